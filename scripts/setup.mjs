@@ -1,0 +1,55 @@
+// Makes a checkout ready to run: node scripts/setup.mjs [PROGRAM...]
+// Each step is skipped when its result is already there.
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs, parseEnv } from "node:util";
+import { ensureProgram } from "./programs.mjs";
+
+const INSTALL =
+  "npm ci --global=false --prefix . --include=dev --ignore-scripts";
+
+const changedAt = (path) =>
+  statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+function run(purpose, command) {
+  console.error(`${purpose}: ${command}`);
+  const { status } = spawnSync(command, { shell: true, stdio: [0, 2, 2] });
+  if (status === 0) return;
+  console.error(`That failed. Mend the cause above, then run: ${command}`);
+  process.exit(1);
+}
+
+function dependenciesAreCurrent() {
+  return (
+    existsSync("node_modules/typescript") &&
+    changedAt("node_modules/.package-lock.json") >=
+      changedAt("package-lock.json")
+  );
+}
+
+function buildIsCurrent() {
+  const builtAt = changedAt("dist/cli/main.js");
+  const { include } = JSON.parse(readFileSync("tsconfig.json", "utf8"));
+  return include
+    .filter(existsSync)
+    .flatMap((folder) =>
+      readdirSync(folder, { recursive: true }).map((f) => join(folder, f)),
+    )
+    .every((path) => changedAt(path) <= builtAt);
+}
+
+function hasOutsideRedis() {
+  const saved = existsSync(".env") ? readFileSync(".env", "utf8") : "";
+  return Boolean(process.env.REDIS_URL ?? parseEnv(saved).REDIS_URL);
+}
+
+const { values, positionals: programs } = parseArgs({
+  options: { service: { type: "boolean" } },
+  allowPositionals: true,
+});
+if (values.service && !hasOutsideRedis()) programs.push("redis");
+
+if (!dependenciesAreCurrent()) run("Installing dependencies", INSTALL);
+if (!buildIsCurrent()) run("Building", "npm run --silent build");
+programs.forEach(ensureProgram);

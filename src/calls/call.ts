@@ -1,0 +1,21 @@
+export type Json = null | boolean | number | string | Json[] | Args;
+export type Args = { [key: string]: Json };
+
+export const RISKS = ["read", "write", "destructive"] as const;
+export type Risk = (typeof RISKS)[number];
+
+/** What an agent wants to do. */
+export interface Call {
+  agent: string;
+  /** The person who started the work, where a token or the queue vouches for it. */
+  requester?: string;
+  connector: string;
+  action: string;
+  account?: string;
+  args: Args;
+  risk?: Risk;
+}
+
+export function toolOf(call: Pick<Call, "connector" | "action">): string {
+  return `${call.connector}.${call.action}`;
+}
