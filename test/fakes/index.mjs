@@ -1,0 +1,2 @@
+export { startDiscord } from "./discord/index.mjs";
+export { startSlack } from "./slack/index.mjs";

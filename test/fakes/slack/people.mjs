@@ -1,0 +1,172 @@
+import { fillInputs, findButton } from "../driver.mjs";
+import { Rejection } from "../rejection.mjs";
+import { Seen } from "../seen.mjs";
+import { respond, wireMessage } from "./messages.mjs";
+import { read } from "./reading.mjs";
+import { pushView, replaceView, wireView } from "./views.mjs";
+import { APP, CHANNELS, TEAM, USERS } from "./workspace.mjs";
+
+const nameOf = (user) =>
+  Object.keys(USERS).find((name) => USERS[name] === user) ?? "someone";
+
+export function snapshot(message) {
+  const { id, channel, files, edits, onlyFor } = message;
+  return { ...read(message.payload), id, channel, files, edits, user: onlyFor };
+}
+
+function stateOf(inputs) {
+  const entries = inputs.map(({ id, element, value }) => {
+    const key = element.type === "datepicker" ? "selected_date" : "value";
+    const state = { type: element.type, [key]: value || null };
+    return [id, { [element.action_id]: state }];
+  });
+  return { values: Object.fromEntries(entries) };
+}
+
+/** What people do in Slack: click, submit and type a command. */
+export class People {
+  constructor(workspace, socketMode, loopback) {
+    Object.assign(this, { workspace, socketMode, loopback });
+  }
+
+  form(view) {
+    if (!view) return undefined;
+    const { id, user, payload } = view;
+    const form = { ...read(payload), id, user, title: payload.title?.text };
+    form.submitLabel = payload.submit?.text;
+    form.submit = (values, options) => this.submit(form, values, options);
+    return form;
+  }
+
+  #begin(user, { stack = [], ...place }) {
+    const { workspace } = this;
+    const id = workspace.nextId("trigger");
+    const interaction = { id, user, stack, ...place, at: Date.now() };
+    Object.assign(interaction, { replies: new Set(), responses: 0 });
+    workspace.interactions.set(id, interaction);
+    const earlier = workspace.messages.length;
+    const readable = ({ channel }) =>
+      [undefined, user].includes(workspace.channels.get(channel)?.user);
+    interaction.responseUrl = `${workspace.url}/response_url/${id}`;
+    interaction.seen = new Seen({
+      replies: () =>
+        [...interaction.replies].filter((one) => !one.deleted).map(snapshot),
+      form: () => this.form(stack.at(-1)),
+      files: () =>
+        workspace.messages
+          .slice(earlier)
+          .filter(readable)
+          .flatMap(({ files }) => files),
+    });
+    return interaction;
+  }
+
+  async #send(interaction, type, payload, onAck = () => {}) {
+    const { seen, id, at } = interaction;
+    const common = { api_app_id: APP, trigger_id: id };
+    const ack = await this.socketMode.deliver(type, { ...common, ...payload });
+    if (!ack) {
+      this.loopback.violate(type, "not acknowledged in 3 s", "late_ack");
+      return seen;
+    }
+    seen.ackMs = Date.now() - at;
+    try {
+      onAck(ack.payload ?? {});
+    } catch (error) {
+      if (!(error instanceof Rejection)) throw error;
+      this.loopback.violate(type, error.detail, error.code);
+    }
+    return seen;
+  }
+
+  #who(user, { otherWorkspace }) {
+    const team_id = otherWorkspace ? "T0ELSEWHERE" : TEAM;
+    return {
+      team: { id: TEAM, domain: "example" },
+      user: { id: user, username: nameOf(user), name: nameOf(user), team_id },
+    };
+  }
+
+  async click(target, label, user = target.user, options = {}) {
+    const view = this.workspace.views.get(target.id);
+    if (view && label === target.submitLabel) {
+      return this.submit(target, {}, options);
+    }
+    const { element, blockId } = findButton(target, label, options);
+    const source = this.workspace.messages.find(({ id }) => id === target.id);
+    const { channel } = target;
+    const stack = view?.payload.type === "modal" ? view.stack : [];
+    const interaction = this.#begin(user, { source, channel, stack });
+    const place = view
+      ? { container: { type: "view", view_id: view.id }, view: wireView(view) }
+      : this.#messagePlace(target, interaction);
+    const { action_id, value, text } = element;
+    const action = { type: "button", action_id, value, text };
+    return this.#send(interaction, "interactive", {
+      type: "block_actions",
+      ...this.#who(user, options),
+      ...place,
+      actions: [
+        { ...action, block_id: blockId, action_ts: this.workspace.nextTs() },
+      ],
+    });
+  }
+
+  #messagePlace({ id, channel, raw, user: onlyFor }, { responseUrl }) {
+    return {
+      container: {
+        type: "message",
+        message_ts: id,
+        channel_id: channel,
+        is_ephemeral: Boolean(onlyFor),
+      },
+      channel: { id: channel, name: this.workspace.channels.get(channel).name },
+      // Slack does not send an ephemeral message back with a click on it.
+      message: onlyFor ? undefined : wireMessage({ id, payload: raw }),
+      response_url: responseUrl,
+    };
+  }
+
+  async submit(form, values, options = {}) {
+    const { workspace } = this;
+    const view = workspace.views.get(form.id);
+    if (!form.submitLabel) throw new Error(`"${form.title}" has no submit.`);
+    const state = stateOf(fillInputs(form, values));
+    const { stack, user } = view;
+    const interaction = this.#begin(user, { stack });
+    const payload = {
+      type: "view_submission",
+      ...this.#who(user, options),
+      view: { ...wireView({ ...view, payload: form.raw }), state },
+      response_urls: [],
+    };
+    return this.#send(interaction, "interactive", payload, (ack) => {
+      const action = ack.response_action;
+      if (action === "errors") interaction.seen.errors = ack.errors;
+      else if (action === "update") replaceView(workspace, view, ack.view);
+      else if (action === "push") pushView(workspace, view, ack.view);
+      else if (action === "clear") stack.length = 0;
+      else stack.pop();
+    });
+  }
+
+  async command(user, text = "", options = {}) {
+    const { workspace } = this;
+    const { dm, channel: named = CHANNELS.approvals } = options;
+    const channel = dm ? workspace.dmWith(user) : workspace.channels.get(named);
+    const interaction = this.#begin(user, { channel: channel.id });
+    const payload = {
+      command: "/desk",
+      text,
+      team_id: this.#who(user, options).user.team_id,
+      user_id: user,
+      user_name: nameOf(user),
+      channel_id: channel.id,
+      channel_name: channel.name,
+      response_url: interaction.responseUrl,
+    };
+    return this.#send(interaction, "slash_commands", payload, (ack) => {
+      if (ack.text || ack.blocks) respond(workspace, interaction, ack);
+    });
+  }
+}
