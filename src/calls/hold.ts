@@ -49,7 +49,7 @@ export interface Ruling {
 }
 
 /** What is known of a hold from its start. Agent text in it is masked but not escaped. */
-export interface Opening extends Omit<Call, "args" | "risk"> {
+export interface Opening extends Omit<Call, "args"> {
   id: string;
   scope: string;
   /** One line of the decisive arguments, for lists. */

@@ -8,22 +8,41 @@ export interface ChatActor {
   outsider?: boolean;
 }
 
-/** The holder of a token, or of a web session that one began. */
 export interface TokenActor {
-  surface: "api" | "cli" | "web";
+  surface: "api" | "cli";
   /** The token's hash. */
   token: string;
 }
 
-/** Whoever asks for an operation. Operations look up who that is, each time. */
-export type Actor = ChatActor | TokenActor;
+/** A browser. It stands for whoever made its sign-in link, for as long as they do. */
+export interface WebActor {
+  surface: "web";
+  via: ChatActor | TokenActor;
+}
 
-/** A person's deed as the ledger keeps it, with the proof of who they were. */
-export interface Act {
-  person: string;
+/** Whoever asks for an operation. Operations look up who that is, each time. */
+export type Actor = ChatActor | TokenActor | WebActor;
+
+/** Where a deed was done, and the chat account or token that it was done with. */
+export interface Proof {
   surface: Actor["surface"];
-  /** On the web these are of the token or chat account that made the sign-in link. */
   chatId?: string;
   token?: string;
+}
+
+/** A person's deed as the ledger keeps it. */
+export interface Act extends Proof {
+  person: string;
   at: number;
+}
+
+export function originOf(actor: Actor): ChatActor | TokenActor {
+  return actor.surface === "web" ? actor.via : actor;
+}
+
+export function proofOf(actor: Actor): Proof {
+  const origin = originOf(actor);
+  return "token" in origin
+    ? { surface: actor.surface, token: origin.token }
+    : { surface: actor.surface, chatId: origin.chatId };
 }

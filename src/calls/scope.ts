@@ -1,0 +1,17 @@
+import canonicalize from "canonicalize";
+import { sha256 } from "../hash.ts";
+import type { Call } from "./call.ts";
+
+/** What one approval covers. A call from the queue adds its runtime's own execution id. */
+export function scopeOf(call: Call, executionId?: string): string {
+  const covered = {
+    agent: call.agent,
+    requester: call.requester ?? null,
+    connector: call.connector,
+    action: call.action,
+    account: call.account ?? null,
+    args: call.args,
+    execution_id: executionId,
+  };
+  return sha256(canonicalize(covered) as string);
+}

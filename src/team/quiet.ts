@@ -1,0 +1,28 @@
+import { DateTime } from "luxon";
+import type { Person } from "./team.ts";
+
+/** That time of day on that local date. A time that a clock change skips moves past the gap. */
+export function atMinutes(day: DateTime, minutes: number): DateTime {
+  return day
+    .startOf("day")
+    .set({ hour: Math.floor(minutes / 60), minute: minutes % 60 });
+}
+
+/**
+ * When the person's quiet hours end, or undefined outside them.
+ * They hold back every DM but a P0's, cards that go to DMs included.
+ */
+export function quietUntil(person: Person, now: number): number | undefined {
+  if (!person.quiet) return undefined;
+  const { from, to } = person.quiet;
+  const local = DateTime.fromMillis(now, { zone: person.timezone });
+  const minutes = local.hour * 60 + local.minute;
+  const isQuiet =
+    from <= to
+      ? minutes >= from && minutes < to
+      : minutes >= from || minutes < to;
+  if (!isQuiet) return undefined;
+  const day = minutes < to ? local : local.plus({ days: 1 });
+  const ends = atMinutes(day, to).getPossibleOffsets();
+  return ends.map((end) => end.toMillis()).find((end) => end > now);
+}
