@@ -1,6 +1,6 @@
 // Compiles the source into a clean dist/, so a removed file leaves nothing behind.
 import { spawnSync } from "node:child_process";
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, rmSync } from "node:fs";
 
 const clean = () => rmSync("dist", { recursive: true, force: true });
 
@@ -13,3 +13,4 @@ if (status !== 0) {
   process.exit(1);
 }
 chmodSync("dist/cli/main.js", 0o755);
+cpSync("adapters/web/assets", "dist/adapters/web/assets", { recursive: true });
