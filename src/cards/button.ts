@@ -1,0 +1,58 @@
+export const LABELS = {
+  approve: "Approve",
+  deny: "Deny",
+  details: "Details",
+  review: "Review",
+  undo: "Undo",
+  open: "Open",
+  resolve: "Resolve",
+  drop: "Drop",
+  defer: "Defer",
+  ack: "Acknowledge",
+  resume: "Resume",
+  previous: "Previous",
+  next: "Next",
+} as const;
+
+export type ButtonAction = keyof typeof LABELS;
+
+export interface Button {
+  action: ButtonAction;
+  /** A hold's, finding's or pause's id. Empty on a button that turns the desk's pages. */
+  item: string;
+  /** The hold's round when the button was drawn: it votes in no other. */
+  round?: number;
+  /** The private view to show after the press, and its page, from 0. */
+  view?: { name: "desk" | "all" | "card" | "whole"; page: number };
+}
+
+const VIEWS = ["desk", "all", "card", "whole"] as const;
+
+export function emphasisOf({
+  action,
+}: Button): "primary" | "danger" | undefined {
+  if (action === "approve" || action === "review") return "primary";
+  return action === "deny" ? "danger" : undefined;
+}
+
+/** All that a press must carry, since nothing about a button is kept in a process. */
+export function encodeButton({ action, item, round, view }: Button): string {
+  return [action, round, view?.name, view?.page, item].join(":");
+}
+
+function isAction(word: string): word is ButtonAction {
+  return Object.hasOwn(LABELS, word);
+}
+
+export function decodeButton(text: string): Button | undefined {
+  const parts = /^(\w+):(\d{0,9}):(\w*):(\d{0,9}):(.*)$/.exec(text);
+  const [, action = "", round, viewName, page, item = ""] = parts ?? [];
+  if (!isAction(action)) return undefined;
+  const name = VIEWS.find((view) => view === viewName);
+  return {
+    action,
+    item,
+    ...(round && { round: Number(round) }),
+    ...(name && { view: { name, page: Number(page) } }),
+  };
+}

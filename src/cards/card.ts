@@ -1,0 +1,153 @@
+import { toolOf } from "../calls/call.ts";
+import { decisiveFirst } from "../calls/decisive.ts";
+import type { Hold } from "../calls/hold.ts";
+import type { HoldView } from "../calls/hold-view.ts";
+import { placeOf } from "../policy/verdict.ts";
+import { argumentFields, textField } from "./arguments.ts";
+import type { Button, ButtonAction } from "./button.ts";
+import {
+  buttonRow,
+  code,
+  type Field,
+  heading,
+  type Line,
+  line,
+  type Message,
+  quiet,
+  type Tone,
+  untrusted,
+} from "./message.ts";
+import {
+  askerSpans,
+  HEADLINES,
+  outcomeLines,
+  waitingSpans,
+  warningLines,
+} from "./standing.ts";
+
+/** A held call as people see it, with nothing left out. Its parts stand in reading order. */
+export interface Card {
+  notification: string;
+  tone: Tone;
+  /** The state and the tool, then the outcome, who asks, why it was held, and any warnings. */
+  head: Line[];
+  /** The arguments, decisive ones first. */
+  args: Field[];
+  /** The agent's own words, labelled as unverified. */
+  claims: Field[];
+  /** Who may decide and until when, and the rule. */
+  foot: Line[];
+  buttons: Button[];
+}
+
+/** Notification text is not always plain text, so a name gets in only if it cannot be markup. */
+export function safeName(name: string, otherwise: string): string {
+  return /^[a-z\d][\w.-]{0,80}$/i.test(name) ? name : otherwise;
+}
+
+/** `a.b` + `c` must not read as `a` + `b.c`. */
+function toolSpans(hold: Hold) {
+  return hold.connector.includes(".")
+    ? [code(hold.connector), " . ", code(hold.action)]
+    : [code(toolOf(hold))];
+}
+
+function whyLine({ ruling: { reason } }: Hold): Line {
+  const { description, why } = reason;
+  return line(
+    "Held because: ",
+    untrusted(description ? `${description} (${why})` : why),
+  );
+}
+
+function claimsOf({ summary, context, session }: Hold): Field[] {
+  const claims = {
+    "Agent's summary": summary,
+    "Agent's explanation": context,
+    "Agent's session": session,
+  };
+  return Object.entries(claims).flatMap(([label, text]) => {
+    if (!text) return [];
+    const field = textField(label, text);
+    return {
+      ...field,
+      note: field.note ? `unverified, ${field.note}` : "unverified",
+    };
+  });
+}
+
+function buttonsOf({ hold, undoable }: HoldView): Button[] {
+  const actions: ButtonAction[] = ["details"];
+  if (hold.state.status === "pending") actions.unshift("approve", "deny");
+  else if (undoable) actions.push("undo");
+  return actions.map((action) => ({
+    action,
+    item: hold.id,
+    round: hold.round,
+  }));
+}
+
+/** The job that records an expiry or a lapse may be late. The card is not. */
+export function asOf(view: HoldView, now: number): HoldView {
+  const { hold } = view;
+  const { state } = hold;
+  if (state.status === "pending" && now >= hold.expiresAt) {
+    return {
+      ...view,
+      undoable: false,
+      hold: { ...hold, state: { status: "expired", at: hold.expiresAt } },
+    };
+  }
+  if (state.status === "approved" && now >= state.approval.validUntil) {
+    return {
+      ...view,
+      undoable: false,
+      hold: { ...hold, state: { ...state, status: "lapsed" } },
+    };
+  }
+  return view;
+}
+
+export function cardOf(stored: HoldView, now: number): Card {
+  const view = asOf(stored, now);
+  const { hold, args, url } = view;
+  const { reason } = hold.ruling;
+  const { words, tone } = HEADLINES[hold.state.status];
+  const isPending = hold.state.status === "pending";
+  const fields = argumentFields(decisiveFirst(args, reason.tested));
+  return {
+    notification: `${words}: ${safeName(toolOf(hold), "a call")} from ${safeName(hold.agent, "an agent")}`,
+    tone,
+    head: [
+      heading(`${words}: `, ...toolSpans(hold)),
+      ...outcomeLines(hold),
+      line(...askerSpans(hold)),
+      whyLine(hold),
+      ...(isPending ? warningLines(hold) : []),
+      ...(fields.length === 0 ? [line("No arguments.")] : []),
+    ],
+    args: fields,
+    claims: claimsOf(hold),
+    foot: [
+      ...(isPending ? [quiet(...waitingSpans(view))] : []),
+      quiet(
+        "Rule ",
+        code(reason.rule),
+        " in ",
+        untrusted(placeOf(reason)),
+        " · ",
+        { kind: "link", url, text: hold.id },
+      ),
+    ],
+    buttons: buttonsOf(view),
+  };
+}
+
+export function messageOfCard(card: Card): Message {
+  const { notification, tone, head, args, claims, foot, buttons } = card;
+  return {
+    notification,
+    tone,
+    blocks: [...head, ...args, ...claims, ...foot, ...buttonRow(buttons)],
+  };
+}

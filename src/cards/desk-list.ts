@@ -1,0 +1,182 @@
+import type { DeskPage, FindingItem, Item } from "../desk/item.ts";
+import type { Button } from "./button.ts";
+import { startOf } from "./exact-text.ts";
+import {
+  type Block,
+  buttonRow,
+  code,
+  counted,
+  heading,
+  joined,
+  type Line,
+  line,
+  type Message,
+  quiet,
+  type Span,
+  time,
+  type Untrusted,
+  untrusted,
+} from "./message.ts";
+import type { Fullness } from "./platform.ts";
+
+/** As many rows with four buttons each as Discord takes in one message. */
+export const ROWS_ON_A_PAGE = 5;
+/** Lengths to which a row's texts are cut, until the page fits. */
+const CUTS = [300, 150, 80, 30];
+
+type View = NonNullable<Button["view"]>;
+
+function cut(span: Untrusted, length: number): Untrusted {
+  return span.text.length > length
+    ? { ...span, text: `${startOf(span.text, length)}…` }
+    : span;
+}
+
+function statusSpans({ status, deferredUntil }: FindingItem): Span[] {
+  if (status === "deferred" && deferredUntil)
+    return ["deferred until ", time(deferredUntil)];
+  return status === "open" || status === "acknowledged" ? [] : [status];
+}
+
+function buttonsOf(item: Item, view: View): Button[] {
+  if (item.type === "call") return [{ action: "open", item: item.id }];
+  const actions = item.actions.map((action) => ({
+    action,
+    item: item.id,
+    view,
+  }));
+  return item.pause
+    ? [{ action: "resume", item: item.pause, view }, ...actions]
+    : actions;
+}
+
+function rowOf(item: Item, view: View, length: number): Block[] {
+  const prose = (text: string) => cut(untrusted(text), length);
+  const lines: Line[] = [
+    line(
+      `${item.severity} · ${item.type === "call" ? "Held call: " : ""}`,
+      prose(item.title),
+    ),
+  ];
+  const why = [untrusted(item.why.replace(`${item.severity} · `, ""))];
+  if (item.type === "call") {
+    lines.push(
+      quiet(
+        ...joined(
+          [
+            why,
+            ["from ", prose(item.agent)],
+            ["expires ", time(item.expiresAt, "relative")],
+          ],
+          " · ",
+        ),
+      ),
+    );
+  } else {
+    if (item.detail) lines.push(line("› ", prose(item.detail)));
+    if (item.url) lines.push(line("› ", cut(code(item.url), length)));
+    const note = item.note ? ["note: ", prose(item.note)] : [];
+    lines.push(
+      quiet(
+        ...joined(
+          [statusSpans(item), note, why, ["from ", prose(item.source)]],
+          " · ",
+        ),
+      ),
+    );
+  }
+  return [{ kind: "divider" }, ...lines, ...buttonRow(buttonsOf(item, view))];
+}
+
+export interface Listing extends DeskPage {
+  /** The product's words. */
+  title: string;
+  view: View;
+  /** What the last press did. */
+  news?: Line;
+}
+
+function pageButtons({ total, view }: Listing): Button[] {
+  const turn = (action: "previous" | "next", page: number): Button => ({
+    action,
+    item: "",
+    view: { ...view, page },
+  });
+  return [
+    ...(view.page > 0 ? [turn("previous", view.page - 1)] : []),
+    ...((view.page + 1) * ROWS_ON_A_PAGE < total
+      ? [turn("next", view.page + 1)]
+      : []),
+  ];
+}
+
+function listAt(listing: Listing, length: number, foot: Block[]): Message {
+  const { title, items, view, news } = listing;
+  return {
+    notification: title,
+    tone: "neutral",
+    blocks: [
+      ...(news ? [news] : []),
+      heading(title),
+      ...items.flatMap((item) => rowOf(item, view, length)),
+      ...foot,
+    ],
+  };
+}
+
+function fitted(listing: Listing, foot: Block[], fullness: Fullness): Message {
+  const length = CUTS.find((one) => fullness(listAt(listing, one, foot)) <= 1);
+  return listAt(listing, length ?? 10, foot);
+}
+
+/** A page of someone's desk. Each button carries its row's id, so a stale page cannot act on another row. */
+export function deskMessage(listing: Listing, fullness: Fullness): Message {
+  const { total, items, view, news } = listing;
+  if (total === 0) {
+    const notification = "Nothing needs you.";
+    return {
+      notification,
+      tone: "neutral",
+      blocks: [...(news ? [news] : []), line(notification)],
+    };
+  }
+  const first = view.page * ROWS_ON_A_PAGE + 1;
+  const place = `Showing ${first} to ${first + items.length - 1} of ${total.toLocaleString("en-US")}`;
+  const foot =
+    total > ROWS_ON_A_PAGE
+      ? [quiet(place), ...buttonRow(pageButtons(listing))]
+      : [];
+  return fitted(listing, foot, fullness);
+}
+
+export function deskTitle(total: number, all: boolean): string {
+  return all
+    ? `Your desk, with closed and deferred findings: ${counted(total, "item")}`
+    : `Your desk: ${counted(total, "item")}`;
+}
+
+/** The new P0s of one run. `more` counts those that are not among the items. */
+export function alertMessage(
+  items: Item[],
+  more: number,
+  fullness: Fullness,
+): Message {
+  const total = items.length + more;
+  const title =
+    total === 1 ? "A new P0 needs you" : `${counted(total, "new P0")} need you`;
+  const foot =
+    more > 0
+      ? [
+          quiet(
+            `And ${more.toLocaleString("en-US")} more: /desk shows them all.`,
+          ),
+        ]
+      : [];
+  const listing: Listing = {
+    title,
+    items,
+    total,
+    view: { name: "desk", page: 0 },
+  };
+  return { ...fitted(listing, foot, fullness), tone: "bad" };
+}

@@ -1,0 +1,55 @@
+import type { PlatformName } from "../team/team.ts";
+import type { Message } from "./message.ts";
+
+/** The share of a platform's tightest limit that a message takes. Over 1, it would be refused. */
+export type Fullness = (message: Message) => number;
+
+/**
+ * How workers reach a chat platform. No method retries, and each fails with a DeliveryError.
+ * `key` names what is being posted; it is hidden in the message so that `find` can know it.
+ */
+export interface Platform {
+  name: PlatformName;
+  fullness: Fullness;
+  /** Tries the token. A wrong one is a Refusal. */
+  check(): Promise<void>;
+  /** The id of the channel for direct messages to this person. */
+  openDm(chatId: string): Promise<string>;
+  /** Gives the new message's id. */
+  post(channel: string, message: Message, key: string): Promise<string>;
+  update(channel: string, id: string, message: Message): Promise<void>;
+  /** The id of the bot's own message with this key, if one was posted after `since`. */
+  find(
+    channel: string,
+    key: string,
+    since: number,
+  ): Promise<string | undefined>;
+}
+
+export type DeliveryTrouble =
+  /** A rate limit. Nothing was done. */
+  | "limited"
+  /** No answer, or a server error. It may have been done. */
+  | "unsure"
+  /** The message is not there any more. */
+  | "gone"
+  /** The message is there, but can no longer be changed. */
+  | "frozen"
+  /** The platform will not take this content. A smaller message may pass. */
+  | "content"
+  /** Someone must mend something first: an invitation, a scope, closed DMs. */
+  | "refused";
+
+/** Its message names the cause and, where there is one, the fix. */
+export class DeliveryError extends Error {
+  override name = "DeliveryError";
+  readonly trouble: DeliveryTrouble;
+  /** Milliseconds, when the platform said how long to wait. */
+  readonly retryAfter?: number;
+
+  constructor(trouble: DeliveryTrouble, message: string, retryAfter?: number) {
+    super(message);
+    this.trouble = trouble;
+    this.retryAfter = retryAfter;
+  }
+}
