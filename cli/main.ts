@@ -1,3 +1,33 @@
 #!/usr/bin/env node
-const { run } = await import("./program.ts");
-await run(process.argv);
+// No static imports here: one that failed would exit 1 before the hook's guard is up.
+
+/** Claude Code runs the tool after any exit code but 2, so every way to fail leads here. */
+function refuse(error: unknown): never {
+  const cause = error instanceof Error ? error.message : String(error);
+  try {
+    const { writeSync } = process.getBuiltinModule("node:fs");
+    writeSync(2, `Decision Desk: ${cause}\n`);
+  } finally {
+    process.exit(2);
+  }
+}
+
+async function runHook(args: string[]): Promise<void> {
+  process.on("uncaughtException", refuse).on("unhandledRejection", refuse);
+  process.on("beforeExit", () => refuse("The hook ended with no verdict."));
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    process.on(signal, () => refuse(`The hook was stopped by ${signal}.`));
+  }
+  const { answerEvent } = await import("./hook-event.ts");
+  await answerEvent(args);
+  process.exit(0);
+}
+
+const FOR_PEOPLE = ["--install", "--uninstall", "--help", "-h"];
+const [command, ...args] = process.argv.slice(2);
+
+if (command === "hook" && !args.some((arg) => FOR_PEOPLE.includes(arg))) {
+  runHook(args).catch(refuse);
+} else {
+  import("./program.ts").then(({ run }) => run(process.argv));
+}

@@ -1,0 +1,150 @@
+import { messageOf } from "../../src/refusal.ts";
+import { MINUTE } from "../../src/time/duration.ts";
+import { type Answer, advise, mayRun, type Status } from "./answer.ts";
+import { ask, type CallRequest } from "./ask.ts";
+import {
+  type Connection,
+  connectionFrom,
+  isObject,
+  send,
+} from "./connection.ts";
+import {
+  type Finding,
+  type FindingStatus,
+  findingsPath,
+  readFindings,
+} from "./findings.ts";
+import {
+  cancelHold,
+  type Outcome,
+  reportOutcome,
+  sendOutcome,
+  withdraw,
+} from "./holds.ts";
+import { snapshot } from "./snapshot.ts";
+import { parseWait } from "./wait.ts";
+
+export interface WaitOptions {
+  /** Seconds, or a time such as `"90m"`. By default, until the hold ends. */
+  wait?: number | string;
+  /** Cancels the hold, and rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Called once if the call is held, with its `approval_url`. */
+  onPending?: (answer: Answer) => void;
+}
+
+export type GuardOptions = Omit<CallRequest, "args"> & WaitOptions;
+
+/** The desk did not release a call. The message is fit to hand to a model. */
+export class CallRefused extends Error {
+  override name = "CallRefused";
+  readonly status: Status;
+  /** The person's words, or a sentence from the policy. */
+  readonly reason: string | undefined;
+  readonly answer: Answer;
+
+  constructor(answer: Answer) {
+    super(advise(answer));
+    this.status = answer.status;
+    this.reason = answer.reason;
+    this.answer = answer;
+  }
+}
+
+/** Agent frameworks hand a tool its run's signal in the second argument. */
+function signalsIn(context: unknown): AbortSignal[] {
+  if (!isObject(context)) return [];
+  const candidates = [context.abortSignal, context.signal];
+  return candidates.filter((signal) => signal instanceof AbortSignal);
+}
+
+export class DeskClient {
+  readonly #connection: Connection;
+
+  /** The address and token default to DESK_URL and DESK_TOKEN. */
+  constructor(options: { url?: string; token?: string } = {}) {
+    this.#connection = connectionFrom(options);
+  }
+
+  /**
+   * Wraps a tool's function, whose first argument is the call's arguments.
+   * It runs once, and only if the desk says so; otherwise the wrapper rejects.
+   */
+  guard<Given extends [args?: object, ...rest: unknown[]], Result>(
+    { wait, signal, onPending, ...call }: GuardOptions,
+    tool: (...given: Given) => Result,
+  ): (...given: Given) => Promise<Awaited<Result>> {
+    return async (...given): Promise<Awaited<Result>> => {
+      const args = snapshot(given[0]);
+      const signals = [signal ?? [], signalsIn(given[1])].flat();
+      const answer = await this.ask(
+        { ...call, args },
+        { wait, onPending, signal: AbortSignal.any(signals) },
+      );
+      if (!mayRun(answer)) throw new CallRefused(answer);
+      given[0] = args;
+      try {
+        const result = await tool(...given);
+        await reportOutcome(this.#connection, answer, { ok: true });
+        return result;
+      } catch (error) {
+        const outcome = { ok: false, detail: messageOf(error) };
+        await reportOutcome(this.#connection, answer, outcome);
+        throw error;
+      }
+    };
+  }
+
+  /** Asks and waits, and leaves the running to you. An `approved` answer has used the approval. */
+  async ask(call: CallRequest, options: WaitOptions = {}): Promise<Answer> {
+    const { wait = Number.POSITIVE_INFINITY, signal } = options;
+    const request = { ...call, args: snapshot(call.args) };
+    let hold: string | undefined;
+    const onPending = (answer: Answer) => {
+      hold = answer.execution_id;
+      options.onPending?.(answer);
+    };
+    try {
+      const waiting = { waitMs: parseWait(wait), signal, onPending };
+      return await ask(this.#connection, request, waiting);
+    } catch (error) {
+      if (hold && signal?.aborted) await withdraw(this.#connection, hold);
+      throw error;
+    }
+  }
+
+  /** Takes a held call off the desk. */
+  cancel(executionId: string): Promise<void> {
+    return cancelHold(this.#connection, executionId);
+  }
+
+  /** Says how an approved call went. `guard` does this itself. */
+  outcome(executionId: string, outcome: Outcome): Promise<void> {
+    return sendOutcome(this.#connection, executionId, outcome);
+  }
+
+  /** Reports one whole run. What the source reported before and leaves out now goes off the desk. */
+  async report(
+    source: string,
+    findings: Finding[],
+    { ranAt }: { ranAt?: Date | string } = {},
+  ): Promise<void> {
+    await send(this.#connection, {
+      method: "PUT",
+      path: findingsPath(source),
+      body: { findings, ran_at: ranAt },
+      timeoutMs: MINUTE,
+    });
+  }
+
+  /** Adds one finding to the source's latest run: a question to leave and carry on. */
+  async add(source: string, finding: Finding): Promise<void> {
+    const path = findingsPath(source);
+    await send(this.#connection, { method: "POST", path, body: finding });
+  }
+
+  /** What people have done about the source's findings, with their notes. */
+  findings(source: string): Promise<FindingStatus[]> {
+    return readFindings(this.#connection, source);
+  }
+}

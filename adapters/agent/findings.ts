@@ -1,0 +1,45 @@
+import { type Connection, Nonsense, send } from "./connection.ts";
+
+/** A decision that an agent or a check leaves for a person, and does not wait for. */
+export interface Finding {
+  title: string;
+  /** Stable within the source. It defaults to the title. */
+  key?: string;
+  detail?: string;
+  url?: string;
+  severity?: "P0" | "P1" | "P2" | "P3";
+  /** `irreversible`, `due_date`, `audit` and `safety_lock` rank higher. */
+  kind?: string;
+  /** People or groups. */
+  for?: string | string[];
+}
+
+export interface FindingStatus {
+  id: string;
+  key: string;
+  title: string;
+  status: "open" | "acknowledged" | "resolved" | "dropped" | "deferred";
+  note?: string;
+  decided_by?: string;
+  decided_at?: string;
+}
+
+export function findingsPath(source: string): string {
+  return `/v1/sources/${encodeURIComponent(source)}/findings`;
+}
+
+/** The list that the desk gives at `path`, under the name `field`. */
+export async function readList<Item>(
+  connection: Connection,
+  path: string,
+  field: string,
+): Promise<Item[]> {
+  const { body } = await send(connection, { method: "GET", path });
+  const list = body[field];
+  if (Array.isArray(list)) return list;
+  throw new Nonsense(connection, `has no list of ${field}`);
+}
+
+export function readFindings(connection: Connection, source: string) {
+  return readList<FindingStatus>(connection, findingsPath(source), "findings");
+}

@@ -1,0 +1,16 @@
+// What `import "decision-desk"` gives. Nothing here may load a dependency.
+export type { Risk } from "../../src/calls/call.ts";
+export {
+  Refusal as DeskError,
+  type RefusalCode as DeskErrorCode,
+} from "../../src/refusal.ts";
+export type { Answer, Status } from "./answer.ts";
+export type { CallRequest } from "./ask.ts";
+export {
+  CallRefused,
+  DeskClient,
+  type GuardOptions,
+  type WaitOptions,
+} from "./client.ts";
+export type { Finding, FindingStatus } from "./findings.ts";
+export type { Outcome } from "./holds.ts";

@@ -1,0 +1,12 @@
+const BARE = /^[\w@%+=:,./-]+$/;
+
+/** The line that a POSIX shell would split back into exactly these words. */
+export function shellLine(words: string[]): string {
+  return words
+    .map((word, at) => {
+      // Left bare in first place, `a=b` would read as an assignment.
+      const isBare = BARE.test(word) && !(at === 0 && word.includes("="));
+      return isBare ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+    })
+    .join(" ");
+}

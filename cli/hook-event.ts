@@ -1,0 +1,71 @@
+// `desk hook claude-code` as Claude Code runs it, before every tool call.
+// scripts/build.mjs bundles what this imports, so it must stay free of dependencies.
+import { readCredentials } from "../adapters/agent/claude-code/credentials.ts";
+import { answerHook } from "../adapters/agent/claude-code/hook.ts";
+import { connectionFrom } from "../adapters/agent/connection.ts";
+import { parseWait } from "../adapters/agent/wait.ts";
+import { Refusal } from "../src/refusal.ts";
+import { SECOND } from "../src/time/duration.ts";
+
+/** Under the 600 seconds after which Claude Code gives up on a hook and runs the tool. */
+export const DEFAULT_WAIT = "540";
+const INPUT_PATIENCE = 10 * SECOND;
+
+function readOptions(args: string[]) {
+  const { parseArgs } = process.getBuiltinModule("node:util");
+  const { values, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: {
+      wait: { type: "string", default: DEFAULT_WAIT },
+      unattended: { type: "boolean", default: false },
+      credentials: { type: "string" },
+    },
+  });
+  if (positionals.join(" ") !== "claude-code") {
+    throw new Refusal(
+      "invalid",
+      "Usage: desk hook claude-code [--install] [--wait TIME] [--unattended]",
+    );
+  }
+  const { wait, unattended, credentials } = values;
+  return {
+    waitMs: parseWait(wait),
+    unattended,
+    connection:
+      credentials === undefined
+        ? connectionFrom()
+        : readCredentials(credentials),
+  };
+}
+
+function readInput(): Promise<string> {
+  const absent = () =>
+    new Refusal(
+      "invalid",
+      "No event came on standard input. Claude Code runs this command; to set it up, add --install.",
+    );
+  return new Promise((resolve, reject) => {
+    if (process.stdin.isTTY) return reject(absent());
+    setTimeout(() => reject(absent()), INPUT_PATIENCE).unref();
+    let text = "";
+    process.stdin
+      .setEncoding("utf8")
+      .on("data", (chunk) => {
+        text += chunk;
+      })
+      .on("end", () => resolve(text))
+      .on("error", reject);
+  });
+}
+
+export async function answerEvent(args: string[]): Promise<void> {
+  const options = readOptions(args);
+  const output = await answerHook(await readInput(), options);
+  if (!output) return;
+  await new Promise<void>((resolve, reject) => {
+    process.stdout.write(output, (error) =>
+      error ? reject(error) : resolve(),
+    );
+  });
+}
