@@ -1,13 +1,23 @@
 import { Command, CommanderError } from "commander";
 import { loadEnvFile } from "../src/config/env-file.ts";
 import { Refusal } from "../src/refusal.ts";
+import { addMcpCommand } from "./mcp.ts";
+import { addRunCommand } from "./run.ts";
+
+/** These run where an agent can write `.env`, and hand their environment to another program. */
+const WITHOUT_ENV_FILE = ["mcp", "run"];
 
 function buildProgram(): Command {
   const program = new Command("desk")
     .description("Keeps a person in charge of AI agents.")
     .enablePositionalOptions()
     .showHelpAfterError("Run with --help for usage.")
+    .hook("preAction", (_program, command) => {
+      if (!WITHOUT_ENV_FILE.includes(command.name())) loadEnvFile();
+    })
     .exitOverride();
+  addMcpCommand(program);
+  addRunCommand(program);
   return program;
 }
 
@@ -20,7 +30,6 @@ function exitCodeOf(error: unknown): number {
 
 export async function run(argv: string[]): Promise<void> {
   try {
-    loadEnvFile();
     await buildProgram().parseAsync(argv);
   } catch (error) {
     process.exitCode = exitCodeOf(error);

@@ -1,0 +1,181 @@
+import { messageOf } from "../../../src/refusal.ts";
+import { type Answer, advise, mayRun } from "../answer.ts";
+import { ask, type CallRequest } from "../ask.ts";
+import type { Connection } from "../connection.ts";
+import { type Outcome, reportOutcome, withdraw } from "../holds.ts";
+import { FollowUps } from "./follow-ups.ts";
+import {
+  errorLine,
+  type Fields,
+  fieldsOf,
+  keyOf,
+  readTool,
+  refusalLine,
+  type ToolCall,
+} from "./messages.ts";
+import { Progress } from "./progress.ts";
+import type { Risks } from "./risks.ts";
+
+export interface GateOptions {
+  connection: Connection;
+  /** What every call of this server has in common. */
+  call: Pick<CallRequest, "connector" | "account" | "again">;
+  waitMs: number;
+}
+
+export interface Wires {
+  toClient: (line: string) => void;
+  toServer: (line: string) => void;
+}
+
+/** One tool call, from its arrival to its answer. */
+interface Passage {
+  call: ToolCall;
+  stop: AbortController;
+  progress: Progress;
+  hold?: string;
+  /** The client no longer wants the call, so nobody should be asked about it. */
+  unwanted?: boolean;
+  /** Set once the server has the call. */
+  released?: Answer;
+}
+
+function outcomeOf(response: Fields): Outcome {
+  const result = fieldsOf(response.result);
+  if (!response.error && result.isError !== true) return { ok: true };
+  const [content] = [result.content].flat();
+  const detail = fieldsOf(response.error).message ?? fieldsOf(content).text;
+  return { ok: false, detail: typeof detail === "string" ? detail : undefined };
+}
+
+/** Lets a tool call reach the server only on the desk's word. */
+export class Gate {
+  readonly #options: GateOptions;
+  readonly #wires: Wires;
+  readonly #risks: Risks;
+  readonly #passages = new Map<string, Passage>();
+  readonly #followUps = new FollowUps();
+  readonly #work = new Set<Promise<void>>();
+  #closing = false;
+
+  constructor(options: GateOptions, wires: Wires, risks: Risks) {
+    this.#options = options;
+    this.#wires = wires;
+    this.#risks = risks;
+  }
+
+  /** Returns at once, so a held call stalls no other. */
+  admit(call: ToolCall): void {
+    const { toClient } = this.#wires;
+    if (this.#passages.has(keyOf(call.id))) {
+      toClient(errorLine(call.idText, -32600, "This id is already in use."));
+      return;
+    }
+    const progress = new Progress(call, toClient);
+    const passage = { call, progress, stop: new AbortController() };
+    this.#passages.set(keyOf(call.id), passage);
+    this.#track(this.#pass(passage));
+  }
+
+  /** True if the server never saw the request, and so need not hear of this. */
+  cancel({ requestId, reason }: Fields): boolean {
+    const passage = this.#passages.get(keyOf(requestId));
+    if (!passage || passage.released) return false;
+    // After a client's time-out the model repeats the call, which should find its card still there.
+    passage.unwanted = !/time(d)?[ -]?out/i.test(String(reason));
+    passage.stop.abort();
+    return true;
+  }
+
+  /** Notes a message of the server's. Gives a line to send in its place, if it must change. */
+  sawReply(message: Fields): string | undefined {
+    if (message.method === "notifications/progress") {
+      return [...this.#passages.values()]
+        .map(({ progress }) => progress.continued(message))
+        .find(Boolean);
+    }
+    const passage = this.#passages.get(keyOf(message.id));
+    if (passage?.released && !("method" in message)) {
+      this.#finish(passage.call, passage.released, message);
+    }
+    return undefined;
+  }
+
+  /** Drops the held calls, whose holds stay open for a repeat, and lets the rest finish. */
+  async close(): Promise<void> {
+    this.#closing = true;
+    for (const { hold, stop } of this.#passages.values()) {
+      if (hold) stop.abort();
+    }
+    await Promise.all(this.#work);
+  }
+
+  /** The server has gone: nothing more can run, and no approval should be spent. */
+  async abandon(): Promise<void> {
+    for (const { stop } of this.#passages.values()) stop.abort();
+    await this.close();
+  }
+
+  #track(work: Promise<void>): void {
+    this.#work.add(work);
+    work.finally(() => this.#work.delete(work));
+  }
+
+  async #pass(passage: Passage): Promise<void> {
+    const { call, stop } = passage;
+    let refusal: string;
+    try {
+      const answer = await this.#ask(passage);
+      stop.signal.throwIfAborted();
+      if (mayRun(answer)) {
+        passage.released = answer;
+        this.#wires.toServer(call.line);
+        return;
+      }
+      refusal = advise(answer);
+    } catch (error) {
+      refusal = `The call was not run. ${messageOf(error)}`;
+    } finally {
+      passage.progress.stop();
+    }
+    this.#passages.delete(keyOf(call.id));
+    if (!stop.signal.aborted) this.#wires.toClient(refusalLine(call, refusal));
+    else if (passage.unwanted) await this.#withdraw(passage);
+  }
+
+  async #ask(passage: Passage): Promise<Answer> {
+    const { connection, call: common, waitMs } = this.#options;
+    const { call, stop, progress } = passage;
+    const tool = readTool(call);
+    const continued = this.#followUps.claim(call.params);
+    if (continued) return continued;
+    const risk = await this.#risks.of(tool.action, call.meta);
+    const onPending = (answer: Answer) => {
+      passage.hold = answer.execution_id;
+      if (this.#closing) stop.abort();
+      if (!stop.signal.aborted) progress.start(answer);
+    };
+    const waiting = { waitMs, signal: stop.signal, onPending };
+    return ask(connection, { ...common, ...tool, risk }, waiting);
+  }
+
+  async #withdraw({ hold }: Passage): Promise<void> {
+    const others = [...this.#passages.values()];
+    if (!hold || others.some((other) => other.hold === hold)) return;
+    await withdraw(this.#options.connection, hold);
+  }
+
+  #finish(call: ToolCall, answer: Answer, response: Fields): void {
+    this.#passages.delete(keyOf(call.id));
+    if (answer.status !== "approved") return;
+    const result = fieldsOf(response.result);
+    if (result.resultType === "input_required") {
+      this.#followUps.expect(call.params, result, answer);
+      return;
+    }
+    // A task has only started, so how it went is not known here.
+    if (result.task || result.resultType === "task") return;
+    const { connection } = this.#options;
+    this.#track(reportOutcome(connection, answer, outcomeOf(response)));
+  }
+}

@@ -1,0 +1,111 @@
+import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
+import { parseStrictJson } from "../../../src/calls/strict-json.ts";
+import { Refusal } from "../../../src/refusal.ts";
+import { isObject } from "../connection.ts";
+
+export type Fields = Record<string, unknown>;
+
+/** A `tools/call` request, with the line it came in, which is what the server gets. */
+export interface ToolCall {
+  line: string;
+  id: unknown;
+  /** The id as it was written: JavaScript would round a long one. */
+  idText: string;
+  params: Fields;
+  meta: Fields;
+}
+
+export const PROTOCOL_VERSION = "io.modelcontextprotocol/protocolVersion";
+
+export function fieldsOf(value: unknown): Fields {
+  return isObject(value) ? value : {};
+}
+
+/** Tells the id 1 from the id "1". */
+export function keyOf(id: unknown): string {
+  return JSON.stringify(id) ?? "";
+}
+
+export function parseMessage(line: string): Fields | undefined {
+  try {
+    const message: unknown = JSON.parse(line);
+    return isObject(message) ? message : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Some servers take the first of two keys, and some match keys in any letter case. */
+function hasLookalikeKey(object: Node | undefined, names: string[]): boolean {
+  if (object?.type !== "object") return false;
+  const keys: string[] = (object.children ?? []).map(
+    (property) => property.children?.[0]?.value,
+  );
+  return names.some((name) => {
+    const alike = keys.filter(
+      (key) => key.toUpperCase() === name.toUpperCase(),
+    );
+    return alike.length > 1 || alike.some((key) => key !== name);
+  });
+}
+
+function textAt(line: string, tree: Node | undefined, path: string[]) {
+  const node = tree && findNodeAtLocation(tree, path);
+  return node && line.slice(node.offset, node.offset + node.length);
+}
+
+/** Whether a server could read another call in this line than the proxy does. */
+export function isAmbiguous(line: string, message: Fields): boolean {
+  // To some servers a lone carriage return starts a new message.
+  if (line.trimEnd().includes("\r")) return true;
+  const tree = parseTree(line);
+  if (hasLookalikeKey(tree, ["id", "method", "params"])) return true;
+  if (message.method !== "tools/call") return false;
+  const params = tree && findNodeAtLocation(tree, ["params"]);
+  return hasLookalikeKey(params, ["name", "arguments"]);
+}
+
+export function idTextOf(line: string): string {
+  return textAt(line, parseTree(line), ["id"]) ?? "null";
+}
+
+export function toolCallOf(line: string, message: Fields): ToolCall {
+  const params = fieldsOf(message.params);
+  const meta = fieldsOf(params._meta);
+  return { line, id: message.id, idText: idTextOf(line), params, meta };
+}
+
+/** The tool's name, and its arguments exactly as the server will read them. */
+export function readTool({ line, params }: ToolCall) {
+  const text = textAt(line, parseTree(line), ["params", "arguments"]);
+  const args = parseStrictJson(text ?? "null") ?? {};
+  if (typeof params.name === "string" && isObject(args)) {
+    return { action: params.name, args };
+  }
+  throw new Refusal(
+    "invalid",
+    "A tools/call needs a name, and an object as its arguments.",
+  );
+}
+
+function response(idText: string, field: string, value: Fields): string {
+  return `{"jsonrpc":"2.0","id":${idText},"${field}":${JSON.stringify(value)}}`;
+}
+
+export function errorLine(idText: string, code: number, message: string) {
+  return response(idText, "error", {
+    code,
+    message: `Decision Desk: ${message}`,
+  });
+}
+
+/** A refusal in the form that reaches the model. */
+export function refusalLine(call: ToolCall, reason: string): string {
+  // A client that asked for a task accepts only a task or an error.
+  if (call.params.task) return errorLine(call.idText, -32000, reason);
+  return response(call.idText, "result", {
+    content: [{ type: "text", text: `Decision Desk: ${reason}` }],
+    isError: true,
+    ...(PROTOCOL_VERSION in call.meta && { resultType: "complete" }),
+  });
+}

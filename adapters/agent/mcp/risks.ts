@@ -1,0 +1,83 @@
+import { randomUUID } from "node:crypto";
+import type { Risk } from "../../../src/calls/call.ts";
+import { SECOND } from "../../../src/time/duration.ts";
+import { type Fields, fieldsOf, keyOf } from "./messages.ts";
+
+const LISTING_PATIENCE = 5 * SECOND;
+
+function riskIn(annotations: Fields): Risk {
+  if (annotations.destructiveHint === true) return "destructive";
+  return annotations.readOnlyHint === true ? "read" : "write";
+}
+
+/** Each tool's risk, from the lists that the server gives. */
+export class Risks {
+  readonly #known = new Map<unknown, Risk>();
+  /** The `tools/list` requests in flight. The proxy's own have someone waiting. */
+  readonly #lists = new Map<string, ((result: Fields) => void) | undefined>();
+  readonly #toServer: (line: string) => void;
+  #listing: Promise<void> | undefined;
+
+  constructor(toServer: (line: string) => void) {
+    this.#toServer = toServer;
+  }
+
+  /** A tool that the server does not list is taken at its worst. */
+  async of(tool: string, meta: Fields): Promise<Risk> {
+    // A client may call a tool without listing it, from a list it kept.
+    if (!this.#known.has(tool)) {
+      this.#listing ??= this.#list(meta).finally(() => {
+        this.#listing = undefined;
+      });
+      await this.#listing;
+    }
+    return this.#known.get(tool) ?? "destructive";
+  }
+
+  sawRequest(message: Fields): void {
+    if (message.method !== "tools/list") return;
+    this.#lists.set(keyOf(message.id), undefined);
+  }
+
+  /** Learns from a message of the server's. True if it was for the proxy alone. */
+  takes(message: Fields): boolean {
+    if (message.method === "notifications/tools/list_changed") {
+      this.#known.clear();
+    }
+    const key = keyOf(message.id);
+    if ("method" in message || !this.#lists.has(key)) return false;
+    const waiting = this.#lists.get(key);
+    this.#lists.delete(key);
+    const result = fieldsOf(message.result);
+    for (const tool of [result.tools ?? []].flat().map(fieldsOf)) {
+      this.#known.set(tool.name, riskIn(fieldsOf(tool.annotations)));
+    }
+    waiting?.(result);
+    return waiting !== undefined;
+  }
+
+  async #list(callMeta: Fields): Promise<void> {
+    // With no handshake, each request says for itself which protocol it speaks.
+    const protocol = Object.entries(callMeta).filter(([key]) =>
+      /^io\.modelcontextprotocol\/(protocolVersion|client)/.test(key),
+    );
+    const _meta =
+      protocol.length > 0 ? Object.fromEntries(protocol) : undefined;
+    const deadline = Date.now() + LISTING_PATIENCE;
+    let cursor: unknown;
+    do {
+      const page = await this.#page({ cursor, _meta }, deadline);
+      cursor = page.nextCursor;
+    } while (cursor && Date.now() < deadline);
+  }
+
+  #page(params: Fields, deadline: number): Promise<Fields> {
+    const id = `desk-${randomUUID()}`;
+    return new Promise((resolve) => {
+      this.#lists.set(keyOf(id), resolve);
+      setTimeout(resolve, deadline - Date.now(), {}).unref();
+      const request = { jsonrpc: "2.0", id, method: "tools/list", params };
+      this.#toServer(JSON.stringify(request));
+    });
+  }
+}

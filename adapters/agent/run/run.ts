@@ -1,0 +1,84 @@
+import { spawn } from "node:child_process";
+import { visible } from "../../../src/cards/visible.ts";
+import { messageOf } from "../../../src/refusal.ts";
+import { type Answer, explain, mayRun } from "../answer.ts";
+import { ask, type CallRequest } from "../ask.ts";
+import { exitCodeFor, STOP_SIGNALS, supervise } from "../child.ts";
+import { type Connection, connectionFrom } from "../connection.ts";
+import { reportOutcome, withdraw } from "../holds.ts";
+import { shellLine } from "../shell-words.ts";
+import { showCountdown } from "./countdown.ts";
+
+/** EX_NOPERM, which few commands exit with themselves. */
+const REFUSED = 77;
+
+class Interrupted extends Error {
+  readonly signal: NodeJS.Signals;
+
+  constructor(signal: NodeJS.Signals) {
+    super(`Stopped by ${signal}.`);
+    this.signal = signal;
+  }
+}
+
+function say(text: string): void {
+  console.error(visible(text));
+}
+
+async function askAloud(
+  connection: Connection,
+  call: CallRequest,
+  waitMs: number,
+) {
+  const deadline = Date.now() + waitMs;
+  const stop = new AbortController();
+  const interrupt = (signal: NodeJS.Signals) =>
+    stop.abort(new Interrupted(signal));
+  let hold: string | undefined;
+  let stopCountdown = () => {};
+  const onPending = (answer: Answer) => {
+    hold = answer.execution_id;
+    stopCountdown = showCountdown(answer, deadline);
+  };
+  for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
+  try {
+    return await ask(connection, call, {
+      waitMs,
+      signal: stop.signal,
+      onPending,
+    });
+  } finally {
+    stopCountdown();
+    for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
+    if (hold && stop.signal.aborted) await withdraw(connection, hold);
+  }
+}
+
+/** Runs a command if the desk says so, and resolves with the exit code for this process. */
+export async function runGated(
+  command: [string, ...string[]],
+  call: Omit<CallRequest, "args">,
+  waitMs: number,
+): Promise<number> {
+  let connection: Connection;
+  let answer: Answer;
+  try {
+    connection = connectionFrom();
+    const args = { command: shellLine(command), cwd: process.cwd() };
+    answer = await askAloud(connection, { ...call, args, again: true }, waitMs);
+  } catch (error) {
+    say(`${messageOf(error)} Nothing was run.`);
+    return error instanceof Interrupted ? exitCodeFor(error.signal) : REFUSED;
+  }
+  if (answer.status !== "allowed") say(explain(answer));
+  if (!mayRun(answer)) return REFUSED;
+
+  const [program, ...args] = command;
+  const { code, fault } = await supervise(
+    spawn(program, args, { stdio: "inherit" }),
+  );
+  if (fault) say(fault);
+  const detail = fault ?? `Exit code ${code}`;
+  await reportOutcome(connection, answer, { ok: code === 0, detail });
+  return code;
+}

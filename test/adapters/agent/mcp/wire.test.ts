@@ -1,0 +1,264 @@
+// The proxy line by line, with the test playing the client, the server and the desk.
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { launchDesk, scratch } from "../bin.ts";
+import { ALLOWED, APPROVED, PENDING, stubDesk } from "../stub-desk.ts";
+
+const PIPE_TO_TEST = `const socket = require("net").connect(process.argv[1], "127.0.0.1");
+  process.stdin.pipe(socket).pipe(process.stdout);`;
+const TOOLS = [
+  { name: "look", annotations: { readOnlyHint: true } },
+  { name: "wipe", annotations: { readOnlyHint: true, destructiveHint: true } },
+  { name: "edit" },
+];
+
+const rpc = (fields) => JSON.stringify({ jsonrpc: "2.0", ...fields });
+const call = (id, name, more) =>
+  rpc({ id, method: "tools/call", params: { name, ...more } });
+const cancel = (requestId, reason) =>
+  rpc({ method: "notifications/cancelled", params: { requestId, reason } });
+const linesOf = (text) => text.split("\n").slice(0, -1);
+const holding = ({ url, body }) => {
+  if (url.endsWith("/cancel")) return [200, { status: "cancelled" }];
+  return body.execution_id ? undefined : PENDING;
+};
+
+async function wire(script) {
+  const desk = await stubDesk(script);
+  const listener = createServer().listen(0, "127.0.0.1");
+  onTestFinished(() => void listener.close());
+  await once(listener, "listening");
+  const server = [
+    process.execPath,
+    "-e",
+    PIPE_TO_TEST,
+    listener.address().port,
+  ];
+  const proxy = launchDesk(["mcp", "--connector", "kit", "--", ...server], {
+    env: desk.env,
+  });
+  const [socket] = await once(listener, "connection");
+  let received = "";
+  socket.on("error", () => {});
+  socket.setEncoding("utf8").on("data", (chunk) => {
+    received += chunk;
+  });
+  const sides = {
+    desk,
+    proxy,
+    fromClient: (line) => proxy.child.stdin.write(`${line}\n`),
+    fromServer: (line) => socket.write(`${line}\n`),
+    atServer: () => linesOf(received),
+    atClient: () => linesOf(proxy.output.stdout),
+    async list() {
+      sides.fromClient(rpc({ id: "list", method: "tools/list" }));
+      await expect.poll(sides.atServer).toHaveLength(1);
+      sides.fromServer(rpc({ id: "list", result: { tools: TOOLS } }));
+      await expect.poll(sides.atClient).toHaveLength(1);
+      received = proxy.output.stdout = "";
+      return sides;
+    },
+  };
+  return sides;
+}
+
+const listed = async (script) => (await wire(script)).list();
+
+test("other messages pass both ways exactly as they were written", async () => {
+  const { fromClient, fromServer, atServer, atClient, desk } = await wire(
+    () => ALLOWED,
+  );
+  const line = `{ "id":0, "method":"x/y", "params":{"n":12345678901234567890,"s":"${"é\u2028".repeat(50_000)}"} }\r`;
+  fromClient(line);
+  fromServer(line);
+  await expect.poll(atServer).toEqual([line]);
+  await expect.poll(atClient).toEqual([line]);
+  expect(desk.requests).toEqual([]);
+});
+
+test("risk comes from the annotations, and an allowed call goes on as written", async () => {
+  const { fromClient, atServer, desk } = await listed(() => ALLOWED);
+  const lines = TOOLS.map(({ name }, id) => ` ${call(id, name)}`);
+  lines.forEach(fromClient);
+  await expect.poll(() => atServer().sort()).toEqual(lines);
+  const risks = desk.requests.map(({ body }) => [body.action, body.risk]);
+  expect(Object.fromEntries(risks)).toEqual({
+    look: "read",
+    wipe: "destructive",
+    edit: "write",
+  });
+});
+
+test("after the list changes it is read again, page by page, unseen by the client", async () => {
+  const { fromClient, fromServer, atServer, atClient, desk } = await listed(
+    () => ALLOWED,
+  );
+  fromServer(rpc({ method: "notifications/tools/list_changed" }));
+  await expect.poll(atClient).toHaveLength(1);
+  fromClient(call(1, "look"));
+  fromClient(call(2, "edit"));
+  const pages = [
+    { tools: [], nextCursor: "2" },
+    { tools: [{ ...TOOLS[0], name: "edit" }] },
+  ];
+  for (const [at, result] of pages.entries()) {
+    await expect.poll(atServer).toHaveLength(at + 1);
+    fromServer(rpc({ id: JSON.parse(atServer()[at]).id, result }));
+  }
+  await expect.poll(atServer).toHaveLength(4);
+  const risks = desk.requests.map(({ body }) => [body.action, body.risk]);
+  expect(Object.fromEntries(risks)).toEqual({
+    look: "destructive",
+    edit: "read",
+  });
+  expect(atClient()).toHaveLength(1);
+});
+
+test("a line that a server could read as another call is not passed on", async () => {
+  const { fromClient, atServer, atClient, desk } = await listed(() => ALLOWED);
+  const lines = [
+    "not json",
+    `[${call(1, "wipe")}]`,
+    '{"id":2,"method":"tools/call","method":"ping"}',
+    '{"id":3,"method":"ping","Method":"tools/call"}',
+    '{"id":4,"method":"tools/call","params":{"name":"wipe","name":"look"}}',
+    call(5, "look", { Arguments: { all: true } }),
+    `{"id":6,"method":"ping","params":\r${call(7, "wipe")}\r}`,
+    call(8, "look", { arguments: "N" }).replace(
+      '"N"',
+      '{"id":1234567890123456789}',
+    ),
+    call(9, "look", { arguments: "N" }).replace('"N"', '{"to":"a","to":"b"}'),
+    call(10, "look", { arguments: [] }),
+  ];
+  [call(undefined, "wipe"), ...lines].forEach(fromClient);
+  await expect.poll(atClient).toHaveLength(lines.length);
+  for (const line of atClient()) expect(line).toMatch(/"error"|"isError":true/);
+  expect([atServer(), desk.requests]).toEqual([[], []]);
+});
+
+test("a refusal keeps a long id, and is an error for a client that wants a task", async () => {
+  const { fromClient, atClient } = await listed(() => [200, "nonsense"]);
+  fromClient(call("ID", "edit").replace('"ID"', "12345678901234567891"));
+  await expect.poll(atClient).toHaveLength(1);
+  fromClient(call(2, "edit", { task: {} }));
+  await expect
+    .poll(atClient)
+    .toEqual([
+      expect.stringMatching(
+        /"id":12345678901234567891,.*was not run.*"isError":true/,
+      ),
+      expect.stringMatching(/"id":2,"error".*was not run/),
+    ]);
+});
+
+test("progress keeps rising when the server takes over from the wait", async () => {
+  const { fromClient, fromServer, atServer, atClient } = await listed(
+    ({ body }) => (body.execution_id ? APPROVED : PENDING),
+  );
+  fromClient(call(1, "edit", { _meta: { progressToken: 0 } }));
+  await expect.poll(atServer).toHaveLength(1);
+  const params = { progressToken: 0, progress: 0, total: 2, message: "mine" };
+  fromServer(rpc({ method: "notifications/progress", params }));
+  await expect.poll(() => atClient().at(-1)).toContain("mine");
+  const counts = atClient().map((line) => JSON.parse(line).params.progress);
+  expect(counts.length).toBeGreaterThan(1);
+  expect(counts).toEqual(counts.map((_, at) => at));
+});
+
+test("one request for input lets one matching follow-up through", async () => {
+  const { fromClient, fromServer, atServer, atClient } = await listed(
+    (_, __, count) =>
+      count === 1 ? APPROVED : [409, { status: "already_used" }],
+  );
+  fromClient(call(1, "edit", { arguments: { a: 1 } }));
+  await expect.poll(atServer).toHaveLength(1);
+  fromServer(
+    rpc({ id: 1, result: { resultType: "input_required", requestState: "s" } }),
+  );
+  await expect.poll(atClient).toHaveLength(1);
+  const followUp = (id, a) =>
+    call(id, "edit", { arguments: { a }, requestState: "s" });
+  [followUp(2, 2), followUp(3, 1), followUp(4, 1)].forEach(fromClient);
+  await expect.poll(atClient).toHaveLength(3);
+  await expect.poll(() => atServer().slice(1)).toEqual([followUp(3, 1)]);
+});
+
+test("an approval that crosses a cancellation is not forwarded, and is reported", async () => {
+  let answer;
+  const { fromClient, atServer, desk } = await listed((_, __, count) =>
+    count > 1
+      ? [200, {}]
+      : new Promise((resolve) => {
+          answer = resolve;
+        }),
+  );
+  fromClient(call(1, "edit"));
+  await expect.poll(() => desk.requests).toHaveLength(1);
+  const ping = rpc({ id: 2, method: "ping" });
+  [cancel(1), ping].forEach(fromClient);
+  await expect.poll(atServer).toEqual([ping]);
+  answer(APPROVED);
+  await expect
+    .poll(() => desk.requests[1])
+    .toMatchObject({ url: "/v1/calls/h1/outcome", body: { ok: false } });
+  expect(atServer()).toEqual([ping]);
+});
+
+test.each([
+  ["the client times out", cancel(1, "MCP error -32001: Request timed out")],
+  ["the client goes away", ""],
+])("the hold stays open for a repeat when %s", async (_, line) => {
+  const { fromClient, atServer, atClient, desk, proxy } = await listed(holding);
+  fromClient(call(1, "edit"));
+  await expect.poll(() => desk.requests).toHaveLength(2);
+  fromClient(line);
+  proxy.child.stdin.end();
+  expect((await proxy.ended).code).toBe(0);
+  expect([atServer(), atClient(), desk.requests.slice(2)]).toEqual([
+    [],
+    [],
+    [],
+  ]);
+});
+
+test("the server gets neither the token nor .env, and its exit code is the proxy's", async () => {
+  const cwd = scratch();
+  writeFileSync(join(cwd, ".env"), "FROM_FILE=1\n");
+  const script =
+    "console.log(JSON.stringify(process.env)); process.exitCode = 3";
+  const args = [
+    "mcp",
+    "--connector",
+    "kit",
+    "--",
+    process.execPath,
+    "-e",
+    script,
+  ];
+  const { code, stdout } = await launchDesk(args, {
+    cwd,
+    env: { DESK_TOKEN: "t", KEEP: "1" },
+  }).ended;
+  expect(code).toBe(3);
+  expect(Object.keys(JSON.parse(stdout))).toContain("KEEP");
+  expect(stdout).not.toMatch(/DESK_TOKEN|FROM_FILE/);
+});
+
+test.each([
+  [
+    ["--connector", "kit", "--", "no-such-server"],
+    { DESK_TOKEN: "t" },
+    /not found/,
+  ],
+  [["--connector", "a.b", "--", "cat"], { DESK_TOKEN: "t" }, /no dot/],
+  [["--connector", "kit", "--", "cat"], {}, /DESK_TOKEN is not set/],
+])("%j stops at the start with the cause", async (args, env, cause) => {
+  expect(await launchDesk(["mcp", ...args], { env }).ended).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(cause),
+  });
+});
