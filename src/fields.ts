@@ -22,13 +22,15 @@ export const isoTime = z.iso
   .transform(Date.parse);
 
 /** The name of an agent or a source. It becomes part of queue names and addresses. */
-export const plainName = z
+export const spelledName = z
   .string()
   .regex(
     /^[A-Za-z0-9][\w.-]{0,99}$/,
     "must be up to 100 letters, digits, dots, dashes or underscores",
-  )
-  .toLowerCase();
+  );
+
+/** Names ignore case. */
+export const plainName = spelledName.toLowerCase();
 
 const KINDS: Record<string, string> = {
   string: "text",

@@ -59,7 +59,12 @@ export interface Opening extends Omit<Call, "args"> {
   context?: string;
   summary?: string;
   /** Set when a runtime holds the call itself and sent it over the queue. */
-  queue?: { executionId: string; url?: string };
+  queue?: {
+    executionId: string;
+    /** As the job spelled it, which names the queue for its decision. */
+    agent: string;
+    url?: string;
+  };
   ruling: Ruling;
   openedAt: number;
   expiresAt: number;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isoTime, optional, plainName, word } from "../fields.ts";
+import { isoTime, optional, spelledName, word } from "../fields.ts";
 import { type Args, RISKS } from "./call.ts";
 
 const label = z.string().max(500);
@@ -43,7 +43,7 @@ export type CallRequest = z.output<typeof callRequest>;
 
 /** The data of a `pending_approval` job. */
 export const callJob = callRequest.extend({
-  agent: plainName,
+  agent: spelledName,
   execution_id: name,
   approval_summary: optional(prose),
   approval_url: optional(z.string().max(2000)),

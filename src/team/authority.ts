@@ -1,0 +1,51 @@
+import { escalationTime } from "../calls/deadlines.ts";
+import type { Hold } from "../calls/hold.ts";
+import type { Act } from "./actor.ts";
+import { PLATFORMS, peopleNamed, type Team } from "./team.ts";
+
+export function isManager(team: Team, person: string): boolean {
+  return team.managers.includes(person);
+}
+
+/** Who may deny a hold at that time. */
+export function decidersOf(hold: Hold, team: Team, at: number): string[] {
+  const { approvers, escalate } = hold.ruling.terms;
+  // The requester is one person: a relay must not widen the circle by naming a group.
+  const requester =
+    hold.requester && team.people.has(hold.requester) ? [hold.requester] : [];
+  const names = approvers ?? [...team.managers, ...requester];
+  const escalated = escalate && at >= (escalationTime(hold) ?? Infinity);
+  return peopleNamed(team, escalated ? [...names, ...escalate.to] : names);
+}
+
+/** Who may approve it: the same people, less a requester whom the rule bars. */
+export function approversOf(hold: Hold, team: Team, at: number): string[] {
+  const barred = hold.ruling.terms.selfApprove ? undefined : hold.requester;
+  return decidersOf(hold, team, at).filter((person) => person !== barred);
+}
+
+/** The approvers who have not voted in this round. */
+export function awaitedFor(hold: Hold, team: Team, at: number): string[] {
+  const voters = hold.votes.map((vote) => vote.person);
+  return approversOf(hold, team, at).filter((one) => !voters.includes(one));
+}
+
+export function maySee(hold: Hold, team: Team, person: string, at: number) {
+  return (
+    isManager(team, person) ||
+    person === hold.requester ||
+    decidersOf(hold, team, at).includes(person)
+  );
+}
+
+/** Whether the chat account or token behind a deed still belongs to its person. */
+export function stillStands(
+  act: Act,
+  team: Team,
+  revokedTokens: ReadonlySet<string>,
+): boolean {
+  const person = team.people.get(act.person);
+  if (!person) return false;
+  if (act.token) return !revokedTokens.has(act.token);
+  return PLATFORMS.some((platform) => person[platform] === act.chatId);
+}
