@@ -1,0 +1,69 @@
+import { DateTime } from "luxon";
+import { atMinutes } from "../team/quiet.ts";
+import type { Person } from "../team/team.ts";
+import { MINUTE } from "../time/duration.ts";
+
+export interface Slot {
+  /** The local date and time, which a clock change cannot repeat: `2027-01-15 540`. */
+  name: string;
+  date: string;
+  at: number;
+}
+
+/** What is remembered of a person's digests. */
+export interface DigestLog {
+  /** The latest slot that has been dealt with, by a digest or by silence. */
+  slot?: Slot;
+  sent?: { date: string; items: string };
+}
+
+export interface DeskSummary {
+  total: number;
+  /** Whether it holds an unacknowledged P0 or P1. */
+  pressing: boolean;
+  /** A hash of the ids of everything on it. */
+  items: string;
+}
+
+/** A new person is not sent the digest of a slot that passed before they were known. */
+const NEWCOMER_GRACE = 5 * MINUTE;
+
+export function localDate(person: Person, now: number): string {
+  const local = DateTime.fromMillis(now, { zone: person.timezone });
+  return local.toFormat("yyyy-MM-dd");
+}
+
+/** The latest slot whose time has come, if it is yet to be dealt with. Missed ones fold into it. */
+export function dueSlot(person: Person, log: DigestLog, now: number) {
+  const today = DateTime.fromMillis(now, { zone: person.timezone });
+  const latest = [today.minus({ days: 1 }), today]
+    .flatMap((day) =>
+      person.digest.map((minutes): Slot => {
+        const date = day.toFormat("yyyy-MM-dd");
+        const at = atMinutes(day, minutes).toMillis();
+        return { name: `${date} ${minutes}`, date, at };
+      }),
+    )
+    .filter((slot) => slot.at <= now)
+    .sort((a, b) => a.at - b.at)
+    .at(-1);
+  if (!latest || !log.slot) return latest;
+  const isNew = latest.at > log.slot.at && latest.name !== log.slot.name;
+  return isNew ? latest : undefined;
+}
+
+export function predates(slot: Slot, log: DigestLog, now: number): boolean {
+  return !log.slot && now - slot.at > NEWCOMER_GRACE;
+}
+
+/** Never for an empty desk, and once a week at most for the same unhurried items. */
+export function isWorthSending(
+  desk: DeskSummary,
+  { sent }: DigestLog,
+  slot: Slot,
+): boolean {
+  if (desk.total === 0) return false;
+  if (desk.pressing || desk.items !== sent?.items) return true;
+  const day = (date: string) => DateTime.fromISO(date, { zone: "utc" });
+  return day(slot.date).diff(day(sent.date)).as("days") >= 7;
+}

@@ -1,0 +1,149 @@
+import { titleOf } from "../calls/answer.ts";
+import { type Risk, toolOf } from "../calls/call.ts";
+import type { Hold } from "../calls/hold.ts";
+import { DAY, formatDuration, HOUR } from "../time/duration.ts";
+import { barToAnswer, type Finding, statusOf } from "./finding.ts";
+import {
+  type CallItem,
+  type Factors,
+  FINDING_ACTIONS,
+  type FindingItem,
+} from "./item.ts";
+import type { Severity } from "./severity.ts";
+
+const SEVERITY: Record<Severity, number> = { P0: 4, P1: 3, P2: 2, P3: 1 };
+
+const KINDS = new Map([
+  ["irreversible", 2],
+  ["due_date", 1.5],
+  ["audit", 1.5],
+  ["safety_lock", 1.5],
+]);
+
+const RISKS: Record<Risk, { severity: Severity; irreversibility: number }> = {
+  destructive: { severity: "P1", irreversibility: 2 },
+  write: { severity: "P2", irreversibility: 1.5 },
+  read: { severity: "P3", irreversibility: 1 },
+};
+
+const WIDE_BLAST =
+  /security|credential|password|secret|token|auth|data-loss|production|deploy|delete|schema/;
+
+function blastWord(...texts: (string | undefined)[]): string | undefined {
+  return WIDE_BLAST.exec(texts.join("\n").toLowerCase())?.[0];
+}
+
+export function ageFactor(firstSeen: number, now: number): number {
+  return 1 + Math.max(now - firstSeen, 0) / DAY / 7;
+}
+
+/** The part of a score that time does not change. */
+export function weightOf(factors: Omit<Factors, "age">): number {
+  const { severity, irreversibility, blast, acknowledged } = factors;
+  return severity * irreversibility * blast * acknowledged;
+}
+
+function scoreOf(factors: Factors): number {
+  return weightOf(factors) * factors.age * (factors.deadline ?? 1);
+}
+
+type Ranked = { id: string; score: number; firstSeen: number };
+
+export function byRank(a: Ranked, b: Ranked): number {
+  return (
+    b.score - a.score || a.firstSeen - b.firstSeen || (a.id < b.id ? -1 : 1)
+  );
+}
+
+function waited(firstSeen: number, now: number): string {
+  const time = now - firstSeen;
+  return time < HOUR ? "new" : `waiting ${formatDuration(time)}`;
+}
+
+const phrase = (...parts: (string | false | undefined)[]) =>
+  parts.filter(Boolean).join(" · ");
+
+export function steadyFactors(finding: Finding): Omit<Factors, "age"> {
+  const { severity, kind = "", title, detail } = finding.report;
+  return {
+    severity: SEVERITY[severity],
+    irreversibility: KINDS.get(kind) ?? 1,
+    blast: blastWord(title, detail) ? 2 : 1,
+    acknowledged: finding.answer?.action === "ack" ? 0.5 : 1,
+  };
+}
+
+export function itemOfFinding(finding: Finding, now: number): FindingItem {
+  const { id, source, key, firstSeen, answer, report } = finding;
+  const { title, detail, url, severity, kind = "", pause } = report;
+  const factors = { ...steadyFactors(finding), age: ageFactor(firstSeen, now) };
+  const status = statusOf(finding, now);
+  const word = blastWord(title, detail);
+  const repeats = (action: string) =>
+    action === answer?.action && action !== "defer";
+  return {
+    id,
+    type: "finding",
+    title,
+    severity,
+    score: scoreOf(factors),
+    factors,
+    why: phrase(
+      severity,
+      waited(firstSeen, now),
+      KINDS.has(kind) && kind.replace("_", " "),
+      word && `mentions ${word}`,
+      status !== "open" && status,
+    ),
+    firstSeen,
+    source,
+    key,
+    detail,
+    url,
+    status,
+    note: answer?.note,
+    deferredUntil: status === "deferred" ? answer?.until : undefined,
+    actions: FINDING_ACTIONS.filter(
+      (action) => !repeats(action) && !barToAnswer(finding, action, now),
+    ),
+    pause: pause?.toString(),
+  };
+}
+
+export function severityOfHold({ ruling }: Hold): Severity {
+  return ruling.terms.severity ?? RISKS[ruling.risk].severity;
+}
+
+export function itemOfHold(hold: Hold, now: number): CallItem {
+  const { id, agent, firstSeen, openedAt, expiresAt, ruling } = hold;
+  const severity = severityOfHold(hold);
+  // Nothing else of the agent's is read, so it cannot talk its way up the desk.
+  const word = blastWord(toolOf(hold), ruling.reason.description);
+  const gone = (now - openedAt) / Math.max(expiresAt - openedAt, 1);
+  const factors = {
+    severity: SEVERITY[severity],
+    age: ageFactor(firstSeen, now),
+    irreversibility: RISKS[ruling.risk].irreversibility,
+    blast: word ? 2 : 1,
+    acknowledged: 1,
+    deadline: 1 + Math.min(Math.max(gone, 0), 1),
+  };
+  return {
+    id,
+    type: "call",
+    title: titleOf(hold),
+    severity,
+    score: scoreOf(factors),
+    factors,
+    why: phrase(
+      severity,
+      waited(firstSeen, now),
+      ruling.risk,
+      word && `mentions ${word}`,
+      `expires in ${formatDuration(expiresAt - now)}`,
+    ),
+    firstSeen,
+    agent,
+    expiresAt,
+  };
+}

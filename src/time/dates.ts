@@ -1,0 +1,62 @@
+import { DateTime } from "luxon";
+import { Refusal } from "../refusal.ts";
+import { DAY, parseDuration } from "./duration.ts";
+
+const FURTHEST = 100 * 365 * DAY;
+
+const SPELLINGS = ["y/M/d", "y-M-d", "y.M.d", "d MMM y", "d MMMM y"].concat(
+  "MMM d y",
+  "MMMM d y",
+);
+
+/** Day and month may come in either order, so this has up to two readings. */
+function readNumeric(text: string, zone: string): DateTime[] {
+  const parts = /^(\d{1,2})[/.-](\d{1,2})[/.-](\d{4})$/.exec(text);
+  if (!parts) return [];
+  const [a, b, year] = parts.slice(1).map(Number);
+  return [
+    DateTime.fromObject({ year, month: a, day: b }, { zone }),
+    DateTime.fromObject({ year, month: b, day: a }, { zone }),
+  ].filter((date) => date.isValid);
+}
+
+/** A date as people type it, or an ISO time. A bare date is the start of that day in the zone. */
+export function readDate(given: string, field: string, zone: string): DateTime {
+  const text = given.trim();
+  const plain = text.replace(/(?<=\d)(st|nd|rd|th)\b|,/gi, "");
+  const refuse = (problem: string): never => {
+    throw new Refusal("invalid", `${field} ${JSON.stringify(text)} ${problem}`);
+  };
+
+  const [one, other] = readNumeric(text, zone);
+  if (one && other && !one.equals(other)) {
+    refuse(`is ambiguous. Write ${one.toISODate()} or ${other.toISODate()}.`);
+  }
+  // Luxon would also read a bare `0900` or `2027` as ISO.
+  const iso = /^\d{4}-\d\d-\d\d/.test(text) ? [text.replace(" ", "T")] : [];
+  const date = [
+    one,
+    ...iso.map((time) => DateTime.fromISO(time, { zone })),
+    ...SPELLINGS.map((spelling) =>
+      DateTime.fromFormat(plain, spelling, { zone, locale: "en" }),
+    ),
+  ].find((reading) => reading?.isValid && reading.year > 1900);
+  return date ?? refuse("is not a date. Write it like 2027-01-15, or 3d.");
+}
+
+/** When a deferral ends: the start of a day in the person's zone, or some hours from now. */
+export function readUntil(text: string, zone: string, now: number): number {
+  const span = /^tomorrow$/i.test(text.trim()) ? DAY : parseDuration(text);
+  const local = DateTime.fromMillis(now, { zone });
+  let until: DateTime;
+  if (span === undefined) until = readDate(text, "until", zone);
+  else if (span % DAY !== 0) until = local.plus(span);
+  else until = local.plus({ days: span / DAY }).startOf("day");
+  const ahead = until.toMillis() - now;
+  if (ahead > 0 && ahead < FURTHEST) return until.toMillis();
+  const problem =
+    ahead <= 0
+      ? "is not in the future. Give a later day."
+      : "is too far away. Leave it out to defer indefinitely.";
+  throw new Refusal("invalid", `until ${JSON.stringify(text)} ${problem}`);
+}
