@@ -1,0 +1,93 @@
+// Allowed and blocked calls, in a capped stream beside the ledger. They are written a moment
+// later and in batches, so no verdict waits for them; a crash can lose the last few.
+import type { Redis, Result } from "ioredis";
+import type { Logger } from "pino";
+import type { Args, Call, Json, Risk } from "../calls/call.ts";
+import { maskArgs, maskOptional, maskText } from "../calls/masking.ts";
+import type { Reason, Verdict } from "../policy/verdict.ts";
+
+export const CALL_LOG_KEY = "desk:calls";
+export const CALL_LOG_LENGTH = 100_000;
+/** Stands for the end of a long text, which the log does not keep. */
+export const CUT = "[cut]";
+
+const MAX_TEXT = 1000;
+const MAX_ENTRY = 8000;
+const WRITE_AFTER = 50;
+
+export interface LoggedCall extends Omit<Call, "args"> {
+  at: number;
+  /** Masked. Absent when they were too large to keep. */
+  args?: Args;
+  session?: string;
+  verdict: Verdict["verdict"];
+  /** The risk that the policy gave it; `risk` is the agent's own word. */
+  judgedRisk: Risk;
+  reason: Reason;
+}
+
+declare module "ioredis" {
+  interface RedisCommander<Context> {
+    deskLogCalls(key: string, entries: string[]): Result<null, Context>;
+  }
+}
+
+const SCRIPT = `
+for _, entry in ipairs(ARGV) do redis.call('XADD', KEYS[1], '*', 'v', '1', 'call', entry) end
+redis.call('XTRIM', KEYS[1], 'MAXLEN', '~', ${CALL_LOG_LENGTH})
+`;
+
+function cutLongText(_key: string, value: Json) {
+  const isLong = typeof value === "string" && value.length > MAX_TEXT;
+  return isLong ? value.slice(0, MAX_TEXT) + CUT : value;
+}
+
+function serialise(entry: LoggedCall): string {
+  const whole = JSON.stringify(entry);
+  if (whole.length <= MAX_ENTRY) return whole;
+  const cut = JSON.stringify(entry, cutLongText);
+  return cut.length <= MAX_ENTRY
+    ? cut
+    : JSON.stringify({ ...entry, args: undefined });
+}
+
+export class CallLog {
+  readonly #redis: Redis;
+  readonly #log: Logger;
+  #waiting: string[] = [];
+
+  constructor(redis: Redis, log: Logger) {
+    this.#redis = redis;
+    this.#log = log;
+    redis.defineCommand("deskLogCalls", { numberOfKeys: 1, lua: SCRIPT });
+  }
+
+  add(call: Call, verdict: Verdict, session: string | undefined, at: number) {
+    const entry = serialise({
+      at,
+      agent: call.agent,
+      requester: maskOptional(call.requester),
+      connector: maskText(call.connector),
+      action: maskText(call.action),
+      account: maskOptional(call.account),
+      risk: call.risk,
+      args: maskArgs(call.args),
+      session: maskOptional(session),
+      verdict: verdict.verdict,
+      judgedRisk: verdict.risk,
+      reason: verdict.reason,
+    });
+    if (this.#waiting.push(entry) === 1) {
+      setTimeout(() => this.flush(), WRITE_AFTER).unref();
+    }
+  }
+
+  async flush(): Promise<void> {
+    const entries = this.#waiting;
+    if (entries.length === 0) return;
+    this.#waiting = [];
+    await this.#redis.deskLogCalls(CALL_LOG_KEY, entries).catch((err) => {
+      this.#log.warn({ err, calls: entries.length }, "calls not logged");
+    });
+  }
+}

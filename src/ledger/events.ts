@@ -1,0 +1,67 @@
+import type { HoldEvent } from "../calls/hold-events.ts";
+import type { PauseEvent } from "../calls/pauses.ts";
+import type { FindingEvent } from "../desk/finding.ts";
+import type { NoticeEvent } from "../desk/notice.ts";
+import { Refusal } from "../refusal.ts";
+import type { Proof } from "../team/actor.ts";
+import type { TokenEvent } from "../team/tokens.ts";
+
+/** Every entry of the stream carries the format it was written in. */
+export const FORMAT = 1;
+
+export interface SourceEvent {
+  type: "source.claimed";
+  at: number;
+  source: string;
+  /** `agent:NAME` or `person:NAME`. */
+  owner: string;
+}
+
+export type ConfigEvent = { at: number; hash: string } & (
+  | { type: "policy.changed"; file: string }
+  | {
+      type: "team.changed";
+      /** Everyone in it, and the members of `managers` and of each group. */
+      roster: { people: string[]; groups: Record<string, string[]> };
+    }
+);
+
+/** A click or command that changed nothing. */
+export interface AttemptEvent {
+  type: "attempt.refused";
+  at: number;
+  by: Proof & { person?: string; agent?: string };
+  action: string;
+  item?: string;
+  why: string;
+}
+
+export type LedgerEvent =
+  | HoldEvent
+  | FindingEvent
+  | PauseEvent
+  | TokenEvent
+  | NoticeEvent
+  | SourceEvent
+  | ConfigEvent
+  | AttemptEvent;
+
+export interface Entry {
+  /** Its place in the stream. */
+  id: string;
+  event: LedgerEvent;
+}
+
+export type RawEntry = [id: string, fields: string[]];
+
+export function entryOf([id, [, format, , json = ""]]: RawEntry): Entry {
+  if (Number(format) === FORMAT) return { id, event: JSON.parse(json) };
+  throw new Refusal(
+    "conflict",
+    `Ledger entry ${id} is in format ${format}, and this release reads format ${FORMAT}. Upgrade Decision Desk.`,
+  );
+}
+
+export function isHoldEvent(event: LedgerEvent): event is HoldEvent {
+  return "hold" in event;
+}

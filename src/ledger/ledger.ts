@@ -1,0 +1,119 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Redis } from "ioredis";
+import { Refusal } from "../refusal.ts";
+import { commit, teachCommit } from "./commit.ts";
+import { reaching } from "./connection.ts";
+import { type Entry, entryOf } from "./events.ts";
+import { Reader, recordOf } from "./reader.ts";
+import {
+  DIRECTORY_KEY,
+  INDEX_PREFIX,
+  STREAM_KEY,
+  type Table,
+} from "./table.ts";
+import { Transaction } from "./transaction.ts";
+
+const MAX_ATTEMPTS = 200;
+const PAGE = 500;
+
+/** Where records can be read: the ledger itself, or a transaction that guards what it reads. */
+export type Records = Pick<Ledger, "get">;
+
+export class Ledger {
+  readonly redis: Redis;
+  readonly #reader: Reader;
+
+  constructor(redis: Redis) {
+    this.redis = redis;
+    this.#reader = new Reader(redis);
+    teachCommit(redis);
+  }
+
+  /**
+   * The only way to write. `decide` runs again if another writer changed what it read.
+   * If it throws, nothing is stored. If it returns a Refusal, its events are stored and then that is thrown.
+   */
+  async transact<T>(
+    decide: (tx: Transaction) => Promise<T | Refusal>,
+  ): Promise<T> {
+    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      const tx = new Transaction(this.#reader);
+      const result = await decide(tx);
+      const steps = await tx.steps();
+      const outcome =
+        steps.length === 0 ? "done" : await reaching(commit(this.redis, steps));
+      if (outcome === "full") throw tx.refusalWhenFull();
+      if (outcome === "done") {
+        if (result instanceof Refusal) throw result;
+        return result;
+      }
+      if (attempt > 0) await sleep(Math.random() * Math.min(attempt * 5, 100));
+    }
+    throw new Refusal("unavailable", "Too many changes at once. Try again.");
+  }
+
+  async get<T>(table: Table<T>, id: string): Promise<T | undefined> {
+    return recordOf(await this.#reader.read(table.key, id));
+  }
+
+  /** Those that exist, in the order asked for. */
+  async getMany<T>(table: Table<T>, ids: string[]): Promise<T[]> {
+    const found = await Promise.all(ids.map((id) => this.get(table, id)));
+    return found.filter((record) => record !== undefined);
+  }
+
+  /** For small tables. */
+  async getAll<T>(table: Table<T>): Promise<Map<string, T>> {
+    const all = Object.entries(await reaching(this.redis.hgetall(table.key)));
+    return new Map(all.map(([id, json]) => [id, JSON.parse(json)]));
+  }
+
+  /** The ids in an index with a score up to `maxScore`, lowest first. */
+  ids(index: string, maxScore: number | "+inf" = "+inf"): Promise<string[]> {
+    const key = INDEX_PREFIX + index;
+    return reaching(this.redis.zrangebyscore(key, "-inf", maxScore));
+  }
+
+  /** The first `count` ids of an index with their scores, and how many it holds. */
+  async head(index: string, count: number) {
+    const key = INDEX_PREFIX + index;
+    const [flat, size] = await reaching(
+      Promise.all([
+        this.redis.zrange(key, 0, String(count - 1), "WITHSCORES"),
+        this.redis.zcard(key),
+      ]),
+    );
+    return { entries: pairsOf(flat), size };
+  }
+
+  async indexNames(): Promise<string[]> {
+    const keys = await reaching(this.redis.smembers(DIRECTORY_KEY));
+    return keys.map((key) => key.slice(INDEX_PREFIX.length));
+  }
+
+  /** The latest entry. Reading it refuses a ledger that a later release wrote. */
+  async last(): Promise<Entry | undefined> {
+    const latest = this.redis.xrevrange(STREAM_KEY, "+", "-", "COUNT", 1);
+    return (await reaching(latest)).map(entryOf)[0];
+  }
+
+  /** The stream in order, a page in memory at a time. `from` and `to` are as XRANGE takes them. */
+  async *entries(from = "-", to = "+"): AsyncGenerator<Entry> {
+    for (let start = from; ; ) {
+      const range = this.redis.xrange(STREAM_KEY, start, to, "COUNT", PAGE);
+      const page = await reaching(range);
+      for (const raw of page) yield entryOf(raw);
+      if (page.length < PAGE) return;
+      start = `(${page.at(-1)?.[0]}`;
+    }
+  }
+}
+
+/** Redis lists a sorted set as id, score, id, score. */
+export function pairsOf(flat: string[]): [id: string, value: string][] {
+  const pairs: [string, string][] = [];
+  for (let i = 0; i < flat.length; i += 2) {
+    pairs.push([flat[i] as string, flat[i + 1] as string]);
+  }
+  return pairs;
+}

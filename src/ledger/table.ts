@@ -1,0 +1,42 @@
+import type { LedgerEvent } from "./events.ts";
+
+export const STREAM_KEY = "desk:ledger";
+export const INDEX_PREFIX = "desk:index:";
+/** A set of the keys of the indexes that are not empty. */
+export const DIRECTORY_KEY = "desk:indexes";
+
+/** JSON records by id, in one Redis hash. */
+export interface Table<T> {
+  key: string;
+  /** Carries the type only. */
+  record?: T;
+}
+
+/** A table that the stream determines. The same functions keep it live and rebuild it. */
+export interface View<T> extends Table<T> {
+  /** The id of the record that the event changes, if any. */
+  idOf(event: LedgerEvent): string | undefined;
+  /** Whether the event makes a record that cannot exist yet, which saves reading it. */
+  starts?(event: LedgerEvent): boolean;
+  /** Undefined removes the record. */
+  evolve(record: T | undefined, event: LedgerEvent): T | undefined;
+  /** The sorted sets that hold its id, each with its score there. */
+  indexes?(record: T): [name: string, score: number][];
+}
+
+/**
+ * Bookkeeping that is no history and is never rebuilt, such as where a card was posted.
+ * Notes are written in the same guarded, atomic step as events.
+ */
+export interface Notes<T> extends Table<T> {
+  isNotes: true;
+}
+
+export function notes<T>(name: string): Notes<T> {
+  return { key: `desk:notes:${name}`, isNotes: true };
+}
+
+export function indexesOf<T>(view: View<T>, record: T | undefined) {
+  const entries = record === undefined ? [] : (view.indexes?.(record) ?? []);
+  return new Map(entries.map(([name, score]) => [INDEX_PREFIX + name, score]));
+}

@@ -1,0 +1,77 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Redis } from "ioredis";
+import type { Logger } from "pino";
+import { connectPatiently } from "./connection.ts";
+import { entryOf, isHoldEvent, type LedgerEvent } from "./events.ts";
+import { STREAM_KEY } from "./table.ts";
+
+/** Wakes the requests that wait on holds. However many there are, it is one XREAD on one connection. */
+export class Tail {
+  readonly #redis: Redis;
+  readonly #log: Logger;
+  readonly #waiting = new Map<string, Set<() => void>>();
+  isClosed = false;
+
+  /** `from` is the id of the last entry that is old news. */
+  constructor(address: string, from: string, log: Logger) {
+    this.#redis = connectPatiently(address);
+    this.#log = log;
+    void this.#follow(from);
+  }
+
+  /** Calls `wake` on each event that may change the answer about a hold. Returns how to stop. */
+  watch(id: string, wake: () => void): () => void {
+    const wakes = this.#waiting.get(id) ?? new Set();
+    this.#waiting.set(id, wakes.add(wake));
+    return () => {
+      if (wakes.delete(wake) && wakes.size === 0) this.#waiting.delete(id);
+    };
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.#redis.disconnect();
+    this.#wakeAll();
+  }
+
+  #wakeAll(): void {
+    for (const wakes of this.#waiting.values())
+      for (const wake of wakes) wake();
+  }
+
+  #notice(event: LedgerEvent): void {
+    if (isHoldEvent(event)) {
+      for (const wake of this.#waiting.get(event.hold) ?? []) wake();
+    } else if (
+      event.type === "pause.began" ||
+      event.type === "policy.changed"
+    ) {
+      this.#wakeAll();
+    }
+  }
+
+  async #follow(from: string): Promise<void> {
+    let position = from;
+    while (!this.isClosed) {
+      try {
+        const read = await this.#redis.xread(
+          "COUNT",
+          1000,
+          "BLOCK",
+          5000,
+          "STREAMS",
+          STREAM_KEY,
+          position,
+        );
+        for (const raw of read?.[0]?.[1] ?? []) {
+          position = raw[0];
+          if (this.#waiting.size > 0) this.#notice(entryOf(raw).event);
+        }
+      } catch (err) {
+        if (this.isClosed) return;
+        this.#log.warn({ err }, "cannot read the ledger");
+        await sleep(1000);
+      }
+    }
+  }
+}

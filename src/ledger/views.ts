@@ -1,0 +1,143 @@
+import type { Args } from "../calls/call.ts";
+import { nextDeadline } from "../calls/deadlines.ts";
+import type { Hold } from "../calls/hold.ts";
+import { bornOf, evolveHold, isBirth } from "../calls/hold-events.ts";
+import { evolvePauses, NO_PAUSES, type Pauses } from "../calls/pauses.ts";
+import { evolveFinding, type Finding } from "../desk/finding.ts";
+import { nameOfShelf, shelfOf } from "../desk/shelves.ts";
+import { evolveToken, type Token } from "../team/tokens.ts";
+import { isHoldEvent, type LedgerEvent } from "./events.ts";
+import type { View } from "./table.ts";
+
+/** Every open hold, by its next deadline. */
+export const OPEN_HOLDS = "open";
+/** An agent's open holds: the pending by expiry, the approved at 0. */
+export const holdsOf = (agent: string) => `agent:${agent}`;
+/** The findings of a source's latest run, by age. */
+export const findingsOf = (source: string) => `source:${source}`;
+/** Findings deferred to a date, by that date. */
+export const DEFERRED = "deferred";
+
+export const holds: View<Hold> = {
+  key: "desk:view:holds",
+  idOf: (event) => (isHoldEvent(event) ? event.hold : undefined),
+  starts: isBirth,
+  evolve(hold, event) {
+    if (!isHoldEvent(event)) return hold;
+    if (isBirth(event)) return bornOf(event);
+    return hold && evolveHold(hold, event, event.at);
+  },
+  indexes(hold) {
+    const deadline = nextDeadline(hold);
+    if (deadline === undefined) return [];
+    const isPending = hold.state.status === "pending";
+    return [
+      [OPEN_HOLDS, deadline],
+      [holdsOf(hold.agent), isPending ? hold.expiresAt : 0],
+    ];
+  },
+};
+
+/** A view in which an event sets one record outright. */
+function lookup<T>(
+  name: string,
+  entryOf: (event: LedgerEvent) => [id: string, record: T] | undefined,
+): View<T> {
+  return {
+    key: `desk:view:${name}`,
+    idOf: (event) => entryOf(event)?.[0],
+    evolve: (_record, event) => entryOf(event)?.[1],
+  };
+}
+
+/** The masked arguments of each hold. */
+export const holdArgs: View<Args> = {
+  ...lookup("args", (event) =>
+    isBirth(event) ? [event.hold, event.args] : undefined,
+  ),
+  starts: isBirth,
+};
+
+/** The latest hold of each scope. */
+export const scopes = lookup("scopes", (event) =>
+  isBirth(event) ? [event.opening.scope, event.hold] : undefined,
+);
+
+export const executionKey = (agent: string, id: string) => `${agent} ${id}`;
+
+/** The hold of each queued job, by its agent and that runtime's execution id. */
+export const executions = lookup("executions", (event) => {
+  if (!isBirth(event) || !event.opening.queue) return undefined;
+  const { agent, queue } = event.opening;
+  return [executionKey(agent, queue.executionId), event.hold];
+});
+
+/** The hold that each Idempotency-Key used, which need not be its scope's latest any more. */
+export const uses = lookup("uses", (event) =>
+  event.type === "hold.used" && event.key ? [event.key, event.hold] : undefined,
+);
+
+/** The owner of each source. */
+export const sources = lookup("sources", (event) =>
+  event.type === "source.claimed" ? [event.source, event.owner] : undefined,
+);
+
+/** The hash of the latest policy and team file, by the type of their event. */
+export const fileHashes = lookup("files", (event) =>
+  event.type === "policy.changed" || event.type === "team.changed"
+    ? [event.type, event.hash]
+    : undefined,
+);
+
+const isTokenEvent = (event: LedgerEvent) =>
+  event.type === "token.created" || event.type === "token.revoked";
+
+export const tokens: View<Token> = {
+  key: "desk:view:tokens",
+  idOf: (event) => (isTokenEvent(event) ? event.hash : undefined),
+  evolve: (token, event) =>
+    isTokenEvent(event) ? evolveToken(token, event) : token,
+};
+
+const isPauseEvent = (event: LedgerEvent) =>
+  event.type === "pause.began" || event.type === "pause.ended";
+
+/** The id of the one record that holds every pause. */
+export const ALL_PAUSES = "all";
+
+export const pauses: View<Pauses> = {
+  key: "desk:view:pauses",
+  idOf: (event) => (isPauseEvent(event) ? ALL_PAUSES : undefined),
+  evolve: (record, event) =>
+    isPauseEvent(event) ? evolvePauses(record ?? NO_PAUSES, event) : record,
+};
+
+export const findings: View<Finding> = {
+  key: "desk:view:findings",
+  idOf: (event) => ("finding" in event ? event.finding : undefined),
+  evolve: (finding, event) =>
+    "finding" in event ? evolveFinding(finding, event) : finding,
+  indexes(finding) {
+    if (!finding.present) return [];
+    const { source, firstSeen, answer } = finding;
+    const entries: [string, number][] = [
+      [findingsOf(source), firstSeen],
+      [nameOfShelf(shelfOf(finding)), firstSeen],
+    ];
+    if (answer?.until) entries.push([DEFERRED, answer.until]);
+    return entries;
+  },
+};
+
+export const VIEWS: View<unknown>[] = [
+  holds,
+  holdArgs,
+  scopes,
+  executions,
+  uses,
+  sources,
+  fileHashes,
+  tokens,
+  pauses,
+  findings,
+];
