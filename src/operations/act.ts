@@ -1,0 +1,78 @@
+import { z } from "zod";
+import type { Hold } from "../calls/hold.ts";
+import { maskOptional } from "../calls/masking.ts";
+import {
+  FINDING_ACTIONS,
+  type FindingItem,
+  HOLD_ACTIONS,
+  type HoldAction,
+  isHoldId,
+} from "../desk/item.ts";
+import { itemOfFinding } from "../desk/ranking.ts";
+import { optional, readFields, word } from "../fields.ts";
+import { Refusal } from "../refusal.ts";
+import type { Actor } from "../team/actor.ts";
+import { answerFinding } from "./answer-finding.ts";
+import { attempt } from "./attempts.ts";
+import { decideHold } from "./decide-hold.ts";
+import type { Desk } from "./desk.ts";
+
+export const MAX_REASON = 4000;
+
+export const itemAction = z.strictObject({
+  action: word([...HOLD_ACTIONS, ...FINDING_ACTIONS]),
+  reason: optional(z.string().trim().max(MAX_REASON)).describe(
+    "A reason or note, which the agent receives.",
+  ),
+  until: optional(z.string().trim().max(100)).describe(
+    "For defer: a day such as 2027-01-15, or a span such as 3d.",
+  ),
+  round: optional(z.int().min(1)).describe(
+    "The round that the person saw. A vote for another round is refused.",
+  ),
+});
+export type ItemAction = z.input<typeof itemAction>;
+
+export type Acted =
+  { type: "call"; hold: Hold } | { type: "finding"; item: FindingItem };
+
+const isHoldAction = (action: string): action is HoldAction =>
+  HOLD_ACTIONS.some((known) => known === action);
+
+/** A click, wherever it was made. It resolves only once the result is stored. */
+export async function actOnItem(
+  desk: Desk,
+  actor: Actor,
+  id: string,
+  given: ItemAction,
+): Promise<Acted> {
+  const { action, round, until, ...rest } = readFields(
+    itemAction,
+    given,
+    "The action",
+  );
+  const reason = maskOptional(rest.reason) || undefined;
+  if (until && action !== "defer") {
+    throw new Refusal("invalid", "until goes with defer only.");
+  }
+  if (/^[cf]_/.test(id) && isHoldId(id) !== isHoldAction(action)) {
+    const [kind, actions] = isHoldId(id)
+      ? ["held call", HOLD_ACTIONS]
+      : ["finding", FINDING_ACTIONS];
+    throw new Refusal(
+      "invalid",
+      `That is a ${kind}. Use ${actions.join(", ")}.`,
+    );
+  }
+  return attempt<Acted>(desk, actor, { action, item: id }, async () => {
+    if (isHoldAction(action)) {
+      const hold = await decideHold(desk, actor, id, action, { reason, round });
+      return { type: "call", hold };
+    }
+    const finding = await answerFinding(desk, actor, id, action, {
+      reason,
+      until,
+    });
+    return { type: "finding", item: itemOfFinding(finding, desk.now()) };
+  });
+}

@@ -1,0 +1,63 @@
+import { barToAnswer, evolveFinding, type Finding } from "../desk/finding.ts";
+import type { FindingAction } from "../desk/item.ts";
+import { audienceOf } from "../desk/shelves.ts";
+import { DEFERRED, findings } from "../ledger/views.ts";
+import { Refusal } from "../refusal.ts";
+import type { Actor } from "../team/actor.ts";
+import { isManager } from "../team/authority.ts";
+import type { Team } from "../team/team.ts";
+import { readUntil } from "../time/dates.ts";
+import type { Desk } from "./desk.ts";
+import { asPerson } from "./identify.ts";
+
+/** A finding is for those it names, and for any manager. */
+export function findingFor(team: Team, person: string, found?: Finding) {
+  if (!found) {
+    throw new Refusal("not_found", "There is no such finding. Check its id.");
+  }
+  const audience = audienceOf(team, found.report.for);
+  if (audience.includes(person) || isManager(team, person)) return found;
+  throw new Refusal(
+    "forbidden",
+    `This finding is not for you. Ask ${audience.join(" or ")}.`,
+  );
+}
+
+export function answerFinding(
+  desk: Desk,
+  actor: Actor,
+  id: string,
+  action: FindingAction,
+  given: { reason?: string; until?: string },
+): Promise<Finding> {
+  return desk.ledger.transact(async (tx) => {
+    const by = await asPerson(desk, actor, tx);
+    const { team } = desk.config;
+    const finding = findingFor(team, by.person, await tx.get(findings, id));
+    const zone = team.people.get(by.person)?.timezone ?? "UTC";
+    const until = given.until ? readUntil(given.until, zone, by.at) : undefined;
+    const bar = barToAnswer(finding, action, until);
+    if (bar) throw new Refusal("conflict", bar);
+
+    const answer = { action, by, note: given.reason, until };
+    const event = {
+      type: "finding.answered",
+      at: by.at,
+      finding: id,
+      answer,
+    } as const;
+    tx.emit(event);
+    return evolveFinding(finding, event) ?? finding;
+  });
+}
+
+/** Puts findings whose deferral has ended back on their open shelf. */
+export async function wakeDeferred(desk: Desk): Promise<void> {
+  const at = desk.now();
+  for (const id of await desk.ledger.ids(DEFERRED, at)) {
+    await desk.ledger.transact(async (tx) => {
+      const until = (await tx.get(findings, id))?.answer?.until ?? Infinity;
+      if (until <= at) tx.emit({ type: "finding.woke", at, finding: id });
+    });
+  }
+}

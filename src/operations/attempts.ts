@@ -1,0 +1,38 @@
+import { shorten } from "../calls/decisive.ts";
+import { maskText } from "../calls/masking.ts";
+import { Refusal } from "../refusal.ts";
+import { type Actor, proofOf } from "../team/actor.ts";
+import type { Desk } from "./desk.ts";
+import { identify } from "./identify.ts";
+
+/** Runs a person's action, and records it in the ledger if it was not theirs to take or came too late. */
+export async function attempt<T>(
+  desk: Desk,
+  actor: Actor,
+  { action, item }: { action: string; item?: string },
+  run: () => Promise<T>,
+): Promise<T> {
+  try {
+    return await run();
+  } catch (error) {
+    const isRefused =
+      error instanceof Refusal &&
+      (error.code === "forbidden" || error.code === "conflict");
+    if (!isRefused) throw error;
+    const caller = await identify(desk, actor).catch(() => undefined);
+    await desk.ledger.transact(async (tx) =>
+      tx.emit({
+        type: "attempt.refused",
+        at: desk.now(),
+        by: {
+          ...proofOf(actor),
+          ...(caller && { [caller.kind]: caller.name }),
+        },
+        action,
+        item: item && shorten(maskText(item), 40),
+        why: error.message,
+      }),
+    );
+    throw error;
+  }
+}

@@ -1,0 +1,16 @@
+import type { Logger } from "pino";
+import type { Config } from "../config/config.ts";
+import type { CallLog } from "../ledger/call-log.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+
+/** What every operation works with. */
+export interface Desk {
+  ledger: Ledger;
+  callLog: CallLog;
+  /** Replaced whenever the team file or the policy changes. */
+  config: Config;
+  /** The address in links, with no slash at its end. */
+  url: string;
+  log: Logger;
+  now(): number;
+}

@@ -1,0 +1,72 @@
+import { randomUUID } from "node:crypto";
+import type { Finding } from "../desk/finding.ts";
+import type { Notice } from "../desk/notice.ts";
+import { audienceOf } from "../desk/shelves.ts";
+import { notes } from "../ledger/table.ts";
+import type { Transaction } from "../ledger/transaction.ts";
+import { quietUntil } from "../team/quiet.ts";
+import { PLATFORMS } from "../team/team.ts";
+import type { Desk } from "./desk.ts";
+
+const heldBack = notes<{ person: string; notice: Notice }>("held-back");
+
+const NAMED_IN_ALERT = 20;
+
+/** Makes a DM due: now, or after the person's quiet hours unless it concerns a P0. False if they have no chat. */
+export function notify(
+  desk: Desk,
+  tx: Transaction,
+  name: string,
+  notice: Notice,
+  isP0 = false,
+): boolean {
+  const person = desk.config.team.people.get(name);
+  if (!person || !PLATFORMS.some((platform) => person[platform])) return false;
+  const at = desk.now();
+  if (isP0 || quietUntil(person, at) === undefined) {
+    tx.emit({ type: "notice.due", at, person: name, notice });
+  } else {
+    // One digest stands for all that fell in the night.
+    const id = notice.kind === "digest" ? `digest ${name}` : randomUUID();
+    tx.note(heldBack, id, { person: name, notice });
+  }
+  return true;
+}
+
+/** One message for each person, however many new P0s there are. */
+export function alert(desk: Desk, tx: Transaction, findings: Finding[]): void {
+  const byPerson = new Map<string, string[]>();
+  for (const { id, report } of findings) {
+    for (const person of audienceOf(desk.config.team, report.for)) {
+      const ids = byPerson.get(person) ?? [];
+      byPerson.set(person, ids);
+      ids.push(id);
+    }
+  }
+  for (const [person, ids] of byPerson) {
+    const named = ids.slice(0, NAMED_IN_ALERT);
+    const notice = {
+      kind: "alert",
+      findings: named,
+      total: ids.length,
+    } as const;
+    notify(desk, tx, person, notice, true);
+  }
+}
+
+/** A digest that is due now makes one from the night needless. */
+export function dropHeldBackDigest(tx: Transaction, person: string): void {
+  tx.note(heldBack, `digest ${person}`, undefined);
+}
+
+export async function releaseHeldBack(desk: Desk): Promise<void> {
+  for (const [id, held] of await desk.ledger.getAll(heldBack)) {
+    const person = desk.config.team.people.get(held.person);
+    if (person && quietUntil(person, desk.now()) !== undefined) continue;
+    await desk.ledger.transact(async (tx) => {
+      if (!(await tx.get(heldBack, id))) return;
+      tx.note(heldBack, id, undefined);
+      notify(desk, tx, held.person, held.notice);
+    });
+  }
+}

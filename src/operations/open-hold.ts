@@ -1,0 +1,39 @@
+import { randomUUID } from "node:crypto";
+import { type Ask, open } from "../calls/collect.ts";
+import type { Hold, Ruling } from "../calls/hold.ts";
+import { bornOf, type HoldBirth } from "../calls/hold-events.ts";
+import type { Transaction } from "../ledger/transaction.ts";
+import { holdsOf } from "../ledger/views.ts";
+import { Refusal } from "../refusal.ts";
+import type { Desk } from "./desk.ts";
+
+export const DEFAULT_MAX_OPEN = 200;
+
+/** 60 random bits. An id is no secret: knowing one shows and grants nothing. */
+const newHoldId = () => `c_${randomUUID().slice(-16).replace("-", "")}`;
+
+export function openHold(
+  desk: Desk,
+  tx: Transaction,
+  ask: Ask,
+  ruling: Ruling,
+  from: { previous?: Hold; type?: HoldBirth["type"] },
+): Hold {
+  const { previous, type = "hold.opened" } = from;
+  const now = desk.now();
+  const birth = { ...open(newHoldId(), ask, ruling, previous, now), type };
+  tx.emit({ ...birth, hold: birth.opening.id, at: now });
+  if (type === "hold.opened") {
+    const { agent } = ask.call;
+    const limit =
+      desk.config.team.agents.get(agent)?.maxOpen ?? DEFAULT_MAX_OPEN;
+    const refusal = `${agent} is at its limit of ${limit} open holds. Wait for decisions, cancel some, or raise max_open in the team file.`;
+    tx.needRoom(
+      holdsOf(agent),
+      now,
+      limit,
+      () => new Refusal("too_many", refusal),
+    );
+  }
+  return bornOf(birth);
+}

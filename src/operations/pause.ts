@@ -1,0 +1,116 @@
+import { z } from "zod";
+import { iso } from "../calls/answer.ts";
+import { describePause, inForce, type Pause } from "../calls/pauses.ts";
+import { optional, plainName, readFields } from "../fields.ts";
+import type { Transaction } from "../ledger/transaction.ts";
+import { Refusal } from "../refusal.ts";
+import type { Act, Actor } from "../team/actor.ts";
+import { DAY, parseDuration } from "../time/duration.ts";
+import { attempt } from "./attempts.ts";
+import type { Desk } from "./desk.ts";
+import { clearIn, raiseIn } from "./faults.ts";
+import { pausesIn } from "./hold-draft.ts";
+import { asManager } from "./identify.ts";
+import { reviewOpenHolds } from "./review-hold.ts";
+
+const target = {
+  agent: optional(plainName),
+  connector: optional(z.string().trim().toLowerCase().min(1).max(500)),
+};
+
+export const pauseRequest = z.strictObject({
+  ...target,
+  block: optional(z.boolean()).describe("Block calls, instead of asking."),
+  for: optional(z.string().max(100)).describe("How long, such as 1h."),
+});
+
+/** With no field, every pause ends. */
+export const resumeRequest = z.strictObject({
+  ...target,
+  id: optional(z.string().max(20)).describe("One pause, as the desk names it."),
+});
+
+const keyOf = (pause: Pause) => `pause:${pause.number}`;
+
+function spanOf(text: string): number {
+  const span = parseDuration(text);
+  if (span && span <= 365 * DAY) return span;
+  throw new Refusal(
+    "invalid",
+    "--for must be a time such as 30m, 1h or 2d, up to a year.",
+  );
+}
+
+/** The brake. It counts from the moment it is stored; the cards of voided approvals follow. */
+export async function pause(
+  desk: Desk,
+  actor: Actor,
+  given: z.input<typeof pauseRequest>,
+): Promise<Pause> {
+  const request = readFields(pauseRequest, given, "The pause");
+  const span = request.for === undefined ? undefined : spanOf(request.for);
+  const begin = async (tx: Transaction) => {
+    const by = await asManager(desk, actor, tx);
+    const { made } = await pausesIn(tx);
+    const { agent, connector, block = false } = request;
+    const until = span && by.at + span;
+    const pause = { number: made + 1, by, agent, connector, block, until };
+    tx.emit({ type: "pause.began", at: by.at, pause });
+    await raiseIn(desk, tx, {
+      key: keyOf(pause),
+      title: `Paused by ${by.person}: ${describePause(pause)}`,
+      detail: `It ends ${until ? `at ${iso(until)}, or ` : ""}with \`desk resume\`.`,
+      kind: "safety_lock",
+      pause: pause.number,
+    });
+    return pause;
+  };
+  const begun = await attempt(desk, actor, { action: "pause" }, () =>
+    desk.ledger.transact(begin),
+  );
+  await reviewOpenHolds(desk);
+  return begun;
+}
+
+async function end(desk: Desk, tx: Transaction, pauses: Pause[], by?: Act) {
+  for (const pause of pauses) {
+    tx.emit({ type: "pause.ended", at: desk.now(), number: pause.number, by });
+    await clearIn(desk, tx, keyOf(pause));
+  }
+}
+
+/** Returns the pauses that it ended, and those still in force. */
+export function resume(
+  desk: Desk,
+  actor: Actor,
+  given: z.input<typeof resumeRequest> = {},
+): Promise<{ ended: Pause[]; left: Pause[] }> {
+  const { id, agent, connector } = readFields(
+    resumeRequest,
+    given,
+    "The request",
+  );
+  const isMeant = (pause: Pause) =>
+    (!id || id === String(pause.number)) &&
+    (!agent || agent === pause.agent) &&
+    (!connector || connector === pause.connector);
+  return attempt(desk, actor, { action: "resume" }, () =>
+    desk.ledger.transact(async (tx) => {
+      const by = await asManager(desk, actor, tx);
+      const pauses = inForce(await pausesIn(tx), by.at);
+      const ended = pauses.filter(isMeant);
+      await end(desk, tx, ended, by);
+      return { ended, left: pauses.filter((pause) => !isMeant(pause)) };
+    }),
+  );
+}
+
+export function endTimedPauses(desk: Desk): Promise<void> {
+  return desk.ledger.transact(async (tx) => {
+    const { recent } = await pausesIn(tx);
+    const over = recent.filter(
+      ({ endedAt, until = Infinity }) => !endedAt && until <= desk.now(),
+    );
+    await end(desk, tx, over);
+  });
+}

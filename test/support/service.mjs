@@ -1,0 +1,165 @@
+// Runs the built `desk` command in a folder of its own. `npm test` builds it first.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import {
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { end, freePort, printed } from "./redis.mjs";
+
+export const DESK = fileURLToPath(
+  new URL("../../dist/cli/main.js", import.meta.url),
+);
+
+/** Nothing listens here, so a test that forgets its fake cannot dial a real platform. */
+const NOWHERE = "http://127.0.0.1:1";
+
+/** An HTTP client: `api.post(path, body, headers)` gives `{ status, body, headers }`. */
+export function apiClient(url, token) {
+  const method = (name) => async (path, body, headers) => {
+    const response = await fetch(url + path, {
+      method: name,
+      headers: {
+        ...(token && { authorization: `Bearer ${token}` }),
+        ...headers,
+      },
+      body:
+        typeof body === "string" || Buffer.isBuffer(body)
+          ? body
+          : JSON.stringify(body),
+    });
+    const text = await response.text();
+    const isJson = /[/+]json/.test(response.headers.get("content-type"));
+    return {
+      status: response.status,
+      body: isJson ? JSON.parse(text) : text,
+      headers: response.headers,
+    };
+  };
+  return {
+    token,
+    get: method("GET"),
+    post: method("POST"),
+    put: method("PUT"),
+  };
+}
+
+/**
+ * A folder with these files, in which nothing runs yet. `team` and `policy` are YAML texts; the
+ * team file is pointed at the policy. With no REDIS_URL in `env`, Redis is the embedded one.
+ */
+export async function makeService({ team, policy, env = {} } = {}) {
+  const dir = mkdtempSync(join(tmpdir(), "desk-"));
+  const port = await freePort();
+  const children = [];
+  const service = {
+    dir,
+    url: `http://127.0.0.1:${port}`,
+    /** For a Redis client or BullMQ. */
+    redis: env.REDIS_URL ?? join(dir, ".desk", "redis.sock"),
+    /** All that its `desk start` processes have printed. */
+    output: "",
+    env: {
+      PATH: process.env.PATH,
+      HOME: dir,
+      DESK_PORT: String(port),
+      SLACK_API_URL: `${NOWHERE}/api/`,
+      DISCORD_API_URL: `${NOWHERE}/api`,
+      ...env,
+    },
+
+    write: (name, text) => writeFileSync(join(dir, name), text),
+    writeTeam: (text) =>
+      service.write(
+        "desk.yaml",
+        `${policy ? "policy: policy.yaml\n" : ""}${text}`,
+      ),
+    writePolicy: (text) => service.write("policy.yaml", text),
+
+    spawn(args, more) {
+      const child = spawn(process.execPath, [DESK, ...args], {
+        cwd: dir,
+        env: { ...service.env, ...more },
+      });
+      children.push(child);
+      return child;
+    },
+
+    /** Runs a command to its end: `{ code, stdout, stderr }`. */
+    async desk(args, { env: more, input } = {}) {
+      const child = service.spawn(args, more);
+      const result = { stdout: "", stderr: "" };
+      for (const stream of ["stdout", "stderr"]) {
+        child[stream].setEncoding("utf8").on("data", (text) => {
+          result[stream] += text;
+        });
+      }
+      child.stdin.on("error", () => {}).end(input);
+      const [code] = await once(child, "close");
+      return { code, ...result };
+    },
+
+    /** Starts a process, and resolves with it once it runs. It becomes `service.child`. */
+    async start(args = [], more = {}) {
+      const child = service.spawn(["start", ...args], more);
+      for (const stream of [child.stdout, child.stderr]) {
+        stream.on("data", (text) => {
+          service.output += text;
+        });
+      }
+      service.child = child;
+      await printed(child, /Decision Desk is running/);
+      return child;
+    },
+    stop: (signal = "SIGTERM") => end(service.child, signal),
+
+    killEmbeddedRedis() {
+      const pidFile = join(dir, ".desk", "redis.pid");
+      if (!existsSync(pidFile)) return;
+      process.kill(Number(readFileSync(pidFile, "utf8")), "SIGKILL");
+      rmSync(pidFile);
+    },
+
+    async token(...flags) {
+      const { code, stdout, stderr } = await service.desk([
+        "token",
+        "create",
+        ...flags,
+      ]);
+      if (code !== 0) throw new Error(stderr);
+      return stdout.trim();
+    },
+    api: (token) => apiClient(service.url, token),
+    agent: async (name = "support", ...flags) =>
+      service.api(await service.token("--agent", name, ...flags)),
+    person: async (name) => service.api(await service.token("--person", name)),
+
+    async close() {
+      await Promise.all(children.map((child) => end(child, "SIGKILL")));
+      service.killEmbeddedRedis();
+      rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+  if (policy) service.writePolicy(policy);
+  if (team || policy)
+    service.writeTeam(team ?? "people: { owner: {} }\nmanagers: [owner]\n");
+  return service;
+}
+
+/** The same, with `desk start` running. */
+export async function startService(options) {
+  const service = await makeService(options);
+  try {
+    await service.start();
+    return service;
+  } catch (error) {
+    await service.close();
+    throw error;
+  }
+}
