@@ -1,0 +1,62 @@
+import type { FastifyInstance, FastifyRequest } from "fastify";
+import type { ZodTypeProvider } from "fastify-type-provider-zod";
+import type { z } from "zod";
+import { parseStrictJson } from "../../src/calls/strict-json.ts";
+import { readFields } from "../../src/fields.ts";
+import type { Desk } from "../../src/operations/desk.ts";
+import { identify } from "../../src/operations/identify.ts";
+import { Refusal } from "../../src/refusal.ts";
+import type { TokenActor } from "../../src/team/actor.ts";
+import { hashOfSecret } from "../../src/team/tokens.ts";
+
+export function actorOf({ headers }: FastifyRequest): TokenActor {
+  const secret = /^Bearer +(\S+) *$/i.exec(headers.authorization ?? "")?.[1];
+  if (!secret) {
+    throw new Refusal(
+      "unauthenticated",
+      "Send the header `Authorization: Bearer TOKEN`. `desk token create` makes a token.",
+    );
+  }
+  const surface = headers["user-agent"] === "desk-cli" ? "cli" : "api";
+  return { surface, token: hashOfSecret(secret) };
+}
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+function parseBody(body: Buffer) {
+  if (body.length === 0) return undefined;
+  let text: string;
+  try {
+    text = utf8.decode(body);
+  } catch {
+    throw new Refusal("invalid", "The body is not valid UTF-8.");
+  }
+  return parseStrictJson(text);
+}
+
+/** Sets up a scope for the token routes: authentication first, then strict JSON and the schemas. */
+export function apiScope(app: FastifyInstance, desk: Desk) {
+  // Nobody without a token gets a body read, or learns what is wrong with one.
+  app.addHook("onRequest", async (request) => {
+    await identify(desk, actorOf(request));
+  });
+  // Any content type: `curl -d` calls JSON a form, and no browser can add the token by itself.
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser(
+    "*",
+    { parseAs: "buffer" },
+    async (_request: unknown, body: Buffer) => parseBody(body),
+  );
+  app.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => (data) => {
+    try {
+      const whole = httpPart === "body" ? "The body" : "The address";
+      return { value: readFields(schema, data ?? {}, whole) };
+    } catch (error) {
+      return { error: error as Error };
+    }
+  });
+  app.setSerializerCompiler(() => JSON.stringify);
+  return app.withTypeProvider<ZodTypeProvider>();
+}
+
+export type Api = ReturnType<typeof apiScope>;

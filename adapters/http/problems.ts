@@ -1,0 +1,73 @@
+import { STATUS_CODES } from "node:http";
+import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
+import { z } from "zod";
+import { maskText } from "../../src/calls/masking.ts";
+import type { Desk } from "../../src/operations/desk.ts";
+import { Refusal, type RefusalCode } from "../../src/refusal.ts";
+
+export const problem = z
+  .object({
+    type: z.string(),
+    title: z.string(),
+    status: z.number(),
+    detail: z.string(),
+  })
+  .describe("An RFC 9457 problem.");
+
+export const HTTP_STATUS: Record<RefusalCode, number> = {
+  invalid: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  too_large: 413,
+  too_many: 429,
+  unavailable: 503,
+};
+
+export function sendProblem(
+  reply: FastifyReply,
+  status: number,
+  detail: string,
+) {
+  if (status === 401) reply.header("www-authenticate", "Bearer");
+  const title = STATUS_CODES[status];
+  const body = { type: "about:blank", title, status, detail: maskText(detail) };
+  return reply
+    .code(status)
+    .type("application/problem+json")
+    .send(JSON.stringify(body));
+}
+
+export function problemHandler(desk: Desk) {
+  return (
+    error: FastifyError,
+    request: FastifyRequest,
+    reply: FastifyReply,
+  ) => {
+    if (error instanceof Refusal) {
+      const { code, message } = error as Refusal;
+      return sendProblem(reply, HTTP_STATUS[code], message);
+    }
+    if (error.code === "FST_ERR_CTP_BODY_TOO_LARGE") {
+      const limit = request.routeOptions.bodyLimit / 2 ** 20;
+      return sendProblem(
+        reply,
+        413,
+        `The body is over the limit of ${limit} MiB.`,
+      );
+    }
+    if (error.statusCode && error.statusCode < 500) {
+      return sendProblem(reply, error.statusCode, error.message);
+    }
+    desk.log.error(
+      { err: error, route: request.routeOptions.url },
+      "a request failed",
+    );
+    return sendProblem(
+      reply,
+      500,
+      "Decision Desk failed, so nothing is allowed. Its log has the cause.",
+    );
+  };
+}

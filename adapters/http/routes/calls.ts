@@ -1,0 +1,160 @@
+import { z } from "zod";
+import { type Answer, answer } from "../../../src/calls/answer.ts";
+import { callRequest, outcomeReport } from "../../../src/calls/request.ts";
+import type { Tail } from "../../../src/ledger/tail.ts";
+import {
+  cancelHold,
+  reportOutcome,
+} from "../../../src/operations/close-hold.ts";
+import type { Desk } from "../../../src/operations/desk.ts";
+import { listOwnHolds, readHold } from "../../../src/operations/read-hold.ts";
+import { requestCall } from "../../../src/operations/request-call.ts";
+import { type Api, actorOf } from "../api.ts";
+import { problem } from "../problems.ts";
+import { holdJson, holdShape } from "../shapes.ts";
+import { whilePending } from "../waiting.ts";
+
+const MAX_WAIT = 60;
+
+const HTTP_STATUS = {
+  allowed: 200,
+  approved: 200,
+  pending_approval: 202,
+  blocked: 403,
+  denied: 403,
+  already_used: 409,
+  used: 409,
+  succeeded: 409,
+  failed: 409,
+  expired: 410,
+  lapsed: 410,
+  cancelled: 410,
+} as const satisfies Record<Answer["status"], number>;
+
+const params = z.object({ id: z.string() });
+const querystring = z.object({
+  wait: z.coerce
+    .number(`must be a number of seconds, up to ${MAX_WAIT}`)
+    .min(0)
+    .max(MAX_WAIT)
+    .default(0)
+    .describe("Seconds to wait while the hold is pending."),
+});
+
+export function callRoutes(api: Api, desk: Desk, tail: Tail): void {
+  api.post(
+    "/v1/calls",
+    {
+      schema: {
+        summary: "Ask whether a call may run. Only a 200 means yes",
+        description:
+          "Send an Idempotency-Key header to get a lost 200 again: repeat the request with the same key.",
+        querystring,
+        body: callRequest,
+        response: {
+          200: answer.describe(
+            "Allowed; or approved, and this request has used the approval.",
+          ),
+          202: answer.describe("Held. Nothing may run."),
+          403: answer.describe("Blocked by the policy, or denied by a person."),
+          409: answer.describe("The same call already ran on that approval."),
+          410: answer.describe("The hold that was named or waited on is over."),
+          default: problem,
+        },
+      },
+    },
+    async (request, reply) => {
+      const actor = actorOf(request);
+      const key = request.headers["idempotency-key"]?.toString() || undefined;
+      const { body, query } = request;
+      let result = await requestCall(desk, actor, body, key);
+      if (query.wait > 0) {
+        const again = (id: string) =>
+          requestCall(desk, actor, { ...body, execution_id: id }, key);
+        result = await whilePending(result, {
+          desk,
+          tail,
+          reply,
+          seconds: query.wait,
+          again,
+        });
+      }
+      reply.code(HTTP_STATUS[result.status]);
+      return result;
+    },
+  );
+
+  api.get(
+    "/v1/calls",
+    {
+      schema: {
+        summary: "List this agent's pending and approved holds",
+        response: {
+          200: z.object({ calls: z.array(holdShape) }),
+          default: problem,
+        },
+      },
+    },
+    async (request) => {
+      const holds = await listOwnHolds(desk, actorOf(request));
+      return { calls: holds.map((hold) => holdJson(hold, desk.url)) };
+    },
+  );
+
+  const response = { 200: holdShape, default: problem };
+
+  api.get(
+    "/v1/calls/:id",
+    {
+      schema: {
+        summary: "Read a hold, without using it",
+        params,
+        querystring,
+        response,
+      },
+    },
+    async (request, reply) => {
+      const again = async (id: string) => {
+        const { hold, args } = await readHold(desk, actorOf(request), id);
+        return { ...holdJson(hold, desk.url), args };
+      };
+      const seconds = request.query.wait;
+      return whilePending(await again(request.params.id), {
+        desk,
+        tail,
+        reply,
+        seconds,
+        again,
+      });
+    },
+  );
+
+  api.post(
+    "/v1/calls/:id/cancel",
+    { schema: { summary: "Withdraw a hold", params, response } },
+    async (request) =>
+      holdJson(
+        await cancelHold(desk, actorOf(request), request.params.id),
+        desk.url,
+      ),
+  );
+
+  api.post(
+    "/v1/calls/:id/outcome",
+    {
+      schema: {
+        summary: "Report how an approved call went",
+        params,
+        body: outcomeReport,
+        response,
+      },
+    },
+    async (request) => {
+      const { params, body } = request;
+      return holdJson(
+        await reportOutcome(desk, actorOf(request), params.id, body),
+        desk.url,
+      );
+    },
+  );
+}

@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { cardOf, messageOfCard } from "../../../src/cards/card.ts";
+import { plainText } from "../../../src/cards/plain-text.ts";
+import { isHoldId } from "../../../src/desk/item.ts";
+import { actOnItem, itemAction } from "../../../src/operations/act.ts";
+import type { Desk } from "../../../src/operations/desk.ts";
+import { readDesk, readFinding } from "../../../src/operations/read-desk.ts";
+import { readHold } from "../../../src/operations/read-hold.ts";
+import { type Api, actorOf } from "../api.ts";
+import { problem } from "../problems.ts";
+import { holdJson, holdShape, itemJson, itemShape } from "../shapes.ts";
+
+const params = z.object({
+  id: z.string().describe("A hold's or a finding's."),
+});
+const count = z.coerce.number("must be a whole number").int();
+
+export function deskRoutes(api: Api, desk: Desk): void {
+  api.get(
+    "/v1/desk",
+    {
+      schema: {
+        summary: "The caller's ranked desk",
+        querystring: z.object({
+          limit: count.min(1).max(10_000).default(50),
+          offset: count.min(0).max(1_000_000).default(0),
+          all: z
+            .stringbool()
+            .optional()
+            .describe("Also closed and deferred findings."),
+        }),
+        response: {
+          200: z.object({ items: z.array(itemShape), total: z.number() }),
+          default: problem,
+        },
+      },
+    },
+    async (request) => {
+      const { items, total } = await readDesk(
+        desk,
+        actorOf(request),
+        request.query,
+      );
+      return { items: items.map(itemJson), total };
+    },
+  );
+
+  const card = z.string().describe("The whole card as plain text.");
+  api.get(
+    "/v1/items/:id",
+    {
+      schema: {
+        summary: "Read one item whole",
+        params,
+        response: {
+          200: z.union([holdShape.extend({ card }), itemShape]),
+          default: problem,
+        },
+      },
+    },
+    async (request) => {
+      const { id } = request.params;
+      const actor = actorOf(request);
+      if (!isHoldId(id)) return itemJson(await readFinding(desk, actor, id));
+      const view = await readHold(desk, actor, id);
+      const now = desk.now();
+      const card = plainText(messageOfCard(cardOf(view, now)).blocks, now);
+      return { ...holdJson(view.hold, desk.url), args: view.args, card };
+    },
+  );
+
+  api.post(
+    "/v1/items/:id/actions",
+    {
+      schema: {
+        summary: "Decide a held call or answer a finding",
+        params,
+        body: itemAction,
+        response: { 200: z.union([holdShape, itemShape]), default: problem },
+      },
+    },
+    async (request) => {
+      const { params, body } = request;
+      const acted = await actOnItem(desk, actorOf(request), params.id, body);
+      return acted.type === "call"
+        ? holdJson(acted.hold, desk.url)
+        : itemJson(acted.item);
+    },
+  );
+}

@@ -1,0 +1,29 @@
+import type { FastifyInstance } from "fastify";
+import { reaching } from "../../../src/ledger/connection.ts";
+import type { Desk } from "../../../src/operations/desk.ts";
+import { isConnected } from "../../../src/operations/presence.ts";
+import { Refusal } from "../../../src/refusal.ts";
+import type { PlatformName } from "../../../src/team/team.ts";
+
+export function healthRoutes(
+  app: FastifyInstance,
+  desk: Desk,
+  platforms: PlatformName[],
+): void {
+  const ping = () => reaching(desk.ledger.redis.ping());
+  const schema = (summary: string) => ({ schema: { summary, security: [] } });
+
+  app.get("/healthz", schema("The process and Redis are up"), async () => {
+    await ping();
+    return { status: "ok" };
+  });
+
+  app.get("/readyz", schema("So is every configured platform"), async () => {
+    await ping();
+    for (const platform of platforms) {
+      if (await isConnected(desk, platform)) continue;
+      throw new Refusal("unavailable", `${platform} is not connected.`);
+    }
+    return { status: "ok", platforms };
+  });
+}

@@ -1,0 +1,118 @@
+import { z } from "zod";
+import {
+  findingInput,
+  MAX_RUN_BYTES,
+  runInput,
+} from "../../../src/desk/report.ts";
+import { plainName } from "../../../src/fields.ts";
+import type { Desk } from "../../../src/operations/desk.ts";
+import {
+  addFinding,
+  listOwnSources,
+  readSource,
+  reportRun,
+} from "../../../src/operations/report-findings.ts";
+import { type Api, actorOf } from "../api.ts";
+import { problem } from "../problems.ts";
+import { findingJson, findingShape } from "../shapes.ts";
+
+const url = "/v1/sources/:source/findings";
+const params = z.object({ source: plainName });
+
+const runReceipt = z.object({
+  source: z.string(),
+  count: z.number(),
+  changes: z.number().describe("How many findings came, went or changed."),
+  latest: z
+    .boolean()
+    .describe("False if a later run stands: this one only added age."),
+});
+
+export function sourceRoutes(api: Api, desk: Desk): void {
+  api.put(
+    url,
+    {
+      bodyLimit: MAX_RUN_BYTES,
+      schema: {
+        summary: "Report a whole run, which replaces the source's findings",
+        params,
+        body: runInput,
+        response: { 200: runReceipt, default: problem },
+      },
+    },
+    async (request) => {
+      const { source } = request.params;
+      const run = await reportRun(desk, actorOf(request), source, request.body);
+      return {
+        source,
+        count: run.ids.length,
+        changes: run.changes,
+        latest: run.isLatest,
+      };
+    },
+  );
+
+  api.post(
+    url,
+    {
+      schema: {
+        summary: "Add one finding to the latest run",
+        params,
+        body: findingInput,
+        response: { 200: findingShape, default: problem },
+      },
+    },
+    async (request) => {
+      const { params, body } = request;
+      const finding = await addFinding(
+        desk,
+        actorOf(request),
+        params.source,
+        body,
+      );
+      return findingJson(finding, desk.now());
+    },
+  );
+
+  api.get(
+    url,
+    {
+      schema: {
+        summary: "Read what people answered",
+        params,
+        response: {
+          200: z.object({
+            source: z.string(),
+            findings: z.array(findingShape),
+          }),
+          default: problem,
+        },
+      },
+    },
+    async (request) => {
+      const { source } = request.params;
+      const findings = await readSource(desk, actorOf(request), source);
+      return {
+        source,
+        findings: findings.map((one) => findingJson(one, desk.now())),
+      };
+    },
+  );
+
+  api.get(
+    "/v1/sources",
+    {
+      schema: {
+        summary: "List the caller's sources",
+        response: {
+          200: z.object({
+            sources: z.array(z.string()),
+            own: z.string().describe("The source that `desk add` uses."),
+          }),
+          default: problem,
+        },
+      },
+    },
+    (request) => listOwnSources(desk, actorOf(request)),
+  );
+}

@@ -1,0 +1,63 @@
+import swagger from "@fastify/swagger";
+import { type FastifyInstance, fastify } from "fastify";
+import { jsonSchemaTransform } from "fastify-type-provider-zod";
+import { MAX_CALL_BYTES } from "../../src/calls/strict-json.ts";
+import type { Tail } from "../../src/ledger/tail.ts";
+import type { Desk } from "../../src/operations/desk.ts";
+import type { PlatformName } from "../../src/team/team.ts";
+import { MINUTE } from "../../src/time/duration.ts";
+import { apiScope } from "./api.ts";
+import { problemHandler, sendProblem } from "./problems.ts";
+import { callRoutes } from "./routes/calls.ts";
+import { deskRoutes } from "./routes/desk.ts";
+import { healthRoutes } from "./routes/health.ts";
+import { peopleRoutes } from "./routes/people.ts";
+import { sourceRoutes } from "./routes/sources.ts";
+
+/** The API, not yet listening. `platforms` are those that /readyz waits for. */
+export async function buildServer(
+  desk: Desk,
+  tail: Tail,
+  platforms: PlatformName[],
+): Promise<FastifyInstance> {
+  const app = fastify({
+    bodyLimit: MAX_CALL_BYTES,
+    requestTimeout: 2 * MINUTE,
+    routerOptions: { maxParamLength: 2000 },
+    frameworkErrors: problemHandler(desk),
+  });
+  app.setErrorHandler(problemHandler(desk));
+  app.setNotFoundHandler((_request, reply) =>
+    sendProblem(
+      reply,
+      404,
+      "There is no such route. /openapi.json lists them.",
+    ),
+  );
+  // Waiting requests are answered "still pending" first, or the server would wait for them.
+  app.addHook("preClose", async () => tail.close());
+
+  await app.register(swagger, {
+    openapi: {
+      openapi: "3.1.0",
+      info: { title: "Decision Desk", version: "1" },
+      components: {
+        securitySchemes: { token: { type: "http", scheme: "bearer" } },
+      },
+      security: [{ token: [] }],
+    },
+    transform: jsonSchemaTransform,
+  });
+  app.get("/openapi.json", { schema: { hide: true } }, async () =>
+    app.swagger(),
+  );
+  healthRoutes(app, desk, platforms);
+  await app.register(async (scope) => {
+    const api = apiScope(scope, desk);
+    callRoutes(api, desk, tail);
+    deskRoutes(api, desk);
+    sourceRoutes(api, desk);
+    peopleRoutes(api, desk);
+  });
+  return app;
+}

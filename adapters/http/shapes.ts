@@ -1,0 +1,145 @@
+// The API's JSON for holds, items and pauses.
+import { z } from "zod";
+import { answer, answerOfHold, iso } from "../../src/calls/answer.ts";
+import { RISKS } from "../../src/calls/call.ts";
+import type { Hold } from "../../src/calls/hold.ts";
+import { describePause, type Pause } from "../../src/calls/pauses.ts";
+import { type Finding, statusOf } from "../../src/desk/finding.ts";
+import type { Item } from "../../src/desk/item.ts";
+import { SEVERITIES } from "../../src/desk/severity.ts";
+
+const text = z.string().optional();
+const isoIfAny = (time?: number) =>
+  time === undefined ? undefined : iso(time);
+
+export const holdShape = answer.extend({
+  id: z.string(),
+  agent: z.string(),
+  connector: z.string(),
+  action: z.string(),
+  account: text,
+  requester: text,
+  session: text,
+  risk: z.enum(RISKS),
+  round: z.number(),
+  quorum: z.number(),
+  votes: z.array(z.string()).describe("Who has approved in this round."),
+  args: z.looseObject({}).optional().describe("Masked."),
+  outcome: text.describe("The detail that the agent reported."),
+});
+export type HoldJson = z.output<typeof holdShape>;
+
+export function holdJson(hold: Hold, deskUrl: string): HoldJson {
+  const { id, agent, connector, action, account, requester, session, state } =
+    hold;
+  return {
+    ...answerOfHold(hold, deskUrl),
+    ...{ id, agent, connector, action, account, requester, session },
+    risk: hold.ruling.risk,
+    round: hold.round,
+    quorum: hold.ruling.terms.quorum,
+    votes: hold.votes.map((vote) => vote.person),
+    outcome: "outcome" in state ? state.outcome.detail : undefined,
+  };
+}
+
+export const itemShape = z.object({
+  id: z.string(),
+  type: z.enum(["call", "finding"]),
+  title: z.string(),
+  severity: z.enum(SEVERITIES),
+  score: z.number(),
+  factors: z.record(z.string(), z.number()),
+  why: z.string().describe("Why it ranks where it does."),
+  first_seen: z.string(),
+  status: z.string(),
+  agent: text,
+  expires_at: text,
+  source: text,
+  key: text,
+  detail: text,
+  url: text,
+  note: text,
+  deferred_until: text,
+});
+export type ItemJson = z.output<typeof itemShape>;
+
+export function itemJson(item: Item): ItemJson {
+  const { id, type, title, severity, score, why } = item;
+  const factors = { ...item.factors } as Record<string, number>;
+  const row = {
+    id,
+    type,
+    title,
+    severity,
+    score,
+    factors,
+    why,
+    first_seen: iso(item.firstSeen),
+  };
+  if (item.type === "call") {
+    const { agent, expiresAt } = item;
+    return {
+      ...row,
+      status: "pending_approval",
+      agent,
+      expires_at: iso(expiresAt),
+    };
+  }
+  const { status, source, key, detail, url, note } = item;
+  const deferred_until = isoIfAny(item.deferredUntil);
+  return { ...row, status, source, key, detail, url, note, deferred_until };
+}
+
+export const findingShape = z.object({
+  id: z.string(),
+  key: z.string(),
+  title: z.string(),
+  severity: z.enum(SEVERITIES),
+  first_seen: z.string(),
+  status: z.enum(["open", "acknowledged", "resolved", "dropped", "deferred"]),
+  note: text,
+  decided_by: text,
+  decided_at: text,
+  deferred_until: text,
+});
+export type FindingJson = z.output<typeof findingShape>;
+
+/** A finding as its source sees it. */
+export function findingJson(finding: Finding, now: number): FindingJson {
+  const { id, key, report, answer } = finding;
+  return {
+    id,
+    key,
+    title: report.title,
+    severity: report.severity,
+    first_seen: iso(finding.firstSeen),
+    status: statusOf(finding, now),
+    note: answer?.note,
+    decided_by: answer?.by.person,
+    decided_at: isoIfAny(answer?.by.at),
+    deferred_until: isoIfAny(answer?.until),
+  };
+}
+
+export const pauseShape = z.object({
+  id: z.string(),
+  summary: z.string(),
+  by: z.string(),
+  agent: text,
+  connector: text,
+  block: z.boolean(),
+  until: text,
+});
+export type PauseJson = z.output<typeof pauseShape>;
+
+export function pauseJson(pause: Pause): PauseJson {
+  const { agent, connector, block } = pause;
+  return {
+    id: String(pause.number),
+    summary: describePause(pause),
+    by: pause.by.person,
+    ...{ agent, connector, block },
+    until: isoIfAny(pause.until),
+  };
+}

@@ -1,0 +1,124 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Redis } from "ioredis";
+import type { Hold } from "../src/calls/hold.ts";
+import { connectPatiently } from "../src/ledger/connection.ts";
+import {
+  type Entry,
+  entryOf,
+  isHoldEvent,
+  type RawEntry,
+} from "../src/ledger/events.ts";
+import { STREAM_KEY } from "../src/ledger/table.ts";
+import { holds } from "../src/ledger/views.ts";
+import type { Desk } from "../src/operations/desk.ts";
+import { messageOf } from "../src/refusal.ts";
+import { SECOND } from "../src/time/duration.ts";
+
+export interface Batch {
+  entries: Entry[];
+  /** The holds that they concern, by id, as they are now. */
+  holds: Map<string, Hold>;
+}
+
+/** Queues the jobs that some events call for. It may see an event twice. */
+export type Effect = (batch: Batch) => Promise<unknown>;
+
+const GROUP = "effects";
+const BATCH = 200;
+/** Entries that a consumer has held this long were left by one that died or failed. */
+const ABANDONED_AFTER = 5 * SECOND;
+
+/** Reads the ledger in a consumer group, and acknowledges entries only once their jobs are queued. */
+export class Follower {
+  readonly #desk: Desk;
+  readonly #effects: Effect[];
+  readonly #redis: Redis;
+  readonly #name = randomUUID();
+  #reclaimAt = 0;
+  #isClosed = false;
+
+  constructor(desk: Desk, address: string, effects: Effect[]) {
+    this.#desk = desk;
+    this.#effects = effects;
+    this.#redis = connectPatiently(address);
+    void this.#follow();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#redis.disconnect();
+  }
+
+  async #follow(): Promise<void> {
+    while (!this.#isClosed) {
+      try {
+        await this.#handle((await this.#reclaim()) ?? (await this.#readNew()));
+      } catch (err) {
+        if (this.#isClosed) return;
+        if (messageOf(err).startsWith("NOGROUP")) {
+          // From the first entry, since the API may have run before any worker. Another may get there first.
+          await this.#redis
+            .xgroup("CREATE", STREAM_KEY, GROUP, 0, "MKSTREAM")
+            .catch(() => {});
+          continue;
+        }
+        this.#desk.log.warn({ err }, "cannot follow the ledger");
+        await sleep(SECOND);
+      }
+    }
+  }
+
+  async #reclaim(): Promise<RawEntry[] | undefined> {
+    if (performance.now() < this.#reclaimAt) return undefined;
+    const [next, entries] = (await this.#redis.xautoclaim(
+      STREAM_KEY,
+      GROUP,
+      this.#name,
+      ABANDONED_AFTER,
+      "0",
+      "COUNT",
+      BATCH,
+    )) as [string, RawEntry[]];
+    if (next === "0-0" || entries.length === 0)
+      this.#reclaimAt = performance.now() + SECOND;
+    return entries;
+  }
+
+  async #readNew(): Promise<RawEntry[]> {
+    const read = (await this.#redis.xreadgroup(
+      "GROUP",
+      GROUP,
+      this.#name,
+      "COUNT",
+      BATCH,
+      "BLOCK",
+      SECOND,
+      "STREAMS",
+      STREAM_KEY,
+      ">",
+    )) as [string, RawEntry[]][] | null;
+    return read?.[0]?.[1] ?? [];
+  }
+
+  async #handle(raw: RawEntry[]): Promise<void> {
+    if (raw.length === 0) return;
+    const entries = raw.map(entryOf);
+    const events = entries.map(({ event }) => event).filter(isHoldEvent);
+    const ids = [...new Set(events.map((event) => event.hold))];
+    const found = await this.#desk.ledger.getMany(holds, ids);
+    const batch = {
+      entries,
+      holds: new Map(found.map((hold) => [hold.id, hold])),
+    };
+    await Promise.all(this.#effects.map((effect) => effect(batch)));
+    await this.#redis.xack(STREAM_KEY, GROUP, ...entries.map(({ id }) => id));
+    for (const { type, hold } of events) {
+      const { agent, connector, action } = batch.holds.get(hold) ?? {};
+      this.#desk.log.info(
+        { hold, agent, tool: `${connector}.${action}` },
+        type,
+      );
+    }
+  }
+}

@@ -1,0 +1,102 @@
+import {
+  DelayedError,
+  Job,
+  type JobJson,
+  type MinimalQueue,
+  UnrecoverableError,
+  Worker,
+} from "bullmq";
+import { shorten } from "../src/calls/decisive.ts";
+import { callJob } from "../src/calls/request.ts";
+import { MAX_CALL_BYTES, parseStrictJson } from "../src/calls/strict-json.ts";
+import { readFields } from "../src/fields.ts";
+import type { Desk } from "../src/operations/desk.ts";
+import { clearFault, raiseFault } from "../src/operations/faults.ts";
+import { takeJob } from "../src/operations/take-job.ts";
+import { Refusal } from "../src/refusal.ts";
+import { SECOND } from "../src/time/duration.ts";
+import type { Queues } from "./queues.ts";
+
+export const INTAKE_QUEUE = "desk-intake";
+const TRY_AGAIN_AFTER = 5 * SECOND;
+
+/** Its data is the stored text, since BullMQ's own parse rounds numbers and drops duplicate keys. */
+class TextWorker extends Worker<string> {
+  protected override createJob(json: JobJson, id: string) {
+    const asText = { ...json, data: JSON.stringify(json.data) };
+    return Job.fromJSON<string>(this as MinimalQueue, asText, id);
+  }
+}
+
+function readJob({ name, data }: Job<string>) {
+  if (name !== "pending_approval") {
+    throw new Refusal("invalid", "The job's name must be pending_approval.");
+  }
+  if (Buffer.byteLength(data) > MAX_CALL_BYTES) {
+    throw new Refusal(
+      "too_large",
+      "The job's data is over the limit of 1 MiB.",
+    );
+  }
+  return readFields(callJob, parseStrictJson(data), "The job's data");
+}
+
+/** Whose job it is, as far as a malformed one tells. The same job put right has the same name. */
+function nameOf(job: Job<string>): string {
+  try {
+    const { agent, execution_id: id } = JSON.parse(job.data);
+    if (typeof agent === "string" && typeof id === "string") {
+      return shorten(`${id} from ${agent}`, 200);
+    }
+  } catch {
+    // It goes by its job id.
+  }
+  return shorten(`${job.id}`, 200);
+}
+
+async function take(desk: Desk, job: Job<string>): Promise<void> {
+  const name = nameOf(job);
+  const key = `job:${name}`;
+  try {
+    const call = readJob(job);
+    const { isNew } = await takeJob(desk, call);
+    if (isNew) await clearFault(desk, key);
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code === "unavailable")
+      throw error;
+    if (error.code === "too_many") {
+      const title = `The job ${name} is waiting for room`;
+      await raiseFault(desk, {
+        key,
+        title,
+        detail: error.message,
+        severity: "P2",
+      });
+      throw error;
+    }
+    await raiseFault(desk, {
+      key,
+      title: `A malformed job was refused: ${error.message}`,
+      detail: `The job ${name} on ${INTAKE_QUEUE} was not held and will get no decision. ${error.message}`,
+    });
+    throw new UnrecoverableError(error.message);
+  }
+}
+
+export function startIntake(desk: Desk, outside: Queues): void {
+  const process = async (job: Job<string>, token?: string) => {
+    // It holds unmasked arguments, so it goes whatever its producer asked for.
+    job.opts.removeOnComplete = true;
+    job.opts.removeOnFail = true;
+    try {
+      await take(desk, job);
+    } catch (err) {
+      if (err instanceof UnrecoverableError) throw err;
+      // The producer's `attempts` must not decide whether a good job is lost.
+      desk.log.warn({ err }, "a job has to wait");
+      await job.moveToDelayed(Date.now() + TRY_AGAIN_AFTER, token);
+      throw new DelayedError();
+    }
+  };
+  outside.work(INTAKE_QUEUE, process, {}, TextWorker);
+}

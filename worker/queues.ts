@@ -1,0 +1,77 @@
+import { type Processor, Queue, Worker, type WorkerOptions } from "bullmq";
+import type { Redis } from "ioredis";
+import type { Logger } from "pino";
+import { connectPatiently } from "../src/ledger/connection.ts";
+import { HOUR, SECOND } from "../src/time/duration.ts";
+
+/** For a job that must not be given up: the wait doubles from a second to an hour. */
+export const RETRY = { attempts: 1_000_000, backoff: { type: "capped" } };
+
+/** The BullMQ queues and workers on one Redis, with the settings they share. */
+export class Queues {
+  readonly #connection: Redis;
+  readonly #log: Logger;
+  readonly #queues = new Map<string, Queue>();
+  readonly #workers: Worker[] = [];
+
+  constructor(address: string, log: Logger) {
+    this.#connection = connectPatiently(address);
+    this.#log = log;
+  }
+
+  queue(name: string): Queue {
+    let queue = this.#queues.get(name);
+    if (!queue) {
+      queue = new Queue(name, {
+        connection: this.#connection,
+        // Nothing of ours reads BullMQ's own events, and by default it keeps 10,000 a queue.
+        streams: { events: { maxLen: 100 } },
+      });
+      queue.on("error", (err) =>
+        this.#log.debug({ err, queue: name }, "queue error"),
+      );
+      this.#queues.set(name, queue);
+    }
+    return queue;
+  }
+
+  /** Finished jobs are removed, and a dead worker's jobs run again within seconds. */
+  work<Data>(
+    name: string,
+    processor: Processor<Data>,
+    options: Partial<WorkerOptions> = {},
+    Kind: typeof Worker<Data> = Worker,
+  ): Worker<Data> {
+    const worker = new Kind(name, processor, {
+      connection: this.#connection,
+      concurrency: 8,
+      removeOnComplete: { count: 0 },
+      removeOnFail: { count: 0 },
+      lockDuration: 10 * SECOND,
+      stalledInterval: 3 * SECOND,
+      // By default a job fails for good when its worker dies a second time.
+      maxStalledCount: 1_000_000,
+      settings: {
+        backoffStrategy: (attempts) =>
+          Math.min(2 ** (attempts - 1) * SECOND, HOUR),
+      },
+      ...options,
+    });
+    worker.on("error", (err) =>
+      this.#log.debug({ err, queue: name }, "worker error"),
+    );
+    worker.on("failed", (_job, err) =>
+      this.#log.warn({ err, queue: name }, "a job failed"),
+    );
+    this.#workers.push(worker);
+    return worker;
+  }
+
+  /** Lets running jobs finish, unless Redis is away and they cannot. */
+  async close(): Promise<void> {
+    const isAway = this.#connection.status !== "ready";
+    await Promise.all(this.#workers.map((worker) => worker.close(isAway)));
+    await Promise.all([...this.#queues.values()].map((queue) => queue.close()));
+    this.#connection.disconnect();
+  }
+}

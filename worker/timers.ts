@@ -1,0 +1,50 @@
+// A timer only records what the clock has already decided, so a late or lost one extends nothing.
+import { deadlinesOf, nextDeadline } from "../src/calls/deadlines.ts";
+import type { Hold } from "../src/calls/hold.ts";
+import type { Desk } from "../src/operations/desk.ts";
+import { reviewHold } from "../src/operations/review-hold.ts";
+import { tick } from "../src/operations/tick.ts";
+import type { PlatformName } from "../src/team/team.ts";
+import type { Effect } from "./follower.ts";
+import { type Queues, RETRY } from "./queues.ts";
+
+const QUEUE = "desk-timers";
+
+export async function startTimers(
+  desk: Desk,
+  queues: Queues,
+  platforms: PlatformName[],
+): Promise<Effect> {
+  const queue = queues.queue(QUEUE);
+  queues.work<{ hold?: string }>(QUEUE, ({ data }) =>
+    data.hold ? reviewHold(desk, data.hold) : tick(desk, platforms),
+  );
+  await queue.upsertJobScheduler(
+    "tick",
+    { pattern: "* * * * *" },
+    { name: "tick" },
+  );
+  await queue.add("tick", {});
+
+  const delayTo = (time: number) => Math.max(time - desk.now(), 0);
+  const setTimer = async (hold: Hold) => {
+    const jobIdAt = (time: number) => `${hold.id}-${time}`;
+    const next = nextDeadline(hold);
+    if (next === undefined) {
+      await Promise.all(
+        deadlinesOf(hold).map((time) => queue.remove(jobIdAt(time))),
+      );
+      return;
+    }
+    const options = { ...RETRY, jobId: jobIdAt(next), delay: delayTo(next) };
+    await queue.add("deadline", { hold: hold.id }, options);
+  };
+
+  return async ({ entries, holds }) => {
+    await Promise.all([...holds.values()].map(setTimer));
+    for (const { event } of entries) {
+      if (event.type !== "pause.began" || !event.pause.until) continue;
+      await queue.add("tick", {}, { delay: delayTo(event.pause.until) });
+    }
+  };
+}

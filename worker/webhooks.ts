@@ -1,0 +1,138 @@
+import { type Job, UnrecoverableError } from "bullmq";
+import { Webhook } from "standardwebhooks";
+import { iso } from "../src/calls/answer.ts";
+import type { Hold } from "../src/calls/hold.ts";
+import type { HoldEvent } from "../src/calls/hold-events.ts";
+import { isHoldEvent } from "../src/ledger/events.ts";
+import type { Desk } from "../src/operations/desk.ts";
+import { clearFault, raiseFault } from "../src/operations/faults.ts";
+import { messageOf } from "../src/refusal.ts";
+import type { AgentSettings } from "../src/team/team.ts";
+import { SECOND } from "../src/time/duration.ts";
+import type { Effect } from "./follower.ts";
+import { type Queues, RETRY } from "./queues.ts";
+
+const QUEUE = "desk-webhooks";
+/** With the doubling waits, this is about a day. */
+const ATTEMPTS = 36;
+const FAILURES_BEFORE_FAULT = 4;
+
+export interface Delivery {
+  id: string;
+  agent: string;
+  body: string;
+}
+
+/** Read from the event, since the hold may have moved on by now. */
+function newsOf(event: HoldEvent) {
+  switch (event.type) {
+    case "hold.approved":
+      return {
+        status: "approved",
+        decided_by: event.by.join(", "),
+        valid_until: iso(event.validUntil),
+      };
+    case "hold.denied":
+      return {
+        status: "denied",
+        decided_by: event.vote.person,
+        reason: event.vote.reason,
+      };
+    case "hold.blocked":
+    case "job.blocked":
+      return { status: "blocked" };
+    case "hold.expired":
+      return { status: "expired" };
+    case "hold.lapsed":
+      return { status: "lapsed" };
+    default:
+      return undefined;
+  }
+}
+
+function bodyOf(event: HoldEvent, hold: Hold): string | undefined {
+  const news = newsOf(event);
+  if (!news) return undefined;
+  const { agent, connector, action, scope } = hold;
+  const execution_id = hold.queue?.executionId ?? hold.id;
+  const timestamp = iso(event.at);
+  const data = {
+    execution_id,
+    ...news,
+    decided_at: timestamp,
+    agent,
+    connector,
+    action,
+    scope,
+  };
+  return JSON.stringify({ type: `call.${news.status}`, timestamp, data });
+}
+
+async function post(
+  { url, secretEnv }: NonNullable<AgentSettings["webhook"]>,
+  { id, body }: Delivery,
+): Promise<void> {
+  const secret = process.env[secretEnv];
+  if (!secret) throw new Error(`${secretEnv} is not set`);
+  const now = new Date();
+  const response = await fetch(url, {
+    method: "POST",
+    body,
+    headers: {
+      "content-type": "application/json",
+      "webhook-id": id,
+      "webhook-timestamp": String(Math.floor(now.getTime() / SECOND)),
+      "webhook-signature": new Webhook(secret).sign(id, now, body),
+    },
+    // The address comes from the team file alone, so a redirect is a failure.
+    redirect: "manual",
+    signal: AbortSignal.timeout(15 * SECOND),
+  });
+  await response.body?.cancel();
+  const failure = `it answered ${response.status}`;
+  if (response.status === 410) throw new UnrecoverableError(failure);
+  if (!response.ok) throw new Error(failure);
+}
+
+async function deliver(desk: Desk, { data, attemptsMade }: Job<Delivery>) {
+  const { agent } = data;
+  const key = `webhook:${agent}`;
+  const webhook = desk.config.team.agents.get(agent)?.webhook;
+  try {
+    if (webhook) await post(webhook, data);
+  } catch (error) {
+    const isFinal = error instanceof UnrecoverableError;
+    if (isFinal || attemptsMade + 1 >= FAILURES_BEFORE_FAULT) {
+      await raiseFault(desk, {
+        key,
+        title: `The webhook of ${agent} keeps failing`,
+        detail: `The last try failed: ${messageOf(error)}. Check the receiver, its url in the team file, and that ${webhook?.secretEnv} holds a whsec_ secret.`,
+      });
+    }
+    throw error;
+  }
+  await clearFault(desk, key);
+}
+
+export function startWebhooks(desk: Desk, queues: Queues): Effect {
+  queues.work<Delivery>(QUEUE, (job) => deliver(desk, job), {
+    concurrency: 32,
+  });
+
+  return async ({ entries, holds }) => {
+    const jobs = entries.flatMap(({ id: position, event }) => {
+      if (!isHoldEvent(event)) return [];
+      const hold = holds.get(event.hold);
+      if (!hold || !desk.config.team.agents.get(hold.agent)?.webhook) return [];
+      const body = bodyOf(event, hold);
+      if (!body) return [];
+      const data: Delivery = { id: `msg_${position}`, agent: hold.agent, body };
+      return {
+        name: "webhook",
+        data,
+        opts: { ...RETRY, attempts: ATTEMPTS, jobId: data.id },
+      };
+    });
+    if (jobs.length > 0) await queues.queue(QUEUE).addBulk(jobs);
+  };
+}
