@@ -1,8 +1,18 @@
 import { Command, CommanderError } from "commander";
+import { visible } from "../src/cards/visible.ts";
 import { loadEnvFile } from "../src/config/env-file.ts";
 import { Refusal } from "../src/refusal.ts";
+import { addActCommands } from "./act.ts";
+import { addDigestCommand } from "./digest.ts";
+import { addLedgerCommands } from "./ledger.ts";
+import { addListCommands } from "./list.ts";
+import { addLoginCommand } from "./login.ts";
 import { addMcpCommand } from "./mcp.ts";
+import { addPauseCommands } from "./pause.ts";
+import { addReportCommands } from "./report.ts";
 import { addRunCommand } from "./run.ts";
+import { addStartCommand } from "./start/command.ts";
+import { addTokenCommands } from "./token.ts";
 
 /** These run where an agent can write `.env`, and hand their environment to another program. */
 const WITHOUT_ENV_FILE = ["mcp", "run"];
@@ -16,6 +26,15 @@ function buildProgram(): Command {
       if (!WITHOUT_ENV_FILE.includes(command.name())) loadEnvFile();
     })
     .exitOverride();
+  addStartCommand(program);
+  addListCommands(program);
+  addActCommands(program);
+  addReportCommands(program);
+  addPauseCommands(program);
+  addLoginCommand(program);
+  addDigestCommand(program);
+  addTokenCommands(program);
+  addLedgerCommands(program);
   addMcpCommand(program);
   addRunCommand(program);
   return program;
@@ -24,13 +43,18 @@ function buildProgram(): Command {
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   if (!(error instanceof Refusal)) throw error;
-  console.error(error.message);
+  console.error(visible(error.message));
   return error.code === "invalid" || error.code === "too_large" ? 2 : 1;
 }
 
 export async function run(argv: string[]): Promise<void> {
+  const args = argv.slice(2);
+  // Not commander's default command, which would swallow its hint for a mistyped one.
+  if (/^($|--(all|json|limit))/.test(args[0] ?? "")) args.unshift("list");
+  // `desk log | head` closes the pipe.
+  process.stdout.on("error", () => process.exit());
   try {
-    await buildProgram().parseAsync(argv);
+    await buildProgram().parseAsync(args, { from: "user" });
   } catch (error) {
     process.exitCode = exitCodeOf(error);
   }

@@ -1,0 +1,47 @@
+import type { Command } from "commander";
+import type { PauseJson } from "../adapters/http/shapes.ts";
+import { JSON_OPTION, type Output, print } from "./print.ts";
+import { request } from "./service-client.ts";
+
+type Resumed = Record<"ended" | "left", PauseJson[]>;
+
+function linesOfResume({ ended, left }: Resumed) {
+  return [
+    ...(ended.length === 0 ? ["No such pause is in force."] : []),
+    ...ended.map(({ summary }) => `Ended the pause: ${summary}.`),
+    ...left.map(({ summary }) => `Still paused: ${summary}.`),
+  ];
+}
+
+export function addPauseCommands(program: Command): void {
+  program
+    .command("pause")
+    .description(
+      "the brake: allows become asks, and unused approvals go back to pending",
+    )
+    .option("--agent <name>", "only this agent's calls")
+    .option("--connector <name>", "only calls to this connector")
+    .option("--block", "block the calls instead")
+    .option("--for <time>", "end by itself after this long, such as 1h")
+    .option(...JSON_OPTION)
+    .action(async ({ json, ...body }: Output) => {
+      const pause = await request<PauseJson>("POST", "/v1/pause", body);
+      print({ json }, pause, ({ summary, until }) => [
+        `Paused: ${summary}, until ${until ?? "`desk resume`"}.`,
+      ]);
+    });
+
+  program
+    .command("resume")
+    .description("end every pause, or those that fit")
+    .option("--agent <name>", "only pauses of this agent")
+    .option("--connector <name>", "only pauses of this connector")
+    .option(...JSON_OPTION)
+    .action(async ({ json, ...body }: Output) => {
+      print(
+        { json },
+        await request<Resumed>("POST", "/v1/resume", body),
+        linesOfResume,
+      );
+    });
+}

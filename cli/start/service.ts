@@ -1,0 +1,106 @@
+import { readSettings, type Settings } from "../../src/config/settings.ts";
+import { watchConfig } from "../../src/config/watch.ts";
+import { connect } from "../../src/ledger/connection.ts";
+import { checkDurability } from "../../src/ledger/durability.ts";
+import { createLog } from "../../src/log.ts";
+import type { Desk } from "../../src/operations/desk.ts";
+import { recordConfig } from "../../src/operations/record-config.ts";
+import { reviewOpenHolds } from "../../src/operations/review-hold.ts";
+import { ensureOwnerToken } from "../../src/operations/tokens.ts";
+import { PLATFORMS } from "../../src/team/team.ts";
+import { SECOND } from "../../src/time/duration.ts";
+import { type OpenDesk, openDesk } from "../open-desk.ts";
+import type { Role } from "./command.ts";
+import { welcome } from "./welcome.ts";
+
+type Stop = () => unknown;
+
+/** Whatever has not finished by then is safe to abandon: it is in Redis, and runs again. */
+const STOP_WITHIN = 5 * SECOND;
+
+function followConfig(desk: Desk, settings: Settings): Stop {
+  for (const notice of desk.config.policy.notices) desk.log.warn(notice);
+  return watchConfig(settings, desk.config, (config) => {
+    desk.config = config;
+    for (const { title, detail } of config.problems)
+      desk.log.error(`${title}: ${detail}`);
+    if (config.problems.length === 0)
+      desk.log.info("read the policy and team again");
+    // The tick does both again, should Redis be away now.
+    recordConfig(desk)
+      .then(() => reviewOpenHolds(desk))
+      .catch((err) => desk.log.warn({ err }, "the change is not recorded yet"));
+  });
+}
+
+/** Each role's code is loaded only where it runs. */
+async function startRoles(
+  opened: OpenDesk,
+  settings: Settings,
+  roles: Set<Role>,
+  stops: Stop[],
+) {
+  const { desk, address } = opened;
+  const platforms = PLATFORMS.filter((platform) => settings[platform]);
+  const warning = await checkDurability(desk.ledger.redis);
+  if (warning) desk.log.warn(warning);
+  stops.push(followConfig(desk, settings));
+
+  let ownerToken: string | undefined;
+  if (roles.has("api")) {
+    const { startApi } = await import("./api.ts");
+    ownerToken = await ensureOwnerToken(desk, settings.dataDir);
+    stops.push(await startApi(opened, settings, platforms));
+  }
+  await recordConfig(desk);
+  if (roles.has("worker")) {
+    const { startWorker } = await import("../../worker/worker.ts");
+    const queueAddress = settings.queueUrl;
+    // BullMQ would wait in silence for an address that is wrong.
+    if (queueAddress) (await connect(queueAddress)).disconnect();
+    stops.push(await startWorker(desk, { address, queueAddress, platforms }));
+  }
+
+  const url = ownerToken && desk.url;
+  const { file: policy } = desk.config.policy;
+  desk.log.info(
+    { url, roles: [...roles], policy, platforms },
+    "Decision Desk is running",
+  );
+  if (ownerToken && platforms.length === 0) {
+    console.error(await welcome(desk, ownerToken));
+  }
+}
+
+async function stopAll(stops: Stop[]): Promise<void> {
+  const late = new Promise((resolve) =>
+    setTimeout(resolve, STOP_WITHIN).unref(),
+  );
+  for (const stop of stops.toReversed()) await Promise.race([stop(), late]);
+}
+
+export async function runService(
+  roles: Set<Role>,
+  json?: boolean,
+): Promise<void> {
+  const signal = new Promise<string>((resolve) => {
+    // Not `once`: npm passes on a Ctrl-C that the terminal has already sent.
+    process.on("SIGTERM", resolve).on("SIGINT", resolve);
+  });
+  const settings = readSettings();
+  const log = await createLog(settings.logLevel, json);
+  process.on("unhandledRejection", (err) =>
+    log.error({ err }, "unexpected failure"),
+  );
+  const opened = await openDesk(settings, log);
+  const stops: Stop[] = [];
+  try {
+    await startRoles(opened, settings, roles, stops);
+    log.info({ signal: await signal }, "stopping");
+  } finally {
+    await stopAll(stops);
+    await opened.close();
+    // A library's socket or timer must not keep a stopped service alive.
+    setTimeout(() => process.exit(), 200).unref();
+  }
+}

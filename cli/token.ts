@@ -1,0 +1,125 @@
+import { type Command, Option } from "commander";
+import type { Desk } from "../src/operations/desk.ts";
+import { Refusal } from "../src/refusal.ts";
+import {
+  type Holder,
+  hashOfSecret,
+  idOfToken,
+  type Token,
+} from "../src/team/tokens.ts";
+import { columns, JSON_OPTION, type Output, print } from "./print.ts";
+
+type Operations = typeof import("../src/operations/tokens.ts");
+
+async function withTokens<T>(
+  work: (tokens: Operations, desk: Desk) => Promise<T>,
+) {
+  const { withDesk } = await import("./open-desk.ts");
+  const tokens = await import("../src/operations/tokens.ts");
+  return withDesk((desk) => work(tokens, desk));
+}
+
+interface CreateOptions extends Output {
+  agent?: string;
+  person?: string;
+  for?: string;
+  relay?: boolean;
+}
+
+function holderOf({
+  agent,
+  person,
+  relay,
+  for: requester,
+}: CreateOptions): Holder {
+  if (agent !== undefined)
+    return { kind: "agent", name: agent, for: requester, relay };
+  if (person !== undefined) return { kind: "person", name: person };
+  throw new Refusal(
+    "invalid",
+    "Say whose token it is: --agent NAME or --person NAME.",
+  );
+}
+
+function tokenJson({ hash, createdAt, revokedAt, ...holder }: Token) {
+  return {
+    id: idOfToken(hash),
+    ...holder,
+    created_at: new Date(createdAt).toISOString(),
+    revoked_at: revokedAt && new Date(revokedAt).toISOString(),
+  };
+}
+
+function describe(holder: Holder): string {
+  if (holder.kind === "owner") return "local owner";
+  if (holder.kind === "person") return `person ${holder.name}`;
+  if (holder.relay) return `agent ${holder.name}, relay`;
+  return `agent ${holder.name}${holder.for ? `, for ${holder.for}` : ""}`;
+}
+
+export function addTokenCommands(program: Command): void {
+  const token = program
+    .command("token")
+    .description("make, list and revoke tokens, straight in Redis");
+
+  token
+    .command("create")
+    .description("print a new token, once: only its hash is stored")
+    .option("--agent <name>", "a token that asks and reports")
+    .option("--for <person>", "the requester of this agent's calls")
+    .addOption(
+      new Option(
+        "--relay",
+        "the agent names a requester in each call",
+      ).conflicts("for"),
+    )
+    .addOption(
+      new Option("--person <name>", "a token that decides").conflicts([
+        "agent",
+        "for",
+        "relay",
+      ]),
+    )
+    .option(...JSON_OPTION)
+    .action(async (options: CreateOptions) => {
+      const holder = holderOf(options);
+      const secret = await withTokens((tokens, desk) =>
+        tokens.createToken(desk, holder),
+      );
+      const made = { id: idOfToken(hashOfSecret(secret)), token: secret };
+      print(options, made, () => [secret]);
+    });
+
+  token
+    .command("list")
+    .description("list tokens by id")
+    .option(...JSON_OPTION)
+    .action(async (options: Output) => {
+      const all = await withTokens((tokens, desk) => tokens.listTokens(desk));
+      print(options, all.map(tokenJson), (rows) =>
+        columns(
+          rows.map((row) => [
+            row.id,
+            describe(row),
+            `made ${row.created_at.slice(0, 10)}`,
+            row.revoked_at ? `revoked ${row.revoked_at.slice(0, 10)}` : "",
+          ]),
+        ),
+      );
+    });
+
+  token
+    .command("revoke <id>")
+    .description(
+      "revoke a token by its id, or every token of a name; its uncollected votes go too",
+    )
+    .option(...JSON_OPTION)
+    .action(async (which: string, options: Output) => {
+      const revoked = await withTokens((tokens, desk) =>
+        tokens.revokeTokens(desk, which),
+      );
+      print(options, revoked.map(tokenJson), (rows) =>
+        rows.map((row) => `Revoked ${row.id} (${describe(row)}).`),
+      );
+    });
+}
