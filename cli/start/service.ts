@@ -10,6 +10,7 @@ import { ensureOwnerToken } from "../../src/operations/tokens.ts";
 import { PLATFORMS } from "../../src/team/team.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import { type OpenDesk, openDesk } from "../open-desk.ts";
+import { openChats, startListening } from "./chat.ts";
 import type { Role } from "./command.ts";
 import { welcome } from "./welcome.ts";
 
@@ -45,6 +46,10 @@ async function startRoles(
   const warning = await checkDurability(desk.ledger.redis);
   if (warning) desk.log.warn(warning);
   stops.push(followConfig(desk, settings));
+  const needsChat = roles.has("worker") || roles.has("chat");
+  const chats = needsChat
+    ? await openChats(desk, settings, roles.has("chat"))
+    : [];
 
   let ownerToken: string | undefined;
   if (roles.has("api")) {
@@ -58,8 +63,15 @@ async function startRoles(
     const queueAddress = settings.queueUrl;
     // BullMQ would wait in silence for an address that is wrong.
     if (queueAddress) (await connect(queueAddress)).disconnect();
-    stops.push(await startWorker(desk, { address, queueAddress, platforms }));
+    const setup = {
+      address,
+      queueAddress,
+      platforms: chats.map((chat) => chat.platform),
+    };
+    stops.push(await startWorker(desk, setup));
   }
+  if (roles.has("chat") && chats.length > 0)
+    stops.push(await startListening(desk, chats));
 
   const url = ownerToken && desk.url;
   const { file: policy } = desk.config.policy;

@@ -1,4 +1,4 @@
-import type { DeskPage, FindingItem, Item } from "../desk/item.ts";
+import type { DeskPage, Item } from "../desk/item.ts";
 import type { Button } from "./button.ts";
 import { startOf } from "./exact-text.ts";
 import {
@@ -32,12 +32,6 @@ function cut(span: Untrusted, length: number): Untrusted {
     : span;
 }
 
-function statusSpans({ status, deferredUntil }: FindingItem): Span[] {
-  if (status === "deferred" && deferredUntil)
-    return ["deferred until ", time(deferredUntil)];
-  return status === "open" || status === "acknowledged" ? [] : [status];
-}
-
 function buttonsOf(item: Item, view: View): Button[] {
   if (item.type === "call") return [{ action: "open", item: item.id }];
   const actions = item.actions.map((action) => ({
@@ -58,33 +52,17 @@ function rowOf(item: Item, view: View, length: number): Block[] {
       prose(item.title),
     ),
   ];
-  const why = [untrusted(item.why.replace(`${item.severity} · `, ""))];
-  if (item.type === "call") {
-    lines.push(
-      quiet(
-        ...joined(
-          [
-            why,
-            ["from ", prose(item.agent)],
-            ["expires ", time(item.expiresAt, "relative")],
-          ],
-          " · ",
-        ),
-      ),
-    );
-  } else {
+  const facts: Span[][] = [
+    [untrusted(item.why.replace(`${item.severity} · `, ""))],
+  ];
+  if (item.type === "finding") {
     if (item.detail) lines.push(line("› ", prose(item.detail)));
     if (item.url) lines.push(line("› ", cut(code(item.url), length)));
-    const note = item.note ? ["note: ", prose(item.note)] : [];
-    lines.push(
-      quiet(
-        ...joined(
-          [statusSpans(item), note, why, ["from ", prose(item.source)]],
-          " · ",
-        ),
-      ),
-    );
+    if (item.deferredUntil) facts.push(["back ", time(item.deferredUntil)]);
+    if (item.note) facts.push(["note: ", prose(item.note)]);
   }
+  facts.push(["from ", prose(item.type === "call" ? item.agent : item.source)]);
+  lines.push(quiet(...joined(facts, " · ")));
   return [{ kind: "divider" }, ...lines, ...buttonRow(buttonsOf(item, view))];
 }
 

@@ -1,0 +1,162 @@
+import type { Button } from "../../src/cards/button.ts";
+import { cardOf } from "../../src/cards/card.ts";
+import {
+  deskMessage,
+  deskTitle,
+  ROWS_ON_A_PAGE,
+} from "../../src/cards/desk-list.ts";
+import { fitCard } from "../../src/cards/fit.ts";
+import { formOf } from "../../src/cards/form.ts";
+import type { Line, Message } from "../../src/cards/message.ts";
+import type { Fullness } from "../../src/cards/platform.ts";
+import {
+  findingNews,
+  helpMessage,
+  holdNews,
+  note,
+  pausedNews,
+  refusalNews,
+  resumedNews,
+  signInNews,
+} from "../../src/cards/replies.ts";
+import { detailedCard, inView } from "../../src/cards/whole.ts";
+import { actOnItem } from "../../src/operations/act.ts";
+import type { Desk } from "../../src/operations/desk.ts";
+import { asPerson } from "../../src/operations/identify.ts";
+import { pause, resume } from "../../src/operations/pause.ts";
+import { readDesk } from "../../src/operations/read-desk.ts";
+import { readHold } from "../../src/operations/read-hold.ts";
+import { signInLink } from "../../src/operations/sign-in.ts";
+import { Refusal } from "../../src/refusal.ts";
+import type { ChatActor } from "../../src/team/actor.ts";
+import { readCommand, USAGE } from "./command.ts";
+import type { Conversation, Reply } from "./listener.ts";
+
+type View = NonNullable<Button["view"]>;
+
+const FIRST_PAGE: View = { name: "desk", page: 0 };
+
+/** Turns what a person does in chat into an operation and a private reply, the same way on every platform. */
+export function conversationWith(desk: Desk, fullness: Fullness): Conversation {
+  async function list(
+    actor: ChatActor,
+    view: View,
+    news?: Line,
+  ): Promise<Message> {
+    const all = view.name === "all";
+    const page = await readDesk(desk, actor, {
+      all,
+      limit: ROWS_ON_A_PAGE,
+      offset: view.page * ROWS_ON_A_PAGE,
+    });
+    const last = Math.max(Math.ceil(page.total / ROWS_ON_A_PAGE) - 1, 0);
+    if (view.page > last) return list(actor, { ...view, page: last }, news);
+    return deskMessage(
+      { ...page, title: deskTitle(page.total, all), view, news },
+      fullness,
+    );
+  }
+
+  async function privateCard(actor: ChatActor, id: string): Promise<Message> {
+    const card = cardOf(await readHold(desk, actor, id), desk.now());
+    return fitCard(inView(card, "card"), fullness);
+  }
+
+  async function press(
+    actor: ChatActor,
+    button: Button,
+    answer?: string,
+  ): Promise<Reply | undefined> {
+    const { action, item, round, view } = button;
+    const inPlace = (message: Message): Reply => ({
+      kind: "message",
+      message,
+      replaces: true,
+    });
+    const whole = async (): Promise<Reply> => ({
+      kind: "whole",
+      card: detailedCard(await readHold(desk, actor, item), desk.now()),
+      from: button,
+    });
+    switch (action) {
+      case "open":
+        return { kind: "message", message: await privateCard(actor, item) };
+      case "details":
+      case "review":
+        return whole();
+      case "previous":
+      case "next":
+        return view?.name === "whole"
+          ? whole()
+          : inPlace(await list(actor, view ?? FIRST_PAGE));
+      case "resume":
+        return inPlace(
+          await list(
+            actor,
+            view ?? FIRST_PAGE,
+            resumedNews(await resume(desk, actor, { id: item })),
+          ),
+        );
+    }
+    const field = formOf(button)?.field;
+    const acted = await actOnItem(desk, actor, item, {
+      action,
+      round,
+      ...(field && answer && { [field]: answer }),
+    });
+    if (acted.type === "finding")
+      return inPlace(
+        await list(actor, view ?? FIRST_PAGE, findingNews(acted.item)),
+      );
+    if (!view) {
+      // The card shows a decision to all. A vote that falls short, or a repeated one, can look like a press that was lost.
+      const fellShort =
+        action === "approve" && acted.hold.state.status === "pending";
+      return fellShort
+        ? { kind: "message", message: note(holdNews(acted.hold)) }
+        : undefined;
+    }
+    return inPlace(
+      view.name === "card"
+        ? await privateCard(actor, item)
+        : note(holdNews(acted.hold)),
+    );
+  }
+
+  async function command(actor: ChatActor, text: string): Promise<Message> {
+    const { name, ...options } = readCommand(text);
+    switch (name) {
+      case "desk":
+      case "all":
+        return list(actor, { name, page: 0 });
+      case "login":
+        return note(signInNews(await signInLink(desk, actor)));
+      case "pause":
+        return note(pausedNews(await pause(desk, actor, options)));
+      case "resume":
+        return note(resumedNews(await resume(desk, actor, options)));
+      case "help":
+        await asPerson(desk, actor);
+        return helpMessage(USAGE);
+    }
+  }
+
+  function explain(error: unknown): Message {
+    if (error instanceof Refusal) return note(refusalNews(error.message));
+    desk.log.error({ err: error }, "A press or command in chat failed");
+    return note(
+      refusalNews(
+        "Something went wrong, and the service's log has the cause. Check /desk before you try again.",
+      ),
+    );
+  }
+
+  return {
+    press: (actor, button, answer) =>
+      press(actor, button, answer).catch((error) => ({
+        kind: "message",
+        message: explain(error),
+      })),
+    command: (actor, text) => command(actor, text).catch(explain),
+  };
+}

@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Button } from "../../src/cards/button.ts";
+import type { Card } from "../../src/cards/card.ts";
+import type { Message } from "../../src/cards/message.ts";
+import type { ChatActor } from "../../src/team/actor.ts";
+import { MINUTE, SECOND } from "../../src/time/duration.ts";
+
+/** Seen only by the person who pressed. With `replaces`, it takes the place of the private view they pressed in. */
+export type Reply =
+  | { kind: "message"; message: Message; replaces?: boolean }
+  /** A card that may be far too long for a message: a platform shows it in pages, or as a file. */
+  | { kind: "whole"; card: Card; from: Button };
+
+/** What a listener tells of people's doings, after it has acknowledged them. Neither method rejects. */
+export interface Conversation {
+  /** `answer` is what was typed into the button's form. There is no reply when the card itself will change. */
+  press(
+    actor: ChatActor,
+    button: Button,
+    answer?: string,
+  ): Promise<Reply | undefined>;
+  command(actor: ChatActor, text: string): Promise<Message>;
+}
+
+/** The half of a platform that holds its socket. It connects, and reconnects, by itself. */
+export interface Listener {
+  isConnected(): boolean;
+  stop(): Promise<void>;
+}
+
+/** Repeats an attempt, ever less often, until it succeeds or `signal` ends it. */
+export async function persist<T>(
+  attempt: () => Promise<T>,
+  signal: AbortSignal,
+  onFailure: (error: unknown) => void,
+): Promise<T | undefined> {
+  for (let wait = SECOND; !signal.aborted; wait = Math.min(wait * 2, MINUTE)) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!signal.aborted) onFailure(error);
+      await sleep(wait, undefined, { signal }).catch(() => {});
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,160 @@
+import type {
+  APIButtonComponent,
+  APIComponentInContainer,
+  APIContainerComponent,
+} from "discord.js";
+import { ButtonStyle, ComponentType } from "discord.js";
+import {
+  type Button,
+  emphasisOf,
+  encodeButton,
+  LABELS,
+} from "../../src/cards/button.ts";
+import { escapeOf } from "../../src/cards/exact-text.ts";
+import type {
+  Field,
+  Line,
+  Message,
+  Span,
+  Tone,
+} from "../../src/cards/message.ts";
+
+const MOST_CHARACTERS = 4000;
+/** Discord has answered 500 to a little over 10,000 bytes of text. */
+const MOST_BYTES = 9000;
+const MOST_COMPONENTS = 40;
+
+const ACCENTS: Record<Tone, number> = {
+  waiting: 0xe0a526,
+  good: 0x2e9e5b,
+  bad: 0xd64545,
+  neutral: 0x80848e,
+};
+const BUTTON_STYLES = {
+  primary: ButtonStyle.Success,
+  danger: ButtonStyle.Danger,
+} as const;
+const PREFIXES = { heading: "### ", quiet: "-# " };
+
+/** Words that Discord can only read as words: no markup, mention, emoji name, address or invite. */
+function isOnlyWords(text: string): boolean {
+  const rest = text
+    .replace(/:(?=[ \d])/, "")
+    .replace(/ [<>]=? |(?<=[a-z\d])_(?=[a-z\d])/gi, " ");
+  return (
+    /^\p{L}[\p{L}\p{M}\p{N} ,.;'"’()$€£%?!/+=…·-]*$/u.test(rest) &&
+    !/\.\w+\//.test(rest)
+  );
+}
+
+/** Discord cannot escape a backtick inside code, so a run that could end the code gets our own escapes. */
+function escapeRun(run: string): string {
+  return escapeOf("`").repeat(run.length);
+}
+
+function inlineCode(text: string): string {
+  const safe = text.replace(/`{2,}/g, escapeRun);
+  return safe.includes("`") ? `\`\` ${safe} \`\`` : `\`${safe || " "}\``;
+}
+
+function fenced(text: string): string {
+  return `\`\`\`\n${text.replace(/`{3,}/g, escapeRun)}\n\`\`\``;
+}
+
+function spanText(span: Span): string {
+  if (typeof span === "string") return span;
+  switch (span.kind) {
+    case "untrusted":
+      return !span.code && isOnlyWords(span.text)
+        ? span.text
+        : inlineCode(span.text);
+    case "mention": {
+      const { discord, name } = span.person;
+      return discord
+        ? `<@${discord}>`
+        : spanText({ kind: "untrusted", text: name });
+    }
+    case "link":
+      return `[${span.text}](<${span.url}>)`;
+    case "time":
+      return `<t:${Math.floor(span.at / 1000)}:${span.style === "relative" ? "R" : "f"}>`;
+  }
+}
+
+function lineText({ spans, style }: Line): string {
+  return (style ? PREFIXES[style] : "") + spans.map(spanText).join("");
+}
+
+function fieldText({ label, note, spans, box }: Field): string {
+  const isPlain = /^[a-z][\w' .[\]-]*$/i.test(label);
+  const name = isPlain ? label.replaceAll("_", "\\_") : inlineCode(label);
+  const start = `**${name}**${note ? ` *(${note})*` : ""}`;
+  return box === undefined
+    ? `${start}: ${spans.map(spanText).join("")}`
+    : `${start}\n${fenced(box)}`;
+}
+
+function buttonComponent(button: Button): APIButtonComponent {
+  const emphasis = emphasisOf(button);
+  return {
+    type: ComponentType.Button,
+    style: emphasis ? BUTTON_STYLES[emphasis] : ButtonStyle.Secondary,
+    label: LABELS[button.action],
+    custom_id: encodeButton(button),
+  };
+}
+
+export function containerOf({ blocks, tone }: Message): APIContainerComponent {
+  const components: APIComponentInContainer[] = [];
+  for (const [index, block] of blocks.entries()) {
+    const last = components.at(-1);
+    if (block.kind === "buttons") {
+      components.push({
+        type: ComponentType.ActionRow,
+        components: block.buttons.map(buttonComponent),
+      });
+    } else if (block.kind !== "divider") {
+      const content =
+        block.kind === "line" ? lineText(block) : fieldText(block);
+      const continues = blocks[index - 1]?.kind === block.kind;
+      if (continues && last?.type === ComponentType.TextDisplay)
+        last.content += `\n${content}`;
+      else components.push({ type: ComponentType.TextDisplay, content });
+    }
+  }
+  return {
+    type: ComponentType.Container,
+    accent_color: ACCENTS[tone],
+    components,
+  };
+}
+
+/** The only people whom a message may notify. */
+export function mentionedIn({ blocks }: Message): string[] {
+  const spans = blocks.flatMap((block) =>
+    block.kind === "line" ? block.spans : [],
+  );
+  const ids = spans.flatMap(
+    (span) =>
+      (typeof span !== "string" &&
+        span.kind === "mention" &&
+        span.person.discord) ||
+      [],
+  );
+  return [...new Set(ids)];
+}
+
+export function fullness(message: Message): number {
+  let text = "";
+  let count = 1;
+  for (const part of containerOf(message).components) {
+    count +=
+      1 + (part.type === ComponentType.ActionRow ? part.components.length : 0);
+    if (part.type === ComponentType.TextDisplay) text += part.content;
+  }
+  return Math.max(
+    text.length / MOST_CHARACTERS,
+    Buffer.byteLength(text) / MOST_BYTES,
+    count / MOST_COMPONENTS,
+  );
+}

@@ -1,0 +1,144 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Conversation, Listener } from "../../adapters/chat/listener.ts";
+import type { Platform } from "../../src/cards/platform.ts";
+import type { Settings } from "../../src/config/settings.ts";
+import type { Desk } from "../../src/operations/desk.ts";
+import {
+  MARK_EVERY,
+  markConnected,
+  markDisconnected,
+} from "../../src/operations/presence.ts";
+import { messageOf, Refusal } from "../../src/refusal.ts";
+import { SECOND } from "../../src/time/duration.ts";
+import { tellManagers } from "../../worker/cards/tell-managers.ts";
+import { watchForOutage } from "../../worker/outage.ts";
+
+/** A platform that has not judged its token by then is slow or away, and the start goes on without it. */
+const CHECK_WITHIN = 3 * SECOND;
+const LOOK_EVERY = 200;
+const OUTAGE =
+  "Decision Desk has not reached Redis for a minute. Until it does, no call is allowed and no click is stored.";
+
+/** A platform's two halves: REST for workers, and the socket, which only the `chat` role opens. */
+export interface Chat {
+  platform: Platform;
+  listen?(conversation: Conversation): Listener;
+}
+
+async function awaitVerdict(
+  desk: Desk,
+  checks: (Promise<void> | undefined)[],
+): Promise<void> {
+  const judged = checks.map((check) =>
+    check?.catch((error) => {
+      if (error instanceof Refusal) throw error;
+      desk.log.warn(`Starting anyway: ${messageOf(error)}`);
+    }),
+  );
+  await Promise.race([
+    Promise.all(judged),
+    sleep(CHECK_WITHIN, undefined, { ref: false }),
+  ]);
+}
+
+async function openSlack(
+  desk: Desk,
+  { slack }: Settings,
+  listens: boolean,
+): Promise<Chat[]> {
+  if (!slack) return [];
+  const { slackPlatform } = await import("../../adapters/slack/platform.ts");
+  const listening = listens
+    ? await import("../../adapters/slack/listener.ts")
+    : undefined;
+  const platform = slackPlatform(slack);
+  await awaitVerdict(desk, [platform.check(), listening?.checkAppToken(slack)]);
+  const workspaces = () => desk.config.team.slackWorkspaces;
+  return [
+    {
+      platform,
+      listen:
+        listening &&
+        ((talk) => listening.listenToSlack(slack, talk, workspaces, desk.log)),
+    },
+  ];
+}
+
+async function openDiscord(
+  desk: Desk,
+  { discord }: Settings,
+  listens: boolean,
+): Promise<Chat[]> {
+  if (!discord) return [];
+  const { discordPlatform } = await import(
+    "../../adapters/discord/platform.ts"
+  );
+  const listening = listens
+    ? await import("../../adapters/discord/listener.ts")
+    : undefined;
+  const platform = discordPlatform(discord);
+  await awaitVerdict(desk, [platform.check()]);
+  return [
+    {
+      platform,
+      listen:
+        listening &&
+        ((talk) => listening.listenToDiscord(discord, talk, desk.log)),
+    },
+  ];
+}
+
+/** Loads each platform whose tokens are set. A wrong token is a Refusal. */
+export async function openChats(
+  desk: Desk,
+  settings: Settings,
+  listens: boolean,
+): Promise<Chat[]> {
+  const opened = await Promise.all([
+    openSlack(desk, settings, listens),
+    openDiscord(desk, settings, listens),
+  ]);
+  return opened.flat();
+}
+
+/** Tells Redis of each change at once, and of a standing connection often enough to stay fresh. */
+function reportPresence(desk: Desk, { name }: Platform, listener: Listener) {
+  let was = false;
+  let markedAt = 0;
+  const timer = setInterval(() => {
+    const is = listener.isConnected();
+    if (is !== was)
+      desk.log[is ? "info" : "warn"](
+        `${is ? "connected to" : "lost the connection to"} ${name}`,
+      );
+    if (is !== was || (is && Math.abs(desk.now() - markedAt) >= MARK_EVERY)) {
+      markedAt = desk.now();
+      (is ? markConnected : markDisconnected)(desk, name).catch((err) =>
+        desk.log.debug({ err }, "cannot record presence"),
+      );
+    }
+    was = is;
+  }, LOOK_EVERY);
+  return () => clearInterval(timer);
+}
+
+/** Opens each platform's socket, and returns how to stop. */
+export async function startListening(desk: Desk, chats: Chat[]) {
+  const { conversationWith } = await import(
+    "../../adapters/chat/conversation.ts"
+  );
+  const stops = chats.map(({ platform, listen }) => {
+    const listener = listen?.(conversationWith(desk, platform.fullness));
+    const stopReporting = listener && reportPresence(desk, platform, listener);
+    return async () => {
+      stopReporting?.();
+      await listener?.stop();
+    };
+  });
+  // Here and not in the workers, since there may be many of those and only one of this role.
+  const platforms = chats.map(({ platform }) => platform);
+  const stopWatching = watchForOutage(desk, () =>
+    tellManagers(desk, platforms, OUTAGE),
+  );
+  return () => Promise.all([stopWatching, ...stops].map((stop) => stop()));
+}

@@ -1,0 +1,124 @@
+// The short private answers to a press or a command.
+import { toolOf } from "../calls/call.ts";
+import { shorten } from "../calls/decisive.ts";
+import type { Hold } from "../calls/hold.ts";
+import { describePause, type Pause } from "../calls/pauses.ts";
+import type { FindingItem, FindingStatus } from "../desk/item.ts";
+import {
+  code,
+  joined,
+  type Line,
+  line,
+  type Message,
+  type Span,
+  time,
+  untrusted,
+} from "./message.ts";
+import { HEADLINES } from "./standing.ts";
+
+const MOST_PAUSES_NAMED = 3;
+
+const ANSWERS: Record<FindingStatus, string> = {
+  open: "Open",
+  acknowledged: "Acknowledged",
+  resolved: "Resolved",
+  dropped: "Dropped",
+  deferred: "Deferred",
+};
+
+const brief = (text: string) => untrusted(shorten(text, 60));
+
+export function note(...lines: Line[]): Message {
+  return { notification: "Decision Desk", tone: "neutral", blocks: lines };
+}
+
+/** A refusal can quote what someone typed. Its backticks mark commands. */
+export function refusalNews(message: string): Line {
+  const parts = shorten(message, 600).split("`");
+  return line(
+    ...parts.flatMap((part, index) =>
+      part ? [index % 2 ? code(part) : untrusted(part)] : [],
+    ),
+  );
+}
+
+export function holdNews(hold: Hold): Line {
+  const { state, votes, ruling } = hold;
+  const tool = code(shorten(toolOf(hold), 100));
+  if (state.status !== "pending")
+    return line(`${HEADLINES[state.status].words}: `, tool);
+  const words =
+    votes.length > 0
+      ? `Your vote is counted, ${votes.length} of ${ruling.terms.quorum} approvals`
+      : "Pending again";
+  return line(`${words}: `, tool);
+}
+
+export function findingNews({
+  status,
+  title,
+  deferredUntil,
+}: FindingItem): Line {
+  const until = deferredUntil ? [" until ", time(deferredUntil)] : [];
+  const wayBack =
+    status === "acknowledged"
+      ? []
+      : [" · To take it back, acknowledge it in ", code("/desk all")];
+  return line(ANSWERS[status], ...until, ": ", brief(title), ...wayBack);
+}
+
+export function pausedNews(pause: Pause): Line {
+  const until = pause.until ? [" until ", time(pause.until)] : [];
+  return line(
+    "Paused: ",
+    untrusted(shorten(describePause(pause), 300)),
+    ...until,
+    ". End it with ",
+    code("/desk resume"),
+  );
+}
+
+export function resumedNews({
+  ended,
+  left,
+}: {
+  ended: Pause[];
+  left: Pause[];
+}): Line {
+  const words =
+    ended.length > 0
+      ? "Resumed."
+      : left.length > 0
+        ? "No such pause is in force."
+        : "Nothing is paused.";
+  if (left.length === 0) return line(words);
+  const named = left
+    .slice(0, MOST_PAUSES_NAMED)
+    .map((pause): Span[] => [brief(describePause(pause))]);
+  const more =
+    left.length > named.length
+      ? [`; and ${left.length - named.length} more`]
+      : [];
+  return line(`${words} Still in force: `, ...joined(named, "; "), ...more);
+}
+
+export function signInNews({
+  url,
+  expiresAt,
+}: {
+  url: string;
+  expiresAt: number;
+}): Line {
+  return line(
+    { kind: "link", url, text: "Sign in to the desk" },
+    ". The link is yours alone, and works once, until ",
+    time(expiresAt),
+    ".",
+  );
+}
+
+export function helpMessage(usage: [form: string, meaning: string][]): Message {
+  return note(
+    ...usage.map(([form, meaning]) => line(code(form), `: ${meaning}`)),
+  );
+}

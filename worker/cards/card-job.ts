@@ -1,0 +1,157 @@
+import type { Hold } from "../../src/calls/hold.ts";
+import type { HoldView } from "../../src/calls/hold-view.ts";
+import { type Card, cardOf } from "../../src/cards/card.ts";
+import { fitCard, smallestCard } from "../../src/cards/fit.ts";
+import { line } from "../../src/cards/message.ts";
+import { severityOfHold } from "../../src/desk/ranking.ts";
+import { clearFault, raiseFault } from "../../src/operations/faults.ts";
+import { viewHold } from "../../src/operations/read-hold.ts";
+import { quietUntil } from "../../src/team/quiet.ts";
+import type { ChatIds, PlatformName, Team } from "../../src/team/team.ts";
+import { DAY } from "../../src/time/duration.ts";
+import { type Copy, isSameCopy } from "./copies.ts";
+import { type Courier, type Failure, LONGEST_WAIT } from "./courier.ts";
+import { NOBODY_TO_TELL } from "./delivery-faults.ts";
+
+/** How long to keep trying to correct the card of a hold that has ended. */
+const GIVE_UP_AFTER = 7 * DAY;
+
+const OCCASIONS = {
+  reminder: {
+    prefix: "Reminder",
+    words: "Reminder: this call still waits, and its time is running out.",
+  },
+  escalation: {
+    prefix: "Escalated to you",
+    words: "Escalated to you: this call was not decided in time.",
+  },
+};
+
+/** A rule's channel that lacks this platform does not give way to `default`, whose readers the rule did not choose. */
+function channelOf({ channels }: Team, { ruling }: Hold): ChatIds | undefined {
+  return (
+    channels.get(ruling.terms.channel ?? "default") ?? channels.get("default")
+  );
+}
+
+function forOccasion(card: Card, { occasion }: Copy): Card {
+  if (!occasion || card.tone !== "waiting") return card;
+  const { prefix, words } = OCCASIONS[occasion];
+  return {
+    ...card,
+    notification: `${prefix}. ${card.notification}`,
+    head: card.head.toSpliced(1, 0, line(words)),
+  };
+}
+
+/** One pass over the copies of a hold's card on one platform. */
+class Round {
+  /** When each copy that is not right yet should be tried again. */
+  readonly waits: number[] = [];
+  readonly #courier: Courier;
+  readonly #view: HoldView;
+  readonly #card: Card;
+  readonly #unvisited: Copy[];
+  readonly #isPending: boolean;
+  /** A hold that ended before its card's turn came still gets one, so the channel tells the whole story. */
+  readonly #mayPost: boolean;
+
+  constructor(courier: Courier, view: HoldView, known: Copy[]) {
+    this.#courier = courier;
+    this.#view = view;
+    this.#card = cardOf(view, courier.desk.now());
+    this.#unvisited = known;
+    this.#isPending = view.hold.state.status === "pending";
+    this.#mayPost =
+      this.#isPending || !known.some((copy) => copy.id ?? copy.gone);
+  }
+
+  toChannel(channel: string): Promise<Failure | undefined> {
+    return this.#deliver(this.#take({ channel }), this.#mayPost);
+  }
+
+  async toApprovers(): Promise<void> {
+    const { desk, platform } = this.#courier;
+    const isP0 = severityOfHold(this.#view.hold) === "P0";
+    for (const person of this.#view.deciders.filter(
+      (one) => one[platform.name],
+    )) {
+      const copy = this.#take({ person: person.name });
+      const quietEnds = isP0 ? undefined : quietUntil(person, desk.now());
+      if (quietEnds && this.#isPending && !copy.id)
+        this.waits.push(Math.min(quietEnds - desk.now(), LONGEST_WAIT));
+      await this.#deliver(copy, this.#mayPost && !quietEnds);
+      // The card itself has just told them.
+      await this.#deliver(
+        this.#take({ person: person.name, occasion: "escalation" }),
+        false,
+      );
+    }
+  }
+
+  /** Reminders, and copies in places where a card would no longer go. */
+  async toTheRest(): Promise<void> {
+    for (const copy of this.#unvisited.splice(0)) {
+      const mayDecide = this.#view.deciders.some(
+        ({ name }) => name === copy.person,
+      );
+      await this.#deliver(
+        copy,
+        this.#isPending &&
+          mayDecide &&
+          copy.occasion !== undefined &&
+          !copy.gone,
+      );
+    }
+  }
+
+  #take(wanted: Copy): Copy {
+    const index = this.#unvisited.findIndex((one) => isSameCopy(one, wanted));
+    return (index >= 0 && this.#unvisited.splice(index, 1)[0]) || wanted;
+  }
+
+  async #deliver(copy: Copy, isWanted: boolean): Promise<Failure | undefined> {
+    if (!isWanted && !copy.id && !copy.tried) return undefined;
+    const card = forOccasion(this.#card, copy);
+    const failure = await this.#courier.deliver(copy, {
+      subject: this.#view.hold.id,
+      message: fitCard(card, this.#courier.platform.fullness),
+      smaller: () => smallestCard(card),
+      isWanted,
+      isNeeded: isWanted && this.#isPending && !copy.occasion,
+    });
+    if (!failure) return undefined;
+    const isWorthIt =
+      (copy.id !== undefined || !failure.isRefused) &&
+      failure.failingFor < GIVE_UP_AFTER;
+    if (this.#isPending || isWorthIt) this.waits.push(failure.retryIn);
+    return failure;
+  }
+}
+
+/** Makes every copy of a hold's card show the current state. Gives the time after which to do so again, if any. */
+export async function showCard(
+  courier: Courier,
+  id: string,
+  platforms: PlatformName[],
+): Promise<number | undefined> {
+  const { desk, platform } = courier;
+  const view = await viewHold(desk, id);
+  if (!view) return undefined;
+  const channels = channelOf(desk.config.team, view.hold);
+  const channel = channels?.[platform.name];
+  const round = new Round(courier, view, await courier.copiesOf(id).all());
+  if (!channel || (await round.toChannel(channel))?.isLasting)
+    await round.toApprovers();
+  await round.toTheRest();
+
+  if (view.hold.state.status === "pending") {
+    const isReachable = [channels, ...view.deciders].some((ids) =>
+      platforms.some((name) => ids?.[name]),
+    );
+    await (isReachable
+      ? clearFault(desk, NOBODY_TO_TELL.key)
+      : raiseFault(desk, NOBODY_TO_TELL));
+  }
+  return round.waits.length > 0 ? Math.min(...round.waits) : undefined;
+}

@@ -1,0 +1,66 @@
+import type { Ledger } from "../../src/ledger/ledger.ts";
+import { notes } from "../../src/ledger/table.ts";
+import type { PlatformName } from "../../src/team/team.ts";
+
+/** One message on one platform. Every hold keeps these for good, so they are short. */
+export interface Copy {
+  /** Whose DMs it is in. Absent for a copy in a channel. */
+  person?: string;
+  /** Why they get it, if not because cards go to their DMs. */
+  occasion?: "reminder" | "escalation";
+  /** For a DM, known once it has been opened. */
+  channel?: string;
+  /** The message's id, once it is known to exist. */
+  id?: string;
+  /** Written before a post and removed after it. While it is set, the message may or may not exist. */
+  tried?: number;
+  /** A fingerprint of what the message shows. */
+  shown?: string;
+  /** It was there once, and was deleted or frozen. */
+  gone?: true;
+  /** By the real clock, like `tried`. */
+  failingSince?: number;
+}
+
+const copies = notes<Copy[]>("copies");
+
+export function isSameCopy(a: Copy, b: Copy): boolean {
+  return a.person
+    ? a.person === b.person && a.occasion === b.occasion
+    : !b.person && a.channel === b.channel;
+}
+
+/** Where the copies of one hold's card, or of one notice, are on one platform. */
+export class Copies {
+  readonly #ledger: Ledger;
+  readonly #id: string;
+
+  constructor(ledger: Ledger, platform: PlatformName, subject: string) {
+    this.#ledger = ledger;
+    this.#id = `${subject} ${platform}`;
+  }
+
+  async all(): Promise<Copy[]> {
+    return (await this.#ledger.get(copies, this.#id)) ?? [];
+  }
+
+  /** Asks for a copy, unless there is one already. */
+  request(copy: Copy): Promise<void> {
+    return this.#change((all) =>
+      all.some((one) => isSameCopy(one, copy)) ? all : [...all, copy],
+    );
+  }
+
+  save(copy: Copy): Promise<void> {
+    return this.#change((all) => [
+      ...all.filter((one) => !isSameCopy(one, copy)),
+      copy,
+    ]);
+  }
+
+  #change(change: (all: Copy[]) => Copy[]): Promise<void> {
+    return this.#ledger.transact(async (tx) => {
+      tx.note(copies, this.#id, change((await tx.get(copies, this.#id)) ?? []));
+    });
+  }
+}

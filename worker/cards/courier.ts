@@ -1,0 +1,103 @@
+import { DeliveryError, type Platform } from "../../src/cards/platform.ts";
+import type { Desk } from "../../src/operations/desk.ts";
+import { clearFault, raiseFault } from "../../src/operations/faults.ts";
+import { MINUTE, SECOND } from "../../src/time/duration.ts";
+import { Copies, type Copy } from "./copies.ts";
+import { faultKeyOf, faultOf } from "./delivery-faults.ts";
+import { bringUpToDate, type Posting } from "./posting.ts";
+
+/** How long a platform may fail to answer before that counts as a refusal. */
+const PATIENCE = MINUTE;
+export const LONGEST_WAIT = 5 * MINUTE;
+
+export interface Failure {
+  /** Whether it is on the desk, and another way should be tried. */
+  isLasting: boolean;
+  /** Whether the platform said no, rather than nothing. */
+  isRefused: boolean;
+  failingFor: number;
+  retryIn: number;
+}
+
+/** Takes messages to one platform, keeps the notes of where they are, and puts failures on the desk. */
+export class Courier {
+  readonly desk: Desk;
+  readonly platform: Platform;
+  /** Both platforms limit how often a DM may be opened. */
+  readonly #dms = new Map<string, string>();
+
+  constructor(desk: Desk, platform: Platform) {
+    this.desk = desk;
+    this.platform = platform;
+  }
+
+  copiesOf(subject: string): Copies {
+    return new Copies(this.desk.ledger, this.platform.name, subject);
+  }
+
+  /** Undefined when the copy is as it should be. A rate limit is thrown, since it concerns the whole queue. */
+  async deliver(copy: Copy, posting: Posting): Promise<Failure | undefined> {
+    const before = { ...copy };
+    const save = () => this.copiesOf(posting.subject).save(copy);
+    try {
+      await bringUpToDate(this.platform, copy, {
+        ...posting,
+        save,
+        open: () => this.#channelOf(copy),
+      });
+      if (copy.id && (copy.id !== before.id || copy.failingSince)) {
+        await clearFault(
+          this.desk,
+          faultKeyOf(this.desk.config.team, this.platform.name, copy),
+        );
+      }
+      copy.failingSince = undefined;
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof DeliveryError) || error.trouble === "limited")
+        throw error;
+      return await this.#failed(copy, error);
+    } finally {
+      await save();
+    }
+  }
+
+  async #channelOf({ person, channel }: Copy): Promise<string | undefined> {
+    if (!person) return channel;
+    const chatId =
+      this.desk.config.team.people.get(person)?.[this.platform.name];
+    if (!chatId) return undefined;
+    const dm = this.#dms.get(chatId) ?? (await this.platform.openDm(chatId));
+    this.#dms.set(chatId, dm);
+    return dm;
+  }
+
+  async #failed(copy: Copy, error: DeliveryError): Promise<Failure> {
+    const { desk, platform } = this;
+    if (!copy.failingSince) {
+      desk.log.warn(
+        { to: copy.person ?? copy.channel },
+        `A message was not delivered, and will be tried again. ${error.message}`,
+      );
+    }
+    copy.failingSince ??= Date.now();
+    const failingFor = Date.now() - copy.failingSince;
+    const isRefused = error.trouble !== "unsure";
+    const isLasting = isRefused || failingFor >= PATIENCE;
+    if (isLasting)
+      await raiseFault(
+        desk,
+        faultOf(desk.config.team, platform.name, copy, error.message),
+      );
+    // Discord bans an address that keeps making forbidden requests.
+    const wait = isRefused
+      ? Math.max(failingFor, 3 * SECOND)
+      : Math.max(failingFor / 2, SECOND);
+    return {
+      isLasting,
+      isRefused,
+      failingFor,
+      retryIn: Math.min(wait, LONGEST_WAIT),
+    };
+  }
+}

@@ -1,0 +1,78 @@
+import { OWN_SOURCE } from "../../src/desk/finding.ts";
+import { findings, findingsOf } from "../../src/ledger/views.ts";
+import type { Desk } from "../../src/operations/desk.ts";
+import { clearFault, type Fault } from "../../src/operations/faults.ts";
+import {
+  type ChatIds,
+  PLATFORMS,
+  type PlatformName,
+  type Team,
+} from "../../src/team/team.ts";
+import type { Copy } from "./copies.ts";
+
+const PREFIX = "undelivered:";
+const TITLES: Record<PlatformName, string> = {
+  slack: "Slack",
+  discord: "Discord",
+};
+
+export const NOBODY_TO_TELL: Fault = {
+  key: `${PREFIX}nobody`,
+  title: "A held call had no channel or person in chat to go to",
+  detail:
+    "Give the approvers a chat id in the team file, or name a default channel there. `desk init` can do it.",
+};
+
+const keyFor = (platform: PlatformName, id: string | undefined) =>
+  `${PREFIX}${platform}:${id}`;
+
+/** One fault for each channel or person, however many messages it has kept from them. */
+export function faultKeyOf(
+  team: Team,
+  platform: PlatformName,
+  { person, channel }: Copy,
+): string {
+  return keyFor(
+    platform,
+    person ? team.people.get(person)?.[platform] : channel,
+  );
+}
+
+export function faultOf(
+  team: Team,
+  platform: PlatformName,
+  copy: Copy,
+  cause: string,
+): Fault {
+  const key = faultKeyOf(team, platform, copy);
+  const { person, channel } = copy;
+  if (person) {
+    const title = `Direct messages to ${person} on ${TITLES[platform]} cannot be delivered`;
+    return { key, title, detail: cause, for: ["managers", person] };
+  }
+  const title = `Cards cannot be delivered to the ${TITLES[platform]} channel ${channel}`;
+  return {
+    key,
+    title,
+    detail: `${cause} Until then they go to the approvers' DMs.`,
+  };
+}
+
+/** A wrong id is mended by taking it out of the team file, after which no delivery will ever clear its fault. */
+export async function clearFaultsOfFormerIds(desk: Desk): Promise<void> {
+  const { channels, people } = desk.config.team;
+  const named: ChatIds[] = [...channels.values(), ...people.values()];
+  const current = new Set(
+    named.flatMap((ids) =>
+      PLATFORMS.map((platform) => keyFor(platform, ids[platform])),
+    ),
+  );
+  const own = await desk.ledger.getMany(
+    findings,
+    await desk.ledger.ids(findingsOf(OWN_SOURCE)),
+  );
+  for (const { key } of own) {
+    if (key.startsWith(PREFIX) && !current.has(key))
+      await clearFault(desk, key);
+  }
+}
