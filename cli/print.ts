@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { visibleLine } from "../src/cards/visible.ts";
 
 export interface Output {
@@ -38,4 +39,14 @@ export function columns(rows: string[][]): string[] {
       .join("  ")
       .trimEnd(),
   );
+}
+
+/** As `print`, for one row of many: it waits for a slow reader, so rows do not pile up in memory. */
+export async function printRow<T>(
+  output: Output,
+  value: T,
+  linesOf: (value: T) => string[],
+) {
+  print(output, value, linesOf);
+  if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
 }

@@ -9,6 +9,7 @@ import { addListCommands } from "./list.ts";
 import { addLoginCommand } from "./login.ts";
 import { addMcpCommand } from "./mcp.ts";
 import { addPauseCommands } from "./pause.ts";
+import { addRecordCommands } from "./record/commands.ts";
 import { addReportCommands } from "./report.ts";
 import { addRunCommand } from "./run.ts";
 import { addStartCommand } from "./start/command.ts";
@@ -33,6 +34,7 @@ function buildProgram(): Command {
   addPauseCommands(program);
   addLoginCommand(program);
   addDigestCommand(program);
+  addRecordCommands(program);
   addTokenCommands(program);
   addLedgerCommands(program);
   addMcpCommand(program);

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import type { Desk } from "../src/operations/desk.ts";
 import { Refusal } from "../src/refusal.ts";
 import {
+  describeHolder,
   type Holder,
   hashOfSecret,
   idOfToken,
@@ -50,13 +51,6 @@ function tokenJson({ hash, createdAt, revokedAt, ...holder }: Token) {
   };
 }
 
-function describe(holder: Holder): string {
-  if (holder.kind === "owner") return "local owner";
-  if (holder.kind === "person") return `person ${holder.name}`;
-  if (holder.relay) return `agent ${holder.name}, relay`;
-  return `agent ${holder.name}${holder.for ? `, for ${holder.for}` : ""}`;
-}
-
 export function addTokenCommands(program: Command): void {
   const token = program
     .command("token")
@@ -100,7 +94,7 @@ export function addTokenCommands(program: Command): void {
         columns(
           rows.map((row) => [
             row.id,
-            describe(row),
+            describeHolder(row),
             `made ${row.created_at.slice(0, 10)}`,
             row.revoked_at ? `revoked ${row.revoked_at.slice(0, 10)}` : "",
           ]),
@@ -119,7 +113,7 @@ export function addTokenCommands(program: Command): void {
         tokens.revokeTokens(desk, which),
       );
       print(options, revoked.map(tokenJson), (rows) =>
-        rows.map((row) => `Revoked ${row.id} (${describe(row)}).`),
+        rows.map((row) => `Revoked ${row.id} (${describeHolder(row)}).`),
       );
     });
 }

@@ -12,6 +12,7 @@ import { callRoutes } from "./routes/calls.ts";
 import { deskRoutes } from "./routes/desk.ts";
 import { healthRoutes } from "./routes/health.ts";
 import { peopleRoutes } from "./routes/people.ts";
+import { recordRoutes } from "./routes/record.ts";
 import { sourceRoutes } from "./routes/sources.ts";
 
 /** The API, not yet listening. `platforms` are those that /readyz waits for. */
@@ -58,6 +59,7 @@ export async function buildServer(
     deskRoutes(api, desk);
     sourceRoutes(api, desk);
     peopleRoutes(api, desk);
+    recordRoutes(api, desk);
   });
   return app;
 }

@@ -10,13 +10,20 @@ import type {
   Vote,
 } from "./hold.ts";
 
+/** A vote, with the rule and the hash of the policy that it was cast under. */
+export interface Cast {
+  vote: Vote;
+  rule: string;
+  policy: string;
+}
+
 /** One step in a hold's life. */
 export type HoldChange =
   | { type: "hold.ruled"; ruling: Ruling }
   | { type: "hold.shortened"; expiresAt: number }
-  | { type: "hold.voted"; vote: Vote }
+  | ({ type: "hold.voted" } & Cast)
   | ({ type: "hold.approved"; by: string[] } & Omit<Approval, "at">)
-  | { type: "hold.denied"; vote: Vote }
+  | ({ type: "hold.denied" } & Cast)
   /** Only these votes still count, and they are too few. */
   | { type: "hold.recounted"; votes: Vote[] }
   | { type: "hold.reopened"; cause: "undo" | "pause"; by?: Act }

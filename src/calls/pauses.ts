@@ -27,6 +27,9 @@ export type PauseEvent = { at: number } & (
   | { type: "pause.ended"; number: number; by?: Act }
 );
 
+/** What stands for the rule when a pause decided. */
+export const PAUSE_RULE = "(pause)";
+
 export const NO_PAUSES: Pauses = { made: 0, recent: [] };
 
 export function evolvePauses(pauses: Pauses, event: PauseEvent): Pauses {
@@ -86,6 +89,6 @@ export function underPauses<V extends Verdict>(
   return {
     ...verdict,
     verdict: pause.block ? "block" : "ask",
-    reason: { file: "desk pause", rule: "pause", why, tested: [] },
+    reason: { file: "desk pause", rule: PAUSE_RULE, why, tested: [] },
   };
 }

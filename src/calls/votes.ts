@@ -2,7 +2,7 @@ import { Refusal } from "../refusal.ts";
 import type { Act } from "../team/actor.ts";
 import { approversOf, decidersOf, isManager } from "../team/authority.ts";
 import type { Hold, Vote } from "./hold.ts";
-import type { HoldChange } from "./hold-events.ts";
+import type { Cast, HoldChange } from "./hold-events.ts";
 import type { Moment } from "./recount.ts";
 
 /** Who approved or denied it. Empty while nobody has. */
@@ -34,6 +34,10 @@ export function describeState(hold: Hold): string {
     case "blocked":
       return `This call was blocked: ${hold.state.reason.why}.`;
   }
+}
+
+function cast({ ruling }: Hold, vote: Vote): Cast {
+  return { vote, rule: ruling.reason.rule, policy: ruling.policy };
 }
 
 function checkVote(
@@ -76,7 +80,7 @@ export function approve(
   const by = hold.votes.map(({ person }) => person);
   if (!by.includes(vote.person)) {
     by.push(vote.person);
-    changes.push({ type: "hold.voted", vote });
+    changes.push({ type: "hold.voted", ...cast(hold, vote) });
   }
   const { quorum, collectWithin } = hold.ruling.terms;
   if (by.length >= quorum) {
@@ -99,7 +103,7 @@ export function deny(
     decidersOf(hold, team, now),
     round,
   );
-  return refusal ?? [{ type: "hold.denied", vote }];
+  return refusal ?? [{ type: "hold.denied", ...cast(hold, vote) }];
 }
 
 /** Why the decision cannot be taken back, if it cannot. */

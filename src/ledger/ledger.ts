@@ -3,7 +3,7 @@ import type { Redis } from "ioredis";
 import { Refusal } from "../refusal.ts";
 import { commit, teachCommit } from "./commit.ts";
 import { reaching } from "./connection.ts";
-import { type Entry, entryOf } from "./events.ts";
+import { type Entry, entryOf, type RawEntry } from "./events.ts";
 import { Reader, recordOf } from "./reader.ts";
 import {
   DIRECTORY_KEY,
@@ -14,7 +14,8 @@ import {
 import { Transaction } from "./transaction.ts";
 
 const MAX_ATTEMPTS = 200;
-const PAGE = 500;
+/** An entry can hold a call of 1 MiB. */
+const PAGE = 100;
 
 /** Where records can be read: the ledger itself, or a transaction that guards what it reads. */
 export type Records = Pick<Ledger, "get">;
@@ -97,12 +98,18 @@ export class Ledger {
     return (await reaching(latest)).map(entryOf)[0];
   }
 
-  /** The stream in order, a page in memory at a time. `from` and `to` are as XRANGE takes them. */
-  async *entries(from = "-", to = "+"): AsyncGenerator<Entry> {
+  /** The ledger in order. `from` is as XRANGE takes it. */
+  async *entries(from = "-"): AsyncGenerator<Entry> {
+    for await (const raw of this.stream(STREAM_KEY, from)) yield entryOf(raw);
+  }
+
+  /** Any stream, with a page in memory at a time. */
+  async *stream(key: string, from: string): AsyncGenerator<RawEntry> {
     for (let start = from; ; ) {
-      const range = this.redis.xrange(STREAM_KEY, start, to, "COUNT", PAGE);
-      const page = await reaching(range);
-      for (const raw of page) yield entryOf(raw);
+      const page = await reaching(
+        this.redis.xrange(key, start, "+", "COUNT", PAGE),
+      );
+      yield* page;
       if (page.length < PAGE) return;
       start = `(${page.at(-1)?.[0]}`;
     }

@@ -35,3 +35,10 @@ export const hashOfSecret = shortHash;
 
 /** What `desk token list` shows and `revoke` takes. */
 export const idOfToken = (hash: string) => hash.slice(0, 8);
+
+export function describeHolder(holder: Holder): string {
+  if (holder.kind === "owner") return "local owner";
+  if (holder.kind === "person") return `person ${holder.name}`;
+  if (holder.relay) return `agent ${holder.name}, relay`;
+  return `agent ${holder.name}${holder.for ? `, for ${holder.for}` : ""}`;
+}

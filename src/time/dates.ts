@@ -60,3 +60,17 @@ export function readUntil(text: string, zone: string, now: number): number {
       : "is too far away. Leave it out to defer indefinitely.";
   throw new Refusal("invalid", `until ${JSON.stringify(text)} ${problem}`);
 }
+
+/** One end of a period: a date, a time, or a span back from now. A period includes its last day. */
+export function readBound(
+  text: string,
+  end: "since" | "until",
+  now: number,
+): string {
+  const span = parseDuration(text);
+  if (span !== undefined)
+    return new Date(Math.max(now - span, 0)).toISOString();
+  const date = readDate(text, `--${end}`, "system");
+  const isWholeDay = end === "until" && !text.includes(":");
+  return (isWholeDay ? date.endOf("day") : date).toJSDate().toISOString();
+}

@@ -1,0 +1,85 @@
+import type { CallRow } from "./call-rows.ts";
+
+/** A rubber stamp has this many approvals, no denial, and a median under this many seconds. */
+const RUBBER_STAMP = { approvals: 10, seconds: 30 };
+
+export interface RuleStats {
+  rule: string;
+  place: string;
+  asks: number;
+  approved: number;
+  denied: number;
+  expired: number;
+  /** Of those that a person decided. Null while there are none. */
+  approval_rate: number | null;
+  median_seconds: number | null;
+  rubber_stamp: boolean;
+}
+
+type Tally = Pick<
+  RuleStats,
+  "rule" | "place" | "asks" | "approved" | "denied" | "expired"
+> & {
+  /** How many decisions took each time. Two digits of a time are kept, which bounds the memory. */
+  times: Map<number, number>;
+};
+
+function count(
+  tally: Tally,
+  { status, seconds_to_decide: seconds }: CallRow,
+): void {
+  tally.asks++;
+  if (status === "expired") tally.expired++;
+  if (seconds === undefined) return;
+  tally[status === "denied" ? "denied" : "approved"]++;
+  const time = Number(seconds.toPrecision(2));
+  tally.times.set(time, (tally.times.get(time) ?? 0) + 1);
+}
+
+function median(times: Tally["times"], total: number): number | null {
+  let seen = 0;
+  for (const [time, decisions] of [...times].sort(([a], [b]) => a - b)) {
+    seen += decisions;
+    if (seen >= total / 2) return time;
+  }
+  return null;
+}
+
+function summarise({ times, ...counts }: Tally): RuleStats {
+  const { approved, denied } = counts;
+  const decided = approved + denied;
+  const seconds = median(times, decided);
+  return {
+    ...counts,
+    approval_rate: decided > 0 ? approved / decided : null,
+    median_seconds: seconds,
+    rubber_stamp:
+      denied === 0 &&
+      approved >= RUBBER_STAMP.approvals &&
+      (seconds ?? Infinity) < RUBBER_STAMP.seconds,
+  };
+}
+
+/** By rule, the one that asks most first. */
+export async function statsOf(
+  rows: AsyncIterable<CallRow>,
+): Promise<RuleStats[]> {
+  const tallies = new Map<string, Tally>();
+  for await (const row of rows) {
+    if (row.verdict !== "ask") continue;
+    const { rule, place } = row;
+    const blank = {
+      rule,
+      place,
+      asks: 0,
+      approved: 0,
+      denied: 0,
+      expired: 0,
+      times: new Map(),
+    };
+    const tally = tallies.get(rule) ?? blank;
+    tallies.set(rule, Object.assign(tally, { place }));
+    count(tally, row);
+  }
+  return [...tallies.values()].map(summarise).sort((a, b) => b.asks - a.asks);
+}
