@@ -6,6 +6,7 @@ import type { Tail } from "../../src/ledger/tail.ts";
 import type { Desk } from "../../src/operations/desk.ts";
 import type { PlatformName } from "../../src/team/team.ts";
 import { MINUTE } from "../../src/time/duration.ts";
+import { webPages } from "../web/index.ts";
 import { apiScope } from "./api.ts";
 import { problemHandler, sendProblem } from "./problems.ts";
 import { callRoutes } from "./routes/calls.ts";
@@ -61,5 +62,6 @@ export async function buildServer(
     peopleRoutes(api, desk);
     recordRoutes(api, desk);
   });
+  await app.register((scope) => webPages(scope, desk));
   return app;
 }

@@ -1,0 +1,69 @@
+import cookie from "@fastify/cookie";
+import csrf from "@fastify/csrf-protection";
+import formbody from "@fastify/formbody";
+import helmet from "@fastify/helmet";
+import type { FastifyInstance, FastifyRequest } from "fastify";
+import type { Desk } from "../../src/operations/desk.ts";
+import { Refusal } from "../../src/refusal.ts";
+import { addAssets } from "./assets.ts";
+import { deskRoutes } from "./routes/desk.ts";
+import { holdRoutes } from "./routes/hold.ts";
+import { signInRoutes } from "./routes/sign-in.ts";
+import { Site } from "./site.ts";
+import { troubleHandler } from "./trouble.ts";
+
+const LARGEST_FORM = 64 * 1024;
+
+/** The pages have no script at all. */
+const CONTENT_POLICY = {
+  defaultSrc: ["'none'"],
+  styleSrc: ["'self'"],
+  imgSrc: ["'self'"],
+  formAction: ["'self'"],
+  frameAncestors: ["'none'"],
+  baseUri: ["'none'"],
+};
+
+/** Another port or a sibling domain can plant a CSRF cookie, but cannot make the browser lie here. */
+async function refuseOtherOrigins({ method, headers }: FastifyRequest) {
+  const site = headers["sec-fetch-site"] ?? "none";
+  if (method !== "POST" || site === "same-origin" || site === "none") return;
+  throw new Refusal(
+    "forbidden",
+    "That form came from another site, so nothing was done.",
+  );
+}
+
+/** The web page, in a scope of its own: its cookies never reach the API, nor tokens the page. */
+export async function webPages(
+  app: FastifyInstance,
+  desk: Desk,
+): Promise<void> {
+  const site = new Site(desk);
+  app.addHook("onRoute", (route) => {
+    route.schema = { ...route.schema, hide: true };
+  });
+  await app.register(helmet, {
+    contentSecurityPolicy: { useDefaults: false, directives: CONTENT_POLICY },
+    frameguard: { action: "deny" },
+    hsts: site.isSecure && { includeSubDomains: false },
+  });
+  await app.register(cookie);
+  await app.register(formbody, { bodyLimit: LARGEST_FORM });
+  // The secret stays in the browser's cookie, so any process can check a form that another drew.
+  await app.register(csrf, {
+    cookieKey: site.cookieName("csrf"),
+    cookieOpts: site.cookieOptions,
+  });
+  app.addHook("onRequest", refuseOtherOrigins);
+  app.addHook("preHandler", (request, reply, next) => {
+    if (request.method === "POST") app.csrfProtection(request, reply, next);
+    else next();
+  });
+  app.setErrorHandler(troubleHandler(site));
+
+  addAssets(app);
+  signInRoutes(app, site);
+  deskRoutes(app, site);
+  holdRoutes(app, site);
+}

@@ -1,0 +1,39 @@
+import { type Content, type Html, html } from "../html.ts";
+import { form, page, type Visit, withCommands } from "./frame.ts";
+
+function alone(visit: Visit, title: string, content: Content): Html {
+  return page(
+    visit,
+    title,
+    html`<section class="panel alone"><h1>${title}</h1>${content}</section>`,
+  );
+}
+
+/** The same for every address, so that a link tells a stranger nothing. */
+export function signedOutPage(visit: Visit): Html {
+  const how =
+    "Run `desk login` in a terminal, or type `/desk login` in Slack or Discord, and open the link it gives you.";
+  return alone(visit, "Sign in to see this", html`<p>${withCommands(how)}</p>`);
+}
+
+/** Link previews open links, so only the button spends this one. */
+export function signInPage(visit: Visit, code: string): Html {
+  const button = html`<button class="large filled" autofocus>Sign in</button>`;
+  return alone(
+    visit,
+    "Sign in to your desk",
+    html`<p>This link works once, and signs in this browser.</p>${form(visit, "/login", { code }, button)}`,
+  );
+}
+
+export function troublePage(
+  visit: Visit,
+  title: string,
+  message: string,
+): Html {
+  return alone(
+    visit,
+    title,
+    html`<p role="alert">${withCommands(message)}</p><a class="button" href="${visit.base}/">Go to your desk</a>`,
+  );
+}

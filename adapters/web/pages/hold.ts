@@ -1,0 +1,83 @@
+import { type Button, LABELS } from "../../../src/cards/button.ts";
+import type { Card } from "../../../src/cards/card.ts";
+import { formOf } from "../../../src/cards/form.ts";
+import type { Field, Line } from "../../../src/cards/message.ts";
+import { type Content, type Html, html } from "../html.ts";
+import { form, page, type Visit } from "./frame.ts";
+import { fieldHtml, lineHtml, spansHtml } from "./spans.ts";
+
+const LOOKS: Partial<Record<Button["action"], string>> = {
+  approve: "large filled good",
+  deny: "large danger",
+  undo: "large",
+};
+
+function headingHtml(visit: Visit, { spans }: Line): Html {
+  const [state, ...tool] = spans;
+  if (typeof state !== "string")
+    return html`<h1>${spansHtml(visit, spans)}</h1>`;
+  return html`<h1><span class="state">${state.replace(/: $/, " ")}</span>${spansHtml(visit, tool)}</h1>`;
+}
+
+function section(visit: Visit, title: string, fields: Field[]): Content {
+  if (fields.length === 0) return undefined;
+  return html`<section><h2>${title}</h2><dl>${fields.map((one) => fieldHtml(visit, one))}</dl></section>`;
+}
+
+/** A textarea, since Enter in an input would press the first button, which is Approve. */
+function reasonBox(
+  deny: Button | undefined,
+  typed: string | undefined,
+): Content {
+  const question = deny && formOf(deny);
+  if (!question) return undefined;
+  return html`<label>
+    <span>${question.label} <small>(optional) If you deny, say what the agent should do instead.</small></span>
+    <textarea name="reason" rows="2" maxlength="${question.longest}">${typed}</textarea>
+  </label>`;
+}
+
+function decision(visit: Visit, all: Button[], typed?: string): Content {
+  const buttons = all.filter(({ action }) => action in LOOKS);
+  const [first] = buttons;
+  if (!first) return undefined;
+  const pressable = buttons.map(
+    ({ action }) =>
+      html`<button class="${LOOKS[action]}" name="action" value="${action}">${LABELS[action]}</button>`,
+  );
+  const deny = buttons.find(({ action }) => action === "deny");
+  return form(
+    visit,
+    `/calls/${encodeURIComponent(first.item)}`,
+    { round: first.round },
+    html`<div class="fields">${reasonBox(deny, typed)}<div class="buttons">${pressable}</div></div>`,
+  );
+}
+
+/** The whole card. Its buttons come after the last argument, so nobody reaches Approve before it. */
+export function holdPage(
+  visit: Visit,
+  card: Card,
+  news?: Content,
+  typed?: string,
+): Html {
+  const head = card.head.map((line) =>
+    line.style === "heading" ? headingHtml(visit, line) : lineHtml(visit, line),
+  );
+  return page(
+    visit,
+    card.notification,
+    html`
+      <nav><a class="quiet" href="${visit.base}/">← Your desk</a></nav>
+      ${news}
+      <article class="panel card ${card.tone}">
+        <header>${head}</header>
+        ${section(visit, "Arguments", card.args)}
+        ${section(visit, "In the agent's words", card.claims)}
+        <footer>
+          ${decision(visit, card.buttons, typed)}
+          <div>${card.foot.map((line) => lineHtml(visit, line))}</div>
+        </footer>
+      </article>`,
+  );
+}

@@ -1,0 +1,120 @@
+import { LABELS } from "../../../src/cards/button.ts";
+import { formOf } from "../../../src/cards/form.ts";
+import {
+  code,
+  joined,
+  type Span,
+  time,
+  untrusted,
+} from "../../../src/cards/message.ts";
+import { visible } from "../../../src/cards/visible.ts";
+import type {
+  CallItem,
+  FindingAction,
+  FindingItem,
+  Item,
+} from "../../../src/desk/item.ts";
+import { type Content, type Html, html } from "../html.ts";
+import { dialog, dialogButtons, form, type Visit } from "./frame.ts";
+import { spansHtml } from "./spans.ts";
+
+/** Longer details are folded, so that one finding does not push the rest off the screen. */
+const LONGEST_OPEN_DETAIL = 280;
+
+/** The view that a press comes back to. */
+export type Place = { all?: "1"; page?: number };
+
+export function isClosed({ status }: FindingItem): boolean {
+  return status !== "open" && status !== "acknowledged";
+}
+
+function facts(visit: Visit, item: Item, more: Span[][]): Content {
+  const why = untrusted(item.why.replace(`${item.severity} · `, ""));
+  return spansHtml(visit, joined([[why], ...more], " · "));
+}
+
+function callRow(visit: Visit, item: CallItem): Html {
+  const link = `${visit.base}/calls/${encodeURIComponent(item.id)}`;
+  const more = [
+    ["from ", untrusted(item.agent)],
+    ["expires ", time(item.expiresAt, "relative")],
+  ];
+  return html`
+    <h2 class="title">${spansHtml(visit, [untrusted(item.title)])}</h2>
+    <p class="quiet"><span class="standing waiting">Approval needed</span> · ${facts(visit, item, more)}</p>
+    <div class="buttons"><a class="button filled" href="${link}">${LABELS.open}</a></div>`;
+}
+
+export function actionButton(
+  visit: Visit,
+  item: FindingItem,
+  action: FindingAction,
+  place: Place,
+): Html {
+  const path = `/findings/${encodeURIComponent(item.id)}`;
+  const fields = { action, ...place };
+  const label = action === "ack" && isClosed(item) ? "Reopen" : LABELS[action];
+  const question = formOf({ action, item: item.id });
+  if (!question)
+    return form(visit, path, fields, html`<button>${label}</button>`);
+  const id = `${action}-${item.id}`;
+  const content = html`<div class="fields">
+    <h2>${question.title}</h2>
+    <p>${spansHtml(visit, [untrusted(item.title)])}</p>
+    <label>${question.label} <small>${question.hint}</small>
+      <input name="${question.field}" maxlength="${question.longest}" autocomplete="off" autofocus>
+    </label>
+    ${dialogButtons(id, label)}
+  </div>`;
+  return dialog(id, label, question.title, form(visit, path, fields, content));
+}
+
+function detailHtml(detail: string | undefined): Content {
+  if (!detail) return undefined;
+  const text = html`<p class="detail" dir="auto">${visible(detail.replaceAll("\r\n", "\n"))}</p>`;
+  const isShort =
+    detail.length <= LONGEST_OPEN_DETAIL && detail.split("\n").length <= 4;
+  return isShort
+    ? text
+    : html`<details><summary class="quiet">Details</summary>${text}</details>`;
+}
+
+export function standingOf({ status, deferredUntil }: FindingItem): Span[] {
+  const word = status.replace(/^./, (first) => first.toUpperCase());
+  return status === "deferred" && deferredUntil
+    ? [`${word} until `, time(deferredUntil)]
+    : [word];
+}
+
+function findingRow(visit: Visit, item: FindingItem, place: Place): Html {
+  const more = [
+    ["from ", untrusted(item.source)],
+    item.note ? ["note: ", untrusted(item.note)] : [],
+  ];
+  const standing =
+    isClosed(item) &&
+    html`<span class="standing neutral">${spansHtml(visit, standingOf(item))}</span> · `;
+  const resume =
+    item.pause &&
+    visit.viewer?.isManager &&
+    form(
+      visit,
+      "/resume",
+      { pause: item.pause, ...place },
+      html`<button class="filled">${LABELS.resume}</button>`,
+    );
+  return html`
+    <h2 class="title">${spansHtml(visit, [untrusted(item.title)])}</h2>
+    ${detailHtml(item.detail)}
+    ${item.url && html`<p class="quiet">${spansHtml(visit, [code(item.url)])}</p>`}
+    <p class="quiet">${standing}${facts(visit, item, more)}</p>
+    <div class="buttons">${resume}${item.actions.map((action) => actionButton(visit, item, action, place))}</div>`;
+}
+
+export function rowHtml(visit: Visit, item: Item, place: Place): Html {
+  const closed = item.type === "finding" && isClosed(item);
+  return html`<li class="row${closed && " closed"}">
+    <span class="severity ${item.severity}" title="Score ${item.score.toFixed(1)}">${item.severity}</span>
+    <div class="about">${item.type === "call" ? callRow(visit, item) : findingRow(visit, item, place)}</div>
+  </li>`;
+}

@@ -1,0 +1,56 @@
+import { DateTime } from "luxon";
+import type { Field, Line, Span } from "../../../src/cards/message.ts";
+import { formatDuration } from "../../../src/time/duration.ts";
+import { type Content, type Html, html } from "../html.ts";
+import type { Visit } from "./frame.ts";
+
+function timeHtml(visit: Visit, at: number, style: "relative" | "clock"): Html {
+  const zone = visit.viewer?.timezone ?? "UTC";
+  const local = DateTime.fromMillis(at, { zone, locale: "en-GB" });
+  const isThisYear = local.hasSame(DateTime.fromMillis(visit.now), "year");
+  const clock = local.toFormat(
+    `d MMM${isThisYear ? "" : " y"} 'at' HH:mm ZZZZ`,
+  );
+  const gap = formatDuration(Math.abs(at - visit.now));
+  const relative = at >= visit.now ? `in ${gap}` : `${gap} ago`;
+  const iso = new Date(at).toISOString();
+  return html`<time datetime="${iso}" title="${local.toFormat("fff")}">${style === "clock" ? clock : relative}</time>`;
+}
+
+function spanHtml(visit: Visit, span: Span): Content {
+  if (typeof span === "string") return span;
+  switch (span.kind) {
+    case "untrusted":
+      // bdi keeps right-to-left text from reordering the words around it.
+      return span.code
+        ? html`<code>${span.text}</code>`
+        : html`<bdi>${span.text}</bdi>`;
+    case "mention":
+      return html`<b>${span.person.name}</b>`;
+    case "link":
+      return html`<a href="${span.url}">${span.text}</a>`;
+    case "time":
+      return timeHtml(visit, span.at, span.style);
+  }
+}
+
+export function spansHtml(visit: Visit, spans: Span[]): Content {
+  return spans.map((span) => spanHtml(visit, span));
+}
+
+export function lineHtml(visit: Visit, { spans, style }: Line): Html {
+  const content = spansHtml(visit, spans);
+  return style === "quiet"
+    ? html`<p class="quiet">${content}</p>`
+    : html`<p>${content}</p>`;
+}
+
+export function fieldHtml(
+  visit: Visit,
+  { label, note, spans, box }: Field,
+): Html {
+  return html`<div class="field">
+    <dt><bdi>${label}</bdi> ${note && html`<small>${note}</small>`}</dt>
+    <dd>${spansHtml(visit, spans)}${box !== undefined && html`<pre>${box}</pre>`}</dd>
+  </div>`;
+}

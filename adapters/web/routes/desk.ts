@@ -1,0 +1,105 @@
+import type { FastifyInstance, FastifyRequest } from "fastify";
+import { z } from "zod";
+import { FINDING_ACTIONS } from "../../../src/desk/item.ts";
+import { readFields } from "../../../src/fields.ts";
+import { actOnItem } from "../../../src/operations/act.ts";
+import type { Desk } from "../../../src/operations/desk.ts";
+import { pause, resume } from "../../../src/operations/pause.ts";
+import { readDesk, readFinding } from "../../../src/operations/read-desk.ts";
+import type { Actor } from "../../../src/team/actor.ts";
+import type { Content } from "../html.ts";
+import {
+  answeredNotice,
+  deskPage,
+  pathOf,
+  ROWS_ON_A_PAGE,
+} from "../pages/desk.ts";
+import type { Place } from "../pages/row.ts";
+import { type SignedIn, type Site, sendPage } from "../site.ts";
+import { refusedPress } from "../trouble.ts";
+
+/** A mistyped address shows the first page rather than an error. */
+const place = z.object({
+  all: z.literal("1").optional().catch(undefined),
+  page: z.coerce.number().int().min(1).max(10_000).catch(1),
+});
+const query = place.extend({
+  answered: z.string().optional().catch(undefined),
+});
+
+/** A browser sends a field that was left empty as empty text. */
+const typed = z
+  .string()
+  .trim()
+  .transform((text) => text || undefined)
+  .optional();
+const answer = z.object({
+  action: z.enum(FINDING_ACTIONS),
+  reason: typed,
+  until: typed,
+});
+const brake = z.object({
+  agent: typed,
+  connector: typed,
+  for: typed,
+  block: z.coerce.boolean().optional(),
+});
+const release = z.object({ pause: z.string().min(1) });
+
+async function draw(desk: Desk, visit: SignedIn, asked: Place, news?: Content) {
+  const read = (page: number) =>
+    readDesk(desk, visit.actor, {
+      all: Boolean(asked.all),
+      limit: ROWS_ON_A_PAGE,
+      offset: (page - 1) * ROWS_ON_A_PAGE,
+    });
+  const { all, page = 1 } = asked;
+  const rows = await read(page);
+  // Answering a page's last row must not leave a full desk looking empty.
+  const last = Math.max(1, Math.ceil(rows.total / ROWS_ON_A_PAGE));
+  if (page <= last) return deskPage(visit, rows, { all, page }, news);
+  return deskPage(visit, await read(last), { all, page: last }, news);
+}
+
+type Press = (
+  actor: Actor,
+  request: FastifyRequest<{ Params: { id: string } }>,
+) => Promise<unknown>;
+
+export function deskRoutes(app: FastifyInstance, site: Site): void {
+  const { desk } = site;
+
+  app.get("/", async (request, reply) => {
+    const visit = await site.signedIn(request, reply);
+    const { answered, ...asked } = query.parse(request.query);
+    // The notice is drawn from the finding as it is, so no link can make it claim anything.
+    const item =
+      answered &&
+      (await readFinding(desk, visit.actor, answered).catch(() => undefined));
+    const news = item && answeredNotice(visit, item, asked);
+    return sendPage(reply, await draw(desk, visit, asked, news));
+  });
+
+  const onPress = (path: string, press: Press) =>
+    app.post<{ Params: { id: string } }>(path, async (request, reply) => {
+      const visit = await site.signedIn(request, reply);
+      const from = readFields(place, request.body, "The form");
+      try {
+        await press(visit.actor, request);
+      } catch (error) {
+        const { news, status } = refusedPress(error);
+        return sendPage(reply, await draw(desk, visit, from, news), status);
+      }
+      return site.goTo(reply, pathOf(from, request.params.id));
+    });
+
+  onPress("/findings/:id", (actor, { params, body }) =>
+    actOnItem(desk, actor, params.id, readFields(answer, body, "The form")),
+  );
+  onPress("/pause", (actor, { body }) =>
+    pause(desk, actor, readFields(brake, body, "The form")),
+  );
+  onPress("/resume", (actor, { body }) =>
+    resume(desk, actor, { id: readFields(release, body, "The form").pause }),
+  );
+}

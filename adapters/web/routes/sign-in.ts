@@ -1,0 +1,39 @@
+import type { FastifyInstance } from "fastify";
+import { z } from "zod";
+import { readFields } from "../../../src/fields.ts";
+import {
+  SESSION_LIFE,
+  signIn,
+  signOut,
+} from "../../../src/operations/sign-in.ts";
+import { signInPage } from "../pages/door.ts";
+import { SignedOut, type Site, sendPage } from "../site.ts";
+import { HOLD_PATH } from "../trouble.ts";
+
+const link = z.object({ code: z.string().min(1).max(200) });
+
+export function signInRoutes(app: FastifyInstance, site: Site): void {
+  app.get("/login", async (request, reply) => {
+    const code = link.safeParse(request.query).data?.code;
+    if (!code) throw new SignedOut();
+    return sendPage(reply, signInPage(site.visit(reply), code));
+  });
+
+  app.post("/login", async (request, reply) => {
+    const { code } = readFields(link, request.body, "The form");
+    const secret = await signIn(site.desk, code);
+    const replaced = site.readCookie(request, "session");
+    if (replaced) await signOut(site.desk, replaced);
+    site.setCookie(reply, "session", secret, SESSION_LIFE);
+    const next = site.readCookie(request, "next") ?? "";
+    site.clearCookie(reply, "next");
+    return site.goTo(reply, HOLD_PATH.test(next) ? next : "/");
+  });
+
+  app.post("/logout", async (request, reply) => {
+    const secret = site.readCookie(request, "session");
+    if (secret) await signOut(site.desk, secret);
+    site.clearCookie(reply, "session");
+    return site.goTo(reply, "/");
+  });
+}

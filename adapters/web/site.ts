@@ -1,0 +1,107 @@
+import type { CookieSerializeOptions } from "@fastify/cookie";
+import type { FastifyReply, FastifyRequest } from "fastify";
+import type { Desk } from "../../src/operations/desk.ts";
+import { asPerson } from "../../src/operations/identify.ts";
+import { actorOfSession } from "../../src/operations/sign-in.ts";
+import { Refusal } from "../../src/refusal.ts";
+import type { WebActor } from "../../src/team/actor.ts";
+import { isManager } from "../../src/team/authority.ts";
+import type { Html } from "./html.ts";
+import type { Viewer, Visit } from "./pages/frame.ts";
+
+/** `next` is the call that someone opened before signing in. */
+type Cookie = "session" | "csrf" | "next";
+
+export class SignedOut extends Error {}
+
+export interface SignedIn extends Visit {
+  actor: WebActor;
+  viewer: Viewer;
+}
+
+/** Where the pages are served, and who is looking at them. */
+export class Site {
+  readonly desk: Desk;
+  readonly base: string;
+  readonly isSecure: boolean;
+  readonly cookieOptions: CookieSerializeOptions;
+
+  constructor(desk: Desk) {
+    const { pathname, protocol } = new URL(desk.url);
+    this.desk = desk;
+    this.base = pathname.replace(/\/$/, "");
+    this.isSecure = protocol === "https:";
+    // Lax, since a Strict cookie is not sent with a link followed from chat.
+    this.cookieOptions = {
+      path: "/",
+      httpOnly: true,
+      sameSite: "lax",
+      secure: this.isSecure,
+    };
+  }
+
+  cookieName(cookie: Cookie): string {
+    return `${this.isSecure ? "__Host-" : ""}desk_${cookie}`;
+  }
+
+  readCookie(request: FastifyRequest, cookie: Cookie): string | undefined {
+    return request.cookies[this.cookieName(cookie)];
+  }
+
+  setCookie(
+    reply: FastifyReply,
+    cookie: Cookie,
+    value: string,
+    lifeMs: number,
+  ) {
+    const maxAge = lifeMs / 1000;
+    reply.setCookie(this.cookieName(cookie), value, {
+      ...this.cookieOptions,
+      maxAge,
+    });
+  }
+
+  clearCookie(reply: FastifyReply, cookie: Cookie) {
+    reply.clearCookie(this.cookieName(cookie), this.cookieOptions);
+  }
+
+  visit(reply: FastifyReply): Visit {
+    return {
+      base: this.base,
+      csrf: reply.generateCsrf(),
+      now: this.desk.now(),
+    };
+  }
+
+  /** Looks the person up afresh, so a revoked token or a removal ends their session at once. */
+  async signedIn(
+    request: FastifyRequest,
+    reply: FastifyReply,
+  ): Promise<SignedIn> {
+    const { desk } = this;
+    const secret = this.readCookie(request, "session");
+    const actor = secret && (await actorOfSession(desk, secret));
+    if (!actor) throw new SignedOut();
+    const { person: name } = await asPerson(desk, actor).catch((error) => {
+      const isGone = error instanceof Refusal && error.code !== "unavailable";
+      throw isGone ? new SignedOut() : error;
+    });
+    const { team } = desk.config;
+    const timezone = team.people.get(name)?.timezone ?? "UTC";
+    const viewer = { name, timezone, isManager: isManager(team, name) };
+    return { ...this.visit(reply), actor, viewer };
+  }
+
+  /** After a form, so that reloading the page does not send it again. */
+  goTo(reply: FastifyReply, path: string) {
+    return reply.redirect(this.base + path, 303);
+  }
+}
+
+export function sendPage(reply: FastifyReply, page: Html, status = 200) {
+  return reply
+    .code(status)
+    .header("cache-control", "no-store")
+    .type("text/html; charset=utf-8")
+    .send(page.markup);
+}

@@ -1,0 +1,79 @@
+import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
+import { visible } from "../../src/cards/visible.ts";
+import { LINK_LIFE } from "../../src/operations/sign-in.ts";
+import { Refusal, type RefusalCode } from "../../src/refusal.ts";
+import { HTTP_STATUS } from "../http/problems.ts";
+import { signedOutPage, troublePage } from "./pages/door.ts";
+import { notice, withCommands } from "./pages/frame.ts";
+import { SignedOut, type Site, sendPage } from "./site.ts";
+
+export const HOLD_PATH = /^\/calls\/\w{1,64}$/;
+
+const TITLES: Partial<Record<RefusalCode, string>> = {
+  unauthenticated: "Not signed in",
+  forbidden: "Not allowed",
+  not_found: "Not found",
+  unavailable: "The desk cannot be reached",
+};
+
+/** A refused press, to be shown on the page where it was made. Any other error goes on its way. */
+export function refusedPress(error: unknown) {
+  if (!(error instanceof Refusal) || error.code === "unavailable") throw error;
+  const news = notice("bad", withCommands(visible(error.message)));
+  return { news, status: HTTP_STATUS[error.code] };
+}
+
+function explain(
+  error: FastifyError,
+): [status: number, title: string, words: string] {
+  if (error instanceof Refusal) {
+    const { code, message } = error as Refusal;
+    return [
+      HTTP_STATUS[code],
+      TITLES[code] ?? "Nothing was done",
+      visible(message),
+    ];
+  }
+  if (error.code?.startsWith("FST_CSRF")) {
+    return [
+      403,
+      "Nothing was done",
+      "That page was out of date, or cookies are off. Open it again.",
+    ];
+  }
+  if (error.statusCode && error.statusCode < 500) {
+    return [
+      error.statusCode,
+      "Nothing was done",
+      `That form could not be read: ${error.message}.`,
+    ];
+  }
+  return [
+    500,
+    "Something went wrong",
+    "Decision Desk failed. Its log has the cause.",
+  ];
+}
+
+export function troubleHandler(site: Site) {
+  return (
+    error: FastifyError,
+    request: FastifyRequest,
+    reply: FastifyReply,
+  ) => {
+    const visit = { base: site.base, csrf: "", now: site.desk.now() };
+    if (error instanceof SignedOut) {
+      if (HOLD_PATH.test(request.url))
+        site.setCookie(reply, "next", request.url, LINK_LIFE);
+      return sendPage(reply, signedOutPage(visit), 401);
+    }
+    const [status, title, words] = explain(error);
+    if (status === 500) {
+      site.desk.log.error(
+        { err: error, route: request.routeOptions.url },
+        "a page failed",
+      );
+    }
+    return sendPage(reply, troublePage(visit, title, words), status);
+  };
+}
