@@ -3,7 +3,10 @@ import { visible } from "../src/cards/visible.ts";
 import { loadEnvFile } from "../src/config/env-file.ts";
 import { Refusal } from "../src/refusal.ts";
 import { addActCommands } from "./act.ts";
+import { addDemoCommand } from "./demo/index.ts";
 import { addDigestCommand } from "./digest.ts";
+import { addDoctorCommand } from "./doctor/index.ts";
+import { addInitCommand } from "./init/index.ts";
 import { addLedgerCommands } from "./ledger.ts";
 import { addListCommands } from "./list.ts";
 import { addLoginCommand } from "./login.ts";
@@ -28,6 +31,9 @@ function buildProgram(): Command {
     })
     .exitOverride();
   addStartCommand(program);
+  addInitCommand(program);
+  addDoctorCommand(program);
+  addDemoCommand(program);
   addListCommands(program);
   addActCommands(program);
   addReportCommands(program);

@@ -30,18 +30,24 @@ const KINDS = {
   "GET /gateway/bot": "connect",
 };
 
-function addCommand(guild, command) {
-  const saved = { type: 1, ...command, id: guild.nextId() };
+function addCommand(guild, command, guild_id) {
+  const saved = { type: 1, ...command, guild_id, id: guild.nextId() };
   guild.commands.set(command.name, { ...saved, application_id: APP });
   return guild.commands.get(command.name);
 }
 
 const commandRoutes = (path) => ({
   [`GET ${path}`]: (guild) => [...guild.commands.values()],
-  [`POST ${path}`]: (guild, { body }) => addCommand(guild, body),
+  [`POST ${path}`]: (guild, { body, params }) =>
+    addCommand(guild, body, params.guild_id),
   [`PUT ${path}`](guild, { body }) {
     guild.commands.clear();
     return body.map((command) => addCommand(guild, command));
+  },
+  [`DELETE ${path}/{command_id}`](guild, { params }) {
+    for (const [name, { id }] of guild.commands) {
+      if (id === params.command_id) guild.commands.delete(name);
+    }
   },
 });
 

@@ -1,0 +1,46 @@
+/** The bot's scopes. docs/slack.md says what each is for. */
+export const SCOPES = [
+  "chat:write",
+  "commands",
+  "im:write",
+  "channels:history",
+  "groups:history",
+  "im:history",
+];
+
+export const MANIFEST = {
+  display_information: {
+    name: "Decision Desk",
+    description: "Asks a person before an AI agent does something risky.",
+    background_color: "#1f2a44",
+  },
+  features: {
+    bot_user: { display_name: "desk", always_online: false },
+    app_home: {
+      home_tab_enabled: false,
+      messages_tab_enabled: true,
+      // A read-only tab would not let people type /desk under their digest.
+      messages_tab_read_only_enabled: false,
+    },
+    slash_commands: [
+      {
+        command: "/desk",
+        description: "What waits for you, most urgent first",
+        usage_hint: "[all | pause | resume | login]",
+        should_escape: false,
+      },
+    ],
+  },
+  oauth_config: { scopes: { bot: SCOPES } },
+  settings: {
+    socket_mode_enabled: true,
+    interactivity: { is_enabled: true },
+    token_rotation_enabled: false,
+  },
+};
+
+/** Opens Slack's "create an app" form with the manifest filled in. */
+export function createAppLink(): string {
+  const manifest = encodeURIComponent(JSON.stringify(MANIFEST));
+  return `https://api.slack.com/apps?new_app=1&manifest_json=${manifest}`;
+}

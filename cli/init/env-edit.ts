@@ -1,0 +1,29 @@
+import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+
+export const ENV_FILE = ".env";
+
+function withVariable(text: string, name: string, value: string): string {
+  const line = `${name}=${value}`;
+  const existing = new RegExp(
+    `^(\\uFEFF?[ \\t]*(?:export[ \\t]+)?)${name}[ \\t]*=.*`,
+    "gm",
+  );
+  if (existing.test(text))
+    return text.replace(existing, (_, lead) => lead + line);
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  const gap = text === "" || text.endsWith("\n") ? "" : newline;
+  return text + gap + line + newline;
+}
+
+/** Sets variables in `.env`, keeps its other lines, and leaves it readable by its owner alone. */
+export function saveVariables(variables: Record<string, string>): void {
+  let text = "";
+  if (existsSync(ENV_FILE)) {
+    chmodSync(ENV_FILE, 0o600);
+    text = readFileSync(ENV_FILE, "utf8");
+  }
+  for (const [name, value] of Object.entries(variables)) {
+    text = withVariable(text, name, value);
+  }
+  writeFileSync(ENV_FILE, text, { mode: 0o600 });
+}

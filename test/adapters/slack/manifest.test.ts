@@ -1,0 +1,43 @@
+import { existsSync, readFileSync } from "node:fs";
+import Ajv from "ajv";
+import { expect, test } from "vitest";
+import {
+  createAppLink,
+  MANIFEST,
+} from "../../../adapters/slack/setup/manifest.ts";
+
+const SCHEMAS = new URL(
+  "../../../../shared/specs/slack-manifest-schema/",
+  import.meta.url,
+);
+
+test.skipIf(!existsSync(SCHEMAS)).each(["1.0.0", "2.0.0"])(
+  "the manifest passes Slack's schema %s (skipped without the file)",
+  (version) => {
+    const schema = JSON.parse(
+      readFileSync(new URL(`manifest.schema.${version}.json`, SCHEMAS)),
+    );
+    const validate = new Ajv({
+      strict: false,
+      validateSchema: false,
+      validateFormats: false,
+    }).compile(schema);
+    validate(MANIFEST);
+    expect(validate.errors).toBeNull();
+    expect(
+      validate({ ...MANIFEST, display_information: { name: "x".repeat(36) } }),
+    ).toBe(false);
+  },
+);
+
+test("the link carries the whole manifest", () => {
+  const carried = new URL(createAppLink()).searchParams.get("manifest_json");
+  expect(JSON.parse(carried)).toEqual(MANIFEST);
+});
+
+test("the docs give a reason for every scope", () => {
+  const docs = readFileSync("docs/slack.md", "utf8");
+  for (const scope of MANIFEST.oauth_config.scopes.bot) {
+    expect(docs).toContain(`\`${scope}\``);
+  }
+});
