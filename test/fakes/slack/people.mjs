@@ -134,6 +134,8 @@ export class People {
     const state = stateOf(fillInputs(form, values));
     const { stack, user } = view;
     const interaction = this.#begin(user, { stack });
+    // A form has no address of its own to answer at, so answers come by that of the click that opened it.
+    interaction.replies = view.replies ?? interaction.replies;
     const payload = {
       type: "view_submission",
       ...this.#who(user, options),

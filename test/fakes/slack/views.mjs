@@ -32,9 +32,9 @@ export function replaceView(workspace, view, payload) {
   return Object.assign(view, { payload, hash: workspace.nextId("hash") });
 }
 
-export function pushView(workspace, { stack, user }, payload) {
+export function pushView(workspace, { stack, user, replies }, payload) {
   if (stack.length >= 3) throw new Violation("push_limit_reached");
-  const view = { id: workspace.nextId("V"), stack, user };
+  const view = { id: workspace.nextId("V"), stack, user, replies };
   replaceView(workspace, view, payload);
   workspace.views.set(view.id, view);
   stack.push(view);
