@@ -5,7 +5,7 @@ import {
 } from "../../src/cards/platform.ts";
 import type { Settings } from "../../src/config/settings.ts";
 import { messageOf } from "../../src/refusal.ts";
-import { SECOND } from "../../src/time/duration.ts";
+import { formatDuration, MINUTE, SECOND } from "../../src/time/duration.ts";
 
 export type DiscordSettings = NonNullable<Settings["discord"]>;
 
@@ -47,6 +47,14 @@ export function isBadToken(error: unknown): boolean {
 
 export function deliveryError(error: unknown): DeliveryError {
   if (error instanceof RateLimitError) {
+    // Slow mode can close one channel for hours, and the other channels must not wait with it.
+    if (!error.global && error.retryAfter > MINUTE) {
+      const wait = formatDuration(error.retryAfter);
+      return new DeliveryError(
+        "refused",
+        `Discord takes nothing more there for ${wait}. Turn off slow mode if it is on.`,
+      );
+    }
     return new DeliveryError(
       "limited",
       "Discord asks us to slow down.",

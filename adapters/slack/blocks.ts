@@ -165,6 +165,16 @@ function slackBlock(block: Block): types.KnownBlock {
   }
 }
 
+/** Lines share a section, as in Slack's own editor: a client may run neighbouring sections together. */
+function append(block: types.RichTextBlock, more: types.RichTextBlock): void {
+  for (const part of more.elements) {
+    const last = block.elements.at(-1);
+    if (last?.type === "rich_text_section" && part.type === last.type) {
+      last.elements.push(richElement("\n"), ...part.elements);
+    } else block.elements.push(part);
+  }
+}
+
 export function blocksOf({ blocks, tone }: Message): types.KnownBlock[] {
   const result: types.KnownBlock[] = [];
   for (const [index, block] of blocks.entries()) {
@@ -179,7 +189,7 @@ export function blocksOf({ blocks, tone }: Message): types.KnownBlock[] {
     const last = result.at(-1);
     const continues = blocks[index - 1]?.kind === block.kind;
     if (continues && last?.type === "rich_text" && next.type === "rich_text")
-      last.elements.push(...next.elements);
+      append(last, next);
     else result.push(next);
   }
   return result;

@@ -1,8 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { App, BlockButtonAction, ViewSubmitAction } from "@slack/bolt";
+import type {
+  App,
+  BlockButtonAction,
+  types,
+  ViewSubmitAction,
+} from "@slack/bolt";
 import { type Button, decodeButton } from "../../src/cards/button.ts";
 import { formOf } from "../../src/cards/form.ts";
-import type { Message } from "../../src/cards/message.ts";
+import { line, type Message } from "../../src/cards/message.ts";
+import { note } from "../../src/cards/replies.ts";
 import { pageOfCard } from "../../src/cards/whole.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { SECOND } from "../../src/time/duration.ts";
@@ -94,20 +100,38 @@ export function handleInteractions(
       });
   }
 
+  /** Gives the modal's id. A press that opens nothing would look like one that worked. */
+  async function open(
+    actor: ChatActor,
+    body: BlockButtonAction,
+    view: types.ModalView,
+  ) {
+    try {
+      return (await client.views.open({ trigger_id: body.trigger_id, view }))
+        .view?.id;
+    } catch (error) {
+      const words =
+        "Slack did not open the window, and nothing was changed. Press the button again.";
+      await tell(actor, body.response_url, note(line(words)));
+      throw error;
+    }
+  }
+
   async function openWhole(
     actor: ChatActor,
     button: Button,
-    { trigger_id, response_url }: BlockButtonAction,
+    body: BlockButtonAction,
   ) {
     const coming = conversation.press(actor, button);
     const early = await Promise.race([
       coming,
       sleep(PATIENCE, undefined, { ref: false }),
     ]);
-    if (early?.kind === "message") return answer(actor, response_url, early);
+    if (early?.kind === "message")
+      return answer(actor, body.response_url, early);
     const view = early ? messageModal(messageIn(early)) : waitingModal();
-    const opened = await client.views.open({ trigger_id, view });
-    if (!early && opened.view?.id) await redraw(opened.view.id, await coming);
+    const viewId = await open(actor, body, view);
+    if (!early && viewId) await redraw(viewId, await coming);
   }
 
   app.action<BlockButtonAction>(/^/, async ({ ack, action, body }) => {
@@ -125,7 +149,7 @@ export function handleInteractions(
       await redraw(body.view.id, await conversation.press(actor, button));
     } else if (form) {
       const view = formModal(form, { button, responseUrl: body.response_url });
-      await client.views.open({ trigger_id: body.trigger_id, view });
+      await open(actor, body, view);
     } else if (button.action === "details" || button.action === "review") {
       await openWhole(actor, button, body);
     } else {

@@ -167,7 +167,7 @@ describe.each(PLATFORMS)("a card on %s", (name) => {
     const { chat, card, redis, settled } = await start(name);
     const held = await card({ to: "a" });
     await settled();
-    await redis.client("PAUSE", 4000, "ALL");
+    await redis.client("PAUSE", 5000, "ALL");
     const [approving, reading] = await Promise.all(
       ["Approve", "Details"].map((label) =>
         chat.click(held, label, chat.users.lead),

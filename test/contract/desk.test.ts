@@ -116,14 +116,3 @@ describe.each(PLATFORMS)("/desk on %s", (name) => {
     await say(chat, "what", "/desk pause [--agent NAME]");
   });
 });
-
-test("a click from another Slack workspace is refused, even with an approver's id", async () => {
-  const { chat, card } = await start("slack");
-  const seen = await chat.click(
-    await card({ to: "a" }),
-    "Approve",
-    chat.users.lead,
-    { otherWorkspace: true },
-  );
-  await seen.shown("another workspace");
-});

@@ -45,7 +45,7 @@ function forOccasion(card: Card, { occasion }: Copy): Card {
 }
 
 /** One pass over the copies of a hold's card on one platform. */
-class Round {
+class Pass {
   /** When each copy that is not right yet should be tried again. */
   readonly waits: number[] = [];
   readonly #courier: Courier;
@@ -140,10 +140,10 @@ export async function showCard(
   if (!view) return undefined;
   const channels = channelOf(desk.config.team, view.hold);
   const channel = channels?.[platform.name];
-  const round = new Round(courier, view, await courier.copiesOf(id).all());
-  if (!channel || (await round.toChannel(channel))?.isLasting)
-    await round.toApprovers();
-  await round.toTheRest();
+  const pass = new Pass(courier, view, await courier.copiesOf(id).all());
+  if (!channel || (await pass.toChannel(channel))?.isLasting)
+    await pass.toApprovers();
+  await pass.toTheRest();
 
   if (view.hold.state.status === "pending") {
     const isReachable = [channels, ...view.deciders].some((ids) =>
@@ -153,5 +153,5 @@ export async function showCard(
       ? clearFault(desk, NOBODY_TO_TELL.key)
       : raiseFault(desk, NOBODY_TO_TELL));
   }
-  return round.waits.length > 0 ? Math.min(...round.waits) : undefined;
+  return pass.waits.length > 0 ? Math.min(...pass.waits) : undefined;
 }
