@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isoTime, optional } from "../fields.ts";
-import { Glob } from "../policy/patterns/glob.ts";
+import { folded, Glob } from "../policy/patterns/glob.ts";
 
 const name = z.string().trim().toLowerCase().max(500);
 
@@ -49,6 +49,8 @@ export function filterOf(
     const at = Date.parse(row.at);
     if (at < since || at > until || (agent && row.agent !== agent))
       return false;
-    return !tools || tools.some((glob) => row.tool && glob.fits(row.tool));
+    return (
+      !tools || tools.some((glob) => row.tool && glob.fits(folded(row.tool)))
+    );
   };
 }
