@@ -1,18 +1,12 @@
 import { Client, GatewayIntentBits } from "discord.js";
-import type { Settings } from "../../../src/config/settings.ts";
-
-export type DiscordSettings = NonNullable<Settings["discord"]>;
+import { type DiscordSettings, restOptions } from "../rest.ts";
 
 /** A client that can make requests without joining the gateway. */
-export function newClient({ token, apiUrl }: DiscordSettings): Client {
+export function newClient(settings: DiscordSettings): Client {
   const client = new Client({
     intents: [GatewayIntentBits.Guilds],
-    rest: {
-      retries: 0,
-      timeout: 10_000,
-      ...(apiUrl && { api: apiUrl.replace(/\/+$/, "") }),
-    },
+    rest: { ...restOptions(settings), retries: 0 },
   });
-  client.rest.setToken(token.replace(/^Bot\s+/i, ""));
+  client.rest.setToken(settings.token);
   return client;
 }

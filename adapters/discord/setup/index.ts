@@ -15,7 +15,8 @@ import {
   warned,
 } from "../../../src/setup/check.ts";
 import type { PlatformSetup } from "../../../src/setup/platform-setup.ts";
-import { type DiscordSettings, newClient } from "./connection.ts";
+import type { DiscordSettings } from "../rest.ts";
+import { newClient } from "./connection.ts";
 import { inviteLink, PERMISSIONS, spaced } from "./invite.ts";
 import { pair } from "./pair.ts";
 

@@ -13,7 +13,8 @@ import {
   type PairingRequest,
   WRONG_CODE,
 } from "../../../src/setup/pairing.ts";
-import { type DiscordSettings, newClient } from "./connection.ts";
+import type { DiscordSettings } from "../rest.ts";
+import { newClient } from "./connection.ts";
 
 const COMMAND = new SlashCommandBuilder()
   .setName("desk")

@@ -1,8 +1,7 @@
-import { WebAPIPlatformError, WebClient } from "@slack/web-api";
 import { messageOf } from "../../../src/refusal.ts";
 import { type Check, failed, passed } from "../../../src/setup/check.ts";
 import type { PlatformSetup } from "../../../src/setup/platform-setup.ts";
-import { impatient, type SlackSettings } from "./connection.ts";
+import { codeOf, type SlackSettings, webClient } from "../web-api.ts";
 import { SCOPES } from "./manifest.ts";
 import { pair } from "./pair.ts";
 
@@ -26,10 +25,8 @@ function failure(
   error: unknown,
   fixFor: (code: string) => string,
 ): Check {
-  if (error instanceof WebAPIPlatformError) {
-    const code = error.data.error;
-    return failed(name, `Slack answers ${code}`, fixFor(code));
-  }
+  const code = codeOf(error);
+  if (code) return failed(name, `Slack answers ${code}`, fixFor(code));
   return failed(
     name,
     `no answer from Slack (${messageOf(error)})`,
@@ -45,7 +42,7 @@ function scopeCheck(granted: string[]): Check {
 }
 
 export function slackSetup(settings: SlackSettings): PlatformSetup {
-  const bot = new WebClient(settings.botToken, impatient(settings));
+  const bot = webClient(settings);
 
   async function checkBotToken(): Promise<Check[]> {
     const name = "Slack bot token";
@@ -65,7 +62,7 @@ export function slackSetup(settings: SlackSettings): PlatformSetup {
   async function checkAppToken(): Promise<Check> {
     const name = "Slack app token";
     try {
-      const app = new WebClient(settings.appToken, impatient(settings));
+      const app = webClient(settings, settings.appToken);
       await app.apps.connections.open();
       return passed(name, "can open Socket Mode");
     } catch (error) {

@@ -7,7 +7,7 @@ import {
   type PairingRequest,
   WRONG_CODE,
 } from "../../../src/setup/pairing.ts";
-import { impatient, type SlackSettings, silent } from "./connection.ts";
+import { clientOptions, type SlackSettings, silence } from "../web-api.ts";
 
 interface Envelope {
   type: string;
@@ -42,9 +42,9 @@ export async function pair(
 ): Promise<Pairing | undefined> {
   const { client } = new SocketModeReceiver({
     appToken: settings.appToken,
-    logger: silent,
+    logger: silence,
     autoReconnectEnabled: false,
-    installerOptions: { clientOptions: impatient(settings) },
+    installerOptions: { clientOptions: clientOptions(settings) },
   });
   try {
     await connectAlone(client);

@@ -35,12 +35,12 @@ function facts(visit: Visit, item: Item, more: Span[][]): Content {
 
 function callRow(visit: Visit, item: CallItem): Html {
   const link = `${visit.base}/calls/${encodeURIComponent(item.id)}`;
-  const more = [
-    ["from ", untrusted(item.agent)],
-    ["expires ", time(item.expiresAt, "relative")],
-  ];
+  const more = [["from ", untrusted(item.agent)]];
+  const [, tool = item.title, preview] =
+    /^(\S+) \((.*)\)$/s.exec(item.title) ?? [];
   return html`
-    <h2 class="title">${spansHtml(visit, [untrusted(item.title)])}</h2>
+    <h2 class="title tool">${spansHtml(visit, [untrusted(tool)])}</h2>
+    ${preview && html`<p class="detail">${spansHtml(visit, [untrusted(preview)])}</p>`}
     <p class="quiet"><span class="standing waiting">Approval needed</span> · ${facts(visit, item, more)}</p>
     <div class="buttons"><a class="button filled" href="${link}">${LABELS.open}</a></div>`;
 }
@@ -113,7 +113,7 @@ function findingRow(visit: Visit, item: FindingItem, place: Place): Html {
 
 export function rowHtml(visit: Visit, item: Item, place: Place): Html {
   const closed = item.type === "finding" && isClosed(item);
-  return html`<li class="row${closed && " closed"}">
+  return html`<li class="row ${item.type}${closed && " closed"}">
     <span class="severity ${item.severity}" title="Score ${item.score.toFixed(1)}">${item.severity}</span>
     <div class="about">${item.type === "call" ? callRow(visit, item) : findingRow(visit, item, place)}</div>
   </li>`;

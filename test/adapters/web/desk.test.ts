@@ -63,6 +63,19 @@ test("findings are resolved, dropped, deferred and acknowledged, and a mistake i
   expect(await titles(page)).toHaveLength(4);
 });
 
+test("a press outside a dialog closes it, and does not reach the button behind", async () => {
+  await report([{ title: "Keep me" }]);
+  const page = await web.signIn("lead", {
+    viewport: { width: 1200, height: 700 },
+  });
+  const { x, y } = await page
+    .getByRole("button", { name: "Resolve" })
+    .boundingBox();
+  await page.getByRole("button", { name: "Pause" }).click();
+  await page.mouse.click(x + 2, y + 9);
+  await expect.poll(() => page.getByRole("dialog").count()).toBe(0);
+});
+
 test("a long desk has pages, and emptying the last goes back one", async () => {
   await report(
     Array.from({ length: 26 }, (_, index) => ({ title: `Row ${index}` })),
