@@ -1,0 +1,78 @@
+import { existsSync } from "node:fs";
+import { dirname, relative, resolve } from "node:path";
+import type { Severity } from "../desk/severity.ts";
+import { parsePolicy } from "../policy/load.ts";
+import { checkNames } from "../policy/names.ts";
+import type { Policy } from "../policy/policy.ts";
+import type { Team } from "../team/team.ts";
+import { parseTeam, soloTeam } from "../team/team-file.ts";
+import type { Settings } from "./settings.ts";
+import { shippedPolicy } from "./shipped.ts";
+import { hashOf, readTextFile } from "./text-file.ts";
+
+/** Something wrong with the files that did not stop the service, for the desk. */
+export interface ConfigProblem {
+  key: string;
+  title: string;
+  detail: string;
+  severity: Severity;
+}
+
+/** The team and the policy in force. */
+export interface Config {
+  team: Team;
+  /** The SHA-256 of the team file's text; of no text when there is no file. */
+  teamHash: string;
+  /** The policy file that the team file names, as it is written there. */
+  policyPath?: string;
+  policy: Policy;
+  problems: ConfigProblem[];
+}
+
+export type TeamConfig = Pick<Config, "team" | "teamHash" | "policyPath">;
+
+/** A file's path, and what messages and reasons call it. */
+export interface Place {
+  path: string;
+  shown: string;
+}
+
+export const NO_TEAM_FILE = hashOf("");
+
+export function teamPlace({ teamFile }: Settings): Place {
+  const near = relative(process.cwd(), teamFile);
+  return { path: teamFile, shown: near.startsWith("..") ? teamFile : near };
+}
+
+export function policyPlace(settings: Settings, policyPath?: string): Place {
+  if (policyPath === undefined) {
+    return {
+      path: shippedPolicy("default.yaml"),
+      shown: "policies/default.yaml",
+    };
+  }
+  const path = resolve(dirname(settings.teamFile), policyPath);
+  return { path, shown: policyPath };
+}
+
+export function teamFrom(text: string, file: string): TeamConfig {
+  return { ...parseTeam(text, file), teamHash: hashOf(text) };
+}
+
+/** Nothing when there is no team file, and none was asked for. */
+export function loadTeam(settings: Settings): TeamConfig | undefined {
+  const { path, shown } = teamPlace(settings);
+  if (!settings.teamFileIsNamed && !existsSync(path)) return undefined;
+  return teamFrom(readTextFile(path, shown), shown);
+}
+
+export function loadConfig(settings: Settings): Config {
+  const people = loadTeam(settings) ?? {
+    team: soloTeam(),
+    teamHash: NO_TEAM_FILE,
+  };
+  const { path, shown } = policyPlace(settings, people.policyPath);
+  const policy = parsePolicy(readTextFile(path, shown), shown);
+  checkNames(policy, people.team);
+  return { ...people, policy, problems: [] };
+}

@@ -1,0 +1,25 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { messageOf, Refusal } from "../refusal.ts";
+
+const CAUSES: Record<string, string> = {
+  ENOENT: "there is no such file. Check the path.",
+  EISDIR: "this is a folder. Name a file.",
+  EACCES: "this user may not read it. Check its permissions.",
+  ERR_ENCODING_INVALID_ENCODED_DATA: "it is not UTF-8 text. Save it as UTF-8.",
+};
+
+/** Reads a file that a person wrote. `shown` is its name in a refusal. */
+export function readTextFile(path: string, shown = path): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+  } catch (error) {
+    const { code = "" } = error as NodeJS.ErrnoException;
+    const cause = CAUSES[code] ?? messageOf(error);
+    throw new Refusal("invalid", `${shown}: ${cause}`, { cause: error });
+  }
+}
+
+export function hashOf(text: string): string {
+  return createHash("sha256").update(text).digest("hex");
+}

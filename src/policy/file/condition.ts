@@ -1,0 +1,153 @@
+import { oneOf, quoted } from "../../config/spelling.ts";
+import type { Field } from "../../config/yaml-field.ts";
+import { NO, UNSURE, YES } from "../answer.ts";
+import type { Condition } from "../condition.ts";
+import { BOUNDS, type Bounds, compileBounds } from "../readings/bounds.ts";
+import { READINGS } from "../readings/kinds.ts";
+import type { Reading, Stance } from "../readings/reading.ts";
+import { plain } from "../readings/text.ts";
+import { compileMatch, shortList } from "./match.ts";
+
+const MAX_CONDITIONS = 10;
+const DOT_PATH = /^[\p{L}\p{N}_-]+(\.[\p{L}\p{N}_-]+)*$/u;
+const KEYS = ["arg", "match", ...BOUNDS, "negate", "as"] as const;
+const SIGNS = { gt: ">", gte: ">=", lt: "<", lte: "<=" };
+const WORDS = { gt: "over", gte: "at least", lt: "under", lte: "at most" };
+
+type Keys = Partial<Record<(typeof KEYS)[number], Field>>;
+type Comparison = Omit<Condition, "arg" | "path" | "line" | "negate">;
+
+function readBounds(keys: Keys, arg: string, negate: boolean): Comparison {
+  if (keys.as) throw keys.as.refusal("as has no effect on a bound. Remove it.");
+  const given = BOUNDS.filter((bound) => keys[bound]);
+  const bounds: Bounds = {};
+  for (const bound of given) bounds[bound] = keys[bound]?.number();
+  const spell = (words: typeof WORDS) =>
+    given.map((bound) => `${words[bound]} ${bounds[bound]}`).join(" and ");
+  const not = negate ? "not " : "";
+  return {
+    patterns: [],
+    kinds: [],
+    label: `${arg} ${not}${spell(SIGNS)}`,
+    sentence: `${arg} is ${not}${spell(WORDS)}`,
+    doubt: `${arg} is not one plain number, so it could be ${negate ? "other than " : ""}${spell(WORDS)}`,
+    whenMissing: UNSURE,
+    test: compileBounds(bounds),
+  };
+}
+
+function chooseReadings(
+  as: Field | undefined,
+  arg: string,
+  patterns: string[],
+): [string, Reading][] {
+  const all: [string, Reading][] = Object.entries(READINGS);
+  const chosen = as?.choice(Object.keys(READINGS));
+  if (chosen) return all.filter(([kind]) => kind === chosen);
+  const key = arg.slice(arg.lastIndexOf(".") + 1);
+  const defaults = all.filter(([, reading]) =>
+    patterns.some((pattern) => reading.isDefault?.(key, pattern)),
+  );
+  // A command is not an address, whatever its patterns look like.
+  const shell = defaults.filter(([kind]) => kind === "shell");
+  if (shell.length > 0) return shell;
+  return defaults.length > 0 ? defaults : [["plain", plain]];
+}
+
+function readMatch(
+  match: Field,
+  as: Field | undefined,
+  arg: string,
+  stance: Stance,
+): Comparison {
+  const items = match.oneOrMore();
+  const patterns = items.map((item) => item.text());
+  const readings = chooseReadings(as, arg, patterns);
+  const tests = readings.map(([, reading]) =>
+    compileMatch(items, patterns, (some) => reading.compile(some, stance)),
+  );
+  // An unquoted 1.50 is the number that a call spells 1.5.
+  const numbers = items
+    .filter((item) => item.isUnquoted && /^-?\d+\.\d*0$/.test(item.text()))
+    .map((item) => item.number());
+  const { negate } = stance;
+  const isPresence = patterns.includes("*");
+  const list = oneOf(shortList(patterns));
+  const sentence = isPresence
+    ? `${arg} is ${negate ? "not " : ""}given`
+    : `${arg} ${negate ? "does not fit" : "fits"} ${list}`;
+  return {
+    patterns,
+    kinds: readings.map(([kind]) => kind),
+    label: isPresence ? sentence : `${arg} is ${negate ? "not " : ""}${list}`,
+    sentence,
+    doubt: `${arg}, or a part of it, may ${negate ? "not " : ""}fit ${list}`,
+    whenMissing: negate && !isPresence ? UNSURE : NO,
+    test(value) {
+      if (typeof value === "number" && numbers.includes(value)) return YES;
+      const text = String(value);
+      let answer = 0;
+      for (const test of tests) answer |= test(text);
+      return answer;
+    },
+  };
+}
+
+function readCondition(field: Field, allows: boolean): Condition {
+  const keys = field.keys(KEYS);
+  if (!keys.arg) {
+    throw field.refusal(
+      "the condition has no arg. Name the argument it tests.",
+    );
+  }
+  const arg = keys.arg.text().trim();
+  if (!DOT_PATH.test(arg)) {
+    throw keys.arg.wrong(
+      "Use letters, digits, _ and -, with dots between keys; a list needs no brackets.",
+    );
+  }
+  const hasBounds = BOUNDS.some((bound) => keys[bound]);
+  if (hasBounds === (keys.match !== undefined)) {
+    throw field.refusal(
+      hasBounds
+        ? `the condition on ${quoted(arg)} has both match and a bound. Make it two conditions.`
+        : `the condition on ${quoted(arg)} tests nothing. Add match, gt, gte, lt or lte.`,
+    );
+  }
+  const negate = keys.negate?.boolean() ?? false;
+  const comparison = keys.match
+    ? readMatch(keys.match, keys.as, arg, { allows, negate })
+    : readBounds(keys, arg, negate);
+  return { arg, path: arg.split("."), line: field.line, negate, ...comparison };
+}
+
+function copiesOf(condition: Condition, all: Condition[]): Condition["copies"] {
+  const at = condition.path.findLastIndex((key) => key.toLowerCase() === "to");
+  if (at < 0 || !condition.kinds.includes("addresses")) return undefined;
+  const parent = condition.path.slice(0, at);
+  const named = all
+    .filter(({ path }) => parent.every((key, index) => path[index] === key))
+    // A limit on how many there are says nothing of who they are.
+    .filter(({ path }) => path.at(-1) !== "length")
+    .flatMap(({ path }) => path[at] ?? []);
+  return { at, named };
+}
+
+export function readConditions(list: Field, allows: boolean): Condition[] {
+  if (list.isEmpty) {
+    throw list.refusal(
+      "conditions has nothing under it. Add a condition, or remove the key.",
+    );
+  }
+  const items = list.list();
+  if (items.length > MAX_CONDITIONS) {
+    throw list.refusal(
+      `a rule may have ${MAX_CONDITIONS} conditions, and this has ${items.length}. Remove some.`,
+    );
+  }
+  const conditions = items.map((item) => readCondition(item, allows));
+  return conditions.map((one) => ({
+    ...one,
+    copies: copiesOf(one, conditions),
+  }));
+}

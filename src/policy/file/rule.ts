@@ -1,0 +1,82 @@
+import type { Field } from "../../config/yaml-field.ts";
+import type { Rule } from "../policy.ts";
+import { RuleList } from "../rule-list.ts";
+import type { Terms } from "../verdict.ts";
+import { readConditions } from "./condition.ts";
+import { readNames, shortList } from "./match.ts";
+import { readTerms, TERM_KEYS } from "./terms.ts";
+
+const ACTIONS = ["always_run", "require_approval", "block"] as const;
+const VERDICTS = {
+  always_run: "allow",
+  require_approval: "ask",
+  block: "block",
+} as const;
+const ALWAYS = {
+  allow: "always runs",
+  ask: "always needs approval",
+  block: "is blocked",
+};
+
+/** `prefix` goes before the rule's name: a connector's own rules do not repeat its slug. */
+function readRule(field: Field, defaults: Terms, prefix: string): Rule {
+  const keys = field.keys([
+    "match",
+    "action",
+    "conditions",
+    "description",
+    ...TERM_KEYS,
+    "position",
+  ]);
+  if (!keys.match) {
+    throw field.refusal("the rule has no match. Name the tools it is for.");
+  }
+  const { match, tools } = readNames(keys.match.oneOrMore());
+  if (!keys.action) {
+    throw field.refusal(
+      "the rule has no action. Add always_run, require_approval or block.",
+    );
+  }
+  const verdict = VERDICTS[keys.action.choice(ACTIONS)];
+  const stray = TERM_KEYS.map((key) => keys[key]).find(Boolean);
+  if (stray && verdict !== "ask") {
+    throw stray.refusal(
+      `${stray.name} is only for a rule that asks. Remove it, or make the action require_approval.`,
+    );
+  }
+  const conditions = keys.conditions
+    ? readConditions(keys.conditions, verdict === "allow")
+    : [];
+
+  const name = shortList(match.map((one) => prefix + one)).join(", ");
+  const labels = conditions.map(({ label }) => label).join(" and ");
+  const why = conditions.map(({ sentence }) => sentence).join(", and ");
+  const description = keys.description?.isEmpty
+    ? undefined
+    : keys.description?.text().trim();
+  return {
+    line: field.line,
+    verdict,
+    match,
+    tools,
+    conditions,
+    terms: readTerms(keys, defaults),
+    reason: {
+      file: field.file,
+      line: field.line,
+      rule: labels ? `${name} if ${labels}` : name,
+      ...(description && { description }),
+      why: why || `this tool ${ALWAYS[verdict]}`,
+      tested: [...new Set(conditions.map(({ arg }) => arg))],
+    },
+  };
+}
+
+export function readRules(
+  list: Field | undefined,
+  defaults: Terms,
+  prefix = "",
+): RuleList {
+  const items = list?.list() ?? [];
+  return new RuleList(items.map((item) => readRule(item, defaults, prefix)));
+}

@@ -1,0 +1,83 @@
+import type { Risk } from "../calls/call.ts";
+import { hashOf } from "../config/text-file.ts";
+import type { Field } from "../config/yaml-field.ts";
+import { parseYaml } from "../config/yaml-file.ts";
+import { readAgents } from "./file/agents.ts";
+import { readConnectors } from "./file/connectors.ts";
+import { readRules } from "./file/rule.ts";
+import { sharedKeys } from "./file/shared-keys.ts";
+import { readDefaultTerms } from "./file/terms.ts";
+import type { Policy } from "./policy.ts";
+import type { Terms, Verdict } from "./verdict.ts";
+
+const BY_RISK = {
+  read: "reads run without asking",
+  write: "writes need approval",
+  destructive: "destructive calls need approval",
+};
+
+function readDefaults(
+  mode: Field | undefined,
+  file: string,
+  terms: Terms,
+): Pick<Policy, "defaultMode" | "defaults"> {
+  const defaultMode = mode?.choice(["risk", "allow_all"]);
+  const byRisk = defaultMode === "risk";
+  const verdictFor = (risk: Risk): Verdict => ({
+    verdict: byRisk && risk !== "read" ? "ask" : "allow",
+    risk,
+    reason: {
+      file,
+      ...(mode && { line: mode.line }),
+      rule: `default_mode: ${defaultMode ?? "allow_all"}`,
+      why: byRisk ? BY_RISK[risk] : "a call that no rule fits runs",
+      tested: [],
+    },
+    terms,
+  });
+  const defaults = {
+    read: verdictFor("read"),
+    write: verdictFor("write"),
+    destructive: verdictFor("destructive"),
+  };
+  return { defaultMode, defaults };
+}
+
+/** The names of people and channels in it are checked apart, by `nameFaults`. */
+export function parsePolicy(text: string, file: string): Policy {
+  const top = parseYaml(text, file);
+  const sections = [...top.entries().values()];
+  if (sections.every((section) => section.isEmpty)) {
+    throw top.refusal(
+      "the policy is empty. Start it with `policy: { default_mode: risk }`.",
+    );
+  }
+  const keys = sharedKeys(top, [
+    "policy",
+    "policies",
+    "approvals",
+    "connectors",
+    "agents",
+    "imports",
+  ]);
+  if (keys.imports) {
+    throw keys.imports.refusal(
+      "imports are not followed, so their rules would be lost. Copy them into this file.",
+    );
+  }
+  const terms = readDefaultTerms(keys.approvals);
+  const mode = keys.policy?.keys(["default_mode"]).default_mode;
+  const rules = readRules(keys.policies, terms);
+  const connectors = readConnectors(keys.connectors, terms);
+  const notice = `${file} has no default_mode, which means allow_all: every call that no rule fits runs. Add \`policy: { default_mode: risk }\` to ask before writes.`;
+  return {
+    file,
+    hash: hashOf(text),
+    notices: mode ? [] : [notice],
+    ...readDefaults(mode, file, terms),
+    terms,
+    rules,
+    connectors,
+    agents: readAgents(keys.agents, connectors),
+  };
+}

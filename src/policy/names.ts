@@ -1,0 +1,78 @@
+import { oneTypoFrom, quoted } from "../config/spelling.ts";
+import { Refusal } from "../refusal.ts";
+import { peopleNamed, type Team } from "../team/team.ts";
+import { type Policy, type Rule, ruleListsOf } from "./policy.ts";
+import { placeOf } from "./verdict.ts";
+
+/** Something that a rule asks of the team, and the team cannot give. */
+export interface NameFault {
+  /** The same for as long as the fault is. */
+  key: string;
+  title: string;
+  /** `file:line: cause. Fix.` */
+  message: string;
+}
+
+function unknownName(
+  rule: Rule,
+  what: string,
+  name: string,
+  known: string[],
+): NameFault {
+  const meant = oneTypoFrom(name, known);
+  const fix = meant
+    ? `Did you mean ${meant}?`
+    : "Add it there, or take it out of this rule.";
+  return {
+    key: `${what}:${name}`,
+    title: `The policy names ${name}, which the team file does not have`,
+    message: `${placeOf(rule.reason)}: the team file has no ${what} ${quoted(name)}. ${fix}`,
+  };
+}
+
+/** The most people who could ever vote on one call. */
+function votersOf({ terms }: Rule, team: Team): number {
+  const names = [
+    ...(terms.approvers ?? ["managers"]),
+    ...(terms.escalate?.to ?? []),
+  ];
+  const named = peopleNamed(team, names).length;
+  const requester = !terms.approvers && terms.selfApprove ? 1 : 0;
+  return Math.min(named + requester, team.people.size);
+}
+
+function faultsOf(rule: Rule, team: Team): NameFault[] {
+  const { approvers = [], escalate, channel, quorum } = rule.terms;
+  const known = [...team.people.keys(), ...team.groups.keys(), "managers"];
+  const faults = [...approvers, ...(escalate?.to ?? [])]
+    .filter((name) => !known.includes(name))
+    .map((name) => unknownName(rule, "person or group", name, known));
+  if (channel !== undefined && !team.channels.has(channel)) {
+    const channels = [...team.channels.keys()];
+    faults.push(unknownName(rule, "channel", channel, channels));
+  }
+  const voters = votersOf(rule, team);
+  if (voters < quorum) {
+    faults.push({
+      key: `quorum:${rule.reason.rule}`,
+      title: `Too few people can approve ${rule.reason.rule}`,
+      message: `${placeOf(rule.reason)}: a quorum of ${quorum} cannot be met, since ${voters} may approve. Add approvers, or lower the quorum.`,
+    });
+  }
+  return faults;
+}
+
+export function nameFaults(policy: Policy, team: Team): NameFault[] {
+  const faults = ruleListsOf(policy)
+    .flatMap((list) => list.all)
+    .filter((rule) => rule.verdict === "ask")
+    .flatMap((rule) => faultsOf(rule, team));
+  return faults.filter(
+    ({ key }, index) => faults.findIndex((one) => one.key === key) === index,
+  );
+}
+
+export function checkNames(policy: Policy, team: Team): void {
+  const [fault] = nameFaults(policy, team);
+  if (fault) throw new Refusal("invalid", fault.message);
+}

@@ -1,0 +1,60 @@
+import type { Risk } from "../calls/call.ts";
+import type { Condition } from "./condition.ts";
+import type { Patterns } from "./patterns/pattern.ts";
+import type { RuleList } from "./rule-list.ts";
+import type { Reason, Terms, Verdict } from "./verdict.ts";
+
+export interface Rule {
+  line: number;
+  verdict: Verdict["verdict"];
+  /** Its `match`, as written and compiled. */
+  match: string[];
+  tools: Patterns;
+  conditions: Condition[];
+  terms: Terms;
+  /** The reason when every condition is a yes. */
+  reason: Reason;
+}
+
+export interface Connector {
+  /** Set when `enabled` is false. */
+  disabled?: Reason;
+  sensitive?: Reason;
+  /** Highest first. */
+  risks: { risk: Risk; actions: Patterns }[];
+  rules: RuleList;
+  sets: Map<string, RuleList>;
+}
+
+export interface Agent {
+  /** Absent when the agent may use every connector. */
+  grant?: { connectors: Set<string>; refusal: Reason };
+  /** By connector: the agent's policy set, or why there is none. */
+  sets: Map<string, { rules: RuleList } | { missing: Reason }>;
+}
+
+/** A loaded policy file. Slugs and agents' names are in lower case. */
+export interface Policy {
+  file: string;
+  /** The SHA-256 of the file's text, in hex. */
+  hash: string;
+  /** What an operator should hear at start. */
+  notices: string[];
+  /** Absent when the file does not say, which means `allow_all`. */
+  defaultMode?: "risk" | "allow_all";
+  /** For a call that nothing else decides. */
+  defaults: Record<Risk, Verdict>;
+  terms: Terms;
+  rules: RuleList;
+  connectors: Map<string, Connector>;
+  agents: Map<string, Agent>;
+}
+
+/** The project's rules, then each connector's and each policy set's. */
+export function ruleListsOf(policy: Policy): RuleList[] {
+  const connectors = [...policy.connectors.values()];
+  return [
+    policy.rules,
+    ...connectors.flatMap(({ rules, sets }) => [rules, ...sets.values()]),
+  ];
+}

@@ -1,0 +1,183 @@
+import { oneTypoFrom, quoted } from "../config/spelling.ts";
+import type { Field } from "../config/yaml-field.ts";
+import { parseYaml } from "../config/yaml-file.ts";
+import { readChatIds, readSlackId } from "./chat-ids.ts";
+import { readDigest, readQuiet, readTimezone } from "./local-time.ts";
+import {
+  type AgentSettings,
+  type ChatIds,
+  type Person,
+  PLATFORMS,
+  type Team,
+} from "./team.ts";
+
+const NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@+:/ -]{0,127}$/u;
+const NINE_IN_THE_MORNING = 9 * 60;
+
+function readNamed<Value>(
+  section: Field | undefined,
+  read: (field: Field, name: string) => Value,
+): Map<string, Value> {
+  const values = new Map<string, Value>();
+  for (const [name, field] of section?.named() ?? []) {
+    if (!NAME.test(name)) {
+      throw field.refusal(
+        `${quoted(name)} cannot be a name. Use letters, digits, dots, dashes and underscores.`,
+      );
+    }
+    values.set(name, read(field, name));
+  }
+  return values;
+}
+
+function readPeople(section: Field | undefined): Map<string, Person> {
+  const owners = new Map<string, string>();
+  return readNamed(section, (field, name) => {
+    if (name === "managers") {
+      throw field.refusal(
+        "managers cannot be a person. Is it indented too far?",
+      );
+    }
+    const keys = field.keys([...PLATFORMS, "timezone", "digest", "quiet"]);
+    const ids = readChatIds(keys, "member");
+    for (const [platform, id] of Object.entries(ids)) {
+      const owner = owners.get(id);
+      if (owner) {
+        throw field.refusal(
+          `${name} has the same ${platform} id as ${owner}. Give each person their own.`,
+        );
+      }
+      owners.set(id, name);
+    }
+    const quiet = keys.quiet && readQuiet(keys.quiet);
+    return {
+      name,
+      ...ids,
+      timezone: keys.timezone ? readTimezone(keys.timezone) : "UTC",
+      digest: keys.digest ? readDigest(keys.digest) : [NINE_IN_THE_MORNING],
+      ...(quiet && { quiet }),
+    };
+  });
+}
+
+function readMembers(
+  list: Field,
+  people: Team["people"],
+  groups?: Team["groups"],
+): string[] {
+  const items = list.isList || list.isEmpty ? list.list() : [list];
+  const members = items.flatMap((item) => {
+    const name = item.word();
+    const found = people.has(name) ? [name] : groups?.get(name);
+    if (found) return found;
+    const meant = oneTypoFrom(name, people.keys());
+    const fix = meant ? `Did you mean ${meant}?` : "Add or remove them.";
+    throw item.refusal(
+      `${list.name} names ${quoted(name)}, who is not under people. ${fix}`,
+    );
+  });
+  return [...new Set(members)];
+}
+
+function readChannel(field: Field, name: string): ChatIds {
+  const ids = readChatIds(field.keys(PLATFORMS), "channel");
+  if (ids.slack || ids.discord) return ids;
+  throw field.refusal(`channel ${name} has no id. Add slack: or discord:.`);
+}
+
+function readWebhook(field: Field): AgentSettings["webhook"] {
+  const { url, secret_env } = field.keys(["url", "secret_env"]);
+  if (!url || !secret_env) {
+    throw field.refusal(
+      "webhook needs both url and secret_env. Add the other.",
+    );
+  }
+  // Neither value is echoed: either may be a secret.
+  const address = url.text().trim();
+  if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) {
+    throw url.refusal("url is not an address. Start it with https://.");
+  }
+  const secretEnv = secret_env.text().trim();
+  if (!/^(?!whsec_)[A-Za-z_]\w*$/.test(secretEnv)) {
+    throw secret_env.refusal(
+      "secret_env is not a variable's name. Put the secret in .env and its name here.",
+    );
+  }
+  return { url: address, secretEnv };
+}
+
+function readAgent(field: Field): AgentSettings {
+  const { max_open, webhook } = field.keys(["max_open", "webhook"]);
+  return {
+    ...(max_open && { maxOpen: max_open.count() }),
+    ...(webhook && { webhook: readWebhook(webhook) }),
+  };
+}
+
+function readSource(field: Field): { expectEvery?: number } {
+  const { expect_every } = field.keys(["expect_every"]);
+  if (expect_every?.duration() === 0)
+    throw expect_every.wrong("Use a longer time.");
+  return expect_every ? { expectEvery: expect_every.duration() } : {};
+}
+
+/** `policyPath` is as written, and relative to the team file. */
+export function parseTeam(
+  text: string,
+  file: string,
+): { team: Team; policyPath?: string } {
+  const top = parseYaml(text, file);
+  const keys = top.keys([
+    "policy",
+    "people",
+    "managers",
+    "groups",
+    "channels",
+    "agents",
+    "sources",
+    "slack_workspaces",
+  ]);
+  const people = readPeople(keys.people);
+  const groups = readNamed(keys.groups, (field, name) => {
+    if (people.has(name) || name === "managers") {
+      const taken = people.has(name) ? "a person's name" : "built in";
+      throw field.refusal(`${name} is ${taken}. Give the group another name.`);
+    }
+    return readMembers(field, people);
+  });
+  const managers = keys.managers && readMembers(keys.managers, people, groups);
+  if (!managers?.length) {
+    throw (keys.managers ?? top).refusal(
+      "there are no managers, so nobody could decide. List someone under people, and add `managers: [NAME]`.",
+    );
+  }
+  const workspaces = keys.slack_workspaces?.list() ?? [];
+  const team: Team = {
+    people,
+    managers,
+    groups,
+    channels: readNamed(keys.channels, readChannel),
+    agents: readNamed(keys.agents, readAgent),
+    sources: readNamed(keys.sources, readSource),
+    slackWorkspaces: workspaces.map((id) => readSlackId(id, "workspace")),
+  };
+  return { team, policyPath: keys.policy?.text().trim() };
+}
+
+/** The team when there is no team file. */
+export function soloTeam(): Team {
+  const owner: Person = {
+    name: "owner",
+    timezone: new Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC",
+    digest: [NINE_IN_THE_MORNING],
+  };
+  return {
+    people: new Map([[owner.name, owner]]),
+    managers: [owner.name],
+    groups: new Map(),
+    channels: new Map(),
+    agents: new Map(),
+    sources: new Map(),
+    slackWorkspaces: [],
+  };
+}
