@@ -8,13 +8,34 @@ const JOINING = ["Arab", "Deva", "Beng", "Guru", "Gujr", "Orya", "Taml"]
   .map((script) => String.raw`\p{scx=${script}}`)
   .join("");
 const JOINER = String.raw`(?<=[${JOINING}])[\u200C\u200D](?=[${JOINING}])`;
+const REAL_EMOJI = String.raw`\p{RGI_Emoji}`;
 const TYPED_ESCAPE = String.raw`\\u(?:([0-9A-F]{4})|\{([0-9A-F]{5})\})`;
 
 const isHidden = new RegExp(HIDDEN, "v");
 const needsWork = new RegExp(`${HIDDEN}|${TYPED_ESCAPE}`, "v");
 
-// Made on first use: the set of all emoji takes long to build, and most text needs no escape.
-let pieces: RegExp | undefined;
+// What may be one emoji made of several code points, some of them hidden ones.
+const SEQUENCE = String.raw`\p{Emoji}(?:[\uFE0F\u20E3\p{EMod}\u{E0020}-\u{E007F}]|\u200D\p{Emoji}){1,12}`;
+const pieces = new RegExp(
+  `(${JOINER})|(${SEQUENCE})|${TYPED_ESCAPE}|${HIDDEN}`,
+  "gv",
+);
+const everyHidden = new RegExp(HIDDEN, "gv");
+
+/** The set of real emoji is slow to build and to search, so one text gets this many look-ups. */
+const MOST_EMOJI = 500;
+let realEmoji: RegExp | undefined;
+
+function showSequence(sequence: string, shown: Map<string, string>): string {
+  const known = shown.get(sequence);
+  if (known) return known;
+  const escaped = sequence.replace(everyHidden, escapeOf);
+  if (escaped === sequence || shown.size >= MOST_EMOJI) return escaped;
+  realEmoji ??= new RegExp(`^${REAL_EMOJI}$`, "v");
+  const result = realEmoji.test(sequence) ? sequence : escaped;
+  shown.set(sequence, result);
+  return result;
+}
 
 function escapeOf(character: string): string {
   const hex = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
@@ -27,12 +48,10 @@ function escapeOf(character: string): string {
  */
 export function visible(text: string): string {
   if (!needsWork.test(text)) return text;
-  pieces ??= new RegExp(
-    String.raw`((?=\p{Emoji})\p{RGI_Emoji}|${JOINER})|${TYPED_ESCAPE}|${HIDDEN}`,
-    "gv",
-  );
-  return text.replace(pieces, (piece, ordinary, short, long) => {
-    if (ordinary) return piece;
+  const emoji = new Map<string, string>();
+  return text.replace(pieces, (piece, joiner, sequence, short, long) => {
+    if (joiner) return piece;
+    if (sequence) return showSequence(sequence, emoji);
     if (!short && !long) return escapeOf(piece);
     // Typed text must not pass for one of our escapes.
     const named = String.fromCodePoint(Number.parseInt(short ?? long, 16));

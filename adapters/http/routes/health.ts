@@ -20,9 +20,15 @@ export function healthRoutes(
 
   app.get("/readyz", schema("So is every configured platform"), async () => {
     await ping();
+    const down: PlatformName[] = [];
     for (const platform of platforms) {
-      if (await isConnected(desk, platform)) continue;
-      throw new Refusal("unavailable", `${platform} is not connected.`);
+      if (!(await isConnected(desk, platform))) down.push(platform);
+    }
+    if (down.length > 0) {
+      throw new Refusal(
+        "unavailable",
+        `Not connected to ${down.join(" or ")}.`,
+      );
     }
     return { status: "ok", platforms };
   });
