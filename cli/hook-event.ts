@@ -3,12 +3,10 @@
 import { readCredentials } from "../adapters/agent/claude-code/credentials.ts";
 import { answerHook } from "../adapters/agent/claude-code/hook.ts";
 import { connectionFrom } from "../adapters/agent/connection.ts";
-import { parseWait } from "../adapters/agent/wait.ts";
+import { HOOK_WAIT, parseWait } from "../adapters/agent/wait.ts";
 import { Refusal } from "../src/refusal.ts";
 import { SECOND } from "../src/time/duration.ts";
 
-/** Under the 600 seconds after which Claude Code gives up on a hook and runs the tool. */
-export const DEFAULT_WAIT = "540";
 const INPUT_PATIENCE = 10 * SECOND;
 
 function readOptions(args: string[]) {
@@ -17,7 +15,7 @@ function readOptions(args: string[]) {
     args,
     allowPositionals: true,
     options: {
-      wait: { type: "string", default: DEFAULT_WAIT },
+      wait: { type: "string", default: HOOK_WAIT },
       unattended: { type: "boolean", default: false },
       credentials: { type: "string" },
     },

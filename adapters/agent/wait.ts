@@ -1,6 +1,9 @@
 import { Refusal } from "../../src/refusal.ts";
 import { parseDuration, SECOND } from "../../src/time/duration.ts";
 
+/** Under the 600 seconds after which Claude Code gives up on a hook and runs the tool. */
+export const HOOK_WAIT = "540";
+
 /** Milliseconds in a wait given as seconds, or as `90m` or `8h`. */
 export function parseWait(wait: string | number): number {
   if (typeof wait === "number" && wait >= 0) return wait * SECOND;

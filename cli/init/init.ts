@@ -3,6 +3,7 @@ import { Refusal } from "../../src/refusal.ts";
 import { hasFailure } from "../../src/setup/check.ts";
 import { PLATFORMS, type PlatformName } from "../../src/team/team.ts";
 import { DAY, parseDuration } from "../../src/time/duration.ts";
+import { gateClaudeCode } from "./claude-code.ts";
 import { connectPlatform, idsInFlags } from "./connect.ts";
 import { Dialogue } from "./dialogue.ts";
 import type { InitOptions } from "./options.ts";
@@ -15,6 +16,9 @@ Next:
   desk start               runs the service, with a page in your browser
   desk init --slack        puts the cards in Slack (or --discord)
   desk init --claude-code  gates Claude Code in this project`;
+
+const NEXT_WITH_HOOK = `
+Run \`desk start\` before Claude Code: while the desk is down, no tool call runs.`;
 
 const NEXT_WITH_CHAT = `
 Ready. Run \`desk start\` (restart it if it is running), then \`desk demo\` for a first card.`;
@@ -66,12 +70,15 @@ export async function init(options: InitOptions): Promise<void> {
   for (const platform of platforms)
     ready.push(await connectPlatform(run, platform));
 
+  if (options.claudeCode) await gateClaudeCode(run);
+
   if (hasFailure(dialogue.checks)) {
     dialogue.say(
       "\nYour settings are saved. Mend the above, then check with `desk doctor`.",
     );
     process.exitCode = 1;
-  } else if (platforms.length === 0) dialogue.say(NEXT_WITHOUT_CHAT);
+  } else if (platforms.length === 0)
+    dialogue.say(options.claudeCode ? NEXT_WITH_HOOK : NEXT_WITHOUT_CHAT);
   else if (ready.every(Boolean)) dialogue.say(NEXT_WITH_CHAT);
   dialogue.end();
 }

@@ -9,13 +9,17 @@ import { dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { shippedPolicy } from "../../src/config/shipped.ts";
 
-const POLICY = "policies/default.yaml";
+export const CODING_POLICY = "claude-code.yaml";
 const SECRETS = [".env", ".desk/"];
 
-export function starterTeam(person: string, timezone: string): string {
+export function starterTeam(
+  person: string,
+  timezone: string,
+  policy: string,
+): string {
   const name = stringify(person).trimEnd();
   return `# Who the people are. The policy file says which calls need them.
-policy: ${POLICY}
+policy: policies/${policy}
 
 people:
   ${name}:
@@ -30,12 +34,12 @@ managers: [${name}]
 `;
 }
 
-/** Copies the policy that a starter team file names, unless one is there. Gives the paths written. */
-export function copyStarterPolicy(teamFile: string): string[] {
-  const target = join(dirname(teamFile), POLICY);
+/** Copies a shipped policy into policies/ beside the team file, unless it is there. Gives the paths written. */
+export function copyStarterPolicy(teamFile: string, name: string): string[] {
+  const target = join(dirname(teamFile), "policies", name);
   if (existsSync(target)) return [];
   mkdirSync(dirname(target), { recursive: true });
-  copyFileSync(shippedPolicy("default.yaml"), target);
+  copyFileSync(shippedPolicy(name), target);
   return [target];
 }
 

@@ -6,7 +6,11 @@ import type { Team } from "../../src/team/team.ts";
 import { parseTeam, soloTeam } from "../../src/team/team-file.ts";
 import type { Dialogue } from "./dialogue.ts";
 import type { InitOptions } from "./options.ts";
-import { copyStarterPolicy, starterTeam } from "./starter-files.ts";
+import {
+  CODING_POLICY,
+  copyStarterPolicy,
+  starterTeam,
+} from "./starter-files.ts";
 import { withValue } from "./yaml-edit.ts";
 
 export function currentTeam(settings: Settings): Team {
@@ -56,10 +60,11 @@ export function ensurePerson(
     new Intl.DateTimeFormat().resolvedOptions().timeZone ??
     "UTC";
   if (!existsSync(path)) {
-    const text = starterTeam(named ?? "owner", timezone);
+    const starter = options.claudeCode ? CODING_POLICY : "default.yaml";
+    const text = starterTeam(named ?? "owner", timezone, starter);
     orRefuse("use that --person or --timezone", () => parseTeam(text, shown));
     // The policy comes first, since a running service reads the team file as soon as it is there.
-    const policy = copyStarterPolicy(path);
+    const policy = copyStarterPolicy(path, starter);
     writeFileSync(path, text, { flag: "wx" });
     for (const file of [path, ...policy]) dialogue.wrote(file);
   } else {

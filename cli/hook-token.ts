@@ -1,0 +1,122 @@
+import { resolve } from "node:path";
+import { text } from "node:stream/consumers";
+import { readCredentials } from "../adapters/agent/claude-code/credentials.ts";
+import {
+  type Connection,
+  connectionFrom,
+} from "../adapters/agent/connection.ts";
+import { readList } from "../adapters/agent/findings.ts";
+import { readSettings } from "../src/config/settings.ts";
+import { tokens } from "../src/ledger/views.ts";
+import type { Desk } from "../src/operations/desk.ts";
+import { judge } from "../src/operations/judge.ts";
+import { createToken } from "../src/operations/tokens.ts";
+import { Refusal } from "../src/refusal.ts";
+import { hashOfSecret } from "../src/team/tokens.ts";
+import { withDesk } from "./open-desk.ts";
+
+export interface TokenOptions {
+  agent?: string;
+  for?: string;
+  tokenStdin?: boolean;
+}
+
+interface Obtained {
+  token: string;
+  agent?: string;
+  for?: string;
+  notes: string[];
+}
+
+async function holderOf(desk: Desk, secret: string | undefined) {
+  if (!secret) return undefined;
+  const token = await desk.ledger.get(tokens, hashOfSecret(secret));
+  return token?.revokedAt ? undefined : token;
+}
+
+function savedToken(credentials: string): string | undefined {
+  try {
+    return readCredentials(credentials).token;
+  } catch {
+    return undefined;
+  }
+}
+
+function holdsEvenReads(desk: Desk, agent: string): boolean {
+  const args = { file_path: resolve("README.md") };
+  const call = { agent, connector: "claude", action: "Read", args };
+  return judge(desk, call).verdict !== "allow";
+}
+
+/** Makes the token in Redis, unless an earlier install left one that still fits. */
+async function makeToken(
+  desk: Desk,
+  options: TokenOptions,
+  credentials: string,
+): Promise<Obtained> {
+  const own = await holderOf(desk, readSettings().token);
+  const you = own?.kind === "person" ? own.name : desk.config.team.managers[0];
+  const person = (options.for ?? you)?.toLowerCase();
+  const agent = (options.agent ?? "claude-code").toLowerCase();
+
+  const saved = savedToken(credentials);
+  const held = await holderOf(desk, saved);
+  const fits =
+    held?.kind === "agent" && held.name === agent && held.for === person;
+  const token =
+    (fits && saved) ||
+    (await createToken(desk, { kind: "agent", name: agent, for: person }));
+
+  const notes: string[] = [];
+  if (own && own.kind !== "agent") {
+    notes.push(
+      "Your DESK_TOKEN can approve calls. Keep it out of Claude Code's environment and the project's .env.",
+    );
+  }
+  if (holdsEvenReads(desk, agent)) {
+    notes.push(
+      "The policy in force does not even let Claude Code read a file unasked. `desk init --claude-code` sets up one made for coding.",
+    );
+  }
+  return { token, agent, for: person, notes };
+}
+
+async function pipedToken(): Promise<Obtained> {
+  const token = (await text(process.stdin)).trim();
+  if (token) return { token, notes: [] };
+  throw new Refusal(
+    "invalid",
+    "--token-stdin found no token on standard input.",
+  );
+}
+
+/** Refuses a token that the desk turns down, which would stop every tool call. Returns notes. */
+async function tryOut(connection: Connection): Promise<string[]> {
+  try {
+    await readList(connection, "/v1/calls", "calls");
+    return [];
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    if (error.code === "unavailable") {
+      return [
+        "No desk answers there yet. Run `desk start`: until then every tool call is refused.",
+      ];
+    }
+    throw new Refusal(
+      error.code,
+      `${error.message}\nThe hook was not installed. If the desk at ${connection.url} runs elsewhere, make an agent token there and pipe it in with --token-stdin.`,
+    );
+  }
+}
+
+export async function obtainToken(options: TokenOptions, credentials: string) {
+  const { token, notes, ...holder } = options.tokenStdin
+    ? await pipedToken()
+    : await withDesk((desk) => makeToken(desk, options, credentials));
+  const connection = connectionFrom({ url: readSettings().url, token });
+  return {
+    connection,
+    ...holder,
+    notes: [...notes, ...(await tryOut(connection))],
+  };
+}

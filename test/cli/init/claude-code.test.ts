@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { folderFor } from "./folder.ts";
+
+test.each([
+  ["an empty folder", []],
+  ["a folder with the starter files", [["init"]]],
+])(
+  "in %s, --claude-code gives the coding policy and the hook",
+  async (_, before) => {
+    const folder = await folderFor();
+    for (const command of before) await folder.desk(command);
+    expect(await folder.desk(["init", "--claude-code"])).toMatchObject({
+      code: 0,
+      stderr: "",
+    });
+    expect(folder.read(".claude/settings.local.json")).toContain("PreToolUse");
+    expect((await folder.desk(["doctor"])).stdout).toContain(
+      "✓ Policy: policies/claude-code.yaml",
+    );
+  },
+);
+
+test("a policy that someone wrote stays in force", async () => {
+  const folder = await folderFor(undefined, {
+    policy: "policies: [{ match: '*', action: block }]\n",
+  });
+  const team = folder.read("desk.yaml");
+  const { stdout } = await folder.desk(["init", "--claude-code"]);
+  expect(stdout).toContain("policy.yaml, stays in force");
+  expect(folder.read("desk.yaml")).toBe(team);
+});
