@@ -6,6 +6,7 @@ import { addActCommands } from "./act.ts";
 import { addDemoCommand } from "./demo/index.ts";
 import { addDigestCommand } from "./digest.ts";
 import { addDoctorCommand } from "./doctor/index.ts";
+import { addHookCommand } from "./hook.ts";
 import { addInitCommand } from "./init/index.ts";
 import { addLedgerCommands } from "./ledger.ts";
 import { addListCommands } from "./list.ts";
@@ -43,6 +44,7 @@ function buildProgram(): Command {
   addRecordCommands(program);
   addTokenCommands(program);
   addLedgerCommands(program);
+  addHookCommand(program);
   addMcpCommand(program);
   addRunCommand(program);
   return program;
