@@ -24,7 +24,7 @@ export interface Batch {
 /** Queues the jobs that some events call for. It may see an event twice. */
 export type Effect = (batch: Batch) => Promise<unknown>;
 
-const GROUP = "effects";
+export const GROUP = "effects";
 const BATCH = 200;
 /** Entries that a consumer has held this long were left by one that died or failed. */
 const ABANDONED_AFTER = 5 * SECOND;

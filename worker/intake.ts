@@ -15,9 +15,9 @@ import { clearFault, raiseFault } from "../src/operations/faults.ts";
 import { takeJob } from "../src/operations/take-job.ts";
 import { Refusal } from "../src/refusal.ts";
 import { SECOND } from "../src/time/duration.ts";
+import { INTAKE_QUEUE } from "./queue-names.ts";
 import type { Queues } from "./queues.ts";
 
-export const INTAKE_QUEUE = "desk-intake";
 const TRY_AGAIN_AFTER = 5 * SECOND;
 
 /** Its data is the stored text, since BullMQ's own parse rounds numbers and drops duplicate keys. */

@@ -5,9 +5,8 @@ import type { Hold } from "../src/calls/hold.ts";
 import { isHoldEvent, type LedgerEvent } from "../src/ledger/events.ts";
 import type { Desk } from "../src/operations/desk.ts";
 import type { Effect } from "./follower.ts";
+import { decisionsQueue, REPLIES_QUEUE } from "./queue-names.ts";
 import { type Queues, RETRY } from "./queues.ts";
-
-const QUEUE = "desk-replies";
 
 const ENDINGS = new Set<LedgerEvent["type"]>([
   "hold.used",
@@ -42,8 +41,8 @@ export function startReplies(
   queues: Queues,
   outside: Queues,
 ): Effect {
-  queues.work<Reply>(QUEUE, async ({ data: { agent, decision } }) => {
-    const queue = outside.queue(`desk-decisions-${agent}`);
+  queues.work<Reply>(REPLIES_QUEUE, async ({ data: { agent, decision } }) => {
+    const queue = outside.queue(decisionsQueue(agent));
     await queue.add(decision.status, decision, { jobId: decision.hold_id });
   });
 
@@ -56,6 +55,6 @@ export function startReplies(
       const data: Reply = { agent, decision: decisionOf(hold, desk.url) };
       return { name: "reply", data, opts: { ...RETRY, jobId: hold.id } };
     });
-    if (jobs.length > 0) await queues.queue(QUEUE).addBulk(jobs);
+    if (jobs.length > 0) await queues.queue(REPLIES_QUEUE).addBulk(jobs);
   };
 }

@@ -6,17 +6,16 @@ import { reviewHold } from "../src/operations/review-hold.ts";
 import { tick } from "../src/operations/tick.ts";
 import type { PlatformName } from "../src/team/team.ts";
 import type { Effect } from "./follower.ts";
+import { TIMERS_QUEUE } from "./queue-names.ts";
 import { type Queues, RETRY } from "./queues.ts";
-
-const QUEUE = "desk-timers";
 
 export async function startTimers(
   desk: Desk,
   queues: Queues,
   platforms: PlatformName[],
 ): Promise<Effect> {
-  const queue = queues.queue(QUEUE);
-  queues.work<{ hold?: string }>(QUEUE, ({ data }) =>
+  const queue = queues.queue(TIMERS_QUEUE);
+  queues.work<{ hold?: string }>(TIMERS_QUEUE, ({ data }) =>
     data.hold ? reviewHold(desk, data.hold) : tick(desk, platforms),
   );
   await queue.upsertJobScheduler(

@@ -10,9 +10,9 @@ import { messageOf } from "../src/refusal.ts";
 import type { AgentSettings } from "../src/team/team.ts";
 import { SECOND } from "../src/time/duration.ts";
 import type { Effect } from "./follower.ts";
+import { WEBHOOKS_QUEUE } from "./queue-names.ts";
 import { type Queues, RETRY } from "./queues.ts";
 
-const QUEUE = "desk-webhooks";
 /** With the doubling waits, this is about a day. */
 const ATTEMPTS = 36;
 const FAILURES_BEFORE_FAULT = 4;
@@ -115,7 +115,7 @@ async function deliver(desk: Desk, { data, attemptsMade }: Job<Delivery>) {
 }
 
 export function startWebhooks(desk: Desk, queues: Queues): Effect {
-  queues.work<Delivery>(QUEUE, (job) => deliver(desk, job), {
+  queues.work<Delivery>(WEBHOOKS_QUEUE, (job) => deliver(desk, job), {
     concurrency: 32,
   });
 
@@ -133,6 +133,6 @@ export function startWebhooks(desk: Desk, queues: Queues): Effect {
         opts: { ...RETRY, attempts: ATTEMPTS, jobId: data.id },
       };
     });
-    if (jobs.length > 0) await queues.queue(QUEUE).addBulk(jobs);
+    if (jobs.length > 0) await queues.queue(WEBHOOKS_QUEUE).addBulk(jobs);
   };
 }

@@ -1,36 +1,30 @@
 import type { AddressInfo } from "node:net";
+import { metricsRoute } from "../../adapters/http/routes/metrics.ts";
 import { buildServer } from "../../adapters/http/server.ts";
+import type { Metrics } from "../../adapters/metrics/index.ts";
 import { addressOf, type Settings } from "../../src/config/settings.ts";
 import { Tail } from "../../src/ledger/tail.ts";
-import { messageOf, Refusal } from "../../src/refusal.ts";
 import type { PlatformName } from "../../src/team/team.ts";
 import type { OpenDesk } from "../open-desk.ts";
-
-function cannotListen(error: unknown, { host, port }: Settings): Refusal {
-  const isTaken = (error as NodeJS.ErrnoException).code === "EADDRINUSE";
-  return new Refusal(
-    "unavailable",
-    isTaken
-      ? `Port ${port} is already in use. Stop what is using it, or set DESK_PORT to another.`
-      : `Cannot listen on ${host} port ${port} (${messageOf(error)}). Check DESK_HOST and DESK_PORT.`,
-  );
-}
+import { listen } from "./listen.ts";
 
 /** Serves the API and the web page, and returns how to stop. */
 export async function startApi(
   { desk, address }: OpenDesk,
   settings: Settings,
   platforms: PlatformName[],
+  metrics?: Metrics,
 ) {
-  const { host, port } = settings;
+  const { host } = settings;
   const last = await desk.ledger.last();
   const tail = new Tail(address, last?.id ?? "0", desk.log);
   const app = await buildServer(desk, tail, platforms);
+  if (metrics) metricsRoute(app, metrics);
   try {
-    await app.listen({ host, port });
+    await listen(app, settings, "DESK_PORT");
   } catch (error) {
     tail.close();
-    throw cannotListen(error, settings);
+    throw error;
   }
   // With DESK_PORT=0 the system has picked the port.
   if (desk.url === addressOf(host, 0)) {

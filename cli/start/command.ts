@@ -11,14 +11,31 @@ function readRoles(text: string): Role[] {
   });
 }
 
+function readPort(text: string): number {
+  const port = /^\d{1,5}$/.test(text) ? Number(text) : 0;
+  if (port >= 1 && port <= 65535) return port;
+  throw new InvalidArgumentError("Use a port number, such as 7421.");
+}
+
+export interface StartOptions {
+  only?: Role[];
+  metricsPort?: number;
+  json?: boolean;
+}
+
 export function addStartCommand(program: Command): void {
   program
     .command("start")
     .description("run the service")
     .option("--only <roles>", `some of ${ROLES.join(",")}`, readRoles)
+    .option(
+      "--metrics-port <port>",
+      "serve /metrics on this port alone, with /healthz and /readyz",
+      readPort,
+    )
     .option("--json", "log as JSON, on a terminal too")
-    .action(async (options: { only?: Role[]; json?: boolean }) => {
+    .action(async (options: StartOptions) => {
       const { runService } = await import("./service.ts");
-      await runService(new Set(options.only ?? ROLES), options.json);
+      await runService(new Set(options.only ?? ROLES), options);
     });
 }

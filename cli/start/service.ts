@@ -1,3 +1,4 @@
+import type { Metrics } from "../../adapters/metrics/index.ts";
 import { readSettings, type Settings } from "../../src/config/settings.ts";
 import { watchConfig } from "../../src/config/watch.ts";
 import { connect } from "../../src/ledger/connection.ts";
@@ -11,7 +12,7 @@ import { PLATFORMS } from "../../src/team/team.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import { type OpenDesk, openDesk } from "../open-desk.ts";
 import { openChats, startListening } from "./chat.ts";
-import type { Role } from "./command.ts";
+import type { Role, StartOptions } from "./command.ts";
 import { welcome } from "./welcome.ts";
 
 type Stop = () => unknown;
@@ -39,6 +40,7 @@ async function startRoles(
   opened: OpenDesk,
   settings: Settings,
   roles: Set<Role>,
+  metricsPort: number | undefined,
   stops: Stop[],
 ) {
   const { desk, address } = opened;
@@ -46,6 +48,18 @@ async function startRoles(
   const warning = await checkDurability(desk.ledger.redis);
   if (warning) desk.log.warn(warning);
   stops.push(followConfig(desk, settings));
+  let metrics: Metrics | undefined;
+  if (roles.has("api") || metricsPort) {
+    const { startMetrics } = await import("./metrics.ts");
+    const started = await startMetrics(
+      opened,
+      settings,
+      platforms,
+      metricsPort,
+    );
+    metrics = started.forApi;
+    stops.push(started.stop);
+  }
   const needsChat = roles.has("worker") || roles.has("chat");
   const chats = needsChat
     ? await openChats(desk, settings, roles.has("chat"))
@@ -55,7 +69,7 @@ async function startRoles(
   if (roles.has("api")) {
     const { startApi } = await import("./api.ts");
     ownerToken = await ensureOwnerToken(desk, settings.dataDir);
-    stops.push(await startApi(opened, settings, platforms));
+    stops.push(await startApi(opened, settings, platforms, metrics));
   }
   await recordConfig(desk);
   if (roles.has("worker")) {
@@ -93,7 +107,7 @@ async function stopAll(stops: Stop[]): Promise<void> {
 
 export async function runService(
   roles: Set<Role>,
-  json?: boolean,
+  { json, metricsPort }: StartOptions,
 ): Promise<void> {
   const signal = new Promise<string>((resolve) => {
     // Not `once`: npm passes on a Ctrl-C that the terminal has already sent.
@@ -107,7 +121,7 @@ export async function runService(
   const opened = await openDesk(settings, log);
   const stops: Stop[] = [];
   try {
-    await startRoles(opened, settings, roles, stops);
+    await startRoles(opened, settings, roles, metricsPort, stops);
     log.info({ signal: await signal }, "stopping");
   } finally {
     await stopAll(stops);

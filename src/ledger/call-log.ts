@@ -52,6 +52,8 @@ function serialise(entry: LoggedCall): string {
 }
 
 export class CallLog {
+  /** How many calls this process has added, by verdict. */
+  readonly counts = { allow: 0, ask: 0, block: 0 };
   readonly #redis: Redis;
   readonly #log: Logger;
   #waiting: string[] = [];
@@ -63,6 +65,7 @@ export class CallLog {
   }
 
   add(call: Call, verdict: Verdict, session: string | undefined, at: number) {
+    this.counts[verdict.verdict]++;
     const entry = serialise({
       at,
       agent: call.agent,

@@ -3,7 +3,12 @@ import type { Redis } from "ioredis";
 import { Refusal } from "../refusal.ts";
 import { commit, teachCommit } from "./commit.ts";
 import { reaching } from "./connection.ts";
-import { type Entry, entryOf, type RawEntry } from "./events.ts";
+import {
+  type Entry,
+  entryOf,
+  type LedgerEvent,
+  type RawEntry,
+} from "./events.ts";
 import { Reader, recordOf } from "./reader.ts";
 import {
   DIRECTORY_KEY,
@@ -23,6 +28,8 @@ export type Records = Pick<Ledger, "get">;
 export class Ledger {
   readonly redis: Redis;
   readonly #reader: Reader;
+  /** Hears of each event that this process has stored. It must not throw. */
+  onStored?: (event: LedgerEvent) => void;
 
   constructor(redis: Redis) {
     this.redis = redis;
@@ -45,6 +52,7 @@ export class Ledger {
         steps.length === 0 ? "done" : await reaching(commit(this.redis, steps));
       if (outcome === "full") throw tx.refusalWhenFull();
       if (outcome === "done") {
+        for (const event of tx.events) this.onStored?.(event);
         if (result instanceof Refusal) throw result;
         return result;
       }
@@ -85,6 +93,15 @@ export class Ledger {
       ]),
     );
     return { entries: pairsOf(flat), size };
+  }
+
+  /** How many ids of an index have a score from `min` to `max`. */
+  count(
+    index: string,
+    min: number | "-inf" = "-inf",
+    max: number | "+inf" = "+inf",
+  ) {
+    return reaching(this.redis.zcount(INDEX_PREFIX + index, min, max));
   }
 
   async indexNames(): Promise<string[]> {

@@ -36,6 +36,10 @@ export class Transaction {
     return recordOf(await this.#read(table.key, id));
   }
 
+  get events(): readonly LedgerEvent[] {
+    return this.#events;
+  }
+
   emit(event: LedgerEvent): void {
     this.#events.push(event);
   }

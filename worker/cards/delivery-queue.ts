@@ -2,6 +2,7 @@ import { type Job, type Queue, Worker } from "bullmq";
 import { DeliveryError } from "../../src/cards/platform.ts";
 import type { PlatformName } from "../../src/team/team.ts";
 import { SECOND } from "../../src/time/duration.ts";
+import { cardsQueue } from "../queue-names.ts";
 import { type Queues, RETRY } from "../queues.ts";
 import type { NoticeJob } from "./notice-job.ts";
 
@@ -24,7 +25,7 @@ export class DeliveryQueue {
 
   constructor(queues: Queues, platform: PlatformName) {
     this.#queues = queues;
-    this.#queue = queues.queue(`desk-cards-${platform}`);
+    this.#queue = queues.queue(cardsQueue(platform));
   }
 
   /** With a fixed job id in place of deduplication, a change made while the job ran would be lost. */

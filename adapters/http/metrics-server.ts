@@ -1,0 +1,20 @@
+import { type FastifyInstance, fastify } from "fastify";
+import type { Desk } from "../../src/operations/desk.ts";
+import type { PlatformName } from "../../src/team/team.ts";
+import type { Metrics } from "../metrics/index.ts";
+import { problemHandler } from "./problems.ts";
+import { healthRoutes } from "./routes/health.ts";
+import { metricsRoute } from "./routes/metrics.ts";
+
+/** Metrics and health alone, for a process of any role. */
+export function buildMetricsServer(
+  desk: Desk,
+  platforms: PlatformName[],
+  metrics: Metrics,
+): FastifyInstance {
+  const app = fastify({ forceCloseConnections: true });
+  app.setErrorHandler(problemHandler(desk));
+  healthRoutes(app, desk, platforms);
+  metricsRoute(app, metrics);
+  return app;
+}

@@ -1,0 +1,65 @@
+// What this process has done since it started. Every label's values are listed here.
+import { Counter, Histogram, type Registry } from "prom-client";
+import type { LedgerEvent } from "../../src/ledger/events.ts";
+import { holds } from "../../src/ledger/views.ts";
+import type { Desk } from "../../src/operations/desk.ts";
+import { SECOND } from "../../src/time/duration.ts";
+
+const DECISIONS: Partial<Record<LedgerEvent["type"], string>> = {
+  "hold.approved": "approved",
+  "hold.denied": "denied",
+  "hold.expired": "expired",
+  "hold.cancelled": "cancelled",
+  "hold.blocked": "blocked",
+};
+
+const SECONDS = [5, 15, 60, 300, 900, 3600, 4 * 3600, 24 * 3600];
+
+export function countActivity(desk: Desk, registry: Registry): void {
+  const registers = [registry];
+  const stored = { ask: 0, block: 0 };
+  new Counter({
+    name: "desk_calls_total",
+    help: "Calls by verdict. A held call counts once, however often it is repeated.",
+    labelNames: ["verdict"],
+    registers,
+    // From plain numbers, so that an allowed call does not pay for a look-up by label.
+    collect() {
+      const logged = desk.callLog.counts;
+      this.reset();
+      this.inc({ verdict: "allow" }, logged.allow);
+      this.inc({ verdict: "ask" }, stored.ask);
+      this.inc({ verdict: "block" }, logged.block + stored.block);
+    },
+  });
+  const decisions = new Counter({
+    name: "desk_decisions_total",
+    help: "What became of held calls.",
+    labelNames: ["decision"],
+    registers,
+  });
+  for (const decision of Object.values(DECISIONS)) {
+    decisions.inc({ decision }, 0);
+  }
+  const timeToDecide = new Histogram({
+    name: "desk_time_to_decide_seconds",
+    help: "From a hold's opening to its approval or denial.",
+    buckets: SECONDS,
+    registers,
+  });
+
+  const time = async (id: string, decidedAt: number) => {
+    const hold = await desk.ledger.get(holds, id).catch(() => undefined);
+    if (!hold) return;
+    timeToDecide.observe(Math.max(decidedAt - hold.openedAt, 0) / SECOND);
+  };
+  desk.ledger.onStored = (event) => {
+    if (event.type === "hold.opened") stored.ask++;
+    if (event.type === "job.blocked") stored.block++;
+    const decision = DECISIONS[event.type];
+    if (decision) decisions.inc({ decision });
+    if (event.type === "hold.approved" || event.type === "hold.denied") {
+      void time(event.hold, event.at);
+    }
+  };
+}

@@ -1,0 +1,68 @@
+import { pairsOf } from "../src/ledger/ledger.ts";
+import { STREAM_KEY } from "../src/ledger/table.ts";
+import type { Desk } from "../src/operations/desk.ts";
+import type { PlatformName } from "../src/team/team.ts";
+import { GROUP } from "./follower.ts";
+import {
+  cardsQueue,
+  INTAKE_QUEUE,
+  REPLIES_QUEUE,
+  TIMERS_QUEUE,
+  WEBHOOKS_QUEUE,
+} from "./queue-names.ts";
+import { Queues } from "./queues.ts";
+
+async function jobsIn(queues: Queues, queue: string) {
+  const {
+    waiting = 0,
+    prioritized = 0,
+    active = 0,
+    delayed = 0,
+  } = await queues
+    .queue(queue)
+    .getJobCounts("waiting", "prioritized", "active", "delayed");
+  const counts = { waiting: waiting + prioritized, active, delayed };
+  return Object.entries(counts).map(
+    ([state, count]): [Record<string, string>, number] => [
+      { queue, state },
+      count,
+    ],
+  );
+}
+
+async function unhandledEvents({ ledger: { redis } }: Desk): Promise<number> {
+  const length = await redis.xlen(STREAM_KEY);
+  if (length === 0) return 0;
+  const groups = (await redis.xinfo("GROUPS", STREAM_KEY)) as string[][];
+  const group = groups
+    .map((fields) => Object.fromEntries(pairsOf(fields)))
+    .find(({ name }) => name === GROUP);
+  // The first worker makes the group.
+  return group ? Number(group.lag) + Number(group.pending) : length;
+}
+
+/** Reads how much work waits, from any process. It does none of it. */
+export function openBacklog(
+  desk: Desk,
+  { address, queueAddress }: { address: string; queueAddress?: string },
+  platforms: PlatformName[],
+) {
+  const own = new Queues(address, desk.log);
+  const outside = queueAddress ? new Queues(queueAddress, desk.log) : own;
+  const names = [
+    TIMERS_QUEUE,
+    REPLIES_QUEUE,
+    WEBHOOKS_QUEUE,
+    ...platforms.map(cardsQueue),
+  ];
+  return {
+    events: () => unhandledEvents(desk),
+    ownJobs: async () =>
+      (await Promise.all(names.map((name) => jobsIn(own, name)))).flat(),
+    intakeJobs: () => jobsIn(outside, INTAKE_QUEUE),
+    async close() {
+      await own.close();
+      if (outside !== own) await outside.close();
+    },
+  };
+}
