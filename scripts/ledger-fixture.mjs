@@ -1,0 +1,96 @@
+// Plays a story with every type of event, and stores what Redis then holds in test/fixtures:
+//   npm run build && node scripts/ledger-fixture.mjs
+// Run it once for each new format, after copying the last folder's two YAML files to the new one.
+// It overwrites nothing: a fixture is worth having only as an earlier release wrote it.
+import { existsSync, writeFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { pino } from "pino";
+import { openDesk } from "../dist/cli/open-desk.js";
+import { openChats } from "../dist/cli/start/chat.js";
+import { readSettings } from "../dist/src/config/settings.js";
+import { FORMAT } from "../dist/src/ledger/events.js";
+import { pairsOf } from "../dist/src/ledger/ledger.js";
+import { openBacklog } from "../dist/worker/backlog.js";
+import { startDelivery } from "../dist/worker/cards/delivery.js";
+import { Follower } from "../dist/worker/follower.js";
+import { Queues } from "../dist/worker/queues.js";
+import { startSlack } from "../test/fakes/index.mjs";
+import { startRedis } from "../test/support/redis.mjs";
+import { playStory } from "./ledger-fixture/story.mjs";
+
+/** Runs the card workers until they have caught up, which leaves their notes. */
+async function postCards({ desk, address }, settings) {
+  const [{ platform }] = await openChats(desk, settings, false);
+  const queues = new Queues(address, desk.log);
+  const delivery = await startDelivery(desk, queues, [platform]);
+  const follower = new Follower(desk, address, [delivery]);
+  const backlog = openBacklog(desk, { address }, [platform.name]);
+  while (
+    (await backlog.events()) > 0 ||
+    (await backlog.ownJobs()).some(([, count]) => count > 0)
+  ) {
+    await sleep(100);
+  }
+  follower.close();
+  await Promise.all([queues.close(), backlog.close()]);
+}
+
+/** The commands that would write a key again. */
+async function commandsFor(redis, key) {
+  const type = await redis.type(key);
+  const each = (command, rows) => rows.map((row) => [command, key, ...row]);
+  if (type === "hash") {
+    return each("HSET", Object.entries(await redis.hgetall(key)).sort());
+  }
+  if (type === "set") {
+    return each(
+      "SADD",
+      (await redis.smembers(key)).sort().map((one) => [one]),
+    );
+  }
+  if (type === "zset") {
+    const scored = pairsOf(await redis.zrange(key, 0, "-1", "WITHSCORES"));
+    return each(
+      "ZADD",
+      scored.map(([id, score]) => [score, id]),
+    );
+  }
+  if (type === "stream") {
+    return each(
+      "XADD",
+      (await redis.xrange(key, "-", "+")).map((entry) => entry.flat()),
+    );
+  }
+  throw new Error(`${key} is a ${type}, which this script cannot store.`);
+}
+
+const folder = `test/fixtures/ledger-v${FORMAT}`;
+const file = `${folder}/redis.tsv`;
+if (existsSync(file)) {
+  console.error(`${file} exists. Only a new format gets a new fixture.`);
+  process.exit(1);
+}
+
+const [server, slack] = await Promise.all([startRedis(), startSlack()]);
+try {
+  const settings = readSettings({
+    ...slack.env,
+    DESK_CONFIG: `${folder}/desk.yaml`,
+    REDIS_URL: server.url,
+  });
+  const opened = await openDesk(settings, pino({ level: "warn" }));
+  await playStory(opened.desk);
+  await postCards(opened, settings);
+  const { redis } = opened.desk.ledger;
+  const lines = [];
+  for (const key of (await redis.keys("desk:*")).sort()) {
+    for (const words of await commandsFor(redis, key)) {
+      lines.push(`${words.join("\t")}\n`);
+    }
+  }
+  writeFileSync(file, lines.join(""));
+  console.log(`Wrote ${lines.length} lines to ${file}.`);
+  await opened.close();
+} finally {
+  await Promise.all([server.close(), slack.close()]);
+}

@@ -1,0 +1,141 @@
+// Every later release must open what an earlier one stored. If one of these fails, mend the code, never the fixture.
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { Redis } from "ioredis";
+import { expect, onTestFinished, test } from "vitest";
+import { FORMAT } from "../../src/ledger/events.ts";
+import { hashOfSecret } from "../../src/team/tokens.ts";
+import { connectDesk } from "../support/desk.ts";
+import { startRedis } from "../support/redis.mjs";
+import { makeService } from "../support/service.mjs";
+
+const pathOf = (name, format = 1) =>
+  fileURLToPath(
+    new URL(`../fixtures/ledger-v${format}/${name}`, import.meta.url),
+  );
+const read = (name, format = 1) => readFileSync(pathOf(name, format), "utf8");
+const commandsOf = (format = 1) =>
+  read("redis.tsv", format)
+    .trimEnd()
+    .split("\n")
+    .map((line) => line.split("\t"));
+const eventsOf = (format = 1) =>
+  commandsOf(format)
+    .filter(([, key]) => key === "desk:ledger")
+    .map((words) => JSON.parse(words.at(-1)));
+
+async function loadFixture() {
+  const server = await startRedis();
+  const redis = new Redis(server.url);
+  onTestFinished(async () => {
+    redis.disconnect();
+    await server.close();
+  });
+  for (const [command, ...words] of commandsOf())
+    await redis.call(command, words);
+  const service = await makeService({
+    env: {
+      REDIS_URL: server.url,
+      DESK_CONFIG: pathOf("desk.yaml"),
+      DESK_DATA: "data",
+    },
+  });
+  onTestFinished(() => service.close());
+  return { url: server.url, redis, service };
+}
+
+test("the current format has a fixture, with every type of event", () => {
+  const declarations = [
+    "calls/hold-events",
+    "calls/pauses",
+    "desk/finding",
+    "desk/notice",
+    "ledger/events",
+    "team/tokens",
+  ].map((name) =>
+    readFileSync(new URL(`../../src/${name}.ts`, import.meta.url), "utf8"),
+  );
+  const declared = declarations.join().match(/(?<=")[a-z]+\.[a-z]+(?=")/g);
+  expect(new Set(eventsOf(FORMAT).map(({ type }) => type))).toEqual(
+    new Set(declared),
+  );
+});
+
+test("the service opens a ledger of format 1, carries on from it, and its views still verify", async () => {
+  const { service } = await loadFixture();
+  const verify = async () =>
+    JSON.parse((await service.desk(["ledger", "verify", "--json"])).stdout);
+  expect(await verify()).toEqual({
+    ok: true,
+    events: eventsOf().length,
+    differences: [],
+  });
+
+  await service.start();
+  const [agent, lead, revoked] = ["support", "lead", "cfo"].map((name) =>
+    service.api(`fixture-${name}`),
+  );
+  expect((await revoked.get("/v1/desk")).status).toBe(401);
+  // The holds that were open have long run out, which the first tick records.
+  await expect
+    .poll(async () => (await service.api().get("/metrics")).body)
+    .toMatch(/^desk_decisions_total\{decision="expired"\} 2$/m);
+  const { items } = (await lead.get("/v1/desk")).body;
+  expect(items.map(({ title }) => title)).toEqual(
+    expect.arrayContaining([
+      "The certificate has expired",
+      "An index is unused",
+    ]),
+  );
+  for (const { hold } of eventsOf().filter(({ opening }) => opening)) {
+    expect((await lead.get(`/v1/calls/${hold}`)).status).toBe(200);
+  }
+  expect((await service.desk(["audit", "--json"])).stdout).toContain(
+    "Wrong customer",
+  );
+  expect((await service.desk(["log", "--json"])).stdout).toContain("drop");
+  expect(
+    (await agent.post("/v1/calls", { connector: "a", action: "b" })).status,
+  ).toBe(202);
+  expect(await verify()).toMatchObject({ ok: true });
+  expect(service.output).not.toMatch(/"level":(50|"error")/);
+});
+
+test("an upgrade from format 1 keeps an approval, a use, its key and a first vote", async () => {
+  const { url } = await loadFixture();
+  const { ask, click, redis } = await connectDesk(url, {
+    team: read("desk.yaml"),
+    policy: read("policy.yaml"),
+    clock: { now: eventsOf().at(-1).at + 1000 },
+  });
+  onTestFinished(() => redis.disconnect());
+  const as = { surface: "api", token: hashOfSecret("fixture-support") };
+  const send = async (to, key?) =>
+    (
+      await ask(
+        { connector: "gmail", action: "send", args: { to } },
+        { as, key },
+      )
+    ).status;
+  expect(await send("approved@example.com")).toBe("approved");
+  expect(await send("approved@example.com")).toBe("already_used");
+  expect(await send("used@example.com")).toBe("already_used");
+  expect(await send("used@example.com", "key-2")).toBe("approved");
+
+  const refund = {
+    connector: "stripe",
+    action: "refund",
+    args: { amount: 740 },
+  };
+  await click("cfo", (await ask(refund, { as })).execution_id);
+  expect((await ask(refund, { as })).status).toBe("approved");
+});
+
+test("a ledger that a later release has written to is refused, with the fix", async () => {
+  const { redis, service } = await loadFixture();
+  await redis.xadd("desk:ledger", "*", "v", FORMAT + 1, "event", "{}");
+  expect(await service.desk(["start"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("Upgrade Decision Desk"),
+  });
+});
