@@ -1,9 +1,27 @@
 import type { Command } from "commander";
 import type { PauseJson } from "../adapters/http/shapes.ts";
+import { readSettings } from "../src/config/settings.ts";
+import { hashOfSecret } from "../src/team/tokens.ts";
 import { JSON_OPTION, type Output, print } from "./print.ts";
 import { request } from "./service-client.ts";
 
 type Resumed = Record<"ended" | "left", PauseJson[]>;
+
+type PauseOptions = Output & { offline?: boolean };
+
+/** After a restore, the pause must be stored before any agent can reach the API. */
+async function pauseOffline(body: object): Promise<PauseJson> {
+  const { withDesk } = await import("./open-desk.ts");
+  const { pause } = await import("../src/operations/pause.ts");
+  const { ensureOwnerToken } = await import("../src/operations/tokens.ts");
+  const { pauseJson } = await import("../adapters/http/shapes.ts");
+  return withDesk(async (desk) => {
+    const { token, dataDir } = readSettings();
+    const secret = token ?? (await ensureOwnerToken(desk, dataDir));
+    const actor = { surface: "cli", token: hashOfSecret(secret) } as const;
+    return pauseJson(await pause(desk, actor, body));
+  });
+}
 
 function linesOfResume({ ended, left }: Resumed) {
   return [
@@ -23,9 +41,15 @@ export function addPauseCommands(program: Command): void {
     .option("--connector <name>", "only calls to this connector")
     .option("--block", "block the calls instead")
     .option("--for <time>", "end by itself after this long, such as 1h")
+    .option(
+      "--offline",
+      "write straight to Redis, while the service is stopped",
+    )
     .option(...JSON_OPTION)
-    .action(async ({ json, ...body }: Output) => {
-      const pause = await request<PauseJson>("POST", "/v1/pause", body);
+    .action(async ({ json, offline, ...body }: PauseOptions) => {
+      const pause = offline
+        ? await pauseOffline(body)
+        : await request<PauseJson>("POST", "/v1/pause", body);
       print({ json }, pause, ({ summary, until }) => [
         `Paused: ${summary}, until ${until ?? "`desk resume`"}.`,
       ]);
