@@ -39,7 +39,11 @@ export type Answer = z.output<typeof answer>;
 
 export const iso = (time: number) => new Date(time).toISOString();
 
-const ruleOf = ({ file, line, rule }: Reason) => ({ file, line, name: rule });
+export const ruleOf = ({ file, line, rule }: Reason) => ({
+  file,
+  line,
+  name: rule,
+});
 const wordsOf = (reason: Reason) => reason.description ?? reason.why;
 
 export function answerOfVerdict({ verdict, reason }: Verdict): Answer {

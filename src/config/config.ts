@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import type { Severity } from "../desk/severity.ts";
+import { sha256 } from "../hash.ts";
 import { parsePolicy } from "../policy/load.ts";
 import { checkNames } from "../policy/names.ts";
 import type { Policy } from "../policy/policy.ts";
@@ -8,7 +9,7 @@ import type { Team } from "../team/team.ts";
 import { parseTeam, soloTeam } from "../team/team-file.ts";
 import type { Settings } from "./settings.ts";
 import { shippedPolicy } from "./shipped.ts";
-import { hashOf, readTextFile } from "./text-file.ts";
+import { readTextFile } from "./text-file.ts";
 
 /** Something wrong with the files that did not stop the service, for the desk. */
 export interface ConfigProblem {
@@ -37,7 +38,7 @@ export interface Place {
   shown: string;
 }
 
-export const NO_TEAM_FILE = hashOf("");
+export const NO_TEAM_FILE = sha256("");
 
 export function teamPlace({ teamFile }: Settings): Place {
   const near = relative(process.cwd(), teamFile);
@@ -56,7 +57,7 @@ export function policyPlace(settings: Settings, policyPath?: string): Place {
 }
 
 export function teamFrom(text: string, file: string): TeamConfig {
-  return { ...parseTeam(text, file), teamHash: hashOf(text) };
+  return { ...parseTeam(text, file), teamHash: sha256(text) };
 }
 
 /** Nothing when there is no team file, and none was asked for. */

@@ -1,10 +1,10 @@
+import { sha256 } from "../hash.ts";
 import { parsePolicy } from "../policy/load.ts";
 import { checkNames, nameFaults } from "../policy/names.ts";
 import type { Policy } from "../policy/policy.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import type { Team } from "../team/team.ts";
 import type { ConfigProblem } from "./config.ts";
-import { hashOf } from "./text-file.ts";
 
 export function refused(
   which: "team" | "policy",
@@ -44,7 +44,7 @@ export function nextPolicy(
   team: Team,
 ): Policy {
   // Its names are not checked again: a valid team file applies whatever the policy says.
-  if (file === last.file && hashOf(text) === last.hash) return last;
+  if (file === last.file && sha256(text) === last.hash) return last;
   const next = parsePolicy(text, file);
   if (isCutShort(text, before, next, last)) {
     throw new Refusal(

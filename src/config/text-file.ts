@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { messageOf, Refusal } from "../refusal.ts";
 
@@ -18,8 +17,4 @@ export function readTextFile(path: string, shown = path): string {
     const cause = CAUSES[code] ?? messageOf(error);
     throw new Refusal("invalid", `${shown}: ${cause}`, { cause: error });
   }
-}
-
-export function hashOf(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
 }

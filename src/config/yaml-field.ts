@@ -1,4 +1,5 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq } from "yaml";
+import type { Json } from "../calls/call.ts";
 import { Refusal } from "../refusal.ts";
 import { parseDuration } from "../time/duration.ts";
 import { oneOf, oneTypoFrom, quoted } from "./spelling.ts";
@@ -12,6 +13,7 @@ interface Source {
 const NOTHING = /^(|~|null|Null|NULL)$/;
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const MAX_MERGES = 4;
+const MAX_DEPTH = 32;
 
 /** A place in a YAML file. Each reader gives a value, or refuses with the file, line and fix. */
 export class Field {
@@ -178,6 +180,23 @@ export class Field {
       fields[key] = field;
     }
     return fields;
+  }
+
+  /** Free-form data, typed as YAML types it: `5` is a number, and `"5"` is text. */
+  json(depth = 0): Json {
+    if (depth > MAX_DEPTH) {
+      throw this.refusal(`${this.name} is nested over ${MAX_DEPTH} deep.`);
+    }
+    if (this.isEmpty) return null;
+    if (this.isList) return this.list().map((item) => item.json(depth + 1));
+    if (this.isMap) {
+      return Object.fromEntries(
+        [...this.entries()].map(([key, one]) => [key, one.json(depth + 1)]),
+      );
+    }
+    if (this.isUnquoted && NUMBER.test(this.text())) return this.number();
+    const isBoolean = this.isUnquoted && /^(true|false)$/.test(this.word());
+    return isBoolean ? this.boolean() : this.text();
   }
 
   #child(node: unknown, name: string, start: unknown): Field {

@@ -1,5 +1,6 @@
 import type { Args, Json } from "../calls/call.ts";
 import { type Answer, flipped, NO, UNSURE } from "./answer.ts";
+import type { Bounds } from "./readings/bounds.ts";
 
 export interface Condition {
   /** The dot path as written, and its keys. */
@@ -9,6 +10,7 @@ export interface Condition {
   negate: boolean;
   /** As written; none for bounds. */
   patterns: string[];
+  bounds?: Bounds;
   /** The names of the readings in use. */
   kinds: string[];
   /** `amount > 50000`, the same as a sentence, and the sentence for when it is unsure. */

@@ -1,7 +1,7 @@
 import type { Risk } from "../calls/call.ts";
-import { hashOf } from "../config/text-file.ts";
 import type { Field } from "../config/yaml-field.ts";
 import { parseYaml } from "../config/yaml-file.ts";
+import { sha256 } from "../hash.ts";
 import { readAgents } from "./file/agents.ts";
 import { readConnectors } from "./file/connectors.ts";
 import { readRules } from "./file/rule.ts";
@@ -72,7 +72,7 @@ export function parsePolicy(text: string, file: string): Policy {
   const notice = `${file} has no default_mode, which means allow_all: every call that no rule fits runs. Add \`policy: { default_mode: risk }\` to ask before writes.`;
   return {
     file,
-    hash: hashOf(text),
+    hash: sha256(text),
     notices: mode ? [] : [notice],
     ...readDefaults(mode, file, terms),
     terms,

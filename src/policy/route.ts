@@ -40,7 +40,7 @@ function findRoute(
   const connector = policy.connectors.get(slug);
   const actions = spellingsOf(call.action);
   const risk = connector?.risks.find((level) =>
-    actions.some((action) => level.actions.fits(action)),
+    level.actions.fitsAny(actions),
   )?.risk;
   const barred = (reason: Reason) => ({ barred: reason, rules: [], risk });
 

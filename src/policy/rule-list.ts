@@ -27,7 +27,7 @@ export class RuleList {
   fitting(names: readonly string[]): Rule[] {
     const named = names.flatMap((name) => this.#exact.get(folded(name)) ?? []);
     const matched = this.#others.filter((index) =>
-      names.some((name) => this.all[index]?.tools.fits(name)),
+      this.all[index]?.tools.fitsAny(names),
     );
     return [...new Set([...named, ...matched])]
       .sort((a, b) => a - b)

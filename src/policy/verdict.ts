@@ -40,3 +40,8 @@ export interface Verdict {
 export function placeOf({ file, line }: Reason): string {
   return line === undefined ? file : `${file}:${line}`;
 }
+
+/** `policy.yaml:12: gmail.send_email (this tool always needs approval)` */
+export function sentenceOf(reason: Reason): string {
+  return `${placeOf(reason)}: ${reason.rule} (${reason.description ?? reason.why})`;
+}

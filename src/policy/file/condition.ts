@@ -1,3 +1,4 @@
+import type { Json } from "../../calls/call.ts";
 import { oneOf, quoted } from "../../config/spelling.ts";
 import type { Field } from "../../config/yaml-field.ts";
 import { NO, UNSURE, YES } from "../answer.ts";
@@ -17,6 +18,8 @@ const WORDS = { gt: "over", gte: "at least", lt: "under", lte: "at most" };
 type Keys = Partial<Record<(typeof KEYS)[number], Field>>;
 type Comparison = Omit<Condition, "arg" | "path" | "line" | "negate">;
 
+const wordOf = (value: Json) => (typeof value === "object" ? "" : `${value}`);
+
 function readBounds(keys: Keys, arg: string, negate: boolean): Comparison {
   if (keys.as) throw keys.as.refusal("as has no effect on a bound. Remove it.");
   const given = BOUNDS.filter((bound) => keys[bound]);
@@ -28,6 +31,7 @@ function readBounds(keys: Keys, arg: string, negate: boolean): Comparison {
   return {
     patterns: [],
     kinds: [],
+    bounds,
     label: `${arg} ${not}${spell(SIGNS)}`,
     sentence: `${arg} is ${not}${spell(WORDS)}`,
     doubt: `${arg} is not one plain number, so it could be ${negate ? "other than " : ""}${spell(WORDS)}`,
@@ -41,7 +45,7 @@ function chooseReadings(
   arg: string,
   patterns: string[],
 ): [string, Reading][] {
-  const all: [string, Reading][] = Object.entries(READINGS);
+  const all = Object.entries(READINGS);
   const chosen = as?.choice(Object.keys(READINGS));
   if (chosen) return all.filter(([kind]) => kind === chosen);
   const key = arg.slice(arg.lastIndexOf(".") + 1);
@@ -76,6 +80,13 @@ function readMatch(
   const sentence = isPresence
     ? `${arg} is ${negate ? "not " : ""}given`
     : `${arg} ${negate ? "does not fit" : "fits"} ${list}`;
+  const test = (text: string) => {
+    let answer = 0;
+    for (const one of tests) answer |= one(text);
+    return answer;
+  };
+  // Only where one more reading that fits makes the verdict stricter.
+  const joined = stance.allows === negate && readings[0]?.[1].joined;
   return {
     patterns,
     kinds: readings.map(([kind]) => kind),
@@ -83,13 +94,11 @@ function readMatch(
     sentence,
     doubt: `${arg}, or a part of it, may ${negate ? "not " : ""}fit ${list}`,
     whenMissing: negate && !isPresence ? UNSURE : NO,
-    test(value) {
-      if (typeof value === "number" && numbers.includes(value)) return YES;
-      const text = String(value);
-      let answer = 0;
-      for (const test of tests) answer |= test(text);
-      return answer;
-    },
+    test: (value) =>
+      typeof value === "number" && numbers.includes(value)
+        ? YES
+        : test(String(value)),
+    ...(joined && { testList: (values) => test(joined(values.map(wordOf))) }),
   };
 }
 

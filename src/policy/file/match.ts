@@ -4,7 +4,7 @@ import { Patterns } from "../patterns/pattern.ts";
 import { PatternError } from "../patterns/regex.ts";
 
 const SHOWN = 3;
-const SHOWN_LENGTH = 60;
+const SHOWN_LENGTH = 40;
 
 /** Compiles the patterns together. If one is at fault, the refusal has that one's line. */
 export function compileMatch<Compiled>(
@@ -41,13 +41,13 @@ export function readNames(items: Field[]): {
   return { match, tools };
 }
 
-/** The first few patterns, for a name or a sentence that must fit on a card. */
+/** The first few short patterns, for a name or a sentence that must read well on a card. */
 export function shortList(patterns: string[]): string[] {
-  const shown =
-    patterns.length > SHOWN + 1 ? patterns.slice(0, SHOWN) : patterns;
-  const cut = shown.map((one) =>
-    one.length > SHOWN_LENGTH ? `${one.slice(0, SHOWN_LENGTH)}…` : one,
-  );
+  const short = patterns.filter((one) => one.length <= SHOWN_LENGTH);
+  const shown = patterns.length > SHOWN + 1 ? short.slice(0, SHOWN) : short;
   const more = patterns.length - shown.length;
-  return more > 0 ? [...cut, `${more} more`] : cut;
+  if (more === 0) return shown;
+  if (shown.length > 0) return [...shown, `${more} more`];
+  const start = `${patterns[0]?.slice(0, SHOWN_LENGTH)}…`;
+  return more > 1 ? [start, `${more - 1} more`] : [start];
 }

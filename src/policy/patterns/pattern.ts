@@ -45,6 +45,20 @@ export class Patterns {
     return answer;
   }
 
+  /** The answer for several readings together. */
+  testAll(texts: readonly string[]): Answer {
+    let answer = 0;
+    for (const text of texts) {
+      answer |= this.test(text);
+      if (answer === UNSURE) break;
+    }
+    return answer;
+  }
+
+  fitsAny(texts: readonly string[]): boolean {
+    return texts.some((text) => this.fits(text));
+  }
+
   fits(text: string): boolean {
     return this.test(text) !== NO;
   }

@@ -18,4 +18,6 @@ export interface Reading {
   /** Whether a condition with no `as` reads this way. */
   isDefault?(key: string, pattern: string): boolean;
   compile(patterns: readonly string[], stance: Stance): Test;
+  /** A list of words as one value, where it may mean more than its elements do. */
+  joined?(words: string[]): string;
 }

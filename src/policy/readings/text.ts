@@ -9,8 +9,10 @@ export function climbs(text: string): boolean {
   return text.includes("..") && PARENT_SEGMENT.test(text);
 }
 
-export function normalised(path: string): string {
-  return posix.normalize(path.replaceAll("\\", "/"));
+/** Where a path leads. A backslash divides it on Windows only, so then there are two answers. */
+export function normalised(path: string): string[] {
+  const spellings = new Set([path, path.replaceAll("\\", "/")]);
+  return [...spellings].map((one) => posix.normalize(one));
 }
 
 export const text: Reading = {
@@ -28,7 +30,7 @@ export const plain: Reading = {
       const answer = patterns.test(value);
       if (patterns.fitsAnything || !climbs(value)) return answer;
       if (value.length > MAX_PARSED) return UNSURE;
-      return answer | patterns.test(normalised(value));
+      return answer | patterns.testAll(normalised(value));
     };
   },
 };

@@ -1,0 +1,115 @@
+import {
+  mkdirSync,
+  mkdtempSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { loadConfig } from "../../src/config/config.ts";
+import { readSettings } from "../../src/config/settings.ts";
+import { watchConfig } from "../../src/config/watch.ts";
+
+const TEAM = "policy: policy.yaml\nmanagers: [lead]\npeople:\n  lead: {}\n";
+const policyFor = (tool, more = "") =>
+  `policy: { default_mode: risk }\n# Rules\npolicies:\n  - { match: ${tool}, action: require_approval${more} }\n`;
+
+let dir;
+let config;
+const at = (name) => join(dir, name);
+const write = (name, text) => writeFileSync(at(name), text);
+const toolInForce = () => config.policy.rules.all[0].match[0];
+const twoSeconds = () => vi.advanceTimersByTime(2000);
+
+function watch() {
+  const settings = readSettings({ DESK_CONFIG: at("desk.yaml") });
+  config = loadConfig(settings);
+  watchConfig(settings, config, (next) => {
+    config = next;
+  });
+  twoSeconds();
+}
+
+beforeEach(() => {
+  vi.useFakeTimers();
+  dir = mkdtempSync(join(tmpdir(), "desk-config-"));
+  write("desk.yaml", TEAM);
+  write("policy.yaml", policyFor("a.first"));
+});
+
+afterEach(() => {
+  vi.useRealTimers();
+  rmSync(dir, { recursive: true });
+});
+
+it("takes a file that an editor renames into place", () => {
+  watch();
+  write("draft", `\ufeff${policyFor("a.second")}`);
+  renameSync(at("draft"), at("policy.yaml"));
+  twoSeconds();
+  expect(toolInForce()).toBe("a.second");
+});
+
+it("follows a Kubernetes mount, which swaps a link to a folder", () => {
+  for (const version of ["one", "two"]) {
+    mkdirSync(at(version));
+    write(`${version}/policy.yaml`, policyFor(`a.${version}`));
+    symlinkSync(version, at(`..${version}`));
+  }
+  renameSync(at("..one"), at("..data"));
+  rmSync(at("policy.yaml"));
+  symlinkSync("..data/policy.yaml", at("policy.yaml"));
+  watch();
+  renameSync(at("..two"), at("..data"));
+  twoSeconds();
+  expect(toolInForce()).toBe("a.two");
+});
+
+it.each([
+  ["broken", () => write("policy.yaml", "policies: [")],
+  ["emptied", () => write("policy.yaml", "")],
+  ["cut short", () => write("policy.yaml", policyFor("a.first").slice(0, 35))],
+  ["removed", () => rmSync(at("policy.yaml"))],
+  [
+    "naming a stranger",
+    () => write("policy.yaml", policyFor("a.b", ", approvers: [x]")),
+  ],
+])(
+  "keeps the last good policy when the file is %s, until it is mended",
+  (_, spoil) => {
+    watch();
+    spoil();
+    twoSeconds();
+    expect(toolInForce()).toBe("a.first");
+    expect(config.problems).toMatchObject([
+      { key: "policy-file", severity: "P0" },
+    ]);
+
+    write("policy.yaml", policyFor("a.second"));
+    twoSeconds();
+    expect([toolInForce(), config.problems]).toEqual(["a.second", []]);
+  },
+);
+
+it("keeps the last good team when its file is broken", () => {
+  watch();
+  write("desk.yaml", "managers: [nobody]\n");
+  twoSeconds();
+  expect(config.team.managers).toEqual(["lead"]);
+  expect(config.problems).toMatchObject([{ key: "team-file", severity: "P0" }]);
+});
+
+it("removes a person whom the policy still names, and says so", () => {
+  write("desk.yaml", `${TEAM}  cfo: {}\n`);
+  write("policy.yaml", policyFor("a.first", ", approvers: [cfo, lead]"));
+  watch();
+  write("desk.yaml", TEAM);
+  twoSeconds();
+  expect(config.team.people.has("cfo")).toBe(false);
+  expect(config.problems).toMatchObject([
+    { title: expect.stringContaining("cfo") },
+  ]);
+});
