@@ -13,6 +13,7 @@ import { addListCommands } from "./list.ts";
 import { addLoginCommand } from "./login.ts";
 import { addMcpCommand } from "./mcp.ts";
 import { addPauseCommands } from "./pause.ts";
+import { addPolicyCommands } from "./policy/commands.ts";
 import { addRecordCommands } from "./record/commands.ts";
 import { addReportCommands } from "./report.ts";
 import { addRunCommand } from "./run.ts";
@@ -41,6 +42,7 @@ function buildProgram(): Command {
   addPauseCommands(program);
   addLoginCommand(program);
   addDigestCommand(program);
+  addPolicyCommands(program);
   addRecordCommands(program);
   addTokenCommands(program);
   addLedgerCommands(program);

@@ -1,0 +1,57 @@
+# A support agent. Put in your own domain and tools, then check it with
+# `desk policy test policies/support.yaml`. The first rule that fits decides.
+policy:
+  default_mode: risk
+approvals:
+  ttl: 4h
+
+policies:
+  # Deletions
+  - match: ["*.delete*", "*.purge*", "*.erase*"]
+    description: A person deletes customer records, never the agent
+    action: block
+
+  # Reads
+  - match:
+      - helpdesk.get_*
+      - helpdesk.list_*
+      - helpdesk.search_*
+      - gmail.get_*
+      - gmail.list_*
+      - gmail.search_*
+      - stripe.get_*
+      - stripe.list_*
+    action: always_run
+
+  # Internal notes. One marked public reaches the customer, so it waits.
+  - match: helpdesk.add_internal_note
+    action: always_run
+  - match: helpdesk.add_note
+    action: always_run
+    conditions:
+      - { arg: public, match: false }
+
+  # Mail to the company's domain. The condition covers cc and bcc too.
+  - match: gmail.send_email
+    action: always_run
+    conditions:
+      - { arg: to, match: "*@example.com" }
+
+  # Mail to anyone else
+  - match: gmail.send_email
+    description: This mail leaves the company
+    action: require_approval
+
+  # Refunds. Amounts are in cents; with none, the whole charge is refunded.
+  - match: stripe.create_refund
+    description: A refund over $500, or of a whole charge
+    action: require_approval
+    conditions:
+      - { arg: amount, gt: 50000 }
+    severity: P1
+    # With a group named finance in the team file:
+    # approvers: [finance]
+    # quorum: 2
+  - match: stripe.create_refund
+    description: A refund cannot be taken back
+    action: require_approval

@@ -1,0 +1,82 @@
+import type { Policy, Rule } from "../policy.ts";
+import { covers, implies, isExact, overlaps } from "./cover.ts";
+import type { Warning } from "./warning.ts";
+
+/** A rule, and the slug that its `match` leaves out if it is a connector's own. */
+interface Placed {
+  rule: Rule;
+  slug?: string;
+}
+
+/** The later rule's `match`, spelled as the earlier one would see it. */
+function matchFor(earlier: Placed, { rule, slug }: Placed): string[] {
+  if (earlier.slug || !slug) return rule.match;
+  return rule.match.map((one) => `${slug}.${one.startsWith("/") ? "*" : one}`);
+}
+
+function shadows(earlier: Placed, later: Placed): boolean {
+  const { match, conditions } = earlier.rule;
+  return (
+    conditions.every((wide) =>
+      later.rule.conditions.some((narrow) => implies(narrow, wide)),
+    ) && matchFor(earlier, later).every((one) => covers(match, one))
+  );
+}
+
+function undercuts(earlier: Placed, later: Placed): boolean {
+  if (earlier.rule.verdict !== "allow" || later.rule.verdict !== "block") {
+    return false;
+  }
+  const blocked = matchFor(earlier, later);
+  const overlapping = earlier.rule.match.filter((allowed) =>
+    blocked.some((one) => overlaps(allowed, one)),
+  );
+  if (!overlapping.every(isExact)) return true;
+  // The wildcard may be in a condition instead: `git *` above `git push*`.
+  return (
+    overlapping.length > 0 &&
+    earlier.rule.conditions.some((wide) =>
+      later.rule.conditions.some(
+        ({ arg, negate, patterns }) =>
+          arg === wide.arg &&
+          !negate &&
+          !wide.negate &&
+          !wide.kinds.includes("path") &&
+          patterns.some((one) => covers(wide.patterns, one)),
+      ),
+    )
+  );
+}
+
+function warningOf(later: Placed, above: Placed[]): Warning[] {
+  const { line } = later.rule;
+  const shadow = above.find((earlier) => shadows(earlier, later));
+  if (shadow) {
+    const message = `this rule is shadowed by the one on line ${shadow.rule.line}, which is tried first and fits the same calls. Move it above that one, or remove it.`;
+    return [{ line, code: "shadowed", message }];
+  }
+  const allow = above.find((earlier) => undercuts(earlier, later));
+  if (!allow) return [];
+  const message = `this block is below the wildcard allow on line ${allow.rule.line}, so a call that fits both runs. Move the block above it.`;
+  return [{ line, code: "block-below-allow", message }];
+}
+
+function inOrder(rules: Placed[], above: Placed[]): Warning[] {
+  return rules.flatMap((later, at) =>
+    warningOf(later, above.concat(rules.slice(0, at))),
+  );
+}
+
+/** A policy set is meant to override its connector's rules, so those two are not compared. */
+export function orderWarnings(policy: Policy): Warning[] {
+  const project = policy.rules.all.map((rule) => ({ rule }));
+  const own = [...policy.connectors].flatMap(([slug, { rules, sets }]) =>
+    [rules, ...sets.values()].map(({ all }) =>
+      all.map((rule) => ({ rule, slug })),
+    ),
+  );
+  return [
+    inOrder(project, []),
+    ...own.map((one) => inOrder(one, project)),
+  ].flat();
+}

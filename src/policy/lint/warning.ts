@@ -1,0 +1,13 @@
+export interface Warning {
+  line: number;
+  code:
+    | "shadowed"
+    | "block-below-allow"
+    | "never-fits"
+    | "glob-syntax"
+    | "folder-as-regex"
+    | "no-default-mode"
+    | "missing-set";
+  /** The cause and the fix. */
+  message: string;
+}

@@ -1,0 +1,46 @@
+import type { Call } from "../calls/call.ts";
+import type { Field } from "../config/yaml-field.ts";
+import { parseYaml } from "../config/yaml-file.ts";
+import { messageOf } from "../refusal.ts";
+import { readTrialCall } from "./trial.ts";
+import type { Verdict } from "./verdict.ts";
+
+export interface PolicyTest {
+  name?: string;
+  line: number;
+  call: Call;
+  expect: Verdict["verdict"];
+}
+
+function readCall(field: Field): Call {
+  const data = field.json();
+  try {
+    return readTrialCall(data);
+  } catch (error) {
+    throw field.refusal(messageOf(error));
+  }
+}
+
+function readTest(item: Field): PolicyTest {
+  const { name, call, expect } = item.keys(["name", "call", "expect"]);
+  if (!call || !expect) {
+    throw item.refusal(
+      "a test needs both call and expect. Write it as { call: { connector: gmail, action: send_email }, expect: ask }.",
+    );
+  }
+  return {
+    name: name?.text(),
+    line: item.line,
+    call: readCall(call),
+    expect: expect.choice(["allow", "ask", "block"]),
+  };
+}
+
+/** A list of tests, at the top or under `tests`. */
+export function parseTests(text: string, file: string): PolicyTest[] {
+  const top = parseYaml(text, file);
+  const list = top.isMap ? top.keys(["tests"]).tests : top;
+  const tests = list?.list().map(readTest) ?? [];
+  if (tests.length > 0) return tests;
+  throw top.refusal("there are no tests. Add one with call and expect.");
+}

@@ -1,0 +1,68 @@
+import { expect, it } from "vitest";
+import { lint } from "../../src/policy/lint/lint.ts";
+import { parsePolicy } from "../../src/policy/load.ts";
+
+const ruleOf =
+  (action) =>
+  (match, ...conditions) => ({ match, action, conditions });
+const [allow, ask, block] = ["always_run", "require_approval", "block"].map(
+  ruleOf,
+);
+const value = (match, more) => ({ arg: "a", match, ...more });
+const amount = (bounds) => ({ arg: "amount", ...bounds });
+
+function codesOf(data) {
+  const file = { policy: { default_mode: "risk" }, ...data };
+  return lint(parsePolicy(JSON.stringify(file), "p")).map(({ code }) => code);
+}
+
+it.each([
+  ["shadowed", [ask("a.*"), allow("a.get_*")]],
+  ["shadowed", [ask("/^a\\./"), allow("a.b", value("x"))]],
+  [
+    "shadowed",
+    [ask("a.b", amount({ gt: 100 })), ask("a.b", amount({ gte: 500 }))],
+  ],
+  [
+    "shadowed",
+    [allow("a.b", value("git *")), block("a.b", value("git push*"))],
+  ],
+  ["block-below-allow", [allow("a.*"), block("*.delete_*")]],
+  ["block-below-allow", [allow("a.*", value("x")), block("a.wipe")]],
+  [
+    "block-below-allow",
+    [allow("a.b", value("git *")), block("a.b", value(["rm *", "git push*"]))],
+  ],
+  ["never-fits", [block("send_email")]],
+  ["never-fits", [block("delete_*")]],
+  ["never-fits", [block("/^delete$/")]],
+  ["never-fits", [ask("a.b", amount({ gt: 5, lte: 5 }))]],
+  ["glob-syntax", [block("a.{b,c}")]],
+  ["glob-syntax", [block("a.b", value("v[0-9]"))]],
+  ["folder-as-regex", [allow("a.b", value("/tmp/"))]],
+])("warns of %s in case %#", (code, policies) => {
+  expect(codesOf({ policies })).toEqual([code]);
+});
+
+it.each([
+  [[block("*.delete_*"), allow("a.*")]],
+  [[allow("a.get_*"), block("a.delete_*")]],
+  [[allow("a.b", value("x")), ask("a.b")]],
+  [[allow("a.b", value("x")), block("a.b")]],
+  [[ask("a.b", amount({ gt: 500 })), ask("a.b", amount({ gte: 500 }))]],
+  [[allow("a.b", value("*.{ts,js}", { as: "path" }))]],
+  [[block("gmail*"), block("*delete*"), block("/wipe/")]],
+])("has nothing to say of sound case %#", (policies) => {
+  expect(codesOf({ policies })).toEqual([]);
+});
+
+it("looks at connectors, agents and the default", () => {
+  expect(
+    codesOf({
+      policy: {},
+      policies: [allow("a.get*")],
+      connectors: [{ slug: "a", policies: [block("get_secret"), ask("a.b")] }],
+      agents: { ada: { policy_sets: { a: "trusted" } } },
+    }),
+  ).toEqual(["no-default-mode", "shadowed", "never-fits", "missing-set"]);
+});
