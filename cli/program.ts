@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { visible } from "../src/cards/visible.ts";
 import { loadEnvFile } from "../src/config/env-file.ts";
+import { packageVersion } from "../src/config/shipped.ts";
 import { Refusal } from "../src/refusal.ts";
 import { addActCommands } from "./act.ts";
 import { addDemoCommand } from "./demo/index.ts";
@@ -26,6 +27,7 @@ const WITHOUT_ENV_FILE = ["mcp", "run"];
 function buildProgram(): Command {
   const program = new Command("desk")
     .description("Keeps a person in charge of AI agents.")
+    .version(packageVersion())
     .enablePositionalOptions()
     .showHelpAfterError("Run with --help for usage.")
     .hook("preAction", (_program, command) => {

@@ -6,7 +6,8 @@ import { build } from "rolldown";
 const clean = () => rmSync("dist", { recursive: true, force: true });
 
 clean();
-const { status } = spawnSync("npm", ["exec", "--no", "--", "tsc"], {
+// Not through `npm exec`, which looks elsewhere during a global install.
+const { status } = spawnSync("node_modules/.bin/tsc", {
   stdio: "inherit",
 });
 if (status !== 0) {

@@ -1,4 +1,4 @@
-// Makes a checkout ready to run: node scripts/setup.mjs [PROGRAM...]
+// Makes a checkout ready to run: node scripts/setup.mjs [--service | --package] [PROGRAM...]
 // Each step is skipped when its result is already there.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
@@ -20,9 +20,11 @@ function run(purpose, command) {
   process.exit(1);
 }
 
+const hasDependencies = () => existsSync("node_modules/typescript");
+
 function dependenciesAreCurrent() {
   return (
-    existsSync("node_modules/typescript") &&
+    hasDependencies() &&
     changedAt("node_modules/.package-lock.json") >=
       changedAt("package-lock.json")
   );
@@ -45,11 +47,17 @@ function hasOutsideRedis() {
 }
 
 const { values, positionals: programs } = parseArgs({
-  options: { service: { type: "boolean" } },
+  options: { service: { type: "boolean" }, package: { type: "boolean" } },
   allowPositionals: true,
 });
 if (values.service && !hasOutsideRedis()) programs.push("redis");
 
-if (!dependenciesAreCurrent()) run("Installing dependencies", INSTALL);
-if (!buildIsCurrent()) run("Building", "npm run --silent build");
+// With --package, npm itself is installing or packing. It has fetched the dependencies,
+// except for a global install from a git URL, where it leaves out the build's tools.
+const isInstalled = values.package
+  ? hasDependencies()
+  : dependenciesAreCurrent();
+if (!isInstalled) run("Installing dependencies", INSTALL);
+if (values.package || !buildIsCurrent())
+  run("Building", "npm run --silent build");
 programs.forEach(ensureProgram);

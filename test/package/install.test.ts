@@ -4,6 +4,7 @@ import {
   cpSync,
   mkdirSync,
   readdirSync,
+  readFileSync,
   renameSync,
   symlinkSync,
   writeFileSync,
@@ -18,6 +19,8 @@ import { freePort, printed } from "../support/redis.mjs";
 
 const NOT_SOURCE =
   /^(node_modules|dist|test|\.git|\.desk|\.programs|\.env|desk\.yaml|.*\.tgz)$/;
+
+const QUIETLY = ["--prefer-offline", "--no-audit", "--no-fund"];
 
 const AGENT = `import { CallRefused, DeskClient } from "decision-desk";
 
@@ -86,6 +89,20 @@ async function gitUrl() {
   return `git+${pathToFileURL(source)}`;
 }
 
+test("installed globally from a git URL, the command runs", {
+  timeout: 600_000,
+}, async () => {
+  const prefix = scratch();
+  const flags = ["--global", "--prefix", prefix, "--install-links", ...QUIETLY];
+  await run(prefix, "npm", "install", ...flags, await gitUrl());
+  const { version } = JSON.parse(
+    readFileSync(join(ROOT, "package.json"), "utf8"),
+  );
+  expect(await run(prefix, join(prefix, "bin/desk"), "--version")).toBe(
+    version,
+  );
+});
+
 test.each([
   ["npm pack", tarball],
   ["a git URL", gitUrl],
@@ -95,15 +112,7 @@ test.each([
   async (_, from) => {
     const cwd = scratch();
     writeFileSync(join(cwd, "package.json"), '{ "type": "module" }');
-    await run(
-      cwd,
-      "npm",
-      "install",
-      "--prefer-offline",
-      "--no-audit",
-      "--no-fund",
-      await from(),
-    );
+    await run(cwd, "npm", "install", ...QUIETLY, await from());
     writeFileSync(join(cwd, "agent.ts"), AGENT);
     await run(
       cwd,
