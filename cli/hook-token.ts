@@ -4,9 +4,11 @@ import { readCredentials } from "../adapters/agent/claude-code/credentials.ts";
 import {
   type Connection,
   connectionFrom,
+  send,
 } from "../adapters/agent/connection.ts";
 import { readList } from "../adapters/agent/findings.ts";
-import { readSettings } from "../src/config/settings.ts";
+import { readOwnerToken } from "../src/config/data-folder.ts";
+import { readSettings, type Settings } from "../src/config/settings.ts";
 import { tokens } from "../src/ledger/views.ts";
 import type { Desk } from "../src/operations/desk.ts";
 import { judge } from "../src/operations/judge.ts";
@@ -109,7 +111,25 @@ async function tryOut(connection: Connection): Promise<string[]> {
   }
 }
 
+/** A token made in this folder's own Redis would mean nothing to a desk that was started in another. */
+export async function refuseAnotherDesk({ url, dataDir, redisUrl }: Settings) {
+  if (redisUrl || readOwnerToken(dataDir)) return;
+  const reply = await send(
+    { url, token: "none" },
+    { method: "GET", path: "/healthz" },
+  ).catch(() => undefined);
+  if (reply?.body.status !== "ok") return;
+  throw new Refusal(
+    "conflict",
+    `The desk at ${url} was not started in this folder, so nothing was changed.
+If it runs on this machine, name its folder:  DESK_CONFIG=FOLDER/desk.yaml desk init --claude-code
+If it runs elsewhere, pipe an agent token to: desk hook claude-code --install --token-stdin
+For a second desk here, set DESK_PORT to a free port.`,
+  );
+}
+
 export async function obtainToken(options: TokenOptions, credentials: string) {
+  if (!options.tokenStdin) await refuseAnotherDesk(readSettings());
   const { token, notes, ...holder } = options.tokenStdin
     ? await pipedToken()
     : await withDesk((desk) => makeToken(desk, options, credentials));

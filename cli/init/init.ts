@@ -18,7 +18,7 @@ Next:
   desk init --claude-code  gates Claude Code in this project`;
 
 const NEXT_WITH_HOOK = `
-Run \`desk start\` before Claude Code: while the desk is down, no tool call runs.`;
+Keep \`desk start\` running: while the desk is down, no tool call runs.`;
 
 const NEXT_WITH_CHAT = `
 Ready. Run \`desk start\` (restart it if it is running), then \`desk demo\` for a first card.`;
@@ -56,6 +56,10 @@ export async function init(options: InitOptions): Promise<void> {
     SLACK_BOT_TOKEN: "",
     SLACK_APP_TOKEN: "",
   });
+  if (options.claudeCode) {
+    const { refuseAnotherDesk } = await import("../hook-token.ts");
+    await refuseAnotherDesk(settings);
+  }
   const dialogue = new Dialogue(options.json);
   const person = ensurePerson(dialogue, settings, options);
   const ignored = ignoreSecrets();

@@ -1,3 +1,5 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderFor } from "./folder.ts";
 
@@ -28,4 +30,27 @@ test("a policy that someone wrote stays in force", async () => {
   const { stdout } = await folder.desk(["init", "--claude-code"]);
   expect(stdout).toContain("policy.yaml, stays in force");
   expect(folder.read("desk.yaml")).toBe(team);
+});
+
+test("beside a desk that runs in another folder it writes nothing, and the fix that it names works", async () => {
+  const home = await folderFor();
+  await home.start();
+  const project = await folderFor(undefined, {
+    env: { DESK_PORT: home.env.DESK_PORT },
+  });
+  for (const command of [
+    ["init", "--claude-code"],
+    ["hook", "claude-code", "--install"],
+  ]) {
+    expect(await project.desk(command)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("DESK_CONFIG=FOLDER/desk.yaml"),
+    });
+    expect(readdirSync(project.dir)).toEqual([]);
+  }
+
+  const env = { DESK_CONFIG: join(home.dir, "desk.yaml") };
+  expect((await project.desk(["init", "--claude-code"], { env })).code).toBe(0);
+  expect(project.read(".claude/settings.local.json")).toContain("PreToolUse");
+  expect(home.read("desk.yaml")).toContain("policies/claude-code.yaml");
 });
