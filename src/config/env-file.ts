@@ -1,10 +1,13 @@
-import { existsSync, readFileSync } from "node:fs";
+import { statSync } from "node:fs";
 import { parseEnv } from "node:util";
+import { readTextFile } from "./text-file.ts";
 
 /** Adds the variables of `.env` that the environment does not set. */
 export function loadEnvFile(path = ".env"): void {
-  if (!existsSync(path)) return;
-  const saved = parseEnv(new TextDecoder().decode(readFileSync(path)));
+  const found = statSync(path, { throwIfNoEntry: false });
+  // A folder of this name is a Python environment.
+  if (!found || found.isDirectory()) return;
+  const saved = parseEnv(readTextFile(path));
   for (const [name, value] of Object.entries(saved)) {
     process.env[name] ??= value;
   }
