@@ -5,7 +5,7 @@ import {
   mkdirSync,
   readFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { shippedPolicy } from "../../src/config/shipped.ts";
 
@@ -34,13 +34,16 @@ managers: [${name}]
 `;
 }
 
-/** Copies a shipped policy into policies/ beside the team file, unless it is there. Gives the paths written. */
+/** Copies a shipped policy and its tests into policies/ beside the team file, unless it is there. Gives the paths written. */
 export function copyStarterPolicy(teamFile: string, name: string): string[] {
   const target = join(dirname(teamFile), "policies", name);
   if (existsSync(target)) return [];
   mkdirSync(dirname(target), { recursive: true });
-  copyFileSync(shippedPolicy(name), target);
-  return [target];
+  const files = [target, target.replace(/yaml$/, "test.yaml")].filter(
+    (file) => !existsSync(file),
+  );
+  for (const file of files) copyFileSync(shippedPolicy(basename(file)), file);
+  return files;
 }
 
 /** In a git checkout, keeps the tokens and the data out of commits. Gives the lines added. */

@@ -19,6 +19,9 @@ test.each([
     expect((await folder.desk(["doctor"])).stdout).toContain(
       "✓ Policy: policies/claude-code.yaml",
     );
+    expect(
+      (await folder.desk(["policy", "test", "policies/claude-code.yaml"])).code,
+    ).toBe(0);
   },
 );
 
