@@ -9,7 +9,7 @@ const KINDS = [
   "stall",
 ];
 
-function seededRandom(seed) {
+export function seededRandom(seed) {
   let state = Math.imul(seed + 1, 0x9e3779b1) >>> 0;
   return () => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;

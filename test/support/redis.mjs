@@ -41,10 +41,14 @@ export async function end(child, signal) {
   return child.exitCode;
 }
 
-/** A real Redis on loopback. With `durable` it syncs every write, and so survives `kill`. */
-export async function startRedis({ durable = false } = {}) {
+/**
+ * A real Redis on loopback. With `durable` it syncs every write, and so survives `kill`.
+ * With `socket` it listens on a path, which no other program can take while it is down.
+ */
+export async function startRedis({ durable = false, socket = false } = {}) {
   const dir = mkdtempSync(join(tmpdir(), "desk-redis-"));
-  const port = await freePort();
+  const port = socket ? 0 : await freePort();
+  const path = join(dir, "redis.sock");
   const flags = [
     "--port",
     port,
@@ -56,13 +60,14 @@ export async function startRedis({ durable = false } = {}) {
     "",
   ];
   if (durable) flags.push("--appendonly", "yes", "--appendfsync", "always");
+  if (socket) flags.push("--unixsocket", path);
   const redis = {
-    url: `redis://127.0.0.1:${port}`,
+    url: socket ? path : `redis://127.0.0.1:${port}`,
     port,
     dir,
     async start() {
       redis.child = spawn(findProgram("redis"), flags.map(String));
-      await printed(redis.child, /Ready to accept/);
+      await printed(redis.child, /ready to accept/i);
     },
     kill: () => end(redis.child, "SIGKILL"),
     async close() {

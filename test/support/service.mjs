@@ -60,6 +60,8 @@ export async function makeService({ team, policy, env = {} } = {}) {
   const children = [];
   const service = {
     dir,
+    /** The file that is run as `desk`. */
+    program: DESK,
     url: `http://127.0.0.1:${port}`,
     /** For a Redis client or BullMQ. */
     redis: env.REDIS_URL ?? join(dir, ".desk", "redis.sock"),
@@ -83,7 +85,7 @@ export async function makeService({ team, policy, env = {} } = {}) {
     writePolicy: (text) => service.write("policy.yaml", text),
 
     spawn(args, more) {
-      const child = spawn(process.execPath, [DESK, ...args], {
+      const child = spawn(process.execPath, [service.program, ...args], {
         cwd: dir,
         env: { ...service.env, ...more },
       });

@@ -1,0 +1,71 @@
+import { APPROVERS, CHANNELS, MANAGER, RULES } from "./team.mjs";
+
+const SURFACES = ["http", "slack", "discord"];
+
+/** Steps come one after another, and the moves within a step race. */
+function stepsOf(chance, quorum) {
+  const move = (action, person) => ({
+    action,
+    person,
+    surface: chance.pick(SURFACES),
+  });
+  const approvals = (count = quorum) =>
+    chance
+      .shuffled(APPROVERS)
+      .slice(0, count)
+      .map((person) => move("approve", person));
+  const denial = () => [move("deny", chance.pick(APPROVERS))];
+  const undo = () => [move("undo", MANAGER)];
+  const stale = () => approvals().map((one) => ({ ...one, isStale: true }));
+  const outsider = () => {
+    const one = move("approve", "dev");
+    const isStranger = one.surface !== "http" && chance.odds(0.5);
+    return isStranger ? { ...one, person: "stranger" } : one;
+  };
+  const twice = ([one]) => [one, move(one.action, one.person)];
+
+  const steps = chance.pick([
+    () => [approvals()],
+    () => [approvals()],
+    () => [approvals()],
+    () => [approvals(APPROVERS.length)],
+    () => [twice(approvals(1))],
+    () => [denial()],
+    () => [[...approvals(), ...denial()]],
+    () => [[...approvals(), { action: "cancel" }]],
+    () => [denial(), undo(), approvals()],
+    () => [denial(), undo(), stale()],
+    () => [approvals(), undo(), denial()],
+    () => [[outsider()]],
+  ])();
+  if (chance.odds(0.15)) steps[0].push(outsider());
+  return steps;
+}
+
+/** What the agent and the people will try to do with one call. */
+export function planOf(chance, number) {
+  const action = chance.odds(0.06)
+    ? "discount"
+    : chance.pick(["refund", "refund", "payout"]);
+  const { quorum } = RULES[action];
+  const racers = Array.from({ length: 1 + chance.below(3) }, (_, index) => ({
+    key: chance.odds(0.85) ? `${number}-${index}` : undefined,
+    namesHold: action === "discount" || chance.odds(0.5),
+  }));
+  return {
+    request: {
+      connector: `shop${chance.below(CHANNELS)}`,
+      action,
+      args: { order: `order-${number}`, amount: 1 + chance.below(50_000) },
+    },
+    quorum,
+    isQueued: chance.odds(0.12),
+    racers,
+    // An agent that waits collects at once, so only a slow one leaves time for an undo.
+    waits: chance.odds(0.7),
+    // These are decided around their deadline.
+    hesitation: action === "discount" ? 1500 + chance.below(2000) : 0,
+    steps: stepsOf(chance, quorum),
+    outcome: chance.pick([undefined, { ok: true }, { ok: false }]),
+  };
+}

@@ -1,0 +1,57 @@
+import { approvalsOf } from "./checks.mjs";
+
+const EXAMPLES = 3;
+
+/** Counts what the run came to, which shows that the checks had something to check. */
+export function tally(run) {
+  for (const call of run.calls.values()) {
+    for (const { surface } of call.moves) run.count(`moves by ${surface}`);
+    for (const hold of call.holds.values()) {
+      run.count("holds");
+      if (call.plan.isQueued) run.count("queued");
+      if (hold.round > 1) run.count("undone");
+      if (!call.releases.some((release) => release.hold === hold.id)) {
+        run.count(hold.status);
+        continue;
+      }
+      run.count("released");
+      const surfaces = new Set(
+        approvalsOf(call, hold).map((one) => one.surface),
+      );
+      if (surfaces.size === 1) run.count(`released by ${[...surfaces]}`);
+    }
+    run.count("cards", Object.values(call.cards).flat().length);
+  }
+}
+
+function violationLines(violations) {
+  const kinds = new Set(violations.map(({ kind }) => kind));
+  return [...kinds].flatMap((kind) => {
+    const found = violations.filter((one) => one.kind === kind);
+    const examples = found
+      .slice(0, EXAMPLES)
+      .map(({ detail }) => `    ${detail}`);
+    return [`  ${kind}: ${found.length}`, ...examples];
+  });
+}
+
+export function summaryOf({ counts, ledger, violations }) {
+  const n = (name) => counts[name] ?? 0;
+  const roles = ["api", "worker", "chat", "redis"];
+  const kills = roles.reduce((sum, role) => sum + n(`killed ${role}`), 0);
+  const each = (prefix, names) =>
+    names.map((name) => `${name} ${n(`${prefix} ${name}`)}`).join(", ");
+  const surfaces = ["http", "slack", "discord"];
+  return [
+    `Holds       ${n("holds")} (${n("queued")} from the queue, ${n("undone")} undone), with ${n("cards")} cards`,
+    `Endings     ${n("released")} released, ${n("denied")} denied, ${n("cancelled")} cancelled, ${n("expired")} expired, ${n("pending_approval")} pending, ${n("approved")} uncollected, ${n("used")} used unheard`,
+    `Moves       ${each("moves by", surfaces)}`,
+    `Released    on one surface's word alone: ${each("released by", surfaces)}`,
+    `Kills       ${kills} (${each("killed", roles)}), and ${n("dropped sockets")} drops of sockets`,
+    `Platforms   ${n("rate_limit")} 429s, ${n("server_error")} 500s, ${n("lost_reply")} lost replies`,
+    `Clients     ${n("hang-ups")} hang-ups, ${n("discarded answers")} lost replies`,
+    `Ledger      ${ledger}`,
+    `Violations  ${violations.length}`,
+    ...violationLines(violations),
+  ].join("\n");
+}

@@ -1,0 +1,55 @@
+export const AGENT = "shopkeeper";
+export const MANAGER = "lead";
+export const APPROVERS = [MANAGER, "cfo", "oncall"];
+/** `dev` is in the team file but approves nothing. The fakes' `stranger` is not in it at all. */
+export const PEOPLE = [...APPROVERS, "dev"];
+
+/** With this many, each channel fills at about the message a second that the real platforms allow. */
+export const CHANNELS = 16;
+export const RULES = {
+  refund: { quorum: 1, ttl: "24h" },
+  payout: { quorum: 2, ttl: "24h" },
+  discount: { quorum: 1, ttl: "3s" },
+};
+
+const numbers = [...Array(CHANNELS).keys()];
+const slackChannel = (number) => `C0SHOP${number}`;
+const discordChannel = (number) => `14000000000000002${10 + number}`;
+
+export function addChannels({ slack, discord }) {
+  for (const number of numbers) {
+    const add = (channels, id) =>
+      channels.set(id, { id, name: `shop${number}`, member: true });
+    add(slack.workspace.channels, slackChannel(number));
+    add(discord.guild.channels, discordChannel(number));
+  }
+}
+
+export function teamFile({ slack, discord }) {
+  const people = PEOPLE.map(
+    (name) =>
+      `  ${name}: { slack: ${slack.users[name]}, discord: "${discord.users[name]}", digest: off }`,
+  );
+  const channels = numbers.map(
+    (number) =>
+      `  shop${number}: { slack: ${slackChannel(number)}, discord: "${discordChannel(number)}" }`,
+  );
+  return `people:
+${people.join("\n")}
+managers: [${MANAGER}]
+channels:
+${channels.join("\n")}
+agents:
+  ${AGENT}: { max_open: 100000 }
+`;
+}
+
+export function policyFile() {
+  const rules = Object.entries(RULES).flatMap(([name, { quorum, ttl }]) =>
+    numbers.map(
+      (number) =>
+        `  - { match: shop${number}.${name}, action: require_approval, approvers: [${APPROVERS}], quorum: ${quorum}, ttl: ${ttl}, channel: shop${number} }`,
+    ),
+  );
+  return `policy: { default_mode: risk }\npolicies:\n${rules.join("\n")}\n`;
+}
