@@ -2,7 +2,7 @@ import type { HoldEvent } from "../calls/hold-events.ts";
 import type { PauseEvent } from "../calls/pauses.ts";
 import type { FindingEvent } from "../desk/finding.ts";
 import type { NoticeEvent } from "../desk/notice.ts";
-import { Refusal } from "../refusal.ts";
+import { messageOf, Refusal } from "../refusal.ts";
 import type { Proof } from "../team/actor.ts";
 import type { TokenEvent } from "../team/tokens.ts";
 
@@ -54,8 +54,25 @@ export interface Entry {
 
 export type RawEntry = [id: string, fields: string[]];
 
+/** Views can be rebuilt from the stream, but nothing rebuilds the stream. */
+export function damagedEntry(id: string, cause: unknown): Refusal {
+  return new Refusal(
+    "conflict",
+    `Ledger entry ${id} cannot be replayed (${messageOf(cause)}). Restore Redis from a backup made before it.`,
+    { cause },
+  );
+}
+
+function eventOf(id: string, json: string): LedgerEvent {
+  try {
+    return JSON.parse(json);
+  } catch (error) {
+    throw damagedEntry(id, error);
+  }
+}
+
 export function entryOf([id, [, format, , json = ""]]: RawEntry): Entry {
-  if (Number(format) === FORMAT) return { id, event: JSON.parse(json) };
+  if (Number(format) === FORMAT) return { id, event: eventOf(id, json) };
   throw new Refusal(
     "conflict",
     `Ledger entry ${id} is in format ${format}, and this release reads format ${FORMAT}. Upgrade Decision Desk.`,

@@ -1,6 +1,7 @@
 // Replays the stream and compares the result with the stored views. It is safe beside a running
 // service: a record that a new event touches during the comparison is left out of it.
 import { commit, type Step } from "./commit.ts";
+import { damagedEntry, type LedgerEvent } from "./events.ts";
 import { type Ledger, pairsOf } from "./ledger.ts";
 import { jsonOf, recordOf } from "./reader.ts";
 import { DIRECTORY_KEY, INDEX_PREFIX, indexesOf } from "./table.ts";
@@ -32,22 +33,30 @@ class Replay {
     for await (const { id: position, event } of ledger.entries(this.#from)) {
       this.events++;
       this.#from = `(${position}`;
-      for (const view of VIEWS) {
-        const id = view.idOf(event);
-        if (id === undefined) continue;
-        touched.add(id);
-        const records = this.at(view.key);
-        const before = recordOf(records.get(id) ?? "");
-        const record = view.evolve(before, event);
-        if (record === undefined) records.delete(id);
-        else records.set(id, jsonOf(record));
-        for (const [key] of indexesOf(view, before)) this.at(key).delete(id);
-        for (const [key, score] of indexesOf(view, record)) {
-          this.at(key).set(id, String(score));
-        }
+      try {
+        this.#apply(event, touched);
+      } catch (error) {
+        throw damagedEntry(position, error);
       }
     }
     return touched;
+  }
+
+  #apply(event: LedgerEvent, touched: Set<string>): void {
+    for (const view of VIEWS) {
+      const id = view.idOf(event);
+      if (id === undefined) continue;
+      touched.add(id);
+      const records = this.at(view.key);
+      const before = recordOf(records.get(id) ?? "");
+      const record = view.evolve(before, event);
+      if (record === undefined) records.delete(id);
+      else records.set(id, jsonOf(record));
+      for (const [key] of indexesOf(view, before)) this.at(key).delete(id);
+      for (const [key, score] of indexesOf(view, record)) {
+        this.at(key).set(id, String(score));
+      }
+    }
   }
 
   /** A mend of an index holds only while the records with that id are as replayed. */

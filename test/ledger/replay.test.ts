@@ -58,6 +58,33 @@ test.each([
   expect((await ask()).status).toBe("already_used");
 });
 
+test.each([
+  ["is not JSON", () => "{"],
+  ["is no event", () => "null"],
+  [
+    "uses an approval a second time",
+    (hold) => JSON.stringify({ type: "hold.used", hold, at: 1, pausesSeen: 0 }),
+  ],
+])("verify and rebuild name the entry that %s", async (_name, eventFor) => {
+  const { desk, redis, id } = await busyDesk();
+  const entry = await redis.xadd(
+    "desk:ledger",
+    "*",
+    "v",
+    "1",
+    "event",
+    eventFor(id),
+  );
+  for (const replay of [verify, rebuild]) {
+    await expect(replay(desk.ledger)).rejects.toMatchObject({
+      code: "conflict",
+      message: expect.stringContaining(
+        `Ledger entry ${entry} cannot be replayed`,
+      ),
+    });
+  }
+});
+
 test("verify finds nothing wrong while calls keep arriving", async () => {
   const { desk, ask, click } = await busyDesk();
   const traffic = (async () => {
