@@ -47,47 +47,66 @@ class Member {
     }
   }
 
-  async kill(signal = "SIGKILL") {
+  kill() {
+    return this.#end("SIGKILL");
+  }
+
+  #end(signal) {
     this.isUp = false;
-    await end(this.#child, signal);
+    return end(this.#child, signal);
   }
 
   async stop(signal) {
     this.#isWanted = false;
-    await this.kill(signal);
+    await this.#end(signal);
     await this.#watching;
   }
 }
 
-function redisMember(redis) {
-  return {
-    role: "redis",
-    isUp: true,
-    crashes: [],
-    async kill() {
-      this.isUp = false;
-      await redis.kill();
-      await redis.start();
-      this.isUp = true;
-    },
-  };
+/** The run's Redis, which stays away for `outage` ms when it is killed. */
+class RedisMember {
+  role = "redis";
+  isUp = true;
+  crashes = [];
+  #server;
+  #stopping = new AbortController();
+  #restarting;
+
+  constructor(server) {
+    this.#server = server;
+  }
+
+  kill(outage) {
+    this.#restarting = this.#restart(outage);
+    return this.#restarting;
+  }
+
+  async #restart(outage) {
+    this.isUp = false;
+    await this.#server.kill();
+    await sleep(outage, undefined, { signal: this.#stopping.signal });
+    await this.#server.start();
+    this.isUp = true;
+  }
+
+  /** Sees to it that no Redis starts after the run has ended. */
+  async stop() {
+    this.#stopping.abort();
+    await this.#restarting?.catch(() => {});
+  }
 }
 
-export function startCluster(service, redis) {
-  const desks = ROLES.map((role) => new Member(service, role));
-  const members = [...desks, redisMember(redis)];
+export function startCluster(service, server) {
+  const members = [
+    ...ROLES.map((role) => new Member(service, role)),
+    new RedisMember(server),
+  ];
+  const having = (role) => members.filter((one) => !role || one.role === role);
   return {
     members,
     isUp: () => members.every((one) => one.isUp),
-    apiUrls: () =>
-      desks
-        .filter((one) => one.role === "api" && one.isUp)
-        .map((one) => one.url),
+    apiUrls: () => having("api").flatMap((one) => (one.isUp ? one.url : [])),
     stop: (signal, role) =>
-      Promise.all(
-        desks
-          .filter((one) => !role || one.role === role)
-          .map((one) => one.stop(signal)),
-      ),
+      Promise.all(having(role).map((one) => one.stop(signal))),
   };
 }

@@ -2,7 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chanceOf } from "./chance.mjs";
 
 const FAULT_RATE = 0.01;
-const FAULTS = ["rate_limit", "server_error", "lost_reply"];
+/** A slow request leaves time for a kill, or for the hold to change, while its card is on the way. */
+const FAULTS = ["rate_limit", "server_error", "lost_reply", "delay", "stall"];
+/** Now and then one outlasts the lock on a job. */
+const REDIS_OUTAGES = [0, 0, 200, 500, 1000, 2000, 11_000];
 
 export function injectFaults(fakes, seed) {
   return Object.values(fakes).flatMap((fake) =>
@@ -11,6 +14,7 @@ export function injectFaults(fakes, seed) {
         rate: FAULT_RATE,
         seed: seed * FAULTS.length + index,
         retryAfter: 0,
+        ms: 400,
       }),
     ),
   );
@@ -35,7 +39,8 @@ export async function killAtRandom(run) {
     if (deck.length === 0) deck = chance.shuffled(run.cluster.members);
     const member = deck.pop();
     await run.until(() => member.isUp, `${member.role} to start again`);
-    restarts.push(member.kill().catch(run.abort));
+    const outage = chance.pick(REDIS_OUTAGES);
+    restarts.push(member.kill(outage).catch(run.abort));
     run.count(`killed ${member.role}`);
   }
   await Promise.all(restarts);
