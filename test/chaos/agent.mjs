@@ -2,35 +2,36 @@ import { AGENT } from "./team.mjs";
 
 const WAIT_SECONDS = 4;
 
+export function expiryOf({ plan: { lifetime } }) {
+  return lifetime && new Date(Date.now() + lifetime).toISOString();
+}
+
+function ask(run, call, key, fields, wait = 0) {
+  const body = { ...call.plan.request, ...fields };
+  const noteAnswer = ({ status, body: { execution_id: hold } }) => {
+    if (status === 200) call.releases.push({ hold, key, at: Date.now() });
+  };
+  const options = { token: run.tokens[AGENT], key, body };
+  return call.send("ask", `/v1/calls?wait=${wait}`, options, () => noteAnswer);
+}
+
+/** Not done in the first request, which would be refused if its `expires_at` passed during an outage. */
+export async function shortenHold(run, call) {
+  const { lifetime, isQueued, racers } = call.plan;
+  if (!lifetime || isQueued) return;
+  const fields = { execution_id: call.hold, expires_at: expiryOf(call) };
+  await ask(run, call, racers[0].key, fields);
+}
+
 /** One of the copies of an agent that race to make the same call. */
 async function race(run, call, { key, namesHold }, people) {
-  let hold;
-  async function ask(wait) {
-    const body = {
-      ...call.plan.request,
-      ...(namesHold && { execution_id: hold }),
-    };
-    const options = { token: run.tokens[AGENT], key, body };
-    const noteAnswer = (answer) => {
-      if (answer.status !== 200) return;
-      call.releases.push({
-        hold: answer.body.execution_id,
-        key,
-        at: Date.now(),
-      });
-    };
-    const path = `/v1/calls?wait=${wait}`;
-    const answer = await call.send("ask", path, options, () => noteAnswer);
-    hold ??= answer.body.execution_id;
-    return answer.status;
-  }
-
-  let status = await ask(0);
-  while (status === 202 && call.plan.waits && !people.areDone)
-    status = await ask(WAIT_SECONDS);
+  let answer = await ask(run, call, key);
+  const named = namesHold ? { execution_id: answer.body.execution_id } : {};
+  while (answer.status === 202 && call.plan.waits && !people.areDone)
+    answer = await ask(run, call, key, named, WAIT_SECONDS);
   await people.done;
   // Whatever it was told: a denial may have been undone, and a release must not come again.
-  await ask(0);
+  await ask(run, call, key, named);
 }
 
 export async function askOverHttp(run, call, done) {

@@ -30,7 +30,7 @@ export class Call {
 
   hear(statement) {
     if (this.told.length === 0) this.#run.held += 1;
-    this.told.push(statement);
+    this.told.push({ ...statement, at: Date.now() });
   }
 
   /** `source` says what kind of request it is. `note` is as for `insist`. */

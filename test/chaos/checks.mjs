@@ -177,6 +177,7 @@ export function violationsOf(call) {
     [...new Set(check(call))].map((what) => ({
       kind,
       detail: `${call.name}: ${what}`,
+      record: call,
     })),
   );
 }

@@ -2,7 +2,7 @@
 import { Command, InvalidArgumentError } from "commander";
 import { play } from "./run.mjs";
 import { newRun } from "./stage.mjs";
-import { summaryOf } from "./summary.mjs";
+import { saveRecords, summaryOf } from "./summary.mjs";
 
 const atLeast = (least) => (text) => {
   if (/^\d{1,7}$/.test(text) && Number(text) >= least) return Number(text);
@@ -28,7 +28,9 @@ setInterval(() => console.error(`${seconds()} s: ${run.held} holds`), 30_000);
 try {
   const result = await play(run);
   console.log(`Seed ${options.seed}, ${seconds()} s\n${summaryOf(result)}`);
-  process.exit(result.violations.length > 0 ? 1 : 0);
+  if (result.violations.length === 0) process.exit(0);
+  console.log(`The clients' records are in ${saveRecords(result.violations)}`);
+  process.exit(1);
 } catch (error) {
   console.error(`Seed ${options.seed}, after ${run.held} holds:`, error);
   process.exit(1);

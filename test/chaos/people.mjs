@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { shortenHold } from "./agent.mjs";
 import { AGENT, APPROVERS, MANAGER } from "./team.mjs";
 
 const LABELS = { approve: "Approve", deny: "Deny", undo: "Undo" };
@@ -30,6 +31,7 @@ export class People {
   async decide() {
     const call = this.#call;
     await this.#run.until(() => this.#findHold(), `a hold for ${call.name}`);
+    await shortenHold(this.#run, call);
     await sleep(call.plan.hesitation);
     let hold = await this.#read();
     for (const step of call.plan.steps) hold = await this.#take(step, hold);
@@ -42,7 +44,7 @@ export class People {
       const [card] = Object.values(this.#run.cards).flatMap((one) =>
         one.of(call),
       );
-      if (card) call.hear(card);
+      if (card) call.hear({ ...card, message: undefined });
     }
     return call.hold;
   }

@@ -1,4 +1,4 @@
-import { APPROVERS, CHANNELS, MANAGER, RULES } from "./team.mjs";
+import { APPROVERS, CHANNELS, MANAGER, QUORUMS } from "./team.mjs";
 
 const SURFACES = ["http", "slack", "discord"];
 
@@ -44,13 +44,12 @@ function stepsOf(chance, quorum) {
 
 /** What the agent and the people will try to do with one call. */
 export function planOf(chance, number) {
-  const action = chance.odds(0.06)
-    ? "discount"
-    : chance.pick(["refund", "refund", "payout"]);
-  const { quorum } = RULES[action];
+  const action = chance.pick(["refund", "refund", "payout"]);
+  const quorum = QUORUMS[action];
+  const isBrief = chance.odds(0.08);
   const racers = Array.from({ length: 1 + chance.below(3) }, (_, index) => ({
     key: chance.odds(0.85) ? `${number}-${index}` : undefined,
-    namesHold: action === "discount" || chance.odds(0.5),
+    namesHold: isBrief || chance.odds(0.5),
   }));
   return {
     request: {
@@ -63,8 +62,9 @@ export function planOf(chance, number) {
     racers,
     // An agent that waits collects at once, so only a slow one leaves time for an undo.
     waits: chance.odds(0.7),
-    // These are decided around their deadline.
-    hesitation: action === "discount" ? 1500 + chance.below(2000) : 0,
+    // A brief hold is decided around its deadline.
+    lifetime: isBrief ? 3000 : undefined,
+    hesitation: isBrief ? 1500 + chance.below(2000) : 0,
     steps: stepsOf(chance, quorum),
     outcome: chance.pick([undefined, { ok: true }, { ok: false }]),
   };

@@ -1,4 +1,5 @@
 import { Queue, Worker } from "bullmq";
+import { expiryOf } from "./agent.mjs";
 import { statementOf } from "./call.mjs";
 import { AGENT } from "./team.mjs";
 
@@ -30,7 +31,12 @@ export function startRuntime(run) {
   return {
     ask(call) {
       const { request, racers } = call.plan;
-      const data = { ...request, agent: AGENT, execution_id: call.name };
+      const data = {
+        ...request,
+        agent: AGENT,
+        execution_id: call.name,
+        expires_at: expiryOf(call),
+      };
       return Promise.all(
         racers.map(() => intake.add("pending_approval", data)),
       );

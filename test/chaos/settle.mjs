@@ -6,8 +6,8 @@ import { MANAGER } from "./team.mjs";
 const READERS = 16;
 /** Workers may still be on their way to mending these. */
 const PASSING = ["card untrue", "answer lost"];
-/** A hold that expires this soon would change between two looks. */
-const SOON = 60_000;
+/** A hold that expires this soon could do so after the workers have stopped. The others last a day. */
+const SOON = 3_600_000;
 const PATIENCE = 90_000;
 
 export function hearCards(run) {

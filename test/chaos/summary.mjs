@@ -1,3 +1,6 @@
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { approvalsOf } from "./checks.mjs";
 
 const EXAMPLES = 3;
@@ -54,4 +57,16 @@ export function summaryOf({ counts, ledger, violations }) {
     `Violations  ${violations.length}`,
     ...violationLines(violations),
   ].join("\n");
+}
+
+/** Timing is not seeded, so a violation may not come again. Gives the path of a file with all that is known of each. */
+export function saveRecords(violations) {
+  const path = join(
+    mkdtempSync(join(tmpdir(), "desk-chaos-")),
+    "violations.json",
+  );
+  const plain = (_, value) =>
+    value instanceof Map ? [...value.values()] : value;
+  writeFileSync(path, JSON.stringify(violations, plain, 2));
+  return path;
 }

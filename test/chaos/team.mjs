@@ -6,11 +6,7 @@ export const PEOPLE = [...APPROVERS, "dev"];
 
 /** With this many, each channel fills at about the message a second that the real platforms allow. */
 export const CHANNELS = 16;
-export const RULES = {
-  refund: { quorum: 1, ttl: "24h" },
-  payout: { quorum: 2, ttl: "24h" },
-  discount: { quorum: 1, ttl: "3s" },
-};
+export const QUORUMS = { refund: 1, payout: 2 };
 
 const numbers = [...Array(CHANNELS).keys()];
 const slackChannel = (number) => `C0SHOP${number}`;
@@ -45,10 +41,10 @@ agents:
 }
 
 export function policyFile() {
-  const rules = Object.entries(RULES).flatMap(([name, { quorum, ttl }]) =>
+  const rules = Object.entries(QUORUMS).flatMap(([name, quorum]) =>
     numbers.map(
       (number) =>
-        `  - { match: shop${number}.${name}, action: require_approval, approvers: [${APPROVERS}], quorum: ${quorum}, ttl: ${ttl}, channel: shop${number} }`,
+        `  - { match: shop${number}.${name}, action: require_approval, approvers: [${APPROVERS}], quorum: ${quorum}, channel: shop${number} }`,
     ),
   );
   return `policy: { default_mode: risk }\npolicies:\n${rules.join("\n")}\n`;
