@@ -38,7 +38,7 @@ test("no promise is broken while each process and Redis is killed", {
 test("a build whose commit ignores rival writes is caught", {
   timeout,
 }, async () => {
-  const { violations } = await short({ holds: 40, kills: 0, breakGuard: true });
+  const { violations } = await short({ holds: 60, kills: 0, breakGuard: true });
   const kinds = violations.map(({ kind }) => kind);
   expect(kinds).toContainEqual(
     expect.stringMatching(/^(held|released) twice$/),

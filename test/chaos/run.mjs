@@ -22,7 +22,7 @@ async function playCall(run) {
 
 /** Calls keep coming until there have been enough of them, and the last blow has fallen. */
 async function storm(run) {
-  const { holds, seed } = run.options;
+  const { holds, kills, seed } = run.options;
   const faults = injectFaults(run.fakes, seed);
   run.isStormy = true;
   let areBlowsOver = false;
@@ -33,7 +33,9 @@ async function storm(run) {
   const play = async () => {
     while (run.calls.size < holds || !areBlowsOver) await playCall(run);
   };
-  const atOnce = Math.min(Math.ceil(holds / 4), MOST_AT_ONCE);
+  // Kills fall between the holds, so these must not all open together.
+  const waves = kills > 0 ? 4 : 1;
+  const atOnce = Math.min(Math.ceil(holds / waves), MOST_AT_ONCE);
   await Promise.all([strike(), ...Array.from({ length: atOnce }, play)]);
   run.isStormy = false;
   for (const fault of faults) {

@@ -47,5 +47,10 @@ export function policyFile() {
         `  - { match: shop${number}.${name}, action: require_approval, approvers: [${APPROVERS}], quorum: ${quorum}, channel: shop${number} }`,
     ),
   );
-  return `policy: { default_mode: risk }\npolicies:\n${rules.join("\n")}\n`;
+  // An approval that lapsed after the workers had stopped would leave its card behind.
+  return `policy: { default_mode: risk }
+approvals: { collect_within: 24h }
+policies:
+${rules.join("\n")}
+`;
 }
