@@ -14,11 +14,26 @@ export function word<const T extends readonly [string, ...string[]]>(words: T) {
   );
 }
 
-export const isoTime = z.iso
-  .datetime({
-    offset: true,
-    error: "must be an ISO time with its zone, like 2027-01-15T09:00:00Z",
-  })
+/** Python and SQL put a space before the time, and `date +%z` no colon in the offset. */
+function inStrictForm(value: unknown) {
+  if (typeof value !== "string" || value.length > 40) return value;
+  return value
+    .toUpperCase()
+    .replace(/(?<=^[\d-]{10}) /, "T")
+    .replace(
+      /(?<=T.*) ?([+-]\d\d):?(\d\d)?$/,
+      (_all, hours, minutes = "00") => `${hours}:${minutes}`,
+    );
+}
+
+export const isoTime = z
+  .preprocess(
+    inStrictForm,
+    z.iso.datetime({
+      offset: true,
+      error: "must be an ISO time with its zone, like 2027-01-15T09:00:00Z",
+    }),
+  )
   .transform(Date.parse);
 
 /** The name of an agent or a source. It becomes part of queue names and addresses. */

@@ -6,6 +6,16 @@ import type { Json } from "./call.ts";
 export const MAX_CALL_BYTES = 1024 * 1024;
 export const MAX_DEPTH = 32;
 
+/** More than fit in a call. A longer text of `{},` would take twenty times its size to hold. */
+const MAX_VALUES = 600_000;
+
+const SYNTAX_FAULTS: Record<string, string> = {
+  InvalidCommentToken: "a comment",
+  PropertyNameExpected: "a comma too many, or a key without double quotes,",
+  ValueExpected: "a comma too many, or a missing value,",
+  InvalidSymbol: "text without double quotes around it",
+};
+
 const LONE_SURROGATE = /\p{Cs}/u;
 
 function refuse(path: JSONPath, problem: string): never {
@@ -20,7 +30,16 @@ function checkText(text: string, path: () => JSONPath): void {
 
 function check(text: string): void {
   const open: Set<string>[] = [];
+  let values = 0;
+  const count = () => {
+    if (++values <= MAX_VALUES) return;
+    throw new Refusal(
+      "too_large",
+      `The JSON is over the limit of ${MAX_VALUES} values.`,
+    );
+  };
   const begin = () => {
+    count();
     if (open.push(new Set()) <= MAX_DEPTH) return;
     throw new Refusal(
       "invalid",
@@ -42,6 +61,7 @@ function check(text: string): void {
       keys?.add(key);
     },
     onLiteralValue(value, offset, length, _line, _column, path) {
+      count();
       if (typeof value === "string") checkText(value, path);
       if (typeof value !== "number") return;
       if (isSafeNumber(text.slice(offset, offset + length))) return;
@@ -49,9 +69,12 @@ function check(text: string): void {
     },
     onError(code, _offset, _length, line, column) {
       const place = `line ${line + 1}, column ${column + 1}`;
+      const name = printParseErrorCode(code);
+      const fault =
+        SYNTAX_FAULTS[name] ?? name.replace(/\B[A-Z]/g, " $&").toLowerCase();
       throw new Refusal(
         "invalid",
-        `This is not valid JSON: ${printParseErrorCode(code)} at ${place}.`,
+        `This is not valid JSON: ${fault} at ${place}.`,
       );
     },
   };

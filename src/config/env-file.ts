@@ -1,14 +1,33 @@
 import { statSync } from "node:fs";
 import { parseEnv } from "node:util";
+import { Refusal } from "../refusal.ts";
 import { readTextFile } from "./text-file.ts";
 
+const OURS =
+  /^(?:DESK_[A-Z_]+|REDIS_URL|(?:SLACK|DISCORD)_[A-Z_]+|LOG_LEVEL)\b/i;
+
+/** Node reads a line that is no assignment as the start of the next name, and both would be lost. */
+function assignmentsIn(text: string, path: string): string {
+  const lines = text.split(/\r\n?|\n/);
+  for (const [index, line] of lines.entries()) {
+    const [name] = OURS.exec(line.trim()) ?? [];
+    if (!name || /^\s*\w+\s*=/.test(line)) continue;
+    throw new Refusal(
+      "invalid",
+      `${path}:${index + 1}: ${name} has no = after it. Write it as ${name}=value.`,
+    );
+  }
+  return lines.join("\n");
+}
+
 /** Adds the variables of `.env` that the environment does not set. */
-export function loadEnvFile(path = ".env"): void {
+export function loadEnvFile(path = ".env", env = process.env): void {
   const found = statSync(path, { throwIfNoEntry: false });
   // A folder of this name is a Python environment.
   if (!found || found.isDirectory()) return;
-  const saved = parseEnv(readTextFile(path));
-  for (const [name, value] of Object.entries(saved)) {
-    process.env[name] ??= value;
+  const saved = parseEnv(assignmentsIn(readTextFile(path), path));
+  for (const [key, value] of Object.entries(saved)) {
+    const name = key.replace(/^.*\n\s*(?:export )?/s, "").trim();
+    env[OURS.test(name) ? name.toUpperCase() : name] ??= value;
   }
 }

@@ -18,7 +18,11 @@ const FIXES: Partial<Record<YAMLError["code"], string>> = {
   BAD_ALIAS: ADD_QUOTES,
 };
 
-function causeOf(error: YAMLError): string {
+function causeOf(error: YAMLError, line: string): string {
+  if (line.startsWith("```")) return "this is a Markdown fence. Remove it.";
+  if (line.includes("\u00a0")) {
+    return "this line has a no-break space, as text from a web page does. Type its spaces again.";
+  }
   if (error.code === "MULTIPLE_DOCS") {
     return "a second YAML document starts here. Remove the `---`.";
   }
@@ -34,7 +38,8 @@ function causeOf(error: YAMLError): string {
  */
 export function parseYaml(text: string, file: string): Field {
   const lines = new LineCounter();
-  const document = parseDocument(text.replace(/\r\n?/g, "\n"), {
+  const plain = text.replace(/\r\n?/g, "\n");
+  const document = parseDocument(plain, {
     schema: "failsafe",
     lineCounter: lines,
     prettyErrors: false,
@@ -56,7 +61,10 @@ export function parseYaml(text: string, file: string): Field {
     },
   });
   const [error] = document.errors;
-  if (error) throw refuse(error.pos[0], causeOf(error));
+  if (error) {
+    const [at] = error.pos;
+    throw refuse(at, causeOf(error, plain.split("\n")[lineAt(at) - 1] ?? ""));
+  }
 
   const source = { file, document, lineAt };
   return new Field(source, document.contents, "the file", 1);

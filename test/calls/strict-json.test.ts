@@ -16,6 +16,7 @@ test.each([
   ['{"a":\u00a01}', "not valid JSON"],
   ['{"a":01}', "not valid JSON"],
   ["", "not valid JSON"],
+  [`[${"{},".repeat(600_000)}{}]`, "limit of 600000 values"],
   [nested(33), "32 levels"],
   [nested(400_000), "32 levels"],
 ])("bad JSON %# is refused with its place", (text, message) => {

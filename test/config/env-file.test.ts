@@ -1,17 +1,41 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { loadEnvFile } from "../../src/config/env-file.ts";
-import { scratch } from "../adapters/agent/bin.ts";
 
-test("a folder named .env is left alone", () => {
-  const path = join(scratch(), ".env");
-  mkdirSync(path);
-  expect(() => loadEnvFile(path)).not.toThrow();
+function load(content, env = {}) {
+  const dir = mkdtempSync(join(tmpdir(), "desk-env-"));
+  onTestFinished(() => rmSync(dir, { recursive: true }));
+  writeFileSync(join(dir, ".env"), content);
+  loadEnvFile(join(dir, ".env"), env);
+  return env;
+}
+
+it.each([
+  "\ufeffDESK_PORT=1\r\n\r\nLOG_LEVEL=warn\r\n",
+  "DESK_PORT=1\rLOG_LEVEL=warn",
+  "export DESK_PORT='1'\nlog_level = \"warn\" # quiet",
+  "My settings\nDESK_PORT=1\n[logs]\nexport LOG_LEVEL=warn",
+])("reads %j", (text) => {
+  expect(load(text)).toEqual({ DESK_PORT: "1", LOG_LEVEL: "warn" });
 });
 
-test("a .env that cannot be read is refused by name, with the fix", () => {
-  const path = join(scratch(), ".env");
-  writeFileSync(path, "\uFEFFDESK_PORT=7421", "utf16le");
-  expect(() => loadEnvFile(path)).toThrow(/\.env: .*Save it as UTF-8/);
+it("lets the environment win", () => {
+  expect(load("DESK_PORT=1", { DESK_PORT: "2" })).toEqual({ DESK_PORT: "2" });
+});
+
+it("refuses a setting that it would lose", () => {
+  expect(() => load("\nREDIS_URL: redis://a?db=1")).toThrow(
+    /:2: REDIS_URL has no =/,
+  );
+  expect(() => load(Buffer.from("\ufeffDESK_PORT=1", "utf16le"))).toThrow(
+    /UTF-8/,
+  );
+});
+
+it("leaves a folder named .env alone", () => {
+  const env = {};
+  loadEnvFile(tmpdir(), env);
+  expect(env).toEqual({});
 });

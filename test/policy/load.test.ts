@@ -39,6 +39,9 @@ describe("a policy with a fault", () => {
       "policy: { default_mode: risk }\n---\npolicies: []",
       /^p.yaml:2: a second/,
     ],
+    ["```yaml\npolicy: { default_mode: risk }\n```", /^p.yaml:1: .*fence/],
+    ["policy:\u00a0{ default_mode: risk }", /^p.yaml:1: .*no-break space/],
+    ["policy:{default_mode: risk}", /^p.yaml:1: .*space after its colon/],
     ["# nothing yet\n", /^p.yaml:1: the policy is empty/],
   ])("is refused with its line and fix: %#", (text, message) => {
     expect(() => load(text)).toThrow(message);

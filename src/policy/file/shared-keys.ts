@@ -41,6 +41,11 @@ export function sharedKeys<Key extends string>(
         `${quoted(name)} is indented with something other than spaces. Indent it with spaces.`,
       );
     }
+    if (name.includes(":")) {
+      throw field.refusal(
+        `${quoted(name)} is read as one key. Put a plain space after its colon, not a no-break space.`,
+      );
+    }
     const home = HOMES.get(name);
     if (home) {
       throw field.refusal(
