@@ -26,6 +26,8 @@ export type Effect = (batch: Batch) => Promise<unknown>;
 
 export const GROUP = "effects";
 const BATCH = 200;
+/** Each batch costs Redis three syncs to disk, which a waiting agent would queue behind. */
+const REST_BETWEEN_BATCHES = 25;
 /** Entries that a consumer has held this long were left by one that died or failed. */
 const ABANDONED_AFTER = 5 * SECOND;
 
@@ -53,7 +55,9 @@ export class Follower {
   async #follow(): Promise<void> {
     while (!this.#isClosed) {
       try {
-        await this.#handle((await this.#reclaim()) ?? (await this.#readNew()));
+        const entries = (await this.#reclaim()) ?? (await this.#readNew());
+        await this.#handle(entries);
+        if (entries.length < BATCH) await sleep(REST_BETWEEN_BATCHES);
       } catch (err) {
         if (this.#isClosed) return;
         if (messageOf(err).startsWith("NOGROUP")) {

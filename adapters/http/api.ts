@@ -9,6 +9,8 @@ import { Refusal } from "../../src/refusal.ts";
 import type { TokenActor } from "../../src/team/actor.ts";
 import { hashOfSecret } from "../../src/team/tokens.ts";
 
+export const CALLS = "/v1/calls";
+
 export function actorOf({ headers }: FastifyRequest): TokenActor {
   const secret = /^Bearer +(\S+) *$/i.exec(headers.authorization ?? "")?.[1];
   if (!secret) {
@@ -36,9 +38,16 @@ function parseBody(body: Buffer) {
 
 /** Sets up a scope for the token routes: authentication first, then strict JSON and the schemas. */
 export function apiScope(app: FastifyInstance, desk: Desk) {
+  const seenValid = new Set<string>();
   // Nobody without a token gets a body read, or learns what is wrong with one.
   app.addHook("onRequest", async (request) => {
-    await identify(desk, actorOf(request));
+    const actor = actorOf(request);
+    // This saves a trip to Redis before every tool call. `requestCall` reads the token afresh.
+    const isCall =
+      request.method === "POST" && request.routeOptions.url === CALLS;
+    if (isCall && seenValid.has(actor.token)) return;
+    await identify(desk, actor);
+    seenValid.add(actor.token);
   });
   // Any content type: `curl -d` calls JSON a form, and no browser can add the token by itself.
   app.removeAllContentTypeParsers();

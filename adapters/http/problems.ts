@@ -50,6 +50,9 @@ export function problemHandler(desk: Desk) {
       return sendProblem(reply, HTTP_STATUS[code], message);
     }
     if (error.code === "FST_ERR_CTP_BODY_TOO_LARGE") {
+      // If we hung up, a client that is still sending would see a broken pipe and not this answer.
+      reply.removeHeader("connection");
+      request.raw.resume();
       const limit = request.routeOptions.bodyLimit / 2 ** 20;
       return sendProblem(
         reply,

@@ -1,4 +1,5 @@
 import { toolOf } from "../calls/call.ts";
+import { asOf } from "../calls/deadlines.ts";
 import { decisiveFirst } from "../calls/decisive.ts";
 import type { Hold } from "../calls/hold.ts";
 import type { HoldView } from "../calls/hold-view.ts";
@@ -87,30 +88,12 @@ function buttonsOf({ hold, undoable }: HoldView): Button[] {
   }));
 }
 
-/** The job that records an expiry or a lapse may be late. The card is not. */
-export function asOf(view: HoldView, now: number): HoldView {
-  const { hold } = view;
-  const { state } = hold;
-  if (state.status === "pending" && now >= hold.expiresAt) {
-    return {
-      ...view,
-      undoable: false,
-      hold: { ...hold, state: { status: "expired", at: hold.expiresAt } },
-    };
-  }
-  if (state.status === "approved" && now >= state.approval.validUntil) {
-    return {
-      ...view,
-      undoable: false,
-      hold: { ...hold, state: { ...state, status: "lapsed" } },
-    };
-  }
-  return view;
-}
-
 export function cardOf(stored: HoldView, now: number): Card {
-  const view = asOf(stored, now);
-  const { hold, args, url } = view;
+  // The job that records an expiry or a lapse may be late. The card is not.
+  const hold = asOf(stored.hold, now);
+  const undoable = stored.undoable && hold.state === stored.hold.state;
+  const view = { ...stored, hold, undoable };
+  const { args, url } = view;
   const { reason } = hold.ruling;
   const { words, tone } = HEADLINES[hold.state.status];
   const isPending = hold.state.status === "pending";

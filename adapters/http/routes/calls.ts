@@ -9,7 +9,7 @@ import {
 import type { Desk } from "../../../src/operations/desk.ts";
 import { listOwnHolds, readHold } from "../../../src/operations/read-hold.ts";
 import { requestCall } from "../../../src/operations/request-call.ts";
-import { type Api, actorOf } from "../api.ts";
+import { type Api, actorOf, CALLS } from "../api.ts";
 import { problem } from "../problems.ts";
 import { holdJson, holdShape } from "../shapes.ts";
 import { whilePending } from "../waiting.ts";
@@ -43,7 +43,7 @@ const querystring = z.object({
 
 export function callRoutes(api: Api, desk: Desk, tail: Tail): void {
   api.post(
-    "/v1/calls",
+    CALLS,
     {
       schema: {
         summary: "Ask whether a call may run. Only a 200 means yes",
@@ -85,7 +85,7 @@ export function callRoutes(api: Api, desk: Desk, tail: Tail): void {
   );
 
   api.get(
-    "/v1/calls",
+    CALLS,
     {
       schema: {
         summary: "List this agent's pending and approved holds",
