@@ -20,6 +20,16 @@ const PROGRAMS = {
     apt: "chromium",
     brew: "--cask google-chrome",
   },
+  postgres: {
+    commands: ["initdb"],
+    elsewhere: [18, 17, 16, 15, 14].flatMap((version) => [
+      `/usr/lib/postgresql/${version}/bin/initdb`,
+      `/opt/homebrew/opt/postgresql@${version}/bin/initdb`,
+    ]),
+    apt: "postgresql",
+    brew: "postgresql@17",
+    conda: "postgresql",
+  },
   python: {
     commands: ["python3"],
     apt: "python3",

@@ -1,4 +1,4 @@
-// Makes a checkout ready to run: node scripts/setup.mjs [--service | --package] [PROGRAM...]
+// Makes a checkout ready to run: node scripts/setup.mjs [--service | --package | --bench] [PROGRAM...]
 // Each step is skipped when its result is already there.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { parseArgs, parseEnv } from "node:util";
 import { ensureProgram } from "./programs.mjs";
 
-const INSTALL =
-  "npm ci --global=false --prefix . --include=dev --ignore-scripts";
+const install = (folder) =>
+  `npm ci --global=false --prefix ${folder} --include=dev --ignore-scripts`;
 
 const changedAt = (path) =>
   statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -20,15 +20,9 @@ function run(purpose, command) {
   process.exit(1);
 }
 
-const hasDependencies = () => existsSync("node_modules/typescript");
-
-function dependenciesAreCurrent() {
-  return (
-    hasDependencies() &&
-    changedAt("node_modules/.package-lock.json") >=
-      changedAt("package-lock.json")
-  );
-}
+const followsLock = (folder) =>
+  changedAt(join(folder, "node_modules/.package-lock.json")) >=
+  changedAt(join(folder, "package-lock.json"));
 
 function buildIsCurrent() {
   const builtAt = changedAt("dist/cli/main.js");
@@ -47,17 +41,23 @@ function hasOutsideRedis() {
 }
 
 const { values, positionals: programs } = parseArgs({
-  options: { service: { type: "boolean" }, package: { type: "boolean" } },
+  options: {
+    service: { type: "boolean" },
+    package: { type: "boolean" },
+    bench: { type: "boolean" },
+  },
   allowPositionals: true,
 });
 if (values.service && !hasOutsideRedis()) programs.push("redis");
 
 // With --package, npm itself is installing or packing. It has fetched the dependencies,
 // except for a global install from a git URL, where it leaves out the build's tools.
-const isInstalled = values.package
-  ? hasDependencies()
-  : dependenciesAreCurrent();
-if (!isInstalled) run("Installing dependencies", INSTALL);
+const isInstalled =
+  existsSync("node_modules/typescript") && (values.package || followsLock("."));
+if (!isInstalled) run("Installing dependencies", install("."));
+if (values.bench && !followsLock("bench")) {
+  run("Installing the benchmarks' peers", install("bench"));
+}
 if (values.package || !buildIsCurrent())
   run("Building", "npm run --silent build");
 programs.forEach(ensureProgram);
