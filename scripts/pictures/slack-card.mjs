@@ -14,6 +14,7 @@ const STYLE = `
   pre { margin: 4px 0; padding: 8px; border-radius: 4px; white-space: pre-wrap }
   a { color: #1264a3 }
   .user { padding: 0 2px; border-radius: 3px; background: #e8f5fa; color: #1264a3 }
+  .rich_text { white-space: pre-wrap }
   .context { color: #616061; font-size: 13px }
   button { height: 28px; margin-right: 8px; padding: 0 12px; border: 1px solid #bbb; border-radius: 4px; background: #fff; font: bold 13px Lato, "Liberation Sans", sans-serif }
   .primary, .danger { border-color: transparent; color: #fff; background: #007a5a }
