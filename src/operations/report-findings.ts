@@ -1,10 +1,5 @@
 import { maskText } from "../calls/masking.ts";
-import {
-  type Finding,
-  findingId,
-  OWN_SOURCE,
-  type Sighting,
-} from "../desk/finding.ts";
+import { type Finding, findingId, type Sighting } from "../desk/finding.ts";
 import {
   type FindingInput,
   MAX_FINDINGS,
@@ -13,16 +8,15 @@ import {
 } from "../desk/report.ts";
 import { sight } from "../desk/run.ts";
 import { notes } from "../ledger/table.ts";
-import type { Transaction } from "../ledger/transaction.ts";
-import { findings, findingsOf, sources } from "../ledger/views.ts";
+import { findings, findingsOf } from "../ledger/views.ts";
 import { Refusal } from "../refusal.ts";
 import type { Actor } from "../team/actor.ts";
-import { isManager } from "../team/authority.ts";
 import type { Team } from "../team/team.ts";
 import type { Desk } from "./desk.ts";
 import { clearIn } from "./faults.ts";
-import { type Caller, identify } from "./identify.ts";
+import type { Caller } from "./identify.ts";
 import { alert } from "./notices.ts";
+import { claim } from "./sources.ts";
 
 /**
  * When each source last ran. It is a note, so that an unchanged run adds nothing to the ledger.
@@ -31,29 +25,6 @@ import { alert } from "./notices.ts";
 export const lastRuns = notes<{ ranAt: number; reports: number }>("runs");
 
 export const silenceKey = (source: string) => `silent:${source}`;
-
-const ownerOf = ({ kind, name }: Caller) => `${kind}:${name}`;
-
-async function claim(
-  desk: Desk,
-  tx: Transaction,
-  actor: Actor,
-  source: string,
-) {
-  const caller = await identify(desk, actor, tx);
-  const owner = await tx.get(sources, source);
-  if (source === OWN_SOURCE || (owner && owner !== ownerOf(caller))) {
-    throw new Refusal(
-      "forbidden",
-      `The source ${source} belongs to someone else. Report under another name.`,
-    );
-  }
-  if (!owner) {
-    const at = desk.now();
-    tx.emit({ type: "source.claimed", at, source, owner: ownerOf(caller) });
-  }
-  return caller;
-}
 
 function sightingsOf(
   team: Team,
@@ -166,35 +137,4 @@ export async function addFinding(
   const { ids } = await report(desk, actor, source, run, false);
   const [finding] = await desk.ledger.getMany(findings, ids);
   return finding as Finding;
-}
-
-/** The findings of a source's latest run, for its owner or a manager. */
-export async function readSource(desk: Desk, actor: Actor, source: string) {
-  const caller = await identify(desk, actor);
-  const owner = await desk.ledger.get(sources, source);
-  const manages =
-    caller.kind === "person" && isManager(desk.config.team, caller.name);
-  const exists = owner !== undefined || source === OWN_SOURCE;
-  if (owner !== ownerOf(caller) && !(manages && exists)) {
-    throw new Refusal(
-      "not_found",
-      `You have reported no source named ${source}.`,
-    );
-  }
-  return desk.ledger.getMany(
-    findings,
-    await desk.ledger.ids(findingsOf(source)),
-  );
-}
-
-/** `own` is the name under which the caller's single additions go by default. */
-export async function listOwnSources(desk: Desk, actor: Actor) {
-  const caller = await identify(desk, actor);
-  const all = [...(await desk.ledger.getAll(sources))];
-  const owned = all.filter(([, owner]) => owner === ownerOf(caller));
-  const name = caller.name.replace(/[^\w.-]/g, "_");
-  return {
-    sources: owned.map(([source]) => source).sort(),
-    own: caller.kind === "agent" ? name : `notes-${name}`,
-  };
 }

@@ -4,10 +4,8 @@ import { findingInput } from "../../src/desk/report.ts";
 import { clearFault, raiseFault } from "../../src/operations/faults.ts";
 import { markConnected } from "../../src/operations/presence.ts";
 import { deskOf } from "../../src/operations/read-desk.ts";
-import {
-  addFinding,
-  readSource,
-} from "../../src/operations/report-findings.ts";
+import { addFinding } from "../../src/operations/report-findings.ts";
+import { readSource } from "../../src/operations/sources.ts";
 import { tick } from "../../src/operations/tick.ts";
 import { DAY, HOUR, MINUTE } from "../../src/time/duration.ts";
 import { MAIL, START, TEAM, useDesks } from "../support/desk.ts";

@@ -8,10 +8,9 @@ import { plainName } from "../../../src/fields.ts";
 import type { Desk } from "../../../src/operations/desk.ts";
 import {
   addFinding,
-  listOwnSources,
-  readSource,
   reportRun,
 } from "../../../src/operations/report-findings.ts";
+import { listOwnSources, readSource } from "../../../src/operations/sources.ts";
 import { type Api, actorOf } from "../api.ts";
 import { problem } from "../problems.ts";
 import { findingJson, findingShape } from "../shapes.ts";

@@ -1,21 +1,19 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import Ajv from "ajv";
 import { expect, test } from "vitest";
 import {
   createAppLink,
   MANIFEST,
 } from "../../../adapters/slack/setup/manifest.ts";
+import { specFile } from "../../fakes/specs.mjs";
 
-const SCHEMAS = new URL(
-  "../../../../shared/specs/slack-manifest-schema/",
-  import.meta.url,
-);
+const SCHEMAS = specFile("slack-manifest-schema");
 
-test.skipIf(!existsSync(SCHEMAS)).each(["1.0.0", "2.0.0"])(
+test.skipIf(!SCHEMAS).each(["1.0.0", "2.0.0"])(
   "the manifest passes Slack's schema %s (skipped without the file)",
   (version) => {
     const schema = JSON.parse(
-      readFileSync(new URL(`manifest.schema.${version}.json`, SCHEMAS)),
+      readFileSync(`${SCHEMAS}/manifest.schema.${version}.json`),
     );
     const validate = new Ajv({
       strict: false,

@@ -1,14 +1,12 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Violation } from "../rejection.mjs";
+import { specFile } from "../specs.mjs";
 
-const FILE = new URL(
-  "../../../../shared/specs/discord-api-spec/openapi.json",
-  import.meta.url,
-);
+const FILE = specFile("discord-api-spec/openapi.json");
 
-/** Whether Discord's OpenAPI file lies beside the checkout. Without it only the fake's own checks run. */
-export const hasSpec = existsSync(FILE);
+/** Without Discord's OpenAPI file, only the fake's own checks run. */
+export const hasSpec = FILE !== undefined;
 
 let loaded;
 
