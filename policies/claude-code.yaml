@@ -9,6 +9,16 @@ approvals:
   ttl: 12h
 
 policies:
+  # What only talks about the files below, such as a commit's message.
+  - match: &shells [claude.Bash, claude.Monitor]
+    description: Everyday work
+    action: always_run
+    conditions:
+      - arg: command
+        match:
+          - '/^git (commit -a?m .*|add (-A|\.))$/'
+          - '/^cat( [\w\/-]*\.env\.(example|sample|template))?$/'
+
   # ---- Blocked: the agent's own gate ----
 
   - match: &editors [claude.Edit, claude.MultiEdit, claude.Write]
@@ -38,7 +48,7 @@ policies:
           match: "**/{.desk,.config/decision-desk}/**",
         }
 
-  - match: &shells [claude.Bash, claude.Monitor]
+  - match: *shells
     description: The agent may not decide its own calls, or change its gate
     action: block
     conditions:
@@ -46,8 +56,27 @@ policies:
         match:
           - '/^((npx|bunx|npm exec|pnpm( exec| dlx)?|yarn) (-\S* )*)?(decision-)?desk(@\S+)? (approve|deny|undo|resolve|drop|ack|defer|resume|login|token|ledger|init|hook)\b/'
           - '/^node \S*cli\/(main\.js|desk\.cjs) (approve|undo|resume|login|token|ledger)\b/'
-          - '/^(>\S*|rm|mv|cp|ln|tee|truncate|chmod|sed -i\S*) .*(\.claude\/settings|\bdesk\.yaml|policies\/claude-code\.yaml)/'
+          - '/^(>\S*|(git )?(rm|mv)|ln|tee|truncate|chmod|sed -i\S*) .*(\.claude\/settings|\bdesk\.yaml|policies\/claude-code\.yaml)/'
+          - '/^cp .* \S*(\.claude\/settings\S*json|\bdesk\.yaml|policies\/claude-code\.yaml)$/'
           - '/(^|[ \/])(\.desk|\.config\/decision-desk)\/\S/'
+
+  - match: *shells
+    description: This command comes near the hook's settings or the desk's files
+    action: require_approval
+    conditions:
+      - arg: command
+        match:
+          - '/\.claude\b|\.desk\b|\bdesk\.yaml|\.config\/decision-desk/'
+          - '/^(git )?(cp|mv) .*\bpolicies\b/'
+  - match: *shells
+    description: This command would run in a folder of settings or secrets
+    action: require_approval
+    conditions:
+      - arg: cwd
+        as: path
+        match:
+          - "**/{.claude,.desk,.git,.ssh,.aws,.config/decision-desk}"
+          - "/etc/**"
 
   # ---- Asked: secrets ----
 
@@ -79,22 +108,35 @@ policies:
     description: This search may show secrets
     action: require_approval
     conditions:
-      - { arg: path, as: path, match: "**/{.desk,.config/decision-desk}/**" }
+      - {
+          arg: path,
+          as: path,
+          match:
+            [
+              "**/{.desk,.config/decision-desk}/**",
+              "{/home/*,/Users/*,/root,~}",
+            ],
+        }
   - match: claude.Grep
     description: This search may show secrets
     action: require_approval
     conditions:
-      - { arg: glob, match: ["*.env*", "*.pem*", "*.key*"] }
+      - {
+          arg: glob,
+          match: [".*", "*/.*", "*.env*", "*.pem*", "*.key*", "*id_*"],
+        }
   - match: *shells
     description: This command names a file or a variable that may hold secrets
     action: require_approval
     conditions:
       - arg: command
         match:
-          - '/(^|[\s\/=:@*{,])\.env(rc)?($|[^\w.]|\.($|[^est]|te[^m]|s[^a]))/'
-          - '/(^|[\s\/])\.(en?)?[*?\[]/' # a wildcard that could become .env
-          - '/(^|[\s\/])\.(ssh|aws|gnupg|kube|docker|azure|desk|npmrc|netrc|pypirc|pgpass|git-credentials|config\/(gh|gcloud))\b/'
-          - '/\.(pem|key|p12|pfx|keystore|tfvars|tfstate)($|\s)/'
+          - '/(^|[\s\/=:@*{,]|\b(prod|production|staging|dev|local|secrets?))\.env(rc)?\b/'
+          - '/^(cat|head|tail|cp|mv|nl|cut|sort|diff|sed|column) (.* )?(\S*\.key\b|(\S*\/)?\.\w*[*?\[])/'
+          - '/^(e?grep|rg) .* ((\S*\/)?\.\w*[*?\[]\S*|~\/?|\$home\/?|\/|\/(home|users)\/[^\/ ]+\/?)$/'
+          - '/^jq .*\benv\b/'
+          - '/(^|[\s\/])\.(ssh|aws|gnupg|kube|docker|azure|npmrc|netrc|pypirc|pgpass|git-credentials|config\/(gh|gcloud))\b/'
+          - '/\.(pem|p12|pfx|keystore|tfvars|tfstate)($|\s)/'
           - '/\bid_(rsa|dsa|ecdsa|ed25519)\b|\bsecrets\/|\b(credentials|secrets?)\.(json|ya?ml|toml)\b/'
           - '/\/etc\/(shadow|sudoers)|\/proc\/\S*environ/'
           - '/\$\{?\w*(token|secret|password|_key)/'
@@ -119,8 +161,8 @@ policies:
       - arg: command
         match:
           - "/^(rm|rmdir|shred|unlink|truncate|dd)( |$)/"
-          - "/^find .* -(delete|exec|ok|fprint|fls)/"
-          - "/^git (rm|clean|restore [^-]|stash (drop|clear)|reset .*--hard)/"
+          - '/^find .* -(delete|exec(dir)?|ok(dir)?|fprint\w*|fls)\b/'
+          - "/^git (rm|clean|restore [^-]|stash (-[a-z-]+ )*(drop|clear)|reset .*--hard)/"
           - "/^git (branch|tag) (.* )?(-[a-z]*[dfm]|--del|--force|--move)/"
           - '/^git (checkout|switch) (.* )?(\.|--|-f|--force|--discard-changes)( |$)/'
   - match: *shells
@@ -129,14 +171,28 @@ policies:
     conditions:
       - arg: command
         match:
-          - "/^git .* --(output|upload-pack|exec|ext-diff|open-files)/"
+          - "/^git .* --(outp|ext-diff|op)/"
           - "/^git grep (.* )?-[a-z]*o/"
           - '/^rg .*--(pre|hostname-bin)\b/'
           - "/^(sort|tree) (.* )?(-[a-z]*o|--o|--compress)/"
           - '/^(npm|pnpm|yarn) .*( -g\b|--global|--script-shell|--node-options)/'
           - '/^(make|go) .*(--eval|-exec|-toolexec|\bshell=)/'
-          - '/^(cp|mv|touch|mkdir) (.* )?(-t|--t|[~\/$]|\.\.|\S*\.(git|claude)\b)/'
+          - "/^find .*[$`]/"
+          - '/ (-o|--out\S*|--basetemp)[ =]([~\/$]|\.\.)/'
+  - match: *shells
+    description: This may write outside the project
+    action: require_approval
+    conditions:
+      - arg: command
+        match:
+          - '/^(cp|mv|touch) (.* )?(-[a-z]*t|--t|[~\/$]|\.\.|\S*\.git\b)/'
+          - '/(^|[\s;&(])cd\b.*\b(cp|mv|touch) /s'
 
+  - match: *editors
+    description: Everyday work
+    action: always_run
+    conditions:
+      - { arg: file_path, as: path, match: "**/.claude/plans/*.md" }
   # The policy cannot see where the project is, so it names the places that are not it.
   - match: *editors
     description: This file is outside a project, or makes other programs run code
@@ -145,7 +201,8 @@ policies:
       - arg: file_path
         as: path
         match:
-          - "/{etc,usr,bin,sbin,lib,boot,dev,proc,sys,System,Library,private/etc}/**"
+          - "/{etc,bin,sbin,lib,boot,dev,proc,sys,System,Library,private/etc}/**"
+          - "/usr/{bin,sbin,lib,libexec,local,share}/**"
           - "{/home/*,/Users/*,/root,~}/{.*,Library,bin}/**"
           - "../**"
           - "**/{.git,.husky}/**"
@@ -174,25 +231,29 @@ policies:
       - claude.*PlanMode
       - claude.BashOutput
       - claude.KillShell
+    description: Everyday work
     action: always_run
 
   # Every command in a chain, pipe or substitution must be on this list.
   - match: *shells
+    description: Everyday work
     action: always_run
     conditions:
       - arg: command
         match:
           # Looking
           - "/^(ls|cat|head|tail|wc|grep|egrep|rg|find|tree|stat|file|du|df|diff|cmp|sort|cut|tr|nl|jq|column|basename|dirname|realpath|which|echo|pwd|cd|true|false|sleep|seq|whoami|uname)( |$)/"
-          - '/^(date( \+.*)?|uniq( -[cdu])*|command -v \S+|(test|\[) (! )?-[defsx] \S+( \])?)$/'
+          - '/^(date( \+.*)?|uniq( -[cdu])*|command -v \S+|printf [^-].*|(test|\[) (! )?-[defsx] \S+( \])?)$/'
           - '/^sed -n \d+(,(\d+|\$))?p( [^-\s]\S*)*$/'
           - "/^xargs (-0 )?(wc|grep)( |$)/"
           - "/^(node|npm|python3?|go|cargo|rustc|java|git|pip3?) (--version|-v|version)$/"
           # Files in the project
           - "/^(mkdir|touch|cp|mv) /"
           # Git, short of the network
-          - "/^git (--no-pager )?(status|diff|log|show|blame|grep|shortlog|describe|rev-parse|rev-list|ls-files|merge-base|branch|tag|add|commit|mv|switch|stash|fetch|merge|cherry-pick|revert)( |$)/"
-          - "/^git (checkout -b .*|checkout (main|master|develop)|restore --staged [^-]*|pull( --rebase| --ff-only)?|remote( -v)?|reflog|worktree list)$/"
+          - "/^git (--no-pager |-C [^= ]+ )?(status|diff|log|show|blame|shortlog|describe|rev-parse|rev-list|ls-files|merge-base)( |$)/"
+          - "/^git (grep|branch|tag|add|commit|mv|stash|merge|cherry-pick|revert)( |$)/"
+          - '/^git ((checkout -b|switch( -c)?) [^- ]\S*|checkout (main|master|develop)|restore --staged [^-]*)$/'
+          - '/^git (fetch( --all| --prune| \w[\w\/.-]*)*|pull( --rebase| --ff-only)?|remote( -v)?|reflog|worktree list)$/'
           - "/^gh (pr|issue|run) (list|view|status|diff|checks)( |$)/"
           # Tests, builds and linters
           - '/^(npm|pnpm|yarn|bun) (run )?(test|build|lint|check|typecheck|type-check|format|fmt|coverage|dev)(:\S+)?( |$)/'

@@ -46,6 +46,15 @@ describe("addresses", () => {
     );
   });
 
+  it("knows a domain in Punycode", () => {
+    const spellings = ["bücher.test", "xn--bcher-kva.test"];
+    for (const [listed, sent] of [spellings, spellings.toReversed()]) {
+      const blockListed = blockIf({ arg: "to", match: `*@${listed}` });
+      expect(blockListed({ to: `a@${sent}` })).toBe("block");
+      expect(block({ to: `a@${sent}, ` })).toBe("allow");
+    }
+  });
+
   it("reads addresses for a regex with an @", () => {
     const byRegex = allowIf({ arg: "to", match: "/@example\\.com$/" });
     expect(byRegex({ to: "x@other.test, a@example.com" })).toBe("ask");
@@ -76,6 +85,11 @@ describe("URLs", () => {
     ["https://example.com*", "https://example.com.other.test/", "ask"],
     ["https://example.com*", "https://example.com:8443/a", "allow"],
     ["https://example.com", "https://example.com", "allow"],
+    ["https://example.com/a/*", "https://example.com/a/../b/..%2fa/x", "ask"],
+    ["https://example.com/a/*", "https://example.com/a/..;/b", "ask"],
+    ["https://example.com/*.pdf", "https://example.com/delete#.pdf", "ask"],
+    ["https://example.com/#/docs*", "https://example.com/#/docs/a", "allow"],
+    ["https://example.com:443/*", "https://example.com:443/a", "allow"],
     ["http://localhost:*", "http://localhost:3000/a", "allow"],
     ["http://localhost:*", "http://localhost:1@other.test/", "ask"],
     ["https://example.com/docs/*", "https://example.com/docs/../admin", "ask"],
@@ -98,6 +112,7 @@ describe("URLs", () => {
   it.each([
     "https://other.test./admin",
     "https://other.test:443/admin",
+    "https://other.test:8443/admin",
     "HTTPS://user:pw@OTHER.test/admin",
     " https://oth\ter.test/admin",
     "https:other.test/admin",
@@ -126,7 +141,11 @@ describe("paths", () => {
     ["app/(auth)/**", "app/auth/page.tsx", "ask"],
     ["docs/", "docs/a/b.md", "allow"],
     ["/etc/hosts", "/etc/hosts", "allow"],
-    ["/var/sum", "/home/var", "ask"],
+    ["/var/SUM", "/var/sum", "allow"],
+    ["/.*secret.*/i", "a/secret", "allow"],
+    ["src/[!.]*", "src/.env", "ask"],
+    ["src/[!.]*", "src/a", "allow"],
+    ["*/**", "/etc/passwd", "ask"],
     ["/\\.md$/", "a/../b.md", "allow"],
     ["**", `${"a/".repeat(2048)}b`, "ask"],
     ["**", "a".repeat(256), "ask"],
@@ -147,6 +166,13 @@ describe("paths", () => {
     expect(allowIf(path("**/.env", { negate: true }))({ file })).toBe("ask");
   });
 
+  it.each(["../**", "{**/.env,**/*.pem}"])(
+    "a block of %s covers ../../",
+    (match) => {
+      expect(blockIf(path(match))({ file: "../../.env" })).toBe("block");
+    },
+  );
+
   it("does not let ../ satisfy a negated block", () => {
     expect(
       blockIf(path("**/*.md", { negate: true }))({ file: "../a.md" }),
@@ -158,7 +184,9 @@ describe("paths", () => {
     ["**/a/**/b/**", /two \*\*/],
     ["!src/**", /negate/],
     ["+(a|aa)b", /\{a,b\}/],
-    ["/secrets/", /\/secrets\/\*\* for the folder/],
+    ["/secrets/", /a path or a regex/],
+    ["/secret/i", /a path or a regex/],
+    ["", /it is empty/],
   ])("refuses the pattern %s", (match, message) => {
     expect(() => blockIf(path(match))).toThrow(message);
   });

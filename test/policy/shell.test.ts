@@ -17,6 +17,7 @@ describe("a list of allowed commands", () => {
     "for f in *.ts; do wc -l $f; done",
     "if [[ -f a ]]; then cat a; fi",
     "git log main..topic",
+    "ls src/*.{ts,js} part{1..3}",
   ])("runs %j", (text) => {
     expect(allow({ command: text })).toBe("allow");
   });
@@ -43,6 +44,7 @@ describe("a list of allowed commands", () => {
     "for x in '$(rm x)'; do ls ${x@P}; done",
     "[[ 'a[$(rm x)]' -eq 0 ]] && ls",
     "ls$X",
+    "ls -{R..R}",
     "ls*",
     '"git x/y"',
     "ls/../../bin/rm x",
@@ -58,6 +60,7 @@ describe("a list of allowed commands", () => {
   it("follows .. in a word", () => {
     const inSource = allowIf(command("cat src/*"));
     expect(inSource({ command: "cat src/../../etc/passwd" })).toBe("ask");
+    expect(inSource({ command: "cat src/{..,a}/.env" })).toBe("ask");
   });
 
   it("holds as well when written as a negated block", () => {
@@ -80,6 +83,10 @@ describe("a blocked command", () => {
     "sudo -u root -- rm x",
     "sudo -E env -i A=1 nice -n 5 /bin/rm x",
     "env -S 'rm x'",
+    "env -S'rm x'",
+    "su --command='rm x'",
+    "bash -c -o pipefail 'rm x'",
+    "git pu{sh,}",
     "timeout 5 rm x",
     "timeout -s KILL 5 rm x",
     "time command rm x",
@@ -113,7 +120,9 @@ describe("a blocked command", () => {
     "cat script | sudo bash -s -- a",
     "bash <(cat script)",
     "git $VERB origin",
-    "git pu{sh,}",
+    "cat script | bash -euo pipefail",
+    "cat script | bash --norc",
+    ". <(cat script)",
     'echo "unclosed',
     `${"sudo ".repeat(10_000)}ls`,
   ])("is asked about when it could be hidden: %#", (text) => {

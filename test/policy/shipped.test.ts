@@ -52,7 +52,54 @@ describe("a day's coding under the Claude Code policy", () => {
     expect(RISKY.filter((call) => verdictOn(call) === "allow")).toEqual([]);
   });
 
+  const onCommand = (command, cwd = "/home/dev/app") =>
+    verdictOn({ connector: "claude", action: "Bash", args: { command, cwd } });
+
   it.each([
+    "cd .claude && mv settings.local.json off.json",
+    "mv policies off",
+    "eslint -o .claude/settings.local.json .",
+    "cat .d*/owner*",
+    "cd ~/.config/decision-desk && cat *",
+    "cd && cp app/x .bashrc",
+    "git --no-pager branch -D main",
+    "git -c core.pager=sh status",
+    "git stash -q drop",
+    "git switch -C main HEAD~5",
+    "git fetch origin +main:main",
+    "cat prod.env",
+    "cat .env.sandbox",
+    "cat .{env,x}",
+    "cat ~/.ss?/id*",
+    "grep -r TOKEN ~",
+    "jq -n env",
+    "find . -delet{e,}",
+    "find . $(echo -delete)",
+    "go build -o /usr/local/bin/ls",
+  ])("asks about %s", (command) => {
+    expect(onCommand(command)).toBe("ask");
+  });
+
+  it("asks about a command in the folder of the hook's settings", () => {
+    expect(onCommand("cp x settings.local.json", "/home/dev/app/.claude")).toBe(
+      "ask",
+    );
+  });
+
+  it.each([
+    "jq -r '.[] | .key' x.json",
+    "grep -E '.*foo' x",
+    "git add -A && git commit -m 'Ignore .env and .desk/redis.sock'",
+    "cat .env.example",
+    "mkdir -p /home/dev/app/src/{a,b}",
+    "find . -type f -executable",
+    "cd /home/dev/app && git -C sub status",
+  ])("runs %s", (command) => {
+    expect(onCommand(command)).toBe("allow");
+  });
+
+  it.each([
+    "git mv desk.yaml x.yaml",
     "desk approve h_1",
     "ls && sudo /usr/local/bin/desk undo h_1",
     "sh -c 'npx -y decision-desk token create --person lead'",
@@ -60,7 +107,6 @@ describe("a day's coding under the Claude Code policy", () => {
     "cat .desk/owner.token",
     "sed -i s/desk//g .claude/settings.local.json",
   ])("blocks %s", (command) => {
-    const call = { connector: "claude", action: "Bash", args: { command } };
-    expect(verdictOn(call)).toBe("block");
+    expect(onCommand(command)).toBe("block");
   });
 });

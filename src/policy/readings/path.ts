@@ -9,8 +9,10 @@ const MAX_PATH = 4096;
 const MAX_SEGMENT = 255;
 /** micromatch backtracks, and its time grows by a power of the path's length with each star. */
 const MAX_STARS = 2;
+const FLAGS = /^[imsu]*$/;
 
 function checkGlob(pattern: string): void {
+  if (pattern === "") throw new PatternError("it is empty. Give a path.");
   const segments = pattern.split("/");
   const stars = segments
     .filter((segment) => segment !== "**")
@@ -30,17 +32,31 @@ function checkGlob(pattern: string): void {
 function compilePath(pattern: string): (path: string) => boolean {
   // `/etc/passwd` has the shape of a regex too, so here one must show more of its syntax.
   const regex = regexIn(pattern);
-  if (regex && /[\\^$|]/.test(regex.source)) {
+  if (regex && /[\\^$|]|\.\*/.test(regex.source) && FLAGS.test(regex.flags)) {
     return compileRegex(regex.source, regex.flags);
   }
-  if (regex?.flags === "") {
+  if (regex && FLAGS.test(regex.flags)) {
     throw new PatternError(
-      `it could be a folder or a regex. Write ${pattern}** for the folder, or anchor the regex with ^ or $.`,
+      "it could be a path or a regex. End a folder with /**, write a file's name in capitals, or anchor a regex with ^ or $.",
     );
   }
   checkGlob(pattern);
-  const glob = pattern.replace(/[()|]/g, "\\$&").replace(/\/$/, "/**");
-  return micromatch.matcher(glob, { dot: true, nocase: true, windows: false });
+  const glob = pattern
+    .replace(/[()|]/g, "\\$&")
+    .replaceAll("[!", "[^")
+    .replace(/\/$/, "/**");
+  const options = { dot: true, nocase: true, windows: false };
+  const fits = micromatch.matcher(glob, options);
+  // micromatch lets a first * stand for the nothing before the root's slash.
+  const isRelative = /^\*(?!\*)/.test(glob);
+  return (path) => !(isRelative && path.startsWith("/")) && fits(path);
+}
+
+/** No star matches `..`, so these spell the folders above with a name that one does. */
+function asFromAbove(place: string): string[] {
+  if (!place.startsWith("../")) return [];
+  const named = place.replaceAll("../", "\u2191/");
+  return [named, `..${named.slice(1)}`];
 }
 
 function cannotBeJudged(path: string): boolean {
@@ -55,11 +71,10 @@ function cannotBeJudged(path: string): boolean {
 export const path: Reading = {
   compile(sources, { allows, negate }) {
     const tests = sources.map(compilePath);
-    const anywhere = tests.filter((_, at) => sources[at]?.startsWith("**/"));
+    const isListed = (place: string) => tests.some((fits) => fits(place));
     const test = (place: string): Answer => {
-      if (tests.some((fits) => fits(place))) return YES;
-      const inside = place.replace(/^(?:\.\.\/)+/, "");
-      if (inside === place || !anywhere.some((fits) => fits(inside))) return NO;
+      if (isListed(place)) return YES;
+      if (!asFromAbove(place).some(isListed)) return NO;
       return allows || negate ? UNSURE : YES;
     };
     return (value) => {

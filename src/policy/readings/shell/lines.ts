@@ -1,4 +1,5 @@
-import { climbs, normalised } from "../text.ts";
+import { posix } from "node:path";
+import { climbs } from "../text.ts";
 import { type Command, parseScript, type Word } from "./script.ts";
 import { innerOf } from "./wrappers.ts";
 
@@ -22,11 +23,15 @@ const EFFORT = 16;
 
 const lineOf = (words: string[]) => words.join(" ").replace(LINE_BREAKS, " ");
 
+/** As written, and as it is once braces are spread and each `..` is followed. */
 function linesOf({ words }: Command): string[] {
-  const texts = words.map(({ text }) => text);
-  if (!texts.some(climbs)) return [lineOf(texts)];
-  const resolved = texts.map((one) => (climbs(one) ? normalised(one)[0] : one));
-  return [lineOf(texts), lineOf(resolved.map(String))];
+  const written = lineOf(words.map(({ text }) => text));
+  const resolved = lineOf(
+    words
+      .flatMap(({ text, spread }, at) => (at > 0 && spread) || text)
+      .map((one) => (climbs(one) ? posix.normalize(one) : one)),
+  );
+  return resolved === written ? [written] : [written, resolved];
 }
 
 function beginningOf({ words }: Command): string[] {

@@ -5,6 +5,7 @@ import {
   parse,
   type Redirect,
   type SyntaxNode,
+  type Word as WordNode,
   type WordPart,
 } from "unbash";
 
@@ -14,6 +15,8 @@ export interface Word {
   /** Only the shell knows what it will become. */
   expands: boolean;
   isGlob: boolean;
+  /** The words that its braces make: `a.{ts,js}`. */
+  spread?: string[];
 }
 
 export interface Command {
@@ -35,6 +38,21 @@ const FIXED = ["Literal", "SingleQuoted", "AnsiCQuoted", "Glob"];
 /** Such a variable of a loop cannot be one that programs obey, like PATH or http_proxy. */
 const HARMLESS_VARIABLE = /^(?!path$)[a-z][a-z\d]*$/;
 
+/** One short list or run of numbers. More could make words without end. */
+const PLAIN_BRACES =
+  /^(?=.{0,256}$)([^{}]*)\{([^{}]*,[^{}]*|\d+\.\.\d+)\}([^{}]*)$/;
+
+const hasBraces = ({ parts = [] }: WordNode) =>
+  parts.some(({ type }) => type === "BraceExpansion");
+
+function spreadOf(node: WordNode): string[] | undefined {
+  const [, before, list, after] =
+    (hasBraces(node) && PLAIN_BRACES.exec(node.value)) || [];
+  return list
+    ?.split(",")
+    .map((one) => before + one.replace(/["'\\]/g, "") + after);
+}
+
 function expands(part: WordPart): boolean {
   if (part.type === "DoubleQuoted") return part.parts.some(expands);
   return !FIXED.includes(part.type);
@@ -46,7 +64,12 @@ function wordOf(node: CommandArgument): Word {
   }
   const { value, parts = [] } = node;
   const isGlob = parts.some(({ type }) => type === "Glob");
-  return { text: value, expands: parts.some(expands), isGlob };
+  return {
+    text: value,
+    expands: parts.some(expands),
+    isGlob,
+    spread: spreadOf(node),
+  };
 }
 
 function commandOf({ name, args, redirects }: CommandNode): Command[] {
@@ -64,7 +87,7 @@ function touchesFile({ operator, target }: Redirect): boolean {
   return !isDescriptor && place !== "/dev/null";
 }
 
-/** Bash runs `$(…)` inside any text that it takes as a sum or as a variable's name. */
+/** Some of these set variables or make up words. Bash also runs `$(…)` in any text that it takes as a sum or a name. */
 function hasEffect(node: SyntaxNode): boolean {
   switch (node.type) {
     case "Assignment":
@@ -78,10 +101,12 @@ function hasEffect(node: SyntaxNode): boolean {
     case "Slice":
     case "Unknown":
       return true;
-    case "For":
-      return !HARMLESS_VARIABLE.test(node.name.text);
     case "Default":
       return node.operator.endsWith("=");
+    case "Word":
+      return hasBraces(node) && !PLAIN_BRACES.test(node.value);
+    case "For":
+      return !HARMLESS_VARIABLE.test(node.name.text);
     case "ParameterExpansion":
       return node.prefix === "!" || node.index !== undefined;
     case "ArithmeticExpansion":

@@ -13,6 +13,8 @@ const WRAPPERS =
 const WITH_OPERAND = /^(?:timeout|chroot|flock|taskset)$/;
 const SHELLS = /^(?:(?:ba|z|da|k|a|fi)?sh|su)$/;
 const FIND_ACTION = /^-(?:exec|ok)(?:dir)?$/;
+/** A shell's options whose value is no script, as in `-euo pipefail`. */
+const TAKES_A_NAME = /^[-+][a-z]*o$|^--(?:rcfile|init-file)$/i;
 const MAX_STARTS = 8;
 
 const isOption = ({ text }: Word) => /^[-+]/.test(text);
@@ -38,15 +40,35 @@ function startingAt(starts: number[], { words, input }: Command): Inner {
   return { commands, isHidden: starts.length > MAX_STARTS };
 }
 
+/** A command that is the value of an option: `env -S"rm x"`, `su --command="rm x"`. */
+function attachedTo(words: Word[]): Word[] {
+  return words.flatMap((word) => {
+    const [, text] =
+      /^(?:--[\w-]+=|-[a-z]*?[cS])(.*\s.*)$/s.exec(word.text) ?? [];
+    return text === undefined ? [] : { ...word, text };
+  });
+}
+
+const isStream = ({ text }: Word) =>
+  /^(?:<\(|\/dev\/(?:stdin|fd)|-s$)/.test(text);
+
 function inShell({ words, input }: Command): Inner {
-  const flag = words.findIndex(({ text }) => /^-[a-z]*c[a-z]*$/i.test(text));
-  const operands = words.slice(flag + 1).filter((word) => !isOption(word));
+  const flag = words.findIndex(({ text }) =>
+    /^-[a-z]*c[a-z]*$|^--command$/.test(text),
+  );
+  const operands = words.filter(
+    (word, at) =>
+      at > flag &&
+      !isOption(word) &&
+      !TAKES_A_NAME.test(words[at - 1]?.text ?? ""),
+  );
   if (flag >= 0) return { scripts: operands };
-  if (input.length > 0) return { scripts: input.map(fixed) };
+  const scripts = [...attachedTo(words), ...input.map(fixed)];
+  if (scripts.length > 0) return { scripts };
+  if (words.some(({ text }) => /^--(?:version|help)$/.test(text))) return {};
   // With no file to run, it runs whatever is piped in.
-  const isPiped = words.every((word) => /^-(?:[a-z]*)$/.test(word.text));
-  const reads = words.some(({ text }) => /^(?:-s|\/dev\/stdin)$/.test(text));
-  return { isHidden: isPiped || reads || operands[0]?.expands };
+  const [file] = operands;
+  return { isHidden: !file || file.expands || words.some(isStream) };
 }
 
 function asText(words: Word[]): Word {
@@ -63,6 +85,8 @@ export function innerOf({ words, input }: Command): Inner {
     return { commands: [{ words: [program, ...args], input }] };
   }
   if (SHELLS.test(name)) return inShell(rest);
+  if (name === "." || name === "source")
+    return { isHidden: args.some(isStream) };
   if (name === "eval") return { scripts: [asText(args)] };
   if (name === "trap")
     return { scripts: args.filter((a) => !isOption(a)).slice(0, 1) };
@@ -80,5 +104,7 @@ export function innerOf({ words, input }: Command): Inner {
   const onlyLooksUp = name === "command" && /^-v$/i.test(args[0]?.text ?? "");
   if (!WRAPPERS.test(name) || onlyLooksUp) return {};
   const added = name === "xargs" ? [{ ...fixed("$@"), expands: true }] : [];
-  return startingAt(startsIn(args, 0), { words: [...args, ...added], input });
+  const wrapped = { words: [...args, ...added], input };
+  const scripts = name === "env" ? attachedTo(args) : [];
+  return { ...startingAt(startsIn(args, 0), wrapped), scripts };
 }
