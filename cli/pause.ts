@@ -50,8 +50,9 @@ export function addPauseCommands(program: Command): void {
       const pause = offline
         ? await pauseOffline(body)
         : await request<PauseJson>("POST", "/v1/pause", body);
-      print({ json }, pause, ({ summary, until }) => [
+      print({ json }, pause, ({ summary, until, warning }) => [
         `Paused: ${summary}, until ${until ?? "`desk resume`"}.`,
+        ...(warning ? [warning] : []),
       ]);
     });
 

@@ -63,6 +63,14 @@ function exitCodeOf(error: unknown): number {
 
 export async function run(argv: string[]): Promise<void> {
   const args = argv.slice(2);
+  // `desk --json show ID` is `desk show ID --json`.
+  if (
+    args[0] === "--json" &&
+    /^[a-z]+$/.test(args[1] ?? "") &&
+    !args.includes("--")
+  ) {
+    args.push(...args.splice(0, 1));
+  }
   // Not commander's default command, which would swallow its hint for a mistyped one.
   if (/^($|--(all|json|limit))/.test(args[0] ?? "")) args.unshift("list");
   // `desk log | head` closes the pipe.

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { parseWait } from "../adapters/agent/wait.ts";
 import { RISKS, type Risk } from "../src/calls/call.ts";
 import { Refusal } from "../src/refusal.ts";
+import { jsonLine } from "./print.ts";
 
 interface RunOptions {
   connector: string;
@@ -10,6 +11,7 @@ interface RunOptions {
   risk?: Risk;
   context?: string;
   wait?: string;
+  json?: boolean;
 }
 
 export function addRunCommand(program: Command): void {
@@ -29,9 +31,10 @@ export function addRunCommand(program: Command): void {
     )
     .option("--context <text>", "why, for the person who decides")
     .option("--wait <time>", "seconds, or 90m, 8h (default: until it expires)")
+    .option("--json", "write the desk's answers to stderr as JSON Lines")
     .passThroughOptions()
     .action(async (command: [string, ...string[]], options: RunOptions) => {
-      const { wait, context, ...call } = options;
+      const { wait, context, json, ...call } = options;
       if (command[0] === "")
         throw new Refusal("invalid", "The command is empty.");
       const { runGated } = await import("../adapters/agent/run/run.ts");
@@ -39,6 +42,7 @@ export function addRunCommand(program: Command): void {
         command,
         { ...call, approval_context: context },
         parseWait(wait ?? Number.POSITIVE_INFINITY),
+        json ? (news) => console.error(jsonLine(news)) : undefined,
       );
     });
 }

@@ -7,7 +7,7 @@ import {
   Worker,
 } from "bullmq";
 import { shorten } from "../src/calls/decisive.ts";
-import { callJob } from "../src/calls/request.ts";
+import { callJob, withoutRuntimeFields } from "../src/calls/request.ts";
 import { MAX_CALL_BYTES, parseStrictJson } from "../src/calls/strict-json.ts";
 import { readFields } from "../src/fields.ts";
 import type { Desk } from "../src/operations/desk.ts";
@@ -38,7 +38,8 @@ function readJob({ name, data }: Job<string>) {
       "The job's data is over the limit of 1 MiB.",
     );
   }
-  return readFields(callJob, parseStrictJson(data), "The job's data");
+  const fields = withoutRuntimeFields(parseStrictJson(data));
+  return readFields(callJob, fields, "The job's data");
 }
 
 /** Whose job it is, as far as a malformed one tells. The same job put right has the same name. */

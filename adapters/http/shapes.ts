@@ -123,6 +123,7 @@ export function findingJson(finding: Finding, now: number): FindingJson {
 }
 
 export const pauseShape = z.object({
+  warning: z.string().optional().describe("Why it may cover nothing."),
   id: z.string(),
   summary: z.string(),
   by: z.string(),
@@ -133,7 +134,7 @@ export const pauseShape = z.object({
 });
 export type PauseJson = z.output<typeof pauseShape>;
 
-export function pauseJson(pause: Pause): PauseJson {
+export function pauseJson(pause: Pause & { warning?: string }): PauseJson {
   const { agent, connector, block } = pause;
   return {
     id: String(pause.number),
@@ -141,5 +142,6 @@ export function pauseJson(pause: Pause): PauseJson {
     by: pause.by.person,
     ...{ agent, connector, block },
     until: isoIfAny(pause.until),
+    warning: pause.warning,
   };
 }

@@ -9,7 +9,7 @@ const SECRET_KEY =
 
 /** Inside a secret, these say which one it is or what it is for. */
 const DESCRIBING_KEY =
-  /(name|id|user|email|type|scheme|host|url|path|region|scopes?|to|amount|currency|command)$/;
+  /(name|id|user|email|type|scheme|host|url|path|region|scopes?|to|amount|currency|command|action|operation|method|mode|role)$|^op$/;
 
 const spelling = (key: string) => key.toLowerCase().replace(/[^a-z0-9]/g, "");
 const namesSecret = (key: Json | undefined) =>

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { oneTypoFrom } from "../config/spelling.ts";
 import { isoTime, optional, spelledName, word } from "../fields.ts";
-import { type Args, RISKS } from "./call.ts";
+import { type Args, isObject, type Json, RISKS } from "./call.ts";
 
 const label = z.string().max(500);
 const prose = z.string().max(20_000);
@@ -10,11 +11,7 @@ const name = label
 
 // A record schema would copy the object, and drop a key named __proto__ from the scope.
 const args = z
-  .custom<Args>(
-    (value) =>
-      typeof value === "object" && value !== null && !Array.isArray(value),
-    "must be an object",
-  )
+  .custom<Args>(isObject, "must be an object")
   .meta({ type: "object", additionalProperties: true });
 
 /** An unknown field is refused: with `arguments` for `args`, a person would approve an empty call. */
@@ -49,6 +46,20 @@ export const callJob = callRequest.extend({
   approval_url: optional(z.string().max(2000)),
   status: optional(z.literal("pending_approval")),
 });
+
+/**
+ * A runtime's own fields, such as `ok`, are passed over. One that could be ours misspelt is left
+ * in, and so is any when there are no `args`, for the schema to refuse.
+ */
+export function withoutRuntimeFields(data: Json): Json {
+  if (!isObject(data) || !isObject(data.args)) return data;
+  const ours = Object.keys(callJob.shape);
+  return Object.fromEntries(
+    Object.entries(data).filter(([key]) =>
+      oneTypoFrom(key.slice(0, 100), ours),
+    ),
+  );
+}
 export type CallJob = z.output<typeof callJob>;
 
 export const outcomeReport = z.strictObject({

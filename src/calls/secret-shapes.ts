@@ -44,6 +44,13 @@ const ANNOUNCED: [pattern: string, isSecret?: (text: string) => boolean][] = [
   ],
   [`(authorization['"]?[:=] ?['"]?(?:bearer|basic|token|bot) )(${WORD})`],
   [
+    String.raw`(\bx-[a-z-]{0,30}(?:key|token|secret): ?|\bcookie: ?[\w.-]{1,60}=)(${WORD})`,
+  ],
+  [
+    String.raw`(\bmysql(?:dump|admin)? (?:[\w.=-]{1,60} ){0,8}-p['"]?)(${WORD})`,
+    (text) => !/^\d+$/.test(text),
+  ],
+  [
     String.raw`(\bbearer )(${WORD})`,
     (text) => text.length > 11 && looksRandom(text),
   ],
@@ -61,7 +68,7 @@ const announced = ANNOUNCED.map(([pattern, isSecret]) => ({
   isSecret,
 }));
 const mayAnnounce = new RegExp(
-  String.raw`${NAME}|://|-u|authorization|bearer|slack\.com|discord\.com`,
+  String.raw`${NAME}|://|-u|x-|cookie|mysql|authorization|bearer|slack\.com|discord\.com`,
   "i",
 );
 

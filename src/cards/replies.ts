@@ -67,7 +67,7 @@ export function findingNews({
   return line(ANSWERS[status], ...until, ": ", brief(title), ...wayBack);
 }
 
-export function pausedNews(pause: Pause): Line {
+export function pausedNews(pause: Pause & { warning?: string }): Line {
   const until = pause.until ? [" until ", time(pause.until)] : [];
   return line(
     "Paused: ",
@@ -75,6 +75,7 @@ export function pausedNews(pause: Pause): Line {
     ...until,
     ". End it with ",
     code("/desk resume"),
+    ...(pause.warning ? [". ", untrusted(pause.warning)] : []),
   );
 }
 

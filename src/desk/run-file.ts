@@ -1,9 +1,6 @@
-import type { Args, Json } from "../calls/call.ts";
+import { isObject, type Json } from "../calls/call.ts";
 import { parseStrictJson } from "../calls/strict-json.ts";
 import { messageOf, Refusal } from "../refusal.ts";
-
-const isObject = (value: Json): value is Args =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 function isWholeObject(line: string): boolean {
   try {

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { iso } from "../calls/answer.ts";
 import { describePause, inForce, type Pause } from "../calls/pauses.ts";
+import { oneTypoFrom } from "../config/spelling.ts";
 import { optional, plainName, readFields } from "../fields.ts";
 import type { Transaction } from "../ledger/transaction.ts";
+import { holdsOf } from "../ledger/views.ts";
 import { Refusal } from "../refusal.ts";
 import type { Act, Actor } from "../team/actor.ts";
 import { DAY, parseDuration } from "../time/duration.ts";
@@ -12,6 +14,7 @@ import { clearIn, raiseIn } from "./faults.ts";
 import { pausesIn } from "./hold-draft.ts";
 import { asManager } from "./identify.ts";
 import { reviewOpenHolds } from "./review-hold.ts";
+import { listTokens } from "./tokens.ts";
 
 const target = {
   agent: optional(plainName),
@@ -41,12 +44,27 @@ function spanOf(text: string): number {
   );
 }
 
+/** A misspelt name pauses nothing. It is no refusal, since an agent on the queue needs no token. */
+async function warningFor(desk: Desk, agent: string | undefined) {
+  if (agent === undefined || desk.config.team.agents.has(agent))
+    return undefined;
+  const known = (await listTokens(desk)).flatMap((token) =>
+    token.kind === "agent" ? token.name : [],
+  );
+  if (known.includes(agent) || (await desk.ledger.count(holdsOf(agent))) > 0) {
+    return undefined;
+  }
+  const meant = oneTypoFrom(agent, known);
+  const fix = meant ? `Did you mean ${meant}?` : "Check the name.";
+  return `No agent named ${agent} has a token or an open hold. ${fix}`;
+}
+
 /** The brake. It counts from the moment it is stored; the cards of voided approvals follow. */
 export async function pause(
   desk: Desk,
   actor: Actor,
   given: z.input<typeof pauseRequest>,
-): Promise<Pause> {
+): Promise<Pause & { warning?: string }> {
   const request = readFields(pauseRequest, given, "The pause");
   const span = request.for === undefined ? undefined : spanOf(request.for);
   const begin = async (tx: Transaction) => {
@@ -69,7 +87,7 @@ export async function pause(
     desk.ledger.transact(begin),
   );
   await reviewOpenHolds(desk);
-  return begun;
+  return { ...begun, warning: await warningFor(desk, begun.agent) };
 }
 
 async function end(desk: Desk, tx: Transaction, pauses: Pause[], by?: Act) {

@@ -147,6 +147,13 @@ test("a malformed job's fault leaves when the job comes right", async () => {
   await expect.poll(() => rows("action is required")).toEqual([]);
 });
 
+test("a runtime's own fields are passed over, but not a misspelt one of ours", async () => {
+  await add(jobOf("extra", { ok: false, retryable: true }));
+  expect((await row("(to: extra)")).type).toBe("call");
+  await add(jobOf("typo", { acount: "shop" }));
+  expect((await row('unknown field "acount"')).type).toBe("finding");
+});
+
 test("a job over the agent's limit waits for room", async () => {
   await add(jobOf("first", { agent: "small" }));
   await row("(to: first)");

@@ -119,6 +119,12 @@ test("a token is printed alone, listed by id only, and dead once revoked", async
   ).toBe(401);
 });
 
+test("a pause of a misspelt agent says that it covers nobody", async () => {
+  const paused = await service.desk(["--json", "pause", "--agent", "suport"]);
+  expect(JSON.parse(paused.stdout).warning).toContain("Did you mean support?");
+  await service.desk(["resume"]);
+});
+
 test("pause and resume say what is in force", async () => {
   const paused = await service.desk(["pause", "--agent", "support", "--block"]);
   expect(paused.stdout).toBe(

@@ -22,6 +22,12 @@ test.each([
   ["AWS_SECRET_ACCESS_KEY=wJ/K7+x ./go", "AWS_SECRET_ACCESS_KEY=[masked] ./go"],
   ["login --password hunter --force", "login --password [masked] --force"],
   ["curl -u app:hunter x.test", "curl -u app:[masked] x.test"],
+  [
+    'curl -H "X-Api-Key: abcdef" x.test',
+    'curl -H "X-Api-Key: [masked]" x.test',
+  ],
+  ['curl -H "Cookie: id=abc; a=b"', 'curl -H "Cookie: id=[masked]; a=b"'],
+  ["mysql -P3306 -u app -phunter db", "mysql -P3306 -u app -p[masked] db"],
   ['{"password": "two words", "a": 1}', '{"password": "[masked]", "a": 1}'],
   ["https://x.test/?token=abc&to=b", "https://x.test/?token=[masked]&to=b"],
   ["api_key: k3y456789\nname: a", "api_key: [masked]\nname: a"],

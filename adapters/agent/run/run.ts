@@ -21,6 +21,9 @@ class Interrupted extends Error {
   }
 }
 
+/** Takes each answer or error as data, in place of words for a person. */
+type Listener = (news: Answer | { error: string }) => void;
+
 function say(text: string): void {
   console.error(visible(text));
 }
@@ -29,6 +32,7 @@ async function askAloud(
   connection: Connection,
   call: CallRequest,
   waitMs: number,
+  listener?: Listener,
 ) {
   const deadline = Date.now() + waitMs;
   const stop = new AbortController();
@@ -38,7 +42,8 @@ async function askAloud(
   let stopCountdown = () => {};
   const onPending = (answer: Answer) => {
     hold = answer.execution_id;
-    stopCountdown = showCountdown(answer, deadline);
+    if (listener) listener(answer);
+    else stopCountdown = showCountdown(answer, deadline);
   };
   for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
   try {
@@ -59,25 +64,34 @@ export async function runGated(
   command: [string, ...string[]],
   call: Omit<CallRequest, "args">,
   waitMs: number,
+  listener?: Listener,
 ): Promise<number> {
+  const complain = (error: string) =>
+    listener ? listener({ error }) : say(error);
   let connection: Connection;
   let answer: Answer;
   try {
     connection = connectionFrom();
     const args = { command: shellLine(command), cwd: process.cwd() };
-    answer = await askAloud(connection, { ...call, args, again: true }, waitMs);
+    answer = await askAloud(
+      connection,
+      { ...call, args, again: true },
+      waitMs,
+      listener,
+    );
   } catch (error) {
-    say(`${messageOf(error)} Nothing was run.`);
+    complain(`${messageOf(error)} Nothing was run.`);
     return error instanceof Interrupted ? exitCodeFor(error.signal) : REFUSED;
   }
-  if (answer.status !== "allowed") say(explain(answer));
+  if (listener) listener(answer);
+  else if (answer.status !== "allowed") say(explain(answer));
   if (!mayRun(answer)) return REFUSED;
 
   const [program, ...args] = command;
   const { code, fault } = await supervise(
     spawn(program, args, { stdio: "inherit" }),
   );
-  if (fault) say(fault);
+  if (fault) complain(fault);
   const detail = fault ?? `Exit code ${code}`;
   await reportOutcome(connection, answer, { ok: code === 0, detail });
   return code;

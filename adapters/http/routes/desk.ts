@@ -13,7 +13,7 @@ import { holdJson, holdShape, itemJson, itemShape } from "../shapes.ts";
 const params = z.object({
   id: z.string().describe("A hold's or a finding's."),
 });
-const count = z.coerce.number("must be a whole number").int();
+const count = z.coerce.number().int();
 
 export function deskRoutes(api: Api, desk: Desk): void {
   api.get(

@@ -127,3 +127,10 @@ test("a .env in the folder cannot name another desk", async () => {
     [],
   ]);
 });
+
+test("with --json, the answer goes to stderr as a line of JSON", async () => {
+  const agent = await desk.agent();
+  const run = touch(agent.env, ["--json", "--action", "never"]);
+  const { code, stderr } = await run.ended;
+  expect([code, JSON.parse(stderr).status]).toEqual([77, "blocked"]);
+});
