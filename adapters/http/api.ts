@@ -1,6 +1,6 @@
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
-import type { z } from "zod";
+import { z } from "zod";
 import { parseStrictJson } from "../../src/calls/strict-json.ts";
 import { readFields } from "../../src/fields.ts";
 import type { Desk } from "../../src/operations/desk.ts";
@@ -11,7 +11,14 @@ import { hashOfSecret } from "../../src/team/tokens.ts";
 
 export const CALLS = "/v1/calls";
 
-export function actorOf({ headers }: FastifyRequest): TokenActor {
+declare module "fastify" {
+  interface FastifyRequest {
+    /** On the token routes: whose request it claims to be. */
+    actor: TokenActor;
+  }
+}
+
+function actorOf({ headers }: FastifyRequest): TokenActor {
   const secret = /^Bearer +(\S+) *$/i.exec(headers.authorization ?? "")?.[1];
   if (!secret) {
     throw new Refusal(
@@ -38,10 +45,12 @@ function parseBody(body: Buffer) {
 
 /** Sets up a scope for the token routes: authentication first, then strict JSON and the schemas. */
 export function apiScope(app: FastifyInstance, desk: Desk) {
+  app.decorateRequest("actor");
   const seenValid = new Set<string>();
   // Nobody without a token gets a body read, or learns what is wrong with one.
   app.addHook("onRequest", async (request) => {
     const actor = actorOf(request);
+    request.actor = actor;
     // This saves a trip to Redis before every tool call. `requestCall` reads the token afresh.
     const isCall =
       request.method === "POST" && request.routeOptions.url === CALLS;
@@ -56,13 +65,16 @@ export function apiScope(app: FastifyInstance, desk: Desk) {
     { parseAs: "buffer" },
     async (_request: unknown, body: Buffer) => parseBody(body),
   );
-  app.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => (data) => {
-    try {
-      const whole = httpPart === "body" ? "The body" : "The address";
-      return { value: readFields(schema, data ?? {}, whole) };
-    } catch (error) {
-      return { error: error as Error };
-    }
+  app.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => {
+    const compiled = z.compile(schema);
+    const whole = httpPart === "body" ? "The body" : "The address";
+    return (data) => {
+      try {
+        return { value: readFields(compiled, data ?? {}, whole) };
+      } catch (error) {
+        return { error: error as Error };
+      }
+    };
   });
   app.setSerializerCompiler(() => JSON.stringify);
   return app.withTypeProvider<ZodTypeProvider>();

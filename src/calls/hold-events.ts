@@ -59,7 +59,8 @@ export function bornOf({ type, opening }: HoldBirth): Hold {
           at: opening.openedAt,
           reason: opening.ruling.reason,
         };
-  return { ...opening, state, votes: [], round: 1 };
+  // A spread with more keys after it is several times slower on Node 20.
+  return Object.assign({}, opening, { state, votes: [], round: 1 });
 }
 
 function stateIn<Status extends "approved" | "used">(

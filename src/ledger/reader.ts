@@ -19,7 +19,7 @@ export class Reader {
   }
 
   /** The stored JSON, or the empty string. */
-  async read(key: string, id: string): Promise<string> {
+  read(key: string, id: string): Promise<string> {
     let batch = this.#batches.get(key);
     if (!batch) {
       const ids = new Set<string>();
@@ -27,7 +27,7 @@ export class Reader {
       this.#batches.set(key, batch);
     }
     batch.ids.add(id);
-    return (await batch.records).get(id) ?? "";
+    return batch.records.then((records) => records.get(id) ?? "");
   }
 
   async #fetchSoon(key: string, wanted: Set<string>): Promise<Records> {

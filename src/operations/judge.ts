@@ -13,7 +13,8 @@ export interface Judged extends Verdict {
 }
 
 export function judge({ config: { policy } }: Desk, call: Call): Judged {
-  return { ...evaluate(policy, call), policy: policy.hash };
+  const { verdict, risk, reason, terms } = evaluate(policy, call);
+  return { verdict, risk, reason, terms, policy: policy.hash };
 }
 
 export function rulingOf({ risk, reason, terms, policy }: Judged): Ruling {

@@ -21,8 +21,9 @@ export function openHold(
 ): Hold {
   const { previous, type = "hold.opened" } = from;
   const now = desk.now();
-  const birth = { ...open(newHoldId(), ask, ruling, previous, now), type };
-  tx.emit({ ...birth, hold: birth.opening.id, at: now });
+  const { opening, args } = open(newHoldId(), ask, ruling, previous, now);
+  const birth = { type, opening, args, hold: opening.id, at: now };
+  tx.emit(birth);
   if (type === "hold.opened") {
     const { agent } = ask.call;
     const limit =

@@ -9,7 +9,7 @@ import {
 import type { Desk } from "../../../src/operations/desk.ts";
 import { listOwnHolds, readHold } from "../../../src/operations/read-hold.ts";
 import { requestCall } from "../../../src/operations/request-call.ts";
-import { type Api, actorOf, CALLS } from "../api.ts";
+import { type Api, CALLS } from "../api.ts";
 import { problem } from "../problems.ts";
 import { holdJson, holdShape } from "../shapes.ts";
 import { whilePending } from "../waiting.ts";
@@ -64,7 +64,7 @@ export function callRoutes(api: Api, desk: Desk, tail: Tail): void {
       },
     },
     async (request, reply) => {
-      const actor = actorOf(request);
+      const actor = request.actor;
       const key = request.headers["idempotency-key"]?.toString() || undefined;
       const { body, query } = request;
       let result = await requestCall(desk, actor, body, key);
@@ -96,7 +96,7 @@ export function callRoutes(api: Api, desk: Desk, tail: Tail): void {
       },
     },
     async (request) => {
-      const holds = await listOwnHolds(desk, actorOf(request));
+      const holds = await listOwnHolds(desk, request.actor);
       return { calls: holds.map((hold) => holdJson(hold, desk.url)) };
     },
   );
@@ -115,7 +115,7 @@ export function callRoutes(api: Api, desk: Desk, tail: Tail): void {
     },
     async (request, reply) => {
       const again = async (id: string) => {
-        const { hold, args } = await readHold(desk, actorOf(request), id);
+        const { hold, args } = await readHold(desk, request.actor, id);
         return { ...holdJson(hold, desk.url), args };
       };
       const seconds = request.query.wait;
@@ -134,7 +134,7 @@ export function callRoutes(api: Api, desk: Desk, tail: Tail): void {
     { schema: { summary: "Withdraw a hold", params, response } },
     async (request) =>
       holdJson(
-        await cancelHold(desk, actorOf(request), request.params.id),
+        await cancelHold(desk, request.actor, request.params.id),
         desk.url,
       ),
   );
@@ -152,7 +152,7 @@ export function callRoutes(api: Api, desk: Desk, tail: Tail): void {
     async (request) => {
       const { params, body } = request;
       return holdJson(
-        await reportOutcome(desk, actorOf(request), params.id, body),
+        await reportOutcome(desk, request.actor, params.id, body),
         desk.url,
       );
     },

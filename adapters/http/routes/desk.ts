@@ -6,7 +6,7 @@ import { actOnItem, itemAction } from "../../../src/operations/act.ts";
 import type { Desk } from "../../../src/operations/desk.ts";
 import { readDesk, readFinding } from "../../../src/operations/read-desk.ts";
 import { readHold } from "../../../src/operations/read-hold.ts";
-import { type Api, actorOf } from "../api.ts";
+import type { Api } from "../api.ts";
 import { problem } from "../problems.ts";
 import { holdJson, holdShape, itemJson, itemShape } from "../shapes.ts";
 
@@ -38,7 +38,7 @@ export function deskRoutes(api: Api, desk: Desk): void {
     async (request) => {
       const { items, total } = await readDesk(
         desk,
-        actorOf(request),
+        request.actor,
         request.query,
       );
       return { items: items.map(itemJson), total };
@@ -60,7 +60,7 @@ export function deskRoutes(api: Api, desk: Desk): void {
     },
     async (request) => {
       const { id } = request.params;
-      const actor = actorOf(request);
+      const actor = request.actor;
       if (!isHoldId(id)) return itemJson(await readFinding(desk, actor, id));
       const view = await readHold(desk, actor, id);
       const now = desk.now();
@@ -81,7 +81,7 @@ export function deskRoutes(api: Api, desk: Desk): void {
     },
     async (request) => {
       const { params, body } = request;
-      const acted = await actOnItem(desk, actorOf(request), params.id, body);
+      const acted = await actOnItem(desk, request.actor, params.id, body);
       return acted.type === "call"
         ? holdJson(acted.hold, desk.url)
         : itemJson(acted.item);

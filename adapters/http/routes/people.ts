@@ -9,7 +9,7 @@ import {
   resumeRequest,
 } from "../../../src/operations/pause.ts";
 import { signInLink } from "../../../src/operations/sign-in.ts";
-import { type Api, actorOf } from "../api.ts";
+import type { Api } from "../api.ts";
 import { problem } from "../problems.ts";
 import { pauseJson, pauseShape } from "../shapes.ts";
 
@@ -24,7 +24,7 @@ export function peopleRoutes(api: Api, desk: Desk): void {
       },
     },
     async (request) =>
-      pauseJson(await pause(desk, actorOf(request), request.body)),
+      pauseJson(await pause(desk, request.actor, request.body)),
   );
 
   const pauses = z.array(pauseShape);
@@ -41,11 +41,7 @@ export function peopleRoutes(api: Api, desk: Desk): void {
       },
     },
     async (request) => {
-      const { ended, left } = await resume(
-        desk,
-        actorOf(request),
-        request.body,
-      );
+      const { ended, left } = await resume(desk, request.actor, request.body);
       return { ended: ended.map(pauseJson), left: left.map(pauseJson) };
     },
   );
@@ -63,7 +59,7 @@ export function peopleRoutes(api: Api, desk: Desk): void {
       },
     },
     async (request) => ({
-      sent_to: await sendDigestsNow(desk, actorOf(request)),
+      sent_to: await sendDigestsNow(desk, request.actor),
     }),
   );
 
@@ -83,10 +79,7 @@ export function peopleRoutes(api: Api, desk: Desk): void {
       },
     },
     async (request) => {
-      const { url, person, expiresAt } = await signInLink(
-        desk,
-        actorOf(request),
-      );
+      const { url, person, expiresAt } = await signInLink(desk, request.actor);
       return { url, person, expires_at: iso(expiresAt) };
     },
   );

@@ -4,7 +4,7 @@ import type { Desk } from "../../../src/operations/desk.ts";
 import { asManager } from "../../../src/operations/identify.ts";
 import { readAudit, readLog } from "../../../src/operations/look-back.ts";
 import { auditQuery, logQuery } from "../../../src/record/query.ts";
-import { type Api, actorOf } from "../api.ts";
+import type { Api } from "../api.ts";
 
 const description =
   'For managers. JSON Lines, oldest first; a whole answer ends with `{"end": ...}`.';
@@ -19,7 +19,7 @@ export function recordRoutes(api: Api, desk: Desk): void {
     reply: FastifyReply,
     rows: AsyncIterable<unknown>,
   ) => {
-    await asManager(desk, actorOf(request));
+    await asManager(desk, request.actor);
     return reply
       .type("application/x-ndjson")
       .send(Readable.from(jsonLines(rows)));

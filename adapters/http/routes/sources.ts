@@ -11,7 +11,7 @@ import {
   reportRun,
 } from "../../../src/operations/report-findings.ts";
 import { listOwnSources, readSource } from "../../../src/operations/sources.ts";
-import { type Api, actorOf } from "../api.ts";
+import type { Api } from "../api.ts";
 import { problem } from "../problems.ts";
 import { findingJson, findingShape } from "../shapes.ts";
 
@@ -41,7 +41,7 @@ export function sourceRoutes(api: Api, desk: Desk): void {
     },
     async (request) => {
       const { source } = request.params;
-      const run = await reportRun(desk, actorOf(request), source, request.body);
+      const run = await reportRun(desk, request.actor, source, request.body);
       return {
         source,
         count: run.ids.length,
@@ -65,7 +65,7 @@ export function sourceRoutes(api: Api, desk: Desk): void {
       const { params, body } = request;
       const finding = await addFinding(
         desk,
-        actorOf(request),
+        request.actor,
         params.source,
         body,
       );
@@ -90,7 +90,7 @@ export function sourceRoutes(api: Api, desk: Desk): void {
     },
     async (request) => {
       const { source } = request.params;
-      const findings = await readSource(desk, actorOf(request), source);
+      const findings = await readSource(desk, request.actor, source);
       return {
         source,
         findings: findings.map((one) => findingJson(one, desk.now())),
@@ -112,6 +112,6 @@ export function sourceRoutes(api: Api, desk: Desk): void {
         },
       },
     },
-    (request) => listOwnSources(desk, actorOf(request)),
+    (request) => listOwnSources(desk, request.actor),
   );
 }

@@ -155,8 +155,6 @@ export function readConditions(list: Field, allows: boolean): Condition[] {
     );
   }
   const conditions = items.map((item) => readCondition(item, allows));
-  return conditions.map((one) => ({
-    ...one,
-    copies: copiesOf(one, conditions),
-  }));
+  for (const one of conditions) one.copies = copiesOf(one, conditions);
+  return conditions;
 }
