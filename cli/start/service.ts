@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Metrics } from "../../adapters/metrics/index.ts";
 import { readSettings, type Settings } from "../../src/config/settings.ts";
 import { watchConfig } from "../../src/config/watch.ts";
@@ -113,6 +114,8 @@ export async function runService(
     // Not `once`: npm passes on a Ctrl-C that the terminal has already sent.
     process.on("SIGTERM", resolve).on("SIGINT", resolve);
   });
+  // On a machine with much memory, V8 lets garbage grow to several times the live heap.
+  setFlagsFromString("--heap-growing-percent=50");
   const settings = readSettings();
   const log = await createLog(settings.logLevel, json);
   process.on("unhandledRejection", (err) =>
