@@ -1,0 +1,18 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { lint } from "../src/policy/lint/lint.ts";
+import { parsePolicy } from "../src/policy/load.ts";
+import { checkNames } from "../src/policy/names.ts";
+import { parseTeam } from "../src/team/team-file.ts";
+
+const exampleIn = (page) =>
+  /^```yaml\n(.*?)^```/ms.exec(readFileSync(page, "utf8"))[1];
+
+test.each(["README.md", "docs/policy.md"])(
+  "the policy in %s loads beside the manual's team, and passes lint",
+  (page) => {
+    const policy = parsePolicy(exampleIn(page), page);
+    checkNames(policy, parseTeam(exampleIn("docs/team.md"), "team").team);
+    expect(lint(policy)).toEqual([]);
+  },
+);
