@@ -1,12 +1,10 @@
 import { createReadStream } from "node:fs";
 import type { Command } from "commander";
+import { findingsPath } from "../adapters/agent/findings.ts";
 import type { FindingJson } from "../adapters/http/shapes.ts";
 import { messageOf, Refusal } from "../src/refusal.ts";
 import { JSON_OPTION, type Output, print } from "./print.ts";
 import { request } from "./service-client.ts";
-
-const pathOf = (source: string) =>
-  `/v1/sources/${encodeURIComponent(source)}/findings`;
 
 async function readInput(file: string, maxBytes: number): Promise<string> {
   const chunks: Buffer[] = [];
@@ -37,7 +35,7 @@ async function report(source: string, file = "-", options: Output) {
   const { parseRunFile } = await import("../src/desk/run-file.ts");
   const run = parseRunFile(await readInput(file, MAX_RUN_BYTES));
   type Receipt = { count: number; changes: number; latest: boolean };
-  const receipt = await request<Receipt>("PUT", pathOf(source), run);
+  const receipt = await request<Receipt>("PUT", findingsPath(source), run);
   print(options, receipt, ({ count, changes, latest }) => [
     latest
       ? `${source}: ${count} reported, ${changes} changed.`
@@ -73,7 +71,7 @@ export function addReportCommands(program: Command): void {
     .action(async (title: string, options: Output & { source?: string }) => {
       const { json, source, ...fields } = options;
       const own = () => request<{ own: string }>("GET", "/v1/sources");
-      const path = pathOf(source ?? (await own()).own);
+      const path = findingsPath(source ?? (await own()).own);
       const finding = await request<FindingJson>("POST", path, {
         title,
         ...fields,

@@ -1,16 +1,5 @@
+import { HTTP_CODES } from "../../src/calls/http-codes.ts";
 import { type Connection, Nonsense, type Reply } from "./connection.ts";
-
-const HTTP_CODES = {
-  allowed: 200,
-  approved: 200,
-  pending_approval: 202,
-  blocked: 403,
-  denied: 403,
-  already_used: 409,
-  expired: 410,
-  lapsed: 410,
-  cancelled: 410,
-} as const;
 
 export type Status = keyof typeof HTTP_CODES;
 

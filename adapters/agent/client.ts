@@ -1,13 +1,9 @@
+import { isObject } from "../../src/json-object.ts";
 import { messageOf } from "../../src/refusal.ts";
 import { MINUTE } from "../../src/time/duration.ts";
 import { type Answer, advise, mayRun, type Status } from "./answer.ts";
 import { ask, type CallRequest } from "./ask.ts";
-import {
-  type Connection,
-  connectionFrom,
-  isObject,
-  send,
-} from "./connection.ts";
+import { type Connection, connectionFrom, send } from "./connection.ts";
 import {
   type Finding,
   type FindingStatus,

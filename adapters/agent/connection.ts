@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { addressOf } from "../../src/config/settings.ts";
+import { objectIn } from "../../src/json-object.ts";
 import { Refusal, type RefusalCode } from "../../src/refusal.ts";
 import { SECOND } from "../../src/time/duration.ts";
 
@@ -46,10 +47,6 @@ export class Nonsense extends Refusal {
       `The answer from ${new URL(url).origin} ${fault}. Check that DESK_URL names a Decision Desk.`,
     );
   }
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /**
@@ -127,15 +124,6 @@ function exchange(connection: Connection, request: Request) {
     timer = setTimeout(() => fail(new Error(late)), timeoutMs);
     outgoing.on("error", fail).on("response", read);
   }).finally(() => clearTimeout(timer));
-}
-
-function objectIn(text: string): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** One request. A problem is thrown; a verdict comes back whatever its HTTP code. */

@@ -1,3 +1,5 @@
+import { shellQuoted } from "../../src/shell-quote.ts";
+
 const BARE = /^[\w@%+=:,./-]+$/;
 
 /** The line that a POSIX shell would split back into exactly these words. */
@@ -6,7 +8,7 @@ export function shellLine(words: string[]): string {
     .map((word, at) => {
       // Left bare in first place, `a=b` would read as an assignment.
       const isBare = BARE.test(word) && !(at === 0 && word.includes("="));
-      return isBare ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+      return isBare ? word : shellQuoted(word);
     })
     .join(" ");
 }

@@ -1,5 +1,5 @@
+import { isObject } from "../../src/json-object.ts";
 import { Refusal } from "../../src/refusal.ts";
-import { isObject } from "./connection.ts";
 
 const PLAIN = new Set<unknown>([Object.prototype, null]);
 

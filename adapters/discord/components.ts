@@ -10,7 +10,6 @@ import {
   encodeButton,
   LABELS,
 } from "../../src/cards/button.ts";
-import { escapeOf } from "../../src/cards/exact-text.ts";
 import type {
   Field,
   Line,
@@ -18,6 +17,7 @@ import type {
   Span,
   Tone,
 } from "../../src/cards/message.ts";
+import { escapeOf } from "../../src/cards/visible.ts";
 
 const MOST_CHARACTERS = 4000;
 /** Discord has answered 500 to a little over 10,000 bytes of text. */

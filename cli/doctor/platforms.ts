@@ -7,8 +7,7 @@ import {
 } from "../../src/setup/check.ts";
 import type { PlatformSetup } from "../../src/setup/platform-setup.ts";
 import type { ChatIds, PlatformName, Team } from "../../src/team/team.ts";
-
-const TITLES = { slack: "Slack", discord: "Discord" };
+import { PLATFORM_TITLES } from "../../src/team/team.ts";
 
 /** Undefined when the platform has no tokens. Its library is loaded only when it has. */
 export async function setupOf(
@@ -44,7 +43,7 @@ export async function checkPlatform(
   settings: Settings,
   team?: Team,
 ): Promise<Check[]> {
-  const title = TITLES[platform];
+  const title = PLATFORM_TITLES[platform];
   const people = idsOn(platform, team?.people);
   const channels = idsOn(platform, team?.channels);
   const setup = await setupOf(platform, settings);

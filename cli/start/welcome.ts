@@ -1,10 +1,9 @@
 import { basename } from "node:path";
 import type { Desk } from "../../src/operations/desk.ts";
 import { LINK_LIFE, signInLink } from "../../src/operations/sign-in.ts";
+import { shellQuoted } from "../../src/shell-quote.ts";
 import { hashOfSecret } from "../../src/team/tokens.ts";
 import { formatDuration } from "../../src/time/duration.ts";
-
-const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 
 const FIRST_CALL = JSON.stringify({
   connector: "gmail",
@@ -20,7 +19,7 @@ export async function welcome(desk: Desk, ownerToken: string): Promise<string> {
   const define =
     basename(program) === "desk"
       ? ""
-      : `  desk() { node ${quoted(program)} "$@"; }\n`;
+      : `  desk() { node ${shellQuoted(program)} "$@"; }\n`;
   return `
 Open your desk (the link works once, for ${formatDuration(LINK_LIFE)}; \`desk login\` makes another):
 
@@ -29,7 +28,7 @@ Open your desk (the link works once, for ${formatDuration(LINK_LIFE)}; \`desk lo
 To hold a first call and approve it, paste this into another terminal in this folder:
 
 ${define}  TOKEN=$(desk token create --agent demo)
-  CALL=${quoted(FIRST_CALL)}
+  CALL=${shellQuoted(FIRST_CALL)}
   ask() { curl -s ${desk.url}/v1/calls -H "Authorization: Bearer $TOKEN" -d "$CALL"; echo; }
   ID=$(ask | grep -o 'c_[0-9a-f]*' | head -n 1)
   desk show "$ID"

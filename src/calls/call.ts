@@ -1,10 +1,6 @@
 export type Json = null | boolean | number | string | Json[] | Args;
 export type Args = { [key: string]: Json };
 
-export function isObject(value: unknown): value is Args {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export const RISKS = ["read", "write", "destructive"] as const;
 export type Risk = (typeof RISKS)[number];
 

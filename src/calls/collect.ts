@@ -3,7 +3,7 @@ import type { Call } from "./call.ts";
 import { previewOf } from "./decisive.ts";
 import type { Hold, Opening, Ruling } from "./hold.ts";
 import type { HoldBirth, HoldChange } from "./hold-events.ts";
-import { maskArgs, maskOptional, maskText } from "./masking.ts";
+import { maskArgs, maskNames, maskOptional } from "./masking.ts";
 import { pauseSince } from "./pauses.ts";
 import { isOpen, type Moment } from "./recount.ts";
 
@@ -107,12 +107,7 @@ export function open(
   const opening: Opening = {
     id,
     scope: ask.scope,
-    agent: call.agent,
-    requester: maskOptional(call.requester),
-    connector: maskText(call.connector),
-    action: maskText(call.action),
-    account: maskOptional(call.account),
-    risk: call.risk,
+    ...maskNames(call),
     preview: previewOf(args, ruling.reason.tested),
     session: maskOptional(ask.session),
     context: maskOptional(ask.context),

@@ -1,4 +1,4 @@
-import type { Args, Json } from "./call.ts";
+import type { Args, Call, Json } from "./call.ts";
 import { MASK, maskText } from "./secret-shapes.ts";
 
 export { MASK, maskText };
@@ -51,4 +51,16 @@ export function maskArgs(args: Args): Args {
 
 export function maskOptional(text: string | undefined): string | undefined {
   return text && maskText(text);
+}
+
+/** All of a call but its arguments, as it may be stored. */
+export function maskNames(call: Call): Omit<Call, "args"> {
+  return {
+    agent: call.agent,
+    requester: maskOptional(call.requester),
+    connector: maskText(call.connector),
+    action: maskText(call.action),
+    account: maskOptional(call.account),
+    risk: call.risk,
+  };
 }

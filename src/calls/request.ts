@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { oneTypoFrom } from "../config/spelling.ts";
 import { isoTime, optional, spelledName, word } from "../fields.ts";
-import { type Args, isObject, type Json, RISKS } from "./call.ts";
+import { isObject } from "../json-object.ts";
+import { type Args, type Json, RISKS } from "./call.ts";
 
 const label = z.string().max(500);
 const prose = z.string().max(20_000);

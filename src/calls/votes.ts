@@ -1,6 +1,7 @@
 import { Refusal } from "../refusal.ts";
 import type { Act } from "../team/actor.ts";
 import { approversOf, decidersOf, isManager } from "../team/authority.ts";
+import type { Team } from "../team/team.ts";
 import type { Hold, Vote } from "./hold.ts";
 import type { Cast, HoldChange } from "./hold-events.ts";
 import type { Moment } from "./recount.ts";
@@ -106,6 +107,10 @@ export function deny(
   return refusal ?? [{ type: "hold.denied", ...cast(hold, vote) }];
 }
 
+export function mayUndo(hold: Hold, team: Team, person: string): boolean {
+  return isManager(team, person) || decidedBy(hold).includes(person);
+}
+
 /** Why the decision cannot be taken back, if it cannot. */
 export function barToUndo(
   hold: Hold,
@@ -129,7 +134,7 @@ export function undo(
   isLatest: boolean,
   { team, now }: Moment,
 ): HoldChange[] | Refusal {
-  if (!isManager(team, by.person) && !decidedBy(hold).includes(by.person)) {
+  if (!mayUndo(hold, team, by.person)) {
     return new Refusal(
       "forbidden",
       "Only the person who decided this call, or a manager, may undo that.",

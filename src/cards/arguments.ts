@@ -1,6 +1,7 @@
 import type { Args, Json } from "../calls/call.ts";
-import { escapeOf, exactBox, exactJson, exactLine } from "./exact-text.ts";
+import { exactBox, exactJson, exactLine } from "./exact-text.ts";
 import { code, counted, type Field, joined } from "./message.ts";
+import { escapeOf } from "./visible.ts";
 
 const LONGEST_LABEL = 80;
 const LONGEST_BESIDE_LABEL = 48;

@@ -1,14 +1,10 @@
-import { visible } from "./visible.ts";
+import { escapeOf, visible } from "./visible.ts";
 
 /** Spaces at the end of a line, and line breaks around the text, which a box would swallow. */
 const LOST_IN_A_BOX = /^\n|\n$|[ \t](?=\n|$)/g;
 const LOST_IN_A_LINE = /[\n\t]|^ | $| (?= )/g;
 /** A typed backslash that would pass for one of the escapes made here or by a renderer. */
 const IMITATION = /\\(?=u00(09|0A|20|60))/gi;
-
-export function escapeOf(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
-}
 
 /** Ordinary text comes back as it is, and no two texts give the same result. */
 function exact(text: string, lost: RegExp): string {

@@ -11,11 +11,15 @@ function spanText(span: Span, now: number): string {
     case "link":
       return span.url;
     case "time":
-      if (span.style === "clock") return utcTime(span.at);
-      return span.at >= now
-        ? `in ${formatDuration(span.at - now)}`
-        : `${formatDuration(now - span.at)} ago`;
+      return span.style === "clock"
+        ? utcTime(span.at)
+        : relativeTime(span.at, now);
   }
+}
+
+export function relativeTime(at: number, now: number): string {
+  const gap = formatDuration(Math.abs(at - now));
+  return at >= now ? `in ${gap}` : `${gap} ago`;
 }
 
 export function utcTime(at: number): string {

@@ -37,7 +37,7 @@ function showSequence(sequence: string, shown: Map<string, string>): string {
   return result;
 }
 
-function escapeOf(character: string): string {
+export function escapeOf(character: string): string {
   const hex = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
   return hex.length > 4 ? `\\u{${hex}}` : `\\u${hex.padStart(4, "0")}`;
 }

@@ -1,14 +1,7 @@
-import { isObject, type Json } from "../calls/call.ts";
+import type { Json } from "../calls/call.ts";
 import { parseStrictJson } from "../calls/strict-json.ts";
+import { isObject, objectIn } from "../json-object.ts";
 import { messageOf, Refusal } from "../refusal.ts";
-
-function isWholeObject(line: string): boolean {
-  try {
-    return isObject(JSON.parse(line));
-  } catch {
-    return false;
-  }
-}
 
 function parseLines(lines: string[]): Json[] {
   return lines.flatMap((line, index) => {
@@ -31,7 +24,7 @@ export function parseRunFile(text: string): Json {
       "The input is empty, so nothing was changed. To clear a source, give [].",
     );
   }
-  if (filled.length > 1 && isWholeObject(filled[0])) {
+  if (filled.length > 1 && objectIn(filled[0])) {
     return { findings: parseLines(lines) };
   }
   const value = parseStrictJson(text);

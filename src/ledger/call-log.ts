@@ -3,7 +3,7 @@
 import type { Redis, Result } from "ioredis";
 import type { Logger } from "pino";
 import type { Args, Call, Json, Risk } from "../calls/call.ts";
-import { maskArgs, maskOptional, maskText } from "../calls/masking.ts";
+import { maskArgs, maskNames, maskOptional } from "../calls/masking.ts";
 import type { Reason, Verdict } from "../policy/verdict.ts";
 
 export const CALL_LOG_KEY = "desk:calls";
@@ -68,12 +68,7 @@ export class CallLog {
     this.counts[verdict.verdict]++;
     const entry = serialise({
       at,
-      agent: call.agent,
-      requester: maskOptional(call.requester),
-      connector: maskText(call.connector),
-      action: maskText(call.action),
-      account: maskOptional(call.account),
-      risk: call.risk,
+      ...maskNames(call),
       args: maskArgs(call.args),
       session: maskOptional(session),
       verdict: verdict.verdict,

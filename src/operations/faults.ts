@@ -56,11 +56,14 @@ export function clearFault(desk: Desk, key: string): Promise<void> {
   return desk.ledger.transact((tx) => clearIn(desk, tx, key));
 }
 
+export async function standingFaults({ ledger }: Desk) {
+  return ledger.getMany(findings, await ledger.ids(findingsOf(OWN_SOURCE)));
+}
+
 /** Makes these the only faults whose key begins with `prefix`. */
 export async function setFaults(desk: Desk, prefix: string, faults: Fault[]) {
-  const ids = await desk.ledger.ids(findingsOf(OWN_SOURCE));
   const wanted = new Set(faults.map(({ key }) => faultId(key)));
-  for (const { id, key } of await desk.ledger.getMany(findings, ids)) {
+  for (const { id, key } of await standingFaults(desk)) {
     if (key.startsWith(prefix) && !wanted.has(id)) await clearFault(desk, key);
   }
   for (const fault of faults) await raiseFault(desk, fault);

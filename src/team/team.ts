@@ -1,5 +1,9 @@
 export const PLATFORMS = ["slack", "discord"] as const;
 export type PlatformName = (typeof PLATFORMS)[number];
+export const PLATFORM_TITLES: Record<PlatformName, string> = {
+  slack: "Slack",
+  discord: "Discord",
+};
 
 /** A person's or a channel's id on each platform. */
 export type ChatIds = Partial<Record<PlatformName, string>>;

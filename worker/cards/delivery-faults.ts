@@ -1,9 +1,12 @@
-import { OWN_SOURCE } from "../../src/desk/finding.ts";
-import { findings, findingsOf } from "../../src/ledger/views.ts";
 import type { Desk } from "../../src/operations/desk.ts";
-import { clearFault, type Fault } from "../../src/operations/faults.ts";
+import {
+  clearFault,
+  type Fault,
+  standingFaults,
+} from "../../src/operations/faults.ts";
 import {
   type ChatIds,
+  PLATFORM_TITLES,
   PLATFORMS,
   type PlatformName,
   type Team,
@@ -11,11 +14,6 @@ import {
 import type { Copy } from "./copies.ts";
 
 const PREFIX = "undelivered:";
-const TITLES: Record<PlatformName, string> = {
-  slack: "Slack",
-  discord: "Discord",
-};
-
 export const NOBODY_TO_TELL: Fault = {
   key: `${PREFIX}nobody`,
   title: "A held call had no channel or person in chat to go to",
@@ -47,10 +45,10 @@ export function faultOf(
   const key = faultKeyOf(team, platform, copy);
   const { person, channel } = copy;
   if (person) {
-    const title = `Direct messages to ${person} on ${TITLES[platform]} cannot be delivered`;
+    const title = `Direct messages to ${person} on ${PLATFORM_TITLES[platform]} cannot be delivered`;
     return { key, title, detail: cause, for: ["managers", person] };
   }
-  const title = `Cards cannot be delivered to the ${TITLES[platform]} channel ${channel}`;
+  const title = `Cards cannot be delivered to the ${PLATFORM_TITLES[platform]} channel ${channel}`;
   return {
     key,
     title,
@@ -67,11 +65,7 @@ export async function clearFaultsOfFormerIds(desk: Desk): Promise<void> {
       PLATFORMS.map((platform) => keyFor(platform, ids[platform])),
     ),
   );
-  const own = await desk.ledger.getMany(
-    findings,
-    await desk.ledger.ids(findingsOf(OWN_SOURCE)),
-  );
-  for (const { key } of own) {
+  for (const { key } of await standingFaults(desk)) {
     if (key.startsWith(PREFIX) && !current.has(key))
       await clearFault(desk, key);
   }

@@ -1,7 +1,8 @@
+import { objectIn } from "../../../src/json-object.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
 import { advise, explain, mayRun } from "../answer.ts";
 import { ask } from "../ask.ts";
-import { type Connection, isObject } from "../connection.ts";
+import type { Connection } from "../connection.ts";
 import { sendOutcome } from "../holds.ts";
 import { briefing } from "./briefing.ts";
 import { rememberHold, takeHold } from "./running.ts";
@@ -81,11 +82,8 @@ async function outputFor(
 }
 
 async function readEvent(text: string): Promise<HookEvent> {
-  let event: unknown;
-  try {
-    event = JSON.parse(text);
-  } catch {}
-  if (!isObject(event)) {
+  const event = objectIn(text);
+  if (!event) {
     throw new Refusal("invalid", "The hook's input is not a JSON object.");
   }
   // Text that prints back the same lost nothing in parsing, which spares the usual call the strict parser.

@@ -1,4 +1,5 @@
 // Edits to the text of Claude Code's settings file, which leave the rest of it as it was.
+
 import {
   applyEdits,
   modify,
@@ -6,9 +7,9 @@ import {
   parse,
   printParseErrorCode,
 } from "jsonc-parser";
+import { isObject } from "../../../src/json-object.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { SECOND } from "../../../src/time/duration.ts";
-import { isObject } from "../connection.ts";
 
 const EVENTS = [
   "PreToolUse",

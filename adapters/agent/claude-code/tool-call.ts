@@ -1,6 +1,6 @@
+import { isObject } from "../../../src/json-object.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import type { CallRequest } from "../ask.ts";
-import { isObject } from "../connection.ts";
 
 /** What Claude Code writes to a hook's standard input. It adds fields freely. */
 export type HookEvent = Record<string, unknown>;

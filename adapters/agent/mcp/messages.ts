@@ -1,7 +1,7 @@
 import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
 import { parseStrictJson } from "../../../src/calls/strict-json.ts";
+import { isObject } from "../../../src/json-object.ts";
 import { Refusal } from "../../../src/refusal.ts";
-import { isObject } from "../connection.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -24,15 +24,6 @@ export function fieldsOf(value: unknown): Fields {
 /** Tells the id 1 from the id "1". */
 export function keyOf(id: unknown): string {
   return JSON.stringify(id) ?? "";
-}
-
-export function parseMessage(line: string): Fields | undefined {
-  try {
-    const message: unknown = JSON.parse(line);
-    return isObject(message) ? message : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** Some servers take the first of two keys, and some match keys in any letter case. */

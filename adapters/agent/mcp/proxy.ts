@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Writable } from "node:stream";
+import { objectIn } from "../../../src/json-object.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { supervise } from "../child.ts";
 import { Gate, type GateOptions, type Wires } from "./gate.ts";
@@ -10,7 +11,6 @@ import {
   fieldsOf,
   idTextOf,
   isAmbiguous,
-  parseMessage,
   toolCallOf,
 } from "./messages.ts";
 import { Risks } from "./risks.ts";
@@ -23,7 +23,7 @@ function relay(options: GateOptions, wires: Wires) {
 
   function fromClient(line: string): void {
     if (line.trim() === "") return;
-    const message = parseMessage(line);
+    const message = objectIn(line);
     if (!message) {
       toClient(errorLine("null", -32700, "Send one JSON object on each line."));
     } else if (isAmbiguous(line, message)) {
@@ -42,7 +42,7 @@ function relay(options: GateOptions, wires: Wires) {
   }
 
   function fromServer(line: string): void {
-    const message = parseMessage(line) ?? {};
+    const message = objectIn(line) ?? {};
     if (!risks.takes(message)) toClient(gate.sawReply(message) ?? line);
   }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Answer, answer } from "../../../src/calls/answer.ts";
+import { HTTP_CODES } from "../../../src/calls/http-codes.ts";
 import { callRequest, outcomeReport } from "../../../src/calls/request.ts";
 import type { Tail } from "../../../src/ledger/tail.ts";
 import {
@@ -17,18 +18,10 @@ import { whilePending } from "../waiting.ts";
 const MAX_WAIT = 60;
 
 const HTTP_STATUS = {
-  allowed: 200,
-  approved: 200,
-  pending_approval: 202,
-  blocked: 403,
-  denied: 403,
-  already_used: 409,
+  ...HTTP_CODES,
   used: 409,
   succeeded: 409,
   failed: 409,
-  expired: 410,
-  lapsed: 410,
-  cancelled: 410,
 } as const satisfies Record<Answer["status"], number>;
 
 const params = z.object({ id: z.string() });

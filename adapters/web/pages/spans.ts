@@ -1,6 +1,6 @@
 import { DateTime } from "luxon";
 import type { Field, Line, Span } from "../../../src/cards/message.ts";
-import { formatDuration } from "../../../src/time/duration.ts";
+import { relativeTime } from "../../../src/cards/plain-text.ts";
 import { type Content, type Html, html } from "../html.ts";
 import type { Visit } from "./frame.ts";
 
@@ -11,8 +11,7 @@ function timeHtml(visit: Visit, at: number, style: "relative" | "clock"): Html {
   const clock = local.toFormat(
     `d MMM${isThisYear ? "" : " y"} 'at' HH:mm ZZZZ`,
   );
-  const gap = formatDuration(Math.abs(at - visit.now));
-  const relative = at >= visit.now ? `in ${gap}` : `${gap} ago`;
+  const relative = relativeTime(at, visit.now);
   const iso = new Date(at).toISOString();
   return html`<time datetime="${iso}" title="${local.toFormat("fff")}">${style === "clock" ? clock : relative}</time>`;
 }

@@ -1,7 +1,7 @@
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import type { Hold } from "../../../src/calls/hold.ts";
-import { decidedBy } from "../../../src/calls/votes.ts";
+import { mayUndo } from "../../../src/calls/votes.ts";
 import type { Button } from "../../../src/cards/button.ts";
 import { cardOf } from "../../../src/cards/card.ts";
 import { HOLD_ACTIONS } from "../../../src/desk/item.ts";
@@ -36,7 +36,7 @@ function isOffered(
     return awaitedFor(hold, team, now).includes(viewer.name);
   if (action === "deny")
     return decidersOf(hold, team, now).includes(viewer.name);
-  return viewer.isManager || decidedBy(hold).includes(viewer.name);
+  return mayUndo(hold, team, viewer.name);
 }
 
 async function draw(

@@ -1,4 +1,4 @@
-const LINE_BREAK = /[\n\v\f\r\u0085\u2028\u2029]/;
+export const LINE_BREAK = /[\n\v\f\r\u0085\u2028\u2029]/;
 
 /** Lower case that does not depend on a letter's place in its word, as Greek sigma's does. */
 export function folded(text: string): string {

@@ -1,3 +1,4 @@
+import { shellQuoted } from "../../../shell-quote.ts";
 import { NO, UNREADABLE, UNSURE } from "../../answer.ts";
 import { folded } from "../../patterns/glob.ts";
 import { Patterns } from "../../patterns/pattern.ts";
@@ -7,8 +8,7 @@ import { readLines } from "./lines.ts";
 export const shell: Reading = {
   isDefault: (key) => key === "command",
 
-  joined: (words) =>
-    words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" "),
+  joined: (words) => words.map(shellQuoted).join(" "),
 
   compile(sources, { allows, negate }) {
     const patterns = new Patterns(sources);

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { LINE_BREAK } from "../../patterns/glob.ts";
 import { climbs } from "../text.ts";
 import { type Command, parseScript, type Word } from "./script.ts";
 import { innerOf } from "./wrappers.ts";
@@ -17,7 +18,7 @@ export interface Lines {
   hidesMore: boolean;
 }
 
-const LINE_BREAKS = /[\n\v\f\r\u0085\u2028\u2029]/g;
+const LINE_BREAKS = new RegExp(LINE_BREAK, "g");
 /** Wrappers can nest without end, so looking past them stops at this many times the text. */
 const EFFORT = 16;
 
