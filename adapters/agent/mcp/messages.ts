@@ -11,6 +11,8 @@ export interface ToolCall {
   id: unknown;
   /** The id as it was written: JavaScript would round a long one. */
   idText: string;
+  /** The arguments as they were written, for the same reason. */
+  argsText: string;
   params: Fields;
   meta: Fields;
 }
@@ -40,36 +42,51 @@ function hasLookalikeKey(object: Node | undefined, names: string[]): boolean {
   });
 }
 
-function textAt(line: string, tree: Node | undefined, path: string[]) {
+/** A line of the client's, with the place of each value in it. */
+export interface Written {
+  line: string;
+  tree: Node | undefined;
+}
+
+export const writtenAs = (line: string): Written => ({
+  line,
+  tree: parseTree(line),
+});
+
+function textAt({ line, tree }: Written, path: string[]): string {
   const node = tree && findNodeAtLocation(tree, path);
-  return node && line.slice(node.offset, node.offset + node.length);
+  return node ? line.slice(node.offset, node.offset + node.length) : "null";
 }
 
 /** Whether a server could read another call in this line than the proxy does. */
-export function isAmbiguous(line: string, message: Fields): boolean {
+export function isAmbiguous({ line, tree }: Written, message: Fields): boolean {
   // To some servers a lone carriage return starts a new message.
   if (line.trimEnd().includes("\r")) return true;
-  const tree = parseTree(line);
   if (hasLookalikeKey(tree, ["id", "method", "params"])) return true;
   if (message.method !== "tools/call") return false;
   const params = tree && findNodeAtLocation(tree, ["params"]);
   return hasLookalikeKey(params, ["name", "arguments"]);
 }
 
-export function idTextOf(line: string): string {
-  return textAt(line, parseTree(line), ["id"]) ?? "null";
+export function idTextOf(written: Written): string {
+  return textAt(written, ["id"]);
 }
 
-export function toolCallOf(line: string, message: Fields): ToolCall {
+export function toolCallOf(written: Written, message: Fields): ToolCall {
   const params = fieldsOf(message.params);
-  const meta = fieldsOf(params._meta);
-  return { line, id: message.id, idText: idTextOf(line), params, meta };
+  return {
+    line: written.line,
+    id: message.id,
+    idText: idTextOf(written),
+    argsText: textAt(written, ["params", "arguments"]),
+    params,
+    meta: fieldsOf(params._meta),
+  };
 }
 
 /** The tool's name, and its arguments exactly as the server will read them. */
-export function readTool({ line, params }: ToolCall) {
-  const text = textAt(line, parseTree(line), ["params", "arguments"]);
-  const args = parseStrictJson(text ?? "null") ?? {};
+export function readTool({ argsText, params }: ToolCall) {
+  const args = parseStrictJson(argsText) ?? {};
   if (typeof params.name === "string" && isObject(args)) {
     return { action: params.name, args };
   }

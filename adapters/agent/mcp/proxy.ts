@@ -12,6 +12,7 @@ import {
   idTextOf,
   isAmbiguous,
   toolCallOf,
+  writtenAs,
 } from "./messages.ts";
 import { Risks } from "./risks.ts";
 
@@ -26,13 +27,16 @@ function relay(options: GateOptions, wires: Wires) {
     const message = objectIn(line);
     if (!message) {
       toClient(errorLine("null", -32700, "Send one JSON object on each line."));
-    } else if (isAmbiguous(line, message)) {
+      return;
+    }
+    const written = writtenAs(line);
+    if (isAmbiguous(written, message)) {
       const fault =
         "This message can be read in two ways, so it was not passed on.";
-      toClient(errorLine(idTextOf(line), -32600, fault));
+      toClient(errorLine(idTextOf(written), -32600, fault));
     } else if (message.method === "tools/call") {
       // With no id it could not be refused, so it is dropped.
-      if (message.id != null) gate.admit(toolCallOf(line, message));
+      if (message.id != null) gate.admit(toolCallOf(written, message));
     } else {
       const isCancel = message.method === "notifications/cancelled";
       if (isCancel && gate.cancel(fieldsOf(message.params))) return;

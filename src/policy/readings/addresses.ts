@@ -48,7 +48,7 @@ export const addresses: Reading = {
       let answer = testText(value);
       if (!value.includes("@")) return answer;
       if (value.length > MAX_PARSED) return UNSURE;
-      if (BARE.test(value)) return answer | test(value);
+      if (BARE.test(value) && !INTERNATIONAL.test(value)) return answer;
       for (const [mailbox] of value.matchAll(MAILBOX)) {
         const trimmed = mailbox.replace(/^ +/, "");
         const found = trimmed === "" ? [] : addressesOf(trimmed);

@@ -32,10 +32,9 @@ function checkGlob(pattern: string): void {
 function compilePath(pattern: string): (path: string) => boolean {
   // `/etc/passwd` has the shape of a regex too, so here one must show more of its syntax.
   const regex = regexIn(pattern);
-  if (regex && /[\\^$|]|\.\*/.test(regex.source) && FLAGS.test(regex.flags)) {
-    return compileRegex(regex.source, regex.flags);
-  }
   if (regex && FLAGS.test(regex.flags)) {
+    if (/[\\^$|]|\.\*/.test(regex.source))
+      return compileRegex(regex.source, regex.flags);
     throw new PatternError(
       "it could be a path or a regex. End a folder with /**, write a file's name in capitals, or anchor a regex with ^ or $.",
     );

@@ -72,8 +72,8 @@ export const url: Reading = {
       }
       const answer = test(placeOf(parsed, parsed.port)) | patterns.test(value);
       // A rule against a host is hardly meant for just one of its ports.
-      const isOtherPort = answer === NO && test(placeOf(parsed, "")) !== NO;
-      return isOtherPort ? UNSURE : answer;
+      if (answer !== NO || !parsed.port) return answer;
+      return test(placeOf(parsed, "")) === NO ? NO : UNSURE;
     };
   },
 };
