@@ -130,6 +130,11 @@ describe("a blocked command", () => {
     expect(allowOthers({ command: text })).toBe("ask");
   });
 
+  it.each(["sh", "env"])("is found after a very long option of %s", (name) => {
+    const text = `${name} -${"c".repeat(60_000)}! sh -c 'rm x'`;
+    expect(block({ command: text })).toBe("block");
+  });
+
   it.each([
     "grep -r 'rm -rf' .",
     "git rm x",

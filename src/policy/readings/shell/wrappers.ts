@@ -43,9 +43,9 @@ function startingAt(starts: number[], { words, input }: Command): Inner {
 /** A command that is the value of an option: `env -S"rm x"`, `su --command="rm x"`. */
 function attachedTo(words: Word[]): Word[] {
   return words.flatMap((word) => {
-    const [, text] =
-      /^(?:--[\w-]+=|-[a-z]*?[cS])(.*\s.*)$/s.exec(word.text) ?? [];
-    return text === undefined ? [] : { ...word, text };
+    const [, text = ""] =
+      /^(?:--[\w-]+=|-[a-z]*?[cS])(.*)$/s.exec(word.text) ?? [];
+    return /\s/.test(text) ? { ...word, text } : [];
   });
 }
 
@@ -54,7 +54,7 @@ const isStream = ({ text }: Word) =>
 
 function inShell({ words, input }: Command): Inner {
   const flag = words.findIndex(({ text }) =>
-    /^-[a-z]*c[a-z]*$|^--command$/.test(text),
+    /^-(?=.*c)[a-z]+$|^--command$/.test(text),
   );
   const operands = words.filter(
     (word, at) =>
