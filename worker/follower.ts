@@ -6,12 +6,15 @@ import { connectPatiently } from "../src/ledger/connection.ts";
 import {
   type Entry,
   entryOf,
+  isFromLaterRelease,
   isHoldEvent,
   type RawEntry,
 } from "../src/ledger/events.ts";
 import { STREAM_KEY } from "../src/ledger/table.ts";
 import { holds } from "../src/ledger/views.ts";
 import type { Desk } from "../src/operations/desk.ts";
+import { raiseFault } from "../src/operations/faults.ts";
+import { clearSetback, raiseSetback } from "../src/operations/setbacks.ts";
 import { messageOf } from "../src/refusal.ts";
 import { SECOND } from "../src/time/duration.ts";
 
@@ -30,6 +33,8 @@ const BATCH = 200;
 const REST_BETWEEN_BATCHES = 25;
 /** Entries that a consumer has held this long were left by one that died or failed. */
 const ABANDONED_AFTER = 5 * SECOND;
+
+const STUCK = "follower:stuck";
 
 /** Reads the ledger in a consumer group, and acknowledges entries only once their jobs are queued. */
 export class Follower {
@@ -55,8 +60,10 @@ export class Follower {
   async #follow(): Promise<void> {
     while (!this.#isClosed) {
       try {
-        const entries = (await this.#reclaim()) ?? (await this.#readNew());
-        await this.#handle(entries);
+        const reclaimed = await this.#reclaim();
+        const entries = reclaimed ?? (await this.#readNew());
+        const isDone = await this.#handle(entries);
+        if (isDone && reclaimed?.length) await clearSetback(this.#desk, STUCK);
         if (entries.length < BATCH) await sleep(REST_BETWEEN_BATCHES);
       } catch (err) {
         if (this.#isClosed) return;
@@ -105,9 +112,55 @@ export class Follower {
     return read?.[0]?.[1] ?? [];
   }
 
-  async #handle(raw: RawEntry[]): Promise<void> {
-    if (raw.length === 0) return;
-    const entries = raw.map(entryOf);
+  /** False if an entry failed. That one stays unacknowledged, so it is reclaimed and tried again. */
+  async #handle(raw: RawEntry[]): Promise<boolean> {
+    if (raw.length === 0) return true;
+    try {
+      await this.#queueJobs(raw.map(entryOf));
+      return true;
+    } catch {
+      // If Redis is away, no entry is at fault.
+      await this.#desk.ledger.redis.ping();
+    }
+    let isDone = true;
+    for (const one of raw) {
+      try {
+        await this.#handleAlone(one);
+      } catch (error) {
+        if (this.#isClosed) throw error;
+        isDone = false;
+        const fault = {
+          key: STUCK,
+          title: `The worker cannot act on ledger entry ${one[0]}`,
+          detail:
+            "Its cards, timers, replies and webhooks wait, and it is tried again every few seconds. Run `desk doctor`, and see the worker's log.",
+        };
+        await raiseSetback(this.#desk, fault, error);
+      }
+    }
+    return isDone;
+  }
+
+  async #handleAlone(raw: RawEntry): Promise<void> {
+    let entry: Entry;
+    try {
+      entry = entryOf(raw);
+    } catch (error) {
+      // A newer worker can read that one. No second try mends a damaged one.
+      if (isFromLaterRelease(raw)) throw error;
+      const [id] = raw;
+      await raiseFault(this.#desk, {
+        key: `damaged:${id}`,
+        title: `Ledger entry ${id} cannot be read`,
+        detail: `It was passed over, so a card, reply or webhook may be missing. ${messageOf(error)}`,
+      });
+      await this.#redis.xack(STREAM_KEY, GROUP, id);
+      return;
+    }
+    await this.#queueJobs([entry]);
+  }
+
+  async #queueJobs(entries: Entry[]): Promise<void> {
     const events = entries.map(({ event }) => event).filter(isHoldEvent);
     const ids = [...new Set(events.map((event) => event.hold))];
     const found = await this.#desk.ledger.getMany(holds, ids);

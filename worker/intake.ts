@@ -12,6 +12,7 @@ import { MAX_CALL_BYTES, parseStrictJson } from "../src/calls/strict-json.ts";
 import { readFields } from "../src/fields.ts";
 import type { Desk } from "../src/operations/desk.ts";
 import { clearFault, raiseFault } from "../src/operations/faults.ts";
+import { clearSetback, raiseSetback } from "../src/operations/setbacks.ts";
 import { takeJob } from "../src/operations/take-job.ts";
 import { Refusal } from "../src/refusal.ts";
 import { SECOND } from "../src/time/duration.ts";
@@ -58,13 +59,21 @@ function nameOf(job: Job<string>): string {
 async function take(desk: Desk, job: Job<string>): Promise<void> {
   const name = nameOf(job);
   const key = `job:${name}`;
+  const stuck = `stuck-job:${name}`;
   try {
     const call = readJob(job);
     const { isNew } = await takeJob(desk, call);
     if (isNew) await clearFault(desk, key);
+    await clearSetback(desk, stuck);
   } catch (error) {
-    if (!(error instanceof Refusal) || error.code === "unavailable")
+    if (!(error instanceof Refusal) || error.code === "unavailable") {
+      const title = `The job ${name} cannot be taken`;
+      const detail =
+        "It stays on the queue. Run `desk doctor`, and see the worker's log.";
+      await raiseSetback(desk, { key: stuck, title, detail }, error);
       throw error;
+    }
+    await clearSetback(desk, stuck);
     if (error.code === "too_many") {
       const title = `The job ${name} is waiting for room`;
       await raiseFault(desk, {

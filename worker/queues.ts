@@ -7,6 +7,21 @@ import { HOUR, SECOND } from "../src/time/duration.ts";
 /** For a job that must not be given up: the wait doubles from a second to an hour. */
 export const RETRY = { attempts: 1_000_000, backoff: { type: "capped" } };
 
+/** A failure whose other side has said how long to stay away. */
+export class ComeBackLater extends Error {
+  readonly wait: number;
+
+  constructor(message: string, wait: number) {
+    super(message);
+    this.wait = wait;
+  }
+}
+
+function waitAfter(attempts: number, error: Error | undefined): number {
+  const doubled = Math.min(2 ** (attempts - 1) * SECOND, HOUR);
+  return Math.max(doubled, error instanceof ComeBackLater ? error.wait : 0);
+}
+
 /** The BullMQ queues and workers on one Redis, with the settings they share. */
 export class Queues {
   readonly #connection: Redis;
@@ -52,8 +67,7 @@ export class Queues {
       // By default a job fails for good when its worker dies a second time.
       maxStalledCount: 1_000_000,
       settings: {
-        backoffStrategy: (attempts) =>
-          Math.min(2 ** (attempts - 1) * SECOND, HOUR),
+        backoffStrategy: (attempts, _type, error) => waitAfter(attempts, error),
       },
       ...options,
     });

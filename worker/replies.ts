@@ -4,9 +4,15 @@ import { answerOfHold } from "../src/calls/answer.ts";
 import type { Hold } from "../src/calls/hold.ts";
 import { isHoldEvent, type LedgerEvent } from "../src/ledger/events.ts";
 import type { Desk } from "../src/operations/desk.ts";
+import { raiseSetback, watched } from "../src/operations/setbacks.ts";
+import { SECOND } from "../src/time/duration.ts";
 import type { Effect } from "./follower.ts";
 import { decisionsQueue, REPLIES_QUEUE } from "./queue-names.ts";
 import { type Queues, RETRY } from "./queues.ts";
+
+/** An approval is good for minutes, so the wait between tries must not grow. */
+const TRY_AGAIN = { ...RETRY, backoff: { type: "fixed", delay: 5 * SECOND } };
+const OVERDUE_AFTER = 5 * SECOND;
 
 const ENDINGS = new Set<LedgerEvent["type"]>([
   "hold.used",
@@ -36,15 +42,35 @@ interface Reply {
   decision: ReturnType<typeof decisionOf>;
 }
 
+function publish(desk: Desk, outside: Queues, { agent, decision }: Reply) {
+  const name = decisionsQueue(agent);
+  const fault = {
+    key: `reply:${agent}`,
+    title: `Decisions cannot be published to ${agent}`,
+    detail: `They are kept, and go to ${name} once they can. Check the queue's Redis: DESK_QUEUE_URL, or else REDIS_URL.`,
+  };
+  return watched(desk, fault, async () => {
+    // While that Redis is away the command does not fail: it waits.
+    let raising: Promise<void> | undefined;
+    const overdue = setTimeout(() => {
+      raising = raiseSetback(desk, fault, "the queue's Redis does not answer");
+    }, OVERDUE_AFTER).unref();
+    try {
+      const options = { jobId: decision.hold_id };
+      await outside.queue(name).add(decision.status, decision, options);
+    } finally {
+      clearTimeout(overdue);
+      await raising;
+    }
+  });
+}
+
 export function startReplies(
   desk: Desk,
   queues: Queues,
   outside: Queues,
 ): Effect {
-  queues.work<Reply>(REPLIES_QUEUE, async ({ data: { agent, decision } }) => {
-    const queue = outside.queue(decisionsQueue(agent));
-    await queue.add(decision.status, decision, { jobId: decision.hold_id });
-  });
+  queues.work<Reply>(REPLIES_QUEUE, ({ data }) => publish(desk, outside, data));
 
   return async ({ entries, holds }) => {
     const jobs = entries.flatMap(({ event }) => {
@@ -53,7 +79,7 @@ export function startReplies(
       if (!hold?.queue) return [];
       const agent = hold.queue.agent;
       const data: Reply = { agent, decision: decisionOf(hold, desk.url) };
-      return { name: "reply", data, opts: { ...RETRY, jobId: hold.id } };
+      return { name: "reply", data, opts: { ...TRY_AGAIN, jobId: hold.id } };
     });
     if (jobs.length > 0) await queues.queue(REPLIES_QUEUE).addBulk(jobs);
   };

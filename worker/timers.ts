@@ -1,6 +1,7 @@
 // A timer only records what the clock has already decided, so a late or lost one extends nothing.
 import { deadlinesOf, nextDeadline } from "../src/calls/deadlines.ts";
 import type { Hold } from "../src/calls/hold.ts";
+import { holds as storedHolds } from "../src/ledger/views.ts";
 import type { Desk } from "../src/operations/desk.ts";
 import { reviewHold } from "../src/operations/review-hold.ts";
 import { tick } from "../src/operations/tick.ts";
@@ -26,13 +27,16 @@ export async function startTimers(
   await queue.add("tick", {});
 
   const delayTo = (time: number) => Math.max(time - desk.now(), 0);
-  const setTimer = async (hold: Hold) => {
+  const setTimer = async (hold: Hold): Promise<void> => {
     const jobIdAt = (time: number) => `${hold.id}-${time}`;
     const next = nextDeadline(hold);
     if (next === undefined) {
       await Promise.all(
         deadlinesOf(hold).map((time) => queue.remove(jobIdAt(time))),
       );
+      // After an undo, another worker may have set the very timer that was just removed.
+      const latest = await desk.ledger.get(storedHolds, hold.id);
+      if (latest && nextDeadline(latest) !== undefined) await setTimer(latest);
       return;
     }
     const options = { ...RETRY, jobId: jobIdAt(next), delay: delayTo(next) };

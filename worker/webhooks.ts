@@ -1,4 +1,5 @@
 import { type Job, UnrecoverableError } from "bullmq";
+import { DateTime } from "luxon";
 import { Webhook } from "standardwebhooks";
 import { iso } from "../src/calls/answer.ts";
 import type { Hold } from "../src/calls/hold.ts";
@@ -6,12 +7,12 @@ import type { HoldEvent } from "../src/calls/hold-events.ts";
 import { isHoldEvent } from "../src/ledger/events.ts";
 import type { Desk } from "../src/operations/desk.ts";
 import { clearFault, raiseFault } from "../src/operations/faults.ts";
-import { messageOf } from "../src/refusal.ts";
+import { describeFailure } from "../src/operations/setbacks.ts";
 import type { AgentSettings } from "../src/team/team.ts";
-import { SECOND } from "../src/time/duration.ts";
+import { DAY, MINUTE, SECOND } from "../src/time/duration.ts";
 import type { Effect } from "./follower.ts";
 import { WEBHOOKS_QUEUE } from "./queue-names.ts";
-import { type Queues, RETRY } from "./queues.ts";
+import { ComeBackLater, type Queues, RETRY } from "./queues.ts";
 
 /** With the doubling waits, this is about a day. */
 const ATTEMPTS = 36;
@@ -68,6 +69,15 @@ function bodyOf(event: HoldEvent, hold: Hold): string | undefined {
   return JSON.stringify({ type: `call.${news.status}`, timestamp, data });
 }
 
+/** Retry-After is seconds or a date. Anything else asks for no wait. */
+function waitAskedBy({ headers }: Response): number {
+  const given = headers.get("retry-after") ?? "";
+  const wait = /^\d+(\.\d+)?$/.test(given)
+    ? Math.ceil(Number(given) * SECOND)
+    : DateTime.fromHTTP(given).toMillis() - Date.now();
+  return Math.min(wait || 0, DAY);
+}
+
 async function post(
   { url, secretEnv }: NonNullable<AgentSettings["webhook"]>,
   { id, body }: Delivery,
@@ -91,7 +101,7 @@ async function post(
   await response.body?.cancel();
   const failure = `it answered ${response.status}`;
   if (response.status === 410) throw new UnrecoverableError(failure);
-  if (!response.ok) throw new Error(failure);
+  if (!response.ok) throw new ComeBackLater(failure, waitAskedBy(response));
 }
 
 async function deliver(desk: Desk, { data, attemptsMade }: Job<Delivery>) {
@@ -102,11 +112,12 @@ async function deliver(desk: Desk, { data, attemptsMade }: Job<Delivery>) {
     if (webhook) await post(webhook, data);
   } catch (error) {
     const isFinal = error instanceof UnrecoverableError;
-    if (isFinal || attemptsMade + 1 >= FAILURES_BEFORE_FAULT) {
+    const isLong = error instanceof ComeBackLater && error.wait > MINUTE;
+    if (isFinal || isLong || attemptsMade + 1 >= FAILURES_BEFORE_FAULT) {
       await raiseFault(desk, {
         key,
         title: `The webhook of ${agent} keeps failing`,
-        detail: `The last try failed: ${messageOf(error)}. Check the receiver, its url in the team file, and that ${webhook?.secretEnv} holds a whsec_ secret.`,
+        detail: `The last try failed: ${describeFailure(error)}. Check the receiver, its url in the team file, and that ${webhook?.secretEnv} holds a whsec_ secret.`,
       });
     }
     throw error;

@@ -65,14 +65,22 @@ export function damagedEntry(id: string, cause: unknown): Refusal {
 
 function eventOf(id: string, json: string): LedgerEvent {
   try {
-    return JSON.parse(json);
+    const event = JSON.parse(json);
+    if (typeof event?.type !== "string") throw new Error("it is no event");
+    return event;
   } catch (error) {
     throw damagedEntry(id, error);
   }
 }
 
-export function entryOf([id, [, format, , json = ""]]: RawEntry): Entry {
+export function isFromLaterRelease([, [, format]]: RawEntry): boolean {
+  return Number(format) > FORMAT;
+}
+
+export function entryOf(raw: RawEntry): Entry {
+  const [id, [, format, , json = ""]] = raw;
   if (Number(format) === FORMAT) return { id, event: eventOf(id, json) };
+  if (!isFromLaterRelease(raw)) throw damagedEntry(id, "it names no format");
   throw new Refusal(
     "conflict",
     `Ledger entry ${id} is in format ${format}, and this release reads format ${FORMAT}. Upgrade Decision Desk.`,

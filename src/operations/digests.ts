@@ -13,6 +13,7 @@ import type { Desk } from "./desk.ts";
 import { asPerson } from "./identify.ts";
 import { dropHeldBackDigest, notify } from "./notices.ts";
 import { summariseDesk } from "./read-desk.ts";
+import { forEachApart } from "./setbacks.ts";
 
 /** By person. It is the guard that keeps several workers to one digest a slot. */
 const digestLogs = notes<DigestLog>("digests");
@@ -35,9 +36,8 @@ function settleSlot(desk: Desk, person: Person): Promise<void> {
 }
 
 export async function sendDueDigests(desk: Desk): Promise<void> {
-  for (const person of desk.config.team.people.values()) {
-    await settleSlot(desk, person);
-  }
+  const people = desk.config.team.people.values();
+  await forEachApart(people, (person) => settleSlot(desk, person));
 }
 
 function sendNow(desk: Desk, person: Person): Promise<boolean> {

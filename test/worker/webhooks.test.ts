@@ -3,7 +3,7 @@ import { Webhook } from "standardwebhooks";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { deskOf } from "../../src/operations/read-desk.ts";
 import { tick } from "../../src/operations/tick.ts";
-import { DAY } from "../../src/time/duration.ts";
+import { DAY, HOUR, SECOND } from "../../src/time/duration.ts";
 import { Follower } from "../../worker/follower.ts";
 import { Queues } from "../../worker/queues.ts";
 import { startWebhooks } from "../../worker/webhooks.ts";
@@ -39,7 +39,7 @@ async function receiving(answer = () => [204]) {
     await queues.close();
   });
   const hurry = () => queues.queue("desk-webhooks").promoteJobs();
-  return { ...made, received, hurry };
+  return { ...made, received, hurry, queues };
 }
 
 test("each decision and expiry is sent, signed and without the arguments, and uses no approval", async () => {
@@ -72,6 +72,26 @@ test("each decision and expiry is sent, signed and without the arguments, and us
     },
   ]);
   expect(JSON.stringify(received)).not.toContain('"to"');
+});
+
+test.each([
+  ["seconds", () => "3600", HOUR],
+  ["a date", () => new Date(Date.now() + HOUR).toUTCString(), HOUR],
+  ["years", () => "999999999", DAY],
+  ["nonsense", () => "soon", SECOND],
+])("a Retry-After of %s sets the next wait", async (_kind, header, wait) => {
+  const { desk, ask, click, queues } = await receiving(() => [
+    429,
+    "",
+    { "retry-after": header() },
+  ]);
+  await click("lead", (await ask()).execution_id);
+  const delays = async () =>
+    (await queues.queue("desk-webhooks").getDelayed()).map((job) =>
+      Math.round(job.delay / wait),
+    );
+  await expect.poll(delays).toEqual([1]);
+  expect((await deskOf(desk, "lead")).total).toBe(wait > SECOND ? 1 : 0);
 });
 
 test.each([[500], [307]])(

@@ -1,11 +1,13 @@
 import type { Hold } from "../../src/calls/hold.ts";
-import type { Platform } from "../../src/cards/platform.ts";
+import { DeliveryError, type Platform } from "../../src/cards/platform.ts";
 import type { NoticeEvent } from "../../src/desk/notice.ts";
 import { severityOfHold } from "../../src/desk/ranking.ts";
 import { SEVERITIES } from "../../src/desk/severity.ts";
 import { isHoldEvent } from "../../src/ledger/events.ts";
 import { holds, OPEN_HOLDS } from "../../src/ledger/views.ts";
 import type { Desk } from "../../src/operations/desk.ts";
+import { clearSetback, raiseSetback } from "../../src/operations/setbacks.ts";
+import { PLATFORM_TITLES } from "../../src/team/team.ts";
 import type { Effect } from "../follower.ts";
 import type { Queues } from "../queues.ts";
 import { showCard } from "./card-job.ts";
@@ -78,6 +80,28 @@ export async function startDelivery(
       : lane.queue.addLater(errand, failure.retryIn));
   }
 
+  /** The courier reports what a platform refuses. This is for whatever else goes wrong. */
+  async function runWatched(lane: Lane, errand: Errand): Promise<void> {
+    const { name } = lane.courier.platform;
+    const what =
+      errand.kind === "card"
+        ? `The card of ${errand.id}`
+        : `A message to ${errand.person}`;
+    const fault = {
+      key: `errand:${name}:${errand.id}`,
+      title: `${what} cannot be prepared for ${PLATFORM_TITLES[name]}`,
+      detail: "It is tried again. Run `desk doctor`, and see the worker's log.",
+    };
+    try {
+      await run(lane, errand);
+    } catch (error) {
+      const isRateLimit = error instanceof DeliveryError;
+      if (!isRateLimit) await raiseSetback(desk, fault, error);
+      throw error;
+    }
+    await clearSetback(desk, fault.key);
+  }
+
   async function queueCards(
     ids: Iterable<string>,
     { unpostedOnly = false } = {},
@@ -118,7 +142,8 @@ export async function startDelivery(
 
   // Calls held before a platform was turned on get their cards now.
   await queueCards(await desk.ledger.ids(OPEN_HOLDS), { unpostedOnly: true });
-  for (const lane of lanes) lane.queue.work((errand) => run(lane, errand));
+  for (const lane of lanes)
+    lane.queue.work((errand) => runWatched(lane, errand));
 
   return async ({ entries }) => {
     const changed = new Set<string>();

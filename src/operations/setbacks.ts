@@ -1,0 +1,67 @@
+// Background work has nobody to answer to, so its failures go on the desk and the rest goes on.
+import { findings } from "../ledger/views.ts";
+import { messageOf, Refusal } from "../refusal.ts";
+import type { Desk } from "./desk.ts";
+import { clearFault, type Fault, faultId, raiseIn } from "./faults.ts";
+
+/** With its cause, which is where `fetch` and Redis say what went wrong. */
+export function describeFailure(error: unknown): string {
+  const cause = error instanceof Error && error.cause;
+  const words = messageOf(error).replace(/\.$/, "");
+  return cause ? `${words} (${messageOf(cause)})` : words;
+}
+
+/**
+ * Never throws, since Redis may be what failed. A setback that stands keeps its first words:
+ * each change would be a ledger entry, and work that is retried can fail in new words for ever.
+ */
+export async function raiseSetback(desk: Desk, fault: Fault, err: unknown) {
+  desk.log.error({ err }, fault.title);
+  const detail = `The cause: ${describeFailure(err)}. ${fault.detail}`;
+  await desk.ledger
+    .transact(async (tx) => {
+      const known = await tx.get(findings, faultId(fault.key));
+      if (known && known.answer?.action !== "resolve") return;
+      await raiseIn(desk, tx, { ...fault, detail });
+    })
+    .catch((err) => desk.log.warn({ err }, "cannot put a failure on the desk"));
+}
+
+/** Never throws, so that work which is done is not done again. */
+export async function clearSetback(desk: Desk, key: string) {
+  await clearFault(desk, key).catch((err) =>
+    desk.log.warn({ err }, "cannot take a failure off the desk"),
+  );
+}
+
+/** `fault` stands from a failure of `work`, which is thrown on, until its next success. */
+export async function watched(
+  desk: Desk,
+  fault: Fault,
+  work: () => Promise<unknown>,
+): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    await raiseSetback(desk, fault, error);
+    throw error;
+  }
+  await clearSetback(desk, fault.key);
+}
+
+/** Gives every item its turn unless Redis is away, and then throws the first failure. */
+export async function forEachApart<T>(
+  items: Iterable<T>,
+  work: (item: T) => Promise<unknown>,
+): Promise<void> {
+  const failures: unknown[] = [];
+  for (const item of items) {
+    try {
+      await work(item);
+    } catch (error) {
+      if (error instanceof Refusal && error.code === "unavailable") throw error;
+      failures.push(error);
+    }
+  }
+  if (failures.length > 0) throw failures[0];
+}

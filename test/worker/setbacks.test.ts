@@ -1,0 +1,182 @@
+import { expect, onTestFinished, test } from "vitest";
+import { callJob } from "../../src/calls/request.ts";
+import { STREAM_KEY } from "../../src/ledger/table.ts";
+import { holdArgs, holds } from "../../src/ledger/views.ts";
+import { deskOf } from "../../src/operations/read-desk.ts";
+import { takeJob } from "../../src/operations/take-job.ts";
+import { tick } from "../../src/operations/tick.ts";
+import { DAY } from "../../src/time/duration.ts";
+import { startDelivery } from "../../worker/cards/delivery.ts";
+import { Follower, GROUP } from "../../worker/follower.ts";
+import { startIntake } from "../../worker/intake.ts";
+import { Queues } from "../../worker/queues.ts";
+import { startReplies } from "../../worker/replies.ts";
+import { startTimers } from "../../worker/timers.ts";
+import { MAIL, useDesks } from "../support/desk.ts";
+import { startRedis } from "../support/redis.mjs";
+
+const freshDesk = useDesks();
+const PATIENT = { timeout: 20_000 };
+const JOB = { ...MAIL, agent: "runtime", execution_id: "run-1" };
+
+async function working() {
+  const made = await freshDesk();
+  const { desk, address } = made;
+  const queuesOn = (url) => {
+    const queues = new Queues(url, desk.log);
+    onTestFinished(() => queues.close());
+    return queues;
+  };
+  return {
+    ...made,
+    queuesOn,
+    queues: queuesOn(address),
+    hold: async (to) =>
+      (await made.ask({ ...MAIL, args: { to } })).execution_id,
+    follow(effect) {
+      const follower = new Follower(desk, address, [effect]);
+      onTestFinished(() => follower.close());
+    },
+    async faults() {
+      const { items } = await deskOf(desk, "lead");
+      return items
+        .filter(({ source }) => source === "desk")
+        .map(({ title }) => title);
+    },
+    unacknowledged: async () =>
+      (await made.redis.xpending(STREAM_KEY, GROUP))[0],
+  };
+}
+
+test.each([
+  [["v", "1", "event", "{oops"]],
+  [["v", "1", "event", "null"]],
+  [["junk", "x"]],
+])(
+  "the damaged entry %j goes on the desk, and its batch goes on",
+  async (fields) => {
+    const { redis, hold, follow, faults, unacknowledged } = await working();
+    const before = await hold("a");
+    const id = await redis.xadd(STREAM_KEY, "*", ...fields);
+    const after = await hold("b");
+    const seen = [];
+    follow(async (batch) => seen.push(...batch.holds.keys()));
+    await expect.poll(() => seen).toEqual([before, after]);
+    expect(await faults()).toEqual([`Ledger entry ${id} cannot be read`]);
+    await expect.poll(unacknowledged).toBe(0);
+  },
+);
+
+test("an entry of a later release is left for a newer worker", async () => {
+  const { redis, follow, faults, unacknowledged } = await working();
+  const id = await redis.xadd(STREAM_KEY, "*", "v", "99", "event", "{}");
+  follow(async () => {});
+  await expect
+    .poll(faults)
+    .toEqual([`The worker cannot act on ledger entry ${id}`]);
+  await expect.poll(unacknowledged).toBe(1);
+});
+
+test("an entry whose work fails holds up no other, and is a fault until it works", async () => {
+  const { hold, follow, faults } = await working();
+  const [bad, good] = [await hold("a"), await hold("b")];
+  let isBroken = true;
+  const seen = [];
+  follow(async (batch) => {
+    if (isBroken && batch.holds.has(bad)) throw new Error("broken");
+    seen.push(...batch.holds.keys());
+  });
+  await expect.poll(() => seen).toEqual([good]);
+  expect(await faults()).toEqual([expect.stringContaining("cannot act on")]);
+  isBroken = false;
+  await expect.poll(faults, PATIENT).toEqual([]);
+  expect(seen).toEqual([good, bad]);
+});
+
+test("a decision that its queue refuses is a fault until it is published", async () => {
+  const { desk, redis, queues, click, follow, faults } = await working();
+  const inTheWay = "bull:desk-decisions-runtime:id";
+  await redis.hset(inTheWay, "a", "b");
+  follow(startReplies(desk, queues, queues));
+  await click("lead", (await takeJob(desk, callJob.parse(JOB))).id);
+  await expect
+    .poll(faults)
+    .toEqual(["Decisions cannot be published to runtime"]);
+  await redis.del(inTheWay);
+  await expect.poll(faults, PATIENT).toEqual([]);
+  expect(await queues.queue("desk-decisions-runtime").count()).toBe(1);
+});
+
+test("a decision that waits for the queue's Redis is a fault until that is back", async () => {
+  const server = await startRedis();
+  onTestFinished(() => server.close());
+  const { desk, queues, queuesOn, click, follow, faults } = await working();
+  await server.kill();
+  const outside = queuesOn(server.url);
+  follow(startReplies(desk, queues, outside));
+  await click("lead", (await takeJob(desk, callJob.parse(JOB))).id);
+  await expect
+    .poll(faults, PATIENT)
+    .toEqual(["Decisions cannot be published to runtime"]);
+  await server.start();
+  await expect.poll(faults, PATIENT).toEqual([]);
+  expect(await outside.queue("desk-decisions-runtime").count()).toBe(1);
+});
+
+test("a good job that cannot be taken is a fault until it is", async () => {
+  const { desk, redis, queues, faults } = await working();
+  const { id } = await takeJob(desk, callJob.parse(JOB));
+  const record = await redis.hget(holds.key, id);
+  await redis.hset(holds.key, id, "{oops");
+  startIntake(desk, queues);
+  await queues.queue("desk-intake").add("pending_approval", JOB);
+  await expect
+    .poll(() => queues.queue("desk-intake").getDelayedCount())
+    .toBe(1);
+  await redis.hset(holds.key, id, record);
+  expect(await faults()).toEqual([
+    "The job run-1 from runtime cannot be taken",
+  ]);
+  await queues.queue("desk-intake").promoteJobs();
+  await expect.poll(faults).toEqual([]);
+});
+
+test("a step of the tick that throws is a fault until it works", async () => {
+  const { desk, redis, hold, pass, faults } = await working();
+  const bad = await hold("a");
+  pass(1);
+  const good = await hold("b");
+  const record = await redis.hget(holds.key, bad);
+  await redis.hset(holds.key, bad, "{oops");
+  pass(DAY);
+  await tick(desk, []);
+  await redis.hset(holds.key, bad, record);
+  const title = "The desk cannot review the held calls";
+  expect(await faults()).toContain(title);
+  await tick(desk, []);
+  expect(await faults()).not.toContain(title);
+  expect((await desk.ledger.get(holds, good)).state.status).toBe("expired");
+});
+
+test("a worker that sees a denial late leaves the timer of the undo", async () => {
+  const { desk, queues, hold, click } = await working();
+  const setTimers = await startTimers(desk, queues, []);
+  const see = (one) =>
+    setTimers({ entries: [], holds: new Map([[one.id, one]]) });
+  const id = await hold("a");
+  const denied = (await click("lead", id, "deny")).hold;
+  await see((await click("lead", id, "undo")).hold);
+  await see(denied);
+  const timers = await queues.queue("desk-timers").getDelayed();
+  expect(timers.map(({ data }) => data.hold)).toContain(id);
+});
+
+test("a card that cannot be prepared is a fault", async () => {
+  const { desk, redis, queues, hold, faults } = await working();
+  const id = await hold("a");
+  await redis.hset(holdArgs.key, id, "{oops");
+  await startDelivery(desk, queues, [{ name: "slack" }]);
+  await expect
+    .poll(faults)
+    .toEqual([`The card of ${id} cannot be prepared for Slack`]);
+});
