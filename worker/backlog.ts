@@ -1,3 +1,4 @@
+import { checkWritable, connectPatiently } from "../src/ledger/connection.ts";
 import { pairsOf } from "../src/ledger/ledger.ts";
 import { STREAM_KEY } from "../src/ledger/table.ts";
 import type { Desk } from "../src/operations/desk.ts";
@@ -49,6 +50,7 @@ export function openBacklog(
 ) {
   const own = new Queues(address, desk.log);
   const outside = queueAddress ? new Queues(queueAddress, desk.log) : own;
+  const intake = connectPatiently(queueAddress ?? address);
   const names = [
     TIMERS_QUEUE,
     REPLIES_QUEUE,
@@ -60,7 +62,9 @@ export function openBacklog(
     ownJobs: async () =>
       (await Promise.all(names.map((name) => jobsIn(own, name)))).flat(),
     intakeJobs: () => jobsIn(outside, INTAKE_QUEUE),
+    checkIntake: () => checkWritable(intake),
     async close() {
+      intake.disconnect();
       await own.close();
       if (outside !== own) await outside.close();
     },

@@ -1,6 +1,7 @@
 // What Redis holds at the moment of a scrape, which is the same whichever process is asked.
 import { setTimeout as sleep } from "node:timers/promises";
 import { Gauge, type Registry } from "prom-client";
+import { checkWritable } from "../../src/ledger/connection.ts";
 import type { Desk } from "../../src/operations/desk.ts";
 import { isConnected } from "../../src/operations/presence.ts";
 import {
@@ -20,10 +21,21 @@ export interface Backlog {
   /** The jobs of each queue by state, on the ledger's Redis and on the producers'. */
   ownJobs(): Promise<Sample[]>;
   intakeJobs(): Promise<Sample[]>;
+  /** Rejects unless the producers' Redis would take a write. */
+  checkIntake(): Promise<void>;
 }
 
 export type Sample = [labels: Record<string, string>, value: number];
-type Reading = [gauge: Gauge, samples: Sample[]][];
+interface Reading {
+  isWritable: boolean;
+  figures: [gauge: Gauge, samples: Sample[]][];
+}
+
+const succeeds = (check: Promise<void>) =>
+  check.then(
+    () => true,
+    () => false,
+  );
 
 const byLabel = (label: string, counts: Record<string, number>) =>
   Object.entries(counts).map(
@@ -59,7 +71,11 @@ export function gaugeState(
     gauges.push(made);
     return made;
   };
-  const redisUp = gauge("desk_redis_up", "Whether Redis answered.", "redis");
+  const redisUp = gauge(
+    "desk_redis_up",
+    "Whether Redis takes writes.",
+    "redis",
+  );
   const holds = gauge("desk_open_holds", "Holds that are not over.", "status");
   const findings = gauge("desk_open_findings", "Findings on a desk.", "state");
   const platformUp = gauge(
@@ -77,16 +93,20 @@ export function gaugeState(
     { platform },
     Number(await isConnected(desk, platform)),
   ];
-  const readLedger = impatiently(async () => [
-    [holds, byLabel("status", await countOpenHolds(desk))],
-    [findings, byLabel("state", await countFindings(desk))],
-    [platformUp, await Promise.all(platforms.map(connection))],
-    [events, [[{}, await backlog.events()]]],
-    [jobs, await backlog.ownJobs()],
-  ]);
-  const readIntake = impatiently(async () => [
-    [jobs, await backlog.intakeJobs()],
-  ]);
+  const readLedger = impatiently(async () => ({
+    figures: [
+      [holds, byLabel("status", await countOpenHolds(desk))],
+      [findings, byLabel("state", await countFindings(desk))],
+      [platformUp, await Promise.all(platforms.map(connection))],
+      [events, [[{}, await backlog.events()]]],
+      [jobs, await backlog.ownJobs()],
+    ],
+    isWritable: await succeeds(checkWritable(desk.ledger.redis)),
+  }));
+  const readIntake = impatiently(async () => ({
+    figures: [[jobs, await backlog.intakeJobs()]],
+    isWritable: await succeeds(backlog.checkIntake()),
+  }));
 
   return async () => {
     const [ledger, queue] = await Promise.all([readLedger(), readIntake()]);
@@ -94,8 +114,8 @@ export function gaugeState(
     // A gauge with no labels resets to 0.
     events.remove({});
     for (const [redis, reading] of Object.entries({ ledger, queue })) {
-      redisUp.set({ redis }, reading ? 1 : 0);
-      for (const [one, samples] of reading ?? []) {
+      redisUp.set({ redis }, reading?.isWritable ? 1 : 0);
+      for (const [one, samples] of reading?.figures ?? []) {
         for (const [labels, value] of samples) one.set(labels, value);
       }
     }

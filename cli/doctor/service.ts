@@ -34,7 +34,13 @@ export async function checkService(settings: Settings): Promise<Check[]> {
   if (status === 503) {
     const fix =
       "Mend what else fails here, then restart it. Its log has the cause.";
-    return [failed(name, "runs, but has lost Redis or a chat platform", fix)];
+    return [
+      failed(
+        name,
+        "runs, but cannot write to Redis or has lost a chat platform",
+        fix,
+      ),
+    ];
   }
   const fix = "Set DESK_PORT to a free port, or DESK_URL to the right address.";
   return [failed(name, `something else answers at ${url}`, fix)];

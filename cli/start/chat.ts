@@ -7,17 +7,14 @@ import {
   MARK_EVERY,
   markConnected,
   markDisconnected,
+  type Sockets,
 } from "../../src/operations/presence.ts";
 import { messageOf, Refusal } from "../../src/refusal.ts";
 import { SECOND } from "../../src/time/duration.ts";
-import { tellManagers } from "../../worker/cards/tell-managers.ts";
-import { watchForOutage } from "../../worker/outage.ts";
 
 /** A platform that has not judged its token by then is slow or away, and the start goes on without it. */
 const CHECK_WITHIN = 3 * SECOND;
 const LOOK_EVERY = 200;
-const OUTAGE =
-  "Decision Desk has not reached Redis for a minute. Until it does, no call is allowed and no click is stored.";
 
 /** A platform's two halves: REST for workers, and the socket, which only the `chat` role opens. */
 export interface Chat {
@@ -105,6 +102,12 @@ export async function openChats(
 function reportPresence(desk: Desk, { name }: Platform, listener: Listener) {
   let was = false;
   let markedAt = 0;
+  const mark = (is: boolean) =>
+    (is ? markConnected : markDisconnected)(desk, name).catch((err) =>
+      desk.log.debug({ err }, "cannot record presence"),
+    );
+  // A process that was killed has left its record.
+  void mark(false);
   const timer = setInterval(() => {
     const is = listener.isConnected();
     if (is !== was)
@@ -113,32 +116,32 @@ function reportPresence(desk: Desk, { name }: Platform, listener: Listener) {
       );
     if (is !== was || (is && Math.abs(desk.now() - markedAt) >= MARK_EVERY)) {
       markedAt = desk.now();
-      (is ? markConnected : markDisconnected)(desk, name).catch((err) =>
-        desk.log.debug({ err }, "cannot record presence"),
-      );
+      void mark(is);
     }
     was = is;
   }, LOOK_EVERY);
-  return () => clearInterval(timer);
+  return () => {
+    clearInterval(timer);
+    return mark(false);
+  };
 }
 
 /** Opens each platform's socket, and returns how to stop. */
-export async function startListening(desk: Desk, chats: Chat[]) {
+export async function startListening(
+  desk: Desk,
+  chats: Chat[],
+  sockets: Sockets,
+) {
   const { conversationWith } = await import(
     "../../adapters/chat/conversation.ts"
   );
   const stops = chats.map(({ platform, listen }) => {
     const listener = listen?.(conversationWith(desk, platform.fullness));
+    if (listener) sockets.set(platform.name, listener);
     const stopReporting = listener && reportPresence(desk, platform, listener);
     return async () => {
-      stopReporting?.();
-      await listener?.stop();
+      await Promise.all([stopReporting?.(), listener?.stop()]);
     };
   });
-  // Here and not in the workers, since there may be many of those and only one of this role.
-  const platforms = chats.map(({ platform }) => platform);
-  const stopWatching = watchForOutage(desk, () =>
-    tellManagers(desk, platforms, OUTAGE),
-  );
-  return () => Promise.all([stopWatching, ...stops].map((stop) => stop()));
+  return () => Promise.all(stops.map((stop) => stop()));
 }

@@ -25,6 +25,7 @@ export async function startMetrics(
     events: async () => (await backlog()).events(),
     ownJobs: async () => (await backlog()).ownJobs(),
     intakeJobs: async () => (await backlog()).intakeJobs(),
+    checkIntake: async () => (await backlog()).checkIntake(),
   });
   const close = async () => (await opened)?.close();
   if (port === undefined) return { forApi: metrics, stop: close };

@@ -3,14 +3,24 @@ import type { Metrics } from "../../adapters/metrics/index.ts";
 import { readSettings, type Settings } from "../../src/config/settings.ts";
 import { watchConfig } from "../../src/config/watch.ts";
 import { connect } from "../../src/ledger/connection.ts";
-import { checkDurability } from "../../src/ledger/durability.ts";
+import { checkDurability, refuseCluster } from "../../src/ledger/durability.ts";
+import { causeOfReply } from "../../src/ledger/failure.ts";
 import { createLog } from "../../src/log.ts";
 import type { Desk } from "../../src/operations/desk.ts";
+import { clearFault } from "../../src/operations/faults.ts";
+import { answerForOwnSockets } from "../../src/operations/presence.ts";
 import { recordConfig } from "../../src/operations/record-config.ts";
 import { reviewOpenHolds } from "../../src/operations/review-hold.ts";
 import { ensureOwnerToken } from "../../src/operations/tokens.ts";
+import { messageOf, Refusal } from "../../src/refusal.ts";
 import { PLATFORMS } from "../../src/team/team.ts";
 import { SECOND } from "../../src/time/duration.ts";
+import { tellManagers } from "../../worker/cards/tell-managers.ts";
+import {
+  QUEUE_OUTAGE,
+  watchForOutage,
+  watchQueueRedis,
+} from "../../worker/outage.ts";
 import { type OpenDesk, openDesk } from "../open-desk.ts";
 import { openChats, startListening } from "./chat.ts";
 import type { Role, StartOptions } from "./command.ts";
@@ -36,6 +46,16 @@ function followConfig(desk: Desk, settings: Settings): Stop {
   });
 }
 
+/** BullMQ would wait in silence for an address that is wrong. */
+async function followQueueRedis(desk: Desk, address: string, stops: Stop[]) {
+  const redis = await connect(address);
+  stops.push(() => redis.disconnect());
+  await refuseCluster(redis).catch((error) => {
+    throw new Refusal("unavailable", `DESK_QUEUE_URL: ${messageOf(error)}`);
+  });
+  stops.push(watchQueueRedis(desk, redis));
+}
+
 /** Each role's code is loaded only where it runs. */
 async function startRoles(
   opened: OpenDesk,
@@ -49,6 +69,7 @@ async function startRoles(
   const warning = await checkDurability(desk.ledger.redis);
   if (warning) desk.log.warn(warning);
   stops.push(followConfig(desk, settings));
+  const sockets = roles.has("chat") ? answerForOwnSockets(desk) : undefined;
   let metrics: Metrics | undefined;
   if (roles.has("api") || metricsPort) {
     const { startMetrics } = await import("./metrics.ts");
@@ -76,8 +97,8 @@ async function startRoles(
   if (roles.has("worker")) {
     const { startWorker } = await import("../../worker/worker.ts");
     const queueAddress = settings.queueUrl;
-    // BullMQ would wait in silence for an address that is wrong.
-    if (queueAddress) (await connect(queueAddress)).disconnect();
+    if (queueAddress) await followQueueRedis(desk, queueAddress, stops);
+    else await clearFault(desk, QUEUE_OUTAGE);
     const setup = {
       address,
       queueAddress,
@@ -85,8 +106,11 @@ async function startRoles(
     };
     stops.push(await startWorker(desk, setup));
   }
-  if (roles.has("chat") && chats.length > 0)
-    stops.push(await startListening(desk, chats));
+  if (sockets && chats.length > 0)
+    stops.push(await startListening(desk, chats, sockets));
+  // Every process logs an outage. Only the chat role sends the DM, since there is one of it.
+  const tellOn = sockets ? chats.map((chat) => chat.platform) : [];
+  stops.push(watchForOutage(desk, (text) => tellManagers(desk, tellOn, text)));
 
   const url = ownerToken && desk.url;
   const { file: policy } = desk.config.policy;
@@ -121,11 +145,17 @@ export async function runService(
   process.on("unhandledRejection", (err) =>
     log.error({ err }, "unexpected failure"),
   );
+  // The listener above also hears of a start that failed, and would leave the exit code at 0.
+  process.exitCode = 1;
   const opened = await openDesk(settings, log);
   const stops: Stop[] = [];
   try {
     await startRoles(opened, settings, roles, metricsPort, stops);
     log.info({ signal: await signal }, "stopping");
+    process.exitCode = 0;
+  } catch (error) {
+    const cause = causeOfReply(error);
+    throw cause ? new Refusal("unavailable", cause, { cause: error }) : error;
   } finally {
     await stopAll(stops);
     await opened.close();

@@ -1,9 +1,25 @@
+import { isIP } from "node:net";
 import { Redis, type RedisOptions } from "ioredis";
 import { messageOf, Refusal } from "../refusal.ts";
 import { SECOND } from "../time/duration.ts";
+import { causeOfReply, READ_ONLY } from "./failure.ts";
 
 /** Every connection of ours has this name, which tells the embedded Redis who still needs it. */
 export const CLIENT_NAME = `desk-${process.pid}`;
+
+/** ioredis knows `rediss://` in small letters only, and sends no server name, by which a host may route. */
+function tlsFor(address: string): RedisOptions["tls"] {
+  if (!/^rediss:/i.test(address)) return undefined;
+  const host = new URL(address).hostname.replace(/^\[|\]$/g, "");
+  return isIP(host) ? {} : { servername: host };
+}
+
+const backOff = (attempt: number) => Math.min(attempt * 50, 500);
+const isReadOnly = (error: Error) => causeOfReply(error) === READ_ONLY;
+
+/** When a connection for requests last hung up on a replica. What fails before it is back has that cause. */
+let leftReplicaAt = Number.NEGATIVE_INFINITY;
+const isLeavingReplica = () => performance.now() - leftReplicaAt < SECOND;
 
 /** `address` is a URL or the path of a socket. */
 function dial(address: string, options: RedisOptions): Redis {
@@ -11,7 +27,8 @@ function dial(address: string, options: RedisOptions): Redis {
     connectionName: CLIENT_NAME,
     // Closing a connection that is down already would keep the process alive for two seconds.
     disconnectTimeout: 50,
-    retryStrategy: (attempt) => Math.min(attempt * 50, 500),
+    retryStrategy: backOff,
+    tls: tlsFor(address),
     ...options,
   });
   // Each failure also reaches the command that met it.
@@ -35,6 +52,11 @@ export async function connect(address: string): Promise<Redis> {
     maxRetriesPerRequest: 0,
     commandTimeout: 15 * SECOND,
     enableAutoPipelining: true,
+    // After a switchover, the address leads to the new primary only on a new connection.
+    reconnectOnError(error) {
+      if (isReadOnly(error)) leftReplicaAt = performance.now();
+      return isReadOnly(error);
+    },
   });
   let cause: unknown;
   redis.once("error", (error) => {
@@ -54,16 +76,36 @@ export async function connect(address: string): Promise<Redis> {
 
 /** For background work and blocking reads: a command waits for Redis to come back. */
 export function connectPatiently(address: string): Redis {
-  return dial(address, { maxRetriesPerRequest: null });
+  let wasReadOnlyAt = Number.NEGATIVE_INFINITY;
+  return dial(address, {
+    maxRetriesPerRequest: null,
+    reconnectOnError(error) {
+      if (isReadOnly(error)) wasReadOnlyAt = performance.now();
+      return isReadOnly(error);
+    },
+    // A replica accepts each new connection, so the count of attempts never grows.
+    retryStrategy: (attempt) =>
+      performance.now() - wasReadOnlyAt < SECOND ? SECOND : backOff(attempt),
+  });
 }
 
-/** Any failure of a command means that the ledger is out of reach, and so that nothing is allowed. */
+function causeOf(error: unknown): string {
+  return (
+    causeOfReply(error) ??
+    (isLeavingReplica()
+      ? READ_ONLY
+      : "Redis did not answer, so nothing is allowed and nothing is confirmed. Try again shortly.")
+  );
+}
+
+/** Any failure of a command is a refusal that names its cause. */
 export function reaching<T>(command: Promise<T>): Promise<T> {
   return command.catch((cause) => {
-    throw new Refusal(
-      "unavailable",
-      "Redis did not answer, so nothing is allowed and nothing is confirmed. Try again shortly.",
-      { cause },
-    );
+    throw new Refusal("unavailable", causeOf(cause), { cause });
   });
+}
+
+/** Refuses unless a write would succeed. The key never exists, so Redis judges the write and stores nothing. */
+export async function checkWritable(redis: Redis): Promise<void> {
+  await reaching(redis.set("desk:health", "", "XX"));
 }

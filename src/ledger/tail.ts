@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
-import { connectPatiently } from "./connection.ts";
+import { checkWritable, connectPatiently } from "./connection.ts";
 import { entryOf, isHoldEvent, type LedgerEvent } from "./events.ts";
 import { STREAM_KEY } from "./table.ts";
 
@@ -63,6 +63,8 @@ export class Tail {
           STREAM_KEY,
           position,
         );
+        // A replica that has been left behind is silent too, and only a write makes us hang up on it.
+        if (!read) await checkWritable(this.#redis).catch(() => {});
         for (const raw of read?.[0]?.[1] ?? []) {
           position = raw[0];
           if (this.#waiting.size > 0) this.#notice(entryOf(raw).event);

@@ -31,7 +31,19 @@ export function markDisconnected(desk: Desk, platform: PlatformName) {
   });
 }
 
+export type Sockets = Map<PlatformName, { isConnected(): boolean }>;
+const ownSockets = new WeakMap<Desk, Sockets>();
+
+/** A process that listens answers for the sockets that it puts here, since the record may be a dead process's. */
+export function answerForOwnSockets(desk: Desk): Sockets {
+  const sockets: Sockets = new Map();
+  ownSockets.set(desk, sockets);
+  return sockets;
+}
+
 export async function isConnected(desk: Desk, platform: PlatformName) {
+  const own = ownSockets.get(desk);
+  if (own) return own.get(platform)?.isConnected() ?? false;
   const last = await desk.ledger.get(presence, platform);
   return last?.connected === true && desk.now() - last.at < STALE_AFTER;
 }

@@ -44,8 +44,13 @@ export async function end(child, signal) {
 /**
  * A real Redis on loopback. With `durable` it syncs every write, and so survives `kill`.
  * With `socket` it listens on a path, which no other program can take while it is down.
+ * `more` are further flags for the server.
  */
-export async function startRedis({ durable = false, socket = false } = {}) {
+export async function startRedis({
+  durable = false,
+  socket = false,
+  more = [],
+} = {}) {
   const dir = mkdtempSync(join(tmpdir(), "desk-redis-"));
   const port = socket ? 0 : await freePort();
   const path = join(dir, "redis.sock");
@@ -61,6 +66,7 @@ export async function startRedis({ durable = false, socket = false } = {}) {
   ];
   if (durable) flags.push("--appendonly", "yes", "--appendfsync", "always");
   if (socket) flags.push("--unixsocket", path);
+  flags.push(...more);
   const redis = {
     url: socket ? path : `redis://127.0.0.1:${port}`,
     port,

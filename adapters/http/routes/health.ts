@@ -1,5 +1,5 @@
 import type { FastifyInstance } from "fastify";
-import { reaching } from "../../../src/ledger/connection.ts";
+import { checkWritable } from "../../../src/ledger/connection.ts";
 import type { Desk } from "../../../src/operations/desk.ts";
 import { isConnected } from "../../../src/operations/presence.ts";
 import { Refusal } from "../../../src/refusal.ts";
@@ -10,16 +10,15 @@ export function healthRoutes(
   desk: Desk,
   platforms: PlatformName[],
 ): void {
-  const ping = () => reaching(desk.ledger.redis.ping());
   const schema = (summary: string) => ({ schema: { summary, security: [] } });
 
-  app.get("/healthz", schema("The process and Redis are up"), async () => {
-    await ping();
+  app.get("/healthz", schema("Redis would take a write"), async () => {
+    await checkWritable(desk.ledger.redis);
     return { status: "ok" };
   });
 
-  app.get("/readyz", schema("So is every configured platform"), async () => {
-    await ping();
+  app.get("/readyz", schema("And every platform is connected"), async () => {
+    await checkWritable(desk.ledger.redis);
     const down: PlatformName[] = [];
     for (const platform of platforms) {
       if (!(await isConnected(desk, platform))) down.push(platform);

@@ -1,0 +1,62 @@
+import { once } from "node:events";
+import { createServer } from "node:tls";
+import { expect, onTestFinished, test } from "vitest";
+import {
+  connect,
+  connectPatiently,
+  reaching,
+} from "../../src/ledger/connection.ts";
+import { checkDurability } from "../../src/ledger/durability.ts";
+import { operatedRedis } from "../support/refusing-redis.ts";
+
+const DIALS = {
+  requests: (address) => connect(address).catch(() => {}),
+  "blocking reads"(address) {
+    const redis = connectPatiently(address);
+    onTestFinished(() => redis.disconnect());
+  },
+};
+
+test.each(
+  Object.keys(DIALS).flatMap((use) =>
+    ["rediss", "REDISS", "Rediss"].map((scheme) => [scheme, use]),
+  ),
+)("%s:// for %s begins with TLS, and names the server", async (scheme, use) => {
+  const names = [];
+  const server = createServer({
+    SNICallback(name, done) {
+      names.push(name);
+      done(new Error("No certificate"));
+    },
+  }).listen(0, "localhost");
+  await once(server, "listening");
+  onTestFinished(() => void server.close());
+  await DIALS[use](`${scheme}://:made-up@localhost:${server.address().port}`);
+  await expect.poll(() => names[0]).toBe("localhost");
+});
+
+async function warningFor(...more) {
+  const { admin } = await operatedRedis({
+    more: ["--rename-command", "CONFIG", "", ...more],
+  });
+  return checkDurability(admin);
+}
+
+test("where CONFIG is forbidden, an eviction policy is still named", async () => {
+  expect(await warningFor("--maxmemory-policy", "volatile-lru")).toMatch(
+    /volatile-lru.*Set appendonly yes, maxmemory-policy noeviction\./,
+  );
+});
+
+test("where CONFIG is forbidden, only what INFO does not show is left to check", async () => {
+  expect(await warningFor("--appendonly", "yes")).toMatch(
+    /^Redis hides some of its settings, so check that it has appendfsync always\./,
+  );
+});
+
+test("any other refusal by Redis is quoted, without the command's arguments", async () => {
+  const { admin } = await operatedRedis();
+  await expect(reaching(admin.call("NOSUCH", "secret"))).rejects.toThrow(
+    "Redis refused a command (ERR unknown command 'NOSUCH').",
+  );
+});
