@@ -1,7 +1,7 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { HoldJson, ItemJson } from "../adapters/http/shapes.ts";
 import type { FindingAction, HoldAction } from "../src/desk/item.ts";
-import { JSON_OPTION, type Output, print } from "./print.ts";
+import { JSON_OPTION, type Output, print, printWarning } from "./print.ts";
 import { request } from "./service-client.ts";
 
 const ACTIONS: Record<HoldAction | FindingAction, string> = {
@@ -11,7 +11,8 @@ const ACTIONS: Record<HoldAction | FindingAction, string> = {
   resolve: "mark a finding done",
   drop: "put a finding away for good",
   defer: "put a finding away until a day",
-  ack: "keep a finding at half its score, or reopen it",
+  ack: "keep a finding at half its score",
+  reopen: "take back the answer to a finding, which returns at its full score",
 };
 
 function describeHold(hold: HoldJson): string {
@@ -34,10 +35,18 @@ function linesOf(result: HoldJson | ItemJson): string[] {
   return [`${done}${until ? ` until ${until}` : ""}: ${title}`];
 }
 
+function readRound(text: string): number {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError(
+    "Give the number that `desk show --json` has as round.",
+  );
+}
+
 interface Options extends Output {
   reason?: string;
   note?: string;
   until?: string;
+  round?: number;
 }
 
 export function addActCommands(program: Command): void {
@@ -55,19 +64,19 @@ export function addActCommands(program: Command): void {
       );
     }
     command
+      .option(
+        "--round <number>",
+        "the round that you saw; a stale answer is refused",
+        readRound,
+      )
       .option(...JSON_OPTION)
       .action(async (id: string, options: Options) => {
-        const { note, reason = note, until } = options;
+        const { note, reason = note, until, round } = options;
         const path = `/v1/items/${encodeURIComponent(id)}/actions`;
-        print(
-          options,
-          await request<HoldJson | ItemJson>("POST", path, {
-            action,
-            reason,
-            until,
-          }),
-          linesOf,
-        );
+        const body = { action, reason, until, round };
+        const result = await request<HoldJson | ItemJson>("POST", path, body);
+        print(options, result, linesOf);
+        if ("warning" in result) printWarning(options, result.warning);
       });
   }
 }

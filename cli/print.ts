@@ -28,6 +28,11 @@ export function print<T>(
   if (lines.length > 0) console.log(lines.join("\n"));
 }
 
+/** The service's warning about something that it did all the same. JSON has it as a field. */
+export function printWarning({ json }: Output, warning?: string): void {
+  if (warning && !json) console.error(visibleLine(warning));
+}
+
 /** Lines with their cells in columns. */
 export function columns(rows: string[][]): string[] {
   const widths = (rows[0] ?? []).map((_cell, column) =>

@@ -2,8 +2,9 @@ import { createReadStream } from "node:fs";
 import type { Command } from "commander";
 import { findingsPath } from "../adapters/agent/findings.ts";
 import type { FindingJson } from "../adapters/http/shapes.ts";
-import { messageOf, Refusal } from "../src/refusal.ts";
-import { JSON_OPTION, type Output, print } from "./print.ts";
+import { unreadable } from "../src/config/text-file.ts";
+import { Refusal } from "../src/refusal.ts";
+import { JSON_OPTION, type Output, print, printWarning } from "./print.ts";
 import { request } from "./service-client.ts";
 
 async function readInput(file: string, maxBytes: number): Promise<string> {
@@ -15,15 +16,14 @@ async function readInput(file: string, maxBytes: number): Promise<string> {
       : createReadStream(file)) {
       size += chunk.length;
       if (size > maxBytes)
-        throw new Error(`it is over the limit of ${maxBytes / 2 ** 20} MiB`);
+        throw new Error(`it is over the limit of ${maxBytes / 2 ** 20} MiB.`);
       chunks.push(chunk);
     }
     return new TextDecoder("utf-8", { fatal: true }).decode(
       Buffer.concat(chunks),
     );
   } catch (error) {
-    const name = file === "-" ? "the input" : file;
-    throw new Refusal("invalid", `Cannot read ${name}: ${messageOf(error)}.`);
+    throw unreadable(`Cannot read ${file === "-" ? "the input" : file}`, error);
   }
 }
 
@@ -34,13 +34,19 @@ async function report(source: string, file = "-", options: Output) {
   const { MAX_RUN_BYTES } = await import("../src/desk/report.ts");
   const { parseRunFile } = await import("../src/desk/run-file.ts");
   const run = parseRunFile(await readInput(file, MAX_RUN_BYTES));
-  type Receipt = { count: number; changes: number; latest: boolean };
+  type Receipt = {
+    count: number;
+    changes: number;
+    latest: boolean;
+    warning?: string;
+  };
   const receipt = await request<Receipt>("PUT", findingsPath(source), run);
   print(options, receipt, ({ count, changes, latest }) => [
     latest
       ? `${source}: ${count} reported, ${changes} changed.`
       : `${source}: a later run stands, so this one only added age.`,
   ]);
+  printWarning(options, receipt.warning);
 }
 
 export function addReportCommands(program: Command): void {
@@ -59,7 +65,10 @@ export function addReportCommands(program: Command): void {
     .option("--key <key>", "stable within the source; default: the title")
     .option("--detail <text>")
     .option("--url <url>")
-    .option("--severity <level>", "P0 to P3; default P3")
+    .option(
+      "--severity <level>",
+      "P0 to P3, critical to low, or SEV1 to SEV4; default P3",
+    )
     .option(
       "--kind <kind>",
       "irreversible, due_date, audit or safety_lock rank higher",
@@ -79,5 +88,6 @@ export function addReportCommands(program: Command): void {
       print({ json }, finding, ({ id, status }) => [
         status === "open" ? id : `${id} (already ${status})`,
       ]);
+      printWarning({ json }, finding.warning);
     });
 }

@@ -8,6 +8,7 @@ import {
   type Finding,
   type FindingStatus,
   findingsPath,
+  passOnWarning,
   readFindings,
 } from "./findings.ts";
 import {
@@ -125,18 +126,24 @@ export class DeskClient {
     findings: Finding[],
     { ranAt }: { ranAt?: Date | string } = {},
   ): Promise<void> {
-    await send(this.#connection, {
+    const { body } = await send(this.#connection, {
       method: "PUT",
       path: findingsPath(source),
       body: { findings, ran_at: ranAt },
       timeoutMs: MINUTE,
     });
+    passOnWarning(body);
   }
 
   /** Adds one finding to the source's latest run: a question to leave and carry on. */
   async add(source: string, finding: Finding): Promise<void> {
     const path = findingsPath(source);
-    await send(this.#connection, { method: "POST", path, body: finding });
+    const { body } = await send(this.#connection, {
+      method: "POST",
+      path,
+      body: finding,
+    });
+    passOnWarning(body);
   }
 
   /** What people have done about the source's findings, with their notes. */

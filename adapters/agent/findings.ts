@@ -7,7 +7,16 @@ export interface Finding {
   key?: string;
   detail?: string;
   url?: string;
-  severity?: "P0" | "P1" | "P2" | "P3";
+  severity?:
+    | "P0"
+    | "P1"
+    | "P2"
+    | "P3"
+    | "critical"
+    | "high"
+    | "medium"
+    | "low"
+    | `SEV${number}`;
   /** `irreversible`, `due_date`, `audit` and `safety_lock` rank higher. */
   kind?: string;
   /** People or groups. */
@@ -26,6 +35,12 @@ export interface FindingStatus {
 
 export function findingsPath(source: string): string {
   return `/v1/sources/${encodeURIComponent(source)}/findings`;
+}
+
+/** A report that was taken with a warning does not reject, so the warning goes where Node's own do. */
+export function passOnWarning({ warning }: Record<string, unknown>): void {
+  if (typeof warning === "string")
+    process.emitWarning(warning, "DecisionDeskWarning");
 }
 
 /** The list that the desk gives at `path`, under the name `field`. */

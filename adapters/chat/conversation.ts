@@ -20,7 +20,8 @@ import {
   signInNews,
 } from "../../src/cards/replies.ts";
 import { detailedCard, inView } from "../../src/cards/whole.ts";
-import { actOnItem } from "../../src/operations/act.ts";
+import { isHoldId } from "../../src/desk/item.ts";
+import { type Acted, actOnItem } from "../../src/operations/act.ts";
 import type { Desk } from "../../src/operations/desk.ts";
 import { asPerson } from "../../src/operations/identify.ts";
 import { pause, resume } from "../../src/operations/pause.ts";
@@ -99,15 +100,23 @@ export function conversationWith(desk: Desk, fullness: Fullness): Conversation {
         );
     }
     const field = formOf(button)?.field;
-    const acted = await actOnItem(desk, actor, item, {
-      action,
-      round,
-      ...(field && answer && { [field]: answer }),
-    });
-    if (acted.type === "finding")
-      return inPlace(
-        await list(actor, view ?? FIRST_PAGE, findingNews(acted.item)),
-      );
+    const redrawn = async (news: Line) =>
+      inPlace(await list(actor, view ?? FIRST_PAGE, news));
+    let acted: Acted;
+    try {
+      acted = await actOnItem(desk, actor, item, {
+        action,
+        // A finding's button from an earlier release has no round.
+        round: isHoldId(item) ? round : (round ?? 1),
+        ...(field && answer && { [field]: answer }),
+      });
+    } catch (error) {
+      const isConflict = error instanceof Refusal && error.code === "conflict";
+      if (!isConflict || isHoldId(item)) throw error;
+      // A list is not kept up to date as a card is, and its buttons would only be refused again.
+      return redrawn(refusalNews(error.message));
+    }
+    if (acted.type === "finding") return redrawn(findingNews(acted.item));
     if (!view) {
       // The card shows a decision to all. A vote that falls short, or a repeated one, can look like a press that was lost.
       const fellShort =

@@ -61,6 +61,13 @@ export const itemShape = z.object({
   url: text,
   note: text,
   deferred_until: text,
+  round: z
+    .number()
+    .optional()
+    .describe(
+      "A finding's. Send it with an answer, so that a stale one is refused.",
+    ),
+  warning: text.describe("After an answer: the colleague's that it replaced."),
 });
 export type ItemJson = z.output<typeof itemShape>;
 
@@ -86,9 +93,19 @@ export function itemJson(item: Item): ItemJson {
       expires_at: iso(expiresAt),
     };
   }
-  const { status, source, key, detail, url, note } = item;
+  const { status, source, key, detail, url, note, round } = item;
   const deferred_until = isoIfAny(item.deferredUntil);
-  return { ...row, status, source, key, detail, url, note, deferred_until };
+  return {
+    ...row,
+    status,
+    source,
+    key,
+    detail,
+    url,
+    note,
+    deferred_until,
+    round,
+  };
 }
 
 export const findingShape = z.object({
@@ -102,6 +119,7 @@ export const findingShape = z.object({
   decided_by: text,
   decided_at: text,
   deferred_until: text,
+  warning: text.describe("After an addition: a severity that is not known."),
 });
 export type FindingJson = z.output<typeof findingShape>;
 

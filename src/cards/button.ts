@@ -9,6 +9,7 @@ export const LABELS = {
   drop: "Drop",
   defer: "Defer",
   ack: "Acknowledge",
+  reopen: "Reopen",
   resume: "Resume",
   previous: "Previous",
   next: "Next",
@@ -20,7 +21,7 @@ export interface Button {
   action: ButtonAction;
   /** A hold's, finding's or pause's id. Empty on a button that turns the desk's pages. */
   item: string;
-  /** The hold's round when the button was drawn: it votes in no other. */
+  /** The item's round when the button was drawn, by which a stale press is known. */
   round?: number;
   /** The private view to show after the press, and its page, from 0. */
   view?: { name: "desk" | "all" | "card" | "whole"; page: number };

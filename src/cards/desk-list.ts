@@ -37,6 +37,7 @@ function buttonsOf(item: Item, view: View): Button[] {
   const actions = item.actions.map((action) => ({
     action,
     item: item.id,
+    round: item.round,
     view,
   }));
   return item.pause

@@ -3,7 +3,11 @@ import { toolOf } from "../calls/call.ts";
 import { shorten } from "../calls/decisive.ts";
 import type { Hold } from "../calls/hold.ts";
 import { describePause, type Pause } from "../calls/pauses.ts";
-import type { FindingItem, FindingStatus } from "../desk/item.ts";
+import {
+  type FindingItem,
+  type FindingStatus,
+  isPutAway,
+} from "../desk/item.ts";
 import {
   code,
   joined,
@@ -19,7 +23,7 @@ import { HEADLINES } from "./standing.ts";
 const MOST_PAUSES_NAMED = 3;
 
 const ANSWERS: Record<FindingStatus, string> = {
-  open: "Open",
+  open: "Reopened",
   acknowledged: "Acknowledged",
   resolved: "Resolved",
   dropped: "Dropped",
@@ -60,10 +64,9 @@ export function findingNews({
   deferredUntil,
 }: FindingItem): Line {
   const until = deferredUntil ? [" until ", time(deferredUntil)] : [];
-  const wayBack =
-    status === "acknowledged"
-      ? []
-      : [" · To take it back, acknowledge it in ", code("/desk all")];
+  const wayBack = isPutAway(status)
+    ? [" · To take it back, reopen it in ", code("/desk all")]
+    : [];
   return line(ANSWERS[status], ...until, ": ", brief(title), ...wayBack);
 }
 

@@ -8,13 +8,18 @@ const CAUSES: Record<string, string> = {
   ERR_ENCODING_INVALID_ENCODED_DATA: "it is not UTF-8 text. Save it as UTF-8.",
 };
 
+/** Why a file or a stream could not be read as text, with the fix. */
+export function unreadable(shown: string, error: unknown): Refusal {
+  const { code = "" } = error as NodeJS.ErrnoException;
+  const cause = CAUSES[code] ?? messageOf(error);
+  return new Refusal("invalid", `${shown}: ${cause}`, { cause: error });
+}
+
 /** Reads a file that a person wrote. `shown` is its name in a refusal. */
 export function readTextFile(path: string, shown = path): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
   } catch (error) {
-    const { code = "" } = error as NodeJS.ErrnoException;
-    const cause = CAUSES[code] ?? messageOf(error);
-    throw new Refusal("invalid", `${shown}: ${cause}`, { cause: error });
+    throw unreadable(shown, error);
   }
 }

@@ -1,6 +1,7 @@
+import { shorten } from "../calls/decisive.ts";
 import { sha256 } from "../hash.ts";
 import type { Act } from "../team/actor.ts";
-import type { FindingAction, FindingStatus } from "./item.ts";
+import { type FindingAction, type FindingStatus, isPutAway } from "./item.ts";
 import type { Report } from "./report.ts";
 
 /** The source under which the product reports its own faults. */
@@ -24,8 +25,10 @@ export interface Finding {
   present: boolean;
   /** The latest, which is the only one that counts. */
   answer?: FindingAnswer;
-  /** It has been a P0, so it has had its one alert. */
+  /** It has been a P0, so it has had its alert. */
   alerted?: true;
+  /** Read it with `roundOf`. */
+  round?: number;
 }
 
 /** A finding as one run gives it. */
@@ -36,14 +39,24 @@ export type FindingEvent = { at: number; finding: string } & (
       /** `backdated` comes from a run older than the latest, and only adds age. */
       type: "finding.reported" | "finding.backdated";
       seenAt: number;
+      /** Set when it has risen to P0, which starts a round with no answer. */
+      round?: number;
     } & Omit<Sighting, "id">)
-  | { type: "finding.answered"; answer: FindingAnswer }
+  | { type: "finding.answered"; answer: FindingAnswer; round?: number }
   /** Its source no longer reports it; its deferral has ended. */
   | { type: "finding.left" | "finding.woke" }
 );
 
 export function findingId(source: string, key: string): string {
   return `f_${sha256(`${source}\n${key}`).slice(0, 16)}`;
+}
+
+/**
+ * Each answer and each rise to P0 starts a round. The events carry the number, since those stored
+ * without one must still replay to the same record.
+ */
+export function roundOf({ round, answer }: Finding): number {
+  return round ?? (answer ? 2 : 1);
 }
 
 export function evolveFinding(
@@ -53,7 +66,7 @@ export function evolveFinding(
   switch (event.type) {
     case "finding.reported":
     case "finding.backdated": {
-      const { finding: id, source, key, report, seenAt } = event;
+      const { finding: id, source, key, report, seenAt, round } = event;
       const firstSeen = Math.min(known?.firstSeen ?? seenAt, seenAt);
       const finding = known ?? { id, source, key, report, present: false };
       if (event.type === "finding.backdated") return { ...finding, firstSeen };
@@ -65,12 +78,13 @@ export function evolveFinding(
         report,
         firstSeen,
         present: true,
-        answer: afresh ? undefined : known?.answer,
+        answer: afresh || round ? undefined : known?.answer,
         alerted: report.severity === "P0" || known?.alerted || undefined,
+        round: round ?? known?.round,
       };
     }
     case "finding.answered":
-      return known && { ...known, answer: event.answer };
+      return known && { ...known, answer: event.answer, round: event.round };
     case "finding.woke":
       return known && { ...known, answer: undefined };
     case "finding.left":
@@ -83,6 +97,7 @@ export function evolveFinding(
 export function statusOf({ answer }: Finding, now: number): FindingStatus {
   switch (answer?.action) {
     case undefined:
+    case "reopen":
       return "open";
     case "ack":
       return "acknowledged";
@@ -96,8 +111,35 @@ export function statusOf({ answer }: Finding, now: number): FindingStatus {
 }
 
 export function isOnDesk(finding: Finding, now: number): boolean {
-  const status = statusOf(finding, now);
-  return finding.present && (status === "open" || status === "acknowledged");
+  return finding.present && !isPutAway(statusOf(finding, now));
+}
+
+/** What this person has missed since they saw that round, if their answer must not override it. */
+export function missedSince(
+  finding: Finding,
+  seen: number,
+  person: string,
+): string | undefined {
+  const { answer, report } = finding;
+  if (seen === roundOf(finding) || answer?.by.person === person)
+    return undefined;
+  if (answer) return describeAnswer(answer);
+  return report.severity === "P0"
+    ? "it has come back or risen to P0"
+    : undefined;
+}
+
+const DONE: Record<FindingAction, string> = {
+  resolve: "resolved",
+  drop: "dropped",
+  defer: "deferred",
+  ack: "acknowledged",
+  reopen: "reopened",
+};
+
+export function describeAnswer({ action, by, note }: FindingAnswer): string {
+  const words = note ? `, with the note "${shorten(note, 300)}"` : "";
+  return `${by.person} ${DONE[action]} it${words}`;
 }
 
 /** Why this action is not for this finding, if it is not. The desk's own cannot be put away for good. */
@@ -107,7 +149,7 @@ export function barToAnswer(
   until: number | undefined,
 ): string | undefined {
   if (source !== OWN_SOURCE) return undefined;
-  if (report.pause !== undefined && action !== "ack") {
+  if (report.pause !== undefined && action !== "ack" && action !== "reopen") {
     return "A pause stays on the desk until it ends. A manager ends it with `desk resume`.";
   }
   if (action === "drop" || (action === "defer" && until === undefined)) {

@@ -1,12 +1,22 @@
 import type { Severity } from "./severity.ts";
 
 export const HOLD_ACTIONS = ["approve", "deny", "undo"] as const;
-export const FINDING_ACTIONS = ["resolve", "drop", "defer", "ack"] as const;
+export const FINDING_ACTIONS = [
+  "resolve",
+  "drop",
+  "defer",
+  "ack",
+  "reopen",
+] as const;
 export type HoldAction = (typeof HOLD_ACTIONS)[number];
 export type FindingAction = (typeof FINDING_ACTIONS)[number];
 
 export type FindingStatus =
   "open" | "acknowledged" | "resolved" | "dropped" | "deferred";
+
+export function isPutAway(status: FindingStatus): boolean {
+  return status !== "open" && status !== "acknowledged";
+}
 
 /** The score is their product. */
 export interface Factors {
@@ -45,9 +55,11 @@ export interface FindingItem extends Row {
   /** An http or https address that the agent gave. */
   url?: string;
   status: FindingStatus;
+  /** An answer carries this back, to show what it was an answer to. */
+  round: number;
   note?: string;
   deferredUntil?: number;
-  /** The actions that would be accepted and change something. */
+  /** The actions to offer. Each would be accepted, and change something. */
   actions: FindingAction[];
   /** Set when the row stands for a pause: the id that `resume` takes. */
   pause?: string;

@@ -2,12 +2,13 @@ import { titleOf } from "../calls/answer.ts";
 import { type Risk, toolOf } from "../calls/call.ts";
 import type { Hold } from "../calls/hold.ts";
 import { DAY, formatDuration, HOUR } from "../time/duration.ts";
-import { barToAnswer, type Finding, statusOf } from "./finding.ts";
-import {
-  type CallItem,
-  type Factors,
-  FINDING_ACTIONS,
-  type FindingItem,
+import { barToAnswer, type Finding, roundOf, statusOf } from "./finding.ts";
+import type {
+  CallItem,
+  Factors,
+  FindingAction,
+  FindingItem,
+  FindingStatus,
 } from "./item.ts";
 import type { Severity } from "./severity.ts";
 
@@ -73,14 +74,21 @@ export function steadyFactors(finding: Finding): Omit<Factors, "age"> {
   };
 }
 
+/** Four at most, which is what a row in chat has room for. */
+const OFFERED: Record<FindingStatus, FindingAction[]> = {
+  open: ["resolve", "drop", "defer", "ack"],
+  acknowledged: ["resolve", "drop", "defer"],
+  resolved: ["reopen", "drop", "defer", "ack"],
+  dropped: ["reopen", "resolve", "defer", "ack"],
+  deferred: ["reopen", "resolve", "drop", "defer"],
+};
+
 export function itemOfFinding(finding: Finding, now: number): FindingItem {
   const { id, source, key, firstSeen, answer, report } = finding;
   const { title, detail, url, severity, kind = "", pause } = report;
   const factors = { ...steadyFactors(finding), age: ageFactor(firstSeen, now) };
   const status = statusOf(finding, now);
   const word = blastWord(title, detail);
-  const repeats = (action: string) =>
-    action === answer?.action && action !== "defer";
   return {
     id,
     type: "finding",
@@ -101,10 +109,11 @@ export function itemOfFinding(finding: Finding, now: number): FindingItem {
     detail,
     url,
     status,
+    round: roundOf(finding),
     note: answer?.note,
     deferredUntil: status === "deferred" ? answer?.until : undefined,
-    actions: FINDING_ACTIONS.filter(
-      (action) => !repeats(action) && !barToAnswer(finding, action, now),
+    actions: OFFERED[status].filter(
+      (action) => !barToAnswer(finding, action, now),
     ),
     pause: pause?.toString(),
   };

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { shorten } from "../calls/decisive.ts";
 import { maskOptional, maskText } from "../calls/masking.ts";
 import { isoTime, optional } from "../fields.ts";
-import { SEVERITIES, type Severity } from "./severity.ts";
+import { readSeverity, type Severity } from "./severity.ts";
 
 export const MAX_RUN_BYTES = 16 * 1024 * 1024;
 export const MAX_FINDINGS = 10_000;
@@ -20,10 +21,8 @@ export interface Report {
   pause?: number;
 }
 
-function severityOf(given: unknown): Severity {
-  const spelled = typeof given === "string" ? given.trim().toUpperCase() : "";
-  return SEVERITIES.find((severity) => severity === spelled) ?? "P3";
-}
+const SCALES = "P0 to P3; critical, high, medium or low; or SEV1 to SEV4";
+const MOST_NAMED = 10;
 
 const line = z.string().trim().min(1).max(2000);
 const name = z.string().trim().toLowerCase().min(1).max(100);
@@ -46,7 +45,10 @@ export const findingInput = z.strictObject({
         .max(2000),
     ),
   ),
-  severity: z.unknown().optional().describe("P0 to P3. Anything else is P3."),
+  severity: z
+    .unknown()
+    .optional()
+    .describe(`${SCALES}. Anything else is P3, with a warning.`),
   kind: optional(z.string().trim().toLowerCase().max(100)),
   for: optional(
     z.union(
@@ -67,12 +69,31 @@ export const runInput = z.strictObject({
 });
 export type RunInput = z.output<typeof runInput>;
 
+/** Names the severities that are not known. Refusing them would lose the findings altogether. */
+export function severityWarning(inputs: FindingInput[]): string | undefined {
+  const unknown = inputs.filter(({ severity }) => !readSeverity(severity));
+  if (unknown.length === 0) return undefined;
+  const values = [
+    ...new Set(unknown.map(({ severity }) => JSON.stringify(severity))),
+  ];
+  const named = values
+    .slice(0, MOST_NAMED)
+    .map((value) => shorten(maskText(value), 60));
+  const more =
+    values.length > MOST_NAMED ? ` and ${values.length - MOST_NAMED} more` : "";
+  const ranked =
+    unknown.length === 1
+      ? "1 finding ranks"
+      : `${unknown.length} findings rank`;
+  return `Unknown severity ${named.join(", ")}${more}: ${ranked} as P3. Use ${SCALES}.`;
+}
+
 export function reportOf(input: FindingInput, defaultFor: string[]): Report {
   return {
     title: maskText(input.title),
     detail: maskOptional(input.detail) || undefined,
     url: maskOptional(input.url),
-    severity: severityOf(input.severity),
+    severity: readSeverity(input.severity) ?? "P3",
     kind: maskOptional(input.kind) || undefined,
     for: [...new Set(input.for?.length ? input.for : defaultFor)].sort(),
   };

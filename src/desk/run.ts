@@ -4,8 +4,11 @@ import {
   type FindingEvent,
   isOnDesk,
   OWN_SOURCE,
+  roundOf,
   type Sighting,
+  statusOf,
 } from "./finding.ts";
+import { isPutAway } from "./item.ts";
 
 export interface Changes {
   events: FindingEvent[];
@@ -19,6 +22,15 @@ function isNews(known: Finding, { source, report }: Sighting): boolean {
     JSON.stringify(known.report) !== JSON.stringify(report) ||
     // A fault that is raised after someone resolved it has not gone.
     (source === OWN_SOURCE && known.answer?.action === "resolve")
+  );
+}
+
+/** An answer was given to something less urgent, so it lapses. Only a drop is for good. */
+function risesToP0(known: Finding, { report }: Sighting): boolean {
+  return (
+    report.severity === "P0" &&
+    known.report.severity !== "P0" &&
+    known.answer?.action !== "drop"
   );
 }
 
@@ -38,10 +50,21 @@ export function sight(
     if (!addsAge && !differs) continue;
 
     const type = isLatest ? "finding.reported" : "finding.backdated";
-    const event = { type, at: now, finding: id, seenAt, ...stated } as const;
+    const rises = differs && risesToP0(before, sighting);
+    const round = rises ? roundOf(before) + 1 : undefined;
+    const event = {
+      type,
+      at: now,
+      finding: id,
+      seenAt,
+      round,
+      ...stated,
+    } as const;
     changes.events.push(event);
     const finding = evolveFinding(before, event);
-    if (finding?.alerted && !before?.alerted && isOnDesk(finding, now)) {
+    const comesBack = rises && isPutAway(statusOf(before, now));
+    const isDue = comesBack || !before?.alerted;
+    if (isDue && finding?.alerted && isOnDesk(finding, now)) {
       changes.alerts.push(finding);
     }
   }

@@ -18,7 +18,8 @@ export function shelfOf(finding: Finding): Shelf {
   const action = finding.answer?.action;
   const urgent = severity === "P0" || severity === "P1";
   let state: Shelf["state"] = "away";
-  if (action === undefined) state = urgent ? "pressing" : "open";
+  if (action === undefined || action === "reopen")
+    state = urgent ? "pressing" : "open";
   if (action === "ack") state = "open";
   return { state, weight: weightOf(steadyFactors(finding)), for: audience };
 }

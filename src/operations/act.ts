@@ -28,13 +28,14 @@ export const itemAction = z.strictObject({
     "For defer: a day such as 2027-01-15, or a span such as 3d.",
   ),
   round: optional(z.int().min(1)).describe(
-    "The round that the person saw. A vote for another round is refused.",
+    "The round that the person saw. A vote for another round is refused, and so is an answer to a finding that a colleague has answered since.",
   ),
 });
 export type ItemAction = z.input<typeof itemAction>;
 
 export type Acted =
-  { type: "call"; hold: Hold } | { type: "finding"; item: FindingItem };
+  | { type: "call"; hold: Hold }
+  | { type: "finding"; item: FindingItem; warning?: string };
 
 const isHoldAction = (action: string): action is HoldAction =>
   HOLD_ACTIONS.some((known) => known === action);
@@ -69,10 +70,15 @@ export async function actOnItem(
       const hold = await decideHold(desk, actor, id, action, { reason, round });
       return { type: "call", hold };
     }
-    const finding = await answerFinding(desk, actor, id, action, {
+    const { finding, warning } = await answerFinding(desk, actor, id, action, {
       reason,
       until,
+      round,
     });
-    return { type: "finding", item: itemOfFinding(finding, desk.now()) };
+    return {
+      type: "finding",
+      item: itemOfFinding(finding, desk.now()),
+      warning,
+    };
   });
 }

@@ -1,4 +1,11 @@
-import { barToAnswer, evolveFinding, type Finding } from "../desk/finding.ts";
+import {
+  barToAnswer,
+  describeAnswer,
+  evolveFinding,
+  type Finding,
+  missedSince,
+  roundOf,
+} from "../desk/finding.ts";
 import type { FindingAction } from "../desk/item.ts";
 import { audienceOf } from "../desk/shelves.ts";
 import { DEFERRED, findings } from "../ledger/views.ts";
@@ -23,13 +30,19 @@ export function findingFor(team: Team, person: string, found?: Finding) {
   );
 }
 
+export interface Answered {
+  finding: Finding;
+  /** Names a colleague's answer that was replaced by someone who may not have seen it. */
+  warning?: string;
+}
+
 export function answerFinding(
   desk: Desk,
   actor: Actor,
   id: string,
   action: FindingAction,
-  given: { reason?: string; until?: string },
-): Promise<Finding> {
+  given: { reason?: string; until?: string; round?: number },
+): Promise<Answered> {
   return desk.ledger.transact(async (tx) => {
     const by = await asPerson(desk, actor, tx);
     const { team } = desk.config;
@@ -39,15 +52,35 @@ export function answerFinding(
     const bar = barToAnswer(finding, action, until);
     if (bar) throw new Refusal("conflict", bar);
 
-    const answer = { action, by, note: given.reason, until };
+    const missed =
+      given.round !== undefined && missedSince(finding, given.round, by.person);
+    if (missed) {
+      throw new Refusal(
+        "conflict",
+        `Since you saw this finding, ${missed}. Nothing was changed. Look at it again before you answer.`,
+      );
+    }
+
+    const last = finding.answer;
+    const isOwn = last?.by.person === by.person;
+    // A second press, or one on another copy, must not wipe the note that came with the first.
+    const kept = isOwn && last.action === action ? last.note : undefined;
+    const answer = { action, by, note: given.reason ?? kept, until };
     const event = {
       type: "finding.answered",
       at: by.at,
       finding: id,
       answer,
+      round: roundOf(finding) + 1,
     } as const;
     tx.emit(event);
-    return evolveFinding(finding, event) ?? finding;
+    const isUnseen = last && !isOwn && given.round === undefined;
+    return {
+      finding: evolveFinding(finding, event) ?? finding,
+      warning: isUnseen
+        ? `This replaces a colleague's answer: ${describeAnswer(last)}.`
+        : undefined,
+    };
   });
 }
 

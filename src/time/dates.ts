@@ -48,9 +48,10 @@ export function readDate(given: string, field: string, zone: string): DateTime {
 export function readUntil(text: string, zone: string, now: number): number {
   const span = /^tomorrow$/i.test(text.trim()) ? DAY : parseDuration(text);
   const local = DateTime.fromMillis(now, { zone });
+  const isInDays = !/\d *[hms]/i.test(text);
   let until: DateTime;
   if (span === undefined) until = readDate(text, "until", zone);
-  else if (span % DAY !== 0) until = local.plus(span);
+  else if (!isInDays || span % DAY !== 0) until = local.plus(span);
   else until = local.plus({ days: span / DAY }).startOf("day");
   const ahead = until.toMillis() - now;
   if (ahead > 0 && ahead < FURTHEST) return until.toMillis();

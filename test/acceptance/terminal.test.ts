@@ -70,6 +70,56 @@ test("an agent leaves a question, a person answers, and the agent reads the note
   ]);
 });
 
+test.each(["latin1", "utf16le"])(
+  "a findings file in %s is refused, with the fix",
+  async (encoding) => {
+    service.write("run.json", Buffer.from('[{"title":"Café"}]', encoding));
+    expect(await asAgent(["report", "audit", "run.json"])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(
+        "run.json: it is not UTF-8 text. Save it as UTF-8.",
+      ),
+    });
+  },
+);
+
+test("a severity that is not known is named in the answer", async () => {
+  const run =
+    '[{"title":"A","severity":"urgent"},{"title":"B","severity":"low"}]';
+  const named = {
+    code: 0,
+    stderr: expect.stringContaining(
+      'Unknown severity "urgent": 1 finding ranks as P3',
+    ),
+  };
+  expect(await asAgent(["report", "audit"], run)).toMatchObject(named);
+  expect(
+    await asAgent(["add", "C", "--source", "audit", "--severity", "urgent"]),
+  ).toMatchObject(named);
+});
+
+test("a command is refused for a stale round, and without one says whose answer it replaced", async () => {
+  const path = "/v1/sources/audit/findings";
+  const { id } = (await agent.post(path, { title: "Shared", for: "cfo" })).body;
+  const { round } = (await lead.get(`/v1/items/${id}`)).body;
+  const cfo = await service.person("cfo");
+  await cfo.post(`/v1/items/${id}/actions`, {
+    action: "resolve",
+    reason: "Paid",
+  });
+  const stderr = expect.stringContaining(
+    'cfo resolved it, with the note "Paid"',
+  );
+  expect(await service.desk(["drop", id, "--round", `${round}`])).toMatchObject(
+    { code: 1, stderr },
+  );
+  expect(await service.desk(["reopen", id])).toMatchObject({
+    code: 0,
+    stdout: "Open: Shared\n",
+    stderr,
+  });
+});
+
 test("an agent's text cannot steer the terminal", async () => {
   const text = "a\u001b[2J\u009b\u202e\r\nb";
   const { body } = await agent.post("/v1/calls", {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { actOnItem } from "../../src/operations/act.ts";
 import { PLATFORMS, useRigs } from "./rig.ts";
 
 const start = useRigs();
@@ -62,6 +63,22 @@ describe.each(PLATFORMS)("/desk on %s", (name) => {
     expect(await titles()).toContain("Finding 0");
     await (await answer("Defer", "2027-01-15")).shown("Deferred until");
     expect(await titles()).toBe("");
+  });
+
+  test("refuses an answer from a list drawn before a colleague's, and draws it again", async () => {
+    const { chat, report, desk, events } = await start(name);
+    const { ids } = await report([{ title: "Shared", for: ["lead", "dev"] }]);
+    const stale = await say(chat, "", "Shared");
+    const dev = { surface: name, chatId: chat.users.dev };
+    await actOnItem(desk, dev, ids[0], { action: "ack", reason: "On it" });
+    const fresh = await (await chat.click(stale, "Drop")).shown(
+      'dev acknowledged it, with the note "On it"',
+    );
+    expect(await events("finding.answered")).toHaveLength(1);
+    await (await chat.click(fresh, "Drop")).shown("Dropped: Shared");
+    await (await chat.click(await say(chat, "all", "Shared"), "Reopen")).shown(
+      "Reopened: Shared",
+    );
   });
 
   test("opens a held call's whole card, and approves nothing from its row", async () => {

@@ -21,8 +21,14 @@ test.each([
   expect(until(text)).toBe("2027-01-15T05:00:00.000Z");
 });
 
-test("a span of hours runs from now", () => {
-  expect(until("4h")).toBe("2026-12-25T19:00:00.000Z");
+test.each([
+  ["4h", "2026-12-25T19:00:00.000Z"],
+  ["24h", "2026-12-26T15:00:00.000Z"],
+  ["48 Hours", "2026-12-27T15:00:00.000Z"],
+  ["1440m", "2026-12-26T15:00:00.000Z"],
+  ["1d24h", "2026-12-27T15:00:00.000Z"],
+])("%j runs from now", (text, time) => {
+  expect(until(text)).toBe(time);
 });
 
 test.each([

@@ -84,7 +84,7 @@ export function deskRoutes(api: Api, desk: Desk): void {
       const acted = await actOnItem(desk, request.actor, params.id, body);
       return acted.type === "call"
         ? holdJson(acted.hold, desk.url)
-        : itemJson(acted.item);
+        : { ...itemJson(acted.item), warning: acted.warning };
     },
   );
 }

@@ -3,6 +3,7 @@ import {
   findingInput,
   MAX_RUN_BYTES,
   runInput,
+  severityWarning,
 } from "../../../src/desk/report.ts";
 import { plainName } from "../../../src/fields.ts";
 import type { Desk } from "../../../src/operations/desk.ts";
@@ -25,6 +26,7 @@ const runReceipt = z.object({
   latest: z
     .boolean()
     .describe("False if a later run stands: this one only added age."),
+  warning: z.string().optional().describe("Severities that are not known."),
 });
 
 export function sourceRoutes(api: Api, desk: Desk): void {
@@ -47,6 +49,7 @@ export function sourceRoutes(api: Api, desk: Desk): void {
         count: run.ids.length,
         changes: run.changes,
         latest: run.isLatest,
+        warning: severityWarning(request.body.findings),
       };
     },
   );
@@ -69,7 +72,10 @@ export function sourceRoutes(api: Api, desk: Desk): void {
         params.source,
         body,
       );
-      return findingJson(finding, desk.now());
+      return {
+        ...findingJson(finding, desk.now()),
+        warning: severityWarning([body]),
+      };
     },
   );
 

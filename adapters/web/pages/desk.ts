@@ -9,13 +9,7 @@ import {
   page,
   type Visit,
 } from "./frame.ts";
-import {
-  actionButton,
-  isClosed,
-  type Place,
-  rowHtml,
-  standingOf,
-} from "./row.ts";
+import { actionButton, type Place, rowHtml, standingOf } from "./row.ts";
 import { spansHtml } from "./spans.ts";
 
 export const ROWS_ON_A_PAGE = 25;
@@ -79,11 +73,11 @@ export function answeredNotice(
     ": ",
     untrusted(item.title),
   ]);
-  const canReopen = isClosed(item) && item.actions.includes("ack");
+  const canReopen = item.actions.includes("reopen");
   return notice(
     "good",
     words,
-    canReopen && actionButton(visit, item, "ack", place),
+    canReopen && actionButton(visit, item, "reopen", place),
   );
 }
 

@@ -8,11 +8,12 @@ import {
   untrusted,
 } from "../../../src/cards/message.ts";
 import { visible } from "../../../src/cards/visible.ts";
-import type {
-  CallItem,
-  FindingAction,
-  FindingItem,
-  Item,
+import {
+  type CallItem,
+  type FindingAction,
+  type FindingItem,
+  type Item,
+  isPutAway,
 } from "../../../src/desk/item.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { dialog, dialogButtons, form, type Visit } from "./frame.ts";
@@ -23,10 +24,6 @@ const LONGEST_OPEN_DETAIL = 280;
 
 /** The view that a press comes back to. */
 export type Place = { all?: "1"; page?: number };
-
-export function isClosed({ status }: FindingItem): boolean {
-  return status !== "open" && status !== "acknowledged";
-}
 
 function facts(visit: Visit, item: Item, more: Span[][]): Content {
   const why = untrusted(item.why.replace(`${item.severity} · `, ""));
@@ -52,8 +49,8 @@ export function actionButton(
   place: Place,
 ): Html {
   const path = `/findings/${encodeURIComponent(item.id)}`;
-  const fields = { action, ...place };
-  const label = action === "ack" && isClosed(item) ? "Reopen" : LABELS[action];
+  const fields = { action, round: item.round, ...place };
+  const label = LABELS[action];
   const question = formOf({ action, item: item.id });
   if (!question)
     return form(visit, path, fields, html`<button>${label}</button>`);
@@ -92,7 +89,7 @@ function findingRow(visit: Visit, item: FindingItem, place: Place): Html {
     item.note ? ["note: ", untrusted(item.note)] : [],
   ];
   const standing =
-    isClosed(item) &&
+    isPutAway(item.status) &&
     html`<span class="standing neutral">${spansHtml(visit, standingOf(item))}</span> · `;
   const resume =
     item.pause &&
@@ -112,7 +109,7 @@ function findingRow(visit: Visit, item: FindingItem, place: Place): Html {
 }
 
 export function rowHtml(visit: Visit, item: Item, place: Place): Html {
-  const closed = item.type === "finding" && isClosed(item);
+  const closed = item.type === "finding" && isPutAway(item.status);
   return html`<li class="row ${item.type}${closed && " closed"}">
     <span class="severity ${item.severity}" title="Score ${item.score.toFixed(1)}">${item.severity}</span>
     <div class="about">${item.type === "call" ? callRow(visit, item) : findingRow(visit, item, place)}</div>

@@ -37,6 +37,7 @@ const answer = z.object({
   action: z.enum(FINDING_ACTIONS),
   reason: typed,
   until: typed,
+  round: z.coerce.number().optional(),
 });
 const brake = z.object({
   agent: typed,

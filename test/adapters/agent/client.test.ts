@@ -82,6 +82,14 @@ test("the framework's abort signal cancels the hold", async () => {
   expect(tool).not.toHaveBeenCalled();
 });
 
+test("a severity that is not known becomes a process warning", async () => {
+  const client = new DeskClient(await desk.agent());
+  const warned = new Promise((resolve) => process.once("warning", resolve));
+  await client.add("scanner", { title: "A", severity: "urgent" });
+  expect((await warned).message).toContain('Unknown severity "urgent"');
+  await client.report("scanner", []);
+});
+
 test("findings are reported, added, read back and cleared", async () => {
   const client = new DeskClient(await desk.agent());
   const titles = async () =>

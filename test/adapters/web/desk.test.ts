@@ -57,10 +57,26 @@ test("findings are resolved, dropped, deferred and acknowledged, and a mistake i
 
   await press(page.getByRole("status"), "Reopen");
   expect(await titles(page)).toHaveLength(2);
+  expect(await row(page, "Item Four").innerText()).not.toContain(
+    "acknowledged",
+  );
   await page.getByRole("link", { name: "All" }).click();
   await page.waitForURL(/all/);
   expect(await row(page, "Item One").innerText()).toMatch(/Resolved.*Rotated/);
   expect(await titles(page)).toHaveLength(4);
+});
+
+test("an answer from a stale page does not replace a colleague's", async () => {
+  await report([{ title: "Shared", for: ["lead", "cfo"] }]);
+  const [stale, other] = [await web.signIn("lead"), await web.signIn("cfo")];
+  await answer(other, row(other, "Shared"), "Resolve", { Note: "Rotated" });
+  await press(row(stale, "Shared"), "Drop");
+  expect(await stale.getByRole("alert").innerText()).toContain(
+    'cfo resolved it, with the note "Rotated"',
+  );
+  await stale.getByRole("link", { name: "All" }).click();
+  await stale.waitForURL(/all/);
+  expect(await row(stale, "Shared").innerText()).toMatch(/Resolved.*Rotated/);
 });
 
 test("a press outside a dialog closes it, and does not reach the button behind", async () => {
