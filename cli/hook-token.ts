@@ -47,7 +47,13 @@ function savedToken(credentials: string): string | undefined {
 function holdsEvenReads(desk: Desk, agent: string): boolean {
   const args = { file_path: resolve("README.md") };
   const call = { agent, connector: "claude", action: "Read", args };
-  return judge(desk, call).verdict !== "allow";
+  try {
+    return judge(desk, call).verdict !== "allow";
+  } catch (error) {
+    // The policy in force is not at hand, so there is nothing to say of it.
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
 }
 
 /** Makes the token in Redis, unless an earlier install left one that still fits. */

@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import { loadConfig } from "../src/config/config.ts";
+import { type Config, loadConfig } from "../src/config/config.ts";
 import { readSettings, type Settings } from "../src/config/settings.ts";
 import { CallLog } from "../src/ledger/call-log.ts";
 import { connect } from "../src/ledger/connection.ts";
@@ -11,6 +11,9 @@ import {
 import { Ledger } from "../src/ledger/ledger.ts";
 import { createLog } from "../src/log.ts";
 import type { Desk } from "../src/operations/desk.ts";
+import { IN_FORCE, rosters } from "../src/operations/roster.ts";
+import type { Team } from "../src/team/team.ts";
+import { commandConfig } from "./command-config.ts";
 
 export interface OpenDesk {
   desk: Desk;
@@ -19,13 +22,13 @@ export interface OpenDesk {
   close(): Promise<void>;
 }
 
-/** Loads the files and connects to the ledger, starting the embedded Redis if it is not running. */
-export async function openDesk(
+/** Connects to the ledger, starting the embedded Redis if it is not running. */
+async function open(
   settings: Settings,
   log: Logger,
+  configOf: (ledger: Ledger) => Promise<Config>,
 ): Promise<OpenDesk> {
-  const { redisUrl, dataDir, url } = settings;
-  const config = loadConfig(settings);
+  const { redisUrl, dataDir, url, teamFile } = settings;
   const address = redisUrl ?? socketOf(dataDir);
   const reach = async () => {
     if (!redisUrl) await ensureEmbedded(dataDir);
@@ -49,21 +52,33 @@ export async function openDesk(
   };
   try {
     await ledger.last();
+    const config = await configOf(ledger);
+    const desk = { ledger, callLog, config, teamFile, url, log, now: Date.now };
+    return { desk, address, close };
   } catch (error) {
     await close();
     throw error;
   }
-  const desk = { ledger, callLog, config, url, log, now: Date.now };
-  return { desk, address, close };
 }
 
-/** For a command that works on Redis directly, whether or not the service runs. */
+/** For the service, whose files are the ones in force. */
+export async function openDesk(settings: Settings, log: Logger) {
+  const config = loadConfig(settings);
+  return open(settings, log, async () => config);
+}
+
+/**
+ * For a command that works on Redis directly, whether or not the service runs.
+ * `lastResort` is the team if the team file is unreadable and no service has recorded one.
+ */
 export async function withDesk<T>(
   work: (desk: Desk) => Promise<T>,
+  lastResort?: Team,
 ): Promise<T> {
-  const { desk, close } = await openDesk(
-    readSettings(),
-    await createLog("silent"),
+  const settings = readSettings();
+  const log = await createLog("silent");
+  const { desk, close } = await open(settings, log, async (ledger) =>
+    commandConfig(settings, await ledger.get(rosters, IN_FORCE), lastResort),
   );
   try {
     return await work(desk);

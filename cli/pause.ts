@@ -12,15 +12,16 @@ type PauseOptions = Output & { offline?: boolean };
 /** After a restore, the pause must be stored before any agent can reach the API. */
 async function pauseOffline(body: object): Promise<PauseJson> {
   const { withDesk } = await import("./open-desk.ts");
-  const { pause } = await import("../src/operations/pause.ts");
+  const { storePause } = await import("../src/operations/pause.ts");
   const { ensureOwnerToken } = await import("../src/operations/tokens.ts");
   const { pauseJson } = await import("../adapters/http/shapes.ts");
+  const { soloTeam } = await import("../src/team/team-file.ts");
   return withDesk(async (desk) => {
     const { token, dataDir } = readSettings();
     const secret = token ?? (await ensureOwnerToken(desk, dataDir));
     const actor = { surface: "cli", token: hashOfSecret(secret) } as const;
-    return pauseJson(await pause(desk, actor, body));
-  });
+    return pauseJson(await storePause(desk, actor, body));
+  }, soloTeam());
 }
 
 function linesOfResume({ ended, left }: Resumed) {

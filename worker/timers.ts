@@ -45,6 +45,12 @@ export async function startTimers(
 
   return async ({ entries, holds }) => {
     await Promise.all([...holds.values()].map(setTimer));
+    // A command that wrote straight to Redis leaves the review of holds to the service.
+    const voidsVotes = entries.some(
+      ({ event }) =>
+        event.type === "token.revoked" || event.type === "pause.began",
+    );
+    if (voidsVotes) await queue.add("tick", {});
     for (const { event } of entries) {
       if (event.type !== "pause.began" || !event.pause.until) continue;
       await queue.add("tick", {}, { delay: delayTo(event.pause.until) });

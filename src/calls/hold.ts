@@ -1,3 +1,4 @@
+import type { Answer } from "../policy/answer.ts";
 import type { Reason, Terms } from "../policy/verdict.ts";
 import type { Act } from "../team/actor.ts";
 import type { Call, Risk } from "./call.ts";
@@ -46,6 +47,8 @@ export interface Ruling {
   terms: Terms;
   /** The hash of the policy file. */
   policy: string;
+  /** For a queued call: what each condition on a masked argument said of the real one. */
+  maskedAnswers?: Record<string, Answer>;
 }
 
 /** What is known of a hold from its start. Agent text in it is masked but not escaped. */

@@ -76,6 +76,17 @@ export function approve(
   const approvers = approversOf(hold, team, now);
   const refusal = checkVote(hold, vote.person, approvers, round);
   if (refusal) return refusal;
+  // The owner's token follows the first manager, but it is still one pair of hands.
+  const twin = hold.votes.find(
+    ({ token, person }) =>
+      token && token === vote.token && person !== vote.person,
+  );
+  if (twin) {
+    return new Refusal(
+      "forbidden",
+      `This token has already voted as ${twin.person}. Approve with a token or chat account of your own.`,
+    );
+  }
 
   const changes: HoldChange[] = [];
   const by = hold.votes.map(({ person }) => person);

@@ -9,6 +9,8 @@ export interface Desk {
   callLog: CallLog;
   /** Replaced whenever the team file or the policy changes. */
   config: Config;
+  /** The path of the team file, whether or not there is one. */
+  teamFile?: string;
   /** The address in links, with no slash at its end. */
   url: string;
   log: Logger;

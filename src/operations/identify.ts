@@ -6,15 +6,17 @@ import { isManager } from "../team/authority.ts";
 import { personWithChatId } from "../team/team.ts";
 import type { Holder } from "../team/tokens.ts";
 import type { Desk } from "./desk.ts";
+import { memberships } from "./roster.ts";
 
 export type Agent = Extract<Holder, { kind: "agent" }>;
 export type Caller = Exclude<Holder, { kind: "owner" }>;
 
-/** Who the actor is now. Pass a transaction, and its write fails if the token is revoked meanwhile. */
-export async function identify(
+/** Whose the chat account or token is. The owner's token is `owner`'s, or else the first manager's. */
+async function holderOf(
   desk: Desk,
   actor: Actor,
-  records: Records = desk.ledger,
+  records: Records,
+  owner?: string,
 ): Promise<Caller> {
   const origin = originOf(actor);
   if ("chatId" in origin) {
@@ -31,6 +33,10 @@ export async function identify(
   }
 
   const token = await records.get(tokens, origin.token);
+  const { team } = desk.config;
+  if (token?.kind === "person" && !team.people.has(token.name)) {
+    throw noLongerInTeam(token.name);
+  }
   if (!token || token.revokedAt !== undefined) {
     throw new Refusal(
       "unauthenticated",
@@ -38,10 +44,35 @@ export async function identify(
     );
   }
   if (token.kind === "agent") return token;
-  const { team } = desk.config;
-  const name = token.kind === "owner" ? team.managers[0] : token.name;
+  const name =
+    token.kind === "person" ? token.name : (owner ?? team.managers[0]);
   if (name && team.people.has(name)) return { kind: "person", name };
-  throw new Refusal("forbidden", `${name} is no longer in the team file.`);
+  throw noLongerInTeam(name);
+}
+
+function noLongerInTeam(name: string | undefined): Refusal {
+  return new Refusal("forbidden", `${name} is no longer in the team file.`);
+}
+
+/** Who the actor is now. Pass a transaction, and its write fails if the token is revoked meanwhile. */
+export async function identify(
+  desk: Desk,
+  actor: Actor,
+  records: Records = desk.ledger,
+): Promise<Caller> {
+  const member = actor.surface === "web" ? actor.member : undefined;
+  if (!member) return holderOf(desk, actor, records);
+  const [caller, membership] = await Promise.all([
+    holderOf(desk, actor, records, member.name),
+    records.get(memberships, member.name),
+  ]);
+  if (caller.name === member.name && membership === member.membership) {
+    return caller;
+  }
+  throw new Refusal(
+    "unauthenticated",
+    "This sign-in has ended. Get a new link with `desk login` or `/desk login`.",
+  );
 }
 
 export async function asAgent(desk: Desk, actor: Actor, records?: Records) {

@@ -59,8 +59,8 @@ async function warningFor(desk: Desk, agent: string | undefined) {
   return `No agent named ${agent} has a token or an open hold. ${fix}`;
 }
 
-/** The brake. It counts from the moment it is stored; the cards of voided approvals follow. */
-export async function pause(
+/** The brake. It counts from the moment it is stored, and touches no hold. */
+export async function storePause(
   desk: Desk,
   actor: Actor,
   given: z.input<typeof pauseRequest>,
@@ -86,8 +86,18 @@ export async function pause(
   const begun = await attempt(desk, actor, { action: "pause" }, () =>
     desk.ledger.transact(begin),
   );
-  await reviewOpenHolds(desk);
   return { ...begun, warning: await warningFor(desk, begun.agent) };
+}
+
+/** For the service, which alone may review holds: the cards of voided approvals follow at once. */
+export async function pause(
+  desk: Desk,
+  actor: Actor,
+  given: z.input<typeof pauseRequest>,
+) {
+  const begun = await storePause(desk, actor, given);
+  await reviewOpenHolds(desk);
+  return begun;
 }
 
 async function end(desk: Desk, tx: Transaction, pauses: Pause[], by?: Act) {

@@ -1,6 +1,7 @@
 import { fileHashes } from "../ledger/views.ts";
 import type { Desk } from "./desk.ts";
 import { setFaults } from "./faults.ts";
+import { recordRoster } from "./roster.ts";
 
 /** Puts a change of policy or team in the ledger, once however many processes see it. */
 export async function recordConfig(desk: Desk): Promise<void> {
@@ -23,6 +24,7 @@ export async function recordConfig(desk: Desk): Promise<void> {
       const roster = { people: [...team.people.keys()], groups };
       tx.emit({ type: "team.changed", at, hash: teamHash, roster });
     }
+    await recordRoster(desk, tx);
   });
   const faults = desk.config.problems.map((problem) => ({
     ...problem,

@@ -1,12 +1,15 @@
-// Sign-in links and web sessions. Both stand for the token or chat account that made the link,
-// so they end with it. They are plain keys that expire: losing one only signs a person out.
+// Sign-in links and web sessions. Both stand for one person, and end when they leave the team or
+// lose the token or chat account that made the link. They are plain keys that expire: losing one
+// only signs a person out.
 import { reaching } from "../ledger/connection.ts";
+import { tokens } from "../ledger/views.ts";
 import { Refusal } from "../refusal.ts";
 import { type Actor, originOf, type WebActor } from "../team/actor.ts";
 import { hashOfSecret, newSecret } from "../team/tokens.ts";
 import { DAY, MINUTE } from "../time/duration.ts";
 import type { Desk } from "./desk.ts";
 import { asPerson } from "./identify.ts";
+import { membershipOf } from "./roster.ts";
 
 export const LINK_LIFE = 10 * MINUTE;
 export const SESSION_LIFE = 7 * DAY;
@@ -14,12 +17,32 @@ export const SESSION_LIFE = 7 * DAY;
 const linkKey = (code: string) => `desk:link:${hashOfSecret(code)}`;
 const sessionKey = (secret: string) => `desk:session:${hashOfSecret(secret)}`;
 
+async function actorOf(
+  desk: Desk,
+  json: string | null,
+): Promise<WebActor | undefined> {
+  if (!json) return undefined;
+  const stored: WebActor | WebActor["via"] = JSON.parse(json);
+  if (stored.surface === "web") return stored;
+  // An earlier release stored only the origin, and only a person's token says whose that was.
+  const token =
+    "token" in stored ? await desk.ledger.get(tokens, stored.token) : undefined;
+  return token?.kind === "person" ? { surface: "web", via: stored } : undefined;
+}
+
 /** The link is `/login?code=CODE`. Opening it must spend nothing. */
 export async function signInLink(desk: Desk, actor: Actor) {
-  const { person, at } = await asPerson(desk, actor);
+  const { person, at, membership } = await desk.ledger.transact(async (tx) => {
+    const act = await asPerson(desk, actor, tx);
+    return { ...act, membership: await membershipOf(tx, act.person) };
+  });
   const code = newSecret();
-  const origin = JSON.stringify(originOf(actor));
-  await reaching(desk.ledger.redis.set(linkKey(code), origin, "PX", LINK_LIFE));
+  const stored = JSON.stringify({
+    surface: "web",
+    via: originOf(actor),
+    member: { name: person, membership },
+  } satisfies WebActor);
+  await reaching(desk.ledger.redis.set(linkKey(code), stored, "PX", LINK_LIFE));
   const url = `${desk.url}/login?code=${code}`;
   return { url, person, expiresAt: at + LINK_LIFE };
 }
@@ -27,16 +50,17 @@ export async function signInLink(desk: Desk, actor: Actor) {
 /** Spends a link's code, and returns the secret of a new session. */
 export async function signIn(desk: Desk, code: string): Promise<string> {
   const { redis } = desk.ledger;
-  const origin = await reaching(redis.getdel(linkKey(code)));
-  if (!origin) {
+  const stored = await reaching(redis.getdel(linkKey(code)));
+  const actor = await actorOf(desk, stored);
+  if (!stored || !actor) {
     throw new Refusal(
       "unauthenticated",
       "This sign-in link has expired or was already used. Get a new one with `desk login` or `/desk login`.",
     );
   }
-  await asPerson(desk, { surface: "web", via: JSON.parse(origin) });
+  await asPerson(desk, actor);
   const secret = newSecret();
-  await reaching(redis.set(sessionKey(secret), origin, "PX", SESSION_LIFE));
+  await reaching(redis.set(sessionKey(secret), stored, "PX", SESSION_LIFE));
   return secret;
 }
 
@@ -44,8 +68,8 @@ export async function actorOfSession(
   desk: Desk,
   secret: string,
 ): Promise<WebActor | undefined> {
-  const origin = await reaching(desk.ledger.redis.get(sessionKey(secret)));
-  return origin ? { surface: "web", via: JSON.parse(origin) } : undefined;
+  const stored = await reaching(desk.ledger.redis.get(sessionKey(secret)));
+  return actorOf(desk, stored);
 }
 
 export async function signOut(desk: Desk, secret: string): Promise<void> {

@@ -1,4 +1,5 @@
 import { type Ask, block } from "../calls/collect.ts";
+import { maskedAnswersOf } from "../calls/masked-ruling.ts";
 import { underPauses } from "../calls/pauses.ts";
 import type { CallJob } from "../calls/request.ts";
 import { scopeOf } from "../calls/scope.ts";
@@ -53,7 +54,8 @@ export function takeJob(desk: Desk, job: CallJob) {
       ask.call,
       desk.now(),
     );
-    const ruling = rulingOf(judged);
+    const maskedAnswers = maskedAnswersOf(desk.config.policy, ask.call);
+    const ruling = rulingOf({ ...judged, maskedAnswers });
     const isBlocked = judged.verdict === "block";
     if (!id) {
       const type = isBlocked ? "job.blocked" : "hold.opened";

@@ -3,7 +3,6 @@ import { readOwnerToken, saveOwnerToken } from "../config/data-folder.ts";
 import { plainName, readFields } from "../fields.ts";
 import { tokens } from "../ledger/views.ts";
 import { Refusal } from "../refusal.ts";
-import type { Team } from "../team/team.ts";
 import {
   type Holder,
   hashOfSecret,
@@ -12,9 +11,8 @@ import {
   type Token,
 } from "../team/tokens.ts";
 import type { Desk } from "./desk.ts";
-import { reviewOpenHolds } from "./review-hold.ts";
 
-function personNamed(team: Team, given: string): string {
+function personNamed({ config: { team } }: Desk, given: string): string {
   const name = given.trim().toLowerCase();
   if (team.people.has(name)) return name;
   throw new Refusal(
@@ -23,22 +21,22 @@ function personNamed(team: Team, given: string): string {
   );
 }
 
-function checked(team: Team, holder: Holder): Holder {
+function checked(desk: Desk, holder: Holder): Holder {
   if (holder.kind === "owner") return holder;
   if (holder.kind === "person") {
-    return { kind: "person", name: personNamed(team, holder.name) };
+    return { kind: "person", name: personNamed(desk, holder.name) };
   }
   return {
     ...holder,
     name: readFields(plainName, holder.name, "An agent's name"),
-    for: holder.for === undefined ? undefined : personNamed(team, holder.for),
+    for: holder.for === undefined ? undefined : personNamed(desk, holder.for),
   };
 }
 
 /** Returns the secret, of which only the hash is stored. */
 export async function createToken(desk: Desk, given: Holder) {
   const secret = newSecret();
-  const holder = checked(desk.config.team, given);
+  const holder = checked(desk, given);
   const hash = hashOfSecret(secret);
   await desk.ledger.transact(async (tx) => {
     tx.emit({ type: "token.created", at: desk.now(), hash, holder });
@@ -51,7 +49,10 @@ export async function listTokens(desk: Desk): Promise<Token[]> {
   return all.sort((a, b) => a.createdAt - b.createdAt);
 }
 
-/** `which` is a token's id, the token itself, or a name, which means every token of that name. */
+/**
+ * `which` is a token's id, the token itself, or a name, which means every token of that name.
+ * Its votes stop counting at once, since every use of an approval recounts them.
+ */
 export async function revokeTokens(
   desk: Desk,
   which: string,
@@ -74,7 +75,6 @@ export async function revokeTokens(
       tx.emit({ type: "token.revoked", at: desk.now(), hash });
     }
   });
-  await reviewOpenHolds(desk);
   return meant;
 }
 

@@ -6,10 +6,10 @@ import { routeOf } from "./route.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** One of YES, NO, UNSURE and UNREADABLE for all of a rule's conditions together. */
-function judgeRule(rule: Rule, args: Args): Answer {
+function judgeRule(rule: Rule, args: Args, answerOf: typeof judge): Answer {
   let result = YES;
   for (const condition of rule.conditions) {
-    const answer = judge(condition, args);
+    const answer = answerOf(condition, args);
     if (answer === YES) continue;
     if (answer === NO || rule.verdict === "allow") return NO;
     if (!(answer & YES)) result = UNREADABLE;
@@ -37,11 +37,15 @@ function inDoubt(rule: Rule, answer: Answer, args: Args, risk: Risk): Verdict {
   };
 }
 
-/** `onTried` hears of each rule whose `match` fits, until the search ends. */
+/**
+ * `onTried` hears of each rule whose `match` fits, until the search ends.
+ * `answerOf` is for a caller who knows more of the arguments than `call` shows.
+ */
 export function evaluate(
   policy: Policy,
   call: Call,
   onTried?: (rule: Rule, applies: boolean) => void,
+  answerOf = judge,
 ): Verdict {
   const route = routeOf(policy, call);
   const risk = route.risk ?? call.risk ?? "write";
@@ -57,7 +61,7 @@ export function evaluate(
   // An ask that is only unsure must not hide a stricter rule below it.
   let held: Verdict | undefined;
   for (const rule of route.rules) {
-    const answer = judgeRule(rule, call.args);
+    const answer = judgeRule(rule, call.args, answerOf);
     onTried?.(rule, answer !== NO);
     if (answer === NO) continue;
     const found =

@@ -21,7 +21,7 @@ export interface Replayed {
 }
 
 /** Whether the record lacks some of what stood at this dot path. */
-function isLost(value: Json | undefined, path: string[]): boolean {
+export function isLost(value: Json | undefined, path: string[]): boolean {
   if (typeof value === "string")
     return value.includes(MASK) || value.endsWith(CUT);
   if (typeof value !== "object" || value === null) return false;
@@ -32,7 +32,10 @@ function isLost(value: Json | undefined, path: string[]): boolean {
     return key !== "length" && value.some((one) => isLost(one, path));
   }
   // A condition on `to` reads `cc` and `bcc` too.
-  const keys = key === "to" ? [key, "cc", "bcc"] : [key];
+  const keys =
+    key === "to"
+      ? Object.keys(value).filter((one) => /^(to|b?cc)$/i.test(one))
+      : [key];
   return keys.some(
     (one) => one && Object.hasOwn(value, one) && isLost(value[one], rest),
   );

@@ -14,10 +14,12 @@ export interface TokenActor {
   token: string;
 }
 
-/** A browser. It stands for whoever made its sign-in link, for as long as they do. */
+/** A browser. It stands for the person who made its sign-in link, and never for anyone else. */
 export interface WebActor {
   surface: "web";
   via: ChatActor | TokenActor;
+  /** Absent where `via` is a person's token, which itself names them for good. */
+  member?: { name: string; membership: string };
 }
 
 /** Whoever asks for an operation. Operations look up who that is, each time. */

@@ -18,10 +18,18 @@ export function decidersOf(hold: Hold, team: Team, at: number): string[] {
   return peopleNamed(team, escalated ? [...names, ...escalate.to] : names);
 }
 
+/** A relay may have named them by a chat id that the team file gained only later. */
+function isRequester({ requester }: Hold, team: Team, name: string): boolean {
+  const person = team.people.get(name);
+  const ids = PLATFORMS.flatMap((one) => person?.[one]?.toLowerCase() ?? []);
+  return requester !== undefined && [name, ...ids].includes(requester);
+}
+
 /** Who may approve it: the same people, less a requester whom the rule bars. */
 export function approversOf(hold: Hold, team: Team, at: number): string[] {
-  const barred = hold.ruling.terms.selfApprove ? undefined : hold.requester;
-  return decidersOf(hold, team, at).filter((person) => person !== barred);
+  const deciders = decidersOf(hold, team, at);
+  if (hold.ruling.terms.selfApprove) return deciders;
+  return deciders.filter((person) => !isRequester(hold, team, person));
 }
 
 /** The approvers who have not voted in this round. */

@@ -116,8 +116,8 @@ test("revoking a token takes back the votes made with it", async () => {
   const token = await tokenOf({ kind: "person", name: "lead" });
   await click({ surface: "web", via: token }, id);
   await revokeTokens(desk, token.secret);
-  expect((await viewHold(desk, id)).hold.state.status).toBe("pending");
   expect((await ask()).status).toBe("pending_approval");
+  expect((await viewHold(desk, id)).hold.state.status).toBe("pending");
   await expect(click(token, id)).rejects.toThrow("revoked");
 });
 

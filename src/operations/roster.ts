@@ -1,0 +1,46 @@
+// Who is in the service's team, for whatever outlives an edit of the team file or cannot read it.
+import { randomUUID } from "node:crypto";
+import { notes } from "../ledger/table.ts";
+import type { Transaction } from "../ledger/transaction.ts";
+import { tokens } from "../ledger/views.ts";
+import type { Desk } from "./desk.ts";
+
+export interface Roster {
+  /** Where the service reads its team. */
+  teamFile?: string;
+  people: string[];
+  managers: string[];
+}
+
+export const IN_FORCE = "in force";
+export const rosters = notes<Roster>("roster");
+
+/** By person: an id that lasts until they leave. Whoever has their name next gets another. */
+export const memberships = notes<string>("memberships");
+
+export async function membershipOf(tx: Transaction, person: string) {
+  const known = await tx.get(memberships, person);
+  if (known) return known;
+  const id = randomUUID();
+  tx.note(memberships, person, id);
+  return id;
+}
+
+/** Notes the team in force, and ends the sign-ins and tokens of those who have left it. */
+export async function recordRoster(desk: Desk, tx: Transaction) {
+  const before = await tx.get(rosters, IN_FORCE);
+  const { people, managers } = desk.config.team;
+  const { teamFile } = desk;
+  const roster = { teamFile, people: [...people.keys()], managers };
+  if (JSON.stringify(before) === JSON.stringify(roster)) return;
+  tx.note(rosters, IN_FORCE, roster);
+
+  for (const person of (await desk.ledger.getAll(memberships)).keys()) {
+    if (!people.has(person)) tx.note(memberships, person, undefined);
+  }
+  for (const token of (await desk.ledger.getAll(tokens)).values()) {
+    if (token.kind !== "person" || token.revokedAt) continue;
+    if (people.has(token.name)) continue;
+    tx.emit({ type: "token.revoked", at: desk.now(), hash: token.hash });
+  }
+}

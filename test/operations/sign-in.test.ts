@@ -1,0 +1,122 @@
+import { expect, test } from "vitest";
+import { asPerson } from "../../src/operations/identify.ts";
+import { recordConfig } from "../../src/operations/record-config.ts";
+import {
+  actorOfSession,
+  signIn,
+  signInLink,
+} from "../../src/operations/sign-in.ts";
+import { hashOfSecret } from "../../src/team/tokens.ts";
+import { inSlack, POLICY, useDesks } from "../support/desk.ts";
+
+const freshDesk = useDesks();
+const teamOf = (...names) =>
+  `people: { ${names.map((name) => `${name}: { slack: U0${name.toUpperCase()} }`)} }\nmanagers: [${names}]\n`;
+
+async function prepare(policy = POLICY) {
+  const made = await freshDesk({ team: teamOf("lead", "cfo"), policy });
+  const { desk } = made;
+  await recordConfig(desk);
+  const link = async (actor) =>
+    new URL((await signInLink(desk, actor)).url).searchParams.get("code");
+  const nameOf = (actor) =>
+    asPerson(desk, actor).then(
+      ({ person }) => person,
+      () => undefined,
+    );
+  return {
+    ...made,
+    origins: {
+      owner: await made.tokenOf({ kind: "owner" }),
+      token: await made.tokenOf({ kind: "person", name: "lead" }),
+      chat: inSlack("lead"),
+    },
+    link,
+    nameOf,
+    session: async (actor) => signIn(desk, await link(actor)),
+    async whose(session) {
+      const actor = await actorOfSession(desk, session);
+      return actor && nameOf(actor);
+    },
+    setTeam(team) {
+      made.rewrite({ team });
+      return recordConfig(desk);
+    },
+  };
+}
+
+test("the owner's sign-in and link stay their person's when the managers are reordered", async () => {
+  const { desk, origins, link, session, whose, setTeam } = await prepare();
+  const [secret, code] = [
+    await session(origins.owner),
+    await link(origins.owner),
+  ];
+  await setTeam(teamOf("cfo", "lead"));
+  expect(await whose(secret)).toBe("lead");
+  expect(await whose(await signIn(desk, code))).toBe("lead");
+});
+
+test.each(["owner", "token", "chat"])(
+  "a sign-in by %s ends for good when its person leaves",
+  async (how) => {
+    const { desk, origins, link, session, whose, setTeam } = await prepare();
+    const [secret, code] = [
+      await session(origins[how]),
+      await link(origins[how]),
+    ];
+    await setTeam(teamOf("cfo"));
+    expect(await whose(secret)).toBeUndefined();
+    await setTeam(teamOf("lead", "cfo"));
+    expect(await whose(await session(origins.chat))).toBe("lead");
+    expect(await whose(secret)).toBeUndefined();
+    await expect(signIn(desk, code)).rejects.toMatchObject({
+      code: "unauthenticated",
+    });
+  },
+);
+
+test("a sign-in does not follow a chat account to another person", async () => {
+  const { origins, session, whose, setTeam } = await prepare();
+  const secret = await session(origins.chat);
+  await setTeam(
+    "people: { lead: {}, cfo: { slack: U0LEAD } }\nmanagers: [cfo]",
+  );
+  expect(await whose(secret)).toBeUndefined();
+});
+
+test("a person's token does not pass to the next holder of their name", async () => {
+  const { origins, nameOf, setTeam } = await prepare();
+  await setTeam(teamOf("cfo", "lead"));
+  expect(await nameOf(origins.token)).toBe("lead");
+  await setTeam(teamOf("cfo"));
+  await setTeam(teamOf("lead", "cfo"));
+  expect(await nameOf(origins.token)).toBeUndefined();
+});
+
+test("the owner's token is one vote, whoever is first manager", async () => {
+  const { origins, ask, click, setTeam } = await prepare(
+    `${POLICY}policies: [{ match: gmail.*, action: require_approval, quorum: 2 }]`,
+  );
+  const { execution_id: id } = await ask();
+  await click(origins.owner, id);
+  await setTeam(teamOf("cfo", "lead"));
+  await expect(click(origins.owner, id)).rejects.toThrow("voted as lead");
+  expect((await ask()).status).toBe("pending_approval");
+});
+
+test.each([
+  ["owner", undefined],
+  ["chat", undefined],
+  ["token", "lead"],
+])("a sign-in stored as its bare origin, by %s, is %s", async (how, name) => {
+  const { desk, redis, origins, whose } = await prepare();
+  const { secret: _secret, ...origin } = origins[how];
+  for (const kind of ["session", "link"]) {
+    await redis.set(
+      `desk:${kind}:${hashOfSecret("old")}`,
+      JSON.stringify(origin),
+    );
+  }
+  expect(await whose("old")).toBe(name);
+  expect(await signIn(desk, "old").then(whose, () => undefined)).toBe(name);
+});
