@@ -5,7 +5,9 @@ import { holds as storedHolds } from "../src/ledger/views.ts";
 import type { Desk } from "../src/operations/desk.ts";
 import { reviewHold } from "../src/operations/review-hold.ts";
 import { tick } from "../src/operations/tick.ts";
+import { nextSilence } from "../src/operations/watch-over.ts";
 import type { PlatformName } from "../src/team/team.ts";
+import { MINUTE } from "../src/time/duration.ts";
 import type { Effect } from "./follower.ts";
 import { TIMERS_QUEUE } from "./queue-names.ts";
 import { type Queues, RETRY } from "./queues.ts";
@@ -16,9 +18,21 @@ export async function startTimers(
   platforms: PlatformName[],
 ): Promise<Effect> {
   const queue = queues.queue(TIMERS_QUEUE);
-  queues.work<{ hold?: string }>(TIMERS_QUEUE, ({ data }) =>
-    data.hold ? reviewHold(desk, data.hold) : tick(desk, platforms),
-  );
+  const delayTo = (time: number) => Math.max(time - desk.now(), 0);
+
+  queues.work<{ hold?: string }>(TIMERS_QUEUE, async ({ data }) => {
+    if (data.hold) return reviewHold(desk, data.hold);
+    const began = desk.now();
+    await tick(desk, platforms);
+    // A source that falls silent before the next minute's tick gets one of its own.
+    const next = await nextSilence(desk, began);
+    if (next - began >= MINUTE) return;
+    await queue.add(
+      "tick",
+      {},
+      { jobId: `silence-${next}`, delay: delayTo(next) },
+    );
+  });
   await queue.upsertJobScheduler(
     "tick",
     { pattern: "* * * * *" },
@@ -26,7 +40,6 @@ export async function startTimers(
   );
   await queue.add("tick", {});
 
-  const delayTo = (time: number) => Math.max(time - desk.now(), 0);
   const setTimer = async (hold: Hold): Promise<void> => {
     const jobIdAt = (time: number) => `${hold.id}-${time}`;
     const next = nextDeadline(hold);
@@ -50,7 +63,10 @@ export async function startTimers(
       ({ event }) =>
         event.type === "token.revoked" || event.type === "pause.began",
     );
-    if (voidsVotes) await queue.add("tick", {});
+    const changesTeam = entries.some(
+      ({ event }) => event.type === "team.changed",
+    );
+    if (voidsVotes || changesTeam) await queue.add("tick", {});
     for (const { event } of entries) {
       if (event.type !== "pause.began" || !event.pause.until) continue;
       await queue.add("tick", {}, { delay: delayTo(event.pause.until) });

@@ -2,6 +2,7 @@ import { fileHashes } from "../ledger/views.ts";
 import type { Desk } from "./desk.ts";
 import { setFaults } from "./faults.ts";
 import { recordRoster } from "./roster.ts";
+import { expectSources } from "./watch-over.ts";
 
 /** Puts a change of policy or team in the ledger, once however many processes see it. */
 export async function recordConfig(desk: Desk): Promise<void> {
@@ -26,6 +27,7 @@ export async function recordConfig(desk: Desk): Promise<void> {
     }
     await recordRoster(desk, tx);
   });
+  await expectSources(desk);
   const faults = desk.config.problems.map((problem) => ({
     ...problem,
     key: `config:${problem.key}`,

@@ -29,27 +29,56 @@ export async function watchPlatforms(desk: Desk, platforms: PlatformName[]) {
   await setFaults(desk, "disconnected:", faults);
 }
 
-function firstExpected(desk: Desk, source: string): Promise<number> {
-  return desk.ledger.transact(async (tx) => {
-    const since = await tx.get(expectedSince, source);
-    if (since === undefined) tx.note(expectedSince, source, desk.now());
-    return since ?? desk.now();
+/** Starts the clock of each source that the team file newly expects, and forgets those it no longer does. */
+export async function expectSources(desk: Desk): Promise<void> {
+  const { sources } = desk.config.team;
+  const noted = await desk.ledger.getAll(expectedSince);
+  await desk.ledger.transact(async (tx) => {
+    for (const source of new Set([...sources.keys(), ...noted.keys()])) {
+      const isExpected = sources.get(source)?.expectEvery !== undefined;
+      const isNoted = (await tx.get(expectedSince, source)) !== undefined;
+      if (isExpected === isNoted) continue;
+      tx.note(expectedSince, source, isExpected ? desk.now() : undefined);
+    }
   });
 }
 
+/** Each expected source, with the time from which it counts as silent. */
+function expectedSources(desk: Desk) {
+  const { ledger, config } = desk;
+  const expected = [...config.team.sources].flatMap(
+    ([source, { expectEvery }]) =>
+      expectEvery === undefined ? [] : [{ source, expectEvery }],
+  );
+  return Promise.all(
+    expected.map(async ({ source, expectEvery }) => {
+      const ranAt = (await ledger.get(lastRuns, source))?.ranAt;
+      const since =
+        ranAt ?? (await ledger.get(expectedSince, source)) ?? desk.now();
+      return { source, expectEvery, ranAt, silentAt: since + expectEvery + 1 };
+    }),
+  );
+}
+
+/** The first time after `since` at which a source falls silent unless it reports. Infinity if none will. */
+export async function nextSilence(desk: Desk, since: number): Promise<number> {
+  const times = (await expectedSources(desk)).map(({ silentAt }) => silentAt);
+  return Math.min(...times.filter((time) => time > since));
+}
+
 export async function watchSources(desk: Desk): Promise<void> {
-  const faults: Fault[] = [];
-  for (const [source, { expectEvery }] of desk.config.team.sources) {
-    if (expectEvery === undefined) continue;
-    const last = await desk.ledger.get(lastRuns, source);
-    const since = last?.ranAt ?? (await firstExpected(desk, source));
-    if (desk.now() - since <= expectEvery) continue;
-    const ran = last ? `last ran at ${iso(since)}` : "has never reported";
-    faults.push({
-      key: silenceKey(source),
-      title: `The source ${source} has gone silent`,
-      detail: `It is expected every ${formatDuration(expectEvery)} and ${ran}. Check the job that runs it.`,
+  const faults = (await expectedSources(desk))
+    .filter(({ silentAt }) => silentAt <= desk.now())
+    .map(({ source, expectEvery, ranAt }): Fault => {
+      const ran =
+        ranAt === undefined
+          ? "has never reported"
+          : `last ran at ${iso(ranAt)}`;
+      return {
+        key: silenceKey(source),
+        title: `The source ${source} has gone silent`,
+        detail: `It is expected every ${formatDuration(expectEvery)} and ${ran}. Check the job that runs it.`,
+      };
     });
-  }
   await setFaults(desk, silenceKey(""), faults);
 }
