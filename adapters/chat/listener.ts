@@ -11,7 +11,7 @@ export type Reply =
   /** A card that may be far too long for a message: a platform shows it in pages, or as a file. */
   | { kind: "whole"; card: Card; from: Button };
 
-/** What a listener tells of people's doings, after it has acknowledged them. Neither method rejects. */
+/** What a listener tells of people's doings. Neither method rejects. */
 export interface Conversation {
   /** `answer` is what was typed into the button's form. There is no reply when the card itself will change. */
   press(

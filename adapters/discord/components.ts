@@ -1,6 +1,8 @@
 import type {
+  APIActionRowComponent,
   APIButtonComponent,
   APIComponentInContainer,
+  APIComponentInMessageActionRow,
   APIContainerComponent,
 } from "discord.js";
 import { ButtonStyle, ComponentType } from "discord.js";
@@ -23,6 +25,8 @@ const MOST_CHARACTERS = 4000;
 /** Discord has answered 500 to a little over 10,000 bytes of text. */
 const MOST_BYTES = 9000;
 const MOST_COMPONENTS = 40;
+/** Of 2,000, which leaves room for the mark on a post. */
+const MOST_PLAIN_CHARACTERS = 1980;
 
 const ACCENTS: Record<Tone, number> = {
   waiting: 0xe0a526,
@@ -127,6 +131,28 @@ export function containerOf({ blocks, tone }: Message): APIContainerComponent {
     accent_color: ACCENTS[tone],
     components,
   };
+}
+
+/**
+ * The message as ordinary text with its buttons below, which alone gives a push notification words.
+ * An embed would hold more, but a reader can hide embeds and would still see Approve.
+ */
+export function plainOf(message: Message) {
+  const texts: string[] = [];
+  const rows: APIActionRowComponent<APIComponentInMessageActionRow>[] = [];
+  for (const part of containerOf(message).components) {
+    if (part.type === ComponentType.TextDisplay) texts.push(part.content);
+    if (part.type === ComponentType.ActionRow) rows.push(part);
+  }
+  return { content: texts.join("\n"), rows };
+}
+
+/** A list does not fit, since its buttons would be parted from their rows. */
+export function fitsPlain(message: Message): boolean {
+  return (
+    message.blocks.slice(0, -1).every(({ kind }) => kind !== "buttons") &&
+    plainOf(message).content.length <= MOST_PLAIN_CHARACTERS
+  );
 }
 
 /** The only people whom a message may notify. */

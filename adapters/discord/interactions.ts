@@ -19,13 +19,23 @@ import { type Card, messageOfCard } from "../../src/cards/card.ts";
 import { type Form, formOf } from "../../src/cards/form.ts";
 import { buttonRow, line, type Message } from "../../src/cards/message.ts";
 import { plainText } from "../../src/cards/plain-text.ts";
+import { note } from "../../src/cards/replies.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
-import type { Conversation } from "../chat/listener.ts";
+import { endsInTime, UNCONFIRMED } from "../chat/acknowledging.ts";
+import type { Conversation, Reply } from "../chat/listener.ts";
 import { containerOf, fullness } from "./components.ts";
+import { deliveryError } from "./rest.ts";
 
 const ANSWER_ID = "answer";
 const WORDS_OPTION = "command";
 const FILE_NAME = "call.txt";
+const NOT_SHOWN = note(
+  line(
+    "Discord would not show the answer. To see how things stand, open the web page with /desk login.",
+  ),
+);
+
+type Press = ButtonInteraction | ModalMessageModalSubmitInteraction;
 
 /** With subcommands there could be no bare /desk, so the rest is one text, read as on Slack. */
 export const DESK_COMMAND: RESTPostAPIChatInputApplicationCommandsJSONBody = {
@@ -73,14 +83,16 @@ function bodyOf(message: Message) {
   return { components: [containerOf(message)], allowedMentions: { parse: [] } };
 }
 
-/** The whole card in a message if it fits, else in a file above its buttons. */
-function wholeBody(card: Card) {
+/** The whole card in a file above its buttons. */
+function fileBody(card: Card) {
   const whole = messageOfCard(card);
-  if (fullness(whole) <= 1) return bodyOf(whole);
-  const note = line(
-    "The whole call is too long for a message, so it is in this file. Read it to the end.",
+  const words = line(
+    "The whole call cannot go in a message, so it is in this file. Read it to the end.",
   );
-  const body = bodyOf({ ...whole, blocks: [note, ...buttonRow(card.buttons)] });
+  const body = bodyOf({
+    ...whole,
+    blocks: [words, ...buttonRow(card.buttons)],
+  });
   body.components[0]?.components.splice(1, 0, {
     type: ComponentType.File,
     file: { url: `attachment://${FILE_NAME}` },
@@ -89,46 +101,65 @@ function wholeBody(card: Card) {
   return { ...body, files: [{ name: FILE_NAME, attachment }] };
 }
 
-async function press(
-  interaction: ButtonInteraction | ModalMessageModalSubmitInteraction,
-  ask: () => ReturnType<Conversation["press"]>,
-): Promise<void> {
-  // A press whose acknowledgement fails still counts: the card will show what came of it.
-  const acknowledged = interaction.deferUpdate();
-  const [reply] = await Promise.all([ask(), acknowledged]);
-  if (!reply) return;
-  if (reply.kind === "message" && reply.replaces) {
-    await interaction.editReply({
-      ...bodyOf(reply.message),
-      flags: MessageFlags.IsComponentsV2,
-      attachments: [],
-    });
-  } else {
-    const body =
-      reply.kind === "whole" ? wholeBody(reply.card) : bodyOf(reply.message);
-    await interaction.followUp({
-      ...body,
-      flags: MessageFlags.IsComponentsV2 | MessageFlags.Ephemeral,
-    });
-  }
+async function tell(interaction: Press, body: ReturnType<typeof bodyOf>) {
+  await interaction.followUp({
+    ...body,
+    flags: MessageFlags.IsComponentsV2 | MessageFlags.Ephemeral,
+  });
 }
 
-/** Hands a press, a form or /desk to the conversation, acknowledging it without waiting for Redis. */
+async function showWhole(interaction: Press, card: Card): Promise<void> {
+  const whole = messageOfCard(card);
+  if (fullness(whole) > 1) return tell(interaction, fileBody(card));
+  await tell(interaction, bodyOf(whole)).catch((error) => {
+    // A call with a link that Discord blocks is one that most needs reading.
+    if (deliveryError(error).trouble !== "content") throw error;
+    return tell(interaction, fileBody(card));
+  });
+}
+
+async function show(interaction: Press, reply: Reply): Promise<void> {
+  if (reply.kind === "whole") return showWhole(interaction, reply.card);
+  if (!reply.replaces) return tell(interaction, bodyOf(reply.message));
+  await interaction.editReply({
+    ...bodyOf(reply.message),
+    content: null,
+    flags: MessageFlags.IsComponentsV2,
+    attachments: [],
+  });
+}
+
+/** A press whose acknowledgement fails still counts: the card will show what came of it. */
+async function press(
+  interaction: Press,
+  coming: Promise<Reply | undefined>,
+): Promise<void> {
+  const isDone = await endsInTime(coming);
+  await interaction.deferUpdate();
+  // Without this notice the answer is still worth sending.
+  if (!isDone) await tell(interaction, bodyOf(UNCONFIRMED)).catch(() => {});
+  const reply = await coming;
+  if (!reply) return;
+  await show(interaction, reply).catch(async (error) => {
+    await tell(interaction, bodyOf(NOT_SHOWN));
+    throw error;
+  });
+}
+
+/** Hands a press, a form or /desk to the conversation. */
 export async function handleInteraction(
   interaction: Interaction,
   conversation: Conversation,
 ): Promise<void> {
   const actor: ChatActor = { surface: "discord", chatId: interaction.user.id };
   if (interaction.isChatInputCommand()) {
-    const [message] = await Promise.all([
-      conversation.command(
-        actor,
-        interaction.options.getString(WORDS_OPTION) ?? "",
-      ),
-      interaction.deferReply({ flags: MessageFlags.Ephemeral }),
-    ]);
+    const words = interaction.options.getString(WORDS_OPTION) ?? "";
+    const coming = conversation.command(actor, words);
+    await endsInTime(coming);
+    // Discord shows that the bot is thinking until the answer comes.
+    await interaction.deferReply({ flags: MessageFlags.Ephemeral });
     await interaction.editReply({
-      ...bodyOf(message),
+      ...bodyOf(await coming),
       flags: MessageFlags.IsComponentsV2,
     });
     return;
@@ -140,9 +171,9 @@ export async function handleInteraction(
     const form = formOf(button);
     // A form must be the first response, so nothing is deferred before it.
     if (form) await interaction.showModal(modalOf(form, button));
-    else await press(interaction, () => conversation.press(actor, button));
+    else await press(interaction, conversation.press(actor, button));
   } else if (interaction.isModalSubmit() && interaction.isFromMessage()) {
     const typed = interaction.fields.getTextInputValue(ANSWER_ID);
-    await press(interaction, () => conversation.press(actor, button, typed));
+    await press(interaction, conversation.press(actor, button, typed));
   }
 }

@@ -1,6 +1,7 @@
 import { Client, Events, GatewayIntentBits, Routes, Status } from "discord.js";
 import type { Logger } from "pino";
 import { messageOf } from "../../src/refusal.ts";
+import { Underway } from "../chat/acknowledging.ts";
 import { type Conversation, type Listener, persist } from "../chat/listener.ts";
 import { DESK_COMMAND, handleInteraction } from "./interactions.ts";
 import { type DiscordSettings, restOptions } from "./rest.ts";
@@ -13,6 +14,7 @@ export function listenToDiscord(
   const stopping = new AbortController();
   const warn = (what: string) => (error: unknown) =>
     log.warn(`${what}: ${messageOf(error)}`);
+  const underway = new Underway();
   let client: Client | undefined;
 
   /** A client whose login failed has destroyed itself. One that logged in reconnects by itself. */
@@ -29,9 +31,9 @@ export function listenToDiscord(
         );
     });
     client.on(Events.InteractionCreate, (interaction) => {
-      handleInteraction(interaction, conversation).catch(
-        warn("Could not answer in Discord"),
-      );
+      underway
+        .add(handleInteraction(interaction, conversation))
+        .catch(warn("Could not answer in Discord"));
     });
     client.once(Events.ClientReady, ({ rest, application }) => {
       // POST changes /desk alone, where PUT would remove the application's other commands.
@@ -61,6 +63,7 @@ export function listenToDiscord(
       ),
     async stop() {
       stopping.abort();
+      await underway.finish();
       await client?.destroy();
     },
   };

@@ -1,19 +1,27 @@
 import {
   type APIChannel,
   type APIMessage,
+  DiscordAPIError,
   MessageFlags,
   REST,
+  RESTJSONErrorCodes,
   Routes,
   SnowflakeUtil,
 } from "discord.js";
-import type { Message } from "../../src/cards/message.ts";
 import type { Platform } from "../../src/cards/platform.ts";
 import { sha256 } from "../../src/hash.ts";
 import { Refusal } from "../../src/refusal.ts";
-import { containerOf, fullness, mentionedIn } from "./components.ts";
+import {
+  containerOf,
+  fitsPlain,
+  fullness,
+  mentionedIn,
+  plainOf,
+} from "./components.ts";
 import {
   type DiscordSettings,
   deliveryError,
+  fetchForDelivery,
   isBadToken,
   restOptions,
 } from "./rest.ts";
@@ -25,10 +33,30 @@ function markOf(key: string): number {
   return 2 ** 30 + Number.parseInt(sha256(key).slice(0, 7), 16);
 }
 
+/** Stands in for the id where there are no buttons to carry it. */
+function markLine(key: string): string {
+  return `\n-# Ref ${markOf(key)}`;
+}
+
+function isMarked({ author, components, content }: APIMessage, key: string) {
+  return (
+    author.bot &&
+    (components?.[0]?.id === markOf(key) || content.endsWith(markLine(key)))
+  );
+}
+
+function isArchivedThread(error: unknown): boolean {
+  return (
+    error instanceof DiscordAPIError &&
+    error.code === RESTJSONErrorCodes.InvalidActionOnArchivedThread
+  );
+}
+
 export function discordPlatform(settings: DiscordSettings): Platform {
   // A repeated post can become a second card, and the queue waits out rate limits itself.
   const client = new REST({
     ...restOptions(settings),
+    makeRequest: fetchForDelivery,
     retries: 0,
     rejectOnRateLimit: () => true,
   });
@@ -43,17 +71,10 @@ export function discordPlatform(settings: DiscordSettings): Platform {
     }
   }
 
-  function bodyOf(message: Message, users: string[], id?: number) {
-    return {
-      flags: MessageFlags.IsComponentsV2,
-      components: [{ ...containerOf(message), id }],
-      allowed_mentions: { parse: [], users },
-    };
-  }
-
   return {
     name: "discord",
     fullness,
+    canPost: fitsPlain,
 
     async check() {
       await rest()
@@ -75,8 +96,15 @@ export function discordPlatform(settings: DiscordSettings): Platform {
     },
 
     async post(channel, message, key) {
+      const { content, rows } = plainOf(message);
       const body = {
-        ...bodyOf(message, mentionedIn(message), markOf(key)),
+        content: rows.length > 0 ? content : content + markLine(key),
+        components: rows.map((row, index) => ({
+          ...row,
+          id: markOf(key) + index,
+        })),
+        flags: MessageFlags.SuppressEmbeds,
+        allowed_mentions: { parse: [], users: mentionedIn(message) },
         nonce: sha256(channel + key).slice(0, 25),
         enforce_nonce: true,
       };
@@ -87,10 +115,24 @@ export function discordPlatform(settings: DiscordSettings): Platform {
       ).id;
     },
 
+    // Any message can become a Components V2 one, and none can go back.
     async update(channel, id, message) {
+      const body = {
+        content: null,
+        components: [containerOf(message)],
+        flags: MessageFlags.IsComponentsV2,
+        allowed_mentions: { parse: [] },
+      };
+      const edit = () =>
+        rest().patch(Routes.channelMessage(channel, id), { body });
       await asked(
-        rest().patch(Routes.channelMessage(channel, id), {
-          body: bodyOf(message, []),
+        edit().catch(async (error) => {
+          if (!isArchivedThread(error)) throw error;
+          // A post wakes an archived thread, but an edit does not.
+          await rest().patch(Routes.channel(channel), {
+            body: { archived: false },
+          });
+          return edit();
         }),
       );
     },
@@ -105,9 +147,7 @@ export function discordPlatform(settings: DiscordSettings): Platform {
         const page = await asked<APIMessage[]>(
           rest().get(Routes.channelMessages(channel), { query }),
         );
-        const found = page.find(
-          (one) => one.author.bot && one.components?.[0]?.id === markOf(key),
-        );
+        const found = page.find((one) => isMarked(one, key));
         if (found) return found.id;
         before = page[HISTORY_PAGE - 1]?.id;
       } while (before && SnowflakeUtil.timestampFrom(before) >= since);

@@ -1,4 +1,9 @@
-import { DiscordAPIError, RateLimitError, type RESTOptions } from "discord.js";
+import {
+  DiscordAPIError,
+  RateLimitError,
+  RESTJSONErrorCodes,
+  type RESTOptions,
+} from "discord.js";
 import {
   DeliveryError,
   type DeliveryTrouble,
@@ -18,15 +23,36 @@ export function restOptions({ apiUrl }: DiscordSettings): Partial<RESTOptions> {
   };
 }
 
+/** The limit on edits to old messages comes as a 429, whose code discord.js drops. New cards must not wait for it. */
+export const fetchForDelivery = (async (url: string, init: RequestInit) => {
+  const response = await fetch(url, init);
+  if (response.status !== 429) return response;
+  const { code, retry_after = 0 } = (await response
+    .clone()
+    .json()
+    .catch(() => ({}))) as { code?: number; retry_after?: number };
+  if (
+    code !==
+    RESTJSONErrorCodes.MaximumNumberOfEditsToMessagesOlderThanOneHourReached
+  )
+    return response;
+  throw new DeliveryError(
+    "busy",
+    "Discord limits edits to messages over an hour old, so some cards change late.",
+    retry_after * SECOND,
+  );
+}) as unknown as RESTOptions["makeRequest"];
+
 const INVITE =
-  "Let the bot view the channel, send messages and read its history.";
+  "Let the bot view the channel, send messages and read its history. A thread needs Send Messages in Threads.";
+const UNLOCK = "Unlock the thread, or name another channel in the team file.";
 
 const KNOWN: Record<string, [DeliveryTrouble, string?]> = {
   10003: ["refused", "Check the channel's id in the team file."],
   10008: ["gone"],
   10013: ["refused", "Check the person's Discord id in the team file."],
   20028: ["limited"],
-  30046: ["frozen"],
+  30046: ["busy"],
   40003: ["limited"],
   40005: ["content"],
   50001: ["refused", INVITE],
@@ -35,10 +61,14 @@ const KNOWN: Record<string, [DeliveryTrouble, string?]> = {
     "refused",
     "They must allow direct messages from the server's members.",
   ],
+  50008: ["refused", "Name a text channel or a thread in the team file."],
   50013: ["refused", INVITE],
   50035: ["content"],
+  50083: ["refused", UNLOCK],
   50278: ["refused", "They must join a server that the bot is in."],
+  160005: ["refused", UNLOCK],
   200000: ["content"],
+  240000: ["content"],
 };
 
 export function isBadToken(error: unknown): boolean {
@@ -46,6 +76,7 @@ export function isBadToken(error: unknown): boolean {
 }
 
 export function deliveryError(error: unknown): DeliveryError {
+  if (error instanceof DeliveryError) return error;
   if (error instanceof RateLimitError) {
     // Slow mode can close one channel for hours, and the other channels must not wait with it.
     if (!error.global && error.retryAfter > MINUTE) {

@@ -5,6 +5,7 @@ import type {
   types,
   ViewSubmitAction,
 } from "@slack/bolt";
+import type { WebClient } from "@slack/web-api";
 import { type Button, decodeButton } from "../../src/cards/button.ts";
 import { formOf } from "../../src/cards/form.ts";
 import { line, type Message } from "../../src/cards/message.ts";
@@ -12,6 +13,7 @@ import { note } from "../../src/cards/replies.ts";
 import { pageOfCard } from "../../src/cards/whole.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { SECOND } from "../../src/time/duration.ts";
+import { endsInTime, UNCONFIRMED } from "../chat/acknowledging.ts";
 import type { Conversation, Reply } from "../chat/listener.ts";
 import {
   ANSWER_ID,
@@ -25,10 +27,19 @@ import { contentOf } from "./platform.ts";
 
 /** A modal can be opened for only 3 seconds after the press, however slow Redis is. */
 const PATIENCE = SECOND;
+/** An acknowledgement goes by socket, and nothing says when it has been applied. */
+const ACK_SETTLES_IN = SECOND;
+
+const NOT_OPENED = note(
+  line(
+    "Slack did not open the window, and nothing was changed. Press the button again.",
+  ),
+);
 
 export type ActorOf = (
   user: string,
   workspace: string | undefined,
+  grid: string | undefined,
 ) => ChatActor;
 
 function messageIn(reply: Reply): Message {
@@ -40,27 +51,45 @@ function messageIn(reply: Reply): Message {
   });
 }
 
-/** Hands presses, forms and /desk to the conversation. Each is acknowledged before any other work. */
+/** A press counts even if its socket has closed, and its answer goes another way. */
+async function acknowledge(sending: Promise<void>): Promise<void> {
+  await sending.catch(() => {});
+}
+
+/** Hands presses, forms and /desk to the conversation. */
 export function handleInteractions(
   app: App,
+  client: WebClient,
   conversation: Conversation,
   actorOf: ActorOf,
 ): void {
-  const { client } = app;
+  const presserOf = ({
+    user,
+    enterprise,
+  }: BlockButtonAction | ViewSubmitAction) =>
+    actorOf(user.id, user.team_id, enterprise?.id);
+
+  async function sendDm({ chatId }: ChatActor, message: Message) {
+    const { channel } = await client.conversations.open({ users: chatId });
+    await client.chat.postMessage({
+      ...contentOf(message),
+      channel: channel?.id ?? chatId,
+      unfurl_links: false,
+    });
+  }
 
   async function tell(
-    { chatId }: ChatActor,
+    actor: ChatActor,
     responseUrl: string,
     message: Message,
     replaces = false,
   ) {
-    const content = contentOf(message);
     const response = await fetch(responseUrl, {
       method: "POST",
       headers: { "content-type": "application/json" },
       // Unless told not to, Slack puts the reply in place of the card, for everyone.
       body: JSON.stringify({
-        ...content,
+        ...contentOf(message),
         response_type: "ephemeral",
         replace_original: replaces,
         unfurl_links: false,
@@ -68,14 +97,8 @@ export function handleInteractions(
       signal: AbortSignal.timeout(10 * SECOND),
     }).catch(() => undefined);
     await response?.body?.cancel();
-    if (response?.ok) return;
     // The address lasts half an hour, and a form can stay open for longer.
-    const { channel } = await client.conversations.open({ users: chatId });
-    await client.chat.postMessage({
-      ...content,
-      channel: channel?.id ?? chatId,
-      unfurl_links: false,
-    });
+    if (!response?.ok) await sendDm(actor, message);
   }
 
   async function answer(
@@ -92,12 +115,22 @@ export function handleInteractions(
       );
   }
 
-  async function redraw(viewId: string, reply: Reply | undefined) {
-    if (reply)
+  /** The modal may have been closed meanwhile, and a refusal must still be seen. */
+  async function redraw(
+    actor: ChatActor,
+    viewId: string,
+    reply: Reply | undefined,
+  ) {
+    if (!reply) return;
+    try {
       await client.views.update({
         view_id: viewId,
         view: messageModal(messageIn(reply)),
       });
+    } catch (error) {
+      if (reply.kind !== "message") throw error;
+      await sendDm(actor, reply.message);
+    }
   }
 
   /** Gives the modal's id. A press that opens nothing would look like one that worked. */
@@ -110,9 +143,7 @@ export function handleInteractions(
       return (await client.views.open({ trigger_id: body.trigger_id, view }))
         .view?.id;
     } catch (error) {
-      const words =
-        "Slack did not open the window, and nothing was changed. Press the button again.";
-      await tell(actor, body.response_url, note(line(words)));
+      await tell(actor, body.response_url, NOT_OPENED);
       throw error;
     }
   }
@@ -131,32 +162,49 @@ export function handleInteractions(
       return answer(actor, body.response_url, early);
     const view = early ? messageModal(messageIn(early)) : waitingModal();
     const viewId = await open(actor, body, view);
-    if (!early && viewId) await redraw(viewId, await coming);
+    if (!early && viewId) await redraw(actor, viewId, await coming);
+  }
+
+  /** Acknowledges once `coming` is stored, or else says that it is not. Then shows what came of it. */
+  async function seeThrough(
+    coming: Promise<Reply | undefined>,
+    ack: () => Promise<void>,
+    show: (reply: Reply | undefined) => Promise<void>,
+  ) {
+    const isDone = await endsInTime(coming);
+    await acknowledge(ack());
+    try {
+      if (!isDone) await show({ kind: "message", message: UNCONFIRMED });
+    } finally {
+      await show(await coming);
+    }
   }
 
   app.action<BlockButtonAction>(/^/, async ({ ack, action, body }) => {
-    await ack();
     const button = decodeButton(action.value ?? "");
-    if (!button) return;
-    const actor = actorOf(body.user.id, body.user.team_id);
+    if (!button) return ack();
+    const actor = presserOf(body);
     const form = formOf(button);
-    if (body.view && form) {
-      await client.views.update({
-        view_id: body.view.id,
-        view: formModal(form, { button }),
-      });
-    } else if (body.view) {
-      await redraw(body.view.id, await conversation.press(actor, button));
+    const modal = body.view?.id;
+    if (form && modal) {
+      await acknowledge(ack());
+      await client.views
+        .update({ view_id: modal, view: formModal(form, { button }) })
+        .catch(() => sendDm(actor, NOT_OPENED));
     } else if (form) {
+      await acknowledge(ack());
       const view = formModal(form, { button, responseUrl: body.response_url });
       await open(actor, body, view);
+    } else if (modal) {
+      await seeThrough(conversation.press(actor, button), ack, (reply) =>
+        redraw(actor, modal, reply),
+      );
     } else if (button.action === "details" || button.action === "review") {
+      await acknowledge(ack());
       await openWhole(actor, button, body);
     } else {
-      await answer(
-        actor,
-        body.response_url,
-        await conversation.press(actor, button),
+      await seeThrough(conversation.press(actor, button), ack, (reply) =>
+        answer(actor, body.response_url, reply),
       );
     }
   });
@@ -165,25 +213,35 @@ export function handleInteractions(
     const { button, responseUrl }: FormOrigin = JSON.parse(
       view.private_metadata,
     );
-    await (responseUrl
-      ? ack()
-      : ack({ response_action: "update", view: waitingModal() }));
-    const actor = actorOf(body.user.id, body.user.team_id);
+    const actor = presserOf(body);
     const typed = view.state.values[ANSWER_ID]?.[ANSWER_ID]?.value ?? undefined;
-    const reply = await conversation.press(actor, button, typed);
-    await (responseUrl
-      ? answer(actor, responseUrl, reply)
-      : redraw(view.id, reply));
+    const coming = conversation.press(actor, button, typed);
+    if (responseUrl) {
+      return seeThrough(coming, ack, (reply) =>
+        answer(actor, responseUrl, reply),
+      );
+    }
+    // The outcome rides in the acknowledgement: an update sent just after could overtake it, and be wiped out.
+    const show = (message: Message) =>
+      ack({ response_action: "update", view: messageModal(message) });
+    if (await endsInTime(coming)) {
+      const reply = await coming;
+      return reply ? show(messageIn(reply)) : ack();
+    }
+    await acknowledge(show(UNCONFIRMED));
+    await sleep(ACK_SETTLES_IN);
+    await redraw(actor, view.id, await coming);
   });
 
   // Any name will do: a workspace that already has a /desk can give ours another.
   app.command(/^/, async ({ ack, command }) => {
-    await ack();
-    const actor = actorOf(command.user_id, command.team_id);
-    await tell(
-      actor,
-      command.response_url,
-      await conversation.command(actor, command.text),
+    const { user_id, team_id, enterprise_id, text, response_url } = command;
+    const actor = actorOf(user_id, team_id, enterprise_id);
+    const coming = conversation
+      .command(actor, text)
+      .then((message): Reply => ({ kind: "message", message }));
+    await seeThrough(coming, ack, (reply) =>
+      answer(actor, response_url, reply),
     );
   });
 }

@@ -1,6 +1,8 @@
 import { App, SocketModeReceiver } from "@slack/bolt";
+import type { AuthTestResponse } from "@slack/web-api";
 import type { Logger } from "pino";
 import { messageOf, Refusal } from "../../src/refusal.ts";
+import { Underway } from "../chat/acknowledging.ts";
 import { type Conversation, type Listener, persist } from "../chat/listener.ts";
 import { handleInteractions } from "./interactions.ts";
 import {
@@ -38,32 +40,40 @@ export function listenToSlack(
     logger: silence,
     installerOptions: { clientOptions: clientOptions(settings) },
   });
+  const client = webClient(settings);
+  let bot: AuthTestResponse | undefined;
   const app = new App({
     receiver,
-    token: settings.botToken,
+    // Given only a token, Bolt calls auth.test before each press, and drops the press if that fails.
+    authorize: async () => ({
+      botToken: settings.botToken,
+      botId: bot?.bot_id,
+      botUserId: bot?.user_id,
+    }),
     clientOptions: clientOptions(settings),
     logger: silence,
-    tokenVerificationEnabled: false,
     convoStore: false,
   });
+  const underway = new Underway();
+  app.use(({ next }) => underway.add(next()));
   app.error(async (error) =>
     log.warn(`Could not answer in Slack: ${messageOf(error)}`),
   );
 
-  let home: string | undefined;
-  handleInteractions(app, conversation, (chatId, workspace = home) => ({
-    surface: "slack",
-    chatId,
-    outsider:
-      workspace !== home && !friendlyWorkspaces().includes(workspace ?? ""),
-  }));
+  // In an Enterprise Grid a person's workspace is any one of theirs, whichever they pressed in.
+  handleInteractions(app, client, conversation, (chatId, workspace, grid) => {
+    const known = [bot?.team_id, bot?.enterprise_id, ...friendlyWorkspaces()];
+    const theirs = [workspace ?? bot?.team_id, grid];
+    const outsider = !theirs.some((id) => id && known.includes(id));
+    return { surface: "slack", chatId, outsider };
+  });
 
   // The client reconnects through its own `start`, and a failure there is an unhandled rejection
   // with no second try. So `start` is replaced with one that does not fail.
   const socket = receiver.client;
   const connect = socket.start.bind(socket);
   async function attempt() {
-    home ??= (await app.client.auth.test()).team_id;
+    bot ??= await client.auth.test();
     stopping.signal.throwIfAborted();
     return connect();
   }
@@ -79,6 +89,7 @@ export function listenToSlack(
     isConnected: () => socket.websocket?.isActive() ?? false,
     async stop() {
       stopping.abort();
+      await underway.finish();
       await app.stop();
     },
   };

@@ -15,6 +15,8 @@ export interface Platform {
   check(): Promise<void>;
   /** The id of the channel for direct messages to this person. */
   openDm(chatId: string): Promise<string>;
+  /** For a platform where a post holds less than an update. If not, a smaller message is posted and then updated. */
+  canPost?(message: Message): boolean;
   /** Gives the new message's id. */
   post(channel: string, message: Message, key: string): Promise<string>;
   update(channel: string, id: string, message: Message): Promise<void>;
@@ -29,6 +31,8 @@ export interface Platform {
 export type DeliveryTrouble =
   /** A rate limit. Nothing was done. */
   | "limited"
+  /** A limit on this message alone. Nothing was done, and others need not wait. */
+  | "busy"
   /** No answer, or a server error. It may have been done. */
   | "unsure"
   /** The message is not there any more. */

@@ -178,6 +178,13 @@ describe.each(PLATFORMS)("on $name", ({ fullness, read }) => {
   });
 });
 
+test("the smallest form of any card fits the plain message that Discord posts first", () => {
+  const property = fc.property(views, (view) =>
+    discord.fitsPlain(smallestCard(cardOf(view, NOW))),
+  );
+  fc.assert(property, { seed: 4, numRuns: 100 });
+});
+
 test("the pages of a review fit a Slack modal, hold every argument, and end with the only Approve", () => {
   const property = fc.property(views, (view) => {
     const card = detailedCard(view, NOW);

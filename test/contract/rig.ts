@@ -57,7 +57,7 @@ export function useRigs() {
     );
     const chats = await openChats(desk, settings, true);
     const platforms = chats.map(({ platform }) => platform);
-    const stopListening = await startListening(desk, chats);
+    const stopListening = await startListening(desk, chats, new Map());
     const stops = [];
     async function startWorker() {
       const queues = new Queues(address, desk.log);

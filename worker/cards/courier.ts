@@ -82,7 +82,7 @@ export class Courier {
     }
     copy.failingSince ??= Date.now();
     const failingFor = Date.now() - copy.failingSince;
-    const isRefused = error.trouble !== "unsure";
+    const isRefused = error.trouble !== "unsure" && error.trouble !== "busy";
     const isLasting = isRefused || failingFor >= PATIENCE;
     if (isLasting)
       await raiseFault(
@@ -97,7 +97,7 @@ export class Courier {
       isLasting,
       isRefused,
       failingFor,
-      retryIn: Math.min(wait, LONGEST_WAIT),
+      retryIn: Math.max(Math.min(wait, LONGEST_WAIT), error.retryAfter ?? 0),
     };
   }
 }

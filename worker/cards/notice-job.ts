@@ -59,7 +59,7 @@ export async function sendNotice(
   const { desk } = courier;
   const person = desk.config.team.people.get(job.person);
   const [copy = { person: job.person }] = await courier.copiesOf(job.id).all();
-  if (!person || copy.id) return undefined;
+  if (!person || (copy.id && copy.shown)) return undefined;
   // A digest that kept failing must not come through in the night.
   if (
     copy.failingSince &&

@@ -15,7 +15,7 @@ export interface Posting {
   /** The hold's or the notice's id. */
   subject: string;
   message: Message;
-  /** What to send if the platform refuses the message for its content. */
+  /** What to send if the platform refuses the message for its content, or first if a post cannot hold it. */
   smaller(): Message;
   /** Whether to post it if it is not there. If not, it is only kept true where it is. */
   isWanted: boolean;
@@ -84,11 +84,13 @@ async function post(
   copy.channel = channel;
   const isFirstTry = copy.tried === undefined;
   copy.tried ??= Date.now();
-  copy.shown = fingerprintOf(posting.message);
+  const isWhole = platform.canPost?.(posting.message) ?? true;
+  const first = isWhole ? posting.message : posting.smaller();
+  copy.shown = fingerprintOf(first);
   await posting.save();
   try {
     const key = keyOf(posting, copy);
-    copy.id = await sendOrShrink(posting, (message) =>
+    copy.id = await sendOrShrink({ ...posting, message: first }, (message) =>
       platform.post(channel, message, key),
     );
     copy.tried = undefined;
@@ -134,5 +136,8 @@ export async function bringUpToDate(
 ): Promise<void> {
   await lookForLostPost(platform, copy, posting);
   if (!copy.id && posting.isWanted) await post(platform, copy, posting);
+  const { id } = copy;
   await update(platform, copy, posting);
+  // It was posted again, perhaps in its smaller form.
+  if (copy.id !== id) await update(platform, copy, posting);
 }

@@ -17,13 +17,13 @@ import {
 import type { PlatformSetup } from "../../../src/setup/platform-setup.ts";
 import type { DiscordSettings } from "../rest.ts";
 import { newClient } from "./connection.ts";
-import { inviteLink, PERMISSIONS, spaced } from "./invite.ts";
+import { inviteLink, PERMISSIONS, permissionsIn, spaced } from "./invite.ts";
 import { pair } from "./pair.ts";
 
 const TOKEN_FIX =
   "On the application's Bot page, press Reset Token and put the new token in DISCORD_TOKEN.";
 const ID_FIX =
-  "Check the id in the team file, and that it is a text channel's.";
+  "Check the id in the team file, and that it is a text channel's or a thread's.";
 
 const allowFix = (names: string[]) =>
   `Under Edit Channel > Permissions, allow the bot: ${spaced(names)}.`;
@@ -70,7 +70,13 @@ export function discordSetup(settings: DiscordSettings): PlatformSetup {
     );
     const channel = await server.channels.fetch(id);
     if (!channel?.isTextBased()) return undefined;
-    return channel.permissionsFor(bot)?.missing(PERMISSIONS);
+    // A thread's permissions are those of its channel.
+    const ruling = channel.isThread()
+      ? await server.channels.fetch(channel.parentId ?? id)
+      : channel;
+    return ruling
+      ?.permissionsFor(bot)
+      ?.missing(permissionsIn(channel.isThread()));
   }
 
   return {

@@ -4,13 +4,22 @@ import { PermissionsBitField, type PermissionsString } from "discord.js";
 export const PERMISSIONS: PermissionsString[] = [
   "ViewChannel",
   "SendMessages",
+  "SendMessagesInThreads",
   "AttachFiles",
   "ReadMessageHistory",
 ];
 
+/** Each of the two permissions to send has no effect where the other applies. */
+export function permissionsIn(isThread: boolean): PermissionsString[] {
+  const unused = isThread ? "SendMessages" : "SendMessagesInThreads";
+  return PERMISSIONS.filter((name) => name !== unused);
+}
+
 /** As Discord's settings spell them. */
 export function spaced(names: string[]): string {
-  return names.map((name) => name.replace(/\B[A-Z]/g, " $&")).join(", ");
+  return names
+    .map((name) => name.replace(/\B[A-Z]/g, " $&").replace(" In ", " in "))
+    .join(", ");
 }
 
 export const PERMISSION_NAMES = spaced(PERMISSIONS);

@@ -39,7 +39,7 @@ test("with no terminal and no tokens, init gives the manifest and the invite, an
     "https://api.slack.com/apps?new_app=1&manifest_json=",
   );
   expect(stdout).toContain(
-    "client_id=42&scope=bot+applications.commands&permissions=101376",
+    "client_id=42&scope=bot+applications.commands&permissions=274878008320",
   );
   expect(
     JSON.parse(folder.read("slack-manifest.json")).settings.socket_mode_enabled,

@@ -12,6 +12,10 @@ const ERRORS = {
   10008: [404, "Unknown Message"],
   10015: [404, "Unknown Webhook"],
   10062: [404, "Unknown interaction"],
+  30046: [
+    429,
+    "Maximum number of edits to messages older than 1 hour reached.",
+  ],
   40005: [413, "Request entity too large"],
   40060: [400, "Interaction has already been acknowledged."],
   50001: [403, "Missing Access"],
@@ -20,6 +24,9 @@ const ERRORS = {
   50013: [403, "Missing Permissions"],
   50027: [401, "Invalid Webhook Token"],
   50035: [400, "Invalid Form Body"],
+  50083: [400, "Thread is archived"],
+  160005: [403, "Thread is locked"],
+  240000: [400, "Message blocked by harmful links filter"],
 };
 
 const KINDS = {
@@ -136,6 +143,10 @@ export function discordApi(guild) {
 
     refuse({ code, detail }) {
       const [status, message] = ERRORS[code] ?? [400, "Refused"];
+      if (status === 429) {
+        const headers = { "retry-after": "3" };
+        return { status, headers, json: { code, message, retry_after: 3 } };
+      }
       const errors = { _errors: [{ code: "FAKE", message: detail }] };
       return {
         status,

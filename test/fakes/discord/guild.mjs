@@ -20,6 +20,7 @@ export const CHANNELS = {
   finance: "1400000000000000101",
   uninvited: "1400000000000000102",
   missing: "1400000000000000103",
+  thread: "1400000000000000104",
 };
 
 const PERMISSIONS = {
@@ -28,6 +29,7 @@ const PERMISSIONS = {
   EmbedLinks: 16384,
   AttachFiles: 32768,
   ReadMessageHistory: 65536,
+  SendMessagesInThreads: 2 ** 38,
 };
 
 export function wireUser(id) {
@@ -48,6 +50,8 @@ export class Guild {
   commands = new Map();
   interactions = new Map();
   closedDms = new Set();
+  /** Text that the harmful links filter blocks. */
+  harmful = [];
   /** Whether the bot has been added to the server. */
   joined = true;
   #lastId = 0n;
@@ -59,6 +63,12 @@ export class Guild {
       const id = CHANNELS[name];
       this.channels.set(id, { id, name, member: name !== "uninvited" });
     }
+    this.channels.set(CHANNELS.thread, {
+      id: CHANNELS.thread,
+      name: "thread",
+      member: true,
+      thread: { archived: false, locked: false },
+    });
   }
 
   /** A snowflake, so that ids order by time as Discord's do. */
@@ -95,10 +105,20 @@ export class Guild {
     return channel;
   }
 
+  checkLinks({ content, components }) {
+    const text = JSON.stringify([content, components]);
+    if (this.harmful.some((link) => text.includes(link))) {
+      throw new Rejection(240000);
+    }
+  }
+
   /** `onlyFor` makes the message ephemeral. */
   store(channel, payload, { onlyFor, files = [] } = {}) {
+    this.checkLinks(payload);
     const message = { id: this.nextId(), channel, payload, onlyFor, files };
-    Object.assign(message, { edits: 0, at: Date.now() });
+    // A push notification is made once, and only of `content`.
+    const notification = payload.content ?? "";
+    Object.assign(message, { edits: 0, at: Date.now(), notification });
     this.messages.push(message);
     return message;
   }
@@ -109,8 +129,12 @@ export class Guild {
     );
   }
 
-  wireChannel({ id, name, user, member }) {
+  wireChannel({ id, name, user, member, thread }) {
     if (user) return { id, type: 1, recipients: [wireUser(user)] };
+    if (thread) {
+      const place = { guild_id: GUILD, parent_id: CHANNELS.approvals };
+      return { id, type: 11, name, ...place, thread_metadata: thread };
+    }
     const deny = String(PERMISSIONS.ViewChannel);
     const hidden = { id: APP, type: 1, allow: "0", deny };
     const permission_overwrites = member ? [] : [hidden];
@@ -129,7 +153,7 @@ export class Guild {
       roles: [{ ...everyone, colors, permissions: this.permissionBits }],
       members: [wireMember(APP)],
       channels: [...this.channels.values()]
-        .filter(({ user }) => !user)
+        .filter(({ user, thread }) => !user && !thread)
         .map((one) => this.wireChannel(one)),
       emojis: [],
       features: [],

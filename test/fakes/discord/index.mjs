@@ -46,6 +46,10 @@ export async function startDiscord(options = {}) {
     openDms: (user) => guild.closedDms.delete(user),
     invite: (channel) => setMember(channel, true),
     kick: (channel) => setMember(channel, false),
+    archiveThread({ locked = false } = {}) {
+      guild.channels.get(CHANNELS.thread).thread = { archived: true, locked };
+    },
+    blockLink: (link) => guild.harmful.push(link),
     revoke: (permission) => guild.permissions.delete(permission),
     revokeTokens() {
       guild.token = undefined;

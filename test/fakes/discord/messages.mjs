@@ -46,13 +46,30 @@ function stored(guild, { channel_id, message_id }) {
   return message;
 }
 
+function update(guild, { params, body, files }) {
+  const message = stored(guild, params);
+  if (guild.channel(params.channel_id).thread?.archived) {
+    throw new Rejection(50083);
+  }
+  guild.checkLinks(body);
+  return wireMessage(edit(message, body, files));
+}
+
+/** A locked thread takes Manage Threads, which the bot does not have. */
+function unarchive({ thread }) {
+  if (thread?.locked) throw new Rejection(160005);
+  if (thread) thread.archived = false;
+}
+
 function post(guild, { params, body, files }) {
-  const needed = ["SendMessages"];
+  const { thread } = guild.channel(params.channel_id);
+  const needed = [thread ? "SendMessagesInThreads" : "SendMessages"];
   if (body.embeds?.length) needed.push("EmbedLinks");
   if (files.length > 0) needed.push("AttachFiles");
   const channel = guild.channel(params.channel_id, ...needed);
   if (guild.closedDms.has(channel.user)) throw new Rejection(50007);
   checkMessage(body, files);
+  unarchive(channel);
   const earlier =
     body.enforce_nonce &&
     body.nonce &&
@@ -82,8 +99,13 @@ export const messageRoutes = {
   "POST /channels/{channel_id}/messages": post,
   "GET /channels/{channel_id}/messages": history,
   [`GET ${ONE}`]: (guild, { params }) => wireMessage(stored(guild, params)),
-  [`PATCH ${ONE}`]: (guild, { params, body, files }) =>
-    wireMessage(edit(stored(guild, params), body, files)),
+  [`PATCH ${ONE}`]: update,
+  "PATCH /channels/{channel_id}"(guild, { params, body }) {
+    const channel = guild.channel(params.channel_id, "SendMessagesInThreads");
+    if (!channel.thread || body.archived !== false) throw new Rejection(50013);
+    unarchive(channel);
+    return guild.wireChannel(channel);
+  },
   [`DELETE ${ONE}`](guild, { params }) {
     stored(guild, params).deleted = true;
   },

@@ -21,7 +21,16 @@ const COMPONENT = 3;
 export function snapshot(message) {
   const { id, channel, edits, onlyFor } = message;
   const files = shownFiles(message);
-  return { ...read(message.payload), id, channel, files, edits, user: onlyFor };
+  const { notification } = message;
+  return {
+    ...read(message.payload),
+    notification,
+    id,
+    channel,
+    files,
+    edits,
+    user: onlyFor,
+  };
 }
 
 function submitted({ id, value, labelled }) {

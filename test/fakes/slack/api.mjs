@@ -23,6 +23,7 @@ const methods = {
     url: `${workspace.url}/`,
     team: "Example",
     team_id: TEAM,
+    enterprise_id: workspace.grid,
     user: "desk",
     user_id: BOT.user,
     bot_id: BOT.id,

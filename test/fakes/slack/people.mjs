@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { fillInputs, findButton } from "../driver.mjs";
 import { Rejection } from "../rejection.mjs";
 import { Seen } from "../seen.mjs";
@@ -70,6 +71,8 @@ export class People {
       return seen;
     }
     seen.ackMs = Date.now() - at;
+    // Slack promises no order between an acknowledgement and the Web API calls that follow it.
+    if (this.workspace.ackLagMs) await sleep(this.workspace.ackLagMs);
     try {
       onAck(ack.payload ?? {});
     } catch (error) {
@@ -81,7 +84,9 @@ export class People {
 
   #who(user, { otherWorkspace }) {
     const team_id = otherWorkspace ? "T0ELSEWHERE" : TEAM;
+    const { grid } = this.workspace;
     return {
+      enterprise: grid ? { id: grid, name: "Example Grid" } : null,
       team: { id: TEAM, domain: "example" },
       user: { id: user, username: nameOf(user), name: nameOf(user), team_id },
     };
@@ -161,6 +166,7 @@ export class People {
       command: "/desk",
       text,
       team_id: this.#who(user, options).user.team_id,
+      enterprise_id: workspace.grid,
       user_id: user,
       user_name: nameOf(user),
       channel_id: channel.id,

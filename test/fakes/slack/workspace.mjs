@@ -1,6 +1,7 @@
 import { Rejection } from "../rejection.mjs";
 
 export const TEAM = "T0HOME";
+export const GRID = "E0GRID";
 export const APP = "A0DESK";
 export const BOT = { user: "U0DESKBOT", id: "B0DESK" };
 export const TOKENS = { bot: "xoxb-fake-bot", app: "xapp-fake-app" };
@@ -44,7 +45,9 @@ export class Workspace {
   closedDms = new Set();
   #count = 0;
 
-  constructor({ scopes = SCOPES, blocksLimit = 11_000 }) {
+  constructor({ scopes = SCOPES, blocksLimit = 11_000, grid, ackLagMs = 0 }) {
+    this.grid = grid ? GRID : undefined;
+    this.ackLagMs = ackLagMs;
     this.scopes = new Set(scopes);
     this.blocksLimit = blocksLimit;
     for (const name of ["approvals", "finance", "uninvited"]) {
