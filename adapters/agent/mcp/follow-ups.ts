@@ -1,10 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { MINUTE } from "../../../src/time/duration.ts";
 import type { Answer } from "../answer.ts";
-import type { Fields } from "./messages.ts";
+import { type Fields, fieldsOf } from "./messages.ts";
+
+/** Before 2026-07-28: the call cannot start until the user has visited a page, such as a sign-in. */
+const URL_ELICITATION_REQUIRED = -32042;
 
 interface Expected {
   params: Fields;
+  /** After a visit to a page, the call comes again just as it was. */
+  bringsInput: boolean;
   answer: Answer;
   until: number;
 }
@@ -22,18 +27,30 @@ const identity = ({ name, arguments: args, requestState }: Fields) => [
 export class FollowUps {
   #expected: Expected[] = [];
 
-  expect(params: Fields, { requestState }: Fields, answer: Answer): void {
-    const until = Date.now() + 15 * MINUTE;
-    this.#expected.push({ params: { ...params, requestState }, answer, until });
+  /** True if the server's response asks for a follow-up, so that the call is not over. */
+  expect(params: Fields, response: Fields, answer: Answer): boolean {
+    const { resultType, requestState } = fieldsOf(response.result);
+    const bringsInput = resultType === "input_required";
+    const needsVisit =
+      fieldsOf(response.error).code === URL_ELICITATION_REQUIRED;
+    if (!bringsInput && !needsVisit) return false;
+    this.#expected.push({
+      params: { ...params, requestState },
+      bringsInput,
+      answer,
+      until: Date.now() + 15 * MINUTE,
+    });
+    return true;
   }
 
   /** The approval that this request continues, if it is an expected follow-up. */
   claim(params: Fields): Answer | undefined {
-    if (!("inputResponses" in params || "requestState" in params))
-      return undefined;
+    const bringsInput = "inputResponses" in params || "requestState" in params;
     const live = this.#expected.filter(({ until }) => until > Date.now());
-    const found = live.find((expected) =>
-      isDeepStrictEqual(identity(expected.params), identity(params)),
+    const found = live.find(
+      (expected) =>
+        expected.bringsInput === bringsInput &&
+        isDeepStrictEqual(identity(expected.params), identity(params)),
     );
     this.#expected = live.filter((expected) => expected !== found);
     return found?.answer;

@@ -1,5 +1,5 @@
 import { messageOf } from "../../../src/refusal.ts";
-import { type Answer, advise, mayRun } from "../answer.ts";
+import { type Answer, advise, explain, mayRun } from "../answer.ts";
 import { ask, type CallRequest } from "../ask.ts";
 import type { Connection } from "../connection.ts";
 import { type Outcome, reportOutcome, withdraw } from "../holds.ts";
@@ -12,6 +12,7 @@ import {
   readTool,
   refusalLine,
   type ToolCall,
+  withNote,
 } from "./messages.ts";
 import { Progress } from "./progress.ts";
 import type { Risks } from "./risks.ts";
@@ -39,6 +40,9 @@ interface Passage {
   /** Set once the server has the call. */
   released?: Answer;
 }
+
+/** The reason is free text. Go's clients say "context deadline exceeded". */
+const TIMED_OUT = /timed?[ _-]?out|deadline/i;
 
 function outcomeOf(response: Fields): Outcome {
   const result = fieldsOf(response.result);
@@ -82,23 +86,24 @@ export class Gate {
     const passage = this.#passages.get(keyOf(requestId));
     if (!passage || passage.released) return false;
     // After a client's time-out the model repeats the call, which should find its card still there.
-    passage.unwanted = !/time(d)?[ -]?out/i.test(String(reason));
+    passage.unwanted = !TIMED_OUT.test(String(reason));
     passage.stop.abort();
     return true;
   }
 
   /** Notes a message of the server's. Gives a line to send in its place, if it must change. */
-  sawReply(message: Fields): string | undefined {
+  sawReply(message: Fields, line: string): string | undefined {
     if (message.method === "notifications/progress") {
       return [...this.#passages.values()]
         .map(({ progress }) => progress.continued(message))
         .find(Boolean);
     }
     const passage = this.#passages.get(keyOf(message.id));
-    if (passage?.released && !("method" in message)) {
-      this.#finish(passage.call, passage.released, message);
-    }
-    return undefined;
+    if (!passage?.released || "method" in message) return undefined;
+    const { call, released } = passage;
+    this.#finish(call, released, message);
+    const hasNote = released.status === "approved" && released.reason;
+    return hasNote ? withNote(line, explain(released)) : undefined;
   }
 
   /** Drops the held calls, whose holds stay open for a repeat, and lets the rest finish. */
@@ -168,11 +173,8 @@ export class Gate {
   #finish(call: ToolCall, answer: Answer, response: Fields): void {
     this.#passages.delete(keyOf(call.id));
     if (answer.status !== "approved") return;
+    if (this.#followUps.expect(call.params, response, answer)) return;
     const result = fieldsOf(response.result);
-    if (result.resultType === "input_required") {
-      this.#followUps.expect(call.params, result, answer);
-      return;
-    }
     // A task has only started, so how it went is not known here.
     if (result.task || result.resultType === "task") return;
     const { connection } = this.#options;

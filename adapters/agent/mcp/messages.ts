@@ -107,13 +107,28 @@ export function errorLine(idText: string, code: number, message: string) {
   });
 }
 
+function textBlock(words: string) {
+  return { type: "text", text: `Decision Desk: ${words}` };
+}
+
 /** A refusal in the form that reaches the model. */
 export function refusalLine(call: ToolCall, reason: string): string {
   // A client that asked for a task accepts only a task or an error.
   if (call.params.task) return errorLine(call.idText, -32000, reason);
   return response(call.idText, "result", {
-    content: [{ type: "text", text: `Decision Desk: ${reason}` }],
+    content: [textBlock(reason)],
     isError: true,
     ...(PROTOCOL_VERSION in call.meta && { resultType: "complete" }),
   });
+}
+
+/** A result with one more block of text at its end, and all else as the server wrote it. */
+export function withNote(line: string, note: string): string {
+  const tree = parseTree(line);
+  const content = tree && findNodeAtLocation(tree, ["result", "content"]);
+  if (content?.type !== "array") return line;
+  const end = content.offset + content.length - 1;
+  const comma = content.children?.length ? "," : "";
+  const block = JSON.stringify(textBlock(note));
+  return line.slice(0, end) + comma + block + line.slice(end);
 }

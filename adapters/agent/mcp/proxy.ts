@@ -47,7 +47,7 @@ function relay(options: GateOptions, wires: Wires) {
 
   function fromServer(line: string): void {
     const message = objectIn(line) ?? {};
-    if (!risks.takes(message)) toClient(gate.sawReply(message) ?? line);
+    if (!risks.takes(message)) toClient(gate.sawReply(message, line) ?? line);
   }
 
   return { gate, fromClient, fromServer };

@@ -5,14 +5,25 @@ import { type Fields, fieldsOf, keyOf } from "./messages.ts";
 
 const LISTING_PATIENCE = 5 * SECOND;
 
-function riskIn(annotations: Fields): Risk {
-  if (annotations.destructiveHint === true) return "destructive";
-  return annotations.readOnlyHint === true ? "read" : "write";
+/** By the protocol's defaults, a tool is destructive until it says otherwise. */
+function riskIn({ readOnlyHint, destructiveHint }: Fields): Risk {
+  if (destructiveHint === true) return "destructive";
+  if (readOnlyHint === true) return "read";
+  return destructiveHint === false ? "write" : "destructive";
+}
+
+/**
+ * From 2026-07-28, whose results have a type, a server tells only subscribers of a change, and a
+ * list lasts for its `ttlMs`. An older list lasts until the notice that it has changed.
+ */
+function lifeOf({ ttlMs, resultType }: Fields): number {
+  if (typeof ttlMs === "number") return ttlMs;
+  return resultType === undefined ? Number.POSITIVE_INFINITY : 0;
 }
 
 /** Each tool's risk, from the lists that the server gives. */
 export class Risks {
-  readonly #known = new Map<unknown, Risk>();
+  readonly #known = new Map<unknown, { risk: Risk; staleAt: number }>();
   /** The `tools/list` requests in flight. The proxy's own have someone waiting. */
   readonly #lists = new Map<string, ((result: Fields) => void) | undefined>();
   readonly #toServer: (line: string) => void;
@@ -25,13 +36,13 @@ export class Risks {
   /** A tool that the server does not list is taken at its worst. */
   async of(tool: string, meta: Fields): Promise<Risk> {
     // A client may call a tool without listing it, from a list it kept.
-    if (!this.#known.has(tool)) {
+    if ((this.#known.get(tool)?.staleAt ?? 0) <= Date.now()) {
       this.#listing ??= this.#list(meta).finally(() => {
         this.#listing = undefined;
       });
       await this.#listing;
     }
-    return this.#known.get(tool) ?? "destructive";
+    return this.#known.get(tool)?.risk ?? "destructive";
   }
 
   sawRequest(message: Fields): void {
@@ -49,14 +60,19 @@ export class Risks {
     const waiting = this.#lists.get(key);
     this.#lists.delete(key);
     const result = fieldsOf(message.result);
+    const staleAt = Date.now() + lifeOf(result);
     for (const tool of [result.tools ?? []].flat().map(fieldsOf)) {
-      this.#known.set(tool.name, riskIn(fieldsOf(tool.annotations)));
+      const risk = riskIn(fieldsOf(tool.annotations));
+      this.#known.set(tool.name, { risk, staleAt });
     }
     waiting?.(result);
     return waiting !== undefined;
   }
 
   async #list(callMeta: Fields): Promise<void> {
+    for (const [tool, { staleAt }] of this.#known) {
+      if (staleAt <= Date.now()) this.#known.delete(tool);
+    }
     // With no handshake, each request says for itself which protocol it speaks.
     const protocol = Object.entries(callMeta).filter(([key]) =>
       /^io\.modelcontextprotocol\/(protocolVersion|client)/.test(key),

@@ -12,7 +12,9 @@ const PIPE_TO_TEST = `const socket = require("net").connect(process.argv[1], "12
 const TOOLS = [
   { name: "look", annotations: { readOnlyHint: true } },
   { name: "wipe", annotations: { readOnlyHint: true, destructiveHint: true } },
-  { name: "edit" },
+  { name: "edit", annotations: { destructiveHint: false } },
+  { name: "bare" },
+  { name: "save", annotations: { readOnlyHint: false } },
 ];
 
 const rpc = (fields) => JSON.stringify({ jsonrpc: "2.0", ...fields });
@@ -53,10 +55,10 @@ async function wire(script) {
     fromServer: (line) => socket.write(`${line}\n`),
     atServer: () => linesOf(received),
     atClient: () => linesOf(proxy.output.stdout),
-    async list() {
+    async list(more = {}) {
       sides.fromClient(rpc({ id: "list", method: "tools/list" }));
       await expect.poll(sides.atServer).toHaveLength(1);
-      sides.fromServer(rpc({ id: "list", result: { tools: TOOLS } }));
+      sides.fromServer(rpc({ id: "list", result: { tools: TOOLS, ...more } }));
       await expect.poll(sides.atClient).toHaveLength(1);
       received = proxy.output.stdout = "";
       return sides;
@@ -89,6 +91,8 @@ test("risk comes from the annotations, and an allowed call goes on as written", 
     look: "read",
     wipe: "destructive",
     edit: "write",
+    bare: "destructive",
+    save: "destructive",
   });
 });
 
@@ -116,6 +120,72 @@ test("after the list changes it is read again, page by page, unseen by the clien
   });
   expect(atClient()).toHaveLength(1);
 });
+
+test.each([
+  [{ ttlMs: 0 }, [{ name: "look" }]],
+  [{ ttlMs: 0 }, []],
+  [{ resultType: "complete" }, [{ name: "look" }]],
+])(
+  "a list with %j is not trusted for a later call (%#)",
+  async (life, tools) => {
+    const sides = await wire(() => ALLOWED);
+    const { fromClient, fromServer, atServer, desk } = await sides.list(life);
+    fromClient(call(1, "look"));
+    await expect
+      .poll(atServer)
+      .toEqual([expect.stringContaining("tools/list")]);
+    fromServer(rpc({ id: JSON.parse(atServer()[0]).id, result: { tools } }));
+    await expect.poll(() => desk.requests[0]?.body.risk).toBe("destructive");
+  },
+);
+
+test("a list is kept for its ttlMs", async () => {
+  const sides = await wire(() => ALLOWED);
+  await sides.list({ resultType: "complete", ttlMs: 600_000 });
+  sides.fromClient(call(1, "look"));
+  await expect.poll(sides.atServer).toEqual([call(1, "look")]);
+});
+
+test("a call that the server puts off for a sign-in may be sent once more", async () => {
+  const { fromClient, fromServer, atServer, atClient, desk } = await listed(
+    (_, __, count) =>
+      count === 1 ? APPROVED : [409, { status: "already_used" }],
+  );
+  const edit = (id, a) => call(id, "edit", { arguments: { a } });
+  fromClient(edit(1, 1));
+  await expect.poll(atServer).toHaveLength(1);
+  fromServer(rpc({ id: 1, error: { code: -32042, message: "Sign in" } }));
+  await expect.poll(atClient).toHaveLength(1);
+  [edit(2, 2), edit(3, 1), edit(4, 1)].forEach(fromClient);
+  await expect.poll(atClient).toHaveLength(3);
+  await expect.poll(() => atServer().slice(1)).toEqual([edit(3, 1)]);
+  fromServer(rpc({ id: 3, result: { content: [] } }));
+  const outcomes = () =>
+    desk.requests.filter(({ url }) => url.endsWith("/outcome"));
+  await expect.poll(outcomes).toMatchObject([{ body: { ok: true } }]);
+});
+
+test.each([[[]], [[{ type: "text", text: "done" }]]])(
+  "an approver's note follows the content %j",
+  async (content) => {
+    const { fromClient, fromServer, atServer, atClient } = await listed(() => [
+      200,
+      { ...APPROVED[1], reason: "Only this once" },
+    ]);
+    fromClient(call(1, "edit"));
+    await expect.poll(atServer).toHaveLength(1);
+    const reply = (blocks) =>
+      rpc({ id: 1, result: { content: blocks, n: "N" } }).replace(
+        '"N"',
+        "12345678901234567891",
+      );
+    fromServer(reply(content));
+    const text = "Decision Desk: Approved by lead: Only this once";
+    await expect
+      .poll(atClient)
+      .toEqual([reply([...content, { type: "text", text }])]);
+  },
+);
 
 test("a line that a server could read as another call is not passed on", async () => {
   const { fromClient, atServer, atClient, desk } = await listed(() => ALLOWED);
@@ -210,6 +280,7 @@ test("an approval that crosses a cancellation is not forwarded, and is reported"
 
 test.each([
   ["the client times out", cancel(1, "MCP error -32001: Request timed out")],
+  ["a Go client times out", cancel(1, "context deadline exceeded")],
   ["the client goes away", ""],
 ])("the hold stays open for a repeat when %s", async (_, line) => {
   const { fromClient, atServer, atClient, desk, proxy } = await listed(holding);
