@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 /** conda-forge builds go here; `desk start` looks here after PATH. */
@@ -56,13 +57,22 @@ function aptCommand(name, sudo) {
   return `${sudo}apt-get update -qq && ${sudo}apt-get install -y -qq ${name}`;
 }
 
-/** The install commands that can run here without asking for a password. */
+const isRoot = () => process.getuid() === 0;
+
+/** Whether someone is there to answer. CI may have a terminal, and so may a container's build. */
+function isAttended() {
+  const isCi = !/^(|0|false)$/i.test(process.env.CI ?? "");
+  return process.stdin.isTTY && process.stderr.isTTY && !isCi && !isRoot();
+}
+
+/** The install commands that can run here, in the order to try them. */
 function installers({ apt, brew, conda }) {
   const found = [];
   if (onPath(["apt-get"])) {
-    if (process.getuid() === 0) found.push(aptCommand(apt, ""));
-    else if (spawnSync("sudo", ["-n", "true"]).status === 0) {
-      found.push(aptCommand(apt, "sudo "));
+    if (isRoot()) found.push(aptCommand(apt, ""));
+    else if (onPath(["sudo"])) {
+      // With -n, sudo fails where it would wait for a password.
+      found.push(aptCommand(apt, isAttended() ? "sudo " : "sudo -n "));
     }
   }
   if (onPath(["brew"])) found.push(`brew install ${brew}`);
@@ -75,11 +85,10 @@ function installers({ apt, brew, conda }) {
   return found;
 }
 
-export function ensureProgram(name) {
-  if (findProgram(name)) return;
+function install(name) {
   const program = PROGRAMS[name];
   for (const command of installers(program)) {
-    console.error(`${program.commands[0]} is missing. Installing: ${command}`);
+    console.error(`Installing ${program.commands[0]}: ${command}`);
     spawnSync(command, {
       shell: true,
       stdio: ["ignore", "ignore", "inherit"],
@@ -87,11 +96,43 @@ export function ensureProgram(name) {
     });
     if (findProgram(name)) return;
   }
+}
+
+/** Shows every command that may run, and asks once. The end of input is a no. */
+async function isAgreed(names) {
+  for (const name of names) {
+    const program = PROGRAMS[name];
+    const commands = installers(program).join("\nor, if that fails:\n  ");
+    console.error(
+      `${program.commands[0]} is missing. To install it:\n  ${commands}`,
+    );
+  }
+  process.stderr.write("Install now? [Y/n] ");
+  const lines = createInterface({ input: process.stdin });
+  const { value = "no" } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  return /^(y|yes|)$/i.test(value.trim());
+}
+
+function explainMissing(name) {
+  const { commands, brew, apt } = PROGRAMS[name];
   const byHand =
     process.platform === "darwin"
-      ? `brew install ${program.brew}`
-      : `sudo apt-get install ${program.apt}`;
-  console.error(`${program.commands[0]} is missing. Run this, then try again:`);
+      ? `brew install ${brew}`
+      : `sudo apt-get install ${apt}`;
+  console.error(`${commands[0]} is missing. Run this, then try again:`);
   console.error(`  ${byHand}`);
+}
+
+export async function ensurePrograms(names) {
+  const missing = () => names.filter((name) => !findProgram(name));
+  const wanted = missing().filter(
+    (name) => installers(PROGRAMS[name]).length > 0,
+  );
+  if (wanted.length > 0 && (!isAttended() || (await isAgreed(wanted)))) {
+    wanted.forEach(install);
+  }
+  if (missing().length === 0) return;
+  missing().forEach(explainMissing);
   process.exit(1);
 }

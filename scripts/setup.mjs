@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs, parseEnv } from "node:util";
-import { ensureProgram } from "./programs.mjs";
+import { ensurePrograms } from "./programs.mjs";
 
 const install = (folder) =>
   `npm ci --global=false --prefix ${folder} --include=dev --ignore-scripts`;
@@ -60,4 +60,4 @@ if (values.bench && !followsLock("bench")) {
 }
 if (values.package || !buildIsCurrent())
   run("Building", "npm run --silent build");
-programs.forEach(ensureProgram);
+await ensurePrograms(programs);
