@@ -1,4 +1,3 @@
-import { isObject } from "../../src/json-object.ts";
 import { messageOf } from "../../src/refusal.ts";
 import { MINUTE } from "../../src/time/duration.ts";
 import { type Answer, advise, mayRun, type Status } from "./answer.ts";
@@ -18,6 +17,7 @@ import {
   sendOutcome,
   withdraw,
 } from "./holds.ts";
+import { signalsIn } from "./signals.ts";
 import { snapshot } from "./snapshot.ts";
 import { parseWait } from "./wait.ts";
 
@@ -30,7 +30,13 @@ export interface WaitOptions {
   onPending?: (answer: Answer) => void;
 }
 
-export type GuardOptions = Omit<CallRequest, "args"> & WaitOptions;
+export interface GuardOptions extends Omit<CallRequest, "args">, WaitOptions {
+  /**
+   * Called, and awaited, between a person's approval and the function. `answer.reason` is their
+   * note. The rest are the function's own arguments, which tell one call from another.
+   */
+  onApproved?: (answer: Answer, ...given: unknown[]) => unknown;
+}
 
 /** The desk did not release a call. The message is fit to hand to a model. */
 export class CallRefused extends Error {
@@ -48,13 +54,6 @@ export class CallRefused extends Error {
   }
 }
 
-/** Agent frameworks hand a tool its run's signal in the second argument. */
-function signalsIn(context: unknown): AbortSignal[] {
-  if (!isObject(context)) return [];
-  const candidates = [context.abortSignal, context.signal];
-  return candidates.filter((signal) => signal instanceof AbortSignal);
-}
-
 export class DeskClient {
   readonly #connection: Connection;
 
@@ -68,19 +67,23 @@ export class DeskClient {
    * It runs once, and only if the desk says so; otherwise the wrapper rejects.
    */
   guard<Given extends [args?: object, ...rest: unknown[]], Result>(
-    { wait, signal, onPending, ...call }: GuardOptions,
+    { wait, signal, onPending, onApproved, ...call }: GuardOptions,
     tool: (...given: Given) => Result,
   ): (...given: Given) => Promise<Awaited<Result>> {
     return async (...given): Promise<Awaited<Result>> => {
       const args = snapshot(given[0]);
-      const signals = [signal ?? [], signalsIn(given[1])].flat();
+      const gone = AbortSignal.any(signalsIn([signal, ...given.slice(1)]));
       const answer = await this.ask(
         { ...call, args },
-        { wait, onPending, signal: AbortSignal.any(signals) },
+        { wait, onPending, signal: gone },
       );
       if (!mayRun(answer)) throw new CallRefused(answer);
       given[0] = args;
       try {
+        if (answer.status === "approved") {
+          await onApproved?.(answer, snapshot(args), ...given.slice(1));
+        }
+        gone.throwIfAborted();
         const result = await tool(...given);
         await reportOutcome(this.#connection, answer, { ok: true });
         return result;

@@ -71,10 +71,15 @@ test("a tool's own error is passed on and reported", async () => {
   expect(await agent.status(id)).toBe("failed");
 });
 
-test("the framework's abort signal cancels the hold", async () => {
+test.each([
+  ["the second argument", (abortSignal) => [{ abortSignal }]],
+  ["the third argument", (signal) => [{ context: {} }, { signal }]],
+  ["an argument of its own", (signal) => [undefined, "id", signal]],
+  ["a field of the context", (signal) => [{ mcpReq: { signal } }]],
+])("an abort signal in %s cancels the hold", async (_, around) => {
   const { agent, tool, refund } = await refunds();
   const stop = new AbortController();
-  const result = refund({ amount: 5 }, { abortSignal: stop.signal });
+  const result = refund({ amount: 5 }, ...around(stop.signal));
   const id = await agent.held();
   stop.abort();
   expect((await result).name).toBe("AbortError");
@@ -88,6 +93,36 @@ test("a severity that is not known becomes a process warning", async () => {
   await client.add("scanner", { title: "A", severity: "urgent" });
   expect((await warned).message).toContain('Unknown severity "urgent"');
   await client.report("scanner", []);
+});
+
+test("an approver's note arrives before the function runs", async () => {
+  const onApproved = vi.fn();
+  const { agent, tool, refund } = await refunds({ onApproved });
+  const result = refund({ amount: 5 }, "call-1");
+  await desk.decide(await agent.held(), "approve", "Tell them it takes a week");
+  expect(await result).toBe("refunded 5");
+  expect(onApproved).toHaveBeenCalledExactlyOnceWith(
+    expect.objectContaining({
+      decided_by: "lead",
+      reason: "Tell them it takes a week",
+    }),
+    { amount: 5 },
+    "call-1",
+  );
+  expect(onApproved).toHaveBeenCalledBefore(tool);
+});
+
+test("a caller that leaves just after the approval does not act", async () => {
+  const stop = new AbortController();
+  const { agent, tool, refund } = await refunds({
+    onApproved: () => stop.abort(),
+  });
+  const result = refund({ amount: 5 }, {}, { signal: stop.signal });
+  const id = await agent.held();
+  await desk.decide(id, "approve");
+  expect((await result).name).toBe("AbortError");
+  expect(await agent.status(id)).toBe("failed");
+  expect(tool).not.toHaveBeenCalled();
 });
 
 test("findings are reported, added, read back and cleared", async () => {
