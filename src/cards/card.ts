@@ -115,7 +115,7 @@ export function cardOf(stored: HoldView, now: number): Card {
       ...(isPending ? [quiet(...waitingSpans(view))] : []),
       quiet(
         "Rule ",
-        code(reason.rule),
+        code(reason.fitted ?? reason.rule),
         " in ",
         untrusted(placeOf(reason)),
         " · ",

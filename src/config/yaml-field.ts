@@ -1,6 +1,6 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq } from "yaml";
 import type { Json } from "../calls/call.ts";
-import { Refusal } from "../refusal.ts";
+import type { Refusal } from "../refusal.ts";
 import { parseDuration } from "../time/duration.ts";
 import { oneOf, oneTypoFrom, quoted } from "./spelling.ts";
 
@@ -8,6 +8,7 @@ interface Source {
   file: string;
   document: Document;
   lineAt(offset: number): number;
+  refusal(line: number, cause: string): Refusal;
 }
 
 const NOTHING = /^(|~|null|Null|NULL)$/;
@@ -52,7 +53,7 @@ export class Field {
   }
 
   refusal(cause: string): Refusal {
-    return new Refusal("invalid", `${this.file}:${this.line}: ${cause}`);
+    return this.#source.refusal(this.line, cause);
   }
 
   /** For a value that was read, but is not one that this field takes. */

@@ -1,5 +1,6 @@
 import { LineCounter, parseDocument, visit, type YAMLError } from "yaml";
 import { Refusal } from "../refusal.ts";
+import { hasOddSpace, misplacedSpaceLine, ODD_SPACE } from "./odd-spaces.ts";
 import { quoted } from "./spelling.ts";
 import { Field } from "./yaml-field.ts";
 
@@ -20,9 +21,6 @@ const FIXES: Partial<Record<YAMLError["code"], string>> = {
 
 function causeOf(error: YAMLError, line: string): string {
   if (line.startsWith("```")) return "this is a Markdown fence. Remove it.";
-  if (line.includes("\u00a0")) {
-    return "this line has a no-break space, as text from a web page does. Type its spaces again.";
-  }
   if (error.code === "MULTIPLE_DOCS") {
     return "a second YAML document starts here. Remove the `---`.";
   }
@@ -45,8 +43,21 @@ export function parseYaml(text: string, file: string): Field {
     prettyErrors: false,
   });
   const lineAt = (offset: number) => lines.linePos(offset).line;
+  const textOf = (line: number) => plain.split("\n")[line - 1] ?? "";
+  const refusal = (line: number, cause: string) => {
+    // A misplaced space changes the file's shape, so its fault shows elsewhere and as something else.
+    const oddLine = misplacedSpaceLine(plain);
+    if (oddLine) {
+      return new Refusal(
+        "invalid",
+        `${file}:${oddLine}: this line ${ODD_SPACE}`,
+      );
+    }
+    const hint = hasOddSpace(textOf(line)) ? ` This line ${ODD_SPACE}` : "";
+    return new Refusal("invalid", `${file}:${line}: ${cause}${hint}`);
+  };
   const refuse = (offset: number, cause: string) =>
-    new Refusal("invalid", `${file}:${lineAt(offset)}: ${cause}`);
+    refusal(lineAt(offset), cause);
 
   visit(document, {
     Alias(_, alias) {
@@ -63,9 +74,9 @@ export function parseYaml(text: string, file: string): Field {
   const [error] = document.errors;
   if (error) {
     const [at] = error.pos;
-    throw refuse(at, causeOf(error, plain.split("\n")[lineAt(at) - 1] ?? ""));
+    throw refuse(at, causeOf(error, textOf(lineAt(at))));
   }
 
-  const source = { file, document, lineAt };
+  const source = { file, document, lineAt, refusal };
   return new Field(source, document.contents, "the file", 1);
 }

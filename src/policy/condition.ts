@@ -2,7 +2,17 @@ import type { Args, Json } from "../calls/call.ts";
 import { type Answer, flipped, NO, UNSURE } from "./answer.ts";
 import type { Bounds } from "./readings/bounds.ts";
 
-export interface Condition {
+/** `amount > 50000`, the same as a sentence, and the sentence for when it is unsure. */
+export interface Words {
+  label: string;
+  sentence: string;
+  doubt: string;
+}
+
+/** The part of a condition that comes from its patterns. */
+export type Part = Pick<Condition, "patterns" | "test" | "testList" | "halves">;
+
+export interface Condition extends Words {
   /** The dot path as written, and its keys. */
   arg: string;
   path: string[];
@@ -13,10 +23,11 @@ export interface Condition {
   bounds?: Bounds;
   /** The names of the readings in use. */
   kinds: string[];
-  /** `amount > 50000`, the same as a sentence, and the sentence for when it is unsure. */
-  label: string;
-  sentence: string;
-  doubt: string;
+  /** For a call that does not meet it. */
+  opposite: Words;
+  /** Where any one of several patterns may fit: the means to find which, and to name just those. */
+  halves?(): Part[];
+  wordsFor?(patterns: string[]): Words;
   /** The answer, before `negate`, for an argument that is not given. */
   whenMissing: Answer;
   /** Tests one value, before `negate`. */

@@ -1,9 +1,10 @@
-import type { Args, Call, Risk } from "../calls/call.ts";
+import type { Args, Call } from "../calls/call.ts";
 import { type Answer, NO, UNREADABLE, UNSURE, YES } from "./answer.ts";
 import { judge } from "./condition.ts";
 import type { Policy, Rule } from "./policy.ts";
 import { routeOf } from "./route.ts";
 import type { Verdict } from "./verdict.ts";
+import { reasonFor, whyNotAllowed } from "./why.ts";
 
 /** One of YES, NO, UNSURE and UNREADABLE for all of a rule's conditions together. */
 function judgeRule(rule: Rule, args: Args, answerOf: typeof judge): Answer {
@@ -16,25 +17,6 @@ function judgeRule(rule: Rule, args: Args, answerOf: typeof judge): Answer {
     else if (result === YES) result = UNSURE;
   }
   return result;
-}
-
-/** The verdict of a rule that applies only because it cannot be ruled out. */
-function inDoubt(rule: Rule, answer: Answer, args: Args, risk: Risk): Verdict {
-  const unreadable = answer === UNREADABLE;
-  const why = rule.conditions
-    .map((condition) => {
-      const own = judge(condition, args);
-      if (own === YES) return condition.sentence;
-      if (own & YES) return condition.doubt;
-      return `what ${condition.arg} would run cannot be read from its text`;
-    })
-    .join(", and ");
-  return {
-    verdict: unreadable ? "ask" : rule.verdict,
-    risk,
-    reason: { ...rule.reason, why },
-    terms: rule.terms,
-  };
 }
 
 /**
@@ -60,19 +42,20 @@ export function evaluate(
 
   // An ask that is only unsure must not hide a stricter rule below it.
   let held: Verdict | undefined;
+  const passed: Rule[] = [];
   for (const rule of route.rules) {
     const answer = judgeRule(rule, call.args, answerOf);
     onTried?.(rule, answer !== NO);
-    if (answer === NO) continue;
-    const found =
-      answer === YES
-        ? {
-            verdict: rule.verdict,
-            risk,
-            reason: rule.reason,
-            terms: rule.terms,
-          }
-        : inDoubt(rule, answer, call.args, risk);
+    if (answer === NO) {
+      passed.push(rule);
+      continue;
+    }
+    const found: Verdict = {
+      verdict: answer === UNREADABLE ? "ask" : rule.verdict,
+      risk,
+      reason: reasonFor(rule, call, passed),
+      terms: rule.terms,
+    };
     if (found.verdict === "block") return found;
     if (found.verdict === "allow") return held ?? found;
     if (!held || found.terms.quorum > held.terms.quorum) held = found;
@@ -81,5 +64,7 @@ export function evaluate(
   if (held) return held;
 
   if (!route.sensitive) return policy.defaults[risk];
-  return { verdict: "ask", risk, reason: route.sensitive, terms: policy.terms };
+  const why = whyNotAllowed(passed, call.args) ?? route.sensitive.why;
+  const reason = { ...route.sensitive, why };
+  return { verdict: "ask", risk, reason, terms: policy.terms };
 }

@@ -1,4 +1,5 @@
 import type { Risk } from "../calls/call.ts";
+import { misplacedSpaceLine } from "../config/odd-spaces.ts";
 import type { Field } from "../config/yaml-field.ts";
 import { parseYaml } from "../config/yaml-file.ts";
 import { sha256 } from "../hash.ts";
@@ -6,7 +7,7 @@ import { readAgents } from "./file/agents.ts";
 import { readConnectors } from "./file/connectors.ts";
 import { readRules } from "./file/rule.ts";
 import { sharedKeys } from "./file/shared-keys.ts";
-import { readDefaultTerms } from "./file/terms.ts";
+import { clampOf, readDefaultTerms } from "./file/terms.ts";
 import type { Policy } from "./policy.ts";
 import type { Terms, Verdict } from "./verdict.ts";
 
@@ -74,8 +75,10 @@ export function parsePolicy(text: string, file: string): Policy {
     file,
     hash: sha256(text),
     notices: mode ? [] : [notice],
+    misplacedSpaceLine: misplacedSpaceLine(text),
     ...readDefaults(mode, file, terms),
     terms,
+    clamped: clampOf(keys.approvals?.entries().get("ttl")),
     rules,
     connectors,
     agents: readAgents(keys.agents, connectors),

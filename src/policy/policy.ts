@@ -4,15 +4,25 @@ import type { Patterns } from "./patterns/pattern.ts";
 import type { RuleList } from "./rule-list.ts";
 import type { Reason, Terms, Verdict } from "./verdict.ts";
 
+/** A `ttl` outside its limits, and the limit that is used for it. */
+export interface Clamp {
+  line: number;
+  written: string;
+  used: string;
+}
+
 export interface Rule {
   line: number;
   verdict: Verdict["verdict"];
+  /** `slug.` for a connector's own rule, whose `match` leaves it out. */
+  prefix: string;
   /** Its `match`, as written and compiled. */
   match: string[];
   tools: Patterns;
   conditions: Condition[];
   terms: Terms;
-  /** The reason when every condition is a yes. */
+  clamped?: Clamp;
+  /** In words that cover every call that it fits. */
   reason: Reason;
 }
 
@@ -40,11 +50,14 @@ export interface Policy {
   hash: string;
   /** What an operator should hear at start. */
   notices: string[];
+  /** Where a no-break space stands for a plain one, in a file that loaded all the same. */
+  misplacedSpaceLine?: number;
   /** Absent when the file does not say, which means `allow_all`. */
   defaultMode?: "risk" | "allow_all";
   /** For a call that nothing else decides. */
   defaults: Record<Risk, Verdict>;
   terms: Terms;
+  clamped?: Clamp;
   rules: RuleList;
   connectors: Map<string, Connector>;
   agents: Map<string, Agent>;

@@ -26,7 +26,7 @@ interface Routes {
 const remembered = new WeakMap<Policy, Routes>();
 
 /** The action as sent, and as Kortix would spell it. */
-function spellingsOf(action: string): string[] {
+export function spellingsOf(action: string): string[] {
   const plain = action.replace(/[^\p{L}\p{N}]+/gu, "_").replace(/^_|_$/g, "");
   return plain === action ? [action] : [action, plain];
 }

@@ -21,6 +21,8 @@ export interface Reason {
   line?: number;
   /** A short name that outlives edits elsewhere in the file: `stripe.create_refund if amount > 50000`. */
   rule: string;
+  /** The name with only the patterns that fit the call, if it has others. */
+  fitted?: string;
   /** The author's own words. */
   description?: string;
   /** A plain sentence: `amount is over 50000`, `writes need approval`. */
@@ -43,5 +45,5 @@ export function placeOf({ file, line }: Reason): string {
 
 /** `policy.yaml:12: gmail.send_email (this tool always needs approval)` */
 export function sentenceOf(reason: Reason): string {
-  return `${placeOf(reason)}: ${reason.rule} (${reason.description ?? reason.why})`;
+  return `${placeOf(reason)}: ${reason.fitted ?? reason.rule} (${reason.description ?? reason.why})`;
 }

@@ -33,6 +33,11 @@ it.each([
     "block-below-allow",
     [allow("a.b", value("git *")), block("a.b", value(["rm *", "git push*"]))],
   ],
+  ["block-below-allow", [allow("a.get_*"), block("*", value("x"))]],
+  ["block-below-allow", [allow(["a.get_*", "*.list"]), block("a.*")]],
+  ["odd-space", [block("a.b", value("git\u00a0push*"))]],
+  ["odd-space", [block("a.b\u00a0# never")]],
+  ["clamped-ttl", [{ ...ask("a.b"), ttl: "90d" }]],
   ["never-fits", [block("send_email")]],
   ["never-fits", [block("delete_*")]],
   ["never-fits", [block("/^delete$/")]],
@@ -47,6 +52,10 @@ it.each([
 it.each([
   [[block("*.delete_*"), allow("a.*")]],
   [[allow("a.get_*"), block("a.delete_*")]],
+  [[allow("a.get_*"), block("*")]],
+  [[allow(["a.get_*", "a.list_*"], value("x")), block("a.*")]],
+  [[allow("a.get_*", value("x")), block("a.*", value("*"))]],
+  [[{ ...ask("a.b"), ttl: "5m" }]],
   [[allow("a.b", value("x")), ask("a.b")]],
   [[allow("a.b", value("x")), block("a.b")]],
   [[ask("a.b", amount({ gt: 500 })), ask("a.b", amount({ gte: 500 }))]],
@@ -65,4 +74,16 @@ it("looks at connectors, agents and the default", () => {
       agents: { ada: { policy_sets: { a: "trusted" } } },
     }),
   ).toEqual(["no-default-mode", "shadowed", "never-fits", "missing-set"]);
+});
+
+it("takes a connector's allow above its block of all for an exception", () => {
+  const policies = [allow("get_*"), block("*")];
+  expect(codesOf({ connectors: [{ slug: "a", policies }] })).toEqual([]);
+});
+
+it("names a clamped ttl's line, and the time that is used", () => {
+  const text = "policy: { default_mode: risk }\napprovals:\n  ttl: 1m";
+  expect(lint(parsePolicy(text, "p"))).toMatchObject([
+    { line: 3, message: expect.stringContaining("1m is taken as 5m") },
+  ]);
 });

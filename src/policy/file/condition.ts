@@ -2,7 +2,7 @@ import type { Json } from "../../calls/call.ts";
 import { oneOf, quoted } from "../../config/spelling.ts";
 import type { Field } from "../../config/yaml-field.ts";
 import { NO, UNSURE, YES } from "../answer.ts";
-import type { Condition } from "../condition.ts";
+import type { Condition, Part, Words } from "../condition.ts";
 import { BOUNDS, type Bounds, compileBounds } from "../readings/bounds.ts";
 import { READINGS } from "../readings/kinds.ts";
 import type { Reading, Stance } from "../readings/reading.ts";
@@ -14,27 +14,41 @@ const DOT_PATH = /^[\p{L}\p{N}_-]+(\.[\p{L}\p{N}_-]+)*$/u;
 const KEYS = ["arg", "match", ...BOUNDS, "negate", "as"] as const;
 const SIGNS = { gt: ">", gte: ">=", lt: "<", lte: "<=" };
 const WORDS = { gt: "over", gte: "at least", lt: "under", lte: "at most" };
+const OPPOSITES = { gt: "lte", gte: "lt", lt: "gte", lte: "gt" } as const;
 
 type Keys = Partial<Record<(typeof KEYS)[number], Field>>;
 type Comparison = Omit<Condition, "arg" | "path" | "line" | "negate">;
 
 const wordOf = (value: Json) => (typeof value === "object" ? "" : `${value}`);
 
+function boundWords(arg: string, bounds: Bounds, negate: boolean): Words {
+  const given = BOUNDS.filter((bound) => bounds[bound] !== undefined);
+  const spell = (words: typeof WORDS) =>
+    given.map((bound) => `${words[bound]} ${bounds[bound]}`).join(" and ");
+  const not = negate ? "not " : "";
+  return {
+    label: `${arg} ${not}${spell(SIGNS)}`,
+    sentence: `${arg} is ${not}${spell(WORDS)}`,
+    doubt: `${arg} is not one plain number, so it could be ${negate ? "other than " : ""}${spell(WORDS)}`,
+  };
+}
+
 function readBounds(keys: Keys, arg: string, negate: boolean): Comparison {
   if (keys.as) throw keys.as.refusal("as has no effect on a bound. Remove it.");
   const given = BOUNDS.filter((bound) => keys[bound]);
   const bounds: Bounds = {};
   for (const bound of given) bounds[bound] = keys[bound]?.number();
-  const spell = (words: typeof WORDS) =>
-    given.map((bound) => `${words[bound]} ${bounds[bound]}`).join(" and ");
-  const not = negate ? "not " : "";
+  const [first, second] = given;
   return {
     patterns: [],
     kinds: [],
     bounds,
-    label: `${arg} ${not}${spell(SIGNS)}`,
-    sentence: `${arg} is ${not}${spell(WORDS)}`,
-    doubt: `${arg} is not one plain number, so it could be ${negate ? "other than " : ""}${spell(WORDS)}`,
+    ...boundWords(arg, bounds, negate),
+    // "over 50" reads better than "not at most 50".
+    opposite:
+      first && !second && !negate
+        ? boundWords(arg, { [OPPOSITES[first]]: bounds[first] }, false)
+        : boundWords(arg, bounds, !negate),
     whenMissing: UNSURE,
     test: compileBounds(bounds),
   };
@@ -58,6 +72,59 @@ function chooseReadings(
   return defaults.length > 0 ? defaults : [["plain", plain]];
 }
 
+function matchWords(arg: string, patterns: string[], negate: boolean): Words {
+  const isPresence = patterns.includes("*");
+  const not = negate ? "not " : "";
+  const list = oneOf(shortList(patterns));
+  const sentence = isPresence
+    ? `${arg} is ${not}given`
+    : `${arg} ${negate ? "does not fit" : "fits"} ${list}`;
+  return {
+    label: isPresence ? sentence : `${arg} is ${not}${list}`,
+    sentence,
+    doubt: `${arg}, or a part of it, may ${not}fit ${list}`,
+  };
+}
+
+function compilePart(
+  items: Field[],
+  readings: Reading[],
+  stance: Stance,
+): Part {
+  const patterns = items.map((item) => item.text());
+  const tests = readings.map((reading) =>
+    compileMatch(items, patterns, (some) => reading.compile(some, stance)),
+  );
+  // An unquoted 1.50 is the number that a call spells 1.5.
+  const numbers = items
+    .filter((item) => item.isUnquoted && /^-?\d+\.\d*0$/.test(item.text()))
+    .map((item) => item.number());
+  const test = (text: string) => {
+    let answer = 0;
+    for (const one of tests) answer |= one(text);
+    return answer;
+  };
+  // Only where one more reading that fits makes the verdict stricter.
+  const joined = stance.allows === stance.negate && readings[0]?.joined;
+  let parts: Part[] | undefined;
+  const halves = () => {
+    const middle = items.length >> 1;
+    parts ??= [items.slice(0, middle), items.slice(middle)].map((half) =>
+      compilePart(half, readings, stance),
+    );
+    return parts;
+  };
+  return {
+    patterns,
+    test: (value) =>
+      typeof value === "number" && numbers.includes(value)
+        ? YES
+        : test(String(value)),
+    ...(joined && { testList: (values) => test(joined(values.map(wordOf))) }),
+    halves: items.length > 1 && !stance.negate ? halves : undefined,
+  };
+}
+
 function readMatch(
   match: Field,
   as: Field | undefined,
@@ -66,39 +133,16 @@ function readMatch(
 ): Comparison {
   const items = match.oneOrMore();
   const patterns = items.map((item) => item.text());
-  const readings = chooseReadings(as, arg, patterns);
-  const tests = readings.map(([, reading]) =>
-    compileMatch(items, patterns, (some) => reading.compile(some, stance)),
-  );
-  // An unquoted 1.50 is the number that a call spells 1.5.
-  const numbers = items
-    .filter((item) => item.isUnquoted && /^-?\d+\.\d*0$/.test(item.text()))
-    .map((item) => item.number());
+  const chosen = chooseReadings(as, arg, patterns);
+  const readings = chosen.map(([, reading]) => reading);
   const { negate } = stance;
-  const isPresence = patterns.includes("*");
-  const list = oneOf(shortList(patterns));
-  const sentence = isPresence
-    ? `${arg} is ${negate ? "not " : ""}given`
-    : `${arg} ${negate ? "does not fit" : "fits"} ${list}`;
-  const test = (text: string) => {
-    let answer = 0;
-    for (const one of tests) answer |= one(text);
-    return answer;
-  };
-  // Only where one more reading that fits makes the verdict stricter.
-  const joined = stance.allows === negate && readings[0]?.[1].joined;
   return {
-    patterns,
-    kinds: readings.map(([kind]) => kind),
-    label: isPresence ? sentence : `${arg} is ${negate ? "not " : ""}${list}`,
-    sentence,
-    doubt: `${arg}, or a part of it, may ${negate ? "not " : ""}fit ${list}`,
-    whenMissing: negate && !isPresence ? UNSURE : NO,
-    test: (value) =>
-      typeof value === "number" && numbers.includes(value)
-        ? YES
-        : test(String(value)),
-    ...(joined && { testList: (values) => test(joined(values.map(wordOf))) }),
+    ...compilePart(items, readings, stance),
+    kinds: chosen.map(([kind]) => kind),
+    ...matchWords(arg, patterns, negate),
+    opposite: matchWords(arg, patterns, !negate),
+    wordsFor: (some) => matchWords(arg, some, negate),
+    whenMissing: negate && !patterns.includes("*") ? UNSURE : NO,
   };
 }
 

@@ -4,7 +4,7 @@ import { RuleList } from "../rule-list.ts";
 import type { Terms } from "../verdict.ts";
 import { readConditions } from "./condition.ts";
 import { readNames, shortList } from "./match.ts";
-import { readTerms, TERM_KEYS } from "./terms.ts";
+import { clampOf, readTerms, TERM_KEYS } from "./terms.ts";
 
 const ACTIONS = ["always_run", "require_approval", "block"] as const;
 const VERDICTS = {
@@ -17,6 +17,17 @@ const ALWAYS = {
   ask: "always needs approval",
   block: "is blocked",
 };
+
+/** `stripe.create_refund if amount > 50000` */
+export function ruleName(
+  prefix: string,
+  match: string[],
+  conditions: { label: string }[],
+): string {
+  const name = shortList(match.map((one) => prefix + one)).join(", ");
+  const labels = conditions.map(({ label }) => label).join(" and ");
+  return labels ? `${name} if ${labels}` : name;
+}
 
 /** `prefix` goes before the rule's name: a connector's own rules do not repeat its slug. */
 function readRule(field: Field, defaults: Terms, prefix: string): Rule {
@@ -48,8 +59,6 @@ function readRule(field: Field, defaults: Terms, prefix: string): Rule {
     ? readConditions(keys.conditions, verdict === "allow")
     : [];
 
-  const name = shortList(match.map((one) => prefix + one)).join(", ");
-  const labels = conditions.map(({ label }) => label).join(" and ");
   const why = conditions.map(({ sentence }) => sentence).join(", and ");
   const description = keys.description?.isEmpty
     ? undefined
@@ -57,14 +66,16 @@ function readRule(field: Field, defaults: Terms, prefix: string): Rule {
   return {
     line: field.line,
     verdict,
+    prefix,
     match,
     tools,
     conditions,
     terms: readTerms(keys, defaults),
+    clamped: clampOf(keys.ttl),
     reason: {
       file: field.file,
       line: field.line,
-      rule: labels ? `${name} if ${labels}` : name,
+      rule: ruleName(prefix, match, conditions),
       ...(description && { description }),
       why: why || `this tool ${ALWAYS[verdict]}`,
       tested: [...new Set(conditions.map(({ arg }) => arg))],

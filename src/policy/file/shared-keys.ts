@@ -43,7 +43,7 @@ export function sharedKeys<Key extends string>(
     }
     if (name.includes(":")) {
       throw field.refusal(
-        `${quoted(name)} is read as one key. Put a plain space after its colon, not a no-break space.`,
+        `${quoted(name)} is read as one key. Put a plain space after its colon.`,
       );
     }
     const home = HOMES.get(name);

@@ -1,6 +1,7 @@
 import type { Field } from "../../config/yaml-field.ts";
 import { SEVERITIES } from "../../desk/severity.ts";
 import { DAY, MINUTE } from "../../time/duration.ts";
+import type { Clamp } from "../policy.ts";
 import type { Terms } from "../verdict.ts";
 
 export const TERM_KEYS = [
@@ -15,6 +16,12 @@ export const TERM_KEYS = [
 
 function readTtl(field: Field): number {
   return Math.min(Math.max(field.duration(), 5 * MINUTE), 30 * DAY);
+}
+
+export function clampOf(ttl: Field | undefined): Clamp | undefined {
+  if (!ttl || readTtl(ttl) === ttl.duration()) return undefined;
+  const used = readTtl(ttl) > ttl.duration() ? "5m" : "30d";
+  return { line: ttl.line, written: ttl.word(), used };
 }
 
 function readWait(field: Field): number {

@@ -1,3 +1,4 @@
+import { ODD_SPACE } from "../../config/odd-spaces.ts";
 import { quoted } from "../../config/spelling.ts";
 import { regexIn } from "../patterns/pattern.ts";
 import { type Policy, ruleListsOf } from "../policy.ts";
@@ -54,6 +55,21 @@ function agentWarnings({ agents }: Policy): Warning[] {
     }));
 }
 
+function ttlWarnings(policy: Policy): Warning[] {
+  return [policy, ...ruleListsOf(policy).flatMap(({ all }) => all)]
+    .flatMap(({ clamped }) => clamped ?? [])
+    .map(({ line, written, used }) => ({
+      line,
+      code: "clamped-ttl",
+      message: `a ttl of ${written} is taken as ${used}, since a hold waits from 5 minutes to 30 days. Write a time in that range.`,
+    }));
+}
+
+function layoutWarnings({ misplacedSpaceLine: line }: Policy): Warning[] {
+  if (!line) return [];
+  return [{ line, code: "odd-space", message: `this line ${ODD_SPACE}` }];
+}
+
 const NO_DEFAULT_MODE: Warning = {
   line: 1,
   code: "no-default-mode",
@@ -65,10 +81,12 @@ const NO_DEFAULT_MODE: Warning = {
 export function lint(policy: Policy): Warning[] {
   return [
     ...(policy.defaultMode ? [] : [NO_DEFAULT_MODE]),
+    ...layoutWarnings(policy),
     ...orderWarnings(policy),
     ...projectWarnings(policy),
     ...connectorWarnings(policy),
     ...ruleListsOf(policy).flatMap(({ all }) => all.flatMap(patternWarnings)),
     ...agentWarnings(policy),
+    ...ttlWarnings(policy),
   ].sort((a, b) => a.line - b.line);
 }

@@ -1,3 +1,4 @@
+import { regexIn } from "../patterns/pattern.ts";
 import type { Policy, Rule } from "../policy.ts";
 import { covers, implies, isExact, overlaps } from "./cover.ts";
 import type { Warning } from "./warning.ts";
@@ -14,13 +15,28 @@ function matchFor(earlier: Placed, { rule, slug }: Placed): string[] {
   return rule.match.map((one) => `${slug}.${one.startsWith("/") ? "*" : one}`);
 }
 
-function shadows(earlier: Placed, later: Placed): boolean {
-  const { match, conditions } = earlier.rule;
-  return (
-    conditions.every((wide) =>
-      later.rule.conditions.some((narrow) => implies(narrow, wide)),
-    ) && matchFor(earlier, later).every((one) => covers(match, one))
+/** Whether a call that meets the conditions of `narrow` meets those of `wide`. */
+function isImplied(wide: Rule, narrow: Rule): boolean {
+  return wide.conditions.every((outer) =>
+    narrow.conditions.some((inner) => implies(inner, outer)),
   );
+}
+
+function shadows(earlier: Placed, later: Placed): boolean {
+  return (
+    isImplied(earlier.rule, later.rule) &&
+    matchFor(earlier, later).every((one) => covers(earlier.rule.match, one))
+  );
+}
+
+/** `get_*` above a block of `*` is meant: below it, the allow would never be reached. */
+function isException(allow: Placed, pattern: string, block: Placed): boolean {
+  // A connector's regex has no exact spelling among the project's rules.
+  const match = block.rule.match.filter(
+    (one) => allow.slug === block.slug || !regexIn(one),
+  );
+  const blocked = matchFor(allow, { ...block, rule: { ...block.rule, match } });
+  return isImplied(block.rule, allow.rule) && covers(blocked, pattern);
 }
 
 function undercuts(earlier: Placed, later: Placed): boolean {
@@ -28,8 +44,10 @@ function undercuts(earlier: Placed, later: Placed): boolean {
     return false;
   }
   const blocked = matchFor(earlier, later);
-  const overlapping = earlier.rule.match.filter((allowed) =>
-    blocked.some((one) => overlaps(allowed, one)),
+  const overlapping = earlier.rule.match.filter(
+    (allowed) =>
+      blocked.some((one) => overlaps(allowed, one)) &&
+      !isException(earlier, allowed, later),
   );
   if (!overlapping.every(isExact)) return true;
   // The wildcard may be in a condition instead: `git *` above `git push*`.

@@ -1,3 +1,4 @@
+import { hasOddSpace, ODD_SPACE } from "../../config/odd-spaces.ts";
 import { quoted } from "../../config/spelling.ts";
 import type { Condition } from "../condition.ts";
 import { regexIn } from "../patterns/pattern.ts";
@@ -15,6 +16,14 @@ function globWarnings(patterns: string[], line: number): Warning[] {
     const message = `only * is special in a glob, so ${quoted(syntax)} fits just those very characters. Use a list of patterns, a /regex/, or \`as: path\`.`;
     return { line, code: "glob-syntax", message };
   });
+}
+
+function spaceWarnings(patterns: string[], line: number): Warning[] {
+  return patterns.filter(hasOddSpace).map((pattern) => ({
+    line,
+    code: "odd-space",
+    message: `${quoted(pattern)} will not fit plain text: it ${ODD_SPACE}`,
+  }));
 }
 
 function conditionWarnings(condition: Condition): Warning[] {
@@ -38,5 +47,9 @@ function conditionWarnings(condition: Condition): Warning[] {
 export function patternWarnings(rule: Rule): Warning[] {
   return globWarnings(rule.match, rule.line).concat(
     rule.conditions.flatMap(conditionWarnings),
+    spaceWarnings(rule.match, rule.line),
+    rule.conditions.flatMap(({ patterns, line }) =>
+      spaceWarnings(patterns, line),
+    ),
   );
 }

@@ -6,6 +6,8 @@ export interface Warning {
     | "never-fits"
     | "glob-syntax"
     | "folder-as-regex"
+    | "odd-space"
+    | "clamped-ttl"
     | "no-default-mode"
     | "missing-set";
   /** The cause and the fix. */

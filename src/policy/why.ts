@@ -1,0 +1,101 @@
+// The words for one call. A rule's own words cover every call that it fits, so they say too much.
+import type { Args, Call } from "../calls/call.ts";
+import { type Answer, NO, YES } from "./answer.ts";
+import { type Condition, judge, type Words } from "./condition.ts";
+import { ruleName } from "./file/rule.ts";
+import { Patterns } from "./patterns/pattern.ts";
+import type { Rule } from "./policy.ts";
+import { spellingsOf } from "./route.ts";
+import type { Reason } from "./verdict.ts";
+
+const MOST_CAUSES = 2;
+
+/** By halves, since each test reads the argument afresh. */
+function patternsThatFit(condition: Condition, args: Args): string[] {
+  if (!condition.halves) return condition.patterns;
+  return condition
+    .halves()
+    .map((half) => ({ ...condition, ...half }))
+    .filter((half) => judge(half, args) & YES)
+    .flatMap((half) => patternsThatFit(half, args));
+}
+
+function wordsFor(condition: Condition, args: Args): Words {
+  if (!condition.halves || !condition.wordsFor) return condition;
+  const patterns = patternsThatFit(condition, args);
+  return patterns.length > 0 ? condition.wordsFor(patterns) : condition;
+}
+
+const compiled = new WeakMap<Rule, Patterns[]>();
+
+function matchThatFits(rule: Rule, call: Call): string[] {
+  if (rule.match.length === 1) return rule.match;
+  const each =
+    compiled.get(rule) ?? rule.match.map((one) => new Patterns([one]));
+  compiled.set(rule, each);
+  const start = rule.prefix ? "" : `${call.connector.trim().toLowerCase()}.`;
+  const names = spellingsOf(call.action).map((action) => start + action);
+  return rule.match.filter((_, at) => each[at]?.fitsAny(names));
+}
+
+function say({ arg }: Condition, words: Words, answer: Answer): string {
+  if (answer === YES) return words.sentence;
+  // A no is that of a masked value, which only stands in for the real one.
+  if (answer & YES || answer === NO) return words.doubt;
+  return `what ${arg} would run cannot be read from its text`;
+}
+
+/** The first of the rule's conditions that the call does not plainly meet. */
+function missedBy(rule: Rule, args: Args): string[] {
+  for (const condition of rule.conditions) {
+    const answer = judge(condition, args);
+    if (answer === YES) continue;
+    return [say(condition, condition.opposite, answer === NO ? YES : answer)];
+  }
+  return [];
+}
+
+function causesOf(missed: Rule[], args: Args): string {
+  if (missed.length > MOST_CAUSES) return "";
+  const causes = new Set(missed.flatMap((rule) => missedBy(rule, args)));
+  return causes.size > 0 ? `: ${[...causes].join(", and ")}` : "";
+}
+
+/** Why none of the `passed` rules allowed the call, if any of them allows some. */
+export function whyNotAllowed(passed: Rule[], args: Args): string | undefined {
+  const missed = passed.filter(({ verdict }) => verdict === "allow");
+  if (missed.length === 0) return undefined;
+  return `no rule allows this call${causesOf(missed, args)}`;
+}
+
+/** For a rule with no conditions, which is "always" only if no rule before it says otherwise. */
+function whyLeftOver(rule: Rule, passed: Rule[], args: Args): string {
+  const others = passed.filter(({ verdict }) => verdict !== rule.verdict);
+  if (others.length === 0) return rule.reason.why;
+  if (rule.verdict === "allow")
+    return "no rule above holds or blocks this call";
+  if (rule.verdict === "ask")
+    return whyNotAllowed(others, args) ?? rule.reason.why;
+  return `no rule above lets this call through${causesOf(others, args)}`;
+}
+
+/** `passed` are the rules for this tool that were tried first, and did not fit the call. */
+export function reasonFor(rule: Rule, call: Call, passed: Rule[]): Reason {
+  const { reason, conditions } = rule;
+  const { args } = call;
+  // Allowed calls are most calls, and have no card.
+  if (rule.verdict === "allow") {
+    if (conditions.length > 0 || passed.length === 0) return reason;
+    return { ...reason, why: whyLeftOver(rule, passed, args) };
+  }
+  const said = conditions.map((condition) => {
+    const words = wordsFor(condition, args);
+    const cause = say(condition, words, judge(condition, args));
+    return { label: words.label, cause };
+  });
+  const why =
+    said.map(({ cause }) => cause).join(", and ") ||
+    whyLeftOver(rule, passed, args);
+  const fitted = ruleName(rule.prefix, matchThatFits(rule, call), said);
+  return { ...reason, why, ...(fitted !== reason.rule && { fitted }) };
+}
