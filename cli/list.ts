@@ -26,14 +26,21 @@ function linesOfDesk({ items, total }: Page) {
     : lines;
 }
 
+function quoted(text: string): string[] {
+  return text.split(/\r?\n/).map((line) => `  │ ${line}`);
+}
+
 function linesOfFinding(item: ItemJson): string[] {
   const until = item.deferred_until ? ` until ${item.deferred_until}` : "";
+  const status = `Status: ${item.status}${until}`;
   return [
     item.title,
     `${item.why} · from ${item.source}`,
-    ...(item.detail?.split(/\r?\n/).map((line) => `  │ ${line}`) ?? []),
+    ...(item.detail ? quoted(item.detail) : []),
     ...(item.url ? [`  ${item.url}`] : []),
-    `Status: ${item.status}${until}${item.note ? ` (${item.note})` : ""}`,
+    ...(item.note?.includes("\n")
+      ? [`${status}, with the note:`, ...quoted(item.note)]
+      : [item.note ? `${status} (${item.note})` : status]),
   ];
 }
 

@@ -13,6 +13,9 @@ export interface FormOrigin {
   responseUrl?: string;
 }
 
+/** Slack refuses a form whose field allows more. */
+const LONGEST_INPUT = 3000;
+
 export function formModal(form: Form, origin: FormOrigin): types.ModalView {
   return {
     type: "modal",
@@ -32,7 +35,7 @@ export function formModal(form: Form, origin: FormOrigin): types.ModalView {
           type: "plain_text_input",
           action_id: ANSWER_ID,
           multiline: form.field === "reason",
-          max_length: form.longest,
+          max_length: Math.min(form.longest, LONGEST_INPUT),
           focus_on_load: true,
         },
       },

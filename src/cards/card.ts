@@ -31,7 +31,7 @@ export interface Card {
   notification: string;
   tone: Tone;
   /** The state and the tool, then the outcome, who asks, why it was held, and any warnings. */
-  head: Line[];
+  head: (Line | Field)[];
   /** The arguments, decisive ones first. */
   args: Field[];
   /** The agent's own words, labelled as unverified. */

@@ -88,7 +88,9 @@ function cutCard(card: Card, length: number): Message {
   const all = [...card.args, ...card.claims];
   const shown = all.slice(0, Math.floor(length / CUT_FOR_EACH_FIELD));
   const left = all.slice(shown.length);
-  const head = card.head.map((one) => cutter.line(one));
+  const head = card.head.map((one) =>
+    one.kind === "line" ? cutter.line(one) : cutter.field(one),
+  );
   const args = shown.map((one) => cutter.field(one));
   const foot = card.foot.map((one) => cutter.line(one));
   const missing = left.reduce((sum, one) => sum + sizeOf(one), cutter.missing);

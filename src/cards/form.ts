@@ -1,3 +1,4 @@
+import { MAX_REASON } from "../desk/reason.ts";
 import type { Button } from "./button.ts";
 
 /** A question that a button asks before it acts. The answer may always be left empty. */
@@ -16,14 +17,14 @@ const FORMS: Partial<Record<Button["action"], Form>> = {
     label: "Reason",
     hint: "The agent is told this, so say what it should do instead.",
     field: "reason",
-    longest: 1000,
+    longest: MAX_REASON,
   },
   resolve: {
     title: "Resolve this finding",
     label: "Note",
     hint: "Its source can read this.",
     field: "reason",
-    longest: 1000,
+    longest: MAX_REASON,
   },
   defer: {
     title: "Defer this finding",

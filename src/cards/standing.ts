@@ -1,7 +1,10 @@
 import type { Hold, HoldStatus, Vote } from "../calls/hold.ts";
 import type { HoldView } from "../calls/hold-view.ts";
+import { hasQuorum } from "../team/authority.ts";
+import { textField } from "./arguments.ts";
 import {
   code,
+  type Field,
   joined,
   type Line,
   line,
@@ -39,6 +42,16 @@ function because(reason: string | undefined): Span[] {
   return reason ? [": ", untrusted(reason)] : [];
 }
 
+/** A deed and the person's reason for it. One of several lines goes in a box, which keeps them. */
+function withReason(
+  deed: Span[],
+  reason: string | undefined,
+): (Line | Field)[] {
+  return reason?.includes("\n")
+    ? [line(...deed), textField("Reason", reason)]
+    : [line(...deed, ...because(reason))];
+}
+
 function voters(votes: Vote[]): Span[] {
   return listed(
     votes.map((vote) => [untrusted(vote.person)]),
@@ -46,26 +59,23 @@ function voters(votes: Vote[]): Span[] {
   );
 }
 
-function approvedBy({ votes }: Hold, at: number): Line {
+function approvedBy({ votes }: Hold, at: number): (Line | Field)[] {
   const reasons = votes.flatMap((vote) => vote.reason || []).join("; ");
-  return line(
-    "Approved by ",
-    ...voters(votes),
-    ", ",
-    time(at),
-    ...because(reasons),
+  return withReason(
+    ["Approved by ", ...voters(votes), ", ", time(at)],
+    reasons,
   );
 }
 
 /** Who ended the hold, when and why, and what came of it. */
-export function outcomeLines(hold: Hold): Line[] {
+export function outcomeLines(hold: Hold): (Line | Field)[] {
   const { state } = hold;
   switch (state.status) {
     case "pending":
       return [];
     case "approved":
       return [
-        approvedBy(hold, state.approval.at),
+        ...approvedBy(hold, state.approval.at),
         line(
           "Not collected yet. The agent has until ",
           time(state.approval.validUntil),
@@ -74,18 +84,18 @@ export function outcomeLines(hold: Hold): Line[] {
       ];
     case "lapsed":
       return [
-        approvedBy(hold, state.approval.at),
+        ...approvedBy(hold, state.approval.at),
         line("The agent did not collect it in time, so nothing was released."),
       ];
     case "used":
       return [
-        approvedBy(hold, state.approval.at),
+        ...approvedBy(hold, state.approval.at),
         line("The agent collected it ", time(state.use.at), "."),
       ];
     case "succeeded":
     case "failed":
       return [
-        approvedBy(hold, state.approval.at),
+        ...approvedBy(hold, state.approval.at),
         line(
           "The agent collected it ",
           time(state.use.at),
@@ -95,15 +105,10 @@ export function outcomeLines(hold: Hold): Line[] {
       ];
     case "denied": {
       const { person, at, reason } = state.denial;
-      return [
-        line(
-          "Denied by ",
-          untrusted(person),
-          ", ",
-          time(at),
-          ...because(reason),
-        ),
-      ];
+      return withReason(
+        ["Denied by ", untrusted(person), ", ", time(at)],
+        reason,
+      );
     }
     case "blocked":
       return [
@@ -139,12 +144,9 @@ const REOPENED = {
 };
 
 /** What someone about to decide should know of the call's past. */
-export function warningLines({
-  lastRun,
-  earlierDenial,
-  reopened,
-}: Hold): Line[] {
-  const lines: Line[] = [];
+export function warningLines(hold: Hold): (Line | Field)[] {
+  const { lastRun, earlierDenial, reopened } = hold;
+  const lines: (Line | Field)[] = [];
   if (lastRun) {
     lines.push(
       line(
@@ -156,14 +158,9 @@ export function warningLines({
   }
   if (earlierDenial) {
     const { person, at, reason } = earlierDenial;
+    const words = "⚠ The same call was denied earlier by ";
     lines.push(
-      line(
-        "⚠ The same call was denied earlier by ",
-        untrusted(person),
-        ", ",
-        time(at),
-        ...because(reason),
-      ),
+      ...withReason([words, untrusted(person), ", ", time(at)], reason),
     );
   }
   if (reopened) {
@@ -175,6 +172,13 @@ export function warningLines({
         ", ",
         time(reopened.at),
         ".",
+      ),
+    );
+  }
+  if (hasQuorum(hold)) {
+    lines.push(
+      line(
+        "⚠ Its rule now needs fewer approvals, and it has enough. One more press of Approve releases it, even by someone who has voted.",
       ),
     );
   }

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import type { Hold } from "../calls/hold.ts";
-import { maskOptional } from "../calls/masking.ts";
 import {
   FINDING_ACTIONS,
   type FindingItem,
@@ -9,6 +8,7 @@ import {
   isHoldId,
 } from "../desk/item.ts";
 import { itemOfFinding } from "../desk/ranking.ts";
+import { reasonText } from "../desk/reason.ts";
 import { optional, readFields, word } from "../fields.ts";
 import { Refusal } from "../refusal.ts";
 import type { Actor } from "../team/actor.ts";
@@ -17,11 +17,9 @@ import { attempt } from "./attempts.ts";
 import { decideHold } from "./decide-hold.ts";
 import type { Desk } from "./desk.ts";
 
-export const MAX_REASON = 4000;
-
 export const itemAction = z.strictObject({
   action: word([...HOLD_ACTIONS, ...FINDING_ACTIONS]),
-  reason: optional(z.string().trim().max(MAX_REASON)).describe(
+  reason: optional(reasonText).describe(
     "A reason or note, which the agent receives.",
   ),
   until: optional(z.string().trim().max(100)).describe(
@@ -52,7 +50,7 @@ export async function actOnItem(
     given,
     "The action",
   );
-  const reason = maskOptional(rest.reason) || undefined;
+  const reason = rest.reason || undefined;
   if (until && action !== "defer") {
     throw new Refusal("invalid", "until goes with defer only.");
   }

@@ -15,6 +15,7 @@ import { isManager } from "../team/authority.ts";
 import type { Team } from "../team/team.ts";
 import { readUntil } from "../time/dates.ts";
 import type { Desk } from "./desk.ts";
+import { forEachApart } from "./for-each-apart.ts";
 import { asPerson } from "./identify.ts";
 
 /** A finding is for those it names, and for any manager. */
@@ -87,10 +88,10 @@ export function answerFinding(
 /** Puts findings whose deferral has ended back on their open shelf. */
 export async function wakeDeferred(desk: Desk): Promise<void> {
   const at = desk.now();
-  for (const id of await desk.ledger.ids(DEFERRED, at)) {
-    await desk.ledger.transact(async (tx) => {
+  await forEachApart(await desk.ledger.ids(DEFERRED, at), (id) =>
+    desk.ledger.transact(async (tx) => {
       const until = (await tx.get(findings, id))?.answer?.until ?? Infinity;
       if (until <= at) tx.emit({ type: "finding.woke", at, finding: id });
-    });
-  }
+    }),
+  );
 }

@@ -11,15 +11,17 @@ import type { HoldDraft } from "./hold-draft.ts";
 import { asPerson } from "./identify.ts";
 import { currentDraft } from "./review-hold.ts";
 
-/** Nobody comes to collect a queued call's approval: it is used here, before it is published. */
-async function releaseToQueue(draft: HoldDraft): Promise<void> {
+/**
+ * An approval that a pause would refuse ends as blocked, so that no card says Approved in vain.
+ * Nobody comes to collect a queued call's approval: it is used here, before it is published.
+ */
+async function settleApproval(draft: HoldDraft): Promise<void> {
   const { hold, moment } = draft;
-  if (!hold.queue || hold.state.status !== "approved") return;
+  if (hold.state.status !== "approved") return;
   const asked = { ...hold.ruling, verdict: "ask" as "ask" | "block" };
   const judged = underPauses(asked, moment.pauses, hold, moment.now);
-  await draft.apply(
-    judged.verdict === "block" ? block(hold, judged) : collect(hold, moment),
-  );
+  if (judged.verdict === "block") await draft.apply(block(hold, judged));
+  else if (hold.queue) await draft.apply(collect(hold, moment));
 }
 
 export function decideHold(
@@ -46,7 +48,7 @@ export function decideHold(
         : { approve, deny }[action](hold, vote, round, moment);
     if (changes instanceof Refusal) return changes;
     await draft.apply(changes);
-    await releaseToQueue(draft);
+    await settleApproval(draft);
     return draft.hold;
   });
 }

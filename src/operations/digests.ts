@@ -10,10 +10,10 @@ import type { Actor } from "../team/actor.ts";
 import { isManager } from "../team/authority.ts";
 import type { Person } from "../team/team.ts";
 import type { Desk } from "./desk.ts";
+import { forEachApart } from "./for-each-apart.ts";
 import { asPerson } from "./identify.ts";
 import { dropHeldBackDigest, notify } from "./notices.ts";
 import { summariseDesk } from "./read-desk.ts";
-import { forEachApart } from "./setbacks.ts";
 
 /** By person. It is the guard that keeps several workers to one digest a slot. */
 const digestLogs = notes<DigestLog>("digests");

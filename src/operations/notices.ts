@@ -7,6 +7,7 @@ import type { Transaction } from "../ledger/transaction.ts";
 import { quietUntil } from "../team/quiet.ts";
 import { PLATFORMS } from "../team/team.ts";
 import type { Desk } from "./desk.ts";
+import { forEachApart } from "./for-each-apart.ts";
 
 const heldBack = notes<{ person: string; notice: Notice }>("held-back");
 
@@ -60,13 +61,14 @@ export function dropHeldBackDigest(tx: Transaction, person: string): void {
 }
 
 export async function releaseHeldBack(desk: Desk): Promise<void> {
-  for (const [id, held] of await desk.ledger.getAll(heldBack)) {
+  const all = await desk.ledger.getAll(heldBack);
+  await forEachApart(all, async ([id, held]) => {
     const person = desk.config.team.people.get(held.person);
-    if (person && quietUntil(person, desk.now()) !== undefined) continue;
+    if (person && quietUntil(person, desk.now()) !== undefined) return;
     await desk.ledger.transact(async (tx) => {
       if (!(await tx.get(heldBack, id))) return;
       tx.note(heldBack, id, undefined);
       notify(desk, tx, held.person, held.notice);
     });
-  }
+  });
 }

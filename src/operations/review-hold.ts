@@ -4,6 +4,7 @@ import { isOpen } from "../calls/recount.ts";
 import type { Transaction } from "../ledger/transaction.ts";
 import { OPEN_HOLDS } from "../ledger/views.ts";
 import type { Desk } from "./desk.ts";
+import { forEachApart } from "./for-each-apart.ts";
 import { HoldDraft } from "./hold-draft.ts";
 import { rejudge, rulingOf } from "./judge.ts";
 
@@ -14,8 +15,8 @@ export async function currentDraft(desk: Desk, tx: Transaction, id: string) {
     ? await rejudge(desk, draft.hold)
     : undefined;
   await draft.catchUp(judged?.verdict === "ask" ? rulingOf(judged) : undefined);
-  // An HTTP hold meets a block at its agent's next request. A queued one will have none.
-  if (judged?.verdict === "block" && draft.hold.queue) {
+  // At once, so that no card offers or claims an approval that would be refused.
+  if (judged?.verdict === "block") {
     await draft.apply(block(draft.hold, rulingOf(judged)));
   }
   return draft;
@@ -30,6 +31,6 @@ export function reviewHold(desk: Desk, id: string): Promise<void> {
 }
 
 export async function reviewOpenHolds(desk: Desk): Promise<void> {
-  for (const id of await desk.ledger.ids(OPEN_HOLDS))
-    await reviewHold(desk, id);
+  const ids = await desk.ledger.ids(OPEN_HOLDS);
+  await forEachApart(ids, (id) => reviewHold(desk, id));
 }

@@ -1,6 +1,6 @@
 // Background work has nobody to answer to, so its failures go on the desk and the rest goes on.
 import { findings } from "../ledger/views.ts";
-import { messageOf, Refusal } from "../refusal.ts";
+import { messageOf } from "../refusal.ts";
 import type { Desk } from "./desk.ts";
 import { clearFault, type Fault, faultId, raiseIn } from "./faults.ts";
 
@@ -47,21 +47,4 @@ export async function watched(
     throw error;
   }
   await clearSetback(desk, fault.key);
-}
-
-/** Gives every item its turn unless Redis is away, and then throws the first failure. */
-export async function forEachApart<T>(
-  items: Iterable<T>,
-  work: (item: T) => Promise<unknown>,
-): Promise<void> {
-  const failures: unknown[] = [];
-  for (const item of items) {
-    try {
-      await work(item);
-    } catch (error) {
-      if (error instanceof Refusal && error.code === "unavailable") throw error;
-      failures.push(error);
-    }
-  }
-  if (failures.length > 0) throw failures[0];
 }

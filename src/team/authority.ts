@@ -32,9 +32,14 @@ export function approversOf(hold: Hold, team: Team, at: number): string[] {
   return deciders.filter((person) => !isRequester(hold, team, person));
 }
 
-/** The approvers who have not voted in this round. */
+/** Pending with enough votes, as after a quorum is lowered. Only a press can approve it. */
+export function hasQuorum({ state, votes, ruling }: Hold): boolean {
+  return state.status === "pending" && votes.length >= ruling.terms.quorum;
+}
+
+/** The approvers whose press it waits for: those yet to vote, or any once it has its quorum. */
 export function awaitedFor(hold: Hold, team: Team, at: number): string[] {
-  const voters = hold.votes.map((vote) => vote.person);
+  const voters = hasQuorum(hold) ? [] : hold.votes.map((vote) => vote.person);
   return approversOf(hold, team, at).filter((one) => !voters.includes(one));
 }
 

@@ -141,7 +141,7 @@ test("a good job that cannot be taken is a fault until it is", async () => {
   await expect.poll(faults).toEqual([]);
 });
 
-test("a step of the tick that throws is a fault until it works", async () => {
+test("a step of the tick that throws on one hold does the others, and is a fault until it works", async () => {
   const { desk, redis, hold, pass, faults } = await working();
   const bad = await hold("a");
   pass(1);
@@ -151,11 +151,11 @@ test("a step of the tick that throws is a fault until it works", async () => {
   pass(DAY);
   await tick(desk, []);
   await redis.hset(holds.key, bad, record);
+  expect((await desk.ledger.get(holds, good)).state.status).toBe("expired");
   const title = "The desk cannot review the held calls";
   expect(await faults()).toContain(title);
   await tick(desk, []);
   expect(await faults()).not.toContain(title);
-  expect((await desk.ledger.get(holds, good)).state.status).toBe("expired");
 });
 
 test("a worker that sees a denial late leaves the timer of the undo", async () => {

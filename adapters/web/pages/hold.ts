@@ -19,6 +19,13 @@ function headingHtml(visit: Visit, { spans }: Line): Html {
   return html`<h1><span class="state">${state.replace(/: $/, " ")}</span>${spansHtml(visit, tool)}</h1>`;
 }
 
+function headHtml(visit: Visit, block: Line | Field): Html {
+  if (block.kind === "field") return html`<dl>${fieldHtml(visit, block)}</dl>`;
+  return block.style === "heading"
+    ? headingHtml(visit, block)
+    : lineHtml(visit, block);
+}
+
 function section(visit: Visit, title: string, fields: Field[]): Content {
   if (fields.length === 0) return undefined;
   return html`<section><h2>${title}</h2><dl>${fields.map((one) => fieldHtml(visit, one))}</dl></section>`;
@@ -61,9 +68,7 @@ export function holdPage(
   news?: Content,
   typed?: string,
 ): Html {
-  const head = card.head.map((line) =>
-    line.style === "heading" ? headingHtml(visit, line) : lineHtml(visit, line),
-  );
+  const head = card.head.map((block) => headHtml(visit, block));
   return page(
     visit,
     card.notification,

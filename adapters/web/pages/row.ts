@@ -1,5 +1,5 @@
 import { LABELS } from "../../../src/cards/button.ts";
-import { formOf } from "../../../src/cards/form.ts";
+import { type Form, formOf } from "../../../src/cards/form.ts";
 import {
   code,
   joined,
@@ -42,6 +42,12 @@ function callRow(visit: Visit, item: CallItem): Html {
     <div class="buttons"><a class="button filled" href="${link}">${LABELS.open}</a></div>`;
 }
 
+function answerBox({ field, longest }: Form): Html {
+  return field === "reason"
+    ? html`<textarea name="${field}" rows="2" maxlength="${longest}" autofocus></textarea>`
+    : html`<input name="${field}" maxlength="${longest}" autocomplete="off" autofocus>`;
+}
+
 export function actionButton(
   visit: Visit,
   item: FindingItem,
@@ -59,7 +65,7 @@ export function actionButton(
     <h2>${question.title}</h2>
     <p>${spansHtml(visit, [untrusted(item.title)])}</p>
     <label>${question.label} <small>${question.hint}</small>
-      <input name="${question.field}" maxlength="${question.longest}" autocomplete="off" autofocus>
+      ${answerBox(question)}
     </label>
     ${dialogButtons(id, label)}
   </div>`;
@@ -84,9 +90,11 @@ export function standingOf({ status, deferredUntil }: FindingItem): Span[] {
 }
 
 function findingRow(visit: Visit, item: FindingItem, place: Place): Html {
+  const { note } = item;
+  const hasLines = note?.includes("\n");
   const more = [
     ["from ", untrusted(item.source)],
-    item.note ? ["note: ", untrusted(item.note)] : [],
+    note && !hasLines ? ["note: ", untrusted(note)] : [],
   ];
   const standing =
     isPutAway(item.status) &&
@@ -105,6 +113,7 @@ function findingRow(visit: Visit, item: FindingItem, place: Place): Html {
     ${detailHtml(item.detail)}
     ${item.url && html`<p class="quiet">${spansHtml(visit, [code(item.url)])}</p>`}
     <p class="quiet">${standing}${facts(visit, item, more)}</p>
+    ${hasLines && html`<p class="detail" dir="auto">${visible(`Note: ${note}`)}</p>`}
     <div class="buttons">${resume}${item.actions.map((action) => actionButton(visit, item, action, place))}</div>`;
 }
 

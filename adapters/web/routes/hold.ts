@@ -18,10 +18,7 @@ import { refusedPress } from "../trouble.ts";
 const press = z.object({
   action: z.enum(HOLD_ACTIONS),
   round: z.coerce.number().int(),
-  reason: z
-    .string()
-    .overwrite((text) => text.replaceAll("\r\n", "\n"))
-    .optional(),
+  reason: z.string().optional(),
 });
 
 /** Only spares a person a button that would be refused: the operation is what decides. */

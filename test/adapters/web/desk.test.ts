@@ -66,6 +66,16 @@ test("findings are resolved, dropped, deferred and acknowledged, and a mistake i
   expect(await titles(page)).toHaveLength(4);
 });
 
+test("a long note keeps its words and its lines", async () => {
+  await report([{ title: "Leaked key" }]);
+  const page = await web.signIn("lead");
+  const Note = `Rotated.\nUse token=staging ${"now ".repeat(900)}please`;
+  await answer(page, row(page, "Leaked key"), "Resolve", { Note });
+  await page.getByRole("link", { name: "All" }).click();
+  await page.waitForURL(/all/);
+  expect(await row(page, "Leaked key").innerText()).toContain(Note);
+});
+
 test("an answer from a stale page does not replace a colleague's", async () => {
   await report([{ title: "Shared", for: ["lead", "cfo"] }]);
   const [stale, other] = [await web.signIn("lead"), await web.signIn("cfo")];
