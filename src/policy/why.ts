@@ -8,7 +8,9 @@ import type { Rule } from "./policy.ts";
 import { spellingsOf } from "./route.ts";
 import type { Reason } from "./verdict.ts";
 
+/** Past these, what a call missed is a list of patterns that nobody reads on a card. */
 const MOST_CAUSES = 2;
+const LONGEST_CAUSES = 120;
 
 /** By halves, since each test reads the argument afresh. */
 function patternsThatFit(condition: Condition, args: Args): string[] {
@@ -58,7 +60,8 @@ function missedBy(rule: Rule, args: Args): string[] {
 function causesOf(missed: Rule[], args: Args): string {
   if (missed.length > MOST_CAUSES) return "";
   const causes = new Set(missed.flatMap((rule) => missedBy(rule, args)));
-  return causes.size > 0 ? `: ${[...causes].join(", and ")}` : "";
+  const said = [...causes].join(", and ");
+  return said && said.length <= LONGEST_CAUSES ? `: ${said}` : "";
 }
 
 /** Why none of the `passed` rules allowed the call, if any of them allows some. */

@@ -80,3 +80,11 @@ test("a rule keeps its name, and is shown with the patterns that fit", () => {
     fitted: "app.ac* if command is ssh *",
   });
 });
+
+test("long lists of what is allowed stay off the card", () => {
+  const match = ["a", "b", "c", "d"].map((letter) => letter.repeat(40));
+  const policies = [allow({ arg: "name", match }), ask()];
+  expect(reasonOf({ policies }, { name: "e" }).why).toBe(
+    "no rule allows this call",
+  );
+});
