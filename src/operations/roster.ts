@@ -1,5 +1,6 @@
 // Who is in the service's team, for whatever outlives an edit of the team file or cannot read it.
 import { randomUUID } from "node:crypto";
+import { NO_TEAM_FILE } from "../config/config.ts";
 import { notes } from "../ledger/table.ts";
 import type { Transaction } from "../ledger/transaction.ts";
 import { tokens } from "../ledger/views.ts";
@@ -38,6 +39,8 @@ export async function recordRoster(desk: Desk, tx: Transaction) {
   for (const person of (await desk.ledger.getAll(memberships)).keys()) {
     if (!people.has(person)) tx.note(memberships, person, undefined);
   }
+  // A start in the wrong folder must not cost everyone their token.
+  if (desk.config.teamHash === NO_TEAM_FILE) return;
   for (const token of (await desk.ledger.getAll(tokens)).values()) {
     if (token.kind !== "person" || token.revokedAt) continue;
     if (people.has(token.name)) continue;

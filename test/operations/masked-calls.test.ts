@@ -106,6 +106,13 @@ test("a rule that reads no secret can hand a masked call to its own approvers", 
   expect(await approve("cfo")).toBe("used");
 });
 
+test("a masked call over HTTP is judged on its real arguments when it is collected", async () => {
+  const { ask, click, rewrite } = await freshDesk();
+  await click("lead", (await ask(CALL)).execution_id);
+  rewrite({ policy: policyOf(live()) });
+  expect((await ask(CALL)).status).toBe("pending_approval");
+});
+
 test("a requester named by a chat id that the team gains later cannot approve their own call", async () => {
   const { rewrite, approve } = await queued(
     policyOf(every("approvers: [dev, cfo], self_approve: false")),

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { NO_TEAM_FILE } from "../../src/config/config.ts";
 import { asPerson } from "../../src/operations/identify.ts";
 import { recordConfig } from "../../src/operations/record-config.ts";
 import {
@@ -6,6 +7,7 @@ import {
   signIn,
   signInLink,
 } from "../../src/operations/sign-in.ts";
+import { soloTeam } from "../../src/team/team-file.ts";
 import { hashOfSecret } from "../../src/team/tokens.ts";
 import { inSlack, POLICY, useDesks } from "../support/desk.ts";
 
@@ -91,6 +93,24 @@ test("a person's token does not pass to the next holder of their name", async ()
   await setTeam(teamOf("cfo"));
   await setTeam(teamOf("lead", "cfo"));
   expect(await nameOf(origins.token)).toBeUndefined();
+});
+
+test("a start with no team file revokes no token", async () => {
+  const { desk, origins, nameOf, setTeam } = await prepare();
+  desk.config = { ...desk.config, team: soloTeam(), teamHash: NO_TEAM_FILE };
+  await recordConfig(desk);
+  await setTeam(teamOf("lead", "cfo"));
+  expect(await nameOf(origins.token)).toBe("lead");
+});
+
+test("a link lasts ten minutes, and a session seven days", async () => {
+  const { redis, origins, link, session } = await prepare();
+  const minutesOf = async (kind, secret) =>
+    Math.round((await redis.ttl(`desk:${kind}:${hashOfSecret(secret)}`)) / 60);
+  expect(await minutesOf("link", await link(origins.chat))).toBe(10);
+  expect(await minutesOf("session", await session(origins.chat))).toBe(
+    7 * 24 * 60,
+  );
 });
 
 test("the owner's token is one vote, whoever is first manager", async () => {
