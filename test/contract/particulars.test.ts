@@ -249,13 +249,14 @@ test("Discord's limit on editing old cards is waited out, and holds up no new ca
   await click("lead", id);
   await expect.poll(() => limit.hits).toBe(1);
   await chat.message(await hold({ to: "b" }));
+  expect(limit.hits).toBe(1);
   limit.clear();
   await chat.message("Approved by lead");
   expect(chat.messages()).toHaveLength(2);
   const [refused, retried] = chat.requests.filter(
     ({ kind }) => kind === "update",
   );
-  expect(retried.at - refused.at).toBeGreaterThanOrEqual(3000);
+  expect(retried.at - refused.at).toBeGreaterThanOrEqual(5000);
 });
 
 test("an answer that Discord will not show is not met with silence", async () => {

@@ -144,8 +144,8 @@ export function discordApi(guild) {
     refuse({ code, detail }) {
       const [status, message] = ERRORS[code] ?? [400, "Refused"];
       if (status === 429) {
-        const headers = { "retry-after": "3" };
-        return { status, headers, json: { code, message, retry_after: 3 } };
+        const headers = { "retry-after": "5" };
+        return { status, headers, json: { code, message, retry_after: 5 } };
       }
       const errors = { _errors: [{ code: "FAKE", message: detail }] };
       return {
