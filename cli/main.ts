@@ -18,7 +18,7 @@ async function runHook(args: string[]): Promise<void> {
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     process.on(signal, () => refuse(`The hook was stopped by ${signal}.`));
   }
-  const { answerEvent } = await import("./hook-event.ts");
+  const { answerEvent } = await import("./commands/hook/event.ts");
   await answerEvent(args);
   process.exit(0);
 }

@@ -5,13 +5,13 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pino } from "pino";
-import { openDesk } from "../dist/cli/open-desk.js";
-import { openChats } from "../dist/cli/start/chat.js";
+import { openChats } from "../dist/cli/service/chat.js";
+import { openContext } from "../dist/cli/service/open.js";
 import { readSettings } from "../dist/src/config/settings.js";
 import { FORMAT } from "../dist/src/ledger/events.js";
 import { pairsOf } from "../dist/src/ledger/ledger.js";
 import { openBacklog } from "../dist/worker/backlog.js";
-import { startDelivery } from "../dist/worker/cards/delivery.js";
+import { startDelivery } from "../dist/worker/delivery/delivery.js";
 import { Follower } from "../dist/worker/follower.js";
 import { Queues } from "../dist/worker/queues.js";
 import { startSlack } from "../test/fakes/index.mjs";
@@ -78,7 +78,7 @@ try {
     DESK_CONFIG: `${folder}/desk.yaml`,
     REDIS_URL: server.url,
   });
-  const opened = await openDesk(settings, pino({ level: "warn" }));
+  const opened = await openContext(settings, pino({ level: "warn" }));
   await playStory(opened.desk);
   await postCards(opened, settings);
   const { redis } = opened.desk.ledger;

@@ -1,6 +1,6 @@
 // Makes docs/images/ from the built product's real output: `npm run build && node scripts/pictures.mjs`.
 import { mkdirSync, readFileSync } from "node:fs";
-import { CALLS, FINDINGS } from "../dist/cli/demo/samples.js";
+import { CALLS, FINDINGS } from "../dist/cli/commands/demo/samples.js";
 import { startSlack } from "../test/fakes/index.mjs";
 import { startService } from "../test/support/service.mjs";
 import { launchChromium } from "./chromium.mjs";

@@ -1,7 +1,7 @@
 import { checkWritable, connectPatiently } from "../src/ledger/connection.ts";
 import { pairsOf } from "../src/ledger/ledger.ts";
 import { STREAM_KEY } from "../src/ledger/table.ts";
-import type { Desk } from "../src/operations/desk.ts";
+import type { Context } from "../src/operations/context.ts";
 import type { PlatformName } from "../src/team/team.ts";
 import { GROUP } from "./follower.ts";
 import {
@@ -31,7 +31,9 @@ async function jobsIn(queues: Queues, queue: string) {
   );
 }
 
-async function unhandledEvents({ ledger: { redis } }: Desk): Promise<number> {
+async function unhandledEvents({
+  ledger: { redis },
+}: Context): Promise<number> {
   const length = await redis.xlen(STREAM_KEY);
   if (length === 0) return 0;
   const groups = (await redis.xinfo("GROUPS", STREAM_KEY)) as string[][];
@@ -44,12 +46,12 @@ async function unhandledEvents({ ledger: { redis } }: Desk): Promise<number> {
 
 /** Reads how much work waits, from any process. It does none of it. */
 export function openBacklog(
-  desk: Desk,
+  context: Context,
   { address, queueAddress }: { address: string; queueAddress?: string },
   platforms: PlatformName[],
 ) {
-  const own = new Queues(address, desk.log);
-  const outside = queueAddress ? new Queues(queueAddress, desk.log) : own;
+  const own = new Queues(address, context.log);
+  const outside = queueAddress ? new Queues(queueAddress, context.log) : own;
   const intake = connectPatiently(queueAddress ?? address);
   const names = [
     TIMERS_QUEUE,
@@ -58,7 +60,7 @@ export function openBacklog(
     ...platforms.map(cardsQueue),
   ];
   return {
-    events: () => unhandledEvents(desk),
+    events: () => unhandledEvents(context),
     ownJobs: async () =>
       (await Promise.all(names.map((name) => jobsIn(own, name)))).flat(),
     intakeJobs: () => jobsIn(outside, INTAKE_QUEUE),

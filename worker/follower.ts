@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
-import type { Hold } from "../src/calls/hold.ts";
+import type { Hold } from "../src/holds/hold.ts";
 import { connectPatiently } from "../src/ledger/connection.ts";
 import {
   type Entry,
@@ -12,9 +12,12 @@ import {
 } from "../src/ledger/events.ts";
 import { STREAM_KEY } from "../src/ledger/table.ts";
 import { holds } from "../src/ledger/views.ts";
-import type { Desk } from "../src/operations/desk.ts";
-import { raiseFault } from "../src/operations/faults.ts";
-import { clearSetback, raiseSetback } from "../src/operations/setbacks.ts";
+import type { Context } from "../src/operations/context.ts";
+import { raiseFault } from "../src/operations/findings/faults.ts";
+import {
+  clearSetback,
+  raiseSetback,
+} from "../src/operations/findings/setbacks.ts";
 import { messageOf } from "../src/refusal.ts";
 import { SECOND } from "../src/time/duration.ts";
 
@@ -38,15 +41,15 @@ const STUCK = "follower:stuck";
 
 /** Reads the ledger in a consumer group, and acknowledges entries only once their jobs are queued. */
 export class Follower {
-  readonly #desk: Desk;
+  readonly #context: Context;
   readonly #effects: Effect[];
   readonly #redis: Redis;
   readonly #name = randomUUID();
   #reclaimAt = 0;
   #isClosed = false;
 
-  constructor(desk: Desk, address: string, effects: Effect[]) {
-    this.#desk = desk;
+  constructor(context: Context, address: string, effects: Effect[]) {
+    this.#context = context;
     this.#effects = effects;
     this.#redis = connectPatiently(address);
     void this.#follow();
@@ -63,7 +66,8 @@ export class Follower {
         const reclaimed = await this.#reclaim();
         const entries = reclaimed ?? (await this.#readNew());
         const isDone = await this.#handle(entries);
-        if (isDone && reclaimed?.length) await clearSetback(this.#desk, STUCK);
+        if (isDone && reclaimed?.length)
+          await clearSetback(this.#context, STUCK);
         if (entries.length < BATCH) await sleep(REST_BETWEEN_BATCHES);
       } catch (err) {
         if (this.#isClosed) return;
@@ -74,7 +78,7 @@ export class Follower {
             .catch(() => {});
           continue;
         }
-        this.#desk.log.warn({ err }, "cannot follow the ledger");
+        this.#context.log.warn({ err }, "cannot follow the ledger");
         await sleep(SECOND);
       }
     }
@@ -120,7 +124,7 @@ export class Follower {
       return true;
     } catch {
       // If Redis is away, no entry is at fault.
-      await this.#desk.ledger.redis.ping();
+      await this.#context.ledger.redis.ping();
     }
     let isDone = true;
     for (const one of raw) {
@@ -135,7 +139,7 @@ export class Follower {
           detail:
             "Its cards, timers, replies and webhooks wait, and it is tried again every few seconds. Run `desk doctor`, and see the worker's log.",
         };
-        await raiseSetback(this.#desk, fault, error);
+        await raiseSetback(this.#context, fault, error);
       }
     }
     return isDone;
@@ -149,7 +153,7 @@ export class Follower {
       // A newer worker can read that one. No second try mends a damaged one.
       if (isFromLaterRelease(raw)) throw error;
       const [id] = raw;
-      await raiseFault(this.#desk, {
+      await raiseFault(this.#context, {
         key: `damaged:${id}`,
         title: `Ledger entry ${id} cannot be read`,
         detail: `It was passed over, so a card, reply or webhook may be missing. ${messageOf(error)}`,
@@ -163,7 +167,7 @@ export class Follower {
   async #queueJobs(entries: Entry[]): Promise<void> {
     const events = entries.map(({ event }) => event).filter(isHoldEvent);
     const ids = [...new Set(events.map((event) => event.hold))];
-    const found = await this.#desk.ledger.getMany(holds, ids);
+    const found = await this.#context.ledger.getMany(holds, ids);
     const batch = {
       entries,
       holds: new Map(found.map((hold) => [hold.id, hold])),
@@ -172,7 +176,7 @@ export class Follower {
     await this.#redis.xack(STREAM_KEY, GROUP, ...entries.map(({ id }) => id));
     for (const { type, hold } of events) {
       const { agent, connector, action } = batch.holds.get(hold) ?? {};
-      this.#desk.log.info(
+      this.#context.log.info(
         { hold, agent, tool: `${connector}.${action}` },
         type,
       );

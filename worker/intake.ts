@@ -6,15 +6,18 @@ import {
   UnrecoverableError,
   Worker,
 } from "bullmq";
-import { shorten } from "../src/calls/decisive.ts";
 import { callJob, withoutRuntimeFields } from "../src/calls/request.ts";
-import { MAX_CALL_BYTES, parseStrictJson } from "../src/calls/strict-json.ts";
-import { readFields } from "../src/fields.ts";
-import type { Desk } from "../src/operations/desk.ts";
-import { clearFault, raiseFault } from "../src/operations/faults.ts";
-import { clearSetback, raiseSetback } from "../src/operations/setbacks.ts";
-import { takeJob } from "../src/operations/take-job.ts";
+import { readFields } from "../src/input/fields.ts";
+import { MAX_CALL_BYTES, parseStrictJson } from "../src/input/strict-json.ts";
+import type { Context } from "../src/operations/context.ts";
+import { clearFault, raiseFault } from "../src/operations/findings/faults.ts";
+import {
+  clearSetback,
+  raiseSetback,
+} from "../src/operations/findings/setbacks.ts";
+import { takeJob } from "../src/operations/holds/take-job.ts";
 import { Refusal } from "../src/refusal.ts";
+import { shorten } from "../src/text/shorten.ts";
 import { SECOND } from "../src/time/duration.ts";
 import { INTAKE_QUEUE } from "./queue-names.ts";
 import type { Queues } from "./queues.ts";
@@ -56,27 +59,27 @@ function nameOf(job: Job<string>): string {
   return shorten(`${job.id}`, 200);
 }
 
-async function take(desk: Desk, job: Job<string>): Promise<void> {
+async function take(context: Context, job: Job<string>): Promise<void> {
   const name = nameOf(job);
   const key = `job:${name}`;
   const stuck = `stuck-job:${name}`;
   try {
     const call = readJob(job);
-    const { isNew } = await takeJob(desk, call);
-    if (isNew) await clearFault(desk, key);
-    await clearSetback(desk, stuck);
+    const { isNew } = await takeJob(context, call);
+    if (isNew) await clearFault(context, key);
+    await clearSetback(context, stuck);
   } catch (error) {
     if (!(error instanceof Refusal) || error.code === "unavailable") {
       const title = `The job ${name} cannot be taken`;
       const detail =
         "It stays on the queue. Run `desk doctor`, and see the worker's log.";
-      await raiseSetback(desk, { key: stuck, title, detail }, error);
+      await raiseSetback(context, { key: stuck, title, detail }, error);
       throw error;
     }
-    await clearSetback(desk, stuck);
+    await clearSetback(context, stuck);
     if (error.code === "too_many") {
       const title = `The job ${name} is waiting for room`;
-      await raiseFault(desk, {
+      await raiseFault(context, {
         key,
         title,
         detail: error.message,
@@ -84,7 +87,7 @@ async function take(desk: Desk, job: Job<string>): Promise<void> {
       });
       throw error;
     }
-    await raiseFault(desk, {
+    await raiseFault(context, {
       key,
       title: `A malformed job was refused: ${error.message}`,
       detail: `The job ${name} on ${INTAKE_QUEUE} was not held and will get no decision. ${error.message}`,
@@ -93,17 +96,17 @@ async function take(desk: Desk, job: Job<string>): Promise<void> {
   }
 }
 
-export function startIntake(desk: Desk, outside: Queues): void {
+export function startIntake(context: Context, outside: Queues): void {
   const process = async (job: Job<string>, token?: string) => {
     // It holds unmasked arguments, so it goes whatever its producer asked for.
     job.opts.removeOnComplete = true;
     job.opts.removeOnFail = true;
     try {
-      await take(desk, job);
+      await take(context, job);
     } catch (err) {
       if (err instanceof UnrecoverableError) throw err;
       // The producer's `attempts` must not decide whether a good job is lost.
-      desk.log.warn({ err }, "a job has to wait");
+      context.log.warn({ err }, "a job has to wait");
       await job.moveToDelayed(Date.now() + TRY_AGAIN_AFTER, token);
       throw new DelayedError();
     }

@@ -1,10 +1,10 @@
 // The end of a queued hold goes to its agent's queue. It passes through a queue of ours first,
 // so that an outside Redis that is down delays no card.
-import { answerOfHold } from "../src/calls/answer.ts";
-import type { Hold } from "../src/calls/hold.ts";
+import { answerOfHold } from "../src/holds/answer.ts";
+import type { Hold } from "../src/holds/hold.ts";
 import { isHoldEvent, type LedgerEvent } from "../src/ledger/events.ts";
-import type { Desk } from "../src/operations/desk.ts";
-import { raiseSetback, watched } from "../src/operations/setbacks.ts";
+import type { Context } from "../src/operations/context.ts";
+import { raiseSetback, watched } from "../src/operations/findings/setbacks.ts";
 import { SECOND } from "../src/time/duration.ts";
 import type { Effect } from "./follower.ts";
 import { decisionsQueue, REPLIES_QUEUE } from "./queue-names.ts";
@@ -42,18 +42,26 @@ interface Reply {
   decision: ReturnType<typeof decisionOf>;
 }
 
-function publish(desk: Desk, outside: Queues, { agent, decision }: Reply) {
+function publish(
+  context: Context,
+  outside: Queues,
+  { agent, decision }: Reply,
+) {
   const name = decisionsQueue(agent);
   const fault = {
     key: `reply:${agent}`,
     title: `Decisions cannot be published to ${agent}`,
     detail: `They are kept, and go to ${name} once they can. Check the queue's Redis: DESK_QUEUE_URL, or else REDIS_URL.`,
   };
-  return watched(desk, fault, async () => {
+  return watched(context, fault, async () => {
     // While that Redis is away the command does not fail: it waits.
     let raising: Promise<void> | undefined;
     const overdue = setTimeout(() => {
-      raising = raiseSetback(desk, fault, "the queue's Redis does not answer");
+      raising = raiseSetback(
+        context,
+        fault,
+        "the queue's Redis does not answer",
+      );
     }, OVERDUE_AFTER).unref();
     try {
       const options = { jobId: decision.hold_id };
@@ -66,11 +74,13 @@ function publish(desk: Desk, outside: Queues, { agent, decision }: Reply) {
 }
 
 export function startReplies(
-  desk: Desk,
+  context: Context,
   queues: Queues,
   outside: Queues,
 ): Effect {
-  queues.work<Reply>(REPLIES_QUEUE, ({ data }) => publish(desk, outside, data));
+  queues.work<Reply>(REPLIES_QUEUE, ({ data }) =>
+    publish(context, outside, data),
+  );
 
   return async ({ entries, holds }) => {
     const jobs = entries.flatMap(({ event }) => {
@@ -78,7 +88,7 @@ export function startReplies(
       const hold = ends ? holds.get(event.hold) : undefined;
       if (!hold?.queue) return [];
       const agent = hold.queue.agent;
-      const data: Reply = { agent, decision: decisionOf(hold, desk.url) };
+      const data: Reply = { agent, decision: decisionOf(hold, context.url) };
       return { name: "reply", data, opts: { ...TRY_AGAIN, jobId: hold.id } };
     });
     if (jobs.length > 0) await queues.queue(REPLIES_QUEUE).addBulk(jobs);

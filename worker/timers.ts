@@ -1,11 +1,11 @@
 // A timer only records what the clock has already decided, so a late or lost one extends nothing.
-import { deadlinesOf, nextDeadline } from "../src/calls/deadlines.ts";
-import type { Hold } from "../src/calls/hold.ts";
+import { deadlinesOf, nextDeadline } from "../src/holds/deadlines.ts";
+import type { Hold } from "../src/holds/hold.ts";
 import { holds as storedHolds } from "../src/ledger/views.ts";
-import type { Desk } from "../src/operations/desk.ts";
-import { reviewHold } from "../src/operations/review-hold.ts";
-import { tick } from "../src/operations/tick.ts";
-import { nextSilence } from "../src/operations/watch-over.ts";
+import type { Context } from "../src/operations/context.ts";
+import { reviewHold } from "../src/operations/holds/review.ts";
+import { tick } from "../src/operations/schedule/tick.ts";
+import { nextSilence } from "../src/operations/schedule/watch-over.ts";
 import type { PlatformName } from "../src/team/team.ts";
 import { MINUTE } from "../src/time/duration.ts";
 import type { Effect } from "./follower.ts";
@@ -13,19 +13,19 @@ import { TIMERS_QUEUE } from "./queue-names.ts";
 import { type Queues, RETRY } from "./queues.ts";
 
 export async function startTimers(
-  desk: Desk,
+  context: Context,
   queues: Queues,
   platforms: PlatformName[],
 ): Promise<Effect> {
   const queue = queues.queue(TIMERS_QUEUE);
-  const delayTo = (time: number) => Math.max(time - desk.now(), 0);
+  const delayTo = (time: number) => Math.max(time - context.now(), 0);
 
   queues.work<{ hold?: string }>(TIMERS_QUEUE, async ({ data }) => {
-    if (data.hold) return reviewHold(desk, data.hold);
-    const began = desk.now();
-    await tick(desk, platforms);
+    if (data.hold) return reviewHold(context, data.hold);
+    const began = context.now();
+    await tick(context, platforms);
     // A source that falls silent before the next minute's tick gets one of its own.
-    const next = await nextSilence(desk, began);
+    const next = await nextSilence(context, began);
     if (next - began >= MINUTE) return;
     await queue.add(
       "tick",
@@ -48,7 +48,7 @@ export async function startTimers(
         deadlinesOf(hold).map((time) => queue.remove(jobIdAt(time))),
       );
       // After an undo, another worker may have set the very timer that was just removed.
-      const latest = await desk.ledger.get(storedHolds, hold.id);
+      const latest = await context.ledger.get(storedHolds, hold.id);
       if (latest && nextDeadline(latest) !== undefined) await setTimer(latest);
       return;
     }

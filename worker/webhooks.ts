@@ -1,13 +1,13 @@
 import { type Job, UnrecoverableError } from "bullmq";
 import { DateTime } from "luxon";
 import { Webhook } from "standardwebhooks";
-import { iso } from "../src/calls/answer.ts";
-import type { Hold } from "../src/calls/hold.ts";
-import type { HoldEvent } from "../src/calls/hold-events.ts";
+import { iso } from "../src/holds/answer.ts";
+import type { HoldEvent } from "../src/holds/events.ts";
+import type { Hold } from "../src/holds/hold.ts";
 import { isHoldEvent } from "../src/ledger/events.ts";
-import type { Desk } from "../src/operations/desk.ts";
-import { clearFault, raiseFault } from "../src/operations/faults.ts";
-import { describeFailure } from "../src/operations/setbacks.ts";
+import type { Context } from "../src/operations/context.ts";
+import { clearFault, raiseFault } from "../src/operations/findings/faults.ts";
+import { describeFailure } from "../src/operations/findings/setbacks.ts";
 import type { AgentSettings } from "../src/team/team.ts";
 import { DAY, MINUTE, SECOND } from "../src/time/duration.ts";
 import type { Effect } from "./follower.ts";
@@ -104,17 +104,20 @@ async function post(
   if (!response.ok) throw new ComeBackLater(failure, waitAskedBy(response));
 }
 
-async function deliver(desk: Desk, { data, attemptsMade }: Job<Delivery>) {
+async function deliver(
+  context: Context,
+  { data, attemptsMade }: Job<Delivery>,
+) {
   const { agent } = data;
   const key = `webhook:${agent}`;
-  const webhook = desk.config.team.agents.get(agent)?.webhook;
+  const webhook = context.config.team.agents.get(agent)?.webhook;
   try {
     if (webhook) await post(webhook, data);
   } catch (error) {
     const isFinal = error instanceof UnrecoverableError;
     const isLong = error instanceof ComeBackLater && error.wait > MINUTE;
     if (isFinal || isLong || attemptsMade + 1 >= FAILURES_BEFORE_FAULT) {
-      await raiseFault(desk, {
+      await raiseFault(context, {
         key,
         title: `The webhook of ${agent} keeps failing`,
         detail: `The last try failed: ${describeFailure(error)}. Check the receiver, its url in the team file, and that ${webhook?.secretEnv} holds a whsec_ secret.`,
@@ -122,11 +125,11 @@ async function deliver(desk: Desk, { data, attemptsMade }: Job<Delivery>) {
     }
     throw error;
   }
-  await clearFault(desk, key);
+  await clearFault(context, key);
 }
 
-export function startWebhooks(desk: Desk, queues: Queues): Effect {
-  queues.work<Delivery>(WEBHOOKS_QUEUE, (job) => deliver(desk, job), {
+export function startWebhooks(context: Context, queues: Queues): Effect {
+  queues.work<Delivery>(WEBHOOKS_QUEUE, (job) => deliver(context, job), {
     concurrency: 32,
   });
 
@@ -134,7 +137,8 @@ export function startWebhooks(desk: Desk, queues: Queues): Effect {
     const jobs = entries.flatMap(({ id: position, event }) => {
       if (!isHoldEvent(event)) return [];
       const hold = holds.get(event.hold);
-      if (!hold || !desk.config.team.agents.get(hold.agent)?.webhook) return [];
+      if (!hold || !context.config.team.agents.get(hold.agent)?.webhook)
+        return [];
       const body = bodyOf(event, hold);
       if (!body) return [];
       const data: Delivery = { id: `msg_${position}`, agent: hold.agent, body };

@@ -1,6 +1,6 @@
 import type { Platform } from "../src/cards/platform.ts";
-import type { Desk } from "../src/operations/desk.ts";
-import { startDelivery } from "./cards/delivery.ts";
+import type { Context } from "../src/operations/context.ts";
+import { startDelivery } from "./delivery/delivery.ts";
 import { Follower } from "./follower.ts";
 import { startIntake } from "./intake.ts";
 import { Queues } from "./queues.ts";
@@ -17,17 +17,17 @@ export interface WorkerSetup {
 }
 
 /** Starts all background work, and returns how to stop it. */
-export async function startWorker(desk: Desk, setup: WorkerSetup) {
+export async function startWorker(context: Context, setup: WorkerSetup) {
   const { address, queueAddress, platforms } = setup;
   const names = platforms.map(({ name }) => name);
-  const queues = new Queues(address, desk.log);
-  const outside = queueAddress ? new Queues(queueAddress, desk.log) : queues;
-  startIntake(desk, outside);
-  const follower = new Follower(desk, address, [
-    await startTimers(desk, queues, names),
-    await startDelivery(desk, queues, platforms),
-    startReplies(desk, queues, outside),
-    startWebhooks(desk, queues),
+  const queues = new Queues(address, context.log);
+  const outside = queueAddress ? new Queues(queueAddress, context.log) : queues;
+  startIntake(context, outside);
+  const follower = new Follower(context, address, [
+    await startTimers(context, queues, names),
+    await startDelivery(context, queues, platforms),
+    startReplies(context, queues, outside),
+    startWebhooks(context, queues),
   ]);
   return async () => {
     follower.close();

@@ -4,13 +4,13 @@ export {
   Refusal as DeskError,
   type RefusalCode as DeskErrorCode,
 } from "../../src/refusal.ts";
-export type { Answer, Status } from "./answer.ts";
-export type { CallRequest } from "./ask.ts";
+export type { Answer, Status } from "./client/answer.ts";
+export type { CallRequest } from "./client/ask.ts";
 export {
   CallRefused,
   DeskClient,
   type GuardOptions,
   type WaitOptions,
-} from "./client.ts";
-export type { Finding, FindingStatus } from "./findings.ts";
-export type { Outcome } from "./holds.ts";
+} from "./client/client.ts";
+export type { Finding, FindingStatus } from "./client/findings.ts";
+export type { Outcome } from "./client/holds.ts";

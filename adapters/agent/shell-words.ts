@@ -1,4 +1,4 @@
-import { shellQuoted } from "../../src/shell-quote.ts";
+import { shellQuoted } from "../../src/text/shell-quote.ts";
 
 const BARE = /^[\w@%+=:,./-]+$/;
 

@@ -5,6 +5,7 @@ import {
   deskTitle,
   ROWS_ON_A_PAGE,
 } from "../../src/cards/desk-list.ts";
+import { detailedCard, inView } from "../../src/cards/details.ts";
 import { fitCard } from "../../src/cards/fit.ts";
 import { formOf } from "../../src/cards/form.ts";
 import type { Line, Message } from "../../src/cards/message.ts";
@@ -19,15 +20,14 @@ import {
   resumedNews,
   signInNews,
 } from "../../src/cards/replies.ts";
-import { detailedCard, inView } from "../../src/cards/whole.ts";
 import { isHoldId } from "../../src/desk/item.ts";
-import { type Acted, actOnItem } from "../../src/operations/act.ts";
-import type { Desk } from "../../src/operations/desk.ts";
-import { asPerson } from "../../src/operations/identify.ts";
-import { pause, resume } from "../../src/operations/pause.ts";
-import { readDesk } from "../../src/operations/read-desk.ts";
-import { readHold } from "../../src/operations/read-hold.ts";
-import { signInLink } from "../../src/operations/sign-in.ts";
+import { asPerson } from "../../src/operations/access/identify.ts";
+import { signInLink } from "../../src/operations/access/sign-in.ts";
+import type { Context } from "../../src/operations/context.ts";
+import { type Acted, actOnItem } from "../../src/operations/desk/act.ts";
+import { readDesk } from "../../src/operations/desk/read.ts";
+import { readHold } from "../../src/operations/holds/read.ts";
+import { pause, resume } from "../../src/operations/oversight/pause.ts";
 import { Refusal } from "../../src/refusal.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { readCommand, USAGE } from "./command.ts";
@@ -38,14 +38,17 @@ type View = NonNullable<Button["view"]>;
 const FIRST_PAGE: View = { name: "desk", page: 0 };
 
 /** Turns what a person does in chat into an operation and a private reply, the same way on every platform. */
-export function conversationWith(desk: Desk, fullness: Fullness): Conversation {
+export function conversationWith(
+  context: Context,
+  fullness: Fullness,
+): Conversation {
   async function list(
     actor: ChatActor,
     view: View,
     news?: Line,
   ): Promise<Message> {
     const all = view.name === "all";
-    const page = await readDesk(desk, actor, {
+    const page = await readDesk(context, actor, {
       all,
       limit: ROWS_ON_A_PAGE,
       offset: view.page * ROWS_ON_A_PAGE,
@@ -59,7 +62,7 @@ export function conversationWith(desk: Desk, fullness: Fullness): Conversation {
   }
 
   async function privateCard(actor: ChatActor, id: string): Promise<Message> {
-    const card = cardOf(await readHold(desk, actor, id), desk.now());
+    const card = cardOf(await readHold(context, actor, id), context.now());
     return fitCard(inView(card, "card"), fullness);
   }
 
@@ -74,9 +77,9 @@ export function conversationWith(desk: Desk, fullness: Fullness): Conversation {
       message,
       replaces: true,
     });
-    const whole = async (): Promise<Reply> => ({
-      kind: "whole",
-      card: detailedCard(await readHold(desk, actor, item), desk.now()),
+    const details = async (): Promise<Reply> => ({
+      kind: "details",
+      card: detailedCard(await readHold(context, actor, item), context.now()),
       from: button,
     });
     switch (action) {
@@ -84,18 +87,18 @@ export function conversationWith(desk: Desk, fullness: Fullness): Conversation {
         return { kind: "message", message: await privateCard(actor, item) };
       case "details":
       case "review":
-        return whole();
+        return details();
       case "previous":
       case "next":
-        return view?.name === "whole"
-          ? whole()
+        return view?.name === "details"
+          ? details()
           : inPlace(await list(actor, view ?? FIRST_PAGE));
       case "resume":
         return inPlace(
           await list(
             actor,
             view ?? FIRST_PAGE,
-            resumedNews(await resume(desk, actor, { id: item })),
+            resumedNews(await resume(context, actor, { id: item })),
           ),
         );
     }
@@ -104,7 +107,7 @@ export function conversationWith(desk: Desk, fullness: Fullness): Conversation {
       inPlace(await list(actor, view ?? FIRST_PAGE, news));
     let acted: Acted;
     try {
-      acted = await actOnItem(desk, actor, item, {
+      acted = await actOnItem(context, actor, item, {
         action,
         // A finding's button from an earlier release has no round.
         round: isHoldId(item) ? round : (round ?? 1),
@@ -139,20 +142,20 @@ export function conversationWith(desk: Desk, fullness: Fullness): Conversation {
       case "all":
         return list(actor, { name, page: 0 });
       case "login":
-        return note(signInNews(await signInLink(desk, actor)));
+        return note(signInNews(await signInLink(context, actor)));
       case "pause":
-        return note(pausedNews(await pause(desk, actor, options)));
+        return note(pausedNews(await pause(context, actor, options)));
       case "resume":
-        return note(resumedNews(await resume(desk, actor, options)));
+        return note(resumedNews(await resume(context, actor, options)));
       case "help":
-        await asPerson(desk, actor);
+        await asPerson(context, actor);
         return helpMessage(USAGE);
     }
   }
 
   function explain(error: unknown): Message {
     if (error instanceof Refusal) return note(refusalNews(error.message));
-    desk.log.error({ err: error }, "A press or command in chat failed");
+    context.log.error({ err: error }, "A press or command in chat failed");
     return note(
       refusalNews(
         "Something went wrong, and the service's log has the cause. Check /desk before you try again.",

@@ -9,7 +9,7 @@ import { MINUTE, SECOND } from "../../src/time/duration.ts";
 export type Reply =
   | { kind: "message"; message: Message; replaces?: boolean }
   /** A card that may be far too long for a message: a platform shows it in pages, or as a file. */
-  | { kind: "whole"; card: Card; from: Button };
+  | { kind: "details"; card: Card; from: Button };
 
 /** What a listener tells of people's doings. Neither method rejects. */
 export interface Conversation {

@@ -19,7 +19,7 @@ import type {
   Span,
   Tone,
 } from "../../src/cards/message.ts";
-import { escapeOf } from "../../src/cards/visible.ts";
+import { escapeOf } from "../../src/text/visible.ts";
 
 const MOST_CHARACTERS = 4000;
 /** Discord has answered 500 to a little over 10,000 bytes of text. */

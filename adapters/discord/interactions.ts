@@ -85,19 +85,19 @@ function bodyOf(message: Message) {
 
 /** The whole card in a file above its buttons. */
 function fileBody(card: Card) {
-  const whole = messageOfCard(card);
+  const message = messageOfCard(card);
   const words = line(
     "The whole call cannot go in a message, so it is in this file. Read it to the end.",
   );
   const body = bodyOf({
-    ...whole,
+    ...message,
     blocks: [words, ...buttonRow(card.buttons)],
   });
   body.components[0]?.components.splice(1, 0, {
     type: ComponentType.File,
     file: { url: `attachment://${FILE_NAME}` },
   });
-  const attachment = Buffer.from(`${plainText(whole.blocks, Date.now())}\n`);
+  const attachment = Buffer.from(`${plainText(message.blocks, Date.now())}\n`);
   return { ...body, files: [{ name: FILE_NAME, attachment }] };
 }
 
@@ -108,10 +108,10 @@ async function tell(interaction: Press, body: ReturnType<typeof bodyOf>) {
   });
 }
 
-async function showWhole(interaction: Press, card: Card): Promise<void> {
-  const whole = messageOfCard(card);
-  if (fullness(whole) > 1) return tell(interaction, fileBody(card));
-  await tell(interaction, bodyOf(whole)).catch((error) => {
+async function showDetails(interaction: Press, card: Card): Promise<void> {
+  const message = messageOfCard(card);
+  if (fullness(message) > 1) return tell(interaction, fileBody(card));
+  await tell(interaction, bodyOf(message)).catch((error) => {
     // A call with a link that Discord blocks is one that most needs reading.
     if (deliveryError(error).trouble !== "content") throw error;
     return tell(interaction, fileBody(card));
@@ -119,7 +119,7 @@ async function showWhole(interaction: Press, card: Card): Promise<void> {
 }
 
 async function show(interaction: Press, reply: Reply): Promise<void> {
-  if (reply.kind === "whole") return showWhole(interaction, reply.card);
+  if (reply.kind === "details") return showDetails(interaction, reply.card);
   if (!reply.replaces) return tell(interaction, bodyOf(reply.message));
   await interaction.editReply({
     ...bodyOf(reply.message),

@@ -9,8 +9,8 @@ import {
   SnowflakeUtil,
 } from "discord.js";
 import type { Platform } from "../../src/cards/platform.ts";
-import { sha256 } from "../../src/hash.ts";
 import { Refusal } from "../../src/refusal.ts";
+import { sha256 } from "../../src/text/hash.ts";
 import {
   containerOf,
   fitsPlain,

@@ -1,10 +1,10 @@
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import { z } from "zod";
-import { parseStrictJson } from "../../src/calls/strict-json.ts";
-import { readFields } from "../../src/fields.ts";
-import type { Desk } from "../../src/operations/desk.ts";
-import { identify } from "../../src/operations/identify.ts";
+import { readFields } from "../../src/input/fields.ts";
+import { parseStrictJson } from "../../src/input/strict-json.ts";
+import { identify } from "../../src/operations/access/identify.ts";
+import type { Context } from "../../src/operations/context.ts";
 import { Refusal } from "../../src/refusal.ts";
 import type { TokenActor } from "../../src/team/actor.ts";
 import { hashOfSecret } from "../../src/team/tokens.ts";
@@ -44,7 +44,7 @@ function parseBody(body: Buffer) {
 }
 
 /** Sets up a scope for the token routes: authentication first, then strict JSON and the schemas. */
-export function apiScope(app: FastifyInstance, desk: Desk) {
+export function apiScope(app: FastifyInstance, context: Context) {
   app.decorateRequest("actor");
   const seenValid = new Set<string>();
   // Nobody without a token gets a body read, or learns what is wrong with one.
@@ -55,7 +55,7 @@ export function apiScope(app: FastifyInstance, desk: Desk) {
     const isCall =
       request.method === "POST" && request.routeOptions.url === CALLS;
     if (isCall && seenValid.has(actor.token)) return;
-    await identify(desk, actor);
+    await identify(context, actor);
     seenValid.add(actor.token);
   });
   // Any content type: `curl -d` calls JSON a form, and no browser can add the token by itself.
@@ -67,10 +67,10 @@ export function apiScope(app: FastifyInstance, desk: Desk) {
   );
   app.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => {
     const compiled = z.compile(schema);
-    const whole = httpPart === "body" ? "The body" : "The address";
+    const topName = httpPart === "body" ? "The body" : "The address";
     return (data) => {
       try {
-        return { value: readFields(compiled, data ?? {}, whole) };
+        return { value: readFields(compiled, data ?? {}, topName) };
       } catch (error) {
         return { error: error as Error };
       }

@@ -1,5 +1,5 @@
 import { type FastifyInstance, fastify } from "fastify";
-import type { Desk } from "../../src/operations/desk.ts";
+import type { Context } from "../../src/operations/context.ts";
 import type { PlatformName } from "../../src/team/team.ts";
 import type { Metrics } from "../metrics/index.ts";
 import { problemHandler } from "./problems.ts";
@@ -8,13 +8,13 @@ import { metricsRoute } from "./routes/metrics.ts";
 
 /** Metrics and health alone, for a process of any role. */
 export function buildMetricsServer(
-  desk: Desk,
+  context: Context,
   platforms: PlatformName[],
   metrics: Metrics,
 ): FastifyInstance {
   const app = fastify({ forceCloseConnections: true });
-  app.setErrorHandler(problemHandler(desk));
-  healthRoutes(app, desk, platforms);
+  app.setErrorHandler(problemHandler(context));
+  healthRoutes(app, context, platforms);
   metricsRoute(app, metrics);
   return app;
 }

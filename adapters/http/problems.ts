@@ -2,7 +2,7 @@ import { STATUS_CODES } from "node:http";
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { maskText } from "../../src/calls/masking.ts";
-import type { Desk } from "../../src/operations/desk.ts";
+import type { Context } from "../../src/operations/context.ts";
 import { Refusal, type RefusalCode } from "../../src/refusal.ts";
 
 export const problem = z
@@ -39,7 +39,7 @@ export function sendProblem(
     .send(JSON.stringify(body));
 }
 
-export function problemHandler(desk: Desk) {
+export function problemHandler(context: Context) {
   return (
     error: FastifyError,
     request: FastifyRequest,
@@ -63,7 +63,7 @@ export function problemHandler(desk: Desk) {
     if (error.statusCode && error.statusCode < 500) {
       return sendProblem(reply, error.statusCode, error.message);
     }
-    desk.log.error(
+    context.log.error(
       { err: error, route: request.routeOptions.url },
       "a request failed",
     );

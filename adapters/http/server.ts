@@ -1,9 +1,9 @@
 import swagger from "@fastify/swagger";
 import { type FastifyInstance, fastify } from "fastify";
 import { jsonSchemaTransform } from "fastify-type-provider-zod";
-import { MAX_CALL_BYTES } from "../../src/calls/strict-json.ts";
+import { MAX_CALL_BYTES } from "../../src/input/strict-json.ts";
 import type { Tail } from "../../src/ledger/tail.ts";
-import type { Desk } from "../../src/operations/desk.ts";
+import type { Context } from "../../src/operations/context.ts";
 import type { PlatformName } from "../../src/team/team.ts";
 import { MINUTE } from "../../src/time/duration.ts";
 import { webPages } from "../web/index.ts";
@@ -18,7 +18,7 @@ import { sourceRoutes } from "./routes/sources.ts";
 
 /** The API, not yet listening. `platforms` are those that /readyz waits for. */
 export async function buildServer(
-  desk: Desk,
+  context: Context,
   tail: Tail,
   platforms: PlatformName[],
 ): Promise<FastifyInstance> {
@@ -26,9 +26,9 @@ export async function buildServer(
     bodyLimit: MAX_CALL_BYTES,
     requestTimeout: 2 * MINUTE,
     routerOptions: { maxParamLength: 2000 },
-    frameworkErrors: problemHandler(desk),
+    frameworkErrors: problemHandler(context),
   });
-  app.setErrorHandler(problemHandler(desk));
+  app.setErrorHandler(problemHandler(context));
   app.setNotFoundHandler((_request, reply) =>
     sendProblem(
       reply,
@@ -53,15 +53,15 @@ export async function buildServer(
   app.get("/openapi.json", { schema: { hide: true } }, async () =>
     app.swagger(),
   );
-  healthRoutes(app, desk, platforms);
+  healthRoutes(app, context, platforms);
   await app.register(async (scope) => {
-    const api = apiScope(scope, desk);
-    callRoutes(api, desk, tail);
-    deskRoutes(api, desk);
-    sourceRoutes(api, desk);
-    peopleRoutes(api, desk);
-    recordRoutes(api, desk);
+    const api = apiScope(scope, context);
+    callRoutes(api, context, tail);
+    deskRoutes(api, context);
+    sourceRoutes(api, context);
+    peopleRoutes(api, context);
+    recordRoutes(api, context);
   });
-  await app.register((scope) => webPages(scope, desk));
+  await app.register((scope) => webPages(scope, context));
   return app;
 }

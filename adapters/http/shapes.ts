@@ -1,12 +1,12 @@
 // The API's JSON for holds, items and pauses.
 import { z } from "zod";
-import { answer, answerOfHold, iso } from "../../src/calls/answer.ts";
 import { RISKS } from "../../src/calls/call.ts";
-import type { Hold } from "../../src/calls/hold.ts";
-import { describePause, type Pause } from "../../src/calls/pauses.ts";
-import { type Finding, statusOf } from "../../src/desk/finding.ts";
+import { SEVERITIES } from "../../src/calls/severity.ts";
 import type { Item } from "../../src/desk/item.ts";
-import { SEVERITIES } from "../../src/desk/severity.ts";
+import { type Finding, statusOf } from "../../src/findings/finding.ts";
+import { answer, answerOfHold, iso } from "../../src/holds/answer.ts";
+import type { Hold } from "../../src/holds/hold.ts";
+import { describePause, type Pause } from "../../src/holds/pauses.ts";
 
 const text = z.string().optional();
 const isoIfAny = (time?: number) =>
@@ -72,7 +72,7 @@ export const itemShape = z.object({
 export type ItemJson = z.output<typeof itemShape>;
 
 export function itemJson(item: Item): ItemJson {
-  const { id, type, title, severity, score, why } = item;
+  const { id, type, title, severity, score } = item;
   const factors = { ...item.factors } as Record<string, number>;
   const row = {
     id,
@@ -81,7 +81,7 @@ export function itemJson(item: Item): ItemJson {
     severity,
     score,
     factors,
-    why,
+    why: `${severity} · ${item.why}`,
     first_seen: iso(item.firstSeen),
   };
   if (item.type === "call") {

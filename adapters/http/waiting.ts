@@ -1,12 +1,12 @@
 import type { FastifyReply } from "fastify";
-import type { Answer } from "../../src/calls/answer.ts";
+import type { Answer } from "../../src/holds/answer.ts";
 import type { Tail } from "../../src/ledger/tail.ts";
 import { holds } from "../../src/ledger/views.ts";
-import type { Desk } from "../../src/operations/desk.ts";
+import type { Context } from "../../src/operations/context.ts";
 import { SECOND } from "../../src/time/duration.ts";
 
 interface Wait<T> {
-  desk: Desk;
+  context: Context;
   tail: Tail;
   reply: FastifyReply;
   seconds: number;
@@ -16,7 +16,7 @@ interface Wait<T> {
 
 /** Resolves when the hold changes, the time is up or the caller hangs up. */
 async function nextChange(
-  { desk, tail, reply }: Wait<unknown>,
+  { context, tail, reply }: Wait<unknown>,
   id: string,
   ms: number,
 ) {
@@ -29,7 +29,7 @@ async function nextChange(
   reply.raw.once("close", wake);
   try {
     // It may have changed before we began to watch.
-    const hold = await desk.ledger.get(holds, id);
+    const hold = await context.ledger.get(holds, id);
     if (hold?.state.status === "pending") await woken;
   } finally {
     unwatch();
@@ -40,7 +40,7 @@ async function nextChange(
 
 /** Long polling: keeps a request open while its hold is pending. */
 export async function whilePending<T extends Answer>(first: T, wait: Wait<T>) {
-  const { desk, tail, reply } = wait;
+  const { context, tail, reply } = wait;
   const end = performance.now() + wait.seconds * SECOND;
   const hasLeft = () => reply.raw.destroyed || tail.isClosed;
   let answer = first;
@@ -50,7 +50,7 @@ export async function whilePending<T extends Answer>(first: T, wait: Wait<T>) {
     !hasLeft()
   ) {
     const { execution_id: id = "", expires_at: expiry = "" } = answer;
-    const untilExpiry = Date.parse(expiry) - desk.now();
+    const untilExpiry = Date.parse(expiry) - context.now();
     await nextChange(
       wait,
       id,

@@ -2,7 +2,7 @@
 import { Counter, Histogram, type Registry } from "prom-client";
 import type { LedgerEvent } from "../../src/ledger/events.ts";
 import { holds } from "../../src/ledger/views.ts";
-import type { Desk } from "../../src/operations/desk.ts";
+import type { Context } from "../../src/operations/context.ts";
 import { SECOND } from "../../src/time/duration.ts";
 
 const DECISIONS: Partial<Record<LedgerEvent["type"], string>> = {
@@ -15,7 +15,7 @@ const DECISIONS: Partial<Record<LedgerEvent["type"], string>> = {
 
 const SECONDS = [5, 15, 60, 300, 900, 3600, 4 * 3600, 24 * 3600];
 
-export function countActivity(desk: Desk, registry: Registry): void {
+export function countActivity(context: Context, registry: Registry): void {
   const registers = [registry];
   const stored = { ask: 0, block: 0 };
   new Counter({
@@ -25,7 +25,7 @@ export function countActivity(desk: Desk, registry: Registry): void {
     registers,
     // From plain numbers, so that an allowed call does not pay for a look-up by label.
     collect() {
-      const logged = desk.callLog.counts;
+      const logged = context.callLog.counts;
       this.reset();
       this.inc({ verdict: "allow" }, logged.allow);
       this.inc({ verdict: "ask" }, stored.ask);
@@ -49,11 +49,11 @@ export function countActivity(desk: Desk, registry: Registry): void {
   });
 
   const time = async (id: string, decidedAt: number) => {
-    const hold = await desk.ledger.get(holds, id).catch(() => undefined);
+    const hold = await context.ledger.get(holds, id).catch(() => undefined);
     if (!hold) return;
     timeToDecide.observe(Math.max(decidedAt - hold.openedAt, 0) / SECOND);
   };
-  desk.ledger.onStored = (event) => {
+  context.ledger.onStored = (event) => {
     if (event.type === "hold.opened") stored.ask++;
     if (event.type === "job.blocked") stored.block++;
     const decision = DECISIONS[event.type];

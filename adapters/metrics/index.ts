@@ -1,5 +1,5 @@
 import { collectDefaultMetrics, Registry } from "prom-client";
-import type { Desk } from "../../src/operations/desk.ts";
+import type { Context } from "../../src/operations/context.ts";
 import type { PlatformName } from "../../src/team/team.ts";
 import { countActivity } from "./activity.ts";
 import { type Backlog, gaugeState } from "./state.ts";
@@ -11,13 +11,13 @@ export interface Metrics {
 }
 
 export function createMetrics(
-  desk: Desk,
+  context: Context,
   platforms: PlatformName[],
   backlog: Backlog,
 ): Metrics {
   const registry = new Registry();
-  countActivity(desk, registry);
-  const refresh = gaugeState(desk, registry, platforms, backlog);
+  countActivity(context, registry);
+  const refresh = gaugeState(context, registry, platforms, backlog);
   collectDefaultMetrics({ register: registry });
   return {
     contentType: registry.contentType,

@@ -2,12 +2,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Gauge, type Registry } from "prom-client";
 import { checkWritable } from "../../src/ledger/connection.ts";
-import type { Desk } from "../../src/operations/desk.ts";
-import { isConnected } from "../../src/operations/presence.ts";
+import type { Context } from "../../src/operations/context.ts";
 import {
   countFindings,
   countOpenHolds,
-} from "../../src/operations/read-counts.ts";
+} from "../../src/operations/desk/counts.ts";
+import { isConnected } from "../../src/operations/schedule/presence.ts";
 import type { PlatformName } from "../../src/team/team.ts";
 import { SECOND } from "../../src/time/duration.ts";
 
@@ -60,7 +60,7 @@ function impatiently(read: () => Promise<Reading>) {
 
 /** Returns how to bring the gauges up to date. What cannot be read is left out, never shown as 0. */
 export function gaugeState(
-  desk: Desk,
+  context: Context,
   registry: Registry,
   platforms: PlatformName[],
   backlog: Backlog,
@@ -91,17 +91,17 @@ export function gaugeState(
 
   const connection = async (platform: PlatformName): Promise<Sample> => [
     { platform },
-    Number(await isConnected(desk, platform)),
+    Number(await isConnected(context, platform)),
   ];
   const readLedger = impatiently(async () => ({
     figures: [
-      [holds, byLabel("status", await countOpenHolds(desk))],
-      [findings, byLabel("state", await countFindings(desk))],
+      [holds, byLabel("status", await countOpenHolds(context))],
+      [findings, byLabel("state", await countFindings(context))],
       [platformUp, await Promise.all(platforms.map(connection))],
       [events, [[{}, await backlog.events()]]],
       [jobs, await backlog.ownJobs()],
     ],
-    isWritable: await succeeds(checkWritable(desk.ledger.redis)),
+    isWritable: await succeeds(checkWritable(context.ledger.redis)),
   }));
   const readIntake = impatiently(async () => ({
     figures: [[jobs, await backlog.intakeJobs()]],

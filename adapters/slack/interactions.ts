@@ -7,10 +7,10 @@ import type {
 } from "@slack/bolt";
 import type { WebClient } from "@slack/web-api";
 import { type Button, decodeButton } from "../../src/cards/button.ts";
+import { pageOfCard } from "../../src/cards/details.ts";
 import { formOf } from "../../src/cards/form.ts";
 import { line, type Message } from "../../src/cards/message.ts";
 import { note } from "../../src/cards/replies.ts";
-import { pageOfCard } from "../../src/cards/whole.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import { endsInTime, UNCONFIRMED } from "../chat/acknowledging.ts";
@@ -45,7 +45,7 @@ export type ActorOf = (
 function messageIn(reply: Reply): Message {
   if (reply.kind === "message") return reply.message;
   const { item, round, view } = reply.from;
-  return pageOfCard(reply.card, view?.name === "whole" ? view.page : 0, {
+  return pageOfCard(reply.card, view?.name === "details" ? view.page : 0, {
     item,
     round,
   });
@@ -148,7 +148,7 @@ export function handleInteractions(
     }
   }
 
-  async function openWhole(
+  async function openDetails(
     actor: ChatActor,
     button: Button,
     body: BlockButtonAction,
@@ -201,7 +201,7 @@ export function handleInteractions(
       );
     } else if (button.action === "details" || button.action === "review") {
       await acknowledge(ack());
-      await openWhole(actor, button, body);
+      await openDetails(actor, button, body);
     } else {
       await seeThrough(conversation.press(actor, button), ack, (reply) =>
         answer(actor, body.response_url, reply),

@@ -3,7 +3,7 @@ import csrf from "@fastify/csrf-protection";
 import formbody from "@fastify/formbody";
 import helmet from "@fastify/helmet";
 import type { FastifyInstance, FastifyRequest } from "fastify";
-import type { Desk } from "../../src/operations/desk.ts";
+import type { Context } from "../../src/operations/context.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { addAssets } from "./assets.ts";
 import { deskRoutes } from "./routes/desk.ts";
@@ -37,9 +37,9 @@ async function refuseOtherOrigins({ method, headers }: FastifyRequest) {
 /** The web page, in a scope of its own: its cookies never reach the API, nor tokens the page. */
 export async function webPages(
   app: FastifyInstance,
-  desk: Desk,
+  context: Context,
 ): Promise<void> {
-  const site = new Site(desk);
+  const site = new Site(context);
   app.addHook("onRoute", (route) => {
     route.schema = { ...route.schema, hide: true };
   });

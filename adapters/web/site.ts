@@ -1,11 +1,11 @@
 import type { CookieSerializeOptions } from "@fastify/cookie";
 import type { FastifyReply, FastifyRequest } from "fastify";
-import type { Desk } from "../../src/operations/desk.ts";
-import { asPerson } from "../../src/operations/identify.ts";
-import { actorOfSession } from "../../src/operations/sign-in.ts";
+import { asPerson } from "../../src/operations/access/identify.ts";
+import { actorOfSession } from "../../src/operations/access/sign-in.ts";
+import type { Context } from "../../src/operations/context.ts";
 import { Refusal } from "../../src/refusal.ts";
 import type { WebActor } from "../../src/team/actor.ts";
-import { isManager } from "../../src/team/authority.ts";
+import { isManager } from "../../src/team/team.ts";
 import type { Html } from "./html.ts";
 import type { Viewer, Visit } from "./pages/frame.ts";
 
@@ -21,14 +21,14 @@ export interface SignedIn extends Visit {
 
 /** Where the pages are served, and who is looking at them. */
 export class Site {
-  readonly desk: Desk;
+  readonly context: Context;
   readonly base: string;
   readonly isSecure: boolean;
   readonly cookieOptions: CookieSerializeOptions;
 
-  constructor(desk: Desk) {
-    const { pathname, protocol } = new URL(desk.url);
-    this.desk = desk;
+  constructor(context: Context) {
+    const { pathname, protocol } = new URL(context.url);
+    this.context = context;
     this.base = pathname.replace(/\/$/, "");
     this.isSecure = protocol === "https:";
     // Lax, since a Strict cookie is not sent with a link followed from chat.
@@ -69,7 +69,7 @@ export class Site {
     return {
       base: this.base,
       csrf: reply.generateCsrf(),
-      now: this.desk.now(),
+      now: this.context.now(),
     };
   }
 
@@ -78,15 +78,15 @@ export class Site {
     request: FastifyRequest,
     reply: FastifyReply,
   ): Promise<SignedIn> {
-    const { desk } = this;
+    const { context } = this;
     const secret = this.readCookie(request, "session");
-    const actor = secret && (await actorOfSession(desk, secret));
+    const actor = secret && (await actorOfSession(context, secret));
     if (!actor) throw new SignedOut();
-    const { person: name } = await asPerson(desk, actor).catch((error) => {
+    const { person: name } = await asPerson(context, actor).catch((error) => {
       const isGone = error instanceof Refusal && error.code !== "unavailable";
       throw isGone ? new SignedOut() : error;
     });
-    const { team } = desk.config;
+    const { team } = context.config;
     const timezone = team.people.get(name)?.timezone ?? "UTC";
     const viewer = { name, timezone, isManager: isManager(team, name) };
     return { ...this.visit(reply), actor, viewer };

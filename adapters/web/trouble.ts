@@ -1,10 +1,10 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
-import { visible } from "../../src/cards/visible.ts";
-import { LINK_LIFE } from "../../src/operations/sign-in.ts";
+import { LINK_LIFE } from "../../src/operations/access/sign-in.ts";
 import { Refusal, type RefusalCode } from "../../src/refusal.ts";
+import { visible } from "../../src/text/visible.ts";
 import { HTTP_STATUS } from "../http/problems.ts";
-import { signedOutPage, troublePage } from "./pages/door.ts";
 import { notice, withCommands } from "./pages/frame.ts";
+import { signedOutPage, troublePage } from "./pages/sign-in.ts";
 import { SignedOut, type Site, sendPage } from "./site.ts";
 
 export const HOLD_PATH = /^\/calls\/\w{1,64}$/;
@@ -61,7 +61,7 @@ export function troubleHandler(site: Site) {
     request: FastifyRequest,
     reply: FastifyReply,
   ) => {
-    const visit = { base: site.base, csrf: "", now: site.desk.now() };
+    const visit = { base: site.base, csrf: "", now: site.context.now() };
     if (error instanceof SignedOut) {
       if (HOLD_PATH.test(request.url))
         site.setCookie(reply, "next", request.url, LINK_LIFE);
@@ -69,7 +69,7 @@ export function troubleHandler(site: Site) {
     }
     const [status, title, words] = explain(error);
     if (status === 500) {
-      site.desk.log.error(
+      site.context.log.error(
         { err: error, route: request.routeOptions.url },
         "a page failed",
       );

@@ -1,18 +1,18 @@
 // What happens in the stored ledger. test/ledger/fixture.test.ts relies on how it ends.
 import { callJob, callRequest } from "../../dist/src/calls/request.js";
-import { runInput } from "../../dist/src/desk/report.js";
-import { actOnItem } from "../../dist/src/operations/act.js";
+import { runInput } from "../../dist/src/findings/report.js";
+import { actOnItem } from "../../dist/src/operations/desk/act.js";
+import { reportRun } from "../../dist/src/operations/findings/report.js";
 import {
   cancelHold,
   reportOutcome,
-} from "../../dist/src/operations/close-hold.js";
-import { pause, resume } from "../../dist/src/operations/pause.js";
-import { markConnected } from "../../dist/src/operations/presence.js";
-import { reportRun } from "../../dist/src/operations/report-findings.js";
-import { requestCall } from "../../dist/src/operations/request-call.js";
-import { takeJob } from "../../dist/src/operations/take-job.js";
-import { tick } from "../../dist/src/operations/tick.js";
-import { revokeTokens } from "../../dist/src/operations/tokens.js";
+} from "../../dist/src/operations/holds/close.js";
+import { requestCall } from "../../dist/src/operations/holds/request.js";
+import { takeJob } from "../../dist/src/operations/holds/take-job.js";
+import { pause, resume } from "../../dist/src/operations/oversight/pause.js";
+import { revokeTokens } from "../../dist/src/operations/oversight/tokens.js";
+import { markConnected } from "../../dist/src/operations/schedule/presence.js";
+import { tick } from "../../dist/src/operations/schedule/tick.js";
 import { parsePolicy } from "../../dist/src/policy/load.js";
 import { hashOfSecret } from "../../dist/src/team/tokens.js";
 import { MINUTE } from "../../dist/src/time/duration.js";

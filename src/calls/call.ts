@@ -1,5 +1,6 @@
-export type Json = null | boolean | number | string | Json[] | Args;
-export type Args = { [key: string]: Json };
+import type { JsonObject } from "../input/json.ts";
+
+export type Args = JsonObject;
 
 export const RISKS = ["read", "write", "destructive"] as const;
 export type Risk = (typeof RISKS)[number];

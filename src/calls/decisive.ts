@@ -1,4 +1,6 @@
-import type { Args, Json } from "./call.ts";
+import type { Json } from "../input/json.ts";
+import { shorten } from "../text/shorten.ts";
+import type { Args } from "./call.ts";
 
 /** Names that say to whom, how much or what, most telling first. */
 const TELLING = [
@@ -29,12 +31,6 @@ export function decisiveFirst(
     .map((entry) => ({ entry, rank: rankOf(...entry, tested) }))
     .sort((a, b) => a.rank - b.rank)
     .map(({ entry }) => entry);
-}
-
-/** Cuts text to a length, with a mark that says so. */
-export function shorten(text: string, length: number): string {
-  if (text.length <= length) return text;
-  return `${text.slice(0, length - 1).replace(/\p{Cs}$/u, "")}…`;
 }
 
 /** One line for lists. Nothing is ever approved from it. */

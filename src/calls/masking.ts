@@ -1,4 +1,5 @@
-import type { Args, Call, Json } from "./call.ts";
+import type { Json } from "../input/json.ts";
+import type { Args, Call } from "./call.ts";
 import { MASK, maskText } from "./secret-shapes.ts";
 
 export { MASK, maskText };

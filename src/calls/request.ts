@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { oneTypoFrom } from "../config/spelling.ts";
-import { isoTime, optional, spelledName, word } from "../fields.ts";
-import { isObject } from "../json-object.ts";
-import { type Args, type Json, RISKS } from "./call.ts";
+import { isoTime, optional, spelledName, word } from "../input/fields.ts";
+import { isObject, type Json } from "../input/json.ts";
+import { oneTypoFrom } from "../input/spelling.ts";
+import { type Args, RISKS } from "./call.ts";
 
 const label = z.string().max(500);
 const prose = z.string().max(20_000);

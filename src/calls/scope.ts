@@ -1,5 +1,5 @@
 import canonicalize from "canonicalize";
-import { sha256 } from "../hash.ts";
+import { sha256 } from "../text/hash.ts";
 import type { Call } from "./call.ts";
 
 /** What one approval covers. A call from the queue adds its runtime's own execution id. */

@@ -1,7 +1,8 @@
-import type { Args, Json } from "../calls/call.ts";
+import type { Args } from "../calls/call.ts";
+import type { Json } from "../input/json.ts";
+import { escapeOf } from "../text/visible.ts";
 import { exactBox, exactJson, exactLine } from "./exact-text.ts";
 import { code, counted, type Field, joined } from "./message.ts";
-import { escapeOf } from "./visible.ts";
 
 const LONGEST_LABEL = 80;
 const LONGEST_BESIDE_LABEL = 48;

@@ -24,10 +24,10 @@ export interface Button {
   /** The item's round when the button was drawn, by which a stale press is known. */
   round?: number;
   /** The private view to show after the press, and its page, from 0. */
-  view?: { name: "desk" | "all" | "card" | "whole"; page: number };
+  view?: { name: "desk" | "all" | "card" | "details"; page: number };
 }
 
-const VIEWS = ["desk", "all", "card", "whole"] as const;
+const VIEWS = ["desk", "all", "card", "details"] as const;
 
 export function emphasisOf({
   action,
@@ -49,7 +49,9 @@ export function decodeButton(text: string): Button | undefined {
   const parts = /^(\w+):(\d{0,9}):(\w*):(\d{0,9}):(.*)$/.exec(text);
   const [, action = "", round, viewName, page, item = ""] = parts ?? [];
   if (!isAction(action)) return undefined;
-  const name = VIEWS.find((view) => view === viewName);
+  // Buttons that are already posted may call the details "whole".
+  const meant = viewName === "whole" ? "details" : viewName;
+  const name = VIEWS.find((view) => view === meant);
   return {
     action,
     item,

@@ -1,8 +1,8 @@
 import { toolOf } from "../calls/call.ts";
-import { asOf } from "../calls/deadlines.ts";
 import { decisiveFirst } from "../calls/decisive.ts";
-import type { Hold } from "../calls/hold.ts";
-import type { HoldView } from "../calls/hold-view.ts";
+import { asOf } from "../holds/deadlines.ts";
+import type { Hold } from "../holds/hold.ts";
+import type { HoldView } from "../holds/view.ts";
 import { placeOf } from "../policy/verdict.ts";
 import { argumentFields, textField } from "./arguments.ts";
 import type { Button, ButtonAction } from "./button.ts";
@@ -24,7 +24,7 @@ import {
   outcomeLines,
   waitingSpans,
   warningLines,
-} from "./standing.ts";
+} from "./status-lines.ts";
 
 /** A held call as people see it, with nothing left out. Its parts stand in reading order. */
 export interface Card {

@@ -53,9 +53,7 @@ function rowOf(item: Item, view: View, length: number): Block[] {
       prose(item.title),
     ),
   ];
-  const facts: Span[][] = [
-    [untrusted(item.why.replace(`${item.severity} · `, ""))],
-  ];
+  const facts: Span[][] = [[untrusted(item.why)]];
   if (item.type === "finding") {
     if (item.detail) lines.push(line("› ", prose(item.detail)));
     if (item.url) lines.push(line("› ", cut(code(item.url), length)));

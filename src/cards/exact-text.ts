@@ -1,4 +1,4 @@
-import { escapeOf, visible } from "./visible.ts";
+import { escapeOf, visible } from "../text/visible.ts";
 
 /** Spaces at the end of a line, and line breaks around the text, which a box would swallow. */
 const LOST_IN_A_BOX = /^\n|\n$|[ \t](?=\n|$)/g;

@@ -63,15 +63,15 @@ class Cutter {
     });
   }
 
-  line(whole: Line): Line {
-    return { ...whole, spans: this.#spans(whole.spans) };
+  line(uncut: Line): Line {
+    return { ...uncut, spans: this.#spans(uncut.spans) };
   }
 
-  field(whole: Field): Field {
-    const box = whole.box && this.#cut(whole.box);
-    const notes = [whole.note, box !== whole.box && "cut short"];
+  field(uncut: Field): Field {
+    const box = uncut.box && this.#cut(uncut.box);
+    const notes = [uncut.note, box !== uncut.box && "cut short"];
     const note = notes.filter(Boolean).join(", ") || undefined;
-    return { ...whole, note, box, spans: this.#spans(whole.spans) };
+    return { ...uncut, note, box, spans: this.#spans(uncut.spans) };
   }
 }
 
@@ -131,8 +131,8 @@ export function smallestCard(card: Card): Message {
  */
 export function fitCard(card: Card, fullness: Fullness): Message {
   const share = canApprove(card) ? PENDING_SHARE : 1;
-  const whole = messageOfCard(card);
-  if (card.args.length <= MOST_FIELDS && fullness(whole) <= share) return whole;
+  const uncut = messageOfCard(card);
+  if (card.args.length <= MOST_FIELDS && fullness(uncut) <= share) return uncut;
   let fits = SHORTEST_CUT;
   let tooLong = LONGEST_CUT + 1;
   while (tooLong - fits > 1) {

@@ -1,7 +1,7 @@
 import type { Person } from "../team/team.ts";
+import { visible } from "../text/visible.ts";
 import type { Button } from "./button.ts";
 import { exactLine } from "./exact-text.ts";
-import { visible } from "./visible.ts";
 
 /**
  * Text that the product did not write, on one line, its invisible characters already escaped.

@@ -1,13 +1,10 @@
 // The short private answers to a press or a command.
 import { toolOf } from "../calls/call.ts";
-import { shorten } from "../calls/decisive.ts";
-import type { Hold } from "../calls/hold.ts";
-import { describePause, type Pause } from "../calls/pauses.ts";
-import {
-  type FindingItem,
-  type FindingStatus,
-  isPutAway,
-} from "../desk/item.ts";
+import type { FindingItem } from "../desk/item.ts";
+import { type FindingStatus, isPutAway } from "../findings/finding.ts";
+import type { Hold } from "../holds/hold.ts";
+import { describePause, type Pause } from "../holds/pauses.ts";
+import { shorten } from "../text/shorten.ts";
 import {
   code,
   joined,
@@ -18,7 +15,7 @@ import {
   time,
   untrusted,
 } from "./message.ts";
-import { HEADLINES } from "./standing.ts";
+import { HEADLINES } from "./status-lines.ts";
 
 const MOST_PAUSES_NAMED = 3;
 

@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
-import type { Severity } from "../desk/severity.ts";
-import { sha256 } from "../hash.ts";
+import type { Severity } from "../calls/severity.ts";
+import { readTextFile } from "../input/text-file.ts";
 import { parsePolicy } from "../policy/load.ts";
 import { checkNames } from "../policy/names.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Team } from "../team/team.ts";
 import { parseTeam, soloTeam } from "../team/team-file.ts";
+import { sha256 } from "../text/hash.ts";
 import type { Settings } from "./settings.ts";
 import { shippedPolicy } from "./shipped.ts";
-import { readTextFile } from "./text-file.ts";
 
 /** Something wrong with the files that did not stop the service, for the desk. */
 export interface ConfigProblem {

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { parseEnv } from "node:util";
+import { readTextFile } from "../input/text-file.ts";
 import { Refusal } from "../refusal.ts";
-import { readTextFile } from "./text-file.ts";
 
 const OURS =
   /^(?:DESK_[A-Z_]+|REDIS_URL|(?:SLACK|DISCORD)_[A-Z_]+|LOG_LEVEL)\b/i;

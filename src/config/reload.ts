@@ -1,9 +1,9 @@
-import { sha256 } from "../hash.ts";
 import { parsePolicy } from "../policy/load.ts";
 import { checkNames, nameFaults } from "../policy/names.ts";
 import type { Policy } from "../policy/policy.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import type { Team } from "../team/team.ts";
+import { sha256 } from "../text/hash.ts";
 import type { ConfigProblem } from "./config.ts";
 
 export function refused(

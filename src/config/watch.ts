@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
+import { readTextFile } from "../input/text-file.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import {
   type Config,
@@ -13,7 +14,6 @@ import {
 } from "./config.ts";
 import { missingNames, nextPolicy, refused } from "./reload.ts";
 import type { Settings } from "./settings.ts";
-import { readTextFile } from "./text-file.ts";
 
 // Reading by path sees renames, swapped symlinks and network mounts, which fs.watch can miss.
 const LOOK_EVERY = 250;

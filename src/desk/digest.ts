@@ -58,12 +58,12 @@ export function predates(slot: Slot, log: DigestLog, now: number): boolean {
 
 /** Never for an empty desk, and once a week at most for the same unhurried items. */
 export function isWorthSending(
-  desk: DeskSummary,
+  summary: DeskSummary,
   { sent }: DigestLog,
   slot: Slot,
 ): boolean {
-  if (desk.total === 0) return false;
-  if (desk.pressing || desk.items !== sent?.items) return true;
+  if (summary.total === 0) return false;
+  if (summary.pressing || summary.items !== sent?.items) return true;
   const day = (date: string) => DateTime.fromISO(date, { zone: "utc" });
   return day(slot.date).diff(day(sent.date)).as("days") >= 7;
 }

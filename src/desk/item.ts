@@ -1,22 +1,8 @@
-import type { Severity } from "./severity.ts";
+import type { Severity } from "../calls/severity.ts";
+import type { FindingAction, FindingStatus } from "../findings/finding.ts";
 
 export const HOLD_ACTIONS = ["approve", "deny", "undo"] as const;
-export const FINDING_ACTIONS = [
-  "resolve",
-  "drop",
-  "defer",
-  "ack",
-  "reopen",
-] as const;
 export type HoldAction = (typeof HOLD_ACTIONS)[number];
-export type FindingAction = (typeof FINDING_ACTIONS)[number];
-
-export type FindingStatus =
-  "open" | "acknowledged" | "resolved" | "dropped" | "deferred";
-
-export function isPutAway(status: FindingStatus): boolean {
-  return status !== "open" && status !== "acknowledged";
-}
 
 /** The score is their product. */
 export interface Factors {
@@ -36,13 +22,16 @@ interface Row {
   severity: Severity;
   score: number;
   factors: Factors;
-  /** Why it ranks where it does, in our own words: `P1 · waiting 9d · touches production`. */
+  /** Why it ranks where it does, beside its severity: `waiting 9d · mentions production`. */
   why: string;
   firstSeen: number;
 }
 
 export interface CallItem extends Row {
   type: "call";
+  /** The two parts of its title. */
+  tool: string;
+  preview: string;
   agent: string;
   expiresAt: number;
 }

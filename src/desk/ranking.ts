@@ -1,34 +1,35 @@
-import { titleOf } from "../calls/answer.ts";
 import { type Risk, toolOf } from "../calls/call.ts";
-import type { Hold } from "../calls/hold.ts";
+import type { Severity } from "../calls/severity.ts";
+import type { FindingAction, FindingStatus } from "../findings/finding.ts";
+import {
+  barToAnswer,
+  type Finding,
+  roundOf,
+  statusOf,
+} from "../findings/finding.ts";
+import { titleOf } from "../holds/answer.ts";
+import type { Hold } from "../holds/hold.ts";
 import { DAY, formatDuration, HOUR } from "../time/duration.ts";
-import { barToAnswer, type Finding, roundOf, statusOf } from "./finding.ts";
-import type {
-  CallItem,
-  Factors,
-  FindingAction,
-  FindingItem,
-  FindingStatus,
-} from "./item.ts";
-import type { Severity } from "./severity.ts";
+import type { CallItem, Factors, FindingItem } from "./item.ts";
 
-const SEVERITY: Record<Severity, number> = { P0: 4, P1: 3, P2: 2, P3: 1 };
+/** Findings are filed by these, so the tick files them again after a change. */
+export const WEIGHTS = {
+  severity: { P0: 4, P1: 3, P2: 2, P3: 1 },
+  kinds: { irreversible: 2, due_date: 1.5, audit: 1.5, safety_lock: 1.5 },
+  blast: 2,
+  blastWords:
+    "security|credential|password|secret|token|auth|data-loss|production|deploy|delete|schema",
+  acknowledged: 0.5,
+};
 
-const KINDS = new Map([
-  ["irreversible", 2],
-  ["due_date", 1.5],
-  ["audit", 1.5],
-  ["safety_lock", 1.5],
-]);
+const KINDS = new Map(Object.entries(WEIGHTS.kinds));
+const WIDE_BLAST = new RegExp(WEIGHTS.blastWords);
 
 const RISKS: Record<Risk, { severity: Severity; irreversibility: number }> = {
   destructive: { severity: "P1", irreversibility: 2 },
   write: { severity: "P2", irreversibility: 1.5 },
   read: { severity: "P3", irreversibility: 1 },
 };
-
-const WIDE_BLAST =
-  /security|credential|password|secret|token|auth|data-loss|production|deploy|delete|schema/;
 
 function blastWord(...texts: (string | undefined)[]): string | undefined {
   return WIDE_BLAST.exec(texts.join("\n").toLowerCase())?.[0];
@@ -67,10 +68,10 @@ const phrase = (...parts: (string | false | undefined)[]) =>
 export function steadyFactors(finding: Finding): Omit<Factors, "age"> {
   const { severity, kind = "", title, detail } = finding.report;
   return {
-    severity: SEVERITY[severity],
+    severity: WEIGHTS.severity[severity],
     irreversibility: KINDS.get(kind) ?? 1,
-    blast: blastWord(title, detail) ? 2 : 1,
-    acknowledged: finding.answer?.action === "ack" ? 0.5 : 1,
+    blast: blastWord(title, detail) ? WEIGHTS.blast : 1,
+    acknowledged: finding.answer?.action === "ack" ? WEIGHTS.acknowledged : 1,
   };
 }
 
@@ -97,7 +98,6 @@ export function itemOfFinding(finding: Finding, now: number): FindingItem {
     score: scoreOf(factors),
     factors,
     why: phrase(
-      severity,
       waited(firstSeen, now),
       KINDS.has(kind) && kind.replace("_", " "),
       word && `mentions ${word}`,
@@ -130,10 +130,10 @@ export function itemOfHold(hold: Hold, now: number): CallItem {
   const word = blastWord(toolOf(hold), ruling.reason.description);
   const gone = (now - openedAt) / Math.max(expiresAt - openedAt, 1);
   const factors = {
-    severity: SEVERITY[severity],
+    severity: WEIGHTS.severity[severity],
     age: ageFactor(firstSeen, now),
     irreversibility: RISKS[ruling.risk].irreversibility,
-    blast: word ? 2 : 1,
+    blast: word ? WEIGHTS.blast : 1,
     acknowledged: 1,
     deadline: 1 + Math.min(Math.max(gone, 0), 1),
   };
@@ -141,11 +141,12 @@ export function itemOfHold(hold: Hold, now: number): CallItem {
     id,
     type: "call",
     title: titleOf(hold),
+    tool: toolOf(hold),
+    preview: hold.preview,
     severity,
     score: scoreOf(factors),
     factors,
     why: phrase(
-      severity,
       waited(firstSeen, now),
       ruling.risk,
       word && `mentions ${word}`,

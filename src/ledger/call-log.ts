@@ -1,15 +1,16 @@
 // Allowed and blocked calls, in a capped stream beside the ledger. They are written a moment
 // later and in batches, so no verdict waits for them; a crash can lose the last few.
+
 import type { Redis, Result } from "ioredis";
 import type { Logger } from "pino";
-import type { Args, Call, Json, Risk } from "../calls/call.ts";
+import type { Args, Call, Risk } from "../calls/call.ts";
+import { CUT } from "../calls/lost.ts";
 import { maskArgs, maskNames, maskOptional } from "../calls/masking.ts";
+import type { Json } from "../input/json.ts";
 import type { Reason, Verdict } from "../policy/verdict.ts";
 
 export const CALL_LOG_KEY = "desk:calls";
 export const CALL_LOG_LENGTH = 100_000;
-/** Stands for the end of a long text, which the log does not keep. */
-export const CUT = "[cut]";
 
 const MAX_TEXT = 1000;
 const MAX_ENTRY = 8000;
@@ -43,8 +44,8 @@ function cutLongText(_key: string, value: Json) {
 }
 
 function serialise(entry: LoggedCall): string {
-  const whole = JSON.stringify(entry);
-  if (whole.length <= MAX_ENTRY) return whole;
+  const uncut = JSON.stringify(entry);
+  if (uncut.length <= MAX_ENTRY) return uncut;
   const cut = JSON.stringify(entry, cutLongText);
   return cut.length <= MAX_ENTRY
     ? cut

@@ -10,8 +10,8 @@ import { fileURLToPath } from "node:url";
 import type { Redis } from "ioredis";
 import { lock } from "proper-lockfile";
 import { prepareDataFolder } from "../config/data-folder.ts";
-import { shortHash } from "../hash.ts";
 import { Refusal } from "../refusal.ts";
+import { shortHash } from "../text/hash.ts";
 import { CLIENT_NAME } from "./connection.ts";
 
 const MAX_SOCKET_PATH = 100;

@@ -1,7 +1,7 @@
-import type { HoldEvent } from "../calls/hold-events.ts";
-import type { PauseEvent } from "../calls/pauses.ts";
-import type { FindingEvent } from "../desk/finding.ts";
 import type { NoticeEvent } from "../desk/notice.ts";
+import type { FindingEvent } from "../findings/finding.ts";
+import type { HoldEvent } from "../holds/events.ts";
+import type { PauseEvent } from "../holds/pauses.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import type { Proof } from "../team/actor.ts";
 import type { TokenEvent } from "../team/tokens.ts";
@@ -88,5 +88,13 @@ export function entryOf(raw: RawEntry): Entry {
 }
 
 export function isHoldEvent(event: LedgerEvent): event is HoldEvent {
-  return "hold" in event;
+  return event.type === "job.blocked" || isAbout("hold", event);
+}
+
+/** An event's type begins with what it is about. */
+export function isAbout<Noun extends string>(
+  noun: Noun,
+  event: LedgerEvent,
+): event is Extract<LedgerEvent, { type: `${Noun}.${string}` }> {
+  return event.type.startsWith(`${noun}.`);
 }

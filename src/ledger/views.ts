@@ -1,12 +1,12 @@
 import type { Args } from "../calls/call.ts";
-import { nextDeadline } from "../calls/deadlines.ts";
-import type { Hold } from "../calls/hold.ts";
-import { bornOf, evolveHold, isBirth } from "../calls/hold-events.ts";
-import { evolvePauses, NO_PAUSES, type Pauses } from "../calls/pauses.ts";
-import { evolveFinding, type Finding } from "../desk/finding.ts";
-import { nameOfShelf, shelfOf } from "../desk/shelves.ts";
+import { indexOfGroup, rankGroupOf } from "../desk/rank-groups.ts";
+import { evolveFinding, type Finding } from "../findings/finding.ts";
+import { nextDeadline } from "../holds/deadlines.ts";
+import { bornOf, evolveHold, isBirth } from "../holds/events.ts";
+import type { Hold } from "../holds/hold.ts";
+import { evolvePauses, NO_PAUSES, type Pauses } from "../holds/pauses.ts";
 import { evolveToken, type Token } from "../team/tokens.ts";
-import { isHoldEvent, type LedgerEvent } from "./events.ts";
+import { isAbout, isHoldEvent, type LedgerEvent } from "./events.ts";
 import type { View } from "./table.ts";
 
 /** Every open hold, by its next deadline. */
@@ -89,40 +89,34 @@ export const fileHashes = lookup("files", (event) =>
     : undefined,
 );
 
-const isTokenEvent = (event: LedgerEvent) =>
-  event.type === "token.created" || event.type === "token.revoked";
-
 export const tokens: View<Token> = {
   key: "desk:view:tokens",
-  idOf: (event) => (isTokenEvent(event) ? event.hash : undefined),
+  idOf: (event) => (isAbout("token", event) ? event.hash : undefined),
   evolve: (token, event) =>
-    isTokenEvent(event) ? evolveToken(token, event) : token,
+    isAbout("token", event) ? evolveToken(token, event) : token,
 };
-
-const isPauseEvent = (event: LedgerEvent) =>
-  event.type === "pause.began" || event.type === "pause.ended";
 
 /** The id of the one record that holds every pause. */
 export const ALL_PAUSES = "all";
 
 export const pauses: View<Pauses> = {
   key: "desk:view:pauses",
-  idOf: (event) => (isPauseEvent(event) ? ALL_PAUSES : undefined),
+  idOf: (event) => (isAbout("pause", event) ? ALL_PAUSES : undefined),
   evolve: (record, event) =>
-    isPauseEvent(event) ? evolvePauses(record ?? NO_PAUSES, event) : record,
+    isAbout("pause", event) ? evolvePauses(record ?? NO_PAUSES, event) : record,
 };
 
 export const findings: View<Finding> = {
   key: "desk:view:findings",
-  idOf: (event) => ("finding" in event ? event.finding : undefined),
+  idOf: (event) => (isAbout("finding", event) ? event.finding : undefined),
   evolve: (finding, event) =>
-    "finding" in event ? evolveFinding(finding, event) : finding,
+    isAbout("finding", event) ? evolveFinding(finding, event) : finding,
   indexes(finding) {
     if (!finding.present) return [];
     const { source, firstSeen, answer } = finding;
     const entries: [string, number][] = [
       [findingsOf(source), firstSeen],
-      [nameOfShelf(shelfOf(finding)), firstSeen],
+      [indexOfGroup(rankGroupOf(finding)), firstSeen],
     ];
     if (answer?.until) entries.push([DEFERRED, answer.until]);
     return entries;

@@ -1,12 +1,11 @@
 import { randomUUID } from "node:crypto";
-import type { Finding } from "../desk/finding.ts";
 import type { Notice } from "../desk/notice.ts";
-import { audienceOf } from "../desk/shelves.ts";
+import type { Finding } from "../findings/finding.ts";
 import { notes } from "../ledger/table.ts";
 import type { Transaction } from "../ledger/transaction.ts";
 import { quietUntil } from "../team/quiet.ts";
-import { PLATFORMS } from "../team/team.ts";
-import type { Desk } from "./desk.ts";
+import { audienceOf, PLATFORMS } from "../team/team.ts";
+import type { Context } from "./context.ts";
 import { forEachApart } from "./for-each-apart.ts";
 
 const heldBack = notes<{ person: string; notice: Notice }>("held-back");
@@ -15,15 +14,15 @@ const NAMED_IN_ALERT = 20;
 
 /** Makes a DM due: now, or after the person's quiet hours unless it concerns a P0. False if they have no chat. */
 export function notify(
-  desk: Desk,
+  context: Context,
   tx: Transaction,
   name: string,
   notice: Notice,
   isP0 = false,
 ): boolean {
-  const person = desk.config.team.people.get(name);
+  const person = context.config.team.people.get(name);
   if (!person || !PLATFORMS.some((platform) => person[platform])) return false;
-  const at = desk.now();
+  const at = context.now();
   if (isP0 || quietUntil(person, at) === undefined) {
     tx.emit({ type: "notice.due", at, person: name, notice });
   } else {
@@ -35,10 +34,14 @@ export function notify(
 }
 
 /** One message for each person, however many new P0s there are. */
-export function alert(desk: Desk, tx: Transaction, findings: Finding[]): void {
+export function alert(
+  context: Context,
+  tx: Transaction,
+  findings: Finding[],
+): void {
   const byPerson = new Map<string, string[]>();
   for (const { id, report } of findings) {
-    for (const person of audienceOf(desk.config.team, report.for)) {
+    for (const person of audienceOf(context.config.team, report.for)) {
       const ids = byPerson.get(person) ?? [];
       byPerson.set(person, ids);
       ids.push(id);
@@ -51,7 +54,7 @@ export function alert(desk: Desk, tx: Transaction, findings: Finding[]): void {
       findings: named,
       total: ids.length,
     } as const;
-    notify(desk, tx, person, notice, true);
+    notify(context, tx, person, notice, true);
   }
 }
 
@@ -60,15 +63,15 @@ export function dropHeldBackDigest(tx: Transaction, person: string): void {
   tx.note(heldBack, `digest ${person}`, undefined);
 }
 
-export async function releaseHeldBack(desk: Desk): Promise<void> {
-  const all = await desk.ledger.getAll(heldBack);
+export async function releaseHeldBack(context: Context): Promise<void> {
+  const all = await context.ledger.getAll(heldBack);
   await forEachApart(all, async ([id, held]) => {
-    const person = desk.config.team.people.get(held.person);
-    if (person && quietUntil(person, desk.now()) !== undefined) return;
-    await desk.ledger.transact(async (tx) => {
+    const person = context.config.team.people.get(held.person);
+    if (person && quietUntil(person, context.now()) !== undefined) return;
+    await context.ledger.transact(async (tx) => {
       if (!(await tx.get(heldBack, id))) return;
       tx.note(heldBack, id, undefined);
-      notify(desk, tx, held.person, held.notice);
+      notify(context, tx, held.person, held.notice);
     });
   });
 }

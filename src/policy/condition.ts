@@ -1,4 +1,5 @@
-import type { Args, Json } from "../calls/call.ts";
+import type { Args } from "../calls/call.ts";
+import type { Json } from "../input/json.ts";
 import { type Answer, flipped, NO, UNSURE } from "./answer.ts";
 import type { Bounds } from "./readings/bounds.ts";
 
@@ -104,7 +105,7 @@ function walk(
   return answer | walkCopies(condition, value, step, depth);
 }
 
-export function judge(condition: Condition, args: Args): Answer {
+export function testCondition(condition: Condition, args: Args): Answer {
   const answer = walk(condition, args, 0, 0);
   return (condition.negate ? flipped(answer) : answer) || NO;
 }

@@ -1,13 +1,17 @@
 import type { Args, Call } from "../calls/call.ts";
 import { type Answer, NO, UNREADABLE, UNSURE, YES } from "./answer.ts";
-import { judge } from "./condition.ts";
+import { testCondition } from "./condition.ts";
 import type { Policy, Rule } from "./policy.ts";
 import { routeOf } from "./route.ts";
 import type { Verdict } from "./verdict.ts";
 import { reasonFor, whyNotAllowed } from "./why.ts";
 
 /** One of YES, NO, UNSURE and UNREADABLE for all of a rule's conditions together. */
-function judgeRule(rule: Rule, args: Args, answerOf: typeof judge): Answer {
+function judgeRule(
+  rule: Rule,
+  args: Args,
+  answerOf: typeof testCondition,
+): Answer {
   let result = YES;
   for (const condition of rule.conditions) {
     const answer = answerOf(condition, args);
@@ -27,7 +31,7 @@ export function evaluate(
   policy: Policy,
   call: Call,
   onTried?: (rule: Rule, applies: boolean) => void,
-  answerOf = judge,
+  answerOf = testCondition,
 ): Verdict {
   const route = routeOf(policy, call);
   const risk = route.risk ?? call.risk ?? "write";

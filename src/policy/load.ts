@@ -1,8 +1,8 @@
 import type { Risk } from "../calls/call.ts";
-import { misplacedSpaceLine } from "../config/odd-spaces.ts";
-import type { Field } from "../config/yaml-field.ts";
-import { parseYaml } from "../config/yaml-file.ts";
-import { sha256 } from "../hash.ts";
+import { misplacedSpaceLine } from "../input/odd-spaces.ts";
+import type { Field } from "../input/yaml-field.ts";
+import { parseYaml } from "../input/yaml-file.ts";
+import { sha256 } from "../text/hash.ts";
 import { readAgents } from "./file/agents.ts";
 import { readConnectors } from "./file/connectors.ts";
 import { readRules } from "./file/rule.ts";

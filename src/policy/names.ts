@@ -1,4 +1,4 @@
-import { oneTypoFrom, quoted } from "../config/spelling.ts";
+import { oneTypoFrom, quoted } from "../input/spelling.ts";
 import { Refusal } from "../refusal.ts";
 import { peopleNamed, type Team } from "../team/team.ts";
 import { type Policy, type Rule, ruleListsOf } from "./policy.ts";

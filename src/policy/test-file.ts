@@ -1,6 +1,6 @@
 import type { Call } from "../calls/call.ts";
-import type { Field } from "../config/yaml-field.ts";
-import { parseYaml } from "../config/yaml-file.ts";
+import type { Field } from "../input/yaml-field.ts";
+import { parseYaml } from "../input/yaml-file.ts";
 import { messageOf } from "../refusal.ts";
 import { readTrialCall } from "./trial.ts";
 import type { Verdict } from "./verdict.ts";

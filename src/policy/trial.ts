@@ -1,6 +1,6 @@
 import type { Call } from "../calls/call.ts";
 import { callRequest } from "../calls/request.ts";
-import { optional, readFields, spelledName } from "../fields.ts";
+import { optional, readFields, spelledName } from "../input/fields.ts";
 
 const trialCall = callRequest.extend({ agent: optional(spelledName) });
 

@@ -1,5 +1,5 @@
 import type { Risk } from "../calls/call.ts";
-import type { Severity } from "../desk/severity.ts";
+import type { Severity } from "../calls/severity.ts";
 
 /** Who decides a held call, and how long they have. Durations are in milliseconds. */
 export interface Terms {

@@ -1,7 +1,7 @@
 // The words for one call. A rule's own words cover every call that it fits, so they say too much.
 import type { Args, Call } from "../calls/call.ts";
 import { type Answer, NO, YES } from "./answer.ts";
-import { type Condition, judge, type Words } from "./condition.ts";
+import { type Condition, testCondition, type Words } from "./condition.ts";
 import { ruleName } from "./file/rule.ts";
 import { Patterns } from "./patterns/pattern.ts";
 import type { Rule } from "./policy.ts";
@@ -18,7 +18,7 @@ function patternsThatFit(condition: Condition, args: Args): string[] {
   return condition
     .halves()
     .map((half) => ({ ...condition, ...half }))
-    .filter((half) => judge(half, args) & YES)
+    .filter((half) => testCondition(half, args) & YES)
     .flatMap((half) => patternsThatFit(half, args));
 }
 
@@ -50,7 +50,7 @@ function say({ arg }: Condition, words: Words, answer: Answer): string {
 /** The first of the rule's conditions that the call does not plainly meet. */
 function missedBy(rule: Rule, args: Args): string[] {
   for (const condition of rule.conditions) {
-    const answer = judge(condition, args);
+    const answer = testCondition(condition, args);
     if (answer === YES) continue;
     return [say(condition, condition.opposite, answer === NO ? YES : answer)];
   }
@@ -93,7 +93,7 @@ export function reasonFor(rule: Rule, call: Call, passed: Rule[]): Reason {
   }
   const said = conditions.map((condition) => {
     const words = wordsFor(condition, args);
-    const cause = say(condition, words, judge(condition, args));
+    const cause = say(condition, words, testCondition(condition, args));
     return { label: words.label, cause };
   });
   const why =

@@ -1,4 +1,4 @@
-import type { PlatformName } from "./team.ts";
+import { PLATFORMS, type PlatformName, type Team } from "./team.ts";
 
 /** Someone at a chat platform, who may or may not be in the team. */
 export interface ChatActor {
@@ -47,4 +47,16 @@ export function proofOf(actor: Actor): Proof {
   return "token" in origin
     ? { surface: actor.surface, token: origin.token }
     : { surface: actor.surface, chatId: origin.chatId };
+}
+
+/** Whether the chat account or token behind a deed still belongs to its person. */
+export function stillStands(
+  act: Act,
+  team: Team,
+  revokedTokens: ReadonlySet<string>,
+): boolean {
+  const person = team.people.get(act.person);
+  if (!person) return false;
+  if (act.token) return !revokedTokens.has(act.token);
+  return PLATFORMS.some((platform) => person[platform] === act.chatId);
 }

@@ -1,4 +1,4 @@
-import type { Field } from "../config/yaml-field.ts";
+import type { Field } from "../input/yaml-field.ts";
 import type { ChatIds, PlatformName } from "./team.ts";
 
 const SLACK_IDS = {

@@ -1,4 +1,4 @@
-import type { Field } from "../config/yaml-field.ts";
+import type { Field } from "../input/yaml-field.ts";
 import type { Person } from "./team.ts";
 
 const TIME = /^(\d{1,2})(?:[:.h](\d\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?$/;

@@ -1,6 +1,6 @@
-import { oneTypoFrom, quoted } from "../config/spelling.ts";
-import type { Field } from "../config/yaml-field.ts";
-import { parseYaml } from "../config/yaml-file.ts";
+import { oneTypoFrom, quoted } from "../input/spelling.ts";
+import type { Field } from "../input/yaml-field.ts";
+import { parseYaml } from "../input/yaml-file.ts";
 import { readChatIds, readSlackId } from "./chat-ids.ts";
 import { readDigest, readQuiet, readTimezone } from "./local-time.ts";
 import {

@@ -53,3 +53,23 @@ export function personWithChatId(
 ): Person | undefined {
   return [...team.people.values()].find((one) => one[platform] === chatId);
 }
+
+export function isManager(team: Team, person: string): boolean {
+  return team.managers.includes(person);
+}
+
+/** A relay may name a person by their name in any case, or by a chat id. */
+export function requesterNamed(team: Team, given: string | undefined) {
+  const name = given?.trim();
+  if (!name) return undefined;
+  const person = PLATFORMS.map((platform) =>
+    personWithChatId(team, platform, name),
+  ).find(Boolean);
+  return person?.name ?? name.toLowerCase();
+}
+
+/** Whose desk a finding is on. What is meant for people who have all left goes to the managers. */
+export function audienceOf(team: Team, names: string[]): string[] {
+  const people = peopleNamed(team, names);
+  return people.length > 0 ? people : team.managers;
+}

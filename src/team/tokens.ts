@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { shortHash } from "../hash.ts";
+import { shortHash } from "../text/hash.ts";
 
 export type Holder =
   /** Asks and reports. `for` is the requester of its calls; a relay names one in each call. */

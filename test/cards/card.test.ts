@@ -162,7 +162,7 @@ test("a button carries its item and round through a press", () => {
     action: "approve",
     item: "c:1",
     round: 2,
-    view: { name: "whole", page: 0 },
+    view: { name: "details", page: 0 },
   };
   expect(decodeButton(encodeButton(button))).toEqual(button);
   expect(decodeButton("constructor::::c1")).toBeUndefined();

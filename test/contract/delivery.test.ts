@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { recordConfig } from "../../src/operations/record-config.ts";
+import { recordConfig } from "../../src/operations/schedule/record-config.ts";
 import { HOUR } from "../../src/time/duration.ts";
 import { PLATFORMS, teamFor, useRigs } from "./rig.ts";
 

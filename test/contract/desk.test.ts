@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { actOnItem } from "../../src/operations/act.ts";
+import { actOnItem } from "../../src/operations/desk/act.ts";
 import { PLATFORMS, useRigs } from "./rig.ts";
 
 const start = useRigs();

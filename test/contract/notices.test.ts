@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { sendDigestsNow } from "../../src/operations/digests.ts";
-import { reviewHold } from "../../src/operations/review-hold.ts";
+import { sendDigestsNow } from "../../src/operations/desk/digests.ts";
+import { reviewHold } from "../../src/operations/holds/review.ts";
 import { HOUR } from "../../src/time/duration.ts";
-import { tellManagers } from "../../worker/cards/tell-managers.ts";
+import { tellManagers } from "../../worker/delivery/tell-managers.ts";
 import { PLATFORMS, useRigs } from "./rig.ts";
 
 const start = useRigs();

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { discordSetup } from "../../adapters/discord/setup/index.ts";
 import { PERMISSIONS } from "../../adapters/discord/setup/invite.ts";
 import { readSettings } from "../../src/config/settings.ts";
-import { standingFaults } from "../../src/operations/faults.ts";
+import { openFaults } from "../../src/operations/findings/faults.ts";
 import { COMPONENTS_V2 } from "../fakes/discord/guild.mjs";
 import { teamFor, useRigs } from "./rig.ts";
 
@@ -212,9 +212,7 @@ test("a card in an archived Discord thread is still updated, and a locked thread
   chat.archiveThread({ locked: true });
   await click("lead", id, "undo");
   await chat.dm(chat.users.lead, id);
-  expect(JSON.stringify(await standingFaults(desk))).toContain(
-    "Unlock the thread",
-  );
+  expect(JSON.stringify(await openFaults(desk))).toContain("Unlock the thread");
 });
 
 test("only a Discord thread needs Send Messages in Threads, which the invite asks for", async () => {

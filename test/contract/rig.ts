@@ -1,10 +1,10 @@
 // The product's chat side in the test's own process: real Redis, real queues, real clients, fake platforms.
 import { expect, onTestFinished } from "vitest";
-import { openChats, startListening } from "../../cli/start/chat.ts";
+import { openChats, startListening } from "../../cli/service/chat.ts";
 import { readSettings } from "../../src/config/settings.ts";
 import { holds } from "../../src/ledger/views.ts";
-import { deskOf } from "../../src/operations/read-desk.ts";
-import { startDelivery } from "../../worker/cards/delivery.ts";
+import { deskOf } from "../../src/operations/desk/read.ts";
+import { startDelivery } from "../../worker/delivery/delivery.ts";
 import { Follower } from "../../worker/follower.ts";
 import { Queues } from "../../worker/queues.ts";
 import { startDiscord, startSlack } from "../fakes/index.mjs";

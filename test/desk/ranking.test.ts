@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { iso } from "../../src/calls/answer.ts";
-import { isOnDesk } from "../../src/desk/finding.ts";
 import { byRank, itemOfFinding } from "../../src/desk/ranking.ts";
+import { isOnDesk } from "../../src/findings/finding.ts";
+import { iso } from "../../src/holds/answer.ts";
 import { findings } from "../../src/ledger/views.ts";
-import { deskOf } from "../../src/operations/read-desk.ts";
+import { deskOf } from "../../src/operations/desk/read.ts";
 import { DAY, HOUR } from "../../src/time/duration.ts";
 import cases from "../cases/ranking.json" with { type: "json" };
 import { MAIL, POLICY, useDesks } from "../support/desk.ts";
@@ -36,7 +36,8 @@ test("a held call ranks by its rule, its risk and its time gone, never by the ag
   expect((await deskOf(desk, "lead")).items).toMatchObject([
     {
       score: expect.closeTo(4 * 2 * 2 * age * 1.5),
-      why: "P0 · waiting 12h · destructive · mentions production · expires in 12h",
+      severity: "P0",
+      why: "waiting 12h · destructive · mentions production · expires in 12h",
     },
     { score: expect.closeTo(2 * 1.5 * age * 1.5) },
   ]);
@@ -66,7 +67,7 @@ const finding = fc.record({
   ),
 });
 
-test("the shelves give the same order as scoring everything", async () => {
+test("the rank groups give the same order as scoring everything", async () => {
   const check = async (given, limit, offset) => {
     const { desk, report, click, pass, clock, redis } = await freshDesk();
     for (const [n, { days, answer, ...fields }] of given.entries()) {

@@ -3,7 +3,7 @@ import {
   findingInput,
   reportOf,
   severityWarning,
-} from "../../src/desk/report.ts";
+} from "../../src/findings/report.ts";
 
 const input = (severity) => findingInput.parse({ title: "A", severity });
 

@@ -46,9 +46,9 @@ async function loadFixture() {
 
 test("the current format has a fixture, with every type of event", () => {
   const declarations = [
-    "calls/hold-events",
-    "calls/pauses",
-    "desk/finding",
+    "holds/events",
+    "holds/pauses",
+    "findings/finding",
     "desk/notice",
     "ledger/events",
     "team/tokens",

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { append, commit } from "../../src/ledger/commit.ts";
 import { rebuild, verify } from "../../src/ledger/replay.ts";
-import { deskOf } from "../../src/operations/read-desk.ts";
+import { deskOf } from "../../src/operations/desk/read.ts";
 import { MAIL, useDesks } from "../support/desk.ts";
 
 const freshDesk = useDesks();

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { pause, resume } from "../../src/operations/pause.ts";
-import { deskOf } from "../../src/operations/read-desk.ts";
-import { viewHold } from "../../src/operations/read-hold.ts";
-import { tick } from "../../src/operations/tick.ts";
-import { revokeTokens } from "../../src/operations/tokens.ts";
+import { deskOf } from "../../src/operations/desk/read.ts";
+import { viewHold } from "../../src/operations/holds/read.ts";
+import { pause, resume } from "../../src/operations/oversight/pause.ts";
+import { revokeTokens } from "../../src/operations/oversight/tokens.ts";
+import { tick } from "../../src/operations/schedule/tick.ts";
 import { HOUR, MINUTE } from "../../src/time/duration.ts";
 import { inSlack, MAIL, POLICY, TEAM, useDesks } from "../support/desk.ts";
 

@@ -1,7 +1,7 @@
 import { DateTime } from "luxon";
 import { expect, test } from "vitest";
-import { sendDigestsNow } from "../../src/operations/digests.ts";
-import { tick } from "../../src/operations/tick.ts";
+import { sendDigestsNow } from "../../src/operations/desk/digests.ts";
+import { tick } from "../../src/operations/schedule/tick.ts";
 import { HOUR, MINUTE } from "../../src/time/duration.ts";
 import {
   connectDesk,

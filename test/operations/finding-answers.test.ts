@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { verify } from "../../src/ledger/replay.ts";
-import { deskOf, summariseDesk } from "../../src/operations/read-desk.ts";
-import { tick } from "../../src/operations/tick.ts";
+import { deskOf, summariseDesk } from "../../src/operations/desk/read.ts";
+import { tick } from "../../src/operations/schedule/tick.ts";
 import { DAY } from "../../src/time/duration.ts";
 import { useDesks } from "../support/desk.ts";
 

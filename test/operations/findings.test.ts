@@ -1,12 +1,15 @@
 import { expect, test } from "vitest";
-import { iso } from "../../src/calls/answer.ts";
-import { findingInput } from "../../src/desk/report.ts";
-import { clearFault, raiseFault } from "../../src/operations/faults.ts";
-import { markConnected } from "../../src/operations/presence.ts";
-import { deskOf } from "../../src/operations/read-desk.ts";
-import { addFinding } from "../../src/operations/report-findings.ts";
-import { readSource } from "../../src/operations/sources.ts";
-import { tick } from "../../src/operations/tick.ts";
+import { findingInput } from "../../src/findings/report.ts";
+import { iso } from "../../src/holds/answer.ts";
+import { deskOf } from "../../src/operations/desk/read.ts";
+import {
+  clearFault,
+  raiseFault,
+} from "../../src/operations/findings/faults.ts";
+import { addFinding } from "../../src/operations/findings/report.ts";
+import { readSource } from "../../src/operations/findings/sources.ts";
+import { markConnected } from "../../src/operations/schedule/presence.ts";
+import { tick } from "../../src/operations/schedule/tick.ts";
 import { DAY, HOUR, MINUTE } from "../../src/time/duration.ts";
 import { MAIL, START, TEAM, useDesks } from "../support/desk.ts";
 

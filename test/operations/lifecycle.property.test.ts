@@ -2,9 +2,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { verify } from "../../src/ledger/replay.ts";
-import { cancelHold, reportOutcome } from "../../src/operations/close-hold.ts";
-import { pause, resume } from "../../src/operations/pause.ts";
-import { tick } from "../../src/operations/tick.ts";
+import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
+import { pause, resume } from "../../src/operations/oversight/pause.ts";
+import { tick } from "../../src/operations/schedule/tick.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { MINUTE } from "../../src/time/duration.ts";
 import { inSlack, MAIL, POLICY, TEAM, useDesks } from "../support/desk.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { cancelHold, reportOutcome } from "../../src/operations/close-hold.ts";
-import { viewHold } from "../../src/operations/read-hold.ts";
+import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
+import { viewHold } from "../../src/operations/holds/read.ts";
 import { HOUR, MINUTE } from "../../src/time/duration.ts";
 import { connectDesk, MAIL, POLICY, TEAM, useDesks } from "../support/desk.ts";
 

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { callJob } from "../../src/calls/request.ts";
-import { viewHold } from "../../src/operations/read-hold.ts";
-import { reviewOpenHolds } from "../../src/operations/review-hold.ts";
-import { takeJob } from "../../src/operations/take-job.ts";
+import { viewHold } from "../../src/operations/holds/read.ts";
+import { reviewOpenHolds } from "../../src/operations/holds/review.ts";
+import { takeJob } from "../../src/operations/holds/take-job.ts";
 import { POLICY, TEAM, useDesks } from "../support/desk.ts";
 
 const freshDesk = useDesks();

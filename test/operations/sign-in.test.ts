@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { NO_TEAM_FILE } from "../../src/config/config.ts";
-import { asPerson } from "../../src/operations/identify.ts";
-import { recordConfig } from "../../src/operations/record-config.ts";
+import { asPerson } from "../../src/operations/access/identify.ts";
 import {
   actorOfSession,
   signIn,
   signInLink,
-} from "../../src/operations/sign-in.ts";
+} from "../../src/operations/access/sign-in.ts";
+import { recordConfig } from "../../src/operations/schedule/record-config.ts";
 import { soloTeam } from "../../src/team/team-file.ts";
 import { hashOfSecret } from "../../src/team/tokens.ts";
 import { inSlack, POLICY, useDesks } from "../support/desk.ts";

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
-import { deskOf } from "../../src/operations/read-desk.ts";
-import { recordConfig } from "../../src/operations/record-config.ts";
-import { tick } from "../../src/operations/tick.ts";
+import { deskOf } from "../../src/operations/desk/read.ts";
+import { recordConfig } from "../../src/operations/schedule/record-config.ts";
+import { tick } from "../../src/operations/schedule/tick.ts";
 import { HOUR } from "../../src/time/duration.ts";
 import { TEAM, useDesks } from "../support/desk.ts";
 import { startService } from "../support/service.mjs";

@@ -2,10 +2,10 @@
 import { expect, test } from "vitest";
 import { cardOf, messageOfCard } from "../../src/cards/card.ts";
 import { plainText } from "../../src/cards/plain-text.ts";
-import { pause, resume } from "../../src/operations/pause.ts";
-import { deskOf } from "../../src/operations/read-desk.ts";
-import { viewHold } from "../../src/operations/read-hold.ts";
-import { tick } from "../../src/operations/tick.ts";
+import { deskOf } from "../../src/operations/desk/read.ts";
+import { viewHold } from "../../src/operations/holds/read.ts";
+import { pause, resume } from "../../src/operations/oversight/pause.ts";
+import { tick } from "../../src/operations/schedule/tick.ts";
 import { inSlack, MAIL, POLICY, useDesks } from "../support/desk.ts";
 
 const freshDesk = useDesks();

@@ -2,19 +2,19 @@
 import { pino } from "pino";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { callRequest } from "../../src/calls/request.ts";
-import { runInput } from "../../src/desk/report.ts";
-import { readFields } from "../../src/fields.ts";
-import { sha256 } from "../../src/hash.ts";
+import { runInput } from "../../src/findings/report.ts";
+import { readFields } from "../../src/input/fields.ts";
 import { CallLog } from "../../src/ledger/call-log.ts";
 import { connect } from "../../src/ledger/connection.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
-import { actOnItem } from "../../src/operations/act.ts";
-import { reportRun } from "../../src/operations/report-findings.ts";
-import { requestCall } from "../../src/operations/request-call.ts";
-import { createToken } from "../../src/operations/tokens.ts";
+import { actOnItem } from "../../src/operations/desk/act.ts";
+import { reportRun } from "../../src/operations/findings/report.ts";
+import { requestCall } from "../../src/operations/holds/request.ts";
+import { createToken } from "../../src/operations/oversight/tokens.ts";
 import { parsePolicy } from "../../src/policy/load.ts";
 import { parseTeam } from "../../src/team/team-file.ts";
 import { hashOfSecret } from "../../src/team/tokens.ts";
+import { sha256 } from "../../src/text/hash.ts";
 import { startRedis } from "./redis.mjs";
 
 export const TEAM = `

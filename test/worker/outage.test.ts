@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { standingFaults } from "../../src/operations/faults.ts";
+import { openFaults } from "../../src/operations/findings/faults.ts";
 import { MINUTE } from "../../src/time/duration.ts";
 import { watchForOutage, watchQueueRedis } from "../../worker/outage.ts";
 import { connectDesk } from "../support/desk.ts";
@@ -56,7 +56,7 @@ test("an outage of the queue's Redis is on the desk until it ends", async () => 
   await FULL.begin(queue);
   onTestFinished(watchQueueRedis(desk, queue.admin, 5));
   pass(MINUTE);
-  const faults = async () => JSON.stringify(await standingFaults(desk));
+  const faults = async () => JSON.stringify(await openFaults(desk));
   await expect.poll(faults).toMatch(FULL.words);
   await FULL.end(queue);
   await expect.poll(faults).toBe("[]");

@@ -1,8 +1,8 @@
 import nock from "nock";
 import { Webhook } from "standardwebhooks";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import { deskOf } from "../../src/operations/read-desk.ts";
-import { tick } from "../../src/operations/tick.ts";
+import { deskOf } from "../../src/operations/desk/read.ts";
+import { tick } from "../../src/operations/schedule/tick.ts";
 import { DAY, HOUR, SECOND } from "../../src/time/duration.ts";
 import { Follower } from "../../worker/follower.ts";
 import { Queues } from "../../worker/queues.ts";

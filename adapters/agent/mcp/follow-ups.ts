@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { MINUTE } from "../../../src/time/duration.ts";
-import type { Answer } from "../answer.ts";
+import type { Answer } from "../client/answer.ts";
 import { type Fields, fieldsOf } from "./messages.ts";
 
 /** Before 2026-07-28: the call cannot start until the user has visited a page, such as a sign-in. */

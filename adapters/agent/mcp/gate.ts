@@ -1,8 +1,8 @@
 import { messageOf } from "../../../src/refusal.ts";
-import { type Answer, advise, explain, mayRun } from "../answer.ts";
-import { ask, type CallRequest } from "../ask.ts";
-import type { Connection } from "../connection.ts";
-import { type Outcome, reportOutcome, withdraw } from "../holds.ts";
+import { type Answer, advise, explain, mayRun } from "../client/answer.ts";
+import { ask, type CallRequest } from "../client/ask.ts";
+import type { Connection } from "../client/connection.ts";
+import { type Outcome, reportOutcome, withdraw } from "../client/holds.ts";
 import { FollowUps } from "./follow-ups.ts";
 import {
   errorLine,

@@ -1,6 +1,6 @@
 import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
-import { parseStrictJson } from "../../../src/calls/strict-json.ts";
-import { isObject } from "../../../src/json-object.ts";
+import { isObject } from "../../../src/input/json.ts";
+import { parseStrictJson } from "../../../src/input/strict-json.ts";
 import { Refusal } from "../../../src/refusal.ts";
 
 export type Fields = Record<string, unknown>;

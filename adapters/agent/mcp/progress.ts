@@ -1,5 +1,5 @@
 import { SECOND } from "../../../src/time/duration.ts";
-import type { Answer } from "../answer.ts";
+import type { Answer } from "../client/answer.ts";
 import { type Fields, fieldsOf, type ToolCall } from "./messages.ts";
 
 const EVERY = SECOND;

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Writable } from "node:stream";
-import { objectIn } from "../../../src/json-object.ts";
+import { objectIn } from "../../../src/input/json.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { supervise } from "../child.ts";
 import { Gate, type GateOptions, type Wires } from "./gate.ts";

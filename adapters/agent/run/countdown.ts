@@ -1,6 +1,6 @@
-import { visible } from "../../../src/cards/visible.ts";
+import { visible } from "../../../src/text/visible.ts";
 import { formatDuration, HOUR, SECOND } from "../../../src/time/duration.ts";
-import type { Answer } from "../answer.ts";
+import type { Answer } from "../client/answer.ts";
 
 const CLEAR_LINE = "\r\x1b[K";
 

@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
-import { visible } from "../../../src/cards/visible.ts";
 import { messageOf } from "../../../src/refusal.ts";
-import { type Answer, explain, mayRun } from "../answer.ts";
-import { ask, type CallRequest } from "../ask.ts";
+import { visible } from "../../../src/text/visible.ts";
 import { exitCodeFor, STOP_SIGNALS, supervise } from "../child.ts";
-import { type Connection, connectionFrom } from "../connection.ts";
-import { reportOutcome, withdraw } from "../holds.ts";
+import { type Answer, explain, mayRun } from "../client/answer.ts";
+import { ask, type CallRequest } from "../client/ask.ts";
+import { type Connection, connectionFrom } from "../client/connection.ts";
+import { reportOutcome, withdraw } from "../client/holds.ts";
 import { shellLine } from "../shell-words.ts";
 import { showCountdown } from "./countdown.ts";
 

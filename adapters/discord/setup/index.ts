@@ -7,14 +7,14 @@ import {
   RESTJSONErrorCodes,
   Routes,
 } from "discord.js";
-import { messageOf } from "../../../src/refusal.ts";
 import {
   type Check,
   failed,
   passed,
   warned,
-} from "../../../src/setup/check.ts";
-import type { PlatformSetup } from "../../../src/setup/platform-setup.ts";
+} from "../../../src/config/check.ts";
+import { messageOf } from "../../../src/refusal.ts";
+import type { PlatformSetup } from "../../chat/setup.ts";
 import type { DiscordSettings } from "../rest.ts";
 import { newClient } from "./connection.ts";
 import { inviteLink, PERMISSIONS, permissionsIn, spaced } from "./invite.ts";

@@ -12,7 +12,7 @@ import {
   type Pairing,
   type PairingRequest,
   WRONG_CODE,
-} from "../../../src/setup/pairing.ts";
+} from "../../chat/pairing.ts";
 import type { DiscordSettings } from "../rest.ts";
 import { newClient } from "./connection.ts";
 

@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { type Answer, answer } from "../../../src/calls/answer.ts";
 import { HTTP_CODES } from "../../../src/calls/http-codes.ts";
 import { callRequest, outcomeReport } from "../../../src/calls/request.ts";
+import { type Answer, answer } from "../../../src/holds/answer.ts";
 import type { Tail } from "../../../src/ledger/tail.ts";
+import type { Context } from "../../../src/operations/context.ts";
 import {
   cancelHold,
   reportOutcome,
-} from "../../../src/operations/close-hold.ts";
-import type { Desk } from "../../../src/operations/desk.ts";
-import { listOwnHolds, readHold } from "../../../src/operations/read-hold.ts";
-import { requestCall } from "../../../src/operations/request-call.ts";
+} from "../../../src/operations/holds/close.ts";
+import { listOwnHolds, readHold } from "../../../src/operations/holds/read.ts";
+import { requestCall } from "../../../src/operations/holds/request.ts";
 import { type Api, CALLS } from "../api.ts";
 import { problem } from "../problems.ts";
 import { holdJson, holdShape } from "../shapes.ts";
@@ -34,7 +34,7 @@ const querystring = z.object({
     .describe("Seconds to wait while the hold is pending."),
 });
 
-export function callRoutes(api: Api, desk: Desk, tail: Tail): void {
+export function callRoutes(api: Api, context: Context, tail: Tail): void {
   api.post(
     CALLS,
     {
@@ -60,12 +60,12 @@ export function callRoutes(api: Api, desk: Desk, tail: Tail): void {
       const actor = request.actor;
       const key = request.headers["idempotency-key"]?.toString() || undefined;
       const { body, query } = request;
-      let result = await requestCall(desk, actor, body, key);
+      let result = await requestCall(context, actor, body, key);
       if (query.wait > 0) {
         const again = (id: string) =>
-          requestCall(desk, actor, { ...body, execution_id: id }, key);
+          requestCall(context, actor, { ...body, execution_id: id }, key);
         result = await whilePending(result, {
-          desk,
+          context,
           tail,
           reply,
           seconds: query.wait,
@@ -89,8 +89,8 @@ export function callRoutes(api: Api, desk: Desk, tail: Tail): void {
       },
     },
     async (request) => {
-      const holds = await listOwnHolds(desk, request.actor);
-      return { calls: holds.map((hold) => holdJson(hold, desk.url)) };
+      const holds = await listOwnHolds(context, request.actor);
+      return { calls: holds.map((hold) => holdJson(hold, context.url)) };
     },
   );
 
@@ -108,12 +108,12 @@ export function callRoutes(api: Api, desk: Desk, tail: Tail): void {
     },
     async (request, reply) => {
       const again = async (id: string) => {
-        const { hold, args } = await readHold(desk, request.actor, id);
-        return { ...holdJson(hold, desk.url), args };
+        const { hold, args } = await readHold(context, request.actor, id);
+        return { ...holdJson(hold, context.url), args };
       };
       const seconds = request.query.wait;
       return whilePending(await again(request.params.id), {
-        desk,
+        context,
         tail,
         reply,
         seconds,
@@ -127,8 +127,8 @@ export function callRoutes(api: Api, desk: Desk, tail: Tail): void {
     { schema: { summary: "Withdraw a hold", params, response } },
     async (request) =>
       holdJson(
-        await cancelHold(desk, request.actor, request.params.id),
-        desk.url,
+        await cancelHold(context, request.actor, request.params.id),
+        context.url,
       ),
   );
 
@@ -145,8 +145,8 @@ export function callRoutes(api: Api, desk: Desk, tail: Tail): void {
     async (request) => {
       const { params, body } = request;
       return holdJson(
-        await reportOutcome(desk, request.actor, params.id, body),
-        desk.url,
+        await reportOutcome(context, request.actor, params.id, body),
+        context.url,
       );
     },
   );

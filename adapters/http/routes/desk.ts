@@ -2,10 +2,10 @@ import { z } from "zod";
 import { cardOf, messageOfCard } from "../../../src/cards/card.ts";
 import { plainText } from "../../../src/cards/plain-text.ts";
 import { isHoldId } from "../../../src/desk/item.ts";
-import { actOnItem, itemAction } from "../../../src/operations/act.ts";
-import type { Desk } from "../../../src/operations/desk.ts";
-import { readDesk, readFinding } from "../../../src/operations/read-desk.ts";
-import { readHold } from "../../../src/operations/read-hold.ts";
+import type { Context } from "../../../src/operations/context.ts";
+import { actOnItem, itemAction } from "../../../src/operations/desk/act.ts";
+import { readDesk, readFinding } from "../../../src/operations/desk/read.ts";
+import { readHold } from "../../../src/operations/holds/read.ts";
 import type { Api } from "../api.ts";
 import { problem } from "../problems.ts";
 import { holdJson, holdShape, itemJson, itemShape } from "../shapes.ts";
@@ -15,7 +15,7 @@ const params = z.object({
 });
 const count = z.coerce.number().int();
 
-export function deskRoutes(api: Api, desk: Desk): void {
+export function deskRoutes(api: Api, context: Context): void {
   api.get(
     "/v1/desk",
     {
@@ -37,7 +37,7 @@ export function deskRoutes(api: Api, desk: Desk): void {
     },
     async (request) => {
       const { items, total } = await readDesk(
-        desk,
+        context,
         request.actor,
         request.query,
       );
@@ -61,11 +61,11 @@ export function deskRoutes(api: Api, desk: Desk): void {
     async (request) => {
       const { id } = request.params;
       const actor = request.actor;
-      if (!isHoldId(id)) return itemJson(await readFinding(desk, actor, id));
-      const view = await readHold(desk, actor, id);
-      const now = desk.now();
+      if (!isHoldId(id)) return itemJson(await readFinding(context, actor, id));
+      const view = await readHold(context, actor, id);
+      const now = context.now();
       const card = plainText(messageOfCard(cardOf(view, now)).blocks, now);
-      return { ...holdJson(view.hold, desk.url), args: view.args, card };
+      return { ...holdJson(view.hold, context.url), args: view.args, card };
     },
   );
 
@@ -81,9 +81,9 @@ export function deskRoutes(api: Api, desk: Desk): void {
     },
     async (request) => {
       const { params, body } = request;
-      const acted = await actOnItem(desk, request.actor, params.id, body);
+      const acted = await actOnItem(context, request.actor, params.id, body);
       return acted.type === "call"
-        ? holdJson(acted.hold, desk.url)
+        ? holdJson(acted.hold, context.url)
         : { ...itemJson(acted.item), warning: acted.warning };
     },
   );

@@ -1,19 +1,19 @@
 import { z } from "zod";
-import { iso } from "../../../src/calls/answer.ts";
-import type { Desk } from "../../../src/operations/desk.ts";
-import { sendDigestsNow } from "../../../src/operations/digests.ts";
+import { iso } from "../../../src/holds/answer.ts";
+import { signInLink } from "../../../src/operations/access/sign-in.ts";
+import type { Context } from "../../../src/operations/context.ts";
+import { sendDigestsNow } from "../../../src/operations/desk/digests.ts";
 import {
   pause,
   pauseRequest,
   resume,
   resumeRequest,
-} from "../../../src/operations/pause.ts";
-import { signInLink } from "../../../src/operations/sign-in.ts";
+} from "../../../src/operations/oversight/pause.ts";
 import type { Api } from "../api.ts";
 import { problem } from "../problems.ts";
 import { pauseJson, pauseShape } from "../shapes.ts";
 
-export function peopleRoutes(api: Api, desk: Desk): void {
+export function peopleRoutes(api: Api, context: Context): void {
   api.post(
     "/v1/pause",
     {
@@ -24,7 +24,7 @@ export function peopleRoutes(api: Api, desk: Desk): void {
       },
     },
     async (request) =>
-      pauseJson(await pause(desk, request.actor, request.body)),
+      pauseJson(await pause(context, request.actor, request.body)),
   );
 
   const pauses = z.array(pauseShape);
@@ -41,7 +41,11 @@ export function peopleRoutes(api: Api, desk: Desk): void {
       },
     },
     async (request) => {
-      const { ended, left } = await resume(desk, request.actor, request.body);
+      const { ended, left } = await resume(
+        context,
+        request.actor,
+        request.body,
+      );
       return { ended: ended.map(pauseJson), left: left.map(pauseJson) };
     },
   );
@@ -59,7 +63,7 @@ export function peopleRoutes(api: Api, desk: Desk): void {
       },
     },
     async (request) => ({
-      sent_to: await sendDigestsNow(desk, request.actor),
+      sent_to: await sendDigestsNow(context, request.actor),
     }),
   );
 
@@ -79,7 +83,10 @@ export function peopleRoutes(api: Api, desk: Desk): void {
       },
     },
     async (request) => {
-      const { url, person, expiresAt } = await signInLink(desk, request.actor);
+      const { url, person, expiresAt } = await signInLink(
+        context,
+        request.actor,
+      );
       return { url, person, expires_at: iso(expiresAt) };
     },
   );

@@ -1,9 +1,12 @@
 import { Readable } from "node:stream";
 import type { FastifyReply, FastifyRequest } from "fastify";
-import type { Desk } from "../../../src/operations/desk.ts";
-import { asManager } from "../../../src/operations/identify.ts";
-import { readAudit, readLog } from "../../../src/operations/look-back.ts";
-import { auditQuery, logQuery } from "../../../src/record/query.ts";
+import { auditQuery, logQuery } from "../../../src/audit/query.ts";
+import { asManager } from "../../../src/operations/access/identify.ts";
+import type { Context } from "../../../src/operations/context.ts";
+import {
+  readAudit,
+  readLog,
+} from "../../../src/operations/oversight/look-back.ts";
 import type { Api } from "../api.ts";
 
 const description =
@@ -13,13 +16,13 @@ async function* jsonLines(rows: AsyncIterable<unknown>) {
   for await (const row of rows) yield `${JSON.stringify(row)}\n`;
 }
 
-export function recordRoutes(api: Api, desk: Desk): void {
+export function recordRoutes(api: Api, context: Context): void {
   const stream = async (
     request: FastifyRequest,
     reply: FastifyReply,
     rows: AsyncIterable<unknown>,
   ) => {
-    await asManager(desk, request.actor);
+    await asManager(context, request.actor);
     return reply
       .type("application/x-ndjson")
       .send(Readable.from(jsonLines(rows)));
@@ -33,7 +36,7 @@ export function recordRoutes(api: Api, desk: Desk): void {
         querystring: logQuery,
       },
     },
-    (request, reply) => stream(request, reply, readLog(desk, request.query)),
+    (request, reply) => stream(request, reply, readLog(context, request.query)),
   );
   api.get(
     "/v1/audit",
@@ -44,6 +47,7 @@ export function recordRoutes(api: Api, desk: Desk): void {
         querystring: auditQuery,
       },
     },
-    (request, reply) => stream(request, reply, readAudit(desk, request.query)),
+    (request, reply) =>
+      stream(request, reply, readAudit(context, request.query)),
   );
 }

@@ -4,14 +4,17 @@ import {
   MAX_RUN_BYTES,
   runInput,
   severityWarning,
-} from "../../../src/desk/report.ts";
-import { plainName } from "../../../src/fields.ts";
-import type { Desk } from "../../../src/operations/desk.ts";
+} from "../../../src/findings/report.ts";
+import { plainName } from "../../../src/input/fields.ts";
+import type { Context } from "../../../src/operations/context.ts";
 import {
   addFinding,
   reportRun,
-} from "../../../src/operations/report-findings.ts";
-import { listOwnSources, readSource } from "../../../src/operations/sources.ts";
+} from "../../../src/operations/findings/report.ts";
+import {
+  listOwnSources,
+  readSource,
+} from "../../../src/operations/findings/sources.ts";
 import type { Api } from "../api.ts";
 import { problem } from "../problems.ts";
 import { findingJson, findingShape } from "../shapes.ts";
@@ -29,7 +32,7 @@ const runReceipt = z.object({
   warning: z.string().optional().describe("Severities that are not known."),
 });
 
-export function sourceRoutes(api: Api, desk: Desk): void {
+export function sourceRoutes(api: Api, context: Context): void {
   api.put(
     url,
     {
@@ -43,7 +46,7 @@ export function sourceRoutes(api: Api, desk: Desk): void {
     },
     async (request) => {
       const { source } = request.params;
-      const run = await reportRun(desk, request.actor, source, request.body);
+      const run = await reportRun(context, request.actor, source, request.body);
       return {
         source,
         count: run.ids.length,
@@ -67,13 +70,13 @@ export function sourceRoutes(api: Api, desk: Desk): void {
     async (request) => {
       const { params, body } = request;
       const finding = await addFinding(
-        desk,
+        context,
         request.actor,
         params.source,
         body,
       );
       return {
-        ...findingJson(finding, desk.now()),
+        ...findingJson(finding, context.now()),
         warning: severityWarning([body]),
       };
     },
@@ -96,10 +99,10 @@ export function sourceRoutes(api: Api, desk: Desk): void {
     },
     async (request) => {
       const { source } = request.params;
-      const findings = await readSource(desk, request.actor, source);
+      const findings = await readSource(context, request.actor, source);
       return {
         source,
-        findings: findings.map((one) => findingJson(one, desk.now())),
+        findings: findings.map((one) => findingJson(one, context.now())),
       };
     },
   );
@@ -118,6 +121,6 @@ export function sourceRoutes(api: Api, desk: Desk): void {
         },
       },
     },
-    (request) => listOwnSources(desk, request.actor),
+    (request) => listOwnSources(context, request.actor),
   );
 }

@@ -1,6 +1,6 @@
+import { type Check, failed, passed } from "../../../src/config/check.ts";
 import { messageOf } from "../../../src/refusal.ts";
-import { type Check, failed, passed } from "../../../src/setup/check.ts";
-import type { PlatformSetup } from "../../../src/setup/platform-setup.ts";
+import type { PlatformSetup } from "../../chat/setup.ts";
 import { codeOf, type SlackSettings, webClient } from "../web-api.ts";
 import { SCOPES } from "./manifest.ts";
 import { pair } from "./pair.ts";

@@ -6,7 +6,7 @@ import {
   type Pairing,
   type PairingRequest,
   WRONG_CODE,
-} from "../../../src/setup/pairing.ts";
+} from "../../chat/pairing.ts";
 import { clientOptions, type SlackSettings, silence } from "../web-api.ts";
 
 interface Envelope {

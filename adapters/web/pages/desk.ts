@@ -9,7 +9,7 @@ import {
   page,
   type Visit,
 } from "./frame.ts";
-import { actionButton, type Place, rowHtml, standingOf } from "./row.ts";
+import { actionButton, type Place, rowHtml, statusSpans } from "./row.ts";
 import { spansHtml } from "./spans.ts";
 
 export const ROWS_ON_A_PAGE = 25;
@@ -69,7 +69,7 @@ export function answeredNotice(
   place: Place,
 ): Html {
   const words = spansHtml(visit, [
-    ...standingOf(item),
+    ...statusSpans(item),
     ": ",
     untrusted(item.title),
   ]);

@@ -7,14 +7,12 @@ import {
   time,
   untrusted,
 } from "../../../src/cards/message.ts";
-import { visible } from "../../../src/cards/visible.ts";
+import type { CallItem, FindingItem, Item } from "../../../src/desk/item.ts";
 import {
-  type CallItem,
   type FindingAction,
-  type FindingItem,
-  type Item,
   isPutAway,
-} from "../../../src/desk/item.ts";
+} from "../../../src/findings/finding.ts";
+import { visible } from "../../../src/text/visible.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { dialog, dialogButtons, form, type Visit } from "./frame.ts";
 import { spansHtml } from "./spans.ts";
@@ -26,19 +24,17 @@ const LONGEST_OPEN_DETAIL = 280;
 export type Place = { all?: "1"; page?: number };
 
 function facts(visit: Visit, item: Item, more: Span[][]): Content {
-  const why = untrusted(item.why.replace(`${item.severity} · `, ""));
-  return spansHtml(visit, joined([[why], ...more], " · "));
+  return spansHtml(visit, joined([[untrusted(item.why)], ...more], " · "));
 }
 
 function callRow(visit: Visit, item: CallItem): Html {
   const link = `${visit.base}/calls/${encodeURIComponent(item.id)}`;
   const more = [["from ", untrusted(item.agent)]];
-  const [, tool = item.title, preview] =
-    /^(\S+) \((.*)\)$/s.exec(item.title) ?? [];
+  const { tool, preview } = item;
   return html`
     <h2 class="title tool">${spansHtml(visit, [untrusted(tool)])}</h2>
     ${preview && html`<p class="detail">${spansHtml(visit, [untrusted(preview)])}</p>`}
-    <p class="quiet"><span class="standing waiting">Approval needed</span> · ${facts(visit, item, more)}</p>
+    <p class="quiet"><span class="status waiting">Approval needed</span> · ${facts(visit, item, more)}</p>
     <div class="buttons"><a class="button filled" href="${link}">${LABELS.open}</a></div>`;
 }
 
@@ -82,7 +78,7 @@ function detailHtml(detail: string | undefined): Content {
     : html`<details><summary class="quiet">Details</summary>${text}</details>`;
 }
 
-export function standingOf({ status, deferredUntil }: FindingItem): Span[] {
+export function statusSpans({ status, deferredUntil }: FindingItem): Span[] {
   const word = status.replace(/^./, (first) => first.toUpperCase());
   return status === "deferred" && deferredUntil
     ? [`${word} until `, time(deferredUntil)]
@@ -96,9 +92,9 @@ function findingRow(visit: Visit, item: FindingItem, place: Place): Html {
     ["from ", untrusted(item.source)],
     note && !hasLines ? ["note: ", untrusted(note)] : [],
   ];
-  const standing =
+  const badge =
     isPutAway(item.status) &&
-    html`<span class="standing neutral">${spansHtml(visit, standingOf(item))}</span> · `;
+    html`<span class="status neutral">${spansHtml(visit, statusSpans(item))}</span> · `;
   const resume =
     item.pause &&
     visit.viewer?.isManager &&
@@ -112,7 +108,7 @@ function findingRow(visit: Visit, item: FindingItem, place: Place): Html {
     <h2 class="title">${spansHtml(visit, [untrusted(item.title)])}</h2>
     ${detailHtml(item.detail)}
     ${item.url && html`<p class="quiet">${spansHtml(visit, [code(item.url)])}</p>`}
-    <p class="quiet">${standing}${facts(visit, item, more)}</p>
+    <p class="quiet">${badge}${facts(visit, item, more)}</p>
     ${hasLines && html`<p class="detail" dir="auto">${visible(`Note: ${note}`)}</p>`}
     <div class="buttons">${resume}${item.actions.map((action) => actionButton(visit, item, action, place))}</div>`;
 }

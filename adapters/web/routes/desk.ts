@@ -1,11 +1,11 @@
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
-import { FINDING_ACTIONS } from "../../../src/desk/item.ts";
-import { readFields } from "../../../src/fields.ts";
-import { actOnItem } from "../../../src/operations/act.ts";
-import type { Desk } from "../../../src/operations/desk.ts";
-import { pause, resume } from "../../../src/operations/pause.ts";
-import { readDesk, readFinding } from "../../../src/operations/read-desk.ts";
+import { FINDING_ACTIONS } from "../../../src/findings/finding.ts";
+import { readFields } from "../../../src/input/fields.ts";
+import type { Context } from "../../../src/operations/context.ts";
+import { actOnItem } from "../../../src/operations/desk/act.ts";
+import { readDesk, readFinding } from "../../../src/operations/desk/read.ts";
+import { pause, resume } from "../../../src/operations/oversight/pause.ts";
 import type { Actor } from "../../../src/team/actor.ts";
 import type { Content } from "../html.ts";
 import {
@@ -47,9 +47,14 @@ const brake = z.object({
 });
 const release = z.object({ pause: z.string().min(1) });
 
-async function draw(desk: Desk, visit: SignedIn, asked: Place, news?: Content) {
+async function draw(
+  context: Context,
+  visit: SignedIn,
+  asked: Place,
+  news?: Content,
+) {
   const read = (page: number) =>
-    readDesk(desk, visit.actor, {
+    readDesk(context, visit.actor, {
       all: Boolean(asked.all),
       limit: ROWS_ON_A_PAGE,
       offset: (page - 1) * ROWS_ON_A_PAGE,
@@ -68,7 +73,7 @@ type Press = (
 ) => Promise<unknown>;
 
 export function deskRoutes(app: FastifyInstance, site: Site): void {
-  const { desk } = site;
+  const { context } = site;
 
   app.get("/", async (request, reply) => {
     const visit = await site.signedIn(request, reply);
@@ -76,9 +81,11 @@ export function deskRoutes(app: FastifyInstance, site: Site): void {
     // The notice is drawn from the finding as it is, so no link can make it claim anything.
     const item =
       answered &&
-      (await readFinding(desk, visit.actor, answered).catch(() => undefined));
+      (await readFinding(context, visit.actor, answered).catch(
+        () => undefined,
+      ));
     const news = item && answeredNotice(visit, item, asked);
-    return sendPage(reply, await draw(desk, visit, asked, news));
+    return sendPage(reply, await draw(context, visit, asked, news));
   });
 
   const onPress = (path: string, press: Press) =>
@@ -89,18 +96,18 @@ export function deskRoutes(app: FastifyInstance, site: Site): void {
         await press(visit.actor, request);
       } catch (error) {
         const { news, status } = refusedPress(error);
-        return sendPage(reply, await draw(desk, visit, from, news), status);
+        return sendPage(reply, await draw(context, visit, from, news), status);
       }
       return site.goTo(reply, pathOf(from, request.params.id));
     });
 
   onPress("/findings/:id", (actor, { params, body }) =>
-    actOnItem(desk, actor, params.id, readFields(answer, body, "The form")),
+    actOnItem(context, actor, params.id, readFields(answer, body, "The form")),
   );
   onPress("/pause", (actor, { body }) =>
-    pause(desk, actor, readFields(brake, body, "The form")),
+    pause(context, actor, readFields(brake, body, "The form")),
   );
   onPress("/resume", (actor, { body }) =>
-    resume(desk, actor, { id: readFields(release, body, "The form").pause }),
+    resume(context, actor, { id: readFields(release, body, "The form").pause }),
   );
 }

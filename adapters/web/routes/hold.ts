@@ -1,15 +1,15 @@
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
-import type { Hold } from "../../../src/calls/hold.ts";
-import { mayUndo } from "../../../src/calls/votes.ts";
 import type { Button } from "../../../src/cards/button.ts";
 import { cardOf } from "../../../src/cards/card.ts";
 import { HOLD_ACTIONS } from "../../../src/desk/item.ts";
-import { readFields } from "../../../src/fields.ts";
-import { actOnItem } from "../../../src/operations/act.ts";
-import type { Desk } from "../../../src/operations/desk.ts";
-import { readHold } from "../../../src/operations/read-hold.ts";
-import { awaitedFor, decidersOf } from "../../../src/team/authority.ts";
+import { awaitedFor, decidersOf } from "../../../src/holds/deciders.ts";
+import type { Hold } from "../../../src/holds/hold.ts";
+import { mayUndo } from "../../../src/holds/votes.ts";
+import { readFields } from "../../../src/input/fields.ts";
+import type { Context } from "../../../src/operations/context.ts";
+import { actOnItem } from "../../../src/operations/desk/act.ts";
+import { readHold } from "../../../src/operations/holds/read.ts";
 import type { Content } from "../html.ts";
 import { holdPage } from "../pages/hold.ts";
 import { type SignedIn, type Site, sendPage } from "../site.ts";
@@ -23,12 +23,12 @@ const press = z.object({
 
 /** Only spares a person a button that would be refused: the operation is what decides. */
 function isOffered(
-  desk: Desk,
+  context: Context,
   { viewer, now }: SignedIn,
   hold: Hold,
   { action }: Button,
 ) {
-  const { team } = desk.config;
+  const { team } = context.config;
   if (action === "approve")
     return awaitedFor(hold, team, now).includes(viewer.name);
   if (action === "deny")
@@ -37,26 +37,26 @@ function isOffered(
 }
 
 async function draw(
-  desk: Desk,
+  context: Context,
   visit: SignedIn,
   id: string,
   news?: Content,
   typed?: string,
 ) {
-  const view = await readHold(desk, visit.actor, id);
+  const view = await readHold(context, visit.actor, id);
   const card = cardOf(view, visit.now);
   const buttons = card.buttons.filter((one) =>
-    isOffered(desk, visit, view.hold, one),
+    isOffered(context, visit, view.hold, one),
   );
   return holdPage(visit, { ...card, buttons }, news, typed);
 }
 
 export function holdRoutes(app: FastifyInstance, site: Site): void {
-  const { desk } = site;
+  const { context } = site;
 
   app.get<{ Params: { id: string } }>("/calls/:id", async (request, reply) => {
     const visit = await site.signedIn(request, reply);
-    return sendPage(reply, await draw(desk, visit, request.params.id));
+    return sendPage(reply, await draw(context, visit, request.params.id));
   });
 
   app.post<{ Params: { id: string } }>("/calls/:id", async (request, reply) => {
@@ -64,12 +64,12 @@ export function holdRoutes(app: FastifyInstance, site: Site): void {
     const { id } = request.params;
     const given = readFields(press, request.body, "The form");
     try {
-      await actOnItem(desk, visit.actor, id, given);
+      await actOnItem(context, visit.actor, id, given);
     } catch (error) {
       const { news, status } = refusedPress(error);
       return sendPage(
         reply,
-        await draw(desk, visit, id, news, given.reason),
+        await draw(context, visit, id, news, given.reason),
         status,
       );
     }

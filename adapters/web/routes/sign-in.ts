@@ -1,12 +1,12 @@
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
-import { readFields } from "../../../src/fields.ts";
+import { readFields } from "../../../src/input/fields.ts";
 import {
   SESSION_LIFE,
   signIn,
   signOut,
-} from "../../../src/operations/sign-in.ts";
-import { signInPage } from "../pages/door.ts";
+} from "../../../src/operations/access/sign-in.ts";
+import { signInPage } from "../pages/sign-in.ts";
 import { SignedOut, type Site, sendPage } from "../site.ts";
 import { HOLD_PATH } from "../trouble.ts";
 
@@ -21,9 +21,9 @@ export function signInRoutes(app: FastifyInstance, site: Site): void {
 
   app.post("/login", async (request, reply) => {
     const { code } = readFields(link, request.body, "The form");
-    const secret = await signIn(site.desk, code);
+    const secret = await signIn(site.context, code);
     const replaced = site.readCookie(request, "session");
-    if (replaced) await signOut(site.desk, replaced);
+    if (replaced) await signOut(site.context, replaced);
     site.setCookie(reply, "session", secret, SESSION_LIFE);
     const next = site.readCookie(request, "next") ?? "";
     site.clearCookie(reply, "next");
@@ -32,7 +32,7 @@ export function signInRoutes(app: FastifyInstance, site: Site): void {
 
   app.post("/logout", async (request, reply) => {
     const secret = site.readCookie(request, "session");
-    if (secret) await signOut(site.desk, secret);
+    if (secret) await signOut(site.context, secret);
     site.clearCookie(reply, "session");
     return site.goTo(reply, "/");
   });

@@ -1,5 +1,5 @@
-import { quoted } from "../../config/spelling.ts";
-import type { Field } from "../../config/yaml-field.ts";
+import { quoted } from "../../input/spelling.ts";
+import type { Field } from "../../input/yaml-field.ts";
 import type { Agent, Connector } from "../policy.ts";
 import { readSlug } from "./connectors.ts";
 import { reasonAt, sharedKeys } from "./shared-keys.ts";

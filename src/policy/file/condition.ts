@@ -1,6 +1,6 @@
-import type { Json } from "../../calls/call.ts";
-import { oneOf, quoted } from "../../config/spelling.ts";
-import type { Field } from "../../config/yaml-field.ts";
+import type { Json } from "../../input/json.ts";
+import { oneOf, quoted } from "../../input/spelling.ts";
+import type { Field } from "../../input/yaml-field.ts";
 import { NO, UNSURE, YES } from "../answer.ts";
 import type { Condition, Part, Words } from "../condition.ts";
 import { BOUNDS, type Bounds, compileBounds } from "../readings/bounds.ts";

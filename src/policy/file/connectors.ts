@@ -1,6 +1,6 @@
 import { RISKS } from "../../calls/call.ts";
-import { quoted } from "../../config/spelling.ts";
-import type { Field } from "../../config/yaml-field.ts";
+import { quoted } from "../../input/spelling.ts";
+import type { Field } from "../../input/yaml-field.ts";
 import type { Connector } from "../policy.ts";
 import type { Terms } from "../verdict.ts";
 import { readNames } from "./match.ts";

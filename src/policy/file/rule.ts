@@ -1,4 +1,4 @@
-import type { Field } from "../../config/yaml-field.ts";
+import type { Field } from "../../input/yaml-field.ts";
 import type { Rule } from "../policy.ts";
 import { RuleList } from "../rule-list.ts";
 import type { Terms } from "../verdict.ts";

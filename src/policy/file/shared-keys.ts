@@ -1,5 +1,5 @@
-import { oneTypoFrom, quoted } from "../../config/spelling.ts";
-import type { Field } from "../../config/yaml-field.ts";
+import { oneTypoFrom, quoted } from "../../input/spelling.ts";
+import type { Field } from "../../input/yaml-field.ts";
 import type { Reason } from "../verdict.ts";
 
 /** Keys of ours that slip out of their place when a line loses its indentation. */

@@ -1,5 +1,5 @@
-import type { Field } from "../../config/yaml-field.ts";
-import { SEVERITIES } from "../../desk/severity.ts";
+import { SEVERITIES } from "../../calls/severity.ts";
+import type { Field } from "../../input/yaml-field.ts";
 import { DAY, MINUTE } from "../../time/duration.ts";
 import type { Clamp } from "../policy.ts";
 import type { Terms } from "../verdict.ts";

@@ -1,5 +1,5 @@
-import { ODD_SPACE } from "../../config/odd-spaces.ts";
-import { quoted } from "../../config/spelling.ts";
+import { ODD_SPACE } from "../../input/odd-spaces.ts";
+import { quoted } from "../../input/spelling.ts";
 import { regexIn } from "../patterns/pattern.ts";
 import { type Policy, ruleListsOf } from "../policy.ts";
 import { orderWarnings } from "./order.ts";

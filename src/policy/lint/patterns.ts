@@ -1,5 +1,5 @@
-import { hasOddSpace, ODD_SPACE } from "../../config/odd-spaces.ts";
-import { quoted } from "../../config/spelling.ts";
+import { hasOddSpace, ODD_SPACE } from "../../input/odd-spaces.ts";
+import { quoted } from "../../input/spelling.ts";
 import type { Condition } from "../condition.ts";
 import { regexIn } from "../patterns/pattern.ts";
 import type { Rule } from "../policy.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseWait } from "../../../adapters/agent/wait.ts";
+import { parseWait } from "../../../adapters/agent/client/wait.ts";
 
 test.each([
   ["0", 0],

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withValue } from "../../../cli/init/yaml-edit.ts";
+import { withValue } from "../../../cli/commands/init/yaml-edit.ts";
 
 const path = ["people", "lead", "slack"];
 

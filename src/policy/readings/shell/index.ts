@@ -1,4 +1,4 @@
-import { shellQuoted } from "../../../shell-quote.ts";
+import { shellQuoted } from "../../../text/shell-quote.ts";
 import { NO, UNREADABLE, UNSURE } from "../../answer.ts";
 import { folded } from "../../patterns/glob.ts";
 import { Patterns } from "../../patterns/pattern.ts";

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import {
   withHook,
   withoutHook,
-} from "../../../../adapters/agent/claude-code/settings.ts";
+} from "../../../../adapters/agent/hooks/claude-code/settings.ts";
 
 const COMMAND = "desk hook claude-code";
 const add = (text, waitMs = 540_000) =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { callOf } from "../../../../adapters/agent/claude-code/tool-call.ts";
+import { callOf } from "../../../../adapters/agent/hooks/claude-code/tool-call.ts";
 import { bash, toolEvent } from "./events.ts";
 
 test.each([

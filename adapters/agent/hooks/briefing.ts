@@ -1,0 +1,82 @@
+import { shorten } from "../../../src/text/shorten.ts";
+import { type Connection, send } from "../client/connection.ts";
+import {
+  type FindingStatus,
+  readFindings,
+  readList,
+} from "../client/findings.ts";
+import { holdPath } from "../client/holds.ts";
+
+interface OpenCall {
+  execution_id: string;
+  status: string;
+  connector: string;
+  action: string;
+}
+
+// Two lists of this size stay under the 10,000 characters that Claude Code takes from a hook.
+const MOST_ROWS = 10;
+const LONGEST_ROW = 450;
+
+function section(heading: string, rows: string[], total: number): string[] {
+  if (total === 0) return [];
+  const more = total > rows.length ? [`and ${total - rows.length} more`] : [];
+  const lines = [...rows, ...more].map(
+    (row) => `- ${shorten(row, LONGEST_ROW)}`,
+  );
+  return [[heading, ...lines].join("\n")];
+}
+
+async function describeCall(connection: Connection, call: OpenCall) {
+  const path = holdPath(call.execution_id);
+  const { body } = await send(connection, { method: "GET", path });
+  const state = call.status === "approved" ? "approved" : "still pending";
+  const tool = `${call.connector}.${call.action}`;
+  return `${call.execution_id}, ${state}: ${tool} ${JSON.stringify(body.args)}`;
+}
+
+async function callsSection(connection: Connection): Promise<string[]> {
+  const calls = await readList<OpenCall>(connection, "/v1/calls", "calls");
+  const isApproved = (call: OpenCall) => Number(call.status === "approved");
+  const rows = calls
+    .toSorted((a, b) => isApproved(b) - isApproved(a))
+    .slice(0, MOST_ROWS)
+    .map((call) => describeCall(connection, call));
+  return section(
+    "Decision Desk holds these calls of yours, and none has run. If one is approved and still wanted, repeat it soon with the same arguments.",
+    await Promise.all(rows),
+    calls.length,
+  );
+}
+
+function describeAnswer(finding: FindingStatus): string {
+  const by = finding.decided_by ? ` by ${finding.decided_by}` : "";
+  const note = finding.note ? `: ${JSON.stringify(finding.note)}` : "";
+  const title = JSON.stringify(shorten(finding.title, 120));
+  return `${title} was ${finding.status}${by}${note}`;
+}
+
+async function answersSection(connection: Connection): Promise<string[]> {
+  const sources = await readList<string>(connection, "/v1/sources", "sources");
+  const findings = await Promise.all(
+    sources.map((source) => readFindings(connection, source)),
+  );
+  const answered = findings
+    .flat()
+    .filter(({ status }) => status !== "open")
+    .sort((a, b) => (b.decided_at ?? "").localeCompare(a.decided_at ?? ""));
+  return section(
+    "People answered these findings of yours on Decision Desk, latest first.",
+    answered.slice(0, MOST_ROWS).map(describeAnswer),
+    answered.length,
+  );
+}
+
+/** What a new session should know of earlier ones. Empty when there is nothing. */
+export async function briefing(connection: Connection): Promise<string> {
+  const sections = await Promise.all([
+    callsSection(connection),
+    answersSection(connection),
+  ]);
+  return sections.flat().join("\n\n");
+}

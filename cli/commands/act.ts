@@ -1,0 +1,88 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { HoldJson, ItemJson } from "../../adapters/http/shapes.ts";
+import type { HoldAction } from "../../src/desk/item.ts";
+import type { FindingAction } from "../../src/findings/finding.ts";
+import { request } from "../service/client.ts";
+import {
+  JSON_OPTION,
+  type Output,
+  print,
+  printWarning,
+} from "../terminal/print.ts";
+
+const ACTIONS: Record<HoldAction | FindingAction, string> = {
+  approve: "let a held call run, once",
+  deny: "refuse a held call",
+  undo: "take back a denial, or an approval that is not yet used",
+  resolve: "mark a finding done",
+  drop: "put a finding away for good",
+  defer: "put a finding away until a day",
+  ack: "keep a finding at half its score",
+  reopen: "take back the answer to a finding, which returns at its full score",
+};
+
+function describeHold(hold: HoldJson): string {
+  const { status, votes, quorum } = hold;
+  if (status === "pending_approval") {
+    return votes.length > 0
+      ? `Your vote is in, ${votes.length} of ${quorum}`
+      : "Pending again";
+  }
+  if (status === "denied") return "Denied";
+  return status === "blocked" ? `Blocked (${hold.reason})` : "Approved";
+}
+
+function linesOf(result: HoldJson | ItemJson): string[] {
+  if ("votes" in result) {
+    return [`${describeHold(result)}: ${result.approval_summary}`];
+  }
+  const { status, title, deferred_until: until } = result;
+  const done = status.charAt(0).toUpperCase() + status.slice(1);
+  return [`${done}${until ? ` until ${until}` : ""}: ${title}`];
+}
+
+function readRound(text: string): number {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError(
+    "Give the number that `desk show --json` has as round.",
+  );
+}
+
+interface Options extends Output {
+  reason?: string;
+  note?: string;
+  until?: string;
+  round?: number;
+}
+
+export function addActCommands(program: Command): void {
+  for (const [action, description] of Object.entries(ACTIONS)) {
+    const command = program.command(`${action} <id>`).description(description);
+    if (action !== "undo") {
+      command
+        .option("--reason <text>", "a reason or note, which the agent receives")
+        .addOption(new Option("--note <text>", "the same").conflicts("reason"));
+    }
+    if (action === "defer") {
+      command.option(
+        "--until <day>",
+        "2027-01-15 or 3d; without it, indefinitely",
+      );
+    }
+    command
+      .option(
+        "--round <number>",
+        "the round that you saw; a stale answer is refused",
+        readRound,
+      )
+      .option(...JSON_OPTION)
+      .action(async (id: string, options: Options) => {
+        const { note, reason = note, until, round } = options;
+        const path = `/v1/items/${encodeURIComponent(id)}/actions`;
+        const body = { action, reason, until, round };
+        const result = await request<HoldJson | ItemJson>("POST", path, body);
+        print(options, result, linesOf);
+        if ("warning" in result) printWarning(options, result.warning);
+      });
+  }
+}

@@ -1,0 +1,43 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { CallRow } from "../../../src/audit/call-rows.ts";
+import { type Output, printRow } from "../../terminal/print.ts";
+import { type Filters, withSource } from "./source.ts";
+
+const FOLLOW_EVERY = 500;
+
+export const clockOf = (at: string) => `${at.slice(0, 19)}Z`;
+
+export function describeCall({ agent, tool, preview }: CallRow): string {
+  return `${agent} ${tool}${preview && ` (${preview})`}`;
+}
+
+function linesOf(row: CallRow): string[] {
+  const by = row.decided_by?.length
+    ? `, decided by ${row.decided_by.join(", ")}`
+    : "";
+  const hold = row.id ? `  ${row.id} ${row.status}${by}` : "";
+  return [
+    `${clockOf(row.at)}  ${row.verdict.padEnd(5)}  ${describeCall(row)}  ${row.place}${hold}`,
+  ];
+}
+
+export function showLog(options: Filters & Output & { follow?: boolean }) {
+  return withSource(async (source) => {
+    let isStopped = !options.follow;
+    const stop = () => {
+      isStopped = true;
+    };
+    let after: string | undefined;
+    for (;;) {
+      for await (const line of source.log({ ...options, after })) {
+        if ("end" in line) after = line.end;
+        else await printRow(options, line, linesOf);
+      }
+      if (isStopped) return;
+      // Leaving in good order stops the embedded Redis, if nothing else uses it.
+      process.once("SIGINT", stop).once("SIGTERM", stop);
+      await sleep(FOLLOW_EVERY);
+      process.off("SIGINT", stop).off("SIGTERM", stop);
+    }
+  });
+}

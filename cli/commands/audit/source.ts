@@ -1,0 +1,89 @@
+// Where the record is read: over HTTP for the holder of DESK_TOKEN, or else straight from Redis,
+// which works with the service stopped.
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
+import type { AuditRow } from "../../../src/audit/audit-rows.ts";
+import type { CallRow } from "../../../src/audit/call-rows.ts";
+import { auditQuery, type End, logQuery } from "../../../src/audit/query.ts";
+import { readSettings } from "../../../src/config/settings.ts";
+import { readFields } from "../../../src/input/fields.ts";
+import type { Context } from "../../../src/operations/context.ts";
+import {
+  readAudit,
+  readLog,
+} from "../../../src/operations/oversight/look-back.ts";
+import { Refusal } from "../../../src/refusal.ts";
+import { readBound } from "../../../src/time/dates.ts";
+import { send } from "../../service/client.ts";
+import { withContext } from "../../service/open.ts";
+
+/** The command line's filters. */
+export interface Filters {
+  since?: string;
+  until?: string;
+  tool?: string;
+  agent?: string;
+  person?: string;
+  after?: string;
+}
+
+export interface Source {
+  log(filters: Filters): AsyncIterable<CallRow | End>;
+  audit(filters: Filters): AsyncIterable<AuditRow | End>;
+}
+
+function queryOf({ since, until, tool, agent, person, after }: Filters) {
+  const now = Date.now();
+  const query = {
+    since: since && readBound(since, "since", now),
+    until: until && readBound(until, "until", now),
+    ...{ tool, agent, person, after },
+  };
+  return Object.fromEntries(Object.entries(query).filter(([, value]) => value));
+}
+
+async function* overHttp(path: string, filters: Filters) {
+  const query = new URLSearchParams(queryOf(filters) as Record<string, string>);
+  const { body } = await send("GET", `${path}?${query}`);
+  try {
+    for await (const line of createInterface({
+      input: Readable.from(body ?? []),
+    })) {
+      const row = JSON.parse(line);
+      yield row;
+      if ("end" in row) return;
+    }
+  } catch {
+    // However it broke off, the end is missing.
+  }
+  throw new Refusal(
+    "unavailable",
+    "The answer broke off, so this is not the whole record. Try again.",
+  );
+}
+
+const remote: Source = {
+  log: (filters) => overHttp("/v1/log", filters),
+  audit: (filters) => overHttp("/v1/audit", filters),
+};
+
+const direct = (context: Context): Source => ({
+  log: (filters) =>
+    readLog(context, readFields(logQuery, queryOf(filters), "The filter")),
+  audit: (filters) =>
+    readAudit(context, readFields(auditQuery, queryOf(filters), "The filter")),
+});
+
+export function withSource(
+  work: (source: Source) => Promise<void>,
+): Promise<void> {
+  return readSettings().token
+    ? work(remote)
+    : withContext((context) => work(direct(context)));
+}
+
+export async function* rowsOf<Row extends object>(
+  lines: AsyncIterable<Row | End>,
+) {
+  for await (const line of lines) if (!("end" in line)) yield line;
+}

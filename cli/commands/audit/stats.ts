@@ -1,0 +1,48 @@
+import { type RuleStats, statsOf } from "../../../src/audit/stats.ts";
+import { formatDuration, SECOND } from "../../../src/time/duration.ts";
+import { columns, type Output, print } from "../../terminal/print.ts";
+import { type Filters, rowsOf, withSource } from "./source.ts";
+
+const timeOf = ({ median_seconds: seconds }: RuleStats) =>
+  seconds === null ? "-" : formatDuration(seconds * SECOND);
+
+function linesOf({ rules }: { rules: RuleStats[] }): string[] {
+  if (rules.length === 0) return ["No call was held in this period."];
+  const table = columns([
+    [
+      "asks",
+      "approved",
+      "denied",
+      "expired",
+      "approval rate",
+      "median time",
+      "rule",
+    ],
+    ...rules.map((one) => [
+      ...[one.asks, one.approved, one.denied, one.expired].map(String),
+      one.approval_rate === null
+        ? "-"
+        : `${Math.round(one.approval_rate * 100)}%`,
+      timeOf(one),
+      `${one.rule} (${one.place})`,
+    ]),
+  ]);
+  const stamps = rules
+    .filter((one) => one.rubber_stamp)
+    .flatMap((one) => [
+      "",
+      `Rubber stamp: ${one.rule} (${one.place})`,
+      `  People said yes all ${one.approved} times, typically within ${timeOf(one)}. It is a candidate for always_run.`,
+    ]);
+  return [...table, ...stamps];
+}
+
+export function showStats(options: Filters & Output) {
+  return withSource(async (source) => {
+    print(
+      options,
+      { rules: await statsOf(rowsOf(source.log(options))) },
+      linesOf,
+    );
+  });
+}

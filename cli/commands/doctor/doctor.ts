@@ -1,0 +1,24 @@
+import { type Check, refused } from "../../../src/config/check.ts";
+import { readSettings, type Settings } from "../../../src/config/settings.ts";
+import { PLATFORMS } from "../../../src/team/team.ts";
+import { checkFiles } from "./files.ts";
+import { checkPlatform } from "./platforms.ts";
+import { checkRedis } from "./redis.ts";
+import { checkService } from "./service.ts";
+
+/** Every check that can still be made is made, so that one run names all the fixes. */
+export async function examine(): Promise<Check[]> {
+  let settings: Settings;
+  try {
+    settings = readSettings();
+  } catch (error) {
+    return [refused("Settings", error)];
+  }
+  const { checks, team } = checkFiles(settings);
+  const others = await Promise.all([
+    checkRedis(settings),
+    checkService(settings),
+    ...PLATFORMS.map((platform) => checkPlatform(platform, settings, team)),
+  ]);
+  return [...checks, ...others.flat()];
+}

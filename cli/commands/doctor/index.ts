@@ -1,0 +1,18 @@
+import type { Command } from "commander";
+import { hasFailure } from "../../../src/config/check.ts";
+import { checkLines } from "../../terminal/check-lines.ts";
+import { JSON_OPTION, type Output, print } from "../../terminal/print.ts";
+
+export function addDoctorCommand(program: Command): void {
+  program
+    .command("doctor")
+    .description("check the set-up, and name each fix")
+    .option(...JSON_OPTION)
+    .action(async (options: Output) => {
+      const { examine } = await import("./doctor.ts");
+      const checks = await examine();
+      const ok = !hasFailure(checks);
+      print(options, { ok, checks }, () => checkLines(checks));
+      if (!ok) process.exitCode = 1;
+    });
+}

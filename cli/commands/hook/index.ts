@@ -1,0 +1,59 @@
+// `desk hook` as a person types it. Claude Code's own runs never get here: see main.ts.
+import { Argument, type Command, Option } from "commander";
+import { HOOK_WAIT } from "../../../adapters/agent/client/wait.ts";
+import { JSON_OPTION, type Output, print } from "../../terminal/print.ts";
+import type { InstallOptions } from "./install.ts";
+
+interface HookOptions extends InstallOptions, Output {
+  install?: boolean;
+  uninstall?: boolean;
+}
+
+export function addHookCommand(program: Command): void {
+  const hook = program
+    .command("hook")
+    .summary("gate Claude Code's tool calls; --install sets it up")
+    .description(
+      "Answers one of Claude Code's hook events from standard input. Any failure exits 2, which stops the tool.",
+    )
+    .addArgument(new Argument("<host>").choices(["claude-code"]))
+    .option("--install", "set the hook up for the project in this folder")
+    .addOption(
+      new Option("--uninstall", "take it out again").conflicts("install"),
+    )
+    .option(
+      "--wait <time>",
+      "how long a held call waits: seconds, or 90m, 8h",
+      HOOK_WAIT,
+    )
+    .option("--unattended", "let allowed calls skip Claude Code's own prompts")
+    .addOption(
+      new Option(
+        "--credentials <file>",
+        "what --install saved, in place of DESK_URL and DESK_TOKEN",
+      ).conflicts(["install", "uninstall"]),
+    )
+    .optionsGroup("With --install:")
+    .option("--agent <name>", "the token's name (default: claude-code)")
+    .option("--for <person>", "whom it acts for (default: you)")
+    .addOption(
+      new Option(
+        "--token-stdin",
+        "read an agent token, for a desk that runs elsewhere",
+      ).conflicts(["agent", "for"]),
+    )
+    .option(...JSON_OPTION)
+    .action(async (_host, options: HookOptions) => {
+      if (!options.install && !options.uninstall) hook.help({ error: true });
+      const setup = await import("./install.ts");
+      if (options.install) {
+        print(options, await setup.installHook(options), setup.installedLines);
+      } else {
+        print(options, setup.uninstallHook(), ({ settings, removed }) => [
+          removed
+            ? `The hook is out of ${settings}.`
+            : `${settings} has no such hook.`,
+        ]);
+      }
+    });
+}

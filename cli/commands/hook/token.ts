@@ -1,0 +1,149 @@
+import { resolve } from "node:path";
+import { text } from "node:stream/consumers";
+import {
+  type Connection,
+  connectionFrom,
+  send,
+} from "../../../adapters/agent/client/connection.ts";
+import { readList } from "../../../adapters/agent/client/findings.ts";
+import { readCredentials } from "../../../adapters/agent/hooks/credentials.ts";
+import { readOwnerToken } from "../../../src/config/data-folder.ts";
+import { readSettings, type Settings } from "../../../src/config/settings.ts";
+import { tokens } from "../../../src/ledger/views.ts";
+import type { Context } from "../../../src/operations/context.ts";
+import { createToken } from "../../../src/operations/oversight/tokens.ts";
+import { Refusal } from "../../../src/refusal.ts";
+import { hashOfSecret } from "../../../src/team/tokens.ts";
+import { judge } from "../../../src/verdict/judge.ts";
+import { withContext } from "../../service/open.ts";
+
+export interface TokenOptions {
+  agent?: string;
+  for?: string;
+  tokenStdin?: boolean;
+}
+
+interface Obtained {
+  token: string;
+  agent?: string;
+  for?: string;
+  notes: string[];
+}
+
+async function holderOf(context: Context, secret: string | undefined) {
+  if (!secret) return undefined;
+  const token = await context.ledger.get(tokens, hashOfSecret(secret));
+  return token?.revokedAt ? undefined : token;
+}
+
+function savedToken(credentials: string): string | undefined {
+  try {
+    return readCredentials(credentials).token;
+  } catch {
+    return undefined;
+  }
+}
+
+function holdsEvenReads(context: Context, agent: string): boolean {
+  const args = { file_path: resolve("README.md") };
+  const call = { agent, connector: "claude", action: "Read", args };
+  try {
+    return judge(call, { policy: context.config.policy }).verdict !== "allow";
+  } catch (error) {
+    // The policy in force is not at hand, so there is nothing to say of it.
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
+}
+
+/** Makes the token in Redis, unless an earlier install left one that still fits. */
+async function makeToken(
+  context: Context,
+  options: TokenOptions,
+  credentials: string,
+): Promise<Obtained> {
+  const own = await holderOf(context, readSettings().token);
+  const you =
+    own?.kind === "person" ? own.name : context.config.team.managers[0];
+  const person = (options.for ?? you)?.toLowerCase();
+  const agent = (options.agent ?? "claude-code").toLowerCase();
+
+  const saved = savedToken(credentials);
+  const held = await holderOf(context, saved);
+  const fits =
+    held?.kind === "agent" && held.name === agent && held.for === person;
+  const token =
+    (fits && saved) ||
+    (await createToken(context, { kind: "agent", name: agent, for: person }));
+
+  const notes: string[] = [];
+  if (own && own.kind !== "agent") {
+    notes.push(
+      "Your DESK_TOKEN can approve calls. Keep it out of Claude Code's environment and the project's .env.",
+    );
+  }
+  if (holdsEvenReads(context, agent)) {
+    notes.push(
+      "The policy in force does not even let Claude Code read a file unasked. `desk init --claude-code` sets up one made for coding.",
+    );
+  }
+  return { token, agent, for: person, notes };
+}
+
+async function pipedToken(): Promise<Obtained> {
+  const token = (await text(process.stdin)).trim();
+  if (token) return { token, notes: [] };
+  throw new Refusal(
+    "invalid",
+    "--token-stdin found no token on standard input.",
+  );
+}
+
+/** Refuses a token that the desk turns down, which would stop every tool call. Returns notes. */
+async function tryOut(connection: Connection): Promise<string[]> {
+  try {
+    await readList(connection, "/v1/calls", "calls");
+    return [];
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    if (error.code === "unavailable") {
+      return [
+        "No desk answers there yet. Run `desk start`: until then every tool call is refused.",
+      ];
+    }
+    throw new Refusal(
+      error.code,
+      `${error.message}\nThe hook was not installed. If the desk at ${connection.url} runs elsewhere, make an agent token there and pipe it in with --token-stdin.`,
+    );
+  }
+}
+
+/** A token made in this folder's own Redis would mean nothing to a desk that was started in another. */
+export async function refuseAnotherDesk({ url, dataDir, redisUrl }: Settings) {
+  if (redisUrl || readOwnerToken(dataDir)) return;
+  const reply = await send(
+    { url, token: "none" },
+    { method: "GET", path: "/healthz" },
+  ).catch(() => undefined);
+  if (reply?.body.status !== "ok") return;
+  throw new Refusal(
+    "conflict",
+    `The desk at ${url} was not started in this folder, so nothing was changed.
+If it runs on this machine, name its folder:  DESK_CONFIG=FOLDER/desk.yaml desk init --claude-code
+If it runs elsewhere, pipe an agent token to: desk hook claude-code --install --token-stdin
+For a second desk here, set DESK_PORT to a free port.`,
+  );
+}
+
+export async function obtainToken(options: TokenOptions, credentials: string) {
+  if (!options.tokenStdin) await refuseAnotherDesk(readSettings());
+  const { token, notes, ...holder } = options.tokenStdin
+    ? await pipedToken()
+    : await withContext((context) => makeToken(context, options, credentials));
+  const connection = connectionFrom({ url: readSettings().url, token });
+  return {
+    connection,
+    ...holder,
+    notes: [...notes, ...(await tryOut(connection))],
+  };
+}

@@ -1,0 +1,44 @@
+import { newCode, type Pairing } from "../../../adapters/chat/pairing.ts";
+import type { PlatformSetup } from "../../../adapters/chat/setup.ts";
+import { Refusal } from "../../../src/refusal.ts";
+import type { PlatformName } from "../../../src/team/team.ts";
+import { formatDuration } from "../../../src/time/duration.ts";
+import type { Dialogue } from "./dialogue.ts";
+import { GUIDES } from "./guides.ts";
+
+/** Shows a code, and learns the id of whoever types it in chat and of the channel they type it in. */
+export async function pairInChat(
+  dialogue: Dialogue,
+  platform: PlatformName,
+  setup: PlatformSetup,
+  waitMs: number,
+): Promise<Pairing> {
+  const { title, beforePairing } = GUIDES[platform];
+  const code = newCode();
+  const onListening = () => {
+    const commands = [beforePairing, `/desk pair ${code}`].filter(Boolean);
+    dialogue.step(`In the ${title} channel where cards should go, type:`);
+    dialogue.say(`\n     ${commands.join("\n     ")}\n`);
+    dialogue.say(`   Waiting up to ${formatDuration(waitMs)}…`);
+  };
+  // Ctrl-C ends the wait rather than the process, so that the platform is left tidy.
+  const wait = new AbortController();
+  const stop = () => wait.abort();
+  const timer = setTimeout(stop, waitMs);
+  process.once("SIGINT", stop);
+  try {
+    const pairing = await setup.pair({
+      code,
+      onListening,
+      signal: wait.signal,
+    });
+    if (pairing) return pairing;
+    throw new Refusal(
+      "conflict",
+      `Nobody typed the code. Run \`desk init --${platform} --pair\` for a new one.`,
+    );
+  } finally {
+    clearTimeout(timer);
+    process.off("SIGINT", stop);
+  }
+}

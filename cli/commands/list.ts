@@ -1,0 +1,82 @@
+import type { Command } from "commander";
+import type { HoldJson, ItemJson } from "../../adapters/http/shapes.ts";
+import { shorten } from "../../src/text/shorten.ts";
+import { request } from "../service/client.ts";
+import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
+
+type Page = { items: ItemJson[]; total: number };
+
+function linesOfRow(item: ItemJson): string[] {
+  const from =
+    item.type === "call" ? `held for ${item.agent}` : `from ${item.source}`;
+  return [
+    `${item.id.padEnd(18)}  ${shorten(item.title, 200)}`,
+    `${`score ${item.score.toFixed(1)}`.padEnd(18)}  ${item.why} · ${from}`,
+  ];
+}
+
+function linesOfDesk({ items, total }: Page) {
+  const lines = items.flatMap((item, index) => [
+    ...(index ? [""] : []),
+    ...linesOfRow(item),
+  ]);
+  const more = total - items.length;
+  return more > 0
+    ? [...lines, "", `and ${more} more (--limit shows them)`]
+    : lines;
+}
+
+function quoted(text: string): string[] {
+  return text.split(/\r?\n/).map((line) => `  │ ${line}`);
+}
+
+function linesOfFinding(item: ItemJson): string[] {
+  const until = item.deferred_until ? ` until ${item.deferred_until}` : "";
+  const status = `Status: ${item.status}${until}`;
+  return [
+    item.title,
+    `${item.why} · from ${item.source}`,
+    ...(item.detail ? quoted(item.detail) : []),
+    ...(item.url ? [`  ${item.url}`] : []),
+    ...(item.note?.includes("\n")
+      ? [`${status}, with the note:`, ...quoted(item.note)]
+      : [item.note ? `${status} (${item.note})` : status]),
+  ];
+}
+
+export function addListCommands(program: Command): void {
+  program
+    .command("list")
+    .description(
+      "show your ranked desk; nothing when it is empty (also plain `desk`)",
+    )
+    .option("--all", "also closed and deferred findings")
+    .option("--limit <count>", "how many items", "50")
+    .option(...JSON_OPTION)
+    .action(async (options: Output & { all?: boolean; limit: string }) => {
+      const query = new URLSearchParams({
+        limit: options.limit,
+        all: `${!!options.all}`,
+      });
+      print(
+        options,
+        await request<Page>("GET", `/v1/desk?${query}`),
+        linesOfDesk,
+      );
+    });
+
+  program
+    .command("show <id>")
+    .description("show a held call or a finding whole")
+    .option(...JSON_OPTION)
+    .action(async (id: string, options: Output) => {
+      type Shown = (HoldJson & { card: string }) | ItemJson;
+      const item = await request<Shown>(
+        "GET",
+        `/v1/items/${encodeURIComponent(id)}`,
+      );
+      // A card's text is escaped already, and a second pass would escape the escapes.
+      if ("card" in item && !options.json) console.log(item.card);
+      else print(options, item as ItemJson, linesOfFinding);
+    });
+}

@@ -1,0 +1,77 @@
+import type { Command } from "commander";
+import type { PauseJson } from "../../adapters/http/shapes.ts";
+import { readSettings } from "../../src/config/settings.ts";
+import { hashOfSecret } from "../../src/team/tokens.ts";
+import { request } from "../service/client.ts";
+import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
+
+type Resumed = Record<"ended" | "left", PauseJson[]>;
+
+type PauseOptions = Output & { offline?: boolean };
+
+/** After a restore, the pause must be stored before any agent can reach the API. */
+async function pauseOffline(body: object): Promise<PauseJson> {
+  const { withContext } = await import("../service/open.ts");
+  const { storePause } = await import(
+    "../../src/operations/oversight/pause.ts"
+  );
+  const { ensureOwnerToken } = await import(
+    "../../src/operations/oversight/tokens.ts"
+  );
+  const { pauseJson } = await import("../../adapters/http/shapes.ts");
+  const { soloTeam } = await import("../../src/team/team-file.ts");
+  return withContext(async (context) => {
+    const { token, dataDir } = readSettings();
+    const secret = token ?? (await ensureOwnerToken(context, dataDir));
+    const actor = { surface: "cli", token: hashOfSecret(secret) } as const;
+    return pauseJson(await storePause(context, actor, body));
+  }, soloTeam());
+}
+
+function linesOfResume({ ended, left }: Resumed) {
+  return [
+    ...(ended.length === 0 ? ["No such pause is in force."] : []),
+    ...ended.map(({ summary }) => `Ended the pause: ${summary}.`),
+    ...left.map(({ summary }) => `Still paused: ${summary}.`),
+  ];
+}
+
+export function addPauseCommands(program: Command): void {
+  program
+    .command("pause")
+    .description(
+      "the brake: allows become asks, and unused approvals go back to pending",
+    )
+    .option("--agent <name>", "only this agent's calls")
+    .option("--connector <name>", "only calls to this connector")
+    .option("--block", "block the calls instead")
+    .option("--for <time>", "end by itself after this long, such as 1h")
+    .option(
+      "--offline",
+      "write straight to Redis, while the service is stopped",
+    )
+    .option(...JSON_OPTION)
+    .action(async ({ json, offline, ...body }: PauseOptions) => {
+      const pause = offline
+        ? await pauseOffline(body)
+        : await request<PauseJson>("POST", "/v1/pause", body);
+      print({ json }, pause, ({ summary, until, warning }) => [
+        `Paused: ${summary}, until ${until ?? "`desk resume`"}.`,
+        ...(warning ? [warning] : []),
+      ]);
+    });
+
+  program
+    .command("resume")
+    .description("end every pause, or those that fit")
+    .option("--agent <name>", "only pauses of this agent")
+    .option("--connector <name>", "only pauses of this connector")
+    .option(...JSON_OPTION)
+    .action(async ({ json, ...body }: Output) => {
+      print(
+        { json },
+        await request<Resumed>("POST", "/v1/resume", body),
+        linesOfResume,
+      );
+    });
+}

@@ -1,0 +1,89 @@
+import { createInterface } from "node:readline";
+import { type Call, toolOf } from "../../../src/calls/call.ts";
+import { ruleOf } from "../../../src/holds/answer.ts";
+import {
+  MAX_CALL_BYTES,
+  parseStrictJson,
+} from "../../../src/input/strict-json.ts";
+import { shortList } from "../../../src/policy/file/match.ts";
+import type { Policy } from "../../../src/policy/policy.ts";
+import { readTrialCall } from "../../../src/policy/trial.ts";
+import { sentenceOf } from "../../../src/policy/verdict.ts";
+import { messageOf, Refusal } from "../../../src/refusal.ts";
+import { visibleLine } from "../../../src/text/visible.ts";
+import { explain, type Step } from "../../../src/verdict/explain.ts";
+import { columns, type Output, print, printRow } from "../../terminal/print.ts";
+import { openPolicy } from "./open-policy.ts";
+
+/** With more rules for other tools than this, they are counted and not listed. */
+const MAX_OTHERS = 12;
+
+function stepLines(steps: Step[]): string[] {
+  const relevant = steps.filter(({ outcome }) => outcome !== "other tools");
+  const others = steps.length - relevant.length;
+  const shown = others > MAX_OTHERS ? relevant : steps;
+  const rows = shown.flatMap(({ rule, outcome, conditions }) => [
+    [
+      `  line ${rule.line}`,
+      rule.verdict,
+      `${shortList(rule.match).join(", ")}: ${outcome === "other tools" ? "is for other tools" : outcome}`,
+    ],
+    ...conditions.map(({ label, answer }) => ["", "", `  ${answer}: ${label}`]),
+  ]);
+  const rest = shown === steps ? [] : [`  ${others} rules are for other tools`];
+  return [...columns(rows), ...rest];
+}
+
+function show(policy: Policy, call: Call, options: Output) {
+  const { verdict, steps } = explain(policy, call);
+  const row = {
+    verdict: verdict.verdict,
+    reason: sentenceOf(verdict.reason),
+    rule: ruleOf(verdict.reason),
+    risk: verdict.risk,
+  };
+  return printRow(options, row, () => [
+    toolOf(call),
+    ...stepLines(steps),
+    `${row.verdict}  ${row.reason}`,
+    "",
+  ]);
+}
+
+function parseCall(text: string): Call {
+  if (Buffer.byteLength(text) > MAX_CALL_BYTES) {
+    throw new Refusal("too_large", "The call is over the limit of 1 MiB.");
+  }
+  return readTrialCall(parseStrictJson(text.trim()));
+}
+
+export async function checkCalls(
+  file: string,
+  options: Output & { call?: string },
+) {
+  const policy = openPolicy(file);
+  for (const notice of policy.notices) console.error(visibleLine(notice));
+  if (options.call !== undefined) {
+    return show(policy, parseCall(options.call), options);
+  }
+  if (process.stdin.isTTY) {
+    return print(options, { ok: true }, () => [
+      `${file} loads. To try a call, add --call '{"connector":"gmail","action":"send_email"}'.`,
+    ]);
+  }
+  let line = 0;
+  const input = createInterface({ input: process.stdin, crlfDelay: Infinity });
+  for await (const text of input) {
+    line++;
+    if (text.trim() === "") continue;
+    try {
+      await show(policy, parseCall(text), options);
+    } catch (error) {
+      // The other calls still get their verdicts, each on the line that belongs to it.
+      const message = `Line ${line} of the input: ${messageOf(error)}`;
+      console.error(visibleLine(message));
+      print(options, { error: message }, () => []);
+      process.exitCode = 2;
+    }
+  }
+}

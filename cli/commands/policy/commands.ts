@@ -1,0 +1,36 @@
+import type { Command } from "commander";
+import { JSON_OPTION } from "../../terminal/print.ts";
+import { addReplayCommand } from "../audit/commands.ts";
+
+export function addPolicyCommands(program: Command): void {
+  const policy = program
+    .command("policy")
+    .description("check, lint, test or replay a policy file");
+
+  policy
+    .command("check <file>")
+    .description("show the verdict on calls, given as JSON Lines on stdin")
+    .option("--call <json>", "one call, in place of stdin")
+    .option("--json", "print a line of JSON for each call")
+    .action(async (file, options) =>
+      (await import("./check.ts")).checkCalls(file, options),
+    );
+
+  policy
+    .command("lint <file>")
+    .description("warn of rules that cannot do what they seem to")
+    .option(...JSON_OPTION)
+    .action(async (file, options) =>
+      (await import("./lint.ts")).lintFile(file, options),
+    );
+
+  policy
+    .command("test <file>")
+    .description("run the calls and verdicts in NAME.test.yaml beside it")
+    .option(...JSON_OPTION)
+    .action(async (file, options) =>
+      (await import("./test.ts")).testFile(file, options),
+    );
+
+  addReplayCommand(policy);
+}

@@ -1,0 +1,98 @@
+import { createReadStream } from "node:fs";
+import type { Command } from "commander";
+import { findingsPath } from "../../adapters/agent/client/findings.ts";
+import type { FindingJson } from "../../adapters/http/shapes.ts";
+import { unreadable } from "../../src/input/text-file.ts";
+import { Refusal } from "../../src/refusal.ts";
+import { request } from "../service/client.ts";
+import {
+  JSON_OPTION,
+  type Output,
+  print,
+  printWarning,
+} from "../terminal/print.ts";
+
+async function readInput(file: string, maxBytes: number): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of file === "-"
+      ? process.stdin
+      : createReadStream(file)) {
+      size += chunk.length;
+      if (size > maxBytes)
+        throw new Error(`it is over the limit of ${maxBytes / 2 ** 20} MiB.`);
+      chunks.push(chunk);
+    }
+    return new TextDecoder("utf-8", { fatal: true }).decode(
+      Buffer.concat(chunks),
+    );
+  } catch (error) {
+    throw unreadable(`Cannot read ${file === "-" ? "the input" : file}`, error);
+  }
+}
+
+async function report(source: string, file = "-", options: Output) {
+  if (file === "-" && process.stdin.isTTY) {
+    throw new Refusal("invalid", "Name a file, or pipe the findings in.");
+  }
+  const { MAX_RUN_BYTES } = await import("../../src/findings/report.ts");
+  const { parseRunFile } = await import("../../src/findings/run-file.ts");
+  const run = parseRunFile(await readInput(file, MAX_RUN_BYTES));
+  type Receipt = {
+    count: number;
+    changes: number;
+    latest: boolean;
+    warning?: string;
+  };
+  const receipt = await request<Receipt>("PUT", findingsPath(source), run);
+  print(options, receipt, ({ count, changes, latest }) => [
+    latest
+      ? `${source}: ${count} reported, ${changes} changed.`
+      : `${source}: a later run stands, so this one only added age.`,
+  ]);
+  printWarning(options, receipt.warning);
+}
+
+export function addReportCommands(program: Command): void {
+  program
+    .command("report <source> [file]")
+    .description(
+      "report a whole run of findings: JSON, a list or JSON Lines, from a file or stdin",
+    )
+    .option(...JSON_OPTION)
+    .action(report);
+
+  program
+    .command("add <title>")
+    .description("add one finding to the desk")
+    .option("--source <name>", "default: your own, named after your token")
+    .option("--key <key>", "stable within the source; default: the title")
+    .option("--detail <text>")
+    .option("--url <url>")
+    .option(
+      "--severity <level>",
+      "P0 to P3, critical to low, or SEV1 to SEV4; default P3",
+    )
+    .option(
+      "--kind <kind>",
+      "irreversible, due_date, audit or safety_lock rank higher",
+    )
+    .option("--for <names>", "people or groups, with commas", (names) =>
+      names.split(","),
+    )
+    .option(...JSON_OPTION)
+    .action(async (title: string, options: Output & { source?: string }) => {
+      const { json, source, ...fields } = options;
+      const own = () => request<{ own: string }>("GET", "/v1/sources");
+      const path = findingsPath(source ?? (await own()).own);
+      const finding = await request<FindingJson>("POST", path, {
+        title,
+        ...fields,
+      });
+      print({ json }, finding, ({ id, status }) => [
+        status === "open" ? id : `${id} (already ${status})`,
+      ]);
+      printWarning({ json }, finding.warning);
+    });
+}

@@ -1,0 +1,41 @@
+import { type Command, InvalidArgumentError } from "commander";
+
+const ROLES = ["api", "worker", "chat"] as const;
+export type Role = (typeof ROLES)[number];
+
+function readRoles(text: string): Role[] {
+  return text.split(",").map((given) => {
+    const role = ROLES.find((known) => known === given.trim().toLowerCase());
+    if (role) return role;
+    throw new InvalidArgumentError(`The roles are ${ROLES.join(", ")}.`);
+  });
+}
+
+function readPort(text: string): number {
+  const port = /^\d{1,5}$/.test(text) ? Number(text) : 0;
+  if (port >= 1 && port <= 65535) return port;
+  throw new InvalidArgumentError("Use a port number, such as 7421.");
+}
+
+export interface StartOptions {
+  only?: Role[];
+  metricsPort?: number;
+  json?: boolean;
+}
+
+export function addStartCommand(program: Command): void {
+  program
+    .command("start")
+    .description("run the service")
+    .option("--only <roles>", `some of ${ROLES.join(",")}`, readRoles)
+    .option(
+      "--metrics-port <port>",
+      "serve /metrics on this port alone, with /healthz and /readyz",
+      readPort,
+    )
+    .option("--json", "log as JSON, on a terminal too")
+    .action(async (options: StartOptions) => {
+      const { runService } = await import("../service/service.ts");
+      await runService(new Set(options.only ?? ROLES), options);
+    });
+}

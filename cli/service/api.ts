@@ -1,0 +1,39 @@
+import type { AddressInfo } from "node:net";
+import { metricsRoute } from "../../adapters/http/routes/metrics.ts";
+import { buildServer } from "../../adapters/http/server.ts";
+import type { Metrics } from "../../adapters/metrics/index.ts";
+import { addressOf, type Settings } from "../../src/config/settings.ts";
+import { Tail } from "../../src/ledger/tail.ts";
+import type { PlatformName } from "../../src/team/team.ts";
+import { listen } from "./listen.ts";
+import type { OpenContext } from "./open.ts";
+
+/** Serves the API and the web page, and returns how to stop. */
+export async function startApi(
+  { context, address }: OpenContext,
+  settings: Settings,
+  platforms: PlatformName[],
+  metrics?: Metrics,
+) {
+  const { host } = settings;
+  const last = await context.ledger.last();
+  const tail = new Tail(address, last?.id ?? "0", context.log);
+  const app = await buildServer(context, tail, platforms);
+  if (metrics) metricsRoute(app, metrics);
+  try {
+    await listen(app, settings, "DESK_PORT");
+  } catch (error) {
+    tail.close();
+    throw error;
+  }
+  // With DESK_PORT=0 the system has picked the port.
+  if (context.url === addressOf(host, 0)) {
+    context.url = addressOf(host, (app.server.address() as AddressInfo).port);
+  }
+  return async () => {
+    // A connection that has just been answered would be kept alive, and hold up the stop.
+    const sweep = setInterval(() => app.server.closeIdleConnections(), 50);
+    await app.close();
+    clearInterval(sweep);
+  };
+}

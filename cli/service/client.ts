@@ -1,0 +1,53 @@
+import { readOwnerToken } from "../../src/config/data-folder.ts";
+import { readSettings } from "../../src/config/settings.ts";
+import { Refusal } from "../../src/refusal.ts";
+
+/** Sends a request as the holder of DESK_TOKEN, or else as the local owner. A failure is a Refusal. */
+export async function send(
+  method: string,
+  path: string,
+  body?: unknown,
+): Promise<Response> {
+  const { url, dataDir, token = readOwnerToken(dataDir) } = readSettings();
+  if (!token) {
+    throw new Refusal(
+      "unauthenticated",
+      "There is no token. Set DESK_TOKEN, or run this in the folder where `desk start` runs.",
+    );
+  }
+  const response = await fetch(url + path, {
+    method,
+    headers: { authorization: `Bearer ${token}`, "user-agent": "desk-cli" },
+    body: JSON.stringify(body),
+    redirect: "error",
+  }).catch(() => {
+    throw new Refusal(
+      "unavailable",
+      `Decision Desk does not answer at ${url}. Run \`desk start\`, or set DESK_URL.`,
+    );
+  });
+  if (response.ok) return response;
+  const problem = (await response.json().catch(() => ({}))) as {
+    detail?: string;
+  };
+  const isBadInput = response.status === 400 || response.status === 413;
+  throw new Refusal(
+    isBadInput ? "invalid" : "conflict",
+    problem.detail ??
+      `${url} answered ${response.status}. Is that Decision Desk?`,
+  );
+}
+
+export async function request<T>(
+  method: string,
+  path: string,
+  body?: unknown,
+): Promise<T> {
+  const response = await send(method, path, body);
+  return (await response.json().catch(() => {
+    throw new Refusal(
+      "unavailable",
+      `${response.url} did not answer in JSON. Check DESK_URL.`,
+    );
+  })) as T;
+}

@@ -1,0 +1,57 @@
+import {
+  type Config,
+  loadConfig,
+  loadTeam,
+  NO_TEAM_FILE,
+} from "../../src/config/config.ts";
+import type { Settings } from "../../src/config/settings.ts";
+import type { Roster } from "../../src/operations/access/roster.ts";
+import { Refusal } from "../../src/refusal.ts";
+import type { Team } from "../../src/team/team.ts";
+import { soloTeam } from "../../src/team/team-file.ts";
+
+function teamOf({ people, managers }: Roster): Team {
+  const entries = people.map(
+    (name) =>
+      [name, { name, timezone: "UTC", digest: [] as number[] }] as const,
+  );
+  return { ...soloTeam(), people: new Map(entries), managers };
+}
+
+/**
+ * The team and the policy for a command that works on Redis. The files at hand count only if they
+ * are the service's own, and are read only if the command needs them.
+ */
+export function commandConfig(
+  settings: Settings,
+  roster: Roster | undefined,
+  lastResort?: Team,
+): Config {
+  const isElsewhere = roster?.teamFile && roster.teamFile !== settings.teamFile;
+  let loaded: Config | undefined;
+  return {
+    get team() {
+      if (isElsewhere) return teamOf(roster);
+      try {
+        return loadTeam(settings)?.team ?? soloTeam();
+      } catch (error) {
+        // As in the service, the last good team stays in force.
+        const team = roster ? teamOf(roster) : lastResort;
+        if (!team) throw error;
+        return team;
+      }
+    },
+    get policy() {
+      if (isElsewhere) {
+        throw new Refusal(
+          "conflict",
+          `This needs the desk's own policy, and its team file is ${roster.teamFile}. Run this in that folder, or set DESK_CONFIG to that file.`,
+        );
+      }
+      loaded ??= loadConfig(settings);
+      return loaded.policy;
+    },
+    teamHash: NO_TEAM_FILE,
+    problems: [],
+  };
+}

@@ -1,0 +1,96 @@
+import type { Logger } from "pino";
+import { type Config, loadConfig } from "../../src/config/config.ts";
+import { createLog } from "../../src/config/log.ts";
+import { readSettings, type Settings } from "../../src/config/settings.ts";
+import { CallLog } from "../../src/ledger/call-log.ts";
+import { connect } from "../../src/ledger/connection.ts";
+import {
+  ensureEmbedded,
+  leaveEmbedded,
+  socketOf,
+} from "../../src/ledger/embedded.ts";
+import { Ledger } from "../../src/ledger/ledger.ts";
+import { IN_FORCE, rosters } from "../../src/operations/access/roster.ts";
+import type { Context } from "../../src/operations/context.ts";
+import type { Team } from "../../src/team/team.ts";
+import { commandConfig } from "./command-config.ts";
+
+export interface OpenContext {
+  context: Context;
+  /** The ledger's Redis: a URL, or the embedded one's socket. */
+  address: string;
+  close(): Promise<void>;
+}
+
+/** Connects to the ledger, starting the embedded Redis if it is not running. */
+async function open(
+  settings: Settings,
+  log: Logger,
+  configOf: (ledger: Ledger) => Promise<Config>,
+): Promise<OpenContext> {
+  const { redisUrl, dataDir, url, teamFile } = settings;
+  const address = redisUrl ?? socketOf(dataDir);
+  const reach = async () => {
+    if (!redisUrl) await ensureEmbedded(dataDir);
+    return connect(address);
+  };
+  // Another command may have been stopping the embedded Redis just as we found it.
+  const redis = await (redisUrl ? reach() : reach().catch(reach));
+
+  let isClosing = false;
+  redis.on("close", () => {
+    if (redisUrl || isClosing) return;
+    ensureEmbedded(dataDir).catch((err) => log.error({ err }, "Redis is down"));
+  });
+  const ledger = new Ledger(redis);
+  const callLog = new CallLog(redis, log);
+  const close = async () => {
+    isClosing = true;
+    await callLog.flush();
+    if (!redisUrl) await leaveEmbedded(dataDir, redis).catch(() => {});
+    redis.disconnect();
+  };
+  try {
+    await ledger.last();
+    const config = await configOf(ledger);
+    const context = {
+      ledger,
+      callLog,
+      config,
+      teamFile,
+      url,
+      log,
+      now: Date.now,
+    };
+    return { context, address, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+/** For the service, whose files are the ones in force. */
+export async function openContext(settings: Settings, log: Logger) {
+  const config = loadConfig(settings);
+  return open(settings, log, async () => config);
+}
+
+/**
+ * For a command that works on Redis directly, whether or not the service runs.
+ * `lastResort` is the team if the team file is unreadable and no service has recorded one.
+ */
+export async function withContext<T>(
+  work: (context: Context) => Promise<T>,
+  lastResort?: Team,
+): Promise<T> {
+  const settings = readSettings();
+  const log = await createLog("silent");
+  const { context, close } = await open(settings, log, async (ledger) =>
+    commandConfig(settings, await ledger.get(rosters, IN_FORCE), lastResort),
+  );
+  try {
+    return await work(context);
+  } finally {
+    await close();
+  }
+}

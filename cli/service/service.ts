@@ -1,0 +1,173 @@
+import { setFlagsFromString } from "node:v8";
+import type { Metrics } from "../../adapters/metrics/index.ts";
+import { createLog } from "../../src/config/log.ts";
+import { readSettings, type Settings } from "../../src/config/settings.ts";
+import { watchConfig } from "../../src/config/watch.ts";
+import { connect } from "../../src/ledger/connection.ts";
+import { checkDurability, refuseCluster } from "../../src/ledger/durability.ts";
+import { causeOfReply } from "../../src/ledger/failure.ts";
+import type { Context } from "../../src/operations/context.ts";
+import { clearFault } from "../../src/operations/findings/faults.ts";
+import { reviewOpenHolds } from "../../src/operations/holds/review.ts";
+import { ensureOwnerToken } from "../../src/operations/oversight/tokens.ts";
+import { answerForOwnSockets } from "../../src/operations/schedule/presence.ts";
+import { recordConfig } from "../../src/operations/schedule/record-config.ts";
+import { messageOf, Refusal } from "../../src/refusal.ts";
+import { PLATFORMS } from "../../src/team/team.ts";
+import { SECOND } from "../../src/time/duration.ts";
+import { tellManagers } from "../../worker/delivery/tell-managers.ts";
+import {
+  QUEUE_OUTAGE,
+  watchForOutage,
+  watchQueueRedis,
+} from "../../worker/outage.ts";
+import type { Role, StartOptions } from "../commands/start.ts";
+import { openChats, startListening } from "./chat.ts";
+import { type OpenContext, openContext } from "./open.ts";
+import { welcome } from "./welcome.ts";
+
+type Stop = () => unknown;
+
+/** Whatever has not finished by then is safe to abandon: it is in Redis, and runs again. */
+const STOP_WITHIN = 5 * SECOND;
+
+function followConfig(context: Context, settings: Settings): Stop {
+  for (const notice of context.config.policy.notices) context.log.warn(notice);
+  return watchConfig(settings, context.config, (config) => {
+    context.config = config;
+    for (const { title, detail } of config.problems)
+      context.log.error(`${title}: ${detail}`);
+    if (config.problems.length === 0)
+      context.log.info("read the policy and team again");
+    // The tick does both again, should Redis be away now.
+    recordConfig(context)
+      .then(() => reviewOpenHolds(context))
+      .catch((err) =>
+        context.log.warn({ err }, "the change is not recorded yet"),
+      );
+  });
+}
+
+/** BullMQ would wait in silence for an address that is wrong. */
+async function followQueueRedis(
+  context: Context,
+  address: string,
+  stops: Stop[],
+) {
+  const redis = await connect(address);
+  stops.push(() => redis.disconnect());
+  await refuseCluster(redis).catch((error) => {
+    throw new Refusal("unavailable", `DESK_QUEUE_URL: ${messageOf(error)}`);
+  });
+  stops.push(watchQueueRedis(context, redis));
+}
+
+/** Each role's code is loaded only where it runs. */
+async function startRoles(
+  opened: OpenContext,
+  settings: Settings,
+  roles: Set<Role>,
+  metricsPort: number | undefined,
+  stops: Stop[],
+) {
+  const { context, address } = opened;
+  const platforms = PLATFORMS.filter((platform) => settings[platform]);
+  const warning = await checkDurability(context.ledger.redis);
+  if (warning) context.log.warn(warning);
+  stops.push(followConfig(context, settings));
+  const sockets = roles.has("chat") ? answerForOwnSockets(context) : undefined;
+  let metrics: Metrics | undefined;
+  if (roles.has("api") || metricsPort) {
+    const { startMetrics } = await import("./metrics.ts");
+    const started = await startMetrics(
+      opened,
+      settings,
+      platforms,
+      metricsPort,
+    );
+    metrics = started.forApi;
+    stops.push(started.stop);
+  }
+  const needsChat = roles.has("worker") || roles.has("chat");
+  const chats = needsChat
+    ? await openChats(context, settings, roles.has("chat"))
+    : [];
+
+  let ownerToken: string | undefined;
+  if (roles.has("api")) {
+    const { startApi } = await import("./api.ts");
+    ownerToken = await ensureOwnerToken(context, settings.dataDir);
+    stops.push(await startApi(opened, settings, platforms, metrics));
+  }
+  await recordConfig(context);
+  if (roles.has("worker")) {
+    const { startWorker } = await import("../../worker/worker.ts");
+    const queueAddress = settings.queueUrl;
+    if (queueAddress) await followQueueRedis(context, queueAddress, stops);
+    else await clearFault(context, QUEUE_OUTAGE);
+    const setup = {
+      address,
+      queueAddress,
+      platforms: chats.map((chat) => chat.platform),
+    };
+    stops.push(await startWorker(context, setup));
+  }
+  if (sockets && chats.length > 0)
+    stops.push(await startListening(context, chats, sockets));
+  // Every process logs an outage. Only the chat role sends the DM, since there is one of it.
+  const tellOn = sockets ? chats.map((chat) => chat.platform) : [];
+  stops.push(
+    watchForOutage(context, (text) => tellManagers(context, tellOn, text)),
+  );
+
+  const url = ownerToken && context.url;
+  const { file: policy } = context.config.policy;
+  context.log.info(
+    { url, roles: [...roles], policy, platforms },
+    "Decision Desk is running",
+  );
+  if (ownerToken && platforms.length === 0) {
+    console.error(await welcome(context, ownerToken));
+  }
+}
+
+async function stopAll(stops: Stop[]): Promise<void> {
+  const late = new Promise((resolve) =>
+    setTimeout(resolve, STOP_WITHIN).unref(),
+  );
+  for (const stop of stops.toReversed()) await Promise.race([stop(), late]);
+}
+
+export async function runService(
+  roles: Set<Role>,
+  { json, metricsPort }: StartOptions,
+): Promise<void> {
+  const signal = new Promise<string>((resolve) => {
+    // Not `once`: npm passes on a Ctrl-C that the terminal has already sent.
+    process.on("SIGTERM", resolve).on("SIGINT", resolve);
+  });
+  // On a machine with much memory, V8 lets garbage grow to several times the live heap.
+  setFlagsFromString("--heap-growing-percent=50");
+  const settings = readSettings();
+  const log = await createLog(settings.logLevel, json);
+  process.on("unhandledRejection", (err) =>
+    log.error({ err }, "unexpected failure"),
+  );
+  // The listener above also hears of a start that failed, and would leave the exit code at 0.
+  process.exitCode = 1;
+  const opened = await openContext(settings, log);
+  const stops: Stop[] = [];
+  try {
+    await startRoles(opened, settings, roles, metricsPort, stops);
+    log.info({ signal: await signal }, "stopping");
+    process.exitCode = 0;
+  } catch (error) {
+    const cause = causeOfReply(error);
+    throw cause ? new Refusal("unavailable", cause, { cause: error }) : error;
+  } finally {
+    await stopAll(stops);
+    await opened.close();
+    // A library's socket or timer must not keep a stopped service alive.
+    setTimeout(() => process.exit(), 200).unref();
+  }
+}

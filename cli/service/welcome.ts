@@ -1,0 +1,44 @@
+import { basename } from "node:path";
+import { LINK_LIFE, signInLink } from "../../src/operations/access/sign-in.ts";
+import type { Context } from "../../src/operations/context.ts";
+import { hashOfSecret } from "../../src/team/tokens.ts";
+import { shellQuoted } from "../../src/text/shell-quote.ts";
+import { formatDuration } from "../../src/time/duration.ts";
+
+const FIRST_CALL = JSON.stringify({
+  connector: "gmail",
+  action: "send_email",
+  args: { to: "customer@example.com", subject: "Hello" },
+});
+
+/** What a newcomer needs while no chat is set up: a way in, and a first call. */
+export async function welcome(
+  context: Context,
+  ownerToken: string,
+): Promise<string> {
+  const owner = { surface: "cli", token: hashOfSecret(ownerToken) } as const;
+  const link = await signInLink(context, owner);
+  const program = process.argv[1] ?? "desk";
+  const define =
+    basename(program) === "desk"
+      ? ""
+      : `  desk() { node ${shellQuoted(program)} "$@"; }\n`;
+  return `
+Open your desk (the link works once, for ${formatDuration(LINK_LIFE)}; \`desk login\` makes another):
+
+  ${link.url}
+
+To hold a first call and approve it, paste this into another terminal in this folder:
+
+${define}  TOKEN=$(desk token create --agent demo)
+  CALL=${shellQuoted(FIRST_CALL)}
+  ask() { curl -s ${context.url}/v1/calls -H "Authorization: Bearer $TOKEN" -d "$CALL"; echo; }
+  ID=$(ask | grep -o 'c_[0-9a-f]*' | head -n 1)
+  desk show "$ID"
+  desk approve "$ID"
+  ask
+
+The last answer is "approved". Ask once more and it is "already_used": one yes, one call.
+For cards in chat, run \`desk init --slack\` or \`desk init --discord\`.
+`;
+}

@@ -1,0 +1,217 @@
+import { type Args, toolOf } from "../calls/call.ts";
+import { iso } from "../holds/answer.ts";
+import type { HoldEvent } from "../holds/events.ts";
+import type { Hold, HoldStatus } from "../holds/hold.ts";
+import { describePause } from "../holds/pauses.ts";
+import { isHoldEvent, type LedgerEvent } from "../ledger/events.ts";
+import { placeOf, type Reason } from "../policy/verdict.ts";
+import type { Proof } from "../team/actor.ts";
+import { describeHolder, idOfToken } from "../team/tokens.ts";
+
+/** One thing that happened. A row about a held call repeats the call, so that it stands alone. */
+export interface AuditRow {
+  at: string;
+  event: string;
+  /** A held call's or a finding's. */
+  id?: string;
+  tool?: string;
+  agent?: string;
+  requester?: string;
+  account?: string;
+  /** Who acted; for an approval, every voter. */
+  person?: string;
+  surface?: string;
+  chat_id?: string;
+  /** The id of the token that they acted with. */
+  token?: string;
+  reason?: string;
+  detail?: string;
+  rule?: string;
+  /** The SHA-256 of the policy file. */
+  policy?: string;
+  /** How the call stands today. */
+  outcome?: HoldStatus;
+  args?: Args;
+}
+
+export const AUDIT_COLUMNS = [
+  "at",
+  "event",
+  "id",
+  "tool",
+  "agent",
+  "requester",
+  "account",
+  "person",
+  "surface",
+  "chat_id",
+  "token",
+  "reason",
+  "detail",
+  "rule",
+  "policy",
+  "outcome",
+  "args",
+] satisfies (keyof AuditRow)[];
+
+type Part = Omit<AuditRow, "at">;
+
+function doer(
+  by?: Proof & { person?: string; reason?: string },
+): Partial<Part> {
+  if (!by) return {};
+  const { person, surface, chatId, token, reason } = by;
+  return {
+    person,
+    surface,
+    chat_id: chatId,
+    token: token && idOfToken(token),
+    reason,
+  };
+}
+
+function under(reason: Reason, policy?: string): Partial<Part> {
+  const detail = `${reason.why} (${placeOf(reason)})`;
+  return { rule: reason.rule, policy, detail };
+}
+
+function holdPart(event: HoldEvent): Part | undefined {
+  const name = event.type.replace(/^\w+\./, "");
+  switch (event.type) {
+    case "hold.opened":
+    case "job.blocked": {
+      const { reason, policy } = event.opening.ruling;
+      return {
+        event: name === "opened" ? "held" : name,
+        ...under(reason, policy),
+      };
+    }
+    case "hold.ruled":
+      return {
+        event: "rule_changed",
+        ...under(event.ruling.reason, event.ruling.policy),
+      };
+    case "hold.blocked":
+      return { event: name, ...under(event.reason) };
+    case "hold.voted":
+    case "hold.denied":
+      return {
+        event: name,
+        ...doer(event.vote),
+        rule: event.rule,
+        policy: event.policy,
+      };
+    case "hold.approved":
+      return { event: name, person: event.by.join(", ") };
+    case "hold.reopened":
+      return {
+        event: event.cause === "undo" ? "undone" : "voided_by_pause",
+        ...doer(event.by),
+      };
+    case "hold.recounted": {
+      const left = event.votes.map((vote) => vote.person).join(", ") || "none";
+      return { event: name, detail: `votes that still count: ${left}` };
+    }
+    case "hold.reported":
+      return { event: event.ok ? "succeeded" : "failed", detail: event.detail };
+    case "hold.used":
+    case "hold.expired":
+    case "hold.lapsed":
+    case "hold.cancelled":
+    case "hold.escalated":
+      return { event: name };
+    case "hold.shortened":
+    case "hold.sealed":
+    case "hold.reminded":
+      return undefined;
+  }
+}
+
+function otherPart(event: Exclude<LedgerEvent, HoldEvent>): Part | undefined {
+  const name = event.type.replace(".", "_");
+  switch (event.type) {
+    case "attempt.refused": {
+      const { by, action, why, item: id } = event;
+      const who = { ...doer(by), ...(by.agent && { agent: by.agent }) };
+      return { event: "refused", id, ...who, detail: `${action}: ${why}` };
+    }
+    case "pause.began": {
+      const { pause } = event;
+      const until = pause.until ? ` until ${iso(pause.until)}` : "";
+      const detail = `pause ${pause.number}: ${describePause(pause)}${until}`;
+      return { event: "paused", ...doer(pause.by), detail };
+    }
+    case "pause.ended":
+      return {
+        event: "resumed",
+        ...doer(event.by),
+        detail: `pause ${event.number}`,
+      };
+    case "token.created":
+      return {
+        event: name,
+        token: idOfToken(event.hash),
+        detail: describeHolder(event.holder),
+      };
+    case "token.revoked":
+      return { event: name, token: idOfToken(event.hash) };
+    case "policy.changed":
+      return { event: name, policy: event.hash, detail: event.file };
+    case "team.changed": {
+      const lists = Object.entries({
+        people: event.roster.people,
+        ...event.roster.groups,
+      });
+      const detail = lists
+        .map(([list, names]) => `${list}: ${names.join(", ")}`)
+        .join("; ");
+      return { event: name, detail };
+    }
+    case "finding.answered": {
+      const { action, by, note } = event.answer;
+      return {
+        event: `finding_${action}`,
+        id: event.finding,
+        ...doer(by),
+        reason: note,
+      };
+    }
+    case "finding.reported":
+    case "finding.backdated":
+    case "finding.left":
+    case "finding.woke":
+    case "notice.due":
+    case "source.claimed":
+      return undefined;
+  }
+}
+
+/** Undefined for an event that is only bookkeeping. */
+export function auditRowOf(event: LedgerEvent): AuditRow | undefined {
+  const part = isHoldEvent(event) ? holdPart(event) : otherPart(event);
+  if (!part) return undefined;
+  return {
+    at: iso(event.at),
+    ...part,
+    id: isHoldEvent(event) ? event.hold : part.id,
+  };
+}
+
+export function withCall(
+  row: AuditRow,
+  hold: Hold,
+  args: Args | undefined,
+): AuditRow {
+  const { agent, requester, account, ruling } = hold;
+  // A row that names its own rule was decided under that one, whatever holds now.
+  const rule = row.rule
+    ? {}
+    : { rule: ruling.reason.rule, policy: ruling.policy };
+  const call = {
+    tool: toolOf(hold),
+    agent: row.agent ?? agent,
+    requester,
+    account,
+  };
+  return { ...row, ...call, ...rule, outcome: hold.state.status, args };
+}

@@ -1,0 +1,26 @@
+import type { Json } from "../input/json.ts";
+import { MASK } from "./masking.ts";
+
+/** Stands for the end of a long text, which the log of calls does not keep. */
+export const CUT = "[cut]";
+
+/** Whether a stored call lacks some of what stood at this dot path. */
+export function isLost(value: Json | undefined, path: string[]): boolean {
+  if (typeof value === "string")
+    return value.includes(MASK) || value.endsWith(CUT);
+  if (typeof value !== "object" || value === null) return false;
+  const [key, ...rest] = path;
+  if (Array.isArray(value)) {
+    if (key !== undefined && /^\d+$/.test(key))
+      return isLost(value[Number(key)], rest);
+    return key !== "length" && value.some((one) => isLost(one, path));
+  }
+  // A condition on `to` reads `cc` and `bcc` too.
+  const keys =
+    key === "to"
+      ? Object.keys(value).filter((one) => /^(to|b?cc)$/i.test(one))
+      : [key];
+  return keys.some(
+    (one) => one && Object.hasOwn(value, one) && isLost(value[one], rest),
+  );
+}

@@ -1,0 +1,225 @@
+import { hasQuorum } from "../holds/deciders.ts";
+import type { Hold, HoldStatus, Vote } from "../holds/hold.ts";
+import type { HoldView } from "../holds/view.ts";
+import { textField } from "./arguments.ts";
+import {
+  code,
+  type Field,
+  joined,
+  type Line,
+  line,
+  type Span,
+  type Tone,
+  time,
+  untrusted,
+} from "./message.ts";
+
+const MOST_MENTIONS = 25;
+const MOST_VOTERS_NAMED = 10;
+
+export const HEADLINES: Record<HoldStatus, { words: string; tone: Tone }> = {
+  pending: { words: "Approval needed", tone: "waiting" },
+  approved: { words: "Approved", tone: "good" },
+  used: { words: "Approved and collected", tone: "good" },
+  succeeded: { words: "Approved and done", tone: "good" },
+  failed: { words: "Approved, but it failed", tone: "bad" },
+  lapsed: { words: "Approval lapsed", tone: "neutral" },
+  denied: { words: "Denied", tone: "bad" },
+  blocked: { words: "Blocked", tone: "bad" },
+  expired: { words: "Expired", tone: "neutral" },
+  cancelled: { words: "Cancelled", tone: "neutral" },
+};
+
+function listed(parts: Span[][], most: number): Span[] {
+  const more = parts.length - most;
+  return [
+    ...joined(parts.slice(0, most), ", "),
+    ...(more > 0 ? [` and ${more} more`] : []),
+  ];
+}
+
+function because(reason: string | undefined): Span[] {
+  return reason ? [": ", untrusted(reason)] : [];
+}
+
+/** A deed and the person's reason for it. One of several lines goes in a box, which keeps them. */
+function withReason(
+  deed: Span[],
+  reason: string | undefined,
+): (Line | Field)[] {
+  return reason?.includes("\n")
+    ? [line(...deed), textField("Reason", reason)]
+    : [line(...deed, ...because(reason))];
+}
+
+function voters(votes: Vote[]): Span[] {
+  return listed(
+    votes.map((vote) => [untrusted(vote.person)]),
+    MOST_VOTERS_NAMED,
+  );
+}
+
+function approvedBy({ votes }: Hold, at: number): (Line | Field)[] {
+  const reasons = votes.flatMap((vote) => vote.reason || []).join("; ");
+  return withReason(
+    ["Approved by ", ...voters(votes), ", ", time(at)],
+    reasons,
+  );
+}
+
+/** Who ended the hold, when and why, and what came of it. */
+export function outcomeLines(hold: Hold): (Line | Field)[] {
+  const { state } = hold;
+  switch (state.status) {
+    case "pending":
+      return [];
+    case "approved":
+      return [
+        ...approvedBy(hold, state.approval.at),
+        line(
+          "Not collected yet. The agent has until ",
+          time(state.approval.validUntil),
+          ".",
+        ),
+      ];
+    case "lapsed":
+      return [
+        ...approvedBy(hold, state.approval.at),
+        line("The agent did not collect it in time, so nothing was released."),
+      ];
+    case "used":
+      return [
+        ...approvedBy(hold, state.approval.at),
+        line("The agent collected it ", time(state.use.at), "."),
+      ];
+    case "succeeded":
+    case "failed":
+      return [
+        ...approvedBy(hold, state.approval.at),
+        line(
+          "The agent collected it ",
+          time(state.use.at),
+          ` and reports that it ${state.status}`,
+          ...because(state.outcome.detail),
+        ),
+      ];
+    case "denied": {
+      const { person, at, reason } = state.denial;
+      return withReason(
+        ["Denied by ", untrusted(person), ", ", time(at)],
+        reason,
+      );
+    }
+    case "blocked":
+      return [
+        line(
+          "Blocked ",
+          time(state.at),
+          ...because(state.reason.description ?? state.reason.why),
+        ),
+      ];
+    case "expired":
+      return [
+        line(
+          "Expired ",
+          time(state.at),
+          " with no decision. Nothing was released.",
+        ),
+      ];
+    case "cancelled":
+      return [line("Cancelled ", time(state.at), ". Nothing was released.")];
+  }
+}
+
+const LAST_RUN = {
+  used: ", and may have run.",
+  succeeded: ", and succeeded.",
+  failed: ", and failed.",
+};
+
+const REOPENED = {
+  undo: "A decision was undone",
+  pause: "A pause took the approval back",
+  recount: "The approval fell short after a change of policy or team",
+};
+
+/** What someone about to decide should know of the call's past. */
+export function warningLines(hold: Hold): (Line | Field)[] {
+  const { lastRun, earlierDenial, reopened } = hold;
+  const lines: (Line | Field)[] = [];
+  if (lastRun) {
+    lines.push(
+      line(
+        "⚠ The same call was last released ",
+        time(lastRun.at),
+        LAST_RUN[lastRun.status],
+      ),
+    );
+  }
+  if (earlierDenial) {
+    const { person, at, reason } = earlierDenial;
+    const words = "⚠ The same call was denied earlier by ";
+    lines.push(
+      ...withReason([words, untrusted(person), ", ", time(at)], reason),
+    );
+  }
+  if (reopened) {
+    const by = reopened.by ? [" by ", untrusted(reopened.by)] : [];
+    lines.push(
+      line(
+        `⚠ Pending again. ${REOPENED[reopened.cause]}`,
+        ...by,
+        ", ",
+        time(reopened.at),
+        ".",
+      ),
+    );
+  }
+  if (hasQuorum(hold)) {
+    lines.push(
+      line(
+        "⚠ Its rule now needs fewer approvals, and it has enough. One more press of Approve releases it, even by someone who has voted.",
+      ),
+    );
+  }
+  return lines;
+}
+
+/** Who may decide, the votes so far, and the time left. */
+export function waitingSpans({ hold, deciders }: HoldView): Span[] {
+  const { quorum } = hold.ruling.terms;
+  const mentions = deciders.map((person): Span[] => [
+    { kind: "mention", person },
+  ]);
+  const who =
+    mentions.length > 0
+      ? [
+          hold.escalated ? "Escalated. Can decide: " : "Can decide: ",
+          ...listed(mentions, MOST_MENTIONS),
+        ]
+      : ["Nobody in the team file can approve this"];
+  const cast = hold.votes.length > 0 ? [" (", ...voters(hold.votes), ")"] : [];
+  const votes =
+    quorum > 1 ? [`${hold.votes.length} of ${quorum} approvals`, ...cast] : [];
+  return joined(
+    [who, votes, ["Expires ", time(hold.expiresAt, "relative")]],
+    " · ",
+  );
+}
+
+export function askerSpans({
+  agent,
+  requester,
+  account,
+  ruling,
+}: Hold): Span[] {
+  return joined(
+    [
+      ["Agent ", code(agent)],
+      requester === undefined ? [] : ["for ", code(requester)],
+      account === undefined ? [] : ["account ", code(account)],
+      [`risk: ${ruling.risk}`],
+    ],
+    " · ",
+  );
+}

@@ -1,0 +1,174 @@
+import type { Act } from "../team/actor.ts";
+import { sha256 } from "../text/hash.ts";
+import { shorten } from "../text/shorten.ts";
+import type { Report } from "./report.ts";
+
+export const FINDING_ACTIONS = [
+  "resolve",
+  "drop",
+  "defer",
+  "ack",
+  "reopen",
+] as const;
+export type FindingAction = (typeof FINDING_ACTIONS)[number];
+
+export type FindingStatus =
+  "open" | "acknowledged" | "resolved" | "dropped" | "deferred";
+
+export function isPutAway(status: FindingStatus): boolean {
+  return status !== "open" && status !== "acknowledged";
+}
+
+/** The source under which the product reports its own faults. */
+export const OWN_SOURCE = "desk";
+
+export interface FindingAnswer {
+  action: FindingAction;
+  by: Act;
+  note?: string;
+  /** When a deferral ends. */
+  until?: number;
+}
+
+export interface Finding {
+  id: string;
+  source: string;
+  key: string;
+  report: Report;
+  firstSeen: number;
+  /** Whether its source's latest run holds it. */
+  present: boolean;
+  /** The latest, which is the only one that counts. */
+  answer?: FindingAnswer;
+  /** It has been a P0, so it has had its alert. */
+  alerted?: true;
+  /** Read it with `roundOf`. */
+  round?: number;
+}
+
+/** A finding as one run gives it. */
+export type Sighting = Pick<Finding, "id" | "source" | "key" | "report">;
+
+export type FindingEvent = { at: number; finding: string } & (
+  | ({
+      /** `backdated` comes from a run older than the latest, and only adds age. */
+      type: "finding.reported" | "finding.backdated";
+      seenAt: number;
+      /** Set when it has risen to P0, which starts a round with no answer. */
+      round?: number;
+    } & Omit<Sighting, "id">)
+  | { type: "finding.answered"; answer: FindingAnswer; round?: number }
+  /** Its source no longer reports it; its deferral has ended. */
+  | { type: "finding.left" | "finding.woke" }
+);
+
+export function findingId(source: string, key: string): string {
+  return `f_${sha256(`${source}\n${key}`).slice(0, 16)}`;
+}
+
+/**
+ * Each answer and each rise to P0 starts a round. The events carry the number, since those stored
+ * without one must still replay to the same record.
+ */
+export function roundOf({ round, answer }: Finding): number {
+  return round ?? (answer ? 2 : 1);
+}
+
+export function evolveFinding(
+  known: Finding | undefined,
+  event: FindingEvent,
+): Finding | undefined {
+  switch (event.type) {
+    case "finding.reported":
+    case "finding.backdated": {
+      const { finding: id, source, key, report, seenAt, round } = event;
+      const firstSeen = Math.min(known?.firstSeen ?? seenAt, seenAt);
+      const finding = known ?? { id, source, key, report, present: false };
+      if (event.type === "finding.backdated") return { ...finding, firstSeen };
+      const afresh =
+        known?.answer?.action === "resolve" &&
+        (!known.present || source === OWN_SOURCE);
+      return {
+        ...finding,
+        report,
+        firstSeen,
+        present: true,
+        answer: afresh || round ? undefined : known?.answer,
+        alerted: report.severity === "P0" || known?.alerted || undefined,
+        round: round ?? known?.round,
+      };
+    }
+    case "finding.answered":
+      return known && { ...known, answer: event.answer, round: event.round };
+    case "finding.woke":
+      return known && { ...known, answer: undefined };
+    case "finding.left":
+      // A fault that has gone is forgotten: the next outage is new, and gets its own alert.
+      if (known?.source === OWN_SOURCE) return undefined;
+      return known && { ...known, present: false };
+  }
+}
+
+export function statusOf({ answer }: Finding, now: number): FindingStatus {
+  switch (answer?.action) {
+    case undefined:
+    case "reopen":
+      return "open";
+    case "ack":
+      return "acknowledged";
+    case "resolve":
+      return "resolved";
+    case "drop":
+      return "dropped";
+    case "defer":
+      return now >= (answer.until ?? Infinity) ? "open" : "deferred";
+  }
+}
+
+export function isOnDesk(finding: Finding, now: number): boolean {
+  return finding.present && !isPutAway(statusOf(finding, now));
+}
+
+/** What this person has missed since they saw that round, if their answer must not override it. */
+export function missedSince(
+  finding: Finding,
+  seen: number,
+  person: string,
+): string | undefined {
+  const { answer, report } = finding;
+  if (seen === roundOf(finding) || answer?.by.person === person)
+    return undefined;
+  if (answer) return describeAnswer(answer);
+  return report.severity === "P0"
+    ? "it has come back or risen to P0"
+    : undefined;
+}
+
+const DONE: Record<FindingAction, string> = {
+  resolve: "resolved",
+  drop: "dropped",
+  defer: "deferred",
+  ack: "acknowledged",
+  reopen: "reopened",
+};
+
+export function describeAnswer({ action, by, note }: FindingAnswer): string {
+  const words = note ? `, with the note "${shorten(note, 300)}"` : "";
+  return `${by.person} ${DONE[action]} it${words}`;
+}
+
+/** Why this action is not for this finding, if it is not. The desk's own cannot be put away for good. */
+export function barToAnswer(
+  { source, report }: Finding,
+  action: FindingAction,
+  until: number | undefined,
+): string | undefined {
+  if (source !== OWN_SOURCE) return undefined;
+  if (report.pause !== undefined && action !== "ack" && action !== "reopen") {
+    return "A pause stays on the desk until it ends. A manager ends it with `desk resume`.";
+  }
+  if (action === "drop" || (action === "defer" && until === undefined)) {
+    return "The desk's own faults cannot be put away for good. Mend it, resolve it, or defer it to a date.";
+  }
+  return undefined;
+}

@@ -1,0 +1,100 @@
+import { z } from "zod";
+import { maskOptional, maskText } from "../calls/masking.ts";
+import { readSeverity, type Severity } from "../calls/severity.ts";
+import { isoTime, optional } from "../input/fields.ts";
+import { shorten } from "../text/shorten.ts";
+
+export const MAX_RUN_BYTES = 16 * 1024 * 1024;
+export const MAX_FINDINGS = 10_000;
+
+/** A finding as its source states it, masked. */
+export interface Report {
+  title: string;
+  detail?: string;
+  url?: string;
+  severity: Severity;
+  kind?: string;
+  /** People or groups, sorted. */
+  for: string[];
+  /** The desk's own findings: how often it has happened, or the pause that it stands for. */
+  count?: number;
+  pause?: number;
+}
+
+const SCALES = "P0 to P3; critical, high, medium or low; or SEV1 to SEV4";
+const MOST_NAMED = 10;
+
+const line = z.string().trim().min(1).max(2000);
+const name = z.string().trim().toLowerCase().min(1).max(100);
+const blankAsAbsent = (value: unknown) => (value === "" ? undefined : value);
+
+export const findingInput = z.strictObject({
+  title: line,
+  key: optional(
+    z.union([line, z.number().transform(String)], "must be text"),
+  ).describe("Stable within the source. Defaults to the title."),
+  detail: optional(z.string().max(100_000)),
+  url: z.preprocess(
+    blankAsAbsent,
+    optional(
+      z
+        .url({
+          protocol: /^https?$/,
+          error: "must be an http or https address",
+        })
+        .max(2000),
+    ),
+  ),
+  severity: z
+    .unknown()
+    .optional()
+    .describe(`${SCALES}. Anything else is P3, with a warning.`),
+  kind: optional(z.string().trim().toLowerCase().max(100)),
+  for: optional(
+    z.union(
+      [z.array(name).max(50), name.transform((one) => [one])],
+      "must be a list of people or groups",
+    ),
+  ),
+});
+export type FindingInput = z.output<typeof findingInput>;
+
+export const runInput = z.strictObject({
+  // The count comes first, so that an oversized run is refused before each finding is read.
+  findings: z
+    .array(z.unknown())
+    .max(MAX_FINDINGS, `holds more than the limit of ${MAX_FINDINGS} findings`)
+    .pipe(z.array(findingInput)),
+  ran_at: optional(isoTime),
+});
+export type RunInput = z.output<typeof runInput>;
+
+/** Names the severities that are not known. Refusing them would lose the findings altogether. */
+export function severityWarning(inputs: FindingInput[]): string | undefined {
+  const unknown = inputs.filter(({ severity }) => !readSeverity(severity));
+  if (unknown.length === 0) return undefined;
+  const values = [
+    ...new Set(unknown.map(({ severity }) => JSON.stringify(severity))),
+  ];
+  const named = values
+    .slice(0, MOST_NAMED)
+    .map((value) => shorten(maskText(value), 60));
+  const more =
+    values.length > MOST_NAMED ? ` and ${values.length - MOST_NAMED} more` : "";
+  const ranked =
+    unknown.length === 1
+      ? "1 finding ranks"
+      : `${unknown.length} findings rank`;
+  return `Unknown severity ${named.join(", ")}${more}: ${ranked} as P3. Use ${SCALES}.`;
+}
+
+export function reportOf(input: FindingInput, defaultFor: string[]): Report {
+  return {
+    title: maskText(input.title),
+    detail: maskOptional(input.detail) || undefined,
+    url: maskOptional(input.url),
+    severity: readSeverity(input.severity) ?? "P3",
+    kind: maskOptional(input.kind) || undefined,
+    for: [...new Set(input.for?.length ? input.for : defaultFor)].sort(),
+  };
+}

@@ -1,0 +1,101 @@
+import { z } from "zod";
+import { toolOf } from "../calls/call.ts";
+import type { Reason, Verdict } from "../policy/verdict.ts";
+import type { Hold } from "./hold.ts";
+import { decidedBy } from "./votes.ts";
+
+/** What an agent is told about a call, over HTTP, on the queue and in a webhook. */
+export const answer = z.object({
+  status: z.enum([
+    "allowed",
+    "pending_approval",
+    "approved",
+    "already_used",
+    "used",
+    "succeeded",
+    "failed",
+    "denied",
+    "blocked",
+    "expired",
+    "lapsed",
+    "cancelled",
+  ]),
+  execution_id: z.string().optional(),
+  approval_url: z.string().optional(),
+  approval_summary: z.string().optional(),
+  expires_at: z.string().optional(),
+  scope: z.string().optional(),
+  decided_by: z.string().optional().describe("Names, joined by commas."),
+  decided_at: z.string().optional(),
+  valid_until: z.string().optional().describe("When the approval lapses."),
+  reason: z.string().optional().describe("The person's words or the policy's."),
+  rule: z.object({
+    file: z.string(),
+    line: z.number().optional(),
+    name: z.string(),
+  }),
+});
+export type Answer = z.output<typeof answer>;
+
+export const iso = (time: number) => new Date(time).toISOString();
+
+export const ruleOf = ({ file, line, rule }: Reason) => ({
+  file,
+  line,
+  name: rule,
+});
+const wordsOf = (reason: Reason) => reason.description ?? reason.why;
+
+export function answerOfVerdict({ verdict, reason }: Verdict): Answer {
+  const status = verdict === "allow" ? "allowed" : "blocked";
+  return { status, reason: wordsOf(reason), rule: ruleOf(reason) };
+}
+
+export function titleOf(hold: Hold): string {
+  return hold.preview ? `${toolOf(hold)} (${hold.preview})` : toolOf(hold);
+}
+
+export function urlOf(deskUrl: string, id: string): string {
+  return `${deskUrl}/calls/${id}`;
+}
+
+function endingOf({ state, votes }: Hold): Partial<Answer> {
+  if ("approval" in state) {
+    return {
+      decided_at: iso(state.approval.at),
+      valid_until: iso(state.approval.validUntil),
+      reason: votes.findLast((vote) => vote.reason)?.reason,
+    };
+  }
+  switch (state.status) {
+    case "pending":
+      return {};
+    case "denied":
+      return { decided_at: iso(state.denial.at), reason: state.denial.reason };
+    case "blocked":
+      return {
+        decided_at: iso(state.at),
+        reason: wordsOf(state.reason),
+        rule: ruleOf(state.reason),
+      };
+    case "expired":
+    case "cancelled":
+      return { decided_at: iso(state.at) };
+  }
+}
+
+/** The hold's own state. `approved` here means not yet collected, and is no permission to run. */
+export function answerOfHold(hold: Hold, deskUrl: string): Answer {
+  const { status } = hold.state;
+  return {
+    status: status === "pending" ? "pending_approval" : status,
+    execution_id: hold.id,
+    approval_url: urlOf(deskUrl, hold.id),
+    approval_summary: hold.summary ?? titleOf(hold),
+    expires_at: iso(hold.expiresAt),
+    scope: hold.scope,
+    decided_by: decidedBy(hold).join(", ") || undefined,
+    rule: ruleOf(hold.ruling.reason),
+    ...endingOf(hold),
+  };
+}

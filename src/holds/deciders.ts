@@ -1,0 +1,47 @@
+import { isManager, PLATFORMS, peopleNamed, type Team } from "../team/team.ts";
+import { escalationTime } from "./deadlines.ts";
+import type { Hold } from "./hold.ts";
+
+/** Who may deny a hold at that time. */
+export function decidersOf(hold: Hold, team: Team, at: number): string[] {
+  const { approvers, escalate } = hold.ruling.terms;
+  // The requester is one person: a relay must not widen the circle by naming a group.
+  const requester =
+    hold.requester && team.people.has(hold.requester) ? [hold.requester] : [];
+  const names = approvers ?? [...team.managers, ...requester];
+  const escalated = escalate && at >= (escalationTime(hold) ?? Infinity);
+  return peopleNamed(team, escalated ? [...names, ...escalate.to] : names);
+}
+
+/** A relay may have named them by a chat id that the team file gained only later. */
+function isRequester({ requester }: Hold, team: Team, name: string): boolean {
+  const person = team.people.get(name);
+  const ids = PLATFORMS.flatMap((one) => person?.[one]?.toLowerCase() ?? []);
+  return requester !== undefined && [name, ...ids].includes(requester);
+}
+
+/** Who may approve it: the same people, less a requester whom the rule bars. */
+export function approversOf(hold: Hold, team: Team, at: number): string[] {
+  const deciders = decidersOf(hold, team, at);
+  if (hold.ruling.terms.selfApprove) return deciders;
+  return deciders.filter((person) => !isRequester(hold, team, person));
+}
+
+/** Pending with enough votes, as after a quorum is lowered. Only a press can approve it. */
+export function hasQuorum({ state, votes, ruling }: Hold): boolean {
+  return state.status === "pending" && votes.length >= ruling.terms.quorum;
+}
+
+/** The approvers whose press it waits for: those yet to vote, or any once it has its quorum. */
+export function awaitedFor(hold: Hold, team: Team, at: number): string[] {
+  const voters = hasQuorum(hold) ? [] : hold.votes.map((vote) => vote.person);
+  return approversOf(hold, team, at).filter((one) => !voters.includes(one));
+}
+
+export function maySee(hold: Hold, team: Team, person: string, at: number) {
+  return (
+    isManager(team, person) ||
+    person === hold.requester ||
+    decidersOf(hold, team, at).includes(person)
+  );
+}

@@ -1,0 +1,151 @@
+import type { Args } from "../calls/call.ts";
+import type { Reason } from "../policy/verdict.ts";
+import type { Act } from "../team/actor.ts";
+import type {
+  Approval,
+  Hold,
+  HoldState,
+  Opening,
+  StoredVerdict,
+  Vote,
+} from "./hold.ts";
+
+/** A vote, with the rule and the hash of the policy that it was cast under. */
+export interface Cast {
+  vote: Vote;
+  rule: string;
+  policy: string;
+}
+
+/** One step in a hold's life. */
+export type HoldChange =
+  | { type: "hold.ruled"; ruling: StoredVerdict }
+  | { type: "hold.shortened"; expiresAt: number }
+  | ({ type: "hold.voted" } & Cast)
+  | ({ type: "hold.approved"; by: string[] } & Omit<Approval, "at">)
+  | ({ type: "hold.denied" } & Cast)
+  /** Only these votes still count, and they are too few. */
+  | { type: "hold.recounted"; votes: Vote[] }
+  | { type: "hold.reopened"; cause: "undo" | "pause"; by?: Act }
+  | { type: "hold.used"; key?: string; pausesSeen: number }
+  /** A block came after the use, so a repeat of that request no longer gets its answer. */
+  | { type: "hold.sealed" }
+  | { type: "hold.reported"; ok: boolean; detail?: string }
+  | { type: "hold.blocked"; reason: Reason }
+  | { type: "hold.expired" | "hold.lapsed" | "hold.cancelled" }
+  | { type: "hold.escalated" | "hold.reminded" };
+
+export interface HoldBirth {
+  /** `job.blocked` is a job that the policy refuses outright: it needs a reply but no card. */
+  type: "hold.opened" | "job.blocked";
+  opening: Opening;
+  args: Args;
+}
+
+export type HoldEvent = (HoldBirth | HoldChange) & { hold: string; at: number };
+
+export function isBirth<T extends { type: string }>(
+  event: T,
+): event is T & HoldBirth {
+  return event.type === "hold.opened" || event.type === "job.blocked";
+}
+
+export function bornOf({ type, opening }: HoldBirth): Hold {
+  const state: HoldState =
+    type === "hold.opened"
+      ? { status: "pending" }
+      : {
+          status: "blocked",
+          at: opening.openedAt,
+          reason: opening.ruling.reason,
+        };
+  // A spread with more keys after it is several times slower on Node 20.
+  return Object.assign({}, opening, { state, votes: [], round: 1 });
+}
+
+function stateIn<Status extends "approved" | "used">(
+  hold: Hold,
+  status: Status,
+) {
+  if (hold.state.status !== status) {
+    throw new Error(`Hold ${hold.id} is ${hold.state.status}, not ${status}.`);
+  }
+  return hold.state as Extract<HoldState, { status: Status }>;
+}
+
+function stateAfter(hold: Hold, change: HoldChange, at: number): HoldState {
+  switch (change.type) {
+    case "hold.ruled":
+    case "hold.shortened":
+    case "hold.voted":
+    case "hold.escalated":
+    case "hold.reminded":
+      return hold.state;
+    case "hold.recounted":
+    case "hold.reopened":
+      return { status: "pending" };
+    case "hold.approved": {
+      const { validUntil, pausesSeen } = change;
+      return { status: "approved", approval: { at, validUntil, pausesSeen } };
+    }
+    case "hold.denied":
+      return { status: "denied", denial: change.vote };
+    case "hold.used": {
+      const use = { at, key: change.key, pausesSeen: change.pausesSeen };
+      return { ...stateIn(hold, "approved"), status: "used", use };
+    }
+    case "hold.sealed": {
+      const used = stateIn(hold, "used");
+      return { ...used, use: { ...used.use, key: undefined } };
+    }
+    case "hold.reported":
+      return {
+        ...stateIn(hold, "used"),
+        status: change.ok ? "succeeded" : "failed",
+        outcome: { at, detail: change.detail },
+      };
+    case "hold.lapsed":
+      return { ...stateIn(hold, "approved"), status: "lapsed" };
+    case "hold.blocked":
+      return { status: "blocked", at, reason: change.reason };
+    case "hold.expired":
+      return { status: "expired", at: hold.expiresAt };
+    case "hold.cancelled":
+      return { status: "cancelled", at };
+  }
+}
+
+export function evolveHold(before: Hold, change: HoldChange, at: number): Hold {
+  const hold = { ...before, state: stateAfter(before, change, at) };
+  switch (change.type) {
+    case "hold.ruled":
+      return { ...hold, ruling: change.ruling };
+    case "hold.shortened":
+      return { ...hold, expiresAt: change.expiresAt };
+    case "hold.voted":
+      return { ...hold, votes: [...hold.votes, change.vote] };
+    case "hold.recounted":
+      return {
+        ...hold,
+        votes: change.votes,
+        reopened: { cause: "recount", at },
+      };
+    case "hold.reopened":
+      return {
+        ...hold,
+        votes: [],
+        round: hold.round + 1,
+        reopened: { cause: change.cause, at, by: change.by?.person },
+      };
+    case "hold.escalated":
+      return { ...hold, escalated: true };
+    case "hold.reminded":
+      return { ...hold, reminded: true };
+    default:
+      return hold;
+  }
+}
+
+export function after(hold: Hold, changes: HoldChange[], at: number): Hold {
+  return changes.reduce((now, change) => evolveHold(now, change, at), hold);
+}

@@ -1,0 +1,93 @@
+import type { Call, Risk } from "../calls/call.ts";
+import type { Answer } from "../policy/answer.ts";
+import type { Reason, Terms } from "../policy/verdict.ts";
+import type { Act } from "../team/actor.ts";
+
+export interface Vote extends Act {
+  reason?: string;
+}
+
+export interface Approval {
+  at: number;
+  /** The approval lapses unless it is collected before this. */
+  validUntil: number;
+  /** How many pauses had been made. A later one voids the approval. */
+  pausesSeen: number;
+}
+
+/** The request that collected an approval. */
+export interface Use {
+  at: number;
+  /** The hash of its Idempotency-Key, while a repeat may still get the same answer. */
+  key?: string;
+  pausesSeen: number;
+}
+
+export type HoldState =
+  | { status: "pending" }
+  | { status: "approved"; approval: Approval }
+  | { status: "lapsed"; approval: Approval }
+  | { status: "used"; approval: Approval; use: Use }
+  | {
+      status: "succeeded" | "failed";
+      approval: Approval;
+      use: Use;
+      outcome: { at: number; detail?: string };
+    }
+  | { status: "denied"; denial: Vote }
+  | { status: "expired" | "cancelled"; at: number }
+  | { status: "blocked"; at: number; reason: Reason };
+
+export type HoldStatus = HoldState["status"];
+
+/** What the rule in force says about a held call. */
+export interface StoredVerdict {
+  risk: Risk;
+  reason: Reason;
+  terms: Terms;
+  /** The hash of the policy file. */
+  policy: string;
+  /** For a queued call: what each condition on a masked argument said of the real one. */
+  maskedAnswers?: Record<string, Answer>;
+}
+
+/** What is known of a hold from its start. Agent text in it is masked but not escaped. */
+export interface Opening extends Omit<Call, "args"> {
+  id: string;
+  scope: string;
+  /** One line of the decisive arguments, for lists. */
+  preview: string;
+  /** The agent's own words, which nobody has checked. */
+  session?: string;
+  context?: string;
+  summary?: string;
+  /** Set when a runtime holds the call itself and sent it over the queue. */
+  queue?: {
+    executionId: string;
+    /** As the job spelled it, which names the queue for its decision. */
+    agent: string;
+    url?: string;
+  };
+  /** The verdict that holds it, under its stored name. */
+  ruling: StoredVerdict;
+  openedAt: number;
+  expiresAt: number;
+  /** Earlier than `openedAt` when holds of this scope went unanswered before. */
+  firstSeen: number;
+  /** When the same call was last released, and how it went. */
+  lastRun?: { at: number; status: "used" | "succeeded" | "failed" };
+  earlierDenial?: Pick<Vote, "person" | "at" | "reason">;
+}
+
+/** A held call. Its masked arguments are stored apart, as they can be large. */
+export interface Hold extends Opening {
+  state: HoldState;
+  /** The approving votes of this round. */
+  votes: Vote[];
+  /** From 1, and one more after each undo or pause. A button votes only in its own round. */
+  round: number;
+  /** Why it is pending again. */
+  reopened?: { cause: "undo" | "pause" | "recount"; at: number; by?: string };
+  escalated?: true;
+  reminded?: true;
+}

@@ -1,0 +1,86 @@
+import type { Call } from "../calls/call.ts";
+import type { Reason } from "../policy/verdict.ts";
+import type { Act } from "../team/actor.ts";
+import { DAY } from "../time/duration.ts";
+
+export interface Pause {
+  /** Pauses are numbered from 1, which orders them against approvals without comparing clocks. */
+  number: number;
+  by: Act;
+  /** In lower case. Absent means every one. */
+  agent?: string;
+  connector?: string;
+  block: boolean;
+  until?: number;
+  endedAt?: number;
+}
+
+export interface Pauses {
+  made: number;
+  /** Those in force, and for a day those that ended: they still void what came before them. */
+  recent: Pause[];
+}
+
+export type PauseEvent = { at: number } & (
+  | { type: "pause.began"; pause: Pause }
+  /** With no `by`, its time ran out. */
+  | { type: "pause.ended"; number: number; by?: Act }
+);
+
+/** What stands for the rule when a pause decided. */
+export const PAUSE_RULE = "(pause)";
+
+export const NO_PAUSES: Pauses = { made: 0, recent: [] };
+
+export function evolvePauses(pauses: Pauses, event: PauseEvent): Pauses {
+  const recent = pauses.recent.filter(
+    ({ endedAt }) => (endedAt ?? Infinity) > event.at - DAY,
+  );
+  if (event.type === "pause.began") {
+    return { made: event.pause.number, recent: [...recent, event.pause] };
+  }
+  const end = (pause: Pause) =>
+    pause.number === event.number ? { ...pause, endedAt: event.at } : pause;
+  return { ...pauses, recent: recent.map(end) };
+}
+
+type Target = Pick<Call, "agent" | "connector">;
+
+export function covers(pause: Pause, { agent, connector }: Target): boolean {
+  return (
+    (pause.agent ?? agent) === agent &&
+    (!pause.connector || pause.connector === connector.toLowerCase())
+  );
+}
+
+export function inForce(pauses: Pauses, now: number): Pause[] {
+  return pauses.recent.filter(
+    ({ endedAt, until }) => endedAt === undefined && now < (until ?? Infinity),
+  );
+}
+
+/** A pause of this call that began after the first `seen` pauses, even if it has ended. */
+export function pauseSince(pauses: Pauses, seen: number, call: Target) {
+  return pauses.recent.find((one) => one.number > seen && covers(one, call));
+}
+
+export function describePause({ agent, connector, block }: Pause): string {
+  const calls = [
+    agent || connector ? "calls" : "all calls",
+    agent && `from ${agent}`,
+    connector && `to ${connector}`,
+  ];
+  const effect = block ? "are blocked" : "need approval";
+  return [...calls, effect].filter(Boolean).join(" ");
+}
+
+/** The strictest pause of this call that is in force. */
+export function pauseOf(pauses: Pauses, call: Target, now: number) {
+  const covering = inForce(pauses, now).filter((one) => covers(one, call));
+  return covering.find((one) => one.block) ?? covering[0];
+}
+
+export function reasonOfPause(pause: Pause): Reason {
+  const why = `paused by ${pause.by.person}: ${describePause(pause)}`;
+  return { file: "desk pause", rule: PAUSE_RULE, why, tested: [] };
+}

@@ -1,0 +1,60 @@
+import { stillStands } from "../team/actor.ts";
+import type { Team } from "../team/team.ts";
+import { timeOut } from "./deadlines.ts";
+import { approversOf } from "./deciders.ts";
+import { after, type HoldChange } from "./events.ts";
+import type { Hold, StoredVerdict } from "./hold.ts";
+import { type Pauses, pauseSince } from "./pauses.ts";
+
+/** Everything outside a hold that a decision about it depends on. */
+export interface Moment {
+  now: number;
+  team: Team;
+  pauses: Pauses;
+  /** Of the tokens that its votes were made with. */
+  revokedTokens: ReadonlySet<string>;
+}
+
+export function isOpen({ state }: Hold): boolean {
+  return state.status === "pending" || state.status === "approved";
+}
+
+function rule(hold: Hold, ruling: StoredVerdict | undefined): HoldChange[] {
+  if (!ruling || !isOpen(hold)) return [];
+  const same = JSON.stringify(ruling) === JSON.stringify(hold.ruling);
+  return same ? [] : [{ type: "hold.ruled", ruling }];
+}
+
+function recount(hold: Hold, moment: Moment): HoldChange[] {
+  if (!isOpen(hold)) return [];
+  const { team, pauses, revokedTokens } = moment;
+  const approved = hold.state.status === "approved" ? hold.state : undefined;
+  const pause =
+    approved && pauseSince(pauses, approved.approval.pausesSeen, hold);
+  if (pause) return [{ type: "hold.reopened", cause: "pause", by: pause.by }];
+
+  const votes = hold.votes.filter(
+    (vote) =>
+      stillStands(vote, team, revokedTokens) &&
+      approversOf(hold, team, vote.at).includes(vote.person),
+  );
+  const needed = approved ? hold.ruling.terms.quorum : hold.votes.length;
+  return votes.length < needed ? [{ type: "hold.recounted", votes }] : [];
+}
+
+/**
+ * Brings a hold up to date with the clock, the rule now in force, the team and the pauses.
+ * It can take an approval away but never gives one: only a person's click does.
+ */
+export function catchUp(
+  hold: Hold,
+  moment: Moment,
+  ruling?: StoredVerdict,
+): HoldChange[] {
+  const { now } = moment;
+  const changes = timeOut(hold, now);
+  changes.push(...rule(after(hold, changes, now), ruling));
+  changes.push(...recount(after(hold, changes, now), moment));
+  changes.push(...timeOut(after(hold, changes, now), now));
+  return changes;
+}

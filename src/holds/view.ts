@@ -1,0 +1,16 @@
+import type { Args } from "../calls/call.ts";
+import type { Person } from "../team/team.ts";
+import type { Hold } from "./hold.ts";
+
+/** All that a card is made from. */
+export interface HoldView {
+  /** As it stands at the moment of reading, even if its expiry is not yet recorded. */
+  hold: Hold;
+  /** Masked. */
+  args: Args;
+  /** Who may approve it now. */
+  deciders: Person[];
+  url: string;
+  /** Whether its denial or unused approval can still be taken back. */
+  undoable: boolean;
+}

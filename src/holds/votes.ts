@@ -1,0 +1,164 @@
+import { Refusal } from "../refusal.ts";
+import type { Act } from "../team/actor.ts";
+import type { Team } from "../team/team.ts";
+import { isManager } from "../team/team.ts";
+import { approversOf, decidersOf } from "./deciders.ts";
+import type { Cast, HoldChange } from "./events.ts";
+import type { Hold, Vote } from "./hold.ts";
+import type { Moment } from "./recount.ts";
+
+/** Who approved or denied it. Empty while nobody has. */
+export function decidedBy({ state, votes }: Hold): string[] {
+  if (state.status === "denied") return [state.denial.person];
+  return "approval" in state ? votes.map((vote) => vote.person) : [];
+}
+
+/** What has become of a hold, to tell someone who comes too late. */
+export function describeState(hold: Hold): string {
+  const people = decidedBy(hold).join(" and ");
+  switch (hold.state.status) {
+    case "pending":
+      return "This call is still waiting for a decision.";
+    case "approved":
+      return `This call was already approved by ${people}.`;
+    case "used":
+    case "succeeded":
+    case "failed":
+      return `This call was already approved by ${people}, and the agent has used the approval.`;
+    case "lapsed":
+      return `This call was approved by ${people}, but the approval lapsed before the agent collected it.`;
+    case "denied":
+      return `This call was already denied by ${people}.`;
+    case "expired":
+      return "This call expired before it was decided. The agent can ask again.";
+    case "cancelled":
+      return "This call was cancelled by the agent.";
+    case "blocked":
+      return `This call was blocked: ${hold.state.reason.why}.`;
+  }
+}
+
+function cast({ ruling }: Hold, vote: Vote): Cast {
+  return { vote, rule: ruling.reason.rule, policy: ruling.policy };
+}
+
+function checkVote(
+  hold: Hold,
+  person: string,
+  entitled: string[],
+  round: number | undefined,
+): Refusal | undefined {
+  if (!entitled.includes(person)) {
+    const barred = person === hold.requester && !hold.ruling.terms.selfApprove;
+    const cause = barred
+      ? "You started this work, and its rule needs someone else's approval."
+      : "You may not decide this call.";
+    const others = entitled.length > 0 ? ` Ask ${entitled.join(" or ")}.` : "";
+    return new Refusal("forbidden", cause + others);
+  }
+  if (hold.state.status !== "pending") {
+    return new Refusal("conflict", describeState(hold));
+  }
+  if (round !== undefined && round !== hold.round) {
+    return new Refusal(
+      "conflict",
+      "That button is from before this call was reopened. Use the current card.",
+    );
+  }
+  return undefined;
+}
+
+export function approve(
+  hold: Hold,
+  vote: Vote,
+  round: number | undefined,
+  { team, now, pauses }: Moment,
+): HoldChange[] | Refusal {
+  const approvers = approversOf(hold, team, now);
+  const refusal = checkVote(hold, vote.person, approvers, round);
+  if (refusal) return refusal;
+  // The owner's token follows the first manager, but it is still one pair of hands.
+  const twin = hold.votes.find(
+    ({ token, person }) =>
+      token && token === vote.token && person !== vote.person,
+  );
+  if (twin) {
+    return new Refusal(
+      "forbidden",
+      `This token has already voted as ${twin.person}. Approve with a token or chat account of your own.`,
+    );
+  }
+
+  const changes: HoldChange[] = [];
+  const by = hold.votes.map(({ person }) => person);
+  if (!by.includes(vote.person)) {
+    by.push(vote.person);
+    changes.push({ type: "hold.voted", ...cast(hold, vote) });
+  }
+  const { quorum, collectWithin } = hold.ruling.terms;
+  if (by.length >= quorum) {
+    const validUntil = now + collectWithin;
+    const pausesSeen = pauses.made;
+    changes.push({ type: "hold.approved", by, validUntil, pausesSeen });
+  }
+  return changes;
+}
+
+export function deny(
+  hold: Hold,
+  vote: Vote,
+  round: number | undefined,
+  { team, now }: Moment,
+): HoldChange[] | Refusal {
+  const refusal = checkVote(
+    hold,
+    vote.person,
+    decidersOf(hold, team, now),
+    round,
+  );
+  return refusal ?? [{ type: "hold.denied", ...cast(hold, vote) }];
+}
+
+export function mayUndo(hold: Hold, team: Team, person: string): boolean {
+  return isManager(team, person) || decidedBy(hold).includes(person);
+}
+
+/** Why the decision cannot be taken back, if it cannot. */
+export function barToUndo(
+  hold: Hold,
+  isLatest: boolean,
+  now: number,
+): string | undefined {
+  const { status } = hold.state;
+  if (status !== "approved" && status !== "denied") {
+    return `${describeState(hold)} There is nothing to undo.`;
+  }
+  if (hold.queue) return "This decision has gone to the queue, and is final.";
+  if (!isLatest) return "The agent has asked again since. Use the newer card.";
+  if (now >= hold.expiresAt) return "This call has no time left to reopen it.";
+  return undefined;
+}
+
+export function undo(
+  hold: Hold,
+  by: Act,
+  round: number | undefined,
+  isLatest: boolean,
+  { team, now }: Moment,
+): HoldChange[] | Refusal {
+  if (!mayUndo(hold, team, by.person)) {
+    return new Refusal(
+      "forbidden",
+      "Only the person who decided this call, or a manager, may undo that.",
+    );
+  }
+  const bar = barToUndo(hold, isLatest, now);
+  if (bar) return new Refusal("conflict", bar);
+  if (round !== undefined && round !== hold.round) {
+    return new Refusal(
+      "conflict",
+      "That button is for an earlier decision. Use the current card.",
+    );
+  }
+  return [{ type: "hold.reopened", cause: "undo", by }];
+}

@@ -1,0 +1,49 @@
+// Who is in the service's team, for whatever outlives an edit of the team file or cannot read it.
+import { randomUUID } from "node:crypto";
+import { NO_TEAM_FILE } from "../../config/config.ts";
+import { notes } from "../../ledger/table.ts";
+import type { Transaction } from "../../ledger/transaction.ts";
+import { tokens } from "../../ledger/views.ts";
+import type { Context } from "../context.ts";
+
+export interface Roster {
+  /** Where the service reads its team. */
+  teamFile?: string;
+  people: string[];
+  managers: string[];
+}
+
+export const IN_FORCE = "in force";
+export const rosters = notes<Roster>("roster");
+
+/** By person: an id that lasts until they leave. Whoever has their name next gets another. */
+export const memberships = notes<string>("memberships");
+
+export async function membershipOf(tx: Transaction, person: string) {
+  const known = await tx.get(memberships, person);
+  if (known) return known;
+  const id = randomUUID();
+  tx.note(memberships, person, id);
+  return id;
+}
+
+/** Notes the team in force, and ends the sign-ins and tokens of those who have left it. */
+export async function recordRoster(context: Context, tx: Transaction) {
+  const before = await tx.get(rosters, IN_FORCE);
+  const { people, managers } = context.config.team;
+  const { teamFile } = context;
+  const roster = { teamFile, people: [...people.keys()], managers };
+  if (JSON.stringify(before) === JSON.stringify(roster)) return;
+  tx.note(rosters, IN_FORCE, roster);
+
+  for (const person of (await context.ledger.getAll(memberships)).keys()) {
+    if (!people.has(person)) tx.note(memberships, person, undefined);
+  }
+  // A start in the wrong folder must not cost everyone their token.
+  if (context.config.teamHash === NO_TEAM_FILE) return;
+  for (const token of (await context.ledger.getAll(tokens)).values()) {
+    if (token.kind !== "person" || token.revokedAt) continue;
+    if (people.has(token.name)) continue;
+    tx.emit({ type: "token.revoked", at: context.now(), hash: token.hash });
+  }
+}

@@ -1,0 +1,83 @@
+// Sign-in links and web sessions. Both stand for one person, and end when they leave the team or
+// lose the token or chat account that made the link. They are plain keys that expire: losing one
+// only signs a person out.
+import { reaching } from "../../ledger/connection.ts";
+import { tokens } from "../../ledger/views.ts";
+import { Refusal } from "../../refusal.ts";
+import { type Actor, originOf, type WebActor } from "../../team/actor.ts";
+import { hashOfSecret, newSecret } from "../../team/tokens.ts";
+import { DAY, MINUTE } from "../../time/duration.ts";
+import type { Context } from "../context.ts";
+import { asPerson } from "./identify.ts";
+import { membershipOf } from "./roster.ts";
+
+export const LINK_LIFE = 10 * MINUTE;
+export const SESSION_LIFE = 7 * DAY;
+
+const linkKey = (code: string) => `desk:link:${hashOfSecret(code)}`;
+const sessionKey = (secret: string) => `desk:session:${hashOfSecret(secret)}`;
+
+async function actorOf(
+  context: Context,
+  json: string | null,
+): Promise<WebActor | undefined> {
+  if (!json) return undefined;
+  const stored: WebActor | WebActor["via"] = JSON.parse(json);
+  if (stored.surface === "web") return stored;
+  // An earlier release stored only the origin, and only a person's token says whose that was.
+  const token =
+    "token" in stored
+      ? await context.ledger.get(tokens, stored.token)
+      : undefined;
+  return token?.kind === "person" ? { surface: "web", via: stored } : undefined;
+}
+
+/** The link is `/login?code=CODE`. Opening it must spend nothing. */
+export async function signInLink(context: Context, actor: Actor) {
+  const { person, at, membership } = await context.ledger.transact(
+    async (tx) => {
+      const act = await asPerson(context, actor, tx);
+      return { ...act, membership: await membershipOf(tx, act.person) };
+    },
+  );
+  const code = newSecret();
+  const stored = JSON.stringify({
+    surface: "web",
+    via: originOf(actor),
+    member: { name: person, membership },
+  } satisfies WebActor);
+  await reaching(
+    context.ledger.redis.set(linkKey(code), stored, "PX", LINK_LIFE),
+  );
+  const url = `${context.url}/login?code=${code}`;
+  return { url, person, expiresAt: at + LINK_LIFE };
+}
+
+/** Spends a link's code, and returns the secret of a new session. */
+export async function signIn(context: Context, code: string): Promise<string> {
+  const { redis } = context.ledger;
+  const stored = await reaching(redis.getdel(linkKey(code)));
+  const actor = await actorOf(context, stored);
+  if (!stored || !actor) {
+    throw new Refusal(
+      "unauthenticated",
+      "This sign-in link has expired or was already used. Get a new one with `desk login` or `/desk login`.",
+    );
+  }
+  await asPerson(context, actor);
+  const secret = newSecret();
+  await reaching(redis.set(sessionKey(secret), stored, "PX", SESSION_LIFE));
+  return secret;
+}
+
+export async function actorOfSession(
+  context: Context,
+  secret: string,
+): Promise<WebActor | undefined> {
+  const stored = await reaching(context.ledger.redis.get(sessionKey(secret)));
+  return actorOf(context, stored);
+}
+
+export async function signOut(context: Context, secret: string): Promise<void> {
+  await reaching(context.ledger.redis.del(sessionKey(secret)));
+}

@@ -1,0 +1,18 @@
+import type { Logger } from "pino";
+import type { Config } from "../config/config.ts";
+import type { CallLog } from "../ledger/call-log.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+
+/** What every operation works with. */
+export interface Context {
+  ledger: Ledger;
+  callLog: CallLog;
+  /** Replaced whenever the team file or the policy changes. */
+  config: Config;
+  /** The path of the team file, whether or not there is one. */
+  teamFile?: string;
+  /** The address in links, with no slash at its end. */
+  url: string;
+  log: Logger;
+  now(): number;
+}

@@ -1,0 +1,91 @@
+import { z } from "zod";
+import {
+  type FindingItem,
+  HOLD_ACTIONS,
+  type HoldAction,
+  isHoldId,
+} from "../../desk/item.ts";
+import { itemOfFinding } from "../../desk/ranking.ts";
+import { reasonText } from "../../desk/reason.ts";
+import { FINDING_ACTIONS } from "../../findings/finding.ts";
+import type { Hold } from "../../holds/hold.ts";
+import { optional, readFields, word } from "../../input/fields.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Actor } from "../../team/actor.ts";
+import { attempt } from "../access/attempts.ts";
+import type { Context } from "../context.ts";
+import { answerFinding } from "../findings/answer.ts";
+import { decideHold } from "../holds/decide.ts";
+
+export const itemAction = z.strictObject({
+  action: word([...HOLD_ACTIONS, ...FINDING_ACTIONS]),
+  reason: optional(reasonText).describe(
+    "A reason or note, which the agent receives.",
+  ),
+  until: optional(z.string().trim().max(100)).describe(
+    "For defer: a day such as 2027-01-15, or a span such as 3d.",
+  ),
+  round: optional(z.int().min(1)).describe(
+    "The round that the person saw. A vote for another round is refused, and so is an answer to a finding that a colleague has answered since.",
+  ),
+});
+export type ItemAction = z.input<typeof itemAction>;
+
+export type Acted =
+  | { type: "call"; hold: Hold }
+  | { type: "finding"; item: FindingItem; warning?: string };
+
+const isHoldAction = (action: string): action is HoldAction =>
+  HOLD_ACTIONS.some((known) => known === action);
+
+/** A click, wherever it was made. It resolves only once the result is stored. */
+export async function actOnItem(
+  context: Context,
+  actor: Actor,
+  id: string,
+  given: ItemAction,
+): Promise<Acted> {
+  const { action, round, until, ...rest } = readFields(
+    itemAction,
+    given,
+    "The action",
+  );
+  const reason = rest.reason || undefined;
+  if (until && action !== "defer") {
+    throw new Refusal("invalid", "until goes with defer only.");
+  }
+  if (/^[cf]_/.test(id) && isHoldId(id) !== isHoldAction(action)) {
+    const [kind, actions] = isHoldId(id)
+      ? ["held call", HOLD_ACTIONS]
+      : ["finding", FINDING_ACTIONS];
+    throw new Refusal(
+      "invalid",
+      `That is a ${kind}. Use ${actions.join(", ")}.`,
+    );
+  }
+  return attempt<Acted>(context, actor, { action, item: id }, async () => {
+    if (isHoldAction(action)) {
+      const hold = await decideHold(context, actor, id, action, {
+        reason,
+        round,
+      });
+      return { type: "call", hold };
+    }
+    const { finding, warning } = await answerFinding(
+      context,
+      actor,
+      id,
+      action,
+      {
+        reason,
+        until,
+        round,
+      },
+    );
+    return {
+      type: "finding",
+      item: itemOfFinding(finding, context.now()),
+      warning,
+    };
+  });
+}

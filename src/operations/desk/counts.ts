@@ -1,0 +1,33 @@
+// Totals for the whole team, from the indexes alone. They name nobody, so they check no authority.
+import { indexOfGroup, rankGroupsAmong } from "../../desk/rank-groups.ts";
+import { holdsOf } from "../../ledger/views.ts";
+import type { Context } from "../context.ts";
+
+async function total(sizes: Promise<number>[]): Promise<number> {
+  return (await Promise.all(sizes)).reduce((sum, size) => sum + size, 0);
+}
+
+export async function countOpenHolds({ ledger }: Context) {
+  const names = await ledger.indexNames();
+  const ofAgents = names.filter((name) => name.startsWith(holdsOf("")));
+  const [pending, approved] = await Promise.all([
+    total(ofAgents.map((name) => ledger.count(name, 1))),
+    total(ofAgents.map((name) => ledger.count(name, 0, 0))),
+  ]);
+  return { pending, approved };
+}
+
+export async function countFindings({ ledger }: Context) {
+  const groups = rankGroupsAmong(await ledger.indexNames());
+  const count = (state: string) =>
+    total(
+      groups
+        .filter((group) => group.state === state)
+        .map((group) => ledger.count(indexOfGroup(group))),
+    );
+  const [pressing, other] = await Promise.all([
+    count("pressing"),
+    count("open"),
+  ]);
+  return { pressing, other };
+}

@@ -1,0 +1,75 @@
+import {
+  type DigestLog,
+  dueSlot,
+  isWorthSending,
+  localDate,
+  predates,
+} from "../../desk/digest.ts";
+import { notes } from "../../ledger/table.ts";
+import type { Actor } from "../../team/actor.ts";
+import type { Person } from "../../team/team.ts";
+import { isManager } from "../../team/team.ts";
+import { asPerson } from "../access/identify.ts";
+import type { Context } from "../context.ts";
+import { forEachApart } from "../for-each-apart.ts";
+import { dropHeldBackDigest, notify } from "../notices.ts";
+import { summariseDesk } from "./read.ts";
+
+/** By person. It is the guard that keeps several workers to one digest a slot. */
+const digestLogs = notes<DigestLog>("digests");
+
+function settleSlot(context: Context, person: Person): Promise<void> {
+  return context.ledger.transact(async (tx) => {
+    const log = (await tx.get(digestLogs, person.name)) ?? {};
+    const now = context.now();
+    const slot = dueSlot(person, log, now);
+    if (!slot) return;
+    let { sent } = log;
+    const summary = await summariseDesk(context, person.name);
+    if (!predates(slot, log, now) && isWorthSending(summary, log, slot)) {
+      dropHeldBackDigest(tx, person.name);
+      notify(context, tx, person.name, { kind: "digest" });
+      sent = { date: slot.date, items: summary.items };
+    }
+    tx.note(digestLogs, person.name, { slot, sent });
+  });
+}
+
+export async function sendDueDigests(context: Context): Promise<void> {
+  const people = context.config.team.people.values();
+  await forEachApart(people, (person) => settleSlot(context, person));
+}
+
+function sendNow(context: Context, person: Person): Promise<boolean> {
+  return context.ledger.transact(async (tx) => {
+    const log = await tx.get(digestLogs, person.name);
+    const { total, items } = await summariseDesk(context, person.name);
+    if (total === 0 || !notify(context, tx, person.name, { kind: "digest" })) {
+      return false;
+    }
+    const sent = { date: localDate(person, context.now()), items };
+    tx.note(digestLogs, person.name, { ...log, sent });
+    return true;
+  });
+}
+
+/** A manager sends everyone's digest, anyone else their own. Returns who is getting one. */
+export async function sendDigestsNow(
+  context: Context,
+  actor: Actor,
+): Promise<string[]> {
+  const { person: caller } = await asPerson(context, actor);
+  const { team } = context.config;
+  const sentTo: string[] = [];
+  for (const person of team.people.values()) {
+    const isMeant = person.name === caller || isManager(team, caller);
+    if (
+      isMeant &&
+      person.digest.length > 0 &&
+      (await sendNow(context, person))
+    ) {
+      sentTo.push(person.name);
+    }
+  }
+  return sentTo;
+}

@@ -1,0 +1,19 @@
+import { WEIGHTS } from "../../desk/ranking.ts";
+import { rebuild } from "../../ledger/replay.ts";
+import { notes } from "../../ledger/table.ts";
+import { shortHash } from "../../text/hash.ts";
+import type { Context } from "../context.ts";
+
+const filedBy = notes<string>("filed-by");
+
+/** The hash of the weights in a ledger that has no note of them. */
+const FIRST_WEIGHTS = "5e0695f243ff4cf847f297226c853e2c";
+
+/** A finding's weight is in the name of its index, so other weights need other indexes. */
+export async function refileFindings({ ledger }: Context): Promise<void> {
+  const weights = shortHash(JSON.stringify(WEIGHTS));
+  const stored = (await ledger.get(filedBy, "weights")) ?? FIRST_WEIGHTS;
+  if (stored === weights) return;
+  await rebuild(ledger);
+  await ledger.transact(async (tx) => tx.note(filedBy, "weights", weights));
+}

@@ -1,0 +1,76 @@
+// The product's own failures, as findings from the source `desk`.
+
+import { maskText } from "../../calls/masking.ts";
+import { findingId, OWN_SOURCE } from "../../findings/finding.ts";
+import type { Report } from "../../findings/report.ts";
+import { sight } from "../../findings/run.ts";
+import type { Transaction } from "../../ledger/transaction.ts";
+import { findings, findingsOf } from "../../ledger/views.ts";
+import { shorten } from "../../text/shorten.ts";
+import type { Context } from "../context.ts";
+import { alert } from "../notices.ts";
+
+/** It is a P1 for the managers unless it says otherwise. `detail` should name the fix. */
+export interface Fault extends Partial<Report> {
+  /** The same for as long as it is the same fault: `KIND:WHICH`. */
+  key: string;
+  title: string;
+}
+
+export const faultId = (key: string) => findingId(OWN_SOURCE, key);
+
+export async function raiseIn(context: Context, tx: Transaction, fault: Fault) {
+  const { key, title, detail, ...rest } = fault;
+  const report: Report = {
+    title: shorten(maskText(title), 300),
+    detail: detail && shorten(maskText(detail), 2000),
+    severity: "P1",
+    for: ["managers"],
+    ...rest,
+  };
+  const id = faultId(key);
+  const before = await tx.get(findings, id);
+  const now = context.now();
+  const { events, alerts } = sight(
+    [{ id, source: OWN_SOURCE, key: maskText(key), report }],
+    new Map(before && [[id, before]]),
+    { seenAt: now, isLatest: true },
+    now,
+  );
+  for (const event of events) tx.emit(event);
+  alert(context, tx, alerts);
+}
+
+export async function clearIn(context: Context, tx: Transaction, key: string) {
+  const id = faultId(key);
+  if (!(await tx.get(findings, id))) return;
+  tx.emit({ type: "finding.left", at: context.now(), finding: id });
+}
+
+/** Raising a fault that stands already writes nothing. */
+export function raiseFault(context: Context, fault: Fault): Promise<void> {
+  return context.ledger.transact((tx) => raiseIn(context, tx, fault));
+}
+
+/** Clearing a fault that does not stand writes nothing. */
+export function clearFault(context: Context, key: string): Promise<void> {
+  return context.ledger.transact((tx) => clearIn(context, tx, key));
+}
+
+export async function openFaults({ ledger }: Context) {
+  return ledger.getMany(findings, await ledger.ids(findingsOf(OWN_SOURCE)));
+}
+
+/** Makes these the only faults whose key begins with `prefix`. */
+export async function setFaults(
+  context: Context,
+  prefix: string,
+  faults: Fault[],
+) {
+  const wanted = new Set(faults.map(({ key }) => faultId(key)));
+  for (const { id, key } of await openFaults(context)) {
+    if (key.startsWith(prefix) && !wanted.has(id))
+      await clearFault(context, key);
+  }
+  for (const fault of faults) await raiseFault(context, fault);
+}

@@ -1,0 +1,144 @@
+import { maskText } from "../../calls/masking.ts";
+import {
+  type Finding,
+  findingId,
+  type Sighting,
+} from "../../findings/finding.ts";
+import {
+  type FindingInput,
+  MAX_FINDINGS,
+  type RunInput,
+  reportOf,
+} from "../../findings/report.ts";
+import { sight } from "../../findings/run.ts";
+import { notes } from "../../ledger/table.ts";
+import { findings, findingsOf } from "../../ledger/views.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Actor } from "../../team/actor.ts";
+import type { Team } from "../../team/team.ts";
+import type { Caller } from "../access/identify.ts";
+import type { Context } from "../context.ts";
+import { alert } from "../notices.ts";
+import { clearIn } from "./faults.ts";
+import { claim } from "./sources.ts";
+
+/**
+ * When each source last ran. It is a note, so that an unchanged run adds nothing to the ledger.
+ * Every report changes it, which makes it the guard for the source's findings as a whole.
+ */
+export const lastRuns = notes<{ ranAt: number; reports: number }>("runs");
+
+export const silenceKey = (source: string) => `silent:${source}`;
+
+function sightingsOf(
+  team: Team,
+  caller: Caller,
+  source: string,
+  inputs: FindingInput[],
+): Sighting[] {
+  const own = caller.kind === "agent" ? caller.for : caller.name;
+  const defaultFor = own ? ["managers", own] : ["managers"];
+  const places = new Map<string, number>();
+  return inputs.map((input, index) => {
+    const key = input.key ?? input.title;
+    const place = `findings[${index}] (${JSON.stringify(maskText(key).slice(0, 80))})`;
+    if (places.has(key)) {
+      throw new Refusal(
+        "invalid",
+        `${place} has the same key as findings[${places.get(key)}]. Give each its own key.`,
+      );
+    }
+    places.set(key, index);
+    const stranger = input.for?.find(
+      (name) =>
+        name !== "managers" && !team.people.has(name) && !team.groups.has(name),
+    );
+    if (stranger) {
+      throw new Refusal(
+        "invalid",
+        `${place} is for ${JSON.stringify(stranger)}, who is not in the team file. Name a person or a group.`,
+      );
+    }
+    const report = reportOf(input, defaultFor);
+    return { id: findingId(source, key), source, key: maskText(key), report };
+  });
+}
+
+/** A whole run replaces the source's findings; an addition joins them. */
+function report(
+  context: Context,
+  actor: Actor,
+  source: string,
+  run: RunInput,
+  isFullRun: boolean,
+) {
+  return context.ledger.transact(async (tx) => {
+    const caller = await claim(context, tx, actor, source);
+    const sightings = sightingsOf(
+      context.config.team,
+      caller,
+      source,
+      run.findings,
+    );
+    const ids = sightings.map(({ id }) => id);
+    const last = await tx.get(lastRuns, source);
+    const known = await context.ledger.getMany(findings, ids);
+
+    const now = context.now();
+    const seenAt = Math.min(run.ran_at ?? now, now);
+    const isLatest = run.ran_at === undefined || seenAt >= (last?.ranAt ?? 0);
+    const byId = new Map(known.map((finding) => [finding.id, finding]));
+    const { events, alerts } = sight(
+      sightings,
+      byId,
+      { seenAt, isLatest },
+      now,
+    );
+    if (isFullRun && isLatest) {
+      const kept = new Set(ids);
+      for (const id of await context.ledger.ids(findingsOf(source))) {
+        if (!kept.has(id))
+          events.push({ type: "finding.left", at: now, finding: id });
+      }
+    }
+    if (!isFullRun && !known[0]?.present) {
+      const refusal = `${source} is at its limit of ${MAX_FINDINGS} findings. Report a whole run to clear old ones.`;
+      tx.needRoom(
+        findingsOf(source),
+        -Infinity,
+        MAX_FINDINGS,
+        () => new Refusal("too_many", refusal),
+      );
+    }
+    for (const event of events) tx.emit(event);
+    alert(context, tx, alerts);
+    if (isLatest) await clearIn(context, tx, silenceKey(source));
+    tx.note(lastRuns, source, {
+      ranAt: Math.max(seenAt, last?.ranAt ?? 0),
+      reports: (last?.reports ?? 0) + 1,
+    });
+    return { ids, changes: events.length, isLatest };
+  });
+}
+
+/** Takes a run whole or not at all. */
+export function reportRun(
+  context: Context,
+  actor: Actor,
+  source: string,
+  run: RunInput,
+) {
+  return report(context, actor, source, run, true);
+}
+
+export async function addFinding(
+  context: Context,
+  actor: Actor,
+  source: string,
+  input: FindingInput,
+): Promise<Finding> {
+  const run = { findings: [input], ran_at: undefined };
+  const { ids } = await report(context, actor, source, run, false);
+  const [finding] = await context.ledger.getMany(findings, ids);
+  return finding as Finding;
+}

@@ -1,0 +1,58 @@
+// What an agent may do to its own hold, other than collect it.
+
+import { maskOptional } from "../../calls/masking.ts";
+import type { OutcomeReport } from "../../calls/request.ts";
+import type { HoldChange } from "../../holds/events.ts";
+import type { Hold } from "../../holds/hold.ts";
+import { isOpen } from "../../holds/recount.ts";
+import { describeState } from "../../holds/votes.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Actor } from "../../team/actor.ts";
+import { asAgent } from "../access/identify.ts";
+import type { Context } from "../context.ts";
+import { HoldDraft } from "./draft.ts";
+import { ownHold } from "./read.ts";
+
+function changeOwnHold(
+  context: Context,
+  actor: Actor,
+  id: string,
+  decide: (hold: Hold) => HoldChange[] | Refusal,
+): Promise<Hold> {
+  return context.ledger.transact(async (tx) => {
+    const agent = await asAgent(context, actor, tx);
+    const own = await ownHold(context, agent.name, id);
+    const draft = await HoldDraft.load(context, tx, own.id);
+    await draft.catchUp();
+    const changes = decide(draft.hold);
+    if (changes instanceof Refusal) return changes;
+    await draft.apply(changes);
+    return draft.hold;
+  });
+}
+
+export function cancelHold(context: Context, actor: Actor, id: string) {
+  return changeOwnHold(context, actor, id, (hold) => {
+    if (isOpen(hold)) return [{ type: "hold.cancelled" }];
+    if (hold.state.status === "cancelled") return [];
+    return new Refusal("conflict", describeState(hold));
+  });
+}
+
+export function reportOutcome(
+  context: Context,
+  actor: Actor,
+  id: string,
+  { ok, detail }: OutcomeReport,
+) {
+  return changeOwnHold(context, actor, id, ({ state: { status } }) => {
+    if (status === "used") {
+      return [{ type: "hold.reported", ok, detail: maskOptional(detail) }];
+    }
+    if (status === (ok ? "succeeded" : "failed")) return [];
+    return new Refusal(
+      "conflict",
+      `This call is ${status}. An outcome is reported once, after the approval was used.`,
+    );
+  });
+}

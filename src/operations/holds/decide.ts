@@ -1,0 +1,53 @@
+import type { HoldAction } from "../../desk/item.ts";
+import { block, collect } from "../../holds/collect.ts";
+import type { Hold } from "../../holds/hold.ts";
+import { pauseOf, reasonOfPause } from "../../holds/pauses.ts";
+import { approve, deny, undo } from "../../holds/votes.ts";
+import { scopes } from "../../ledger/views.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Actor } from "../../team/actor.ts";
+import { asPerson } from "../access/identify.ts";
+import type { Context } from "../context.ts";
+import type { HoldDraft } from "./draft.ts";
+import { currentDraft } from "./review.ts";
+
+/**
+ * An approval that a pause would refuse ends as blocked, so that no card says Approved in vain.
+ * Nobody comes to collect a queued call's approval: it is used here, before it is published.
+ */
+async function settleApproval(draft: HoldDraft): Promise<void> {
+  const { hold, moment } = draft;
+  if (hold.state.status !== "approved") return;
+  const pause = pauseOf(moment.pauses, hold, moment.now);
+  if (pause?.block) await draft.apply(block(hold, reasonOfPause(pause)));
+  else if (hold.queue) await draft.apply(collect(hold, moment));
+}
+
+export function decideHold(
+  context: Context,
+  actor: Actor,
+  id: string,
+  action: HoldAction,
+  { reason, round }: { reason?: string; round?: number },
+): Promise<Hold> {
+  return context.ledger.transact(async (tx) => {
+    const act = await asPerson(context, actor, tx);
+    const draft = await currentDraft(context, tx, id);
+    const { hold, moment } = draft;
+    const vote = { ...act, at: moment.now, reason };
+    const changes =
+      action === "undo"
+        ? undo(
+            hold,
+            vote,
+            round,
+            (await tx.get(scopes, hold.scope)) === id,
+            moment,
+          )
+        : { approve, deny }[action](hold, vote, round, moment);
+    if (changes instanceof Refusal) return changes;
+    await draft.apply(changes);
+    await settleApproval(draft);
+    return draft.hold;
+  });
+}

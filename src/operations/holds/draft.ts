@@ -1,0 +1,112 @@
+import { severityOfHold } from "../../desk/ranking.ts";
+import { titleOf } from "../../holds/answer.ts";
+import { awaitedFor, decidersOf } from "../../holds/deciders.ts";
+import { after, type HoldChange } from "../../holds/events.ts";
+import type { Hold, StoredVerdict } from "../../holds/hold.ts";
+import { NO_PAUSES, type Pauses } from "../../holds/pauses.ts";
+import { catchUp, type Moment } from "../../holds/recount.ts";
+import type { Records } from "../../ledger/ledger.ts";
+import type { Transaction } from "../../ledger/transaction.ts";
+import {
+  ALL_PAUSES,
+  findings,
+  holds,
+  pauses,
+  tokens,
+} from "../../ledger/views.ts";
+import { Refusal } from "../../refusal.ts";
+import { peopleNamed } from "../../team/team.ts";
+import type { Context } from "../context.ts";
+import { faultId, raiseIn } from "../findings/faults.ts";
+import { notify } from "../notices.ts";
+
+export async function pausesIn(records: Records): Promise<Pauses> {
+  return (await records.get(pauses, ALL_PAUSES)) ?? NO_PAUSES;
+}
+
+export function noSuchHold(): Refusal {
+  return new Refusal("not_found", "There is no such call. Check its id.");
+}
+
+/** A hold inside a transaction: each change is emitted, and shows in `hold` at once. */
+export class HoldDraft {
+  hold: Hold;
+  readonly moment: Moment;
+  readonly #context: Context;
+  readonly #tx: Transaction;
+
+  private constructor(
+    context: Context,
+    tx: Transaction,
+    hold: Hold,
+    moment: Moment,
+  ) {
+    this.#context = context;
+    this.#tx = tx;
+    this.hold = hold;
+    this.moment = moment;
+  }
+
+  static async load(context: Context, tx: Transaction, id: string) {
+    const [hold, pauses] = await Promise.all([tx.get(holds, id), pausesIn(tx)]);
+    if (!hold) throw noSuchHold();
+    const votedWith = await Promise.all(
+      hold.votes.map(({ token }) =>
+        token ? tx.get(tokens, token) : undefined,
+      ),
+    );
+    const revokedTokens = new Set(
+      votedWith.flatMap((token) => (token?.revokedAt ? [token.hash] : [])),
+    );
+    // The clock and the team are read last, so that a slow Redis cannot make them stale.
+    const { team } = context.config;
+    const moment = { now: context.now(), team, pauses, revokedTokens };
+    return new HoldDraft(context, tx, hold, moment);
+  }
+
+  /** `ruling` is the rule now in force, where the caller knows it. */
+  catchUp(ruling?: StoredVerdict): Promise<void> {
+    return this.apply(catchUp(this.hold, this.moment, ruling));
+  }
+
+  async apply(changes: HoldChange[]): Promise<void> {
+    const at = this.moment.now;
+    this.hold = after(this.hold, changes, at);
+    for (const change of changes) {
+      this.#tx.emit({ ...change, hold: this.hold.id, at });
+      if (change.type === "hold.expired") await this.#noteUnanswered();
+      if (change.type === "hold.reminded") this.#tell("reminder");
+      if (change.type === "hold.escalated") this.#tell("escalation");
+    }
+  }
+
+  #tell(kind: "reminder" | "escalation"): void {
+    const { hold } = this;
+    const { team, now } = this.moment;
+    const added = peopleNamed(team, hold.ruling.terms.escalate?.to ?? []);
+    const isP0 = severityOfHold(hold) === "P0";
+    for (const person of awaitedFor(hold, team, now)) {
+      if (kind === "escalation" && !added.includes(person)) continue;
+      notify(this.#context, this.#tx, person, { kind, hold: hold.id }, isP0);
+    }
+  }
+
+  /** One item for each agent, until someone resolves it, so that nothing ages out of sight. */
+  async #noteUnanswered(): Promise<void> {
+    const { hold } = this;
+    const key = `unanswered:${hold.agent}`;
+    const known = await this.#tx.get(findings, faultId(key));
+    const open = known?.answer?.action === "resolve" ? undefined : known;
+    const count = (open?.report.count ?? 0) + 1;
+    const deciders = decidersOf(hold, this.moment.team, this.moment.now);
+    const audience = [...(open?.report.for ?? ["managers"]), ...deciders];
+    await raiseIn(this.#context, this.#tx, {
+      key,
+      title: `${count === 1 ? "1 call" : `${count} calls`} from ${hold.agent} expired unanswered`,
+      detail: `The latest is ${hold.id}: ${titleOf(hold)}. Nothing ran.`,
+      severity: "P2",
+      for: [...new Set(audience)].sort(),
+      count,
+    });
+  }
+}

@@ -1,0 +1,79 @@
+import { urlOf } from "../../holds/answer.ts";
+import { asOf } from "../../holds/deadlines.ts";
+import { approversOf, maySee } from "../../holds/deciders.ts";
+import type { Hold } from "../../holds/hold.ts";
+import { isOpen } from "../../holds/recount.ts";
+import type { HoldView } from "../../holds/view.ts";
+import { barToUndo } from "../../holds/votes.ts";
+import {
+  executionKey,
+  executions,
+  holdArgs,
+  holds,
+  holdsOf,
+  scopes,
+} from "../../ledger/views.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Actor } from "../../team/actor.ts";
+import { asAgent, identify } from "../access/identify.ts";
+import type { Context } from "../context.ts";
+import { noSuchHold } from "./draft.ts";
+
+async function viewOf(context: Context, stored: Hold): Promise<HoldView> {
+  const [args = {}, latest] = await Promise.all([
+    context.ledger.get(holdArgs, stored.id),
+    context.ledger.get(scopes, stored.scope),
+  ]);
+  const now = context.now();
+  const hold = asOf(stored, now);
+  const { team } = context.config;
+  return {
+    hold,
+    args,
+    deciders: approversOf(hold, team, now).flatMap(
+      (name) => team.people.get(name) ?? [],
+    ),
+    url: urlOf(context.url, hold.id),
+    undoable: !barToUndo(hold, latest === hold.id, now),
+  };
+}
+
+/** For the product's own use, such as a card: it checks nobody's authority. */
+export async function viewHold(context: Context, id: string) {
+  const hold = await context.ledger.get(holds, id);
+  return hold && viewOf(context, hold);
+}
+
+/** An agent's own hold, by our id or by the execution id it gave on the queue. */
+export async function ownHold(context: Context, agent: string, id: string) {
+  const queued = await context.ledger.get(executions, executionKey(agent, id));
+  const hold = await context.ledger.get(holds, queued ?? id);
+  if (hold?.agent === agent) return hold;
+  throw noSuchHold();
+}
+
+/** For its agent, its requester, whoever may decide it, and the managers. It changes nothing. */
+export async function readHold(context: Context, actor: Actor, id: string) {
+  const { kind, name } = await identify(context, actor);
+  if (kind === "agent")
+    return viewOf(context, await ownHold(context, name, id));
+  const hold = await context.ledger.get(holds, id);
+  if (!hold) throw noSuchHold();
+  if (maySee(hold, context.config.team, name, context.now()))
+    return viewOf(context, hold);
+  throw new Refusal(
+    "forbidden",
+    "You may not decide this call, or see it here.",
+  );
+}
+
+/** An agent's holds that wait for a person or for collection. */
+export async function listOwnHolds(
+  context: Context,
+  actor: Actor,
+): Promise<Hold[]> {
+  const agent = await asAgent(context, actor);
+  const ids = await context.ledger.ids(holdsOf(agent.name));
+  const stored = await context.ledger.getMany(holds, ids);
+  return stored.map((hold) => asOf(hold, context.now())).filter(isOpen);
+}

@@ -1,0 +1,173 @@
+import type { Call } from "../../calls/call.ts";
+import type { CallRequest } from "../../calls/request.ts";
+import { scopeOf } from "../../calls/scope.ts";
+import {
+  type Answer,
+  answerOfHold,
+  answerOfVerdict,
+} from "../../holds/answer.ts";
+import {
+  block,
+  collect,
+  isReplay,
+  shortenTo,
+  stillAnswers,
+} from "../../holds/collect.ts";
+import type { Hold } from "../../holds/hold.ts";
+import type { IncomingCall } from "../../holds/open.ts";
+import { pauseOf } from "../../holds/pauses.ts";
+import type { Transaction } from "../../ledger/transaction.ts";
+import { scopes, uses } from "../../ledger/views.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Actor } from "../../team/actor.ts";
+import { requesterNamed } from "../../team/team.ts";
+import { shortHash } from "../../text/hash.ts";
+import { type Judged, judge, toStore } from "../../verdict/judge.ts";
+import { type Agent, asAgent } from "../access/identify.ts";
+import type { Context } from "../context.ts";
+import { HoldDraft, noSuchHold, pausesIn } from "./draft.ts";
+import { openHold } from "./open.ts";
+
+/** May this call run? Only `allowed` and `approved` mean yes, and `approved` is given once. */
+export async function requestCall(
+  context: Context,
+  actor: Actor,
+  request: CallRequest,
+  idempotencyKey?: string,
+): Promise<Answer> {
+  const named = request.execution_id;
+  const { call, judged, answer } = await context.ledger.transact(async (tx) => {
+    const [agent, pauses] = await Promise.all([
+      asAgent(context, actor, tx),
+      pausesIn(tx),
+    ]);
+    const call = callOf(context, agent, request);
+    const pause = pauseOf(pauses, call, context.now());
+    const judged = judge(call, { policy: context.config.policy, pause });
+    const answer =
+      judged.verdict === "allow" && !named
+        ? answerOfVerdict(judged)
+        : await settle(
+            context,
+            tx,
+            incomingOf(call, request, idempotencyKey),
+            judged,
+            named,
+          );
+    return answer instanceof Refusal ? answer : { call, judged, answer };
+  });
+  if (answer.status === "allowed" || judged.verdict === "block") {
+    context.callLog.add(call, judged, request.session, context.now());
+  }
+  return answer;
+}
+
+function callOf(context: Context, agent: Agent, request: CallRequest): Call {
+  const { connector, action, account, args, risk } = request;
+  const requester = agent.relay
+    ? requesterNamed(context.config.team, request.requester)
+    : agent.for;
+  return {
+    agent: agent.name,
+    requester,
+    connector,
+    action,
+    account,
+    args,
+    risk,
+  };
+}
+
+function incomingOf(
+  call: Call,
+  request: CallRequest,
+  key: string | undefined,
+): IncomingCall {
+  const scope = scopeOf(call);
+  return {
+    call,
+    scope,
+    session: request.session,
+    context: request.approval_context,
+    expiresAt: request.expires_at,
+    again: request.again,
+    key: key && shortHash(`${scope} ${key}`),
+  };
+}
+
+/** Answers from the call's hold, and opens one if there is none. */
+async function settle(
+  context: Context,
+  tx: Transaction,
+  incoming: IncomingCall,
+  judged: Judged,
+  named: string | undefined,
+): Promise<Answer | Refusal> {
+  const { all, deciding, keyed } = await holdsFor(context, tx, incoming, named);
+  const ruling = toStore(judged);
+  if (judged.verdict === "block") {
+    for (const draft of all) {
+      await draft.catchUp();
+      await draft.apply(block(draft.hold, judged.reason));
+    }
+    return { ...answerOfVerdict(judged), execution_id: named };
+  }
+  if (keyed && isReplay(keyed.hold, incoming, keyed.moment)) {
+    return answerOf(context, keyed.hold, true);
+  }
+
+  if (deciding) {
+    const { moment } = deciding;
+    await deciding.apply(shortenTo(deciding.hold, incoming.expiresAt));
+    // A named hold whose call is now allowed keeps the rule that held it.
+    await deciding.catchUp(judged.verdict === "ask" ? ruling : undefined);
+    if (named || stillAnswers(deciding.hold, incoming, moment.now)) {
+      const use = collect(deciding.hold, moment, incoming.key);
+      await deciding.apply(use);
+      return answerOf(context, deciding.hold, use.length > 0);
+    }
+  }
+  if ((incoming.expiresAt ?? Infinity) <= context.now()) {
+    return new Refusal("invalid", "expires_at has passed. Give a later time.");
+  }
+  const hold = openHold(context, tx, incoming, ruling, {
+    previous: deciding?.hold,
+  });
+  return answerOf(context, hold, false);
+}
+
+/** The holds that a request can concern. One draft serves where two are the same hold. */
+async function holdsFor(
+  context: Context,
+  tx: Transaction,
+  incoming: IncomingCall,
+  named?: string,
+) {
+  const [latestId, keyedId] = await Promise.all([
+    tx.get(scopes, incoming.scope),
+    incoming.key && tx.get(uses, incoming.key),
+  ]);
+  const drafts = new Map<string | undefined, HoldDraft>();
+  for (const id of new Set([named, latestId, keyedId])) {
+    if (id) drafts.set(id, await HoldDraft.load(context, tx, id));
+  }
+  const hold = drafts.get(named)?.hold;
+  if (hold && hold.agent !== incoming.call.agent) throw noSuchHold();
+  if (hold && hold.scope !== incoming.scope) {
+    throw new Refusal(
+      "invalid",
+      "execution_id names a hold of another call. Repeat the call exactly, or leave execution_id out.",
+    );
+  }
+  return {
+    all: [...drafts.values()],
+    deciding: drafts.get(named ?? latestId),
+    keyed: drafts.get(named ?? keyedId),
+  };
+}
+
+function answerOf(context: Context, hold: Hold, isReleased: boolean): Answer {
+  const answer = answerOfHold(hold, context.url);
+  if (isReleased) return { ...answer, status: "approved" };
+  return "use" in hold.state ? { ...answer, status: "already_used" } : answer;
+}

@@ -1,0 +1,44 @@
+import { block } from "../../holds/collect.ts";
+import { nudges } from "../../holds/deadlines.ts";
+import { isOpen } from "../../holds/recount.ts";
+import type { Transaction } from "../../ledger/transaction.ts";
+import { holdArgs, OPEN_HOLDS } from "../../ledger/views.ts";
+import { toStore } from "../../verdict/judge.ts";
+import { rejudge } from "../../verdict/rejudge.ts";
+import type { Context } from "../context.ts";
+import { forEachApart } from "../for-each-apart.ts";
+import { HoldDraft } from "./draft.ts";
+
+/** Loads a hold when no request of its agent is at hand, and brings it up to date. */
+export async function currentDraft(
+  context: Context,
+  tx: Transaction,
+  id: string,
+) {
+  const draft = await HoldDraft.load(context, tx, id);
+  const { hold } = draft;
+  const { ledger, config } = context;
+  const isStale = isOpen(hold) && hold.ruling.policy !== config.policy.hash;
+  const judged = isStale
+    ? rejudge(hold, (await ledger.get(holdArgs, id)) ?? {}, config)
+    : undefined;
+  await draft.catchUp(judged?.verdict === "ask" ? toStore(judged) : undefined);
+  // At once, so that no card offers or claims an approval that would be refused.
+  if (judged?.verdict === "block") {
+    await draft.apply(block(draft.hold, judged.reason));
+  }
+  return draft;
+}
+
+/** Records whatever time, the team and the policy have done to a hold. Safe to run at any time. */
+export function reviewHold(context: Context, id: string): Promise<void> {
+  return context.ledger.transact(async (tx) => {
+    const draft = await currentDraft(context, tx, id);
+    await draft.apply(nudges(draft.hold, draft.moment.now));
+  });
+}
+
+export async function reviewOpenHolds(context: Context): Promise<void> {
+  const ids = await context.ledger.ids(OPEN_HOLDS);
+  await forEachApart(ids, (id) => reviewHold(context, id));
+}

@@ -1,0 +1,157 @@
+import { z } from "zod";
+import { iso } from "../../holds/answer.ts";
+import { describePause, inForce, type Pause } from "../../holds/pauses.ts";
+import { optional, plainName, readFields } from "../../input/fields.ts";
+import { oneTypoFrom } from "../../input/spelling.ts";
+import type { Transaction } from "../../ledger/transaction.ts";
+import { holdsOf } from "../../ledger/views.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Act, Actor } from "../../team/actor.ts";
+import { DAY, parseDuration } from "../../time/duration.ts";
+import { attempt } from "../access/attempts.ts";
+import { asManager } from "../access/identify.ts";
+import type { Context } from "../context.ts";
+import { clearIn, raiseIn } from "../findings/faults.ts";
+import { pausesIn } from "../holds/draft.ts";
+import { reviewOpenHolds } from "../holds/review.ts";
+import { listTokens } from "./tokens.ts";
+
+const target = {
+  agent: optional(plainName),
+  connector: optional(z.string().trim().toLowerCase().min(1).max(500)),
+};
+
+export const pauseRequest = z.strictObject({
+  ...target,
+  block: optional(z.boolean()).describe("Block calls, instead of asking."),
+  for: optional(z.string().max(100)).describe("How long, such as 1h."),
+});
+
+/** With no field, every pause ends. */
+export const resumeRequest = z.strictObject({
+  ...target,
+  id: optional(z.string().max(20)).describe("One pause, as the desk names it."),
+});
+
+const keyOf = (pause: Pause) => `pause:${pause.number}`;
+
+function spanOf(text: string): number {
+  const span = parseDuration(text);
+  if (span && span <= 365 * DAY) return span;
+  throw new Refusal(
+    "invalid",
+    "--for must be a time such as 30m, 1h or 2d, up to a year.",
+  );
+}
+
+/** A misspelt name pauses nothing. It is no refusal, since an agent on the queue needs no token. */
+async function warningFor(context: Context, agent: string | undefined) {
+  if (agent === undefined || context.config.team.agents.has(agent))
+    return undefined;
+  const known = (await listTokens(context)).flatMap((token) =>
+    token.kind === "agent" ? token.name : [],
+  );
+  if (
+    known.includes(agent) ||
+    (await context.ledger.count(holdsOf(agent))) > 0
+  ) {
+    return undefined;
+  }
+  const meant = oneTypoFrom(agent, known);
+  const fix = meant ? `Did you mean ${meant}?` : "Check the name.";
+  return `No agent named ${agent} has a token or an open hold. ${fix}`;
+}
+
+/** The brake. It counts from the moment it is stored, and touches no hold. */
+export async function storePause(
+  context: Context,
+  actor: Actor,
+  given: z.input<typeof pauseRequest>,
+): Promise<Pause & { warning?: string }> {
+  const request = readFields(pauseRequest, given, "The pause");
+  const span = request.for === undefined ? undefined : spanOf(request.for);
+  const begin = async (tx: Transaction) => {
+    const by = await asManager(context, actor, tx);
+    const { made } = await pausesIn(tx);
+    const { agent, connector, block = false } = request;
+    const until = span && by.at + span;
+    const pause = { number: made + 1, by, agent, connector, block, until };
+    tx.emit({ type: "pause.began", at: by.at, pause });
+    await raiseIn(context, tx, {
+      key: keyOf(pause),
+      title: `Paused by ${by.person}: ${describePause(pause)}`,
+      detail: `It ends ${until ? `at ${iso(until)}, or ` : ""}with \`desk resume\`.`,
+      kind: "safety_lock",
+      pause: pause.number,
+    });
+    return pause;
+  };
+  const begun = await attempt(context, actor, { action: "pause" }, () =>
+    context.ledger.transact(begin),
+  );
+  return { ...begun, warning: await warningFor(context, begun.agent) };
+}
+
+/** For the service, which alone may review holds: the cards of voided approvals follow at once. */
+export async function pause(
+  context: Context,
+  actor: Actor,
+  given: z.input<typeof pauseRequest>,
+) {
+  const begun = await storePause(context, actor, given);
+  await reviewOpenHolds(context);
+  return begun;
+}
+
+async function end(
+  context: Context,
+  tx: Transaction,
+  pauses: Pause[],
+  by?: Act,
+) {
+  for (const pause of pauses) {
+    tx.emit({
+      type: "pause.ended",
+      at: context.now(),
+      number: pause.number,
+      by,
+    });
+    await clearIn(context, tx, keyOf(pause));
+  }
+}
+
+/** Returns the pauses that it ended, and those still in force. */
+export function resume(
+  context: Context,
+  actor: Actor,
+  given: z.input<typeof resumeRequest> = {},
+): Promise<{ ended: Pause[]; left: Pause[] }> {
+  const { id, agent, connector } = readFields(
+    resumeRequest,
+    given,
+    "The request",
+  );
+  const isMeant = (pause: Pause) =>
+    (!id || id === String(pause.number)) &&
+    (!agent || agent === pause.agent) &&
+    (!connector || connector === pause.connector);
+  return attempt(context, actor, { action: "resume" }, () =>
+    context.ledger.transact(async (tx) => {
+      const by = await asManager(context, actor, tx);
+      const pauses = inForce(await pausesIn(tx), by.at);
+      const ended = pauses.filter(isMeant);
+      await end(context, tx, ended, by);
+      return { ended, left: pauses.filter((pause) => !isMeant(pause)) };
+    }),
+  );
+}
+
+export function endTimedPauses(context: Context): Promise<void> {
+  return context.ledger.transact(async (tx) => {
+    const { recent } = await pausesIn(tx);
+    const over = recent.filter(
+      ({ endedAt, until = Infinity }) => !endedAt && until <= context.now(),
+    );
+    await end(context, tx, over);
+  });
+}

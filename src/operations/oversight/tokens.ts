@@ -1,0 +1,91 @@
+// Whoever can reach Redis can make a token, so these take no actor.
+import { readOwnerToken, saveOwnerToken } from "../../config/data-folder.ts";
+import { plainName, readFields } from "../../input/fields.ts";
+import { tokens } from "../../ledger/views.ts";
+import { Refusal } from "../../refusal.ts";
+import {
+  type Holder,
+  hashOfSecret,
+  idOfToken,
+  newSecret,
+  type Token,
+} from "../../team/tokens.ts";
+import type { Context } from "../context.ts";
+
+function personNamed({ config: { team } }: Context, given: string): string {
+  const name = given.trim().toLowerCase();
+  if (team.people.has(name)) return name;
+  throw new Refusal(
+    "invalid",
+    `${JSON.stringify(given)} is not in the team file. The people are ${[...team.people.keys()].join(", ")}.`,
+  );
+}
+
+function checked(context: Context, holder: Holder): Holder {
+  if (holder.kind === "owner") return holder;
+  if (holder.kind === "person") {
+    return { kind: "person", name: personNamed(context, holder.name) };
+  }
+  return {
+    ...holder,
+    name: readFields(plainName, holder.name, "An agent's name"),
+    for:
+      holder.for === undefined ? undefined : personNamed(context, holder.for),
+  };
+}
+
+/** Returns the secret, of which only the hash is stored. */
+export async function createToken(context: Context, given: Holder) {
+  const secret = newSecret();
+  const holder = checked(context, given);
+  const hash = hashOfSecret(secret);
+  await context.ledger.transact(async (tx) => {
+    tx.emit({ type: "token.created", at: context.now(), hash, holder });
+  });
+  return secret;
+}
+
+export async function listTokens(context: Context): Promise<Token[]> {
+  const all = [...(await context.ledger.getAll(tokens)).values()];
+  return all.sort((a, b) => a.createdAt - b.createdAt);
+}
+
+/**
+ * `which` is a token's id, the token itself, or a name, which means every token of that name.
+ * Its votes stop counting at once, since every use of an approval recounts them.
+ */
+export async function revokeTokens(
+  context: Context,
+  which: string,
+): Promise<Token[]> {
+  const live = (await listTokens(context)).filter((token) => !token.revokedAt);
+  const meant = live.filter(
+    (token) =>
+      which === idOfToken(token.hash) ||
+      hashOfSecret(which) === token.hash ||
+      which.toLowerCase() === ("name" in token ? token.name : undefined),
+  );
+  if (meant.length === 0) {
+    throw new Refusal(
+      "not_found",
+      "No token in use has that id or name. See `desk token list`.",
+    );
+  }
+  await context.ledger.transact(async (tx) => {
+    for (const { hash } of meant) {
+      tx.emit({ type: "token.revoked", at: context.now(), hash });
+    }
+  });
+  return meant;
+}
+
+/** Makes sure that the data folder holds a working token for the local owner, and returns it. */
+export async function ensureOwnerToken(context: Context, dataDir: string) {
+  const saved = readOwnerToken(dataDir);
+  const known =
+    saved && (await context.ledger.get(tokens, hashOfSecret(saved)));
+  if (known && !known.revokedAt) return saved;
+  const secret = await createToken(context, { kind: "owner" });
+  saveOwnerToken(dataDir, secret);
+  return secret;
+}

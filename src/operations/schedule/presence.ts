@@ -1,0 +1,49 @@
+// Whether each platform is connected, kept in Redis so that every process knows.
+import { notes } from "../../ledger/table.ts";
+import type { PlatformName } from "../../team/team.ts";
+import { SECOND } from "../../time/duration.ts";
+import type { Context } from "../context.ts";
+
+/** A listener calls `markConnected` this often while its socket is up. */
+export const MARK_EVERY = 3 * SECOND;
+const STALE_AFTER = 10 * SECOND;
+
+/** `connected` is false once the listener knows that its socket is down. */
+export const presence = notes<{ at: number; connected: boolean }>("presence");
+
+export function markConnected(
+  context: Context,
+  platform: PlatformName,
+): Promise<void> {
+  return context.ledger.transact(async (tx) =>
+    tx.note(presence, platform, { at: context.now(), connected: true }),
+  );
+}
+
+/** Keeps the time at which it was last connected, or first found missing. */
+export function markDisconnected(context: Context, platform: PlatformName) {
+  return context.ledger.transact(async (tx) => {
+    const last = await tx.get(presence, platform);
+    const at = last?.at ?? context.now();
+    if (last?.connected !== false)
+      tx.note(presence, platform, { at, connected: false });
+    return at;
+  });
+}
+
+export type Sockets = Map<PlatformName, { isConnected(): boolean }>;
+const ownSockets = new WeakMap<Context, Sockets>();
+
+/** A process that listens answers for the sockets that it puts here, since the record may be a dead process's. */
+export function answerForOwnSockets(context: Context): Sockets {
+  const sockets: Sockets = new Map();
+  ownSockets.set(context, sockets);
+  return sockets;
+}
+
+export async function isConnected(context: Context, platform: PlatformName) {
+  const own = ownSockets.get(context);
+  if (own) return own.get(platform)?.isConnected() ?? false;
+  const last = await context.ledger.get(presence, platform);
+  return last?.connected === true && context.now() - last.at < STALE_AFTER;
+}

@@ -1,0 +1,41 @@
+import type { PlatformName } from "../../team/team.ts";
+import type { Context } from "../context.ts";
+import { sendDueDigests } from "../desk/digests.ts";
+import { refileFindings } from "../desk/refile.ts";
+import { wakeDeferred } from "../findings/answer.ts";
+import { watched } from "../findings/setbacks.ts";
+import { reviewOpenHolds } from "../holds/review.ts";
+import { releaseHeldBack } from "../notices.ts";
+import { endTimedPauses } from "../oversight/pause.ts";
+import { recordConfig } from "./record-config.ts";
+import { watchPlatforms, watchSources } from "./watch-over.ts";
+
+/**
+ * Once a minute: asks what has come due. Each step is safe to repeat and to run in two workers at
+ * once, and one that fails does not keep the others from their turn.
+ */
+export async function tick(
+  context: Context,
+  platforms: PlatformName[],
+): Promise<void> {
+  const steps = {
+    "record a change of policy or team": recordConfig,
+    "end timed pauses": endTimedPauses,
+    "review the held calls": reviewOpenHolds,
+    "rank findings by this release's weights": refileFindings,
+    "bring back deferred findings": wakeDeferred,
+    "watch the sources": watchSources,
+    "watch the chat connections": () => watchPlatforms(context, platforms),
+    "send digests": sendDueDigests,
+    "send what quiet hours held back": releaseHeldBack,
+  };
+  for (const [job, step] of Object.entries(steps)) {
+    const fault = {
+      key: `tick:${job}`,
+      title: `The desk cannot ${job}`,
+      detail:
+        "It tries again every minute. Run `desk doctor`, and see the worker's log.",
+    };
+    await watched(context, fault, () => step(context)).catch(() => {});
+  }
+}

@@ -1,0 +1,92 @@
+// Faults that show as something not happening.
+import { iso } from "../../holds/answer.ts";
+import { notes } from "../../ledger/table.ts";
+import type { PlatformName } from "../../team/team.ts";
+import { formatDuration, MINUTE } from "../../time/duration.ts";
+import type { Context } from "../context.ts";
+import { type Fault, setFaults } from "../findings/faults.ts";
+import { lastRuns, silenceKey } from "../findings/report.ts";
+import { isConnected, markDisconnected } from "./presence.ts";
+
+const DISCONNECTED_FOR = 5 * MINUTE;
+
+/** When a source that has never reported was first expected to. */
+const expectedSince = notes<number>("expected");
+
+export async function watchPlatforms(
+  context: Context,
+  platforms: PlatformName[],
+) {
+  const faults: Fault[] = [];
+  for (const platform of platforms) {
+    if (await isConnected(context, platform)) continue;
+    const since = await markDisconnected(context, platform);
+    if (context.now() - since <= DISCONNECTED_FOR) continue;
+    faults.push({
+      key: `disconnected:${platform}`,
+      title: `The connection to ${platform} is down`,
+      detail: `Clicks there have not arrived since ${iso(since)}. Decide on the web page or with \`desk approve\`, and run \`desk doctor\`.`,
+      severity: "P0",
+    });
+  }
+  await setFaults(context, "disconnected:", faults);
+}
+
+/** Starts the clock of each source that the team file newly expects, and forgets those it no longer does. */
+export async function expectSources(context: Context): Promise<void> {
+  const { sources } = context.config.team;
+  const noted = await context.ledger.getAll(expectedSince);
+  await context.ledger.transact(async (tx) => {
+    for (const source of new Set([...sources.keys(), ...noted.keys()])) {
+      const isExpected = sources.get(source)?.expectEvery !== undefined;
+      const isNoted = (await tx.get(expectedSince, source)) !== undefined;
+      if (isExpected === isNoted) continue;
+      tx.note(expectedSince, source, isExpected ? context.now() : undefined);
+    }
+  });
+}
+
+/** Each expected source, with the time from which it counts as silent. */
+function expectedSources(context: Context) {
+  const { ledger, config } = context;
+  const expected = [...config.team.sources].flatMap(
+    ([source, { expectEvery }]) =>
+      expectEvery === undefined ? [] : [{ source, expectEvery }],
+  );
+  return Promise.all(
+    expected.map(async ({ source, expectEvery }) => {
+      const ranAt = (await ledger.get(lastRuns, source))?.ranAt;
+      const since =
+        ranAt ?? (await ledger.get(expectedSince, source)) ?? context.now();
+      return { source, expectEvery, ranAt, silentAt: since + expectEvery + 1 };
+    }),
+  );
+}
+
+/** The first time after `since` at which a source falls silent unless it reports. Infinity if none will. */
+export async function nextSilence(
+  context: Context,
+  since: number,
+): Promise<number> {
+  const times = (await expectedSources(context)).map(
+    ({ silentAt }) => silentAt,
+  );
+  return Math.min(...times.filter((time) => time > since));
+}
+
+export async function watchSources(context: Context): Promise<void> {
+  const faults = (await expectedSources(context))
+    .filter(({ silentAt }) => silentAt <= context.now())
+    .map(({ source, expectEvery, ranAt }): Fault => {
+      const ran =
+        ranAt === undefined
+          ? "has never reported"
+          : `last ran at ${iso(ranAt)}`;
+      return {
+        key: silenceKey(source),
+        title: `The source ${source} has gone silent`,
+        detail: `It is expected every ${formatDuration(expectEvery)} and ${ran}. Check the job that runs it.`,
+      };
+    });
+  await setFaults(context, silenceKey(""), faults);
+}

@@ -1,0 +1,83 @@
+import {
+  alertMessage,
+  deskMessage,
+  deskTitle,
+  ROWS_ON_A_PAGE,
+} from "../../src/cards/desk-list.ts";
+import { line, type Message } from "../../src/cards/message.ts";
+import type { Notice } from "../../src/desk/notice.ts";
+import { itemOfFinding } from "../../src/desk/ranking.ts";
+import { findings } from "../../src/ledger/views.ts";
+import { deskOf } from "../../src/operations/desk/read.ts";
+import { quietUntil } from "../../src/team/quiet.ts";
+import { HOUR } from "../../src/time/duration.ts";
+import type { Failure, Sender } from "./sender.ts";
+
+/** By then the news is stale, and the failure has long been on the desk. */
+const GIVE_UP_AFTER = 12 * HOUR;
+
+/** A digest or an alert. A reminder or an escalation is one more copy of its hold's card. */
+export interface NoticeJob {
+  id: string;
+  person: string;
+  notice: Exclude<Notice, { hold: string }>;
+}
+
+/** Undefined when there is nothing left to say. */
+async function render(
+  { context, platform }: Sender,
+  { person, notice }: NoticeJob,
+): Promise<Message | undefined> {
+  if (notice.kind === "digest") {
+    const page = await deskOf(context, person, { limit: ROWS_ON_A_PAGE });
+    if (page.total === 0) return undefined;
+    const title = deskTitle(page.total, false);
+    return deskMessage(
+      { ...page, title, view: { name: "desk", page: 0 } },
+      platform.fullness,
+    );
+  }
+  const open = (await context.ledger.getMany(findings, notice.findings))
+    .filter((finding) => finding.present)
+    .map((finding) => itemOfFinding(finding, context.now()))
+    .filter((item) => item.status === "open");
+  if (open.length === 0) return undefined;
+  const rows = open.slice(0, ROWS_ON_A_PAGE);
+  const unnamed = notice.total - notice.findings.length;
+  return alertMessage(
+    rows,
+    open.length - rows.length + unnamed,
+    platform.fullness,
+  );
+}
+
+/** Sends a notice as things stand now, unless it has been sent. Gives the failure if it is worth another try. */
+export async function sendNotice(
+  sender: Sender,
+  job: NoticeJob,
+): Promise<Failure | undefined> {
+  const { context } = sender;
+  const person = context.config.team.people.get(job.person);
+  const [copy = { person: job.person }] = await sender.copiesOf(job.id).all();
+  if (!person || (copy.id && copy.shown)) return undefined;
+  // A digest that kept failing must not come through in the night.
+  if (
+    copy.failingSince &&
+    job.notice.kind === "digest" &&
+    quietUntil(person, context.now())
+  )
+    return undefined;
+  const message = await render(sender, job);
+  if (!message) return undefined;
+  const failure = await sender.deliver(copy, {
+    subject: job.id,
+    message,
+    smaller: () => ({
+      ...message,
+      blocks: [line(`${message.notification}. Type /desk to see more.`)],
+    }),
+    isWanted: true,
+    isNeeded: false,
+  });
+  return failure && failure.failingFor < GIVE_UP_AFTER ? failure : undefined;
+}
