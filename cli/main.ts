@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // No static imports here: one that failed would exit 1 before the hook's guard is up.
 
-/** Claude Code runs the tool after any exit code but 2, so every way to fail leads here. */
+/** A coding agent runs the tool after any exit code but 2, so every way to fail leads here. */
 function refuse(error: unknown): never {
   const cause = error instanceof Error ? error.message : String(error);
   try {

@@ -20,7 +20,7 @@ if (status !== 0) {
 await build({
   input: "dist/cli/main.js",
   platform: "node",
-  external: [/\/program\.js$/, /\/strict-json\.js$/],
+  external: [/\/program\.js$/, /\/strict-json\.js$/, /^\.\/settings\.js$/],
   output: { file: "dist/cli/desk.cjs", format: "cjs", codeSplitting: false },
 });
 chmodSync("dist/cli/main.js", 0o755);

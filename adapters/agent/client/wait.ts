@@ -1,14 +1,18 @@
 import { Refusal } from "../../../src/refusal.ts";
 import { parseDuration, SECOND } from "../../../src/time/duration.ts";
 
-/** Under the 600 seconds after which Claude Code gives up on a hook and runs the tool. */
+/** Under the 600 seconds after which a coding agent gives up on a hook and runs the tool. */
 export const HOOK_WAIT = "540";
 
 /** Milliseconds in a wait given as seconds, or as `90m` or `8h`. */
+export function waitIn(text: string): number | undefined {
+  return parseDuration(/^[\d.]+$/.test(text) ? `${text}s` : text);
+}
+
 export function parseWait(wait: string | number): number {
   if (typeof wait === "number" && wait >= 0) return wait * SECOND;
   const text = String(wait).trim();
-  const ms = parseDuration(/^[\d.]+$/.test(text) ? `${text}s` : text);
+  const ms = waitIn(text);
   if (ms !== undefined) return ms;
   throw new Refusal(
     "invalid",

@@ -14,7 +14,7 @@ interface OpenCall {
   action: string;
 }
 
-// Two lists of this size stay under the 10,000 characters that Claude Code takes from a hook.
+// Two lists of this size stay under the 10,000 characters that an agent takes from a hook.
 const MOST_ROWS = 10;
 const LONGEST_ROW = 450;
 

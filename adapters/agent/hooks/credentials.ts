@@ -13,7 +13,7 @@ export function saveCredentials(file: string, { url, token }: Connection) {
   fs.renameSync(draft, file);
 }
 
-export function readCredentials(file: string): Connection {
+export function readCredentials(file: string, agent: string): Connection {
   try {
     const text = new TextDecoder().decode(fs.readFileSync(file));
     const { url, token } = JSON.parse(text);
@@ -25,7 +25,7 @@ export function readCredentials(file: string): Connection {
       error instanceof SyntaxError ? "it is not JSON" : messageOf(error);
     throw new Refusal(
       "invalid",
-      `${file} cannot be used (${cause}). Run \`desk hook claude-code --install\` again.`,
+      `${file} cannot be used (${cause}). Run \`desk hook ${agent} --install\` again.`,
     );
   }
 }

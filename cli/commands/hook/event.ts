@@ -1,10 +1,11 @@
-// `desk hook claude-code` as Claude Code runs it, before every tool call.
+// `desk hook NAME` as a coding agent runs it, before every tool call.
 // scripts/build.mjs bundles what this imports, so it must stay free of dependencies.
 
 import { connectionFrom } from "../../../adapters/agent/client/connection.ts";
 import { HOOK_WAIT, parseWait } from "../../../adapters/agent/client/wait.ts";
-import { answerHook } from "../../../adapters/agent/hooks/claude-code/hook.ts";
+import { answerHook } from "../../../adapters/agent/hooks/answer.ts";
 import { readCredentials } from "../../../adapters/agent/hooks/credentials.ts";
+import { agentNamed } from "../../../adapters/agent/hooks/registry.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { SECOND } from "../../../src/time/duration.ts";
 
@@ -21,49 +22,34 @@ function readOptions(args: string[]) {
       credentials: { type: "string" },
     },
   });
-  if (positionals.join(" ") !== "claude-code") {
-    throw new Refusal(
-      "invalid",
-      "Usage: desk hook claude-code [--install] [--wait TIME] [--unattended]",
-    );
-  }
+  const agent = agentNamed(positionals.join(" "));
   const { wait, unattended, credentials } = values;
-  return {
-    waitMs: parseWait(wait),
-    unattended,
-    connection:
-      credentials === undefined
-        ? connectionFrom()
-        : readCredentials(credentials),
-  };
+  const waitMs = parseWait(wait);
+  const connection =
+    credentials === undefined
+      ? connectionFrom()
+      : readCredentials(credentials, agent.name);
+  return { agent, waitMs, unattended, connection };
 }
 
-function readInput(): Promise<string> {
-  const absent = () =>
-    new Refusal(
-      "invalid",
-      "No event came on standard input. Claude Code runs this command; to set it up, add --install.",
-    );
-  return new Promise((resolve, reject) => {
-    if (process.stdin.isTTY) return reject(absent());
-    setTimeout(() => reject(absent()), INPUT_PATIENCE).unref();
-    let text = "";
-    process.stdin
-      .setEncoding("utf8")
-      .on("data", (chunk) => {
-        text += chunk;
-      })
-      .on("end", () => resolve(text))
-      .on("error", reject);
-  });
+async function readInput(title: string): Promise<string> {
+  const absent = new Refusal(
+    "invalid",
+    `No event came on standard input. ${title} runs this command; to set it up, add --install.`,
+  );
+  if (process.stdin.isTTY) throw absent;
+  const timer = setTimeout(() => process.stdin.destroy(absent), INPUT_PATIENCE);
+  const { text } = process.getBuiltinModule("node:stream/consumers");
+  return text(process.stdin).finally(() => clearTimeout(timer));
 }
 
 export async function answerEvent(args: string[]): Promise<void> {
   const options = readOptions(args);
-  const output = await answerHook(await readInput(), options);
+  const input = await readInput(options.agent.title);
+  const output = await answerHook(input.trim(), options);
   if (!output) return;
   await new Promise<void>((resolve, reject) => {
-    process.stdout.write(output, (error) =>
+    process.stdout.write(`${JSON.stringify(output)}\n`, (error) =>
       error ? reject(error) : resolve(),
     );
   });

@@ -1,6 +1,11 @@
-// `desk hook` as a person types it. Claude Code's own runs never get here: see main.ts.
+// `desk hook` as a person types it. An agent's own runs never get here: see main.ts.
 import { Argument, type Command, Option } from "commander";
 import { HOOK_WAIT } from "../../../adapters/agent/client/wait.ts";
+import {
+  AGENT_NAMES,
+  AGENT_TITLES,
+  agentNamed,
+} from "../../../adapters/agent/hooks/registry.ts";
 import { JSON_OPTION, type Output, print } from "../../terminal/print.ts";
 import type { InstallOptions } from "./install.ts";
 
@@ -12,11 +17,11 @@ interface HookOptions extends InstallOptions, Output {
 export function addHookCommand(program: Command): void {
   const hook = program
     .command("hook")
-    .summary("gate Claude Code's tool calls; --install sets it up")
+    .summary(`gate the tool calls of ${AGENT_TITLES}; --install sets it up`)
     .description(
-      "Answers one of Claude Code's hook events from standard input. Any failure exits 2, which stops the tool.",
+      "Answers one of a coding agent's hook events from standard input. Any failure exits 2, which stops the tool.",
     )
-    .addArgument(new Argument("<host>").choices(["claude-code"]))
+    .addArgument(new Argument("<host>").choices(AGENT_NAMES))
     .option("--install", "set the hook up for the project in this folder")
     .addOption(
       new Option("--uninstall", "take it out again").conflicts("install"),
@@ -26,7 +31,7 @@ export function addHookCommand(program: Command): void {
       "how long a held call waits: seconds, or 90m, 8h",
       HOOK_WAIT,
     )
-    .option("--unattended", "let allowed calls skip Claude Code's own prompts")
+    .option("--unattended", "let allowed calls skip the agent's own prompts")
     .addOption(
       new Option(
         "--credentials <file>",
@@ -34,7 +39,7 @@ export function addHookCommand(program: Command): void {
       ).conflicts(["install", "uninstall"]),
     )
     .optionsGroup("With --install:")
-    .option("--agent <name>", "the token's name (default: claude-code)")
+    .option("--agent <name>", "the token's name (default: the host's)")
     .option("--for <person>", "whom it acts for (default: you)")
     .addOption(
       new Option(
@@ -43,17 +48,23 @@ export function addHookCommand(program: Command): void {
       ).conflicts(["agent", "for"]),
     )
     .option(...JSON_OPTION)
-    .action(async (_host, options: HookOptions) => {
+    .action(async (name: string, options: HookOptions) => {
       if (!options.install && !options.uninstall) hook.help({ error: true });
+      const agent = agentNamed(name);
       const setup = await import("./install.ts");
       if (options.install) {
-        print(options, await setup.installHook(options), setup.installedLines);
+        const installed = await setup.installHook(agent, options);
+        print(options, installed, () => setup.installedLines(agent, installed));
       } else {
-        print(options, setup.uninstallHook(), ({ settings, removed }) => [
-          removed
-            ? `The hook is out of ${settings}.`
-            : `${settings} has no such hook.`,
-        ]);
+        print(
+          options,
+          await setup.uninstallHook(agent),
+          ({ settings, removed }) => [
+            removed
+              ? `The hook is out of ${settings}.`
+              : `${settings} has no such hook.`,
+          ],
+        );
       }
     });
 }

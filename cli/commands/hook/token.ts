@@ -2,10 +2,10 @@ import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import {
   type Connection,
-  connectionFrom,
   send,
 } from "../../../adapters/agent/client/connection.ts";
 import { readList } from "../../../adapters/agent/client/findings.ts";
+import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
 import { readCredentials } from "../../../adapters/agent/hooks/credentials.ts";
 import { readOwnerToken } from "../../../src/config/data-folder.ts";
 import { readSettings, type Settings } from "../../../src/config/settings.ts";
@@ -36,17 +36,16 @@ async function holderOf(context: Context, secret: string | undefined) {
   return token?.revokedAt ? undefined : token;
 }
 
-function savedToken(credentials: string): string | undefined {
+function savedToken(credentials: string, host: CodingAgent) {
   try {
-    return readCredentials(credentials).token;
+    return readCredentials(credentials, host.name).token;
   } catch {
     return undefined;
   }
 }
 
-function holdsEvenReads(context: Context, agent: string): boolean {
-  const args = { file_path: resolve("README.md") };
-  const call = { agent, connector: "claude", action: "Read", args };
+function holdsEvenReads(context: Context, host: CodingAgent, agent: string) {
+  const call = { agent, ...host.fileRead(resolve("README.md")) };
   try {
     return judge(call, { policy: context.config.policy }).verdict !== "allow";
   } catch (error) {
@@ -59,6 +58,7 @@ function holdsEvenReads(context: Context, agent: string): boolean {
 /** Makes the token in Redis, unless an earlier install left one that still fits. */
 async function makeToken(
   context: Context,
+  host: CodingAgent,
   options: TokenOptions,
   credentials: string,
 ): Promise<Obtained> {
@@ -66,9 +66,9 @@ async function makeToken(
   const you =
     own?.kind === "person" ? own.name : context.config.team.managers[0];
   const person = (options.for ?? you)?.toLowerCase();
-  const agent = (options.agent ?? "claude-code").toLowerCase();
+  const agent = (options.agent ?? host.name).toLowerCase();
 
-  const saved = savedToken(credentials);
+  const saved = savedToken(credentials, host);
   const held = await holderOf(context, saved);
   const fits =
     held?.kind === "agent" && held.name === agent && held.for === person;
@@ -79,28 +79,19 @@ async function makeToken(
   const notes: string[] = [];
   if (own && own.kind !== "agent") {
     notes.push(
-      "Your DESK_TOKEN can approve calls. Keep it out of Claude Code's environment and the project's .env.",
+      `Your DESK_TOKEN can approve calls. Keep it out of ${host.title}'s environment and the project's .env.`,
     );
   }
-  if (holdsEvenReads(context, agent)) {
+  if (holdsEvenReads(context, host, agent)) {
     notes.push(
-      "The policy in force does not even let Claude Code read a file unasked. `desk init --claude-code` sets up one made for coding.",
+      `The policy in force does not even let ${host.title} read a file unasked. \`desk init ${host.initFlag}\` sets up one made for coding.`,
     );
   }
   return { token, agent, for: person, notes };
 }
 
-async function pipedToken(): Promise<Obtained> {
-  const token = (await text(process.stdin)).trim();
-  if (token) return { token, notes: [] };
-  throw new Refusal(
-    "invalid",
-    "--token-stdin found no token on standard input.",
-  );
-}
-
 /** Refuses a token that the desk turns down, which would stop every tool call. Returns notes. */
-async function tryOut(connection: Connection): Promise<string[]> {
+export async function tryOut(connection: Connection): Promise<string[]> {
   try {
     await readList(connection, "/v1/calls", "calls");
     return [];
@@ -119,7 +110,10 @@ async function tryOut(connection: Connection): Promise<string[]> {
 }
 
 /** A token made in this folder's own Redis would mean nothing to a desk that was started in another. */
-export async function refuseAnotherDesk({ url, dataDir, redisUrl }: Settings) {
+export async function refuseAnotherDesk(
+  host: CodingAgent,
+  { url, dataDir, redisUrl }: Settings,
+) {
   if (redisUrl || readOwnerToken(dataDir)) return;
   const reply = await send(
     { url, token: "none" },
@@ -129,21 +123,27 @@ export async function refuseAnotherDesk({ url, dataDir, redisUrl }: Settings) {
   throw new Refusal(
     "conflict",
     `The desk at ${url} was not started in this folder, so nothing was changed.
-If it runs on this machine, name its folder:  DESK_CONFIG=FOLDER/desk.yaml desk init --claude-code
-If it runs elsewhere, pipe an agent token to: desk hook claude-code --install --token-stdin
+If it runs on this machine, name its folder:  DESK_CONFIG=FOLDER/desk.yaml desk init ${host.initFlag}
+If it runs elsewhere, pipe an agent token to: desk hook ${host.name} --install --token-stdin
 For a second desk here, set DESK_PORT to a free port.`,
   );
 }
 
-export async function obtainToken(options: TokenOptions, credentials: string) {
-  if (!options.tokenStdin) await refuseAnotherDesk(readSettings());
-  const { token, notes, ...holder } = options.tokenStdin
-    ? await pipedToken()
-    : await withContext((context) => makeToken(context, options, credentials));
-  const connection = connectionFrom({ url: readSettings().url, token });
-  return {
-    connection,
-    ...holder,
-    notes: [...notes, ...(await tryOut(connection))],
-  };
+export async function obtainToken(
+  host: CodingAgent,
+  options: TokenOptions,
+  credentials: string,
+): Promise<Obtained> {
+  if (!options.tokenStdin) {
+    await refuseAnotherDesk(host, readSettings());
+    return withContext((context) =>
+      makeToken(context, host, options, credentials),
+    );
+  }
+  const token = (await text(process.stdin)).trim();
+  if (token) return { token, notes: [] };
+  throw new Refusal(
+    "invalid",
+    "--token-stdin found no token on standard input.",
+  );
 }

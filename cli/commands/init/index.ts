@@ -1,4 +1,8 @@
 import type { Command } from "commander";
+import {
+  AGENT_TITLES,
+  CODING_AGENTS,
+} from "../../../adapters/agent/hooks/registry.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import type { InitOptions } from "./options.ts";
 
@@ -11,14 +15,16 @@ function refuseFileError(error: NodeJS.ErrnoException): never {
 }
 
 export function addInitCommand(program: Command): void {
-  program
+  const command = program
     .command("init")
     .description(
-      "write starter files, and connect Slack, Discord or Claude Code",
+      `write starter files, and connect Slack, Discord or ${AGENT_TITLES}`,
     )
     .option("--slack", "create a Slack app and pair your account")
-    .option("--discord", "add a Discord bot and pair your account")
-    .option("--claude-code", "gate Claude Code in this project")
+    .option("--discord", "add a Discord bot and pair your account");
+  for (const { initFlag, title } of CODING_AGENTS)
+    command.option(initFlag, `gate ${title} in this project`);
+  command
     .option(
       "--person <name>",
       "who is being set up (default: the first manager)",

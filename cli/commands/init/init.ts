@@ -1,9 +1,11 @@
+import { waitIn } from "../../../adapters/agent/client/wait.ts";
+import { CODING_AGENTS } from "../../../adapters/agent/hooks/registry.ts";
 import { hasFailure } from "../../../src/config/check.ts";
 import { readSettings } from "../../../src/config/settings.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { PLATFORMS, type PlatformName } from "../../../src/team/team.ts";
-import { DAY, parseDuration } from "../../../src/time/duration.ts";
-import { gateClaudeCode } from "./claude-code.ts";
+import { DAY } from "../../../src/time/duration.ts";
+import { chosenAgents, gateAgent } from "./coding-agent.ts";
 import { connectPlatform, idsInFlags } from "./connect.ts";
 import { Dialogue } from "./dialogue.ts";
 import type { InitOptions } from "./options.ts";
@@ -11,11 +13,16 @@ import { ignoreSecrets } from "./starter-files.ts";
 import { ensurePerson } from "./team-edit.ts";
 import { tokensInFlags } from "./tokens.ts";
 
+const AGENT_STEPS = CODING_AGENTS.map(
+  ({ initFlag, title }) =>
+    `  desk init ${initFlag.padEnd(14)} gates ${title} in this project`,
+);
+
 const NEXT_WITHOUT_CHAT = `
 Next:
   desk start               runs the service, with a page in your browser
   desk init --slack        puts the cards in Slack (or --discord)
-  desk init --claude-code  gates Claude Code in this project`;
+${AGENT_STEPS.join("\n")}`;
 
 const NEXT_WITH_HOOK = `
 Keep \`desk start\` running: while the desk is down, no tool call runs.`;
@@ -39,7 +46,7 @@ function chosenPlatforms(options: InitOptions): PlatformName[] {
 }
 
 function readWait(text: string): number {
-  const ms = parseDuration(/^\d+$/.test(text) ? `${text}s` : text);
+  const ms = waitIn(text);
   if (ms && ms <= DAY) return ms;
   throw new Refusal(
     "invalid",
@@ -49,6 +56,7 @@ function readWait(text: string): number {
 
 export async function init(options: InitOptions): Promise<void> {
   const platforms = chosenPlatforms(options);
+  const agents = chosenAgents(options);
   const waitMs = readWait(options.wait);
   // Half of Slack's pair of tokens stops other commands, and this one is how that is mended.
   const settings = readSettings({
@@ -56,12 +64,12 @@ export async function init(options: InitOptions): Promise<void> {
     SLACK_BOT_TOKEN: "",
     SLACK_APP_TOKEN: "",
   });
-  if (options.claudeCode) {
+  if (agents[0]) {
     const { refuseAnotherDesk } = await import("../hook/token.ts");
-    await refuseAnotherDesk(settings);
+    await refuseAnotherDesk(agents[0], settings);
   }
   const dialogue = new Dialogue(options.json);
-  const person = ensurePerson(dialogue, settings, options);
+  const person = ensurePerson(dialogue, settings, options, agents[0]?.policy);
   const ignored = ignoreSecrets();
   if (ignored.length > 0)
     dialogue.wrote(
@@ -74,7 +82,7 @@ export async function init(options: InitOptions): Promise<void> {
   for (const platform of platforms)
     ready.push(await connectPlatform(run, platform));
 
-  if (options.claudeCode) await gateClaudeCode(run);
+  for (const agent of agents) await gateAgent(run, agent);
 
   if (hasFailure(dialogue.checks)) {
     dialogue.say(
@@ -82,7 +90,7 @@ export async function init(options: InitOptions): Promise<void> {
     );
     process.exitCode = 1;
   } else if (platforms.length === 0)
-    dialogue.say(options.claudeCode ? NEXT_WITH_HOOK : NEXT_WITHOUT_CHAT);
+    dialogue.say(agents[0] ? NEXT_WITH_HOOK : NEXT_WITHOUT_CHAT);
   else if (ready.every(Boolean)) dialogue.say(NEXT_WITH_CHAT);
   dialogue.end();
 }

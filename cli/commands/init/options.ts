@@ -1,7 +1,6 @@
 export interface InitOptions {
   slack?: boolean;
   discord?: boolean;
-  claudeCode?: boolean;
   person?: string;
   timezone?: string;
   /** Undefined: pair at a terminal, if the person has no id yet. */

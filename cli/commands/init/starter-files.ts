@@ -9,7 +9,6 @@ import { basename, dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { shippedPolicy } from "../../../src/config/shipped.ts";
 
-export const CODING_POLICY = "claude-code.yaml";
 const SECRETS = [".env", ".desk/"];
 
 export function starterTeam(

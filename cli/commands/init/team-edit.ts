@@ -6,11 +6,7 @@ import type { Team } from "../../../src/team/team.ts";
 import { parseTeam, soloTeam } from "../../../src/team/team-file.ts";
 import type { Dialogue } from "./dialogue.ts";
 import type { InitOptions } from "./options.ts";
-import {
-  CODING_POLICY,
-  copyStarterPolicy,
-  starterTeam,
-} from "./starter-files.ts";
+import { copyStarterPolicy, starterTeam } from "./starter-files.ts";
 import { withValue } from "./yaml-edit.ts";
 
 export function currentTeam(settings: Settings): Team {
@@ -52,6 +48,7 @@ export function ensurePerson(
   dialogue: Dialogue,
   settings: Settings,
   options: InitOptions,
+  starter = "default.yaml",
 ): string {
   const { path, shown } = teamPlace(settings);
   const named = options.person?.trim().toLowerCase();
@@ -60,7 +57,6 @@ export function ensurePerson(
     new Intl.DateTimeFormat().resolvedOptions().timeZone ??
     "UTC";
   if (!existsSync(path)) {
-    const starter = options.claudeCode ? CODING_POLICY : "default.yaml";
     const text = starterTeam(named ?? "owner", timezone, starter);
     orRefuse("use that --person or --timezone", () => parseTeam(text, shown));
     // The policy comes first, since a running service reads the team file as soon as it is there.

@@ -1,10 +1,10 @@
+import password from "@inquirer/password";
 import type { PlatformSetup } from "../../../adapters/chat/setup.ts";
 import { hasFailure } from "../../../src/config/check.ts";
 import { readSettings } from "../../../src/config/settings.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import type { PlatformName } from "../../../src/team/team.ts";
 import { setupOf } from "../doctor/platforms.ts";
-import { askSecret } from "./ask-secret.ts";
 import type { Dialogue } from "./dialogue.ts";
 import { ENV_FILE, saveVariables } from "./env-edit.ts";
 import { GUIDES, type TokenGuide } from "./guides.ts";
@@ -34,12 +34,24 @@ export function tokensInFlags(
   return Object.fromEntries(given);
 }
 
+function refuseToGoOn(): never {
+  throw new Refusal("conflict", "Stopped. Run the same command to carry on.");
+}
+
 async function askToken(
   dialogue: Dialogue,
   { label, shape, hint }: TokenGuide,
 ): Promise<string> {
   for (;;) {
-    const token = tidy(await askSecret(`   ${label}`));
+    const typed = await password(
+      {
+        message: `${label} (hidden):`,
+        theme: { prefix: "  " },
+        toggleMask: false,
+      },
+      { output: process.stderr },
+    ).catch(refuseToGoOn);
+    const token = tidy(typed);
     if (shape.test(token)) return token;
     dialogue.say(`   That is not it: this token ${hint}.`);
   }

@@ -7,12 +7,12 @@ test.each([
   [
     "a flow map with a comment",
     "people:\n  lead:   { discord: 1400000000000000001 }   # me\n",
-    "people:\n  lead:   { discord: 1400000000000000001, slack: U1 }   # me\n",
+    "people:\n  lead: { discord: 1400000000000000001, slack: U1 } # me\n",
   ],
   [
     "a flow map with a trailing comma",
     "people: {lead: {digest: off,},}",
-    "people: {lead: {digest: off, slack: U1,},}",
+    "people: { lead: { digest: off, slack: U1 } }\n",
   ],
   ["an empty map", "people:\n  lead: {}\n", "people:\n  lead: { slack: U1 }\n"],
   [
@@ -31,11 +31,22 @@ test.each([
     "people:\n  lead:\n    slack: U1 # old\n",
   ],
   [
+    "a file with comments, quoted ids and leading zeros",
+    "# us\npeople:\n  007: { discord: '1400000000000000001' }\n  # me\n  lead:\n    discord: \"0140\"\n\n# end\n",
+    "# us\npeople:\n  007: { discord: '1400000000000000001' }\n  # me\n  lead:\n    discord: \"0140\"\n    slack: U1\n\n# end\n",
+  ],
+  [
+    "a file that has it",
+    "people:  {lead: {slack: U1}}",
+    "people:  {lead: {slack: U1}}",
+  ],
+  ["a file of comments", "# us\n", "# us\n\npeople: { lead: { slack: U1 } }\n"],
+  [
     "no such section, and no last line break",
     "managers:\n  - lead",
-    "managers:\n  - lead\npeople: { lead: { slack: U1 } }",
+    "managers:\n  - lead\npeople: { lead: { slack: U1 } }\n",
   ],
-])("setting a value in %s changes nothing else", (_, before, after) => {
+])("setting a value in %s keeps all that the file said", (_, before, after) => {
   expect(withValue(before, path, "U1")).toBe(after);
 });
 

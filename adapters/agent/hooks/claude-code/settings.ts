@@ -11,6 +11,7 @@ import { isObject } from "../../../../src/input/json.ts";
 import { Refusal } from "../../../../src/refusal.ts";
 import { SECOND } from "../../../../src/time/duration.ts";
 
+export const FILE = ".claude/settings.local.json";
 const EVENTS = [
   "PreToolUse",
   "PostToolUse",
@@ -28,10 +29,7 @@ function broken(file: string, fault: string): Refusal {
 }
 
 /** Strict JSON only: in a file that Claude Code refuses, the hook would never run. */
-export function parseSettings(
-  file: string,
-  text: string,
-): Record<string, unknown> {
+function parseSettings(file: string, text: string): Record<string, unknown> {
   const errors: ParseError[] = [];
   const settings: unknown = parse(text, errors, { disallowComments: true });
   const [error] = errors;
@@ -119,6 +117,11 @@ export function withHook(
   return replaceOurs(file, text, (event) => [
     { matcher: "*", hooks: [event === "PreToolUse" ? gate : handler] },
   ]);
+}
+
+export function stepsLeft(file: string, text: string): string[] {
+  if (!parseSettings(file, text).disableAllHooks) return [];
+  return [`Nothing is gated until you take "disableAllHooks" out of ${file}.`];
 }
 
 export function withoutHook(file: string, text: string): string {

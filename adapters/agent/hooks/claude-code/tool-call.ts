@@ -1,11 +1,9 @@
 import { isObject } from "../../../../src/input/json.ts";
 import { Refusal } from "../../../../src/refusal.ts";
 import type { CallRequest } from "../../client/ask.ts";
+import type { HookEvent } from "../coding-agent.ts";
 
-/** What Claude Code writes to a hook's standard input. It adds fields freely. */
-export type HookEvent = Record<string, unknown>;
-
-const BUILT_IN = "claude";
+export const BUILT_IN = "claude";
 const SHELLS = ["Bash", "PowerShell", "Monitor"];
 
 export function textIn(event: HookEvent, field: string): string | undefined {
