@@ -99,11 +99,7 @@ test("a long explanation is shortened to whole characters", async () => {
   });
   await run();
   const sent = desk.requests[0].body.approval_context;
-  expect([sent.length, sent.isWellFormed(), sent.at(-1)]).toEqual([
-    2000,
-    true,
-    "…",
-  ]);
+  expect(sent).toBe(`${"😀".repeat(999)}…`);
 });
 
 test.each([
