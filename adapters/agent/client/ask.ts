@@ -42,7 +42,7 @@ const BETWEEN_POLLS = SECOND / 2;
 type Post = (hold?: string, signal?: AbortSignal) => Promise<Answer>;
 
 /** A key must be unique, not secret, and node:crypto is slow to load. */
-function newKey(): string {
+export function newKey(): string {
   const random = () => Math.random().toString(36).slice(2);
   return `${Date.now().toString(36)}-${random()}${random()}`;
 }
@@ -52,8 +52,9 @@ function poster(
   connection: Connection,
   call: CallRequest,
   deadline: number,
+  key: string,
 ): Post {
-  const headers = { "idempotency-key": newKey() };
+  const headers = { "idempotency-key": key };
   const body = {
     ...call,
     session: shorten(call.session ?? "", 200) || undefined,
@@ -110,10 +111,11 @@ export async function ask(
   connection: Connection,
   call: CallRequest,
   { waitMs, signal, onPending }: Waiting,
+  key = newKey(),
 ): Promise<Answer> {
   signal?.throwIfAborted();
   const deadline = Date.now() + waitMs;
-  const post = poster(connection, call, deadline);
+  const post = poster(connection, call, deadline, key);
   // The signal does not cut this request short, or its hold could never be named and cancelled.
   let answer = await post().catch((error) => {
     if (wasCutOff(error)) return post();

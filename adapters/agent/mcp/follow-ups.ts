@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
 import { MINUTE } from "../../../src/time/duration.ts";
-import type { Answer } from "../client/answer.ts";
 import { type Fields, fieldsOf } from "./messages.ts";
 
 /** Before 2026-07-28: the call cannot start until the user has visited a page, such as a sign-in. */
@@ -10,7 +9,7 @@ interface Expected {
   params: Fields;
   /** After a visit to a page, the call comes again just as it was. */
   bringsInput: boolean;
-  answer: Answer;
+  key: string;
   until: number;
 }
 
@@ -22,13 +21,14 @@ const identity = ({ name, arguments: args, requestState }: Fields) => [
 
 /**
  * A server that needs input ends the request, and the client sends the call again with it.
- * That is still the call which was approved, so each such result lets one follow-up through.
+ * That is still the call which was approved, so each such result lets one follow-up ask under
+ * its key. The desk then repeats the approval, unless a pause or a block has come since.
  */
 export class FollowUps {
   #expected: Expected[] = [];
 
   /** True if the server's response asks for a follow-up, so that the call is not over. */
-  expect(params: Fields, response: Fields, answer: Answer): boolean {
+  expect(params: Fields, response: Fields, key: string): boolean {
     const { resultType, requestState } = fieldsOf(response.result);
     const bringsInput = resultType === "input_required";
     const needsVisit =
@@ -37,14 +37,14 @@ export class FollowUps {
     this.#expected.push({
       params: { ...params, requestState },
       bringsInput,
-      answer,
+      key,
       until: Date.now() + 15 * MINUTE,
     });
     return true;
   }
 
-  /** The approval that this request continues, if it is an expected follow-up. */
-  claim(params: Fields): Answer | undefined {
+  /** The idempotency key of the call that this request continues, if it is an expected follow-up. */
+  claim(params: Fields): string | undefined {
     const bringsInput = "inputResponses" in params || "requestState" in params;
     const live = this.#expected.filter(({ until }) => until > Date.now());
     const found = live.find(
@@ -53,6 +53,6 @@ export class FollowUps {
         isDeepStrictEqual(identity(expected.params), identity(params)),
     );
     this.#expected = live.filter((expected) => expected !== found);
-    return found?.answer;
+    return found?.key;
   }
 }

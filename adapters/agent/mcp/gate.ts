@@ -1,6 +1,6 @@
 import { messageOf } from "../../../src/refusal.ts";
 import { type Answer, advise, explain, mayRun } from "../client/answer.ts";
-import { ask, type CallRequest } from "../client/ask.ts";
+import { ask, type CallRequest, newKey } from "../client/ask.ts";
 import type { Connection } from "../client/connection.ts";
 import { type Outcome, reportOutcome, withdraw } from "../client/holds.ts";
 import { FollowUps } from "./follow-ups.ts";
@@ -34,6 +34,8 @@ interface Passage {
   call: ToolCall;
   stop: AbortController;
   progress: Progress;
+  /** The idempotency key that it asks under. */
+  key: string;
   hold?: string;
   /** The client no longer wants the call, so nobody should be asked about it. */
   unwanted?: boolean;
@@ -76,7 +78,8 @@ export class Gate {
       return;
     }
     const progress = new Progress(call, toClient);
-    const passage = { call, progress, stop: new AbortController() };
+    const key = this.#followUps.claim(call.params) ?? newKey();
+    const passage = { call, progress, key, stop: new AbortController() };
     this.#passages.set(keyOf(call.id), passage);
     this.#track(this.#pass(passage));
   }
@@ -100,8 +103,8 @@ export class Gate {
     }
     const passage = this.#passages.get(keyOf(message.id));
     if (!passage?.released || "method" in message) return undefined;
-    const { call, released } = passage;
-    this.#finish(call, released, message);
+    const { released } = passage;
+    this.#finish(passage, released, message);
     const hasNote = released.status === "approved" && released.reason;
     return hasNote ? withNote(line, explain(released)) : undefined;
   }
@@ -152,8 +155,6 @@ export class Gate {
     const { connection, call: common, waitMs } = this.#options;
     const { call, stop, progress } = passage;
     const tool = readTool(call);
-    const continued = this.#followUps.claim(call.params);
-    if (continued) return continued;
     const risk = await this.#risks.of(tool.action, call.meta);
     const onPending = (answer: Answer) => {
       passage.hold = answer.execution_id;
@@ -161,7 +162,7 @@ export class Gate {
       if (!stop.signal.aborted) progress.start(answer);
     };
     const waiting = { waitMs, signal: stop.signal, onPending };
-    return ask(connection, { ...common, ...tool, risk }, waiting);
+    return ask(connection, { ...common, ...tool, risk }, waiting, passage.key);
   }
 
   async #withdraw({ hold }: Passage): Promise<void> {
@@ -170,10 +171,10 @@ export class Gate {
     await withdraw(this.#options.connection, hold);
   }
 
-  #finish(call: ToolCall, answer: Answer, response: Fields): void {
+  #finish({ call, key }: Passage, answer: Answer, response: Fields): void {
     this.#passages.delete(keyOf(call.id));
     if (answer.status !== "approved") return;
-    if (this.#followUps.expect(call.params, response, answer)) return;
+    if (this.#followUps.expect(call.params, response, key)) return;
     const result = fieldsOf(response.result);
     // A task has only started, so how it went is not known here.
     if (result.task || result.resultType === "task") return;

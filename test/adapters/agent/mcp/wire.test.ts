@@ -22,6 +22,7 @@ const call = (id, name, more) =>
   rpc({ id, method: "tools/call", params: { name, ...more } });
 const cancel = (requestId, reason) =>
   rpc({ method: "notifications/cancelled", params: { requestId, reason } });
+const keyOf = ({ headers }) => headers["idempotency-key"];
 const linesOf = (text) => text.split("\n").slice(0, -1);
 const holding = ({ url, body }) => {
   if (url.endsWith("/cancel")) return [200, { status: "cancelled" }];
@@ -148,8 +149,10 @@ test("a list is kept for its ttlMs", async () => {
 
 test("a call that the server puts off for a sign-in may be sent once more", async () => {
   const { fromClient, fromServer, atServer, atClient, desk } = await listed(
-    (_, __, count) =>
-      count === 1 ? APPROVED : [409, { status: "already_used" }],
+    (request) =>
+      keyOf(request) === keyOf(desk.requests[0])
+        ? APPROVED
+        : [409, { status: "already_used" }],
   );
   const edit = (id, a) => call(id, "edit", { arguments: { a } });
   fromClient(edit(1, 1));
@@ -163,6 +166,23 @@ test("a call that the server puts off for a sign-in may be sent once more", asyn
   const outcomes = () =>
     desk.requests.filter(({ url }) => url.endsWith("/outcome"));
   await expect.poll(outcomes).toMatchObject([{ body: { ok: true } }]);
+});
+
+test.each([
+  [{ error: { code: -32042, message: "Sign in" } }, {}],
+  [{ result: { resultType: "input_required" } }, { inputResponses: {} }],
+])("a pause stops the follow-up to %j", async (response, input) => {
+  const { fromClient, fromServer, atServer, atClient } = await listed(
+    (_, __, count) =>
+      count === 1 ? APPROVED : [403, { status: "blocked", reason: "paused" }],
+  );
+  fromClient(call(1, "edit"));
+  await expect.poll(atServer).toHaveLength(1);
+  fromServer(rpc({ id: 1, ...response }));
+  await expect.poll(atClient).toHaveLength(1);
+  fromClient(call(2, "edit", input));
+  await expect.poll(() => atClient()[1] ?? "").toContain("paused");
+  expect(atServer()).toHaveLength(1);
 });
 
 test.each([[[]], [[{ type: "text", text: "done" }]]])(
@@ -240,9 +260,11 @@ test("progress keeps rising when the server takes over from the wait", async () 
 });
 
 test("one request for input lets one matching follow-up through", async () => {
-  const { fromClient, fromServer, atServer, atClient } = await listed(
-    (_, __, count) =>
-      count === 1 ? APPROVED : [409, { status: "already_used" }],
+  const { fromClient, fromServer, atServer, atClient, desk } = await listed(
+    (request) =>
+      keyOf(request) === keyOf(desk.requests[0])
+        ? APPROVED
+        : [409, { status: "already_used" }],
   );
   fromClient(call(1, "edit", { arguments: { a: 1 } }));
   await expect.poll(atServer).toHaveLength(1);
