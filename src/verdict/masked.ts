@@ -27,15 +27,13 @@ function idOf({ arg, negate, patterns, bounds, kinds, copies }: Condition) {
 
 /** What the real arguments answer to the conditions that their masked copy cannot. */
 export function maskedAnswersOf(policy: Policy, call: Call) {
-  const conditions = routeOf(policy, call).rules.flatMap(
-    (rule) => rule.conditions,
-  );
-  if (conditions.length === 0) return undefined;
   const masked = maskArgs(call.args);
-  const entries = conditions
+  if (isDeepStrictEqual(masked, call.args)) return undefined;
+  const entries = routeOf(policy, call)
+    .rules.flatMap((rule) => rule.conditions)
     .filter(({ path }) => isLost(masked, path))
     .map((one): [string, Answer] => [idOf(one), testCondition(one, call.args)]);
-  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+  return Object.fromEntries(entries);
 }
 
 /** A hold that kept no answers still shows that the conditions of its own rule were met. */

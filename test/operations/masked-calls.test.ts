@@ -122,3 +122,13 @@ test("a requester named by a chat id that the team gains later cannot approve th
   expect(await approve("new")).toBe("forbidden");
   expect(await approve("cfo")).toBe("used");
 });
+
+test("joining a group that the rule no longer names gives no say in a masked call", async () => {
+  const { edit, rewrite, approve } = await queued(
+    policyOf(live("approvers: [finance]")),
+  );
+  await edit(policyOf(live("approvers: [lead, cfo]")));
+  rewrite({ team: TEAM.replace("[lead, cfo]", "[lead, cfo, dev]") });
+  expect(await approve("dev")).toBe("forbidden");
+  expect(await approve("cfo")).toBe("used");
+});

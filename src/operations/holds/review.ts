@@ -18,7 +18,10 @@ export async function currentDraft(
   const draft = await HoldDraft.load(context, tx, id);
   const { hold } = draft;
   const { ledger, config } = context;
-  const isStale = isOpen(hold) && hold.ruling.policy !== config.policy.hash;
+  const { policy, maskedAnswers } = hold.ruling;
+  // A masked call's approvers are those common to several rules, which a team edit changes too.
+  const isStale =
+    isOpen(hold) && (policy !== config.policy.hash || maskedAnswers);
   const judged = isStale
     ? rejudge(hold, (await ledger.get(holdArgs, id)) ?? {}, config)
     : undefined;
