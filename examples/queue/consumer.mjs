@@ -3,7 +3,8 @@
 import { Worker } from "bullmq";
 import { Redis } from "ioredis";
 
-const redis = new Redis(process.env.DESK_QUEUE_URL, {
+// ioredis uses TLS only for rediss:// in small letters, which is how URL writes it.
+const redis = new Redis(new URL(process.env.DESK_QUEUE_URL).href, {
   maxRetriesPerRequest: null,
 });
 

@@ -5,7 +5,8 @@ import { randomUUID } from "node:crypto";
 import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 
-const redis = new Redis(process.env.DESK_QUEUE_URL);
+// ioredis uses TLS only for rediss:// in small letters, which is how URL writes it.
+const redis = new Redis(new URL(process.env.DESK_QUEUE_URL).href);
 const intake = new Queue("desk-intake", { connection: redis });
 
 const call = {

@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { Queue } from "bullmq";
 import { Redis } from "ioredis";
@@ -98,3 +100,20 @@ test("the queue's consumer runs an approval once, though it arrives twice, and a
     .toContain("Not refunded (denied): Checked");
   expect(consumer.output.stdout.match(/Refunded/g)).toHaveLength(1);
 });
+
+test.each(["queue/producer.mjs", "queue/consumer.mjs"])(
+  "%s speaks TLS to REDISS:// in capitals",
+  async (file) => {
+    const server = createServer().listen(0, "127.0.0.1");
+    onTestFinished(() => void server.close());
+    await once(server, "listening");
+    const DESK_QUEUE_URL = `REDISS://:hunter2@127.0.0.1:${server.address().port}`;
+    const { child } = example(file, { DESK_QUEUE_URL });
+    const [socket] = await once(server, "connection");
+    const [bytes] = await once(socket, "data");
+    socket.destroy();
+    child.kill();
+    const TLS_HANDSHAKE = 0x16;
+    expect(bytes[0]).toBe(TLS_HANDSHAKE);
+  },
+);
