@@ -1,4 +1,5 @@
 import { Command, CommanderError } from "commander";
+import { PLATFORMS } from "../adapters/chat/platforms.ts";
 import { loadEnvFile } from "../src/config/env-file.ts";
 import { packageVersion } from "../src/config/shipped.ts";
 import { Refusal } from "../src/refusal.ts";
@@ -31,7 +32,7 @@ function buildProgram(): Command {
     .enablePositionalOptions()
     .showHelpAfterError("Run with --help for usage.")
     .hook("preAction", (_program, command) => {
-      if (!WITHOUT_ENV_FILE.includes(command.name())) loadEnvFile();
+      if (!WITHOUT_ENV_FILE.includes(command.name())) loadEnvFile(PLATFORMS);
     })
     .exitOverride();
   addStartCommand(program);

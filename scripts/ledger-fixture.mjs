@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pino } from "pino";
 import { openChats } from "../dist/cli/service/chat.js";
 import { openContext } from "../dist/cli/service/open.js";
-import { readSettings } from "../dist/src/config/settings.js";
+import { readSettings } from "../dist/cli/settings.js";
 import { FORMAT } from "../dist/src/ledger/events.js";
 import { pairsOf } from "../dist/src/ledger/ledger.js";
 import { openBacklog } from "../dist/worker/backlog.js";
@@ -24,7 +24,7 @@ async function postCards({ desk, address }, settings) {
   const queues = new Queues(address, desk.log);
   const delivery = await startDelivery(desk, queues, [platform]);
   const follower = new Follower(desk, address, [delivery]);
-  const backlog = openBacklog(desk, { address }, [platform.name]);
+  const backlog = openBacklog(desk, { address });
   while (
     (await backlog.events()) > 0 ||
     (await backlog.ownJobs()).some(([, count]) => count > 0)

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { PLATFORMS } from "../adapters/chat/platforms.ts";
 import { lint } from "../src/policy/lint/lint.ts";
 import { parsePolicy } from "../src/policy/load.ts";
 import { checkNames } from "../src/policy/names.ts";
@@ -12,7 +13,10 @@ test.each(["README.md", "docs/policy.md"])(
   "the policy in %s loads beside the manual's team, and passes lint",
   (page) => {
     const policy = parsePolicy(exampleIn(page), page);
-    checkNames(policy, parseTeam(exampleIn("docs/team.md"), "team").team);
+    checkNames(
+      policy,
+      parseTeam(exampleIn("docs/team.md"), "team", PLATFORMS).team,
+    );
     expect(lint(policy)).toEqual([]);
   },
 );

@@ -2,7 +2,6 @@ import { checkWritable, connectPatiently } from "../src/ledger/connection.ts";
 import { pairsOf } from "../src/ledger/ledger.ts";
 import { STREAM_KEY } from "../src/ledger/table.ts";
 import type { Context } from "../src/operations/context.ts";
-import type { PlatformName } from "../src/team/team.ts";
 import { GROUP } from "./follower.ts";
 import {
   cardsQueue,
@@ -48,7 +47,6 @@ async function unhandledEvents({
 export function openBacklog(
   context: Context,
   { address, queueAddress }: { address: string; queueAddress?: string },
-  platforms: PlatformName[],
 ) {
   const own = new Queues(address, context.log);
   const outside = queueAddress ? new Queues(queueAddress, context.log) : own;
@@ -57,7 +55,7 @@ export function openBacklog(
     TIMERS_QUEUE,
     REPLIES_QUEUE,
     WEBHOOKS_QUEUE,
-    ...platforms.map(cardsQueue),
+    ...context.platforms.map(cardsQueue),
   ];
   return {
     events: () => unhandledEvents(context),

@@ -1,5 +1,3 @@
-import type { PlatformName } from "../src/team/team.ts";
-
 /** These two are on the producers' Redis. */
 export const INTAKE_QUEUE = "desk-intake";
 export const decisionsQueue = (agent: string) => `desk-decisions-${agent}`;
@@ -7,4 +5,4 @@ export const decisionsQueue = (agent: string) => `desk-decisions-${agent}`;
 export const TIMERS_QUEUE = "desk-timers";
 export const REPLIES_QUEUE = "desk-replies";
 export const WEBHOOKS_QUEUE = "desk-webhooks";
-export const cardsQueue = (platform: PlatformName) => `desk-cards-${platform}`;
+export const cardsQueue = (platform: string) => `desk-cards-${platform}`;

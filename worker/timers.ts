@@ -6,7 +6,6 @@ import type { Context } from "../src/operations/context.ts";
 import { reviewHold } from "../src/operations/holds/review.ts";
 import { tick } from "../src/operations/schedule/tick.ts";
 import { nextSilence } from "../src/operations/schedule/watch-over.ts";
-import type { PlatformName } from "../src/team/team.ts";
 import { MINUTE } from "../src/time/duration.ts";
 import type { Effect } from "./follower.ts";
 import { TIMERS_QUEUE } from "./queue-names.ts";
@@ -15,7 +14,6 @@ import { type Queues, RETRY } from "./queues.ts";
 export async function startTimers(
   context: Context,
   queues: Queues,
-  platforms: PlatformName[],
 ): Promise<Effect> {
   const queue = queues.queue(TIMERS_QUEUE);
   const delayTo = (time: number) => Math.max(time - context.now(), 0);
@@ -23,7 +21,7 @@ export async function startTimers(
   queues.work<{ hold?: string }>(TIMERS_QUEUE, async ({ data }) => {
     if (data.hold) return reviewHold(context, data.hold);
     const began = context.now();
-    await tick(context, platforms);
+    await tick(context);
     // A source that falls silent before the next minute's tick gets one of its own.
     const next = await nextSilence(context, began);
     if (next - began >= MINUTE) return;

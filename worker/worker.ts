@@ -19,12 +19,11 @@ export interface WorkerSetup {
 /** Starts all background work, and returns how to stop it. */
 export async function startWorker(context: Context, setup: WorkerSetup) {
   const { address, queueAddress, platforms } = setup;
-  const names = platforms.map(({ name }) => name);
   const queues = new Queues(address, context.log);
   const outside = queueAddress ? new Queues(queueAddress, context.log) : queues;
   startIntake(context, outside);
   const follower = new Follower(context, address, [
-    await startTimers(context, queues, names),
+    await startTimers(context, queues),
     await startDelivery(context, queues, platforms),
     startReplies(context, queues, outside),
     startWebhooks(context, queues),

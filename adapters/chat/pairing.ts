@@ -8,8 +8,8 @@ export interface Pairing {
 
 export interface PairingRequest {
   code: string;
-  /** Called once the code can be typed. */
-  onListening(): void;
+  /** Called once the code can be given, with how to give it. */
+  onListening(how: string): void;
   signal: AbortSignal;
 }
 
@@ -19,6 +19,10 @@ const ALPHABET = "ACDEFHJKMNPRTWXY3479";
 export const PAIRED = "That's you paired. Go back to the terminal to finish.";
 export const WRONG_CODE =
   "Decision Desk is being set up. To pair, type /desk pair and the code that `desk init` shows.";
+
+export function typeInChannel(title: string, ...commands: string[]): string {
+  return `In the ${title} channel where cards should go, type:\n\n     ${commands.join("\n     ")}\n`;
+}
 
 export function newCode(): string {
   const pick = () => ALPHABET[randomInt(ALPHABET.length)];

@@ -12,3 +12,34 @@ export interface PlatformSetup {
   /** Resolves with undefined when the signal ends the wait. */
   pair(request: PairingRequest): Promise<Pairing | undefined>;
 }
+
+/** Something for the person to do, and what `--json` tells of it. */
+interface Step {
+  step: string;
+  facts?: object;
+}
+
+export interface TokenGuide {
+  /** Its flag is this in lower case, with dashes. */
+  variable: string;
+  help: string;
+  label: string;
+  /** Where to find it. */
+  step: string;
+  shape: RegExp;
+  hint: string;
+}
+
+/** What a person does on the platform's own site, and what they bring back to `desk init`. */
+export interface Guide {
+  /** For `--NAME`. */
+  help: string;
+  createApp(): Promise<Step>;
+  tokens: TokenGuide[];
+  /** For `--NAME-user` and `--NAME-channel`. */
+  ids: Record<"user" | "channel", { shape: RegExp; example: string }>;
+  /** Other ids that it takes, as `--NAME-KEY`. */
+  flags?: { key: string; help: string; shape: RegExp; takes: string }[];
+  /** The step after the tokens. There is no `setup` if they are still missing. */
+  install?(flags: Record<string, string>, setup?: PlatformSetup): Promise<Step>;
+}

@@ -73,9 +73,9 @@ function spanText(span: Span): string {
         ? span.text
         : inlineCode(span.text);
     case "mention": {
-      const { discord, name } = span.person;
-      return discord
-        ? `<@${discord}>`
+      const { chatIds, name } = span.person;
+      return chatIds.discord
+        ? `<@${chatIds.discord}>`
         : spanText({ kind: "untrusted", text: name });
     }
     case "link":
@@ -164,7 +164,7 @@ export function mentionedIn({ blocks }: Message): string[] {
     (span) =>
       (typeof span !== "string" &&
         span.kind === "mention" &&
-        span.person.discord) ||
+        span.person.chatIds.discord) ||
       [],
   );
   return [...new Set(ids)];

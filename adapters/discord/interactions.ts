@@ -37,7 +37,7 @@ const NOT_SHOWN = note(
 
 type Press = ButtonInteraction | ModalMessageModalSubmitInteraction;
 
-/** With subcommands there could be no bare /desk, so the rest is one text, read as on Slack. */
+/** With subcommands there could be no bare /desk, so the rest is one text, read as on any platform. */
 export const DESK_COMMAND: RESTPostAPIChatInputApplicationCommandsJSONBody = {
   name: "desk",
   description: "What needs you, most urgent first",

@@ -1,15 +1,15 @@
 import { Client, Events, GatewayIntentBits, Routes, Status } from "discord.js";
-import type { Logger } from "pino";
+import type { Context } from "../../src/operations/context.ts";
 import { messageOf } from "../../src/refusal.ts";
 import { Underway } from "../chat/acknowledging.ts";
 import { type Conversation, type Listener, persist } from "../chat/listener.ts";
 import { DESK_COMMAND, handleInteraction } from "./interactions.ts";
 import { type DiscordSettings, restOptions } from "./rest.ts";
 
-export function listenToDiscord(
+export function listen(
   settings: DiscordSettings,
   conversation: Conversation,
-  log: Logger,
+  { log }: Context,
 ): Listener {
   const stopping = new AbortController();
   const warn = (what: string) => (error: unknown) =>

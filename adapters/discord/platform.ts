@@ -73,6 +73,7 @@ export function discordPlatform(settings: DiscordSettings): Platform {
 
   return {
     name: "discord",
+    title: "Discord",
     fullness,
     canPost: fitsPlain,
 

@@ -8,11 +8,10 @@ import {
   DeliveryError,
   type DeliveryTrouble,
 } from "../../src/cards/platform.ts";
-import type { Settings } from "../../src/config/settings.ts";
 import { messageOf } from "../../src/refusal.ts";
 import { formatDuration, MINUTE, SECOND } from "../../src/time/duration.ts";
 
-export type DiscordSettings = NonNullable<Settings["discord"]>;
+export type DiscordSettings = { token: string; apiUrl?: string };
 
 export function restOptions({ apiUrl }: DiscordSettings): Partial<RESTOptions> {
   return {

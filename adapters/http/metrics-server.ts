@@ -1,6 +1,5 @@
 import { type FastifyInstance, fastify } from "fastify";
 import type { Context } from "../../src/operations/context.ts";
-import type { PlatformName } from "../../src/team/team.ts";
 import type { Metrics } from "../metrics/index.ts";
 import { problemHandler } from "./problems.ts";
 import { healthRoutes } from "./routes/health.ts";
@@ -9,12 +8,11 @@ import { metricsRoute } from "./routes/metrics.ts";
 /** Metrics and health alone, for a process of any role. */
 export function buildMetricsServer(
   context: Context,
-  platforms: PlatformName[],
   metrics: Metrics,
 ): FastifyInstance {
   const app = fastify({ forceCloseConnections: true });
   app.setErrorHandler(problemHandler(context));
-  healthRoutes(app, context, platforms);
+  healthRoutes(app, context);
   metricsRoute(app, metrics);
   return app;
 }

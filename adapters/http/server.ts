@@ -4,7 +4,6 @@ import { jsonSchemaTransform } from "fastify-type-provider-zod";
 import { MAX_CALL_BYTES } from "../../src/input/strict-json.ts";
 import type { Tail } from "../../src/ledger/tail.ts";
 import type { Context } from "../../src/operations/context.ts";
-import type { PlatformName } from "../../src/team/team.ts";
 import { MINUTE } from "../../src/time/duration.ts";
 import { webPages } from "../web/index.ts";
 import { apiScope } from "./api.ts";
@@ -16,11 +15,10 @@ import { peopleRoutes } from "./routes/people.ts";
 import { recordRoutes } from "./routes/record.ts";
 import { sourceRoutes } from "./routes/sources.ts";
 
-/** The API, not yet listening. `platforms` are those that /readyz waits for. */
+/** The API, not yet listening. */
 export async function buildServer(
   context: Context,
   tail: Tail,
-  platforms: PlatformName[],
 ): Promise<FastifyInstance> {
   const app = fastify({
     bodyLimit: MAX_CALL_BYTES,
@@ -53,7 +51,7 @@ export async function buildServer(
   app.get("/openapi.json", { schema: { hide: true } }, async () =>
     app.swagger(),
   );
-  healthRoutes(app, context, platforms);
+  healthRoutes(app, context);
   await app.register(async (scope) => {
     const api = apiScope(scope, context);
     callRoutes(api, context, tail);

@@ -1,6 +1,5 @@
 import { collectDefaultMetrics, Registry } from "prom-client";
 import type { Context } from "../../src/operations/context.ts";
-import type { PlatformName } from "../../src/team/team.ts";
 import { countActivity } from "./activity.ts";
 import { type Backlog, gaugeState } from "./state.ts";
 
@@ -10,14 +9,10 @@ export interface Metrics {
   read(): Promise<string>;
 }
 
-export function createMetrics(
-  context: Context,
-  platforms: PlatformName[],
-  backlog: Backlog,
-): Metrics {
+export function createMetrics(context: Context, backlog: Backlog): Metrics {
   const registry = new Registry();
   countActivity(context, registry);
-  const refresh = gaugeState(context, registry, platforms, backlog);
+  const refresh = gaugeState(context, registry, backlog);
   collectDefaultMetrics({ register: registry });
   return {
     contentType: registry.contentType,

@@ -8,7 +8,6 @@ import {
   countOpenHolds,
 } from "../../src/operations/desk/counts.ts";
 import { isConnected } from "../../src/operations/schedule/presence.ts";
-import type { PlatformName } from "../../src/team/team.ts";
 import { SECOND } from "../../src/time/duration.ts";
 
 /** Well under Prometheus's own ten seconds, so that an outage is reported and not a failed scrape. */
@@ -62,7 +61,6 @@ function impatiently(read: () => Promise<Reading>) {
 export function gaugeState(
   context: Context,
   registry: Registry,
-  platforms: PlatformName[],
   backlog: Backlog,
 ): () => Promise<void> {
   const gauges: Gauge[] = [];
@@ -89,7 +87,7 @@ export function gaugeState(
     "Ledger entries that no worker has dealt with.",
   );
 
-  const connection = async (platform: PlatformName): Promise<Sample> => [
+  const connection = async (platform: string): Promise<Sample> => [
     { platform },
     Number(await isConnected(context, platform)),
   ];
@@ -97,7 +95,7 @@ export function gaugeState(
     figures: [
       [holds, byLabel("status", await countOpenHolds(context))],
       [findings, byLabel("state", await countFindings(context))],
-      [platformUp, await Promise.all(platforms.map(connection))],
+      [platformUp, await Promise.all(context.platforms.map(connection))],
       [events, [[{}, await backlog.events()]]],
       [jobs, await backlog.ownJobs()],
     ],

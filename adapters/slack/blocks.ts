@@ -47,9 +47,9 @@ function richElement(span: Span, style?: Style): types.RichTextElement {
         style: span.code ? { ...style, code: true } : style,
       };
     case "mention": {
-      const { slack, name } = span.person;
-      return slack
-        ? { type: "user", user_id: slack }
+      const { chatIds, name } = span.person;
+      return chatIds.slack
+        ? { type: "user", user_id: chatIds.slack }
         : { type: "text", text: name, style };
     }
     case "link":
@@ -125,8 +125,8 @@ function mrkdwnOf(span: Span): string | undefined {
         ? span.text
         : undefined;
     case "mention":
-      return span.person.slack
-        ? `<@${span.person.slack}>`
+      return span.person.chatIds.slack
+        ? `<@${span.person.chatIds.slack}>`
         : mrkdwnOf({ kind: "untrusted", text: span.person.name });
     case "link":
       return undefined;

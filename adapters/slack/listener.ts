@@ -1,6 +1,6 @@
 import { App, SocketModeReceiver } from "@slack/bolt";
 import type { AuthTestResponse } from "@slack/web-api";
-import type { Logger } from "pino";
+import type { Context } from "../../src/operations/context.ts";
 import { messageOf, Refusal } from "../../src/refusal.ts";
 import { Underway } from "../chat/acknowledging.ts";
 import { type Conversation, type Listener, persist } from "../chat/listener.ts";
@@ -15,7 +15,7 @@ import {
 } from "./web-api.ts";
 
 /** Refuses a wrong app token. Any other failure is left to the listener, which keeps trying. */
-export async function checkAppToken(settings: SlackSettings): Promise<void> {
+export async function checkToken(settings: SlackSettings): Promise<void> {
   await webClient(settings, settings.appToken)
     .apps.connections.open()
     .catch((error) => {
@@ -28,12 +28,12 @@ export async function checkAppToken(settings: SlackSettings): Promise<void> {
     });
 }
 
-export function listenToSlack(
+export function listen(
   settings: SlackSettings,
   conversation: Conversation,
-  friendlyWorkspaces: () => string[],
-  log: Logger,
+  context: Context,
 ): Listener {
+  const { log } = context;
   const stopping = new AbortController();
   const receiver = new SocketModeReceiver({
     appToken: settings.appToken,
@@ -62,7 +62,8 @@ export function listenToSlack(
 
   // In an Enterprise Grid a person's workspace is any one of theirs, whichever they pressed in.
   handleInteractions(app, client, conversation, (chatId, workspace, grid) => {
-    const known = [bot?.team_id, bot?.enterprise_id, ...friendlyWorkspaces()];
+    const friendly = context.config.team.idLists.get("slack_workspaces") ?? [];
+    const known = [bot?.team_id, bot?.enterprise_id, ...friendly];
     const theirs = [workspace ?? bot?.team_id, grid];
     const outsider = !theirs.some((id) => id && known.includes(id));
     return { surface: "slack", chatId, outsider };

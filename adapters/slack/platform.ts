@@ -37,6 +37,7 @@ export function slackPlatform(settings: SlackSettings): Platform {
   const client = webClient(settings);
   return {
     name: "slack",
+    title: "Slack",
     fullness,
 
     async check() {

@@ -10,11 +10,14 @@ import {
   DeliveryError,
   type DeliveryTrouble,
 } from "../../src/cards/platform.ts";
-import type { Settings } from "../../src/config/settings.ts";
 import { messageOf } from "../../src/refusal.ts";
 import { SECOND } from "../../src/time/duration.ts";
 
-export type SlackSettings = NonNullable<Settings["slack"]>;
+export type SlackSettings = {
+  botToken: string;
+  appToken: string;
+  apiUrl?: string;
+};
 
 /** Slack's libraries write whole payloads to the console. Each failure reaches us as an error anyway. */
 export const silence: Logger = {

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { PauseJson } from "../../adapters/http/shapes.ts";
-import { readSettings } from "../../src/config/settings.ts";
 import { hashOfSecret } from "../../src/team/tokens.ts";
 import { request } from "../service/client.ts";
+import { readSettings } from "../settings.ts";
 import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
 
 type Resumed = Record<"ended" | "left", PauseJson[]>;

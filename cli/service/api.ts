@@ -2,9 +2,9 @@ import type { AddressInfo } from "node:net";
 import { metricsRoute } from "../../adapters/http/routes/metrics.ts";
 import { buildServer } from "../../adapters/http/server.ts";
 import type { Metrics } from "../../adapters/metrics/index.ts";
-import { addressOf, type Settings } from "../../src/config/settings.ts";
+import { addressOf } from "../../src/config/address.ts";
+import type { Settings } from "../../src/config/settings.ts";
 import { Tail } from "../../src/ledger/tail.ts";
-import type { PlatformName } from "../../src/team/team.ts";
 import { listen } from "./listen.ts";
 import type { OpenContext } from "./open.ts";
 
@@ -12,13 +12,12 @@ import type { OpenContext } from "./open.ts";
 export async function startApi(
   { context, address }: OpenContext,
   settings: Settings,
-  platforms: PlatformName[],
   metrics?: Metrics,
 ) {
   const { host } = settings;
   const last = await context.ledger.last();
   const tail = new Tail(address, last?.id ?? "0", context.log);
-  const app = await buildServer(context, tail, platforms);
+  const app = await buildServer(context, tail);
   if (metrics) metricsRoute(app, metrics);
   try {
     await listen(app, settings, "DESK_PORT");

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Conversation, Listener } from "../../adapters/chat/listener.ts";
+import { PLATFORMS } from "../../adapters/chat/platforms.ts";
 import type { Platform } from "../../src/cards/platform.ts";
 import type { Settings } from "../../src/config/settings.ts";
 import type { Context } from "../../src/operations/context.ts";
@@ -38,68 +39,28 @@ async function awaitVerdict(
   ]);
 }
 
-async function openSlack(
-  context: Context,
-  { slack }: Settings,
-  listens: boolean,
-): Promise<Chat[]> {
-  if (!slack) return [];
-  const { slackPlatform } = await import("../../adapters/slack/platform.ts");
-  const listening = listens
-    ? await import("../../adapters/slack/listener.ts")
-    : undefined;
-  const platform = slackPlatform(slack);
-  await awaitVerdict(context, [
-    platform.check(),
-    listening?.checkAppToken(slack),
-  ]);
-  const workspaces = () => context.config.team.slackWorkspaces;
-  return [
-    {
-      platform,
-      listen:
-        listening &&
-        ((talk) =>
-          listening.listenToSlack(slack, talk, workspaces, context.log)),
-    },
-  ];
-}
-
-async function openDiscord(
-  context: Context,
-  { discord }: Settings,
-  listens: boolean,
-): Promise<Chat[]> {
-  if (!discord) return [];
-  const { discordPlatform } = await import(
-    "../../adapters/discord/platform.ts"
-  );
-  const listening = listens
-    ? await import("../../adapters/discord/listener.ts")
-    : undefined;
-  const platform = discordPlatform(discord);
-  await awaitVerdict(context, [platform.check()]);
-  return [
-    {
-      platform,
-      listen:
-        listening &&
-        ((talk) => listening.listenToDiscord(discord, talk, context.log)),
-    },
-  ];
-}
-
 /** Loads each platform whose tokens are set. A wrong token is a Refusal. */
-export async function openChats(
+export function openChats(
   context: Context,
-  settings: Settings,
+  { chat }: Settings,
   listens: boolean,
 ): Promise<Chat[]> {
-  const opened = await Promise.all([
-    openSlack(context, settings, listens),
-    openDiscord(context, settings, listens),
-  ]);
-  return opened.flat();
+  const opening = PLATFORMS.filter(({ name }) => chat[name]).map(
+    async (entry): Promise<Chat> => {
+      const settings = chat[entry.name];
+      const platform = await entry.loadPlatform(settings);
+      const socket = listens ? await entry.loadListener() : undefined;
+      await awaitVerdict(context, [
+        platform.check(),
+        socket?.checkToken?.(settings),
+      ]);
+      return {
+        platform,
+        listen: socket && ((talk) => socket.listen(settings, talk, context)),
+      };
+    },
+  );
+  return Promise.all(opening);
 }
 
 /** Tells Redis of each change at once, and of a lasting connection often enough to stay fresh. */

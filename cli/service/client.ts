@@ -1,6 +1,6 @@
 import { readOwnerToken } from "../../src/config/data-folder.ts";
-import { readSettings } from "../../src/config/settings.ts";
 import { Refusal } from "../../src/refusal.ts";
+import { readSettings } from "../settings.ts";
 
 /** Sends a request as the holder of DESK_TOKEN, or else as the local owner. A failure is a Refusal. */
 export async function send(

@@ -7,14 +7,14 @@ import {
 import type { Settings } from "../../src/config/settings.ts";
 import type { Roster } from "../../src/operations/access/roster.ts";
 import { Refusal } from "../../src/refusal.ts";
-import type { Team } from "../../src/team/team.ts";
+import type { Person, Team } from "../../src/team/team.ts";
 import { soloTeam } from "../../src/team/team-file.ts";
 
 function teamOf({ people, managers }: Roster): Team {
-  const entries = people.map(
-    (name) =>
-      [name, { name, timezone: "UTC", digest: [] as number[] }] as const,
-  );
+  const entries = people.map((name): [string, Person] => [
+    name,
+    { name, chatIds: {}, timezone: "UTC", digest: [] },
+  ]);
   return { ...soloTeam(), people: new Map(entries), managers };
 }
 

@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import { type Config, loadConfig } from "../../src/config/config.ts";
 import { createLog } from "../../src/config/log.ts";
-import { readSettings, type Settings } from "../../src/config/settings.ts";
+import type { Settings } from "../../src/config/settings.ts";
 import { CallLog } from "../../src/ledger/call-log.ts";
 import { connect } from "../../src/ledger/connection.ts";
 import {
@@ -13,6 +13,7 @@ import { Ledger } from "../../src/ledger/ledger.ts";
 import { IN_FORCE, rosters } from "../../src/operations/access/roster.ts";
 import type { Context } from "../../src/operations/context.ts";
 import type { Team } from "../../src/team/team.ts";
+import { readSettings } from "../settings.ts";
 import { commandConfig } from "./command-config.ts";
 
 export interface OpenContext {
@@ -28,7 +29,7 @@ async function open(
   log: Logger,
   configOf: (ledger: Ledger) => Promise<Config>,
 ): Promise<OpenContext> {
-  const { redisUrl, dataDir, url, teamFile } = settings;
+  const { redisUrl, dataDir, url, teamFile, chat } = settings;
   const address = redisUrl ?? socketOf(dataDir);
   const reach = async () => {
     if (!redisUrl) await ensureEmbedded(dataDir);
@@ -59,6 +60,7 @@ async function open(
       config,
       teamFile,
       url,
+      platforms: Object.keys(chat).filter((name) => chat[name]),
       log,
       now: Date.now,
     };

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import type { Metrics } from "../../adapters/metrics/index.ts";
 import { createLog } from "../../src/config/log.ts";
-import { readSettings, type Settings } from "../../src/config/settings.ts";
+import type { Settings } from "../../src/config/settings.ts";
 import { watchConfig } from "../../src/config/watch.ts";
 import { connect } from "../../src/ledger/connection.ts";
 import { checkDurability, refuseCluster } from "../../src/ledger/durability.ts";
@@ -13,7 +13,6 @@ import { ensureOwnerToken } from "../../src/operations/oversight/tokens.ts";
 import { answerForOwnSockets } from "../../src/operations/schedule/presence.ts";
 import { recordConfig } from "../../src/operations/schedule/record-config.ts";
 import { messageOf, Refusal } from "../../src/refusal.ts";
-import { PLATFORMS } from "../../src/team/team.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import { tellManagers } from "../../worker/delivery/tell-managers.ts";
 import {
@@ -22,6 +21,7 @@ import {
   watchQueueRedis,
 } from "../../worker/outage.ts";
 import type { Role, StartOptions } from "../commands/start.ts";
+import { readSettings } from "../settings.ts";
 import { openChats, startListening } from "./chat.ts";
 import { type OpenContext, openContext } from "./open.ts";
 import { welcome } from "./welcome.ts";
@@ -71,7 +71,7 @@ async function startRoles(
   stops: Stop[],
 ) {
   const { context, address } = opened;
-  const platforms = PLATFORMS.filter((platform) => settings[platform]);
+  const { platforms } = context;
   const warning = await checkDurability(context.ledger.redis);
   if (warning) context.log.warn(warning);
   stops.push(followConfig(context, settings));
@@ -79,12 +79,7 @@ async function startRoles(
   let metrics: Metrics | undefined;
   if (roles.has("api") || metricsPort) {
     const { startMetrics } = await import("./metrics.ts");
-    const started = await startMetrics(
-      opened,
-      settings,
-      platforms,
-      metricsPort,
-    );
+    const started = await startMetrics(opened, settings, metricsPort);
     metrics = started.forApi;
     stops.push(started.stop);
   }
@@ -97,7 +92,7 @@ async function startRoles(
   if (roles.has("api")) {
     const { startApi } = await import("./api.ts");
     ownerToken = await ensureOwnerToken(context, settings.dataDir);
-    stops.push(await startApi(opened, settings, platforms, metrics));
+    stops.push(await startApi(opened, settings, metrics));
   }
   await recordConfig(context);
   if (roles.has("worker")) {

@@ -1,4 +1,6 @@
 import { basename } from "node:path";
+import { PLATFORMS } from "../../adapters/chat/platforms.ts";
+import { oneOf } from "../../src/input/spelling.ts";
 import { LINK_LIFE, signInLink } from "../../src/operations/access/sign-in.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { hashOfSecret } from "../../src/team/tokens.ts";
@@ -23,6 +25,7 @@ export async function welcome(
     basename(program) === "desk"
       ? ""
       : `  desk() { node ${shellQuoted(program)} "$@"; }\n`;
+  const inits = PLATFORMS.map(({ name }) => `\`desk init --${name}\``);
   return `
 Open your desk (the link works once, for ${formatDuration(LINK_LIFE)}; \`desk login\` makes another):
 
@@ -39,6 +42,6 @@ ${define}  TOKEN=$(desk token create --agent demo)
   ask
 
 The last answer is "approved". Ask once more and it is "already_used": one yes, one call.
-For cards in chat, run \`desk init --slack\` or \`desk init --discord\`.
+For cards in chat, run ${oneOf(inits)}.
 `;
 }

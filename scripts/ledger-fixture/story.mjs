@@ -43,7 +43,7 @@ export async function playStory(desk) {
   desk.now = () => now;
   const pass = (minutes) => {
     now += minutes * MINUTE;
-    return tick(desk, []);
+    return tick(desk);
   };
   const fromNow = (minutes) => new Date(now + minutes * MINUTE).toISOString();
   await pass(0);

@@ -19,7 +19,7 @@ import {
 } from "./message.ts";
 import type { Fullness } from "./platform.ts";
 
-/** As many rows with four buttons each as Discord takes in one message. */
+/** As many rows with four buttons each as every platform takes in one message. */
 export const ROWS_ON_A_PAGE = 5;
 /** Lengths to which a row's texts are cut, until the page fits. */
 const CUTS = [300, 150, 80, 30];

@@ -1,4 +1,3 @@
-import type { PlatformName } from "../team/team.ts";
 import type { Message } from "./message.ts";
 
 /** The share of a platform's tightest limit that a message takes. Over 1, it would be refused. */
@@ -9,7 +8,8 @@ export type Fullness = (message: Message) => number;
  * `key` names what is being posted; it is hidden in the message so that `find` can know it.
  */
 export interface Platform {
-  name: PlatformName;
+  name: string;
+  title: string;
   fullness: Fullness;
   /** Tries the token. A wrong one is a Refusal. */
   check(): Promise<void>;

@@ -56,15 +56,19 @@ export function policyPlace(settings: Settings, policyPath?: string): Place {
   return { path, shown: policyPath };
 }
 
-export function teamFrom(text: string, file: string): TeamConfig {
-  return { ...parseTeam(text, file), teamHash: sha256(text) };
+export function teamFrom(
+  text: string,
+  file: string,
+  { platforms }: Settings,
+): TeamConfig {
+  return { ...parseTeam(text, file, platforms), teamHash: sha256(text) };
 }
 
 /** Nothing when there is no team file, and none was asked for. */
 export function loadTeam(settings: Settings): TeamConfig | undefined {
   const { path, shown } = teamPlace(settings);
   if (!settings.teamFileIsNamed && !existsSync(path)) return undefined;
-  return teamFrom(readTextFile(path, shown), shown);
+  return teamFrom(readTextFile(path, shown), shown, settings);
 }
 
 export function loadConfig(settings: Settings): Config {

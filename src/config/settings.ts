@@ -1,22 +1,15 @@
 import { dirname, join, resolve } from "node:path";
-import { Refusal } from "../refusal.ts";
+import { z } from "zod";
+import type { PlatformKeys } from "../team/chat-ids.ts";
+import { addressOf } from "./address.ts";
+import { addressLike, readVariables } from "./variables.ts";
 
-export interface Settings {
-  /** The team file. It need not exist unless DESK_CONFIG names it. */
-  teamFile: string;
-  teamFileIsNamed: boolean;
-  dataDir: string;
-  redisUrl?: string;
-  queueUrl?: string;
-  host: string;
-  port: number;
-  /** With no slash at its end. */
-  url: string;
-  token?: string;
-  slack?: { botToken: string; appToken: string; apiUrl?: string };
-  discord?: { token: string; apiUrl?: string };
-  logLevel: string;
+export interface PlatformConfig<Own = unknown> extends PlatformKeys {
+  /** From the environment to the platform's own settings, or to undefined when it is off. */
+  variables: z.ZodType<Own | undefined>;
 }
+
+export type Settings = ReturnType<typeof settingsFrom>;
 
 const LOG_LEVELS = [
   "trace",
@@ -28,84 +21,58 @@ const LOG_LEVELS = [
   "silent",
 ];
 
-type Read = (name: string) => string | undefined;
+const isPort = (text: string) =>
+  /^\d{1,5}$/.test(text) && Number(text) <= 65535;
+const redis = addressLike("redis://127.0.0.1:6379", (text) =>
+  text.startsWith("/"),
+);
 
-function readUrl(read: Read, name: string, example: string) {
-  const value = read(name);
-  if (value === undefined) return undefined;
-  const scheme = new RegExp(`^${example.split(":")[0]}s?://`, "i");
-  if (scheme.test(value) && URL.canParse(value)) return value;
-  // The value is not echoed: a Redis address can hold a password.
-  throw new Refusal("invalid", `${name} must be an address like ${example}.`);
-}
+const VARIABLES = z.object({
+  DESK_CONFIG: z.string().optional(),
+  DESK_DATA: z.string().optional(),
+  DESK_HOST: z.string().default("127.0.0.1"),
+  DESK_PORT: z
+    .string()
+    .refine(isPort, {
+      error: ({ input }) =>
+        `is ${JSON.stringify(input)}. Use a port number, such as 7420.`,
+    })
+    .transform(Number)
+    .default(7420),
+  DESK_URL: addressLike("http://127.0.0.1:7420"),
+  DESK_TOKEN: z.string().optional(),
+  REDIS_URL: redis,
+  DESK_QUEUE_URL: redis,
+  LOG_LEVEL: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(", ")}.`))
+    .default("info"),
+});
 
-function readRedis(read: Read, name: string) {
-  const value = read(name);
-  if (value?.startsWith("/")) return value;
-  return readUrl(read, name, "redis://127.0.0.1:6379");
-}
-
-function readPort(read: Read): number {
-  const text = read("DESK_PORT") ?? "7420";
-  if (/^\d{1,5}$/.test(text) && Number(text) <= 65535) return Number(text);
-  throw new Refusal(
-    "invalid",
-    `DESK_PORT is ${JSON.stringify(text)}. Use a port number, such as 7420.`,
-  );
-}
-
-function readSlack(read: Read): Settings["slack"] {
-  const botToken = read("SLACK_BOT_TOKEN");
-  const appToken = read("SLACK_APP_TOKEN");
-  const apiUrl = readUrl(read, "SLACK_API_URL", "http://127.0.0.1:9000/api/");
-  if (botToken && appToken) return { botToken, appToken, apiUrl };
-  if (!botToken && !appToken) return undefined;
-  const missing = botToken ? "SLACK_APP_TOKEN" : "SLACK_BOT_TOKEN";
-  throw new Refusal(
-    "invalid",
-    `Slack needs two tokens, and ${missing} is not set. \`desk init --slack\` shows where to find it.`,
-  );
-}
-
-function readDiscord(read: Read): Settings["discord"] {
-  const token = read("DISCORD_TOKEN");
-  const apiUrl = readUrl(read, "DISCORD_API_URL", "http://127.0.0.1:9000/api");
-  return token ? { token, apiUrl } : undefined;
-}
-
-function readLogLevel(read: Read): string {
-  const level = read("LOG_LEVEL")?.toLowerCase() ?? "info";
-  if (LOG_LEVELS.includes(level)) return level;
-  throw new Refusal(
-    "invalid",
-    `LOG_LEVEL must be one of ${LOG_LEVELS.join(", ")}.`,
-  );
-}
-
-export function addressOf(host: string, port: number): string {
-  if (host === "0.0.0.0" || host === "::") return `http://127.0.0.1:${port}`;
-  return `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
-}
-
-/** An empty variable counts as one that is not set. */
-export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
-  const read: Read = (name) => env[name]?.trim() || undefined;
-  const teamFile = resolve(read("DESK_CONFIG") ?? "desk.yaml");
-  const host = read("DESK_HOST") ?? "127.0.0.1";
-  const port = readPort(read);
-  const url = readUrl(read, "DESK_URL", "http://127.0.0.1:7420");
+export function settingsFrom(
+  env: NodeJS.ProcessEnv,
+  platforms: PlatformConfig[],
+) {
+  const given = readVariables(VARIABLES, env);
+  const { DESK_HOST: host, DESK_PORT: port } = given;
+  const teamFile = resolve(given.DESK_CONFIG ?? "desk.yaml");
   return {
+    /** It need not exist unless DESK_CONFIG names it. */
     teamFile,
-    teamFileIsNamed: read("DESK_CONFIG") !== undefined,
-    dataDir: resolve(read("DESK_DATA") ?? join(dirname(teamFile), ".desk")),
-    redisUrl: readRedis(read, "REDIS_URL"),
-    queueUrl: readRedis(read, "DESK_QUEUE_URL"),
+    teamFileIsNamed: given.DESK_CONFIG !== undefined,
+    dataDir: resolve(given.DESK_DATA ?? join(dirname(teamFile), ".desk")),
+    redisUrl: given.REDIS_URL,
+    queueUrl: given.DESK_QUEUE_URL,
     host,
     port,
-    url: url?.replace(/\/+$/, "") ?? addressOf(host, port),
-    token: read("DESK_TOKEN"),
-    slack: readSlack(read),
-    discord: readDiscord(read),
-    logLevel: readLogLevel(read),
+    url: given.DESK_URL?.replace(/\/+$/, "") ?? addressOf(host, port),
+    token: given.DESK_TOKEN,
+    logLevel: given.LOG_LEVEL,
+    platforms,
+    /** The own settings of each platform that is on, by its name. */
+    chat: Object.fromEntries(
+      platforms.map((one) => [one.name, readVariables(one.variables, env)]),
+    ),
   };
 }

@@ -94,7 +94,7 @@ class Reloader {
     this.#teamProblem = undefined;
     if (!content || (teamHash === NO_TEAM_FILE && !existsSync(path))) return;
     try {
-      const next = teamFrom(textOf(content), shown);
+      const next = teamFrom(textOf(content), shown, this.#settings);
       this.#people = { ...next, policyPath: next.policyPath ?? policyPath };
       if (next.policyPath !== undefined || policyPath === undefined) return;
       // The shipped default could be looser, and the line may have been lost by accident.

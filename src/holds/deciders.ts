@@ -1,4 +1,4 @@
-import { isManager, PLATFORMS, peopleNamed, type Team } from "../team/team.ts";
+import { isManager, peopleNamed, type Team } from "../team/team.ts";
 import { escalationTime } from "./deadlines.ts";
 import type { Hold } from "./hold.ts";
 
@@ -15,8 +15,8 @@ export function decidersOf(hold: Hold, team: Team, at: number): string[] {
 
 /** A relay may have named them by a chat id that the team file gained only later. */
 function isRequester({ requester }: Hold, team: Team, name: string): boolean {
-  const person = team.people.get(name);
-  const ids = PLATFORMS.flatMap((one) => person?.[one]?.toLowerCase() ?? []);
+  const chatIds = Object.values(team.people.get(name)?.chatIds ?? {});
+  const ids = chatIds.map((id) => id.toLowerCase());
   return requester !== undefined && [name, ...ids].includes(requester);
 }
 

@@ -13,6 +13,8 @@ export interface Context {
   teamFile?: string;
   /** The address in links, with no slash at its end. */
   url: string;
+  /** The names of the chat platforms that are on. */
+  platforms: string[];
   log: Logger;
   now(): number;
 }

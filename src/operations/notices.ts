@@ -4,7 +4,7 @@ import type { Finding } from "../findings/finding.ts";
 import { notes } from "../ledger/table.ts";
 import type { Transaction } from "../ledger/transaction.ts";
 import { quietUntil } from "../team/quiet.ts";
-import { audienceOf, PLATFORMS } from "../team/team.ts";
+import { audienceOf } from "../team/team.ts";
 import type { Context } from "./context.ts";
 import { forEachApart } from "./for-each-apart.ts";
 
@@ -21,7 +21,7 @@ export function notify(
   isP0 = false,
 ): boolean {
   const person = context.config.team.people.get(name);
-  if (!person || !PLATFORMS.some((platform) => person[platform])) return false;
+  if (!person || Object.keys(person.chatIds).length === 0) return false;
   const at = context.now();
   if (isP0 || quietUntil(person, at) === undefined) {
     tx.emit({ type: "notice.due", at, person: name, notice });

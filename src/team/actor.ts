@@ -1,8 +1,9 @@
-import { PLATFORMS, type PlatformName, type Team } from "./team.ts";
+import { hasChatId, type Team } from "./team.ts";
 
 /** Someone at a chat platform, who may or may not be in the team. */
 export interface ChatActor {
-  surface: PlatformName;
+  /** The platform's name. */
+  surface: string;
   chatId: string;
   /** The platform says they belong to another workspace. */
   outsider?: boolean;
@@ -39,7 +40,7 @@ export interface Act extends Proof {
 }
 
 export function originOf(actor: Actor): ChatActor | TokenActor {
-  return actor.surface === "web" ? actor.via : actor;
+  return "via" in actor ? actor.via : actor;
 }
 
 export function proofOf(actor: Actor): Proof {
@@ -58,5 +59,5 @@ export function stillStands(
   const person = team.people.get(act.person);
   if (!person) return false;
   if (act.token) return !revokedTokens.has(act.token);
-  return PLATFORMS.some((platform) => person[platform] === act.chatId);
+  return hasChatId(person, act.chatId);
 }

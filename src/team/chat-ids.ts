@@ -1,40 +1,34 @@
 import type { Field } from "../input/yaml-field.ts";
-import type { ChatIds, PlatformName } from "./team.ts";
+import type { ChatIds } from "./team.ts";
 
-const SLACK_IDS = {
-  member: {
-    shape: /^[UW]\w+$/,
-    fix: "Use the member id, such as U012AB3CD: open the profile in Slack and choose Copy member ID.",
-  },
-  channel: {
-    shape: /^[CGD]\w+$/,
-    fix: "Use the channel id, such as C012AB3CD, from the foot of the channel's details in Slack.",
-  },
-  workspace: {
-    shape: /^[TE]\w+$/,
-    fix: "Use the workspace id, such as T012AB3CD.",
-  },
-};
+type ReadId = (field: Field) => string;
 
-export function readSlackId(field: Field, kind: keyof typeof SLACK_IDS) {
-  const id = field.word().toUpperCase();
-  if (!SLACK_IDS[kind].shape.test(id)) throw field.wrong(SLACK_IDS[kind].fix);
-  return id;
+/** What a chat platform adds to the team file. */
+export interface PlatformKeys {
+  /** Its key under a person or a channel. Flags, variables and stored data are named after it. */
+  name: string;
+  ids: Record<"member" | "channel", ReadId>;
+  /** Top-level keys of its own, each a list of ids. */
+  lists?: Record<string, ReadId>;
 }
 
-function readDiscordId(field: Field): string {
-  if (/^\d{1,20}$/.test(field.word())) return field.word();
-  throw field.wrong(
-    "Use the id, which is all digits: turn on Developer Mode in Discord, then right-click and copy the ID.",
-  );
+/** For an id in which letter case means nothing. It is kept in upper case. */
+export function idLike(shape: RegExp, fix: string): ReadId {
+  return (field) => {
+    const id = field.word().toUpperCase();
+    if (shape.test(id)) return id;
+    throw field.wrong(fix);
+  };
 }
 
 export function readChatIds(
-  { slack, discord }: Partial<Record<PlatformName, Field>>,
+  platforms: PlatformKeys[],
+  keys: Partial<Record<string, Field>>,
   kind: "member" | "channel",
 ): ChatIds {
-  return {
-    ...(slack && { slack: readSlackId(slack, kind) }),
-    ...(discord && { discord: readDiscordId(discord) }),
-  };
+  const found: ChatIds = {};
+  for (const { name, ids } of platforms) {
+    if (keys[name]) found[name] = ids[kind](keys[name]);
+  }
+  return found;
 }

@@ -1,15 +1,9 @@
-import { oneTypoFrom, quoted } from "../input/spelling.ts";
+import { oneOf, oneTypoFrom, quoted } from "../input/spelling.ts";
 import type { Field } from "../input/yaml-field.ts";
 import { parseYaml } from "../input/yaml-file.ts";
-import { readChatIds, readSlackId } from "./chat-ids.ts";
+import { type PlatformKeys, readChatIds } from "./chat-ids.ts";
 import { readDigest, readQuiet, readTimezone } from "./local-time.ts";
-import {
-  type AgentSettings,
-  type ChatIds,
-  type Person,
-  PLATFORMS,
-  type Team,
-} from "./team.ts";
+import type { AgentSettings, Person, Team } from "./team.ts";
 
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@+:/ -]{0,127}$/u;
 const NINE_IN_THE_MORNING = 9 * 60;
@@ -30,17 +24,18 @@ function readNamed<Value>(
   return values;
 }
 
-function readPeople(section: Field | undefined): Map<string, Person> {
+function readPeople(section: Field | undefined, platforms: PlatformKeys[]) {
+  const names = platforms.map(({ name }) => name);
   const owners = new Map<string, string>();
-  return readNamed(section, (field, name) => {
+  return readNamed<Person>(section, (field, name) => {
     if (name === "managers") {
       throw field.refusal(
         "managers cannot be a person. Is it indented too far?",
       );
     }
-    const keys = field.keys([...PLATFORMS, "timezone", "digest", "quiet"]);
-    const ids = readChatIds(keys, "member");
-    for (const [platform, id] of Object.entries(ids)) {
+    const keys = field.keys([...names, "timezone", "digest", "quiet"]);
+    const chatIds = readChatIds(platforms, keys, "member");
+    for (const [platform, id] of Object.entries(chatIds)) {
       const owner = owners.get(id);
       if (owner) {
         throw field.refusal(
@@ -52,7 +47,7 @@ function readPeople(section: Field | undefined): Map<string, Person> {
     const quiet = keys.quiet && readQuiet(keys.quiet);
     return {
       name,
-      ...ids,
+      chatIds,
       timezone: keys.timezone ? readTimezone(keys.timezone) : "UTC",
       digest: keys.digest ? readDigest(keys.digest) : [NINE_IN_THE_MORNING],
       ...(quiet && { quiet }),
@@ -79,10 +74,14 @@ function readMembers(
   return [...new Set(members)];
 }
 
-function readChannel(field: Field, name: string): ChatIds {
-  const ids = readChatIds(field.keys(PLATFORMS), "channel");
-  if (ids.slack || ids.discord) return ids;
-  throw field.refusal(`channel ${name} has no id. Add slack: or discord:.`);
+function readChannels(section: Field | undefined, platforms: PlatformKeys[]) {
+  const names = platforms.map(({ name }) => name);
+  return readNamed(section, (field, name) => {
+    const ids = readChatIds(platforms, field.keys(names), "channel");
+    if (Object.keys(ids).length > 0) return ids;
+    const keys = oneOf(names.map((key) => `${key}:`));
+    throw field.refusal(`channel ${name} has no id. Add ${keys}.`);
+  });
 }
 
 function readWebhook(field: Field): AgentSettings["webhook"] {
@@ -125,8 +124,10 @@ function readSource(field: Field): { expectEvery?: number } {
 export function parseTeam(
   text: string,
   file: string,
+  platforms: PlatformKeys[],
 ): { team: Team; policyPath?: string } {
   const top = parseYaml(text, file);
+  const lists = platforms.flatMap(({ lists = {} }) => Object.entries(lists));
   const keys = top.keys([
     "policy",
     "people",
@@ -135,9 +136,9 @@ export function parseTeam(
     "channels",
     "agents",
     "sources",
-    "slack_workspaces",
+    ...lists.map(([key]) => key),
   ]);
-  const people = readPeople(keys.people);
+  const people = readPeople(keys.people, platforms);
   const groups = readNamed(keys.groups, (field, name) => {
     if (people.has(name) || name === "managers") {
       const taken = people.has(name) ? "a person's name" : "built in";
@@ -151,15 +152,16 @@ export function parseTeam(
       "there are no managers, so nobody could decide. List someone under people, and add `managers: [NAME]`.",
     );
   }
-  const workspaces = keys.slack_workspaces?.list() ?? [];
   const team: Team = {
     people,
     managers,
     groups,
-    channels: readNamed(keys.channels, readChannel),
+    channels: readChannels(keys.channels, platforms),
     agents: readNamed(keys.agents, readAgent),
     sources: readNamed(keys.sources, readSource),
-    slackWorkspaces: workspaces.map((id) => readSlackId(id, "workspace")),
+    idLists: new Map(
+      lists.map(([key, read]) => [key, keys[key]?.list().map(read) ?? []]),
+    ),
   };
   return { team, policyPath: keys.policy?.text().trim() };
 }
@@ -168,6 +170,7 @@ export function parseTeam(
 export function soloTeam(): Team {
   const owner: Person = {
     name: "owner",
+    chatIds: {},
     timezone: new Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC",
     digest: [NINE_IN_THE_MORNING],
   };
@@ -178,6 +181,6 @@ export function soloTeam(): Team {
     channels: new Map(),
     agents: new Map(),
     sources: new Map(),
-    slackWorkspaces: [],
+    idLists: new Map(),
   };
 }

@@ -1,15 +1,9 @@
-export const PLATFORMS = ["slack", "discord"] as const;
-export type PlatformName = (typeof PLATFORMS)[number];
-export const PLATFORM_TITLES: Record<PlatformName, string> = {
-  slack: "Slack",
-  discord: "Discord",
-};
+/** A person's or a channel's id on each chat platform, by the platform's name. */
+export type ChatIds = Record<string, string>;
 
-/** A person's or a channel's id on each platform. */
-export type ChatIds = Partial<Record<PlatformName, string>>;
-
-export interface Person extends ChatIds {
+export interface Person {
   name: string;
+  chatIds: ChatIds;
   /** An IANA zone. */
   timezone: string;
   /** Minutes after local midnight, ascending. Empty means no digest. */
@@ -33,8 +27,8 @@ export interface Team {
   agents: Map<string, AgentSettings>;
   /** `expectEvery` is in milliseconds. */
   sources: Map<string, { expectEvery?: number }>;
-  /** Slack workspaces, beside the app's own, whose members may click. */
-  slackWorkspaces: string[];
+  /** The lists of ids that chat platforms keep under keys of their own. */
+  idLists: Map<string, string[]>;
 }
 
 /** The people behind names of people and groups. A name the team lacks means nobody. */
@@ -48,10 +42,16 @@ export function peopleNamed(team: Team, names: readonly string[]): string[] {
 
 export function personWithChatId(
   team: Team,
-  platform: PlatformName,
+  platform: string,
   chatId: string,
 ): Person | undefined {
-  return [...team.people.values()].find((one) => one[platform] === chatId);
+  return [...team.people.values()].find(
+    (one) => one.chatIds[platform] === chatId,
+  );
+}
+
+export function hasChatId(person: Person, id = ""): boolean {
+  return Object.values(person.chatIds).includes(id);
 }
 
 export function isManager(team: Team, person: string): boolean {
@@ -62,9 +62,7 @@ export function isManager(team: Team, person: string): boolean {
 export function requesterNamed(team: Team, given: string | undefined) {
   const name = given?.trim();
   if (!name) return undefined;
-  const person = PLATFORMS.map((platform) =>
-    personWithChatId(team, platform, name),
-  ).find(Boolean);
+  const person = [...team.people.values()].find((one) => hasChatId(one, name));
   return person?.name ?? name.toLowerCase();
 }
 

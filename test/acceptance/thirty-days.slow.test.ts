@@ -1,7 +1,7 @@
 import { DateTime } from "luxon";
 import { expect, onTestFinished, test } from "vitest";
 import { slackPlatform } from "../../adapters/slack/platform.ts";
-import { readSettings } from "../../src/config/settings.ts";
+import { readSettings } from "../../cli/settings.ts";
 import { markConnected } from "../../src/operations/schedule/presence.ts";
 import { tick } from "../../src/operations/schedule/tick.ts";
 import { HOUR } from "../../src/time/duration.ts";
@@ -37,7 +37,8 @@ managers: [lead]`;
   const startProcess = async () => {
     const made = await connectDesk(redis.url, { team, clock });
     await markConnected(made.desk, "slack");
-    const platforms = [slackPlatform(readSettings(slack.env).slack)];
+    const platforms = [slackPlatform(readSettings(slack.env).chat.slack)];
+    made.desk.platforms = ["slack"];
     const stopWorker = await startWorker(made.desk, {
       address: redis.url,
       platforms,
@@ -78,7 +79,7 @@ managers: [lead]`;
     const { ids } = await api.report(run);
     if (local() === "03-25 12:00")
       await api.click({ surface: "slack", chatId: cfo }, ids[1], "ack");
-    await Promise.all(workers.map(({ desk }) => tick(desk, ["slack"])));
+    await Promise.all(workers.map(({ desk }) => tick(desk)));
 
     const due = await api.events("notice.due");
     await expect.poll(() => slack.dms(cfo)).toHaveLength(due.length);

@@ -156,7 +156,7 @@ describe.each(PLATFORMS)("on $name", ({ fullness, read }) => {
       if (shown.buttons.includes("Approve")) expectEverything(shown.text, view);
       if (shown.buttons.includes("Review"))
         expect(shown.text).toMatch(/Not shown: [\d,]+ character/);
-      expect([lead.slack, lead.discord]).toEqual(
+      expect(Object.values(lead.chatIds)).toEqual(
         expect.arrayContaining(shown.pings),
       );
       expect(shown.links).toEqual([view.url]);

@@ -4,8 +4,7 @@ export const NOW = Date.parse("2027-01-15T10:00:00Z");
 
 export const lead = {
   name: "lead",
-  slack: "U0LEAD",
-  discord: "1400000000000000001",
+  chatIds: { slack: "U0LEAD", discord: "1400000000000000001" },
   timezone: "UTC",
   digest: [],
 };

@@ -2,13 +2,14 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
+import { PLATFORMS } from "../../adapters/chat/platforms.ts";
 import { loadEnvFile } from "../../src/config/env-file.ts";
 
 function load(content, env = {}) {
   const dir = mkdtempSync(join(tmpdir(), "desk-env-"));
   onTestFinished(() => rmSync(dir, { recursive: true }));
   writeFileSync(join(dir, ".env"), content);
-  loadEnvFile(join(dir, ".env"), env);
+  loadEnvFile(PLATFORMS, join(dir, ".env"), env);
   return env;
 }
 
@@ -36,6 +37,6 @@ it("refuses a setting that it would lose", () => {
 
 it("leaves a folder named .env alone", () => {
   const env = {};
-  loadEnvFile(tmpdir(), env);
+  loadEnvFile(PLATFORMS, tmpdir(), env);
   expect(env).toEqual({});
 });

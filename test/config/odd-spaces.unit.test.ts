@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { PLATFORMS } from "../../adapters/chat/platforms.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
 import { parsePolicy } from "../../src/policy/load.ts";
 import { parseTeam } from "../../src/team/team-file.ts";
@@ -40,7 +41,7 @@ function readPolicy(text) {
 }
 
 function readTeam(text) {
-  const { people, managers, groups } = parseTeam(text, "f").team;
+  const { people, managers, groups } = parseTeam(text, "f", PLATFORMS).team;
   return { people, managers, groups };
 }
 

@@ -9,8 +9,8 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { readSettings } from "../../cli/settings.ts";
 import { loadConfig } from "../../src/config/config.ts";
-import { readSettings } from "../../src/config/settings.ts";
 import { watchConfig } from "../../src/config/watch.ts";
 
 const TEAM = "policy: policy.yaml\nmanagers: [lead]\npeople:\n  lead: {}\n";

@@ -1,8 +1,9 @@
 // What only one of the platforms can do to us.
+
 import { expect, test } from "vitest";
 import { discordSetup } from "../../adapters/discord/setup/index.ts";
 import { PERMISSIONS } from "../../adapters/discord/setup/invite.ts";
-import { readSettings } from "../../src/config/settings.ts";
+import { readSettings } from "../../cli/settings.ts";
 import { openFaults } from "../../src/operations/findings/faults.ts";
 import { COMPONENTS_V2 } from "../fakes/discord/guild.mjs";
 import { teamFor, useRigs } from "./rig.ts";
@@ -219,7 +220,7 @@ test("only a Discord thread needs Send Messages in Threads, which the invite ask
   const { chat } = await start("discord", {
     fake: { permissions: PERMISSIONS },
   });
-  const setup = () => discordSetup(readSettings(chat.env).discord);
+  const setup = () => discordSetup(readSettings(chat.env).chat.discord);
   const check = async (name) =>
     JSON.stringify(await setup().checkChannel(name, chat.channels[name]));
   expect(await check("thread")).toContain("can post");

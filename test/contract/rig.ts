@@ -1,7 +1,8 @@
 // The product's chat side in the test's own process: real Redis, real queues, real clients, fake platforms.
+
 import { expect, onTestFinished } from "vitest";
 import { openChats, startListening } from "../../cli/service/chat.ts";
-import { readSettings } from "../../src/config/settings.ts";
+import { readSettings } from "../../cli/settings.ts";
 import { holds } from "../../src/ledger/views.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
 import { startDelivery } from "../../worker/delivery/delivery.ts";
@@ -57,6 +58,7 @@ export function useRigs() {
     );
     const chats = await openChats(desk, settings, true);
     const platforms = chats.map(({ platform }) => platform);
+    desk.platforms = platforms.map(({ name }) => name);
     const stopListening = await startListening(desk, chats, new Map());
     const stops = [];
     async function startWorker() {

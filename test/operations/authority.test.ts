@@ -136,7 +136,7 @@ test("after an escalation more people may decide, and they are told once", async
   );
   await expect(click("oncall", id)).rejects.toThrow("may not decide");
   pass(30 * MINUTE);
-  await Promise.all([tick(desk, []), tick(desk, [])]);
+  await Promise.all([tick(desk), tick(desk)]);
   expect(await events("notice.due")).toMatchObject([
     { person: "oncall", notice: { kind: "escalation", hold: id } },
   ]);
@@ -212,6 +212,6 @@ test("a blocking pause ends by the clock", async () => {
   expect((await ask(READ)).status).toBe("blocked");
   pass(HOUR);
   expect((await ask(READ)).status).toBe("allowed");
-  await tick(desk, []);
+  await tick(desk);
   expect((await deskOf(desk, "lead")).total).toBe(0);
 });

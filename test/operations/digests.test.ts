@@ -29,7 +29,7 @@ managers: [lead]`;
     for (let step = 0; step < hours * 2; step++) {
       made.pass(30 * MINUTE);
       const other = await connectDesk(made.address, { team, policy, clock });
-      await Promise.all([tick(made.desk, []), tick(other.desk, [])]);
+      await Promise.all([tick(made.desk), tick(other.desk)]);
       other.redis.disconnect();
     }
   };
@@ -38,7 +38,7 @@ managers: [lead]`;
       const local = DateTime.fromMillis(at, { zone, locale: "en-US" });
       return `${local.toFormat("HH:mm ZZZZ")} ${person} ${notice.kind}`;
     });
-  await tick(made.desk, []);
+  await tick(made.desk);
   return { ...made, live, sent };
 }
 
@@ -95,7 +95,7 @@ test.each([
   );
   await ask(MAIL);
   pass(18 * MINUTE);
-  await tick(desk, []);
+  await tick(desk);
   pass(12 * MINUTE);
   await live(4);
   expect(await sent()).toEqual(reminders);

@@ -102,7 +102,7 @@ test("your own answer, or a deferral that has ended, does not make a page stale"
   const { desk, pass, answer, row } = await oneFinding();
   await answer("cfo", "defer", { round: 1, until: "24h" });
   pass(DAY);
-  await tick(desk, []);
+  await tick(desk);
   await answer("lead", "resolve", { round: 1, reason: "Paid" });
   await answer("lead", "resolve", { round: 1 });
   expect(await row()).toMatchObject({ status: "resolved", note: "Paid" });

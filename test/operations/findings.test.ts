@@ -152,7 +152,7 @@ test("a deferral ends at the start of that day in the person's zone", async () =
   expect(await titles()).toEqual([]);
   clock.now += 1000;
   expect(await titles()).toEqual(["A"]);
-  await tick(desk, []);
+  await tick(desk);
   expect(await titles()).toEqual(["A"]);
 });
 
@@ -176,7 +176,7 @@ test("holds that expired unanswered are one item for each agent until it is reso
   const expire = async (...calls) => {
     for (const to of calls) await ask({ ...MAIL, args: { to } });
     pass(DAY);
-    await tick(desk, []);
+    await tick(desk);
   };
   await expire("a", "b");
   expect(await titles()).toEqual(["2 calls from support expired unanswered"]);
@@ -192,7 +192,7 @@ test("a silent source and a lost platform are on the desk for as long as they la
   const { desk, pass, report, titles } = await freshDesk({ team });
   const after = async (ms) => {
     pass(ms);
-    await tick(desk, ["slack"]);
+    await tick({ ...desk, platforms: ["slack"] });
     return titles();
   };
   await markConnected(desk, "slack");

@@ -139,7 +139,7 @@ async function live(script, tally) {
       hold.isOver = true;
     },
     pass: async ({ minutes }) => made.pass(minutes * MINUTE),
-    tick: () => tick(desk, []),
+    tick: () => tick(desk),
     async pause() {
       await pause(desk, inSlack("lead"), {});
       for (const hold of holds.values()) {

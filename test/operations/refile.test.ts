@@ -22,7 +22,7 @@ test("findings follow a change of the ranking's weights", async () => {
   onTestFinished(() => {
     WEIGHTS.severity.P3 = P3;
   });
-  await tick(desk, []);
+  await tick(desk);
 
   expect(await titles()).toEqual(["low", "high"]);
   const [low] = (await deskOf(desk, "lead")).items;

@@ -14,7 +14,7 @@ test("a source that has never reported is timed from when the team file was read
   const { desk, pass } = await useDesk({ team: expecting("1h") });
   await recordConfig(desk);
   pass(2 * HOUR);
-  await tick(desk, []);
+  await tick(desk);
   expect((await deskOf(desk, "lead")).items).toMatchObject([
     { key: "silent:audit", detail: expect.stringContaining("never reported") },
   ]);
@@ -22,12 +22,12 @@ test("a source that has never reported is timed from when the team file was read
 
 test("a source that is taken out and expected again gets its full time", async () => {
   const { desk, pass, rewrite } = await useDesk({ team: expecting("1h") });
-  await tick(desk, []);
+  await tick(desk);
   rewrite({ team: TEAM });
-  await tick(desk, []);
+  await tick(desk);
   pass(2 * HOUR);
   rewrite({ team: expecting("1h") });
-  await tick(desk, []);
+  await tick(desk);
   expect((await deskOf(desk, "lead")).total).toBe(0);
 });
 

@@ -52,7 +52,7 @@ test.each([MAIL, WITH_SECRET])(
     const { desk, click, rewrite, card, id } = await held({ call });
     await click("lead", id);
     rewrite({ policy: rule("action: block") });
-    await tick(desk, []);
+    await tick(desk);
     expect(await card()).toMatch(/^Blocked: /);
   },
 );
@@ -72,7 +72,7 @@ test("a block rule that fits only the mask blocks nothing", async () => {
       'action: block, conditions: [{ arg: api_key, match: "*masked*" }]',
     ),
   });
-  await tick(desk, []);
+  await tick(desk);
   expect((await ask(WITH_SECRET)).status).toBe("approved");
 });
 
@@ -84,7 +84,7 @@ test("after its quorum is lowered, a call is back on its voters' desks and says 
   await click("cfo", id);
   expect((await deskOf(desk, "cfo")).total).toBe(0);
   rewrite({ policy: quorum(2) });
-  await tick(desk, []);
+  await tick(desk);
   expect((await deskOf(desk, "cfo")).items).toMatchObject([{ id }]);
   expect(await card()).toContain("One more press of Approve");
   await click("cfo", id);

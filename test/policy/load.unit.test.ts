@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { PLATFORMS } from "../../adapters/chat/platforms.ts";
 import { evaluate } from "../../src/policy/evaluate.ts";
 import { parsePolicy } from "../../src/policy/load.ts";
 import { checkNames } from "../../src/policy/names.ts";
@@ -56,6 +57,7 @@ describe("a policy with a fault", () => {
     const { team } = parseTeam(
       "people: { lead: {}, cfo: {} }\nmanagers: [lead]\ngroups: { finance: [lead, cfo] }",
       "desk.yaml",
+      PLATFORMS,
     );
     expect(() => checkNames(load(rule(more)), team)).toThrow(message);
   });

@@ -1,6 +1,8 @@
 // A desk inside the test's own process, on a real Redis, with a clock that the test moves.
+
 import { pino } from "pino";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
+import { PLATFORMS } from "../../adapters/chat/platforms.ts";
 import { callRequest } from "../../src/calls/request.ts";
 import { runInput } from "../../src/findings/report.ts";
 import { readFields } from "../../src/input/fields.ts";
@@ -39,7 +41,7 @@ export const inSlack = (name) => ({
 
 export function configOf(team, policy) {
   return {
-    team: parseTeam(team, "desk.yaml").team,
+    team: parseTeam(team, "desk.yaml", PLATFORMS).team,
     teamHash: sha256(team),
     policy: parsePolicy(policy, "policy.yaml"),
     problems: [],
@@ -56,6 +58,7 @@ export async function connectDesk(
   const files = { team, policy };
   const desk = {
     ledger: new Ledger(redis),
+    platforms: [],
     callLog: new CallLog(redis, log),
     config: configOf(team, policy),
     url: "http://desk.test",

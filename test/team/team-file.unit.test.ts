@@ -1,15 +1,17 @@
 import { expect, it } from "vitest";
+import { PLATFORMS } from "../../adapters/chat/platforms.ts";
 import { parseTeam } from "../../src/team/team-file.ts";
 
 const withLead = (settings, more = "") =>
   parseTeam(
     `people:\n  lead: { ${settings} }\nmanagers: [Lead]\n${more}`,
     "desk.yaml",
+    PLATFORMS,
   ).team;
 const lead = (settings) => withLead(settings).people.get("lead");
 
 it("keeps every digit of an unquoted Discord id", () => {
-  expect(lead("discord: 1400000000000000001").discord).toBe(
+  expect(lead("discord: 1400000000000000001").chatIds.discord).toBe(
     "1400000000000000001",
   );
 });
@@ -48,7 +50,7 @@ it.each([
   ["people: { a: {}, A: {} }", /twice/],
   ["people: { a: {} }\ngroups: { a: [a] }", /another name/],
 ])("refuses the team %j", (text, message) => {
-  expect(() => parseTeam(text, "desk.yaml")).toThrow(message);
+  expect(() => parseTeam(text, "desk.yaml", PLATFORMS)).toThrow(message);
 });
 
 it("does not echo a secret that was put where its name belongs", () => {

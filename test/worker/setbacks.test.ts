@@ -149,18 +149,18 @@ test("a step of the tick that throws on one hold does the others, and is a fault
   const record = await redis.hget(holds.key, bad);
   await redis.hset(holds.key, bad, "{oops");
   pass(DAY);
-  await tick(desk, []);
+  await tick(desk);
   await redis.hset(holds.key, bad, record);
   expect((await desk.ledger.get(holds, good)).state.status).toBe("expired");
   const title = "The desk cannot review the held calls";
   expect(await faults()).toContain(title);
-  await tick(desk, []);
+  await tick(desk);
   expect(await faults()).not.toContain(title);
 });
 
 test("a worker that sees a denial late leaves the timer of the undo", async () => {
   const { desk, queues, hold, click } = await working();
-  const setTimers = await startTimers(desk, queues, []);
+  const setTimers = await startTimers(desk, queues);
   const see = (one) =>
     setTimers({ entries: [], holds: new Map([[one.id, one]]) });
   const id = await hold("a");
@@ -175,7 +175,7 @@ test("a card that cannot be prepared is a fault", async () => {
   const { desk, redis, queues, hold, faults } = await working();
   const id = await hold("a");
   await redis.hset(holdArgs.key, id, "{oops");
-  await startDelivery(desk, queues, [{ name: "slack" }]);
+  await startDelivery(desk, queues, [{ name: "slack", title: "Slack" }]);
   await expect
     .poll(faults)
     .toEqual([`The card of ${id} cannot be prepared for Slack`]);

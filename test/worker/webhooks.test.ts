@@ -56,7 +56,7 @@ test("each decision and expiry is sent, signed and without the arguments, and us
   await expect.poll(() => received).toHaveLength(2);
   expect((await ask()).status).toBe("approved");
   pass(DAY);
-  await tick(desk, []);
+  await tick(desk);
   await expect.poll(() => received).toHaveLength(3);
   expect(
     received.toSorted((a, b) => a.type.localeCompare(b.type)),

@@ -10,7 +10,7 @@ import {
 } from "../../src/operations/findings/faults.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
 import { quietUntil } from "../../src/team/quiet.ts";
-import type { ChatIds, PlatformName, Team } from "../../src/team/team.ts";
+import type { ChatIds, Team } from "../../src/team/team.ts";
 import { DAY } from "../../src/time/duration.ts";
 import { type Copy, isSameCopy } from "./copies.ts";
 import { NOBODY_TO_TELL } from "./faults.ts";
@@ -77,7 +77,7 @@ class Pass {
     const { context, platform } = this.#sender;
     const isP0 = severityOfHold(this.#view.hold) === "P0";
     for (const person of this.#view.deciders.filter(
-      (one) => one[platform.name],
+      (one) => one.chatIds[platform.name],
     )) {
       const copy = this.#take({ person: person.name });
       const quietEnds = isP0 ? undefined : quietUntil(person, context.now());
@@ -136,7 +136,6 @@ class Pass {
 export async function showCard(
   sender: Sender,
   id: string,
-  platforms: PlatformName[],
 ): Promise<number | undefined> {
   const { context, platform } = sender;
   const view = await viewHold(context, id);
@@ -149,8 +148,9 @@ export async function showCard(
   await pass.toTheRest();
 
   if (view.hold.state.status === "pending") {
-    const isReachable = [channels, ...view.deciders].some((ids) =>
-      platforms.some((name) => ids?.[name]),
+    const people = view.deciders.map(({ chatIds }) => chatIds);
+    const isReachable = [channels, ...people].some((ids) =>
+      context.platforms.some((name) => ids?.[name]),
     );
     await (isReachable
       ? clearFault(context, NOBODY_TO_TELL.key)

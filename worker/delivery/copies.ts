@@ -1,6 +1,5 @@
 import type { Ledger } from "../../src/ledger/ledger.ts";
 import { notes } from "../../src/ledger/table.ts";
-import type { PlatformName } from "../../src/team/team.ts";
 
 /** One message on one platform. Every hold keeps these for good, so they are short. */
 export interface Copy {
@@ -35,7 +34,7 @@ export class Copies {
   readonly #ledger: Ledger;
   readonly #id: string;
 
-  constructor(ledger: Ledger, platform: PlatformName, subject: string) {
+  constructor(ledger: Ledger, platform: string, subject: string) {
     this.#ledger = ledger;
     this.#id = `${subject} ${platform}`;
   }

@@ -10,7 +10,6 @@ import {
   clearSetback,
   raiseSetback,
 } from "../../src/operations/findings/setbacks.ts";
-import { PLATFORM_TITLES } from "../../src/team/team.ts";
 import type { Effect } from "../follower.ts";
 import type { Queues } from "../queues.ts";
 import { showCard } from "./card-job.ts";
@@ -56,7 +55,6 @@ export async function startDelivery(
   platforms: Platform[],
 ): Promise<Effect> {
   if (platforms.length === 0) return async () => {};
-  const names = platforms.map(({ name }) => name);
   const lanes: Lane[] = platforms.map((platform) => ({
     sender: new Sender(context, platform),
     queue: new DeliveryQueue(queues, platform.name),
@@ -65,12 +63,12 @@ export async function startDelivery(
   /** Where a person can be reached, best first. */
   function lanesOf(name: string): Lane[] {
     const person = context.config.team.people.get(name);
-    return lanes.filter(({ sender }) => person?.[sender.platform.name]);
+    return lanes.filter(({ sender }) => person?.chatIds[sender.platform.name]);
   }
 
   async function run(lane: Lane, job: DeliveryJob): Promise<void> {
     if (job.kind === "card") {
-      const wait = await showCard(lane.sender, job.id, names);
+      const wait = await showCard(lane.sender, job.id);
       if (wait !== undefined) await lane.queue.addLater(job, wait);
       return;
     }
@@ -85,14 +83,14 @@ export async function startDelivery(
 
   /** The sender reports what a platform refuses. This is for whatever else goes wrong. */
   async function runWatched(lane: Lane, job: DeliveryJob): Promise<void> {
-    const { name } = lane.sender.platform;
+    const { name, title } = lane.sender.platform;
     const what =
       job.kind === "card"
         ? `The card of ${job.id}`
         : `A message to ${job.person}`;
     const fault = {
       key: `delivery-job:${name}:${job.id}`,
-      title: `${what} cannot be prepared for ${PLATFORM_TITLES[name]}`,
+      title: `${what} cannot be prepared for ${title}`,
       detail: "It is tried again. Run `desk doctor`, and see the worker's log.",
     };
     try {

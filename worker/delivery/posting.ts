@@ -9,7 +9,7 @@ import { MINUTE } from "../../src/time/duration.ts";
 import type { Copy } from "./copies.ts";
 
 /** How far our clock may be ahead of the platform's. */
-const CLOCK_SLACK = 5 * MINUTE;
+const CLOCK_DRIFT = 5 * MINUTE;
 
 export interface Posting {
   /** The hold's or the notice's id. */
@@ -66,7 +66,7 @@ async function lookForLostPost(
     copy.id = await platform.find(
       copy.channel,
       keyOf(posting, copy),
-      copy.tried - CLOCK_SLACK,
+      copy.tried - CLOCK_DRIFT,
     );
   } catch (error) {
     if (troubleOf(error) !== "refused") throw error;
@@ -94,7 +94,7 @@ async function post(
       platform.post(channel, message, key),
     );
     copy.tried = undefined;
-    // Discord answers a repeated post with the earlier message, which may show an earlier state.
+    // A platform may answer a repeated post with the earlier message, which may show an earlier state.
     if (!isFirstTry) copy.shown = undefined;
   } catch (error) {
     if (isFirstTry && troubleOf(error) !== "unsure") copy.tried = undefined;

@@ -1,6 +1,5 @@
 import { type Job, type Queue, Worker } from "bullmq";
 import { DeliveryError } from "../../src/cards/platform.ts";
-import type { PlatformName } from "../../src/team/team.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import { cardsQueue } from "../queue-names.ts";
 import { type Queues, RETRY } from "../queues.ts";
@@ -23,7 +22,7 @@ export class DeliveryQueue {
   readonly #queues: Queues;
   readonly #queue: Queue;
 
-  constructor(queues: Queues, platform: PlatformName) {
+  constructor(queues: Queues, platform: string) {
     this.#queues = queues;
     this.#queue = queues.queue(cardsQueue(platform));
   }

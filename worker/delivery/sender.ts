@@ -68,7 +68,7 @@ export class Sender {
   async #channelOf({ person, channel }: Copy): Promise<string | undefined> {
     if (!person) return channel;
     const chatId =
-      this.context.config.team.people.get(person)?.[this.platform.name];
+      this.context.config.team.people.get(person)?.chatIds[this.platform.name];
     if (!chatId) return undefined;
     const dm = this.#dms.get(chatId) ?? (await this.platform.openDm(chatId));
     this.#dms.set(chatId, dm);
@@ -90,9 +90,9 @@ export class Sender {
     if (isLasting)
       await raiseFault(
         context,
-        faultOf(context.config.team, platform.name, copy, error.message),
+        faultOf(context.config.team, platform, copy, error.message),
       );
-    // Discord bans an address that keeps making forbidden requests.
+    // A platform may ban an address that keeps making forbidden requests.
     const wait = isRefused
       ? Math.max(failingFor, 3 * SECOND)
       : Math.max(failingFor / 2, SECOND);

@@ -21,7 +21,7 @@ export async function tellManagers(
   const reached: string[] = [];
   async function tell(name: string) {
     for (const platform of platforms) {
-      const chatId = config.team.people.get(name)?.[platform.name];
+      const chatId = config.team.people.get(name)?.chatIds[platform.name];
       if (!chatId) continue;
       try {
         await platform.post(

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { addressOf } from "../../../src/config/settings.ts";
+import { addressOf } from "../../../src/config/address.ts";
 import { objectIn } from "../../../src/input/json.ts";
 import { Refusal, type RefusalCode } from "../../../src/refusal.ts";
 import { SECOND } from "../../../src/time/duration.ts";

@@ -22,8 +22,6 @@ export function spaced(names: string[]): string {
     .join(", ");
 }
 
-export const PERMISSION_NAMES = spaced(PERMISSIONS);
-
 export function inviteLink(applicationId: string): string {
   const query = new URLSearchParams({
     client_id: applicationId,

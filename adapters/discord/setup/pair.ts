@@ -11,6 +11,7 @@ import {
   PAIRED,
   type Pairing,
   type PairingRequest,
+  typeInChannel,
   WRONG_CODE,
 } from "../../chat/pairing.ts";
 import type { DiscordSettings } from "../rest.ts";
@@ -73,7 +74,11 @@ export async function pair(
         if (pairing) resolve(pairing);
       });
       client.once("clientReady", () => {
-        Promise.all(client.guilds.cache.map(offer)).then(onListening, reject);
+        const how = typeInChannel("Discord", `/desk pair ${code}`);
+        Promise.all(client.guilds.cache.map(offer)).then(
+          () => onListening(how),
+          reject,
+        );
       });
       client.login(settings.token).catch(reject);
     });

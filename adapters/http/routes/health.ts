@@ -3,13 +3,8 @@ import { checkWritable } from "../../../src/ledger/connection.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { isConnected } from "../../../src/operations/schedule/presence.ts";
 import { Refusal } from "../../../src/refusal.ts";
-import type { PlatformName } from "../../../src/team/team.ts";
 
-export function healthRoutes(
-  app: FastifyInstance,
-  context: Context,
-  platforms: PlatformName[],
-): void {
+export function healthRoutes(app: FastifyInstance, context: Context): void {
   const schema = (summary: string) => ({ schema: { summary, security: [] } });
 
   app.get("/healthz", schema("Redis would take a write"), async () => {
@@ -19,8 +14,8 @@ export function healthRoutes(
 
   app.get("/readyz", schema("And every platform is connected"), async () => {
     await checkWritable(context.ledger.redis);
-    const down: PlatformName[] = [];
-    for (const platform of platforms) {
+    const down: string[] = [];
+    for (const platform of context.platforms) {
       if (!(await isConnected(context, platform))) down.push(platform);
     }
     if (down.length > 0) {
@@ -29,6 +24,6 @@ export function healthRoutes(
         `Not connected to ${down.join(" or ")}.`,
       );
     }
-    return { status: "ok", platforms };
+    return { status: "ok", platforms: context.platforms };
   });
 }

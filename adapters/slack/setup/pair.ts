@@ -5,6 +5,7 @@ import {
   PAIRED,
   type Pairing,
   type PairingRequest,
+  typeInChannel,
   WRONG_CODE,
 } from "../../chat/pairing.ts";
 import { clientOptions, type SlackSettings, silence } from "../web-api.ts";
@@ -63,7 +64,9 @@ export async function pair(
         const channel = isDm ? undefined : body.channel_id;
         resolve({ user: body.user_id, channel });
       });
-      onListening();
+      onListening(
+        typeInChannel("Slack", "/invite @desk", `/desk pair ${code}`),
+      );
     });
   } finally {
     await client.disconnect();

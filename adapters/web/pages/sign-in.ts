@@ -1,3 +1,5 @@
+import { oneOf } from "../../../src/input/spelling.ts";
+import { PLATFORMS } from "../../chat/platforms.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { form, page, type Visit, withCommands } from "./frame.ts";
 
@@ -11,8 +13,8 @@ function alone(visit: Visit, title: string, content: Content): Html {
 
 /** The same for every address, so that a link tells a stranger nothing. */
 export function signedOutPage(visit: Visit): Html {
-  const how =
-    "Run `desk login` in a terminal, or type `/desk login` in Slack or Discord, and open the link it gives you.";
+  const chats = oneOf(PLATFORMS.map(({ title }) => title));
+  const how = `Run \`desk login\` in a terminal, or type \`/desk login\` in ${chats}, and open the link it gives you.`;
   return alone(visit, "Sign in to see this", html`<p>${withCommands(how)}</p>`);
 }
 

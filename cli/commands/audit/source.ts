@@ -1,11 +1,11 @@
 // Where the record is read: over HTTP for the holder of DESK_TOKEN, or else straight from Redis,
 // which works with the service stopped.
+
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import type { AuditRow } from "../../../src/audit/audit-rows.ts";
 import type { CallRow } from "../../../src/audit/call-rows.ts";
 import { auditQuery, type End, logQuery } from "../../../src/audit/query.ts";
-import { readSettings } from "../../../src/config/settings.ts";
 import { readFields } from "../../../src/input/fields.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import {
@@ -16,6 +16,7 @@ import { Refusal } from "../../../src/refusal.ts";
 import { readBound } from "../../../src/time/dates.ts";
 import { send } from "../../service/client.ts";
 import { withContext } from "../../service/open.ts";
+import { readSettings } from "../../settings.ts";
 
 /** The command line's filters. */
 export interface Filters {

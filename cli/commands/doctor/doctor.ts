@@ -1,6 +1,7 @@
+import { PLATFORMS } from "../../../adapters/chat/platforms.ts";
 import { type Check, refused } from "../../../src/config/check.ts";
-import { readSettings, type Settings } from "../../../src/config/settings.ts";
-import { PLATFORMS } from "../../../src/team/team.ts";
+import type { Settings } from "../../../src/config/settings.ts";
+import { readSettings } from "../../settings.ts";
 import { checkFiles } from "./files.ts";
 import { checkPlatform } from "./platforms.ts";
 import { checkRedis } from "./redis.ts";

@@ -13,10 +13,10 @@ import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts"
 import { saveCredentials } from "../../../adapters/agent/hooks/credentials.ts";
 import { userFolder } from "../../../adapters/agent/hooks/folders.ts";
 import { shellLine } from "../../../adapters/agent/shell-words.ts";
-import { readSettings } from "../../../src/config/settings.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { sha256 } from "../../../src/text/hash.ts";
 import { DAY } from "../../../src/time/duration.ts";
+import { readSettings } from "../../settings.ts";
 import { obtainToken, type TokenOptions, tryOut } from "./token.ts";
 
 export interface InstallOptions extends TokenOptions {

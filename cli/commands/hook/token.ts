@@ -8,7 +8,7 @@ import { readList } from "../../../adapters/agent/client/findings.ts";
 import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
 import { readCredentials } from "../../../adapters/agent/hooks/credentials.ts";
 import { readOwnerToken } from "../../../src/config/data-folder.ts";
-import { readSettings, type Settings } from "../../../src/config/settings.ts";
+import type { Settings } from "../../../src/config/settings.ts";
 import { tokens } from "../../../src/ledger/views.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { createToken } from "../../../src/operations/oversight/tokens.ts";
@@ -16,6 +16,7 @@ import { Refusal } from "../../../src/refusal.ts";
 import { hashOfSecret } from "../../../src/team/tokens.ts";
 import { judge } from "../../../src/verdict/judge.ts";
 import { withContext } from "../../service/open.ts";
+import { readSettings } from "../../settings.ts";
 
 export interface TokenOptions {
   agent?: string;

@@ -1,12 +1,10 @@
+import type { PlatformEntry } from "../../../adapters/chat/entry.ts";
 import type { Pairing } from "../../../adapters/chat/pairing.ts";
-import type { PlatformSetup } from "../../../adapters/chat/setup.ts";
 import type { Settings } from "../../../src/config/settings.ts";
-import { Refusal } from "../../../src/refusal.ts";
-import type { PlatformName } from "../../../src/team/team.ts";
 import type { Dialogue } from "./dialogue.ts";
-import { GUIDES } from "./guides.ts";
 import type { InitOptions } from "./options.ts";
 import { pairInChat } from "./pairing.ts";
+import { flagOf, readFlags } from "./platform-flags.ts";
 import { currentTeam, setInTeam } from "./team-edit.ts";
 import { takeTokens } from "./tokens.ts";
 
@@ -18,79 +16,37 @@ export interface Run {
   waitMs: number;
 }
 
-export function idsInFlags(
-  platform: PlatformName,
-  options: InitOptions,
-): Partial<Pairing> {
-  const read = (kind: "user" | "channel", given?: string) => {
-    // Not put in upper case, in which the name `general` would pass for an id.
-    const id = given?.trim();
-    const { shape, example } = GUIDES[platform].ids[kind];
-    if (id === undefined || shape.test(id)) return id;
-    throw new Refusal(
-      "invalid",
-      `--${platform}-${kind} takes an id such as ${example}, not a name. Or use --pair, which finds it.`,
-    );
-  };
-  return {
-    user: read("user", options[`${platform}User`]),
-    channel: read("channel", options[`${platform}Channel`]),
-  };
-}
-
 function saveIds(
   { dialogue, settings, person }: Run,
-  platform: PlatformName,
-  ids: Partial<Pairing>,
+  platform: string,
+  { user, channel }: Partial<Pairing>,
 ) {
-  if (ids.user)
-    setInTeam(dialogue, settings, ["people", person, platform], ids.user);
-  if (ids.channel)
-    setInTeam(
-      dialogue,
-      settings,
-      ["channels", "default", platform],
-      ids.channel,
-    );
+  if (user) setInTeam(dialogue, settings, ["people", person, platform], user);
+  if (channel)
+    setInTeam(dialogue, settings, ["channels", "default", platform], channel);
 }
 
 function savedIds(
   { settings, person }: Run,
-  platform: PlatformName,
+  platform: string,
 ): Partial<Pairing> {
   const { people, channels } = currentTeam(settings);
   return {
-    user: people.get(person)?.[platform],
+    user: people.get(person)?.chatIds[platform],
     channel: channels.get("default")?.[platform],
   };
-}
-
-async function offerInvite({ dialogue, options }: Run, setup?: PlatformSetup) {
-  const { inviteLink, PERMISSION_NAMES } = await import(
-    "../../../adapters/discord/setup/invite.ts"
-  );
-  const { discordAppId } = options;
-  const link =
-    (await setup?.inviteLink?.()) ?? (discordAppId && inviteLink(discordAppId));
-  const invite = link || inviteLink("APPLICATION_ID");
-  const where = link
-    ? ""
-    : " Its APPLICATION_ID is on the General Information page.";
-  dialogue.step(
-    `Add the bot to your server, with ${PERMISSION_NAMES}.${where}\n\n${invite}\n`,
-  );
-  if (link) dialogue.record("discord", { invite_url: link });
 }
 
 /** Takes a platform from nothing to ready, skipping what is done. True if it is known to be ready. */
 export async function connectPlatform(
   run: Run,
-  platform: PlatformName,
+  entry: PlatformEntry,
 ): Promise<boolean> {
   const { dialogue, options, person } = run;
-  const { title, tokens } = GUIDES[platform];
-  const given = idsInFlags(platform, options);
-  const hasTokenFlag = tokens.some(({ option }) => options[option]);
+  const { name: platform, title, guide } = entry;
+  const given = readFlags(entry, options);
+  const variables = guide.tokens.map(({ variable }) => variable);
+  const hasTokenFlag = variables.some((name) => given[name]);
   // Ids alone only edit the team file, which may be far from where the tokens are kept.
   if (
     (given.user || given.channel) &&
@@ -100,11 +56,15 @@ export async function connectPlatform(
     return false;
   }
   dialogue.begin(title);
-  const setup = await takeTokens(dialogue, platform, options);
+  const setup = await takeTokens(dialogue, entry, given);
   saveIds(run, platform, given);
-  if (platform === "discord") await offerInvite(run, setup);
+  if (guide.install) {
+    const { step, facts } = await guide.install(given, setup);
+    dialogue.step(step);
+    dialogue.record(platform, facts);
+  }
   if (!setup) {
-    const flags = tokens.map(({ flag }) => `${flag} TOKEN`).join(" ");
+    const flags = variables.map((name) => `${flagOf(name)} TOKEN`).join(" ");
     dialogue.step(
       `Run this again at a terminal, or: desk init --${platform} ${flags} --pair`,
     );

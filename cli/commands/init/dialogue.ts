@@ -40,8 +40,8 @@ export class Dialogue {
     this.say(words ?? `Wrote ${name}`);
   }
 
-  record(topic: string, facts: object): void {
-    this.#facts[topic] = { ...this.#facts[topic], ...facts };
+  record(topic: string, facts?: object): void {
+    if (facts) this.#facts[topic] = { ...this.#facts[topic], ...facts };
   }
 
   end(): void {

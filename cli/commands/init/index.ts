@@ -3,8 +3,10 @@ import {
   AGENT_TITLES,
   CODING_AGENTS,
 } from "../../../adapters/agent/hooks/registry.ts";
+import { PLATFORMS } from "../../../adapters/chat/platforms.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import type { InitOptions } from "./options.ts";
+import { valueFlags } from "./platform-flags.ts";
 
 function refuseFileError(error: NodeJS.ErrnoException): never {
   if (!error.path) throw error;
@@ -15,13 +17,14 @@ function refuseFileError(error: NodeJS.ErrnoException): never {
 }
 
 export function addInitCommand(program: Command): void {
+  const titles = PLATFORMS.map(({ title }) => title).join(", ");
   const command = program
     .command("init")
     .description(
-      `write starter files, and connect Slack, Discord or ${AGENT_TITLES}`,
-    )
-    .option("--slack", "create a Slack app and pair your account")
-    .option("--discord", "add a Discord bot and pair your account");
+      `write starter files, and connect ${titles} or ${AGENT_TITLES}`,
+    );
+  for (const { name, guide } of PLATFORMS)
+    command.option(`--${name}`, guide.help);
   for (const { initFlag, title } of CODING_AGENTS)
     command.option(initFlag, `gate ${title} in this project`);
   command
@@ -39,23 +42,11 @@ export function addInitCommand(program: Command): void {
     .option("--json", "print the result as JSON")
     .optionsGroup(
       "Without a terminal (tokens are also read from the environment):",
-    )
-    .option("--slack-bot-token <token>", "xoxb-…, saved in .env")
-    .option("--slack-app-token <token>", "xapp-…, saved in .env")
-    .option("--slack-user <id>", "the person's Slack id, in place of pairing")
-    .option("--slack-channel <id>", "the channel for cards")
-    .option("--discord-token <token>", "the bot's token, saved in .env")
-    .option(
-      "--discord-app-id <id>",
-      "gives the invite link before there is a token",
-    )
-    .option(
-      "--discord-user <id>",
-      "the person's Discord id, in place of pairing",
-    )
-    .option("--discord-channel <id>", "the channel for cards")
-    .action(async (options: InitOptions) => {
-      const { init } = await import("./init.ts");
-      await init(options).catch(refuseFileError);
-    });
+    );
+  for (const { option } of PLATFORMS.flatMap(valueFlags))
+    command.addOption(option);
+  command.action(async (options: InitOptions) => {
+    const { init } = await import("./init.ts");
+    await init(options).catch(refuseFileError);
+  });
 }

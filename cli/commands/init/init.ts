@@ -1,27 +1,28 @@
 import { waitIn } from "../../../adapters/agent/client/wait.ts";
 import { CODING_AGENTS } from "../../../adapters/agent/hooks/registry.ts";
+import { PLATFORMS } from "../../../adapters/chat/platforms.ts";
 import { hasFailure } from "../../../src/config/check.ts";
-import { readSettings } from "../../../src/config/settings.ts";
 import { Refusal } from "../../../src/refusal.ts";
-import { PLATFORMS, type PlatformName } from "../../../src/team/team.ts";
 import { DAY } from "../../../src/time/duration.ts";
+import { readSettings } from "../../settings.ts";
 import { chosenAgents, gateAgent } from "./coding-agent.ts";
-import { connectPlatform, idsInFlags } from "./connect.ts";
+import { connectPlatform } from "./connect.ts";
 import { Dialogue } from "./dialogue.ts";
 import type { InitOptions } from "./options.ts";
+import { readFlags } from "./platform-flags.ts";
 import { ignoreSecrets } from "./starter-files.ts";
 import { ensurePerson } from "./team-edit.ts";
-import { tokensInFlags } from "./tokens.ts";
 
 const AGENT_STEPS = CODING_AGENTS.map(
   ({ initFlag, title }) =>
     `  desk init ${initFlag.padEnd(14)} gates ${title} in this project`,
 );
 
+const flags = PLATFORMS.map(({ name }) => `--${name}`);
 const NEXT_WITHOUT_CHAT = `
 Next:
   desk start               runs the service, with a page in your browser
-  desk init --slack        puts the cards in Slack (or --discord)
+  desk init ${flags[0]?.padEnd(14)} puts the cards in ${PLATFORMS[0]?.title} (or ${flags.slice(1).join(", ")})
 ${AGENT_STEPS.join("\n")}`;
 
 const NEXT_WITH_HOOK = `
@@ -29,21 +30,6 @@ Keep \`desk start\` running: while the desk is down, no tool call runs.`;
 
 const NEXT_WITH_CHAT = `
 Ready. Run \`desk start\` (restart it if it is running), then \`desk demo\` for a first card.`;
-
-/** Any of a platform's flags chooses it. They are all checked before anything is written. */
-function chosenPlatforms(options: InitOptions): PlatformName[] {
-  if (options.discordAppId && !/^\d+$/.test(options.discordAppId)) {
-    throw new Refusal(
-      "invalid",
-      "--discord-app-id takes the application's id, which is all digits.",
-    );
-  }
-  return PLATFORMS.filter((platform) => {
-    idsInFlags(platform, options);
-    tokensInFlags(platform, options);
-    return Object.keys(options).some((name) => name.startsWith(platform));
-  });
-}
 
 function readWait(text: string): number {
   const ms = waitIn(text);
@@ -55,15 +41,19 @@ function readWait(text: string): number {
 }
 
 export async function init(options: InitOptions): Promise<void> {
-  const platforms = chosenPlatforms(options);
+  // Any of a platform's flags chooses it. They are all checked before anything is written.
+  const platforms = PLATFORMS.filter(
+    (one) =>
+      Object.keys(readFlags(one, options)).length > 0 || options[one.name],
+  );
   const agents = chosenAgents(options);
   const waitMs = readWait(options.wait);
-  // Half of Slack's pair of tokens stops other commands, and this one is how that is mended.
-  const settings = readSettings({
-    ...process.env,
-    SLACK_BOT_TOKEN: "",
-    SLACK_APP_TOKEN: "",
-  });
+  // A missing one of a platform's tokens stops other commands, and this one is how that is mended.
+  const tokens = PLATFORMS.flatMap(({ guide }) => guide.tokens);
+  const unset = Object.fromEntries(
+    tokens.map(({ variable }) => [variable, ""]),
+  );
+  const settings = readSettings({ ...process.env, ...unset });
   if (agents[0]) {
     const { refuseAnotherDesk } = await import("../hook/token.ts");
     await refuseAnotherDesk(agents[0], settings);

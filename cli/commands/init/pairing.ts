@@ -1,24 +1,19 @@
 import { newCode, type Pairing } from "../../../adapters/chat/pairing.ts";
 import type { PlatformSetup } from "../../../adapters/chat/setup.ts";
 import { Refusal } from "../../../src/refusal.ts";
-import type { PlatformName } from "../../../src/team/team.ts";
 import { formatDuration } from "../../../src/time/duration.ts";
 import type { Dialogue } from "./dialogue.ts";
-import { GUIDES } from "./guides.ts";
 
 /** Shows a code, and learns the id of whoever types it in chat and of the channel they type it in. */
 export async function pairInChat(
   dialogue: Dialogue,
-  platform: PlatformName,
+  platform: string,
   setup: PlatformSetup,
   waitMs: number,
 ): Promise<Pairing> {
-  const { title, beforePairing } = GUIDES[platform];
   const code = newCode();
-  const onListening = () => {
-    const commands = [beforePairing, `/desk pair ${code}`].filter(Boolean);
-    dialogue.step(`In the ${title} channel where cards should go, type:`);
-    dialogue.say(`\n     ${commands.join("\n     ")}\n`);
+  const onListening = (how: string) => {
+    dialogue.step(how);
     dialogue.say(`   Waiting up to ${formatDuration(waitMs)}…`);
   };
   // Ctrl-C ends the wait rather than the process, so that the platform is left tidy.

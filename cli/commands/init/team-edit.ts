@@ -35,7 +35,7 @@ export function setInTeam(
   const setting = `${path.join(".")} to ${value}`;
   const after = orRefuse(`set ${setting}`, () => {
     const text = withValue(before, path, value);
-    parseTeam(text.replace(/^\uFEFF/, ""), shown);
+    parseTeam(text.replace(/^\uFEFF/, ""), shown, settings.platforms);
     return text;
   });
   if (after === before) return;
@@ -58,7 +58,9 @@ export function ensurePerson(
     "UTC";
   if (!existsSync(path)) {
     const text = starterTeam(named ?? "owner", timezone, starter);
-    orRefuse("use that --person or --timezone", () => parseTeam(text, shown));
+    orRefuse("use that --person or --timezone", () =>
+      parseTeam(text, shown, settings.platforms),
+    );
     // The policy comes first, since a running service reads the team file as soon as it is there.
     const policy = copyStarterPolicy(path, starter);
     writeFileSync(path, text, { flag: "wx" });

@@ -1,38 +1,15 @@
 import password from "@inquirer/password";
-import type { PlatformSetup } from "../../../adapters/chat/setup.ts";
+import type { PlatformEntry } from "../../../adapters/chat/entry.ts";
+import type {
+  PlatformSetup,
+  TokenGuide,
+} from "../../../adapters/chat/setup.ts";
 import { hasFailure } from "../../../src/config/check.ts";
-import { readSettings } from "../../../src/config/settings.ts";
+import { readVariables } from "../../../src/config/variables.ts";
 import { Refusal } from "../../../src/refusal.ts";
-import type { PlatformName } from "../../../src/team/team.ts";
-import { setupOf } from "../doctor/platforms.ts";
 import type { Dialogue } from "./dialogue.ts";
 import { ENV_FILE, saveVariables } from "./env-edit.ts";
-import { GUIDES, type TokenGuide } from "./guides.ts";
-import type { InitOptions } from "./options.ts";
-
-type Variables = Record<string, string>;
-
-const tidy = (pasted: string) =>
-  pasted
-    .trim()
-    .replace(/^["']|["']$/g, "")
-    .replace(/^Bot\s+/i, "");
-
-/** Never echoes the value, which may be a token given to the wrong flag. */
-export function tokensInFlags(
-  platform: PlatformName,
-  options: InitOptions,
-): Variables {
-  const given = GUIDES[platform].tokens.flatMap(
-    ({ option, variable, flag, shape, hint }) => {
-      if (options[option] === undefined) return [];
-      const token = tidy(options[option]);
-      if (shape.test(token)) return [[variable, token]];
-      throw new Refusal("invalid", `${flag} takes a token that ${hint}.`);
-    },
-  );
-  return Object.fromEntries(given);
-}
+import { type Flags, tidyToken } from "./platform-flags.ts";
 
 function refuseToGoOn(): never {
   throw new Refusal("conflict", "Stopped. Run the same command to carry on.");
@@ -51,7 +28,7 @@ async function askToken(
       },
       { output: process.stderr },
     ).catch(refuseToGoOn);
-    const token = tidy(typed);
+    const token = tidyToken(typed);
     if (shape.test(token)) return token;
     dialogue.say(`   That is not it: this token ${hint}.`);
   }
@@ -60,19 +37,22 @@ async function askToken(
 /** Walks through making the app. With no terminal it can only say what to do, and gives undefined. */
 async function collect(
   dialogue: Dialogue,
-  platform: PlatformName,
-  given: Variables,
+  { name, guide }: PlatformEntry,
+  flags: Flags,
 ) {
-  const guide = GUIDES[platform];
   const missing = guide.tokens.filter(
-    ({ variable }) => !given[variable] && !process.env[variable]?.trim(),
+    ({ variable }) => !flags[variable] && !process.env[variable]?.trim(),
   );
   if (missing.length === guide.tokens.length) {
     const { step, facts } = await guide.createApp();
     dialogue.step(step);
-    dialogue.record(platform, facts);
+    dialogue.record(name, facts);
   }
-  const tokens = { ...given };
+  const tokens = Object.fromEntries(
+    Object.entries(flags).filter(([key]) =>
+      guide.tokens.some(({ variable }) => variable === key),
+    ),
+  );
   for (const token of missing) {
     dialogue.step(token.step);
     if (dialogue.isTerminal)
@@ -84,22 +64,16 @@ async function collect(
 /** Takes the tokens, tries them, and saves those that were typed or given by flag if they work. */
 export async function takeTokens(
   dialogue: Dialogue,
-  platform: PlatformName,
-  options: InitOptions,
+  platform: PlatformEntry,
+  flags: Flags,
 ): Promise<PlatformSetup | undefined> {
-  const tokens = await collect(
-    dialogue,
-    platform,
-    tokensInFlags(platform, options),
-  );
+  const tokens = await collect(dialogue, platform, flags);
   if (!tokens) return undefined;
-  const others =
-    platform === "slack" ? {} : { SLACK_BOT_TOKEN: "", SLACK_APP_TOKEN: "" };
-  const setup = await setupOf(
-    platform,
-    readSettings({ ...process.env, ...others, ...tokens }),
+  const env = { ...process.env, ...tokens };
+  const setup = await platform.loadSetup(
+    readVariables(platform.variables, env),
   );
-  const checks = (await setup?.checkApp()) ?? [];
+  const checks = await setup.checkApp();
   // The invite is the next step, so its absence is no news.
   dialogue.show(checks.filter(({ result }) => result !== "warning"));
   if (hasFailure(checks)) {

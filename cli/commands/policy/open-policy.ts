@@ -1,9 +1,9 @@
 import { loadTeam } from "../../../src/config/config.ts";
-import { readSettings } from "../../../src/config/settings.ts";
 import { readTextFile } from "../../../src/input/text-file.ts";
 import { parsePolicy } from "../../../src/policy/load.ts";
 import { checkNames } from "../../../src/policy/names.ts";
 import type { Policy } from "../../../src/policy/policy.ts";
+import { readSettings } from "../../settings.ts";
 
 /** Loads it as the service would. Its names can be checked only where there is a team file. */
 export function openPolicy(file: string): Policy {

@@ -59,7 +59,7 @@ export async function identify(
   actor: Actor,
   records: Records = context.ledger,
 ): Promise<Caller> {
-  const member = actor.surface === "web" ? actor.member : undefined;
+  const member = "via" in actor ? actor.member : undefined;
   if (!member) return holderOf(context, actor, records);
   const [caller, membership] = await Promise.all([
     holderOf(context, actor, records, member.name),

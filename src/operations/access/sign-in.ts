@@ -23,7 +23,7 @@ async function actorOf(
 ): Promise<WebActor | undefined> {
   if (!json) return undefined;
   const stored: WebActor | WebActor["via"] = JSON.parse(json);
-  if (stored.surface === "web") return stored;
+  if ("via" in stored) return stored;
   // An earlier release stored only the origin, and only a person's token says whose that was.
   const token =
     "token" in stored

@@ -1,6 +1,5 @@
 // Whether each platform is connected, kept in Redis so that every process knows.
 import { notes } from "../../ledger/table.ts";
-import type { PlatformName } from "../../team/team.ts";
 import { SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 
@@ -13,7 +12,7 @@ export const presence = notes<{ at: number; connected: boolean }>("presence");
 
 export function markConnected(
   context: Context,
-  platform: PlatformName,
+  platform: string,
 ): Promise<void> {
   return context.ledger.transact(async (tx) =>
     tx.note(presence, platform, { at: context.now(), connected: true }),
@@ -21,7 +20,7 @@ export function markConnected(
 }
 
 /** Keeps the time at which it was last connected, or first found missing. */
-export function markDisconnected(context: Context, platform: PlatformName) {
+export function markDisconnected(context: Context, platform: string) {
   return context.ledger.transact(async (tx) => {
     const last = await tx.get(presence, platform);
     const at = last?.at ?? context.now();
@@ -31,7 +30,7 @@ export function markDisconnected(context: Context, platform: PlatformName) {
   });
 }
 
-export type Sockets = Map<PlatformName, { isConnected(): boolean }>;
+export type Sockets = Map<string, { isConnected(): boolean }>;
 const ownSockets = new WeakMap<Context, Sockets>();
 
 /** A process that listens answers for the sockets that it puts here, since the record may be a dead process's. */
@@ -41,7 +40,7 @@ export function answerForOwnSockets(context: Context): Sockets {
   return sockets;
 }
 
-export async function isConnected(context: Context, platform: PlatformName) {
+export async function isConnected(context: Context, platform: string) {
   const own = ownSockets.get(context);
   if (own) return own.get(platform)?.isConnected() ?? false;
   const last = await context.ledger.get(presence, platform);

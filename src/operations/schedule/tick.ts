@@ -1,4 +1,3 @@
-import type { PlatformName } from "../../team/team.ts";
 import type { Context } from "../context.ts";
 import { sendDueDigests } from "../desk/digests.ts";
 import { refileFindings } from "../desk/refile.ts";
@@ -14,10 +13,7 @@ import { watchPlatforms, watchSources } from "./watch-over.ts";
  * Once a minute: asks what has come due. Each step is safe to repeat and to run in two workers at
  * once, and one that fails does not keep the others from their turn.
  */
-export async function tick(
-  context: Context,
-  platforms: PlatformName[],
-): Promise<void> {
+export async function tick(context: Context): Promise<void> {
   const steps = {
     "record a change of policy or team": recordConfig,
     "end timed pauses": endTimedPauses,
@@ -25,7 +21,7 @@ export async function tick(
     "rank findings by this release's weights": refileFindings,
     "bring back deferred findings": wakeDeferred,
     "watch the sources": watchSources,
-    "watch the chat connections": () => watchPlatforms(context, platforms),
+    "watch the chat connections": () => watchPlatforms(context),
     "send digests": sendDueDigests,
     "send what quiet hours held back": releaseHeldBack,
   };

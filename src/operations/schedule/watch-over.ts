@@ -1,7 +1,6 @@
 // Faults that show as something not happening.
 import { iso } from "../../holds/answer.ts";
 import { notes } from "../../ledger/table.ts";
-import type { PlatformName } from "../../team/team.ts";
 import { formatDuration, MINUTE } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 import { type Fault, setFaults } from "../findings/faults.ts";
@@ -13,12 +12,9 @@ const DISCONNECTED_FOR = 5 * MINUTE;
 /** When a source that has never reported was first expected to. */
 const expectedSince = notes<number>("expected");
 
-export async function watchPlatforms(
-  context: Context,
-  platforms: PlatformName[],
-) {
+export async function watchPlatforms(context: Context) {
   const faults: Fault[] = [];
-  for (const platform of platforms) {
+  for (const platform of context.platforms) {
     if (await isConnected(context, platform)) continue;
     const since = await markDisconnected(context, platform);
     if (context.now() - since <= DISCONNECTED_FOR) continue;

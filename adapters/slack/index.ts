@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { addressLike } from "../../src/config/variables.ts";
+import { idLike } from "../../src/team/chat-ids.ts";
+import type { PlatformEntry } from "../chat/entry.ts";
+import { guide } from "./setup/guide.ts";
+import type { SlackSettings } from "./web-api.ts";
+
+const variables = z
+  .object({
+    SLACK_BOT_TOKEN: z.string().optional(),
+    SLACK_APP_TOKEN: z.string().optional(),
+    SLACK_API_URL: addressLike("http://127.0.0.1:9000/api/"),
+  })
+  .transform((given, context) => {
+    const { SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN: appToken } = given;
+    if (botToken && appToken)
+      return { botToken, appToken, apiUrl: given.SLACK_API_URL };
+    if (!botToken && !appToken) return undefined;
+    const missing = botToken ? "SLACK_APP_TOKEN" : "SLACK_BOT_TOKEN";
+    context.addIssue(
+      `Slack needs two tokens, and ${missing} is not set. \`desk init --slack\` shows where to find it.`,
+    );
+    return z.NEVER;
+  });
+
+export const slack: PlatformEntry<SlackSettings> = {
+  name: "slack",
+  title: "Slack",
+  variables,
+  ids: {
+    member: idLike(
+      /^[UW]\w+$/,
+      "Use the member id, such as U012AB3CD: open the profile in Slack and choose Copy member ID.",
+    ),
+    channel: idLike(
+      /^[CGD]\w+$/,
+      "Use the channel id, such as C012AB3CD, from the foot of the channel's details in Slack.",
+    ),
+  },
+  lists: {
+    // Workspaces, beside the app's own, whose members may click.
+    slack_workspaces: idLike(
+      /^[TE]\w+$/,
+      "Use the workspace id, such as T012AB3CD.",
+    ),
+  },
+  guide,
+  loadPlatform: async (settings) =>
+    (await import("./platform.ts")).slackPlatform(settings),
+  loadSetup: async (settings) =>
+    (await import("./setup/index.ts")).slackSetup(settings),
+  loadListener: () => import("./listener.ts"),
+};

@@ -1,0 +1,41 @@
+import { existsSync, writeFileSync } from "node:fs";
+import type { Guide } from "../../chat/setup.ts";
+import { createAppLink, MANIFEST } from "./manifest.ts";
+
+const MANIFEST_FILE = "slack-manifest.json";
+
+export const guide: Guide = {
+  help: "create a Slack app and pair your account",
+  async createApp() {
+    if (!existsSync(MANIFEST_FILE)) {
+      writeFileSync(MANIFEST_FILE, `${JSON.stringify(MANIFEST, null, 2)}\n`);
+    }
+    const link = createAppLink();
+    return {
+      step: `Create the app. This link holds its manifest, as does ${MANIFEST_FILE}:\n\n${link}\n`,
+      facts: { create_app_url: link, manifest: MANIFEST },
+    };
+  },
+  tokens: [
+    {
+      variable: "SLACK_APP_TOKEN",
+      help: "xapp-…, saved in .env",
+      label: "App-level token",
+      step: "Under Basic Information > App-Level Tokens, generate a token with the scope connections:write.",
+      shape: /^xapp-[\w.-]+$/,
+      hint: "starts with xapp-",
+    },
+    {
+      variable: "SLACK_BOT_TOKEN",
+      help: "xoxb-…, saved in .env",
+      label: "Bot token",
+      step: "Under Install App, install it to your workspace and copy the Bot User OAuth Token.",
+      shape: /^xoxb-[\w.-]+$/,
+      hint: "starts with xoxb-",
+    },
+  ],
+  ids: {
+    user: { shape: /^[UW][A-Z\d]{2,}$/, example: "U012AB3CD" },
+    channel: { shape: /^[CG][A-Z\d]{2,}$/, example: "C012AB3CD" },
+  },
+};
