@@ -5,8 +5,9 @@ import { randomUUID } from "node:crypto";
 import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 
-// ioredis uses TLS only for rediss:// in small letters, which is how URL writes it.
-const redis = new Redis(new URL(process.env.DESK_QUEUE_URL).href);
+// ioredis uses TLS only for rediss:// in small letters.
+const address = process.env.DESK_QUEUE_URL?.replace(/^rediss:/i, "rediss:");
+const redis = new Redis(address);
 const intake = new Queue("desk-intake", { connection: redis });
 
 const call = {
