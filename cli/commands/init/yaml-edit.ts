@@ -45,6 +45,17 @@ function edited(
   return key === undefined ? fresh : edited(fresh, [key, ...rest], value);
 }
 
+/** Printing evens out the spaces in a line. One that the edit did not change gets its own back. */
+function respaced(after: string, before: string, text: string): string[] {
+  const shape = (line: string) => line.replace(/(?<=\S)\s+/g, "");
+  const printed = before.split("\n");
+  const own = new Map<string | undefined, string>();
+  for (const [at, line] of text.split(/\r?\n/).entries()) {
+    if (shape(line) === shape(printed[at] ?? "")) own.set(printed[at], line);
+  }
+  return after.split("\n").map((line) => own.get(line) ?? line);
+}
+
 /** Sets one value, keeping comments, quotes, indent and line ends. Keys are given in lower case. */
 export function withValue(text: string, path: string[], value: string): string {
   const document = parse(text);
@@ -56,5 +67,6 @@ export function withValue(text: string, path: string[], value: string): string {
   const after = document.toString(format);
   if (after === before) return text;
   const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
-  return bom + after.replace(/\r?\n/g, text.includes("\r\n") ? "\r\n" : "\n");
+  const lines = respaced(after, before, text.slice(bom.length));
+  return bom + lines.join(text.includes("\r\n") ? "\r\n" : "\n");
 }

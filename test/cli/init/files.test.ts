@@ -69,7 +69,7 @@ test("flags add to the files that are there, and disturb nothing else in them", 
   expect(code).toBe(0);
   expect(stdout).not.toContain("fake");
   expect(folder.read("desk.yaml")).toBe(
-    `# Ours\r\npeople:\r\n  lead: { discord: 1400000000000000001, slack: U0LEAD } # me\r\nmanagers: [ lead ]\r\nchannels: { default: { slack: C0APPROVALS } }\r\n`,
+    `${team.replace(" }", ", slack: U0LEAD }")}channels: { default: { slack: C0APPROVALS } }\r\n`,
   );
   expect(folder.read(".env")).toBe(
     "\uFEFFexport SLACK_BOT_TOKEN=xoxb-fake-bot\r\n# Mine\r\nOTHER='a b'\r\nSLACK_APP_TOKEN=xapp-fake-app\r\n",
@@ -91,7 +91,7 @@ test("a person is added by id alone, but never with someone else's", async () =>
   expect(code).toBe(0);
   expect(stdout).not.toContain("Create the app");
   expect(folder.read("desk.yaml")).toMatch(
-    /cfo: \{.*slack: U0CFO \}\nmanagers: \[ lead \]/,
+    /cfo: \{.*slack: U0CFO \}\nmanagers: \[lead\]/,
   );
 });
 
