@@ -69,7 +69,7 @@ test("flags add to the files that are there, and disturb nothing else in them", 
   expect(code).toBe(0);
   expect(stdout).not.toContain("fake");
   expect(folder.read("desk.yaml")).toBe(
-    `${team.replace(" }", ", slack: U0LEAD }")}channels: { default: { slack: C0APPROVALS } }\r\n`,
+    `${team.replace(/lead: .*#/, "lead: { discord: 1400000000000000001, slack: U0LEAD } #")}channels: { default: { slack: C0APPROVALS } }\r\n`,
   );
   expect(folder.read(".env")).toBe(
     "\uFEFFexport SLACK_BOT_TOKEN=xoxb-fake-bot\r\n# Mine\r\nOTHER='a b'\r\nSLACK_APP_TOKEN=xapp-fake-app\r\n",
