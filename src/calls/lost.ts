@@ -1,13 +1,12 @@
 import type { Json } from "../input/json.ts";
-import { MASK } from "./masking.ts";
+import { holdsMask } from "./mask.ts";
 
 /** Stands for the end of a long text, which the log of calls does not keep. */
 export const CUT = "[cut]";
 
 /** Whether a stored call lacks some of what stood at this dot path. */
 export function isLost(value: Json | undefined, path: string[]): boolean {
-  if (typeof value === "string")
-    return value.includes(MASK) || value.endsWith(CUT);
+  if (typeof value === "string") return holdsMask(value) || value.endsWith(CUT);
   if (typeof value !== "object" || value === null) return false;
   const [key, ...rest] = path;
   if (Array.isArray(value)) {

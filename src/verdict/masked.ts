@@ -2,7 +2,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Call } from "../calls/call.ts";
 import { isLost } from "../calls/lost.ts";
-import { MASK, maskArgs } from "../calls/masking.ts";
+import { holdsMask } from "../calls/mask.ts";
+import { maskArgs } from "../calls/masking.ts";
 import type { StoredVerdict } from "../holds/hold.ts";
 import { type Answer, NO, YES } from "../policy/answer.ts";
 import { type Condition, testCondition } from "../policy/condition.ts";
@@ -50,7 +51,7 @@ function answersOf(policy: Policy, call: Call, ruling: StoredVerdict): Answers {
 /** Every verdict that the real call could get. Undefined when there are too many to try. */
 function possibleVerdicts(policy: Policy, call: Call, known: Answers) {
   const verdicts: Verdict[] = [];
-  let isBlind = `${call.connector} ${call.action}`.includes(MASK);
+  let isBlind = holdsMask([call.connector, call.action]);
   const guesses = [known];
   for (const guess of guesses) {
     if (guesses.length > 2 ** MAX_UNKNOWN) return undefined;

@@ -1,6 +1,6 @@
 import type { Args, Call } from "../calls/call.ts";
 import { isLost } from "../calls/lost.ts";
-import { MASK } from "../calls/masking.ts";
+import { holdsMask } from "../calls/mask.ts";
 import { scopeOf } from "../calls/scope.ts";
 import type { Config } from "../config/config.ts";
 import type { Hold } from "../holds/hold.ts";
@@ -11,7 +11,7 @@ import { tighten } from "./masked.ts";
 /** The policy's block of a masked call, if it reads none of its masks on the way. */
 function sureBlock(call: Call, policy: Policy): Judged | undefined {
   const { connector, action, account, requester, args } = call;
-  let isBlind = [connector, action, account, requester].join().includes(MASK);
+  let isBlind = holdsMask([connector, action, account, requester]);
   const judged = judge(call, {
     policy,
     onTried({ conditions }) {
