@@ -1,8 +1,7 @@
 // Plays a story with every type of event, and stores what Redis then holds in test/fixtures:
-//   npm run build && node scripts/ledger-fixture.mjs
-// Run it once for each new format, after copying the last folder's two YAML files to the new one.
-// It overwrites nothing: a fixture is worth having only as an earlier release wrote it.
-import { existsSync, writeFileSync } from "node:fs";
+//   npm run fixture
+// For a new format, first copy the last folder's two YAML files to the new one.
+import { writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pino } from "pino";
 import { openChats } from "../dist/cli/service/chat.js";
@@ -17,6 +16,9 @@ import { Queues } from "../dist/worker/queues.js";
 import { startSlack } from "../test/fakes/index.mjs";
 import { startRedis } from "../test/support/redis.mjs";
 import { playStory } from "./ledger-fixture/story.mjs";
+
+/** Raise this with each release: its fixture is worth having only as that release wrote it. */
+const RELEASED_FORMAT = 1;
 
 /** Runs the card workers until they have caught up, which leaves their notes. */
 async function postCards({ desk, address }, settings) {
@@ -66,8 +68,8 @@ async function commandsFor(redis, key) {
 
 const folder = `test/fixtures/ledger-v${FORMAT}`;
 const file = `${folder}/redis.tsv`;
-if (existsSync(file)) {
-  console.error(`${file} exists. Only a new format gets a new fixture.`);
+if (FORMAT <= RELEASED_FORMAT) {
+  console.error(`Format ${FORMAT} is released. Raise FORMAT to change it.`);
   process.exit(1);
 }
 

@@ -6,8 +6,11 @@ import { messageOf, Refusal } from "../refusal.ts";
 import type { Proof } from "../team/actor.ts";
 import type { TokenEvent } from "../team/tokens.ts";
 
-/** Every entry of the stream carries the format it was written in. */
-export const FORMAT = 1;
+/**
+ * Every entry of the stream carries the format it was written in. Format 2 only adds to format 1,
+ * with events that an earlier release would misread, so both are read alike.
+ */
+export const FORMAT = 2;
 
 export interface SourceEvent {
   type: "source.claimed";
@@ -79,12 +82,14 @@ export function isFromLaterRelease([, [, format]]: RawEntry): boolean {
 
 export function entryOf(raw: RawEntry): Entry {
   const [id, [, format, , json = ""]] = raw;
-  if (Number(format) === FORMAT) return { id, event: eventOf(id, json) };
-  if (!isFromLaterRelease(raw)) throw damagedEntry(id, "it names no format");
-  throw new Refusal(
-    "conflict",
-    `Ledger entry ${id} is in format ${format}, and this release reads format ${FORMAT}. Upgrade Decision Desk.`,
-  );
+  if (isFromLaterRelease(raw)) {
+    throw new Refusal(
+      "conflict",
+      `Ledger entry ${id} is in format ${format}, and this release reads up to format ${FORMAT}. Upgrade Decision Desk.`,
+    );
+  }
+  if (Number(format) >= 1) return { id, event: eventOf(id, json) };
+  throw damagedEntry(id, "it names no format");
 }
 
 export function isHoldEvent(event: LedgerEvent): event is HoldEvent {

@@ -1,5 +1,5 @@
 // Every later release must open what an earlier one stored. If one of these fails, mend the code, never the fixture.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
@@ -24,19 +24,19 @@ const eventsOf = (format = 1) =>
     .filter(([, key]) => key === "desk:ledger")
     .map((words) => JSON.parse(words.at(-1)));
 
-async function loadFixture() {
+async function loadFixture(format = 1) {
   const server = await startRedis();
   const redis = new Redis(server.url);
   onTestFinished(async () => {
     redis.disconnect();
     await server.close();
   });
-  for (const [command, ...words] of commandsOf())
+  for (const [command, ...words] of commandsOf(format))
     await redis.call(command, words);
   const service = await makeService({
     env: {
       REDIS_URL: server.url,
-      DESK_CONFIG: pathOf("desk.yaml"),
+      DESK_CONFIG: pathOf("desk.yaml", format),
       DESK_DATA: "data",
     },
   });
@@ -44,21 +44,30 @@ async function loadFixture() {
   return { url: server.url, redis, service };
 }
 
+/** Each `type: "noun.verb"` in the source, with the other members of its union. */
+function declaredTypes() {
+  const src = new URL("../../src/", import.meta.url);
+  return readdirSync(src, { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(".ts"))
+    .map((name) => readFileSync(new URL(name, src), "utf8"))
+    .flatMap((text) => text.match(/\btype:(\s*\|?\s*"\w+\.\w+")+/g) ?? [])
+    .flatMap((union) => union.match(/\w+\.\w+/g) ?? []);
+}
+
 test("the current format has a fixture, with every type of event", () => {
-  const declarations = [
-    "holds/events",
-    "holds/pauses",
-    "findings/finding",
-    "desk/notice",
-    "ledger/events",
-    "team/tokens",
-  ].map((name) =>
-    readFileSync(new URL(`../../src/${name}.ts`, import.meta.url), "utf8"),
-  );
-  const declared = declarations.join().match(/(?<=")[a-z]+\.[a-z]+(?=")/g);
   expect(new Set(eventsOf(FORMAT).map(({ type }) => type))).toEqual(
-    new Set(declared),
+    new Set(declaredTypes()),
   );
+});
+
+test("the views of the current format's fixture are what its events give", async () => {
+  const { service } = await loadFixture(FORMAT);
+  const { stdout } = await service.desk(["ledger", "verify", "--json"]);
+  expect(JSON.parse(stdout)).toEqual({
+    ok: true,
+    events: eventsOf(FORMAT).length,
+    differences: [],
+  });
 });
 
 test("the service opens a ledger of format 1, carries on from it, and its views still verify", async () => {
