@@ -1,5 +1,5 @@
 // What `import "decision-desk"` gives. Nothing here may load a dependency.
-export type { Risk } from "../../src/calls/call.ts";
+export type { Risk, Workspace } from "../../src/calls/call.ts";
 export {
   Refusal as DeskError,
   type RefusalCode as DeskErrorCode,

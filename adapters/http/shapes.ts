@@ -20,6 +20,9 @@ export const holdShape = answer.extend({
   account: text,
   requester: text,
   session: text,
+  workspace: z
+    .object({ root: z.string(), home: text, branch: text })
+    .optional(),
   risk: z.enum(RISKS),
   round: z.number(),
   quorum: z.number(),
@@ -35,6 +38,7 @@ export function holdJson(hold: Hold, deskUrl: string): HoldJson {
   return {
     ...answerOfHold(hold, deskUrl),
     ...{ id, agent, connector, action, account, requester, session },
+    workspace: hold.workspace,
     risk: hold.ruling.risk,
     round: hold.round,
     quorum: hold.ruling.terms.quorum,

@@ -1,4 +1,4 @@
-import { type Args, toolOf } from "../calls/call.ts";
+import { type Args, toolOf, type Workspace } from "../calls/call.ts";
 import { iso } from "../holds/answer.ts";
 import type { HoldEvent } from "../holds/events.ts";
 import type { Hold, HoldStatus } from "../holds/hold.ts";
@@ -32,6 +32,7 @@ export interface AuditRow {
   /** How the call stands today. */
   outcome?: HoldStatus;
   args?: Args;
+  workspace?: Workspace;
 }
 
 export const AUDIT_COLUMNS = [
@@ -52,6 +53,7 @@ export const AUDIT_COLUMNS = [
   "policy",
   "outcome",
   "args",
+  "workspace",
 ] satisfies (keyof AuditRow)[];
 
 type Part = Omit<AuditRow, "at">;
@@ -212,6 +214,7 @@ export function withCall(
     agent: row.agent ?? agent,
     requester,
     account,
+    workspace: hold.workspace,
   };
   return { ...row, ...call, ...rule, outcome: hold.state.status, args };
 }

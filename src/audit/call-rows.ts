@@ -36,6 +36,7 @@ function rowOf(call: Omit<Call, "args">, reason: Reason) {
       action,
       account,
       risk,
+      workspace: call.workspace,
     },
     rule: reason.rule,
     place: placeOf(reason),

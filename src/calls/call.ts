@@ -5,6 +5,14 @@ export type Args = JsonObject;
 export const RISKS = ["read", "write", "destructive"] as const;
 export type Risk = (typeof RISKS)[number];
 
+/** Where the agent works, as its process and its checkout say. */
+export interface Workspace {
+  root: string;
+  home?: string;
+  /** Absent when it cannot be told. */
+  branch?: string;
+}
+
 /** What an agent wants to do. */
 export interface Call {
   agent: string;
@@ -15,6 +23,7 @@ export interface Call {
   account?: string;
   args: Args;
   risk?: Risk;
+  workspace?: Workspace;
 }
 
 export function toolOf(call: Pick<Call, "connector" | "action">): string {

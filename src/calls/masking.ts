@@ -1,5 +1,5 @@
 import type { Json } from "../input/json.ts";
-import type { Args, Call } from "./call.ts";
+import type { Args, Call, Workspace } from "./call.ts";
 import { MASK, maskText } from "./secret-shapes.ts";
 
 export { MASK, maskText };
@@ -54,6 +54,14 @@ export function maskOptional(text: string | undefined): string | undefined {
   return text && maskText(text);
 }
 
+function maskWorkspace({ root, home, branch }: Workspace): Workspace {
+  return {
+    root: maskText(root),
+    home: maskOptional(home),
+    branch: maskOptional(branch),
+  };
+}
+
 /** All of a call but its arguments, as it may be stored. */
 export function maskNames(call: Call): Omit<Call, "args"> {
   return {
@@ -63,5 +71,6 @@ export function maskNames(call: Call): Omit<Call, "args"> {
     action: maskText(call.action),
     account: maskOptional(call.account),
     risk: call.risk,
+    workspace: call.workspace && maskWorkspace(call.workspace),
   };
 }

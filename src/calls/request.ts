@@ -15,6 +15,22 @@ const args = z
   .custom<Args>(isObject, "must be an object")
   .meta({ type: "object", additionalProperties: true });
 
+const folder = z
+  .string()
+  .max(4096)
+  .regex(
+    /^(?:\/|[A-Za-z]:[/\\]|\\\\)/,
+    "must be an absolute path, such as /home/dev/shop",
+  );
+
+const workspace = z.strictObject({
+  root: folder.describe("The project's top folder."),
+  home: optional(folder).describe("The user's home folder."),
+  branch: optional(label)
+    .transform((given) => given || undefined)
+    .describe("The branch that is checked out, if that is certain."),
+});
+
 /** An unknown field is refused: with `arguments` for `args`, a person would approve an empty call. */
 export const callRequest = z.strictObject({
   connector: name.describe("The system that the tool belongs to."),
@@ -22,6 +38,9 @@ export const callRequest = z.strictObject({
   args: args.nullish().transform((given): Args => given ?? {}),
   account: optional(label).describe("The account that it would act as."),
   risk: optional(word(RISKS)),
+  workspace: optional(workspace).describe(
+    "Where the agent works. Take it from the process, never from the model.",
+  ),
   session: optional(label).describe("A label, shown as unverified."),
   approval_context: optional(prose).describe(
     "The agent's own explanation, shown as unverified.",
@@ -54,12 +73,13 @@ export const callJob = callRequest.extend({
  */
 export function withoutRuntimeFields(data: Json): Json {
   if (!isObject(data) || !isObject(data.args)) return data;
-  const ours = Object.keys(callJob.shape);
-  return Object.fromEntries(
-    Object.entries(data).filter(([key]) =>
-      oneTypoFrom(key.slice(0, 100), ours),
-    ),
-  );
+  const ours = Object.keys(callJob.shape).filter((key) => key !== "workspace");
+  // A runtime may have a `workspace` of its own, such as a tenant's name.
+  const isOurs = ([key, value]: [string, Json]) =>
+    key === "workspace"
+      ? isObject(value) && "root" in value
+      : oneTypoFrom(key.slice(0, 100), ours);
+  return Object.fromEntries(Object.entries(data).filter(isOurs));
 }
 export type CallJob = z.output<typeof callJob>;
 

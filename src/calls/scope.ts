@@ -11,6 +11,7 @@ export function scopeOf(call: Call, executionId?: string): string {
     action: call.action,
     account: call.account ?? null,
     args: call.args,
+    workspace: call.workspace,
     execution_id: executionId,
   };
   return sha256(canonicalize(covered) as string);

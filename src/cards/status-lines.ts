@@ -211,6 +211,7 @@ export function askerSpans({
   agent,
   requester,
   account,
+  workspace,
   ruling,
 }: Hold): Span[] {
   return joined(
@@ -218,6 +219,8 @@ export function askerSpans({
       ["Agent ", code(agent)],
       requester === undefined ? [] : ["for ", code(requester)],
       account === undefined ? [] : ["account ", code(account)],
+      workspace ? ["in ", code(workspace.root)] : [],
+      workspace?.branch ? ["on branch ", code(workspace.branch)] : [],
       [`risk: ${ruling.risk}`],
     ],
     " · ",

@@ -1,4 +1,4 @@
-import type { Risk } from "../../../src/calls/call.ts";
+import type { Risk, Workspace } from "../../../src/calls/call.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { shorten } from "../../../src/text/shorten.ts";
 import { SECOND } from "../../../src/time/duration.ts";
@@ -14,6 +14,8 @@ export interface CallRequest {
   args?: object;
   account?: string;
   risk?: Risk;
+  /** Where the agent works. Take it from the process, never from the model. */
+  workspace?: Workspace;
   /** A label for the conversation or job. */
   session?: string;
   /** The agent's own explanation, shown on the card as unverified. */

@@ -7,6 +7,7 @@ import { ask, type CallRequest } from "../client/ask.ts";
 import { type Connection, connectionFrom } from "../client/connection.ts";
 import { reportOutcome, withdraw } from "../client/holds.ts";
 import { shellLine } from "../shell-words.ts";
+import { workspaceAt } from "../workspace.ts";
 import { showCountdown } from "./countdown.ts";
 
 /** EX_NOPERM, which few commands exit with themselves. */
@@ -75,7 +76,7 @@ export async function runGated(
     const args = { command: shellLine(command), cwd: process.cwd() };
     answer = await askAloud(
       connection,
-      { ...call, args, again: true },
+      { ...call, args, workspace: workspaceAt(args.cwd), again: true },
       waitMs,
       listener,
     );

@@ -63,7 +63,7 @@ export async function requestCall(
 }
 
 function callOf(context: Context, agent: Agent, request: CallRequest): Call {
-  const { connector, action, account, args, risk } = request;
+  const { connector, action, account, args, risk, workspace } = request;
   const requester = agent.relay
     ? requesterNamed(context.config.team, request.requester)
     : agent.for;
@@ -75,6 +75,7 @@ function callOf(context: Context, agent: Agent, request: CallRequest): Call {
     account,
     args,
     risk,
+    workspace,
   };
 }
 

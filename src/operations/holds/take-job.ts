@@ -14,9 +14,18 @@ import { openHold } from "./open.ts";
 
 function incomingOf(context: Context, job: CallJob): IncomingCall {
   const agent = job.agent.toLowerCase();
-  const { connector, action, account, args, risk } = job;
+  const { connector, action, account, args, risk, workspace } = job;
   const requester = requesterNamed(context.config.team, job.requester);
-  const call = { agent, requester, connector, action, account, args, risk };
+  const call = {
+    agent,
+    requester,
+    connector,
+    action,
+    account,
+    args,
+    risk,
+    workspace,
+  };
   return {
     call,
     scope: scopeOf(call, job.execution_id),

@@ -1,14 +1,23 @@
 import { Refusal } from "../../../../src/refusal.ts";
+import { workspaceAt } from "../../workspace.ts";
 import type { CodingAgent, HookEvent, Reply, Step } from "../coding-agent.ts";
 import { BUILT_IN, callOf, textIn } from "./tool-call.ts";
+
+function workspaceOf(event: HookEvent) {
+  const project = process.env.CLAUDE_PROJECT_DIR || undefined;
+  const cwd = textIn(event, "cwd") ?? project;
+  return cwd === undefined ? undefined : workspaceAt(cwd, project);
+}
 
 function stepOf(event: HookEvent): Step | undefined {
   const name = textIn(event, "hook_event_name");
   const id = textIn(event, "tool_use_id");
   const use = id && `${textIn(event, "session_id")}-${id}`;
   switch (name) {
-    case "PreToolUse":
-      return { type: "call", use, call: callOf(event) };
+    case "PreToolUse": {
+      const call = { ...callOf(event), workspace: workspaceOf(event) };
+      return { type: "call", use, call };
+    }
     case "PostToolUse":
     case "PostToolUseFailure": {
       const detail = textIn(event, "error");

@@ -1,0 +1,67 @@
+// Where an agent works, read from git's own files: starting git would double the hook's time.
+import type { Workspace } from "../../src/calls/call.ts";
+
+const { existsSync, readFileSync, realpathSync } =
+  process.getBuiltinModule("node:fs");
+const { dirname, join, resolve } = process.getBuiltinModule("node:path");
+
+interface Checkout {
+  top: string;
+  /** Holds its HEAD. */
+  gitFolder: string;
+}
+
+function lineIn(file: string): string | undefined {
+  try {
+    return readFileSync(file, "utf8").trim();
+  } catch {
+    return undefined;
+  }
+}
+
+/** A home that is itself a checkout, of dotfiles, does not make one project of all below it. */
+function checkoutAround(folder: string, home: string): Checkout | undefined {
+  for (let top = folder; top !== home && top !== dirname(top); ) {
+    const dotGit = join(top, ".git");
+    if (existsSync(dotGit)) {
+      // In a linked worktree or a submodule it is a file that names the folder.
+      const named = /^gitdir: (.+)$/.exec(lineIn(dotGit) ?? "")?.[1];
+      return { top, gitFolder: named ? resolve(top, named) : dotGit };
+    }
+    top = dirname(top);
+  }
+  return undefined;
+}
+
+/** None for a detached HEAD, nor for a reftable, whose HEAD names `.invalid`. */
+function branchOf({ gitFolder }: Checkout): string | undefined {
+  if (process.env.GIT_DIR) return undefined;
+  const head = lineIn(join(gitFolder, "HEAD")) ?? "";
+  return /^ref: refs\/heads\/([^.\s]\S{0,499})$/.exec(head)?.[1];
+}
+
+function isOneRepository(one: Checkout, other: Checkout): boolean {
+  const sharedFolder = ({ gitFolder }: Checkout) =>
+    realpathSync(
+      resolve(gitFolder, lineIn(join(gitFolder, "commondir")) ?? ""),
+    );
+  try {
+    return sharedFolder(one) === sharedFolder(other);
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * `project` is where the agent was started, and `cwd` where it stands now. It may move among the
+ * project's worktrees; a `cd` anywhere else does not make that place its workspace.
+ */
+export function workspaceAt(cwd: string, project = cwd): Workspace {
+  const home = resolve(process.getBuiltinModule("node:os").homedir());
+  const own = checkoutAround(resolve(project), home);
+  if (!own) return { root: resolve(project), home };
+  const here = checkoutAround(resolve(cwd), home);
+  const isOurs = here && (here.top === own.top || isOneRepository(here, own));
+  if (!isOurs) return { root: own.top, home };
+  return { root: here.top, home, branch: branchOf(here) };
+}
