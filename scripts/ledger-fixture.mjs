@@ -21,7 +21,7 @@ import { playStory } from "./ledger-fixture/story.mjs";
 const RELEASED_FORMAT = 1;
 
 /** Runs the card workers until they have caught up, which leaves their notes. */
-async function postCards({ desk, address }, settings) {
+async function postCards({ context: desk, address }, settings) {
   const [{ platform }] = await openChats(desk, settings, false);
   const queues = new Queues(address, desk.log);
   const delivery = await startDelivery(desk, queues, [platform]);
@@ -81,9 +81,9 @@ try {
     REDIS_URL: server.url,
   });
   const opened = await openContext(settings, pino({ level: "warn" }));
-  await playStory(opened.desk);
+  await playStory(opened.context);
   await postCards(opened, settings);
-  const { redis } = opened.desk.ledger;
+  const { redis } = opened.context.ledger;
   const lines = [];
   for (const key of (await redis.keys("desk:*")).sort()) {
     for (const words of await commandsFor(redis, key)) {
