@@ -1,0 +1,47 @@
+/** What a call can do, the everyday ones first. */
+export const EFFECTS = [
+  "read",
+  "edit",
+  "run",
+  "fetch",
+  "install",
+  "share",
+  "ship",
+  "destroy",
+  "outside",
+  "secret",
+  "system",
+  "unknown",
+] as const;
+export type Effect = (typeof EFFECTS)[number];
+
+/** An effect, or a change to the desk's own gate, which also counts as `system`. */
+export type Mark = Effect | "gate";
+
+/** For when nothing more exact is known. */
+export const PLAIN_WORDS: Record<Mark, string> = {
+  read: "Changes nothing",
+  edit: "Changes files in the project",
+  run: "Runs the project's code or tools",
+  fetch: "Reads from the network",
+  install: "Brings in new code",
+  share: "Makes a change that others will see",
+  ship: "Changes something that others depend on",
+  destroy: "Deletes work or data",
+  outside: "Writes or sends data outside the project",
+  secret: "Reads a credential",
+  system: "Changes this machine, or switches off a check",
+  unknown: "Does something that cannot be told",
+  gate: "Changes the desk's gate, or decides a call",
+};
+
+/** One command of a line. */
+export interface Part {
+  /** Its program and subcommand, such as `git push`. None if it cannot be read. */
+  name?: string;
+  effects: Effect[];
+  /** Each effect in plain words, masked and short: "Force-pushes to main". */
+  says: Partial<Record<Effect, string>>;
+  /** It changes the gate's files, reads its tokens or decides a call. */
+  touchesGate: boolean;
+}
