@@ -6,6 +6,7 @@ import type { Item } from "../../src/desk/item.ts";
 import { type Finding, statusOf } from "../../src/findings/finding.ts";
 import { answer, answerOfHold, iso } from "../../src/holds/answer.ts";
 import type { Hold } from "../../src/holds/hold.ts";
+import { answerOfPass, type Pass } from "../../src/holds/pass.ts";
 import { describePause, type Pause } from "../../src/holds/pauses.ts";
 
 const text = z.string().optional();
@@ -44,6 +45,21 @@ export function holdJson(hold: Hold, deskUrl: string): HoldJson {
     quorum: hold.ruling.terms.quorum,
     votes: hold.votes.map((vote) => vote.person),
     outcome: "outcome" in state ? state.outcome.detail : undefined,
+  };
+}
+
+/** In a hold's shape, as one that needed no vote. */
+export function passJson(pass: Pass): HoldJson {
+  const { id, agent, connector, action, account, requester, session } = pass;
+  return {
+    ...answerOfPass(pass),
+    ...{ id, agent, connector, action, account, requester, session },
+    workspace: pass.workspace,
+    risk: pass.ruling.risk,
+    round: 1,
+    quorum: 0,
+    votes: [],
+    outcome: pass.outcome?.detail,
   };
 }
 

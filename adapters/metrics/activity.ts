@@ -17,7 +17,7 @@ const SECONDS = [5, 15, 60, 300, 900, 3600, 4 * 3600, 24 * 3600];
 
 export function countActivity(context: Context, registry: Registry): void {
   const registers = [registry];
-  const stored = { ask: 0, block: 0 };
+  const stored = { allow: 0, ask: 0, block: 0 };
   new Counter({
     name: "desk_calls_total",
     help: "Calls by verdict. A held call counts once, however often it is repeated.",
@@ -27,7 +27,7 @@ export function countActivity(context: Context, registry: Registry): void {
     collect() {
       const logged = context.callLog.counts;
       this.reset();
-      this.inc({ verdict: "allow" }, logged.allow);
+      this.inc({ verdict: "allow" }, logged.allow + stored.allow);
       this.inc({ verdict: "ask" }, stored.ask);
       this.inc({ verdict: "block" }, logged.block + stored.block);
     },
@@ -54,6 +54,7 @@ export function countActivity(context: Context, registry: Registry): void {
     timeToDecide.observe(Math.max(decidedAt - hold.openedAt, 0) / SECOND);
   };
   context.ledger.onStored = (event) => {
+    if (event.type === "call.passed") stored.allow++;
     if (event.type === "hold.opened") stored.ask++;
     if (event.type === "job.blocked") stored.block++;
     const decision = DECISIONS[event.type];

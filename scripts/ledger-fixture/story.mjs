@@ -16,6 +16,7 @@ import { tick } from "../../dist/src/operations/schedule/tick.js";
 import { parsePolicy } from "../../dist/src/policy/load.js";
 import { hashOfSecret } from "../../dist/src/team/tokens.js";
 import { MINUTE } from "../../dist/src/time/duration.js";
+import { playPasses } from "./passes.mjs";
 
 const mail = (to) => ({ connector: "gmail", action: "send", args: { to } });
 const REFUND = { connector: "stripe", action: "refund", args: { amount: 740 } };
@@ -83,6 +84,8 @@ export async function playStory(desk) {
     (await job(mail("queued@example.com"), "run-2")).id,
     "approve",
   );
+
+  await playPasses(desk, agent);
 
   // A vote that goes with its token, and a click by someone outside the team.
   const refund = await ask(REFUND);

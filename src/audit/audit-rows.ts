@@ -2,6 +2,7 @@ import { type Args, toolOf, type Workspace } from "../calls/call.ts";
 import { iso } from "../holds/answer.ts";
 import type { HoldEvent } from "../holds/events.ts";
 import type { Hold, HoldStatus } from "../holds/hold.ts";
+import { type Pass, type PassStatus, statusOfPass } from "../holds/pass.ts";
 import { describePause } from "../holds/pauses.ts";
 import { isHoldEvent, type LedgerEvent } from "../ledger/events.ts";
 import { placeOf, type Reason } from "../policy/verdict.ts";
@@ -30,8 +31,10 @@ export interface AuditRow {
   /** The SHA-256 of the policy file. */
   policy?: string;
   /** How the call stands today. */
-  outcome?: HoldStatus;
+  outcome?: HoldStatus | PassStatus;
   args?: Args;
+  /** The id of the grant that was made, used or ended. */
+  grant?: string;
   workspace?: Workspace;
 }
 
@@ -53,6 +56,7 @@ export const AUDIT_COLUMNS = [
   "policy",
   "outcome",
   "args",
+  "grant",
   "workspace",
 ] satisfies (keyof AuditRow)[];
 
@@ -132,6 +136,20 @@ function holdPart(event: HoldEvent): Part | undefined {
 function otherPart(event: Exclude<LedgerEvent, HoldEvent>): Part | undefined {
   const name = event.type.replace(".", "_");
   switch (event.type) {
+    case "call.passed": {
+      const { id, ruling, grant } = event.pass;
+      return {
+        event: grant ? "grant_used" : "allowed",
+        id,
+        person: grant?.by,
+        ...under(ruling.reason, ruling.policy),
+        grant: grant?.id,
+      };
+    }
+    case "call.reported": {
+      const { id, ok, detail } = event;
+      return { event: ok ? "succeeded" : "failed", id, detail };
+    }
     case "attempt.refused": {
       const { by, action, why, item: id } = event;
       const who = { ...doer(by), ...(by.agent && { agent: by.agent }) };
@@ -201,20 +219,22 @@ export function auditRowOf(event: LedgerEvent): AuditRow | undefined {
 
 export function withCall(
   row: AuditRow,
-  hold: Hold,
+  stored: Hold | Pass,
   args: Args | undefined,
 ): AuditRow {
-  const { agent, requester, account, ruling } = hold;
+  const { agent, requester, account, ruling } = stored;
   // A row that names its own rule was decided under that one, whatever holds now.
   const rule = row.rule
     ? {}
     : { rule: ruling.reason.rule, policy: ruling.policy };
   const call = {
-    tool: toolOf(hold),
+    tool: toolOf(stored),
     agent: row.agent ?? agent,
     requester,
     account,
-    workspace: hold.workspace,
+    workspace: stored.workspace,
   };
-  return { ...row, ...call, ...rule, outcome: hold.state.status, args };
+  const outcome =
+    "state" in stored ? stored.state.status : statusOfPass(stored);
+  return { ...row, ...call, ...rule, outcome, args };
 }

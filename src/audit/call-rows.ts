@@ -3,6 +3,7 @@ import { previewOf } from "../calls/decisive.ts";
 import { iso } from "../holds/answer.ts";
 import type { HoldBirth } from "../holds/events.ts";
 import type { Hold, HoldStatus } from "../holds/hold.ts";
+import { type Pass, type PassStatus, statusOfPass } from "../holds/pass.ts";
 import { decidedBy } from "../holds/votes.ts";
 import type { LoggedCall } from "../ledger/call-log.ts";
 import { placeOf, type Reason, type Verdict } from "../policy/verdict.ts";
@@ -17,9 +18,11 @@ export interface CallRow extends Omit<Call, "args"> {
   preview: string;
   rule: string;
   place: string;
-  /** The rest is for held calls, and says how they stand now. */
+  /** The rest is for holds and passes, and says how they stand now. */
   id?: string;
-  status?: HoldStatus;
+  status?: HoldStatus | PassStatus;
+  /** The grant that let it run. `decided_by` is then its maker. */
+  grant?: string;
   queued?: boolean;
   decided_by?: string[];
   seconds_to_decide?: number;
@@ -47,6 +50,21 @@ export function rowOfLogged(call: LoggedCall): CallRow {
   const { at, verdict, args, reason } = call;
   const preview = args ? previewOf(args, reason.tested) : "too large to keep";
   return { at: iso(at), verdict, ...rowOf(call, reason), args, preview };
+}
+
+export function rowOfPass(pass: Pass, args: Args): CallRow {
+  const { id, at, ruling, grant } = pass;
+  return {
+    at: iso(at),
+    verdict: "allow",
+    ...rowOf(pass, ruling.reason),
+    args,
+    preview: previewOf(args, ruling.reason.tested),
+    id,
+    status: statusOfPass(pass),
+    grant: grant?.id,
+    decided_by: grant && [grant.by],
+  };
 }
 
 function decisionTime({ state }: Hold): number | undefined {

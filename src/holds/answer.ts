@@ -25,6 +25,7 @@ export const answer = z.object({
   approval_summary: z.string().optional(),
   expires_at: z.string().optional(),
   scope: z.string().optional(),
+  grant: z.string().optional().describe("The id of the grant that allows it."),
   decided_by: z.string().optional().describe("Names, joined by commas."),
   decided_at: z.string().optional(),
   valid_until: z.string().optional().describe("When the approval lapses."),
@@ -44,7 +45,7 @@ export const ruleOf = ({ file, line, rule }: Reason) => ({
   line,
   name: rule,
 });
-const wordsOf = (reason: Reason) => reason.description ?? reason.why;
+export const wordsOf = (reason: Reason) => reason.description ?? reason.why;
 
 export function answerOfVerdict({ verdict, reason }: Verdict): Answer {
   const status = verdict === "allow" ? "allowed" : "blocked";

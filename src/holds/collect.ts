@@ -7,7 +7,7 @@ import { pauseSince } from "./pauses.ts";
 import { isOpen, type Moment } from "./recount.ts";
 
 /** How long a use or a denial answers for repeats of the same call. */
-const REMEMBERED_FOR = 15 * MINUTE;
+export const REMEMBERED_FOR = 15 * MINUTE;
 
 /** Whether this is the request that used the approval, come again for an answer it lost. */
 export function isReplay(

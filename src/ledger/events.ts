@@ -1,6 +1,7 @@
 import type { NoticeEvent } from "../desk/notice.ts";
 import type { FindingEvent } from "../findings/finding.ts";
 import type { HoldEvent } from "../holds/events.ts";
+import type { PassEvent } from "../holds/pass.ts";
 import type { PauseEvent } from "../holds/pauses.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import type { Proof } from "../team/actor.ts";
@@ -41,6 +42,7 @@ export interface AttemptEvent {
 
 export type LedgerEvent =
   | HoldEvent
+  | PassEvent
   | FindingEvent
   | PauseEvent
   | TokenEvent

@@ -4,6 +4,7 @@ import { evolveFinding, type Finding } from "../findings/finding.ts";
 import { nextDeadline } from "../holds/deadlines.ts";
 import { bornOf, evolveHold, isBirth } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
+import { evolvePass, idOfPass, type Pass } from "../holds/pass.ts";
 import { evolvePauses, NO_PAUSES, type Pauses } from "../holds/pauses.ts";
 import { evolveToken, type Token } from "../team/tokens.ts";
 import { isAbout, isHoldEvent, type LedgerEvent } from "./events.ts";
@@ -50,13 +51,31 @@ function lookup<T>(
   };
 }
 
-/** The masked arguments of each hold. */
+const isPassing = (event: LedgerEvent) => event.type === "call.passed";
+
+/** The masked arguments of each hold and each pass. */
 export const holdArgs: View<Args> = {
-  ...lookup("args", (event) =>
-    isBirth(event) ? [event.hold, event.args] : undefined,
-  ),
-  starts: isBirth,
+  ...lookup("args", (event) => {
+    if (isPassing(event)) return [event.pass.id, event.args];
+    return isBirth(event) ? [event.hold, event.args] : undefined;
+  }),
+  starts: () => true,
 };
+
+export const passes: View<Pass> = {
+  key: "desk:view:passes",
+  idOf: (event) => (isAbout("call", event) ? idOfPass(event) : undefined),
+  starts: isPassing,
+  evolve: (pass, event) =>
+    isAbout("call", event) ? evolvePass(pass, event) : pass,
+};
+
+/** The latest pass of each Idempotency-Key. */
+export const passKeys = lookup("pass-keys", (event) =>
+  isPassing(event) && event.pass.key
+    ? [event.pass.key, event.pass.id]
+    : undefined,
+);
 
 /** The latest hold of each scope. */
 export const scopes = lookup("scopes", (event) =>
@@ -126,6 +145,8 @@ export const findings: View<Finding> = {
 export const VIEWS: View<unknown>[] = [
   holds,
   holdArgs,
+  passes,
+  passKeys,
   scopes,
   executions,
   uses,

@@ -11,6 +11,8 @@ export interface Answer {
   approval_summary?: string;
   expires_at?: string;
   scope?: string;
+  /** The id of the grant that allows it. `decided_by` is then who made that. */
+  grant?: string;
   decided_by?: string;
   decided_at?: string;
   /** The person's words, or a sentence from the policy. */
@@ -49,13 +51,25 @@ export function mayRun({ status }: Answer): boolean {
   return status === "allowed" || status === "approved";
 }
 
+/** Whether a person said yes: to this call, or with a grant. */
+export function isApproved({ status, grant }: Answer): boolean {
+  return status === "approved" || (status === "allowed" && Boolean(grant));
+}
+
+/** The id to report the outcome under. A call that a plain rule allows has none. */
+export function outcomeIdOf(answer: Answer): string | undefined {
+  return mayRun(answer) ? answer.execution_id : undefined;
+}
+
 /** The answer in words that suit both a model and a person. */
 export function explain(answer: Answer): string {
   const by = answer.decided_by ? ` by ${answer.decided_by}` : "";
   const why = answer.reason ? `: ${answer.reason}` : ".";
   switch (answer.status) {
     case "allowed":
-      return `Allowed by policy${why}`;
+      return answer.grant
+        ? `Approved${by}, with grant ${answer.grant}.`
+        : `Allowed by policy${why}`;
     case "approved":
       return `Approved${by}${why}`;
     case "pending_approval": {

@@ -1,6 +1,12 @@
 import { messageOf } from "../../../src/refusal.ts";
 import { MINUTE } from "../../../src/time/duration.ts";
-import { type Answer, advise, mayRun, type Status } from "./answer.ts";
+import {
+  type Answer,
+  advise,
+  isApproved,
+  mayRun,
+  type Status,
+} from "./answer.ts";
 import { ask, type CallRequest } from "./ask.ts";
 import { type Connection, connectionFrom, send } from "./connection.ts";
 import {
@@ -80,7 +86,7 @@ export class DeskClient {
       if (!mayRun(answer)) throw new CallRefused(answer);
       given[0] = args;
       try {
-        if (answer.status === "approved") {
+        if (isApproved(answer)) {
           await onApproved?.(answer, snapshot(args), ...given.slice(1));
         }
         gone.throwIfAborted();

@@ -1,7 +1,7 @@
 import { messageOf } from "../../../src/refusal.ts";
 import { shorten } from "../../../src/text/shorten.ts";
 import { SECOND } from "../../../src/time/duration.ts";
-import type { Answer } from "./answer.ts";
+import { type Answer, outcomeIdOf } from "./answer.ts";
 import { type Connection, isPassing, send } from "./connection.ts";
 import { pause } from "./wait.ts";
 
@@ -42,15 +42,16 @@ export async function sendOutcome(
 }
 
 /**
- * Says how an approved call went; an allowed one has no hold to tell.
+ * Says how a call went, if the desk keeps its record.
  * It never throws: a call that ran must not look as if it had failed.
  */
 export async function reportOutcome(
   connection: Connection,
-  { status, execution_id: id }: Answer,
+  answer: Answer,
   outcome: Outcome,
 ): Promise<void> {
-  if (status !== "approved" || !id) return;
+  const id = outcomeIdOf(answer);
+  if (!id) return;
   await sendOutcome(connection, id, outcome).catch((error) => {
     console.error(`The outcome of ${id} was not recorded. ${messageOf(error)}`);
   });

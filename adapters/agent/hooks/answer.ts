@@ -1,6 +1,6 @@
 import { objectIn } from "../../../src/input/json.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
-import { advise, explain, mayRun } from "../client/answer.ts";
+import { advise, explain, isApproved, mayRun } from "../client/answer.ts";
 import { ask } from "../client/ask.ts";
 import type { Connection } from "../client/connection.ts";
 import { sendOutcome } from "../client/holds.ts";
@@ -35,8 +35,7 @@ async function replyTo(
   if (!mayRun(answer)) {
     return { type: "deny", text: `Decision Desk: ${advise(answer)}` };
   }
-  if (answer.status === "allowed" && !unattended) return undefined;
-  if (answer.status === "approved" && answer.execution_id && step.use) {
+  if (answer.execution_id && step.use) {
     try {
       rememberHold(step.use, answer.execution_id);
     } catch (error) {
@@ -44,6 +43,7 @@ async function replyTo(
       console.error(`The outcome will not be reported: ${messageOf(error)}`);
     }
   }
+  if (!isApproved(answer) && !unattended) return undefined;
   return { type: "allow", text: `Decision Desk: ${explain(answer)}` };
 }
 

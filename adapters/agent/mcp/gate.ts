@@ -1,5 +1,11 @@
 import { messageOf } from "../../../src/refusal.ts";
-import { type Answer, advise, explain, mayRun } from "../client/answer.ts";
+import {
+  type Answer,
+  advise,
+  explain,
+  mayRun,
+  outcomeIdOf,
+} from "../client/answer.ts";
 import { ask, type CallRequest, newKey } from "../client/ask.ts";
 import type { Connection } from "../client/connection.ts";
 import { type Outcome, reportOutcome, withdraw } from "../client/holds.ts";
@@ -173,7 +179,7 @@ export class Gate {
 
   #finish({ call, key }: Passage, answer: Answer, response: Fields): void {
     this.#passages.delete(keyOf(call.id));
-    if (answer.status !== "approved") return;
+    if (!outcomeIdOf(answer)) return;
     if (this.#followUps.expect(call.params, response, key)) return;
     const result = fieldsOf(response.result);
     // A task has only started, so how it went is not known here.

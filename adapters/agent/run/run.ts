@@ -85,7 +85,7 @@ export async function runGated(
     return error instanceof Interrupted ? exitCodeFor(error.signal) : REFUSED;
   }
   if (listener) listener(answer);
-  else if (answer.status !== "allowed") say(explain(answer));
+  else if (answer.status !== "allowed" || answer.grant) say(explain(answer));
   if (!mayRun(answer)) return REFUSED;
 
   const [program, ...args] = command;

@@ -8,11 +8,12 @@ import {
   cancelHold,
   reportOutcome,
 } from "../../../src/operations/holds/close.ts";
+import { readPass, reportPass } from "../../../src/operations/holds/pass.ts";
 import { listOwnHolds, readHold } from "../../../src/operations/holds/read.ts";
 import { requestCall } from "../../../src/operations/holds/request.ts";
 import { type Api, CALLS } from "../api.ts";
 import { problem } from "../problems.ts";
-import { holdJson, holdShape } from "../shapes.ts";
+import { holdJson, holdShape, passJson } from "../shapes.ts";
 import { whilePending } from "../waiting.ts";
 
 const MAX_WAIT = 60;
@@ -107,6 +108,8 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
       },
     },
     async (request, reply) => {
+      const passed = await readPass(context, request.actor, request.params.id);
+      if (passed) return { ...passJson(passed.pass), args: passed.args };
       const again = async (id: string) => {
         const { hold, args } = await readHold(context, request.actor, id);
         return { ...holdJson(hold, context.url), args };
@@ -136,7 +139,7 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
     "/v1/calls/:id/outcome",
     {
       schema: {
-        summary: "Report how an approved call went",
+        summary: "Report how a call went whose yes had an execution_id",
         params,
         body: outcomeReport,
         response,
@@ -144,6 +147,8 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
     },
     async (request) => {
       const { params, body } = request;
+      const pass = await reportPass(context, request.actor, params.id, body);
+      if (pass) return passJson(pass);
       return holdJson(
         await reportOutcome(context, request.actor, params.id, body),
         context.url,

@@ -10,7 +10,7 @@ import type { Context } from "../context.ts";
 export const DEFAULT_MAX_OPEN = 200;
 
 /** 60 random bits. An id is no secret: knowing one shows and grants nothing. */
-const newHoldId = () => `c_${randomUUID().slice(-16).replace("-", "")}`;
+export const newCallId = () => `c_${randomUUID().slice(-16).replace("-", "")}`;
 
 export function openHold(
   context: Context,
@@ -21,7 +21,7 @@ export function openHold(
 ): Hold {
   const { previous, type = "hold.opened" } = from;
   const now = context.now();
-  const { opening, args } = open(newHoldId(), incoming, ruling, previous, now);
+  const { opening, args } = open(newCallId(), incoming, ruling, previous, now);
   const birth = { type, opening, args, hold: opening.id, at: now };
   tx.emit(birth);
   if (type === "hold.opened") {

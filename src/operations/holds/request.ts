@@ -56,7 +56,9 @@ export async function requestCall(
           );
     return answer instanceof Refusal ? answer : { call, judged, answer };
   });
-  if (answer.status === "allowed" || judged.verdict === "block") {
+  // A pass has an id, and is in the ledger already.
+  const isUnstored = answer.status === "allowed" && !answer.execution_id;
+  if (isUnstored || judged.verdict === "block") {
     context.callLog.add(call, judged, request.session, context.now());
   }
   return answer;

@@ -1,7 +1,12 @@
 // The record, as streams. These check nobody's authority: the API lets only managers at them.
 
 import { type AuditRow, auditRowOf, withCall } from "../../audit/audit-rows.ts";
-import { type CallRow, rowOfHold, rowOfLogged } from "../../audit/call-rows.ts";
+import {
+  type CallRow,
+  rowOfHold,
+  rowOfLogged,
+  rowOfPass,
+} from "../../audit/call-rows.ts";
 import {
   type AuditQuery,
   type End,
@@ -11,7 +16,7 @@ import {
 import { asOf } from "../../holds/deadlines.ts";
 import { isBirth } from "../../holds/events.ts";
 import { CALL_LOG_KEY } from "../../ledger/call-log.ts";
-import { findings, holdArgs, holds } from "../../ledger/views.ts";
+import { findings, holdArgs, holds, passes } from "../../ledger/views.ts";
 import { DAY } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 
@@ -46,11 +51,18 @@ async function holdNow(context: Context, id: string) {
   return hold && asOf(hold, context.now());
 }
 
-function heldCalls(context: Context, cursor: Cursor): AsyncGenerator<CallRow> {
+function storedCalls(
+  context: Context,
+  cursor: Cursor,
+): AsyncGenerator<CallRow> {
   return inBatches(
     context.ledger.entries(`(${cursor.id}`),
     async ({ id, event }) => {
       cursor.id = id;
+      if (event.type === "call.passed") {
+        const pass = await context.ledger.get(passes, event.pass.id);
+        return pass && rowOfPass(pass, event.args);
+      }
       if (!isBirth(event)) return undefined;
       const hold = await holdNow(context, event.opening.id);
       return hold && rowOfHold(event, hold);
@@ -58,7 +70,7 @@ function heldCalls(context: Context, cursor: Cursor): AsyncGenerator<CallRow> {
   );
 }
 
-async function* unheldCalls(
+async function* loggedCalls(
   context: Context,
   cursor: Cursor,
 ): AsyncGenerator<CallRow> {
@@ -101,8 +113,8 @@ export async function* readLog(
   const unheld = { id: inLog };
   const isWanted = filterOf(query);
   for await (const row of byTime(
-    heldCalls(context, held),
-    unheldCalls(context, unheld),
+    storedCalls(context, held),
+    loggedCalls(context, unheld),
   )) {
     if (isWanted(row)) yield row;
   }
@@ -111,12 +123,14 @@ export async function* readLog(
 
 async function withSubject(context: Context, row: AuditRow): Promise<AuditRow> {
   if (!row.id) return row;
-  const [hold, args, finding] = await Promise.all([
+  const [hold, pass, args, finding] = await Promise.all([
     holdNow(context, row.id),
+    context.ledger.get(passes, row.id),
     context.ledger.get(holdArgs, row.id),
     context.ledger.get(findings, row.id),
   ]);
-  if (hold) return withCall(row, hold, args);
+  const call = hold ?? pass;
+  if (call) return withCall(row, call, args);
   return { ...row, detail: row.detail ?? finding?.report.title };
 }
 

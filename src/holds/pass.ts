@@ -1,0 +1,68 @@
+// A pass is a call that ran without a hold, but was stored before its answer: the use of a grant,
+// or a call under a limit. It has an id, for its outcome and for the audit.
+
+import type { Args, Call } from "../calls/call.ts";
+import type { Reason } from "../policy/verdict.ts";
+import { type Answer, ruleOf, wordsOf } from "./answer.ts";
+import { REMEMBERED_FOR } from "./collect.ts";
+import type { StoredVerdict } from "./hold.ts";
+import { type Pauses, pauseSince } from "./pauses.ts";
+
+/** Agent text in it is masked but not escaped. Its arguments are stored as a hold's are. */
+export interface Pass extends Omit<Call, "args"> {
+  id: string;
+  at: number;
+  scope: string;
+  session?: string;
+  ruling: Pick<StoredVerdict, "risk" | "policy"> & { reason: Reason };
+  /** The hash of its Idempotency-Key. */
+  key?: string;
+  pausesSeen: number;
+  /** The grant that it used, and who made that. */
+  grant?: { id: string; by: string };
+  outcome?: { at: number; ok: boolean; detail?: string };
+}
+
+export type PassEvent = { at: number } & (
+  | { type: "call.passed"; pass: Pass; args: Args }
+  | { type: "call.reported"; id: string; ok: boolean; detail?: string }
+);
+
+export function idOfPass(event: PassEvent): string {
+  return event.type === "call.passed" ? event.pass.id : event.id;
+}
+
+export function evolvePass(pass: Pass | undefined, event: PassEvent) {
+  if (event.type === "call.passed") return event.pass;
+  const { at, ok, detail } = event;
+  return pass && { ...pass, outcome: { at, ok, detail } };
+}
+
+export function statusOfPass({ outcome }: Pass) {
+  if (!outcome) return "allowed";
+  return outcome.ok ? "succeeded" : "failed";
+}
+
+export type PassStatus = ReturnType<typeof statusOfPass>;
+
+/** Whether a request with its key is the same one, come again for an answer that it lost. */
+export function isRepeatable(pass: Pass, pauses: Pauses, now: number): boolean {
+  return (
+    !pass.outcome &&
+    now < pass.at + REMEMBERED_FOR &&
+    !pauseSince(pauses, pass.pausesSeen, pass)
+  );
+}
+
+export function answerOfPass(pass: Pass): Answer {
+  const { id, scope, grant, ruling } = pass;
+  return {
+    status: statusOfPass(pass),
+    execution_id: id,
+    scope,
+    grant: grant?.id,
+    decided_by: grant?.by,
+    reason: wordsOf(ruling.reason),
+    rule: ruleOf(ruling.reason),
+  };
+}
