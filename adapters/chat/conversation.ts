@@ -7,7 +7,7 @@ import {
 } from "../../src/cards/desk-list.ts";
 import { detailedCard, inView } from "../../src/cards/details.ts";
 import { fitCard } from "../../src/cards/fit.ts";
-import { formOf } from "../../src/cards/form.ts";
+import { filledIn, type Typed } from "../../src/cards/form.ts";
 import type { Line, Message } from "../../src/cards/message.ts";
 import type { Fullness } from "../../src/cards/platform.ts";
 import {
@@ -69,7 +69,7 @@ export function conversationWith(
   async function press(
     actor: ChatActor,
     button: Button,
-    answer?: string,
+    typed?: Typed,
   ): Promise<Reply | undefined> {
     const { action, item, round, view } = button;
     const inPlace = (message: Message): Reply => ({
@@ -83,6 +83,9 @@ export function conversationWith(
       from: button,
     });
     switch (action) {
+      case "choose":
+      case "answer":
+        return undefined;
       case "open":
         return { kind: "message", message: await privateCard(actor, item) };
       case "details":
@@ -102,7 +105,6 @@ export function conversationWith(
           ),
         );
     }
-    const field = formOf(button)?.field;
     const redrawn = async (news: Line) =>
       inPlace(await list(actor, view ?? FIRST_PAGE, news));
     let acted: Acted;
@@ -111,7 +113,7 @@ export function conversationWith(
         action,
         // A finding's button from an earlier release has no round.
         round: isHoldId(item) ? round : (round ?? 1),
-        ...(field && answer && { [field]: answer }),
+        ...filledIn(button, typed),
       });
     } catch (error) {
       const isConflict = error instanceof Refusal && error.code === "conflict";
@@ -164,8 +166,8 @@ export function conversationWith(
   }
 
   return {
-    press: (actor, button, answer) =>
-      press(actor, button, answer).catch((error) => ({
+    press: (actor, button, typed) =>
+      press(actor, button, typed).catch((error) => ({
         kind: "message",
         message: explain(error),
       })),

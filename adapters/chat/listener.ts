@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Button } from "../../src/cards/button.ts";
 import type { Card } from "../../src/cards/card.ts";
+import type { Typed } from "../../src/cards/form.ts";
 import type { Message } from "../../src/cards/message.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { MINUTE, SECOND } from "../../src/time/duration.ts";
@@ -13,11 +14,11 @@ export type Reply =
 
 /** What a listener tells of people's doings. Neither method rejects. */
 export interface Conversation {
-  /** `answer` is what was typed into the button's form. There is no reply when the card itself will change. */
+  /** `typed` comes from the button's form. There is no reply when the card itself will change. */
   press(
     actor: ChatActor,
     button: Button,
-    answer?: string,
+    typed?: Typed,
   ): Promise<Reply | undefined>;
   command(actor: ChatActor, text: string): Promise<Message>;
 }

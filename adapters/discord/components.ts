@@ -10,7 +10,7 @@ import {
   type Button,
   emphasisOf,
   encodeButton,
-  LABELS,
+  labelOf,
 } from "../../src/cards/button.ts";
 import type {
   Field,
@@ -103,7 +103,7 @@ function buttonComponent(button: Button): APIButtonComponent {
   return {
     type: ComponentType.Button,
     style: emphasis ? BUTTON_STYLES[emphasis] : ButtonStyle.Secondary,
-    label: LABELS[button.action],
+    label: labelOf(button),
     custom_id: encodeButton(button),
   };
 }
@@ -149,8 +149,10 @@ export function plainOf(message: Message) {
 
 /** A list does not fit, since its buttons would be parted from their rows. */
 export function fitsPlain(message: Message): boolean {
+  const kinds = message.blocks.map(({ kind }) => kind);
+  const lastText = kinds.findLastIndex((kind) => kind !== "buttons");
   return (
-    message.blocks.slice(0, -1).every(({ kind }) => kind !== "buttons") &&
+    !kinds.slice(0, lastText).includes("buttons") &&
     plainOf(message).content.length <= MOST_PLAIN_CHARACTERS
   );
 }

@@ -26,7 +26,6 @@ import type { Conversation, Reply } from "../chat/listener.ts";
 import { containerOf, fullness } from "./components.ts";
 import { deliveryError } from "./rest.ts";
 
-const ANSWER_ID = "answer";
 const WORDS_OPTION = "command";
 const FILE_NAME = "call.txt";
 const NOT_SHOWN = note(
@@ -59,23 +58,23 @@ function modalOf(
   return {
     custom_id: encodeButton(button),
     title: form.title,
-    components: [
-      {
-        type: ComponentType.Label,
-        label: `${form.label} (optional)`,
-        description: form.hint,
-        component: {
-          type: ComponentType.TextInput,
-          custom_id: ANSWER_ID,
-          style:
-            form.field === "reason"
-              ? TextInputStyle.Paragraph
-              : TextInputStyle.Short,
-          required: false,
-          max_length: form.longest,
-        },
+    components: form.fields.map((field) => ({
+      type: ComponentType.Label,
+      // A field that comes filled in is not one to leave empty.
+      label:
+        field.isRequired || field.value !== undefined
+          ? field.label
+          : `${field.label} (optional)`,
+      description: field.hint,
+      component: {
+        type: ComponentType.TextInput,
+        custom_id: field.name,
+        style: field.hasLines ? TextInputStyle.Paragraph : TextInputStyle.Short,
+        value: field.value || undefined,
+        required: Boolean(field.isRequired),
+        max_length: field.longest,
       },
-    ],
+    })),
   };
 }
 
@@ -173,7 +172,13 @@ export async function handleInteraction(
     if (form) await interaction.showModal(modalOf(form, button));
     else await press(interaction, conversation.press(actor, button));
   } else if (interaction.isModalSubmit() && interaction.isFromMessage()) {
-    const typed = interaction.fields.getTextInputValue(ANSWER_ID);
+    const { fields } = interaction;
+    const typed = Object.fromEntries(
+      [...fields.fields.keys()].map((name) => [
+        name,
+        fields.getTextInputValue(name),
+      ]),
+    );
     await press(interaction, conversation.press(actor, button, typed));
   }
 }

@@ -3,7 +3,7 @@ import {
   type Button,
   emphasisOf,
   encodeButton,
-  LABELS,
+  labelOf,
 } from "../../src/cards/button.ts";
 import type {
   Block,
@@ -109,8 +109,8 @@ function richField({
 function buttonElement(button: Button): types.Button {
   return {
     type: "button",
-    text: plain(LABELS[button.action]),
-    action_id: button.action,
+    text: plain(labelOf(button)),
+    action_id: button.option ? `option-${button.option}` : button.action,
     value: encodeButton(button),
     style: emphasisOf(button),
   };

@@ -16,7 +16,6 @@ import { SECOND } from "../../src/time/duration.ts";
 import { endsInTime, UNCONFIRMED } from "../chat/acknowledging.ts";
 import type { Conversation, Reply } from "../chat/listener.ts";
 import {
-  ANSWER_ID,
   FORM_ID,
   type FormOrigin,
   formModal,
@@ -214,7 +213,12 @@ export function handleInteractions(
       view.private_metadata,
     );
     const actor = presserOf(body);
-    const typed = view.state.values[ANSWER_ID]?.[ANSWER_ID]?.value ?? undefined;
+    const typed = Object.fromEntries(
+      Object.entries(view.state.values).map(([name, inputs]) => [
+        name,
+        inputs[name]?.value ?? "",
+      ]),
+    );
     const coming = conversation.press(actor, button, typed);
     if (responseUrl) {
       return seeThrough(coming, ack, (reply) =>

@@ -5,6 +5,8 @@ export const LABELS = {
   review: "Review",
   undo: "Undo",
   open: "Open",
+  choose: "Choose",
+  answer: "Answer",
   resolve: "Resolve",
   drop: "Drop",
   defer: "Defer",
@@ -23,11 +25,19 @@ export interface Button {
   item: string;
   /** The item's round when the button was drawn, by which a stale press is known. */
   round?: number;
+  /** For `choose`: the key of the option that it stands for. */
+  option?: string;
+  /** In place of the action's own. Plain text, which may be an agent's. A press does not carry it. */
+  label?: string;
   /** The private view to show after the press, and its page, from 0. */
   view?: { name: "desk" | "all" | "card" | "details"; page: number };
 }
 
 const VIEWS = ["desk", "all", "card", "details"] as const;
+
+export function labelOf({ action, label }: Button): string {
+  return label ?? LABELS[action];
+}
 
 export function emphasisOf({
   action,
@@ -37,8 +47,10 @@ export function emphasisOf({
 }
 
 /** All that a press must carry, since nothing about a button is kept in a process. */
-export function encodeButton({ action, item, round, view }: Button): string {
-  return [action, round, view?.name, view?.page, item].join(":");
+export function encodeButton(button: Button): string {
+  const { action, item, round, view, option } = button;
+  const target = option ? `${item}/${option}` : item;
+  return [action, round, view?.name, view?.page, target].join(":");
 }
 
 function isAction(word: string): word is ButtonAction {
@@ -47,7 +59,8 @@ function isAction(word: string): word is ButtonAction {
 
 export function decodeButton(text: string): Button | undefined {
   const parts = /^(\w+):(\d{0,9}):(\w*):(\d{0,9}):(.*)$/.exec(text);
-  const [, action = "", round, viewName, page, item = ""] = parts ?? [];
+  const [, action = "", round, viewName, page, target = ""] = parts ?? [];
+  const [item = "", option] = target.split("/");
   if (!isAction(action)) return undefined;
   // Buttons that are already posted may call the details "whole".
   const meant = viewName === "whole" ? "details" : viewName;
@@ -55,6 +68,7 @@ export function decodeButton(text: string): Button | undefined {
   return {
     action,
     item,
+    ...(option && { option }),
     ...(round && { round: Number(round) }),
     ...(name && { view: { name, page: Number(page) } }),
   };

@@ -36,7 +36,7 @@ function reasonBox(
   deny: Button | undefined,
   typed: string | undefined,
 ): Content {
-  const question = deny && formOf(deny);
+  const question = deny && formOf(deny)?.fields[0];
   if (!question) return undefined;
   return html`<label>
     <span>${question.label} <small>(optional) If you deny, say what the agent should do instead.</small></span>

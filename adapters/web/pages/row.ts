@@ -1,5 +1,5 @@
 import { LABELS } from "../../../src/cards/button.ts";
-import { type Form, formOf } from "../../../src/cards/form.ts";
+import { formOf } from "../../../src/cards/form.ts";
 import {
   code,
   joined,
@@ -15,6 +15,7 @@ import {
 import { visible } from "../../../src/text/visible.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { dialog, dialogButtons, form, type Visit } from "./frame.ts";
+import { inputsHtml } from "./inputs.ts";
 import { spansHtml } from "./spans.ts";
 
 /** Longer details are folded, so that one finding does not push the rest off the screen. */
@@ -38,12 +39,6 @@ function callRow(visit: Visit, item: CallItem): Html {
     <div class="buttons"><a class="button filled" href="${link}">${LABELS.open}</a></div>`;
 }
 
-function answerBox({ field, longest }: Form): Html {
-  return field === "reason"
-    ? html`<textarea name="${field}" rows="2" maxlength="${longest}" autofocus></textarea>`
-    : html`<input name="${field}" maxlength="${longest}" autocomplete="off" autofocus>`;
-}
-
 export function actionButton(
   visit: Visit,
   item: FindingItem,
@@ -60,10 +55,8 @@ export function actionButton(
   const content = html`<div class="fields">
     <h2>${question.title}</h2>
     <p>${spansHtml(visit, [untrusted(item.title)])}</p>
-    <label>${question.label} <small>${question.hint}</small>
-      ${answerBox(question)}
-    </label>
-    ${dialogButtons(id, label)}
+    ${inputsHtml(question)}
+    ${dialogButtons(id, question.submit)}
   </div>`;
   return dialog(id, label, question.title, form(visit, path, fields, content));
 }
