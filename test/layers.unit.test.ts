@@ -13,6 +13,7 @@ const LAYERS = [
   "src/policy/",
   "src/config/",
   "src/holds/",
+  "src/grants/",
   "src/verdict/",
   "src/findings/",
   "src/desk/",

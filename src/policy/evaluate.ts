@@ -1,20 +1,28 @@
-import type { Args, Call } from "../calls/call.ts";
+import type { Call } from "../calls/call.ts";
 import { type Answer, NO, UNREADABLE, UNSURE, YES } from "./answer.ts";
+import { testCallers } from "./callers.ts";
 import { testCondition } from "./condition.ts";
+import { whyUncounted } from "./limit.ts";
 import type { Policy, Rule } from "./policy.ts";
 import { routeOf } from "./route.ts";
-import type { Verdict } from "./verdict.ts";
-import { reasonFor, whyNotAllowed } from "./why.ts";
+import type { Reason, Verdict } from "./verdict.ts";
+import { reasonFor, reasonOfLimit, whyNotAllowed } from "./why.ts";
 
 /** One of YES, NO, UNSURE and UNREADABLE for all of a rule's conditions together. */
 function judgeRule(
   rule: Rule,
-  args: Args,
+  call: Call,
   answerOf: typeof testCondition,
 ): Answer {
   let result = YES;
+  for (const callers of rule.callers) {
+    const answer = testCallers(callers, call);
+    if (answer === YES) continue;
+    if (answer === NO || rule.verdict === "allow") return NO;
+    result = answer;
+  }
   for (const condition of rule.conditions) {
-    const answer = answerOf(condition, args);
+    const answer = answerOf(condition, call.args);
     if (answer === YES) continue;
     if (answer === NO || rule.verdict === "allow") return NO;
     if (!(answer & YES)) result = UNREADABLE;
@@ -23,15 +31,37 @@ function judgeRule(
   return result;
 }
 
+/** Why the rule's limits turn the call away, if they do. */
+function limitOf(
+  rule: Rule,
+  call: Call,
+  fits: boolean,
+  answerOf: typeof testCondition,
+  excessOf?: (rule: Rule) => string | undefined,
+): string | undefined {
+  const uncounted = whyUncounted(rule.limits, call.args);
+  if (fits) return uncounted ?? excessOf?.(rule);
+  // With no amount, `amount < 5000` is unsure: that must not be a way round the limit.
+  const asking: Rule = { ...rule, verdict: "ask" };
+  return judgeRule(asking, call, answerOf) === NO ? undefined : uncounted;
+}
+
+/** The block's own words would say that the tool never runs. */
+function blockPast(limited: Reason, block: Verdict): Verdict {
+  return { ...block, reason: { ...block.reason, why: limited.why } };
+}
+
 /**
  * `onTried` hears of each rule whose `match` fits, until the search ends.
  * `answerOf` is for a caller who knows more of the arguments than `call` shows.
+ * `excessOf` says why too much has been spent for a rule with limits to let the call run.
  */
 export function evaluate(
   policy: Policy,
   call: Call,
   onTried?: (rule: Rule, applies: boolean) => void,
   answerOf = testCondition,
+  excessOf?: (rule: Rule) => string | undefined,
 ): Verdict {
   const route = routeOf(policy, call);
   const risk = route.risk ?? call.risk ?? "write";
@@ -47,9 +77,17 @@ export function evaluate(
   // An ask that is only unsure must not hide a stricter rule below it.
   let held: Verdict | undefined;
   const passed: Rule[] = [];
+  // Once a limit has turned the call away, no other allow may catch it.
+  let limited: Reason | undefined;
   for (const rule of route.rules) {
-    const answer = judgeRule(rule, call.args, answerOf);
+    if (limited && rule.verdict === "allow") continue;
+    const answer = judgeRule(rule, call, answerOf);
     onTried?.(rule, answer !== NO);
+    if (rule.limits.length > 0) {
+      const why = limitOf(rule, call, answer !== NO, answerOf, excessOf);
+      limited = why ? reasonOfLimit(rule, why) : undefined;
+      if (limited) continue;
+    }
     if (answer === NO) {
       passed.push(rule);
       continue;
@@ -60,15 +98,21 @@ export function evaluate(
       reason: reasonFor(rule, call, passed),
       terms: rule.terms,
     };
-    if (found.verdict === "block") return found;
+    if (found.verdict === "block") {
+      return limited ? blockPast(limited, found) : found;
+    }
     if (found.verdict === "allow") return held ?? found;
     if (!held || found.terms.quorum > held.terms.quorum) held = found;
     if (answer === YES) break;
   }
+  if (limited) {
+    const terms = held?.terms ?? policy.terms;
+    return { verdict: "ask", risk, reason: limited, terms };
+  }
   if (held) return held;
 
   if (!route.sensitive) return policy.defaults[risk];
-  const why = whyNotAllowed(passed, call.args) ?? route.sensitive.why;
+  const why = whyNotAllowed(passed, call) ?? route.sensitive.why;
   const reason = { ...route.sensitive, why };
   return { verdict: "ask", risk, reason, terms: policy.terms };
 }

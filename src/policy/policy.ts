@@ -1,5 +1,7 @@
 import type { Risk } from "../calls/call.ts";
+import type { Callers } from "./callers.ts";
 import type { Condition } from "./condition.ts";
+import type { Limit } from "./limit.ts";
 import type { Patterns } from "./patterns/pattern.ts";
 import type { RuleList } from "./rule-list.ts";
 import type { Reason, Terms, Verdict } from "./verdict.ts";
@@ -19,7 +21,9 @@ export interface Rule {
   /** Its `match`, as written and compiled. */
   match: string[];
   tools: Patterns;
+  callers: Callers[];
   conditions: Condition[];
+  limits: Limit[];
   terms: Terms;
   clamped?: Clamp;
   /** In words that cover every call that it fits. */

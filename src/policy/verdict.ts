@@ -29,6 +29,8 @@ export interface Reason {
   why: string;
   /** The dot paths of the arguments that the rule tested. */
   tested: string[];
+  /** The rule would allow the call, but its limit turned it away. */
+  limit?: true;
 }
 
 export interface Verdict {

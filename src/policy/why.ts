@@ -1,6 +1,7 @@
 // The words for one call. A rule's own words cover every call that it fits, so they say too much.
 import type { Args, Call } from "../calls/call.ts";
 import { type Answer, NO, YES } from "./answer.ts";
+import { sayCallers, testCallers } from "./callers.ts";
 import { type Condition, testCondition, type Words } from "./condition.ts";
 import { ruleName } from "./file/rule.ts";
 import { Patterns } from "./patterns/pattern.ts";
@@ -48,57 +49,78 @@ function say({ arg }: Condition, words: Words, answer: Answer): string {
 }
 
 /** The first of the rule's conditions that the call does not plainly meet. */
-function missedBy(rule: Rule, args: Args): string[] {
+function missedBy(rule: Rule, call: Call): string[] {
+  const others = rule.callers.find((one) => testCallers(one, call) !== YES);
+  if (others) return [sayCallers(others, call)];
   for (const condition of rule.conditions) {
-    const answer = testCondition(condition, args);
+    const answer = testCondition(condition, call.args);
     if (answer === YES) continue;
     return [say(condition, condition.opposite, answer === NO ? YES : answer)];
   }
   return [];
 }
 
-function causesOf(missed: Rule[], args: Args): string {
+function causesOf(missed: Rule[], call: Call): string {
   if (missed.length > MOST_CAUSES) return "";
-  const causes = new Set(missed.flatMap((rule) => missedBy(rule, args)));
+  const causes = new Set(missed.flatMap((rule) => missedBy(rule, call)));
   const said = [...causes].join(", and ");
   return said && said.length <= LONGEST_CAUSES ? `: ${said}` : "";
 }
 
 /** Why none of the `passed` rules allowed the call, if any of them allows some. */
-export function whyNotAllowed(passed: Rule[], args: Args): string | undefined {
+export function whyNotAllowed(passed: Rule[], call: Call): string | undefined {
   const missed = passed.filter(({ verdict }) => verdict === "allow");
   if (missed.length === 0) return undefined;
-  return `no rule allows this call${causesOf(missed, args)}`;
+  return `no rule allows this call${causesOf(missed, call)}`;
 }
 
 /** For a rule with no conditions, which is "always" only if no rule before it says otherwise. */
-function whyLeftOver(rule: Rule, passed: Rule[], args: Args): string {
+function whyLeftOver(rule: Rule, passed: Rule[], call: Call): string {
   const others = passed.filter(({ verdict }) => verdict !== rule.verdict);
   if (others.length === 0) return rule.reason.why;
   if (rule.verdict === "allow")
     return "no rule above holds or blocks this call";
   if (rule.verdict === "ask")
-    return whyNotAllowed(others, args) ?? rule.reason.why;
-  return `no rule above lets this call through${causesOf(others, args)}`;
+    return whyNotAllowed(others, call) ?? rule.reason.why;
+  return `no rule above lets this call through${causesOf(others, call)}`;
 }
 
 /** `passed` are the rules for this tool that were tried first, and did not fit the call. */
 export function reasonFor(rule: Rule, call: Call, passed: Rule[]): Reason {
-  const { reason, conditions } = rule;
+  const { reason, callers, conditions } = rule;
   const { args } = call;
   // Allowed calls are most calls, and have no card.
   if (rule.verdict === "allow") {
-    if (conditions.length > 0 || passed.length === 0) return reason;
-    return { ...reason, why: whyLeftOver(rule, passed, args) };
+    if (conditions.length + callers.length > 0 || passed.length === 0)
+      return reason;
+    return { ...reason, why: whyLeftOver(rule, passed, call) };
   }
-  const said = conditions.map((condition) => {
+  const whose = callers.map((one) => ({
+    label: one.label,
+    cause: sayCallers(one, call),
+  }));
+  const met = conditions.map((condition) => {
     const words = wordsFor(condition, args);
     const cause = say(condition, words, testCondition(condition, args));
     return { label: words.label, cause };
   });
+  const said = [...whose, ...met];
   const why =
     said.map(({ cause }) => cause).join(", and ") ||
-    whyLeftOver(rule, passed, args);
+    whyLeftOver(rule, passed, call);
   const fitted = ruleName(rule.prefix, matchThatFits(rule, call), said);
   return { ...reason, why, ...(fitted !== reason.rule && { fitted }) };
+}
+
+/** The rule's description is left out, since it tells why calls run. */
+export function reasonOfLimit({ reason }: Rule, why: string): Reason {
+  const { file, line, rule, tested } = reason;
+  return {
+    file,
+    line,
+    rule: `${rule}, past its limit`,
+    why,
+    tested,
+    limit: true,
+  };
 }

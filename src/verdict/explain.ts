@@ -1,9 +1,10 @@
-import type { Args, Call } from "../calls/call.ts";
-import { NO, YES } from "../policy/answer.ts";
-import { type Condition, testCondition } from "../policy/condition.ts";
+import type { Call } from "../calls/call.ts";
+import type { Spending } from "../grants/spending.ts";
+import { type Answer, NO, YES } from "../policy/answer.ts";
+import { testCallers } from "../policy/callers.ts";
+import { testCondition } from "../policy/condition.ts";
 import type { Policy, Rule } from "../policy/policy.ts";
-import type { Verdict } from "../policy/verdict.ts";
-import { judge } from "./judge.ts";
+import { type Judged, judge } from "./judge.ts";
 
 export interface Step {
   rule: Rule;
@@ -11,8 +12,7 @@ export interface Step {
   conditions: { label: string; answer: "yes" | "no" | "unsure" }[];
 }
 
-function answerOf(condition: Condition, args: Args) {
-  const answer = testCondition(condition, args);
+function wordOf(answer: Answer): Step["conditions"][number]["answer"] {
   return answer === YES ? "yes" : answer === NO ? "no" : "unsure";
 }
 
@@ -20,10 +20,12 @@ function answerOf(condition: Condition, args: Args) {
 export function explain(
   policy: Policy,
   call: Call,
-): { verdict: Verdict; steps: Step[] } {
+  spending?: Spending,
+): { verdict: Judged; steps: Step[] } {
   const tried = new Map<Rule, boolean>();
   const verdict = judge(call, {
     policy,
+    spending,
     onTried: (rule, applies) => tried.set(rule, applies),
   });
   const project = policy.rules.all;
@@ -38,10 +40,16 @@ export function explain(
     return {
       rule,
       outcome: tried.get(rule) ? "applies" : "does not fit",
-      conditions: rule.conditions.map((condition) => ({
-        label: condition.label,
-        answer: answerOf(condition, call.args),
-      })),
+      conditions: [
+        ...rule.callers.map((callers) => ({
+          label: callers.label,
+          answer: wordOf(testCallers(callers, call)),
+        })),
+        ...rule.conditions.map((condition) => ({
+          label: condition.label,
+          answer: wordOf(testCondition(condition, call.args)),
+        })),
+      ],
     };
   });
   return { verdict, steps };

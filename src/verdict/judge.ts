@@ -1,9 +1,10 @@
 import type { Call } from "../calls/call.ts";
+import { excessOf, type Spending } from "../grants/spending.ts";
 import type { StoredVerdict } from "../holds/hold.ts";
 import { type Pause, reasonOfPause } from "../holds/pauses.ts";
 import { evaluate } from "../policy/evaluate.ts";
 import type { Policy, Rule } from "../policy/policy.ts";
-import type { Verdict } from "../policy/verdict.ts";
+import type { Reason, Verdict } from "../policy/verdict.ts";
 
 /** All that a verdict depends on, beside the call. */
 export interface Circumstances {
@@ -12,11 +13,18 @@ export interface Circumstances {
   pause?: Pause;
   /** The call came over the queue, so its runtime has already chosen to ask. */
   isQueued?: boolean;
+  /** What has run under the limits that the call meets. Without it, nothing has. */
+  spending?: Spending;
+  /** Why the call's hold was opened. A limit that turned it away does so for as long as it is held. */
+  heldFor?: Reason;
   /** Hears of each rule whose `match` fits, until the search ends. */
   onTried?: (rule: Rule, applies: boolean) => void;
 }
 
-export interface Judged extends Verdict, StoredVerdict {}
+export interface Judged extends Verdict, StoredVerdict {
+  /** The rule with limits that fits the call, which must be charged if the call runs. */
+  limited?: Rule;
+}
 
 export const QUEUE_RULE = "queue";
 
@@ -30,8 +38,21 @@ const ASKED_BY_RUNTIME = {
 /** The whole verdict, for every surface. A pause and the queue only ever tighten the policy's. */
 export function judge(call: Call, circumstances: Circumstances): Judged {
   const { policy, pause, isQueued, onTried } = circumstances;
-  const { verdict, risk, reason, terms } = evaluate(policy, call, onTried);
-  const judged = { verdict, risk, reason, terms, policy: policy.hash };
+  const { spending, heldFor } = circumstances;
+  let limited: Rule | undefined;
+  const { verdict, risk, reason, terms } = evaluate(
+    policy,
+    call,
+    onTried,
+    undefined,
+    (rule) => {
+      limited = rule;
+      return heldFor?.limit
+        ? heldFor.why
+        : excessOf(policy, rule, call.args, spending);
+    },
+  );
+  const judged = { verdict, risk, reason, terms, policy: policy.hash, limited };
   if (verdict === "block") return judged;
   if (pause?.block) {
     return { ...judged, verdict: "block", reason: reasonOfPause(pause) };

@@ -10,7 +10,7 @@ import { type Condition, testCondition } from "../policy/condition.ts";
 import { evaluate } from "../policy/evaluate.ts";
 import type { Policy } from "../policy/policy.ts";
 import { routeOf } from "../policy/route.ts";
-import type { Terms, Verdict } from "../policy/verdict.ts";
+import type { Reason, Terms, Verdict } from "../policy/verdict.ts";
 import { peopleNamed, type Team } from "../team/team.ts";
 import { shortHash } from "../text/hash.ts";
 
@@ -49,20 +49,33 @@ function answersOf(policy: Policy, call: Call, ruling: StoredVerdict): Answers {
 }
 
 /** Every verdict that the real call could get. Undefined when there are too many to try. */
-function possibleVerdicts(policy: Policy, call: Call, known: Answers) {
+function possibleVerdicts(
+  policy: Policy,
+  call: Call,
+  known: Answers,
+  heldFor: Reason,
+) {
   const verdicts: Verdict[] = [];
   let isBlind = holdsMask([call.connector, call.action]);
+  const excessOf = () => (heldFor.limit ? heldFor.why : undefined);
   const guesses = [known];
   for (const guess of guesses) {
     if (guesses.length > 2 ** MAX_UNKNOWN) return undefined;
-    const verdict = evaluate(policy, call, undefined, (condition, args) => {
-      if (!isLost(args, condition.path)) return testCondition(condition, args);
-      isBlind = true;
-      const id = idOf(condition);
-      if (guess[id] === undefined) guesses.push({ ...guess, [id]: YES });
-      guess[id] ??= NO;
-      return guess[id];
-    });
+    const verdict = evaluate(
+      policy,
+      call,
+      undefined,
+      (condition, args) => {
+        if (!isLost(args, condition.path))
+          return testCondition(condition, args);
+        isBlind = true;
+        const id = idOf(condition);
+        if (guess[id] === undefined) guesses.push({ ...guess, [id]: YES });
+        guess[id] ??= NO;
+        return guess[id];
+      },
+      excessOf,
+    );
     verdicts.push(verdict);
   }
   return { verdicts, isBlind };
@@ -117,7 +130,7 @@ export function tighten(
     terms: ruling.terms,
   };
   const known = { ...answersOf(policy, call, ruling) };
-  const possible = possibleVerdicts(policy, call, known);
+  const possible = possibleVerdicts(policy, call, known, reason);
   if (!possible) return refused;
   const { verdicts, isBlind } = possible;
   const block = verdicts.find(({ verdict }) => verdict === "block");

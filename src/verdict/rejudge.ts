@@ -5,17 +5,23 @@ import { scopeOf } from "../calls/scope.ts";
 import type { Config } from "../config/config.ts";
 import type { Hold } from "../holds/hold.ts";
 import type { Policy } from "../policy/policy.ts";
+import type { Reason } from "../policy/verdict.ts";
 import { type Judged, judge } from "./judge.ts";
 import { tighten } from "./masked.ts";
 
 /** The policy's block of a masked call, if it reads none of its masks on the way. */
-function sureBlock(call: Call, policy: Policy): Judged | undefined {
+function sureBlock(
+  call: Call,
+  policy: Policy,
+  heldFor: Reason,
+): Judged | undefined {
   const { connector, action, account, requester, args } = call;
   let isBlind = holdsMask([connector, action, account, requester]);
   const judged = judge(call, {
     policy,
-    onTried({ conditions }) {
-      isBlind ||= conditions.some(({ path }) => isLost(args, path));
+    heldFor,
+    onTried({ reason }) {
+      isBlind ||= reason.tested.some((path) => isLost(args, path.split(".")));
     },
   });
   return judged.verdict === "block" && !isBlind ? judged : undefined;
@@ -34,9 +40,9 @@ export function rejudge(
   const { policy } = config;
   const call = { ...hold, args };
   if (scopeOf(call, hold.queue?.executionId) === hold.scope) {
-    return judge(call, { policy });
+    return judge(call, { policy, heldFor: hold.ruling.reason });
   }
-  if (!hold.queue) return sureBlock(call, policy);
+  if (!hold.queue) return sureBlock(call, policy, hold.ruling.reason);
   return {
     ...tighten(hold.ruling, call, config),
     policy: policy.hash,

@@ -146,6 +146,14 @@ function readMatch(
   };
 }
 
+export function readPath(field: Field): string {
+  const path = field.text().trim();
+  if (DOT_PATH.test(path)) return path;
+  throw field.wrong(
+    "Use letters, digits, _ and -, with dots between keys; a list needs no brackets.",
+  );
+}
+
 function readCondition(field: Field, allows: boolean): Condition {
   const keys = field.keys(KEYS);
   if (!keys.arg) {
@@ -153,12 +161,7 @@ function readCondition(field: Field, allows: boolean): Condition {
       "the condition has no arg. Name the argument it tests.",
     );
   }
-  const arg = keys.arg.text().trim();
-  if (!DOT_PATH.test(arg)) {
-    throw keys.arg.wrong(
-      "Use letters, digits, _ and -, with dots between keys; a list needs no brackets.",
-    );
-  }
+  const arg = readPath(keys.arg);
   const hasBounds = BOUNDS.some((bound) => keys[bound]);
   if (hasBounds === (keys.match !== undefined)) {
     throw field.refusal(

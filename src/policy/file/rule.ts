@@ -1,8 +1,11 @@
 import type { Field } from "../../input/yaml-field.ts";
+import { pathsOf } from "../limit.ts";
 import type { Rule } from "../policy.ts";
 import { RuleList } from "../rule-list.ts";
 import type { Terms } from "../verdict.ts";
+import { readCallers } from "./callers.ts";
 import { readConditions } from "./condition.ts";
+import { readLimits } from "./limit.ts";
 import { readNames, shortList } from "./match.ts";
 import { clampOf, readTerms, TERM_KEYS } from "./terms.ts";
 
@@ -34,7 +37,10 @@ function readRule(field: Field, defaults: Terms, prefix: string): Rule {
   const keys = field.keys([
     "match",
     "action",
+    "agents",
+    "accounts",
     "conditions",
+    "limit",
     "description",
     ...TERM_KEYS,
     "position",
@@ -59,7 +65,15 @@ function readRule(field: Field, defaults: Terms, prefix: string): Rule {
     ? readConditions(keys.conditions, verdict === "allow")
     : [];
 
-  const why = conditions.map(({ sentence }) => sentence).join(", and ");
+  const callers = [
+    ...readCallers("agent", keys.agents),
+    ...readCallers("account", keys.accounts),
+  ];
+  const limits = readLimits(keys.limit, verdict === "allow");
+  const tests = [...callers, ...conditions];
+  const args = conditions.map(({ arg }) => arg);
+
+  const why = tests.map(({ sentence }) => sentence).join(", and ");
   const description = keys.description?.isEmpty
     ? undefined
     : keys.description?.text().trim();
@@ -69,16 +83,20 @@ function readRule(field: Field, defaults: Terms, prefix: string): Rule {
     prefix,
     match,
     tools,
+    callers,
     conditions,
+    limits,
     terms: readTerms(keys, defaults),
     clamped: clampOf(keys.ttl),
     reason: {
       file: field.file,
       line: field.line,
-      rule: ruleName(prefix, match, conditions),
+      rule: ruleName(prefix, match, tests),
       ...(description && { description }),
-      why: why || `this tool ${ALWAYS[verdict]}`,
-      tested: [...new Set(conditions.map(({ arg }) => arg))],
+      why:
+        why ||
+        `this tool ${limits.length > 0 ? "runs up to a limit" : ALWAYS[verdict]}`,
+      tested: [...new Set([...args, ...pathsOf(limits)])],
     },
   };
 }

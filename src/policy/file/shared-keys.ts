@@ -10,6 +10,7 @@ const HOMES = new Map([
   ["action", "a rule"],
   ["approvers", "a rule"],
   ["quorum", "a rule"],
+  ["limit", "a rule"],
   ["sensitive", "a connector"],
   ["policies", "a connector, or at the top"],
 ]);

@@ -2,6 +2,7 @@ import { ODD_SPACE } from "../../input/odd-spaces.ts";
 import { quoted } from "../../input/spelling.ts";
 import { regexIn } from "../patterns/pattern.ts";
 import { type Policy, ruleListsOf } from "../policy.ts";
+import { callerWarnings } from "./callers.ts";
 import { orderWarnings } from "./order.ts";
 import { patternWarnings } from "./patterns.ts";
 import type { Warning } from "./warning.ts";
@@ -86,6 +87,7 @@ export function lint(policy: Policy): Warning[] {
     ...projectWarnings(policy),
     ...connectorWarnings(policy),
     ...ruleListsOf(policy).flatMap(({ all }) => all.flatMap(patternWarnings)),
+    ...ruleListsOf(policy).flatMap(({ all }) => all.flatMap(callerWarnings)),
     ...agentWarnings(policy),
     ...ttlWarnings(policy),
   ].sort((a, b) => a.line - b.line);

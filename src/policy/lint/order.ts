@@ -1,5 +1,6 @@
 import { regexIn } from "../patterns/pattern.ts";
 import type { Policy, Rule } from "../policy.ts";
+import { areForOthers, coversCallers } from "./callers.ts";
 import { covers, implies, isExact, overlaps } from "./cover.ts";
 import type { Warning } from "./warning.ts";
 
@@ -17,12 +18,19 @@ function matchFor(earlier: Placed, { rule, slug }: Placed): string[] {
 
 /** Whether a call that meets the conditions of `narrow` meets those of `wide`. */
 function isImplied(wide: Rule, narrow: Rule): boolean {
-  return wide.conditions.every((outer) =>
-    narrow.conditions.some((inner) => implies(inner, outer)),
+  return (
+    coversCallers(wide, narrow) &&
+    wide.conditions.every((outer) =>
+      narrow.conditions.some((inner) => implies(inner, outer)),
+    )
   );
 }
 
 function shadows(earlier: Placed, later: Placed): boolean {
+  // What a limit turns away goes on to the asks and blocks below it.
+  if (earlier.rule.limits.length > 0 && later.rule.verdict !== "allow") {
+    return false;
+  }
   return (
     isImplied(earlier.rule, later.rule) &&
     matchFor(earlier, later).every((one) => covers(earlier.rule.match, one))
@@ -43,6 +51,7 @@ function undercuts(earlier: Placed, later: Placed): boolean {
   if (earlier.rule.verdict !== "allow" || later.rule.verdict !== "block") {
     return false;
   }
+  if (areForOthers(earlier.rule, later.rule)) return false;
   const blocked = matchFor(earlier, later);
   const overlapping = earlier.rule.match.filter(
     (allowed) =>

@@ -4,6 +4,7 @@ export interface Warning {
     | "shadowed"
     | "block-below-allow"
     | "never-fits"
+    | "reads-arguments"
     | "glob-syntax"
     | "folder-as-regex"
     | "odd-space"

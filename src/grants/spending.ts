@@ -1,0 +1,96 @@
+import type { Args } from "../calls/call.ts";
+import { maskArgs } from "../calls/masking.ts";
+import { nameOfLimit, type Share, shareOf } from "../policy/limit.ts";
+import type { Policy, Rule } from "../policy/policy.ts";
+import { isOver, sumOf } from "../text/decimal.ts";
+import { shortHash } from "../text/hash.ts";
+import { shorten } from "../text/shorten.ts";
+import { type Meter, metersOf } from "./meters.ts";
+import { type Charge, evolveTally, type Spend, type Tally } from "./tally.ts";
+
+/** The tallies that a call reads, by id, and the time. */
+export interface Spending {
+  tallies: Map<string, Tally | undefined>;
+  now: number;
+}
+
+const tallyId = (meter: Meter, { group }: Share) =>
+  shortHash(JSON.stringify([meter.id, group]));
+
+function metersFor(policy: Policy, rule: Rule): Meter[] {
+  return metersOf(policy).filter((meter) => meter.rule === rule);
+}
+
+/** One stamped by a clock that runs ahead of ours counts too. */
+export function spendsIn(meter: Meter, tally: Tally | undefined, now: number) {
+  return (tally?.spends ?? []).filter(
+    ([at, , rule]) => at > now - meter.limit.per && !meter.others.has(rule),
+  );
+}
+
+export const totalOf = (spends: Spend[]) =>
+  sumOf(spends.map(([, amount]) => amount));
+
+function sayOver({ limit }: Meter, spent: string): string {
+  const { sum, by, span } = limit;
+  const whose = by.length > 0 ? ` for this ${by.join(" and ")}` : "";
+  const sofar = sum
+    ? `${spent} is already spent`
+    : `${spent} ${spent === "1" ? "has" : "have"} already run`;
+  const cap = `the limit of ${nameOfLimit({ ...limit, by: [] })}${whose}`;
+  return spent === "0"
+    ? `this call alone is over ${cap}`
+    : `this call would pass ${cap}: ${sofar} in the last ${span}`;
+}
+
+/** Why the rule's limits turn the call away, if they do. With no `spending`, nothing is spent. */
+export function excessOf(
+  policy: Policy,
+  rule: Rule,
+  args: Args,
+  spending?: Spending,
+): string | undefined {
+  const causes = metersFor(policy, rule).flatMap((meter) => {
+    const share = shareOf(meter.limit, args);
+    if ("fault" in share) return share.fault;
+    const tally = spending?.tallies.get(tallyId(meter, share));
+    const spent = totalOf(spendsIn(meter, tally, spending?.now ?? 0));
+    const isPast = isOver(sumOf([spent, share.amount]), meter.limit.max);
+    return isPast ? sayOver(meter, spent) : [];
+  });
+  return causes.join("; and ") || undefined;
+}
+
+/** What running the call would add. Limits that differ only in their window share a tally. */
+export function chargesOf(policy: Policy, rule: Rule, args: Args): Charge[] {
+  const charges = new Map<string, Charge>();
+  const masked = maskArgs(args);
+  for (const meter of metersFor(policy, rule)) {
+    const share = shareOf(meter.limit, args);
+    if ("fault" in share) continue;
+    const shown = shareOf({ ...meter.limit, sum: undefined }, masked);
+    const tally = tallyId(meter, share);
+    charges.set(tally, {
+      tally,
+      meter: meter.id,
+      group: "group" in shown ? shown.group.map((one) => shorten(one, 80)) : [],
+      amount: share.amount,
+      rule: meter.mark,
+      keep: meter.keep,
+    });
+  }
+  return [...charges.values()];
+}
+
+/** Charges a call that is only tried, to tallies that are kept in memory. */
+export function spendIn({ tallies, now }: Spending, charges: Charge[]): void {
+  for (const charge of charges) {
+    const event = {
+      type: "limit.spent",
+      at: now,
+      call: "",
+      ...charge,
+    } as const;
+    tallies.set(charge.tally, evolveTally(tallies.get(charge.tally), event));
+  }
+}

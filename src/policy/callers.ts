@@ -1,0 +1,30 @@
+import type { Call } from "../calls/call.ts";
+import { isLost } from "../calls/lost.ts";
+import { type Answer, NO, UNREADABLE, YES } from "./answer.ts";
+import type { Words } from "./condition.ts";
+import type { Patterns } from "./patterns/pattern.ts";
+
+/** A rule's `agents` or `accounts`: like a condition, but on who calls and not on the arguments. */
+export interface Callers extends Words {
+  field: "agent" | "account";
+  patterns: string[];
+  names: Patterns;
+  /** The sentence for a call by another. */
+  opposite: string;
+}
+
+/** A call that names no account acts as the tool's default one, which could be any. */
+export function testCallers(callers: Callers, call: Call): Answer {
+  const { field, names, patterns } = callers;
+  if (patterns.includes("*")) return YES;
+  const name = call[field]?.trim();
+  if (name && names.fits(name)) return YES;
+  const isUnknown = field === "account" && (!name || isLost(name, []));
+  return isUnknown ? UNREADABLE : NO;
+}
+
+export function sayCallers(callers: Callers, call: Call): string {
+  const answer = testCallers(callers, call);
+  if (answer === YES) return callers.sentence;
+  return answer === NO ? callers.opposite : callers.doubt;
+}

@@ -1,0 +1,112 @@
+// What a limit reads of a call. What has been spent is no part of the policy: see src/grants.
+import type { Args } from "../calls/call.ts";
+import type { Json } from "../input/json.ts";
+import { isDecimal, sumOf } from "../text/decimal.ts";
+
+/** A cap on what an allow rule lets run unasked, over a rolling window. */
+export interface Limit {
+  line: number;
+  /** The dot path of what is added up. Absent when calls are counted. */
+  sum?: string;
+  /** A decimal. */
+  max: string;
+  /** In milliseconds, and as people read it. */
+  per: number;
+  span: string;
+  /** Dot paths. Each set of their values has the whole limit to itself. */
+  by: string[];
+}
+
+/** What one call takes of a limit. */
+export interface Share {
+  amount: string;
+  /** The values of `by`, each in the one spelling that all its others come to. */
+  group: string[];
+}
+
+const INDEX = /^\d+$/;
+const RECIPIENT_KEY = /^(?:to|b?cc)$/i;
+const UNSEEN = /[\s\p{Default_Ignorable_Code_Point}\p{Cc}]/gu;
+
+/** `20 calls per 1h`, `10000 in amount per 24h for each customer` */
+export function nameOfLimit({ sum, max, span, by }: Limit): string {
+  const what = sum ? `in ${sum}` : max === "1" ? "call" : "calls";
+  const each = by.length > 0 ? ` for each ${by.join(" and ")}` : "";
+  return `${max} ${what} per ${span}${each}`;
+}
+
+export function pathsOf(limits: Limit[]): string[] {
+  return limits.flatMap(({ sum, by }) => (sum ? [sum, ...by] : by));
+}
+
+/** As in a condition, a path fans out over lists and `to` brings its copies. Null stands for what is missing. */
+function valuesAt(value: Json | undefined, path: string[]): Json[] {
+  const [key, ...rest] = path;
+  if (key === undefined) return [value ?? null];
+  if (typeof value !== "object" || value === null) return [null];
+  if (Array.isArray(value)) {
+    if (key === "length") return valuesAt(value.length, rest);
+    if (INDEX.test(key)) return valuesAt(value[Number(key)], rest);
+    if (value.length === 0) return [null];
+    return value.flatMap((one) => valuesAt(one, path));
+  }
+  const own = valuesAt(Object.hasOwn(value, key) ? value[key] : null, rest);
+  if (key.toLowerCase() !== "to") return own;
+  const copies = Object.keys(value)
+    .filter((other) => other !== key && RECIPIENT_KEY.test(other))
+    .filter((other) => [value[other]].flat().some(Boolean));
+  return own.concat(copies.flatMap((other) => valuesAt(value[other], rest)));
+}
+
+function amountAt(args: Args, path: string): string | { fault: string } {
+  const values = valuesAt(args, path.split("."));
+  if (values.includes(null)) return { fault: `${path} is missing` };
+  const texts = values.map((one) => (typeof one === "object" ? "" : `${one}`));
+  if (texts.every(isDecimal)) return sumOf(texts);
+  const isNegative = texts.some((text) => Number(text) < 0);
+  return { fault: `${path} is ${isNegative ? "negative" : "no plain number"}` };
+}
+
+/** Two values taken for one cost a card. One taken for two would double the limit. */
+function spellingsOf(value: string | number | boolean): string[] {
+  const text = `${value}`.normalize("NFKC").toUpperCase().toLowerCase();
+  const addresses = text.split(/[\s<>(),;]+/).filter((one) => /.@./.test(one));
+  return (addresses.length > 0 ? addresses : [text])
+    .map((one) => one.replace(UNSEEN, ""))
+    .map((one) => (isDecimal(one) ? sumOf([one]) : one));
+}
+
+function groupAt(args: Args, path: string): string | { fault: string } {
+  const values = valuesAt(args, path.split(".")).flat();
+  const spellings = new Set<string>();
+  for (const value of values) {
+    if (value === null) return { fault: `${path} is missing` };
+    if (typeof value === "object") return { fault: `${path} is not one value` };
+    for (const spelling of spellingsOf(value)) spellings.add(spelling);
+  }
+  if (spellings.size > 1) return { fault: `${path} is not one value` };
+  return [...spellings][0] || { fault: `${path} is missing` };
+}
+
+/** The call's share, or why it cannot be counted. */
+export function shareOf(limit: Limit, args: Args): Share | { fault: string } {
+  const amount = limit.sum ? amountAt(args, limit.sum) : "1";
+  if (typeof amount !== "string") return amount;
+  const group: string[] = [];
+  for (const path of limit.by) {
+    const value = groupAt(args, path);
+    if (typeof value !== "string") return value;
+    group.push(value);
+  }
+  return { amount, group };
+}
+
+/** Why the call cannot be counted against one of these, if it cannot. */
+export function whyUncounted(limits: Limit[], args: Args): string | undefined {
+  for (const limit of limits) {
+    const share = shareOf(limit, args);
+    if (!("fault" in share)) continue;
+    return `${share.fault}, so the call cannot be counted against the limit of ${nameOfLimit(limit)}`;
+  }
+  return undefined;
+}
