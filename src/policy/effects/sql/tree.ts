@@ -1,0 +1,139 @@
+import { isHarmless } from "./functions.ts";
+
+/** What a statement does to its database, wherever that database is. */
+export interface Act {
+  kind: "read" | "write" | "destroy" | "secret" | "system" | "unknown";
+  says: string;
+}
+
+/** The few fields of PostgreSQL's nodes that matter here. */
+interface Node {
+  funcname?: Name[];
+  fields?: Name[];
+  indirection?: Name[];
+  name?: string | Name[];
+  relname?: string;
+  schemaname?: string;
+  kind?: string;
+  subtype?: string;
+  commandType?: string;
+  whereClause?: object;
+  filename?: string;
+  is_from?: boolean;
+}
+type Name = { String?: { sval: string } };
+
+export const READS: Act = { kind: "read", says: "Reads from a database" };
+export const WRITES: Act = { kind: "write", says: "Writes to a database" };
+export const DELETES: Act = {
+  kind: "destroy",
+  says: "Deletes from a database",
+};
+export const unknown = (says: string): Act => ({ kind: "unknown", says });
+const destroys = (says: string): Act => ({ kind: "destroy", says });
+
+const SESSION_SETTING =
+  /^(search_path|timezone|datestyle|client_encoding|client_min_messages|application_name|work_mem|enable_\w+|(statement|lock)_timeout)$/i;
+const CREDENTIAL_TABLE =
+  /(^|\.)(pg_(authid|shadow|user_mappings?|subscription)|decrypted_secrets)$|^mysql\.(user|global_priv)$/i;
+/** PostgreSQL reads `x.f` as `f(x)` when there is no such column. */
+const FUNCTION_AS_COLUMN =
+  /^(pg_|lo_|dblink|nextval$|setseed$|ts_stat$|query_to_)/i;
+const SERVER_STATEMENT =
+  /^(AlterSystem|(Create|Alter|Drop)Role|AlterRoleSet|Grant|GrantRole|Load)Stmt$/;
+const SCHEMA_STATEMENT =
+  /^(Create|Alter|Index|View|Rename|Comment|Vacuum|Reindex|Refresh|Cluster)/;
+
+const partsOf = (names: Name[] = []) =>
+  names.flatMap((name) => name.String?.sval ?? []);
+
+function call(name: string): Act | undefined {
+  return isHarmless(name)
+    ? undefined
+    : unknown(`Calls the SQL function ${name}, which may do more than read`);
+}
+
+function table({ schemaname, relname = "" }: Node): Act | undefined {
+  const name = schemaname ? `${schemaname}.${relname}` : relname;
+  if (CREDENTIAL_TABLE.test(name)) {
+    return { kind: "secret", says: `Reads credentials from ${name}` };
+  }
+  // DuckDB opens a table with such a name as a file or a URL.
+  return /[/:]|^\.|\.json$/.test(relname)
+    ? unknown(`Reads ${relname}, which may be a file`)
+    : undefined;
+}
+
+function copy(node: Node): Act {
+  if (node.filename) return unknown("Copies through a file or a program");
+  return node.is_from ? WRITES : READS;
+}
+
+const BY_NODE: Record<string, (node: Node) => Act | undefined> = {
+  SelectStmt: () => READS,
+  ExplainStmt: () => READS,
+  VariableShowStmt: () => READS,
+  TransactionStmt: ({ kind = "" }) =>
+    /PREPARE/.test(kind) ? WRITES : undefined,
+  VariableSetStmt: ({ name = "every setting" }) =>
+    SESSION_SETTING.test(String(name))
+      ? undefined
+      : unknown(`Sets ${name} in a database`),
+  CopyStmt: copy,
+  InsertStmt: () => WRITES,
+  MergeStmt: () => WRITES,
+  intoClause: () => WRITES,
+  LockingClause: () => ({ kind: "write", says: "Locks rows of a database" }),
+  UpdateStmt: ({ whereClause }) =>
+    whereClause ? WRITES : destroys("Overwrites every row of a table"),
+  DeleteStmt: () => DELETES,
+  MergeWhenClause: ({ commandType }) =>
+    commandType === "CMD_DELETE" ? DELETES : undefined,
+  TruncateStmt: () => destroys("Empties a table"),
+  AlterTableCmd: ({ subtype }) =>
+    subtype === "AT_DropColumn" ? destroys("Drops a column") : undefined,
+  FuncCall: ({ funcname }) => call(partsOf(funcname).join(".")),
+  A_Indirection: ({ indirection }) =>
+    partsOf(indirection).map(call).find(Boolean),
+  ColumnRef: ({ fields }) => {
+    const last = partsOf(fields).slice(1).at(-1) ?? "";
+    return FUNCTION_AS_COLUMN.test(last) ? call(last) : undefined;
+  },
+  A_Expr: ({ name }) =>
+    Array.isArray(name) && name.length > 1 && partsOf(name)[0] !== "pg_catalog"
+      ? unknown("Uses an operator that the database defines")
+      : undefined,
+  RangeVar: table,
+  relation: table,
+};
+
+function otherStatement(type: string): Act {
+  if (SERVER_STATEMENT.test(type)) {
+    return { kind: "system", says: "Changes a database's users or settings" };
+  }
+  if (type.startsWith("Drop")) return destroys("Drops part of a database");
+  if (SCHEMA_STATEMENT.test(type)) {
+    return { kind: "write", says: "Changes a database's schema" };
+  }
+  return unknown("Runs SQL whose effect cannot be told");
+}
+
+function actOf(type: string, node: Node): Act | undefined {
+  if (Object.hasOwn(BY_NODE, type)) return BY_NODE[type]?.(node);
+  return /^[A-Z]\w*Stmt$/.test(type) ? otherStatement(type) : undefined;
+}
+
+/** Every node counts: a SELECT may hold a DELETE, an INTO or a lock at any depth. */
+export function actsInTree(tree: object): Act[] {
+  const acts: Act[] = [];
+  const waiting = [tree];
+  for (const parent of waiting) {
+    for (const [type, node] of Object.entries(parent)) {
+      if (typeof node !== "object" || node === null) continue;
+      const act = actOf(type, node);
+      if (act) acts.push(act);
+      waiting.push(node);
+    }
+  }
+  return acts;
+}
