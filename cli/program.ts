@@ -5,6 +5,7 @@ import { packageVersion } from "../src/config/shipped.ts";
 import { Refusal } from "../src/refusal.ts";
 import { visible } from "../src/text/visible.ts";
 import { addActCommands } from "./commands/act.ts";
+import { addAskCommand } from "./commands/ask.ts";
 import { addRecordCommands } from "./commands/audit/commands.ts";
 import { addDemoCommand } from "./commands/demo/index.ts";
 import { addDigestCommand } from "./commands/digest.ts";
@@ -42,6 +43,7 @@ function buildProgram(): Command {
   addListCommands(program);
   addActCommands(program);
   addReportCommands(program);
+  addAskCommand(program);
   addPauseCommands(program);
   addLoginCommand(program);
   addDigestCommand(program);

@@ -10,7 +10,9 @@ export {
   CallRefused,
   DeskClient,
   type GuardOptions,
+  type QuestionOptions,
   type WaitOptions,
 } from "./client/client.ts";
 export type { Finding, FindingStatus } from "./client/findings.ts";
 export type { Outcome } from "./client/holds.ts";
+export type { QuestionResult } from "./client/question.ts";

@@ -10,6 +10,7 @@ import { fitCard } from "../../src/cards/fit.ts";
 import { filledIn, type Typed } from "../../src/cards/form.ts";
 import type { Line, Message } from "../../src/cards/message.ts";
 import type { Fullness } from "../../src/cards/platform.ts";
+import { questionCard } from "../../src/cards/question.ts";
 import {
   findingNews,
   helpMessage,
@@ -25,7 +26,8 @@ import { asPerson } from "../../src/operations/access/identify.ts";
 import { signInLink } from "../../src/operations/access/sign-in.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { type Acted, actOnItem } from "../../src/operations/desk/act.ts";
-import { readDesk } from "../../src/operations/desk/read.ts";
+import { readDesk, readFinding } from "../../src/operations/desk/read.ts";
+import { optionWithKey } from "../../src/operations/findings/options.ts";
 import { readHold } from "../../src/operations/holds/read.ts";
 import { pause, resume } from "../../src/operations/oversight/pause.ts";
 import { Refusal } from "../../src/refusal.ts";
@@ -62,6 +64,10 @@ export function conversationWith(
   }
 
   async function privateCard(actor: ChatActor, id: string): Promise<Message> {
+    if (!isHoldId(id)) {
+      const item = await readFinding(context, actor, id);
+      return questionCard({ item, people: [], view: FIRST_PAGE }, fullness);
+    }
     const card = cardOf(await readHold(context, actor, id), context.now());
     return fitCard(inView(card, "card"), fullness);
   }
@@ -83,9 +89,6 @@ export function conversationWith(
       from: button,
     });
     switch (action) {
-      case "choose":
-      case "answer":
-        return undefined;
       case "open":
         return { kind: "message", message: await privateCard(actor, item) };
       case "details":
@@ -110,18 +113,21 @@ export function conversationWith(
     let acted: Acted;
     try {
       acted = await actOnItem(context, actor, item, {
-        action,
+        action: action === "choose" || action === "answer" ? "resolve" : action,
+        choice: await optionWithKey(context, actor, item, button.option),
         // A finding's button from an earlier release has no round.
         round: isHoldId(item) ? round : (round ?? 1),
         ...filledIn(button, typed),
       });
     } catch (error) {
       const isConflict = error instanceof Refusal && error.code === "conflict";
-      if (!isConflict || isHoldId(item)) throw error;
+      if (!isConflict || isHoldId(item) || !view) throw error;
       // A list is not kept up to date as a card is, and its buttons would only be refused again.
       return redrawn(refusalNews(error.message));
     }
-    if (acted.type === "finding") return redrawn(findingNews(acted.item));
+    // With no view it was a question's own card, which shows the answer to all.
+    if (acted.type === "finding")
+      return view && redrawn(findingNews(acted.item));
     if (!view) {
       // The card shows a decision to all. A vote that falls short, or a repeated one, can look like a press that was lost.
       const fellShort =

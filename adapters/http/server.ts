@@ -56,7 +56,7 @@ export async function buildServer(
     const api = apiScope(scope, context);
     callRoutes(api, context, tail);
     deskRoutes(api, context);
-    sourceRoutes(api, context);
+    sourceRoutes(api, context, tail);
     peopleRoutes(api, context);
     recordRoutes(api, context);
   });

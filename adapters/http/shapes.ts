@@ -79,6 +79,8 @@ export const itemShape = z.object({
   key: text,
   detail: text,
   url: text,
+  options: z.array(z.string()).optional(),
+  choice: text,
   note: text,
   deferred_until: text,
   round: z
@@ -113,7 +115,8 @@ export function itemJson(item: Item): ItemJson {
       expires_at: iso(expiresAt),
     };
   }
-  const { status, source, key, detail, url, note, round } = item;
+  const { status, source, key, detail, url, note, round, options, choice } =
+    item;
   const deferred_until = isoIfAny(item.deferredUntil);
   return {
     ...row,
@@ -122,6 +125,8 @@ export function itemJson(item: Item): ItemJson {
     key,
     detail,
     url,
+    options,
+    choice,
     note,
     deferred_until,
     round,
@@ -135,6 +140,12 @@ export const findingShape = z.object({
   severity: z.enum(SEVERITIES),
   first_seen: z.string(),
   status: z.enum(["open", "acknowledged", "resolved", "dropped", "deferred"]),
+  options: z.array(z.string()).optional(),
+  choice: text.describe("The option that it was resolved with."),
+  withdrawn: z
+    .boolean()
+    .optional()
+    .describe("Its source's latest run does not hold it."),
   note: text,
   decided_by: text,
   decided_at: text,
@@ -153,6 +164,9 @@ export function findingJson(finding: Finding, now: number): FindingJson {
     severity: report.severity,
     first_seen: iso(finding.firstSeen),
     status: statusOf(finding, now),
+    options: report.options,
+    choice: answer?.choice,
+    withdrawn: finding.present ? undefined : true,
     note: answer?.note,
     decided_by: answer?.by.person,
     decided_at: isoIfAny(answer?.by.at),

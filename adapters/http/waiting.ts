@@ -1,40 +1,74 @@
 import type { FastifyReply } from "fastify";
+import { z } from "zod";
+import { type Finding, isOnDesk } from "../../src/findings/finding.ts";
 import type { Answer } from "../../src/holds/answer.ts";
 import type { Tail } from "../../src/ledger/tail.ts";
-import { holds } from "../../src/ledger/views.ts";
+import { findings, holds } from "../../src/ledger/views.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { SECOND } from "../../src/time/duration.ts";
 
-interface Wait<T> {
+const MAX_WAIT = 60;
+
+export function waitQuery(meaning: string) {
+  return z.object({
+    wait: z.coerce
+      .number(`must be a number of seconds, up to ${MAX_WAIT}`)
+      .min(0)
+      .max(MAX_WAIT)
+      .default(0)
+      .describe(meaning),
+  });
+}
+
+interface Waiter {
   context: Context;
   tail: Tail;
   reply: FastifyReply;
   seconds: number;
+}
+
+interface Wait<T> extends Waiter {
   /** Asks again about the hold with that id. */
   again: (id: string) => Promise<T>;
 }
 
-/** Resolves when the hold changes, the time is up or the caller hangs up. */
+/** Resolves when one of the items changes, the time is up or the caller hangs up. */
 async function nextChange(
-  { context, tail, reply }: Wait<unknown>,
-  id: string,
+  { tail, reply }: Waiter,
+  ids: string[],
   ms: number,
+  stillWaits: () => Promise<boolean>,
 ) {
   let wake = () => {};
   const woken = new Promise<void>((resolve) => {
     wake = resolve;
   });
-  const unwatch = tail.watch(id, wake);
+  const watches = ids.map((id) => tail.watch(id, wake));
   const timer = setTimeout(wake, ms);
   reply.raw.once("close", wake);
   try {
     // It may have changed before we began to watch.
-    const hold = await context.ledger.get(holds, id);
-    if (hold?.state.status === "pending") await woken;
+    if (await stillWaits()) await woken;
   } finally {
-    unwatch();
+    for (const unwatch of watches) unwatch();
     clearTimeout(timer);
     reply.raw.off("close", wake);
+  }
+}
+
+/** Keeps a request open until one of these findings that is on the desk leaves it. */
+export async function untilAnswered(awaited: Finding[], waiter: Waiter) {
+  const { context, tail, reply } = waiter;
+  const end = performance.now() + waiter.seconds * SECOND;
+  const isOpen = (finding: Finding) => isOnDesk(finding, context.now());
+  const ids = awaited.filter(isOpen).map(({ id }) => id);
+  const stillWaits = async () =>
+    (await context.ledger.getMany(findings, ids)).filter(isOpen).length ===
+    ids.length;
+  if (ids.length === 0) return;
+  while (performance.now() < end && !reply.raw.destroyed && !tail.isClosed) {
+    await nextChange(waiter, ids, end - performance.now() + 1, stillWaits);
+    if (!(await stillWaits())) return;
   }
 }
 
@@ -53,8 +87,10 @@ export async function whilePending<T extends Answer>(first: T, wait: Wait<T>) {
     const untilExpiry = Date.parse(expiry) - context.now();
     await nextChange(
       wait,
-      id,
+      [id],
       Math.min(end - performance.now(), untilExpiry) + 1,
+      async () =>
+        (await context.ledger.get(holds, id))?.state.status === "pending",
     );
     // Asking again can use the approval, which must not be spent on a caller who has gone.
     if (!hasLeft()) answer = await wait.again(id);

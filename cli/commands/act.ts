@@ -38,7 +38,8 @@ function linesOf(result: HoldJson | ItemJson): string[] {
   }
   const { status, title, deferred_until: until } = result;
   const done = status.charAt(0).toUpperCase() + status.slice(1);
-  return [`${done}${until ? ` until ${until}` : ""}: ${title}`];
+  const chosen = result.choice ? ` · ${result.choice}` : "";
+  return [`${done}${until ? ` until ${until}` : ""}: ${title}${chosen}`];
 }
 
 function readRound(text: string): number {
@@ -52,6 +53,7 @@ interface Options extends Output {
   reason?: string;
   note?: string;
   until?: string;
+  choice?: string;
   round?: number;
 }
 
@@ -62,6 +64,9 @@ export function addActCommands(program: Command): void {
       command
         .option("--reason <text>", "a reason or note, which the agent receives")
         .addOption(new Option("--note <text>", "the same").conflicts("reason"));
+    }
+    if (action === "resolve") {
+      command.option("--choice <option>", "one of a question's options");
     }
     if (action === "defer") {
       command.option(
@@ -77,9 +82,9 @@ export function addActCommands(program: Command): void {
       )
       .option(...JSON_OPTION)
       .action(async (id: string, options: Options) => {
-        const { note, reason = note, until, round } = options;
+        const { note, reason = note, until, round, choice } = options;
         const path = `/v1/items/${encodeURIComponent(id)}/actions`;
-        const body = { action, reason, until, round };
+        const body = { action, reason, until, choice, round };
         const result = await request<HoldJson | ItemJson>("POST", path, body);
         print(options, result, linesOf);
         if ("warning" in result) printWarning(options, result.warning);

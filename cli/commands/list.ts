@@ -12,6 +12,9 @@ function linesOfRow(item: ItemJson): string[] {
   return [
     `${item.id.padEnd(18)}  ${shorten(item.title, 200)}`,
     `${`score ${item.score.toFixed(1)}`.padEnd(18)}  ${item.why} · ${from}`,
+    ...(item.options && !item.choice
+      ? [`${"options".padEnd(18)}  ${shorten(item.options.join(" | "), 200)}`]
+      : []),
   ];
 }
 
@@ -38,6 +41,10 @@ function linesOfFinding(item: ItemJson): string[] {
     `${item.why} · from ${item.source}`,
     ...(item.detail ? quoted(item.detail) : []),
     ...(item.url ? [`  ${item.url}`] : []),
+    ...(item.options ?? []).map(
+      (option) =>
+        `  ${option === item.choice ? "Chosen" : "Option"}: ${option}`,
+    ),
     ...(item.note?.includes("\n")
       ? [`${status}, with the note:`, ...quoted(item.note)]
       : [item.note ? `${status} (${item.note})` : status]),

@@ -78,21 +78,32 @@ export function addReportCommands(program: Command): void {
       "--kind <kind>",
       "irreversible, due_date, audit or safety_lock rank higher",
     )
+    .option(
+      "--option <text>",
+      "an answer to offer, which posts it at once as a question; repeat it for each",
+      (option, earlier: string[] = []) => [...earlier, option],
+    )
     .option("--for <names>", "people or groups, with commas", (names) =>
       names.split(","),
     )
     .option(...JSON_OPTION)
-    .action(async (title: string, options: Output & { source?: string }) => {
-      const { json, source, ...fields } = options;
-      const own = () => request<{ own: string }>("GET", "/v1/sources");
-      const path = findingsPath(source ?? (await own()).own);
-      const finding = await request<FindingJson>("POST", path, {
-        title,
-        ...fields,
-      });
-      print({ json }, finding, ({ id, status }) => [
-        status === "open" ? id : `${id} (already ${status})`,
-      ]);
-      printWarning({ json }, finding.warning);
-    });
+    .action(
+      async (
+        title: string,
+        options: Output & { source?: string; option?: string[] },
+      ) => {
+        const { json, source, option, ...fields } = options;
+        const own = () => request<{ own: string }>("GET", "/v1/sources");
+        const path = findingsPath(source ?? (await own()).own);
+        const finding = await request<FindingJson>("POST", path, {
+          title,
+          options: option,
+          ...fields,
+        });
+        print({ json }, finding, ({ id, status }) => [
+          status === "open" ? id : `${id} (already ${status})`,
+        ]);
+        printWarning({ json }, finding.warning);
+      },
+    );
 }

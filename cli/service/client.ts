@@ -2,12 +2,8 @@ import { readOwnerToken } from "../../src/config/data-folder.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { readSettings } from "../settings.ts";
 
-/** Sends a request as the holder of DESK_TOKEN, or else as the local owner. A failure is a Refusal. */
-export async function send(
-  method: string,
-  path: string,
-  body?: unknown,
-): Promise<Response> {
+/** The holder of DESK_TOKEN, or else the local owner. */
+export function connectionOfCaller() {
   const { url, dataDir, token = readOwnerToken(dataDir) } = readSettings();
   if (!token) {
     throw new Refusal(
@@ -15,6 +11,16 @@ export async function send(
       "There is no token. Set DESK_TOKEN, or run this in the folder where `desk start` runs.",
     );
   }
+  return { url, token };
+}
+
+/** Sends a request as the caller. A failure is a Refusal. */
+export async function send(
+  method: string,
+  path: string,
+  body?: unknown,
+): Promise<Response> {
+  const { url, token } = connectionOfCaller();
   const response = await fetch(url + path, {
     method,
     headers: { authorization: `Bearer ${token}`, "user-agent": "desk-cli" },

@@ -188,12 +188,13 @@ function otherPart(event: Exclude<LedgerEvent, HoldEvent>): Part | undefined {
       return { event: name, detail };
     }
     case "finding.answered": {
-      const { action, by, note } = event.answer;
+      const { action, by, note, choice } = event.answer;
       return {
         event: `finding_${action}`,
         id: event.finding,
         ...doer(by),
         reason: note,
+        detail: choice && `chose: ${choice}`,
       };
     }
     case "finding.reported":

@@ -18,13 +18,28 @@ import {
   untrusted,
 } from "./message.ts";
 import type { Fullness } from "./platform.ts";
+import {
+  findingButtons,
+  optionLines,
+  optionRows,
+  takesAnswer,
+} from "./question.ts";
 
 /** As many rows with four buttons each as every platform takes in one message. */
 export const ROWS_ON_A_PAGE = 5;
 /** Lengths to which a row's texts are cut, until the page fits. */
 const CUTS = [300, 150, 80, 30];
+const ROOMS: Room[] = [
+  { length: 300, hasOptions: true },
+  ...CUTS.map((length) => ({ length, hasOptions: false })),
+];
 
 type View = NonNullable<Button["view"]>;
+
+interface Room {
+  length: number;
+  hasOptions: boolean;
+}
 
 function cut(span: Untrusted, length: number): Untrusted {
   return span.text.length > length
@@ -34,18 +49,37 @@ function cut(span: Untrusted, length: number): Untrusted {
 
 function buttonsOf(item: Item, view: View): Button[] {
   if (item.type === "call") return [{ action: "open", item: item.id }];
-  const actions = item.actions.map((action) => ({
-    action,
-    item: item.id,
-    round: item.round,
-    view,
-  }));
+  const actions = findingButtons(item, view);
   return item.pause
     ? [{ action: "resume", item: item.pause, view }, ...actions]
     : actions;
 }
 
-function rowOf(item: Item, view: View, length: number): Block[] {
+/** A page may have no room for every option, and then a question opens a card of its own. */
+function controlsOf(
+  item: Item,
+  view: View,
+  { length, hasOptions }: Room,
+): Block[] {
+  const buttons = buttonsOf(item, view);
+  if (item.type === "call" || !item.options || !takesAnswer(item))
+    return buttonRow(buttons);
+  if (!hasOptions) {
+    const open: Button = { action: "open", item: item.id };
+    return buttonRow([
+      open,
+      ...buttons.filter(({ action }) => action !== "answer"),
+    ]);
+  }
+  return [
+    ...optionLines(item, length),
+    ...optionRows(item, view),
+    ...buttonRow(buttons),
+  ];
+}
+
+function rowOf(item: Item, view: View, room: Room): Block[] {
+  const { length } = room;
   const prose = (text: string) => cut(untrusted(text), length);
   const lines: Line[] = [
     line(
@@ -58,11 +92,12 @@ function rowOf(item: Item, view: View, length: number): Block[] {
     if (item.detail) lines.push(line("› ", prose(item.detail)));
     if (item.url) lines.push(line("› ", cut(code(item.url), length)));
     if (item.deferredUntil) facts.push(["back ", time(item.deferredUntil)]);
+    if (item.choice) facts.push(["chosen: ", prose(item.choice)]);
     if (item.note) facts.push(["note: ", prose(item.note)]);
   }
   facts.push(["from ", prose(item.type === "call" ? item.agent : item.source)]);
   lines.push(quiet(...joined(facts, " · ")));
-  return [{ kind: "divider" }, ...lines, ...buttonRow(buttonsOf(item, view))];
+  return [{ kind: "divider" }, ...lines, ...controlsOf(item, view, room)];
 }
 
 export interface Listing extends DeskPage {
@@ -87,7 +122,7 @@ function pageButtons({ total, view }: Listing): Button[] {
   ];
 }
 
-function listAt(listing: Listing, length: number, foot: Block[]): Message {
+function listAt(listing: Listing, room: Room, foot: Block[]): Message {
   const { title, items, view, news } = listing;
   return {
     notification: title,
@@ -95,15 +130,15 @@ function listAt(listing: Listing, length: number, foot: Block[]): Message {
     blocks: [
       ...(news ? [news] : []),
       heading(title),
-      ...items.flatMap((item) => rowOf(item, view, length)),
+      ...items.flatMap((item) => rowOf(item, view, room)),
       ...foot,
     ],
   };
 }
 
 function fitted(listing: Listing, foot: Block[], fullness: Fullness): Message {
-  const length = CUTS.find((one) => fullness(listAt(listing, one, foot)) <= 1);
-  return listAt(listing, length ?? 10, foot);
+  const room = ROOMS.find((one) => fullness(listAt(listing, one, foot)) <= 1);
+  return listAt(listing, room ?? { length: 10, hasOptions: false }, foot);
 }
 
 /** A page of someone's desk. Each button carries its row's id, so a stale page cannot act on another row. */

@@ -59,7 +59,15 @@ export function findingNews({
   status,
   title,
   deferredUntil,
+  isQuestion,
+  choice,
 }: FindingItem): Line {
+  if (isQuestion && status === "resolved")
+    return line(
+      "Answered: ",
+      brief(title),
+      ...(choice ? [" · ", brief(choice)] : []),
+    );
   const until = deferredUntil ? [" until ", time(deferredUntil)] : [];
   const wayBack = isPutAway(status)
     ? [" · To take it back, reopen it in ", code("/desk all")]

@@ -47,6 +47,11 @@ export interface FindingItem extends Row {
   /** An answer carries this back, to show what it was an answer to. */
   round: number;
   note?: string;
+  /** It is resolved with an answer. */
+  isQuestion: boolean;
+  options?: string[];
+  choice?: string;
+  decided?: { person: string; at: number };
   deferredUntil?: number;
   /** The actions to offer. Each would be accepted, and change something. */
   actions: FindingAction[];

@@ -26,6 +26,8 @@ export interface FindingAnswer {
   action: FindingAction;
   by: Act;
   note?: string;
+  /** The option that it was resolved with. */
+  choice?: string;
   /** When a deferral ends. */
   until?: number;
 }
@@ -152,9 +154,11 @@ const DONE: Record<FindingAction, string> = {
   reopen: "reopened",
 };
 
-export function describeAnswer({ action, by, note }: FindingAnswer): string {
+export function describeAnswer(answer: FindingAnswer): string {
+  const { action, by, note, choice } = answer;
+  const deed = choice ? `chose "${choice}"` : `${DONE[action]} it`;
   const words = note ? `, with the note "${shorten(note, 300)}"` : "";
-  return `${by.person} ${DONE[action]} it${words}`;
+  return `${by.person} ${deed}${words}`;
 }
 
 /** Why this action is not for this finding, if it is not. The desk's own cannot be put away for good. */

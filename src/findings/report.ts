@@ -16,6 +16,10 @@ export interface Report {
   kind?: string;
   /** People or groups, sorted. */
   for: string[];
+  /** Answers to choose from. */
+  options?: string[];
+  /** It has a card of its own: in the default channel, or in its people's DMs if it named them. */
+  posted?: "channel" | "people";
   /** The desk's own findings: how often it has happened, or the pause that it stands for. */
   count?: number;
   pause?: number;
@@ -27,6 +31,15 @@ const MOST_NAMED = 10;
 const line = z.string().trim().min(1).max(2000);
 const name = z.string().trim().toLowerCase().min(1).max(100);
 const blankAsAbsent = (value: unknown) => (value === "" ? undefined : value);
+
+const MOST_OPTIONS = 10;
+const options = z
+  .array(z.string().trim().min(1).max(200))
+  .max(MOST_OPTIONS)
+  .refine(
+    (all) => new Set(all.map((one) => one.toLowerCase())).size === all.length,
+    "must differ from each other, and by more than letter case",
+  );
 
 export const findingInput = z.strictObject({
   title: line,
@@ -56,8 +69,16 @@ export const findingInput = z.strictObject({
       "must be a list of people or groups",
     ),
   ),
+  options: optional(options).describe("Answers to offer, each as a button."),
 });
 export type FindingInput = z.output<typeof findingInput>;
+
+export const additionInput = findingInput.extend({
+  at_once: optional(z.boolean()).describe(
+    "Post it now, as a question with a card of its own. The default for a finding with options.",
+  ),
+});
+export type AdditionInput = z.output<typeof additionInput>;
 
 export const runInput = z.strictObject({
   // The count comes first, so that an oversized run is refused before each finding is read.
@@ -96,5 +117,8 @@ export function reportOf(input: FindingInput, defaultFor: string[]): Report {
     severity: readSeverity(input.severity) ?? "P3",
     kind: maskOptional(input.kind) || undefined,
     for: [...new Set(input.for?.length ? input.for : defaultFor)].sort(),
+    options: input.options?.length
+      ? input.options.map((option) => maskText(option))
+      : undefined,
   };
 }

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
 import { checkWritable, connectPatiently } from "./connection.ts";
-import { entryOf, isHoldEvent, type LedgerEvent } from "./events.ts";
+import { entryOf, isAbout, isHoldEvent, type LedgerEvent } from "./events.ts";
 import { STREAM_KEY } from "./table.ts";
 
-/** Wakes the requests that wait on holds. However many there are, it is one XREAD on one connection. */
+/** Wakes the requests that wait on holds and findings. However many there are, it is one XREAD on one connection. */
 export class Tail {
   readonly #redis: Redis;
   readonly #log: Logger;
@@ -19,7 +19,7 @@ export class Tail {
     void this.#follow(from);
   }
 
-  /** Calls `wake` on each event that may change the answer about a hold. Returns how to stop. */
+  /** Calls `wake` on each event that may change the answer about an item. Returns how to stop. */
   watch(id: string, wake: () => void): () => void {
     const wakes = this.#waiting.get(id) ?? new Set();
     this.#waiting.set(id, wakes.add(wake));
@@ -42,6 +42,8 @@ export class Tail {
   #notice(event: LedgerEvent): void {
     if (isHoldEvent(event)) {
       for (const wake of this.#waiting.get(event.hold) ?? []) wake();
+    } else if (isAbout("finding", event)) {
+      for (const wake of this.#waiting.get(event.finding) ?? []) wake();
     } else if (
       event.type === "pause.began" ||
       event.type === "policy.changed"

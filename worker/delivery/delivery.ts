@@ -3,8 +3,8 @@ import { DeliveryError, type Platform } from "../../src/cards/platform.ts";
 import type { NoticeEvent } from "../../src/desk/notice.ts";
 import { severityOfHold } from "../../src/desk/ranking.ts";
 import type { Hold } from "../../src/holds/hold.ts";
-import { isHoldEvent } from "../../src/ledger/events.ts";
-import { holds, OPEN_HOLDS } from "../../src/ledger/views.ts";
+import { isAbout, isHoldEvent } from "../../src/ledger/events.ts";
+import { findings, holds, OPEN_HOLDS } from "../../src/ledger/views.ts";
 import type { Context } from "../../src/operations/context.ts";
 import {
   clearSetback,
@@ -15,6 +15,7 @@ import type { Queues } from "../queues.ts";
 import { showCard } from "./card-job.ts";
 import { clearFaultsOfFormerIds } from "./faults.ts";
 import { sendNotice } from "./notice-job.ts";
+import { showQuestion } from "./question-job.ts";
 import { type DeliveryJob, DeliveryQueue } from "./queue.ts";
 import { Sender } from "./sender.ts";
 
@@ -67,8 +68,9 @@ export async function startDelivery(
   }
 
   async function run(lane: Lane, job: DeliveryJob): Promise<void> {
-    if (job.kind === "card") {
-      const wait = await showCard(lane.sender, job.id);
+    if (job.kind === "card" || job.kind === "question") {
+      const show = job.kind === "card" ? showCard : showQuestion;
+      const wait = await show(lane.sender, job.id);
       if (wait !== undefined) await lane.queue.addLater(job, wait);
       return;
     }
@@ -85,9 +87,9 @@ export async function startDelivery(
   async function runWatched(lane: Lane, job: DeliveryJob): Promise<void> {
     const { name, title } = lane.sender.platform;
     const what =
-      job.kind === "card"
-        ? `The card of ${job.id}`
-        : `A message to ${job.person}`;
+      job.kind === "notice"
+        ? `A message to ${job.person}`
+        : `The card of ${job.id}`;
     const fault = {
       key: `delivery-job:${name}:${job.id}`,
       title: `${what} cannot be prepared for ${title}`,
@@ -114,6 +116,22 @@ export async function startDelivery(
         jobs.filter(({ isPosted }) => !(unpostedOnly && isPosted)),
       );
     }
+  }
+
+  async function queueQuestions(ids: Set<string>): Promise<void> {
+    if (ids.size === 0) return;
+    const jobs = (await context.ledger.getMany(findings, [...ids]))
+      .filter(({ report }) => report.posted)
+      .map(
+        ({ id, report, answer }): DeliveryJob => ({
+          kind: "question",
+          id,
+          priority: answer
+            ? PRIORITY.correction
+            : PRIORITY.card + SEVERITIES.indexOf(report.severity),
+        }),
+      );
+    for (const lane of lanes) await lane.queue.add(jobs);
   }
 
   async function queueNotice(
@@ -147,9 +165,15 @@ export async function startDelivery(
 
   return async ({ entries }) => {
     const changed = new Set<string>();
+    const changedFindings = new Set<string>();
     for (const { id, event } of entries) {
       if (isHoldEvent(event) && !UNSEEN.has(event.type))
         changed.add(event.hold);
+      if (
+        isAbout("finding", event) &&
+        (!("report" in event) || event.report.posted)
+      )
+        changedFindings.add(event.finding);
       if (event.type === "notice.due") await queueNotice(id, event);
       if (event.type === "team.changed") {
         await clearFaultsOfFormerIds(context);
@@ -158,5 +182,6 @@ export async function startDelivery(
       }
     }
     await queueCards(changed);
+    await queueQuestions(changedFindings);
   };
 }

@@ -8,6 +8,7 @@ import type { NoticeJob } from "./notice-job.ts";
 /** Priorities run from 1, which goes first. */
 export type DeliveryJob = { priority: number } & (
   | { kind: "card"; id: string }
+  | { kind: "question"; id: string }
   | ({ kind: "notice" } & NoticeJob)
 );
 

@@ -23,6 +23,12 @@ import {
   sendOutcome,
   withdraw,
 } from "./holds.ts";
+import {
+  askQuestion,
+  type Question,
+  type QuestionResult,
+  rejoinQuestion,
+} from "./question.ts";
 import { signalsIn } from "./signals.ts";
 import { snapshot } from "./snapshot.ts";
 import { parseWait } from "./wait.ts";
@@ -42,6 +48,13 @@ export interface GuardOptions extends Omit<CallRequest, "args">, WaitOptions {
    * note. The rest are the function's own arguments, which tell one call from another.
    */
   onApproved?: (answer: Answer, ...given: unknown[]) => unknown;
+}
+
+export interface QuestionOptions extends Omit<Question, "title"> {
+  /** Seconds, or a time such as `"90m"`. By default, until it is answered. */
+  wait?: number | string;
+  /** Stops the wait, and rejects with the signal's reason. The question stays on the desk. */
+  signal?: AbortSignal;
 }
 
 /** The desk did not release a call. The message is fit to hand to a model. */
@@ -153,6 +166,37 @@ export class DeskClient {
       body: finding,
     });
     passOnWarning(body);
+  }
+
+  /** Posts a question's card at once, and waits for a person's answer. */
+  async question(
+    question: string | (QuestionOptions & { title: string }),
+    more: QuestionOptions = {},
+  ): Promise<QuestionResult> {
+    const given = typeof question === "string" ? { title: question } : question;
+    const {
+      wait = Number.POSITIVE_INFINITY,
+      signal,
+      ...asked
+    } = { ...given, ...more };
+    return askQuestion(this.#connection, asked, {
+      waitMs: parseWait(wait),
+      signal,
+    });
+  }
+
+  /** Waits again for the answer to a question that timed out. */
+  async answerTo(
+    asked: { id: string; source?: string },
+    {
+      wait = Number.POSITIVE_INFINITY,
+      signal,
+    }: Pick<QuestionOptions, "wait" | "signal"> = {},
+  ): Promise<QuestionResult> {
+    return rejoinQuestion(this.#connection, asked, {
+      waitMs: parseWait(wait),
+      signal,
+    });
   }
 
   /** What people have done about the source's findings, with their notes. */

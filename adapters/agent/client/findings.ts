@@ -21,6 +21,8 @@ export interface Finding {
   kind?: string;
   /** People or groups. */
   for?: string | string[];
+  /** Up to 10 answers to offer, each as a button. */
+  options?: string[];
 }
 
 export interface FindingStatus {
@@ -28,6 +30,12 @@ export interface FindingStatus {
   key: string;
   title: string;
   status: "open" | "acknowledged" | "resolved" | "dropped" | "deferred";
+  options?: string[];
+  /** The option that it was resolved with. */
+  choice?: string;
+  /** The source's latest run does not hold it. */
+  withdrawn?: boolean;
+  deferred_until?: string;
   note?: string;
   decided_by?: string;
   decided_at?: string;

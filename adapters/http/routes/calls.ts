@@ -14,9 +14,7 @@ import { requestCall } from "../../../src/operations/holds/request.ts";
 import { type Api, CALLS } from "../api.ts";
 import { problem } from "../problems.ts";
 import { holdJson, holdShape, passJson } from "../shapes.ts";
-import { whilePending } from "../waiting.ts";
-
-const MAX_WAIT = 60;
+import { waitQuery, whilePending } from "../waiting.ts";
 
 const HTTP_STATUS = {
   ...HTTP_CODES,
@@ -26,14 +24,7 @@ const HTTP_STATUS = {
 } as const satisfies Record<Answer["status"], number>;
 
 const params = z.object({ id: z.string() });
-const querystring = z.object({
-  wait: z.coerce
-    .number(`must be a number of seconds, up to ${MAX_WAIT}`)
-    .min(0)
-    .max(MAX_WAIT)
-    .default(0)
-    .describe("Seconds to wait while the hold is pending."),
-});
+const querystring = waitQuery("Seconds to wait while the hold is pending.");
 
 export function callRoutes(api: Api, context: Context, tail: Tail): void {
   api.post(

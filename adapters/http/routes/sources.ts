@@ -1,11 +1,13 @@
 import { z } from "zod";
+import { isQuestion } from "../../../src/findings/question.ts";
 import {
-  findingInput,
+  additionInput,
   MAX_RUN_BYTES,
   runInput,
   severityWarning,
 } from "../../../src/findings/report.ts";
 import { plainName } from "../../../src/input/fields.ts";
+import type { Tail } from "../../../src/ledger/tail.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import {
   addFinding,
@@ -13,11 +15,13 @@ import {
 } from "../../../src/operations/findings/report.ts";
 import {
   listOwnSources,
+  readReported,
   readSource,
 } from "../../../src/operations/findings/sources.ts";
 import type { Api } from "../api.ts";
 import { problem } from "../problems.ts";
 import { findingJson, findingShape } from "../shapes.ts";
+import { untilAnswered, waitQuery } from "../waiting.ts";
 
 const url = "/v1/sources/:source/findings";
 const params = z.object({ source: plainName });
@@ -32,7 +36,7 @@ const runReceipt = z.object({
   warning: z.string().optional().describe("Severities that are not known."),
 });
 
-export function sourceRoutes(api: Api, context: Context): void {
+export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
   api.put(
     url,
     {
@@ -63,7 +67,7 @@ export function sourceRoutes(api: Api, context: Context): void {
       schema: {
         summary: "Add one finding to the latest run",
         params,
-        body: findingInput,
+        body: additionInput,
         response: { 200: findingShape, default: problem },
       },
     },
@@ -88,6 +92,9 @@ export function sourceRoutes(api: Api, context: Context): void {
       schema: {
         summary: "Read what people answered",
         params,
+        querystring: waitQuery(
+          "Seconds to wait for the next answer: to a question, if the source has any.",
+        ),
         response: {
           200: z.object({
             source: z.string(),
@@ -97,13 +104,40 @@ export function sourceRoutes(api: Api, context: Context): void {
         },
       },
     },
-    async (request) => {
+    async (request, reply) => {
       const { source } = request.params;
-      const findings = await readSource(context, request.actor, source);
+      const seconds = request.query.wait;
+      const read = () => readSource(context, request.actor, source);
+      if (seconds > 0) {
+        const all = await read();
+        const questions = all.filter(({ report }) => isQuestion(report));
+        const awaited = questions.length > 0 ? questions : all;
+        await untilAnswered(awaited, { context, tail, reply, seconds });
+      }
+      const findings = await read();
       return {
         source,
         findings: findings.map((one) => findingJson(one, context.now())),
       };
+    },
+  );
+
+  api.get(
+    `${url}/:id`,
+    {
+      schema: {
+        summary: "Read the answer to one finding",
+        params: params.extend({ id: z.string() }),
+        querystring: waitQuery("Seconds to wait while it is on the desk."),
+        response: { 200: findingShape, default: problem },
+      },
+    },
+    async (request, reply) => {
+      const { source, id } = request.params;
+      const seconds = request.query.wait;
+      const read = () => readReported(context, request.actor, source, id);
+      await untilAnswered([await read()], { context, tail, reply, seconds });
+      return findingJson(await read(), context.now());
     },
   );
 
@@ -116,6 +150,7 @@ export function sourceRoutes(api: Api, context: Context): void {
           200: z.object({
             sources: z.array(z.string()),
             own: z.string().describe("The source that `desk add` uses."),
+            questions: z.string().describe("The source that `desk ask` uses."),
           }),
           default: problem,
         },

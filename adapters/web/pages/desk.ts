@@ -72,6 +72,7 @@ export function answeredNotice(
     ...statusSpans(item),
     ": ",
     untrusted(item.title),
+    ...(item.choice ? [" · ", untrusted(item.choice)] : []),
   ]);
   const canReopen = item.actions.includes("reopen");
   return notice(

@@ -7,11 +7,13 @@ import {
   time,
   untrusted,
 } from "../../../src/cards/message.ts";
+import { takesAnswer } from "../../../src/cards/question.ts";
 import type { CallItem, FindingItem, Item } from "../../../src/desk/item.ts";
 import {
   type FindingAction,
   isPutAway,
 } from "../../../src/findings/finding.ts";
+import { optionKey } from "../../../src/findings/question.ts";
 import { visible } from "../../../src/text/visible.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { dialog, dialogButtons, form, type Visit } from "./frame.ts";
@@ -47,8 +49,9 @@ export function actionButton(
 ): Html {
   const path = `/findings/${encodeURIComponent(item.id)}`;
   const fields = { action, round: item.round, ...place };
-  const label = LABELS[action];
-  const question = formOf({ action, item: item.id });
+  const shown = item.isQuestion && action === "resolve" ? "answer" : action;
+  const label = LABELS[shown];
+  const question = formOf({ action: shown, item: item.id });
   if (!question)
     return form(visit, path, fields, html`<button>${label}</button>`);
   const id = `${action}-${item.id}`;
@@ -59,6 +62,26 @@ export function actionButton(
     ${dialogButtons(id, question.submit)}
   </div>`;
   return dialog(id, label, question.title, form(visit, path, fields, content));
+}
+
+function optionButtons(visit: Visit, item: FindingItem, place: Place): Content {
+  if (!item.options || !takesAnswer(item)) return undefined;
+  const path = `/findings/${encodeURIComponent(item.id)}`;
+  // By key, since a browser would rewrite the line breaks in an option's text.
+  const buttons = item.options.map((option) =>
+    form(
+      visit,
+      path,
+      {
+        action: "resolve",
+        option: optionKey(option),
+        round: item.round,
+        ...place,
+      },
+      html`<button class="filled option">${spansHtml(visit, [untrusted(option)])}</button>`,
+    ),
+  );
+  return html`<div class="buttons">${buttons}</div>`;
 }
 
 function detailHtml(detail: string | undefined): Content {
@@ -83,6 +106,7 @@ function findingRow(visit: Visit, item: FindingItem, place: Place): Html {
   const hasLines = note?.includes("\n");
   const more = [
     ["from ", untrusted(item.source)],
+    item.choice ? ["chosen: ", untrusted(item.choice)] : [],
     note && !hasLines ? ["note: ", untrusted(note)] : [],
   ];
   const badge =
@@ -103,6 +127,7 @@ function findingRow(visit: Visit, item: FindingItem, place: Place): Html {
     ${item.url && html`<p class="quiet">${spansHtml(visit, [code(item.url)])}</p>`}
     <p class="quiet">${badge}${facts(visit, item, more)}</p>
     ${hasLines && html`<p class="detail" dir="auto">${visible(`Note: ${note}`)}</p>`}
+    ${optionButtons(visit, item, place)}
     <div class="buttons">${resume}${item.actions.map((action) => actionButton(visit, item, action, place))}</div>`;
 }
 

@@ -5,6 +5,7 @@ import { readFields } from "../../../src/input/fields.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { actOnItem } from "../../../src/operations/desk/act.ts";
 import { readDesk, readFinding } from "../../../src/operations/desk/read.ts";
+import { optionWithKey } from "../../../src/operations/findings/options.ts";
 import { pause, resume } from "../../../src/operations/oversight/pause.ts";
 import type { Actor } from "../../../src/team/actor.ts";
 import type { Content } from "../html.ts";
@@ -37,6 +38,7 @@ const answer = z.object({
   action: z.enum(FINDING_ACTIONS),
   reason: typed,
   until: typed,
+  option: typed,
   round: z.coerce.number().optional(),
 });
 const brake = z.object({
@@ -101,9 +103,11 @@ export function deskRoutes(app: FastifyInstance, site: Site): void {
       return site.goTo(reply, pathOf(from, request.params.id));
     });
 
-  onPress("/findings/:id", (actor, { params, body }) =>
-    actOnItem(context, actor, params.id, readFields(answer, body, "The form")),
-  );
+  onPress("/findings/:id", async (actor, { params: { id }, body }) => {
+    const { option, ...given } = readFields(answer, body, "The form");
+    const choice = await optionWithKey(context, actor, id, option);
+    return actOnItem(context, actor, id, { ...given, choice });
+  });
   onPress("/pause", (actor, { body }) =>
     pause(context, actor, readFields(brake, body, "The form")),
   );

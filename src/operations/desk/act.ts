@@ -22,6 +22,9 @@ export const itemAction = z.strictObject({
   reason: optional(reasonText).describe(
     "A reason or note, which the agent receives.",
   ),
+  choice: optional(z.string().max(1000)).describe(
+    "For resolve: one of the finding's options.",
+  ),
   until: optional(z.string().trim().max(100)).describe(
     "For defer: a day such as 2027-01-15, or a span such as 3d.",
   ),
@@ -45,7 +48,7 @@ export async function actOnItem(
   id: string,
   given: ItemAction,
 ): Promise<Acted> {
-  const { action, round, until, ...rest } = readFields(
+  const { action, round, until, choice, ...rest } = readFields(
     itemAction,
     given,
     "The action",
@@ -53,6 +56,9 @@ export async function actOnItem(
   const reason = rest.reason || undefined;
   if (until && action !== "defer") {
     throw new Refusal("invalid", "until goes with defer only.");
+  }
+  if (choice !== undefined && action !== "resolve") {
+    throw new Refusal("invalid", "choice goes with resolve only.");
   }
   if (/^[cf]_/.test(id) && isHoldId(id) !== isHoldAction(action)) {
     const [kind, actions] = isHoldId(id)
@@ -79,6 +85,7 @@ export async function actOnItem(
       {
         reason,
         until,
+        choice,
         round,
       },
     );

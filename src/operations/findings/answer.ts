@@ -7,6 +7,7 @@ import {
   missedSince,
   roundOf,
 } from "../../findings/finding.ts";
+import { choiceOf } from "../../findings/question.ts";
 import { DEFERRED, findings } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
@@ -41,7 +42,7 @@ export function answerFinding(
   actor: Actor,
   id: string,
   action: FindingAction,
-  given: { reason?: string; until?: string; round?: number },
+  given: { reason?: string; choice?: string; until?: string; round?: number },
 ): Promise<Answered> {
   return context.ledger.transact(async (tx) => {
     const by = await asPerson(context, actor, tx);
@@ -61,11 +62,12 @@ export function answerFinding(
       );
     }
 
+    const choice = action === "resolve" ? choiceOf(finding, given) : undefined;
     const last = finding.answer;
     const isOwn = last?.by.person === by.person;
     // A second press, or one on another copy, must not wipe the note that came with the first.
     const kept = isOwn && last.action === action ? last.note : undefined;
-    const answer = { action, by, note: given.reason ?? kept, until };
+    const answer = { action, by, note: given.reason ?? kept, until, choice };
     const event = {
       type: "finding.answered",
       at: by.at,

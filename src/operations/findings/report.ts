@@ -5,6 +5,7 @@ import {
   type Sighting,
 } from "../../findings/finding.ts";
 import {
+  type AdditionInput,
   type FindingInput,
   MAX_FINDINGS,
   type RunInput,
@@ -20,6 +21,7 @@ import type { Caller } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { alert } from "../notices.ts";
 import { clearIn } from "./faults.ts";
+import { placeQuestion } from "./questions.ts";
 import { claim } from "./sources.ts";
 
 /**
@@ -70,7 +72,7 @@ function report(
   actor: Actor,
   source: string,
   run: RunInput,
-  isFullRun: boolean,
+  { isFullRun, isPosted }: { isFullRun?: boolean; isPosted?: boolean },
 ) {
   return context.ledger.transact(async (tx) => {
     const caller = await claim(context, tx, actor, source);
@@ -80,14 +82,27 @@ function report(
       source,
       run.findings,
     );
-    const ids = sightings.map(({ id }) => id);
     const last = await tx.get(lastRuns, source);
+    const [asked, input] = [sightings[0], run.findings[0]];
+    if (isPosted && asked && input) {
+      asked.report.posted = input.for?.length ? "people" : "channel";
+      sightings[0] = await placeQuestion(
+        context,
+        tx,
+        asked,
+        Boolean(input.key),
+      );
+    }
+    const ids = sightings.map(({ id }) => id);
     const known = await context.ledger.getMany(findings, ids);
 
     const now = context.now();
     const seenAt = Math.min(run.ran_at ?? now, now);
     const isLatest = run.ran_at === undefined || seenAt >= (last?.ranAt ?? 0);
     const byId = new Map(known.map((finding) => [finding.id, finding]));
+    // A card that has been posted must go on showing the truth.
+    for (const { id, report } of sightings)
+      report.posted ??= byId.get(id)?.report.posted;
     const { events, alerts } = sight(
       sightings,
       byId,
@@ -111,7 +126,11 @@ function report(
       );
     }
     for (const event of events) tx.emit(event);
-    alert(context, tx, alerts);
+    alert(
+      context,
+      tx,
+      alerts.filter(({ report }) => !report.posted),
+    );
     if (isLatest) await clearIn(context, tx, silenceKey(source));
     tx.note(lastRuns, source, {
       ranAt: Math.max(seenAt, last?.ranAt ?? 0),
@@ -128,17 +147,18 @@ export function reportRun(
   source: string,
   run: RunInput,
 ) {
-  return report(context, actor, source, run, true);
+  return report(context, actor, source, run, { isFullRun: true });
 }
 
 export async function addFinding(
   context: Context,
   actor: Actor,
   source: string,
-  input: FindingInput,
+  { at_once, ...input }: AdditionInput,
 ): Promise<Finding> {
+  const isPosted = at_once ?? Boolean(input.options?.length);
   const run = { findings: [input], ran_at: undefined };
-  const { ids } = await report(context, actor, source, run, false);
+  const { ids } = await report(context, actor, source, run, { isPosted });
   const [finding] = await context.ledger.getMany(findings, ids);
   return finding as Finding;
 }

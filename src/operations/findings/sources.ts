@@ -31,12 +31,8 @@ export async function claim(
   return caller;
 }
 
-/** The findings of a source's latest run, for its owner or a manager. */
-export async function readSource(
-  context: Context,
-  actor: Actor,
-  source: string,
-) {
+/** A source is read by its owner or a manager. */
+async function checkReader(context: Context, actor: Actor, source: string) {
   const caller = await identify(context, actor);
   const owner = await context.ledger.get(sources, source);
   const manages =
@@ -48,13 +44,38 @@ export async function readSource(
       `You have reported no source named ${source}.`,
     );
   }
+}
+
+/** One finding of a source, even if its latest run no longer holds it. */
+export async function readReported(
+  context: Context,
+  actor: Actor,
+  source: string,
+  id: string,
+) {
+  await checkReader(context, actor, source);
+  const finding = await context.ledger.get(findings, id);
+  if (finding?.source === source) return finding;
+  throw new Refusal(
+    "not_found",
+    `${source} has no such finding. Check its id.`,
+  );
+}
+
+/** The findings of a source's latest run. */
+export async function readSource(
+  context: Context,
+  actor: Actor,
+  source: string,
+) {
+  await checkReader(context, actor, source);
   return context.ledger.getMany(
     findings,
     await context.ledger.ids(findingsOf(source)),
   );
 }
 
-/** `own` is the name under which the caller's single additions go by default. */
+/** `own` is the name under which the caller's single additions go by default, and `questions` is apart from it so that no run clears them. */
 export async function listOwnSources(context: Context, actor: Actor) {
   const caller = await identify(context, actor);
   const all = [...(await context.ledger.getAll(sources))];
@@ -63,5 +84,10 @@ export async function listOwnSources(context: Context, actor: Actor) {
   return {
     sources: owned.map(([source]) => source).sort(),
     own: caller.kind === "agent" ? name : `notes-${name}`,
+    questions:
+      `${caller.kind === "agent" ? "questions" : "asked"}-${name}`.slice(
+        0,
+        100,
+      ),
   };
 }

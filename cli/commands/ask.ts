@@ -1,0 +1,87 @@
+import type { Command } from "commander";
+import {
+  askQuestion,
+  type Question,
+  rejoinQuestion,
+} from "../../adapters/agent/client/question.ts";
+import { parseWait } from "../../adapters/agent/client/wait.ts";
+import { Refusal } from "../../src/refusal.ts";
+import { visibleLine } from "../../src/text/visible.ts";
+import { connectionOfCaller } from "../service/client.ts";
+import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
+
+/** As in sysexits.h: try again later, and not permitted. */
+const TIMED_OUT = 75;
+const NO_ANSWER = 77;
+
+interface Options extends Output, Omit<Question, "title" | "options"> {
+  option?: string[];
+  wait?: string;
+  id?: string;
+}
+
+async function ask(title: string | undefined, given: Options) {
+  const { json, option: options, wait, id, ...fields } = given;
+  if ((title === undefined) === (id === undefined)) {
+    throw new Refusal(
+      "invalid",
+      "Give a question, or the --id of one that you asked before.",
+    );
+  }
+  const say = (words: string) => !json && console.error(visibleLine(words));
+  const connection = connectionOfCaller();
+  const waitMs = parseWait(wait ?? Number.POSITIVE_INFINITY);
+  const result = await (title === undefined
+    ? rejoinQuestion(
+        connection,
+        { id: id ?? "", source: fields.source },
+        { waitMs },
+      )
+    : askQuestion(
+        connection,
+        { title, options, ...fields },
+        {
+          waitMs,
+          onPosted: ({ id }) => say(`Asked as ${id}. Waiting for an answer.`),
+        },
+      ));
+  print({ json }, result, ({ answer }) => answer?.split("\n") ?? []);
+  if (result.status !== "answered" || (result.choice && result.note))
+    say(result.message);
+  if (result.status === "timed_out") {
+    const source = fields.source ? ` --source ${fields.source}` : "";
+    say(`Get its answer later with \`desk ask --id ${result.id}${source}\`.`);
+    process.exitCode = TIMED_OUT;
+  } else if (result.status !== "answered") process.exitCode = NO_ANSWER;
+}
+
+export function addAskCommand(program: Command): void {
+  program
+    .command("ask [question]")
+    .summary("ask a person a question, and wait for the answer")
+    .description(
+      `Posts a card at once, waits, and prints the answer. Exits ${TIMED_OUT} on a time-out, which leaves the question on the desk, and ${NO_ANSWER} if it is put away unanswered.`,
+    )
+    .option(
+      "--option <text>",
+      "an answer to offer as a button; repeat it for each",
+      (option, earlier: string[] = []) => [...earlier, option],
+    )
+    .option("--wait <time>", "seconds, or 90m, 8h (default: until answered)")
+    .option("--detail <text>")
+    .option("--url <url>")
+    .option(
+      "--for <names>",
+      "people or groups, with commas; they get a DM",
+      (names) => names.split(","),
+    )
+    .option("--severity <level>", "P0 to P3; default P3")
+    .option("--source <name>", "default: your own, named after your token")
+    .option(
+      "--key <key>",
+      "asking again with the same key gives the same answer",
+    )
+    .option("--id <id>", "wait for the answer to a question that timed out")
+    .option(...JSON_OPTION)
+    .action(ask);
+}
