@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { Refusal } from "../../src/refusal.ts";
 
 export type Command =
-  | { name: "desk" | "all" | "login" | "help" }
+  | { name: "desk" | "all" | "grants" | "login" | "help" }
   | { name: "resume"; agent?: string; connector?: string }
   | {
       name: "pause";
@@ -15,6 +15,7 @@ export type Command =
 export const USAGE: [string, string][] = [
   ["/desk", "what needs you, most urgent first"],
   ["/desk all", "the same, with closed and deferred findings"],
+  ["/desk grants", "the grants in force, each with a button to revoke it"],
   ["/desk login", "a link that signs you in to the web page"],
   [
     "/desk pause [--agent NAME] [--connector NAME] [--block] [--for 1h]",
@@ -69,6 +70,7 @@ export function readCommand(text: string): Command {
   const name = first.toLowerCase().replace(/^--/, "");
   if (name === "pause") return { name, ...readOptions(name, args, PAUSE) };
   if (name === "resume") return { name, ...readOptions(name, args, TARGET) };
+  if (/^grants?$/.test(name)) return { name: "grants" };
   if (args.length > 0) return { name: "help" };
   if (name === "" || name === "list") return { name: "desk" };
   return { name: name === "all" || name === "login" ? name : "help" };

@@ -33,6 +33,7 @@ import { pause, resume } from "../../src/operations/oversight/pause.ts";
 import { Refusal } from "../../src/refusal.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { readCommand, USAGE } from "./command.ts";
+import { grantsInChat } from "./grants.ts";
 import type { Conversation, Reply } from "./listener.ts";
 
 type View = NonNullable<Button["view"]>;
@@ -44,11 +45,14 @@ export function conversationWith(
   context: Context,
   fullness: Fullness,
 ): Conversation {
+  const grants = grantsInChat(context, fullness);
+
   async function list(
     actor: ChatActor,
     view: View,
     news?: Line,
   ): Promise<Message> {
+    if (view.name === "grants") return grants.list(actor, view.page, news);
     const all = view.name === "all";
     const page = await readDesk(context, actor, {
       all,
@@ -89,6 +93,11 @@ export function conversationWith(
       from: button,
     });
     switch (action) {
+      case "more":
+        return { kind: "message", message: await grants.choice(actor, button) };
+      case "grant":
+      case "revoke":
+        return inPlace(await grants[action](actor, button));
       case "open":
         return { kind: "message", message: await privateCard(actor, item) };
       case "details":
@@ -148,6 +157,7 @@ export function conversationWith(
     switch (name) {
       case "desk":
       case "all":
+      case "grants":
         return list(actor, { name, page: 0 });
       case "login":
         return note(signInNews(await signInLink(context, actor)));

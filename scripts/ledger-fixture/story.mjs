@@ -16,7 +16,7 @@ import { tick } from "../../dist/src/operations/schedule/tick.js";
 import { parsePolicy } from "../../dist/src/policy/load.js";
 import { hashOfSecret } from "../../dist/src/team/tokens.js";
 import { MINUTE } from "../../dist/src/time/duration.js";
-import { playPasses } from "./passes.mjs";
+import { playGrants } from "./grants.mjs";
 
 const mail = (to) => ({ connector: "gmail", action: "send", args: { to } });
 const REFUND = { connector: "stripe", action: "refund", args: { amount: 740 } };
@@ -85,7 +85,7 @@ export async function playStory(desk) {
     "approve",
   );
 
-  await playPasses(desk, agent);
+  await playGrants(desk, agent, lead);
 
   // A vote that goes with its token, and a click by someone outside the team.
   const refund = await ask(REFUND);

@@ -1,4 +1,6 @@
 import { type Args, toolOf, type Workspace } from "../calls/call.ts";
+import { coverSentence } from "../cards/grants.ts";
+import { ENDINGS } from "../grants/grant.ts";
 import { iso } from "../holds/answer.ts";
 import type { HoldEvent } from "../holds/events.ts";
 import type { Hold, HoldStatus } from "../holds/hold.ts";
@@ -111,7 +113,7 @@ function holdPart(event: HoldEvent): Part | undefined {
       return { event: name, person: event.by.join(", ") };
     case "hold.reopened":
       return {
-        event: event.cause === "undo" ? "undone" : "voided_by_pause",
+        event: event.cause === "undo" ? "undone" : `voided_by_${event.cause}`,
         ...doer(event.by),
       };
     case "hold.recounted": {
@@ -137,15 +139,26 @@ function otherPart(event: Exclude<LedgerEvent, HoldEvent>): Part | undefined {
   const name = event.type.replace(".", "_");
   switch (event.type) {
     case "call.passed": {
-      const { id, ruling, grant } = event.pass;
-      return {
-        event: grant ? "grant_used" : "allowed",
-        id,
-        person: grant?.by,
-        ...under(ruling.reason, ruling.policy),
-        grant: grant?.id,
-      };
+      const { id, ruling, grants } = event.pass;
+      // Each grant that it used has a row.
+      if (grants) return undefined;
+      return { event: "allowed", id, ...under(ruling.reason, ruling.policy) };
     }
+    case "grant.made": {
+      const { hold, by, until, rule } = event.grant;
+      const detail = `until ${iso(until)}: ${coverSentence(event.grant)}`;
+      const made = { id: hold, grant: event.id, rule, detail };
+      return { event: name, ...made, ...doer(by) };
+    }
+    case "grant.used":
+      return { event: name, id: event.call, grant: event.id, person: event.by };
+    case "grant.ended":
+      return {
+        event: event.cause === "revoked" ? "grant_revoked" : name,
+        grant: event.id,
+        ...doer(event.by),
+        detail: ENDINGS[event.cause],
+      };
     case "call.reported": {
       const { id, ok, detail } = event;
       return { event: ok ? "succeeded" : "failed", id, detail };

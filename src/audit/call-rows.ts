@@ -3,7 +3,12 @@ import { previewOf } from "../calls/decisive.ts";
 import { iso } from "../holds/answer.ts";
 import type { HoldBirth } from "../holds/events.ts";
 import type { Hold, HoldStatus } from "../holds/hold.ts";
-import { type Pass, type PassStatus, statusOfPass } from "../holds/pass.ts";
+import {
+  grantersOfPass,
+  type Pass,
+  type PassStatus,
+  statusOfPass,
+} from "../holds/pass.ts";
 import { decidedBy } from "../holds/votes.ts";
 import type { LoggedCall } from "../ledger/call-log.ts";
 import { placeOf, type Reason, type Verdict } from "../policy/verdict.ts";
@@ -53,7 +58,7 @@ export function rowOfLogged(call: LoggedCall): CallRow {
 }
 
 export function rowOfPass(pass: Pass, args: Args): CallRow {
-  const { id, at, ruling, grant } = pass;
+  const { id, at, ruling, grants } = pass;
   return {
     at: iso(at),
     verdict: "allow",
@@ -62,8 +67,8 @@ export function rowOfPass(pass: Pass, args: Args): CallRow {
     preview: previewOf(args, ruling.reason.tested),
     id,
     status: statusOfPass(pass),
-    grant: grant?.id,
-    decided_by: grant && [grant.by],
+    grant: grants?.[0]?.id,
+    decided_by: grants && grantersOfPass(pass),
   };
 }
 
@@ -85,6 +90,7 @@ export function rowOfHold(
     preview: opening.preview,
     id: opening.id,
     status: hold.state.status,
+    grant: "approval" in hold.state ? hold.state.approval.under : undefined,
     queued: opening.queue && true,
     decided_by: decidedBy(hold),
     seconds_to_decide: decidedAt && (decidedAt - opening.openedAt) / 1000,

@@ -1,5 +1,8 @@
 export const LABELS = {
   approve: "Approve",
+  more: "Allow more like this",
+  grant: "Allow",
+  revoke: "Revoke",
   deny: "Deny",
   details: "Details",
   review: "Review",
@@ -25,15 +28,15 @@ export interface Button {
   item: string;
   /** The item's round when the button was drawn, by which a stale press is known. */
   round?: number;
-  /** For `choose`: the key of the option that it stands for. */
+  /** For `choose` and `grant`: the option that it stands for. */
   option?: string;
   /** In place of the action's own. Plain text, which may be an agent's. A press does not carry it. */
   label?: string;
   /** The private view to show after the press, and its page, from 0. */
-  view?: { name: "desk" | "all" | "card" | "details"; page: number };
+  view?: { name: "desk" | "all" | "card" | "details" | "grants"; page: number };
 }
 
-const VIEWS = ["desk", "all", "card", "details"] as const;
+const VIEWS = ["desk", "all", "card", "details", "grants"] as const;
 
 export function labelOf({ action, label }: Button): string {
   return label ?? LABELS[action];

@@ -59,12 +59,19 @@ function voters(votes: Vote[]): Span[] {
   );
 }
 
-function approvedBy({ votes }: Hold, at: number): (Line | Field)[] {
+function grantedLines({ state }: Hold): Line[] {
+  const { made, under } = "approval" in state ? state.approval : {};
+  if (under) return [line("Released by their grant ", code(under), ".")];
+  if (!made) return [];
+  const until = time(made.until);
+  return [line("They allowed more like it, at most until ", until, ".")];
+}
+
+function approvedBy(hold: Hold, at: number): (Line | Field)[] {
+  const { votes } = hold;
   const reasons = votes.flatMap((vote) => vote.reason || []).join("; ");
-  return withReason(
-    ["Approved by ", ...voters(votes), ", ", time(at)],
-    reasons,
-  );
+  const deed = ["Approved by ", ...voters(votes), ", ", time(at)];
+  return [...withReason(deed, reasons), ...grantedLines(hold)];
 }
 
 /** Who ended the hold, when and why, and what came of it. */
@@ -140,6 +147,7 @@ const LAST_RUN = {
 const REOPENED = {
   undo: "A decision was undone",
   pause: "A pause took the approval back",
+  grant: "The grant that released it is over",
   recount: "The approval fell short after a change of policy or team",
 };
 

@@ -25,7 +25,10 @@ export const answer = z.object({
   approval_summary: z.string().optional(),
   expires_at: z.string().optional(),
   scope: z.string().optional(),
-  grant: z.string().optional().describe("The id of the grant that allows it."),
+  grant: z
+    .string()
+    .optional()
+    .describe("The id of the grant that allows it, or was made from it."),
   decided_by: z.string().optional().describe("Names, joined by commas."),
   decided_at: z.string().optional(),
   valid_until: z.string().optional().describe("When the approval lapses."),
@@ -64,6 +67,7 @@ function endingOf({ state, votes }: Hold): Partial<Answer> {
   if ("approval" in state) {
     return {
       decided_at: iso(state.approval.at),
+      grant: state.approval.made?.id ?? state.approval.under,
       valid_until: iso(state.approval.validUntil),
       reason: votes.findLast((vote) => vote.reason)?.reason,
     };

@@ -1,11 +1,11 @@
 import { MINUTE } from "../time/duration.ts";
 import { after, type HoldChange } from "./events.ts";
-import type { Hold } from "./hold.ts";
+import type { Asked, Hold } from "./hold.ts";
 
 /** A shorter hold gets no reminder: its card is still fresh. */
 const REMIND_FROM = 20 * MINUTE;
 
-export function escalationTime(hold: Hold): number | undefined {
+export function escalationTime(hold: Asked): number | undefined {
   const { escalate } = hold.ruling.terms;
   return escalate && hold.openedAt + escalate.after;
 }

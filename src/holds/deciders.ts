@@ -1,9 +1,9 @@
 import { isManager, peopleNamed, type Team } from "../team/team.ts";
 import { escalationTime } from "./deadlines.ts";
-import type { Hold } from "./hold.ts";
+import type { Asked, Hold } from "./hold.ts";
 
 /** Who may deny a hold at that time. */
-export function decidersOf(hold: Hold, team: Team, at: number): string[] {
+export function decidersOf(hold: Asked, team: Team, at: number): string[] {
   const { approvers, escalate } = hold.ruling.terms;
   // The requester is one person: a relay must not widen the circle by naming a group.
   const requester =
@@ -14,14 +14,14 @@ export function decidersOf(hold: Hold, team: Team, at: number): string[] {
 }
 
 /** A relay may have named them by a chat id that the team file gained only later. */
-function isRequester({ requester }: Hold, team: Team, name: string): boolean {
+function isRequester({ requester }: Asked, team: Team, name: string): boolean {
   const chatIds = Object.values(team.people.get(name)?.chatIds ?? {});
   const ids = chatIds.map((id) => id.toLowerCase());
   return requester !== undefined && [name, ...ids].includes(requester);
 }
 
 /** Who may approve it: the same people, less a requester whom the rule bars. */
-export function approversOf(hold: Hold, team: Team, at: number): string[] {
+export function approversOf(hold: Asked, team: Team, at: number): string[] {
   const deciders = decidersOf(hold, team, at);
   if (hold.ruling.terms.selfApprove) return deciders;
   return deciders.filter((person) => !isRequester(hold, team, person));

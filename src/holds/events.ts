@@ -26,7 +26,7 @@ export type HoldChange =
   | ({ type: "hold.denied" } & Cast)
   /** Only these votes still count, and they are too few. */
   | { type: "hold.recounted"; votes: Vote[] }
-  | { type: "hold.reopened"; cause: "undo" | "pause"; by?: Act }
+  | { type: "hold.reopened"; cause: "undo" | "pause" | "grant"; by?: Act }
   | { type: "hold.used"; key?: string; pausesSeen: number }
   /** A block came after the use, so a repeat of that request no longer gets its answer. */
   | { type: "hold.sealed" }
@@ -85,8 +85,9 @@ function stateAfter(hold: Hold, change: HoldChange, at: number): HoldState {
     case "hold.reopened":
       return { status: "pending" };
     case "hold.approved": {
-      const { validUntil, pausesSeen } = change;
-      return { status: "approved", approval: { at, validUntil, pausesSeen } };
+      const { validUntil, pausesSeen, made, under } = change;
+      const approval = { at, validUntil, pausesSeen, made, under };
+      return { status: "approved", approval };
     }
     case "hold.denied":
       return { status: "denied", denial: change.vote };

@@ -2,6 +2,7 @@ import type { Call, Risk } from "../calls/call.ts";
 import type { Answer } from "../policy/answer.ts";
 import type { Reason, Terms } from "../policy/verdict.ts";
 import type { Act } from "../team/actor.ts";
+import type { Offer } from "./offer.ts";
 
 export interface Vote extends Act {
   reason?: string;
@@ -13,6 +14,10 @@ export interface Approval {
   validUntil: number;
   /** How many pauses had been made. A later one voids the approval. */
   pausesSeen: number;
+  /** The grant that was made with it. */
+  made?: { id: string; until: number };
+  /** The id of the grant that gave it, and with whose end it is void. */
+  under?: string;
 }
 
 /** The request that collected an approval. */
@@ -49,6 +54,7 @@ export interface StoredVerdict {
   policy: string;
   /** For a queued call: what each condition on a masked argument said of the real one. */
   maskedAnswers?: Record<string, Answer>;
+  offer?: Offer;
 }
 
 /** What is known of a hold from its start. Agent text in it is masked but not escaped. */
@@ -87,7 +93,16 @@ export interface Hold extends Opening {
   /** From 1, and one more after each undo or pause. A button votes only in its own round. */
   round: number;
   /** Why it is pending again. */
-  reopened?: { cause: "undo" | "pause" | "recount"; at: number; by?: string };
+  reopened?: {
+    cause: "undo" | "pause" | "recount" | "grant";
+    at: number;
+    by?: string;
+  };
   escalated?: true;
   reminded?: true;
+}
+
+/** As much of a hold as says who may decide it. */
+export interface Asked extends Pick<Hold, "requester" | "openedAt"> {
+  ruling: Pick<StoredVerdict, "terms">;
 }

@@ -18,8 +18,8 @@ export interface Pass extends Omit<Call, "args"> {
   /** The hash of its Idempotency-Key. */
   key?: string;
   pausesSeen: number;
-  /** The grant that it used, and who made that. */
-  grant?: { id: string; by: string };
+  /** The grants that it used, and who made them. Each part of a command may have its own. */
+  grants?: { id: string; by: string }[];
   outcome?: { at: number; ok: boolean; detail?: string };
 }
 
@@ -54,15 +54,19 @@ export function isRepeatable(pass: Pass, pauses: Pauses, now: number): boolean {
   );
 }
 
+export function grantersOfPass({ grants = [] }: Pass): string[] {
+  return [...new Set(grants.map(({ by }) => by))];
+}
+
 export function answerOfPass(pass: Pass): Answer {
-  const { id, scope, grant, ruling } = pass;
+  const { id, scope, grants, ruling } = pass;
   return {
     status: statusOfPass(pass),
     execution_id: id,
     scope,
-    grant: grant?.id,
-    decided_by: grant?.by,
-    reason: wordsOf(ruling.reason),
+    grant: grants?.[0]?.id,
+    decided_by: grantersOfPass(pass).join(", ") || undefined,
+    reason: grants ? undefined : wordsOf(ruling.reason),
     rule: ruleOf(ruling.reason),
   };
 }

@@ -13,6 +13,8 @@ export interface Moment {
   pauses: Pauses;
   /** Of the tokens that its votes were made with. */
   revokedTokens: ReadonlySet<string>;
+  /** The kind of the grant that released it, while that grant holds. */
+  granted?: string;
 }
 
 export function isOpen({ state }: Hold): boolean {
@@ -32,6 +34,11 @@ function recount(hold: Hold, moment: Moment): HoldChange[] {
   const pause =
     approved && pauseSince(pauses, approved.approval.pausesSeen, hold);
   if (pause) return [{ type: "hold.reopened", cause: "pause", by: pause.by }];
+  const isCovered =
+    moment.granted && moment.granted === hold.ruling.offer?.kind;
+  if (approved?.approval.under && !isCovered) {
+    return [{ type: "hold.reopened", cause: "grant" }];
+  }
 
   const votes = hold.votes.filter(
     (vote) =>

@@ -1,6 +1,7 @@
 import type { Args } from "../calls/call.ts";
 import type { Person } from "../team/team.ts";
 import type { Hold } from "./hold.ts";
+import type { OfferView } from "./offer.ts";
 
 /** All that a card is made from. */
 export interface HoldView {
@@ -13,4 +14,6 @@ export interface HoldView {
   url: string;
   /** Whether its denial or unused approval can still be taken back. */
   undoable: boolean;
+  /** The grant that may be made from it now. */
+  offered?: OfferView;
 }

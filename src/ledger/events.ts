@@ -1,5 +1,6 @@
 import type { NoticeEvent } from "../desk/notice.ts";
 import type { FindingEvent } from "../findings/finding.ts";
+import type { GrantEvent } from "../grants/grant.ts";
 import type { HoldEvent } from "../holds/events.ts";
 import type { PassEvent } from "../holds/pass.ts";
 import type { PauseEvent } from "../holds/pauses.ts";
@@ -43,6 +44,7 @@ export interface AttemptEvent {
 export type LedgerEvent =
   | HoldEvent
   | PassEvent
+  | GrantEvent
   | FindingEvent
   | PauseEvent
   | TokenEvent

@@ -8,6 +8,7 @@ import { evolvePass, idOfPass, type Pass } from "../holds/pass.ts";
 import { evolvePauses, NO_PAUSES, type Pauses } from "../holds/pauses.ts";
 import { evolveToken, type Token } from "../team/tokens.ts";
 import { isAbout, isHoldEvent, type LedgerEvent } from "./events.ts";
+import { grantKinds, grants } from "./grant-views.ts";
 import type { View } from "./table.ts";
 
 /** Every open hold, by its next deadline. */
@@ -147,6 +148,8 @@ export const VIEWS: View<unknown>[] = [
   holdArgs,
   passes,
   passKeys,
+  grants,
+  grantKinds,
   scopes,
   executions,
   uses,

@@ -9,10 +9,10 @@ import type { Reason, Verdict } from "./verdict.ts";
 import { reasonFor, reasonOfLimit, whyNotAllowed } from "./why.ts";
 
 /** One of YES, NO, UNSURE and UNREADABLE for all of a rule's conditions together. */
-function judgeRule(
+export function judgeRule(
   rule: Rule,
   call: Call,
-  answerOf: typeof testCondition,
+  answerOf = testCondition,
 ): Answer {
   let result = YES;
   for (const callers of rule.callers) {

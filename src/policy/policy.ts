@@ -13,6 +13,18 @@ export interface Clamp {
   used: string;
 }
 
+/** What an asking rule lets a person grant. */
+export interface GrantTerms {
+  /** A hash of the rule as written. */
+  rule: string;
+  /** The longest span, in milliseconds and as written. */
+  upTo: number;
+  span: string;
+  calls?: number;
+  /** The dot paths of the arguments that must be equal. */
+  same: string[];
+}
+
 export interface Rule {
   line: number;
   verdict: Verdict["verdict"];
@@ -25,6 +37,7 @@ export interface Rule {
   conditions: Condition[];
   limits: Limit[];
   terms: Terms;
+  grant?: GrantTerms;
   clamped?: Clamp;
   /** In words that cover every call that it fits. */
   reason: Reason;

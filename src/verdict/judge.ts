@@ -1,10 +1,13 @@
 import type { Call } from "../calls/call.ts";
+import { grantsCovering } from "../grants/cover.ts";
+import type { Grant } from "../grants/grant.ts";
 import { excessOf, type Spending } from "../grants/spending.ts";
 import type { StoredVerdict } from "../holds/hold.ts";
 import { type Pause, reasonOfPause } from "../holds/pauses.ts";
 import { evaluate } from "../policy/evaluate.ts";
 import type { Policy, Rule } from "../policy/policy.ts";
 import type { Reason, Verdict } from "../policy/verdict.ts";
+import { offerOf } from "./offer.ts";
 
 /** All that a verdict depends on, beside the call. */
 export interface Circumstances {
@@ -24,6 +27,8 @@ export interface Circumstances {
 export interface Judged extends Verdict, StoredVerdict {
   /** The rule with limits that fits the call, which must be charged if the call runs. */
   limited?: Rule;
+  /** The pause that covers the call. */
+  pause?: Pause;
 }
 
 export const QUEUE_RULE = "queue";
@@ -57,12 +62,25 @@ export function judge(call: Call, circumstances: Circumstances): Judged {
   if (pause?.block) {
     return { ...judged, verdict: "block", reason: reasonOfPause(pause) };
   }
-  if (verdict === "ask" || !(pause || isQueued)) return judged;
+  if (verdict === "ask") {
+    const isGrantable = !isQueued && !reason.limit;
+    const offer = isGrantable ? offerOf(policy, call) : undefined;
+    return offer ? { ...judged, offer, pause } : judged;
+  }
+  if (!(pause || isQueued)) return judged;
   const why = pause ? reasonOfPause(pause) : { ...reason, ...ASKED_BY_RUNTIME };
   return { ...judged, verdict: "ask", reason: why };
 }
 
+/** Those of the grants in force that let an asked call run. None does during a pause. */
+export function grantsFor<Made extends Pick<Grant, "offer">>(
+  { offer, pause }: Judged,
+  inForce: Made[],
+): Made[] | undefined {
+  return offer && !pause ? grantsCovering(offer, inForce) : undefined;
+}
+
 export function toStore(judged: Judged): StoredVerdict {
-  const { risk, reason, terms, policy, maskedAnswers } = judged;
-  return { risk, reason, terms, policy, maskedAnswers };
+  const { risk, reason, terms, policy, maskedAnswers, offer } = judged;
+  return { risk, reason, terms, policy, maskedAnswers, offer };
 }

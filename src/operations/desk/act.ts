@@ -8,6 +8,7 @@ import {
 import { itemOfFinding } from "../../desk/ranking.ts";
 import { reasonText } from "../../desk/reason.ts";
 import { FINDING_ACTIONS } from "../../findings/finding.ts";
+import type { Grant } from "../../grants/grant.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { optional, readFields, word } from "../../input/fields.ts";
 import { Refusal } from "../../refusal.ts";
@@ -16,6 +17,7 @@ import { attempt } from "../access/attempts.ts";
 import type { Context } from "../context.ts";
 import { answerFinding } from "../findings/answer.ts";
 import { decideHold } from "../holds/decide.ts";
+import { approveWithGrant } from "../holds/make-grant.ts";
 
 export const itemAction = z.strictObject({
   action: word([...HOLD_ACTIONS, ...FINDING_ACTIONS]),
@@ -28,6 +30,12 @@ export const itemAction = z.strictObject({
   until: optional(z.string().trim().max(100)).describe(
     "For defer: a day such as 2027-01-15, or a span such as 3d.",
   ),
+  grant: optional(z.string().trim().max(100)).describe(
+    "For approve: also allow more like it for this long, such as 8h.",
+  ),
+  offer: optional(z.string().max(100)).describe(
+    "With grant: the item's grant.offer. The grant then does no more than its sentence said.",
+  ),
   round: optional(z.int().min(1)).describe(
     "The round that the person saw. A vote for another round is refused, and so is an answer to a finding that a colleague has answered since.",
   ),
@@ -35,7 +43,7 @@ export const itemAction = z.strictObject({
 export type ItemAction = z.input<typeof itemAction>;
 
 export type Acted =
-  | { type: "call"; hold: Hold }
+  | { type: "call"; hold: Hold; grant?: Grant }
   | { type: "finding"; item: FindingItem; warning?: string };
 
 const isHoldAction = (action: string): action is HoldAction =>
@@ -60,6 +68,13 @@ export async function actOnItem(
   if (choice !== undefined && action !== "resolve") {
     throw new Refusal("invalid", "choice goes with resolve only.");
   }
+  const { grant: span, offer: seal } = rest;
+  if (span === undefined ? seal : action !== "approve") {
+    throw new Refusal(
+      "invalid",
+      "grant goes with approve, and offer with grant.",
+    );
+  }
   if (/^[cf]_/.test(id) && isHoldId(id) !== isHoldAction(action)) {
     const [kind, actions] = isHoldId(id)
       ? ["held call", HOLD_ACTIONS]
@@ -70,6 +85,11 @@ export async function actOnItem(
     );
   }
   return attempt<Acted>(context, actor, { action, item: id }, async () => {
+    if (span !== undefined) {
+      const asked = { span, seal, reason, round };
+      const made = await approveWithGrant(context, actor, id, asked);
+      return { type: "call", ...made };
+    }
     if (isHoldAction(action)) {
       const hold = await decideHold(context, actor, id, action, {
         reason,

@@ -1,8 +1,10 @@
 import type { HoldAction } from "../../desk/item.ts";
+import { isRevocable } from "../../grants/grant.ts";
 import { block, collect } from "../../holds/collect.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { pauseOf, reasonOfPause } from "../../holds/pauses.ts";
 import { approve, deny, undo } from "../../holds/votes.ts";
+import { grants } from "../../ledger/grant-views.ts";
 import { scopes } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
@@ -10,6 +12,7 @@ import { asPerson } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import type { HoldDraft } from "./draft.ts";
 import { currentDraft } from "./review.ts";
+import { endGrant } from "./use-grant.ts";
 
 /**
  * An approval that a pause would refuse ends as blocked, so that no card says Approved in vain.
@@ -47,6 +50,11 @@ export function decideHold(
         : { approve, deny }[action](hold, vote, round, moment);
     if (changes instanceof Refusal) return changes;
     await draft.apply(changes);
+    // Taking back an approval takes back the grant that came with it.
+    const made = hold.state.status === "approved" && hold.state.approval.made;
+    const grant = made && (await tx.get(grants, made.id));
+    if (grant && isRevocable(grant))
+      endGrant(tx, grant, "revoked", vote.at, act);
     await settleApproval(draft);
     return draft.hold;
   });

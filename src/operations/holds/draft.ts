@@ -16,6 +16,7 @@ import {
 } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { peopleNamed } from "../../team/team.ts";
+import { grantsNow } from "../access/grant-standing.ts";
 import type { Context } from "../context.ts";
 import { faultId, raiseIn } from "../findings/faults.ts";
 import { notify } from "../notices.ts";
@@ -58,9 +59,12 @@ export class HoldDraft {
     const revokedTokens = new Set(
       votedWith.flatMap((token) => (token?.revokedAt ? [token.hash] : [])),
     );
+    const under = hold.state.status === "approved" && hold.state.approval.under;
+    const [giver] = under ? await grantsNow(context, tx, [under]) : [];
+    const granted = giver?.lapse ? undefined : giver?.grant.offer.kind;
     // The clock and the team are read last, so that a slow Redis cannot make them stale.
     const { team } = context.config;
-    const moment = { now: context.now(), team, pauses, revokedTokens };
+    const moment = { now: context.now(), team, pauses, revokedTokens, granted };
     return new HoldDraft(context, tx, hold, moment);
   }
 

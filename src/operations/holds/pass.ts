@@ -6,6 +6,7 @@ import type { IncomingCall } from "../../holds/open.ts";
 import {
   answerOfPass,
   evolvePass,
+  grantersOfPass,
   isRepeatable,
   type Pass,
   statusOfPass,
@@ -27,7 +28,7 @@ export async function letPass(
   tx: Transaction,
   { call, scope, session, key }: IncomingCall,
   { risk, reason, policy }: Judged,
-  under: Pick<Pass, "grant"> = {},
+  under: Pick<Pass, "grants"> = {},
 ): Promise<Answer> {
   const pausesSeen = (await pausesIn(tx)).made;
   const at = context.now();
@@ -73,7 +74,7 @@ export async function readPass(
     kind === "agent"
       ? name === pass.agent
       : isManager(context.config.team, name) ||
-        [pass.requester, pass.grant?.by].includes(name);
+        [pass.requester, ...grantersOfPass(pass)].includes(name);
   if (!maySee) return undefined;
   return { pass, args: await context.ledger.get(holdArgs, id) };
 }

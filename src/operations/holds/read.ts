@@ -18,11 +18,17 @@ import type { Actor } from "../../team/actor.ts";
 import { asAgent, identify } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { noSuchHold } from "./draft.ts";
+import { viewOffer } from "./offers.ts";
 
-async function viewOf(context: Context, stored: Hold): Promise<HoldView> {
-  const [args = {}, latest] = await Promise.all([
+async function viewOf(
+  context: Context,
+  stored: Hold,
+  person?: string,
+): Promise<HoldView> {
+  const [args = {}, latest, offered] = await Promise.all([
     context.ledger.get(holdArgs, stored.id),
     context.ledger.get(scopes, stored.scope),
+    viewOffer(context, stored, person),
   ]);
   const now = context.now();
   const hold = asOf(stored, now);
@@ -35,6 +41,7 @@ async function viewOf(context: Context, stored: Hold): Promise<HoldView> {
     ),
     url: urlOf(context.url, hold.id),
     undoable: !barToUndo(hold, latest === hold.id, now),
+    offered,
   };
 }
 
@@ -60,7 +67,7 @@ export async function readHold(context: Context, actor: Actor, id: string) {
   const hold = await context.ledger.get(holds, id);
   if (!hold) throw noSuchHold();
   if (maySee(hold, context.config.team, name, context.now()))
-    return viewOf(context, hold);
+    return viewOf(context, hold, name);
   throw new Refusal(
     "forbidden",
     "You may not decide this call, or see it here.",

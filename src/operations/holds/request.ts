@@ -1,6 +1,7 @@
 import type { Call } from "../../calls/call.ts";
 import type { CallRequest } from "../../calls/request.ts";
 import { scopeOf } from "../../calls/scope.ts";
+import { wasRefused } from "../../grants/cover.ts";
 import {
   type Answer,
   answerOfHold,
@@ -16,6 +17,7 @@ import {
 import type { Hold } from "../../holds/hold.ts";
 import type { IncomingCall } from "../../holds/open.ts";
 import { pauseOf } from "../../holds/pauses.ts";
+import { isOpen } from "../../holds/recount.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { scopes, uses } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
@@ -27,6 +29,7 @@ import { type Agent, asAgent } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { HoldDraft, noSuchHold, pausesIn } from "./draft.ts";
 import { openHold } from "./open.ts";
+import { passOnGrant } from "./use-grant.ts";
 
 /** May this call run? Only `allowed` and `approved` mean yes, and `approved` is given once. */
 export async function requestCall(
@@ -119,11 +122,18 @@ async function settle(
     return answerOf(context, keyed.hold, true);
   }
 
+  await deciding?.apply(shortenTo(deciding.hold, incoming.expiresAt));
+  // A named hold whose call is now allowed keeps the rule that held it.
+  await deciding?.catchUp(judged.verdict === "ask" ? ruling : undefined);
+  // A call that is with a person, or that one refused, stays theirs to decide.
+  const isTheirs =
+    deciding && (named || isOpen(deciding.hold) || wasRefused(deciding.hold));
+  const passed =
+    !isTheirs && (await passOnGrant(context, tx, incoming, judged));
+  if (passed) return passed;
+
   if (deciding) {
     const { moment } = deciding;
-    await deciding.apply(shortenTo(deciding.hold, incoming.expiresAt));
-    // A named hold whose call is now allowed keeps the rule that held it.
-    await deciding.catchUp(judged.verdict === "ask" ? ruling : undefined);
     if (named || stillAnswers(deciding.hold, incoming, moment.now)) {
       const use = collect(deciding.hold, moment, incoming.key);
       await deciding.apply(use);

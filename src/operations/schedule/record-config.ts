@@ -2,6 +2,7 @@ import { fileHashes } from "../../ledger/views.ts";
 import { recordRoster } from "../access/roster.ts";
 import type { Context } from "../context.ts";
 import { setFaults } from "../findings/faults.ts";
+import { endLapsedGrants } from "../oversight/grants.ts";
 import { expectSources } from "./watch-over.ts";
 
 /** Puts a change of policy or team in the ledger, once however many processes see it. */
@@ -27,6 +28,7 @@ export async function recordConfig(context: Context): Promise<void> {
     }
     await recordRoster(context, tx);
   });
+  await endLapsedGrants(context);
   await expectSources(context);
   const faults = context.config.problems.map((problem) => ({
     ...problem,

@@ -5,6 +5,7 @@ import { RuleList } from "../rule-list.ts";
 import type { Terms } from "../verdict.ts";
 import { readCallers } from "./callers.ts";
 import { readConditions } from "./condition.ts";
+import { readGrant } from "./grant.ts";
 import { readLimits } from "./limit.ts";
 import { readNames, shortList } from "./match.ts";
 import { clampOf, readTerms, TERM_KEYS } from "./terms.ts";
@@ -41,6 +42,7 @@ function readRule(field: Field, defaults: Terms, prefix: string): Rule {
     "accounts",
     "conditions",
     "limit",
+    "grant",
     "description",
     ...TERM_KEYS,
     "position",
@@ -70,6 +72,7 @@ function readRule(field: Field, defaults: Terms, prefix: string): Rule {
     ...readCallers("account", keys.accounts),
   ];
   const limits = readLimits(keys.limit, verdict === "allow");
+  const terms = readTerms(keys, defaults);
   const tests = [...callers, ...conditions];
   const args = conditions.map(({ arg }) => arg);
 
@@ -86,7 +89,8 @@ function readRule(field: Field, defaults: Terms, prefix: string): Rule {
     callers,
     conditions,
     limits,
-    terms: readTerms(keys, defaults),
+    terms,
+    grant: readGrant(keys.grant, field, { verdict, prefix, terms }),
     clamped: clampOf(keys.ttl),
     reason: {
       file: field.file,

@@ -1,0 +1,57 @@
+import type { Button } from "../../src/cards/button.ts";
+import {
+  grantedNews,
+  grantsMessage,
+  readSpanOption,
+  revokedNews,
+  spanChoice,
+} from "../../src/cards/grants.ts";
+import type { Line, Message } from "../../src/cards/message.ts";
+import type { Fullness } from "../../src/cards/platform.ts";
+import { note } from "../../src/cards/replies.ts";
+import { describeState } from "../../src/holds/votes.ts";
+import type { Context } from "../../src/operations/context.ts";
+import { actOnItem } from "../../src/operations/desk/act.ts";
+import { readHold } from "../../src/operations/holds/read.ts";
+import {
+  listGrants,
+  revokeGrant,
+} from "../../src/operations/oversight/grants.ts";
+import { Refusal } from "../../src/refusal.ts";
+import type { ChatActor } from "../../src/team/actor.ts";
+
+/** The private messages about grants. */
+export function grantsInChat(context: Context, fullness: Fullness) {
+  async function list(actor: ChatActor, start = 0, news?: Line) {
+    const all = await listGrants(context, actor);
+    return grantsMessage(all, start, fullness, news);
+  }
+
+  async function choice(actor: ChatActor, button: Button): Promise<Message> {
+    const { hold, offered } = await readHold(context, actor, button.item);
+    // The round is that of the card which the person read.
+    const round = button.round ?? hold.round;
+    if (offered) return spanChoice({ ...hold, round }, offered);
+    throw new Refusal(
+      "conflict",
+      hold.state.status === "pending"
+        ? "You cannot make a grant from this call now: a pause is in force, the policy has changed, or such calls are not yours to approve."
+        : describeState(hold),
+    );
+  }
+
+  async function grant(actor: ChatActor, { item, round, option }: Button) {
+    const action = { action: "approve", round, ...readSpanOption(option) };
+    const acted = await actOnItem(context, actor, item, action);
+    return note(
+      ...("grant" in acted && acted.grant ? [grantedNews(acted.grant)] : []),
+    );
+  }
+
+  async function revoke(actor: ChatActor, { item, view }: Button) {
+    const news = revokedNews(await revokeGrant(context, actor, item));
+    return list(actor, view?.page, news);
+  }
+
+  return { list, choice, grant, revoke };
+}

@@ -1,0 +1,57 @@
+// When two commands are alike enough for one grant.
+import { holdsMask } from "../calls/mask.ts";
+import { maskText } from "../calls/masking.ts";
+import type { CommandKind } from "../holds/offer.ts";
+import type { Part } from "../policy/effects/effect.ts";
+import { shortHash } from "../text/hash.ts";
+import { shellQuoted } from "../text/shell-quote.ts";
+
+/** More than this cannot be said in a sentence. */
+const MOST_KINDS = 8;
+const LONGEST_NAME = 200;
+
+const ANY = "…";
+const PLAIN = /^[\w./:=@,+-]+$/;
+const SUBCOMMAND = /^[a-z][a-z:-]*$/;
+const NUMBER_OR_HASH = /^(?:\d+|(?=.*\d)[\da-f-]{7,})$/;
+const FILE_BELOW = /^(?:\.\/)?(?:\w[\w.-]*\/)*\w[\w-]*\.[a-z]{1,4}$/i;
+
+/**
+ * Nobody knows which of an unknown program's words decides what it does, so all must be equal.
+ * After a subcommand, only a number, a hash or a file below the folder may differ.
+ */
+function patternOf(words: string[]): string {
+  const program = words.findIndex((word) => !/^\w+=/.test(word));
+  const hasSubcommand = SUBCOMMAND.test(words[program + 1] ?? "");
+  const shown = words.map((word, at) => {
+    const mayBeValue = words[at - 1]?.startsWith("-");
+    const varies =
+      NUMBER_OR_HASH.test(word) || (!mayBeValue && FILE_BELOW.test(word));
+    if (hasSubcommand && at > program && varies) return ANY;
+    return PLAIN.test(word) ? word : shellQuoted(word);
+  });
+  return shown.join(" ");
+}
+
+function kindOf(part: Part & { words?: string[] }): CommandKind | undefined {
+  if (!part.name || part.touchesGate) return undefined;
+  const name = part.effects.includes("unknown")
+    ? part.words && patternOf(part.words)
+    : part.name;
+  if (!name || name.length > LONGEST_NAME) return undefined;
+  if (holdsMask(maskText(name))) return undefined;
+  const effects = part.effects.toSorted();
+  return { key: shortHash(JSON.stringify([name, effects])), name, effects };
+}
+
+/** Undefined if any of the parts cannot be read. */
+export function kindsOf(parts: Part[]): CommandKind[] | undefined {
+  const kinds = new Map<string, CommandKind>();
+  for (const part of parts) {
+    const kind = kindOf(part);
+    if (!kind) return undefined;
+    kinds.set(kind.key, kind);
+  }
+  const isSayable = kinds.size > 0 && kinds.size <= MOST_KINDS;
+  return isSayable ? [...kinds.values()] : undefined;
+}

@@ -1,0 +1,125 @@
+import type { Call } from "../calls/call.ts";
+import { approversOf } from "../holds/deciders.ts";
+import type { Hold } from "../holds/hold.ts";
+import type { Offer } from "../holds/offer.ts";
+import { type Policy, ruleListsOf } from "../policy/policy.ts";
+import type { Terms } from "../policy/verdict.ts";
+import { type Act, stillStands } from "../team/actor.ts";
+import { isManager, type Team } from "../team/team.ts";
+
+export type EndCause = "time" | "count" | "revoked" | "rule" | "maker";
+
+/** A narrow allow rule with an end, which a person made from a held call. */
+export interface Grant extends Omit<Call, "args" | "risk"> {
+  id: string;
+  offer: Offer;
+  /** The held call that it was made from, and its rule's name and terms. */
+  hold: string;
+  rule: string;
+  terms: Terms;
+  by: Act;
+  until: number;
+  /** How many calls it has let run, not counting the one that it was made from. */
+  used: number;
+  ended?: { at: number; cause: EndCause };
+}
+
+export type GrantEvent = { at: number; id: string } & (
+  | { type: "grant.made"; grant: Grant }
+  /** `call` is a pass, or a waiting hold that it released. */
+  | { type: "grant.used"; call: string; by: string }
+  | { type: "grant.ended"; kind: string; cause: EndCause; by?: Act }
+);
+
+export const ENDINGS: Record<EndCause, string> = {
+  time: "its time ran out",
+  count: "its calls are used up",
+  revoked: "it was revoked",
+  rule: "its rule changed",
+  maker: "its maker could no longer approve",
+};
+
+export function evolveGrant(grant: Grant | undefined, event: GrantEvent) {
+  switch (event.type) {
+    case "grant.made":
+      return event.grant;
+    case "grant.used":
+      return grant && { ...grant, used: grant.used + 1 };
+    case "grant.ended":
+      return grant && { ...grant, ended: { at: event.at, cause: event.cause } };
+  }
+}
+
+export function newGrant(
+  id: string,
+  hold: Hold,
+  offer: Offer,
+  by: Act,
+  span: number,
+): Grant {
+  const { agent, requester, connector, action, account, workspace } = hold;
+  return {
+    ...{ id, agent, requester, connector, action, account },
+    workspace: workspace && { root: workspace.root },
+    offer,
+    hold: hold.id,
+    rule: hold.ruling.reason.rule,
+    terms: hold.ruling.terms,
+    by,
+    until: by.at + span,
+    used: 0,
+  };
+}
+
+export function callsLeft({ offer, used }: Grant): number {
+  return (offer.calls ?? Infinity) - used;
+}
+
+/** One that is used up still is: it may have released calls that are not yet collected. */
+export function isRevocable({ ended }: Grant): boolean {
+  return !ended || ended.cause === "count";
+}
+
+/** Those who could approve such a call as it arrives. An escalation is about one late call, and adds nobody. */
+export function grantersOf(
+  { requester, terms }: Pick<Grant, "requester" | "terms">,
+  team: Team,
+): string[] {
+  const ruling = { terms: { ...terms, escalate: undefined } };
+  return approversOf({ requester, ruling, openedAt: 0 }, team, 0);
+}
+
+/** Who may see a grant, and revoke it. */
+export function mayOversee(grant: Grant, team: Team, person: string): boolean {
+  const { by, requester } = grant;
+  return (
+    isManager(team, person) ||
+    [by.person, requester, ...grantersOf(grant, team)].includes(person)
+  );
+}
+
+export interface Standing {
+  now: number;
+  policy: Policy;
+  team: Team;
+  revokedTokens: ReadonlySet<string>;
+}
+
+/**
+ * Why it no longer holds, whether or not that is recorded yet. Its count is no cause here:
+ * the last calls that it counted may still be on their way.
+ */
+export function lapseOf(grant: Grant, standing: Standing) {
+  const { now, policy, team, revokedTokens } = standing;
+  const { ended, by, offer } = grant;
+  if (ended && ended.cause !== "count") return ended.cause;
+  if (now >= grant.until) return "time";
+  const hasRule = ruleListsOf(policy).some(({ all }) =>
+    all.some((rule) => rule.grant?.rule === offer.rule),
+  );
+  if (!hasRule) return "rule";
+  const mayApprove =
+    stillStands(by, team, revokedTokens) &&
+    grantersOf(grant, team).includes(by.person);
+  return mayApprove ? undefined : "maker";
+}

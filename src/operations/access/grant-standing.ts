@@ -1,0 +1,30 @@
+import { type Grant, lapseOf } from "../../grants/grant.ts";
+import { grants } from "../../ledger/grant-views.ts";
+import type { Records } from "../../ledger/ledger.ts";
+import { tokens } from "../../ledger/views.ts";
+import type { Context } from "../context.ts";
+
+export interface GrantNow {
+  grant: Grant;
+  /** Why it no longer holds. */
+  lapse: ReturnType<typeof lapseOf>;
+}
+
+/** Pass a transaction, and its write fails if a grant or its maker's token is revoked meanwhile. */
+export async function grantsNow(
+  context: Context,
+  records: Records,
+  ids: string[],
+): Promise<GrantNow[]> {
+  const found = await Promise.all(ids.map((id) => records.get(grants, id)));
+  const stored = found.filter((grant) => grant !== undefined);
+  const madeWith = await Promise.all(
+    stored.map(({ by }) => (by.token ? records.get(tokens, by.token) : null)),
+  );
+  const revokedTokens = new Set(
+    madeWith.flatMap((token) => (token?.revokedAt ? [token.hash] : [])),
+  );
+  // The clock and the files are read last, so that a slow Redis cannot make them stale.
+  const standing = { ...context.config, revokedTokens, now: context.now() };
+  return stored.map((grant) => ({ grant, lapse: lapseOf(grant, standing) }));
+}

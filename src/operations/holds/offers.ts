@@ -1,0 +1,37 @@
+import { grantersOf } from "../../grants/grant.ts";
+import { offerNow, releasedBy } from "../../grants/offered.ts";
+import type { Hold } from "../../holds/hold.ts";
+import type { OfferView } from "../../holds/offer.ts";
+import { holds, holdsOf } from "../../ledger/views.ts";
+import type { Context } from "../context.ts";
+import { pausesIn } from "./draft.ts";
+
+export async function openHoldsOf({ ledger }: Context, agent: string) {
+  return ledger.getMany(holds, await ledger.ids(holdsOf(agent)));
+}
+
+/**
+ * The grant that a held call offers now. For a `person` it is one that they may make, with the
+ * waiting calls that it would release. `open` spares reading those again.
+ */
+export async function viewOffer(
+  context: Context,
+  hold: Hold,
+  person?: string,
+  open?: Hold[],
+): Promise<OfferView | undefined> {
+  if (!hold.ruling.offer || hold.state.status !== "pending") return undefined;
+  const pauses = await pausesIn(context.ledger);
+  const { policy, team } = context.config;
+  const moment = { now: context.now(), policy, pauses };
+  const offer = offerNow(hold, moment);
+  if (typeof offer === "string") return undefined;
+  const { agent, requester, connector, action, account, workspace } = hold;
+  const names = { agent, requester, connector, action, account, workspace };
+  if (!person) return { ...names, offer };
+  const { terms } = hold.ruling;
+  if (!grantersOf({ requester, terms }, team).includes(person))
+    return undefined;
+  const others = open ?? (await openHoldsOf(context, agent));
+  return { ...names, offer, releases: releasedBy(hold, others, moment).length };
+}

@@ -1,0 +1,75 @@
+import { type Grant, isRevocable, mayOversee } from "../../grants/grant.ts";
+import { grants, OPEN_GRANTS } from "../../ledger/grant-views.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Actor } from "../../team/actor.ts";
+import { attempt } from "../access/attempts.ts";
+import { grantsNow } from "../access/grant-standing.ts";
+import { asPerson } from "../access/identify.ts";
+import type { Context } from "../context.ts";
+import { forEachApart } from "../for-each-apart.ts";
+import { openHoldsOf } from "../holds/offers.ts";
+import { reviewHold } from "../holds/review.ts";
+import { endGrant } from "../holds/use-grant.ts";
+
+async function openGrants(context: Context) {
+  const { ledger } = context;
+  return grantsNow(context, ledger, await ledger.ids(OPEN_GRANTS));
+}
+
+/** The grants in force that a person may see, the newest first. */
+export async function listGrants(context: Context, actor: Actor) {
+  const { person } = await asPerson(context, actor);
+  return (await openGrants(context))
+    .flatMap(({ grant, lapse }) => (lapse ? [] : [grant]))
+    .filter((grant) => mayOversee(grant, context.config.team, person))
+    .sort((a, b) => b.by.at - a.by.at);
+}
+
+/** Puts back on the desk what the grant released and its agent has not collected. */
+async function takeBackReleased(context: Context, grant: Grant) {
+  const released = (await openHoldsOf(context, grant.agent)).filter(
+    ({ state }) => "approval" in state && state.approval.under === grant.id,
+  );
+  await forEachApart(released, ({ id }) => reviewHold(context, id));
+}
+
+/** Ending one that is over changes nothing, and is no fault. */
+export async function revokeGrant(
+  context: Context,
+  actor: Actor,
+  id: string,
+): Promise<Grant> {
+  const revoke = () =>
+    context.ledger.transact(async (tx): Promise<Grant> => {
+      const by = await asPerson(context, actor, tx);
+      const grant = await tx.get(grants, id);
+      if (!grant) {
+        throw new Refusal("not_found", "There is no such grant. Check its id.");
+      }
+      if (!mayOversee(grant, context.config.team, by.person)) {
+        throw new Refusal(
+          "forbidden",
+          `You may not revoke this grant. Ask ${grant.by.person} or a manager.`,
+        );
+      }
+      if (!isRevocable(grant)) return grant;
+      endGrant(tx, grant, "revoked", by.at, by);
+      return { ...grant, ended: { at: by.at, cause: "revoked" } };
+    });
+  const what = { action: "revoke", item: id };
+  const grant = await attempt(context, actor, what, revoke);
+  await takeBackReleased(context, grant);
+  return grant;
+}
+
+/** Records each end, so that a rule or a person that comes back revives no grant. */
+export async function endLapsedGrants(context: Context): Promise<void> {
+  const lapsed = (await openGrants(context)).filter(({ lapse }) => lapse);
+  await forEachApart(lapsed, ({ grant: { id } }) =>
+    context.ledger.transact(async (tx) => {
+      for (const { grant, lapse } of await grantsNow(context, tx, [id])) {
+        if (lapse && !grant.ended) endGrant(tx, grant, lapse, context.now());
+      }
+    }),
+  );
+}

@@ -1,0 +1,83 @@
+// Whether a call that is asked could run under a grant, and under which kind.
+import canonicalize from "canonicalize";
+import type { Call } from "../calls/call.ts";
+import { holdsMask } from "../calls/mask.ts";
+import { maskArgs, maskNames } from "../calls/masking.ts";
+import { kindsOf } from "../grants/commands.ts";
+import { valuesAt } from "../grants/same.ts";
+import type { Offer } from "../holds/offer.ts";
+import { NO, UNREADABLE, YES } from "../policy/answer.ts";
+import { judgeRule } from "../policy/evaluate.ts";
+import type { Policy, Rule } from "../policy/policy.ts";
+import { routeOf } from "../policy/route.ts";
+import { sha256 } from "../text/hash.ts";
+import { shorten } from "../text/shorten.ts";
+import { commandArgsOf, partsAsked } from "./parts-asked.ts";
+
+const LONGEST_VALUE = 200;
+const MOST_VALUES = 20;
+
+const namesTools = ({ tools }: Rule) =>
+  tools.regexes.length === 0 && tools.globs.every((glob) => glob.isExact);
+
+/** A rule for whatever is left, to which the one above is an exception. It singles out no call. */
+function isFallback(lower: Rule, upper: Rule): boolean {
+  const isNarrower = namesTools(lower) && !namesTools(upper);
+  return lower.conditions.length + lower.callers.length === 0 && !isNarrower;
+}
+
+/** The one rule that holds the call, if no other would ask about it or block it. */
+function soleRule(rules: Rule[], call: Call): Rule | undefined {
+  const [first, ...lower] = rules.filter((one) => judgeRule(one, call) !== NO);
+  if (!first) return undefined;
+  const objects = (one: Rule) =>
+    one.verdict !== "allow" && !isFallback(one, first);
+  return lower.some(objects) ? undefined : first;
+}
+
+/** Doubt is harmless only about an argument that the grant itself pins down. */
+function surelyFits(rule: Rule, call: Call, pinned: string[]): boolean {
+  const conditions = rule.conditions.filter(({ arg }) => !pinned.includes(arg));
+  return (
+    judgeRule(rule, call) !== UNREADABLE &&
+    judgeRule({ ...rule, conditions }, call) === YES
+  );
+}
+
+/** For a call that the policy asks about, and not because of a limit. */
+export function offerOf(policy: Policy, call: Call): Offer | undefined {
+  const { rules } = routeOf(policy, call);
+  if (!rules.some(({ grant }) => grant)) return undefined;
+  const rule = soleRule(rules, call);
+  if (!rule?.grant) return undefined;
+  const { same: paths, ...terms } = rule.grant;
+  const commandArgs = commandArgsOf(rules, call);
+  if (!surelyFits(rule, call, [...paths, ...commandArgs])) return undefined;
+
+  // What a person cannot see, they cannot grant.
+  const same = paths.length > 0 ? valuesAt(maskArgs(call.args), paths) : [];
+  if (!same || same.length > MOST_VALUES) return undefined;
+  const { agent, requester, account, connector, action, workspace } =
+    maskNames(call);
+  const names = { agent, requester, account, connector, action };
+  const likeness = { ...names, root: workspace?.root, rule: terms.rule, same };
+  if (holdsMask(likeness)) return undefined;
+
+  const isShell = commandArgs.length > 0;
+  const commands = isShell
+    ? kindsOf(partsAsked(policy, rules, rule, call))
+    : undefined;
+  if (isShell && !commands) return undefined;
+  return {
+    ...terms,
+    kind: sha256(canonicalize(likeness) as string),
+    same: same.map(([path, value]) => [
+      shorten(path, LONGEST_VALUE),
+      shorten(
+        typeof value === "string" ? value : JSON.stringify(value),
+        LONGEST_VALUE,
+      ),
+    ]),
+    commands,
+  };
+}
