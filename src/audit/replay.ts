@@ -1,5 +1,6 @@
 import { isLost } from "../calls/lost.ts";
 import { PAUSE_RULE } from "../holds/pauses.ts";
+import { readsLost } from "../policy/condition.ts";
 import type { Policy, Rule } from "../policy/policy.ts";
 import { placeOf, type Verdict } from "../policy/verdict.ts";
 import { judge } from "../verdict/judge.ts";
@@ -23,9 +24,12 @@ export function replay(policy: Policy, call: CallRow): Replayed | undefined {
   if (call.rule === PAUSE_RULE) return undefined;
   const { args, verdict: was } = call;
   const blind: Verdict["reason"][] = [];
-  const onTried = ({ reason }: Rule) => {
+  const onTried = ({ reason, conditions }: Rule) => {
     const isBlind = (path: string) => !args || isLost(args, path.split("."));
-    if (reason.tested.some(isBlind)) blind.push(reason);
+    const lacksInput =
+      reason.tested.some(isBlind) ||
+      conditions.some((one) => !args || readsLost(one, { ...call, args }));
+    if (lacksInput) blind.push(reason);
   };
   const { verdict: now, reason } = judge(
     { ...call, args: args ?? {} },

@@ -1,7 +1,11 @@
-import type { Args } from "../calls/call.ts";
+import type { Args, Call } from "../calls/call.ts";
+import { isLost } from "../calls/lost.ts";
+import { holdsMask } from "../calls/mask.ts";
 import type { Json } from "../input/json.ts";
 import { type Answer, flipped, NO, UNSURE } from "./answer.ts";
+import { argumentsRead } from "./effects/tools/call.ts";
 import type { Bounds } from "./readings/bounds.ts";
+import type { Trait, Traits } from "./traits.ts";
 
 /** `amount > 50000`, the same as a sentence, and the sentence for when it is unsure. */
 export interface Words {
@@ -13,8 +17,10 @@ export interface Words {
 /** The part of a condition that comes from its patterns. */
 export type Part = Pick<Condition, "patterns" | "test" | "testList" | "halves">;
 
+export type Comparison = Omit<Condition, "arg" | "path" | "line" | "negate">;
+
 export interface Condition extends Words {
-  /** The dot path as written, and its keys. */
+  /** The dot path as written, and its keys. Empty for a condition on the whole call. */
   arg: string;
   path: string[];
   line: number;
@@ -22,6 +28,8 @@ export interface Condition extends Words {
   /** As written; none for bounds. */
   patterns: string[];
   bounds?: Bounds;
+  /** For a condition on `effect` or `place`. */
+  traits?: Traits;
   /** The names of the readings in use. */
   kinds: string[];
   /** For a call that does not meet it. */
@@ -32,9 +40,9 @@ export interface Condition extends Words {
   /** The answer, before `negate`, for an argument that is not given. */
   whenMissing: Answer;
   /** Tests one value, before `negate`. */
-  test(value: string | number | boolean): Answer;
+  test(value: string | number | boolean, call: Call): Answer;
   /** A reading of a whole list, beside those of its elements. */
-  testList?(values: Json[]): Answer;
+  testList?(values: Json[], call: Call): Answer;
   /** Where in the path `to` stands, and which keys beside it the rule judges itself. */
   copies?: { at: number; named: string[] };
 }
@@ -50,20 +58,22 @@ function isBlank(value: Json | undefined): boolean {
 
 function walkList(
   condition: Condition,
+  call: Call,
   list: Json[],
   step: number,
   depth: number,
 ): Answer {
   const key = condition.path[step];
-  if (key === "length") return walk(condition, list.length, step + 1, depth);
+  if (key === "length")
+    return walk(condition, call, list.length, step + 1, depth);
   if (key !== undefined && INDEX.test(key)) {
-    return walk(condition, list[Number(key)], step + 1, depth);
+    return walk(condition, call, list[Number(key)], step + 1, depth);
   }
   if (list.length === 0) return condition.whenMissing;
   if (depth > MAX_DEPTH) return UNSURE;
-  let answer = key === undefined ? (condition.testList?.(list) ?? 0) : 0;
+  let answer = key === undefined ? (condition.testList?.(list, call) ?? 0) : 0;
   for (const one of list) {
-    answer |= walk(condition, one, step, depth + 1);
+    answer |= walk(condition, call, one, step, depth + 1);
     if (answer === UNSURE) break;
   }
   return answer;
@@ -72,6 +82,7 @@ function walkList(
 /** Mail also goes to `cc` and `bcc`, and some tools take those keys in any case. */
 function walkCopies(
   condition: Condition,
+  call: Call,
   parent: Args,
   step: number,
   depth: number,
@@ -81,13 +92,14 @@ function walkCopies(
     if (key.length > 3 || key === condition.path[step]) continue;
     if (!RECIPIENT_KEY.test(key) || isBlank(parent[key])) continue;
     if (condition.copies?.named.includes(key)) continue;
-    answer |= walk(condition, parent[key], step + 1, depth);
+    answer |= walk(condition, call, parent[key], step + 1, depth);
   }
   return answer;
 }
 
 function walk(
   condition: Condition,
+  call: Call,
   value: Json | undefined,
   step: number,
   depth: number,
@@ -95,17 +107,48 @@ function walk(
   if (value === null || value === undefined) return condition.whenMissing;
   const key = condition.path[step];
   if (typeof value !== "object") {
-    return key === undefined ? condition.test(value) : condition.whenMissing;
+    return key === undefined
+      ? condition.test(value, call)
+      : condition.whenMissing;
   }
-  if (Array.isArray(value)) return walkList(condition, value, step, depth);
+  if (Array.isArray(value))
+    return walkList(condition, call, value, step, depth);
   if (key === undefined) return UNSURE;
   const child = Object.hasOwn(value, key) ? value[key] : undefined;
-  const answer = walk(condition, child, step + 1, depth);
+  const answer = walk(condition, call, child, step + 1, depth);
   if (condition.copies?.at !== step) return answer;
-  return answer | walkCopies(condition, value, step, depth);
+  return answer | walkCopies(condition, call, value, step, depth);
 }
 
-export function testCondition(condition: Condition, args: Args): Answer {
-  const answer = walk(condition, args, 0, 0);
+function walkCall(condition: Condition, call: Call): Answer {
+  if (condition.arg === "") return condition.test("", call);
+  return walk(condition, call, call.args, 0, 0);
+}
+
+export function testCondition(condition: Condition, call: Call): Answer {
+  const answer = walkCall(condition, call);
   return (condition.negate ? flipped(answer) : answer) || NO;
+}
+
+/** The effects or places that a condition finds in a call. */
+export function traitsOf(condition: Condition, call: Call): Trait[] {
+  const { traits } = condition;
+  if (!traits) return [];
+  const found: Trait[][] = [];
+  const test = (value: Json) => {
+    found.push(traits.of(String(value), call));
+    return 0;
+  };
+  const { joined } = traits;
+  const testList = joined && ((values: Json[]) => test(joined(values)));
+  walkCall({ ...condition, test, testList }, call);
+  return found.flat();
+}
+
+/** Whether a stored call lacks something that the condition reads. */
+export function readsLost({ arg, path, traits }: Condition, call: Call) {
+  const { args, workspace } = call;
+  if (traits && holdsMask([args.cwd, workspace])) return true;
+  if (arg !== "") return isLost(args, path);
+  return argumentsRead(call).some((key) => isLost(args, [key]));
 }

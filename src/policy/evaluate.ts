@@ -4,7 +4,7 @@ import { testCallers } from "./callers.ts";
 import { testCondition } from "./condition.ts";
 import { whyUncounted } from "./limit.ts";
 import type { Policy, Rule } from "./policy.ts";
-import { routeOf } from "./route.ts";
+import { routeOf, withRisk } from "./route.ts";
 import type { Reason, Verdict } from "./verdict.ts";
 import { reasonFor, reasonOfLimit, whyNotAllowed } from "./why.ts";
 
@@ -22,7 +22,7 @@ export function judgeRule(
     result = answer;
   }
   for (const condition of rule.conditions) {
-    const answer = answerOf(condition, call.args);
+    const answer = answerOf(condition, call);
     if (answer === YES) continue;
     if (answer === NO || rule.verdict === "allow") return NO;
     if (!(answer & YES)) result = UNREADABLE;
@@ -58,13 +58,14 @@ function blockPast(limited: Reason, block: Verdict): Verdict {
  */
 export function evaluate(
   policy: Policy,
-  call: Call,
+  given: Call,
   onTried?: (rule: Rule, applies: boolean) => void,
   answerOf = testCondition,
   excessOf?: (rule: Rule) => string | undefined,
 ): Verdict {
-  const route = routeOf(policy, call);
-  const risk = route.risk ?? call.risk ?? "write";
+  const route = routeOf(policy, given);
+  const call = withRisk(given, route);
+  const risk = call.risk ?? "write";
   if (route.barred) {
     return {
       verdict: "block",

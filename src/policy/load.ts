@@ -5,6 +5,7 @@ import { parseYaml } from "../input/yaml-file.ts";
 import { sha256 } from "../text/hash.ts";
 import { readAgents } from "./file/agents.ts";
 import { readConnectors } from "./file/connectors.ts";
+import { KNOWLEDGE_KEYS, readKnowledge } from "./file/knowledge.ts";
 import { readRules } from "./file/rule.ts";
 import { sharedKeys } from "./file/shared-keys.ts";
 import { clampOf, readDefaultTerms } from "./file/terms.ts";
@@ -60,6 +61,7 @@ export function parsePolicy(text: string, file: string): Policy {
     "connectors",
     "agents",
     "imports",
+    ...KNOWLEDGE_KEYS,
   ]);
   if (keys.imports) {
     throw keys.imports.refusal(
@@ -68,8 +70,9 @@ export function parsePolicy(text: string, file: string): Policy {
   }
   const terms = readDefaultTerms(keys.approvals);
   const mode = keys.policy?.keys(["default_mode"]).default_mode;
-  const rules = readRules(keys.policies, terms);
-  const connectors = readConnectors(keys.connectors, terms);
+  const knowledge = readKnowledge(keys);
+  const rules = readRules(keys.policies, { terms, knowledge });
+  const connectors = readConnectors(keys.connectors, { terms, knowledge });
   const notice = `${file} has no default_mode, which means allow_all: every call that no rule fits runs. Add \`policy: { default_mode: risk }\` to ask before writes.`;
   return {
     file,
@@ -79,6 +82,7 @@ export function parsePolicy(text: string, file: string): Policy {
     ...readDefaults(mode, file, terms),
     terms,
     clamped: clampOf(keys.approvals?.entries().get("ttl")),
+    knowledge,
     rules,
     connectors,
     agents: readAgents(keys.agents, connectors),

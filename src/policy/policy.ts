@@ -1,6 +1,7 @@
 import type { Risk } from "../calls/call.ts";
 import type { Callers } from "./callers.ts";
 import type { Condition } from "./condition.ts";
+import type { Knowledge } from "./effects/knowledge.ts";
 import type { Limit } from "./limit.ts";
 import type { Patterns } from "./patterns/pattern.ts";
 import type { RuleList } from "./rule-list.ts";
@@ -75,6 +76,7 @@ export interface Policy {
   defaults: Record<Risk, Verdict>;
   terms: Terms;
   clamped?: Clamp;
+  knowledge: Knowledge;
   rules: RuleList;
   connectors: Map<string, Connector>;
   agents: Map<string, Agent>;

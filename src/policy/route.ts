@@ -95,3 +95,8 @@ export function routeOf(policy: Policy, call: Call): Route {
   remember(policy, agent, call, route);
   return route;
 }
+
+/** The connector's own lists outrank what the call says of its risk. */
+export function withRisk(call: Call, { risk }: Route): Call {
+  return risk ? { ...call, risk } : call;
+}

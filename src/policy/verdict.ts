@@ -14,7 +14,7 @@ export interface Terms {
   escalate?: { after: number; to: string[] };
 }
 
-/** Why a verdict was reached. It is stored and shown, so it never quotes an argument's value. */
+/** Why a verdict was reached. It is stored and shown, so it quotes an argument only in an effect's masked words. */
 export interface Reason {
   file: string;
   /** Absent when a default decided that the file does not state. */

@@ -1,12 +1,18 @@
 // The words for one call. A rule's own words cover every call that it fits, so they say too much.
-import type { Args, Call } from "../calls/call.ts";
+import type { Call } from "../calls/call.ts";
 import { type Answer, NO, YES } from "./answer.ts";
 import { sayCallers, testCallers } from "./callers.ts";
-import { type Condition, testCondition, type Words } from "./condition.ts";
+import {
+  type Condition,
+  testCondition,
+  traitsOf,
+  type Words,
+} from "./condition.ts";
 import { ruleName } from "./file/rule.ts";
 import { Patterns } from "./patterns/pattern.ts";
 import type { Rule } from "./policy.ts";
 import { spellingsOf } from "./route.ts";
+import { sayTraits } from "./traits.ts";
 import type { Reason } from "./verdict.ts";
 
 /** Past these, what a call missed is a list of patterns that nobody reads on a card. */
@@ -14,19 +20,31 @@ const MOST_CAUSES = 2;
 const LONGEST_CAUSES = 120;
 
 /** By halves, since each test reads the argument afresh. */
-function patternsThatFit(condition: Condition, args: Args): string[] {
+function patternsThatFit(condition: Condition, call: Call): string[] {
   if (!condition.halves) return condition.patterns;
   return condition
     .halves()
     .map((half) => ({ ...condition, ...half }))
-    .filter((half) => testCondition(half, args) & YES)
-    .flatMap((half) => patternsThatFit(half, args));
+    .filter((half) => testCondition(half, call) & YES)
+    .flatMap((half) => patternsThatFit(half, call));
 }
 
-function wordsFor(condition: Condition, args: Args): Words {
-  if (!condition.halves || !condition.wordsFor) return condition;
-  const patterns = patternsThatFit(condition, args);
-  return patterns.length > 0 ? condition.wordsFor(patterns) : condition;
+function wordsFor(condition: Condition, call: Call): Words {
+  if (!condition.wordsFor || condition.negate) return condition;
+  const found = traitsOf(condition, call).map(({ word }) => word);
+  const fitting =
+    condition.traits?.listed.filter((word) => found.includes(word)) ??
+    patternsThatFit(condition, call);
+  return fitting.length > 0 ? condition.wordsFor(fitting) : condition;
+}
+
+/** What the call does, or where, in plain words: first what is on the condition's list, or what is not. */
+function sayFound(condition: Condition, call: Call, isListed: boolean) {
+  const listed = condition.traits?.listed ?? [];
+  return sayTraits(
+    traitsOf(condition, call),
+    ({ word }) => listed.includes(word) === isListed,
+  );
 }
 
 const compiled = new WeakMap<Rule, Patterns[]>();
@@ -53,9 +71,11 @@ function missedBy(rule: Rule, call: Call): string[] {
   const others = rule.callers.find((one) => testCallers(one, call) !== YES);
   if (others) return [sayCallers(others, call)];
   for (const condition of rule.conditions) {
-    const answer = testCondition(condition, call.args);
+    const answer = testCondition(condition, call);
     if (answer === YES) continue;
-    return [say(condition, condition.opposite, answer === NO ? YES : answer)];
+    const found = sayFound(condition, call, condition.negate);
+    const sure = answer === NO ? YES : answer;
+    return [found ?? say(condition, condition.opposite, sure)];
   }
   return [];
 }
@@ -88,7 +108,6 @@ function whyLeftOver(rule: Rule, passed: Rule[], call: Call): string {
 /** `passed` are the rules for this tool that were tried first, and did not fit the call. */
 export function reasonFor(rule: Rule, call: Call, passed: Rule[]): Reason {
   const { reason, callers, conditions } = rule;
-  const { args } = call;
   // Allowed calls are most calls, and have no card.
   if (rule.verdict === "allow") {
     if (conditions.length + callers.length > 0 || passed.length === 0)
@@ -100,8 +119,10 @@ export function reasonFor(rule: Rule, call: Call, passed: Rule[]): Reason {
     cause: sayCallers(one, call),
   }));
   const met = conditions.map((condition) => {
-    const words = wordsFor(condition, args);
-    const cause = say(condition, words, testCondition(condition, args));
+    const words = wordsFor(condition, call);
+    const cause =
+      sayFound(condition, call, !condition.negate) ??
+      say(condition, words, testCondition(condition, call));
     return { label: words.label, cause };
   });
   const said = [...whose, ...met];

@@ -2,14 +2,21 @@ import type { Call } from "../calls/call.ts";
 import type { Spending } from "../grants/spending.ts";
 import { type Answer, NO, YES } from "../policy/answer.ts";
 import { testCallers } from "../policy/callers.ts";
-import { testCondition } from "../policy/condition.ts";
+import { testCondition, traitsOf } from "../policy/condition.ts";
 import type { Policy, Rule } from "../policy/policy.ts";
+import { routeOf, withRisk } from "../policy/route.ts";
+import type { Trait, Traits } from "../policy/traits.ts";
 import { type Judged, judge } from "./judge.ts";
 
 export interface Step {
   rule: Rule;
   outcome: "applies" | "does not fit" | "other tools";
-  conditions: { label: string; answer: "yes" | "no" | "unsure" }[];
+  conditions: {
+    label: string;
+    answer: "yes" | "no" | "unsure";
+    key?: Traits["key"];
+    found?: Trait[];
+  }[];
 }
 
 function wordOf(answer: Answer): Step["conditions"][number]["answer"] {
@@ -28,6 +35,7 @@ export function explain(
     spending,
     onTried: (rule, applies) => tried.set(rule, applies),
   });
+  const judged = withRisk(call, routeOf(policy, call));
   const project = policy.rules.all;
   const [last, lastApplies] = [...tried].at(-1) ?? [];
   const end = last && lastApplies ? project.indexOf(last) : -1;
@@ -47,7 +55,9 @@ export function explain(
         })),
         ...rule.conditions.map((condition) => ({
           label: condition.label,
-          answer: wordOf(testCondition(condition, call.args)),
+          answer: wordOf(testCondition(condition, judged)),
+          key: condition.traits?.key,
+          found: traitsOf(condition, judged),
         })),
       ],
     };

@@ -1,12 +1,15 @@
 // Judging a queued call again, when all that is left of it is a masked copy.
 import { isDeepStrictEqual } from "node:util";
 import type { Call } from "../calls/call.ts";
-import { isLost } from "../calls/lost.ts";
 import { holdsMask } from "../calls/mask.ts";
-import { maskArgs } from "../calls/masking.ts";
+import { maskArgs, maskNames } from "../calls/masking.ts";
 import type { StoredVerdict } from "../holds/hold.ts";
 import { type Answer, NO, YES } from "../policy/answer.ts";
-import { type Condition, testCondition } from "../policy/condition.ts";
+import {
+  type Condition,
+  readsLost,
+  testCondition,
+} from "../policy/condition.ts";
 import { evaluate } from "../policy/evaluate.ts";
 import type { Policy } from "../policy/policy.ts";
 import { routeOf } from "../policy/route.ts";
@@ -20,20 +23,24 @@ type Answers = NonNullable<StoredVerdict["maskedAnswers"]>;
 const MAX_UNKNOWN = 8;
 
 /** The same wherever the condition stands in the file. */
-function idOf({ arg, negate, patterns, bounds, kinds, copies }: Condition) {
-  return shortHash(
-    JSON.stringify([arg, negate, patterns, bounds, kinds, copies]),
-  );
+function idOf(condition: Condition) {
+  const { arg, negate, patterns, bounds, kinds, copies, traits } = condition;
+  const id: unknown[] = [arg, negate, patterns, bounds, kinds, copies];
+  if (traits) id.push(traits.key, traits.listed.toSorted(), traits.knowledge);
+  return shortHash(JSON.stringify(id));
 }
 
 /** What the real arguments answer to the conditions that their masked copy cannot. */
 export function maskedAnswersOf(policy: Policy, call: Call) {
-  const masked = maskArgs(call.args);
-  if (isDeepStrictEqual(masked, call.args)) return undefined;
+  const { workspace } = maskNames(call);
+  const masked = { ...call, args: maskArgs(call.args), workspace };
+  if (isDeepStrictEqual(masked.args, call.args) && !holdsMask(workspace)) {
+    return undefined;
+  }
   const entries = routeOf(policy, call)
     .rules.flatMap((rule) => rule.conditions)
-    .filter(({ path }) => isLost(masked, path))
-    .map((one): [string, Answer] => [idOf(one), testCondition(one, call.args)]);
+    .filter((one) => readsLost(one, masked))
+    .map((one): [string, Answer] => [idOf(one), testCondition(one, call)]);
   return Object.fromEntries(entries);
 }
 
@@ -65,9 +72,9 @@ function possibleVerdicts(
       policy,
       call,
       undefined,
-      (condition, args) => {
-        if (!isLost(args, condition.path))
-          return testCondition(condition, args);
+      (condition, masked) => {
+        if (!readsLost(condition, masked))
+          return testCondition(condition, masked);
         isBlind = true;
         const id = idOf(condition);
         if (guess[id] === undefined) guesses.push({ ...guess, [id]: YES });

@@ -4,6 +4,7 @@ import { holdsMask } from "../calls/mask.ts";
 import { scopeOf } from "../calls/scope.ts";
 import type { Config } from "../config/config.ts";
 import type { Hold } from "../holds/hold.ts";
+import { readsLost } from "../policy/condition.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Reason } from "../policy/verdict.ts";
 import { type Judged, judge } from "./judge.ts";
@@ -20,7 +21,8 @@ function sureBlock(
   const judged = judge(call, {
     policy,
     heldFor,
-    onTried({ reason }) {
+    onTried({ reason, conditions }) {
+      isBlind ||= conditions.some((one) => readsLost(one, call));
       isBlind ||= reason.tested.some((path) => isLost(args, path.split(".")));
     },
   });

@@ -18,6 +18,21 @@ import { openPolicy } from "./open-policy.ts";
 /** With more rules for other tools than this, they are counted and not listed. */
 const MAX_OTHERS = 12;
 
+function conditionLine({ label, answer, found }: Step["conditions"][number]) {
+  if (!found?.length) return `${answer}: ${label}`;
+  const words = [...new Set(found.map(({ word }) => word))].join(", ");
+  return `${answer === "unsure" ? "in part" : answer}: ${label} (found: ${words})`;
+}
+
+/** Each effect that the rules found, once. */
+function effectsIn(steps: Step[]) {
+  const found = steps
+    .flatMap(({ conditions }) => conditions)
+    .flatMap(({ key, found = [] }) => (key === "effect" ? found : []))
+    .map(({ word, says }) => [word + says, { effect: word, says }] as const);
+  return found.length > 0 ? [...new Map(found).values()] : undefined;
+}
+
 function stepLines(steps: Step[]): string[] {
   const relevant = steps.filter(({ outcome }) => outcome !== "other tools");
   const others = steps.length - relevant.length;
@@ -28,7 +43,7 @@ function stepLines(steps: Step[]): string[] {
       rule.verdict,
       `${shortList(rule.match).join(", ")}: ${outcome === "other tools" ? "is for other tools" : outcome}`,
     ],
-    ...conditions.map(({ label, answer }) => ["", "", `  ${answer}: ${label}`]),
+    ...conditions.map((one) => ["", "", `  ${conditionLine(one)}`]),
   ]);
   const rest = shown === steps ? [] : [`  ${others} rules are for other tools`];
   return [...columns(rows), ...rest];
@@ -41,6 +56,7 @@ function show(policy: Policy, call: Call, options: Output) {
     reason: sentenceOf(verdict.reason),
     rule: ruleOf(verdict.reason),
     risk: verdict.risk,
+    effects: effectsIn(steps),
   };
   return printRow(options, row, () => [
     toolOf(call),

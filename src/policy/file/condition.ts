@@ -2,22 +2,31 @@ import type { Json } from "../../input/json.ts";
 import { oneOf, quoted } from "../../input/spelling.ts";
 import type { Field } from "../../input/yaml-field.ts";
 import { NO, UNSURE, YES } from "../answer.ts";
-import type { Condition, Part, Words } from "../condition.ts";
+import type { Comparison, Condition, Part, Words } from "../condition.ts";
+import type { Knowledge } from "../effects/knowledge.ts";
 import { BOUNDS, type Bounds, compileBounds } from "../readings/bounds.ts";
 import { READINGS } from "../readings/kinds.ts";
 import type { Reading, Stance } from "../readings/reading.ts";
 import { plain } from "../readings/text.ts";
 import { compileMatch, shortList } from "./match.ts";
+import { readEffect, readPlace } from "./traits.ts";
 
 const MAX_CONDITIONS = 10;
 const DOT_PATH = /^[\p{L}\p{N}_-]+(\.[\p{L}\p{N}_-]+)*$/u;
-const KEYS = ["arg", "match", ...BOUNDS, "negate", "as"] as const;
+const KEYS = [
+  "arg",
+  "match",
+  "effect",
+  "place",
+  ...BOUNDS,
+  "negate",
+  "as",
+] as const;
 const SIGNS = { gt: ">", gte: ">=", lt: "<", lte: "<=" };
 const WORDS = { gt: "over", gte: "at least", lt: "under", lte: "at most" };
 const OPPOSITES = { gt: "lte", gte: "lt", lt: "gte", lte: "gt" } as const;
 
 type Keys = Partial<Record<(typeof KEYS)[number], Field>>;
-type Comparison = Omit<Condition, "arg" | "path" | "line" | "negate">;
 
 const wordOf = (value: Json) => (typeof value === "object" ? "" : `${value}`);
 
@@ -60,6 +69,11 @@ function chooseReadings(
   patterns: string[],
 ): [string, Reading][] {
   const all = Object.entries(READINGS);
+  if (as?.word() === "sql") {
+    throw as.refusal(
+      "SQL is judged by its effect. Write `effect: [read]` in place of match.",
+    );
+  }
   const chosen = as?.choice(Object.keys(READINGS));
   if (chosen) return all.filter(([kind]) => kind === chosen);
   const key = arg.slice(arg.lastIndexOf(".") + 1);
@@ -154,27 +168,47 @@ export function readPath(field: Field): string {
   );
 }
 
-function readCondition(field: Field, allows: boolean): Condition {
+function checkOneTest(field: Field, keys: Keys, arg: string): void {
+  const bound = BOUNDS.find((one) => keys[one]);
+  const [test, second] = [
+    ...(["match", "effect", "place"] as const).filter((key) => keys[key]),
+    ...(bound ? ["a bound"] : []),
+  ];
+  const subject = arg ? `the condition on ${quoted(arg)}` : "the condition";
+  if (second) {
+    throw field.refusal(
+      `${subject} has both ${test} and ${second}. Make it two conditions.`,
+    );
+  }
+  if (test) return;
+  throw field.refusal(
+    `${subject} tests nothing. Add match, gt, gte, lt or lte, or effect or place.`,
+  );
+}
+
+function readCondition(
+  field: Field,
+  allows: boolean,
+  knowledge: Knowledge,
+): Condition {
   const keys = field.keys(KEYS);
-  if (!keys.arg) {
+  const { match, effect, place, as } = keys;
+  if (!keys.arg && !effect) {
     throw field.refusal(
       "the condition has no arg. Name the argument it tests.",
     );
   }
-  const arg = readPath(keys.arg);
-  const hasBounds = BOUNDS.some((bound) => keys[bound]);
-  if (hasBounds === (keys.match !== undefined)) {
-    throw field.refusal(
-      hasBounds
-        ? `the condition on ${quoted(arg)} has both match and a bound. Make it two conditions.`
-        : `the condition on ${quoted(arg)} tests nothing. Add match, gt, gte, lt or lte.`,
-    );
-  }
+  const arg = keys.arg ? readPath(keys.arg) : "";
+  checkOneTest(field, keys, arg);
   const negate = keys.negate?.boolean() ?? false;
-  const comparison = keys.match
-    ? readMatch(keys.match, keys.as, arg, { allows, negate })
-    : readBounds(keys, arg, negate);
-  return { arg, path: arg.split("."), line: field.line, negate, ...comparison };
+  const source = { as, arg, stance: { allows, negate }, knowledge };
+  const comparison =
+    (match && readMatch(match, as, arg, source.stance)) ??
+    (effect && readEffect({ ...source, list: effect })) ??
+    (place && readPlace({ ...source, list: place })) ??
+    readBounds(keys, arg, negate);
+  const path = arg ? arg.split(".") : [];
+  return { arg, path, line: field.line, negate, ...comparison };
 }
 
 function copiesOf(condition: Condition, all: Condition[]): Condition["copies"] {
@@ -189,7 +223,11 @@ function copiesOf(condition: Condition, all: Condition[]): Condition["copies"] {
   return { at, named };
 }
 
-export function readConditions(list: Field, allows: boolean): Condition[] {
+export function readConditions(
+  list: Field,
+  allows: boolean,
+  knowledge: Knowledge,
+): Condition[] {
   if (list.isEmpty) {
     throw list.refusal(
       "conditions has nothing under it. Add a condition, or remove the key.",
@@ -201,7 +239,9 @@ export function readConditions(list: Field, allows: boolean): Condition[] {
       `a rule may have ${MAX_CONDITIONS} conditions, and this has ${items.length}. Remove some.`,
     );
   }
-  const conditions = items.map((item) => readCondition(item, allows));
+  const conditions = items.map((item) =>
+    readCondition(item, allows, knowledge),
+  );
   for (const one of conditions) one.copies = copiesOf(one, conditions);
   return conditions;
 }

@@ -2,9 +2,8 @@ import { RISKS } from "../../calls/call.ts";
 import { quoted } from "../../input/spelling.ts";
 import type { Field } from "../../input/yaml-field.ts";
 import type { Connector } from "../policy.ts";
-import type { Terms } from "../verdict.ts";
 import { readNames } from "./match.ts";
-import { readRules } from "./rule.ts";
+import { readRules, type Setting } from "./rule.ts";
 import { reasonAt, sharedKeys } from "./shared-keys.ts";
 
 export function readSlug(field: Field): string {
@@ -27,7 +26,7 @@ function readRisks(field: Field | undefined): Connector["risks"] {
 function readSets(
   field: Field | undefined,
   slug: string,
-  terms: Terms,
+  setting: Setting,
 ): Connector["sets"] {
   const sets: Connector["sets"] = new Map();
   for (const [name, set] of field?.named() ?? []) {
@@ -37,14 +36,14 @@ function readSets(
       );
     }
     const { policies } = set.keys(["description", "policies"]);
-    sets.set(name, readRules(policies, terms, `${slug}.`));
+    sets.set(name, readRules(policies, setting, `${slug}.`));
   }
   return sets;
 }
 
 export function readConnectors(
   list: Field | undefined,
-  terms: Terms,
+  setting: Setting,
 ): Map<string, Connector> {
   const connectors = new Map<string, Connector>();
   for (const item of list?.list() ?? []) {
@@ -67,8 +66,8 @@ export function readConnectors(
     }
     const connector: Connector = {
       risks: readRisks(keys.risk),
-      rules: readRules(keys.policies, terms, `${slug}.`),
-      sets: readSets(keys.policy_sets, slug, terms),
+      rules: readRules(keys.policies, setting, `${slug}.`),
+      sets: readSets(keys.policy_sets, slug, setting),
     };
     if (keys.enabled?.boolean() === false) {
       const why = `the connector ${slug} is turned off`;

@@ -1,14 +1,16 @@
 import type { Field } from "../../input/yaml-field.ts";
 import { pathsOf } from "../limit.ts";
-import type { Rule } from "../policy.ts";
+import type { Policy, Rule } from "../policy.ts";
 import { RuleList } from "../rule-list.ts";
-import type { Terms } from "../verdict.ts";
 import { readCallers } from "./callers.ts";
 import { readConditions } from "./condition.ts";
 import { readGrant } from "./grant.ts";
 import { readLimits } from "./limit.ts";
 import { readNames, shortList } from "./match.ts";
 import { clampOf, readTerms, TERM_KEYS } from "./terms.ts";
+
+/** What the rest of the file says to each of its rules. */
+export type Setting = Pick<Policy, "terms" | "knowledge">;
 
 const ACTIONS = ["always_run", "require_approval", "block"] as const;
 const VERDICTS = {
@@ -34,7 +36,7 @@ export function ruleName(
 }
 
 /** `prefix` goes before the rule's name: a connector's own rules do not repeat its slug. */
-function readRule(field: Field, defaults: Terms, prefix: string): Rule {
+function readRule(field: Field, setting: Setting, prefix: string): Rule {
   const keys = field.keys([
     "match",
     "action",
@@ -64,7 +66,7 @@ function readRule(field: Field, defaults: Terms, prefix: string): Rule {
     );
   }
   const conditions = keys.conditions
-    ? readConditions(keys.conditions, verdict === "allow")
+    ? readConditions(keys.conditions, verdict === "allow", setting.knowledge)
     : [];
 
   const callers = [
@@ -72,9 +74,9 @@ function readRule(field: Field, defaults: Terms, prefix: string): Rule {
     ...readCallers("account", keys.accounts),
   ];
   const limits = readLimits(keys.limit, verdict === "allow");
-  const terms = readTerms(keys, defaults);
+  const terms = readTerms(keys, setting.terms);
   const tests = [...callers, ...conditions];
-  const args = conditions.map(({ arg }) => arg);
+  const args = conditions.flatMap(({ arg }) => arg || []);
 
   const why = tests.map(({ sentence }) => sentence).join(", and ");
   const description = keys.description?.isEmpty
@@ -107,9 +109,9 @@ function readRule(field: Field, defaults: Terms, prefix: string): Rule {
 
 export function readRules(
   list: Field | undefined,
-  defaults: Terms,
+  setting: Setting,
   prefix = "",
 ): RuleList {
   const items = list?.list() ?? [];
-  return new RuleList(items.map((item) => readRule(item, defaults, prefix)));
+  return new RuleList(items.map((item) => readRule(item, setting, prefix)));
 }

@@ -58,6 +58,11 @@ export function implies(narrow: Condition, wide: Condition): boolean {
   const [inner, outer] = narrow.negate ? [wide, narrow] : [narrow, wide];
   if (inner.bounds && outer.bounds) return isWithin(inner.bounds, outer.bounds);
   if (inner.bounds || inner.kinds.join() !== outer.kinds.join()) return false;
+  if (inner.traits || outer.traits) {
+    if (inner.traits?.key !== outer.traits?.key) return false;
+    const listed = outer.traits?.listed ?? [];
+    return inner.traits?.listed.every((one) => listed.includes(one)) ?? false;
+  }
   return inner.patterns.every((pattern) =>
     outer.kinds.includes("path")
       ? outer.patterns.includes(pattern)

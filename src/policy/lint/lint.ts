@@ -5,6 +5,7 @@ import { type Policy, ruleListsOf } from "../policy.ts";
 import { callerWarnings } from "./callers.ts";
 import { orderWarnings } from "./order.ts";
 import { patternWarnings } from "./patterns.ts";
+import { traitWarnings } from "./traits.ts";
 import type { Warning } from "./warning.ts";
 
 /** `send_email`, `delete_*` and `/^send_email$/` name an action where `connector.action` is needed. */
@@ -88,6 +89,7 @@ export function lint(policy: Policy): Warning[] {
     ...connectorWarnings(policy),
     ...ruleListsOf(policy).flatMap(({ all }) => all.flatMap(patternWarnings)),
     ...ruleListsOf(policy).flatMap(({ all }) => all.flatMap(callerWarnings)),
+    ...traitWarnings(policy),
     ...agentWarnings(policy),
     ...ttlWarnings(policy),
   ].sort((a, b) => a.line - b.line);

@@ -47,11 +47,26 @@ function isException(allow: Placed, pattern: string, block: Placed): boolean {
   return isImplied(block.rule, allow.rule) && covers(blocked, pattern);
 }
 
+/** An allow of some effects lets through nothing that a block of others is for. */
+function areApart(allow: Rule, block: Rule): boolean {
+  return allow.conditions.some(({ arg, negate, traits }) =>
+    block.conditions.some(
+      (other) =>
+        other.arg === arg &&
+        !negate &&
+        !other.negate &&
+        other.traits?.key === traits?.key &&
+        other.traits?.listed.every((one) => !traits?.listed.includes(one)),
+    ),
+  );
+}
+
 function undercuts(earlier: Placed, later: Placed): boolean {
   if (earlier.rule.verdict !== "allow" || later.rule.verdict !== "block") {
     return false;
   }
   if (areForOthers(earlier.rule, later.rule)) return false;
+  if (areApart(earlier.rule, later.rule)) return false;
   const blocked = matchFor(earlier, later);
   const overlapping = earlier.rule.match.filter(
     (allowed) =>

@@ -1,6 +1,9 @@
 export interface Warning {
   line: number;
   code:
+    | "allows-unknown"
+    | "unknown-runs"
+    | "wrong-example"
     | "shadowed"
     | "block-below-allow"
     | "never-fits"

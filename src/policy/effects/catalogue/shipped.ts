@@ -54,6 +54,6 @@ function merged(base: Catalogue, own: Catalogue): Map<string, Entry> {
 }
 
 /** The shipped catalogue with a policy's own programs. What they say of a known program is added to it. */
-export function catalogueWith(own: Catalogue): Catalogue {
-  return merged(shippedCatalogue(), own);
+export function catalogueWith(...own: Catalogue[]): Catalogue {
+  return own.reduce(merged, shippedCatalogue());
 }

@@ -1,0 +1,81 @@
+# What a call does, for a condition on `effect` that names no argument.
+
+# Agents' own tools, by connector and action. Any other action of these connectors is unknown.
+# An entry is an effect, or has `effect`, `args` (what the tool does with each) and `when`.
+built-in:
+  claude:
+    Bash, Monitor: { args: { command: shell } }
+    Read, NotebookRead:
+      args: { file_path: reads, notebook_path: reads }
+    Edit, MultiEdit, Write, NotebookEdit:
+      args: { file_path: writes, notebook_path: writes }
+    Grep:
+      effect: read
+      args: { path: searches, file_path: searches, glob: picks }
+    Glob, LS: { effect: read, args: { path: reads, pattern: picks } }
+    LSP: { effect: read, args: { filePath: reads } }
+    WebFetch: { args: { url: url } }
+    WebSearch: fetch
+    ListMcpResourcesTool, ListMcpResources, WaitForMcpServers: read
+    ReadMcpResourceTool, ReadMcpResource: { effect: read, args: { uri: reads } }
+    ToolSearch, MCPSearch, Skill, SlashCommand, AskUserQuestion, StructuredOutput: read
+    TodoRead, TaskGet, TaskList, TaskOutput, BashOutput, AgentOutputTool, CronList, ListAgents, Sleep: read
+    TodoWrite, TaskCreate, TaskUpdate, EnterPlanMode, ExitPlanMode, EnterWorktree: edit
+    TeamCreate, TeamDelete, Teammate, SendMessage, SendUserMessage: edit
+    # What these start makes calls of its own, and each of those is judged.
+    Workflow, CronCreate, CronDelete, ScheduleWakeup, TaskStop, KillShell, KillBash: run
+    Agent, Task: { effect: run, when: { isolation=remote: outside } }
+    ExitWorktree: { effect: edit, when: { discard_changes=true: destroy } }
+
+# Every other tool is judged by the words of its name.
+verbs:
+  read: >-
+    get list search find read view show describe lookup look retrieve inspect count
+    browse explain compare grep glob query check peek preview think wait
+  fetch: fetch navigate scrape crawl
+  install: install
+  share: >-
+    create add update edit write set put patch insert upsert append modify change replace
+    rename move copy save store upload attach import send reply forward notify invite
+    assign unassign mark resolve close reopen submit link unlink subscribe unsubscribe
+    follow unfollow star pin react join leave claim register enable disable toggle lock
+    unlock start stop pause resume sync apply fork clone duplicate generate make manage
+    transition accept reject decline dismiss acknowledge ack snooze mute convert reorder
+    sort increment consume pop dequeue configure fix complete finish share book
+    comment post commit tag label draft schedule review request message
+  ship: >-
+    publish promote approve pay charge capture transfer withdraw buy sell rollback
+    revert migrate restart reboot scale provision grant rotate restore
+    merge deploy redeploy release push refund payout payment purchase order trade migration deployment
+  destroy: >-
+    delete remove drop destroy purge wipe erase truncate clear reset terminate kill
+    revoke cancel archive trash discard prune flush uninstall ban kick overwrite evict expire rm del
+  unknown: >-
+    execute exec eval evaluate invoke call trigger dispatch click press fill download
+    export open use do perform handle process run
+
+# These may also name what is read: get_merge_request, list_comment_threads, pull_request_read.
+nouns: >-
+  comment post commit tag label draft schedule review request message link change patch
+  merge deploy release push refund payout payment purchase order trade migration deployment
+  charge transfer run process call trigger open store book fork star pin archive export
+  import install sync transition lock update complete
+
+# A name with no verb that ends in one of these only reads: browser_snapshot, git_status.
+views: >-
+  snapshot screenshot status info log logs diff docs documentation diagnostics stats
+  summary details history overview schema metadata context help health whoami version
+  definition references hover symbols outline tree thinking sequentialthinking
+
+# Names that only read, whatever their verbs: the words of the name, or its last words.
+reading: >-
+  resolve-library-id resolve-library-uri query-docs query-documentation ask-question
+  console-messages network-requests conversations-replies
+
+# A word of the name, or of the server's, that points at credentials.
+secrets: >-
+  secret secrets password passwords passwd passphrase credential credentials creds token
+  tokens apikey apikeys key keys keychain keyring keyvault secretsmanager cookie cookies env
+  envs dotenv environment-variable environment-variables config-vars connection-string
+  connection-uri kubeconfig otp totp mnemonic seed-phrase vault 1password onepassword
+  bitwarden lastpass doppler infisical

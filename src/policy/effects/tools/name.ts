@@ -1,0 +1,70 @@
+// What a tool's name says that it does, in any spelling: get_issue, list-teams, searchJiraIssues.
+import type { Effect } from "../effect.ts";
+import { toolData } from "./data.ts";
+
+const MAX_NAME = 200;
+/** A verb may follow the name of its server and of a thing: aws_s3_list_buckets. */
+const MAX_PREFIX = 3;
+/** Verbs that are plain even as a name's last word: issue_read, releases_list. */
+const LAST_VERBS = ["get", "read", "list", "search", "describe"];
+
+export function wordsOf(name: string): string[] {
+  return name
+    .slice(0, MAX_NAME)
+    .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, " ")
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter(Boolean);
+}
+
+export const onlyReads = (effect: Effect) =>
+  effect === "read" || effect === "fetch";
+
+/** None if its words say nothing. */
+function effectsOfClause(words: string[]): Effect[] {
+  const { verbs, nouns, views, reading } = toolData();
+  const joined = `-${words.join("-")}`;
+  const phrase = reading.find((one) => joined.endsWith(`-${one}`));
+  if (phrase) {
+    const before = words.slice(0, -phrase.split("-").length);
+    return ["read", ...effectsOfClause(before)];
+  }
+  const at = words.findIndex((word) => verbs.has(word));
+  const last = words.at(-1) ?? "";
+  if (at < 0) return views.has(last) ? ["read"] : [];
+
+  const found = words.filter((word) => verbs.has(word));
+  const effectOf = (word: string) => verbs.get(word) ?? "unknown";
+  const isRead = onlyReads(effectOf(words[at] ?? ""));
+  if (!isRead && !LAST_VERBS.includes(last)) {
+    // What is only commented on or updated is not merged: create_merge_request_note.
+    const isAbout = /-merge-requests?\b/.test(joined);
+    return found.filter((word) => !isAbout || word !== "merge").map(effectOf);
+  }
+  if (isRead && (at > MAX_PREFIX || /-check-(in|out|off)\b/.test(joined))) {
+    return ["unknown"];
+  }
+  // As the first of two words, `update` is a verb, and the list is what it changes.
+  const isNoun = (word: string) =>
+    nouns.has(word) && (isRead || word !== words[0] || last !== "list");
+  return found.filter((word) => !isNoun(word)).map(effectOf);
+}
+
+/** None if the name says nothing. Each half of `get_and_send` must speak for itself. */
+export function effectsOfName(name: string): Effect[] {
+  if (name.length > MAX_NAME) return ["unknown"];
+  const clauses = wordsOf(name)
+    .join(" ")
+    .split(/ (?:and|or|then) /)
+    .map((clause) => effectsOfClause(clause.split(" ")));
+  const effects = clauses.flatMap((one): Effect[] =>
+    one.length === 0 && clauses.length > 1 ? ["unknown"] : one,
+  );
+  const acting = effects.filter((effect) => !onlyReads(effect));
+  return [...new Set(acting.length > 0 ? acting : effects)];
+}
+
+export function namesSecrets(...names: string[]): boolean {
+  const joined = `-${names.flatMap(wordsOf).join("-")}-`;
+  return toolData().secrets.some((word) => joined.includes(`-${word}-`));
+}

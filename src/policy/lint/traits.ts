@@ -1,0 +1,85 @@
+import { quoted } from "../../input/spelling.ts";
+import type { Condition } from "../condition.ts";
+import type { Entry } from "../effects/catalogue/entry.ts";
+import { effectsOf } from "../effects/effects.ts";
+import { type Policy, type Rule, ruleListsOf } from "../policy.ts";
+import { traitsOfParts } from "../traits.ts";
+import { overlaps } from "./cover.ts";
+import type { Warning } from "./warning.ts";
+
+const AREAS = ["workspace", "temp", "notes", "outside"];
+const EXAMPLE_WORKSPACE = {
+  root: "/home/dev/app",
+  home: "/home/dev",
+  branch: "feature/login",
+};
+
+const takesUnknown = ({ traits, negate }: Condition) =>
+  traits?.key === "effect" && traits.listed.includes("unknown") !== negate;
+
+function allowWarnings({ conditions }: Rule): Warning[] {
+  return conditions.flatMap(({ traits, negate, line }) => {
+    if (!traits || negate) return [];
+    const { key, listed } = traits;
+    if (key === "place" && !listed.some((one) => AREAS.includes(one))) {
+      const message = `an allow needs all of a path's places listed, and each path is in one of ${AREAS.join(", ")}. Add one of those.`;
+      return { line, code: "never-fits", message };
+    }
+    if (!listed.includes("unknown") || conditions.length > 1) return [];
+    const message =
+      "this allows what cannot be read, which could do anything. Remove unknown, and describe your own programs under `programs`.";
+    return { line, code: "allows-unknown", message };
+  });
+}
+
+/** Under allow_all, a rule against `destroy` does not stop `$TOOL x`. */
+function gapWarnings(rule: Rule, stopping: Rule[]): Warning[] {
+  const onEffect = rule.conditions.find(
+    ({ traits }) => traits?.key === "effect",
+  );
+  const isClosed = stopping.some(
+    ({ match, conditions }) =>
+      (conditions.length === 0 || conditions.some(takesUnknown)) &&
+      match.some((one) => rule.match.some((own) => overlaps(one, own))),
+  );
+  if (!onEffect || isClosed) return [];
+  const message =
+    "a call whose effect cannot be told passes this rule, and then runs under allow_all. Add unknown to the list, or to a rule that asks.";
+  return [{ line: onEffect.line, code: "unknown-runs", message }];
+}
+
+function examplesIn({ examples, commands }: Entry): [string, string[]][] {
+  return [...examples, ...[...commands.values()].flatMap(examplesIn)];
+}
+
+function exampleWarnings({ knowledge }: Policy): Warning[] {
+  if (!knowledge.own) return [];
+  const { programs, line } = knowledge.own;
+  const around = { ...knowledge, workspace: EXAMPLE_WORKSPACE };
+  const spelled = (words: string[]) =>
+    [...new Set(words)]
+      .filter((one) => one !== "read")
+      .sort()
+      .join(", ") || "read";
+  const examples = new Map([...programs.values()].flatMap(examplesIn));
+  return [...examples].flatMap(([command, expected]) => {
+    const traits = traitsOfParts(effectsOf(command, around));
+    const found = spelled(traits.map(({ word }) => word));
+    if (found === spelled(expected)) return [];
+    const message = `the example ${quoted(command)} comes out as ${found}, not ${spelled(expected)}. Mend the program's entry, or the example.`;
+    return { line, code: "wrong-example", message };
+  });
+}
+
+export function traitWarnings(policy: Policy): Warning[] {
+  const rules = ruleListsOf(policy).flatMap(({ all }) => all);
+  const stopping = rules.filter(({ verdict }) => verdict !== "allow");
+  const open = policy.defaultMode === "risk" ? [] : stopping;
+  return [
+    ...rules
+      .filter(({ verdict }) => verdict === "allow")
+      .flatMap(allowWarnings),
+    ...open.flatMap((rule) => gapWarnings(rule, stopping)),
+    ...exampleWarnings(policy),
+  ];
+}
