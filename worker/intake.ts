@@ -77,16 +77,8 @@ async function take(context: Context, job: Job<string>): Promise<void> {
       throw error;
     }
     await clearSetback(context, stuck);
-    if (error.code === "too_many") {
-      const title = `The job ${name} is waiting for room`;
-      await raiseFault(context, {
-        key,
-        title,
-        detail: error.message,
-        severity: "P2",
-      });
-      throw error;
-    }
+    // The job waits for room, and the agent's max_open item says so.
+    if (error.code === "too_many") throw error;
     await raiseFault(context, {
       key,
       title: `A malformed job was refused: ${error.message}`,

@@ -30,8 +30,10 @@ import { readDesk, readFinding } from "../../src/operations/desk/read.ts";
 import { optionWithKey } from "../../src/operations/findings/options.ts";
 import { readHold } from "../../src/operations/holds/read.ts";
 import { pause, resume } from "../../src/operations/oversight/pause.ts";
+import { pauseAgentOf } from "../../src/operations/oversight/pause-agent.ts";
 import { Refusal } from "../../src/refusal.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
+import { isForMany, pressForMany } from "./batches.ts";
 import { readCommand, USAGE } from "./command.ts";
 import { grantsInChat } from "./grants.ts";
 import type { Conversation, Reply } from "./listener.ts";
@@ -56,6 +58,7 @@ export function conversationWith(
     const all = view.name === "all";
     const page = await readDesk(context, actor, {
       all,
+      batches: true,
       limit: ROWS_ON_A_PAGE,
       offset: view.page * ROWS_ON_A_PAGE,
     });
@@ -92,7 +95,22 @@ export function conversationWith(
       card: detailedCard(await readHold(context, actor, item), context.now()),
       from: button,
     });
+    if (
+      isForMany(button) ||
+      action === "deny_all" ||
+      action === "approve_usual"
+    )
+      return pressForMany(
+        context,
+        actor,
+        button,
+        filledIn(button, typed).reason,
+      );
     switch (action) {
+      case "pause": {
+        const begun = await pauseAgentOf(context, actor, item);
+        return { kind: "message", message: note(pausedNews(begun)) };
+      }
       case "more":
         return { kind: "message", message: await grants.choice(actor, button) };
       case "grant":

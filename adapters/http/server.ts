@@ -11,6 +11,7 @@ import { problemHandler, sendProblem } from "./problems.ts";
 import { callRoutes } from "./routes/calls.ts";
 import { deskRoutes } from "./routes/desk.ts";
 import { healthRoutes } from "./routes/health.ts";
+import { manyRoutes } from "./routes/many.ts";
 import { peopleRoutes } from "./routes/people.ts";
 import { recordRoutes } from "./routes/record.ts";
 import { sourceRoutes } from "./routes/sources.ts";
@@ -56,6 +57,7 @@ export async function buildServer(
     const api = apiScope(scope, context);
     callRoutes(api, context, tail);
     deskRoutes(api, context);
+    manyRoutes(api, context);
     sourceRoutes(api, context, tail);
     peopleRoutes(api, context);
     recordRoutes(api, context);

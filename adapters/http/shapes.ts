@@ -75,6 +75,7 @@ export const itemShape = z.object({
   status: z.string(),
   agent: text,
   expires_at: text,
+  batch: text.describe("The batch that a call is in."),
   source: text,
   key: text,
   detail: text,
@@ -107,11 +108,12 @@ export function itemJson(item: Item): ItemJson {
     first_seen: iso(item.firstSeen),
   };
   if (item.type === "call") {
-    const { agent, expiresAt } = item;
+    const { agent, expiresAt, batch } = item;
     return {
       ...row,
       status: "pending_approval",
       agent,
+      batch,
       expires_at: iso(expiresAt),
     };
   }
@@ -129,6 +131,7 @@ export function itemJson(item: Item): ItemJson {
     choice,
     note,
     deferred_until,
+    agent: item.agent,
     round,
   };
 }

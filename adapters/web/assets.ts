@@ -1,7 +1,13 @@
 import { readFileSync } from "node:fs";
 import type { FastifyInstance } from "fastify";
 
-export const STYLESHEETS = ["page.css", "controls.css", "card.css", "desk.css"];
+export const STYLESHEETS = [
+  "page.css",
+  "controls.css",
+  "card.css",
+  "batch.css",
+  "desk.css",
+];
 
 export function addAssets(app: FastifyInstance): void {
   for (const name of [...STYLESHEETS, "icon.svg"]) {

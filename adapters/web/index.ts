@@ -6,6 +6,7 @@ import type { FastifyInstance, FastifyRequest } from "fastify";
 import type { Context } from "../../src/operations/context.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { addAssets } from "./assets.ts";
+import { batchRoutes } from "./routes/batch.ts";
 import { deskRoutes } from "./routes/desk.ts";
 import { holdRoutes } from "./routes/hold.ts";
 import { signInRoutes } from "./routes/sign-in.ts";
@@ -66,4 +67,5 @@ export async function webPages(
   signInRoutes(app, site);
   deskRoutes(app, site);
   holdRoutes(app, site);
+  batchRoutes(app, site);
 }

@@ -7,7 +7,7 @@ import { notice, withCommands } from "./pages/frame.ts";
 import { signedOutPage, troublePage } from "./pages/sign-in.ts";
 import { SignedOut, type Site, sendPage } from "./site.ts";
 
-export const HOLD_PATH = /^\/calls\/\w{1,64}$/;
+export const HOLD_PATH = /^\/(calls|batches)\/\w{1,64}$/;
 
 const TITLES: Partial<Record<RefusalCode, string>> = {
   unauthenticated: "Not signed in",

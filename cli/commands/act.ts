@@ -1,7 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { ResultsJson } from "../../adapters/http/routes/many.ts";
 import type { HoldJson, ItemJson } from "../../adapters/http/shapes.ts";
 import type { HoldAction } from "../../src/desk/item.ts";
 import type { FindingAction } from "../../src/findings/finding.ts";
+import { Refusal } from "../../src/refusal.ts";
 import { request } from "../service/client.ts";
 import {
   JSON_OPTION,
@@ -42,6 +44,30 @@ function linesOf(result: HoldJson | ItemJson): string[] {
   return [`${done}${until ? ` until ${until}` : ""}: ${title}${chosen}`];
 }
 
+function printMany(options: Output, all: ResultsJson): void {
+  print(options, all, ({ results }) =>
+    results.length === 0
+      ? ["None of them waits any more."]
+      : results.flatMap(({ id, item }) =>
+          item ? linesOf(item).map((line) => `${id}  ${line}`) : [],
+        ),
+  );
+  for (const { id, item, detail } of all.results) {
+    const words = item && "warning" in item ? item.warning : detail;
+    printWarning(options, words && `${id}  ${words}`);
+  }
+  if (all.refused > 0) process.exitCode = 1;
+}
+
+/** The rest of the body belongs to one item. */
+function bodyForMany(ids: string[], body: Record<string, unknown>) {
+  const { action, reason, until, ...rest } = body;
+  const single = Object.keys(rest).find((key) => rest[key] !== undefined);
+  if (single)
+    throw new Refusal("invalid", `--${single} goes with one id only.`);
+  return { ids, action, reason, until };
+}
+
 function readRound(text: string): number {
   if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
   throw new InvalidArgumentError(
@@ -59,7 +85,9 @@ interface Options extends Output {
 
 export function addActCommands(program: Command): void {
   for (const [action, description] of Object.entries(ACTIONS)) {
-    const command = program.command(`${action} <id>`).description(description);
+    const command = program
+      .command(`${action} <ids...>`)
+      .description(description);
     if (action !== "undo") {
       command
         .option("--reason <text>", "a reason or note, which the agent receives")
@@ -81,11 +109,19 @@ export function addActCommands(program: Command): void {
         readRound,
       )
       .option(...JSON_OPTION)
-      .action(async (id: string, options: Options) => {
+      .action(async (ids: string[], options: Options) => {
         const { note, reason = note, until, round, choice } = options;
-        const path = `/v1/items/${encodeURIComponent(id)}/actions`;
         const body = { action, reason, until, choice, round };
-        const result = await request<HoldJson | ItemJson>("POST", path, body);
+        const [id = ""] = ids;
+        type Answer = HoldJson | ItemJson | ResultsJson;
+        const result = await (ids.length > 1
+          ? request<Answer>("POST", "/v1/items/actions", bodyForMany(ids, body))
+          : request<Answer>(
+              "POST",
+              `/v1/items/${encodeURIComponent(id)}/actions`,
+              body,
+            ));
+        if ("results" in result) return printMany(options, result);
         print(options, result, linesOf);
         if ("warning" in result) printWarning(options, result.warning);
       });

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { BatchJson } from "../../adapters/http/routes/many.ts";
 import type { HoldJson, ItemJson } from "../../adapters/http/shapes.ts";
 import { shorten } from "../../src/text/shorten.ts";
 import { request } from "../service/client.ts";
@@ -51,19 +52,29 @@ function linesOfFinding(item: ItemJson): string[] {
   ];
 }
 
+function nextStep(item: object): string {
+  return "look" in item
+    ? `\n\nTo decide exactly these: desk approve ${item.look}, or desk deny ${item.look}`
+    : "";
+}
+
 export function addListCommands(program: Command): void {
   program
     .command("list")
     .description(
       "show your ranked desk; nothing when it is empty (also plain `desk`)",
     )
-    .option("--all", "also closed and deferred findings")
+    .option(
+      "--all",
+      "also closed and deferred findings, and each call of a batch",
+    )
     .option("--limit <count>", "how many items", "50")
     .option(...JSON_OPTION)
     .action(async (options: Output & { all?: boolean; limit: string }) => {
       const query = new URLSearchParams({
         limit: options.limit,
         all: `${!!options.all}`,
+        batches: `${!options.json}`,
       });
       print(
         options,
@@ -74,16 +85,17 @@ export function addListCommands(program: Command): void {
 
   program
     .command("show <id>")
-    .description("show a held call or a finding whole")
+    .description("show a held call, a batch or a finding whole")
     .option(...JSON_OPTION)
     .action(async (id: string, options: Output) => {
-      type Shown = (HoldJson & { card: string }) | ItemJson;
+      type Shown = (HoldJson & { card: string }) | ItemJson | BatchJson;
       const item = await request<Shown>(
         "GET",
         `/v1/items/${encodeURIComponent(id)}`,
       );
       // A card's text is escaped already, and a second pass would escape the escapes.
-      if ("card" in item && !options.json) console.log(item.card);
+      if ("card" in item && !options.json)
+        console.log(item.card + nextStep(item));
       else print(options, item as ItemJson, linesOfFinding);
     });
 }

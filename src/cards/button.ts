@@ -6,6 +6,9 @@ export const LABELS = {
   deny: "Deny",
   details: "Details",
   review: "Review",
+  approve_usual: "Approve unmarked",
+  deny_all: "Deny all",
+  pause: "Pause",
   undo: "Undo",
   open: "Open",
   choose: "Choose",
@@ -46,7 +49,7 @@ export function emphasisOf({
   action,
 }: Button): "primary" | "danger" | undefined {
   if (action === "approve" || action === "review") return "primary";
-  return action === "deny" ? "danger" : undefined;
+  return action === "deny" || action === "deny_all" ? "danger" : undefined;
 }
 
 /** All that a press must carry, since nothing about a button is kept in a process. */

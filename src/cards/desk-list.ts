@@ -48,8 +48,19 @@ function cut(span: Untrusted, length: number): Untrusted {
 }
 
 function buttonsOf(item: Item, view: View): Button[] {
-  if (item.type === "call") return [{ action: "open", item: item.id }];
+  if (item.type === "call")
+    return [
+      { action: item.id === item.batch ? "review" : "open", item: item.id },
+    ];
   const actions = findingButtons(item, view);
+  if (item.agent) {
+    const brakes = (["pause", "deny_all"] as const).map((action) => ({
+      action,
+      item: item.id,
+      view,
+    }));
+    return [...brakes, ...actions.slice(0, 2)];
+  }
   return item.pause
     ? [{ action: "resume", item: item.pause, view }, ...actions]
     : actions;

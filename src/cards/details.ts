@@ -132,7 +132,9 @@ export function pageOfCard(
   const buttons = [
     ...(page > 0 ? [turn("previous", page - 1)] : []),
     ...(isLast ? [] : [turn("next", page + 1)]),
-    ...card.buttons.filter((button) => isLast || button.action !== "approve"),
+    ...card.buttons.filter(
+      (button) => isLast || !button.action.startsWith("approve"),
+    ),
   ];
   const place =
     pages.length > 1 ? [line(`Page ${page + 1} of ${pages.length}.`)] : [];

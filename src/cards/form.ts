@@ -43,6 +43,16 @@ const FORMS: Partial<Record<Button["action"], Form>> = {
       ),
     ],
   },
+  deny_all: {
+    title: "Deny all these calls",
+    submit: LABELS.deny_all,
+    fields: [
+      reasonField(
+        "Reason",
+        "The agent is told this, so say what it should do instead.",
+      ),
+    ],
+  },
   resolve: {
     title: "Resolve this finding",
     submit: LABELS.resolve,

@@ -34,6 +34,8 @@ export interface CallItem extends Row {
   preview: string;
   agent: string;
   expiresAt: number;
+  /** The batch that it is in. A row for a whole batch has this as its id too. */
+  batch?: string;
 }
 
 export interface FindingItem extends Row {
@@ -57,6 +59,8 @@ export interface FindingItem extends Row {
   actions: FindingAction[];
   /** Set when the row stands for a pause: the id that `resume` takes. */
   pause?: string;
+  /** Set when the row stands for an agent at its max_open. */
+  agent?: string;
 }
 
 export type Item = CallItem | FindingItem;

@@ -121,6 +121,7 @@ export function itemOfFinding(finding: Finding, now: number): FindingItem {
       (action) => !barToAnswer(finding, action, now),
     ),
     pause: pause?.toString(),
+    agent: report.agent,
   };
 }
 

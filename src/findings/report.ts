@@ -23,6 +23,8 @@ export interface Report {
   /** The desk's own findings: how often it has happened, or the pause that it stands for. */
   count?: number;
   pause?: number;
+  /** The agent that is at its max_open. */
+  agent?: string;
 }
 
 const SCALES = "P0 to P3; critical, high, medium or low; or SEV1 to SEV4";

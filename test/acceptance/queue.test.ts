@@ -158,7 +158,7 @@ test("a job over the agent's limit waits for room", async () => {
   await add(jobOf("first", { agent: "small" }));
   await row("(to: first)");
   await add(jobOf("second", { agent: "small" }));
-  await row("waiting for room");
+  await row("small is at its limit");
   await act("first", "deny");
   expect((await row("(to: second)")).type).toBe("call");
 });

@@ -1,20 +1,19 @@
-import { type Card, cardOf } from "../../src/cards/card.ts";
+import type { Card } from "../../src/cards/card.ts";
 import { fitCard, smallestCard } from "../../src/cards/fit.ts";
 import { line } from "../../src/cards/message.ts";
 import { severityOfHold } from "../../src/desk/ranking.ts";
 import type { Hold } from "../../src/holds/hold.ts";
-import type { HoldView } from "../../src/holds/view.ts";
 import {
   clearFault,
   raiseFault,
 } from "../../src/operations/findings/faults.ts";
-import { viewHold } from "../../src/operations/holds/read.ts";
 import { quietUntil } from "../../src/team/quiet.ts";
 import type { ChatIds, Team } from "../../src/team/team.ts";
 import { DAY } from "../../src/time/duration.ts";
 import { type Copy, isSameCopy } from "./copies.ts";
 import { NOBODY_TO_TELL } from "./faults.ts";
 import { type Failure, LONGEST_WAIT, type Sender } from "./sender.ts";
+import { type Subject, subjectOf } from "./subject.ts";
 
 /** How long to keep trying to correct the card of a hold that has ended. */
 const GIVE_UP_AFTER = 7 * DAY;
@@ -22,11 +21,11 @@ const GIVE_UP_AFTER = 7 * DAY;
 const OCCASIONS = {
   reminder: {
     prefix: "Reminder",
-    words: "Reminder: this call still waits, and its time is running out.",
+    words: "Reminder: this still waits, and its time is running out.",
   },
   escalation: {
     prefix: "Escalated to you",
-    words: "Escalated to you: this call was not decided in time.",
+    words: "Escalated to you: this was not decided in time.",
   },
 };
 
@@ -47,24 +46,22 @@ function forOccasion(card: Card, { occasion }: Copy): Card {
   };
 }
 
-/** One pass over the copies of a hold's card on one platform. */
+/** One pass over the copies of a card on one platform. */
 class Pass {
   /** When each copy that is not right yet should be tried again. */
   readonly waits: number[] = [];
   readonly #sender: Sender;
-  readonly #view: HoldView;
-  readonly #card: Card;
+  readonly #subject: Subject;
   readonly #unvisited: Copy[];
   readonly #isPending: boolean;
   /** A hold that ended before its card's turn came still gets one, so the channel tells the whole story. */
   readonly #mayPost: boolean;
 
-  constructor(sender: Sender, view: HoldView, known: Copy[]) {
+  constructor(sender: Sender, subject: Subject, known: Copy[]) {
     this.#sender = sender;
-    this.#view = view;
-    this.#card = cardOf(view, sender.context.now());
+    this.#subject = subject;
     this.#unvisited = known;
-    this.#isPending = view.hold.state.status === "pending";
+    this.#isPending = subject.hold.state.status === "pending";
     this.#mayPost =
       this.#isPending || !known.some((copy) => copy.id ?? copy.gone);
   }
@@ -75,8 +72,8 @@ class Pass {
 
   async toApprovers(): Promise<void> {
     const { context, platform } = this.#sender;
-    const isP0 = severityOfHold(this.#view.hold) === "P0";
-    for (const person of this.#view.deciders.filter(
+    const isP0 = severityOfHold(this.#subject.hold) === "P0";
+    for (const person of this.#subject.deciders.filter(
       (one) => one.chatIds[platform.name],
     )) {
       const copy = this.#take({ person: person.name });
@@ -95,7 +92,7 @@ class Pass {
   /** Reminders, and copies in places where a card would no longer go. */
   async toTheRest(): Promise<void> {
     for (const copy of this.#unvisited.splice(0)) {
-      const mayDecide = this.#view.deciders.some(
+      const mayDecide = this.#subject.deciders.some(
         ({ name }) => name === copy.person,
       );
       await this.#deliver(
@@ -115,9 +112,9 @@ class Pass {
 
   async #deliver(copy: Copy, isWanted: boolean): Promise<Failure | undefined> {
     if (!isWanted && !copy.id && !copy.tried) return undefined;
-    const card = forOccasion(this.#card, copy);
+    const card = forOccasion(this.#subject.card, copy);
     const failure = await this.#sender.deliver(copy, {
-      subject: this.#view.hold.id,
+      subject: this.#subject.id,
       message: fitCard(card, this.#sender.platform.fullness),
       smaller: () => smallestCard(card),
       isWanted,
@@ -132,23 +129,25 @@ class Pass {
   }
 }
 
-/** Makes every copy of a hold's card show the current state. Gives the time after which to do so again, if any. */
+/** Makes every copy of a hold's or a batch's card show the current state. Gives the time after which to do so again, if any. */
 export async function showCard(
   sender: Sender,
   id: string,
 ): Promise<number | undefined> {
   const { context, platform } = sender;
-  const view = await viewHold(context, id);
-  if (!view) return undefined;
-  const channels = channelOf(context.config.team, view.hold);
+  const subject = await subjectOf(context, id);
+  if (!subject) return undefined;
+  const known = await sender.copiesOf(id).all();
+  if (subject.isGathered && known.length === 0) return undefined;
+  const channels = channelOf(context.config.team, subject.hold);
   const channel = channels?.[platform.name];
-  const pass = new Pass(sender, view, await sender.copiesOf(id).all());
+  const pass = new Pass(sender, subject, known);
   if (!channel || (await pass.toChannel(channel))?.isLasting)
     await pass.toApprovers();
   await pass.toTheRest();
 
-  if (view.hold.state.status === "pending") {
-    const people = view.deciders.map(({ chatIds }) => chatIds);
+  if (subject.hold.state.status === "pending") {
+    const people = subject.deciders.map(({ chatIds }) => chatIds);
     const isReachable = [channels, ...people].some((ids) =>
       context.platforms.some((name) => ids?.[name]),
     );

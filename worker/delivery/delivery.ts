@@ -2,6 +2,7 @@ import { SEVERITIES } from "../../src/calls/severity.ts";
 import { DeliveryError, type Platform } from "../../src/cards/platform.ts";
 import type { NoticeEvent } from "../../src/desk/notice.ts";
 import { severityOfHold } from "../../src/desk/ranking.ts";
+import { hasOwnCard, isBatchId } from "../../src/holds/batch.ts";
 import type { Hold } from "../../src/holds/hold.ts";
 import { isAbout, isHoldEvent } from "../../src/ledger/events.ts";
 import { findings, holds, OPEN_HOLDS } from "../../src/ledger/views.ts";
@@ -10,9 +11,16 @@ import {
   clearSetback,
   raiseSetback,
 } from "../../src/operations/findings/setbacks.ts";
+import {
+  batchIdOf,
+  batchOf,
+  gather,
+} from "../../src/operations/holds/batches.ts";
+import { SECOND } from "../../src/time/duration.ts";
 import type { Effect } from "../follower.ts";
 import type { Queues } from "../queues.ts";
 import { showCard } from "./card-job.ts";
+import type { Copy } from "./copies.ts";
 import { clearFaultsOfFormerIds } from "./faults.ts";
 import { sendNotice } from "./notice-job.ts";
 import { showQuestion } from "./question-job.ts";
@@ -33,20 +41,27 @@ const UNSEEN = new Set(["job.blocked", "hold.sealed", "hold.reminded"]);
 interface Lane {
   sender: Sender;
   queue: DeliveryQueue;
+  /** Until when each batch's card rests. */
+  resting: Map<string, number>;
+}
+
+/** A batch's card changes with each of its calls, and must not use up a platform's rate limit. */
+const BATCH_PACE = SECOND;
+
+async function isPosted({ sender }: Lane, id: string): Promise<boolean> {
+  return (await sender.copiesOf(id).all()).some((copy) => copy.id);
 }
 
 /** A card that still offers Approve after the end misleads, so mending it comes before any new one. */
 async function cardJob(
-  { sender }: Lane,
+  lane: Lane,
+  id: string,
   hold: Hold,
-): Promise<DeliveryJob & { isPosted: boolean }> {
-  const isPosted = (await sender.copiesOf(hold.id).all()).some(
-    (copy) => copy.id,
-  );
-  const priority = isPosted
+): Promise<DeliveryJob> {
+  const priority = (await isPosted(lane, id))
     ? PRIORITY.correction
     : PRIORITY.card + SEVERITIES.indexOf(severityOfHold(hold));
-  return { kind: "card", id: hold.id, priority, isPosted };
+  return { kind: "card", id, priority };
 }
 
 /** Sends cards and direct messages. Each platform has its own queue, so one's trouble never delays the other. */
@@ -55,10 +70,19 @@ export async function startDelivery(
   queues: Queues,
   platforms: Platform[],
 ): Promise<Effect> {
-  if (platforms.length === 0) return async () => {};
+  // The web page and the terminal show batches too.
+  if (platforms.length === 0)
+    return ({ entries, holds }) =>
+      gather(
+        context,
+        entries.flatMap(({ event }) =>
+          event.type === "hold.opened" ? (holds.get(event.hold) ?? []) : [],
+        ),
+      );
   const lanes: Lane[] = platforms.map((platform) => ({
     sender: new Sender(context, platform),
     queue: new DeliveryQueue(queues, platform.name),
+    resting: new Map(),
   }));
 
   /** Where a person can be reached, best first. */
@@ -67,10 +91,21 @@ export async function startDelivery(
     return lanes.filter(({ sender }) => person?.chatIds[sender.platform.name]);
   }
 
+  /** How long a batch's card must still rest. If it need not, its next rest begins. */
+  function restOf({ resting }: Lane, id: string): number | undefined {
+    if (!isBatchId(id)) return undefined;
+    const now = performance.now();
+    for (const [one, until] of resting) if (until <= now) resting.delete(one);
+    const until = resting.get(id);
+    if (until) return until - now;
+    resting.set(id, now + BATCH_PACE);
+    return undefined;
+  }
+
   async function run(lane: Lane, job: DeliveryJob): Promise<void> {
     if (job.kind === "card" || job.kind === "question") {
       const show = job.kind === "card" ? showCard : showQuestion;
-      const wait = await show(lane.sender, job.id);
+      const wait = restOf(lane, job.id) ?? (await show(lane.sender, job.id));
       if (wait !== undefined) await lane.queue.addLater(job, wait);
       return;
     }
@@ -105,15 +140,46 @@ export async function startDelivery(
     await clearSetback(context, fault.key);
   }
 
+  /** The cards that show these holds, each with one of its holds. A card once posted stays. */
+  async function cardsOf(all: Hold[]): Promise<Map<string, Hold>> {
+    const posted = new Set<Hold>();
+    await Promise.all(
+      lanes.flatMap((lane) =>
+        all.map(
+          async (one) => (await isPosted(lane, one.id)) && posted.add(one),
+        ),
+      ),
+    );
+    await gather(
+      context,
+      all.filter((hold) => !posted.has(hold)),
+    );
+    const cards = new Map<string, Hold>();
+    const batches = await Promise.all(
+      all.map(({ id }) => batchOf(context, id)),
+    );
+    for (const [index, hold] of all.entries()) {
+      const batch = batches[index];
+      if (!batch || posted.has(hold) || hasOwnCard(batch, hold.id))
+        cards.set(hold.id, hold);
+      if (batch) cards.set(batch.id, hold);
+    }
+    return cards;
+  }
+
   async function queueCards(
     ids: Iterable<string>,
     { unpostedOnly = false } = {},
   ): Promise<void> {
-    const all = await context.ledger.getMany(holds, [...ids]);
+    const cards = await cardsOf(await context.ledger.getMany(holds, [...ids]));
     for (const lane of lanes) {
-      const jobs = await Promise.all(all.map((hold) => cardJob(lane, hold)));
+      const jobs = await Promise.all(
+        [...cards].map(([id, hold]) => cardJob(lane, id, hold)),
+      );
       await lane.queue.add(
-        jobs.filter(({ isPosted }) => !(unpostedOnly && isPosted)),
+        jobs.filter(
+          ({ priority }) => !(unpostedOnly && priority === PRIORITY.correction),
+        ),
       );
     }
   }
@@ -151,9 +217,14 @@ export async function startDelivery(
         },
       ]);
     }
-    await lane.sender
-      .copiesOf(notice.hold)
-      .request({ person, occasion: notice.kind });
+    await cardsOf(await context.ledger.getMany(holds, [notice.hold]));
+    const batch = await batchIdOf(context, notice.hold);
+    const copies = lane.sender.copiesOf(batch ?? notice.hold);
+    // A batch nudges each person once, for all its calls and on whichever occasion comes first.
+    const isNudged = ({ person: to, occasion }: Copy) =>
+      to === person && occasion !== undefined;
+    if (batch && (await copies.all()).some(isNudged)) return;
+    await copies.request({ person, occasion: notice.kind });
     await queueCards([notice.hold]);
   }
 
@@ -165,6 +236,7 @@ export async function startDelivery(
 
   return async ({ entries }) => {
     const changed = new Set<string>();
+    const notices: [string, NoticeEvent][] = [];
     const changedFindings = new Set<string>();
     for (const { id, event } of entries) {
       if (isHoldEvent(event) && !UNSEEN.has(event.type))
@@ -174,7 +246,7 @@ export async function startDelivery(
         (!("report" in event) || event.report.posted)
       )
         changedFindings.add(event.finding);
-      if (event.type === "notice.due") await queueNotice(id, event);
+      if (event.type === "notice.due") notices.push([id, event]);
       if (event.type === "team.changed") {
         await clearFaultsOfFormerIds(context);
         for (const open of await context.ledger.ids(OPEN_HOLDS))
@@ -182,6 +254,7 @@ export async function startDelivery(
       }
     }
     await queueCards(changed);
+    for (const notice of notices) await queueNotice(...notice);
     await queueQuestions(changedFindings);
   };
 }

@@ -29,7 +29,10 @@ async function render(
   { person, notice }: NoticeJob,
 ): Promise<Message | undefined> {
   if (notice.kind === "digest") {
-    const page = await deskOf(context, person, { limit: ROWS_ON_A_PAGE });
+    const page = await deskOf(context, person, {
+      limit: ROWS_ON_A_PAGE,
+      batches: true,
+    });
     if (page.total === 0) return undefined;
     const title = deskTitle(page.total, false);
     return deskMessage(

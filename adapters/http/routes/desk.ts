@@ -2,16 +2,29 @@ import { z } from "zod";
 import { cardOf, messageOfCard } from "../../../src/cards/card.ts";
 import { plainText } from "../../../src/cards/plain-text.ts";
 import { isHoldId } from "../../../src/desk/item.ts";
+import { isBatchId } from "../../../src/holds/batch.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { actOnItem, itemAction } from "../../../src/operations/desk/act.ts";
+import {
+  actOnMany,
+  standsForMany,
+} from "../../../src/operations/desk/act-on-many.ts";
 import { readDesk, readFinding } from "../../../src/operations/desk/read.ts";
+import { batchIdOf } from "../../../src/operations/holds/batches.ts";
 import { readHold } from "../../../src/operations/holds/read.ts";
 import type { Api } from "../api.ts";
 import { problem } from "../problems.ts";
 import { holdJson, holdShape, itemJson, itemShape } from "../shapes.ts";
+import {
+  actedJson,
+  batchJson,
+  batchShape,
+  resultsJson,
+  resultsShape,
+} from "./many.ts";
 
 const params = z.object({
-  id: z.string().describe("A hold's or a finding's."),
+  id: z.string().describe("A hold's, a finding's or a batch's."),
 });
 const count = z.coerce.number().int();
 
@@ -28,6 +41,10 @@ export function deskRoutes(api: Api, context: Context): void {
             .stringbool()
             .optional()
             .describe("Also closed and deferred findings."),
+          batches: z
+            .stringbool()
+            .optional()
+            .describe("One row for the many calls of a batch."),
         }),
         response: {
           200: z.object({ items: z.array(itemShape), total: z.number() }),
@@ -45,6 +62,7 @@ export function deskRoutes(api: Api, context: Context): void {
     },
   );
 
+  const batch = z.string().optional().describe("The batch that it is in.");
   const card = z.string().describe("The whole card as plain text.");
   api.get(
     "/v1/items/:id",
@@ -53,7 +71,11 @@ export function deskRoutes(api: Api, context: Context): void {
         summary: "Read one item whole",
         params,
         response: {
-          200: z.union([holdShape.extend({ card }), itemShape]),
+          200: z.union([
+            holdShape.extend({ card, batch }),
+            itemShape,
+            batchShape,
+          ]),
           default: problem,
         },
       },
@@ -61,11 +83,17 @@ export function deskRoutes(api: Api, context: Context): void {
     async (request) => {
       const { id } = request.params;
       const actor = request.actor;
+      if (isBatchId(id)) return batchJson(context, actor, id);
       if (!isHoldId(id)) return itemJson(await readFinding(context, actor, id));
       const view = await readHold(context, actor, id);
       const now = context.now();
       const card = plainText(messageOfCard(cardOf(view, now)).blocks, now);
-      return { ...holdJson(view.hold, context.url), args: view.args, card };
+      return {
+        ...holdJson(view.hold, context.url),
+        batch: await batchIdOf(context, id),
+        args: view.args,
+        card,
+      };
     },
   );
 
@@ -76,15 +104,24 @@ export function deskRoutes(api: Api, context: Context): void {
         summary: "Decide a held call or answer a finding",
         params,
         body: itemAction,
-        response: { 200: z.union([holdShape, itemShape]), default: problem },
+        response: {
+          200: z.union([holdShape, itemShape, resultsShape]),
+          default: problem,
+        },
       },
     },
     async (request) => {
       const { params, body } = request;
+      if (await standsForMany(context, params.id, body.action)) {
+        const { round: _, ...deed } = body;
+        const given = { ...deed, ids: [params.id] };
+        return resultsJson(
+          context,
+          await actOnMany(context, request.actor, given),
+        );
+      }
       const acted = await actOnItem(context, request.actor, params.id, body);
-      return acted.type === "call"
-        ? holdJson(acted.hold, context.url)
-        : { ...itemJson(acted.item), warning: acted.warning };
+      return actedJson(context, acted);
     },
   );
 }

@@ -16,6 +16,7 @@ import {
 import { optionKey } from "../../../src/findings/question.ts";
 import { visible } from "../../../src/text/visible.ts";
 import { type Content, type Html, html } from "../html.ts";
+import { denyAll } from "./batch.ts";
 import { dialog, dialogButtons, form, type Visit } from "./frame.ts";
 import { inputsHtml } from "./inputs.ts";
 import { spansHtml } from "./spans.ts";
@@ -31,14 +32,15 @@ function facts(visit: Visit, item: Item, more: Span[][]): Content {
 }
 
 function callRow(visit: Visit, item: CallItem): Html {
-  const link = `${visit.base}/calls/${encodeURIComponent(item.id)}`;
+  const isBatch = item.id === item.batch;
+  const link = `${visit.base}/${isBatch ? "batches" : "calls"}/${encodeURIComponent(item.id)}`;
   const more = [["from ", untrusted(item.agent)]];
   const { tool, preview } = item;
   return html`
     <h2 class="title tool">${spansHtml(visit, [untrusted(tool)])}</h2>
     ${preview && html`<p class="detail">${spansHtml(visit, [untrusted(preview)])}</p>`}
     <p class="quiet"><span class="status waiting">Approval needed</span> · ${facts(visit, item, more)}</p>
-    <div class="buttons"><a class="button filled" href="${link}">${LABELS.open}</a></div>`;
+    <div class="buttons"><a class="button filled" href="${link}">${isBatch ? LABELS.review : LABELS.open}</a></div>`;
 }
 
 export function actionButton(
@@ -101,6 +103,25 @@ export function statusSpans({ status, deferredUntil }: FindingItem): Span[] {
     : [word];
 }
 
+/** For an agent at its max_open. */
+function brakes(
+  visit: Visit,
+  { id, agent }: FindingItem,
+  place: Place,
+): Content {
+  if (!agent) return undefined;
+  const fields = { item: id, ...place };
+  return [
+    form(
+      visit,
+      "/full/pause",
+      fields,
+      html`<button class="filled">${LABELS.pause}</button>`,
+    ),
+    denyAll(visit, id, `all that ${agent} waits for`, "/full/deny", fields),
+  ];
+}
+
 function findingRow(visit: Visit, item: FindingItem, place: Place): Html {
   const { note } = item;
   const hasLines = note?.includes("\n");
@@ -128,7 +149,7 @@ function findingRow(visit: Visit, item: FindingItem, place: Place): Html {
     <p class="quiet">${badge}${facts(visit, item, more)}</p>
     ${hasLines && html`<p class="detail" dir="auto">${visible(`Note: ${note}`)}</p>`}
     ${optionButtons(visit, item, place)}
-    <div class="buttons">${resume}${item.actions.map((action) => actionButton(visit, item, action, place))}</div>`;
+    <div class="buttons">${resume}${brakes(visit, item, place)}${item.actions.map((action) => actionButton(visit, item, action, place))}</div>`;
 }
 
 export function rowHtml(visit: Visit, item: Item, place: Place): Html {

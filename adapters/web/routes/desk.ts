@@ -4,9 +4,12 @@ import { FINDING_ACTIONS } from "../../../src/findings/finding.ts";
 import { readFields } from "../../../src/input/fields.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { actOnItem } from "../../../src/operations/desk/act.ts";
+import { actOnMany } from "../../../src/operations/desk/act-on-many.ts";
 import { readDesk, readFinding } from "../../../src/operations/desk/read.ts";
 import { optionWithKey } from "../../../src/operations/findings/options.ts";
 import { pause, resume } from "../../../src/operations/oversight/pause.ts";
+import { pauseAgentOf } from "../../../src/operations/oversight/pause-agent.ts";
+import { Refusal } from "../../../src/refusal.ts";
 import type { Actor } from "../../../src/team/actor.ts";
 import type { Content } from "../html.ts";
 import {
@@ -47,6 +50,7 @@ const brake = z.object({
   for: typed,
   block: z.coerce.boolean().optional(),
 });
+const full = z.object({ item: z.string(), reason: typed });
 const release = z.object({ pause: z.string().min(1) });
 
 async function draw(
@@ -58,6 +62,7 @@ async function draw(
   const read = (page: number) =>
     readDesk(context, visit.actor, {
       all: Boolean(asked.all),
+      batches: true,
       limit: ROWS_ON_A_PAGE,
       offset: (page - 1) * ROWS_ON_A_PAGE,
     });
@@ -107,6 +112,19 @@ export function deskRoutes(app: FastifyInstance, site: Site): void {
     const { option, ...given } = readFields(answer, body, "The form");
     const choice = await optionWithKey(context, actor, id, option);
     return actOnItem(context, actor, id, { ...given, choice });
+  });
+  onPress("/full/pause", (actor, { body }) =>
+    pauseAgentOf(context, actor, readFields(full, body, "The form").item),
+  );
+  onPress("/full/deny", async (actor, { body }) => {
+    const { item, reason } = readFields(full, body, "The form");
+    const given = { action: "deny", ids: [item], reason };
+    const results = await actOnMany(context, actor, given);
+    const refusals = results.flatMap(({ refusal }) => refusal ?? []);
+    const [first] = refusals;
+    if (!first) return;
+    const left = `${refusals.length} of ${results.length} were not denied.`;
+    throw new Refusal(first.code, `${left} ${first.message}`);
   });
   onPress("/pause", (actor, { body }) =>
     pause(context, actor, readFields(brake, body, "The form")),

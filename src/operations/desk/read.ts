@@ -12,6 +12,7 @@ import {
   itemOfHold,
 } from "../../desk/ranking.ts";
 import type { Finding } from "../../findings/finding.ts";
+import { FIRST_FEW } from "../../holds/batch.ts";
 import { asOf } from "../../holds/deadlines.ts";
 import { awaitedFor, decidersOf } from "../../holds/deciders.ts";
 import { DEFERRED, findings, holds, OPEN_HOLDS } from "../../ledger/views.ts";
@@ -21,12 +22,15 @@ import { shortHash } from "../../text/hash.ts";
 import { asPerson } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { findingFor } from "../findings/answer.ts";
+import { batchIdOf } from "../holds/batches.ts";
 
 export interface DeskQuery {
   limit?: number;
   offset?: number;
   /** Also closed and deferred findings, after the rest, and holds that the person has voted on. */
   all?: boolean;
+  /** One row for the many calls of a batch, unless `all` are wanted. */
+  batches?: boolean;
 }
 
 /** Enough to rank a row. The item itself is loaded only if the row makes the page. */
@@ -51,6 +55,25 @@ async function heldCalls(
     .filter((hold) => asOf(hold, now).state.status === "pending")
     .filter((hold) => peopleOf(hold, config.team, now).includes(person))
     .map((hold): CallItem => itemOfHold(hold, now));
+}
+
+/** Names each call's batch. With `asOne`, the most urgent of many stands for them all. */
+async function inBatches(context: Context, items: CallItem[], asOne: boolean) {
+  const ids = await Promise.all(items.map(({ id }) => batchIdOf(context, id)));
+  const groups = new Map<string | undefined, CallItem[]>();
+  for (const [index, item] of items.entries()) {
+    const batch = ids[index];
+    const group = groups.get(batch) ?? [];
+    groups.set(batch, group);
+    group.push(batch ? { ...item, batch } : item);
+  }
+  return [...groups].flatMap(([batch, group]): CallItem[] => {
+    if (!asOne || !batch || group.length <= FIRST_FEW) return group;
+    const [top] = group.sort(byRank);
+    if (!top) return [];
+    const preview = `batch of ${group.length} calls`;
+    return [{ ...top, id: batch, preview, title: `${top.tool} (${preview})` }];
+  });
 }
 
 /** Findings whose deferral has just ended, which the next tick will file as open. */
@@ -94,11 +117,13 @@ async function topOf(
 export async function deskOf(
   context: Context,
   person: string,
-  { limit = 20, offset = 0, all }: DeskQuery = {},
+  { limit = 20, offset = 0, all, batches }: DeskQuery = {},
 ): Promise<DeskPage> {
   const now = context.now();
   const [calls, woken, groups] = await Promise.all([
-    heldCalls(context, person, now, all),
+    heldCalls(context, person, now, all).then((items) =>
+      inBatches(context, items, Boolean(batches && !all)),
+    ),
     justWoken(context, person, now),
     rankGroupsFor(context, person, all),
   ]);

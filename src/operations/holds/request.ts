@@ -28,6 +28,7 @@ import { type Judged, judge, toStore } from "../../verdict/judge.ts";
 import { type Agent, asAgent } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { HoldDraft, noSuchHold, pausesIn } from "./draft.ts";
+import { tellIfFull } from "./full.ts";
 import { openHold } from "./open.ts";
 import { passOnGrant } from "./use-grant.ts";
 
@@ -39,26 +40,28 @@ export async function requestCall(
   idempotencyKey?: string,
 ): Promise<Answer> {
   const named = request.execution_id;
-  const { call, judged, answer } = await context.ledger.transact(async (tx) => {
-    const [agent, pauses] = await Promise.all([
-      asAgent(context, actor, tx),
-      pausesIn(tx),
-    ]);
-    const call = callOf(context, agent, request);
-    const pause = pauseOf(pauses, call, context.now());
-    const judged = judge(call, { policy: context.config.policy, pause });
-    const answer =
-      judged.verdict === "allow" && !named
-        ? answerOfVerdict(judged)
-        : await settle(
-            context,
-            tx,
-            incomingOf(call, request, idempotencyKey),
-            judged,
-            named,
-          );
-    return answer instanceof Refusal ? answer : { call, judged, answer };
-  });
+  const { call, judged, answer } = await context.ledger
+    .transact(async (tx) => {
+      const [agent, pauses] = await Promise.all([
+        asAgent(context, actor, tx),
+        pausesIn(tx),
+      ]);
+      const call = callOf(context, agent, request);
+      const pause = pauseOf(pauses, call, context.now());
+      const judged = judge(call, { policy: context.config.policy, pause });
+      const answer =
+        judged.verdict === "allow" && !named
+          ? answerOfVerdict(judged)
+          : await settle(
+              context,
+              tx,
+              incomingOf(call, request, idempotencyKey),
+              judged,
+              named,
+            );
+      return answer instanceof Refusal ? answer : { call, judged, answer };
+    })
+    .catch((error) => tellIfFull(context, error));
   // A pass has an id, and is in the ledger already.
   const isUnstored = answer.status === "allowed" && !answer.execution_id;
   if (isUnstored || judged.verdict === "block") {

@@ -10,6 +10,7 @@ import { judge, QUEUE_RULE, toStore } from "../../verdict/judge.ts";
 import { maskedAnswersOf } from "../../verdict/masked.ts";
 import type { Context } from "../context.ts";
 import { HoldDraft, pausesIn } from "./draft.ts";
+import { tellIfFull } from "./full.ts";
 import { openHold } from "./open.ts";
 
 function incomingOf(context: Context, job: CallJob): IncomingCall {
@@ -48,36 +49,38 @@ function incomingOf(context: Context, job: CallJob): IncomingCall {
 export function takeJob(context: Context, job: CallJob) {
   const incoming = incomingOf(context, job);
   const { call } = incoming;
-  return context.ledger.transact(async (tx) => {
-    const [id, pauses] = await Promise.all([
-      tx.get(executions, executionKey(call.agent, job.execution_id)),
-      pausesIn(tx),
-    ]);
-    const { policy } = context.config;
-    const pause = pauseOf(pauses, call, context.now());
-    const judged = judge(call, { policy, pause, isQueued: true });
-    const maskedAnswers = maskedAnswersOf(policy, call);
-    const ruling = toStore({ ...judged, maskedAnswers });
-    const isBlocked = judged.verdict === "block";
-    if (!id) {
-      const type = isBlocked ? "job.blocked" : "hold.opened";
-      return {
-        id: openHold(context, tx, incoming, ruling, { type }).id,
-        isNew: true,
-      };
-    }
+  return context.ledger
+    .transact(async (tx) => {
+      const [id, pauses] = await Promise.all([
+        tx.get(executions, executionKey(call.agent, job.execution_id)),
+        pausesIn(tx),
+      ]);
+      const { policy } = context.config;
+      const pause = pauseOf(pauses, call, context.now());
+      const judged = judge(call, { policy, pause, isQueued: true });
+      const maskedAnswers = maskedAnswersOf(policy, call);
+      const ruling = toStore({ ...judged, maskedAnswers });
+      const isBlocked = judged.verdict === "block";
+      if (!id) {
+        const type = isBlocked ? "job.blocked" : "hold.opened";
+        return {
+          id: openHold(context, tx, incoming, ruling, { type }).id,
+          isNew: true,
+        };
+      }
 
-    const draft = await HoldDraft.load(context, tx, id);
-    if (draft.hold.scope !== incoming.scope) {
-      throw new Refusal(
-        "invalid",
-        "execution_id was already used for a call with other arguments. Give each call its own.",
-      );
-    }
-    // A call that the policy now allows keeps the rule that held it.
-    const isByRule = !isBlocked && judged.reason.rule !== QUEUE_RULE;
-    await draft.catchUp(isByRule ? ruling : undefined);
-    if (isBlocked) await draft.apply(block(draft.hold, judged.reason));
-    return { id, isNew: false };
-  });
+      const draft = await HoldDraft.load(context, tx, id);
+      if (draft.hold.scope !== incoming.scope) {
+        throw new Refusal(
+          "invalid",
+          "execution_id was already used for a call with other arguments. Give each call its own.",
+        );
+      }
+      // A call that the policy now allows keeps the rule that held it.
+      const isByRule = !isBlocked && judged.reason.rule !== QUEUE_RULE;
+      await draft.catchUp(isByRule ? ruling : undefined);
+      if (isBlocked) await draft.apply(block(draft.hold, judged.reason));
+      return { id, isNew: false };
+    })
+    .catch((error) => tellIfFull(context, error));
 }

@@ -3,6 +3,7 @@ import { sendDueDigests } from "../desk/digests.ts";
 import { refileFindings } from "../desk/refile.ts";
 import { wakeDeferred } from "../findings/answer.ts";
 import { watched } from "../findings/setbacks.ts";
+import { clearAgentsWithRoom } from "../holds/full.ts";
 import { reviewOpenHolds } from "../holds/review.ts";
 import { releaseHeldBack } from "../notices.ts";
 import { endTimedPauses } from "../oversight/pause.ts";
@@ -18,6 +19,7 @@ export async function tick(context: Context): Promise<void> {
     "record a change of policy or team": recordConfig,
     "end timed pauses": endTimedPauses,
     "review the held calls": reviewOpenHolds,
+    "see which agents have room again": clearAgentsWithRoom,
     "rank findings by this release's weights": refileFindings,
     "bring back deferred findings": wakeDeferred,
     "watch the sources": watchSources,

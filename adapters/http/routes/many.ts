@@ -1,0 +1,98 @@
+import { z } from "zod";
+import { maskText } from "../../../src/calls/masking.ts";
+import { batchCard, leftOutLine } from "../../../src/cards/batch.ts";
+import { messageOfCard } from "../../../src/cards/card.ts";
+import { plainText } from "../../../src/cards/plain-text.ts";
+import type { Context } from "../../../src/operations/context.ts";
+import type { Acted } from "../../../src/operations/desk/act.ts";
+import {
+  actOnMany,
+  manyActions,
+  type Result,
+} from "../../../src/operations/desk/act-on-many.ts";
+import { keepLook, reviewBatch } from "../../../src/operations/desk/look.ts";
+import type { Actor } from "../../../src/team/actor.ts";
+import type { Api } from "../api.ts";
+import { HTTP_STATUS, problem } from "../problems.ts";
+import { holdJson, holdShape, itemJson, itemShape } from "../shapes.ts";
+
+export const resultsShape = z.object({
+  done: z.number(),
+  refused: z.number(),
+  results: z.array(
+    z.object({
+      id: z.string(),
+      ok: z.boolean(),
+      code: z.number().describe("The HTTP status that it alone would get."),
+      item: z.union([holdShape, itemShape]).optional(),
+      detail: z.string().optional().describe("Why it was refused."),
+    }),
+  ),
+});
+export type ResultsJson = z.output<typeof resultsShape>;
+
+export function actedJson(context: Context, acted: Acted) {
+  return acted.type === "call"
+    ? holdJson(acted.hold, context.url)
+    : { ...itemJson(acted.item), warning: acted.warning };
+}
+
+export function resultsJson(context: Context, all: Result[]): ResultsJson {
+  const results = all.map(({ id, acted, refusal }) =>
+    refusal
+      ? {
+          id,
+          ok: false,
+          code: HTTP_STATUS[refusal.code],
+          detail: maskText(refusal.message),
+        }
+      : { id, ok: true, code: 200, item: actedJson(context, acted) },
+  );
+  const done = results.filter(({ ok }) => ok).length;
+  return { done, refused: results.length - done, results };
+}
+
+export const batchShape = z.object({
+  id: z.string(),
+  type: z.literal("batch"),
+  calls: z.array(holdShape).describe("In the order in which they joined."),
+  card: z.string().describe("What they share and what differs, as plain text."),
+  look: z
+    .string()
+    .optional()
+    .describe("An id for exactly the calls that `card` shows, for two hours."),
+});
+export type BatchJson = z.output<typeof batchShape>;
+
+export async function batchJson(
+  context: Context,
+  actor: Actor,
+  id: string,
+): Promise<BatchJson> {
+  const review = await reviewBatch(context, actor, id);
+  const look = await keepLook(context, review);
+  const card = look ? { ...look.card, foot: [] } : batchCard(review.batch);
+  const more = review.more > 0 ? [leftOutLine(review.more)] : [];
+  return {
+    id,
+    type: "batch",
+    calls: review.batch.holds.map((hold) => holdJson(hold, context.url)),
+    card: plainText([...messageOfCard(card).blocks, ...more], context.now()),
+    look: look?.id,
+  };
+}
+
+export function manyRoutes(api: Api, context: Context): void {
+  api.post(
+    "/v1/items/actions",
+    {
+      schema: {
+        summary: "Decide several held calls, or answer several findings",
+        body: manyActions,
+        response: { 200: resultsShape, default: problem },
+      },
+    },
+    async ({ actor, body }) =>
+      resultsJson(context, await actOnMany(context, actor, body)),
+  );
+}

@@ -1,0 +1,120 @@
+import { batchCard, leftOutLine } from "../../../src/cards/batch.ts";
+import { LABELS } from "../../../src/cards/button.ts";
+import type { Compared } from "../../../src/cards/comparison.ts";
+import {
+  counted,
+  type Field,
+  type Line,
+  untrusted,
+} from "../../../src/cards/message.ts";
+import { HEADLINES } from "../../../src/cards/status-lines.ts";
+import { MAX_REASON } from "../../../src/desk/reason.ts";
+import { isWaiting } from "../../../src/holds/batch.ts";
+import type { Hold } from "../../../src/holds/hold.ts";
+import type { Review } from "../../../src/operations/desk/look.ts";
+import { type Content, type Html, html } from "../html.ts";
+import { dialog, dialogButtons, form, page, type Visit } from "./frame.ts";
+import { fieldHtml, lineHtml, spansHtml } from "./spans.ts";
+
+/** How a form names a call as it was seen. */
+const seenOf = ({ id, round }: Hold) => `${id}:${round}`;
+
+function partsHtml(visit: Visit, parts: (Line | Field)[]): Content {
+  return parts.map((part) =>
+    part.kind === "line"
+      ? lineHtml(visit, part)
+      : html`<dl>${fieldHtml(visit, part)}</dl>`,
+  );
+}
+
+function callHtml(visit: Visit, { hold, url, own, odd }: Compared, at: number) {
+  return html`<li${odd && html` class="odd"`}>
+    <div class="tick">
+      <label class="choice"><input type="checkbox" name="seen" value="${seenOf(hold)}" checked> Call ${at + 1}</label>
+      <a class="quiet" href="${url}">${hold.id}</a>
+    </div>
+    ${partsHtml(visit, odd ? [odd, ...own] : own)}
+  </li>`;
+}
+
+/** The reason has a form of its own, so that it can only go out with a denial. */
+export function denyAll(
+  visit: Visit,
+  id: string,
+  what: string,
+  path: string,
+  fields: Parameters<typeof form>[2],
+): Html {
+  const name = `deny-${id}`;
+  const content = html`<div class="fields">
+    <h2>Deny ${what}</h2>
+    <label>Reason <small>(optional) The agent is told this, so say what it should do instead.</small>
+      <textarea name="reason" rows="2" maxlength="${MAX_REASON}" autofocus></textarea>
+    </label>
+    ${dialogButtons(name, "Deny them")}
+  </div>`;
+  const asked = form(visit, path, { action: "deny", ...fields }, content);
+  return dialog(name, LABELS.deny_all, `Deny ${what}`, asked);
+}
+
+function decision(visit: Visit, { batch, shared, calls, more }: Review) {
+  if (calls.length === 0) return undefined;
+  const path = `/batches/${encodeURIComponent(batch.id)}`;
+  const list = html`<div class="fields">
+    <ol class="compared">${calls.map((call, at) => callHtml(visit, call, at))}</ol>
+    ${more > 0 && lineHtml(visit, leftOutLine(more))}
+    <div class="buttons"><button class="large filled good">Approve ticked calls</button></div>
+  </div>`;
+  const seen = calls.map(({ hold }) => seenOf(hold)).join(" ");
+  const all = counted(calls.length, "call");
+  return html`
+    <section><h2>The same in all of them</h2>${partsHtml(visit, shared)}</section>
+    <section><h2>What differs</h2>${form(visit, path, { action: "approve" }, list)}</section>
+    <section><div class="buttons">${denyAll(visit, batch.id, all, path, { seen })}</div></section>`;
+}
+
+function ended(visit: Visit, holds: Hold[]): Content {
+  if (holds.length === 0) return undefined;
+  const rows = holds.map(
+    ({ id, state, preview }) =>
+      html`<li><a href="${visit.base}/calls/${id}">${HEADLINES[state.status].words}</a> <span class="quiet">${spansHtml(visit, [untrusted(preview)])}</span></li>`,
+  );
+  return html`<section><h2>No longer waiting</h2><ol class="compared">${rows}</ol></section>`;
+}
+
+/** Every waiting call whole. Approve comes after the last, and covers only those on this page. */
+export function batchPage(visit: Visit, review: Review, news?: Content): Html {
+  const { batch, calls } = review;
+  const card = batchCard(batch);
+  const [title, ...facts] = card.head;
+  // The shared part says who asks, and why it was held.
+  const head = calls.length > 0 ? facts.slice(2) : facts;
+  return page(
+    visit,
+    card.notification,
+    html`
+      <nav><a class="quiet" href="${visit.base}/">← Your desk</a></nav>
+      ${news}
+      <article class="panel card ${card.tone}">
+        <header><h1>${spansHtml(visit, title?.spans ?? [])}</h1>${partsHtml(visit, head)}</header>
+        ${decision(visit, review)}
+        ${ended(
+          visit,
+          batch.holds.filter((hold) => !isWaiting(hold)),
+        )}
+        <footer><div>${partsHtml(visit, card.foot)}</div></footer>
+      </article>`,
+  );
+}
+
+/** What a press did. It shows no call, so that a second press lands on nothing. */
+export function outcomePage(visit: Visit, id: string, lines: Line[]): Html {
+  return page(
+    visit,
+    "Your answer",
+    html`<section class="panel alone" role="status">
+      ${partsHtml(visit, lines)}
+      <p><a href="${visit.base}/batches/${encodeURIComponent(id)}">See the batch</a> · <a href="${visit.base}/">Your desk</a></p>
+    </section>`,
+  );
+}

@@ -1,0 +1,109 @@
+// A look is what one person was shown of a batch. It is a plain key that expires: losing one only
+// means looking again.
+import { randomBytes } from "node:crypto";
+import { reviewCard } from "../../cards/batch.ts";
+import type { Card } from "../../cards/card.ts";
+import { type Comparison, compare } from "../../cards/comparison.ts";
+import { type BatchView, isWaiting } from "../../holds/batch.ts";
+import { decidersOf } from "../../holds/deciders.ts";
+import type { HoldView } from "../../holds/view.ts";
+import { reaching } from "../../ledger/connection.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Actor } from "../../team/actor.ts";
+import { HOUR } from "../../time/duration.ts";
+import { asPerson } from "../access/identify.ts";
+import type { Context } from "../context.ts";
+import { readBatch } from "../holds/batches.ts";
+import { viewHold } from "../holds/read.ts";
+
+const LOOK_LIFE = 2 * HOUR;
+/** Past either, the rest of a batch waits for the next look. */
+const MOST_CALLS = 200;
+const MOST_CHARACTERS = 2_000_000;
+const READ_AT_ONCE = 20;
+
+export interface Look {
+  id: string;
+  person: string;
+  calls: { id: string; round: number; isOdd: boolean }[];
+  /** Kept as it was drawn, so that nothing slips between its pages as the calls change. */
+  card: Card;
+}
+
+export const isLookId = (id: string) => id.startsWith("l_");
+
+const keyOf = (id: string) => `desk:look:${id}`;
+
+export interface Review extends Comparison {
+  batch: BatchView;
+  person: string;
+  /** How many more wait than one look takes. */
+  more: number;
+}
+
+/** The calls of a batch that wait and that this person may decide, side by side. */
+export async function reviewBatch(
+  context: Context,
+  actor: Actor,
+  id: string,
+): Promise<Review> {
+  const { view: batch, person } = await readBatch(context, actor, id);
+  const now = context.now();
+  const unread = batch.holds
+    .filter(isWaiting)
+    .filter((one) =>
+      decidersOf(one, context.config.team, now).includes(person),
+    );
+  // Those that they have voted on come last, or a second look would show them again.
+  const hasVoted = ({ votes }: (typeof unread)[number]) =>
+    Number(votes.some((vote) => vote.person === person));
+  unread.sort((a, b) => hasVoted(a) - hasVoted(b));
+  const views: HoldView[] = [];
+  let size = 0;
+  while (unread.length && views.length < MOST_CALLS && size < MOST_CHARACTERS) {
+    const count = Math.min(READ_AT_ONCE, MOST_CALLS - views.length);
+    const some = unread.splice(0, size === 0 ? 1 : count);
+    for (const view of await Promise.all(
+      some.map((hold) => viewHold(context, hold.id)),
+    )) {
+      if (!view || !isWaiting(view.hold)) continue;
+      if (size < MOST_CHARACTERS) views.push(view);
+      else unread.push(view.hold);
+      size += JSON.stringify(view.args).length;
+    }
+  }
+  return { ...compare(views, now), batch, person, more: unread.length };
+}
+
+/** Undefined when nothing in the review waits for them. */
+export async function keepLook(
+  context: Context,
+  review: Review,
+): Promise<Look | undefined> {
+  if (review.calls.length === 0) return undefined;
+  const id = `l_${randomBytes(8).toString("hex")}`;
+  const look: Look = {
+    id,
+    person: review.person,
+    calls: review.calls.map(({ hold, odd }) => ({
+      id: hold.id,
+      round: hold.round,
+      isOdd: odd !== undefined,
+    })),
+    card: reviewCard(id, review, review.more),
+  };
+  const { redis } = context.ledger;
+  await reaching(redis.set(keyOf(id), JSON.stringify(look), "PX", LOOK_LIFE));
+  return look;
+}
+
+export async function readLook(context: Context, actor: Actor, id: string) {
+  const { person } = await asPerson(context, actor);
+  const json = await reaching(context.ledger.redis.get(keyOf(id)));
+  const look: Look | undefined = json ? JSON.parse(json) : undefined;
+  if (look?.person === person) return look;
+  throw new Refusal(
+    "not_found",
+    "That review is over two hours old, or is not yours, so nothing was done. Review the batch again.",
+  );
+}

@@ -1,0 +1,119 @@
+import {
+  type Batch,
+  type BatchView,
+  type Burst,
+  isWaiting,
+  join,
+  kindOf,
+} from "../../holds/batch.ts";
+import { asOf } from "../../holds/deadlines.ts";
+import { approversOf, maySee } from "../../holds/deciders.ts";
+import type { Hold } from "../../holds/hold.ts";
+import { notes } from "../../ledger/table.ts";
+import { holds } from "../../ledger/views.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Actor } from "../../team/actor.ts";
+import { asPerson } from "../access/identify.ts";
+import type { Context } from "../context.ts";
+
+const batches = notes<Batch>("batches");
+/** The batch of each hold that is in one. */
+const batchIds = notes<string>("batch-of");
+/** By kind of call: the latest batch's id, or the ids of the first few holds. */
+const bursts = notes<string | string[]>("bursts");
+
+async function holdsNow(context: Context, ids: string[]): Promise<Hold[]> {
+  const stored = await context.ledger.getMany(holds, ids);
+  return stored.map((hold) => asOf(hold, context.now()));
+}
+
+function gatherKind(context: Context, kind: string, arrivals: Hold[]) {
+  return context.ledger.transact(async (tx) => {
+    const [latest = [], ...placed] = await Promise.all([
+      tx.get(bursts, kind),
+      ...arrivals.map(({ id }) => tx.get(batchIds, id)),
+    ]);
+    const batch = Array.isArray(latest)
+      ? undefined
+      : await tx.get(batches, latest);
+    const ids = Array.isArray(latest) ? latest : (batch?.holds ?? []);
+    const fresh = arrivals.filter(
+      ({ id }, index) => !placed[index] && !ids.includes(id),
+    );
+    if (fresh.length === 0) return;
+
+    let burst: Burst = { holds: await holdsNow(context, ids), batch };
+    const grown = new Map<string, Batch>();
+    for (const hold of fresh) {
+      const before = burst.batch;
+      burst = join(burst, asOf(hold, context.now()));
+      if (!burst.batch) continue;
+      const all = burst.holds.map(({ id }) => id);
+      grown.set(burst.batch.id, { ...burst.batch, holds: all });
+      for (const id of before ? [hold.id] : all)
+        tx.note(batchIds, id, burst.batch.id);
+    }
+    for (const [id, one] of grown) tx.note(batches, id, one);
+    tx.note(bursts, kind, burst.batch?.id ?? burst.holds.map(({ id }) => id));
+  });
+}
+
+/** Gives each new hold its place, once, however many workers ask. No agent waits for this. */
+export async function gather(context: Context, arrivals: Hold[]) {
+  const byKind = new Map<string, Hold[]>();
+  for (const hold of arrivals.toSorted((a, b) => a.openedAt - b.openedAt)) {
+    const kind = kindOf(hold, context.config.team);
+    byKind.set(kind, [...(byKind.get(kind) ?? []), hold]);
+  }
+  await Promise.all(
+    [...byKind].map(([kind, alike]) => gatherKind(context, kind, alike)),
+  );
+}
+
+export function batchIdOf({ ledger }: Context, hold: string) {
+  return ledger.get(batchIds, hold);
+}
+
+export async function batchOf(context: Context, hold: string) {
+  const id = await batchIdOf(context, hold);
+  return id ? context.ledger.get(batches, id) : undefined;
+}
+
+/** For the product's own use, such as a card: it checks nobody's authority. */
+export async function viewBatch(
+  context: Context,
+  id: string,
+): Promise<BatchView | undefined> {
+  const batch = await context.ledger.get(batches, id);
+  const [first, ...rest] = await holdsNow(context, batch?.holds ?? []);
+  if (!first) return undefined;
+  const { team } = context.config;
+  const names = [first, ...rest]
+    .filter(isWaiting)
+    .flatMap((hold) => approversOf(hold, team, context.now()));
+  return {
+    id,
+    holds: [first, ...rest],
+    deciders: [...new Set(names)].flatMap((one) => team.people.get(one) ?? []),
+    url: `${context.url}/batches/${id}`,
+  };
+}
+
+/** A batch with only the calls that this person may see. */
+export async function readBatch(context: Context, actor: Actor, id: string) {
+  const { person, at } = await asPerson(context, actor);
+  const view = await viewBatch(context, id);
+  if (!view)
+    throw new Refusal("not_found", "There is no such batch. Check its id.");
+  const [first, ...rest] = view.holds.filter((hold) =>
+    maySee(hold, context.config.team, person, at),
+  );
+  if (!first) {
+    throw new Refusal(
+      "forbidden",
+      "You may not decide these calls, or see them here.",
+    );
+  }
+  const seen: BatchView = { ...view, holds: [first, ...rest] };
+  return { view: seen, person, all: view.holds };
+}
