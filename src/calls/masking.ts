@@ -1,53 +1,96 @@
 import type { Json } from "../input/json.ts";
-import type { Args, Call, Workspace } from "./call.ts";
-import { MASK, maskText } from "./secret-shapes.ts";
+import { piecesOf, type Range } from "../text/range.ts";
+import type { Args, Call } from "./call.ts";
+import { maskOf } from "./fingerprint.ts";
+import { secretsIn } from "./secrets/find.ts";
+import { secretKindOf } from "./secrets/names.ts";
+import { fitsName, isAddress, mustBeShown } from "./secrets/values.ts";
 
-export { MASK, maskText };
-
-/** Tested on a key's letters and digits in lower case, so `apiKey` and `API-KEY` are alike. */
+/** Names that mean a secret as a key, though not in running text. */
 const SECRET_KEY =
-  /(pass(word|wd|phrase)s?(confirm(ation)?|hash)?|secrets?|token|credentials?|authorization|cookies?|(api|access|private|secret|signing|encryption)keys?|cv[vc]|cardnumber)$|^(pass|auth|pin|otp)$/;
+  /(secrets|authorization|cookies?|cv[vc]|cardnumber)$|^(pass|auth|pin|otp)$/;
 
 /** Inside a secret, these say which one it is or what it is for. */
 const DESCRIBING_KEY =
   /(name|id|user|email|type|scheme|host|url|path|region|scopes?|to|amount|currency|command|action|operation|method|mode|role)$|^op$/;
 
-const spelling = (key: string) => key.toLowerCase().replace(/[^a-z0-9]/g, "");
-const namesSecret = (key: Json | undefined) =>
-  typeof key === "string" && SECRET_KEY.test(spelling(key.slice(-60)));
+const spelling = (key: string) =>
+  key
+    .slice(-60)
+    .toLowerCase()
+    .replace(/[^a-z0-9]/g, "");
 
-function maskValue(value: Json, secret: boolean): Json {
-  if (value === null || value === "" || typeof value === "boolean") {
-    return value;
+function kindOf(key: Json | undefined) {
+  if (typeof key !== "string") return undefined;
+  return SECRET_KEY.test(spelling(key)) ? "secret" : secretKindOf(key);
+}
+
+function maskRanges(text: string, ranges: Range[]): string {
+  if (ranges.length === 0) return text;
+  return piecesOf(text, ranges)
+    .map((piece) => (piece.isInside ? maskOf(piece.text) : piece.text))
+    .join("");
+}
+
+export function maskText(text: string): string {
+  return maskRanges(text, secretsIn(text));
+}
+
+function isSecretUnder(name: string, value: string): boolean {
+  const kind = kindOf(name);
+  if (!kind || !fitsName(value, name, kind)) return false;
+  // A file of credentials or a key has all kinds of characters in it, and is none of those things.
+  if (/^\{\s*"|^-----BEGIN /.test(value)) return true;
+  return !mustBeShown(value) && (kind === "password" || !isAddress(value));
+}
+
+/** In `["docker", "login", "-p", "…"]` a word is a secret by the words before it. */
+function maskWords(words: string[]): string[] {
+  const ends = new Map(secretsIn(words.join(" ")));
+  let start = 0;
+  return words.map((word) => {
+    const isSecret = ends.get(start) === start + word.length;
+    start += word.length + 1;
+    return isSecret ? maskOf(word) : maskText(word);
+  });
+}
+
+/** `name` is the secret's name that the value stands under, if any. */
+function maskValue(value: Json, name?: string): Json {
+  if (value === null || typeof value === "boolean") return value;
+  if (Array.isArray(value)) {
+    return !name && value.every((one) => typeof one === "string")
+      ? maskWords(value)
+      : value.map((one) => maskValue(one, name));
   }
-  if (Array.isArray(value)) return value.map((one) => maskValue(one, secret));
-  if (typeof value === "object") return maskObject(value, secret);
-  if (secret) return MASK;
+  if (typeof value === "object") return maskObject(value, name);
+  if (name && isSecretUnder(name, String(value))) return maskOf(String(value));
   return typeof value === "string" ? maskText(value) : value;
 }
 
-function maskObject(object: Args, insideSecret: boolean): Args {
+function maskObject(object: Args, outer?: string): Args {
   // Headers and variables often come as { name: "DB_PASSWORD", value: "..." }.
-  const isSecretPair = namesSecret(object.name) || namesSecret(object.key);
-  const entries = Object.entries(object).map(([key, value], index) => {
-    const secret =
-      namesSecret(key) ||
-      (isSecretPair && key === "value") ||
-      (insideSecret && !DESCRIBING_KEY.test(spelling(key)));
-    // Two masked keys must stay two keys.
+  const paired = [object.name, object.key, object.Name, object.Key].find(
+    kindOf,
+  );
+  const nameOf = (key: string) => {
+    const kind = kindOf(key);
+    if (kind) return kind === "key" ? (outer ?? key) : key;
+    if (paired && /^value$/i.test(key)) return String(paired);
+    return outer && !DESCRIBING_KEY.test(spelling(key)) ? outer : undefined;
+  };
+  const entries = Object.entries(object).map(([key, value]) => {
+    // A key that was typed to look like the mask must stay another key.
     let shown = maskText(key);
-    if (shown !== key) {
-      do shown += ` #${index + 1}`;
-      while (Object.hasOwn(object, shown));
-    }
-    return [shown, maskValue(value, secret)];
+    while (shown !== key && Object.hasOwn(object, shown)) shown += "#";
+    return [shown, maskValue(value, nameOf(key))];
   });
   return Object.fromEntries(entries);
 }
 
-/** A copy with every secret replaced by MASK, found by its key's name or by its shape. */
+/** A copy with every secret replaced by a mask, found by its key's name or by its shape. */
 export function maskArgs(args: Args): Args {
-  return maskObject(args, false);
+  return maskObject(args);
 }
 
 export function maskOptional(text: string | undefined): string | undefined {

@@ -1,0 +1,131 @@
+// Secrets that follow their name: `DB_PASSWORD=…`, `"api_key": "…"`, `--token …`.
+import type { Range } from "../../text/range.ts";
+import {
+  isCapitals,
+  isSwitch,
+  type SecretKind,
+  secretKindOf,
+} from "./names.ts";
+import type { Value, ValueReader } from "./value-reader.ts";
+import {
+  fitsName,
+  isAddress,
+  mixesLettersAndDigits,
+  mustBeShown,
+  randomnessOf,
+} from "./values.ts";
+
+const NAME = /(?<![\w.-])[\w.-]{3,100}(?=[\\'"\] \t:=])/g;
+const SIGN =
+  /(?:\\?['"]\]?)?(?:(?:: ?&?\w{1,20})?[ \t]{1,40}(?::?=|=>)[ \t]{0,40}|=>? ?(?=\\?['"])(?<!= )|=| ?:[ \t]{0,40})(?![=~])(?:[bru](?=['"]))?/y;
+const SPACE = / {1,40}/y;
+/** A plain YAML value, up to a comment or the end of its line. */
+const REST_OF_LINE =
+  /(?:[^\s\p{C};&|<>()`"\\{}[\]]|(?: (?![ #]))){1,200}(?<![ ,])(?=[ \t]{0,80}(?:\r?\n|$)| {1,80}#)/uy;
+const STARTS_LINE = /^[+-]?[ \t]*(?:- )?$/;
+const SENTENCE = /\b(?:the|your|to|is|has|was|will|please|see|not)\b/i;
+/** Names inside a value longer than this are not tried, which keeps the time linear. */
+const LONGEST_NESTING = 200;
+
+interface Assignment {
+  name: string;
+  kind: SecretKind;
+  sign: string;
+  startsLine: boolean;
+}
+
+/** `form.password`, `getToken(`, `password=password)`: code that says where a secret comes from. */
+function isCode(value: string, after: string, { name, sign }: Assignment) {
+  if (!/^[a-z_][\w.?!]{0,200}$/i.test(value)) return false;
+  if (/^[([]/.test(after) && randomnessOf(value) < 0.25) return true;
+  if (/^(?:process|os|env|self|this|settings|config|var)\.\w/.test(value)) {
+    return true;
+  }
+  if (/\d/.test(value.replace(/(?:64|256|[a-z]\d)(?=[._]|$)/g, ""))) {
+    return false;
+  }
+  const isDotted = /\w\??\.[a-z_]/i.test(value);
+  const isNamedSo = /[._]|[a-z][A-Z]/.test(value) && !!secretKindOf(value);
+  if (isCapitals(name)) return isNamedSo && (isDotted || sign !== "=");
+  if (sign === " ") return false;
+  if (isDotted || isNamedSo || value === name) return true;
+  return /^(?:\)|,\s)/.test(after) && !/\d/.test(value);
+}
+
+function isSecret(value: Value, after: string, assignment: Assignment) {
+  const { text, isQuoted } = value;
+  const { name, kind, sign, startsLine } = assignment;
+  if (mustBeShown(text) || !fitsName(text, name, kind)) return false;
+  if (isAddress(text)) {
+    return kind === "password" && (isQuoted || (startsLine && sign !== "="));
+  }
+  if (isQuoted) return true;
+  if (isCode(text, after, assignment)) return false;
+  const isPassword = kind === "password";
+  if (text.includes("/") && !isPassword && !isCapitals(name)) {
+    return randomnessOf(text) > 0.15;
+  }
+  if (sign === "=" || sign === " ") return true;
+  // After `: ` or ` = ` a bare word may be prose or a variable, unless it is a whole line of YAML.
+  const endsLine = /^(?:\s*$|\s*[\n#])/.test(after);
+  const isYaml = startsLine && endsLine && /: +$/.test(sign);
+  const isTypeName = /^(?:[A-Z][a-z]+)+$/.test(text) && !isCapitals(name);
+  return (
+    mixesLettersAndDigits(text) ||
+    (isYaml && (isPassword || !isTypeName)) ||
+    (text.length >= 16 && randomnessOf(text) > 0.2)
+  );
+}
+
+/** A YAML password of several words. A sentence after `Password:` is none. */
+function phraseAt(reader: ValueReader, at: number, assignment: Assignment) {
+  const { name, kind, sign, startsLine } = assignment;
+  const takesWords = kind === "password" || /secret$/i.test(name);
+  if (!takesWords || !startsLine || !/^: +$/.test(sign)) return [];
+  const phrase = reader.match(REST_OF_LINE, at);
+  if (!phrase || !/^[^'-].*[ ,]/.test(phrase.text)) return [];
+  const isProse = /^[A-Z][a-z]+$/.test(name) && SENTENCE.test(phrase.text);
+  const isCodeOrMail = / [=?+] |^\w+\.\w+ /.test(phrase.text);
+  return isProse || isCodeOrMail || isAddress(phrase.text)
+    ? []
+    : [{ ...phrase, isQuoted: true }];
+}
+
+export function* assignedSecrets(reader: ValueReader): Generator<Range> {
+  const { text } = reader;
+  let readTo = 0;
+  for (const { 0: name, index } of text.matchAll(NAME)) {
+    const kind = index >= readTo && secretKindOf(name);
+    if (!kind) continue;
+    const end = index + name.length;
+    const isOption = name.startsWith("-") && /^--|pass$/.test(name);
+    const sign =
+      reader.match(SIGN, end) ??
+      (isOption && !isSwitch(name) ? reader.match(SPACE, end) : undefined);
+    if (!sign) continue;
+    const before = reader.before(index);
+    const isInPath = before.endsWith("/") && !sign.text.endsWith(" ");
+    const isInName = before.endsWith(":") && sign.text === ":";
+    if (isInPath || isInName || reader.isActedOn(index)) continue;
+
+    const assignment = {
+      name,
+      kind,
+      sign: sign.text.trim() === "" ? " " : sign.text,
+      startsLine: STARTS_LINE.test(before),
+    };
+    const at = sign.range[1];
+    const values = [
+      ...phraseAt(reader, at, assignment),
+      ...reader.valuesAt(at),
+    ];
+    for (const value of values) {
+      const [, to] = value.range;
+      if (value.text.length > LONGEST_NESTING) readTo = Math.max(readTo, to);
+      if (!isSecret(value, text.slice(to, to + 80), assignment)) continue;
+      yield value.range;
+      readTo = Math.max(readTo, to);
+      break;
+    }
+  }
+}

@@ -1,0 +1,111 @@
+// Secrets that are known by where they stand: in a program's option, a header, a link or a statement.
+import type { Range } from "../../text/range.ts";
+import type { ValueReader } from "./value-reader.ts";
+import { isAddress, mixesLettersAndDigits, mustBeShown } from "./values.ts";
+
+/** Other words of the same command. */
+const WORDS = String.raw`(?:[^\n;&|\\]|\\\r?\n){0,200}?`;
+const option = (programs: string, flag: string) =>
+  String.raw`\b(?:${programs})(?= )${WORDS} ${flag}`;
+const isNoNumber = (text: string) => !/^\d+$/.test(text);
+
+/** Each pattern ends where a secret starts. */
+const LEADS: [lead: RegExp, isSecret?: (text: string) => boolean][] = [
+  ...[
+    option(
+      "(?:docker|podman|nerdctl|buildah|skopeo|oras|registry|acr|az|oc|cf) login|mongo(?:sh|dump|restore|export|import)?",
+      "-p[ =]?",
+    ),
+    String.raw`\bsshpass(?: -[ve])? -p ?`,
+    option("(?:redis|valkey|keydb)-cli", "(?:-a|--pass|AUTH|auth) "),
+    option("(?:mysql|mariadb)(?:-?dump|-?admin)?|7za?|rar|unrar", "-p"),
+    option("sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool", "-P ?"),
+    option("ldap(?:search|add|modify|delete|passwd|whoami)", "-w ?"),
+    option("openssl (?:enc|aes[\\w-]{1,12})", "-[kK] "),
+    option("ssh-keygen", "-[NP] "),
+    option("gh secret set", "(?:-b|--body)[ =]"),
+    option("az keyvault secret set", "--value[ =]"),
+    option("smbclient|rpcclient", String.raw`-U ?[\w./-]{1,60}%`),
+    String.raw`\bhtpasswd(?= (?:-\w{1,5} ){0,3}-\w{0,4}b)(?: -\w{1,5}){1,4}(?: [^\s;&|]{1,200}){1,2} (?=[^\s;&|])`,
+    String.raw`\b(?:config|configure) set [\w./:@-]{0,80}(?:[tT]oken|password|secret|secret_access_key) `,
+    String.raw`\b(?:echo|printf)(?: -n| ['"]?%s['"]?)? (?=[^\n|]{1,200}\| ?(?:sudo -S|${WORDS}--(?:password-stdin|with-token)|(?:sudo )?passwd --stdin))`,
+  ].map((lead): [RegExp] => [new RegExp(lead, "g")]),
+  [/ -(?:pass(?:in|out|word)?|srppass) pass:/g],
+  [/(?:\s-u|--user)[ =][\w.@-]{1,100}:/g, isNoNumber],
+  [/authorization['"]?[:=] ?['"]?(?:bearer|basic|token|bot) /gi],
+  [/\bx-[a-z-]{0,30}(?:key|token|secret): ?|\bcookie: ?[\w.-]{1,60}=/gi],
+  [/\bbearer /gi, (text) => text.length > 11 && mixesLettersAndDigits(text)],
+  [
+    /\b(?:(?:user|role|login)\b[^;]{1,120}?\bpassword (?:for \S{1,80} = )?|set password for \S{1,80} = |identified (?:with \w{1,40} )?by (?:password )?)[EN]?(?=\\?['"])/gi,
+  ],
+  [/\bIDENTIFIED BY (?!PASSWORD|RANDOM)/g],
+];
+
+/** In each pattern the one group is the secret. */
+const ENCLOSED = [
+  /:\/\/[\w.%+-]{0,100}:([^\s/#?;&|<>()`'"\\[\]]{1,200})(?=@)/dg,
+  // With no dot, since `https://bank.example@other.test` is a disguise and no token.
+  /\bhttps?:\/\/((?=[a-z_-]{0,200}\d)[\w%+=-]{10,200}|[\w%+=-]{20,200})(?=(?::|:x-oauth-basic)?@)/dgi,
+  /hooks\.slack\.com\/services\/\w{1,20}\/\w{1,20}\/(\w+)/dg,
+  /discord\.com\/api\/webhooks\/\d{1,25}\/([\w-]+)/dg,
+  /<(?:\w{0,30}(?:password|secret|token|apikey))>([^\s<>;&|]{1,200})<\//dgi,
+];
+
+/** Where a quote opens before the words that lead to the secret, as in `'user:secret'`. */
+const QUOTED_LEADS =
+  /(?:\s-u|--user)[ =](?=['"][\w.@-]{1,100}:)| -pass(?:in|out|word)? (?=['"]pass:)/g;
+
+const FEEDS_CHPASSWD =
+  /\b(?:echo|printf)(?: -[en])? (?=[^\n|]{1,400}\| ?(?:sudo )?(?:\/usr\/sbin\/)?chpasswd\b)|\bchpasswd(?: -\w{1,3})? ?<<< ?/g;
+const CHPASSWD_DOCUMENT =
+  /\bchpasswd(?: -\w{1,3})? ?<<-? ?['"]?\w{1,20}['"]?((?:\r?\n[\w.-]{1,60}:[^\n]{1,200}){1,100})/dg;
+const AFTER_USER = /(?<=(?:^|\\n)[\w.${}-]{1,60}:)(?:(?!\\n).)+/gm;
+
+/** The passwords among `user:password` lines. */
+function* afterUsers(lines: string, offset: number): Generator<Range> {
+  for (const { 0: secret, index } of lines.matchAll(AFTER_USER)) {
+    const start = offset + index;
+    if (!mustBeShown(secret) && secret !== "%s" && !/^\d{1,5}$/.test(secret)) {
+      yield [start, start + secret.length];
+    }
+  }
+}
+
+function* userPasswords(reader: ValueReader): Generator<Range> {
+  const { text } = reader;
+  for (const leads of [QUOTED_LEADS, FEEDS_CHPASSWD]) {
+    for (const { 0: lead, index } of text.matchAll(leads)) {
+      const [value] = reader.valuesAt(index + lead.length);
+      if (value) yield* afterUsers(value.text, value.range[0]);
+    }
+  }
+  for (const found of text.matchAll(CHPASSWD_DOCUMENT)) {
+    yield* afterUsers(found[1] ?? "", found.indices?.[1]?.[0] ?? 0);
+  }
+}
+
+export function* placedSecrets(reader: ValueReader): Generator<Range> {
+  const { text } = reader;
+  for (const [leads, isSecret] of LEADS) {
+    let readTo = 0;
+    for (const { 0: lead, index } of text.matchAll(leads)) {
+      if (index < readTo || reader.isActedOn(index)) continue;
+      const values = reader.valuesAt(index + lead.length);
+      readTo = values.at(-1)?.range[1] ?? readTo;
+      const secret = values.find(
+        (one) =>
+          !mustBeShown(one.text) &&
+          (one.isQuoted || !isAddress(one.text)) &&
+          isSecret?.(one.text) !== false,
+      );
+      if (secret) yield secret.range;
+    }
+  }
+  for (const pattern of ENCLOSED) {
+    for (const found of text.matchAll(pattern)) {
+      const range = found.indices?.[1];
+      if (range && !mustBeShown(found[1] ?? "")) yield range;
+    }
+  }
+  yield* userPasswords(reader);
+}
