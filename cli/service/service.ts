@@ -6,6 +6,7 @@ import { watchConfig } from "../../src/config/watch.ts";
 import { connect } from "../../src/ledger/connection.ts";
 import { checkDurability, refuseCluster } from "../../src/ledger/durability.ts";
 import { causeOfReply } from "../../src/ledger/failure.ts";
+import { shareFingerprintKey } from "../../src/operations/access/fingerprint-key.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { clearFault } from "../../src/operations/findings/faults.ts";
 import { reviewOpenHolds } from "../../src/operations/holds/review.ts";
@@ -153,6 +154,7 @@ export async function runService(
   const opened = await openContext(settings, log);
   const stops: Stop[] = [];
   try {
+    await shareFingerprintKey(opened.context.ledger);
     await startRoles(opened, settings, roles, metricsPort, stops);
     log.info({ signal: await signal }, "stopping");
     process.exitCode = 0;

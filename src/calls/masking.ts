@@ -1,6 +1,6 @@
 import type { Json } from "../input/json.ts";
 import { piecesOf, type Range } from "../text/range.ts";
-import type { Args, Call } from "./call.ts";
+import type { Args, Call, Workspace } from "./call.ts";
 import { maskOf } from "./fingerprint.ts";
 import { secretsIn } from "./secrets/find.ts";
 import { secretKindOf } from "./secrets/names.ts";

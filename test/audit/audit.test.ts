@@ -51,7 +51,11 @@ afterAll(() => service.close());
 test("the log has every call in order, masked, the same from Redis and over HTTP", async () => {
   const log = await rows(["log"]);
   expect(log.slice(0, 4)).toMatchObject([
-    { verdict: "allow", tool: "drive.read", args: { api_key: "[masked]" } },
+    {
+      verdict: "allow",
+      tool: "drive.read",
+      args: { api_key: expect.stringMatching(/^\[masked/) },
+    },
     { verdict: "block", place: "policy.yaml:3" },
     { verdict: "ask", status: "approved", decided_by: ["lead"] },
     { verdict: "ask", status: "denied" },

@@ -67,7 +67,7 @@ test.each([
   "  password: req.body.password,",
   'SECRET_KEY = os.environ["SECRET_KEY"]',
   "API_KEY=process.env.API_KEY",
-  "token: ${{ secrets.TOKEN }}",
+  `token: \${{ secrets.TOKEN }}`,
   "if (token === other1) return",
   "sed -i 's/password=old/password=new/' app.ini",
   "sed -e 's|export TOKEN=.*|export TOKEN=guest|' .env",

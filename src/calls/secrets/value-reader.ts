@@ -7,7 +7,7 @@ const QUOTED = {
   "'": /(?:[^'\p{C}]|''){1,8192}(?=')/uy,
   '\\"': /[^"\\\p{C}]{1,8192}(?=\\")/uy,
 };
-const QUOTING = /\\[^]|['"\n]|(?<!\S)#/g;
+const QUOTING = /\\[\s\S]|['"\n]|(?<!\S)#/g;
 const SED_EXPRESSION =
   /(?<![\w/.-])(?:\d{1,9}|\/[^/\n]{1,80}\/)?s([/|#,@!:%~])(?:(?:\\.|(?!\1)[^\\\n]){0,300}\1){2}/g;
 /** How far back the start of a command is looked for. */
