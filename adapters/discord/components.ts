@@ -19,6 +19,7 @@ import type {
   Span,
   Tone,
 } from "../../src/cards/message.ts";
+import { boxText } from "../../src/cards/wrapping.ts";
 import { escapeOf } from "../../src/text/visible.ts";
 
 const MOST_CHARACTERS = 4000;
@@ -61,8 +62,9 @@ function inlineCode(text: string): string {
   return safe.includes("`") ? `\`\` ${safe} \`\`` : `\`${safe || " "}\``;
 }
 
-function fenced(text: string): string {
-  return `\`\`\`\n${text.replace(/`{3,}/g, escapeRun)}\n\`\`\``;
+function fenced(field: Field): string {
+  const text = boxText(field).replace(/`{3,}/g, escapeRun);
+  return `\`\`\`${field.diff ? "diff" : ""}\n${text}\n\`\`\``;
 }
 
 function spanText(span: Span): string {
@@ -89,13 +91,14 @@ function lineText({ spans, style }: Line): string {
   return (style ? PREFIXES[style] : "") + spans.map(spanText).join("");
 }
 
-function fieldText({ label, note, spans, box }: Field): string {
-  const isPlain = /^[a-z][\w' .[\]-]*$/i.test(label);
+function fieldText(field: Field): string {
+  const { label, note, spans, box } = field;
+  const isPlain = /^[a-z][\w' .[\]→-]*$/i.test(label);
   const name = isPlain ? label.replaceAll("_", "\\_") : inlineCode(label);
   const start = `**${name}**${note ? ` *(${note})*` : ""}`;
   return box === undefined
     ? `${start}: ${spans.map(spanText).join("")}`
-    : `${start}\n${fenced(box)}`;
+    : `${start}\n${fenced(field)}`;
 }
 
 function buttonComponent(button: Button): APIButtonComponent {

@@ -14,6 +14,7 @@ import type {
   Tone,
 } from "../../src/cards/message.ts";
 import { utcTime } from "../../src/cards/plain-text.ts";
+import { boxPieces, boxText } from "../../src/cards/wrapping.ts";
 
 const MOST_BLOCKS = 50;
 /** Slack states no total, but has refused messages of about 11,000 characters. */
@@ -21,6 +22,7 @@ const MOST_CHARACTERS = 8000;
 /** Slack folds a long text away behind "see more", which would leave Approve beside a part of it. */
 const LONGEST_BOX = 3000;
 const LONGEST_TEXT = 3000;
+const HALF_A_TEXT = new RegExp(`.{1,${LONGEST_TEXT / 2}}`, "gsu");
 
 const MARKS: Record<Tone, string> = {
   waiting: "⏳ ",
@@ -75,12 +77,8 @@ function richLine({ spans, style }: Line): types.RichTextBlockElement[] {
   ];
 }
 
-function richField({
-  label,
-  note,
-  spans,
-  box,
-}: Field): types.RichTextBlockElement[] {
+function richField(field: Field): types.RichTextBlockElement[] {
+  const { label, note, spans, box } = field;
   const elements = [
     richElement(label, { bold: true }),
     ...(note ? [richElement(` (${note})`, { italic: true })] : []),
@@ -94,16 +92,16 @@ function richField({
   };
   if (box === undefined) return [section];
   // Neighbouring elements read as one text.
-  const pieces =
-    box.match(new RegExp(`[^]{1,${LONGEST_TEXT / 2}}`, "gu")) ?? [];
-  const texts = box.length > LONGEST_TEXT ? pieces : [box];
-  return [
-    section,
-    {
-      type: "rich_text_preformatted",
-      elements: texts.map((text) => ({ type: "text", text })),
-    },
-  ];
+  const texts = boxPieces(field).flatMap(({ text, isInside }) =>
+    (text.length > LONGEST_TEXT ? (text.match(HALF_A_TEXT) ?? []) : [text]).map(
+      (piece): types.RichTextText => ({
+        type: "text",
+        text: piece,
+        ...(isInside && { style: { bold: true } }),
+      }),
+    ),
+  );
+  return [section, { type: "rich_text_preformatted", elements: texts }];
 }
 
 function buttonElement(button: Button): types.Button {
@@ -196,8 +194,8 @@ export function blocksOf({ blocks, tone }: Message): types.KnownBlock[] {
 }
 
 export function fullness(message: Message): number {
-  const boxes = message.blocks.map(
-    (block) => (block.kind === "field" && block.box?.length) || 0,
+  const boxes = message.blocks.map((block) =>
+    block.kind === "field" ? boxText(block).length : 0,
   );
   const longestBox = Math.max(0, ...boxes) / LONGEST_BOX;
   if (longestBox > 1) return longestBox;

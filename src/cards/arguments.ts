@@ -1,7 +1,16 @@
 import type { Args } from "../calls/call.ts";
+import { type Display, formatted } from "../calls/display.ts";
 import type { Json } from "../input/json.ts";
 import { escapeOf } from "../text/visible.ts";
-import { exactBox, exactJson, exactLine } from "./exact-text.ts";
+import { editField, patchField } from "./diff/fields.ts";
+import { pairIn } from "./diff/pairs.ts";
+import {
+  exactBox,
+  exactJson,
+  exactLine,
+  lineEndingOf,
+  SIGNS,
+} from "./exact-text.ts";
 import { code, counted, type Field, joined } from "./message.ts";
 
 const LONGEST_LABEL = 80;
@@ -9,6 +18,8 @@ const LONGEST_BESIDE_LABEL = 48;
 const MOST_LIST_ITEMS_IN_A_LINE = 8;
 /** Past this many fields, an argument reads better as one piece of JSON. */
 const MOST_FIELDS_OF_ONE_ARGUMENT = 24;
+/** A list of edits reads better as diffs, even a long one. */
+const MOST_FIELDS_WITH_DIFFS = 150;
 const LONGEST_INDENTED_JSON = 20_000;
 
 const PLAIN_KEY = /^[A-Za-z_][\w-]*$/;
@@ -43,13 +54,18 @@ export function textField(label: string, text: string): Field {
     const note = LOOKS_LIKE_ANOTHER_TYPE.test(text) ? "text" : undefined;
     return field(label, { spans: [code(text)], note });
   }
-  const endsInBreak = text.length > 1 && text.endsWith("\n");
-  const body = endsInBreak ? text.slice(0, -1) : text;
+  const isCrlf = lineEndingOf(text) === "CRLF";
+  const plain = isCrlf ? text.replaceAll("\r\n", "\n") : text;
+  const endsInBreak = plain.length > 1 && plain.endsWith("\n");
+  const body = endsInBreak ? plain.slice(0, -1) : plain;
   const box = exactBox(body);
   const lines = body.split("\n").length;
   const notes = [
     lines > 1 && counted(lines, "line"),
     endsInBreak && "ends with a line break",
+    isCrlf && "CRLF line endings",
+    box.includes(SIGNS.carriageReturn) &&
+      `${SIGNS.carriageReturn} is a carriage return`,
     box !== body && "with escapes",
   ];
   return field(label, {
@@ -67,8 +83,47 @@ function jsonField(label: string, value: Json): Field {
   return field(label, { note: "JSON", box: exactJson(json) });
 }
 
-function* fieldsAt(path: string, value: Json): Generator<Field> {
-  if (typeof value === "string") return yield textField(path, value);
+/** Where a value stands in the call. */
+interface Place {
+  label: string;
+  keys: string[];
+  /** The value at some keys in the policy's format for it, if it has one. */
+  format(keys: string[]): string | undefined;
+}
+
+function inside(parent: Place, key: string, isList = false): Place {
+  const label = isList ? `${parent.label}[${key}]` : pathTo(parent.label, key);
+  return { ...parent, label, keys: [...parent.keys, key] };
+}
+
+/** The fields of an object's members, where the two texts of an edit make one diff. */
+function* membersAt(
+  parent: Place,
+  entries: [string, Json][],
+  fieldsOf: (place: Place, value: Json) => Iterable<Field>,
+): Generator<Field> {
+  const pair = pairIn(entries);
+  const label =
+    pair &&
+    `${pathTo(parent.label, pair.keys[0])} → ${pathTo("", pair.keys[1])}`;
+  const isDiff = label && label.length <= LONGEST_LABEL;
+  for (const [key, value] of entries) {
+    if (!isDiff || !pair.keys.includes(key))
+      yield* fieldsOf(inside(parent, key), value);
+    else if (key === pair.keys[0]) yield editField(label, ...pair.texts);
+  }
+}
+
+function* fieldsAt(place: Place, value: Json): Generator<Field> {
+  const { label: path } = place;
+  const readable = place.format(place.keys);
+  if (readable) {
+    const exact = typeof value === "string" ? code(value) : String(value);
+    return yield field(path, { spans: [`${readable} (`, exact, ")"] });
+  }
+  if (typeof value === "string") {
+    return yield patchField(path, value) ?? textField(path, value);
+  }
   if (value === null || typeof value !== "object") {
     return yield field(path, { spans: [JSON.stringify(value)] });
   }
@@ -90,19 +145,19 @@ function* fieldsAt(path: string, value: Json): Generator<Field> {
     );
     return yield field(path, { spans, note: `list of ${value.length}` });
   }
+  if (!isList) return yield* membersAt(place, children, fieldsAt);
   for (const [key, child] of children) {
-    yield* fieldsAt(isList ? `${path}[${key}]` : pathTo(path, key), child);
+    yield* fieldsAt(inside(place, key, true), child);
   }
 }
 
-function fieldsOfOne(path: string, value: Json): Field[] {
+function fieldsOfOne(place: Place, value: Json): Field[] {
   const fields: Field[] = [];
-  for (const one of fieldsAt(path, value)) {
-    if (
-      one.label.length > LONGEST_LABEL ||
-      fields.length === MOST_FIELDS_OF_ONE_ARGUMENT
-    ) {
-      return [jsonField(path, value)];
+  let most = MOST_FIELDS_OF_ONE_ARGUMENT;
+  for (const one of fieldsAt(place, value)) {
+    if (one.diff) most = MOST_FIELDS_WITH_DIFFS;
+    if (one.label.length > LONGEST_LABEL || fields.length === most) {
+      return [jsonField(place.label, value)];
     }
     fields.push(one);
   }
@@ -113,14 +168,26 @@ function fieldsOfOne(path: string, value: Json): Field[] {
  * One field for each value, in the order given. Only text is ever in a box, and every label
  * is outside one, so a value cannot pose as another argument.
  */
-export function argumentFields(entries: [string, Json][]): Field[] {
-  const fields: Field[] = [];
-  const longKeys: [string, Json][] = [];
-  for (const [key, value] of entries) {
-    const path = pathTo("", key);
-    if (path.length > LONGEST_LABEL) longKeys.push([key, value]);
-    else fields.push(...fieldsOfOne(path, value));
-  }
+export function argumentFields(
+  entries: [string, Json][],
+  display?: Display,
+  args: Args = Object.fromEntries(entries),
+): Field[] {
+  const top: Place = {
+    label: "",
+    keys: [],
+    format: (keys) => display && formatted(display, args, keys),
+  };
+  const isLong = ([key]: [string, Json]) =>
+    pathTo("", key).length > LONGEST_LABEL;
+  const longKeys = entries.filter(isLong);
+  const fields = [
+    ...membersAt(
+      top,
+      entries.filter((one) => !isLong(one)),
+      fieldsOfOne,
+    ),
+  ];
   if (longKeys.length === 0) return fields;
   const rest: Args = Object.fromEntries(longKeys);
   return [...fields, jsonField("Other arguments", rest)];

@@ -1,4 +1,5 @@
 import type { HoldView } from "../holds/view.ts";
+import { rangesWithin } from "../text/range.ts";
 import { textField } from "./arguments.ts";
 import type { Button } from "./button.ts";
 import { type Card, cardOf } from "./card.ts";
@@ -81,8 +82,18 @@ function* partsOf(block: Line | Field): Generator<Line | Field> {
   }
   if (block.box === undefined) return yield block;
   for (let at = 0; at < block.box.length; ) {
-    const box = startOf(block.box.slice(at), PAGE_CHARACTERS);
-    yield at === 0 ? { ...block, box } : { ...block, box, note: "continued" };
+    const most = startOf(block.box.slice(at), PAGE_CHARACTERS);
+    // A page ends with a whole line where it can, or the tail of one would pass for a new one.
+    const isLast = at + most.length === block.box.length;
+    const lineEnd = most.lastIndexOf("\n") + 1;
+    const box =
+      isLast || lineEnd < most.length / 2 ? most : most.slice(0, lineEnd);
+    const isMidLine = block.box[at - 1] !== "\n";
+    const continued = isMidLine ? "continued in mid-line" : "continued";
+    const diff = block.diff && {
+      changed: rangesWithin(block.diff.changed, [at, at + box.length]),
+    };
+    yield { ...block, box, diff, note: at === 0 ? block.note : continued };
     at += box.length;
   }
 }

@@ -1,5 +1,6 @@
 import type { Button } from "./button.ts";
 import { type Card, messageOfCard } from "./card.ts";
+import { fold } from "./diff/fold.ts";
 import { startOf } from "./exact-text.ts";
 import {
   counted,
@@ -67,9 +68,19 @@ class Cutter {
     return { ...uncut, spans: this.#spans(uncut.spans) };
   }
 
-  field(uncut: Field): Field {
+  /** A diff gives up its unchanged lines first, so that the change stays in view. */
+  #folded(whole: Field): Field {
+    if (!whole.diff || !whole.box || whole.box.length <= this.#length)
+      return whole;
+    const { text, missing } = fold(whole.box);
+    this.missing += missing;
+    return missing > 0 ? { ...whole, box: text, diff: { changed: [] } } : whole;
+  }
+
+  field(whole: Field): Field {
+    const uncut = this.#folded(whole);
     const box = uncut.box && this.#cut(uncut.box);
-    const notes = [uncut.note, box !== uncut.box && "cut short"];
+    const notes = [uncut.note, box !== whole.box && "cut short"];
     const note = notes.filter(Boolean).join(", ") || undefined;
     return { ...uncut, note, box, spans: this.#spans(uncut.spans) };
   }

@@ -1,4 +1,5 @@
 import type { Person } from "../team/team.ts";
+import type { Range } from "../text/range.ts";
 import { visible } from "../text/visible.ts";
 import type { Button } from "./button.ts";
 import { exactLine } from "./exact-text.ts";
@@ -40,6 +41,8 @@ export interface Field {
   spans: Span[];
   /** Untrusted text for a fixed-width box under the label, with its line breaks. Never empty. */
   box?: string;
+  /** Set when the box is a unified diff, with the words in it that changed. */
+  diff?: { changed: Range[] };
 }
 
 export type Block =

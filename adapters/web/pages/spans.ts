@@ -2,6 +2,7 @@ import { DateTime } from "luxon";
 import type { Field, Line, Span } from "../../../src/cards/message.ts";
 import { relativeTime } from "../../../src/cards/plain-text.ts";
 import { type Content, type Html, html } from "../html.ts";
+import { boxHtml } from "./box.ts";
 import type { Visit } from "./frame.ts";
 
 function timeHtml(visit: Visit, at: number, style: "relative" | "clock"): Html {
@@ -44,12 +45,10 @@ export function lineHtml(visit: Visit, { spans, style }: Line): Html {
     : html`<p>${content}</p>`;
 }
 
-export function fieldHtml(
-  visit: Visit,
-  { label, note, spans, box }: Field,
-): Html {
-  return html`<div class="field">
+export function fieldHtml(visit: Visit, field: Field): Html {
+  const { label, note, spans, diff } = field;
+  return html`<div class="${diff ? "field wide" : "field"}">
     <dt><bdi>${label}</bdi> ${note && html`<small>${note}</small>`}</dt>
-    <dd>${spansHtml(visit, spans)}${box !== undefined && html`<pre>${box}</pre>`}</dd>
+    <dd>${spansHtml(visit, spans)}${boxHtml(field)}</dd>
   </div>`;
 }

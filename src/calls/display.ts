@@ -1,0 +1,108 @@
+// How a policy wants a tool's calls put into words. A hold keeps this, and not the words.
+import type { Json } from "../input/json.ts";
+import { shorten } from "../text/shorten.ts";
+import type { Args } from "./call.ts";
+import { formatMoney } from "./money.ts";
+
+export const FORMATS = ["cents", "money", "unix_time"] as const;
+
+export interface Format {
+  as: (typeof FORMATS)[number];
+  /** For a call that has no `currency` beside the amount. */
+  currency?: string;
+}
+
+export interface Display {
+  /** Such as `Refund {amount} to {customer}`. The first that a call can fill is used. */
+  headlines: string[];
+  /** By an argument's dot path. */
+  formats: Record<string, Format>;
+}
+
+/** Words of the policy or of the product, or else a value as the agent gave it. */
+export type HeadlinePart = string | { value: string };
+
+export const PLACEHOLDER = /\{\s*([\w-]+(?:\.[\w-]+)*)\s*\}/;
+const LONGEST_VALUE = 60;
+const LAST_UNIX_TIME = 1e11;
+
+function memberOf(value: Json | undefined, key: string): Json | undefined {
+  const has = typeof value === "object" && value && Object.hasOwn(value, key);
+  return has ? (value as Args)[key] : undefined;
+}
+
+const valueAt = (args: Args, path: string[]) =>
+  path.reduce<Json | undefined>(memberOf, args);
+
+/** A position in a list is no part of a format's path. */
+function formatAt({ formats }: Display, path: string[]): Format | undefined {
+  const name = path.filter((key) => !/^\d+$/.test(key)).join(".");
+  return Object.hasOwn(formats, name) ? formats[name] : undefined;
+}
+
+/** The currency that the call names nearest to the amount. */
+function currencyNear(args: Args, path: string[]): Json | undefined {
+  for (let depth = path.length - 1; depth >= 0; depth--) {
+    const near = Object.entries(valueAt(args, path.slice(0, depth)) ?? {});
+    const named = near.filter(([key]) => /^currency(_?code)?$/i.test(key));
+    if (named.length > 0) return named.length === 1 ? named[0]?.[1] : null;
+  }
+  return undefined;
+}
+
+/** The value at this path as a person would write it, if the policy says how and it is a number. */
+export function formatted(display: Display, args: Args, path: string[]) {
+  const format = formatAt(display, path);
+  const value = format && valueAt(args, path);
+  if (!format || typeof value === "object") return undefined;
+  const number = String(value);
+  if (!/^-?(?:0|[1-9]\d{0,14})(?:\.\d{1,8})?$/.test(number)) return undefined;
+  if (format.as === "unix_time") {
+    if (Math.abs(Number(number)) > LAST_UNIX_TIME) return undefined;
+    const time = new Date(Number(number) * 1000).toISOString();
+    return time.replace("T", " ").replace(/\.\d+Z$/, " UTC");
+  }
+  const own = currencyNear(args, path);
+  const currency = own === undefined ? format.currency : own;
+  return typeof currency === "string"
+    ? formatMoney(number, currency, format.as === "cents")
+    : undefined;
+}
+
+function fill(display: Display, args: Args, name: string) {
+  const path = name.split(".");
+  if (formatAt(display, path)) return formatted(display, args, path);
+  const items = [valueAt(args, path) ?? ""].flat();
+  if (items.some((item) => typeof item === "object")) return undefined;
+  const value = shorten(items.join(", "), LONGEST_VALUE);
+  return value.trim() === "" ? undefined : { value };
+}
+
+export function headlineOf(
+  display: Display | undefined,
+  args: Args,
+): HeadlinePart[] | undefined {
+  if (!display) return undefined;
+  for (const template of display.headlines) {
+    const parts = template
+      .split(PLACEHOLDER)
+      .map((piece, at) => (at % 2 ? fill(display, args, piece) : piece));
+    if (parts.every((part) => part !== undefined)) return parts;
+  }
+  return undefined;
+}
+
+/** One word or address, which cannot pass for the words around it. */
+export function isPlainValue(value: string): boolean {
+  return /^[a-z\d](?:[\w.+@/-]*[a-z\d])?$/i.test(value);
+}
+
+/** For lists. Nothing is ever approved from it. */
+export function headlineText(display: Display | undefined, args: Args) {
+  return headlineOf(display, args)
+    ?.map((part) => {
+      if (typeof part === "string") return part;
+      return isPlainValue(part.value) ? part.value : JSON.stringify(part.value);
+    })
+    .join("");
+}

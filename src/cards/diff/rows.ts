@@ -1,0 +1,43 @@
+/** One line of a diff. */
+export interface Row {
+  kind: "same" | "removed" | "added" | "header";
+  /** With its sign. */
+  text: string;
+  /** Its line in the old file if it is removed, or else in the new one, where a hunk says. */
+  number?: number;
+}
+
+const HUNK = /^@@ -(\d{1,9})(?:,\d+)? \+(\d{1,9})(?:,\d+)? @@/;
+const KINDS: Record<string, Row["kind"]> = {
+  " ": "same",
+  "": "same",
+  "-": "removed",
+  "+": "added",
+};
+
+/** `--- x` alone is the removal of an SQL comment. */
+function startsFile(lines: string[], at: number): boolean {
+  return ["--- ", "+++ ", "@@"].every((start, offset) =>
+    lines[at + offset]?.startsWith(start),
+  );
+}
+
+export function rowsOf(diff: string): Row[] {
+  const lines = diff.split("\n");
+  let next: { old: number; new: number } | undefined;
+  return lines.map((text, at): Row => {
+    const isFileName = startsFile(lines, at) || startsFile(lines, at - 1);
+    const kind = isFileName ? undefined : KINDS[text.charAt(0)];
+    if (!kind) {
+      const hunk = HUNK.exec(text);
+      if (hunk) next = { old: Number(hunk[1]), new: Number(hunk[2]) };
+      else if (!text.startsWith("\\")) next = undefined;
+      return { kind: "header", text };
+    }
+    if (!next) return { kind, text };
+    const number = kind === "removed" ? next.old : next.new;
+    if (kind !== "added") next.old++;
+    if (kind !== "removed") next.new++;
+    return { kind, text, number };
+  });
+}
