@@ -20,7 +20,11 @@ if (status !== 0) {
 await build({
   input: "dist/cli/main.js",
   platform: "node",
-  external: [/\/program\.js$/, /\/strict-json\.js$/, /^\.\/settings\.js$/],
+  external: [
+    /\/program\.js$/,
+    /\/strict-json\.js$/,
+    /^\.\/(settings|transcript)\.js$/,
+  ],
   output: { file: "dist/cli/desk.cjs", format: "cjs", codeSplitting: false },
 });
 chmodSync("dist/cli/main.js", 0o755);

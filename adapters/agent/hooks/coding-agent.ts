@@ -24,6 +24,19 @@ export interface Installer {
   stepsLeft(file: string, text: string): string[];
 }
 
+/** A call in a transcript, as the hook would have sent it. */
+export interface PastCall {
+  call: Omit<Call, "agent">;
+  session: string;
+  at?: number;
+}
+
+/** Takes a transcript's lines in order. Nothing for a line that is not in this agent's format. */
+export type TranscriptReader = (
+  line: Record<string, unknown>,
+  file: string,
+) => PastCall[] | undefined;
+
 export interface CodingAgent {
   /** As in `desk hook NAME`. Installed hooks and their credentials depend on it. */
   name: string;
@@ -39,4 +52,6 @@ export interface CodingAgent {
   outputOf(reply: Reply, event: HookEvent): object | undefined;
   /** Imports the folder's settings.ts, which stays out of the hook's bundle. */
   installer(): Promise<Installer>;
+  /** Imports the folder's transcript.ts, which stays out of it too. */
+  transcripts?(): Promise<TranscriptReader>;
 }

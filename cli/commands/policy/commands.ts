@@ -5,7 +5,7 @@ import { addReplayCommand } from "../audit/commands.ts";
 export function addPolicyCommands(program: Command): void {
   const policy = program
     .command("policy")
-    .description("check, lint, test or replay a policy file");
+    .description("check, lint, test, try or replay a policy file");
 
   policy
     .command("check <file>")
@@ -30,6 +30,17 @@ export function addPolicyCommands(program: Command): void {
     .option(...JSON_OPTION)
     .action(async (file, options) =>
       (await import("./test.ts")).testFile(file, options),
+    );
+
+  policy
+    .command("try <file> <paths...>")
+    .description(
+      "count what it would have asked about in transcripts or JSON Lines of calls",
+    )
+    .option("--all", "list every cause and session, with more examples")
+    .option(...JSON_OPTION)
+    .action(async (file, paths, options) =>
+      (await import("./try/try.ts")).tryPolicy(file, paths, options),
     );
 
   addReplayCommand(policy);

@@ -59,4 +59,5 @@ export const claudeCode: CodingAgent = {
   stepOf,
   outputOf,
   installer: () => import("./settings.ts"),
+  transcripts: async () => (await import("./transcript.ts")).transcriptReader(),
 };

@@ -1,0 +1,97 @@
+import { createReadStream, readdirSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { TranscriptReader } from "../../../../adapters/agent/hooks/coding-agent.ts";
+import { CODING_AGENTS } from "../../../../adapters/agent/hooks/registry.ts";
+import { eachLine } from "../../../../adapters/agent/mcp/lines.ts";
+import { objectIn } from "../../../../src/input/json.ts";
+import { parseStrictJson } from "../../../../src/input/strict-json.ts";
+import { unreadable } from "../../../../src/input/text-file.ts";
+import { readTrialCall } from "../../../../src/policy/trial.ts";
+import { messageOf, Refusal } from "../../../../src/refusal.ts";
+import type { Tried } from "../../../../src/verdict/tryout.ts";
+
+type Readers = [read: TranscriptReader, agent: string][];
+
+const STANDARD_INPUT = "-";
+const JSON_LINES = /\.(jsonl|ndjson)$/i;
+
+/** A folder's own files come first, so a session is read before its subagents. */
+function filesIn(folder: string): string[] {
+  const entries = readdirSync(folder, { withFileTypes: true });
+  const named = (isFolder: boolean) =>
+    entries
+      .filter((entry) => entry.isDirectory() === isFolder)
+      .map(({ name }) => join(folder, name))
+      .sort();
+  return [
+    ...named(false).filter((file) => JSON_LINES.test(file)),
+    ...named(true).flatMap(filesIn),
+  ];
+}
+
+/** Each file once, however many of the paths lead to it. */
+function filesAt(paths: string[]): string[] {
+  const files = paths.flatMap((path): [real: string, shown: string][] => {
+    if (path === STANDARD_INPUT) return [[path, path]];
+    try {
+      if (!statSync(path).isDirectory()) return [[resolve(path), path]];
+      return filesIn(path).map((file) => [resolve(file), file]);
+    } catch (error) {
+      throw unreadable(path, error);
+    }
+  });
+  return [...new Map(files).values()];
+}
+
+function callsIn(text: string, file: string, readers: Readers): Tried[] {
+  const entry = objectIn(text);
+  if (!entry) {
+    const cause = text.includes("\0")
+      ? "It is not UTF-8 text. Save the file as UTF-8."
+      : "It is not a whole JSON object. Put each on one line.";
+    throw new Refusal("invalid", cause);
+  }
+  for (const [read, name] of "connector" in entry ? [] : readers) {
+    const calls = read(entry, file);
+    if (calls)
+      return calls.map((one) => ({
+        ...one,
+        call: { ...one.call, agent: name },
+      }));
+  }
+  const call = readTrialCall(parseStrictJson(text));
+  const { session } = entry;
+  return [{ call, session: typeof session === "string" ? session : file }];
+}
+
+/** Hands over, in order, the calls in transcripts and in JSON Lines of calls. */
+export async function readPastCalls(
+  paths: string[],
+  take: (tried: Tried) => void,
+  skip: (place: string, cause: string) => void,
+): Promise<void> {
+  const readers: Readers = [];
+  for (const { name, transcripts } of CODING_AGENTS) {
+    if (transcripts) readers.push([await transcripts(), name]);
+  }
+  for (const file of filesAt(paths)) {
+    let line = 0;
+    const readLine = (text: string): Tried[] => {
+      line++;
+      try {
+        return text ? callsIn(text, file, readers) : [];
+      } catch (error) {
+        skip(`${file}:${line}`, messageOf(error));
+        return [];
+      }
+    };
+    const stream =
+      file === STANDARD_INPUT ? process.stdin : createReadStream(file);
+    await eachLine(stream, (text) => {
+      for (const tried of readLine(text.trim())) take(tried);
+      return undefined;
+    }).catch((error) => {
+      throw unreadable(file, error);
+    });
+  }
+}

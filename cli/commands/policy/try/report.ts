@@ -1,0 +1,93 @@
+import { shorten } from "../../../../src/text/shorten.ts";
+import type { Cause, Tryout } from "../../../../src/verdict/tryout.ts";
+import { columns } from "../../../terminal/print.ts";
+
+type Result = Tryout["result"];
+
+const MOST_CAUSES = 15;
+const MOST_SESSIONS = 10;
+
+const number = (count: number) => count.toLocaleString("en");
+const counted = (count: number, noun: string) =>
+  `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+/** Rounded down, so that 100% means all. */
+const percent = (part: number, whole: number) =>
+  `${(Math.floor((1000 * part) / whole) / 10).toFixed(1)}%`;
+
+function summary({ calls, allowed, asked, blocked, sessions }: Result) {
+  const asks = sessions.map((one) => one.asked).sort((a, b) => a - b);
+  const quiet = asks.filter((count) => count === 0).length;
+  const spread = `Asked in a session: ${asks[asks.length >> 1]} at the median and ${asks.at(-1)} at most. Never in ${counted(quiet, "session")}.`;
+  return [
+    `${counted(calls, "call")} in ${counted(sessions.length, "session")}: ${number(allowed)} (${percent(allowed, calls)}) would run unasked, ${number(asked)} would be asked and ${number(blocked)} blocked.`,
+    ...(sessions.length > 1 ? [spread] : []),
+  ];
+}
+
+function rest(count: number, noun: string): string[] {
+  return count > 0 ? [`  ${counted(count, `more ${noun}`)}: add --all.`] : [];
+}
+
+function totals(causes: Cause[]): string {
+  const sums = new Map<string, number>();
+  for (const { cause, count } of causes) {
+    sums.set(cause, (sums.get(cause) ?? 0) + count);
+  }
+  return [...sums]
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, MOST_CAUSES)
+    .map(([cause, count]) => `${shorten(cause, 40)} ${number(count)}`)
+    .join(", ");
+}
+
+function byCause({ causes }: Result, isAll: boolean): string[] {
+  if (causes.length === 0) return [];
+  const shown = isAll ? causes : causes.slice(0, MOST_CAUSES);
+  const heads = columns(
+    shown.map(({ count, verdict, cause, what, place }) => [
+      number(count).padStart(7),
+      verdict,
+      shorten(cause, 40),
+      what,
+      place,
+    ]),
+  );
+  const lines = shown.flatMap(({ examples }, at) => [
+    heads[at] ?? "",
+    ...examples
+      .slice(0, isAll ? undefined : 1)
+      .map(
+        ({ call }) => `           ${shorten(call.replace(/\s+/g, " "), 100)}`,
+      ),
+  ]);
+  const more = rest(causes.length - shown.length, "cause");
+  return ["", `By cause: ${totals(causes)}`, ...lines, ...more];
+}
+
+function bySession({ sessions }: Result, isAll: boolean): string[] {
+  const shown = isAll ? sessions : sessions.slice(0, MOST_SESSIONS);
+  const row = (counts: string[], ...names: string[]) => [
+    ...counts.map((cell) => cell.padStart(7)),
+    ...names,
+  ];
+  const rows = shown.map(({ calls, asked, blocked, session, project = "" }) =>
+    row([calls, asked, blocked].map(number), session, project),
+  );
+  return [
+    "",
+    "By session",
+    ...columns([
+      row(["calls", "asked", "blocked"], "session", "project"),
+      ...rows,
+    ]),
+    ...rest(sessions.length - shown.length, "session"),
+  ];
+}
+
+export function reportLines(result: Result, isAll: boolean): string[] {
+  return [
+    ...summary(result),
+    ...byCause(result, isAll),
+    ...bySession(result, isAll),
+  ];
+}

@@ -1,0 +1,43 @@
+import { maskText } from "../../../../src/calls/masking.ts";
+import { Refusal } from "../../../../src/refusal.ts";
+import { visibleLine } from "../../../../src/text/visible.ts";
+import { Tryout } from "../../../../src/verdict/tryout.ts";
+import { type Output, print } from "../../../terminal/print.ts";
+import { openPolicy } from "../open-policy.ts";
+import { readPastCalls } from "./past-calls.ts";
+import { reportLines } from "./report.ts";
+
+/** The rest of the broken lines are only counted. */
+const MOST_NAMED = 5;
+
+const warn = (text: string) => console.error(visibleLine(text));
+
+export async function tryPolicy(
+  file: string,
+  paths: string[],
+  options: Output & { all?: boolean },
+) {
+  const policy = openPolicy(file);
+  for (const notice of policy.notices) warn(notice);
+  const tryout = new Tryout(policy);
+  let skipped = 0;
+  await readPastCalls(
+    paths,
+    (tried) => tryout.add(tried),
+    (place, cause) => {
+      if (++skipped <= MOST_NAMED)
+        warn(`${place} is skipped. ${maskText(cause)}`);
+    },
+  );
+  if (skipped > MOST_NAMED) warn(`${skipped} lines are skipped in all.`);
+  const { result } = tryout;
+  if (result.calls === 0) {
+    throw new Refusal(
+      "invalid",
+      `There are no calls in ${paths.join(", ")}. Name an agent's transcripts or JSON Lines of calls, or a folder of such .jsonl files.`,
+    );
+  }
+  print(options, { file, ...result, skipped }, () =>
+    reportLines(result, options.all ?? false),
+  );
+}
