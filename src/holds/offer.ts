@@ -18,6 +18,8 @@ export interface Offer extends Omit<GrantTerms, "same"> {
   same: [path: string, value: string][];
   /** For a shell command: its parts that needed asking. */
   commands?: CommandKind[];
+  /** What the tool does otherwise, where the policy goes by effects. These are part of `kind`. */
+  effects?: string[];
 }
 
 /** All that is needed to say what a grant covers. */

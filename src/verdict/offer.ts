@@ -12,7 +12,7 @@ import type { Policy, Rule } from "../policy/policy.ts";
 import { routeOf } from "../policy/route.ts";
 import { sha256 } from "../text/hash.ts";
 import { shorten } from "../text/shorten.ts";
-import { commandArgsOf, partsAsked } from "./parts-asked.ts";
+import { partsAsked } from "./parts-asked.ts";
 
 const LONGEST_VALUE = 200;
 const MOST_VALUES = 20;
@@ -51,8 +51,12 @@ export function offerOf(policy: Policy, call: Call): Offer | undefined {
   const rule = soleRule(rules, call);
   if (!rule?.grant) return undefined;
   const { same: paths, ...terms } = rule.grant;
-  const commandArgs = commandArgsOf(rules, call);
-  if (!surelyFits(rule, call, [...paths, ...commandArgs])) return undefined;
+  const asked = partsAsked(policy, rules, rule, call);
+  if (!asked || !surelyFits(rule, call, [...paths, ...asked.args])) {
+    return undefined;
+  }
+  const commands = asked.commands && kindsOf(asked.commands);
+  if (asked.commands && !commands) return undefined;
 
   // What a person cannot see, they cannot grant.
   const same = paths.length > 0 ? valuesAt(maskArgs(call.args), paths) : [];
@@ -60,14 +64,11 @@ export function offerOf(policy: Policy, call: Call): Offer | undefined {
   const { agent, requester, account, connector, action, workspace } =
     maskNames(call);
   const names = { agent, requester, account, connector, action };
-  const likeness = { ...names, root: workspace?.root, rule: terms.rule, same };
+  const { effects } = asked;
+  const root = workspace?.root;
+  const likeness = { ...names, root, rule: terms.rule, same, effects };
   if (holdsMask(likeness)) return undefined;
 
-  const isShell = commandArgs.length > 0;
-  const commands = isShell
-    ? kindsOf(partsAsked(policy, rules, rule, call))
-    : undefined;
-  if (isShell && !commands) return undefined;
   return {
     ...terms,
     kind: sha256(canonicalize(likeness) as string),
@@ -79,5 +80,6 @@ export function offerOf(policy: Policy, call: Call): Offer | undefined {
       ),
     ]),
     commands,
+    effects: effects.length > 0 ? effects : undefined,
   };
 }

@@ -1,22 +1,126 @@
+// Which parts of a call needed asking, so that a grant can be for those alone.
 import type { Call } from "../calls/call.ts";
+import { valuesAt } from "../grants/same.ts";
+import type { Json } from "../input/json.ts";
+import { type Condition, testCondition } from "../policy/condition.ts";
 import type { Part } from "../policy/effects/effect.ts";
+import { surroundingsOf } from "../policy/effects/knowledge.ts";
+import { partsOfCall } from "../policy/effects/tools/call.ts";
+import { USES } from "../policy/effects/tools/uses.ts";
+import { evaluate } from "../policy/evaluate.ts";
 import type { Policy, Rule } from "../policy/policy.ts";
+import { answerFor, traitsOfParts } from "../policy/traits.ts";
+import { shellQuoted } from "../text/shell-quote.ts";
 
-/** The arguments of a call that are shell commands. */
-export function commandArgsOf(rules: Rule[], call: Call): string[] {
-  const read = rules
-    .flatMap(({ conditions }) => conditions)
-    .filter(({ kinds }) => kinds.includes("shell"))
-    .map(({ arg }) => arg);
-  return [...new Set("command" in call.args ? ["command", ...read] : read)];
+const COMMAND_KEY = /^(?:command|cmd)s?$/i;
+const CODE_KEY = /^(?:code|script|source|expression|function|js|python)$/i;
+
+/** An argument, or the whole call where `arg` is empty, with what it does. */
+interface Source {
+  arg: string;
+  /** Absent if it is no text. */
+  parts?: Part[];
 }
 
-/** None can be told apart yet, so no command is granted. */
+export interface PartsAsked {
+  /** The arguments that were read for them. */
+  args: string[];
+  /** Absent unless the call runs a shell command. */
+  commands?: Part[];
+  /** What the tool does otherwise, where the policy goes by effects. */
+  effects: string[];
+}
+
+const isOnEffects = ({ traits }: Condition) => traits?.key === "effect";
+const isUnknown = ({ effects }: Part) => effects.includes("unknown");
+const isTexts = (values: Json[]) =>
+  values.every((one) => typeof one === "string");
+
+/** A list is read as the words of one command. Undefined for anything else that is no text. */
+function textsAt(call: Call, arg: string): string[] | undefined {
+  const texts = (valuesAt(call.args, [arg]) ?? []).map(([, value]) =>
+    Array.isArray(value) && isTexts(value)
+      ? value.map(shellQuoted).join(" ")
+      : value,
+  );
+  return isTexts(texts) ? texts : undefined;
+}
+
+/** Whether the tool is unknown only by its name, and not for an argument that cannot be read. */
+function isReadable(policy: Policy, call: Call, parts: Part[], same: string[]) {
+  const unknown = parts.filter(isUnknown);
+  if (unknown.length === 0) return true;
+  const takesCode = Object.keys(call.args).some(
+    (key) => CODE_KEY.test(key) && !same.includes(key),
+  );
+  const byName = partsOfCall({ ...call, args: {} }, policy.knowledge);
+  const isByName = ({ says }: Part) =>
+    byName.some((one) => one.says.unknown === says.unknown);
+  return !takesCode && unknown.every(isByName);
+}
+
+/** The verdict if the part were all that its source did. A limit counts as reached. */
+function verdictAlone(policy: Policy, call: Call, arg: string, part: Part) {
+  const traits = traitsOfParts([part]);
+  const answerOf = (condition: Condition) => {
+    const { negate, traits: { listed = [] } = {} } = condition;
+    if (!isOnEffects(condition) || ![arg, ""].includes(condition.arg)) {
+      return testCondition(condition, call);
+    }
+    const test = () => answerFor(traits, listed, negate);
+    return testCondition({ ...condition, test, testList: undefined }, call);
+  };
+  return evaluate(policy, call, undefined, answerOf, () => "it has a limit");
+}
+
+/** Undefined if a part cannot be read, or would be held by anything but the `asking` rule. */
 export function partsAsked(
-  _policy: Policy,
-  _rules: Rule[],
-  _asking: Rule,
-  _call: Call,
-): Part[] {
-  return [];
+  policy: Policy,
+  rules: Rule[],
+  asking: Rule,
+  call: Call,
+): PartsAsked | undefined {
+  const conditions = rules.flatMap((rule) => rule.conditions);
+  const around = surroundingsOf(call, policy.knowledge);
+  const argsRead = (kind: string) =>
+    conditions
+      .filter(({ kinds }) => kinds.includes(kind))
+      .map(({ arg }) => arg);
+  const read = (kind: "shell" | "sql", args: string[]) =>
+    [...new Set(args)].map((arg) => ({
+      arg,
+      parts: textsAt(call, arg)?.flatMap((text) => USES[kind](text, around)),
+    }));
+  const named = Object.keys(call.args).filter((key) => COMMAND_KEY.test(key));
+  const shell = read("shell", [...named, ...argsRead("shell")]);
+  const sql = read("sql", argsRead("sql"));
+  if (shell.some(({ parts }) => !parts)) return undefined;
+  if (sql.some(({ parts }) => !parts || parts.some(isUnknown)))
+    return undefined;
+
+  // A shell tool's parts are those of its command, which are named.
+  const whole = conditions.some(({ arg }) => arg === "")
+    ? partsOfCall(call, policy.knowledge).filter(({ name }) => !name)
+    : [];
+  if (!isReadable(policy, call, whole, asking.grant?.same ?? [])) {
+    return undefined;
+  }
+
+  let isAnothers = false;
+  const askedIn = ({ arg, parts = [] }: Source) =>
+    parts.filter((part) => {
+      const { verdict, reason } = verdictAlone(policy, call, arg, part);
+      if (verdict === "allow") return false;
+      const { line, rule } = asking.reason;
+      isAnothers ||= reason.line !== line || reason.rule !== rule;
+      return true;
+    });
+  const commands = shell.flatMap(askedIn);
+  const others = [...sql, { arg: "", parts: whole }].flatMap(askedIn);
+  if (isAnothers) return undefined;
+  return {
+    args: ["", ...[...shell, ...sql].map(({ arg }) => arg)],
+    commands: shell.some(({ parts }) => parts?.length) ? commands : undefined,
+    effects: [...new Set(others.flatMap(({ effects }) => effects))].sort(),
+  };
 }
