@@ -13,6 +13,7 @@ import { addDoctorCommand } from "./commands/doctor/index.ts";
 import { addHookCommand } from "./commands/hook/index.ts";
 import { addInitCommand } from "./commands/init/index.ts";
 import { addLedgerCommands } from "./commands/ledger.ts";
+import { addLimitsCommand } from "./commands/limits.ts";
 import { addListCommands } from "./commands/list.ts";
 import { addLoginCommand } from "./commands/login.ts";
 import { addMcpCommand } from "./commands/mcp.ts";
@@ -44,6 +45,7 @@ function buildProgram(): Command {
   addActCommands(program);
   addReportCommands(program);
   addAskCommand(program);
+  addLimitsCommand(program);
   addPauseCommands(program);
   addLoginCommand(program);
   addDigestCommand(program);

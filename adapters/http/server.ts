@@ -11,6 +11,7 @@ import { problemHandler, sendProblem } from "./problems.ts";
 import { callRoutes } from "./routes/calls.ts";
 import { deskRoutes } from "./routes/desk.ts";
 import { healthRoutes } from "./routes/health.ts";
+import { limitRoutes } from "./routes/limits.ts";
 import { manyRoutes } from "./routes/many.ts";
 import { peopleRoutes } from "./routes/people.ts";
 import { recordRoutes } from "./routes/record.ts";
@@ -60,6 +61,7 @@ export async function buildServer(
     manyRoutes(api, context);
     sourceRoutes(api, context, tail);
     peopleRoutes(api, context);
+    limitRoutes(api, context);
     recordRoutes(api, context);
   });
   await app.register((scope) => webPages(scope, context));

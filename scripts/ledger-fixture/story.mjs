@@ -17,6 +17,7 @@ import { parsePolicy } from "../../dist/src/policy/load.js";
 import { hashOfSecret } from "../../dist/src/team/tokens.js";
 import { MINUTE } from "../../dist/src/time/duration.js";
 import { playGrants } from "./grants.mjs";
+import { playLimits } from "./limits.mjs";
 
 const mail = (to) => ({ connector: "gmail", action: "send", args: { to } });
 const REFUND = { connector: "stripe", action: "refund", args: { amount: 740 } };
@@ -86,6 +87,7 @@ export async function playStory(desk) {
   );
 
   await playGrants(desk, agent, lead);
+  await playLimits(desk, agent);
 
   // A vote that goes with its token, and a click by someone outside the team.
   const refund = await ask(REFUND);

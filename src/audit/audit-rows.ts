@@ -214,6 +214,8 @@ function otherPart(event: Exclude<LedgerEvent, HoldEvent>): Part | undefined {
     case "finding.backdated":
     case "finding.left":
     case "finding.woke":
+    case "limit.spent":
+    case "limit.cleared":
     case "notice.due":
     case "source.claimed":
       return undefined;

@@ -1,6 +1,7 @@
 import type { NoticeEvent } from "../desk/notice.ts";
 import type { FindingEvent } from "../findings/finding.ts";
 import type { GrantEvent } from "../grants/grant.ts";
+import type { LimitEvent } from "../grants/tally.ts";
 import type { HoldEvent } from "../holds/events.ts";
 import type { PassEvent } from "../holds/pass.ts";
 import type { PauseEvent } from "../holds/pauses.ts";
@@ -45,6 +46,7 @@ export type LedgerEvent =
   | HoldEvent
   | PassEvent
   | GrantEvent
+  | LimitEvent
   | FindingEvent
   | PauseEvent
   | TokenEvent

@@ -9,6 +9,7 @@ import { evolvePauses, NO_PAUSES, type Pauses } from "../holds/pauses.ts";
 import { evolveToken, type Token } from "../team/tokens.ts";
 import { isAbout, isHoldEvent, type LedgerEvent } from "./events.ts";
 import { grantKinds, grants } from "./grant-views.ts";
+import { tallies } from "./limit-views.ts";
 import type { View } from "./table.ts";
 
 /** Every open hold, by its next deadline. */
@@ -150,6 +151,7 @@ export const VIEWS: View<unknown>[] = [
   passKeys,
   grants,
   grantKinds,
+  tallies,
   scopes,
   executions,
   uses,

@@ -16,6 +16,7 @@ import {
 } from "../../holds/collect.ts";
 import type { Hold } from "../../holds/hold.ts";
 import type { IncomingCall } from "../../holds/open.ts";
+import { answerOfPass } from "../../holds/pass.ts";
 import { pauseOf } from "../../holds/pauses.ts";
 import { isOpen } from "../../holds/recount.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
@@ -24,12 +25,14 @@ import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { requesterNamed } from "../../team/team.ts";
 import { shortHash } from "../../text/hash.ts";
-import { type Judged, judge, toStore } from "../../verdict/judge.ts";
+import { judge, toStore } from "../../verdict/judge.ts";
 import { type Agent, asAgent } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { HoldDraft, noSuchHold, pausesIn } from "./draft.ts";
 import { tellIfFull } from "./full.ts";
+import { passUnderLimits, type Weighed, weigh } from "./limits.ts";
 import { openHold } from "./open.ts";
+import { earlierPass } from "./pass.ts";
 import { passOnGrant } from "./use-grant.ts";
 
 /** May this call run? Only `allowed` and `approved` mean yes, and `approved` is given once. */
@@ -48,17 +51,25 @@ export async function requestCall(
       ]);
       const call = callOf(context, agent, request);
       const pause = pauseOf(pauses, call, context.now());
-      const judged = judge(call, { policy: context.config.policy, pause });
-      const answer =
-        judged.verdict === "allow" && !named
-          ? answerOfVerdict(judged)
-          : await settle(
-              context,
-              tx,
-              incomingOf(call, request, idempotencyKey),
-              judged,
-              named,
-            );
+      const circumstances = { policy: context.config.policy, pause };
+      const first = judge(call, circumstances);
+      const isAllowed = first.verdict === "allow" && !named;
+      if (isAllowed && !first.limited) {
+        return { call, judged: first, answer: answerOfVerdict(first) };
+      }
+      const incoming = incomingOf(call, request, idempotencyKey);
+      // Before the limit is read: a repeat of the call that took the last of it is not over it.
+      const pass = isAllowed && (await earlierPass(context, tx, incoming));
+      if (pass) return { call, judged: first, answer: answerOfPass(pass) };
+      const judged = await weigh(
+        context,
+        tx,
+        incoming,
+        first,
+        circumstances,
+        named,
+      );
+      const answer = await settle(context, tx, incoming, judged, named);
       return answer instanceof Refusal ? answer : { call, judged, answer };
     })
     .catch((error) => tellIfFull(context, error));
@@ -109,7 +120,7 @@ async function settle(
   context: Context,
   tx: Transaction,
   incoming: IncomingCall,
-  judged: Judged,
+  judged: Weighed,
   named: string | undefined,
 ): Promise<Answer | Refusal> {
   const { all, deciding, keyed } = await holdsFor(context, tx, incoming, named);
@@ -143,6 +154,7 @@ async function settle(
       return answerOf(context, deciding.hold, use.length > 0);
     }
   }
+  if (judged.charges) return passUnderLimits(context, tx, incoming, judged);
   if ((incoming.expiresAt ?? Infinity) <= context.now()) {
     return new Refusal("invalid", "expires_at has passed. Give a later time.");
   }

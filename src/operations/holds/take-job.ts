@@ -11,6 +11,7 @@ import { maskedAnswersOf } from "../../verdict/masked.ts";
 import type { Context } from "../context.ts";
 import { HoldDraft, pausesIn } from "./draft.ts";
 import { tellIfFull } from "./full.ts";
+import { weigh } from "./limits.ts";
 import { openHold } from "./open.ts";
 
 function incomingOf(context: Context, job: CallJob): IncomingCall {
@@ -57,7 +58,16 @@ export function takeJob(context: Context, job: CallJob) {
       ]);
       const { policy } = context.config;
       const pause = pauseOf(pauses, call, context.now());
-      const judged = judge(call, { policy, pause, isQueued: true });
+      const circumstances = { policy, pause, isQueued: true };
+      const first = judge(call, circumstances);
+      const judged = await weigh(
+        context,
+        tx,
+        incoming,
+        first,
+        circumstances,
+        id,
+      );
       const maskedAnswers = maskedAnswersOf(policy, call);
       const ruling = toStore({ ...judged, maskedAnswers });
       const isBlocked = judged.verdict === "block";

@@ -6,6 +6,7 @@ import { watched } from "../findings/setbacks.ts";
 import { clearAgentsWithRoom } from "../holds/full.ts";
 import { reviewOpenHolds } from "../holds/review.ts";
 import { releaseHeldBack } from "../notices.ts";
+import { clearTallies } from "../oversight/limits.ts";
 import { endTimedPauses } from "../oversight/pause.ts";
 import { recordConfig } from "./record-config.ts";
 import { watchPlatforms, watchSources } from "./watch-over.ts";
@@ -22,6 +23,7 @@ export async function tick(context: Context): Promise<void> {
     "see which agents have room again": clearAgentsWithRoom,
     "rank findings by this release's weights": refileFindings,
     "bring back deferred findings": wakeDeferred,
+    "clear what limits no longer count": clearTallies,
     "watch the sources": watchSources,
     "watch the chat connections": () => watchPlatforms(context),
     "send digests": sendDueDigests,

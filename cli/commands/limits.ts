@@ -1,0 +1,35 @@
+import type { Command } from "commander";
+import type { LimitStanding } from "../../src/grants/standing.ts";
+import { formatDuration } from "../../src/time/duration.ts";
+import { request } from "../service/client.ts";
+import { columns, JSON_OPTION, type Output, print } from "../terminal/print.ts";
+
+type Limits = { limits: LimitStanding[] };
+
+function spentLines({ spent, max, more }: LimitStanding): string[] {
+  if (spent.length === 0) return ["  nothing spent"];
+  const rows = spent.map((one) => [
+    `  ${one.spent} of ${max}`,
+    ...one.by,
+    `eases in ${formatDuration(Date.parse(one.eases_at) - Date.now())}`,
+  ]);
+  return [...columns(rows), ...(more > 0 ? [`  and ${more} more`] : [])];
+}
+
+function linesOf({ limits }: Limits): string[] {
+  if (limits.length === 0) return ["No rule of the policy has a limit."];
+  return limits.flatMap((one) => [
+    `${one.rule}: ${one.limit} (${one.place})`,
+    ...spentLines(one),
+  ]);
+}
+
+export function addLimitsCommand(program: Command): void {
+  program
+    .command("limits")
+    .description("show what is spent of each limit in the policy")
+    .option(...JSON_OPTION)
+    .action(async (options: Output) => {
+      print(options, await request<Limits>("GET", "/v1/limits"), linesOf);
+    });
+}

@@ -1,0 +1,35 @@
+import {
+  isStale,
+  type LimitStanding,
+  standingsOf,
+} from "../../grants/standing.ts";
+import { TALLIES, tallies } from "../../ledger/limit-views.ts";
+import type { Actor } from "../../team/actor.ts";
+import { asManager } from "../access/identify.ts";
+import type { Context } from "../context.ts";
+import { forEachApart } from "../for-each-apart.ts";
+
+/** Each limit of the policy, with what is spent of it. For managers. */
+export async function readLimits(
+  context: Context,
+  actor: Actor,
+): Promise<LimitStanding[]> {
+  await asManager(context, actor);
+  const { ledger } = context;
+  const all = await ledger.getMany(tallies, await ledger.ids(TALLIES));
+  return standingsOf(context.config.policy, all, context.now());
+}
+
+/** Agents choose the values of `by`, so a tally must not outlast its window. */
+export async function clearTallies(context: Context): Promise<void> {
+  const due = await context.ledger.ids(TALLIES, context.now());
+  await forEachApart(due, (id) =>
+    context.ledger.transact(async (tx) => {
+      const tally = await tx.get(tallies, id);
+      const at = context.now();
+      if (tally && isStale(context.config.policy, tally, at)) {
+        tx.emit({ type: "limit.cleared", at, tally: id });
+      }
+    }),
+  );
+}

@@ -1,0 +1,29 @@
+import type { Call } from "../calls/call.ts";
+import { chargesOf, spendIn } from "../grants/spending.ts";
+import type { Tally } from "../grants/tally.ts";
+import type { Policy } from "../policy/policy.ts";
+import { type Circumstances, type Judged, judge } from "./judge.ts";
+
+/** Calls tried in order, with no service: each that would run spends its limits, as it would there. */
+export class Rehearsal {
+  readonly policy: Policy;
+  readonly #tallies = new Map<string, Tally | undefined>();
+
+  constructor(policy: Policy) {
+    this.policy = policy;
+  }
+
+  judge(
+    call: Call,
+    now: number,
+    more?: Pick<Circumstances, "isQueued" | "onTried">,
+  ): Judged {
+    const { policy } = this;
+    const spending = { tallies: this.#tallies, now };
+    const judged = judge(call, { ...more, policy, spending });
+    if (judged.verdict === "allow" && judged.limited) {
+      spendIn(spending, chargesOf(policy, judged.limited, call.args));
+    }
+    return judged;
+  }
+}
