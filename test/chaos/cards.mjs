@@ -34,9 +34,31 @@ function readCard(message) {
   };
 }
 
+const STATUS_OF_TALLY = {
+  waiting: "pending_approval",
+  approved: "approved",
+  "approved and collected": "used",
+  "approved and done": "succeeded",
+  "approved but failed": "failed",
+};
+
+/** What a person reads on a batch's card: how many of its calls are in each state. */
+function readBatch({ text, buttons, channel }) {
+  const [, size, waiting] = /Batch of (\d+) calls, (\w+) wait/.exec(text) ?? [];
+  if (!size) return undefined;
+  const line = /^\d+ [a-z].*/m.exec(
+    size === waiting ? `${size} waiting` : text,
+  );
+  const tally = [...line[0].matchAll(/(\d+) ([a-z ]*[a-z])/g)].map(
+    ([, count, words]) => [STATUS_OF_TALLY[words] ?? words, Number(count)],
+  );
+  const batch = /\bb_[\da-f]+/.exec(text)[0];
+  return { batch, tally: Object.fromEntries(tally), buttons, channel };
+}
+
 /** One platform's cards by call. The fakes' own look-ups read every message each time. */
 export class Cards {
-  #byCall = new Map();
+  #byName = new Map();
   #indexed = 0;
   #fake;
   #snapshot;
@@ -46,19 +68,30 @@ export class Cards {
     this.#snapshot = fake.name === "slack" ? slackSnapshot : discordSnapshot;
   }
 
-  /** The copies as they are now. Each has the `message` to click on. */
-  of(call) {
+  /** The messages about a call or a batch, as they are now. */
+  #about(name) {
     const { messages } = this.#fake.workspace ?? this.#fake.guild;
     for (const stored of messages.slice(this.#indexed)) {
-      const name = !stored.onlyFor && readCard(this.#snapshot(stored))?.call;
-      if (name)
-        this.#byCall.set(name, [...(this.#byCall.get(name) ?? []), stored]);
+      if (stored.onlyFor) continue;
+      const message = this.#snapshot(stored);
+      const key = readCard(message)?.call ?? readBatch(message)?.batch;
+      if (key)
+        this.#byName.set(key, [...(this.#byName.get(key) ?? []), stored]);
     }
     this.#indexed = messages.length;
-    return (this.#byCall.get(call.name) ?? []).map((stored) => {
-      const message = this.#snapshot(stored);
-      return { ...readCard(message), message };
-    });
+    return (this.#byName.get(name) ?? []).map((one) => this.#snapshot(one));
+  }
+
+  /** A call's own cards. Each has the `message` to click on. */
+  of(call) {
+    return this.#about(call.name).map((message) => ({
+      ...readCard(message),
+      message,
+    }));
+  }
+
+  ofBatch(id) {
+    return this.#about(id).map(readBatch);
   }
 
   /** Every state that a card was given since the last look. In chat, that is how a decision is acknowledged. */

@@ -1,5 +1,6 @@
 // Each check takes a call's record, with `holds` (how each of its holds ended, by id) and `cards`
 // (by platform), and yields what is wrong. None uses the product's own rules.
+import { isDeepStrictEqual } from "node:util";
 import { APPROVERS, MANAGER } from "./team.mjs";
 
 const USED = ["used", "succeeded", "failed"];
@@ -8,6 +9,8 @@ const BECOMES = {
   approved: ["approved", "lapsed", "cancelled", ...USED],
   used: USED,
 };
+/** So many calls of a batch have cards of their own too. */
+const FIRST_FEW = 3;
 const UNDOABLE = ["approved", "denied"];
 /** After these, asking again opens a new hold. */
 const MAKE_WAY = ["cancelled", "expired", "failed", "lapsed"];
@@ -136,7 +139,8 @@ function* cardUntrue({ holds, cards }) {
     const isPending = hold.status === "pending_approval";
     for (const [platform, all] of Object.entries(cards)) {
       const copies = all.filter((card) => card.hold === hold.id);
-      if (copies.length === 0) yield `${hold.id} has no ${platform} card`;
+      if (copies.length === 0 && !(hold.batch?.place >= FIRST_FEW))
+        yield `${hold.id} has no ${platform} card`;
       for (const card of copies) {
         const offersApprove = card.buttons.includes("Approve");
         if (describe(card) !== describe(hold) || offersApprove !== isPending)
@@ -146,7 +150,30 @@ function* cardUntrue({ holds, cards }) {
   }
 }
 
-function* cardDoubled({ cards }) {
+function* batchUntrue({ holds }) {
+  for (const { batch } of holds.values()) {
+    if (!batch) continue;
+    const tally = {};
+    for (const status of batch.statuses)
+      tally[status] = (tally[status] ?? 0) + 1;
+    const buttons = tally.pending_approval ? ["Review", "Deny all"] : [];
+    for (const [platform, copies] of Object.entries(batch.cards)) {
+      if (copies.length === 0) yield `${batch.id} has no ${platform} card`;
+      for (const card of copies) {
+        if (!isDeepStrictEqual([card.tally, card.buttons], [tally, buttons]))
+          yield `${batch.id} is ${JSON.stringify(tally)}, and ${platform} shows ${JSON.stringify(card.tally)} [${card.buttons}]`;
+      }
+    }
+  }
+}
+
+function* cardDoubled({ cards, holds }) {
+  for (const { batch } of holds.values()) {
+    for (const [platform, all] of Object.entries(batch?.cards ?? {})) {
+      if (new Set(all.map(({ channel }) => channel)).size < all.length)
+        yield `${platform} has ${all.length} cards of ${batch.id}`;
+    }
+  }
   for (const [platform, all] of Object.entries(cards)) {
     const places = new Set(
       all.map(({ hold, channel }) => `${hold} ${channel}`),
@@ -167,7 +194,7 @@ const CHECKS = {
   "held twice": heldTwice,
   "decision lost": decisionLost,
   "answer lost": answerLost,
-  "card untrue": cardUntrue,
+  "card untrue": (call) => [...cardUntrue(call), ...batchUntrue(call)],
   "card doubled": cardDoubled,
   "odd answer": ({ oddities }) => oddities,
 };

@@ -47,6 +47,23 @@ const card = (change) => (call) => Object.assign(call.cards.slack[0], change);
 const told = (one) => (call) =>
   call.told.push({ hold: "c_1", source: "move", ...one });
 
+/** Makes the call the fourth of a batch, with these cards in place of its own. */
+const gathered =
+  (...changes) =>
+  (call) => {
+    const sound = { tally: { denied: 3, used: 1 }, buttons: [], channel: "C" };
+    const cards = { slack: changes.map((one) => ({ ...sound, ...one })) };
+    const statuses = ["denied", "denied", "denied", "used"];
+    ending({ batch: { id: "b_1", place: 3, statuses, cards } })(call);
+    call.cards = { slack: [] };
+  };
+
+test("a call in a batch needs no card of its own", () => {
+  const call = soundCall();
+  gathered({})(call);
+  expect(violationsOf(call)).toEqual([]);
+});
+
 test("a sound record has no violation", () => {
   expect(violationsOf(soundCall())).toEqual([]);
 });
@@ -167,6 +184,13 @@ test.each([
     card({ buttons: ["Approve"] }),
   ],
   ["card untrue", "a platform has no card", (call) => call.cards.discord.pop()],
+  ["card untrue", "a batch has no card", gathered()],
+  [
+    "card untrue",
+    "a batch is a state behind",
+    gathered({ tally: { denied: 3, approved: 1 } }),
+  ],
+  ["card doubled", "a batch has two cards", gathered({}, {})],
   [
     "card doubled",
     "a channel has two cards",

@@ -94,7 +94,10 @@ export class People {
     const fits = (card) =>
       card.round === round && card.buttons.includes(LABELS[action]) && card;
     const what = `the ${surface} card of ${this.#call.name}`;
-    this.#firstSeen[surface] ??= await this.#run.until(look, what);
+    this.#firstSeen[surface] ??= await (this.#call.plan.isAlike
+      ? briefly(look)
+      : this.#run.until(look, what));
+    if (!this.#firstSeen[surface]) return undefined;
     const isComing = this.#counts(move, hold);
     return (
       fits(this.#firstSeen[surface]) ||

@@ -51,14 +51,18 @@ export function planOf(chance, number) {
     key: chance.odds(0.85) ? `${number}-${index}` : undefined,
     namesHold: isBrief || chance.odds(0.5),
   }));
+  const isQueued = chance.odds(0.12);
+  // Calls to one tool gather in batches. Each of the others has a tool, and so a card, of its own.
+  const isAlike = !isQueued && chance.odds(0.2);
   return {
     request: {
-      connector: `shop${chance.below(CHANNELS)}`,
-      action,
+      connector: `shop${isAlike ? 0 : chance.below(CHANNELS)}`,
+      action: isAlike ? action : `${action}_${number}`,
       args: { order: `order-${number}`, amount: 1 + chance.below(50_000) },
     },
     quorum,
-    isQueued: chance.odds(0.12),
+    isQueued,
+    isAlike,
     racers,
     // An agent that waits collects at once, so only a slow one leaves time for an undo.
     waits: chance.odds(0.7),

@@ -16,12 +16,35 @@ export function hearCards(run) {
   }
 }
 
-async function readEnding(run, call) {
+/** `batches` keeps each batch from being read once for every call in it. */
+async function readBatch(run, call, hold, batches) {
+  const options = { token: run.tokens[MANAGER] };
+  const read = async (id) =>
+    (await insist(run, call.chance, `/v1/items/${id}`, options)).body;
+  const { batch: id } = await read(hold);
+  if (!id) return undefined;
+  if (!batches.has(id)) batches.set(id, read(id));
+  const { calls } = await batches.get(id);
+  const cards = Object.entries(run.cards).map(([platform, all]) => [
+    platform,
+    all.ofBatch(id),
+  ]);
+  return {
+    id,
+    place: calls.findIndex((one) => one.id === hold),
+    statuses: calls.map(({ status }) => status),
+    cards: Object.fromEntries(cards),
+  };
+}
+
+async function readEnding(run, call, batches) {
   const options = { token: run.tokens[MANAGER] };
   call.holds = new Map();
   for (const id of new Set(call.told.map(({ hold }) => hold))) {
     const answer = await insist(run, call.chance, `/v1/calls/${id}`, options);
-    if (answer.status === 200) call.holds.set(id, answer.body);
+    if (answer.status !== 200) continue;
+    const batch = await readBatch(run, call, id, batches);
+    call.holds.set(id, { ...answer.body, batch });
   }
   call.cards = {};
   for (const [platform, cards] of Object.entries(run.cards))
@@ -33,9 +56,10 @@ async function readEnding(run, call) {
 /** Notes on each call how its holds and cards stand now. */
 async function readEndings(run, calls) {
   hearCards(run);
+  const batches = new Map();
   const unread = calls.values();
   const read = async () => {
-    for (const call of unread) await readEnding(run, call);
+    for (const call of unread) await readEnding(run, call, batches);
   };
   await Promise.all(Array.from({ length: READERS }, read));
 }

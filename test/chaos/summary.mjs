@@ -12,6 +12,7 @@ export function tally(run) {
     for (const hold of call.holds.values()) {
       run.count("holds");
       if (call.plan.isQueued) run.count("queued");
+      if (hold.batch) run.count("in batches");
       if (hold.round > 1) run.count("undone");
       if (!call.releases.some((release) => release.hold === hold.id)) {
         run.count(hold.status);
@@ -46,7 +47,7 @@ export function summaryOf({ counts, ledger, violations }) {
     names.map((name) => `${name} ${n(`${prefix} ${name}`)}`).join(", ");
   const surfaces = ["http", "slack", "discord"];
   return [
-    `Holds       ${n("holds")} (${n("queued")} from the queue, ${n("undone")} undone), with ${n("cards")} cards`,
+    `Holds       ${n("holds")} (${n("queued")} from the queue, ${n("undone")} undone, ${n("in batches")} in batches), with ${n("cards")} cards`,
     `Endings     ${n("released")} released, ${n("denied")} denied, ${n("cancelled")} cancelled, ${n("expired")} expired, ${n("pending_approval")} pending, ${n("approved")} uncollected, ${n("used")} used unheard`,
     `Moves       ${each("moves by", surfaces)}`,
     `Released    by one surface alone: ${each("released by", surfaces)}`,

@@ -44,7 +44,7 @@ export function policyFile() {
   const rules = Object.entries(QUORUMS).flatMap(([name, quorum]) =>
     numbers.map(
       (number) =>
-        `  - { match: shop${number}.${name}, action: require_approval, approvers: [${APPROVERS}], quorum: ${quorum}, channel: shop${number} }`,
+        `  - { match: "shop${number}.${name}*", action: require_approval, approvers: [${APPROVERS}], quorum: ${quorum}, channel: shop${number} }`,
     ),
   );
   // An approval that lapsed after the workers had stopped would leave its card behind.

@@ -22,7 +22,7 @@ describe.each(PLATFORMS)("delivery on %s", (name) => {
       retryAfter: name === "slack" ? 1 : 0.2,
     });
     const ids = [];
-    for (let n = 0; n < 50; n++) ids.push(await hold({ n }));
+    for (let n = 0; n < 50; n++) ids.push(await hold({}, `gmail.send_${n}`));
     for (const id of ids.slice(0, 10)) await click("lead", id, "deny");
     await settled();
     expect(limit.hits).toBeGreaterThan(0);
@@ -39,7 +39,7 @@ describe.each(PLATFORMS)("delivery on %s", (name) => {
     const { chat, hold, startWorker, settled } = await start(name, {
       withoutWorker: true,
     });
-    for (let n = 0; n < 20; n++) await hold({ n });
+    for (let n = 0; n < 20; n++) await hold({}, `gmail.send_${n}`);
     await hold({}, "db.drop");
     await startWorker();
     await settled();
@@ -179,7 +179,7 @@ describe("with both platforms on", () => {
     async (stuck) => {
       const { fakes, hold } = await start(PLATFORMS);
       const stall = fakes[stuck].fail("post", "stall", { times: Infinity });
-      for (let n = 0; n < 8; n++) await hold({ n });
+      for (let n = 0; n < 8; n++) await hold({}, `gmail.send_${n}`);
       await expect.poll(() => fakes[1 - stuck].messages()).toHaveLength(8);
       expect(fakes[stuck].messages()).toEqual([]);
       stall.clear();
