@@ -10,6 +10,7 @@ import { addRecordCommands } from "./commands/audit/commands.ts";
 import { addDemoCommand } from "./commands/demo/index.ts";
 import { addDigestCommand } from "./commands/digest.ts";
 import { addDoctorCommand } from "./commands/doctor/index.ts";
+import { addGrantCommands } from "./commands/grants.ts";
 import { addHookCommand } from "./commands/hook/index.ts";
 import { addInitCommand } from "./commands/init/index.ts";
 import { addLedgerCommands } from "./commands/ledger.ts";
@@ -43,6 +44,7 @@ function buildProgram(): Command {
   addDemoCommand(program);
   addListCommands(program);
   addActCommands(program);
+  addGrantCommands(program);
   addReportCommands(program);
   addAskCommand(program);
   addLimitsCommand(program);

@@ -46,7 +46,7 @@ export const DESK_COMMAND: RESTPostAPIChatInputApplicationCommandsJSONBody = {
       type: ApplicationCommandOptionType.String,
       name: WORDS_OPTION,
       description:
-        "all, login, pause [--agent NAME] [--connector NAME] [--block] [--for 1h], resume, help",
+        "all, grants, login, pause [--agent NAME] [--connector NAME] [--block] [--for 1h], resume, help",
     },
   ],
 };

@@ -10,6 +10,7 @@ import { apiScope } from "./api.ts";
 import { problemHandler, sendProblem } from "./problems.ts";
 import { callRoutes } from "./routes/calls.ts";
 import { deskRoutes } from "./routes/desk.ts";
+import { grantRoutes } from "./routes/grants.ts";
 import { healthRoutes } from "./routes/health.ts";
 import { limitRoutes } from "./routes/limits.ts";
 import { manyRoutes } from "./routes/many.ts";
@@ -60,6 +61,7 @@ export async function buildServer(
     deskRoutes(api, context);
     manyRoutes(api, context);
     sourceRoutes(api, context, tail);
+    grantRoutes(api, context);
     peopleRoutes(api, context);
     limitRoutes(api, context);
     recordRoutes(api, context);

@@ -8,6 +8,7 @@ import { Refusal } from "../../src/refusal.ts";
 import { addAssets } from "./assets.ts";
 import { batchRoutes } from "./routes/batch.ts";
 import { deskRoutes } from "./routes/desk.ts";
+import { grantRoutes } from "./routes/grants.ts";
 import { holdRoutes } from "./routes/hold.ts";
 import { signInRoutes } from "./routes/sign-in.ts";
 import { Site } from "./site.ts";
@@ -67,5 +68,6 @@ export async function webPages(
   signInRoutes(app, site);
   deskRoutes(app, site);
   holdRoutes(app, site);
+  grantRoutes(app, site);
   batchRoutes(app, site);
 }

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { GrantJson } from "../../adapters/http/grant-shapes.ts";
 import type { ResultsJson } from "../../adapters/http/routes/many.ts";
 import type { HoldJson, ItemJson } from "../../adapters/http/shapes.ts";
 import type { HoldAction } from "../../src/desk/item.ts";
@@ -11,6 +12,7 @@ import {
   print,
   printWarning,
 } from "../terminal/print.ts";
+import { linesOfGrant } from "./grants.ts";
 
 const ACTIONS: Record<HoldAction | FindingAction, string> = {
   approve: "let a held call run, once",
@@ -34,9 +36,24 @@ function describeHold(hold: HoldJson): string {
   return status === "blocked" ? `Blocked (${hold.reason})` : "Approved";
 }
 
-function linesOf(result: HoldJson | ItemJson): string[] {
+function linesOfGranted(grant?: GrantJson): string[] {
+  if (!grant) return [];
+  const released = `Other waiting calls released: ${grant.used}.`;
+  return [
+    "Granted:",
+    ...linesOfGrant(grant),
+    `${released} To end it early: desk grants revoke ${grant.id}`,
+  ];
+}
+
+function linesOf(
+  result: (HoldJson & { granted?: GrantJson }) | ItemJson,
+): string[] {
   if ("votes" in result) {
-    return [`${describeHold(result)}: ${result.approval_summary}`];
+    return [
+      `${describeHold(result)}: ${result.approval_summary}`,
+      ...linesOfGranted(result.granted),
+    ];
   }
   const { status, title, deferred_until: until } = result;
   const done = status.charAt(0).toUpperCase() + status.slice(1);
@@ -80,6 +97,7 @@ interface Options extends Output {
   note?: string;
   until?: string;
   choice?: string;
+  grant?: string;
   round?: number;
 }
 
@@ -92,6 +110,12 @@ export function addActCommands(program: Command): void {
       command
         .option("--reason <text>", "a reason or note, which the agent receives")
         .addOption(new Option("--note <text>", "the same").conflicts("reason"));
+    }
+    if (action === "approve") {
+      command.option(
+        "--grant <time>",
+        "also allow more like it for this long, such as 8h; `desk show` says what that covers",
+      );
     }
     if (action === "resolve") {
       command.option("--choice <option>", "one of a question's options");
@@ -110,8 +134,8 @@ export function addActCommands(program: Command): void {
       )
       .option(...JSON_OPTION)
       .action(async (ids: string[], options: Options) => {
-        const { note, reason = note, until, round, choice } = options;
-        const body = { action, reason, until, choice, round };
+        const { note, reason = note, until, round, choice, grant } = options;
+        const body = { action, reason, until, choice, grant, round };
         const [id = ""] = ids;
         type Answer = HoldJson | ItemJson | ResultsJson;
         const result = await (ids.length > 1

@@ -45,6 +45,11 @@ export function labelOf({ action, label }: Button): string {
   return label ?? LABELS[action];
 }
 
+/** Such a button goes only where the whole call has been shown. */
+export function leadsToYes({ action }: Button): boolean {
+  return action === "more" || action.startsWith("approve");
+}
+
 export function emphasisOf({
   action,
 }: Button): "primary" | "danger" | undefined {

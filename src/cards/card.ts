@@ -6,6 +6,7 @@ import type { HoldView } from "../holds/view.ts";
 import { placeOf } from "../policy/verdict.ts";
 import { argumentFields, textField } from "./arguments.ts";
 import type { Button, ButtonAction } from "./button.ts";
+import { offerLine } from "./grants.ts";
 import {
   buttonRow,
   code,
@@ -77,10 +78,11 @@ function claimsOf({ summary, context, session }: Hold): Field[] {
   });
 }
 
-function buttonsOf({ hold, undoable }: HoldView): Button[] {
+function buttonsOf({ hold, offered, undoable }: HoldView): Button[] {
   const actions: ButtonAction[] = ["details"];
   if (hold.state.status === "pending") actions.unshift("approve", "deny");
   else if (undoable) actions.push("undo");
+  if (offered) actions.splice(1, 0, "more");
   return actions.map((action) => ({
     action,
     item: hold.id,
@@ -92,7 +94,8 @@ export function cardOf(stored: HoldView, now: number): Card {
   // The job that records an expiry or a lapse may be late. The card is not.
   const hold = asOf(stored.hold, now);
   const undoable = stored.undoable && hold.state === stored.hold.state;
-  const view = { ...stored, hold, undoable };
+  const offered = hold.state.status === "pending" ? stored.offered : undefined;
+  const view = { ...stored, hold, undoable, offered };
   const { args, url } = view;
   const { reason } = hold.ruling;
   const { words, tone } = HEADLINES[hold.state.status];
@@ -112,6 +115,7 @@ export function cardOf(stored: HoldView, now: number): Card {
     args: fields,
     claims: claimsOf(hold),
     foot: [
+      ...(offered ? [quiet(...offerLine(offered).spans)] : []),
       ...(isPending ? [quiet(...waitingSpans(view))] : []),
       quiet(
         "Rule ",

@@ -1,7 +1,7 @@
 import type { HoldView } from "../holds/view.ts";
 import { rangesWithin } from "../text/range.ts";
 import { textField } from "./arguments.ts";
-import type { Button } from "./button.ts";
+import { type Button, leadsToYes } from "./button.ts";
 import { type Card, cardOf } from "./card.ts";
 import { startOf } from "./exact-text.ts";
 import { sizeOf } from "./fit.ts";
@@ -143,9 +143,7 @@ export function pageOfCard(
   const buttons = [
     ...(page > 0 ? [turn("previous", page - 1)] : []),
     ...(isLast ? [] : [turn("next", page + 1)]),
-    ...card.buttons.filter(
-      (button) => isLast || !button.action.startsWith("approve"),
-    ),
+    ...card.buttons.filter((button) => isLast || !leadsToYes(button)),
   ];
   const place =
     pages.length > 1 ? [line(`Page ${page + 1} of ${pages.length}.`)] : [];

@@ -1,4 +1,4 @@
-import type { Button } from "./button.ts";
+import { type Button, leadsToYes } from "./button.ts";
 import { type Card, messageOfCard } from "./card.ts";
 import { fold } from "./diff/fold.ts";
 import { startOf } from "./exact-text.ts";
@@ -120,7 +120,9 @@ function cutCard(card: Card, length: number): Message {
           ),
         ]
       : [];
-  const buttons = card.buttons.map(reviewInPlaceOfApprove);
+  const buttons = card.buttons
+    .map(reviewInPlaceOfApprove)
+    .filter((button) => !leadsToYes(button));
   return messageOfCard({
     ...card,
     head,

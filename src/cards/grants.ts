@@ -28,7 +28,7 @@ const MOST_ROWS = 5;
 const LONGEST_NAME = 200;
 const name = (text: string) => code(shorten(text, LONGEST_NAME));
 
-function likenessOf({ same, commands }: Offer): Span[] {
+function likenessOf({ same, commands, effects }: Offer): Span[] {
   const runs = (commands ?? []).map((one): Span[] => [
     code(one.name),
     ` (${one.effects.join(", ")})`,
@@ -39,8 +39,10 @@ function likenessOf({ same, commands }: Offer): Span[] {
     code(value),
   ]);
   const hasRecipients = same.some(([path]) => /(^|\.)to($|\.)/i.test(path));
-  if (runs.length + values.length === 0) return [", whatever the arguments"];
+  const isOpen = runs.length + values.length === 0;
   return [
+    ...(effects ? [` with the effect ${effects.join(" and ")}`] : []),
+    ...(isOpen ? [", whatever the arguments"] : []),
     ...(runs.length > 0 ? [" that run ", ...joined(runs, " or ")] : []),
     ...(values.length > 0 ? [" where ", ...joined(values, " and ")] : []),
     ...(hasRecipients ? [", with nobody else copied"] : []),

@@ -98,6 +98,12 @@ export function mayOversee(grant: Grant, team: Team, person: string): boolean {
   );
 }
 
+/** The hashes of the rules that offer a grant. */
+export function grantingRules(policy: Policy): string[] {
+  const rules = ruleListsOf(policy).flatMap(({ all }) => all);
+  return rules.flatMap(({ grant }) => grant?.rule ?? []);
+}
+
 export interface Standing {
   now: number;
   policy: Policy;
@@ -114,10 +120,7 @@ export function lapseOf(grant: Grant, standing: Standing) {
   const { ended, by, offer } = grant;
   if (ended && ended.cause !== "count") return ended.cause;
   if (now >= grant.until) return "time";
-  const hasRule = ruleListsOf(policy).some(({ all }) =>
-    all.some((rule) => rule.grant?.rule === offer.rule),
-  );
-  if (!hasRule) return "rule";
+  if (!grantingRules(policy).includes(offer.rule)) return "rule";
   const mayApprove =
     stillStands(by, team, revokedTokens) &&
     grantersOf(grant, team).includes(by.person);

@@ -11,8 +11,15 @@ import {
 } from "../../../src/operations/desk/act-on-many.ts";
 import { readDesk, readFinding } from "../../../src/operations/desk/read.ts";
 import { batchIdOf } from "../../../src/operations/holds/batches.ts";
+import { offersFor } from "../../../src/operations/holds/offers.ts";
 import { readHold } from "../../../src/operations/holds/read.ts";
 import type { Api } from "../api.ts";
+import {
+  grantJson,
+  grantShape,
+  offerJson,
+  offerShape,
+} from "../grant-shapes.ts";
 import { problem } from "../problems.ts";
 import { holdJson, holdShape, itemJson, itemShape } from "../shapes.ts";
 import {
@@ -26,6 +33,7 @@ import {
 const params = z.object({
   id: z.string().describe("A hold's, a finding's or a batch's."),
 });
+const grant = offerShape.optional();
 const count = z.coerce.number().int();
 
 export function deskRoutes(api: Api, context: Context): void {
@@ -47,7 +55,10 @@ export function deskRoutes(api: Api, context: Context): void {
             .describe("One row for the many calls of a batch."),
         }),
         response: {
-          200: z.object({ items: z.array(itemShape), total: z.number() }),
+          200: z.object({
+            items: z.array(itemShape.extend({ grant })),
+            total: z.number(),
+          }),
           default: problem,
         },
       },
@@ -58,7 +69,13 @@ export function deskRoutes(api: Api, context: Context): void {
         request.actor,
         request.query,
       );
-      return { items: items.map(itemJson), total };
+      const ids = items.map(({ id }) => id);
+      const offers = await offersFor(context, request.actor, ids);
+      const rows = items.map((item) => {
+        const offered = offers.get(item.id);
+        return { ...itemJson(item), grant: offered && offerJson(offered) };
+      });
+      return { items: rows, total };
     },
   );
 
@@ -72,7 +89,7 @@ export function deskRoutes(api: Api, context: Context): void {
         params,
         response: {
           200: z.union([
-            holdShape.extend({ card, batch }),
+            holdShape.extend({ card, batch, grant }),
             itemShape,
             batchShape,
           ]),
@@ -92,11 +109,13 @@ export function deskRoutes(api: Api, context: Context): void {
         ...holdJson(view.hold, context.url),
         batch: await batchIdOf(context, id),
         args: view.args,
+        grant: view.offered && offerJson(view.offered),
         card,
       };
     },
   );
 
+  const granted = grantShape.optional().describe("The grant that was made.");
   api.post(
     "/v1/items/:id/actions",
     {
@@ -105,7 +124,11 @@ export function deskRoutes(api: Api, context: Context): void {
         params,
         body: itemAction,
         response: {
-          200: z.union([holdShape, itemShape, resultsShape]),
+          200: z.union([
+            holdShape.extend({ granted }),
+            itemShape,
+            resultsShape,
+          ]),
           default: problem,
         },
       },
@@ -121,7 +144,11 @@ export function deskRoutes(api: Api, context: Context): void {
         );
       }
       const acted = await actOnItem(context, request.actor, params.id, body);
-      return actedJson(context, acted);
+      const grant = acted.type === "call" ? acted.grant : undefined;
+      return {
+        ...actedJson(context, acted),
+        granted: grant && grantJson(grant),
+      };
     },
   );
 }

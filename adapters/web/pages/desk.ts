@@ -28,6 +28,7 @@ function views(visit: Visit, { all }: Place): Html {
   return html`<nav class="views" aria-label="View">
     <a href="${visit.base}/"${!all && current}>Open</a>
     <a href="${visit.base}${pathOf({ all: "1" })}"${all && current}>All</a>
+    <a href="${visit.base}/grants">Grants</a>
   </nav>`;
 }
 

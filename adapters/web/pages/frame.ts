@@ -40,9 +40,10 @@ export function dialog(
   label: string,
   title: string,
   content: Content,
+  look = "",
 ): Html {
   return html`
-    <button type="button" popovertarget="${id}">${label}</button>
+    <button type="button" class="${look}" popovertarget="${id}">${label}</button>
     <div class="panel" popover id="${id}" role="dialog" aria-label="${title}">${content}</div>`;
 }
 

@@ -44,7 +44,12 @@ function reasonBox(
   </label>`;
 }
 
-function decision(visit: Visit, all: Button[], typed?: string): Content {
+function decision(
+  visit: Visit,
+  all: Button[],
+  typed?: string,
+  more?: Content,
+): Content {
   const buttons = all.filter(({ action }) => action in LOOKS);
   const [first] = buttons;
   if (!first) return undefined;
@@ -57,7 +62,7 @@ function decision(visit: Visit, all: Button[], typed?: string): Content {
     visit,
     `/calls/${encodeURIComponent(first.item)}`,
     { round: first.round },
-    html`<div class="fields">${reasonBox(deny, typed)}<div class="buttons">${pressable}</div></div>`,
+    html`<div class="fields">${reasonBox(deny, typed)}<div class="buttons">${pressable.toSpliced(1, 0, html`${more}`)}</div></div>`,
   );
 }
 
@@ -67,6 +72,7 @@ export function holdPage(
   card: Card,
   news?: Content,
   typed?: string,
+  more?: Content,
 ): Html {
   const head = card.head.map((block) => headHtml(visit, block));
   return page(
@@ -80,7 +86,7 @@ export function holdPage(
         ${section(visit, "Arguments", card.args)}
         ${section(visit, "In the agent's words", card.claims)}
         <footer>
-          ${decision(visit, card.buttons, typed)}
+          ${decision(visit, card.buttons, typed, more)}
           <div>${card.foot.map((line) => lineHtml(visit, line))}</div>
         </footer>
       </article>`,

@@ -2,6 +2,7 @@ import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import type { Button } from "../../../src/cards/button.ts";
 import { cardOf } from "../../../src/cards/card.ts";
+import { readSpanOption } from "../../../src/cards/grants.ts";
 import { HOLD_ACTIONS } from "../../../src/desk/item.ts";
 import { awaitedFor, decidersOf } from "../../../src/holds/deciders.ts";
 import type { Hold } from "../../../src/holds/hold.ts";
@@ -11,12 +12,15 @@ import type { Context } from "../../../src/operations/context.ts";
 import { actOnItem } from "../../../src/operations/desk/act.ts";
 import { readHold } from "../../../src/operations/holds/read.ts";
 import type { Content } from "../html.ts";
+import { spanDialog } from "../pages/grants.ts";
 import { holdPage } from "../pages/hold.ts";
 import { type SignedIn, type Site, sendPage } from "../site.ts";
 import { refusedPress } from "../trouble.ts";
 
 const press = z.object({
-  action: z.enum(HOLD_ACTIONS),
+  action: z.enum(HOLD_ACTIONS).optional(),
+  /** A span's button stands for an approval with a grant. */
+  span: z.string().optional(),
   round: z.coerce.number().int(),
   reason: z.string().optional(),
 });
@@ -48,7 +52,13 @@ async function draw(
   const buttons = card.buttons.filter((one) =>
     isOffered(context, visit, view.hold, one),
   );
-  return holdPage(visit, { ...card, buttons }, news, typed);
+  return holdPage(
+    visit,
+    { ...card, buttons },
+    news,
+    typed,
+    spanDialog(visit, view),
+  );
 }
 
 export function holdRoutes(app: FastifyInstance, site: Site): void {
@@ -62,9 +72,16 @@ export function holdRoutes(app: FastifyInstance, site: Site): void {
   app.post<{ Params: { id: string } }>("/calls/:id", async (request, reply) => {
     const visit = await site.signedIn(request, reply);
     const { id } = request.params;
-    const given = readFields(press, request.body, "The form");
+    const {
+      span,
+      action = "",
+      ...given
+    } = readFields(press, request.body, "The form");
+    const chosen = span
+      ? { action: "approve", ...readSpanOption(span) }
+      : { action };
     try {
-      await actOnItem(context, visit.actor, id, given);
+      await actOnItem(context, visit.actor, id, { ...given, ...chosen });
     } catch (error) {
       const { news, status } = refusedPress(error);
       return sendPage(

@@ -13,7 +13,7 @@ export function describeCall({ agent, tool, preview }: CallRow): string {
 
 function linesOf(row: CallRow): string[] {
   const by = row.decided_by?.length
-    ? `, decided by ${row.decided_by.join(", ")}`
+    ? `, ${row.grant ? "granted" : "decided"} by ${row.decided_by.join(", ")}`
     : "";
   const hold = row.id ? `  ${row.id} ${row.status}${by}` : "";
   return [

@@ -1,8 +1,10 @@
-import { grantersOf } from "../../grants/grant.ts";
+import { grantersOf, grantingRules } from "../../grants/grant.ts";
 import { offerNow, releasedBy } from "../../grants/offered.ts";
 import type { Hold } from "../../holds/hold.ts";
 import type { OfferView } from "../../holds/offer.ts";
-import { holds, holdsOf } from "../../ledger/views.ts";
+import { holds, holdsOf, OPEN_HOLDS } from "../../ledger/views.ts";
+import type { Actor } from "../../team/actor.ts";
+import { asPerson } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { pausesIn } from "./draft.ts";
 
@@ -34,4 +36,21 @@ export async function viewOffer(
     return undefined;
   const others = open ?? (await openHoldsOf(context, agent));
   return { ...names, offer, releases: releasedBy(hold, others, moment).length };
+}
+
+/** What each of these held calls offers a person. A policy without grants reads nothing. */
+export async function offersFor(context: Context, actor: Actor, ids: string[]) {
+  const offers = new Map<string, OfferView | undefined>();
+  if (grantingRules(context.config.policy).length === 0) return offers;
+  const { ledger } = context;
+  const { person } = await asPerson(context, actor);
+  const open = await ledger.getMany(holds, await ledger.ids(OPEN_HOLDS));
+  const wanted = new Set(ids);
+  const views = open
+    .filter(({ id }) => wanted.has(id))
+    .map(async (hold) =>
+      offers.set(hold.id, await viewOffer(context, hold, person, open)),
+    );
+  await Promise.all(views);
+  return offers;
 }

@@ -1,0 +1,66 @@
+// The API's JSON for grants, and for the offer of one.
+import { z } from "zod";
+import { coverSentence, offerSentence } from "../../src/cards/grants.ts";
+import type { Grant } from "../../src/grants/grant.ts";
+import { sealOf, spansOf } from "../../src/grants/offered.ts";
+import { iso } from "../../src/holds/answer.ts";
+import type { OfferView } from "../../src/holds/offer.ts";
+
+export const offerShape = z
+  .object({
+    up_to: z.string(),
+    covers: z.string().describe("One sentence, to show before granting."),
+    spans: z.array(z.string()).describe("The choices that a card gives."),
+    calls: z.number().optional(),
+    releases: z.number().describe("Other waiting calls that it would release."),
+    offer: z.string().describe("Send it back with grant."),
+  })
+  .describe("The grant that the caller may make with an approval.");
+
+export function offerJson(view: OfferView): z.output<typeof offerShape> {
+  const { offer, releases = 0 } = view;
+  return {
+    up_to: offer.span,
+    covers: offerSentence(view),
+    spans: spansOf(offer),
+    calls: offer.calls,
+    releases,
+    offer: sealOf(offer, releases),
+  };
+}
+
+export const grantShape = z.object({
+  id: z.string(),
+  covers: z.string(),
+  agent: z.string(),
+  requester: z.string().optional(),
+  account: z.string().optional(),
+  connector: z.string(),
+  action: z.string(),
+  root: z.string().optional(),
+  rule: z.string(),
+  by: z.string(),
+  made_at: z.string(),
+  made_from: z.string().describe("The id of the held call."),
+  until: z.string(),
+  calls: z.number().optional().describe("The most that it allows."),
+  used: z.number(),
+  ended: z.enum(["time", "count", "revoked", "rule", "maker"]).optional(),
+});
+export type GrantJson = z.output<typeof grantShape>;
+
+export function grantJson(grant: Grant): GrantJson {
+  const { id, agent, requester, account, connector, action, rule } = grant;
+  return {
+    ...{ id, agent, requester, account, connector, action, rule },
+    covers: coverSentence(grant),
+    root: grant.workspace?.root,
+    by: grant.by.person,
+    made_at: iso(grant.by.at),
+    made_from: grant.hold,
+    until: iso(grant.until),
+    calls: grant.offer.calls,
+    used: grant.used,
+    ended: grant.ended?.cause,
+  };
+}

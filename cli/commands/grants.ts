@@ -1,0 +1,45 @@
+import type { Command } from "commander";
+import type { GrantJson } from "../../adapters/http/grant-shapes.ts";
+import { utcTime } from "../../src/cards/plain-text.ts";
+import { request } from "../service/client.ts";
+import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
+
+export function linesOfGrant(grant: GrantJson): string[] {
+  const { id, covers, by, until, used, calls } = grant;
+  const uses = calls ? `${used} of ${calls}` : used;
+  return [
+    `${id}  ${covers}`,
+    `${" ".repeat(id.length)}  by ${by} · until ${utcTime(Date.parse(until))} · uses: ${uses}`,
+  ];
+}
+
+export function addGrantCommands(program: Command): void {
+  const command = program
+    .command("grants")
+    .description("list the grants in force, or revoke one");
+  command
+    .command("list", { isDefault: true })
+    .description("list the grants in force (also plain `desk grants`)")
+    .option(...JSON_OPTION)
+    .action(async (options: Output) => {
+      type Listed = { grants: GrantJson[] };
+      print(
+        options,
+        await request<Listed>("GET", "/v1/grants"),
+        ({ grants }) =>
+          grants.length > 0
+            ? grants.flatMap(linesOfGrant)
+            : ["No grant is in force."],
+      );
+    });
+  command
+    .command("revoke <id>")
+    .description("end a grant now")
+    .option(...JSON_OPTION)
+    .action(async (id: string, options: Output) => {
+      const path = `/v1/grants/${encodeURIComponent(id)}`;
+      print(options, await request<GrantJson>("DELETE", path), (grant) => [
+        `${grant.ended === "revoked" ? "Revoked" : "Already over"}: ${grant.covers}`,
+      ]);
+    });
+}
