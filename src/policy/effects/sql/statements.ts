@@ -39,7 +39,7 @@ function doubtInAny(token: string): string | undefined {
   if (isComment(token) && /^\/\*[\s\S]*\/\*|\r(?!$|\n)/.test(token)) {
     return "a comment whose end is unclear";
   }
-  if (token.startsWith("/*") && !token.endsWith("*/")) {
+  if (token.startsWith("/*") && !token.slice(2).endsWith("*/")) {
     return "a comment with no end";
   }
   if (/^['"]/.test(token) && /\\['"]/.test(token)) {
