@@ -55,3 +55,14 @@ policies:
   - match: stripe.create_refund
     description: A refund cannot be taken back
     action: require_approval
+
+# What a card says first. The exact arguments always follow.
+display:
+  - match: stripe.create_refund
+    headline: # the first that the call has the arguments for
+      - Refund {amount} to {customer}
+      - Refund {amount} of {charge}
+      - Refund {amount} of {payment_intent}
+      - Refund {amount}
+    values:
+      amount: { as: cents, currency: USD } # unless the call names a currency

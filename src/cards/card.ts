@@ -1,12 +1,15 @@
 import { toolOf } from "../calls/call.ts";
 import { decisiveFirst } from "../calls/decisive.ts";
+import { type HeadlinePart, headlineOf } from "../calls/display.ts";
 import { asOf } from "../holds/deadlines.ts";
 import type { Hold } from "../holds/hold.ts";
 import type { HoldView } from "../holds/view.ts";
 import { placeOf } from "../policy/verdict.ts";
 import { argumentFields, textField } from "./arguments.ts";
+import { askedAgainLines } from "./asked-again.ts";
 import type { Button, ButtonAction } from "./button.ts";
 import { offerLine } from "./grants.ts";
+import { headlineNotification, headlineSpans } from "./headline.ts";
 import {
   buttonRow,
   code,
@@ -54,6 +57,24 @@ function toolSpans(hold: Hold) {
     : [code(toolOf(hold))];
 }
 
+/** A card that waits begins with what would happen, if the policy has words for it. */
+function titleLines(hold: Hold, headline?: HeadlinePart[]): Line[] {
+  const state = `${HEADLINES[hold.state.status].words}: `;
+  if (!headline) return [heading(state, ...toolSpans(hold))];
+  return hold.state.status === "pending"
+    ? [heading(...headlineSpans(headline)), line(state, ...toolSpans(hold))]
+    : [heading(state, ...headlineSpans(headline)), line(...toolSpans(hold))];
+}
+
+function notificationOf(hold: Hold, headline?: HeadlinePart[]): string {
+  const { words } = HEADLINES[hold.state.status];
+  const call = `${safeName(toolOf(hold), "a call")} from ${safeName(hold.agent, "an agent")}`;
+  if (!headline) return `${words}: ${call}`;
+  return hold.state.status === "pending"
+    ? `${headlineNotification(headline)} · ${words}: ${call}`
+    : `${words}: ${headlineNotification(headline)} · ${call}`;
+}
+
 function whyLine({ ruling: { reason } }: Hold): Line {
   const { description, why } = reason;
   return line(
@@ -98,18 +119,23 @@ export function cardOf(stored: HoldView, now: number): Card {
   const view = { ...stored, hold, undoable, offered };
   const { args, url } = view;
   const { reason } = hold.ruling;
-  const { words, tone } = HEADLINES[hold.state.status];
+  const { tone } = HEADLINES[hold.state.status];
   const isPending = hold.state.status === "pending";
-  const fields = argumentFields(decisiveFirst(args, reason.tested));
+  const fields = argumentFields(
+    decisiveFirst(args, reason.tested),
+    hold.display,
+  );
+  const headline = headlineOf(hold.display, args);
   return {
-    notification: `${words}: ${safeName(toolOf(hold), "a call")} from ${safeName(hold.agent, "an agent")}`,
+    notification: notificationOf(hold, headline),
     tone,
     head: [
-      heading(`${words}: `, ...toolSpans(hold)),
+      ...titleLines(hold, headline),
       ...outcomeLines(hold),
       line(...askerSpans(hold)),
       whyLine(hold),
       ...(isPending ? warningLines(hold) : []),
+      ...(isPending ? askedAgainLines(view) : []),
       ...(fields.length === 0 ? [line("No arguments.")] : []),
     ],
     args: fields,

@@ -43,7 +43,7 @@ function because(reason: string | undefined): Span[] {
 }
 
 /** A deed and the person's reason for it. One of several lines goes in a box, which keeps them. */
-function withReason(
+export function withReason(
   deed: Span[],
   reason: string | undefined,
 ): (Line | Field)[] {
@@ -153,7 +153,7 @@ const REOPENED = {
 
 /** What someone about to decide should know of the call's past. */
 export function warningLines(hold: Hold): (Line | Field)[] {
-  const { lastRun, earlierDenial, reopened } = hold;
+  const { lastRun, reopened } = hold;
   const lines: (Line | Field)[] = [];
   if (lastRun) {
     lines.push(
@@ -162,13 +162,6 @@ export function warningLines(hold: Hold): (Line | Field)[] {
         time(lastRun.at),
         LAST_RUN[lastRun.status],
       ),
-    );
-  }
-  if (earlierDenial) {
-    const { person, at, reason } = earlierDenial;
-    const words = "⚠ The same call was denied earlier by ";
-    lines.push(
-      ...withReason([words, untrusted(person), ", ", time(at)], reason),
     );
   }
   if (reopened) {

@@ -32,6 +32,8 @@ export interface CallItem extends Row {
   /** The two parts of its title. */
   tool: string;
   preview: string;
+  /** The policy's words for it, which then lead the title. */
+  headline?: string;
   agent: string;
   expiresAt: number;
   /** The batch that it is in. A row for a whole batch has this as its id too. */

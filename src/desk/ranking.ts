@@ -149,6 +149,7 @@ export function itemOfHold(hold: Hold, now: number): CallItem {
     title: titleOf(hold),
     tool: toolOf(hold),
     preview: hold.preview,
+    headline: hold.headline,
     severity,
     score: scoreOf(factors),
     factors,

@@ -56,6 +56,7 @@ export function answerOfVerdict({ verdict, reason }: Verdict): Answer {
 }
 
 export function titleOf(hold: Hold): string {
+  if (hold.headline) return `${hold.headline} (${toolOf(hold)})`;
   return hold.preview ? `${toolOf(hold)} (${hold.preview})` : toolOf(hold);
 }
 

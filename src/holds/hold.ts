@@ -1,4 +1,5 @@
 import type { Call, Risk } from "../calls/call.ts";
+import type { Display } from "../calls/display.ts";
 import type { Answer } from "../policy/answer.ts";
 import type { Reason, Terms } from "../policy/verdict.ts";
 import type { Act } from "../team/actor.ts";
@@ -63,6 +64,10 @@ export interface Opening extends Omit<Call, "args"> {
   scope: string;
   /** One line of the decisive arguments, for lists. */
   preview: string;
+  /** How the policy put this tool's calls into words when the hold opened. */
+  display?: Display;
+  /** Those words, for lists. */
+  headline?: string;
   /** The agent's own words, which nobody has checked. */
   session?: string;
   context?: string;
@@ -82,7 +87,11 @@ export interface Opening extends Omit<Call, "args"> {
   firstSeen: number;
   /** When the same call was last released, and how it went. */
   lastRun?: { at: number; status: "used" | "succeeded" | "failed" };
-  earlierDenial?: Pick<Vote, "person" | "at" | "reason">;
+  earlierDenial?: Pick<Vote, "person" | "at" | "reason"> & {
+    hold?: string;
+    /** Set when that call was only like this one. */
+    differs?: true;
+  };
 }
 
 /** A held call. Its masked arguments are stored apart, as they can be large. */

@@ -1,5 +1,6 @@
 import type { Call } from "../calls/call.ts";
 import { previewOf } from "../calls/decisive.ts";
+import { type Display, headlineText } from "../calls/display.ts";
 import { maskArgs, maskNames, maskOptional } from "../calls/masking.ts";
 import type { HoldBirth } from "./events.ts";
 import type { Hold, Opening, StoredVerdict } from "./hold.ts";
@@ -20,6 +21,21 @@ export interface IncomingCall {
 
 type History = Pick<Opening, "firstSeen" | "lastRun" | "earlierDenial">;
 
+/** What the desk knows of a call, beside the call itself. */
+export interface Background {
+  /** The latest hold of the same call. */
+  previous?: Hold;
+  /** A denied call that this one is another try at. */
+  denied?: Hold;
+  display?: Display;
+}
+
+function denialOf({ id, state }: Hold): Opening["earlierDenial"] {
+  if (state.status !== "denied") return undefined;
+  const { person, at, reason } = state.denial;
+  return { person, at, reason, hold: id };
+}
+
 function historyOf(previous: Hold | undefined, now: number): History {
   if (!previous) return { firstSeen: now };
   const { state, firstSeen, lastRun, earlierDenial } = previous;
@@ -28,8 +44,7 @@ function historyOf(previous: Hold | undefined, now: number): History {
     return { firstSeen: now, lastRun: ran };
   }
   if (state.status === "denied") {
-    const { person, at, reason } = state.denial;
-    return { firstSeen: now, lastRun, earlierDenial: { person, at, reason } };
+    return { firstSeen: now, lastRun, earlierDenial: denialOf(previous) };
   }
   const unanswered = state.status === "expired" || state.status === "cancelled";
   return { firstSeen: unanswered ? firstSeen : now, lastRun, earlierDenial };
@@ -40,7 +55,7 @@ export function open(
   id: string,
   incoming: IncomingCall,
   ruling: StoredVerdict,
-  previous: Hold | undefined,
+  { previous, denied, display }: Background,
   now: number,
 ): HoldBirth {
   const { call, queue } = incoming;
@@ -50,6 +65,8 @@ export function open(
     scope: incoming.scope,
     ...maskNames(call),
     preview: previewOf(args, ruling.reason.tested),
+    display,
+    headline: headlineText(display, args),
     session: maskOptional(incoming.session),
     context: maskOptional(incoming.context),
     summary: maskOptional(incoming.summary),
@@ -59,5 +76,9 @@ export function open(
     expiresAt: Math.min(now + ruling.terms.ttl, incoming.expiresAt ?? Infinity),
     ...historyOf(previous, now),
   };
+  const denial = denied && denialOf(denied);
+  if (denial && !opening.earlierDenial && !opening.lastRun) {
+    opening.earlierDenial = { ...denial, differs: true };
+  }
   return { type: "hold.opened", opening, args };
 }

@@ -12,6 +12,8 @@ export interface HoldView {
   /** Who may approve it now. */
   deciders: Person[];
   url: string;
+  /** The hold of its earlier denial, with the masked arguments if that was another call. */
+  denied?: { url: string; args?: Args };
   /** Whether its denial or unused approval can still be taken back. */
   undoable: boolean;
   /** The grant that may be made from it now. */

@@ -5,6 +5,7 @@ import { parseYaml } from "../input/yaml-file.ts";
 import { sha256 } from "../text/hash.ts";
 import { readAgents } from "./file/agents.ts";
 import { readConnectors } from "./file/connectors.ts";
+import { readDisplays } from "./file/display.ts";
 import { KNOWLEDGE_KEYS, readKnowledge } from "./file/knowledge.ts";
 import { readRules } from "./file/rule.ts";
 import { sharedKeys } from "./file/shared-keys.ts";
@@ -60,6 +61,7 @@ export function parsePolicy(text: string, file: string): Policy {
     "approvals",
     "connectors",
     "agents",
+    "display",
     "imports",
     ...KNOWLEDGE_KEYS,
   ]);
@@ -85,6 +87,7 @@ export function parsePolicy(text: string, file: string): Policy {
     knowledge,
     rules,
     connectors,
+    displays: readDisplays(keys.display),
     agents: readAgents(keys.agents, connectors),
   };
 }

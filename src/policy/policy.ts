@@ -1,4 +1,5 @@
 import type { Risk } from "../calls/call.ts";
+import type { Display } from "../calls/display.ts";
 import type { Callers } from "./callers.ts";
 import type { Condition } from "./condition.ts";
 import type { Knowledge } from "./effects/knowledge.ts";
@@ -80,6 +81,8 @@ export interface Policy {
   rules: RuleList;
   connectors: Map<string, Connector>;
   agents: Map<string, Agent>;
+  /** How cards put calls into words. The first that fits a tool is used. */
+  displays: { tools: Patterns; display: Display }[];
 }
 
 /** The project's rules, then each connector's and each policy set's. */

@@ -100,3 +100,10 @@ export function routeOf(policy: Policy, call: Call): Route {
 export function withRisk(call: Call, { risk }: Route): Call {
   return risk ? { ...call, risk } : call;
 }
+
+/** How the policy wants this tool's calls put into words, if it says. */
+export function displayFor({ displays }: Policy, call: Call) {
+  const slug = call.connector.trim().toLowerCase();
+  const names = spellingsOf(call.action).map((action) => `${slug}.${action}`);
+  return displays.find(({ tools }) => tools.fitsAny(names))?.display;
+}

@@ -138,10 +138,11 @@ function expectEverything(shown, { args, hold }) {
     hold.account ?? "",
     hold.context ?? "",
   ]);
+  const unbarred = decoded.replaceAll("\n│ ", "\n");
   const missing = texts.filter(
     (one) =>
-      !decoded.includes(one.replace(/\n$/, "")) &&
-      !decoded.includes(decode(JSON.stringify(one))),
+      !unbarred.includes(one.replace(/\n$/, "")) &&
+      !unbarred.includes(decode(JSON.stringify(one))),
   );
   expect(missing).toEqual([]);
 }

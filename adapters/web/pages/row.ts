@@ -35,9 +35,10 @@ function callRow(visit: Visit, item: CallItem): Html {
   const isBatch = item.id === item.batch;
   const link = `${visit.base}/${isBatch ? "batches" : "calls"}/${encodeURIComponent(item.id)}`;
   const more = [["from ", untrusted(item.agent)]];
-  const { tool, preview } = item;
+  const { headline, tool } = item;
+  const preview = headline ? tool : item.preview;
   return html`
-    <h2 class="title tool">${spansHtml(visit, [untrusted(tool)])}</h2>
+    <h2 class="${headline ? "title" : "title tool"}">${spansHtml(visit, [untrusted(headline ?? tool)])}</h2>
     ${preview && html`<p class="detail">${spansHtml(visit, [untrusted(preview)])}</p>`}
     <p class="quiet"><span class="status waiting">Approval needed</span> · ${facts(visit, item, more)}</p>
     <div class="buttons"><a class="button filled" href="${link}">${isBatch ? LABELS.review : LABELS.open}</a></div>`;

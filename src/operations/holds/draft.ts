@@ -20,6 +20,7 @@ import { grantsNow } from "../access/grant-standing.ts";
 import type { Context } from "../context.ts";
 import { faultId, raiseIn } from "../findings/faults.ts";
 import { notify } from "../notices.ts";
+import { noteDenial } from "./denials.ts";
 
 export async function pausesIn(records: Records): Promise<Pauses> {
   return (await records.get(pauses, ALL_PAUSES)) ?? NO_PAUSES;
@@ -78,6 +79,8 @@ export class HoldDraft {
     this.hold = after(this.hold, changes, at);
     for (const change of changes) {
       this.#tx.emit({ ...change, hold: this.hold.id, at });
+      if (change.type === "hold.denied")
+        await noteDenial(this.#tx, this.hold, at);
       if (change.type === "hold.expired") await this.#noteUnanswered();
       if (change.type === "hold.reminded") this.#tell("reminder");
       if (change.type === "hold.escalated") this.#tell("escalation");

@@ -20,6 +20,13 @@ import type { Context } from "../context.ts";
 import { noSuchHold } from "./draft.ts";
 import { viewOffer } from "./offers.ts";
 
+async function deniedOf(context: Context, { earlierDenial, state }: Hold) {
+  if (!earlierDenial?.hold || state.status !== "pending") return undefined;
+  const { hold, differs } = earlierDenial;
+  const args = differs && (await context.ledger.get(holdArgs, hold));
+  return { url: urlOf(context.url, hold), args };
+}
+
 async function viewOf(
   context: Context,
   stored: Hold,
@@ -40,6 +47,7 @@ async function viewOf(
       (name) => team.people.get(name) ?? [],
     ),
     url: urlOf(context.url, hold.id),
+    denied: await deniedOf(context, hold),
     undoable: !barToUndo(hold, latest === hold.id, now),
     offered,
   };

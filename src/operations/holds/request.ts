@@ -158,7 +158,7 @@ async function settle(
   if ((incoming.expiresAt ?? Infinity) <= context.now()) {
     return new Refusal("invalid", "expires_at has passed. Give a later time.");
   }
-  const hold = openHold(context, tx, incoming, ruling, {
+  const hold = await openHold(context, tx, incoming, ruling, {
     previous: deciding?.hold,
   });
   return answerOf(context, hold, false);

@@ -74,7 +74,7 @@ export function takeJob(context: Context, job: CallJob) {
       if (!id) {
         const type = isBlocked ? "job.blocked" : "hold.opened";
         return {
-          id: openHold(context, tx, incoming, ruling, { type }).id,
+          id: (await openHold(context, tx, incoming, ruling, { type })).id,
           isNew: true,
         };
       }

@@ -1,0 +1,72 @@
+import { FORMATS, type Format, PLACEHOLDER } from "../../calls/display.ts";
+import { isCurrency } from "../../calls/money.ts";
+import type { Field } from "../../input/yaml-field.ts";
+import type { Policy } from "../policy.ts";
+import { readNames } from "./match.ts";
+
+const LONGEST_HEADLINE = 120;
+
+function readHeadline(field: Field): string {
+  if (field.isMap) {
+    throw field.refusal("a headline that starts with { needs quotes.");
+  }
+  const text = field.text().trim().replace(/\s+/g, " ");
+  if (text === "" || text.length > LONGEST_HEADLINE) {
+    throw field.wrong(`Write 1 to ${LONGEST_HEADLINE} characters.`);
+  }
+  if (text.split(PLACEHOLDER).some((piece) => /[{}]/.test(piece))) {
+    throw field.wrong(
+      "Put one argument's name in each pair of braces: {amount}.",
+    );
+  }
+  return text;
+}
+
+function readFormat(field: Field): Format {
+  const keys = field.isMap ? field.keys(["as", "currency"]) : { as: field };
+  if (!keys.as) {
+    throw field.refusal(
+      `${field.name} has no as. Add one of ${FORMATS.join(", ")}.`,
+    );
+  }
+  const as = keys.as.choice(FORMATS);
+  if (!keys.currency) return { as };
+  if (as === "unix_time") {
+    throw keys.currency.refusal(
+      "currency is only for cents and money. Remove it.",
+    );
+  }
+  if (!isCurrency(keys.currency.word())) {
+    throw keys.currency.wrong("Use a currency's three letters, such as USD.");
+  }
+  return { as, currency: keys.currency.word() };
+}
+
+export function readDisplays(list: Field | undefined): Policy["displays"] {
+  return (list?.list() ?? []).map((item) => {
+    const { match, headline, values } = item.keys([
+      "match",
+      "headline",
+      "values",
+    ]);
+    if (!match) {
+      throw item.refusal(
+        "this display has no match. Name the tools it is for.",
+      );
+    }
+    if (!headline && !values) {
+      throw item.refusal("this display says nothing. Add headline or values.");
+    }
+    const formats = [...(values?.entries() ?? [])].map(([path, field]) => [
+      path,
+      readFormat(field),
+    ]);
+    return {
+      tools: readNames(match.oneOrMore()).tools,
+      display: {
+        headlines: headline?.oneOrMore().map(readHeadline) ?? [],
+        formats: Object.fromEntries(formats),
+      },
+    };
+  });
+}
