@@ -9,6 +9,7 @@ import { routeOf, withRisk } from "../policy/route.ts";
 import { placeOf } from "../policy/verdict.ts";
 import { shorten } from "../text/shorten.ts";
 import { type Judged, judge } from "./judge.ts";
+import { PlayedGrants } from "./played-grants.ts";
 
 export interface Tried {
   call: Call;
@@ -59,8 +60,11 @@ export class Tryout {
   readonly #total = noCounts();
   readonly #sessions = new Map<string, Counts & { project?: string }>();
   readonly #causes = new Map<string, Cause>();
+  readonly #grants: PlayedGrants | undefined;
 
-  constructor(policy: Policy) {
+  /** With `grants`, each grant that is offered is taken. */
+  constructor(policy: Policy, { grants = false } = {}) {
+    this.#grants = grants ? new PlayedGrants() : undefined;
     this.#policy = policy;
   }
 
@@ -88,7 +92,8 @@ export class Tryout {
     if (judged.verdict === "allow" && judged.limited) {
       spendIn(spending, chargesOf(policy, judged.limited, call.args));
     }
-    return judged;
+    const isGranted = this.#grants?.covers(judged, spending.now);
+    return isGranted ? { ...judged, verdict: "allow" } : judged;
   }
 
   #note({ call, session }: Tried, judged: Judged, verdict: Cause["verdict"]) {
@@ -123,6 +128,7 @@ export class Tryout {
     return {
       ...this.#total,
       unasked_share: allowed / calls,
+      grants: this.#grants && { ...this.#grants },
       sessions: [...this.#sessions]
         .map(([session, counts]) => ({ session: maskText(session), ...counts }))
         .sort((a, b) => stops(b) - stops(a)),

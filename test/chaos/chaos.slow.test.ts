@@ -29,6 +29,7 @@ test("no promise is broken while each process and Redis is killed", {
     "denied",
     "undone",
     "queued",
+    "uses of grants",
     "moves by slack",
     "moves by discord",
   ])
@@ -43,4 +44,5 @@ test("a build whose commit ignores rival writes is caught", {
   expect(kinds).toContainEqual(
     expect.stringMatching(/^(held|released) twice$/),
   );
+  expect(kinds).toContain("grant exceeded");
 });

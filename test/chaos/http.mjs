@@ -6,13 +6,13 @@ const HANG_UP_RATE = 0.02;
 const LOST_REPLY_RATE = 0.02;
 
 /** Gives `{ status, body }`, or undefined if no whole answer came. `fetch` would cost more than the service does. */
-function send(url, { token, key, body }, hangUpAfter) {
+function send(url, { token, key, body, method: given }, hangUpAfter) {
   const headers = {
     authorization: `Bearer ${token}`,
     ...(key && { "idempotency-key": key }),
   };
   return new Promise((resolve) => {
-    const method = body ? "POST" : "GET";
+    const method = given ?? (body ? "POST" : "GET");
     const sent = request(url, { method, headers }, (response) => {
       json(response).then(
         (answer) => finish({ status: response.statusCode, body: answer }),

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { askOverHttp } from "./agent.mjs";
 import { Call } from "./call.mjs";
+import { judgeGrants, playGrants } from "./grants.mjs";
 import { dropSockets, injectFaults, killAtRandom } from "./havoc.mjs";
 import { People } from "./people.mjs";
 import { hearCards, settle } from "./settle.mjs";
@@ -36,7 +37,11 @@ async function storm(run) {
   // Kills fall between the holds, so these must not all open together.
   const waves = kills > 0 ? 4 : 1;
   const atOnce = Math.min(Math.ceil(holds / waves), MOST_AT_ONCE);
-  await Promise.all([strike(), ...Array.from({ length: atOnce }, play)]);
+  await Promise.all([
+    strike(),
+    playGrants(run, () => run.calls.size < holds || !areBlowsOver),
+    ...Array.from({ length: atOnce }, play),
+  ]);
   run.isStormy = false;
   for (const fault of faults) {
     fault.clear();
@@ -47,6 +52,7 @@ async function storm(run) {
 async function judge(run) {
   await run.until(run.cluster.isUp, "every process to run again");
   const violations = await settle(run);
+  violations.push(...(await judgeGrants(run)));
   const { code, stdout, stderr } = await run.service.desk(["ledger", "verify"]);
   const ledger = (stdout + stderr).trim().split("\n").at(-1);
   if (code !== 0) violations.push({ kind: "ledger differs", detail: ledger });

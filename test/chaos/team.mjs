@@ -7,6 +7,7 @@ export const PEOPLE = [...APPROVERS, "dev"];
 /** With this many, each channel fills at about the message a second that the real platforms allow. */
 export const CHANNELS = 16;
 export const QUORUMS = { refund: 1, payout: 2 };
+export const GRANT_CALLS = 8;
 
 const numbers = [...Array(CHANNELS).keys()];
 const slackChannel = (number) => `C0SHOP${number}`;
@@ -52,5 +53,6 @@ export function policyFile() {
 approvals: { collect_within: 24h }
 policies:
 ${rules.join("\n")}
+  - { match: mail.send, action: require_approval, channel: shop0, grant: { up_to: 1h, same: [to], calls: ${GRANT_CALLS} } }
 `;
 }

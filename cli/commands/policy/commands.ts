@@ -37,6 +37,7 @@ export function addPolicyCommands(program: Command): void {
     .description(
       "count what it would have asked about in transcripts or JSON Lines of calls",
     )
+    .option("--grants", "play a person who takes each grant that is offered")
     .option("--all", "list every cause and session, with more examples")
     .option(...JSON_OPTION)
     .action(async (file, paths, options) =>

@@ -24,6 +24,13 @@ function summary({ calls, allowed, asked, blocked, sessions }: Result) {
   ];
 }
 
+function granted({ grants }: Result): string[] {
+  if (!grants) return [];
+  return [
+    `Of those asked, ${number(grants.made)} offered a grant, and each was taken. Of those unasked, ${number(grants.covered)} ran under one.`,
+  ];
+}
+
 function rest(count: number, noun: string): string[] {
   return count > 0 ? [`  ${counted(count, `more ${noun}`)}: add --all.`] : [];
 }
@@ -87,6 +94,7 @@ function bySession({ sessions }: Result, isAll: boolean): string[] {
 export function reportLines(result: Result, isAll: boolean): string[] {
   return [
     ...summary(result),
+    ...granted(result),
     ...byCause(result, isAll),
     ...bySession(result, isAll),
   ];

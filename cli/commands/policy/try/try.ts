@@ -15,11 +15,11 @@ const warn = (text: string) => console.error(visibleLine(text));
 export async function tryPolicy(
   file: string,
   paths: string[],
-  options: Output & { all?: boolean },
+  options: Output & { all?: boolean; grants?: boolean },
 ) {
   const policy = openPolicy(file);
   for (const notice of policy.notices) warn(notice);
-  const tryout = new Tryout(policy);
+  const tryout = new Tryout(policy, options);
   let skipped = 0;
   await readPastCalls(
     paths,
