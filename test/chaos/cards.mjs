@@ -102,6 +102,7 @@ export class Cards {
       .flatMap(
         ({ body }) =>
           readCard(this.#snapshot({ payload: body, files: [] })) ?? [],
-      );
+      )
+      .filter(({ call }) => call);
   }
 }
