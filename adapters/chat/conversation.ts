@@ -7,7 +7,7 @@ import {
 } from "../../src/cards/desk-list.ts";
 import { detailedCard, inView } from "../../src/cards/details.ts";
 import { fitCard } from "../../src/cards/fit.ts";
-import { filledIn, type Typed } from "../../src/cards/form.ts";
+import { filledIn, formOf, type Typed } from "../../src/cards/form.ts";
 import type { Line, Message } from "../../src/cards/message.ts";
 import type { Fullness } from "../../src/cards/platform.ts";
 import { questionCard } from "../../src/cards/question.ts";
@@ -21,7 +21,7 @@ import {
   resumedNews,
   signInNews,
 } from "../../src/cards/replies.ts";
-import { isHoldId } from "../../src/desk/item.ts";
+import { type DeskPage, isHoldId } from "../../src/desk/item.ts";
 import { asPerson } from "../../src/operations/access/identify.ts";
 import { signInLink } from "../../src/operations/access/sign-in.ts";
 import type { Context } from "../../src/operations/context.ts";
@@ -40,6 +40,9 @@ import type { Conversation, Reply } from "./listener.ts";
 
 type View = NonNullable<Button["view"]>;
 
+/** A page of the desk as it was before a press, and the row that was pressed. */
+type Pressed = { page: DeskPage; id: string };
+
 const FIRST_PAGE: View = { name: "desk", page: 0 };
 
 /** Turns what a person does in chat into an operation and a private reply, the same way on every platform. */
@@ -49,19 +52,43 @@ export function conversationWith(
 ): Conversation {
   const grants = grantsInChat(context, fullness);
 
+  function rowsOf(actor: ChatActor, { name, page }: View): Promise<DeskPage> {
+    return readDesk(context, actor, {
+      all: name === "all",
+      batches: true,
+      limit: ROWS_ON_A_PAGE,
+      offset: page * ROWS_ON_A_PAGE,
+    });
+  }
+
+  /** For a row's button that acts at one tap. After a form, the finger is elsewhere. */
+  async function pressedRow(actor: ChatActor, button: Button) {
+    const { action, item, view } = button;
+    if (!view || isHoldId(item) || formOf(button)) return undefined;
+    // Someone who cannot read the desk is refused, on the record, by the press itself.
+    const page = await rowsOf(actor, view).catch(() => undefined);
+    const row = page?.items.find((one) =>
+      action === "resume"
+        ? "pause" in one && one.pause === item
+        : one.id === item,
+    );
+    return page && row && { page, id: row.id };
+  }
+
   async function list(
     actor: ChatActor,
     view: View,
     news?: Line,
+    pressed?: Pressed,
   ): Promise<Message> {
     if (view.name === "grants") return grants.list(actor, view.page, news);
     const all = view.name === "all";
-    const page = await readDesk(context, actor, {
-      all,
-      batches: true,
-      limit: ROWS_ON_A_PAGE,
-      offset: view.page * ROWS_ON_A_PAGE,
-    });
+    const page = await rowsOf(actor, view);
+    if (pressed && news && page.total > 0) {
+      const title = deskTitle(page.total, all);
+      const answered = { id: pressed.id, news };
+      return deskMessage({ ...pressed.page, title, view, answered }, fullness);
+    }
     const last = Math.max(Math.ceil(page.total / ROWS_ON_A_PAGE) - 1, 0);
     if (view.page > last) return list(actor, { ...view, page: last }, news);
     return deskMessage(
@@ -126,17 +153,12 @@ export function conversationWith(
         return view?.name === "details"
           ? details()
           : inPlace(await list(actor, view ?? FIRST_PAGE));
-      case "resume":
-        return inPlace(
-          await list(
-            actor,
-            view ?? FIRST_PAGE,
-            resumedNews(await resume(context, actor, { id: item })),
-          ),
-        );
     }
+    const pressed = await pressedRow(actor, button);
     const redrawn = async (news: Line) =>
-      inPlace(await list(actor, view ?? FIRST_PAGE, news));
+      inPlace(await list(actor, view ?? FIRST_PAGE, news, pressed));
+    if (action === "resume")
+      return redrawn(resumedNews(await resume(context, actor, { id: item })));
     let acted: Acted;
     try {
       acted = await actOnItem(context, actor, item, {
@@ -155,18 +177,15 @@ export function conversationWith(
     // With no view it was a question's own card, which shows the answer to all.
     if (acted.type === "finding")
       return view && redrawn(findingNews(acted.item));
+    const news = holdNews(acted.hold, action === "undo" ? round : undefined);
     if (!view) {
-      // The card shows a decision to all. A vote that falls short, or a repeated one, can look like a press that was lost.
-      const fellShort =
-        action === "approve" && acted.hold.state.status === "pending";
-      return fellShort
-        ? { kind: "message", message: note(holdNews(acted.hold)) }
-        : undefined;
+      // The card shows a decision to all. A vote that falls short, or is taken back, can look like a press that was lost.
+      const isUnsettled =
+        acted.hold.state.status === "pending" && acted.hold.round === round;
+      return isUnsettled ? { kind: "message", message: note(news) } : undefined;
     }
     return inPlace(
-      view.name === "card"
-        ? await privateCard(actor, item)
-        : note(holdNews(acted.hold)),
+      view.name === "card" ? await privateCard(actor, item) : note(news),
     );
   }
 

@@ -1,4 +1,5 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
+import { Repeat } from "../../src/holds/votes.ts";
 import { LINK_LIFE } from "../../src/operations/access/sign-in.ts";
 import { Refusal, type RefusalCode } from "../../src/refusal.ts";
 import { visible } from "../../src/text/visible.ts";
@@ -19,6 +20,8 @@ const TITLES: Partial<Record<RefusalCode, string>> = {
 /** A refused press, to be shown on the page where it was made. Any other error goes on its way. */
 export function refusedPress(error: unknown) {
   if (!(error instanceof Refusal) || error.code === "unavailable") throw error;
+  if (error instanceof Repeat)
+    return { news: notice("good", visible(error.message)), status: 200 };
   const news = notice("bad", withCommands(visible(error.message)));
   return { news, status: HTTP_STATUS[error.code] };
 }
@@ -63,9 +66,10 @@ export function troubleHandler(site: Site) {
   ) => {
     const visit = { base: site.base, csrf: "", now: site.context.now() };
     if (error instanceof SignedOut) {
+      const isPress = request.method === "POST";
       if (HOLD_PATH.test(request.url))
         site.setCookie(reply, "next", request.url, LINK_LIFE);
-      return sendPage(reply, signedOutPage(visit), 401);
+      return sendPage(reply, signedOutPage(visit, isPress), 401);
     }
     const [status, title, words] = explain(error);
     if (status === 500) {

@@ -92,6 +92,8 @@ export async function playStory(desk) {
   // A vote that goes with its token, and a click by someone outside the team.
   const refund = await ask(REFUND);
   await act(cfo, refund, "approve");
+  await act(cfo, refund, "undo");
+  await act(cfo, refund, "approve");
   await revokeTokens(desk, "cfo");
   await act(inSlack("stranger"), refund, "approve").catch(() => {});
   await ask({ connector: "ops", action: "restart" });

@@ -116,6 +116,8 @@ function holdPart(event: HoldEvent): Part | undefined {
         event: event.cause === "undo" ? "undone" : `voided_by_${event.cause}`,
         ...doer(event.by),
       };
+    case "hold.withdrawn":
+      return { event: "vote_withdrawn", ...doer(event.by) };
     case "hold.recounted": {
       const left = event.votes.map((vote) => vote.person).join(", ") || "none";
       return { event: name, detail: `votes that still count: ${left}` };

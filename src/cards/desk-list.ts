@@ -17,6 +17,7 @@ import {
   type Untrusted,
   untrusted,
 } from "./message.ts";
+import { refreshButton } from "./places.ts";
 import type { Fullness } from "./platform.ts";
 import {
   findingButtons,
@@ -89,7 +90,7 @@ function controlsOf(
   ];
 }
 
-function rowOf(item: Item, view: View, room: Room): Block[] {
+function rowOf(item: Item, { view, answered }: Listing, room: Room): Block[] {
   const { length } = room;
   const prose = (text: string) => cut(untrusted(text), length);
   const lines: Line[] = [
@@ -107,6 +108,15 @@ function rowOf(item: Item, view: View, room: Room): Block[] {
     if (item.note) facts.push(["note: ", prose(item.note)]);
   }
   facts.push(["from ", prose(item.type === "call" ? item.agent : item.source)]);
+  if (answered?.id === item.id) {
+    const refresh = refreshButton({ item: "", view });
+    return [
+      { kind: "divider" },
+      ...lines,
+      answered.news,
+      ...buttonRow([refresh]),
+    ];
+  }
   lines.push(quiet(...joined(facts, " · ")));
   return [{ kind: "divider" }, ...lines, ...controlsOf(item, view, room)];
 }
@@ -117,6 +127,8 @@ export interface Listing extends DeskPage {
   view: View;
   /** What the last press did. */
   news?: Line;
+  /** A row that was just answered keeps its place, or the next row's buttons would come under the finger. */
+  answered?: { id: string; news: Line };
 }
 
 function pageButtons({ total, view }: Listing): Button[] {
@@ -134,14 +146,14 @@ function pageButtons({ total, view }: Listing): Button[] {
 }
 
 function listAt(listing: Listing, room: Room, foot: Block[]): Message {
-  const { title, items, view, news } = listing;
+  const { title, items, news } = listing;
   return {
     notification: title,
     tone: "neutral",
     blocks: [
       ...(news ? [news] : []),
       heading(title),
-      ...items.flatMap((item) => rowOf(item, view, room)),
+      ...items.flatMap((item) => rowOf(item, listing, room)),
       ...foot,
     ],
   };

@@ -43,16 +43,17 @@ export function refusalNews(message: string): Line {
   );
 }
 
-export function holdNews(hold: Hold): Line {
+/** What a press has made of a call. `from` is the round of an Undo that was pressed. */
+export function holdNews(hold: Hold, from?: number): Line {
   const { state, votes, ruling } = hold;
   const tool = code(shorten(toolOf(hold), 100));
   if (state.status !== "pending")
     return line(`${HEADLINES[state.status].words}: `, tool);
-  const words =
-    votes.length > 0
-      ? `Your vote is counted, ${votes.length} of ${ruling.terms.quorum} approvals`
-      : "Pending again";
-  return line(`${words}: `, tool);
+  const count = `${votes.length} of ${ruling.terms.quorum} approvals`;
+  if (from === hold.round)
+    return line(`Your vote is taken back, ${count}: `, tool);
+  if (votes.length === 0) return line("Pending again: ", tool);
+  return line(`Your vote is counted, ${count}: `, tool);
 }
 
 export function findingNews({

@@ -202,8 +202,13 @@ export function waitingSpans({ hold, deciders }: HoldView): Span[] {
   const cast = hold.votes.length > 0 ? [" (", ...voters(hold.votes), ")"] : [];
   const votes =
     quorum > 1 ? [`${hold.votes.length} of ${quorum} approvals`, ...cast] : [];
+  const { requester, ruling } = hold;
+  const barred =
+    requester && !ruling.terms.selfApprove
+      ? [untrusted(requester), " started this work, so cannot approve it"]
+      : [];
   return joined(
-    [who, votes, ["Expires ", time(hold.expiresAt, "relative")]],
+    [who, barred, votes, ["Expires ", time(hold.expiresAt, "relative")]],
     " · ",
   );
 }

@@ -20,11 +20,14 @@ function isRequester({ requester }: Asked, team: Team, name: string): boolean {
   return requester !== undefined && [name, ...ids].includes(requester);
 }
 
+/** Whether they started the work, and its rule wants someone else's approval. */
+export function isBarred(hold: Asked, team: Team, name: string): boolean {
+  return !hold.ruling.terms.selfApprove && isRequester(hold, team, name);
+}
+
 /** Who may approve it: the same people, less a requester whom the rule bars. */
 export function approversOf(hold: Asked, team: Team, at: number): string[] {
-  const deciders = decidersOf(hold, team, at);
-  if (hold.ruling.terms.selfApprove) return deciders;
-  return deciders.filter((person) => !isRequester(hold, team, person));
+  return decidersOf(hold, team, at).filter((one) => !isBarred(hold, team, one));
 }
 
 /** Pending with enough votes, as after a quorum is lowered. Only a press can approve it. */

@@ -22,6 +22,8 @@ export type HoldChange =
   | { type: "hold.ruled"; ruling: StoredVerdict }
   | { type: "hold.shortened"; expiresAt: number }
   | ({ type: "hold.voted" } & Cast)
+  /** A vote was taken back by its owner, while the call still waited. */
+  | { type: "hold.withdrawn"; by: Act }
   | ({ type: "hold.approved"; by: string[] } & Omit<Approval, "at">)
   | ({ type: "hold.denied" } & Cast)
   /** Only these votes still count, and they are too few. */
@@ -78,6 +80,7 @@ function stateAfter(hold: Hold, change: HoldChange, at: number): HoldState {
     case "hold.ruled":
     case "hold.shortened":
     case "hold.voted":
+    case "hold.withdrawn":
     case "hold.escalated":
     case "hold.reminded":
       return hold.state;
@@ -125,6 +128,14 @@ export function evolveHold(before: Hold, change: HoldChange, at: number): Hold {
       return { ...hold, expiresAt: change.expiresAt };
     case "hold.voted":
       return { ...hold, votes: [...hold.votes, change.vote] };
+    case "hold.withdrawn": {
+      const { person } = change.by;
+      return {
+        ...hold,
+        votes: hold.votes.filter((vote) => vote.person !== person),
+        withdrawn: [...new Set(hold.withdrawn).add(person)],
+      };
+    }
     case "hold.recounted":
       return {
         ...hold,

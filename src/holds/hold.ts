@@ -107,6 +107,8 @@ export interface Hold extends Opening {
     at: number;
     by?: string;
   };
+  /** Who has taken back a vote. */
+  withdrawn?: string[];
   escalated?: true;
   reminded?: true;
 }

@@ -2,7 +2,7 @@ import { Refusal } from "../refusal.ts";
 import type { Act } from "../team/actor.ts";
 import type { Team } from "../team/team.ts";
 import { isManager } from "../team/team.ts";
-import { approversOf, decidersOf } from "./deciders.ts";
+import { approversOf, decidersOf, isBarred } from "./deciders.ts";
 import type { Cast, HoldChange } from "./events.ts";
 import type { Hold, Vote } from "./hold.ts";
 import type { Moment } from "./recount.ts";
@@ -38,6 +38,23 @@ export function describeState(hold: Hold): string {
   }
 }
 
+/** A person's own press, made again. It changes nothing, and is no fault of theirs. */
+export class Repeat extends Refusal {
+  readonly hold: Hold;
+
+  constructor(hold: Hold) {
+    super("conflict", `Your earlier press counted. ${describeState(hold)}`);
+    this.hold = hold;
+  }
+}
+
+export const BARRED =
+  "You started this work, and its rule needs someone else's approval.";
+
+export function hasVoted({ votes }: Hold, person: string): boolean {
+  return votes.some((vote) => vote.person === person);
+}
+
 function cast({ ruling }: Hold, vote: Vote): Cast {
   return { vote, rule: ruling.reason.rule, policy: ruling.policy };
 }
@@ -45,19 +62,30 @@ function cast({ ruling }: Hold, vote: Vote): Cast {
 function checkVote(
   hold: Hold,
   person: string,
-  entitled: string[],
+  action: "approve" | "deny",
   round: number | undefined,
+  { team, now }: Moment,
 ): Refusal | undefined {
+  const peopleOf = action === "approve" ? approversOf : decidersOf;
+  const entitled = peopleOf(hold, team, now);
   if (!entitled.includes(person)) {
-    const barred = person === hold.requester && !hold.ruling.terms.selfApprove;
-    const cause = barred
-      ? "You started this work, and its rule needs someone else's approval."
-      : "You may not decide this call.";
+    const cause =
+      action === "approve" && isBarred(hold, team, person)
+        ? BARRED
+        : "You may not decide this call.";
     const others = entitled.length > 0 ? ` Ask ${entitled.join(" or ")}.` : "";
     return new Refusal("forbidden", cause + others);
   }
   if (hold.state.status !== "pending") {
-    return new Refusal("conflict", describeState(hold));
+    const { status } = hold.state;
+    const isOwn =
+      decidedBy(hold).includes(person) &&
+      (round ?? hold.round) === hold.round &&
+      (status === "denied") === (action === "deny") &&
+      status !== "lapsed";
+    return isOwn
+      ? new Repeat(hold)
+      : new Refusal("conflict", describeState(hold));
   }
   if (round !== undefined && round !== hold.round) {
     return new Refusal(
@@ -72,10 +100,10 @@ export function approve(
   hold: Hold,
   vote: Vote,
   round: number | undefined,
-  { team, now, pauses }: Moment,
+  moment: Moment,
 ): HoldChange[] | Refusal {
-  const approvers = approversOf(hold, team, now);
-  const refusal = checkVote(hold, vote.person, approvers, round);
+  const { now, pauses } = moment;
+  const refusal = checkVote(hold, vote.person, "approve", round, moment);
   if (refusal) return refusal;
   // The owner's token follows the first manager, but it is still one pair of hands.
   const twin = hold.votes.find(
@@ -108,18 +136,14 @@ export function deny(
   hold: Hold,
   vote: Vote,
   round: number | undefined,
-  { team, now }: Moment,
+  moment: Moment,
 ): HoldChange[] | Refusal {
-  const refusal = checkVote(
-    hold,
-    vote.person,
-    decidersOf(hold, team, now),
-    round,
-  );
+  const refusal = checkVote(hold, vote.person, "deny", round, moment);
   return refusal ?? [{ type: "hold.denied", ...cast(hold, vote) }];
 }
 
 export function mayUndo(hold: Hold, team: Team, person: string): boolean {
+  if (hold.state.status === "pending") return hasVoted(hold, person);
   return isManager(team, person) || decidedBy(hold).includes(person);
 }
 
@@ -139,6 +163,28 @@ export function barToUndo(
   return undefined;
 }
 
+/** While a call waits, a person can take back their own vote and nothing else. */
+function withdraw(
+  hold: Hold,
+  by: Act,
+  round: number | undefined,
+): HoldChange[] | Refusal {
+  const { person } = by;
+  const isThisRound = (round ?? hold.round) === hold.round;
+  if (isThisRound && hasVoted(hold, person))
+    return [{ type: "hold.withdrawn", by }];
+  const { reopened, withdrawn } = hold;
+  const hasUndone = reopened?.cause === "undo" && reopened.by === person;
+  if (hasUndone || (isThisRound && withdrawn?.includes(person)))
+    return new Repeat(hold);
+  return new Refusal(
+    "conflict",
+    hasVoted(hold, person)
+      ? "That button is for an earlier decision. Use the current card."
+      : `${describeState(hold)} You have no vote on it, so there is nothing to undo.`,
+  );
+}
+
 export function undo(
   hold: Hold,
   by: Act,
@@ -146,6 +192,11 @@ export function undo(
   isLatest: boolean,
   { team, now }: Moment,
 ): HoldChange[] | Refusal {
+  const isConcerned =
+    isManager(team, by.person) ||
+    decidersOf(hold, team, now).includes(by.person);
+  if (hold.state.status === "pending" && isConcerned)
+    return withdraw(hold, by, round);
   if (!mayUndo(hold, team, by.person)) {
     return new Refusal(
       "forbidden",

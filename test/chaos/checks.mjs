@@ -96,13 +96,15 @@ function* heldTwice({ holds, plan }) {
   if (standing.length > 1) yield standing.map(({ id }) => id).join(" and ");
 }
 
-function stillHolds(told, hold) {
+function stillHolds(told, hold, call) {
   const { status, round, source, decidedBy, votes = [] } = told;
   if (round > hold.round) return false;
   // An agent's answer names no round, so it may be of any.
   const mayBeUndone = (round ?? 1) < hold.round;
-  if (status === "pending_approval")
-    return mayBeUndone || votes.every((one) => hold.votes.includes(one));
+  const stands = (voter) =>
+    hold.votes.includes(voter) ||
+    possible(call, hold, "undo", round).some(({ person }) => person === voter);
+  if (status === "pending_approval") return mayBeUndone || votes.every(stands);
   if (mayBeUndone && UNDOABLE.includes(status)) return true;
   // A read tells an expiry by the clock and stores nothing, so a vote cast just in time may still land.
   if (status === "expired" && ["read", "card"].includes(source)) return true;
@@ -114,10 +116,11 @@ function stillHolds(told, hold) {
   );
 }
 
-function* decisionLost({ told, holds }) {
+function* decisionLost(call) {
+  const { told, holds } = call;
   for (const one of told) {
     const hold = holds.get(one.hold);
-    if (hold && !stillHolds(one, hold))
+    if (hold && !stillHolds(one, hold, call))
       yield `${hold.id} was ${describe(one)} (${one.source}), and ended ${describe(hold)}`;
   }
 }

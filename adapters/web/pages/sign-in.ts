@@ -12,9 +12,16 @@ function alone(visit: Visit, title: string, content: Content): Html {
 }
 
 /** The same for every address, so that a link tells a stranger nothing. */
-export function signedOutPage(visit: Visit): Html {
+export function signedOutPage(visit: Visit, isPress = false): Html {
   const chats = oneOf(PLATFORMS.map(({ title }) => title));
   const how = `Run \`desk login\` in a terminal, or type \`/desk login\` in ${chats}, and open the link it gives you.`;
+  if (isPress) {
+    const words = html`<p role="alert">Your sign-in has ended, so nothing was recorded. Sign in, and press again.</p>`;
+    return alone(visit, "Nothing was recorded", [
+      words,
+      html`<p>${withCommands(how)}</p>`,
+    ]);
+  }
   return alone(visit, "Sign in to see this", html`<p>${withCommands(how)}</p>`);
 }
 

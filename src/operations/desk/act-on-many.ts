@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isBatchId, isWaiting, LARGEST_BATCH } from "../../holds/batch.ts";
+import { Repeat } from "../../holds/votes.ts";
 import { readFields } from "../../input/fields.ts";
 import { findings, holds, holdsOf } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
@@ -123,10 +124,11 @@ export async function actOnMany(
   return results;
 }
 
-/** As cards and pages tell of them. */
+/** As cards and pages tell of them: a second press reads as the first did. */
 export function callResults(results: Result[]) {
-  return results.map(({ acted, refusal }) => ({
-    hold: acted?.type === "call" ? acted.hold : undefined,
-    refusal: refusal?.message,
-  }));
+  return results.map(({ acted, refusal }) => {
+    if (refusal instanceof Repeat) return { hold: refusal.hold };
+    const hold = acted?.type === "call" ? acted.hold : undefined;
+    return { hold, refusal: refusal?.message };
+  });
 }
