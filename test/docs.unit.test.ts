@@ -9,7 +9,7 @@ import { parseTeam } from "../src/team/team-file.ts";
 const exampleIn = (page) =>
   /^```yaml\n(.*?)^```/ms.exec(readFileSync(page, "utf8"))[1];
 
-test.each(["README.md", "docs/policy.md"])(
+test.each(["README.md", "docs/policy.md", "docs/effects.md"])(
   "the policy in %s loads beside the manual's team, and passes lint",
   (page) => {
     const policy = parsePolicy(exampleIn(page), page);
