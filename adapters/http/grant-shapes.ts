@@ -25,7 +25,7 @@ export function offerJson(view: OfferView): z.output<typeof offerShape> {
     spans: spansOf(offer),
     calls: offer.calls,
     releases,
-    offer: sealOf(offer, releases),
+    offer: sealOf(view),
   };
 }
 

@@ -83,7 +83,7 @@ export const coverSentence = (grant: Grant) =>
 
 /** One for each span. Each carries the seal of the sentence that it stands under. */
 export function spanButtons(hold: Hold, view: OfferView): Button[] {
-  const seal = sealOf(view.offer, view.releases ?? 0);
+  const seal = sealOf(view);
   return spansOf(view.offer).map((span) => ({
     action: "grant",
     item: hold.id,

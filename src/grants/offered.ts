@@ -1,6 +1,6 @@
 // A held call's offer, as it stands at one moment.
 import type { Hold } from "../holds/hold.ts";
-import type { Offer } from "../holds/offer.ts";
+import type { Offer, OfferView } from "../holds/offer.ts";
 import { type Pauses, pauseOf } from "../holds/pauses.ts";
 import type { Policy } from "../policy/policy.ts";
 import { Refusal } from "../refusal.ts";
@@ -76,16 +76,20 @@ const digestOf = (offer: Offer) =>
   shortHash(JSON.stringify(offer)).slice(0, 10);
 
 /** Stands for the sentence that a person read, so that their press does no more than it said. */
-export function sealOf(offer: Offer, releases: number): string {
-  return `${digestOf(offer)}-${releases}`;
+export function sealOf({ offer, releases = 0, lastOpenedAt = 0 }: OfferView) {
+  return [digestOf(offer), releases, lastOpenedAt].join("-");
 }
 
-/** How many waiting calls the sentence promised. */
-export function readSeal(seal: string, offer: Offer): number | Refusal {
-  const [, digest, releases] = /^(.+)-(\d{1,9})$/.exec(seal) ?? [];
-  if (digest === digestOf(offer)) return Number(releases);
-  return new Refusal(
-    "conflict",
-    "What this grant covers has changed since you read it, so nothing was approved. Read it again.",
-  );
+/** Those of the `waiting` calls that the sealed sentence counted. */
+export function promisedBy(seal: string, offer: Offer, waiting: Hold[]) {
+  const [, digest, releases, last] = /^(\w+)-(\d+)-(\d+)$/.exec(seal) ?? [];
+  if (digest !== digestOf(offer)) {
+    return new Refusal(
+      "conflict",
+      "What this grant covers has changed since you read it, so nothing was approved. Read it again.",
+    );
+  }
+  return waiting
+    .filter(({ openedAt }) => openedAt <= Number(last))
+    .slice(0, Number(releases));
 }

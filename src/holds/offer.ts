@@ -27,4 +27,6 @@ export interface OfferView extends Omit<Call, "args" | "risk"> {
   offer: Offer;
   /** How many other waiting calls it would release. Absent on a posted card, where that would go stale. */
   releases?: number;
+  /** When the latest of those was held. */
+  lastOpenedAt?: number;
 }

@@ -226,11 +226,13 @@ test("a press releases no more waiting calls than its sentence said, and they co
   await hold(mail("one"));
   await hold(mail("two"));
   await hold(mail("other", { to: "b@example.com" }));
-  const { offer, releases } = await offered(id);
-  expect(releases).toBe(2);
+  const gone = await hold(mail("gone"));
+  const view = await offered(id);
+  expect(view.releases).toBe(3);
+  await click("cfo", gone, "deny");
   pass(1);
   await hold(mail("late"));
-  await click("cfo", id, "approve", { grant: "8h", offer: sealOf(offer, 2) });
+  await click("cfo", id, "approve", { grant: "8h", offer: sealOf(view) });
   const statuses = [];
   for (const text of ["one", "two", "late", "third", "fourth"]) {
     statuses.push(await status(mail(text)));
@@ -249,7 +251,7 @@ test("a grant that is refused approves nothing", async () => {
   const made = await start({ more });
   const { hold, status, click, offered, pass, rewrite, events } = made;
   const id = await hold(mail("first"));
-  const stale = sealOf((await offered(id)).offer, 0);
+  const stale = sealOf(await offered(id));
   pass(10 * MINUTE);
   rewrite({ policy: policyWith({ more, calls: 5000 }) });
   const refusals = [

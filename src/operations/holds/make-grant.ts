@@ -3,7 +3,7 @@ import { type Grant, grantersOf, newGrant } from "../../grants/grant.ts";
 import {
   isReleasable,
   offerNow,
-  readSeal,
+  promisedBy,
   readSpan,
   releasedBy,
 } from "../../grants/offered.ts";
@@ -87,8 +87,13 @@ export function approveWithGrant(
     }
     const span = readSpan(written, offer);
     if (span instanceof Refusal) return span;
-    const promised = seal === undefined ? Infinity : readSeal(seal, offer);
-    if (promised instanceof Refusal) return promised;
+    const all = releasedBy(
+      hold,
+      await openHoldsOf(context, hold.agent),
+      moment,
+    );
+    const waiting = seal === undefined ? all : promisedBy(seal, offer, all);
+    if (waiting instanceof Refusal) return waiting;
     const grant = newGrant(newGrantId(), hold, offer, by, span);
     if (!grantersOf(grant, moment.team).includes(by.person)) {
       return new Refusal(
@@ -100,8 +105,6 @@ export function approveWithGrant(
     const made = { id: grant.id, until: grant.until };
     await draft.apply(withApproval(changes, { made }));
     tx.emit({ type: "grant.made", at: by.at, id: grant.id, grant });
-    const open = await openHoldsOf(context, hold.agent);
-    const waiting = releasedBy(hold, open, moment).slice(0, promised);
     const released = await release(context, tx, grant, waiting);
     spend(tx, grant, released, by.at);
     return { hold: draft.hold, grant: { ...grant, used: released.length } };

@@ -35,7 +35,9 @@ export async function viewOffer(
   if (!grantersOf({ requester, terms }, team).includes(person))
     return undefined;
   const others = open ?? (await openHoldsOf(context, agent));
-  return { ...names, offer, releases: releasedBy(hold, others, moment).length };
+  const waiting = releasedBy(hold, others, moment);
+  const lastOpenedAt = waiting.at(-1)?.openedAt;
+  return { ...names, offer, releases: waiting.length, lastOpenedAt };
 }
 
 /** What each of these held calls offers a person. A policy without grants reads nothing. */

@@ -42,11 +42,12 @@ export function readGrant(
       "same has nothing under it. Name an argument, or remove the key.",
     );
   }
+  const same = keys.same?.isList ? keys.same.list() : keys.same?.oneOrMore();
   return {
     rule: shortHash(rule.prefix + canonicalize(whole.json())),
     upTo,
     span: keys.up_to.word().replaceAll(" ", ""),
     calls: keys.calls?.count(),
-    same: [...new Set(keys.same?.oneOrMore().map(readPath))],
+    same: [...new Set(same?.map(readPath))],
   };
 }
