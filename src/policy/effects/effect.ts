@@ -39,6 +39,8 @@ export const PLAIN_WORDS: Record<Mark, string> = {
 export interface Part {
   /** Its program and subcommand, such as `git push`. None if it cannot be read. */
   name?: string;
+  /** Its words, from any assignments on. None unless all are known, and it is given no input. */
+  words?: string[];
   effects: Effect[];
   /** Each effect in plain words, masked and short: "Force-pushes to main". */
   says: Partial<Record<Effect, string>>;

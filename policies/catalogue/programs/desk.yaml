@@ -1,0 +1,21 @@
+# An agent may look at its desk, and may not decide its own calls.
+desk, decision-desk:
+  effect: gate
+  says: Acts on the desk, as only a person may
+  bare: read
+  options: { "--url, --config, --token": text }
+  commands:
+    list, show, log, audit, stats, digest, doctor, help: read
+    ask, add, report: { effect: share, says: Posts to the desk }
+    start, demo, mcp: { effect: unknown, says: Starts a desk or a proxy }
+    run: { operands: command, options: { "--context, --timeout": text } }
+    policy: read
+    grants: { effect: gate, bare: read }
+    ledger:
+      effect: gate
+      commands: { verify: read }
+  examples:
+    desk list: read
+    desk approve c_1: gate
+    decision-desk token create: gate
+    git commit -m 'Explain desk approve': edit

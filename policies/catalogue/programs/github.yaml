@@ -1,0 +1,142 @@
+gh, glab:
+  bare: read
+  options:
+    -R, --repo, -q, --jq, --json, --template, -t, --title, -b, --body, -S, --search: text
+    -F, --body-file: reads
+    --hostname: { value: text, effect: unknown }
+  commands:
+    pr, mr:
+      commands:
+        list, ls, view, status, diff, checks:
+          &looks { effect: fetch, operands: text }
+        checkout, co:
+          effect: [edit, fetch]
+          reader: git-switches
+          options: { "--force, -f": destroy }
+        create, new: { effect: share, says: Opens a pull request }
+        comment, note: { effect: share, says: Comments on a pull request }
+        edit, update, ready, reopen, lock, unlock, update-branch:
+          { effect: share, says: Changes a pull request }
+        close:
+          effect: share
+          says: Closes a pull request
+          options:
+            --delete-branch, -d:
+              { effect: destroy, says: Deletes a pull request's branch }
+        review:
+          effect: share
+          says: Reviews a pull request
+          options:
+            --approve, -a: { instead: ship, says: Approves a pull request }
+        approve: { effect: ship, says: Approves a merge request }
+        merge: { effect: ship, says: "Merges pull request {1}" }
+        revert: share
+    issue:
+      commands:
+        list, ls, view, status: *looks
+        create, new: { effect: share, says: Opens an issue }
+        comment, note: { effect: share, says: Comments on an issue }
+        edit, update, close, reopen, pin, unpin, lock, unlock, develop:
+          { effect: share, says: Changes an issue }
+        transfer: ship
+        delete: { effect: destroy, says: "Deletes issue {1}" }
+    run, ci:
+      commands:
+        list, ls, view, watch, status, trace, get, lint: *looks
+        download: &downloads
+          effect: [edit, fetch]
+          options: { "-D, --dir, -O, --output": writes }
+        rerun, retry, run, cancel:
+          { effect: ship, says: Starts or stops a run of CI }
+        delete: destroy
+    workflow:
+      commands:
+        list, ls, view: *looks
+        run: { effect: ship, says: "Starts the workflow {1}" }
+        enable, disable:
+          { effect: ship, says: "Switches the workflow {1} on or off" }
+    release:
+      commands:
+        list, ls, view, verify: *looks
+        download: *downloads
+        create, new, edit, upload:
+          { effect: ship, says: "Publishes the release {1}" }
+        delete, delete-asset:
+          { effect: [ship, destroy], says: "Deletes from the release {1}" }
+    repo:
+      commands:
+        list, ls, view, gitignore, license: *looks
+        clone: { effect: fetch, operands: [text, writes] }
+        set-default: edit
+        fork: share
+        create, new, edit, rename, archive, unarchive, sync, deploy-key:
+          { effect: ship, says: Makes or changes a repository }
+        delete: { effect: [ship, destroy], says: "Deletes the repository {1}" }
+    gist, snippet:
+      commands:
+        list, ls, view, clone: *looks
+        create, new, edit:
+          { effect: outside, says: Uploads a gist, operands: sends }
+        delete: destroy
+    label, project, milestone:
+      commands:
+        list, ls, view, item-list, field-list: *looks
+        create, edit, clone, item-add, item-create, item-edit, item-archive: share
+        delete, item-delete, field-delete: destroy
+    secret, variable, ssh-key, gpg-key, cache, ruleset, org:
+      commands:
+        list, ls, view, get, check: *looks
+        set, add:
+          {
+            effect: ship,
+            says: Changes the repository's or the account's settings,
+          }
+        delete, remove: [ship, destroy]
+    auth:
+      commands:
+        status:
+          effect: fetch
+          options:
+            {
+              "--show-token, -t":
+                { effect: secret, says: Shows the account's token },
+            }
+        token, git-credential:
+          { effect: secret, says: Shows the account's token }
+        login, logout, refresh, switch, setup-git: system
+    config, alias:
+      commands:
+        get, list, ls: read
+        set, delete, import: system
+    extension, ext:
+      commands:
+        list, ls, search: *looks
+        install, upgrade: install
+    search, status, browse, attestation: *looks
+    version, help, completion: read
+    api:
+      effect: fetch
+      operands: text
+      reader: gh-api
+      options:
+        --method, -X: text
+        --field, -F, --raw-field, -f: text
+        --input: reads
+        -H, --header, -p, --preview, --cache: text
+  examples:
+    gh pr view 12 --json title: fetch
+    gh -R acme/app pr create --fill: share
+    gh pr merge 12 --squash: ship
+    gh pr review 12 --approve: ship
+    gh auth token: secret
+    gh gist create notes.md: outside
+    gh api repos/acme/app/pulls --paginate: fetch
+    gh api -X GET search/issues -f q=x: fetch
+    gh api repos/acme/app/issues/1/comments -f body=hi: [fetch, share]
+    gh api -XPUT repos/acme/app/pulls/1/merge: [fetch, ship]
+    "gh api graphql -f query='{ viewer { login } }'": fetch
+    "gh api graphql -f query='mutation { resolveReviewThread(input: {}) { a } }'":
+      [fetch, share]
+    "gh api graphql -f query='mutation { mergePullRequest(input: {}) { a } }'":
+      [fetch, ship]
+    gh api graphql -F query=@q.graphql: [fetch, unknown]

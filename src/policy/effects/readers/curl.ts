@@ -1,0 +1,97 @@
+// curl, wget and HTTPie. The catalogue gives their options the same first spellings.
+import { posix } from "node:path";
+import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
+import { reads, remember, writes } from "../files.ts";
+import {
+  carriesLocalData,
+  fetches,
+  hostShown,
+  isThisMachine,
+} from "../network.ts";
+import { type Step, shown } from "../step.ts";
+import { ANYTHING, type Value } from "../value.ts";
+
+const METHOD = /^(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)$/i;
+const NAMES_FILE = /^(?:[\w.[\]-]*(?::?=)?@|[\w.-]+=<)([^;]*)/;
+
+interface Request {
+  urls: Value[];
+  method: string | undefined;
+  body: Value[];
+  headers: Value[];
+}
+
+function httpie(step: Step, { operands }: Arguments): Request {
+  const method = METHOD.test(operands[0]?.text ?? "")
+    ? operands[0]?.text
+    : undefined;
+  const [url, ...items] = operands.slice(method ? 1 : 0);
+  const isHeader = ({ text }: Value) => /^[\w-]+(?:==|:(?!=))/.test(text);
+  const body = items.filter((item) => !isHeader(item)).concat(step.input ?? []);
+  return {
+    urls: url ? [url] : [],
+    method,
+    body,
+    headers: items.filter(isHeader),
+  };
+}
+
+function requestOf(step: Step, args: Arguments): Request {
+  if (args.program !== "curl" && args.program !== "wget")
+    return httpie(step, args);
+  return {
+    urls: [...args.operands, ...valuesOf(args, "--url")],
+    method:
+      valuesOf(args, "--request").at(-1)?.text ??
+      (hasOption(args, "--get") ? "GET" : undefined),
+    body: valuesOf(args, "--data"),
+    headers: valuesOf(args, "--header"),
+  };
+}
+
+function judgeDownloads(step: Step, args: Arguments, urls: Value[]): void {
+  const named = valuesOf(args, "--output");
+  const keepsName =
+    hasOption(args, "--remote-name") ||
+    (args.program === "wget" && named.length === 0);
+  const folder = valuesOf(args, "--output-dir").at(-1)?.text ?? ".";
+  const unnamed = keepsName
+    ? urls.map(({ text }) => ({
+        text: posix.join(
+          folder,
+          posix.basename(text.split(/[?#]/, 1)[0] ?? ""),
+        ),
+      }))
+    : [];
+  for (const file of [...named, ...unnamed]) {
+    writes(step, file);
+    remember(step, file, ANYTHING);
+  }
+}
+
+export function curl(step: Step, args: Arguments): void {
+  const { urls, method, body, headers } = requestOf(step, args);
+  const uploads = valuesOf(args, "--upload-file");
+  const sent = [...body, ...headers];
+  const files = sent
+    .flatMap((one) => {
+      const text = NAMES_FILE.exec(one.text)?.[1];
+      return text === undefined ? [] : { ...one, text };
+    })
+    .concat(uploads);
+  for (const file of files) reads(step, file);
+  judgeDownloads(step, args, urls);
+
+  const verb = method?.toUpperCase() ?? (body.length > 0 ? "POST" : "GET");
+  for (const url of urls) {
+    fetches(step, url);
+    if (isThisMachine(url)) continue;
+    const host = hostShown(url);
+    if (files.length > 0 || sent.some(carriesLocalData)) {
+      step.add("outside", `Sends local data to ${host}`);
+    }
+    if (!/^(?:GET|HEAD|OPTIONS)$/.test(verb)) {
+      step.add("ship", `Sends a ${shown(verb)} request to ${host}`);
+    }
+  }
+}

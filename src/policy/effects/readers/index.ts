@@ -1,0 +1,38 @@
+import type { Arguments } from "../arguments.ts";
+import type { ReaderName } from "../catalogue/entry.ts";
+import type { Step } from "../step.ts";
+import { awk } from "./awk.ts";
+import { copy, move } from "./copy.ts";
+import { curl } from "./curl.ts";
+import { find, xargs } from "./find.ts";
+import { ghApi } from "./gh-api.ts";
+import { gitCheckout, gitShow, gitSwitches } from "./git-checkout.ts";
+import { gitConfig, gitSettings } from "./git-config.ts";
+import { gitPush } from "./git-push.ts";
+import { interpreter, kill, variables } from "./processes.ts";
+import { search } from "./search.ts";
+import { sed } from "./sed.ts";
+
+/** Adds what the catalogue's data cannot say. */
+export type Reader = (step: Step, args: Arguments) => void;
+
+export const READER_BY_NAME: Record<ReaderName, Reader> = {
+  awk,
+  copy,
+  curl,
+  find,
+  "gh-api": ghApi,
+  "git-checkout": gitCheckout,
+  "git-config": gitConfig,
+  "git-push": gitPush,
+  "git-settings": gitSettings,
+  "git-show": gitShow,
+  "git-switches": gitSwitches,
+  interpreter,
+  kill,
+  move,
+  search,
+  sed,
+  variables,
+  xargs,
+};

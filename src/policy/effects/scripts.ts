@@ -1,0 +1,71 @@
+import { posix } from "node:path";
+import { runsCode } from "./code.ts";
+import { mayRead, reads, worksHere } from "./files.ts";
+import { type Step, shown } from "./step.ts";
+import { judgeArguments, judgeName } from "./tasks.ts";
+import { GAP, isKnown, type Value } from "./value.ts";
+
+const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
+const SHELL = /^(?:(?:ba|z|da|k|a)?sh|source|\.)$/;
+/** These only put a language's tools on the path. */
+const SETS_UP_TOOLS =
+  /\/(?:\.nvm\/nvm\.sh|\.cargo\/env|bin\/activate|asdf\.sh|sdkman-init\.sh|scripts\/rvm|\.(?:bashrc|zshrc|profile|zprofile|bash_profile))$/;
+const DESK =
+  /(?:^|\/)(?:desk\.cjs|(?:decision-desk\/dist|dist)\/cli\/main\.js)$/;
+
+function runsText(step: Step, text: Value, args: Value[], isShell: boolean) {
+  if (isShell) step.inner.shell(step, text, args);
+  else runsCode(step, text);
+}
+
+/** A file of code, given to an interpreter or run by its path. */
+export function runsScript(
+  step: Step,
+  file: Value,
+  args: Value[],
+  interpreter?: string,
+): void {
+  const isShell = SHELL.test(interpreter ?? "");
+  if (STANDARD_INPUT.test(file.text)) {
+    runsText(step, step.input ?? { text: GAP }, args, isShell);
+    return;
+  }
+  if (
+    file.isWild ||
+    file.text.startsWith(GAP) ||
+    /^(?:\w+:\/\/|npm:|jsr:)/.test(file.text)
+  ) {
+    step.cannotRead("Runs code that is only known when it runs");
+    return;
+  }
+  const path = step.pathOf(file.text);
+  reads(step, file);
+  for (const arg of args) mayRead(step, arg);
+  if (DESK.test(path))
+    step.inner.command(step, [{ text: "desk" }, ...args], "command");
+  const content = step.line.written.get(path);
+  if (content) {
+    const isOther = /^#!(?!.*\b(?:ba|z|da)?sh\b)/.test(content.text);
+    step.add("run");
+    runsText(step, content, args, interpreter ? isShell : !isOther);
+    return;
+  }
+  const isElsewhere = step.line.around.workspace
+    ? step.placesOf(path)[0] === "outside"
+    : /^[/~]|^\.\./.test(file.text) && step.placesOf(path)[0] !== "temp";
+  if (isElsewhere && !SETS_UP_TOOLS.test(path)) {
+    step.name = shown(interpreter ? `${interpreter} ${path}` : path);
+    step.add("unknown", `Runs ${shown(file)}, which is outside the project`);
+  } else {
+    step.add("run");
+    if (!isElsewhere) worksHere(step);
+  }
+  const { name, dir } = posix.parse(path);
+  const isGeneric = /^(?:index|main|run|__main__|all)$/.test(name);
+  if (isKnown(file))
+    judgeName(
+      step,
+      isGeneric && dir !== step.spot.cwd ? posix.basename(dir) : name,
+    );
+  judgeArguments(step, args);
+}
