@@ -6,7 +6,7 @@ import {
   revokedNews,
   spanChoice,
 } from "../../src/cards/grants.ts";
-import type { Line, Message } from "../../src/cards/message.ts";
+import { buttonRow, type Line, type Message } from "../../src/cards/message.ts";
 import type { Fullness } from "../../src/cards/platform.ts";
 import { note } from "../../src/cards/replies.ts";
 import { describeState } from "../../src/holds/votes.ts";
@@ -50,7 +50,9 @@ export function grantsInChat(context: Context, fullness: Fullness) {
 
   async function revoke(actor: ChatActor, { item, view }: Button) {
     const news = revokedNews(await revokeGrant(context, actor, item));
-    return list(actor, view?.page, news);
+    // Not the list, where the next grant's Revoke would come under the finger.
+    const back: Button = { action: "next", label: "Grants", item: "", view };
+    return { ...note(news), blocks: [news, ...buttonRow([back])] };
   }
 
   return { list, choice, grant, revoke };

@@ -89,10 +89,12 @@ export class Site {
     const { team } = context.config;
     const timezone = team.people.get(name)?.timezone ?? "UTC";
     const viewer = { name, timezone, isManager: isManager(team, name) };
-    return { ...this.visit(reply), actor, viewer };
+    const isSettling =
+      request.method === "POST" || /[?&](answered|pressed)=/.test(request.url);
+    return { ...this.visit(reply), actor, viewer, isSettling };
   }
 
-  /** After a form, so that reloading the page does not send it again. */
+  /** After a form, so that reloading the page does not send it again. `?pressed=1` guards against a double tap. */
   goTo(reply: FastifyReply, path: string) {
     return reply.redirect(this.base + path, 303);
   }

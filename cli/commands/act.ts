@@ -17,7 +17,7 @@ import { linesOfGrant } from "./grants.ts";
 const ACTIONS: Record<HoldAction | FindingAction, string> = {
   approve: "let a held call run, once",
   deny: "refuse a held call",
-  undo: "take back a denial, or an approval that is not yet used",
+  undo: "take back your vote, a denial, or an approval that is not yet used",
   resolve: "mark a finding done",
   drop: "put a finding away for good",
   defer: "put a finding away until a day",
@@ -25,12 +25,12 @@ const ACTIONS: Record<HoldAction | FindingAction, string> = {
   reopen: "take back the answer to a finding, which returns at its full score",
 };
 
-function describeHold(hold: HoldJson): string {
+function describeHold(hold: HoldJson, action: string): string {
   const { status, votes, quorum } = hold;
   if (status === "pending_approval") {
-    return votes.length > 0
-      ? `Your vote is in, ${votes.length} of ${quorum}`
-      : "Pending again";
+    const count = `${votes.length} of ${quorum}`;
+    if (action !== "undo") return `Your vote is in, ${count}`;
+    return quorum > 1 ? `Taken back, ${count} approvals` : "Pending again";
   }
   if (status === "denied") return "Denied";
   return status === "blocked" ? `Blocked (${hold.reason})` : "Approved";
@@ -48,10 +48,11 @@ function linesOfGranted(grant?: GrantJson): string[] {
 
 function linesOf(
   result: (HoldJson & { granted?: GrantJson }) | ItemJson,
+  action: string,
 ): string[] {
   if ("votes" in result) {
     return [
-      `${describeHold(result)}: ${result.approval_summary}`,
+      `${describeHold(result, action)}: ${result.approval_summary}`,
       ...linesOfGranted(result.granted),
     ];
   }
@@ -61,12 +62,12 @@ function linesOf(
   return [`${done}${until ? ` until ${until}` : ""}: ${title}${chosen}`];
 }
 
-function printMany(options: Output, all: ResultsJson): void {
+function printMany(options: Output, all: ResultsJson, action: string): void {
   print(options, all, ({ results }) =>
     results.length === 0
       ? ["None of them waits any more."]
       : results.flatMap(({ id, item }) =>
-          item ? linesOf(item).map((line) => `${id}  ${line}`) : [],
+          item ? linesOf(item, action).map((line) => `${id}  ${line}`) : [],
         ),
   );
   for (const { id, item, detail } of all.results) {
@@ -145,8 +146,8 @@ export function addActCommands(program: Command): void {
               `/v1/items/${encodeURIComponent(id)}/actions`,
               body,
             ));
-        if ("results" in result) return printMany(options, result);
-        print(options, result, linesOf);
+        if ("results" in result) return printMany(options, result, action);
+        print(options, result, (one) => linesOf(one, action));
         if ("warning" in result) printWarning(options, result.warning);
       });
   }

@@ -22,6 +22,7 @@ import {
   type Tone,
   untrusted,
 } from "./message.ts";
+import { inPlaces } from "./places.ts";
 import {
   askerSpans,
   HEADLINES,
@@ -103,12 +104,12 @@ function buttonsOf({ hold, offered, undoable }: HoldView): Button[] {
   const actions: ButtonAction[] = ["details"];
   if (hold.state.status === "pending") actions.unshift("approve", "deny");
   else if (undoable) actions.push("undo");
-  if (offered) actions.splice(1, 0, "more");
-  return actions.map((action) => ({
-    action,
-    item: hold.id,
-    round: hold.round,
-  }));
+  if (offered) actions.push("more");
+  const about = { item: hold.id, round: hold.round };
+  const buttons = actions.map((action): Button => ({ action, ...about }));
+  if (hold.state.status === "pending" && hold.votes.length > 0)
+    buttons.push({ action: "undo", label: "Undo my vote", ...about });
+  return inPlaces(buttons);
 }
 
 export function cardOf(stored: HoldView, now: number): Card {

@@ -16,6 +16,7 @@ import {
   time,
   untrusted,
 } from "./message.ts";
+import { refreshButton } from "./places.ts";
 import { plainText } from "./plain-text.ts";
 
 const PAGE_CHARACTERS = 10_000;
@@ -143,6 +144,8 @@ export function pageOfCard(
   const buttons = [
     ...(page > 0 ? [turn("previous", page - 1)] : []),
     ...(isLast ? [] : [turn("next", page + 1)]),
+    // Approve must not come where Next was.
+    ...(isLast && page > 0 ? [refreshButton(turn("next", page))] : []),
     ...card.buttons.filter((button) => isLast || !leadsToYes(button)),
   ];
   const place =

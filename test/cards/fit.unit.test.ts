@@ -175,7 +175,7 @@ describe.each(PLATFORMS)("on $name", ({ fullness, read }) => {
     const shown = read(fitCard(card, fullness));
     expect(shown.text).toContain("spy@x.test");
     expect(shown.text).toMatch(/Not shown: 49\d,\d{3} characters/);
-    expect(shown.buttons).toEqual(["Review", "Deny", "Details"]);
+    expect(shown.buttons).toEqual(["Review", "Details", "Deny"]);
   });
 });
 

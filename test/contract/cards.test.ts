@@ -11,7 +11,7 @@ describe.each(PLATFORMS)("a card on %s", (name) => {
     const held = await card({ to: "a" });
     expect(held).toMatchObject({
       channel: chat.channels.approvals,
-      buttons: ["Approve", "Deny", "Details"],
+      buttons: ["Approve", "Details", "Deny"],
       pings: [chat.users.lead],
     });
     await chat.click(held, "Approve", chat.users.lead);
@@ -117,7 +117,7 @@ describe.each(PLATFORMS)("a card on %s", (name) => {
     const { chat, card } = await start(name);
     const command = `echo ${"a".repeat(4000)}; rm -rf ./data`;
     const held = await card({ command }, "shell.run");
-    expect(held.buttons).toEqual(["Review", "Deny", "Details"]);
+    expect(held.buttons).toEqual(["Review", "Details", "Deny"]);
     expect(held.text).toMatch(/Not shown: [\d,]+ characters/);
     const seen = await chat.click(held, "Review", chat.users.lead);
     const review = await seen.shown((page) => page.buttons.includes("Approve"));

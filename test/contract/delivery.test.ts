@@ -103,8 +103,8 @@ describe.each(PLATFORMS)("delivery on %s", (name) => {
     chat.fail("post", "error", { error: TOO_BIG[name] });
     expect((await card({ to: "a" })).buttons).toEqual([
       "Review",
-      "Deny",
       "Details",
+      "Deny",
     ]);
   });
 

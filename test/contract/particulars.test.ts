@@ -150,7 +150,7 @@ test("a Discord card is posted whole, with words for the push notification", asy
   expect(card.notification).toMatch(/^\W*Approval needed: .gmail.send/);
   expect(card).toMatchObject({
     edits: 0,
-    buttons: ["Approve", "Deny", "Details"],
+    buttons: ["Approve", "Details", "Deny"],
   });
 });
 

@@ -9,6 +9,8 @@ export interface Visit {
   csrf: string;
   now: number;
   viewer?: Viewer;
+  /** The page answers a press, and its buttons may have moved. */
+  isSettling?: boolean;
 }
 
 export interface Viewer {
@@ -25,13 +27,14 @@ export function form(
   path: string,
   fields: Fields,
   content: Content,
+  id?: string,
 ): Html {
   const hidden = Object.entries({ _csrf: visit.csrf, ...fields }).map(
     ([name, value]) =>
       value !== undefined &&
       html`<input type="hidden" name="${name}" value="${value}">`,
   );
-  return html`<form method="post" action="${visit.base}${path}">${hidden}${content}</form>`;
+  return html`<form${id && html` id="${id}"`} method="post" action="${visit.base}${path}">${hidden}${content}</form>`;
 }
 
 /** A button, and the dialog that it opens. The browser handles focus and Escape, with no script. */
@@ -85,6 +88,7 @@ export function page(visit: Visit, title: string, content: Content): Html {
     ${viewer && [html`<span class="quiet">${viewer.name}</span>`, form(visit, "/logout", {}, signOut)]}
   </header>
   <main>${content}</main>
+  ${visit.isSettling && html`<div class="settling"></div>`}
 </body>
 </html>`;
 }

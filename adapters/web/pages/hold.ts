@@ -1,4 +1,4 @@
-import { type Button, LABELS } from "../../../src/cards/button.ts";
+import { type Button, labelOf } from "../../../src/cards/button.ts";
 import type { Card } from "../../../src/cards/card.ts";
 import { formOf } from "../../../src/cards/form.ts";
 import type { Field, Line } from "../../../src/cards/message.ts";
@@ -7,9 +7,9 @@ import { form, page, type Visit } from "./frame.ts";
 import { fieldHtml, lineHtml, spansHtml } from "./spans.ts";
 
 const LOOKS: Partial<Record<Button["action"], string>> = {
-  approve: "large filled good",
-  deny: "large danger",
-  undo: "large",
+  approve: "large filled good approve",
+  deny: "large danger deny",
+  undo: "large undo",
 };
 
 function headingHtml(visit: Visit, { spans }: Line): Html {
@@ -31,7 +31,9 @@ function section(visit: Visit, title: string, fields: Field[]): Content {
   return html`<section><h2>${title}</h2><dl>${fields.map((one) => fieldHtml(visit, one))}</dl></section>`;
 }
 
-/** A textarea, since Enter in an input would press the first button, which is Approve. */
+const DENIAL = "denial";
+
+/** It belongs to Deny's form, so that what is typed there can go out with nothing else. */
 function reasonBox(
   deny: Button | undefined,
   typed: string | undefined,
@@ -39,8 +41,8 @@ function reasonBox(
   const question = deny && formOf(deny)?.fields[0];
   if (!question) return undefined;
   return html`<label>
-    <span>${question.label} <small>(optional) If you deny, say what the agent should do instead.</small></span>
-    <textarea name="reason" rows="2" maxlength="${question.longest}">${typed}</textarea>
+    <span>${question.label} <small>(optional) Sent only with Deny. Say what the agent should do instead.</small></span>
+    <textarea form="${DENIAL}" name="reason" rows="2" maxlength="${question.longest}">${typed}</textarea>
   </label>`;
 }
 
@@ -53,17 +55,23 @@ function decision(
   const buttons = all.filter(({ action }) => action in LOOKS);
   const [first] = buttons;
   if (!first) return undefined;
+  const path = `/calls/${encodeURIComponent(first.item)}`;
+  const fields = { round: first.round };
   const pressable = buttons.map(
-    ({ action }) =>
-      html`<button class="${LOOKS[action]}" name="action" value="${action}">${LABELS[action]}</button>`,
+    (button) =>
+      html`<button class="${LOOKS[button.action]}"${button.action === "deny" && html` form="${DENIAL}"`} name="action" value="${button.action}">${labelOf(button)}</button>`,
   );
   const deny = buttons.find(({ action }) => action === "deny");
-  return form(
-    visit,
-    `/calls/${encodeURIComponent(first.item)}`,
-    { round: first.round },
-    html`<div class="fields">${reasonBox(deny, typed)}<div class="buttons">${pressable.toSpliced(1, 0, html`${more}`)}</div></div>`,
-  );
+  const others = more && html`<div class="buttons others">${more}</div>`;
+  return [
+    deny && form(visit, path, fields, undefined, DENIAL),
+    form(
+      visit,
+      path,
+      fields,
+      html`<div class="fields">${reasonBox(deny, typed)}<div class="places">${pressable}${others}</div></div>`,
+    ),
+  ];
 }
 
 /** The whole card. Its buttons come after the last argument, so nobody reaches Approve before it. */

@@ -105,7 +105,8 @@ export function deskRoutes(app: FastifyInstance, site: Site): void {
         const { news, status } = refusedPress(error);
         return sendPage(reply, await draw(context, visit, from, news), status);
       }
-      return site.goTo(reply, pathOf(from, request.params.id));
+      // With no finding to name, it still marks the page as the answer to a press.
+      return site.goTo(reply, pathOf(from, request.params.id ?? "none"));
     });
 
   onPress("/findings/:id", async (actor, { params: { id }, body }) => {

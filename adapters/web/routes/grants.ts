@@ -27,7 +27,7 @@ export function grantRoutes(app: FastifyInstance, site: Site): void {
         const all = await listGrants(context, visit.actor);
         return sendPage(reply, grantsPage(visit, all, news), status);
       }
-      return site.goTo(reply, "/grants");
+      return site.goTo(reply, "/grants?pressed=1");
     },
   );
 }

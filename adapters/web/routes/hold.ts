@@ -4,14 +4,19 @@ import type { Button } from "../../../src/cards/button.ts";
 import { cardOf } from "../../../src/cards/card.ts";
 import { readSpanOption } from "../../../src/cards/grants.ts";
 import { HOLD_ACTIONS } from "../../../src/desk/item.ts";
-import { awaitedFor, decidersOf } from "../../../src/holds/deciders.ts";
+import {
+  awaitedFor,
+  decidersOf,
+  isBarred,
+} from "../../../src/holds/deciders.ts";
 import type { Hold } from "../../../src/holds/hold.ts";
-import { mayUndo } from "../../../src/holds/votes.ts";
+import { BARRED, hasVoted, mayUndo } from "../../../src/holds/votes.ts";
 import { readFields } from "../../../src/input/fields.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { actOnItem } from "../../../src/operations/desk/act.ts";
 import { readHold } from "../../../src/operations/holds/read.ts";
 import type { Content } from "../html.ts";
+import { notice } from "../pages/frame.ts";
 import { spanDialog } from "../pages/grants.ts";
 import { holdPage } from "../pages/hold.ts";
 import { type SignedIn, type Site, sendPage } from "../site.ts";
@@ -40,6 +45,16 @@ function isOffered(
   return mayUndo(hold, team, viewer.name);
 }
 
+/** Why this person has no Approve on a call that waits. */
+function standingOf(context: Context, { viewer }: SignedIn, hold: Hold) {
+  if (hold.state.status !== "pending") return undefined;
+  if (isBarred(hold, context.config.team, viewer.name))
+    return notice("neutral", BARRED);
+  if (!hasVoted(hold, viewer.name)) return undefined;
+  const count = `${hold.votes.length} of ${hold.ruling.terms.quorum}`;
+  return notice("good", `Your vote is counted: ${count} approvals.`);
+}
+
 async function draw(
   context: Context,
   visit: SignedIn,
@@ -55,7 +70,7 @@ async function draw(
   return holdPage(
     visit,
     { ...card, buttons },
-    news,
+    news ?? standingOf(context, visit, view.hold),
     typed,
     spanDialog(visit, view),
   );
@@ -75,21 +90,24 @@ export function holdRoutes(app: FastifyInstance, site: Site): void {
     const {
       span,
       action = "",
+      reason,
       ...given
     } = readFields(press, request.body, "The form");
     const chosen = span
       ? { action: "approve", ...readSpanOption(span) }
-      : { action };
+      : { action, reason: action === "deny" ? reason : undefined };
     try {
       await actOnItem(context, visit.actor, id, { ...given, ...chosen });
     } catch (error) {
       const { news, status } = refusedPress(error);
       return sendPage(
         reply,
-        await draw(context, visit, id, news, given.reason),
+        await draw(context, visit, id, news, reason),
         status,
       );
     }
-    return site.goTo(reply, `/calls/${encodeURIComponent(id)}`);
+    // A dialog's button has no column of its own.
+    const query = span ? "?pressed=1" : "";
+    return site.goTo(reply, `/calls/${encodeURIComponent(id)}${query}`);
   });
 }

@@ -58,8 +58,8 @@ test("a quorum takes two people, and someone who may not decide sees nothing of 
   const lead = await web.signIn("lead");
   await lead.goto(hold.url);
   await press(lead, "Approve");
-  expect(await textOf(lead)).toContain("1 of 2");
-  expect(await buttonsOf(lead)).toEqual(["Deny"]);
+  expect(await textOf(lead)).toContain("Your vote is counted: 1 of 2");
+  expect(await buttonsOf(lead)).toEqual(["Deny", "Undo my vote"]);
 
   const cfo = await web.signIn("cfo");
   await cfo.goto(hold.url);

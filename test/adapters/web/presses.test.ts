@@ -1,0 +1,86 @@
+import { expect, test } from "vitest";
+import { buttonsOf, press, textOf, useBrowser } from "./browser.ts";
+
+const web = useBrowser();
+const PHONE = { viewport: { width: 320, height: 640 } };
+
+/** Where each button lies from left to right, which no scrolling or added line changes. */
+const columnsOf = (page) =>
+  page.locator("main button").evaluateAll((all) =>
+    all.map((one) => {
+      const { left, right } = one.getBoundingClientRect();
+      return { action: one.value, left, right };
+    }),
+  );
+
+test("no press brings another button into its column, and a vote can be taken back", async () => {
+  const hold = await web.hold({ connector: "stripe" });
+  const page = await web.signIn("lead", PHONE);
+  await page.goto(hold.url);
+  const all = await columnsOf(page);
+  for (const name of ["Approve", "Undo my vote", "Deny", "Undo"]) {
+    await press(page, name);
+    all.push(...(await columnsOf(page)));
+  }
+  expect(await textOf(page)).toContain("0 of 2");
+  for (const a of all) {
+    const rivals = all.filter((b) => b.left < a.right && a.left < b.right);
+    expect(new Set(rivals.map(({ action }) => action)).size).toBe(1);
+  }
+});
+
+test("text typed for Deny stays behind on Approve, and a second tap is no error", async () => {
+  const hold = await web.hold();
+  const page = await web.signIn("lead");
+  const twin = await page.context().newPage();
+  await Promise.all([page.goto(hold.url), twin.goto(hold.url)]);
+  await page.getByLabel("Reason").fill("Wrong customer");
+  await press(page, "Approve");
+  await press(twin, "Approve");
+  expect(await twin.getByRole("alert").count()).toBe(0);
+  expect(await textOf(twin)).toContain("Your earlier press counted");
+  expect(JSON.stringify((await hold.ask()).body)).not.toContain("Wrong");
+  expect(await textOf(page)).not.toContain("Wrong");
+});
+
+test("a press after the sign-in has ended says that nothing was recorded", async () => {
+  const hold = await web.hold();
+  const page = await web.signIn("lead");
+  await page.goto(hold.url);
+  await page.context().clearCookies({ name: "desk_session" });
+  await press(page, "Approve");
+  expect(await textOf(page)).toContain("nothing was recorded");
+  expect(await hold.status()).toBe("pending_approval");
+});
+
+test("a batch's page approves the ticked calls, and none that joined since", async () => {
+  const mail = (to) =>
+    web.hold({
+      action: "bulk",
+      account: "shop",
+      args: { to, subject: "Sale" },
+    });
+  const holds = [];
+  for (const to of [
+    "a@x.test",
+    "b@x.test",
+    "c@x.test",
+    "d@odd.test",
+    "e@x.test",
+  ])
+    holds.push(await mail(to));
+  const page = await web.signIn("lead", PHONE);
+  await expect
+    .poll(() => page.reload().then(() => textOf(page)))
+    .toContain("batch of 5 calls");
+  await page.getByRole("link", { name: "Review" }).click();
+  await page.getByLabel("Call 1").uncheck();
+  expect((await textOf(page)).split("Sale")).toHaveLength(2);
+  holds.push(await mail("f@x.test"));
+  await press(page, "Approve ticked calls");
+  expect(await textOf(page)).toContain("Approved 4 calls");
+  expect(await buttonsOf(page)).toEqual([]);
+  const statuses = await Promise.all(holds.map((one) => one.status()));
+  const [yes, waits] = ["approved", "pending_approval"];
+  expect(statuses).toEqual([yes, yes, yes, waits, yes, waits]);
+});
