@@ -34,7 +34,7 @@ export function exactBox(text: string): string {
 export function lineEndingOf(text: string) {
   const hasLf = /(?<!\r)\n/.test(text);
   if (!text.includes("\r\n")) return hasLf ? "LF" : undefined;
-  return hasLf ? "mixed" : "CRLF";
+  return hasLf || text.includes("\r\r\n") ? "mixed" : "CRLF";
 }
 
 export function exactLine(text: string): string {
