@@ -1,6 +1,7 @@
 import type { Json } from "../input/json.ts";
 import { shorten } from "../text/shorten.ts";
 import type { Args } from "./call.ts";
+import { pairIn } from "./edit-pair.ts";
 
 /** Names that say to whom, how much or what, most telling first. */
 const TELLING = [
@@ -33,9 +34,28 @@ export function decisiveFirst(
     .map(({ entry }) => entry);
 }
 
+/** The start of an edit's two texts is mostly alike, so a list shows the first lines that differ. */
+function withEditInBrief(entries: [string, Json][]): [string, Json][] {
+  const pair = pairIn(entries);
+  if (!pair) return entries;
+  const [old = [], next = []] = pair.texts.map((text) => text.split("\n"));
+  const differs = old.findIndex((line, at) => line !== next[at]);
+  const at = differs < 0 ? old.length : differs;
+  const [from, to] = [old, next].map((lines) =>
+    shorten(lines[at]?.trim() ?? "", 30),
+  );
+  const isAll = old.length === 1 && next.length === 1;
+  const brief = `${from || "(nothing)"} → ${to || "(nothing)"}${isAll ? "" : " …"}`;
+  return entries
+    .filter(([key]) => key !== pair.keys[1])
+    .map(([key, value]) =>
+      key === pair.keys[0] ? ["edit", brief] : [key, value],
+    );
+}
+
 /** One line for lists. Nothing is ever approved from it. */
 export function previewOf(args: Args, tested: readonly string[]): string {
-  const entries = decisiveFirst(args, tested);
+  const entries = withEditInBrief(decisiveFirst(args, tested));
   const parts = entries.slice(0, 3).map(([key, value]) => {
     const text = typeof value === "string" ? value : JSON.stringify(value);
     return `${key}: ${text.slice(0, 200)}`;

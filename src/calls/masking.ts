@@ -3,8 +3,14 @@ import { piecesOf, type Range } from "../text/range.ts";
 import type { Args, Call, Workspace } from "./call.ts";
 import { maskOf } from "./fingerprint.ts";
 import { secretsIn } from "./secrets/find.ts";
+import { issuedTokens } from "./secrets/issued.ts";
 import { secretKindOf } from "./secrets/names.ts";
-import { fitsName, isAddress, mustBeShown } from "./secrets/values.ts";
+import {
+  fitsName,
+  isAddress,
+  isPasswordValue,
+  mustBeShown,
+} from "./secrets/values.ts";
 
 /** Names that mean a secret as a key, though not in running text. */
 const SECRET_KEY =
@@ -13,6 +19,9 @@ const SECRET_KEY =
 /** Inside a secret, these say which one it is or what it is for. */
 const DESCRIBING_KEY =
   /(name|id|user|email|type|scheme|host|url|path|region|scopes?|to|amount|currency|command|action|operation|method|mode|role)$|^op$/;
+
+/** A path or a recipient may be spelled `token=x`, and is still what a person decides on. */
+const TARGET_KEY = /^(to|b?cc|recipient|(file_?)?path)$/i;
 
 const spelling = (key: string) =>
   key
@@ -41,7 +50,8 @@ function isSecretUnder(name: string, value: string): boolean {
   if (!kind || !fitsName(value, name, kind)) return false;
   // A file of credentials or a key has all kinds of characters in it, and is none of those things.
   if (/^\{\s*"|^-----BEGIN /.test(value)) return true;
-  return !mustBeShown(value) && (kind === "password" || !isAddress(value));
+  if (kind === "password") return isPasswordValue(value);
+  return !mustBeShown(value) && !isAddress(value);
 }
 
 /** In `["docker", "login", "-p", "…"]` a word is a secret by the words before it. */
@@ -83,6 +93,11 @@ function maskObject(object: Args, outer?: string): Args {
     // A key that was typed to look like the mask must stay another key.
     let shown = maskText(key);
     while (shown !== key && Object.hasOwn(object, shown)) shown += "#";
+    const isTarget =
+      TARGET_KEY.test(key) &&
+      typeof value === "string" &&
+      !/[?\s]|:\/\//.test(value);
+    if (isTarget) return [shown, maskRanges(value, [...issuedTokens(value)])];
     return [shown, maskValue(value, nameOf(key))];
   });
   return Object.fromEntries(entries);

@@ -1,9 +1,9 @@
 import type { Args } from "../calls/call.ts";
 import { type Display, formatted } from "../calls/display.ts";
+import { pairIn } from "../calls/edit-pair.ts";
 import type { Json } from "../input/json.ts";
 import { escapeOf } from "../text/visible.ts";
 import { editField, patchField } from "./diff/fields.ts";
-import { pairIn } from "./diff/pairs.ts";
 import {
   exactBox,
   exactJson,

@@ -78,6 +78,11 @@ test.each([
   "Ann <password=x@other.test>",
   'TOKEN="rm -rf /"; $TOKEN',
   "PASSWORD= reboot",
+  "sed -i '/^password=/c password=guest' app.ini",
+  "cat notes > secret=out",
+  "sudo -u root:wheel ls",
+  "token: v2Response.access_token,",
+  'const STREAM_KEY = "desk:ledger"',
   `echo 'password='&wipe&''`,
   "password: rm -rf /srv",
   "Password: click the link to reset it",
@@ -152,6 +157,13 @@ test.each([
   'PASSWORD="«abc»$(reboot)"',
   'eval PASSWORD="«abc»&wipe"',
   "PASSWORD=«abc»&wipe",
+  "PASSWORD=«ab,cd» ./run",
+  "DB_PASSWORD=«/x9Kq!2z»",
+  "password: «super_secret_password»",
+  `password: "«it's a, b & c»"`,
+  "az storage ls --account-key=«abcDEF/ghi+jkl==»",
+  "ENV API_TOKEN «abc123»",
+  "define('DB_PASSWORD', '«hunter»');",
   "<password>«hunter»</password>",
 ])("only what is marked goes from %j", (marked) => {
   const masked = maskText(marked.replace(/[«»]/g, ""));
@@ -167,6 +179,7 @@ test("a setting, path or recipient under a secret's key is shown", () => {
     private_key: "/etc/ssl/site.pem",
     token: "x@other.test",
     issue_key: "OPS-12",
+    path: "token=abc",
   };
   expect(maskArgs(args)).toEqual(args);
 });

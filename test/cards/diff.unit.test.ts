@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { containerOf } from "../../adapters/discord/components.ts";
 import { blocksOf, fullness } from "../../adapters/slack/blocks.ts";
 import { boxHtml } from "../../adapters/web/pages/box.ts";
+import { previewOf } from "../../src/calls/decisive.ts";
 import { cardOf, messageOfCard } from "../../src/cards/card.ts";
 import { editField } from "../../src/cards/diff/fields.ts";
 import { fitCard } from "../../src/cards/fit.ts";
@@ -26,6 +27,11 @@ test.each([
     { label: `${old} → ${next}`, box: " a\n-b\n+c" },
     { label: "replace_all" },
   ]);
+});
+
+test("a list shows the first lines of an edit that differ", () => {
+  const args = { path: "a.ts", new_string: "a\nc", old_string: "a\nb" };
+  expect(previewOf(args, [])).toBe("path: a.ts, edit: b → c …");
 });
 
 test("each edit of a list is a diff", () => {

@@ -22,6 +22,7 @@ const SPACE = / {1,40}/y;
 /** A plain YAML value, up to a comment or the end of its line. */
 const REST_OF_LINE =
   /(?:[^\s\p{C};&|<>()`"\\{}[\]]|(?: (?![ #]))){1,200}(?<![ ,])(?=[ \t]{0,80}(?:\r?\n|$)| {1,80}#)/uy;
+const WITH_COMMAS = /[\w!#%^+.-]{1,100}(?:,[\w!#%^+.-]{1,100}){1,9}(?=\s|$)/y;
 const STARTS_LINE = /^[+-]?[ \t]*(?:- )?$/;
 const SENTENCE = /\b(?:the|your|to|is|has|was|will|please|see|not)\b/i;
 /** Names inside a value longer than this are not tried, which keeps the time linear. */
@@ -41,14 +42,16 @@ function isCode(value: string, after: string, { name, sign }: Assignment) {
   if (/^(?:process|os|env|self|this|settings|config|var)\.\w/.test(value)) {
     return true;
   }
+  const isDotted = /\w\??\.[a-z_]/i.test(value);
+  const isNamedSo = /[._]|[a-z][A-Z]/.test(value) && !!secretKindOf(value);
+  if (isDotted && isNamedSo && !/\d$/.test(value)) return true;
   if (/\d/.test(value.replace(/(?:64|256|[a-z]\d)(?=[._]|$)/g, ""))) {
     return false;
   }
-  const isDotted = /\w\??\.[a-z_]/i.test(value);
-  const isNamedSo = /[._]|[a-z][A-Z]/.test(value) && !!secretKindOf(value);
-  if (isCapitals(name)) return isNamedSo && (isDotted || sign !== "=");
-  if (sign === " ") return false;
-  if (isDotted || isNamedSo || value === name) return true;
+  if (isCapitals(name) || name.startsWith("-")) return false;
+  if (isDotted || value === name) return true;
+  const isCamelCase = /^[a-z]+(?:[A-Z][a-z]+)+$/.test(value);
+  if (isNamedSo && isCamelCase && sign !== "=") return true;
   return /^(?:\)|,\s)/.test(after) && !/\d/.test(value);
 }
 
@@ -57,13 +60,19 @@ function isSecret(value: Value, after: string, assignment: Assignment) {
   const { name, kind, sign, startsLine } = assignment;
   if (mustBeShown(text) || !fitsName(text, name, kind)) return false;
   if (isAddress(text)) {
-    return kind === "password" && (isQuoted || (startsLine && sign !== "="));
+    return (
+      kind === "password" &&
+      (isQuoted || (startsLine && (sign !== "=" || isCapitals(name))))
+    );
   }
+  // The name of a variable that holds a secret is none.
+  if (/^[A-Z]+(?:_[A-Z]+)+$/.test(text) && secretKindOf(text)) return false;
   if (isQuoted) return true;
+  if (sign === " " && /^(?:id|type|source)=/.test(text)) return false;
   if (isCode(text, after, assignment)) return false;
   const isPassword = kind === "password";
   if (text.includes("/") && !isPassword && !isCapitals(name)) {
-    return randomnessOf(text) > 0.15;
+    return /[A-Z]{2}|\+|=$/.test(text) || randomnessOf(text) > 0.15;
   }
   if (sign === "=" || sign === " ") return true;
   // After `: ` or ` = ` a bare word may be prose or a variable, unless it is a whole line of YAML.
@@ -77,9 +86,12 @@ function isSecret(value: Value, after: string, assignment: Assignment) {
   );
 }
 
-/** A YAML password of several words. A sentence after `Password:` is none. */
+/** A variable's value with commas in it, or a YAML password of several words. A sentence after `Password:` is none. */
 function phraseAt(reader: ValueReader, at: number, assignment: Assignment) {
   const { name, kind, sign, startsLine } = assignment;
+  if (sign === "=" && isCapitals(name)) {
+    return [reader.match(WITH_COMMAS, at)].filter((one) => one !== undefined);
+  }
   const takesWords = kind === "password" || /secret$/i.test(name);
   if (!takesWords || !startsLine || !/^: +$/.test(sign)) return [];
   const phrase = reader.match(REST_OF_LINE, at);

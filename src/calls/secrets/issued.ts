@@ -12,6 +12,7 @@ const ISSUED_TOKEN = new RegExp(
     String.raw`[sr]k_(?:live|test)_\w{8,}`,
     "whsec_[A-Za-z0-9+/]{16,}={0,2}",
     "(?:npm|hf|desk)_[A-Za-z0-9]{30,}",
+    String.raw`hv[sb]\.[\w-]{24,}`,
     "A[KS]IA[A-Z0-9]{16}",
     String.raw`AIza[\w-]{30,}`,
     String.raw`ya29\.[\w-]{20,}`,
@@ -34,10 +35,14 @@ function isKeyMaterial(run: string): boolean {
   return run.length >= 16 && /[A-Z].*[A-Z]/.test(run) && !isPath;
 }
 
-export function* issuedSecrets(text: string): Generator<Range> {
+export function* issuedTokens(text: string): Generator<Range> {
   for (const { 0: token, index } of text.matchAll(ISSUED_TOKEN)) {
     yield [index, index + token.length];
   }
+}
+
+export function* issuedSecrets(text: string): Generator<Range> {
+  yield* issuedTokens(text);
   for (const key of text.matchAll(PRIVATE_KEY)) {
     const [, begin = "", body = ""] = key;
     for (const { 0: run, index } of body.matchAll(BASE64)) {

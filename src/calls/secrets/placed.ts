@@ -22,6 +22,9 @@ const LEADS: [lead: RegExp, isSecret?: (text: string) => boolean][] = [
     option("sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool", "-P ?"),
     option("ldap(?:search|add|modify|delete|passwd|whoami)", "-w ?"),
     option("openssl (?:enc|aes[\\w-]{1,12})", "-[kK] "),
+    String.raw`\b(?:ENV|setx|setenv) \w{0,60}(?:PASSWORD|SECRET|TOKEN|API_KEY) `,
+    String.raw`\b(?:define|setenv|putenv)\( ?['"]\w{0,60}(?:PASSWORD|SECRET|TOKEN|_KEY|_SALT)['"], ?(?=['"])`,
+    String.raw`\blogin \S{1,100}\s{1,20}password (?=\S{1,200}(?:\r?\n|$))`,
     option("ssh-keygen", "-[NP] "),
     option("gh secret set", "(?:-b|--body)[ =]"),
     option("az keyvault secret set", "--value[ =]"),
@@ -31,7 +34,10 @@ const LEADS: [lead: RegExp, isSecret?: (text: string) => boolean][] = [
     String.raw`\b(?:echo|printf)(?: -n| ['"]?%s['"]?)? (?=[^\n|]{1,200}\| ?(?:sudo -S|${WORDS}--(?:password-stdin|with-token)|(?:sudo )?passwd --stdin))`,
   ].map((lead): [RegExp] => [new RegExp(lead, "g")]),
   [/ -(?:pass(?:in|out|word)?|srppass) pass:/g],
-  [/(?:\s-u|--user)[ =][\w.@-]{1,100}:/g, isNoNumber],
+  [
+    /\s(?:-u|--user)(?<!(?:sudo|docker (?:run|exec))(?: -[\w-]{1,20}){1,6})[ =][\w.@-]{1,100}:/g,
+    isNoNumber,
+  ],
   [/authorization['"]?[:=] ?['"]?(?:bearer|basic|token|bot) /gi],
   [/\bx-[a-z-]{0,30}(?:key|token|secret): ?|\bcookie: ?[\w.-]{1,60}=/gi],
   [/\bbearer /gi, (text) => text.length > 11 && mixesLettersAndDigits(text)],
@@ -45,7 +51,7 @@ const LEADS: [lead: RegExp, isSecret?: (text: string) => boolean][] = [
 const ENCLOSED = [
   /:\/\/[\w.%+-]{0,100}:([^\s/#?;&|<>()`'"\\[\]]{1,200})(?=@)/dg,
   // With no dot, since `https://bank.example@other.test` is a disguise and no token.
-  /\bhttps?:\/\/((?=[a-z_-]{0,200}\d)[\w%+=-]{10,200}|[\w%+=-]{20,200})(?=(?::|:x-oauth-basic)?@)/dgi,
+  /\bhttps?:\/\/((?=[a-z_-]{0,200}\d)[\w%+=-]{8,200}|[\w%+=-]{16,200})(?=(?::|:x-oauth-basic)?@)/dgi,
   /hooks\.slack\.com\/services\/\w{1,20}\/\w{1,20}\/(\w+)/dg,
   /discord\.com\/api\/webhooks\/\d{1,25}\/([\w-]+)/dg,
   /<(?:\w{0,30}(?:password|secret|token|apikey))>([^\s<>;&|]{1,200})<\//dgi,

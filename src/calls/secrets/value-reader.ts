@@ -13,7 +13,8 @@ const SED_EXPRESSION =
 /** How far back the start of a command is looked for. */
 const REACH = 160;
 const TAKES_PATHS =
-  /^\s*(?:sudo )?(?:rm|rmdir|mv|cp|ln|shred|unlink|chmod|chown|truncate|touch|mkdir|tee|mail|sendmail) [^#]*$/;
+  /^\s*(?:sudo )?(?:rm|rmdir|mv|cp|ln|shred|unlink|chmod|chown|truncate|touch|mkdir|tee|mail|sendmail|g?sed) [^#]*$/;
+const REDIRECTS = /\w.* >>? ?$/;
 const PARSES_AGAIN = /\b(?:eval|ssh|watch) [^'"]*$/;
 
 export interface Value {
@@ -22,9 +23,9 @@ export interface Value {
   isQuoted: boolean;
 }
 
-/** The quotes that open a string as a shell reads the text, or a string inside one. */
-function openingQuotesOf(text: string): Set<number> {
-  const opening = new Set<number>();
+/** The quotes that open a string as a shell reads the text, each with how many strings it is inside. */
+function openingQuotesOf(text: string): Map<number, number> {
+  const opening = new Map<number, number>();
   let open: string[] = [];
   let isComment = false;
   for (const { 0: sign, index } of text.matchAll(QUOTING)) {
@@ -36,8 +37,8 @@ function openingQuotesOf(text: string): Set<number> {
     if (!(quote in QUOTED)) continue;
     if (open.includes(quote)) open = open.slice(0, open.indexOf(quote));
     else if (quote !== '\\"' || open.length > 0) {
+      opening.set(index, open.length);
       open.push(quote);
-      opening.add(index);
     }
   }
   return opening;
@@ -58,7 +59,7 @@ function sedExpressionsOf(text: string): Uint8Array {
 /** Reads the values in one text. What it learns of the whole text, it works out once. */
 export class ValueReader {
   readonly text: string;
-  #openingQuotes?: Set<number>;
+  #openingQuotes?: Map<number, number>;
   #sedExpressions?: Uint8Array;
 
   constructor(text: string) {
@@ -78,7 +79,11 @@ export class ValueReader {
       this.before(at)
         .split(/[;&|(]/)
         .at(-1) ?? "";
-    return this.#sedExpressions[at] === 1 || TAKES_PATHS.test(command);
+    return (
+      this.#sedExpressions[at] === 1 ||
+      TAKES_PATHS.test(command) ||
+      (/> ?$/.test(command) && REDIRECTS.test(command))
+    );
   }
 
   /** What the sticky pattern matches at this place. */
@@ -105,10 +110,9 @@ export class ValueReader {
     if (/^\w(?:[\w ,]*\w)?$/.test(inside)) return true;
     if (!/[\s;&|<>()]/.test(inside)) return true;
     this.#openingQuotes ??= openingQuotesOf(this.text);
-    return (
-      this.#openingQuotes.has(quoteAt) &&
-      !(/[;&|<>]/.test(inside) && /['"]/.test(inside.replace(/''|\\"/g, ""))) &&
-      !PARSES_AGAIN.test(this.before(quoteAt))
-    );
+    const depth = this.#openingQuotes.get(quoteAt);
+    if (depth === undefined) return false;
+    const mayEndOuter = depth > 0 && /['"]/.test(inside.replace(/''|\\"/g, ""));
+    return !mayEndOuter && !PARSES_AGAIN.test(this.before(quoteAt));
   }
 }

@@ -6,9 +6,9 @@ import { isCapitals, isSwitch, type SecretKind } from "./names.ts";
 const SAMPLE = 300;
 
 const SETTING =
-  /^(?:true|false|yes|no|on|off|none|null|nil|undefined|-?[01]|enabled?|disabled?|required|optional|always|never|auto|default|allow|deny|include|omit|same-origin|inherit|read|write|read-only|read-write|str|string|bytes|int|number|bool|boolean|any|unknown)$/i;
+  /^(?:true|false|yes|no|on|off|none|null|nil|undefined|-?[01]|enabled?|disabled?|required?|enforced?|strict|lax|optional|always|never|auto|default|allow|deny|include|omit|same-origin|inherit|read|write|read-only|read-write|str|string|bytes|int|number|bool|boolean|any|unknown)$/i;
 const PLACEHOLDER =
-  /^(?:\$[A-Z_][A-Z\d_]*|\$[a-z_]+|\$\d|%\w+%|%s|<[\w -]+>|\{\w*\}|\{\{.*\}\}|\*+|\.{3})$|\$[({]|`/;
+  /^(?:\$[A-Z_][A-Z\d_]*|\$[a-z_]+(?:[A-Z][a-z]+)*|\$\d|%\w+%|%s|<[\w -]+>|\{\w*\}|\{\{.*\}\}|\*+|\.{3})$|…$|\$[({]|`/;
 const ADDRESS =
   /@(?:(?:[\p{L}\d-]+\.)+\p{L}{2,}|\d+(?:\.\d+){3}|localhost)(?:[:/,> ]|$)/u;
 const PROGRAM =
@@ -32,7 +32,8 @@ function isPlace(value: string): boolean {
   }
   if (/\/[\w-]+\.[a-z]{2,4}$/.test(start)) return true;
   const isBase64 = /^[A-Za-z\d+/]{20,}=*$/.test(start) && /[A-Z]/.test(start);
-  return start.startsWith("/") && !(isBase64 && randomnessOf(start) > 0.2);
+  const isPath = /^\/[^!#%^]*$/.test(start);
+  return isPath && !(isBase64 && randomnessOf(start) > 0.2);
 }
 
 /** Whether a shell that were given this text would find a command, an option or a path in it. */
@@ -47,7 +48,7 @@ export function isAddress(value: string): boolean {
   return ADDRESS.test(value.slice(-SAMPLE));
 }
 
-export function isSetting(value: string): boolean {
+function isSetting(value: string): boolean {
   return SETTING.test(value);
 }
 
@@ -63,11 +64,23 @@ export function mustBeShown(value: string): boolean {
   );
 }
 
+/** A password that is a value of its own is seldom run, so it may hold any character. */
+export function isPasswordValue(value: string): boolean {
+  if (PROGRAM.test(value) && value.includes(" -")) return false;
+  const isWords =
+    !/\$[({]|`.*`|\s[.~]*\//.test(value) && /[\s`;&|(]/.test(value);
+  return (
+    !mustBeShown(value) ||
+    (isWords && /\w/.test(value) && !holdsMask(value) && !isPlace(value))
+  );
+}
+
 /** A name that only may hold a secret needs a value that looks like one. */
 export function fitsName(value: string, name: string, kind: SecretKind) {
   if (isSwitch(name)) return mixesLettersAndDigits(value);
   if (kind !== "key") return true;
-  if (/\s/.test(value)) return false;
+  if (/\s|^[a-z]{1,40}(?:[:.][a-z]{1,40}){1,8}$/.test(value)) return false;
+  if (/^[a-z\d+/=]{16,}$/i.test(value) && !value.includes("/")) return true;
   return isCapitals(name)
     ? value.length >= 8 || mixesLettersAndDigits(value)
     : value.length >= 12 && randomnessOf(value.slice(0, SAMPLE)) > 0.15;

@@ -1,4 +1,4 @@
-import type { Json } from "../../input/json.ts";
+import type { Json } from "../input/json.ts";
 
 /** `old_string`, `oldText`, `old_str`, `old`; `search` with `replace`. */
 const OLD = /^old(string|str|text|content|source|code|value)?$/;
