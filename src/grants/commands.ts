@@ -33,7 +33,7 @@ function patternOf(words: string[]): string {
   return shown.join(" ");
 }
 
-function kindOf(part: Part & { words?: string[] }): CommandKind | undefined {
+function kindOf(part: Part): CommandKind | undefined {
   if (!part.name || part.touchesGate) return undefined;
   const name = part.effects.includes("unknown")
     ? part.words && patternOf(part.words)

@@ -28,6 +28,7 @@ export type Records = Pick<Ledger, "get">;
 export class Ledger {
   readonly redis: Redis;
   readonly #reader: Reader;
+  readonly #lastInLine = new Map<string, Promise<void>>();
   /** Hears of each event that this process has stored. It must not throw. */
   onStored?: (event: LedgerEvent) => void;
 
@@ -44,21 +45,46 @@ export class Ledger {
   async transact<T>(
     decide: (tx: Transaction) => Promise<T | Refusal>,
   ): Promise<T> {
-    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      const tx = new Transaction(this.#reader);
-      const result = await decide(tx);
-      const steps = await tx.steps();
-      const outcome =
-        steps.length === 0 ? "done" : await reaching(commit(this.redis, steps));
-      if (outcome === "full") throw tx.refusalWhenFull();
-      if (outcome === "done") {
-        for (const event of tx.events) this.onStored?.(event);
-        if (result instanceof Refusal) throw result;
-        return result;
+    let endTurn: (() => void) | undefined;
+    try {
+      for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        const tx = new Transaction(this.#reader);
+        const result = await decide(tx);
+        const steps = await tx.steps();
+        const outcome =
+          steps.length === 0
+            ? "done"
+            : await reaching(commit(this.redis, steps));
+        if (outcome === "full") throw tx.refusalWhenFull();
+        if (outcome === "done") {
+          for (const event of tx.events) this.onStored?.(event);
+          if (result instanceof Refusal) throw result;
+          return result;
+        }
+        if (tx.contested && !endTurn)
+          endTurn = await this.#turnAt(tx.contested);
+        else if (attempt > 0)
+          await sleep(Math.random() * Math.min(attempt * 5, 100));
       }
-      if (attempt > 0) await sleep(Math.random() * Math.min(attempt * 5, 100));
+    } finally {
+      endTurn?.();
     }
     throw new Refusal("unavailable", "Too many changes at once. Try again.");
+  }
+
+  /** Waits for those ahead in this process, so that n rivals need n more tries, and not n². Gives how to leave. */
+  async #turnAt(name: string): Promise<() => void> {
+    const ahead = this.#lastInLine.get(name);
+    let leave = () => {};
+    const own = new Promise<void>((resolve) => {
+      leave = resolve;
+    });
+    this.#lastInLine.set(name, own);
+    await ahead;
+    return () => {
+      if (this.#lastInLine.get(name) === own) this.#lastInLine.delete(name);
+      leave();
+    };
   }
 
   async get<T>(table: Table<T>, id: string): Promise<T | undefined> {

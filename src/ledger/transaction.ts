@@ -27,6 +27,8 @@ export class Transaction {
   readonly #events: LedgerEvent[] = [];
   readonly #notes: Step[] = [];
   #room?: { guard: Step; refusal: () => Refusal };
+  /** Names a count that many calls change at once. After a clash over it, they take turns. */
+  contested?: string;
 
   constructor(reader: Reader) {
     this.#reader = reader;

@@ -61,6 +61,7 @@ export async function passUnderLimits(
   const answer = await letPass(context, tx, incoming, judged);
   const call = answer.execution_id as string;
   const at = context.now();
+  tx.contested = charges[0]?.tally;
   for (const charge of charges) {
     tx.emit({ type: "limit.spent", at, call, ...charge });
   }

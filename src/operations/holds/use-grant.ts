@@ -66,6 +66,7 @@ export async function passOnGrant(
   const at = context.now();
   const used = grantsFor(judged, inForce);
   if (!used || used.some(({ until }) => at >= until)) return undefined;
+  tx.contested = judged.offer.kind;
   const grants = used.map(({ id, by }) => ({ id, by: by.person }));
   const answer = await letPass(context, tx, incoming, judged, { grants });
   const call = answer.execution_id as string;
