@@ -42,6 +42,12 @@ function doubtInAny(token: string): string | undefined {
   if (token.startsWith("/*") && !token.slice(2).endsWith("*/")) {
     return "a comment with no end";
   }
+  if (/^['"]/.test(token) && token.split(token.charAt(0)).length % 2 === 0) {
+    return "a quote with no end";
+  }
+  if (/^\$\w*\$/.test(token) && !/^(\$\w*\$)[\s\S]*\1$/.test(token)) {
+    return "a quote with no end";
+  }
   if (/^['"]/.test(token) && /\\['"]/.test(token)) {
     return "a backslash before a quote";
   }
