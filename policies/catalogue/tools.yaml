@@ -11,7 +11,7 @@ built-in:
       args: { file_path: writes, notebook_path: writes }
     Grep:
       effect: read
-      args: { path: searches, file_path: searches, glob: picks }
+      args: { path: searches, file_path: searches, glob: picks, pattern: seeks }
     Glob, LS: { effect: read, args: { path: reads, pattern: picks } }
     LSP: { effect: read, args: { filePath: reads } }
     WebFetch: { args: { url: url } }
@@ -40,11 +40,11 @@ verbs:
     assign unassign mark resolve close reopen submit link unlink subscribe unsubscribe
     follow unfollow star pin react join leave claim register enable disable toggle lock
     unlock start stop pause resume sync apply fork clone duplicate generate make manage
-    transition accept reject decline dismiss acknowledge ack snooze mute convert reorder
+    transition reject decline dismiss acknowledge ack snooze mute convert reorder
     sort increment consume pop dequeue configure fix complete finish share book
     comment post commit tag label draft schedule review request message
   ship: >-
-    publish promote approve pay charge capture transfer withdraw buy sell rollback
+    publish promote approve accept pay charge capture transfer withdraw buy sell rollback
     revert migrate restart reboot scale provision grant rotate restore
     merge deploy redeploy release push refund payout payment purchase order trade migration deployment
   destroy: >-

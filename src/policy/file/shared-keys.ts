@@ -30,7 +30,8 @@ export function sharedKeys<Key extends string>(
       fields[key] = field;
       continue;
     }
-    const meant = oneTypoFrom(name, ours);
+    const meant =
+      oneTypoFrom(name, ours) ?? ours.find((one) => one === `${name}es`);
     if (meant) {
       throw field.refusal(
         `${quoted(name)} is not a key here. Did you mean ${meant}?`,

@@ -18,7 +18,7 @@ const BY_NAME: Partial<Record<Effect, string>> = {
 const PATH_KEY = /(^| )(paths?|file|files|filename|dir|directory|folder)$/;
 const VERB_KEY = /^(http )?(method|action|operation|op)$/;
 const STATEMENT =
-  /\b(select|insert|update|delete|drop|alter|create|truncate|grant|revoke|merge|replace|copy|call|exec|execute|do|set|vacuum|pragma|mutation)\b/i;
+  /\b(select|insert|update|delete|drop|alter|create|truncate|grant|revoke|merge|replace|copy|call|exec|execute|do|set|vacuum|pragma|lock|kill|load|rename|attach|refresh|mutation)\b/i;
 
 const textsIn = (value: Json | undefined): string[] =>
   [value].flat().filter((one) => typeof one === "string");
@@ -76,6 +76,7 @@ function likelyUse(key: string, text: string, name: string, isRead: boolean) {
 /** Arguments can only add to what the name says. */
 function ofArguments(call: Call, isRead: boolean, around: Surroundings) {
   const name = wordsOf(call.action).join(" ");
+  let hasSql = false;
   const parts = Object.entries(call.args).flatMap(([spelled, value]) => {
     const key = wordsOf(spelled).join(" ");
     return textsIn(value).flatMap((text): Part[] => {
@@ -84,14 +85,14 @@ function ofArguments(call: Call, isRead: boolean, around: Surroundings) {
         return effectsOfName(text).map((effect) => part(effect, says));
       }
       const use: Use | undefined = likelyUse(key, text, name, isRead);
+      hasSql ||= use === "sql";
       return use ? USES[use](text, around) : [];
     });
   });
   // `query` alone does whatever it is given.
   const isVague = /(^| )query$/.test(name) && call.risk !== "read";
-  return isVague && parts.length === 0
-    ? [part("unknown", BY_NAME.unknown)]
-    : parts;
+  if (isVague && !hasSql) parts.push(part("unknown", BY_NAME.unknown));
+  return parts;
 }
 
 function readParts(call: Call, around: Surroundings): Part[] {

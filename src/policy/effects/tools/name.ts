@@ -36,11 +36,7 @@ function effectsOfClause(words: string[]): Effect[] {
   const found = words.filter((word) => verbs.has(word));
   const effectOf = (word: string) => verbs.get(word) ?? "unknown";
   const isRead = onlyReads(effectOf(words[at] ?? ""));
-  if (!isRead && !LAST_VERBS.includes(last)) {
-    // What is only commented on or updated is not merged: create_merge_request_note.
-    const isAbout = /-merge-requests?\b/.test(joined);
-    return found.filter((word) => !isAbout || word !== "merge").map(effectOf);
-  }
+  if (!isRead && !LAST_VERBS.includes(last)) return found.map(effectOf);
   if (isRead && (at > MAX_PREFIX || /-check-(in|out|off)\b/.test(joined))) {
     return ["unknown"];
   }
@@ -55,6 +51,8 @@ export function effectsOfName(name: string): Effect[] {
   if (name.length > MAX_NAME) return ["unknown"];
   const clauses = wordsOf(name)
     .join(" ")
+    // To comment on one is not to merge it.
+    .replace(/\bmerge requests?\b/g, "mr")
     .split(/ (?:and|or|then) /)
     .map((clause) => effectsOfClause(clause.split(" ")));
   const effects = clauses.flatMap((one): Effect[] =>

@@ -6,6 +6,7 @@ import { shorten } from "../../../text/shorten.ts";
 import { type Effect, type Part, PLAIN_WORDS } from "../effect.ts";
 import { effectsOf } from "../effects.ts";
 import { isWithin, placeOf, resolved } from "../place.ts";
+import { isCredentialSearch } from "../secrets.ts";
 import { effectsOfSql } from "../sql/index.ts";
 import type { Surroundings } from "../surroundings.ts";
 
@@ -88,6 +89,11 @@ function picks(glob: string, around: Surroundings): Part[] {
   return isSecret ? [part("secret", says)] : [];
 }
 
+function seeks(pattern: string): Part[] {
+  const says = "Searches for credentials, and would show them";
+  return isCredentialSearch(pattern) ? [part("secret", says)] : [];
+}
+
 function url(address: string, around: Surroundings): Part[] {
   if (/^file:/i.test(address)) {
     return reads(percentDecoded(URL.parse(address)?.pathname ?? ""), around);
@@ -113,5 +119,6 @@ export const USES = {
   writes,
   searches,
   picks,
+  seeks,
 } satisfies Record<string, (text: string, around: Surroundings) => Part[]>;
 export type Use = keyof typeof USES;

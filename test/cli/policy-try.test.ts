@@ -1,0 +1,109 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { STARTER, workspace } from "../policy/starter.ts";
+import { makeService } from "../support/service.mjs";
+
+const folder = mkdtempSync(join(tmpdir(), "transcripts-"));
+function write(name, lines) {
+  const texts = lines.map((one) => (one.trim ? one : JSON.stringify(one)));
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
+  writeFileSync(join(folder, name), `\uFEFF${texts.join("\r\n")}`);
+  return join(folder, name);
+}
+
+const turn = (id, name, input, more) => ({
+  type: "assistant",
+  sessionId: "one",
+  cwd: "/home/dev/app",
+  gitBranch: "feature/login",
+  message: {
+    content: [
+      { type: "text", text: "A line\u2028and another" },
+      { type: "tool_use", id, name, input },
+    ],
+  },
+  ...more,
+});
+const push = { command: "git push" };
+const inSrc = { cwd: "/home/dev/app/src" };
+
+let service;
+const tried = (...args) => service.desk(["policy", "try", STARTER, ...args]);
+beforeAll(async () => {
+  service = await makeService();
+});
+afterAll(async () => {
+  rmSync(folder, { recursive: true });
+  await service.close();
+});
+
+it("counts transcripts by session and by cause", async () => {
+  write("projects/app/one.jsonl", [
+    { type: "summary", summary: "Login" },
+    turn("1", "Bash", push),
+    turn("2", "Bash", push, { gitBranch: "main" }),
+    turn("3", "Edit", { file_path: "/home/dev/app/README.md" }, inSrc),
+    "",
+    '{"type":"assistant","message":{"cont',
+  ]);
+  write("projects/app/one/subagents/agent-a.jsonl", [
+    turn("4", "mcp__linear__get_issue", {}, { isSidechain: true }),
+    turn("5", "Bash", { command: "desk approve c_1" }, inSrc),
+  ]);
+  write("projects/app/two.jsonl", [
+    turn("1", "Bash", push),
+    turn("6", "Read", { file_path: "/etc/hosts" }, { sessionId: "two" }),
+  ]);
+  write("projects/app/notes.md", ["no transcript"]);
+  const { code, stdout, stderr } = await tried(
+    join(folder, "projects"),
+    "--json",
+  );
+  expect(code).toBe(0);
+  expect(stderr).toMatch(/^\S+one.jsonl:6 is skipped/);
+  expect(JSON.parse(stdout)).toMatchObject({
+    ...{ calls: 6, allowed: 3, asked: 2, blocked: 1, skipped: 1 },
+    sessions: [
+      { session: "one", calls: 5, asked: 2, project: "/home/dev/app" },
+      { session: "two", calls: 1, asked: 0 },
+    ],
+    causes: [
+      { cause: "share", what: "git push", count: 1 },
+      { cause: "ship", what: "git push", count: 1 },
+      { cause: "gate", verdict: "block" },
+    ],
+  });
+});
+
+it("reads JSON Lines of calls, and masks its examples", async () => {
+  const call = (command) => ({
+    connector: "claude",
+    action: "Bash",
+    args: { command },
+    workspace,
+  });
+  const file = write("calls.jsonl", [
+    call("ls"),
+    call("frob --password=hunter22x \u001b[2J"),
+  ]);
+  const { stdout } = await tried(file);
+  expect(stdout).toMatch(
+    /^2 calls in 1 session: 1 \(50.0%\) would run unasked/,
+  );
+  expect(stdout).toContain("frob --password=[masked");
+  expect(stdout).not.toContain("hunter22x");
+  expect(stdout).not.toContain("\u001b");
+});
+
+it("refuses a path with no calls, or that is not there", async () => {
+  expect(await tried(write("empty.jsonl", []))).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("There are no calls in"),
+  });
+  expect(await tried("nowhere")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("nowhere: there is no such file"),
+  });
+});

@@ -1,0 +1,22 @@
+import { readFileSync } from "node:fs";
+import { shippedPolicy } from "../../src/config/shipped.ts";
+import { parsePolicy } from "../../src/policy/load.ts";
+import { judge } from "../../src/verdict/judge.ts";
+
+export const STARTER = shippedPolicy("claude-code.yaml");
+export const policy = parsePolicy(readFileSync(STARTER, "utf8"), "starter");
+
+export const workspace = {
+  root: "/home/dev/app",
+  home: "/home/dev",
+  branch: "feature/login",
+};
+
+export const judged = (call) =>
+  judge({ agent: "a", args: {}, workspace, ...call }, { policy });
+
+export const linesOf = (file) =>
+  readFileSync(file, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
