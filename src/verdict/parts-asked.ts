@@ -9,7 +9,7 @@ import { partsOfCall } from "../policy/effects/tools/call.ts";
 import { USES } from "../policy/effects/tools/uses.ts";
 import { evaluate } from "../policy/evaluate.ts";
 import type { Policy, Rule } from "../policy/policy.ts";
-import { answerFor, traitsOfParts } from "../policy/traits.ts";
+import { answerFor, type Trait, traitsOfParts } from "../policy/traits.ts";
 import { shellQuoted } from "../text/shell-quote.ts";
 
 const COMMAND_KEY = /^(?:command|cmd)s?$/i;
@@ -59,15 +59,14 @@ function isReadable(policy: Policy, call: Call, parts: Part[], same: string[]) {
   return !takesCode && unknown.every(isByName);
 }
 
-/** The verdict if the part were all that its source did. A limit counts as reached. */
-function verdictAlone(policy: Policy, call: Call, arg: string, part: Part) {
-  const traits = traitsOfParts([part]);
+/** The verdict if this one effect were all that its source had. A limit counts as reached. */
+function verdictAlone(policy: Policy, call: Call, arg: string, trait: Trait) {
   const answerOf = (condition: Condition) => {
     const { negate, traits: { listed = [] } = {} } = condition;
     if (!isOnEffects(condition) || ![arg, ""].includes(condition.arg)) {
       return testCondition(condition, call);
     }
-    const test = () => answerFor(traits, listed, negate);
+    const test = () => answerFor([trait], listed, negate);
     return testCondition({ ...condition, test, testList: undefined }, call);
   };
   return evaluate(policy, call, undefined, answerOf, () => "it has a limit");
@@ -109,11 +108,14 @@ export function partsAsked(
   let isAnothers = false;
   const askedIn = ({ arg, parts = [] }: Source) =>
     parts.filter((part) => {
-      const { verdict, reason } = verdictAlone(policy, call, arg, part);
-      if (verdict === "allow") return false;
+      const held = traitsOfParts([part])
+        .map((trait) => verdictAlone(policy, call, arg, trait))
+        .filter(({ verdict }) => verdict !== "allow");
       const { line, rule } = asking.reason;
-      isAnothers ||= reason.line !== line || reason.rule !== rule;
-      return true;
+      isAnothers ||= held.some(
+        ({ reason }) => reason.line !== line || reason.rule !== rule,
+      );
+      return held.length > 0;
     });
   const commands = shell.flatMap(askedIn);
   const others = [...sql, { arg: "", parts: whole }].flatMap(askedIn);
