@@ -24,8 +24,10 @@ policies:
     action: always_run
 
   # Internal notes. One marked public reaches the customer, so it waits.
+  # The limit stops an agent that is stuck in a loop: past it, a person is asked.
   - match: helpdesk.add_internal_note
     action: always_run
+    limit: { calls: 200, per: 1h }
   - match: helpdesk.add_note
     action: always_run
     conditions:
@@ -52,6 +54,14 @@ policies:
     # With a group named finance in the team file:
     # approvers: [finance]
     # quorum: 2
+  # To let refunds under $50 run, up to $100 a day for one customer:
+  # - match: stripe.create_refund
+  #   action: always_run
+  #   conditions:
+  #     - { arg: amount, lt: 5000 }
+  #   limit:
+  #     - { calls: 20, per: 1h }
+  #     - { sum: amount, max: 10000, per: 24h, by: [customer] }
   - match: stripe.create_refund
     description: A refund cannot be taken back
     action: require_approval

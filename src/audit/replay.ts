@@ -1,9 +1,9 @@
 import { isLost } from "../calls/lost.ts";
 import { PAUSE_RULE } from "../holds/pauses.ts";
 import { readsLost } from "../policy/condition.ts";
-import type { Policy, Rule } from "../policy/policy.ts";
+import type { Rule } from "../policy/policy.ts";
 import { placeOf, type Verdict } from "../policy/verdict.ts";
-import { judge } from "../verdict/judge.ts";
+import type { Rehearsal } from "../verdict/rehearsal.ts";
 import type { CallRow } from "./call-rows.ts";
 
 const STRICTNESS = { allow: 0, ask: 1, block: 2 };
@@ -19,22 +19,39 @@ export interface Replayed {
   call: CallRow;
 }
 
-/** What another policy would have said. Undefined for a call that a pause decided. */
-export function replay(policy: Policy, call: CallRow): Replayed | undefined {
-  if (call.rule === PAUSE_RULE) return undefined;
-  const { args, verdict: was } = call;
-  const blind: Verdict["reason"][] = [];
-  const onTried = ({ reason, conditions }: Rule) => {
-    const isBlind = (path: string) => !args || isLost(args, path.split("."));
-    const lacksInput =
-      reason.tested.some(isBlind) ||
-      conditions.some((one) => !args || readsLost(one, { ...call, args }));
-    if (lacksInput) blind.push(reason);
-  };
-  const { verdict: now, reason } = judge(
-    { ...call, args: args ?? {} },
-    { policy, isQueued: call.queued, onTried },
+/** Whether the rule reads something of the call that the record did not keep. */
+export function isBlindTo(
+  { reason, conditions }: Rule,
+  call: CallRow,
+): boolean {
+  const { args } = call;
+  return (
+    reason.tested.some((path) => !args || isLost(args, path.split("."))) ||
+    conditions.some((one) => !args || readsLost(one, { ...call, args }))
   );
+}
+
+/**
+ * What another policy would have said. Undefined for a call that a pause decided.
+ * Calls must come oldest first, since each that would run spends its limits.
+ */
+export function replay(
+  rehearsal: Rehearsal,
+  call: CallRow,
+): Replayed | undefined {
+  if (call.rule === PAUSE_RULE) return undefined;
+  const { args = {}, verdict: was } = call;
+  const blind: Verdict["reason"][] = [];
+  const onTried = (rule: Rule) => {
+    if (isBlindTo(rule, call)) blind.push(rule.reason);
+  };
+  const { verdict, reason, offer } = rehearsal.judge(
+    { ...call, args },
+    Date.parse(call.at),
+    { isQueued: call.queued, onTried },
+  );
+  // Where a grant could still be made, the person would have made it again.
+  const now = offer && call.grant && was === "allow" ? was : verdict;
   const deciding = blind[0] ?? reason;
   const row = { was, rule: deciding.rule, place: placeOf(deciding), call };
   if (blind.length > 0) return { change: "cannot tell", ...row };

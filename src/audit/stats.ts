@@ -1,10 +1,24 @@
+import type { Risk } from "../calls/call.ts";
 import type { CallRow } from "./call-rows.ts";
 
 /** A rubber stamp has this many approvals, no denial, and a median under this many seconds. */
-const RUBBER_STAMP = { approvals: 10, seconds: 30 };
+export const RUBBER_STAMP = { approvals: 10, seconds: 30 };
+
+/** A setting asks about tools that have nothing else in common. */
+const IS_DEFAULT = /^default_mode: |^\S+ is sensitive$/;
+const DESTRUCTIVE = /delete|destroy|drop|erase|purge|remove|truncate|wipe/i;
+
+/** However often it was approved, such a tool is never proposed for `always_run`. */
+export function soundsDestructive(tool: string, risk?: Risk): boolean {
+  return (
+    risk === "destructive" || DESTRUCTIVE.test(tool.slice(tool.indexOf(".")))
+  );
+}
 
 export interface RuleStats {
   rule: string;
+  /** Set where no rule but a default asked, which is counted for each tool apart. */
+  tool?: string;
   place: string;
   asks: number;
   approved: number;
@@ -18,7 +32,7 @@ export interface RuleStats {
 
 type Tally = Pick<
   RuleStats,
-  "rule" | "place" | "asks" | "approved" | "denied" | "expired"
+  "rule" | "tool" | "place" | "asks" | "approved" | "denied" | "expired"
 > & {
   /** How many decisions took each time. Two digits of a time are kept, which bounds the memory. */
   times: Map<number, number>;
@@ -68,8 +82,11 @@ export async function statsOf(
   for await (const row of rows) {
     if (row.verdict !== "ask") continue;
     const { rule, place } = row;
+    const tool = IS_DEFAULT.test(rule) ? row.tool : undefined;
+    const key = JSON.stringify([rule, tool?.toLowerCase()]);
     const blank = {
       rule,
+      tool,
       place,
       asks: 0,
       approved: 0,
@@ -77,8 +94,8 @@ export async function statsOf(
       expired: 0,
       times: new Map(),
     };
-    const tally = tallies.get(rule) ?? blank;
-    tallies.set(rule, Object.assign(tally, { place }));
+    const tally = tallies.get(key) ?? blank;
+    tallies.set(key, Object.assign(tally, { place }));
     count(tally, row);
   }
   return [...tallies.values()].map(summarise).sort((a, b) => b.asks - a.asks);

@@ -9,6 +9,8 @@ export interface PolicyTest {
   name?: string;
   line: number;
   call: Call;
+  /** How often the call is made at one moment, for a limit. `expect` is of the last. */
+  times: number;
   expect: Verdict["verdict"];
 }
 
@@ -21,8 +23,20 @@ function readCall(field: Field): Call {
   }
 }
 
+const MOST_TIMES = 10_000;
+
+function readTimes(field: Field | undefined): number {
+  if (!field || field.count() <= MOST_TIMES) return field?.count() ?? 1;
+  throw field.wrong(`Use at most ${MOST_TIMES}.`);
+}
+
 function readTest(item: Field): PolicyTest {
-  const { name, call, expect } = item.keys(["name", "call", "expect"]);
+  const { name, call, times, expect } = item.keys([
+    "name",
+    "call",
+    "times",
+    "expect",
+  ]);
   if (!call || !expect) {
     throw item.refusal(
       "a test needs both call and expect. Write it as { call: { connector: gmail, action: send_email }, expect: ask }.",
@@ -32,6 +46,7 @@ function readTest(item: Field): PolicyTest {
     name: name?.text(),
     line: item.line,
     call: readCall(call),
+    times: readTimes(times),
     expect: expect.choice(["allow", "ask", "block"]),
   };
 }

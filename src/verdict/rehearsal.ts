@@ -2,6 +2,7 @@ import type { Call } from "../calls/call.ts";
 import { chargesOf, spendIn } from "../grants/spending.ts";
 import type { Tally } from "../grants/tally.ts";
 import type { Policy } from "../policy/policy.ts";
+import type { PolicyTest } from "../policy/test-file.ts";
 import { type Circumstances, type Judged, judge } from "./judge.ts";
 
 /** Calls tried in order, with no service: each that would run spends its limits, as it would there. */
@@ -26,4 +27,11 @@ export class Rehearsal {
     }
     return judged;
   }
+}
+
+/** Each test starts with nothing spent. */
+export function verdictOfTest(policy: Policy, { call, times }: PolicyTest) {
+  const rehearsal = new Rehearsal(policy);
+  for (let made = 1; made < times; made++) rehearsal.judge(call, 0);
+  return rehearsal.judge(call, 0);
 }

@@ -2,14 +2,14 @@
 import { type Call, toolOf } from "../calls/call.ts";
 import { previewOf } from "../calls/decisive.ts";
 import { maskArgs, maskText } from "../calls/masking.ts";
-import { chargesOf, type Spending, spendIn } from "../grants/spending.ts";
 import { traitsOf } from "../policy/condition.ts";
 import type { Policy, Rule } from "../policy/policy.ts";
 import { routeOf, withRisk } from "../policy/route.ts";
 import { placeOf } from "../policy/verdict.ts";
 import { shorten } from "../text/shorten.ts";
-import { type Judged, judge } from "./judge.ts";
+import type { Judged } from "./judge.ts";
 import { PlayedGrants } from "./played-grants.ts";
+import { Rehearsal } from "./rehearsal.ts";
 
 export interface Tried {
   call: Call;
@@ -56,7 +56,8 @@ function exampleOf(call: Call, { reason }: Judged): string {
 /** Takes calls in the order that they were made, and keeps only counts and a few examples. */
 export class Tryout {
   readonly #policy: Policy;
-  readonly #spending: Spending = { tallies: new Map(), now: 0 };
+  readonly #rehearsal: Rehearsal;
+  #now = 0;
   readonly #total = noCounts();
   readonly #sessions = new Map<string, Counts & { project?: string }>();
   readonly #causes = new Map<string, Cause>();
@@ -66,6 +67,7 @@ export class Tryout {
   constructor(policy: Policy, { grants = false } = {}) {
     this.#grants = grants ? new PlayedGrants() : undefined;
     this.#policy = policy;
+    this.#rehearsal = new Rehearsal(policy);
   }
 
   add(tried: Tried): void {
@@ -85,14 +87,9 @@ export class Tryout {
 
   /** A call with no time counts as made with the one before it. */
   #judge({ call, at }: Tried): Judged {
-    const policy = this.#policy;
-    const spending = this.#spending;
-    spending.now = at ?? spending.now;
-    const judged = judge(call, { policy, spending });
-    if (judged.verdict === "allow" && judged.limited) {
-      spendIn(spending, chargesOf(policy, judged.limited, call.args));
-    }
-    const isGranted = this.#grants?.covers(judged, spending.now);
+    this.#now = at ?? this.#now;
+    const judged = this.#rehearsal.judge(call, this.#now);
+    const isGranted = this.#grants?.covers(judged, this.#now);
     return isGranted ? { ...judged, verdict: "allow" } : judged;
   }
 

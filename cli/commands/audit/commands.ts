@@ -49,4 +49,13 @@ export function addReplayCommand(policy: Command): void {
     .action(async (file, options) =>
       (await import("./replay.ts")).showReplay(file, options),
     );
+
+  narrowed(policy.command("suggest [file]"), "30d")
+    .description(
+      "print rules to paste, from what people approved, granted and denied",
+    )
+    .option(...JSON_OPTION)
+    .action(async (file, options) =>
+      (await import("./suggest.ts")).showSuggestions(file, options),
+    );
 }

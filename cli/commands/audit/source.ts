@@ -68,9 +68,11 @@ const remote: Source = {
   audit: (filters) => overHttp("/v1/audit", filters),
 };
 
+export const logQueryOf = (filters: Filters) =>
+  readFields(logQuery, queryOf(filters), "The filter");
+
 const direct = (context: Context): Source => ({
-  log: (filters) =>
-    readLog(context, readFields(logQuery, queryOf(filters), "The filter")),
+  log: (filters) => readLog(context, logQueryOf(filters)),
   audit: (filters) =>
     readAudit(context, readFields(auditQuery, queryOf(filters), "The filter")),
 });

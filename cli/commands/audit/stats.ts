@@ -1,10 +1,22 @@
-import { type RuleStats, statsOf } from "../../../src/audit/stats.ts";
+import {
+  type RuleStats,
+  soundsDestructive,
+  statsOf,
+} from "../../../src/audit/stats.ts";
 import { formatDuration, SECOND } from "../../../src/time/duration.ts";
 import { columns, type Output, print } from "../../terminal/print.ts";
 import { type Filters, rowsOf, withSource } from "./source.ts";
 
 const timeOf = ({ median_seconds: seconds }: RuleStats) =>
   seconds === null ? "-" : formatDuration(seconds * SECOND);
+
+const nameOf = ({ rule, tool, place }: RuleStats) =>
+  `${tool ? `${tool} under ` : ""}${rule} (${place})`;
+
+const adviceOn = ({ tool, rule }: RuleStats) =>
+  soundsDestructive(tool ?? rule)
+    ? "It may destroy something, so check that they read what they approve."
+    : "It is a candidate for always_run: see `desk policy suggest`.";
 
 function linesOf({ rules }: { rules: RuleStats[] }): string[] {
   if (rules.length === 0) return ["No call was held in this period."];
@@ -24,15 +36,15 @@ function linesOf({ rules }: { rules: RuleStats[] }): string[] {
         ? "-"
         : `${Math.round(one.approval_rate * 100)}%`,
       timeOf(one),
-      `${one.rule} (${one.place})`,
+      nameOf(one),
     ]),
   ]);
   const stamps = rules
     .filter((one) => one.rubber_stamp)
     .flatMap((one) => [
       "",
-      `Rubber stamp: ${one.rule} (${one.place})`,
-      `  People said yes all ${one.approved} times, typically within ${timeOf(one)}. It is a candidate for always_run.`,
+      `Rubber stamp: ${nameOf(one)}`,
+      `  People said yes all ${one.approved} times, typically within ${timeOf(one)}. ${adviceOn(one)}`,
     ]);
   return [...table, ...stamps];
 }

@@ -6,6 +6,7 @@ import {
   parseStrictJson,
 } from "../../../src/input/strict-json.ts";
 import { shortList } from "../../../src/policy/file/match.ts";
+import { nameOfLimit } from "../../../src/policy/limit.ts";
 import type { Policy } from "../../../src/policy/policy.ts";
 import { readTrialCall } from "../../../src/policy/trial.ts";
 import { sentenceOf } from "../../../src/policy/verdict.ts";
@@ -44,6 +45,11 @@ function stepLines(steps: Step[]): string[] {
       `${shortList(rule.match).join(", ")}: ${outcome === "other tools" ? "is for other tools" : outcome}`,
     ],
     ...conditions.map((one) => ["", "", `  ${conditionLine(one)}`]),
+    ...(outcome === "applies" ? rule.limits : []).map((limit) => [
+      "",
+      "",
+      `  limit: ${nameOfLimit(limit)}`,
+    ]),
   ]);
   const rest = shown === steps ? [] : [`  ${others} rules are for other tools`];
   return [...columns(rows), ...rest];
@@ -56,12 +62,18 @@ function show(policy: Policy, call: Call, options: Output) {
     reason: sentenceOf(verdict.reason),
     rule: ruleOf(verdict.reason),
     risk: verdict.risk,
+    limits: verdict.limited?.limits.map(nameOfLimit),
     effects: effectsIn(steps),
   };
   return printRow(options, row, () => [
     toolOf(call),
     ...stepLines(steps),
     `${row.verdict}  ${row.reason}`,
+    ...(row.limits && row.verdict === "allow"
+      ? [
+          "That is with nothing spent of its limits. `desk limits` shows what is.",
+        ]
+      : []),
     "",
   ]);
 }

@@ -4,7 +4,7 @@ import { readTextFile } from "../../../src/input/text-file.ts";
 import { parseTests } from "../../../src/policy/test-file.ts";
 import { sentenceOf } from "../../../src/policy/verdict.ts";
 import { Refusal } from "../../../src/refusal.ts";
-import { judge } from "../../../src/verdict/judge.ts";
+import { verdictOfTest } from "../../../src/verdict/rehearsal.ts";
 import { type Output, print } from "../../terminal/print.ts";
 import { openPolicy } from "./open-policy.ts";
 
@@ -22,8 +22,9 @@ export function testFile(given: string, options: Output): void {
   }
 
   const tests = parseTests(readTextFile(file), file);
-  const failures = tests.flatMap(({ name, line, call, expect }) => {
-    const { verdict, reason } = judge(call, { policy });
+  const failures = tests.flatMap((test) => {
+    const { name, line, call, expect } = test;
+    const { verdict, reason } = verdictOfTest(policy, test);
     if (verdict === expect) return [];
     const why = sentenceOf(reason);
     return { name: name ?? toolOf(call), line, expect, verdict, reason: why };
