@@ -32,6 +32,7 @@ function newsOf(event: HoldEvent) {
         status: "approved",
         decided_by: event.by.join(", "),
         valid_until: iso(event.validUntil),
+        edited: event.isEdited,
       };
     case "hold.denied":
       return {

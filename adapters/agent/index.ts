@@ -1,5 +1,6 @@
 // What `import "decision-desk"` gives. Nothing here may load a dependency.
 export type { Risk, Workspace } from "../../src/calls/call.ts";
+export type { Edit } from "../../src/calls/edit.ts";
 export {
   Refusal as DeskError,
   type RefusalCode as DeskErrorCode,

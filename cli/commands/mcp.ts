@@ -7,6 +7,7 @@ interface McpOptions {
   connector: string;
   account?: string;
   again?: boolean;
+  acceptEdits?: boolean;
   wait: string;
 }
 
@@ -27,9 +28,14 @@ export function addMcpCommand(program: Command): void {
       "50",
     )
     .option("--again", "ask afresh when a call repeats one that has just run")
+    .option(
+      "--accept-edits",
+      "let an approver change what the rule lists as editable",
+    )
     .passThroughOptions()
     .action(async (command: [string, ...string[]], options: McpOptions) => {
-      const { wait, ...call } = options;
+      const { wait, acceptEdits, ...rest } = options;
+      const call = { ...rest, accepts_edits: acceptEdits };
       if (command[0] === "")
         throw new Refusal("invalid", "The command is empty.");
       if (!/^[^.]{1,200}$/.test(call.connector)) {

@@ -16,6 +16,7 @@ import { tick } from "../../dist/src/operations/schedule/tick.js";
 import { parsePolicy } from "../../dist/src/policy/load.js";
 import { hashOfSecret } from "../../dist/src/team/tokens.js";
 import { MINUTE } from "../../dist/src/time/duration.js";
+import { playEdits } from "./edits.mjs";
 import { playGrants } from "./grants.mjs";
 import { playLimits } from "./limits.mjs";
 
@@ -86,6 +87,7 @@ export async function playStory(desk) {
     "approve",
   );
 
+  await playEdits(desk, agent, lead);
   await playGrants(desk, agent, lead);
   await playLimits(desk, agent);
 

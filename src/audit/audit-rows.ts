@@ -1,4 +1,5 @@
 import { type Args, toolOf, type Workspace } from "../calls/call.ts";
+import { describeEdits, withEdits } from "../calls/edit.ts";
 import { coverSentence } from "../cards/grants.ts";
 import { ENDINGS } from "../grants/grant.ts";
 import { iso } from "../holds/answer.ts";
@@ -109,6 +110,11 @@ function holdPart(event: HoldEvent): Part | undefined {
         rule: event.rule,
         policy: event.policy,
       };
+    case "hold.edited": {
+      const { edited, rule, policy } = event;
+      const detail = describeEdits(edited.edits);
+      return { event: name, ...doer(edited.by), rule, policy, detail };
+    }
     case "hold.approved":
       return { event: name, person: event.by.join(", ") };
     case "hold.reopened":
@@ -254,5 +260,10 @@ export function withCall(
   };
   const outcome =
     "state" in stored ? stored.state.status : statusOfPass(stored);
-  return { ...row, ...call, ...rule, outcome, args };
+  // From an edit on, rows are about the edited call.
+  const edited = "state" in stored ? stored.edited : undefined;
+  const isEdited =
+    edited && row.event !== "held" && Date.parse(row.at) >= edited.by.at;
+  const asRun = args && isEdited ? withEdits(args, edited.edits) : args;
+  return { ...row, ...call, ...rule, outcome, args: asRun };
 }

@@ -1,5 +1,6 @@
 import { type Args, type Call, toolOf } from "../calls/call.ts";
 import { previewOf } from "../calls/decisive.ts";
+import type { Edit } from "../calls/edit.ts";
 import { iso } from "../holds/answer.ts";
 import type { HoldBirth } from "../holds/events.ts";
 import type { Hold, HoldStatus } from "../holds/hold.ts";
@@ -28,6 +29,8 @@ export interface CallRow extends Omit<Call, "args"> {
   status?: HoldStatus | PassStatus;
   /** The grant that let it run. `decided_by` is then its maker. */
   grant?: string;
+  /** What its approver changed. `args` are as the agent sent them. */
+  edits?: Edit[];
   queued?: boolean;
   decided_by?: string[];
   seconds_to_decide?: number;
@@ -91,6 +94,7 @@ export function rowOfHold(
     id: opening.id,
     status: hold.state.status,
     grant: "approval" in hold.state ? hold.state.approval.under : undefined,
+    edits: hold.edited?.edits,
     queued: opening.queue && true,
     decided_by: decidedBy(hold),
     seconds_to_decide: decidedAt && (decidedAt - opening.openedAt) / 1000,

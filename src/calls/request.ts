@@ -11,7 +11,7 @@ const name = label
   .refine((text) => text === text.trim(), "must not begin or end with a space");
 
 // A record schema would copy the object, and drop a key named __proto__ from the scope.
-const args = z
+export const argsObject = z
   .custom<Args>(isObject, "must be an object")
   .meta({ type: "object", additionalProperties: true });
 
@@ -35,7 +35,7 @@ const workspace = z.strictObject({
 export const callRequest = z.strictObject({
   connector: name.describe("The system that the tool belongs to."),
   action: name.describe("The tool."),
-  args: args.nullish().transform((given): Args => given ?? {}),
+  args: argsObject.nullish().transform((given): Args => given ?? {}),
   account: optional(label).describe("The account that it would act as."),
   risk: optional(word(RISKS)),
   workspace: optional(workspace).describe(
@@ -55,11 +55,14 @@ export const callRequest = z.strictObject({
   again: optional(z.boolean()).describe(
     "A deliberate new call, although the same one just ran.",
   ),
+  accepts_edits: optional(z.boolean()).describe(
+    "The caller runs the args in the 200, not its own, so an approver may edit them.",
+  ),
 });
 export type CallRequest = z.output<typeof callRequest>;
 
-/** The data of a `pending_approval` job. */
-export const callJob = callRequest.extend({
+/** The data of a `pending_approval` job. It takes no edits: its reply could not carry the real arguments. */
+export const callJob = callRequest.omit({ accepts_edits: true }).extend({
   agent: spelledName,
   execution_id: name,
   approval_summary: optional(prose),

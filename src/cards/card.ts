@@ -8,6 +8,7 @@ import { placeOf } from "../policy/verdict.ts";
 import { argumentFields, textField } from "./arguments.ts";
 import { askedAgainLines } from "./asked-again.ts";
 import type { Button, ButtonAction } from "./button.ts";
+import { editedLines } from "./edited.ts";
 import { offerLine } from "./grants.ts";
 import { headlineNotification, headlineSpans } from "./headline.ts";
 import {
@@ -133,6 +134,7 @@ export function cardOf(stored: HoldView, now: number): Card {
     head: [
       ...titleLines(hold, headline),
       ...outcomeLines(hold),
+      ...editedLines(view),
       line(...askerSpans(hold)),
       whyLine(hold),
       ...(isPending ? warningLines(hold) : []),

@@ -31,7 +31,8 @@ export function grantsCovering<Made extends Pick<Grant, "offer">>(
 
 /** A person's no to this very call outweighs a yes to its kind, until someone approves it. */
 export function wasRefused(hold: Hold): boolean {
-  if ("approval" in hold.state) return false;
+  // An edit is a no to the call as it was sent.
+  if ("approval" in hold.state) return hold.edited !== undefined;
   return (
     hold.state.status === "denied" ||
     hold.earlierDenial !== undefined ||

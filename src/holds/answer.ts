@@ -1,8 +1,15 @@
 import { z } from "zod";
 import { toolOf } from "../calls/call.ts";
+import { describeEdits } from "../calls/edit.ts";
+import { argsObject } from "../calls/request.ts";
+import type { Json } from "../input/json.ts";
 import type { Reason, Verdict } from "../policy/verdict.ts";
 import type { Hold } from "./hold.ts";
 import { decidedBy } from "./votes.ts";
+
+const anyJson = z
+  .custom<Json>()
+  .meta({ type: ["string", "number", "boolean", "array", "object", "null"] });
 
 /** What an agent is told about a call, over HTTP, on the queue and in a webhook. */
 export const answer = z.object({
@@ -33,6 +40,13 @@ export const answer = z.object({
   decided_at: z.string().optional(),
   valid_until: z.string().optional().describe("When the approval lapses."),
   reason: z.string().optional().describe("The person's words or the policy's."),
+  args: argsObject
+    .optional()
+    .describe("In a 200 to a call with accepts_edits: the arguments to run."),
+  edits: z
+    .array(z.object({ path: z.string(), before: anyJson, after: anyJson }))
+    .optional()
+    .describe("What the approver changed."),
   rule: z.object({
     file: z.string(),
     line: z.number().optional(),
@@ -56,8 +70,9 @@ export function answerOfVerdict({ verdict, reason }: Verdict): Answer {
 }
 
 export function titleOf(hold: Hold): string {
-  if (hold.headline) return `${hold.headline} (${toolOf(hold)})`;
-  return hold.preview ? `${toolOf(hold)} (${hold.preview})` : toolOf(hold);
+  const { headline, preview } = hold.edited ?? hold;
+  if (headline) return `${headline} (${toolOf(hold)})`;
+  return preview ? `${toolOf(hold)} (${preview})` : toolOf(hold);
 }
 
 export function urlOf(deskUrl: string, id: string): string {
@@ -102,6 +117,18 @@ export function answerOfHold(hold: Hold, deskUrl: string): Answer {
     scope: hold.scope,
     decided_by: decidedBy(hold).join(", ") || undefined,
     rule: ruleOf(hold.ruling.reason),
+    edits: hold.edited?.edits,
     ...endingOf(hold),
+  };
+}
+
+/** For a caller that takes no edits: the call as it stands was not approved. */
+export function answerToOriginal(hold: Hold, deskUrl: string): Answer {
+  const changes = describeEdits(hold.edited?.edits ?? [], 300);
+  return {
+    ...answerOfHold(hold, deskUrl),
+    status: "denied",
+    valid_until: undefined,
+    reason: `It was approved only with changes (${changes}), and this request has no accepts_edits.`,
   };
 }

@@ -9,6 +9,11 @@ import { isOpen, type Moment } from "./recount.ts";
 /** How long a use or a denial answers for repeats of the same call. */
 export const REMEMBERED_FOR = 15 * MINUTE;
 
+/** A caller that would run the original must never be given an edited call's approval. */
+export function canRun(hold: Hold, incoming: IncomingCall): boolean {
+  return !hold.edited || incoming.acceptsEdits === true;
+}
+
 /** Whether this is the request that used the approval, come again for an answer it lost. */
 export function isReplay(
   hold: Hold,
@@ -19,6 +24,7 @@ export function isReplay(
   const { use } = hold.state;
   return (
     use.key === incoming.key &&
+    canRun(hold, incoming) &&
     moment.now < use.at + REMEMBERED_FOR &&
     !pauseSince(moment.pauses, use.pausesSeen, hold)
   );

@@ -3,6 +3,7 @@ import type { Reason } from "../policy/verdict.ts";
 import type { Act } from "../team/actor.ts";
 import type {
   Approval,
+  Edited,
   Hold,
   HoldState,
   Opening,
@@ -22,9 +23,14 @@ export type HoldChange =
   | { type: "hold.ruled"; ruling: StoredVerdict }
   | { type: "hold.shortened"; expiresAt: number }
   | ({ type: "hold.voted" } & Cast)
+  /** Its vote and its approval follow in the same step. `rule` is the one that the edited call met. */
+  | { type: "hold.edited"; edited: Edited; rule: string; policy: string }
   /** A vote was taken back by its owner, while the call still waited. */
   | { type: "hold.withdrawn"; by: Act }
-  | ({ type: "hold.approved"; by: string[] } & Omit<Approval, "at">)
+  | ({ type: "hold.approved"; by: string[]; isEdited?: true } & Omit<
+      Approval,
+      "at"
+    >)
   | ({ type: "hold.denied" } & Cast)
   /** Only these votes still count, and they are too few. */
   | { type: "hold.recounted"; votes: Vote[] }
@@ -80,6 +86,7 @@ function stateAfter(hold: Hold, change: HoldChange, at: number): HoldState {
     case "hold.ruled":
     case "hold.shortened":
     case "hold.voted":
+    case "hold.edited":
     case "hold.withdrawn":
     case "hold.escalated":
     case "hold.reminded":
@@ -121,11 +128,21 @@ function stateAfter(hold: Hold, change: HoldChange, at: number): HoldState {
 
 export function evolveHold(before: Hold, change: HoldChange, at: number): Hold {
   const hold = { ...before, state: stateAfter(before, change, at) };
+  // A call that waits again is the original, for which its editor never voted.
+  if (
+    hold.edited &&
+    hold.state.status === "pending" &&
+    before.state.status !== "pending"
+  ) {
+    hold.edited = undefined;
+  }
   switch (change.type) {
     case "hold.ruled":
       return { ...hold, ruling: change.ruling };
     case "hold.shortened":
       return { ...hold, expiresAt: change.expiresAt };
+    case "hold.edited":
+      return { ...hold, votes: [], edited: change.edited };
     case "hold.voted":
       return { ...hold, votes: [...hold.votes, change.vote] };
     case "hold.withdrawn": {

@@ -1,5 +1,6 @@
 import type { Call, Risk } from "../calls/call.ts";
 import type { Display } from "../calls/display.ts";
+import type { Edit } from "../calls/edit.ts";
 import type { Answer } from "../policy/answer.ts";
 import type { Reason, Terms } from "../policy/verdict.ts";
 import type { Act } from "../team/actor.ts";
@@ -68,6 +69,8 @@ export interface Opening extends Omit<Call, "args"> {
   display?: Display;
   /** Those words, for lists. */
   headline?: string;
+  /** Its caller runs the arguments that come with the approval. */
+  acceptsEdits?: true;
   /** The agent's own words, which nobody has checked. */
   session?: string;
   context?: string;
@@ -94,6 +97,12 @@ export interface Opening extends Omit<Call, "args"> {
   };
 }
 
+/** What its one approver changed. It lasts only as long as their approval. */
+export interface Edited extends Pick<Opening, "preview" | "headline"> {
+  by: Act;
+  edits: Edit[];
+}
+
 /** A held call. Its masked arguments are stored apart, as they can be large. */
 export interface Hold extends Opening {
   state: HoldState;
@@ -109,6 +118,7 @@ export interface Hold extends Opening {
   };
   /** Who has taken back a vote. */
   withdrawn?: string[];
+  edited?: Edited;
   escalated?: true;
   reminded?: true;
 }

@@ -14,6 +14,7 @@ export interface IncomingCall {
   summary?: string;
   expiresAt?: number;
   again?: boolean;
+  acceptsEdits?: boolean;
   /** The hash of the Idempotency-Key and the scope. */
   key?: string;
   queue?: Opening["queue"];
@@ -67,6 +68,7 @@ export function open(
     preview: previewOf(args, ruling.reason.tested),
     display,
     headline: headlineText(display, args),
+    acceptsEdits: incoming.acceptsEdits || undefined,
     session: maskOptional(incoming.session),
     context: maskOptional(incoming.context),
     summary: maskOptional(incoming.summary),

@@ -45,7 +45,9 @@ function recount(hold: Hold, moment: Moment): HoldChange[] {
       stillStands(vote, team, revokedTokens) &&
       approversOf(hold, team, vote.at).includes(vote.person),
   );
-  const needed = approved ? hold.ruling.terms.quorum : hold.votes.length;
+  // An edited call meets its own rule's quorum, with its editor's vote alone.
+  const needed =
+    approved && !hold.edited ? hold.ruling.terms.quorum : hold.votes.length;
   return votes.length < needed ? [{ type: "hold.recounted", votes }] : [];
 }
 

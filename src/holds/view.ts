@@ -7,7 +7,7 @@ import type { OfferView } from "./offer.ts";
 export interface HoldView {
   /** As it stands at the moment of reading, even if its expiry is not yet recorded. */
   hold: Hold;
-  /** Masked. */
+  /** Masked, and with any edits made. */
   args: Args;
   /** Who may approve it now. */
   deciders: Person[];

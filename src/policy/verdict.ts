@@ -12,6 +12,8 @@ export interface Terms {
   ttl: number;
   collectWithin: number;
   escalate?: { after: number; to: string[] };
+  /** The dot paths of the arguments that an approver may change. */
+  editable?: string[];
 }
 
 /** Why a verdict was reached. It is stored and shown, so it quotes an argument only in an effect's masked words. */

@@ -1,3 +1,4 @@
+import { describeEdits, type Edit } from "../../../src/calls/edit.ts";
 import { HTTP_CODES } from "../../../src/calls/http-codes.ts";
 import { type Connection, Nonsense, type Reply } from "./connection.ts";
 
@@ -17,6 +18,9 @@ export interface Answer {
   decided_at?: string;
   /** The person's words, or a sentence from the policy. */
   reason?: string;
+  /** With `accepts_edits`: the arguments to run, and what a person changed in them. */
+  args?: Record<string, unknown>;
+  edits?: Edit[];
   rule?: { file: string; line?: number; name?: string };
 }
 
@@ -71,7 +75,9 @@ export function explain(answer: Answer): string {
         ? `Approved${by}, with grant ${answer.grant}.`
         : `Allowed by policy${why}`;
     case "approved":
-      return `Approved${by}${why}`;
+      return answer.edits
+        ? `Approved${by} after editing the call, so it runs with these changes: ${describeEdits(answer.edits, 2000)}.${answer.reason ? ` Their note: ${answer.reason}` : ""}`
+        : `Approved${by}${why}`;
     case "pending_approval": {
       const link = answer.approval_url ? ` (${answer.approval_url})` : "";
       return `Still pending: this call waits for a person's approval as ${answer.execution_id}${link}, and has not run.`;

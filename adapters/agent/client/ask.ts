@@ -25,6 +25,8 @@ export interface CallRequest {
   expires_at?: string;
   /** A deliberate new call, although the same one has just run. */
   again?: boolean;
+  /** Lets an approver edit the call. Whoever sets it must run the answer's `args`, as `guard` does. */
+  accepts_edits?: boolean;
 }
 
 export interface Waiting {

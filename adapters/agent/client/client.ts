@@ -1,14 +1,17 @@
+import { withEdits } from "../../../src/calls/edit.ts";
 import { messageOf } from "../../../src/refusal.ts";
 import { MINUTE } from "../../../src/time/duration.ts";
 import {
   type Answer,
   advise,
+  explain,
   isApproved,
   mayRun,
   type Status,
 } from "./answer.ts";
 import { ask, type CallRequest } from "./ask.ts";
 import { type Connection, connectionFrom, send } from "./connection.ts";
+import { withEditNote } from "./edits.ts";
 import {
   type Finding,
   type FindingStatus,
@@ -97,15 +100,20 @@ export class DeskClient {
         { wait, onPending, signal: gone },
       );
       if (!mayRun(answer)) throw new CallRefused(answer);
-      given[0] = args;
       try {
+        given[0] = withEdits(args, answer.edits);
         if (isApproved(answer)) {
-          await onApproved?.(answer, snapshot(args), ...given.slice(1));
+          await onApproved?.(answer, snapshot(given[0]), ...given.slice(1));
         }
         gone.throwIfAborted();
         const result = await tool(...given);
         await reportOutcome(this.#connection, answer, { ok: true });
-        return result;
+        return answer.edits
+          ? (withEditNote(
+              result,
+              `Decision Desk: ${explain(answer)}`,
+            ) as typeof result)
+          : result;
       } catch (error) {
         const outcome = { ok: false, detail: messageOf(error) };
         await reportOutcome(this.#connection, answer, outcome);

@@ -3,7 +3,7 @@ import { messageOf, Refusal } from "../../../src/refusal.ts";
 import { advise, explain, isApproved, mayRun } from "../client/answer.ts";
 import { ask } from "../client/ask.ts";
 import type { Connection } from "../client/connection.ts";
-import { sendOutcome } from "../client/holds.ts";
+import { reportOutcome, sendOutcome } from "../client/holds.ts";
 import { briefing } from "./briefing.ts";
 import type { CodingAgent, Reply, Step } from "./coding-agent.ts";
 import { rememberHold, takeHold } from "./running.ts";
@@ -31,9 +31,18 @@ async function replyTo(
     if (hold) await sendOutcome(connection, hold, { ok, detail });
     return undefined;
   }
-  const answer = await ask(connection, step.call, { waitMs });
+  const call = { ...step.call, accepts_edits: step.edited && true };
+  const answer = await ask(connection, call, { waitMs });
   if (!mayRun(answer)) {
     return { type: "deny", text: `Decision Desk: ${advise(answer)}` };
+  }
+  let input: object | undefined;
+  try {
+    input = answer.edits && step.edited?.(answer.edits);
+  } catch (error) {
+    const detail = `The approver's edit cannot be made, so the call did not run. ${messageOf(error)}`;
+    await reportOutcome(connection, answer, { ok: false, detail });
+    return { type: "deny", text: `Decision Desk: ${detail}` };
   }
   if (answer.execution_id && step.use) {
     try {
@@ -44,7 +53,7 @@ async function replyTo(
     }
   }
   if (!isApproved(answer) && !unattended) return undefined;
-  return { type: "allow", text: `Decision Desk: ${explain(answer)}` };
+  return { type: "allow", text: `Decision Desk: ${explain(answer)}`, input };
 }
 
 /** Answers one event with the JSON for standard output. Whatever it throws must end in exit code 2. */

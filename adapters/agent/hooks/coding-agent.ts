@@ -1,4 +1,5 @@
 import type { Call } from "../../../src/calls/call.ts";
+import type { Edit } from "../../../src/calls/edit.ts";
 import type { CallRequest } from "../client/ask.ts";
 
 /** What an agent writes to its hook's standard input. Agents add fields freely. */
@@ -6,13 +7,21 @@ export type HookEvent = Record<string, unknown>;
 
 /** What an event means. `use` is the same before and after one use of a tool. */
 export type Step =
-  | { type: "call"; use?: string; call: CallRequest }
+  | {
+      type: "call";
+      use?: string;
+      call: CallRequest;
+      /** The tool's input with edits made, where the agent can run another. It throws if one cannot be made. */
+      edited?: (edits: Edit[]) => object;
+    }
   | { type: "outcome"; use?: string; ok: boolean; detail?: string }
   | { type: "start" };
 
 export interface Reply {
   type: "allow" | "deny" | "briefing";
   text: string;
+  /** With an allow: the input to run in place of the model's. The model must be given `text`. */
+  input?: object;
 }
 
 /** Edits to the text of the project's file that makes the agent run the hook. */

@@ -11,6 +11,7 @@ import type { Connection } from "../client/connection.ts";
 import { type Outcome, reportOutcome, withdraw } from "../client/holds.ts";
 import { FollowUps } from "./follow-ups.ts";
 import {
+  editedLine,
   errorLine,
   type Fields,
   fieldsOf,
@@ -26,7 +27,7 @@ import type { Risks } from "./risks.ts";
 export interface GateOptions {
   connection: Connection;
   /** What every call of this server has in common. */
-  call: Pick<CallRequest, "connector" | "account" | "again">;
+  call: Pick<CallRequest, "connector" | "account" | "again" | "accepts_edits">;
   waitMs: number;
 }
 
@@ -111,7 +112,8 @@ export class Gate {
     if (!passage?.released || "method" in message) return undefined;
     const { released } = passage;
     this.#finish(passage, released, message);
-    const hasNote = released.status === "approved" && released.reason;
+    const hasNote =
+      released.status === "approved" && (released.reason || released.edits);
     return hasNote ? withNote(line, explain(released)) : undefined;
   }
 
@@ -142,8 +144,9 @@ export class Gate {
       const answer = await this.#ask(passage);
       stop.signal.throwIfAborted();
       if (mayRun(answer)) {
+        const line = answer.edits ? editedLine(call, answer.edits) : call.line;
         passage.released = answer;
-        this.#wires.toServer(call.line);
+        this.#wires.toServer(line);
         return;
       }
       refusal = advise(answer);

@@ -1,4 +1,5 @@
 import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
+import { type Edit, withEdits } from "../../../src/calls/edit.ts";
 import { isObject } from "../../../src/input/json.ts";
 import { parseStrictJson } from "../../../src/input/strict-json.ts";
 import { Refusal } from "../../../src/refusal.ts";
@@ -93,6 +94,18 @@ export function readTool({ argsText, params }: ToolCall) {
   throw new Refusal(
     "invalid",
     "A tools/call needs a name, and an object as its arguments.",
+  );
+}
+
+/** The request with a person's edits in its arguments, and all else as the client wrote it. */
+export function editedLine(call: ToolCall, edits: Edit[]): string {
+  const { line } = call;
+  const args = JSON.stringify(withEdits(readTool(call).args, edits));
+  const tree = parseTree(line);
+  const node = tree && findNodeAtLocation(tree, ["params", "arguments"]);
+  if (!node) throw new Refusal("invalid", "The call has no arguments to edit.");
+  return (
+    line.slice(0, node.offset) + args + line.slice(node.offset + node.length)
   );
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { argsObject } from "../../calls/request.ts";
 import {
   type FindingItem,
   HOLD_ACTIONS,
@@ -23,6 +24,9 @@ export const itemAction = z.strictObject({
   action: word([...HOLD_ACTIONS, ...FINDING_ACTIONS]),
   reason: optional(reasonText).describe(
     "A reason or note, which the agent receives.",
+  ),
+  args: optional(argsObject).describe(
+    "For approve: new values for arguments that the rule lists as editable.",
   ),
   choice: optional(z.string().max(1000)).describe(
     "For resolve: one of the finding's options.",
@@ -75,6 +79,13 @@ export async function actOnItem(
       "grant goes with approve, and offer with grant.",
     );
   }
+  const { args } = rest;
+  if (args && (action !== "approve" || span !== undefined)) {
+    throw new Refusal(
+      "invalid",
+      "args goes with approve only, and without a grant.",
+    );
+  }
   if (/^[cf]_/.test(id) && isHoldId(id) !== isHoldAction(action)) {
     const [kind, actions] = isHoldId(id)
       ? ["held call", HOLD_ACTIONS]
@@ -94,6 +105,7 @@ export async function actOnItem(
       const hold = await decideHold(context, actor, id, action, {
         reason,
         round,
+        args,
       });
       return { type: "call", hold };
     }

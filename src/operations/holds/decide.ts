@@ -1,3 +1,4 @@
+import type { Args } from "../../calls/call.ts";
 import type { HoldAction } from "../../desk/item.ts";
 import { isRevocable } from "../../grants/grant.ts";
 import { block, collect } from "../../holds/collect.ts";
@@ -11,6 +12,7 @@ import type { Actor } from "../../team/actor.ts";
 import { asPerson } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import type { HoldDraft } from "./draft.ts";
+import { approveEdited } from "./edit.ts";
 import { currentDraft } from "./review.ts";
 import { endGrant } from "./use-grant.ts";
 
@@ -31,7 +33,7 @@ export function decideHold(
   actor: Actor,
   id: string,
   action: HoldAction,
-  { reason, round }: { reason?: string; round?: number },
+  { reason, round, args }: { reason?: string; round?: number; args?: Args },
 ): Promise<Hold> {
   return context.ledger.transact(async (tx) => {
     const act = await asPerson(context, actor, tx);
@@ -47,7 +49,9 @@ export function decideHold(
             (await tx.get(scopes, hold.scope)) === id,
             moment,
           )
-        : { approve, deny }[action](hold, vote, round, moment);
+        : args && action === "approve"
+          ? await approveEdited(context, draft, vote, round, args)
+          : { approve, deny }[action](hold, vote, round, moment);
     if (changes instanceof Refusal) return changes;
     await draft.apply(changes);
     // Taking back an approval takes back the grant that came with it.

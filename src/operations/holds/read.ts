@@ -1,3 +1,4 @@
+import { withEdits } from "../../calls/edit.ts";
 import { urlOf } from "../../holds/answer.ts";
 import { asOf } from "../../holds/deadlines.ts";
 import { approversOf, maySee } from "../../holds/deciders.ts";
@@ -42,7 +43,7 @@ async function viewOf(
   const { team } = context.config;
   return {
     hold,
-    args,
+    args: withEdits(args, hold.edited?.edits),
     deciders: approversOf(hold, team, now).flatMap(
       (name) => team.people.get(name) ?? [],
     ),

@@ -1,4 +1,5 @@
 import type { Call } from "../../calls/call.ts";
+import { withEdits } from "../../calls/edit.ts";
 import type { CallRequest } from "../../calls/request.ts";
 import { scopeOf } from "../../calls/scope.ts";
 import { wasRefused } from "../../grants/cover.ts";
@@ -6,9 +7,11 @@ import {
   type Answer,
   answerOfHold,
   answerOfVerdict,
+  answerToOriginal,
 } from "../../holds/answer.ts";
 import {
   block,
+  canRun,
   collect,
   isReplay,
   shortenTo,
@@ -29,6 +32,7 @@ import { judge, toStore } from "../../verdict/judge.ts";
 import { type Agent, asAgent } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { HoldDraft, noSuchHold, pausesIn } from "./draft.ts";
+import { reviewEdit } from "./edit.ts";
 import { tellIfFull } from "./full.ts";
 import { passUnderLimits, type Weighed, weigh } from "./limits.ts";
 import { openHold } from "./open.ts";
@@ -78,7 +82,10 @@ export async function requestCall(
   if (isUnstored || judged.verdict === "block") {
     context.callLog.add(call, judged, request.session, context.now());
   }
-  return answer;
+  const isYes = answer.status === "allowed" || answer.status === "approved";
+  if (!isYes || !request.accepts_edits) return answer;
+  // The request is the only place where the real values of masked arguments are.
+  return { ...answer, args: withEdits(call.args, answer.edits) };
 }
 
 function callOf(context: Context, agent: Agent, request: CallRequest): Call {
@@ -111,6 +118,7 @@ function incomingOf(
     context: request.approval_context,
     expiresAt: request.expires_at,
     again: request.again,
+    acceptsEdits: request.accepts_edits,
     key: key && shortHash(`${scope} ${key}`),
   };
 }
@@ -139,6 +147,7 @@ async function settle(
   await deciding?.apply(shortenTo(deciding.hold, incoming.expiresAt));
   // A named hold whose call is now allowed keeps the rule that held it.
   await deciding?.catchUp(judged.verdict === "ask" ? ruling : undefined);
+  if (deciding) await reviewEdit(context, deciding, incoming.call);
   // A call that is with a person, or that one refused, stays theirs to decide.
   const isTheirs =
     deciding && (named || isOpen(deciding.hold) || wasRefused(deciding.hold));
@@ -149,6 +158,11 @@ async function settle(
   if (deciding) {
     const { moment } = deciding;
     if (named || stillAnswers(deciding.hold, incoming, moment.now)) {
+      if (
+        deciding.hold.state.status === "approved" &&
+        !canRun(deciding.hold, incoming)
+      )
+        return answerToOriginal(deciding.hold, context.url);
       const use = collect(deciding.hold, moment, incoming.key);
       await deciding.apply(use);
       return answerOf(context, deciding.hold, use.length > 0);

@@ -8,6 +8,7 @@ import { rejudge } from "../../verdict/rejudge.ts";
 import type { Context } from "../context.ts";
 import { forEachApart } from "../for-each-apart.ts";
 import { HoldDraft } from "./draft.ts";
+import { reviewEdit } from "./edit.ts";
 
 /** Loads a hold when no request of its agent is at hand, and brings it up to date. */
 export async function currentDraft(
@@ -30,6 +31,7 @@ export async function currentDraft(
   if (judged?.verdict === "block") {
     await draft.apply(block(draft.hold, judged.reason));
   }
+  await reviewEdit(context, draft);
   return draft;
 }
 

@@ -3,6 +3,7 @@ import type { Field } from "../../input/yaml-field.ts";
 import { DAY, MINUTE } from "../../time/duration.ts";
 import type { Clamp } from "../policy.ts";
 import type { Terms } from "../verdict.ts";
+import { readPath } from "./condition.ts";
 
 export const TERM_KEYS = [
   "approvers",
@@ -12,6 +13,7 @@ export const TERM_KEYS = [
   "severity",
   "ttl",
   "escalate",
+  "editable",
 ] as const;
 
 function readTtl(field: Field): number {
@@ -42,6 +44,17 @@ function readEscalation(field: Field): Terms["escalate"] {
   );
 }
 
+function readEditable(field: Field): string[] {
+  const paths = [...new Set(field.oneOrMore().map(readPath))];
+  const inner = paths.find((path) =>
+    paths.some((outer) => path.startsWith(`${outer}.`)),
+  );
+  if (!inner) return paths;
+  throw field.refusal(
+    `editable lists both ${inner} and an argument that holds it. Keep one.`,
+  );
+}
+
 export function readDefaultTerms(approvals: Field | undefined): Terms {
   const keys = approvals?.keys(["ttl", "collect_within"]) ?? {};
   return {
@@ -67,5 +80,6 @@ export function readTerms(
     ...(keys.severity && { severity: keys.severity.choice(SEVERITIES) }),
     ...(keys.ttl && { ttl: readTtl(keys.ttl) }),
     ...(keys.escalate && { escalate: readEscalation(keys.escalate) }),
+    ...(keys.editable && { editable: readEditable(keys.editable) }),
   };
 }

@@ -1,7 +1,7 @@
 import { Refusal } from "../../../../src/refusal.ts";
 import { workspaceAt } from "../../workspace.ts";
 import type { CodingAgent, HookEvent, Reply, Step } from "../coding-agent.ts";
-import { BUILT_IN, callOf, textIn } from "./tool-call.ts";
+import { BUILT_IN, callOf, editedInput, textIn } from "./tool-call.ts";
 
 function workspaceOf(event: HookEvent) {
   const project = process.env.CLAUDE_PROJECT_DIR || undefined;
@@ -16,7 +16,12 @@ function stepOf(event: HookEvent): Step | undefined {
   switch (name) {
     case "PreToolUse": {
       const call = { ...callOf(event), workspace: workspaceOf(event) };
-      return { type: "call", use, call };
+      return {
+        type: "call",
+        use,
+        call,
+        edited: (edits) => editedInput(event, edits),
+      };
     }
     case "PostToolUse":
     case "PostToolUseFailure": {
@@ -37,13 +42,15 @@ function stepOf(event: HookEvent): Step | undefined {
   );
 }
 
-function outputOf({ type, text }: Reply, event: HookEvent): object {
+function outputOf({ type, text, input }: Reply, event: HookEvent): object {
   const fields =
     type === "briefing"
       ? { additionalContext: text }
       : { permissionDecision: type, permissionDecisionReason: text };
   const hookEventName = event.hook_event_name;
-  return { hookSpecificOutput: { hookEventName, ...fields } };
+  // The model never sees the reason for an allow, nor that its input was replaced.
+  const edit = input && { updatedInput: input, additionalContext: text };
+  return { hookSpecificOutput: { hookEventName, ...fields, ...edit } };
 }
 
 export const claudeCode: CodingAgent = {

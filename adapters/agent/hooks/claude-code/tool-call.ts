@@ -1,3 +1,4 @@
+import { type Edit, withEdits } from "../../../../src/calls/edit.ts";
 import { isObject } from "../../../../src/input/json.ts";
 import { Refusal } from "../../../../src/refusal.ts";
 import type { CallRequest } from "../../client/ask.ts";
@@ -40,4 +41,11 @@ export function callOf(event: HookEvent): CallRequest {
   const { description: _description, timeout: _timeout, ...args } = input;
   const approval_context = textIn(input, "description");
   return { ...call, args: { ...args, cwd }, approval_context };
+}
+
+export function editedInput(event: HookEvent, edits: Edit[]): object {
+  const isShell = SHELLS.includes(textIn(event, "tool_name") ?? "");
+  if (isShell && edits.some(({ path }) => path === "cwd"))
+    throw new Refusal("invalid", "A hook cannot change a command's folder.");
+  return withEdits(event.tool_input as object, edits);
 }

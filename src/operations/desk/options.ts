@@ -2,7 +2,7 @@ import { optionKey } from "../../findings/question.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import type { Context } from "../context.ts";
-import { readFinding } from "../desk/read.ts";
+import { readFinding } from "./read.ts";
 
 /** The option that a pressed button stands for, if it carried a key. */
 export async function optionWithKey(

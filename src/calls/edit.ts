@@ -1,0 +1,54 @@
+// Shared with the client and the hook, so it may load no dependency.
+import { isObject, type Json } from "../input/json.ts";
+import { Refusal } from "../refusal.ts";
+import { shorten } from "../text/shorten.ts";
+
+/** One argument that a person changed. */
+export interface Edit {
+  /** A dot path, through objects only. */
+  path: string;
+  before: Json;
+  after: Json;
+}
+
+export function valueAt(args: unknown, path: string): Json | undefined {
+  return path
+    .split(".")
+    .reduce(
+      (value, key) =>
+        isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined,
+      args,
+    ) as Json | undefined;
+}
+
+function replaced(value: unknown, keys: string[], edit: Edit): unknown {
+  const [key, ...rest] = keys;
+  if (key === undefined)
+    return value instanceof Date ? new Date(String(edit.after)) : edit.after;
+  if (!isObject(value) || !Object.hasOwn(value, key)) {
+    throw new Refusal(
+      "invalid",
+      `${edit.path} cannot be changed in this call.`,
+    );
+  }
+  return { ...value, [key]: replaced(value[key], rest, edit) };
+}
+
+/** A copy with the edits made. It throws rather than leave one out. */
+export function withEdits<Args>(args: Args, edits: Edit[] = []): Args {
+  return edits.reduce(
+    (sofar, edit) => replaced(sofar, edit.path.split("."), edit) as Args,
+    args,
+  );
+}
+
+/** `amount from 84000 to 9000` */
+export function describeEdits(edits: Edit[], longest = Infinity): string {
+  const shown = (value: Json) => shorten(JSON.stringify(value), longest);
+  return edits
+    .map(
+      ({ path, before, after }) =>
+        `${path} from ${shown(before)} to ${shown(after)}`,
+    )
+    .join("; ");
+}

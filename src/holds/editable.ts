@@ -1,0 +1,110 @@
+// What a person may change in a held call, and whether what they gave is such a change.
+import { isDeepStrictEqual } from "node:util";
+import type { Args } from "../calls/call.ts";
+import { type Edit, valueAt, withEdits } from "../calls/edit.ts";
+import { holdsMask } from "../calls/mask.ts";
+import { maskArgs } from "../calls/masking.ts";
+import { isObject, type Json } from "../input/json.ts";
+import { Refusal } from "../refusal.ts";
+import { shorten } from "../text/shorten.ts";
+import type { Hold } from "./hold.ts";
+
+const MOST_MODELS = 5;
+
+export function kindOf(value: Json): string {
+  if (value === null) return "null";
+  if (Array.isArray(value)) return "a list";
+  if (typeof value === "string") return "text";
+  if (typeof value === "boolean") return "true or false";
+  return typeof value === "number" ? "a number" : "an object";
+}
+
+/** The dot paths that can be edited in this call. A null has no type to keep. */
+export function editablePaths(hold: Hold, args: Args): string[] {
+  if (!hold.acceptsEdits || hold.state.status !== "pending") return [];
+  return (hold.ruling.terms.editable ?? []).filter((path) => {
+    const value = valueAt(args, path) ?? null;
+    return value !== null && !holdsMask(value);
+  });
+}
+
+function typeFault(
+  path: string,
+  before: Json,
+  after: Json,
+): string | undefined {
+  if (kindOf(before) !== kindOf(after))
+    return `${path} must stay ${kindOf(before)}.`;
+  if (Array.isArray(before) && Array.isArray(after)) {
+    // An item may be like any that the list had, since items come, go and move.
+    const models = before.slice(0, MOST_MODELS);
+    for (const [index, item] of after.entries()) {
+      const faults = [...before.slice(index, index + 1), ...models].map(
+        (model) => typeFault(`${path}[${index}]`, model, item),
+      );
+      if (faults.length > 0 && faults.every(Boolean)) return faults[0];
+    }
+  }
+  if (!isObject(before) || !isObject(after)) return undefined;
+  return Object.entries(after as Args)
+    .filter(([key]) => Object.hasOwn(before, key))
+    .map(([key, value]) =>
+      typeFault(`${path}.${key}`, (before as Args)[key] ?? null, value),
+    )
+    .find(Boolean);
+}
+
+function refuse(problem: string): never {
+  throw new Refusal(
+    "invalid",
+    `${shorten(problem, 400)} Nothing was approved.`,
+  );
+}
+
+/** The values in `given` that differ from the call's, each at a path that the rule lists. */
+function changesIn(
+  given: Args,
+  known: Args,
+  listed: string[],
+  parent = "",
+): Edit[] {
+  return Object.entries(given).flatMap(([key, after]) => {
+    const path = parent + key;
+    const before = Object.hasOwn(known, key) ? known[key] : undefined;
+    if (isDeepStrictEqual(before, after)) return [];
+    if (before === undefined) refuse(`The call has no argument ${path}.`);
+    // A key with a dot in it is not the nested argument that the rule means.
+    const isPlain = !key.includes(".");
+    if (isPlain && listed.includes(path)) return [{ path, before, after }];
+    if (isPlain && isObject(before) && isObject(after))
+      return changesIn(after as Args, before as Args, listed, `${path}.`);
+    return refuse(
+      `${path} is not editable. The rule lets you change ${listed.join(", ")}.`,
+    );
+  });
+}
+
+/** `args` are the hold's, masked. `given` holds new values, and may repeat the others. */
+export function editsOf(hold: Hold, args: Args, given: Args): Edit[] {
+  const listed = hold.ruling.terms.editable ?? [];
+  if (listed.length === 0)
+    refuse("This call's rule lists nothing as editable.");
+  if (!hold.acceptsEdits) {
+    refuse(
+      "This call was not sent with accepts_edits, so its agent would run the original. Deny it with a reason instead.",
+    );
+  }
+  const edits = changesIn(given, args, listed);
+  const stored = maskArgs(withEdits(args, edits));
+  for (const { path, before, after } of edits) {
+    if (holdsMask(before))
+      refuse(`${path} holds a masked value, and so cannot be edited.`);
+    const fault = typeFault(path, before, after);
+    if (fault) refuse(fault);
+    if (holdsMask(valueAt(stored, path)))
+      refuse(
+        `The new ${path} looks like a secret or a mask, and the desk stores no secrets.`,
+      );
+  }
+  return edits;
+}

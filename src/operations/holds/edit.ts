@@ -1,0 +1,97 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Args, Call } from "../../calls/call.ts";
+import { previewOf } from "../../calls/decisive.ts";
+import { headlineText } from "../../calls/display.ts";
+import { withEdits } from "../../calls/edit.ts";
+import { editsOf } from "../../holds/editable.ts";
+import type { HoldChange } from "../../holds/events.ts";
+import type { Hold, Vote } from "../../holds/hold.ts";
+import { approve, describeState, Repeat } from "../../holds/votes.ts";
+import { holdArgs } from "../../ledger/views.ts";
+import { Refusal } from "../../refusal.ts";
+import { judgeEdited } from "../../verdict/edited.ts";
+import type { Context } from "../context.ts";
+import type { HoldDraft } from "./draft.ts";
+
+/** The hold as its editor votes on it: alone. Whether that is enough is for the edited call's rule to say. */
+function withoutOtherVoters(hold: Hold): Hold {
+  const terms = { ...hold.ruling.terms, quorum: 1 };
+  return { ...hold, votes: [], ruling: { ...hold.ruling, terms } };
+}
+
+/** An edit and its approval are one step, so no vote for one call is ever counted for the other. */
+export async function approveEdited(
+  context: Context,
+  { hold, moment }: HoldDraft,
+  vote: Vote,
+  round: number | undefined,
+  given: Args,
+): Promise<HoldChange[] | Refusal> {
+  const args = (await context.ledger.get(holdArgs, hold.id)) ?? {};
+  const isPending = hold.state.status === "pending";
+  const approval = approve(
+    isPending ? withoutOtherVoters(hold) : hold,
+    vote,
+    round,
+    moment,
+  );
+  // Their earlier press may have approved other values than these.
+  const isSame = () =>
+    isDeepStrictEqual(
+      { ...args, ...given },
+      withEdits(args, hold.edited?.edits),
+    );
+  if (approval instanceof Repeat && !isSame())
+    return new Refusal(
+      "conflict",
+      `${describeState(hold)} This edit was not made.`,
+    );
+  if (approval instanceof Refusal) return approval;
+  const edits = editsOf(hold, args, given);
+  if (edits.length === 0) return approve(hold, vote, round, moment);
+
+  const { reason: _words, ...by } = vote;
+  const { reason, bar } = judgeEdited(
+    hold,
+    { ...hold, args },
+    { edits, by },
+    context.config,
+  );
+  if (bar) return new Refusal("forbidden", `${bar}. Nothing was approved.`);
+  const after = withEdits(args, edits);
+  const preview = previewOf(after, hold.ruling.reason.tested);
+  const { hash: policy } = context.config.policy;
+  const edited = {
+    by,
+    edits,
+    preview,
+    headline: headlineText(hold.display, after),
+  };
+  return [
+    { type: "hold.edited", edited, rule: reason.rule, policy },
+    ...approval.map((change) =>
+      change.type === "hold.approved"
+        ? { ...change, isEdited: true as const }
+        : change,
+    ),
+  ];
+}
+
+/**
+ * Takes back an edited approval that the policy or the team no longer bears out. `original` has
+ * the real arguments when the agent has just sent them; without it, the masked ones are judged.
+ */
+export async function reviewEdit(
+  context: Context,
+  draft: HoldDraft,
+  original?: Call,
+) {
+  const { hold } = draft;
+  if (!hold.edited || hold.state.status !== "approved") return;
+  const call = original ?? {
+    ...hold,
+    args: (await context.ledger.get(holdArgs, hold.id)) ?? {},
+  };
+  const { bar } = judgeEdited(hold, call, hold.edited, context.config);
+  if (bar) await draft.apply([{ type: "hold.recounted", votes: [] }]);
+}
