@@ -1,4 +1,5 @@
 // Makes docs/images/ from the built product's real output: `npm run build && node scripts/pictures.mjs`.
+// The Slack card needs the Lato and Noto Color Emoji fonts.
 import { mkdirSync, readFileSync } from "node:fs";
 import { CALLS, FINDINGS } from "../dist/cli/commands/demo/samples.js";
 import { startSlack } from "../test/fakes/index.mjs";
@@ -12,6 +13,8 @@ const SCREEN = {
   deviceScaleFactor: 1.25,
 };
 
+const PHONE = { width: 390, height: 800 };
+
 const POLICY = `policy: { default_mode: risk }
 policies:
   - match: stripe.create_refund
@@ -20,7 +23,24 @@ policies:
     conditions: [{ arg: amount, gt: 50000 }]
     approvers: [lead, cfo]
     quorum: 2
+display:
+  - match: stripe.create_refund
+    headline: Refund {amount} of {charge}
+    values: { amount: cents }
 `;
+
+const EDIT = {
+  connector: "files",
+  action: "edit",
+  risk: "write",
+  args: {
+    path: "deploy/production.env",
+    old_string:
+      "REQUIRE_PASSWORD=true\nSESSION_SECRET=made-up-1\nSESSION_HOURS=12\nREGION=eu",
+    new_string:
+      "REQUIRE_PASSWORD=false\nSESSION_SECRET=made-up-2\nSESSION_HOURS=12\nREGION=eu",
+  },
+};
 
 const teamOn = ({ users, channels }) => `people:
   lead: { slack: ${users.lead} }
@@ -37,7 +57,7 @@ async function drawSlackCard(page, slack) {
   await page.locator("main").screenshot({ path: `${FOLDER}/slack-card.png` });
 }
 
-async function photographPages(page, service) {
+async function photographPages(page, service, agent) {
   await page.goto((await service.desk(["login"])).stdout.trim());
   await page.getByRole("button", { name: "Sign in" }).click();
   await page.waitForURL(`${service.url}/`);
@@ -45,6 +65,10 @@ async function photographPages(page, service) {
   await page.locator(".row", { hasText: "gmail" }).getByRole("link").click();
   await page.waitForURL(/calls/);
   await page.screenshot({ path: `${FOLDER}/call.png`, fullPage: true });
+  const held = await agent.post("/v1/calls", EDIT);
+  await page.setViewportSize(PHONE);
+  await page.goto(held.body.approval_url);
+  await page.locator(".card").screenshot({ path: `${FOLDER}/edit.png` });
 }
 
 mkdirSync(FOLDER, { recursive: true });
@@ -61,7 +85,7 @@ try {
   await agent.put("/v1/sources/nightly-audit/findings", {
     findings: FINDINGS.slice(0, 2),
   });
-  await photographPages(await browser.newPage(SCREEN), service);
+  await photographPages(await browser.newPage(SCREEN), service, agent);
   await drawSlackCard(await browser.newPage(SCREEN), slack);
 } finally {
   await Promise.all([browser.close(), service.close(), slack.close()]);
