@@ -31,7 +31,7 @@ built-in:
 verbs:
   read: >-
     get list search find read view show describe lookup look retrieve inspect count
-    browse explain compare grep glob query check peek preview think wait
+    browse explain compare grep glob query check peek think wait recall
   fetch: fetch navigate scrape crawl
   install: install
   share: >-
@@ -41,10 +41,10 @@ verbs:
     follow unfollow star pin react join leave claim register enable disable toggle lock
     unlock start stop pause resume sync apply fork clone duplicate generate make manage
     transition reject decline dismiss acknowledge ack snooze mute convert reorder
-    sort increment consume pop dequeue configure fix complete finish share book
+    alter rewrite refresh rebuild reindex bump retry rerun switch sort increment mutate mutation consume pop dequeue configure fix complete finish share book
     comment post commit tag label draft schedule review request message
   ship: >-
-    publish promote approve accept pay charge capture transfer withdraw buy sell rollback
+    publish promote approve accept pay charge capture transfer withdraw buy sell sale deposit shutdown rollback
     revert migrate restart reboot scale provision grant rotate restore
     merge deploy redeploy release push refund payout payment purchase order trade migration deployment
   destroy: >-
@@ -59,7 +59,7 @@ nouns: >-
   comment post commit tag label draft schedule review request message link change patch
   merge deploy release push refund payout payment purchase order trade migration deployment
   charge transfer run process call trigger open store book fork star pin archive export
-  import install sync transition lock update complete
+  import install sync transition lock
 
 # A name with no verb that ends in one of these only reads: browser_snapshot, git_status.
 views: >-
@@ -67,10 +67,19 @@ views: >-
   summary details history overview schema metadata context help health whoami version
   definition references hover symbols outline tree thinking sequentialthinking
 
+# These verbs are nouns too, and a word before one of them, or before a view, could be a verb that
+# is not listed: empty_list, squash_history. So that word must be a plural, or the server's name,
+# or one of the subjects.
+two-faced: list search view check count query lookup look glob wait
+subjects: >-
+  browser page console network take git github gitlab ide lsp web code file symbol project repo
+  issue request task agent user my server service health api ctx mem memory semantic sequential
+  documentation google notion jira confluence linear sentry aws
+
 # Names that only read, whatever their verbs: the words of the name, or its last words.
 reading: >-
   resolve-library-id resolve-library-uri query-docs query-documentation ask-question
-  console-messages network-requests conversations-replies
+  navigate-back console-messages network-requests conversations-replies
 
 # A word of the name, or of the server's, that points at credentials.
 secrets: >-

@@ -15,7 +15,7 @@ const NAMES = {
     browser_console_messages slack_list_channels notion-search aws___read_documentation
     pull_request_read get_merge_request list_releases get_workflow_run get_deploy_logs
     get_issue_comment git_status git_log find_symbol getDiagnostics my-agent-info
-    sequentialthinking query_prometheus search_and_read`,
+    sequentialthinking app_status channels_list query_prometheus search_and_read`,
   fetch: "fetch notion-fetch browser_navigate",
   share: `create_issue update-page add_to_list create_list update_list mark_as_read resolve_thread
     get_and_send_draft get_or_create_user search_replace find_and_replace send_message
@@ -24,7 +24,7 @@ const NAMES = {
   secret:
     "get_secret list_api_keys getAccessToken read_env get_connection_string",
   unknown:
-    "execute browser_click frobnicate query check_out get_and_frobnicate",
+    "execute browser_click frobnicate query squash_history empty_list vm_snapshot compact_view check_out get_and_frobnicate",
 };
 
 it.each(Object.entries(NAMES))(

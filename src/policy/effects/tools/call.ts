@@ -44,7 +44,7 @@ function ofBuiltIn(tool: Tool, { args }: Call, around: Surroundings): Part[] {
 }
 
 function ofName({ connector, action, risk }: Call): Part[] {
-  const named = effectsOfName(action);
+  const named = effectsOfName(action, connector);
   const effects: Effect[] =
     named.length > 0 ? named : [risk === "read" ? "read" : "unknown"];
   const parts = effects.map((effect) => part(effect, BY_NAME[effect]));

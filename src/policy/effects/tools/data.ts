@@ -42,6 +42,8 @@ function readData() {
     "verbs",
     "nouns",
     "views",
+    "two-faced",
+    "subjects",
     "reading",
     "secrets",
   ]);
@@ -57,6 +59,8 @@ function readData() {
     ),
     nouns: new Set(wordsIn(keys.nouns)),
     views: new Set(wordsIn(keys.views)),
+    twoFaced: new Set(wordsIn(keys["two-faced"])),
+    subjects: new Set(wordsIn(keys.subjects)),
     reading: wordsIn(keys.reading),
     secrets: wordsIn(keys.secrets),
   };

@@ -21,17 +21,24 @@ export const onlyReads = (effect: Effect) =>
   effect === "read" || effect === "fetch";
 
 /** None if its words say nothing. */
-function effectsOfClause(words: string[]): Effect[] {
-  const { verbs, nouns, views, reading } = toolData();
+function effectsOfClause(words: string[], server: string[]): Effect[] {
+  const { verbs, nouns, views, reading, twoFaced, subjects } = toolData();
+  const followsNoVerb = (at: number) => {
+    const word = words[at - 1];
+    if (word === undefined) return true;
+    return /[^su]s$/.test(word) || subjects.has(word) || server.includes(word);
+  };
   const joined = `-${words.join("-")}`;
   const phrase = reading.find((one) => joined.endsWith(`-${one}`));
   if (phrase) {
     const before = words.slice(0, -phrase.split("-").length);
-    return ["read", ...effectsOfClause(before)];
+    return ["read", ...effectsOfClause(before, server)];
   }
   const at = words.findIndex((word) => verbs.has(word));
   const last = words.at(-1) ?? "";
-  if (at < 0) return views.has(last) ? ["read"] : [];
+  if (at < 0) {
+    return views.has(last) && followsNoVerb(words.length - 1) ? ["read"] : [];
+  }
 
   const found = words.filter((word) => verbs.has(word));
   const effectOf = (word: string) => verbs.get(word) ?? "unknown";
@@ -40,21 +47,25 @@ function effectsOfClause(words: string[]): Effect[] {
   if (isRead && (at > MAX_PREFIX || /-check-(in|out|off)\b/.test(joined))) {
     return ["unknown"];
   }
-  // As the first of two words, `update` is a verb, and the list is what it changes.
+  // With a plural after it, it is a verb after all: crm_list_contacts.
+  const isVerb =
+    followsNoVerb(at) || (at < words.length - 1 && last.endsWith("s"));
+  if (isRead && twoFaced.has(words[at] ?? "") && !isVerb) return [];
+  // As the first of two words, `archive` is a verb, and the list is what it changes.
   const isNoun = (word: string) =>
     nouns.has(word) && (isRead || word !== words[0] || last !== "list");
   return found.filter((word) => !isNoun(word)).map(effectOf);
 }
 
 /** None if the name says nothing. Each half of `get_and_send` must speak for itself. */
-export function effectsOfName(name: string): Effect[] {
+export function effectsOfName(name: string, server = ""): Effect[] {
   if (name.length > MAX_NAME) return ["unknown"];
   const clauses = wordsOf(name)
     .join(" ")
     // To comment on one is not to merge it.
     .replace(/\bmerge requests?\b/g, "mr")
     .split(/ (?:and|or|then) /)
-    .map((clause) => effectsOfClause(clause.split(" ")));
+    .map((clause) => effectsOfClause(clause.split(" "), wordsOf(server)));
   const effects = clauses.flatMap((one): Effect[] =>
     one.length === 0 && clauses.length > 1 ? ["unknown"] : one,
   );
