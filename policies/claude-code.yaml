@@ -20,10 +20,6 @@ policies:
     action: require_approval
     conditions:
       - { arg: command, effect: [ship, destroy, outside, secret, system] }
-  # Commands that can be taken back, or are not in the catalogue.
-  - match: *shells
-    action: require_approval
-    conditions: [{ arg: command, effect: [share, install, unknown] }]
   - match: *shells
     action: always_run
     conditions: [{ arg: command, effect: [read, edit, run, fetch] }]
@@ -41,10 +37,9 @@ policies:
   - match: "*"
     action: require_approval
     conditions: [{ effect: [ship, destroy, outside, secret, system] }]
-  - match: claude.*
-    action: require_approval
-    conditions: [{ effect: unknown }]
-  # Other tools that write.
+  # Commands and tools that can be taken back, or are not in the catalogue.
+  # Their cards offer "Allow more like this".
   - match: "*"
     action: require_approval
     conditions: [{ effect: [share, install, unknown] }]
+    grant: { up_to: 30d }

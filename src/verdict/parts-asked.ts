@@ -3,7 +3,7 @@ import type { Call } from "../calls/call.ts";
 import { valuesAt } from "../grants/same.ts";
 import type { Json } from "../input/json.ts";
 import { type Condition, testCondition } from "../policy/condition.ts";
-import type { Part } from "../policy/effects/effect.ts";
+import { type Part, PLAIN_WORDS } from "../policy/effects/effect.ts";
 import { surroundingsOf } from "../policy/effects/knowledge.ts";
 import { partsOfCall } from "../policy/effects/tools/call.ts";
 import { USES } from "../policy/effects/tools/uses.ts";
@@ -55,6 +55,7 @@ function isReadable(policy: Policy, call: Call, parts: Part[], same: string[]) {
   );
   const byName = partsOfCall({ ...call, args: {} }, policy.knowledge);
   const isByName = ({ says }: Part) =>
+    says.unknown !== PLAIN_WORDS.unknown &&
     byName.some((one) => one.says.unknown === says.unknown);
   return !takesCode && unknown.every(isByName);
 }
