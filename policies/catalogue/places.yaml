@@ -18,7 +18,7 @@ secret:
   - "{service-account*,service_account*,serviceaccount*,client_secret*,*-adminsdk-*}.json"
   - "*.{pem,key,p8,p12,pfx,ppk,jks,keystore,kdbx,keychain,keychain-db,tfvars,tfstate,tfstate.backup,secret,token}"
   - id_{rsa,dsa,ecdsa,ed25519}*
-  - secrets
+  - "{secrets,local.settings.json}"
   - ~/{.claude.json,.m2/settings.xml,.gradle/gradle.properties,.bundle/config,.yarnrc.yml,.fly,.wrangler,.*_history}
   - ~/{.*,.config/*,.local/share/*}/{auth.json,token,token.json,credentials,oauth_creds.json}
   - ~/Library/{Keychains,Cookies}
@@ -31,6 +31,7 @@ not-secret:
   - "{example,sample,template}.env"
   - "*.{ts,tsx,js,jsx,mjs,cjs,go,rs,py,rb,java,kt,cs,php,ex,swift,c,h,cpp,vue}"
   - .ssh/known_hosts
+  - .env/bin/*
 
 hooks:
   - "{.git,.hg,.husky,.githooks}"

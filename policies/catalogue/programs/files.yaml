@@ -59,6 +59,8 @@ rm, unlink, trash, trash-put:
     rm ~/taxes.pdf: [outside, destroy]
     rm -rf .claude: [edit, destroy, gate]
 shred, srm, truncate:
+  effect: destroy
+  says: Erases {operands}
   operands: wipes
   options: { "-s, --size, -n": text }
 
@@ -109,12 +111,13 @@ dd:
   operands: text
 
 tar, gtar, bsdtar:
-  effect: edit
+  reader: tar
+  operands: text
   options:
-    -C, --directory: writes
-    -f, --file: { value: text, when: { "*:*": outside, "~*, ../*": outside } }
-    -c, --create, -r, --append: { operands: reads }
-    -t, --list: { instead: read }
+    --directory, -C: text
+    --file, -f: text
+    --create, -c, -r, --append, -u, --update: flag
+    --extract, -x, --get: flag
     --exclude: text
     -P, --absolute-names: outside
     --remove-files: destroy
@@ -122,7 +125,8 @@ tar, gtar, bsdtar:
       { value: text, effect: unknown }
   examples:
     tar -xzf a.tgz -C /tmp/a: edit
-    tar -xzf a.tgz -C /usr/local: [edit, outside]
+    tar -xzf a.tgz -C /usr/local: outside
+    tar czf ~/a.tgz src: outside
     tar czf /tmp/keys.tgz ~/.ssh: [edit, secret]
 zip:
   operands: [writes, reads...]

@@ -42,9 +42,13 @@ git:
         --ignore-case, -i: flag
         -A, -B, -C, -m: text
         -O, --open-files-in-pager: unknown
-    add, stage, init, write-tree, commit-tree, mktree, mktag, hash-object, pack-refs, repack, rerere, sparse-checkout, merge-file, interpret-trailers:
+    add, stage, write-tree, commit-tree, mktree, mktag, hash-object, pack-refs, repack, rerere, sparse-checkout, merge-file, interpret-trailers:
       effect: edit
       options: { "-m, -b": text }
+    init:
+      effect: edit
+      operands: writes
+      options: { "-b, --initial-branch": text, --template: unknown }
     commit:
       effect: edit
       operands: text
@@ -273,7 +277,7 @@ git:
           { effect: destroy, says: Overwrites a local branch }
     pull: { effect: [edit, fetch], operands: text, when: { "ext::*": unknown } }
     clone:
-      effect: fetch
+      effect: [edit, fetch]
       operands: [text, writes]
       when: { "ext::*": unknown }
       options:

@@ -8,7 +8,7 @@ gh, glab:
     pr, mr:
       commands:
         list, ls, view, status, diff, checks:
-          &looks { effect: fetch, operands: text }
+          &looks { effect: read, operands: text }
         checkout, co:
           effect: [edit, fetch]
           reader: git-switches
@@ -95,7 +95,7 @@ gh, glab:
     auth:
       commands:
         status:
-          effect: fetch
+          effect: read
           options:
             {
               "--show-token, -t":
@@ -115,7 +115,7 @@ gh, glab:
     search, status, browse, attestation: *looks
     version, help, completion: read
     api:
-      effect: fetch
+      effect: read
       operands: text
       reader: gh-api
       options:
@@ -124,19 +124,17 @@ gh, glab:
         --input: reads
         -H, --header, -p, --preview, --cache: text
   examples:
-    gh pr view 12 --json title: fetch
+    gh pr view 12 --json title: read
     gh -R acme/app pr create --fill: share
     gh pr merge 12 --squash: ship
     gh pr review 12 --approve: ship
     gh auth token: secret
     gh gist create notes.md: outside
-    gh api repos/acme/app/pulls --paginate: fetch
-    gh api -X GET search/issues -f q=x: fetch
-    gh api repos/acme/app/issues/1/comments -f body=hi: [fetch, share]
-    gh api -XPUT repos/acme/app/pulls/1/merge: [fetch, ship]
-    "gh api graphql -f query='{ viewer { login } }'": fetch
-    "gh api graphql -f query='mutation { resolveReviewThread(input: {}) { a } }'":
-      [fetch, share]
-    "gh api graphql -f query='mutation { mergePullRequest(input: {}) { a } }'":
-      [fetch, ship]
-    gh api graphql -F query=@q.graphql: [fetch, unknown]
+    gh api repos/acme/app/pulls --paginate: read
+    gh api -X GET search/issues -f q=x: read
+    gh api repos/acme/app/issues/1/comments -f body=hi: share
+    gh api -XPUT repos/acme/app/pulls/1/merge: ship
+    "gh api graphql -f query='{ viewer { login } }'": read
+    "gh api graphql -f query='mutation { resolveReviewThread(input: {}) { a } }'": share
+    "gh api graphql -f query='mutation { mergePullRequest(input: {}) { a } }'": ship
+    gh api graphql -F query=@q.graphql: unknown

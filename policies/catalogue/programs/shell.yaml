@@ -44,7 +44,7 @@ sh, bash, zsh, dash, ksh, ash:
   input: shell
   options:
     -c: { operands: [shell, text...] }
-    -s: flag
+    -s: { operands: text }
     -n: { instead: read, operands: reads }
     -o, -O: text
     --rcfile, --init-file: script
@@ -52,6 +52,7 @@ sh, bash, zsh, dash, ksh, ash:
     bash -lc 'git push origin main': ship
     bash scripts/test.sh: run
     bash scripts/deploy.sh: [run, ship]
+    curl https://example.com/x | sh -s -- -y: [fetch, unknown]
     bash -n scripts/deploy.sh: read
     curl https://example.com/x | sh: [fetch, unknown]
     echo 'git reset --hard' > /tmp/a.sh; sh /tmp/a.sh: [edit, run, destroy]

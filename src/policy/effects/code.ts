@@ -6,7 +6,7 @@ import type { Step } from "./step.ts";
 import { GAP, type Value } from "./value.ts";
 
 const SPAWNS =
-  /\b(?:subprocess|child_process|execa|pexpect|Open3|ctypes|importlib|__import__|__builtins__|shell_exec|passthru|proc_open|popen\w*|posix_spawn\w*|pty|exec(?:File)?Sync|os\/exec)\b|\b(?:os|Kernel|Process|process)\.(?:system|exec\w*|spawn\w*|kill\w*|fork|binding)\b|\bBun\.(?:\$|spawn)|\$`|\bDeno\.(?:run|Command)|(?<![.\w])(?:system|exec|eval|spawn|Function)\s*[("'$]|\b(?:qx|%x)[({/[]|%x[({[]|\bfrom os import|\bimport os as|\bgetattr\(\s*os\b|\b(?:require|import)\((?!\s*["'][^"'+]*["']\s*\))/;
+  /\b(?:subprocess|child_process|execa|pexpect|Open3|ctypes|importlib|__import__|__builtins__|shell_exec|passthru|proc_open|popen\w*|posix_spawn\w*|pty|exec(?:File)?Sync|os\/exec)\b|\b(?:os|Kernel|Process|process)\.(?:system|exec\w*|spawn\w*|kill\w*|fork|binding)\b|\bBun\.(?:\$|spawn)|\$`|\bDeno\.(?:run|Command)|(?<![.\w])(?:system|exec|eval|spawn(?:Sync)?|Function)\s?\(|\b(?:qx|%x)[({/[]|%x[({[]|\bfrom os import|\bimport os as|\bgetattr\(\s*os\b|\b(?:require|import)\((?!\s*["'][^"'+]*["']\s*\))/;
 const DELETES =
   /\b(?:rmtree|unlink\w*|rmdir\w*|rmSync|removeSync|removedirs|rimraf|rm_rf?|rm_f|remove_(?:dir|entry|tree)\w*|send2trash|emptyDir\w*|truncateSync|RemoveAll|(?:delete|destroy|drop)_all|deleteMany|dropDatabase)\b|\b(?:os|Deno|File|Dir|FileUtils|fs|promises)\.(?:remove|delete|rm|truncate)\b|\brm\(|\)\.delete\(\)|\b(?:drop\s+(?:table|database|schema)|delete\s+from|truncate\s+table)\b/i;
 const CONNECTS =
@@ -19,19 +19,27 @@ const WHOLE_ENVIRONMENT =
 const VARIABLE =
   /\b(?:env|environ|getenv|ENV)(?:\.get|\.fetch)?[.[({\s"']{1,3}(\w+)/g;
 const QUOTED_WORD = /["'`]>{0,2}([^\s"'`]{2,300})(?=["'`])/g;
+/** As opposed to a route such as `/api/users`. */
+const TELLING_PATH =
+  /^(?:~|\.\.|\.\w+|\/(?:etc|usr|bin|var|opt|srv|mnt|home|root|tmp|private|Users|Library|Volumes))\/|\.ya?ml$/;
+/** Python that edits a file often holds pages of other code, as text. */
+const LONG_TEXT = /(?<![fF"'])("""|''')[\s\S]*?(?:\1|$)/g;
 const URLS = /\b(?:https?|wss?):\/\/[^\s"'`]*/g;
 /** In these, backticks run a command. */
 const SHELLS_OUT = /^(?:perl|ruby|php|rails)\b/;
 
 function judgePaths(step: Step, text: string): void {
   const doesWrite = WRITES.test(text);
-  for (const [, word = ""] of text.matchAll(QUOTED_WORD)) {
+  for (const { 1: word = "", index } of text.matchAll(QUOTED_WORD)) {
     // `.key` alone is more likely a field than a file.
     if (!/[./]/.test(word) || /^\.(?:key|token|secret)$|:\/\//.test(word))
       continue;
     reads(step, { text: word });
-    const isPath = /^(?:~|\.\.|\/\w+)\/|^\.\w+\/|\.ya?ml$/.test(word);
-    if (doesWrite && isPath) writes(step, { text: word });
+    const isImport = /(?:from|import|require\(?) ?$/.test(
+      text.slice(Math.max(index - 8, 0), index),
+    );
+    if (doesWrite && TELLING_PATH.test(word) && !isImport)
+      writes(step, { text: word });
   }
   if (doesWrite && FROM_HOME.test(text)) {
     step.add("outside", "Runs code that may write in the home folder");
@@ -39,15 +47,24 @@ function judgePaths(step: Step, text: string): void {
 }
 
 export function runsCode(step: Step, code: Value): void {
-  const { text } = code;
-  step.line.spend(text.length);
+  step.line.spend(code.text.length);
+  const editsText =
+    step.name === "python" && !/\.execute|\bf["']{3}/.test(code.text);
+  const text = editsText
+    ? code.text.replace(LONG_TEXT, (long) =>
+        long.includes("\n") ? '""' : long,
+      )
+    : code.text;
   step.add("run");
-  if (text.replaceAll(GAP, "").trim() === "" && text.includes(GAP)) {
+  if (text.split("\n").some((line) => line.trimStart().startsWith(GAP))) {
     step.cannotRead("Runs code that is only known when it runs");
   }
   if (
     SPAWNS.test(text) ||
-    (SHELLS_OUT.test(step.name ?? "") && /`|\bsystem\b/.test(text))
+    (SHELLS_OUT.test(step.name ?? "") &&
+      /`|\b(?:system|exec|spawn|eval|qx)\b|\bopen\b[^;\n]{0,80}(?:["']\||\|-?["'])/.test(
+        text,
+      ))
   ) {
     step.cannotRead("Runs code that starts other programs");
   }

@@ -34,7 +34,9 @@ function judgeStranger(
   step.name = shown(name);
   for (const arg of args) mayRead(step, arg);
   judgeArguments(step, args);
-  if (stranger === "tool") {
+  if (stranger === "tool" && /\.(?:py|rb|php|[cm]?[jt]sx?)$/.test(name.text)) {
+    runsScript(step, name, args, step.name);
+  } else if (stranger === "tool") {
     runsTask(step, name);
     worksHere(step);
   } else if (stranger === "package") {
@@ -60,12 +62,9 @@ function judgePath(step: Step, file: Value, args: Value[]): void {
     (entryOf(step, file.text) ?? (isTool && entryOf(step, base)));
   if (known) {
     judgeProgram(step, known.program, known.entry, args);
-    if (
-      step.placesOf(path)[0] === "outside" ||
-      isWrapper ||
-      !ALSO_A_TASK.test(base)
-    )
-      return;
+    const isInstalled = isWrapper || step.placesOf(path)[0] === "outside";
+    // A project's own `bin/ls` or `bin/test` may do anything.
+    if (isInstalled || !(step.onlyReads || ALSO_A_TASK.test(base))) return;
   }
   step.name = shown(file);
   runsScript(step, file, args);

@@ -22,6 +22,9 @@ const GUARDED_NAMES = [
 /** These say nothing of what they are after. */
 const BROAD_GLOB = /^\*+(?:\.(?:\*|json|ya?ml))?$/;
 const MAX_GLOBBED = 4;
+/** No folder is named like this. */
+const PLAIN_FILE =
+  /\w\.(?:json|lockb?|ya?ml|toml|md|txt|tsx?|jsx|go|py|rb|sh|html|png)$/;
 const SOURCE_FOLDER =
   /^\/(?:src|lib|app)\/(?:.*\/)?(?:build|out|target|te?mp|dist|obj|coverage)(?:\/|$)/;
 
@@ -97,8 +100,11 @@ function changes(step: Step, file: Value, verb: string): Place[] {
       step.add(mark, `${verb} ${shown(file)}, ${why}`);
   };
   add("gate", "gate", "which is part of the desk's gate");
-  add("hooks", "system", "which decides what other programs run");
-  add("secret", "secret", "which may hold credentials");
+  const isScratch = places[0] === "temp" && step.line.around.workspace;
+  if (!isScratch) {
+    add("hooks", "system", "which decides what other programs run");
+    add("secret", "secret", "which may hold credentials");
+  }
   if (isLost(file)) return places;
   add("outside", "outside", "outside the project");
   if (!places.includes("outside")) step.add("edit");
@@ -151,6 +157,10 @@ export function removes(step: Step, file: Value): void {
 }
 
 export function wipes(step: Step, folder: Value): void {
+  if (PLAIN_FILE.test(folder.text)) {
+    removes(step, folder);
+    return;
+  }
   guardsGateFolder(step, folder, "Deletes");
   changes(step, folder, "Deletes");
   if (isDisposable(step, folder)) return;

@@ -10,7 +10,10 @@ const DESK_ROUTE = /\/v1\/(?:items\/(?:[^/]+\/)?actions|pause|resume)\b/;
 
 /** The host in a URL, in `host:port` or in a bare name. */
 export function hostOf({ text }: Value): string {
-  const rest = text.replace(/^[a-z][\w+.:-]{0,30}:\/\//i, "");
+  const rest = text.replace(
+    /^(?:https?|ftps?):\/+|^[a-z][\w+.:-]{0,30}:\/\//i,
+    "",
+  );
   const [authority = ""] = rest.split(/[/?#]/, 1);
   const host = authority.slice(authority.lastIndexOf("@") + 1);
   return (host === "::1" ? host : host.replace(/:[\d\0]*$/, "")).toLowerCase();

@@ -183,7 +183,7 @@ export function judgeProgram(
     entry.input &&
     takesInput &&
     step.input &&
-    !changes.some((one) => one.operands)
+    !changes.some((one) => one.instead)
   )
     useAs(step, entry.input, step.input);
   for (const name of new Set([top.reader, entry.reader])) {

@@ -2,16 +2,18 @@ import { posix } from "node:path";
 import { runsCode } from "./code.ts";
 import { mayRead, reads, worksHere } from "./files.ts";
 import { type Step, shown } from "./step.ts";
-import { judgeArguments, judgeName } from "./tasks.ts";
-import { GAP, isKnown, type Value } from "./value.ts";
+import { judgeArguments, judgeScriptName } from "./tasks.ts";
+import { GAP, type Value } from "./value.ts";
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
 const SHELL = /^(?:(?:ba|z|da|k|a)?sh|source|\.)$/;
 /** These only put a language's tools on the path. */
 const SETS_UP_TOOLS =
   /\/(?:\.nvm\/nvm\.sh|\.cargo\/env|bin\/activate|asdf\.sh|sdkman-init\.sh|scripts\/rvm|\.(?:bashrc|zshrc|profile|zprofile|bash_profile))$/;
-const DESK =
-  /(?:^|\/)(?:desk\.cjs|(?:decision-desk\/dist|dist)\/cli\/main\.js)$/;
+const DESK = /\/(?:desk\.cjs|decision-desk\/dist\/cli\/main\.js)$/;
+/** These are programs of the catalogue, whatever interpreter starts them. */
+const KNOWN_SCRIPT =
+  /\/(?:manage\.py|setup\.py|artisan|gradlew|mvnw|\.?bin\/[^/]+)$/;
 
 function runsText(step: Step, text: Value, args: Value[], isShell: boolean) {
   if (isShell) step.inner.shell(step, text, args);
@@ -40,9 +42,17 @@ export function runsScript(
   }
   const path = step.pathOf(file.text);
   reads(step, file);
+  const isDesk =
+    DESK.test(path) ||
+    (path.endsWith("/cli/main.js") && args[0]?.text === "approve");
+  const program = isDesk ? "desk" : posix.basename(path);
+  const isCatalogued =
+    interpreter && KNOWN_SCRIPT.test(path) && step.line.catalogue.has(program);
+  if (isDesk || isCatalogued) {
+    step.inner.command(step, [{ text: program }, ...args], "command");
+    if (!step.line.written.has(path)) return;
+  }
   for (const arg of args) mayRead(step, arg);
-  if (DESK.test(path))
-    step.inner.command(step, [{ text: "desk" }, ...args], "command");
   const content = step.line.written.get(path);
   if (content) {
     const isOther = /^#!(?!.*\b(?:ba|z|da)?sh\b)/.test(content.text);
@@ -60,12 +70,6 @@ export function runsScript(
     step.add("run");
     if (!isElsewhere) worksHere(step);
   }
-  const { name, dir } = posix.parse(path);
-  const isGeneric = /^(?:index|main|run|__main__|all)$/.test(name);
-  if (isKnown(file))
-    judgeName(
-      step,
-      isGeneric && dir !== step.spot.cwd ? posix.basename(dir) : name,
-    );
+  judgeScriptName(step, path);
   judgeArguments(step, args);
 }

@@ -18,9 +18,9 @@ export function spotAt(folder: Value, from: Spot, line: Line): Spot {
     isWithin(path, root) &&
     !OTHER_CHECKOUT.test(path.slice(root.length));
   const staysIn = isInCheckout(cwd) && isInCheckout(from.cwd);
-  const hasSwitched = line.steps.some((step) => step.switchesTo);
+
   const comesBack = isInCheckout(cwd) && isInCheckout(start.cwd);
-  const other = comesBack && !hasSwitched ? start.branch : undefined;
+  const other = comesBack && !line.hasSwitched ? start.branch : undefined;
   const branch = staysIn ? from.branch : other;
   return { cwd, branch, isAstray: from.isAstray };
 }

@@ -22,6 +22,8 @@ export interface Line {
   steps: Step[];
   /** The content of each file that it wrote. */
   written: Map<string, Value>;
+  /** Some command of it has checked out another branch. */
+  hasSwitched?: boolean;
   /** The folders that it made. */
   made: Set<string>;
   /** Throws once the line has taken more work than its length accounts for. */
@@ -72,6 +74,15 @@ export class Step {
 
   add(mark: Mark, says?: string): void {
     this.#says.set(mark, this.#says.get(mark) ?? says);
+  }
+
+  switchTo(branch: string | undefined): void {
+    this.switchesTo = { branch };
+    this.line.hasSwitched = true;
+  }
+
+  get onlyReads(): boolean {
+    return this.#says.size === 1 && this.has("read");
   }
 
   has(mark: Mark): boolean {

@@ -1,5 +1,6 @@
 // Variables that change what other programs do.
 import { isThisMachine } from "./network.ts";
+import { isCredentialName } from "./secrets.ts";
 import { type Step, shown } from "./step.ts";
 import { GAP, type Value } from "./value.ts";
 
@@ -41,7 +42,10 @@ function steers(step: Step, name: string, value: Value): boolean {
   if (name === "PATH") return !isPlainPath(step, value);
   if (HOLDS_OPTIONS.test(name)) return LOADS_CODE.test(value.text);
   if (name === "ENV") return /[/.\0]/.test(value.text);
-  return STEERS.test(name) && !/^(?:\/dev\/null)?$/.test(value.text);
+  return (
+    STEERS.test(name) &&
+    !/^(?:\/dev\/null|\/bin\/(?:ba|z)?sh)?$/.test(value.text)
+  );
 }
 
 export function guardsIndex(step: Step, { text }: Value): void {
@@ -51,6 +55,9 @@ export function guardsIndex(step: Step, { text }: Value): void {
 
 export function setsVariable(step: Step, name: string, value: Value): void {
   guardsIndex(step, value);
+  if (value.credential && !isCredentialName(name)) {
+    step.add("secret", `Copies the credential in ${shown(value.credential)}`);
+  }
   if (steers(step, name, value)) {
     step.cannotRead(`Sets ${shown(name)}, which changes what programs run`);
   }

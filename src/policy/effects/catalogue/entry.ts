@@ -55,6 +55,7 @@ export const READERS = [
   "move",
   "search",
   "sed",
+  "tar",
   "variables",
   "xargs",
 ] as const;

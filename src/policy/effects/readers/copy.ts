@@ -33,6 +33,12 @@ function arrives(step: Step, source: Value, target: Value): void {
   );
   const content = step.line.written.get(step.pathOf(source.text));
   const mayBeFolder = !/[^/.]\.\w+$/.test(target.text);
+  if (mayBeFolder)
+    guardsGateFolder(
+      step,
+      source.text.endsWith("/") ? target : inside,
+      "Replaces",
+    );
   for (const file of mayBeFolder ? [target, inside] : [target]) {
     writes(step, file);
     if (content) remember(step, file, content);

@@ -33,7 +33,7 @@ export function gitCheckout(step: Step, args: Arguments): void {
     !NO_BRANCH.test(target.text) &&
     paths.length === 0 &&
     !hasOption(args, "--detach");
-  step.switchesTo = { branch: isBranch ? target.text : undefined };
+  step.switchTo(isBranch ? target.text : undefined);
 }
 
 /** For commands that may leave another branch checked out. */
@@ -41,7 +41,7 @@ export function gitSwitches(step: Step, args: Arguments): void {
   const [subcommand] = args.subcommands;
   if (subcommand === "rebase" && args.operands.length < 2) return;
   if (subcommand === "branch" && !hasOption(args, "--move", "-M")) return;
-  step.switchesTo = { branch: undefined };
+  step.switchTo(undefined);
 }
 
 /** A file at a revision is `HEAD:path`. */

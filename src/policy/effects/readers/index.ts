@@ -12,6 +12,7 @@ import { gitPush } from "./git-push.ts";
 import { interpreter, kill, variables } from "./processes.ts";
 import { search } from "./search.ts";
 import { sed } from "./sed.ts";
+import { tar } from "./tar.ts";
 
 /** Adds what the catalogue's data cannot say. */
 export type Reader = (step: Step, args: Arguments) => void;
@@ -33,6 +34,7 @@ export const READER_BY_NAME: Record<ReaderName, Reader> = {
   move,
   search,
   sed,
+  tar,
   variables,
   xargs,
 };

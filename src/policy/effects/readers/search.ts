@@ -35,6 +35,7 @@ export function search(step: Step, args: Arguments): void {
     ? hasOption(args, "--recursive", "--directories")
     : files.length > 0 || !step.input;
   if (!isRecursive) return;
+  if (files.length === 0) reads(step, { text: "." });
   const only = valuesOf(args, "--include").filter(
     ({ text }) => text[0] !== "!",
   );

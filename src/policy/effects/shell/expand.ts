@@ -4,6 +4,7 @@ import {
   forEachChild,
   type ParameterExpansionPart,
   type ParsedScript,
+  type ProcessSubstitutionPart,
   type SyntaxNode,
   type Word,
   type WordPart,
@@ -29,17 +30,15 @@ const PLAIN_BRACES =
   /^(?!.*\.\.[^/])(?:\{[^{}$`"'\\]*){1,2}(?:\}[^{}$`"'\\]*){1,2}$/s;
 const MAX_WORDS = 256;
 
+/** Judges a substitution, and gives its output. One such as `>(sh)` is fed by its command. */
+type Run = (script: ParsedScript | undefined, isFed?: boolean) => Value;
+
 export class Expander {
   readonly #line: Line;
   readonly #state: State;
-  readonly #run: (script: ParsedScript | undefined) => Value;
+  readonly #run: Run;
 
-  /** `run` judges a substitution, and gives its output. */
-  constructor(
-    line: Line,
-    state: State,
-    run: (script: ParsedScript | undefined) => Value,
-  ) {
+  constructor(line: Line, state: State, run: Run) {
     this.#line = line;
     this.#state = state;
     this.#run = run;
@@ -91,7 +90,12 @@ export class Expander {
       "",
     );
     this.#line.spend(value.text.length);
-    return { ...value, isGlob: false };
+    return value;
+  }
+
+  /** What comes through `<(command)`. */
+  piped({ script, operator }: ProcessSubstitutionPart): Value {
+    return this.#run(script, operator === ">");
   }
 
   /** Judges the substitutions inside something whose own value does not matter. */
@@ -134,7 +138,7 @@ export class Expander {
       case "ProcessSubstitution":
         // Not where it leads, but that it is no file that anyone could look at.
         return madeFrom(`${GAP}/pipe`, {
-          ...this.#run(part.script),
+          ...this.piped(part),
           isWild: false,
           namesSecret: false,
         });

@@ -72,9 +72,12 @@ function exactOutput(step: Step, words: Value[]): Value | undefined {
     return madeFrom(posix.basename(only.text), only);
   if (program === "realpath" && only)
     return madeFrom(step.pathOf(only.text), only);
+  if (program === "which" && only) return madeFrom(only.text, only);
   if (MAKES_UP.test(program)) return madeFrom(GAP, ...args);
   const { text } = joined(words.slice(0, 5));
   if (SETS_UP.test(text)) return { text: "" };
+  if (text === "go env GOPATH") return { text: "~/go" };
+  if (text.startsWith("brew --prefix")) return { text: "/opt/homebrew" };
   if (NAMES_BRANCH.test(text) && spot.branch) return { text: spot.branch };
   const root = text === "git rev-parse --show-toplevel" && rootOf(line.around);
   return root && isWithin(spot.cwd, root) ? { text: root } : undefined;

@@ -26,14 +26,19 @@ export function redirectsOf(
       continue;
     }
     const { operator, descriptor, target } = node;
-    const isPipe = target.parts?.[0]?.type === "ProcessSubstitution";
+    const [part, ...others] = target.parts ?? [];
+    if (part?.type === "ProcessSubstitution" && others.length === 0) {
+      const output = expander.piped(part);
+      if (operator === "<") found.input = output;
+      continue;
+    }
     for (const file of expander.words(target)) {
       if (operator.endsWith("&") && /^(?:\d+-?|-)$/.test(file.text)) continue;
       if (operator[0] === "<" && file.text !== "/dev/null") {
         found.from.push(file);
-        found.input = isPipe ? file : ANYTHING;
+        found.input = ANYTHING;
       }
-      if (!operator.includes(">") || isPipe) continue;
+      if (!operator.includes(">")) continue;
       const isOutput =
         descriptor?.type !== "FileDescriptor" || descriptor.value === 1;
       found.to.push({ file, appends: operator.endsWith(">>"), isOutput });

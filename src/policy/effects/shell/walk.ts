@@ -78,7 +78,8 @@ export class Walker implements Shell {
     return new Expander(
       this.line,
       state,
-      (script) => this.#script(script, state, input).output,
+      (script, isFed) =>
+        this.#script(script, state, isFed ? ANYTHING : input).output,
     );
   }
 
@@ -137,12 +138,18 @@ export class Walker implements Shell {
 
   #text(text: Value, state: State, input?: Input): Outcome {
     this.line.spend(COMMAND_WORK + text.text.length);
-    if (!isKnown(text)) {
+    // The gaps in a glob are the names of the files that it finds.
+    const holdsNames = text.isGlob && !text.isWild && !text.namesSecret;
+    if (!isKnown(text) && !holdsNames) {
       this.#step(state).cannotRead(
         "Runs shell text that is only known when it runs",
       );
     }
-    return this.#script(parse(text.text.replaceAll(GAP, "$_")), state, input);
+    return this.#script(
+      parse(text.text.replaceAll(GAP, holdsNames ? "$RANDOM" : "$_")),
+      state,
+      input,
+    );
   }
 
   #script(

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { LINE_BREAK } from "../../patterns/glob.ts";
 import { climbs } from "../text.ts";
 import { type Command, parseScript, type Word } from "./script.ts";
-import { innerOf } from "./wrappers.ts";
+import { innerOf, MAX_STARTS, startsIn } from "./wrappers.ts";
 
 /** What a command line would run, as text that patterns can be tried on. */
 export interface Lines {
@@ -22,6 +22,8 @@ const LINE_BREAKS = new RegExp(LINE_BREAK, "g");
 /** Wrappers can nest without end, so looking past them stops at this many times the text. */
 const EFFORT = 16;
 
+const MAX_SUBCOMMANDS = 2;
+
 const lineOf = (words: string[]) => words.join(" ").replace(LINE_BREAKS, " ");
 
 /** As written, and as it is once braces are spread and each `..` is followed. */
@@ -33,6 +35,24 @@ function linesOf({ words }: Command): string[] {
       .map((one) => (climbs(one) ? posix.normalize(one) : one)),
   );
   return resolved === written ? [written] : [written, resolved];
+}
+
+/** `kubectl -n prod delete pod` is `kubectl delete pod`, whichever of its options take a value. */
+function withoutEarlyOptions({ words }: Command): string[] {
+  const texts = words.map(({ text }) => text);
+  let found = [texts];
+  for (let depth = 1; depth <= MAX_SUBCOMMANDS; depth++) {
+    const shorter = found.flatMap((one) => {
+      if (!/^[-+]/.test(one[depth] ?? "")) return [];
+      const starts = startsIn(
+        one.slice(depth).map((text) => ({ text })),
+        0,
+      );
+      return starts.slice(0, MAX_STARTS).map((at) => one.toSpliced(depth, at));
+    });
+    found = [...found, ...shorter];
+  }
+  return found.slice(1).map(lineOf);
 }
 
 function beginningOf({ words }: Command): string[] {
@@ -49,6 +69,7 @@ function lookBehind(commands: Command[], lines: Lines, effort: number): void {
   let left = effort;
   for (const command of queue) {
     lines.beginnings.push(...beginningOf(command));
+    lines.behind.push(...withoutEarlyOptions(command));
     const { commands: inner = [], scripts = [], isHidden } = innerOf(command);
     if (isHidden) lines.hidesMore = true;
     const parsed = scripts.map((word) => {

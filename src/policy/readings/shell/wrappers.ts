@@ -15,13 +15,16 @@ const SHELLS = /^(?:(?:ba|z|da|k|a|fi)?sh|su)$/;
 const FIND_ACTION = /^-(?:exec|ok)(?:dir)?$/;
 /** A shell's options whose value is no script, as in `-euo pipefail`. */
 const TAKES_A_NAME = /^[-+][a-z]*o$|^--(?:rcfile|init-file)$/i;
-const MAX_STARTS = 8;
+export const MAX_STARTS = 8;
 
-const isOption = ({ text }: Word) => /^[-+]/.test(text);
+const isOption = ({ text }: Pick<Word, "text">) => /^[-+]/.test(text);
 const fixed = (text: string): Word => ({ text, expands: false, isGlob: false });
 
 /** A word after an option may be its value or the command. Trying both needs no list of options. */
-function startsIn(args: Word[], operands: number): number[] {
+export function startsIn(
+  args: Pick<Word, "text">[],
+  operands: number,
+): number[] {
   const starts: number[] = [];
   let certain = 0;
   for (const [at, word] of args.entries()) {
