@@ -131,6 +131,10 @@ export function afterBuiltin(step: Step, state: State, words: Value[]): After {
     case "readarray":
     case "getopts": {
       const { input = ANYTHING } = step;
+      const isPath = input.isGlob && !/\s/.test(input.text);
+      if (isPath && operands.length === 1 && name.text === "read") {
+        return both(setAll(step, state, operands, input));
+      }
       const isWild = input.isWild || !input.text.includes(GAP);
       return both(
         setAll(step, state, operands, { ...madeFrom(GAP, input), isWild }),
