@@ -35,6 +35,7 @@ import { Refusal } from "../../src/refusal.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { isForMany, pressForMany } from "./batches.ts";
 import { readCommand, USAGE } from "./command.ts";
+import { formToEdit, sendEdit } from "./editing.ts";
 import { grantsInChat } from "./grants.ts";
 import type { Conversation, Reply } from "./listener.ts";
 
@@ -138,6 +139,16 @@ export function conversationWith(
         const begun = await pauseAgentOf(context, actor, item);
         return { kind: "message", message: note(pausedNews(begun)) };
       }
+      case "edit": {
+        const sent = await sendEdit(context, actor, button, typed, fullness);
+        if (view?.name === "card" && sent.isTaken)
+          return inPlace(await privateCard(actor, item));
+        return {
+          kind: "message",
+          message: sent.news,
+          replaces: sent.isTaken && view !== undefined,
+        };
+      }
       case "more":
         return { kind: "message", message: await grants.choice(actor, button) };
       case "grant":
@@ -224,6 +235,8 @@ export function conversationWith(
         kind: "message",
         message: explain(error),
       })),
+    formFor: (actor, button) =>
+      formToEdit(context, actor, button).catch(explain),
     command: (actor, text) => command(actor, text).catch(explain),
   };
 }

@@ -8,7 +8,7 @@ import {
 import { CHAT_FORM, type Form, type Typed } from "../../src/cards/form.ts";
 import { line, type Message } from "../../src/cards/message.ts";
 import type { Fullness } from "../../src/cards/platform.ts";
-import { note, refusalNews } from "../../src/cards/replies.ts";
+import { holdNews, note, refusalNews } from "../../src/cards/replies.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { actOnItem } from "../../src/operations/desk/act.ts";
 import { readHold } from "../../src/operations/holds/read.ts";
@@ -40,19 +40,25 @@ export async function sendEdit(
   context: Context,
   actor: ChatActor,
   { item, round }: Button,
-  typed: Typed,
+  typed: Typed | undefined,
   fullness: Fullness,
-): Promise<Message | undefined> {
+): Promise<{ isTaken: boolean; news: Message }> {
+  if (!typed)
+    throw new Refusal(
+      "invalid",
+      "No form came with that press. Press Edit again.",
+    );
   const { args } = await readHold(context, actor, item);
   const texts = changedTexts(args, typed, true);
   try {
-    await actOnItem(context, actor, item, {
+    const acted = await actOnItem(context, actor, item, {
       action: "approve",
       round,
       reason: typed.reason,
       args: argsWithTexts(args, texts),
     });
-    return undefined;
+    const lines = acted.type === "call" ? [holdNews(acted.hold)] : [];
+    return { isTaken: true, news: note(...lines) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const bare = note(refusalNews(error.message));
@@ -60,6 +66,6 @@ export async function sendEdit(
       .filter(([, text]) => /\s/.test(text.trim()))
       .map(([path, text]) => textField(`What you typed for ${path}`, text));
     const whole = { ...bare, blocks: [...bare.blocks, ...kept] };
-    return fullness(whole) <= 1 ? whole : bare;
+    return { isTaken: false, news: fullness(whole) <= 1 ? whole : bare };
   }
 }

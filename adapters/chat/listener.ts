@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Button } from "../../src/cards/button.ts";
 import type { Card } from "../../src/cards/card.ts";
-import type { Typed } from "../../src/cards/form.ts";
+import type { Form, Typed } from "../../src/cards/form.ts";
 import type { Message } from "../../src/cards/message.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { MINUTE, SECOND } from "../../src/time/duration.ts";
@@ -12,7 +12,7 @@ export type Reply =
   /** A card that may be far too long for a message: a platform shows it in pages, or as a file. */
   | { kind: "details"; card: Card; from: Button };
 
-/** What a listener tells of people's doings. Neither method rejects. */
+/** What a listener tells of people's doings. No method rejects. */
 export interface Conversation {
   /** `typed` comes from the button's form. There is no reply when the card itself will change. */
   press(
@@ -20,6 +20,8 @@ export interface Conversation {
     button: Button,
     typed?: Typed,
   ): Promise<Reply | undefined>;
+  /** For Edit, whose form is filled from the call: that form, or why there is none. */
+  formFor(actor: ChatActor, button: Button): Promise<Form | Message>;
   command(actor: ChatActor, text: string): Promise<Message>;
 }
 

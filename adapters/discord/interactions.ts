@@ -34,6 +34,12 @@ const NOT_SHOWN = note(
   ),
 );
 
+const NOT_OPENED = note(
+  line(
+    "The form was not ready in time, and nothing was changed. Press Edit again.",
+  ),
+);
+
 type Press = ButtonInteraction | ModalMessageModalSubmitInteraction;
 
 /** With subcommands there could be no bare /desk, so the rest is one text, read as on any platform. */
@@ -145,6 +151,18 @@ async function press(
   });
 }
 
+async function openEdit(
+  interaction: ButtonInteraction,
+  button: Button,
+  coming: Promise<Form | Message>,
+): Promise<void> {
+  const found = (await endsInTime(coming)) ? await coming : NOT_OPENED;
+  if ("fields" in found)
+    return void (await interaction.showModal(modalOf(found, button)));
+  await interaction.deferUpdate();
+  await tell(interaction, bodyOf(found));
+}
+
 /** Hands a press, a form or /desk to the conversation. */
 export async function handleInteraction(
   interaction: Interaction,
@@ -169,7 +187,9 @@ export async function handleInteraction(
   if (interaction.isButton()) {
     const form = formOf(button);
     // A form must be the first response, so nothing is deferred before it.
-    if (form) await interaction.showModal(modalOf(form, button));
+    if (button.action === "edit")
+      await openEdit(interaction, button, conversation.formFor(actor, button));
+    else if (form) await interaction.showModal(modalOf(form, button));
     else await press(interaction, conversation.press(actor, button));
   } else if (interaction.isModalSubmit() && interaction.isFromMessage()) {
     const { fields } = interaction;

@@ -28,7 +28,14 @@ export const holdShape = answer.extend({
   round: z.number(),
   quorum: z.number(),
   votes: z.array(z.string()).describe("Who has approved in this round."),
-  args: z.looseObject({}).optional().describe("Masked."),
+  args: z
+    .looseObject({})
+    .optional()
+    .describe("Masked, and with any edits made."),
+  editable: z
+    .array(z.string())
+    .optional()
+    .describe("The arguments that an approval may change now."),
   outcome: text.describe("The detail that the agent reported."),
 });
 export type HoldJson = z.output<typeof holdShape>;

@@ -164,6 +164,36 @@ export function handleInteractions(
     if (!early && viewId) await redraw(actor, viewId, await coming);
   }
 
+  async function openEdit(
+    actor: ChatActor,
+    button: Button,
+    body: BlockButtonAction,
+  ) {
+    const modal = body.view?.id;
+    const origin = {
+      button,
+      responseUrl: modal ? undefined : body.response_url,
+    };
+    const coming = conversation.formFor(actor, button);
+    const viewOf = (found: Awaited<typeof coming>) =>
+      "fields" in found ? formModal(found, origin) : messageModal(found);
+    const early = modal
+      ? undefined
+      : await Promise.race([
+          coming,
+          sleep(PATIENCE, undefined, { ref: false }),
+        ]);
+    if (early && "blocks" in early)
+      return tell(actor, body.response_url, early);
+    const viewId =
+      modal ??
+      (await open(actor, body, early ? viewOf(early) : waitingModal()));
+    if (early || !viewId) return;
+    await client.views
+      .update({ view_id: viewId, view: viewOf(await coming) })
+      .catch(() => sendDm(actor, NOT_OPENED));
+  }
+
   /** Acknowledges once `coming` is stored, or else says that it is not. Then shows what came of it. */
   async function seeThrough(
     coming: Promise<Reply | undefined>,
@@ -185,7 +215,10 @@ export function handleInteractions(
     const actor = presserOf(body);
     const form = formOf(button);
     const modal = body.view?.id;
-    if (form && modal) {
+    if (button.action === "edit") {
+      await acknowledge(ack());
+      await openEdit(actor, button, body);
+    } else if (form && modal) {
       await acknowledge(ack());
       await client.views
         .update({ view_id: modal, view: formModal(form, { button }) })

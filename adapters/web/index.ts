@@ -8,6 +8,7 @@ import { Refusal } from "../../src/refusal.ts";
 import { addAssets } from "./assets.ts";
 import { batchRoutes } from "./routes/batch.ts";
 import { deskRoutes } from "./routes/desk.ts";
+import { editRoutes } from "./routes/edit.ts";
 import { grantRoutes } from "./routes/grants.ts";
 import { holdRoutes } from "./routes/hold.ts";
 import { signInRoutes } from "./routes/sign-in.ts";
@@ -68,6 +69,7 @@ export async function webPages(
   signInRoutes(app, site);
   deskRoutes(app, site);
   holdRoutes(app, site);
+  editRoutes(app, site);
   grantRoutes(app, site);
   batchRoutes(app, site);
 }

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { GrantJson } from "../../adapters/http/grant-shapes.ts";
 import type { ResultsJson } from "../../adapters/http/routes/many.ts";
 import type { HoldJson, ItemJson } from "../../adapters/http/shapes.ts";
+import { describeEdits } from "../../src/calls/edit.ts";
 import type { HoldAction } from "../../src/desk/item.ts";
 import type { FindingAction } from "../../src/findings/finding.ts";
 import { Refusal } from "../../src/refusal.ts";
@@ -12,6 +13,7 @@ import {
   print,
   printWarning,
 } from "../terminal/print.ts";
+import { argsWithSettings, readSetting, type Setting } from "./edit.ts";
 import { linesOfGrant } from "./grants.ts";
 
 const ACTIONS: Record<HoldAction | FindingAction, string> = {
@@ -53,6 +55,7 @@ function linesOf(
   if ("votes" in result) {
     return [
       `${describeHold(result, action)}: ${result.approval_summary}`,
+      ...(result.edits ? [`Edited: ${describeEdits(result.edits, 200)}`] : []),
       ...linesOfGranted(result.granted),
     ];
   }
@@ -99,6 +102,7 @@ interface Options extends Output {
   until?: string;
   choice?: string;
   grant?: string;
+  set?: Setting[];
   round?: number;
 }
 
@@ -113,6 +117,11 @@ export function addActCommands(program: Command): void {
         .addOption(new Option("--note <text>", "the same").conflicts("reason"));
     }
     if (action === "approve") {
+      command.option(
+        "--set <name=value>",
+        "edit an argument first, if its rule allows; repeat it for each",
+        readSetting,
+      );
       command.option(
         "--grant <time>",
         "also allow more like it for this long, such as 8h; `desk show` says what that covers",
@@ -136,8 +145,11 @@ export function addActCommands(program: Command): void {
       .option(...JSON_OPTION)
       .action(async (ids: string[], options: Options) => {
         const { note, reason = note, until, round, choice, grant } = options;
-        const body = { action, reason, until, choice, grant, round };
         const [id = ""] = ids;
+        if (options.set && ids.length > 1)
+          throw new Refusal("invalid", "--set goes with one id only.");
+        const args = options.set && (await argsWithSettings(id, options.set));
+        const body = { action, reason, until, choice, grant, args, round };
         type Answer = HoldJson | ItemJson | ResultsJson;
         const result = await (ids.length > 1
           ? request<Answer>("POST", "/v1/items/actions", bodyForMany(ids, body))

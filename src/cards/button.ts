@@ -3,6 +3,7 @@ export const LABELS = {
   more: "Allow more like this",
   grant: "Allow",
   revoke: "Revoke",
+  edit: "Edit",
   deny: "Deny",
   details: "Details",
   review: "Review",
@@ -47,7 +48,7 @@ export function labelOf({ action, label }: Button): string {
 
 /** Such a button goes only where the whole call has been shown. */
 export function leadsToYes({ action }: Button): boolean {
-  return action === "more" || action.startsWith("approve");
+  return action === "more" || action === "edit" || action.startsWith("approve");
 }
 
 export function emphasisOf({

@@ -2,13 +2,14 @@ import { toolOf } from "../calls/call.ts";
 import { decisiveFirst } from "../calls/decisive.ts";
 import { type HeadlinePart, headlineOf } from "../calls/display.ts";
 import { asOf } from "../holds/deadlines.ts";
+import { editablePaths } from "../holds/editable.ts";
 import type { Hold } from "../holds/hold.ts";
 import type { HoldView } from "../holds/view.ts";
 import { placeOf } from "../policy/verdict.ts";
 import { argumentFields, textField } from "./arguments.ts";
 import { askedAgainLines } from "./asked-again.ts";
 import type { Button, ButtonAction } from "./button.ts";
-import { editedLines } from "./edited.ts";
+import { editableLines, editedLines } from "./edited.ts";
 import { offerLine } from "./grants.ts";
 import { headlineNotification, headlineSpans } from "./headline.ts";
 import {
@@ -101,10 +102,11 @@ function claimsOf({ summary, context, session }: Hold): Field[] {
   });
 }
 
-function buttonsOf({ hold, offered, undoable }: HoldView): Button[] {
+function buttonsOf({ hold, args, offered, undoable }: HoldView): Button[] {
   const actions: ButtonAction[] = ["details"];
   if (hold.state.status === "pending") actions.unshift("approve", "deny");
   else if (undoable) actions.push("undo");
+  if (editablePaths(hold, args).length > 0) actions.push("edit");
   if (offered) actions.push("more");
   const about = { item: hold.id, round: hold.round };
   const buttons = actions.map((action): Button => ({ action, ...about }));
@@ -144,6 +146,7 @@ export function cardOf(stored: HoldView, now: number): Card {
     args: fields,
     claims: claimsOf(hold),
     foot: [
+      ...editableLines(view),
       ...(offered ? [quiet(...offerLine(offered).spans)] : []),
       ...(isPending ? [quiet(...waitingSpans(view))] : []),
       quiet(

@@ -1,13 +1,16 @@
 import { formatted } from "../calls/display.ts";
 import { type Edit, withEdits } from "../calls/edit.ts";
+import { editablePaths } from "../holds/editable.ts";
 import type { HoldView } from "../holds/view.ts";
 import type { Json } from "../input/json.ts";
 import { editField } from "./diff/fields.ts";
 import {
   code,
   type Field,
+  joined,
   type Line,
   line,
+  quiet,
   type Span,
   untrusted,
 } from "./message.ts";
@@ -51,4 +54,11 @@ export function editedLines({ hold, args }: HoldView): (Line | Field)[] {
     ),
     ...edits.map(changeOf),
   ];
+}
+
+export function editableLines({ hold, args }: HoldView): Line[] {
+  const names = editablePaths(hold, args).map((path) => [code(path)]);
+  return names.length > 0
+    ? [quiet("Can be edited: ", ...joined(names, ", "))]
+    : [];
 }

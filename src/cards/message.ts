@@ -84,9 +84,17 @@ export function quiet(...spans: Span[]): Line {
   return { kind: "line", spans, style: "quiet" };
 }
 
-/** A row of buttons, or nothing when there are none. */
+const BUTTONS_IN_A_ROW = 5;
+
+/** A row of buttons, more if every platform would not take them in one, or nothing when there are none. */
 export function buttonRow(buttons: Button[]): Block[] {
-  return buttons.length > 0 ? [{ kind: "buttons", buttons }] : [];
+  const rows: Block[] = [];
+  for (let at = 0; at < buttons.length; at += BUTTONS_IN_A_ROW)
+    rows.push({
+      kind: "buttons",
+      buttons: buttons.slice(at, at + BUTTONS_IN_A_ROW),
+    });
+  return rows;
 }
 
 export function joined(parts: Span[][], separator: string): Span[] {

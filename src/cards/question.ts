@@ -25,7 +25,6 @@ import type { Fullness } from "./platform.ts";
 
 /** A phone shows no more of a button. Longer options are listed by number above their buttons. */
 const LONGEST_LABEL = 28;
-const BUTTONS_IN_A_ROW = 5;
 const MOST_MENTIONS = 25;
 /** Lengths to which the texts are cut, until the card fits. */
 const CUTS = [3000, 1500, 700, 300, 100];
@@ -75,10 +74,7 @@ export function optionRows(item: FindingItem, view: View): Block[] {
       label: isNumbered(item) ? `${index + 1} · ${label}` : label,
     };
   });
-  const rows: Block[] = [];
-  while (buttons.length > 0)
-    rows.push(...buttonRow(buttons.splice(0, BUTTONS_IN_A_ROW)));
-  return rows;
+  return buttonRow(buttons);
 }
 
 /** A finding's buttons, less its options. A question is resolved by answering it. */

@@ -3,6 +3,7 @@ import { cardOf, messageOfCard } from "../../../src/cards/card.ts";
 import { plainText } from "../../../src/cards/plain-text.ts";
 import { isHoldId } from "../../../src/desk/item.ts";
 import { isBatchId } from "../../../src/holds/batch.ts";
+import { editablePaths } from "../../../src/holds/editable.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { actOnItem, itemAction } from "../../../src/operations/desk/act.ts";
 import {
@@ -104,11 +105,13 @@ export function deskRoutes(api: Api, context: Context): void {
       if (!isHoldId(id)) return itemJson(await readFinding(context, actor, id));
       const view = await readHold(context, actor, id);
       const now = context.now();
+      const editable = editablePaths(view.hold, view.args);
       const card = plainText(messageOfCard(cardOf(view, now)).blocks, now);
       return {
         ...holdJson(view.hold, context.url),
         batch: await batchIdOf(context, id),
         args: view.args,
+        editable: editable.length > 0 ? editable : undefined,
         grant: view.offered && offerJson(view.offered),
         card,
       };

@@ -74,13 +74,27 @@ function decision(
   ];
 }
 
-/** The whole card. Its buttons come after the last argument, so nobody reaches Approve before it. */
 export function holdPage(
   visit: Visit,
   card: Card,
   news?: Content,
   typed?: string,
   more?: Content,
+): Html {
+  return cardPage(
+    visit,
+    card,
+    news,
+    decision(visit, card.buttons, typed, more),
+  );
+}
+
+/** The whole card. Its controls come after the last argument, so nobody reaches Approve before it. */
+export function cardPage(
+  visit: Visit,
+  card: Card,
+  news: Content,
+  controls: Content,
 ): Html {
   const head = card.head.map((block) => headHtml(visit, block));
   return page(
@@ -94,7 +108,7 @@ export function holdPage(
         ${section(visit, "Arguments", card.args)}
         ${section(visit, "In the agent's words", card.claims)}
         <footer>
-          ${decision(visit, card.buttons, typed, more)}
+          ${controls}
           <div>${card.foot.map((line) => lineHtml(visit, line))}</div>
         </footer>
       </article>`,

@@ -1,21 +1,24 @@
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
-import type { Button } from "../../../src/cards/button.ts";
+import { type Button, LABELS } from "../../../src/cards/button.ts";
 import { cardOf } from "../../../src/cards/card.ts";
 import { readSpanOption } from "../../../src/cards/grants.ts";
 import { HOLD_ACTIONS } from "../../../src/desk/item.ts";
 import {
+  approversOf,
   awaitedFor,
   decidersOf,
   isBarred,
 } from "../../../src/holds/deciders.ts";
+import { editablePaths } from "../../../src/holds/editable.ts";
 import type { Hold } from "../../../src/holds/hold.ts";
+import type { HoldView } from "../../../src/holds/view.ts";
 import { BARRED, hasVoted, mayUndo } from "../../../src/holds/votes.ts";
 import { readFields } from "../../../src/input/fields.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { actOnItem } from "../../../src/operations/desk/act.ts";
 import { readHold } from "../../../src/operations/holds/read.ts";
-import type { Content } from "../html.ts";
+import { type Content, html } from "../html.ts";
 import { notice } from "../pages/frame.ts";
 import { spanDialog } from "../pages/grants.ts";
 import { holdPage } from "../pages/hold.ts";
@@ -55,6 +58,20 @@ function standingOf(context: Context, { viewer }: SignedIn, hold: Hold) {
   return notice("good", `Your vote is counted: ${count} approvals.`);
 }
 
+function editLink(
+  context: Context,
+  { viewer, now, base }: SignedIn,
+  { hold, args }: HoldView,
+) {
+  const mayEdit =
+    editablePaths(hold, args).length > 0 &&
+    approversOf(hold, context.config.team, now).includes(viewer.name);
+  return (
+    mayEdit &&
+    html`<a class="button large" href="${base}/calls/${encodeURIComponent(hold.id)}/edit">${LABELS.edit}</a>`
+  );
+}
+
 async function draw(
   context: Context,
   visit: SignedIn,
@@ -67,12 +84,13 @@ async function draw(
   const buttons = card.buttons.filter((one) =>
     isOffered(context, visit, view.hold, one),
   );
+  const more = [editLink(context, visit, view), spanDialog(visit, view)];
   return holdPage(
     visit,
     { ...card, buttons },
     news ?? standingOf(context, visit, view.hold),
     typed,
-    spanDialog(visit, view),
+    more.some(Boolean) && more,
   );
 }
 

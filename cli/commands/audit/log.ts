@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CallRow } from "../../../src/audit/call-rows.ts";
+import { describeEdits } from "../../../src/calls/edit.ts";
 import { type Output, printRow } from "../../terminal/print.ts";
 import { type Filters, withSource } from "./source.ts";
 
@@ -15,7 +16,8 @@ function linesOf(row: CallRow): string[] {
   const by = row.decided_by?.length
     ? `, ${row.grant ? "granted" : "decided"} by ${row.decided_by.join(", ")}`
     : "";
-  const hold = row.id ? `  ${row.id} ${row.status}${by}` : "";
+  const edits = row.edits ? `, who edited ${describeEdits(row.edits, 60)}` : "";
+  const hold = row.id ? `  ${row.id} ${row.status}${by}${edits}` : "";
   return [
     `${clockOf(row.at)}  ${row.verdict.padEnd(5)}  ${describeCall(row)}  ${row.place}${hold}`,
   ];
