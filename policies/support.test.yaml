@@ -10,6 +10,10 @@
       args: { body: Called back },
     }
   expect: allow
+- name: the 201st internal note in an hour waits
+  call: { connector: helpdesk, action: add_internal_note }
+  times: 201
+  expect: ask
 - name: a private note is added
   call: { connector: helpdesk, action: add_note, args: { public: false } }
   expect: allow

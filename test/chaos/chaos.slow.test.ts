@@ -30,6 +30,8 @@ test("no promise is broken while each process and Redis is killed", {
     "undone",
     "queued",
     "uses of grants",
+    "under a limit",
+    "past a limit",
     "moves by slack",
     "moves by discord",
   ])
@@ -45,4 +47,5 @@ test("a build whose commit ignores rival writes is caught", {
     expect.stringMatching(/^(held|released) twice$/),
   );
   expect(kinds).toContain("grant exceeded");
+  expect(kinds).toContain("limit exceeded");
 });

@@ -3,6 +3,7 @@ import { askOverHttp } from "./agent.mjs";
 import { Call } from "./call.mjs";
 import { judgeGrants, playGrants } from "./grants.mjs";
 import { dropSockets, injectFaults, killAtRandom } from "./havoc.mjs";
+import { judgeLimits, spendLimits } from "./limits.mjs";
 import { People } from "./people.mjs";
 import { hearCards, settle } from "./settle.mjs";
 import { setStage } from "./stage.mjs";
@@ -31,15 +32,17 @@ async function storm(run) {
     await Promise.all([killAtRandom(run), dropSockets(run)]);
     areBlowsOver = true;
   };
+  const goesOn = () => run.calls.size < holds || !areBlowsOver;
   const play = async () => {
-    while (run.calls.size < holds || !areBlowsOver) await playCall(run);
+    while (goesOn()) await playCall(run);
   };
   // Kills fall between the holds, so these must not all open together.
   const waves = kills > 0 ? 4 : 1;
   const atOnce = Math.min(Math.ceil(holds / waves), MOST_AT_ONCE);
   await Promise.all([
     strike(),
-    playGrants(run, () => run.calls.size < holds || !areBlowsOver),
+    playGrants(run, goesOn),
+    spendLimits(run, goesOn),
     ...Array.from({ length: atOnce }, play),
   ]);
   run.isStormy = false;
@@ -52,7 +55,7 @@ async function storm(run) {
 async function judge(run) {
   await run.until(run.cluster.isUp, "every process to run again");
   const violations = await settle(run);
-  violations.push(...(await judgeGrants(run)));
+  violations.push(...(await judgeGrants(run)), ...(await judgeLimits(run)));
   const { code, stdout, stderr } = await run.service.desk(["ledger", "verify"]);
   const ledger = (stdout + stderr).trim().split("\n").at(-1);
   if (code !== 0) violations.push({ kind: "ledger differs", detail: ledger });

@@ -19,6 +19,8 @@ export function newRun(options) {
   return {
     options,
     calls: new Map(),
+    /** The calls that met a limit. */
+    credits: [],
     /** How many calls are known to have a hold. */
     held: 0,
     isStormy: false,

@@ -50,6 +50,7 @@ export function summaryOf({ counts, ledger, violations }) {
     `Holds       ${n("holds")} (${n("queued")} from the queue, ${n("undone")} undone, ${n("in batches")} in batches), with ${n("cards")} cards`,
     `Endings     ${n("released")} released, ${n("denied")} denied, ${n("cancelled")} cancelled, ${n("expired")} expired, ${n("pending_approval")} pending, ${n("approved")} uncollected, ${n("used")} used unheard`,
     `Grants      ${n("grants")}, with ${n("uses of grants")} uses`,
+    `Limits      ${n("under a limit")} calls ran under one, and ${n("past a limit")} were turned away`,
     `Moves       ${each("moves by", surfaces)}`,
     `Released    by one surface alone: ${each("released by", surfaces)}`,
     `Kills       ${kills} (${each("killed", roles)}), and ${n("dropped sockets")} drops of sockets`,

@@ -8,6 +8,8 @@ export const PEOPLE = [...APPROVERS, "dev"];
 export const CHANNELS = 16;
 export const QUORUMS = { refund: 1, payout: 2 };
 export const GRANT_CALLS = 8;
+/** For each customer. */
+export const LIMIT = { calls: 4, amount: 100 };
 
 const numbers = [...Array(CHANNELS).keys()];
 const slackChannel = (number) => `C0SHOP${number}`;
@@ -54,5 +56,11 @@ approvals: { collect_within: 24h }
 policies:
 ${rules.join("\n")}
   - { match: mail.send, action: require_approval, channel: shop0, grant: { up_to: 1h, same: [to], calls: ${GRANT_CALLS} } }
+  - match: till.credit
+    action: always_run
+    limit:
+      - { calls: ${LIMIT.calls}, per: 30d, by: customer }
+      - { sum: amount, max: ${LIMIT.amount}, per: 30d, by: customer }
+  - { match: till.credit, action: block }
 `;
 }

@@ -5,6 +5,7 @@ import { evaluate } from "../../src/policy/evaluate.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
 import { parsePolicy } from "../../src/policy/load.ts";
 import { parseTests } from "../../src/policy/test-file.ts";
+import { verdictOfTest } from "../../src/verdict/rehearsal.ts";
 
 const read = (name) => readTextFile(shippedPolicy(name));
 const load = (name) => parsePolicy(read(`${name}.yaml`), name);
@@ -17,6 +18,6 @@ describe.each(["default", "support", "claude-code"])("policies/%s", (name) => {
   });
 
   it.each(parseTests(read(`${name}.test.yaml`), name))("$name", (test) => {
-    expect(evaluate(policy, test.call).verdict).toBe(test.expect);
+    expect(verdictOfTest(policy, test).verdict).toBe(test.expect);
   });
 });
