@@ -1,7 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { shippedPolicy } from "../../src/config/shipped.ts";
 import { readTextFile } from "../../src/input/text-file.ts";
-import { evaluate } from "../../src/policy/evaluate.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
 import { parsePolicy } from "../../src/policy/load.ts";
 import { parseTests } from "../../src/policy/test-file.ts";
