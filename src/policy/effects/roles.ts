@@ -2,23 +2,12 @@ import type { Role } from "./catalogue/entry.ts";
 import { runsCode } from "./code.ts";
 import { mayRead, reads, removes, sends, wipes, writes } from "./files.ts";
 import { fetches } from "./network.ts";
+import { runsSql } from "./readers/database.ts";
 import { runsScript } from "./scripts.ts";
-import { effectsOfSql } from "./sql/index.ts";
 import type { Step } from "./step.ts";
 import { runsTask } from "./tasks.ts";
-import { isKnown, type Value } from "./value.ts";
+import type { Value } from "./value.ts";
 import { assignmentIn, setsVariable } from "./variables.ts";
-
-function runsSql(step: Step, sql: Value): void {
-  if (!isKnown(sql)) {
-    step.cannotRead("Runs SQL that is only known when it runs");
-    return;
-  }
-  for (const { effect, says } of effectsOfSql(sql.text, { client: true })) {
-    if (effect === "unknown") step.cannotRead(says);
-    else step.add(effect, says);
-  }
-}
 
 function runsTaskOrSets(step: Step, word: Value): void {
   const setting = assignmentIn(word);

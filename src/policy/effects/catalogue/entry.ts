@@ -40,6 +40,7 @@ export type Role = (typeof ROLES)[number];
 /** The programs whose arguments are read by code, since data cannot say what they do. */
 export const READERS = [
   "awk",
+  "container",
   "copy",
   "curl",
   "find",
@@ -53,8 +54,12 @@ export const READERS = [
   "interpreter",
   "kill",
   "move",
+  "mysql",
+  "psql",
+  "restore",
   "search",
   "sed",
+  "sqlite",
   "tar",
   "variables",
   "xargs",

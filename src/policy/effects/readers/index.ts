@@ -2,13 +2,16 @@ import type { Arguments } from "../arguments.ts";
 import type { ReaderName } from "../catalogue/entry.ts";
 import type { Step } from "../step.ts";
 import { awk } from "./awk.ts";
+import { container } from "./container.ts";
 import { copy, move } from "./copy.ts";
 import { curl } from "./curl.ts";
+import { mysql, psql, sqlite } from "./database.ts";
 import { find, xargs } from "./find.ts";
 import { ghApi } from "./gh-api.ts";
 import { gitCheckout, gitShow, gitSwitches } from "./git-checkout.ts";
 import { gitConfig, gitSettings } from "./git-config.ts";
 import { gitPush } from "./git-push.ts";
+import { restore } from "./packages.ts";
 import { interpreter, kill, variables } from "./processes.ts";
 import { search } from "./search.ts";
 import { sed } from "./sed.ts";
@@ -19,6 +22,7 @@ export type Reader = (step: Step, args: Arguments) => void;
 
 export const READER_BY_NAME: Record<ReaderName, Reader> = {
   awk,
+  container,
   copy,
   curl,
   find,
@@ -32,8 +36,12 @@ export const READER_BY_NAME: Record<ReaderName, Reader> = {
   interpreter,
   kill,
   move,
+  mysql,
+  psql,
+  restore,
   search,
   sed,
+  sqlite,
   tar,
   variables,
   xargs,
