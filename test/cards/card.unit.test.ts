@@ -35,7 +35,7 @@ test("a pending card says what will happen, to whom, why it was held and who dec
     "Can decide: lead · 1 of 2 approvals (lead) · Expires in 4h",
     "Rule gmail.send_email in policy.yaml:12 · http://127.0.0.1:7420/calls/c1",
   ]);
-  expect(actions(view)).toEqual(["approve", "details", "deny"]);
+  expect(actions(view)).toEqual(["approve", "details", "deny", "undo"]);
 });
 
 test("a command keeps its quotes and backslashes as typed", () => {

@@ -27,14 +27,13 @@ export function form(
   path: string,
   fields: Fields,
   content: Content,
-  id?: string,
 ): Html {
   const hidden = Object.entries({ _csrf: visit.csrf, ...fields }).map(
     ([name, value]) =>
       value !== undefined &&
       html`<input type="hidden" name="${name}" value="${value}">`,
   );
-  return html`<form${id && html` id="${id}"`} method="post" action="${visit.base}${path}">${hidden}${content}</form>`;
+  return html`<form method="post" action="${visit.base}${path}">${hidden}${content}</form>`;
 }
 
 /** A button, and the dialog that it opens. The browser handles focus and Escape, with no script. */

@@ -31,9 +31,7 @@ function section(visit: Visit, title: string, fields: Field[]): Content {
   return html`<section><h2>${title}</h2><dl>${fields.map((one) => fieldHtml(visit, one))}</dl></section>`;
 }
 
-const DENIAL = "denial";
-
-/** It belongs to Deny's form, so that what is typed there can go out with nothing else. */
+/** A textarea, since Enter in an input would press the first button, which is Approve. */
 function reasonBox(
   deny: Button | undefined,
   typed: string | undefined,
@@ -41,8 +39,8 @@ function reasonBox(
   const question = deny && formOf(deny)?.fields[0];
   if (!question) return undefined;
   return html`<label>
-    <span>${question.label} <small>(optional) Sent only with Deny. Say what the agent should do instead.</small></span>
-    <textarea form="${DENIAL}" name="reason" rows="2" maxlength="${question.longest}">${typed}</textarea>
+    <span>${question.label} <small>(optional) Used only if you deny. Say what the agent should do instead.</small></span>
+    <textarea name="reason" rows="2" maxlength="${question.longest}">${typed}</textarea>
   </label>`;
 }
 
@@ -59,19 +57,16 @@ function decision(
   const fields = { round: first.round };
   const pressable = buttons.map(
     (button) =>
-      html`<button class="${LOOKS[button.action]}"${button.action === "deny" && html` form="${DENIAL}"`} name="action" value="${button.action}">${labelOf(button)}</button>`,
+      html`<button class="${LOOKS[button.action]}" name="action" value="${button.action}">${labelOf(button)}</button>`,
   );
   const deny = buttons.find(({ action }) => action === "deny");
   const others = more && html`<div class="buttons others">${more}</div>`;
-  return [
-    deny && form(visit, path, fields, undefined, DENIAL),
-    form(
-      visit,
-      path,
-      fields,
-      html`<div class="fields">${reasonBox(deny, typed)}<div class="places">${pressable}${others}</div></div>`,
-    ),
-  ];
+  return form(
+    visit,
+    path,
+    fields,
+    html`<div class="fields">${reasonBox(deny, typed)}<div class="places">${pressable}${others}</div></div>`,
+  );
 }
 
 export function holdPage(
