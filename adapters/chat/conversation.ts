@@ -183,7 +183,7 @@ export function conversationWith(
       const isConflict = error instanceof Refusal && error.code === "conflict";
       if (!isConflict || isHoldId(item) || !view) throw error;
       // A list is not kept up to date as a card is, and its buttons would only be refused again.
-      return redrawn(refusalNews(error.message));
+      return inPlace(await list(actor, view, refusalNews(error.message)));
     }
     // With no view it was a question's own card, which shows the answer to all.
     if (acted.type === "finding")

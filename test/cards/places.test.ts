@@ -20,7 +20,7 @@ policies:
   - { match: plain.*, action: require_approval, approvers: [finance] }
   - { match: pair.*, action: require_approval, approvers: [finance], quorum: 2 }
   - { match: trio.*, action: require_approval, approvers: [finance, dev], quorum: 3 }
-  - { match: rich.*, action: require_approval, approvers: [finance], grant: { up_to: 8h } }
+  - { match: rich.*, action: require_approval, approvers: [finance], grant: { up_to: 8h }, editable: [amount] }
 `;
 
 const rowsOf = ({ blocks }) =>
@@ -49,7 +49,7 @@ test.each(["plain", "pair", "trio", "rich"])(
 
     async function explore(presses) {
       const call = { connector, action: `do_${calls++}`, args: { amount: 1 } };
-      const id = (await ask(call)).execution_id;
+      const id = (await ask({ ...call, accepts_edits: true })).execution_id;
       for (const [person, place] of presses) {
         const before = await rowsNow(id);
         const pressed = before[0][place];
