@@ -42,6 +42,14 @@ export function withEdits<Args>(args: Args, edits: Edit[] = []): Args {
   );
 }
 
+/** The arguments as the agent sent them. */
+export function withoutEdits<Args>(args: Args, edits: Edit[] = []): Args {
+  return withEdits(
+    args,
+    edits.map((edit) => ({ ...edit, after: edit.before })),
+  );
+}
+
 /** `amount from 84000 to 9000` */
 export function describeEdits(edits: Edit[], longest = Infinity): string {
   const shown = (value: Json) => shorten(JSON.stringify(value), longest);

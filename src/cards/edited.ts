@@ -1,5 +1,5 @@
 import { formatted } from "../calls/display.ts";
-import { type Edit, withEdits } from "../calls/edit.ts";
+import { type Edit, withoutEdits } from "../calls/edit.ts";
 import { editablePaths } from "../holds/editable.ts";
 import type { HoldView } from "../holds/view.ts";
 import type { Json } from "../input/json.ts";
@@ -24,10 +24,7 @@ const asText = (value: Json) =>
 export function editedLines({ hold, args }: HoldView): (Line | Field)[] {
   if (!hold.edited) return [];
   const { by, edits } = hold.edited;
-  const original = withEdits(
-    args,
-    edits.map((edit) => ({ ...edit, after: edit.before })),
-  );
+  const original = withoutEdits(args, edits);
   function changeOf({ path, before, after }: Edit): Line | Field {
     const sides = [before, after].map((value) => JSON.stringify(value));
     if (

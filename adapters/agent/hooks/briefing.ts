@@ -1,3 +1,4 @@
+import { type Edit, withoutEdits } from "../../../src/calls/edit.ts";
 import { shorten } from "../../../src/text/shorten.ts";
 import { type Connection, send } from "../client/connection.ts";
 import {
@@ -32,7 +33,12 @@ async function describeCall(connection: Connection, call: OpenCall) {
   const { body } = await send(connection, { method: "GET", path });
   const state = call.status === "approved" ? "approved" : "still pending";
   const tool = `${call.connector}.${call.action}`;
-  return `${call.execution_id}, ${state}: ${tool} ${JSON.stringify(body.args)}`;
+  // Only the call as it was sent finds its approval, and the edits with it.
+  const args = withoutEdits(body.args, body.edits as Edit[] | undefined);
+  const edited = body.edits
+    ? " with edits that are made when you repeat it"
+    : "";
+  return `${call.execution_id}, ${state}${edited}: ${tool} ${JSON.stringify(args)}`;
 }
 
 async function callsSection(connection: Connection): Promise<string[]> {
@@ -52,8 +58,11 @@ async function callsSection(connection: Connection): Promise<string[]> {
 function describeAnswer(finding: FindingStatus): string {
   const by = finding.decided_by ? ` by ${finding.decided_by}` : "";
   const note = finding.note ? `: ${JSON.stringify(finding.note)}` : "";
+  const choice = finding.choice
+    ? `, who chose ${JSON.stringify(finding.choice)}`
+    : "";
   const title = JSON.stringify(shorten(finding.title, 120));
-  return `${title} was ${finding.status}${by}${note}`;
+  return `${title} was ${finding.status}${by}${choice}${note}`;
 }
 
 async function answersSection(connection: Connection): Promise<string[]> {
