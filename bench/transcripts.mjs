@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parsePolicy } from "../dist/src/policy/load.js";
 import { judge } from "../dist/src/verdict/judge.js";
+import { Tryout } from "../dist/src/verdict/tryout.js";
 import { figure, inTurn, median, report } from "./rig/measure.mjs";
 
 const FOLDER = process.env.TRANSCRIPTS ?? "../shared/cases/transcripts";
@@ -20,6 +21,16 @@ function reportShare(name, calls, policy, goal) {
   report(`unasked in ${name}, %`, (100 * unasked.length) / calls.length, {
     atLeast: goal,
     from: `${unasked.length} of ${calls.length}`,
+  });
+}
+
+function reportWithGrants(name, calls, policy) {
+  const tryout = new Tryout(policy, { grants: true });
+  for (const call of calls) tryout.add({ call, session: name });
+  const { allowed, grants } = tryout.result;
+  report(`unasked in ${name} with grants, %`, (100 * allowed) / calls.length, {
+    atLeast: 98,
+    from: `${allowed} of ${calls.length}, after ${grants.made} grants`,
   });
 }
 
@@ -47,6 +58,7 @@ export async function run() {
   const all = files.flatMap(([, calls]) => calls);
   for (const [name, calls] of files) reportShare(name, calls, policy, 90);
   reportShare("all", all, policy, 95);
+  for (const [name, calls] of files) reportWithGrants(name, calls, policy);
 
   const commands = all.filter(({ args }) => args.command);
   reportShare("shell commands alone", commands, policy);

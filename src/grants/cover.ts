@@ -29,9 +29,10 @@ export function grantsCovering<Made extends Pick<Grant, "offer">>(
     : undefined;
 }
 
-/** A person's no to this very call outweighs a yes to its kind, until someone approves it. */
+/** A person's no to this very call, or their edit of it, outweighs a yes to its kind, until someone approves it. */
 export function wasRefused(hold: Hold): boolean {
   // An edit is a no to the call as it was sent.
+  if (hold.edited) return true;
   if ("approval" in hold.state) return hold.edited !== undefined;
   return (
     hold.state.status === "denied" ||

@@ -294,3 +294,14 @@ test("only those who could approve such calls, and managers, see or revoke a gra
   await expect(listGrants(desk, agent)).rejects.toThrow("a person's");
   expect(await listGrants(desk, inSlack("cfo"))).toMatchObject([{ id }]);
 });
+
+test("a call that a person edited does not run in its first form under a grant", async () => {
+  const { hold, grant, status, click } = await start({
+    more: "editable: [text]",
+  });
+  const rude = { ...mail("rude"), accepts_edits: true };
+  await click("cfo", await hold(rude), "approve", { args: { text: "kind" } });
+  expect(await status(rude)).toBe("approved");
+  await grant();
+  expect(await status({ ...rude, again: true })).toBe("pending_approval");
+});
