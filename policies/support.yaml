@@ -43,6 +43,7 @@ policies:
   - match: gmail.send_email
     description: This mail leaves the company
     action: require_approval
+    editable: [subject, body] # for an agent that sends accepts_edits
 
   # Refunds. Amounts are in cents; with none, the whole charge is refunded.
   - match: stripe.create_refund
@@ -51,6 +52,7 @@ policies:
     conditions:
       - { arg: amount, gt: 50000 }
     severity: P1
+    editable: [amount]
     # With a group named finance in the team file:
     # approvers: [finance]
     # quorum: 2
@@ -65,6 +67,7 @@ policies:
   - match: stripe.create_refund
     description: A refund cannot be taken back
     action: require_approval
+    editable: [amount]
 
 # What a card says first. The exact arguments always follow.
 display:

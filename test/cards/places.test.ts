@@ -48,7 +48,12 @@ test.each(["plain", "pair", "trio", "rich"])(
     }
 
     async function explore(presses) {
-      const call = { connector, action: `do_${calls++}`, args: { amount: 1 } };
+      const call = {
+        connector,
+        action: `do_${calls++}`,
+        args: { amount: 1 },
+        accepts_edits: true,
+      };
       const id = (await ask({ ...call, accepts_edits: true })).execution_id;
       for (const [person, place] of presses) {
         const before = await rowsNow(id);

@@ -14,11 +14,12 @@ function inputHtml(field: FormField, text: string, isFirst: boolean): Html {
 }
 
 /** A form's fields. `typed` is what a refused form held, so that it need not be typed again. */
-export function inputsHtml({ fields }: Form, typed: Typed = {}): Html[] {
+export function inputsHtml({ fields }: Form, typed?: Typed): Html[] {
   return fields.map((field, index) => {
-    const text = typed[field.name] ?? field.value ?? "";
+    // After a refusal, focus would scroll the page away from its reason.
+    const text = typed?.[field.name] ?? field.value ?? "";
     return html`<label>${field.label} <small>${field.hint}</small>
-      ${inputHtml(field, text, index === 0)}
+      ${inputHtml(field, text, index === 0 && !typed)}
     </label>`;
   });
 }
