@@ -8,7 +8,7 @@ import type { Surroundings } from "./surroundings.ts";
 import { GAP } from "./value.ts";
 
 /** Loops, functions and variables can grow without end, so the work on a line is limited, in characters. */
-const LEAST_WORK = 100_000;
+const LEAST_WORK = 200_000;
 const WORK_PER_CHARACTER = 16;
 
 const unreadable = (why: string): Part => ({

@@ -141,8 +141,16 @@ export function isDisposable(step: Step, file: Value): boolean {
 }
 
 export function guardsGateFolder(step: Step, folder: Value, verb: string) {
-  if (!isListed("gate-folders", step.pathOf(folder.text))) return;
-  step.add("gate", `${verb} ${shown(folder)}, which holds the desk's gate`);
+  const path = step.pathOf(folder.text);
+  if (isListed("gate-folders", path)) {
+    step.add("gate", `${verb} ${shown(folder)}, which holds the desk's gate`);
+  }
+  if (path === `${rootOf(step.line.around) ?? step.line.start.cwd}/policies`) {
+    step.add(
+      "system",
+      `${verb} ${shown(folder)}, which may hold the desk's policy`,
+    );
+  }
 }
 
 export function removes(step: Step, file: Value): void {

@@ -69,10 +69,15 @@ const slashed = (path: string) =>
 /** Stands for a folder that is not known, and so is in no place. */
 export const NOWHERE = "/\u2026";
 
+const UNTIDY = /\/\.{0,2}(?:\/|$)/;
+
 /** The whole path, with each `..` followed. */
 export function resolved(path: string, { cwd, workspace }: Whereabouts) {
+  if (path[0] === "/" && !UNTIDY.test(path)) return path;
   const given = slashed(path);
   if (given.startsWith("/")) return posix.resolve(given);
+  if (given === "~" && workspace?.home) return resolved(workspace.home, {});
+  if (given === "." && cwd?.[0] === "/") return resolved(cwd, {});
   if (given.startsWith("~")) {
     const home = /^~(?:\/|$)/.test(given) ? workspace?.home : undefined;
     const rest = given.replace(/^[^/]*/, ".");
@@ -104,8 +109,9 @@ function areaOf(path: string, fromHome: string, where: Whereabouts): Place {
 
 export function placeOf(path: string, where: Whereabouts): Place[] {
   const isReadable =
-    path.length <= MAX_PATH &&
-    path.split(/[/\\]/).every((name) => name.length <= MAX_NAME);
+    path.length <= MAX_NAME ||
+    (path.length <= MAX_PATH &&
+      path.split(/[/\\]/).every((name) => name.length <= MAX_NAME));
   if (!isReadable) return ["outside"];
   const whole = resolved(path, where);
   const home = resolved("~", where);

@@ -11,6 +11,7 @@ export function spotAt(folder: Value, from: Spot, line: Line): Spot {
   const isLost = folder.isWild || folder.text.startsWith(GAP);
   const where = { cwd: from.cwd, workspace: around.workspace };
   const cwd = isLost ? NOWHERE : resolved(folder.text, where);
+  line.spend(cwd.length);
   if (cwd === from.cwd) return from;
   const root = rootOf(around);
   const isInCheckout = (path: string) =>

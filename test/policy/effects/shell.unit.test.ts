@@ -112,7 +112,11 @@ describe.each(
       "grep -ri password .",
       "python3 -c \"import os; print(os.environ['API_KEY'])\"",
     ],
-    system: ["HUSKY=0 git commit -m x", "echo x > .git/hooks/pre-commit"],
+    system: [
+      "mv policies off",
+      "HUSKY=0 git commit -m x",
+      "echo x > .git/hooks/pre-commit",
+    ],
     unknown: [
       "$TOOL x",
       "git $VERB",

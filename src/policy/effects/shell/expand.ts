@@ -46,8 +46,11 @@ export class Expander {
 
   /** The words that one word becomes, once it is split and its braces are spread. */
   words(word: Word): Value[] {
-    if (!word.parts) return [{ text: word.value }];
-    let done: Value[] = [];
+    if (!word.parts) {
+      this.#line.spend(word.value.length + 1);
+      return [{ text: word.value }];
+    }
+    const done: Value[] = [];
     let open: Value[] = [];
     const append = (endings: Value[]) => {
       const grown = open.flatMap((start) =>
@@ -59,7 +62,7 @@ export class Expander {
     };
     const appendApart = (pieces: Value[]) => {
       for (const [at, piece] of pieces.entries()) {
-        if (at > 0) done = done.concat(open.splice(0));
+        if (at > 0) done.push(...open.splice(0));
         append([piece]);
       }
     };

@@ -130,6 +130,7 @@ export function outputOf(step: Step, words: Value[]): Value {
     (isFinder &&
       args.some(
         (arg, at) =>
+          /[./_]/.test(arg.text) &&
           !isOption(arg) &&
           !isLeftOut(at) &&
           isSecretFile(step, { ...arg, isGlob: true }),

@@ -108,6 +108,7 @@ export function runSimple(
   let outcome = shell.inPlace(words, within, input);
   const isInPlace = outcome !== undefined;
   for (const spot of state.spots) {
+    line.spend(spot.cwd.length + words.length);
     const step = new Step(line, shell.inner(within), spot, input);
     for (const [name, value] of settings) setsVariable(step, name, value);
     step.words = settings.map(([name, value]) =>

@@ -137,7 +137,7 @@ export class Walker implements Shell {
   }
 
   #text(text: Value, state: State, input?: Input): Outcome {
-    this.line.spend(COMMAND_WORK + text.text.length);
+    this.line.spend(COMMAND_WORK);
     // The gaps in a glob are the names of the files that it finds.
     const holdsNames = text.isGlob && !text.isWild && !text.namesSecret;
     if (!isKnown(text) && !holdsNames) {
@@ -157,6 +157,8 @@ export class Walker implements Shell {
     state: State,
     input: Input,
   ): Outcome {
+    // Each level of nesting is read through again.
+    if (script) this.line.spend(script.end - script.pos);
     if (!script || script.errors?.length) {
       this.#step(state).cannotRead(
         "Cannot be read, since it is not valid shell",
