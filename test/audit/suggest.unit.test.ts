@@ -106,6 +106,7 @@ test.each([
   ["a tool named with a star", () => row("github.*", {})],
   ["a command with a star", () => row("agent.shell", { command: "ls *" })],
   ["a masked command", () => row("agent.shell", { command: "login [masked]" })],
+  ["an edited call", () => row("github.comment", {}, "used", { edits: [{}] })],
   ["a queued call", () => row("github.comment", {}, "used", { queued: true })],
   [
     "a call that nobody answered",

@@ -53,6 +53,8 @@ export function domainsOf({ args }: Row): string[] {
 function answerOf(row: Row): "approved" | "denied" | "granted" | undefined {
   if (row.grant) return "granted";
   if (row.status === "denied") return "denied";
+  // A yes to an edited call is no yes to the call as it came.
+  if (row.edits) return undefined;
   return row.seconds_to_decide === undefined ? undefined : "approved";
 }
 
