@@ -1,38 +1,10 @@
+import { argumentsAt } from "../calls/arguments-at.ts";
 import type { Args } from "../calls/call.ts";
 import type { Json } from "../input/json.ts";
 
-type Found = [path: string, value: Json | undefined];
-
-const INDEX = /^\d+$/;
-const RECIPIENT_KEY = /^(?:to|b?cc)$/i;
-
-const isBlank = (value: Json | undefined) =>
-  [value].flat().every((one) => (one ?? "") === "");
-
-/** As in a condition, a path fans out over lists, and `to` brings the copies beside it. */
-function find(value: Json | undefined, path: string[], at: string[]): Found[] {
-  const [key, ...rest] = path;
-  if (key === undefined) return [[at.join("."), value]];
-  if (typeof value !== "object" || value === null || isBlank(value)) {
-    return [[at.join("."), undefined]];
-  }
-  if (Array.isArray(value)) {
-    if (key === "length") return find(value.length, rest, [...at, key]);
-    if (INDEX.test(key)) return find(value[Number(key)], rest, [...at, key]);
-    return value.flatMap((one, index) => find(one, path, [...at, `${index}`]));
-  }
-  const isCopy = (other: string) =>
-    other !== key && RECIPIENT_KEY.test(other) && !isBlank(value[other]);
-  const copies =
-    key.toLowerCase() === "to" ? Object.keys(value).filter(isCopy).sort() : [];
-  return [key, ...copies].flatMap((one) =>
-    find(Object.hasOwn(value, one) ? value[one] : null, rest, [...at, one]),
-  );
-}
-
 /** Undefined if one is missing: a grant for "no recipient" would pin nothing. */
 export function valuesAt(args: Args, paths: string[]) {
-  const found = paths.flatMap((path) => find(args, path.split("."), []));
+  const found = paths.flatMap((path) => argumentsAt(args, path));
   if (found.some(([, value]) => (value ?? null) === null)) return undefined;
   return found as [path: string, value: Json][];
 }

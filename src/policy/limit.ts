@@ -1,4 +1,5 @@
 // What a limit reads of a call. What has been spent is no part of the policy: see src/grants.
+import { argumentsAt } from "../calls/arguments-at.ts";
 import type { Args } from "../calls/call.ts";
 import type { Json } from "../input/json.ts";
 import { isDecimal, sumOf } from "../text/decimal.ts";
@@ -24,8 +25,6 @@ export interface Share {
   group: string[];
 }
 
-const INDEX = /^\d+$/;
-const RECIPIENT_KEY = /^(?:to|b?cc)$/i;
 const UNSEEN = /[\s\p{Default_Ignorable_Code_Point}\p{Cc}]/gu;
 
 /** `20 calls per 1h`, `10000 in amount per 24h for each customer` */
@@ -39,27 +38,13 @@ export function pathsOf(limits: Limit[]): string[] {
   return limits.flatMap(({ sum, by }) => (sum ? [sum, ...by] : by));
 }
 
-/** As in a condition, a path fans out over lists and `to` brings its copies. Null stands for what is missing. */
-function valuesAt(value: Json | undefined, path: string[]): Json[] {
-  const [key, ...rest] = path;
-  if (key === undefined) return [value ?? null];
-  if (typeof value !== "object" || value === null) return [null];
-  if (Array.isArray(value)) {
-    if (key === "length") return valuesAt(value.length, rest);
-    if (INDEX.test(key)) return valuesAt(value[Number(key)], rest);
-    if (value.length === 0) return [null];
-    return value.flatMap((one) => valuesAt(one, path));
-  }
-  const own = valuesAt(Object.hasOwn(value, key) ? value[key] : null, rest);
-  if (key.toLowerCase() !== "to") return own;
-  const copies = Object.keys(value)
-    .filter((other) => other !== key && RECIPIENT_KEY.test(other))
-    .filter((other) => [value[other]].flat().some(Boolean));
-  return own.concat(copies.flatMap((other) => valuesAt(value[other], rest)));
+/** Null stands for what is missing. */
+function valuesAt(args: Args, path: string): Json[] {
+  return argumentsAt(args, path).map(([, value]) => value ?? null);
 }
 
 function amountAt(args: Args, path: string): string | { fault: string } {
-  const values = valuesAt(args, path.split("."));
+  const values = valuesAt(args, path);
   if (values.includes(null)) return { fault: `${path} is missing` };
   const texts = values.map((one) => (typeof one === "object" ? "" : `${one}`));
   if (texts.every(isDecimal)) return sumOf(texts);
@@ -77,7 +62,7 @@ function spellingsOf(value: string | number | boolean): string[] {
 }
 
 function groupAt(args: Args, path: string): string | { fault: string } {
-  const values = valuesAt(args, path.split(".")).flat();
+  const values = valuesAt(args, path).flat();
   const spellings = new Set<string>();
   for (const value of values) {
     if (value === null) return { fault: `${path} is missing` };

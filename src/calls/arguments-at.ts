@@ -1,0 +1,36 @@
+import type { Json } from "../input/json.ts";
+import type { Args } from "./call.ts";
+
+type Found = [path: string, value: Json | undefined];
+
+const INDEX = /^\d+$/;
+const RECIPIENT_KEY = /^(?:to|b?cc)$/i;
+
+const isBlank = (value: Json | undefined) =>
+  [value].flat().every((one) => (one ?? "") === "");
+
+/** As in a condition, a path fans out over lists, and `to` brings the copies beside it. */
+function find(value: Json | undefined, path: string[], at: string[]): Found[] {
+  const [key, ...rest] = path;
+  if (key === undefined) return [[at.join("."), value]];
+  if (typeof value !== "object" || value === null || isBlank(value)) {
+    return [[at.join("."), undefined]];
+  }
+  if (Array.isArray(value)) {
+    if (key === "length") return find(value.length, rest, [...at, key]);
+    if (INDEX.test(key)) return find(value[Number(key)], rest, [...at, key]);
+    return value.flatMap((one, index) => find(one, path, [...at, `${index}`]));
+  }
+  const isCopy = (other: string) =>
+    other !== key && RECIPIENT_KEY.test(other) && !isBlank(value[other]);
+  const copies =
+    key.toLowerCase() === "to" ? Object.keys(value).filter(isCopy).sort() : [];
+  return [key, ...copies].flatMap((one) =>
+    find(Object.hasOwn(value, one) ? value[one] : null, rest, [...at, one]),
+  );
+}
+
+/** Each value that a dot path leads to, with its own path. */
+export function argumentsAt(args: Args, path: string): Found[] {
+  return find(args, path.split("."), []);
+}
