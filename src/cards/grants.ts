@@ -72,7 +72,11 @@ export function offerLine(view: OfferView): Line {
     releases === undefined
       ? ""
       : `, and releases ${releases === 0 ? "no other waiting call" : counted(releases, "other waiting call")}`;
-  return line(`A grant allows ${count}`, ...coveredCalls(view), `${waiting}.`);
+  return line(
+    `A grant of at most ${offer.span} allows ${count}`,
+    ...coveredCalls(view),
+    `${waiting}.`,
+  );
 }
 
 export const offerSentence = (view: OfferView) =>

@@ -22,6 +22,7 @@ function linesOf(row: AuditRow): string[] {
   ];
   const more = [
     row.reason && `reason: ${JSON.stringify(row.reason)}`,
+    row.grant && `grant ${row.grant}`,
     row.detail,
     isRuled && rule && `rule: ${rule}`,
     isRuled && policy && `policy ${policy.slice(0, 12)}`,
