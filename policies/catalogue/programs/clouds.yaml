@@ -36,9 +36,15 @@ aws:
         "*secret-value, *password*, *credential*, *token*, get-parameter*, decrypt, get-api-key*, *access-key":
           effect: secret
         # These print a program's variables or start-up script.
-        get-function, get-function-configuration, list-functions, list-versions-by-function, describe-task-definition, describe-instance-attribute, describe-launch-template-versions, describe-configuration-settings, describe-user-pool-client, get-connection, get-connections, get-instance-access-details, download-default-key-pair, get-app, list-apps, batch-get-projects: secret
+        get-function, get-function-configuration, list-functions, list-versions-by-function: secret
+        describe-task-definition, describe-instance-attribute: secret
+        describe-launch-template-versions, describe-configuration-settings: secret
+        describe-user-pool-client, get-connection, get-connections: secret
+        get-instance-access-details, download-default-key-pair, get-app, list-apps: secret
+        batch-get-projects: secret
         get-object, get-object-torrent, get-export, get-sdk, get-job-output: outside
-        "describe-*, list-*, get-*, head-*, batch-get-*, lookup-*, search-*, validate-*, scan, query, wait, help": fetch
+        "describe-*, list-*, get-*, head-*, batch-get-*, lookup-*, search-*, validate-*": fetch
+        scan, query, wait, help: fetch
         "delete-*, terminate-*, purge-*, deregister-*, remove-*, batch-delete-*, schedule-key-deletion":
           effect: destroy
           says: Deletes something in AWS
@@ -76,9 +82,12 @@ gcloud, az:
           delete, rm, remove, purge, destroy, delete-batch:
             effect: destroy
             says: Deletes something in a cloud
-          create, update, deploy, set, add, patch, start, stop, restart, reset, submit, execute, call: ship
-          ssh, scp, cp, mv, rsync, publish, invoke, import, export, upload, connect, enable, disable: ship
-          access, decrypt, secret, secrets, keys, credential, credentials, appsettings, connection-string, kv: secret
+          create, update, deploy, set, add, patch, start, stop: ship
+          restart, reset, submit, execute, call: ship
+          ssh, scp, cp, mv, rsync, publish, invoke, import, export: ship
+          upload, connect, enable, disable: ship
+          access, decrypt, secret, secrets, keys, credential: secret
+          credentials, appsettings, connection-string, kv: secret
           "*-token, *-keys, *-key-string, *-credentials, *-connection-string*, *-profiles": secret
         "*":
           effect: ship

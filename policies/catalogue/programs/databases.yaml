@@ -83,7 +83,13 @@ redis-cli, valkey-cli:
     --scan, --bigkeys, --stat, --latency: { instead: read }
     --eval, --pipe, --cluster, --rdb, -x: unknown
   commands:
-    ping, info, dbsize, keys, scan, type, ttl, pttl, exists, get, mget, strlen, hget, hmget, hgetall, hkeys, hvals, hlen, hscan, llen, lrange, lindex, scard, smembers, sismember, sscan, zcard, zcount, zrange, zrevrange, zrangebyscore, zscore, zscan, xlen, xrange, xrevrange, xinfo, xpending, object, time, PING, INFO, DBSIZE, KEYS, SCAN, TYPE, TTL, PTTL, EXISTS, GET, MGET, STRLEN, HGET, HMGET, HGETALL, HKEYS, HVALS, HLEN, HSCAN, LLEN, LRANGE, LINDEX, SCARD, SMEMBERS, SISMEMBER, SSCAN, ZCARD, ZCOUNT, ZRANGE, ZREVRANGE, ZRANGEBYSCORE, ZSCORE, ZSCAN, XLEN, XRANGE, XREVRANGE, XINFO, XPENDING, OBJECT, TIME: read
+    ping, info, dbsize, keys, scan, type, ttl, pttl, exists, get, mget, strlen, hget, hmget: read
+    hgetall, hkeys, hvals, hlen, hscan, llen, lrange, lindex, scard, smembers, sismember: read
+    sscan, zcard, zcount, zrange, zrevrange, zrangebyscore, zscore, zscan, xlen, xrange: read
+    xrevrange, xinfo, xpending, object, time, PING, INFO, DBSIZE, KEYS, SCAN, TYPE, TTL: read
+    PTTL, EXISTS, GET, MGET, STRLEN, HGET, HMGET, HGETALL, HKEYS, HVALS, HLEN, HSCAN, LLEN: read
+    LRANGE, LINDEX, SCARD, SMEMBERS, SISMEMBER, SSCAN, ZCARD, ZCOUNT, ZRANGE, ZREVRANGE: read
+    ZRANGEBYSCORE, ZSCORE, ZSCAN, XLEN, XRANGE, XREVRANGE, XINFO, XPENDING, OBJECT, TIME: read
     "flush*, *del, unlink, *trim, *rem":
       effect: destroy
       says: Deletes from Redis

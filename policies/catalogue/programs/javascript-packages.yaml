@@ -203,7 +203,9 @@ bun:
     --registry: *registry
   commands:
     <<: *scripts
-    install, i, add, a: *add
+    install, i, add, a:
+      <<: *add
+      options: { <<: *global, "-p, -r": flag }
     ci: *restore
     update: *update
     remove, rm: *remove

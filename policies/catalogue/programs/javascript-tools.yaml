@@ -21,10 +21,14 @@ c8, nyc:
 
 vite: { effect: run, options: { --outDir: writes } }
 parcel, rsbuild, webpack-dev-server, next, remix, react-router, react-scripts, vue-cli-service: run
-svelte-kit, vitepress, eleventy, tailwindcss, postcss, sass, lessc, terser, metro, electron, electron-vite: run
-typedoc, jsdoc, api-extractor, graphql-codegen, openapi-typescript, orval, tsr, tsc-alias, patch-package: run
-knip, madge, depcheck, depcruise, ts-prune, publint, attw, size-limit, type-coverage, jscpd, tsd, flow: run
-commitlint, lint-staged, cspell, secretlint, license-checker, lighthouse, http-server, serve, wait-on: run
+svelte-kit, vitepress, eleventy, tailwindcss, postcss, sass, lessc: run
+terser, metro, electron, electron-vite: run
+typedoc, jsdoc, api-extractor, graphql-codegen: run
+openapi-typescript, orval, tsr, tsc-alias, patch-package: run
+knip, madge, depcheck, depcruise, ts-prune, publint, attw: run
+size-limit, type-coverage, jscpd, tsd, flow: run
+commitlint, lint-staged, cspell, secretlint, license-checker: run
+lighthouse, http-server, serve, wait-on: run
 
 prettier, oxfmt, dprint, sort-package-json:
   effect: run
@@ -177,6 +181,13 @@ nodemon:
   options:
     -x, --exec: shell
     -w, --watch, -e, --ext, -i, --ignore: text
+
+cross-env:
+  operands: [tool]
+  examples:
+    cross-env CI=1 jest: run
+
+kill-port: system
 
 rimraf:
   operands: wipes

@@ -5,13 +5,15 @@ kubectl, oc:
     -n, --namespace, --context, --cluster, --kubeconfig, --user, --as, --as-group, -s, --server, --token: text
     -l, --selector, -c, --container, -o, --output, --field-selector, --request-timeout, --sort-by, -v: text
   commands:
+    # Only with a kind that is known, since it may be `secret`.
     get:
-      effect: fetch
       options:
         --raw, -f, --filename, -k, --kustomize: { value: text, effect: unknown }
-      when:
-        "*secret*": { instead: secret, says: Reads a cluster's secrets }
-    describe, logs, top, events, explain, diff, wait, version, cluster-info, api-resources, api-versions: fetch
+      commands:
+        "*secret*": &secrets { effect: secret, says: Reads a cluster's secrets }
+        "*": { effect: fetch, when: { "secret*/*": *secrets } }
+    describe, logs, top, events, explain, diff, wait, version: fetch
+    cluster-info, api-resources, api-versions: fetch
     kustomize: run
     auth: { effect: ship, commands: { "can-i, whoami": fetch } }
     config:
@@ -36,6 +38,8 @@ kubectl, oc:
     kubectl logs -f api-0: fetch
     kubectl get secret db -o yaml: secret
     kubectl get pods,secrets -o json: secret
+    kubectl get pod/a secret/db: [fetch, secret]
+    kubectl get "$KIND" -o yaml: unknown
     kubectl config view --raw: secret
     kubectl apply -f k8s/: ship
     kubectl -n prod delete pod api-0: destroy

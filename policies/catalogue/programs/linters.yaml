@@ -5,8 +5,10 @@ shellcheck, hadolint, actionlint, zizmor, yamllint, yamlfmt, taplo, typos, vale,
   examples:
     shellcheck scripts/deploy.sh: run
 
-tflint, tfsec, checkov, terraform-docs, cfn-lint, kubeconform, kubeval, kube-linter, ansible-lint, conftest: run
-sqlfluff, squawk, spectral, swagger-cli, openapi-generator, openapi-generator-cli, protoc, ajv, mmdc: run
+tflint, tfsec, checkov, terraform-docs, cfn-lint, kubeconform: run
+kubeval, kube-linter, ansible-lint, conftest: run
+sqlfluff, squawk, spectral, swagger-cli, openapi-generator: run
+openapi-generator-cli, protoc, ajv, mmdc: run
 bats, shellspec, ctags, grype, syft, osv-scanner, trivy, plantuml, git-cliff: run
 
 shfmt:

@@ -44,7 +44,8 @@ escript, runghc, ocaml:
 rebar3, gleam, cabal, stack, dune, zig, nimble, shards, crystal, elm:
   bare: read
   commands:
-    test, check, compile, run, fmt, format, bench, eunit, ct, dialyzer, runtest, spec, make, clean, haddock: run
+    test, check, compile, run, fmt, format, bench, eunit, ct: run
+    dialyzer, runtest, spec, make, clean, haddock: run
     build: { effect: run, when: { "deploy*, publish*": ship } }
     version, env: read
     add, install, update, upgrade, fetch: install
@@ -53,7 +54,8 @@ rebar3, gleam, cabal, stack, dune, zig, nimble, shards, crystal, elm:
     zig build test: run
     cabal upload dist/app.tar.gz: ship
 
-ghc, hlint, ormolu, fourmolu, erlc, elixirc, ocamlformat, nim, luacheck, stylua, busted, solc, solhint: run
+ghc, hlint, ormolu, fourmolu, erlc, elixirc, ocamlformat, nim: run
+luacheck, stylua, busted, solc, solhint: run
 
 forge, hardhat:
   commands:

@@ -23,7 +23,8 @@ artisan:
   commands:
     "test, serve, about, list, optimize, migrate:status, make:*, route:*, view:*, config:clear": run
     migrate, db:seed, down, up, queue:retry, schedule:run: ship
-    migrate:fresh, migrate:refresh, migrate:reset, migrate:rollback, db:wipe, queue:flush, queue:clear: destroy
+    migrate:fresh, migrate:refresh, migrate:reset: destroy
+    migrate:rollback, db:wipe, queue:flush, queue:clear: destroy
     model:prune, key:generate: destroy
     config:show, env:decrypt: secret
     tinker, db: unknown

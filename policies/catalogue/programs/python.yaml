@@ -104,7 +104,7 @@ poetry, pdm, pipenv, rye, pixi:
     -E, --extras, --with, --without, --only, -G, --group, -e, --environment: text
   commands:
     run: { operands: [tool] }
-    install, sync, lock: { effect: install, bare: fetch }
+    install, sync, lock: { effect: install, bare: fetch, options: { -e: flag } }
     add, update, upgrade: install
     remove, uninstall, init, new, version, export, requirements: edit
     show, list, info, check, graph, tree, about, verify: read

@@ -36,7 +36,8 @@ rails, rake:
     -C, --directory: folder
   when:
     "db:migrate, db:migrate:up, db:seed, db:setup, db:prepare, db:create, db:fixtures:load": ship
-    "db:rollback, db:migrate:down, db:migrate:redo, db:schema:load, db:purge, db:truncate_all, db:seed:replant": destroy
+    "db:rollback, db:migrate:down, db:migrate:redo, db:schema:load": destroy
+    "db:purge, db:truncate_all, db:seed:replant": destroy
     "credentials:*, secrets:*, encrypted:*": secret
   commands:
     generate, g, routes, server, s: run

@@ -2,12 +2,14 @@ cargo:
   bare: read
   options:
     -C: folder
-    -p, --package, -F, --features, --bin, --example, --test, --target, --profile, --manifest-path, -j, -Z, --color: text
+    -p, --package, -F, --features, --bin, --example, --test: text
+    --target, --profile, --manifest-path, -j, -Z, --color: text
     --target-dir: writes
     --config: { value: text, effect: unknown }
   commands:
     build, b, check, c, test, t, bench, clippy, fmt, doc, fix, rustc, expand, package: run
-    nextest, llvm-cov, tarpaulin, insta, miri, machete, udeps, deny, fuzz, mutants, semver-checks: run
+    nextest, llvm-cov, tarpaulin, insta, miri, machete, udeps: run
+    deny, fuzz, mutants, semver-checks: run
     tree, metadata, version, locate-project, pkgid, verify-project, help: read
     fetch, vendor, search, info, audit, outdated, generate-lockfile: fetch
     run, r:

@@ -40,5 +40,6 @@ dpkg:
     dpkg -l: read
     dpkg -i app.deb: system
 
-pacman, yay, paru, rpm, emerge, nix-env, nix-collect-garbage, nixos-rebuild, darwin-rebuild, home-manager: system
+pacman, yay, paru, rpm, emerge, nix-env, nix-collect-garbage: system
+nixos-rebuild, darwin-rebuild, home-manager: system
 softwareupdate, add-apt-repository, mas, sdkmanager: system

@@ -12,7 +12,7 @@ import { assignmentIn, setsVariable } from "./variables.ts";
 const INSTALLED = /\/(?:s?bin|\.bin|shims|libexec)$/;
 /** A project's task is more likely to have such a name than to mean the program. */
 const ALSO_A_TASK =
-  /^(?:test|watch|env|open|kill|format|install|time|type|link|sync)$/;
+  /^(?:test|watch|open|kill|format|install|time|type|link|sync)$/;
 
 function entryOf(step: Step, name: string) {
   const { catalogue } = step.line;
