@@ -18,7 +18,7 @@ psql:
     psql -h localhost -U app -Atc '\dt': read
     psql postgres://db.example.com/app -c 'delete from users': destroy
     psql -h localhost -c 'insert into t values (1)': ship
-    "psql <<'SQL'\ndrop table users;\nSQL": destroy
+    psql <<< 'drop table users': destroy
     psql -f seed.sql: unknown
     psql app < dump.sql: unknown
     cat dump.sql | psql app: unknown

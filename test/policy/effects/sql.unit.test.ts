@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { effectsOfSql } from "../../../src/policy/effects/sql/index.ts";
+import { marksOf } from "./judged.ts";
 
 const effects = (sql, options = {}) =>
   [...new Set(effectsOfSql(sql, options).map((each) => each.effect))].sort();
@@ -142,6 +143,11 @@ test.each([
   ["duckdb", 'select * from "https://example.com/a.csv"', "unknown"],
 ])("%s's client, given %j: %s", (dialect, sql, effect) => {
   expect(effects(sql, { dialect, client: true })).toEqual([effect]);
+});
+
+test("a client's SQL is read from a heredoc", () => {
+  expect(marksOf("psql <<'SQL'\nselect 1;\nSQL")).toEqual(["read"]);
+  expect(marksOf("psql <<'SQL'\ndrop table t;\nSQL")).toEqual(["destroy"]);
 });
 
 test("SQL too long or too deep is unknown, and the next is read", () => {
