@@ -30,7 +30,8 @@ git:
       options:
         -p, --patch, -u: { operands: reads }
         -c, -C: flag
-        -S, -G, --grep, --author, --format, -n: text
+        -S, -G: { value: text, when: { "*sk_live*, akia*, ghp_*": secret } }
+        --grep, --author, --format, -n: text
     grep:
       reader: search
       operands: text

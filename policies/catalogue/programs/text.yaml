@@ -96,7 +96,7 @@ sd:
 jq, gojq, jaq:
   operands: [text, reads...]
   when:
-    "env, env.*, env|*, *$ENV*, *(env)*, *(env.*, *|env, *|env.*":
+    "env*, *$ENV*, *(env)*, *(env.*, *|env, *|env.*":
       {
         effect: secret,
         says: "Reads the environment, which may hold credentials",

@@ -63,7 +63,12 @@ export function runsScript(
   const isElsewhere = step.line.around.workspace
     ? step.placesOf(path)[0] === "outside"
     : /^[/~]|^\.\./.test(file.text) && step.placesOf(path)[0] !== "temp";
-  if (isElsewhere && !SETS_UP_TOOLS.test(path)) {
+  // What lies in the temp folder is no part of the project, unless it is a program built from it.
+  const isLoose =
+    (interpreter || /\.(?:sh|bash|py|rb|pl|[cm]?js)$/.test(path)) &&
+    step.placesOf(path)[0] === "temp" &&
+    step.line.around.workspace;
+  if ((isElsewhere || isLoose) && !SETS_UP_TOOLS.test(path)) {
     step.name = shown(interpreter ? `${interpreter} ${path}` : path);
     step.add("unknown", `Runs ${shown(file)}, which is outside the project`);
   } else {

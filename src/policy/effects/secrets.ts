@@ -30,7 +30,8 @@ export function searchShowsSecrets(pattern: string, ignoresCase = false) {
     const isCommon = /^(?:pass|auth|pat|cookie|salt)$/i.test(word);
     const isName = isCredentialName(word) || /^_?KEY$/.test(word);
     return (
-      /^(?:password|secret)$/.test(word) || (isAsInFile && isName && !isCommon)
+      /^(?:password|secret|(?:api|secret)_key)$/.test(word) ||
+      (isAsInFile && isName && !isCommon)
     );
   });
 }

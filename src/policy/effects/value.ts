@@ -7,7 +7,7 @@ export interface Value {
   isGlob?: boolean;
   /** Its gaps may hold anything, such as an option or `..`, and not just a name or a number. */
   isWild?: boolean;
-  /** Its gaps hold what was read on this machine. */
+  /** It holds what was read on this machine. */
   isLocalData?: boolean;
   /** The variable whose credential it holds. */
   credential?: string;

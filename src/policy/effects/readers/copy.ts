@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
 import {
   guardsGateFolder,
+  isDisposable,
   reads,
   remember,
   sends,
@@ -11,6 +12,7 @@ import {
 import { type Step, shown } from "../step.ts";
 import { madeFrom, type Value } from "../value.ts";
 
+const NAMES_FILE = /[^/.]\.\w+$/;
 const REMOTE = /^[^/:]+:/;
 
 function endsOf(args: Arguments): { sources: Value[]; target: Value } {
@@ -32,7 +34,7 @@ function arrives(step: Step, source: Value, target: Value): void {
     { text: "", isGlob: source.isGlob },
   );
   const content = step.line.written.get(step.pathOf(source.text));
-  const mayBeFolder = !/[^/.]\.\w+$/.test(target.text);
+  const mayBeFolder = !NAMES_FILE.test(target.text);
   if (mayBeFolder)
     guardsGateFolder(
       step,
@@ -63,6 +65,18 @@ export function copy(step: Step, args: Arguments): void {
   if (hasOption(args, "--delete") && !isRemote(target)) wipes(step, target);
 }
 
+/** One named file may be set aside, as it may be deleted. */
+function isThrownAway(step: Step, source: Value, target: Value): boolean {
+  const isInside = ({ text }: Value) => step.placesOf(text)[0] === "workspace";
+  const isOneFile = !source.isGlob && NAMES_FILE.test(source.text);
+  return (
+    isInside(source) &&
+    !isInside(target) &&
+    !isOneFile &&
+    !isDisposable(step, source)
+  );
+}
+
 /** Also for a link, through which its source can be changed. */
 export function move(step: Step, args: Arguments): void {
   const { sources, target } = endsOf(args);
@@ -76,11 +90,8 @@ export function move(step: Step, args: Arguments): void {
     guardsGateFolder(step, source, "Moves");
     writes(step, { ...source, text });
     arrives(step, source, target);
-    if (
-      args.program === "mv" &&
-      step.pathOf(text) === step.pathOf(step.line.around.workspace?.root ?? "/")
-    ) {
-      step.add("destroy", "Moves the whole project away");
+    if (args.program === "mv" && isThrownAway(step, source, target)) {
+      step.add("destroy", `Moves ${shown(source)} out of the project`);
     }
   }
 }

@@ -4,14 +4,14 @@ import { isSecretFile, reads } from "../files.ts";
 import { isWithin, rootOf } from "../place.ts";
 import { isCredentialSearch, searchShowsSecrets } from "../secrets.ts";
 import { type Step, shown } from "../step.ts";
-import type { Value } from "../value.ts";
+import { GAP, type Value } from "../value.ts";
 
 /** Kinds of file that hold settings, and so may hold credentials. */
 const SETTINGS = /\*$|env|json|ya?ml|toml|ini|conf|cfg|properties|txt/i;
 
 /** Credentials lie at the top of a project and in its settings, seldom among its code. */
 function mayHoldSecrets(step: Step, folder: Value): boolean {
-  const path = step.pathOf(folder.text.replace(/\*$/, "") || ".");
+  const path = step.pathOf(folder.text.replace(/\*\0?$/, "") || ".");
   const root = rootOf(step.line.around) ?? step.line.start.cwd;
   if (isWithin(root, path) || path === "/") return true;
   if (/[^/.]\.[a-z]+$/i.test(path)) return false;
@@ -32,7 +32,8 @@ export function search(step: Step, args: Arguments): void {
 
   const isGrep = /^[efz]?grep$/.test(args.program);
   const isRecursive = isGrep
-    ? hasOption(args, "--recursive", "--directories")
+    ? hasOption(args, "--recursive", "--directories") ||
+      files.some(({ text }) => text.endsWith(`*${GAP}`))
     : files.length > 0 || !step.input;
   if (!isRecursive) return;
   if (files.length === 0) reads(step, { text: "." });

@@ -24,7 +24,7 @@ import { FIRST_PATH } from "../variables.ts";
 import { either, type State } from "./state.ts";
 
 const A_NUMBER =
-  /^(?:[$?#]|RANDOM|SECONDS|E?UID|PPID|BASHPID|LINENO|PIPESTATUS|EPOCHSECONDS|USER|LOGNAME)$/;
+  /^(?:[$?#]|RANDOM|SECONDS|E?UID|PPID|BASHPID|LINENO|PIPESTATUS|EPOCHSECONDS)$/;
 const RANGE = /^\{-?\d+\.\.-?\d+(?:\.\.\d+)?\}$/;
 const PLAIN_BRACES =
   /^(?!.*\.\.[^/])(?:\{[^{}$`"'\\]*){1,2}(?:\}[^{}$`"'\\]*){1,2}$/s;
@@ -167,6 +167,8 @@ export class Expander {
     if (name === "TMPDIR") return { text: "/tmp/" };
     if (name === "PATH") return { text: FIRST_PATH };
     if (name === "!") return { text: GAP, isOwnProcess: true };
+    if (/^(?:USER|LOGNAME)$/.test(name))
+      return { text: GAP, isLocalData: true };
     if (A_NUMBER.test(name)) return SOME_NAME;
     return isCredentialName(name)
       ? { ...ANYTHING, credential: name }

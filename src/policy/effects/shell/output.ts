@@ -64,7 +64,7 @@ function exactOutput(step: Step, words: Value[]): Value | undefined {
   if (program === "cat" && !first) return input;
   if (program === "cat" && only)
     return line.written.get(step.pathOf(only.text));
-  if (program === "pwd") return { text: spot.cwd };
+  if (program === "pwd") return { text: spot.cwd, isLocalData: true };
   if (program === "mktemp") return temporary(step, args);
   if (program === "dirname" && only)
     return madeFrom(posix.dirname(only.text), only);
@@ -78,7 +78,8 @@ function exactOutput(step: Step, words: Value[]): Value | undefined {
   if (SETS_UP.test(text)) return { text: "" };
   if (text === "go env GOPATH") return { text: "~/go" };
   if (text.startsWith("brew --prefix")) return { text: "/opt/homebrew" };
-  if (NAMES_BRANCH.test(text) && spot.branch) return { text: spot.branch };
+  if (NAMES_BRANCH.test(text) && spot.branch)
+    return { text: spot.branch, isLocalData: true };
   const root = text === "git rev-parse --show-toplevel" && rootOf(line.around);
   return root && isWithin(spot.cwd, root) ? { text: root } : undefined;
 }
