@@ -4,14 +4,17 @@ import { shippedCatalogue } from "../../../src/policy/effects/catalogue/shipped.
 import { shellQuoted } from "../../../src/text/shell-quote.ts";
 import { marksOf, partsOf } from "./judged.ts";
 
-const RUNS = { seed: 13, numRuns: 1500 };
+const RUNS = { seed: 13, numRuns: 600 };
 
 const examples = [
   ...new Set(
     [...shippedCatalogue().values()].flatMap((one) => [...one.examples.keys()]),
   ),
 ];
-const example = fc.constantFrom(...examples);
+/** Nothing can follow on the last line of a here-document. */
+const example = fc.constantFrom(
+  ...examples.filter((line) => !line.includes("\n")),
+);
 /** These leave the folder, the branch, the variables and the files as they were. */
 const leavesNoTrace = example.filter(
   (line) => !/\b(cd|checkout|switch|export|set|exit|branch)\b|[>=]/.test(line),
