@@ -1,5 +1,4 @@
 import { deepStrictEqual } from "node:assert";
-import { readFileSync } from "node:fs";
 import { evaluate } from "../dist/src/policy/evaluate.js";
 import { parsePolicy } from "../dist/src/policy/load.js";
 import { ours, PEERS } from "./peers/engines.mjs";
@@ -114,27 +113,8 @@ async function bySize() {
   }
 }
 
-async function onCommands() {
-  const file = new URL("../policies/claude-code.yaml", import.meta.url);
-  const policy = parsePolicy(readFileSync(file, "utf8"), "claude-code.yaml");
-  const calls = [
-    "npm test 2>&1 | tail -40",
-    "git add -A && git commit -m 'Fix'",
-  ].map((command) => ({
-    agent: "a",
-    connector: "claude",
-    action: "Bash",
-    args: { command },
-  }));
-  const { cost } = await inTurn({
-    cost: costOf((call) => evaluate(policy, call), calls),
-  });
-  report("a shell chain under claude-code.yaml, µs", cost);
-}
-
 export async function run() {
   await besidePeers();
   await byRuleCount();
   await bySize();
-  await onCommands();
 }

@@ -6,6 +6,7 @@ import { lint } from "../../src/policy/lint/lint.ts";
 import { parsePolicy } from "../../src/policy/load.ts";
 import { judge } from "../../src/verdict/judge.ts";
 import { maskedAnswersOf } from "../../src/verdict/masked.ts";
+import { Rehearsal } from "../../src/verdict/rehearsal.ts";
 import { workspace } from "./starter.ts";
 
 const callWith = (args) => ({
@@ -182,7 +183,11 @@ describe("a stored call", () => {
   it("is replayed in its workspace, unless a mask hides what it does", () => {
     const policy = allowing({ arg: "command", effect: "share" });
     const changeOf = (given) =>
-      replay(policy, { ...callWith(maskArgs(given)), verdict: "ask" }).change;
+      replay(new Rehearsal(policy), {
+        ...callWith(maskArgs(given)),
+        verdict: "ask",
+        at: "2027-01-04",
+      }).change;
     expect(changeOf({ command: "git push" })).toBe("loosened");
     expect(changeOf(args)).toBe("cannot tell");
   });

@@ -23,6 +23,8 @@ const LINE_BREAKS = new RegExp(LINE_BREAK, "g");
 const EFFORT = 16;
 
 const MAX_SUBCOMMANDS = 2;
+/** What follows is a path or a branch, and its options count: `git restore --staged x` is no `git restore x`. */
+const TAKES_OPERANDS = /^git (?!(?:stash|remote|worktree|submodule)$)/;
 
 const lineOf = (words: string[]) => words.join(" ").replace(LINE_BREAKS, " ");
 
@@ -44,6 +46,7 @@ function withoutEarlyOptions({ words }: Command): string[] {
   for (let depth = 1; depth <= MAX_SUBCOMMANDS; depth++) {
     const shorter = found.flatMap((one) => {
       if (!/^[-+]/.test(one[depth] ?? "")) return [];
+      if (TAKES_OPERANDS.test(one.slice(0, depth).join(" "))) return [];
       const starts = startsIn(
         one.slice(depth).map((text) => ({ text })),
         0,
