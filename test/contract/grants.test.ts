@@ -27,7 +27,7 @@ describe.each(PLATFORMS)("%s", (name) => {
     const to = "@everyone <!channel>@example.com";
     const first = await card({ to, text: "one" });
     const waiting = await hold({ to, text: "two" });
-    expect(first.buttons.slice(0, 3)).toEqual(["Approve", MORE, "Deny"]);
+    expect(first.buttons).toEqual(["Approve", "Details", "Deny", MORE]);
 
     const choice = await choose(first);
     expect(choice.text).toMatch(
@@ -46,7 +46,8 @@ describe.each(PLATFORMS)("%s", (name) => {
 
     const listing = await chat.command(chat.users.lead, "grants");
     const list = await listing.shown("98 of 100 calls left");
-    await (await press(list, "Revoke")).shown("No grant in force");
+    const revoked = await (await press(list, "Revoke")).shown(/revoked/i);
+    await (await press(revoked, "Grants")).shown("No grant in force");
     expect(await statusOf(waiting)).toBe("pending");
     expect((await ask(mail({ to }))).status).toBe("pending_approval");
   });
