@@ -81,11 +81,9 @@ test.each([
 
 test("a repeat in other words collects the approval, and the next push asks afresh", async () => {
   const agent = await desk.agent();
+  const env = { ...agent.env, HOME: scratch() };
   const push = (description, timeout) =>
-    hook(bash("git push", { description, timeout }), agent.env, [
-      "--wait",
-      "0",
-    ]);
+    hook(bash("git push", { description, timeout }), env, ["--wait", "0"]);
   const first = await push("Push the fix", 1000);
   expect(first.decision).toBe("deny");
   expect(first.reason).toMatch(/Still pending.*repeat the same call later/s);
