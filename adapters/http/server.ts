@@ -66,6 +66,6 @@ export async function buildServer(
     limitRoutes(api, context);
     recordRoutes(api, context);
   });
-  await app.register((scope) => webPages(scope, context));
+  await app.register((scope) => webPages(scope, context, tail));
   return app;
 }

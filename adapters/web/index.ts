@@ -3,23 +3,28 @@ import csrf from "@fastify/csrf-protection";
 import formbody from "@fastify/formbody";
 import helmet from "@fastify/helmet";
 import type { FastifyInstance, FastifyRequest } from "fastify";
+import type { Tail } from "../../src/ledger/tail.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { addAssets } from "./assets.ts";
+import { liveRoute } from "./live.ts";
 import { batchRoutes } from "./routes/batch.ts";
 import { deskRoutes } from "./routes/desk.ts";
 import { editRoutes } from "./routes/edit.ts";
 import { grantRoutes } from "./routes/grants.ts";
 import { holdRoutes } from "./routes/hold.ts";
+import { pauseRoutes } from "./routes/pause.ts";
 import { signInRoutes } from "./routes/sign-in.ts";
 import { Site } from "./site.ts";
 import { troubleHandler } from "./trouble.ts";
 
 const LARGEST_FORM = 64 * 1024;
 
-/** The pages have no script at all. */
+/** Only our own files run, and nothing inline. */
 const CONTENT_POLICY = {
   defaultSrc: ["'none'"],
+  scriptSrc: ["'self'"],
+  connectSrc: ["'self'"],
   styleSrc: ["'self'"],
   imgSrc: ["'self'"],
   formAction: ["'self'"],
@@ -41,6 +46,7 @@ async function refuseOtherOrigins({ method, headers }: FastifyRequest) {
 export async function webPages(
   app: FastifyInstance,
   context: Context,
+  tail: Tail,
 ): Promise<void> {
   const site = new Site(context);
   app.addHook("onRoute", (route) => {
@@ -66,6 +72,8 @@ export async function webPages(
   app.setErrorHandler(troubleHandler(site));
 
   addAssets(app);
+  liveRoute(app, site, tail);
+  pauseRoutes(app, site);
   signInRoutes(app, site);
   deskRoutes(app, site);
   holdRoutes(app, site);

@@ -3,6 +3,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import { asPerson } from "../../src/operations/access/identify.ts";
 import { actorOfSession } from "../../src/operations/access/sign-in.ts";
 import type { Context } from "../../src/operations/context.ts";
+import { deskOf } from "../../src/operations/desk/read.ts";
 import { Refusal } from "../../src/refusal.ts";
 import type { WebActor } from "../../src/team/actor.ts";
 import { isManager } from "../../src/team/team.ts";
@@ -74,10 +75,7 @@ export class Site {
   }
 
   /** Looks the person up afresh, so a revoked token or a removal ends their session at once. */
-  async signedIn(
-    request: FastifyRequest,
-    reply: FastifyReply,
-  ): Promise<SignedIn> {
+  async personOf(request: FastifyRequest) {
     const { context } = this;
     const secret = this.readCookie(request, "session");
     const actor = secret && (await actorOfSession(context, secret));
@@ -86,12 +84,31 @@ export class Site {
       const isGone = error instanceof Refusal && error.code !== "unavailable";
       throw isGone ? new SignedOut() : error;
     });
+    return { actor, name };
+  }
+
+  async signedIn(
+    request: FastifyRequest,
+    reply: FastifyReply,
+  ): Promise<SignedIn> {
+    const { context } = this;
+    const { actor, name } = await this.personOf(request);
+    const { total: waiting } = await deskOf(context, name, {
+      limit: 1,
+      batches: true,
+    });
     const { team } = context.config;
     const timezone = team.people.get(name)?.timezone ?? "UTC";
-    const viewer = { name, timezone, isManager: isManager(team, name) };
+    const viewer = {
+      name,
+      timezone,
+      isManager: isManager(team, name),
+      waiting,
+    };
     const isSettling =
       request.method === "POST" || /[?&](answered|pressed)=/.test(request.url);
-    return { ...this.visit(reply), actor, viewer, isSettling };
+    const [path] = request.url.split("?");
+    return { ...this.visit(reply), actor, viewer, isSettling, path };
   }
 
   /** After a form, so that reloading the page does not send it again. `?pressed=1` guards against a double tap. */

@@ -17,12 +17,20 @@ const TITLES: Partial<Record<RefusalCode, string>> = {
   unavailable: "The desk cannot be reached",
 };
 
+/** A message begins with the flag or the key at fault, which a form has as a label. */
+function inFormWords(message: string): string {
+  return message.replace(
+    /^(?:--)?(for|until)\b/,
+    (_flag, name: string) => `“${name === "for" ? "For" : "Until"}”`,
+  );
+}
+
 /** A refused press, to be shown on the page where it was made. Any other error goes on its way. */
 export function refusedPress(error: unknown) {
   if (!(error instanceof Refusal) || error.code === "unavailable") throw error;
   if (error instanceof Repeat)
     return { news: notice("good", visible(error.message)), status: 200 };
-  const news = notice("bad", withCommands(visible(error.message)));
+  const news = notice("bad", withCommands(visible(inFormWords(error.message))));
   return { news, status: HTTP_STATUS[error.code] };
 }
 

@@ -8,6 +8,7 @@ import { CUT } from "../calls/lost.ts";
 import { maskArgs, maskNames, maskOptional } from "../calls/masking.ts";
 import type { Json } from "../input/json.ts";
 import type { Reason, Verdict } from "../policy/verdict.ts";
+import { reaching } from "./connection.ts";
 
 export const CALL_LOG_KEY = "desk:calls";
 export const CALL_LOG_LENGTH = 100_000;
@@ -89,4 +90,10 @@ export class CallLog {
       this.#log.warn({ err, calls: entries.length }, "calls not logged");
     });
   }
+}
+
+/** The id of the latest entry, which changes with each call that is logged. */
+export async function lastLoggedCall({ redis }: { redis: Redis }) {
+  const latest = redis.xrevrange(CALL_LOG_KEY, "+", "-", "COUNT", 1);
+  return (await reaching(latest))[0]?.[0];
 }

@@ -5,11 +5,12 @@ import { checkWritable, connectPatiently } from "./connection.ts";
 import { entryOf, isAbout, isHoldEvent, type LedgerEvent } from "./events.ts";
 import { STREAM_KEY } from "./table.ts";
 
-/** Wakes the requests that wait on holds and findings. However many there are, it is one XREAD on one connection. */
+/** Wakes the requests that wait on holds and findings, and open pages. However many there are, it is one XREAD on one connection. */
 export class Tail {
   readonly #redis: Redis;
   readonly #log: Logger;
   readonly #waiting = new Map<string, Set<() => void>>();
+  readonly #listeners = new Set<(event: LedgerEvent) => void>();
   isClosed = false;
 
   /** `from` is the id of the last entry that is old news. */
@@ -28,6 +29,12 @@ export class Tail {
     };
   }
 
+  /** Calls `hear` on every event. Returns how to stop. */
+  watchAll(hear: (event: LedgerEvent) => void): () => void {
+    this.#listeners.add(hear);
+    return () => this.#listeners.delete(hear);
+  }
+
   close(): void {
     this.isClosed = true;
     this.#redis.disconnect();
@@ -40,6 +47,7 @@ export class Tail {
   }
 
   #notice(event: LedgerEvent): void {
+    for (const hear of this.#listeners) hear(event);
     if (isHoldEvent(event)) {
       for (const wake of this.#waiting.get(event.hold) ?? []) wake();
     } else if (isAbout("finding", event)) {
@@ -69,7 +77,8 @@ export class Tail {
         if (!read) await checkWritable(this.#redis).catch(() => {});
         for (const raw of read?.[0]?.[1] ?? []) {
           position = raw[0];
-          if (this.#waiting.size > 0) this.#notice(entryOf(raw).event);
+          if (this.#waiting.size + this.#listeners.size > 0)
+            this.#notice(entryOf(raw).event);
         }
       } catch (err) {
         if (this.isClosed) return;

@@ -1,14 +1,8 @@
 import { untrusted } from "../../../src/cards/message.ts";
 import type { DeskPage, FindingItem } from "../../../src/desk/item.ts";
 import { type Content, type Html, html } from "../html.ts";
-import {
-  dialog,
-  dialogButtons,
-  form,
-  notice,
-  page,
-  type Visit,
-} from "./frame.ts";
+import { notice, page, type Visit } from "./frame.ts";
+import { pauseButton } from "./pause.ts";
 import { actionButton, type Place, rowHtml, statusSpans } from "./row.ts";
 import { spansHtml } from "./spans.ts";
 
@@ -28,26 +22,7 @@ function views(visit: Visit, { all }: Place): Html {
   return html`<nav class="views" aria-label="View">
     <a href="${visit.base}/"${!all && current}>Open</a>
     <a href="${visit.base}${pathOf({ all: "1" })}"${all && current}>All</a>
-    <a href="${visit.base}/grants">Grants</a>
   </nav>`;
-}
-
-function pauseButton(visit: Visit, place: Place): Html {
-  const content = html`<div class="fields">
-    <h2>Pause agents</h2>
-    <p class="quiet">Calls that would run unasked wait for a person, and unused approvals are asked again.</p>
-    <label>Agent <input name="agent" placeholder="Every agent" autocapitalize="off" autofocus></label>
-    <label>Connector <input name="connector" placeholder="Every connector" autocapitalize="off"></label>
-    <label>For <input name="for" placeholder="Until resumed, or 30m, 1h, 2d" autocapitalize="off"></label>
-    <label class="choice"><input type="checkbox" name="block" value="1"> Block the calls instead of asking</label>
-    ${dialogButtons("pause", "Pause")}
-  </div>`;
-  return dialog(
-    "pause",
-    "Pause",
-    "Pause agents",
-    form(visit, "/pause", place, content),
-  );
 }
 
 function pages(visit: Visit, total: number, place: Place): Content {
@@ -98,12 +73,12 @@ export function deskPage(
   const rows = html`<ol class="panel rows">${items.map((item) => rowHtml(visit, item, place))}</ol>`;
   return page(
     visit,
-    total > 0 && !place.all ? `(${count}) Your desk` : "Your desk",
+    "Your desk",
     html`
       <div class="bar">
         <h1>Your desk ${total > 0 && html`<span class="count">${count}</span>`}</h1>
         ${views(visit, place)}
-        ${visit.viewer?.isManager && pauseButton(visit, place)}
+        ${visit.viewer?.isManager && pauseButton(visit)}
       </div>
       ${news}
       ${items.length > 0 ? rows : EMPTY}

@@ -1,6 +1,8 @@
 import type { Tone } from "../../../src/cards/message.ts";
 import { STYLESHEETS } from "../assets.ts";
 import { type Content, type Html, html } from "../html.ts";
+import type { Topic } from "../live.ts";
+import { keysHelp, navigation } from "./navigation.ts";
 
 /** What every page needs to know of the request. */
 export interface Visit {
@@ -11,12 +13,20 @@ export interface Visit {
   viewer?: Viewer;
   /** The page answers a press, and its buttons may have moved. */
   isSettling?: boolean;
+  /** The path that was asked for, which marks its tab. */
+  path?: string;
+  /** Where to read the page again, if not at its own address, as when it answers a form. */
+  address?: string;
+  /** Sent with every form, to say where to come back to. */
+  carried?: Fields;
 }
 
 export interface Viewer {
   name: string;
   timezone: string;
   isManager: boolean;
+  /** How many items are on their desk. */
+  waiting: number;
 }
 
 type Fields = Record<string, string | number | undefined>;
@@ -28,7 +38,11 @@ export function form(
   fields: Fields,
   content: Content,
 ): Html {
-  const hidden = Object.entries({ _csrf: visit.csrf, ...fields }).map(
+  const hidden = Object.entries({
+    _csrf: visit.csrf,
+    ...visit.carried,
+    ...fields,
+  }).map(
     ([name, value]) =>
       value !== undefined &&
       html`<input type="hidden" name="${name}" value="${value}">`,
@@ -43,9 +57,10 @@ export function dialog(
   title: string,
   content: Content,
   look = "",
+  key?: string,
 ): Html {
   return html`
-    <button type="button" class="${look}" popovertarget="${id}">${label}</button>
+    <button type="button" class="${look}" popovertarget="${id}"${key && html` data-key="${key}"`}>${label}</button>
     <div class="panel" popover id="${id}" role="dialog" aria-label="${title}">${content}</div>`;
 }
 
@@ -68,25 +83,61 @@ export function withCommands(message: string): Content {
     .map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
 }
 
-export function page(visit: Visit, title: string, content: Content): Html {
-  const { base, viewer } = visit;
+/** The attributes of an element that keeps itself current. It must be drawn even while it is empty. */
+export function live(id: string, ...topics: Topic[]): Html {
+  return html`id="${id}" data-live="${topics.join(" ")}"`;
+}
+
+/** The script shows these. */
+const CONNECTION = html`
+  <div id="stale" class="notice waiting" hidden><p><span id="stale-news"></span> What you see has been left as it was.</p><a id="stale-link" class="button" href=".">Show it as it is now</a></div>
+  <div id="lost" class="notice waiting" hidden><p>Connection lost, so this may be out of date. Reconnecting…</p></div>
+  <div id="signed-out" class="notice bad" hidden><p>Your sign-in has ended, so this is out of date. Run <code>desk login</code>.</p></div>`;
+
+function account(visit: Visit, viewer: Viewer): Html {
   const signOut = html`<button class="plain">Sign out</button>`;
+  return html`<div class="account">
+    <button type="button" id="notify" class="plain wide-only" hidden>Notify me</button>
+    ${keysHelp(viewer)}
+    <span class="quiet">${viewer.name}</span>
+    ${form(visit, "/logout", {}, signOut)}
+  </div>`;
+}
+
+interface Layout {
+  isWide?: boolean;
+  /** Notices for the foot of the window. */
+  docked?: Content;
+}
+
+export function page(
+  visit: Visit,
+  title: string,
+  content: Content,
+  { isWide, docked }: Layout = {},
+): Html {
+  const { base, viewer, address } = visit;
+  const count = viewer?.waiting.toLocaleString("en-US") ?? "0";
   return html`<!doctype html>
 <html lang="en">
 <head>
   <meta charset="utf-8">
   <meta name="viewport" content="width=device-width, initial-scale=1">
   <meta name="robots" content="noindex">
-  <title>${title} · Decision Desk</title>
+  <title>${count !== "0" && `(${count}) `}${title} · Decision Desk</title>
   <link rel="icon" href="${base}/assets/icon.svg">
   ${STYLESHEETS.map((name) => html`<link rel="stylesheet" href="${base}/assets/${name}">`)}
+  <script type="module" src="${base}/assets/main.js"></script>
 </head>
-<body>
+<body data-now="${visit.now}"${address && html` data-address="${base}${address}"`}>
   <header class="top">
-    <a class="brand" href="${base}/"><img src="${base}/assets/icon.svg" alt="" width="26" height="26">Decision Desk</a>
-    ${viewer && [html`<span class="quiet">${viewer.name}</span>`, form(visit, "/logout", {}, signOut)]}
+    <a class="brand" href="${base}/"><img src="${base}/assets/icon.svg" alt="" width="24" height="24">Decision Desk</a>
+    ${viewer && [navigation(visit, viewer), account(visit, viewer)]}
   </header>
-  <main>${content}</main>
+  <main${isWide && html` class="wide"`}>
+    ${content}
+    <div class="dock" aria-live="polite">${docked}${viewer && CONNECTION}</div>
+  </main>
   ${visit.isSettling && html`<div class="settling"></div>`}
 </body>
 </html>`;

@@ -7,7 +7,6 @@ import { actOnItem } from "../../../src/operations/desk/act.ts";
 import { actOnMany } from "../../../src/operations/desk/act-on-many.ts";
 import { optionWithKey } from "../../../src/operations/desk/options.ts";
 import { readDesk, readFinding } from "../../../src/operations/desk/read.ts";
-import { pause, resume } from "../../../src/operations/oversight/pause.ts";
 import { pauseAgentOf } from "../../../src/operations/oversight/pause-agent.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import type { Actor } from "../../../src/team/actor.ts";
@@ -21,6 +20,7 @@ import {
 import type { Place } from "../pages/row.ts";
 import { type SignedIn, type Site, sendPage } from "../site.ts";
 import { refusedPress } from "../trouble.ts";
+import { typed } from "./typed.ts";
 
 /** A mistyped address shows the first page rather than an error. */
 const place = z.object({
@@ -31,12 +31,6 @@ const query = place.extend({
   answered: z.string().optional().catch(undefined),
 });
 
-/** A browser sends a field that was left empty as empty text. */
-const typed = z
-  .string()
-  .trim()
-  .transform((text) => text || undefined)
-  .optional();
 const answer = z.object({
   action: z.enum(FINDING_ACTIONS),
   reason: typed,
@@ -44,14 +38,7 @@ const answer = z.object({
   option: typed,
   round: z.coerce.number().optional(),
 });
-const brake = z.object({
-  agent: typed,
-  connector: typed,
-  for: typed,
-  block: z.coerce.boolean().optional(),
-});
 const full = z.object({ item: z.string(), reason: typed });
-const release = z.object({ pause: z.string().min(1) });
 
 async function draw(
   context: Context,
@@ -127,10 +114,4 @@ export function deskRoutes(app: FastifyInstance, site: Site): void {
     const left = `${refusals.length} of ${results.length} were not denied.`;
     throw new Refusal(first.code, `${left} ${first.message}`);
   });
-  onPress("/pause", (actor, { body }) =>
-    pause(context, actor, readFields(brake, body, "The form")),
-  );
-  onPress("/resume", (actor, { body }) =>
-    resume(context, actor, { id: readFields(release, body, "The form").pause }),
-  );
 }

@@ -1,0 +1,69 @@
+// A key presses the control that names it in `data-key`, or only goes to one that names it in `data-focus-key`.
+import { openDialog } from "./dialogs.js";
+
+const PAIR_MS = 1500;
+
+/** Keys that no one control stands for. */
+export const commands = new Map();
+
+const choice = document.getElementById("keys-on");
+if (choice) {
+  choice.checked = localStorage.getItem("desk:keys") !== "off";
+  choice.addEventListener("change", () =>
+    localStorage.setItem("desk:keys", choice.checked ? "on" : "off"),
+  );
+}
+
+const named = (attribute, key) =>
+  document.querySelector(`[${attribute}="${CSS.escape(key)}"]`);
+
+function isSettling() {
+  const guard = document.querySelector(".settling");
+  return guard && getComputedStyle(guard).visibility === "visible";
+}
+
+/** Ctrl+Enter sends what was typed. In a call's form that is a denial, never an approval. */
+function send(field) {
+  const button = field.closest("[popover]")
+    ? field.form?.querySelector("button")
+    : field.form?.querySelector("button[value=deny]");
+  button?.click();
+}
+
+function actionOf(key, isRepeat) {
+  if (commands.has(key)) return commands.get(key);
+  const [goal, control] = [
+    named("data-focus-key", key),
+    named("data-key", key),
+  ];
+  if (isRepeat) return undefined;
+  if (goal) return () => goal.focus();
+  // As with a double tap, a second stroke must not answer the item that has just opened.
+  if (control?.closest("#item") && isSettling()) return undefined;
+  return control && (() => control.click());
+}
+
+let goingSince = -PAIR_MS;
+
+document.addEventListener("keydown", (event) => {
+  const { key, target, timeStamp } = event;
+  const isTyping = target.matches(
+    "textarea, select, input:not([type=checkbox])",
+  );
+  if (event.ctrlKey || event.metaKey || event.altKey) {
+    if (key === "Enter" && isTyping) send(target);
+    return;
+  }
+  if (openDialog()) return;
+  if (isTyping) {
+    if (key === "Escape") target.blur();
+    return;
+  }
+  if (!choice?.checked) return;
+  const isGoing = timeStamp - goingSince < PAIR_MS;
+  goingSince = key === "g" && !isGoing ? timeStamp : -PAIR_MS;
+  const action = actionOf(isGoing ? `g ${key}` : key, event.repeat);
+  if (!action) return;
+  event.preventDefault();
+  action();
+});

@@ -1,0 +1,7 @@
+// Every page works without this. It keeps them current, and adds the keyboard.
+import "./clock.js";
+import "./dialogs.js";
+import "./keys.js";
+import "./notify.js";
+import "./parts.js";
+import "./place.js";

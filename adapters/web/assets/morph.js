@@ -1,0 +1,28 @@
+import { Idiomorph } from "./idiomorph.js";
+
+/** Whether the person has typed in it, or changed its tick. */
+export function isEdited(field) {
+  if (field.type === "checkbox") return field.checked !== field.defaultChecked;
+  if (!field.matches("textarea, input:not([type=hidden])")) return false;
+  return field.value !== field.defaultValue;
+}
+
+export const editedIn = (element) =>
+  [...element.querySelectorAll("input, textarea")].filter(isEdited);
+
+/** A form that is being filled in also keeps the round that it was drawn for. */
+function isInUse(node) {
+  if (!(node instanceof Element)) return false;
+  if (node.matches(":popover-open, select:focus")) return true;
+  return node.matches("form") ? editedIn(node).length > 0 : isEdited(node);
+}
+
+/** Makes `element` like `fresh`, but for what the person is using. */
+export function morph(element, fresh) {
+  Idiomorph.morph(element, fresh.cloneNode(true), {
+    callbacks: {
+      beforeNodeMorphed: (node) => !isInUse(node),
+      beforeAttributeUpdated: (name) => name !== "open",
+    },
+  });
+}
