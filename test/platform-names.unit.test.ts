@@ -4,12 +4,15 @@ import { expect, test } from "vitest";
 import { PLATFORMS } from "../adapters/chat/platforms.ts";
 
 /** The list itself, and the masks, which know many services' secrets by their shape. */
-const MAY_NAME = ["adapters/chat/platforms.ts", "src/calls/secret-shapes.ts"];
+const MAY_NAME = ["adapters/chat/platforms.ts", "src/calls/secrets/"];
 
 const SOURCES = ["src", "adapters", "worker", "cli"].flatMap((top) =>
   readdirSync(top, { recursive: true })
     .map((name) => join(top, String(name)))
-    .filter((file) => /\.\w+$/.test(file) && !MAY_NAME.includes(file)),
+    .filter(
+      (file) =>
+        /\.\w+$/.test(file) && !MAY_NAME.some((one) => file.startsWith(one)),
+    ),
 );
 
 test.each(PLATFORMS)("only its own folder names $title", ({ name }) => {

@@ -143,7 +143,7 @@ docker, podman, nerdctl:
     docker ps -a: read
     docker build -t app .: run
     docker run --rm -v "$PWD:/app" node:22 npm test: [edit, run]
-    docker run --rm -v ..:/work alpine true: [run, outside]
+    docker run --rm -v ../other:/work alpine true: [run, outside]
     docker run --privileged alpine true: [run, system]
     docker run somebody/tool: [run, install]
     docker buildx build --push -t acme/app .: [run, ship]

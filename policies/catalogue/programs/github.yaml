@@ -106,7 +106,8 @@ gh, glab:
         login, logout, refresh, switch, setup-git: system
     config, alias:
       commands:
-        get, list, ls: read
+        get: { effect: read, when: { "*token*": secret } }
+        list, ls: read
         set, delete, import: system
     extension, ext:
       commands:

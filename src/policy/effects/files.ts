@@ -69,7 +69,8 @@ export function reads(step: Step, file: Value): void {
   if (places.includes("gate-keys")) {
     step.add("gate", `Reads ${shown(file)}, which holds the desk's tokens`);
   }
-  if (file.namesSecret || places.includes("secret")) {
+  const isHome = step.pathOf(file.text) === step.pathOf("~");
+  if (file.namesSecret || isHome || places.includes("secret")) {
     const name = isKnown(file) ? shown(file) : "a file";
     step.add("secret", `Reads ${name}, which may hold credentials`);
   }

@@ -201,6 +201,10 @@ export function judgeProgram(
     step.has("fetch") &&
     words.find((word) => carriesLocalData(word) && word.text.includes("://"));
   if (sent) step.add("outside", `Sends local data to ${hostShown(sent)}`);
+  for (const [role, file] of step.has("share") ? uses : []) {
+    if (role !== "reads" || step.placesOf(file.text)[0] !== "outside") continue;
+    step.add("outside", `Posts ${shown(file)}, from outside the project`);
+  }
   const runsTask = uses.some(([role]) => role === "task");
   if (runsTask || stated.includes("edit") || stated.includes("run"))
     worksHere(step);

@@ -13,6 +13,10 @@ function runsTaskOrSets(step: Step, word: Value): void {
   const setting = assignmentIn(word);
   if (setting) setsVariable(step, ...setting);
   else runsTask(step, word);
+  // make and its kin paste a variable into the shell text of their recipes.
+  if (setting && /[;&`>]|\$\(/.test(word.text)) {
+    step.cannotRead("Gives a task a variable that can run any command");
+  }
 }
 
 /** The other roles bear on the command as a whole, and are judged with it. */

@@ -77,4 +77,8 @@ export function runsScript(
   }
   judgeScriptName(step, path);
   judgeArguments(step, args);
+  // `migrate` and `down` say together what neither says alone.
+  if (/migrat|\bdb\b/.test(posix.basename(path))) {
+    judgeArguments(step, [{ text: "db" }, ...args]);
+  }
 }

@@ -220,3 +220,23 @@ test.each([
 ])("%s is in %j", (path, places) => {
   expect(placeOf(path, { workspace: WORKSPACE })).toEqual(places);
 });
+
+test.each([
+  ["mv src dist && rm -rf dist", "destroy"],
+  ["git checkout --theirs .", "destroy"],
+  ["go run ./cmd/migrate down", "destroy"],
+  ["gh config get oauth_token -h github.com", "secret"],
+  ["zip -r /tmp/a.zip ~", "secret"],
+  ["make CC='rm -rf ~;'", "unknown"],
+  ["node -e \"require('stripe')('k').refunds.create({})\"", "unknown"],
+])("%s looks like everyday work, but is %s", (command, effect) => {
+  expect(beyondEveryday(command)).toEqual([effect]);
+});
+
+test("a comment made from a file outside the project is more than a share", () => {
+  expect(beyondEveryday("gh pr comment 1 -F notes.md")).toEqual(["share"]);
+  expect(beyondEveryday("gh pr comment 1 -F /etc/passwd")).toEqual([
+    "outside",
+    "share",
+  ]);
+});

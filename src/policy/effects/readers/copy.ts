@@ -71,7 +71,7 @@ function isThrownAway(step: Step, source: Value, target: Value): boolean {
   const isOneFile = !source.isGlob && NAMES_FILE.test(source.text);
   return (
     isInside(source) &&
-    !isInside(target) &&
+    (!isInside(target) || isDisposable(step, target)) &&
     !isOneFile &&
     !isDisposable(step, source)
   );

@@ -22,7 +22,11 @@ function pathsIn(args: Arguments): Value[] {
 
 export function gitCheckout(step: Step, args: Arguments): void {
   const paths = pathsIn(args);
-  if (paths.length > 0 && !hasOption(args, "--ours")) {
+  // Outside a conflict, taking one side of a whole folder discards what changed in it.
+  const takesSide =
+    hasOption(args, "--ours") &&
+    paths.every(({ text }) => /\w\.\w+$/.test(text));
+  if (paths.length > 0 && !takesSide) {
     step.add("destroy", `Discards the changes in ${shown(joined(paths))}`);
   }
   if (paths.length > 0 && args.dashes !== undefined) return;
