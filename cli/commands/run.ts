@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { parseWait } from "../../adapters/agent/client/wait.ts";
 import { RISKS, type Risk } from "../../src/calls/call.ts";
 import { Refusal } from "../../src/refusal.ts";
-import { jsonLine } from "../terminal/print.ts";
+import { jsonLine } from "../../src/text/json-line.ts";
 
 interface RunOptions {
   connector: string;

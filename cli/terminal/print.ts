@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { jsonLine } from "../../src/text/json-line.ts";
 import { visibleLine } from "../../src/text/visible.ts";
 
 export interface Output {
@@ -6,17 +7,6 @@ export interface Output {
 }
 
 export const JSON_OPTION = ["--json", "print JSON"] as const;
-
-/** Controls and direction marks that JSON.stringify leaves in, and that a terminal would obey. */
-const UNSAFE = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
-
-export function jsonLine(value: unknown): string {
-  return JSON.stringify(value).replace(
-    UNSAFE,
-    (character) =>
-      `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
 
 /** Prints the value as JSON, or its lines for a person. Nothing in a line can steer the terminal. */
 export function print<T>(

@@ -54,3 +54,9 @@ export function filterOf(
     );
   };
 }
+
+export async function* rowsOf<Row extends object>(
+  lines: AsyncIterable<Row | End>,
+) {
+  for await (const line of lines) if (!("end" in line)) yield line;
+}

@@ -1,11 +1,11 @@
 import { pipeline } from "node:stream/promises";
-import { stringify } from "csv-stringify";
-import { AUDIT_COLUMNS, type AuditRow } from "../../../src/audit/audit-rows.ts";
+import type { AuditRow } from "../../../src/audit/audit-rows.ts";
+import { auditCsv } from "../../../src/audit/csv.ts";
+import { rowsOf } from "../../../src/audit/query.ts";
 import { previewOf } from "../../../src/calls/decisive.ts";
-import { visibleLine } from "../../../src/text/visible.ts";
-import { jsonLine, type Output, printRow } from "../../terminal/print.ts";
+import { type Output, printRow } from "../../terminal/print.ts";
 import { clockOf } from "./log.ts";
-import { type Filters, rowsOf, withSource } from "./source.ts";
+import { type Filters, withSource } from "./source.ts";
 
 const joined = (parts: (string | false | undefined)[], by: string) =>
   parts.filter(Boolean).join(by);
@@ -37,21 +37,11 @@ function linesOf(row: AuditRow): string[] {
   ];
 }
 
-const csv = () =>
-  stringify({
-    header: true,
-    columns: AUDIT_COLUMNS,
-    // Quoted throughout, so that a spreadsheet that splits at semicolons finds no cell inside a cell.
-    quoted: true,
-    escape_formulas: true,
-    cast: { string: (text) => visibleLine(text).trim(), object: jsonLine },
-  });
-
 export function showAudit(options: Filters & Output & { csv?: boolean }) {
   return withSource(async (source) => {
     const rows = rowsOf(source.audit(options));
     if (options.csv)
-      return pipeline(rows, csv(), process.stdout, { end: false });
+      return pipeline(rows, auditCsv(), process.stdout, { end: false });
     for await (const row of rows) await printRow(options, row, linesOf);
   });
 }

@@ -1,4 +1,4 @@
-import { filterOf } from "../../../src/audit/query.ts";
+import { filterOf, rowsOf } from "../../../src/audit/query.ts";
 import { type Replayed, replay } from "../../../src/audit/replay.ts";
 import { metersOf } from "../../../src/grants/meters.ts";
 import { iso } from "../../../src/holds/answer.ts";
@@ -8,7 +8,7 @@ import type { Policy } from "../../../src/policy/policy.ts";
 import { Rehearsal } from "../../../src/verdict/rehearsal.ts";
 import { type Output, printRow } from "../../terminal/print.ts";
 import { clockOf, describeCall } from "./log.ts";
-import { type Filters, logQueryOf, rowsOf, withSource } from "./source.ts";
+import { type Filters, logQueryOf, withSource } from "./source.ts";
 
 const CHANGES = ["loosened", "tightened", "cannot tell"] as const;
 

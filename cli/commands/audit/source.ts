@@ -84,9 +84,3 @@ export function withSource(
     ? work(remote)
     : withContext((context) => work(direct(context)));
 }
-
-export async function* rowsOf<Row extends object>(
-  lines: AsyncIterable<Row | End>,
-) {
-  for await (const line of lines) if (!("end" in line)) yield line;
-}

@@ -1,3 +1,4 @@
+import { rowsOf } from "../../../src/audit/query.ts";
 import {
   type RuleStats,
   soundsDestructive,
@@ -5,7 +6,7 @@ import {
 } from "../../../src/audit/stats.ts";
 import { formatDuration, SECOND } from "../../../src/time/duration.ts";
 import { columns, type Output, print } from "../../terminal/print.ts";
-import { type Filters, rowsOf, withSource } from "./source.ts";
+import { type Filters, withSource } from "./source.ts";
 
 const timeOf = ({ median_seconds: seconds }: RuleStats) =>
   seconds === null ? "-" : formatDuration(seconds * SECOND);
