@@ -2,6 +2,7 @@ import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { readFields } from "../../../src/input/fields.ts";
 import {
+  SECOND_CLICK,
   SESSION_LIFE,
   signIn,
   signOut,
@@ -21,12 +22,13 @@ export function signInRoutes(app: FastifyInstance, site: Site): void {
 
   app.post("/login", async (request, reply) => {
     const { code } = readFields(link, request.body, "The form");
-    const secret = await signIn(site.context, code);
+    const browser = site.readCookie(request, "csrf");
+    const secret = await signIn(site.context, code, browser);
     const replaced = site.readCookie(request, "session");
     if (replaced) await signOut(site.context, replaced);
     site.setCookie(reply, "session", secret, SESSION_LIFE);
     const next = site.readCookie(request, "next") ?? "";
-    site.clearCookie(reply, "next");
+    if (next) site.setCookie(reply, "next", next, SECOND_CLICK);
     return site.goTo(reply, HOLD_PATH.test(next) ? next : "/");
   });
 

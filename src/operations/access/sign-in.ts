@@ -6,13 +6,15 @@ import { tokens } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { type Actor, originOf, type WebActor } from "../../team/actor.ts";
 import { hashOfSecret, newSecret } from "../../team/tokens.ts";
-import { DAY, MINUTE } from "../../time/duration.ts";
+import { DAY, MINUTE, SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 import { asPerson } from "./identify.ts";
 import { membershipOf } from "./roster.ts";
 
 export const LINK_LIFE = 10 * MINUTE;
 export const SESSION_LIFE = 7 * DAY;
+/** A double click sends the form twice, and the browser heeds only the second answer. */
+export const SECOND_CLICK = 10 * SECOND;
 
 const linkKey = (code: string) => `desk:link:${hashOfSecret(code)}`;
 const sessionKey = (secret: string) => `desk:session:${hashOfSecret(secret)}`;
@@ -53,10 +55,28 @@ export async function signInLink(context: Context, actor: Actor) {
   return { url, person, expiresAt: at + LINK_LIFE };
 }
 
-/** Spends a link's code, and returns the secret of a new session. */
-export async function signIn(context: Context, code: string): Promise<string> {
+/** What the link stands for. The first browser to ask keeps it for a moment, and no other gets it. */
+async function spend(context: Context, code: string, browser: string) {
   const { redis } = context.ledger;
-  const stored = await reaching(redis.getdel(linkKey(code)));
+  const key = linkKey(code);
+  const stored = await redis.get(key);
+  if (!stored) return null;
+  const [takenKey, taker] = [`${key}:taken`, hashOfSecret(browser)];
+  if (await redis.set(takenKey, taker, "PX", LINK_LIFE, "NX")) {
+    await redis.pexpire(key, SECOND_CLICK);
+    return stored;
+  }
+  return (await redis.get(takenKey)) === taker ? stored : null;
+}
+
+/** Spends a link's code, and returns the secret of a new session. `browser` is a secret that only one browser has. */
+export async function signIn(
+  context: Context,
+  code: string,
+  browser = newSecret(),
+): Promise<string> {
+  const { redis } = context.ledger;
+  const stored = await reaching(spend(context, code, browser));
   const actor = await actorOf(context, stored);
   if (!stored || !actor) {
     throw new Refusal(

@@ -14,5 +14,5 @@ export async function pauseAgentOf(context: Context, actor: Actor, id: string) {
   const standing = inForce(await pausesIn(context.ledger), context.now()).find(
     (one) => one.agent === agent && !one.connector && !one.until,
   );
-  return standing ?? pause(context, actor, { agent });
+  return standing ?? pause(context, actor, { agent }, { isPress: true });
 }

@@ -7,7 +7,7 @@ import type { Transaction } from "../../ledger/transaction.ts";
 import { holdsOf } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Act, Actor } from "../../team/actor.ts";
-import { DAY, parseDuration } from "../../time/duration.ts";
+import { DAY, parseDuration, SECOND } from "../../time/duration.ts";
 import { attempt } from "../access/attempts.ts";
 import { asManager } from "../access/identify.ts";
 import type { Context } from "../context.ts";
@@ -33,6 +33,27 @@ export const resumeRequest = z.strictObject({
   id: optional(z.string().max(20)).describe("One pause, as the desk names it."),
 });
 
+const DOUBLE_PRESS = 10 * SECOND;
+
+/** A button can be pressed twice by mistake, and then makes one pause. A command cannot. */
+interface How {
+  isPress?: boolean;
+}
+
+function repeats(next: Pause, earlier: Pause): boolean {
+  const terms = ({ by, agent, connector, block, until }: Pause) =>
+    JSON.stringify([
+      by.person,
+      agent,
+      connector,
+      block,
+      until && until - by.at,
+    ]);
+  return (
+    next.by.at - earlier.by.at < DOUBLE_PRESS && terms(next) === terms(earlier)
+  );
+}
+
 const keyOf = (pause: Pause) => `pause:${pause.number}`;
 
 function spanOf(text: string): number {
@@ -40,7 +61,7 @@ function spanOf(text: string): number {
   if (span && span <= 365 * DAY) return span;
   throw new Refusal(
     "invalid",
-    "--for must be a time such as 30m, 1h or 2d, up to a year.",
+    `A pause cannot last for ${JSON.stringify(text)}. Give a time such as 30m, 1h or 2d, up to a year.`,
   );
 }
 
@@ -67,15 +88,19 @@ export async function storePause(
   context: Context,
   actor: Actor,
   given: z.input<typeof pauseRequest>,
+  { isPress }: How = {},
 ): Promise<Pause & { warning?: string }> {
   const request = readFields(pauseRequest, given, "The pause");
   const span = request.for === undefined ? undefined : spanOf(request.for);
   const begin = async (tx: Transaction) => {
     const by = await asManager(context, actor, tx);
-    const { made } = await pausesIn(tx);
+    const pauses = await pausesIn(tx);
     const { agent, connector, block = false } = request;
     const until = span && by.at + span;
-    const pause = { number: made + 1, by, agent, connector, block, until };
+    const number = pauses.made + 1;
+    const pause = { number, by, agent, connector, block, until };
+    const first = inForce(pauses, by.at).find((one) => repeats(pause, one));
+    if (isPress && first) return first;
     tx.emit({ type: "pause.began", at: by.at, pause });
     await raiseIn(context, tx, {
       key: keyOf(pause),
@@ -97,8 +122,9 @@ export async function pause(
   context: Context,
   actor: Actor,
   given: z.input<typeof pauseRequest>,
+  how?: How,
 ) {
-  const begun = await storePause(context, actor, given);
+  const begun = await storePause(context, actor, given, how);
   await reviewOpenHolds(context);
   return begun;
 }
