@@ -51,9 +51,13 @@ function currencyNear(args: Args, path: string[]): Json | undefined {
 }
 
 /** The value at this path as a person would write it, if the policy says how and it is a number. */
-export function formatted(display: Display, args: Args, path: string[]) {
+export function formatted(
+  display: Display,
+  args: Args,
+  path: string[],
+  value = valueAt(args, path),
+) {
   const format = formatAt(display, path);
-  const value = format && valueAt(args, path);
   if (!format || typeof value === "object") return undefined;
   const number = String(value);
   if (!/^-?(?:0|[1-9]\d{0,14})(?:\.\d{1,8})?$/.test(number)) return undefined;
@@ -67,6 +71,17 @@ export function formatted(display: Display, args: Args, path: string[]) {
   return typeof currency === "string"
     ? formatMoney(number, currency, format.as === "cents")
     : undefined;
+}
+
+/** A total over several calls. They need not share the currency that this one names in place of the policy's. */
+export function formattedTotal(
+  display: Display,
+  args: Args,
+  path: string[],
+  total: string,
+) {
+  const own = formatted(display, args, path, total);
+  return own === (formatted(display, {}, path, total) ?? own) ? own : undefined;
 }
 
 function fill(display: Display, args: Args, name: string) {

@@ -33,22 +33,27 @@ function patternOf(words: string[]): string {
   return shown.join(" ");
 }
 
-function kindOf(part: Part): CommandKind | undefined {
+function kindOf(part: Part, secrets: string[]): CommandKind | undefined {
   if (!part.name || part.touchesGate) return undefined;
-  const name = part.effects.includes("unknown")
-    ? part.words && patternOf(part.words)
-    : part.name;
+  const isUnknown = part.effects.includes("unknown");
+  const name = isUnknown ? part.words && patternOf(part.words) : part.name;
   if (!name || name.length > LONGEST_NAME) return undefined;
   if (holdsMask(maskText(name))) return undefined;
+  // A variable may have carried a secret here, away from the name that gave it away.
+  const words = isUnknown ? part.words?.join(" ") : name;
+  if (secrets.some((secret) => words?.includes(secret))) return undefined;
   const effects = part.effects.toSorted();
   return { key: shortHash(JSON.stringify([name, effects])), name, effects };
 }
 
-/** Undefined if any of the parts cannot be read. */
-export function kindsOf(parts: Part[]): CommandKind[] | undefined {
+/** Undefined if any of the parts cannot be read, or would show one of the line's `secrets`. */
+export function kindsOf(
+  parts: Part[],
+  secrets: string[],
+): CommandKind[] | undefined {
   const kinds = new Map<string, CommandKind>();
   for (const part of parts) {
-    const kind = kindOf(part);
+    const kind = kindOf(part, secrets);
     if (!kind) return undefined;
     kinds.set(kind.key, kind);
   }

@@ -1,7 +1,9 @@
-import type { Args } from "../calls/call.ts";
+import type { Args, Call } from "../calls/call.ts";
+import { formattedTotal } from "../calls/display.ts";
 import { maskArgs } from "../calls/masking.ts";
 import { nameOfLimit, type Share, shareOf } from "../policy/limit.ts";
 import type { Policy, Rule } from "../policy/policy.ts";
+import { displayFor } from "../policy/route.ts";
 import { isOver, sumOf } from "../text/decimal.ts";
 import { shortHash } from "../text/hash.ts";
 import { shorten } from "../text/shorten.ts";
@@ -31,13 +33,26 @@ export function spendsIn(meter: Meter, tally: Tally | undefined, now: number) {
 export const totalOf = (spends: Spend[]) =>
   sumOf(spends.map(([, amount]) => amount));
 
-function sayOver({ limit }: Meter, spent: string): string {
-  const { sum, by, span } = limit;
+function sayOver(
+  policy: Policy,
+  call: Call,
+  { limit }: Meter,
+  spent: string,
+): string {
+  const { sum, max, by, span } = limit;
+  const display = displayFor(policy, call);
+  const shown = (total: string) => {
+    const money =
+      sum &&
+      display &&
+      formattedTotal(display, call.args, sum.split("."), total);
+    return money ? `${money} (${total})` : total;
+  };
   const whose = by.length > 0 ? ` for this ${by.join(" and ")}` : "";
   const sofar = sum
-    ? `${spent} is already spent`
+    ? `${shown(spent)} is already spent`
     : `${spent} ${spent === "1" ? "has" : "have"} already run`;
-  const cap = `the limit of ${nameOfLimit({ ...limit, by: [] })}${whose}`;
+  const cap = `the limit of ${nameOfLimit({ ...limit, max: shown(max), by: [] })}${whose}`;
   return spent === "0"
     ? `this call alone is over ${cap}`
     : `this call would pass ${cap}: ${sofar} in the last ${span}`;
@@ -47,16 +62,16 @@ function sayOver({ limit }: Meter, spent: string): string {
 export function excessOf(
   policy: Policy,
   rule: Rule,
-  args: Args,
+  call: Call,
   spending?: Spending,
 ): string | undefined {
   const causes = metersFor(policy, rule).flatMap((meter) => {
-    const share = shareOf(meter.limit, args);
+    const share = shareOf(meter.limit, call.args);
     if ("fault" in share) return share.fault;
     const tally = spending?.tallies.get(tallyId(meter, share));
     const spent = totalOf(spendsIn(meter, tally, spending?.now ?? 0));
     const isPast = isOver(sumOf([spent, share.amount]), meter.limit.max);
-    return isPast ? sayOver(meter, spent) : [];
+    return isPast ? sayOver(policy, call, meter, spent) : [];
   });
   return causes.join("; and ") || undefined;
 }

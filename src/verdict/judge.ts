@@ -54,7 +54,7 @@ export function judge(call: Call, circumstances: Circumstances): Judged {
       limited = rule;
       return heldFor?.limit
         ? heldFor.why
-        : excessOf(policy, rule, call.args, spending);
+        : excessOf(policy, rule, call, spending);
     },
   );
   const judged = { verdict, risk, reason, terms, policy: policy.hash, limited };
@@ -63,7 +63,8 @@ export function judge(call: Call, circumstances: Circumstances): Judged {
     return { ...judged, verdict: "block", reason: reasonOfPause(pause) };
   }
   if (verdict === "ask") {
-    const isGrantable = !isQueued && !reason.limit;
+    // A rule that only may fit can leave the call to the quorum of one below it.
+    const isGrantable = !isQueued && !reason.limit && terms.quorum === 1;
     const offer = isGrantable ? offerOf(policy, call) : undefined;
     return offer ? { ...judged, offer, pause } : judged;
   }

@@ -12,7 +12,7 @@ import {
 } from "../policy/condition.ts";
 import { evaluate } from "../policy/evaluate.ts";
 import type { Policy } from "../policy/policy.ts";
-import { routeOf } from "../policy/route.ts";
+import { routeOf, withRisk } from "../policy/route.ts";
 import type { Reason, Terms, Verdict } from "../policy/verdict.ts";
 import { peopleNamed, type Team } from "../team/team.ts";
 import { shortHash } from "../text/hash.ts";
@@ -37,10 +37,12 @@ export function maskedAnswersOf(policy: Policy, call: Call) {
   if (isDeepStrictEqual(masked.args, call.args) && !holdsMask(workspace)) {
     return undefined;
   }
-  const entries = routeOf(policy, call)
-    .rules.flatMap((rule) => rule.conditions)
+  const route = routeOf(policy, call);
+  const real = withRisk(call, route);
+  const entries = route.rules
+    .flatMap((rule) => rule.conditions)
     .filter((one) => readsLost(one, masked))
-    .map((one): [string, Answer] => [idOf(one), testCondition(one, call)]);
+    .map((one): [string, Answer] => [idOf(one), testCondition(one, real)]);
   return Object.fromEntries(entries);
 }
 

@@ -1,15 +1,17 @@
 // Whether a call that is asked could run under a grant, and under which kind.
 import canonicalize from "canonicalize";
+import { argumentsAt } from "../calls/arguments-at.ts";
 import type { Call } from "../calls/call.ts";
 import { holdsMask } from "../calls/mask.ts";
 import { maskArgs, maskNames } from "../calls/masking.ts";
+import { secretsIn } from "../calls/secrets/find.ts";
 import { kindsOf } from "../grants/commands.ts";
 import { valuesAt } from "../grants/same.ts";
 import type { Offer } from "../holds/offer.ts";
 import { NO, UNREADABLE, YES } from "../policy/answer.ts";
 import { judgeRule } from "../policy/evaluate.ts";
 import type { Policy, Rule } from "../policy/policy.ts";
-import { routeOf } from "../policy/route.ts";
+import { routeOf, withRisk } from "../policy/route.ts";
 import { sha256 } from "../text/hash.ts";
 import { shorten } from "../text/shorten.ts";
 import { partsAsked } from "./parts-asked.ts";
@@ -44,10 +46,20 @@ function surelyFits(rule: Rule, call: Call, pinned: string[]): boolean {
   );
 }
 
+function secretsAt({ args }: Call, paths: string[]): string[] {
+  return paths
+    .flatMap((path) => argumentsAt(args, path))
+    .flatMap(([, value]) => [value].flat())
+    .filter((text) => typeof text === "string")
+    .flatMap((text) => secretsIn(text).map((range) => text.slice(...range)));
+}
+
 /** For a call that the policy asks about, and not because of a limit. */
-export function offerOf(policy: Policy, call: Call): Offer | undefined {
-  const { rules } = routeOf(policy, call);
+export function offerOf(policy: Policy, given: Call): Offer | undefined {
+  const route = routeOf(policy, given);
+  const { rules } = route;
   if (!rules.some(({ grant }) => grant)) return undefined;
+  const call = withRisk(given, route);
   const rule = soleRule(rules, call);
   if (!rule?.grant) return undefined;
   const { same: paths, ...terms } = rule.grant;
@@ -55,7 +67,8 @@ export function offerOf(policy: Policy, call: Call): Offer | undefined {
   if (!asked || !surelyFits(rule, call, [...paths, ...asked.args])) {
     return undefined;
   }
-  const commands = asked.commands && kindsOf(asked.commands);
+  const commands =
+    asked.commands && kindsOf(asked.commands, secretsAt(call, asked.args));
   if (asked.commands && !commands) return undefined;
 
   // What a person cannot see, they cannot grant.
