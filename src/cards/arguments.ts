@@ -1,6 +1,7 @@
 import type { Args } from "../calls/call.ts";
-import { type Display, formatted } from "../calls/display.ts";
+import { formatted } from "../calls/display.ts";
 import { pairIn } from "../calls/edit-pair.ts";
+import type { Hold } from "../holds/hold.ts";
 import type { Json } from "../input/json.ts";
 import { escapeOf } from "../text/visible.ts";
 import { editField, patchField } from "./diff/fields.ts";
@@ -23,6 +24,9 @@ const MOST_FIELDS_WITH_DIFFS = 150;
 const LONGEST_INDENTED_JSON = 20_000;
 
 const PLAIN_KEY = /^[A-Za-z_][\w-]*$/;
+/** Such a text is run or saved whole. Drawn as a patch, its live lines would read as removed. */
+const TAKEN_WHOLE =
+  /^(?:command|cmd|script|code|source|sql|query|content|(?:file_?)?text)s?$/i;
 const LOOKS_LIKE_ANOTHER_TYPE =
   /^(true|false|null|[-+]?[\d.][\d.,e+-]*|\(empty \w+\))$/;
 
@@ -87,6 +91,8 @@ function jsonField(label: string, value: Json): Field {
 interface Place {
   label: string;
   keys: string[];
+  /** The tool's name says that it applies patches. */
+  takesPatches: boolean;
   /** The value at some keys in the policy's format for it, if it has one. */
   format(keys: string[]): string | undefined;
 }
@@ -122,7 +128,10 @@ function* fieldsAt(place: Place, value: Json): Generator<Field> {
     return yield field(path, { spans: [`${readable} (`, exact, ")"] });
   }
   if (typeof value === "string") {
-    return yield patchField(path, value) ?? textField(path, value);
+    const key = place.keys.findLast((one) => !/^\d+$/.test(one)) ?? "";
+    const mayBePatch = place.takesPatches || !TAKEN_WHOLE.test(key);
+    return yield (mayBePatch && patchField(path, value)) ||
+      textField(path, value);
   }
   if (value === null || typeof value !== "object") {
     return yield field(path, { spans: [JSON.stringify(value)] });
@@ -170,12 +179,13 @@ function fieldsOfOne(place: Place, value: Json): Field[] {
  */
 export function argumentFields(
   entries: [string, Json][],
-  display?: Display,
+  { display, action }: Pick<Hold, "display" | "action">,
   args: Args = Object.fromEntries(entries),
 ): Field[] {
   const top: Place = {
     label: "",
     keys: [],
+    takesPatches: /(?<!dis)patch|diff/i.test(action),
     format: (keys) => display && formatted(display, args, keys),
   };
   const isLong = ([key]: [string, Json]) =>

@@ -30,7 +30,7 @@ function changeOf(key: string, earlier: Args, view: HoldView): Field {
   const [was, is] = [earlier, view.args].map((args) => {
     if (!Object.hasOwn(args, key)) return { spans: ["(not given)"] };
     const entry: [string, Json] = [key, args[key] ?? null];
-    const [only, more] = argumentFields([entry], view.hold.display, args);
+    const [only, more] = argumentFields([entry], view.hold, args);
     return more || only?.box || only?.label !== key ? undefined : only;
   });
   const label = /^[\w-]{1,60}$/.test(key) ? key : "Another argument";

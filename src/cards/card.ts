@@ -125,10 +125,7 @@ export function cardOf(stored: HoldView, now: number): Card {
   const { reason } = hold.ruling;
   const { tone } = HEADLINES[hold.state.status];
   const isPending = hold.state.status === "pending";
-  const fields = argumentFields(
-    decisiveFirst(args, reason.tested),
-    hold.display,
-  );
+  const fields = argumentFields(decisiveFirst(args, reason.tested), hold);
   const headline = headlineOf(hold.display, args);
   return {
     notification: notificationOf(hold, headline),

@@ -47,12 +47,22 @@ test("each edit of a list is a diff", () => {
 test("a patch is drawn as a diff, and a script with a patch in it is not", () => {
   const begin =
     "*** Begin Patch\n*** Update File: x\n@@\n-a\n+b\n*** End Patch";
-  expect(card({ command: begin }).args[0].diff).toBeDefined();
+  const applied = viewOf({ command: begin }, { action: "apply_patch" });
+  expect(cardOf(applied, NOW).args[0].diff).toBeDefined();
   expect(card({ patch: PATCH }).args[0].note).toContain(
     "1 line removed, 1 line added",
   );
   expect(card({ command: `rm -rf .\n${PATCH}` }).args[0].diff).toBeUndefined();
 });
+
+test.each(["command", "sql", "content"])(
+  "a %s in the shape of a patch stays text, since its lines are live",
+  (key) => {
+    const text = "@@ -1 +1 @@\n-x; rm -rf ~\n+echo hello";
+    const [field] = card({ [key]: text }).args;
+    expect([field.box, field.diff]).toEqual([text, undefined]);
+  },
+);
 
 test.each([
   ["a\r\nb\r\n", "a\r\nc\r\n", " a\n-b\n+c", "CRLF line endings"],
