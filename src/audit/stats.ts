@@ -1,7 +1,7 @@
 import type { Risk } from "../calls/call.ts";
 import type { CallRow } from "./call-rows.ts";
 
-/** A rubber stamp has this many approvals, no denial, and a median under this many seconds. */
+/** A rubber stamp has this many approvals, no denial or edit, and a median under this many seconds. */
 export const RUBBER_STAMP = { approvals: 10, seconds: 30 };
 
 /** A setting asks about tools that have nothing else in common. */
@@ -36,13 +36,15 @@ type Tally = Pick<
 > & {
   /** How many decisions took each time. Two digits of a time are kept, which bounds the memory. */
   times: Map<number, number>;
+  wasEdited?: boolean;
 };
 
 function count(
   tally: Tally,
-  { status, seconds_to_decide: seconds }: CallRow,
+  { status, edits, seconds_to_decide: seconds }: CallRow,
 ): void {
   tally.asks++;
+  if (edits) tally.wasEdited = true;
   if (status === "expired") tally.expired++;
   if (seconds === undefined) return;
   tally[status === "denied" ? "denied" : "approved"]++;
@@ -59,7 +61,7 @@ function median(times: Tally["times"], total: number): number | null {
   return null;
 }
 
-function summarise({ times, ...counts }: Tally): RuleStats {
+function summarise({ times, wasEdited, ...counts }: Tally): RuleStats {
   const { approved, denied } = counts;
   const decided = approved + denied;
   const seconds = median(times, decided);
@@ -69,6 +71,7 @@ function summarise({ times, ...counts }: Tally): RuleStats {
     median_seconds: seconds,
     rubber_stamp:
       denied === 0 &&
+      !wasEdited &&
       approved >= RUBBER_STAMP.approvals &&
       (seconds ?? Infinity) < RUBBER_STAMP.seconds,
   };
