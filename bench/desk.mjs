@@ -42,6 +42,36 @@ const topOf = (desk, total) => async () => {
   return (await timed(() => inParallel(200, 1, read))) / 200;
 };
 
+/** Milliseconds for one reading with these parameters. */
+const readingOf = (desk, query) => async () => {
+  const api = desk.service.api(desk.lead);
+  const read = async () => {
+    const { body } = await api.get(`/v1/desk?limit=20&${query}`);
+    strictEqual(body.items.length, 20);
+  };
+  return (await timed(() => inParallel(20, 1, read))) / 20;
+};
+
+async function reportSearch(desk, plain) {
+  const api = desk.service.api(desk.lead);
+  const first = await timed(() => api.get("/v1/desk?q=token"));
+  const ms = await inTurn(
+    {
+      search: readingOf(desk, "q=old+token&severity=P1"),
+      now: readingOf(desk, "now_first=true"),
+    },
+    5,
+  );
+  report("search of 100,000 findings over their top 20", ms.search / plain, {
+    atMost: 30,
+    from: `${figure(ms.search)} and ${figure(plain)} ms; a process's first search took ${figure(first)} ms`,
+  });
+  report("top 20 of 100,000 with Now first over without", ms.now / plain, {
+    atMost: 2,
+    from: `${figure(ms.now)} and ${figure(plain)} ms`,
+  });
+}
+
 export async function run() {
   const desks = [];
   try {
@@ -61,6 +91,7 @@ export async function run() {
       atMost: 2,
       from: `${figure(ms.large)} and ${figure(ms.small)} ms`,
     });
+    await reportSearch(large, ms.large);
     const past = figure(await old.redis.xlen(LEDGER));
     report(`top 20 with ${past} past events over none`, ms.old / ms.small, {
       atMost: 1.2,

@@ -79,7 +79,12 @@ export async function run(argv: string[]): Promise<void> {
     args.push(...args.splice(0, 1));
   }
   // Not commander's default command, which would swallow its hint for a mistyped one.
-  if (/^($|--(all|json|limit))/.test(args[0] ?? "")) args.unshift("list");
+  if (
+    /^($|--(all|json|limit|search|kind|severity|agent|source))/.test(
+      args[0] ?? "",
+    )
+  )
+    args.unshift("list");
   // `desk log | head` closes the pipe.
   process.stdout.on("error", () => process.exit());
   try {

@@ -57,6 +57,7 @@ export function conversationWith(
     return readDesk(context, actor, {
       all: name === "all",
       batches: true,
+      nowFirst: true,
       limit: ROWS_ON_A_PAGE,
       offset: page * ROWS_ON_A_PAGE,
     });

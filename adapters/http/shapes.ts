@@ -78,6 +78,10 @@ export const itemShape = z.object({
   score: z.number(),
   factors: z.record(z.string(), z.number()),
   why: z.string().describe("Why it ranks where it does."),
+  now: z
+    .literal(true)
+    .optional()
+    .describe("An unacknowledged P0, or a call that is about to expire."),
   first_seen: z.string(),
   status: z.string(),
   agent: text,
@@ -112,6 +116,7 @@ export function itemJson(item: Item): ItemJson {
     score,
     factors,
     why: `${severity} · ${item.why}`,
+    now: item.isNow || undefined,
     first_seen: iso(item.firstSeen),
   };
   if (item.type === "call") {

@@ -1,11 +1,14 @@
 import type { Command } from "commander";
 import type { BatchJson } from "../../adapters/http/routes/many.ts";
 import type { HoldJson, ItemJson } from "../../adapters/http/shapes.ts";
+import { type DeskFilter, FILTERS } from "../../src/desk/filter.ts";
 import { shorten } from "../../src/text/shorten.ts";
 import { request } from "../service/client.ts";
 import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
 
 type Page = { items: ItemJson[]; total: number };
+type ListOptions = Output &
+  DeskFilter & { all?: boolean; limit: string; search?: string };
 
 function linesOfRow(item: ItemJson): string[] {
   const from =
@@ -20,8 +23,17 @@ function linesOfRow(item: ItemJson): string[] {
 }
 
 function linesOfDesk({ items, total }: Page) {
+  const headings = new Map<number, string>();
+  if (items[0]?.now) {
+    headings.set(0, "Now");
+    headings.set(
+      items.findIndex(({ now }) => !now),
+      "Then",
+    );
+  }
   const lines = items.flatMap((item, index) => [
     ...(index ? [""] : []),
+    ...(headings.has(index) ? [`${headings.get(index)}:`] : []),
     ...linesOfRow(item),
   ]);
   const more = total - items.length;
@@ -64,18 +76,33 @@ export function addListCommands(program: Command): void {
     .description(
       "show your ranked desk; nothing when it is empty (also plain `desk`)",
     )
+    .argument("[words...]", "only items that have all these words")
+    .option("--search <words>", "the same, as an option")
+    .option("--kind <kind>", "call, finding, question, or a finding's own kind")
+    .option("--severity <list>", "such as P0,P1")
+    .option("--agent <name>", "only this agent's calls")
+    .option("--source <name>", "only this source's findings")
     .option(
       "--all",
       "also closed and deferred findings, and each call of a batch",
     )
     .option("--limit <count>", "how many items", "50")
     .option(...JSON_OPTION)
-    .action(async (options: Output & { all?: boolean; limit: string }) => {
+    .action(async (words: string[], options: ListOptions) => {
       const query = new URLSearchParams({
         limit: options.limit,
         all: `${!!options.all}`,
         batches: `${!options.json}`,
+        now_first: `${!options.json}`,
       });
+      const filter = {
+        ...options,
+        q: [options.search ?? [], words].flat().join(" "),
+      };
+      for (const name of FILTERS) {
+        const value = filter[name];
+        if (value) query.set(name, value);
+      }
       print(
         options,
         await request<Page>("GET", `/v1/desk?${query}`),

@@ -95,7 +95,7 @@ function rowOf(item: Item, { view, answered }: Listing, room: Room): Block[] {
   const prose = (text: string) => cut(untrusted(text), length);
   const lines: Line[] = [
     line(
-      `${item.severity} · ${item.type === "call" ? "Held call: " : ""}`,
+      `${item.isNow ? "Now · " : ""}${item.severity} · ${item.type === "call" ? "Held call: " : ""}`,
       prose(item.title),
     ),
   ];

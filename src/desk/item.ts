@@ -25,6 +25,8 @@ interface Row {
   /** Why it ranks where it does, beside its severity: `waiting 9d · mentions production`. */
   why: string;
   firstSeen: number;
+  /** An unacknowledged P0, or a call that is about to expire. */
+  isNow: boolean;
 }
 
 export interface CallItem extends Row {

@@ -1,7 +1,7 @@
 // Findings of equal weight keep their order by age. So each is filed in a sorted set of those with
 // its weight and audience, and the top of a desk is among the oldest few of each such group.
 import type { Finding } from "../findings/finding.ts";
-import { steadyFactors, weightOf } from "./ranking.ts";
+import { steadyFactors, WEIGHTS, weightOf } from "./ranking.ts";
 
 export interface RankGroup {
   /** `pressing` is an unacknowledged P0 or P1; `away` is closed or deferred. */
@@ -22,6 +22,14 @@ export function rankGroupOf(finding: Finding): RankGroup {
     state = urgent ? "pressing" : "open";
   if (action === "ack") state = "open";
   return { state, weight: weightOf(steadyFactors(finding)), for: audience };
+}
+
+/** P1s can weigh as much as P0s, and then they share a group. */
+export function mayHoldP0({ state, weight }: RankGroup): boolean {
+  const weights = [1, ...Object.values(WEIGHTS.kinds)]
+    .map((kind) => WEIGHTS.severity.P0 * kind)
+    .flatMap((narrow) => [narrow, narrow * WEIGHTS.blast]);
+  return state === "pressing" && weights.includes(weight);
 }
 
 export function indexOfGroup(group: RankGroup): string {

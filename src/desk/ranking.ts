@@ -12,6 +12,7 @@ import { titleOf } from "../holds/answer.ts";
 import type { Hold } from "../holds/hold.ts";
 import { DAY, formatDuration, HOUR } from "../time/duration.ts";
 import type { CallItem, Factors, FindingItem } from "./item.ts";
+import { isAboutToExpire, isOpenP0 } from "./now.ts";
 
 /** Findings are filed by these, so the tick files them again after a change. */
 export const WEIGHTS = {
@@ -105,6 +106,7 @@ export function itemOfFinding(finding: Finding, now: number): FindingItem {
       status !== "open" && status,
     ),
     firstSeen,
+    isNow: isOpenP0(finding, now),
     source,
     key,
     detail,
@@ -160,6 +162,7 @@ export function itemOfHold(hold: Hold, now: number): CallItem {
       `expires in ${formatDuration(expiresAt - now)}`,
     ),
     firstSeen,
+    isNow: severity === "P0" || isAboutToExpire(expiresAt, now),
     agent,
     expiresAt,
   };

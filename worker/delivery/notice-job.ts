@@ -32,6 +32,7 @@ async function render(
     const page = await deskOf(context, person, {
       limit: ROWS_ON_A_PAGE,
       batches: true,
+      nowFirst: true,
     });
     if (page.total === 0) return undefined;
     const title = deskTitle(page.total, false);

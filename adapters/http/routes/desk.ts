@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { cardOf, messageOfCard } from "../../../src/cards/card.ts";
 import { plainText } from "../../../src/cards/plain-text.ts";
+import { deskFilter } from "../../../src/desk/filter.ts";
 import { isHoldId } from "../../../src/desk/item.ts";
 import { isBatchId } from "../../../src/holds/batch.ts";
 import { editablePaths } from "../../../src/holds/editable.ts";
@@ -43,7 +44,7 @@ export function deskRoutes(api: Api, context: Context): void {
     {
       schema: {
         summary: "The caller's ranked desk",
-        querystring: z.object({
+        querystring: deskFilter.extend({
           limit: count.min(1).max(10_000).default(50),
           offset: count.min(0).max(1_000_000).default(0),
           all: z
@@ -54,6 +55,10 @@ export function deskRoutes(api: Api, context: Context): void {
             .stringbool()
             .optional()
             .describe("One row for the many calls of a batch."),
+          now_first: z
+            .stringbool()
+            .optional()
+            .describe("Items with `now` come before the rest."),
         }),
         response: {
           200: z.object({
@@ -65,11 +70,10 @@ export function deskRoutes(api: Api, context: Context): void {
       },
     },
     async (request) => {
-      const { items, total } = await readDesk(
-        context,
-        request.actor,
-        request.query,
-      );
+      const { items, total } = await readDesk(context, request.actor, {
+        ...request.query,
+        nowFirst: request.query.now_first,
+      });
       const ids = items.map(({ id }) => id);
       const offers = await offersFor(context, request.actor, ids);
       const rows = items.map((item) => {

@@ -1,5 +1,12 @@
 import type { DeskSummary } from "../../desk/digest.ts";
+import {
+  type DeskFilter,
+  isFiltered,
+  matcherOf,
+  traitsOfCall,
+} from "../../desk/filter.ts";
 import type { CallItem, DeskPage, FindingItem, Item } from "../../desk/item.ts";
+import { byNeed } from "../../desk/now.ts";
 import {
   indexOfGroup,
   type RankGroup,
@@ -23,23 +30,17 @@ import { asPerson } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { findingFor } from "../findings/answer.ts";
 import { batchIdOf } from "../holds/batches.ts";
+import { type Candidate, findingsThatFit, openP0s } from "./find.ts";
 
-export interface DeskQuery {
+export interface DeskQuery extends DeskFilter {
   limit?: number;
   offset?: number;
   /** Also closed and deferred findings, after the rest, and holds that the person has voted on. */
   all?: boolean;
   /** One row for the many calls of a batch, unless `all` are wanted. */
   batches?: boolean;
-}
-
-/** Enough to rank a row. The item itself is loaded only if the row makes the page. */
-interface Candidate {
-  id: string;
-  score: number;
-  firstSeen: number;
-  isAway?: boolean;
-  item?: Item;
+  /** What cannot wait comes before the rest, whatever its score. */
+  nowFirst?: boolean;
 }
 
 async function heldCalls(
@@ -72,7 +73,16 @@ async function inBatches(context: Context, items: CallItem[], asOne: boolean) {
     const [top] = group.sort(byRank);
     if (!top) return [];
     const preview = `batch of ${group.length} calls`;
-    return [{ ...top, id: batch, preview, title: `${top.tool} (${preview})` }];
+    return [
+      {
+        ...top,
+        id: batch,
+        preview,
+        title: `${top.tool} (${preview})`,
+        isNow: group.some(({ isNow }) => isNow),
+        expiresAt: Math.min(...group.map(({ expiresAt }) => expiresAt)),
+      },
+    ];
   });
 }
 
@@ -113,44 +123,90 @@ async function topOf(
   return { candidates, size };
 }
 
+/** Enough of a person's findings to fill the first `depth` rows, and how many they have. */
+async function findingsAtTop(
+  context: Context,
+  person: string,
+  query: DeskQuery,
+  depth: number,
+  now: number,
+): Promise<{ candidates: Candidate[]; total: number }> {
+  const { all, nowFirst } = query;
+  if (isFiltered(query)) {
+    const found = await findingsThatFit(context, person, query, now);
+    const candidates = all ? found : found.filter(({ isAway }) => !isAway);
+    return { candidates, total: candidates.length };
+  }
+  const [woken, groups, urgent] = await Promise.all([
+    justWoken(context, person, now),
+    rankGroupsFor(context, person, all),
+    nowFirst ? openP0s(context, person, now) : [],
+  ]);
+  const tops = await Promise.all(
+    groups.map((one) => topOf(context, one, depth + woken.length, now)),
+  );
+  const listed = [
+    ...tops.flatMap((top) => top.candidates),
+    ...urgent,
+    ...woken,
+  ];
+  const filed = tops.reduce((sum, top) => sum + top.size, 0);
+  return {
+    candidates: [...new Map(listed.map((one) => [one.id, one])).values()],
+    total: filed + (all ? 0 : woken.length),
+  };
+}
+
+/** The first `count` in order. It sorts a few at a time, since a search can fit 100,000. */
+function firstOf<T>(all: T[], count: number, order: (a: T, b: T) => number) {
+  let best: T[] = [];
+  let worst: T | undefined;
+  for (const one of all) {
+    if (worst && order(one, worst) > 0) continue;
+    if (best.push(one) < 2 * count) continue;
+    best = best.sort(order).slice(0, count);
+    worst = best.at(-1);
+  }
+  return best.sort(order).slice(0, count);
+}
+
 /** A person's ranked desk, for the product's own use: it checks nobody's authority. */
 export async function deskOf(
   context: Context,
   person: string,
-  { limit = 20, offset = 0, all, batches }: DeskQuery = {},
+  query: DeskQuery = {},
 ): Promise<DeskPage> {
+  const { limit = 20, offset = 0, all, batches, nowFirst } = query;
   const now = context.now();
-  const [calls, woken, groups] = await Promise.all([
+  const fits = matcherOf(query);
+  const isWanted = (call: CallItem) =>
+    !isFiltered(query) || fits(traitsOfCall(call));
+  const [calls, found] = await Promise.all([
     heldCalls(context, person, now, all).then((items) =>
-      inBatches(context, items, Boolean(batches && !all)),
+      inBatches(context, items.filter(isWanted), Boolean(batches && !all)),
     ),
-    justWoken(context, person, now),
-    rankGroupsFor(context, person, all),
+    findingsAtTop(context, person, query, offset + limit, now),
   ]);
-  const depth = offset + limit + woken.length;
-  const tops = await Promise.all(
-    groups.map((one) => topOf(context, one, depth, now)),
-  );
 
-  const candidates = new Map<string, Candidate>();
-  for (const one of tops.flatMap((top) => top.candidates))
-    candidates.set(one.id, one);
-  for (const item of [...calls, ...woken])
-    candidates.set(item.id, { ...item, item });
-  const page = [...candidates.values()]
-    .sort((a, b) => Number(!!a.isAway) - Number(!!b.isAway) || byRank(a, b))
-    .slice(offset, offset + limit);
+  const page = firstOf(
+    found.candidates.concat(calls),
+    offset + limit,
+    (a, b) =>
+      Number(!!a.isAway) - Number(!!b.isAway) ||
+      (nowFirst && byNeed(a, b, now)) ||
+      byRank(a, b),
+  ).slice(offset);
+  const callsById = new Map(calls.map((call) => [call.id, call]));
   const items = await Promise.all(
-    page.map(async ({ id, item }) => {
-      const finding = item ? undefined : await context.ledger.get(findings, id);
-      return finding ? itemOfFinding(finding, now) : item;
+    page.map(async ({ id }): Promise<Item | undefined> => {
+      if (callsById.has(id)) return callsById.get(id);
+      const finding = await context.ledger.get(findings, id);
+      return finding && itemOfFinding(finding, now);
     }),
   );
-
-  const filed = tops.reduce((sum, top) => sum + top.size, 0);
   return {
     items: items.filter((item) => item !== undefined),
-    total: calls.length + filed + (all ? 0 : woken.length),
+    total: calls.length + found.total,
   };
 }
 

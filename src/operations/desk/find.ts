@@ -1,0 +1,129 @@
+// The findings that the rank groups cannot pick out: those that fit a filter, and the open P0s.
+import {
+  type DeskFilter,
+  matcherOf,
+  type Traits,
+  traitsOfFinding,
+} from "../../desk/filter.ts";
+import {
+  indexOfGroup,
+  mayHoldP0,
+  type RankGroup,
+  rankGroupOf,
+  rankGroupsAmong,
+} from "../../desk/rank-groups.ts";
+import { ageFactor } from "../../desk/ranking.ts";
+import type { Finding } from "../../findings/finding.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { mirrored } from "../../ledger/mirror.ts";
+import { findings, findingsOf } from "../../ledger/views.ts";
+import { audienceOf } from "../../team/team.ts";
+import type { Context } from "../context.ts";
+
+/** Enough to rank a row. */
+export interface Candidate {
+  id: string;
+  score: number;
+  firstSeen: number;
+  isAway?: boolean;
+  isNow?: boolean;
+  expiresAt?: number;
+}
+
+interface Summary {
+  id: string;
+  traits: Traits;
+  group: RankGroup;
+  /** The names that it is for, as one key. */
+  audience: string;
+  firstSeen: number;
+  /** When its deferral ends. */
+  until?: number;
+}
+
+function summaryOf(finding: Finding): Summary | undefined {
+  if (!finding.present) return undefined;
+  const { id, firstSeen, answer, report } = finding;
+  return {
+    id,
+    traits: traitsOfFinding(finding),
+    group: rankGroupOf(finding),
+    audience: report.for.join("\n"),
+    firstSeen,
+    until: answer?.until,
+  };
+}
+
+async function idsIn(ledger: Ledger, indexes: string[]) {
+  return (await Promise.all(indexes.map((name) => ledger.ids(name)))).flat();
+}
+
+const everyFinding = mirrored({
+  view: findings,
+  async ids(ledger) {
+    const names = await ledger.indexNames();
+    const ofSources = names.filter((name) => name.startsWith(findingsOf("")));
+    return idsIn(ledger, ofSources);
+  },
+  keep: summaryOf,
+});
+
+const everyOpenP0 = mirrored({
+  view: findings,
+  async ids(ledger) {
+    const groups = rankGroupsAmong(await ledger.indexNames());
+    return idsIn(ledger, groups.filter(mayHoldP0).map(indexOfGroup));
+  },
+  keep: (finding) =>
+    finding.report.severity === "P0" &&
+    rankGroupOf(finding).state === "pressing"
+      ? summaryOf(finding)
+      : undefined,
+});
+
+function candidatesFor(
+  { config }: Context,
+  person: string,
+  summaries: Map<string, Summary>,
+  fits: (traits: Traits) => boolean,
+  now: number,
+): Candidate[] {
+  const isTheirs = new Map<string, boolean>();
+  const found: Candidate[] = [];
+  for (const summary of summaries.values()) {
+    const { id, traits, group, audience, firstSeen, until } = summary;
+    if (!fits(traits)) continue;
+    if (!isTheirs.has(audience))
+      isTheirs.set(
+        audience,
+        audienceOf(config.team, group.for).includes(person),
+      );
+    if (!isTheirs.get(audience)) continue;
+    const hasWoken = until !== undefined && until <= now;
+    found.push({
+      id,
+      firstSeen,
+      score: group.weight * ageFactor(firstSeen, now),
+      isAway: group.state === "away" && !hasWoken,
+      isNow:
+        traits.severity === "P0" && (group.state === "pressing" || hasWoken),
+    });
+  }
+  return found;
+}
+
+/** Closed and deferred ones too. */
+export async function findingsThatFit(
+  context: Context,
+  person: string,
+  filter: DeskFilter,
+  now: number,
+) {
+  const all = await everyFinding(context.ledger);
+  return candidatesFor(context, person, all, matcherOf(filter), now);
+}
+
+export async function openP0s(context: Context, person: string, now: number) {
+  const all = await everyOpenP0(context.ledger);
+  return candidatesFor(context, person, all, () => true, now);
+}
