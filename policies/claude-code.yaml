@@ -15,8 +15,20 @@ policies:
     action: block
     conditions: [{ effect: gate }]
 
+  - match: claude.ExitPlanMode
+    description: A plan, with nobody at the terminal to approve it
+    action: require_approval
+    conditions: [{ arg: unattended, match: "true" }]
+
   # Commands that are hard to take back, or reach beyond the project.
-  - match: &shells [claude.Bash, claude.Monitor]
+  - match:
+      &shells [
+        claude.Bash,
+        claude.Monitor,
+        codex.Bash,
+        gemini.run_shell_command,
+        opencode.bash,
+      ]
     action: require_approval
     conditions:
       - { arg: command, effect: [ship, destroy, outside, secret, system] }

@@ -36,10 +36,13 @@ not-secret:
 hooks:
   - "{.git,.hg,.husky,.githooks}"
   - "{.mcp.json,.gitconfig,.envrc,.vscode/tasks.json,.claude/hooks}"
+  - .opencode/{tool,tools,package.json}
 
 gate:
   - "{.claude/settings*.json,.claude.json,managed-settings.json}"
   - "{.codex/hooks.json,.codex/config.toml,.cursor/hooks.json,.gemini/settings.json}"
+  - "{.gemini/trustedFolders.json,opencode.json,opencode.jsonc}"
+  - "{.opencode,.config/opencode}/{plugin,plugins}"
   - "{desk.yaml,policies/claude-code.yaml,policies/default.yaml,decision-desk/policies}"
   - "{.desk,.config/decision-desk,state/decision-desk}"
 
@@ -48,7 +51,7 @@ gate-keys:
 
 # Deleting, moving or replacing one of these takes the gate's files with it.
 gate-folders:
-  - "{.claude,.codex,.cursor,.gemini}"
+  - "{.claude,.codex,.cursor,.gemini,.opencode,.config/opencode}"
 
 # What a build or an install makes again, so that deleting it loses nothing.
 rebuilt:

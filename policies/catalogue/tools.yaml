@@ -26,6 +26,48 @@ built-in:
     Workflow, CronCreate, CronDelete, ScheduleWakeup, TaskStop, KillShell, KillBash: run
     Agent, Task: { effect: run, when: { isolation=remote: outside } }
     ExitWorktree: { effect: edit, when: { discard_changes=true: destroy } }
+  codex:
+    Bash: { args: { command: shell } }
+    apply_patch: { args: { command: patches } }
+    view_image: { args: { path: reads } }
+    web_search: fetch
+    list_mcp_resources, list_mcp_resource_templates, tool_search, request_user_input: read
+    read_mcp_resource: { effect: read, args: { uri: reads } }
+    update_plan: edit
+    spawn_agent, send_input, send_message, wait_agent, resume_agent, close_agent, list_agents: run
+  gemini:
+    run_shell_command: { args: { command: shell } }
+    read_file: { args: { file_path: reads } }
+    write_file, replace: { args: { file_path: writes } }
+    grep_search, search_file_content:
+      effect: read
+      args:
+        {
+          dir_path: searches,
+          include: picks,
+          include_pattern: picks,
+          pattern: seeks,
+        }
+    glob, list_directory:
+      { effect: read, args: { dir_path: reads, pattern: picks } }
+    web_fetch: { args: { prompt: links, url: url } }
+    google_web_search: fetch
+    ask_user, activate_skill, get_internal_docs, list_background_processes, read_background_output: read
+    write_todos, update_topic, enter_plan_mode, exit_plan_mode, complete_task: edit
+    invoke_agent, codebase_investigator, cli_help: run
+  opencode:
+    bash: { args: { command: shell } }
+    read, lsp: { args: { filePath: reads } }
+    edit, write: { args: { filePath: writes } }
+    apply_patch, patch: { args: { patchText: patches } }
+    grep:
+      { effect: read, args: { path: searches, include: picks, pattern: seeks } }
+    glob, list: { effect: read, args: { path: reads, pattern: picks } }
+    webfetch: { args: { url: url } }
+    websearch, codesearch: fetch
+    todoread, skill, question, invalid: read
+    todowrite, plan_enter, plan_exit: edit
+    task: run
 
 # Every other tool is judged by the words of its name.
 verbs:

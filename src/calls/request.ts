@@ -58,17 +58,25 @@ export const callRequest = z.strictObject({
   accepts_edits: optional(z.boolean()).describe(
     "The caller runs the args in the 200, not its own, so an approver may edit them.",
   ),
+  hands_over: optional(z.boolean()).describe(
+    "From a hook: a proxy behind it may take this call's yes over, once.",
+  ),
+  takes_over: optional(z.boolean()).describe(
+    "From a proxy, with an Idempotency-Key: take over the yes that this agent's hook has just had for the same call.",
+  ),
 });
 export type CallRequest = z.output<typeof callRequest>;
 
 /** The data of a `pending_approval` job. It takes no edits: its reply could not carry the real arguments. */
-export const callJob = callRequest.omit({ accepts_edits: true }).extend({
-  agent: spelledName,
-  execution_id: name,
-  approval_summary: optional(prose),
-  approval_url: optional(z.string().max(2000)),
-  status: optional(z.literal("pending_approval")),
-});
+export const callJob = callRequest
+  .omit({ accepts_edits: true, hands_over: true, takes_over: true })
+  .extend({
+    agent: spelledName,
+    execution_id: name,
+    approval_summary: optional(prose),
+    approval_url: optional(z.string().max(2000)),
+    status: optional(z.literal("pending_approval")),
+  });
 
 /**
  * A runtime's own fields, such as `ok`, are passed over. One that could be ours misspelt is left

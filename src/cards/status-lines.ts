@@ -97,7 +97,11 @@ export function outcomeLines(hold: Hold): (Line | Field)[] {
     case "used":
       return [
         ...approvedBy(hold, state.approval.at),
-        line("The agent collected it ", time(state.use.at), "."),
+        line(
+          "The agent collected it ",
+          time(state.use.at),
+          ", and has not said that it ran.",
+        ),
       ];
     case "succeeded":
     case "failed":

@@ -27,6 +27,9 @@ export interface CallRequest {
   again?: boolean;
   /** Lets an approver edit the call. Whoever sets it must run the answer's `args`, as `guard` does. */
   accepts_edits?: boolean;
+  /** For one call that meets two gates: the first hands its yes over, and the second takes it, once. */
+  hands_over?: boolean;
+  takes_over?: boolean;
 }
 
 export interface Waiting {

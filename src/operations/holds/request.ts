@@ -34,6 +34,7 @@ import type { Context } from "../context.ts";
 import { HoldDraft, noSuchHold, pausesIn } from "./draft.ts";
 import { reviewEdit } from "./edit.ts";
 import { tellIfFull } from "./full.ts";
+import { handOver, takeOver } from "./handover.ts";
 import { passUnderLimits, type Weighed, weigh } from "./limits.ts";
 import { openHold } from "./open.ts";
 import { earlierPass } from "./pass.ts";
@@ -62,6 +63,11 @@ export async function requestCall(
         return { call, judged: first, answer: answerOfVerdict(first) };
       }
       const incoming = incomingOf(call, request, idempotencyKey);
+      const handed =
+        request.takes_over &&
+        !named &&
+        (await takeOver(context, tx, incoming, first));
+      if (handed) return { call, judged: first, answer: handed };
       // Before the limit is read: a repeat of the call that took the last of it is not over it.
       const pass = isAllowed && (await earlierPass(context, tx, incoming));
       if (pass) return { call, judged: first, answer: answerOfPass(pass) };
@@ -83,6 +89,7 @@ export async function requestCall(
     context.callLog.add(call, judged, request.session, context.now());
   }
   const isYes = answer.status === "allowed" || answer.status === "approved";
+  if (isYes && request.hands_over) await handOver(context, call, answer);
   if (!isYes || !request.accepts_edits) return answer;
   // The request is the only place where the real values of masked arguments are.
   return { ...answer, args: withEdits(call.args, answer.edits) };

@@ -20,6 +20,7 @@ import { isKnown, joined, type Value } from "./value.ts";
 type Use = [Role | undefined, Value];
 
 const SWITCHED_OFF = /^(?:false|none|no|0)$/i;
+const KEEPS_PROMPT = /^-(?:[ilsuqex]+|-(?:login|interactive|norc|noprofile))$/;
 const GRAVE: Mark[] = ["ship", "destroy"];
 
 function asksForHelp({ words, options, operands, rest, entry }: Arguments) {
@@ -123,6 +124,18 @@ function couldTurnGrave({ options }: Entry): boolean {
   );
 }
 
+/** Some agents can type into a program that waits for commands, and no hook sees what they type. */
+function opensPrompt(
+  step: Step,
+  { entry, options, operands, rest }: Arguments,
+) {
+  const takesSql = entry.input === "sql" || entry.reader === "sqlite";
+  if (step.input || !(entry.input || takesSql)) return false;
+  const [first] = rest?.words ?? operands;
+  const hasWork = takesSql ? operands.length > 1 : first && first.text !== "-";
+  return !hasWork && options.every(({ name }) => KEEPS_PROMPT.test(name));
+}
+
 function runRest(step: Step, { rest, program }: Arguments): void {
   const [first, ...others] = rest?.words ?? [];
   if (!rest || !first) return;
@@ -186,6 +199,8 @@ export function judgeProgram(
     !changes.some((one) => one.instead)
   )
     useAs(step, entry.input, step.input);
+  if (takesInput && opensPrompt(step, args))
+    step.cannotRead(`Opens ${step.name}, to run what is typed into it later`);
   for (const name of new Set([top.reader, entry.reader])) {
     if (name) READER_BY_NAME[name](step, args);
   }

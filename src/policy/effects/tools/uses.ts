@@ -9,6 +9,7 @@ import { isWithin, placeOf, resolved } from "../place.ts";
 import { isCredentialSearch } from "../secrets.ts";
 import { effectsOfSql } from "../sql/index.ts";
 import type { Surroundings } from "../surroundings.ts";
+import { filesOfPatch } from "./patch.ts";
 
 const MAX_SHOWN = 80;
 /** More than an address needs to say which page it wants. */
@@ -51,6 +52,23 @@ function writes(path: string, around: Surroundings): Part[] {
         return part("edit");
     }
   });
+}
+
+function patches(patch: string, around: Surroundings): Part[] {
+  const files = filesOfPatch(patch);
+  if (files.length === 0 || files.some(({ path }) => path === "")) {
+    return [part("unknown", "Applies a patch whose files cannot be told")];
+  }
+  return files.flatMap(({ path, isDeleted }) => [
+    ...writes(path, around),
+    ...(isDeleted ? effectsOf(`rm -- ${shellQuoted(path)}`, around) : []),
+  ]);
+}
+
+/** A text in which the tool looks for addresses to open. */
+function links(text: string, around: Surroundings): Part[] {
+  const addresses = text.split(/\s+/).filter((word) => word.includes("://"));
+  return addresses.flatMap((address) => url(address, around));
 }
 
 /** A search shows what is in the files below its folder. */
@@ -117,6 +135,8 @@ export const USES = {
   url,
   reads,
   writes,
+  patches,
+  links,
   searches,
   picks,
   seeks,
