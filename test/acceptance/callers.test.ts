@@ -16,7 +16,9 @@ const FINDING_ACTIONS = {
 
 const policy = `
 policy: { default_mode: risk }
-policies: [{ match: bank.*, action: require_approval, approvers: [approver] }]`;
+policies:
+  - { match: bank.*, action: require_approval, approvers: [approver] }
+  - { match: wiki.*, action: require_approval, approvers: [approver], grant: { up_to: 1h } }`;
 
 let chats: Record<string, Awaited<ReturnType<typeof startSlack>>>;
 let service: Awaited<ReturnType<typeof startService>>;
@@ -74,10 +76,11 @@ afterAll(async () => {
 });
 
 let made = 0;
+/** Each is for a tool of its own, since like calls would share a card. */
 const call = (connector = "mail") => ({
   connector,
-  action: "send",
-  args: { n: ++made },
+  action: `send${++made}`,
+  args: { n: made },
 });
 const act = (as, id, action) => as.post(`/v1/items/${id}/actions`, { action });
 const idOf = async (body) =>
@@ -110,6 +113,11 @@ const GIVEN = {
     await api.agent.put("/v1/sources/audit/findings", { findings });
     return (await api.agent.get("/v1/sources/audit/findings")).body.findings[0]
       .id;
+  },
+  async "a grant by the approver"() {
+    const path = `/v1/items/${await idOf(call("wiki"))}/actions`;
+    await api.approver.post(path, { action: "approve", grant: "1h" });
+    return (await api.approver.get("/v1/grants")).body.grants[0].id;
   },
   "a pause": async () =>
     (await api.manager.post("/v1/pause", { agent: "idle" })).body.id,
@@ -166,6 +174,16 @@ const ROUTES = [
     { title: "More" },
   ],
   ["GET /v1/sources/{source}/findings", "a finding", ["manager", "agent"]],
+  ["GET /v1/sources/{source}/findings/{id}", "a finding", ["manager", "agent"]],
+  [
+    "POST /v1/items/actions",
+    "a hold with approvers",
+    ["approver"],
+    (id) => ({ ids: [id], action: "approve" }),
+  ],
+  ["GET /v1/grants", "nothing", PEOPLE],
+  ["DELETE /v1/grants/{id}", "a grant by the approver", READERS],
+  ["GET /v1/limits", "nothing", ["manager"]],
   ["GET /v1/sources", "nothing", [...PEOPLE, ...AGENTS]],
   ["POST /v1/pause", "nothing", ["manager"], { agent: "idle" }],
   ["POST /v1/resume", "a pause", ["manager"]],
@@ -190,10 +208,11 @@ test.for(ROUTES)(
   async ([route, given, entitled, body]) => {
     const [method, path] = route.toLowerCase().split(" ");
     const attempt = async (who, id) => {
-      const { status } = await api[who][method](
+      const reply = await api[who][method](
         path.replace("{id}", id).replace("{source}", "audit"),
-        body,
+        typeof body === "function" ? body(id) : body,
       );
+      const status = reply.body?.results?.[0].code ?? reply.status;
       if (status >= 300)
         expect(who === "nobody" ? [401] : [403, 404]).toContain(status);
       return status < 300;

@@ -47,6 +47,7 @@ export function apiClient(url, token) {
     get: method("GET"),
     post: method("POST"),
     put: method("PUT"),
+    delete: method("DELETE"),
   };
 }
 
