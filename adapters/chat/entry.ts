@@ -1,6 +1,7 @@
 import type { Platform } from "../../src/cards/platform.ts";
 import type { PlatformConfig } from "../../src/config/settings.ts";
 import type { Context } from "../../src/operations/context.ts";
+import type { GroupReader } from "./directory.ts";
 import type { Conversation, Listener } from "./listener.ts";
 import type { Guide, PlatformSetup } from "./setup.ts";
 
@@ -10,6 +11,8 @@ export interface PlatformEntry<Own = unknown> extends PlatformConfig<Own> {
   guide: Guide;
   loadPlatform(settings: Own): Promise<Platform>;
   loadSetup(settings: Own): Promise<PlatformSetup>;
+  /** Goes with `ids.group`. */
+  loadGroups?(settings: Own): Promise<GroupReader>;
   loadListener(): Promise<{
     /** Tries a token that only listening needs. A wrong one is a Refusal. */
     checkToken?(settings: Own): Promise<void>;

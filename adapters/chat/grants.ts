@@ -35,7 +35,7 @@ export function grantsInChat(context: Context, fullness: Fullness) {
     throw new Refusal(
       "conflict",
       hold.state.status === "pending"
-        ? "You cannot make a grant from this call now: a pause is in force, the policy has changed, or such calls are not yours to approve."
+        ? "You cannot make a grant from this call now: a pause is in force, the policy has changed, or such calls are not yours to approve, or are only through a chat group."
         : describeState(hold),
     );
   }

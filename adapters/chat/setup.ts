@@ -7,6 +7,8 @@ export interface PlatformSetup {
   checkApp(): Promise<Check[]>;
   checkChannel(name: string, id: string): Promise<Check>;
   checkPerson(name: string, id: string): Promise<Check>;
+  /** Where the platform has groups. It also checks what only they need, such as a scope. */
+  checkGroup?(name: string, id: string): Promise<Check>;
   /** The link that adds the bot to a server, where the platform has one. */
   inviteLink?(): Promise<string>;
   /** Resolves with undefined when the signal ends the wait. */
@@ -34,7 +36,8 @@ export interface TokenGuide {
 export interface Guide {
   /** For `--NAME`. */
   help: string;
-  createApp(): Promise<Step>;
+  /** The app asks to read groups only if the team file has one of this platform's. */
+  createApp(needs: { groups: boolean }): Promise<Step>;
   tokens: TokenGuide[];
   /** For `--NAME-user` and `--NAME-channel`. */
   ids: Record<"user" | "channel", { shape: RegExp; example: string }>;

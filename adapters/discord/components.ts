@@ -75,6 +75,7 @@ function spanText(span: Span): string {
         ? span.text
         : inlineCode(span.text);
     case "mention": {
+      if (span.groupIds?.discord) return `<@&${span.groupIds.discord}>`;
       const { chatIds, name } = span.person;
       return chatIds.discord
         ? `<@${chatIds.discord}>`
@@ -160,19 +161,18 @@ export function fitsPlain(message: Message): boolean {
   );
 }
 
-/** The only people whom a message may notify. */
-export function mentionedIn({ blocks }: Message): string[] {
-  const spans = blocks.flatMap((block) =>
-    block.kind === "line" ? block.spans : [],
-  );
-  const ids = spans.flatMap(
-    (span) =>
-      (typeof span !== "string" &&
-        span.kind === "mention" &&
-        span.person.chatIds.discord) ||
-      [],
-  );
-  return [...new Set(ids)];
+/** The only people and roles whom a message may notify. */
+export function mentionedIn({ blocks }: Message) {
+  const users = new Set<string>();
+  const roles = new Set<string>();
+  for (const block of blocks) {
+    for (const span of block.kind === "line" ? block.spans : []) {
+      if (typeof span === "string" || span.kind !== "mention") continue;
+      if (span.person.chatIds.discord) users.add(span.person.chatIds.discord);
+      if (span.groupIds?.discord) roles.add(span.groupIds.discord);
+    }
+  }
+  return { users: [...users], ...(roles.size > 0 && { roles: [...roles] }) };
 }
 
 export function fullness(message: Message): number {

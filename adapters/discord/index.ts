@@ -23,11 +23,13 @@ export const discord: PlatformEntry<DiscordSettings> = {
   name: "discord",
   title: "Discord",
   variables,
-  ids: { member: id, channel: id },
+  ids: { member: id, channel: id, group: id },
   guide,
   loadPlatform: async (settings) =>
     (await import("./platform.ts")).discordPlatform(settings),
   loadSetup: async (settings) =>
     (await import("./setup/index.ts")).discordSetup(settings),
+  loadGroups: async (settings) =>
+    (await import("./groups.ts")).discordGroups(settings),
   loadListener: () => import("./listener.ts"),
 };

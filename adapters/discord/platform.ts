@@ -105,7 +105,7 @@ export function discordPlatform(settings: DiscordSettings): Platform {
           id: markOf(key) + index,
         })),
         flags: MessageFlags.SuppressEmbeds,
-        allowed_mentions: { parse: [], users: mentionedIn(message) },
+        allowed_mentions: { parse: [], ...mentionedIn(message) },
         nonce: sha256(channel + key).slice(0, 25),
         enforce_nonce: true,
       };

@@ -49,6 +49,8 @@ function richElement(span: Span, style?: Style): types.RichTextElement {
         style: span.code ? { ...style, code: true } : style,
       };
     case "mention": {
+      if (span.groupIds?.slack)
+        return { type: "usergroup", usergroup_id: span.groupIds.slack };
       const { chatIds, name } = span.person;
       return chatIds.slack
         ? { type: "user", user_id: chatIds.slack }
@@ -123,6 +125,7 @@ function mrkdwnOf(span: Span): string | undefined {
         ? span.text
         : undefined;
     case "mention":
+      if (span.groupIds?.slack) return `<!subteam^${span.groupIds.slack}>`;
       return span.person.chatIds.slack
         ? `<@${span.person.chatIds.slack}>`
         : mrkdwnOf({ kind: "untrusted", text: span.person.name });

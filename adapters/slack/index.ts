@@ -36,6 +36,10 @@ export const slack: PlatformEntry<SlackSettings> = {
       /^[CGD]\w+$/,
       "Use the channel id, such as C012AB3CD, from the foot of the channel's details in Slack.",
     ),
+    group: idLike(
+      /^S\w+$/,
+      "Use the user group's id, such as S012AB3CD, and not its handle: open the group in Slack and choose Copy group ID.",
+    ),
   },
   lists: {
     // Workspaces, beside the app's own, whose members may click.
@@ -49,5 +53,7 @@ export const slack: PlatformEntry<SlackSettings> = {
     (await import("./platform.ts")).slackPlatform(settings),
   loadSetup: async (settings) =>
     (await import("./setup/index.ts")).slackSetup(settings),
+  loadGroups: async (settings) =>
+    (await import("./groups.ts")).slackGroups(settings),
   loadListener: () => import("./listener.ts"),
 };

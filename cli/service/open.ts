@@ -1,4 +1,6 @@
 import type { Logger } from "pino";
+import { openDirectory } from "../../adapters/chat/directory.ts";
+import { PLATFORMS } from "../../adapters/chat/platforms.ts";
 import { type Config, loadConfig } from "../../src/config/config.ts";
 import { createLog } from "../../src/config/log.ts";
 import type { Settings } from "../../src/config/settings.ts";
@@ -61,6 +63,7 @@ async function open(
       teamFile,
       url,
       platforms: Object.keys(chat).filter((name) => chat[name]),
+      directory: openDirectory(PLATFORMS, chat, Date.now),
       log,
       now: Date.now,
     };

@@ -4,7 +4,7 @@ import { coverSentence } from "../cards/grants.ts";
 import { ENDINGS } from "../grants/grant.ts";
 import { iso } from "../holds/answer.ts";
 import type { HoldEvent } from "../holds/events.ts";
-import type { Hold, HoldStatus } from "../holds/hold.ts";
+import type { Hold, HoldStatus, Vote } from "../holds/hold.ts";
 import { type Pass, type PassStatus, statusOfPass } from "../holds/pass.ts";
 import { describePause } from "../holds/pauses.ts";
 import { isHoldEvent, type LedgerEvent } from "../ledger/events.ts";
@@ -39,6 +39,8 @@ export interface AuditRow {
   /** The id of the grant that was made, used or ended. */
   grant?: string;
   workspace?: Workspace;
+  /** The chat group that gave the person their say. */
+  group?: string;
 }
 
 export const AUDIT_COLUMNS = [
@@ -61,21 +63,21 @@ export const AUDIT_COLUMNS = [
   "args",
   "grant",
   "workspace",
+  "group",
 ] satisfies (keyof AuditRow)[];
 
 type Part = Omit<AuditRow, "at">;
 
-function doer(
-  by?: Proof & { person?: string; reason?: string },
-): Partial<Part> {
+function doer(by?: Proof & Partial<Vote>): Partial<Part> {
   if (!by) return {};
-  const { person, surface, chatId, token, reason } = by;
+  const { person, surface, chatId, token, reason, through } = by;
   return {
     person,
     surface,
     chat_id: chatId,
     token: token && idOfToken(token),
     reason,
+    group: through?.group,
   };
 }
 

@@ -6,6 +6,7 @@ import { placeOf } from "../policy/verdict.ts";
 import type { Button } from "./button.ts";
 import { type Card, safeName } from "./card.ts";
 import type { Compared, Comparison } from "./comparison.ts";
+import { mentionsOf } from "./mentions.ts";
 import {
   code,
   counted,
@@ -47,10 +48,8 @@ export function tallyLine(holds: Hold[]): Line {
   return line(...joined(parts, " · "));
 }
 
-function waitingLine({ deciders }: BatchView, waiting: Hold[]): Line {
-  const mentions = deciders
-    .slice(0, MOST_MENTIONS)
-    .map((person): Span[] => [{ kind: "mention", person }]);
+function waitingLine({ deciders, groups }: BatchView, waiting: Hold[]): Line {
+  const mentions = mentionsOf(deciders, groups).slice(0, MOST_MENTIONS);
   const who =
     mentions.length > 0
       ? ["Can decide: ", ...joined(mentions, ", ")]

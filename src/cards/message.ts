@@ -1,4 +1,4 @@
-import type { Person } from "../team/team.ts";
+import type { ChatIds, Person } from "../team/team.ts";
 import type { Range } from "../text/range.ts";
 import { visible } from "../text/visible.ts";
 import type { Button } from "./button.ts";
@@ -20,8 +20,12 @@ export type Span =
   | string
   | Untrusted
   | { kind: "time"; at: number; style: "relative" | "clock" }
-  /** Notifies the person, where the surface can. */
-  | { kind: "mention"; person: Person }
+  /** Notifies the person, or with `groupIds` the chat group of that name, where the surface can. */
+  | {
+      kind: "mention";
+      person: Pick<Person, "name" | "chatIds">;
+      groupIds?: ChatIds;
+    }
   | { kind: "link"; url: string; text: string };
 
 export interface Line {

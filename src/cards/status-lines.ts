@@ -2,6 +2,7 @@ import { hasQuorum } from "../holds/deciders.ts";
 import type { Hold, HoldStatus, Vote } from "../holds/hold.ts";
 import type { HoldView } from "../holds/view.ts";
 import { textField } from "./arguments.ts";
+import { mentionsOf, voterSpans } from "./mentions.ts";
 import {
   code,
   type Field,
@@ -53,10 +54,7 @@ export function withReason(
 }
 
 function voters(votes: Vote[]): Span[] {
-  return listed(
-    votes.map((vote) => [untrusted(vote.person)]),
-    MOST_VOTERS_NAMED,
-  );
+  return listed(votes.map(voterSpans), MOST_VOTERS_NAMED);
 }
 
 function grantedLines({ state }: Hold): Line[] {
@@ -115,9 +113,9 @@ export function outcomeLines(hold: Hold): (Line | Field)[] {
         ),
       ];
     case "denied": {
-      const { person, at, reason } = state.denial;
+      const { at, reason } = state.denial;
       return withReason(
-        ["Denied by ", untrusted(person), ", ", time(at)],
+        ["Denied by ", ...voterSpans(state.denial), ", ", time(at)],
         reason,
       );
     }
@@ -191,11 +189,9 @@ export function warningLines(hold: Hold): (Line | Field)[] {
 }
 
 /** Who may decide, the votes so far, and the time left. */
-export function waitingSpans({ hold, deciders }: HoldView): Span[] {
+export function waitingSpans({ hold, deciders, groups }: HoldView): Span[] {
   const { quorum } = hold.ruling.terms;
-  const mentions = deciders.map((person): Span[] => [
-    { kind: "mention", person },
-  ]);
+  const mentions = mentionsOf(deciders, groups);
   const who =
     mentions.length > 0
       ? [

@@ -1,9 +1,11 @@
 // A batch is only a way to show calls. Each stays its own hold, and no decision depends on it.
+
 import { toolOf } from "../calls/call.ts";
+import type { ChatGroup } from "../team/chat-groups.ts";
 import type { Person, Team } from "../team/team.ts";
 import { shortHash } from "../text/hash.ts";
 import { HOUR } from "../time/duration.ts";
-import { approversOf } from "./deciders.ts";
+import { approversOf, chatGroupsOf } from "./deciders.ts";
 import type { Hold } from "./hold.ts";
 
 /** So many calls of one kind wait on cards of their own before the rest gather. */
@@ -26,6 +28,7 @@ export interface BatchView {
   holds: [Hold, ...Hold[]];
   /** Who may approve any of those that wait. */
   deciders: Person[];
+  groups?: ChatGroup[];
   url: string;
 }
 
@@ -48,6 +51,7 @@ export function kindOf(hold: Hold, team: Team): string {
       terms.channel,
       terms.severity ?? risk,
       approversOf(hold, team, hold.openedAt),
+      ...chatGroupsOf([hold], team, hold.openedAt),
     ]),
   );
 }

@@ -1,16 +1,52 @@
+import {
+  areKnownApart,
+  type ChatGroup,
+  chatGroupsNamed,
+} from "../team/chat-groups.ts";
 import { isManager, peopleNamed, type Team } from "../team/team.ts";
 import { escalationTime } from "./deadlines.ts";
-import type { Asked, Hold } from "./hold.ts";
+import type { Asked, Hold, Vote } from "./hold.ts";
 
-/** Who may deny a hold at that time. */
-export function decidersOf(hold: Asked, team: Team, at: number): string[] {
+function namesOf(hold: Asked, team: Team, at: number): string[] {
   const { approvers, escalate } = hold.ruling.terms;
   // The requester is one person: a relay must not widen the circle by naming a group.
   const requester =
     hold.requester && team.people.has(hold.requester) ? [hold.requester] : [];
   const names = approvers ?? [...team.managers, ...requester];
   const escalated = escalate && at >= (escalationTime(hold) ?? Infinity);
-  return peopleNamed(team, escalated ? [...names, ...escalate.to] : names);
+  return escalated ? [...names, ...escalate.to] : names;
+}
+
+/** Who may deny a hold at that time. */
+export function decidersOf(hold: Asked, team: Team, at: number): string[] {
+  return peopleNamed(team, namesOf(hold, team, at));
+}
+
+/** The chat groups whose members may decide any of these at that time. */
+export function chatGroupsOf(
+  holds: Asked[],
+  team: Team,
+  at: number,
+): ChatGroup[] {
+  if (team.chatGroups.size === 0) return [];
+  return chatGroupsNamed(
+    team,
+    holds.flatMap((one) => namesOf(one, team, at)),
+  );
+}
+
+/** Whom a refusal sends a person to: those who are listed, and the chat groups. */
+export function whomToAsk(
+  people: string[],
+  hold: Asked,
+  team: Team,
+  at: number,
+): string {
+  const listed = people.filter((name) => !team.people.get(name)?.isGuest);
+  const groups = chatGroupsOf([hold], team, at);
+  return [...listed, ...groups.map(({ name }) => `someone in ${name}`)].join(
+    " or ",
+  );
 }
 
 /** A relay may have named them by a chat id that the team file gained only later. */
@@ -20,9 +56,33 @@ function isRequester({ requester }: Asked, team: Team, name: string): boolean {
   return requester !== undefined && [name, ...ids].includes(requester);
 }
 
-/** Whether they started the work, and its rule wants someone else's approval. */
+/** A guest could be the requester, unless the requester is known by another account on their platform. */
+export function mayBeRequester(hold: Asked, team: Team, name: string): boolean {
+  const guest = team.people.get(name);
+  if (!guest?.isGuest || hold.requester === undefined) return false;
+  const requester = [...team.people.values()].find((one) =>
+    isRequester(hold, team, one.name),
+  );
+  return (
+    !requester || (requester.name !== name && !areKnownApart(guest, requester))
+  );
+}
+
+/** An earlier vote that could be this person's own, from another platform. */
+export function possibleTwin(votes: Vote[], team: Team, name: string) {
+  const person = team.people.get(name);
+  return votes.find((vote) => {
+    const voter = team.people.get(vote.person);
+    return (
+      person && voter && vote.person !== name && !areKnownApart(person, voter)
+    );
+  });
+}
+
+/** Whether they started the work, or may have, and its rule wants someone else's approval. */
 export function isBarred(hold: Asked, team: Team, name: string): boolean {
-  return !hold.ruling.terms.selfApprove && isRequester(hold, team, name);
+  if (hold.ruling.terms.selfApprove) return false;
+  return isRequester(hold, team, name) || mayBeRequester(hold, team, name);
 }
 
 /** Who may approve it: the same people, less a requester whom the rule bars. */

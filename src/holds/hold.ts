@@ -4,10 +4,13 @@ import type { Edit } from "../calls/edit.ts";
 import type { Answer } from "../policy/answer.ts";
 import type { Reason, Terms } from "../policy/verdict.ts";
 import type { Act } from "../team/actor.ts";
+import type { Membership } from "../team/chat-groups.ts";
 import type { Offer } from "./offer.ts";
 
 export interface Vote extends Act {
   reason?: string;
+  /** Set when only a chat group gave them a say. */
+  through?: Membership;
 }
 
 export interface Approval {

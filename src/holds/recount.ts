@@ -1,7 +1,7 @@
 import { stillStands } from "../team/actor.ts";
 import type { Team } from "../team/team.ts";
 import { timeOut } from "./deadlines.ts";
-import { approversOf } from "./deciders.ts";
+import { approversOf, possibleTwin } from "./deciders.ts";
 import { after, type HoldChange } from "./events.ts";
 import type { Hold, StoredVerdict } from "./hold.ts";
 import { type Pauses, pauseSince } from "./pauses.ts";
@@ -9,6 +9,7 @@ import { type Pauses, pauseSince } from "./pauses.ts";
 /** Everything outside a hold that a decision about it depends on. */
 export interface Moment {
   now: number;
+  /** With those members of chat groups who bear on the hold. */
   team: Team;
   pauses: Pauses;
   /** Of the tokens that its votes were made with. */
@@ -40,10 +41,14 @@ function recount(hold: Hold, moment: Moment): HoldChange[] {
     return [{ type: "hold.reopened", cause: "grant" }];
   }
 
-  const votes = hold.votes.filter(
+  const standing = hold.votes.filter(
     (vote) =>
       stillStands(vote, team, revokedTokens) &&
       approversOf(hold, team, vote.at).includes(vote.person),
+  );
+  const votes = standing.filter(
+    ({ person }, index) =>
+      !possibleTwin(standing.slice(0, index), team, person),
   );
   // An edited call meets its own rule's quorum, with its editor's vote alone.
   const needed =

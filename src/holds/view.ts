@@ -1,5 +1,6 @@
 import type { Args } from "../calls/call.ts";
-import type { Person } from "../team/team.ts";
+import type { ChatGroup } from "../team/chat-groups.ts";
+import type { Person, Team } from "../team/team.ts";
 import type { Hold } from "./hold.ts";
 import type { OfferView } from "./offer.ts";
 
@@ -11,6 +12,10 @@ export interface HoldView {
   args: Args;
   /** Who may approve it now. */
   deciders: Person[];
+  /** The chat groups whose members may too. */
+  groups?: ChatGroup[];
+  /** For a person who reads it: the team, with them in the chat groups where they were found. */
+  team?: Team;
   url: string;
   /** The hold of its earlier denial, with the masked arguments if that was another call. */
   denied?: { url: string; args?: Args };

@@ -2,7 +2,14 @@ import { Refusal } from "../refusal.ts";
 import type { Act } from "../team/actor.ts";
 import type { Team } from "../team/team.ts";
 import { isManager } from "../team/team.ts";
-import { approversOf, decidersOf, isBarred } from "./deciders.ts";
+import {
+  approversOf,
+  decidersOf,
+  isBarred,
+  mayBeRequester,
+  possibleTwin,
+  whomToAsk,
+} from "./deciders.ts";
 import type { Cast, HoldChange } from "./events.ts";
 import type { Hold, Vote } from "./hold.ts";
 import type { Moment } from "./recount.ts";
@@ -51,6 +58,9 @@ export class Repeat extends Refusal {
 export const BARRED =
   "You started this work, and its rule needs someone else's approval.";
 
+const MAY_BE_BARRED =
+  "This call's rule needs an approval from someone who did not start the work, and the desk cannot tell you apart from who did. A manager can mend that by listing you both under people in the team file.";
+
 export function hasVoted({ votes }: Hold, person: string): boolean {
   return votes.some((vote) => vote.person === person);
 }
@@ -69,12 +79,13 @@ function checkVote(
   const peopleOf = action === "approve" ? approversOf : decidersOf;
   const entitled = peopleOf(hold, team, now);
   if (!entitled.includes(person)) {
+    const barred = mayBeRequester(hold, team, person) ? MAY_BE_BARRED : BARRED;
     const cause =
       action === "approve" && isBarred(hold, team, person)
-        ? BARRED
+        ? barred
         : "You may not decide this call.";
-    const others = entitled.length > 0 ? ` Ask ${entitled.join(" or ")}.` : "";
-    return new Refusal("forbidden", cause + others);
+    const others = whomToAsk(entitled, hold, team, now);
+    return new Refusal("forbidden", others ? `${cause} Ask ${others}.` : cause);
   }
   if (hold.state.status !== "pending") {
     const { status } = hold.state;
@@ -114,6 +125,14 @@ export function approve(
     return new Refusal(
       "forbidden",
       `This token has already voted as ${twin.person}. Approve with a token or chat account of your own.`,
+    );
+  }
+
+  const double = possibleTwin(hold.votes, moment.team, vote.person);
+  if (double) {
+    return new Refusal(
+      "forbidden",
+      `${double.person} has voted, and the desk cannot tell that you are someone else, so your vote did not count. Vote on the platform where they did, or have a manager list you both under people in the team file.`,
     );
   }
 

@@ -2,6 +2,7 @@ import type { Logger } from "pino";
 import type { Config } from "../config/config.ts";
 import type { CallLog } from "../ledger/call-log.ts";
 import type { Ledger } from "../ledger/ledger.ts";
+import type { Directory } from "../team/chat-groups.ts";
 
 /** What every operation works with. */
 export interface Context {
@@ -15,6 +16,8 @@ export interface Context {
   url: string;
   /** The names of the chat platforms that are on. */
   platforms: string[];
+  /** Says who is in a chat group. */
+  directory?: Directory;
   log: Logger;
   now(): number;
 }

@@ -1,6 +1,6 @@
 import { oneTypoFrom, quoted } from "../input/spelling.ts";
 import { Refusal } from "../refusal.ts";
-import { peopleNamed, type Team } from "../team/team.ts";
+import { headcountOf, type Team } from "../team/team.ts";
 import { type Policy, type Rule, ruleListsOf } from "./policy.ts";
 import { placeOf } from "./verdict.ts";
 
@@ -36,7 +36,8 @@ function votersOf({ terms }: Rule, team: Team): number {
     ...(terms.approvers ?? ["managers"]),
     ...(terms.escalate?.to ?? []),
   ];
-  const named = peopleNamed(team, names).length;
+  const named = headcountOf(team, names);
+  if (named === Infinity) return named;
   const requester = !terms.approvers && terms.selfApprove ? 1 : 0;
   return Math.min(named + requester, team.people.size);
 }

@@ -7,7 +7,8 @@ type ReadId = (field: Field) => string;
 export interface PlatformKeys {
   /** Its key under a person or a channel. Flags, variables and stored data are named after it. */
   name: string;
-  ids: Record<"member" | "channel", ReadId>;
+  /** `group` is for a platform whose own groups can be approvers. */
+  ids: Record<"member" | "channel", ReadId> & { group?: ReadId };
   /** Top-level keys of its own, each a list of ids. */
   lists?: Record<string, ReadId>;
 }
@@ -24,11 +25,12 @@ export function idLike(shape: RegExp, fix: string): ReadId {
 export function readChatIds(
   platforms: PlatformKeys[],
   keys: Partial<Record<string, Field>>,
-  kind: "member" | "channel",
+  kind: keyof PlatformKeys["ids"],
 ): ChatIds {
   const found: ChatIds = {};
   for (const { name, ids } of platforms) {
-    if (keys[name]) found[name] = ids[kind](keys[name]);
+    const read = ids[kind];
+    if (read && keys[name]) found[name] = read(keys[name]);
   }
   return found;
 }

@@ -59,10 +59,16 @@ function readMembers(
   list: Field,
   people: Team["people"],
   groups?: Team["groups"],
+  chatGroups?: Team["chatGroups"],
 ): string[] {
   const items = list.isList || list.isEmpty ? list.list() : [list];
   const members = items.flatMap((item) => {
     const name = item.word();
+    if (chatGroups?.has(name)) {
+      throw item.refusal(
+        `${list.name} names ${name}, a chat group, whose members may only decide calls. Name people instead.`,
+      );
+    }
     const found = people.has(name) ? [name] : groups?.get(name);
     if (found) return found;
     const meant = oneTypoFrom(name, people.keys());
@@ -72,6 +78,15 @@ function readMembers(
     );
   });
   return [...new Set(members)];
+}
+
+function readChatGroup(field: Field, name: string, all: PlatformKeys[]) {
+  const platforms = all.filter(({ ids }) => ids.group);
+  const keys = field.keys(platforms.map((platform) => platform.name));
+  const ids = readChatIds(platforms, keys, "group");
+  if (Object.keys(ids).length > 0) return ids;
+  const wanted = oneOf(platforms.map((platform) => `${platform.name}:`));
+  throw field.refusal(`group ${name} has no id. Add ${wanted}.`);
 }
 
 function readChannels(section: Field | undefined, platforms: PlatformKeys[]) {
@@ -139,14 +154,18 @@ export function parseTeam(
     ...lists.map(([key]) => key),
   ]);
   const people = readPeople(keys.people, platforms);
+  const chatGroups: Team["chatGroups"] = new Map();
   const groups = readNamed(keys.groups, (field, name) => {
     if (people.has(name) || name === "managers") {
       const taken = people.has(name) ? "a person's name" : "built in";
       throw field.refusal(`${name} is ${taken}. Give the group another name.`);
     }
-    return readMembers(field, people);
+    if (!field.isMap) return readMembers(field, people);
+    chatGroups.set(name, readChatGroup(field, name, platforms));
+    return [];
   });
-  const managers = keys.managers && readMembers(keys.managers, people, groups);
+  const managers =
+    keys.managers && readMembers(keys.managers, people, groups, chatGroups);
   if (!managers?.length) {
     throw (keys.managers ?? top).refusal(
       "there are no managers, so nobody could decide. List someone under people, and add `managers: [NAME]`.",
@@ -156,6 +175,7 @@ export function parseTeam(
     people,
     managers,
     groups,
+    chatGroups,
     channels: readChannels(keys.channels, platforms),
     agents: readNamed(keys.agents, readAgent),
     sources: readNamed(keys.sources, readSource),
@@ -178,6 +198,7 @@ export function soloTeam(): Team {
     people: new Map([[owner.name, owner]]),
     managers: [owner.name],
     groups: new Map(),
+    chatGroups: new Map(),
     channels: new Map(),
     agents: new Map(),
     sources: new Map(),

@@ -10,6 +10,8 @@ export interface Person {
   digest: number[];
   /** Minutes after local midnight; `from` is the larger when it spans midnight. */
   quiet?: { from: number; to: number };
+  /** Not in the team file: an account that was found in a chat group. */
+  isGuest?: true;
 }
 
 export interface AgentSettings {
@@ -23,6 +25,8 @@ export interface Team {
   /** Never empty. */
   managers: string[];
   groups: Map<string, string[]>;
+  /** The ids of those groups that a chat platform keeps. In `groups` they list nobody. */
+  chatGroups: Map<string, ChatIds>;
   channels: Map<string, ChatIds>;
   agents: Map<string, AgentSettings>;
   /** `expectEvery` is in milliseconds. */
@@ -38,6 +42,13 @@ export function peopleNamed(team: Team, names: readonly string[]): string[] {
     return team.groups.get(name) ?? (name === "managers" ? team.managers : []);
   });
   return [...new Set(members)];
+}
+
+/** How many people these names can stand for. A chat group can be of any size. */
+export function headcountOf(team: Team, names: readonly string[]): number {
+  return names.some((name) => team.chatGroups.has(name))
+    ? Infinity
+    : peopleNamed(team, names).length;
 }
 
 export function personWithChatId(

@@ -1,6 +1,6 @@
 import type { Call } from "../calls/call.ts";
 import { type Edit, withEdits } from "../calls/edit.ts";
-import { approversOf } from "../holds/deciders.ts";
+import { approversOf, whomToAsk } from "../holds/deciders.ts";
 import type { Hold } from "../holds/hold.ts";
 import type { Policy } from "../policy/policy.ts";
 import { type Reason, sentenceOf } from "../policy/verdict.ts";
@@ -46,13 +46,10 @@ export function judgeEdited(
       `The edited call needs a quorum of ${terms.quorum} approvals, and an edit has only yours. See ${rule}`,
     );
   }
-  const approvers = approversOf(
-    { ...hold, ruling: { ...hold.ruling, terms } },
-    team,
-    by.at,
-  );
+  const asked = { ...hold, ruling: { ...hold.ruling, terms } };
+  const approvers = approversOf(asked, team, by.at);
   if (approvers.includes(by.person)) return { reason };
   return barred(
-    `The edited call needs the approval of ${approvers.join(" or ") || "someone else"}. See ${rule}`,
+    `The edited call needs the approval of ${whomToAsk(approvers, asked, team, by.at) || "someone else"}. See ${rule}`,
   );
 }

@@ -14,7 +14,7 @@ import { evaluate } from "../policy/evaluate.ts";
 import type { Policy } from "../policy/policy.ts";
 import { routeOf, withRisk } from "../policy/route.ts";
 import type { Reason, Terms, Verdict } from "../policy/verdict.ts";
-import { peopleNamed, type Team } from "../team/team.ts";
+import { headcountOf, peopleNamed, type Team } from "../team/team.ts";
 import { shortHash } from "../text/hash.ts";
 
 type Answers = NonNullable<StoredVerdict["maskedAnswers"]>;
@@ -101,6 +101,8 @@ function commonApprovers(a: Terms, b: Terms, call: Call, team: Team) {
   const within = (own: Terms, other: Terms) => {
     const allowed = peopleNamed(team, namesIn(other, call, team));
     return namesIn(own, call, team).flatMap((name) => {
+      if (team.chatGroups.has(name))
+        return other.approvers?.includes(name) ? [name] : [];
       const people = peopleNamed(team, [name]);
       const shared = people.filter((person) => allowed.includes(person));
       return shared.length > 0 && shared.length === people.length
@@ -150,7 +152,7 @@ export function tighten(
     (sofar, ask) => stricterOf(sofar, ask.terms, call, team),
     ruling.terms,
   );
-  const size = (of: Terms) => peopleNamed(team, namesIn(of, call, team)).length;
+  const size = (of: Terms) => headcountOf(team, namesIn(of, call, team));
   const isStranded =
     size(terms) < terms.quorum &&
     asks.some((ask) => size(ask.terms) > size(terms));

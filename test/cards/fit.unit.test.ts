@@ -31,7 +31,7 @@ const PLATFORMS = [
       const components = [discord.containerOf(message)];
       const allowed_mentions = {
         parse: [],
-        users: discord.mentionedIn(message),
+        ...discord.mentionedIn(message),
       };
       const payload = { flags: 32768, components, allowed_mentions };
       discordLimits.checkMessage(payload, []);

@@ -7,6 +7,7 @@ import {
   clearFault,
   raiseFault,
 } from "../../src/operations/findings/faults.ts";
+import { chatGroupsNamed } from "../../src/team/chat-groups.ts";
 import { quietUntil } from "../../src/team/quiet.ts";
 import type { ChatIds, Team } from "../../src/team/team.ts";
 import { DAY } from "../../src/time/duration.ts";
@@ -68,6 +69,17 @@ class Pass {
 
   toChannel(channel: string): Promise<Failure | undefined> {
     return this.#deliver(this.#take({ channel }), this.#mayPost);
+  }
+
+  /** An update pings nobody and a chat group has no DMs, so a call escalated to one is posted again. */
+  async toEscalatedGroups(channel: string): Promise<void> {
+    const { context, platform } = this.#sender;
+    const { escalated, ruling } = this.#subject.hold;
+    const added = (escalated && ruling.terms.escalate?.to) || [];
+    const groups = chatGroupsNamed(context.config.team, added);
+    if (!groups.some(({ ids }) => ids[platform.name])) return;
+    const copy = this.#take({ channel, occasion: "escalation" });
+    await this.#deliver(copy, this.#isPending && !copy.gone);
   }
 
   async toApprovers(): Promise<void> {
@@ -144,6 +156,7 @@ export async function showCard(
   const pass = new Pass(sender, subject, known);
   if (!channel || (await pass.toChannel(channel))?.isLasting)
     await pass.toApprovers();
+  else await pass.toEscalatedGroups(channel);
   await pass.toTheRest();
 
   if (subject.hold.state.status === "pending") {

@@ -26,7 +26,7 @@ const copies = notes<Copy[]>("copies");
 export function isSameCopy(a: Copy, b: Copy): boolean {
   return a.person
     ? a.person === b.person && a.occasion === b.occasion
-    : !b.person && a.channel === b.channel;
+    : !b.person && a.channel === b.channel && a.occasion === b.occasion;
 }
 
 /** Where the copies of one hold's card, or of one notice, are on one platform. */

@@ -15,6 +15,7 @@ import {
 } from "../../../src/config/check.ts";
 import { messageOf } from "../../../src/refusal.ts";
 import type { PlatformSetup } from "../../chat/setup.ts";
+import { findRole, ROLE_FIX } from "../groups.ts";
 import type { DiscordSettings } from "../rest.ts";
 import { newClient } from "./connection.ts";
 import { inviteLink, PERMISSIONS, permissionsIn, spaced } from "./invite.ts";
@@ -125,6 +126,26 @@ export function discordSetup(settings: DiscordSettings): PlatformSetup {
       } catch (error) {
         const fix = `Have them pair again: desk init --discord --pair --person ${person}`;
         return failure(name, error, fix);
+      }
+    },
+
+    async checkGroup(group, id) {
+      const name = `Discord group ${group}`;
+      try {
+        const { role } = (await findRole(get, id)) ?? {};
+        if (!role) return failed(name, `there is no role ${id}`, ROLE_FIX);
+        if (role.mentionable)
+          return passed(
+            name,
+            `@${role.name}; whoever can give that role can approve`,
+          );
+        return warned(
+          name,
+          `@${role.name} is not mentionable, so its cards may ping nobody`,
+          "Turn on Allow anyone to @mention this role, or let the bot mention all roles in the cards' channel.",
+        );
+      } catch (error) {
+        return failure(name, error, ROLE_FIX);
       }
     },
 

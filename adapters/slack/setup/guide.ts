@@ -1,19 +1,20 @@
 import { existsSync, writeFileSync } from "node:fs";
 import type { Guide } from "../../chat/setup.ts";
-import { createAppLink, MANIFEST } from "./manifest.ts";
+import { createAppLink, MANIFEST, MANIFEST_WITH_GROUPS } from "./manifest.ts";
 
 const MANIFEST_FILE = "slack-manifest.json";
 
 export const guide: Guide = {
   help: "create a Slack app and pair your account",
-  async createApp() {
+  async createApp({ groups }) {
+    const manifest = groups ? MANIFEST_WITH_GROUPS : MANIFEST;
     if (!existsSync(MANIFEST_FILE)) {
-      writeFileSync(MANIFEST_FILE, `${JSON.stringify(MANIFEST, null, 2)}\n`);
+      writeFileSync(MANIFEST_FILE, `${JSON.stringify(manifest, null, 2)}\n`);
     }
-    const link = createAppLink();
+    const link = createAppLink(manifest);
     return {
       step: `Create the app. This link holds its manifest, as does ${MANIFEST_FILE}:\n\n${link}\n`,
-      facts: { create_app_url: link, manifest: MANIFEST },
+      facts: { create_app_url: link, manifest },
     };
   },
   tokens: [

@@ -1,6 +1,12 @@
-import { type Check, failed, passed } from "../../../src/config/check.ts";
+import {
+  type Check,
+  failed,
+  passed,
+  warned,
+} from "../../../src/config/check.ts";
 import { messageOf } from "../../../src/refusal.ts";
 import type { PlatformSetup } from "../../chat/setup.ts";
+import { GROUP_FIXES } from "../groups.ts";
 import { codeOf, type SlackSettings, webClient } from "../web-api.ts";
 import { SCOPES } from "./manifest.ts";
 import { pair } from "./pair.ts";
@@ -99,6 +105,25 @@ export function slackSetup(settings: SlackSettings): PlatformSetup {
           code === "missing_scope"
             ? SCOPE_FIX
             : `Have them pair again: desk init --slack --pair --person ${person}`,
+        );
+      }
+    },
+
+    async checkGroup(group, usergroup) {
+      const name = `Slack group ${group}`;
+      try {
+        const { users = [] } = await bot.usergroups.users.list({ usergroup });
+        return users.length > 0
+          ? passed(
+              name,
+              `${users.length} in ${usergroup}; whoever can edit it can approve`,
+            )
+          : warned(name, `${usergroup} is empty`, "Add people to it in Slack.");
+      } catch (error) {
+        return failure(
+          name,
+          error,
+          (code) => GROUP_FIXES[code] ?? "Check the user group in Slack.",
         );
       }
     },

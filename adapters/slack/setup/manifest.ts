@@ -8,6 +8,9 @@ export const SCOPES = [
   "im:history",
 ];
 
+/** Only a team with a user group as approvers needs it. */
+export const GROUP_SCOPE = "usergroups:read";
+
 export const MANIFEST = {
   display_information: {
     name: "Decision Desk",
@@ -39,8 +42,13 @@ export const MANIFEST = {
   },
 };
 
+export const MANIFEST_WITH_GROUPS = {
+  ...MANIFEST,
+  oauth_config: { scopes: { bot: [...SCOPES, GROUP_SCOPE] } },
+};
+
 /** Opens Slack's "create an app" form with the manifest filled in. */
-export function createAppLink(): string {
-  const manifest = encodeURIComponent(JSON.stringify(MANIFEST));
-  return `https://api.slack.com/apps?new_app=1&manifest_json=${manifest}`;
+export function createAppLink(manifest = MANIFEST): string {
+  const json = encodeURIComponent(JSON.stringify(manifest));
+  return `https://api.slack.com/apps?new_app=1&manifest_json=${json}`;
 }

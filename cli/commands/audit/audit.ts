@@ -21,6 +21,7 @@ function linesOf(row: AuditRow): string[] {
     person ? joined([`by ${person}`, proof && `(${proof})`], " ") : proof,
   ];
   const more = [
+    row.group && `as a member of ${row.group}`,
     row.reason && `reason: ${JSON.stringify(row.reason)}`,
     row.grant && `grant ${row.grant}`,
     row.detail,

@@ -20,8 +20,9 @@ export async function checkPlatform(
     withId(one.name, one.chatIds),
   );
   const channels = [...(team?.channels ?? [])].flatMap((one) => withId(...one));
+  const groups = [...(team?.chatGroups ?? [])].flatMap((one) => withId(...one));
   if (!chat[platform]) {
-    if (people.length + channels.length === 0)
+    if (people.length + channels.length + groups.length === 0)
       return [passed(title, "not in use")];
     const found = "the team file has ids for it, but no token is set";
     return [warned(title, found, `Run desk init --${platform}`)];
@@ -34,7 +35,16 @@ export async function checkPlatform(
     checks.push(await setup.checkChannel(name, id));
   for (const { name, id } of people)
     checks.push(await setup.checkPerson(name, id));
-  if (people.length === 0) {
+  for (const { name, id } of groups) {
+    const check = await setup.checkGroup?.(name, id);
+    if (check) checks.push(check);
+  }
+  if (groups.length > 0 && channels.length === 0) {
+    const found = "a group has no DMs, and there is no channel for its cards";
+    const fix = "Add a default under channels in the team file.";
+    checks.push(warned(`${title} groups`, found, fix));
+  }
+  if (people.length + groups.length === 0) {
     const found = "nobody is paired, so nobody can decide there";
     const fix = `Run desk init --${platform} --pair`;
     checks.push(warned(`${title} people`, found, fix));

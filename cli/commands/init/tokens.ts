@@ -5,8 +5,11 @@ import type {
   TokenGuide,
 } from "../../../adapters/chat/setup.ts";
 import { hasFailure } from "../../../src/config/check.ts";
+import { loadTeam } from "../../../src/config/config.ts";
 import { readVariables } from "../../../src/config/variables.ts";
 import { Refusal } from "../../../src/refusal.ts";
+import { hasChatGroupsOn } from "../../../src/team/chat-groups.ts";
+import { readSettings } from "../../settings.ts";
 import type { Dialogue } from "./dialogue.ts";
 import { ENV_FILE, saveVariables } from "./env-edit.ts";
 import { type Flags, tidyToken } from "./platform-flags.ts";
@@ -44,7 +47,9 @@ async function collect(
     ({ variable }) => !flags[variable] && !process.env[variable]?.trim(),
   );
   if (missing.length === guide.tokens.length) {
-    const { step, facts } = await guide.createApp();
+    const team = loadTeam(readSettings())?.team;
+    const groups = team !== undefined && hasChatGroupsOn(team, name);
+    const { step, facts } = await guide.createApp({ groups });
     dialogue.step(step);
     dialogue.record(name, facts);
   }

@@ -2,6 +2,7 @@ import type { Records } from "../../ledger/ledger.ts";
 import { tokens } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { type Act, type Actor, originOf, proofOf } from "../../team/actor.ts";
+import { hasChatGroupsOn } from "../../team/chat-groups.ts";
 import { isManager, personWithChatId } from "../../team/team.ts";
 import type { Holder } from "../../team/tokens.ts";
 import type { Context } from "../context.ts";
@@ -25,9 +26,12 @@ async function holderOf(
     }
     const person = personWithChatId(team, origin.surface, origin.chatId);
     if (person) return { kind: "person", name: person.name };
+    const limit = hasChatGroupsOn(team, origin.surface)
+      ? "so you may not do this. A chat group's members decide only its calls, on their cards"
+      : "so you may not decide or see anything here";
     throw new Refusal(
       "forbidden",
-      `You are not in this desk's team, so you may not decide or see anything here. To be added, give your id ${origin.chatId} to ${team.managers.join(" or ")}.`,
+      `You are not in this desk's team, ${limit}. To be added, give your id ${origin.chatId} to ${team.managers.join(" or ")}.`,
     );
   }
 

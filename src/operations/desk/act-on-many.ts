@@ -7,6 +7,7 @@ import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { attempt } from "../access/attempts.ts";
 import { asPerson } from "../access/identify.ts";
+import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { findingFor } from "../findings/answer.ts";
 import { readBatch } from "../holds/batches.ts";
@@ -94,7 +95,7 @@ export async function actOnMany(
   const seen = new Map(Object.entries(rounds ?? {}));
   const targets = new Map<string, Target>();
   await attempt(context, actor, { action, item: ids[0] }, async () => {
-    await asPerson(context, actor);
+    await asPersonOrGuest(context, actor);
     for (const id of new Set(ids)) {
       const named = { id, round: seen.get(id) };
       for (const one of await targetsOf(context, actor, named, action))

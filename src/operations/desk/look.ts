@@ -11,7 +11,7 @@ import { reaching } from "../../ledger/connection.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { HOUR } from "../../time/duration.ts";
-import { asPerson } from "../access/identify.ts";
+import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { readBatch } from "../holds/batches.ts";
 import { viewHold } from "../holds/read.ts";
@@ -47,13 +47,11 @@ export async function reviewBatch(
   actor: Actor,
   id: string,
 ): Promise<Review> {
-  const { view: batch, person } = await readBatch(context, actor, id);
+  const { view: batch, person, team } = await readBatch(context, actor, id);
   const now = context.now();
   const unread = batch.holds
     .filter(isWaiting)
-    .filter((one) =>
-      decidersOf(one, context.config.team, now).includes(person),
-    );
+    .filter((one) => decidersOf(one, team, now).includes(person));
   // Those that they have voted on come last, or a second look would show them again.
   const hasVoted = ({ votes }: (typeof unread)[number]) =>
     Number(votes.some((vote) => vote.person === person));
@@ -98,7 +96,7 @@ export async function keepLook(
 }
 
 export async function readLook(context: Context, actor: Actor, id: string) {
-  const { person } = await asPerson(context, actor);
+  const { person } = await asPersonOrGuest(context, actor);
   const json = await reaching(context.ledger.redis.get(keyOf(id)));
   const look: Look | undefined = json ? JSON.parse(json) : undefined;
   if (look?.person === person) return look;

@@ -27,6 +27,7 @@ import type { Actor } from "../../team/actor.ts";
 import { audienceOf } from "../../team/team.ts";
 import { shortHash } from "../../text/hash.ts";
 import { asPerson } from "../access/identify.ts";
+import { teamSeenBy } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { findingFor } from "../findings/answer.ts";
 import { batchIdOf } from "../holds/batches.ts";
@@ -49,12 +50,13 @@ async function heldCalls(
   now: number,
   all = false,
 ) {
-  const { ledger, config } = context;
+  const { ledger } = context;
   const open = await ledger.getMany(holds, await ledger.ids(OPEN_HOLDS));
+  const team = await teamSeenBy(context, { person, at: now }, open);
   const peopleOf = all ? decidersOf : awaitedFor;
   return open
     .filter((hold) => asOf(hold, now).state.status === "pending")
-    .filter((hold) => peopleOf(hold, config.team, now).includes(person))
+    .filter((hold) => peopleOf(hold, team, now).includes(person))
     .map((hold): CallItem => itemOfHold(hold, now));
 }
 

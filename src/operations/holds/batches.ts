@@ -7,13 +7,13 @@ import {
   kindOf,
 } from "../../holds/batch.ts";
 import { asOf } from "../../holds/deadlines.ts";
-import { approversOf, maySee } from "../../holds/deciders.ts";
+import { approversOf, chatGroupsOf, maySee } from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { notes } from "../../ledger/table.ts";
 import { holds } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
-import { asPerson } from "../access/identify.ts";
+import { asPersonOrGuest, teamSeenBy } from "../access/members.ts";
 import type { Context } from "../context.ts";
 
 const batches = notes<Batch>("batches");
@@ -88,25 +88,29 @@ export async function viewBatch(
   const [first, ...rest] = await holdsNow(context, batch?.holds ?? []);
   if (!first) return undefined;
   const { team } = context.config;
-  const names = [first, ...rest]
-    .filter(isWaiting)
-    .flatMap((hold) => approversOf(hold, team, context.now()));
+  const waiting = [first, ...rest].filter(isWaiting);
+  const names = waiting.flatMap((hold) =>
+    approversOf(hold, team, context.now()),
+  );
   return {
     id,
     holds: [first, ...rest],
     deciders: [...new Set(names)].flatMap((one) => team.people.get(one) ?? []),
+    groups: chatGroupsOf(waiting, team, context.now()),
     url: `${context.url}/batches/${id}`,
   };
 }
 
 /** A batch with only the calls that this person may see. */
 export async function readBatch(context: Context, actor: Actor, id: string) {
-  const { person, at } = await asPerson(context, actor);
+  const act = await asPersonOrGuest(context, actor);
+  const { person, at } = act;
   const view = await viewBatch(context, id);
   if (!view)
     throw new Refusal("not_found", "There is no such batch. Check its id.");
+  const team = await teamSeenBy(context, act, view.holds);
   const [first, ...rest] = view.holds.filter((hold) =>
-    maySee(hold, context.config.team, person, at),
+    maySee(hold, team, person, at),
   );
   if (!first) {
     throw new Refusal(
@@ -115,5 +119,5 @@ export async function readBatch(context: Context, actor: Actor, id: string) {
     );
   }
   const seen: BatchView = { ...view, holds: [first, ...rest] };
-  return { view: seen, person, all: view.holds };
+  return { view: seen, person, team, all: view.holds };
 }

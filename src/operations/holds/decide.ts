@@ -9,7 +9,8 @@ import { grants } from "../../ledger/grant-views.ts";
 import { scopes } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
-import { asPerson } from "../access/identify.ts";
+import { isManager } from "../../team/team.ts";
+import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import type { HoldDraft } from "./draft.ts";
 import { approveEdited } from "./edit.ts";
@@ -36,10 +37,17 @@ export function decideHold(
   { reason, round, args }: { reason?: string; round?: number; args?: Args },
 ): Promise<Hold> {
   return context.ledger.transact(async (tx) => {
-    const act = await asPerson(context, actor, tx);
-    const draft = await currentDraft(context, tx, id);
-    const { hold, moment } = draft;
-    const vote = { ...act, at: moment.now, reason };
+    const act = await asPersonOrGuest(context, actor, tx);
+    const needsNoGroup =
+      action === "undo" && isManager(context.config.team, act.person);
+    const draft = await currentDraft(
+      context,
+      tx,
+      id,
+      needsNoGroup ? undefined : act,
+    );
+    const { hold, moment, through } = draft;
+    const vote = { ...act, at: moment.now, reason, through };
     const changes =
       action === "undo"
         ? undo(

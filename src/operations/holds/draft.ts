@@ -4,7 +4,7 @@ import { awaitedFor, decidersOf } from "../../holds/deciders.ts";
 import { after, type HoldChange } from "../../holds/events.ts";
 import type { Hold, StoredVerdict } from "../../holds/hold.ts";
 import { NO_PAUSES, type Pauses } from "../../holds/pauses.ts";
-import { catchUp, type Moment } from "../../holds/recount.ts";
+import { catchUp, isOpen, type Moment } from "../../holds/recount.ts";
 import type { Records } from "../../ledger/ledger.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import {
@@ -15,8 +15,10 @@ import {
   tokens,
 } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
+import type { Act } from "../../team/actor.ts";
 import { peopleNamed } from "../../team/team.ts";
 import { grantsNow } from "../access/grant-standing.ts";
+import { type Counted, countMembers } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { faultId, raiseIn } from "../findings/faults.ts";
 import { notify } from "../notices.ts";
@@ -30,10 +32,13 @@ export function noSuchHold(): Refusal {
   return new Refusal("not_found", "There is no such call. Check its id.");
 }
 
+const YESES = ["hold.voted", "hold.approved", "hold.used"];
+
 /** A hold inside a transaction: each change is emitted, and shows in `hold` at once. */
 export class HoldDraft {
   hold: Hold;
-  readonly moment: Moment;
+  moment: Moment;
+  #counted?: Counted;
   readonly #context: Context;
   readonly #tx: Transaction;
 
@@ -69,12 +74,28 @@ export class HoldDraft {
     return new HoldDraft(context, tx, hold, moment);
   }
 
-  /** `ruling` is the rule now in force, where the caller knows it. */
-  catchUp(ruling?: StoredVerdict): Promise<void> {
-    return this.apply(catchUp(this.hold, this.moment, ruling));
+  /** The chat group through which the press given to `catchUp` has its say. */
+  get through() {
+    return this.#counted?.through;
+  }
+
+  /** `ruling` is the rule now in force, where the caller knows it. `press` is about to decide. */
+  async catchUp(ruling?: StoredVerdict, press?: Act): Promise<void> {
+    if (this.moment.team.chatGroups.size > 0) {
+      const { hold } = this;
+      const call = isOpen(hold)
+        ? { ...hold, ruling: ruling ?? hold.ruling }
+        : { ...hold, votes: [] };
+      this.#counted = await countMembers(this.#context, call, press);
+      const { team } = this.#counted;
+      this.moment = { ...this.moment, team, now: this.#context.now() };
+    }
+    await this.apply(catchUp(this.hold, this.moment, ruling));
   }
 
   async apply(changes: HoldChange[]): Promise<void> {
+    const doubt = this.#counted?.doubt;
+    if (doubt && changes.some(({ type }) => YESES.includes(type))) throw doubt;
     const at = this.moment.now;
     this.hold = after(this.hold, changes, at);
     for (const change of changes) {
@@ -105,7 +126,11 @@ export class HoldDraft {
     const known = await this.#tx.get(findings, faultId(key));
     const open = known?.answer?.action === "resolve" ? undefined : known;
     const count = (open?.report.count ?? 0) + 1;
-    const deciders = decidersOf(hold, this.moment.team, this.moment.now);
+    const deciders = decidersOf(
+      hold,
+      this.#context.config.team,
+      this.moment.now,
+    );
     const audience = [...(open?.report.for ?? ["managers"]), ...deciders];
     await raiseIn(this.#context, this.#tx, {
       key,

@@ -55,7 +55,7 @@ export async function approveEdited(
     hold,
     { ...hold, args },
     { edits, by },
-    context.config,
+    { policy: context.config.policy, team: moment.team },
   );
   if (bar) return new Refusal("forbidden", `${bar}. Nothing was approved.`);
   const after = withEdits(args, edits);
@@ -92,6 +92,9 @@ export async function reviewEdit(
     ...hold,
     args: (await context.ledger.get(holdArgs, hold.id)) ?? {},
   };
-  const { bar } = judgeEdited(hold, call, hold.edited, context.config);
+  const { bar } = judgeEdited(hold, call, hold.edited, {
+    policy: context.config.policy,
+    team: draft.moment.team,
+  });
   if (bar) await draft.apply([{ type: "hold.recounted", votes: [] }]);
 }

@@ -13,7 +13,7 @@ import { approve } from "../../holds/votes.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
-import { asPerson } from "../access/identify.ts";
+import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { openHoldsOf } from "./offers.ts";
 import { currentDraft } from "./review.ts";
@@ -69,8 +69,14 @@ export function approveWithGrant(
   { span: written, seal, reason, round }: GrantRequest,
 ): Promise<{ hold: Hold; grant: Grant }> {
   return context.ledger.transact(async (tx) => {
-    const act = await asPerson(context, actor, tx);
-    const draft = await currentDraft(context, tx, id);
+    const act = await asPersonOrGuest(context, actor, tx);
+    const draft = await currentDraft(context, tx, id, act);
+    if (draft.through) {
+      return new Refusal(
+        "forbidden",
+        `You decide this call as a member of ${draft.through.group}, so you may approve it, but not more like it. Nothing was approved.`,
+      );
+    }
     const { hold } = draft;
     const moment = { ...draft.moment, policy: context.config.policy };
     const by = { ...act, at: moment.now };
@@ -95,7 +101,7 @@ export function approveWithGrant(
     const waiting = seal === undefined ? all : promisedBy(seal, offer, all);
     if (waiting instanceof Refusal) return waiting;
     const grant = newGrant(newGrantId(), hold, offer, by, span);
-    if (!grantersOf(grant, moment.team).includes(by.person)) {
+    if (!grantersOf(grant, context.config.team).includes(by.person)) {
       return new Refusal(
         "forbidden",
         "This call was escalated to you, so you may approve it, but not more like it.",

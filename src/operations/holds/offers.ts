@@ -1,5 +1,6 @@
 import { grantersOf, grantingRules } from "../../grants/grant.ts";
 import { offerNow, releasedBy } from "../../grants/offered.ts";
+import { chatGroupsOf } from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
 import type { OfferView } from "../../holds/offer.ts";
 import { holds, holdsOf, OPEN_HOLDS } from "../../ledger/views.ts";
@@ -30,10 +31,12 @@ export async function viewOffer(
   if (typeof offer === "string") return undefined;
   const { agent, requester, connector, action, account, workspace } = hold;
   const names = { agent, requester, connector, action, account, workspace };
-  if (!person) return { ...names, offer };
-  const { terms } = hold.ruling;
-  if (!grantersOf({ requester, terms }, team).includes(person))
-    return undefined;
+  const granters = grantersOf({ requester, terms: hold.ruling.terms }, team);
+  // A chat group gives no right to grant, so its card would offer what nobody can take.
+  const isInVain =
+    granters.length === 0 && chatGroupsOf([hold], team, moment.now).length > 0;
+  if (!person) return isInVain ? undefined : { ...names, offer };
+  if (!granters.includes(person)) return undefined;
   const others = open ?? (await openHoldsOf(context, agent));
   const waiting = releasedBy(hold, others, moment);
   const lastOpenedAt = waiting.at(-1)?.openedAt;

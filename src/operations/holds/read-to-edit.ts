@@ -4,7 +4,7 @@ import type { HoldView } from "../../holds/view.ts";
 import { describeState } from "../../holds/votes.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
-import { asPerson } from "../access/identify.ts";
+import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { readHold } from "./read.ts";
 
@@ -15,12 +15,12 @@ export async function readToEdit(
   id: string,
   round?: number,
 ): Promise<HoldView> {
-  const { person, at } = await asPerson(context, actor);
+  const { person, at } = await asPersonOrGuest(context, actor);
   const view = await readHold(context, actor, id);
-  const { hold, args } = view;
+  const { hold, args, team = context.config.team } = view;
   if (hold.state.status !== "pending")
     throw new Refusal("conflict", describeState(hold));
-  if (!approversOf(hold, context.config.team, at).includes(person))
+  if (!approversOf(hold, team, at).includes(person))
     throw new Refusal(
       "forbidden",
       "You may not approve this call, and so may not edit it.",

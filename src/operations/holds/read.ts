@@ -1,7 +1,7 @@
 import { withEdits } from "../../calls/edit.ts";
 import { urlOf } from "../../holds/answer.ts";
 import { asOf } from "../../holds/deadlines.ts";
-import { approversOf, maySee } from "../../holds/deciders.ts";
+import { approversOf, chatGroupsOf, maySee } from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { isOpen } from "../../holds/recount.ts";
 import type { HoldView } from "../../holds/view.ts";
@@ -15,8 +15,9 @@ import {
   scopes,
 } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
-import type { Actor } from "../../team/actor.ts";
+import { type Actor, proofOf } from "../../team/actor.ts";
 import { asAgent, identify } from "../access/identify.ts";
+import { guestOf, teamSeenBy } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { noSuchHold } from "./draft.ts";
 import { viewOffer } from "./offers.ts";
@@ -47,6 +48,7 @@ async function viewOf(
     deciders: approversOf(hold, team, now).flatMap(
       (name) => team.people.get(name) ?? [],
     ),
+    groups: chatGroupsOf([hold], team, now),
     url: urlOf(context.url, hold.id),
     denied: await deniedOf(context, hold),
     undoable: !barToUndo(hold, latest === hold.id, now),
@@ -69,14 +71,23 @@ export async function ownHold(context: Context, agent: string, id: string) {
 }
 
 /** For its agent, its requester, whoever may decide it, and the managers. It changes nothing. */
-export async function readHold(context: Context, actor: Actor, id: string) {
-  const { kind, name } = await identify(context, actor);
+export async function readHold(
+  context: Context,
+  actor: Actor,
+  id: string,
+): Promise<HoldView> {
+  const guest = guestOf(context, actor);
+  const { kind, name } = guest
+    ? { kind: "person", name: guest.name }
+    : await identify(context, actor);
   if (kind === "agent")
     return viewOf(context, await ownHold(context, name, id));
   const hold = await context.ledger.get(holds, id);
   if (!hold) throw noSuchHold();
-  if (maySee(hold, context.config.team, name, context.now()))
-    return viewOf(context, hold, name);
+  const reader = { person: name, ...proofOf(actor), at: context.now() };
+  const team = await teamSeenBy(context, reader, [hold]);
+  if (maySee(hold, team, name, reader.at))
+    return { ...(await viewOf(context, hold, name)), team };
   throw new Refusal(
     "forbidden",
     "You may not decide this call, or see it here.",

@@ -3,6 +3,7 @@ import { nudges } from "../../holds/deadlines.ts";
 import { isOpen } from "../../holds/recount.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { holdArgs, OPEN_HOLDS } from "../../ledger/views.ts";
+import type { Act } from "../../team/actor.ts";
 import { toStore } from "../../verdict/judge.ts";
 import { rejudge } from "../../verdict/rejudge.ts";
 import type { Context } from "../context.ts";
@@ -15,6 +16,7 @@ export async function currentDraft(
   context: Context,
   tx: Transaction,
   id: string,
+  press?: Act,
 ) {
   const draft = await HoldDraft.load(context, tx, id);
   const { hold } = draft;
@@ -26,7 +28,10 @@ export async function currentDraft(
   const judged = isStale
     ? rejudge(hold, (await ledger.get(holdArgs, id)) ?? {}, config)
     : undefined;
-  await draft.catchUp(judged?.verdict === "ask" ? toStore(judged) : undefined);
+  await draft.catchUp(
+    judged?.verdict === "ask" ? toStore(judged) : undefined,
+    press,
+  );
   // At once, so that no card offers or claims an approval that would be refused.
   if (judged?.verdict === "block") {
     await draft.apply(block(draft.hold, judged.reason));

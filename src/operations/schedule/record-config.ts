@@ -19,8 +19,12 @@ export async function recordConfig(context: Context): Promise<void> {
       });
     }
     if ((await tx.get(fileHashes, "team.changed")) !== teamHash) {
+      const chatGroups = [...team.chatGroups].map(([name, ids]) => [
+        name,
+        Object.entries(ids).map(([platform, id]) => `${platform} group ${id}`),
+      ]);
       const groups = {
-        ...Object.fromEntries(team.groups),
+        ...Object.fromEntries([...team.groups, ...chatGroups]),
         managers: team.managers,
       };
       const roster = { people: [...team.people.keys()], groups };

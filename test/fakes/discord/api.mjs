@@ -1,5 +1,5 @@
 import { Rejection, Violation } from "../rejection.mjs";
-import { APP, GUILD, wireMember, wireUser } from "./guild.mjs";
+import { APP, GUILD, wireUser } from "./guild.mjs";
 import { interactionRoutes } from "./interactions.mjs";
 import { messageRoutes } from "./messages.mjs";
 import { checkAgainstSpec } from "./spec.mjs";
@@ -9,6 +9,7 @@ const ERRORS = {
   404: [404, "404: Not Found"],
   10003: [404, "Unknown Channel"],
   10004: [404, "Unknown Guild"],
+  10007: [404, "Unknown Member"],
   10008: [404, "Unknown Message"],
   10015: [404, "Unknown Webhook"],
   10062: [404, "Unknown interaction"],
@@ -35,6 +36,7 @@ const KINDS = {
   "GET /channels/{channel_id}/messages": "history",
   "POST /users/@me/channels": "open_dm",
   "GET /gateway/bot": "connect",
+  "GET /guilds/{guild_id}/members/{user_id}": "members",
 };
 
 function addCommand(guild, command, guild_id) {
@@ -96,7 +98,7 @@ const routes = {
   "GET /guilds/{guild_id}/roles": (guild, { params }) =>
     joined(guild, params).roles,
   "GET /guilds/{guild_id}/members/{user_id}": (guild, { params }) =>
-    joined(guild, params) && wireMember(params.user_id),
+    joined(guild, params) && guild.member(params.user_id),
 };
 
 const patterns = Object.keys(routes).map((method) => ({

@@ -23,6 +23,11 @@ export const CHANNELS = {
   thread: "1400000000000000104",
 };
 
+export const GROUPS = {
+  rota: "1400000000000000200",
+  missing: "1400000000000000201",
+};
+
 const PERMISSIONS = {
   ViewChannel: 1024,
   SendMessages: 2048,
@@ -50,6 +55,10 @@ export class Guild {
   commands = new Map();
   interactions = new Map();
   closedDms = new Set();
+  /** The members of each role. */
+  groups = new Map([[GROUPS.rota, []]]);
+  /** Those who have left the server. */
+  departed = new Set();
   /** Text that the harmful links filter blocks. */
   harmful = [];
   /** Whether the bot has been added to the server. */
@@ -141,16 +150,33 @@ export class Guild {
     return { id, type: 0, name, guild_id: GUILD, permission_overwrites };
   }
 
+  member(id) {
+    if (this.departed.has(id)) throw new Rejection(10007, id);
+    const held = [...this.groups].filter(([, users]) => users.includes(id));
+    return { ...wireMember(id), roles: held.map(([role]) => role) };
+  }
+
   wire() {
     const everyone = { id: GUILD, name: "@everyone", position: 0, flags: 0 };
     const colors = { primary_color: 0 };
+    const roles = [...this.groups.keys()].map((id) => ({
+      ...everyone,
+      id,
+      name: "rota",
+      colors,
+      permissions: "0",
+      mentionable: true,
+    }));
     return {
       id: GUILD,
       name: "Example",
       owner_id: USERS.lead,
       unavailable: false,
       joined_at: wireMember(APP).joined_at,
-      roles: [{ ...everyone, colors, permissions: this.permissionBits }],
+      roles: [
+        { ...everyone, colors, permissions: this.permissionBits },
+        ...roles,
+      ],
       members: [wireMember(APP)],
       channels: [...this.channels.values()]
         .filter(({ user, thread }) => !user && !thread)

@@ -2,7 +2,7 @@ import { driverOf } from "../driver.mjs";
 import { Loopback } from "../loopback.mjs";
 import { discordApi } from "./api.mjs";
 import { Gateway } from "./gateway.mjs";
-import { CHANNELS, Guild, TOKEN, USERS } from "./guild.mjs";
+import { CHANNELS, GROUPS, Guild, TOKEN, USERS } from "./guild.mjs";
 import { People, snapshot } from "./people.mjs";
 
 export async function startDiscord(options = {}) {
@@ -24,6 +24,8 @@ export async function startDiscord(options = {}) {
     env: { DISCORD_TOKEN: TOKEN, DISCORD_API_URL: `${loopback.url}/api` },
     users: USERS,
     channels: CHANNELS,
+    groups: GROUPS,
+    setMembers: (group, users) => guild.groups.set(group, users),
     guild,
     get connected() {
       return gateway.connected;

@@ -10,6 +10,7 @@ const KINDS = {
   "chat.update": "update",
   "conversations.history": "history",
   "conversations.open": "open_dm",
+  "usergroups.users.list": "members",
   "apps.connections.open": "connect",
   "chat.postEphemeral": "reply",
   response_url: "reply",
@@ -51,6 +52,13 @@ const methods = {
         is_archived: Boolean(channel.archived),
       },
     };
+  },
+
+  "usergroups.users.list"(workspace, { usergroup }) {
+    workspace.need("usergroups:read");
+    const users = workspace.groups.get(usergroup);
+    if (!users) throw new Rejection("no_such_subteam", usergroup);
+    return { users };
   },
 
   "users.info"(workspace, { user }) {

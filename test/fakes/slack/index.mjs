@@ -3,7 +3,7 @@ import { Loopback } from "../loopback.mjs";
 import { slackApi } from "./api.mjs";
 import { People, snapshot } from "./people.mjs";
 import { SocketMode } from "./socket-mode.mjs";
-import { CHANNELS, TOKENS, USERS, Workspace } from "./workspace.mjs";
+import { CHANNELS, GROUPS, TOKENS, USERS, Workspace } from "./workspace.mjs";
 
 export async function startSlack(options = {}) {
   const workspace = new Workspace(options);
@@ -25,6 +25,8 @@ export async function startSlack(options = {}) {
     },
     users: USERS,
     channels: CHANNELS,
+    groups: GROUPS,
+    setMembers: (group, users) => workspace.groups.set(group, users),
     workspace,
     get connected() {
       return socketMode.connected;

@@ -29,7 +29,8 @@ class Reading {
     const shown = source.replace(/<([^<>]+)>/g, (_, inside) => {
       const [target, label] = inside.split("|");
       if (target.startsWith("!date^")) return label ?? target;
-      if (/^[@!]/.test(target)) return this.ping(target.slice(1));
+      if (/^[@!]/.test(target))
+        return this.ping(target.slice(1).replace("subteam^", ""));
       if (!target.startsWith("#")) this.links.add(decode(target));
       return label ?? target;
     });

@@ -21,6 +21,8 @@ export const CHANNELS = {
   missing: "C0MISSING",
 };
 
+export const GROUPS = { rota: "S0ROTA", missing: "S0MISSING" };
+
 const SCOPES = [
   "chat:write",
   "commands",
@@ -32,6 +34,7 @@ const SCOPES = [
   "groups:read",
   "users:read",
   "files:write",
+  "usergroups:read",
 ];
 
 export class Workspace {
@@ -43,6 +46,7 @@ export class Workspace {
   homes = new Map();
   interactions = new Map();
   closedDms = new Set();
+  groups = new Map([[GROUPS.rota, []]]);
   #count = 0;
 
   constructor({ scopes = SCOPES, blocksLimit = 11_000, grid, ackLagMs = 0 }) {
