@@ -66,11 +66,14 @@ function* leavesOf(path: string, value: Json): Generator<[string, Json]> {
 const MOST_VALUES = 100;
 
 function valuesOf({ hold, args }: HoldView): Map<string, Json> {
-  const { requester, account, earlierDenial, lastRun, reopened } = hold;
+  const { requester, account, workspace } = hold;
+  const { earlierDenial, earlierEdit, lastRun, reopened } = hold;
   return new Map<string, Json>([
     ["requester ", requester ?? ""],
     ["account ", account ?? ""],
-    ["history ", `${!earlierDenial} ${!lastRun} ${!reopened}`],
+    ["workspace ", workspace?.root ?? ""],
+    ["branch ", workspace?.branch ?? ""],
+    ["history ", `${!earlierDenial} ${!earlierEdit} ${!lastRun} ${!reopened}`],
     ...[...leavesOf("", args)].slice(0, MOST_VALUES),
   ]);
 }

@@ -155,7 +155,7 @@ const REOPENED = {
 
 /** What someone about to decide should know of the call's past. */
 export function warningLines(hold: Hold): (Line | Field)[] {
-  const { lastRun, reopened } = hold;
+  const { lastRun, earlierEdit, reopened } = hold;
   const lines: (Line | Field)[] = [];
   if (lastRun) {
     lines.push(
@@ -163,6 +163,17 @@ export function warningLines(hold: Hold): (Line | Field)[] {
         "⚠ The same call was last released ",
         time(lastRun.at),
         LAST_RUN[lastRun.status],
+      ),
+    );
+  }
+  if (earlierEdit) {
+    lines.push(
+      line(
+        "⚠ It was approved earlier only with changes, by ",
+        untrusted(earlierEdit.person),
+        ", ",
+        time(earlierEdit.at),
+        ". This is the call without them.",
       ),
     );
   }

@@ -33,10 +33,11 @@ export function grantsCovering<Made extends Pick<Grant, "offer">>(
 export function wasRefused(hold: Hold): boolean {
   // An edit is a no to the call as it was sent.
   if (hold.edited) return true;
-  if ("approval" in hold.state) return hold.edited !== undefined;
+  if ("approval" in hold.state) return false;
   return (
     hold.state.status === "denied" ||
     hold.earlierDenial !== undefined ||
+    hold.earlierEdit !== undefined ||
     hold.reopened?.cause === "undo"
   );
 }

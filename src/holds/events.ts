@@ -134,6 +134,8 @@ export function evolveHold(before: Hold, change: HoldChange, at: number): Hold {
     hold.state.status === "pending" &&
     before.state.status !== "pending"
   ) {
+    const { person, at } = hold.edited.by;
+    hold.earlierEdit = { person, at };
     hold.edited = undefined;
   }
   switch (change.type) {

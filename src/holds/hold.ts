@@ -93,6 +93,8 @@ export interface Opening extends Omit<Call, "args"> {
   firstSeen: number;
   /** When the same call was last released, and how it went. */
   lastRun?: { at: number; status: "used" | "succeeded" | "failed" };
+  /** Who last edited the same call, if nobody has since let it go as it was sent. */
+  earlierEdit?: Pick<Act, "person" | "at">;
   earlierDenial?: Pick<Vote, "person" | "at" | "reason"> & {
     hold?: string;
     /** Set when that call was only like this one. */

@@ -51,6 +51,13 @@ function historyOf(previous: Hold | undefined, now: number): History {
   return { firstSeen: unanswered ? firstSeen : now, lastRun, earlierDenial };
 }
 
+function editBefore(previous: Hold | undefined): Opening["earlierEdit"] {
+  if (!previous) return undefined;
+  const { edited, state, earlierEdit } = previous;
+  if (edited) return { person: edited.by.person, at: edited.by.at };
+  return "approval" in state ? undefined : earlierEdit;
+}
+
 /** Everything of the agent's is masked here, before it is stored. */
 export function open(
   id: string,
@@ -77,6 +84,7 @@ export function open(
     openedAt: now,
     expiresAt: Math.min(now + ruling.terms.ttl, incoming.expiresAt ?? Infinity),
     ...historyOf(previous, now),
+    earlierEdit: editBefore(previous),
   };
   const denial = denied && denialOf(denied);
   if (denial && !opening.earlierDenial && !opening.lastRun) {

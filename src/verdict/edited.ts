@@ -13,6 +13,7 @@ export interface EditVerdict {
   reason: Reason;
   /** Why this person's yes is not enough for it, if it is not. */
   bar?: string;
+  isBlocked: boolean;
 }
 
 /**
@@ -32,15 +33,15 @@ export function judgeEdited(
     why: "an edited call does not run under a limit",
   };
   const { verdict, reason, terms } = judge(call, { policy, heldFor });
-  const barred = (bar: string) => ({ reason, bar });
+  const met = { reason, isBlocked: verdict === "block" };
+  const barred = (bar: string) => ({ ...met, bar });
   const unlisted = edits.find(
     ({ path }) => !hold.ruling.terms.editable?.includes(path),
   );
   if (unlisted) return barred(`${unlisted.path} is no longer editable`);
-  if (verdict === "allow") return { reason };
+  if (verdict === "allow") return met;
   const rule = sentenceOf(reason);
-  if (verdict === "block")
-    return barred(`The edited call is blocked by ${rule}`);
+  if (met.isBlocked) return barred(`The edited call is blocked by ${rule}`);
   if (terms.quorum > 1) {
     return barred(
       `The edited call needs a quorum of ${terms.quorum} approvals, and an edit has only yours. See ${rule}`,
@@ -48,7 +49,7 @@ export function judgeEdited(
   }
   const asked = { ...hold, ruling: { ...hold.ruling, terms } };
   const approvers = approversOf(asked, team, by.at);
-  if (approvers.includes(by.person)) return { reason };
+  if (approvers.includes(by.person)) return met;
   return barred(
     `The edited call needs the approval of ${whomToAsk(approvers, asked, team, by.at) || "someone else"}. See ${rule}`,
   );

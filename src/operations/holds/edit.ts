@@ -3,6 +3,7 @@ import type { Args, Call } from "../../calls/call.ts";
 import { previewOf } from "../../calls/decisive.ts";
 import { headlineText } from "../../calls/display.ts";
 import { withEdits } from "../../calls/edit.ts";
+import { block } from "../../holds/collect.ts";
 import { editsOf } from "../../holds/editable.ts";
 import type { HoldChange } from "../../holds/events.ts";
 import type { Hold, Vote } from "../../holds/hold.ts";
@@ -80,6 +81,7 @@ export async function approveEdited(
 /**
  * Takes back an edited approval that the policy or the team no longer bears out. `original` has
  * the real arguments when the agent has just sent them; without it, the masked ones are judged.
+ * Of one that is used, a block takes away the repeat of its answer.
  */
 export async function reviewEdit(
   context: Context,
@@ -87,14 +89,17 @@ export async function reviewEdit(
   original?: Call,
 ) {
   const { hold } = draft;
-  if (!hold.edited || hold.state.status !== "approved") return;
+  const { status } = hold.state;
+  if (!hold.edited || (status !== "approved" && status !== "used")) return;
   const call = original ?? {
     ...hold,
     args: (await context.ledger.get(holdArgs, hold.id)) ?? {},
   };
-  const { bar } = judgeEdited(hold, call, hold.edited, {
+  const { bar, reason, isBlocked } = judgeEdited(hold, call, hold.edited, {
     policy: context.config.policy,
     team: draft.moment.team,
   });
-  if (bar) await draft.apply([{ type: "hold.recounted", votes: [] }]);
+  if (status === "used") {
+    if (original && isBlocked) await draft.apply(block(hold, reason));
+  } else if (bar) await draft.apply([{ type: "hold.recounted", votes: [] }]);
 }

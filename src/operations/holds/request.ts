@@ -147,6 +147,8 @@ async function settle(
     }
     return { ...answerOfVerdict(judged), execution_id: named };
   }
+  if (keyed?.hold.state.status === "used")
+    await reviewEdit(context, keyed, incoming.call);
   if (keyed && isReplay(keyed.hold, incoming, keyed.moment)) {
     return answerOf(context, keyed.hold, true);
   }
