@@ -4,6 +4,7 @@ import {
   deskMessage,
   deskTitle,
   ROWS_ON_A_PAGE,
+  refusedRow,
 } from "../../src/cards/desk-list.ts";
 import { detailedCard, inView } from "../../src/cards/details.ts";
 import { fitCard } from "../../src/cards/fit.ts";
@@ -184,7 +185,10 @@ export function conversationWith(
       const isConflict = error instanceof Refusal && error.code === "conflict";
       if (!isConflict || isHoldId(item) || !view) throw error;
       // A list is not kept up to date as a card is, and its buttons would only be refused again.
-      return inPlace(await list(actor, view, refusalNews(error.message)));
+      const news = refusalNews(error.message);
+      if (formOf(button)) return inPlace(await list(actor, view, news));
+      const row = pressed?.page.items.find(({ id }) => id === pressed.id);
+      return inPlace(refusedRow(row, view, news));
     }
     // With no view it was a question's own card, which shows the answer to all.
     if (acted.type === "finding")

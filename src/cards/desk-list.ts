@@ -184,6 +184,29 @@ export function deskMessage(listing: Listing, fullness: Fullness): Message {
   return fitted(listing, foot, fullness);
 }
 
+/**
+ * Takes the place of a list in which a press was refused. Its rows may have moved, so only the pressed
+ * one is drawn, with its buttons higher than any row's were. `item` is absent if it has left the page.
+ */
+export function refusedRow(
+  item: Item | undefined,
+  view: View,
+  news: Line,
+): Message {
+  const room = { length: 80, hasOptions: false };
+  const row = item
+    ? [
+        line(cut(untrusted(item.title), room.length)),
+        ...controlsOf(item, view, room),
+      ]
+    : [];
+  return {
+    notification: "Nothing was changed",
+    tone: "neutral",
+    blocks: [...row, news, ...buttonRow([refreshButton({ item: "", view })])],
+  };
+}
+
 export function deskTitle(total: number, all: boolean): string {
   return all
     ? `Your desk, with closed and deferred findings: ${counted(total, "item")}`

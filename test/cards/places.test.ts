@@ -118,3 +118,22 @@ test.each(["drop", "ack"])(
     expect(after.toSpliced(1, 1)).toEqual(before.toSpliced(1, 1));
   },
 );
+
+test.each(["drop", "ack"])(
+  "a press that comes after a colleague's %s brings no row's buttons under the finger",
+  async (action) => {
+    const { desk, report, click } = await makeDesk();
+    await report(
+      [1, 2, 3].map((n) => ({ title: `Finding ${n}`, for: ["lead", "dev"] })),
+    );
+    const chat = conversationWith(desk, ROOMY);
+    const before = await chat.command(inSlack("lead"), "");
+    const pressed = rowsOf(before)[0].find((one) => one.action === "drop");
+    await click("dev", pressed.item, action);
+    const { message } = await chat.press(inSlack("lead"), pressed);
+    const first = before.blocks.findIndex(({ buttons }) => buttons);
+    const below = rowsOf({ blocks: message.blocks.slice(first - 1) });
+    expect(below.flat().every(onlyShows)).toBe(true);
+    expect(rowsOf(message).at(-1).map(labelOf)).toEqual(["Refresh"]);
+  },
+);
