@@ -71,7 +71,7 @@ test("a folder imports only from those above it", () => {
 test("src knows no outside protocol", () => {
   const outside = SOURCES.filter((file) => file.startsWith("src/"))
     .flatMap(importsOf)
-    .filter((name) => /^(@slack\/|discord|fastify|bullmq)/.test(name));
+    .filter((name) => /^(@slack\/|discord|grammy|fastify|bullmq)/.test(name));
   expect(outside).toEqual([]);
 });
 

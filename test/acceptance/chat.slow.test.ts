@@ -75,7 +75,8 @@ describe.each(PLATFORMS)("desk start with %s", (name) => {
     );
     expect((await agent.post("/v1/calls", MAIL)).status).toBe(409);
     await chat.message("The agent collected it");
-    expect(chat.messages()).toHaveLength(1);
+    // Telegram has no history in which to find it, so there it is posted again.
+    expect(chat.messages()).toHaveLength(name === "telegram" ? 2 : 1);
   });
 
   test("a platform that is away does not stop the start, and gets its cards when it is back", async () => {
@@ -100,6 +101,7 @@ test.each([
   ["SLACK_BOT_TOKEN", "slack"],
   ["SLACK_APP_TOKEN", "slack"],
   ["DISCORD_TOKEN", "discord"],
+  ["TELEGRAM_TOKEN", "telegram"],
 ])("a wrong %s is one line that names it", async (variable, name) => {
   const { service } = await prepare(name);
   const { code, stderr } = await service.desk(["start"], {

@@ -1,6 +1,13 @@
 import { decodeButton } from "../../dist/src/cards/button.js";
 import { snapshot as discordSnapshot } from "../fakes/discord/people.mjs";
 import { snapshot as slackSnapshot } from "../fakes/slack/people.mjs";
+import { snapshot as telegramSnapshot } from "../fakes/telegram/reading.mjs";
+
+const SNAPSHOTS = {
+  slack: slackSnapshot,
+  discord: discordSnapshot,
+  telegram: telegramSnapshot,
+};
 
 const STATUS_OF_HEADLINE = {
   "Approval needed": "pending_approval",
@@ -20,7 +27,9 @@ function readCard(message) {
   const status = STATUS_OF_HEADLINE[/^\W*([\w ,]+):/.exec(text)?.[1]];
   const details = controls.find(({ label }) => label === "Details")?.element;
   if (!status || !details) return undefined;
-  const { item, round } = decodeButton(details.value ?? details.custom_id);
+  const { item, round } = decodeButton(
+    details.value ?? details.custom_id ?? details.callback_data,
+  );
   const names = /(?:Approved|Denied) by ((?:[a-z]+, )+)/.exec(text)?.[1];
   return {
     source: "card",
@@ -65,12 +74,13 @@ export class Cards {
 
   constructor(fake) {
     this.#fake = fake;
-    this.#snapshot = fake.name === "slack" ? slackSnapshot : discordSnapshot;
+    this.#snapshot = SNAPSHOTS[fake.name];
   }
 
   /** The messages about a call or a batch, as they are now. */
   #about(name) {
-    const { messages } = this.#fake.workspace ?? this.#fake.guild;
+    const { messages } =
+      this.#fake.workspace ?? this.#fake.guild ?? this.#fake.world;
     for (const stored of messages.slice(this.#indexed)) {
       if (stored.onlyFor) continue;
       const message = this.#snapshot(stored);
@@ -82,16 +92,25 @@ export class Cards {
     return (this.#byName.get(name) ?? []).map((one) => this.#snapshot(one));
   }
 
+  /** Telegram has no history in which to find a lost post, so only the last in each place is kept true. */
+  #kept(cards) {
+    if (this.#fake.name !== "telegram") return cards;
+    const placed = cards.map((one) => [`${one.hold} ${one.channel}`, one]);
+    return [...new Map(placed).values()];
+  }
+
   /** A call's own cards. Each has the `message` to click on. */
   of(call) {
-    return this.#about(call.name).map((message) => ({
-      ...readCard(message),
-      message,
-    }));
+    return this.#kept(
+      this.#about(call.name).map((message) => ({
+        ...readCard(message),
+        message,
+      })),
+    );
   }
 
   ofBatch(id) {
-    return this.#about(id).map(readBatch);
+    return this.#kept(this.#about(id).map(readBatch));
   }
 
   /** Every state that a card was given since the last look. In chat, that is how a decision is acknowledged. */

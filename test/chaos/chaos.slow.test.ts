@@ -34,6 +34,7 @@ test("no promise is broken while each process and Redis is killed", {
     "past a limit",
     "moves by slack",
     "moves by discord",
+    "moves by telegram",
   ])
     expect(counts[name], name).toBeGreaterThan(0);
 });

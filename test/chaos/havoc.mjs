@@ -53,6 +53,7 @@ export async function dropSockets(run) {
     () => run.redis.client("KILL", "TYPE", "normal"),
     () => run.fakes.slack.dropSockets(),
     () => run.fakes.discord.dropSockets(),
+    () => run.fakes.telegram.dropSockets(),
   ];
   for await (const turn of turns(run, chance, run.options.kills)) {
     await drops[turn % drops.length]();

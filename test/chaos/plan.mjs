@@ -1,6 +1,6 @@
 import { APPROVERS, CHANNELS, MANAGER, QUORUMS } from "./team.mjs";
 
-const SURFACES = ["http", "slack", "discord"];
+const SURFACES = ["http", "slack", "discord", "telegram"];
 
 /** Steps come one after another, and the moves within a step race. */
 function stepsOf(chance, quorum) {

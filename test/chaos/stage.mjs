@@ -1,5 +1,5 @@
 import { Redis } from "ioredis";
-import { startDiscord, startSlack } from "../fakes/index.mjs";
+import { startDiscord, startSlack, startTelegram } from "../fakes/index.mjs";
 import { until } from "../fakes/until.mjs";
 import { startRedis } from "../support/redis.mjs";
 import { makeService } from "../support/service.mjs";
@@ -42,15 +42,24 @@ export function newRun(options) {
 
 /** Starts the fakes, Redis and the service. How to end each goes into `closers` as soon as it runs. */
 export async function setStage(run, closers) {
-  const fakes = { slack: await startSlack(), discord: await startDiscord() };
-  closers.push(fakes.slack.close, fakes.discord.close);
+  const fakes = {
+    slack: await startSlack(),
+    discord: await startDiscord(),
+    telegram: await startTelegram(),
+  };
+  closers.push(fakes.slack.close, fakes.discord.close, fakes.telegram.close);
   addChannels(fakes);
   const server = await startRedis({ durable: true, socket: true });
   closers.push(server.close);
   const service = await makeService({
     team: teamFile(fakes),
     policy: policyFile(),
-    env: { REDIS_URL: server.url, ...fakes.slack.env, ...fakes.discord.env },
+    env: {
+      REDIS_URL: server.url,
+      ...fakes.slack.env,
+      ...fakes.discord.env,
+      ...fakes.telegram.env,
+    },
   });
   closers.push(service.close);
   if (run.options.breakGuard) service.program = breakGuard(service.dir);
@@ -68,6 +77,7 @@ export async function setStage(run, closers) {
   const cards = {
     slack: new Cards(fakes.slack),
     discord: new Cards(fakes.discord),
+    telegram: new Cards(fakes.telegram),
   };
   Object.assign(run, { fakes, service, tokens, cluster, redis, cards });
   run.runtime = startRuntime(run);

@@ -45,7 +45,7 @@ export function summaryOf({ counts, ledger, violations }) {
   const kills = roles.reduce((sum, role) => sum + n(`killed ${role}`), 0);
   const each = (prefix, names) =>
     names.map((name) => `${name} ${n(`${prefix} ${name}`)}`).join(", ");
-  const surfaces = ["http", "slack", "discord"];
+  const surfaces = ["http", "slack", "discord", "telegram"];
   return [
     `Holds       ${n("holds")} (${n("queued")} from the queue, ${n("undone")} undone, ${n("in batches")} in batches), with ${n("cards")} cards`,
     `Endings     ${n("released")} released, ${n("denied")} denied, ${n("cancelled")} cancelled, ${n("expired")} expired, ${n("pending_approval")} pending, ${n("approved")} uncollected, ${n("used")} used unheard`,

@@ -14,24 +14,26 @@ export const LIMIT = { calls: 4, amount: 100 };
 const numbers = [...Array(CHANNELS).keys()];
 const slackChannel = (number) => `C0SHOP${number}`;
 const discordChannel = (number) => `14000000000000002${10 + number}`;
+const telegramChannel = (number) => `-10014000002${10 + number}`;
 
-export function addChannels({ slack, discord }) {
+export function addChannels({ slack, discord, telegram }) {
   for (const number of numbers) {
     const add = (channels, id) =>
       channels.set(id, { id, name: `shop${number}`, member: true });
     add(slack.workspace.channels, slackChannel(number));
     add(discord.guild.channels, discordChannel(number));
+    add(telegram.world.channels, telegramChannel(number));
   }
 }
 
-export function teamFile({ slack, discord }) {
+export function teamFile({ slack, discord, telegram }) {
   const people = PEOPLE.map(
     (name) =>
-      `  ${name}: { slack: ${slack.users[name]}, discord: "${discord.users[name]}", digest: off }`,
+      `  ${name}: { slack: ${slack.users[name]}, discord: "${discord.users[name]}", telegram: ${telegram.users[name]}, digest: off }`,
   );
   const channels = numbers.map(
     (number) =>
-      `  shop${number}: { slack: ${slackChannel(number)}, discord: "${discordChannel(number)}" }`,
+      `  shop${number}: { slack: ${slackChannel(number)}, discord: "${discordChannel(number)}", telegram: ${telegramChannel(number)} }`,
   );
   return `people:
 ${people.join("\n")}

@@ -4,7 +4,11 @@ import { HOUR } from "../../src/time/duration.ts";
 import { PLATFORMS, teamFor, useRigs } from "./rig.ts";
 
 const start = useRigs();
-const TOO_BIG = { slack: "msg_blocks_too_long", discord: 50035 };
+const TOO_BIG = {
+  slack: "msg_blocks_too_long",
+  discord: 50035,
+  telegram: "Bad Request: message is too long",
+};
 
 describe.each(PLATFORMS)("delivery on %s", (name) => {
   test("makes one card of many identical calls at once, with two workers", async () => {
@@ -59,7 +63,9 @@ describe.each(PLATFORMS)("delivery on %s", (name) => {
       await click("lead", id);
       await chat.message("Approved by lead");
       expect(failure.hits).toBe(1);
-      expect(chat.messages()).toHaveLength(1);
+      // Telegram has no history in which to look for the first.
+      const isDoubled = name === "telegram" && fault === "lost_reply";
+      expect(chat.messages()).toHaveLength(isDoubled ? 2 : 1);
     },
   );
 
@@ -160,7 +166,7 @@ describe.each(PLATFORMS)("delivery on %s", (name) => {
   });
 });
 
-describe("with both platforms on", () => {
+describe("with several platforms on", () => {
   test("one person's clicks count once, and every copy ends on the outcome", async () => {
     const { fakes, hold } = await start(PLATFORMS);
     const [slack, discord] = fakes;
@@ -196,7 +202,7 @@ describe("with both platforms on", () => {
     await settled();
     expect(
       JSON.stringify(await redis.hgetall("desk:notes:copies")).length,
-    ).toBeLessThan(300);
+    ).toBeLessThan(150 * PLATFORMS.length);
     expect(
       (await redis.keys("bull:desk-cards-*")).filter((key) =>
         /:(\d+|de:.*|dn:.*)$/.test(key),

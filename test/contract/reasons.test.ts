@@ -6,6 +6,7 @@ const start = useRigs();
 test.each([
   ["slack", 3000],
   ["discord", 4000],
+  ["telegram", 4000],
 ])(
   "%s takes a reason of %i characters, and the card keeps its lines",
   async (name, length) => {

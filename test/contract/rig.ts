@@ -8,11 +8,15 @@ import { deskOf } from "../../src/operations/desk/read.ts";
 import { startDelivery } from "../../worker/delivery/delivery.ts";
 import { Follower } from "../../worker/follower.ts";
 import { Queues } from "../../worker/queues.ts";
-import { startDiscord, startSlack } from "../fakes/index.mjs";
+import { startDiscord, startSlack, startTelegram } from "../fakes/index.mjs";
 import { useDesks } from "../support/desk.ts";
 
-export const PLATFORMS = ["slack", "discord"];
-export const FAKES = { slack: startSlack, discord: startDiscord };
+export const PLATFORMS = ["slack", "discord", "telegram"];
+export const FAKES = {
+  slack: startSlack,
+  discord: startDiscord,
+  telegram: startTelegram,
+};
 
 export const POLICY = `
 policy: { default_mode: risk }
@@ -41,7 +45,7 @@ channels:
 `;
 }
 
-/** Gives a test file a function that starts the product on one platform or on both. */
+/** Gives a test file a function that starts the product on one platform or on several. */
 export function useRigs() {
   const makeDesk = useDesks();
   return async (names, options = {}) => {
@@ -91,6 +95,7 @@ export function useRigs() {
       fakes,
       platforms,
       startWorker,
+      stopListening,
       /** Acts as a person, without going through a card. */
       click: (person, ...rest) =>
         made.click(

@@ -33,7 +33,7 @@ export function fillInputs(form, values = {}) {
   });
 }
 
-/** Completes a platform's driver with the parts that are the same for both. */
+/** Completes a platform's driver with the parts that are the same for all. */
 export function driverOf(loopback, platform) {
   return Object.assign(platform, {
     url: loopback.url,

@@ -5,6 +5,15 @@ import { WebSocketServer } from "ws";
 import { Faults } from "./faults.mjs";
 import { Rejection, Violation } from "./rejection.mjs";
 
+/** Node reads a part's header only with the spaces and quotes that grammY leaves out. */
+function spaced(bytes) {
+  const text = bytes
+    .toString("latin1")
+    .replaceAll("disposition:form-data;name", "disposition: form-data; name")
+    .replace(/";filename=([^\r]*)/g, '"; filename="$1"');
+  return Buffer.from(text, "latin1");
+}
+
 /** Reads JSON, a form or a multipart upload into fields and files. */
 async function readBody(incoming) {
   const bytes = await buffer(incoming);
@@ -15,7 +24,7 @@ async function readBody(incoming) {
   const headers = { "content-type": type };
   const body = {};
   const files = [];
-  const form = await new Response(bytes, { headers }).formData();
+  const form = await new Response(spaced(bytes), { headers }).formData();
   for (const [field, value] of form) {
     if (typeof value === "string") body[field] = value;
     else {
@@ -32,7 +41,7 @@ function send(response, { status = 200, headers = {}, json }) {
   response.end(json === undefined ? undefined : JSON.stringify(json));
 }
 
-/** The transport that both fakes share: HTTP and WebSocket on one port, the records, and the faults. */
+/** The transport that the fakes share: HTTP and WebSocket on one port, the records, and the faults. */
 export class Loopback {
   requests = [];
   refusals = [];
@@ -72,25 +81,26 @@ export class Loopback {
       authorization: incoming.headers.authorization,
       ...(await readBody(incoming)),
       at: Date.now(),
+      onClose: (listener) => response.once("close", listener),
     });
     this.requests.push(request);
     const fault = this.faults.striking(request);
     request.fault = fault?.kind;
     if (fault?.kind === "stall") await fault.wait();
-    const reply = this.#answer(api, request, fault);
+    const reply = await this.#answer(api, request, fault);
     if (fault?.kind === "delay") await fault.wait();
     if (fault?.kind === "lost_reply") incoming.socket.resetAndDestroy();
     else send(response, reply);
   }
 
-  #answer(api, request, fault) {
+  async #answer(api, request, fault) {
     if (fault?.kind === "rate_limit") return api.rateLimited(fault.retryAfter);
     if (fault?.kind === "server_error") return { status: 500 };
     try {
       if (fault?.kind === "error") {
         throw new Rejection(fault.error ?? api.defaultError);
       }
-      return api.answer(request);
+      return await api.answer(request);
     } catch (error) {
       if (!(error instanceof Rejection)) throw error;
       const { code, detail } = error;

@@ -74,6 +74,7 @@ export async function makeService({ team, policy, env = {} } = {}) {
       DESK_PORT: String(port),
       SLACK_API_URL: `${NOWHERE}/api/`,
       DISCORD_API_URL: `${NOWHERE}/api`,
+      TELEGRAM_API_URL: NOWHERE,
       ...env,
     },
 

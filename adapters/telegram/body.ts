@@ -1,0 +1,143 @@
+import type { Api } from "grammy";
+import type {
+  ForceReply,
+  InlineKeyboardButton,
+  InlineKeyboardMarkup,
+} from "grammy/types";
+import {
+  type Button,
+  emphasisOf,
+  encodeButton,
+  labelOf,
+} from "../../src/cards/button.ts";
+import type { Block, Message } from "../../src/cards/message.ts";
+import { ignoreUnchanged } from "./api.ts";
+import { Text } from "./text.ts";
+
+export const MOST_CHARACTERS = 4096;
+/** Telegram drops any more without a word, and what was in code could then become a link. */
+const MOST_ENTITIES = 100;
+const MOST_BUTTONS = 100;
+/** What a phone shows of a row's labels. The buttons of a row share its width equally. */
+const ROW_CHARACTERS = 36;
+
+const BUTTON_STYLES = { primary: "success", danger: "danger" } as const;
+
+export interface Body<Markup = InlineKeyboardMarkup> {
+  text: Text;
+  markup: Markup;
+}
+
+/** A message that is in a chat. */
+export interface Place {
+  chat: number | string;
+  id: number;
+}
+
+function turnsPages({ item, label }: Button): boolean {
+  return !item && !label;
+}
+
+/** Where each part of the text that has buttons of its own starts, and its buttons' blocks. */
+function partsOf(blocks: Block[]) {
+  const parts: { start: number; rows: Block[] }[] = [];
+  let start = 0;
+  for (const [index, block] of blocks.entries()) {
+    if (block.kind === "buttons" && !block.buttons.every(turnsPages)) {
+      if (start < index) parts.push({ start, rows: [] });
+      parts.at(-1)?.rows.push(block);
+    }
+    const isHeading = block.kind === "line" && block.style === "heading";
+    if (isHeading || block.kind === "buttons" || block.kind === "divider")
+      start = index + 1;
+  }
+  return parts;
+}
+
+function rowsOf(buttons: Button[], number?: number): InlineKeyboardButton[][] {
+  const keys = buttons.map((button) => {
+    const emphasis = emphasisOf(button);
+    return {
+      text: (number ? `${number} · ` : "") + labelOf(button),
+      callback_data: encodeButton(button),
+      style: emphasis && BUTTON_STYLES[emphasis],
+    };
+  });
+  // A list's row keeps its height once it is answered, so that no other comes under the finger.
+  if (number && buttons.every(({ label }) => !label)) return [keys];
+  const rows: InlineKeyboardButton[][] = [];
+  for (const key of keys) {
+    const row = [...(rows.at(-1) ?? []), key];
+    const widest = Math.max(...row.map(({ text }) => text.length));
+    if (rows.length > 0 && widest * row.length <= ROW_CHARACTERS)
+      rows.splice(-1, 1, row);
+    else rows.push([key]);
+  }
+  return rows;
+}
+
+/** Buttons can only go below the whole text, so a list's rows and their buttons get numbers. */
+export function bodyOf({ blocks, notification }: Message): Body {
+  const parts = partsOf(blocks);
+  const numberWhere = (fits: (part: (typeof parts)[number]) => boolean) =>
+    parts.length > 1 ? parts.findIndex(fits) + 1 : 0;
+  const text = new Text();
+  const keyboard: InlineKeyboardButton[][] = [];
+  for (const [index, block] of blocks.entries()) {
+    if (block.kind === "buttons") {
+      const number = numberWhere(({ rows }) => rows.includes(block));
+      keyboard.push(...rowsOf(block.buttons, number));
+      continue;
+    }
+    text.next();
+    const number = numberWhere(({ start }) => start === index);
+    if (number) text.own(`[${number}] `, "bold");
+    if (block.kind === "line") text.line(block);
+    if (block.kind === "field") text.field(block);
+  }
+  if (!text.text) text.untrusted(notification);
+  return { text, markup: { inline_keyboard: keyboard } };
+}
+
+export function fullness(message: Message): number {
+  const { text, markup } = bodyOf(message);
+  return Math.max(
+    text.text.length / MOST_CHARACTERS,
+    text.entities.length / MOST_ENTITIES,
+    markup.inline_keyboard.flat().length / MOST_BUTTONS,
+  );
+}
+
+function optionsOf<Markup>({ text, markup }: Body<Markup>) {
+  return {
+    entities: text.entities,
+    reply_markup: markup,
+    // A preview would also fetch, and so spend, a sign-in link.
+    link_preview_options: { is_disabled: true },
+  };
+}
+
+/** `under` is a message of the same chat to quote. */
+export async function send(
+  api: Api,
+  chat: Place["chat"],
+  body: Body<InlineKeyboardMarkup | ForceReply>,
+  under?: number,
+): Promise<Place> {
+  const sent = await api.sendMessage(chat, body.text.text, {
+    ...optionsOf(body),
+    ...(under && {
+      reply_parameters: {
+        message_id: under,
+        allow_sending_without_reply: true,
+      },
+    }),
+  });
+  return { chat, id: sent.message_id };
+}
+
+export async function edit(api: Api, { chat, id }: Place, body: Body) {
+  await api
+    .editMessageText(chat, id, body.text.text, optionsOf(body))
+    .catch(ignoreUnchanged);
+}

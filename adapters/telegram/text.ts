@@ -1,0 +1,103 @@
+// No parse mode is used, so no text can be markup. Telegram still makes links of addresses, @names
+// and /commands, except inside code: so that is where anything but plain words goes.
+import type { MessageEntity } from "grammy/types";
+import { SIGNS } from "../../src/cards/exact-text.ts";
+import type { Field, Line, Span } from "../../src/cards/message.ts";
+import { utcTime } from "../../src/cards/plain-text.ts";
+import { boxText } from "../../src/cards/wrapping.ts";
+
+type Unplaced<Entity> = Entity extends unknown
+  ? Omit<Entity, "offset" | "length">
+  : never;
+type Style = "bold" | "italic";
+
+const STYLES = { heading: "bold", quiet: undefined } as const;
+
+/** Words in which Telegram finds no address, name, tag, command, or phone or card number. */
+function isOnlyWords(text: string): boolean {
+  return (
+    /^(?:[\p{L}\p{M}\p{N} ,;'"’()%?!…·_-]|[.:](?= |$))+$/u.test(text) &&
+    !/(?:\d[ ()-]*){7}/.test(text)
+  );
+}
+
+/** A message's text, and the entities that mark parts of it. */
+export class Text {
+  text = "";
+  readonly entities: MessageEntity[] = [];
+
+  add(text: string, mark?: Unplaced<MessageEntity>): this {
+    const place = { offset: this.text.length, length: text.length };
+    if (mark && text.trim()) this.entities.push({ ...mark, ...place });
+    this.text += text;
+    return this;
+  }
+
+  /** Starts a line, unless this is the first. */
+  next(): this {
+    return this.text ? this.add("\n") : this;
+  }
+
+  own(text: string, style?: Style): this {
+    return this.add(text, style && { type: style });
+  }
+
+  untrusted(text: string, style?: Style): this {
+    return isOnlyWords(text)
+      ? this.own(text, style)
+      : this.add(text, { type: "code" });
+  }
+
+  mention(name: string, id: number): this {
+    const user = { id, is_bot: false, first_name: name };
+    return this.add(name, { type: "text_mention", user });
+  }
+
+  /** Telegram would turn a tab into a space. */
+  box(text: string, language?: string): this {
+    const shown = text.replaceAll("\t", SIGNS.tab);
+    return this.next().add(shown, { type: "pre", language });
+  }
+
+  line({ spans, style }: Line): this {
+    for (const span of spans) this.#span(span, style && STYLES[style]);
+    return this;
+  }
+
+  field(field: Field): this {
+    this.untrusted(field.label, "bold");
+    if (field.note) this.own(` (${field.note})`, "italic");
+    if (field.box !== undefined)
+      return this.box(boxText(field), field.diff && "diff");
+    this.own(": ");
+    for (const span of field.spans) this.#span(span);
+    return this;
+  }
+
+  #span(span: Span, style?: Style): this {
+    if (typeof span === "string") return this.own(span, style);
+    switch (span.kind) {
+      case "untrusted":
+        return span.code
+          ? this.add(span.text, { type: "code" })
+          : this.untrusted(span.text, style);
+      case "mention": {
+        const { chatIds, name } = span.person;
+        return chatIds.telegram
+          ? this.mention(name, Number(chatIds.telegram))
+          : this.untrusted(name);
+      }
+      case "link":
+        // Telegram refuses the whole message for a link to a host with no dot, such as localhost.
+        return new URL(span.url).hostname.includes(".")
+          ? this.add(span.text, { type: "text_link", url: span.url })
+          : this.own(`${span.text}: `).add(span.url, { type: "code" });
+      case "time":
+        return this.add(utcTime(span.at), {
+          type: "date_time",
+          unix_time: Math.floor(span.at / 1000),
+          date_time_format: span.style === "relative" ? "r" : "dt",
+        });
+    }
+  }
+}
