@@ -5,16 +5,20 @@ import helmet from "@fastify/helmet";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import type { Tail } from "../../src/ledger/tail.ts";
 import type { Context } from "../../src/operations/context.ts";
+import { ActivityLog } from "../../src/operations/oversight/activity.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { addAssets } from "./assets.ts";
 import { liveRoute } from "./live.ts";
+import { activityRoutes } from "./routes/activity.ts";
 import { batchRoutes } from "./routes/batch.ts";
 import { deskRoutes } from "./routes/desk.ts";
 import { editRoutes } from "./routes/edit.ts";
 import { grantRoutes } from "./routes/grants.ts";
 import { holdRoutes } from "./routes/hold.ts";
+import { insightRoutes } from "./routes/insights.ts";
 import { pauseRoutes } from "./routes/pause.ts";
 import { signInRoutes } from "./routes/sign-in.ts";
+import { wrongAddressRoute } from "./routes/wrong-address.ts";
 import { Site } from "./site.ts";
 import { troubleHandler } from "./trouble.ts";
 
@@ -73,7 +77,11 @@ export async function webPages(
 
   addAssets(app);
   liveRoute(app, site, tail);
-  pauseRoutes(app, site);
+  const activity = new ActivityLog(context);
+  activityRoutes(app, site, activity);
+  pauseRoutes(app, site, activity);
+  insightRoutes(app, site);
+  wrongAddressRoute(app, site);
   signInRoutes(app, site);
   deskRoutes(app, site);
   holdRoutes(app, site);

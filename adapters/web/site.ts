@@ -1,14 +1,19 @@
 import type { CookieSerializeOptions } from "@fastify/cookie";
 import type { FastifyReply, FastifyRequest } from "fastify";
+import { inForce } from "../../src/holds/pauses.ts";
 import { asPerson } from "../../src/operations/access/identify.ts";
 import { actorOfSession } from "../../src/operations/access/sign-in.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
+import { pausesIn } from "../../src/operations/holds/draft.ts";
+import { knownAgents } from "../../src/operations/oversight/activity.ts";
 import { Refusal } from "../../src/refusal.ts";
 import type { WebActor } from "../../src/team/actor.ts";
 import { isManager } from "../../src/team/team.ts";
+import { hereOf, withQuery } from "./here.ts";
 import type { Html } from "./html.ts";
 import type { Viewer, Visit } from "./pages/frame.ts";
+import { pauseBanner } from "./pages/pause.ts";
 
 /** `next` is the call that someone opened before signing in. */
 type Cookie = "session" | "csrf" | "next";
@@ -18,6 +23,7 @@ export class SignedOut extends Error {}
 export interface SignedIn extends Visit {
   actor: WebActor;
   viewer: Viewer;
+  here: string;
 }
 
 /** Where the pages are served, and who is looking at them. */
@@ -99,21 +105,39 @@ export class Site {
     });
     const { team } = context.config;
     const timezone = team.people.get(name)?.timezone ?? "UTC";
+    const manages = isManager(team, name);
     const viewer = {
       name,
       timezone,
-      isManager: isManager(team, name),
+      isManager: manages,
       waiting,
+      agents: manages ? await knownAgents(context) : [],
     };
+    const pauses = inForce(await pausesIn(context.ledger), context.now());
     const isSettling =
       request.method === "POST" || /[?&](answered|pressed)=/.test(request.url);
     const [path] = request.url.split("?");
-    return { ...this.visit(reply), actor, viewer, isSettling, path };
+    const here = hereOf(request);
+    const visit = {
+      ...this.visit(reply),
+      actor,
+      viewer,
+      here,
+      pauses,
+      isSettling,
+      path,
+    };
+    return { ...visit, banner: pauseBanner(visit) };
   }
 
   /** After a form, so that reloading the page does not send it again. `?pressed=1` guards against a double tap. */
   goTo(reply: FastifyReply, path: string) {
     return reply.redirect(this.base + path, 303);
+  }
+
+  /** After a form that stands on several pages. */
+  goBack(reply: FastifyReply, { here }: SignedIn) {
+    return this.goTo(reply, withQuery(here, { pressed: 1 }));
   }
 }
 

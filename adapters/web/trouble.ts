@@ -67,7 +67,7 @@ function explain(
 }
 
 export function troubleHandler(site: Site) {
-  return (
+  return async (
     error: FastifyError,
     request: FastifyRequest,
     reply: FastifyReply,
@@ -75,8 +75,8 @@ export function troubleHandler(site: Site) {
     const visit = { base: site.base, csrf: "", now: site.context.now() };
     if (error instanceof SignedOut) {
       const isPress = request.method === "POST";
-      if (HOLD_PATH.test(request.url))
-        site.setCookie(reply, "next", request.url, LINK_LIFE);
+      const [path = ""] = request.url.split("?");
+      if (HOLD_PATH.test(path)) site.setCookie(reply, "next", path, LINK_LIFE);
       return sendPage(reply, signedOutPage(visit, isPress), 401);
     }
     const [status, title, words] = explain(error);
@@ -86,6 +86,10 @@ export function troubleHandler(site: Site) {
         "a page failed",
       );
     }
-    return sendPage(reply, troublePage(visit, title, words), status);
+    // With its frame, the page still has the tabs and shows a pause.
+    const framed =
+      status < 500 &&
+      (await site.signedIn(request, reply).catch(() => undefined));
+    return sendPage(reply, troublePage(framed || visit, title, words), status);
   };
 }

@@ -21,10 +21,10 @@ export const logQuery = z.object({
       .regex(/^\d+-\d+ \d+-\d+$/, "must be the end of an earlier answer"),
   ),
 });
-export type LogQuery = z.output<typeof logQuery>;
+export type LogQuery = Partial<z.output<typeof logQuery>>;
 
 export const auditQuery = z.object({ ...narrowing, person: optional(name) });
-export type AuditQuery = z.output<typeof auditQuery>;
+export type AuditQuery = Partial<z.output<typeof auditQuery>>;
 
 /** The last line of an answer, which shows that it is whole. For the log, `after` goes on from it. */
 export interface End {

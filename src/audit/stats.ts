@@ -79,7 +79,7 @@ function summarise({ times, wasEdited, ...counts }: Tally): RuleStats {
 
 /** By rule, the one that asks most first. */
 export async function statsOf(
-  rows: AsyncIterable<CallRow>,
+  rows: AsyncIterable<CallRow> | CallRow[],
 ): Promise<RuleStats[]> {
   const tallies = new Map<string, Tally>();
   for await (const row of rows) {

@@ -1,4 +1,5 @@
 import type { Tone } from "../../../src/cards/message.ts";
+import type { Pause } from "../../../src/holds/pauses.ts";
 import { STYLESHEETS } from "../assets.ts";
 import { type Content, type Html, html } from "../html.ts";
 import type { Topic } from "../live.ts";
@@ -19,6 +20,12 @@ export interface Visit {
   address?: string;
   /** Sent with every form, to say where to come back to. */
   carried?: Fields;
+  /** The page to come back to after Pause, Resume or Revoke. */
+  here?: string;
+  /** Those in force. */
+  pauses?: Pause[];
+  /** What shows them. */
+  banner?: Html;
 }
 
 export interface Viewer {
@@ -27,6 +34,8 @@ export interface Viewer {
   isManager: boolean;
   /** How many items are on their desk. */
   waiting: number;
+  /** The agents that they may pause. */
+  agents: string[];
 }
 
 type Fields = Record<string, string | number | undefined>;
@@ -128,6 +137,7 @@ export function page(
   <link rel="icon" href="${base}/assets/icon.svg">
   ${STYLESHEETS.map((name) => html`<link rel="stylesheet" href="${base}/assets/${name}">`)}
   <script type="module" src="${base}/assets/main.js"></script>
+  <script type="module" src="${base}/assets/steady.js"></script>
 </head>
 <body data-now="${visit.now}"${address && html` data-address="${base}${address}"`}>
   <header class="top">
@@ -136,7 +146,7 @@ export function page(
   </header>
   <main${isWide && html` class="wide"`}>
     ${content}
-    <div class="dock" aria-live="polite">${docked}${viewer && CONNECTION}</div>
+    <div class="dock" aria-live="polite">${visit.banner}${docked}${viewer && CONNECTION}</div>
   </main>
   ${visit.isSettling && html`<div class="settling"></div>`}
 </body>

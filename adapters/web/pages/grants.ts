@@ -7,7 +7,7 @@ import {
 import type { Grant } from "../../../src/grants/grant.ts";
 import type { HoldView } from "../../../src/holds/view.ts";
 import { type Content, type Html, html } from "../html.ts";
-import { dialog, form, page, type Visit } from "./frame.ts";
+import { dialog, form, live, page, type Visit } from "./frame.ts";
 import { lineHtml } from "./spans.ts";
 
 /** For inside the form that decides a call. */
@@ -29,12 +29,12 @@ export function spanDialog(visit: Visit, { hold, offered }: HoldView): Content {
   return dialog("more", LABELS.more, title, content, "large");
 }
 
-function rowHtml(visit: Visit, grant: Grant): Html {
+export function grantRow(visit: Visit, grant: Grant): Html {
   const path = `/grants/${encodeURIComponent(grant.id)}/revoke`;
   const revoke = html`<button class="danger">${LABELS.revoke}</button>`;
-  return html`<li class="grant">
+  return html`<li class="grant" id="grant-${grant.id}" data-row>
     <div>${grantLines(grant).map((line) => lineHtml(visit, line))}</div>
-    ${form(visit, path, {}, revoke)}
+    ${form(visit, path, { here: visit.here }, revoke)}
   </li>`;
 }
 
@@ -44,14 +44,13 @@ const EMPTY = html`<section class="panel alone">
 </section>`;
 
 export function grantsPage(visit: Visit, all: Grant[], news?: Content): Html {
-  const rows = html`<ol class="panel rows">${all.map((one) => rowHtml(visit, one))}</ol>`;
+  const rows = html`<ol class="panel rows">${all.map((one) => grantRow(visit, one))}</ol>`;
   return page(
     visit,
     "Grants",
     html`
-      <nav><a class="quiet" href="${visit.base}/">← Your desk</a></nav>
       <div class="bar"><h1>Grants</h1></div>
       ${news}
-      ${all.length > 0 ? rows : EMPTY}`,
+      <div ${live("grants", "grants")} data-steady>${all.length > 0 ? rows : EMPTY}</div>`,
   );
 }

@@ -9,9 +9,13 @@ interface Tab {
   isFor?(viewer: Viewer): boolean;
 }
 
+const manages = (viewer: Viewer) => viewer.isManager;
+
 const TABS: Tab[] = [
   { label: "Desk", path: "/", key: "d" },
   { label: "Grants", path: "/grants", key: "g" },
+  { label: "Activity", path: "/activity", key: "a", isFor: manages },
+  { label: "Insights", path: "/insights", key: "i", isFor: manages },
 ];
 
 const KEYS = [

@@ -25,9 +25,13 @@ export function grantRoutes(app: FastifyInstance, site: Site): void {
       } catch (error) {
         const { news, status } = refusedPress(error);
         const all = await listGrants(context, visit.actor);
-        return sendPage(reply, grantsPage(visit, all, news), status);
+        return sendPage(
+          reply,
+          grantsPage({ ...visit, address: "/grants" }, all, news),
+          status,
+        );
       }
-      return site.goTo(reply, "/grants?pressed=1");
+      return site.goBack(reply, visit);
     },
   );
 }

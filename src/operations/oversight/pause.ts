@@ -61,7 +61,7 @@ function spanOf(text: string): number {
   if (span && span <= 365 * DAY) return span;
   throw new Refusal(
     "invalid",
-    `A pause cannot last for ${JSON.stringify(text)}. Give a time such as 30m, 1h or 2d, up to a year.`,
+    "--for must be a time such as 30m, 1h or 2d, up to a year.",
   );
 }
 

@@ -1,0 +1,171 @@
+import {
+  type ActivityFilter,
+  type AgentActivity,
+  LATEST_SHOWN,
+  type RecentCall,
+} from "../../../src/audit/recent.ts";
+import {
+  joined,
+  type Span,
+  time,
+  untrusted,
+} from "../../../src/cards/message.ts";
+import {
+  type Activity,
+  withActive,
+} from "../../../src/operations/oversight/activity.ts";
+import { withQuery } from "../here.ts";
+import { type Content, type Html, html } from "../html.ts";
+import { choices } from "./choices.ts";
+import { form, live, page, type Visit } from "./frame.ts";
+import { pauseButton } from "./pause.ts";
+import { spansHtml } from "./spans.ts";
+import { figure, table } from "./table.ts";
+
+export const VERDICT_NAMES = {
+  allow: "Ran unasked",
+  ask: "Held",
+  block: "Blocked",
+};
+
+const STATUS_WORDS: Record<NonNullable<RecentCall["status"]>, string> = {
+  allowed: "",
+  blocked: "blocked",
+  pending: "waiting",
+  approved: "approved",
+  used: "approved",
+  lapsed: "approved, but not collected in time",
+  succeeded: "succeeded",
+  failed: "failed",
+  denied: "denied",
+  expired: "expired",
+  cancelled: "withdrawn",
+};
+
+const pathOf = (filter: ActivityFilter) =>
+  withQuery("/activity", { ...filter });
+
+function brake(visit: Visit, agent: string): Html {
+  const isPaused = visit.pauses?.some(
+    (pause) => (pause.agent ?? agent) === agent && !pause.connector,
+  );
+  // Resume is in the banner. Here it could take the place of a Pause that is about to be pressed.
+  if (isPaused) return html`<span class="paused status waiting">Paused</span>`;
+  const button = html`<button aria-label="Pause ${agent}">Pause</button>`;
+  return form(visit, "/pause", { agent, here: visit.here }, button);
+}
+
+function agentCells(
+  visit: Visit,
+  { agent, allow, ask, block, lastAt }: AgentActivity,
+  filter: ActivityFilter,
+): Content[] {
+  return [
+    html`<a id="agent-${encodeURIComponent(agent)}" href="${visit.base}${pathOf({ ...filter, agent })}">${agent}</a>`,
+    ...[allow, ask, block].map(figure),
+    spansHtml(visit, [time(lastAt, "relative")]),
+    brake(visit, agent),
+  ];
+}
+
+function outcomeSpans(call: RecentCall): Span[][] {
+  const { verdict, status, grant, decided_by: people = [] } = call;
+  const word = status && verdict !== "block" ? STATUS_WORDS[status] : "";
+  const by = grant ? "granted by " : "decided by ";
+  return [
+    word ? [word] : [],
+    people.length > 0 ? [by, untrusted(people.join(", "))] : [],
+  ];
+}
+
+function callHtml(visit: Visit, call: RecentCall): Html {
+  const tool = spansHtml(visit, [untrusted(call.tool)]);
+  const link = `${visit.base}/calls/${encodeURIComponent(call.id ?? "")}`;
+  const facts = joined(
+    [
+      [untrusted(call.agent)],
+      [time(Date.parse(call.at), "relative")],
+      ...outcomeSpans(call),
+      [untrusted(call.place)],
+    ],
+    " · ",
+  );
+  return html`<li class="entry" id="call-${call.key}" data-row>
+    <span class="verdict ${call.verdict}">${VERDICT_NAMES[call.verdict]}</span>
+    <div>
+      <p class="title tool">${call.verdict === "ask" ? html`<a href="${link}">${tool}</a>` : tool}</p>
+      ${call.preview && html`<p class="detail">${spansHtml(visit, [untrusted(call.preview)])}</p>`}
+      <p class="quiet">${spansHtml(visit, facts)}</p>
+    </div>
+  </li>`;
+}
+
+function verdictChoices(visit: Visit, filter: ActivityFilter): Html {
+  const verdicts = [undefined, "allow", "ask", "block"] as const;
+  return choices(
+    visit,
+    "Verdict",
+    verdicts.map((verdict) => ({
+      label: verdict ? VERDICT_NAMES[verdict] : "All",
+      path: pathOf({ ...filter, verdict }),
+      isCurrent: verdict === filter.verdict,
+    })),
+  );
+}
+
+/** The script shows it. */
+const HELD_STILL = html`<div id="held-still" class="notice neutral" hidden><p>New calls will show when the pointer leaves the list.</p></div>`;
+
+const QUIET_DAY = html`<section class="panel alone">
+  <h2>No calls in the last 24 hours</h2>
+  <p>Each call appears here as an agent makes it, whether it ran, was held or was blocked. <code>desk log</code> has the earlier ones.</p>
+</section>`;
+
+function logHtml(
+  visit: Visit,
+  { agents, calls }: Activity,
+  filter: ActivityFilter,
+): Html {
+  const { agent, verdict } = filter;
+  const columns = [
+    "Agent",
+    ...Object.values(VERDICT_NAMES),
+    "Last call",
+    "Pause",
+  ];
+  const rows = agents.map((one) => agentCells(visit, one, filter));
+  return html`
+    <section class="panel part" id="agents">
+      <h2>The last 24 hours</h2>
+      ${table("Calls by agent", columns, rows)}
+    </section>
+    <div class="bar">
+      <h2>${agent ? ["Calls from ", spansHtml(visit, [untrusted(agent)])] : "Latest calls"}</h2>
+      ${agent && html`<a class="button" href="${visit.base}${pathOf({ verdict })}">Every agent</a>`}
+      ${verdictChoices(visit, filter)}
+    </div>
+    ${
+      calls.length > 0
+        ? html`<ol class="panel rows" id="calls" aria-label="Calls">${calls.map((call) => callHtml(visit, call))}</ol>`
+        : html`<p class="panel part">No such call in the last 24 hours.</p>`
+    }
+    ${calls.length === LATEST_SHOWN && html`<p class="quiet">These are the latest ${LATEST_SHOWN}. <code>desk log</code> has them all.</p>`}`;
+}
+
+export function activityPage(
+  visit: Visit,
+  activity: Activity,
+  filter: ActivityFilter,
+): Html {
+  const agents = withActive(visit.viewer?.agents ?? [], activity);
+  return page(
+    visit,
+    "Activity",
+    html`
+      <div class="bar"><h1>Activity</h1>${pauseButton(visit, agents)}</div>
+      <div class="stack" ${live("activity", "calls", "pauses")} data-steady>
+        ${activity.agents.length > 0 ? logHtml(visit, activity, filter) : QUIET_DAY}
+      </div>`,
+    { docked: HELD_STILL },
+  );
+}

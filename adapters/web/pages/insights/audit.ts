@@ -1,0 +1,89 @@
+import type { AuditRow } from "../../../../src/audit/audit-rows.ts";
+import { previewOf } from "../../../../src/calls/decisive.ts";
+import {
+  counted,
+  joined,
+  time,
+  untrusted,
+} from "../../../../src/cards/message.ts";
+import { withOwnTimes } from "../../../../src/cards/own-times.ts";
+import { withQuery } from "../../here.ts";
+import { type Html, html } from "../../html.ts";
+import { page, type Visit } from "../frame.ts";
+import { spansHtml } from "../spans.ts";
+import { PERIODS } from "./insights.ts";
+
+export type AuditFilter = {
+  /** 0 is the whole record. */
+  days: number;
+  person?: string;
+  agent?: string;
+  tool?: string;
+};
+
+export interface AuditExcerpt {
+  /** The newest first. */
+  latest: AuditRow[];
+  total: number;
+}
+
+function rowHtml(visit: Visit, row: AuditRow): Html {
+  const { person, surface, tool, args, reason, detail, agent, id } = row;
+  const event = row.event.replaceAll("_", " ");
+  const subject = [tool, args && previewOf(args, [])].filter(Boolean).join(" ");
+  const facts = [
+    [time(Date.parse(row.at))],
+    ...[surface, agent && `from ${agent}`, id ?? row.grant].map((fact) =>
+      fact ? [untrusted(fact)] : [],
+    ),
+  ];
+  // Only the product writes a pause's detail. Any other may be an agent's text.
+  const isOwn = row.event === "paused";
+  const lines = [
+    subject && [untrusted(subject)],
+    detail && (isOwn ? withOwnTimes(detail) : [untrusted(detail)]),
+    reason && ["Reason: ", untrusted(reason)],
+  ];
+  return html`<li class="entry">
+    <span class="event">${event}</span>
+    <div>
+      ${person && html`<p><b>${spansHtml(visit, [untrusted(person)])}</b></p>`}
+      ${lines.map((spans) => spans && html`<p class="detail">${spansHtml(visit, spans)}</p>`)}
+      <p class="quiet">${spansHtml(visit, joined(facts, " · "))}</p>
+    </div>
+  </li>`;
+}
+
+function filterForm(visit: Visit, filter: AuditFilter): Html {
+  const periods = [...PERIODS, 0].map(
+    (days) =>
+      html`<option value="${days}"${days === filter.days && html` selected`}>${days ? `${days} days` : "All time"}</option>`,
+  );
+  const input = (label: string, name: "person" | "agent" | "tool") =>
+    html`<label>${label} <input name="${name}" value="${filter[name]}" maxlength="500" autocapitalize="off"></label>`;
+  return html`<form class="narrowing" action="${visit.base}/insights/audit">
+    <label>Period <select name="days">${periods}</select></label>
+    ${[input("Person", "person"), input("Agent", "agent"), input("Tool", "tool")]}
+    <button>Filter</button>
+  </form>`;
+}
+
+export function auditPage(
+  visit: Visit,
+  { latest, total }: AuditExcerpt,
+  filter: AuditFilter,
+): Html {
+  const days = String(filter.days);
+  const csv = withQuery("/insights/audit.csv", { ...filter, days });
+  const cut = `. These are the latest ${latest.length}; the CSV has them all`;
+  return page(
+    visit,
+    "Audit",
+    html`
+      <p><a class="quiet" href="${visit.base}/insights">← Insights</a></p>
+      <div class="bar"><h1>Audit</h1><a class="button" href="${visit.base}${csv}" download>Download CSV</a></div>
+      ${filterForm(visit, filter)}
+      <p class="quiet">${counted(total, "event")}${total > latest.length && cut}.</p>
+      ${total > 0 && html`<ol class="panel rows">${latest.map((row) => rowHtml(visit, row))}</ol>`}`,
+  );
+}

@@ -1,0 +1,78 @@
+import type { RuleStats } from "../../../../src/audit/stats.ts";
+import type {
+  Suggestion,
+  Suggestions,
+} from "../../../../src/audit/suggest/suggest.ts";
+import { sentencesOf } from "../../../../src/audit/suggest/words.ts";
+import { untrusted } from "../../../../src/cards/message.ts";
+import { visible } from "../../../../src/text/visible.ts";
+import { type Content, type Html, html } from "../../html.ts";
+import type { Visit } from "../frame.ts";
+import { spansHtml } from "../spans.ts";
+import { figure, table } from "../table.ts";
+import { barSvg } from "./plot.ts";
+import { secondsText } from "./trends.ts";
+
+const MOST_RULES = 10;
+
+const text = (visit: Visit, words: string) =>
+  spansHtml(visit, [untrusted(words)]);
+
+function ruleCells(visit: Visit, one: RuleStats, most: number): Content[] {
+  const place = one.tool ? `${one.rule} · ${one.place}` : one.place;
+  return [
+    html`<span class="tool">${text(visit, one.tool ?? one.rule)}</span>
+      ${barSvg(one.asks / most, "ask")}
+      <span class="quiet">${text(visit, place)}${one.rubber_stamp && html` · <b>Rubber stamp</b>`}</span>`,
+    ...[one.asks, one.approved, one.denied, one.expired].map(figure),
+    one.median_seconds === null ? "–" : secondsText(one.median_seconds),
+  ];
+}
+
+export function rulesHtml(visit: Visit, rules: RuleStats[]): Content {
+  const [noisiest] = rules;
+  if (!noisiest) return undefined;
+  const title = "Noisiest rules";
+  const columns = ["Rule", "Asks", "Approved", "Denied", "Expired", "Median"];
+  const rows = rules
+    .slice(0, MOST_RULES)
+    .map((one) => ruleCells(visit, one, noisiest.asks));
+  const more = rules.length - rows.length;
+  return html`<section class="panel part" id="rules">
+    <h2>${title}</h2>
+    ${table(title, columns, rows)}
+    ${more > 0 && html`<p class="quiet"><code>desk stats</code> has ${figure(more)} more.</p>`}
+  </section>`;
+}
+
+function suggestionHtml(visit: Visit, one: Suggestion, file: string): Html {
+  const [why = "", ...rest] = sentencesOf(one, file);
+  return html`<div class="standing">
+    <p>${text(visit, why)}</p>
+    <pre>${visible(one.yaml.trimEnd().replace(/^/gm, "  "))}</pre>
+    <p class="quiet">${text(visit, rest.join(" "))}</p>
+  </div>`;
+}
+
+export function suggestionsHtml(visit: Visit, found: Suggestions): Html {
+  const { file, suggestions, never_fit: unused } = found;
+  const none = html`<p class="quiet">None yet. A rule is suggested once people have often given the same answer to the same kind of call.</p>`;
+  const unusedRows = unused.map(({ rule, place, verdict }) => [
+    text(visit, rule),
+    verdict,
+    text(visit, place),
+  ]);
+  const unusedTitle = "Rules that fit no call in this period";
+  return html`<section class="panel part" id="suggestions">
+    <h2>Suggestions for the policy</h2>
+    ${suggestions.length > 0 ? suggestions.map((one) => suggestionHtml(visit, one, file)) : none}
+    ${
+      unused.length > 0 &&
+      html`<details>
+        <summary class="quiet">${unusedTitle} (${unused.length})</summary>
+        <p class="quiet">One that asks or blocks is a guard, and may be worth keeping.</p>
+        ${table(unusedTitle, ["Rule", "Verdict", "Place"], unusedRows)}
+      </details>`
+    }
+  </section>`;
+}

@@ -1,0 +1,84 @@
+import { time, untrusted } from "../../../../src/cards/message.ts";
+import type { Grant } from "../../../../src/grants/grant.ts";
+import type { LimitStanding } from "../../../../src/grants/standing.ts";
+import type { SourceStanding } from "../../../../src/operations/oversight/insights.ts";
+import { formatDuration } from "../../../../src/time/duration.ts";
+import { type Content, type Html, html } from "../../html.ts";
+import type { Topic } from "../../live.ts";
+import { live, type Visit } from "../frame.ts";
+import { grantRow } from "../grants.ts";
+import { spansHtml } from "../spans.ts";
+import { figure, table } from "../table.ts";
+import { barSvg } from "./plot.ts";
+
+function part(
+  id: string,
+  topic: Topic,
+  title: string,
+  content: Content,
+  none: string,
+): Html {
+  return html`<section class="panel part" ${live(id, topic)} data-steady>
+    <h2>${title}</h2>
+    ${content || html`<p class="quiet">${none}</p>`}
+  </section>`;
+}
+
+export function grantsHtml(visit: Visit, grants: Grant[]): Html {
+  const rows =
+    grants.length > 0 &&
+    html`<ol class="rows">${grants.map((one) => grantRow(visit, one))}</ol>`;
+  return part(
+    "grants",
+    "grants",
+    "Grants in force",
+    rows,
+    "No grant is in force.",
+  );
+}
+
+function limitHtml(visit: Visit, standing: LimitStanding): Html {
+  const { rule, limit, place, max, more } = standing;
+  const rows = standing.spent.map(({ by, spent, eases_at }) => [
+    [
+      spansHtml(visit, [untrusted(by.join(", ") || "All calls")]),
+      barSvg(spent / max, spent < max ? "allow" : "block"),
+    ],
+    `${figure(spent)} of ${figure(max)}`,
+    spansHtml(visit, [time(Date.parse(eases_at), "relative")]),
+  ]);
+  const name = `${rule}: ${limit}`;
+  return html`<div class="standing">
+    <p><span class="tool">${rule}</span>: ${limit} <span class="quiet">${place}</span></p>
+    ${rows.length > 0 ? table(name, ["For", "Spent", "Eases"], rows) : html`<p class="quiet">Nothing is spent.</p>`}
+    ${more > 0 && html`<p class="quiet">${figure(more)} more have spent no more than these.</p>`}
+  </div>`;
+}
+
+export function limitsHtml(visit: Visit, limits: LimitStanding[]): Html {
+  const all = limits.length > 0 && limits.map((one) => limitHtml(visit, one));
+  return part(
+    "limits",
+    "limits",
+    "Limits",
+    all,
+    "No rule of the policy has a limit.",
+  );
+}
+
+function sourceCells(visit: Visit, standing: SourceStanding): Content[] {
+  const { source, ranAt, expectEvery, isSilent, findings } = standing;
+  return [
+    html`${source} ${isSilent && html`<span class="status bad">Silent</span>`}`,
+    ranAt === undefined ? "never" : spansHtml(visit, [time(ranAt, "relative")]),
+    expectEvery ? `every ${formatDuration(expectEvery)}` : "–",
+    figure(findings),
+  ];
+}
+
+export function sourcesHtml(visit: Visit, sources: SourceStanding[]): Html {
+  const columns = ["Source", "Last reported", "Expected", "Findings"];
+  const rows = sources.map((one) => sourceCells(visit, one));
+  const all = rows.length > 0 && table("Sources", columns, rows);
+  return part("sources", "desk", "Sources", all, "No source has reported yet.");
+}

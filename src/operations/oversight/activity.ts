@@ -1,0 +1,98 @@
+import {
+  type ActivityFilter,
+  type AgentActivity,
+  RECENT,
+  type RecentCall,
+  RecentCalls,
+} from "../../audit/recent.ts";
+import { asOf } from "../../holds/deadlines.ts";
+import { statusOfPass } from "../../holds/pass.ts";
+import { decidedBy } from "../../holds/votes.ts";
+import { holds, holdsOf, passes } from "../../ledger/views.ts";
+import type { Actor } from "../../team/actor.ts";
+import { asManager } from "../access/identify.ts";
+import type { Context } from "../context.ts";
+import { readLog } from "./look-back.ts";
+import { listTokens } from "./tokens.ts";
+
+export interface Activity {
+  agents: AgentActivity[];
+  calls: RecentCall[];
+}
+
+/** Agents with a token, a held call or an entry in the team file. One on the queue may have none. */
+export async function knownAgents(context: Context): Promise<string[]> {
+  const [tokens, indexes] = await Promise.all([
+    listTokens(context),
+    context.ledger.indexNames(),
+  ]);
+  const prefix = holdsOf("");
+  const names = new Set([
+    ...context.config.team.agents.keys(),
+    ...tokens.flatMap((token) =>
+      token.kind === "agent" && !token.revokedAt ? token.name : [],
+    ),
+    ...indexes
+      .filter((index) => index.startsWith(prefix))
+      .map((index) => index.slice(prefix.length)),
+  ]);
+  return [...names].sort();
+}
+
+export function withActive(known: string[], { agents }: Activity): string[] {
+  return [...new Set([...known, ...agents.map(({ agent }) => agent)])].sort();
+}
+
+async function asItStands(
+  context: Context,
+  call: RecentCall,
+): Promise<RecentCall> {
+  if (!call.id) return call;
+  const [stored, pass] = await Promise.all([
+    context.ledger.get(holds, call.id),
+    context.ledger.get(passes, call.id),
+  ]);
+  if (pass) return { ...call, status: statusOfPass(pass) };
+  if (!stored) return call;
+  const hold = asOf(stored, context.now());
+  return { ...call, status: hold.state.status, decided_by: decidedBy(hold) };
+}
+
+/** The last day of the log. A process reads it whole when first asked, and after that only what is new. */
+export class ActivityLog {
+  readonly #context: Context;
+  #recent = new RecentCalls();
+  #after: string | undefined;
+  #reading: Promise<unknown> = Promise.resolve();
+
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  /** For managers. */
+  async read(actor: Actor, filter: ActivityFilter = {}): Promise<Activity> {
+    await asManager(this.#context, actor);
+    const caughtUp = this.#reading.then(() => this.#catchUp());
+    this.#reading = caughtUp.catch(() => {
+      // Going on from the old place would count some calls twice.
+      this.#recent = new RecentCalls();
+      this.#after = undefined;
+    });
+    await caughtUp;
+    const agents = this.#recent.agents();
+    const calls = this.#recent
+      .latest(filter)
+      .map((call) => asItStands(this.#context, call));
+    return { agents, calls: await Promise.all(calls) };
+  }
+
+  async #catchUp(): Promise<void> {
+    const since = this.#context.now() - RECENT;
+    const lines = readLog(this.#context, { since, after: this.#after });
+    for await (const line of lines) {
+      if ("end" in line) this.#after = line.end;
+      else this.#recent.add(line);
+    }
+    this.#recent.forgetBefore(since);
+  }
+}
