@@ -1,0 +1,66 @@
+import { expect, test } from "vitest";
+import { folderFor } from "../cli/init/folder.ts";
+import { startSlack } from "../fakes/index.mjs";
+
+const TEAM = `
+people:
+  lead: { slack: U0LEAD }
+  dev: { slack: U0DEV }
+managers: [lead]
+groups:
+  oncall: { slack: S0ROTA }
+channels:
+  default: { slack: C0APPROVALS }
+`;
+const POLICY = `
+policy: { default_mode: risk }
+policies:
+  - { match: ops.restart, action: require_approval, approvers: [oncall] }
+`;
+const restart = (host) => ({
+  connector: "ops",
+  action: "restart",
+  args: { host },
+});
+
+test("the rota approves, and an API process of its own checks that at collection", async () => {
+  const chat = await startSlack();
+  const { stranger, dev } = chat.users;
+  chat.setMembers(chat.groups.rota, [stranger, dev]);
+  const service = await folderFor(chat, {
+    team: TEAM,
+    policy: POLICY,
+    env: chat.env,
+  });
+  await service.start(["--only", "api"]);
+  await service.start(["--only", "worker,chat"]);
+  await chat.ready();
+  const agent = await service.agent();
+
+  await agent.post("/v1/calls", restart("web-1"));
+  await chat.click(await chat.message("web-1"), "Approve", stranger);
+  await chat.message("Approved by");
+  chat.fail("members", "rate_limit");
+  expect((await agent.post("/v1/calls", restart("web-1"))).status).toBe(503);
+  expect((await agent.post("/v1/calls", restart("web-1"))).body.status).toBe(
+    "approved",
+  );
+  const { stdout } = await service.desk(["audit"]);
+  expect(stdout).toContain(`by ${stranger} (slack)`);
+  expect(stdout).toContain("as a member of oncall");
+  expect(chat.violations).toEqual([]);
+});
+
+test.each([
+  [TEAM, true],
+  [TEAM.replace("{ slack: S0ROTA }", "[dev]"), false],
+])(
+  "a new Slack app asks to read groups only if one is used (%#)",
+  async (team, asks) => {
+    const folder = await folderFor(undefined, { team });
+    await folder.desk(["init", "--slack"]);
+    expect(folder.read("slack-manifest.json").includes("usergroups:read")).toBe(
+      asks,
+    );
+  },
+);
