@@ -13,6 +13,7 @@ const SCREEN = {
   deviceScaleFactor: 1.25,
 };
 
+const LAPTOP = { width: 1100, height: 860 };
 const PHONE = { width: 390, height: 800 };
 
 const POLICY = `policy: { default_mode: risk }
@@ -61,9 +62,14 @@ async function photographPages(page, service, agent) {
   await page.goto((await service.desk(["login"])).stdout.trim());
   await page.getByRole("button", { name: "Sign in" }).click();
   await page.waitForURL(`${service.url}/`);
-  await page.screenshot({ path: `${FOLDER}/desk.png`, fullPage: true });
-  await page.locator(".row", { hasText: "gmail" }).getByRole("link").click();
-  await page.waitForURL(/calls/);
+  const link = page.getByRole("link", { name: "gmail" });
+  const ownPage = await link.getAttribute("href");
+  await page.setViewportSize(LAPTOP);
+  await link.click();
+  await page.locator("#card").waitFor();
+  await page.screenshot({ path: `${FOLDER}/desk.png` });
+  await page.setViewportSize(SCREEN.viewport);
+  await page.goto(service.url + ownPage);
   await page.screenshot({ path: `${FOLDER}/call.png`, fullPage: true });
   const held = await agent.post("/v1/calls", EDIT);
   await page.setViewportSize(PHONE);

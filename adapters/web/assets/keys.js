@@ -14,8 +14,11 @@ if (choice) {
   );
 }
 
+/** The last on the page, so that the bar for a selection comes before the open item. */
 const named = (attribute, key) =>
-  document.querySelector(`[${attribute}="${CSS.escape(key)}"]`);
+  [
+    ...document.querySelectorAll(`[${attribute}="${CSS.escape(key)}"]`),
+  ].findLast((control) => control.offsetParent && !control.closest("[inert]"));
 
 function isSettling() {
   const guard = document.querySelector(".settling");
@@ -24,9 +27,9 @@ function isSettling() {
 
 /** Ctrl+Enter sends what was typed. In a call's form that is a denial, never an approval. */
 function send(field) {
-  const button = field.closest("[popover]")
-    ? field.form?.querySelector("button")
-    : field.form?.querySelector("button[value=deny]");
+  const button =
+    field.closest("[popover]")?.querySelector("button") ??
+    field.form?.querySelector("button[value=deny]");
   button?.click();
 }
 
@@ -39,7 +42,8 @@ function actionOf(key, isRepeat) {
   if (isRepeat) return undefined;
   if (goal) return () => goal.focus();
   // As with a double tap, a second stroke must not answer the item that has just opened.
-  if (control?.closest("#item") && isSettling()) return undefined;
+  if (control?.matches("#item :not([popovertarget])") && isSettling())
+    return undefined;
   return control && (() => control.click());
 }
 
@@ -54,7 +58,19 @@ document.addEventListener("keydown", (event) => {
     if (key === "Enter" && isTyping) send(target);
     return;
   }
-  if (openDialog()) return;
+  if (openDialog()) {
+    // The form's first button may belong to another of its dialogs.
+    if (
+      key !== "Enter" ||
+      !isTyping ||
+      !target.matches("input") ||
+      event.isComposing
+    )
+      return;
+    event.preventDefault();
+    send(target);
+    return;
+  }
   if (isTyping) {
     if (key === "Escape") target.blur();
     return;

@@ -1,5 +1,6 @@
 // Every page works without this. It keeps them current, and adds the keyboard.
 import "./clock.js";
+import "./desk.js";
 import "./dialogs.js";
 import "./keys.js";
 import "./notify.js";

@@ -1,7 +1,8 @@
 import { Idiomorph } from "./idiomorph.js";
 
-/** Whether the person has typed in it, or changed its tick. */
+/** Whether the person has typed in it, or changed its tick. `data-typed` marks what came back with a refusal. */
 export function isEdited(field) {
+  if (field.hasAttribute("data-typed")) return true;
   if (field.type === "checkbox") return field.checked !== field.defaultChecked;
   if (!field.matches("textarea, input:not([type=hidden])")) return false;
   return field.value !== field.defaultValue;

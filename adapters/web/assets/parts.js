@@ -31,13 +31,13 @@ export async function read(address, headers) {
 function mustStay(part, fresh) {
   const [shown, next] = [part.dataset.pinned, fresh.dataset.pinned];
   if (shown && next && shown !== next) return true;
-  const actions = [...fresh.querySelectorAll("form")].map((form) =>
-    form.getAttribute("action"),
-  );
-  if (shown && !next && editedIn(part).length > 0) return true;
-  return editedIn(part).some(
-    ({ form }) => form && !actions.includes(form.getAttribute("action")),
-  );
+  const inUse = [...editedIn(part), ...part.querySelectorAll(":popover-open")];
+  return inUse
+    .map((element) => element.closest("[id]"))
+    .some(
+      (holder) =>
+        holder !== part && !fresh.querySelector(`#${CSS.escape(holder.id)}`),
+    );
 }
 
 function update(page) {

@@ -12,8 +12,10 @@ import { MAX_REASON } from "../../../src/desk/reason.ts";
 import { isWaiting } from "../../../src/holds/batch.ts";
 import type { Hold } from "../../../src/holds/hold.ts";
 import type { Review } from "../../../src/operations/desk/look.ts";
+import { shortHash } from "../../../src/text/hash.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { dialog, dialogButtons, form, page, type Visit } from "./frame.ts";
+import { itemPage, liveCard } from "./hold.ts";
 import { fieldHtml, lineHtml, spansHtml } from "./spans.ts";
 
 /** How a form names a call as it was seen. */
@@ -44,6 +46,7 @@ export function denyAll(
   what: string,
   path: string,
   fields: Parameters<typeof form>[2],
+  key?: string,
 ): Html {
   const name = `deny-${id}`;
   const content = html`<div class="fields">
@@ -54,23 +57,23 @@ export function denyAll(
     ${dialogButtons(name, "Deny them")}
   </div>`;
   const asked = form(visit, path, { action: "deny", ...fields }, content);
-  return dialog(name, LABELS.deny_all, `Deny ${what}`, asked);
+  return dialog(name, LABELS.deny_all, `Deny ${what}`, asked, "", key);
 }
 
 function decision(visit: Visit, { batch, shared, calls, more }: Review) {
   if (calls.length === 0) return undefined;
   const path = `/batches/${encodeURIComponent(batch.id)}`;
   const list = html`<div class="fields">
-    <ol class="compared">${calls.map((call, at) => callHtml(visit, call, at))}</ol>
+    <ol class="compared" id="ticks">${calls.map((call, at) => callHtml(visit, call, at))}</ol>
     ${more > 0 && lineHtml(visit, leftOutLine(more))}
-    <div class="buttons"><button class="large filled good">Approve ticked calls</button></div>
+    <div class="buttons"><button class="large filled good" data-focus-key="a">Approve ticked calls</button></div>
   </div>`;
   const seen = calls.map(({ hold }) => seenOf(hold)).join(" ");
   const all = counted(calls.length, "call");
   return html`
     <section><h2>The same in all of them</h2>${partsHtml(visit, shared)}</section>
     <section><h2>What differs</h2>${form(visit, path, { action: "approve" }, list)}</section>
-    <section><div class="buttons">${denyAll(visit, batch.id, all, path, { seen })}</div></section>`;
+    <section><div class="buttons">${denyAll(visit, batch.id, all, path, { seen }, "d")}</div></section>`;
 }
 
 function ended(visit: Visit, holds: Hold[]): Content {
@@ -82,38 +85,46 @@ function ended(visit: Visit, holds: Hold[]): Content {
   return html`<section><h2>No longer waiting</h2><ol class="compared">${rows}</ol></section>`;
 }
 
-/** Every waiting call whole. Approve comes after the last, and covers only those on this page. */
-export function batchPage(visit: Visit, review: Review, news?: Content): Html {
+/** Every waiting call whole. Approve comes after the last, and covers only those drawn here. */
+export function batchHtml(visit: Visit, review: Review): Html {
   const { batch, calls } = review;
   const card = batchCard(batch);
   const [title, ...facts] = card.head;
   // The shared part says who asks, and why it was held.
   const head = calls.length > 0 ? facts.slice(2) : facts;
-  return page(
-    visit,
-    card.notification,
-    html`
-      <nav><a class="quiet" href="${visit.base}/">← Your desk</a></nav>
-      ${news}
-      <article class="panel card ${card.tone}">
-        <header><h1>${spansHtml(visit, title?.spans ?? [])}</h1>${partsHtml(visit, head)}</header>
-        ${decision(visit, review)}
-        ${ended(
-          visit,
-          batch.holds.filter((hold) => !isWaiting(hold)),
-        )}
-        <footer><div>${partsHtml(visit, card.foot)}</div></footer>
-      </article>`,
-  );
+  const article = html`<article class="panel card ${card.tone}">
+    <header><h1>${spansHtml(visit, title?.spans ?? [])}</h1>${partsHtml(visit, head)}</header>
+    ${decision(visit, review)}
+    ${ended(
+      visit,
+      batch.holds.filter((hold) => !isWaiting(hold)),
+    )}
+    <footer><div>${partsHtml(visit, card.foot)}</div></footer>
+  </article>`;
+  const seen = calls.map(({ hold }) => seenOf(hold)).join();
+  const news = `This batch has changed, and now has ${counted(calls.length, "call")} for you`;
+  return liveCard(article, seen && shortHash(seen), [news]);
 }
 
-/** What a press did. It shows no call, so that a second press lands on nothing. */
-export function outcomePage(visit: Visit, id: string, lines: Line[]): Html {
+export function batchPage(visit: Visit, review: Review, news?: Content): Html {
+  const { notification } = batchCard(review.batch);
+  return itemPage(visit, notification, [news, batchHtml(visit, review)]);
+}
+
+/** What a press did. It shows no call, so that a second press approves nothing. */
+export function outcomePage(
+  visit: Visit,
+  id: string,
+  lines: Line[],
+  undo: Content,
+): Html {
   return page(
-    visit,
+    { ...visit, address: `/batches/${encodeURIComponent(id)}` },
     "Your answer",
     html`<section class="panel alone" role="status">
+      <h1>Your answer</h1>
       ${partsHtml(visit, lines)}
+      ${undo}
       <p><a href="${visit.base}/batches/${encodeURIComponent(id)}">See the batch</a> · <a href="${visit.base}/">Your desk</a></p>
     </section>`,
   );

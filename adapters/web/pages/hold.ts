@@ -1,9 +1,13 @@
 import { type Button, labelOf } from "../../../src/cards/button.ts";
 import type { Card } from "../../../src/cards/card.ts";
 import { formOf } from "../../../src/cards/form.ts";
-import type { Field, Line } from "../../../src/cards/message.ts";
+import { spanButtons } from "../../../src/cards/grants.ts";
+import type { Field, Line, Span } from "../../../src/cards/message.ts";
+import { decisionSpans } from "../../../src/cards/receipt.ts";
+import type { HoldView } from "../../../src/holds/view.ts";
+import { shortHash } from "../../../src/text/hash.ts";
 import { type Content, type Html, html } from "../html.ts";
-import { form, page, type Visit } from "./frame.ts";
+import { form, live, page, type Visit } from "./frame.ts";
 import { fieldHtml, lineHtml, spansHtml } from "./spans.ts";
 
 const LOOKS: Partial<Record<Button["action"], string>> = {
@@ -40,7 +44,7 @@ function reasonBox(
   if (!question) return undefined;
   return html`<label>
     <span>${question.label} <small>(optional) Used only if you deny. Say what the agent should do instead.</small></span>
-    <textarea name="reason" rows="2" maxlength="${question.longest}">${typed}</textarea>
+    <textarea id="reason" name="reason" rows="2" data-focus-key="d"${typed && html` data-typed`} maxlength="${question.longest}">${typed}</textarea>
   </label>`;
 }
 
@@ -57,7 +61,7 @@ function decision(
   const fields = { round: first.round };
   const pressable = buttons.map(
     (button) =>
-      html`<button class="${LOOKS[button.action]}" name="action" value="${button.action}">${labelOf(button)}</button>`,
+      html`<button class="${LOOKS[button.action]}" name="action" value="${button.action}"${button.action === "approve" && html` data-focus-key="a"`}>${labelOf(button)}</button>`,
   );
   const deny = buttons.find(({ action }) => action === "deny");
   const others = more && html`<div class="buttons others">${more}</div>`;
@@ -69,43 +73,66 @@ function decision(
   );
 }
 
-export function holdPage(
-  visit: Visit,
-  card: Card,
-  news?: Content,
-  typed?: string,
-  more?: Content,
+/**
+ * A card that keeps itself current. While it has a `pin`, which stands for what a press would cover, it
+ * is never exchanged for one with another. The person is told `news` instead.
+ */
+export function liveCard(
+  card: Content,
+  pin: string | undefined,
+  news: Span[] = [],
 ): Html {
-  return cardPage(
-    visit,
-    card,
-    news,
-    decision(visit, card.buttons, typed, more),
-  );
+  const words = news
+    .map((span) =>
+      typeof span === "string" ? span : "text" in span ? span.text : "later",
+    )
+    .join("");
+  return html`<div class="whole" ${live("card", "desk", "grants")}${pin && html` data-pinned="${pin}"`}${words && html` data-news="${words}."`}>${card}</div>`;
 }
 
 /** The whole card. Its controls come after the last argument, so nobody reaches Approve before it. */
-export function cardPage(
+export function cardHtml(
   visit: Visit,
+  { hold, args, offered }: HoldView,
   card: Card,
-  news: Content,
   controls: Content,
+  standing?: Content,
 ): Html {
-  const head = card.head.map((block) => headHtml(visit, block));
+  const article = html`<article class="panel card ${card.tone}">
+    <header>${card.head.map((block) => headHtml(visit, block))}</header>
+    ${section(visit, "Arguments", card.args)}
+    ${section(visit, "In the agent's words", card.claims)}
+    <footer>
+      ${controls}
+      <div>${card.foot.map((line) => lineHtml(visit, line))}</div>
+    </footer>
+  </article>`;
+  if (hold.state.status !== "pending")
+    return liveCard(article, undefined, decisionSpans(hold));
+  const spans = offered && spanButtons(hold, offered);
+  const pin = shortHash(JSON.stringify([hold.id, hold.round, args, spans]));
+  return liveCard([standing, article], pin);
+}
+
+export function holdHtml(
+  visit: Visit,
+  view: HoldView,
+  card: Card,
+  {
+    standing,
+    typed,
+    more,
+  }: { standing: Content; typed?: string; more: Content },
+): Html {
+  const controls = decision(visit, card.buttons, typed, more);
+  return cardHtml(visit, view, card, controls, standing);
+}
+
+/** A call or a batch on a page of its own. */
+export function itemPage(visit: Visit, title: string, content: Content): Html {
   return page(
     visit,
-    card.notification,
-    html`
-      <nav><a class="quiet" href="${visit.base}/">← Your desk</a></nav>
-      ${news}
-      <article class="panel card ${card.tone}">
-        <header>${head}</header>
-        ${section(visit, "Arguments", card.args)}
-        ${section(visit, "In the agent's words", card.claims)}
-        <footer>
-          ${controls}
-          <div>${card.foot.map((line) => lineHtml(visit, line))}</div>
-        </footer>
-      </article>`,
+    title,
+    html`<p><a class="quiet" href="${visit.base}/">← Your desk</a></p>${content}`,
   );
 }

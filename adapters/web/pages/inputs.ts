@@ -1,11 +1,11 @@
 import type { Form, FormField, Typed } from "../../../src/cards/form.ts";
-import { type Html, html } from "../html.ts";
+import { type Content, type Html, html } from "../html.ts";
 
 const MOST_ROWS = 14;
 
-function inputHtml(field: FormField, text: string, isFirst: boolean): Html {
+function inputHtml(field: FormField, text: string, marks: Content): Html {
   const { name, longest, isRequired } = field;
-  const common = html`name="${name}" maxlength="${longest}"${isRequired && html` required`}${isFirst && html` autofocus`}`;
+  const common = html`name="${name}" maxlength="${longest}"${isRequired && html` required`}${marks}`;
   if (!field.hasLines)
     return html`<input ${common} value="${text}" autocomplete="off">`;
   const rows = Math.min(text.split("\n").length + 1, MOST_ROWS);
@@ -19,7 +19,7 @@ export function inputsHtml({ fields }: Form, typed?: Typed): Html[] {
     // After a refusal, focus would scroll the page away from its reason.
     const text = typed?.[field.name] ?? field.value ?? "";
     return html`<label>${field.label} <small>${field.hint}</small>
-      ${inputHtml(field, text, index === 0 && !typed)}
+      ${inputHtml(field, text, typed ? html` data-typed` : index === 0 && html` autofocus`)}
     </label>`;
   });
 }

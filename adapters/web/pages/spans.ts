@@ -14,7 +14,7 @@ function timeHtml(visit: Visit, at: number, style: "relative" | "clock"): Html {
   );
   const relative = relativeTime(at, visit.now);
   const iso = new Date(at).toISOString();
-  return html`<time datetime="${iso}" title="${local.toFormat("fff")}">${style === "clock" ? clock : relative}</time>`;
+  return html`<time datetime="${iso}"${style === "relative" && at > visit.now && html` data-countdown`} title="${local.toFormat("fff")}">${style === "clock" ? clock : relative}</time>`;
 }
 
 function spanHtml(visit: Visit, span: Span): Content {

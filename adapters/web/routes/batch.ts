@@ -1,21 +1,24 @@
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
-import { outcomeOfMany } from "../../../src/cards/batch.ts";
 import { readFields } from "../../../src/input/fields.ts";
-import {
-  actOnMany,
-  callResults,
-} from "../../../src/operations/desk/act-on-many.ts";
+import { actOnMany } from "../../../src/operations/desk/act-on-many.ts";
 import { reviewBatch } from "../../../src/operations/desk/look.ts";
+import {
+  isUndoable,
+  withReceipt,
+} from "../../../src/operations/desk/receipt.ts";
+import { undoButton } from "../pages/answers.ts";
 import { batchPage, outcomePage } from "../pages/batch.ts";
 import { notice } from "../pages/frame.ts";
+import { isFromDesk, pathAfter, placeOf } from "../place.ts";
 import { type Site, sendPage } from "../site.ts";
+import { drawDesk } from "./draw-desk.ts";
+import { roundsSeen } from "./typed.ts";
 
 const press = z.object({
   action: z.enum(["approve", "deny"]),
   reason: z.string().optional(),
-  /** `ID:ROUND` for each call. */
-  seen: z.union([z.string(), z.array(z.string())]).default([]),
+  seen: roundsSeen,
 });
 
 type WithId = { Params: { id: string } };
@@ -32,23 +35,31 @@ export function batchRoutes(app: FastifyInstance, site: Site): void {
   app.post<WithId>("/batches/:id", async (request, reply) => {
     const visit = await site.signedIn(request, reply);
     const { id } = request.params;
-    const { seen, ...deed } = readFields(press, request.body, "The form");
-    const pairs = [seen]
-      .flat()
-      .join(" ")
-      .matchAll(/(c_\w+):(\d+)/g);
-    const rounds = Object.fromEntries(
-      [...pairs].map(([, hold, round]) => [hold, Number(round)]),
-    );
+    const { actor } = visit;
+    const { body } = request;
+    const { seen: rounds, ...deed } = readFields(press, body, "The form");
     const ids = Object.keys(rounds);
     if (ids.length === 0) {
       const news = notice("bad", "No call was ticked, so nothing was done.");
-      const review = await reviewBatch(context, visit.actor, id);
-      return sendPage(reply, batchPage(visit, review, news), 400);
+      const page = isFromDesk(body)
+        ? await drawDesk(
+            context,
+            visit,
+            { ...placeOf(body), open: id },
+            { refused: { news } },
+          )
+        : batchPage(visit, await reviewBatch(context, actor, id), news);
+      return sendPage(reply, page, 400);
     }
-    const given = { ...deed, ids, rounds };
-    const results = await actOnMany(context, visit.actor, given);
-    const lines = outcomeOfMany(callResults(results));
-    return sendPage(reply, outcomePage(visit, id, lines));
+    const receipt = await withReceipt(
+      context,
+      actor,
+      { ids: [], pressed: deed.action },
+      () => actOnMany(context, actor, { ...deed, ids, rounds }),
+    );
+    if (isFromDesk(body)) return site.goTo(reply, pathAfter(body, receipt.id));
+    const undo =
+      (await isUndoable(context, receipt)) && undoButton(visit, receipt, id);
+    return sendPage(reply, outcomePage(visit, id, receipt.lines, undo));
   });
 }

@@ -2,34 +2,35 @@ import type { FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { FINDING_ACTIONS } from "../../../src/findings/finding.ts";
 import { readFields } from "../../../src/input/fields.ts";
-import type { Context } from "../../../src/operations/context.ts";
 import { actOnItem } from "../../../src/operations/desk/act.ts";
 import { actOnMany } from "../../../src/operations/desk/act-on-many.ts";
 import { optionWithKey } from "../../../src/operations/desk/options.ts";
-import { readDesk, readFinding } from "../../../src/operations/desk/read.ts";
+import {
+  isUndoable,
+  type Receipt,
+  readReceipt,
+  undoReceipt,
+  withReceipt,
+} from "../../../src/operations/desk/receipt.ts";
 import { pauseAgentOf } from "../../../src/operations/oversight/pause-agent.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import type { Actor } from "../../../src/team/actor.ts";
 import type { Content } from "../html.ts";
+import { receiptNotice } from "../pages/answers.ts";
 import {
-  answeredNotice,
-  deskPage,
+  afterPress,
+  carried,
+  pathAfter,
   pathOf,
-  ROWS_ON_A_PAGE,
-} from "../pages/desk.ts";
-import type { Place } from "../pages/row.ts";
+  place,
+  placeOf,
+} from "../place.ts";
 import { type SignedIn, type Site, sendPage } from "../site.ts";
 import { refusedPress } from "../trouble.ts";
-import { typed } from "./typed.ts";
+import { drawDesk } from "./draw-desk.ts";
+import { roundsSeen, typed } from "./typed.ts";
 
-/** A mistyped address shows the first page rather than an error. */
-const place = z.object({
-  all: z.literal("1").optional().catch(undefined),
-  page: z.coerce.number().int().min(1).max(10_000).catch(1),
-});
-const query = place.extend({
-  answered: z.string().optional().catch(undefined),
-});
+const MOST_SHOWN = 100;
 
 const answer = z.object({
   action: z.enum(FINDING_ACTIONS),
@@ -38,80 +39,179 @@ const answer = z.object({
   option: typed,
   round: z.coerce.number().optional(),
 });
+const several = answer
+  .pick({ action: true, reason: true, until: true })
+  .extend({ seen: roundsSeen });
 const full = z.object({ item: z.string(), reason: typed });
+const undoing = z.object({ receipt: z.string().max(100) });
 
-async function draw(
-  context: Context,
-  visit: SignedIn,
-  asked: Place,
-  news?: Content,
-) {
-  const read = (page: number) =>
-    readDesk(context, visit.actor, {
-      all: Boolean(asked.all),
-      batches: true,
-      limit: ROWS_ON_A_PAGE,
-      offset: (page - 1) * ROWS_ON_A_PAGE,
-    });
-  const { all, page = 1 } = asked;
-  const rows = await read(page);
-  // Answering a page's last row must not leave a full desk looking empty.
-  const last = Math.max(1, Math.ceil(rows.total / ROWS_ON_A_PAGE));
-  if (page <= last) return deskPage(visit, rows, { all, page }, news);
-  return deskPage(visit, await read(last), { all, page: last }, news);
+type Request = FastifyRequest<{ Params: { id: string } }>;
+
+/** A press gives the path to go on to. `redraw` shows a refusal, with what was typed. */
+interface Press {
+  act(actor: Actor): Promise<string>;
+  redraw?(visit: SignedIn, news: Content): ReturnType<typeof drawDesk>;
 }
-
-type Press = (
-  actor: Actor,
-  request: FastifyRequest<{ Params: { id: string } }>,
-) => Promise<unknown>;
 
 export function deskRoutes(app: FastifyInstance, site: Site): void {
   const { context } = site;
 
+  async function confirmation(
+    visit: SignedIn,
+    receipt: Receipt,
+    desk: string,
+    isOpen: boolean,
+  ) {
+    const [only, more] = receipt.undoings;
+    const next = isOpen && !more ? only?.item : undefined;
+    const canUndo = await isUndoable(context, receipt);
+    return receiptNotice(
+      { ...visit, carried: { desk } },
+      receipt,
+      canUndo,
+      next,
+    );
+  }
+
   app.get("/", async (request, reply) => {
     const visit = await site.signedIn(request, reply);
-    const { answered, ...asked } = query.parse(request.query);
-    // The notice is drawn from the finding as it is, so no link can make it claim anything.
-    const item =
-      answered &&
-      (await readFinding(context, visit.actor, answered).catch(
-        () => undefined,
+    const asked = place.parse(request.query);
+    const { answered, next } = afterPress.parse(request.query);
+    const receipt =
+      answered && (await readReceipt(context, visit.actor, answered));
+    const news =
+      receipt &&
+      (await confirmation(
+        visit,
+        receipt,
+        pathOf(asked).slice(2),
+        Boolean(next),
       ));
-    const news = item && answeredNotice(visit, item, asked);
-    return sendPage(reply, await draw(context, visit, asked, news));
+    const shown = String(request.headers["x-desk-shown"] ?? "")
+      .match(/\w+/g)
+      ?.slice(0, MOST_SHOWN);
+    return sendPage(
+      reply,
+      await drawDesk(context, visit, asked, { news, next, shown }),
+    );
   });
 
-  const onPress = (path: string, press: Press) =>
-    app.post<{ Params: { id: string } }>(path, async (request, reply) => {
+  const onPress = (path: string, pressOf: (request: Request) => Press) =>
+    app.post(path, async (request: Request, reply) => {
       const visit = await site.signedIn(request, reply);
-      const from = readFields(place, request.body, "The form");
+      const { act, redraw } = pressOf(request);
       try {
-        await press(visit.actor, request);
+        return site.goTo(reply, await act(visit.actor));
       } catch (error) {
         const { news, status } = refusedPress(error);
-        return sendPage(reply, await draw(context, visit, from, news), status);
+        const page =
+          redraw?.(visit, news) ??
+          drawDesk(context, visit, placeOf(request.body), { news });
+        return sendPage(reply, await page, status);
       }
-      // With no finding to name, it still marks the page as the answer to a press.
-      return site.goTo(reply, pathOf(from, request.params.id ?? "none"));
     });
 
-  onPress("/findings/:id", async (actor, { params: { id }, body }) => {
+  onPress("/findings/:id", ({ params: { id }, body }) => {
     const { option, ...given } = readFields(answer, body, "The form");
-    const choice = await optionWithKey(context, actor, id, option);
-    return actOnItem(context, actor, id, { ...given, choice });
+    const { action, reason = "", until = "" } = given;
+    return {
+      async act(actor) {
+        const about = { ids: [id], pressed: action };
+        const receipt = await withReceipt(context, actor, about, async () => {
+          const choice = await optionWithKey(context, actor, id, option);
+          const acted = await actOnItem(context, actor, id, {
+            ...given,
+            choice,
+          });
+          return [{ id, acted }];
+        });
+        return pathAfter(body, receipt.id);
+      },
+      redraw(visit, news) {
+        const retry =
+          reason || until ? { action, typed: { reason, until } } : undefined;
+        const opened = { ...placeOf(body), open: id };
+        return drawDesk(context, visit, opened, { refused: { news, retry } });
+      },
+    };
   });
-  onPress("/full/pause", (actor, { body }) =>
-    pauseAgentOf(context, actor, readFields(full, body, "The form").item),
-  );
-  onPress("/full/deny", async (actor, { body }) => {
-    const { item, reason } = readFields(full, body, "The form");
-    const given = { action: "deny", ids: [item], reason };
-    const results = await actOnMany(context, actor, given);
-    const refusals = results.flatMap(({ refusal }) => refusal ?? []);
-    const [first] = refusals;
-    if (!first) return;
-    const left = `${refusals.length} of ${results.length} were not denied.`;
-    throw new Refusal(first.code, `${left} ${first.message}`);
+
+  onPress("/findings", ({ body }) => {
+    const {
+      seen: rounds,
+      action,
+      reason = "",
+      until = "",
+    } = readFields(several, body, "The form");
+    const ids = Object.keys(rounds);
+    // One form holds the fields of every action.
+    const words = { resolve: { reason }, defer: { until } }[action as string];
+    return {
+      async act(actor) {
+        if (ids.length === 0)
+          throw new Refusal(
+            "invalid",
+            "No finding was selected, so nothing was done.",
+          );
+        const receipt = await withReceipt(
+          context,
+          actor,
+          { ids, pressed: action },
+          async () => {
+            const results = await actOnMany(context, actor, {
+              action,
+              ids,
+              rounds,
+              ...words,
+            });
+            if (results.some(({ acted }) => acted)) return results;
+            throw results[0]?.refusal;
+          },
+        );
+        return pathAfter(body, receipt.id);
+      },
+      redraw(visit, news) {
+        const selection = { ids, typed: { reason, until } };
+        return drawDesk(context, visit, placeOf(body), { news, selection });
+      },
+    };
   });
+
+  onPress("/undo", ({ body }) => ({
+    async act(actor) {
+      await undoReceipt(
+        context,
+        actor,
+        readFields(undoing, body, "The form").receipt,
+      );
+      const from = placeOf(body);
+      const open = carried.parse(body).next ?? from.open;
+      return pathOf({ ...from, open }, { pressed: "1" });
+    },
+  }));
+
+  onPress("/full/pause", ({ body }) => ({
+    async act(actor) {
+      await pauseAgentOf(
+        context,
+        actor,
+        readFields(full, body, "The form").item,
+      );
+      return pathOf(placeOf(body), { pressed: "1" });
+    },
+  }));
+
+  onPress("/full/deny", ({ body }) => ({
+    async act(actor) {
+      const { item, reason } = readFields(full, body, "The form");
+      const receipt = await withReceipt(
+        context,
+        actor,
+        { ids: [], pressed: "deny" },
+        () =>
+          actOnMany(context, actor, { action: "deny", ids: [item], reason }),
+      );
+      return pathAfter(body, receipt.id);
+    },
+  }));
 }

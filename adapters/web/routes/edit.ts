@@ -15,10 +15,12 @@ import { readToEdit } from "../../../src/operations/holds/read-to-edit.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { type Content, html } from "../html.ts";
 import { form, notice } from "../pages/frame.ts";
-import { cardPage } from "../pages/hold.ts";
+import { cardHtml, itemPage } from "../pages/hold.ts";
 import { inputsHtml } from "../pages/inputs.ts";
+import { carried, isFromDesk, pathOf, placeOf } from "../place.ts";
 import { type SignedIn, type Site, sendPage } from "../site.ts";
 import { refusedPress } from "../trouble.ts";
+import { decideOnDesk } from "./hold.ts";
 
 const ROOM = { fields: 50, characters: 50_000 };
 /** A character can take nine bytes in a form. */
@@ -36,13 +38,16 @@ function editPage(
 ) {
   const path = `/calls/${encodeURIComponent(view.hold.id)}`;
   const fields = editForm(view, ROOM);
-  const back = html`<a class="button large" href="${visit.base}${path}">${fields ? "Cancel" : "Back"}</a>`;
+  const from = isFromDesk(visit.carried)
+    ? pathOf({ ...placeOf(visit.carried), open: view.hold.id })
+    : path;
+  const back = html`<a class="button large" href="${visit.base}${from}">${fields ? "Cancel" : "Back"}</a>`;
   const controls = fields
     ? form(
         visit,
         `${path}/edit`,
         { round: view.hold.round },
-        html`<div class="fields">
+        html`<div class="fields" id="edit">
           <h2>${fields.title}</h2>
           ${inputsHtml(fields, typed)}
           <div class="buttons"><button class="large filled good">${fields.submit}</button>${back}</div>
@@ -53,19 +58,19 @@ function editPage(
     "neutral",
     html`No form can hold what is editable here. Use <code>desk approve --set</code>.`,
   );
-  return cardPage(
-    visit,
-    cardOf(view, visit.now),
+  const card = cardOf(view, visit.now);
+  return itemPage(visit, card.notification, [
     news ?? (!fields && noRoom),
-    controls,
-  );
+    cardHtml(visit, view, card, controls),
+  ]);
 }
 
 export function editRoutes(app: FastifyInstance, site: Site): void {
   const { context } = site;
 
   app.get<Request>("/calls/:id/edit", async (request, reply) => {
-    const visit = await site.signedIn(request, reply);
+    const signedIn = await site.signedIn(request, reply);
+    const visit = { ...signedIn, carried: carried.parse(request.query) };
     const { id } = request.params;
     try {
       return sendPage(
@@ -82,18 +87,25 @@ export function editRoutes(app: FastifyInstance, site: Site): void {
     "/calls/:id/edit",
     { bodyLimit: LARGEST_FORM },
     async (request, reply) => {
-      const visit = await site.signedIn(request, reply);
+      const signedIn = await site.signedIn(request, reply);
+      const visit = { ...signedIn, carried: carried.parse(request.body) };
       const { id } = request.params;
       const { round, ...typed } = readFields(sent, request.body, "The form");
       const read = () => readHold(context, visit.actor, id);
       const { args } = await read();
       try {
-        await actOnItem(context, visit.actor, id, {
+        const given = {
           action: "approve",
           round,
           reason: typed.reason,
           args: argsWithTexts(args, changedTexts(args, typed)),
-        });
+        };
+        if (isFromDesk(request.body))
+          return site.goTo(
+            reply,
+            await decideOnDesk(context, visit, id, given, request.body),
+          );
+        await actOnItem(context, visit.actor, id, given);
       } catch (error) {
         const { news, status } = refusedPress(error);
         return sendPage(

@@ -1,6 +1,8 @@
 // Totals for the whole team, from the indexes alone. They name nobody, so they check no authority.
 import { indexOfGroup, rankGroupsAmong } from "../../desk/rank-groups.ts";
-import { holdsOf } from "../../ledger/views.ts";
+import { CALL_LOG_KEY } from "../../ledger/call-log.ts";
+import { reaching } from "../../ledger/connection.ts";
+import { holds, holdsOf, passes, sources } from "../../ledger/views.ts";
 import type { Context } from "../context.ts";
 
 async function total(sizes: Promise<number>[]): Promise<number> {
@@ -30,4 +32,10 @@ export async function countFindings({ ledger }: Context) {
     count("open"),
   ]);
   return { pressing, other };
+}
+
+/** Whether no agent has made a call or reported a finding yet. */
+export async function isUnused({ ledger }: Context): Promise<boolean> {
+  const keys = [holds.key, passes.key, sources.key, CALL_LOG_KEY];
+  return (await reaching(ledger.redis.exists(keys))) === 0;
 }

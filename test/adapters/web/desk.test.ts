@@ -4,6 +4,8 @@ import { buttonsOf, press, textOf, useBrowser } from "./browser.ts";
 const web = useBrowser();
 const SOURCE = "/v1/sources/audit/findings";
 
+const NO_SCRIPT = { javaScriptEnabled: false };
+
 const report = (findings) => web.agent.put(SOURCE, { findings });
 const titles = (page) => page.locator(".title").allInnerTexts();
 const row = (page, title) =>
@@ -26,10 +28,10 @@ test("an empty desk says so in a line", async () => {
   expect(await textOf(await web.signIn("dev"))).toContain("Nothing needs you");
 });
 
-test("the desk is ranked, and a held call's row only opens its card", async () => {
+test("with scripts off the desk is ranked, and a held call's row only opens its card", async () => {
   await report([{ title: "Minor" }, { title: "Urgent", severity: "P0" }]);
   const hold = await web.hold();
-  const page = await web.signIn("lead");
+  const page = await web.signIn("lead", NO_SCRIPT);
   expect(await titles(page)).toEqual([
     "Urgent",
     expect.stringContaining("gmail.send"),
@@ -49,20 +51,26 @@ test("findings are resolved, dropped, deferred and acknowledged, and a mistake i
   await answer(page, row(page, "Item One"), "Resolve", { Note: "Rotated" });
   await answer(page, row(page, "Item Two"), "Defer", { Until: "01/02/2099" });
   expect(await page.getByRole("alert").innerText()).toContain("ambiguous");
-  await answer(page, row(page, "Item Two"), "Defer", { Until: "2099-02-01" });
+  const until = page.locator("#item").getByLabel("Until");
+  expect(await until.inputValue()).toBe("01/02/2099");
+  await until.fill("2099-02-01");
+  await press(page.locator("#item"), "Defer");
+  await page.getByRole("link", { name: "← Your desk" }).click();
   expect(await page.getByRole("status").innerText()).toContain("1 Feb 2099");
   await press(row(page, "Item Three"), "Acknowledge");
   await press(row(page, "Item Four"), "Drop");
   expect(await titles(page)).toEqual(["Item Three"]);
 
-  await press(page.getByRole("status"), "Reopen");
+  await press(page.getByRole("status"), "Undo");
   expect(await titles(page)).toHaveLength(2);
   expect(await row(page, "Item Four").innerText()).not.toContain(
     "acknowledged",
   );
   await page.getByRole("link", { name: "All" }).click();
   await page.waitForURL(/all/);
-  expect(await row(page, "Item One").innerText()).toMatch(/Resolved.*Rotated/);
+  expect(await row(page, "Item One").innerText()).toMatch(
+    /Resolved by lead.*Rotated/,
+  );
   expect(await titles(page)).toHaveLength(4);
 });
 
@@ -73,12 +81,16 @@ test("a long note keeps its words and its lines", async () => {
   await answer(page, row(page, "Leaked key"), "Resolve", { Note });
   await page.getByRole("link", { name: "All" }).click();
   await page.waitForURL(/all/);
-  expect(await row(page, "Leaked key").innerText()).toContain(Note);
+  await page.getByRole("link", { name: "Leaked key" }).click();
+  expect(await page.locator("#card").innerText()).toContain(Note);
 });
 
 test("an answer from a stale page does not replace a colleague's", async () => {
   await report([{ title: "Shared", for: ["lead", "cfo"] }]);
-  const [stale, other] = [await web.signIn("lead"), await web.signIn("cfo")];
+  const [stale, other] = [
+    await web.signIn("lead", NO_SCRIPT),
+    await web.signIn("cfo"),
+  ];
   await answer(other, row(other, "Shared"), "Resolve", { Note: "Rotated" });
   await press(row(stale, "Shared"), "Drop");
   expect(await stale.getByRole("alert").innerText()).toContain(

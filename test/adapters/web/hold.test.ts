@@ -21,7 +21,7 @@ test("the keyboard alone can deny with a reason, and Enter in the reason decides
   const page = await web.signIn("lead");
   await page.goto(hold.url);
   const focused = () => page.evaluate(() => document.activeElement.name);
-  for (let tabs = 0; tabs < 6 && (await focused()) !== "reason"; tabs += 1) {
+  for (let tabs = 0; tabs < 20 && (await focused()) !== "reason"; tabs += 1) {
     await page.keyboard.press("Tab");
   }
   await page.keyboard.type("Wrong address.\nAsk first.");
@@ -35,7 +35,7 @@ test("the keyboard alone can deny with a reason, and Enter in the reason decides
 
 test("a page from before an undo cannot vote in the new round", async () => {
   const hold = await web.hold();
-  const page = await web.signIn("lead");
+  const page = await web.signIn("lead", { javaScriptEnabled: false });
   const stale = await page.context().newPage();
   await Promise.all([page.goto(hold.url), stale.goto(hold.url)]);
   await press(page, "Deny");

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { buttonsOf, press, textOf, useBrowser } from "./browser.ts";
+import { press, textOf, useBrowser } from "./browser.ts";
 
 const web = useBrowser();
 const PHONE = { viewport: { width: 320, height: 640 } };
 
 /** Where each button lies from left to right, which no scrolling or added line changes. */
 const columnsOf = (page) =>
-  page.locator("main button").evaluateAll((all) =>
+  page.locator("article button").evaluateAll((all) =>
     all.map((one) => {
       const { left, right } = one.getBoundingClientRect();
       return { action: one.value, left, right };
@@ -31,7 +31,7 @@ test("no press brings another button into its column, and a vote can be taken ba
 
 test("text typed for Deny stays behind on Approve, and a second tap is no error", async () => {
   const hold = await web.hold();
-  const page = await web.signIn("lead");
+  const page = await web.signIn("lead", { javaScriptEnabled: false });
   const twin = await page.context().newPage();
   await Promise.all([page.goto(hold.url), twin.goto(hold.url)]);
   await page.getByLabel("Reason").fill("Wrong customer");
@@ -73,14 +73,19 @@ test("a batch's page approves the ticked calls, and none that joined since", asy
   await expect
     .poll(() => page.reload().then(() => textOf(page)))
     .toContain("batch of 5 calls");
-  await page.getByRole("link", { name: "Review" }).click();
+  await page.getByRole("link", { name: "gmail.bulk" }).click();
   await page.getByLabel("Call 1").uncheck();
-  expect((await textOf(page)).split("Sale")).toHaveLength(2);
+  expect((await page.locator("#card").innerText()).split("Sale")).toHaveLength(
+    2,
+  );
   holds.push(await mail("f@x.test"));
+  await page.getByText("This batch has changed").waitFor();
+  expect(await page.getByLabel("Call 6").count()).toBe(0);
   await press(page, "Approve ticked calls");
   expect(await textOf(page)).toContain("Approved 4 calls");
-  expect(await buttonsOf(page)).toEqual([]);
   const statuses = await Promise.all(holds.map((one) => one.status()));
   const [yes, waits] = ["approved", "pending_approval"];
   expect(statuses).toEqual([yes, yes, yes, waits, yes, waits]);
+  await press(page.getByRole("status"), "Undo");
+  for (const hold of holds) expect(await hold.status()).toBe(waits);
 });
