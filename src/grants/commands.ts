@@ -35,6 +35,7 @@ function patternOf(words: string[]): string {
 
 function kindOf(part: Part, secrets: string[]): CommandKind | undefined {
   if (!part.name || part.touchesGate) return undefined;
+  if (part.effects.includes("install") && !part.words) return undefined;
   const isUnknown = part.effects.includes("unknown");
   const name = isUnknown ? part.words && patternOf(part.words) : part.name;
   if (!name || name.length > LONGEST_NAME) return undefined;

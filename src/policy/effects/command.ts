@@ -49,6 +49,7 @@ function judgeStranger(
     step.add("run");
   } else {
     step.add("unknown", `Runs ${step.name}, which is not in the catalogue`);
+    worksHere(step);
   }
 }
 

@@ -70,7 +70,10 @@ export function runsScript(
     step.line.around.workspace;
   if ((isElsewhere || isLoose) && !SETS_UP_TOOLS.test(path)) {
     step.name = shown(interpreter ? `${interpreter} ${path}` : path);
-    step.add("unknown", `Runs ${shown(file)}, which is outside the project`);
+    const says = `Runs ${shown(file)}, which is outside the project`;
+    // The agent may write anything into a script in temp, unasked.
+    if (isLoose) step.cannotRead(says);
+    else step.add("unknown", says);
   } else {
     step.add("run");
     if (!isElsewhere) worksHere(step);
