@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { folderFor } from "../cli/init/folder.ts";
 import { startSlack } from "../fakes/index.mjs";
+import { webSession } from "../support/web-session.ts";
 
 const TEAM = `
 people:
@@ -48,6 +49,14 @@ test("the rota approves, and an API process of its own checks that at collection
   const { stdout } = await service.desk(["audit"]);
   expect(stdout).toContain(`by ${stranger} (slack)`);
   expect(stdout).toContain("as a member of oncall");
+
+  const { execution_id } = (await agent.post("/v1/calls", restart("web-2")))
+    .body;
+  const link = await (await chat.command(dev, "login")).shown("Sign in");
+  const visit = await webSession(service.url, link.links[0]);
+  expect((await visit(`/calls/${execution_id}`)).text).toContain(
+    'value="approve"',
+  );
   expect(chat.violations).toEqual([]);
 });
 

@@ -22,10 +22,9 @@ import type { SignedIn } from "../site.ts";
 function isOffered(
   context: Context,
   { viewer, now }: SignedIn,
-  hold: Hold,
+  { hold, team = context.config.team }: HoldView,
   { action }: Button,
 ) {
-  const { team } = context.config;
   if (action === "approve")
     return awaitedFor(hold, team, now).includes(viewer.name);
   if (action === "deny")
@@ -46,11 +45,11 @@ function standingOf(context: Context, { viewer }: SignedIn, hold: Hold) {
 function editLink(
   context: Context,
   { viewer, now, base, carried }: SignedIn,
-  { hold, args }: HoldView,
+  { hold, args, team = context.config.team }: HoldView,
 ) {
   const mayEdit =
     editablePaths(hold, args).length > 0 &&
-    approversOf(hold, context.config.team, now).includes(viewer.name);
+    approversOf(hold, team, now).includes(viewer.name);
   const back =
     carried && `?${new URLSearchParams(carried as Record<string, string>)}`;
   return (
@@ -69,7 +68,7 @@ export async function callCard(
   const view = await readHold(context, visit.actor, id);
   const card = cardOf(view, visit.now);
   const buttons = card.buttons.filter((one) =>
-    isOffered(context, visit, view.hold, one),
+    isOffered(context, visit, view, one),
   );
   const more = [editLink(context, visit, view), spanDialog(visit, view)];
   return {
