@@ -7,6 +7,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { figure, inParallel, inTurn, report, timed } from "./rig/measure.mjs";
 import { startDesk } from "./rig/service.mjs";
+import { openWire } from "./rig/wire.mjs";
 
 const inProject = (path) =>
   fileURLToPath(new URL(`../${path}`, import.meta.url));
@@ -31,10 +32,22 @@ async function hook(env) {
       });
       strictEqual(`${status}${stdout}`, "0");
     });
+  const wire = await openWire(env.DESK_URL);
+  const path = "/v1/hooks/claude-code?root=/home/dev/app";
+  const post = async () =>
+    strictEqual(await wire.post(path, env.DESK_TOKEN, input, 200), "{}");
   const ms = await inTurn(
-    { bare: node(["-e", "0"]), hook: node([BIN, "hook", "claude-code"]) },
+    {
+      bare: node(["-e", "0"]),
+      hook: node([BIN, "hook", "claude-code"]),
+      http: () => timed(post),
+    },
     101,
-  );
+  ).finally(wire.close);
+  report("the HTTP hook on an allowed call over node -e 0", ms.http / ms.bare, {
+    atMost: 0.2,
+    from: `${figure(ms.http)} and ${figure(ms.bare)} ms`,
+  });
   report("the hook on an allowed call over node -e 0", ms.hook / ms.bare, {
     atMost: 1.8,
     from: `${figure(ms.hook)} and ${figure(ms.bare)} ms`,

@@ -15,11 +15,16 @@ function refuse(error: unknown): never {
 async function runHook(args: string[]): Promise<void> {
   process.on("uncaughtException", refuse).on("unhandledRejection", refuse);
   process.on("beforeExit", () => refuse("The hook ended with no verdict."));
+  let stop: (why: Error) => void = refuse;
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
-    process.on(signal, () => refuse(`The hook was stopped by ${signal}.`));
+    process.on(signal, () =>
+      stop(new Error(`The hook was stopped by ${signal}.`)),
+    );
   }
   const { answerEvent } = await import("./commands/hook/event.ts");
-  await answerEvent(args);
+  await answerEvent(args, (waiting) => {
+    stop = (why) => waiting.abort(why);
+  });
   process.exit(0);
 }
 

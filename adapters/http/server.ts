@@ -12,6 +12,7 @@ import { callRoutes } from "./routes/calls.ts";
 import { deskRoutes } from "./routes/desk.ts";
 import { grantRoutes } from "./routes/grants.ts";
 import { healthRoutes } from "./routes/health.ts";
+import { hookRoutes } from "./routes/hooks.ts";
 import { limitRoutes } from "./routes/limits.ts";
 import { manyRoutes } from "./routes/many.ts";
 import { peopleRoutes } from "./routes/people.ts";
@@ -58,6 +59,7 @@ export async function buildServer(
   await app.register(async (scope) => {
     const api = apiScope(scope, context);
     callRoutes(api, context, tail);
+    hookRoutes(api, context);
     deskRoutes(api, context);
     manyRoutes(api, context);
     sourceRoutes(api, context, tail);

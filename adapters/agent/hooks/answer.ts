@@ -3,71 +3,158 @@ import { messageOf, Refusal } from "../../../src/refusal.ts";
 import { advise, explain, isApproved, mayRun } from "../client/answer.ts";
 import { ask } from "../client/ask.ts";
 import type { Connection } from "../client/connection.ts";
-import { reportOutcome, sendOutcome } from "../client/holds.ts";
+import { type Outcome, reportOutcome, sendOutcome } from "../client/holds.ts";
+import { askQuestion } from "../client/question.ts";
 import { briefing } from "./briefing.ts";
-import type { CodingAgent, Reply, Step } from "./coding-agent.ts";
-import { rememberHold, takeHold } from "./running.ts";
+import type {
+  CallStep,
+  CodingAgent,
+  Dialog,
+  HookEvent,
+  Reply,
+  Setting,
+  Step,
+} from "./coding-agent.ts";
+import type { Memory } from "./running.ts";
 
-interface HookOptions {
+export interface HookOptions extends Setting {
   agent: CodingAgent;
   connection: Connection;
   waitMs: number;
-  /** Lets allowed calls skip the agent's own prompt. */
-  unattended: boolean;
+  memory: Memory;
+  /** Ends a wait. The hold stays open, for the caller to withdraw. */
+  signal?: AbortSignal;
+  onHeld?: (id: string | undefined) => void;
 }
 
-/** No reply leaves the matter to the agent. */
-async function replyTo(
-  step: Step,
-  { connection, waitMs, unattended }: HookOptions,
-): Promise<Reply | undefined> {
-  if (step.type === "start") {
-    const text = await briefing(connection);
-    return text ? { type: "briefing", text } : undefined;
+const say = (type: Reply["type"], words: string, input?: object): Reply => ({
+  type,
+  text: `Decision Desk: ${words}`,
+  input,
+});
+
+async function replyToDialog(
+  dialog: Dialog,
+  { connection, signal }: HookOptions,
+  deadline: number,
+): Promise<Reply> {
+  const waiting = { waitMs: Math.max(deadline - Date.now(), 0), signal };
+  const results = await Promise.all(
+    dialog.questions.map((one) => askQuestion(connection, one, waiting)),
+  );
+  const words = results.map(({ message }) => message).join("\n");
+  if (results.some(({ status }) => status !== "answered")) {
+    return say(
+      "deny",
+      `${words}\nCarry on with what does not depend on it. Asking again in the same words finds any answer.`,
+    );
   }
-  if (step.type === "outcome") {
-    const { use, ok, detail } = step;
-    const hold = use && takeHold(use);
-    if (hold) await sendOutcome(connection, hold, { ok, detail });
-    return undefined;
-  }
+  const input = dialog.answered(results);
+  return typeof input === "string"
+    ? say("deny", `${words}\n${input}`)
+    : say("allow", words, input);
+}
+
+async function replyToCall(step: CallStep, options: HookOptions) {
+  const { connection, waitMs, unattended, memory, signal, onHeld } = options;
+  const deadline = Date.now() + waitMs;
   const call = { ...step.call, accepts_edits: step.edited && true };
-  const answer = await ask(connection, call, { waitMs });
-  if (!mayRun(answer)) {
-    return { type: "deny", text: `Decision Desk: ${advise(answer)}` };
-  }
+  const answer = await ask(connection, call, {
+    waitMs,
+    signal,
+    onPending: ({ execution_id }) => onHeld?.(execution_id),
+  });
+  if (!mayRun(answer)) return say("deny", advise(answer));
   let input: object | undefined;
   try {
     input = answer.edits && step.edited?.(answer.edits);
   } catch (error) {
     const detail = `The approver's edit cannot be made, so the call did not run. ${messageOf(error)}`;
     await reportOutcome(connection, answer, { ok: false, detail });
-    return { type: "deny", text: `Decision Desk: ${detail}` };
+    return say("deny", detail);
   }
-  if (answer.execution_id && step.use) {
-    try {
-      rememberHold(step.use, answer.execution_id);
-    } catch (error) {
-      // The approval is spent by now, so a home that cannot be written must not undo it.
-      console.error(`The outcome will not be reported: ${messageOf(error)}`);
-    }
+  const skipsPrompt = isApproved(answer) || unattended;
+  try {
+    const use = answer.execution_id && step.use(input);
+    if (use) await memory.put(use, `${answer.execution_id}`);
+    if (skipsPrompt && step.prompt) await memory.put(step.prompt, "waived");
+  } catch (error) {
+    // The approval is spent by now, so a home that cannot be written must not undo it.
+    console.error(`The outcome will not be reported: ${messageOf(error)}`);
   }
-  if (!isApproved(answer) && !unattended) return undefined;
-  return { type: "allow", text: `Decision Desk: ${explain(answer)}`, input };
+  if (step.dialog) {
+    input = isApproved(answer) ? step.dialog.approved : undefined;
+    if (!input) return replyToDialog(step.dialog, options, deadline);
+  }
+  return skipsPrompt ? say("allow", explain(answer), input) : undefined;
 }
 
-/** Answers one event with the JSON for standard output. Whatever it throws must end in exit code 2. */
+async function report(
+  { connection, memory }: HookOptions,
+  use: string,
+  outcome: Outcome,
+) {
+  const hold = await memory.take(use);
+  if (!hold) return;
+  await sendOutcome(connection, hold, outcome).catch((error) => {
+    // A proxy behind the hook has told how it went.
+    if (!(error instanceof Refusal && error.code === "conflict")) throw error;
+  });
+}
+
+/** No reply leaves the matter to the agent. */
+async function replyTo(
+  step: Step,
+  options: HookOptions,
+): Promise<Reply | undefined> {
+  const { connection, memory } = options;
+  switch (step.type) {
+    case "call":
+      return replyToCall(step, options);
+    case "prompt":
+      return (await memory.take(step.prompt))
+        ? say("allow", "Cleared.")
+        : undefined;
+    case "start": {
+      const text = await briefing(connection);
+      return text ? { type: "briefing", text } : undefined;
+    }
+    case "outcome":
+      if (step.use) await report(options, step.use, step);
+      return undefined;
+    case "end":
+      for (const use of await memory.names()) {
+        if (!use.startsWith(step.uses)) continue;
+        // A failure here would keep the agent from ending its turn.
+        await report(options, use, { ok: false, detail: step.detail }).catch(
+          (error) => console.error(messageOf(error)),
+        );
+      }
+      return undefined;
+  }
+}
+
+/** The JSON to give the agent, if any. Whatever it throws must stop the tool. */
+export async function outputFor(
+  event: HookEvent,
+  step: Step | undefined,
+  options: HookOptions,
+) {
+  const reply = step && (await replyTo(step, options));
+  return reply && options.agent.outputOf(reply, event);
+}
+
+/** The same for an event as text. */
 export async function answerHook(input: string, options: HookOptions) {
   const event = objectIn(input);
   if (!event) {
     throw new Refusal("invalid", "The hook's input is not a JSON object.");
   }
-  const step = options.agent.stepOf(event);
+  const step = options.agent.stepOf(event, options);
   // Text that prints back the same lost nothing in parsing, which spares the usual call the strict parser.
   if (step?.type === "call" && JSON.stringify(event) !== input) {
     const strict = await import("../../../src/input/strict-json.ts");
     strict.parseStrictJson(input);
   }
-  const reply = step && (await replyTo(step, options));
-  return reply && options.agent.outputOf(reply, event);
+  return outputFor(event, step, options);
 }

@@ -1,20 +1,48 @@
-import type { Call } from "../../../src/calls/call.ts";
+import type { Call, Workspace } from "../../../src/calls/call.ts";
 import type { Edit } from "../../../src/calls/edit.ts";
+import type { Check } from "../../../src/config/check.ts";
 import type { CallRequest } from "../client/ask.ts";
+import type { Question } from "../client/question.ts";
 
 /** What an agent writes to its hook's standard input. Agents add fields freely. */
 export type HookEvent = Record<string, unknown>;
 
-/** What an event means. `use` is the same before and after one use of a tool. */
+/** How the hook was set up. */
+export interface Setting {
+  /** Nobody is at the terminal, so allowed calls skip the agent's own prompts. */
+  unattended: boolean;
+  /** Given where the hook does not run on the agent's machine. */
+  workspace?: Workspace;
+}
+
+/** What a tool would put to the person at the terminal. */
+export interface Dialog {
+  questions: Question[];
+  /** A person's yes to the call itself answers it, with this input. */
+  approved?: object;
+  /** The input that carries the answers, or the words that refuse the call. */
+  answered(answers: { choice?: string; note?: string }[]): object | string;
+}
+
+export interface CallStep {
+  type: "call";
+  call: CallRequest;
+  /** Names this use of the tool as its outcome will, given any edited input. */
+  use(input?: object): string | undefined;
+  /** Names the prompt that the agent will show next, where only another event can waive it. */
+  prompt?: string;
+  /** The tool's input with edits made, where the agent can run another. It throws if one cannot be made. */
+  edited?: (edits: Edit[]) => object;
+  dialog?: Dialog;
+}
+
+/** What an event means. */
 export type Step =
-  | {
-      type: "call";
-      use?: string;
-      call: CallRequest;
-      /** The tool's input with edits made, where the agent can run another. It throws if one cannot be made. */
-      edited?: (edits: Edit[]) => object;
-    }
+  | CallStep
+  | { type: "prompt"; prompt: string }
   | { type: "outcome"; use?: string; ok: boolean; detail?: string }
+  /** No outcome will come for the uses whose names start with `uses`. */
+  | { type: "end"; uses: string; detail: string }
   | { type: "start" };
 
 export interface Reply {
@@ -24,13 +52,40 @@ export interface Reply {
   input?: object;
 }
 
-/** Edits to the text of the project's file that makes the agent run the hook. */
+/** A hook that is in place. */
+export interface Installation {
+  file: string;
+  text: string;
+  /** For every project of this user. */
+  isUsers: boolean;
+}
+
+/** The desk's route for an agent's events, and the token to show there. */
+export interface Endpoint {
+  url: string;
+  token: string;
+}
+
+/** Edits to the text of the file that makes the agent run the hook. */
 export interface Installer {
+  /** The project's file. */
   FILE: string;
+  /** The file that serves every project. */
+  userFile(): string;
   withHook(file: string, text: string, command: string, waitMs: number): string;
+  /** Refuses if the installed agent would run a tool when the request fails. */
+  withHttpHook?(
+    file: string,
+    text: string,
+    endpoint: Endpoint,
+    waitMs: number,
+  ): string;
+  /** Empty if the file has nothing else to do. */
   withoutHook(file: string, text: string): string;
-  /** What the person must still do before anything is gated. */
-  stepsLeft(file: string, text: string): string[];
+  /** What the person must still do before anything is gated, as far as files tell. */
+  stepsLeft(file: string, text: string, isUsers?: boolean): string[];
+  /** Asks the agent itself, where it can skip a hook in silence. It takes the place of `stepsLeft`. */
+  examine?(name: string, installation: Installation): Promise<Check>;
 }
 
 /** A call in a transcript, as the hook would have sent it. */
@@ -51,12 +106,10 @@ export interface CodingAgent {
   name: string;
   title: string;
   initFlag: string;
-  /** The shipped policy that `desk init` starts it with. */
-  policy: string;
   /** Its call to read a file, which any policy fit for coding allows. */
   fileRead(path: string): Pick<Call, "connector" | "action" | "args">;
   /** Nothing for an event that is no matter for the desk. Throws when in doubt. */
-  stepOf(event: HookEvent): Step | undefined;
+  stepOf(event: HookEvent, setting: Setting): Step | undefined;
   /** The JSON for standard output, if any. */
   outputOf(reply: Reply, event: HookEvent): object | undefined;
   /** Imports the folder's settings.ts, which stays out of the hook's bundle. */

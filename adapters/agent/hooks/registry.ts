@@ -1,10 +1,23 @@
 import { Refusal } from "../../../src/refusal.ts";
 import { claudeCode } from "./claude-code/index.ts";
+import { codex } from "./codex/index.ts";
 import type { CodingAgent } from "./coding-agent.ts";
+import { gemini } from "./gemini/index.ts";
+import { opencode } from "./opencode/index.ts";
 
-export const CODING_AGENTS: CodingAgent[] = [claudeCode];
+export const CODING_AGENTS: CodingAgent[] = [
+  claudeCode,
+  codex,
+  gemini,
+  opencode,
+];
+
+/** The shipped policy that `desk init` starts any of them with. */
+export const CODING_POLICY = "claude-code.yaml";
 
 export const AGENT_NAMES = CODING_AGENTS.map(({ name }) => name);
+/** Those that can post their events to the desk. */
+export const HTTP_AGENT_NAMES = [claudeCode.name];
 export const AGENT_TITLES = CODING_AGENTS.map(({ title }) => title).join(", ");
 
 export function agentNamed(name: string): CodingAgent {

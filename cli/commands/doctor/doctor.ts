@@ -1,8 +1,10 @@
+import { CODING_AGENTS } from "../../../adapters/agent/hooks/registry.ts";
 import { PLATFORMS } from "../../../adapters/chat/platforms.ts";
 import { type Check, refused } from "../../../src/config/check.ts";
 import type { Settings } from "../../../src/config/settings.ts";
 import { readSettings } from "../../settings.ts";
 import { checkFiles } from "./files.ts";
+import { checkHook } from "./hooks.ts";
 import { checkPlatform } from "./platforms.ts";
 import { checkRedis } from "./redis.ts";
 import { checkService } from "./service.ts";
@@ -20,6 +22,7 @@ export async function examine(): Promise<Check[]> {
     checkRedis(settings),
     checkService(settings),
     ...PLATFORMS.map((platform) => checkPlatform(platform, settings, team)),
+    ...CODING_AGENTS.map(checkHook),
   ]);
   return [...checks, ...others.flat()];
 }

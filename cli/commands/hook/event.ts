@@ -2,14 +2,17 @@
 // scripts/build.mjs bundles what this imports, so it must stay free of dependencies.
 
 import { connectionFrom } from "../../../adapters/agent/client/connection.ts";
+import { withdraw } from "../../../adapters/agent/client/holds.ts";
 import { HOOK_WAIT, parseWait } from "../../../adapters/agent/client/wait.ts";
 import { answerHook } from "../../../adapters/agent/hooks/answer.ts";
 import { readCredentials } from "../../../adapters/agent/hooks/credentials.ts";
 import { agentNamed } from "../../../adapters/agent/hooks/registry.ts";
+import { inFiles } from "../../../adapters/agent/hooks/running.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { SECOND } from "../../../src/time/duration.ts";
 
 const INPUT_PATIENCE = 10 * SECOND;
+const PARENT = process.ppid;
 
 function readOptions(args: string[]) {
   const { parseArgs } = process.getBuiltinModule("node:util");
@@ -43,10 +46,43 @@ async function readInput(title: string): Promise<string> {
   return text(process.stdin).finally(() => clearTimeout(timer));
 }
 
-export async function answerEvent(args: string[]): Promise<void> {
+/** An agent that is interrupted may kill only the shell around the hook, or die and tell nobody. */
+function watchAgent(stop: AbortController): void {
+  const { writeSync } = process.getBuiltinModule("node:fs");
+  const isGone = () => {
+    try {
+      writeSync(1, "");
+      return process.ppid !== PARENT;
+    } catch (error) {
+      return (error as NodeJS.ErrnoException).code === "EPIPE";
+    }
+  };
+  const look = () => isGone() && stop.abort(new Error("The agent has gone."));
+  setInterval(look, SECOND / 4).unref();
+}
+
+/** From `onWaiting` on, `stop` is what ends the hook, so that it can withdraw its hold. */
+export async function answerEvent(
+  args: string[],
+  onWaiting: (stop: AbortController) => void,
+): Promise<void> {
   const options = readOptions(args);
   const input = await readInput(options.agent.title);
-  const output = await answerHook(input.trim(), options);
+  const stop = new AbortController();
+  let hold: string | undefined;
+  const output = await answerHook(input.trim(), {
+    ...options,
+    memory: inFiles,
+    signal: stop.signal,
+    onHeld(id) {
+      hold = id;
+      onWaiting(stop);
+      watchAgent(stop);
+    },
+  }).catch(async (error) => {
+    if (hold && stop.signal.aborted) await withdraw(options.connection, hold);
+    throw error;
+  });
   if (!output) return;
   await new Promise<void>((resolve, reject) => {
     process.stdout.write(`${JSON.stringify(output)}\n`, (error) =>

@@ -26,6 +26,7 @@ export function addHookCommand(program: Command): void {
     .addOption(
       new Option("--uninstall", "take it out again").conflicts("install"),
     )
+    .option("--user", "with either: for all your projects, not only this one")
     .option(
       "--wait <time>",
       "how long a held call waits: seconds, or 90m, 8h",
@@ -39,6 +40,7 @@ export function addHookCommand(program: Command): void {
       ).conflicts(["install", "uninstall"]),
     )
     .optionsGroup("With --install:")
+    .option("--http", "have the agent call the desk itself, with no process")
     .option("--agent <name>", "the token's name (default: the host's)")
     .option("--for <person>", "whom it acts for (default: you)")
     .addOption(
@@ -58,7 +60,7 @@ export function addHookCommand(program: Command): void {
       } else {
         print(
           options,
-          await setup.uninstallHook(agent),
+          await setup.uninstallHook(agent, options),
           ({ settings, removed }) => [
             removed
               ? `The hook is out of ${settings}.`

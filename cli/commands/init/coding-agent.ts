@@ -1,7 +1,10 @@
 import { basename } from "node:path";
 import { Option } from "commander";
 import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
-import { CODING_AGENTS } from "../../../adapters/agent/hooks/registry.ts";
+import {
+  CODING_AGENTS,
+  CODING_POLICY,
+} from "../../../adapters/agent/hooks/registry.ts";
 import { loadTeam, policyPlace } from "../../../src/config/config.ts";
 import { shippedPolicy } from "../../../src/config/shipped.ts";
 import { readTextFile } from "../../../src/input/text-file.ts";
@@ -37,8 +40,14 @@ export async function gateAgent(run: Run, agent: CodingAgent): Promise<void> {
   const { dialogue, options } = run;
   const { installedLines, installHook } = await import("../hook/install.ts");
   dialogue.begin(agent.title);
-  offerCodingPolicy(run, agent.policy);
-  const installed = await installHook(agent, { for: options.person });
+  offerCodingPolicy(run, CODING_POLICY);
+  const { person, user, http, unattended } = options;
+  const installed = await installHook(agent, {
+    for: person,
+    user,
+    http,
+    unattended,
+  });
   for (const line of installedLines(agent, installed)) dialogue.say(line);
   dialogue.record(agent.name.replaceAll("-", "_"), installed);
 }

@@ -1,5 +1,8 @@
 import { waitIn } from "../../../adapters/agent/client/wait.ts";
-import { CODING_AGENTS } from "../../../adapters/agent/hooks/registry.ts";
+import {
+  CODING_AGENTS,
+  CODING_POLICY,
+} from "../../../adapters/agent/hooks/registry.ts";
 import { PLATFORMS } from "../../../adapters/chat/platforms.ts";
 import { hasFailure } from "../../../src/config/check.ts";
 import { Refusal } from "../../../src/refusal.ts";
@@ -59,7 +62,12 @@ export async function init(options: InitOptions): Promise<void> {
     await refuseAnotherDesk(agents[0], settings);
   }
   const dialogue = new Dialogue(options.json);
-  const person = ensurePerson(dialogue, settings, options, agents[0]?.policy);
+  const person = ensurePerson(
+    dialogue,
+    settings,
+    options,
+    agents[0] && CODING_POLICY,
+  );
   const ignored = ignoreSecrets();
   if (ignored.length > 0)
     dialogue.wrote(

@@ -1,7 +1,18 @@
-import { Refusal } from "../../../../src/refusal.ts";
+import type { Edit } from "../../../../src/calls/edit.ts";
 import { workspaceAt } from "../../workspace.ts";
-import type { CodingAgent, HookEvent, Reply, Step } from "../coding-agent.ts";
-import { BUILT_IN, callOf, editedInput, textIn } from "./tool-call.ts";
+import type {
+  CodingAgent,
+  HookEvent,
+  Reply,
+  Setting,
+  Step,
+} from "../coding-agent.ts";
+import { editedInput, passOver, specificOutput, textIn } from "../events.ts";
+import { dialogOf } from "./dialogs.ts";
+import { BUILT_IN, callOf, isShell } from "./tool-call.ts";
+
+const UNHEARD =
+  "Claude Code did not run it to an end: its own rules refused it, or it was interrupted.";
 
 function workspaceOf(event: HookEvent) {
   const project = process.env.CLAUDE_PROJECT_DIR || undefined;
@@ -9,37 +20,48 @@ function workspaceOf(event: HookEvent) {
   return cwd === undefined ? undefined : workspaceAt(cwd, project);
 }
 
-function stepOf(event: HookEvent): Step | undefined {
+function callStep(event: HookEvent, setting: Setting, use?: string): Step {
+  const workspace = setting.workspace ?? workspaceOf(event);
+  const call = { ...callOf(event), workspace };
+  const step = { type: "call", call, use: () => use } as const;
+  const dialog = setting.unattended ? dialogOf(event) : undefined;
+  // So that a policy can hold a plan only when nobody is at the terminal to read it.
+  if (dialog?.approved) call.args = { ...call.args, unattended: true };
+  if (dialog) return { ...step, dialog };
+  const edited = (edits: Edit[]) => editedInput(event, edits, isShell(event));
+  return { ...step, edited };
+}
+
+function stepOf(event: HookEvent, setting: Setting): Step | undefined {
   const name = textIn(event, "hook_event_name");
   const id = textIn(event, "tool_use_id");
-  const use = id && `${textIn(event, "session_id")}-${id}`;
+  const session = `${textIn(event, "session_id")}-`;
+  // A subagent may work on after the main turn has ended.
+  const speaker = `${session}${textIn(event, "agent_id") ?? "main"}-`;
+  const use = id && speaker + id;
   switch (name) {
-    case "PreToolUse": {
-      const call = { ...callOf(event), workspace: workspaceOf(event) };
-      return {
-        type: "call",
-        use,
-        call,
-        edited: (edits) => editedInput(event, edits),
-      };
-    }
+    case "PreToolUse":
+      return callStep(event, setting, use);
     case "PostToolUse":
     case "PostToolUseFailure": {
       const detail = textIn(event, "error");
       return { type: "outcome", use, ok: name === "PostToolUse", detail };
     }
+    case "PermissionDenied": {
+      const detail = `Claude Code's own rules refused it, so it did not run. ${textIn(event, "reason") ?? ""}`;
+      return { type: "outcome", use, ok: false, detail: detail.trim() };
+    }
+    case "Stop":
+      return { type: "end", uses: speaker, detail: UNHEARD };
+    case "SessionEnd":
+      return { type: "end", uses: session, detail: UNHEARD };
     case "SessionStart":
       return { type: "start" };
     case "PermissionRequest":
-    case "PermissionDenied":
       return undefined;
+    default:
+      return passOver(event);
   }
-  // Refusing an event such as Stop would trap the session. One that names a tool may be about to run it.
-  if (name && event.tool_name === undefined) return undefined;
-  throw new Refusal(
-    "invalid",
-    `The hook's input has ${name ? `the unknown event ${JSON.stringify(name)}` : "no hook_event_name"}.`,
-  );
 }
 
 function outputOf({ type, text, input }: Reply, event: HookEvent): object {
@@ -47,17 +69,15 @@ function outputOf({ type, text, input }: Reply, event: HookEvent): object {
     type === "briefing"
       ? { additionalContext: text }
       : { permissionDecision: type, permissionDecisionReason: text };
-  const hookEventName = event.hook_event_name;
   // The model never sees the reason for an allow, nor that its input was replaced.
   const edit = input && { updatedInput: input, additionalContext: text };
-  return { hookSpecificOutput: { hookEventName, ...fields, ...edit } };
+  return specificOutput(event, { ...fields, ...edit });
 }
 
 export const claudeCode: CodingAgent = {
   name: "claude-code",
   title: "Claude Code",
   initFlag: "--claude-code",
-  policy: "claude-code.yaml",
   fileRead: (file_path) => ({
     connector: BUILT_IN,
     action: "Read",

@@ -1,99 +1,31 @@
-// Edits to the text of Claude Code's settings file, which leave the rest of it as it was.
-
-import {
-  applyEdits,
-  modify,
-  type ParseError,
-  parse,
-  printParseErrorCode,
-} from "jsonc-parser";
-import { isObject } from "../../../../src/input/json.ts";
+import { spawnSync } from "node:child_process";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import { Refusal } from "../../../../src/refusal.ts";
-import { SECOND } from "../../../../src/time/duration.ts";
+import { MINUTE } from "../../../../src/time/duration.ts";
+import type { Endpoint } from "../coding-agent.ts";
+import { parseSettings, timeoutSeconds, withHandlers } from "../hooks-file.ts";
 
 export const FILE = ".claude/settings.local.json";
-const EVENTS = [
-  "PreToolUse",
-  "PostToolUse",
-  "PostToolUseFailure",
-  "SessionStart",
-];
-/** Between the hook's own deadline and the host's, which would let the tool run. */
-const MARGIN_SECONDS = 60;
+const FORMAT = {
+  name: "claude-code",
+  events: [
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "SessionStart",
+    "PermissionDenied",
+    "Stop",
+    "SessionEnd",
+  ],
+};
+const GATE = { onFailure: "block", statusMessage: "Asking Decision Desk" };
+/** The first version that knows `onFailure`. */
+const FAILS_CLOSED = "2.1.295";
 
-function broken(file: string, fault: string): Refusal {
-  return new Refusal(
-    "invalid",
-    `${file}${fault}. Mend it and try again; nothing was changed.`,
-  );
-}
-
-/** Strict JSON only: in a file that Claude Code refuses, the hook would never run. */
-function parseSettings(file: string, text: string): Record<string, unknown> {
-  const errors: ParseError[] = [];
-  const settings: unknown = parse(text, errors, { disallowComments: true });
-  const [error] = errors;
-  if (error) {
-    const line = text.slice(0, error.offset).split("\n").length;
-    throw broken(
-      file,
-      `:${line} is not valid JSON (${printParseErrorCode(error.error)})`,
-    );
-  }
-  if (!isObject(settings)) throw broken(file, " must hold a JSON object");
-  return settings;
-}
-
-function groupsOf(file: string, text: string, event: string): unknown[] {
-  const { hooks = {} } = parseSettings(file, text);
-  if (!isObject(hooks)) throw broken(file, ': "hooks" must be an object');
-  const groups = hooks[event] ?? [];
-  if (Array.isArray(groups)) return groups;
-  throw broken(file, `: "hooks.${event}" must be a list`);
-}
-
-function isOurs(handler: unknown): boolean {
-  return (
-    isObject(handler) &&
-    /\shook claude-code(\s|$)/.test(String(handler.command))
-  );
-}
-
-function withoutOurs(group: unknown): unknown[] {
-  if (!isObject(group) || !Array.isArray(group.hooks)) return [group];
-  if (!group.hooks.some(isOurs)) return [group];
-  const hooks = group.hooks.filter((handler) => !isOurs(handler));
-  return hooks.length > 0 ? [{ ...group, hooks }] : [];
-}
-
-function replaceOurs(
-  file: string,
-  original: string,
-  ours: (event: string) => object[],
-): string {
-  const indent = /^[ \t]+(?=")/m.exec(original)?.[0] ?? "  ";
-  const formattingOptions = {
-    insertSpaces: !indent.includes("\t"),
-    tabSize: indent.length,
-  };
-  let text = original.trim() ? original : "{}\n";
-  for (const event of EVENTS) {
-    const before = groupsOf(file, text, event);
-    const groups = [...before.flatMap(withoutOurs), ...ours(event)];
-    if (JSON.stringify(groups) === JSON.stringify(before)) continue;
-    const value = groups.length > 0 ? groups : undefined;
-    text = applyEdits(
-      text,
-      modify(text, ["hooks", event], value, { formattingOptions }),
-    );
-    // The edit lands on the first of two keys, and a reader takes the last.
-    if (
-      JSON.stringify(groupsOf(file, text, event)) !== JSON.stringify(groups)
-    ) {
-      throw broken(file, ` has "hooks" or "${event}" twice`);
-    }
-  }
-  return text;
+export function userFile(): string {
+  const folder = process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
+  return resolve(folder, "settings.json");
 }
 
 /** The settings with `command` as the desk's only hook. */
@@ -103,27 +35,68 @@ export function withHook(
   command: string,
   waitMs: number,
 ): string {
+  // A shell that cannot find the program exits 127, and the tool would run.
   const handler = {
     type: "command",
-    // A shell that cannot find the program exits 127, and the tool would run.
     command: `${command} || exit 2`,
-    timeout: Math.ceil(waitMs / SECOND) + MARGIN_SECONDS,
+    timeout: timeoutSeconds(waitMs),
   };
-  const gate = {
-    ...handler,
-    onFailure: "block",
-    statusMessage: "Asking Decision Desk",
-  };
-  return replaceOurs(file, text, (event) => [
-    { matcher: "*", hooks: [event === "PreToolUse" ? gate : handler] },
-  ]);
+  // Exit code 2 would keep the turn from ending.
+  const atEnd = { type: "command", command: `${command} || true`, timeout: 30 };
+  return withHandlers(FORMAT, file, text, {
+    PreToolUse: { ...handler, ...GATE },
+    PostToolUse: handler,
+    PostToolUseFailure: handler,
+    SessionStart: handler,
+    PermissionDenied: atEnd,
+    Stop: atEnd,
+    SessionEnd: atEnd,
+  });
+}
+
+function whyHttpFailsOpen(): string | undefined {
+  const { stdout } = spawnSync("claude", ["--version"], { timeout: MINUTE });
+  const version = /\d+\.\d+\.\d+/.exec(`${stdout}`)?.[0];
+  const isNew =
+    version &&
+    version.localeCompare(FAILS_CLOSED, "en", { numeric: true }) >= 0;
+  if (isNew) return undefined;
+  const found = version
+    ? `This is ${version}`
+    : "`claude --version` gave no version";
+  return `Before ${FAILS_CLOSED}, Claude Code runs the tool when an HTTP hook fails. ${found}: upgrade it, or install without --http.`;
+}
+
+export function withHttpHook(
+  file: string,
+  text: string,
+  { url, token }: Endpoint,
+  waitMs: number,
+): string {
+  const fault = whyHttpFailsOpen();
+  if (fault) throw new Refusal("invalid", fault);
+  const headers = { Authorization: `Bearer ${token}` };
+  const handler = { type: "http", url, headers, timeout: 30 };
+  // SessionStart takes no HTTP hook.
+  return withHandlers(FORMAT, file, text, {
+    PreToolUse: { ...handler, timeout: timeoutSeconds(waitMs), ...GATE },
+    PostToolUse: handler,
+    PostToolUseFailure: handler,
+    PermissionDenied: handler,
+    Stop: handler,
+    SessionEnd: handler,
+  });
 }
 
 export function stepsLeft(file: string, text: string): string[] {
-  if (!parseSettings(file, text).disableAllHooks) return [];
-  return [`Nothing is gated until you take "disableAllHooks" out of ${file}.`];
+  const isOff = parseSettings({}, file, text).disableAllHooks;
+  return [
+    isOff &&
+      `Nothing is gated until you take "disableAllHooks" out of ${file}.`,
+    text.includes(`/v1/hooks/${FORMAT.name}`) && whyHttpFailsOpen(),
+  ].filter((step) => typeof step === "string");
 }
 
 export function withoutHook(file: string, text: string): string {
-  return replaceOurs(file, text, () => []);
+  return withHandlers(FORMAT, file, text, {});
 }

@@ -7,7 +7,8 @@ import { isObject } from "../../../../src/input/json.ts";
 import { Refusal } from "../../../../src/refusal.ts";
 import { workspaceAt } from "../../workspace.ts";
 import type { HookEvent, PastCall, TranscriptReader } from "../coding-agent.ts";
-import { callOf, textIn } from "./tool-call.ts";
+import { textIn } from "../events.ts";
+import { callOf } from "./tool-call.ts";
 
 /** A transcript may come from another machine, so its own paths say whose it is. */
 const HOME =

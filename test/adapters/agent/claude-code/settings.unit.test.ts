@@ -23,6 +23,9 @@ test("the host waits longer than the hook, and blocks if the hook fails", () => 
     "PostToolUse",
     "PostToolUseFailure",
     "SessionStart",
+    "PermissionDenied",
+    "Stop",
+    "SessionEnd",
   ]);
   expect(hooks.PreToolUse).toMatchObject([
     {

@@ -1,0 +1,72 @@
+import { execFile } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { failed, passed, warned } from "../../../../src/config/check.ts";
+import { Refusal } from "../../../../src/refusal.ts";
+import { MINUTE, SECOND } from "../../../../src/time/duration.ts";
+import type { Installation } from "../coding-agent.ts";
+import { userFolder } from "../folders.ts";
+import { timeoutSeconds } from "../hooks-file.ts";
+
+const PLUGIN = "plugins/decision-desk.js";
+export const FILE = `.opencode/${PLUGIN}`;
+const HEADER =
+  "// Written by `desk hook opencode --install`, which replaces any change.\n";
+
+export function userFile(): string {
+  return join(dirname(userFolder("config")), "opencode", PLUGIN);
+}
+
+export function withHook(
+  file: string,
+  text: string,
+  command: string,
+  waitMs: number,
+): string {
+  if (withoutHook(file, text).trim()) {
+    throw new Refusal(
+      "conflict",
+      `${file} is not the desk's. Rename it and try again; nothing was changed.`,
+    );
+  }
+  const plugin = readFileSync(new URL("plugin.js", import.meta.url), "utf8")
+    .replace('Number("{timeout}")', `${timeoutSeconds(waitMs) * SECOND}`)
+    .replace('"{command}"', () => JSON.stringify(command));
+  return HEADER + plugin;
+}
+
+export function withoutHook(_file: string, text: string): string {
+  return text.includes(HEADER.trim()) ? "" : text;
+}
+
+export function stepsLeft(): string[] {
+  return [
+    "Restart opencode, which loads plugins only as it starts, and skips in silence one that fails. `desk doctor` tells whether this one loads.",
+  ];
+}
+
+export async function examine(name: string, { file, isUsers }: Installation) {
+  const folder = mkdtempSync(join(tmpdir(), "desk-"));
+  const probe = join(folder, "loaded");
+  const env = { ...process.env, DESK_PLUGIN_PROBE: probe };
+  const error = await new Promise<{ code?: unknown } | null>((resolve) => {
+    const options = { env, timeout: 2 * MINUTE };
+    execFile("opencode", ["debug", "config"], options, resolve).stdin?.end();
+  });
+  const isLoaded = existsSync(probe);
+  rmSync(folder, { recursive: true });
+  if (isLoaded) return passed(name, `on, and loaded from ${file}`);
+  if (error?.code === "ENOENT") {
+    return warned(
+      name,
+      `in ${file}, but there is no opencode to ask whether it loads`,
+      "Put opencode on the PATH, and run desk doctor again.",
+    );
+  }
+  return failed(
+    name,
+    `opencode does not load ${file}, so nothing is gated`,
+    `Run desk hook opencode --install${isUsers ? " --user" : ""}, and start opencode without --pure or OPENCODE_PURE.`,
+  );
+}

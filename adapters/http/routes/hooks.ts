@@ -1,0 +1,107 @@
+// The hook, for an agent that posts its events. It is the same code as `desk hook`, and so a client of this server.
+import type { FastifyRequest } from "fastify";
+import { z } from "zod";
+import { argsObject } from "../../../src/calls/request.ts";
+import { addressOf } from "../../../src/config/address.ts";
+import type { Context } from "../../../src/operations/context.ts";
+import { Refusal } from "../../../src/refusal.ts";
+import { withdraw } from "../../agent/client/holds.ts";
+import { HOOK_WAIT, parseWait } from "../../agent/client/wait.ts";
+import { outputFor } from "../../agent/hooks/answer.ts";
+import { agentNamed, HTTP_AGENT_NAMES } from "../../agent/hooks/registry.ts";
+import { KEPT_FOR, type Memory } from "../../agent/hooks/running.ts";
+import type { Api } from "../api.ts";
+import { problem } from "../problems.ts";
+
+const querystring = z.object({
+  root: z.string().describe("The project's top folder."),
+  home: z.string().optional().describe("The user's home folder."),
+  wait: z.string().default(HOOK_WAIT).describe("How long a held call waits."),
+  unattended: z.enum(["true", "false"]).default("false"),
+});
+
+/** In Redis, since another process may get the next event. */
+function memoryOf({ ledger: { redis } }: Context, token: string): Memory {
+  const key = `desk:running:${token}`;
+  return {
+    async put(name, value) {
+      await redis.multi().hset(key, name, value).pexpire(key, KEPT_FOR).exec();
+    },
+    async take(name) {
+      const value = await redis.hget(key, name);
+      return value && (await redis.hdel(key, name)) ? value : undefined;
+    },
+    names: () => redis.hkeys(key),
+  };
+}
+
+function connectionOf({ socket, headers }: FastifyRequest) {
+  return {
+    url: addressOf(`${socket.localAddress}`, Number(socket.localPort)),
+    token: `${headers.authorization}`.replace(/^Bearer/i, "").trim(),
+  };
+}
+
+export function hookRoutes(api: Api, context: Context): void {
+  const waits = new Set<AbortController>();
+  const closing = new Refusal(
+    "unavailable",
+    "The desk is stopping. Repeat the call later.",
+  );
+  api.addHook("preClose", async () => {
+    for (const wait of waits) wait.abort(closing);
+  });
+
+  api.post(
+    "/v1/hooks/:host",
+    {
+      schema: {
+        summary: "Answer a coding agent's hook event, as `desk hook` does",
+        params: z.object({ host: z.enum(HTTP_AGENT_NAMES) }),
+        querystring,
+        body: argsObject,
+        response: {
+          200: argsObject.describe("The reply, in the agent's own format."),
+          default: problem,
+        },
+      },
+    },
+    async (request, reply) => {
+      const { root, home, wait, unattended } = request.query;
+      const agent = agentNamed(request.params.host);
+      const stop = new AbortController();
+      let hold: string | undefined;
+      const options = {
+        agent,
+        connection: connectionOf(request),
+        waitMs: parseWait(wait),
+        unattended: unattended === "true",
+        workspace: { root, home },
+        memory: memoryOf(context, request.actor.token),
+        signal: stop.signal,
+        onHeld(id?: string) {
+          hold = id;
+        },
+      };
+      const event = request.body;
+      const step = agent.stepOf(event, options);
+      const hangUp = () =>
+        stop.abort(new Refusal("unavailable", "The agent has gone."));
+      waits.add(stop);
+      reply.raw.once("close", hangUp);
+      try {
+        return { ...(await outputFor(event, step, options)) };
+      } catch (error) {
+        const hasLeft = stop.signal.aborted && stop.signal.reason !== closing;
+        if (hold && hasLeft) await withdraw(options.connection, hold);
+        if (step?.type !== "call" || !(error instanceof Refusal)) throw error;
+        // Only a 200 takes the cause to the model.
+        const text = `Decision Desk: ${error.message}`;
+        return { ...agent.outputOf({ type: "deny", text }, event) };
+      } finally {
+        waits.delete(stop);
+        reply.raw.off("close", hangUp);
+      }
+    },
+  );
+}

@@ -1,0 +1,15 @@
+#!/bin/sh
+# Runs the real agents where nothing can leave the machine: a network namespace with only loopback.
+set -e
+if ! unshare --map-root-user --net ip link set lo up; then
+  echo "This needs Linux, with unshare, ip, and leave to make a user namespace." >&2
+  exit 1
+fi
+node scripts/setup.mjs redis
+installed=scripts/agents/node_modules/.package-lock.json
+if [ ! -e $installed ] || [ scripts/agents/package-lock.json -nt $installed ]; then
+  # With scripts: two of the agents put their program in place with one.
+  npm ci --global=false --prefix scripts/agents
+fi
+exec unshare --map-root-user --net sh -c 'ip link set lo up && exec "$@"' sh \
+  node_modules/.bin/vitest run --config test/agents/vitest.config.js "$@"
