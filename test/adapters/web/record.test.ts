@@ -15,7 +15,6 @@ policies:
     grant: { up_to: 8h }
 `);
 
-const SOON = { timeout: 15_000 };
 const GRANTING = { action: "approve", grant: "1h" };
 const call = (connector, action, args = {}, agent = web.agent) =>
   agent.post("/v1/calls", {
@@ -42,12 +41,12 @@ test("Activity shows calls as they come, as text, and moves none under the point
   await call("db", "drop");
   const held = await call("gmail", "send", { to: "x@example.org" });
   const entries = page.locator(".entry");
-  await expect.poll(() => entries.count(), SOON).toBe(3);
+  await expect.poll(() => entries.count()).toBe(3);
   expect(await textOf(page)).toContain("<b>bold</b>");
   expect(await page.locator("#agents").innerText()).toMatch(/\s1\s+1\s+1\s/);
   await answer(held, { action: "deny" });
   await expect
-    .poll(() => textOf(page), SOON)
+    .poll(() => textOf(page))
     .toContain("denied · decided by lead");
 
   await entries.first().hover();
@@ -55,7 +54,7 @@ test("Activity shows calls as they come, as text, and moves none under the point
   await page.locator("#held-still").waitFor();
   expect(await entries.count()).toBe(3);
   await page.mouse.move(0, 0);
-  await expect.poll(() => entries.count(), SOON).toBe(4);
+  await expect.poll(() => entries.count()).toBe(4);
 
   await page.goto("/activity?verdict=block");
   expect(await entries.allInnerTexts()).toEqual([
@@ -87,7 +86,7 @@ test("a pause reaches an open page, where only a manager may resume", async () =
   const page = await web.signIn("cfo");
   await asLead("/v1/pause", { for: "1h" });
   await expect
-    .poll(() => banner(page).innerText(), SOON)
+    .poll(() => banner(page).innerText())
     .toMatch(/Paused by lead: all calls need approval until \d+ \w+/);
   expect(await banner(page).getByRole("button").count()).toBe(0);
   await pausesEnded();
@@ -130,7 +129,7 @@ test("Insights has plots, suggestions, limits, sources, and grants to revoke", a
   expect(await part("#grants")).toContain("No grant is in force");
 
   await call("stripe", "refund", { amount: 100, customer: "acme" });
-  await expect.poll(() => part("#limits"), SOON).toContain("500 of 1,000");
+  await expect.poll(() => part("#limits")).toContain("500 of 1,000");
   expect(await part("#rules")).toContain("jira.label");
 });
 
