@@ -1,4 +1,5 @@
 import type { DeskPage, Item } from "../desk/item.ts";
+import { OWN_SOURCE } from "../findings/finding.ts";
 import type { Button } from "./button.ts";
 import { startOf } from "./exact-text.ts";
 import {
@@ -17,6 +18,7 @@ import {
   type Untrusted,
   untrusted,
 } from "./message.ts";
+import { withOwnTimes } from "./own-times.ts";
 import { refreshButton } from "./places.ts";
 import type { Fullness } from "./platform.ts";
 import {
@@ -101,7 +103,11 @@ function rowOf(item: Item, { view, answered }: Listing, room: Room): Block[] {
   ];
   const facts: Span[][] = [[untrusted(item.why)]];
   if (item.type === "finding") {
-    if (item.detail) lines.push(line("› ", prose(item.detail)));
+    if (item.detail) {
+      const isOwn = item.source === OWN_SOURCE && item.detail.length <= length;
+      const detail = isOwn ? withOwnTimes(item.detail) : [prose(item.detail)];
+      lines.push(line("› ", ...detail));
+    }
     if (item.url) lines.push(line("› ", cut(code(item.url), length)));
     if (item.deferredUntil) facts.push(["back ", time(item.deferredUntil)]);
     if (item.choice) facts.push(["chosen: ", prose(item.choice)]);

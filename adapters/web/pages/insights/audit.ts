@@ -37,8 +37,8 @@ function rowHtml(visit: Visit, row: AuditRow): Html {
       fact ? [untrusted(fact)] : [],
     ),
   ];
-  // Only the product writes a pause's detail. Any other may be an agent's text.
-  const isOwn = row.event === "paused";
+  // The product wrote the times in these. One in any other may be an agent's text.
+  const isOwn = ["paused", "grant_made"].includes(row.event);
   const lines = [
     subject && [untrusted(subject)],
     detail && (isOwn ? withOwnTimes(detail) : [untrusted(detail)]),
