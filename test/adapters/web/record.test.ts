@@ -45,9 +45,7 @@ test("Activity shows calls as they come, as text, and moves none under the point
   expect(await textOf(page)).toContain("<b>bold</b>");
   expect(await page.locator("#agents").innerText()).toMatch(/\s1\s+1\s+1\s/);
   await answer(held, { action: "deny" });
-  await expect
-    .poll(() => textOf(page))
-    .toContain("denied · decided by lead");
+  await expect.poll(() => textOf(page)).toContain("denied · decided by lead");
 
   await entries.first().hover();
   await call("crm", "list");
