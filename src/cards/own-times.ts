@@ -1,3 +1,5 @@
+import type { FindingItem } from "../desk/item.ts";
+import { OWN_SOURCE } from "../findings/finding.ts";
 import { type Span, time, untrusted } from "./message.ts";
 
 const ISO_TIME = /(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z)/;
@@ -11,4 +13,10 @@ export function withOwnTimes(text: string): Span[] {
     const at = index % 2 ? Date.parse(part) : Number.NaN;
     return Number.isNaN(at) ? untrusted(part) : time(at);
   });
+}
+
+/** The detail of one of the product's own findings, if it tells a time. */
+export function timedDetail({ source, detail = "" }: FindingItem) {
+  const isTimed = source === OWN_SOURCE && ISO_TIME.test(detail);
+  return isTimed ? withOwnTimes(detail) : undefined;
 }

@@ -6,3 +6,4 @@ import "./keys.js";
 import "./notify.js";
 import "./parts.js";
 import "./place.js";
+import "./steady.js";

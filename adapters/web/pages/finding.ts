@@ -1,6 +1,7 @@
 import { LABELS } from "../../../src/cards/button.ts";
 import { formOf, type Typed } from "../../../src/cards/form.ts";
 import { code, time, untrusted } from "../../../src/cards/message.ts";
+import { timedDetail } from "../../../src/cards/own-times.ts";
 import { takesAnswer } from "../../../src/cards/question.ts";
 import { answerSpans } from "../../../src/cards/receipt.ts";
 import type { FindingItem } from "../../../src/desk/item.ts";
@@ -133,6 +134,12 @@ function textSection(title: string, text: string | undefined): Content {
   return html`<section><h2>${title}</h2><p class="detail" dir="auto">${visible(text.replaceAll("\r\n", "\n"))}</p></section>`;
 }
 
+function detailSection(visit: Visit, item: FindingItem): Content {
+  const timed = timedDetail(item);
+  if (!timed) return textSection("Detail", item.detail);
+  return html`<section><h2>Detail</h2><p class="detail">${spansHtml(visit, timed)}</p></section>`;
+}
+
 export function findingCard(
   visit: Visit,
   item: FindingItem,
@@ -154,7 +161,7 @@ export function findingCard(
       <p class="quiet">${spansHtml(visit, origin)}</p>
       ${answer.length > 0 && html`<p class="status">${spansHtml(visit, answer)}</p>`}
     </header>
-    ${textSection("Detail", item.detail)}
+    ${detailSection(visit, item)}
     ${url && html`<section><h2>Address</h2><p>${spansHtml(visit, [code(url)])}</p></section>`}
     ${textSection("Chosen", choice)}
     ${textSection("Note", item.note)}

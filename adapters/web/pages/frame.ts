@@ -137,7 +137,6 @@ export function page(
   <link rel="icon" href="${base}/assets/icon.svg">
   ${STYLESHEETS.map((name) => html`<link rel="stylesheet" href="${base}/assets/${name}">`)}
   <script type="module" src="${base}/assets/main.js"></script>
-  <script type="module" src="${base}/assets/steady.js"></script>
 </head>
 <body data-now="${visit.now}"${address && html` data-address="${base}${address}"`}>
   <header class="top">

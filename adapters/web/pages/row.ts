@@ -4,6 +4,7 @@ import {
   time,
   untrusted,
 } from "../../../src/cards/message.ts";
+import { timedDetail } from "../../../src/cards/own-times.ts";
 import { answerSpans } from "../../../src/cards/receipt.ts";
 import type { CallItem, FindingItem, Item } from "../../../src/desk/item.ts";
 import { isPutAway } from "../../../src/findings/finding.ts";
@@ -22,6 +23,8 @@ interface Parts {
   title: string;
   isTool?: boolean;
   snippet?: string;
+  /** Shown in place of the snippet. */
+  timed?: Span[];
   status: Content;
   facts: Span[][];
   tick?: Html;
@@ -66,6 +69,7 @@ function findingParts(
     path: pathOf({ ...place, open: id }),
     title,
     snippet: item.detail,
+    timed: timedDetail(item),
     status:
       answer.length > 0
         ? html`<span class="status">${spansHtml(visit, answer)}</span> · `
@@ -98,7 +102,8 @@ export function rowHtml(
       : findingParts(visit, item, place, isTicked);
   const isClosed = item.type === "finding" && isPutAway(item.status);
   const current = place.open === id && html` aria-current="true"`;
-  const snippet = parts.snippet && spansHtml(visit, [oneLine(parts.snippet)]);
+  const snippet =
+    parts.snippet && spansHtml(visit, parts.timed ?? [oneLine(parts.snippet)]);
   return html`<li id="${id}" class="row ${type}${isClosed && " closed"}${item.isNow && " now"}">
     ${parts.tick}
     <span class="severity ${severity}" title="Score ${item.score.toFixed(1)}">${severity}</span>

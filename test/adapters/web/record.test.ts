@@ -99,6 +99,7 @@ test("a double click makes one pause, and a misspelt name none", async () => {
   expect(misspelt.text).toContain('value="2h"');
   const form = { agent: "Billing", for: "1h" };
   await Promise.all([visit("/pause", form), visit("/pause", form)]);
+  expect((await visit("/")).text).toMatch(/It ends at <\/bdi><time/);
   expect(await pausesEnded()).toMatchObject([{ agent: "billing" }]);
 });
 
