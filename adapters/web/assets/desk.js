@@ -62,6 +62,8 @@ async function open(id, { isClick, isBack } = {}) {
     item.insertAdjacentHTML("beforeend", '<div class="settling"></div>');
   if (!byId("list").offsetParent) scrollTo(0, 0);
   item.focus({ preventScroll: true });
+  // It missed whatever changed while it was on its way.
+  refresh();
 }
 
 function step(by, how) {
