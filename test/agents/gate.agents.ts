@@ -8,6 +8,7 @@ import { POLICY } from "./rig/policy.ts";
 import { gatedProject } from "./rig/project.ts";
 
 const desk = realDesk(POLICY);
+const PLAN_FILE = /\/[\w/.-]+\/\.claude\/plans\/[\w-]+\.md/;
 
 function keepEvents(name, { top, home }) {
   const events = readFileSync(join(home, "events.jsonl"), "utf8");
@@ -141,7 +142,8 @@ test("unattended, Claude Code's question and plan are answered on the desk", asy
   const { told, ended } = await it.run(
     [
       { name: "AskUserQuestion", input: { questions } },
-      { name: "ExitPlanMode", input: { plan: "Paint it." } },
+      (prompt) => AGENTS["claude-code"].write(PLAN_FILE.exec(prompt)[0]),
+      { name: "ExitPlanMode", input: {} },
     ],
     // The two tools are offered only where something could show a prompt.
     {
@@ -157,6 +159,7 @@ test("unattended, Claude Code's question and plan are answered on the desk", asy
   await ended;
   expect(told).toEqual([
     expect.stringContaining("Blue"),
+    expect.any(String),
     expect.stringContaining("approved"),
   ]);
 });

@@ -148,10 +148,10 @@ const generateContent = {
     })}\n\n`,
 };
 
-/** Makes `calls`, one a turn. `told[i]` is what it heard back about call i. */
+/** Makes `calls`, one a turn; a function is given the request. `told[i]` is what it heard of call i. */
 export async function startModel(calls) {
   const told = [];
-  const requests = [];
+  let turns = 0;
   const server = createServer(async (request, response) => {
     const sent = await text(request);
     const wire = [messages, responses, generateContent].find(({ path }) =>
@@ -159,7 +159,6 @@ export async function startModel(calls) {
     );
     if (!wire || !sent) return response.writeHead(404).end("{}");
     const body = JSON.parse(sent);
-    requests.push(sent);
     // A request without tools is a side job, such as a title.
     const results =
       wire.tools(body).length > 0 ? wire.results(body) : undefined;
@@ -167,16 +166,16 @@ export async function startModel(calls) {
       told,
       results?.map((result) => result.text),
     );
-    const call = results && calls[results.length];
+    const next = results && calls[results.length];
+    const call = typeof next === "function" ? next(sent) : next;
     response
       .writeHead(200, { "content-type": "text/event-stream" })
-      .end(wire.turn(call, `turn${requests.length}`));
+      .end(wire.turn(call, `turn${++turns}`));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     told,
-    requests,
     close: () => server.close().closeAllConnections(),
   };
 }
