@@ -17,7 +17,7 @@ import { addLedgerCommands } from "./commands/ledger.ts";
 import { addLimitsCommand } from "./commands/limits.ts";
 import { addListCommands } from "./commands/list.ts";
 import { addLoginCommand } from "./commands/login.ts";
-import { addMcpCommand } from "./commands/mcp.ts";
+import { addMcpCommand } from "./commands/mcp/index.ts";
 import { addPauseCommands } from "./commands/pause.ts";
 import { addPolicyCommands } from "./commands/policy/commands.ts";
 import { addReportCommands } from "./commands/report.ts";

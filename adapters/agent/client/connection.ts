@@ -28,7 +28,7 @@ export interface Reply {
 export const PATIENCE = 10 * SECOND;
 const LARGEST_REPLY = 64 * 1024 * 1024;
 
-const REFUSALS: Record<number, RefusalCode> = {
+export const REFUSALS: Record<number, RefusalCode> = {
   400: "invalid",
   401: "unauthenticated",
   403: "forbidden",
@@ -49,22 +49,28 @@ export class Nonsense extends Refusal {
   }
 }
 
-/**
- * Takes what `given` leaves out from the environment, and never from `.env`:
- * an agent that can write that file could name a desk of its own making.
- */
-export function connectionFrom(given: Partial<Connection> = {}): Connection {
-  const read = (name: string) => process.env[name]?.trim() || undefined;
+const read = (name: string) => process.env[name]?.trim() || undefined;
+
+export function deskUrlFrom(given?: string): string {
   const host = read("DESK_HOST") ?? "127.0.0.1";
   const port = Number(read("DESK_PORT") ?? 7420);
-  const url = given.url ?? read("DESK_URL") ?? addressOf(host, port);
-  const token = given.token?.trim() ?? read("DESK_TOKEN");
+  const url = given ?? read("DESK_URL") ?? addressOf(host, port);
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
     throw new Refusal(
       "invalid",
       "DESK_URL must be an address like http://127.0.0.1:7420.",
     );
   }
+  return url.replace(/\/+$/, "");
+}
+
+/**
+ * Takes what `given` leaves out from the environment, and never from `.env`:
+ * an agent that can write that file could name a desk of its own making.
+ */
+export function connectionFrom(given: Partial<Connection> = {}): Connection {
+  const url = deskUrlFrom(given.url);
+  const token = given.token?.trim() ?? read("DESK_TOKEN");
   if (!token) {
     throw new Refusal(
       "invalid",
@@ -77,7 +83,7 @@ export function connectionFrom(given: Partial<Connection> = {}): Connection {
       "DESK_TOKEN has a space or another character that no token has. Copy it again.",
     );
   }
-  return { url: url.replace(/\/+$/, ""), token };
+  return { url, token };
 }
 
 // Not `fetch`: loading it takes several times as long as all the rest of the hook.

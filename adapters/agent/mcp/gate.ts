@@ -16,6 +16,7 @@ import {
   type Fields,
   fieldsOf,
   keyOf,
+  OUTCOME_UNKNOWN,
   readTool,
   refusalLine,
   type ToolCall,
@@ -101,6 +102,11 @@ export class Gate {
     return true;
   }
 
+  /** The client cannot be answered any more, so a held call must not run. Its hold stays open. */
+  letGo(id: unknown): void {
+    this.#passages.get(keyOf(id))?.stop.abort();
+  }
+
   /** Notes a message of the server's. Gives a line to send in its place, if it must change. */
   sawReply(message: Fields, line: string): string | undefined {
     if (message.method === "notifications/progress") {
@@ -171,7 +177,8 @@ export class Gate {
       if (!stop.signal.aborted) progress.start(answer);
     };
     const waiting = { waitMs, signal: stop.signal, onPending };
-    return ask(connection, { ...common, ...tool, risk }, waiting, passage.key);
+    const request = { ...common, ...tool, risk, takes_over: true };
+    return ask(connection, request, waiting, passage.key);
   }
 
   async #withdraw({ hold }: Passage): Promise<void> {
@@ -184,6 +191,8 @@ export class Gate {
     this.#passages.delete(keyOf(call.id));
     if (!outcomeIdOf(answer)) return;
     if (this.#followUps.expect(call.params, response, key)) return;
+    // To call that a failure would invite a second run.
+    if (fieldsOf(response.error).code === OUTCOME_UNKNOWN) return;
     const result = fieldsOf(response.result);
     // A task has only started, so how it went is not known here.
     if (result.task || result.resultType === "task") return;

@@ -20,8 +20,19 @@ export interface ToolCall {
 
 export const PROTOCOL_VERSION = "io.modelcontextprotocol/protocolVersion";
 
+/** The gate's error for a request that may have reached the server, but whose answer is lost. */
+export const OUTCOME_UNKNOWN = -32098;
+
+export const AMBIGUOUS =
+  "This message can be read in two ways, so it was not passed on.";
+
 export function fieldsOf(value: unknown): Fields {
   return isObject(value) ? value : {};
+}
+
+/** From 2026-07-28 there is no handshake, and each request names its protocol. */
+export function isSessionless({ params }: Fields): boolean {
+  return PROTOCOL_VERSION in fieldsOf(fieldsOf(params)._meta);
 }
 
 /** Tells the id 1 from the id "1". */
@@ -54,9 +65,19 @@ export const writtenAs = (line: string): Written => ({
   tree: parseTree(line),
 });
 
-function textAt({ line, tree }: Written, path: string[]): string {
+export function textAt({ line, tree }: Written, path: string[]): string {
   const node = tree && findNodeAtLocation(tree, path);
   return node ? line.slice(node.offset, node.offset + node.length) : "null";
+}
+
+/** The line with another value at `path`, if it has one there, and all else as it was written. */
+export function withTextAt(line: string, path: string[], text: string): string {
+  const tree = parseTree(line);
+  const node = tree && findNodeAtLocation(tree, path);
+  if (!node) return line;
+  return (
+    line.slice(0, node.offset) + text + line.slice(node.offset + node.length)
+  );
 }
 
 /** Whether a server could read another call in this line than the proxy does. */
@@ -99,14 +120,8 @@ export function readTool({ argsText, params }: ToolCall) {
 
 /** The request with a person's edits in its arguments, and all else as the client wrote it. */
 export function editedLine(call: ToolCall, edits: Edit[]): string {
-  const { line } = call;
   const args = JSON.stringify(withEdits(readTool(call).args, edits));
-  const tree = parseTree(line);
-  const node = tree && findNodeAtLocation(tree, ["params", "arguments"]);
-  if (!node) throw new Refusal("invalid", "The call has no arguments to edit.");
-  return (
-    line.slice(0, node.offset) + args + line.slice(node.offset + node.length)
-  );
+  return withTextAt(call.line, ["params", "arguments"], args);
 }
 
 function response(idText: string, field: string, value: Fields): string {

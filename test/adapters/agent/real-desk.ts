@@ -32,7 +32,7 @@ export async function agentOf(service, name) {
   };
 }
 
-export function realDesk(policy) {
+export function realDesk(policy, start = startService) {
   let agents = 0;
   const desk = {
     agent: () => agentOf(desk.service, `agent-${++agents}`),
@@ -55,7 +55,7 @@ export function realDesk(policy) {
     },
   };
   beforeAll(async () => {
-    desk.service = await startService({ team: TEAM, policy });
+    desk.service = await start({ team: TEAM, policy });
     desk.lead = await desk.service.person("lead");
   });
   afterAll(() => desk.service?.close());

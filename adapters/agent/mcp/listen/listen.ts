@@ -1,0 +1,146 @@
+import type { AddressInfo } from "node:net";
+import Fastify, {
+  type FastifyError,
+  type FastifyReply,
+  type FastifyRequest,
+} from "fastify";
+import { addressOf } from "../../../../src/config/address.ts";
+import { objectIn } from "../../../../src/input/json.ts";
+import { messageOf, Refusal } from "../../../../src/refusal.ts";
+import { type Connection, REFUSALS } from "../../client/connection.ts";
+import { readList } from "../../client/findings.ts";
+import {
+  AMBIGUOUS,
+  errorLine,
+  isAmbiguous,
+  isSessionless,
+  writtenAs,
+} from "../messages.ts";
+import type { OpenServer } from "../server.ts";
+import { type CommonOptions, Conversations } from "./conversations.ts";
+
+export interface Listening extends CommonOptions {
+  host: string;
+  port: number;
+  deskUrl: string;
+}
+
+const SESSION = "mcp-session-id";
+const LARGEST_BODY = 4 * 1024 * 1024;
+
+/** The desk is asked every time, so a revoked token also stops reading resources at once. */
+async function agentOf({ headers }: FastifyRequest, url: string) {
+  if (headers.origin) {
+    throw new Refusal("forbidden", "The gate does not serve web pages.");
+  }
+  const token = /^bearer +([!-~]+)$/i.exec(headers.authorization ?? "")?.[1];
+  if (!token) {
+    throw new Refusal(
+      "unauthenticated",
+      "Send an agent's desk token, as `Authorization: Bearer TOKEN`.",
+    );
+  }
+  // Only an agent may list its calls.
+  await readList({ url, token }, "/v1/calls", "calls");
+  return { url, token };
+}
+
+function statusOf(error: FastifyError | Refusal): number {
+  if (!(error instanceof Refusal)) return error.statusCode ?? 500;
+  const pair = Object.entries(REFUSALS).find(([, code]) => code === error.code);
+  return Number(pair?.[0] ?? 503);
+}
+
+function readMessage(body: unknown) {
+  const message = typeof body === "string" ? objectIn(body) : undefined;
+  if (!message) throw new Refusal("invalid", "Send one JSON object.");
+  // In valid JSON a line break is only ever white space, but to a stdio server it ends the message.
+  const line = String(body).replace(/[\r\n]/g, " ");
+  if (isAmbiguous(writtenAs(line), message)) {
+    throw new Refusal("invalid", AMBIGUOUS);
+  }
+  return { line, message };
+}
+
+function sessionOf({ headers }: FastifyRequest): string {
+  if (headers[SESSION]) return String(headers[SESSION]);
+  const fault = "Send `initialize` first, and then its Mcp-Session-Id header.";
+  throw new Refusal("invalid", fault);
+}
+
+function post(
+  conversations: Conversations,
+  agent: Connection,
+  request: FastifyRequest,
+  reply: FastifyReply,
+): void {
+  const { line, message } = readMessage(request.body);
+  const isRequest = "method" in message && message.id != null;
+  if (!isRequest) {
+    if (request.headers[SESSION]) {
+      conversations.session(sessionOf(request), agent).tell(line, message);
+    }
+    reply.code(202).send();
+  } else if (isSessionless(message)) {
+    conversations.sessionless(agent).request(line, reply.hijack().raw);
+  } else {
+    const isFirst = message.method === "initialize";
+    const id = isFirst ? conversations.begin(agent) : sessionOf(request);
+    const conversation = conversations.session(id, agent);
+    conversation.request(line, reply.hijack().raw.setHeader(SESSION, id));
+  }
+}
+
+/** Serves the gate over Streamable HTTP. Each call is asked about with its own agent's token. */
+export async function listen(
+  open: OpenServer,
+  { host, port, deskUrl, ...options }: Listening,
+) {
+  const conversations = new Conversations(open, options);
+  const app = Fastify({ bodyLimit: LARGEST_BODY, forceCloseConnections: true });
+  app.addContentTypeParser(
+    "application/json",
+    { parseAs: "string" },
+    (_request, body, done) => done(null, body),
+  );
+  app.setErrorHandler((error: FastifyError | Refusal, _request, reply) => {
+    const status = statusOf(error);
+    if (status === 401) reply.header("www-authenticate", "Bearer");
+    reply.code(status).type("application/json");
+    reply.send(errorLine("null", -32600, error.message));
+  });
+  app.route({
+    url: "/mcp",
+    method: ["POST", "GET", "DELETE"],
+    exposeHeadRoute: false,
+    async handler(request, reply) {
+      const agent = await agentOf(request, deskUrl);
+      // It left while the desk was asked, so no later event would say that it has gone.
+      if (request.socket.destroyed) return reply.hijack();
+      if (request.method === "POST") {
+        post(conversations, agent, request, reply);
+        return reply;
+      }
+      if (!request.headers[SESSION]) return reply.code(405).send();
+      const conversation = conversations.session(sessionOf(request), agent);
+      if (request.method === "GET") {
+        conversation.listen(reply.hijack().raw);
+        return reply;
+      }
+      await conversations.end(sessionOf(request));
+      return reply.code(204).send();
+    },
+  });
+  await app.listen({ host, port }).catch((error) => {
+    const fault = `The gate cannot listen there: ${messageOf(error)}`;
+    throw new Refusal("invalid", fault);
+  });
+  const bound = (app.server.address() as AddressInfo).port;
+  return {
+    url: `${addressOf(host, bound)}/mcp`,
+    async close() {
+      await conversations.close();
+      await app.close();
+    },
+  };
+}
