@@ -8,6 +8,9 @@ import { fileURLToPath } from "node:url";
 /** conda-forge builds go here; `desk start` looks here after PATH. */
 const LOCAL_PREFIX = fileURLToPath(new URL("../.programs", import.meta.url));
 
+/** Together, and on the oldest Python that the package supports: alone, ruff brings one too new for mypy. */
+const PYTHON_CHECKERS = "ruff mypy python=3.11";
+
 const PROGRAMS = {
   redis: {
     commands: ["redis-server", "valkey-server"],
@@ -37,6 +40,10 @@ const PROGRAMS = {
     brew: "python",
     conda: "python",
   },
+  pip: { commands: ["pip3"], apt: "python3-pip", brew: "python", conda: "pip" },
+  // Debian 12 has no ruff, and a mypy that is years behind.
+  ruff: { commands: ["ruff"], brew: "ruff", conda: PYTHON_CHECKERS },
+  mypy: { commands: ["mypy"], brew: "mypy", conda: PYTHON_CHECKERS },
 };
 
 function onPath(commands) {
@@ -68,7 +75,7 @@ function isAttended() {
 /** The install commands that can run here, in the order to try them. */
 function installers({ apt, brew, conda }) {
   const found = [];
-  if (onPath(["apt-get"])) {
+  if (apt && onPath(["apt-get"])) {
     if (isRoot()) found.push(aptCommand(apt, ""));
     else if (onPath(["sudo"])) {
       // With -n, sudo fails where it would wait for a password.
@@ -88,13 +95,13 @@ function installers({ apt, brew, conda }) {
 function install(name) {
   const program = PROGRAMS[name];
   for (const command of installers(program)) {
+    if (findProgram(name)) return;
     console.error(`Installing ${program.commands[0]}: ${command}`);
     spawnSync(command, {
       shell: true,
       stdio: ["ignore", "ignore", "inherit"],
       env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" },
     });
-    if (findProgram(name)) return;
   }
 }
 
@@ -116,10 +123,9 @@ async function isAgreed(names) {
 
 function explainMissing(name) {
   const { commands, brew, apt } = PROGRAMS[name];
+  const onLinux = apt ? `sudo apt-get install ${apt}` : `pipx install ${name}`;
   const byHand =
-    process.platform === "darwin"
-      ? `brew install ${brew}`
-      : `sudo apt-get install ${apt}`;
+    process.platform === "darwin" ? `brew install ${brew}` : onLinux;
   console.error(`${commands[0]} is missing. Run this, then try again:`);
   console.error(`  ${byHand}`);
 }

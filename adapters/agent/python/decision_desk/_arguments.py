@@ -1,0 +1,99 @@
+"""A function's arguments as a call's, and a person's edits made in them."""
+
+import inspect
+import math
+from collections.abc import Collection, Iterable, Mapping
+from enum import Enum
+from typing import Any
+
+from ._answer import Edit
+from ._connection import DeskError
+
+
+def _unfit(path: str, fault: str) -> DeskError:
+    return DeskError(
+        "invalid",
+        f"{path} {fault}, which a card cannot show as it is. Pass plain JSON data,"
+        " or name a parameter that is no part of the call in `ignore`.",
+    )
+
+
+def snapshot(value: Any, path: str = "args", depth: int = 0) -> Any:
+    """A private copy, so that a change made during the wait cannot run unseen."""
+    if depth > 32:
+        raise _unfit(path, "is nested too deeply")
+    if isinstance(value, float) and not math.isfinite(value):
+        raise _unfit(path, f"is {value}")
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if type(value) in (list, tuple):
+        return type(value)(
+            snapshot(item, f"{path}[{at}]", depth + 1) for at, item in enumerate(value)
+        )
+    if not isinstance(value, dict):
+        raise _unfit(path, f"is a {type(value).__name__}")
+    if not all(isinstance(key, str) for key in value):
+        raise _unfit(path, "has a key that is no string")
+    return {
+        key: snapshot(item, f"{path}.{key}", depth + 1) for key, item in value.items()
+    }
+
+
+def _replaced(value: Any, keys: list[str], edit: Edit) -> Any:
+    if not keys:
+        # JSON has none of these types, and the function expects what it was given.
+        is_lost = isinstance(value, float | tuple | Enum)
+        return type(value)(edit.after) if is_lost else edit.after
+    if not isinstance(value, dict) or keys[0] not in value:
+        raise DeskError("invalid", f"{edit.path} cannot be changed in this call.")
+    return {**value, keys[0]: _replaced(value[keys[0]], keys[1:], edit)}
+
+
+class Arguments:
+    """Those of one use of a function, by name, with its defaults filled in."""
+
+    def __init__(self, bound: inspect.BoundArguments, ignore: Collection[str]) -> None:
+        bound.apply_defaults()
+        self._bound = bound
+        parameters = bound.signature.parameters.values()
+        self._rest = next((p.name for p in parameters if p.kind is p.VAR_KEYWORD), "")
+        named = dict(bound.arguments)
+        self._extra: dict[str, Any] = named.pop(self._rest, {})
+        if twice := named.keys() & self._extra.keys():
+            raise DeskError("invalid", f"Two arguments are named {min(twice)}.")
+        receiver = {*list(named)[:1]} & {"self", "cls"}
+        self.shown: dict[str, Any] = snapshot(
+            {
+                name: value
+                for name, value in (named | self._extra).items()
+                if name not in ignore and name not in receiver
+            }
+        )
+
+    def to_run(self, edits: Iterable[Edit]) -> inspect.BoundArguments:
+        """It raises rather than leave an edit out."""
+        args = self.shown
+        for edit in edits:
+            args = _replaced(args, edit.path.split("."), edit)
+        for name, value in args.items():
+            place = self._extra if name in self._extra else self._bound.arguments
+            place[name] = value
+        return self._bound
+
+
+def with_edit_note(result: Any, note: str) -> Any:
+    """Puts the note where a model will read it. Other shapes have no room."""
+    if type(result) is str:
+        return f"{result}\n\n{note}"
+    if type(result) is not dict:
+        return result
+    if isinstance(content := result.get("content"), list):
+        return {**result, "content": [*content, {"type": "text", "text": note}]}
+    return {**result, "desk_note": note}
+
+
+def as_object(args: Mapping[str, Any] | None) -> dict[str, Any]:
+    if args is not None and not isinstance(args, Mapping):
+        raise DeskError("invalid", "A call's arguments must be one dict.")
+    copy: dict[str, Any] = snapshot(dict(args or {}))
+    return copy
