@@ -25,7 +25,7 @@ export default defineConfig({
       }),
       tier("integration", {
         include: ["test/**/*.test.ts"],
-        exclude: [UNIT, SLOW],
+        exclude: [UNIT, SLOW, "**/node_modules/**"],
       }),
       tier("slow", { include: [SLOW] }),
     ],

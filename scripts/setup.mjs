@@ -1,4 +1,4 @@
-// Makes a checkout ready to run: node scripts/setup.mjs [--service | --package | --bench] [PROGRAM...]
+// Makes a checkout ready to run: node scripts/setup.mjs [--service | --package | --bench | --frameworks] [PROGRAM...]
 // Each step is skipped when its result is already there.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
@@ -45,6 +45,7 @@ const { values, positionals: programs } = parseArgs({
     service: { type: "boolean" },
     package: { type: "boolean" },
     bench: { type: "boolean" },
+    frameworks: { type: "boolean" },
   },
   allowPositionals: true,
 });
@@ -57,6 +58,9 @@ const isInstalled =
 if (!isInstalled) run("Installing dependencies", install("."));
 if (values.bench && !followsLock("bench")) {
   run("Installing the benchmarks' peers", install("bench"));
+}
+if (values.frameworks && !followsLock("test/frameworks")) {
+  run("Installing the frameworks' SDKs", install("test/frameworks"));
 }
 if (values.package || !buildIsCurrent())
   run("Building", "npm run --silent build");

@@ -45,7 +45,11 @@ export interface WaitOptions {
   onPending?: (answer: Answer) => void;
 }
 
-export interface GuardOptions extends Omit<CallRequest, "args">, WaitOptions {
+export interface GuardOptions<Args = unknown>
+  extends Omit<CallRequest, "args" | "approval_context">,
+    WaitOptions {
+  /** The agent's own explanation, or a function that makes it from the arguments. */
+  approval_context?: string | ((args: Args) => string | undefined);
   /**
    * Called, and awaited, between a person's approval and the function. `answer.reason` is their
    * note. The rest are the function's own arguments, which tell one call from another.
@@ -89,14 +93,23 @@ export class DeskClient {
    * It runs once, and only if the desk says so; otherwise the wrapper rejects.
    */
   guard<Given extends [args?: object, ...rest: unknown[]], Result>(
-    { wait, signal, onPending, onApproved, ...call }: GuardOptions,
+    {
+      wait,
+      signal,
+      onPending,
+      onApproved,
+      approval_context: context,
+      ...call
+    }: GuardOptions<NoInfer<Given[0]>>,
     tool: (...given: Given) => Result,
   ): (...given: Given) => Promise<Awaited<Result>> {
     return async (...given): Promise<Awaited<Result>> => {
       const args = snapshot(given[0]);
       const gone = AbortSignal.any(signalsIn([signal, ...given.slice(1)]));
+      const approval_context =
+        typeof context === "function" ? context(snapshot(args)) : context;
       const answer = await this.ask(
-        { ...call, args },
+        { ...call, args, approval_context },
         { wait, onPending, signal: gone },
       );
       if (!mayRun(answer)) throw new CallRefused(answer);

@@ -40,7 +40,9 @@ def waiting(amount):
 def attempt(tool, *args):
     try:
         print(tool(*args))
-    except (CallRefused, DeskError, ValueError) as error:
+    except DeskError as error:
+        print("DeskError", error)
+    except (CallRefused, ValueError) as error:
         print(type(error).__name__, error)
 `;
 
