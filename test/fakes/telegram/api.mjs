@@ -25,7 +25,7 @@ async function getUpdates(world, { offset = 0, timeout = 0 }, { onClose }) {
   world.endPoll?.(
     new Rejection(409, "Conflict: terminated by other getUpdates request"),
   );
-  world.isPolled = true;
+  world.polledAt = Date.now();
   world.updates = world.updates.filter((one) => one.update_id >= offset);
   if (world.updates.length === 0 && timeout > 0)
     await new Promise((resolve, reject) => {
@@ -33,13 +33,14 @@ async function getUpdates(world, { offset = 0, timeout = 0 }, { onClose }) {
       const end = (error) => {
         clearTimeout(timer);
         world.endPoll = undefined;
+        world.polledAt &&= Date.now();
         if (error) reject(error);
         else resolve();
       };
       world.endPoll = end;
       onClose(() => {
         if (world.endPoll !== end) return;
-        world.isPolled = false;
+        world.polledAt = 0;
         end();
       });
     });

@@ -6,6 +6,9 @@ import { People } from "./people.mjs";
 import { snapshot } from "./reading.mjs";
 import { CHANNELS, TOKEN, USERS, World } from "./world.mjs";
 
+/** A bot that is handling its updates has no poll open. */
+const POLL_GAP_MS = 3000;
+
 export async function startTelegram() {
   const world = new World();
   const loopback = new Loopback();
@@ -21,7 +24,9 @@ export async function startTelegram() {
     channels: CHANNELS,
     world,
     get connected() {
-      return world.isPolled;
+      return (
+        Boolean(world.endPoll) || Date.now() - world.polledAt < POLL_GAP_MS
+      );
     },
 
     messages: (channel) => world.visible(channel).map(snapshot),
@@ -47,7 +52,7 @@ export async function startTelegram() {
       world.token = undefined;
     },
     dropSockets() {
-      world.isPolled = false;
+      world.polledAt = 0;
       world.endPoll?.(new Rejection(502, "Bad Gateway"));
     },
   });

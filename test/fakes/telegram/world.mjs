@@ -55,7 +55,8 @@ export class World {
   updates = [];
   /** Grows with each message and edit, so that what followed a press can be told. */
   clock = 0;
-  isPolled = false;
+  /** When a poll last began or ended. Zero if it was cut. */
+  polledAt = 0;
   /** Ends the poll that is waiting, with an error if one is given. */
   endPoll;
   #lastUpdate = 0;
