@@ -23,6 +23,7 @@ function readOptions(args: string[]) {
       wait: { type: "string", default: HOOK_WAIT },
       unattended: { type: "boolean", default: false },
       credentials: { type: "string" },
+      withdraw: { type: "string" },
     },
   });
   const agent = agentNamed(positionals.join(" "));
@@ -32,7 +33,7 @@ function readOptions(args: string[]) {
     credentials === undefined
       ? connectionFrom()
       : readCredentials(credentials, agent.name);
-  return { agent, waitMs, unattended, connection };
+  return { agent, waitMs, unattended, connection, left: values.withdraw };
 }
 
 async function readInput(title: string): Promise<string> {
@@ -61,12 +62,26 @@ function watchAgent(stop: AbortController): void {
   setInterval(look, SECOND / 4).unref();
 }
 
+/** Or it kills the hook outright. Then a shell outside the hook's process group sees its input end, and withdraws the hold. */
+function withdrawIfKilled(hold: string): void {
+  const { spawn } = process.getBuiltinModule("node:child_process");
+  const command = [process.execPath, ...process.argv.slice(1)];
+  const shell = spawn(
+    "/bin/sh",
+    ["-c", 'read _; exec "$@"', "sh", ...command, `--withdraw=${hold}`],
+    { detached: true, stdio: ["pipe", "ignore", "ignore"] },
+  );
+  shell.on("error", () => {}).unref();
+  process.on("exit", () => shell.kill("SIGKILL"));
+}
+
 /** From `onWaiting` on, `stop` is what ends the hook, so that it can withdraw its hold. */
 export async function answerEvent(
   args: string[],
   onWaiting: (stop: AbortController) => void,
 ): Promise<void> {
-  const options = readOptions(args);
+  const { left, ...options } = readOptions(args);
+  if (left) return withdraw(options.connection, left);
   const input = await readInput(options.agent.title);
   const stop = new AbortController();
   let hold: string | undefined;
@@ -78,6 +93,7 @@ export async function answerEvent(
       hold = id;
       onWaiting(stop);
       watchAgent(stop);
+      if (id) withdrawIfKilled(id);
     },
   }).catch(async (error) => {
     if (hold && stop.signal.aborted) await withdraw(options.connection, hold);
