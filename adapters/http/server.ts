@@ -1,11 +1,12 @@
 import swagger from "@fastify/swagger";
-import { type FastifyInstance, fastify } from "fastify";
+import { type FastifyInstance, type FastifyReply, fastify } from "fastify";
 import { jsonSchemaTransform } from "fastify-type-provider-zod";
 import { MAX_CALL_BYTES } from "../../src/input/strict-json.ts";
 import type { Tail } from "../../src/ledger/tail.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { MINUTE } from "../../src/time/duration.ts";
 import { webPages } from "../web/index.ts";
+import { wantsPage } from "../web/routes/wrong-address.ts";
 import { apiScope } from "./api.ts";
 import { problemHandler, sendProblem } from "./problems.ts";
 import { callRoutes } from "./routes/calls.ts";
@@ -28,7 +29,11 @@ export async function buildServer(
     bodyLimit: MAX_CALL_BYTES,
     requestTimeout: 2 * MINUTE,
     routerOptions: { maxParamLength: 2000 },
-    frameworkErrors: problemHandler(context),
+    // An address that cannot be decoded reaches no route.
+    frameworkErrors: (error, request, reply: FastifyReply) =>
+      wantsPage(request)
+        ? reply.redirect(`${context.url}/not-found`, 303)
+        : problemHandler(context)(error, request, reply),
   });
   app.setErrorHandler(problemHandler(context));
   app.setNotFoundHandler((_request, reply) =>

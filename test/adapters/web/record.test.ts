@@ -171,7 +171,7 @@ test("only a manager reads the record or pauses", async () => {
 
 test("a wrong address is a page for a person, and JSON for a program", async () => {
   const page = await web.open();
-  for (const path of ["/nowhere", "/calls/c_1/more"]) {
+  for (const path of ["/nowhere", "/calls/c_1/more", "/calls/%zz"]) {
     expect((await page.goto(path)).status()).toBe(404);
     expect(await textOf(page)).toContain("no page at this address");
   }
