@@ -148,6 +148,12 @@ async function whoSucceeds(callers, given, attempt) {
 
 const ROUTES = [
   ["POST /v1/calls", "nothing", AGENTS, call()],
+  [
+    "POST /v1/hooks/{host}",
+    "nothing",
+    AGENTS,
+    { hook_event_name: "SessionStart" },
+  ],
   ["GET /v1/calls", "nothing", AGENTS],
   ["GET /v1/calls/{id}", "a hold with approvers", [...READERS, "agent"]],
   ["POST /v1/calls/{id}/cancel", "a hold", ["agent"]],
@@ -209,7 +215,10 @@ test.for(ROUTES)(
     const [method, path] = route.toLowerCase().split(" ");
     const attempt = async (who, id) => {
       const reply = await api[who][method](
-        path.replace("{id}", id).replace("{source}", "audit"),
+        path
+          .replace("{id}", id)
+          .replace("{source}", "audit")
+          .replace("{host}", "claude-code?root=/app"),
         typeof body === "function" ? body(id) : body,
       );
       const status = reply.body?.results?.[0].code ?? reply.status;
@@ -250,7 +259,7 @@ describe("on the web", () => {
   test.for([
     ["/", "nothing", PEOPLE],
     ["/calls/{id}", "a hold with approvers", READERS],
-    ["/pause", "nothing", ["manager"], () => ({ agent: "idle" })],
+    ["/pause", "nothing", ["manager"], () => ({ agent: "sales" })],
     ["/resume", "a pause", ["manager"], (pause) => ({ pause })],
   ])("%s, given %s, is for %j", async ([path, given, entitled, form]) => {
     const attempt = async (who, id) =>
