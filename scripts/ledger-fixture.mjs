@@ -81,6 +81,8 @@ try {
     REDIS_URL: server.url,
   });
   const opened = await openContext(settings, pino({ level: "warn" }));
+  // The ledger notes this path, and the fixture must be the same wherever it is made.
+  opened.context.teamFile = "/config/desk.yaml";
   await playStory(opened.context);
   await postCards(opened, settings);
   const { redis } = opened.context.ledger;

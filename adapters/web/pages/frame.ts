@@ -138,7 +138,7 @@ export function page(
   ${STYLESHEETS.map((name) => html`<link rel="stylesheet" href="${base}/assets/${name}">`)}
   <script type="module" src="${base}/assets/main.js"></script>
 </head>
-<body data-now="${visit.now}"${address && html` data-address="${base}${address}"`}>
+<body${visit.viewer && html` data-now="${visit.now}"`}${address && html` data-address="${base}${address}"`}>
   <header class="top">
     <a class="brand" href="${base}/"><img src="${base}/assets/icon.svg" alt="" width="24" height="24">Decision Desk</a>
     ${viewer && [navigation(visit, viewer), account(visit, viewer)]}
