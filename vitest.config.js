@@ -1,11 +1,15 @@
 import { defineConfig } from "vitest/config";
 
-// A test file's name gives its tier:
-//   NAME.unit.test.ts   starts no other program, so it has no Redis
-//   NAME.test.ts        may start Redis, the built command or a browser
-//   NAME.slow.test.ts   installs packages, or sits through crashes and outages
+// A test file's name and folder give its tier:
+//   unit          NAME.unit.test.ts starts no other program, so it has no Redis
+//   slow          NAME.slow.test.ts, and the folders that work through the built command or a browser
+//   integration   the rest: operations, workers and chat, on a real Redis
 const UNIT = "test/**/*.unit.test.ts";
-const SLOW = "test/**/*.slow.test.ts";
+const SLOW = [
+  "test/**/*.slow.test.ts",
+  "test/{acceptance,cli,examples}/**/*.test.ts",
+  "test/adapters/{agent,metrics,web}/**/*.test.ts",
+];
 
 const tier = (name, test) => ({ extends: true, test: { name, ...test } });
 
@@ -27,7 +31,7 @@ export default defineConfig({
         include: ["test/**/*.test.ts"],
         exclude: [UNIT, SLOW, "**/node_modules/**"],
       }),
-      tier("slow", { include: [SLOW] }),
+      tier("slow", { include: SLOW, exclude: [UNIT] }),
     ],
   },
 });

@@ -59,11 +59,14 @@ it("names no branch where GIT_DIR points git elsewhere", () => {
 
 it("the hook takes it from the process, and not from the tool's input", () => {
   vi.stubEnv("CLAUDE_PROJECT_DIR", at("app"));
-  const { call } = claudeCode.stepOf({
-    hook_event_name: "PreToolUse",
-    cwd: at("other"),
-    tool_name: "Write",
-    tool_input: { file_path: "/etc/x", workspace: { root: "/" } },
-  });
+  const { call } = claudeCode.stepOf(
+    {
+      hook_event_name: "PreToolUse",
+      cwd: at("other"),
+      tool_name: "Write",
+      tool_input: { file_path: "/etc/x", workspace: { root: "/" } },
+    },
+    {},
+  );
   expect(call.workspace).toEqual({ root: at("app"), home });
 });
