@@ -29,7 +29,7 @@ export default defineConfig({
       }),
       tier("integration", {
         include: ["test/**/*.test.ts"],
-        exclude: [UNIT, SLOW, "**/node_modules/**"],
+        exclude: [UNIT, ...SLOW, "**/node_modules/**"],
       }),
       tier("slow", { include: SLOW, exclude: [UNIT] }),
     ],
