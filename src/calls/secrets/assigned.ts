@@ -1,4 +1,5 @@
 // Secrets that follow their name: `DB_PASSWORD=…`, `"api_key": "…"`, `--token …`.
+import { matchesIn } from "../../text/matches.ts";
 import type { Range } from "../../text/range.ts";
 import {
   isCapitals,
@@ -106,7 +107,7 @@ function phraseAt(reader: ValueReader, at: number, assignment: Assignment) {
 export function* assignedSecrets(reader: ValueReader): Generator<Range> {
   const { text } = reader;
   let readTo = 0;
-  for (const { 0: name, index } of text.matchAll(NAME)) {
+  for (const { 0: name, index } of matchesIn(text, NAME)) {
     const kind = index >= readTo && secretKindOf(name);
     if (!kind) continue;
     const end = index + name.length;

@@ -1,4 +1,5 @@
 // Secrets that are known by their own shape, wherever they stand.
+import { matchesIn } from "../../text/matches.ts";
 import type { Range } from "../../text/range.ts";
 
 const ISSUED_TOKEN = new RegExp(
@@ -36,14 +37,14 @@ function isKeyMaterial(run: string): boolean {
 }
 
 export function* issuedTokens(text: string): Generator<Range> {
-  for (const { 0: token, index } of text.matchAll(ISSUED_TOKEN)) {
+  for (const { 0: token, index } of matchesIn(text, ISSUED_TOKEN)) {
     yield [index, index + token.length];
   }
 }
 
 export function* issuedSecrets(text: string): Generator<Range> {
   yield* issuedTokens(text);
-  for (const key of text.matchAll(PRIVATE_KEY)) {
+  for (const key of matchesIn(text, PRIVATE_KEY)) {
     const [, begin = "", body = ""] = key;
     for (const { 0: run, index } of body.matchAll(BASE64)) {
       const start = key.index + begin.length + index;

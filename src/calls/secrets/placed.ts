@@ -1,4 +1,5 @@
 // Secrets that are known by where they stand: in a program's option, a header, a link or a statement.
+import { matchesIn } from "../../text/matches.ts";
 import type { Range } from "../../text/range.ts";
 import type { ValueReader } from "./value-reader.ts";
 import { isAddress, mixesLettersAndDigits, mustBeShown } from "./values.ts";
@@ -80,12 +81,12 @@ function* afterUsers(lines: string, offset: number): Generator<Range> {
 function* userPasswords(reader: ValueReader): Generator<Range> {
   const { text } = reader;
   for (const leads of [QUOTED_LEADS, FEEDS_CHPASSWD]) {
-    for (const { 0: lead, index } of text.matchAll(leads)) {
+    for (const { 0: lead, index } of matchesIn(text, leads)) {
       const [value] = reader.valuesAt(index + lead.length);
       if (value) yield* afterUsers(value.text, value.range[0]);
     }
   }
-  for (const found of text.matchAll(CHPASSWD_DOCUMENT)) {
+  for (const found of matchesIn(text, CHPASSWD_DOCUMENT)) {
     yield* afterUsers(found[1] ?? "", found.indices?.[1]?.[0] ?? 0);
   }
 }
@@ -94,7 +95,7 @@ export function* placedSecrets(reader: ValueReader): Generator<Range> {
   const { text } = reader;
   for (const [leads, isSecret] of LEADS) {
     let readTo = 0;
-    for (const { 0: lead, index } of text.matchAll(leads)) {
+    for (const { 0: lead, index } of matchesIn(text, leads)) {
       if (index < readTo || reader.isActedOn(index)) continue;
       const values = reader.valuesAt(index + lead.length);
       readTo = values.at(-1)?.range[1] ?? readTo;
@@ -108,7 +109,7 @@ export function* placedSecrets(reader: ValueReader): Generator<Range> {
     }
   }
   for (const pattern of ENCLOSED) {
-    for (const found of text.matchAll(pattern)) {
+    for (const found of matchesIn(text, pattern)) {
       const range = found.indices?.[1];
       if (range && !mustBeShown(found[1] ?? "")) yield range;
     }
