@@ -22,6 +22,8 @@ const BEING_SET_UP =
   "Decision Desk is being set up, so nothing was done. To pair, open the link that desk init shows.";
 const IN_USE =
   "Telegram lets one program listen to a bot, and another does, probably `desk start`. Stop it while you pair. Or send the bot /start, and give the id that it tells you to --telegram-user.";
+const NO_AUTHOR =
+  "The code came from an anonymous admin or in a forwarded message, so nobody was paired. Others may have read it, so it no longer works. Run desk init again, and use the link for a private chat, or first turn off Remain Anonymous in the group.";
 
 function howToPair(username: string, code: string): string {
   const link = `https://t.me/${username}`;
@@ -39,7 +41,7 @@ async function answer(
   { message, callback_query: query }: Update,
   username: string,
   code: string,
-): Promise<Pairing | undefined> {
+): Promise<Pairing | Refusal | undefined> {
   if (query)
     await api
       .answerCallbackQuery(query.id, { text: BEING_SET_UP, show_alert: true })
@@ -48,9 +50,11 @@ async function answer(
   if (!message || !command) return undefined;
   const { chat } = message;
   const user = authorOf(message);
-  const fits = user && isCode(command.words.replace(/^pair\s/i, ""), code);
-  await api.sendMessage(chat.id, fits ? PAIRED : BEING_SET_UP).catch(() => {});
+  const fits = isCode(command.words.replace(/^pair\s/i, ""), code);
+  const outcome = user ? PAIRED : NO_AUTHOR;
+  await api.sendMessage(chat.id, fits ? outcome : BEING_SET_UP).catch(() => {});
   if (!fits) return undefined;
+  if (!user) return new Refusal("forbidden", NO_AUTHOR);
   const channel = chat.type === "private" ? undefined : String(chat.id);
   return { user: String(user.id), channel };
 }
@@ -73,11 +77,13 @@ export async function pair(
         if (!pairing) continue;
         const soon = AbortSignal.timeout(3 * SECOND);
         await updatesFrom(api, offset, 0, soon).catch(() => {});
+        if (pairing instanceof Refusal) throw pairing;
         return pairing;
       }
     }
   } catch (error) {
     if (signal.aborted) return undefined;
+    if (error instanceof Refusal) throw error;
     const cause = says(error, /other getUpdates/) ? IN_USE : causeOf(error);
     throw new Refusal("unavailable", `Cannot pair on Telegram: ${cause}`);
   }

@@ -40,6 +40,15 @@ test("the link for a group pairs the group too", async () => {
   expect(String(channels.default.telegram)).toBe(channel);
 });
 
+test("a code that an anonymous admin has shown to a group ends the pairing", async () => {
+  const { chat, code, exit } = await startPairing();
+  const channel = chat.channels.finance;
+  const start = `/start@decision_desk_bot ${code}`;
+  await chat.say(chat.users.lead, start, { channel, sender_chat: { id: -1 } });
+  await chat.message("nobody was paired");
+  expect(await exit).not.toBe(0);
+});
+
 test("doctor names each fault with its fix, posts nothing, and never shows the token", async () => {
   const chat = await startTelegram();
   const { approvals, finance, uninvited, missing } = chat.channels;
