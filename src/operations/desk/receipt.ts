@@ -6,9 +6,9 @@ import type { Line } from "../../cards/message.ts";
 import { answeredLines, decidedLine } from "../../cards/receipt.ts";
 import { isHoldId } from "../../desk/item.ts";
 import type { FindingAnswer } from "../../findings/finding.ts";
-import { Repeat } from "../../holds/votes.ts";
+import { describeState, Repeat } from "../../holds/votes.ts";
 import { reaching } from "../../ledger/connection.ts";
-import { findings } from "../../ledger/views.ts";
+import { findings, holds } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { HOUR } from "../../time/duration.ts";
@@ -57,12 +57,12 @@ export async function withReceipt(
   const results = await act();
 
   const calls = callResults(results.filter(({ id }) => isHoldId(id)));
-  const holds = calls.flatMap(({ hold }) => hold ?? []);
+  const decided = calls.flatMap(({ hold }) => hold ?? []);
   const items = results.flatMap(({ acted }) =>
     acted?.type === "finding" ? acted.item : [],
   );
   const refusals = results.flatMap(({ refusal }) => refusal?.message ?? []);
-  const only = calls.length === 1 && holds[0];
+  const only = calls.length === 1 && decided[0];
   const ofCalls = only ? [decidedLine(only)] : outcomeOfMany(calls);
   const receipt: Receipt = {
     id: `r_${randomBytes(8).toString("hex")}`,
@@ -70,7 +70,7 @@ export async function withReceipt(
     lines:
       calls.length < results.length ? answeredLines(items, refusals) : ofCalls,
     undoings: [
-      ...holds.map(({ id, round }) => ({
+      ...decided.map(({ id, round }) => ({
         item: id,
         action: { action: "undo", round },
       })),
@@ -104,6 +104,14 @@ export async function isUndoable(context: Context, { undoings }: Receipt) {
   return false;
 }
 
+/** A manager may undo anyone's denial, but by a receipt they mean only their own press. */
+async function spareDenial(context: Context, item: string, person: string) {
+  const hold = await context.ledger.get(holds, item);
+  if (hold?.state.status !== "denied") return;
+  if (hold.state.denial.person !== person)
+    throw new Refusal("conflict", `${describeState(hold)} That stands.`);
+}
+
 /** Takes back all that it can, and then refuses if any is left. */
 export async function undoReceipt(context: Context, actor: Actor, id: string) {
   const receipt = await readReceipt(context, actor, id);
@@ -115,11 +123,14 @@ export async function undoReceipt(context: Context, actor: Actor, id: string) {
   }
   const refusals: Refusal[] = [];
   for (const { item, action } of receipt.undoings) {
-    await actOnItem(context, actor, item, action).catch((error) => {
+    try {
+      await spareDenial(context, item, receipt.person);
+      await actOnItem(context, actor, item, action);
+    } catch (error) {
       if (!(error instanceof Refusal) || error.code === "unavailable")
         throw error;
       if (!(error instanceof Repeat)) refusals.push(error);
-    });
+    }
   }
   const [first] = refusals;
   if (!first) return;
