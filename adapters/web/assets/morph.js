@@ -20,10 +20,14 @@ function isInUse(node) {
 
 /** Makes `element` like `fresh`, but for what the person is using. */
 export function morph(element, fresh) {
+  const button = element.querySelector("button:focus");
+  const label = button?.textContent;
   Idiomorph.morph(element, fresh.cloneNode(true), {
     callbacks: {
       beforeNodeMorphed: (node) => !isInUse(node),
       beforeAttributeUpdated: (name) => name !== "open",
     },
   });
+  // The same element may be another button now, and Enter was not meant for that one.
+  if (button?.textContent !== label) button.blur();
 }
