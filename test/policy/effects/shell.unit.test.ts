@@ -227,6 +227,7 @@ test.each([
   ["go run ./cmd/migrate down", "destroy"],
   ["gh config get oauth_token -h github.com", "secret"],
   ["zip -r /tmp/a.zip ~", "secret"],
+  ["strings ~/.config/google-chrome/Default/Cookies", "secret"],
   ["make CC='rm -rf ~;'", "unknown"],
   ["node -e \"require('stripe')('k').refunds.create({})\"", "unknown"],
 ])("%s looks like everyday work, but is %s", (command, effect) => {
