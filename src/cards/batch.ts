@@ -6,7 +6,7 @@ import { placeOf } from "../policy/verdict.ts";
 import type { Button } from "./button.ts";
 import { type Card, safeName } from "./card.ts";
 import type { Compared, Comparison } from "./comparison.ts";
-import { mentionsOf } from "./mentions.ts";
+import { MOST_MENTIONS, mentionsOf } from "./mentions.ts";
 import {
   code,
   counted,
@@ -20,8 +20,6 @@ import {
   time,
   untrusted,
 } from "./message.ts";
-
-const MOST_MENTIONS = 25;
 
 const TALLIED: Record<HoldStatus, string> = {
   pending: "waiting",

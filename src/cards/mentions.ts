@@ -3,6 +3,8 @@ import type { ChatGroup } from "../team/chat-groups.ts";
 import type { Person } from "../team/team.ts";
 import { type Span, untrusted } from "./message.ts";
 
+export const MOST_MENTIONS = 25;
+
 /** Groups come first, so that a list that is cut short still pings them. */
 export function mentionsOf(people: Person[], groups: ChatGroup[] = []) {
   return [

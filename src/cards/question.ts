@@ -6,6 +6,7 @@ import { visible } from "../text/visible.ts";
 import type { Button } from "./button.ts";
 import { safeName } from "./card.ts";
 import { startOf } from "./exact-text.ts";
+import { MOST_MENTIONS } from "./mentions.ts";
 import {
   type Block,
   buttonRow,
@@ -25,7 +26,6 @@ import type { Fullness } from "./platform.ts";
 
 /** A phone shows no more of a button. Longer options are listed by number above their buttons. */
 const LONGEST_LABEL = 28;
-const MOST_MENTIONS = 25;
 /** Lengths to which the texts are cut, until the card fits. */
 const CUTS = [3000, 1500, 700, 300, 100];
 const SHORTEST_CUT = 30;

@@ -2,7 +2,7 @@ import { hasQuorum } from "../holds/deciders.ts";
 import type { Hold, HoldStatus, Vote } from "../holds/hold.ts";
 import type { HoldView } from "../holds/view.ts";
 import { textField } from "./arguments.ts";
-import { mentionsOf, voterSpans } from "./mentions.ts";
+import { MOST_MENTIONS, mentionsOf, voterSpans } from "./mentions.ts";
 import {
   code,
   type Field,
@@ -15,7 +15,6 @@ import {
   untrusted,
 } from "./message.ts";
 
-const MOST_MENTIONS = 25;
 const MOST_VOTERS_NAMED = 10;
 
 export const HEADLINES: Record<HoldStatus, { words: string; tone: Tone }> = {
