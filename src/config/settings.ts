@@ -1,7 +1,9 @@
 import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
+import { messageOf } from "../refusal.ts";
 import type { PlatformKeys } from "../team/chat-ids.ts";
 import { addressOf } from "./address.ts";
+import { isSentinelAddress, parseSentinelAddress } from "./sentinel-address.ts";
 import { addressLike, readVariables } from "./variables.ts";
 
 export interface PlatformConfig<Own = unknown> extends PlatformKeys {
@@ -23,9 +25,16 @@ const LOG_LEVELS = [
 
 const isPort = (text: string) =>
   /^\d{1,5}$/.test(text) && Number(text) <= 65535;
-const redis = addressLike("redis://127.0.0.1:6379", (text) =>
-  text.startsWith("/"),
-);
+const redis = addressLike(
+  "redis://127.0.0.1:6379",
+  (text) => text.startsWith("/") || isSentinelAddress(text),
+).superRefine((text, context) => {
+  try {
+    if (text && isSentinelAddress(text)) parseSentinelAddress(text);
+  } catch (error) {
+    context.addIssue(messageOf(error));
+  }
+});
 
 const VARIABLES = z.object({
   DESK_CONFIG: z.string().optional(),

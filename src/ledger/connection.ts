@@ -1,8 +1,14 @@
 import { isIP } from "node:net";
 import { Redis, type RedisOptions } from "ioredis";
+import {
+  describeSentinelAddress,
+  isSentinelAddress,
+  parseSentinelAddress,
+} from "../config/sentinel-address.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import { SECOND } from "../time/duration.ts";
 import { causeOfReply, READ_ONLY } from "./failure.ts";
+import { sentinelOptions } from "./sentinel.ts";
 
 /** Every connection of ours has this name, which tells the embedded Redis who still needs it. */
 export const CLIENT_NAME = `desk-${process.pid}`;
@@ -23,14 +29,20 @@ const isLeavingReplica = () => performance.now() - leftReplicaAt < SECOND;
 
 /** `address` is a URL or the path of a socket. */
 function dial(address: string, options: RedisOptions): Redis {
-  const redis = new Redis(address, {
+  const shared = {
     connectionName: CLIENT_NAME,
     // Closing a connection that is down already would keep the process alive for two seconds.
     disconnectTimeout: 50,
     retryStrategy: backOff,
-    tls: tlsFor(address),
+    sentinelRetryStrategy: backOff,
     ...options,
-  });
+  };
+  const redis = isSentinelAddress(address)
+    ? new Redis({
+        ...sentinelOptions(parseSentinelAddress(address)),
+        ...shared,
+      })
+    : new Redis(address, { tls: tlsFor(address), ...shared });
   // Each failure also reaches the command that met it.
   redis.on("error", () => {});
   return redis;
@@ -39,14 +51,20 @@ function dial(address: string, options: RedisOptions): Redis {
 /** The address without its password. */
 export function describeAddress(address: string): string {
   if (address.startsWith("/")) return address;
+  if (isSentinelAddress(address))
+    return describeSentinelAddress(parseSentinelAddress(address));
   const { protocol, host } = new URL(address);
   return `${protocol}//${host}`;
 }
 
 /** For requests: while Redis is away a command fails at once, and it is never sent twice. */
 export async function connect(address: string): Promise<Redis> {
+  let hasConnected = false;
   const redis = dial(address, {
     lazyConnect: true,
+    // Giving up on the Sentinels ends a connection for good, which is right only at the start.
+    sentinelRetryStrategy: (attempt) =>
+      hasConnected ? backOff(attempt) : null,
     enableOfflineQueue: false,
     autoResendUnfulfilledCommands: false,
     maxRetriesPerRequest: 0,
@@ -64,6 +82,7 @@ export async function connect(address: string): Promise<Redis> {
   });
   try {
     await redis.connect();
+    hasConnected = true;
     return redis;
   } catch (error) {
     redis.disconnect();
