@@ -45,7 +45,7 @@ async function open(
     if (redisUrl || isClosing) return;
     ensureEmbedded(dataDir).catch((err) => log.error({ err }, "Redis is down"));
   });
-  const ledger = new Ledger(redis);
+  const ledger = new Ledger(redis, settings);
   const callLog = new CallLog(redis, log);
   const close = async () => {
     isClosing = true;

@@ -39,6 +39,7 @@ const redis = addressLike(
 const VARIABLES = z.object({
   DESK_CONFIG: z.string().optional(),
   DESK_DATA: z.string().optional(),
+  DESK_ARCHIVE: z.string().optional(),
   DESK_HOST: z.string().default("127.0.0.1"),
   DESK_PORT: z
     .string()
@@ -66,11 +67,13 @@ export function settingsFrom(
   const given = readVariables(VARIABLES, env);
   const { DESK_HOST: host, DESK_PORT: port } = given;
   const teamFile = resolve(given.DESK_CONFIG ?? "desk.yaml");
+  const dataDir = resolve(given.DESK_DATA ?? join(dirname(teamFile), ".desk"));
   return {
     /** It need not exist unless DESK_CONFIG names it. */
     teamFile,
     teamFileIsNamed: given.DESK_CONFIG !== undefined,
-    dataDir: resolve(given.DESK_DATA ?? join(dirname(teamFile), ".desk")),
+    dataDir,
+    archiveDir: resolve(given.DESK_ARCHIVE ?? join(dataDir, "archive")),
     redisUrl: given.REDIS_URL,
     queueUrl: given.DESK_QUEUE_URL,
     host,

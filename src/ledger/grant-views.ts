@@ -7,6 +7,7 @@ export const OPEN_GRANTS = "grants";
 
 export const grants: View<Grant> = {
   key: "desk:view:grants",
+  moves: "needed",
   idOf: (event) => (isAbout("grant", event) ? event.id : undefined),
   starts: (event) => event.type === "grant.made",
   evolve: (grant, event) =>

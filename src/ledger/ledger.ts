@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
 import { Refusal } from "../refusal.ts";
+import { Archive, type Head } from "./archive/archive.ts";
+import { isFrom, NO_ENTRY, type Range } from "./archive/range.ts";
 import { commit, teachCommit } from "./commit.ts";
 import { reaching } from "./connection.ts";
 import {
@@ -20,21 +22,23 @@ import { Transaction } from "./transaction.ts";
 
 const MAX_ATTEMPTS = 200;
 /** An entry can hold a call of 1 MiB. */
-const PAGE = 100;
+export const PAGE = 100;
 
 /** Where records can be read: the ledger itself, or a transaction that guards what it reads. */
 export type Records = Pick<Ledger, "get">;
 
 export class Ledger {
   readonly redis: Redis;
+  readonly archive: Archive;
   readonly #reader: Reader;
   readonly #lastInLine = new Map<string, Promise<void>>();
   /** Hears of each event that this process has stored. It must not throw. */
   onStored?: (event: LedgerEvent) => void;
 
-  constructor(redis: Redis) {
+  constructor(redis: Redis, { archiveDir }: { archiveDir?: string } = {}) {
     this.redis = redis;
-    this.#reader = new Reader(redis);
+    this.archive = new Archive(redis, archiveDir);
+    this.#reader = new Reader(redis, this.archive);
     teachCommit(redis);
   }
 
@@ -88,7 +92,7 @@ export class Ledger {
   }
 
   async get<T>(table: Table<T>, id: string): Promise<T | undefined> {
-    return recordOf(await this.#reader.read(table.key, id));
+    return recordOf((await this.#reader.find(table, id)).json);
   }
 
   /** Those that exist, in the order asked for. */
@@ -135,7 +139,7 @@ export class Ledger {
     return keys.map((key) => key.slice(INDEX_PREFIX.length));
   }
 
-  /** The latest entry. Reading it refuses a ledger that a later release wrote. */
+  /** The latest entry. It never moves to the archive. Reading it refuses a ledger that a later release wrote. */
   async last(): Promise<Entry | undefined> {
     const latest = this.redis.xrevrange(STREAM_KEY, "+", "-", "COUNT", 1);
     return (await reaching(latest)).map(entryOf)[0];
@@ -143,10 +147,38 @@ export class Ledger {
 
   /** The ledger in order. `from` is as XRANGE takes it. */
   async *entries(from = "-"): AsyncGenerator<Entry> {
-    for await (const raw of this.stream(STREAM_KEY, from)) yield entryOf(raw);
+    for await (const page of this.pages({ from }))
+      for (const raw of page) yield entryOf(raw);
   }
 
-  /** Any stream, with a page in memory at a time. */
+  /** A range of the ledger, or of the stream `key`: from the archive's files, and then from Redis. */
+  async *pages({
+    key = STREAM_KEY,
+    from = "-",
+    to = "+",
+    count = PAGE,
+  }: Partial<Range & { key: string; count: number }> = {}): AsyncGenerator<
+    RawEntry[]
+  > {
+    for (let start = from; ; ) {
+      const [page, json] = await Promise.all([
+        reaching(this.redis.xrange(key, start, to, "COUNT", count)),
+        this.archive.head(),
+      ]);
+      const head = recordOf<Head>(json);
+      const moved = head?.newest.ends[key] ?? NO_ENTRY;
+      if (head && isFrom(start, moved)) {
+        yield* this.archive.pages(head, key, { from: start, to });
+        start = `(${moved}`;
+        continue;
+      }
+      if (page.length > 0) yield page;
+      if (page.length < count) return;
+      start = `(${page.at(-1)?.[0]}`;
+    }
+  }
+
+  /** What Redis has of any stream, with a page in memory at a time. */
   async *stream(key: string, from: string): AsyncGenerator<RawEntry> {
     for (let start = from; ; ) {
       const page = await reaching(

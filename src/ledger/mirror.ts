@@ -1,7 +1,8 @@
 import { HOUR } from "../time/duration.ts";
+import { reaching } from "./connection.ts";
 import { entryOf } from "./events.ts";
-import type { Ledger } from "./ledger.ts";
-import { STREAM_KEY, type View } from "./table.ts";
+import { type Ledger, PAGE } from "./ledger.ts";
+import { inRedis, STREAM_KEY, type View } from "./table.ts";
 
 const READ_AT_ONCE = 2000;
 /** Further behind than this, and than it has records, it starts afresh. */
@@ -10,7 +11,7 @@ const KEPT_UNUSED = HOUR;
 
 export interface Reflection<T, Kept> {
   view: View<T>;
-  /** Among them are all the records that `keep` would keep. */
+  /** Among them are all the records that `keep` would keep, and none of those ever moves to the archive. */
   ids(ledger: Ledger): Promise<string[]>;
   keep(record: T): Kept | undefined;
 }
@@ -65,7 +66,7 @@ export class Mirror<T, Kept> {
   }
 
   async #reflect(id: string): Promise<void> {
-    const record = await this.#ledger.get(this.#of.view, id);
+    const record = await this.#ledger.get(inRedis(this.#of.view), id);
     const kept = record === undefined ? undefined : this.#of.keep(record);
     if (kept === undefined) this.#kept.delete(id);
     else this.#kept.set(id, kept);
@@ -79,20 +80,28 @@ export class Mirror<T, Kept> {
     return { ids, position };
   }
 
-  /** Undefined if it is too far behind, or its last entry has gone, as after a restore. */
+  /** Undefined if it is too far behind, or its last entry has gone, as after a restore or to the archive. */
   async #changes() {
     const from = this.#position;
     if (!from) return undefined;
     const ids = new Set<string>();
     let position: string | undefined;
-    let left = Math.max(FURTHEST_BEHIND, this.#loaded);
+    const most = Math.max(FURTHEST_BEHIND, this.#loaded);
+    let read = 0;
     for await (const raw of this.#ledger.stream(STREAM_KEY, from)) {
-      if (position ? left-- === 0 : raw[0] !== from) return undefined;
+      if (read++ > 0 ? read > most + 1 : raw[0] !== from) return undefined;
       const id = position && this.#of.view.idOf(entryOf(raw).event);
       if (id) ids.add(id);
       position = raw[0];
     }
-    return position ? { ids: [...ids], position } : undefined;
+    // Entries can move to the archive between two pages.
+    const hasGap = read >= PAGE && !(await this.#isInRedis(from));
+    return position && !hasGap ? { ids: [...ids], position } : undefined;
+  }
+
+  async #isInRedis(id: string): Promise<boolean> {
+    const found = this.#ledger.redis.xrange(STREAM_KEY, id, id);
+    return (await reaching(found)).length > 0;
   }
 }
 

@@ -1,7 +1,18 @@
 import type { Redis } from "ioredis";
+import { type Archive, archiveHead, HEAD } from "./archive/archive.ts";
 import { reaching } from "./connection.ts";
+import type { Table } from "./table.ts";
 
 type Records = Map<string, string>;
+
+/** A record's JSON, or the empty string, and where it was found. */
+export interface Found {
+  json: string;
+  /** Set when Redis lacks it: the archive's head as it was then. */
+  head?: string;
+  /** It may be in a file that cannot be read. */
+  isUnsure?: true;
+}
 
 /**
  * Gathers the reads of one turn of the event loop into one command a table. Nothing is cached:
@@ -9,31 +20,58 @@ type Records = Map<string, string>;
  */
 export class Reader {
   readonly #redis: Redis;
-  readonly #batches = new Map<
-    string,
-    { ids: Set<string>; records: Promise<Records> }
-  >();
+  readonly #archive: Archive;
+  #turn?: {
+    wanted: Map<string, Set<string>>;
+    sent: Promise<Map<string, Promise<Records>>>;
+  };
 
-  constructor(redis: Redis) {
+  constructor(redis: Redis, archive: Archive) {
     this.#redis = redis;
+    this.#archive = archive;
   }
 
-  /** The stored JSON, or the empty string. */
-  read(key: string, id: string): Promise<string> {
-    let batch = this.#batches.get(key);
-    if (!batch) {
-      const ids = new Set<string>();
-      batch = { ids, records: this.#fetchSoon(key, ids) };
-      this.#batches.set(key, batch);
+  /** The JSON in Redis, or the empty string. */
+  async read(key: string, id: string): Promise<string> {
+    if (!this.#turn) {
+      const wanted = new Map();
+      this.#turn = { wanted, sent: this.#sendSoon(wanted) };
     }
-    batch.ids.add(id);
-    return batch.records.then((records) => records.get(id) ?? "");
+    const { wanted, sent } = this.#turn;
+    wanted.set(key, (wanted.get(key) ?? new Set<string>()).add(id));
+    return (await (await sent).get(key))?.get(id) ?? "";
   }
 
-  async #fetchSoon(key: string, wanted: Set<string>): Promise<Records> {
+  /** From Redis, or else from the archive. */
+  async find({ key, moves }: Table<unknown>, id: string): Promise<Found> {
+    if (!moves) return { json: await this.read(key, id) };
+    const [json, head] = await Promise.all([
+      this.read(key, id),
+      this.read(archiveHead.key, HEAD),
+    ]);
+    if (json !== "") return { json };
+    if (head === "") return { json, head };
+    try {
+      const [moved = ""] = await this.#archive.find(key, [id], head);
+      return { json: moved, head };
+    } catch (error) {
+      if (moves === "needed") throw error;
+      return { json, head, isUnsure: true };
+    }
+  }
+
+  async #sendSoon(wanted: Map<string, Set<string>>) {
     await new Promise(setImmediate);
-    this.#batches.delete(key);
-    const ids = [...wanted];
+    this.#turn = undefined;
+    // The head goes last, so that it covers whatever had moved when the others were read.
+    const isHead = (key: string) => Number(key === archiveHead.key);
+    const tables = [...wanted].sort(([a], [b]) => isHead(a) - isHead(b));
+    return new Map(
+      tables.map(([key, ids]) => [key, this.#fetch(key, [...ids])]),
+    );
+  }
+
+  async #fetch(key: string, ids: string[]): Promise<Records> {
     const found = await reaching(this.#redis.call("hmget", [key, ...ids]));
     const values = found as (string | null)[];
     return new Map(ids.map((id, index) => [id, values[index] ?? ""]));

@@ -8,6 +8,11 @@ export const DIRECTORY_KEY = "desk:indexes";
 /** JSON records by id, in one Redis hash. */
 export interface Table<T> {
   key: string;
+  /**
+   * Its finished records move to the archive, and are read from there when Redis lacks them.
+   * If the archive cannot be read, that is a refusal where it is "needed", and no record where "optional".
+   */
+  moves?: "needed" | "optional";
   /** Carries the type only. */
   record?: T;
 }
@@ -32,8 +37,18 @@ export interface Notes<T> extends Table<T> {
   isNotes: true;
 }
 
-export function notes<T>(name: string): Notes<T> {
-  return { key: `desk:notes:${name}`, isNotes: true };
+export function notes<T>(name: string, moves?: "optional"): Notes<T> {
+  return { key: `desk:notes:${name}`, isNotes: true, moves };
+}
+
+/** For a reader that has no use for what has moved. */
+export function inRedis<T>({ key }: Table<T>): Table<T> {
+  return { key };
+}
+
+/** For a reader that must go on while the archive cannot be read. */
+export function ifReadable<T>({ key }: Table<T>): Table<T> {
+  return { key, moves: "optional" };
 }
 
 export function indexesOf<T>(view: View<T>, record: T | undefined) {

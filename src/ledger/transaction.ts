@@ -1,7 +1,8 @@
 import type { Refusal } from "../refusal.ts";
+import { archiveHead, HEAD } from "./archive/archive.ts";
 import { append, type Step } from "./commit.ts";
 import type { LedgerEvent } from "./events.ts";
-import { jsonOf, type Reader, recordOf } from "./reader.ts";
+import { type Found, jsonOf, type Reader, recordOf } from "./reader.ts";
 import {
   INDEX_PREFIX,
   indexesOf,
@@ -14,7 +15,7 @@ import { VIEWS } from "./views.ts";
 interface Read {
   key: string;
   id: string;
-  json: string | Promise<string>;
+  found: Found | Promise<Found>;
 }
 
 /**
@@ -29,13 +30,15 @@ export class Transaction {
   #room?: { guard: Step; refusal: () => Refusal };
   /** Names a count that many calls change at once. After a clash over it, they take turns. */
   contested?: string;
+  /** A record that was read as absent may be in an archive file that cannot be read. */
+  isUnsure = false;
 
   constructor(reader: Reader) {
     this.#reader = reader;
   }
 
   async get<T>(table: Table<T>, id: string): Promise<T | undefined> {
-    return recordOf(await this.#read(table.key, id));
+    return recordOf(await this.#read(table, id));
   }
 
   get events(): readonly LedgerEvent[] {
@@ -79,22 +82,34 @@ export class Transaction {
       ),
     );
     const steps: Step[] = [];
-    for (const { key, id, json } of this.#reads.values()) {
-      steps.push(["same", key, id, await json]);
+    const heads = new Set<string>();
+    for (const { key, id, found } of this.#reads.values()) {
+      const { json, head } = await found;
+      steps.push(["same", key, id, head === undefined ? json : ""]);
+      if (head !== undefined) heads.add(head);
     }
+    // Otherwise a record could be written and moved since, and be absent again.
+    for (const head of heads) steps.push(["same", archiveHead.key, HEAD, head]);
     if (this.#room) steps.push(this.#room.guard);
     const appends = this.#events.map((event) => append(JSON.stringify(event)));
     return steps.concat(appends, changed.flat(), this.#notes);
   }
 
-  #read(key: string, id: string, assumed?: string) {
+  async #read(table: Table<unknown>, id: string, isNew = false) {
+    const { key } = table;
     const name = `${key} ${id}`;
     let read = this.#reads.get(name);
     if (!read) {
-      read = { key, id, json: assumed ?? this.#reader.read(key, id) };
+      read = {
+        key,
+        id,
+        found: isNew ? { json: "" } : this.#reader.find(table, id),
+      };
       this.#reads.set(name, read);
     }
-    return read.json;
+    const { json, isUnsure } = await read.found;
+    if (isUnsure) this.isUnsure = true;
+    return json;
   }
 
   #eventsByRecord(view: View<unknown>) {
@@ -109,9 +124,7 @@ export class Transaction {
 
   async #project(view: View<unknown>, id: string, events: LedgerEvent[]) {
     const isNew = events.some((event) => view.starts?.(event));
-    const before = recordOf(
-      await this.#read(view.key, id, isNew ? "" : undefined),
-    );
+    const before = recordOf(await this.#read(view, id, isNew));
     const record = events.reduce(view.evolve, before);
     const was = indexesOf(view, before);
     const is = indexesOf(view, record);

@@ -10,7 +10,7 @@ import { evolveToken, type Token } from "../team/tokens.ts";
 import { isAbout, isHoldEvent, type LedgerEvent } from "./events.ts";
 import { grantKinds, grants } from "./grant-views.ts";
 import { tallies } from "./limit-views.ts";
-import type { View } from "./table.ts";
+import { inRedis, type View } from "./table.ts";
 
 /** Every open hold, by its next deadline. */
 export const OPEN_HOLDS = "open";
@@ -23,6 +23,7 @@ export const DEFERRED = "deferred";
 
 export const holds: View<Hold> = {
   key: "desk:view:holds",
+  moves: "needed",
   idOf: (event) => (isHoldEvent(event) ? event.hold : undefined),
   starts: isBirth,
   evolve(hold, event) {
@@ -45,9 +46,11 @@ export const holds: View<Hold> = {
 function lookup<T>(
   name: string,
   entryOf: (event: LedgerEvent) => [id: string, record: T] | undefined,
+  moves?: View<T>["moves"],
 ): View<T> {
   return {
     key: `desk:view:${name}`,
+    moves,
     idOf: (event) => entryOf(event)?.[0],
     evolve: (_record, event) => entryOf(event)?.[1],
   };
@@ -61,11 +64,13 @@ export const holdArgs: View<Args> = {
     if (isPassing(event)) return [event.pass.id, event.args];
     return isBirth(event) ? [event.hold, event.args] : undefined;
   }),
+  moves: "needed",
   starts: () => true,
 };
 
 export const passes: View<Pass> = {
   key: "desk:view:passes",
+  moves: "optional",
   idOf: (event) => (isAbout("call", event) ? idOfPass(event) : undefined),
   starts: isPassing,
   evolve: (pass, event) =>
@@ -73,29 +78,43 @@ export const passes: View<Pass> = {
 };
 
 /** The latest pass of each Idempotency-Key. */
-export const passKeys = lookup("pass-keys", (event) =>
-  isPassing(event) && event.pass.key
-    ? [event.pass.key, event.pass.id]
-    : undefined,
+export const passKeys = lookup(
+  "pass-keys",
+  (event) =>
+    isPassing(event) && event.pass.key
+      ? [event.pass.key, event.pass.id]
+      : undefined,
+  "optional",
 );
 
 /** The latest hold of each scope. */
-export const scopes = lookup("scopes", (event) =>
-  isBirth(event) ? [event.opening.scope, event.hold] : undefined,
+export const scopes = lookup(
+  "scopes",
+  (event) => (isBirth(event) ? [event.opening.scope, event.hold] : undefined),
+  "optional",
 );
 
 export const executionKey = (agent: string, id: string) => `${agent} ${id}`;
 
 /** The hold of each queued job, by its agent and that runtime's execution id. */
-export const executions = lookup("executions", (event) => {
-  if (!isBirth(event) || !event.opening.queue) return undefined;
-  const { agent, queue } = event.opening;
-  return [executionKey(agent, queue.executionId), event.hold];
-});
+export const executions = lookup(
+  "executions",
+  (event) => {
+    if (!isBirth(event) || !event.opening.queue) return undefined;
+    const { agent, queue } = event.opening;
+    return [executionKey(agent, queue.executionId), event.hold];
+  },
+  "needed",
+);
 
 /** The hold that each Idempotency-Key used, which need not be its scope's latest any more. */
-export const uses = lookup("uses", (event) =>
-  event.type === "hold.used" && event.key ? [event.key, event.hold] : undefined,
+export const uses = lookup(
+  "uses",
+  (event) =>
+    event.type === "hold.used" && event.key
+      ? [event.key, event.hold]
+      : undefined,
+  "optional",
 );
 
 /** The owner of each source. */
@@ -129,6 +148,7 @@ export const pauses: View<Pauses> = {
 
 export const findings: View<Finding> = {
   key: "desk:view:findings",
+  moves: "needed",
   idOf: (event) => (isAbout("finding", event) ? event.finding : undefined),
   evolve: (finding, event) =>
     isAbout("finding", event) ? evolveFinding(finding, event) : finding,
@@ -143,6 +163,9 @@ export const findings: View<Finding> = {
     return entries;
   },
 };
+
+/** The desk's own findings never move, so a fault can be raised whatever state the archive is in. */
+export const faults = inRedis(findings);
 
 export const VIEWS: View<unknown>[] = [
   holds,

@@ -5,7 +5,7 @@ import { findingId, OWN_SOURCE } from "../../findings/finding.ts";
 import type { Report } from "../../findings/report.ts";
 import { sight } from "../../findings/run.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { findings, findingsOf } from "../../ledger/views.ts";
+import { faults, findingsOf } from "../../ledger/views.ts";
 import { shorten } from "../../text/shorten.ts";
 import type { Context } from "../context.ts";
 import { alert } from "../notices.ts";
@@ -29,7 +29,7 @@ export async function raiseIn(context: Context, tx: Transaction, fault: Fault) {
     ...rest,
   };
   const id = faultId(key);
-  const before = await tx.get(findings, id);
+  const before = await tx.get(faults, id);
   const now = context.now();
   const { events, alerts } = sight(
     [{ id, source: OWN_SOURCE, key: maskText(key), report }],
@@ -43,7 +43,7 @@ export async function raiseIn(context: Context, tx: Transaction, fault: Fault) {
 
 export async function clearIn(context: Context, tx: Transaction, key: string) {
   const id = faultId(key);
-  if (!(await tx.get(findings, id))) return;
+  if (!(await tx.get(faults, id))) return;
   tx.emit({ type: "finding.left", at: context.now(), finding: id });
 }
 
@@ -58,19 +58,19 @@ export function clearFault(context: Context, key: string): Promise<void> {
 }
 
 export async function openFaults({ ledger }: Context) {
-  return ledger.getMany(findings, await ledger.ids(findingsOf(OWN_SOURCE)));
+  return ledger.getMany(faults, await ledger.ids(findingsOf(OWN_SOURCE)));
 }
 
 /** Makes these the only faults whose key begins with `prefix`. */
 export async function setFaults(
   context: Context,
   prefix: string,
-  faults: Fault[],
+  standing: Fault[],
 ) {
-  const wanted = new Set(faults.map(({ key }) => faultId(key)));
+  const wanted = new Set(standing.map(({ key }) => faultId(key)));
   for (const { id, key } of await openFaults(context)) {
     if (key.startsWith(prefix) && !wanted.has(id))
       await clearFault(context, key);
   }
-  for (const fault of faults) await raiseFault(context, fault);
+  for (const fault of standing) await raiseFault(context, fault);
 }

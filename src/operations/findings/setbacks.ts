@@ -1,5 +1,5 @@
 // Background work has nobody to answer to, so its failures go on the desk and the rest goes on.
-import { findings } from "../../ledger/views.ts";
+import { faults } from "../../ledger/views.ts";
 import { messageOf } from "../../refusal.ts";
 import type { Context } from "../context.ts";
 import { clearFault, type Fault, faultId, raiseIn } from "./faults.ts";
@@ -24,7 +24,7 @@ export async function raiseSetback(
   const detail = `The cause: ${describeFailure(err)}. ${fault.detail}`;
   await context.ledger
     .transact(async (tx) => {
-      const known = await tx.get(findings, faultId(fault.key));
+      const known = await tx.get(faults, faultId(fault.key));
       if (known && known.answer?.action !== "resolve") return;
       await raiseIn(context, tx, { ...fault, detail });
     })

@@ -1,0 +1,167 @@
+// One file of the archive: gzip members one after another, so that `zcat` reads it whole and we can
+// read one alone. Each holds lines of JSON. The last is the index, with the hash of every other.
+import { hash } from "node:crypto";
+import { open } from "node:fs/promises";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { crc32, gunzip, gzip } from "node:zlib";
+import { messageOf, Refusal } from "../../refusal.ts";
+
+const FORMAT = 1;
+/** Before compression. One record is read at a time, and entries in bulk. */
+const BLOCK_SIZE = { entries: 256 * 1024, records: 32 * 1024 };
+
+/** A stream's entry with its fields, or a hash's record with its JSON. */
+export type Line = [key: string, id: string, ...values: string[]];
+
+interface Member {
+  at: number;
+  size: number;
+  hash: string;
+}
+
+export type Block = Member &
+  (
+    | { stream: string; first: string; last: string }
+    /** The fingerprint of each record in it, four bytes each, in base64. */
+    | { fingerprints: string }
+  );
+
+/** Names a file, and fixes every byte of it and of all the files before it. */
+export interface Link {
+  name: string;
+  number: number;
+  index: Member;
+  /** For each stream, the last entry in this file or an earlier one. */
+  ends: Record<string, string>;
+}
+
+export interface Index {
+  format: number;
+  previous?: Link;
+  blocks: Block[];
+}
+
+export interface Contents {
+  /** By stream, in order. */
+  entries: Line[][];
+  records: Line[];
+}
+
+export class UnreadableFile extends Refusal {
+  readonly file: string;
+
+  constructor(folder: string, file: string, problem: string) {
+    super(
+      "unavailable",
+      `The archive file ${join(folder, file)} ${problem}. Put it back from a backup, or set DESK_ARCHIVE to the folder that has it.`,
+    );
+    this.file = file;
+  }
+}
+
+export const fingerprintOf = (key: string, id: string) => crc32(`${key} ${id}`);
+
+function fingerprintsOf(lines: Line[]): string {
+  const bytes = Buffer.alloc(lines.length * 4);
+  for (const [place, [key, id]] of lines.entries())
+    bytes.writeUInt32BE(fingerprintOf(key, id), place * 4);
+  return bytes.toString("base64");
+}
+
+export const sizeOf = (line: Line) =>
+  line.reduce((sum, text) => sum + text.length, 0);
+
+function* split(lines: Line[], most: number): Generator<Line[]> {
+  let start = 0;
+  let size = 0;
+  for (const [place, line] of lines.entries()) {
+    size += sizeOf(line);
+    if (size < most && place < lines.length - 1) continue;
+    yield lines.slice(start, place + 1);
+    start = place + 1;
+    size = 0;
+  }
+}
+
+/** The same contents after the same file give the same bytes, and the same name. */
+export async function pack(contents: Contents, previous: Link | undefined) {
+  const parts: Buffer[] = [];
+  let at = 0;
+  const add = async (lines: unknown[]): Promise<Member> => {
+    const text = lines.map((line) => `${JSON.stringify(line)}\n`).join("");
+    const bytes = await promisify(gzip)(text);
+    const member = { at, size: bytes.length, hash: hash("sha256", bytes) };
+    parts.push(bytes);
+    at += bytes.length;
+    return member;
+  };
+
+  const blocks: Block[] = [];
+  const ends = { ...previous?.ends };
+  for (const entries of contents.entries) {
+    for (const lines of split(entries, BLOCK_SIZE.entries)) {
+      const [stream, first] = lines[0] as Line;
+      const [, last] = lines.at(-1) as Line;
+      blocks.push({ ...(await add(lines)), stream, first, last });
+      ends[stream] = last;
+    }
+  }
+  for (const lines of split(contents.records, BLOCK_SIZE.records)) {
+    blocks.push({ ...(await add(lines)), fingerprints: fingerprintsOf(lines) });
+  }
+  const index = await add([["index", { format: FORMAT, previous, blocks }]]);
+  const number = (previous?.number ?? 0) + 1;
+  const name = `${String(number).padStart(6, "0")}-${index.hash.slice(0, 16)}.jsonl.gz`;
+  const link: Link = { name, number, index, ends };
+  return { link, bytes: Buffer.concat(parts) };
+}
+
+/** The bytes of each member, once they have been found unchanged. */
+export async function readMembers(
+  folder: string,
+  { name, index }: Link,
+  members: Member[],
+): Promise<Buffer[]> {
+  const found: Buffer[] = [];
+  let length: number;
+  try {
+    const file = await open(join(folder, name));
+    try {
+      length = (await file.stat()).size;
+      for (const { at, size } of members)
+        found.push((await file.read(Buffer.alloc(size), 0, size, at)).buffer);
+    } finally {
+      await file.close();
+    }
+  } catch (error) {
+    const problem =
+      (error as NodeJS.ErrnoException).code === "ENOENT"
+        ? "is missing"
+        : `cannot be read (${messageOf(error)})`;
+    throw new UnreadableFile(folder, name, problem);
+  }
+  const isIntact =
+    length === index.at + index.size &&
+    found.every((bytes, i) => hash("sha256", bytes) === members[i]?.hash);
+  if (isIntact) return found;
+  throw new UnreadableFile(folder, name, "has been altered");
+}
+
+export async function linesOf<T = Line>(member: Buffer): Promise<T[]> {
+  const text = (await promisify(gunzip)(member)).toString();
+  return text
+    .split("\n")
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
+}
+
+export async function readIndex(folder: string, link: Link): Promise<Index> {
+  const [member] = await readMembers(folder, link, [link.index]);
+  const [line] = await linesOf<["index", Index]>(member as Buffer);
+  if (line?.[1].format === FORMAT) return line[1];
+  throw new Refusal(
+    "conflict",
+    `The archive file ${link.name} was written by a later release. Upgrade Decision Desk.`,
+  );
+}

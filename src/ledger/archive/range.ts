@@ -1,0 +1,31 @@
+// Ranges of a stream, as XRANGE writes them.
+
+export interface Range {
+  /** "-", an id, a time in milliseconds, or "(" and an id to leave that one out. */
+  from: string;
+  to: string;
+}
+
+/** Before every entry. */
+export const NO_ENTRY = "0-0";
+
+/** Negative if `id` comes first. A bare time stands for its sequence number `bare`. */
+export function compareIds(id: string, other: string, bare = 0): number {
+  const [time = 0, sequence = 0] = id.split("-").map(Number);
+  const [otherTime = 0, otherSequence = bare] = other.split("-").map(Number);
+  return time - otherTime || sequence - otherSequence;
+}
+
+export function isFrom(from: string, id: string): boolean {
+  if (from === "-") return true;
+  return from.startsWith("(")
+    ? compareIds(id, from.slice(1)) > 0
+    : compareIds(id, from) >= 0;
+}
+
+export function isUpTo(to: string, id: string): boolean {
+  if (to === "+") return true;
+  return to.startsWith("(")
+    ? compareIds(id, to.slice(1), Infinity) < 0
+    : compareIds(id, to, Infinity) <= 0;
+}
