@@ -73,8 +73,8 @@ async function startRoles(
 ) {
   const { context, address } = opened;
   const { platforms } = context;
-  const warning = await checkDurability(context.ledger.redis);
-  if (warning) context.log.warn(warning);
+  const { promise, fix } = await checkDurability(context.ledger.redis);
+  if (fix) context.log.warn(`Redis: ${promise} ${fix}`);
   stops.push(followConfig(context, settings));
   const sockets = roles.has("chat") ? answerForOwnSockets(context) : undefined;
   let metrics: Metrics | undefined;

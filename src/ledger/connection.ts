@@ -9,6 +9,7 @@ import { messageOf, Refusal } from "../refusal.ts";
 import { SECOND } from "../time/duration.ts";
 import { causeOfReply, READ_ONLY } from "./failure.ts";
 import { sentinelOptions } from "./sentinel.ts";
+import { whyNotRedis, whyNotSentinels } from "./unreachable.ts";
 
 /** Every connection of ours has this name, which tells the embedded Redis who still needs it. */
 export const CLIENT_NAME = `desk-${process.pid}`;
@@ -57,6 +58,14 @@ export function describeAddress(address: string): string {
   return `${protocol}//${host}`;
 }
 
+async function unreachable(address: string, error: string): Promise<Refusal> {
+  const start = `Cannot reach Redis at ${describeAddress(address)}`;
+  const message = isSentinelAddress(address)
+    ? `${start}. ${await whyNotSentinels(parseSentinelAddress(address), error)}`
+    : `${start} ${whyNotRedis(error)}`;
+  return new Refusal("unavailable", message);
+}
+
 /** For requests: while Redis is away a command fails at once, and it is never sent twice. */
 export async function connect(address: string): Promise<Redis> {
   let hasConnected = false;
@@ -82,14 +91,13 @@ export async function connect(address: string): Promise<Redis> {
   });
   try {
     await redis.connect();
+    // ioredis goes on in database 0 when there is none of the number that it was given.
+    if (cause && isSentinelAddress(address)) throw cause;
     hasConnected = true;
     return redis;
   } catch (error) {
     redis.disconnect();
-    throw new Refusal(
-      "unavailable",
-      `Cannot reach Redis at ${describeAddress(address)} (${messageOf(cause ?? error)}). Start it, or mend its address in REDIS_URL or DESK_QUEUE_URL.`,
-    );
+    throw await unreachable(address, messageOf(cause ?? error));
   }
 }
 

@@ -1,10 +1,34 @@
+// What a Redis would keep through a restart or a failover, in words for whoever runs it.
 import type { Redis } from "ioredis";
 import { Refusal } from "../refusal.ts";
 import { checkWritable, reaching } from "./connection.ts";
 import { CLUSTER } from "./failure.ts";
 
-const AT_STAKE =
-  "a used approval could be used again, and a decision could be lost";
+export interface Durability {
+  /** What this set-up keeps, and what it does not. */
+  promise: string;
+  /** Set if it should be changed. Only what its operator is able to do. */
+  fix?: string;
+}
+
+export interface SetUp {
+  /** It forbids CONFIG, as hosted services do, so its settings are the provider's. */
+  isManaged: boolean;
+  hasAppendOnlyFile: boolean;
+  /** Absent where it is hidden. */
+  appendfsync?: string;
+  evictionPolicy?: string;
+  replicas: number;
+  allowsWait: boolean;
+}
+
+export type Use = "ledger" | "queue";
+
+const AFTER_A_LOSS: Record<Use, string> = {
+  ledger:
+    "The desk notices lost history, asks again for unused approvals and raises a P0, but cannot bring back what was lost.",
+  queue: "Jobs and decisions that were waiting on it are then lost.",
+};
 
 /** Hosted services forbid CONFIG, but not INFO. */
 async function readInfo(redis: Redis) {
@@ -18,10 +42,68 @@ export async function refuseCluster(redis: Redis): Promise<void> {
     throw new Refusal("unavailable", CLUSTER);
 }
 
-/** Refuses a Redis that is too old, is a cluster or takes no writes. Returns a warning for one that may forget. */
+const syncsEveryWrite = ({ hasAppendOnlyFile, appendfsync }: SetUp) =>
+  hasAppendOnlyFile && appendfsync === "always";
+
+function onRestart(setUp: SetUp): string {
+  const stop = setUp.replicas > 0 ? " of all its servers" : "";
+  if (syncsEveryWrite(setUp))
+    return "It syncs every write to disk, so a restart loses nothing.";
+  if (!setUp.hasAppendOnlyFile)
+    return `It keeps no append-only file, so a restart${stop} loses all since its last snapshot, if it has one.`;
+  const syncs = setUp.appendfsync
+    ? "does not sync every write to disk"
+    : "hides how often it syncs to disk";
+  return `It ${syncs}, so a power cut${stop} may lose its last writes.`;
+}
+
+function onFailover({ replicas, allowsWait }: SetUp, use: Use): string {
+  if (replicas === 0) return "It has no replica.";
+  if (use === "queue") return "A failover may lose its last writes.";
+  if (!allowsWait)
+    return "It has replicas but forbids WAIT, so nothing can be confirmed against a failover.";
+  const them = replicas === 1 ? "replica" : `${replicas} replicas`;
+  return `A release, denial, revocation or pause is confirmed by its ${them}, so a failover loses none of them.`;
+}
+
+function fixesFor(setUp: SetUp, use: Use): string[] {
+  const { isManaged, hasAppendOnlyFile, replicas } = setUp;
+  const fixes = [];
+  if (use === "ledger" && replicas > 0 && !setUp.allowsWait)
+    fixes.push("Allow WAIT for the desk's user.");
+  if (syncsEveryWrite(setUp)) return fixes;
+  if (!isManaged) {
+    // With replicas too: a primary that restarts empty before it is failed over empties them.
+    const file = hasAppendOnlyFile ? "" : "appendonly yes and ";
+    fixes.push(`Set ${file}appendfsync always.`);
+  } else if (replicas === 0) {
+    fixes.push(
+      "In the provider's settings, add a replica or, where it is offered, have every write synced to disk.",
+    );
+  }
+  return fixes;
+}
+
+export function durabilityOf(setUp: SetUp, use: Use): Durability {
+  const said = [onFailover(setUp, use), onRestart(setUp)];
+  const fixes = fixesFor(setUp, use);
+  if (!syncsEveryWrite(setUp)) said.push(AFTER_A_LOSS[use]);
+  const { evictionPolicy = "noeviction" } = setUp;
+  if (evictionPolicy !== "noeviction") {
+    said.unshift(
+      `When full it evicts keys (${evictionPolicy}), and then nothing is promised.`,
+    );
+    const where = setUp.isManaged ? " in the provider's settings" : "";
+    fixes.unshift(`Set maxmemory-policy noeviction${where}.`);
+  }
+  return { promise: said.join(" "), fix: fixes.join(" ") || undefined };
+}
+
+/** Refuses a Redis that is too old, is a cluster or takes no writes. */
 export async function checkDurability(
   redis: Redis,
-): Promise<string | undefined> {
+  use: Use = "ledger",
+): Promise<Durability> {
   const info = await readInfo(redis);
   const version = info("redis_version");
   if (version && Number.parseInt(version, 10) < 7) {
@@ -34,33 +116,15 @@ export async function checkDurability(
   await checkWritable(redis);
 
   const syncs = await redis.config("GET", "appendfsync").catch(() => []);
-  const policy = info("maxmemory_policy");
-  const settings = [
-    ["appendonly yes", info("aof_enabled"), "1"],
-    ["appendfsync always", Object.values(syncs).at(-1), "always"],
-    ["maxmemory-policy noeviction", policy, "noeviction"],
-  ];
-  const wrong = settings
-    .filter(([, found, wanted]) => found !== undefined && found !== wanted)
-    .map(([setting]) => setting);
-  const hidden = settings
-    .filter(([, found]) => found === undefined)
-    .map(([setting]) => setting);
-  const warnings: string[] = [];
-  if (wrong.length > 0) {
-    const risk =
-      policy && policy !== "noeviction"
-        ? `evict a key (its policy is ${policy})`
-        : "forget a write";
-    warnings.push(
-      `This Redis may ${risk}: ${AT_STAKE}. Set ${wrong.join(", ")}.`,
-    );
-  }
-  if (hidden.length > 0) {
-    const stake = wrong.length > 0 ? "" : ` If it does not, ${AT_STAKE}.`;
-    warnings.push(
-      `Redis hides some of its settings, so check that it has ${hidden.join(", ")}.${stake}`,
-    );
-  }
-  return warnings.join(" ") || undefined;
+  const appendfsync = Object.values(syncs).at(-1);
+  const waited = await redis.wait(0, 1).catch(() => undefined);
+  const setUp = {
+    isManaged: appendfsync === undefined,
+    hasAppendOnlyFile: info("aof_enabled") === "1",
+    appendfsync,
+    evictionPolicy: info("maxmemory_policy"),
+    replicas: Number(info("connected_slaves") ?? 0),
+    allowsWait: waited !== undefined,
+  };
+  return durabilityOf(setUp, use);
 }

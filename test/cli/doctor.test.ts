@@ -91,7 +91,7 @@ test("a Redis that may forget is a warning", async () => {
   onTestFinished(() => redis.close());
   expect(await examine(await folderFor(), { REDIS_URL: redis.url })).toEqual({
     code: 0,
-    troubles: like(/used again.*appendonly yes/),
+    troubles: like(/restart loses.*Set appendonly yes/),
   });
 });
 

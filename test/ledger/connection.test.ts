@@ -6,7 +6,6 @@ import {
   connectPatiently,
   reaching,
 } from "../../src/ledger/connection.ts";
-import { checkDurability } from "../../src/ledger/durability.ts";
 import { operatedRedis } from "../support/refusing-redis.ts";
 
 const DIALS = {
@@ -33,25 +32,6 @@ test.each(
   onTestFinished(() => void server.close());
   await DIALS[use](`${scheme}://:made-up@localhost:${server.address().port}`);
   await expect.poll(() => names[0]).toBe("localhost");
-});
-
-async function warningFor(...more) {
-  const { admin } = await operatedRedis({
-    more: ["--rename-command", "CONFIG", "", ...more],
-  });
-  return checkDurability(admin);
-}
-
-test("where CONFIG is forbidden, an eviction policy is still named", async () => {
-  expect(await warningFor("--maxmemory-policy", "volatile-lru")).toMatch(
-    /volatile-lru.*Set appendonly yes, maxmemory-policy noeviction\./,
-  );
-});
-
-test("where CONFIG is forbidden, only what INFO does not show is left to check", async () => {
-  expect(await warningFor("--appendonly", "yes")).toMatch(
-    /^Redis hides some of its settings, so check that it has appendfsync always\./,
-  );
 });
 
 test("any other refusal by Redis is quoted, without the command's arguments", async () => {

@@ -1,12 +1,24 @@
-import { type Check, passed, refused } from "../../../src/config/check.ts";
+import {
+  type Check,
+  passed,
+  refused,
+  warned,
+} from "../../../src/config/check.ts";
+import {
+  describeHost,
+  isSentinelAddress,
+  parseSentinelAddress,
+} from "../../../src/config/sentinel-address.ts";
 import type { Settings } from "../../../src/config/settings.ts";
 import { connect, describeAddress } from "../../../src/ledger/connection.ts";
-import { checkDurability } from "../../../src/ledger/durability.ts";
+import { checkDurability, type Use } from "../../../src/ledger/durability.ts";
 import {
   ensureEmbedded,
   leaveEmbedded,
   socketOf,
 } from "../../../src/ledger/embedded.ts";
+import { askSentinels } from "../../../src/ledger/sentinel.ts";
+import { troubleOf } from "../../../src/ledger/unreachable.ts";
 
 async function checkEmbedded(dataDir: string): Promise<Check> {
   await ensureEmbedded(dataDir);
@@ -19,12 +31,51 @@ async function checkEmbedded(dataDir: string): Promise<Check> {
   }
 }
 
-async function checkOutside(name: string, address: string): Promise<Check> {
+/** A connection needs only one of them, so the others could be at fault unseen until a failover. */
+async function checkSentinels(name: string, text: string): Promise<Check> {
+  const address = parseSentinelAddress(text);
+  const answers = await askSentinels(address);
+  const troubled = answers.filter((one) => !one.primary);
+  const found = `${answers.length - troubled.length} of ${answers.length} answer`;
+  if (troubled.length > 0) {
+    const troubles = troubled.map((one) => troubleOf(one, address.name));
+    return warned(name, `${found}.`, troubles.join(" "));
+  }
+  const named = answers.flatMap(({ primary }) => primary ?? []);
+  const primaries = [...new Set(named.map(describeHost))];
+  if (primaries.length > 1) {
+    return warned(
+      name,
+      `They name different primaries: ${primaries.join(", ")}.`,
+      "If a failover is not under way, check that they reach each other.",
+    );
+  }
+  if (answers.length > 1)
+    return passed(name, `${found}, and the primary is ${primaries[0]}`);
+  return warned(
+    name,
+    "The address has only one, and the desk cannot start while that one is down.",
+    "List them all, with commas between.",
+  );
+}
+
+const NAMES = {
+  ledger: { redis: "Redis", sentinels: "Sentinels" },
+  queue: { redis: "The queue's Redis", sentinels: "The queue's Sentinels" },
+};
+
+async function checkOutside(use: Use, address: string): Promise<Check[]> {
+  const names = NAMES[use];
   const redis = await connect(address);
   try {
-    const warning = await checkDurability(redis);
-    if (warning) return { name, result: "warning", found: warning };
-    return passed(name, describeAddress(address));
+    const { promise, fix } = await checkDurability(redis, use);
+    const found = `${describeAddress(address)}. ${promise}`;
+    const checks = [
+      fix ? warned(names.redis, found, fix) : passed(names.redis, found),
+    ];
+    if (isSentinelAddress(address))
+      checks.push(await checkSentinels(names.sentinels, address));
+    return checks;
   } finally {
     redis.disconnect();
   }
@@ -36,14 +87,14 @@ export async function checkRedis({
   dataDir,
 }: Settings): Promise<Check[]> {
   const ledger = redisUrl
-    ? checkOutside("Redis", redisUrl)
+    ? checkOutside("ledger", redisUrl)
     : checkEmbedded(dataDir);
-  const checks = [ledger.catch((error) => refused("Redis", error))];
-  if (queueUrl) {
-    const name = "The queue's Redis";
-    checks.push(
-      checkOutside(name, queueUrl).catch((error) => refused(name, error)),
-    );
-  }
-  return Promise.all(checks);
+  const queue = queueUrl
+    ? checkOutside("queue", queueUrl)
+    : Promise.resolve([]);
+  const checks = await Promise.all([
+    ledger.catch((error) => refused(NAMES.ledger.redis, error)),
+    queue.catch((error) => refused(NAMES.queue.redis, error)),
+  ]);
+  return checks.flat();
 }
