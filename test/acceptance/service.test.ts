@@ -102,7 +102,7 @@ test("processes share the embedded Redis, in a folder of any length, until the l
 test("while Redis is away nothing is allowed, and the service still stops cleanly", async () => {
   const redis = await outsideRedis();
   const { service, agent } = await running({ env: { REDIS_URL: redis.url } });
-  expect(service.output).toContain("a used approval could be used again");
+  expect(service.output).toContain("Set appendonly yes and appendfsync always");
   await redis.kill();
   expect(
     (await agent.post("/v1/calls", { ...MAIL, risk: "read" })).status,
