@@ -28,6 +28,7 @@ const LAYERS = [
   "src/operations/holds/",
   "src/operations/desk/",
   "src/operations/oversight/",
+  "src/operations/archive/",
   "src/operations/schedule/",
   ["adapters/", "worker/"],
   "cli/",

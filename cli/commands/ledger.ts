@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Difference } from "../../src/ledger/replay.ts";
 import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
+import { addArchiveCommand } from "./archive.ts";
 
 const SHOWN = 20;
 
@@ -38,7 +39,7 @@ async function replay(how: "verify" | "rebuild", options: Output) {
 export function addLedgerCommands(program: Command): void {
   const ledger = program
     .command("ledger")
-    .description("check or rebuild the views of the ledger");
+    .description("check, rebuild or archive the ledger");
   ledger
     .command("verify")
     .description("replay the ledger and compare it with the views")
@@ -49,4 +50,5 @@ export function addLedgerCommands(program: Command): void {
     .description("rewrite the views from the ledger")
     .option(...JSON_OPTION)
     .action((options: Output) => replay("rebuild", options));
+  addArchiveCommand(ledger);
 }

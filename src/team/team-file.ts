@@ -135,6 +135,12 @@ function readSource(field: Field): { expectEvery?: number } {
   return expect_every ? { expectEvery: expect_every.duration() } : {};
 }
 
+function readKeep(field: Field): number {
+  const keep = field.duration();
+  if (keep > 0) return keep;
+  throw field.wrong("Use a longer time, or leave keep out to archive nothing.");
+}
+
 /** `policyPath` is as written, and relative to the team file. */
 export function parseTeam(
   text: string,
@@ -151,6 +157,7 @@ export function parseTeam(
     "channels",
     "agents",
     "sources",
+    "keep",
     ...lists.map(([key]) => key),
   ]);
   const people = readPeople(keys.people, platforms);
@@ -182,6 +189,7 @@ export function parseTeam(
     idLists: new Map(
       lists.map(([key, read]) => [key, keys[key]?.list().map(read) ?? []]),
     ),
+    ...(keys.keep && { keep: readKeep(keys.keep) }),
   };
   return { team, policyPath: keys.policy?.text().trim() };
 }

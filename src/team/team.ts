@@ -33,6 +33,8 @@ export interface Team {
   sources: Map<string, { expectEvery?: number }>;
   /** The lists of ids that chat platforms keep under keys of their own. */
   idLists: Map<string, string[]>;
+  /** In milliseconds: what is older moves to the archive. Absent, everything stays in Redis. */
+  keep?: number;
 }
 
 /** The people behind names of people and groups. A name the team lacks means nobody. */

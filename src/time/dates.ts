@@ -65,7 +65,7 @@ export function readUntil(text: string, zone: string, now: number): number {
 /** One end of a period: a date, a time, or a span back from now. A period includes its last day. */
 export function readBound(
   text: string,
-  end: "since" | "until",
+  end: "since" | "until" | "before",
   now: number,
 ): string {
   const span = parseDuration(text);

@@ -7,11 +7,11 @@ import {
   clearFault,
   raiseFault,
 } from "../../src/operations/findings/faults.ts";
+import { type Copy, isSameCopy } from "../../src/operations/holds/copies.ts";
 import { chatGroupsNamed } from "../../src/team/chat-groups.ts";
 import { quietUntil } from "../../src/team/quiet.ts";
 import type { ChatIds, Team } from "../../src/team/team.ts";
 import { DAY } from "../../src/time/duration.ts";
-import { type Copy, isSameCopy } from "./copies.ts";
 import { NOBODY_TO_TELL } from "./faults.ts";
 import { type Failure, LONGEST_WAIT, type Sender } from "./sender.ts";
 import { type Subject, subjectOf } from "./subject.ts";

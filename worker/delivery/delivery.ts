@@ -5,6 +5,7 @@ import { severityOfHold } from "../../src/desk/ranking.ts";
 import { hasOwnCard, isBatchId } from "../../src/holds/batch.ts";
 import type { Hold } from "../../src/holds/hold.ts";
 import { isAbout, isHoldEvent } from "../../src/ledger/events.ts";
+import { ifReadable } from "../../src/ledger/table.ts";
 import { findings, holds, OPEN_HOLDS } from "../../src/ledger/views.ts";
 import type { Context } from "../../src/operations/context.ts";
 import {
@@ -16,11 +17,11 @@ import {
   batchOf,
   gather,
 } from "../../src/operations/holds/batches.ts";
+import type { Copy } from "../../src/operations/holds/copies.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import type { Effect } from "../follower.ts";
 import type { Queues } from "../queues.ts";
 import { showCard } from "./card-job.ts";
-import type { Copy } from "./copies.ts";
 import { clearFaultsOfFormerIds } from "./faults.ts";
 import { sendNotice } from "./notice-job.ts";
 import { showQuestion } from "./question-job.ts";
@@ -186,7 +187,7 @@ export async function startDelivery(
 
   async function queueQuestions(ids: Set<string>): Promise<void> {
     if (ids.size === 0) return;
-    const jobs = (await context.ledger.getMany(findings, [...ids]))
+    const jobs = (await context.ledger.getMany(ifReadable(findings), [...ids]))
       .filter(({ report }) => report.posted)
       .map(
         ({ id, report, answer }): DeliveryJob => ({

@@ -5,8 +5,8 @@ import {
   type Fault,
   openFaults,
 } from "../../src/operations/findings/faults.ts";
+import type { Copy } from "../../src/operations/holds/copies.ts";
 import type { Team } from "../../src/team/team.ts";
-import type { Copy } from "./copies.ts";
 
 const PREFIX = "undelivered:";
 export const NOBODY_TO_TELL: Fault = {

@@ -4,9 +4,9 @@ import {
   type DeliveryTrouble,
   type Platform,
 } from "../../src/cards/platform.ts";
+import type { Copy } from "../../src/operations/holds/copies.ts";
 import { sha256 } from "../../src/text/hash.ts";
 import { MINUTE } from "../../src/time/duration.ts";
-import type { Copy } from "./copies.ts";
 
 /** How far our clock may be ahead of the platform's. */
 const CLOCK_DRIFT = 5 * MINUTE;

@@ -2,10 +2,10 @@ import { questionCard, smallestQuestion } from "../../src/cards/question.ts";
 import { itemOfFinding } from "../../src/desk/ranking.ts";
 import { isOnDesk } from "../../src/findings/finding.ts";
 import { findings } from "../../src/ledger/views.ts";
+import { type Copy, isSameCopy } from "../../src/operations/holds/copies.ts";
 import { quietUntil } from "../../src/team/quiet.ts";
 import { audienceOf } from "../../src/team/team.ts";
 import { DAY } from "../../src/time/duration.ts";
-import { type Copy, isSameCopy } from "./copies.ts";
 import { LONGEST_WAIT, type Sender } from "./sender.ts";
 
 /** How long to keep trying to correct the card of a question that is over. */

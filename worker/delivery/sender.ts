@@ -4,8 +4,8 @@ import {
   clearFault,
   raiseFault,
 } from "../../src/operations/findings/faults.ts";
+import { Copies, type Copy } from "../../src/operations/holds/copies.ts";
 import { MINUTE, SECOND } from "../../src/time/duration.ts";
-import { Copies, type Copy } from "./copies.ts";
 import { faultKeyOf, faultOf } from "./faults.ts";
 import { bringUpToDate, type Posting } from "./posting.ts";
 

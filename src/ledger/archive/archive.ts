@@ -4,7 +4,7 @@ import type { Redis } from "ioredis";
 import { Refusal } from "../../refusal.ts";
 import { reaching } from "../connection.ts";
 import type { RawEntry } from "../events.ts";
-import { notes } from "../table.ts";
+import type { Table } from "../table.ts";
 import {
   type Block,
   type Index,
@@ -24,8 +24,10 @@ export interface Head {
 }
 
 /** Its one record is `HEAD`. */
-export const archiveHead = notes<Head>("archive");
+export const archiveHead: Table<Head> = { key: "desk:archive" };
 export const HEAD = "head";
+/** The id of the last entry that has left the ledger's stream. */
+export const ARCHIVED_KEY = "desk:archived";
 
 const BLOCKS_KEPT = 64;
 

@@ -1,6 +1,6 @@
 // One file of the archive: gzip members one after another, so that `zcat` reads it whole and we can
 // read one alone. Each holds lines of JSON. The last is the index, with the hash of every other.
-import { hash } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -84,7 +84,7 @@ function* split(lines: Line[], most: number): Generator<Line[]> {
   }
 }
 
-/** The same contents after the same file give the same bytes, and the same name. */
+/** No two files get the same name, so a writer that loses a race can remove its own. */
 export async function pack(contents: Contents, previous: Link | undefined) {
   const parts: Buffer[] = [];
   let at = 0;
@@ -110,7 +110,9 @@ export async function pack(contents: Contents, previous: Link | undefined) {
   for (const lines of split(contents.records, BLOCK_SIZE.records)) {
     blocks.push({ ...(await add(lines)), fingerprints: fingerprintsOf(lines) });
   }
-  const index = await add([["index", { format: FORMAT, previous, blocks }]]);
+  const index = await add([
+    ["index", { format: FORMAT, id: randomUUID(), previous, blocks }],
+  ]);
   const number = (previous?.number ?? 0) + 1;
   const name = `${String(number).padStart(6, "0")}-${index.hash.slice(0, 16)}.jsonl.gz`;
   const link: Link = { name, number, index, ends };

@@ -9,21 +9,21 @@ import {
 import { asOf } from "../../holds/deadlines.ts";
 import { approversOf, chatGroupsOf, maySee } from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
-import { notes } from "../../ledger/table.ts";
+import { ifReadable, notes } from "../../ledger/table.ts";
 import { holds } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { asPersonOrGuest, teamSeenBy } from "../access/members.ts";
 import type { Context } from "../context.ts";
 
-const batches = notes<Batch>("batches");
+export const batches = notes<Batch>("batches", "optional");
 /** The batch of each hold that is in one. */
-const batchIds = notes<string>("batch-of");
+export const batchIds = notes<string>("batch-of", "optional");
 /** By kind of call: the latest batch's id, or the ids of the first few holds. */
-const bursts = notes<string | string[]>("bursts");
+export const bursts = notes<string | string[]>("bursts", "optional");
 
 async function holdsNow(context: Context, ids: string[]): Promise<Hold[]> {
-  const stored = await context.ledger.getMany(holds, ids);
+  const stored = await context.ledger.getMany(ifReadable(holds), ids);
   return stored.map((hold) => asOf(hold, context.now()));
 }
 

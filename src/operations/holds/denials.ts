@@ -4,7 +4,7 @@ import { isAnotherTry } from "../../calls/likeness.ts";
 import { maskArgs, maskNames } from "../../calls/masking.ts";
 import type { Hold } from "../../holds/hold.ts";
 import type { IncomingCall } from "../../holds/open.ts";
-import { notes } from "../../ledger/table.ts";
+import { ifReadable, notes } from "../../ledger/table.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { holdArgs, holds } from "../../ledger/views.ts";
 import { shortHash } from "../../text/hash.ts";
@@ -15,7 +15,10 @@ const MOST_KEPT = 5;
 const RETRY_WITHIN = 4 * HOUR;
 
 /** The latest denials of each agent's use of a tool, newest first. */
-const denials = notes<{ hold: string; at: number }[]>("denials");
+export const denials = notes<{ hold: string; at: number }[]>(
+  "denials",
+  "optional",
+);
 
 function keyOf(call: Omit<Call, "args">): string {
   const { agent, requester, connector, action, account } = call;
@@ -42,8 +45,8 @@ export async function deniedBefore(
   const args = maskArgs(call.args);
   for (const { hold: id } of recent) {
     const [hold, earlier = {}] = await Promise.all([
-      ledger.get(holds, id),
-      ledger.get(holdArgs, id),
+      ledger.get(ifReadable(holds), id),
+      ledger.get(ifReadable(holdArgs), id),
     ]);
     if (hold?.state.status === "denied" && isAnotherTry(earlier, args)) {
       return hold;

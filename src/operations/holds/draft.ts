@@ -9,7 +9,7 @@ import type { Records } from "../../ledger/ledger.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import {
   ALL_PAUSES,
-  findings,
+  faults,
   holds,
   pauses,
   tokens,
@@ -123,7 +123,7 @@ export class HoldDraft {
   async #noteUnanswered(): Promise<void> {
     const { hold } = this;
     const key = `unanswered:${hold.agent}`;
-    const known = await this.#tx.get(findings, faultId(key));
+    const known = await this.#tx.get(faults, faultId(key));
     const open = known?.answer?.action === "resolve" ? undefined : known;
     const count = (open?.report.count ?? 0) + 1;
     const deciders = decidersOf(

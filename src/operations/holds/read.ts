@@ -6,6 +6,7 @@ import type { Hold } from "../../holds/hold.ts";
 import { isOpen } from "../../holds/recount.ts";
 import type { HoldView } from "../../holds/view.ts";
 import { barToUndo } from "../../holds/votes.ts";
+import { ifReadable } from "../../ledger/table.ts";
 import {
   executionKey,
   executions,
@@ -25,7 +26,8 @@ import { viewOffer } from "./offers.ts";
 async function deniedOf(context: Context, { earlierDenial, state }: Hold) {
   if (!earlierDenial?.hold || state.status !== "pending") return undefined;
   const { hold, differs } = earlierDenial;
-  const args = differs && (await context.ledger.get(holdArgs, hold));
+  const args =
+    differs && (await context.ledger.get(ifReadable(holdArgs), hold));
   return { url: urlOf(context.url, hold), args };
 }
 
@@ -64,7 +66,10 @@ export async function viewHold(context: Context, id: string) {
 
 /** An agent's own hold, by our id or by the execution id it gave on the queue. */
 export async function ownHold(context: Context, agent: string, id: string) {
-  const queued = await context.ledger.get(executions, executionKey(agent, id));
+  const queued = await context.ledger.get(
+    ifReadable(executions),
+    executionKey(agent, id),
+  );
   const hold = await context.ledger.get(holds, queued ?? id);
   if (hold?.agent === agent) return hold;
   throw noSuchHold();

@@ -160,8 +160,11 @@ async function settle(
   // A call that is with a person, or that one refused, stays theirs to decide.
   const isTheirs =
     deciding && (named || isOpen(deciding.hold) || wasRefused(deciding.hold));
+  // A refusal could be in the part of the archive that cannot be read.
   const passed =
-    !isTheirs && (await passOnGrant(context, tx, incoming, judged));
+    !isTheirs &&
+    !tx.isUnsure &&
+    (await passOnGrant(context, tx, incoming, judged));
   if (passed) return passed;
 
   if (deciding) {

@@ -1,3 +1,4 @@
+import { archiveWhenDue, watchArchive } from "../archive/keep.ts";
 import type { Context } from "../context.ts";
 import { sendDueDigests } from "../desk/digests.ts";
 import { refileFindings } from "../desk/refile.ts";
@@ -28,6 +29,8 @@ export async function tick(context: Context): Promise<void> {
     "watch the chat connections": () => watchPlatforms(context),
     "send digests": sendDueDigests,
     "send what quiet hours held back": releaseHeldBack,
+    "read the archive": watchArchive,
+    "archive what is old": archiveWhenDue,
   };
   for (const [job, step] of Object.entries(steps)) {
     const fault = {

@@ -1,7 +1,7 @@
-import type { Ledger } from "../../src/ledger/ledger.ts";
-import { notes } from "../../src/ledger/table.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { notes } from "../../ledger/table.ts";
 
-/** One message on one platform. Every hold keeps these for good, so they are short. */
+/** One message on one platform. Every hold has these, so they are short. */
 export interface Copy {
   /** Whose DMs it is in. Absent for a copy in a channel. */
   person?: string;
@@ -21,7 +21,8 @@ export interface Copy {
   failingSince?: number;
 }
 
-const copies = notes<Copy[]>("copies");
+/** By the id of what the card or the notice is about, and then the platform. */
+export const copies = notes<Copy[]>("copies", "optional");
 
 export function isSameCopy(a: Copy, b: Copy): boolean {
   return a.person

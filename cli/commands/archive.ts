@@ -1,0 +1,66 @@
+import type { Command } from "commander";
+import { counted } from "../../src/cards/message.ts";
+import type { Hindrance } from "../../src/ledger/archive/old-entries.ts";
+import type { Archived } from "../../src/operations/archive/archive.ts";
+import { Refusal } from "../../src/refusal.ts";
+import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
+
+interface Options extends Output {
+  before?: string;
+  lost?: string;
+}
+
+const HINDRANCES: Record<Hindrance, string> = {
+  unhandled:
+    "Some older events stay in Redis, because the worker has not handled them yet. Run this again once it has; `desk start` starts it.",
+  unsealed:
+    "Some older events stay in Redis, because they are not sealed. `desk ledger verify` says why.",
+};
+
+function linesOf(moved: Archived & { before: string; folder: string }) {
+  const { events, holds, files, before, folder, hindrance } = moved;
+  return [
+    files === 0
+      ? `Nothing from before ${before} was moved.`
+      : `Moved ${counted(events, "event")} and ${counted(holds, "finished hold")} from before ${before} to ${counted(files, "file")} in ${folder}. Back that folder up with Redis.`,
+    ...(hindrance ? [HINDRANCES[hindrance]] : []),
+  ];
+}
+
+async function archive(options: Options): Promise<void> {
+  const { withContext } = await import("../service/open.ts");
+  const { readBound } = await import("../../src/time/dates.ts");
+  const { archiveBefore } = await import(
+    "../../src/operations/archive/archive.ts"
+  );
+  const given =
+    options.before === undefined
+      ? undefined
+      : Date.parse(readBound(options.before, "before", Date.now()));
+  await withContext(async (context) => {
+    const keep = given === undefined ? context.config.team.keep : undefined;
+    const before = keep === undefined ? given : context.now() - keep;
+    if (before === undefined) {
+      throw new Refusal(
+        "invalid",
+        "Say what is old: --before 2027-01-15 or --before 90d, or `keep: 90d` in the team file.",
+      );
+    }
+    const moved = await archiveBefore(context, before);
+    const { folder } = context.ledger.archive;
+    const time = new Date(before).toISOString();
+    print(options, { ...moved, before: time, folder }, linesOf);
+  });
+}
+
+export function addArchiveCommand(ledger: Command): void {
+  ledger
+    .command("archive")
+    .description("move old events and finished holds from Redis to files")
+    .option(
+      "--before <when>",
+      "a day, a time, or a span back such as 90d (default: the team file's keep)",
+    )
+    .option(...JSON_OPTION)
+    .action(archive);
+}
