@@ -2,7 +2,7 @@ import { checkWritable, connectPatiently } from "../src/ledger/connection.ts";
 import { pairsOf } from "../src/ledger/ledger.ts";
 import { STREAM_KEY } from "../src/ledger/table.ts";
 import type { Context } from "../src/operations/context.ts";
-import { GROUP } from "./follower.ts";
+import { GROUP } from "./group.ts";
 import {
   cardsQueue,
   INTAKE_QUEUE,

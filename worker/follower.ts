@@ -2,6 +2,8 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
 import type { Hold } from "../src/holds/hold.ts";
+import { ARCHIVED_KEY } from "../src/ledger/archive/archive.ts";
+import { UnreadableFile } from "../src/ledger/archive/file.ts";
 import { connectPatiently } from "../src/ledger/connection.ts";
 import {
   type Entry,
@@ -19,7 +21,8 @@ import {
   raiseSetback,
 } from "../src/operations/findings/setbacks.ts";
 import { messageOf } from "../src/refusal.ts";
-import { SECOND } from "../src/time/duration.ts";
+import { HOUR, SECOND } from "../src/time/duration.ts";
+import { createGroup, dropIdleConsumers, GROUP } from "./group.ts";
 
 export interface Batch {
   entries: Entry[];
@@ -30,7 +33,6 @@ export interface Batch {
 /** Queues the jobs that some events call for. It may see an event twice. */
 export type Effect = (batch: Batch) => Promise<unknown>;
 
-export const GROUP = "effects";
 const BATCH = 200;
 /** Each batch costs Redis three syncs to disk, which a waiting agent would queue behind. */
 const REST_BETWEEN_BATCHES = 25;
@@ -46,6 +48,8 @@ export class Follower {
   readonly #redis: Redis;
   readonly #name = randomUUID();
   #reclaimAt = 0;
+  #tidyAt = 0;
+  #hasGroup = true;
   #isClosed = false;
 
   constructor(context: Context, address: string, effects: Effect[]) {
@@ -63,25 +67,55 @@ export class Follower {
   async #follow(): Promise<void> {
     while (!this.#isClosed) {
       try {
+        if (!this.#hasGroup) await this.#makeGroup();
         const reclaimed = await this.#reclaim();
         const entries = reclaimed ?? (await this.#readNew());
         const isDone = await this.#handle(entries);
         if (isDone && reclaimed?.length)
           await clearSetback(this.#context, STUCK);
+        await this.#tidy();
         if (entries.length < BATCH) await sleep(REST_BETWEEN_BATCHES);
       } catch (err) {
         if (this.#isClosed) return;
         if (messageOf(err).startsWith("NOGROUP")) {
-          // From the first entry, since the API may have run before any worker. Another may get there first.
-          await this.#redis
-            .xgroup("CREATE", STREAM_KEY, GROUP, 0, "MKSTREAM")
-            .catch(() => {});
+          this.#hasGroup = false;
           continue;
         }
         this.#context.log.warn({ err }, "cannot follow the ledger");
         await sleep(SECOND);
       }
     }
+  }
+
+  /** The API may have run before any worker, and what it stored may be in the archive by now. */
+  async #makeGroup(): Promise<void> {
+    const archived = (await this.#redis.get(ARCHIVED_KEY)) ?? "";
+    if (archived) await this.#handleArchived(archived);
+    this.#hasGroup = await createGroup(this.#redis, archived);
+  }
+
+  async #handleArchived(to: string): Promise<void> {
+    try {
+      for await (const page of this.#context.ledger.pages({ to })) {
+        if (this.#isClosed || !(await this.#handle(page)))
+          throw new Error("An archived entry was not handled.");
+      }
+      await clearSetback(this.#context, STUCK);
+    } catch (error) {
+      // New calls must not wait for old files.
+      if (!(error instanceof UnreadableFile)) throw error;
+      await raiseFault(this.#context, {
+        key: "follower:archive",
+        title: "The first worker could not read the archive",
+        detail: `It was passed over, so a message or webhook may be missing. ${error.message}`,
+      });
+    }
+  }
+
+  async #tidy(): Promise<void> {
+    if (performance.now() < this.#tidyAt) return;
+    this.#tidyAt = performance.now() + HOUR;
+    await dropIdleConsumers(this.#redis);
   }
 
   async #reclaim(): Promise<RawEntry[] | undefined> {

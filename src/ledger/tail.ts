@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
+import { ARCHIVED_KEY } from "./archive/archive.ts";
+import { compareIds } from "./archive/range.ts";
 import { checkWritable, connectPatiently } from "./connection.ts";
 import { entryOf, isAbout, isHoldEvent, type LedgerEvent } from "./events.ts";
 import { STREAM_KEY } from "./table.ts";
@@ -60,6 +62,12 @@ export class Tail {
     }
   }
 
+  /** While it was cut off, entries that it had not read may have moved to the archive. */
+  async #wakeIfPassedOver(position: string): Promise<void> {
+    const archived = await this.#redis.get(ARCHIVED_KEY).catch(() => null);
+    if (archived && compareIds(archived, position) > 0) this.#wakeAll();
+  }
+
   async #follow(from: string): Promise<void> {
     let position = from;
     while (!this.isClosed) {
@@ -75,6 +83,7 @@ export class Tail {
         );
         // A replica that has been left behind is silent too, and only a write makes us hang up on it.
         if (!read) await checkWritable(this.#redis).catch(() => {});
+        else if (this.#waiting.size > 0) void this.#wakeIfPassedOver(position);
         for (const raw of read?.[0]?.[1] ?? []) {
           position = raw[0];
           if (this.#waiting.size + this.#listeners.size > 0)

@@ -51,13 +51,18 @@ export function configOf(team, policy) {
 /** A desk on the Redis at `address`. Two that share `clock` are like two processes. */
 export async function connectDesk(
   address,
-  { team = TEAM, policy = POLICY, clock = { now: START } } = {},
+  {
+    team = TEAM,
+    policy = POLICY,
+    clock = { now: START },
+    archiveDir = undefined,
+  } = {},
 ) {
   const redis = await connect(address);
   const log = pino({ level: "silent" });
   const files = { team, policy };
   const desk = {
-    ledger: new Ledger(redis),
+    ledger: new Ledger(redis, { archiveDir }),
     platforms: [],
     callLog: new CallLog(redis, log),
     config: configOf(team, policy),
