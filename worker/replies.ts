@@ -1,11 +1,12 @@
 // The end of a queued hold goes to its agent's queue. It passes through a queue of ours first,
 // so that an outside Redis that is down delays no card.
+import type { Queue } from "bullmq";
 import { answerOfHold } from "../src/holds/answer.ts";
 import type { Hold } from "../src/holds/hold.ts";
 import { isHoldEvent, type LedgerEvent } from "../src/ledger/events.ts";
 import type { Context } from "../src/operations/context.ts";
 import { raiseSetback, watched } from "../src/operations/findings/setbacks.ts";
-import { SECOND } from "../src/time/duration.ts";
+import { DAY, SECOND } from "../src/time/duration.ts";
 import type { Effect } from "./follower.ts";
 import { decisionsQueue, REPLIES_QUEUE } from "./queue-names.ts";
 import { type Queues, RETRY } from "./queues.ts";
@@ -13,6 +14,7 @@ import { type Queues, RETRY } from "./queues.ts";
 /** An approval is good for minutes, so the wait between tries must not grow. */
 const TRY_AGAIN = { ...RETRY, backoff: { type: "fixed", delay: 5 * SECOND } };
 const OVERDUE_AFTER = 5 * SECOND;
+const CLEARED_AT_ONCE = 100;
 
 const ENDINGS = new Set<LedgerEvent["type"]>([
   "hold.used",
@@ -40,6 +42,18 @@ function decisionOf(hold: Hold, deskUrl: string) {
 interface Reply {
   agent: string;
   decision: ReturnType<typeof decisionOf>;
+}
+
+/** A consumer's finished jobs stay for ever unless it asks otherwise. Each new decision clears some that are past `keep`. */
+async function clearFinished({ config, log }: Context, queue: Queue) {
+  const { keep } = config.team;
+  if (keep === undefined) return;
+  // While a job is there, its id keeps the same decision from being published twice.
+  const age = Math.max(keep, DAY);
+  await Promise.all([
+    queue.clean(age, CLEARED_AT_ONCE, "completed"),
+    queue.clean(age, CLEARED_AT_ONCE, "failed"),
+  ]).catch((err) => log.warn({ err }, "cannot clear finished decisions"));
 }
 
 function publish(
@@ -70,6 +84,7 @@ function publish(
       clearTimeout(overdue);
       await raising;
     }
+    await clearFinished(context, outside.queue(name));
   });
 }
 

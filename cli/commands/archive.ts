@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { counted } from "../../src/cards/message.ts";
 import type { Hindrance } from "../../src/ledger/archive/old-entries.ts";
 import type { Archived } from "../../src/operations/archive/archive.ts";
@@ -53,6 +53,15 @@ async function archive(options: Options): Promise<void> {
   });
 }
 
+async function giveUp(file: string, output: Output): Promise<void> {
+  const { withContext } = await import("../service/open.ts");
+  const { giveUpFile } = await import("../../src/operations/archive/lost.ts");
+  await withContext((context) => giveUpFile(context, file));
+  print(output, { lost: file }, () => [
+    `The desk goes on without ${file} and the files before it. To read the record, give a later --since.`,
+  ]);
+}
+
 export function addArchiveCommand(ledger: Command): void {
   ledger
     .command("archive")
@@ -61,6 +70,16 @@ export function addArchiveCommand(ledger: Command): void {
       "--before <when>",
       "a day, a time, or a span back such as 90d (default: the team file's keep)",
     )
+    .addOption(
+      new Option(
+        "--lost <file>",
+        "archive nothing, but go on without a file that no backup has",
+      ).conflicts("before"),
+    )
     .option(...JSON_OPTION)
-    .action(archive);
+    .action((options: Options) =>
+      options.lost === undefined
+        ? archive(options)
+        : giveUp(options.lost, options),
+    );
 }

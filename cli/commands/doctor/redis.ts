@@ -19,13 +19,20 @@ import {
 } from "../../../src/ledger/embedded.ts";
 import { askSentinels } from "../../../src/ledger/sentinel.ts";
 import { troubleOf } from "../../../src/ledger/unreachable.ts";
+import { checkArchive } from "./archive.ts";
 
-async function checkEmbedded(dataDir: string): Promise<Check> {
+async function checkEmbedded({
+  dataDir,
+  archiveDir,
+}: Settings): Promise<Check[]> {
   await ensureEmbedded(dataDir);
   const redis = await connect(socketOf(dataDir));
   try {
     await checkDurability(redis);
-    return passed("Redis", `embedded, with its data in ${dataDir}`);
+    return [
+      passed("Redis", `embedded, with its data in ${dataDir}`),
+      ...(await checkArchive(redis, archiveDir)),
+    ];
   } finally {
     await leaveEmbedded(dataDir, redis).finally(() => redis.disconnect());
   }
@@ -64,7 +71,11 @@ const NAMES = {
   queue: { redis: "The queue's Redis", sentinels: "The queue's Sentinels" },
 };
 
-async function checkOutside(use: Use, address: string): Promise<Check[]> {
+async function checkOutside(
+  use: Use,
+  address: string,
+  archiveDir?: string,
+): Promise<Check[]> {
   const names = NAMES[use];
   const redis = await connect(address);
   try {
@@ -75,20 +86,18 @@ async function checkOutside(use: Use, address: string): Promise<Check[]> {
     ];
     if (isSentinelAddress(address))
       checks.push(await checkSentinels(names.sentinels, address));
+    if (archiveDir) checks.push(...(await checkArchive(redis, archiveDir)));
     return checks;
   } finally {
     redis.disconnect();
   }
 }
 
-export async function checkRedis({
-  redisUrl,
-  queueUrl,
-  dataDir,
-}: Settings): Promise<Check[]> {
+export async function checkRedis(settings: Settings): Promise<Check[]> {
+  const { redisUrl, queueUrl, archiveDir } = settings;
   const ledger = redisUrl
-    ? checkOutside("ledger", redisUrl)
-    : checkEmbedded(dataDir);
+    ? checkOutside("ledger", redisUrl, archiveDir)
+    : checkEmbedded(settings);
   const queue = queueUrl
     ? checkOutside("queue", queueUrl)
     : Promise.resolve([]);

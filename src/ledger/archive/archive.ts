@@ -4,7 +4,7 @@ import type { Redis } from "ioredis";
 import { Refusal } from "../../refusal.ts";
 import { reaching } from "../connection.ts";
 import type { RawEntry } from "../events.ts";
-import type { Table } from "../table.ts";
+import type { Notes } from "../table.ts";
 import {
   type Block,
   type Index,
@@ -24,7 +24,7 @@ export interface Head {
 }
 
 /** Its one record is `HEAD`. */
-export const archiveHead: Table<Head> = { key: "desk:archive" };
+export const archiveHead: Notes<Head> = { key: "desk:archive", isNotes: true };
 export const HEAD = "head";
 /** The id of the last entry that has left the ledger's stream. */
 export const ARCHIVED_KEY = "desk:archived";
@@ -116,7 +116,8 @@ export class Archive {
   }
 
   /** Refuses unless every file that is not given up is in this folder. It reads their indexes anew. */
-  async check(head: string): Promise<void> {
+  async check(): Promise<void> {
+    const head = await this.head();
     this.#indexes.clear();
     if (head !== "") await this.#placesIn(JSON.parse(head));
   }

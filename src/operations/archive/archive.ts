@@ -104,7 +104,7 @@ export async function archiveBefore(
 ): Promise<Archived> {
   const stopAt = performance.now() + patience;
   // Another machine's folder, or an empty one, must not get the next file.
-  await ledger.archive.check(await ledger.archive.head());
+  await ledger.archive.check();
   await clearUnfinished(ledger.archive.folder);
   const sealed = "+";
   const finished = await finishedRecords(ledger, before);

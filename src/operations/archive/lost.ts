@@ -1,0 +1,31 @@
+import { basename } from "node:path";
+import { archiveHead, HEAD } from "../../ledger/archive/archive.ts";
+import { UnreadableFile } from "../../ledger/archive/file.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Context } from "../context.ts";
+import { raiseIn } from "../findings/faults.ts";
+
+/** Lets the desk go on without a file that no backup has, and without those before it, which only it names. */
+export async function giveUpFile(context: Context, path: string) {
+  const { ledger } = context;
+  const name = basename(path);
+  await ledger.transact(async (tx) => {
+    const head = await tx.get(archiveHead, HEAD);
+    if (head?.lost?.includes(name)) return;
+    const failure = await ledger.archive.check().catch((error) => error);
+    if (failure && !(failure instanceof UnreadableFile)) throw failure;
+    if (!head || failure?.file !== name) {
+      throw new Refusal(
+        "conflict",
+        `${name} is not what keeps the archive from being searched, so nothing was given up. ${failure?.message ?? "Nothing does."}`,
+      );
+    }
+    tx.note(archiveHead, HEAD, { ...head, lost: [...(head.lost ?? []), name] });
+    await raiseIn(context, tx, {
+      key: `archive-lost:${name}`,
+      title: `The archive file ${name} was given up for lost`,
+      detail:
+        "The desk has forgotten the finished calls and past findings in it and in older files. A queued job that is sent again is asked again, an old denial no longer outweighs a grant, and a dropped finding that returns is new.",
+    });
+  });
+}
