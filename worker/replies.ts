@@ -4,6 +4,7 @@ import type { Queue } from "bullmq";
 import { answerOfHold } from "../src/holds/answer.ts";
 import type { Hold } from "../src/holds/hold.ts";
 import { isHoldEvent, type LedgerEvent } from "../src/ledger/events.ts";
+import { holds as storedHolds } from "../src/ledger/views.ts";
 import type { Context } from "../src/operations/context.ts";
 import { raiseSetback, watched } from "../src/operations/findings/setbacks.ts";
 import { DAY, SECOND } from "../src/time/duration.ts";
@@ -88,14 +89,24 @@ function publish(
   });
 }
 
+/** The follower hears of a decision before the replicas do, and a failover may have taken it back. */
+async function stillStands(context: Context, { decision }: Reply) {
+  const { ledger } = context;
+  const hold = await ledger.confirmed(
+    () => ledger.get(storedHolds, decision.hold_id),
+    decision.status === "approved" ? "release" : "news",
+  );
+  return hold && decisionOf(hold, context.url).status === decision.status;
+}
+
 export function startReplies(
   context: Context,
   queues: Queues,
   outside: Queues,
 ): Effect {
-  queues.work<Reply>(REPLIES_QUEUE, ({ data }) =>
-    publish(context, outside, data),
-  );
+  queues.work<Reply>(REPLIES_QUEUE, async ({ data }) => {
+    if (await stillStands(context, data)) await publish(context, outside, data);
+  });
 
   return async ({ entries, holds }) => {
     const jobs = entries.flatMap(({ event }) => {

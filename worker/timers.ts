@@ -31,11 +31,13 @@ export async function startTimers(
       { jobId: `silence-${next}`, delay: delayTo(next) },
     );
   });
-  await queue.upsertJobScheduler(
-    "tick",
-    { pattern: "* * * * *" },
-    { name: "tick" },
-  );
+  const everyMinute = () =>
+    queue.upsertJobScheduler(
+      "tick",
+      { pattern: "* * * * *" },
+      { name: "tick" },
+    );
+  await everyMinute();
   await queue.add("tick", {});
 
   const setTimer = async (hold: Hold): Promise<void> => {
@@ -64,7 +66,12 @@ export async function startTimers(
     const changesTeam = entries.some(
       ({ event }) => event.type === "team.changed",
     );
-    if (voidsVotes || changesTeam) await queue.add("tick", {});
+    // The schedule may have been lost with the rest.
+    const isRewound = entries.some(
+      ({ event }) => event.type === "history.rewound",
+    );
+    if (isRewound) await everyMinute();
+    if (voidsVotes || changesTeam || isRewound) await queue.add("tick", {});
     for (const { event } of entries) {
       if (event.type !== "pause.began" || !event.pause.until) continue;
       await queue.add("tick", {}, { delay: delayTo(event.pause.until) });

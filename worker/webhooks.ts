@@ -17,6 +17,8 @@ import { ComeBackLater, type Queues, RETRY } from "./queues.ts";
 /** With the doubling waits, this is about a day. */
 const ATTEMPTS = 36;
 const FAILURES_BEFORE_FAULT = 4;
+/** A delivery's id is this and its entry's. */
+const ID_PREFIX = "msg_";
 
 export interface Delivery {
   id: string;
@@ -105,6 +107,15 @@ async function post(
   if (!response.ok) throw new ComeBackLater(failure, waitAskedBy(response));
 }
 
+/** The follower hears of an event before the replicas do, and a failover may have taken it back. */
+function isInLedger({ ledger }: Context, { id }: Delivery): Promise<boolean> {
+  const entry = id.slice(ID_PREFIX.length);
+  return ledger.confirmed(async () => {
+    const { done } = await ledger.pages({ from: entry, to: entry }).next();
+    return !done;
+  });
+}
+
 async function deliver(
   context: Context,
   { data, attemptsMade }: Job<Delivery>,
@@ -112,6 +123,7 @@ async function deliver(
   const { agent } = data;
   const key = `webhook:${agent}`;
   const webhook = context.config.team.agents.get(agent)?.webhook;
+  if (!(await isInLedger(context, data))) return;
   try {
     if (webhook) await post(webhook, data);
   } catch (error) {
@@ -142,7 +154,11 @@ export function startWebhooks(context: Context, queues: Queues): Effect {
         return [];
       const body = bodyOf(event, hold);
       if (!body) return [];
-      const data: Delivery = { id: `msg_${position}`, agent: hold.agent, body };
+      const data: Delivery = {
+        id: ID_PREFIX + position,
+        agent: hold.agent,
+        body,
+      };
       return {
         name: "webhook",
         data,

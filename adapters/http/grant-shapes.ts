@@ -45,7 +45,9 @@ export const grantShape = z.object({
   until: z.string(),
   calls: z.number().optional().describe("The most that it allows."),
   used: z.number(),
-  ended: z.enum(["time", "count", "revoked", "rule", "maker"]).optional(),
+  ended: z
+    .enum(["time", "count", "revoked", "rule", "maker", "rewind"])
+    .optional(),
 });
 export type GrantJson = z.output<typeof grantShape>;
 

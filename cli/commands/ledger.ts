@@ -36,6 +36,22 @@ async function replay(how: "verify" | "rebuild", options: Output) {
   if (!ok) process.exitCode = 1;
 }
 
+async function settle(options: Output) {
+  const { withContext } = await import("../service/open.ts");
+  const { settleRewind } = await import(
+    "../../src/operations/oversight/rewind.ts"
+  );
+  print(
+    options,
+    { settled: await withContext(settleRewind) },
+    ({ settled }) => [
+      settled
+        ? "Settled. Limits count what the ledger has, and no more."
+        : "There is nothing to settle.",
+    ],
+  );
+}
+
 export function addLedgerCommands(program: Command): void {
   const ledger = program
     .command("ledger")
@@ -51,4 +67,11 @@ export function addLedgerCommands(program: Command): void {
     .option(...JSON_OPTION)
     .action((options: Output) => replay("rebuild", options));
   addArchiveCommand(ledger);
+  ledger
+    .command("settle")
+    .description(
+      "accept that history went back: limits count only what is recorded, and the P0 goes",
+    )
+    .option(...JSON_OPTION)
+    .action(settle);
 }

@@ -6,7 +6,17 @@ import { columns, JSON_OPTION, type Output, print } from "../terminal/print.ts";
 
 type Limits = { limits: LimitStanding[] };
 
-function spentLines({ spent, max, more }: LimitStanding): string[] {
+function spentLines({
+  spent,
+  max,
+  more,
+  spent_until,
+}: LimitStanding): string[] {
+  if (spent_until) {
+    return [
+      `  counts as spent until ${spent_until}, or \`desk ledger settle\`: the ledger's history went back`,
+    ];
+  }
   if (spent.length === 0) return ["  nothing spent"];
   const rows = spent.map((one) => [
     `  ${one.spent} of ${max}`,

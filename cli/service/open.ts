@@ -17,6 +17,7 @@ import type { Context } from "../../src/operations/context.ts";
 import type { Team } from "../../src/team/team.ts";
 import { readSettings } from "../settings.ts";
 import { commandConfig } from "./command-config.ts";
+import { keeperFor } from "./keeper.ts";
 
 export interface OpenContext {
   context: Context;
@@ -30,6 +31,7 @@ async function open(
   settings: Settings,
   log: Logger,
   configOf: (ledger: Ledger) => Promise<Config>,
+  { isService = false } = {},
 ): Promise<OpenContext> {
   const { redisUrl, dataDir, url, teamFile, chat } = settings;
   const address = redisUrl ?? socketOf(dataDir);
@@ -50,6 +52,7 @@ async function open(
   const close = async () => {
     isClosing = true;
     await callLog.flush();
+    ledger.keeper?.close();
     if (!redisUrl) await leaveEmbedded(dataDir, redis).catch(() => {});
     redis.disconnect();
   };
@@ -67,6 +70,7 @@ async function open(
       log,
       now: Date.now,
     };
+    ledger.keeper = keeperFor(context, settings, address, isService);
     return { context, address, close };
   } catch (error) {
     await close();
@@ -77,7 +81,7 @@ async function open(
 /** For the service, whose files are the ones in force. */
 export async function openContext(settings: Settings, log: Logger) {
   const config = loadConfig(settings);
-  return open(settings, log, async () => config);
+  return open(settings, log, async () => config, { isService: true });
 }
 
 /**

@@ -9,7 +9,11 @@ import { causeOfReply } from "../../src/ledger/failure.ts";
 import { shareFingerprintKey } from "../../src/operations/access/fingerprint-key.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { clearFault } from "../../src/operations/findings/faults.ts";
-import { reviewOpenHolds } from "../../src/operations/holds/review.ts";
+import { pausesIn } from "../../src/operations/holds/draft.ts";
+import {
+  reviewOpenHolds,
+  tryToReview,
+} from "../../src/operations/holds/review.ts";
 import { ensureOwnerToken } from "../../src/operations/oversight/tokens.ts";
 import { answerForOwnSockets } from "../../src/operations/schedule/presence.ts";
 import { recordConfig } from "../../src/operations/schedule/record-config.ts";
@@ -49,6 +53,18 @@ function followConfig(context: Context, settings: Settings): Stop {
   });
 }
 
+/** If history went back while nothing ran, no hold is ever shown as it was before that. */
+async function followRedis(context: Context): Promise<Stop> {
+  const { ledger, log } = context;
+  const rewinds = async () => (await pausesIn(ledger)).rewind?.number;
+  const before = await rewinds();
+  const stop = await ledger.keeper?.start((err) =>
+    log.debug({ err }, "cannot look at Redis"),
+  );
+  if ((await rewinds()) !== before) await tryToReview(context);
+  return () => stop?.();
+}
+
 /** BullMQ would wait in silence for an address that is wrong. */
 async function followQueueRedis(
   context: Context,
@@ -75,6 +91,7 @@ async function startRoles(
   const { platforms } = context;
   const { promise, fix } = await checkDurability(context.ledger.redis);
   if (fix) context.log.warn(`Redis: ${promise} ${fix}`);
+  stops.push(await followRedis(context));
   stops.push(followConfig(context, settings));
   const sockets = roles.has("chat") ? answerForOwnSockets(context) : undefined;
   let metrics: Metrics | undefined;

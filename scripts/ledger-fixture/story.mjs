@@ -1,4 +1,5 @@
 // What happens in the stored ledger. test/ledger/fixture.test.ts relies on how it ends.
+
 import { callJob, callRequest } from "../../dist/src/calls/request.js";
 import { runInput } from "../../dist/src/findings/report.js";
 import { actOnItem } from "../../dist/src/operations/desk/act.js";
@@ -10,6 +11,10 @@ import {
 import { requestCall } from "../../dist/src/operations/holds/request.js";
 import { takeJob } from "../../dist/src/operations/holds/take-job.js";
 import { pause, resume } from "../../dist/src/operations/oversight/pause.js";
+import {
+  recordRewind,
+  settleRewind,
+} from "../../dist/src/operations/oversight/rewind.js";
 import { revokeTokens } from "../../dist/src/operations/oversight/tokens.js";
 import { markConnected } from "../../dist/src/operations/schedule/presence.js";
 import { tick } from "../../dist/src/operations/schedule/tick.js";
@@ -64,6 +69,10 @@ export async function playStory(desk) {
   };
   const report = (findings, ran_at) =>
     reportRun(desk, agent, "audit", runInput.parse({ findings, ran_at }));
+
+  const loss = { cause: "missing", server: "", lastKnown: now, through: now };
+  await recordRewind(desk, loss, []);
+  await settleRewind(desk);
 
   // Calls that end in each way.
   await ask({ connector: "gmail", action: "list", risk: "read" });

@@ -190,6 +190,13 @@ function otherPart(event: Exclude<LedgerEvent, HoldEvent>): Part | undefined {
         ...doer(event.by),
         detail: `pause ${event.number}`,
       };
+    case "history.rewound": {
+      const { since } = event.rewind;
+      const span = since ? `since ${iso(since)}` : "before this";
+      return { event: name, detail: `what was stored ${span} may be lost` };
+    }
+    case "history.settled":
+      return { event: name };
     case "token.created":
       return {
         event: name,

@@ -149,6 +149,7 @@ const REOPENED = {
   undo: "A decision was undone",
   pause: "A pause took the approval back",
   grant: "The grant that released it is over",
+  rewind: "The ledger's history went back",
   recount: "The approval fell short after a change of policy or team",
 };
 
@@ -185,6 +186,13 @@ export function warningLines(hold: Hold): (Line | Field)[] {
         ", ",
         time(reopened.at),
         ".",
+      ),
+    );
+  }
+  if (hold.rewound) {
+    lines.push(
+      line(
+        "⚠ Part of the record is lost, so this call may have been denied or have run already. Check before you approve.",
       ),
     );
   }

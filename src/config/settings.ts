@@ -53,6 +53,11 @@ const VARIABLES = z.object({
   DESK_TOKEN: z.string().optional(),
   REDIS_URL: redis,
   DESK_QUEUE_URL: redis,
+  DESK_REPLICAS: z
+    .string()
+    .regex(/^\d{1,2}$/, "must be a number of replicas, such as 0 or 2.")
+    .transform(Number)
+    .optional(),
   LOG_LEVEL: z
     .string()
     .toLowerCase()
@@ -75,6 +80,7 @@ export function settingsFrom(
     dataDir,
     archiveDir: resolve(given.DESK_ARCHIVE ?? join(dataDir, "archive")),
     redisUrl: given.REDIS_URL,
+    replicas: given.DESK_REPLICAS,
     queueUrl: given.DESK_QUEUE_URL,
     host,
     port,

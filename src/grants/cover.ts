@@ -38,6 +38,7 @@ export function wasRefused(hold: Hold): boolean {
     hold.state.status === "denied" ||
     hold.earlierDenial !== undefined ||
     hold.earlierEdit !== undefined ||
+    hold.rewound !== undefined ||
     hold.reopened?.cause === "undo"
   );
 }

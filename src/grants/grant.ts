@@ -7,7 +7,8 @@ import type { Terms } from "../policy/verdict.ts";
 import { type Act, stillStands } from "../team/actor.ts";
 import { isManager, type Team } from "../team/team.ts";
 
-export type EndCause = "time" | "count" | "revoked" | "rule" | "maker";
+export type EndCause =
+  "time" | "count" | "revoked" | "rule" | "maker" | "rewind";
 
 /** A narrow allow rule with an end, which a person made from a held call. */
 export interface Grant extends Omit<Call, "args" | "risk"> {
@@ -37,6 +38,7 @@ export const ENDINGS: Record<EndCause, string> = {
   revoked: "it was revoked",
   rule: "its rule changed",
   maker: "its maker could no longer approve",
+  rewind: "the ledger's history went back",
 };
 
 export function evolveGrant(grant: Grant | undefined, event: GrantEvent) {

@@ -14,6 +14,8 @@ import { type Charge, evolveTally, type Spend, type Tally } from "./tally.ts";
 export interface Spending {
   tallies: Map<string, Tally | undefined>;
   now: number;
+  /** Up to this time, what was spent may be missing from the tallies. */
+  unrecordedUntil?: number;
 }
 
 const tallyId = (meter: Meter, { group }: Share) =>
@@ -28,6 +30,12 @@ export function spendsIn(meter: Meter, tally: Tally | undefined, now: number) {
   return (tally?.spends ?? []).filter(
     ([at, , rule]) => at > now - meter.limit.per && !meter.others.has(rule),
   );
+}
+
+/** Until when a limit counts as spent, since its window reaches into a lost span. */
+export function spentUntil({ limit }: Meter, known: Omit<Spending, "tallies">) {
+  const until = (known.unrecordedUntil ?? -Infinity) + limit.per;
+  return known.now < until ? until : undefined;
 }
 
 export const totalOf = (spends: Spend[]) =>
@@ -68,6 +76,8 @@ export function excessOf(
   const causes = metersFor(policy, rule).flatMap((meter) => {
     const share = shareOf(meter.limit, call.args);
     if ("fault" in share) return share.fault;
+    if (spending && spentUntil(meter, spending))
+      return `the limit of ${nameOfLimit(meter.limit)} counts as spent, since the ledger's history went back within the last ${meter.limit.span}`;
     const tally = spending?.tallies.get(tallyId(meter, share));
     const spent = totalOf(spendsIn(meter, tally, spending?.now ?? 0));
     const isPast = isOver(sumOf([spent, share.amount]), meter.limit.max);

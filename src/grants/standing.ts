@@ -5,7 +5,7 @@ import { nameOfLimit } from "../policy/limit.ts";
 import type { Policy } from "../policy/policy.ts";
 import { placeOf } from "../policy/verdict.ts";
 import { type Meter, metersOf } from "./meters.ts";
-import { spendsIn, totalOf } from "./spending.ts";
+import { spendsIn, spentUntil, totalOf } from "./spending.ts";
 import type { Tally } from "./tally.ts";
 
 const MOST_SHOWN = 20;
@@ -27,11 +27,23 @@ export const limitStanding = z.object({
       }),
     )
     .describe(`The ${MOST_SHOWN} that have spent most.`),
+  spent_until: z
+    .string()
+    .optional()
+    .describe(
+      "Set while it counts as spent, because the ledger's history went back.",
+    ),
   more: z.number().describe("How many others have spent something."),
 });
 export type LimitStanding = z.output<typeof limitStanding>;
 
-function standingOf(meter: Meter, all: Tally[], now: number): LimitStanding {
+function standingOf(
+  meter: Meter,
+  all: Tally[],
+  now: number,
+  unrecordedUntil?: number,
+): LimitStanding {
+  const until = spentUntil(meter, { now, unrecordedUntil });
   const { rule, limit } = meter;
   const spent = all
     .filter((tally) => tally.meter === meter.id)
@@ -55,12 +67,20 @@ function standingOf(meter: Meter, all: Tally[], now: number): LimitStanding {
     per_seconds: limit.per / 1000,
     by: limit.by,
     spent: spent.slice(0, MOST_SHOWN),
+    spent_until: until === undefined ? undefined : iso(until),
     more: Math.max(spent.length - MOST_SHOWN, 0),
   };
 }
 
-export function standingsOf(policy: Policy, tallies: Tally[], now: number) {
-  return metersOf(policy).map((meter) => standingOf(meter, tallies, now));
+export function standingsOf(
+  policy: Policy,
+  tallies: Tally[],
+  now: number,
+  unrecordedUntil?: number,
+) {
+  return metersOf(policy).map((meter) =>
+    standingOf(meter, tallies, now, unrecordedUntil),
+  );
 }
 
 /** A window may have been made longer since the last spend. */

@@ -3,7 +3,7 @@ import { MINUTE } from "../time/duration.ts";
 import type { HoldChange } from "./events.ts";
 import type { Hold } from "./hold.ts";
 import type { IncomingCall } from "./open.ts";
-import { pauseSince } from "./pauses.ts";
+import { isVoided } from "./pauses.ts";
 import { isOpen, type Moment } from "./recount.ts";
 
 /** How long a use or a denial answers for repeats of the same call. */
@@ -26,7 +26,7 @@ export function isReplay(
     use.key === incoming.key &&
     canRun(hold, incoming) &&
     moment.now < use.at + REMEMBERED_FOR &&
-    !pauseSince(moment.pauses, use.pausesSeen, hold)
+    !isVoided(moment.pauses, use.pausesSeen, hold)
   );
 }
 

@@ -34,7 +34,13 @@ export type HoldChange =
   | ({ type: "hold.denied" } & Cast)
   /** Only these votes still count, and they are too few. */
   | { type: "hold.recounted"; votes: Vote[] }
-  | { type: "hold.reopened"; cause: "undo" | "pause" | "grant"; by?: Act }
+  | {
+      type: "hold.reopened";
+      cause: "undo" | "pause" | "grant" | "rewind";
+      by?: Act;
+      /** The rewind's number. */
+      rewind?: number;
+    }
   | { type: "hold.used"; key?: string; pausesSeen: number }
   /** A block came after the use, so a repeat of that request no longer gets its answer. */
   | { type: "hold.sealed" }
@@ -167,6 +173,7 @@ export function evolveHold(before: Hold, change: HoldChange, at: number): Hold {
         votes: [],
         round: hold.round + 1,
         reopened: { cause: change.cause, at, by: change.by?.person },
+        rewound: change.rewind ?? hold.rewound,
       };
     case "hold.escalated":
       return { ...hold, escalated: true };

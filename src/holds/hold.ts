@@ -117,10 +117,12 @@ export interface Hold extends Opening {
   round: number;
   /** Why it is pending again. */
   reopened?: {
-    cause: "undo" | "pause" | "recount" | "grant";
+    cause: "undo" | "pause" | "recount" | "grant" | "rewind";
     at: number;
     by?: string;
   };
+  /** The number of the last rewind that it was open in. */
+  rewound?: number;
   /** Who has taken back a vote. */
   withdrawn?: string[];
   edited?: Edited;

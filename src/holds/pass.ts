@@ -6,7 +6,7 @@ import type { Reason } from "../policy/verdict.ts";
 import { type Answer, ruleOf, wordsOf } from "./answer.ts";
 import { REMEMBERED_FOR } from "./collect.ts";
 import type { StoredVerdict } from "./hold.ts";
-import { type Pauses, pauseSince } from "./pauses.ts";
+import { isVoided, type Pauses } from "./pauses.ts";
 
 /** Agent text in it is masked but not escaped. Its arguments are stored as a hold's are. */
 export interface Pass extends Omit<Call, "args"> {
@@ -50,7 +50,7 @@ export function isRepeatable(pass: Pass, pauses: Pauses, now: number): boolean {
   return (
     !pass.outcome &&
     now < pass.at + REMEMBERED_FOR &&
-    !pauseSince(pauses, pass.pausesSeen, pass)
+    !isVoided(pauses, pass.pausesSeen, pass)
   );
 }
 

@@ -2,6 +2,7 @@ import type { Call } from "../calls/call.ts";
 import type { Reason } from "../policy/verdict.ts";
 import type { Act } from "../team/actor.ts";
 import { DAY } from "../time/duration.ts";
+import type { Rewind, RewindEvent } from "./rewind.ts";
 
 export interface Pause {
   /** Pauses are numbered from 1, which orders them against approvals without comparing clocks. */
@@ -19,6 +20,8 @@ export interface Pauses {
   made: number;
   /** Those in force, and for a day those that ended: they still void what came before them. */
   recent: Pause[];
+  /** The latest. It takes a number as a pause does. */
+  rewind?: Rewind;
 }
 
 export type PauseEvent = { at: number } & (
@@ -37,11 +40,19 @@ export function evolvePauses(pauses: Pauses, event: PauseEvent): Pauses {
     ({ endedAt }) => (endedAt ?? Infinity) > event.at - DAY,
   );
   if (event.type === "pause.began") {
-    return { made: event.pause.number, recent: [...recent, event.pause] };
+    const made = event.pause.number;
+    return { ...pauses, made, recent: [...recent, event.pause] };
   }
   const end = (pause: Pause) =>
     pause.number === event.number ? { ...pause, endedAt: event.at } : pause;
   return { ...pauses, recent: recent.map(end) };
+}
+
+export function evolveRewind(pauses: Pauses, event: RewindEvent): Pauses {
+  if (event.type === "history.rewound")
+    return { ...pauses, made: event.rewind.number, rewind: event.rewind };
+  const { rewind } = pauses;
+  return { ...pauses, rewind: rewind && { ...rewind, isSettled: true } };
 }
 
 type Target = Pick<Call, "agent" | "connector">;
@@ -62,6 +73,12 @@ export function inForce(pauses: Pauses, now: number): Pause[] {
 /** A pause of this call that began after the first `seen` pauses, even if it has ended. */
 export function pauseSince(pauses: Pauses, seen: number, call: Target) {
   return pauses.recent.find((one) => one.number > seen && covers(one, call));
+}
+
+/** Whether a pause or a rewind has come since a yes, which may then not be repeated. */
+export function isVoided(pauses: Pauses, seen: number, call: Target): boolean {
+  const isRewound = seen < (pauses.rewind?.number ?? 0);
+  return isRewound || pauseSince(pauses, seen, call) !== undefined;
 }
 
 export function describePause({ agent, connector, block }: Pause): string {

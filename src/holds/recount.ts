@@ -5,6 +5,7 @@ import { approversOf, possibleTwin } from "./deciders.ts";
 import { after, type HoldChange } from "./events.ts";
 import type { Hold, StoredVerdict } from "./hold.ts";
 import { type Pauses, pauseSince } from "./pauses.ts";
+import { missedRewind } from "./rewind.ts";
 
 /** Everything outside a hold that a decision about it depends on. */
 export interface Moment {
@@ -31,6 +32,9 @@ function rule(hold: Hold, ruling: StoredVerdict | undefined): HoldChange[] {
 function recount(hold: Hold, moment: Moment): HoldChange[] {
   if (!isOpen(hold)) return [];
   const { team, pauses, revokedTokens } = moment;
+  const { rewind } = pauses;
+  if (rewind && missedRewind(hold, rewind))
+    return [{ type: "hold.reopened", cause: "rewind", rewind: rewind.number }];
   const approved = hold.state.status === "approved" ? hold.state : undefined;
   const pause =
     approved && pauseSince(pauses, approved.approval.pausesSeen, hold);

@@ -1,4 +1,4 @@
-import type { Redis, Result } from "ioredis";
+import type { ClientContext, Redis, Result } from "ioredis";
 import { FORMAT } from "./events.ts";
 import { DIRECTORY_KEY, STREAM_KEY } from "./table.ts";
 
@@ -6,11 +6,14 @@ import { DIRECTORY_KEY, STREAM_KEY } from "./table.ts";
 export type Step =
   | [guard: "same", hash: string, field: string, json: string]
   | [guard: "room", index: string, aboveScore: number, limit: number]
+  | [guard: "has", stream: string, entry: string, unused: ""]
   | [write: "append", stream: string, json: string, unused: ""]
   | [write: "put", hash: string, field: string, json: string]
   | [write: "file", index: string, id: string, score: number | ""];
 
-export type Outcome = "done" | "clash" | "full";
+/** A commit that appended gives the id of its last entry in place of "done". */
+export type Outcome =
+  "done" | "clash" | "full" | "gone" | `${number}-${number}`;
 
 // Redis does not roll a script back, so the first loop finds everything that could fail.
 const SCRIPT = `
@@ -29,15 +32,18 @@ for i = 1, #ARGV, 4 do
     if (redis.call('HGET', key, a) or '') ~= b then return 'clash' end
   elseif step == 'room' then
     if redis.call('ZCOUNT', key, '(' .. a, '+inf') >= tonumber(b) then return 'full' end
+  elseif step == 'has' then
+    if #redis.call('XRANGE', key, a, a) == 0 then return 'gone' end
   elseif misfit(key, types[step]) or (step == 'file' and misfit(KEYS[1], 'set')) then
     return redis.error_reply('WRONGTYPE a key near ' .. key .. ' is damaged: run desk ledger rebuild')
   end
 end
 
+local outcome = 'done'
 for i = 1, #ARGV, 4 do
   local step, key, a, b = ARGV[i], ARGV[i + 1], ARGV[i + 2], ARGV[i + 3]
   if step == 'append' then
-    redis.call('XADD', key, '*', 'v', '${FORMAT}', 'event', a)
+    outcome = redis.call('XADD', key, '*', 'v', '${FORMAT}', 'event', a)
   elseif step == 'put' and b == '' then
     redis.call('HDEL', key, a)
   elseif step == 'put' then
@@ -50,27 +56,38 @@ for i = 1, #ARGV, 4 do
     redis.call('SADD', KEYS[1], key)
   end
 end
-return 'done'
+return outcome
 `;
+
+type Script<Context extends ClientContext> = (
+  directory: string,
+  steps: (string | number)[],
+) => Result<Outcome, Context>;
 
 declare module "ioredis" {
   interface RedisCommander<Context> {
-    deskCommit(
-      directory: string,
-      steps: (string | number)[],
-    ): Result<Outcome, Context>;
+    deskCommit: Script<Context>;
+    deskCommitEvenIfFull: Script<Context>;
   }
 }
 
 export function teachCommit(redis: Redis): void {
   redis.defineCommand("deskCommit", { numberOfKeys: 1, lua: SCRIPT });
+  const lua = `#!lua flags=allow-oom${SCRIPT}`;
+  redis.defineCommand("deskCommitEvenIfFull", { numberOfKeys: 1, lua });
 }
 
 /** Checks every guard and then makes every write, in one atomic step. */
-export function commit(redis: Redis, steps: Step[]): Promise<Outcome> {
+export function commit(
+  redis: Redis,
+  steps: Step[],
+  { evenIfFull = false } = {},
+): Promise<Outcome> {
   const flat: (string | number)[] = [];
   for (const step of steps) flat.push(...step);
-  return redis.deskCommit(DIRECTORY_KEY, flat);
+  return evenIfFull
+    ? redis.deskCommitEvenIfFull(DIRECTORY_KEY, flat)
+    : redis.deskCommit(DIRECTORY_KEY, flat);
 }
 
 export const append = (json: string): Step => ["append", STREAM_KEY, json, ""];

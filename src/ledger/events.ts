@@ -5,6 +5,7 @@ import type { LimitEvent } from "../grants/tally.ts";
 import type { HoldEvent } from "../holds/events.ts";
 import type { PassEvent } from "../holds/pass.ts";
 import type { PauseEvent } from "../holds/pauses.ts";
+import type { RewindEvent } from "../holds/rewind.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import type { Proof } from "../team/actor.ts";
 import type { TokenEvent } from "../team/tokens.ts";
@@ -49,6 +50,7 @@ export type LedgerEvent =
   | LimitEvent
   | FindingEvent
   | PauseEvent
+  | RewindEvent
   | TokenEvent
   | NoticeEvent
   | SourceEvent

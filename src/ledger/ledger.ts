@@ -3,7 +3,7 @@ import type { Redis } from "ioredis";
 import { Refusal } from "../refusal.ts";
 import { Archive, type Head } from "./archive/archive.ts";
 import { isFrom, NO_ENTRY, type Range } from "./archive/range.ts";
-import { commit, teachCommit } from "./commit.ts";
+import { commit, type Outcome, teachCommit } from "./commit.ts";
 import { reaching } from "./connection.ts";
 import {
   type Entry,
@@ -11,7 +11,9 @@ import {
   type LedgerEvent,
   type RawEntry,
 } from "./events.ts";
+import type { Keeper, Stay } from "./failover/keeper.ts";
 import { Reader, recordOf } from "./reader.ts";
+import { highestStake, type Stake } from "./stakes.ts";
 import {
   DIRECTORY_KEY,
   INDEX_PREFIX,
@@ -34,6 +36,8 @@ export class Ledger {
   readonly #lastInLine = new Map<string, Promise<void>>();
   /** Hears of each event that this process has stored. It must not throw. */
   onStored?: (event: LedgerEvent) => void;
+  /** Without one, whatever Redis says is believed. */
+  keeper?: Keeper;
 
   constructor(redis: Redis, { archiveDir }: { archiveDir?: string } = {}) {
     this.redis = redis;
@@ -52,16 +56,10 @@ export class Ledger {
     let endTurn: (() => void) | undefined;
     try {
       for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        const stay = this.keeper && (await this.keeper.enter());
         const tx = new Transaction(this.#reader);
         const result = await decide(tx);
-        const steps = await tx.steps();
-        const outcome =
-          steps.length === 0
-            ? "done"
-            : await reaching(commit(this.redis, steps));
-        if (outcome === "full") throw tx.refusalWhenFull();
-        if (outcome === "done") {
-          for (const event of tx.events) this.onStored?.(event);
+        if (await this.#store(tx, stay)) {
           if (result instanceof Refusal) throw result;
           return result;
         }
@@ -74,6 +72,40 @@ export class Ledger {
       endTurn?.();
     }
     throw new Refusal("unavailable", "Too many changes at once. Try again.");
+  }
+
+  /** False if it has to be decided again. */
+  async #store(tx: Transaction, stay: Stay | undefined): Promise<boolean> {
+    const steps = await tx.steps();
+    const stake = highestStake(tx.events, tx.stake);
+    const { keeper } = this;
+    if (keeper && stay) {
+      const isVital = stake === "brake" || stake === "release";
+      if (isVital && !(await keeper.prepare(stay, stake))) return false;
+      if (!keeper.isCurrent(stay)) return false;
+    }
+
+    let outcome: Outcome = "done";
+    if (steps.length > 0) {
+      const evenIfFull = tx.evenIfFull || stake === "brake";
+      const guarded = keeper?.guards().concat(steps) ?? steps;
+      outcome = await reaching(commit(this.redis, guarded, { evenIfFull }));
+    }
+    if (outcome === "full") throw tx.refusalWhenFull();
+    if (outcome === "gone") keeper?.doubt();
+    if (outcome === "gone" || outcome === "clash") return false;
+    for (const event of tx.events) this.onStored?.(event);
+    const entry = outcome === "done" ? undefined : outcome;
+    if (stay && stake) await keeper?.secure(stay, stake, entry, tx.events);
+    return true;
+  }
+
+  /** Gives what `read` found only once no failover can lose it unnoticed. `stake` is what it is told as. */
+  confirmed<T>(read: () => Promise<T>, stake: Stake = "news"): Promise<T> {
+    return this.transact((tx) => {
+      tx.stake = stake;
+      return read();
+    });
   }
 
   /** Waits for those ahead in this process, so that n rivals need n more tries, and not n². Gives how to leave. */

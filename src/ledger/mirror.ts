@@ -1,4 +1,5 @@
 import { HOUR } from "../time/duration.ts";
+import { inRounds } from "../time/rounds.ts";
 import { reaching } from "./connection.ts";
 import { entryOf } from "./events.ts";
 import { type Ledger, PAGE } from "./ledger.ts";
@@ -27,8 +28,7 @@ export class Mirror<T, Kept> {
   /** The last entry that it reflects. */
   #position: string | undefined;
   #loaded = 0;
-  #latest: Promise<unknown> = Promise.resolve();
-  #next: Promise<Map<string, Kept>> | undefined;
+  readonly #catchUp = inRounds(() => this.#update());
   #forgetting: NodeJS.Timeout | undefined;
 
   constructor(ledger: Ledger, of: Reflection<T, Kept>) {
@@ -40,14 +40,7 @@ export class Mirror<T, Kept> {
   read(): Promise<Map<string, Kept>> {
     clearTimeout(this.#forgetting);
     this.#forgetting = setTimeout(() => this.#forget(), KEPT_UNUSED).unref();
-    if (!this.#next) {
-      this.#next = this.#latest.then(() => {
-        this.#next = undefined;
-        return this.#update();
-      });
-      this.#latest = this.#next.catch(() => {});
-    }
-    return this.#next;
+    return this.#catchUp();
   }
 
   #forget(): void {

@@ -56,6 +56,7 @@ export class Tail {
       for (const wake of this.#waiting.get(event.finding) ?? []) wake();
     } else if (
       event.type === "pause.began" ||
+      event.type === "history.rewound" ||
       event.type === "policy.changed"
     ) {
       this.#wakeAll();

@@ -3,6 +3,7 @@ import { archiveHead, HEAD } from "./archive/archive.ts";
 import { append, type Step } from "./commit.ts";
 import type { LedgerEvent } from "./events.ts";
 import { type Found, jsonOf, type Reader, recordOf } from "./reader.ts";
+import type { Stake } from "./stakes.ts";
 import {
   INDEX_PREFIX,
   indexesOf,
@@ -30,6 +31,10 @@ export class Transaction {
   #room?: { guard: Step; refusal: () => Refusal };
   /** Names a count that many calls change at once. After a clash over it, they take turns. */
   contested?: string;
+  /** For an answer that matters more than its events say, as a repeat that writes none does. */
+  stake?: Stake;
+  /** Lets it past Redis's `maxmemory`. A brake always is. */
+  evenIfFull = false;
   /** A record that was read as absent may be in an archive file that cannot be read. */
   isUnsure = false;
 
@@ -71,9 +76,10 @@ export class Transaction {
     return this.#room?.refusal();
   }
 
-  /** Empty when there is nothing to write. */
+  /** Empty when there is nothing to write, and nothing is released. */
   async steps(): Promise<Step[]> {
-    if (this.#events.length + this.#notes.length === 0) return [];
+    const writes = this.#events.length + this.#notes.length;
+    if (writes === 0 && this.stake !== "release") return [];
     const changed = await Promise.all(
       VIEWS.flatMap((view) =>
         [...this.#eventsByRecord(view)].map(([id, events]) =>

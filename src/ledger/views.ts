@@ -5,7 +5,12 @@ import { nextDeadline } from "../holds/deadlines.ts";
 import { bornOf, evolveHold, isBirth } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
 import { evolvePass, idOfPass, type Pass } from "../holds/pass.ts";
-import { evolvePauses, NO_PAUSES, type Pauses } from "../holds/pauses.ts";
+import {
+  evolvePauses,
+  evolveRewind,
+  NO_PAUSES,
+  type Pauses,
+} from "../holds/pauses.ts";
 import { evolveToken, type Token } from "../team/tokens.ts";
 import { isAbout, isHoldEvent, type LedgerEvent } from "./events.ts";
 import { grantKinds, grants } from "./grant-views.ts";
@@ -141,9 +146,14 @@ export const ALL_PAUSES = "all";
 
 export const pauses: View<Pauses> = {
   key: "desk:view:pauses",
-  idOf: (event) => (isAbout("pause", event) ? ALL_PAUSES : undefined),
-  evolve: (record, event) =>
-    isAbout("pause", event) ? evolvePauses(record ?? NO_PAUSES, event) : record,
+  idOf: (event) =>
+    isAbout("pause", event) || isAbout("history", event)
+      ? ALL_PAUSES
+      : undefined,
+  evolve(record = NO_PAUSES, event) {
+    if (isAbout("history", event)) return evolveRewind(record, event);
+    return isAbout("pause", event) ? evolvePauses(record, event) : record;
+  },
 };
 
 export const findings: View<Finding> = {

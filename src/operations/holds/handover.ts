@@ -6,7 +6,7 @@ import { scopeOf } from "../../calls/scope.ts";
 import { type Answer, answerOfHold } from "../../holds/answer.ts";
 import type { IncomingCall } from "../../holds/open.ts";
 import { answerOfPass, isRepeatable } from "../../holds/pass.ts";
-import { pauseSince } from "../../holds/pauses.ts";
+import { isVoided } from "../../holds/pauses.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { holds, passes } from "../../ledger/views.ts";
 import type { Terms } from "../../policy/verdict.ts";
@@ -64,7 +64,7 @@ async function standingYes(
   const { at, pausesSeen } = hold.state.use;
   const stands =
     now < at + OPEN_FOR &&
-    !pauseSince(pauses, pausesSeen, hold) &&
+    !isVoided(pauses, pausesSeen, hold) &&
     (judged.verdict === "allow" ||
       decidersOf(judged.terms) === decidersOf(hold.ruling.terms));
   if (!stands) return undefined;

@@ -4,11 +4,13 @@ import type { Answer } from "../../holds/answer.ts";
 import { stillAnswers } from "../../holds/collect.ts";
 import { asOf } from "../../holds/deadlines.ts";
 import type { IncomingCall } from "../../holds/open.ts";
+import { unrecordedUntil } from "../../holds/rewind.ts";
 import { tallies } from "../../ledger/limit-views.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { holds, scopes } from "../../ledger/views.ts";
 import { type Circumstances, type Judged, judge } from "../../verdict/judge.ts";
 import type { Context } from "../context.ts";
+import { pausesIn } from "./draft.ts";
 import { letPass } from "./pass.ts";
 
 /** A verdict, with what the call is to be charged if it runs on it. */
@@ -40,12 +42,17 @@ export async function weigh(
     ),
   ]);
   const hold = id ? await tx.get(holds, id) : undefined;
+  const { rewind } = await pausesIn(tx);
   const now = context.now();
   const isHeld =
     hold && (named || stillAnswers(asOf(hold, now), incoming, now));
   const weighed = judge(call, {
     ...circumstances,
-    spending: { tallies: new Map(read), now },
+    spending: {
+      tallies: new Map(read),
+      now,
+      unrecordedUntil: unrecordedUntil(rewind),
+    },
     heldFor: isHeld ? hold.ruling.reason : undefined,
   });
   return weighed.verdict === "allow" ? { ...weighed, charges } : weighed;

@@ -76,7 +76,11 @@ export async function ownHold(context: Context, agent: string, id: string) {
 }
 
 /** For its agent, its requester, whoever may decide it, and the managers. It changes nothing. */
-export async function readHold(
+export function readHold(context: Context, actor: Actor, id: string) {
+  return context.ledger.confirmed(() => holdSeenBy(context, actor, id));
+}
+
+async function holdSeenBy(
   context: Context,
   actor: Actor,
   id: string,

@@ -28,7 +28,7 @@ import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { requesterNamed } from "../../team/team.ts";
 import { shortHash } from "../../text/hash.ts";
-import { judge, toStore } from "../../verdict/judge.ts";
+import { type Judged, judge, toStore } from "../../verdict/judge.ts";
 import { type Agent, asAgent } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { HoldDraft, noSuchHold, pausesIn } from "./draft.ts";
@@ -39,6 +39,9 @@ import { passUnderLimits, type Weighed, weigh } from "./limits.ts";
 import { openHold } from "./open.ts";
 import { earlierPass } from "./pass.ts";
 import { passOnGrant } from "./use-grant.ts";
+
+const isYes = ({ status }: Answer) =>
+  status === "allowed" || status === "approved";
 
 /** May this call run? Only `allowed` and `approved` mean yes, and `approved` is given once. */
 export async function requestCall(
@@ -62,15 +65,19 @@ export async function requestCall(
       if (isAllowed && !first.limited) {
         return { call, judged: first, answer: answerOfVerdict(first) };
       }
+      const told = (judged: Judged, answer: Answer) => {
+        if (answer.execution_id) tx.stake = isYes(answer) ? "release" : "news";
+        return { call, judged, answer };
+      };
       const incoming = incomingOf(call, request, idempotencyKey);
       const handed =
         request.takes_over &&
         !named &&
         (await takeOver(context, tx, incoming, first));
-      if (handed) return { call, judged: first, answer: handed };
+      if (handed) return told(first, handed);
       // Before the limit is read: a repeat of the call that took the last of it is not over it.
       const pass = isAllowed && (await earlierPass(context, tx, incoming));
-      if (pass) return { call, judged: first, answer: answerOfPass(pass) };
+      if (pass) return told(first, answerOfPass(pass));
       const judged = await weigh(
         context,
         tx,
@@ -80,7 +87,7 @@ export async function requestCall(
         named,
       );
       const answer = await settle(context, tx, incoming, judged, named);
-      return answer instanceof Refusal ? answer : { call, judged, answer };
+      return answer instanceof Refusal ? answer : told(judged, answer);
     })
     .catch((error) => tellIfFull(context, error));
   // A pass has an id, and is in the ledger already.
@@ -88,9 +95,9 @@ export async function requestCall(
   if (isUnstored || judged.verdict === "block") {
     context.callLog.add(call, judged, request.session, context.now());
   }
-  const isYes = answer.status === "allowed" || answer.status === "approved";
-  if (isYes && request.hands_over) await handOver(context, call, answer);
-  if (!isYes || !request.accepts_edits) return answer;
+  if (isYes(answer) && request.hands_over)
+    await handOver(context, call, answer);
+  if (!isYes(answer) || !request.accepts_edits) return answer;
   // The request is the only place where the real values of masked arguments are.
   return { ...answer, args: withEdits(call.args, answer.edits) };
 }

@@ -52,3 +52,13 @@ export async function reviewOpenHolds(context: Context): Promise<void> {
   const ids = await context.ledger.ids(OPEN_HOLDS);
   await forEachApart(ids, (id) => reviewHold(context, id));
 }
+
+/** After a brake, which is stored by now and must not look as if it had failed. The tick does what is left. */
+export async function tryToReview(context: Context, ids?: string[]) {
+  const review = ids
+    ? forEachApart(ids, (id) => reviewHold(context, id))
+    : reviewOpenHolds(context);
+  await review.catch((err) =>
+    context.log.warn({ err }, "the held calls are not reviewed yet"),
+  );
+}

@@ -8,7 +8,7 @@ import { asPerson } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { forEachApart } from "../for-each-apart.ts";
 import { openHoldsOf } from "../holds/offers.ts";
-import { reviewHold } from "../holds/review.ts";
+import { tryToReview } from "../holds/review.ts";
 import { endGrant } from "../holds/use-grant.ts";
 
 async function openGrants(context: Context) {
@@ -30,7 +30,10 @@ async function takeBackReleased(context: Context, grant: Grant) {
   const released = (await openHoldsOf(context, grant.agent)).filter(
     ({ state }) => "approval" in state && state.approval.under === grant.id,
   );
-  await forEachApart(released, ({ id }) => reviewHold(context, id));
+  await tryToReview(
+    context,
+    released.map(({ id }) => id),
+  );
 }
 
 /** Ending one that is over changes nothing, and is no fault. */
@@ -52,6 +55,7 @@ export async function revokeGrant(
           `You may not revoke this grant. Ask ${grant.by.person} or a manager.`,
         );
       }
+      tx.stake = "brake";
       if (!isRevocable(grant)) return grant;
       endGrant(tx, grant, "revoked", by.at, by);
       return { ...grant, ended: { at: by.at, cause: "revoked" } };

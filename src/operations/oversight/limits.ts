@@ -3,11 +3,13 @@ import {
   type LimitStanding,
   standingsOf,
 } from "../../grants/standing.ts";
+import { unrecordedUntil } from "../../holds/rewind.ts";
 import { TALLIES, tallies } from "../../ledger/limit-views.ts";
 import type { Actor } from "../../team/actor.ts";
 import { asManager } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { forEachApart } from "../for-each-apart.ts";
+import { pausesIn } from "../holds/draft.ts";
 
 /** Each limit of the policy, with what is spent of it. For managers. */
 export async function readLimits(
@@ -17,7 +19,8 @@ export async function readLimits(
   await asManager(context, actor);
   const { ledger } = context;
   const all = await ledger.getMany(tallies, await ledger.ids(TALLIES));
-  return standingsOf(context.config.policy, all, context.now());
+  const until = unrecordedUntil((await pausesIn(ledger)).rewind);
+  return standingsOf(context.config.policy, all, context.now(), until);
 }
 
 /** Agents choose the values of `by`, so a tally must not outlast its window. */

@@ -13,7 +13,7 @@ import { asManager } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { clearIn, raiseIn } from "../findings/faults.ts";
 import { pausesIn } from "../holds/draft.ts";
-import { reviewOpenHolds } from "../holds/review.ts";
+import { tryToReview } from "../holds/review.ts";
 import { listTokens } from "./tokens.ts";
 
 const target = {
@@ -93,6 +93,7 @@ export async function storePause(
   const request = readFields(pauseRequest, given, "The pause");
   const span = request.for === undefined ? undefined : spanOf(request.for);
   const begin = async (tx: Transaction) => {
+    tx.stake = "brake";
     const by = await asManager(context, actor, tx);
     const pauses = await pausesIn(tx);
     const { agent, connector, block = false } = request;
@@ -125,7 +126,7 @@ export async function pause(
   how?: How,
 ) {
   const begun = await storePause(context, actor, given, how);
-  await reviewOpenHolds(context);
+  await tryToReview(context);
   return begun;
 }
 

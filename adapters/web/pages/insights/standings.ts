@@ -38,7 +38,7 @@ export function grantsHtml(visit: Visit, grants: Grant[]): Html {
 }
 
 function limitHtml(visit: Visit, standing: LimitStanding): Html {
-  const { rule, limit, place, max, more } = standing;
+  const { rule, limit, place, max, more, spent_until } = standing;
   const rows = standing.spent.map(({ by, spent, eases_at }) => [
     [
       spansHtml(visit, [untrusted(by.join(", ") || "All calls")]),
@@ -50,7 +50,8 @@ function limitHtml(visit: Visit, standing: LimitStanding): Html {
   const name = `${rule}: ${limit}`;
   return html`<div class="standing">
     <p><span class="tool">${rule}</span>: ${limit} <span class="quiet">${place}</span></p>
-    ${rows.length > 0 ? table(name, ["For", "Spent", "Eases"], rows) : html`<p class="quiet">Nothing is spent.</p>`}
+    ${spent_until && html`<p>It counts as spent until ${spansHtml(visit, [time(Date.parse(spent_until))])}, because the ledger's history went back.</p>`}
+    ${rows.length > 0 ? table(name, ["For", "Spent", "Eases"], rows) : html`<p class="quiet">Nothing is ${spent_until ? "recorded" : "spent"}.</p>`}
     ${more > 0 && html`<p class="quiet">${figure(more)} more have spent no more than these.</p>`}
   </div>`;
 }

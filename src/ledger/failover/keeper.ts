@@ -1,0 +1,191 @@
+// Stands between the ledger and every answer: it has replicas confirm what is stored, remembers
+// outside Redis what was acknowledged, and has any loss of that recorded before the next release.
+
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Redis } from "ioredis";
+import { Refusal } from "../../refusal.ts";
+import { SECOND } from "../../time/duration.ts";
+import { inRounds } from "../../time/rounds.ts";
+import type { Step } from "../commit.ts";
+import { reaching } from "../connection.ts";
+import type { LedgerEvent } from "../events.ts";
+import type { Stake } from "../stakes.ts";
+import { STREAM_KEY } from "../table.ts";
+import { Lookout, type Recover, type Sighting } from "./lookout.ts";
+import { isBefore, Marks } from "./marks.ts";
+import { MISSED_FOR } from "./quota.ts";
+import { Replicas, Unconfirmed } from "./replicas.ts";
+import { connectionLost } from "./server.ts";
+import type { Witness } from "./witness.ts";
+
+const LOOK_EVERY = SECOND;
+
+export interface KeeperSetup {
+  redis: Redis;
+  address: string;
+  witness: Witness;
+  /** How many replicas to wait for, if the operator has said. */
+  replicas?: number;
+  recover: Recover;
+}
+
+/** One connection to one server whose history was found whole. A decision begins and ends in the same one. */
+export type Stay = { server: string };
+
+export class Keeper {
+  readonly #redis: Redis;
+  readonly #witness: Witness;
+  readonly #marks: Marks;
+  readonly #lookout: Lookout;
+  readonly #replicas: Replicas;
+  #stay?: Stay;
+  #latest?: Sighting;
+
+  constructor({ redis, address, witness, replicas, recover }: KeeperSetup) {
+    this.#redis = redis;
+    this.#witness = witness;
+    this.#marks = new Marks(witness);
+    this.#lookout = new Lookout(redis, witness, this.#marks, recover, replicas);
+    this.#replicas = new Replicas(
+      address,
+      () => this.#wanted,
+      (server) => {
+        // The address leads elsewhere now, and the old primary may go on taking writes.
+        if (this.#stay && this.#stay.server !== server) redis.disconnect(true);
+      },
+    );
+    redis.on("close", () => this.doubt());
+  }
+
+  get #wanted(): number {
+    return this.#latest?.quota.count ?? 0;
+  }
+
+  /** Has the next decision look at Redis first. */
+  doubt(): void {
+    this.#stay = undefined;
+  }
+
+  isCurrent(stay: Stay): boolean {
+    return stay === this.#stay;
+  }
+
+  guards(): Step[] {
+    return this.#marks.guards();
+  }
+
+  /** Before a decision reads anything. */
+  enter(): Stay | Promise<Stay> {
+    return this.#stay ?? this.#look().then(({ stay }) => stay);
+  }
+
+  async #look() {
+    const sighting = await this.#lookout.look();
+    const { id: server } = sighting.server;
+    const stay = this.#stay?.server === server ? this.#stay : { server };
+    this.#latest = sighting;
+    this.#stay = stay;
+    return { stay, ...sighting };
+  }
+
+  /** Before a brake or a release is stored. False if the decision is stale by now. */
+  async prepare(stay: Stay, stake: Stake): Promise<boolean> {
+    const { isVouchedFor } = await this.#look();
+    if (stake !== "release") return true;
+    if (!isVouchedFor) {
+      await this.#awaitRoll();
+      return false;
+    }
+    // An approval is not spent on an answer that could not be given.
+    if (this.#wanted > 0 && this.isCurrent(stay))
+      await this.#replicas.confirm(stay.server);
+    return true;
+  }
+
+  async #awaitRoll(): Promise<void> {
+    while (!(await this.#look()).isVouchedFor) await sleep(100);
+  }
+
+  /** After the commit and before the answer. With no `entry`, the answer rests on what was read. */
+  async secure(
+    stay: Stay,
+    stake: Stake,
+    entry?: string,
+    events: readonly LedgerEvent[] = [],
+  ): Promise<void> {
+    if (stake === "news" && !entry && this.#wanted === 0) return;
+    const last = entry ?? (await this.#lastEntry(stay));
+    for (const event of events) {
+      if (event.type === "token.revoked") this.#witness.addRevoked(event.hash);
+    }
+    await this.#confirm(stay, stake, events.length > 0);
+    if (!last) return;
+    const saved = this.#marks.advance(last);
+    // A full disk must not stop the cards that would tell of it.
+    if (stake === "news") return saved.catch(() => {});
+    await saved;
+    await this.#witness.sync();
+  }
+
+  async #confirm(stay: Stay, stake: Stake, hasWritten: boolean) {
+    // A later server's count says nothing of what this one needed.
+    if (this.#wanted === 0 && this.#latest?.server.id === stay.server) return;
+    if (stake === "news" && this.#isLongShort(stay)) return;
+    await this.#replicas.confirm(stay.server).catch((error) => {
+      if (!(error instanceof Unconfirmed)) throw error;
+      // Holds and cards go on. Their loss is noticed, and releases nothing.
+      if (stake === "news") return;
+      if (stake === "release" || !hasWritten) throw error;
+      const words = `This is stored and in force, but not confirmed. ${error.message}`;
+      throw new Refusal("unavailable", words);
+    });
+  }
+
+  #isLongShort(stay: Stay): boolean {
+    if (!this.#latest || !this.isCurrent(stay)) return false;
+    const { quota, server } = this.#latest;
+    return server.now - (quota.shortSince ?? server.now) >= MISSED_FOR;
+  }
+
+  async #lastEntry(stay: Stay): Promise<string | undefined> {
+    const latest = this.#redis.xrevrange(STREAM_KEY, "+", "-", "COUNT", 1);
+    const id = (await reaching(latest))[0]?.[0];
+    if (this.isCurrent(stay)) return id;
+    throw connectionLost();
+  }
+
+  /** Refuses unless a release could be confirmed now. */
+  async check(): Promise<void> {
+    const { stay } = await this.#look();
+    if (this.#wanted > 0) await this.#replicas.confirm(stay.server);
+  }
+
+  /** Keeps up with what other machines store, so that this one would miss it too. */
+  async #follow(): Promise<void> {
+    const { stay, checked } = await this.#look();
+    const last = await this.#lastEntry(stay);
+    if (!last || (checked.length > 0 && checked.every((m) => m.entry === last)))
+      return;
+    await this.#confirm(stay, "release", false);
+    if (!this.isCurrent(stay)) return;
+    await this.#marks.advance(last);
+    this.#marks.drop(checked.filter(({ entry }) => !isBefore(last, entry)));
+  }
+
+  /** For a service: signs the roll, and looks every second from now on. Gives how to stop. */
+  async start(onFailure: (error: unknown) => void) {
+    this.#lookout.process = randomUUID();
+    await this.#awaitRoll();
+    const follow = inRounds(() => this.#follow().catch(onFailure));
+    const timer = setInterval(follow, LOOK_EVERY).unref();
+    return () => {
+      clearInterval(timer);
+      return this.#lookout.leave().catch(onFailure);
+    };
+  }
+
+  close(): void {
+    this.#replicas.close();
+  }
+}

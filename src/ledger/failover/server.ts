@@ -1,0 +1,49 @@
+import type { Redis } from "ioredis";
+import { Refusal } from "../../refusal.ts";
+import { reaching } from "../connection.ts";
+
+/** A replica answers its primary every second. */
+const MOST_LAG_SECONDS = 2;
+
+/** The Redis at the other end of a connection. Times are by its clock. */
+export interface Server {
+  /** New with every start. */
+  id: string;
+  now: number;
+  /** To the second, rounded down. */
+  startedAt: number;
+  /** It carries on another's history, as a promoted replica does. */
+  hasInherited: boolean;
+  replicas: { attached: number; following: number };
+}
+
+export async function readServer(redis: Redis): Promise<Server> {
+  const sections = [redis.info("server"), redis.info("replication")];
+  const info = (await reaching(Promise.all(sections))).join("\n");
+  const field = (name: string) =>
+    new RegExp(`^${name}:(\\S+)`, "m").exec(info)?.[1];
+  const now =
+    Math.floor(Number(field("server_time_usec")) / 1000) || Date.now();
+  // `redis-cli --rdb` is listed as a replica, with port 0.
+  const lags = [
+    ...info.matchAll(/^slave\d+:.*port=[1-9].*state=online.*lag=(\d+)/gm),
+  ].map(([, lag]) => Number(lag));
+  return {
+    id: field("run_id") ?? "",
+    now,
+    startedAt:
+      (Math.floor(now / 1000) - Number(field("uptime_in_seconds"))) * 1000,
+    hasInherited: Number(field("second_repl_offset")) >= 0,
+    replicas: {
+      attached: lags.length,
+      following: lags.filter((lag) => lag <= MOST_LAG_SECONDS).length,
+    },
+  };
+}
+
+export function connectionLost(): Refusal {
+  return new Refusal(
+    "unavailable",
+    "The connection to Redis was lost, as in a failover, so nothing is allowed and nothing is confirmed. Try again shortly.",
+  );
+}

@@ -1,0 +1,86 @@
+import { iso } from "../../holds/answer.ts";
+import { isRecorded, type Loss, type Rewind } from "../../holds/rewind.ts";
+import { grants, OPEN_GRANTS } from "../../ledger/grant-views.ts";
+import type { Transaction } from "../../ledger/transaction.ts";
+import { tokens } from "../../ledger/views.ts";
+import type { Context } from "../context.ts";
+import {
+  clearIn,
+  type Fault,
+  openFaults,
+  raiseIn,
+} from "../findings/faults.ts";
+import { pausesIn } from "../holds/draft.ts";
+import { endGrant } from "../holds/use-grant.ts";
+
+const keyOf = ({ number }: Rewind) => `rewind:${number}`;
+
+function faultOf(rewind: Rewind, revokedAgain: number): Fault {
+  const { cause, since, at } = rewind;
+  const span = since
+    ? `between ${iso(since)} and ${iso(at)}`
+    : `before ${iso(at)}`;
+  const isSure = cause === "missing";
+  return {
+    key: keyOf(rewind),
+    severity: "P0",
+    title: `The ledger's history ${isSure ? "has" : "may have"} gone back: decisions, pauses and revocations may be lost`,
+    detail: [
+      isSure
+        ? "Redis was restored, emptied or failed over, or the data folder is a copy."
+        : "Redis was restarted or replaced, and a machine that used it has not come back to say that nothing is missing.",
+      `Whatever was stored ${span} may be lost: denials, pauses, revocations of tokens and grants, new tokens and holds, answers, and the record of calls that ran.`,
+      "Unused approvals are pending again, and their calls may have run already. Grants have ended, and limits count as spent.",
+      revokedAgain > 0 &&
+        `Tokens that this machine knew to be revoked are revoked again: ${revokedAgain}.`,
+      "Go through `desk token list`, pause again if a pause was in force, and end with `desk ledger settle`.",
+    ]
+      .filter(Boolean)
+      .join(" "),
+  };
+}
+
+async function revokeAgain(tx: Transaction, hashes: string[], at: number) {
+  const known = await Promise.all(hashes.map((hash) => tx.get(tokens, hash)));
+  const revived = known.flatMap((one) => (one && !one.revokedAt ? one : []));
+  for (const { hash } of revived) tx.emit({ type: "token.revoked", at, hash });
+  return revived.length;
+}
+
+/** Takes back every yes that the lost span may have used, in one step. Holds follow as they are next looked at. */
+export async function recordRewind(
+  context: Context,
+  loss: Loss,
+  revokedTokens: string[],
+): Promise<void> {
+  const { ledger } = context;
+  const fault = await ledger.transact(async (tx) => {
+    const pauses = await pausesIn(tx);
+    const at = context.now();
+    const revokedAgain = await revokeAgain(tx, revokedTokens, at);
+    if (isRecorded(loss, pauses.rewind)) return undefined;
+    const rewind = { ...loss, number: pauses.made + 1, at };
+    tx.emit({ type: "history.rewound", at, rewind });
+    for (const id of await ledger.ids(OPEN_GRANTS)) {
+      const grant = await tx.get(grants, id);
+      if (grant && !grant.ended) endGrant(tx, grant, "rewind", at);
+    }
+    const fault = faultOf(rewind, revokedAgain);
+    await raiseIn(context, tx, fault);
+    return fault;
+  });
+  if (fault) context.log.error(`${fault.title}. ${fault.detail}`);
+}
+
+/** Whoever can reach Redis can do this, as they can make a token. False if there was nothing to settle. */
+export function settleRewind(context: Context): Promise<boolean> {
+  return context.ledger.transact(async (tx) => {
+    const { rewind } = await pausesIn(tx);
+    if (!rewind || rewind.isSettled) return false;
+    tx.emit({ type: "history.settled", at: context.now() });
+    for (const { key } of await openFaults(context)) {
+      if (key.startsWith("rewind:")) await clearIn(context, tx, key);
+    }
+    return true;
+  });
+}
