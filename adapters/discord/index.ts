@@ -23,6 +23,7 @@ export const discord: PlatformEntry<DiscordSettings> = {
   name: "discord",
   title: "Discord",
   variables,
+  accountShape: /^\d{17,20}$/,
   ids: { member: id, channel: id, group: id },
   guide,
   loadPlatform: async (settings) =>

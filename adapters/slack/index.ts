@@ -27,6 +27,7 @@ export const slack: PlatformEntry<SlackSettings> = {
   name: "slack",
   title: "Slack",
   variables,
+  accountShape: /^[UW](?:\d[A-Z\d]+|[A-Z\d]{8,10})$/i,
   ids: {
     member: idLike(
       /^[UW]\w+$/,

@@ -18,6 +18,7 @@ export const telegram: PlatformEntry<TelegramSettings> = {
   name: "telegram",
   title: "Telegram",
   variables,
+  accountShape: /^\d{5,16}$/,
   ids: {
     member: idLike(
       guide.ids.user.shape,

@@ -56,15 +56,18 @@ function isRequester({ requester }: Asked, team: Team, name: string): boolean {
   return requester !== undefined && [name, ...ids].includes(requester);
 }
 
-/** A guest could be the requester, unless the requester is known by another account on their platform. */
+/** Whether the desk cannot tell them apart from the requester, as when only one has an account on a platform. */
 export function mayBeRequester(hold: Asked, team: Team, name: string): boolean {
-  const guest = team.people.get(name);
-  if (!guest?.isGuest || hold.requester === undefined) return false;
-  const requester = [...team.people.values()].find((one) =>
+  const person = team.people.get(name);
+  const { requester } = hold;
+  if (!person || requester === undefined) return false;
+  const known = [...team.people.values()].find((one) =>
     isRequester(hold, team, one.name),
   );
-  return (
-    !requester || (requester.name !== name && !areKnownApart(guest, requester))
+  if (known) return known.name !== name && !areKnownApart(person, known);
+  if (person.isGuest) return true;
+  return [...team.accountShapes].some(
+    ([platform, shape]) => shape.test(requester) && !person.chatIds[platform],
   );
 }
 

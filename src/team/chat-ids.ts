@@ -9,6 +9,8 @@ export interface PlatformKeys {
   name: string;
   /** `group` is for a platform whose own groups can be approvers. */
   ids: Record<"member" | "channel", ReadId> & { group?: ReadId };
+  /** What its accounts' ids look like, to know one that a relay gives as a requester. */
+  accountShape: RegExp;
   /** Top-level keys of its own, each a list of ids. */
   lists?: Record<string, ReadId>;
 }

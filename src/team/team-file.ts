@@ -178,12 +178,20 @@ export function parseTeam(
       "there are no managers, so nobody could decide. List someone under people, and add `managers: [NAME]`.",
     );
   }
+  const channels = readChannels(keys.channels, platforms);
+  const ids = [
+    ...[...people.values()].map(({ chatIds }) => chatIds),
+    ...chatGroups.values(),
+    ...channels.values(),
+  ];
+  const inUse = platforms.filter(({ name }) => ids.some((one) => one[name]));
   const team: Team = {
+    accountShapes: new Map(inUse.map((one) => [one.name, one.accountShape])),
     people,
     managers,
     groups,
     chatGroups,
-    channels: readChannels(keys.channels, platforms),
+    channels,
     agents: readNamed(keys.agents, readAgent),
     sources: readNamed(keys.sources, readSource),
     idLists: new Map(
@@ -211,5 +219,6 @@ export function soloTeam(): Team {
     agents: new Map(),
     sources: new Map(),
     idLists: new Map(),
+    accountShapes: new Map(),
   };
 }

@@ -33,6 +33,8 @@ export interface Team {
   sources: Map<string, { expectEvery?: number }>;
   /** The lists of ids that chat platforms keep under keys of their own. */
   idLists: Map<string, string[]>;
+  /** What an account's id looks like, on each platform on which the file has an id. */
+  accountShapes: Map<string, RegExp>;
   /** In milliseconds: what is older moves to the archive. Absent, everything stays in Redis. */
   keep?: number;
 }
