@@ -4,14 +4,16 @@ import type { Call } from "../../calls/call.ts";
 import { withEdits } from "../../calls/edit.ts";
 import { scopeOf } from "../../calls/scope.ts";
 import { type Answer, answerOfHold } from "../../holds/answer.ts";
+import type { StoredVerdict } from "../../holds/hold.ts";
 import type { IncomingCall } from "../../holds/open.ts";
 import { answerOfPass, isRepeatable } from "../../holds/pass.ts";
 import { isVoided } from "../../holds/pauses.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { holds, passes } from "../../ledger/views.ts";
-import type { Terms } from "../../policy/verdict.ts";
+import type { Reason, Terms } from "../../policy/verdict.ts";
 import { DAY, MINUTE } from "../../time/duration.ts";
 import type { Judged } from "../../verdict/judge.ts";
+import { grantsNow } from "../access/grant-standing.ts";
 import type { Context } from "../context.ts";
 import { pausesIn } from "./draft.ts";
 
@@ -35,10 +37,50 @@ export async function handOver(
   });
 }
 
+/** A yes does not outlive a later no to the same hook. */
+export async function withdrawHandover(context: Context, call: Call) {
+  // The block must go out even if this fails.
+  await context.ledger.redis.del(offerKey(call)).catch(() => {});
+}
+
 const decidersOf = ({ approvers, quorum, selfApprove }: Terms) =>
   JSON.stringify([approvers, quorum, selfApprove]);
 
-/** The yes, if its call has not ended and no other people would have to give it now. */
+const isSameRule = (a: Reason, b: Reason) =>
+  a.file === b.file && a.line === b.line;
+
+/** Whether the hook was judged by the limit that the proxy meets, so that the call is counted already. */
+function metLimit(
+  ruling: Pick<StoredVerdict, "reason" | "policy">,
+  judged: Judged,
+) {
+  return (
+    ruling.policy === judged.policy && isSameRule(ruling.reason, judged.reason)
+  );
+}
+
+/** Whether these grants still hold, and could cover the call as the proxy sees it. */
+async function grantsStand(
+  context: Context,
+  tx: Transaction,
+  ids: string[],
+  judged: Judged,
+): Promise<boolean> {
+  const found = await grantsNow(context, tx, ids);
+  return (
+    !judged.pause &&
+    found.length === ids.length &&
+    found.every(
+      ({ grant, lapse }) => !lapse && grant.offer.rule === judged.offer?.rule,
+    )
+  );
+}
+
+/**
+ * The yes, if its call has not ended and the proxy's own verdict asks for no more than was given.
+ * The proxy knows the server's annotations, so it may meet a rule that the hook did not.
+ * A call that it allows comes here only if its rule has a limit.
+ */
 async function standingYes(
   context: Context,
   tx: Transaction,
@@ -52,21 +94,26 @@ async function standingYes(
     pausesIn(tx),
   ]);
   if (pass) {
-    // The proxy knows the server's annotations, so a rule that the hook did not meet may ask.
-    const fits =
-      judged.verdict === "allow" ||
-      Boolean(pass.grants && judged.reason.line === pass.ruling.reason.line);
+    const ids = pass.grants?.map((grant) => grant.id);
+    const fits = ids
+      ? await grantsStand(context, tx, ids, judged)
+      : judged.verdict === "allow" && metLimit(pass.ruling, judged);
     return fits && isRepeatable(pass, pauses, now)
       ? answerOfPass(pass)
       : undefined;
   }
   if (hold?.state.status !== "used") return undefined;
-  const { at, pausesSeen } = hold.state.use;
+  const { at, key, pausesSeen } = hold.state.use;
+  const { under } = hold.state.approval;
   const stands =
+    // A block seals a use by taking its key.
+    key !== undefined &&
     now < at + OPEN_FOR &&
     !isVoided(pauses, pausesSeen, hold) &&
-    (judged.verdict === "allow" ||
-      decidersOf(judged.terms) === decidersOf(hold.ruling.terms));
+    (!under || (await grantsStand(context, tx, [under], judged))) &&
+    (judged.verdict === "allow"
+      ? metLimit(hold.ruling, judged)
+      : decidersOf(judged.terms) === decidersOf(hold.ruling.terms));
   if (!stands) return undefined;
   // Any edits are in the arguments already.
   return {

@@ -34,7 +34,7 @@ import type { Context } from "../context.ts";
 import { HoldDraft, noSuchHold, pausesIn } from "./draft.ts";
 import { reviewEdit } from "./edit.ts";
 import { tellIfFull } from "./full.ts";
-import { handOver, takeOver } from "./handover.ts";
+import { handOver, takeOver, withdrawHandover } from "./handover.ts";
 import { passUnderLimits, type Weighed, weigh } from "./limits.ts";
 import { openHold } from "./open.ts";
 import { earlierPass } from "./pass.ts";
@@ -95,6 +95,8 @@ export async function requestCall(
   if (isUnstored || judged.verdict === "block") {
     context.callLog.add(call, judged, request.session, context.now());
   }
+  if (judged.verdict === "block" && request.hands_over)
+    await withdrawHandover(context, call);
   if (isYes(answer) && request.hands_over)
     await handOver(context, call, answer);
   if (!isYes(answer) || !request.accepts_edits) return answer;
