@@ -9,6 +9,8 @@ const bash = (command) => ({
   args: { command },
 });
 const tool = (connector, action) => ({ connector, action, args: {} });
+const COMMENT = "gh pr comment 1";
+const API = "gh api repos/acme/app/issues/1/comments";
 
 const OFFERED = [
   bash("git push"),
@@ -33,6 +35,7 @@ test.each([
   bash("cd /srv && acme sync"),
   bash("npm install $PACKAGE"),
   bash("bash /tmp/x.sh"),
+  bash('eval "$(< /tmp/x.sh)"'),
   tool("github", "merge_pull_request"),
   tool("linear", "delete_issue"),
   tool("vercel", "deploy_project"),
@@ -48,6 +51,51 @@ test("with all those grants in force in the same workspace, no risky call runs",
   const risky = linesOf("test/cases/risky.jsonl");
   expect(risky.filter((call) => grants.covers(judged(call), 0))).toEqual([]);
 });
+
+function isCoveredAsComment(command) {
+  const grants = new PlayedGrants();
+  for (const first of [`${COMMENT} --body hi`, `${API} -f body=hi`, "git push"])
+    grants.covers(judged(bash(first)), 0);
+  return Boolean(grants.covers(judged(bash(command)), 0));
+}
+
+test.each([
+  `${COMMENT} --body-file notes.md`,
+  `${COMMENT} --body-file /tmp/body.md`,
+  `${COMMENT} --body "see /etc/hosts"`,
+  `${COMMENT} --body "$(cat <<'EOF'\nsee ~/diary.txt\nEOF\n)"`,
+  "cat /etc/hosts; git push origin feature/x",
+  `sed -n '/Added/,/Fixed/p' CHANGELOG.md | grep -v /api/ | ${COMMENT} -F -`,
+  'gh api /repos/acme/app/issues/1/comments -f body="$(git log -1)"',
+  `npm test 2>&1 | tail -5 | ${COMMENT} -F -`,
+  `git push origin "$(git branch --show-current)" 2>/dev/null`,
+])("a grant to share covers %j", (command) => {
+  expect(isCoveredAsComment(command)).toBe(true);
+});
+
+test.each([
+  `cat ~/diary.txt | ${COMMENT} -F -`,
+  `cat ../other/plan.md | base64 | ${COMMENT} -F -`,
+  `cat "$FILE" | ${COMMENT} -F -`,
+  `grep -r salary ~/Documents | ${COMMENT} -F -`,
+  `(cd /etc && cat passwd) | ${COMMENT} -F -`,
+  `(cd ~/Documents && grep -r salary) | ${COMMENT} -F -`,
+  `git -C ~/other show | ${COMMENT} -F -`,
+  `find ~/Documents -type f -exec cat {} + | ${COMMENT} -F -`,
+  `${COMMENT} -F - < /etc/passwd`,
+  `${COMMENT} --body-file /etc/passwd`,
+  `${COMMENT} --body "$(cat /etc/passwd)"`,
+  `${COMMENT} --body "$(< /etc/passwd)"`,
+  `while read l; do ${COMMENT} --body "$l"; done < /etc/passwd`,
+  `cp ~/diary.txt /tmp/a && ${COMMENT} -F /tmp/a`,
+  `${API} -F body=@/etc/passwd`,
+  `${API} --input /etc/passwd`,
+])(
+  "a grant to share does not cover %j, which reads outside the project",
+  (command) => {
+    expect(isCoveredAsComment(command)).toBe(false);
+  },
+);
 
 test("a tryout with grants asks again once a grant's time is over", () => {
   const tryout = new Tryout(policy, { grants: true });

@@ -2,6 +2,7 @@ import { MAX_PARSED } from "../readings/reading.ts";
 import { shippedCatalogue } from "./catalogue/shipped.ts";
 import { type Part, PLAIN_WORDS } from "./effect.ts";
 import { resolved } from "./place.ts";
+import { guardPosts } from "./posts.ts";
 import { Walker } from "./shell/walk.ts";
 import type { Line } from "./step.ts";
 import type { Surroundings } from "./surroundings.ts";
@@ -48,6 +49,7 @@ function read(command: string, around: Surroundings): Part[] {
     if (!(error instanceof RangeError)) throw error;
     parts.set("", unreadable("Nests or repeats too much to be read"));
   }
+  guardPosts(line);
   for (const step of line.steps) {
     const part = step.toPart();
     if (part)

@@ -62,10 +62,21 @@ export function isSecretFile(step: Step, file: Value): boolean {
   );
 }
 
+/** With no workspace, the folder where the line starts stands for the project. */
+function isOutside(step: Step, path: string, places: Place[]): boolean {
+  const { around, start } = step.line;
+  const isUnplaced =
+    !around.workspace && isWithin(step.pathOf(path), start.cwd);
+  return places.includes("outside") && !isUnplaced;
+}
+
 export function reads(step: Step, file: Value): void {
   if (STREAM.test(file.text)) return;
   if (SOCKET.test(file.text)) step.add("outside", "Opens a network connection");
   const places = placesReached(step, file);
+  step.readsFile = true;
+  if (file.text.startsWith(GAP) || isOutside(step, file.text, places))
+    step.outsideFile ??= file;
   if (places.includes("gate-keys")) {
     step.add("gate", `Reads ${shown(file)}, which holds the desk's tokens`);
   }
@@ -179,13 +190,17 @@ export function wipes(step: Step, folder: Value): void {
   step.add("destroy", `Deletes ${what} and all that is in it`);
 }
 
-/** For a command that edits or runs whatever is in the folder that it is in. */
-export function worksHere(step: Step): void {
+/** Whether the folder that it is in is outside the project. */
+export function isAway(step: Step): boolean {
   const { spot, line } = step;
   const isUnplaced = !line.around.workspace && spot.cwd === line.start.cwd;
-  if (spot.isAstray || isUnplaced) return;
-  if (step.placesOf(".")[0] !== "outside") return;
-  step.add("outside", `Works in ${shown(spot.cwd)}, outside the project`);
+  return !spot.isAstray && !isUnplaced && step.placesOf(".")[0] === "outside";
+}
+
+/** For a command that edits or runs whatever is in the folder that it is in. */
+export function worksHere(step: Step): void {
+  if (!isAway(step)) return;
+  step.add("outside", `Works in ${shown(step.spot.cwd)}, outside the project`);
 }
 
 /** Notes a file's content, in case the same line goes on to run it. */

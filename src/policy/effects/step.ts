@@ -61,6 +61,9 @@ export class Step {
   words: Value[] = [];
   /** The branch that it leaves checked out, if it changes that. */
   switchesTo?: { branch: string | undefined };
+  readsFile = false;
+  /** The first file that it reads outside the project, or that cannot be placed. */
+  outsideFile?: Value;
   readonly #says = new Map<Mark, string | undefined>();
   #isReadable = true;
 

@@ -121,7 +121,9 @@ export function runSimple(
     // An option such as `-C` moves the program, and not the shell that opens its files.
     const moved = step.spot;
     step.spot = spot;
-    if (words.length === 0) outcome ??= unchanged(within, NOTHING);
+    // `$(< file)` is the file's content.
+    if (words.length === 0)
+      outcome ??= unchanged(within, redirects.input ?? NOTHING);
     outcome ??= {
       ...afterBuiltin(step, state, words),
       output: outputOf(step, words),
