@@ -1,4 +1,5 @@
 import type { Button } from "../../src/cards/button.ts";
+import { OWN_VOTE } from "../../src/cards/button.ts";
 import { cardOf } from "../../src/cards/card.ts";
 import {
   deskMessage,
@@ -176,7 +177,11 @@ export function conversationWith(
     try {
       acted = await actOnItem(context, actor, item, {
         action: action === "choose" || action === "answer" ? "resolve" : action,
-        choice: await optionWithKey(context, actor, item, button.option),
+        ...(action === "undo"
+          ? { own: button.option === OWN_VOTE }
+          : {
+              choice: await optionWithKey(context, actor, item, button.option),
+            }),
         // A finding's button from an earlier release has no round.
         round: isHoldId(item) ? round : (round ?? 1),
         ...filledIn(button, typed),

@@ -32,13 +32,16 @@ export interface Button {
   item: string;
   /** The item's round when the button was drawn, by which a stale press is known. */
   round?: number;
-  /** For `choose` and `grant`: the option that it stands for. */
+  /** For `choose` and `grant`: the option that it stands for. For `undo`: OWN_VOTE. */
   option?: string;
   /** In place of the action's own. Plain text, which may be an agent's. A press does not carry it. */
   label?: string;
   /** The private view to show after the press, and its page, from 0. */
   view?: { name: "desk" | "all" | "card" | "details" | "grants"; page: number };
 }
+
+/** Such an Undo may be pressed after a colleague has decided, and must not take that back. */
+export const OWN_VOTE = "own";
 
 const VIEWS = ["desk", "all", "card", "details", "grants"] as const;
 

@@ -8,7 +8,7 @@ import type { HoldView } from "../holds/view.ts";
 import { placeOf } from "../policy/verdict.ts";
 import { argumentFields, textField } from "./arguments.ts";
 import { askedAgainLines } from "./asked-again.ts";
-import type { Button, ButtonAction } from "./button.ts";
+import { type Button, type ButtonAction, OWN_VOTE } from "./button.ts";
 import { editableLines, editedLines } from "./edited.ts";
 import { offerLine } from "./grants.ts";
 import { headlineNotification, headlineSpans } from "./headline.ts";
@@ -111,7 +111,12 @@ function buttonsOf({ hold, args, offered, undoable }: HoldView): Button[] {
   const about = { item: hold.id, round: hold.round };
   const buttons = actions.map((action): Button => ({ action, ...about }));
   if (hold.state.status === "pending" && hold.votes.length > 0)
-    buttons.push({ action: "undo", label: "Undo my vote", ...about });
+    buttons.push({
+      action: "undo",
+      label: "Undo my vote",
+      option: OWN_VOTE,
+      ...about,
+    });
   return inPlaces(buttons);
 }
 

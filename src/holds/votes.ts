@@ -55,11 +55,15 @@ export class Repeat extends Refusal {
   }
 }
 
-export const BARRED =
+const BARRED =
   "You started this work, and its rule needs someone else's approval.";
 
 const MAY_BE_BARRED =
   "This call's rule needs an approval from someone who did not start the work, and the desk cannot tell you apart from who did. A manager can mend that by listing you both under people in the team file.";
+
+export function whyBarred(hold: Hold, team: Team, person: string): string {
+  return mayBeRequester(hold, team, person) ? MAY_BE_BARRED : BARRED;
+}
 
 export function hasVoted({ votes }: Hold, person: string): boolean {
   return votes.some((vote) => vote.person === person);
@@ -79,10 +83,9 @@ function checkVote(
   const peopleOf = action === "approve" ? approversOf : decidersOf;
   const entitled = peopleOf(hold, team, now);
   if (!entitled.includes(person)) {
-    const barred = mayBeRequester(hold, team, person) ? MAY_BE_BARRED : BARRED;
     const cause =
       action === "approve" && isBarred(hold, team, person)
-        ? barred
+        ? whyBarred(hold, team, person)
         : "You may not decide this call.";
     const others = whomToAsk(entitled, hold, team, now);
     return new Refusal("forbidden", others ? `${cause} Ask ${others}.` : cause);
@@ -204,10 +207,11 @@ function withdraw(
   );
 }
 
+/** With `own` the person means only their own press, although a manager may undo anyone's. */
 export function undo(
   hold: Hold,
   by: Act,
-  round: number | undefined,
+  { round, own }: { round?: number; own?: boolean },
   isLatest: boolean,
   { team, now }: Moment,
 ): HoldChange[] | Refusal {
@@ -216,6 +220,8 @@ export function undo(
     decidersOf(hold, team, now).includes(by.person);
   if (hold.state.status === "pending" && isConcerned)
     return withdraw(hold, by, round);
+  if (own && isConcerned && !decidedBy(hold).includes(by.person))
+    return new Refusal("conflict", `${describeState(hold)} That stands.`);
   if (!mayUndo(hold, team, by.person)) {
     return new Refusal(
       "forbidden",

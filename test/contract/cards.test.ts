@@ -74,6 +74,27 @@ describe.each(PLATFORMS)("a card on %s", (name) => {
     await chat.message("Approved by cfo, lead");
   });
 
+  test("that still offers Undo my vote cannot reopen a colleague's denial", async () => {
+    const { chat, hold, click, statusOf } = await start(name);
+    const id = await hold({ amount: 90000 }, "stripe.refund");
+    await click("lead", id);
+    await chat.click(
+      await chat.message("1 of 2"),
+      "Undo my vote",
+      chat.users.lead,
+    );
+    await expect
+      .poll(() => chat.messages()[0].buttons)
+      .not.toContain("Undo my vote");
+    await click("lead", id);
+    const stale = await chat.message("1 of 2");
+    await click("cfo", id, "deny");
+    await (await chat.click(stale, "Undo my vote", chat.users.lead)).shown(
+      "That stands",
+    );
+    expect(await statusOf(id)).toBe("denied");
+  });
+
   test("from before an undo cannot vote in the new round", async () => {
     const { chat, hold, statusOf } = await start(name);
     const id = await hold({ to: "a" });

@@ -58,7 +58,8 @@ function decision(
   const [first] = buttons;
   if (!first) return undefined;
   const path = `/calls/${encodeURIComponent(first.item)}`;
-  const fields = { round: first.round };
+  const undo = buttons.find(({ action }) => action === "undo");
+  const fields = { round: first.round, undoes: undo?.option };
   const pressable = buttons.map(
     (button) =>
       html`<button class="${LOOKS[button.action]}" name="action" value="${button.action}"${button.action === "approve" && html` data-focus-key="a"`}>${labelOf(button)}</button>`,

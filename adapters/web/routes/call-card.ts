@@ -9,7 +9,7 @@ import {
 import { editablePaths } from "../../../src/holds/editable.ts";
 import type { Hold } from "../../../src/holds/hold.ts";
 import type { HoldView } from "../../../src/holds/view.ts";
-import { BARRED, hasVoted, mayUndo } from "../../../src/holds/votes.ts";
+import { hasVoted, mayUndo, whyBarred } from "../../../src/holds/votes.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { readHold } from "../../../src/operations/holds/read.ts";
 import { html } from "../html.ts";
@@ -36,7 +36,7 @@ function isOffered(
 function standingOf(context: Context, { viewer }: SignedIn, hold: Hold) {
   if (hold.state.status !== "pending") return undefined;
   if (isBarred(hold, context.config.team, viewer.name))
-    return notice("neutral", BARRED);
+    return notice("neutral", whyBarred(hold, context.config.team, viewer.name));
   if (!hasVoted(hold, viewer.name)) return undefined;
   const count = `${hold.votes.length} of ${hold.ruling.terms.quorum}`;
   return notice("good", `Your vote is counted: ${count} approvals.`);

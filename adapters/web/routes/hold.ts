@@ -1,5 +1,6 @@
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
+import { OWN_VOTE } from "../../../src/cards/button.ts";
 import { readSpanOption } from "../../../src/cards/grants.ts";
 import { HOLD_ACTIONS } from "../../../src/desk/item.ts";
 import { Repeat } from "../../../src/holds/votes.ts";
@@ -24,6 +25,7 @@ const press = z.object({
   span: z.string().optional(),
   round: z.coerce.number().int(),
   reason: z.string().optional(),
+  undoes: z.string().optional(),
 });
 
 /** Decides a call that is open on the desk, and gives the path to go on to. */
@@ -79,10 +81,16 @@ export function holdRoutes(app: FastifyInstance, site: Site): void {
       action = "",
       reason,
       round,
+      undoes,
     } = readFields(press, body, "The form");
     const given = span
       ? { action: "approve", round, ...readSpanOption(span) }
-      : { action, round, reason: action === "deny" ? reason : undefined };
+      : {
+          action,
+          round,
+          reason: action === "deny" ? reason : undefined,
+          own: action === "undo" && undoes === OWN_VOTE,
+        };
     try {
       if (isFromDesk(body))
         return site.goTo(

@@ -40,6 +40,9 @@ export const itemAction = z.strictObject({
   offer: optional(z.string().max(100)).describe(
     "With grant: the item's grant.offer. The grant then does no more than its sentence said.",
   ),
+  own: optional(z.boolean()).describe(
+    "For undo: take back only your own vote or denial, even as a manager.",
+  ),
   round: optional(z.int().min(1)).describe(
     "The round that the person saw. A vote for another round is refused, and so is an answer to a finding that a colleague has answered since.",
   ),
@@ -60,7 +63,7 @@ export async function actOnItem(
   id: string,
   given: ItemAction,
 ): Promise<Acted> {
-  const { action, round, until, choice, ...rest } = readFields(
+  const { action, round, until, choice, own, ...rest } = readFields(
     itemAction,
     given,
     "The action",
@@ -71,6 +74,9 @@ export async function actOnItem(
   }
   if (choice !== undefined && action !== "resolve") {
     throw new Refusal("invalid", "choice goes with resolve only.");
+  }
+  if (own && action !== "undo") {
+    throw new Refusal("invalid", "own goes with undo only.");
   }
   const { grant: span, offer: seal } = rest;
   if (span === undefined ? seal : action !== "approve") {
@@ -106,6 +112,7 @@ export async function actOnItem(
         reason,
         round,
         args,
+        own,
       });
       return { type: "call", hold };
     }

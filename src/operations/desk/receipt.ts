@@ -6,9 +6,9 @@ import type { Line } from "../../cards/message.ts";
 import { answeredLines, decidedLine } from "../../cards/receipt.ts";
 import { isHoldId } from "../../desk/item.ts";
 import type { FindingAnswer } from "../../findings/finding.ts";
-import { describeState, Repeat } from "../../holds/votes.ts";
+import { Repeat } from "../../holds/votes.ts";
 import { reaching } from "../../ledger/connection.ts";
-import { findings, holds } from "../../ledger/views.ts";
+import { findings } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { HOUR } from "../../time/duration.ts";
@@ -104,14 +104,6 @@ export async function isUndoable(context: Context, { undoings }: Receipt) {
   return false;
 }
 
-/** A manager may undo anyone's denial, but by a receipt they mean only their own press. */
-async function spareDenial(context: Context, item: string, person: string) {
-  const hold = await context.ledger.get(holds, item);
-  if (hold?.state.status !== "denied") return;
-  if (hold.state.denial.person !== person)
-    throw new Refusal("conflict", `${describeState(hold)} That stands.`);
-}
-
 /** Takes back all that it can, and then refuses if any is left. */
 export async function undoReceipt(context: Context, actor: Actor, id: string) {
   const receipt = await readReceipt(context, actor, id);
@@ -124,8 +116,7 @@ export async function undoReceipt(context: Context, actor: Actor, id: string) {
   const refusals: Refusal[] = [];
   for (const { item, action } of receipt.undoings) {
     try {
-      await spareDenial(context, item, receipt.person);
-      await actOnItem(context, actor, item, action);
+      await actOnItem(context, actor, item, { ...action, own: isHoldId(item) });
     } catch (error) {
       if (!(error instanceof Refusal) || error.code === "unavailable")
         throw error;

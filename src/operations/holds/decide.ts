@@ -29,12 +29,19 @@ async function settleApproval(draft: HoldDraft): Promise<void> {
   else if (hold.queue) await draft.apply(collect(hold, moment));
 }
 
+interface Given {
+  reason?: string;
+  round?: number;
+  args?: Args;
+  own?: boolean;
+}
+
 export function decideHold(
   context: Context,
   actor: Actor,
   id: string,
   action: HoldAction,
-  { reason, round, args }: { reason?: string; round?: number; args?: Args },
+  { reason, round, args, own }: Given,
 ): Promise<Hold> {
   return context.ledger.transact(async (tx) => {
     const act = await asPersonOrGuest(context, actor, tx);
@@ -53,7 +60,7 @@ export function decideHold(
         ? undo(
             hold,
             vote,
-            round,
+            { round, own },
             (await tx.get(scopes, hold.scope)) === id,
             moment,
           )

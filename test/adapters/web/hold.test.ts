@@ -67,6 +67,18 @@ test("a quorum takes two people, and someone who may not decide sees nothing of 
   expect(await hold.status()).toBe("approved");
 });
 
+test("a page that still offers Undo my vote cannot reopen a colleague's denial", async () => {
+  const hold = await web.hold({ connector: "stripe" });
+  const lead = await web.signIn("lead", { javaScriptEnabled: false });
+  const cfo = await web.signIn("cfo");
+  await Promise.all([lead.goto(hold.url), cfo.goto(hold.url)]);
+  await press(lead, "Approve");
+  await press(cfo, "Deny");
+  await press(lead, "Undo my vote");
+  expect(await hold.status()).toBe("denied");
+  expect(await textOf(lead)).toContain("That stands");
+});
+
 test("an agent's text stays text, whole and within a phone's width", async () => {
   const markup = `"><img src=x><a href="https://x.test">Approve</a></pre>&amp;`;
   const command = `${"x".repeat(20_000)}; rm -rf ./data`;
