@@ -8,14 +8,28 @@ export interface Output {
 
 export const JSON_OPTION = ["--json", "print JSON"] as const;
 
-/** Prints the value as JSON, or its lines for a person. Nothing in a line can steer the terminal. */
-export function print<T>(
+/** Each value as JSON, or its lines for a person. Nothing in a line can steer the terminal. */
+export function textOf<T>(
   { json }: Output,
+  values: T[],
+  linesOf: (value: T) => string[],
+): string {
+  const lines: string[] = [];
+  for (const value of values) {
+    if (json) lines.push(jsonLine(value));
+    else for (const line of linesOf(value)) lines.push(visibleLine(line));
+  }
+  lines.push("");
+  return lines.join("\n");
+}
+
+export function print<T>(
+  output: Output,
   value: T,
   linesOf: (value: T) => string[],
 ): void {
-  const lines = json ? [jsonLine(value)] : linesOf(value).map(visibleLine);
-  if (lines.length > 0) console.log(lines.join("\n"));
+  const text = textOf(output, [value], linesOf);
+  if (text) console.log(text.slice(0, -1));
 }
 
 /** The service's warning about something that it did all the same. JSON has it as a field. */
@@ -36,12 +50,16 @@ export function columns(rows: string[][]): string[] {
   );
 }
 
-/** As `print`, for one row of many: it waits for a slow reader, so rows do not pile up in memory. */
-export async function printRow<T>(
+/** Waits for a slow reader, so that text does not pile up in memory. */
+export async function write(text: string | Buffer): Promise<void> {
+  if (!process.stdout.write(text)) await once(process.stdout, "drain");
+}
+
+/** As `print`, for some rows of many. */
+export function printRows<T>(
   output: Output,
-  value: T,
-  linesOf: (value: T) => string[],
-) {
-  print(output, value, linesOf);
-  if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
+  rows: T[],
+  linesOf: (row: T) => string[],
+): Promise<void> {
+  return write(textOf(output, rows, linesOf));
 }

@@ -11,6 +11,7 @@ import { isHoldEvent, type LedgerEvent } from "../ledger/events.ts";
 import { placeOf, type Reason } from "../policy/verdict.ts";
 import type { Proof } from "../team/actor.ts";
 import { describeHolder, idOfToken } from "../team/tokens.ts";
+import { stampOf } from "./stamp.ts";
 
 /** One thing that happened. A row about a held call repeats the call, so that it stands alone. */
 export interface AuditRow {
@@ -87,7 +88,7 @@ function under(reason: Reason, policy?: string): Partial<Part> {
 }
 
 function holdPart(event: HoldEvent): Part | undefined {
-  const name = event.type.replace(/^\w+\./, "");
+  const name = event.type.slice(event.type.indexOf(".") + 1);
   switch (event.type) {
     case "hold.opened":
     case "job.blocked": {
@@ -243,36 +244,31 @@ function otherPart(event: Exclude<LedgerEvent, HoldEvent>): Part | undefined {
 export function auditRowOf(event: LedgerEvent): AuditRow | undefined {
   const part = isHoldEvent(event) ? holdPart(event) : otherPart(event);
   if (!part) return undefined;
-  return {
-    at: iso(event.at),
-    ...part,
-    id: isHoldEvent(event) ? event.hold : part.id,
-  };
+  const row = Object.assign({ at: stampOf(event.at) }, part);
+  row.id = isHoldEvent(event) ? event.hold : part.id;
+  return row;
 }
 
-export function withCall(
+/** Fills in the call that the row is about. A copy for each row would double the time of a report. */
+export function addCall(
   row: AuditRow,
   stored: Hold | Pass,
   args: Args | undefined,
-): AuditRow {
-  const { agent, requester, account, ruling } = stored;
+): void {
+  row.tool = toolOf(stored);
+  row.agent ??= stored.agent;
+  row.requester = stored.requester;
+  row.account = stored.account;
+  row.workspace = stored.workspace;
   // A row that names its own rule was decided under that one, whatever holds now.
-  const rule = row.rule
-    ? {}
-    : { rule: ruling.reason.rule, policy: ruling.policy };
-  const call = {
-    tool: toolOf(stored),
-    agent: row.agent ?? agent,
-    requester,
-    account,
-    workspace: stored.workspace,
-  };
-  const outcome =
-    "state" in stored ? stored.state.status : statusOfPass(stored);
+  if (!row.rule) {
+    row.rule = stored.ruling.reason.rule;
+    row.policy = stored.ruling.policy;
+  }
+  row.outcome = "state" in stored ? stored.state.status : statusOfPass(stored);
   // From an edit on, rows are about the edited call.
   const edited = "state" in stored ? stored.edited : undefined;
   const isEdited =
     edited && row.event !== "held" && Date.parse(row.at) >= edited.by.at;
-  const asRun = args && isEdited ? withEdits(args, edited.edits) : args;
-  return { ...row, ...call, ...rule, outcome, args: asRun };
+  row.args = args && isEdited ? withEdits(args, edited.edits) : args;
 }

@@ -1,7 +1,6 @@
 import { type Args, type Call, toolOf } from "../calls/call.ts";
 import { previewOf } from "../calls/decisive.ts";
 import type { Edit } from "../calls/edit.ts";
-import { iso } from "../holds/answer.ts";
 import type { HoldBirth } from "../holds/events.ts";
 import type { Hold, HoldStatus } from "../holds/hold.ts";
 import {
@@ -13,6 +12,7 @@ import {
 import { decidedBy } from "../holds/votes.ts";
 import type { LoggedCall } from "../ledger/call-log.ts";
 import { placeOf, type Reason, type Verdict } from "../policy/verdict.ts";
+import { stampOf } from "./stamp.ts";
 
 /** A call and its verdict. The log, the stats and a replay are all made from these. */
 export interface CallRow extends Omit<Call, "args"> {
@@ -36,43 +36,48 @@ export interface CallRow extends Omit<Call, "args"> {
   seconds_to_decide?: number;
 }
 
-function rowOf(call: Omit<Call, "args">, reason: Reason) {
+/** Rows are filled in and not spread, which is several times slower on Node 20. */
+function rowOf(
+  at: number,
+  verdict: CallRow["verdict"],
+  call: Omit<Call, "args">,
+  reason: Reason,
+  { args, preview }: Pick<CallRow, "args" | "preview">,
+): CallRow {
   const { agent, requester, connector, action, account, risk } = call;
   return {
-    ...{
-      tool: toolOf(call),
-      agent,
-      requester,
-      connector,
-      action,
-      account,
-      risk,
-      workspace: call.workspace,
-    },
+    at: stampOf(at),
+    verdict,
+    tool: toolOf(call),
+    agent,
+    requester,
+    connector,
+    action,
+    account,
+    risk,
+    workspace: call.workspace,
     rule: reason.rule,
     place: placeOf(reason),
+    args,
+    preview,
   };
 }
 
 export function rowOfLogged(call: LoggedCall): CallRow {
   const { at, verdict, args, reason } = call;
   const preview = args ? previewOf(args, reason.tested) : "too large to keep";
-  return { at: iso(at), verdict, ...rowOf(call, reason), args, preview };
+  return rowOf(at, verdict, call, reason, { args, preview });
 }
 
 export function rowOfPass(pass: Pass, args: Args): CallRow {
   const { id, at, ruling, grants } = pass;
-  return {
-    at: iso(at),
-    verdict: "allow",
-    ...rowOf(pass, ruling.reason),
-    args,
-    preview: previewOf(args, ruling.reason.tested),
-    id,
-    status: statusOfPass(pass),
-    grant: grants?.[0]?.id,
-    decided_by: grants && grantersOfPass(pass),
-  };
+  const preview = previewOf(args, ruling.reason.tested);
+  const row = rowOf(at, "allow", pass, ruling.reason, { args, preview });
+  row.id = id;
+  row.status = statusOfPass(pass);
+  row.grant = grants?.[0]?.id;
+  row.decided_by = grants && grantersOfPass(pass);
+  return row;
 }
 
 function decisionTime({ state }: Hold): number | undefined {
@@ -84,19 +89,19 @@ export function rowOfHold(
   { type, opening, args }: HoldBirth,
   hold: Hold,
 ): CallRow {
+  const { id, openedAt, ruling, preview } = opening;
+  const verdict = type === "hold.opened" ? "ask" : "block";
   const decidedAt = decisionTime(hold);
-  return {
-    at: iso(opening.openedAt),
-    verdict: type === "hold.opened" ? "ask" : "block",
-    ...rowOf(opening, opening.ruling.reason),
+  const row = rowOf(openedAt, verdict, opening, ruling.reason, {
     args,
-    preview: opening.preview,
-    id: opening.id,
-    status: hold.state.status,
-    grant: "approval" in hold.state ? hold.state.approval.under : undefined,
-    edits: hold.edited?.edits,
-    queued: opening.queue && true,
-    decided_by: decidedBy(hold),
-    seconds_to_decide: decidedAt && (decidedAt - opening.openedAt) / 1000,
-  };
+    preview,
+  });
+  row.id = id;
+  row.status = hold.state.status;
+  row.grant = "approval" in hold.state ? hold.state.approval.under : undefined;
+  row.edits = hold.edited?.edits;
+  row.queued = opening.queue && true;
+  row.decided_by = decidedBy(hold);
+  row.seconds_to_decide = decidedAt && (decidedAt - openedAt) / 1000;
+  return row;
 }

@@ -46,9 +46,11 @@ export function filterOf(
     new Glob(`${query.tool}.*`),
   ];
   return (row) => {
-    const at = Date.parse(row.at);
-    if (at < since || at > until || (agent && row.agent !== agent))
-      return false;
+    if (agent && row.agent !== agent) return false;
+    if (since > 0 || until < Infinity) {
+      const at = Date.parse(row.at);
+      if (at < since || at > until) return false;
+    }
     return (
       !tools || tools.some((glob) => row.tool && glob.fits(folded(row.tool)))
     );

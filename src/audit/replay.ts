@@ -1,3 +1,4 @@
+import type { Call } from "../calls/call.ts";
 import { isLost } from "../calls/lost.ts";
 import { PAUSE_RULE } from "../holds/pauses.ts";
 import { readsLost } from "../policy/condition.ts";
@@ -46,17 +47,19 @@ export function replay(
     if (isBlindTo(rule, call)) blind.push(rule.reason);
   };
   const { verdict, reason, offer } = rehearsal.judge(
-    { ...call, args },
+    call.args ? (call as Call) : { ...call, args },
     Date.parse(call.at),
     { isQueued: call.queued, onTried },
   );
   // Where a grant could still be made, the person would have made it again.
   const now = offer && call.grant && was === "allow" ? was : verdict;
   const deciding = blind[0] ?? reason;
-  const row = { was, rule: deciding.rule, place: placeOf(deciding), call };
-  if (blind.length > 0) return { change: "cannot tell", ...row };
+  const { rule } = deciding;
+  const place = placeOf(deciding);
+  if (blind.length > 0)
+    return { change: "cannot tell", was, rule, place, call };
 
   const step = STRICTNESS[now] - STRICTNESS[was];
   const change = step === 0 ? "same" : step < 0 ? "loosened" : "tightened";
-  return { change, now, ...row };
+  return { change, now, was, rule, place, call };
 }

@@ -39,6 +39,25 @@ type Tally = Pick<
   wasEdited?: boolean;
 };
 
+function tallyFor(row: CallRow, tallies: Map<string, Tally>): Tally {
+  const { rule, place } = row;
+  const tool = IS_DEFAULT.test(rule) ? row.tool : undefined;
+  const key = tool ? JSON.stringify([rule, tool.toLowerCase()]) : rule;
+  const tally = tallies.get(key) ?? {
+    rule,
+    tool,
+    place,
+    asks: 0,
+    approved: 0,
+    denied: 0,
+    expired: 0,
+    times: new Map(),
+  };
+  tally.place = place;
+  tallies.set(key, tally);
+  return tally;
+}
+
 function count(
   tally: Tally,
   { status, edits, seconds_to_decide: seconds }: CallRow,
@@ -79,27 +98,13 @@ function summarise({ times, wasEdited, ...counts }: Tally): RuleStats {
 
 /** By rule, the one that asks most first. */
 export async function statsOf(
-  rows: AsyncIterable<CallRow> | CallRow[],
+  batches: AsyncIterable<CallRow[]> | CallRow[][],
 ): Promise<RuleStats[]> {
   const tallies = new Map<string, Tally>();
-  for await (const row of rows) {
-    if (row.verdict !== "ask") continue;
-    const { rule, place } = row;
-    const tool = IS_DEFAULT.test(rule) ? row.tool : undefined;
-    const key = JSON.stringify([rule, tool?.toLowerCase()]);
-    const blank = {
-      rule,
-      tool,
-      place,
-      asks: 0,
-      approved: 0,
-      denied: 0,
-      expired: 0,
-      times: new Map(),
-    };
-    const tally = tallies.get(key) ?? blank;
-    tallies.set(key, Object.assign(tally, { place }));
-    count(tally, row);
+  for await (const rows of batches) {
+    for (const row of rows) {
+      if (row.verdict === "ask") count(tallyFor(row, tallies), row);
+    }
   }
   return [...tallies.values()].map(summarise).sort((a, b) => b.asks - a.asks);
 }

@@ -109,18 +109,21 @@ function stateAfter(hold: Hold, change: HoldChange, at: number): HoldState {
       return { status: "denied", denial: change.vote };
     case "hold.used": {
       const use = { at, key: change.key, pausesSeen: change.pausesSeen };
-      return { ...stateIn(hold, "approved"), status: "used", use };
+      return {
+        status: "used",
+        approval: stateIn(hold, "approved").approval,
+        use,
+      };
     }
     case "hold.sealed": {
       const used = stateIn(hold, "used");
       return { ...used, use: { ...used.use, key: undefined } };
     }
-    case "hold.reported":
-      return {
-        ...stateIn(hold, "used"),
-        status: change.ok ? "succeeded" : "failed",
-        outcome: { at, detail: change.detail },
-      };
+    case "hold.reported": {
+      const { approval, use } = stateIn(hold, "used");
+      const status = change.ok ? "succeeded" : "failed";
+      return { status, approval, use, outcome: { at, detail: change.detail } };
+    }
     case "hold.lapsed":
       return { ...stateIn(hold, "approved"), status: "lapsed" };
     case "hold.blocked":

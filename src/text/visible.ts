@@ -60,7 +60,11 @@ export function visible(text: string): string {
   });
 }
 
+/** All but printable ASCII less the backslash, and our own marks. Most lines have none, and this is the quicker search. */
+const UNCOMMON = /[^ -[\]-~·…]/;
+
 /** As `visible`, for a place that holds one line. */
 export function visibleLine(text: string): string {
+  if (!UNCOMMON.test(text)) return text;
   return visible(text).replaceAll("\n", "\\n").replaceAll("\t", "\\t");
 }

@@ -3,7 +3,8 @@ import { statsOf } from "../../src/audit/stats.ts";
 
 async function* approvals(more) {
   const row = { verdict: "ask", rule: "stripe.refund", status: "used" };
-  for (let n = 0; n < 10; n++) yield { ...row, seconds_to_decide: 5, ...more };
+  for (let n = 0; n < 10; n++)
+    yield [{ ...row, seconds_to_decide: 5, ...more }];
 }
 
 test("a rule whose calls people edit is no rubber stamp", async () => {

@@ -168,9 +168,7 @@ test("rules that no call fit are named", async () => {
 });
 
 test("stats count each tool apart under the default mode", async () => {
-  const stats = await statsOf(
-    stream([...comments(), row("github.delete_repo", {})]),
-  );
+  const stats = await statsOf([comments(), [row("github.delete_repo", {})]]);
   expect(
     stats.map(({ tool, asks, rubber_stamp }) => [tool, asks, rubber_stamp]),
   ).toEqual([

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { withCall } from "../../src/audit/audit-rows.ts";
+import { addCall } from "../../src/audit/audit-rows.ts";
 import { callJob, withoutRuntimeFields } from "../../src/calls/request.ts";
 import { cardOf } from "../../src/cards/card.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
@@ -37,7 +37,9 @@ test("the card and the audit say what a call does, and where", async () => {
   const card = JSON.stringify(cardOf(view));
   expect(card).toContain("Force-pushes to main");
   expect(card).toContain(workspace.root);
-  expect(withCall({}, view.hold, {}).workspace.branch).toBe("main");
+  const row = {};
+  addCall(row, view.hold, {});
+  expect(row.workspace.branch).toBe("main");
 });
 
 test.each([

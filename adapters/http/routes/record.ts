@@ -1,31 +1,36 @@
 import { Readable } from "node:stream";
 import type { FastifyReply, FastifyRequest } from "fastify";
+import type { Batches } from "../../../src/audit/batches.ts";
 import { auditQuery, logQuery } from "../../../src/audit/query.ts";
 import { asManager } from "../../../src/operations/access/identify.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import {
-  readAudit,
-  readLog,
+  auditBatches,
+  logBatches,
 } from "../../../src/operations/oversight/look-back.ts";
 import type { Api } from "../api.ts";
 
 const description =
   'For managers. JSON Lines, oldest first; a whole answer ends with `{"end": ...}`.';
 
-async function* jsonLines(rows: AsyncIterable<unknown>) {
-  for await (const row of rows) yield `${JSON.stringify(row)}\n`;
+async function* jsonLines(batches: Batches<object>) {
+  for await (const batch of batches) {
+    const lines = "end" in batch ? [batch] : batch;
+    if (lines.length > 0)
+      yield lines.map((line) => `${JSON.stringify(line)}\n`).join("");
+  }
 }
 
 export function recordRoutes(api: Api, context: Context): void {
   const stream = async (
     request: FastifyRequest,
     reply: FastifyReply,
-    rows: AsyncIterable<unknown>,
+    rows: Batches<object>,
   ) => {
     await asManager(context, request.actor);
     return reply
       .type("application/x-ndjson")
-      .send(Readable.from(jsonLines(rows)));
+      .send(Readable.from(jsonLines(rows), { objectMode: false }));
   };
   api.get(
     "/v1/log",
@@ -36,7 +41,8 @@ export function recordRoutes(api: Api, context: Context): void {
         querystring: logQuery,
       },
     },
-    (request, reply) => stream(request, reply, readLog(context, request.query)),
+    (request, reply) =>
+      stream(request, reply, logBatches(context, request.query)),
   );
   api.get(
     "/v1/audit",
@@ -48,6 +54,6 @@ export function recordRoutes(api: Api, context: Context): void {
       },
     },
     (request, reply) =>
-      stream(request, reply, readAudit(context, request.query)),
+      stream(request, reply, auditBatches(context, request.query)),
   );
 }

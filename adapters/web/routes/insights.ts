@@ -1,9 +1,10 @@
-import { pipeline } from "node:stream";
+import { Readable } from "node:stream";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import type { AuditRow } from "../../../src/audit/audit-rows.ts";
+import { withoutEnd } from "../../../src/audit/batches.ts";
 import { auditCsv } from "../../../src/audit/csv.ts";
-import { auditQuery, rowsOf } from "../../../src/audit/query.ts";
+import { auditQuery } from "../../../src/audit/query.ts";
 import { dayStarts } from "../../../src/audit/trends.ts";
 import { readFields } from "../../../src/input/fields.ts";
 import { asManager } from "../../../src/operations/access/identify.ts";
@@ -13,7 +14,7 @@ import {
   readSources,
 } from "../../../src/operations/oversight/insights.ts";
 import { readLimits } from "../../../src/operations/oversight/limits.ts";
-import { readAudit } from "../../../src/operations/oversight/look-back.ts";
+import { auditBatches } from "../../../src/operations/oversight/look-back.ts";
 import { withQuery } from "../here.ts";
 import { type AuditExcerpt, auditPage } from "../pages/insights/audit.ts";
 import { insightsPage, PERIODS } from "../pages/insights/insights.ts";
@@ -40,15 +41,15 @@ const withLiveAddress = (visit: SignedIn): SignedIn => ({
 });
 
 async function excerptOf(
-  rows: AsyncIterable<AuditRow> | AuditRow[],
+  batches: AsyncIterable<AuditRow[]> | AuditRow[][],
 ): Promise<AuditExcerpt> {
-  const latest: AuditRow[] = [];
+  let latest: AuditRow[] = [];
   let total = 0;
-  for await (const row of rows) {
-    total++;
-    if (latest.unshift(row) > AUDIT_SHOWN) latest.pop();
+  for await (const rows of batches) {
+    total += rows.length;
+    latest = latest.concat(rows).slice(-AUDIT_SHOWN);
   }
-  return { latest, total };
+  return { latest: latest.reverse(), total };
 }
 
 export function insightRoutes(app: FastifyInstance, site: Site): void {
@@ -73,7 +74,7 @@ export function insightRoutes(app: FastifyInstance, site: Site): void {
     await asManager(context, visit.actor);
     const filter = readFields(auditFilter, request.query, "The address");
     const [since] = dayStarts(filter.days, visit.viewer.timezone, visit.now);
-    const rows = rowsOf(readAudit(context, { ...filter, since }));
+    const rows = withoutEnd(auditBatches(context, { ...filter, since }));
     return { visit, filter, rows };
   };
 
@@ -88,7 +89,7 @@ export function insightRoutes(app: FastifyInstance, site: Site): void {
   app.get("/insights/audit.csv", async (request, reply) => {
     const { rows } = await openAudit(request, reply);
     // A failure reaches Fastify through the stream, and breaks the download off.
-    const csv = pipeline(rows, auditCsv(), () => {});
+    const csv = Readable.from(auditCsv(rows), { objectMode: false });
     return reply
       .type("text/csv; charset=utf-8")
       .header("cache-control", "no-store")

@@ -1,48 +1,62 @@
-import { pipeline } from "node:stream/promises";
 import type { AuditRow } from "../../../src/audit/audit-rows.ts";
+import { withoutEnd } from "../../../src/audit/batches.ts";
 import { auditCsv } from "../../../src/audit/csv.ts";
-import { rowsOf } from "../../../src/audit/query.ts";
 import { previewOf } from "../../../src/calls/decisive.ts";
-import { type Output, printRow } from "../../terminal/print.ts";
+import { type Output, printRows, write } from "../../terminal/print.ts";
 import { clockOf } from "./log.ts";
 import { type Filters, withSource } from "./source.ts";
 
-const joined = (parts: (string | false | undefined)[], by: string) =>
-  parts.filter(Boolean).join(by);
+const RULED = /^(held|voted|denied|blocked|rule_changed|policy_changed)$/;
 
-function linesOf(row: AuditRow): string[] {
+function joined(by: string, ...parts: (string | false | undefined)[]): string {
+  let text = "";
+  for (const part of parts) if (part) text = text ? text + by + part : part;
+  return text;
+}
+
+/** A call's rows share its arguments, which are put into words once. */
+type Previews = Map<AuditRow["args"], string>;
+
+function linesOf(row: AuditRow, previews: Previews): string[] {
   const { person, surface, chat_id, token, tool, args, rule, policy } = row;
-  const proof = joined([surface, chat_id, token && `token ${token}`], " ");
-  const preview = args && previewOf(args, []);
-  const isRuled =
-    /^(held|voted|denied|blocked|rule_changed|policy_changed)$/.test(row.event);
-  const head = [
-    joined([row.id, row.agent, tool, preview && `(${preview})`], " "),
-    person ? joined([`by ${person}`, proof && `(${proof})`], " ") : proof,
-  ];
-  const more = [
+  const proof = joined(" ", surface, chat_id, token && `token ${token}`);
+  if (args && !previews.has(args)) previews.set(args, previewOf(args, []));
+  const preview = previews.get(args);
+  const head = joined(
+    " ",
+    row.id,
+    row.agent,
+    tool,
+    preview && `(${preview})`,
+    person && `by ${person}`,
+    person && proof ? `(${proof})` : proof,
+  );
+  const isRuled = RULED.test(row.event);
+  const more = joined(
+    " · ",
     row.group && `as a member of ${row.group}`,
     row.reason && `reason: ${JSON.stringify(row.reason)}`,
     row.grant && `grant ${row.grant}`,
     row.detail,
     isRuled && rule && `rule: ${rule}`,
     isRuled && policy && `policy ${policy.slice(0, 12)}`,
-  ];
-  const [first = "", ...rest] = [joined(head, " "), joined(more, " · ")].filter(
-    Boolean,
   );
   const start = `${clockOf(row.at)}  ${row.event.padEnd(15)}  `;
-  return [
-    start + first,
-    ...rest.map((line) => " ".repeat(start.length) + line),
-  ];
+  return head && more
+    ? [start + head, " ".repeat(start.length) + more]
+    : [start + head + more];
 }
 
 export function showAudit(options: Filters & Output & { csv?: boolean }) {
   return withSource(async (source) => {
-    const rows = rowsOf(source.audit(options));
-    if (options.csv)
-      return pipeline(rows, auditCsv(), process.stdout, { end: false });
-    for await (const row of rows) await printRow(options, row, linesOf);
+    const batches = withoutEnd(source.audit(options));
+    if (options.csv) {
+      for await (const text of auditCsv(batches)) await write(text);
+      return;
+    }
+    for await (const rows of batches) {
+      const previews: Previews = new Map();
+      await printRows(options, rows, (row) => linesOf(row, previews));
+    }
   });
 }

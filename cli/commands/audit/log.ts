@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CallRow } from "../../../src/audit/call-rows.ts";
 import { describeEdits } from "../../../src/calls/edit.ts";
-import { type Output, printRow } from "../../terminal/print.ts";
+import { type Output, printRows } from "../../terminal/print.ts";
 import { type Filters, withSource } from "./source.ts";
 
 const FOLLOW_EVERY = 500;
@@ -31,9 +31,9 @@ export function showLog(options: Filters & Output & { follow?: boolean }) {
     };
     let after: string | undefined;
     for (;;) {
-      for await (const line of source.log({ ...options, after })) {
-        if ("end" in line) after = line.end;
-        else await printRow(options, line, linesOf);
+      for await (const batch of source.log({ ...options, after })) {
+        if ("end" in batch) after = batch.end;
+        else await printRows(options, batch, linesOf);
       }
       if (isStopped) return;
       // Leaving in good order stops the embedded Redis, if nothing else uses it.

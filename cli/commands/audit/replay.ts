@@ -1,4 +1,5 @@
-import { filterOf, rowsOf } from "../../../src/audit/query.ts";
+import { withoutEnd } from "../../../src/audit/batches.ts";
+import { filterOf } from "../../../src/audit/query.ts";
 import { type Replayed, replay } from "../../../src/audit/replay.ts";
 import { metersOf } from "../../../src/grants/meters.ts";
 import { iso } from "../../../src/holds/answer.ts";
@@ -6,11 +7,20 @@ import { readTextFile } from "../../../src/input/text-file.ts";
 import { parsePolicy } from "../../../src/policy/load.ts";
 import type { Policy } from "../../../src/policy/policy.ts";
 import { Rehearsal } from "../../../src/verdict/rehearsal.ts";
-import { type Output, printRow } from "../../terminal/print.ts";
+import { type Output, printRows, textOf, write } from "../../terminal/print.ts";
 import { clockOf, describeCall } from "./log.ts";
-import { type Filters, logQueryOf, withSource } from "./source.ts";
+import { type Filters, logQueryOf, type Source, withSource } from "./source.ts";
 
 const CHANGES = ["loosened", "tightened", "cannot tell"] as const;
+
+/** Undefined stands for a call that a pause decided. */
+type Batch = (Replayed | undefined)[];
+
+const only = (change: Replayed["change"], batch: Batch) =>
+  batch.filter((one): one is Replayed => one?.change === change);
+
+/** How many bytes of one kind of change may wait for their turn. Past that, the record is read again. */
+const MOST_WAITING = 32 * 1024 * 1024;
 
 function linesOf({ change, was, now, place, call }: Replayed): string[] {
   const verdicts = `${was} -> ${now ?? "?"}`.padEnd(14);
@@ -29,34 +39,65 @@ function widened(filters: Filters, policy: Policy): Filters {
   return { since: iso(start), until: filters.until };
 }
 
-/** One pass over the record for each kind of change puts them in order with no call kept in memory. */
+/** Every chosen call, replayed. */
+async function* replaysOf(source: Source, policy: Policy, filters: Filters) {
+  const isChosen = filterOf(logQueryOf(filters));
+  const read = widened(filters, policy);
+  const rehearsal = new Rehearsal(policy);
+  for await (const calls of withoutEnd(source.log(read))) {
+    yield calls.flatMap((call) => {
+      const replayed = replay(rehearsal, call);
+      return read === filters || isChosen(call) ? [replayed] : [];
+    });
+  }
+}
+
+/** Prints the changes in the order of their kinds, and counts every call. */
+async function printChanges(
+  replays: () => AsyncIterable<Batch>,
+  output: Output,
+) {
+  const counts = {
+    loosened: 0,
+    tightened: 0,
+    "cannot tell": 0,
+    same: 0,
+    paused: 0,
+  };
+  const [first, ...later] = CHANGES;
+  const waiting = new Map(
+    later.map((change) => [change, { texts: [] as Buffer[], size: 0 }]),
+  );
+  for await (const batch of replays()) {
+    for (const one of batch) counts[one?.change ?? "paused"]++;
+    await printRows(output, only(first, batch), linesOf);
+    for (const [change, kept] of waiting) {
+      const text = Buffer.from(textOf(output, only(change, batch), linesOf));
+      if (text.length > 0) kept.texts.push(text);
+      kept.size += text.length;
+      if (kept.size > MOST_WAITING) waiting.delete(change);
+    }
+  }
+  for (const change of later) {
+    const kept = waiting.get(change);
+    if (kept) for (const text of kept.texts) await write(text);
+    else {
+      for await (const batch of replays())
+        await printRows(output, only(change, batch), linesOf);
+    }
+  }
+  return counts;
+}
+
 export function showReplay(file: string, options: Filters & Output) {
   const policy = parsePolicy(readTextFile(file, file), file);
   const filters = {
     ...options,
     until: options.until ?? new Date().toISOString(),
   };
-  const isChosen = filterOf(logQueryOf(filters));
-  const read = widened(filters, policy);
   return withSource(async (source) => {
-    const counts = {
-      loosened: 0,
-      tightened: 0,
-      "cannot tell": 0,
-      same: 0,
-      paused: 0,
-    };
-    for (const [pass, wanted] of CHANGES.entries()) {
-      if (pass > 0 && counts[wanted] === 0) continue;
-      const rehearsal = new Rehearsal(policy);
-      for await (const call of rowsOf(source.log(read))) {
-        const replayed = replay(rehearsal, call);
-        if (read !== filters && !isChosen(call)) continue;
-        if (pass === 0) counts[replayed?.change ?? "paused"]++;
-        if (replayed?.change === wanted)
-          await printRow(options, replayed, linesOf);
-      }
-    }
+    const replays = () => replaysOf(source, policy, filters);
+    const counts = await printChanges(replays, options);
     if (options.json) return;
     const total = Object.values(counts).reduce((sum, count) => sum + count);
     const parts = [

@@ -1,16 +1,16 @@
 // Where the record is read: over HTTP for the holder of DESK_TOKEN, or else straight from Redis,
 // which works with the service stopped.
 
-import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import type { AuditRow } from "../../../src/audit/audit-rows.ts";
+import type { Batches } from "../../../src/audit/batches.ts";
 import type { CallRow } from "../../../src/audit/call-rows.ts";
-import { auditQuery, type End, logQuery } from "../../../src/audit/query.ts";
+import { auditQuery, logQuery } from "../../../src/audit/query.ts";
 import { readFields } from "../../../src/input/fields.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import {
-  readAudit,
-  readLog,
+  auditBatches,
+  logBatches,
 } from "../../../src/operations/oversight/look-back.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { readBound } from "../../../src/time/dates.ts";
@@ -29,8 +29,8 @@ export interface Filters {
 }
 
 export interface Source {
-  log(filters: Filters): AsyncIterable<CallRow | End>;
-  audit(filters: Filters): AsyncIterable<AuditRow | End>;
+  log(filters: Filters): Batches<CallRow>;
+  audit(filters: Filters): Batches<AuditRow>;
 }
 
 function queryOf({ since, until, tool, agent, person, after }: Filters) {
@@ -47,12 +47,17 @@ async function* overHttp(path: string, filters: Filters) {
   const query = new URLSearchParams(queryOf(filters) as Record<string, string>);
   const { body } = await send("GET", `${path}?${query}`);
   try {
-    for await (const line of createInterface({
-      input: Readable.from(body ?? []),
-    })) {
-      const row = JSON.parse(line);
-      yield row;
-      if ("end" in row) return;
+    let rest = "";
+    const texts = Readable.from(body ?? [], { objectMode: false });
+    for await (const text of texts.setEncoding("utf8")) {
+      const lines = (rest + text).split("\n");
+      rest = lines.pop() ?? "";
+      const rows = lines.map((line) => JSON.parse(line));
+      const end = rows.at(-1)?.end === undefined ? undefined : rows.pop();
+      yield rows;
+      if (!end) continue;
+      yield end;
+      return;
     }
   } catch {
     // However it broke off, the end is missing.
@@ -72,9 +77,12 @@ export const logQueryOf = (filters: Filters) =>
   readFields(logQuery, queryOf(filters), "The filter");
 
 const direct = (context: Context): Source => ({
-  log: (filters) => readLog(context, logQueryOf(filters)),
+  log: (filters) => logBatches(context, logQueryOf(filters)),
   audit: (filters) =>
-    readAudit(context, readFields(auditQuery, queryOf(filters), "The filter")),
+    auditBatches(
+      context,
+      readFields(auditQuery, queryOf(filters), "The filter"),
+    ),
 });
 
 export function withSource(

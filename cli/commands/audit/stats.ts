@@ -1,4 +1,4 @@
-import { rowsOf } from "../../../src/audit/query.ts";
+import { withoutEnd } from "../../../src/audit/batches.ts";
 import {
   type RuleStats,
   soundsDestructive,
@@ -54,7 +54,7 @@ export function showStats(options: Filters & Output) {
   return withSource(async (source) => {
     print(
       options,
-      { rules: await statsOf(rowsOf(source.log(options))) },
+      { rules: await statsOf(withoutEnd(source.log(options))) },
       linesOf,
     );
   });

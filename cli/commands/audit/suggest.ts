@@ -1,3 +1,4 @@
+import { oneByOne } from "../../../src/audit/batches.ts";
 import { filterOf, rowsOf } from "../../../src/audit/query.ts";
 import {
   type Suggestion,
@@ -52,8 +53,8 @@ export function showSuggestions(
   const policy = file ? openPolicy(file) : loadConfig(readSettings()).policy;
   return withSource(async (source) => {
     const found = await suggest(policy, {
-      chosen: () => rowsOf(source.log(options)),
-      all: () => rowsOf(source.log({})),
+      chosen: () => rowsOf(oneByOne(source.log(options))),
+      all: () => rowsOf(oneByOne(source.log({}))),
       isChosen: filterOf(logQueryOf(options)),
     });
     // One tool's or agent's calls say nothing of the rules for the others.

@@ -13,7 +13,12 @@ import { sentenceOf } from "../../../src/policy/verdict.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
 import { visibleLine } from "../../../src/text/visible.ts";
 import { explain, type Step } from "../../../src/verdict/explain.ts";
-import { columns, type Output, print, printRow } from "../../terminal/print.ts";
+import {
+  columns,
+  type Output,
+  print,
+  printRows,
+} from "../../terminal/print.ts";
 import { openPolicy } from "./open-policy.ts";
 
 /** With more rules for other tools than this, they are counted and not listed. */
@@ -65,7 +70,7 @@ function show(policy: Policy, call: Call, options: Output) {
     limits: verdict.limited?.limits.map(nameOfLimit),
     effects: effectsIn(steps),
   };
-  return printRow(options, row, () => [
+  return printRows(options, [row], () => [
     toolOf(call),
     ...stepLines(steps),
     `${row.verdict}  ${row.reason}`,

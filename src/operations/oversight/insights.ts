@@ -64,7 +64,7 @@ export async function readInsights(
   });
   const cutAt = await logCutAt(context);
   const wholeSince = cutAt > since ? cutAt : undefined;
-  return { trends, rules: await statsOf(asked), suggested, wholeSince };
+  return { trends, rules: await statsOf([asked]), suggested, wholeSince };
 }
 
 /** Every source that has reported or is expected to, the silent ones first. For managers. */

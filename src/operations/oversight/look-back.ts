@@ -1,23 +1,24 @@
 // The record, as streams. These check nobody's authority: the API lets only managers at them.
 
-import { type AuditRow, auditRowOf, withCall } from "../../audit/audit-rows.ts";
+import { type AuditRow, addCall, auditRowOf } from "../../audit/audit-rows.ts";
+import { type Batches, byTime, oneByOne } from "../../audit/batches.ts";
 import {
   type CallRow,
   rowOfHold,
   rowOfLogged,
   rowOfPass,
 } from "../../audit/call-rows.ts";
-import {
-  type AuditQuery,
-  type End,
-  filterOf,
-  type LogQuery,
-} from "../../audit/query.ts";
-import { asOf } from "../../holds/deadlines.ts";
+import { type AuditQuery, filterOf, type LogQuery } from "../../audit/query.ts";
+import { Standing } from "../../audit/standing.ts";
+import { isPast, startFor, stretchesOf } from "../../audit/stretches.ts";
 import { isBirth } from "../../holds/events.ts";
-import { CALL_LOG_KEY } from "../../ledger/call-log.ts";
-import { findings, holdArgs, holds, passes } from "../../ledger/views.ts";
-import { DAY } from "../../time/duration.ts";
+import {
+  CALL_LOG_KEY,
+  type LoggedCall,
+  lastLoggedCall,
+} from "../../ledger/call-log.ts";
+import { type Entry, entryOf, type RawEntry } from "../../ledger/events.ts";
+import { findings } from "../../ledger/views.ts";
 import type { Context } from "../context.ts";
 
 /** Where a stream has been read to. */
@@ -25,130 +26,133 @@ interface Cursor {
   id: string;
 }
 
-/** Entries are numbered by Redis's clock and stamped by ours, so reading starts well before. */
-function startFor(since = 0): string {
-  return `${Math.max(Math.min(since, Date.now()) - DAY, 0)}-0`;
-}
-
-/** Maps a stream some items at a time, so that their reads of Redis go together. */
-async function* inBatches<T, U>(
-  items: AsyncIterable<T>,
-  map: (item: T) => Promise<U | undefined>,
-) {
-  let batch: T[] = [];
-  const mapped = async () =>
-    (await Promise.all(batch.map(map))).filter((one) => one !== undefined);
-  for await (const item of items) {
-    if (batch.push(item) < 50) continue;
-    yield* await mapped();
-    batch = [];
+/** The ledger from the cursor on, as far as entries up to `until` can lie. */
+async function* stretchesUpTo(
+  { ledger }: Context,
+  cursor: Cursor,
+  until?: number,
+): AsyncGenerator<Entry[]> {
+  const pages = ledger.pages({ from: `(${cursor.id}` });
+  for await (const stretch of stretchesOf(pages, entryOf)) {
+    if (isPast(stretch, ({ event }) => event.at, until)) {
+      cursor.id = (await ledger.last())?.id ?? cursor.id;
+      return;
+    }
+    cursor.id = stretch.at(-1)?.id ?? cursor.id;
+    yield stretch;
   }
-  yield* await mapped();
 }
 
-async function holdNow(context: Context, id: string) {
-  const hold = await context.ledger.get(holds, id);
-  return hold && asOf(hold, context.now());
+function callBornIn({ event }: Entry): string | undefined {
+  if (event.type === "call.passed") return event.pass.id;
+  return isBirth(event) ? event.hold : undefined;
 }
 
-function storedCalls(
+async function* storedCalls(
   context: Context,
   cursor: Cursor,
-): AsyncGenerator<CallRow> {
-  return inBatches(
-    context.ledger.entries(`(${cursor.id}`),
-    async ({ id, event }) => {
-      cursor.id = id;
+  until?: number,
+): AsyncGenerator<CallRow[]> {
+  for await (const stretch of stretchesUpTo(context, cursor, until)) {
+    const standing = new Standing(stretch, context.ledger, context.now());
+    const calls = await standing.of(stretch.map(callBornIn));
+    const rows: CallRow[] = [];
+    for (const { event } of stretch) {
       if (event.type === "call.passed") {
-        const pass = await context.ledger.get(passes, event.pass.id);
-        return pass && rowOfPass(pass, event.args);
+        const pass = calls.get(event.pass.id)?.stored;
+        if (pass && !("state" in pass)) rows.push(rowOfPass(pass, event.args));
+      } else if (isBirth(event)) {
+        const hold = calls.get(event.hold)?.stored;
+        if (hold && "state" in hold) rows.push(rowOfHold(event, hold));
       }
-      if (!isBirth(event)) return undefined;
-      const hold = await holdNow(context, event.opening.id);
-      return hold && rowOfHold(event, hold);
-    },
-  );
+    }
+    yield rows;
+  }
+}
+
+function loggedOf([id, fields]: RawEntry): { id: string; call: LoggedCall } {
+  return { id, call: JSON.parse(fields.at(-1) ?? "") };
 }
 
 async function* loggedCalls(
-  context: Context,
+  { ledger }: Context,
   cursor: Cursor,
-): AsyncGenerator<CallRow> {
-  for await (const [id, fields] of context.ledger.stream(
-    CALL_LOG_KEY,
-    `(${cursor.id}`,
-  )) {
-    cursor.id = id;
-    yield rowOfLogged(JSON.parse(fields.at(-1) ?? ""));
-  }
-}
-
-async function* byTime(
-  one: AsyncGenerator<CallRow>,
-  other: AsyncGenerator<CallRow>,
-) {
-  let waiting = await other.next();
-  for await (const row of one) {
-    for (
-      ;
-      !waiting.done && waiting.value.at <= row.at;
-      waiting = await other.next()
-    ) {
-      yield waiting.value;
+  until?: number,
+): AsyncGenerator<CallRow[]> {
+  const pages = ledger.pages({ key: CALL_LOG_KEY, from: `(${cursor.id}` });
+  for await (const stretch of stretchesOf(pages, loggedOf)) {
+    if (isPast(stretch, ({ call }) => call.at, until)) {
+      cursor.id = (await lastLoggedCall(ledger)) ?? cursor.id;
+      return;
     }
-    yield row;
+    cursor.id = stretch.at(-1)?.id ?? cursor.id;
+    yield stretch.map(({ call }) => rowOfLogged(call));
   }
-  if (!waiting.done) yield waiting.value;
-  yield* other;
 }
 
 /** Every call and its verdict, oldest first. */
-export async function* readLog(
+export async function* logBatches(
   context: Context,
   query: LogQuery,
-): AsyncGenerator<CallRow | End> {
+): Batches<CallRow> {
   const start = startFor(query.since);
   const [inLedger = start, inLog = start] = query.after?.split(" ") ?? [];
   const held = { id: inLedger };
   const unheld = { id: inLog };
   const isWanted = filterOf(query);
-  for await (const row of byTime(
-    storedCalls(context, held),
-    loggedCalls(context, unheld),
+  for await (const rows of byTime(
+    storedCalls(context, held, query.until),
+    loggedCalls(context, unheld, query.until),
   )) {
-    if (isWanted(row)) yield row;
+    yield rows.filter(isWanted);
   }
   yield { end: `${held.id} ${unheld.id}` };
 }
 
-async function withSubject(context: Context, row: AuditRow): Promise<AuditRow> {
-  if (!row.id) return row;
-  const [hold, pass, args, finding] = await Promise.all([
-    holdNow(context, row.id),
-    context.ledger.get(passes, row.id),
-    context.ledger.get(holdArgs, row.id),
-    context.ledger.get(findings, row.id),
-  ]);
-  const call = hold ?? pass;
-  if (call) return withCall(row, call, args);
-  return { ...row, detail: row.detail ?? finding?.report.title };
+/** Adds to each row the call or the finding that it is about. */
+async function addSubjects(
+  { ledger, now }: Context,
+  stretch: Entry[],
+  rows: AuditRow[],
+): Promise<void> {
+  const standing = new Standing(stretch, ledger, now());
+  const calls = await standing.of(rows.map(({ id }) => id));
+  const titles: Promise<void>[] = [];
+  const addTitle = async (row: AuditRow, id: string) => {
+    row.detail ??= (await ledger.get(findings, id))?.report.title;
+  };
+  for (const row of rows) {
+    if (!row.id) continue;
+    const call = calls.get(row.id);
+    if (call) addCall(row, call.stored, call.args);
+    else titles.push(addTitle(row, row.id));
+  }
+  await Promise.all(titles);
 }
 
 /** Who decided what, oldest first. */
-export async function* readAudit(
+export async function* auditBatches(
   context: Context,
   query: AuditQuery,
-): AsyncGenerator<AuditRow | End> {
-  const { person } = query;
-  const rows = inBatches(
-    context.ledger.entries(startFor(query.since)),
-    async ({ event }) => {
-      const row = auditRowOf(event);
-      const isTheirs = !person || row?.person?.split(", ").includes(person);
-      return row && isTheirs ? withSubject(context, row) : undefined;
-    },
-  );
+): Batches<AuditRow> {
+  const { person, since, until } = query;
+  const isTheirs = (row: AuditRow) =>
+    !person || row.person?.split(", ").includes(person);
   const isWanted = filterOf(query);
-  for await (const row of rows) if (isWanted(row)) yield row;
+  const cursor = { id: startFor(since) };
+  for await (const stretch of stretchesUpTo(context, cursor, until)) {
+    const rows = stretch
+      .map(({ event }) => auditRowOf(event))
+      .filter((row) => row !== undefined)
+      .filter(isTheirs);
+    await addSubjects(context, stretch, rows);
+    yield rows.filter(isWanted);
+  }
   yield { end: "audit" };
 }
+
+export const readLog = (context: Context, query: LogQuery) =>
+  oneByOne(logBatches(context, query));
+
+export const readAudit = (context: Context, query: AuditQuery) =>
+  oneByOne(auditBatches(context, query));

@@ -1,0 +1,46 @@
+// A period of a stream, read some hundreds of entries at a time.
+
+import type { RawEntry } from "../ledger/events.ts";
+import { DAY } from "../time/duration.ts";
+
+/** Entries are numbered by Redis's clock and stamped by ours, so a period is read with this much on each side. */
+const SKEW = DAY;
+/** In characters. With fewer, more holds must be looked up; with more, collecting the garbage costs more. */
+const STRETCH = 250_000;
+
+/** The id after which a period's entries lie. */
+export function startFor(since = 0): string {
+  return `${Math.max(Math.min(since, Date.now()) - SKEW, 0)}-0`;
+}
+
+/** Whether both clocks say of all these entries that the period is over. */
+export function isPast<T extends { id: string }>(
+  stretch: T[],
+  timeOf: (entry: T) => number,
+  until = Infinity,
+): boolean {
+  const end = until + SKEW;
+  return stretch.every(
+    (entry) => timeOf(entry) > end && Number.parseInt(entry.id, 10) > end,
+  );
+}
+
+/** No stretch is empty. */
+export async function* stretchesOf<T>(
+  pages: AsyncIterable<RawEntry[]>,
+  parse: (raw: RawEntry) => T,
+): AsyncGenerator<T[]> {
+  let stretch: T[] = [];
+  let size = 0;
+  for await (const page of pages) {
+    for (const raw of page) {
+      stretch.push(parse(raw));
+      size += raw[1].at(-1)?.length ?? 0;
+    }
+    if (size < STRETCH) continue;
+    yield stretch;
+    stretch = [];
+    size = 0;
+  }
+  if (stretch.length > 0) yield stretch;
+}
