@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from "node:os";
 
 const PARTS = [
   "policy",
+  "lint",
   "transcripts",
   "desk",
   "agents",

@@ -23,10 +23,7 @@ function idOf({ prefix, match }: Rule, { sum, by }: Limit): string {
   return shortHash(JSON.stringify([[...tools].sort(), sum, by])).slice(0, 16);
 }
 
-function markOf(rule: Rule, policy: Policy): string {
-  const [set] = [...policy.connectors.values()]
-    .flatMap(({ sets }) => [...sets])
-    .find(([, rules]) => rules.all.includes(rule)) ?? [""];
+function markOf(rule: Rule, set = ""): string {
   const tests = [
     ...rule.callers.map(({ field, patterns }) => [field, patterns]),
     ...rule.conditions.map(({ label, patterns }) => [label, patterns]),
@@ -35,17 +32,25 @@ function markOf(rule: Rule, policy: Policy): string {
 }
 
 function findMeters(policy: Policy): Meter[] {
-  const all = ruleListsOf(policy)
-    .flatMap((list) => list.all)
-    .flatMap((rule) => rule.limits.map((limit) => ({ rule, limit })))
-    .map(({ rule, limit }) => ({
-      id: idOf(rule, limit),
-      rule,
-      limit,
-      mark: markOf(rule, policy),
-    }));
+  const setNames = new Map(
+    [...policy.connectors.values()].flatMap(({ sets }) =>
+      [...sets].map(([name, list]) => [list, name] as const),
+    ),
+  );
+  const all = ruleListsOf(policy).flatMap((list) =>
+    list.all.flatMap((rule) =>
+      rule.limits.map((limit) => ({
+        id: idOf(rule, limit),
+        rule,
+        limit,
+        mark: markOf(rule, setNames.get(list)),
+      })),
+    ),
+  );
+  const byId = new Map<string, typeof all>(all.map(({ id }) => [id, []]));
+  for (const meter of all) byId.get(meter.id)?.push(meter);
   return all.map((meter) => {
-    const alike = all.filter(({ id }) => id === meter.id);
+    const alike = byId.get(meter.id) ?? [];
     const others = new Set(alike.map(({ mark }) => mark));
     others.delete(meter.mark);
     const keep = Math.max(...alike.map(({ limit }) => limit.per));

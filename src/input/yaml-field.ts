@@ -1,4 +1,4 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq } from "yaml";
+import { type Alias, isAlias, isMap, isNode, isScalar, isSeq } from "yaml";
 import type { Refusal } from "../refusal.ts";
 import { parseDuration } from "../time/duration.ts";
 import type { Json } from "./json.ts";
@@ -6,7 +6,8 @@ import { oneOf, oneTypoFrom, quoted } from "./spelling.ts";
 
 interface Source {
   file: string;
-  document: Document;
+  /** The node that each alias stands for. */
+  targets: Map<Alias, unknown>;
   lineAt(offset: number): number;
   refusal(line: number, cause: string): Refusal;
 }
@@ -26,7 +27,7 @@ export class Field {
 
   constructor(source: Source, node: unknown, name: string, line: number) {
     this.#source = source;
-    this.#node = isAlias(node) ? node.resolve(source.document) : node;
+    this.#node = isAlias(node) ? source.targets.get(node) : node;
     this.name = name;
     this.line = line;
   }

@@ -1,4 +1,14 @@
-import { LineCounter, parseDocument, visit, type YAMLError } from "yaml";
+import {
+  type Alias,
+  isMap,
+  isScalar,
+  LineCounter,
+  parseDocument,
+  visit,
+  type YAMLError,
+  type YAMLMap,
+  YAMLParseError,
+} from "yaml";
 import { Refusal } from "../refusal.ts";
 import { hasOddSpace, misplacedSpaceLine, ODD_SPACE } from "./odd-spaces.ts";
 import { quoted } from "./spelling.ts";
@@ -30,6 +40,20 @@ function causeOf(error: YAMLError, line: string): string {
   return `this is not valid YAML (${error.message}). ${fix}`;
 }
 
+function duplicatesIn({ items }: YAMLMap): YAMLError[] {
+  const seen = new Set<unknown>();
+  return items.flatMap(({ key }) => {
+    if (!isScalar(key)) return [];
+    const isRepeated = seen.has(key.value);
+    seen.add(key.value);
+    const [from = 0, to = 0] = key.range ?? [];
+    const message = "Map keys must be unique";
+    return isRepeated
+      ? new YAMLParseError([from, to], "DUPLICATE_KEY", message)
+      : [];
+  });
+}
+
 /**
  * The top of a YAML file. Every scalar stays text until its reader says what
  * it is, so a long id is not rounded and `no` is not `false`.
@@ -41,6 +65,7 @@ export function parseYaml(text: string, file: string): Field {
     schema: "failsafe",
     lineCounter: lines,
     prettyErrors: false,
+    uniqueKeys: false,
   });
   const lineAt = (offset: number) => lines.linePos(offset).line;
   const textOf = (line: number) => plain.split("\n")[line - 1] ?? "";
@@ -59,24 +84,31 @@ export function parseYaml(text: string, file: string): Field {
   const refuse = (offset: number, cause: string) =>
     refusal(lineAt(offset), cause);
 
+  // The library's own search for an anchor, or for a repeated key, starts afresh at each node.
+  const anchors = new Map<string, unknown>();
+  const targets = new Map<Alias, unknown>();
+  const errors = document.errors.slice(0, 1);
   visit(document, {
     Alias(_, alias) {
-      if (alias.resolve(document)) return;
+      targets.set(alias, anchors.get(alias.source));
+      if (anchors.has(alias.source)) return;
       const cause = `YAML reads ${quoted(`*${alias.source}`)} as an alias, because it starts with *.`;
       throw refuse(alias.range?.[0] ?? 0, `${cause} ${ADD_QUOTES}`);
     },
     Value(_, node) {
+      if (node.anchor) anchors.set(node.anchor, node);
+      if (isMap(node)) errors.push(...duplicatesIn(node).slice(0, 1));
       if (!node.tag?.startsWith("!")) return;
       const cause = `YAML reads ${quoted(node.tag)} as a tag, because it starts with !.`;
       throw refuse(node.range?.[0] ?? 0, `${cause} ${ADD_QUOTES}`);
     },
   });
-  const [error] = document.errors;
+  const [error] = errors.sort((a, b) => a.pos[0] - b.pos[0]);
   if (error) {
     const [at] = error.pos;
     throw refuse(at, causeOf(error, textOf(lineAt(at))));
   }
 
-  const source = { file, document, lineAt, refusal };
+  const source = { file, targets, lineAt, refusal };
   return new Field(source, document.contents, "the file", 1);
 }

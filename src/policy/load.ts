@@ -9,6 +9,7 @@ import { readDisplays } from "./file/display.ts";
 import { KNOWLEDGE_KEYS, readKnowledge } from "./file/knowledge.ts";
 import { readRules } from "./file/rule.ts";
 import { sharedKeys } from "./file/shared-keys.ts";
+import { checkSize, ruleCounter } from "./file/size.ts";
 import { clampOf, readDefaultTerms } from "./file/terms.ts";
 import type { Policy } from "./policy.ts";
 import type { Terms, Verdict } from "./verdict.ts";
@@ -48,6 +49,7 @@ function readDefaults(
 
 /** The names of people and channels in it are checked apart, by `nameFaults`. */
 export function parsePolicy(text: string, file: string): Policy {
+  checkSize(text, file);
   const top = parseYaml(text, file);
   const sections = [...top.entries().values()];
   if (sections.every((section) => section.isEmpty)) {
@@ -73,8 +75,9 @@ export function parsePolicy(text: string, file: string): Policy {
   const terms = readDefaultTerms(keys.approvals);
   const mode = keys.policy?.keys(["default_mode"]).default_mode;
   const knowledge = readKnowledge(keys);
-  const rules = readRules(keys.policies, { terms, knowledge });
-  const connectors = readConnectors(keys.connectors, { terms, knowledge });
+  const setting = { terms, knowledge, count: ruleCounter() };
+  const rules = readRules(keys.policies, setting);
+  const connectors = readConnectors(keys.connectors, setting);
   const notice = `${file} has no default_mode, which means allow_all: every call that no rule fits runs. Add \`policy: { default_mode: risk }\` to ask before writes.`;
   return {
     file,

@@ -17,7 +17,7 @@ function unknownName(
   rule: Rule,
   what: string,
   name: string,
-  known: string[],
+  known: Iterable<string>,
 ): NameFault {
   const meant = oneTypoFrom(name, known);
   const fix = meant
@@ -42,11 +42,10 @@ function votersOf({ terms }: Rule, team: Team): number {
   return Math.min(named + requester, team.people.size);
 }
 
-function faultsOf(rule: Rule, team: Team): NameFault[] {
+function faultsOf(rule: Rule, team: Team, known: Set<string>): NameFault[] {
   const { approvers = [], escalate, channel, quorum } = rule.terms;
-  const known = [...team.people.keys(), ...team.groups.keys(), "managers"];
   const faults = [...approvers, ...(escalate?.to ?? [])]
-    .filter((name) => !known.includes(name))
+    .filter((name) => !known.has(name))
     .map((name) => unknownName(rule, "person or group", name, known));
   if (channel !== undefined && !team.channels.has(channel)) {
     const channels = [...team.channels.keys()];
@@ -64,13 +63,17 @@ function faultsOf(rule: Rule, team: Team): NameFault[] {
 }
 
 export function nameFaults(policy: Policy, team: Team): NameFault[] {
+  const known = new Set([
+    ...team.people.keys(),
+    ...team.groups.keys(),
+    "managers",
+  ]);
   const faults = ruleListsOf(policy)
     .flatMap((list) => list.all)
     .filter((rule) => rule.verdict === "ask")
-    .flatMap((rule) => faultsOf(rule, team));
-  return faults.filter(
-    ({ key }, index) => faults.findIndex((one) => one.key === key) === index,
-  );
+    .flatMap((rule) => faultsOf(rule, team, known));
+  const firsts = new Map(faults.toReversed().map((one) => [one.key, one]));
+  return faults.filter((fault) => firsts.get(fault.key) === fault);
 }
 
 export function checkNames(policy: Policy, team: Team): void {

@@ -50,7 +50,7 @@ export interface Connector {
   disabled?: Reason;
   sensitive?: Reason;
   /** Highest first. */
-  risks: { risk: Risk; actions: Patterns }[];
+  risks: { risk: Risk; match: string[]; actions: Patterns }[];
   rules: RuleList;
   sets: Map<string, RuleList>;
 }
@@ -82,7 +82,7 @@ export interface Policy {
   connectors: Map<string, Connector>;
   agents: Map<string, Agent>;
   /** How cards put calls into words. The first that fits a tool is used. */
-  displays: { tools: Patterns; display: Display }[];
+  displays: { match: string[]; tools: Patterns; display: Display }[];
 }
 
 /** The project's rules, then each connector's and each policy set's. */

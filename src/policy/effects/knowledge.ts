@@ -1,4 +1,5 @@
 import type { Call } from "../../calls/call.ts";
+import type { Json } from "../../input/json.ts";
 import type { Catalogue } from "./catalogue/entry.ts";
 import type { Surroundings } from "./surroundings.ts";
 
@@ -7,6 +8,8 @@ export interface Knowledge
   extends Pick<Surroundings, "catalogue" | "protectedBranches"> {
   /** The file's own programs, and where they start. */
   own?: { programs: Catalogue; line: number };
+  /** `programs` and `wrappers` as they are in the file. */
+  written: { programs: Json; wrappers: string[] };
   /** Differs whenever the rest does. */
   hash: string;
 }

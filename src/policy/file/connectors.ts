@@ -18,8 +18,8 @@ function readRisks(field: Field | undefined): Connector["risks"] {
   return RISKS.toReversed().flatMap((risk) => {
     const level = levels[risk];
     if (!level) return [];
-    const { tools } = readNames(level.isList ? level.list() : [level]);
-    return [{ risk, actions: tools }];
+    const { match, tools } = readNames(level.isList ? level.list() : [level]);
+    return [{ risk, match, actions: tools }];
   });
 }
 

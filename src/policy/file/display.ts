@@ -62,7 +62,7 @@ export function readDisplays(list: Field | undefined): Policy["displays"] {
       readFormat(field),
     ]);
     return {
-      tools: readNames(match.oneOrMore()).tools,
+      ...readNames(match.oneOrMore()),
       display: {
         headlines: headline?.oneOrMore().map(readHeadline) ?? [],
         formats: Object.fromEntries(formats),

@@ -55,6 +55,10 @@ export function readKnowledge(keys: Keys): Knowledge {
     protectedBranches:
       branches.length > 0 ? [...PROTECTED_BRANCHES, ...branches] : undefined,
     own: keys.programs && { programs, line: keys.programs.line },
+    written: {
+      programs: keys.programs?.json() ?? null,
+      wrappers: itemsOf(keys.wrappers).map((item) => item.text().trim()),
+    },
     hash: shortHash(
       JSON.stringify(KNOWLEDGE_KEYS.map((key) => keys[key]?.json())),
     ),

@@ -10,7 +10,9 @@ import { readNames, shortList } from "./match.ts";
 import { clampOf, readTerms, TERM_KEYS } from "./terms.ts";
 
 /** What the rest of the file says to each of its rules. */
-export type Setting = Pick<Policy, "terms" | "knowledge">;
+export interface Setting extends Pick<Policy, "terms" | "knowledge"> {
+  count(list: Field, rules: number): void;
+}
 
 const ACTIONS = ["always_run", "require_approval", "block"] as const;
 const VERDICTS = {
@@ -113,5 +115,6 @@ export function readRules(
   prefix = "",
 ): RuleList {
   const items = list?.list() ?? [];
+  if (list) setting.count(list, items.length);
   return new RuleList(items.map((item) => readRule(item, setting, prefix)));
 }

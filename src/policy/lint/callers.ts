@@ -1,15 +1,22 @@
+import type { Callers } from "../callers.ts";
 import { pathsOf } from "../limit.ts";
 import type { Rule } from "../policy.ts";
 import { covers } from "./cover.ts";
 import type { Warning } from "./warning.ts";
+
+export interface ForCallers {
+  callers: Pick<Callers, "field" | "patterns">[];
+}
 
 const FIXES = new Map([
   ["account", "use `accounts: [NAME]` on the rule"],
   ["agent", "use `agents: [NAME]` on the rule"],
 ]);
 
+export const isName = (pattern: string) => !/[*/]/.test(pattern);
+
 /** Whether every caller that `narrow` is for is one that `wide` is for. */
-export function coversCallers(wide: Rule, narrow: Rule): boolean {
+export function coversCallers(wide: ForCallers, narrow: ForCallers): boolean {
   return wide.callers.every((outer) =>
     narrow.callers.some(
       ({ field, patterns }) =>
@@ -20,13 +27,14 @@ export function coversCallers(wide: Rule, narrow: Rule): boolean {
 }
 
 /** Whether the two rules name agents, or accounts, and plainly none in common. */
-export function areForOthers(one: Rule, other: Rule): boolean {
-  const isName = (pattern: string) => !/[*/]/.test(pattern);
+export function areForOthers(one: ForCallers, other: ForCallers): boolean {
   return one.callers.some(({ field, patterns }) =>
     other.callers.some(
       (theirs) =>
         theirs.field === field &&
-        patterns.every((name) => isName(name) && !theirs.names.fits(name)),
+        patterns.every(
+          (name) => isName(name) && !covers(theirs.patterns, name),
+        ),
     ),
   );
 }

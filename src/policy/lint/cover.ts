@@ -1,23 +1,78 @@
 // Comparisons of rules that claim only what is certain, so that a warning is never a guess.
 import type { Condition } from "../condition.ts";
 import { Patterns, regexIn } from "../patterns/pattern.ts";
+import { PatternIndex } from "../patterns/pattern-index.ts";
 import type { Bounds } from "../readings/bounds.ts";
+import type { Traits } from "../traits.ts";
+import type { Range } from "./range-tree.ts";
+
+/** As much of a condition as says which values meet it. */
+export interface Test
+  extends Pick<Condition, "arg" | "negate" | "patterns" | "bounds" | "kinds"> {
+  traits?: Pick<Traits, "key" | "listed">;
+}
+
+/** One pattern of a list. A regex is slow to compile, so that is done once and only if need be. */
+interface Listed {
+  pattern: string;
+  compiled?: Patterns;
+}
+
+type List = Pick<PatternIndex<Listed>, "covering" | "meeting">;
+
+const SHORT_LIST = 8;
+const lists = new WeakMap<string[], List>();
+
+function listOf(patterns: string[]): List {
+  const known = lists.get(patterns);
+  if (known) return known;
+  const all = patterns.map((pattern): Listed => ({ pattern }));
+  const list =
+    all.length > SHORT_LIST
+      ? new PatternIndex(all.map((one) => [one.pattern, one] as const))
+      : { covering: () => [all], meeting: () => [all] };
+  lists.set(patterns, list);
+  return list;
+}
 
 export const isExact = (pattern: string) =>
   !regexIn(pattern) && !pattern.includes("*");
 
-/** Whether all that fits `narrow` fits one of `wide`. */
-export function covers(wide: string[], narrow: string): boolean {
-  if (wide.includes("*") || wide.includes(narrow)) return true;
+function takesIn(wide: Listed, narrow: string): boolean {
+  if (wide.pattern === "*" || wide.pattern === narrow) return true;
   if (regexIn(narrow)) return false;
   // Only a star can take in a star, so a glob covers whichever glob it fits as text.
-  const usable = isExact(narrow) ? wide : wide.filter((one) => !regexIn(one));
-  return new Patterns(usable).fits(narrow);
+  if (regexIn(wide.pattern) && !isExact(narrow)) return false;
+  wide.compiled ??= new Patterns([wide.pattern]);
+  return wide.compiled.fits(narrow);
 }
 
-/** Whether some name fits both. */
-export function overlaps(one: string, other: string): boolean {
-  if (covers([one], other) || covers([other], one)) return true;
+/** Whether all that fits `narrow` fits one of `wide`. */
+export function covers(wide: string[], narrow: string): boolean {
+  return listOf(wide)
+    .covering(narrow)
+    .some((found) => found.some((one) => takesIn(one, narrow)));
+}
+
+export function isAmong(patterns: string[], pattern: string): boolean {
+  return listOf(patterns)
+    .covering(pattern)
+    .some((found) => found.some((one) => one.pattern === pattern));
+}
+
+/** Whether some name fits both `pattern` and one of `patterns`. */
+export function overlaps(patterns: string[], pattern: string): boolean {
+  const own = { pattern };
+  const meets = (one: Listed) =>
+    takesIn(one, pattern) ||
+    takesIn(own, one.pattern) ||
+    globsMeet(one.pattern, pattern);
+  return listOf(patterns)
+    .meeting(pattern)
+    .some((found) => found.some(meets));
+}
+
+function globsMeet(one: string, other: string): boolean {
   if ([one, other].some((each) => isExact(each) || regexIn(each))) return false;
   const [a = [], b = []] = [one, other].map((x) => x.toLowerCase().split("*"));
   const [headA = "", headB = ""] = [a[0], b[0]];
@@ -37,6 +92,10 @@ function highEnd({ lt = Infinity, lte = Infinity }: Bounds) {
   return lowEnd({ gt: -lt, gte: -lte });
 }
 
+export function rangeOf(bounds: Bounds): Range {
+  return [lowEnd(bounds).at, -highEnd(bounds).at];
+}
+
 export function isEmptyRange(bounds: Bounds): boolean {
   const [low, high] = [lowEnd(bounds), highEnd(bounds)];
   return (
@@ -53,7 +112,7 @@ function isWithin(narrow: Bounds, wide: Bounds): boolean {
 }
 
 /** Whether `wide` holds whenever `narrow` does. */
-export function implies(narrow: Condition, wide: Condition): boolean {
+export function implies(narrow: Test, wide: Test): boolean {
   if (narrow.arg !== wide.arg || narrow.negate !== wide.negate) return false;
   const [inner, outer] = narrow.negate ? [wide, narrow] : [narrow, wide];
   if (inner.bounds && outer.bounds) return isWithin(inner.bounds, outer.bounds);
@@ -65,7 +124,7 @@ export function implies(narrow: Condition, wide: Condition): boolean {
   }
   return inner.patterns.every((pattern) =>
     outer.kinds.includes("path")
-      ? outer.patterns.includes(pattern)
+      ? isAmong(outer.patterns, pattern)
       : covers(outer.patterns, pattern),
   );
 }

@@ -2,6 +2,13 @@ import { regexIn } from "../patterns/pattern.ts";
 import type { Policy, Rule } from "../policy.ts";
 import { areForOthers, coversCallers } from "./callers.ts";
 import { covers, implies, isExact, overlaps } from "./cover.ts";
+import {
+  needsToShadow,
+  offersToShadow,
+  offersToUndercut,
+  waysToUndercut,
+} from "./needs.ts";
+import { type Need, Sieve } from "./sieve.ts";
 import type { Warning } from "./warning.ts";
 
 /** A rule, and the slug that its `match` leaves out if it is a connector's own. */
@@ -11,7 +18,10 @@ interface Placed {
 }
 
 /** The later rule's `match`, spelled as the earlier one would see it. */
-function matchFor(earlier: Placed, { rule, slug }: Placed): string[] {
+function matchFor(
+  earlier: { slug?: string },
+  { rule, slug }: Placed,
+): string[] {
   if (earlier.slug || !slug) return rule.match;
   return rule.match.map((one) => `${slug}.${one.startsWith("/") ? "*" : one}`);
 }
@@ -38,13 +48,12 @@ function shadows(earlier: Placed, later: Placed): boolean {
 }
 
 /** `get_*` above a block of `*` is meant: below it, the allow would never be reached. */
-function isException(allow: Placed, pattern: string, block: Placed): boolean {
+function exceptionsTo(block: Placed, allow: Placed): string[] {
+  if (!isImplied(block.rule, allow.rule)) return [];
+  if (allow.slug === block.slug) return block.rule.match;
   // A connector's regex has no exact spelling among the project's rules.
-  const match = block.rule.match.filter(
-    (one) => allow.slug === block.slug || !regexIn(one),
-  );
-  const blocked = matchFor(allow, { ...block, rule: { ...block.rule, match } });
-  return isImplied(block.rule, allow.rule) && covers(blocked, pattern);
+  const match = block.rule.match.filter((one) => !regexIn(one));
+  return matchFor(allow, { ...block, rule: { ...block.rule, match } });
 }
 
 /** An allow of some effects lets through nothing that a block of others is for. */
@@ -68,10 +77,9 @@ function undercuts(earlier: Placed, later: Placed): boolean {
   if (areForOthers(earlier.rule, later.rule)) return false;
   if (areApart(earlier.rule, later.rule)) return false;
   const blocked = matchFor(earlier, later);
+  const exceptions = exceptionsTo(later, earlier);
   const overlapping = earlier.rule.match.filter(
-    (allowed) =>
-      blocked.some((one) => overlaps(allowed, one)) &&
-      !isException(earlier, allowed, later),
+    (allowed) => overlaps(blocked, allowed) && !covers(exceptions, allowed),
   );
   if (!overlapping.every(isExact)) return true;
   // The wildcard may be in a condition instead: `git *` above `git push*`.
@@ -90,35 +98,61 @@ function undercuts(earlier: Placed, later: Placed): boolean {
   );
 }
 
-function warningOf(later: Placed, above: Placed[]): Warning[] {
-  const { line } = later.rule;
-  const shadow = above.find((earlier) => shadows(earlier, later));
-  if (shadow) {
-    const message = `this rule is shadowed by the one on line ${shadow.rule.line}, which is tried first and fits the same calls. Move it above that one, or remove it.`;
-    return [{ line, code: "shadowed", message }];
-  }
-  const allow = above.find((earlier) => undercuts(earlier, later));
-  if (!allow) return [];
-  const message = `this block is below the wildcard allow on line ${allow.rule.line}, so a call that fits both runs. Move the block above it.`;
-  return [{ line, code: "block-below-allow", message }];
-}
+/** The two ways in which a rule gets in the way of a later one. */
+const CLASHES = [
+  {
+    code: "shadowed",
+    test: shadows,
+    waysOf: (rule: Rule): Need[][] => [needsToShadow(rule)],
+    offersOf: offersToShadow,
+    say: (line: number) =>
+      `this rule is shadowed by the one on line ${line}, which is tried first and fits the same calls. Move it above that one, or remove it.`,
+  },
+  {
+    code: "block-below-allow",
+    test: undercuts,
+    waysOf: waysToUndercut,
+    offersOf: offersToUndercut,
+    say: (line: number) =>
+      `this block is below the wildcard allow on line ${line}, so a call that fits both runs. Move the block above it.`,
+  },
+] as const;
 
-function inOrder(rules: Placed[], above: Placed[]): Warning[] {
-  return rules.flatMap((later, at) =>
-    warningOf(later, above.concat(rules.slice(0, at))),
-  );
+/** For each kind of clash, a search among the first `count` of these rules. */
+function searchesIn(rules: Rule[], slug?: string) {
+  return CLASHES.map(({ code, test, waysOf, offersOf, say }) => {
+    const sieve = new Sieve(
+      rules.flatMap((rule, at) => waysOf(rule).map((needs) => ({ at, needs }))),
+    );
+    return (later: Placed, count = rules.length): Warning | undefined => {
+      const offers = offersOf(later.rule, matchFor({ slug }, later));
+      const found = sieve.find(offers, count, (at) =>
+        test({ rule: rules[at] as Rule, slug }, later),
+      );
+      const earlier = rules[found ?? -1];
+      const { line } = later.rule;
+      return earlier && { line, code, message: say(earlier.line) };
+    };
+  });
 }
 
 /** A policy set is meant to override its connector's rules, so those two are not compared. */
 export function orderWarnings(policy: Policy): Warning[] {
-  const project = policy.rules.all.map((rule) => ({ rule }));
-  const own = [...policy.connectors].flatMap(([slug, { rules, sets }]) =>
-    [rules, ...sets.values()].map(({ all }) =>
-      all.map((rule) => ({ rule, slug })),
-    ),
+  const project = searchesIn(policy.rules.all);
+  const inOrder = (rules: Rule[], slug?: string) => {
+    const own = slug ? searchesIn(rules, slug) : project;
+    return rules.flatMap((rule, at) => {
+      for (const [kind, search] of own.entries()) {
+        const above = slug ? project[kind]?.({ rule, slug }) : undefined;
+        const warning = above ?? search({ rule, slug }, at);
+        if (warning) return warning;
+      }
+      return [];
+    });
+  };
+  const ofConnectors = [...policy.connectors].flatMap(
+    ([slug, { rules, sets }]) =>
+      [rules, ...sets.values()].flatMap(({ all }) => inOrder(all, slug)),
   );
-  return [
-    inOrder(project, []),
-    ...own.map((one) => inOrder(one, project)),
-  ].flat();
+  return inOrder(policy.rules.all).concat(ofConnectors);
 }

@@ -33,16 +33,11 @@ function allowWarnings({ conditions }: Rule): Warning[] {
 }
 
 /** Under allow_all, a rule against `destroy` does not stop `$TOOL x`. */
-function gapWarnings(rule: Rule, stopping: Rule[]): Warning[] {
+function gapWarnings(rule: Rule, closed: string[]): Warning[] {
   const onEffect = rule.conditions.find(
     ({ traits }) => traits?.key === "effect",
   );
-  const isClosed = stopping.some(
-    ({ match, conditions }) =>
-      (conditions.length === 0 || conditions.some(takesUnknown)) &&
-      match.some((one) => rule.match.some((own) => overlaps(one, own))),
-  );
-  if (!onEffect || isClosed) return [];
+  if (!onEffect || rule.match.some((own) => overlaps(closed, own))) return [];
   const message =
     "a call whose effect cannot be told passes this rule, and then runs under allow_all. Add unknown to the list, or to a rule that asks.";
   return [{ line: onEffect.line, code: "unknown-runs", message }];
@@ -75,11 +70,17 @@ export function traitWarnings(policy: Policy): Warning[] {
   const rules = ruleListsOf(policy).flatMap(({ all }) => all);
   const stopping = rules.filter(({ verdict }) => verdict !== "allow");
   const open = policy.defaultMode === "risk" ? [] : stopping;
+  const closed = open
+    .filter(
+      ({ conditions }) =>
+        conditions.length === 0 || conditions.some(takesUnknown),
+    )
+    .flatMap(({ match }) => match);
   return [
     ...rules
       .filter(({ verdict }) => verdict === "allow")
       .flatMap(allowWarnings),
-    ...open.flatMap((rule) => gapWarnings(rule, stopping)),
+    ...open.flatMap((rule) => gapWarnings(rule, closed)),
     ...exampleWarnings(policy),
   ];
 }

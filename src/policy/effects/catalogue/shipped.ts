@@ -44,10 +44,10 @@ function mergedEntry(base: Entry, own: Entry): Entry {
   };
 }
 
-function merged(base: Catalogue, own: Catalogue): Map<string, Entry> {
+function merged(base: Catalogue, ...own: Catalogue[]): Map<string, Entry> {
   const all = new Map(base);
-  for (const [name, entry] of own) {
-    const known = base.get(name);
+  for (const [name, entry] of own.flatMap((one) => [...one])) {
+    const known = all.get(name);
     all.set(name, known ? mergedEntry(known, entry) : entry);
   }
   return all;
@@ -55,5 +55,5 @@ function merged(base: Catalogue, own: Catalogue): Map<string, Entry> {
 
 /** The shipped catalogue with a policy's own programs. What they say of a known program is added to it. */
 export function catalogueWith(...own: Catalogue[]): Catalogue {
-  return own.reduce(merged, shippedCatalogue());
+  return merged(shippedCatalogue(), ...own);
 }
