@@ -15,6 +15,7 @@ import { Follower } from "../dist/worker/follower.js";
 import { Queues } from "../dist/worker/queues.js";
 import { startSlack } from "../test/fakes/index.mjs";
 import { startRedis } from "../test/support/redis.mjs";
+import { playSeals } from "./ledger-fixture/seals.mjs";
 import { playStory } from "./ledger-fixture/story.mjs";
 
 /** Raise this with each release: its fixture is worth having only as that release wrote it. */
@@ -84,6 +85,7 @@ try {
   // The ledger notes this path, and the fixture must be the same wherever it is made.
   opened.context.teamFile = "/config/desk.yaml";
   await playStory(opened.context);
+  await playSeals(opened.context);
   await postCards(opened, settings);
   const { redis } = opened.context.ledger;
   const lines = [];

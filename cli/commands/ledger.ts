@@ -1,17 +1,19 @@
 import type { Command } from "commander";
-import type { Difference } from "../../src/ledger/replay.ts";
+import type { Compared } from "../../src/ledger/replay.ts";
 import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
 import { addArchiveCommand } from "./archive.ts";
+import {
+  addSealCommands,
+  HEAD_OPTION,
+  type HeadOptions,
+  linesOfSeal,
+  sealReport,
+} from "./seal.ts";
 
 const SHOWN = 20;
 
-interface Result {
-  events: number;
-  mended?: number;
-  differences: Omit<Difference, "steps">[];
-}
-
-function linesOf({ events, mended, differences }: Result): string[] {
+function linesOfViews(found: Compared & { mended?: number }): string[] {
+  const { events, mended, differences, unlisted = 0 } = found;
   const done = mended === undefined ? "" : ` Mended ${mended} entries.`;
   if (differences.length === 0) {
     return [`The views match the ledger's ${events} events.${done}`];
@@ -20,19 +22,33 @@ function linesOf({ events, mended, differences }: Result): string[] {
     ...differences
       .slice(0, SHOWN)
       .map(({ key, id, problem }) => `${key} ${id}: ${problem}`),
-    `${differences.length} entries differ from the ledger's ${events} events.${done} Run \`desk ledger rebuild\`.`,
+    `${differences.length + unlisted} entries differ from the ledger's ${events} events.${done} Run \`desk ledger rebuild\`.`,
   ];
 }
 
-async function replay(how: "verify" | "rebuild", options: Output) {
+async function verifyLedger(options: HeadOptions) {
   const { withContext } = await import("../service/open.ts");
-  const replaying = await import("../../src/ledger/replay.ts");
-  const found = await withContext(({ ledger }) => replaying[how](ledger));
-  const differences = found.differences.map(
-    ({ steps: _steps, ...rest }) => rest,
+  const { verify } = await import("../../src/ledger/replay.ts");
+  const found = await withContext(({ ledger, signet }) =>
+    verify(ledger, { signet, kept: options.head }),
   );
-  const ok = differences.length === 0;
-  print(options, { ok, ...found, differences }, linesOf);
+  const seal = sealReport(found.seal);
+  const ok = seal.ok && found.differences.length === 0;
+  print(options, { ok, ...found, seal }, () => [
+    ...(seal.ok || seal.problem === "key" ? linesOfViews(found) : []),
+    ...linesOfSeal(seal),
+  ]);
+  if (!ok) process.exitCode = 1;
+}
+
+async function rebuildViews(options: Output) {
+  const { withContext } = await import("../service/open.ts");
+  const { rebuild } = await import("../../src/ledger/replay.ts");
+  const found = await withContext(({ ledger, signet }) =>
+    rebuild(ledger, { signet }),
+  );
+  const ok = found.differences.length === 0;
+  print(options, { ok, ...found }, linesOfViews);
   if (!ok) process.exitCode = 1;
 }
 
@@ -55,17 +71,19 @@ async function settle(options: Output) {
 export function addLedgerCommands(program: Command): void {
   const ledger = program
     .command("ledger")
-    .description("check, rebuild or archive the ledger");
+    .description("check, seal, rebuild or archive the ledger");
   ledger
     .command("verify")
-    .description("replay the ledger and compare it with the views")
+    .description("check the ledger's seal, and compare the views with it")
+    .option(...HEAD_OPTION)
     .option(...JSON_OPTION)
-    .action((options: Output) => replay("verify", options));
+    .action(verifyLedger);
   ledger
     .command("rebuild")
     .description("rewrite the views from the ledger")
     .option(...JSON_OPTION)
-    .action((options: Output) => replay("rebuild", options));
+    .action(rebuildViews);
+  addSealCommands(ledger);
   addArchiveCommand(ledger);
   ledger
     .command("settle")

@@ -12,6 +12,8 @@ import {
   socketOf,
 } from "../../src/ledger/embedded.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
+import { sealIfStarted } from "../../src/ledger/seal/sealer.ts";
+import { Signet } from "../../src/ledger/seal/signet.ts";
 import { IN_FORCE, rosters } from "../../src/operations/access/roster.ts";
 import type { Context } from "../../src/operations/context.ts";
 import type { Team } from "../../src/team/team.ts";
@@ -19,8 +21,10 @@ import { readSettings } from "../settings.ts";
 import { commandConfig } from "./command-config.ts";
 import { keeperFor } from "./keeper.ts";
 
+type SealingContext = Context & { signet: Signet };
+
 export interface OpenContext {
-  context: Context;
+  context: SealingContext;
   /** The ledger's Redis: a URL, or the embedded one's socket. */
   address: string;
   close(): Promise<void>;
@@ -61,6 +65,7 @@ async function open(
     const config = await configOf(ledger);
     const context = {
       ledger,
+      signet: new Signet(dataDir, settings.sealKey),
       callLog,
       config,
       teamFile,
@@ -89,7 +94,7 @@ export async function openContext(settings: Settings, log: Logger) {
  * `lastResort` is the team if the team file is unreadable and no service has recorded one.
  */
 export async function withContext<T>(
-  work: (context: Context) => Promise<T>,
+  work: (context: SealingContext) => Promise<T>,
   lastResort?: Team,
 ): Promise<T> {
   const settings = readSettings();
@@ -97,9 +102,16 @@ export async function withContext<T>(
   const { context, close } = await open(settings, log, async (ledger) =>
     commandConfig(settings, await ledger.get(rosters, IN_FORCE), lastResort),
   );
+  const { ledger, signet } = context;
+  let hasStored = false;
+  ledger.onStored = () => {
+    hasStored = true;
+  };
   try {
     return await work(context);
   } finally {
+    // No service may be running. What cannot be sealed here is left to the next one, which says why.
+    if (hasStored) await sealIfStarted(ledger, signet).catch(() => {});
     await close();
   }
 }

@@ -17,6 +17,10 @@ import {
 import { ensureOwnerToken } from "../../src/operations/oversight/tokens.ts";
 import { answerForOwnSockets } from "../../src/operations/schedule/presence.ts";
 import { recordConfig } from "../../src/operations/schedule/record-config.ts";
+import {
+  startCheckingSeal,
+  startSealing,
+} from "../../src/operations/schedule/sealing.ts";
 import { messageOf, Refusal } from "../../src/refusal.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import { tellManagers } from "../../worker/delivery/tell-managers.ts";
@@ -92,6 +96,9 @@ async function startRoles(
   const { promise, fix } = await checkDurability(context.ledger.redis);
   if (fix) context.log.warn(`Redis: ${promise} ${fix}`);
   stops.push(await followRedis(context));
+  stops.push(startSealing(context, context.signet));
+  if (roles.has("worker"))
+    stops.push(startCheckingSeal(context, context.signet));
   stops.push(followConfig(context, settings));
   const sockets = roles.has("chat") ? answerForOwnSockets(context) : undefined;
   let metrics: Metrics | undefined;

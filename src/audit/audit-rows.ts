@@ -198,6 +198,12 @@ function otherPart(event: Exclude<LedgerEvent, HoldEvent>): Part | undefined {
     }
     case "history.settled":
       return { event: name };
+    case "ledger.resealed": {
+      const accepted = event.event
+        ? `, accepting changes from event ${event.event}`
+        : "";
+      return { event: name, detail: `with the key ${event.key}${accepted}` };
+    }
     case "token.created":
       return {
         event: name,

@@ -23,6 +23,8 @@ const LOG_LEVELS = [
   "silent",
 ];
 
+export const SHORTEST_SEAL_KEY = 32;
+
 const isPort = (text: string) =>
   /^\d{1,5}$/.test(text) && Number(text) <= 65535;
 const redis = addressLike(
@@ -40,6 +42,13 @@ const VARIABLES = z.object({
   DESK_CONFIG: z.string().optional(),
   DESK_DATA: z.string().optional(),
   DESK_ARCHIVE: z.string().optional(),
+  DESK_SEAL_KEY: z
+    .string()
+    .min(
+      SHORTEST_SEAL_KEY,
+      `must have at least ${SHORTEST_SEAL_KEY} characters. Make one with \`openssl rand -hex 32\`.`,
+    )
+    .optional(),
   DESK_HOST: z.string().default("127.0.0.1"),
   DESK_PORT: z
     .string()
@@ -79,6 +88,7 @@ export function settingsFrom(
     teamFileIsNamed: given.DESK_CONFIG !== undefined,
     dataDir,
     archiveDir: resolve(given.DESK_ARCHIVE ?? join(dataDir, "archive")),
+    sealKey: given.DESK_SEAL_KEY,
     redisUrl: given.REDIS_URL,
     replicas: given.DESK_REPLICAS,
     queueUrl: given.DESK_QUEUE_URL,

@@ -43,6 +43,16 @@ export interface AttemptEvent {
   why: string;
 }
 
+/** `desk ledger reseal` has sealed the ledger as it stood, in spite of `problem` at `event`. */
+export interface ResealEvent {
+  type: "ledger.resealed";
+  at: number;
+  /** The id of the key that seals from here on. */
+  key: string;
+  problem: string;
+  event?: string;
+}
+
 export type LedgerEvent =
   | HoldEvent
   | PassEvent
@@ -55,6 +65,7 @@ export type LedgerEvent =
   | NoticeEvent
   | SourceEvent
   | ConfigEvent
+  | ResealEvent
   | AttemptEvent;
 
 export interface Entry {

@@ -1,169 +1,104 @@
-// Replays the stream and compares the result with the stored views. It is safe beside a running
-// service: a record that a new event touches during the comparison is left out of it.
-import { commit, type Step } from "./commit.ts";
-import { damagedEntry, type LedgerEvent } from "./events.ts";
-import { type Ledger, pairsOf } from "./ledger.ts";
-import { jsonOf, recordOf } from "./reader.ts";
-import { DIRECTORY_KEY, INDEX_PREFIX, indexesOf } from "./table.ts";
-import { VIEWS } from "./views.ts";
+// `verify` and `rebuild`: the seal first, and then the views.
+import { commit } from "./commit.ts";
+import { reaching } from "./connection.ts";
+import type { Ledger } from "./ledger.ts";
+import { compare, type Damage, keysOfWrongType } from "./replay/compare.ts";
+import type { Mismatch } from "./replay/replayed-view.ts";
+import type { Head } from "./seal/chain.ts";
+import { checkSeal, requireSound } from "./seal/check.ts";
+import type { Signet } from "./seal/signet.ts";
 
 export interface Difference {
   key: string;
   id: string;
   problem: "missing" | "different" | "not in the ledger" | "of the wrong type";
-  /** What mends it. Absent for a key of the wrong type, which has to go. */
-  steps?: Step[];
 }
 
-class Replay {
-  events = 0;
-  /** By key and then id: a record's JSON, or its score in an index. */
-  readonly expected = new Map<string, Map<string, string>>();
-  #from = "-";
-
-  at(key: string): Map<string, string> {
-    const records = this.expected.get(key) ?? new Map();
-    this.expected.set(key, records);
-    return records;
-  }
-
-  /** Reads on to the end of the stream, and returns the ids of the records that changed. */
-  async advance(ledger: Ledger): Promise<Set<string>> {
-    const touched = new Set<string>();
-    for await (const { id: position, event } of ledger.entries(this.#from)) {
-      this.events++;
-      this.#from = `(${position}`;
-      try {
-        this.#apply(event, touched);
-      } catch (error) {
-        throw damagedEntry(position, error);
-      }
-    }
-    return touched;
-  }
-
-  #apply(event: LedgerEvent, touched: Set<string>): void {
-    for (const view of VIEWS) {
-      const id = view.idOf(event);
-      if (id === undefined) continue;
-      touched.add(id);
-      const records = this.at(view.key);
-      const before = recordOf(records.get(id) ?? "");
-      const record = view.evolve(before, event);
-      if (record === undefined) records.delete(id);
-      else records.set(id, jsonOf(record));
-      for (const [key] of indexesOf(view, before)) this.at(key).delete(id);
-      for (const [key, score] of indexesOf(view, record)) {
-        this.at(key).set(id, String(score));
-      }
-    }
-  }
-
-  /** A mend of an index holds only while the records with that id are as replayed. */
-  guardsFor(id: string): Step[] {
-    return VIEWS.filter((view) => view.indexes).map(({ key }) => [
-      "same",
-      key,
-      id,
-      this.at(key).get(id) ?? "",
-    ]);
-  }
+export interface Compared {
+  events: number;
+  differences: Difference[];
+  /** How many more differences there are than are listed. */
+  unlisted?: number;
 }
 
-async function compareKey({ redis }: Ledger, replay: Replay, key: string) {
-  const isIndex = key.startsWith(INDEX_PREFIX);
-  const type = await redis.type(key);
-  if (type !== "none" && type !== (isIndex ? "zset" : "hash")) {
-    return [{ key, id: "", problem: "of the wrong type" } satisfies Difference];
-  }
-  const expected = replay.at(key);
+export interface ReplayOptions {
+  /** Without one, the seal's hashes are checked and its signatures are not. */
+  signet?: Signet;
+  /** A head that was kept elsewhere. */
+  kept?: Head;
+  /** How many characters of events to read before finished records are forgotten. */
+  window?: number;
+}
+
+const MOST_LISTED = 1000;
+const MENDS_AT_ONCE = 500;
+const MOST_ROUNDS = 5;
+
+function differenceOf({ key, id, found, right }: Mismatch): Difference {
+  if (found === "") return { key, id, problem: "missing" };
+  return { key, id, problem: right === "" ? "not in the ledger" : "different" };
+}
+
+async function compareViews(
+  ledger: Ledger,
+  window: number | undefined,
+  mend?: (damage: Damage[]) => Promise<void>,
+): Promise<Compared> {
   const differences: Difference[] = [];
-  const differ = (
-    id: string,
-    found: string,
-    problem: Difference["problem"],
-  ) => {
-    const right = expected.get(id) ?? "";
-    const steps: Step[] = isIndex
-      ? [
-          ...replay.guardsFor(id),
-          ["file", key, id, right === "" ? "" : Number(right)],
-        ]
-      : [
-          ["same", key, id, found],
-          ["put", key, id, right],
-        ];
-    differences.push({ key, id, problem, steps });
+  let unlisted = 0;
+  const note = (damage: Damage[]) => {
+    for (const mismatch of damage.flatMap((one) => one.mismatches)) {
+      if (differences.length === MOST_LISTED) unlisted++;
+      else differences.push(differenceOf(mismatch));
+    }
+    return mend?.(damage);
   };
+  const events = await compare(ledger, note, window);
+  return { events, differences, unlisted: unlisted || undefined };
+}
 
-  const unseen = new Set(expected.keys());
-  const options = { count: 1000 };
-  const pages = isIndex
-    ? redis.zscanStream(key, options)
-    : redis.hscanStream(key, options);
-  for await (const page of pages) {
-    for (const [id, found] of pairsOf(page)) {
-      unseen.delete(id);
-      if (!expected.has(id)) differ(id, found, "not in the ledger");
-      else if (found !== expected.get(id)) differ(id, found, "different");
+/** The views are not compared with a ledger whose sealed events differ. */
+export async function verify(
+  ledger: Ledger,
+  { signet, kept, window }: ReplayOptions = {},
+) {
+  const seal = await checkSeal(ledger, signet, { kept });
+  const problem = "of the wrong type";
+  const wrong = await keysOfWrongType(ledger);
+  const isCompared =
+    wrong.length === 0 && (!seal.fault || seal.fault.problem === "key");
+  const compared: Compared = isCompared
+    ? await compareViews(ledger, window)
+    : {
+        events: seal.sealed.count + (seal.unsealed ?? 0),
+        differences: wrong.map((key) => ({ key, id: "", problem })),
+      };
+  return { ...compared, seal };
+}
+
+/** Rewrites whatever differs, and reads the ledger again until nothing does. It refuses a broken seal. */
+export async function rebuild(
+  ledger: Ledger,
+  { signet, window }: ReplayOptions = {},
+): Promise<Compared & { mended: number }> {
+  await requireSound(ledger, signet);
+  const wrong = await keysOfWrongType(ledger);
+  for (const key of wrong) await ledger.redis.unlink(key);
+  let mended = wrong.length;
+  const mend = async (damage: Damage[]) => {
+    for (let start = 0; start < damage.length; start += MENDS_AT_ONCE) {
+      const mends = damage
+        .slice(start, start + MENDS_AT_ONCE)
+        .map(async ({ steps, mismatches }) => {
+          const outcome = await reaching(commit(ledger.redis, steps));
+          if (outcome !== "clash") mended += mismatches.length;
+        });
+      await Promise.all(mends);
     }
+  };
+  for (let round = 1; ; round++) {
+    const isLast = round > MOST_ROUNDS;
+    const found = await compareViews(ledger, window, isLast ? undefined : mend);
+    if (isLast || found.differences.length === 0) return { ...found, mended };
   }
-  for (const id of unseen) differ(id, "", "missing");
-
-  // Filing any one id again puts its index back in the directory.
-  const [first] = expected.keys();
-  if (isIndex && first && !(await redis.sismember(DIRECTORY_KEY, key))) {
-    differ(first, "", "missing");
-  }
-  return differences;
-}
-
-async function compare(ledger: Ledger, replay: Replay): Promise<Difference[]> {
-  await replay.advance(ledger);
-  if (!["none", "set"].includes(await ledger.redis.type(DIRECTORY_KEY))) {
-    return [{ key: DIRECTORY_KEY, id: "", problem: "of the wrong type" }];
-  }
-  const keys = new Set([
-    ...VIEWS.map(({ key }) => key),
-    ...replay.expected.keys(),
-  ]);
-  const stored = ledger.redis.scanStream({
-    match: `${INDEX_PREFIX}*`,
-    count: 1000,
-  });
-  for await (const page of stored) for (const key of page) keys.add(key);
-
-  const differences: Difference[][] = [];
-  for (const key of keys)
-    differences.push(await compareKey(ledger, replay, key));
-  const touched = await replay.advance(ledger);
-  return differences.flat().filter(({ id }) => !touched.has(id));
-}
-
-export async function verify(ledger: Ledger) {
-  const replay = new Replay();
-  const differences = await compare(ledger, replay);
-  return { events: replay.events, differences };
-}
-
-/** Rewrites whatever differs. An index can be mended only after its record, so it takes some rounds. */
-export async function rebuild(ledger: Ledger) {
-  const replay = new Replay();
-  let mended = 0;
-  let differences = await compare(ledger, replay);
-  for (let round = 0; round < 5 && differences.length > 0; round++) {
-    for (let start = 0; start < differences.length; start += 500) {
-      const mends = differences
-        .slice(start, start + 500)
-        .map(({ key, steps }) =>
-          steps ? commit(ledger.redis, steps) : ledger.redis.unlink(key),
-        );
-      // A mend can fail on a damaged key that goes in this same round.
-      for (const result of await Promise.allSettled(mends)) {
-        if (result.status === "fulfilled" && result.value !== "clash") mended++;
-      }
-    }
-    differences = await compare(ledger, replay);
-  }
-  return { events: replay.events, mended, differences };
 }

@@ -23,6 +23,8 @@ export interface View<T> extends Table<T> {
   idOf(event: LedgerEvent): string | undefined;
   /** Whether the event makes a record that cannot exist yet, which saves reading it. */
   starts?(event: LedgerEvent): boolean;
+  /** Set if every event gives the whole record. Such a view, like one with `starts`, never removes one. */
+  replaces?: true;
   /** Undefined removes the record. */
   evolve(record: T | undefined, event: LedgerEvent): T | undefined;
   /** The sorted sets that hold its id, each with its score there. */

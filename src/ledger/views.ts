@@ -56,6 +56,7 @@ function lookup<T>(
   return {
     key: `desk:view:${name}`,
     moves,
+    replaces: true,
     idOf: (event) => entryOf(event)?.[0],
     evolve: (_record, event) => entryOf(event)?.[1],
   };

@@ -38,6 +38,9 @@ async function loadFixture(format = 1) {
       REDIS_URL: server.url,
       DESK_CONFIG: pathOf("desk.yaml", format),
       DESK_DATA: "data",
+      ...(format > 1 && {
+        DESK_SEAL_KEY: "the key that seals the ledger's fixture",
+      }),
     },
   });
   onTestFinished(() => service.close());
@@ -67,6 +70,7 @@ test("the views of the current format's fixture are what its events give", async
     ok: true,
     events: eventsOf(FORMAT).length,
     differences: [],
+    seal: expect.objectContaining({ sealed: eventsOf(FORMAT).length }),
   });
 });
 
@@ -78,6 +82,7 @@ test("the service opens a ledger of format 1, carries on from it, and its views 
     ok: true,
     events: eventsOf().length,
     differences: [],
+    seal: expect.objectContaining({ sealed: 0, unsealed: eventsOf().length }),
   });
 
   await service.start();
@@ -106,7 +111,9 @@ test("the service opens a ledger of format 1, carries on from it, and its views 
   expect(
     (await agent.post("/v1/calls", { connector: "a", action: "b" })).status,
   ).toBe(202);
-  expect(await verify()).toMatchObject({ ok: true });
+  await expect
+    .poll(verify, { timeout: 10_000 })
+    .toMatchObject({ ok: true, seal: { unsealed: 0 } });
   expect(service.output).not.toMatch(/"level":(50|"error")/);
 });
 

@@ -6,6 +6,10 @@ import {
 } from "../../ledger/archive/old-entries.ts";
 import { reaching } from "../../ledger/connection.ts";
 import { type Ledger, pairsOf } from "../../ledger/ledger.ts";
+import { START } from "../../ledger/seal/chain.ts";
+import { requireSound } from "../../ledger/seal/check.ts";
+import { sealNow } from "../../ledger/seal/sealer.ts";
+import { edgeOfArchive, sealsToMove } from "../../ledger/seal/seals.ts";
 import { holds } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../context.ts";
@@ -93,20 +97,29 @@ async function readRecords(
   return { lines, next };
 }
 
+/** How far events may move. A file is never rewritten, so no forgery must get into one. */
+async function sealedUpTo({ ledger, signet }: Context): Promise<string> {
+  if (!signet) return "+";
+  const head = await sealNow(ledger, signet);
+  await requireSound(ledger, signet, { from: await edgeOfArchive(ledger) });
+  return (head ?? START).id;
+}
+
 /**
  * Moves the events from before a time, and the records that were finished by then, to the archive.
  * It is safe to kill, and to run twice at once. After `patience` it stops at the end of a file.
  */
 export async function archiveBefore(
-  { ledger }: Context,
+  context: Context,
   before: number,
   patience = Infinity,
 ): Promise<Archived> {
+  const { ledger } = context;
   const stopAt = performance.now() + patience;
   // Another machine's folder, or an empty one, must not get the next file.
   await ledger.archive.check();
   await clearUnfinished(ledger.archive.folder);
-  const sealed = "+";
+  const sealed = await sealedUpTo(context);
   const finished = await finishedRecords(ledger, before);
   const moved: Archived = { events: 0, holds: 0, records: 0, files: 0 };
   let start = 0;
@@ -124,7 +137,9 @@ export async function archiveBefore(
       before,
     );
     if (events.length + records.length === 0) return { ...moved, hindrance };
-    if (!(await moveOut(ledger, head, { entries: [events], records }))) {
+    const seals = await sealsToMove(ledger, events.at(-1)?.[1] ?? START.id);
+    const entries = [events, seals];
+    if (!(await moveOut(ledger, head, { entries, records }))) {
       clashes++;
       continue;
     }

@@ -10,10 +10,13 @@ const filedBy = notes<string>("filed-by");
 const FIRST_WEIGHTS = "5e0695f243ff4cf847f297226c853e2c";
 
 /** A finding's weight is in the name of its index, so other weights need other indexes. */
-export async function refileFindings({ ledger }: Context): Promise<void> {
+export async function refileFindings({
+  ledger,
+  signet,
+}: Context): Promise<void> {
   const weights = shortHash(JSON.stringify(WEIGHTS));
   const stored = (await ledger.get(filedBy, "weights")) ?? FIRST_WEIGHTS;
   if (stored === weights) return;
-  await rebuild(ledger);
+  await rebuild(ledger, { signet });
   await ledger.transact(async (tx) => tx.note(filedBy, "weights", weights));
 }

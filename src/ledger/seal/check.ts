@@ -1,0 +1,165 @@
+// Reads the events beside their seals, a page of each at a time, up to the first that differs.
+import { compareIds } from "../archive/range.ts";
+import type { RawEntry } from "../events.ts";
+import { type Ledger, PAGE } from "../ledger.ts";
+import { extend, type Head, type Mark, markOf, START } from "./chain.ts";
+import { ofEvent, ofHead, ofKey, ofSpan, type SealFault } from "./fault.ts";
+import { isSignedBy, lastSeal, marksOf, SEALS_KEY, sealOf } from "./seals.ts";
+import type { Signet } from "./signet.ts";
+import { Trail, type Turn } from "./trail.ts";
+
+export interface CheckOptions {
+  /** A head that is taken on trust, to leave out what is before it. */
+  from?: Head;
+  /** A head that was kept elsewhere. */
+  kept?: Head;
+  /** Called after each thousand events or so, by a check that is in no hurry. */
+  rest?: () => Promise<unknown>;
+}
+
+export interface Checked {
+  /** As far as the seals and the events agree. */
+  sealed: Head;
+  /** How many events follow the last seal. Unknown once a sealed one differs. */
+  unsealed?: number;
+  turns: Turn[];
+  /** The remembered heads that are on this chain. */
+  standing: Head[];
+  fault?: SealFault;
+}
+
+/** The ledger in runs of any length. */
+class Cursor {
+  readonly #pages: AsyncGenerator<RawEntry[]>;
+  #read: RawEntry[] = [];
+
+  constructor(ledger: Ledger, after: Head) {
+    this.#pages = ledger.pages({ from: `(${after.id}` });
+  }
+
+  /** Fewer only at the end. */
+  async take(count: number): Promise<RawEntry[]> {
+    while (this.#read.length < count) {
+      const { done, value } = await this.#pages.next();
+      if (done) break;
+      this.#read = this.#read.concat(value);
+    }
+    return this.#read.splice(0, count);
+  }
+}
+
+async function occursAfter(ledger: Ledger, id: string, digest: string) {
+  for await (const page of ledger.pages({ from: `(${id}` })) {
+    if (page.some((entry) => markOf(entry).digest === digest)) return true;
+  }
+  return false;
+}
+
+async function isSealedAfter(ledger: Ledger, id: string, digest: string) {
+  for await (const page of ledger.pages({ key: SEALS_KEY, from: `(${id}` })) {
+    if (page.some((raw) => sealOf(raw).marks.includes(digest))) return true;
+  }
+  return false;
+}
+
+/** `found` stands where `sealed` should. */
+async function nameDifference(ledger: Ledger, sealed: Mark, found?: Mark) {
+  if (found && compareIds(found.id, sealed.id) < 0) {
+    const hasMoved =
+      (await isSealedAfter(ledger, found.id, found.digest)) &&
+      !(await occursAfter(ledger, found.id, found.digest));
+    return ofEvent(hasMoved ? "reordered" : "inserted", found.id);
+  }
+  if (await occursAfter(ledger, sealed.id, sealed.digest))
+    return ofEvent("reordered", sealed.id);
+  return ofEvent(found?.id === sealed.id ? "changed" : "missing", sealed.id);
+}
+
+/** With no signet, only the hashes are checked. It is safe beside a running service. */
+export async function checkSeal(
+  ledger: Ledger,
+  signet?: Signet,
+  { from = START, kept, rest }: CheckOptions = {},
+): Promise<Checked> {
+  // In this order, each covers no more than what is read after it.
+  const trail = new Trail(signet?.heads() ?? [], from);
+  const newest = await lastSeal(ledger);
+  const events = new Cursor(ledger, from);
+  const key = signet?.key();
+
+  let head = from;
+  let sealed = from;
+  let signed = from;
+  /** A seal by another key counts once a later one by this key has been built on it. */
+  let firstUnsigned: string | undefined;
+  let atKept: Head | undefined;
+  const pass = (entry: RawEntry, next: Head, isSealed: boolean) => {
+    head = next;
+    trail.pass(entry, head, isSealed);
+    if (head.id === kept?.id) atKept = head;
+  };
+  const result = (fault?: SealFault, unsealed?: number): Checked => {
+    const { turns, standing } = trail;
+    return { sealed, unsealed, turns, standing, fault };
+  };
+
+  const range = { key: SEALS_KEY, from: `(${from.id}`, to: newest?.head.id };
+  let restedAt = from.count;
+  for await (const page of newest ? ledger.pages(range) : []) {
+    for (const seal of page.map(sealOf)) {
+      const marks = marksOf(sealed, seal);
+      const entries = await events.take(marks.length);
+      firstUnsigned ??= entries[0]?.[0] ?? seal.head.id;
+      let end = sealed;
+      const heads = marks.map((mark) => {
+        end = extend(end, mark);
+        return end;
+      });
+      const isOurs = isSignedBy(key, seal);
+      const isWhole =
+        end.link === seal.head.link &&
+        end.id === seal.head.id &&
+        end.count === seal.head.count;
+      if (!isWhole || (!isOurs && seal.keyId === key?.id))
+        return result(ofSpan(firstUnsigned, seal.head.id));
+
+      for (const [at, mark] of marks.entries()) {
+        const entry = entries[at];
+        const found = entry && markOf(entry);
+        if (!entry || found?.id !== mark.id || found.digest !== mark.digest)
+          return result(await nameDifference(ledger, mark, found));
+        pass(entry, heads[at] as Head, true);
+      }
+      sealed = end;
+      if (isOurs) [signed, firstUnsigned] = [end, undefined];
+      if (rest && sealed.count - restedAt >= 1000) {
+        restedAt = sealed.count;
+        await rest();
+      }
+    }
+  }
+
+  for (;;) {
+    const run = await events.take(PAGE);
+    if (run.length === 0) break;
+    for (const entry of run) pass(entry, extend(head, markOf(entry)), false);
+  }
+  const fitsKept = atKept?.link === kept?.link && atKept?.count === kept?.count;
+  const isUnsigned = signet && newest && !isSignedBy(key, newest);
+  return result(
+    (kept && !fitsKept ? ofHead(kept, atKept !== undefined) : undefined) ??
+      trail.fault(isUnsigned ? sealed : signed) ??
+      (isUnsigned ? ofKey(signet, newest) : undefined),
+    head.count - sealed.count,
+  );
+}
+
+/** For work that would make a forgery last. */
+export async function requireSound(
+  ledger: Ledger,
+  signet?: Signet,
+  options?: CheckOptions,
+) {
+  const { fault } = await checkSeal(ledger, signet, options);
+  if (fault) throw fault;
+}

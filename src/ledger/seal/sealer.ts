@@ -1,0 +1,94 @@
+// Adds seals. Any number of processes may do so at once: a seal is stored only on top of the newest.
+import { compareIds } from "../archive/range.ts";
+import type { Ledger } from "../ledger.ts";
+import { extend, type Head, markOf, START } from "./chain.ts";
+import { checkSeal } from "./check.ts";
+import { ofKey, ofSpan } from "./fault.ts";
+import { addSeal, edgeOfArchive, isSignedBy, lastSeal } from "./seals.ts";
+import type { Signet } from "./signet.ts";
+
+/** Where sealing can go on from, and the remembered heads that are on that chain. */
+export interface Footing {
+  sealed: Head;
+  standing: Head[];
+}
+
+async function hasSeal(ledger: Ledger, { id, link }: Head): Promise<boolean> {
+  return (await lastSeal(ledger, id))?.head.link === link;
+}
+
+/** Refuses unless the newest seal is this key's, and all that this machine saw sealed is accounted for. */
+async function findFooting(ledger: Ledger, signet: Signet): Promise<Footing> {
+  const standing = signet.heads();
+  const newest = await lastSeal(ledger);
+  const key = signet.key();
+  if (newest && !isSignedBy(key, newest)) {
+    const { id } = newest.head;
+    throw newest.keyId === key?.id ? ofSpan(id, id) : ofKey(signet, newest);
+  }
+  const sealed = newest?.head ?? START;
+  const last = standing.at(-1);
+  if (!last || last.link === sealed.link) return { sealed, standing };
+
+  let from: Head | undefined;
+  for (const head of standing.toReversed()) {
+    if (compareIds(head.id, sealed.id) > 0) continue;
+    if (!(await hasSeal(ledger, head))) continue;
+    if (head === last) return { sealed, standing };
+    from = head;
+    break;
+  }
+  from ??= await edgeOfArchive(ledger);
+  const { fault, ...footing } = await checkSeal(ledger, signet, { from });
+  if (fault) throw fault;
+  return footing;
+}
+
+/** Seals up to the end of the ledger, or until another process gets in first, which `isDone` tells. */
+export async function sealFrom(
+  ledger: Ledger,
+  signet: Signet,
+  { sealed, standing }: Footing,
+): Promise<{ head: Head; isDone: boolean }> {
+  const known = new Map(standing.map(({ count, link }) => [count, link]));
+  const heads = [...standing];
+  let after = sealed;
+  let isDone = true;
+  for await (const page of ledger.pages({ from: `(${sealed.id}` })) {
+    const marks = page.map(markOf);
+    let head = after;
+    for (const mark of marks) {
+      head = extend(head, mark);
+      // Where lost seals are made again, the events may have changed since they were checked.
+      if ((known.get(head.count) ?? head.link) !== head.link)
+        throw ofSpan(marks[0]?.id ?? head.id, head.id);
+    }
+    isDone = await addSeal(ledger, signet.ensureKey(), { after, marks, head });
+    if (!isDone) break;
+    heads.push(head);
+    after = head;
+  }
+  const isNews = after.count > 0 && signet.heads().at(-1)?.link !== after.link;
+  if (isNews && (await ledger.confirmed(() => hasSeal(ledger, after))))
+    signet.remember([...heads, after]);
+  return { head: after, isDone };
+}
+
+/** Seals every event that is stored by now, and gives the head. Throws a SealFault if it must not. */
+export async function sealNow(
+  ledger: Ledger,
+  signet: Signet,
+): Promise<Head | undefined> {
+  const end = (await ledger.last())?.id ?? START.id;
+  for (;;) {
+    const footing = await findFooting(ledger, signet);
+    const { head, isDone } = await sealFrom(ledger, signet, footing);
+    if (isDone || compareIds(head.id, end) >= 0)
+      return head.count > 0 ? head : undefined;
+  }
+}
+
+/** For a command that has stored events. It never starts a chain: its folder may not be the service's. */
+export async function sealIfStarted(ledger: Ledger, signet: Signet) {
+  if (await lastSeal(ledger)) await sealNow(ledger, signet);
+}

@@ -1,0 +1,94 @@
+// Follows the chain past the heads that are known from outside Redis, and judges those that it misses.
+import { MINUTE } from "../../time/duration.ts";
+import { compareIds } from "../archive/range.ts";
+import { entryOf, type RawEntry } from "../events.ts";
+import type { Head } from "./chain.ts";
+import { ofCut, ofSpan, type SealFault } from "./fault.ts";
+
+/** An event after which the chain is not the one that was sealed before. */
+export interface Turn {
+  type: "history.rewound" | "ledger.resealed";
+  id: string;
+  at: number;
+  /** The time of the last head that it accounts for. */
+  through: number;
+}
+
+const TURN = /"type":"(history\.rewound|ledger\.resealed)"/;
+
+/** How far two Redis servers' clocks may differ. */
+const SKEW = MINUTE;
+
+const timeOf = (id: string) => Number.parseInt(id, 10);
+
+export class Trail {
+  readonly turns: Turn[] = [];
+  /** The remembered heads that the chain has passed through. */
+  readonly standing: Head[];
+  readonly #ahead: Head[];
+  readonly #gone: Head[] = [];
+  /** Heads whose event is there, or has neighbours that are, on another chain. */
+  readonly #altered: Head[] = [];
+  /** The first event that no standing head covers. */
+  #firstInDoubt: string | undefined;
+
+  constructor(remembered: Head[], from: Head) {
+    const isAhead = ({ id }: Head) => compareIds(id, from.id) > 0;
+    this.standing = remembered.filter((head) => !isAhead(head));
+    this.#ahead = remembered.filter(isAhead);
+  }
+
+  /** `head` is the chain as far as `entry`. */
+  pass(entry: RawEntry, head: Head, isSealed: boolean): void {
+    this.#firstInDoubt ??= head.id;
+    this.#noteTurn(entry);
+    while (this.#ahead[0] && compareIds(this.#ahead[0].id, head.id) <= 0) {
+      const known = this.#ahead.shift() as Head;
+      if (known.id !== head.id) this.#gone.push(known);
+      else if (known.link !== head.link) this.#altered.push(known);
+      else {
+        this.standing.push(known);
+        this.#firstInDoubt = undefined;
+      }
+    }
+    // History goes back by losing its end. It leaves nothing from well inside the lost span.
+    const [gone] = this.#gone;
+    const last = this.#ahead.at(-1);
+    if (isSealed || !gone || !last || this.#altered.length > 0) return;
+    if (timeOf(last.id) - timeOf(head.id) > SKEW) this.#altered.push(last);
+  }
+
+  /** At the ledger's end. `signed` is how far this machine's key vouches for the chain. */
+  fault(signed: Head): SealFault | undefined {
+    const isResealed = ({ id }: Head) =>
+      this.turns.some(
+        (turn) =>
+          turn.type === "ledger.resealed" &&
+          compareIds(id, turn.id) < 0 &&
+          compareIds(turn.id, signed.id) <= 0,
+      );
+    const isRewound = ({ id }: Head) =>
+      this.turns.some(
+        (turn) => turn.type === "history.rewound" && timeOf(id) <= turn.through,
+      );
+    const altered = this.#altered.find((head) => !isResealed(head));
+    if (altered) return ofSpan(this.#firstInDoubt ?? altered.id, altered.id);
+    const lost = [...this.#gone, ...this.#ahead].findLast(
+      (head) => !isResealed(head) && !isRewound(head),
+    );
+    return lost && ofCut(lost);
+  }
+
+  #noteTurn(entry: RawEntry): void {
+    if (!TURN.test(entry[1][3] ?? "")) return;
+    // A call's arguments can hold the same words.
+    const { id, event } = entryOf(entry);
+    const { type, at } = event;
+    if (type === "ledger.resealed")
+      this.turns.push({ type, id, at, through: timeOf(id) });
+    if (type === "history.rewound") {
+      const through = Math.min(event.rewind.through, timeOf(id) + SKEW);
+      this.turns.push({ type, id, at, through });
+    }
+  }
+}

@@ -1,0 +1,99 @@
+// The seal's troubles on the desk, and the way on from them.
+import { hostname } from "node:os";
+import { compareIds } from "../../ledger/archive/range.ts";
+import { reaching } from "../../ledger/connection.ts";
+import type { Head } from "../../ledger/seal/chain.ts";
+import { checkSeal } from "../../ledger/seal/check.ts";
+import type { SealFault } from "../../ledger/seal/fault.ts";
+import { sealFrom } from "../../ledger/seal/sealer.ts";
+import {
+  dropSealsAfter,
+  edgeOfArchive,
+  lastSeal,
+  SEALS_KEY,
+} from "../../ledger/seal/seals.ts";
+import type { Signet } from "../../ledger/seal/signet.ts";
+import { Refusal } from "../../refusal.ts";
+import { shortHash } from "../../text/hash.ts";
+import type { Context } from "../context.ts";
+import { type Fault, raiseIn, setFaults } from "../findings/faults.ts";
+
+const PREFIX = "seal:";
+
+/** Each machine has its own key and memory, so one must not clear what another has found. */
+export function sealFaultKey(signet: Signet, work: "add" | "check"): string {
+  const place = shortHash(`${hostname()} ${signet.dataDir}`).slice(0, 8);
+  return `${PREFIX}${work}:${place}`;
+}
+
+export function faultOfSeal(key: string, fault: SealFault): Fault {
+  const detail = fault.message;
+  if (fault.problem !== "key")
+    return {
+      key,
+      detail,
+      title: "The ledger's seal is broken",
+      severity: "P0",
+    };
+  const title = `The ledger cannot be sealed on ${hostname()}, which lacks its key`;
+  return { key, detail, title };
+}
+
+export interface Resealing {
+  acceptChanges?: boolean;
+  /** A head that was kept elsewhere, which the ledger must match. */
+  kept?: Head;
+}
+
+/** The seals that still fit stay, and the new key vouches for them by building on them. */
+async function dropBrokenSeals({ ledger }: Context, sealed: Head) {
+  if ((await lastSeal(ledger))?.head.link === sealed.link) return;
+  const edge = await edgeOfArchive(ledger);
+  if (edge && compareIds(sealed.id, edge.id) < 0) {
+    throw new Refusal(
+      "conflict",
+      "The seal is broken at the archive, whose files are never rewritten. Restore them and Redis from a backup.",
+    );
+  }
+  await dropSealsAfter(ledger, sealed.id);
+}
+
+/** Seals the ledger as it stands with this machine's key, on the record. Undefined if there is no need. */
+export async function reseal(
+  context: Context,
+  signet: Signet,
+  { acceptChanges, kept }: Resealing = {},
+): Promise<Head | undefined> {
+  const { ledger } = context;
+  const type = await reaching(ledger.redis.type(SEALS_KEY));
+  if (acceptChanges && type !== "stream")
+    await reaching(ledger.redis.unlink(SEALS_KEY));
+  const { fault, sealed } = await checkSeal(ledger, signet, { kept });
+  if (!fault) return undefined;
+  const { problem, event } = fault;
+  if (problem === "head" || (problem !== "key" && !acceptChanges)) throw fault;
+
+  const { id: key } = signet.ensureKey();
+  await setFaults(context, PREFIX, []);
+  // The record comes first, so that no kill leaves the ledger resealed without one.
+  await ledger.transact(async (tx) => {
+    const at = context.now();
+    tx.emit({ type: "ledger.resealed", at, key, problem, event });
+    await raiseIn(context, tx, {
+      key: `resealed:${at}`,
+      title:
+        problem === "key"
+          ? "The ledger was resealed with a new key"
+          : `The ledger was resealed, with its changes from event ${event} on accepted`,
+      detail: `Someone ran \`desk ledger reseal\`. If nobody meant to, check the ledger against a head kept elsewhere: \`desk ledger verify --head HEAD\`.`,
+    });
+  });
+  // With another key the seals all fit, and its holder may have added one just now.
+  if (problem !== "key") await dropBrokenSeals(context, sealed);
+  const done = await sealFrom(ledger, signet, { sealed, standing: [] });
+  if (done.isDone) return done.head;
+  throw new Refusal(
+    "conflict",
+    "A running service sealed the ledger meanwhile. If it has the old key, stop it. Then run `desk ledger verify`, and this again if that fails.",
+  );
+}

@@ -1,0 +1,150 @@
+// Every process of the service seals, whatever its role, so that one which runs alone does too.
+import { setTimeout as sleep } from "node:timers/promises";
+import { readServer } from "../../ledger/failover/server.ts";
+import { checkSeal } from "../../ledger/seal/check.ts";
+import { SealFault } from "../../ledger/seal/fault.ts";
+import { sealNow } from "../../ledger/seal/sealer.ts";
+import { edgeOfArchive, lastSeal } from "../../ledger/seal/seals.ts";
+import type { Signet } from "../../ledger/seal/signet.ts";
+import { HOUR, MINUTE, SECOND } from "../../time/duration.ts";
+import type { Context } from "../context.ts";
+import { clearIn, raiseIn } from "../findings/faults.ts";
+import { raiseSetback } from "../findings/setbacks.ts";
+import { recordRewind } from "../oversight/rewind.ts";
+import { faultOfSeal, sealFaultKey } from "../oversight/seal.ts";
+
+const SEAL_EVERY = SECOND;
+const CHECK_EVERY = HOUR;
+/** A check in the background rests this many times as long as it works. */
+const REST = 10;
+/** Fewer failures in a row may be a failover, which is no news. */
+const PATIENCE = 10;
+
+/** A head that was sealed and is gone is lost history, whether or not its events were acknowledged. */
+async function recordCut(context: Context, lost: string): Promise<void> {
+  const { ledger } = context;
+  const server = await readServer(ledger.redis);
+  const kept = await lastSeal(ledger, lost);
+  const lastKnown = Number.parseInt(lost, 10);
+  const loss = {
+    cause: "missing" as const,
+    server: server.id,
+    since: kept && Number.parseInt(kept.head.id, 10),
+    lastKnown,
+    through: Math.max(lastKnown, server.now),
+  };
+  await recordRewind(context, loss, []);
+}
+
+/** Gives the fault that two tries in a row meet: a failover in the middle of one can look like a forgery. */
+async function lastingFault(context: Context, work: () => Promise<unknown>) {
+  const attempt = () =>
+    work().then(
+      () => undefined,
+      (error) => {
+        if (error instanceof SealFault) return error;
+        throw error;
+      },
+    );
+  const first = await attempt();
+  if (first?.problem === "cut" && first.event)
+    await recordCut(context, first.event);
+  return first && attempt();
+}
+
+/** Does `work` when called, and keeps the desk in step with how it went. Gives whether the seal is broken. */
+function reported(context: Context, key: string, work: () => Promise<unknown>) {
+  let shown: string | undefined;
+  let failures = 0;
+  return async (): Promise<boolean> => {
+    try {
+      const fault = await lastingFault(context, work);
+      const message = fault?.message ?? "";
+      failures = 0;
+      if (message !== shown) {
+        await context.ledger.transact((tx) => {
+          tx.evenIfFull = true;
+          return fault
+            ? raiseIn(context, tx, faultOfSeal(key, fault))
+            : clearIn(context, tx, key);
+        });
+        if (fault) context.log.error(message);
+      }
+      shown = message;
+      return fault !== undefined;
+    } catch (err) {
+      context.log.debug({ err }, "cannot work on the seal");
+      if (++failures !== PATIENCE) return false;
+      shown = undefined;
+      const title = "The desk cannot seal the ledger";
+      const detail = "It keeps trying. Run `desk ledger verify`.";
+      await raiseSetback(context, { key, title, detail }, err);
+      return false;
+    }
+  };
+}
+
+/** Seals every second, and once more when it is stopped. Gives how to stop. */
+export function startSealing(
+  context: Context,
+  signet: Signet,
+  every = SEAL_EVERY,
+) {
+  const seal = () => sealNow(context.ledger, signet);
+  const round = reported(context, sealFaultKey(signet, "add"), seal);
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const running = (async () => {
+    while (!signal.aborted) {
+      const start = performance.now();
+      const isBroken = await round();
+      // To find a broken seal can take a reading of the whole ledger.
+      const rest = isBroken ? REST * (performance.now() - start) : 0;
+      const wait = Math.max(every, Math.min(rest, MINUTE));
+      await sleep(wait, undefined, { signal }).catch(() => {});
+    }
+  })();
+  return async () => {
+    stopping.abort();
+    await running;
+    await seal().catch(() => {});
+  };
+}
+
+/** Checks what Redis holds: now, each hour, and when Redis is back, as it is after an edit of its files. */
+export function startCheckingSeal(context: Context, signet: Signet) {
+  const { ledger } = context;
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const check = async () => {
+    let start = performance.now();
+    const rest = async () => {
+      const wait = Math.min(REST * (performance.now() - start), SECOND);
+      await sleep(wait, undefined, { signal });
+      start = performance.now();
+    };
+    const from = await edgeOfArchive(ledger);
+    const { fault } = await checkSeal(ledger, signet, { from, rest });
+    // Sealing tells of the key.
+    if (fault && fault.problem !== "key") throw fault;
+  };
+  const round = reported(context, sealFaultKey(signet, "check"), check);
+  let dueAt = 0;
+  const checkSoon = () => {
+    dueAt = 0;
+  };
+  ledger.redis.on("ready", checkSoon);
+  void (async () => {
+    while (!signal.aborted) {
+      if (performance.now() >= dueAt) {
+        dueAt = performance.now() + CHECK_EVERY;
+        await round();
+      }
+      await sleep(SECOND, undefined, { signal }).catch(() => {});
+    }
+  })();
+  return () => {
+    ledger.redis.off("ready", checkSoon);
+    stopping.abort();
+  };
+}
