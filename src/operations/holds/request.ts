@@ -225,7 +225,8 @@ async function holdsFor(
   return {
     all: [...drafts.values()],
     deciding: drafts.get(named ?? latestId),
-    keyed: drafts.get(named ?? keyedId),
+    // The first try with this key may have used the approval since `uses` was read.
+    keyed: drafts.get(named ?? keyedId ?? (incoming.key && latestId)),
   };
 }
 
