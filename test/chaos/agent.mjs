@@ -8,11 +8,40 @@ export function expiryOf({ plan: { lifetime } }) {
 
 function ask(run, call, key, fields, wait = 0) {
   const body = { ...call.plan.request, ...fields };
-  const noteAnswer = ({ status, body: { execution_id: hold } }) => {
-    if (status === 200) call.releases.push({ hold, key, at: Date.now() });
+  const note = () => {
+    const sentAt = Date.now();
+    return ({ status, body: { execution_id: hold } }) => {
+      if (status === 200)
+        call.releases.push({ hold, key, sentAt, at: Date.now() });
+    };
   };
   const options = { token: run.tokens[AGENT], key, body };
-  return call.send("ask", `/v1/calls?wait=${wait}`, options, () => noteAnswer);
+  return call.send("ask", `/v1/calls?wait=${wait}`, options, note);
+}
+
+/** As an agent that has forgotten that the call ran. */
+export async function askAgain(run, call) {
+  if (call.plan.isQueued) return;
+  const fields = { execution_id: call.releases[0].hold };
+  await ask(run, call, `again-${Date.now()}`, fields);
+}
+
+/** Each change of policy rewrites every open hold, so a long run must not pile them up. */
+export async function withdrawLeftovers(run, call) {
+  if (!call.plan.isTidy || call.plan.lifetime) return;
+  const told = call.told.filter(({ source }) => source !== "card");
+  const latest = new Map(told.map(({ hold, status }) => [hold, status]));
+  for (const [hold, status] of latest) {
+    if (status !== "pending_approval") continue;
+    call.moves.push({
+      hold,
+      action: "cancel",
+      surface: "http",
+      at: Date.now(),
+    });
+    const options = { token: run.tokens[AGENT], body: {} };
+    await call.send("move", `/v1/calls/${hold}/cancel`, options);
+  }
 }
 
 /** Not done in the first request, which would be refused if its `expires_at` passed during an outage. */

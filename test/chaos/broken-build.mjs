@@ -3,17 +3,40 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const FILE = "dist/src/ledger/commit.js";
-const GUARD = "return 'clash'";
 
-/** Copies the build into `dir`, makes its commit script ignore a rival's write, and gives the copy's command. */
-export function breakGuard(dir) {
+/** What each broken build leaves out: a built file, a text in it, and what stands there instead. */
+export const BREAKS = {
+  guard: ["ledger/commit.js", "return 'clash'", ""],
+  wait: [
+    "ledger/failover/replicas.js",
+    "redis.wait(wanted, ONE_WAIT)",
+    "Promise.resolve(wanted)",
+  ],
+  witness: [
+    "ledger/failover/keeper.js",
+    "this.#marks.advance(last)",
+    "Promise.resolve()",
+  ],
+  full: [
+    "ledger/ledger.js",
+    'tx.evenIfFull || stake === "brake"',
+    "tx.evenIfFull",
+  ],
+  pause: ["holds/pauses.js", "one.number > seen", "false"],
+  recount: ["holds/recount.js", "votes.length < needed", "false"],
+};
+
+/** Copies the build into `dir`, breaks it in each of these ways, and gives the copy's command. */
+export function breakBuild(dir, names) {
   for (const part of ["dist", "policies", "package.json"])
     cpSync(join(ROOT, part), join(dir, part), { recursive: true });
   symlinkSync(join(ROOT, "node_modules"), join(dir, "node_modules"));
-  const source = readFileSync(join(dir, FILE), "utf8");
-  if (!source.includes(GUARD))
-    throw new Error(`${FILE} has no "${GUARD}". Update ${import.meta.url}.`);
-  writeFileSync(join(dir, FILE), source.replaceAll(GUARD, ""));
+  for (const [file, sound, broken] of names.map((name) => BREAKS[name])) {
+    const path = join(dir, "dist/src", file);
+    const source = readFileSync(path, "utf8");
+    if (!source.includes(sound))
+      throw new Error(`${file} has no "${sound}". Update ${import.meta.url}.`);
+    writeFileSync(path, source.replaceAll(sound, broken));
+  }
   return join(dir, "dist/cli/main.js");
 }

@@ -1,4 +1,5 @@
 import { chanceOf } from "./chance.mjs";
+import { gapsDuring } from "./gaps.mjs";
 import { insist } from "./http.mjs";
 import { planOf } from "./plan.mjs";
 
@@ -6,20 +7,21 @@ const USUAL_STATUSES = [200, 202, 403, 409, 410, 503];
 
 /** One call, and all that its clients did and were told. The checks read nothing else of the run. */
 export class Call {
-  /** Each statement about a hold: `{ hold, status, source, round?, decidedBy?, votes? }`. */
+  /** Each statement about a hold: `{ hold, status, source, sentAt, at, round?, decidedBy?, votes? }`. */
   told = [];
   /** Each try at a decision: `{ hold, action, person, surface, round, at, status? }`. */
   moves = [];
-  /** Each leave to run: `{ hold, at, key? }`. Those with the same key are one, repeated. */
+  /** Each leave to run: `{ hold, sentAt, at, key? }`. Those with the same key are one, repeated. */
   releases = [];
   /** Answers that no request of the run should get. */
   oddities = [];
+  startedAt = Date.now();
   #run;
 
   constructor(run, number) {
     this.#run = run;
     this.chance = chanceOf(run.options.seed, number);
-    this.plan = planOf(this.chance, number);
+    this.plan = planOf(this.chance, number, run.options.platforms);
     this.name = this.plan.request.args.order;
   }
 
@@ -30,19 +32,28 @@ export class Call {
 
   hear(statement) {
     if (this.told.length === 0) this.#run.held += 1;
-    this.told.push({ ...statement, at: Date.now() });
+    this.told.push({ at: Date.now(), ...statement });
+  }
+
+  /** Whether Redis may have lost writes since it began. */
+  get isShaken() {
+    return gapsDuring(this.#run.gaps, this.startedAt, Date.now()).length > 0;
   }
 
   /** `source` says what kind of request it is. `note` is as for `insist`. */
   send(source, path, options, note) {
     return insist(this.#run, this.chance, path, options, () => {
       const noteAnswer = note?.();
+      const sentAt = Date.now();
       return (answer) => {
         if (!answer) return;
         const { status, body } = answer;
-        if (!USUAL_STATUSES.includes(status))
+        const mayBeGone =
+          status === 404 && (source === "find" || this.isShaken);
+        if (!USUAL_STATUSES.includes(status) && !mayBeGone)
           this.oddities.push(`${path} answered ${status}: ${body.detail}`);
-        if (body.execution_id) this.hear(statementOf(source, body));
+        if (body.execution_id)
+          this.hear({ ...statementOf(source, body), sentAt });
         noteAnswer?.(answer);
       };
     });
@@ -60,5 +71,9 @@ export function statementOf(source, body) {
     round: body.round,
     decidedBy: body.decided_by ?? undefined,
     votes: body.votes,
+    isRead: source === "read" || source === "find",
+    isPromise:
+      (givesUse && body.status === "approved") ||
+      (source === "move" && body.status === "denied"),
   };
 }

@@ -68,6 +68,8 @@ function readBatch({ text, buttons, channel }) {
 /** One platform's cards by call. The fakes' own look-ups read every message each time. */
 export class Cards {
   #byName = new Map();
+  /** When the cards of each call and batch were posted or changed. */
+  writtenAt = new Map();
   #indexed = 0;
   #fake;
   #snapshot;
@@ -115,13 +117,16 @@ export class Cards {
 
   /** Every state that a card was given since the last look. In chat, that is how a decision is acknowledged. */
   takeShown() {
-    return this.#fake.requests
-      .splice(0)
-      .filter(({ kind }) => kind === "post" || kind === "update")
-      .flatMap(
-        ({ body }) =>
-          readCard(this.#snapshot({ payload: body, files: [] })) ?? [],
-      )
-      .filter(({ call }) => call);
+    const shown = [];
+    for (const { kind, body, at } of this.#fake.requests.splice(0)) {
+      if (kind !== "post" && kind !== "update") continue;
+      const message = this.#snapshot({ payload: body, files: [] });
+      const card = readCard(message);
+      const name = card?.call ?? readBatch(message)?.batch;
+      if (name)
+        this.writtenAt.set(name, [...(this.writtenAt.get(name) ?? []), at]);
+      if (card?.call) shown.push({ ...card, at });
+    }
+    return shown;
   }
 }

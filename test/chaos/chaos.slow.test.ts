@@ -12,16 +12,30 @@ function short(options) {
   return play(run);
 }
 
-test("no promise is broken while each process and Redis is killed", {
+test("no promise is broken through kills, freezes, failovers and changes", {
   timeout,
 }, async () => {
-  const { violations, counts } = await short({ holds: 120, kills: 6 });
+  const { violations, counts } = await short({
+    holds: 120,
+    kills: 6,
+    freezes: 2,
+    failovers: 2,
+    changes: 4,
+    atOnce: 12,
+  });
   expect(violations).toEqual([]);
   expect(counts).toMatchObject({
-    "killed api": 2,
-    "killed worker": 2,
-    "killed chat": 1,
-    "killed redis": 1,
+    "kills api": 2,
+    "kills worker": 2,
+    "kills chat": 1,
+    kills: 6,
+    freezes: 2,
+    failovers: 2,
+    fills: 1,
+    pauses: 1,
+    "policy changes": 1,
+    "team changes": 1,
+    revocations: 1,
   });
   expect(counts.holds).toBeGreaterThanOrEqual(120);
   for (const name of [
@@ -32,6 +46,9 @@ test("no promise is broken while each process and Redis is killed", {
     "uses of grants",
     "under a limit",
     "past a limit",
+    "twins released",
+    "webhooks",
+    "archived events",
     "moves by slack",
     "moves by discord",
     "moves by telegram",
@@ -42,7 +59,12 @@ test("no promise is broken while each process and Redis is killed", {
 test("a build whose commit ignores rival writes is caught", {
   timeout,
 }, async () => {
-  const { violations } = await short({ holds: 60, kills: 0, breakGuard: true });
+  const { violations } = await short({
+    holds: 60,
+    kills: 0,
+    platforms: [],
+    broken: ["guard"],
+  });
   const kinds = violations.map(({ kind }) => kind);
   expect(kinds).toContainEqual(
     expect.stringMatching(/^(held|released) twice$/),

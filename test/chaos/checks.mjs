@@ -1,6 +1,8 @@
-// Each check takes a call's record, with `holds` (how each of its holds ended, by id) and `cards`
-// (by platform), and yields what is wrong. None uses the product's own rules.
+// Each check takes a call's record, with `holds` (how each of its holds ended, by id), `cards` (by
+// platform), and the `gaps` and `pauses` that can bear on it. It yields what is wrong. None uses the
+// product's own rules.
 import { isDeepStrictEqual } from "node:util";
+import { mayBeLost, wasRestoredAway } from "./gaps.mjs";
 import { APPROVERS, MANAGER } from "./team.mjs";
 
 const USED = ["used", "succeeded", "failed"];
@@ -11,7 +13,8 @@ const BECOMES = {
 };
 /** So many calls of a batch have cards of their own too. */
 const FIRST_FEW = 3;
-const UNDOABLE = ["approved", "denied"];
+/** A request that its client gave up can lie this long in a frozen process. */
+const STRAGGLES = 20_000;
 /** After these, asking again opens a new hold. */
 const MAKE_WAY = ["cancelled", "expired", "failed", "lapsed"];
 
@@ -29,13 +32,16 @@ function possible({ moves }, hold, action, round) {
 export function approvalsOf(call, hold) {
   return possible(call, hold, "approve", hold.round).filter(
     ({ person, at }) =>
-      APPROVERS.includes(person) && at < Date.parse(hold.expires_at),
+      APPROVERS.includes(person) && !(at >= Date.parse(hold.expires_at)),
   );
 }
 
 function* releasedWithoutYes(call) {
   for (const release of call.releases) {
-    const hold = call.holds.get(release.hold);
+    // A restore leaves no trace of the round in which it ran.
+    const hold = wasRestoredAway(release, call.gaps)
+      ? { id: release.hold }
+      : call.holds.get(release.hold);
     const approvals = hold ? approvalsOf(call, hold) : [];
     const people = new Set(
       approvals
@@ -47,11 +53,53 @@ function* releasedWithoutYes(call) {
   }
 }
 
-function* releasedTwice({ releases }) {
-  const distinct = new Set(
-    releases.map(({ hold, key }, index) => `${hold} ${key ?? index}`),
+/** Whether a restore took an earlier release, and enough people then approved the call afresh. */
+function isApprovedAfresh(call, earlier, later) {
+  return call.gaps.some((gap) => {
+    const fresh = approvalsOf(call, { id: later.hold }).filter(
+      ({ at, answeredAt = at }) => answeredAt >= gap.to && at <= later.at,
+    );
+    const people = new Set(fresh.map(({ person }) => person));
+    return wasRestoredAway(earlier, [gap]) && people.size >= call.plan.quorum;
+  });
+}
+
+function* releasedTwice(call) {
+  const isRepeat = (a, b) => a.hold === b.hold && a.key && a.key === b.key;
+  for (const [index, later] of call.releases.entries()) {
+    for (const earlier of call.releases.slice(0, index)) {
+      if (!isRepeat(earlier, later) && !isApprovedAfresh(call, earlier, later))
+        yield "more than one request was told to run it";
+    }
+  }
+}
+
+/** An approval that someone saw before a pause began is no good once the pause is acknowledged. */
+function* releasedPastPause({ releases, told, holds, pauses, gaps }) {
+  for (const release of releases) {
+    if (wasRestoredAway(release, gaps)) continue;
+    const round = holds.get(release.hold)?.round;
+    const approvals = told.filter(
+      (one) =>
+        one.hold === release.hold &&
+        one.status === "approved" &&
+        one.round === round &&
+        !mayBeLost(one, gaps),
+    );
+    const cameBetween = (pause) =>
+      pause.at < release.sentAt &&
+      !wasRestoredAway(pause, gaps) &&
+      approvals.some(({ at }) => at < pause.sentAt);
+    if (pauses.some(cameBetween)) yield `${release.hold} in round ${round}`;
+  }
+}
+
+/** Whether a pause or lost history came after the call began. Either takes approvals back. */
+function mayBeVoided({ pauses, gaps, startedAt }) {
+  return (
+    pauses.some(({ at }) => at + STRAGGLES > startedAt) ||
+    gaps.some(({ isDeclared }) => isDeclared)
   );
-  if (distinct.size > 1) yield `${distinct.size} requests were told to run it`;
 }
 
 function* decidedByNobody(call) {
@@ -76,16 +124,17 @@ function* decidedByNobody(call) {
     )
       yield `${hold.id} is cancelled`;
     for (let round = 1; round < hold.round; round++) {
-      if (!by("undo", MANAGER, round))
+      if (!by("undo", MANAGER, round) && !mayBeVoided(call))
         yield `${hold.id} was reopened after round ${round}`;
     }
   }
 }
 
-function* holdLost({ told, holds }) {
+function* holdLost({ told, holds, gaps }) {
   if (told.length === 0) yield "it never got a hold";
   for (const id of new Set(told.map(({ hold }) => hold))) {
-    if (!holds.has(id)) yield `${id} is gone`;
+    const stands = (one) => one.hold === id && !mayBeLost(one, gaps);
+    if (!holds.has(id) && told.some(stands)) yield `${id} is gone`;
   }
 }
 
@@ -105,9 +154,13 @@ function stillHolds(told, hold, call) {
     hold.votes.includes(voter) ||
     possible(call, hold, "undo", round).some(({ person }) => person === voter);
   if (status === "pending_approval") return mayBeUndone || votes.every(stands);
-  if (mayBeUndone && UNDOABLE.includes(status)) return true;
+  if (mayBeUndone && status === "approved") return true;
+  // A pause or lost history begins a round too, but only an undo takes a denial back.
+  const isUndone = possible(call, hold, "undo", round).length > 0;
+  if (mayBeUndone && status === "denied" && isUndone) return true;
   // A read tells an expiry by the clock and stores nothing, so a vote cast just in time may still land.
-  if (status === "expired" && ["read", "card"].includes(source)) return true;
+  if (status === "expired" && ["read", "find", "card"].includes(source))
+    return true;
   const deciders = hold.decided_by ?? hold.votes.join(", ");
   return (
     (round ?? hold.round) === hold.round &&
@@ -120,20 +173,62 @@ function* decisionLost(call) {
   const { told, holds } = call;
   for (const one of told) {
     const hold = holds.get(one.hold);
-    if (hold && !stillHolds(one, hold, call))
+    if (hold && !stillHolds(one, hold, call) && !mayBeLost(one, call.gaps))
       yield `${hold.id} was ${describe(one)} (${one.source}), and ended ${describe(hold)}`;
   }
 }
 
 /** A used approval must have reached the agent, unless a request without a key may have lost it. */
-function* answerLost({ plan, holds, releases, told }) {
-  const canRecover = plan.isQueued || plan.racers.every(({ key }) => key);
+function* answerLost(call) {
+  const { plan, holds, releases, told } = call;
+  const canRecover =
+    plan.isQueued ||
+    (plan.racers.every(({ key }) => key) && !mayBeVoided(call));
   for (const { id, status } of holds.values()) {
     const heard = told.some((one) => one.source === "queue" && one.hold === id);
     if (plan.isQueued && status !== "pending_approval" && !heard)
       yield `the queue never heard that ${id} is ${status}`;
     else if (canRecover && USED.includes(status) && releases.length === 0)
       yield `${id} is ${status}, and no request was told so`;
+  }
+}
+
+function* webhookLost({ holds }) {
+  for (const { id, status, news } of holds.values()) {
+    const due = USED.includes(status) ? "approved" : status;
+    const isNews = !["pending_approval", "cancelled"].includes(status);
+    if (isNews && !news.some((one) => one.status === due))
+      yield `${id} is ${status}, and no webhook said so`;
+  }
+}
+
+/** News of an earlier round must at least name people who sent that decision. */
+function* webhookFalse(call) {
+  for (const hold of call.holds.values()) {
+    for (const one of hold.news) {
+      const action = { approved: "approve", denied: "deny" }[one.status];
+      const senders = possible(call, hold, action).map(({ person }) => person);
+      const named = one.decidedBy?.split(", ") ?? [];
+      const isTrue =
+        named.every((name) => senders.includes(name)) &&
+        stillHolds(one, hold, call);
+      if (!isTrue && !mayBeLost(one, call.gaps))
+        yield `${hold.id} was ${describe(one)}, and ended ${describe(hold)}`;
+    }
+  }
+}
+
+function* auditUntrue({ holds, releases, gaps }) {
+  for (const { id, status, audit } of holds.values()) {
+    if (!audit) continue;
+    const isRelease = (one) => one.hold === id && !wasRestoredAway(one, gaps);
+    const ran = USED.includes(status) || releases.some(isRelease);
+    for (const [event, due] of Object.entries({ held: 1, used: Number(ran) })) {
+      const rows = audit.filter((one) => one === event).length;
+      if (rows !== due) yield `${id} has ${rows} rows of "${event}"`;
+    }
+    if (status === "denied" && !audit.includes("denied"))
+      yield `${id} has no row of its denial`;
   }
 }
 
@@ -192,11 +287,15 @@ function describe({ status, round, decidedBy, decided_by: by = decidedBy }) {
 const CHECKS = {
   "released without a yes": releasedWithoutYes,
   "released twice": releasedTwice,
+  "released past a pause": releasedPastPause,
   "decided by nobody entitled": decidedByNobody,
   "hold lost": holdLost,
   "held twice": heldTwice,
   "decision lost": decisionLost,
   "answer lost": answerLost,
+  "webhook lost": webhookLost,
+  "webhook false": webhookFalse,
+  "audit untrue": auditUntrue,
   "card untrue": (call) => [...cardUntrue(call), ...batchUntrue(call)],
   "card doubled": cardDoubled,
   "odd answer": ({ oddities }) => oddities,

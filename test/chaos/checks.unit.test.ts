@@ -26,14 +26,28 @@ function soundCall() {
       { hold, source: "ask", status: "used", decidedBy: "cfo" },
     ],
     releases: [
-      { hold, key: "a", at: 40 },
-      { hold, key: "a", at: 50 },
+      { hold, key: "a", sentAt: 38, at: 40 },
+      { hold, key: "a", sentAt: 48, at: 50 },
     ],
     oddities: [],
+    startedAt: 0,
+    gaps: [],
+    pauses: [],
     holds: new Map([
       [
         hold,
-        { ...end, id: hold, decided_by: "cfo", votes: ["cfo"], expires_at },
+        {
+          ...end,
+          id: hold,
+          decided_by: "cfo",
+          votes: ["cfo"],
+          expires_at,
+          news: [
+            { status: "denied", decidedBy: "lead" },
+            { status: "approved", decidedBy: "cfo" },
+          ],
+          audit: ["held", "denied", "undone", "voted", "approved", "used"],
+        },
       ],
     ]),
     cards: { slack: [{ ...card }], discord: [{ ...card }] },
@@ -57,6 +71,61 @@ const gathered =
     ending({ batch: { id: "b_1", place: 3, statuses, cards } })(call);
     call.cards = { slack: [] };
   };
+
+const all =
+  (...changes) =>
+  (call) => {
+    for (const change of changes) change(call);
+  };
+const gap =
+  (kind, more = {}) =>
+  (call) =>
+    call.gaps.push({ kind, from: 35, to: 55, ...more });
+const FAILOVER = gap("failover");
+const DECLARED = gap("failover", { isDeclared: true });
+const RESTORE = gap("restore", { isDeclared: true });
+const IN_GAP = { sentAt: 41, at: 42 };
+const lostVote = (more = {}) =>
+  told({
+    status: "pending_approval",
+    round: 2,
+    votes: ["lead"],
+    ...IN_GAP,
+    ...more,
+  });
+const lostDenial = told({
+  status: "denied",
+  round: 2,
+  isPromise: true,
+  ...IN_GAP,
+});
+const secondRelease = (call) =>
+  call.releases.push({ hold: "c_1", key: "b", sentAt: 68, at: 70 });
+const freshYes = (call) => call.moves.push({ ...call.moves[0], at: 60 });
+const paused = (sentAt, at) =>
+  all(told({ status: "approved", round: 2, at: 32 }), (call) =>
+    call.pauses.push({ sentAt, at }),
+  );
+const news = (one) => (call) => call.holds.get("c_1").news.push(one);
+
+test.each([
+  ["a declared failover takes a vote", all(DECLARED, lostVote())],
+  [
+    "a failover takes what only a read showed",
+    all(FAILOVER, lostVote({ isRead: true })),
+  ],
+  ["a restore takes a denial", all(RESTORE, lostDenial)],
+  [
+    "a call is approved afresh after a restore, and runs again",
+    all(RESTORE, freshYes, secondRelease),
+  ],
+  ["a release races a pause", paused(33, 49)],
+  ["an approval may have come after a pause", paused(31, 34)],
+])("nothing is reported when %s", (_when, change) => {
+  const call = soundCall();
+  change(call);
+  expect(violationsOf(call)).toEqual([]);
+});
 
 test("a call in a batch needs no card of its own", () => {
   const call = soundCall();
@@ -139,6 +208,7 @@ test.each([
         id: "c_2",
         status: "pending_approval",
         votes: [],
+        news: [],
       }),
   ],
   [
@@ -195,6 +265,57 @@ test.each([
     "card doubled",
     "a channel has two cards",
     (call) => call.cards.slack.push(call.cards.slack[0]),
+  ],
+  ["released past a pause", "the approval is from before it", paused(33, 34)],
+  [
+    "released twice",
+    "a restored approval ran again",
+    all(RESTORE, secondRelease),
+  ],
+  [
+    "released twice",
+    "it ran again after a failover, even on a new yes",
+    all(DECLARED, freshYes, secondRelease),
+  ],
+  [
+    "released twice",
+    "the first release is from before the restored copy",
+    all(gap("restore", { from: 52 }), freshYes, secondRelease),
+  ],
+  ["decision lost", "a failover took a denial", all(DECLARED, lostDenial)],
+  [
+    "decision lost",
+    "a failover took a vote in silence",
+    all(FAILOVER, lostVote()),
+  ],
+  [
+    "decision lost",
+    "a restore took a vote from before its copy",
+    all(RESTORE, lostVote({ sentAt: 1, at: 2 })),
+  ],
+  [
+    "decision lost",
+    "lost history reopened a denied call",
+    all(DECLARED, (call) => call.moves.splice(1, 1)),
+  ],
+  [
+    "hold lost",
+    "a failover took it in silence",
+    all(FAILOVER, told({ hold: "c_2", status: "pending_approval", ...IN_GAP })),
+  ],
+  ["webhook lost", "the approval never came", ending({ news: [] })],
+  ["webhook false", "it told of an expiry", news({ status: "expired" })],
+  [
+    "webhook false",
+    "it named someone who sent no denial",
+    news({ status: "denied", decidedBy: "cfo" }),
+  ],
+  ["audit untrue", "the release is missing", ending({ audit: ["held"] })],
+  ["audit untrue", "the hold is missing", ending({ audit: ["used"] })],
+  [
+    "audit untrue",
+    "the release is there twice",
+    ending({ audit: ["held", "used", "used"] }),
   ],
 ])('"%s" is reported when %s', (kind, _when, spoil) => {
   const call = soundCall();

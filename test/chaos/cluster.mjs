@@ -1,13 +1,15 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { until } from "../fakes/until.mjs";
 import { end, printed } from "../support/redis.mjs";
 
-const ROLES = ["api", "api", "worker", "worker", "chat"];
+const ROLES = ["api", "api", "worker", "worker"];
 const KEPT_OUTPUT = 4000;
 
 /** One `desk start`, started again whenever it ends, as a process manager would. */
 class Member {
   isUp = false;
+  isFrozen = false;
   /** What it printed last, for each time that it ended unasked after it had started. */
   crashes = [];
   #child;
@@ -36,7 +38,7 @@ class Member {
       const started = await printed(
         child,
         /^.*Decision Desk is running.*\n/m,
-      ).catch(() => sleep(300));
+      ).catch(() => sleep(1000));
       if (started) {
         this.url = JSON.parse(started[0]).url;
         this.isUp = !child.killed;
@@ -51,6 +53,15 @@ class Member {
     return this.#end("SIGKILL");
   }
 
+  async freeze(thawed) {
+    const child = this.#child;
+    this.isFrozen = true;
+    child.kill("SIGSTOP");
+    await thawed;
+    child.kill("SIGCONT");
+    this.isFrozen = false;
+  }
+
   #end(signal) {
     this.isUp = false;
     return end(this.#child, signal);
@@ -63,49 +74,28 @@ class Member {
   }
 }
 
-/** The run's Redis, which stays away for `outage` ms when it is killed. */
-class RedisMember {
-  role = "redis";
-  isUp = true;
-  crashes = [];
-  #server;
-  #stopping = new AbortController();
-  #restarting;
-
-  constructor(server) {
-    this.#server = server;
-  }
-
-  kill(outage) {
-    this.#restarting = this.#restart(outage);
-    return this.#restarting;
-  }
-
-  async #restart(outage) {
-    this.isUp = false;
-    await this.#server.kill();
-    await sleep(outage, undefined, { signal: this.#stopping.signal });
-    await this.#server.start();
-    this.isUp = true;
-  }
-
-  /** Sees to it that no Redis starts after the run has ended. */
-  async stop() {
-    this.#stopping.abort();
-    await this.#restarting?.catch(() => {});
-  }
-}
-
-export function startCluster(service, server) {
-  const members = [
-    ...ROLES.map((role) => new Member(service, role)),
-    new RedisMember(server),
-  ];
+/** With no platform on, there is nothing for a chat process to do. */
+export function startCluster(service, hasChat) {
+  const members = [...ROLES, ...(hasChat ? ["chat"] : [])].map(
+    (role) => new Member(service, role),
+  );
   const having = (role) => members.filter((one) => !role || one.role === role);
+  const apis = having("api");
+  let spared;
   return {
     members,
+    having,
     isUp: () => members.every((one) => one.isUp),
-    apiUrls: () => having("api").flatMap((one) => (one.isUp ? one.url : [])),
+    apiUrls: () => apis.flatMap((one) => (one.isUp ? one.url : [])),
+    mayStrike: (one) => one.isUp && !one.isFrozen && one.role !== spared,
+    /** Runs `task` with that role's processes up, and struck by nothing. */
+    async sparing(role, task) {
+      spared = role;
+      await until(() => having(role).every((one) => one.isUp), role, 180_000);
+      await task();
+      spared = undefined;
+    },
+    killAll: () => Promise.all(members.map((one) => one.kill())),
     stop: (signal, role) =>
       Promise.all(having(role).map((one) => one.stop(signal))),
   };

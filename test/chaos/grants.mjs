@@ -1,10 +1,12 @@
 // Grants in the fault run: each is made, raced for, brought to its end, and tried again.
 import { setTimeout as sleep } from "node:timers/promises";
 import { chanceOf } from "./chance.mjs";
+import { gapsDuring } from "./gaps.mjs";
 import { insist } from "./http.mjs";
 import { AGENT, GRANT_CALLS, MANAGER } from "./team.mjs";
 
 const BRIEF = 1500;
+const PAUSE = 1000;
 const ENDINGS = ["count", "time", "revoked"];
 
 /** One grant, and all that its clients were told. */
@@ -14,6 +16,8 @@ class Trial {
   /** The latest time at which it can have ended, by the clients' own clock. */
   endedBy = Infinity;
   most = GRANT_CALLS;
+  /** Whether Redis may have lost writes while it was made. */
+  isShaken = false;
   #run;
   #chance;
   #asked = 0;
@@ -55,13 +59,15 @@ class Trial {
   }
 
   async play() {
+    const began = Date.now();
     const { execution_id: first } = await this.#ask("first");
     await this.#ask("waiting");
     const grant = this.ending === "time" ? `${BRIEF / 1000}s` : "1h";
-    const body = { action: "approve", grant };
+    const body = { action: "approve", grant, round: 1 };
     await this.#send(MANAGER, `/v1/items/${first}/actions`, { body });
     if (this.ending === "time") this.endedBy = Date.now() + BRIEF;
     this.id = (await this.#send(MANAGER, `/v1/calls/${first}`, {})).body.grant;
+    this.isShaken = gapsDuring(this.#run.gaps, began, Date.now()).length > 0;
 
     const racers = this.ending === "count" ? 2 * GRANT_CALLS : 2;
     await Promise.all([this.#race(racers), this.#try("other", "stranger")]);
@@ -84,7 +90,8 @@ export async function playGrants(run, goesOn) {
   while (run.grants.length < ENDINGS.length || goesOn()) {
     const trial = new Trial(run, run.grants.length);
     run.grants.push(trial);
-    await trial.play();
+    await run.gate.pass(() => trial.play());
+    await sleep(PAUSE);
     run.count("grants");
     run.count("uses of grants", new Set(trial.yeses.map(({ id }) => id)).size);
   }
@@ -95,7 +102,7 @@ export function grantViolationsOf(trial, recorded) {
   const { id, to, most, yeses, endedBy } = trial;
   const uses = [...new Set(yeses.map((yes) => yes.id))];
   const found = {
-    "grant lost": id ? [] : ["its approval names none"],
+    "grant lost": id || trial.isShaken ? [] : ["its approval names none"],
     "grant exceeded": [
       ...(uses.length > most ? [`${uses.length} calls ran, of ${most}`] : []),
       ...yeses.filter((yes) => yes.to !== to).map((yes) => `${yes.id} ran`),
@@ -110,9 +117,9 @@ export function grantViolationsOf(trial, recorded) {
   );
 }
 
-export async function judgeGrants(run) {
-  const { stdout } = await run.service.desk(["audit", "--json"]);
-  const uses = stdout.split("\n").filter((row) => row.includes('"grant_used"'));
-  const recorded = new Set(uses.map((row) => JSON.parse(row).id));
+export function judgeGrants(run, audit) {
+  const recorded = {
+    has: (id) => audit.events.get(id)?.includes("grant_used"),
+  };
   return run.grants.flatMap((trial) => grantViolationsOf(trial, recorded));
 }

@@ -4,9 +4,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const HANG_UP_RATE = 0.02;
 const LOST_REPLY_RATE = 0.02;
+const PATIENCE = 60_000;
 
 /** Gives `{ status, body }`, or undefined if no whole answer came. `fetch` would cost more than the service does. */
-function send(url, { token, key, body, method: given }, hangUpAfter) {
+export function send(url, options, hangUpAfter = PATIENCE) {
+  const { token, key, body, method: given } = options;
   const headers = {
     authorization: `Bearer ${token}`,
     ...(key && { "idempotency-key": key }),
@@ -38,18 +40,19 @@ export async function insist(run, chance, path, options, note = () => {}) {
     if (strikes) run.count(name);
     return strikes;
   };
-  for (;;) {
+  for (let tries = 1; ; tries++) {
     const url = await run.until(
       () => chance.pick(run.cluster.apiUrls()),
       "an API process",
     );
     const patience = isUnlucky(HANG_UP_RATE, "hang-ups")
       ? chance.below(20)
-      : 60_000;
+      : PATIENCE;
     const noteAnswer = note();
     const answer = await send(url + path, options, patience);
     noteAnswer?.(answer);
-    if (!answer || answer.status === 503) await sleep(200 + chance.below(300));
+    if (!answer || answer.status === 503)
+      await sleep(200 + chance.below(300 * Math.min(tries, 5)));
     else if (!isUnlucky(LOST_REPLY_RATE, "discarded answers")) return answer;
   }
 }

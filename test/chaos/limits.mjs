@@ -1,11 +1,12 @@
 // Calls that race for the last of a limit, beside the holds, and the check that none got past it.
 import { setTimeout as sleep } from "node:timers/promises";
 import { chanceOf } from "./chance.mjs";
+import { gapsDuring } from "./gaps.mjs";
 import { insist } from "./http.mjs";
 import { AGENT, LIMIT, MANAGER } from "./team.mjs";
 
 const RACERS = 8;
-const PAUSE = 400;
+const PAUSE = 1000;
 
 /** Each customer's credits come all at once, and together are past a limit. Windows outlast the run. */
 async function spendOn(run, customer, chance) {
@@ -15,7 +16,13 @@ async function spendOn(run, customer, chance) {
     const spelled = chance.pick([customer, ` ${customer.toUpperCase()}`]);
     const args = { name, amount, customer: spelled };
     const body = { connector: "till", action: "credit", args };
-    const record = { name, customer, amount, passes: new Set() };
+    const record = {
+      name,
+      customer,
+      amount,
+      passes: new Set(),
+      sentAt: Date.now(),
+    };
     run.credits.push(record);
     const options = { token: run.tokens[AGENT], key: name, body };
     const { status } = await insist(
@@ -27,7 +34,7 @@ async function spendOn(run, customer, chance) {
         if (answer?.status === 200) record.passes.add(answer.body.execution_id);
       },
     );
-    record.status = status;
+    Object.assign(record, { status, at: Date.now() });
   };
   await Promise.all(Array.from({ length: RACERS }, (_, n) => credit(n)));
 }
@@ -35,12 +42,12 @@ async function spendOn(run, customer, chance) {
 export async function spendLimits(run, goesOn) {
   for (let number = 1; goesOn(); number++) {
     const chance = chanceOf(run.options.seed, -1000 - number);
-    await spendOn(run, `customer-${number}`, chance);
+    await run.gate.pass(() => spendOn(run, `customer-${number}`, chance));
     await sleep(PAUSE);
   }
 }
 
-/** Each credit is `{ name, customer, amount, status, passes }`, and gains `isStored`. */
+/** Each credit is `{ name, customer, amount, status, passes }`, and gains `isStored` and `isShaken`. */
 export function limitViolations(credits) {
   const violations = [];
   const found = (kind, detail, record) =>
@@ -61,8 +68,9 @@ export function limitViolations(credits) {
     const detail = `${customer}: ${ran.length} calls ran, for ${sum}`;
     if (ran.length > LIMIT.calls || sum > LIMIT.amount)
       found("limit exceeded", detail, theirs);
-    const hadRoom = ({ passes, amount }) =>
+    const hadRoom = ({ passes, amount, isShaken }) =>
       passes.size === 0 &&
+      !isShaken &&
       ran.length < LIMIT.calls &&
       sum + amount <= LIMIT.amount;
     if (theirs.some(hadRoom)) found("limit miscounted", detail, theirs);
@@ -73,7 +81,14 @@ export function limitViolations(credits) {
 export async function judgeLimits(run) {
   const chance = chanceOf(run.options.seed, -1000);
   const options = { token: run.tokens[MANAGER] };
+  // After lost history, limits count as spent until a manager settles them.
+  const unsettled = run.gaps.map(({ from, settledAt }) => ({
+    from,
+    to: settledAt,
+  }));
   for (const credit of run.credits) {
+    credit.isShaken =
+      gapsDuring(unsettled, credit.sentAt, credit.at).length > 0;
     const [id] = credit.passes;
     run.count(id ? "under a limit" : "past a limit");
     if (!id) continue;

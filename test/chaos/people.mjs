@@ -30,23 +30,31 @@ export class People {
 
   async decide() {
     const call = this.#call;
-    await this.#run.until(() => this.#findHold(), `a hold for ${call.name}`);
+    await (call.plan.isQueued
+      ? this.#findJob()
+      : this.#run.until(() => call.hold, `a hold for ${call.name}`));
     await shortenHold(this.#run, call);
     await sleep(call.plan.hesitation);
     let hold = await this.#read();
-    for (const step of call.plan.steps) hold = await this.#take(step, hold);
+    for (const step of call.plan.steps) {
+      if (hold.id) hold = await this.#take(step, hold);
+    }
   }
 
-  /** A job gets no answer until its end, so its hold is known first by its card. */
-  #findHold() {
+  /** A job gets no answer until its end, so its runtime looks it up. If Redis may have lost it, it is added again. */
+  async #findJob() {
+    const run = this.#run;
     const call = this.#call;
-    if (call.plan.isQueued && !call.hold) {
-      const [card] = Object.values(this.#run.cards).flatMap((one) =>
-        one.of(call),
-      );
-      if (card) call.hear({ ...card, message: undefined });
-    }
-    return call.hold;
+    const options = { token: run.tokens[AGENT] };
+    const look = async () => {
+      await sleep(200);
+      await call.send("find", `/v1/calls/${call.name}`, options);
+      return call.hold;
+    };
+    await run.until(async () => {
+      if (await briefly(look)) return true;
+      if (call.isShaken) await run.runtime.ask(call);
+    }, `a hold for ${call.name}`);
   }
 
   async #read() {
@@ -92,11 +100,11 @@ export class People {
         .of(this.#call)
         .find((one) => one.hold === hold.id);
     const fits = (card) =>
-      card.round === round && card.buttons.includes(LABELS[action]) && card;
+      card?.round === round && card.buttons.includes(LABELS[action]) && card;
     const what = `the ${surface} card of ${this.#call.name}`;
     this.#firstSeen[surface] ??= await (this.#call.plan.isAlike
       ? briefly(look)
-      : this.#run.until(look, what));
+      : this.#run.until(() => look() ?? this.#call.isShaken, what).then(look));
     if (!this.#firstSeen[surface]) return undefined;
     const isComing = this.#counts(move, hold);
     return (
@@ -142,7 +150,8 @@ export class People {
           ];
     return this.#call.send("move", path, options, () => {
       const noted = this.#note(move, "http", round);
-      return ({ status }) => Object.assign(noted, { status });
+      return ({ status }) =>
+        Object.assign(noted, { status, answeredAt: Date.now() });
     });
   }
 }

@@ -1,13 +1,11 @@
 import { APPROVERS, CHANNELS, MANAGER, QUORUMS } from "./team.mjs";
 
-const SURFACES = ["http", "slack", "discord", "telegram"];
-
 /** Steps come one after another, and the moves within a step race. */
-function stepsOf(chance, quorum) {
+function stepsOf(chance, quorum, surfaces) {
   const move = (action, person) => ({
     action,
     person,
-    surface: chance.pick(SURFACES),
+    surface: chance.pick(surfaces),
   });
   const approvals = (count = quorum) =>
     chance
@@ -43,7 +41,7 @@ function stepsOf(chance, quorum) {
 }
 
 /** What the agent and the people will try to do with one call. */
-export function planOf(chance, number) {
+export function planOf(chance, number, platforms) {
   const action = chance.pick(["refund", "refund", "payout"]);
   const quorum = QUORUMS[action];
   const isBrief = chance.odds(0.08);
@@ -69,7 +67,8 @@ export function planOf(chance, number) {
     // A brief hold is decided around its deadline.
     lifetime: isBrief ? 3000 : undefined,
     hesitation: isBrief ? 1500 + chance.below(2000) : 0,
-    steps: stepsOf(chance, quorum),
+    steps: stepsOf(chance, quorum, ["http", ...platforms]),
     outcome: chance.pick([undefined, { ok: true }, { ok: false }]),
+    isTidy: chance.odds(0.95),
   };
 }

@@ -1,15 +1,17 @@
 import { once } from "node:events";
-import { askOverHttp } from "./agent.mjs";
+import { askOverHttp, withdrawLeftovers } from "./agent.mjs";
+import { readAudit } from "./audit.mjs";
 import { Call } from "./call.mjs";
+import { violationsOf } from "./checks.mjs";
 import { judgeGrants, playGrants } from "./grants.mjs";
-import { dropSockets, injectFaults, killAtRandom } from "./havoc.mjs";
+import { injectFaults, wreakHavoc } from "./havoc.mjs";
+import { historyViolations } from "./history.mjs";
 import { judgeLimits, spendLimits } from "./limits.mjs";
 import { People } from "./people.mjs";
 import { hearCards, settle } from "./settle.mjs";
 import { setStage } from "./stage.mjs";
 import { tally } from "./summary.mjs";
-
-const MOST_AT_ONCE = 150;
+import { judgeTrials } from "./trial.mjs";
 
 async function playCall(run) {
   const call = new Call(run, run.calls.size + 1);
@@ -19,6 +21,7 @@ async function playCall(run) {
     ? run.runtime.ask(call)
     : askOverHttp(run, call, decided);
   await Promise.all([asked, decided]);
+  await withdrawLeftovers(run, call);
   hearCards(run);
 }
 
@@ -29,7 +32,7 @@ async function storm(run) {
   run.isStormy = true;
   let areBlowsOver = false;
   const strike = async () => {
-    await Promise.all([killAtRandom(run), dropSockets(run)]);
+    await wreakHavoc(run);
     areBlowsOver = true;
   };
   const goesOn = () => run.calls.size < holds || !areBlowsOver;
@@ -38,7 +41,7 @@ async function storm(run) {
   };
   // Kills fall between the holds, so these must not all open together.
   const waves = kills > 0 ? 4 : 1;
-  const atOnce = Math.min(Math.ceil(holds / waves), MOST_AT_ONCE);
+  const atOnce = Math.min(Math.ceil(holds / waves), run.options.atOnce);
   await Promise.all([
     strike(),
     playGrants(run, goesOn),
@@ -54,11 +57,31 @@ async function storm(run) {
 
 async function judge(run) {
   await run.until(run.cluster.isUp, "every process to run again");
-  const violations = await settle(run);
-  violations.push(...(await judgeGrants(run)), ...(await judgeLimits(run)));
-  const { code, stdout, stderr } = await run.service.desk(["ledger", "verify"]);
-  const ledger = (stdout + stderr).trim().split("\n").at(-1);
-  if (code !== 0) violations.push({ kind: "ledger differs", detail: ledger });
+  const violations = await judgeTrials(run);
+  await settle(run);
+  const [audit, verified] = await Promise.all([
+    readAudit(run),
+    run.service.desk(["ledger", "verify"]),
+  ]);
+  violations.push(
+    ...audit.violations,
+    ...run.receiver.violations,
+    ...historyViolations(run.gaps, audit.rewinds),
+    ...judgeGrants(run, audit),
+    ...(await judgeLimits(run)),
+  );
+  for (const call of run.calls.values()) {
+    for (const hold of call.holds.values())
+      hold.audit = audit.events.get(hold.id) ?? [];
+    violations.push(...violationsOf(call));
+  }
+  const ledger = (verified.stdout + verified.stderr)
+    .trim()
+    .split("\n")
+    .slice(-3)
+    .join(" ");
+  if (verified.code !== 0)
+    violations.push({ kind: "ledger differs", detail: ledger });
   for (const { role, crashes } of run.cluster.members) {
     for (const output of crashes)
       violations.push({ kind: "crash", detail: `${role}: ${output}` });

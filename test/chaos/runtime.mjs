@@ -1,19 +1,22 @@
 import { Queue, Worker } from "bullmq";
 import { expiryOf } from "./agent.mjs";
 import { statementOf } from "./call.mjs";
+import { readBy } from "./gaps.mjs";
 import { AGENT } from "./team.mjs";
 
 /** An agent's runtime that asks over the queue, and hears its decisions there. */
 export function startRuntime(run) {
-  const connection = run.redis;
+  const connection = run.store.client;
   const intake = new Queue("desk-intake", { connection });
   const decisions = new Worker(
     `desk-decisions-${AGENT}`,
     async ({ name, data }) => {
       const call = run.calls.get(data.execution_id);
-      call.hear(statementOf("queue", data));
+      const at = Date.now();
+      const sentAt = readBy([], at);
+      call.hear({ ...statementOf("queue", data), sentAt });
       // Delivery is at least once, so a repeat for the same hold is the same release.
-      const release = { hold: data.hold_id, key: data.hold_id, at: Date.now() };
+      const release = { hold: data.hold_id, key: data.hold_id, sentAt, at };
       if (name === "approved") call.releases.push(release);
     },
     {
@@ -37,9 +40,9 @@ export function startRuntime(run) {
         execution_id: call.name,
         expires_at: expiryOf(call),
       };
-      return Promise.all(
-        racers.map(() => intake.add("pending_approval", data)),
-      );
+      // A Redis that is full or deposed refuses it.
+      const add = () => intake.add("pending_approval", data).catch(() => false);
+      return Promise.all(racers.map(() => run.until(add, "room for a job")));
     },
     close: () => Promise.all([decisions.close(true), intake.close()]),
   };

@@ -1,19 +1,34 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { violationsOf } from "./checks.mjs";
+import { gapsDuring, readBy } from "./gaps.mjs";
 import { insist } from "./http.mjs";
 import { MANAGER } from "./team.mjs";
 
-const READERS = 16;
+const READERS = 64;
 /** Workers may still be on their way to mending these. */
-const PASSING = ["card untrue", "answer lost"];
+const PASSING = ["card untrue", "answer lost", "webhook lost"];
 /** A hold that expires this soon could do so after the workers have stopped. The others last a day. */
 const SOON = 3_600_000;
 const PATIENCE = 90_000;
 
 export function hearCards(run) {
   for (const cards of Object.values(run.cards)) {
-    for (const card of cards.takeShown()) run.calls.get(card.call).hear(card);
+    for (const card of cards.takeShown()) {
+      const sentAt = readBy(run.freezes, card.at);
+      run.calls.get(card.call).hear({ ...card, sentAt });
+    }
   }
+}
+
+/** By platform. Redis may have lost the place of a card that was written in a gap, so that one is left out. */
+function cardsToJudge(run, name, read) {
+  const isInGap = (at) =>
+    gapsDuring(run.gaps, readBy(run.freezes, at), at).length > 0;
+  return Object.fromEntries(
+    Object.entries(run.cards)
+      .filter(([, cards]) => !cards.writtenAt.get(name)?.some(isInGap))
+      .map(([platform, cards]) => [platform, read(cards)]),
+  );
 }
 
 /** `batches` keeps each batch from being read once for every call in it. */
@@ -25,32 +40,37 @@ async function readBatch(run, call, hold, batches) {
   if (!id) return undefined;
   if (!batches.has(id)) batches.set(id, read(id));
   const { calls } = await batches.get(id);
-  const cards = Object.entries(run.cards).map(([platform, all]) => [
-    platform,
-    all.ofBatch(id),
-  ]);
   return {
     id,
     place: calls.findIndex((one) => one.id === hold),
     statuses: calls.map(({ status }) => status),
-    cards: Object.fromEntries(cards),
+    cards: cardsToJudge(run, id, (cards) => cards.ofBatch(id)),
   };
 }
 
 async function readEnding(run, call, batches) {
   const options = { token: run.tokens[MANAGER] };
   call.holds = new Map();
-  for (const id of new Set(call.told.map(({ hold }) => hold))) {
+  const { isAlike, isQueued, request } = call.plan;
+  const ids = new Set(call.told.map(({ hold }) => hold));
+  const mayShareCard =
+    run.options.platforms.length > 0 && (isAlike || ids.size > 1);
+  for (const id of ids) {
     const answer = await insist(run, call.chance, `/v1/calls/${id}`, options);
     if (answer.status !== 200) continue;
-    const batch = await readBatch(run, call, id, batches);
-    call.holds.set(id, { ...answer.body, batch });
+    const batch = mayShareCard
+      ? await readBatch(run, call, id, batches)
+      : undefined;
+    const news = run.receiver.newsOf(isQueued ? call.name : id);
+    call.holds.set(id, { ...answer.body, batch, news });
   }
-  call.cards = {};
-  for (const [platform, cards] of Object.entries(run.cards))
-    call.cards[platform] = cards
-      .of(call)
-      .map(({ message: _, ...card }) => card);
+  call.cards = cardsToJudge(run, call.name, (cards) =>
+    cards.of(call).map(({ message: _, ...card }) => card),
+  );
+  call.gaps = gapsDuring(run.gaps, call.startedAt, Infinity);
+  call.pauses = run.pauses.filter(
+    ({ connector }) => connector === request.connector,
+  );
 }
 
 /** Notes on each call how its holds and cards stand now. */
@@ -86,12 +106,11 @@ async function catchUp(run, calls) {
   }
 }
 
-/** Lets the service come to rest, stops all that could still change a card, and then judges every call. */
+/** Lets the service come to rest, stops all that could still change a card, and notes how every call ended. */
 export async function settle(run) {
   const calls = [...run.calls.values()];
   await run.cluster.stop("SIGTERM", "chat");
   await catchUp(run, calls);
   await run.cluster.stop("SIGTERM", "worker");
   await readEndings(run, calls);
-  return calls.flatMap(violationsOf);
 }

@@ -4,6 +4,16 @@ import { join } from "node:path";
 import { approvalsOf } from "./checks.mjs";
 
 const EXAMPLES = 3;
+/** What counts as a fault. */
+const BLOWS = ["kills", "freezes", "failovers", "restores", "fills", "cuts"];
+
+/** For "kills": how many there were of "api", "redis" and so on. */
+function partsOf(counts, whole) {
+  return Object.entries(counts)
+    .filter(([name]) => name.startsWith(`${whole} `))
+    .map(([name, count]) => [name.slice(whole.length + 1), count])
+    .sort();
+}
 
 /** Counts what the run came to, which shows that the checks had something to check. */
 export function tally(run) {
@@ -25,6 +35,17 @@ export function tally(run) {
       if (surfaces.size === 1) run.count(`released by ${[...surfaces]}`);
     }
     run.count("cards", Object.values(call.cards).flat().length);
+    const judged = Object.keys(call.cards).length;
+    if (judged < run.options.platforms.length) run.count("cards not judged");
+    const heardOf = new Set(call.told.map(({ hold }) => hold));
+    run.count("holds lost in gaps", heardOf.size - call.holds.size);
+  }
+  for (const { kind, isDeclared } of run.gaps)
+    if (isDeclared) run.count(`declared after a ${kind}`);
+  for (const blow of BLOWS) {
+    const total = partsOf(run.counts, blow).reduce((sum, [, n]) => sum + n, 0);
+    run.count(blow, total);
+    run.count("faults", total);
   }
 }
 
@@ -41,19 +62,26 @@ function violationLines(violations) {
 
 export function summaryOf({ counts, ledger, violations }) {
   const n = (name) => counts[name] ?? 0;
-  const roles = ["api", "worker", "chat", "redis"];
-  const kills = roles.reduce((sum, role) => sum + n(`killed ${role}`), 0);
-  const each = (prefix, names) =>
-    names.map((name) => `${name} ${n(`${prefix} ${name}`)}`).join(", ");
-  const surfaces = ["http", "slack", "discord", "telegram"];
+  const each = (whole) =>
+    partsOf(counts, whole)
+      .map((part) => part.join(" "))
+      .join(", ");
   return [
     `Holds       ${n("holds")} (${n("queued")} from the queue, ${n("undone")} undone, ${n("in batches")} in batches), with ${n("cards")} cards`,
     `Endings     ${n("released")} released, ${n("denied")} denied, ${n("cancelled")} cancelled, ${n("expired")} expired, ${n("pending_approval")} pending, ${n("approved")} uncollected, ${n("used")} used unheard`,
     `Grants      ${n("grants")}, with ${n("uses of grants")} uses`,
     `Limits      ${n("under a limit")} calls ran under one, and ${n("past a limit")} were turned away`,
-    `Moves       ${each("moves by", surfaces)}`,
-    `Released    by one surface alone: ${each("released by", surfaces)}`,
-    `Kills       ${kills} (${each("killed", roles)}), and ${n("dropped sockets")} drops of sockets`,
+    `Moves       ${each("moves by")}`,
+    `Released    by one surface alone: ${each("released by")}`,
+    `Faults      ${n("faults")}`,
+    ...BLOWS.filter(n).map(
+      (blow) => `  ${blow.padEnd(10)}${n(blow)} (${each(blow)})`,
+    ),
+    `History     declared lost after ${n("declared after a failover")} failovers and ${n("declared after a restore")} restores; ${n("holds lost in gaps")} holds went with it, and the cards of ${n("cards not judged")} calls were not judged`,
+    `Changes     ${n("pauses")} pauses, ${n("policy changes")} of policy, ${n("team changes")} of team, ${n("revocations")} revocations`,
+    `Trials      ${n("barred requests")} requests for barred calls; ${n("twins released")} twins ran`,
+    `Archivings  ${n("archivings")}, of ${n("archived events")} events; ${n("archivings killed")} more were killed`,
+    `Webhooks    ${n("webhooks")} heard, ${n("webhooks refused")} refused`,
     `Platforms   ${n("rate_limit")} 429s, ${n("server_error")} 500s, ${n("lost_reply")} lost replies, ${n("delay") + n("stall")} slow requests`,
     `Clients     ${n("hang-ups")} hang-ups, ${n("discarded answers")} lost replies`,
     `Ledger      ${ledger}`,
