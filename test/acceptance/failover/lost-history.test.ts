@@ -1,0 +1,165 @@
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { startRedis } from "../../support/redis.mjs";
+import { operatedRedis } from "../../support/refusing-redis.ts";
+import { stableAddress } from "../../support/stable-address.mjs";
+import {
+  backUp,
+  credit,
+  machineOn,
+  mail,
+  replicaOf,
+  soon,
+  startDesk,
+  usersOf,
+} from "./rig.ts";
+
+async function durableRedis() {
+  const server = await startRedis({ durable: true });
+  onTestFinished(() => server.close());
+  return server;
+}
+
+const filesOf = (server) => join(server.dir, "appendonlydir");
+
+test("a promoted replica that lagged gives no yes again, and the desk says what may be lost", async () => {
+  const primary = await operatedRedis();
+  const replica = await replicaOf(primary);
+  const address = await stableAddress(primary);
+  onTestFinished(address.close);
+  const desk = await startDesk(address.url, { DESK_REPLICAS: "0" });
+  const { service, ask, act } = desk;
+  const leaked = await service.agent("leaked");
+  const used = await desk.approved("used");
+  const denied = await desk.approved("denied");
+  const pending = await desk.hold("pending");
+  const granted = { ...mail("granted"), account: "other" };
+  await act((await ask(granted)).execution_id, "approve", { grant: "1h" });
+  const grants = async () => (await desk.owner.get("/v1/grants")).body.grants;
+  expect(await grants()).toHaveLength(1);
+  await primary.admin.pipeline().set("tick", 1).wait(1, 5000).exec();
+  await replica.admin.replicaof("NO", "ONE");
+
+  expect((await ask(mail("used"))).status).toBe("approved");
+  await act(denied, "undo");
+  await act(denied, "deny");
+  expect((await ask(credit)).status).toBe("allowed");
+  await service.desk(["token", "revoke", "leaked"]);
+  address.leadTo(replica);
+
+  for (const [to, id] of Object.entries({ used, denied, pending })) {
+    expect(await ask(mail(to))).toMatchObject({
+      status: "pending_approval",
+      execution_id: id,
+    });
+  }
+  expect((await act(pending, "approve", { round: 1 })).detail).toMatch(
+    /reopened/,
+  );
+  expect((await leaked.post("/v1/calls", mail("x"))).status).toBe(401);
+  expect(await grants()).toEqual([]);
+  const limited = await ask(credit);
+  expect(limited.status).toBe("pending_approval");
+  expect((await service.desk(["limits"])).stdout).toContain("counts as spent");
+  expect(await desk.losses()).toMatchObject([
+    { severity: "P0", detail: expect.stringContaining("revocations") },
+  ]);
+  expect((await service.desk(["show", used])).stdout).toContain(
+    "have run already",
+  );
+  expect((await service.desk(["ledger", "verify"])).code).toBe(0);
+
+  await act(used, "approve");
+  expect((await ask(mail("used"))).status).toBe("approved");
+  await service.desk(["ledger", "settle"]);
+  expect(await desk.losses()).toEqual([]);
+  expect((await ask({ ...credit, args: { n: 2 } })).status).toBe("allowed");
+});
+
+test("a restored append-only file is noticed once, though every process was killed", async () => {
+  const redis = await durableRedis();
+  const { service, ask, approved, losses } = await startDesk(redis.url);
+  await approved("used");
+  const restore = backUp(filesOf(redis));
+  expect((await ask(mail("used"))).status).toBe("approved");
+  await service.stop("SIGKILL");
+  await redis.kill();
+  restore();
+  await redis.start();
+
+  await service.start();
+  expect((await ask(mail("used"))).status).toBe("pending_approval");
+  await approved("used");
+  await service.stop("SIGKILL");
+  await service.start();
+  expect(await losses()).toHaveLength(1);
+  expect((await ask(mail("used"))).status).toBe("approved");
+});
+
+test("a whole data folder put back from a backup is noticed", async () => {
+  const { service, ask, approved, losses } = await startDesk();
+  await approved("used");
+  await service.stop();
+  const restore = backUp(join(service.dir, ".desk"));
+  await service.start();
+  expect((await ask(mail("used"))).status).toBe("approved");
+  await service.stop();
+  restore();
+
+  await service.start();
+  expect((await ask(mail("used"))).status).toBe("pending_approval");
+  expect(await losses()).toHaveLength(1);
+});
+
+test("plain restarts of Redis and of two machines cost nothing", async () => {
+  const redis = await durableRedis();
+  const { service, ask, approved, losses } = await startDesk(redis.url);
+  const other = await machineOn(redis.url);
+  await other.start();
+  for (const to of ["first", "second"]) await approved(to);
+
+  await redis.kill();
+  await redis.start();
+  expect((await ask(mail("first"))).status).toBe("approved");
+
+  await Promise.all([service.stop("SIGKILL"), other.stop()]);
+  await redis.kill();
+  await redis.start();
+  await service.start();
+  expect((await ask(mail("second"))).status).toBe("approved");
+  expect((await ask(credit)).status).toBe("allowed");
+  expect(await losses()).toEqual([]);
+});
+
+test("a machine releases nothing that another may have released, if that one is gone", async () => {
+  const redis = await durableRedis();
+  const { service, tokens, ask, approved, losses } = await startDesk(redis.url);
+  const other = await machineOn(redis.url);
+  await other.start();
+  await approved("used");
+  await service.stop("SIGKILL");
+  const restore = backUp(filesOf(redis));
+  const there = usersOf(other, tokens);
+  expect((await there.ask(mail("used"))).status).toBe("approved");
+  await other.stop("SIGKILL");
+  await redis.kill();
+  restore();
+  await redis.start();
+
+  await service.start();
+  expect((await ask(mail("used"))).status).toBe("pending_approval");
+  expect(await losses()).toMatchObject([
+    { title: expect.stringContaining("may have gone back") },
+  ]);
+  await other.start();
+  expect(await there.losses()).toHaveLength(1);
+});
+
+test("a Redis that is emptied under an open connection is noticed", async () => {
+  const redis = await operatedRedis();
+  const { service, approved } = await startDesk(redis.url);
+  await approved("gone");
+  await redis.admin.flushall();
+  const audit = async () => (await service.desk(["audit"])).stdout;
+  await expect.poll(audit, soon).toContain("history_rewound");
+});
