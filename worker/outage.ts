@@ -1,5 +1,6 @@
 import type { Redis } from "ioredis";
 import { checkWritable } from "../src/ledger/connection.ts";
+import { Unconfirmed } from "../src/ledger/failover/replicas.ts";
 import type { Context } from "../src/operations/context.ts";
 import { clearFault, raiseFault } from "../src/operations/findings/faults.ts";
 import { messageOf } from "../src/refusal.ts";
@@ -7,16 +8,16 @@ import { MINUTE, SECOND } from "../src/time/duration.ts";
 
 const CHECK_EVERY = 5 * SECOND;
 
-/** Reports after each check: nothing if Redis takes writes, or the cause once it has not for a minute. */
+/** Reports after each check: nothing if `probe` passes, or the cause once it has not for a minute. */
 function watch(
   context: Context,
-  redis: Redis,
+  probe: () => Promise<unknown>,
   report: (cause?: string) => Promise<unknown>,
   checkEvery: number,
 ): () => void {
   let wellAt = context.now();
   const check = () =>
-    checkWritable(redis)
+    probe()
       .then(
         () => {
           wellAt = context.now();
@@ -40,13 +41,18 @@ export function watchForOutage(
     const isNews = cause && !hasWarned;
     hasWarned = cause !== undefined;
     if (!isNews) return;
-    const text = `Decision Desk has not been able to write to Redis for a minute. Until it can, no call is held or released, and no click or pause is stored. ${cause}`;
+    const text = `Decision Desk has not been able to write to Redis for a minute. Until it can, no call is held or released. ${cause}`;
     context.log.error(text);
     await warn(text).catch((err) =>
       context.log.error({ err }, "cannot warn the managers"),
     );
   };
-  return watch(context, context.ledger.redis, report, checkEvery);
+  return watch(
+    context,
+    () => checkWritable(context.ledger.redis),
+    report,
+    checkEvery,
+  );
 }
 
 export const QUEUE_OUTAGE = "redis:queue";
@@ -66,5 +72,28 @@ export function watchQueueRedis(
           detail: `No job is taken from DESK_QUEUE_URL, and no decision is sent there. ${cause}`,
           severity: "P0",
         });
-  return watch(context, redis, report, checkEvery);
+  return watch(context, () => checkWritable(redis), report, checkEvery);
+}
+
+/** The ledger still takes writes while replicas are missing, so that goes on the desk too. */
+export function watchReplicas(
+  context: Context,
+  checkEvery = CHECK_EVERY,
+): () => void {
+  const key = "redis:replicas";
+  const probe = async () =>
+    context.ledger.keeper?.check().catch((error) => {
+      // Any other failure is an outage, which has its own warning.
+      if (error instanceof Unconfirmed) throw error;
+    });
+  const report = (detail?: string) =>
+    detail === undefined
+      ? clearFault(context, key)
+      : raiseFault(context, {
+          key,
+          title: "Nothing is released, because Redis's replicas do not confirm",
+          detail,
+          severity: "P0",
+        });
+  return watch(context, probe, report, checkEvery);
 }

@@ -24,6 +24,7 @@ import {
   signInNews,
 } from "../../src/cards/replies.ts";
 import { type DeskPage, isHoldId } from "../../src/desk/item.ts";
+import { checkWritable } from "../../src/ledger/connection.ts";
 import { asPerson } from "../../src/operations/access/identify.ts";
 import { signInLink } from "../../src/operations/access/sign-in.ts";
 import type { Context } from "../../src/operations/context.ts";
@@ -109,6 +110,13 @@ export function conversationWith(
     const card = cardOf(await readHold(context, actor, id), context.now());
     return fitCard(inView(card, "card"), fullness);
   }
+
+  /** A full Redis takes a denial, but not the job that would redraw its card. */
+  const cardsCanFollow = () =>
+    checkWritable(context.ledger.redis).then(
+      () => true,
+      () => false,
+    );
 
   async function press(
     actor: ChatActor,
@@ -203,7 +211,9 @@ export function conversationWith(
       // The card shows a decision to all. A vote that falls short, or is taken back, can look like a press that was lost.
       const isUnsettled =
         acted.hold.state.status === "pending" && acted.hold.round === round;
-      return isUnsettled ? { kind: "message", message: note(news) } : undefined;
+      const isUntold =
+        isUnsettled || (action !== "approve" && !(await cardsCanFollow()));
+      return isUntold ? { kind: "message", message: note(news) } : undefined;
     }
     return inPlace(
       view.name === "card" ? await privateCard(actor, item) : note(news),

@@ -1,4 +1,5 @@
 // An open form is kept in Redis, so it outlives the process that opened it.
+
 import { randomBytes } from "node:crypto";
 import type { Redis } from "ioredis";
 import type { Button } from "../../src/cards/button.ts";
@@ -6,6 +7,7 @@ import type { Form, FormField } from "../../src/cards/form.ts";
 import { line } from "../../src/cards/message.ts";
 import { note } from "../../src/cards/replies.ts";
 import { reaching } from "../../src/ledger/connection.ts";
+import { keepFor } from "../../src/ledger/expiring.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { HOUR } from "../../src/time/duration.ts";
 import type { Conversation } from "../chat/listener.ts";
@@ -112,7 +114,7 @@ export class Forms {
     sheet.prompts[prompt.id] = field.name;
     await Promise.all([
       this.#save(sheet),
-      reaching(this.#redis.set(promptKey(prompt), sheet.id, "PX", LIFETIME)),
+      keepFor(this.#redis, promptKey(prompt), sheet.id, LIFETIME),
     ]);
   }
 
@@ -142,6 +144,6 @@ export class Forms {
 
   async #save(sheet: Sheet): Promise<void> {
     const json = JSON.stringify(sheet);
-    await reaching(this.#redis.set(sheetKey(sheet.id), json, "PX", LIFETIME));
+    await keepFor(this.#redis, sheetKey(sheet.id), json, LIFETIME);
   }
 }

@@ -28,6 +28,7 @@ import {
   QUEUE_OUTAGE,
   watchForOutage,
   watchQueueRedis,
+  watchReplicas,
 } from "../../worker/outage.ts";
 import type { Role, StartOptions } from "../commands/start.ts";
 import { readSettings } from "../settings.ts";
@@ -130,7 +131,7 @@ async function startRoles(
       queueAddress,
       platforms: chats.map((chat) => chat.platform),
     };
-    stops.push(await startWorker(context, setup));
+    stops.push(await startWorker(context, setup), watchReplicas(context));
   }
   if (sockets && chats.length > 0)
     stops.push(await startListening(context, chats, sockets));

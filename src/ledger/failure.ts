@@ -10,7 +10,7 @@ export const CLUSTER =
 /** By the first word of Redis's error. */
 const CAUSES = new Map(
   Object.entries({
-    OOM: "Redis is full (out of memory), so nothing can be stored. Raise its maxmemory, and keep maxmemory-policy noeviction.",
+    OOM: "Redis is full (out of memory), so nothing can be stored but a denial, a pause or a revocation. Raise its maxmemory or run `desk ledger archive`, and keep maxmemory-policy noeviction.",
     READONLY: READ_ONLY,
     MASTERDOWN: READ_ONLY,
     MISCONF:

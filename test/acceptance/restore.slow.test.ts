@@ -92,14 +92,15 @@ test.each([
   },
 );
 
-test("a restore without the pause does release a used approval again, as the manual warns", async () => {
+test("a restore without the pause releases no used approval either", async () => {
   const { service, token } = await afterBackup();
   await shell(service, commandsUnder("Restore").replace(/^desk pause.*$/m, ""));
   await service.start();
   const { body } = await service
     .api(token)
     .post("/v1/calls", mail("used since"));
-  expect(body.status).toBe("approved");
+  expect(body.status).toBe("pending_approval");
+  expect((await service.desk([])).stdout).toContain("gone back");
 });
 
 test("an offline pause needs a manager, like any other", async () => {

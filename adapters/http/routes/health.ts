@@ -12,18 +12,23 @@ export function healthRoutes(app: FastifyInstance, context: Context): void {
     return { status: "ok" };
   });
 
-  app.get("/readyz", schema("And every platform is connected"), async () => {
-    await checkWritable(context.ledger.redis);
-    const down: string[] = [];
-    for (const platform of context.platforms) {
-      if (!(await isConnected(context, platform))) down.push(platform);
-    }
-    if (down.length > 0) {
-      throw new Refusal(
-        "unavailable",
-        `Not connected to ${down.join(" or ")}.`,
-      );
-    }
-    return { status: "ok", platforms: context.platforms };
-  });
+  app.get(
+    "/readyz",
+    schema("And its replicas confirm, and every platform is connected"),
+    async () => {
+      await checkWritable(context.ledger.redis);
+      await context.ledger.keeper?.check();
+      const down: string[] = [];
+      for (const platform of context.platforms) {
+        if (!(await isConnected(context, platform))) down.push(platform);
+      }
+      if (down.length > 0) {
+        throw new Refusal(
+          "unavailable",
+          `Not connected to ${down.join(" or ")}.`,
+        );
+      }
+      return { status: "ok", platforms: context.platforms };
+    },
+  );
 }

@@ -1,7 +1,9 @@
 // Sign-in links and web sessions. Both stand for one person, and end when they leave the team or
 // lose the token or chat account that made the link. They are plain keys that expire: losing one
 // only signs a person out.
+
 import { reaching } from "../../ledger/connection.ts";
+import { keepFor } from "../../ledger/expiring.ts";
 import { tokens } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { type Actor, originOf, type WebActor } from "../../team/actor.ts";
@@ -48,9 +50,7 @@ export async function signInLink(context: Context, actor: Actor) {
     via: originOf(actor),
     member: { name: person, membership },
   } satisfies WebActor);
-  await reaching(
-    context.ledger.redis.set(linkKey(code), stored, "PX", LINK_LIFE),
-  );
+  await keepFor(context.ledger.redis, linkKey(code), stored, LINK_LIFE);
   const url = `${context.url}/login?code=${code}`;
   return { url, person, expiresAt: at + LINK_LIFE };
 }
@@ -62,7 +62,7 @@ async function spend(context: Context, code: string, browser: string) {
   const stored = await redis.get(key);
   if (!stored) return null;
   const [takenKey, taker] = [`${key}:taken`, hashOfSecret(browser)];
-  if (await redis.set(takenKey, taker, "PX", LINK_LIFE, "NX")) {
+  if (await keepFor(redis, takenKey, taker, LINK_LIFE, { ifAbsent: true })) {
     await redis.pexpire(key, SECOND_CLICK);
     return stored;
   }
@@ -86,7 +86,7 @@ export async function signIn(
   }
   await asPerson(context, actor);
   const secret = newSecret();
-  await reaching(redis.set(sessionKey(secret), stored, "PX", SESSION_LIFE));
+  await keepFor(redis, sessionKey(secret), stored, SESSION_LIFE);
   return secret;
 }
 

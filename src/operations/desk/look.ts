@@ -1,5 +1,6 @@
 // A look is what one person was shown of a batch. It is a plain key that expires: losing one only
 // means looking again.
+
 import { randomBytes } from "node:crypto";
 import { reviewCard } from "../../cards/batch.ts";
 import type { Card } from "../../cards/card.ts";
@@ -8,6 +9,7 @@ import { type BatchView, isWaiting } from "../../holds/batch.ts";
 import { decidersOf } from "../../holds/deciders.ts";
 import type { HoldView } from "../../holds/view.ts";
 import { reaching } from "../../ledger/connection.ts";
+import { keepFor } from "../../ledger/expiring.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { HOUR } from "../../time/duration.ts";
@@ -91,7 +93,7 @@ export async function keepLook(
     card: reviewCard(id, review, review.more),
   };
   const { redis } = context.ledger;
-  await reaching(redis.set(keyOf(id), JSON.stringify(look), "PX", LOOK_LIFE));
+  await keepFor(redis, keyOf(id), JSON.stringify(look), LOOK_LIFE);
   return look;
 }
 

@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { FULL, operatedRedis } from "../../support/refusing-redis.ts";
 import { startSentinels } from "../../support/sentinel.mjs";
 import { stableAddress } from "../../support/stable-address.mjs";
+import { webSession } from "../../support/web-session.ts";
 import { credit, mail, replicaOf, soon, startDesk } from "./rig.ts";
 
 const unconfirmed = {
@@ -28,7 +29,10 @@ test("while the replica is behind, nothing is released or acknowledged, and no a
   await expect
     .poll(async () => (await agent.get("/v1/calls/job")).status, soon)
     .toBe(200);
-  const queued = (await agent.get("/v1/calls/job")).body.hold_id;
+  const { items } = (await owner.get("/v1/desk")).body;
+  const queued = items.find((item) =>
+    JSON.stringify(item).includes("queued"),
+  ).id;
 
   replica.child.kill("SIGSTOP");
   const [held, allowed, ...vital] = await Promise.all([
@@ -38,6 +42,7 @@ test("while the replica is behind, nothing is released or acknowledged, and no a
     agent.post("/v1/calls", credit),
     tryAct(queued, "approve"),
     tryAct(denied, "deny"),
+    owner.get("/readyz"),
     owner.post("/v1/pause", { agent: "other" }),
   ]);
   expect([held.status, allowed.status]).toEqual([202, 200]);
@@ -104,6 +109,9 @@ test("deny, undo, pause and both kinds of revocation work when Redis is full", a
   const [grant] = (await owner.get("/v1/grants")).body.grants;
 
   await FULL.begin(redis);
+  const link = /http\S+/.exec((await service.desk(["login"])).stdout)[0];
+  const visit = await webSession(service.url, link);
+  expect((await visit("/")).text).toContain(denied);
   expect((await tryAct(pending, "approve")).body.detail).toMatch(FULL.words);
   expect((await agent.post("/v1/calls", mail("paused"))).status).toBe(503);
   expect((await tryAct(denied, "deny")).body.status).toBe("denied");
