@@ -17,12 +17,14 @@ services:
       DESK_HOST: 0.0.0.0
       DESK_PORT: "7420"
       DESK_DATA: /data
+      DESK_ARCHIVE: /data/archive
     # Loopback only. To go further, put a proxy with TLS in front.
     ports:
       - 127.0.0.1:7420:7420
     volumes:
       # A folder, since a mounted file would not follow an editor's save.
       - ./config:/config:ro
+      # It has the only copy of what is archived, so back it up with Redis.
       - desk-data:/data
     networks: [default, ledger]
     read_only: true
