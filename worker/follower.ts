@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
 import type { Hold } from "../src/holds/hold.ts";
-import { ARCHIVED_KEY } from "../src/ledger/archive/archive.ts";
+import { lastArchived } from "../src/ledger/archive/archive.ts";
 import { UnreadableFile } from "../src/ledger/archive/file.ts";
 import { connectPatiently } from "../src/ledger/connection.ts";
 import {
@@ -89,9 +89,10 @@ export class Follower {
 
   /** The API may have run before any worker, and what it stored may be in the archive by now. */
   async #makeGroup(): Promise<void> {
-    const archived = (await this.#redis.get(ARCHIVED_KEY)) ?? "";
+    const head = await this.#context.ledger.archive.head();
+    const archived = lastArchived(head);
     if (archived) await this.#handleArchived(archived);
-    this.#hasGroup = await createGroup(this.#redis, archived);
+    this.#hasGroup = await createGroup(this.#redis, head);
   }
 
   async #handleArchived(to: string): Promise<void> {

@@ -1,13 +1,13 @@
 // The follower's consumer group: its making, and its upkeep.
 import type { Redis } from "ioredis";
-import { ARCHIVED_KEY } from "../src/ledger/archive/archive.ts";
+import { archiveHead, HEAD } from "../src/ledger/archive/archive.ts";
 import { STREAM_KEY } from "../src/ledger/table.ts";
 import { MINUTE } from "../src/time/duration.ts";
 
 export const GROUP = "effects";
 
 const CREATE = `
-if (redis.call('GET', KEYS[2]) or '') ~= ARGV[1] then return 0 end
+if (redis.call('HGET', KEYS[2], '${HEAD}') or '') ~= ARGV[1] then return 0 end
 local made = redis.pcall('XGROUP', 'CREATE', KEYS[1], '${GROUP}', 0, 'MKSTREAM')
 if made.err and not string.find(made.err, 'BUSYGROUP') then return made end
 return 1
@@ -24,13 +24,11 @@ end
 `;
 
 /**
- * From the first entry in Redis, unless another worker has made it. `archived` is the last entry that
- * the caller knows to have left. False if more have left since, which the group would never see.
+ * From the first entry in Redis, unless another worker has made it. False if the archive is no longer
+ * at `head`: entries may have left since, which the group would never see.
  */
-export async function createGroup(redis: Redis, archived: string) {
-  return (
-    (await redis.eval(CREATE, 2, STREAM_KEY, ARCHIVED_KEY, archived)) === 1
-  );
+export async function createGroup(redis: Redis, head: string) {
+  return (await redis.eval(CREATE, 2, STREAM_KEY, archiveHead.key, head)) === 1;
 }
 
 /** Each start of a worker leaves a consumer behind. One that still runs comes back with its next read. */

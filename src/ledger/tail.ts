@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
-import { ARCHIVED_KEY } from "./archive/archive.ts";
+import { archiveHead, HEAD, lastArchived } from "./archive/archive.ts";
 import { compareIds } from "./archive/range.ts";
 import { checkWritable, connectPatiently } from "./connection.ts";
 import { entryOf, isAbout, isHoldEvent, type LedgerEvent } from "./events.ts";
@@ -65,7 +65,10 @@ export class Tail {
 
   /** While it was cut off, entries that it had not read may have moved to the archive. */
   async #wakeIfPassedOver(position: string): Promise<void> {
-    const archived = await this.#redis.get(ARCHIVED_KEY).catch(() => null);
+    const archived = await this.#redis
+      .hget(archiveHead.key, HEAD)
+      .then(lastArchived)
+      .catch(() => undefined);
     if (archived && compareIds(archived, position) > 0) this.#wakeAll();
   }
 

@@ -4,7 +4,7 @@ import type { Redis } from "ioredis";
 import { Refusal } from "../../refusal.ts";
 import { reaching } from "../connection.ts";
 import type { RawEntry } from "../events.ts";
-import type { Notes } from "../table.ts";
+import { type Notes, STREAM_KEY } from "../table.ts";
 import {
   type Block,
   type Index,
@@ -26,8 +26,11 @@ export interface Head {
 /** Its one record is `HEAD`. */
 export const archiveHead: Notes<Head> = { key: "desk:archive", isNotes: true };
 export const HEAD = "head";
-/** The id of the last entry that has left the ledger's stream. */
-export const ARCHIVED_KEY = "desk:archived";
+
+/** The id of the last entry that has left the ledger's stream, by the head's JSON. */
+export function lastArchived(head: string | null): string | undefined {
+  return head ? (JSON.parse(head) as Head).newest.ends[STREAM_KEY] : undefined;
+}
 
 const BLOCKS_KEPT = 64;
 

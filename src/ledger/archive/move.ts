@@ -8,8 +8,7 @@ import { DAY } from "../../time/duration.ts";
 import { reaching } from "../connection.ts";
 import type { Ledger } from "../ledger.ts";
 import { recordOf } from "../reader.ts";
-import { STREAM_KEY } from "../table.ts";
-import { ARCHIVED_KEY, archiveHead, HEAD, type Head } from "./archive.ts";
+import { archiveHead, HEAD, type Head } from "./archive.ts";
 import { type Contents, pack } from "./file.ts";
 
 const UNFINISHED = ".unfinished";
@@ -34,10 +33,7 @@ end
 
 redis.call('HSET', '${archiveHead.key}', '${HEAD}', plan.head)
 for _, record in ipairs(plan.records) do redis.call('HDEL', record[1], record[2]) end
-for _, stream in ipairs(plan.streams) do
-  redis.call('XTRIM', stream.key, 'MINID', stream.next)
-  if stream.key == '${STREAM_KEY}' then redis.call('SET', '${ARCHIVED_KEY}', stream.last) end
-end
+for _, stream in ipairs(plan.streams) do redis.call('XTRIM', stream.key, 'MINID', stream.next) end
 return 1
 `;
 

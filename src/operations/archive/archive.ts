@@ -118,6 +118,8 @@ export async function archiveBefore(
   const stopAt = performance.now() + patience;
   // Another machine's folder, or an empty one, must not get the next file.
   await ledger.archive.check();
+  // A loss of history is recorded first, since no entry is missed once later ones have moved.
+  await ledger.keeper?.enter();
   await clearUnfinished(ledger.archive.folder);
   const sealed = await sealedUpTo(context);
   const finished = await finishedRecords(ledger, before);
