@@ -94,7 +94,11 @@ async function startRoles(
 ) {
   const { context, address } = opened;
   const { platforms } = context;
-  const { promise, fix } = await checkDurability(context.ledger.redis);
+  const { promise, fix } = await checkDurability(
+    context.ledger.redis,
+    "ledger",
+    settings.replicas,
+  );
   if (fix) context.log.warn(`Redis: ${promise} ${fix}`);
   stops.push(await followRedis(context));
   stops.push(startSealing(context, context.signet));

@@ -2,6 +2,7 @@
 import type { Redis } from "ioredis";
 import { Refusal } from "../refusal.ts";
 import { checkWritable, reaching } from "./connection.ts";
+import { readServer } from "./failover/server.ts";
 import { CLUSTER } from "./failure.ts";
 
 export interface Durability {
@@ -20,6 +21,8 @@ export interface SetUp {
   evictionPolicy?: string;
   replicas: number;
   allowsWait: boolean;
+  /** DESK_REPLICAS. */
+  waitFor?: number;
 }
 
 export type Use = "ledger" | "queue";
@@ -57,20 +60,28 @@ function onRestart(setUp: SetUp): string {
   return `It ${syncs}, so a power cut${stop} may lose its last writes.`;
 }
 
-function onFailover({ replicas, allowsWait }: SetUp, use: Use): string {
+function onFailover(setUp: SetUp, use: Use): string {
+  const { replicas, allowsWait, waitFor = replicas } = setUp;
+  if (waitFor > replicas)
+    return `DESK_REPLICAS is ${waitFor} but it has ${replicas}, so nothing is released.`;
   if (replicas === 0) return "It has no replica.";
-  if (use === "queue") return "A failover may lose its last writes.";
+  if (use === "queue" || waitFor === 0)
+    return "A failover may lose its last writes.";
   if (!allowsWait)
-    return "It has replicas but forbids WAIT, so nothing can be confirmed against a failover.";
+    return "It has replicas but forbids WAIT, so nothing can be confirmed or released.";
+  if (waitFor < replicas)
+    return `A decision is confirmed by ${waitFor} of its ${replicas} replicas, so a failover to another may lose it.`;
   const them = replicas === 1 ? "replica" : `${replicas} replicas`;
   return `A release, denial, revocation or pause is confirmed by its ${them}, so a failover loses none of them.`;
 }
 
 function fixesFor(setUp: SetUp, use: Use): string[] {
-  const { isManaged, hasAppendOnlyFile, replicas } = setUp;
+  const { isManaged, hasAppendOnlyFile, replicas, waitFor = replicas } = setUp;
   const fixes = [];
-  if (use === "ledger" && replicas > 0 && !setUp.allowsWait)
-    fixes.push("Allow WAIT for the desk's user.");
+  if (waitFor > replicas)
+    fixes.push("Bring the replicas back, or lower DESK_REPLICAS.");
+  if (use === "ledger" && waitFor > 0 && !setUp.allowsWait)
+    fixes.push("Allow WAIT, or set DESK_REPLICAS=0 to go without it.");
   if (syncsEveryWrite(setUp)) return fixes;
   if (!isManaged) {
     // With replicas too: a primary that restarts empty before it is failed over empties them.
@@ -103,6 +114,7 @@ export function durabilityOf(setUp: SetUp, use: Use): Durability {
 export async function checkDurability(
   redis: Redis,
   use: Use = "ledger",
+  waitFor?: number,
 ): Promise<Durability> {
   const info = await readInfo(redis);
   const version = info("redis_version");
@@ -123,7 +135,8 @@ export async function checkDurability(
     hasAppendOnlyFile: info("aof_enabled") === "1",
     appendfsync,
     evictionPolicy: info("maxmemory_policy"),
-    replicas: Number(info("connected_slaves") ?? 0),
+    replicas: (await readServer(redis)).replicas.attached,
+    waitFor,
     allowsWait: waited !== undefined,
   };
   return durabilityOf(setUp, use);

@@ -55,6 +55,12 @@ test.each([
     /^In the provider's/,
   ],
   [
+    "has fewer replicas than DESK_REPLICAS",
+    { ...OWN, replicas: 1, waitFor: 2 },
+    /nothing is released/,
+    /lower DESK_REPLICAS/,
+  ],
+  [
     "forbids WAIT",
     { ...MANAGED, replicas: 1, allowsWait: false },
     /nothing can be confirmed/,
@@ -73,6 +79,17 @@ test.each([
       promise: expect.stringMatching(promise),
       fix: expect.stringMatching(fix),
     });
+  },
+);
+
+test.each([0, 1])(
+  "with DESK_REPLICAS=%i of two, a failover is not called safe",
+  (waitFor) => {
+    const { promise } = durabilityOf(
+      { ...OWN, replicas: 2, waitFor },
+      "ledger",
+    );
+    expect(promise).toMatch(/failover.* may lose/);
   },
 );
 

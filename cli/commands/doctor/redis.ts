@@ -74,12 +74,12 @@ const NAMES = {
 async function checkOutside(
   use: Use,
   address: string,
-  archiveDir?: string,
+  { archiveDir, replicas }: Partial<Settings> = {},
 ): Promise<Check[]> {
   const names = NAMES[use];
   const redis = await connect(address);
   try {
-    const { promise, fix } = await checkDurability(redis, use);
+    const { promise, fix } = await checkDurability(redis, use, replicas);
     const found = `${describeAddress(address)}. ${promise}`;
     const checks = [
       fix ? warned(names.redis, found, fix) : passed(names.redis, found),
@@ -94,9 +94,9 @@ async function checkOutside(
 }
 
 export async function checkRedis(settings: Settings): Promise<Check[]> {
-  const { redisUrl, queueUrl, archiveDir } = settings;
+  const { redisUrl, queueUrl } = settings;
   const ledger = redisUrl
-    ? checkOutside("ledger", redisUrl, archiveDir)
+    ? checkOutside("ledger", redisUrl, settings)
     : checkEmbedded(settings);
   const queue = queueUrl
     ? checkOutside("queue", queueUrl)
