@@ -12,6 +12,7 @@ const LAYERS = [
   "src/team/",
   "src/policy/",
   "src/config/",
+  "src/changes/",
   "src/holds/",
   "src/grants/",
   "src/verdict/",

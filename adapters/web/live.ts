@@ -23,8 +23,8 @@ const TOPICS: Record<string, Topic[]> = {
   pause: ["desk", "pauses"],
   grant: ["grants"],
   limit: ["limits"],
-  policy: ["desk", "grants", "limits"],
-  team: ["desk", "grants"],
+  policy: ["desk", "calls", "grants", "limits"],
+  team: ["desk", "calls", "grants"],
   token: ["desk"],
 };
 

@@ -1,6 +1,7 @@
 import { type Args, toolOf, type Workspace } from "../calls/call.ts";
 import { describeEdits, withEdits } from "../calls/edit.ts";
 import { coverSentence } from "../cards/grants.ts";
+import { linesOfChanges } from "../changes/change.ts";
 import { ENDINGS } from "../grants/grant.ts";
 import { iso } from "../holds/answer.ts";
 import type { HoldEvent } from "../holds/events.ts";
@@ -42,6 +43,8 @@ export interface AuditRow {
   workspace?: Workspace;
   /** The chat group that gave the person their say. */
   group?: string;
+  /** What an edit of the policy or the team file changed, a line for each. */
+  changes?: string[];
 }
 
 export const AUDIT_COLUMNS = [
@@ -65,6 +68,7 @@ export const AUDIT_COLUMNS = [
   "grant",
   "workspace",
   "group",
+  "changes",
 ] satisfies (keyof AuditRow)[];
 
 type Part = Omit<AuditRow, "at">;
@@ -212,8 +216,10 @@ function otherPart(event: Exclude<LedgerEvent, HoldEvent>): Part | undefined {
       };
     case "token.revoked":
       return { event: name, token: idOfToken(event.hash) };
-    case "policy.changed":
-      return { event: name, policy: event.hash, detail: event.file };
+    case "policy.changed": {
+      const changes = event.changes && linesOfChanges(event.changes);
+      return { event: name, policy: event.hash, detail: event.file, changes };
+    }
     case "team.changed": {
       const lists = Object.entries({
         people: event.roster.people,
@@ -222,7 +228,8 @@ function otherPart(event: Exclude<LedgerEvent, HoldEvent>): Part | undefined {
       const detail = lists
         .map(([list, names]) => `${list}: ${names.join(", ")}`)
         .join("; ");
-      return { event: name, detail };
+      const changes = event.changes && linesOfChanges(event.changes);
+      return { event: name, detail, changes };
     }
     case "finding.answered": {
       const { action, by, note, choice } = event.answer;

@@ -20,6 +20,9 @@ export const logQuery = z.object({
       .string()
       .regex(/^\d+-\d+ \d+-\d+$/, "must be the end of an earlier answer"),
   ),
+  changes: optional(z.enum(["true", "false"])).describe(
+    "Also a line for each edit of the policy or the team file.",
+  ),
 });
 export type LogQuery = Partial<z.output<typeof logQuery>>;
 

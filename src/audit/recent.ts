@@ -1,8 +1,10 @@
 import { DAY, MINUTE } from "../time/duration.ts";
 import type { CallRow } from "./call-rows.ts";
+import type { ChangeRow } from "./change-rows.ts";
 
 export const RECENT = DAY;
 export const LATEST_SHOWN = 100;
+export const CHANGES_SHOWN = 5;
 
 export type Counts = Record<CallRow["verdict"], number>;
 
@@ -29,7 +31,17 @@ interface Lane extends Required<ActivityFilter> {
 /** The last day's calls: all of them counted, and the latest kept. */
 export class RecentCalls {
   readonly #lanes = new Map<string, Lane>();
+  #changes: ChangeRow[] = [];
   #added = 0;
+
+  addChange(row: ChangeRow): void {
+    this.#changes = [row, ...this.#changes].slice(0, CHANGES_SHOWN);
+  }
+
+  /** The newest first. */
+  changes(): ChangeRow[] {
+    return this.#changes;
+  }
 
   add({ args: _args, ...row }: CallRow): void {
     const { agent, verdict } = row;
@@ -51,6 +63,7 @@ export class RecentCalls {
   }
 
   forgetBefore(since: number): void {
+    this.#changes = this.#changes.filter(({ at }) => Date.parse(at) >= since);
     for (const [name, lane] of this.#lanes) {
       if (lane.lastAt < since) this.#lanes.delete(name);
       lane.latest = lane.latest.filter(({ at }) => Date.parse(at) >= since);

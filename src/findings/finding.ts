@@ -22,6 +22,9 @@ export function isPutAway(status: FindingStatus): boolean {
 /** The source under which the product reports its own faults. */
 export const OWN_SOURCE = "desk";
 
+/** The kind of its own findings that tell of a change. They are raised once, and are no faults. */
+export const LOOSENING = "loosening";
+
 export interface FindingAnswer {
   action: FindingAction;
   by: Act;
@@ -167,7 +170,7 @@ export function barToAnswer(
   action: FindingAction,
   until: number | undefined,
 ): string | undefined {
-  if (source !== OWN_SOURCE) return undefined;
+  if (source !== OWN_SOURCE || report.kind === LOOSENING) return undefined;
   if (report.pause !== undefined && action !== "ack" && action !== "reopen") {
     return "A pause stays on the desk until it ends. A manager ends it with `desk resume`.";
   }

@@ -1,3 +1,4 @@
+import type { Changes } from "../changes/change.ts";
 import type { NoticeEvent } from "../desk/notice.ts";
 import type { FindingEvent } from "../findings/finding.ts";
 import type { GrantEvent } from "../grants/grant.ts";
@@ -24,7 +25,12 @@ export interface SourceEvent {
   owner: string;
 }
 
-export type ConfigEvent = { at: number; hash: string } & (
+export type ConfigEvent = {
+  at: number;
+  hash: string;
+  /** Absent when the version before it is not known. */
+  changes?: Changes;
+} & (
   | { type: "policy.changed"; file: string }
   | {
       type: "team.changed";

@@ -59,7 +59,10 @@ export interface Agent {
   /** Absent when the agent may use every connector. */
   grant?: { connectors: Set<string>; refusal: Reason };
   /** By connector: the agent's policy set, or why there is none. */
-  sets: Map<string, { rules: RuleList } | { missing: Reason }>;
+  sets: Map<
+    string,
+    { name: string } & ({ rules: RuleList } | { missing: Reason })
+  >;
 }
 
 /** A loaded policy file. Slugs and agents' names are in lower case. */

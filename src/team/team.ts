@@ -14,6 +14,8 @@ export interface Person {
   isGuest?: true;
 }
 
+export const DEFAULT_MAX_OPEN = 200;
+
 export interface AgentSettings {
   maxOpen?: number;
   webhook?: { url: string; secretEnv: string };

@@ -7,6 +7,7 @@ import type { Context } from "../../../src/operations/context.ts";
 import {
   auditBatches,
   logBatches,
+  logWithChanges,
 } from "../../../src/operations/oversight/look-back.ts";
 import type { Api } from "../api.ts";
 
@@ -41,8 +42,11 @@ export function recordRoutes(api: Api, context: Context): void {
         querystring: logQuery,
       },
     },
-    (request, reply) =>
-      stream(request, reply, logBatches(context, request.query)),
+    (request, reply) => {
+      const { query } = request;
+      const read = query.changes === "true" ? logWithChanges : logBatches;
+      return stream(request, reply, read(context, query));
+    },
   );
   api.get(
     "/v1/audit",

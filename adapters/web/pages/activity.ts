@@ -16,6 +16,7 @@ import {
 } from "../../../src/operations/oversight/activity.ts";
 import { withQuery } from "../here.ts";
 import { type Content, type Html, html } from "../html.ts";
+import { changesPanel } from "./changes.ts";
 import { choices } from "./choices.ts";
 import { form, live, page, type Visit } from "./frame.ts";
 import { pauseButton } from "./pause.ts";
@@ -123,7 +124,7 @@ const QUIET_DAY = html`<section class="panel alone">
 
 function logHtml(
   visit: Visit,
-  { agents, calls }: Activity,
+  { agents, calls, changes }: Activity,
   filter: ActivityFilter,
 ): Html {
   const { agent, verdict } = filter;
@@ -139,6 +140,7 @@ function logHtml(
       <h2>The last 24 hours</h2>
       ${table("Calls by agent", columns, rows)}
     </section>
+    ${changesPanel(visit, changes)}
     <div class="bar">
       <h2>${agent ? ["Calls from ", spansHtml(visit, [untrusted(agent)])] : "Latest calls"}</h2>
       ${agent && html`<a class="button" href="${visit.base}${pathOf({ verdict })}">Every agent</a>`}
@@ -164,7 +166,7 @@ export function activityPage(
     html`
       <div class="bar"><h1>Activity</h1>${pauseButton(visit, agents)}</div>
       <div class="stack" ${live("activity", "calls", "pauses")} data-steady>
-        ${activity.agents.length > 0 ? logHtml(visit, activity, filter) : QUIET_DAY}
+        ${activity.agents.length > 0 ? logHtml(visit, activity, filter) : [QUIET_DAY, changesPanel(visit, activity.changes)]}
       </div>`,
     { docked: HELD_STILL },
   );

@@ -3,7 +3,7 @@ import { withoutEnd } from "../../../src/audit/batches.ts";
 import { auditCsv } from "../../../src/audit/csv.ts";
 import { previewOf } from "../../../src/calls/decisive.ts";
 import { type Output, printRows, write } from "../../terminal/print.ts";
-import { clockOf } from "./log.ts";
+import { clockOf, indented } from "./log.ts";
 import { type Filters, withSource } from "./source.ts";
 
 const RULED = /^(held|voted|denied|blocked|rule_changed|policy_changed)$/;
@@ -42,9 +42,11 @@ function linesOf(row: AuditRow, previews: Previews): string[] {
     isRuled && policy && `policy ${policy.slice(0, 12)}`,
   );
   const start = `${clockOf(row.at)}  ${row.event.padEnd(15)}  `;
-  return head && more
-    ? [start + head, " ".repeat(start.length) + more]
-    : [start + head + more];
+  const lines =
+    head && more
+      ? [start + head, " ".repeat(start.length) + more]
+      : [start + head + more];
+  return row.changes ? lines.concat(row.changes.map(indented)) : lines;
 }
 
 export function showAudit(options: Filters & Output & { csv?: boolean }) {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CallRow } from "../../../src/audit/call-rows.ts";
+import type { ChangeRow } from "../../../src/audit/change-rows.ts";
 import { describeEdits } from "../../../src/calls/edit.ts";
 import { type Output, printRows } from "../../terminal/print.ts";
 import { type Filters, withSource } from "./source.ts";
@@ -12,7 +13,13 @@ export function describeCall({ agent, tool, preview }: CallRow): string {
   return `${agent} ${tool}${preview && ` (${preview})`}`;
 }
 
-function linesOf(row: CallRow): string[] {
+export const indented = (line: string) => `    ${line}`;
+
+function linesOf(row: CallRow | ChangeRow): string[] {
+  if ("changed" in row) {
+    const heading = `${clockOf(row.at)}  the ${row.changed} file changed`;
+    return [heading, ...row.changes.map(indented)];
+  }
   const by = row.decided_by?.length
     ? `, ${row.grant ? "granted" : "decided"} by ${row.decided_by.join(", ")}`
     : "";
@@ -29,9 +36,11 @@ export function showLog(options: Filters & Output & { follow?: boolean }) {
     const stop = () => {
       isStopped = true;
     };
+    // Programs that read the JSON take each line for a call.
+    const read = options.json ? source.log : source.logWithChanges;
     let after: string | undefined;
     for (;;) {
-      for await (const batch of source.log({ ...options, after })) {
+      for await (const batch of read({ ...options, after })) {
         if ("end" in batch) after = batch.end;
         else await printRows(options, batch, linesOf);
       }

@@ -5,12 +5,14 @@ import { Readable } from "node:stream";
 import type { AuditRow } from "../../../src/audit/audit-rows.ts";
 import type { Batches } from "../../../src/audit/batches.ts";
 import type { CallRow } from "../../../src/audit/call-rows.ts";
+import type { ChangeRow } from "../../../src/audit/change-rows.ts";
 import { auditQuery, logQuery } from "../../../src/audit/query.ts";
 import { readFields } from "../../../src/input/fields.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import {
   auditBatches,
   logBatches,
+  logWithChanges,
 } from "../../../src/operations/oversight/look-back.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { readBound } from "../../../src/time/dates.ts";
@@ -30,6 +32,7 @@ export interface Filters {
 
 export interface Source {
   log(filters: Filters): Batches<CallRow>;
+  logWithChanges(filters: Filters): Batches<CallRow | ChangeRow>;
   audit(filters: Filters): Batches<AuditRow>;
 }
 
@@ -43,8 +46,8 @@ function queryOf({ since, until, tool, agent, person, after }: Filters) {
   return Object.fromEntries(Object.entries(query).filter(([, value]) => value));
 }
 
-async function* overHttp(path: string, filters: Filters) {
-  const query = new URLSearchParams(queryOf(filters) as Record<string, string>);
+async function* overHttp(path: string, filters: Filters, more = {}) {
+  const query = new URLSearchParams({ ...queryOf(filters), ...more });
   const { body } = await send("GET", `${path}?${query}`);
   try {
     let rest = "";
@@ -70,6 +73,8 @@ async function* overHttp(path: string, filters: Filters) {
 
 const remote: Source = {
   log: (filters) => overHttp("/v1/log", filters),
+  logWithChanges: (filters) =>
+    overHttp("/v1/log", filters, { changes: "true" }),
   audit: (filters) => overHttp("/v1/audit", filters),
 };
 
@@ -78,6 +83,7 @@ export const logQueryOf = (filters: Filters) =>
 
 const direct = (context: Context): Source => ({
   log: (filters) => logBatches(context, logQueryOf(filters)),
+  logWithChanges: (filters) => logWithChanges(context, logQueryOf(filters)),
   audit: (filters) =>
     auditBatches(
       context,

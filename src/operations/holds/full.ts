@@ -1,10 +1,9 @@
 // An agent at its max_open is turned away, which is one item on the managers' desk.
 import { holdsOf } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
+import { DEFAULT_MAX_OPEN } from "../../team/team.ts";
 import type { Context } from "../context.ts";
 import { clearFault, openFaults, raiseFault } from "../findings/faults.ts";
-
-const DEFAULT_MAX_OPEN = 200;
 
 export function maxOpenOf({ config }: Context, agent: string): number {
   return config.team.agents.get(agent)?.maxOpen ?? DEFAULT_MAX_OPEN;

@@ -1,3 +1,5 @@
+import { oneByOne } from "../../audit/batches.ts";
+import type { ChangeRow } from "../../audit/change-rows.ts";
 import {
   type ActivityFilter,
   type AgentActivity,
@@ -12,12 +14,14 @@ import { holds, holdsOf, passes } from "../../ledger/views.ts";
 import type { Actor } from "../../team/actor.ts";
 import { asManager } from "../access/identify.ts";
 import type { Context } from "../context.ts";
-import { readLog } from "./look-back.ts";
+import { logWithChanges } from "./look-back.ts";
 import { listTokens } from "./tokens.ts";
 
 export interface Activity {
   agents: AgentActivity[];
   calls: RecentCall[];
+  /** The latest edits of the policy and the team file, the newest first. */
+  changes: ChangeRow[];
 }
 
 /** Agents with a token, a held call or an entry in the team file. One on the queue may have none. */
@@ -83,14 +87,16 @@ export class ActivityLog {
     const calls = this.#recent
       .latest(filter)
       .map((call) => asItStands(this.#context, call));
-    return { agents, calls: await Promise.all(calls) };
+    const changes = this.#recent.changes();
+    return { agents, calls: await Promise.all(calls), changes };
   }
 
   async #catchUp(): Promise<void> {
     const since = this.#context.now() - RECENT;
-    const lines = readLog(this.#context, { since, after: this.#after });
-    for await (const line of lines) {
+    const lines = logWithChanges(this.#context, { since, after: this.#after });
+    for await (const line of oneByOne(lines)) {
       if ("end" in line) this.#after = line.end;
+      else if ("changed" in line) this.#recent.addChange(line);
       else this.#recent.add(line);
     }
     this.#recent.forgetBefore(since);

@@ -8,6 +8,7 @@ import {
   rowOfLogged,
   rowOfPass,
 } from "../../audit/call-rows.ts";
+import { type ChangeRow, rowsOfChange } from "../../audit/change-rows.ts";
 import { type AuditQuery, filterOf, type LogQuery } from "../../audit/query.ts";
 import { Standing } from "../../audit/standing.ts";
 import { isPast, startFor, stretchesOf } from "../../audit/stretches.ts";
@@ -48,15 +49,15 @@ function callBornIn({ event }: Entry): string | undefined {
   return isBirth(event) ? event.hold : undefined;
 }
 
-async function* storedCalls(
+async function* storedRows(
   context: Context,
   cursor: Cursor,
   until?: number,
-): AsyncGenerator<CallRow[]> {
+): AsyncGenerator<(CallRow | ChangeRow)[]> {
   for await (const stretch of stretchesUpTo(context, cursor, until)) {
     const standing = new Standing(stretch, context.ledger, context.now());
     const calls = await standing.of(stretch.map(callBornIn));
-    const rows: CallRow[] = [];
+    const rows: (CallRow | ChangeRow)[] = [];
     for (const { event } of stretch) {
       if (event.type === "call.passed") {
         const pass = calls.get(event.pass.id)?.stored;
@@ -64,6 +65,11 @@ async function* storedCalls(
       } else if (isBirth(event)) {
         const hold = calls.get(event.hold)?.stored;
         if (hold && "state" in hold) rows.push(rowOfHold(event, hold));
+      } else if (
+        event.type === "policy.changed" ||
+        event.type === "team.changed"
+      ) {
+        rows.push(...rowsOfChange(event));
       }
     }
     yield rows;
@@ -90,23 +96,33 @@ async function* loggedCalls(
   }
 }
 
-/** Every call and its verdict, oldest first. */
-export async function* logBatches(
+/** Every call and its verdict, and each edit of the policy or the team file, oldest first. */
+export async function* logWithChanges(
   context: Context,
   query: LogQuery,
-): Batches<CallRow> {
+): Batches<CallRow | ChangeRow> {
   const start = startFor(query.since);
   const [inLedger = start, inLog = start] = query.after?.split(" ") ?? [];
   const held = { id: inLedger };
   const unheld = { id: inLog };
   const isWanted = filterOf(query);
   for await (const rows of byTime(
-    storedCalls(context, held, query.until),
+    storedRows(context, held, query.until),
     loggedCalls(context, unheld, query.until),
   )) {
     yield rows.filter(isWanted);
   }
   yield { end: `${held.id} ${unheld.id}` };
+}
+
+/** The calls alone. */
+export async function* logBatches(
+  context: Context,
+  query: LogQuery,
+): Batches<CallRow> {
+  for await (const batch of logWithChanges(context, query)) {
+    yield "end" in batch ? batch : batch.filter((row) => "verdict" in row);
+  }
 }
 
 /** Adds to each row the call or the finding that it is about. */

@@ -35,7 +35,7 @@ function readAgent(
       `agents.${agent}.policy_sets.${slug}`,
       `${agent} is assigned the policy set ${name}, which ${slug} does not have`,
     );
-    sets.set(slug, rules ? { rules } : { missing });
+    sets.set(slug, rules ? { name, rules } : { name, missing });
   }
   return { grant: keys.connectors && readGrant(keys.connectors, agent), sets };
 }

@@ -9,6 +9,7 @@ import {
 import { withOwnTimes } from "../../../../src/cards/own-times.ts";
 import { withQuery } from "../../here.ts";
 import { type Html, html } from "../../html.ts";
+import { changeList } from "../changes.ts";
 import { page, type Visit } from "../frame.ts";
 import { spansHtml } from "../spans.ts";
 import { PERIODS } from "./insights.ts";
@@ -49,6 +50,7 @@ function rowHtml(visit: Visit, row: AuditRow): Html {
     <div>
       ${person && html`<p><b>${spansHtml(visit, [untrusted(person)])}</b></p>`}
       ${lines.map((spans) => spans && html`<p class="detail">${spansHtml(visit, spans)}</p>`)}
+      ${row.changes && changeList(visit, row.changes)}
       <p class="quiet">${spansHtml(visit, joined(facts, " · "))}</p>
     </div>
   </li>`;

@@ -1,0 +1,87 @@
+// Whether one outcome of a call is looser than another.
+import type { Terms } from "../../policy/verdict.ts";
+import { peopleNamed, type Team } from "../../team/team.ts";
+import { type Loosening, worstOf } from "../change.ts";
+import type { Outcome } from "./outline.ts";
+
+const RANKS = { block: 0, ask: 1, allow: 2 };
+/** No name in a team file has brackets. */
+const REQUESTER = "(the requester)";
+
+const when = (isLooser: boolean | undefined): Loosening =>
+  isLooser ? "yes" : undefined;
+
+export function looserVerdict(was: Outcome, is: Outcome): Loosening {
+  return when(RANKS[is.verdict] > RANKS[was.verdict]);
+}
+
+/** Each old limit must still be kept by a new one. A shorter window comes round more often. */
+export function looserLimits(was: Outcome, is: Outcome): Loosening {
+  const isKept = (old: Outcome["limits"][number]) =>
+    is.limits.some(
+      ({ sum, by, max, per }) =>
+        sum === old.sum &&
+        by.every((path) => old.by.includes(path)) &&
+        Number(max) * Math.ceil(old.per / per) <= Number(old.max),
+    );
+  return when(!was.limits.every(isKept));
+}
+
+export function looserGrant({ grant: was }: Outcome, { grant: is }: Outcome) {
+  if (!is || !was) return when(Boolean(is));
+  return when(
+    is.upTo > was.upTo ||
+      (is.calls ?? Infinity) > (was.calls ?? Infinity) ||
+      !was.same.every((path) => is.same.includes(path)),
+  );
+}
+
+/** A chat group, or a name that the team lacks, stands for itself. */
+function votersOf(terms: Terms, team: Team, isEscalated: boolean): string[] {
+  const names = [
+    ...(terms.approvers ?? [
+      "managers",
+      ...(terms.selfApprove ? [REQUESTER] : []),
+    ]),
+    ...(isEscalated ? (terms.escalate?.to ?? []) : []),
+  ];
+  const voters = names.flatMap((name) => {
+    const people = peopleNamed(team, [name]);
+    return people.length > 0 ? people : [name];
+  });
+  return [...new Set(voters)];
+}
+
+/** Whether the votes that release a call now could fall short of what released it before. */
+export function looserVotes(was: Terms, is: Terms, team: Team): Loosening {
+  const moments = [0, is.escalate?.after ?? 0];
+  const fallsShort = (at: number) => {
+    const [before = [], now = []] = [was, is].map((terms) =>
+      votersOf(terms, team, at >= (terms.escalate?.after ?? Infinity)),
+    );
+    const known = new Set(before);
+    const newcomers = now.filter((name) => !known.has(name));
+    if (newcomers.some((name) => team.chatGroups.has(name))) return true;
+    return is.quorum - newcomers.length < was.quorum;
+  };
+  return when((is.selfApprove && !was.selfApprove) || moments.some(fallsShort));
+}
+
+/** For a call that passes from one rule to another. */
+export function looserOutcome(was: Outcome, is: Outcome, team: Team) {
+  if (was.verdict !== is.verdict) return looserVerdict(was, is);
+  if (is.verdict === "block") return undefined;
+  if (is.verdict === "allow") {
+    // Another rule's limit has its own room, however tight it is.
+    return (
+      looserLimits(was, is) ?? (was.limits.length > 0 ? "maybe" : undefined)
+    );
+  }
+  const waitsLonger = is.terms.ttl > was.terms.ttl;
+  const isDoubtful = waitsLonger || looserVotes(was.terms, is.terms, team);
+  return worstOf([
+    looserGrant(was, is),
+    when(is.terms.quorum < was.terms.quorum),
+    isDoubtful ? "maybe" : undefined,
+  ]);
+}

@@ -1,0 +1,222 @@
+// All that a policy means, as plain data with no secret in it. A later version is compared with this.
+import { maskArgs, maskOptional, maskText } from "../../calls/masking.ts";
+import type { Json } from "../../input/json.ts";
+import type { Condition } from "../../policy/condition.ts";
+import { PROTECTED_BRANCHES } from "../../policy/effects/surroundings.ts";
+import type { Limit } from "../../policy/limit.ts";
+import type { ForCallers } from "../../policy/lint/callers.ts";
+import type { Test } from "../../policy/lint/cover.ts";
+import type { Agent, GrantTerms, Policy, Rule } from "../../policy/policy.ts";
+import type { Reason, Terms } from "../../policy/verdict.ts";
+import { plain, type Settings, spellList, time } from "../setting.ts";
+
+export interface TestOutline extends Test {
+  label: string;
+  /** The recipients that a condition on `to` leaves to other conditions. */
+  leaves: string[];
+}
+
+/** The calls that a rule is for. */
+export interface Scope extends ForCallers {
+  /** `slug.`, if `match` leaves that out. */
+  prefix: string;
+  match: string[];
+  /** `slug/name` for a rule in a policy set. */
+  set?: string;
+  conditions: TestOutline[];
+}
+
+/** What becomes of those calls. */
+export interface Outcome {
+  verdict: Rule["verdict"];
+  limits: Omit<Limit, "line">[];
+  terms: Terms;
+  grant?: Omit<GrantTerms, "rule">;
+}
+
+export interface RuleOutline extends Scope, Outcome {
+  line?: number;
+  description?: string;
+  /** For a connector's setting that works as a rule does: `vault is sensitive`. */
+  setting?: string;
+}
+
+export interface PolicyOutline {
+  /** In the order in which they are tried. */
+  rules: RuleOutline[];
+  asksByRisk: boolean;
+  terms: Terms;
+  settings: Settings;
+  /** The policy set of each agent that has one on a connector. */
+  assigned: [name: string, set: { name: string; isMissing: boolean }][];
+}
+
+const sorted = (items: string[]) => [...new Set(items)].sort();
+const masked = (items: readonly string[]) => sorted(items.map(maskText));
+const byName = <T>(named: Map<string, T>) =>
+  [...named].sort(([a], [b]) => (a < b ? -1 : 1));
+
+function testOf(condition: Condition): TestOutline {
+  const { arg, negate, bounds, kinds, traits, copies } = condition;
+  // A pattern can be a secret by the argument that it is for.
+  const key = condition.path.at(-1) ?? "";
+  const patterns = sorted(
+    condition.patterns.map((one) =>
+      one === "*" ? one : String(Object.values(maskArgs({ [key]: one }))[0]),
+    ),
+  );
+  const listed = traits && sorted(traits.listed);
+  const words = condition.wordsFor?.(listed ?? patterns) ?? condition;
+  return {
+    arg,
+    negate,
+    patterns,
+    bounds,
+    kinds,
+    traits: listed && { key: traits.key, listed },
+    label: words.label,
+    leaves: sorted(copies?.named.filter((one) => /^b?cc$/i.test(one)) ?? []),
+  };
+}
+
+function ruleOf(rule: Rule, set?: string): RuleOutline {
+  const { line, prefix, verdict, terms, grant } = rule;
+  return {
+    line,
+    prefix,
+    match: masked(rule.match),
+    set,
+    callers: rule.callers.map(({ field, patterns }) => ({
+      field,
+      patterns: masked(patterns),
+    })),
+    conditions: rule.conditions
+      .map(testOf)
+      .sort((a, b) => (a.label < b.label ? -1 : 1)),
+    verdict,
+    limits: rule.limits.map(({ line: _line, ...limit }) => limit),
+    terms,
+    grant: grant && {
+      upTo: grant.upTo,
+      span: grant.span,
+      calls: grant.calls,
+      same: grant.same,
+    },
+    description: maskOptional(rule.reason.description),
+  };
+}
+
+function rulesOf(policy: Policy): RuleOutline[] {
+  const asRule = (slug: string, verdict: Rule["verdict"], reason?: Reason) => {
+    if (!reason) return [];
+    const scope = { prefix: `${slug}.`, match: ["*"], callers: [] };
+    const outcome = { verdict, limits: [], terms: policy.terms };
+    const { line, rule: setting } = reason;
+    return [{ ...scope, conditions: [], ...outcome, line, setting }];
+  };
+  const connectors = byName(policy.connectors);
+  return [
+    ...connectors.flatMap(([slug, one]) => asRule(slug, "block", one.disabled)),
+    ...policy.rules.all.map((rule) => ruleOf(rule)),
+    ...connectors.flatMap(([slug, { sets, rules, sensitive }]) => [
+      ...byName(sets).flatMap(([name, { all }]) =>
+        all.map((rule) => ruleOf(rule, `${slug}/${name}`)),
+      ),
+      ...rules.all.map((rule) => ruleOf(rule)),
+      ...asRule(slug, "ask", sensitive),
+    ]),
+  ];
+}
+
+/** Nobody can tell what a program's new description lets through, but its examples and words decide nothing. */
+function programSettings(path: string, value: Json): Settings {
+  const isWords =
+    Array.isArray(value) && value.every((one) => typeof one !== "object");
+  if (typeof value === "object" && value && !isWords) {
+    const entries = Object.entries(value);
+    if (entries.length > 0) {
+      return entries.flatMap(([key, inner]) =>
+        programSettings(`${path}.${key}`, inner),
+      );
+    }
+  }
+  const text = isWords ? value.join(" ") : `${value ?? ""}`;
+  const items = [typeof value === "object" && !isWords ? "{}" : maskText(text)];
+  const isComment = /^programs\.[^.]+\.(commands\.[^.]+\.)*(examples\.|says$)/;
+  const doubt = isComment.test(path) ? undefined : "maybe";
+  return [[maskText(path), { items, gain: doubt, loss: doubt }]];
+}
+
+function knowledgeSettings({ knowledge }: Policy): Settings {
+  const { programs, wrappers } = knowledge.written;
+  const own = Object.entries(programs ?? {});
+  const branches = masked(knowledge.protectedBranches ?? PROTECTED_BRANCHES);
+  return [
+    ...own.flatMap(([name, one]) => programSettings(`programs.${name}`, one)),
+    ["wrappers", { items: masked(wrappers), gain: "maybe", loss: "maybe" }],
+    ["protected_branches", { items: branches, loss: "yes" }],
+  ];
+}
+
+function riskSettings({ connectors }: Policy): Settings {
+  return [...connectors].flatMap(([slug, { risks }]) =>
+    risks.map(({ risk, match }): Settings[number] => [
+      `connectors.${slug}.risk.${risk}`,
+      {
+        items: masked(match),
+        // A tool that no list names has whatever risk its call claims.
+        ...(risk === "read" ? { gain: "yes" } : { loss: "maybe" }),
+      },
+    ]),
+  );
+}
+
+function agentSettings({ agents }: Policy): Settings {
+  return [...agents].map(([name, { grant }]) => [
+    `agents.${name}.connectors`,
+    {
+      items: grant ? [...grant.connectors] : ["*"],
+      unset: { items: ["*"] },
+      gain: "yes",
+    },
+  ]);
+}
+
+function displaySettings({ displays }: Policy): Settings {
+  // Of two entries for the same tools, the first is used.
+  return displays.toReversed().map(({ match, display }) => {
+    const formats = Object.entries(display.formats).map(
+      ([path, { as, currency = "" }]) => `${path} as ${as} ${currency}`.trim(),
+    );
+    const items = masked([...display.headlines, ...formats]);
+    return [`display of ${spellList(masked(match))}`, { items }];
+  });
+}
+
+function assignedTo([agent, { sets }]: [string, Agent]) {
+  return [...sets].map(([slug, set]): PolicyOutline["assigned"][number] => [
+    `agents.${agent}.policy_sets.${slug}`,
+    { name: `${slug}/${set.name}`, isMissing: "missing" in set },
+  ]);
+}
+
+export function outlineOfPolicy(policy: Policy): PolicyOutline {
+  const { file, defaultMode = "allow_all", terms } = policy;
+  const asksByRisk = defaultMode === "risk";
+  return {
+    rules: rulesOf(policy),
+    asksByRisk,
+    terms,
+    settings: [
+      ["the file", plain(maskText(file))],
+      ["default_mode", { items: [defaultMode], slack: asksByRisk ? 0 : 1 }],
+      ["approvals.ttl", time(terms.ttl)],
+      ["approvals.collect_within", time(terms.collectWithin)],
+      ...riskSettings(policy),
+      ...agentSettings(policy),
+      ...knowledgeSettings(policy),
+      ...displaySettings(policy),
+    ],
+    assigned: [...policy.agents].flatMap(assignedTo),
+  };
+}

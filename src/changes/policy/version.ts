@@ -1,0 +1,83 @@
+// A rule that is new, gone, moved or for other calls trades calls with the rules of the other version.
+import { PatternIndex, sizeOf } from "../../policy/patterns/pattern-index.ts";
+import { type Loosening, worstOf } from "../change.ts";
+import type { Outcome, PolicyOutline, RuleOutline } from "./outline.ts";
+import { areApart, encloses, namesOf } from "./scope.ts";
+
+/** With more rules than this on a rule's tools, only their kinds of outcome are looked at. */
+const MOST_TRACED = 300;
+
+export interface Trade {
+  /** A rule of the other version. */
+  rule: RuleOutline;
+  /** How a call fares that it trades with a rule of this outcome. */
+  judge(outcome: Outcome): Loosening;
+  /** How a call fares that no rule of this version decides. */
+  byDefault: Loosening;
+  /** Whether it can trade no call with the rule at this place. */
+  isSettled(at: number): boolean;
+}
+
+/** Whether no call of `rule` gets past `wide`. A limit passes calls on, and so does an allow that is unsure. */
+function stops(wide: RuleOutline, rule: RuleOutline): boolean {
+  const isSure =
+    wide.verdict !== "allow" ||
+    rule.verdict === "allow" ||
+    wide.conditions.length + wide.callers.length === 0;
+  const passesOn = wide.limits.length > 0 && rule.verdict !== "allow";
+  return isSure && !passesOn && encloses(wide, rule);
+}
+
+/** One version's rules, found by their tools. */
+export class Version {
+  readonly #rules: RuleOutline[];
+  #index?: PatternIndex<number>;
+  #outcomes?: Outcome[];
+
+  constructor({ rules }: PolicyOutline) {
+    this.#rules = rules;
+  }
+
+  /** The worst that comes of a trade, following the rule's calls down this version. */
+  trace({ rule, judge, byDefault, isSettled }: Trade): Loosening {
+    const places = this.#placesNear(rule);
+    if (!places) {
+      const all = this.#kindsOfOutcome();
+      const isLooser = all.length > MOST_TRACED || all.some(judge);
+      return isLooser || byDefault ? "maybe" : undefined;
+    }
+    const found: Loosening[] = [];
+    for (const at of places) {
+      const other = this.#rules[at] as RuleOutline;
+      const loosens = isSettled(at) ? undefined : judge(other);
+      if (stops(other, rule)) return worstOf([...found, loosens]);
+      if (!loosens || areApart(rule, other)) continue;
+      found.push(encloses(rule, other) ? loosens : "maybe");
+    }
+    return worstOf([...found, byDefault]);
+  }
+
+  #placesNear(rule: RuleOutline): number[] | undefined {
+    this.#index ??= new PatternIndex(
+      this.#rules.flatMap((one, at) =>
+        namesOf(one).reach.map((name) => [name, at] as const),
+      ),
+    );
+    const places = new Set<number>();
+    for (const name of namesOf(rule).reach) {
+      const found = this.#index.meeting(name);
+      if (sizeOf(found) > MOST_TRACED) return undefined;
+      for (const at of found.flat()) places.add(at);
+    }
+    return [...places].sort((a, b) => a - b);
+  }
+
+  #kindsOfOutcome(): Outcome[] {
+    const keyOf = ({ verdict, limits, terms, grant }: Outcome) =>
+      JSON.stringify([verdict, limits, terms, grant]);
+    this.#outcomes ??= [
+      ...new Map(this.#rules.map((one) => [keyOf(one), one])).values(),
+    ];
+    return this.#outcomes;
+  }
+}

@@ -1,0 +1,92 @@
+// A change that loosens the policy or the team, as an item on the managers' desk.
+import {
+  type Change,
+  type Changes,
+  lineOf,
+  restOf,
+} from "../../changes/change.ts";
+import { LOOSENING } from "../../findings/finding.ts";
+import { notes } from "../../ledger/table.ts";
+import type { Transaction } from "../../ledger/transaction.ts";
+import { faults } from "../../ledger/views.ts";
+import { shortHash } from "../../text/hash.ts";
+import { DAY } from "../../time/duration.ts";
+import type { Context } from "../context.ts";
+import { clearIn, faultId, raiseIn } from "./faults.ts";
+
+export interface Edit {
+  name: "policy" | "team";
+  /** The hashes of the two versions. */
+  from: string;
+  to: string;
+  changes: Changes;
+  /** Processes that disagree about the file can record one edit again and again. */
+  mayBeEcho: boolean;
+}
+
+const STAYS = 30 * DAY;
+/** Leaves room in a finding's detail for the last two lines. */
+const ROOM = 1600;
+
+/** By edit: the keys of its items, one for each time that it was made, and when they leave. */
+const raised = notes<{ keys: string[]; until: number }>("loosenings");
+
+function titleOf({ name, changes }: Edit): string {
+  const file = name === "team" ? "team file" : name;
+  const deed = changes.loosen > 0 ? "was loosened" : "may have been loosened";
+  const count = changes.loosen + changes.mayLoosen;
+  return `The ${file} ${deed}${count > 1 ? ` by ${count} changes` : ""}`;
+}
+
+function detailOf({ changes }: Edit, at: number): string {
+  const shown: Change[] = [];
+  let length = 0;
+  for (const change of changes.listed) {
+    length += lineOf(change).length + 1;
+    if (!change.loosens || length > ROOM) break;
+    shown.push(change);
+  }
+  const next = `If this was meant, resolve it. If not, change the file back. \`desk audit\` has the whole change, at ${new Date(at).toISOString()}.`;
+  return [...shown.map(lineOf), restOf(changes, shown), next]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export async function raiseLoosening(
+  context: Context,
+  tx: Transaction,
+  edit: Edit,
+): Promise<void> {
+  const { name, from, to, changes, mayBeEcho } = edit;
+  if (changes.loosen + changes.mayLoosen === 0) return;
+  const id = `${name}:${shortHash(from + to).slice(0, 12)}`;
+  const at = context.now();
+  const { keys = [] } = (await tx.get(raised, id)) ?? {};
+  if (keys.length === 0 || !mayBeEcho) {
+    const key = `${LOOSENING}:${id}:${keys.length + 1}`;
+    keys.push(key);
+    const words = { title: titleOf(edit), detail: detailOf(edit, at) };
+    await raiseIn(context, tx, { key, kind: LOOSENING, ...words });
+  }
+  tx.note(raised, id, { keys, until: at + STAYS });
+}
+
+/** They are news, and the record keeps what they said. One that is deferred gets its time after it is back. */
+export async function clearOldLoosenings(context: Context): Promise<void> {
+  for (const id of (await context.ledger.getAll(raised)).keys()) {
+    await context.ledger.transact(async (tx) => {
+      const note = await tx.get(raised, id);
+      if (!note) return;
+      const items = await Promise.all(
+        note.keys.map((key) => tx.get(faults, faultId(key))),
+      );
+      const back = Math.max(...items.map((one) => one?.answer?.until ?? 0));
+      if (back > 0 && back + STAYS > note.until) {
+        tx.note(raised, id, { ...note, until: back + STAYS });
+      } else if (note.until <= context.now()) {
+        for (const key of note.keys) await clearIn(context, tx, key);
+        tx.note(raised, id, undefined);
+      }
+    });
+  }
+}
