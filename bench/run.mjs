@@ -11,6 +11,7 @@ const PARTS = [
   "cycle",
   "waiting",
   "memory",
+  "verify",
   "years",
   "limits",
 ];

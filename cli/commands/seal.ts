@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { counted } from "../../src/cards/message.ts";
 import {
   formatHead,
@@ -101,7 +101,11 @@ export function addSealCommands(ledger: Command): void {
   ledger
     .command("reseal")
     .description("seal the ledger with a new key, after the old one is lost")
-    .option("--accept-changes", "even if the seal is broken")
+    .addOption(
+      new Option("--accept-changes", "even if the seal is broken").conflicts(
+        "head",
+      ),
+    )
     .option(...HEAD_OPTION)
     .option(...JSON_OPTION)
     .action(resealLedger);

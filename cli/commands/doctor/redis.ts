@@ -1,3 +1,4 @@
+import type { Redis } from "ioredis";
 import {
   type Check,
   passed,
@@ -20,18 +21,25 @@ import {
 import { askSentinels } from "../../../src/ledger/sentinel.ts";
 import { troubleOf } from "../../../src/ledger/unreachable.ts";
 import { checkArchive } from "./archive.ts";
+import { checkSealKey } from "./seal.ts";
 
-async function checkEmbedded({
-  dataDir,
-  archiveDir,
-}: Settings): Promise<Check[]> {
+/** What the ledger needs from outside Redis. */
+async function checkBeside(redis: Redis, settings: Settings) {
+  return [
+    ...(await checkSealKey(redis, settings)),
+    ...(await checkArchive(redis, settings.archiveDir)),
+  ];
+}
+
+async function checkEmbedded(settings: Settings): Promise<Check[]> {
+  const { dataDir } = settings;
   await ensureEmbedded(dataDir);
   const redis = await connect(socketOf(dataDir));
   try {
     await checkDurability(redis);
     return [
       passed("Redis", `embedded, with its data in ${dataDir}`),
-      ...(await checkArchive(redis, archiveDir)),
+      ...(await checkBeside(redis, settings)),
     ];
   } finally {
     await leaveEmbedded(dataDir, redis).finally(() => redis.disconnect());
@@ -74,19 +82,23 @@ const NAMES = {
 async function checkOutside(
   use: Use,
   address: string,
-  { archiveDir, replicas }: Partial<Settings> = {},
+  settings?: Settings,
 ): Promise<Check[]> {
   const names = NAMES[use];
   const redis = await connect(address);
   try {
-    const { promise, fix } = await checkDurability(redis, use, replicas);
+    const { promise, fix } = await checkDurability(
+      redis,
+      use,
+      settings?.replicas,
+    );
     const found = `${describeAddress(address)}. ${promise}`;
     const checks = [
       fix ? warned(names.redis, found, fix) : passed(names.redis, found),
     ];
     if (isSentinelAddress(address))
       checks.push(await checkSentinels(names.sentinels, address));
-    if (archiveDir) checks.push(...(await checkArchive(redis, archiveDir)));
+    if (settings) checks.push(...(await checkBeside(redis, settings)));
     return checks;
   } finally {
     redis.disconnect();

@@ -17,15 +17,19 @@ async function hasSeal(ledger: Ledger, { id, link }: Head): Promise<boolean> {
   return (await lastSeal(ledger, id))?.head.link === link;
 }
 
-/** Refuses unless the newest seal is this key's, and all that this machine saw sealed is accounted for. */
-async function findFooting(ledger: Ledger, signet: Signet): Promise<Footing> {
-  const standing = signet.heads();
+/** Refuses if this machine's key did not sign it. */
+export async function newestOwnSeal(ledger: Ledger, signet: Signet) {
   const newest = await lastSeal(ledger);
   const key = signet.key();
-  if (newest && !isSignedBy(key, newest)) {
-    const { id } = newest.head;
-    throw newest.keyId === key?.id ? ofSpan(id, id) : ofKey(signet, newest);
-  }
+  if (!newest || isSignedBy(key, newest)) return newest;
+  const { id } = newest.head;
+  throw newest.keyId === key?.id ? ofSpan(id, id) : ofKey(signet, newest);
+}
+
+/** Refuses unless all that this machine saw sealed is accounted for. */
+async function findFooting(ledger: Ledger, signet: Signet): Promise<Footing> {
+  const standing = signet.heads();
+  const newest = await newestOwnSeal(ledger, signet);
   const sealed = newest?.head ?? START;
   const last = standing.at(-1);
   if (!last || last.link === sealed.link) return { sealed, standing };

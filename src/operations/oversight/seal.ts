@@ -20,23 +20,21 @@ import { type Fault, raiseIn, setFaults } from "../findings/faults.ts";
 
 const PREFIX = "seal:";
 
-/** Each machine has its own key and memory, so one must not clear what another has found. */
-export function sealFaultKey(signet: Signet, work: "add" | "check"): string {
+/** For trouble that is one machine's own, which another must not clear. */
+export function ownFaultKey(signet: Signet, work: "add" | "check"): string {
   const place = shortHash(`${hostname()} ${signet.dataDir}`).slice(0, 8);
   return `${PREFIX}${work}:${place}`;
 }
 
-export function faultOfSeal(key: string, fault: SealFault): Fault {
+/** A broken seal is one item, however many meet it. */
+export function faultOfSeal(ownKey: string, fault: SealFault): Fault {
   const detail = fault.message;
-  if (fault.problem !== "key")
-    return {
-      key,
-      detail,
-      title: "The ledger's seal is broken",
-      severity: "P0",
-    };
-  const title = `The ledger cannot be sealed on ${hostname()}, which lacks its key`;
-  return { key, detail, title };
+  if (fault.problem === "key") {
+    const title = `The ledger cannot be sealed on ${hostname()}, which lacks its key`;
+    return { key: ownKey, title, detail };
+  }
+  const title = "The ledger's seal is broken";
+  return { key: `${PREFIX}broken`, title, detail, severity: "P0" };
 }
 
 export interface Resealing {

@@ -1,17 +1,19 @@
 // Every process of the service seals, whatever its role, so that one which runs alone does too.
 import { setTimeout as sleep } from "node:timers/promises";
 import { readServer } from "../../ledger/failover/server.ts";
+import { causeOfReply } from "../../ledger/failure.ts";
 import { checkSeal } from "../../ledger/seal/check.ts";
 import { SealFault } from "../../ledger/seal/fault.ts";
 import { sealNow } from "../../ledger/seal/sealer.ts";
 import { edgeOfArchive, lastSeal } from "../../ledger/seal/seals.ts";
 import type { Signet } from "../../ledger/seal/signet.ts";
+import { Refusal } from "../../refusal.ts";
 import { HOUR, MINUTE, SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
-import { clearIn, raiseIn } from "../findings/faults.ts";
+import { clearIn, type Fault, raiseIn } from "../findings/faults.ts";
 import { raiseSetback } from "../findings/setbacks.ts";
 import { recordRewind } from "../oversight/rewind.ts";
-import { faultOfSeal, sealFaultKey } from "../oversight/seal.ts";
+import { faultOfSeal, ownFaultKey } from "../oversight/seal.ts";
 
 const SEAL_EVERY = SECOND;
 const CHECK_EVERY = HOUR;
@@ -54,28 +56,37 @@ async function lastingFault(context: Context, work: () => Promise<unknown>) {
 
 /** Does `work` when called, and keeps the desk in step with how it went. Gives whether the seal is broken. */
 function reported(context: Context, key: string, work: () => Promise<unknown>) {
-  let shown: string | undefined;
+  // An earlier process on this machine may have left one.
+  let shown: Pick<Fault, "key" | "detail"> | undefined = { key };
   let failures = 0;
+  const show = async (fault: Fault | undefined) => {
+    if (fault?.key === shown?.key && fault?.detail === shown?.detail) return;
+    await context.ledger.transact(async (tx) => {
+      tx.evenIfFull = true;
+      if (shown && shown.key !== fault?.key)
+        await clearIn(context, tx, shown.key);
+      if (fault) await raiseIn(context, tx, fault);
+    });
+    if (fault) context.log.error(`${fault.title}. ${fault.detail}`);
+    shown = fault;
+  };
   return async (): Promise<boolean> => {
     try {
       const fault = await lastingFault(context, work);
-      const message = fault?.message ?? "";
+      await show(fault && faultOfSeal(key, fault));
       failures = 0;
-      if (message !== shown) {
-        await context.ledger.transact((tx) => {
-          tx.evenIfFull = true;
-          return fault
-            ? raiseIn(context, tx, faultOfSeal(key, fault))
-            : clearIn(context, tx, key);
-        });
-        if (fault) context.log.error(message);
-      }
-      shown = message;
       return fault !== undefined;
     } catch (err) {
       context.log.debug({ err }, "cannot work on the seal");
+      // That Redis is away is told elsewhere.
+      if (
+        err instanceof Refusal &&
+        err.code === "unavailable" &&
+        !causeOfReply(err.cause)
+      )
+        return false;
       if (++failures !== PATIENCE) return false;
-      shown = undefined;
+      shown = { key };
       const title = "The desk cannot seal the ledger";
       const detail = "It keeps trying. Run `desk ledger verify`.";
       await raiseSetback(context, { key, title, detail }, err);
@@ -91,7 +102,7 @@ export function startSealing(
   every = SEAL_EVERY,
 ) {
   const seal = () => sealNow(context.ledger, signet);
-  const round = reported(context, sealFaultKey(signet, "add"), seal);
+  const round = reported(context, ownFaultKey(signet, "add"), seal);
   const stopping = new AbortController();
   const { signal } = stopping;
   const running = (async () => {
@@ -128,7 +139,7 @@ export function startCheckingSeal(context: Context, signet: Signet) {
     // Sealing tells of the key.
     if (fault && fault.problem !== "key") throw fault;
   };
-  const round = reported(context, sealFaultKey(signet, "check"), check);
+  const round = reported(context, ownFaultKey(signet, "check"), check);
   let dueAt = 0;
   const checkSoon = () => {
     dueAt = 0;
