@@ -83,12 +83,31 @@ export class Archive {
     return found;
   }
 
-  /** A stream's entries in the range, a block at a time. Each file that is opened is checked whole. */
+  /** A stream's entries in the range, a block at a time. */
   async *pages(
-    { newest }: Head,
+    head: Head,
     stream: string,
-    { from, to }: Range,
+    range: Range,
   ): AsyncGenerator<RawEntry[]> {
+    const { from, to } = range;
+    for await (const member of this.#membersIn(head, stream, range)) {
+      const page = (await linesOf(member))
+        .filter(([, id]) => isFrom(from, id) && isUpTo(to, id))
+        .map(([, id, ...fields]): RawEntry => [id, fields]);
+      if (page.length > 0) yield page;
+    }
+  }
+
+  /** Refuses if a file with that range of the ledger is missing or altered. An answer that has begun can only break off. */
+  async checkRange(range: Range): Promise<void> {
+    const head = await this.head();
+    if (head === "") return;
+    const members = this.#membersIn(JSON.parse(head), STREAM_KEY, range);
+    while (!(await members.next()).done);
+  }
+
+  /** Each file that is opened is checked whole, and the widest range opens even those with no entries. */
+  async *#membersIn({ newest }: Head, stream: string, { from, to }: Range) {
     const isWanted = (block: Block) =>
       "stream" in block &&
       block.stream === stream &&
@@ -107,14 +126,8 @@ export class Archive {
         ...blocks,
         link.index,
       ]);
-      for (const [place, block] of blocks.entries()) {
-        if (!isWanted(block)) continue;
-        const lines = await linesOf(members[place] as Buffer);
-        const page = lines
-          .filter(([, id]) => isFrom(from, id) && isUpTo(to, id))
-          .map(([, id, ...fields]): RawEntry => [id, fields]);
-        if (page.length > 0) yield page;
-      }
+      for (const [place, block] of blocks.entries())
+        if (isWanted(block)) yield members[place] as Buffer;
     }
   }
 

@@ -13,6 +13,7 @@ import { type AuditQuery, filterOf, type LogQuery } from "../../audit/query.ts";
 import { Standing } from "../../audit/standing.ts";
 import { isPast, startFor, stretchesOf } from "../../audit/stretches.ts";
 import { isBirth } from "../../holds/events.ts";
+import { NO_ENTRY } from "../../ledger/archive/range.ts";
 import {
   CALL_LOG_KEY,
   type LoggedCall,
@@ -33,7 +34,13 @@ async function* stretchesUpTo(
   cursor: Cursor,
   until?: number,
 ): AsyncGenerator<Entry[]> {
-  const pages = ledger.pages({ from: `(${cursor.id}` });
+  const from = `(${cursor.id}`;
+  await ledger.archive.checkRange({
+    // No entry has that id, so from there is the whole ledger.
+    from: cursor.id === NO_ENTRY ? "-" : from,
+    to: until === undefined ? "+" : String(Math.max(until, 0)),
+  });
+  const pages = ledger.pages({ from });
   for await (const stretch of stretchesOf(pages, entryOf)) {
     if (isPast(stretch, ({ event }) => event.at, until)) {
       cursor.id = (await ledger.last())?.id ?? cursor.id;
