@@ -4,6 +4,7 @@ import type { Range } from "../../text/range.ts";
 import {
   isCapitals,
   isSwitch,
+  MAY_BE_SECRET,
   type SecretKind,
   secretKindOf,
 } from "./names.ts";
@@ -106,6 +107,7 @@ function phraseAt(reader: ValueReader, at: number, assignment: Assignment) {
 
 export function* assignedSecrets(reader: ValueReader): Generator<Range> {
   const { text } = reader;
+  if (!MAY_BE_SECRET.test(text)) return;
   let readTo = 0;
   for (const { 0: name, index } of matchesIn(text, NAME)) {
     const kind = index >= readTo && secretKindOf(name);

@@ -2,14 +2,17 @@
 // a value is shown. Every pattern is anchored or bounded, so the time is linear.
 import type { Range } from "../../text/range.ts";
 import { assignedSecrets } from "./assigned.ts";
-import { issuedSecrets } from "./issued.ts";
+import { hasIssuedToken, issuedSecrets } from "./issued.ts";
 import { placedSecrets } from "./placed.ts";
 import { ValueReader } from "./value-reader.ts";
 
 /** In order and apart. */
 export function secretsIn(text: string): Range[] {
+  const hasWords = /[\s:=/<]/.test(text);
+  // Most keys and names end here: a private key's first line has spaces.
+  if (!hasWords && !hasIssuedToken(text)) return [];
   const found = [...issuedSecrets(text)];
-  if (/[\s:=/<]/.test(text)) {
+  if (hasWords) {
     const reader = new ValueReader(text);
     for (const range of assignedSecrets(reader)) found.push(range);
     for (const range of placedSecrets(reader)) found.push(range);

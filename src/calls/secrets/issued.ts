@@ -36,6 +36,8 @@ function isKeyMaterial(run: string): boolean {
   return run.length >= 16 && /[A-Z].*[A-Z]/.test(run) && !isPath;
 }
 
+export const hasIssuedToken = (text: string) => text.search(ISSUED_TOKEN) >= 0;
+
 export function* issuedTokens(text: string): Generator<Range> {
   for (const { 0: token, index } of matchesIn(text, ISSUED_TOKEN)) {
     yield [index, index + token.length];

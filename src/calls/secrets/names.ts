@@ -3,7 +3,8 @@
 /** A `password` may be any words. Some other `key` is a secret only if its value looks like one. */
 export type SecretKind = "password" | "secret" | "key";
 
-const MAY_BE_SECRET = /pass|pwd|secret|token|credential|key|salt|pepper/i;
+export const MAY_BE_SECRET =
+  /pass|pwd|secret|token|credential|key|salt|pepper/i;
 /** Endings that say which copy or encoding it is: `SECRET_KEY_BASE`, `DB_PASSWORD_2`. */
 const VARIANT =
   /(?: (?:base|base64|b64|hex|value|hash|old|new|prod|production|live|test|dev|staging|confirm|confirmation|v?\d+))+$/;

@@ -1,5 +1,5 @@
 // Secrets that are known by where they stand: in a program's option, a header, a link or a statement.
-import { matchesIn } from "../../text/matches.ts";
+import { anyOf, matchesIn } from "../../text/matches.ts";
 import type { Range } from "../../text/range.ts";
 import type { ValueReader } from "./value-reader.ts";
 import { isAddress, mixesLettersAndDigits, mustBeShown } from "./values.ts";
@@ -68,6 +68,14 @@ const CHPASSWD_DOCUMENT =
   /\bchpasswd(?: -\w{1,3})? ?<<-? ?['"]?\w{1,20}['"]?((?:\r?\n[\w.-]{1,60}:[^\n]{1,200}){1,100})/dg;
 const AFTER_USER = /(?<=(?:^|\\n)[\w.${}-]{1,60}:)(?:(?!\\n).)+/gm;
 
+const mayHaveOne = anyOf([
+  ...LEADS.map(([lead]) => lead),
+  ...ENCLOSED,
+  QUOTED_LEADS,
+  FEEDS_CHPASSWD,
+  CHPASSWD_DOCUMENT,
+]);
+
 /** The passwords among `user:password` lines. */
 function* afterUsers(lines: string, offset: number): Generator<Range> {
   for (const { 0: secret, index } of lines.matchAll(AFTER_USER)) {
@@ -93,6 +101,7 @@ function* userPasswords(reader: ValueReader): Generator<Range> {
 
 export function* placedSecrets(reader: ValueReader): Generator<Range> {
   const { text } = reader;
+  if (!mayHaveOne(text)) return;
   for (const [leads, isSecret] of LEADS) {
     let readTo = 0;
     for (const { 0: lead, index } of matchesIn(text, leads)) {
