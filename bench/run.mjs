@@ -10,6 +10,7 @@ const PARTS = [
   "requests",
   "cycle",
   "waiting",
+  "reports",
   "memory",
   "verify",
   "years",
