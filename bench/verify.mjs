@@ -7,7 +7,7 @@ import { makeService } from "../test/support/service.mjs";
 import { fillHistory } from "./rig/history.mjs";
 import { figure, report } from "./rig/measure.mjs";
 
-const HOLDS = Number(process.env.BENCH_HOLDS ?? 50_000);
+const HOLDS = Number(process.env.HOLDS ?? 50_000);
 const TIMES = 4;
 
 const TELL_PEAK =

@@ -57,6 +57,13 @@ async function compareViews(
   return { events, differences, unlisted: unlisted || undefined };
 }
 
+async function countAfter(ledger: Ledger, { id }: Head): Promise<number> {
+  let count = 0;
+  for await (const page of ledger.pages({ from: `(${id}` }))
+    count += page.length;
+  return count;
+}
+
 /** The views are not compared with a ledger whose sealed events differ. */
 export async function verify(
   ledger: Ledger,
@@ -70,7 +77,7 @@ export async function verify(
   const compared: Compared = isCompared
     ? await compareViews(ledger, window)
     : {
-        events: seal.sealed.count + (seal.unsealed ?? 0),
+        events: seal.sealed.count + (await countAfter(ledger, seal.sealed)),
         differences: wrong.map((key) => ({ key, id: "", problem })),
       };
   return { ...compared, seal };

@@ -64,10 +64,8 @@ test.each([
       service = await prepare();
       await service.start();
       await service.stop();
-      copyFileSync(
-        join(old.dir, "backup.rdb"),
-        join(service.dir, "backup.rdb"),
-      );
+      for (const file of ["backup.rdb", ".desk/seal.key"])
+        copyFileSync(join(old.dir, file), join(service.dir, file));
     }
     expect(await shell(service, commandsUnder("Restore"))).toContain(
       "The views match",

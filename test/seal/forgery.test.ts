@@ -1,0 +1,207 @@
+import { expect, test } from "vitest";
+import { Ledger } from "../../src/ledger/ledger.ts";
+import { rebuild, verify } from "../../src/ledger/replay.ts";
+import { Signet } from "../../src/ledger/seal/signet.ts";
+import { archiveBefore } from "../../src/operations/archive/archive.ts";
+import { reseal } from "../../src/operations/oversight/seal.ts";
+import {
+  LEDGER,
+  newFolder,
+  raiseAmount,
+  SEALS,
+  useSealedDesks,
+} from "./rig.ts";
+
+const sealedDesk = useSealedDesks();
+
+function swap(entries, a, b) {
+  [entries[a][1], entries[b][1]] = [entries[b][1], entries[a][1]];
+}
+
+/** An id that comes straight after. */
+const after = (id) => id.replace(/\d+$/, "99");
+
+test("a ledger that nobody has touched passes, with its unsealed events counted", async () => {
+  const { hold, check } = await sealedDesk();
+  await hold(2);
+  expect(await check()).toMatchObject({
+    sealed: { count: 10 },
+    unsealed: 2,
+    fault: undefined,
+  });
+});
+
+test.each([
+  ["changed", 5, (all) => [all[5], all[8]].map(raiseAmount)],
+  ["changed", 9, (all) => raiseAmount(all[9])],
+  ["changed", 2, (all) => all[2][1].splice(1, 1, "1")],
+  ["changed", 2, (all) => all[2][1].push("more", "fields")],
+  ["changed", 4, (all) => all[4][1].splice(3, 1, "{")],
+  ["missing", 0, (all) => all.shift()],
+  ["missing", 3, (all) => all.splice(3, 4)],
+  ["missing", 8, (all) => all.splice(8)],
+  ["missing", 0, (all) => all.splice(0)],
+  ["reordered", 4, (all) => swap(all, 4, 5)],
+  ["reordered", 1, (all) => swap(all, 1, 9)],
+])("verify names as %s the event at %i", async (problem, place, change) => {
+  const { edit, check, ids } = await sealedDesk();
+  await edit(change);
+  expect((await check()).fault).toMatchObject({
+    problem,
+    event: ids[place],
+    message: expect.stringContaining(ids[place]),
+  });
+});
+
+test.each([
+  ["inserted", (all) => all[7][1]],
+  ["reordered", (all) => all.splice(7, 1)[0][1]],
+])("an event under a new id is named as %s", async (problem, take) => {
+  const { edit, check, ids } = await sealedDesk();
+  const event = after(ids[3]);
+  await edit((all) => all.splice(4, 0, [event, take(all)]));
+  expect((await check()).fault).toMatchObject({ problem, event });
+});
+
+test.each([
+  ["removed", (seals) => seals.splice(1, 1)],
+  ["not a seal", (seals) => seals[1].splice(1, 1, ["a", "b"])],
+  ["signed by nobody", (seals) => seals[1][1].splice(7, 1, "x")],
+])("a seal that is %s puts its events in doubt", async (_name, change) => {
+  const { edit, check, ids } = await sealedDesk();
+  await edit(change, SEALS);
+  expect((await check()).fault).toMatchObject({
+    problem: "resealed",
+    event: ids[4],
+  });
+});
+
+test("rebuild refuses a forgery, and leaves the views as they were", async () => {
+  const { desk, redis, signet, edit, ids } = await sealedDesk();
+  const before = await redis.hgetall("desk:view:args");
+  await edit((all) => raiseAmount(all[5]));
+  for (const options of [{ signet }, {}])
+    await expect(rebuild(desk.ledger, options)).rejects.toThrow(ids[5]);
+  expect(await redis.hgetall("desk:view:args")).toEqual(before);
+});
+
+test("a forgery stays broken while later events are sealed", async () => {
+  const { edit, hold, seal, check, ids } = await sealedDesk();
+  await edit((all) => raiseAmount(all[5]));
+  await hold();
+  expect((await seal()).count).toBe(11);
+  expect((await check()).fault.event).toBe(ids[5]);
+});
+
+test.each([
+  ["all the seals", 0],
+  ["the later seals", 1],
+])("a forgery is not sealed afresh after %s are deleted", async (_, kept) => {
+  const { edit, seal, check, read, ids } = await sealedDesk();
+  await edit((all) => raiseAmount(all[5]));
+  await edit((seals) => seals.splice(kept), SEALS);
+  await expect(seal()).rejects.toMatchObject({ problem: "resealed" });
+  expect(await read(SEALS)).toHaveLength(kept);
+  expect((await check()).fault.event).toBe(ids[4]);
+});
+
+test("a forgery does not pass for a restore by cutting the last event too", async () => {
+  const { redis, edit, seal } = await sealedDesk();
+  await edit((all) => [raiseAmount(all[2]), all.pop()]);
+  await redis.del(SEALS);
+  await expect(seal()).rejects.toMatchObject({ problem: "resealed" });
+});
+
+test("nor by moving every event to another id", async () => {
+  const { redis, edit, seal, signet } = await sealedDesk();
+  const entry = await redis.xadd(
+    LEDGER,
+    `${Date.now() + 3_600_000}-0`,
+    ...(await redis.xrange(LEDGER, "-", "+"))[0][1],
+  );
+  await seal();
+  expect(signet.heads().at(-1).id).toBe(entry);
+  await edit((all) => {
+    for (const [at, one] of all.entries())
+      one[0] = one[0].replace(/\d+$/, String(50 + at));
+  });
+  await redis.del(SEALS);
+  await expect(seal()).rejects.toMatchObject({ problem: "resealed" });
+});
+
+test("seals that are lost while the events are whole are made again, to the same head", async () => {
+  const { redis, seal, check } = await sealedDesk();
+  const head = await seal();
+  await redis.del(SEALS);
+  expect(await seal()).toEqual(head);
+  expect((await check({ kept: head })).fault).toBeUndefined();
+});
+
+test("a forgery that is sealed with the forger's own key fails", async () => {
+  const { redis, edit, seal, check, ids } = await sealedDesk();
+  const kept = await seal();
+  await edit((all) => raiseAmount(all[5]));
+  await redis.del(SEALS);
+  const forger = new Signet(newFolder());
+  await seal(forger);
+  expect((await check()).fault).toMatchObject({ event: ids[4] });
+  expect((await check({ signet: forger, kept })).fault.problem).toBe("head");
+});
+
+test("a broken seal is accepted only on demand, and the record says so for good", async () => {
+  const { desk, signet, edit, hold, seal, check, faults, ids } =
+    await sealedDesk();
+  const kept = await seal();
+  await edit((all) => raiseAmount(all[5]));
+  await expect(reseal(desk, signet)).rejects.toThrow("--accept-changes");
+  await reseal(desk, signet, { acceptChanges: true });
+  await hold();
+  await seal();
+  expect(await check()).toMatchObject({
+    fault: undefined,
+    unsealed: 0,
+    turns: [{ type: "ledger.resealed" }],
+  });
+  expect((await faults())[0].title).toContain(ids[5]);
+  expect((await check({ kept })).fault.problem).toBe("head");
+});
+
+async function archivingDesk() {
+  const made = await sealedDesk();
+  const archiveDir = newFolder();
+  made.desk.ledger = new Ledger(made.redis, { archiveDir });
+  return { ...made, archive: () => archiveBefore(made.desk, Infinity) };
+}
+
+test("seals move to the archive with their events, and the chain is checked through it", async () => {
+  const { desk, redis, signet, archive, hold, seal, edit, read, check } =
+    await archivingDesk();
+  const kept = await seal();
+  await hold(2);
+  await archive();
+  expect([await redis.xlen(LEDGER), await redis.xlen(SEALS)]).toEqual([1, 1]);
+  await hold(2);
+  await seal();
+  expect(await verify(desk.ledger, { signet, kept })).toMatchObject({
+    events: 14,
+    differences: [],
+    seal: { sealed: { count: 14 }, fault: undefined },
+  });
+  await edit((all) => raiseAmount(all[0]));
+  expect((await check()).fault.event).toBe((await read())[0][0]);
+});
+
+test("a forgery is not archived", async () => {
+  const { redis, archive, edit, ids } = await archivingDesk();
+  await edit((all) => raiseAmount(all[5]));
+  await expect(archive()).rejects.toThrow(ids[5]);
+  expect(await redis.xlen(LEDGER)).toBe(10);
+});
+
+test("a new key vouches for the archive too", async () => {
+  const { desk, archive, check } = await archivingDesk();
+  await archive();
+  const signet = new Signet(newFolder());
+  await reseal(desk, signet);
+  expect((await check({ signet })).fault).toBeUndefined();
+});
