@@ -13,7 +13,13 @@ import { edgeOfArchive, sealsToMove } from "../../ledger/seal/seals.ts";
 import { holds } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../context.ts";
-import { MOVABLES, type Movable } from "./finished.ts";
+import {
+  ITEMS,
+  type ItemEnds,
+  itemEndsIn,
+  MOVABLES,
+  type Movable,
+} from "./finished.ts";
 
 /** They leave in one script, during which Redis answers nobody else. */
 const MOST_RECORDS = 5000;
@@ -40,9 +46,9 @@ export interface Archived {
 }
 
 /** A damaged record stays, for `rebuild` to mend. */
-async function endOf(ledger: Ledger, kind: Movable, id: string, json: string) {
+async function endOf(items: ItemEnds, kind: Movable, id: string, json: string) {
   try {
-    return await kind.endOf(JSON.parse(json), id, ledger);
+    return await kind.endOf(JSON.parse(json), id, items);
   } catch (error) {
     if (error instanceof Refusal) throw error;
     return Infinity;
@@ -52,6 +58,9 @@ async function endOf(ledger: Ledger, kind: Movable, id: string, json: string) {
 /** By when they ended, so that a hold and what belongs to it lie side by side in a file. */
 async function finishedRecords(ledger: Ledger, before: number) {
   const finished: Finished[] = [];
+  const seen = new Map<string, number>();
+  const stored = itemEndsIn(ledger);
+  const items: ItemEnds = (id) => seen.get(id) ?? stored(id);
   for (const kind of MOVABLES) {
     let cursor = "0";
     do {
@@ -60,7 +69,8 @@ async function finishedRecords(ledger: Ledger, before: number) {
       );
       cursor = next;
       const found = pairsOf(page).map(async ([id, json]) => {
-        const end = await endOf(ledger, kind, id, json);
+        const end = await endOf(items, kind, id, json);
+        if (ITEMS.includes(kind)) seen.set(id, end);
         if (end < before) finished.push({ kind, id, end });
       });
       await Promise.all(found);
@@ -77,6 +87,7 @@ async function readRecords(
   before: number,
 ) {
   const lines: Line[] = [];
+  const items = itemEndsIn(ledger);
   let next = start;
   let size = 0;
   const isFull = () =>
@@ -86,7 +97,7 @@ async function readRecords(
     const read = some.map(async ({ kind, id }): Promise<Line[]> => {
       const { key } = kind.table;
       const json = await reaching(ledger.redis.hget(key, id));
-      const isOver = json && (await endOf(ledger, kind, id, json)) < before;
+      const isOver = json && (await endOf(items, kind, id, json)) < before;
       return isOver ? [[key, id, json]] : [];
     });
     for (const line of (await Promise.all(read)).flat()) {

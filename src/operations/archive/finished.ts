@@ -1,6 +1,5 @@
 // When each kind of record is finished. One that has moved is still read, and a change brings it back
 // to Redis, so a record that moves early costs a file read and never a wrong answer.
-import { isBatchId } from "../../holds/batch.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { grants } from "../../ledger/grant-views.ts";
 import type { Records } from "../../ledger/ledger.ts";
@@ -19,11 +18,14 @@ import { batches, batchIds, bursts } from "../holds/batches.ts";
 import { copies } from "../holds/copies.ts";
 import { denials } from "../holds/denials.ts";
 
+/** Of the hold, pass, batch, finding or notice with this id. What belongs to it ends with it. */
+export type ItemEnds = (id: string) => number | Promise<number>;
+
 /** Infinity while it is in use. A record that is in an index always is. */
 type Ending<T> = (
   record: T,
   id: string,
-  records: Records,
+  endOfItem: ItemEnds,
 ) => number | Promise<number>;
 
 export interface Movable<T = unknown> {
@@ -55,51 +57,39 @@ function endOfHold({ state }: Hold): number {
   }
 }
 
-/** Undefined if Redis has no such record. */
-async function endIn<T>(
-  { table, endOf }: Movable<T>,
-  id: string,
-  records: Records,
-) {
-  const record = await records.get(inRedis(table), id);
-  return record === undefined ? undefined : endOf(record, id, records);
+async function endOfAll(ids: string[], endOfItem: ItemEnds): Promise<number> {
+  return Math.max(0, ...(await Promise.all(ids.map(endOfItem))));
 }
 
-const HOLDS = movable(holds, endOfHold);
-const PASSES = movable(passes, ({ at, outcome }) => outcome?.at ?? at);
-const FINDINGS = movable(findings, ({ present, firstSeen, answer }) =>
-  present ? Infinity : Math.max(firstSeen, answer?.by.at ?? 0),
-);
-const BATCHES = movable(batches, ({ holds }, _id, records) =>
-  endOfAll(holds, records),
-);
+/** Their ids are unlike one another's. */
+export const ITEMS: Movable[] = [
+  movable(holds, endOfHold),
+  movable(passes, ({ at, outcome }) => outcome?.at ?? at),
+  movable(findings, ({ present, firstSeen, answer }) =>
+    present ? Infinity : Math.max(firstSeen, answer?.by.at ?? 0),
+  ),
+  movable(batches, (batch, _id, endOfItem) => endOfAll(batch.holds, endOfItem)),
+];
 
-/** Of the hold, pass, batch, finding or notice with this id. What belongs to it ends with it. */
-async function endOfItem(id: string, records: Records): Promise<number> {
-  // A notice is named after its ledger entry.
-  if (id.startsWith("n_")) return Number.parseInt(id.slice(2), 10);
-  if (id.startsWith("f_")) return (await endIn(FINDINGS, id, records)) ?? 0;
-  if (isBatchId(id)) return (await endIn(BATCHES, id, records)) ?? 0;
-  return (
-    (await endIn(HOLDS, id, records)) ?? (await endIn(PASSES, id, records)) ?? 0
-  );
+/** As Redis has them now. One that it lacks has moved already. */
+export function itemEndsIn(records: Records): ItemEnds {
+  return async function endOfItem(id): Promise<number> {
+    // A notice is named after its ledger entry.
+    if (id.startsWith("n_")) return Number.parseInt(id.slice(2), 10);
+    for (const { table, endOf } of ITEMS) {
+      const item = await records.get(inRedis(table), id);
+      if (item !== undefined) return endOf(item, id, endOfItem);
+    }
+    return 0;
+  };
 }
 
-async function endOfAll(ids: string[], records: Records): Promise<number> {
-  const ends = await Promise.all(ids.map((id) => endOfItem(id, records)));
-  return Math.max(0, ...ends);
-}
-
-const withItsKey: Ending<unknown> = (_record, id, records) =>
-  endOfItem(id.split(" ")[0] ?? "", records);
-const withItsValue: Ending<string> = (id, _key, records) =>
-  endOfItem(id, records);
+const withItsKey: Ending<unknown> = (_record, id, endOfItem) =>
+  endOfItem(id.split(" ")[0] ?? "");
+const withItsValue: Ending<string> = (id, _key, endOfItem) => endOfItem(id);
 
 export const MOVABLES: Movable[] = [
-  HOLDS,
-  PASSES,
-  FINDINGS,
-  BATCHES,
+  ...ITEMS,
   movable(grants, ({ ended }) => ended?.at ?? Infinity),
   ...[holdArgs, batchIds, copies].map((table: Table<unknown>) =>
     movable(table, withItsKey),
@@ -107,8 +97,8 @@ export const MOVABLES: Movable[] = [
   ...[scopes, executions, uses, passKeys].map((table) =>
     movable(table, withItsValue),
   ),
-  movable(bursts, (latest, _kind, records) =>
-    endOfAll([latest].flat(), records),
+  movable(bursts, (latest, _kind, endOfItem) =>
+    endOfAll([latest].flat(), endOfItem),
   ),
   movable(denials, (latest) => Math.max(...latest.map(({ at }) => at))),
 ];
