@@ -1,7 +1,10 @@
 // How loading, linting and comparing a policy grow with its rules. Linear work gives a ratio of 4.
-import { strictEqual } from "node:assert";
+import { ok, strictEqual } from "node:assert";
+import { comparePolicies } from "../dist/src/changes/policy/compare.js";
+import { outlineOfPolicy } from "../dist/src/changes/policy/outline.js";
 import { lint } from "../dist/src/policy/lint/lint.js";
 import { parsePolicy } from "../dist/src/policy/load.js";
+import { soloTeam } from "../dist/src/team/team-file.js";
 import { figure, inTurn, report, timed } from "./rig/measure.mjs";
 
 const [FEW, MANY] = [1000, 4000];
@@ -10,7 +13,7 @@ const ACTIONS = ["always_run", "require_approval", "block"];
 const scattered = (n) => ((n * 7919) % 10_007) * 100;
 
 /** The rule at each place. None clashes with another, so no search ends early. */
-export const SHAPES = {
+const SHAPES = {
   "many tools": (n) => `match: app${n % 50}.do_${n}`,
   "one tool, many values": (n) =>
     `match: crm.update, conditions: [{ arg: id, match: c${n} }]`,
@@ -25,7 +28,7 @@ export const SHAPES = {
     n % 2 ? `match: app${n}.send` : `match: '/^app${n}\\.(get|list)_/'`,
 };
 
-export function policyText(shape, count) {
+function policyText(shape, count) {
   const rules = Array.from(
     { length: count },
     (_, n) => `  - { ${shape(n)}, action: ${ACTIONS[n % 3]} }\n`,
@@ -41,6 +44,13 @@ const STEPS = {
   lint(text) {
     const policy = load(text);
     return () => strictEqual(lint(policy).length, 0);
+  },
+  // Every rule moves, so every one is traced through the other version.
+  compare(text) {
+    const [mode, key, ...rules] = text.trimEnd().split("\n");
+    const both = [text, [mode, key, ...rules.reverse()].join("\n")].map(load);
+    return () =>
+      ok(comparePolicies(...both.map(outlineOfPolicy), soloTeam()).length > 0);
   },
 };
 

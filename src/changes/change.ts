@@ -73,7 +73,7 @@ export function restOf(changes: Changes, shown: Change[]): string | undefined {
 }
 
 export function linesOfChanges(changes: Changes): string[] {
-  if (changes.total === 0) return ["only comments or layout changed"];
+  if (changes.total === 0) return ["no rule or setting changed"];
   const rest = restOf(changes, changes.listed);
   return changes.listed.map(lineOf).concat(rest ?? []);
 }

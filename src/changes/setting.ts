@@ -9,15 +9,17 @@ interface Value {
   /** In words, and in no order that matters. */
   items: string[];
   /** More is looser. */
-  slack?: number;
+  leeway?: number;
 }
 
 export interface Setting extends Value {
   /** What holds when the file does not say. */
   unset?: Value;
-  /** What it means to gain an item, and to lose one. An item may be a pattern that takes in another. */
+  /** What it means to gain an item, and to lose one. */
   gain?: Loosening;
   loss?: Loosening;
+  /** One item may take in another, as `get_*` does `get_user`. */
+  hasPatterns?: boolean;
 }
 
 /** By the names that people read. */
@@ -33,6 +35,7 @@ const UNITS = [
 
 /** Never rounded, so that two times which differ read differently. */
 export function exactTime(ms: number): string {
+  if (ms === DAY) return "24h";
   const whole = UNITS.find(([, size]) => ms % size === 0);
   const [unit, size] = whole ?? ["s", SECOND];
   return `${ms / size}${unit}`;
@@ -40,7 +43,7 @@ export function exactTime(ms: number): string {
 
 /** A time of which more is looser. */
 export function time(ms: number): Value {
-  return { items: [exactTime(ms)], slack: ms };
+  return { items: [exactTime(ms)], leeway: ms };
 }
 
 /** A value that loosens nothing. */
@@ -63,10 +66,10 @@ export function spellList(items: string[]): string {
 }
 
 /** The items that the other list lacks. Those that none of its patterns takes in come first. */
-function lacking(items: string[], others: string[]) {
+function lacking(items: string[], others: string[], { hasPatterns }: Setting) {
   const known = new Set(others);
   const all = items.filter((item) => !known.has(item));
-  const beyond = all.filter((item) => !takesIn(others, item));
+  const beyond = all.filter((item) => !hasPatterns || !takesIn(others, item));
   return {
     all: [...new Set([...beyond, ...all])],
     isBeyond: beyond.length > 0,
@@ -75,19 +78,21 @@ function lacking(items: string[], others: string[]) {
 
 function changeOf(name: string, how: Setting, was: Value, is: Value): Change[] {
   const [gained, lost] = [
-    lacking(is.items, was.items),
-    lacking(was.items, is.items),
+    lacking(is.items, was.items, how),
+    lacking(was.items, is.items, how),
   ];
   if (gained.all.length + lost.all.length === 0) return [];
-  const words =
-    was.items.length <= 1 && is.items.length <= 1
-      ? [`${spellList(was.items)} → ${spellList(is.items)}`]
-      : [
-          gained.all.length > 0 && `added ${spellList(gained.all)}`,
-          lost.all.length > 0 && `removed ${spellList(lost.all)}`,
-        ];
+  const isSwap =
+    (gained.all.length === 1 && lost.all.length === 1) ||
+    (was.items.length <= 1 && is.items.length <= 1);
+  const words = isSwap
+    ? [`${spellList(lost.all)} → ${spellList(gained.all)}`]
+    : [
+        gained.all.length > 0 && `added ${spellList(gained.all)}`,
+        lost.all.length > 0 && `removed ${spellList(lost.all)}`,
+      ];
   const loosens = worstOf([
-    (is.slack ?? 0) > (was.slack ?? 0) ? "yes" : undefined,
+    (is.leeway ?? 0) > (was.leeway ?? 0) ? "yes" : undefined,
     gained.isBeyond ? how.gain : undefined,
     lost.isBeyond ? how.loss : undefined,
   ]);

@@ -7,9 +7,13 @@ import {
   DEFAULT_MAX_OPEN,
   type Person,
 } from "../team/team.ts";
-import { plain, type Setting, type Settings, time } from "./setting.ts";
-
-const NEVER = { items: [], slack: Number.MAX_SAFE_INTEGER };
+import {
+  exactTime,
+  plain,
+  type Setting,
+  type Settings,
+  time,
+} from "./setting.ts";
 
 const members = (items: string[]): Setting => ({ items, gain: "yes" });
 
@@ -40,19 +44,17 @@ function spellAddress(url: string): string {
 
 function agentSettings([name, agent]: [string, AgentSettings]): Settings {
   const { maxOpen = DEFAULT_MAX_OPEN, webhook } = agent;
-  const room = (most: number) => ({ items: [String(most)], slack: most });
-  const settings: Settings = [
+  const room = (most: number) => ({ items: [String(most)], leeway: most });
+  const hooks = (webhook ? [webhook] : []).map(
+    ({ url, secretEnv }) =>
+      `${spellAddress(url)} signed with ${maskText(secretEnv)}`,
+  );
+  return [
     [
       `agents.${name}.max_open`,
       { ...room(maxOpen), unset: room(DEFAULT_MAX_OPEN) },
     ],
-  ];
-  if (!webhook) return settings;
-  const variable = maskText(webhook.secretEnv);
-  return [
-    ...settings,
-    [`agents.${name}.webhook`, members([spellAddress(webhook.url)])],
-    [`agents.${name}.webhook.secret_env`, { items: [variable], gain: "maybe" }],
+    [`agents.${name}.webhook`, members(hooks)],
   ];
 }
 
@@ -79,17 +81,17 @@ export function outlineOfTeam({ team, policyPath }: TeamConfig): Settings {
       items: spellIds(ids),
       gain: "maybe",
     })),
-    // Less of the record at hand is the looser, so more slack is a shorter time.
+    // Less of the record at hand is the looser, so more leeway is a shorter time.
     [
       "keep",
       team.keep
-        ? { ...time(team.keep), slack: 1 / team.keep }
+        ? { ...time(team.keep), leeway: 1 / team.keep }
         : plain("for good"),
     ],
     ...[...team.agents].flatMap(agentSettings),
     ...[...team.sources].map(([name, { expectEvery }]): Settings[number] => [
       `sources.${name}.expect_every`,
-      { ...(expectEvery ? time(expectEvery) : NEVER), unset: NEVER },
+      plain(expectEvery && exactTime(expectEvery)),
     ]),
   ];
 }

@@ -43,6 +43,10 @@ const SETS = `policy_sets: { open: { policies: [{ ${allow("", "put")} }] } }`;
 
 /** From the tighter to the looser. */
 const ONE_RULE = {
+  "an allow of a path that looks like a regex": [
+    allow(when("arg: p, as: path, match: /etc/hosts")),
+    allow(when("arg: p, as: path, match: [/etc/hosts, /etc/passwd]")),
+  ],
   "a block that asks": [block(), ask()],
   "an ask that allows": [ask("quorum: 2"), allow()],
   "a higher bound on an allow": [
@@ -261,7 +265,7 @@ test("comments, layout, line ends and other spellings change nothing", () => {
     "approvals: { ttl: 1d }",
     RISK,
   ].join("\r\n");
-  expect(lines(before, after)).toEqual(["only comments or layout changed"]);
+  expect(lines(before, after)).toEqual(["no rule or setting changed"]);
 });
 
 test("each line names the rule, and the values before and after", () => {
@@ -280,10 +284,10 @@ test("each line names the rule, and the values before and after", () => {
     ask("ttl: 1h", "c.d"),
   );
   expect(lines(before, after)).toEqual([
-    "Loosens: pay.refund if amount < 20 (line 3): limit: 5000 in amount per 1h → 5000000 in amount per 1h",
-    "Loosens: a.b (line 4): quorum: 2 → 1",
+    "Loosens: always_run for pay.refund if amount < 20 (line 3): limit: 5000 in amount per 1h → 5000000 in amount per 1h",
+    "Loosens: require_approval for a.b (line 4): quorum: 2 → 1",
     "Loosens: removed block for db.drop (was line 4)",
-    "pay.refund if amount < 20 (line 3): the bound on amount: amount < 50 → amount < 20",
+    "always_run for pay.refund if amount < 20 (line 3): the bound on amount: amount < 50 → amount < 20",
     "added require_approval for c.d (line 5); ttl: 1h",
   ]);
 });
@@ -299,6 +303,14 @@ test("a secret in a policy is kept nowhere, and a change of it is still seen", (
   const kept = JSON.stringify([stored(before), lines(before, after)]);
   expect(kept).not.toMatch(/4411|5522/);
   expect(judge(before, after)).toBe("maybe");
+});
+
+test("a regex with a secret in it is compared without being compiled", () => {
+  const policy = (more) =>
+    rules(allow(when(`arg: x, match: ['/(a|password=Zq81vn4411)/', ${more}]`)));
+  expect(lines(policy("a"), policy("a, b"))).toEqual([
+    expect.stringMatching(/^Loosens: (?!.*4411).*match for x: added b$/),
+  ]);
 });
 
 test("among many changes, the one that loosens comes first and the rest are counted", () => {
@@ -353,7 +365,7 @@ test("no edit that gives some call a looser verdict or quorum passes for harmles
       ),
     );
   });
-  const slackOf = ({ verdict, terms }) =>
+  const leewayOf = ({ verdict, terms }) =>
     ({ block: 0, ask: 3 - terms.quorum, allow: 3 })[verdict];
   const edit = fc.tuple(
     fc.nat(4),
@@ -378,7 +390,7 @@ test("no edit that gives some call a looser verdict or quorum passes for harmles
       const [before, after] = texts.map(load);
       const looser = calls.filter(
         (call) =>
-          slackOf(evaluate(after, call)) > slackOf(evaluate(before, call)),
+          leewayOf(evaluate(after, call)) > leewayOf(evaluate(before, call)),
       );
       expect(looser).toEqual([]);
     },

@@ -23,7 +23,7 @@ policies:
 `;
 const [TIGHT, LOOSE] = [limitOf(5000), limitOf(5000000)];
 const LINE =
-  "Loosens: stripe.create_refund (line 3): limit: 5000 in amount per 1h → 5000000 in amount per 1h";
+  "Loosens: always_run for stripe.create_refund (line 3): limit: 5000 in amount per 1h → 5000000 in amount per 1h";
 
 async function started(policy = TIGHT) {
   const made = await newDesk({ policy });
@@ -65,7 +65,7 @@ test("a raised limit is in the audit, in the log and on the managers' desk", asy
   const [item, ...others] = await items();
   expect(others).toEqual([]);
   expect(item.report).toMatchObject({
-    title: "The policy was loosened",
+    title: LINE.replace("Loosens", "The policy was loosened"),
     detail: expect.stringContaining(LINE),
     for: ["managers"],
   });
@@ -86,7 +86,7 @@ test("a new manager is on the desk too", async () => {
   expect(await items()).toMatchObject([
     {
       report: {
-        title: "The team file was loosened",
+        title: "The team file was loosened: managers: added dev",
         detail: expect.stringContaining("managers: added dev"),
       },
     },
@@ -121,6 +121,15 @@ test.each([
     expect(await items()).toHaveLength(1);
   },
 );
+
+test("an edit that cannot be compared is recorded, as one that may loosen", async () => {
+  const { desk, redis, items } = await started();
+  await redis.hset("desk:notes:config-outlines", "policy", "{}");
+  await save(desk, LOOSE);
+  expect((await items())[0].report.title).toMatch(
+    /may have been loosened: the file cannot be compared/,
+  );
+});
 
 test("an edit made while the service was down counts once, however many processes start", async () => {
   const { start, items, events } = await started();

@@ -49,7 +49,6 @@ test.each([
     { agents: { bot: { max_open: 900 } } },
     "Loosens: agents.bot.max_open: 200 → 900",
   ],
-  [{ sources: {} }, "Loosens: sources.audit.expect_every: 1h → none"],
   [{ keep: "90d" }, "Loosens: keep: for good → 90d"],
   [
     { channels: { default: { slack: "C0ALL" } } },
@@ -69,7 +68,10 @@ test("a shorter keep loosens, and so does another account for the same person", 
   ]);
 });
 
-test("a person's hours loosen nothing", () => {
+test("a person's hours and a source's loosen nothing", () => {
+  expect(lines({}, { sources: {} })).toEqual([
+    "sources.audit.expect_every: 1h → none",
+  ]);
   expect(lines({}, people({ cfo: { quiet: "20:00-08:00" } }))).toEqual([
     "cfo's quiet hours: none → 20:00-08:00",
   ]);
@@ -81,7 +83,7 @@ test("of a webhook's address only the host is kept, and any change of it is seen
   expect(JSON.stringify(outlineOf(before))).not.toMatch(/hunter|first|key=abc/);
   expect(lines(before, after)).toEqual([
     expect.stringMatching(
-      /^Loosens: agents\.bot\.webhook: https:\/\/hooks\.test\/\[masked:\w+\] → https:\/\/hooks\.test\/\[masked:\w+\]$/,
+      /^Loosens: agents\.bot\.webhook: https:\/\/hooks\.test\/\[masked:\w+\] signed with HOOK → https:\/\/hooks\.test\/\[masked:\w+\] signed with HOOK$/,
     ),
   ]);
 });

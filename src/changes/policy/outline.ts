@@ -6,6 +6,7 @@ import { PROTECTED_BRANCHES } from "../../policy/effects/surroundings.ts";
 import type { Limit } from "../../policy/limit.ts";
 import type { ForCallers } from "../../policy/lint/callers.ts";
 import type { Test } from "../../policy/lint/cover.ts";
+import { regexIn } from "../../policy/patterns/pattern.ts";
 import type { Agent, GrantTerms, Policy, Rule } from "../../policy/policy.ts";
 import type { Reason, Terms } from "../../policy/verdict.ts";
 import { plain, type Settings, spellList, time } from "../setting.ts";
@@ -52,7 +53,14 @@ export interface PolicyOutline {
 }
 
 const sorted = (items: string[]) => [...new Set(items)].sort();
-const masked = (items: readonly string[]) => sorted(items.map(maskText));
+const masked = (items: readonly string[], mask = maskText) =>
+  sorted(
+    items.map((item) => {
+      const kept = item === "*" ? item : mask(item);
+      // With a mask in it, a regex means something else, and may not compile.
+      return kept !== item && regexIn(kept) ? `regex ${kept}` : kept;
+    }),
+  );
 const byName = <T>(named: Map<string, T>) =>
   [...named].sort(([a], [b]) => (a < b ? -1 : 1));
 
@@ -60,10 +68,8 @@ function testOf(condition: Condition): TestOutline {
   const { arg, negate, bounds, kinds, traits, copies } = condition;
   // A pattern can be a secret by the argument that it is for.
   const key = condition.path.at(-1) ?? "";
-  const patterns = sorted(
-    condition.patterns.map((one) =>
-      one === "*" ? one : String(Object.values(maskArgs({ [key]: one }))[0]),
-    ),
+  const patterns = masked(condition.patterns, (one) =>
+    String(Object.values(maskArgs({ [key]: one }))[0]),
   );
   const listed = traits && sorted(traits.listed);
   const words = condition.wordsFor?.(listed ?? patterns) ?? condition;
@@ -154,7 +160,7 @@ function knowledgeSettings({ knowledge }: Policy): Settings {
   return [
     ...own.flatMap(([name, one]) => programSettings(`programs.${name}`, one)),
     ["wrappers", { items: masked(wrappers), gain: "maybe", loss: "maybe" }],
-    ["protected_branches", { items: branches, loss: "yes" }],
+    ["protected_branches", { items: branches, hasPatterns: true, loss: "yes" }],
   ];
 }
 
@@ -164,6 +170,7 @@ function riskSettings({ connectors }: Policy): Settings {
       `connectors.${slug}.risk.${risk}`,
       {
         items: masked(match),
+        hasPatterns: true,
         // A tool that no list names has whatever risk its call claims.
         ...(risk === "read" ? { gain: "yes" } : { loss: "maybe" }),
       },
@@ -177,6 +184,7 @@ function agentSettings({ agents }: Policy): Settings {
     {
       items: grant ? [...grant.connectors] : ["*"],
       unset: { items: ["*"] },
+      hasPatterns: true,
       gain: "yes",
     },
   ]);
@@ -209,7 +217,7 @@ export function outlineOfPolicy(policy: Policy): PolicyOutline {
     terms,
     settings: [
       ["the file", plain(maskText(file))],
-      ["default_mode", { items: [defaultMode], slack: asksByRisk ? 0 : 1 }],
+      ["default_mode", { items: [defaultMode], leeway: asksByRisk ? 0 : 1 }],
       ["approvals.ttl", time(terms.ttl)],
       ["approvals.collect_within", time(terms.collectWithin)],
       ...riskSettings(policy),

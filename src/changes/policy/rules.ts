@@ -94,9 +94,8 @@ export class RuleComparison {
     const stated = settingsOf(rule)
       .filter(([name, { items }]) => `${items}` !== `${usual.get(name)?.items}`)
       .map(([name, { items }]) => `; ${name}: ${spellList(items)}`);
-    const what = rule.setting ? "" : ` ${ACTIONS[rule.verdict]} for`;
     const place = `${isAdded ? "" : "was "}line ${rule.line}`;
-    const text = `${deed}${what} ${nameOf(rule)} (${place})${stated.join("")}`;
+    const text = `${deed} ${nameOf(rule)} (${place})${stated.join("")}`;
     return [{ text, loosens }];
   }
 

@@ -4,8 +4,12 @@ import { type Loosening, worstOf } from "../change.ts";
 import type { Outcome, PolicyOutline, RuleOutline } from "./outline.ts";
 import { areApart, encloses, namesOf } from "./scope.ts";
 
-/** With more rules than this on a rule's tools, only their kinds of outcome are looked at. */
-const MOST_TRACED = 300;
+/**
+ * A changed rule is held against this many others, and all of them together against some more.
+ * Past that only the kinds of outcome are looked at, so that the work stays linear.
+ */
+const MOST_TRACED = 100;
+const SPARE = 100_000;
 
 export interface Trade {
   /** A rule of the other version. */
@@ -31,6 +35,7 @@ function stops(wide: RuleOutline, rule: RuleOutline): boolean {
 /** One version's rules, found by their tools. */
 export class Version {
   readonly #rules: RuleOutline[];
+  #spare = SPARE;
   #index?: PatternIndex<number>;
   #outcomes?: Outcome[];
 
@@ -44,7 +49,7 @@ export class Version {
     if (!places) {
       const all = this.#kindsOfOutcome();
       const isLooser = all.length > MOST_TRACED || all.some(judge);
-      return isLooser || byDefault ? "maybe" : undefined;
+      return byDefault ?? (isLooser ? "maybe" : undefined);
     }
     const found: Loosening[] = [];
     for (const at of places) {
@@ -66,7 +71,9 @@ export class Version {
     const places = new Set<number>();
     for (const name of namesOf(rule).reach) {
       const found = this.#index.meeting(name);
-      if (sizeOf(found) > MOST_TRACED) return undefined;
+      const excess = Math.max(sizeOf(found) - MOST_TRACED, 0);
+      if (excess > this.#spare) return undefined;
+      this.#spare -= excess;
       for (const at of found.flat()) places.add(at);
     }
     return [...places].sort((a, b) => a - b);

@@ -23,7 +23,8 @@ export function nameOf(rule: RuleOutline): string {
   const whose = callers.map(({ field, patterns }) => ({
     label: `the ${field} is ${spellList(patterns)}`,
   }));
-  const name = setting ?? ruleName(prefix, match, [...whose, ...conditions]);
+  const tools = ruleName(prefix, match, [...whose, ...conditions]);
+  const name = setting ?? `${ACTIONS[rule.verdict]} for ${tools}`;
   return shorten(name, 200) + (set ? ` in the set ${set}` : "");
 }
 
@@ -32,7 +33,13 @@ function testSettings(test: TestOutline, subject: string): Settings {
   if (bounds) return [[`the bound on ${subject}`, plain(label)]];
   const name = `${traits?.key ?? "match"} for ${subject}${negate ? ", negated" : ""}`;
   return [
-    [name, { items: traits?.listed ?? patterns }],
+    [
+      name,
+      {
+        items: traits?.listed ?? patterns,
+        hasPatterns: !kinds.includes("path"),
+      },
+    ],
     [
       `${subject} is read as`,
       plain(kinds.join(" and ").replace(/^plain$/, "") || undefined),
@@ -49,7 +56,7 @@ export function scopeSettings(rule: RuleOutline): Settings {
     return testSettings(test, count > 1 ? `${subject} (${count})` : subject);
   });
   return [
-    ["match", { items: namesOf(rule).tools }],
+    ["match", { items: namesOf(rule).tools, hasPatterns: true }],
     ...rule.callers.map(({ field, patterns }): Settings[number] => [
       `${field}s`,
       { items: patterns, unset: { items: ["any"] } },

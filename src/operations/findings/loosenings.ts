@@ -10,6 +10,7 @@ import { notes } from "../../ledger/table.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { faults } from "../../ledger/views.ts";
 import { shortHash } from "../../text/hash.ts";
+import { shorten } from "../../text/shorten.ts";
 import { DAY } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 import { clearIn, faultId, raiseIn } from "./faults.ts";
@@ -27,6 +28,9 @@ export interface Edit {
 const STAYS = 30 * DAY;
 /** Leaves room in a finding's detail for the last two lines. */
 const ROOM = 1600;
+const TITLE_ROOM = 200;
+const NEXT_STEP =
+  "If this was meant, resolve it. If not, change the file back. The audit has the whole change.";
 
 /** By edit: the keys of its items, one for each time that it was made, and when they leave. */
 const raised = notes<{ keys: string[]; until: number }>("loosenings");
@@ -35,10 +39,15 @@ function titleOf({ name, changes }: Edit): string {
   const file = name === "team" ? "team file" : name;
   const deed = changes.loosen > 0 ? "was loosened" : "may have been loosened";
   const count = changes.loosen + changes.mayLoosen;
-  return `The ${file} ${deed}${count > 1 ? ` by ${count} changes` : ""}`;
+  // A list in a terminal shows the title alone.
+  const what =
+    count > 1
+      ? ` by ${count} changes`
+      : `: ${shorten(changes.listed[0]?.text ?? "", TITLE_ROOM)}`;
+  return `The ${file} ${deed}${what}`;
 }
 
-function detailOf({ changes }: Edit, at: number): string {
+function detailOf({ changes }: Edit): string {
   const shown: Change[] = [];
   let length = 0;
   for (const change of changes.listed) {
@@ -46,8 +55,7 @@ function detailOf({ changes }: Edit, at: number): string {
     if (!change.loosens || length > ROOM) break;
     shown.push(change);
   }
-  const next = `If this was meant, resolve it. If not, change the file back. \`desk audit\` has the whole change, at ${new Date(at).toISOString()}.`;
-  return [...shown.map(lineOf), restOf(changes, shown), next]
+  return [...shown.map(lineOf), restOf(changes, shown), NEXT_STEP]
     .filter(Boolean)
     .join("\n");
 }
@@ -65,7 +73,7 @@ export async function raiseLoosening(
   if (keys.length === 0 || !mayBeEcho) {
     const key = `${LOOSENING}:${id}:${keys.length + 1}`;
     keys.push(key);
-    const words = { title: titleOf(edit), detail: detailOf(edit, at) };
+    const words = { title: titleOf(edit), detail: detailOf(edit) };
     await raiseIn(context, tx, { key, kind: LOOSENING, ...words });
   }
   tx.note(raised, id, { keys, until: at + STAYS });

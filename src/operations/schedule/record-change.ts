@@ -35,6 +35,17 @@ const heads = notes<Head>("config-heads");
 /** Apart from its head, which guards it, since it can be large and is needed only at a change. */
 const outlines = notes<unknown>("config-outlines");
 
+/** The new version is in force already, so it is recorded even if another release's outline cannot be read. */
+function differences({ log }: Context, compare: () => Change[]): Change[] {
+  try {
+    return compare();
+  } catch (err) {
+    const text = "the file cannot be compared with its last version";
+    log.error({ err }, text);
+    return [{ text, loosens: "maybe" }];
+  }
+}
+
 /** `held` is the version that this process had when it last looked. Gives the one that it has now. */
 export async function recordChange<Outline>(
   context: Context,
@@ -62,7 +73,11 @@ export async function recordChange<Outline>(
   const isNew = head && head.hash !== hash;
   const before = isNew && (await context.ledger.get(outlines, name));
   const changes: Changes | undefined = before
-    ? bounded(file.compare(before as Outline, outline, config))
+    ? bounded(
+        differences(context, () =>
+          file.compare(before as Outline, outline, config),
+        ),
+      )
     : undefined;
   if (head || recorded !== hash) {
     tx.emit({ ...file.eventOf(config, at), changes });
