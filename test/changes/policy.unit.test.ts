@@ -247,6 +247,11 @@ test.each([
   expect(judge(before, after)).toBe("no");
 });
 
+test("an ask in place of a limited allow loosens, if a block took the calls past the limit", () => {
+  const before = rules(allow("limit: { calls: 5, per: 1h }"), block());
+  expect(judge(before, rules(ask(), block()))).toBe("yes");
+});
+
 test("comments, layout, line ends and other spellings change nothing", () => {
   const before = rules(
     allow(

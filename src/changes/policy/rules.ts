@@ -130,11 +130,12 @@ export class RuleComparison {
   #shift(pair: Pair, scope: Change[]): Change[] {
     const [was, is] = this.#rulesOf(pair);
     const { from, to, hasMoved } = pair;
-    const isRecast = was.verdict !== is.verdict;
-    if (!hasMoved && !isRecast && !this.#rescoped.has(pair)) return [];
+    // The calls past a limit went on to the rules below, which may be stricter than an ask.
+    const takesExcess = was.limits.length > 0 && is.verdict === "ask";
+    if (!hasMoved && !takesExcess && !this.#rescoped.has(pair)) return [];
     const [isNoWider, isNoNarrower] = [encloses(was, is), encloses(is, was)];
     const traded = worstOf([
-      hasMoved || !isNoWider ? this.#gain(to) : undefined,
+      hasMoved || takesExcess || !isNoWider ? this.#gain(to) : undefined,
       hasMoved || !isNoNarrower ? this.#loss(from) : undefined,
     ]);
     const refills =
@@ -152,7 +153,10 @@ export class RuleComparison {
       isPlain ? traded : doubted(traded),
       refills ? "maybe" : undefined,
     ]);
-    if (parts.length === 0 && !loosens) return [];
+    if (parts.length === 0 && takesExcess) {
+      const text = "it now also asks about the calls past its old limit";
+      return loosens ? [{ text, loosens }] : [];
+    }
     return [{ text: textOf(parts) || "its conditions changed", loosens }];
   }
 
