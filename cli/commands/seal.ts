@@ -6,6 +6,7 @@ import {
   parseHead,
 } from "../../src/ledger/seal/chain.ts";
 import type { Checked } from "../../src/ledger/seal/check.ts";
+import { ofCut } from "../../src/ledger/seal/fault.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
 
@@ -20,7 +21,7 @@ export interface HeadOptions extends Output {
 }
 
 /** The seal's part of what `verify` prints. */
-export function sealReport({ sealed, unsealed, turns, fault }: Checked) {
+export function sealReport({ sealed, unsealed, turns, lost, fault }: Checked) {
   const turnsOf = (wanted: string) =>
     turns
       .filter(({ type }) => type === wanted)
@@ -33,13 +34,14 @@ export function sealReport({ sealed, unsealed, turns, fault }: Checked) {
     sealed: sealed.count,
     unsealed,
     head: !fault && sealed.count > 0 ? formatHead(sealed) : undefined,
+    lost: lost && { head: formatHead(lost), message: ofCut(lost).message },
     rewound: turnsOf("history.rewound"),
     resealed: turnsOf("ledger.resealed"),
   };
 }
 
 export function linesOfSeal(seal: ReturnType<typeof sealReport>): string[] {
-  const { message, sealed, unsealed = 0, rewound, resealed } = seal;
+  const { message, sealed, unsealed = 0, lost, rewound, resealed } = seal;
   const rest = `${counted(unsealed, "event")} ${unsealed === 1 ? "is" : "are"} not sealed yet`;
   const holds = `The seal holds for ${counted(sealed, "event")}`;
   const well =
@@ -48,6 +50,7 @@ export function linesOfSeal(seal: ReturnType<typeof sealReport>): string[] {
       : `${sealed > 0 ? `${holds}. ` : ""}${rest}, which a running service does within five seconds.`;
   return [
     message ?? well,
+    ...(lost ? [lost.message] : []),
     ...rewound.map(
       ({ at, event }) =>
         `History went back, as recorded at ${at} (event ${event}). The seal cannot tell what was lost.`,

@@ -65,7 +65,7 @@ async function open(
     const config = await configOf(ledger);
     const context = {
       ledger,
-      signet: new Signet(dataDir, settings.sealKey),
+      signet: new Signet(dataDir, settings.sealKey, address),
       callLog,
       config,
       teamFile,

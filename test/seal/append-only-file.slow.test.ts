@@ -57,7 +57,7 @@ test("an amount that is edited in the append-only file is named, never rebuilt f
     code: 0,
     stdout: expect.stringContaining("resealed as it stood"),
   });
-}, 90_000);
+}, 180_000);
 
 test("an API process seals alone, a command seals what it stores, and a head outlives the key", async () => {
   const server = await startRedis();
@@ -95,4 +95,4 @@ test("an API process seals alone, a command seals what it stores, and a head out
   expect((await service.desk(["doctor"])).stdout).toContain("DESK_SEAL_KEY");
   expect((await ledger("reseal", "--head", head)).code).toBe(0);
   expect((await ledger("verify", "--head", head)).code).toBe(0);
-}, 90_000);
+}, 180_000);

@@ -39,7 +39,7 @@ test("machines that race to seal make one chain, which verifies all the while", 
   await Promise.all(stops.map((stop) => stop()));
   expect(await check()).toMatchObject({ sealed: { count: 130 }, unsealed: 0 });
   expect(await faults()).toEqual([]);
-  expect(signets[0].heads().length).toBeLessThan(10);
+  expect(signets[0].recall().heads.length).toBeLessThan(10);
 });
 
 test("a full Redis takes seals", async () => {
@@ -121,7 +121,8 @@ test("after a restore the loss is recorded once, verify says so, and a head from
   const other = new Signet(newFolder(), KEY);
   await seal(other);
   await restore();
-  expect((await check()).fault).toMatchObject({ problem: "cut" });
+  expect(await check()).toMatchObject({ fault: undefined, lost });
+  await expect(seal()).rejects.toThrow("History went back");
 
   keepSealing(desk);
   await soon(check).toMatchObject({
@@ -149,7 +150,19 @@ test("an earlier loss does not excuse a later cut", async () => {
   await soon(check).toMatchObject({ fault: undefined, unsealed: 0 });
   await stop();
   await lose();
-  expect((await check()).fault.problem).toBe("cut");
+  await expect(seal()).rejects.toMatchObject({ problem: "cut" });
+});
+
+test("remembered heads follow their ledger to another address, and a new ledger there is no loss", async () => {
+  const { redis, signet, edit, seal, tokenOf } = await sealedDesk();
+  const moved = new Signet(signet.dataDir, undefined, "redis://127.0.0.1:1");
+  await edit((all) => raiseAmount(all[5]));
+  await redis.del(SEALS);
+  await expect(seal(moved)).rejects.toMatchObject({ problem: "resealed" });
+  await redis.flushall();
+  await tokenOf({ kind: "agent", name: "new" });
+  await expect(seal()).rejects.toMatchObject({ problem: "cut" });
+  expect((await seal(moved)).count).toBe(1);
 });
 
 test("a call's arguments cannot pass for a turn of history", async () => {

@@ -6,7 +6,7 @@ import { extend, type Head, type Mark, markOf, START } from "./chain.ts";
 import { ofEvent, ofHead, ofKey, ofSpan, type SealFault } from "./fault.ts";
 import { isSignedBy, lastSeal, marksOf, SEALS_KEY, sealOf } from "./seals.ts";
 import type { Signet } from "./signet.ts";
-import { Trail, type Turn } from "./trail.ts";
+import { rememberedHeads, Trail, type Turn } from "./trail.ts";
 
 export interface CheckOptions {
   /** A head that is taken on trust, to leave out what is before it. */
@@ -25,6 +25,8 @@ export interface Checked {
   turns: Turn[];
   /** The remembered heads that are on this chain. */
   standing: Head[];
+  /** A remembered head that is gone with all after it, as after a restore that is not recorded yet. */
+  lost?: Head;
   fault?: SealFault;
 }
 
@@ -82,7 +84,8 @@ export async function checkSeal(
   { from = START, kept, rest }: CheckOptions = {},
 ): Promise<Checked> {
   // In this order, each covers no more than what is read after it.
-  const trail = new Trail(signet?.heads() ?? [], from);
+  const remembered = signet ? await rememberedHeads(ledger, signet) : [];
+  const trail = new Trail(remembered, from);
   const newest = await lastSeal(ledger);
   const events = new Cursor(ledger, from);
   const key = signet?.key();
@@ -146,12 +149,12 @@ export async function checkSeal(
   }
   const fitsKept = atKept?.link === kept?.link && atKept?.count === kept?.count;
   const isUnsigned = signet && newest && !isSignedBy(key, newest);
-  return result(
+  const { lost, fault: ofTrail } = trail.judge(isUnsigned ? sealed : signed);
+  const fault =
     (kept && !fitsKept ? ofHead(kept, atKept !== undefined) : undefined) ??
-      trail.fault(isUnsigned ? sealed : signed) ??
-      (isUnsigned ? ofKey(signet, newest) : undefined),
-    head.count - sealed.count,
-  );
+    ofTrail ??
+    (isUnsigned ? ofKey(signet, newest) : undefined);
+  return { ...result(fault, head.count - sealed.count), lost };
 }
 
 /** For work that would make a forgery last. */

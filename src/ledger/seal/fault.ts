@@ -55,7 +55,7 @@ export const ofCut = (lost: Head) =>
   new SealFault(
     "cut",
     lost.id,
-    `The ledger's end is missing: this machine saw ${lost.count} events sealed, up to ${lost.id}, and that one is gone. After a restore or a failover, start the service, which records that history went back. Otherwise someone has cut the ledger.`,
+    `History went back: this machine saw ${lost.count} events sealed, up to ${lost.id}, and the last of them are gone. Unless Redis was restored or failed over, someone has cut the ledger. The service records that, with a P0, when it runs.`,
   );
 
 export const ofHead = ({ id, count }: Head, isThere: boolean) =>

@@ -3,9 +3,10 @@ import { compareIds } from "../archive/range.ts";
 import type { Ledger } from "../ledger.ts";
 import { extend, type Head, markOf, START } from "./chain.ts";
 import { checkSeal } from "./check.ts";
-import { ofKey, ofSpan } from "./fault.ts";
+import { ofCut, ofKey, ofSpan } from "./fault.ts";
 import { addSeal, edgeOfArchive, isSignedBy, lastSeal } from "./seals.ts";
 import type { Signet } from "./signet.ts";
+import { rememberedHeads } from "./trail.ts";
 
 /** Where sealing can go on from, and the remembered heads that are on that chain. */
 export interface Footing {
@@ -28,7 +29,7 @@ export async function newestOwnSeal(ledger: Ledger, signet: Signet) {
 
 /** Refuses unless all that this machine saw sealed is accounted for. */
 async function findFooting(ledger: Ledger, signet: Signet): Promise<Footing> {
-  const standing = signet.heads();
+  const standing = await rememberedHeads(ledger, signet);
   const newest = await newestOwnSeal(ledger, signet);
   const sealed = newest?.head ?? START;
   const last = standing.at(-1);
@@ -43,8 +44,9 @@ async function findFooting(ledger: Ledger, signet: Signet): Promise<Footing> {
     break;
   }
   from ??= await edgeOfArchive(ledger);
-  const { fault, ...footing } = await checkSeal(ledger, signet, { from });
+  const { fault, lost, ...footing } = await checkSeal(ledger, signet, { from });
   if (fault) throw fault;
+  if (lost) throw ofCut(lost);
   return footing;
 }
 
@@ -72,7 +74,8 @@ export async function sealFrom(
     heads.push(head);
     after = head;
   }
-  const isNews = after.count > 0 && signet.heads().at(-1)?.link !== after.link;
+  const isNews =
+    after.count > 0 && signet.recall().heads.at(-1)?.link !== after.link;
   if (isNews && (await ledger.confirmed(() => hasSeal(ledger, after))))
     signet.remember([...heads, after]);
   return { head: after, isDone };

@@ -12,6 +12,7 @@ import { join } from "node:path";
 import { prepareDataFolder } from "../../config/data-folder.ts";
 import { SHORTEST_SEAL_KEY } from "../../config/settings.ts";
 import { Refusal } from "../../refusal.ts";
+import { shortHash } from "../../text/hash.ts";
 import { formatHead, type Head, headIn } from "./chain.ts";
 
 export interface Key {
@@ -39,11 +40,13 @@ function thinned(heads: Head[]): Head[] {
 export class Signet {
   readonly dataDir: string;
   readonly #secret: string | undefined;
+  readonly #address: string;
   readonly #keyFile: string;
   readonly #headsFile: string;
 
-  /** `secret` is DESK_SEAL_KEY. */
-  constructor(dataDir: string, secret?: string) {
+  /** `secret` is DESK_SEAL_KEY, and `address` is Redis's. */
+  constructor(dataDir: string, secret?: string, address = "") {
+    this.#address = shortHash(address);
     this.dataDir = dataDir;
     this.#secret = secret;
     this.#keyFile = join(dataDir, "seal.key");
@@ -76,16 +79,19 @@ export class Signet {
     return this.#readKey();
   }
 
-  /** Oldest first. */
-  heads(): Head[] {
-    if (!existsSync(this.#headsFile)) return [];
-    const lines = readFileSync(this.#headsFile, "utf8").split("\n");
-    return lines.flatMap((line) => headIn(line) ?? []);
+  /** The heads, oldest first, and whether they were seen at this address. */
+  recall(): { heads: Head[]; isFromHere: boolean } {
+    const file = this.#headsFile;
+    const lines = existsSync(file)
+      ? readFileSync(file, "utf8").split("\n")
+      : [];
+    const heads = lines.flatMap((line) => headIn(line) ?? []);
+    return { heads, isFromHere: lines[0] === this.#address };
   }
 
   remember(heads: Head[]): void {
-    const lines = thinned(heads).map((head) => `${formatHead(head)}\n`);
-    renameSync(this.#draft(lines.join(""), false), this.#headsFile);
+    const lines = [this.#address, ...thinned(heads).map(formatHead), ""];
+    renameSync(this.#draft(lines.join("\n"), false), this.#headsFile);
   }
 
   #readKey(): Key {

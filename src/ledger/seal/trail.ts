@@ -1,9 +1,13 @@
 // Follows the chain past the heads that are known from outside Redis, and judges those that it misses.
 import { MINUTE } from "../../time/duration.ts";
 import { compareIds } from "../archive/range.ts";
+import { reaching } from "../connection.ts";
 import { entryOf, type RawEntry } from "../events.ts";
+import type { Ledger } from "../ledger.ts";
+import { STREAM_KEY } from "../table.ts";
 import type { Head } from "./chain.ts";
-import { ofCut, ofSpan, type SealFault } from "./fault.ts";
+import { ofSpan, type SealFault } from "./fault.ts";
+import type { Signet } from "./signet.ts";
 
 /** An event after which the chain is not the one that was sealed before. */
 export interface Turn {
@@ -20,6 +24,15 @@ const TURN = /"type":"(history\.rewound|ledger\.resealed)"/;
 const SKEW = MINUTE;
 
 const timeOf = (id: string) => Number.parseInt(id, 10);
+
+/** A ledger at another address that lacks even the oldest of them is another ledger. */
+export async function rememberedHeads(ledger: Ledger, signet: Signet) {
+  const { heads, isFromHere } = signet.recall();
+  const id = heads[0]?.id;
+  if (!id || isFromHere) return heads;
+  const found = await reaching(ledger.redis.xrange(STREAM_KEY, id, id));
+  return found.length > 0 || (await ledger.archive.head()) ? heads : [];
+}
 
 export class Trail {
   readonly turns: Turn[] = [];
@@ -59,7 +72,7 @@ export class Trail {
   }
 
   /** At the ledger's end. `signed` is how far this machine's key vouches for the chain. */
-  fault(signed: Head): SealFault | undefined {
+  judge(signed: Head): { fault?: SealFault; lost?: Head } {
     const isResealed = ({ id }: Head) =>
       this.turns.some(
         (turn) =>
@@ -72,11 +85,12 @@ export class Trail {
         (turn) => turn.type === "history.rewound" && timeOf(id) <= turn.through,
       );
     const altered = this.#altered.find((head) => !isResealed(head));
-    if (altered) return ofSpan(this.#firstInDoubt ?? altered.id, altered.id);
+    if (altered)
+      return { fault: ofSpan(this.#firstInDoubt ?? altered.id, altered.id) };
     const lost = [...this.#gone, ...this.#ahead].findLast(
       (head) => !isResealed(head) && !isRewound(head),
     );
-    return lost && ofCut(lost);
+    return { lost };
   }
 
   #noteTurn(entry: RawEntry): void {

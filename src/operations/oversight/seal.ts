@@ -4,7 +4,7 @@ import { compareIds } from "../../ledger/archive/range.ts";
 import { reaching } from "../../ledger/connection.ts";
 import type { Head } from "../../ledger/seal/chain.ts";
 import { checkSeal } from "../../ledger/seal/check.ts";
-import type { SealFault } from "../../ledger/seal/fault.ts";
+import { ofCut, type SealFault } from "../../ledger/seal/fault.ts";
 import { sealFrom } from "../../ledger/seal/sealer.ts";
 import {
   dropSealsAfter,
@@ -66,7 +66,10 @@ export async function reseal(
   const type = await reaching(ledger.redis.type(SEALS_KEY));
   if (acceptChanges && type !== "stream")
     await reaching(ledger.redis.unlink(SEALS_KEY));
-  const { fault, sealed } = await checkSeal(ledger, signet, { kept });
+  const { sealed, lost, ...found } = await checkSeal(ledger, signet, { kept });
+  // A new key must not cover up a loss that is not recorded.
+  const isCut = lost && (found.fault?.problem ?? "key") === "key";
+  const fault = isCut ? ofCut(lost) : found.fault;
   if (!fault) return undefined;
   const { problem, event } = fault;
   if (problem === "head" || (problem !== "key" && !acceptChanges)) throw fault;
