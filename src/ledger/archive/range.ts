@@ -9,11 +9,17 @@ export interface Range {
 /** Before every entry. */
 export const NO_ENTRY = "0-0";
 
+function sequenceOf(id: string, bare: number): number {
+  const dash = id.indexOf("-");
+  return dash < 0 ? bare : Number(id.slice(dash + 1));
+}
+
 /** Negative if `id` comes first. A bare time stands for its sequence number `bare`. */
 export function compareIds(id: string, other: string, bare = 0): number {
-  const [time = 0, sequence = 0] = id.split("-").map(Number);
-  const [otherTime = 0, otherSequence = bare] = other.split("-").map(Number);
-  return time - otherTime || sequence - otherSequence;
+  return (
+    Number.parseInt(id, 10) - Number.parseInt(other, 10) ||
+    sequenceOf(id, 0) - sequenceOf(other, bare)
+  );
 }
 
 export function isFrom(from: string, id: string): boolean {
