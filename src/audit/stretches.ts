@@ -1,5 +1,6 @@
 // A period of a stream, read some hundreds of entries at a time.
 
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { RawEntry } from "../ledger/events.ts";
 import { DAY } from "../time/duration.ts";
 
@@ -25,14 +26,27 @@ export function isPast<T extends { id: string }>(
   );
 }
 
+/** Has Redis gather each page while the one before it is worked on. */
+async function* oneAhead<T>(pages: AsyncIterator<T>): AsyncGenerator<T> {
+  for (let page = await pages.next(); !page.done; ) {
+    const coming = pages.next();
+    // A reader that stops here never asks for it.
+    coming.catch(() => {});
+    // Commands are sent at the end of a turn.
+    await nextTurn();
+    yield page.value;
+    page = await coming;
+  }
+}
+
 /** No stretch is empty. */
 export async function* stretchesOf<T>(
-  pages: AsyncIterable<RawEntry[]>,
+  pages: AsyncIterator<RawEntry[]>,
   parse: (raw: RawEntry) => T,
 ): AsyncGenerator<T[]> {
   let stretch: T[] = [];
   let size = 0;
-  for await (const page of pages) {
+  for await (const page of oneAhead(pages)) {
     for (const raw of page) {
       stretch.push(parse(raw));
       size += raw[1].at(-1)?.length ?? 0;
