@@ -4,26 +4,30 @@ import { fileURLToPath } from "node:url";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
-/** What each broken build leaves out: a built file, a text in it, and what stands there instead. */
+/** What each broken build leaves out, as edits: a built file, a text in it, and what stands there instead. */
 export const BREAKS = {
-  guard: ["ledger/commit.js", "return 'clash'", ""],
+  guard: [["ledger/commit.js", "return 'clash'", ""]],
   wait: [
-    "ledger/failover/replicas.js",
-    "redis.wait(wanted, ONE_WAIT)",
-    "Promise.resolve(wanted)",
+    [
+      "ledger/failover/replicas.js",
+      "redis.wait(wanted, ONE_WAIT)",
+      "Promise.resolve(wanted)",
+    ],
   ],
-  witness: [
-    "ledger/failover/keeper.js",
-    "this.#marks.advance(last)",
-    "Promise.resolve()",
+  // The seal misses its head too, and alone would notice within seconds.
+  notice: [
+    [
+      "ledger/failover/keeper.js",
+      "this.#marks.advance(last)",
+      "Promise.resolve()",
+    ],
+    ["operations/schedule/sealing.js", "await recordRewind(", "void ("],
   ],
   full: [
-    "ledger/ledger.js",
-    'tx.evenIfFull || stake === "brake"',
-    "tx.evenIfFull",
+    ["ledger/ledger.js", 'tx.evenIfFull || stake === "brake"', "tx.evenIfFull"],
   ],
-  pause: ["holds/pauses.js", "one.number > seen", "false"],
-  recount: ["holds/recount.js", "votes.length < needed", "false"],
+  pause: [["holds/pauses.js", "one.number > seen", "false"]],
+  recount: [["holds/recount.js", "votes.length < needed", "false"]],
 };
 
 /** Copies the build into `dir`, breaks it in each of these ways, and gives the copy's command. */
@@ -31,7 +35,7 @@ export function breakBuild(dir, names) {
   for (const part of ["dist", "policies", "package.json"])
     cpSync(join(ROOT, part), join(dir, part), { recursive: true });
   symlinkSync(join(ROOT, "node_modules"), join(dir, "node_modules"));
-  for (const [file, sound, broken] of names.map((name) => BREAKS[name])) {
+  for (const [file, sound, broken] of names.flatMap((name) => BREAKS[name])) {
     const path = join(dir, "dist/src", file);
     const source = readFileSync(path, "utf8");
     if (!source.includes(sound))

@@ -26,7 +26,7 @@ export function injectFaults(fakes, seed) {
 async function spread(run, chance, blows) {
   for (const [turn, blow] of blows.entries()) {
     const due = ((turn + 0.5) / blows.length) * run.options.holds;
-    await run.until(() => run.held >= due, `hold ${Math.ceil(due)}`);
+    while (run.held < due) await run.sleep(100);
     await run.sleep(chance.below(500));
     await blow();
   }

@@ -41,11 +41,23 @@ export async function failOver(run, turn, chance) {
   const ways = run.store.failoverWays;
   const way = ways[(turn + run.options.seed) % ways.length];
   const trial = new Trial(run);
-  await trial.approve("open after");
+  await Promise.all([trial.approve("open used"), trial.ask("open denied")]);
+  let answers;
+  const atWorst = () => {
+    const deny = { action: "deny" };
+    answers = Promise.all([
+      trial.ask("open used"),
+      trial.decide("open denied", run.tokens[MANAGER], deny),
+    ]).catch(run.abort);
+  };
   const gap = openGap(run, "failover");
-  Object.assign(gap, { way }, await run.store.failOver(way, chance));
-  // A release, before which the desk must have noticed any loss.
-  await trial.ask("open after");
+  Object.assign(gap, { way }, await run.store.failOver(way, atWorst, chance));
+  const [release, denial] = await answers;
+  if (release.status === 200) {
+    trial.bar("released twice", "open used");
+    await trial.expect("open used", "used");
+  }
+  if (denial.status === 200) await trial.expect("open denied", "denied");
   await recover(run, trial, gap);
   run.count(`failovers ${way}`);
 }

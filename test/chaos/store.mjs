@@ -92,25 +92,38 @@ async function startReplicated(run) {
       return now !== primary && now;
     }, "a new primary");
 
-  /** Each resolves once the old primary takes no more writes, or soon will not. */
+  /** On a machine that is too busy, Sentinel may replace a primary that nothing has struck. That excuses no loss. */
+  async function steady() {
+    const now = await rig.healthy();
+    if (now !== primary) run.count("unasked failovers");
+    primary = now;
+  }
+
+  /** Each resolves once the old primary takes no more writes, or soon will not, and calls `atWorst` at the worst moment to write. */
   const failovers = {
-    planned: () => rig.failover(),
-    async "after a kill"() {
+    async planned(atWorst) {
+      await rig.failover();
+      atWorst();
+    },
+    async "after a kill"(atWorst) {
+      atWorst();
       await primary.kill();
       await successor();
     },
     /** The primary goes on alone for a while, and what it wrote then dies with it. */
-    async "to a replica that lags"(chance) {
+    async "to a replica that lags"(atWorst, chance) {
       for (const one of replicas()) one.freeze();
       await primary.call("CLIENT", "KILL", "TYPE", "replica");
+      atWorst();
       await run.sleep(chance.pick([1000, 4000]));
       await primary.kill();
       for (const one of replicas()) one.thaw();
       await successor();
     },
     /** The primary wakes up deposed, with its clients still connected. */
-    async "after a freeze"() {
+    async "after a freeze"(atWorst) {
       primary.freeze();
+      atWorst();
       await successor();
       primary.thaw();
     },
@@ -119,12 +132,13 @@ async function startReplicated(run) {
   return {
     env: { REDIS_URL: rig.url, DESK_REPLICAS: String(REPLICAS) },
     client,
-    call: (...command) => primary.call(...command),
+    call: async (...command) => (await rig.primary()).call(...command),
     failoverWays: Object.keys(failovers),
-    async failOver(way, chance) {
+    async failOver(way, atWorst, chance) {
+      await steady();
       const from = Date.now() - USUAL_LAG;
       const old = primary;
-      await failovers[way](chance);
+      await failovers[way](atWorst, chance);
       primary = await rig.primary();
       const isKilled = !old.isRunning();
       const killedBy = Date.now();
@@ -133,21 +147,23 @@ async function startReplicated(run) {
       return { from, to: isKilled ? killedBy : Date.now() };
     },
     async kill(chance) {
+      await steady();
       const isReplica = chance.odds(0.7);
       const server = chance.pick(isReplica ? replicas() : rig.sentinels);
       await server.kill();
       await run.sleep(chance.pick([0, 500, 2000]));
       await (isReplica ? follow(server) : server.start());
-      await rig.healthy();
+      await steady();
       return isReplica ? "replica" : "sentinel";
     },
     /** The primary wakes before it is given up. A replica may sleep past the wait for it. */
     async freeze(chance) {
+      await steady();
       const isReplica = chance.odds(0.6);
       const times = isReplica ? [200, 1000, 4000] : [200, 500];
       const server = isReplica ? chance.pick(replicas()) : primary;
       await freeze(run, server, chance.pick(times));
-      await rig.healthy();
+      await steady();
       return isReplica ? "replica" : "redis";
     },
     async close() {

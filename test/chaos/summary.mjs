@@ -77,6 +77,11 @@ export function summaryOf({ counts, ledger, violations }) {
     ...BLOWS.filter(n).map(
       (blow) => `  ${blow.padEnd(10)}${n(blow)} (${each(blow)})`,
     ),
+    ...(n("unasked failovers")
+      ? [
+          `Also        ${n("unasked failovers")} failovers that Sentinel began unasked`,
+        ]
+      : []),
     `History     declared lost after ${n("declared after a failover")} failovers and ${n("declared after a restore")} restores; ${n("holds lost in gaps")} holds went with it, and the cards of ${n("cards not judged")} calls were not judged`,
     `Changes     ${n("pauses")} pauses, ${n("policy changes")} of policy, ${n("team changes")} of team, ${n("revocations")} revocations`,
     `Trials      ${n("barred requests")} requests for barred calls; ${n("twins released")} twins ran`,

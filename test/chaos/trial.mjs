@@ -69,6 +69,14 @@ export class Trial {
     return this.decide(call, token, { action: "approve", ...fields });
   }
 
+  /** For a call whose release or denial was acknowledged. */
+  async expect(call, status) {
+    const { body } = await this.manage(`/v1/calls/${this.idOf(call)}`);
+    if (body.status === status) return;
+    const what = `"${call}" was ${status}, and is now ${body.status}`;
+    this.faults.push({ kind: "decision lost", what });
+  }
+
   /** From now on. Gives the bar, which lasts until it is given an end. */
   bar(kind, call) {
     const bar = { kind, call, from: Date.now() };
