@@ -252,6 +252,11 @@ test("an ask in place of a limited allow loosens, if a block took the calls past
   expect(judge(before, rules(ask(), block()))).toBe("yes");
 });
 
+test("a block below an ask still took the calls that the ask was unsure of", () => {
+  const large = when("arg: n, gt: 5");
+  expect(judge(rules(ask(large), block(large)), rules(ask(large)))).toBe("yes");
+});
+
 test("comments, layout, line ends and other spellings change nothing", () => {
   const before = rules(
     allow(

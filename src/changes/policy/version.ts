@@ -22,14 +22,14 @@ export interface Trade {
   isSettled(at: number): boolean;
 }
 
-/** Whether no call of `rule` gets past `wide`. A limit passes calls on, and so does an allow that is unsure. */
-function stops(wide: RuleOutline, rule: RuleOutline): boolean {
-  const isSure =
-    wide.verdict !== "allow" ||
-    rule.verdict === "allow" ||
-    wide.conditions.length + wide.callers.length === 0;
-  const passesOn = wide.limits.length > 0 && rule.verdict !== "allow";
-  return isSure && !passesOn && encloses(wide, rule);
+/** Whether some calls that `wide` is for go on to `rule`: those past its limit, or those that it is unsure of. */
+function passesOn(wide: RuleOutline, rule: RuleOutline): boolean {
+  if (rule.verdict === "allow" || wide.verdict === "block") return false;
+  if (wide.limits.length > 0) return true;
+  if (wide.conditions.length + wide.callers.length === 0) return false;
+  const takesOver =
+    rule.verdict === "block" || rule.terms.quorum > wide.terms.quorum;
+  return wide.verdict === "allow" || takesOver;
 }
 
 /** One version's rules, found by their tools. */
@@ -55,7 +55,8 @@ export class Version {
     for (const at of places) {
       const other = this.#rules[at] as RuleOutline;
       const loosens = isSettled(at) ? undefined : judge(other);
-      if (stops(other, rule)) return worstOf([...found, loosens]);
+      const isLast = loosens === "yes" || !passesOn(other, rule);
+      if (isLast && encloses(other, rule)) return worstOf([...found, loosens]);
       if (!loosens || areApart(rule, other)) continue;
       found.push(encloses(rule, other) ? loosens : "maybe");
     }
