@@ -4,7 +4,10 @@ import type { Settings } from "../../src/config/settings.ts";
 import { Keeper } from "../../src/ledger/failover/keeper.ts";
 import { Witness } from "../../src/ledger/failover/witness.ts";
 import type { Context } from "../../src/operations/context.ts";
-import { recordRewind } from "../../src/operations/oversight/rewind.ts";
+import {
+  recordRewind,
+  revokeAgain,
+} from "../../src/operations/oversight/rewind.ts";
 import { messageOf } from "../../src/refusal.ts";
 
 /** A command that is run far from the service leaves no folder behind. */
@@ -17,9 +20,7 @@ function openWitness(
   try {
     if (isService && !existsSync(dataDir)) prepareDataFolder(dataDir);
     const folder = existsSync(dataDir) ? dataDir : undefined;
-    const witness = new Witness(folder, address);
-    if (!redisUrl) witness.doubtIfCopied();
-    return witness;
+    return new Witness(folder, address, { isBesideRedis: !redisUrl });
   } catch (error) {
     log.warn(
       `This process cannot write to DESK_DATA, so once it has stopped it could not tell that Redis was restored: ${messageOf(error)}`,
@@ -39,7 +40,10 @@ export function keeperFor(
     address,
     witness: openWitness(context, settings, address, isService),
     replicas: settings.replicas,
-    recover: (ledger, loss, revokedTokens) =>
-      recordRewind({ ...context, ledger }, loss, revokedTokens),
+    recovery: {
+      recordLoss: (ledger, loss) => recordRewind({ ...context, ledger }, loss),
+      revokeAgain: (ledger, hashes) =>
+        revokeAgain({ ...context, ledger }, hashes),
+    },
   });
 }

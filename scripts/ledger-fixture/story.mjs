@@ -71,7 +71,7 @@ export async function playStory(desk) {
     reportRun(desk, agent, "audit", runInput.parse({ findings, ran_at }));
 
   const loss = { cause: "missing", server: "", lastKnown: now, through: now };
-  await recordRewind(desk, loss, []);
+  await recordRewind(desk, loss);
   await settleRewind(desk);
 
   // Calls that end in each way.

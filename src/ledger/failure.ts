@@ -29,6 +29,7 @@ export function causeOfReply(error: unknown): string | undefined {
     return undefined;
   // Redis may go on to quote the command's arguments.
   const [reply = ""] = messageOf(error).split(/, with args| script: /);
+  if (/same slot|cluster node/.test(reply)) return CLUSTER;
   const [code = ""] = reply.split(" ");
   return CAUSES.get(code) ?? `Redis refused a command (${reply}).`;
 }

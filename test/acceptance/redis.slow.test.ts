@@ -39,7 +39,9 @@ test.each(REFUSALS)(
     expect(await agent.get("/healthz")).toMatchObject(refused);
     expect(await agent.get("/readyz")).toMatchObject(refused);
     expect(await metrics(service)).toContain('desk_redis_up{redis="ledger"} 0');
-    expect(await service.desk(["pause"])).toMatchObject(failure(words));
+    expect(await service.desk(["pause", "--agent", "other"])).toMatchObject(
+      words === FULL.words ? { code: 0 } : failure(words),
+    );
     expect(await service.desk(["start", "--only", "worker"])).toMatchObject(
       failure(words),
     );

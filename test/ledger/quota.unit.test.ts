@@ -41,7 +41,9 @@ test("a promoted replica waits for the other replicas, and not for itself", () =
 
 test("a primary that restarts still waits, since it may have been replaced meanwhile", () => {
   const restarted = server("b", 2, 0, { hasInherited: true, startedAt: 2 });
-  expect(countsOver([server("a", 1, 1), restarted])).toEqual([1, 1]);
+  expect(
+    countsOver([server("a", 1, 1), restarted, { ...restarted, now: LATER }]),
+  ).toEqual([1, 1, 1]);
 });
 
 test("a replica that lags from the start is still waited for", () => {

@@ -12,8 +12,8 @@ import { reaching } from "../connection.ts";
 import type { LedgerEvent } from "../events.ts";
 import type { Stake } from "../stakes.ts";
 import { STREAM_KEY } from "../table.ts";
-import { Lookout, type Recover, type Sighting } from "./lookout.ts";
-import { isBefore, Marks } from "./marks.ts";
+import { Lookout, type Recovery, type Sighting } from "./lookout.ts";
+import { Marks } from "./marks.ts";
 import { MISSED_FOR } from "./quota.ts";
 import { Replicas, Unconfirmed } from "./replicas.ts";
 import { connectionLost } from "./server.ts";
@@ -27,7 +27,7 @@ export interface KeeperSetup {
   witness: Witness;
   /** How many replicas to wait for, if the operator has said. */
   replicas?: number;
-  recover: Recover;
+  recovery: Recovery;
 }
 
 /** One connection to one server whose history was found whole. A decision begins and ends in the same one. */
@@ -42,11 +42,17 @@ export class Keeper {
   #stay?: Stay;
   #latest?: Sighting;
 
-  constructor({ redis, address, witness, replicas, recover }: KeeperSetup) {
+  constructor({ redis, address, witness, replicas, recovery }: KeeperSetup) {
     this.#redis = redis;
     this.#witness = witness;
     this.#marks = new Marks(witness);
-    this.#lookout = new Lookout(redis, witness, this.#marks, recover, replicas);
+    this.#lookout = new Lookout(
+      redis,
+      witness,
+      this.#marks,
+      recovery,
+      replicas,
+    );
     this.#replicas = new Replicas(
       address,
       () => this.#wanted,
@@ -65,6 +71,11 @@ export class Keeper {
   /** Has the next decision look at Redis first. */
   doubt(): void {
     this.#stay = undefined;
+  }
+
+  /** The id of the Redis last seen, which changes with each start and failover. */
+  get server(): string | undefined {
+    return this.#latest?.server.id;
   }
 
   isCurrent(stay: Stay): boolean {
@@ -98,6 +109,7 @@ export class Keeper {
       return false;
     }
     // An approval is not spent on an answer that could not be given.
+    this.#marks.checkWritable();
     if (this.#wanted > 0 && this.isCurrent(stay))
       await this.#replicas.confirm(stay.server);
     return true;
@@ -116,16 +128,25 @@ export class Keeper {
   ): Promise<void> {
     if (stake === "news" && !entry && this.#wanted === 0) return;
     const last = entry ?? (await this.#lastEntry(stay));
-    for (const event of events) {
-      if (event.type === "token.revoked") this.#witness.addRevoked(event.hash);
-    }
+    this.#noteRevocations(events);
     await this.#confirm(stay, stake, events.length > 0);
     if (!last) return;
-    const saved = this.#marks.advance(last);
-    // A full disk must not stop the cards that would tell of it.
-    if (stake === "news") return saved.catch(() => {});
-    await saved;
-    await this.#witness.sync();
+    const saved = this.#marks
+      .advance(last)
+      .then(() => (stake === "news" ? undefined : this.#witness.sync()));
+    // A full disk stops releases, but not a denial or the cards that would tell of it.
+    await (stake === "release" ? saved : saved.catch(() => {}));
+  }
+
+  #noteRevocations(events: readonly LedgerEvent[]): void {
+    try {
+      for (const event of events) {
+        if (event.type === "token.revoked")
+          this.#witness.addRevoked(event.hash);
+      }
+    } catch {
+      // The revocation is stored, and the P0 of a loss asks for the tokens to be checked.
+    }
   }
 
   async #confirm(stay: Stay, stake: Stake, hasWritten: boolean) {
@@ -158,6 +179,7 @@ export class Keeper {
   /** Refuses unless a release could be confirmed now. */
   async check(): Promise<void> {
     const { stay } = await this.#look();
+    this.#marks.checkWritable();
     if (this.#wanted > 0) await this.#replicas.confirm(stay.server);
   }
 
@@ -170,7 +192,7 @@ export class Keeper {
     await this.#confirm(stay, "release", false);
     if (!this.isCurrent(stay)) return;
     await this.#marks.advance(last);
-    this.#marks.drop(checked.filter(({ entry }) => !isBefore(last, entry)));
+    this.#marks.dropEarlier(checked);
   }
 
   /** For a service: signs the roll, and looks every second from now on. Gives how to stop. */

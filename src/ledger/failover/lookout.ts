@@ -26,12 +26,11 @@ const quotas = notes<Quota>("replicas");
 const ledgerIds = notes<string>("ledger");
 const ONLY = "only";
 
-/** Records a loss, unless another process has. It writes through the ledger given, which no keeper holds up. */
-export type Recover = (
-  ledger: Ledger,
-  loss: Loss,
-  revokedTokens: string[],
-) => Promise<void>;
+/** Each writes through the ledger given, which no keeper holds up, and does nothing that is done already. */
+export interface Recovery {
+  recordLoss(ledger: Ledger, loss: Loss): Promise<void>;
+  revokeAgain(ledger: Ledger, tokenHashes: string[]): Promise<void>;
+}
 
 export interface Sighting {
   server: Server;
@@ -47,23 +46,25 @@ export class Lookout {
   readonly #ledger: Ledger;
   readonly #witness: Witness;
   readonly #marks: Marks;
-  readonly #recover: Recover;
+  readonly #recovery: Recovery;
   readonly #fixedReplicas?: number;
   #closings = 0;
   #server?: string;
   #awaitedSince?: number;
+  /** The server on which the latest loss was recorded. */
+  #rewoundOn?: string;
 
   constructor(
     redis: Redis,
     witness: Witness,
     marks: Marks,
-    recover: Recover,
+    recovery: Recovery,
     fixedReplicas?: number,
   ) {
     this.#ledger = new Ledger(redis);
     this.#witness = witness;
     this.#marks = marks;
-    this.#recover = recover;
+    this.#recovery = recovery;
     this.#fixedReplicas = fixedReplicas;
     redis.on("close", () => {
       this.#closings++;
@@ -108,7 +109,14 @@ export class Lookout {
     const others = spent.filter((one) => one !== process);
     // What this machine vouches for is struck off only beside its signature.
     if (process) steps.push(...others.map(strikeOff));
-    const quota = nextQuota(known, server, this.#fixedReplicas);
+    // A backup that is restored elsewhere remembers replicas that this server never had.
+    const isRestored =
+      this.#rewoundOn === server.id && known?.server !== server.id;
+    const quota = nextQuota(
+      isRestored ? undefined : known,
+      server,
+      this.#fixedReplicas,
+    );
     if ((known || quota.count > 0) && jsonOf(known) !== jsonOf(quota))
       steps.push(["put", quotas.key, ONLY, jsonOf(quota)]);
     // A Redis that takes no writes releases nothing, and allowed calls still pass.
@@ -136,6 +144,9 @@ export class Lookout {
       const times = lost.map(({ entry }) => timeOfEntry(entry));
       await this.#recordLoss("missing", Math.max(...times), server);
     }
+    // Also where another machine has recorded the loss: it did not know of these.
+    if (found.includes(false))
+      await this.#recovery.revokeAgain(this.#ledger, this.#witness.revoked());
     return all;
   }
 
@@ -144,6 +155,7 @@ export class Lookout {
       this.#ledger.get(archiveHead, HEAD),
       this.#ledger.get(pauses, ALL_PAUSES),
     ]);
+    this.#rewoundOn = stored?.rewind?.server;
     this.#marks.excusedUntil = Math.max(
       timeOfEntry(archived?.newest.ends[STREAM_KEY] ?? "0"),
       stored?.rewind?.through ?? 0,
@@ -158,7 +170,7 @@ export class Lookout {
     const since = lastKept[0] && timeOfEntry(lastKept[0][0]);
     const through = Math.max(lastKnown, server.now);
     const loss = { cause, server: server.id, since, lastKnown, through };
-    await this.#recover(this.#ledger, loss, this.#witness.revoked());
+    await this.#recovery.recordLoss(this.#ledger, loss);
     await this.#readExcuses();
   }
 

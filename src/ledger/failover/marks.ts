@@ -6,7 +6,7 @@ import type { Mark, Witness } from "./witness.ts";
 
 export const timeOfEntry = (id: string) => Number.parseInt(id, 10);
 
-export function isBefore(one: string, other: string): boolean {
+function isBefore(one: string, other: string): boolean {
   const apart = timeOfEntry(one) - timeOfEntry(other);
   const numberOf = (id: string) => Number(id.split("-")[1]);
   return (apart || numberOf(one) - numberOf(other)) < 0;
@@ -25,7 +25,7 @@ function inFolder<T>(work: () => T): T {
   } catch (cause) {
     throw new Refusal(
       "unavailable",
-      `The data folder cannot be used (${messageOf(cause)}), so nothing is confirmed or released. Mend DESK_DATA, and start again.`,
+      `The data folder cannot be used (${messageOf(cause)}), so nothing is released. Mend DESK_DATA.`,
       { cause },
     );
   }
@@ -63,23 +63,28 @@ export class Marks {
   advance(entry: string): Promise<void> {
     const own = this.#own;
     if (!own || !this.isOwed(own) || isBefore(own.entry, entry))
-      this.#own = this.#witness.markOf(this.ledger, entry);
+      this.#own = { entry };
     return this.#save();
   }
 
   readonly #save = inRounds(async () => {
     await new Promise(setImmediate);
-    const [before, own] = [this.#saved, this.#own];
-    if (!own || own === before) return;
-    inFolder(() => this.#witness.add(own));
-    this.#saved = own;
-    if (before) this.drop([before]);
+    const [before, entry] = [this.#saved, this.#own?.entry];
+    if (!entry || entry === before?.entry) return;
+    this.#saved = inFolder(() => this.#witness.add(this.ledger, entry));
+    if (before) this.#witness.remove(before);
   });
 
-  /** For marks that are accounted for, and no later than the one that is saved. */
-  drop(marks: Mark[]): void {
-    for (const { file } of marks) {
-      if (file !== this.#saved?.file) this.#witness.remove(file);
+  /** For marks that are accounted for. An equal one stays, or two processes could drop each other's. */
+  dropEarlier(marks: Mark[]): void {
+    const saved = this.#saved?.entry;
+    for (const mark of marks) {
+      if (saved && isBefore(mark.entry, saved)) this.#witness.remove(mark);
     }
+  }
+
+  /** Refuses unless a mark could be saved. */
+  checkWritable(): void {
+    inFolder(() => this.#witness.checkWritable());
   }
 }

@@ -11,7 +11,7 @@ export interface Quota {
   count: number;
   /** When the count was last set. */
   at: number;
-  /** This server has had a replica, so its count never falls to none. */
+  /** This primary has had a replica, now or before a restart, so its count never falls to none. */
   hadOne: boolean;
   shortSince?: number;
 }
@@ -21,7 +21,8 @@ function quotaOn(server: Server, known: Quota | undefined): Quota {
   const wasReplica =
     known && server.hasInherited && server.startedAt <= known.at;
   const count = Math.max((known?.count ?? 0) - (wasReplica ? 1 : 0), 0);
-  return { server: server.id, count, at: server.now, hadOne: false };
+  const hadOne = !wasReplica && known?.hadOne === true;
+  return { server: server.id, count, at: server.now, hadOne };
 }
 
 /** `fixed` is the operator's own number. */

@@ -21,6 +21,10 @@ export class Unconfirmed extends Refusal {
   }
 }
 
+const NO_WAIT = new Unconfirmed(
+  "Redis has replicas but refuses WAIT, so nothing can be confirmed and nothing is released. Allow WAIT, or set DESK_REPLICAS=0 to go without it.",
+);
+
 const tooFew = (found: number, wanted: number) =>
   new Unconfirmed(
     `Only ${found} of Redis's ${wanted} ${wanted === 1 ? "replica" : "replicas"} confirmed in time, so a failover could lose this, and nothing is released. Bring the replicas back, or set DESK_REPLICAS to the number that are left.`,
@@ -59,7 +63,8 @@ export class Replicas {
         throw connectionLost();
       }
       if (!round.error) return;
-      if (this.#isClosed || performance.now() >= giveUpAt) throw round.error;
+      const isFinal = this.#isClosed || round.error === NO_WAIT;
+      if (isFinal || performance.now() >= giveUpAt) throw round.error;
       await sleep(50);
     }
   }
@@ -96,7 +101,8 @@ export class Replicas {
       if (line.server !== id) this.#onServer(id);
       line.server = id;
       const wanted = this.#wanted();
-      const found = await redis.wait(wanted, ONE_WAIT).catch(explainWait);
+      const found = await redis.wait(wanted, ONE_WAIT).catch(unlessForbidden);
+      if (found === undefined) return { server: id, error: NO_WAIT };
       if (found >= wanted) return { server: id };
       // The address may lead elsewhere by now.
       this.#hangUp();
@@ -108,10 +114,10 @@ export class Replicas {
   }
 }
 
-function explainWait(error: unknown): Promise<never> {
-  if (!/^(NOPERM|ERR (unknown|unsupported))/i.test(messageOf(error)))
-    return reaching(Promise.reject(error));
-  throw new Unconfirmed(
-    "Redis has replicas but refuses WAIT, so nothing can be confirmed and nothing is released. Allow WAIT, or set DESK_REPLICAS=0 to go without it.",
+/** Undefined if Redis does not allow WAIT. */
+function unlessForbidden(error: unknown): Promise<never> | undefined {
+  const isForbidden = /^(NOPERM|ERR (unknown|unsupported))/i.test(
+    messageOf(error),
   );
+  return isForbidden ? undefined : reaching(Promise.reject(error));
 }

@@ -2,6 +2,8 @@
 // cannot be half written, and processes that share the folder cannot overwrite each other.
 import { randomUUID } from "node:crypto";
 import {
+  accessSync,
+  constants,
   existsSync,
   mkdirSync,
   readdirSync,
@@ -13,12 +15,16 @@ import {
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { shortHash } from "../../text/hash.ts";
+import { SECOND } from "../../time/duration.ts";
 import { inRounds } from "../../time/rounds.ts";
+
+/** A file that was made this long after its name was chosen is a copy. */
+const COPIED_AFTER = 2 * SECOND;
 
 /** An entry that was acknowledged, and so must be in the ledger. */
 export interface Mark {
   entry: string;
-  file: string;
+  file?: string;
 }
 
 export class Witness {
@@ -26,13 +32,20 @@ export class Witness {
   readonly id: string = randomUUID();
   readonly #folder: string | undefined;
   readonly #address: string;
+  readonly #isBesideRedis: boolean;
 
-  /** With no data folder it keeps nothing. */
-  constructor(dataDir: string | undefined, address: string) {
-    this.#address = shortHash(address);
+  /** With no data folder it keeps nothing. One that holds Redis's files too can be restored with them. */
+  constructor(
+    dataDir: string | undefined,
+    address: string,
+    { isBesideRedis = false } = {},
+  ) {
+    // Passwords change.
+    this.#address = shortHash(address.replace(/\/\/.*@|\?.*/g, ""));
+    this.#isBesideRedis = isBesideRedis;
     if (!dataDir) return;
     this.#folder = join(dataDir, "witness");
-    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    this.checkWritable();
     const idFile = join(this.#folder, "id");
     try {
       writeFileSync(idFile, this.id, { flag: "wx" });
@@ -40,41 +53,36 @@ export class Witness {
       if (!existsSync(idFile)) throw error;
     }
     // A copy of the folder is another witness: it knows only what the backup knew.
-    this.id = `${readFileSync(idFile, "utf8")} ${this.#bornAt()}`;
+    this.id = `${readFileSync(idFile, "utf8")} ${statSync(idFile).birthtimeMs}`;
   }
 
-  /**
-   * For a folder that holds Redis's files too. If it is a copy, it may be an old one, so it gets a
-   * mark that no ledger has, from the time of the copying.
-   */
-  doubtIfCopied(): void {
-    const bornAt = this.#bornAt();
-    const own = `born_${bornAt}`;
-    const others = this.#named("born").filter((name) => name !== own);
-    if (others.length > 0) this.add(this.markOf("", `${bornAt}-999999`));
-    this.#touch(own);
-    for (const name of others) this.remove(name);
+  checkWritable(): void {
+    if (!this.#folder) return;
+    if (!existsSync(this.#folder)) mkdirSync(this.#folder, { mode: 0o700 });
+    accessSync(this.#folder, constants.W_OK);
   }
 
   /** Those of this ledger wherever it is, and of any that was at its address. */
   marks(ledger: string): Mark[] {
     return this.#named("mark").flatMap((file) => {
-      const [, address, itsLedger, entry = ""] = file.split("_");
+      const [, address, itsLedger, entry = "", namedAt] = file.split("_");
       const isOurs = address === this.#address || itsLedger === ledger;
-      return isOurs && /^\d+-\d+$/.test(entry) ? { entry, file } : [];
+      if (!isOurs || !/^\d+-\d+$/.test(entry)) return [];
+      const madeAt = this.#isBesideRedis ? this.#madeAt(file) : 0;
+      // A copy may be an old one, so it stands for an entry that no ledger has, from the time of the copying.
+      const isCopy = madeAt > Number(namedAt) + COPIED_AFTER;
+      return { entry: isCopy ? `${madeAt}-999999` : entry, file };
     });
   }
 
-  markOf(ledger: string, entry: string): Mark {
-    return { entry, file: `mark_${this.#address}_${ledger}_${entry}` };
-  }
-
-  add({ file }: Mark): void {
+  add(ledger: string, entry: string): Mark {
+    const file = `mark_${this.#address}_${ledger}_${entry}_${Date.now()}`;
     this.#touch(file);
+    return { entry, file };
   }
 
-  remove(file: string): void {
-    if (this.#folder) rmSync(join(this.#folder, file), { force: true });
+  remove({ file }: Mark): void {
+    if (this.#folder && file) rmSync(join(this.#folder, file), { force: true });
   }
 
   addRevoked(tokenHash: string): void {
@@ -92,13 +100,16 @@ export class Witness {
     await folder.sync().finally(() => folder.close());
   });
 
-  #bornAt(): number {
-    const file = this.#folder && statSync(join(this.#folder, "id"));
-    return file ? Math.floor(file.birthtimeMs) : 0;
+  #madeAt(file: string): number {
+    const found = statSync(join(this.#folder ?? "", file), {
+      throwIfNoEntry: false,
+    });
+    return Math.floor(found?.birthtimeMs ?? 0);
   }
 
   #named(kind: string): string[] {
-    const names = this.#folder ? readdirSync(this.#folder) : [];
+    const isThere = this.#folder && existsSync(this.#folder);
+    const names = isThere ? readdirSync(this.#folder) : [];
     return names.filter((name) => name.startsWith(`${kind}_`));
   }
 

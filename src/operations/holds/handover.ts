@@ -20,9 +20,9 @@ import { pausesIn } from "./draft.ts";
 /** Long enough for the agent's own prompt, which may come between the two. */
 const OPEN_FOR = 5 * MINUTE;
 
-/** A proxy does not know the workspace. */
-const offerKey = (call: Call) =>
-  `desk:handover:${scopeOf({ ...call, workspace: undefined })}`;
+/** A proxy does not know the workspace. Taking a yes is no event, so an offer ends with the Redis that could forget it. */
+const offerKey = ({ ledger }: Context, call: Call) =>
+  `desk:handover:${ledger.keeper?.server ?? ""}:${scopeOf({ ...call, workspace: undefined })}`;
 
 export async function handOver(
   context: Context,
@@ -30,7 +30,7 @@ export async function handOver(
   { execution_id: id, edits }: Answer,
 ) {
   if (!id) return;
-  const key = offerKey({ ...call, args: withEdits(call.args, edits) });
+  const key = offerKey(context, { ...call, args: withEdits(call.args, edits) });
   await context.ledger.redis.set(key, id, "PX", OPEN_FOR).catch((error) => {
     // The approval is spent by now, so its answer must still go out.
     context.log.warn({ err: error }, "A yes was not handed over");
@@ -40,7 +40,7 @@ export async function handOver(
 /** A yes does not outlive a later no to the same hook. */
 export async function withdrawHandover(context: Context, call: Call) {
   // The block must go out even if this fails.
-  await context.ledger.redis.del(offerKey(call)).catch(() => {});
+  await context.ledger.redis.del(offerKey(context, call)).catch(() => {});
 }
 
 const decidersOf = ({ approvers, quorum, selfApprove }: Terms) =>
@@ -132,7 +132,7 @@ export async function takeOver(
 ): Promise<Answer | undefined> {
   if (!key || judged.verdict === "block") return undefined;
   const { redis } = context.ledger;
-  const id = await redis.get(offerKey(call));
+  const id = await redis.get(offerKey(context, call));
   const yes = id && (await standingYes(context, tx, id, judged));
   if (!yes) return undefined;
   const taken = `desk:handover:taken:${id}`;

@@ -1,8 +1,8 @@
 import { iso } from "../../holds/answer.ts";
 import { isRecorded, type Loss, type Rewind } from "../../holds/rewind.ts";
 import { grants, OPEN_GRANTS } from "../../ledger/grant-views.ts";
-import type { Transaction } from "../../ledger/transaction.ts";
 import { tokens } from "../../ledger/views.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Context } from "../context.ts";
 import {
   clearIn,
@@ -15,7 +15,7 @@ import { endGrant } from "../holds/use-grant.ts";
 
 const keyOf = ({ number }: Rewind) => `rewind:${number}`;
 
-function faultOf(rewind: Rewind, revokedAgain: number): Fault {
+function faultOf(rewind: Rewind): Fault {
   const { cause, since, at } = rewind;
   const span = since
     ? `between ${iso(since)} and ${iso(at)}`
@@ -31,33 +31,31 @@ function faultOf(rewind: Rewind, revokedAgain: number): Fault {
         : "Redis was restarted or replaced, and a machine that used it has not come back to say that nothing is missing.",
       `Whatever was stored ${span} may be lost: denials, pauses, revocations of tokens and grants, new tokens and holds, answers, and the record of calls that ran.`,
       "Unused approvals are pending again, and their calls may have run already. Grants have ended, and limits count as spent.",
-      revokedAgain > 0 &&
-        `Tokens that this machine knew to be revoked are revoked again: ${revokedAgain}.`,
       "Go through `desk token list`, pause again if a pause was in force, and end with `desk ledger settle`.",
-    ]
-      .filter(Boolean)
-      .join(" "),
+    ].join(" "),
   };
 }
 
-async function revokeAgain(tx: Transaction, hashes: string[], at: number) {
-  const known = await Promise.all(hashes.map((hash) => tx.get(tokens, hash)));
-  const revived = known.flatMap((one) => (one && !one.revokedAt ? one : []));
-  for (const { hash } of revived) tx.emit({ type: "token.revoked", at, hash });
-  return revived.length;
+/** For tokens whose revocation this machine remembers. */
+export function revokeAgain(context: Context, hashes: string[]): Promise<void> {
+  return context.ledger.transact(async (tx) => {
+    const known = await Promise.all(hashes.map((hash) => tx.get(tokens, hash)));
+    for (const token of known) {
+      if (token && !token.revokedAt)
+        tx.emit({ type: "token.revoked", at: context.now(), hash: token.hash });
+    }
+  });
 }
 
 /** Takes back every yes that the lost span may have used, in one step. Holds follow as they are next looked at. */
 export async function recordRewind(
   context: Context,
   loss: Loss,
-  revokedTokens: string[],
 ): Promise<void> {
   const { ledger } = context;
   const fault = await ledger.transact(async (tx) => {
     const pauses = await pausesIn(tx);
     const at = context.now();
-    const revokedAgain = await revokeAgain(tx, revokedTokens, at);
     if (isRecorded(loss, pauses.rewind)) return undefined;
     const rewind = { ...loss, number: pauses.made + 1, at };
     tx.emit({ type: "history.rewound", at, rewind });
@@ -65,7 +63,7 @@ export async function recordRewind(
       const grant = await tx.get(grants, id);
       if (grant && !grant.ended) endGrant(tx, grant, "rewind", at);
     }
-    const fault = faultOf(rewind, revokedAgain);
+    const fault = faultOf(rewind);
     await raiseIn(context, tx, fault);
     return fault;
   });
@@ -73,10 +71,18 @@ export async function recordRewind(
 }
 
 /** Whoever can reach Redis can do this, as they can make a token. False if there was nothing to settle. */
-export function settleRewind(context: Context): Promise<boolean> {
+export async function settleRewind(context: Context): Promise<boolean> {
+  const known = (await pausesIn(context.ledger)).rewind;
   return context.ledger.transact(async (tx) => {
     const { rewind } = await pausesIn(tx);
     if (!rewind || rewind.isSettled) return false;
+    if (rewind.number !== known?.number) {
+      const { title, detail } = faultOf(rewind);
+      throw new Refusal(
+        "conflict",
+        `Nothing is settled, since this has only now been noticed. ${title}. ${detail}`,
+      );
+    }
     tx.emit({ type: "history.settled", at: context.now() });
     for (const { key } of await openFaults(context)) {
       if (key.startsWith("rewind:")) await clearIn(context, tx, key);

@@ -35,7 +35,7 @@ async function recordCut(context: Context, lost: string): Promise<void> {
     lastKnown,
     through: Math.max(lastKnown, server.now),
   };
-  await recordRewind(context, loss, []);
+  await recordRewind(context, loss);
 }
 
 /** Gives the fault that two tries in a row meet: a failover in the middle of one can look like a forgery. */

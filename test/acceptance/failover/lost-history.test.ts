@@ -1,4 +1,6 @@
+import { mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { startRedis } from "../../support/redis.mjs";
 import { operatedRedis } from "../../support/refusing-redis.ts";
@@ -100,6 +102,7 @@ test("a whole data folder put back from a backup is noticed", async () => {
   const { service, ask, approved, losses } = await startDesk();
   await approved("used");
   await service.stop();
+  await sleep(2000);
   const restore = backUp(join(service.dir, ".desk"));
   await service.start();
   expect((await ask(mail("used"))).status).toBe("approved");
@@ -162,4 +165,54 @@ test("a Redis that is emptied under an open connection is noticed", async () => 
   await redis.admin.flushall();
   const audit = async () => (await service.desk(["audit"])).stdout;
   await expect.poll(audit, soon).toContain("history_rewound");
+});
+
+test("a yes that a proxy took over from a hook is not taken again after a restore", async () => {
+  const redis = await durableRedis();
+  const { ask, approved } = await startDesk(redis.url);
+  const send = async (how, key) =>
+    (await ask({ ...mail("once"), [how]: true }, { "idempotency-key": key }))
+      .status;
+  await approved("once");
+  expect(await send("hands_over", "hook")).toBe("approved");
+  const restore = backUp(filesOf(redis));
+  expect(await send("takes_over", "first")).toBe("approved");
+  await redis.kill();
+  restore();
+  await redis.start();
+  expect(await send("takes_over", "second")).toBe("already_used");
+});
+
+test("a machine revokes its tokens again, though another recorded the loss", async () => {
+  const redis = await durableRedis();
+  const { agent, losses } = await startDesk(redis.url);
+  const other = await machineOn(redis.url);
+  await other.start();
+  const restore = backUp(filesOf(redis));
+  await other.desk(["token", "revoke", "support"]);
+  await other.stop("SIGKILL");
+  await redis.kill();
+  restore();
+  await redis.start();
+  await expect.poll(losses, soon).toHaveLength(1);
+  await other.start();
+  expect((await agent.post("/v1/calls", mail("x"))).status).toBe(401);
+});
+
+test("a data folder that cannot be written spends no approval, and stops no denial", async () => {
+  const redis = await operatedRedis();
+  const { service, agent, ask, approved, hold, tryAct } = await startDesk(
+    redis.url,
+  );
+  await approved("kept");
+  const denied = await hold("denied");
+  const folder = join(service.dir, ".desk");
+  renameSync(folder, `${folder}-away`);
+  expect(await agent.post("/v1/calls", mail("kept"))).toMatchObject({
+    status: 503,
+    body: { detail: expect.stringContaining("DESK_DATA") },
+  });
+  expect((await tryAct(denied, "deny")).body.status).toBe("denied");
+  mkdirSync(folder, { recursive: true });
+  expect((await ask(mail("kept"))).status).toBe("approved");
 });

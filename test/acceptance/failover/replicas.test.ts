@@ -131,3 +131,13 @@ test("deny, undo, pause and both kinds of revocation work when Redis is full", a
   expect((await ask(mail("denied"))).status).toBe("denied");
   expect((await ask(mail("paused"))).status).not.toBe("approved");
 });
+
+test("replicas that cannot be waited for stop releases, with the fix", async () => {
+  const primary = await operatedRedis();
+  await replicaOf(primary);
+  await primary.admin.acl("SETUSER", "default", "-wait");
+  const { agent, approved } = await startDesk(primary.url);
+  await approved("held");
+  const { body } = await agent.post("/v1/calls", mail("held"));
+  expect(body.detail).toMatch(/refuses WAIT.*DESK_REPLICAS=0/);
+});

@@ -27,7 +27,11 @@ policies:
 export async function machineOn(url?, env = {}) {
   const service = await makeService({
     policy: POLICY,
-    env: { ...(url && { REDIS_URL: url }), ...env },
+    env: {
+      ...(url && { REDIS_URL: url }),
+      DESK_SEAL_KEY: "k".repeat(32),
+      ...env,
+    },
   });
   onTestFinished(() => service.close());
   return service;
