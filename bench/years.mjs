@@ -30,8 +30,8 @@ const FINDINGS = Number(process.env.FINDINGS ?? 500);
 /** In the years between the two that are compared. */
 const RUN_EVERY = Number(process.env.RUN_EVERY ?? 10);
 const HOLDS_A_DAY = 8;
-/** Daily would only take longer. Memory is read just after an archiving. */
-const ARCHIVE_EVERY = 5;
+/** Five times a year, since each run checks every earlier file. Memory is read just after one. */
+const ARCHIVE_EVERY = 73;
 const TEAM = "people: { lead: {} }\nmanagers: [lead]\nkeep: 90d\n";
 
 async function openDesk(address, dataDir) {
