@@ -1,22 +1,25 @@
+const LOOK_EVERY = 100;
+
 /** Lets any number of tasks through at once, or one alone. */
 export class Gate {
-  #until;
+  #sleep;
   #inside = 0;
   #isShut = false;
 
-  constructor(until) {
-    this.#until = until;
+  constructor(sleep) {
+    this.#sleep = sleep;
   }
 
   async pass(task) {
-    await this.#until(() => !this.#isShut && ++this.#inside, "a restore's end");
+    while (this.#isShut) await this.#sleep(LOOK_EVERY);
+    this.#inside += 1;
     await task();
     this.#inside -= 1;
   }
 
   async alone(task) {
     this.#isShut = true;
-    await this.#until(() => this.#inside === 0, "the trials to end");
+    while (this.#inside > 0) await this.#sleep(LOOK_EVERY);
     await task();
     this.#isShut = false;
   }

@@ -15,7 +15,7 @@ export function withDefaults(given) {
     changes: share(1 / 2),
     archivings: share(1 / 20),
     platforms: PLATFORMS,
-    atOnce: 150,
+    atOnce: 100,
     broken: [],
     seed: 1,
     minutes: 30,

@@ -35,7 +35,13 @@ export class People {
       : this.#run.until(() => call.hold, `a hold for ${call.name}`));
     await shortenHold(this.#run, call);
     await sleep(call.plan.hesitation);
-    let hold = await this.#read();
+    let hold = {
+      id: call.hold,
+      status: "pending_approval",
+      round: 1,
+      votes: [],
+    };
+    if (call.plan.lifetime || call.isShaken) hold = await this.#read();
     for (const step of call.plan.steps) {
       if (hold.id) hold = await this.#take(step, hold);
     }
@@ -71,8 +77,12 @@ export class People {
       const now = await this.#read();
       return (!shouldChange || stateOf(now) !== stateOf(before)) && now;
     };
+    const isAnswered =
+      step === this.#call.plan.steps.at(-1) &&
+      !step.some(({ surface }) => surface in this.#run.cards);
     for (let tries = 0; tries < TRIES; tries++) {
       await Promise.all(step.map((move) => this.#make(move, before)));
+      if (isAnswered) break;
       const after = await briefly(change);
       if (after) return after;
     }

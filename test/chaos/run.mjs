@@ -13,6 +13,9 @@ import { setStage } from "./stage.mjs";
 import { tally } from "./summary.mjs";
 import { judgeTrials } from "./trial.mjs";
 
+/** So many calls stay under way once there have been enough, which leaves the machine to the last blows. */
+const STAYERS = 30;
+
 async function playCall(run) {
   const call = new Call(run, run.calls.size + 1);
   run.calls.set(call.name, call);
@@ -36,8 +39,9 @@ async function storm(run) {
     areBlowsOver = true;
   };
   const goesOn = () => run.calls.size < holds || !areBlowsOver;
-  const play = async () => {
-    while (goesOn()) await playCall(run);
+  const play = async (_, number) => {
+    while (number < STAYERS ? goesOn() : run.calls.size < holds)
+      await playCall(run);
   };
   // Kills fall between the holds, so these must not all open together.
   const waves = kills > 0 ? 4 : 1;

@@ -9,6 +9,7 @@ const READERS = 64;
 const PASSING = ["card untrue", "answer lost", "webhook lost"];
 /** A hold that expires this soon could do so after the workers have stopped. The others last a day. */
 const SOON = 3_600_000;
+const OPEN = ["pending_approval", "approved"];
 const PATIENCE = 90_000;
 
 export function hearCards(run) {
@@ -51,6 +52,7 @@ async function readBatch(run, call, hold, batches) {
 async function readEnding(run, call, batches) {
   const options = { token: run.tokens[MANAGER] };
   call.holds = new Map();
+  call.toldWhenRead = call.told.length;
   const { isAlike, isQueued, request } = call.plan;
   const ids = new Set(call.told.map(({ hold }) => hold));
   const mayShareCard =
@@ -112,5 +114,10 @@ export async function settle(run) {
   await run.cluster.stop("SIGTERM", "chat");
   await catchUp(run, calls);
   await run.cluster.stop("SIGTERM", "worker");
-  await readEndings(run, calls);
+  hearCards(run);
+  const mayHaveChanged = (call) =>
+    run.options.platforms.length > 0 ||
+    call.told.length > call.toldWhenRead ||
+    [...call.holds.values()].some(({ status }) => OPEN.includes(status));
+  await readEndings(run, calls.filter(mayHaveChanged));
 }

@@ -61,7 +61,7 @@ export function newRun(options) {
     alarms: new Set(),
     /** The changes so far to the policy and the team. */
     files: { blocked: [], removed: [], demoted: [] },
-    gate: new Gate(until),
+    gate: new Gate((time) => run.sleep(time)),
     /** How many calls are known to have a hold. */
     held: 0,
     isStormy: false,

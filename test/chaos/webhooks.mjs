@@ -22,6 +22,12 @@ export async function startReceiver(run) {
   const heard = new Map();
   const violations = [];
 
+  /** The list goes on growing. */
+  function newsOf(id) {
+    if (!heard.has(id)) heard.set(id, []);
+    return heard.get(id);
+  }
+
   async function receive(request, response) {
     const body = await text(request);
     if (!isSigned(key, request.headers, body))
@@ -36,7 +42,7 @@ export async function startReceiver(run) {
     const at = Date.now();
     const sentAt = readBy(run.freezes, at);
     const news = { status, decidedBy: decided_by, sentAt, at };
-    heard.set(id, [...(heard.get(id) ?? []), news]);
+    newsOf(id).push(news);
     run.count("webhooks");
     response.end();
   }
@@ -50,7 +56,7 @@ export async function startReceiver(run) {
     url: `http://127.0.0.1:${server.address().port}`,
     secret: `whsec_${key.toString("base64")}`,
     violations,
-    newsOf: (id) => heard.get(id) ?? [],
+    newsOf,
     close() {
       server.close();
       server.closeAllConnections();
