@@ -17,9 +17,9 @@ export const BREAKS = {
   // The seal misses its head too, and alone would notice within seconds.
   notice: [
     [
-      "ledger/failover/keeper.js",
-      "this.#marks.advance(last)",
-      "Promise.resolve()",
+      "ledger/failover/marks.js",
+      "timeOfEntry(entry) > this.excusedUntil",
+      "false",
     ],
     ["operations/schedule/sealing.js", "await recordRewind(", "void ("],
   ],

@@ -98,7 +98,7 @@ function* releasedPastPause({ releases, told, holds, pauses, gaps }) {
 function mayBeVoided({ pauses, gaps, startedAt }) {
   return (
     pauses.some(({ at }) => at + STRAGGLES > startedAt) ||
-    gaps.some(({ isDeclared }) => isDeclared)
+    gaps.some(({ hasAlarm }) => hasAlarm)
   );
 }
 
