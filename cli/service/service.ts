@@ -58,7 +58,7 @@ function followConfig(context: Context, settings: Settings): Stop {
   });
 }
 
-/** If history went back while nothing ran, no hold is ever shown as it was before that. */
+/** If history went back while nothing ran, the holds are brought up to date before any is shown. */
 async function followRedis(context: Context): Promise<Stop> {
   const { ledger, log } = context;
   const rewinds = async () => (await pausesIn(ledger)).rewind?.number;

@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { block } from "../../holds/collect.ts";
 import { nudges } from "../../holds/deadlines.ts";
 import { isOpen } from "../../holds/recount.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { holdArgs, OPEN_HOLDS } from "../../ledger/views.ts";
 import type { Act } from "../../team/actor.ts";
+import { SECOND } from "../../time/duration.ts";
 import { toStore } from "../../verdict/judge.ts";
 import { rejudge } from "../../verdict/rejudge.ts";
 import type { Context } from "../context.ts";
@@ -53,12 +55,18 @@ export async function reviewOpenHolds(context: Context): Promise<void> {
   await forEachApart(ids, (id) => reviewHold(context, id));
 }
 
-/** After a brake, which is stored by now and must not look as if it had failed. The tick does what is left. */
+/** With many open holds, the rest of a review goes on behind the answer. */
+const AWAITED_FOR = 2 * SECOND;
+
+/** After a brake, which is stored by now and must not look slow or failed. The tick does what is left. */
 export async function tryToReview(context: Context, ids?: string[]) {
   const review = ids
     ? forEachApart(ids, (id) => reviewHold(context, id))
     : reviewOpenHolds(context);
-  await review.catch((err) =>
-    context.log.warn({ err }, "the held calls are not reviewed yet"),
-  );
+  await Promise.race([
+    review.catch((err) =>
+      context.log.warn({ err }, "the held calls are not reviewed yet"),
+    ),
+    sleep(AWAITED_FOR, undefined, { ref: false }),
+  ]);
 }
