@@ -95,6 +95,7 @@ export class Keeper {
     const sighting = await this.#lookout.look();
     const { id: server } = sighting.server;
     const stay = this.#stay?.server === server ? this.#stay : { server };
+    this.#replicas.leaveUnless(server);
     this.#latest = sighting;
     this.#stay = stay;
     return { stay, ...sighting };

@@ -69,6 +69,11 @@ export class Replicas {
     }
   }
 
+  /** Leaves a server that is no longer the one in use. */
+  leaveUnless(server: string): void {
+    if (this.#line?.server && this.#line.server !== server) this.#hangUp();
+  }
+
   close(): void {
     this.#isClosed = true;
     this.#hangUp();
