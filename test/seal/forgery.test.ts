@@ -205,3 +205,50 @@ test("a new key vouches for the archive too", async () => {
   await reseal(desk, signet);
   expect((await check({ signet })).fault).toBeUndefined();
 });
+
+test("the oldest event in Redis is checked before it moves, and its change can be accepted", async () => {
+  const { desk, signet, archive, hold, edit, read, check } =
+    await archivingDesk();
+  await archive();
+  await hold(2);
+  await edit((all) => raiseAmount(all[0]));
+  const [[oldest]] = await read();
+  await expect(archive()).rejects.toThrow(oldest);
+  await reseal(desk, signet, { acceptChanges: true });
+  await archive();
+  expect(await check()).toMatchObject({ fault: undefined, unsealed: 0 });
+});
+
+test.each([0, 120])(
+  "seals that are lost after an archiving are made again, with %i more events moved",
+  async (more) => {
+    const { desk, redis, archive, hold, seal, check } = await archivingDesk();
+    await archive();
+    for (let n = 0; n < more; n++) {
+      await desk.ledger.transact(async (tx) =>
+        tx.emit({ type: "source.claimed", at: 0, source: `s${n}`, owner: "a" }),
+      );
+    }
+    await archive();
+    await hold();
+    const head = await seal();
+    await redis.del(SEALS);
+    expect((await check()).fault).toBeUndefined();
+    expect(await seal()).toEqual(head);
+    expect(await check({ kept: head })).toMatchObject({
+      fault: undefined,
+      unsealed: 0,
+    });
+  },
+);
+
+test("a resealing that the archive rules out is not recorded", async () => {
+  const { desk, signet, edit, archive, events } = await archivingDesk();
+  await edit((all) => raiseAmount(all[2]));
+  desk.signet = undefined;
+  await archive();
+  await expect(reseal(desk, signet, { acceptChanges: true })).rejects.toThrow(
+    "broken at the archive",
+  );
+  expect(await events("ledger.resealed")).toEqual([]);
+});

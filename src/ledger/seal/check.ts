@@ -4,7 +4,7 @@ import type { RawEntry } from "../events.ts";
 import { type Ledger, PAGE } from "../ledger.ts";
 import { extend, type Head, type Mark, markOf, START } from "./chain.ts";
 import { ofEvent, ofHead, ofKey, ofSpan, type SealFault } from "./fault.ts";
-import { isSignedBy, lastSeal, marksOf, SEALS_KEY, sealOf } from "./seals.ts";
+import { isSignedBy, marksOf, newestSeal, SEALS_KEY, sealOf } from "./seals.ts";
 import type { Signet } from "./signet.ts";
 import { rememberedHeads, Trail, type Turn } from "./trail.ts";
 
@@ -86,7 +86,7 @@ export async function checkSeal(
   // In this order, each covers no more than what is read after it.
   const remembered = signet ? await rememberedHeads(ledger, signet) : [];
   const trail = new Trail(remembered, from);
-  const newest = await lastSeal(ledger);
+  const newest = await newestSeal(ledger);
   const events = new Cursor(ledger, from);
   const key = signet?.key();
 

@@ -4,7 +4,13 @@ import type { Ledger } from "../ledger.ts";
 import { extend, type Head, markOf, START } from "./chain.ts";
 import { checkSeal } from "./check.ts";
 import { ofCut, ofKey, ofSpan } from "./fault.ts";
-import { addSeal, edgeOfArchive, isSignedBy, lastSeal } from "./seals.ts";
+import {
+  addSeal,
+  edgeOfArchive,
+  isSignedBy,
+  lastSeal,
+  newestSeal,
+} from "./seals.ts";
 import type { Signet } from "./signet.ts";
 import { rememberedHeads } from "./trail.ts";
 
@@ -20,7 +26,7 @@ async function hasSeal(ledger: Ledger, { id, link }: Head): Promise<boolean> {
 
 /** Refuses if this machine's key did not sign it. */
 export async function newestOwnSeal(ledger: Ledger, signet: Signet) {
-  const newest = await lastSeal(ledger);
+  const newest = await newestSeal(ledger);
   const key = signet.key();
   if (!newest || isSignedBy(key, newest)) return newest;
   const { id } = newest.head;

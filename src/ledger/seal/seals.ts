@@ -1,9 +1,15 @@
 // Seals as Redis stores them: a stream in which each has the id of the last event that it covers.
-import type { Line } from "../archive/file.ts";
-import { compareIds } from "../archive/range.ts";
+import {
+  type Head as ArchiveHead,
+  archiveHead,
+  HEAD,
+} from "../archive/archive.ts";
+import { type Line, UnreadableFile } from "../archive/file.ts";
+import { compareIds, NO_ENTRY } from "../archive/range.ts";
 import { reaching } from "../connection.ts";
 import type { RawEntry } from "../events.ts";
 import type { Ledger } from "../ledger.ts";
+import { recordOf } from "../reader.ts";
 import { STREAM_KEY } from "../table.ts";
 import { DIGEST_LENGTH, formatHead, type Head, type Mark } from "./chain.ts";
 import type { Key } from "./signet.ts";
@@ -58,21 +64,47 @@ export async function lastSeal({ redis }: Ledger, id = "+") {
   return found.map(sealOf)[0];
 }
 
-/** Where the chain in Redis begins, if earlier seals have moved to the archive. */
+export async function lastArchivedSeal(ledger: Ledger) {
+  const head = recordOf<ArchiveHead>(await ledger.archive.head());
+  const id = head?.newest.ends[SEALS_KEY];
+  if (!id) return undefined;
+  for await (const page of ledger.pages({ key: SEALS_KEY, from: id, to: id }))
+    return page.map(sealOf)[0];
+  return undefined;
+}
+
+/** The seal that the next one builds on. It is the archive's only if Redis has lost its own. */
+export async function newestSeal(ledger: Ledger) {
+  return (await lastSeal(ledger)) ?? lastArchivedSeal(ledger);
+}
+
+/**
+ * Where a check of all the events in Redis begins, unless that is the start.
+ * While a file cannot be read, the first seal in Redis is taken on trust.
+ */
 export async function edgeOfArchive(ledger: Ledger): Promise<Head | undefined> {
-  const first = ledger.redis.xrange(SEALS_KEY, "-", "+", "COUNT", 1);
-  const [seal] = (await reaching(first)).map(sealOf);
-  if (!seal || (await ledger.archive.head()) === "") return undefined;
-  const isFirstOfAll = seal.head.count === seal.marks.split(" ").length;
-  return isFirstOfAll ? undefined : seal.head;
+  try {
+    const edge = (await lastArchivedSeal(ledger))?.head;
+    await ledger.archive.checkRange({ from: edge?.id ?? "-", to: "+" });
+    return edge;
+  } catch (error) {
+    if (!(error instanceof UnreadableFile)) throw error;
+    const first = ledger.redis.xrange(SEALS_KEY, "-", "+", "COUNT", 1);
+    return (await reaching(first)).map(sealOf)[0]?.head;
+  }
 }
 
 // A rival may have sealed first, or a failover have taken the events. A full Redis takes it too.
+// A seal that is made again can end among events that have moved.
 const SCRIPT = `#!lua flags=allow-oom
+local head = redis.call('HGET', '${archiveHead.key}', '${HEAD}')
+local moved = head and cjson.decode(head).newest.ends or {}
 local newest = redis.call('XREVRANGE', KEYS[1], '+', '-', 'COUNT', 1)[1]
-if (newest and newest[2][4] or '') ~= ARGV[1] then return 0 end
-if #redis.call('XRANGE', KEYS[2], ARGV[2], ARGV[2]) == 0 then return 0 end
-redis.call('XADD', KEYS[1], unpack(ARGV, 2))
+if newest and newest[2][4] ~= ARGV[1] then return 0 end
+if not newest and (moved[KEYS[1]] or '${NO_ENTRY}') ~= ARGV[2] then return 0 end
+local hasMoved = moved[KEYS[2]] and tonumber(ARGV[3]:match('%d+')) <= tonumber(moved[KEYS[2]]:match('%d+'))
+if not hasMoved and #redis.call('XRANGE', KEYS[2], ARGV[3], ARGV[3]) == 0 then return 0 end
+redis.call('XADD', KEYS[1], unpack(ARGV, 3))
 return 1
 `;
 
@@ -90,7 +122,8 @@ export async function addSeal(
     marks: packMarks(after, marks),
   }).flat();
   const keys = [SEALS_KEY, STREAM_KEY];
-  const added = redis.eval(SCRIPT, 2, ...keys, after.link, head.id, ...fields);
+  const places = [after.link, after.id, head.id];
+  const added = redis.eval(SCRIPT, 2, ...keys, ...places, ...fields);
   return (await reaching(added)) === 1;
 }
 

@@ -8,7 +8,7 @@ import { ofCut, type SealFault } from "../../ledger/seal/fault.ts";
 import { sealFrom } from "../../ledger/seal/sealer.ts";
 import {
   dropSealsAfter,
-  edgeOfArchive,
+  lastArchivedSeal,
   lastSeal,
   SEALS_KEY,
 } from "../../ledger/seal/seals.ts";
@@ -43,16 +43,18 @@ export interface Resealing {
   kept?: Head;
 }
 
+async function refuseIfArchived({ ledger }: Context, sealed: Head) {
+  const edge = await lastArchivedSeal(ledger);
+  if (!edge || compareIds(sealed.id, edge.head.id) >= 0) return;
+  throw new Refusal(
+    "conflict",
+    "The seal is broken at the archive, whose files are never rewritten. Restore them and Redis from a backup.",
+  );
+}
+
 /** The seals that still fit stay, and the new key vouches for them by building on them. */
 async function dropBrokenSeals({ ledger }: Context, sealed: Head) {
   if ((await lastSeal(ledger))?.head.link === sealed.link) return;
-  const edge = await edgeOfArchive(ledger);
-  if (edge && compareIds(sealed.id, edge.id) < 0) {
-    throw new Refusal(
-      "conflict",
-      "The seal is broken at the archive, whose files are never rewritten. Restore them and Redis from a backup.",
-    );
-  }
   await dropSealsAfter(ledger, sealed.id);
 }
 
@@ -73,6 +75,7 @@ export async function reseal(
   if (!fault) return undefined;
   const { problem, event } = fault;
   if (problem === "head" || (problem !== "key" && !acceptChanges)) throw fault;
+  await refuseIfArchived(context, sealed);
 
   const { id: key } = signet.ensureKey();
   await setFaults(context, PREFIX, []);
