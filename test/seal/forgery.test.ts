@@ -3,8 +3,10 @@ import { Ledger } from "../../src/ledger/ledger.ts";
 import { rebuild, verify } from "../../src/ledger/replay.ts";
 import { Signet } from "../../src/ledger/seal/signet.ts";
 import { archiveBefore } from "../../src/operations/archive/archive.ts";
+import { recordRewind } from "../../src/operations/oversight/rewind.ts";
 import { reseal } from "../../src/operations/oversight/seal.ts";
 import {
+  KEY,
   LEDGER,
   newFolder,
   raiseAmount,
@@ -166,8 +168,8 @@ test("a broken seal is accepted only on demand, and the record says so for good"
   expect((await check({ kept })).fault.problem).toBe("head");
 });
 
-async function archivingDesk() {
-  const made = await sealedDesk();
+async function archivingDesk(secret?) {
+  const made = await sealedDesk(secret);
   const archiveDir = newFolder();
   made.desk.ledger = new Ledger(made.redis, { archiveDir });
   return { ...made, archive: () => archiveBefore(made.desk, Infinity) };
@@ -251,4 +253,25 @@ test("a resealing that the archive rules out is not recorded", async () => {
     "broken at the archive",
   );
   expect(await events("ledger.resealed")).toEqual([]);
+});
+
+test("a machine that was away through a restore and an archiving finds no broken seal", async () => {
+  const { desk, snapshot, archive, hold, seal } = await archivingDesk(KEY);
+  const away = new Signet(newFolder(), KEY);
+  const restore = await snapshot();
+  await hold(9);
+  await seal(away);
+  await restore();
+  const now = Date.now();
+  await recordRewind(desk, {
+    cause: "missing",
+    server: "restored",
+    lastKnown: now,
+    through: now,
+  });
+  await seal();
+  await hold();
+  await archive();
+  await hold(9);
+  expect(await seal(away)).toEqual(await seal());
 });

@@ -47,7 +47,10 @@ export class Trail {
 
   constructor(remembered: Head[], from: Head) {
     const isAhead = ({ id }: Head) => compareIds(id, from.id) > 0;
-    this.standing = remembered.filter((head) => !isAhead(head));
+    // An earlier head with more events is from a lost span, and would not fit those to come.
+    this.standing = remembered.filter(
+      (head) => !isAhead(head) && head.count <= from.count,
+    );
     this.#ahead = remembered.filter(isAhead);
   }
 
