@@ -11,7 +11,12 @@ export async function archive(run, turn, chance) {
     await run.sleep(500 + chance.below(2500));
     if ((await end(child, "SIGKILL")) === null) run.count("archivings killed");
   }
-  const { events } = JSON.parse(await run.desk([...command, "--json"]));
+  // A long archiving would never end between two cuts, so after one failure they wait for it.
+  const spare = () => {
+    run.isSparingArchive = true;
+  };
+  const { events } = JSON.parse(await run.desk([...command, "--json"], spare));
+  run.isSparingArchive = false;
   run.count("archived events", events);
   run.count("archivings");
 }

@@ -97,6 +97,7 @@ function cutSockets(run) {
   const targets = ["redis", ...Object.keys(run.fakes)];
   const blows = times(run.options.cuts, async (turn) => {
     const target = targets[turn % targets.length];
+    while (run.isSparingArchive) await run.sleep(100);
     await (run.fakes[target] ? run.fakes[target].dropSockets() : cutRedis());
     run.count(`cuts ${target}`);
   });
