@@ -111,6 +111,8 @@ export interface Standing {
   policy: Policy;
   team: Team;
   revokedTokens: ReadonlySet<string>;
+  /** When history last went back. */
+  rewoundAt?: number;
 }
 
 /**
@@ -122,6 +124,7 @@ export function lapseOf(grant: Grant, standing: Standing) {
   const { ended, by, offer } = grant;
   if (ended && ended.cause !== "count") return ended.cause;
   if (now >= grant.until) return "time";
+  if (by.at < (standing.rewoundAt ?? 0)) return "rewind";
   if (!grantingRules(policy).includes(offer.rule)) return "rule";
   const mayApprove =
     stillStands(by, team, revokedTokens) &&

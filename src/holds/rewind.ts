@@ -4,8 +4,11 @@ import type { Hold } from "./hold.ts";
 
 /** Times are by Redis's clock. */
 export interface Loss {
-  /** `missing`: an acknowledged entry is gone. `unvouched`: a machine that could tell did not come back. */
-  cause: "missing" | "unvouched";
+  /**
+   * `missing`: an acknowledged entry is gone. `unvouched`: a machine that could tell did not come back.
+   * `accepted`: a ledger whose seal was broken is taken as it stands.
+   */
+  cause: "missing" | "unvouched" | "accepted";
   /** The Redis on which it was noticed. */
   server: string;
   /** The last entry that was kept. Absent if there is none. */
@@ -45,6 +48,7 @@ export function isRecorded(
   { cause, server, lastKnown }: Omit<Loss, "through">,
   latest: Rewind | undefined,
 ): boolean {
-  if (!latest || lastKnown > latest.through) return false;
+  if (!latest || lastKnown > latest.through || cause === "accepted")
+    return false;
   return cause === "missing" || server === latest.server;
 }

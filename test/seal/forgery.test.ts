@@ -162,10 +162,23 @@ test("a broken seal is accepted only on demand, and the record says so for good"
   expect(await check()).toMatchObject({
     fault: undefined,
     unsealed: 0,
-    turns: [{ type: "ledger.resealed" }],
+    turns: [{ type: "history.rewound" }, { type: "ledger.resealed" }],
   });
-  expect((await faults())[0].title).toContain(ids[5]);
+  expect(JSON.stringify(await faults())).toContain(`from event ${ids[5]}`);
   expect((await check({ kept })).fault.problem).toBe("head");
+});
+
+test("accepting a ledger from which a use was removed gives no second yes", async () => {
+  const { desk, signet, edit, seal, ask, click } = await sealedDesk();
+  await click("lead", (await ask()).execution_id);
+  expect((await ask()).status).toBe("approved");
+  await ask({ connector: "gmail", action: "send", args: { to: "later" } });
+  await seal();
+  const isUse = ([, fields]) => fields[3].includes("hold.used");
+  await edit((all) => all.splice(all.findIndex(isUse), 1));
+  await reseal(desk, signet, { acceptChanges: true });
+  await rebuild(desk.ledger, { signet });
+  expect((await ask()).status).toBe("pending_approval");
 });
 
 async function archivingDesk(secret?) {

@@ -1,7 +1,7 @@
 import { type Grant, lapseOf } from "../../grants/grant.ts";
 import { grants } from "../../ledger/grant-views.ts";
 import type { Records } from "../../ledger/ledger.ts";
-import { tokens } from "../../ledger/views.ts";
+import { ALL_PAUSES, pauses, tokens } from "../../ledger/views.ts";
 import type { Context } from "../context.ts";
 
 export interface GrantNow {
@@ -16,7 +16,11 @@ export async function grantsNow(
   records: Records,
   ids: string[],
 ): Promise<GrantNow[]> {
-  const found = await Promise.all(ids.map((id) => records.get(grants, id)));
+  if (ids.length === 0) return [];
+  const [brakes, ...found] = await Promise.all([
+    records.get(pauses, ALL_PAUSES),
+    ...ids.map((id) => records.get(grants, id)),
+  ]);
   const stored = found.filter((grant) => grant !== undefined);
   const madeWith = await Promise.all(
     stored.map(({ by }) => (by.token ? records.get(tokens, by.token) : null)),
@@ -25,6 +29,11 @@ export async function grantsNow(
     madeWith.flatMap((token) => (token?.revokedAt ? [token.hash] : [])),
   );
   // The clock and the files are read last, so that a slow Redis cannot make them stale.
-  const standing = { ...context.config, revokedTokens, now: context.now() };
+  const standing = {
+    ...context.config,
+    revokedTokens,
+    rewoundAt: brakes?.rewind?.at,
+    now: context.now(),
+  };
   return stored.map((grant) => ({ grant, lapse: lapseOf(grant, standing) }));
 }

@@ -1,5 +1,7 @@
 import { iso } from "../../holds/answer.ts";
 import { isRecorded, type Loss, type Rewind } from "../../holds/rewind.ts";
+import { timeOfEntry } from "../../ledger/failover/marks.ts";
+import { readServer } from "../../ledger/failover/server.ts";
 import { grants, OPEN_GRANTS } from "../../ledger/grant-views.ts";
 import { tokens } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
@@ -15,6 +17,14 @@ import { endGrant } from "../holds/use-grant.ts";
 
 const keyOf = ({ number }: Rewind) => `rewind:${number}`;
 
+const CAUSES: Record<Loss["cause"], string> = {
+  missing:
+    "Redis was restored, emptied or failed over, or the data folder is a copy.",
+  unvouched:
+    "Redis was restarted or replaced, and a machine that used it has not come back to say that nothing is missing.",
+  accepted: "The ledger's seal was broken, and its changes have been accepted.",
+};
+
 function faultOf(rewind: Rewind): Fault {
   const { cause, since, at } = rewind;
   const span = since
@@ -26,9 +36,7 @@ function faultOf(rewind: Rewind): Fault {
     severity: "P0",
     title: `The ledger's history ${isSure ? "has" : "may have"} gone back: decisions, pauses and revocations may be lost`,
     detail: [
-      isSure
-        ? "Redis was restored, emptied or failed over, or the data folder is a copy."
-        : "Redis was restarted or replaced, and a machine that used it has not come back to say that nothing is missing.",
+      CAUSES[cause],
       `Whatever was stored ${span} may be lost: denials, pauses, revocations of tokens and grants, new tokens and holds, answers, and the record of calls that ran.`,
       "Unused approvals are pending again, and their calls may have run already. Grants have ended, and limits count as spent.",
       "Go through `desk token list`, pause again if a pause was in force, and end with `desk ledger settle`.",
@@ -88,5 +96,22 @@ export async function settleRewind(context: Context): Promise<boolean> {
       if (key.startsWith("rewind:")) await clearIn(context, tx, key);
     }
     return true;
+  });
+}
+
+/** For a loss that the keeper has not seen. `since` and `lastKnown` are ids of entries. */
+export async function recordLossOf(
+  context: Context,
+  cause: Loss["cause"],
+  { since, lastKnown }: { since?: string; lastKnown?: string },
+): Promise<void> {
+  const { id: server, now } = await readServer(context.ledger.redis);
+  const until = lastKnown ? timeOfEntry(lastKnown) : now;
+  await recordRewind(context, {
+    cause,
+    server,
+    since: since ? timeOfEntry(since) : undefined,
+    lastKnown: until,
+    through: Math.max(until, now),
   });
 }

@@ -1,4 +1,5 @@
 // The seal's troubles on the desk, and the way on from them.
+
 import { hostname } from "node:os";
 import { compareIds } from "../../ledger/archive/range.ts";
 import { reaching } from "../../ledger/connection.ts";
@@ -17,6 +18,7 @@ import { Refusal } from "../../refusal.ts";
 import { shortHash } from "../../text/hash.ts";
 import type { Context } from "../context.ts";
 import { type Fault, raiseIn, setFaults } from "../findings/faults.ts";
+import { recordLossOf } from "./rewind.ts";
 
 const PREFIX = "seal:";
 
@@ -79,6 +81,9 @@ export async function reseal(
 
   const { id: key } = signet.ensureKey();
   await setFaults(context, PREFIX, []);
+  // A use or a denial may be among what was removed, and a rebuild would bring its approval back.
+  if (problem !== "key")
+    await recordLossOf(context, "accepted", { since: sealed.id });
   // The record comes first, so that no kill leaves the ledger resealed without one.
   await ledger.transact(async (tx) => {
     const at = context.now();

@@ -1,6 +1,5 @@
 // Every process of the service seals, whatever its role, so that one which runs alone does too.
 import { setTimeout as sleep } from "node:timers/promises";
-import { readServer } from "../../ledger/failover/server.ts";
 import { causeOfReply } from "../../ledger/failure.ts";
 import { checkSeal } from "../../ledger/seal/check.ts";
 import { SealFault } from "../../ledger/seal/fault.ts";
@@ -12,7 +11,7 @@ import { HOUR, MINUTE, SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 import { clearIn, type Fault, raiseIn } from "../findings/faults.ts";
 import { raiseSetback } from "../findings/setbacks.ts";
-import { recordRewind } from "../oversight/rewind.ts";
+import { recordLossOf } from "../oversight/rewind.ts";
 import { faultOfSeal, ownFaultKey } from "../oversight/seal.ts";
 
 const SEAL_EVERY = SECOND;
@@ -24,18 +23,8 @@ const PATIENCE = 10;
 
 /** A head that was sealed and is gone is lost history, whether or not its events were acknowledged. */
 async function recordCut(context: Context, lost: string): Promise<void> {
-  const { ledger } = context;
-  const server = await readServer(ledger.redis);
-  const kept = await lastSeal(ledger, lost);
-  const lastKnown = Number.parseInt(lost, 10);
-  const loss = {
-    cause: "missing" as const,
-    server: server.id,
-    since: kept && Number.parseInt(kept.head.id, 10),
-    lastKnown,
-    through: Math.max(lastKnown, server.now),
-  };
-  await recordRewind(context, loss);
+  const since = (await lastSeal(context.ledger, lost))?.head.id;
+  await recordLossOf(context, "missing", { since, lastKnown: lost });
 }
 
 /** Gives the fault that two tries in a row meet: a failover in the middle of one can look like a forgery. */
