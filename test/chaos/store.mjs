@@ -86,6 +86,15 @@ async function startReplicated(run) {
   const replicas = () => rig.servers.filter((one) => one !== primary);
   const follow = (server) =>
     server.start("--replicaof", "127.0.0.1", primary.port);
+  /** A cut may end the command's own connection. */
+  const call = async (...command) => {
+    const attempt = async () =>
+      (await rig.primary()).call(...command).then(
+        (reply) => [reply],
+        () => false,
+      );
+    return (await run.until(attempt, `an answer to ${command[0]}`))[0];
+  };
   const successor = () =>
     run.until(async () => {
       const now = await rig.primary();
@@ -113,7 +122,7 @@ async function startReplicated(run) {
     /** The primary goes on alone for a while, and what it wrote then dies with it. */
     async "to a replica that lags"(atWorst, chance) {
       for (const one of replicas()) one.freeze();
-      await primary.call("CLIENT", "KILL", "TYPE", "replica");
+      await call("CLIENT", "KILL", "TYPE", "replica");
       atWorst();
       await run.sleep(chance.pick([1000, 4000]));
       await primary.kill();
@@ -132,7 +141,7 @@ async function startReplicated(run) {
   return {
     env: { REDIS_URL: rig.url, DESK_REPLICAS: String(REPLICAS) },
     client,
-    call: async (...command) => (await rig.primary()).call(...command),
+    call,
     failoverWays: Object.keys(failovers),
     async failOver(way, atWorst, chance) {
       await steady();
