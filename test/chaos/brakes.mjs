@@ -151,7 +151,9 @@ export async function fill(run) {
       paused.manage("/v1/pause", { connector }, watched("pause")),
       revoke(run, token, watch("revoke")),
     ]);
-    if (denial.status !== 200)
+    // Its first answer may have been lost.
+    const wasRepeat = denial.body.detail?.includes("earlier press counted");
+    if (denial.status !== 200 && !wasRepeat)
       trial.faults.push({ kind: "brake failed", what: denial.body.detail });
     await makeRoom();
   });

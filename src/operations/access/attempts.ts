@@ -20,7 +20,9 @@ export async function attempt<T>(
       (error.code === "forbidden" || error.code === "conflict");
     if (!isRefused) throw error;
     const caller = await identify(context, actor).catch(() => undefined);
-    await context.ledger.transact(async (tx) =>
+    await context.ledger.transact(async (tx) => {
+      // A denial that is sent again must hear that it counted, and not that Redis is full.
+      tx.evenIfFull = caller?.kind === "person";
       tx.emit({
         type: "attempt.refused",
         at: context.now(),
@@ -31,8 +33,8 @@ export async function attempt<T>(
         action,
         item: item && shorten(maskText(item), 40),
         why: error.message,
-      }),
-    );
+      });
+    });
     throw error;
   }
 }

@@ -115,6 +115,7 @@ test("deny, undo, pause and both kinds of revocation work when Redis is full", a
   expect((await tryAct(pending, "approve")).body.detail).toMatch(FULL.words);
   expect((await agent.post("/v1/calls", mail("paused"))).status).toBe(503);
   expect((await tryAct(denied, "deny")).body.status).toBe("denied");
+  expect((await tryAct(denied, "deny")).body.detail).toContain("counted");
   expect((await tryAct(undone, "undo")).body.status).toBe("pending_approval");
   for (const command of [
     ["grants", "revoke", grant.id],
