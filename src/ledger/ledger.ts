@@ -177,6 +177,14 @@ export class Ledger {
     return (await reaching(latest)).map(entryOf)[0];
   }
 
+  /** Whether Redis has the entry, or the archive has passed it. It opens no file. */
+  async hasReached(id: string): Promise<boolean> {
+    const found = await reaching(this.redis.xrange(STREAM_KEY, id, id));
+    if (found.length > 0) return true;
+    const head = recordOf<Head>(await this.archive.head());
+    return isFrom(id, head?.newest.ends[STREAM_KEY] ?? NO_ENTRY);
+  }
+
   /** The ledger in order. `from` is as XRANGE takes it. */
   async *entries(from = "-"): AsyncGenerator<Entry> {
     for await (const page of this.pages({ from }))
