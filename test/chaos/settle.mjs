@@ -100,7 +100,8 @@ async function catchUp(run, calls) {
   let left = calls;
   let progressAt = Date.now();
   while (left.length > 0 && Date.now() - progressAt < PATIENCE) {
-    await sleep(500);
+    // Reading many again and again would take the machine from the workers.
+    await sleep(left === calls ? 500 : 500 + left.length);
     await readEndings(run, left);
     const still = left.filter(isUnsettled);
     if (still.length < left.length) progressAt = Date.now();
