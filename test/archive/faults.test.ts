@@ -227,7 +227,11 @@ test("what the worker has not read, or not acknowledged, stays and counts as its
     ...["GROUP", GROUP, "dead", "COUNT", 3, "STREAMS", STREAM_KEY, ">"],
   );
   await redis.xack(STREAM_KEY, GROUP, read[0][0], read[2][0]);
-  expect(await archive()).toMatchObject({ events: 1, hindrance: "unhandled" });
+  expect(await archive()).toMatchObject({
+    events: 1,
+    holds: 0,
+    hindrance: "unhandled",
+  });
   expect(await backlog.events()).toBe(4);
   await dropIdleConsumers(redis, 0);
   expect(await redis.xinfo("CONSUMERS", STREAM_KEY, GROUP)).toHaveLength(1);

@@ -59,3 +59,14 @@ export async function oldEntries(
   }
   return { lines };
 }
+
+/** The time of the first event that the workers have yet to handle. They will read its hold, and every later one. */
+export async function unhandledSince(ledger: Ledger): Promise<number> {
+  if (!(await ledger.last())) return Infinity;
+  const ends = await reaching(handledUpTo(ledger));
+  const firsts = ends.map((end) => {
+    const from = end.startsWith("(") ? end.slice(1) : `(${end}`;
+    return ledger.redis.xrange(STREAM_KEY, from, "+", "COUNT", 1);
+  });
+  return Math.min(...(await reaching(Promise.all(firsts))).flat().map(timeOf));
+}

@@ -3,6 +3,7 @@ import { clearUnfinished, moveOut } from "../../ledger/archive/move.ts";
 import {
   type Hindrance,
   oldEntries,
+  unhandledSince,
 } from "../../ledger/archive/old-entries.ts";
 import { reaching } from "../../ledger/connection.ts";
 import { type Ledger, pairsOf } from "../../ledger/ledger.ts";
@@ -133,7 +134,9 @@ export async function archiveBefore(
   await ledger.keeper?.enter();
   await clearUnfinished(ledger.archive.folder);
   const sealed = await sealedUpTo(context);
-  const finished = await finishedRecords(ledger, before);
+  // A worker that is behind would fall further behind if it had to read its holds from files.
+  const over = Math.min(before, await unhandledSince(ledger));
+  const finished = await finishedRecords(ledger, over);
   const moved: Archived = { events: 0, holds: 0, records: 0, files: 0 };
   let start = 0;
   for (let clashes = 0; clashes < MOST_CLASHES; ) {
@@ -147,7 +150,7 @@ export async function archiveBefore(
       ledger,
       finished,
       start,
-      before,
+      over,
     );
     if (events.length + records.length === 0) return { ...moved, hindrance };
     const seals = await sealsToMove(ledger, events.at(-1)?.[1] ?? START.id);
