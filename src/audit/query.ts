@@ -1,5 +1,8 @@
 import { z } from "zod";
+import { toolOf } from "../calls/call.ts";
+import { isBirth } from "../holds/events.ts";
 import { isoTime, optional } from "../input/fields.ts";
+import { type Entry, isHoldEvent } from "../ledger/events.ts";
 import { folded, Glob } from "../policy/patterns/glob.ts";
 
 const name = z.string().trim().toLowerCase().max(500);
@@ -34,15 +37,15 @@ export interface End {
   end: string;
 }
 
+export type Narrowing = Omit<LogQuery, "after">;
+
 interface Subject {
   at: string;
   tool?: string;
   agent?: string;
 }
 
-export function filterOf(
-  query: Omit<LogQuery, "after">,
-): (row: Subject) => boolean {
+export function filterOf(query: Narrowing): (row: Subject) => boolean {
   const { since = 0, until = Infinity, agent } = query;
   const tools = query.tool && [
     new Glob(query.tool),
@@ -64,4 +67,23 @@ export async function* rowsOf<Row extends object>(
   lines: AsyncIterable<Row | End>,
 ) {
   for await (const line of lines) if (!("end" in line)) yield line;
+}
+
+/** Leaves out the holds that begin among these entries and that the query cannot want, before any row is made of them. */
+export function withoutOthersHolds(
+  entries: Entry[],
+  { agent, tool }: Narrowing,
+): Entry[] {
+  if (!agent && !tool) return entries;
+  const isWanted = filterOf({ agent, tool });
+  const others = new Set<string>();
+  return entries.filter(({ event }) => {
+    if (!isHoldEvent(event)) return true;
+    if (isBirth(event)) {
+      const { opening } = event;
+      const call = { at: "", agent: opening.agent, tool: toolOf(opening) };
+      if (!isWanted(call)) others.add(event.hold);
+    }
+    return !others.has(event.hold);
+  });
 }

@@ -9,7 +9,13 @@ import {
   rowOfPass,
 } from "../../audit/call-rows.ts";
 import { type ChangeRow, rowsOfChange } from "../../audit/change-rows.ts";
-import { type AuditQuery, filterOf, type LogQuery } from "../../audit/query.ts";
+import {
+  type AuditQuery,
+  filterOf,
+  type LogQuery,
+  type Narrowing,
+  withoutOthersHolds,
+} from "../../audit/query.ts";
 import { Standing } from "../../audit/standing.ts";
 import { isPast, startFor, stretchesOf } from "../../audit/stretches.ts";
 import { isBirth } from "../../holds/events.ts";
@@ -32,8 +38,9 @@ interface Cursor {
 async function* stretchesUpTo(
   { ledger }: Context,
   cursor: Cursor,
-  until?: number,
+  query: Narrowing,
 ): AsyncGenerator<Entry[]> {
+  const { until } = query;
   const from = `(${cursor.id}`;
   await ledger.archive.checkRange({
     // No entry has that id, so from there is the whole ledger.
@@ -47,7 +54,7 @@ async function* stretchesUpTo(
       return;
     }
     cursor.id = stretch.at(-1)?.id ?? cursor.id;
-    yield stretch;
+    yield withoutOthersHolds(stretch, query);
   }
 }
 
@@ -59,9 +66,9 @@ function callBornIn({ event }: Entry): string | undefined {
 async function* storedRows(
   context: Context,
   cursor: Cursor,
-  until?: number,
+  query: Narrowing,
 ): AsyncGenerator<(CallRow | ChangeRow)[]> {
-  for await (const stretch of stretchesUpTo(context, cursor, until)) {
+  for await (const stretch of stretchesUpTo(context, cursor, query)) {
     const standing = new Standing(stretch, context.ledger, context.now());
     const calls = await standing.of(stretch.map(callBornIn));
     const rows: (CallRow | ChangeRow)[] = [];
@@ -114,7 +121,7 @@ export async function* logWithChanges(
   const unheld = { id: inLog };
   const isWanted = filterOf(query);
   for await (const rows of byTime(
-    storedRows(context, held, query.until),
+    storedRows(context, held, query),
     loggedCalls(context, unheld, query.until),
   )) {
     yield rows.filter(isWanted);
@@ -158,12 +165,12 @@ export async function* auditBatches(
   context: Context,
   query: AuditQuery,
 ): Batches<AuditRow> {
-  const { person, since, until } = query;
+  const { person, since } = query;
   const isTheirs = (row: AuditRow) =>
     !person || row.person?.split(", ").includes(person);
   const isWanted = filterOf(query);
   const cursor = { id: startFor(since) };
-  for await (const stretch of stretchesUpTo(context, cursor, until)) {
+  for await (const stretch of stretchesUpTo(context, cursor, query)) {
     const rows = stretch
       .map(({ event }) => auditRowOf(event))
       .filter((row) => row !== undefined)
