@@ -152,7 +152,10 @@ async function startRoles(
     "Decision Desk is running",
   );
   if (ownerToken && platforms.length === 0) {
-    console.error(await welcome(context, ownerToken));
+    // The service runs by now, and must not end because Redis is away for a moment.
+    await welcome(context, ownerToken).then(console.error, (err) =>
+      context.log.warn({ err }, "no sign-in link; run `desk login`"),
+    );
   }
 }
 
