@@ -5,13 +5,7 @@ import { type Config, loadConfig } from "../../src/config/config.ts";
 import { createLog } from "../../src/config/log.ts";
 import type { Settings } from "../../src/config/settings.ts";
 import { CallLog } from "../../src/ledger/call-log.ts";
-import { connect } from "../../src/ledger/connection.ts";
-import {
-  ensureEmbedded,
-  leaveEmbedded,
-  socketOf,
-} from "../../src/ledger/embedded.ts";
-import { Ledger } from "../../src/ledger/ledger.ts";
+import type { Ledger } from "../../src/ledger/ledger.ts";
 import { sealIfStarted } from "../../src/ledger/seal/sealer.ts";
 import { Signet } from "../../src/ledger/seal/signet.ts";
 import { IN_FORCE, rosters } from "../../src/operations/access/roster.ts";
@@ -20,6 +14,7 @@ import type { Team } from "../../src/team/team.ts";
 import { readSettings } from "../settings.ts";
 import { commandConfig } from "./command-config.ts";
 import { keeperFor } from "./keeper.ts";
+import { openLedger } from "./open-ledger.ts";
 
 type SealingContext = Context & { signet: Signet };
 
@@ -30,38 +25,20 @@ export interface OpenContext {
   close(): Promise<void>;
 }
 
-/** Connects to the ledger, starting the embedded Redis if it is not running. */
 async function open(
   settings: Settings,
   log: Logger,
   configOf: (ledger: Ledger) => Promise<Config>,
   { isService = false } = {},
 ): Promise<OpenContext> {
-  const { redisUrl, dataDir, url, teamFile, chat } = settings;
-  const address = redisUrl ?? socketOf(dataDir);
-  const reach = async () => {
-    if (!redisUrl) await ensureEmbedded(dataDir);
-    return connect(address);
-  };
-  // Another command may have been stopping the embedded Redis just as we found it.
-  const redis = await (redisUrl ? reach() : reach().catch(reach));
-
-  let isClosing = false;
-  redis.on("close", () => {
-    if (redisUrl || isClosing) return;
-    ensureEmbedded(dataDir).catch((err) => log.error({ err }, "Redis is down"));
-  });
-  const ledger = new Ledger(redis, settings);
-  const callLog = new CallLog(redis, log);
-  const close = async () => {
-    isClosing = true;
-    await callLog.flush();
-    ledger.keeper?.close();
-    if (!redisUrl) await leaveEmbedded(dataDir, redis).catch(() => {});
-    redis.disconnect();
-  };
+  const { dataDir, url, teamFile, chat } = settings;
+  const opened = await openLedger(settings, (err) =>
+    log.error({ err }, "Redis is down"),
+  );
+  const { ledger, address } = opened;
+  const callLog = new CallLog(ledger.redis, log);
+  const close = () => opened.close(() => callLog.flush());
   try {
-    await ledger.last();
     const config = await configOf(ledger);
     const context = {
       ledger,

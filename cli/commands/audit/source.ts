@@ -8,16 +8,16 @@ import type { CallRow } from "../../../src/audit/call-rows.ts";
 import type { ChangeRow } from "../../../src/audit/change-rows.ts";
 import { auditQuery, logQuery } from "../../../src/audit/query.ts";
 import { readFields } from "../../../src/input/fields.ts";
-import type { Context } from "../../../src/operations/context.ts";
 import {
   auditBatches,
   logBatches,
   logWithChanges,
+  type Reading,
 } from "../../../src/operations/oversight/look-back.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { readBound } from "../../../src/time/dates.ts";
 import { send } from "../../service/client.ts";
-import { withContext } from "../../service/open.ts";
+import { withLedger } from "../../service/open-ledger.ts";
 import { readSettings } from "../../settings.ts";
 
 /** The command line's filters. */
@@ -81,7 +81,7 @@ const remote: Source = {
 export const logQueryOf = (filters: Filters) =>
   readFields(logQuery, queryOf(filters), "The filter");
 
-const direct = (context: Context): Source => ({
+const direct = (context: Reading): Source => ({
   log: (filters) => logBatches(context, logQueryOf(filters)),
   logWithChanges: (filters) => logWithChanges(context, logQueryOf(filters)),
   audit: (filters) =>
@@ -96,5 +96,5 @@ export function withSource(
 ): Promise<void> {
   return readSettings().token
     ? work(remote)
-    : withContext((context) => work(direct(context)));
+    : withLedger((ledger) => work(direct({ ledger, now: Date.now })));
 }

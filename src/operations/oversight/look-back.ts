@@ -29,6 +29,9 @@ import { type Entry, entryOf, type RawEntry } from "../../ledger/events.ts";
 import { findings } from "../../ledger/views.ts";
 import type { Context } from "../context.ts";
 
+/** All that reading the record needs. */
+export type Reading = Pick<Context, "ledger" | "now">;
+
 /** Where a stream has been read to. */
 interface Cursor {
   id: string;
@@ -36,7 +39,7 @@ interface Cursor {
 
 /** The ledger from the cursor on, as far as entries up to `until` can lie. */
 async function* stretchesUpTo(
-  { ledger }: Context,
+  { ledger }: Reading,
   cursor: Cursor,
   query: Narrowing,
 ): AsyncGenerator<Entry[]> {
@@ -64,7 +67,7 @@ function callBornIn({ event }: Entry): string | undefined {
 }
 
 async function* storedRows(
-  context: Context,
+  context: Reading,
   cursor: Cursor,
   query: Narrowing,
 ): AsyncGenerator<(CallRow | ChangeRow)[]> {
@@ -95,7 +98,7 @@ function loggedOf([id, fields]: RawEntry): { id: string; call: LoggedCall } {
 }
 
 async function* loggedCalls(
-  { ledger }: Context,
+  { ledger }: Reading,
   cursor: Cursor,
   until?: number,
 ): AsyncGenerator<CallRow[]> {
@@ -112,7 +115,7 @@ async function* loggedCalls(
 
 /** Every call and its verdict, and each edit of the policy or the team file, oldest first. */
 export async function* logWithChanges(
-  context: Context,
+  context: Reading,
   query: LogQuery,
 ): Batches<CallRow | ChangeRow> {
   const start = startFor(query.since);
@@ -131,7 +134,7 @@ export async function* logWithChanges(
 
 /** The calls alone. */
 export async function* logBatches(
-  context: Context,
+  context: Reading,
   query: LogQuery,
 ): Batches<CallRow> {
   for await (const batch of logWithChanges(context, query)) {
@@ -141,7 +144,7 @@ export async function* logBatches(
 
 /** Adds to each row the call or the finding that it is about. */
 async function addSubjects(
-  { ledger, now }: Context,
+  { ledger, now }: Reading,
   stretch: Entry[],
   rows: AuditRow[],
 ): Promise<void> {
@@ -162,7 +165,7 @@ async function addSubjects(
 
 /** Who decided what, oldest first. */
 export async function* auditBatches(
-  context: Context,
+  context: Reading,
   query: AuditQuery,
 ): Batches<AuditRow> {
   const { person, since } = query;
@@ -181,8 +184,8 @@ export async function* auditBatches(
   yield { end: "audit" };
 }
 
-export const readLog = (context: Context, query: LogQuery) =>
+export const readLog = (context: Reading, query: LogQuery) =>
   oneByOne(logBatches(context, query));
 
-export const readAudit = (context: Context, query: AuditQuery) =>
+export const readAudit = (context: Reading, query: AuditQuery) =>
   oneByOne(auditBatches(context, query));
