@@ -77,14 +77,11 @@ export class Standing {
 
   async #lookUp(id: string): Promise<StoredCall | undefined> {
     const records = this.#records;
-    const hold = this.#passes.has(id)
-      ? undefined
-      : await records.get(holds, id);
+    const [hold, args] = await Promise.all([
+      this.#passes.has(id) ? undefined : records.get(holds, id),
+      this.#args.get(id) ?? records.get(holdArgs, id),
+    ]);
     const stored = hold ? asOf(hold, this.#now) : await records.get(passes, id);
-    if (!stored) return undefined;
-    return {
-      stored,
-      args: this.#args.get(id) ?? (await records.get(holdArgs, id)),
-    };
+    return stored && { stored, args };
   }
 }

@@ -16,7 +16,8 @@ const TELLING = [
 
 function rankOf(key: string, value: Json, tested: readonly string[]): number {
   if (tested.some((path) => path.split(".")[0] === key)) return -1;
-  const telling = TELLING.findIndex((name) => name.test(key.toLowerCase()));
+  const lower = key.toLowerCase();
+  const telling = TELLING.findIndex((name) => name.test(lower));
   if (telling >= 0) return telling;
   // A long text must not push a short argument out of sight.
   const isLong = JSON.stringify(value).length > 200;
