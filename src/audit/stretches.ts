@@ -1,6 +1,7 @@
 // A period of a stream, read some hundreds of entries at a time.
 
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { timeOfEntry } from "../ledger/archive/range.ts";
 import type { RawEntry } from "../ledger/events.ts";
 import { DAY } from "../time/duration.ts";
 
@@ -22,7 +23,7 @@ export function isPast<T extends { id: string }>(
 ): boolean {
   const end = until + SKEW;
   return stretch.every(
-    (entry) => timeOf(entry) > end && Number.parseInt(entry.id, 10) > end,
+    (entry) => timeOf(entry) > end && timeOfEntry(entry.id) > end,
   );
 }
 

@@ -2,7 +2,7 @@
 import type { Redis } from "ioredis";
 import { Refusal } from "../refusal.ts";
 import { checkWritable, reaching } from "./connection.ts";
-import { readServer } from "./failover/server.ts";
+import { fieldsOf, readServer } from "./failover/server.ts";
 import { CLUSTER } from "./failure.ts";
 
 export interface Durability {
@@ -35,8 +35,7 @@ const AFTER_A_LOSS: Record<Use, string> = {
 
 /** Hosted services forbid CONFIG, but not INFO. */
 async function readInfo(redis: Redis) {
-  const info = await reaching(redis.info());
-  return (field: string) => new RegExp(`^${field}:(\\S+)`, "m").exec(info)?.[1];
+  return fieldsOf(await reaching(redis.info()));
 }
 
 export async function refuseCluster(redis: Redis): Promise<void> {

@@ -9,6 +9,9 @@ export interface Range {
 /** Before every entry. */
 export const NO_ENTRY = "0-0";
 
+/** When Redis stored it, by its own clock. */
+export const timeOfEntry = (id: string) => Number.parseInt(id, 10);
+
 function sequenceOf(id: string, bare: number): number {
   const dash = id.indexOf("-");
   return dash < 0 ? bare : Number(id.slice(dash + 1));
@@ -17,7 +20,7 @@ function sequenceOf(id: string, bare: number): number {
 /** Negative if `id` comes first. A bare time stands for its sequence number `bare`. */
 export function compareIds(id: string, other: string, bare = 0): number {
   return (
-    Number.parseInt(id, 10) - Number.parseInt(other, 10) ||
+    timeOfEntry(id) - timeOfEntry(other) ||
     sequenceOf(id, 0) - sequenceOf(other, bare)
   );
 }

@@ -1,16 +1,11 @@
 import { messageOf, Refusal } from "../../refusal.ts";
 import { inRounds } from "../../time/rounds.ts";
+import { compareIds, timeOfEntry } from "../archive/range.ts";
 import type { Step } from "../commit.ts";
 import { STREAM_KEY } from "../table.ts";
 import type { Mark, Witness } from "./witness.ts";
 
-export const timeOfEntry = (id: string) => Number.parseInt(id, 10);
-
-function isBefore(one: string, other: string): boolean {
-  const apart = timeOfEntry(one) - timeOfEntry(other);
-  const numberOf = (id: string) => Number(id.split("-")[1]);
-  return (apart || numberOf(one) - numberOf(other)) < 0;
-}
+const isBefore = (one: string, other: string) => compareIds(one, other) < 0;
 
 export const guardFor = ({ entry }: Mark): Step => [
   "has",

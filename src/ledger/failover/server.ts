@@ -17,11 +17,14 @@ export interface Server {
   replicas: { attached: number; following: number };
 }
 
+/** Reads a field of a reply to INFO. */
+export const fieldsOf = (info: string) => (name: string) =>
+  new RegExp(`^${name}:(\\S+)`, "m").exec(info)?.[1];
+
 export async function readServer(redis: Redis): Promise<Server> {
   const sections = [redis.info("server"), redis.info("replication")];
   const info = (await reaching(Promise.all(sections))).join("\n");
-  const field = (name: string) =>
-    new RegExp(`^${name}:(\\S+)`, "m").exec(info)?.[1];
+  const field = fieldsOf(info);
   const now =
     Math.floor(Number(field("server_time_usec")) / 1000) || Date.now();
   // `redis-cli --rdb` is listed as a replica, with port 0.

@@ -1,6 +1,6 @@
 // Follows the chain past the heads that are known from outside Redis, and judges those that it misses.
 import { MINUTE } from "../../time/duration.ts";
-import { compareIds } from "../archive/range.ts";
+import { compareIds, timeOfEntry } from "../archive/range.ts";
 import { reaching } from "../connection.ts";
 import { entryOf, type RawEntry } from "../events.ts";
 import type { Ledger } from "../ledger.ts";
@@ -22,8 +22,6 @@ const TURN = /"type":"(history\.rewound|ledger\.resealed)"/;
 
 /** How far two Redis servers' clocks may differ. */
 const SKEW = MINUTE;
-
-const timeOf = (id: string) => Number.parseInt(id, 10);
 
 /** A ledger at another address that lacks even the oldest of them is another ledger. */
 export async function rememberedHeads(ledger: Ledger, signet: Signet) {
@@ -71,7 +69,8 @@ export class Trail {
     const [gone] = this.#gone;
     const last = this.#ahead.at(-1);
     if (isSealed || !gone || !last || this.#altered.length > 0) return;
-    if (timeOf(last.id) - timeOf(head.id) > SKEW) this.#altered.push(last);
+    if (timeOfEntry(last.id) - timeOfEntry(head.id) > SKEW)
+      this.#altered.push(last);
   }
 
   /** At the ledger's end. `signed` is how far this machine's key vouches for the chain. */
@@ -85,7 +84,8 @@ export class Trail {
       );
     const isRewound = ({ id }: Head) =>
       this.turns.some(
-        (turn) => turn.type === "history.rewound" && timeOf(id) <= turn.through,
+        (turn) =>
+          turn.type === "history.rewound" && timeOfEntry(id) <= turn.through,
       );
     const altered = this.#altered.find((head) => !isResealed(head));
     if (altered)
@@ -102,9 +102,9 @@ export class Trail {
     const { id, event } = entryOf(entry);
     const { type, at } = event;
     if (type === "ledger.resealed")
-      this.turns.push({ type, id, at, through: timeOf(id) });
+      this.turns.push({ type, id, at, through: timeOfEntry(id) });
     if (type === "history.rewound") {
-      const through = Math.min(event.rewind.through, timeOf(id) + SKEW);
+      const through = Math.min(event.rewind.through, timeOfEntry(id) + SKEW);
       this.turns.push({ type, id, at, through });
     }
   }

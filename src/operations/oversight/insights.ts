@@ -3,6 +3,7 @@ import { filterOf, rowsOf } from "../../audit/query.ts";
 import { type RuleStats, statsOf } from "../../audit/stats.ts";
 import { type Suggestions, suggest } from "../../audit/suggest/suggest.ts";
 import { dayStarts, Trends } from "../../audit/trends.ts";
+import { timeOfEntry } from "../../ledger/archive/range.ts";
 import { CALL_LOG_KEY, CALL_LOG_LENGTH } from "../../ledger/call-log.ts";
 import { reaching } from "../../ledger/connection.ts";
 import { findingsOf, sources } from "../../ledger/views.ts";
@@ -34,7 +35,7 @@ async function logCutAt({ ledger }: Context): Promise<number> {
   const length = await reaching(ledger.redis.xlen(CALL_LOG_KEY));
   if (length < CALL_LOG_LENGTH) return 0;
   const { value } = await ledger.stream(CALL_LOG_KEY, "-").next();
-  return Number.parseInt(value[0], 10);
+  return timeOfEntry(value[0]);
 }
 
 /** The last `days` days of the record, by the reader's own calendar. For managers. */

@@ -1,6 +1,6 @@
 import { iso } from "../../holds/answer.ts";
 import { isRecorded, type Loss, type Rewind } from "../../holds/rewind.ts";
-import { timeOfEntry } from "../../ledger/failover/marks.ts";
+import { timeOfEntry } from "../../ledger/archive/range.ts";
 import { readServer } from "../../ledger/failover/server.ts";
 import { grants, OPEN_GRANTS } from "../../ledger/grant-views.ts";
 import { tokens } from "../../ledger/views.ts";
