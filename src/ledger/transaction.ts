@@ -31,7 +31,7 @@ export class Transaction {
   #room?: { guard: Step; refusal: () => Refusal };
   /** Names a count that many calls change at once. After a clash over it, they take turns. */
   contested?: string;
-  /** For an answer that matters more than its events say, as a repeat that writes none does. */
+  /** Set it wherever a request can be repeated: a repeat writes no event, but acknowledges the first one's. */
   stake?: Stake;
   /** Lets it past Redis's `maxmemory`. A brake always is. */
   evenIfFull = false;

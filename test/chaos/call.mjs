@@ -74,6 +74,6 @@ export function statementOf(source, body) {
     isRead: source === "read" || source === "find",
     isPromise:
       (givesUse && body.status === "approved") ||
-      (source === "move" && body.status === "denied"),
+      (source === "move" && ["denied", "cancelled"].includes(body.status)),
   };
 }

@@ -17,7 +17,7 @@ export function readBy(freezes, at) {
 
 /**
  * Whether the product may forget something that it said. A restore takes anything. A failover never
- * takes a release or a denial, and takes anything else only if the desk then says so. A plain
+ * takes a release, a denial or a cancel, and takes anything else only if the desk then says so. A plain
  * read acknowledges nothing, so it may show what no replica has yet.
  */
 export function mayBeLost(told, gaps = []) {

@@ -93,14 +93,22 @@ export async function actOnMany(
   const { ids, rounds, ...deed } = readFields(manyActions, given, "The action");
   const { action } = deed;
   const seen = new Map(Object.entries(rounds ?? {}));
-  const targets = new Map<string, Target>();
-  await attempt(context, actor, { action, item: ids[0] }, async () => {
+  async function findTargets(): Promise<Target[]> {
     await asPersonOrGuest(context, actor);
+    const found = new Map<string, Target>();
     for (const id of new Set(ids)) {
       const named = { id, round: seen.get(id) };
       for (const one of await targetsOf(context, actor, named, action))
-        if (!targets.get(one.id)?.round) targets.set(one.id, one);
+        if (!found.get(one.id)?.round) found.set(one.id, one);
     }
+    return [...found.values()];
+  }
+  const what = { action, item: ids[0] };
+  const targets = await attempt(context, actor, what, async () => {
+    const found = await findTargets();
+    if (found.length > 0) return found;
+    // To a repeat, "none is waiting" says that the first denials hold.
+    return context.ledger.confirmed(findTargets, "brake");
   });
 
   async function actOn({ id, round }: Target): Promise<Result> {
@@ -113,7 +121,7 @@ export async function actOnMany(
     }
   }
   const results: Result[] = [];
-  for (const left = [...targets.values()]; left.length > 0; ) {
+  for (const left = [...targets]; left.length > 0; ) {
     results.push(...(await Promise.all(left.splice(0, AT_ONCE).map(actOn))));
     // Each further try would wait out its own time limit.
     const outage = results.at(-1)?.refusal;

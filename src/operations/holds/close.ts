@@ -6,6 +6,7 @@ import type { HoldChange } from "../../holds/events.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { isOpen } from "../../holds/recount.ts";
 import { describeState } from "../../holds/votes.ts";
+import type { Stake } from "../../ledger/stakes.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { asAgent } from "../access/identify.ts";
@@ -17,6 +18,7 @@ function changeOwnHold(
   context: Context,
   actor: Actor,
   id: string,
+  stake: Stake,
   decide: (hold: Hold) => HoldChange[] | Refusal,
 ): Promise<Hold> {
   return context.ledger.transact(async (tx) => {
@@ -24,6 +26,7 @@ function changeOwnHold(
     const own = await ownHold(context, agent.name, id);
     const draft = await HoldDraft.load(context, tx, own.id);
     await draft.catchUp();
+    tx.stake = stake;
     const changes = decide(draft.hold);
     if (changes instanceof Refusal) return changes;
     await draft.apply(changes);
@@ -32,7 +35,7 @@ function changeOwnHold(
 }
 
 export function cancelHold(context: Context, actor: Actor, id: string) {
-  return changeOwnHold(context, actor, id, (hold) => {
+  return changeOwnHold(context, actor, id, "brake", (hold) => {
     if (isOpen(hold)) return [{ type: "hold.cancelled" }];
     if (hold.state.status === "cancelled") return [];
     return new Refusal("conflict", describeState(hold));
@@ -45,7 +48,7 @@ export function reportOutcome(
   id: string,
   { ok, detail }: OutcomeReport,
 ) {
-  return changeOwnHold(context, actor, id, ({ state: { status } }) => {
+  return changeOwnHold(context, actor, id, "news", ({ state: { status } }) => {
     if (status === "used") {
       return [{ type: "hold.reported", ok, detail: maskOptional(detail) }];
     }

@@ -92,6 +92,7 @@ export function reportPass(
       tx.get(passes, id),
     ]);
     if (pass?.agent !== agent.name) return undefined;
+    tx.stake = "news";
     if (pass.outcome?.ok === ok) return pass;
     if (pass.outcome) {
       return new Refusal(

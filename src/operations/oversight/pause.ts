@@ -167,6 +167,7 @@ export function resume(
       const by = await asManager(context, actor, tx);
       const pauses = inForce(await pausesIn(tx), by.at);
       const ended = pauses.filter(isMeant);
+      tx.stake = "news";
       await end(context, tx, ended, by);
       return { ended, left: pauses.filter((pause) => !isMeant(pause)) };
     }),

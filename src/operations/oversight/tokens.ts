@@ -58,25 +58,26 @@ export async function revokeTokens(
   context: Context,
   which: string,
 ): Promise<Token[]> {
-  const live = (await listTokens(context)).filter((token) => !token.revokedAt);
-  const meant = live.filter(
-    (token) =>
-      which === idOfToken(token.hash) ||
-      hashOfSecret(which) === token.hash ||
-      which.toLowerCase() === ("name" in token ? token.name : undefined),
-  );
-  if (meant.length === 0) {
-    throw new Refusal(
-      "not_found",
-      "No token in use has that id or name. See `desk token list`.",
-    );
-  }
-  await context.ledger.transact(async (tx) => {
-    for (const { hash } of meant) {
+  const isMeant = (token: Token) =>
+    which === idOfToken(token.hash) ||
+    hashOfSecret(which) === token.hash ||
+    which.toLowerCase() === ("name" in token ? token.name : undefined);
+  return context.ledger.transact(async (tx) => {
+    const named = (await listTokens(context)).filter(isMeant);
+    // To a repeat, "not in use" says that the first revocation holds.
+    if (named.length > 0) tx.stake = "brake";
+    const live = named.filter((token) => !token.revokedAt);
+    if (live.length === 0) {
+      return new Refusal(
+        "not_found",
+        "No token in use has that id or name. See `desk token list`.",
+      );
+    }
+    for (const { hash } of live) {
       tx.emit({ type: "token.revoked", at: context.now(), hash });
     }
+    return live;
   });
-  return meant;
 }
 
 /** Makes sure that the data folder holds a working token for the local owner, and returns it. */

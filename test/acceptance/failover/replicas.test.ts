@@ -59,6 +59,39 @@ test("while the replica is behind, nothing is released or acknowledged, and no a
   expect((await ask(credit)).status).toBe("allowed");
 });
 
+test("a repeat, which stores nothing, is not acknowledged before the first is confirmed", async () => {
+  const primary = await operatedRedis();
+  const replica = await replicaOf(primary);
+  const { agent, owner, hold, service } = await startDesk(primary.url);
+  const [id] = await Promise.all([..."abcdefgh"].map(hold));
+  const batchId = async () =>
+    /"(b_\w+)"/.exec(JSON.stringify((await owner.get("/v1/desk")).body))?.[1];
+  await expect.poll(batchId, soon).toBeDefined();
+  const ids = [await batchId()];
+  await service.token("--agent", "leaked");
+  const cancel = () => agent.post(`/v1/calls/${id}/cancel`, {});
+  const revoke = () => service.desk(["token", "revoke", "leaked"]);
+  const denyAll = () =>
+    owner.post("/v1/items/actions", { action: "deny", ids });
+
+  replica.child.kill("SIGSTOP");
+  await Promise.all([cancel().then(denyAll), revoke()]);
+  const [cancelled, denied, revoked] = await Promise.all([
+    cancel(),
+    denyAll(),
+    revoke(),
+  ]);
+  expect(cancelled).toMatchObject(unconfirmed);
+  expect(denied).toMatchObject(unconfirmed);
+  expect(revoked.stderr).toEqual(unconfirmed.body.detail);
+
+  replica.child.kill("SIGCONT");
+  await expect
+    .poll(async () => (await cancel()).body.status, soon)
+    .toBe("cancelled");
+  expect((await revoke()).stderr).toContain("No token in use");
+});
+
 test("a primary whose replica was promoted releases nothing, and the desk follows the address", async () => {
   const primary = await operatedRedis();
   const replica = await replicaOf(primary);
