@@ -1,7 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Processor, Queue, Worker, type WorkerOptions } from "bullmq";
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
-import { connectPatiently } from "../src/ledger/connection.ts";
+import {
+  connectImpatiently,
+  connectPatiently,
+} from "../src/ledger/connection.ts";
 import { HOUR, SECOND } from "../src/time/duration.ts";
 
 /** For a job that must not be given up: the wait doubles from a second to an hour. */
@@ -24,14 +28,33 @@ function waitAfter(attempts: number, error: Error | undefined): number {
 
 /** The BullMQ queues and workers on one Redis, with the settings they share. */
 export class Queues {
+  readonly #address: string;
+  readonly #waits: boolean;
   readonly #connection: Redis;
   readonly #log: Logger;
   readonly #queues = new Map<string, Queue>();
   readonly #workers: Worker[] = [];
+  #impatient?: Queues;
+  #isClosed = false;
 
-  constructor(address: string, log: Logger) {
-    this.#connection = connectPatiently(address);
+  constructor(address: string, log: Logger, { waits = true } = {}) {
+    this.#address = address;
+    this.#waits = waits;
+    this.#connection = (waits ? connectPatiently : connectImpatiently)(address);
     this.#log = log;
+  }
+
+  /** Waits for Redis, and gives the same queues on a connection where a command never outlasts an outage. */
+  async whenThere(): Promise<Queues> {
+    this.#impatient ??= new Queues(this.#address, this.#log, { waits: false });
+    const connection = this.#impatient.#connection;
+    while (connection.status !== "ready") {
+      if (this.#isClosed) throw new Error("The worker is stopping.");
+      await sleep(100);
+    }
+    // A Redis that is frozen keeps its connections. If this fails, so does the next command.
+    await connection.ping().catch(() => {});
+    return this.#impatient;
   }
 
   queue(name: string): Queue {
@@ -39,6 +62,9 @@ export class Queues {
     if (!queue) {
       queue = new Queue(name, {
         connection: this.#connection,
+        // These would wait, or fail for good, if Redis went away just as the queue was made.
+        skipWaitingForReady: !this.#waits,
+        skipVersionCheck: !this.#waits,
         // Nothing of ours reads BullMQ's own events, and by default it keeps 10,000 a queue.
         streams: { events: { maxLen: 100 } },
       });
@@ -83,9 +109,11 @@ export class Queues {
 
   /** Lets running jobs finish, unless Redis is away and they cannot. */
   async close(): Promise<void> {
+    this.#isClosed = true;
     const isAway = this.#connection.status !== "ready";
     await Promise.all(this.#workers.map((worker) => worker.close(isAway)));
     await Promise.all([...this.#queues.values()].map((queue) => queue.close()));
     this.#connection.disconnect();
+    await this.#impatient?.close();
   }
 }

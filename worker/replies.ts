@@ -6,7 +6,12 @@ import type { Hold } from "../src/holds/hold.ts";
 import { isHoldEvent, type LedgerEvent } from "../src/ledger/events.ts";
 import { holds as storedHolds } from "../src/ledger/views.ts";
 import type { Context } from "../src/operations/context.ts";
-import { raiseSetback, watched } from "../src/operations/findings/setbacks.ts";
+import type { Fault } from "../src/operations/findings/faults.ts";
+import {
+  clearSetback,
+  raiseSetback,
+  watched,
+} from "../src/operations/findings/setbacks.ts";
 import { DAY, SECOND } from "../src/time/duration.ts";
 import type { Effect } from "./follower.ts";
 import { decisionsQueue, REPLIES_QUEUE } from "./queue-names.ts";
@@ -57,36 +62,22 @@ async function clearFinished({ config, log }: Context, queue: Queue) {
   ]).catch((err) => log.warn({ err }, "cannot clear finished decisions"));
 }
 
-function publish(
+/** While the queue's Redis is away or frozen, nothing fails: it waits. */
+async function raisingIfOverdue<T>(
   context: Context,
-  outside: Queues,
-  { agent, decision }: Reply,
-) {
-  const name = decisionsQueue(agent);
-  const fault = {
-    key: `reply:${agent}`,
-    title: `Decisions cannot be published to ${agent}`,
-    detail: `They are kept, and go to ${name} once they can. Check the queue's Redis: DESK_QUEUE_URL, or else REDIS_URL.`,
-  };
-  return watched(context, fault, async () => {
-    // While that Redis is away the command does not fail: it waits.
-    let raising: Promise<void> | undefined;
-    const overdue = setTimeout(() => {
-      raising = raiseSetback(
-        context,
-        fault,
-        "the queue's Redis does not answer",
-      );
-    }, OVERDUE_AFTER).unref();
-    try {
-      const options = { jobId: decision.hold_id };
-      await outside.queue(name).add(decision.status, decision, options);
-    } finally {
-      clearTimeout(overdue);
-      await raising;
-    }
-    await clearFinished(context, outside.queue(name));
-  });
+  fault: Fault,
+  work: Promise<T>,
+): Promise<T> {
+  let raising: Promise<void> | undefined;
+  const overdue = setTimeout(() => {
+    raising = raiseSetback(context, fault, "the queue's Redis does not answer");
+  }, OVERDUE_AFTER).unref();
+  try {
+    return await work;
+  } finally {
+    clearTimeout(overdue);
+    await raising;
+  }
 }
 
 /** The follower hears of a decision before the replicas do, and a failover may have taken it back. */
@@ -99,14 +90,35 @@ async function stillStands(context: Context, { decision }: Reply) {
   return hold && decisionOf(hold, context.url).status === decision.status;
 }
 
+/** The check comes after any wait for Redis: meanwhile history can go back, and the call be denied. */
+async function publish(context: Context, outside: Queues, reply: Reply) {
+  const { agent, decision } = reply;
+  const name = decisionsQueue(agent);
+  const fault = {
+    key: `reply:${agent}`,
+    title: `Decisions cannot be published to ${agent}`,
+    detail: `They are kept, and go to ${name} once they can. Check the queue's Redis: DESK_QUEUE_URL, or else REDIS_URL.`,
+  };
+  const there = await raisingIfOverdue(context, fault, outside.whenThere());
+  if (!(await stillStands(context, reply)))
+    return clearSetback(context, fault.key);
+  await watched(context, fault, async () => {
+    const queue = there.queue(name);
+    const options = { jobId: decision.hold_id };
+    const adding = queue.add(decision.status, decision, options);
+    await raisingIfOverdue(context, fault, adding);
+    await clearFinished(context, queue);
+  });
+}
+
 export function startReplies(
   context: Context,
   queues: Queues,
   outside: Queues,
 ): Effect {
-  queues.work<Reply>(REPLIES_QUEUE, async ({ data }) => {
-    if (await stillStands(context, data)) await publish(context, outside, data);
-  });
+  queues.work<Reply>(REPLIES_QUEUE, ({ data }) =>
+    publish(context, outside, data),
+  );
 
   return async ({ entries, holds }) => {
     const jobs = entries.flatMap(({ event }) => {

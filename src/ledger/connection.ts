@@ -66,7 +66,14 @@ async function unreachable(address: string, error: string): Promise<Refusal> {
   return new Refusal("unavailable", message);
 }
 
-/** For requests: while Redis is away a command fails at once, and it is never sent twice. */
+/** While Redis is away a command fails at once, and it is never sent twice. */
+const IMPATIENT: RedisOptions = {
+  enableOfflineQueue: false,
+  autoResendUnfulfilledCommands: false,
+  maxRetriesPerRequest: 0,
+};
+
+/** For requests, which do not wait for Redis. */
 export async function connect(address: string): Promise<Redis> {
   let hasConnected = false;
   const redis = dial(address, {
@@ -74,9 +81,7 @@ export async function connect(address: string): Promise<Redis> {
     // Giving up on the Sentinels ends a connection for good, which is right only at the start.
     sentinelRetryStrategy: (attempt) =>
       hasConnected ? backOff(attempt) : null,
-    enableOfflineQueue: false,
-    autoResendUnfulfilledCommands: false,
-    maxRetriesPerRequest: 0,
+    ...IMPATIENT,
     commandTimeout: 15 * SECOND,
     enableAutoPipelining: true,
     // After a switchover, the address leads to the new primary only on a new connection.
@@ -114,6 +119,11 @@ export function connectPatiently(address: string): Redis {
     retryStrategy: (attempt) =>
       performance.now() - wasReadOnlyAt < SECOND ? SECOND : backOff(attempt),
   });
+}
+
+/** For background work that is stale after an outage. It goes on trying to connect. */
+export function connectImpatiently(address: string): Redis {
+  return dial(address, { ...IMPATIENT, reconnectOnError: isReadOnly });
 }
 
 function causeOf(error: unknown): string {
