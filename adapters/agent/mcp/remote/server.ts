@@ -136,7 +136,8 @@ class RemoteServer implements Server {
       if (session === this.#transport.sessionId)
         this.#renewal ??= this.#renew();
       await this.#renewal;
-      await this.#request(pending, false);
+      // The client may have cancelled it meanwhile.
+      if (this.#isAwaited(pending)) await this.#request(pending, false);
     }
   }
 
@@ -169,9 +170,13 @@ class RemoteServer implements Server {
     if (this.#isEnding) this.end();
   }
 
+  #isAwaited(pending: Pending): boolean {
+    return this.#pending.get(keyOf(pending.request.id)) === pending;
+  }
+
   #fail(pending: Pending, error: unknown): void {
+    if (!this.#isAwaited(pending)) return;
     const key = keyOf(pending.request.id);
-    if (this.#pending.get(key) !== pending) return;
     this.#receive(JSON.parse(errorLine(key, ...this.#faultOf(error))));
   }
 

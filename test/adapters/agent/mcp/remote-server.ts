@@ -82,6 +82,8 @@ export async function remoteServer({ hasModern = true } = {}) {
     secret: "server-secret",
     /** Runs a call, and hangs up in place of its answer. */
     losesAnswers: false,
+    /** Each new session waits for what this gives. */
+    beforeSession: async () => {},
     ran: [],
     seen: [],
     sessions: new Map(),
@@ -97,6 +99,7 @@ export async function remoteServer({ hasModern = true } = {}) {
         new Response(null, { status: 404 })
       );
     }
+    await remote.beforeSession();
     const transport = new WebStandardStreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,
       onsessioninitialized: (made) => void remote.sessions.set(made, transport),

@@ -64,6 +64,30 @@ test("a client that negotiates falls back with an old server, and outlives its s
   await expect.poll(() => remote.sessions.size).toBe(0);
 });
 
+test("a released call that is cancelled while its session is renewed does not run", async () => {
+  const remote = await remoteServer({ hasModern: false });
+  const { agent, call } = await through(remote);
+  const stop = new AbortController();
+  const cancelled = call(
+    "refund",
+    { amount: 5 },
+    { signal: stop.signal },
+  ).catch(String);
+  const id = await agent.held();
+  remote.sessions.clear();
+  remote.beforeSession = async () => {
+    const requests = remote.seen.length;
+    stop.abort();
+    await expect.poll(() => remote.seen.length).toBeGreaterThan(requests);
+  };
+  await desk.decide(id, "approve");
+  await cancelled;
+  await expect.poll(() => remote.sessions.size).toBe(1);
+  remote.beforeSession = async () => {};
+  expect((await call("balance", {})).content[0].text).toBe("3");
+  expect(remote.ran).toEqual([]);
+});
+
 test("a call whose answer is lost is no failure, and does not run again", async () => {
   const remote = await remoteServer();
   const { agent, call } = await through(remote, { mode: "legacy" });
