@@ -31,6 +31,10 @@ const ENDINGS = new Set<LedgerEvent["type"]>([
   "job.blocked",
 ]);
 
+/** As after one of `ENDINGS`. An approval that is not recorded as used is no leave to run. */
+const hasEnded = ({ state }: Hold) =>
+  !["pending", "approved", "lapsed"].includes(state.status);
+
 function decisionOf(hold: Hold, deskUrl: string) {
   const answer = answerOfHold(hold, deskUrl);
   return {
@@ -80,19 +84,20 @@ async function raisingIfOverdue<T>(
   }
 }
 
-/** The follower hears of a decision before the replicas do, and a failover may have taken it back. */
-async function stillStands(context: Context, { decision }: Reply) {
-  const { ledger } = context;
-  const hold = await ledger.confirmed(
-    () => ledger.get(storedHolds, decision.hold_id),
-    decision.status === "approved" ? "release" : "news",
-  );
-  return hold && decisionOf(hold, context.url).status === decision.status;
+/** The follower hears of a decision before the replicas do. A failover may have taken it back, and another be made since. */
+function standingDecision({ ledger, url }: Context, id: string) {
+  return ledger.transact(async (tx) => {
+    const hold = await ledger.get(storedHolds, id);
+    if (!hold || !hasEnded(hold)) return undefined;
+    const decision = decisionOf(hold, url);
+    tx.stake = decision.status === "approved" ? "release" : "news";
+    return decision;
+  });
 }
 
 /** The check comes after any wait for Redis: meanwhile history can go back, and the call be denied. */
 async function publish(context: Context, outside: Queues, reply: Reply) {
-  const { agent, decision } = reply;
+  const { agent } = reply;
   const name = decisionsQueue(agent);
   const fault = {
     key: `reply:${agent}`,
@@ -100,8 +105,8 @@ async function publish(context: Context, outside: Queues, reply: Reply) {
     detail: `They are kept, and go to ${name} once they can. Check the queue's Redis: DESK_QUEUE_URL, or else REDIS_URL.`,
   };
   const there = await raisingIfOverdue(context, fault, outside.whenThere());
-  if (!(await stillStands(context, reply)))
-    return clearSetback(context, fault.key);
+  const decision = await standingDecision(context, reply.decision.hold_id);
+  if (!decision) return clearSetback(context, fault.key);
   await watched(context, fault, async () => {
     const queue = there.queue(name);
     const options = { jobId: decision.hold_id };

@@ -124,24 +124,32 @@ test("a decision that waits for the queue's Redis is a fault until that is back"
   expect(await outside.queue("desk-decisions-runtime").count()).toBe(1);
 });
 
-test("an approval that the ledger loses while it waits for the queue's Redis is never published", async () => {
-  const server = await startRedis();
-  onTestFinished(() => server.close());
-  const { desk, redis, queues, queuesOn, click, follow, faults } =
-    await working();
-  await server.kill();
-  const outside = queuesOn(server.url);
-  follow(startReplies(desk, queues, outside));
-  const { id } = await takeJob(desk, callJob.parse(JOB));
-  const pending = await redis.hget(holds.key, id);
-  await click("lead", id);
-  await expect.poll(faults, PATIENT).toHaveLength(1);
-  await redis.hset(holds.key, id, pending);
+test.each([
+  ["nothing", undefined, []],
+  ["the denial made since", "deny", ["denied"]],
+])(
+  "if the ledger loses an approval that waits for the queue's Redis, %s is published",
+  async (_, action, published) => {
+    const server = await startRedis();
+    onTestFinished(() => server.close());
+    const { desk, redis, queues, queuesOn, click, follow, faults } =
+      await working();
+    await server.kill();
+    const outside = queuesOn(server.url);
+    follow(startReplies(desk, queues, outside));
+    const { id } = await takeJob(desk, callJob.parse(JOB));
+    const pending = await redis.hget(holds.key, id);
+    await click("lead", id);
+    await expect.poll(faults, PATIENT).toHaveLength(1);
+    await redis.hset(holds.key, id, pending);
+    if (action) await click("lead", id, action);
 
-  await server.start();
-  await expect.poll(faults, PATIENT).toEqual([]);
-  expect(await outside.queue("desk-decisions-runtime").count()).toBe(0);
-});
+    await server.start();
+    await expect.poll(faults, PATIENT).toEqual([]);
+    const jobs = await outside.queue("desk-decisions-runtime").getJobs();
+    expect(jobs.map(({ name }) => name)).toEqual(published);
+  },
+);
 
 test("a good job that cannot be taken is a fault until it is", async () => {
   const { desk, redis, queues, faults } = await working();
