@@ -54,7 +54,8 @@ export async function readReported(
   id: string,
 ) {
   await checkReader(context, actor, source);
-  const finding = await context.ledger.get(findings, id);
+  const { ledger } = context;
+  const finding = await ledger.confirmed(() => ledger.get(findings, id));
   if (finding?.source === source) return finding;
   throw new Refusal(
     "not_found",
@@ -69,9 +70,9 @@ export async function readSource(
   source: string,
 ) {
   await checkReader(context, actor, source);
-  return context.ledger.getMany(
-    findings,
-    await context.ledger.ids(findingsOf(source)),
+  const { ledger } = context;
+  return ledger.confirmed(async () =>
+    ledger.getMany(findings, await ledger.ids(findingsOf(source))),
   );
 }
 

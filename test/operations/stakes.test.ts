@@ -1,0 +1,101 @@
+// Answers that store nothing, but rest on what a failover could lose.
+import { expect, test } from "vitest";
+import { callJob } from "../../src/calls/request.ts";
+import { deskOf } from "../../src/operations/desk/read.ts";
+import {
+  readReported,
+  readSource,
+} from "../../src/operations/findings/sources.ts";
+import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
+import { takeJob } from "../../src/operations/holds/take-job.ts";
+import { pause, resume } from "../../src/operations/oversight/pause.ts";
+import { pauseAgentOf } from "../../src/operations/oversight/pause-agent.ts";
+import { inSlack, MAIL, TEAM, useDesks } from "../support/desk.ts";
+
+const freshDesk = useDesks();
+const lead = inSlack("lead");
+
+/** What the keeper is asked to have confirmed when `request` is made a second time. */
+async function stakesOfRepeat({ ledger }, request) {
+  await request();
+  const stakes = [];
+  ledger.keeper = {
+    enter: () => ({}),
+    isCurrent: () => true,
+    prepare: () => true,
+    guards: () => [],
+    secure: (_stay, stake) => stakes.push(stake),
+    close() {},
+  };
+  await request();
+  return stakes;
+}
+
+test.each([
+  [
+    "cancel",
+    "brake",
+    async ({ desk, agent, ask }) => {
+      const { execution_id: id } = await ask(MAIL);
+      return () => cancelHold(desk, agent, id);
+    },
+  ],
+  [
+    "pause of an agent at its limit",
+    "brake",
+    async ({ desk, ask }) => {
+      await ask(MAIL);
+      await ask({ ...MAIL, args: {} }).catch(() => {});
+      const { items } = await deskOf(desk, "lead");
+      const { id } = items.find(({ source }) => source === "desk");
+      return () => pauseAgentOf(desk, lead, id);
+    },
+  ],
+  [
+    "resume",
+    "news",
+    async ({ desk }) => {
+      await pause(desk, lead, {});
+      return () => resume(desk, lead);
+    },
+  ],
+  [
+    "report of an outcome",
+    "news",
+    async ({ desk, agent, ask, click }) => {
+      const { execution_id: id } = await ask(MAIL);
+      await click("lead", id);
+      await ask(MAIL);
+      return () => reportOutcome(desk, agent, id, { ok: true });
+    },
+  ],
+  [
+    "job",
+    "news",
+    async ({ desk }) => {
+      const job = { ...MAIL, agent: "runtime", execution_id: "run-1" };
+      return () => takeJob(desk, callJob.parse(job));
+    },
+  ],
+  [
+    "read of a source",
+    "news",
+    async ({ desk, agent, report }) => {
+      await report([{ title: "Go ahead?" }]);
+      return () => readSource(desk, agent, "audit");
+    },
+  ],
+  [
+    "read of an answer",
+    "news",
+    async ({ desk, agent, report }) => {
+      await report([{ title: "Go ahead?" }]);
+      const [{ id }] = await readSource(desk, agent, "audit");
+      return () => readReported(desk, agent, "audit", id);
+    },
+  ],
+])("a repeated %s is confirmed as %s", async (_, stake, prepare) => {
+  const team = `${TEAM}agents: { support: { max_open: 1 } }`;
+  const made = await freshDesk({ team });
+  expect(await stakesOfRepeat(made.desk, await prepare(made))).toEqual([stake]);
+});
