@@ -223,3 +223,21 @@ test("a tally is cleared once no window counts it, even one made longer since", 
   expect(await left()).toBe(0);
   expect((await verify(it.desk.ledger)).differences).toEqual([]);
 });
+
+test("a repeat that races the call which takes the last of a limit gets its yes", async () => {
+  const policy = policyOf("{ calls: 1, per: 1h }", BLOCK);
+  const first = await newDesk({ policy });
+  const other = await connectDesk(first.address, { policy });
+  onTestFinished(() => other.redis.disconnect());
+  const call = refund();
+  let answer: { status };
+  // The first request is stored just before the repeat reads what is spent.
+  const send = other.redis.call.bind(other.redis);
+  other.redis.call = async (name, args) => {
+    if (args[0] === tallies.key) answer ??= await first.ask(call, { key: "k" });
+    return send(name, args);
+  };
+  const repeat = await other.ask(call, { key: "k" });
+  expect(answer.status).toBe("allowed");
+  expect(repeat).toEqual(answer);
+});

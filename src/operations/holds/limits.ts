@@ -33,6 +33,7 @@ export async function weigh(
   if (!limited) return judged;
   const { call } = incoming;
   const charges = chargesOf(circumstances.policy, limited, call.args);
+  tx.contested = charges[0]?.tally;
   const [id, read] = await Promise.all([
     named ?? tx.get(scopes, incoming.scope),
     Promise.all(
@@ -68,7 +69,6 @@ export async function passUnderLimits(
   const answer = await letPass(context, tx, incoming, judged);
   const call = answer.execution_id as string;
   const at = context.now();
-  tx.contested = charges[0]?.tally;
   for (const charge of charges) {
     tx.emit({ type: "limit.spent", at, call, ...charge });
   }

@@ -75,9 +75,6 @@ export async function requestCall(
         !named &&
         (await takeOver(context, tx, incoming, first));
       if (handed) return told(first, handed);
-      // Before the limit is read: a repeat of the call that took the last of it is not over it.
-      const pass = isAllowed && (await earlierPass(context, tx, incoming));
-      if (pass) return told(first, answerOfPass(pass));
       const judged = await weigh(
         context,
         tx,
@@ -86,6 +83,10 @@ export async function requestCall(
         circumstances,
         named,
       );
+      // A repeat of the call that took the last of a limit is not over it. This is read
+      // after the limit, so that a charge is never seen without its pass.
+      const pass = isAllowed && (await earlierPass(context, tx, incoming));
+      if (pass) return told(first, answerOfPass(pass));
       const answer = await settle(context, tx, incoming, judged, named);
       return answer instanceof Refusal ? answer : told(judged, answer);
     })
