@@ -23,6 +23,7 @@ import type { Effect } from "../follower.ts";
 import type { Queues } from "../queues.ts";
 import { showCard } from "./card-job.ts";
 import { clearFaultsOfFormerIds } from "./faults.ts";
+import { Lease, LeaseLost } from "./lease.ts";
 import { sendNotice } from "./notice-job.ts";
 import { showQuestion } from "./question-job.ts";
 import { type DeliveryJob, DeliveryQueue } from "./queue.ts";
@@ -103,14 +104,15 @@ export async function startDelivery(
     return undefined;
   }
 
-  async function run(lane: Lane, job: DeliveryJob): Promise<void> {
+  async function run(lane: Lane, job: DeliveryJob, lease: Lease) {
+    const sender = lane.sender.under(lease);
     if (job.kind === "card" || job.kind === "question") {
       const show = job.kind === "card" ? showCard : showQuestion;
-      const wait = restOf(lane, job.id) ?? (await show(lane.sender, job.id));
+      const wait = restOf(lane, job.id) ?? (await show(sender, job.id));
       if (wait !== undefined) await lane.queue.addLater(job, wait);
       return;
     }
-    const failure = await sendNotice(lane.sender, job);
+    const failure = await sendNotice(sender, job);
     if (!failure) return;
     const ways = lanesOf(job.person);
     const next = failure.isLasting ? ways[ways.indexOf(lane) + 1] : undefined;
@@ -131,12 +133,16 @@ export async function startDelivery(
       title: `${what} cannot be prepared for ${title}`,
       detail: "It is tried again. Run `desk doctor`, and see the worker's log.",
     };
+    const lease = new Lease();
     try {
-      await run(lane, job);
+      await run(lane, job, lease);
     } catch (error) {
+      if (error instanceof LeaseLost) return await lane.queue.add([job]);
       const isRateLimit = error instanceof DeliveryError;
       if (!isRateLimit) await raiseSetback(context, fault, error);
       throw error;
+    } finally {
+      lease.end();
     }
     await clearSetback(context, fault.key);
   }

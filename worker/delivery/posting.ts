@@ -27,6 +27,7 @@ export interface Posting {
 interface Attempt extends Posting {
   /** The channel to post in, if there still is one. */
   open(): Promise<string | undefined>;
+  /** Comes last before each request, and throws if the job may be another worker's by now. */
   save(): Promise<void>;
 }
 

@@ -7,6 +7,7 @@ import {
 import { Copies, type Copy } from "../../src/operations/holds/copies.ts";
 import { MINUTE, SECOND } from "../../src/time/duration.ts";
 import { faultKeyOf, faultOf } from "./faults.ts";
+import type { Lease } from "./lease.ts";
 import { bringUpToDate, type Posting } from "./posting.ts";
 
 /** How long a platform may fail to answer before that counts as a refusal. */
@@ -27,11 +28,20 @@ export class Sender {
   readonly context: Context;
   readonly platform: Platform;
   /** Both platforms limit how often a DM may be opened. */
-  readonly #dms = new Map<string, string>();
+  #dms = new Map<string, string>();
+  #lease?: Lease;
 
   constructor(context: Context, platform: Platform) {
     this.context = context;
     this.platform = platform;
+  }
+
+  /** For one job. It sends nothing once the lease is lost. */
+  under(lease: Lease): Sender {
+    const sender = new Sender(this.context, this.platform);
+    sender.#dms = this.#dms;
+    sender.#lease = lease;
+    return sender;
   }
 
   copiesOf(subject: string): Copies {
@@ -41,7 +51,9 @@ export class Sender {
   /** Undefined when the copy is as it should be. A rate limit is thrown, since it concerns the whole queue. */
   async deliver(copy: Copy, posting: Posting): Promise<Failure | undefined> {
     const before = { ...copy };
-    const save = () => this.copiesOf(posting.subject).save(copy);
+    const copies = this.copiesOf(posting.subject);
+    const check = () => this.#lease?.check();
+    const save = () => copies.save(copy, check).then(check);
     try {
       await bringUpToDate(this.platform, copy, {
         ...posting,
@@ -61,7 +73,9 @@ export class Sender {
         throw error;
       return await this.#failed(copy, error);
     } finally {
-      await save();
+      // A message that did go out must be remembered. All else may be stale.
+      if (copy.id && copy.id !== before.id) await copies.save(copy);
+      else await save();
     }
   }
 

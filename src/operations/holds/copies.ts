@@ -51,11 +51,12 @@ export class Copies {
     );
   }
 
-  save(copy: Copy): Promise<void> {
-    return this.#change((all) => [
-      ...all.filter((one) => !isSameCopy(one, copy)),
-      copy,
-    ]);
+  /** If `check` throws, nothing is stored. No rival's write can come between it and the saving. */
+  save(copy: Copy, check?: () => void): Promise<void> {
+    return this.#change((all) => {
+      check?.();
+      return [...all.filter((one) => !isSameCopy(one, copy)), copy];
+    });
   }
 
   #change(change: (all: Copy[]) => Copy[]): Promise<void> {
