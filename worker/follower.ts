@@ -200,15 +200,21 @@ export class Follower {
   }
 
   async #queueJobs(entries: Entry[]): Promise<void> {
+    const { ledger } = this.#context;
+    const stay = await ledger.keeper?.enter();
     const events = entries.map(({ event }) => event).filter(isHoldEvent);
     const ids = [...new Set(events.map((event) => event.hold))];
-    const found = await this.#context.ledger.getMany(holds, ids);
+    const found = await ledger.getMany(holds, ids);
     const batch = {
       entries,
       holds: new Map(found.map((hold) => [hold.id, hold])),
     };
     await Promise.all(this.#effects.map((effect) => effect(batch)));
-    await this.#redis.xack(STREAM_KEY, GROUP, ...entries.map(({ id }) => id));
+    // A failover can lose the jobs, so their acknowledgement must not reach the next primary.
+    // The ledger's connection, unlike ours, never sends a command again.
+    if (stay && !ledger.keeper?.isCurrent(stay))
+      return this.#queueJobs(entries);
+    await ledger.redis.xack(STREAM_KEY, GROUP, ...entries.map(({ id }) => id));
     for (const { type, hold } of events) {
       const { agent, connector, action } = batch.holds.get(hold) ?? {};
       this.#context.log.info(

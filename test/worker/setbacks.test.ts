@@ -94,6 +94,25 @@ test("an entry whose work fails holds up no other, and is a fault until it works
   expect(seen).toEqual([good, bad]);
 });
 
+test("jobs that were queued across a failover are queued again before their entry is acknowledged", async () => {
+  const { desk, hold, follow, unacknowledged } = await working();
+  const id = await hold("a");
+  let server = { id: "old" };
+  desk.ledger.keeper = {
+    enter: () => server,
+    isCurrent: (stay) => stay === server,
+    close() {},
+  };
+  const queuedOn = [];
+  follow(async (batch) => {
+    if (!batch.holds.has(id)) return;
+    queuedOn.push(server.id);
+    if (server.id === "old") server = { id: "new" };
+  });
+  await expect.poll(() => queuedOn).toEqual(["old", "new"]);
+  await expect.poll(unacknowledged).toBe(0);
+});
+
 test("a decision that its queue refuses is a fault until it is published", async () => {
   const { desk, redis, queues, click, follow, faults } = await working();
   const inTheWay = "bull:desk-decisions-runtime:id";
