@@ -14,6 +14,7 @@ import {
 } from "../src/operations/findings/setbacks.ts";
 import { DAY, SECOND } from "../src/time/duration.ts";
 import type { Effect } from "./follower.ts";
+import { Lease } from "./lease.ts";
 import { decisionsQueue, REPLIES_QUEUE } from "./queue-names.ts";
 import { type Queues, RETRY } from "./queues.ts";
 
@@ -105,7 +106,12 @@ async function publish(context: Context, outside: Queues, reply: Reply) {
     detail: `They are kept, and go to ${name} once they can. Check the queue's Redis: DESK_QUEUE_URL, or else REDIS_URL.`,
   };
   const there = await raisingIfOverdue(context, fault, outside.whenThere());
-  const decision = await standingDecision(context, reply.decision.hold_id);
+  const lease = new Lease();
+  const decision = await standingDecision(
+    context,
+    reply.decision.hold_id,
+  ).finally(() => lease.end());
+  lease.check();
   if (!decision) return clearSetback(context, fault.key);
   await watched(context, fault, async () => {
     const queue = there.queue(name);

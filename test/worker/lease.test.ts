@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Lease, LeaseLost } from "../../worker/delivery/lease.ts";
 import { Sender } from "../../worker/delivery/sender.ts";
+import { Lease, LeaseLost } from "../../worker/lease.ts";
 import { useDesks } from "../support/desk.ts";
 
 const freshDesk = useDesks();

@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { callJob } from "../../src/calls/request.ts";
 import { STREAM_KEY } from "../../src/ledger/table.ts";
 import { holdArgs, holds } from "../../src/ledger/views.ts";
@@ -169,6 +169,29 @@ test.each([
     expect(jobs.map(({ name }) => name)).toEqual(published);
   },
 );
+
+test("a worker that freezes after it has read an approval reads it again before it publishes", async () => {
+  const { desk, redis, queues, click, follow } = await working();
+  const { id } = await takeJob(desk, callJob.parse(JOB));
+  const pending = await redis.hget(holds.key, id);
+  await click("lead", id);
+  const get = desk.ledger.get.bind(desk.ledger);
+  const now = performance.now.bind(performance);
+  onTestFinished(() => vi.restoreAllMocks());
+  let reads = 0;
+  desk.ledger.get = async (table, key) => {
+    const record = await get(table, key);
+    // The follower reads it first, and then the job.
+    if (table === holds && ++reads === 2) {
+      await redis.hset(holds.key, id, pending);
+      vi.spyOn(performance, "now").mockImplementation(() => now() + 14_000);
+    }
+    return record;
+  };
+  follow(startReplies(desk, queues, queues));
+  await expect.poll(() => reads, PATIENT).toBe(3);
+  expect(await queues.queue("desk-decisions-runtime").count()).toBe(0);
+});
 
 test("a good job that cannot be taken is a fault until it is", async () => {
   const { desk, redis, queues, faults } = await working();

@@ -20,10 +20,10 @@ import {
 import type { Copy } from "../../src/operations/holds/copies.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import type { Effect } from "../follower.ts";
+import { Lease, LeaseLost } from "../lease.ts";
 import type { Queues } from "../queues.ts";
 import { showCard } from "./card-job.ts";
 import { clearFaultsOfFormerIds } from "./faults.ts";
-import { Lease, LeaseLost } from "./lease.ts";
 import { sendNotice } from "./notice-job.ts";
 import { showQuestion } from "./question-job.ts";
 import { type DeliveryJob, DeliveryQueue } from "./queue.ts";

@@ -6,8 +6,8 @@ import {
 } from "../../src/operations/findings/faults.ts";
 import { Copies, type Copy } from "../../src/operations/holds/copies.ts";
 import { MINUTE, SECOND } from "../../src/time/duration.ts";
+import type { Lease } from "../lease.ts";
 import { faultKeyOf, faultOf } from "./faults.ts";
-import type { Lease } from "./lease.ts";
 import { bringUpToDate, type Posting } from "./posting.ts";
 
 /** How long a platform may fail to answer before that counts as a refusal. */

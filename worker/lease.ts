@@ -1,12 +1,14 @@
-import { SECOND } from "../../src/time/duration.ts";
+import { SECOND } from "../src/time/duration.ts";
 
 const BEAT = SECOND;
 /** Shorter than what is left of a job's lock just before it is renewed. */
 const LONGEST_STOP = 4 * SECOND;
 
-export class LeaseLost extends Error {}
+export class LeaseLost extends Error {
+  override message = "The worker was frozen, so the job starts again.";
+}
 
-/** One job's hold on its messages. While its process was frozen, another worker may have taken the job and sent them. */
+/** A job's leave to act on what it has read. While its process was frozen, another worker may have done the job, or history gone back. */
 export class Lease {
   #beatAt = performance.now();
   #isLost = false;
