@@ -4,7 +4,7 @@ import type { Args } from "./call.ts";
 type Found = [path: string, value: Json | undefined];
 
 const INDEX = /^\d+$/;
-const RECIPIENT_KEY = /^(?:to|b?cc)$/i;
+export const RECIPIENT_KEY = /^(?:to|b?cc)$/i;
 
 const isBlank = (value: Json | undefined) =>
   [value].flat().every((one) => (one ?? "") === "");

@@ -1,3 +1,4 @@
+import { RECIPIENT_KEY } from "../calls/arguments-at.ts";
 import type { Args, Call } from "../calls/call.ts";
 import { isLost } from "../calls/lost.ts";
 import { holdsMask } from "../calls/mask.ts";
@@ -48,7 +49,6 @@ export interface Condition extends Words {
 }
 
 const MAX_DEPTH = 64;
-const RECIPIENT_KEY = /^(?:to|b?cc)$/i;
 const INDEX = /^\d+$/;
 
 function isBlank(value: Json | undefined): boolean {

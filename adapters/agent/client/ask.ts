@@ -5,7 +5,7 @@ import { SECOND } from "../../../src/time/duration.ts";
 import { type Answer, readAnswer } from "./answer.ts";
 import { type Connection, isPassing, PATIENCE, send } from "./connection.ts";
 import { reportOutcome } from "./holds.ts";
-import { pause } from "./wait.ts";
+import { BETWEEN_POLLS, LONGEST_POLL, pause } from "./wait.ts";
 
 /** The body of `POST /v1/calls`. */
 export interface CallRequest {
@@ -40,11 +40,8 @@ export interface Waiting {
   onPending?: (answer: Answer) => void;
 }
 
-/** Short enough for any load balancer in between. */
-const LONGEST_POLL = 25 * SECOND;
 /** How far past the end of the wait the last answer may come. */
 const OVERTIME = 5 * SECOND;
-const BETWEEN_POLLS = SECOND / 2;
 
 type Post = (hold?: string, signal?: AbortSignal) => Promise<Answer>;
 

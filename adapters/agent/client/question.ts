@@ -13,7 +13,7 @@ import {
   findingsPath,
   passOnWarning,
 } from "./findings.ts";
-import { pause } from "./wait.ts";
+import { BETWEEN_POLLS, LONGEST_POLL, pause } from "./wait.ts";
 
 export interface Question extends Finding {
   /** By default, a source of the caller's own that holds only questions. */
@@ -41,10 +41,6 @@ export interface QuestionWait {
   signal?: AbortSignal;
   onPosted?: (finding: FindingStatus) => void;
 }
-
-/** Short enough for any load balancer in between. */
-const LONGEST_POLL = 25 * SECOND;
-const BETWEEN_POLLS = SECOND / 2;
 
 function statusOf({
   status,

@@ -3,6 +3,9 @@ import { parseDuration, SECOND } from "../../../src/time/duration.ts";
 
 /** Under the 600 seconds after which a coding agent gives up on a hook and runs the tool. */
 export const HOOK_WAIT = "540";
+/** Short enough for any load balancer in between. */
+export const LONGEST_POLL = 25 * SECOND;
+export const BETWEEN_POLLS = SECOND / 2;
 
 /** Milliseconds in a wait given as seconds, or as `90m` or `8h`. */
 export function waitIn(text: string): number | undefined {

@@ -136,7 +136,8 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
       const { source, id } = request.params;
       const seconds = request.query.wait;
       const read = () => readReported(context, request.actor, source, id);
-      await untilAnswered([await read()], { context, tail, reply, seconds });
+      if (seconds > 0)
+        await untilAnswered([await read()], { context, tail, reply, seconds });
       return findingJson(await read(), context.now());
     },
   );
