@@ -23,6 +23,7 @@ import {
 import { messageOf } from "../src/refusal.ts";
 import { HOUR, SECOND } from "../src/time/duration.ts";
 import { createGroup, dropIdleConsumers, GROUP } from "./group.ts";
+import type { Queues } from "./queues.ts";
 
 export interface Batch {
   entries: Entry[];
@@ -44,6 +45,7 @@ const STUCK = "follower:stuck";
 /** Reads the ledger in a consumer group, and acknowledges entries only once their jobs are queued. */
 export class Follower {
   readonly #context: Context;
+  readonly #queues: Queues;
   readonly #effects: Effect[];
   readonly #redis: Redis;
   readonly #name = randomUUID();
@@ -52,10 +54,11 @@ export class Follower {
   #hasGroup = true;
   #isClosed = false;
 
-  constructor(context: Context, address: string, effects: Effect[]) {
+  constructor(context: Context, queues: Queues, effects: Effect[]) {
     this.#context = context;
+    this.#queues = queues;
     this.#effects = effects;
-    this.#redis = connectPatiently(address);
+    this.#redis = connectPatiently(queues.address);
     void this.#follow();
   }
 
@@ -193,34 +196,33 @@ export class Follower {
         title: `Ledger entry ${id} cannot be read`,
         detail: `It was passed over, so a card, reply or webhook may be missing. ${messageOf(error)}`,
       });
-      await this.#redis.xack(STREAM_KEY, GROUP, id);
-      return;
+      return this.#acknowledge([id]);
     }
     await this.#queueJobs([entry]);
   }
 
   async #queueJobs(entries: Entry[]): Promise<void> {
-    const { ledger } = this.#context;
-    const stay = await ledger.keeper?.enter();
+    const { ledger, log } = this.#context;
     const events = entries.map(({ event }) => event).filter(isHoldEvent);
     const ids = [...new Set(events.map((event) => event.hold))];
-    const found = await ledger.getMany(holds, ids);
-    const batch = {
-      entries,
-      holds: new Map(found.map((hold) => [hold.id, hold])),
-    };
-    await Promise.all(this.#effects.map((effect) => effect(batch)));
-    // A failover can lose the jobs, so their acknowledgement must not reach the next primary.
-    // The ledger's connection, unlike ours, never sends a command again.
-    if (stay && !ledger.keeper?.isCurrent(stay))
-      return this.#queueJobs(entries);
-    await ledger.redis.xack(STREAM_KEY, GROUP, ...entries.map(({ id }) => id));
+    const batch: Batch = { entries, holds: new Map() };
+    await ledger.alongside(this.#queues.connection, async () => {
+      const found = await ledger.getMany(holds, ids);
+      batch.holds = new Map(found.map((hold) => [hold.id, hold]));
+      await Promise.all(this.#effects.map((effect) => effect(batch)));
+    });
+    await this.#acknowledge(entries.map(({ id }) => id));
     for (const { type, hold } of events) {
       const { agent, connector, action } = batch.holds.get(hold) ?? {};
-      this.#context.log.info(
-        { hold, agent, tool: `${connector}.${action}` },
-        type,
-      );
+      log.info({ hold, agent, tool: `${connector}.${action}` }, type);
     }
+  }
+
+  /**
+   * A failover can lose the jobs, so their acknowledgement must not reach the next primary.
+   * The ledger's connection, unlike ours, never sends a command again.
+   */
+  async #acknowledge(ids: string[]): Promise<void> {
+    await this.#context.ledger.redis.xack(STREAM_KEY, GROUP, ...ids);
   }
 }

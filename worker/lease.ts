@@ -8,24 +8,23 @@ export class LeaseLost extends Error {
   override message = "The worker was frozen, so the job starts again.";
 }
 
+let beatAt: number | undefined;
+let stops = 0;
+
+/** Gives how often this process has been found frozen. */
+function beat(): number {
+  const now = performance.now();
+  if (beatAt === undefined) setInterval(beat, BEAT).unref();
+  else if (now - beatAt > LONGEST_STOP) stops++;
+  beatAt = now;
+  return stops;
+}
+
 /** A job's leave to act on what it has read. While its process was frozen, another worker may have done the job, or history gone back. */
 export class Lease {
-  #beatAt = performance.now();
-  #isLost = false;
-  readonly #timer = setInterval(() => this.#beat(), BEAT).unref();
-
-  #beat(): void {
-    const now = performance.now();
-    this.#isLost ||= now - this.#beatAt > LONGEST_STOP;
-    this.#beatAt = now;
-  }
+  readonly #stops = beat();
 
   check(): void {
-    this.#beat();
-    if (this.#isLost) throw new LeaseLost();
-  }
-
-  end(): void {
-    clearInterval(this.#timer);
+    if (beat() !== this.#stops) throw new LeaseLost();
   }
 }

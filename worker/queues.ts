@@ -28,9 +28,9 @@ function waitAfter(attempts: number, error: Error | undefined): number {
 
 /** The BullMQ queues and workers on one Redis, with the settings they share. */
 export class Queues {
-  readonly #address: string;
+  readonly address: string;
+  readonly connection: Redis;
   readonly #waits: boolean;
-  readonly #connection: Redis;
   readonly #log: Logger;
   readonly #queues = new Map<string, Queue>();
   readonly #workers: Worker[] = [];
@@ -38,16 +38,16 @@ export class Queues {
   #isClosed = false;
 
   constructor(address: string, log: Logger, { waits = true } = {}) {
-    this.#address = address;
+    this.address = address;
     this.#waits = waits;
-    this.#connection = (waits ? connectPatiently : connectImpatiently)(address);
+    this.connection = (waits ? connectPatiently : connectImpatiently)(address);
     this.#log = log;
   }
 
   /** Waits for Redis, and gives the same queues on a connection where a command never outlasts an outage. */
   async whenThere(): Promise<Queues> {
-    this.#impatient ??= new Queues(this.#address, this.#log, { waits: false });
-    const connection = this.#impatient.#connection;
+    this.#impatient ??= new Queues(this.address, this.#log, { waits: false });
+    const connection = this.#impatient.connection;
     while (connection.status !== "ready") {
       if (this.#isClosed) throw new Error("The worker is stopping.");
       await sleep(100);
@@ -61,7 +61,7 @@ export class Queues {
     let queue = this.#queues.get(name);
     if (!queue) {
       queue = new Queue(name, {
-        connection: this.#connection,
+        connection: this.connection,
         // These would wait, or fail for good, if Redis went away just as the queue was made.
         skipWaitingForReady: !this.#waits,
         skipVersionCheck: !this.#waits,
@@ -84,7 +84,7 @@ export class Queues {
     Kind: typeof Worker<Data> = Worker,
   ): Worker<Data> {
     const worker = new Kind(name, processor, {
-      connection: this.#connection,
+      connection: this.connection,
       concurrency: 8,
       removeOnComplete: { count: 0 },
       removeOnFail: { count: 0 },
@@ -110,10 +110,10 @@ export class Queues {
   /** Lets running jobs finish, unless Redis is away and they cannot. */
   async close(): Promise<void> {
     this.#isClosed = true;
-    const isAway = this.#connection.status !== "ready";
+    const isAway = this.connection.status !== "ready";
     await Promise.all(this.#workers.map((worker) => worker.close(isAway)));
     await Promise.all([...this.#queues.values()].map((queue) => queue.close()));
-    this.#connection.disconnect();
+    this.connection.disconnect();
     await this.#impatient?.close();
   }
 }

@@ -55,6 +55,12 @@ interface Reply {
   decision: ReturnType<typeof decisionOf>;
 }
 
+const faultOf = ({ agent }: Reply): Fault => ({
+  key: `reply:${agent}`,
+  title: `Decisions cannot be published to ${agent}`,
+  detail: `They are kept, and go to ${decisionsQueue(agent)} once they can. Check the queue's Redis: DESK_QUEUE_URL, or else REDIS_URL.`,
+});
+
 /** A consumer's finished jobs stay for ever unless it asks otherwise. Each new decision clears some that are past `keep`. */
 async function clearFinished({ config, log }: Context, queue: Queue) {
   const { keep } = config.team;
@@ -96,25 +102,14 @@ function standingDecision({ ledger, url }: Context, id: string) {
   });
 }
 
-/** The check comes after any wait for Redis: meanwhile history can go back, and the call be denied. */
-async function publish(context: Context, outside: Queues, reply: Reply) {
-  const { agent } = reply;
-  const name = decisionsQueue(agent);
-  const fault = {
-    key: `reply:${agent}`,
-    title: `Decisions cannot be published to ${agent}`,
-    detail: `They are kept, and go to ${name} once they can. Check the queue's Redis: DESK_QUEUE_URL, or else REDIS_URL.`,
-  };
-  const there = await raisingIfOverdue(context, fault, outside.whenThere());
+async function publish(context: Context, there: Queues, reply: Reply) {
+  const fault = faultOf(reply);
   const lease = new Lease();
-  const decision = await standingDecision(
-    context,
-    reply.decision.hold_id,
-  ).finally(() => lease.end());
+  const decision = await standingDecision(context, reply.decision.hold_id);
   lease.check();
   if (!decision) return clearSetback(context, fault.key);
   await watched(context, fault, async () => {
-    const queue = there.queue(name);
+    const queue = there.queue(decisionsQueue(reply.agent));
     const options = { jobId: decision.hold_id };
     const adding = queue.add(decision.status, decision, options);
     await raisingIfOverdue(context, fault, adding);
@@ -127,9 +122,19 @@ export function startReplies(
   queues: Queues,
   outside: Queues,
 ): Effect {
-  queues.work<Reply>(REPLIES_QUEUE, ({ data }) =>
-    publish(context, outside, data),
-  );
+  const { ledger } = context;
+  queues.work<Reply>(REPLIES_QUEUE, async ({ data }) => {
+    // The decision is read after any wait for Redis: meanwhile history can go back, and the call be denied.
+    const there = await raisingIfOverdue(
+      context,
+      faultOf(data),
+      outside.whenThere(),
+    );
+    const work = () => publish(context, there, data);
+    if (outside !== queues) return work();
+    // This job's end must not reach a primary that lacks the decision.
+    return ledger.confirmed(() => ledger.alongside(there.connection, work));
+  });
 
   return async ({ entries, holds }) => {
     const jobs = entries.flatMap(({ event }) => {

@@ -11,6 +11,7 @@ import { describeFailure } from "../src/operations/findings/setbacks.ts";
 import type { AgentSettings } from "../src/team/team.ts";
 import { DAY, MINUTE, SECOND } from "../src/time/duration.ts";
 import type { Effect } from "./follower.ts";
+import { Lease } from "./lease.ts";
 import { WEBHOOKS_QUEUE } from "./queue-names.ts";
 import { ComeBackLater, type Queues, RETRY } from "./queues.ts";
 
@@ -120,7 +121,9 @@ async function deliver(
   const { agent } = data;
   const key = `webhook:${agent}`;
   const webhook = context.config.team.agents.get(agent)?.webhook;
+  const lease = new Lease();
   if (!(await isInLedger(context, data))) return;
+  lease.check();
   try {
     if (webhook) await post(webhook, data);
   } catch (error) {

@@ -22,7 +22,7 @@ export async function startWorker(context: Context, setup: WorkerSetup) {
   const queues = new Queues(address, context.log);
   const outside = queueAddress ? new Queues(queueAddress, context.log) : queues;
   startIntake(context, outside);
-  const follower = new Follower(context, address, [
+  const follower = new Follower(context, queues, [
     await startTimers(context, queues),
     await startDelivery(context, queues, platforms),
     startReplies(context, queues, outside),

@@ -81,7 +81,8 @@ export class Ledger {
     const { keeper } = this;
     if (keeper && stay) {
       const isVital = stake === "brake" || stake === "release";
-      if (isVital && !(await keeper.prepare(stay, stake))) return false;
+      if (isVital && !(await keeper.prepare(stay, stake, tx.events)))
+        return false;
       if (!keeper.isCurrent(stay)) return false;
     }
 
@@ -96,7 +97,8 @@ export class Ledger {
     if (outcome === "gone" || outcome === "clash") return false;
     for (const event of tx.events) this.onStored?.(event);
     const entry = outcome === "done" ? undefined : outcome;
-    if (stay && stake) await keeper?.secure(stay, stake, entry, tx.events);
+    if (stay && stake)
+      await keeper?.secure(stay, stake, entry, tx.events.length > 0);
     return true;
   }
 
@@ -106,6 +108,11 @@ export class Ledger {
       tx.stake = stake;
       return read();
     });
+  }
+
+  /** Has what `work` writes through `other`, a second connection to this Redis, reach the ledger's server. It may run again. */
+  async alongside(other: Redis, work: () => Promise<unknown>): Promise<void> {
+    await (this.keeper ? this.keeper.alongside(other, work) : work());
   }
 
   /** Waits for those ahead in this process, so that n rivals need n more tries, and not n². Gives how to leave. */

@@ -15,6 +15,7 @@ import { tick } from "../../src/operations/schedule/tick.ts";
 import { openBacklog } from "../../worker/backlog.ts";
 import { Follower } from "../../worker/follower.ts";
 import { dropIdleConsumers, GROUP } from "../../worker/group.ts";
+import { Queues } from "../../worker/queues.ts";
 import { inSlack } from "../support/desk.ts";
 import { all, mail, useArchives } from "./rig.ts";
 
@@ -255,7 +256,9 @@ test("a first worker that starts during an archiving, or after it, acts on every
   const isLetGo = new Promise<void>((resolve) => {
     proceed = resolve;
   });
-  const follower = new Follower(desk, address, [
+  const queues = new Queues(address, desk.log);
+  onTestFinished(() => queues.close());
+  const follower = new Follower(desk, queues, [
     async ({ entries }) => {
       seen.push(...entries);
       await isLetGo;

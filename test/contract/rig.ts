@@ -67,7 +67,7 @@ export function useRigs() {
     const stops = [];
     async function startWorker() {
       const queues = new Queues(address, desk.log);
-      const follower = new Follower(desk, address, [
+      const follower = new Follower(desk, queues, [
         await startDelivery(desk, queues, platforms),
       ]);
       stops.push(

@@ -12,7 +12,6 @@ async function worker() {
   const rival = new Sender(desk, platform);
   const lease = new Lease();
   onTestFinished(() => {
-    lease.end();
     vi.restoreAllMocks();
   });
   const deliver = (sender) => sender.deliver({ channel: "C1" }, POSTING);

@@ -28,14 +28,15 @@ async function working() {
     onTestFinished(() => queues.close());
     return queues;
   };
+  const queues = queuesOn(address);
   return {
     ...made,
     queuesOn,
-    queues: queuesOn(address),
+    queues,
     hold: async (to) =>
       (await made.ask({ ...MAIL, args: { to } })).execution_id,
     follow(effect) {
-      const follower = new Follower(desk, address, [effect]);
+      const follower = new Follower(desk, queues, [effect]);
       onTestFinished(() => follower.close());
     },
     async faults() {
@@ -92,25 +93,6 @@ test("an entry whose work fails holds up no other, and is a fault until it works
   isBroken = false;
   await expect.poll(faults, PATIENT).toEqual([]);
   expect(seen).toEqual([good, bad]);
-});
-
-test("jobs that were queued across a failover are queued again before their entry is acknowledged", async () => {
-  const { desk, hold, follow, unacknowledged } = await working();
-  const id = await hold("a");
-  let server = { id: "old" };
-  desk.ledger.keeper = {
-    enter: () => server,
-    isCurrent: (stay) => stay === server,
-    close() {},
-  };
-  const queuedOn = [];
-  follow(async (batch) => {
-    if (!batch.holds.has(id)) return;
-    queuedOn.push(server.id);
-    if (server.id === "old") server = { id: "new" };
-  });
-  await expect.poll(() => queuedOn).toEqual(["old", "new"]);
-  await expect.poll(unacknowledged).toBe(0);
 });
 
 test("a decision that its queue refuses is a fault until it is published", async () => {

@@ -31,7 +31,7 @@ async function receiving(answer = () => [204]) {
       return answer();
     });
   const queues = new Queues(made.address, made.desk.log);
-  const follower = new Follower(made.desk, made.address, [
+  const follower = new Follower(made.desk, queues, [
     startWebhooks(made.desk, queues),
   ]);
   onTestFinished(async () => {

@@ -83,7 +83,7 @@ export async function startDelivery(
       );
   const lanes: Lane[] = platforms.map((platform) => ({
     sender: new Sender(context, platform),
-    queue: new DeliveryQueue(queues, platform.name),
+    queue: new DeliveryQueue(context.ledger, queues, platform.name),
     resting: new Map(),
   }));
 
@@ -104,12 +104,12 @@ export async function startDelivery(
     return undefined;
   }
 
-  async function run(lane: Lane, job: DeliveryJob, lease: Lease) {
-    const sender = lane.sender.under(lease);
+  async function run(lane: Lane, job: DeliveryJob) {
+    const sender = lane.sender.under(new Lease());
     if (job.kind === "card" || job.kind === "question") {
       const show = job.kind === "card" ? showCard : showQuestion;
       const wait = restOf(lane, job.id) ?? (await show(sender, job.id));
-      if (wait !== undefined) await lane.queue.addLater(job, wait);
+      if (wait !== undefined) await lane.queue.handOn(job, wait);
       return;
     }
     const failure = await sendNotice(sender, job);
@@ -117,8 +117,8 @@ export async function startDelivery(
     const ways = lanesOf(job.person);
     const next = failure.isLasting ? ways[ways.indexOf(lane) + 1] : undefined;
     await (next
-      ? next.queue.add([job])
-      : lane.queue.addLater(job, failure.retryIn));
+      ? next.queue.handOn(job)
+      : lane.queue.handOn(job, failure.retryIn));
   }
 
   /** The sender reports what a platform refuses. This is for whatever else goes wrong. */
@@ -133,16 +133,13 @@ export async function startDelivery(
       title: `${what} cannot be prepared for ${title}`,
       detail: "It is tried again. Run `desk doctor`, and see the worker's log.",
     };
-    const lease = new Lease();
     try {
-      await run(lane, job, lease);
+      await run(lane, job);
     } catch (error) {
-      if (error instanceof LeaseLost) return await lane.queue.add([job]);
+      if (error instanceof LeaseLost) return await lane.queue.handOn(job);
       const isRateLimit = error instanceof DeliveryError;
       if (!isRateLimit) await raiseSetback(context, fault, error);
       throw error;
-    } finally {
-      lease.end();
     }
     await clearSetback(context, fault.key);
   }

@@ -1,5 +1,6 @@
 import { type Job, type Queue, Worker } from "bullmq";
 import { DeliveryError } from "../../src/cards/platform.ts";
+import type { Ledger } from "../../src/ledger/ledger.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import { cardsQueue } from "../queue-names.ts";
 import { type Queues, RETRY } from "../queues.ts";
@@ -20,10 +21,12 @@ const SHORTEST_RATE_LIMIT = 100;
 
 /** One platform's queue. At most one job for a hold waits, and at most one runs. */
 export class DeliveryQueue {
+  readonly #ledger: Ledger;
   readonly #queues: Queues;
   readonly #queue: Queue;
 
-  constructor(queues: Queues, platform: string) {
+  constructor(ledger: Ledger, queues: Queues, platform: string) {
+    this.#ledger = ledger;
     this.#queues = queues;
     this.#queue = queues.queue(cardsQueue(platform));
   }
@@ -43,8 +46,17 @@ export class DeliveryQueue {
     );
   }
 
+  /** For a running job, whose end must not reach a primary that lacks the job it has added. */
+  handOn(job: DeliveryJob, delay?: number): Promise<void> {
+    const add = () =>
+      delay === undefined ? this.add([job]) : this.#addLater(job, delay);
+    return this.#ledger.confirmed(() =>
+      this.#ledger.alongside(this.#queues.connection, add),
+    );
+  }
+
   /** A job of its own waits, and then adds this one. If this one waited, so would the hold's next change. */
-  async addLater(job: DeliveryJob, delay: number): Promise<void> {
+  async #addLater(job: DeliveryJob, delay: number): Promise<void> {
     const deduplication = {
       id: `${LATER}-${job.id}`,
       replace: true,
@@ -61,7 +73,7 @@ export class DeliveryQueue {
   work(run: (job: DeliveryJob) => Promise<void>): void {
     const handle = async ({ name, data }: Job<DeliveryJob>) => {
       try {
-        await (name === LATER ? this.add([data]) : run(data));
+        await (name === LATER ? this.handOn(data) : run(data));
       } catch (error) {
         if (!(error instanceof DeliveryError)) throw error;
         // The job keeps its place, and every worker of this platform waits.

@@ -16,10 +16,12 @@ import { Lookout, type Recovery, type Sighting } from "./lookout.ts";
 import { Marks } from "./marks.ts";
 import { MISSED_FOR } from "./quota.ts";
 import { Replicas, Unconfirmed } from "./replicas.ts";
-import { connectionLost } from "./server.ts";
+import { connectionLost, serverOf } from "./server.ts";
 import type { Witness } from "./witness.ts";
 
 const LOOK_EVERY = SECOND;
+/** How long a connection that was hung up takes to be made again. */
+const BACK_AFTER = SECOND / 2;
 
 export interface KeeperSetup {
   redis: Redis;
@@ -101,8 +103,33 @@ export class Keeper {
     return { stay, ...sighting };
   }
 
+  /**
+   * Repeats `work`, which writes through `other`, until all of it has gone to the ledger's server.
+   * Connections follow a failover one by one, and a replaced primary may go on taking writes.
+   */
+  async alongside(other: Redis, work: () => Promise<unknown>): Promise<void> {
+    for (let misses = 0; ; ) {
+      const stay = await this.enter();
+      const reached = serverOf(other);
+      if ((await reached).id !== stay.server) {
+        // Either may have stayed behind. Requests depend on the ledger's, so that comes second.
+        const behind = misses++ % 2 === 0 ? other : this.#redis;
+        if (behind.status === "ready") behind.disconnect(true);
+        await sleep(BACK_AFTER);
+        continue;
+      }
+      await work();
+      if (this.isCurrent(stay) && serverOf(other) === reached) return;
+    }
+  }
+
   /** Before a brake or a release is stored. False if the decision is stale by now. */
-  async prepare(stay: Stay, stake: Stake): Promise<boolean> {
+  async prepare(
+    stay: Stay,
+    stake: Stake,
+    events: readonly LedgerEvent[],
+  ): Promise<boolean> {
+    this.#noteRevocations(events);
     const { isVouchedFor } = await this.#look();
     if (stake !== "release") return true;
     if (!isVouchedFor) {
@@ -125,12 +152,11 @@ export class Keeper {
     stay: Stay,
     stake: Stake,
     entry?: string,
-    events: readonly LedgerEvent[] = [],
+    hasEvents = false,
   ): Promise<void> {
     if (stake === "news" && !entry && this.#wanted === 0) return;
     const last = entry ?? (await this.#lastEntry(stay));
-    this.#noteRevocations(events);
-    await this.#confirm(stay, stake, events.length > 0);
+    await this.#confirm(stay, stake, hasEvents);
     if (!last) return;
     const saved = this.#marks
       .advance(last)
@@ -139,6 +165,7 @@ export class Keeper {
     await (stake === "release" ? saved : saved.catch(() => {}));
   }
 
+  /** Before the commit, whose reply may be lost. */
   #noteRevocations(events: readonly LedgerEvent[]): void {
     try {
       for (const event of events) {
@@ -146,7 +173,7 @@ export class Keeper {
           this.#witness.addRevoked(event.hash);
       }
     } catch {
-      // The revocation is stored, and the P0 of a loss asks for the tokens to be checked.
+      // The revocation goes on, and the P0 of a loss asks for the tokens to be checked.
     }
   }
 

@@ -44,6 +44,23 @@ export async function readServer(redis: Redis): Promise<Server> {
   };
 }
 
+const servers = new WeakMap<Redis, Promise<Server>>();
+
+/** As first read on this connection. The promise is the same one until the connection drops. */
+export function serverOf(redis: Redis): Promise<Server> {
+  const known = servers.get(redis);
+  if (known) return known;
+  const server = readServer(redis);
+  const forget = () => {
+    redis.off("close", forget);
+    if (servers.get(redis) === server) servers.delete(redis);
+  };
+  servers.set(redis, server);
+  redis.on("close", forget);
+  server.catch(forget);
+  return server;
+}
+
 export function connectionLost(): Refusal {
   return new Refusal(
     "unavailable",

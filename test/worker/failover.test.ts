@@ -1,0 +1,102 @@
+import { expect, onTestFinished, test } from "vitest";
+import { keeperFor } from "../../cli/service/keeper.ts";
+import { callJob } from "../../src/calls/request.ts";
+import { STREAM_KEY } from "../../src/ledger/table.ts";
+import { takeJob } from "../../src/operations/holds/take-job.ts";
+import { DeliveryQueue } from "../../worker/delivery/queue.ts";
+import { Follower } from "../../worker/follower.ts";
+import { GROUP } from "../../worker/group.ts";
+import { cardsQueue } from "../../worker/queue-names.ts";
+import { Queues } from "../../worker/queues.ts";
+import { startReplies } from "../../worker/replies.ts";
+import { replicaOf, soon } from "../acceptance/failover/rig.ts";
+import { connectDesk, MAIL } from "../support/desk.ts";
+import { operatedRedis } from "../support/refusing-redis.ts";
+import { stableAddress } from "../support/stable-address.mjs";
+
+const JOB = { ...MAIL, agent: "runtime", execution_id: "run-1" };
+
+async function replicated() {
+  const primary = await operatedRedis();
+  const replica = await replicaOf(primary);
+  const address = await stableAddress(primary);
+  const made = await connectDesk(address.url);
+  const { desk, redis } = made;
+  const settings = { dataDir: "", redisUrl: address.url };
+  desk.ledger.keeper = keeperFor(desk, settings, address.url, false);
+  const queues = new Queues(address.url, desk.log);
+  await queues.whenThere();
+  onTestFinished(async () => {
+    await queues.close();
+    desk.ledger.keeper.close();
+    redis.disconnect();
+    address.close();
+  });
+  return {
+    ...made,
+    queues,
+    follow(effect) {
+      const follower = new Follower(desk, queues, [effect]);
+      onTestFinished(() => follower.close());
+    },
+    /** The old primary goes on taking writes, and only the connections given leave it. */
+    async failOver(...leaving) {
+      await primary.admin.pipeline().set("tick", 1).wait(1, 5000).exec();
+      await replica.admin.replicaof("NO", "ONE");
+      address.leadTo(replica, { keepOld: true });
+      for (const connection of leaving) {
+        connection.disconnect(true);
+        await new Promise((back) => connection.once("ready", back));
+      }
+    },
+    promoted: replica.admin,
+  };
+}
+
+test.each([
+  ["the ledger's", ({ redis }) => [redis]],
+  ["the queues'", ({ queues }) => [queues.connection]],
+  ["each", ({ redis, queues }) => [redis, queues.connection]],
+])(
+  "an entry's jobs reach the new primary if %s connection follows a failover meanwhile",
+  async (_, leaving) => {
+    const made = await replicated();
+    const { ask, queues, follow, failOver, promoted } = made;
+    const id = (await ask()).execution_id;
+    let hasFailedOver = false;
+    follow(async ({ holds }) => {
+      if (!holds.has(id)) return;
+      if (hasFailedOver) return queues.queue("jobs").add("job", {});
+      hasFailedOver = true;
+      await failOver(...leaving(made));
+    });
+    await expect.poll(() => promoted.llen("bull:jobs:wait"), soon).toBe(1);
+    const unacknowledged = async () =>
+      (await promoted.xpending(STREAM_KEY, GROUP))[0];
+    await expect.poll(unacknowledged, soon).toBe(0);
+  },
+);
+
+test("a decision is not published to a primary that has been replaced", async () => {
+  const { desk, redis, queues, click, failOver, promoted } = await replicated();
+  const { id } = await takeJob(desk, callJob.parse(JOB));
+  const { hold } = await click("lead", id, "deny");
+  await failOver(redis, queues.connection);
+  const entries = [{ id: "1-0", event: { type: "hold.denied", hold: id } }];
+  const queueReplies = startReplies(desk, queues, queues);
+  await queueReplies({ entries, holds: new Map([[id, hold]]) });
+  await expect
+    .poll(
+      () => promoted.lrange("bull:desk-decisions-runtime:wait", 0, -1),
+      soon,
+    )
+    .toEqual([id]);
+});
+
+test("nor is a card's next try left there", async () => {
+  const { desk, redis, queues, failOver, promoted } = await replicated();
+  await failOver(redis);
+  const queue = new DeliveryQueue(desk.ledger, queues, "slack");
+  await queue.handOn({ kind: "card", id: "c_1", priority: 1 }, 60_000);
+  expect(await promoted.zcard(`bull:${cardsQueue("slack")}:delayed`)).toBe(1);
+});
