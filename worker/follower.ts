@@ -77,6 +77,7 @@ export class Follower {
         if (isDone && reclaimed?.length)
           await clearSetback(this.#context, STUCK);
         await this.#tidy();
+        await this.#context.ledger.alongside(this.#redis);
         if (entries.length < BATCH) await sleep(REST_BETWEEN_BATCHES);
       } catch (err) {
         if (this.#isClosed) return;

@@ -6,6 +6,7 @@ import {
   connectImpatiently,
   connectPatiently,
 } from "../src/ledger/connection.ts";
+import type { Ledger } from "../src/ledger/ledger.ts";
 import { HOUR, SECOND } from "../src/time/duration.ts";
 
 /** For a job that must not be given up: the wait doubles from a second to an hour. */
@@ -26,10 +27,17 @@ function waitAfter(attempts: number, error: Error | undefined): number {
   return Math.max(doubled, error instanceof ComeBackLater ? error.wait : 0);
 }
 
+interface QueuesSetup {
+  /** The ledger, if it is on this Redis. */
+  ledger?: Ledger;
+  waits?: boolean;
+}
+
 /** The BullMQ queues and workers on one Redis, with the settings they share. */
 export class Queues {
   readonly address: string;
   readonly connection: Redis;
+  readonly #ledger?: Ledger;
   readonly #waits: boolean;
   readonly #log: Logger;
   readonly #queues = new Map<string, Queue>();
@@ -37,7 +45,12 @@ export class Queues {
   #impatient?: Queues;
   #isClosed = false;
 
-  constructor(address: string, log: Logger, { waits = true } = {}) {
+  constructor(
+    address: string,
+    log: Logger,
+    { ledger, waits = true }: QueuesSetup = {},
+  ) {
+    this.#ledger = ledger;
     this.address = address;
     this.#waits = waits;
     this.connection = (waits ? connectPatiently : connectImpatiently)(address);
@@ -46,7 +59,10 @@ export class Queues {
 
   /** Waits for Redis, and gives the same queues on a connection where a command never outlasts an outage. */
   async whenThere(): Promise<Queues> {
-    this.#impatient ??= new Queues(this.address, this.#log, { waits: false });
+    this.#impatient ??= new Queues(this.address, this.#log, {
+      ledger: this.#ledger,
+      waits: false,
+    });
     const connection = this.#impatient.connection;
     while (connection.status !== "ready") {
       if (this.#isClosed) throw new Error("The worker is stopping.");
@@ -55,6 +71,14 @@ export class Queues {
     // A Redis that is frozen keeps its connections. If this fails, so does the next command.
     await connection.ping().catch(() => {});
     return this.#impatient;
+  }
+
+  /** For a running job that adds another: its own end must not reach a primary that lacks the new one. `add` may run again. */
+  async addLastingly(add: () => Promise<unknown>): Promise<void> {
+    const ledger = this.#ledger;
+    await (ledger
+      ? ledger.confirmed(() => ledger.alongside(this.connection, add))
+      : add());
   }
 
   queue(name: string): Queue {
@@ -83,7 +107,12 @@ export class Queues {
     options: Partial<WorkerOptions> = {},
     Kind: typeof Worker<Data> = Worker,
   ): Worker<Data> {
-    const worker = new Kind(name, processor, {
+    const process: Processor<Data> = async (...given) => {
+      // A replaced primary knows nothing of a job from the new one. If the ledger is away, the job meets that itself.
+      await this.#ledger?.alongside(this.connection).catch(() => {});
+      return processor(...given);
+    };
+    const worker = new Kind(name, process, {
       connection: this.connection,
       concurrency: 8,
       removeOnComplete: { count: 0 },

@@ -122,7 +122,6 @@ export function startReplies(
   queues: Queues,
   outside: Queues,
 ): Effect {
-  const { ledger } = context;
   queues.work<Reply>(REPLIES_QUEUE, async ({ data }) => {
     // The decision is read after any wait for Redis: meanwhile history can go back, and the call be denied.
     const there = await raisingIfOverdue(
@@ -130,10 +129,7 @@ export function startReplies(
       faultOf(data),
       outside.whenThere(),
     );
-    const work = () => publish(context, there, data);
-    if (outside !== queues) return work();
-    // This job's end must not reach a primary that lacks the decision.
-    return ledger.confirmed(() => ledger.alongside(there.connection, work));
+    await there.addLastingly(() => publish(context, there, data));
   });
 
   return async ({ entries, holds }) => {

@@ -19,7 +19,7 @@ export interface WorkerSetup {
 /** Starts all background work, and returns how to stop it. */
 export async function startWorker(context: Context, setup: WorkerSetup) {
   const { address, queueAddress, platforms } = setup;
-  const queues = new Queues(address, context.log);
+  const queues = new Queues(address, context.log, { ledger: context.ledger });
   const outside = queueAddress ? new Queues(queueAddress, context.log) : queues;
   startIntake(context, outside);
   const follower = new Follower(context, queues, [

@@ -110,8 +110,11 @@ export class Ledger {
     });
   }
 
-  /** Has what `work` writes through `other`, a second connection to this Redis, reach the ledger's server. It may run again. */
-  async alongside(other: Redis, work: () => Promise<unknown>): Promise<void> {
+  /** Brings `other`, a second connection to this Redis, to the ledger's server, and runs `work` again until both stayed there throughout. */
+  async alongside(
+    other: Redis,
+    work: () => Promise<unknown> = async () => {},
+  ): Promise<void> {
     await (this.keeper ? this.keeper.alongside(other, work) : work());
   }
 

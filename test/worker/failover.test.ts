@@ -1,7 +1,10 @@
-import { expect, onTestFinished, test } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { keeperFor } from "../../cli/service/keeper.ts";
 import { callJob } from "../../src/calls/request.ts";
+import { ConnectionLost } from "../../src/ledger/failover/server.ts";
 import { STREAM_KEY } from "../../src/ledger/table.ts";
+import { raiseSetback } from "../../src/operations/findings/setbacks.ts";
 import { takeJob } from "../../src/operations/holds/take-job.ts";
 import { DeliveryQueue } from "../../worker/delivery/queue.ts";
 import { Follower } from "../../worker/follower.ts";
@@ -24,7 +27,7 @@ async function replicated() {
   const { desk, redis } = made;
   const settings = { dataDir: "", redisUrl: address.url };
   desk.ledger.keeper = keeperFor(desk, settings, address.url, false);
-  const queues = new Queues(address.url, desk.log);
+  const queues = new Queues(address.url, desk.log, { ledger: desk.ledger });
   await queues.whenThere();
   onTestFinished(async () => {
     await queues.close();
@@ -49,6 +52,7 @@ async function replicated() {
         await new Promise((back) => connection.once("ready", back));
       }
     },
+    primary,
     promoted: replica.admin,
   };
 }
@@ -94,9 +98,57 @@ test("a decision is not published to a primary that has been replaced", async ()
 });
 
 test("nor is a card's next try left there", async () => {
-  const { desk, redis, queues, failOver, promoted } = await replicated();
+  const { redis, queues, failOver, promoted } = await replicated();
   await failOver(redis);
-  const queue = new DeliveryQueue(desk.ledger, queues, "slack");
+  const queue = new DeliveryQueue(queues, "slack");
   await queue.handOn({ kind: "card", id: "c_1", priority: 1 }, 60_000);
   expect(await promoted.zcard(`bull:${cardsQueue("slack")}:delayed`)).toBe(1);
+});
+
+test("a job from the new primary is not judged by the old one's ledger", async () => {
+  const { desk, queues, failOver, promoted } = await replicated();
+  await failOver(queues.connection);
+  await promoted.set("only-here", "yes");
+  const read = [];
+  queues.work("jobs", async () =>
+    read.push(await desk.ledger.redis.get("only-here")),
+  );
+  await queues.queue("jobs").add("job", {});
+  await expect.poll(() => read, soon).toEqual(["yes"]);
+});
+
+test("a follower that stayed on the old primary moves to the new one", async () => {
+  const { redis, ask, follow, failOver } = await replicated();
+  const seen = [];
+  follow(async ({ holds }) => seen.push(...holds.keys()));
+  const before = (await ask()).execution_id;
+  await expect.poll(() => seen, soon).toContain(before);
+  await failOver(redis);
+  const after = (await ask({ ...MAIL, args: { to: "b" } })).execution_id;
+  await expect.poll(() => seen, soon).toContain(after);
+});
+
+test("a connection that closes before it is ready holds up no work for good", async () => {
+  const { desk, queues, primary } = await replicated();
+  await desk.ledger.keeper.enter();
+  const { connection } = queues;
+  primary.child.kill("SIGSTOP");
+  connection.disconnect(true);
+  await new Promise((made) => connection.once("connect", made));
+  const work = vi.fn();
+  const doing = desk.ledger.alongside(connection, work);
+  await sleep(50);
+  connection.stream.destroy();
+  primary.child.kill("SIGCONT");
+  await doing;
+  expect(work).toHaveBeenCalled();
+});
+
+test("work that a failover broke off is no fault on the desk", async () => {
+  const { desk, events } = await replicated();
+  const fault = { key: "job", title: "A job failed", detail: "" };
+  await raiseSetback(desk, fault, new ConnectionLost());
+  expect(await events("finding.reported")).toEqual([]);
+  await raiseSetback(desk, fault, new Error("broken"));
+  expect(await events("finding.reported")).toHaveLength(1);
 });

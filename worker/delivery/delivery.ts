@@ -83,7 +83,7 @@ export async function startDelivery(
       );
   const lanes: Lane[] = platforms.map((platform) => ({
     sender: new Sender(context, platform),
-    queue: new DeliveryQueue(context.ledger, queues, platform.name),
+    queue: new DeliveryQueue(queues, platform.name),
     resting: new Map(),
   }));
 

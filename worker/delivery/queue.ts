@@ -1,6 +1,5 @@
 import { type Job, type Queue, Worker } from "bullmq";
 import { DeliveryError } from "../../src/cards/platform.ts";
-import type { Ledger } from "../../src/ledger/ledger.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import { cardsQueue } from "../queue-names.ts";
 import { type Queues, RETRY } from "../queues.ts";
@@ -21,12 +20,10 @@ const SHORTEST_RATE_LIMIT = 100;
 
 /** One platform's queue. At most one job for a hold waits, and at most one runs. */
 export class DeliveryQueue {
-  readonly #ledger: Ledger;
   readonly #queues: Queues;
   readonly #queue: Queue;
 
-  constructor(ledger: Ledger, queues: Queues, platform: string) {
-    this.#ledger = ledger;
+  constructor(queues: Queues, platform: string) {
     this.#queues = queues;
     this.#queue = queues.queue(cardsQueue(platform));
   }
@@ -46,12 +43,10 @@ export class DeliveryQueue {
     );
   }
 
-  /** For a running job, whose end must not reach a primary that lacks the job it has added. */
+  /** For a job that is running. */
   handOn(job: DeliveryJob, delay?: number): Promise<void> {
-    const add = () =>
-      delay === undefined ? this.add([job]) : this.#addLater(job, delay);
-    return this.#ledger.confirmed(() =>
-      this.#ledger.alongside(this.#queues.connection, add),
+    return this.#queues.addLastingly(() =>
+      delay === undefined ? this.add([job]) : this.#addLater(job, delay),
     );
   }
 

@@ -16,7 +16,7 @@ import { Lookout, type Recovery, type Sighting } from "./lookout.ts";
 import { Marks } from "./marks.ts";
 import { MISSED_FOR } from "./quota.ts";
 import { Replicas, Unconfirmed } from "./replicas.ts";
-import { connectionLost, serverOf } from "./server.ts";
+import { ConnectionLost, serverOf } from "./server.ts";
 import type { Witness } from "./witness.ts";
 
 const LOOK_EVERY = SECOND;
@@ -103,10 +103,7 @@ export class Keeper {
     return { stay, ...sighting };
   }
 
-  /**
-   * Repeats `work`, which writes through `other`, until all of it has gone to the ledger's server.
-   * Connections follow a failover one by one, and a replaced primary may go on taking writes.
-   */
+  /** Connections follow a failover one by one, and a replaced primary may go on taking writes. */
   async alongside(other: Redis, work: () => Promise<unknown>): Promise<void> {
     for (let misses = 0; ; ) {
       const stay = await this.enter();
@@ -201,7 +198,7 @@ export class Keeper {
     const latest = this.#redis.xrevrange(STREAM_KEY, "+", "-", "COUNT", 1);
     const id = (await reaching(latest))[0]?.[0];
     if (this.isCurrent(stay)) return id;
-    throw connectionLost();
+    throw new ConnectionLost();
   }
 
   /** Refuses unless a release could be confirmed now. */

@@ -16,7 +16,7 @@ import { ALL_PAUSES, pauses } from "../views.ts";
 import { guardFor, type Marks } from "./marks.ts";
 import { nextQuota, type Quota } from "./quota.ts";
 import { callRoll, mustSign, type Signature } from "./roll.ts";
-import { connectionLost, readServer, type Server } from "./server.ts";
+import { ConnectionLost, readServer, type Server } from "./server.ts";
 import type { Mark, Witness } from "./witness.ts";
 
 /** How long another machine has to vouch for a new server. */
@@ -78,7 +78,7 @@ export class Lookout {
     const sighting = await this.#survey();
     if (closings === this.#closings) return sighting;
     this.#server = undefined;
-    throw connectionLost();
+    throw new ConnectionLost();
   });
 
   async #survey(): Promise<Sighting> {

@@ -7,7 +7,7 @@ import { inRounds } from "../../time/rounds.ts";
 import { commit, teachCommit } from "../commit.ts";
 import { connect, reaching } from "../connection.ts";
 import { notes } from "../table.ts";
-import { connectionLost, readServer } from "./server.ts";
+import { ConnectionLost, readServer } from "./server.ts";
 
 const PATIENCE = 3 * SECOND;
 const ONE_WAIT = SECOND;
@@ -60,7 +60,7 @@ export class Replicas {
       }));
       if (round.server !== server) {
         this.#hangUp();
-        throw connectionLost();
+        throw new ConnectionLost();
       }
       if (!round.error) return;
       const isFinal = this.#isClosed || round.error === NO_WAIT;

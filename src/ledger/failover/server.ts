@@ -50,7 +50,8 @@ const servers = new WeakMap<Redis, Promise<Server>>();
 export function serverOf(redis: Redis): Promise<Server> {
   const known = servers.get(redis);
   if (known) return known;
-  const server = readServer(redis);
+  // ioredis sends INFO before a connection is ready, and never answers it if that one closes.
+  const server = reaching(redis.ping()).then(() => readServer(redis));
   const forget = () => {
     redis.off("close", forget);
     if (servers.get(redis) === server) servers.delete(redis);
@@ -61,9 +62,11 @@ export function serverOf(redis: Redis): Promise<Server> {
   return server;
 }
 
-export function connectionLost(): Refusal {
-  return new Refusal(
-    "unavailable",
-    "The connection to Redis was lost, as in a failover, so nothing is allowed and nothing is confirmed. Try again shortly.",
-  );
+export class ConnectionLost extends Refusal {
+  constructor() {
+    super(
+      "unavailable",
+      "The connection to Redis was lost, as in a failover, so nothing is allowed and nothing is confirmed. Try again shortly.",
+    );
+  }
 }

@@ -1,4 +1,5 @@
 // Background work has nobody to answer to, so its failures go on the desk and the rest goes on.
+import { ConnectionLost } from "../../ledger/failover/server.ts";
 import { faults } from "../../ledger/views.ts";
 import { messageOf } from "../../refusal.ts";
 import type { Context } from "../context.ts";
@@ -21,6 +22,8 @@ export async function raiseSetback(
   err: unknown,
 ) {
   context.log.error({ err }, fault.title);
+  // A failover is over by the next try.
+  if (err instanceof ConnectionLost) return;
   const detail = `The cause: ${describeFailure(err)}. ${fault.detail}`;
   await context.ledger
     .transact(async (tx) => {
