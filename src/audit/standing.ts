@@ -4,7 +4,7 @@
 import type { Args } from "../calls/call.ts";
 import { isHoldId } from "../desk/item.ts";
 import { asOf } from "../holds/deadlines.ts";
-import { bornOf, evolveHold, isBirth } from "../holds/events.ts";
+import { bornOf, changeHold, isBirth } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
 import { evolvePass, idOfPass, type Pass } from "../holds/pass.ts";
 import { type Entry, isAbout, isHoldEvent } from "../ledger/events.ts";
@@ -40,7 +40,7 @@ export class Standing {
     } else if (isHoldEvent(event)) {
       const hold = this.#holds.get(event.hold);
       try {
-        if (hold) this.#holds.set(hold.id, evolveHold(hold, event, event.at));
+        if (hold) changeHold(hold, event, event.at);
       } catch {
         // A damaged ledger is when its audit is needed most. `ledger verify` names the event.
         this.#holds.delete(event.hold);

@@ -8,7 +8,7 @@ import { DAY } from "../time/duration.ts";
 /** Entries are numbered by Redis's clock and stamped by ours, so a period is read with this much on each side. */
 const SKEW = DAY;
 /** In characters. With fewer, more holds must be looked up; with more, collecting the garbage costs more. */
-const STRETCH = 250_000;
+const STRETCH = 150_000;
 
 /** The id after which a period's entries lie. */
 export function startFor(since = 0): string {

@@ -135,56 +135,61 @@ function stateAfter(hold: Hold, change: HoldChange, at: number): HoldState {
   }
 }
 
-export function evolveHold(before: Hold, change: HoldChange, at: number): Hold {
-  const hold = { ...before, state: stateAfter(before, change, at) };
-  // A call that waits again is the original, for which its editor never voted.
-  if (
-    hold.edited &&
-    hold.state.status === "pending" &&
-    before.state.status !== "pending"
-  ) {
-    const { person, at } = hold.edited.by;
-    hold.earlierEdit = { person, at };
-    hold.edited = undefined;
-  }
+/** What a change sets besides the state. */
+function fieldsAfter(
+  hold: Hold,
+  change: HoldChange,
+  at: number,
+): Partial<Hold> | undefined {
   switch (change.type) {
     case "hold.ruled":
-      return { ...hold, ruling: change.ruling };
+      return { ruling: change.ruling };
     case "hold.shortened":
-      return { ...hold, expiresAt: change.expiresAt };
+      return { expiresAt: change.expiresAt };
     case "hold.edited":
-      return { ...hold, votes: [], edited: change.edited };
+      return { votes: [], edited: change.edited };
     case "hold.voted":
-      return { ...hold, votes: [...hold.votes, change.vote] };
+      return { votes: [...hold.votes, change.vote] };
     case "hold.withdrawn": {
       const { person } = change.by;
       return {
-        ...hold,
         votes: hold.votes.filter((vote) => vote.person !== person),
         withdrawn: [...new Set(hold.withdrawn).add(person)],
       };
     }
     case "hold.recounted":
-      return {
-        ...hold,
-        votes: change.votes,
-        reopened: { cause: "recount", at },
-      };
+      return { votes: change.votes, reopened: { cause: "recount", at } };
     case "hold.reopened":
       return {
-        ...hold,
         votes: [],
         round: hold.round + 1,
         reopened: { cause: change.cause, at, by: change.by?.person },
         rewound: change.rewind ?? hold.rewound,
       };
     case "hold.escalated":
-      return { ...hold, escalated: true };
+      return { escalated: true };
     case "hold.reminded":
-      return { ...hold, reminded: true };
+      return { reminded: true };
     default:
-      return hold;
+      return undefined;
   }
+}
+
+/** In place, for a hold that nobody else has. A copy for each event is a large part of a report's time. */
+export function changeHold(hold: Hold, change: HoldChange, at: number): Hold {
+  const wasPending = hold.state.status === "pending";
+  hold.state = stateAfter(hold, change, at);
+  // A call that waits again is the original, for which its editor never voted.
+  if (hold.edited && hold.state.status === "pending" && !wasPending) {
+    const { person, at } = hold.edited.by;
+    hold.earlierEdit = { person, at };
+    hold.edited = undefined;
+  }
+  return Object.assign(hold, fieldsAfter(hold, change, at));
+}
+
+export function evolveHold(before: Hold, change: HoldChange, at: number): Hold {
+  return changeHold({ ...before }, change, at);
 }
 
 export function after(hold: Hold, changes: HoldChange[], at: number): Hold {

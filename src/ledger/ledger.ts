@@ -211,10 +211,12 @@ export class Ledger {
     RawEntry[]
   > {
     for (let start = from; ; ) {
-      const [page, json] = await Promise.all([
+      const [reply, json] = await Promise.all([
         reaching(this.redis.xrange(key, start, to, "COUNT", count)),
         this.archive.head(),
       ]);
+      // ioredis keeps a reply for long enough to get it into V8's old generation, which is slow to clear.
+      const page = reply.splice(0);
       const head = recordOf<Head>(json);
       const moved = head?.newest.ends[key] ?? NO_ENTRY;
       if (head && isFrom(start, moved)) {

@@ -14,20 +14,26 @@ function joined(by: string, ...parts: (string | false | undefined)[]): string {
   return text;
 }
 
-/** A call's rows share its arguments, which are put into words once. */
-type Previews = Map<AuditRow["args"], string>;
+/** A call's rows share its arguments, and the words for it are put together once. */
+type Calls = Map<AuditRow["args"], { agent?: string; words: string }>;
 
-function linesOf(row: AuditRow, previews: Previews): string[] {
-  const { person, surface, chat_id, token, tool, args, rule, policy } = row;
+function callOf({ id, agent, tool, args }: AuditRow, calls: Calls): string {
+  const known = calls.get(args);
+  if (known && known.agent === agent) return known.words;
+  const preview = args && previewOf(args, []);
+  const words = [id, agent, tool, preview && `(${preview})`]
+    .filter(Boolean)
+    .join(" ");
+  if (args) calls.set(args, { agent, words });
+  return words;
+}
+
+function linesOf(row: AuditRow, calls: Calls): string[] {
+  const { person, surface, chat_id, token, rule, policy } = row;
   const proof = joined(" ", surface, chat_id, token && `token ${token}`);
-  if (args && !previews.has(args)) previews.set(args, previewOf(args, []));
-  const preview = previews.get(args);
   const head = joined(
     " ",
-    row.id,
-    row.agent,
-    tool,
-    preview && `(${preview})`,
+    callOf(row, calls),
     person && `by ${person}`,
     person && proof ? `(${proof})` : proof,
   );
@@ -57,8 +63,8 @@ export function showAudit(options: Filters & Output & { csv?: boolean }) {
       return;
     }
     for await (const rows of batches) {
-      const previews: Previews = new Map();
-      await printRows(options, rows, (row) => linesOf(row, previews));
+      const calls: Calls = new Map();
+      await printRows(options, rows, (row) => linesOf(row, calls));
     }
   });
 }

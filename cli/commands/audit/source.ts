@@ -2,6 +2,7 @@
 // which works with the service stopped.
 
 import { Readable } from "node:stream";
+import { setFlagsFromString } from "node:v8";
 import type { AuditRow } from "../../../src/audit/audit-rows.ts";
 import type { Batches } from "../../../src/audit/batches.ts";
 import type { CallRow } from "../../../src/audit/call-rows.ts";
@@ -19,6 +20,9 @@ import { readBound } from "../../../src/time/dates.ts";
 import { send } from "../../service/client.ts";
 import { withLedger } from "../../service/open-ledger.ts";
 import { readSettings } from "../../settings.ts";
+
+/** More than the service reads at once: it must stay small even if every entry is a call of 1 MiB. */
+const PAGE = 500;
 
 /** The command line's filters. */
 export interface Filters {
@@ -94,7 +98,10 @@ const direct = (context: Reading): Source => ({
 export function withSource(
   work: (source: Source) => Promise<void>,
 ): Promise<void> {
-  return readSettings().token
-    ? work(remote)
-    : withLedger((ledger) => work(direct({ ledger, now: Date.now })));
+  if (readSettings().token) return work(remote);
+  // V8 sees a page outlive one collection, and would make all later rows in the old generation.
+  setFlagsFromString("--no-allocation-site-pretenuring");
+  return withLedger((ledger) =>
+    work(direct({ ledger, now: Date.now, page: PAGE })),
+  );
 }

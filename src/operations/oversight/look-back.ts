@@ -30,7 +30,10 @@ import { findings } from "../../ledger/views.ts";
 import type { Context } from "../context.ts";
 
 /** All that reading the record needs. */
-export type Reading = Pick<Context, "ledger" | "now">;
+export type Reading = Pick<Context, "ledger" | "now"> & {
+  /** How many entries to ask Redis for at once. */
+  page?: number;
+};
 
 /** Where a stream has been read to. */
 interface Cursor {
@@ -39,7 +42,7 @@ interface Cursor {
 
 /** The ledger from the cursor on, as far as entries up to `until` can lie. */
 async function* stretchesUpTo(
-  { ledger }: Reading,
+  { ledger, page }: Reading,
   cursor: Cursor,
   query: Narrowing,
 ): AsyncGenerator<Entry[]> {
@@ -50,7 +53,7 @@ async function* stretchesUpTo(
     from: cursor.id === NO_ENTRY ? "-" : from,
     to: until === undefined ? "+" : String(Math.max(until, 0)),
   });
-  const pages = ledger.pages({ from });
+  const pages = ledger.pages({ from, count: page });
   for await (const stretch of stretchesOf(pages, entryOf)) {
     if (isPast(stretch, ({ event }) => event.at, until)) {
       cursor.id = (await ledger.last())?.id ?? cursor.id;
@@ -98,11 +101,15 @@ function loggedOf([id, fields]: RawEntry): { id: string; call: LoggedCall } {
 }
 
 async function* loggedCalls(
-  { ledger }: Reading,
+  { ledger, page }: Reading,
   cursor: Cursor,
   until?: number,
 ): AsyncGenerator<CallRow[]> {
-  const pages = ledger.pages({ key: CALL_LOG_KEY, from: `(${cursor.id}` });
+  const pages = ledger.pages({
+    key: CALL_LOG_KEY,
+    from: `(${cursor.id}`,
+    count: page,
+  });
   for await (const stretch of stretchesOf(pages, loggedOf)) {
     if (isPast(stretch, ({ call }) => call.at, until)) {
       cursor.id = (await lastLoggedCall(ledger)) ?? cursor.id;
