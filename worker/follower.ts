@@ -22,6 +22,7 @@ import {
 } from "../src/operations/findings/setbacks.ts";
 import { messageOf } from "../src/refusal.ts";
 import { HOUR, SECOND } from "../src/time/duration.ts";
+import { inRounds } from "../src/time/rounds.ts";
 import { createGroup, dropIdleConsumers, GROUP } from "./group.ts";
 import type { Queues } from "./queues.ts";
 
@@ -48,6 +49,7 @@ export class Follower {
   readonly #queues: Queues;
   readonly #effects: Effect[];
   readonly #redis: Redis;
+  readonly #timer: NodeJS.Timeout;
   readonly #name = randomUUID();
   #reclaimAt = 0;
   #tidyAt = 0;
@@ -59,11 +61,18 @@ export class Follower {
     this.#queues = queues;
     this.#effects = effects;
     this.#redis = connectPatiently(queues.address);
+    // Apart from the reading, which a replaced primary may refuse or never answer.
+    const keepUp = inRounds(() =>
+      context.ledger.alongside(this.#redis).catch(() => {}),
+    );
+    this.#timer = setInterval(keepUp, SECOND).unref();
+    void keepUp();
     void this.#follow();
   }
 
   close(): void {
     this.#isClosed = true;
+    clearInterval(this.#timer);
     this.#redis.disconnect();
   }
 
@@ -77,7 +86,6 @@ export class Follower {
         if (isDone && reclaimed?.length)
           await clearSetback(this.#context, STUCK);
         await this.#tidy();
-        await this.#context.ledger.alongside(this.#redis);
         if (entries.length < BATCH) await sleep(REST_BETWEEN_BATCHES);
       } catch (err) {
         if (this.#isClosed) return;

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { keeperFor } from "../../cli/service/keeper.ts";
@@ -117,13 +118,24 @@ test("a job from the new primary is not judged by the old one's ledger", async (
   await expect.poll(() => read, soon).toEqual(["yes"]);
 });
 
-test("a follower that stayed on the old primary moves to the new one", async () => {
-  const { redis, ask, follow, failOver } = await replicated();
+test.each([
+  ["takes writes", () => {}],
+  [
+    "refuses writes",
+    ({ admin }) => admin.config("SET", "min-replicas-to-write", 1),
+  ],
+  ["is frozen", ({ child }) => child.kill("SIGSTOP")],
+])("a follower leaves an old primary that %s", async (_, spoil) => {
+  const { redis, primary, ask, follow, failOver } = await replicated();
   const seen = [];
   follow(async ({ holds }) => seen.push(...holds.keys()));
   const before = (await ask()).execution_id;
   await expect.poll(() => seen, soon).toContain(before);
-  await failOver(redis);
+  await failOver();
+  await spoil(primary);
+  onTestFinished(() => primary.child.kill("SIGCONT"));
+  redis.disconnect(true);
+  await once(redis, "ready");
   const after = (await ask({ ...MAIL, args: { to: "b" } })).execution_id;
   await expect.poll(() => seen, soon).toContain(after);
 });

@@ -51,7 +51,8 @@ export function serverOf(redis: Redis): Promise<Server> {
   const known = servers.get(redis);
   if (known) return known;
   // ioredis sends INFO before a connection is ready, and never answers it if that one closes.
-  const server = reaching(redis.ping()).then(() => readServer(redis));
+  const whenReady = redis.ping().catch(() => {});
+  const server = whenReady.then(() => readServer(redis));
   const forget = () => {
     redis.off("close", forget);
     if (servers.get(redis) === server) servers.delete(redis);
