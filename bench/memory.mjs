@@ -49,8 +49,9 @@ async function cardsSay(fakes, words, count) {
 async function round(desk, fakes, wires) {
   const post = (wire, path, body) => wire.post(path, desk.agent, body, 200);
   const held = await Promise.all(
-    wires.map(async (wire) => {
-      const call = newCall();
+    wires.map(async (wire, n) => {
+      // Like calls would gather in one card.
+      const call = newCall().replace("send_email", `send_email_${n}`);
       return { wire, call, id: await hold(desk, wire, call) };
     }),
   );
