@@ -21,9 +21,7 @@ function callOf({ id, agent, tool, args }: AuditRow, calls: Calls): string {
   const known = calls.get(args);
   if (known && known.agent === agent) return known.words;
   const preview = args && previewOf(args, []);
-  const words = [id, agent, tool, preview && `(${preview})`]
-    .filter(Boolean)
-    .join(" ");
+  const words = joined(" ", id, agent, tool, preview && `(${preview})`);
   if (args) calls.set(args, { agent, words });
   return words;
 }
