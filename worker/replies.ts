@@ -4,7 +4,6 @@ import type { Queue } from "bullmq";
 import { answerOfHold } from "../src/holds/answer.ts";
 import type { Hold } from "../src/holds/hold.ts";
 import { isHoldEvent, type LedgerEvent } from "../src/ledger/events.ts";
-import { holds as storedHolds } from "../src/ledger/views.ts";
 import type { Context } from "../src/operations/context.ts";
 import type { Fault } from "../src/operations/findings/faults.ts";
 import {
@@ -92,14 +91,9 @@ async function raisingIfOverdue<T>(
 }
 
 /** The follower hears of a decision before the replicas do. A failover may have taken it back, and another be made since. */
-function standingDecision({ ledger, url }: Context, id: string) {
-  return ledger.transact(async (tx) => {
-    const hold = await ledger.get(storedHolds, id);
-    if (!hold || !hasEnded(hold)) return undefined;
-    const decision = decisionOf(hold, url);
-    tx.stake = decision.status === "approved" ? "release" : "news";
-    return decision;
-  });
+async function standingDecision({ ledger, url }: Context, id: string) {
+  const hold = await ledger.holdToPublish(id);
+  return hold && hasEnded(hold) ? decisionOf(hold, url) : undefined;
 }
 
 async function publish(context: Context, there: Queues, reply: Reply) {

@@ -241,6 +241,7 @@ function otherPart(event: Exclude<LedgerEvent, HoldEvent>): Part | undefined {
         detail: choice && `chose: ${choice}`,
       };
     }
+    case "call.repeated":
     case "finding.reported":
     case "finding.backdated":
     case "finding.left":

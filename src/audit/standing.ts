@@ -7,7 +7,7 @@ import { asOf } from "../holds/deadlines.ts";
 import { bornOf, changeHold, isBirth } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
 import { evolvePass, idOfPass, type Pass } from "../holds/pass.ts";
-import { type Entry, isAbout, isHoldEvent } from "../ledger/events.ts";
+import { type Entry, isHoldEvent, isPassEvent } from "../ledger/events.ts";
 import type { Records } from "../ledger/ledger.ts";
 import { holdArgs, holds, passes } from "../ledger/views.ts";
 
@@ -45,7 +45,7 @@ export class Standing {
         // A damaged ledger is when its audit is needed most. `ledger verify` names the event.
         this.#holds.delete(event.hold);
       }
-    } else if (isAbout("call", event)) {
+    } else if (isPassEvent(event)) {
       const id = idOfPass(event);
       const pass = evolvePass(this.#passes.get(id), event);
       if (pass) this.#passes.set(id, pass);

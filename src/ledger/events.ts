@@ -59,9 +59,17 @@ export interface ResealEvent {
   event?: string;
 }
 
+/** The yes of the hold or pass `id` is given again: to a repeat of its request, or in a hand-over. */
+export interface RepeatEvent {
+  type: "call.repeated";
+  at: number;
+  id: string;
+}
+
 export type LedgerEvent =
   | HoldEvent
   | PassEvent
+  | RepeatEvent
   | GrantEvent
   | LimitEvent
   | FindingEvent
@@ -119,6 +127,10 @@ export function entryOf(raw: RawEntry): Entry {
 
 export function isHoldEvent(event: LedgerEvent): event is HoldEvent {
   return event.type === "job.blocked" || isAbout("hold", event);
+}
+
+export function isPassEvent(event: LedgerEvent): event is PassEvent {
+  return event.type === "call.passed" || event.type === "call.reported";
 }
 
 /** An event's type begins with what it is about. */

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
+import type { Hold } from "../holds/hold.ts";
 import { Refusal } from "../refusal.ts";
 import { Archive, type Head } from "./archive/archive.ts";
 import { isFrom, NO_ENTRY, type Range } from "./archive/range.ts";
@@ -12,8 +13,9 @@ import {
   type RawEntry,
 } from "./events.ts";
 import type { Keeper, Stay } from "./failover/keeper.ts";
-import { Reader, recordOf } from "./reader.ts";
-import { highestStake, type Stake } from "./stakes.ts";
+import { listUnconfirmed, repeatsBrake } from "./failover/unconfirmed.ts";
+import { Reader, recordFound, recordOf } from "./reader.ts";
+import { contestedBy, passesWhenFull, type Stake, stakeOf } from "./stakes.ts";
 import {
   DIRECTORY_KEY,
   INDEX_PREFIX,
@@ -21,6 +23,7 @@ import {
   type Table,
 } from "./table.ts";
 import { Transaction } from "./transaction.ts";
+import { holds } from "./views.ts";
 
 const MAX_ATTEMPTS = 200;
 /** An entry can hold a call of 1 MiB. */
@@ -28,6 +31,11 @@ export const PAGE = 100;
 
 /** Where records can be read: the ledger itself, or a transaction that guards what it reads. */
 export type Records = Pick<Ledger, "get">;
+
+type Decide<T> = (tx: Transaction) => Promise<T | Refusal>;
+
+/** What must be made sure of before a transaction's result is given. */
+type Need = Stake | "policy" | "nothing";
 
 export class Ledger {
   readonly redis: Redis;
@@ -47,11 +55,52 @@ export class Ledger {
   }
 
   /**
-   * The only way to write. `decide` runs again if another writer changed what it read.
+   * The way to write. `decide` runs again if another writer changed what it read.
    * If it throws, nothing is stored. If it returns a Refusal, its events are stored and then that is thrown.
+   * If it writes nothing, what it read is confirmed all the same, and as a brake if it repeats one.
    */
-  async transact<T>(
-    decide: (tx: Transaction) => Promise<T | Refusal>,
+  transact<T>(decide: Decide<T>): Promise<T> {
+    return this.#run(decide, async (tx) =>
+      this.keeper && (await repeatsBrake(this.redis, tx.namesRead))
+        ? "brake"
+        : "news",
+    );
+  }
+
+  /**
+   * As `transact`, for an agent's request, which goes on while replicas are short unless it is a release.
+   * An answer that is `byPolicyAlone` and writes nothing never waits for replicas. It waits only until
+   * lost history would have been noticed, since a pause may be among the lost.
+   */
+  answerCall<T>(decide: Decide<T>, byPolicyAlone: (result: T) => boolean) {
+    return this.#run(decide, (_, result) =>
+      !(result instanceof Refusal) && byPolicyAlone(result) ? "policy" : "news",
+    );
+  }
+
+  /** As `transact`, for background work. It answers nobody, so it waits for nothing if it writes nothing. */
+  upkeep(decide: (tx: Transaction) => Promise<void>): Promise<void> {
+    return this.#run(decide, () => "nothing");
+  }
+
+  /** Gives what `read` found only once no failover can lose it unnoticed. */
+  confirmed<T>(read: () => Promise<T>): Promise<T> {
+    return this.#run(read, () => "news");
+  }
+
+  /** A hold whose end is about to be sent to a queue. Sending a yes is a release. */
+  holdToPublish(id: string): Promise<Hold | undefined> {
+    return this.#run(
+      () => this.get(holds, id),
+      (_, hold) =>
+        hold && "state" in hold && "use" in hold.state ? "release" : "news",
+    );
+  }
+
+  /** `ifUnwritten` says what is at stake when the transaction writes nothing. */
+  async #run<T>(
+    decide: Decide<T>,
+    ifUnwritten: (tx: Transaction, result: T | Refusal) => Need | Promise<Need>,
   ): Promise<T> {
     let endTurn: (() => void) | undefined;
     try {
@@ -59,12 +108,15 @@ export class Ledger {
         const stay = this.keeper && (await this.keeper.enter());
         const tx = new Transaction(this.#reader);
         const result = await decide(tx);
-        if (await this.#store(tx, stay)) {
+        const need = tx.hasWrites
+          ? stakeOf(tx.events)
+          : await ifUnwritten(tx, result);
+        if (await this.#store(tx, need, stay)) {
           if (result instanceof Refusal) throw result;
           return result;
         }
-        if (tx.contested && !endTurn)
-          endTurn = await this.#turnAt(tx.contested);
+        const contested = contestedBy(tx.events);
+        if (contested && !endTurn) endTurn = await this.#turnAt(contested);
         else if (attempt > 0)
           await sleep(Math.random() * Math.min(attempt * 5, 100));
       }
@@ -75,39 +127,32 @@ export class Ledger {
   }
 
   /** False if it has to be decided again. */
-  async #store(tx: Transaction, stay: Stay | undefined): Promise<boolean> {
-    const steps = await tx.steps();
-    const stake = highestStake(tx.events, tx.stake);
+  async #store(tx: Transaction, need: Need, stay: Stay | undefined) {
+    const steps = tx.hasWrites ? await tx.steps() : [];
     const { keeper } = this;
     if (keeper && stay) {
-      const isVital = stake === "brake" || stake === "release";
-      if (isVital && !(await keeper.prepare(stay, stake, tx.events)))
+      if (need === "policy" && !(await keeper.vouch())) return false;
+      const isVital = need === "brake" || need === "release";
+      if (isVital && !(await keeper.prepare(stay, need, tx.events)))
         return false;
       if (!keeper.isCurrent(stay)) return false;
     }
+    if (need === "policy" || need === "nothing") return true;
 
     let outcome: Outcome = "done";
     if (steps.length > 0) {
-      const evenIfFull = tx.evenIfFull || stake === "brake";
-      const guarded = keeper?.guards().concat(steps) ?? steps;
-      outcome = await reaching(commit(this.redis, guarded, { evenIfFull }));
+      const evenIfFull = passesWhenFull(tx.events);
+      const listed = keeper && need === "brake" ? listUnconfirmed(steps) : [];
+      const all = [...(keeper?.guards() ?? []), ...steps, ...listed];
+      outcome = await reaching(commit(this.redis, all, { evenIfFull }));
     }
     if (outcome === "full") throw tx.refusalWhenFull();
     if (outcome === "gone") keeper?.doubt();
     if (outcome === "gone" || outcome === "clash") return false;
     for (const event of tx.events) this.onStored?.(event);
     const entry = outcome === "done" ? undefined : outcome;
-    if (stay && stake)
-      await keeper?.secure(stay, stake, entry, tx.events.length > 0);
+    if (stay) await keeper?.secure(stay, need, entry);
     return true;
-  }
-
-  /** Gives what `read` found only once no failover can lose it unnoticed. `stake` is what it is told as. */
-  confirmed<T>(read: () => Promise<T>, stake: Stake = "news"): Promise<T> {
-    return this.transact((tx) => {
-      tx.stake = stake;
-      return read();
-    });
   }
 
   /** Brings `other`, a second connection to this Redis, to the ledger's server, and runs `work` again until both stayed there throughout. */
@@ -134,7 +179,7 @@ export class Ledger {
   }
 
   async get<T>(table: Table<T>, id: string): Promise<T | undefined> {
-    return recordOf((await this.#reader.find(table, id)).json);
+    return recordFound(table, await this.#reader.find(table, id));
   }
 
   /** Those that exist, in the order asked for. */
@@ -150,9 +195,8 @@ export class Ledger {
   }
 
   /** The ids in an index with a score up to `maxScore`, lowest first. */
-  ids(index: string, maxScore: number | "+inf" = "+inf"): Promise<string[]> {
-    const key = INDEX_PREFIX + index;
-    return reaching(this.redis.zrangebyscore(key, "-inf", maxScore));
+  ids(index: string, maxScore?: number | "+inf"): Promise<string[]> {
+    return this.#reader.ids(index, maxScore);
   }
 
   /** The first `count` ids of an index with their scores, and how many it holds. */

@@ -1,7 +1,7 @@
 import type { Redis } from "ioredis";
 import { type Archive, archiveHead, HEAD } from "./archive/archive.ts";
 import { reaching } from "./connection.ts";
-import type { Table } from "./table.ts";
+import { INDEX_PREFIX, type Table } from "./table.ts";
 
 type Records = Map<string, string>;
 
@@ -10,8 +10,8 @@ export interface Found {
   json: string;
   /** Set when Redis lacks it: the archive's head as it was then. */
   head?: string;
-  /** It may be in a file that cannot be read. */
-  isUnsure?: true;
+  /** Set when it may be in a file that cannot be read. */
+  failure?: unknown;
 }
 
 /**
@@ -54,10 +54,15 @@ export class Reader {
     try {
       const [moved = ""] = await this.#archive.find(key, [id], head);
       return { json: moved, head };
-    } catch (error) {
-      if (moves === "needed") throw error;
-      return { json, head, isUnsure: true };
+    } catch (failure) {
+      return { json, head, failure };
     }
+  }
+
+  /** The ids in an index with a score up to `maxScore`, lowest first. */
+  ids(index: string, maxScore: number | "+inf" = "+inf"): Promise<string[]> {
+    const key = INDEX_PREFIX + index;
+    return reaching(this.#redis.zrangebyscore(key, "-inf", maxScore));
   }
 
   async #sendSoon(wanted: Map<string, Set<string>>) {
@@ -80,6 +85,12 @@ export class Reader {
 
 export function recordOf<T>(json: string): T | undefined {
   return json === "" ? undefined : JSON.parse(json);
+}
+
+/** A table that is "needed" has no answer while the archive cannot be read. */
+export function recordFound<T>(table: Table<T>, { json, failure }: Found) {
+  if (failure && table.moves === "needed") throw failure;
+  return recordOf<T>(json);
 }
 
 export function jsonOf(record: unknown): string {

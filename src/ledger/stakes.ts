@@ -1,3 +1,5 @@
+// What the ledger does for a transaction follows from its events. No operation declares any of it.
+import { OWN_SOURCE } from "../findings/finding.ts";
 import type { LedgerEvent } from "./events.ts";
 
 /**
@@ -10,6 +12,7 @@ function stakeOfEvent(event: LedgerEvent): Stake {
   switch (event.type) {
     case "hold.used":
     case "call.passed":
+    case "call.repeated":
       return "release";
     case "hold.denied":
     case "hold.withdrawn":
@@ -27,9 +30,43 @@ function stakeOfEvent(event: LedgerEvent): Stake {
   }
 }
 
-const HIGHEST_FIRST: Stake[] = ["release", "brake", "news"];
+export function stakeOf(events: readonly LedgerEvent[]): Stake {
+  const stakes = events.map(stakeOfEvent);
+  if (stakes.includes("release")) return "release";
+  return stakes.includes("brake") ? "brake" : "news";
+}
 
-export function highestStake(events: readonly LedgerEvent[], declared?: Stake) {
-  const stakes = [declared, ...events.map(stakeOfEvent)];
-  return HIGHEST_FIRST.find((stake) => stakes.includes(stake));
+/** The desk's own faults, and what is in force whether or not there is room to record it. */
+function isHousekeeping(event: LedgerEvent): boolean {
+  switch (event.type) {
+    case "policy.changed":
+    case "team.changed":
+    case "finding.left":
+      return true;
+    case "finding.reported":
+      return event.source === OWN_SOURCE;
+    case "attempt.refused":
+      // A denial that is sent again must hear that it counted, and not that Redis is full.
+      return event.by.person !== undefined;
+    default:
+      return false;
+  }
+}
+
+/** Whether the events are stored even when Redis is at `maxmemory`. */
+export function passesWhenFull(events: readonly LedgerEvent[]): boolean {
+  if (stakeOf(events) === "brake") return true;
+  // A notice goes along with the fault that it tells of.
+  const causes = events.filter(({ type }) => type !== "notice.due");
+  if (causes.length === 0) return events.length === 0;
+  return causes.every(isHousekeeping);
+}
+
+/** Names a count that many calls change at once. After a clash over it, they take turns. */
+export function contestedBy(events: readonly LedgerEvent[]) {
+  for (const event of events) {
+    if (event.type === "limit.spent") return event.tally;
+    if (event.type === "grant.used") return event.id;
+  }
+  return undefined;
 }

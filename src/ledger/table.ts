@@ -53,6 +53,8 @@ export function ifReadable<T>({ key }: Table<T>): Table<T> {
   return { key, moves: "optional" };
 }
 
+export const nameOfRecord = (key: string, id: string) => `${key} ${id}`;
+
 export function indexesOf<T>(view: View<T>, record: T | undefined) {
   const entries = record === undefined ? [] : (view.indexes?.(record) ?? []);
   return new Map(entries.map(([name, score]) => [INDEX_PREFIX + name, score]));

@@ -2,16 +2,25 @@ import type { Refusal } from "../refusal.ts";
 import { archiveHead, HEAD } from "./archive/archive.ts";
 import { append, type Step } from "./commit.ts";
 import type { LedgerEvent } from "./events.ts";
-import { type Found, jsonOf, type Reader, recordOf } from "./reader.ts";
-import type { Stake } from "./stakes.ts";
+import {
+  type Found,
+  jsonOf,
+  type Reader,
+  recordFound,
+  recordOf,
+} from "./reader.ts";
 import {
   INDEX_PREFIX,
   indexesOf,
   type Notes,
+  nameOfRecord,
   type Table,
   type View,
 } from "./table.ts";
 import { VIEWS } from "./views.ts";
+
+/** Redis lacks the record, and it may be in an archive file that cannot be read. */
+export const UNREADABLE = Symbol("unreadable");
 
 interface Read {
   key: string;
@@ -26,24 +35,37 @@ interface Read {
 export class Transaction {
   readonly #reader: Reader;
   readonly #reads = new Map<string, Read>();
+  readonly #indexes = new Set<string>();
   readonly #events: LedgerEvent[] = [];
   readonly #notes: Step[] = [];
   #room?: { guard: Step; refusal: () => Refusal };
-  /** Names a count that many calls change at once. After a clash over it, they take turns. */
-  contested?: string;
-  /** Set it wherever a request can be repeated: a repeat writes no event, but acknowledges the first one's. */
-  stake?: Stake;
-  /** Lets it past Redis's `maxmemory`. A brake always is. */
-  evenIfFull = false;
-  /** A record that was read as absent may be in an archive file that cannot be read. */
-  isUnsure = false;
 
   constructor(reader: Reader) {
     this.#reader = reader;
   }
 
   async get<T>(table: Table<T>, id: string): Promise<T | undefined> {
-    return recordOf(await this.#read(table, id));
+    return recordFound(table, await this.#read(table, id));
+  }
+
+  /** As `get`, for a decision that must not take an unreadable record for an absent one. */
+  async find<T>(
+    table: Table<T>,
+    id: string,
+  ): Promise<T | undefined | typeof UNREADABLE> {
+    const { json, failure } = await this.#read(table, id);
+    return failure ? UNREADABLE : recordOf<T>(json);
+  }
+
+  /** The ids in an index, lowest score first. They do not become a guard. */
+  ids(index: string): Promise<string[]> {
+    this.#indexes.add(INDEX_PREFIX + index);
+    return this.#reader.ids(index);
+  }
+
+  /** The names of the records and indexes that it has read. */
+  get namesRead(): string[] {
+    return [...this.#reads.keys(), ...this.#indexes];
   }
 
   get events(): readonly LedgerEvent[] {
@@ -76,10 +98,12 @@ export class Transaction {
     return this.#room?.refusal();
   }
 
-  /** Empty when there is nothing to write, and nothing is released. */
+  get hasWrites(): boolean {
+    return this.#events.length + this.#notes.length > 0;
+  }
+
+  /** Its guards, and then its writes. */
   async steps(): Promise<Step[]> {
-    const writes = this.#events.length + this.#notes.length;
-    if (writes === 0 && this.stake !== "release") return [];
     const changed = await Promise.all(
       VIEWS.flatMap((view) =>
         [...this.#eventsByRecord(view)].map(([id, events]) =>
@@ -101,9 +125,9 @@ export class Transaction {
     return steps.concat(appends, changed.flat(), this.#notes);
   }
 
-  async #read(table: Table<unknown>, id: string, isNew = false) {
+  #read(table: Table<unknown>, id: string, isNew = false) {
     const { key } = table;
-    const name = `${key} ${id}`;
+    const name = nameOfRecord(key, id);
     let read = this.#reads.get(name);
     if (!read) {
       read = {
@@ -113,9 +137,7 @@ export class Transaction {
       };
       this.#reads.set(name, read);
     }
-    const { json, isUnsure } = await read.found;
-    if (isUnsure) this.isUnsure = true;
-    return json;
+    return read.found;
   }
 
   #eventsByRecord(view: View<unknown>) {
@@ -130,7 +152,7 @@ export class Transaction {
 
   async #project(view: View<unknown>, id: string, events: LedgerEvent[]) {
     const isNew = events.some((event) => view.starts?.(event));
-    const before = recordOf(await this.#read(view, id, isNew));
+    const before = recordFound(view, await this.#read(view, id, isNew));
     const record = events.reduce(view.evolve, before);
     const was = indexesOf(view, before);
     const is = indexesOf(view, record);

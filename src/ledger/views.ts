@@ -12,7 +12,12 @@ import {
   type Pauses,
 } from "../holds/pauses.ts";
 import { evolveToken, type Token } from "../team/tokens.ts";
-import { isAbout, isHoldEvent, type LedgerEvent } from "./events.ts";
+import {
+  isAbout,
+  isHoldEvent,
+  isPassEvent,
+  type LedgerEvent,
+} from "./events.ts";
 import { grantKinds, grants } from "./grant-views.ts";
 import { tallies } from "./limit-views.ts";
 import { inRedis, type View } from "./table.ts";
@@ -77,10 +82,10 @@ export const holdArgs: View<Args> = {
 export const passes: View<Pass> = {
   key: "desk:view:passes",
   moves: "optional",
-  idOf: (event) => (isAbout("call", event) ? idOfPass(event) : undefined),
+  idOf: (event) => (isPassEvent(event) ? idOfPass(event) : undefined),
   starts: isPassing,
   evolve: (pass, event) =>
-    isAbout("call", event) ? evolvePass(pass, event) : pass,
+    isPassEvent(event) ? evolvePass(pass, event) : pass,
 };
 
 /** The latest pass of each Idempotency-Key. */

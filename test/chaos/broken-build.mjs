@@ -23,9 +23,7 @@ export const BREAKS = {
     ],
     ["operations/schedule/sealing.js", "await recordRewind(", "void ("],
   ],
-  full: [
-    ["ledger/ledger.js", 'tx.evenIfFull || stake === "brake"', "tx.evenIfFull"],
-  ],
+  full: [["ledger/ledger.js", "passesWhenFull(tx.events)", "false"]],
   pause: [["holds/pauses.js", "one.number > seen", "false"]],
   recount: [["holds/recount.js", "votes.length < needed", "false"]],
 };

@@ -1,15 +1,19 @@
 // Answers that store nothing, but rest on what a failover could lose.
-import { expect, test } from "vitest";
-import { callJob } from "../../src/calls/request.ts";
+import { expect, test, vi } from "vitest";
+import { callJob, callRequest } from "../../src/calls/request.ts";
+import { actOnMany } from "../../src/operations/desk/act-on-many.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
 import {
   readReported,
   readSource,
 } from "../../src/operations/findings/sources.ts";
 import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
+import { decideHold } from "../../src/operations/holds/decide.ts";
+import { requestCall } from "../../src/operations/holds/request.ts";
 import { takeJob } from "../../src/operations/holds/take-job.ts";
 import { pause, resume } from "../../src/operations/oversight/pause.ts";
 import { pauseAgentOf } from "../../src/operations/oversight/pause-agent.ts";
+import { revokeTokens } from "../../src/operations/oversight/tokens.ts";
 import { inSlack, MAIL, TEAM, useDesks } from "../support/desk.ts";
 
 const freshDesk = useDesks();
@@ -17,16 +21,18 @@ const lead = inSlack("lead");
 
 /** What the keeper is asked to have confirmed when `request` is made a second time. */
 async function stakesOfRepeat({ ledger }, request) {
-  await request();
   const stakes = [];
   ledger.keeper = {
     enter: () => ({}),
+    vouch: () => true,
     isCurrent: () => true,
     prepare: () => true,
     guards: () => [],
     secure: (_stay, stake) => stakes.push(stake),
     close() {},
   };
+  await request();
+  stakes.length = 0;
   await request();
   return stakes;
 }
@@ -49,6 +55,43 @@ test.each([
       const { items } = await deskOf(desk, "lead");
       const { id } = items.find(({ source }) => source === "desk");
       return () => pauseAgentOf(desk, lead, id);
+    },
+  ],
+  [
+    "denial",
+    "brake",
+    async ({ ask, desk }) => {
+      const { execution_id: id } = await ask(MAIL);
+      return () => decideHold(desk, lead, id, "deny", {}).catch(() => {});
+    },
+  ],
+  [
+    "Deny all",
+    "brake",
+    async ({ desk, ask }) => {
+      await ask(MAIL);
+      await ask({ ...MAIL, args: {} }).catch(() => {});
+      const { items } = await deskOf(desk, "lead");
+      const { id } = items.find(({ source }) => source === "desk");
+      // The item stays, as it does when the first answer fails.
+      const count = vi.spyOn(desk.ledger, "count");
+      count.mockResolvedValue(1);
+      return () => actOnMany(desk, lead, { action: "deny", ids: [id] });
+    },
+  ],
+  [
+    "revocation of a token",
+    "brake",
+    async ({ desk }) =>
+      () =>
+        revokeTokens(desk, "support").catch(() => {}),
+  ],
+  [
+    "request for an approved call, under its key",
+    "release",
+    async ({ desk, agent, ask, click }) => {
+      await click("lead", (await ask(MAIL)).execution_id);
+      return () => requestCall(desk, agent, callRequest.parse(MAIL), "key");
     },
   ],
   [
@@ -98,4 +141,11 @@ test.each([
   const team = `${TEAM}agents: { support: { max_open: 1 } }`;
   const made = await freshDesk({ team });
   expect(await stakesOfRepeat(made.desk, await prepare(made))).toEqual([stake]);
+});
+
+test("a pause that is not confirmed does not hold up the repeat of a pending call", async () => {
+  const { desk, ask } = await freshDesk();
+  await ask(MAIL);
+  await stakesOfRepeat(desk, () => pause(desk, lead, {}, { isPress: true }));
+  expect(await stakesOfRepeat(desk, () => ask(MAIL))).toEqual(["news"]);
 });

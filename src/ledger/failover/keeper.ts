@@ -17,6 +17,7 @@ import { Marks } from "./marks.ts";
 import { MISSED_FOR } from "./quota.ts";
 import { Replicas, Unconfirmed } from "./replicas.ts";
 import { ConnectionLost, serverOf } from "./server.ts";
+import { readUnconfirmed } from "./unconfirmed.ts";
 import type { Witness } from "./witness.ts";
 
 const LOOK_EVERY = SECOND;
@@ -140,20 +141,22 @@ export class Keeper {
     return true;
   }
 
+  /** False if the server was not yet vouched for, which it then waits for. Otherwise it asks Redis nothing. */
+  async vouch(): Promise<boolean> {
+    if (this.#latest?.isVouchedFor) return true;
+    await this.#awaitRoll();
+    return false;
+  }
+
   async #awaitRoll(): Promise<void> {
     while (!(await this.#look()).isVouchedFor) await sleep(100);
   }
 
   /** After the commit and before the answer. With no `entry`, the answer rests on what was read. */
-  async secure(
-    stay: Stay,
-    stake: Stake,
-    entry?: string,
-    hasEvents = false,
-  ): Promise<void> {
+  async secure(stay: Stay, stake: Stake, entry?: string): Promise<void> {
     if (stake === "news" && !entry && this.#wanted === 0) return;
     const last = entry ?? (await this.#lastEntry(stay));
-    await this.#confirm(stay, stake, hasEvents);
+    await this.#confirm(stay, stake, entry !== undefined);
     if (!last) return;
     const saved = this.#marks
       .advance(last)
@@ -211,13 +214,18 @@ export class Keeper {
   /** Keeps up with what other machines store, so that this one would miss it too. */
   async #follow(): Promise<void> {
     const { stay, checked } = await this.#look();
+    const clearUnconfirmed = await readUnconfirmed(this.#redis);
     const last = await this.#lastEntry(stay);
-    if (!last || (checked.length > 0 && checked.every((m) => m.entry === last)))
-      return;
+    const isMarked =
+      checked.length > 0 && checked.every(({ entry }) => entry === last);
+    if (!last || (isMarked && !clearUnconfirmed)) return;
     await this.#confirm(stay, "release", false);
     if (!this.isCurrent(stay)) return;
     await this.#marks.advance(last);
     this.#marks.dropEarlier(checked);
+    if (!clearUnconfirmed) return;
+    await this.#witness.sync();
+    await clearUnconfirmed();
   }
 
   /** For a service: signs the roll, and looks every second from now on. Gives how to stop. */

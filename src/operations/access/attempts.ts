@@ -21,8 +21,6 @@ export async function attempt<T>(
     if (!isRefused) throw error;
     const caller = await identify(context, actor).catch(() => undefined);
     await context.ledger.transact(async (tx) => {
-      // A denial that is sent again must hear that it counted, and not that Redis is full.
-      tx.evenIfFull = caller?.kind === "person";
       tx.emit({
         type: "attempt.refused",
         at: context.now(),

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { isBatchId, isWaiting, LARGEST_BATCH } from "../../holds/batch.ts";
 import { Repeat } from "../../holds/votes.ts";
 import { readFields } from "../../input/fields.ts";
-import { findings, holds, holdsOf } from "../../ledger/views.ts";
+import { findings, holds, holdsOf, OPEN_HOLDS } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { attempt } from "../access/attempts.ts";
@@ -107,8 +107,11 @@ export async function actOnMany(
   const targets = await attempt(context, actor, what, async () => {
     const found = await findTargets();
     if (found.length > 0) return found;
-    // To a repeat, "none is waiting" says that the first denials hold.
-    return context.ledger.confirmed(findTargets, "brake");
+    // "None is waiting" rests on whatever has closed a hold, such as the first "Deny all".
+    return context.ledger.transact(async (tx) => {
+      await tx.ids(OPEN_HOLDS);
+      return findTargets();
+    });
   });
 
   async function actOn({ id, round }: Target): Promise<Result> {

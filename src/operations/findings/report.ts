@@ -76,7 +76,6 @@ function report(
 ) {
   return context.ledger.transact(async (tx) => {
     const caller = await claim(context, tx, actor, source);
-    tx.stake = "news";
     const sightings = sightingsOf(
       context.config.team,
       caller,

@@ -6,7 +6,6 @@ import type { HoldChange } from "../../holds/events.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { isOpen } from "../../holds/recount.ts";
 import { describeState } from "../../holds/votes.ts";
-import type { Stake } from "../../ledger/stakes.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { asAgent } from "../access/identify.ts";
@@ -18,7 +17,6 @@ function changeOwnHold(
   context: Context,
   actor: Actor,
   id: string,
-  stake: Stake,
   decide: (hold: Hold) => HoldChange[] | Refusal,
 ): Promise<Hold> {
   return context.ledger.transact(async (tx) => {
@@ -26,7 +24,6 @@ function changeOwnHold(
     const own = await ownHold(context, agent.name, id);
     const draft = await HoldDraft.load(context, tx, own.id);
     await draft.catchUp();
-    tx.stake = stake;
     const changes = decide(draft.hold);
     if (changes instanceof Refusal) return changes;
     await draft.apply(changes);
@@ -35,7 +32,7 @@ function changeOwnHold(
 }
 
 export function cancelHold(context: Context, actor: Actor, id: string) {
-  return changeOwnHold(context, actor, id, "brake", (hold) => {
+  return changeOwnHold(context, actor, id, (hold) => {
     if (isOpen(hold)) return [{ type: "hold.cancelled" }];
     if (hold.state.status === "cancelled") return [];
     return new Refusal("conflict", describeState(hold));
@@ -48,7 +45,7 @@ export function reportOutcome(
   id: string,
   { ok, detail }: OutcomeReport,
 ) {
-  return changeOwnHold(context, actor, id, "news", ({ state: { status } }) => {
+  return changeOwnHold(context, actor, id, ({ state: { status } }) => {
     if (status === "used") {
       return [{ type: "hold.reported", ok, detail: maskOptional(detail) }];
     }

@@ -67,8 +67,6 @@ export function decideHold(
         : args && action === "approve"
           ? await approveEdited(context, draft, vote, round, args)
           : { approve, deny }[action](hold, vote, round, moment);
-    // Even a press that changes nothing is told how the hold stands.
-    tx.stake = action === "approve" ? "news" : "brake";
     if (changes instanceof Refusal) return changes;
     await draft.apply(changes);
     // Taking back an approval takes back the grant that came with it.

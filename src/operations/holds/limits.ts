@@ -33,7 +33,6 @@ export async function weigh(
   if (!limited) return judged;
   const { call } = incoming;
   const charges = chargesOf(circumstances.policy, limited, call.args);
-  tx.contested = charges[0]?.tally;
   const [id, read] = await Promise.all([
     named ?? tx.get(scopes, incoming.scope),
     Promise.all(

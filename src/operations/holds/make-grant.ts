@@ -82,7 +82,6 @@ export function approveWithGrant(
     const by = { ...act, at: moment.now };
     const vote: Vote = { ...by, reason };
     const changes = approve(hold, vote, round, moment);
-    tx.stake = "news";
     if (changes instanceof Refusal) return changes;
 
     const offer = offerNow(hold, moment);

@@ -47,6 +47,13 @@ export async function letPass(
   return answerOfPass(pass);
 }
 
+/** Gives a yes again. The event makes it a release, as the first was. */
+export function repeat(context: Context, tx: Transaction, yes: Answer): Answer {
+  const id = yes.execution_id as string;
+  tx.emit({ type: "call.repeated", at: context.now(), id });
+  return yes;
+}
+
 /** The pass that this same request already got. Answering with it again counts nothing twice. */
 export async function earlierPass(
   context: Context,
@@ -92,7 +99,6 @@ export function reportPass(
       tx.get(passes, id),
     ]);
     if (pass?.agent !== agent.name) return undefined;
-    tx.stake = "news";
     if (pass.outcome?.ok === ok) return pass;
     if (pass.outcome) {
       return new Refusal(

@@ -22,13 +22,13 @@ import type { IncomingCall } from "../../holds/open.ts";
 import { answerOfPass } from "../../holds/pass.ts";
 import { pauseOf } from "../../holds/pauses.ts";
 import { isOpen } from "../../holds/recount.ts";
-import type { Transaction } from "../../ledger/transaction.ts";
+import { type Transaction, UNREADABLE } from "../../ledger/transaction.ts";
 import { scopes, uses } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { requesterNamed } from "../../team/team.ts";
 import { shortHash } from "../../text/hash.ts";
-import { type Judged, judge, toStore } from "../../verdict/judge.ts";
+import { judge, toStore } from "../../verdict/judge.ts";
 import { type Agent, asAgent } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { HoldDraft, noSuchHold, pausesIn } from "./draft.ts";
@@ -37,7 +37,7 @@ import { tellIfFull } from "./full.ts";
 import { handOver, takeOver, withdrawHandover } from "./handover.ts";
 import { passUnderLimits, type Weighed, weigh } from "./limits.ts";
 import { openHold } from "./open.ts";
-import { earlierPass } from "./pass.ts";
+import { earlierPass, repeat } from "./pass.ts";
 import { passOnGrant } from "./use-grant.ts";
 
 const isYes = ({ status }: Answer) =>
@@ -52,44 +52,47 @@ export async function requestCall(
 ): Promise<Answer> {
   const named = request.execution_id;
   const { call, judged, answer } = await context.ledger
-    .transact(async (tx) => {
-      const [agent, pauses] = await Promise.all([
-        asAgent(context, actor, tx),
-        pausesIn(tx),
-      ]);
-      const call = callOf(context, agent, request);
-      const pause = pauseOf(pauses, call, context.now());
-      const circumstances = { policy: context.config.policy, pause };
-      const first = judge(call, circumstances);
-      const isAllowed = first.verdict === "allow" && !named;
-      if (isAllowed && !first.limited) {
-        return { call, judged: first, answer: answerOfVerdict(first) };
-      }
-      const told = (judged: Judged, answer: Answer) => {
-        if (answer.execution_id) tx.stake = isYes(answer) ? "release" : "news";
-        return { call, judged, answer };
-      };
-      const incoming = incomingOf(call, request, idempotencyKey);
-      const handed =
-        request.takes_over &&
-        !named &&
-        (await takeOver(context, tx, incoming, first));
-      if (handed) return told(first, handed);
-      const judged = await weigh(
-        context,
-        tx,
-        incoming,
-        first,
-        circumstances,
-        named,
-      );
-      // A repeat of the call that took the last of a limit is not over it. This is read
-      // after the limit, so that a charge is never seen without its pass.
-      const pass = isAllowed && (await earlierPass(context, tx, incoming));
-      if (pass) return told(first, answerOfPass(pass));
-      const answer = await settle(context, tx, incoming, judged, named);
-      return answer instanceof Refusal ? answer : told(judged, answer);
-    })
+    .answerCall(
+      async (tx) => {
+        const [agent, pauses] = await Promise.all([
+          asAgent(context, actor, tx),
+          pausesIn(tx),
+        ]);
+        const call = callOf(context, agent, request);
+        const pause = pauseOf(pauses, call, context.now());
+        const circumstances = { policy: context.config.policy, pause };
+        const first = judge(call, circumstances);
+        const isAllowed = first.verdict === "allow" && !named;
+        if (isAllowed && !first.limited) {
+          return { call, judged: first, answer: answerOfVerdict(first) };
+        }
+        const incoming = incomingOf(call, request, idempotencyKey);
+        const handed =
+          request.takes_over &&
+          !named &&
+          (await takeOver(context, tx, incoming, first));
+        if (handed)
+          return { call, judged: first, answer: repeat(context, tx, handed) };
+        const judged = await weigh(
+          context,
+          tx,
+          incoming,
+          first,
+          circumstances,
+          named,
+        );
+        // A repeat of the call that took the last of a limit is not over it. This is read
+        // after the limit, so that a charge is never seen without its pass.
+        const pass = isAllowed && (await earlierPass(context, tx, incoming));
+        if (pass) {
+          const answer = repeat(context, tx, answerOfPass(pass));
+          return { call, judged: first, answer };
+        }
+        const answer = await settle(context, tx, incoming, judged, named);
+        return answer instanceof Refusal ? answer : { call, judged, answer };
+      },
+      ({ answer }) => !answer.execution_id,
+    )
     .catch((error) => tellIfFull(context, error));
   // A pass has an id, and is in the ledger already.
   const isUnstored = answer.status === "allowed" && !answer.execution_id;
@@ -160,7 +163,7 @@ async function settle(
   if (keyed?.hold.state.status === "used")
     await reviewEdit(context, keyed, incoming.call);
   if (keyed && isReplay(keyed.hold, incoming, keyed.moment)) {
-    return answerOf(context, keyed.hold, true);
+    return repeat(context, tx, answerOf(context, keyed.hold, true));
   }
 
   await deciding?.apply(shortenTo(deciding.hold, incoming.expiresAt));
@@ -173,7 +176,7 @@ async function settle(
   // A refusal could be in the part of the archive that cannot be read.
   const passed =
     !isTheirs &&
-    !tx.isUnsure &&
+    (await tx.find(scopes, incoming.scope)) !== UNREADABLE &&
     (await passOnGrant(context, tx, incoming, judged));
   if (passed) return passed;
 

@@ -44,7 +44,7 @@ export async function currentDraft(
 
 /** Records whatever time, the team and the policy have done to a hold. Safe to run at any time. */
 export function reviewHold(context: Context, id: string): Promise<void> {
-  return context.ledger.transact(async (tx) => {
+  return context.ledger.upkeep(async (tx) => {
     const draft = await currentDraft(context, tx, id);
     await draft.apply(nudges(draft.hold, draft.moment.now));
   });

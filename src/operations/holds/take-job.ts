@@ -79,7 +79,6 @@ export function takeJob(context: Context, job: CallJob) {
         };
       }
 
-      tx.stake = "news";
       const draft = await HoldDraft.load(context, tx, id);
       if (draft.hold.scope !== incoming.scope) {
         throw new Refusal(

@@ -8,7 +8,7 @@ import type { Act } from "../../team/actor.ts";
 import { grantsFor, type Judged } from "../../verdict/judge.ts";
 import { grantsNow } from "../access/grant-standing.ts";
 import type { Context } from "../context.ts";
-import { earlierPass, letPass } from "./pass.ts";
+import { earlierPass, letPass, repeat } from "./pass.ts";
 
 export function endGrant(
   tx: Transaction,
@@ -59,14 +59,13 @@ export async function passOnGrant(
     repeated(context, tx, incoming),
     tx.get(grantKinds, judged.offer.kind),
   ]);
-  if (again) return again;
+  if (again) return repeat(context, tx, again);
   const inForce = (await grantsNow(context, tx, ids))
     .filter(({ grant, lapse }) => !lapse && callsLeft(grant) > 0)
     .map(({ grant }) => grant);
   const at = context.now();
   const used = grantsFor(judged, inForce);
   if (!used || used.some(({ until }) => at >= until)) return undefined;
-  tx.contested = judged.offer.kind;
   const grants = used.map(({ id, by }) => ({ id, by: by.person }));
   const answer = await letPass(context, tx, incoming, judged, { grants });
   const call = answer.execution_id as string;

@@ -55,7 +55,6 @@ export async function revokeGrant(
           `You may not revoke this grant. Ask ${grant.by.person} or a manager.`,
         );
       }
-      tx.stake = "brake";
       if (!isRevocable(grant)) return grant;
       endGrant(tx, grant, "revoked", by.at, by);
       return { ...grant, ended: { at: by.at, cause: "revoked" } };

@@ -11,12 +11,10 @@ export async function pauseAgentOf(context: Context, actor: Actor, id: string) {
   const { agent } = await readFinding(context, actor, id);
   if (!agent)
     throw new Refusal("invalid", "That item names no agent to pause.");
-  const standing = await context.ledger.transact(async (tx) => {
-    const found = inForce(await pausesIn(tx), context.now()).find(
+  const standing = await context.ledger.transact(async (tx) =>
+    inForce(await pausesIn(tx), context.now()).find(
       (one) => one.agent === agent && !one.connector && !one.until,
-    );
-    if (found) tx.stake = "brake";
-    return found;
-  });
+    ),
+  );
   return standing ?? pause(context, actor, { agent }, { isPress: true });
 }

@@ -93,7 +93,6 @@ export async function storePause(
   const request = readFields(pauseRequest, given, "The pause");
   const span = request.for === undefined ? undefined : spanOf(request.for);
   const begin = async (tx: Transaction) => {
-    tx.stake = "brake";
     const by = await asManager(context, actor, tx);
     const pauses = await pausesIn(tx);
     const { agent, connector, block = false } = request;
@@ -167,7 +166,6 @@ export function resume(
       const by = await asManager(context, actor, tx);
       const pauses = inForce(await pausesIn(tx), by.at);
       const ended = pauses.filter(isMeant);
-      tx.stake = "news";
       await end(context, tx, ended, by);
       return { ended, left: pauses.filter((pause) => !isMeant(pause)) };
     }),

@@ -64,9 +64,10 @@ export async function revokeTokens(
     which.toLowerCase() === ("name" in token ? token.name : undefined);
   return context.ledger.transact(async (tx) => {
     const named = (await listTokens(context)).filter(isMeant);
-    // To a repeat, "not in use" says that the first revocation holds.
-    if (named.length > 0) tx.stake = "brake";
-    const live = named.filter((token) => !token.revokedAt);
+    const current = await Promise.all(
+      named.map(({ hash }) => tx.get(tokens, hash)),
+    );
+    const live = named.filter((_, at) => !current[at]?.revokedAt);
     if (live.length === 0) {
       return new Refusal(
         "not_found",

@@ -59,8 +59,6 @@ const held = new WeakMap<Context["ledger"], { policy: string; team: string }>();
 export async function recordConfig(context: Context): Promise<void> {
   const { ledger } = context;
   const hashes = await ledger.transact(async (tx) => {
-    // The change is in force whether or not there is room to record it.
-    tx.evenIfFull = true;
     const last = held.get(ledger);
     const policy = await recordChange(context, tx, POLICY, last?.policy);
     const team = await recordChange(context, tx, TEAM, last?.team);

@@ -51,7 +51,6 @@ function reported(context: Context, key: string, work: () => Promise<unknown>) {
   const show = async (fault: Fault | undefined) => {
     if (fault?.key === shown?.key && fault?.detail === shown?.detail) return;
     await context.ledger.transact(async (tx) => {
-      tx.evenIfFull = true;
       if (shown && shown.key !== fault?.key)
         await clearIn(context, tx, shown.key);
       if (fault) await raiseIn(context, tx, fault);
