@@ -43,7 +43,7 @@ export function countActivity(context: Context, registry: Registry): void {
   }
   const timeToDecide = new Histogram({
     name: "desk_time_to_decide_seconds",
-    help: "From a hold's opening to its approval or denial.",
+    help: "From a hold's opening to its approval or denial by a person.",
     buckets: SECONDS,
     registers,
   });
@@ -59,8 +59,9 @@ export function countActivity(context: Context, registry: Registry): void {
     if (event.type === "job.blocked") stored.block++;
     const decision = DECISIONS[event.type];
     if (decision) decisions.inc({ decision });
-    if (event.type === "hold.approved" || event.type === "hold.denied") {
-      void time(event.hold, event.at);
-    }
+    const isByPerson =
+      event.type === "hold.denied" ||
+      (event.type === "hold.approved" && !event.under);
+    if (isByPerson) void time(event.hold, event.at);
   };
 }

@@ -12,6 +12,7 @@ import { isHoldEvent, type LedgerEvent } from "../ledger/events.ts";
 import { placeOf, type Reason } from "../policy/verdict.ts";
 import type { Proof } from "../team/actor.ts";
 import { describeHolder, idOfToken } from "../team/tokens.ts";
+import { type CallVersion, latestVersion } from "./past.ts";
 import { stampOf } from "./stamp.ts";
 
 /** One thing that happened. A row about a held call repeats the call, so that it stands alone. */
@@ -123,7 +124,10 @@ function holdPart(event: HoldEvent): Part | undefined {
       return { event: name, ...doer(edited.by), rule, policy, detail };
     }
     case "hold.approved":
-      return { event: name, person: event.by.join(", ") };
+      // The row for the grant's use names its maker, who never saw this call.
+      return event.under
+        ? { event: name, grant: event.under, detail: "released by a grant" }
+        : { event: name, person: event.by.join(", ") };
     case "hold.reopened":
       return {
         event: event.cause === "undo" ? "undone" : `voided_by_${event.cause}`,
@@ -263,11 +267,12 @@ export function auditRowOf(event: LedgerEvent): AuditRow | undefined {
   return row;
 }
 
-/** Fills in the call that the row is about. A copy for each row would double the time of a report. */
+/** Fills in the call that the row is about, as it was then. A copy for each row would double the time of a report. */
 export function addCall(
   row: AuditRow,
   stored: Hold | Pass,
   args: Args | undefined,
+  { ruling, edits }: CallVersion = latestVersion(stored),
 ): void {
   row.tool = toolOf(stored);
   row.agent ??= stored.agent;
@@ -276,13 +281,9 @@ export function addCall(
   row.workspace = stored.workspace;
   // A row that names its own rule was decided under that one, whatever holds now.
   if (!row.rule) {
-    row.rule = stored.ruling.reason.rule;
-    row.policy = stored.ruling.policy;
+    row.rule = ruling.reason.rule;
+    row.policy = ruling.policy;
   }
   row.outcome = "state" in stored ? stored.state.status : statusOfPass(stored);
-  // From an edit on, rows are about the edited call.
-  const edited = "state" in stored ? stored.edited : undefined;
-  const isEdited =
-    edited && row.event !== "held" && Date.parse(row.at) >= edited.by.at;
-  row.args = args && isEdited ? withEdits(args, edited.edits) : args;
+  row.args = args && edits ? withEdits(args, edits) : args;
 }

@@ -33,6 +33,7 @@ export interface CallRow extends Omit<Call, "args"> {
   edits?: Edit[];
   queued?: boolean;
   decided_by?: string[];
+  /** Absent unless a person decided this very call. */
   seconds_to_decide?: number;
 }
 
@@ -82,7 +83,18 @@ export function rowOfPass(pass: Pass, args: Args): CallRow {
 
 function decisionTime({ state }: Hold): number | undefined {
   if (state.status === "denied") return state.denial.at;
-  return "approval" in state ? state.approval.at : undefined;
+  if (!("approval" in state) || state.approval.under) return undefined;
+  return state.approval.at;
+}
+
+/** Fills in what has become of a hold, in place of whatever the row said before. */
+export function addOutcome(row: Omit<CallRow, "args">, hold: Hold): void {
+  const decidedAt = decisionTime(hold);
+  row.status = hold.state.status;
+  row.grant = "approval" in hold.state ? hold.state.approval.under : undefined;
+  row.edits = hold.edited?.edits;
+  row.decided_by = decidedBy(hold);
+  row.seconds_to_decide = decidedAt && (decidedAt - hold.openedAt) / 1000;
 }
 
 export function rowOfHold(
@@ -91,17 +103,12 @@ export function rowOfHold(
 ): CallRow {
   const { id, openedAt, ruling, preview } = opening;
   const verdict = type === "hold.opened" ? "ask" : "block";
-  const decidedAt = decisionTime(hold);
   const row = rowOf(openedAt, verdict, opening, ruling.reason, {
     args,
     preview,
   });
   row.id = id;
-  row.status = hold.state.status;
-  row.grant = "approval" in hold.state ? hold.state.approval.under : undefined;
-  row.edits = hold.edited?.edits;
   row.queued = opening.queue && true;
-  row.decided_by = decidedBy(hold);
-  row.seconds_to_decide = decidedAt && (decidedAt - openedAt) / 1000;
+  addOutcome(row, hold);
   return row;
 }

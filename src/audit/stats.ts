@@ -24,15 +24,17 @@ export interface RuleStats {
   approved: number;
   denied: number;
   expired: number;
+  /** Released by a grant while they waited. Nobody decided these. */
+  granted: number;
   /** Of those that a person decided. Null while there are none. */
   approval_rate: number | null;
   median_seconds: number | null;
   rubber_stamp: boolean;
 }
 
-type Tally = Pick<
+type Tally = Omit<
   RuleStats,
-  "rule" | "tool" | "place" | "asks" | "approved" | "denied" | "expired"
+  "approval_rate" | "median_seconds" | "rubber_stamp"
 > & {
   /** How many decisions took each time. Two digits of a time are kept, which bounds the memory. */
   times: Map<number, number>;
@@ -51,6 +53,7 @@ function tallyFor(row: CallRow, tallies: Map<string, Tally>): Tally {
     approved: 0,
     denied: 0,
     expired: 0,
+    granted: 0,
     times: new Map(),
   };
   tally.place = place;
@@ -60,12 +63,13 @@ function tallyFor(row: CallRow, tallies: Map<string, Tally>): Tally {
 
 function count(
   tally: Tally,
-  { status, edits, seconds_to_decide: seconds }: CallRow,
+  { status, edits, grant, seconds_to_decide: seconds }: CallRow,
 ): void {
   tally.asks++;
   if (edits) tally.wasEdited = true;
   if (status === "expired") tally.expired++;
-  if (seconds === undefined) return;
+  if (grant) tally.granted++;
+  if (grant || seconds === undefined) return;
   tally[status === "denied" ? "denied" : "approved"]++;
   const time = Number(seconds.toPrecision(2));
   tally.times.set(time, (tally.times.get(time) ?? 0) + 1);

@@ -40,10 +40,11 @@ async function* oneAhead<T>(pages: AsyncIterator<T>): AsyncGenerator<T> {
   }
 }
 
-/** No stretch is empty. */
+/** No stretch is empty, and none but the last ends with an entry that `needsNext`. */
 export async function* stretchesOf<T>(
   pages: AsyncIterator<RawEntry[]>,
   parse: (raw: RawEntry) => T,
+  needsNext: (entry: T) => boolean = () => false,
 ): AsyncGenerator<T[]> {
   let stretch: T[] = [];
   let size = 0;
@@ -52,7 +53,7 @@ export async function* stretchesOf<T>(
       stretch.push(parse(raw));
       size += raw[1].at(-1)?.length ?? 0;
     }
-    if (size < STRETCH) continue;
+    if (size < STRETCH || needsNext(stretch.at(-1) as T)) continue;
     yield stretch;
     stretch = [];
     size = 0;

@@ -190,3 +190,15 @@ test("a replay spends limits at the times of the calls", () => {
     "allow",
   ]);
 });
+
+test("a call that one grant let run does not raise a threshold that rests on approvals", async () => {
+  const refund = (amount, more = {}) =>
+    row("stripe.refund", { amount }, "used", more);
+  const { suggestions } = await from([
+    ...many(10, () => refund(500)),
+    refund(90000, { grant: "g_1", seconds_to_decide: undefined }),
+  ]);
+  expect(suggestions).toMatchObject([
+    { kind: "always approved", yaml: expect.stringContaining("lte: 500") },
+  ]);
+});

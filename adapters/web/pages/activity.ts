@@ -4,6 +4,7 @@ import {
   LATEST_SHOWN,
   type RecentCall,
 } from "../../../src/audit/recent.ts";
+import { describeEdits } from "../../../src/calls/edit.ts";
 import {
   joined,
   type Span,
@@ -96,6 +97,7 @@ function callHtml(visit: Visit, call: RecentCall): Html {
     <div>
       <p class="title tool">${call.verdict === "ask" ? html`<a href="${link}">${tool}</a>` : tool}</p>
       ${call.preview && html`<p class="detail">${spansHtml(visit, [untrusted(call.preview)])}</p>`}
+      ${call.edits && html`<p class="detail">Edited: ${spansHtml(visit, [untrusted(describeEdits(call.edits, 60))])}</p>`}
       <p class="quiet">${spansHtml(visit, facts)}</p>
     </div>
   </li>`;

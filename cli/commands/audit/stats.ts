@@ -27,12 +27,15 @@ function linesOf({ rules }: { rules: RuleStats[] }): string[] {
       "approved",
       "denied",
       "expired",
+      "by grant",
       "approval rate",
       "median time",
       "rule",
     ],
     ...rules.map((one) => [
-      ...[one.asks, one.approved, one.denied, one.expired].map(String),
+      ...[one.asks, one.approved, one.denied, one.expired, one.granted].map(
+        String,
+      ),
       one.approval_rate === null
         ? "-"
         : `${Math.round(one.approval_rate * 100)}%`,

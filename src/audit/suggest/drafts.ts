@@ -130,12 +130,15 @@ function allowFor(group: Group): Draft | undefined {
   );
   const weigh = (row: Row) =>
     amount ? (amountOf(row, amount) ?? Infinity) : 0;
-  const rows = [...group.approved, ...group.granted]
-    .filter((row) => weigh(row) < ceiling)
-    .sort((a, b) => a.at.localeCompare(b.at));
-  const isGranted = grantsAmong(rows) >= LEAST.grants;
-  const approvals = rows.filter(({ grant }) => !grant).length;
-  if (!isGranted && approvals < LEAST.approvals) return undefined;
+  const isBelow = (row: Row) => weigh(row) < ceiling;
+  const granted = group.granted.filter(isBelow);
+  const isGranted = grantsAmong(granted) >= LEAST.grants;
+  // Nobody read a call that a grant let run, so it may not widen a rule that rests on approvals.
+  const rows = [
+    ...group.approved.filter(isBelow),
+    ...(isGranted ? granted : []),
+  ].sort((a, b) => a.at.localeCompare(b.at));
+  if (!isGranted && rows.length < LEAST.approvals) return undefined;
 
   const largest = rows.reduce((most, row) => Math.max(most, weigh(row)), 0);
   const bound = amount ? [{ arg: amount, lte: largest }] : [];

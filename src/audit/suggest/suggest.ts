@@ -110,7 +110,7 @@ function contradicts({ rule, rehearsal }: Trial, row: CallRow): boolean {
   }
   const isApproved =
     row.status !== "denied" && row.seconds_to_decide !== undefined;
-  return isApproved && mayFit(policy, rule, row);
+  return (isApproved || row.grant !== undefined) && mayFit(policy, rule, row);
 }
 
 /** Those that survive the whole record, each with its replay. */

@@ -1,4 +1,5 @@
 import { oneByOne } from "../../audit/batches.ts";
+import { addOutcome } from "../../audit/call-rows.ts";
 import type { ChangeRow } from "../../audit/change-rows.ts";
 import {
   type ActivityFilter,
@@ -9,7 +10,6 @@ import {
 } from "../../audit/recent.ts";
 import { asOf } from "../../holds/deadlines.ts";
 import { statusOfPass } from "../../holds/pass.ts";
-import { decidedBy } from "../../holds/votes.ts";
 import { holds, holdsOf, passes } from "../../ledger/views.ts";
 import type { Actor } from "../../team/actor.ts";
 import { asManager } from "../access/identify.ts";
@@ -59,7 +59,9 @@ async function asItStands(
   if (pass) return { ...call, status: statusOfPass(pass) };
   if (!stored) return call;
   const hold = asOf(stored, context.now());
-  return { ...call, status: hold.state.status, decided_by: decidedBy(hold) };
+  const current = { ...call, preview: (hold.edited ?? hold).preview };
+  addOutcome(current, hold);
+  return current;
 }
 
 /** The last day of the log. A process reads it whole when first asked, and after that only what is new. */

@@ -1,6 +1,6 @@
 // The record, as streams. These check nobody's authority: the API lets only managers at them.
 
-import { type AuditRow, addCall, auditRowOf } from "../../audit/audit-rows.ts";
+import type { AuditRow } from "../../audit/audit-rows.ts";
 import { type Batches, byTime, oneByOne } from "../../audit/batches.ts";
 import {
   type CallRow,
@@ -26,8 +26,8 @@ import {
   lastLoggedCall,
 } from "../../ledger/call-log.ts";
 import { type Entry, entryOf, type RawEntry } from "../../ledger/events.ts";
-import { findings } from "../../ledger/views.ts";
 import type { Context } from "../context.ts";
+import { AuditReader } from "./audit-reader.ts";
 
 /** All that reading the record needs. */
 export type Reading = Pick<Context, "ledger" | "now"> & {
@@ -54,7 +54,9 @@ async function* stretchesUpTo(
     to: until === undefined ? "+" : String(Math.max(until, 0)),
   });
   const pages = ledger.pages({ from, count: page });
-  for await (const stretch of stretchesOf(pages, entryOf)) {
+  // Only the event after a vote tells whether a person cast it or a grant did.
+  const needsNext = ({ event }: Entry) => event.type === "hold.voted";
+  for await (const stretch of stretchesOf(pages, entryOf, needsNext)) {
     if (isPast(stretch, ({ event }) => event.at, until)) {
       cursor.id = (await ledger.last())?.id ?? cursor.id;
       return;
@@ -149,44 +151,15 @@ export async function* logBatches(
   }
 }
 
-/** Adds to each row the call or the finding that it is about. */
-async function addSubjects(
-  { ledger, now }: Reading,
-  stretch: Entry[],
-  rows: AuditRow[],
-): Promise<void> {
-  const standing = new Standing(stretch, ledger, now());
-  const calls = await standing.of(rows.map(({ id }) => id));
-  const titles: Promise<void>[] = [];
-  const addTitle = async (row: AuditRow, id: string) => {
-    row.detail ??= (await ledger.get(findings, id))?.report.title;
-  };
-  for (const row of rows) {
-    if (!row.id) continue;
-    const call = calls.get(row.id);
-    if (call) addCall(row, call.stored, call.args);
-    else titles.push(addTitle(row, row.id));
-  }
-  await Promise.all(titles);
-}
-
 /** Who decided what, oldest first. */
 export async function* auditBatches(
   context: Reading,
   query: AuditQuery,
 ): Batches<AuditRow> {
-  const { person, since } = query;
-  const isTheirs = (row: AuditRow) =>
-    !person || row.person?.split(", ").includes(person);
-  const isWanted = filterOf(query);
-  const cursor = { id: startFor(since) };
+  const reader = new AuditReader(context, query);
+  const cursor = { id: startFor(query.since) };
   for await (const stretch of stretchesUpTo(context, cursor, query)) {
-    const rows = stretch
-      .map(({ event }) => auditRowOf(event))
-      .filter((row) => row !== undefined)
-      .filter(isTheirs);
-    await addSubjects(context, stretch, rows);
-    yield rows.filter(isWanted);
+    yield await reader.rowsOf(stretch);
   }
   yield { end: "audit" };
 }

@@ -20,10 +20,12 @@ const text = (visit: Visit, words: string) =>
 
 function ruleCells(visit: Visit, one: RuleStats, most: number): Content[] {
   const place = one.tool ? `${one.rule} · ${one.place}` : one.place;
+  const granted =
+    one.granted > 0 && html` · ${figure(one.granted)} released by a grant`;
   return [
     html`<span class="tool">${text(visit, one.tool ?? one.rule)}</span>
       ${barSvg(one.asks / most, "ask")}
-      <span class="quiet">${text(visit, place)}${one.rubber_stamp && html` · <b>Rubber stamp</b>`}</span>`,
+      <span class="quiet">${text(visit, place)}${granted}${one.rubber_stamp && html` · <b>Rubber stamp</b>`}</span>`,
     ...[one.asks, one.approved, one.denied, one.expired].map(figure),
     one.median_seconds === null ? "–" : secondsText(one.median_seconds),
   ];
