@@ -83,9 +83,11 @@ def main():
     try:
         send_email(**state["call"]["args"])
         outcome = {"ok": True}
+    except (TimeoutError, ConnectionResetError):
+        sys.exit(f"The email may have gone out. Check, then delete {STATE}.")
     except OSError as error:
         outcome = {"ok": False, "detail": str(error)}
-    if answer["status"] == "approved":
+    if answer.get("execution_id"):
         post(f"/v1/calls/{answer['execution_id']}/outcome", outcome, state["key"])
     STATE.unlink()
     sys.exit(outcome.get("detail"))

@@ -32,7 +32,7 @@ function actorOf({ headers }: FastifyRequest): TokenActor {
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
-function parseBody(body: Buffer) {
+export function parseBody(body: Buffer) {
   if (body.length === 0) return undefined;
   let text: string;
   try {

@@ -64,7 +64,6 @@ export async function buildServer(
   await app.register(async (scope) => {
     const api = apiScope(scope, context);
     callRoutes(api, context, tail);
-    hookRoutes(api, context);
     deskRoutes(api, context);
     manyRoutes(api, context);
     sourceRoutes(api, context, tail);
@@ -73,6 +72,9 @@ export async function buildServer(
     limitRoutes(api, context);
     recordRoutes(api, context);
   });
+  await app.register(async (scope) =>
+    hookRoutes(apiScope(scope, context), context),
+  );
   await app.register((scope) => webPages(scope, context, tail));
   return app;
 }

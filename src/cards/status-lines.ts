@@ -97,7 +97,7 @@ export function outcomeLines(hold: Hold): (Line | Field)[] {
         line(
           "The agent collected it ",
           time(state.use.at),
-          ", and has not said that it ran.",
+          ", and has not said that it ran, so the result is unknown.",
         ),
       ];
     case "succeeded":

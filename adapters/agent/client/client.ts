@@ -11,6 +11,7 @@ import {
 } from "./answer.ts";
 import { ask, type CallRequest } from "./ask.ts";
 import { type Connection, connectionFrom, send } from "./connection.ts";
+import { isCutOff } from "./cut-off.ts";
 import { withEditNote } from "./edits.ts";
 import {
   type Finding,
@@ -113,12 +114,14 @@ export class DeskClient {
         { wait, onPending, signal: gone },
       );
       if (!mayRun(answer)) throw new CallRefused(answer);
+      let hasStarted = false;
       try {
         given[0] = withEdits(args, answer.edits);
         if (isApproved(answer)) {
           await onApproved?.(answer, snapshot(given[0]), ...given.slice(1));
         }
         gone.throwIfAborted();
+        hasStarted = true;
         const result = await tool(...given);
         await reportOutcome(this.#connection, answer, { ok: true });
         return answer.edits
@@ -128,6 +131,7 @@ export class DeskClient {
             ) as typeof result)
           : result;
       } catch (error) {
+        if (hasStarted && (gone.aborted || isCutOff(error))) throw error;
         const outcome = { ok: false, detail: messageOf(error) };
         await reportOutcome(this.#connection, answer, outcome);
         throw error;

@@ -92,10 +92,10 @@ async function replyToCall(step: CallStep, options: HookOptions) {
 async function report(
   { connection, memory }: HookOptions,
   use: string,
-  outcome: Outcome,
+  outcome: Outcome | undefined,
 ) {
   const hold = await memory.take(use);
-  if (!hold) return;
+  if (!hold || !outcome) return;
   await sendOutcome(connection, hold, outcome).catch((error) => {
     // A proxy behind the hook has told how it went.
     if (!(error instanceof Refusal && error.code === "conflict")) throw error;
@@ -120,15 +120,11 @@ async function replyTo(
       return text ? { type: "briefing", text } : undefined;
     }
     case "outcome":
-      if (step.use) await report(options, step.use, step);
+      if (step.use) await report(options, step.use, step.outcome);
       return undefined;
     case "end":
       for (const use of await memory.names()) {
-        if (!use.startsWith(step.uses)) continue;
-        // A failure here would keep the agent from ending its turn.
-        await report(options, use, { ok: false, detail: step.detail }).catch(
-          (error) => console.error(messageOf(error)),
-        );
+        if (use.startsWith(step.uses)) await memory.take(use);
       }
       return undefined;
   }

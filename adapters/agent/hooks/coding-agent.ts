@@ -2,6 +2,7 @@ import type { Call, Workspace } from "../../../src/calls/call.ts";
 import type { Edit } from "../../../src/calls/edit.ts";
 import type { Check } from "../../../src/config/check.ts";
 import type { CallRequest } from "../client/ask.ts";
+import type { Outcome } from "../client/holds.ts";
 import type { Question } from "../client/question.ts";
 
 /** What an agent writes to its hook's standard input. Agents add fields freely. */
@@ -40,9 +41,10 @@ export interface CallStep {
 export type Step =
   | CallStep
   | { type: "prompt"; prompt: string }
-  | { type: "outcome"; use?: string; ok: boolean; detail?: string }
-  /** No outcome will come for the uses whose names start with `uses`. */
-  | { type: "end"; uses: string; detail: string }
+  /** With no `outcome`, the agent itself did not hear how the call ended. */
+  | { type: "outcome"; use?: string; outcome?: Outcome }
+  /** No outcome will come for the uses whose names start with `uses`, so theirs stay unknown. */
+  | { type: "end"; uses: string }
   | { type: "start" };
 
 export interface Reply {

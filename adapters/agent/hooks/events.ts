@@ -3,6 +3,8 @@ import { type Edit, withEdits } from "../../../src/calls/edit.ts";
 import { isObject } from "../../../src/input/json.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import type { CallRequest } from "../client/ask.ts";
+import { saysCutOff } from "../client/cut-off.ts";
+import type { Outcome } from "../client/holds.ts";
 import type { HookEvent } from "./coding-agent.ts";
 
 type Names = Pick<CallRequest, "connector" | "action" | "hands_over">;
@@ -56,6 +58,11 @@ export function editedInput(
   if (hasFolder && edits.some(({ path }) => path === "cwd"))
     throw new Refusal("invalid", "A hook cannot change a command's folder.");
   return withEdits(inputOf(event), edits);
+}
+
+/** Nothing for an error which says only that the tool was cut off. */
+export function failureOf(detail: string | undefined): Outcome | undefined {
+  return saysCutOff(detail) ? undefined : { ok: false, detail };
 }
 
 /** Refusing an event such as a turn's end would trap the session. One that names a tool may be about to run it. */

@@ -8,6 +8,7 @@ import {
 } from "../client/answer.ts";
 import { ask, type CallRequest, newKey } from "../client/ask.ts";
 import type { Connection } from "../client/connection.ts";
+import { saysCutOff } from "../client/cut-off.ts";
 import { type Outcome, reportOutcome, withdraw } from "../client/holds.ts";
 import { FollowUps } from "./follow-ups.ts";
 import {
@@ -16,7 +17,6 @@ import {
   type Fields,
   fieldsOf,
   keyOf,
-  OUTCOME_UNKNOWN,
   readTool,
   refusalLine,
   type ToolCall,
@@ -49,16 +49,26 @@ interface Passage {
   unwanted?: boolean;
   /** Set once the server has the call. */
   released?: Answer;
+  /** The client cancelled it after that, so an error may be about the cancellation alone. */
+  wasCancelled?: boolean;
 }
 
 /** The reason is free text. Go's clients say "context deadline exceeded". */
 const TIMED_OUT = /timed?[ _-]?out|deadline/i;
 
-function outcomeOf(response: Fields): Outcome {
+/** Nothing if the response does not tell how the call ended. To call that a failure would invite a second run. */
+function outcomeOf(
+  response: Fields,
+  wasCancelled = false,
+): Outcome | undefined {
   const result = fieldsOf(response.result);
+  // A task has only started.
+  if (result.task || result.resultType === "task") return undefined;
   if (!response.error && result.isError !== true) return { ok: true };
+  const { code, message } = fieldsOf(response.error);
+  if (wasCancelled || saysCutOff(`${code} ${message}`)) return undefined;
   const [content] = [result.content].flat();
-  const detail = fieldsOf(response.error).message ?? fieldsOf(content).text;
+  const detail = message ?? fieldsOf(content).text;
   return { ok: false, detail: typeof detail === "string" ? detail : undefined };
 }
 
@@ -95,6 +105,7 @@ export class Gate {
   /** True if the server never saw the request, and so need not hear of this. */
   cancel({ requestId, reason }: Fields): boolean {
     const passage = this.#passages.get(keyOf(requestId));
+    if (passage?.released) passage.wasCancelled = true;
     if (!passage || passage.released) return false;
     // After a client's time-out the model repeats the call, which should find its card still there.
     passage.unwanted = !TIMED_OUT.test(String(reason));
@@ -187,16 +198,13 @@ export class Gate {
     await withdraw(this.#options.connection, hold);
   }
 
-  #finish({ call, key }: Passage, answer: Answer, response: Fields): void {
+  #finish(passage: Passage, answer: Answer, response: Fields): void {
+    const { call, key, wasCancelled } = passage;
     this.#passages.delete(keyOf(call.id));
     if (!outcomeIdOf(answer)) return;
     if (this.#followUps.expect(call.params, response, key)) return;
-    // To call that a failure would invite a second run.
-    if (fieldsOf(response.error).code === OUTCOME_UNKNOWN) return;
-    const result = fieldsOf(response.result);
-    // A task has only started, so how it went is not known here.
-    if (result.task || result.resultType === "task") return;
+    const outcome = outcomeOf(response, wasCancelled);
     const { connection } = this.#options;
-    this.#track(reportOutcome(connection, answer, outcomeOf(response)));
+    if (outcome) this.#track(reportOutcome(connection, answer, outcome));
   }
 }

@@ -3,15 +3,21 @@ import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import { argsObject } from "../../../src/calls/request.ts";
 import { addressOf } from "../../../src/config/address.ts";
+import { MAX_CALL_BYTES } from "../../../src/input/strict-json.ts";
+import { topFieldsOf } from "../../../src/input/top-fields.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { withdraw } from "../../agent/client/holds.ts";
 import { HOOK_WAIT, parseWait } from "../../agent/client/wait.ts";
 import { outputFor } from "../../agent/hooks/answer.ts";
+import type { HookEvent } from "../../agent/hooks/coding-agent.ts";
 import { agentNamed, HTTP_AGENT_NAMES } from "../../agent/hooks/registry.ts";
 import { KEPT_FOR, type Memory } from "../../agent/hooks/running.ts";
-import type { Api } from "../api.ts";
+import { type Api, parseBody } from "../api.ts";
 import { problem } from "../problems.ts";
+
+/** An outcome carries the tool's whole output. */
+const MAX_EVENT_BYTES = 64 * 1024 * 1024;
 
 const querystring = z.object({
   root: z.string().describe("The project's top folder."),
@@ -42,7 +48,36 @@ function connectionOf({ socket, headers }: FastifyRequest) {
   };
 }
 
+/** A call is read as strictly as any other. An event that only tells how one ended may carry any output. */
+function readEvent(request: FastifyRequest, body: Buffer) {
+  try {
+    if (body.length <= MAX_CALL_BYTES) return parseBody(body);
+    throw new Refusal("too_large", "The body is over the limit of 1 MiB.");
+  } catch (refusal) {
+    const { host } = request.params as { host: string };
+    const event = topFieldsOf(body);
+    if (event && isEnding(host, event)) return event;
+    throw refusal;
+  }
+}
+
+function isEnding(host: string, event: HookEvent): boolean {
+  try {
+    const step = agentNamed(host).stepOf(event, { unattended: false });
+    return step?.type === "outcome" || step?.type === "end";
+  } catch {
+    return false;
+  }
+}
+
+/** It needs a scope of its own, whose parser it replaces. */
 export function hookRoutes(api: Api, context: Context): void {
+  api.removeAllContentTypeParsers();
+  api.addContentTypeParser(
+    "*",
+    { parseAs: "buffer" },
+    async (request: FastifyRequest, body: Buffer) => readEvent(request, body),
+  );
   const waits = new Set<AbortController>();
   const closing = new Refusal(
     "unavailable",
@@ -55,6 +90,7 @@ export function hookRoutes(api: Api, context: Context): void {
   api.post(
     "/v1/hooks/:host",
     {
+      bodyLimit: MAX_EVENT_BYTES,
       schema: {
         summary: "Answer a coding agent's hook event, as `desk hook` does",
         params: z.object({ host: z.enum(HTTP_AGENT_NAMES) }),

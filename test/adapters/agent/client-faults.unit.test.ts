@@ -109,3 +109,24 @@ test.each([
 ])("the options %j are refused at once", (options, fault) => {
   expect(() => new DeskClient(options)).toThrow(fault);
 });
+
+test.each([
+  ["a time-out", new DOMException("Too slow", "TimeoutError"), 0],
+  [
+    "a broken connection",
+    new TypeError("fetch failed", {
+      cause: Object.assign(new Error("reset"), { code: "ECONNRESET" }),
+    }),
+    0,
+  ],
+  ["its own error", new Error("Card declined"), 1],
+])(
+  "a function that throws is reported as failed only if its end was heard: %s",
+  async (_, error, reports) => {
+    const tool = vi.fn().mockRejectedValue(error);
+    const { run, desk } = await guarded(() => APPROVED, tool);
+    await expect(run({})).rejects.toBe(error);
+    const outcomes = desk.requests.filter(({ url }) => /outcome/.test(url));
+    expect(outcomes).toHaveLength(reports);
+  },
+);

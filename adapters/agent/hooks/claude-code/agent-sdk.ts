@@ -9,12 +9,13 @@ import {
   type GuardOptions,
   type WaitOptions,
 } from "../../client/client.ts";
+import type { Outcome } from "../../client/holds.ts";
 import { parseWait } from "../../client/wait.ts";
 import { Released } from "../../frameworks/released.ts";
 import { workspaceAt } from "../../workspace.ts";
 import type { HookEvent } from "../coding-agent.ts";
 import { editedInput, textIn } from "../events.ts";
-import { callOf, isShell } from "./tool-call.ts";
+import { callOf, isShell, outcomeOf } from "./tool-call.ts";
 
 export interface HookOptions
   extends Pick<CallRequest, "account" | "requester">,
@@ -78,8 +79,8 @@ export function deskHooks({
     };
   }
 
-  const report = (hold: string, ok: boolean, detail?: string) =>
-    desk.outcome(hold, { ok, detail }).catch((error) => {
+  const report = (hold: string, outcome: Outcome) =>
+    desk.outcome(hold, outcome).catch((error) => {
       console.error(
         `The outcome of ${hold} was not recorded. ${messageOf(error)}`,
       );
@@ -103,17 +104,16 @@ export function deskHooks({
       return decision("allow", explain(answer), input);
     } catch (error) {
       const detail = `The call was not run. ${messageOf(error)}`;
-      if (hold) await report(hold, false, detail);
+      if (hold) await report(hold, { ok: false, detail });
       return decision("deny", detail);
     }
   };
 
   const after: Hook = async (given, id) => {
-    const event = given as HookEvent;
     const hold = running.get(id);
     running.delete(id);
-    const ok = event.hook_event_name === "PostToolUse";
-    if (hold) await report(hold, ok, textIn(event, "error"));
+    const outcome = outcomeOf(given as HookEvent);
+    if (hold && outcome) await report(hold, outcome);
     return {};
   };
 

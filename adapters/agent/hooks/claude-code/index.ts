@@ -9,10 +9,7 @@ import type {
 } from "../coding-agent.ts";
 import { editedInput, passOver, specificOutput, textIn } from "../events.ts";
 import { dialogOf } from "./dialogs.ts";
-import { BUILT_IN, callOf, isShell } from "./tool-call.ts";
-
-const UNHEARD =
-  "Claude Code did not run it to an end: its own rules refused it, or it was interrupted.";
+import { BUILT_IN, callOf, isShell, outcomeOf } from "./tool-call.ts";
 
 function workspaceOf(event: HookEvent) {
   const project = process.env.CLAUDE_PROJECT_DIR || undefined;
@@ -43,18 +40,20 @@ function stepOf(event: HookEvent, setting: Setting): Step | undefined {
     case "PreToolUse":
       return callStep(event, setting, use);
     case "PostToolUse":
-    case "PostToolUseFailure": {
-      const detail = textIn(event, "error");
-      return { type: "outcome", use, ok: name === "PostToolUse", detail };
-    }
+    case "PostToolUseFailure":
+      return { type: "outcome", use, outcome: outcomeOf(event) };
     case "PermissionDenied": {
       const detail = `Claude Code's own rules refused it, so it did not run. ${textIn(event, "reason") ?? ""}`;
-      return { type: "outcome", use, ok: false, detail: detail.trim() };
+      return {
+        type: "outcome",
+        use,
+        outcome: { ok: false, detail: detail.trim() },
+      };
     }
     case "Stop":
-      return { type: "end", uses: speaker, detail: UNHEARD };
+      return { type: "end", uses: speaker };
     case "SessionEnd":
-      return { type: "end", uses: session, detail: UNHEARD };
+      return { type: "end", uses: session };
     case "SessionStart":
       return { type: "start" };
     case "PermissionRequest":

@@ -1,6 +1,8 @@
 import type { CallRequest } from "../../client/ask.ts";
+import type { Outcome } from "../../client/holds.ts";
 import type { HookEvent } from "../coding-agent.ts";
 import {
+  failureOf,
   inputOf,
   mcpNames,
   mcpPartsOf,
@@ -31,4 +33,10 @@ export function callOf(event: HookEvent): CallRequest {
       ? shellArgs(input, neededText(event, "cwd"))
       : { args: input }),
   };
+}
+
+/** What PostToolUse or PostToolUseFailure says of a call. An interrupted one may have taken effect. */
+export function outcomeOf(event: HookEvent): Outcome | undefined {
+  if (event.hook_event_name === "PostToolUse") return { ok: true };
+  return event.is_interrupt ? undefined : failureOf(textIn(event, "error"));
 }

@@ -59,7 +59,7 @@ function stepOf(event: HookEvent): Step | undefined {
     case "PostToolUse": {
       const response = event.tool_response;
       const ok = !(isObject(response) && response.isError === true);
-      return { type: "outcome", use, ok };
+      return { type: "outcome", use, outcome: { ok } };
     }
     case "SessionStart":
       return { type: "start" };

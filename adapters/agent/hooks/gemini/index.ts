@@ -4,6 +4,7 @@ import type { CodingAgent, HookEvent, Reply, Step } from "../coding-agent.ts";
 import {
   digestOf,
   editedInput,
+  failureOf,
   inputOf,
   mcpNames,
   neededText,
@@ -65,7 +66,8 @@ function outcomeStep(event: HookEvent): Step {
       ? /^Exit Code: [1-9]\d*$/m.exec(`${llmContent}`.slice(-200))?.[0]
       : undefined;
   const detail = isObject(error) ? textIn(error, "message") : exit;
-  return { type: "outcome", use: useOf(event), ok: !error && !exit, detail };
+  const outcome = error || exit ? failureOf(detail) : { ok: true };
+  return { type: "outcome", use: useOf(event), outcome };
 }
 
 function stepOf(event: HookEvent): Step | undefined {
@@ -75,12 +77,7 @@ function stepOf(event: HookEvent): Step | undefined {
     case "AfterTool":
       return outcomeStep(event);
     case "AfterAgent":
-      return {
-        type: "end",
-        uses: `${event.session_id}-`,
-        detail:
-          "Gemini CLI did not run it to an end: its own rules refused it, or it was interrupted.",
-      };
+      return { type: "end", uses: `${event.session_id}-` };
     case "SessionStart":
       return { type: "start" };
     default:

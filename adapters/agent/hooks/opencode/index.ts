@@ -3,6 +3,7 @@ import { workspaceAt } from "../../workspace.ts";
 import type { CodingAgent, HookEvent, Step } from "../coding-agent.ts";
 import {
   editedInput,
+  failureOf,
   inputOf,
   mcpNames,
   neededText,
@@ -60,7 +61,8 @@ function stepOf(event: HookEvent): Step | undefined {
       return callStep(event, use);
     case "tool.execute.after": {
       const detail = textIn(event, "error");
-      return { type: "outcome", use, ok: !detail, detail };
+      const outcome = detail ? failureOf(detail) : { ok: true };
+      return { type: "outcome", use, outcome };
     }
     default:
       return passOver(event);

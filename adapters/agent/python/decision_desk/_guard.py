@@ -12,9 +12,24 @@ from ._calls import Asking, CallOptions, report_outcome
 from ._connection import Connection
 from ._waiting import Stop, in_thread
 
+_BROKEN_CONNECTIONS = (ConnectionResetError, ConnectionAbortedError, BrokenPipeError)
+
 
 def _failure_of(error: BaseException) -> str:
     return str(error) or type(error).__name__
+
+
+def _is_cut_off(error: BaseException | None, causes: int = 5) -> bool:
+    """Whether nobody heard how the call ended, so that it must not count as failed."""
+    if error is None or causes < 0:
+        return False
+    # Each HTTP library has time-outs of its own, which share only the word.
+    return (
+        not isinstance(error, Exception)
+        or isinstance(error, _BROKEN_CONNECTIONS)
+        or "Timeout" in type(error).__name__
+        or _is_cut_off(error.__cause__ or error.__context__, causes - 1)
+    )
 
 
 def _noted(result: Any, answer: Answer) -> Any:
@@ -58,13 +73,16 @@ class Guard:
         answer = self._asking(arguments).answer(Stop())
         if not answer.may_run:
             raise CallRefused(answer)
+        has_started = False
         try:
             bound = arguments.to_run(answer.edits)
             if self.on_approved and answer.is_approved:
                 self.on_approved(answer)
+            has_started = True
             result = tool(*bound.args, **bound.kwargs)
         except BaseException as error:
-            report_outcome(self.connection, answer, _failure_of(error))
+            if not (has_started and _is_cut_off(error)):
+                report_outcome(self.connection, answer, _failure_of(error))
             raise
         report_outcome(self.connection, answer, None)
         return _noted(result, answer)
@@ -78,15 +96,18 @@ class Guard:
         async def report(failure: str | None) -> None:
             await in_thread(lambda _: report_outcome(self.connection, answer, failure))
 
+        has_started = False
         try:
             bound = arguments.to_run(answer.edits)
             if self.on_approved and answer.is_approved:
                 told = self.on_approved(answer)
                 if inspect.isawaitable(told):
                     await told
+            has_started = True
             result = await tool(*bound.args, **bound.kwargs)
         except BaseException as error:
-            await report(_failure_of(error))
+            if not (has_started and _is_cut_off(error)):
+                await report(_failure_of(error))
             raise
         await report(None)
         return _noted(result, answer)

@@ -30,18 +30,15 @@ test.each([
   expect(await agent.status(id)).toBe("cancelled");
 });
 
-test("a turn that ends with no word of an approved call closes it, unless a subagent made it", async () => {
+test("a turn that ends with no word of an approved call leaves its result unknown", async () => {
   const agent = await desk.agent();
   const home = scratch();
-  const ids = [];
-  for (const more of [{}, { agent_id: "explorer" }]) {
-    const asked = hook({ ...bash("git push"), ...more }, agent.env, [], home);
-    ids.push(await agent.held());
-    await desk.decide(ids.at(-1), "approve");
-    await asked;
-  }
+  const asked = hook(bash("git push"), agent.env, [], home);
+  const id = await agent.held();
+  await desk.decide(id, "approve");
+  await asked;
   await hook(STOP, agent.env, [], home);
-  expect(await Promise.all(ids.map(agent.status))).toEqual(["failed", "used"]);
+  expect(await agent.status(id)).toBe("used");
 });
 
 test("unattended, a question is answered from the desk; else it is left to the terminal", async () => {

@@ -127,6 +127,21 @@ describe.each(["plain", "waiting"])("a %s function", (tool) => {
   });
 });
 
+test.each(["TimeoutError", "ConnectionResetError", "asyncio.CancelledError"])(
+  "a function that is cut off by %s is not reported as failed",
+  async (error) => {
+    const stub = await stubDesk(() => APPROVED);
+    const script = `
+def cut(amount): raise ${error}()
+async def cut_later(amount): cut(amount)
+for run in (lambda: guard(cut)(5), lambda: asyncio.run(guard(cut_later)(5))):
+    try: run()
+    except ${error}: print("raised")`;
+    expect(await python(stub, script).printed()).toBe("raised\nraised\n");
+    expect(stub.requests.filter(({ url }) => /outcome/.test(url))).toEqual([]);
+  },
+);
+
 test("a call under a grant runs unasked, and reports how it went", async () => {
   const granted = [
     200,
