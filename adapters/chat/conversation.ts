@@ -205,7 +205,7 @@ export function conversationWith(
     }
     // With no view it was a question's own card, which shows the answer to all.
     if (acted.type === "finding")
-      return view && redrawn(findingNews(acted.item));
+      return view && redrawn(findingNews(acted.item, acted.warning));
     const news = holdNews(acted.hold, action === "undo" ? round : undefined);
     if (!view) {
       // The card shows a decision to all. A vote that falls short, or is taken back, can look like a press that was lost.

@@ -95,13 +95,19 @@ export const itemShape = z.object({
   choice: text,
   note: text,
   deferred_until: text,
+  withdrawn: z
+    .literal(true)
+    .optional()
+    .describe("A question that is no longer asked."),
   round: z
     .number()
     .optional()
     .describe(
       "A finding's. Send it with an answer, so that a stale one is refused.",
     ),
-  warning: text.describe("After an answer: the colleague's that it replaced."),
+  warning: text.describe(
+    "After an answer: a colleague's that it replaced, or one that the agent has taken.",
+  ),
 });
 export type ItemJson = z.output<typeof itemShape>;
 
@@ -143,6 +149,7 @@ export function itemJson(item: Item): ItemJson {
     choice,
     note,
     deferred_until,
+    withdrawn: item.isWithdrawn || undefined,
     agent: item.agent,
     round,
   };

@@ -79,7 +79,7 @@ export function addAskCommand(program: Command): void {
     .option("--source <name>", "default: your own, named after your token")
     .option(
       "--key <key>",
-      "asking again with the same key gives the same answer",
+      "asking again with the same key and words gives the same answer",
     )
     .option("--id <id>", "wait for the answer to a question that timed out")
     .option(...JSON_OPTION)

@@ -48,7 +48,7 @@ function quoted(text: string): string[] {
 
 function linesOfFinding(item: ItemJson): string[] {
   const until = item.deferred_until ? ` until ${item.deferred_until}` : "";
-  const status = `Status: ${item.status}${until}`;
+  const status = `Status: ${item.status}${until}${item.withdrawn ? ", and no longer asked" : ""}`;
   return [
     item.title,
     `${item.why} · from ${item.source}`,

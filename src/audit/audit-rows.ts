@@ -2,6 +2,7 @@ import { type Args, toolOf, type Workspace } from "../calls/call.ts";
 import { describeEdits, withEdits } from "../calls/edit.ts";
 import { coverSentence } from "../cards/grants.ts";
 import { linesOfChanges } from "../changes/change.ts";
+import { describeAnswer } from "../findings/finding.ts";
 import { ENDINGS } from "../grants/grant.ts";
 import { iso } from "../holds/answer.ts";
 import type { HoldEvent } from "../holds/events.ts";
@@ -245,7 +246,16 @@ function otherPart(event: Exclude<LedgerEvent, HoldEvent>): Part | undefined {
         detail: choice && `chose: ${choice}`,
       };
     }
+    case "finding.undone":
+      return {
+        event: "finding_undo",
+        id: event.finding,
+        ...doer(event.by),
+        detail:
+          event.restored && `stands again: ${describeAnswer(event.restored)}`,
+      };
     case "call.repeated":
+    case "finding.taken":
     case "finding.reported":
     case "finding.backdated":
     case "finding.left":

@@ -44,8 +44,10 @@ type View = Button["view"];
 const cut = (text: string, length: number) =>
   text.length > length ? `${startOf(text, length)}…` : text;
 
-export function takesAnswer({ isQuestion, status }: FindingItem): boolean {
-  return isQuestion && status !== "resolved" && status !== "dropped";
+export function takesAnswer(item: FindingItem): boolean {
+  const { isQuestion, isWithdrawn, status } = item;
+  const isSettled = status === "resolved" || status === "dropped";
+  return isQuestion && !isWithdrawn && !isSettled;
 }
 
 function isNumbered({ options = [] }: FindingItem): boolean {
@@ -109,17 +111,15 @@ export interface QuestionView {
   item: FindingItem;
   /** Whom it is for. */
   people: Person[];
-  /** Its source no longer reports it. */
-  isWithdrawn?: boolean;
   /** Set for a private copy, which a press then redraws. */
   view?: View;
 }
 
 function cardAt(question: QuestionView, length: number): Message {
-  const { item, people, isWithdrawn, view } = question;
+  const { item, people, view } = question;
   const isOver = isPutAway(item.status);
   const [words, tone] =
-    STATES[isWithdrawn && !isOver ? "withdrawn" : item.status];
+    STATES[item.isWithdrawn && !isOver ? "withdrawn" : item.status];
   const isWaiting = tone === "waiting";
   const detail = item.detail?.replaceAll("\r\n", "\n").trim();
   const mentions = people

@@ -1,5 +1,6 @@
 // What an answer did, in words.
 import type { FindingItem } from "../desk/item.ts";
+import { isPutAway } from "../findings/finding.ts";
 import { titleOf } from "../holds/answer.ts";
 import type { Hold } from "../holds/hold.ts";
 import { decidedBy } from "../holds/votes.ts";
@@ -26,9 +27,10 @@ function statusSpans({ status, deferredUntil }: FindingItem, who: Span[] = []) {
   return [word, ...who, ...end];
 }
 
-/** Who answered it, and how. Empty while nobody has. */
+/** Who answered it and how, or that it was withdrawn. Empty while it waits. */
 export function answerSpans(item: FindingItem): Span[] {
   const { status, decided } = item;
+  if (item.isWithdrawn && !isPutAway(status)) return ["Withdrawn"];
   if (!decided || status === "open") return [];
   return statusSpans(item, by([decided.person]));
 }
@@ -49,6 +51,7 @@ export function decidedLine(hold: Hold): Line {
 export function answeredLines(
   items: FindingItem[],
   refusals: string[],
+  warnings: string[],
 ): Line[] {
   const [first] = items;
   const what =
@@ -62,5 +65,10 @@ export function answeredLines(
     const number = refusals.filter((one) => one === reason).length;
     return line(`Left out, ${counted(number, "finding")}: `, untrusted(reason));
   });
-  return first ? [line(...statusSpans(first), ": ", ...what), ...left] : left;
+  if (!first) return left;
+  return [
+    line(...statusSpans(first), ": ", ...what),
+    ...warnings.slice(0, 3).map((warning) => line(untrusted(warning))),
+    ...left,
+  ];
 }

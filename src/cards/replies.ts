@@ -56,13 +56,10 @@ export function holdNews(hold: Hold, from?: number): Line {
   return line(`Your vote is counted, ${count}: `, tool);
 }
 
-export function findingNews({
-  status,
-  title,
-  deferredUntil,
-  isQuestion,
-  choice,
-}: FindingItem): Line {
+export function findingNews(
+  { status, title, deferredUntil, isQuestion, choice }: FindingItem,
+  warning?: string,
+): Line {
   if (isQuestion && status === "resolved")
     return line(
       "Answered: ",
@@ -73,7 +70,8 @@ export function findingNews({
   const wayBack = isPutAway(status)
     ? [" · To take it back, reopen it in ", code("/desk all")]
     : [];
-  return line(ANSWERS[status], ...until, ": ", brief(title), ...wayBack);
+  const more = warning ? [" · ", untrusted(shorten(warning, 500))] : wayBack;
+  return line(ANSWERS[status], ...until, ": ", brief(title), ...more);
 }
 
 export function pausedNews(pause: Pause & { warning?: string }): Line {

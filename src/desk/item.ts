@@ -55,6 +55,8 @@ export interface FindingItem extends Row {
   note?: string;
   /** It is resolved with an answer. */
   isQuestion: boolean;
+  /** A question that its source no longer asks. */
+  isWithdrawn: boolean;
   options?: string[];
   choice?: string;
   decided?: { person: string; at: number };

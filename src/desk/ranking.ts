@@ -7,7 +7,7 @@ import {
   roundOf,
   statusOf,
 } from "../findings/finding.ts";
-import { isQuestion } from "../findings/question.ts";
+import { isQuestion, isWithdrawn } from "../findings/question.ts";
 import { titleOf } from "../holds/answer.ts";
 import type { Hold } from "../holds/hold.ts";
 import { DAY, formatDuration, HOUR } from "../time/duration.ts";
@@ -115,12 +115,13 @@ export function itemOfFinding(finding: Finding, now: number): FindingItem {
     round: roundOf(finding),
     note: answer?.note,
     isQuestion: isQuestion(report),
+    isWithdrawn: isWithdrawn(finding),
     options: report.options,
     choice: answer?.choice,
     decided: answer && { person: answer.by.person, at: answer.by.at },
     deferredUntil: status === "deferred" ? answer?.until : undefined,
     actions: OFFERED[status].filter(
-      (action) => !barToAnswer(finding, action, now),
+      (action) => !isWithdrawn(finding) && !barToAnswer(finding, action, now),
     ),
     pause: pause?.toString(),
     agent: report.agent,

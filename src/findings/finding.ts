@@ -33,12 +33,18 @@ export interface FindingAnswer {
   choice?: string;
   /** When a deferral ends. */
   until?: number;
+  /** When whoever asked the question first read this answer. */
+  takenAt?: number;
+  /** The answer that stood before it, which an undo brings back. */
+  replaced?: FindingAnswer;
 }
 
 export interface Finding {
   id: string;
   source: string;
   key: string;
+  /** The id that its key gives, where an earlier question with that key has that id. */
+  keyId?: string;
   report: Report;
   firstSeen: number;
   /** Whether its source's latest run holds it. */
@@ -49,10 +55,17 @@ export interface Finding {
   alerted?: true;
   /** Read it with `roundOf`. */
   round?: number;
+  /** The round in which it got its present words, if it had others before. */
+  rewordedIn?: number;
+  /** The round whose answer was last undone. */
+  undoneRound?: number;
 }
 
 /** A finding as one run gives it. */
-export type Sighting = Pick<Finding, "id" | "source" | "key" | "report">;
+export type Sighting = Pick<
+  Finding,
+  "id" | "source" | "key" | "keyId" | "report"
+>;
 
 export type FindingEvent = { at: number; finding: string } & (
   | ({
@@ -61,10 +74,19 @@ export type FindingEvent = { at: number; finding: string } & (
       seenAt: number;
       /** Set when it has risen to P0, which starts a round with no answer. */
       round?: number;
+      /** Set when it says something new, which starts a round: the answers that do not carry over. */
+      lapses?: FindingAction[];
     } & Omit<Sighting, "id">)
   | { type: "finding.answered"; answer: FindingAnswer; round?: number }
-  /** Its source no longer reports it; its deferral has ended. */
-  | { type: "finding.left" | "finding.woke" }
+  /** Takes back the answer that started the round `undoes`. */
+  | {
+      type: "finding.undone";
+      by: Act;
+      undoes: number;
+      restored?: FindingAnswer;
+    }
+  /** Its source no longer reports it; its deferral has ended; its source has read the answer. */
+  | { type: "finding.left" | "finding.woke" | "finding.taken" }
 );
 
 export function findingId(source: string, key: string): string {
@@ -72,11 +94,19 @@ export function findingId(source: string, key: string): string {
 }
 
 /**
- * Each answer and each rise to P0 starts a round. The events carry the number, since those stored
- * without one must still replay to the same record.
+ * Each answer, undo, rewording and rise to P0 starts a round. Answers and rises carry the number, since
+ * those stored without one must still replay to the same record.
  */
 export function roundOf({ round, answer }: Finding): number {
   return round ?? (answer ? 2 : 1);
+}
+
+function carriedOver(
+  answer: FindingAnswer | undefined,
+  lapses: FindingAction[] = [],
+): FindingAnswer | undefined {
+  if (!answer || lapses.includes(answer.action)) return undefined;
+  return { ...answer, replaced: carriedOver(answer.replaced, lapses) };
 }
 
 export function evolveFinding(
@@ -86,25 +116,36 @@ export function evolveFinding(
   switch (event.type) {
     case "finding.reported":
     case "finding.backdated": {
-      const { finding: id, source, key, report, seenAt, round } = event;
+      const { finding: id, source, key, report, seenAt, round, lapses } = event;
       const firstSeen = Math.min(known?.firstSeen ?? seenAt, seenAt);
       const finding = known ?? { id, source, key, report, present: false };
       if (event.type === "finding.backdated") return { ...finding, firstSeen };
       const afresh =
         known?.answer?.action === "resolve" &&
         (!known.present || source === OWN_SOURCE);
+      const rewordedIn = known && lapses && roundOf(known) + 1;
       return {
         ...finding,
         report,
         firstSeen,
         present: true,
-        answer: afresh || round ? undefined : known?.answer,
+        answer:
+          afresh || round ? undefined : carriedOver(known?.answer, lapses),
         alerted: report.severity === "P0" || known?.alerted || undefined,
-        round: round ?? known?.round,
+        round: rewordedIn ?? round ?? known?.round,
+        rewordedIn: rewordedIn ?? known?.rewordedIn,
+        keyId: event.keyId,
       };
     }
     case "finding.answered":
       return known && { ...known, answer: event.answer, round: event.round };
+    case "finding.undone": {
+      const { restored: answer, undoes: undoneRound } = event;
+      return known && { ...known, answer, round: undoneRound + 1, undoneRound };
+    }
+    case "finding.taken":
+      if (!known?.answer) return known;
+      return { ...known, answer: { ...known.answer, takenAt: event.at } };
     case "finding.woke":
       return known && { ...known, answer: undefined };
     case "finding.left":
@@ -132,21 +173,6 @@ export function statusOf({ answer }: Finding, now: number): FindingStatus {
 
 export function isOnDesk(finding: Finding, now: number): boolean {
   return finding.present && !isPutAway(statusOf(finding, now));
-}
-
-/** What this person has missed since they saw that round, if their answer must not override it. */
-export function missedSince(
-  finding: Finding,
-  seen: number,
-  person: string,
-): string | undefined {
-  const { answer, report } = finding;
-  if (seen === roundOf(finding) || answer?.by.person === person)
-    return undefined;
-  if (answer) return describeAnswer(answer);
-  return report.severity === "P0"
-    ? "it has come back or risen to P0"
-    : undefined;
 }
 
 const DONE: Record<FindingAction, string> = {

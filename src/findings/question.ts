@@ -8,6 +8,20 @@ export function isQuestion({ options, posted }: Report): boolean {
   return Boolean(options || posted);
 }
 
+/** Whether it is a question that nobody asks any more. */
+export function isWithdrawn({ report, present }: Finding): boolean {
+  return isQuestion(report) && !present;
+}
+
+/** Whether it is a question with an answer that its source has yet to read. */
+export function hasUntakenAnswer({ report, answer }: Finding): boolean {
+  return (
+    isQuestion(report) &&
+    answer?.action === "resolve" &&
+    answer.takenAt === undefined
+  );
+}
+
 /** What a button carries. A place in the list would name another option once a run reorders them. */
 export function optionKey(option: string): string {
   return sha256(option).slice(0, 12);

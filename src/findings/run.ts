@@ -9,6 +9,7 @@ import {
   type Sighting,
   statusOf,
 } from "./finding.ts";
+import { lapsingAnswers } from "./wording.ts";
 
 export interface Changes {
   events: FindingEvent[];
@@ -58,6 +59,7 @@ export function sight(
       finding: id,
       seenAt,
       round,
+      lapses: differs ? lapsingAnswers(before, sighting) : undefined,
       ...stated,
     } as const;
     changes.events.push(event);

@@ -160,3 +160,74 @@ test("a source waits for the choice with ?wait=", async () => {
     }),
   );
 });
+
+test("desk ask with a key gives its answer again only for the same words", async () => {
+  const { env } = await desk.agent();
+  const confirm = (name, wait) =>
+    desk.service.desk(
+      [
+        "ask",
+        `Drop the ${name} database?`,
+        "--key",
+        "confirm",
+        "--option",
+        "yes",
+        "--wait",
+        wait,
+      ],
+      { env },
+    );
+  const staging = confirm("STAGING", "60");
+  const id = await desk.item("STAGING");
+  await asLead("resolve", id, "--choice", "yes");
+  expect((await staging).stdout).toBe("yes\n");
+  expect((await confirm("STAGING", "0")).stdout).toBe("yes\n");
+  expect(await confirm("PRODUCTION", "0")).toMatchObject({
+    code: 75,
+    stdout: "",
+  });
+  expect((await asLead("reopen", id)).stderr).toContain("has already taken");
+});
+
+test("a wait for the old words ends unanswered when its key is asked in others", async () => {
+  const client = new DeskClient(await desk.agent());
+  const asked = { key: "refund", options: ["yes"] };
+  const small = client.question("Refund $5?", asked);
+  await desk.item("Refund $5?");
+  const large = client.question("Refund $5000?", asked);
+  await act(await desk.item("Refund $5000?"), {
+    action: "resolve",
+    choice: "yes",
+  });
+  expect(await small).toMatchObject({ status: "withdrawn", answer: undefined });
+  expect((await large).answer).toBe("yes");
+});
+
+test("the terminal cannot answer a question that was reworded since it was shown", async () => {
+  const client = new DeskClient(await desk.agent());
+  const run = (title) =>
+    client.report("purges", [{ title, key: "purge", options: ["yes"] }]);
+  await run("Purge 5 rows?");
+  const id = await desk.item("Purge 5 rows?");
+  await run("Purge 5000 rows?");
+  const refused = await asLead("resolve", id, "--choice", "yes");
+  expect(refused.stderr).toContain('it now reads "Purge 5000 rows?"');
+  expect(await client.findings("purges")).toMatchObject([{ status: "open" }]);
+  await asLead("show", id);
+  await asLead("resolve", id, "--choice", "yes");
+  expect(await client.findings("purges")).toMatchObject([{ choice: "yes" }]);
+});
+
+test("only its source can withdraw a question", async () => {
+  const api = desk.service.api((await desk.agent()).token);
+  const path = "/v1/sources/names/findings";
+  const { id } = (await api.post(path, { title: "Which name?", at_once: true }))
+    .body;
+  expect((await desk.lead.post(`${path}/${id}/withdraw`, {})).status).toBe(403);
+  expect((await api.post(`${path}/${id}/withdraw`, {})).body.withdrawn).toBe(
+    true,
+  );
+  expect((await act(id, { action: "resolve", reason: "Acme" })).status).toBe(
+    409,
+  );
+});

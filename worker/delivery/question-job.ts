@@ -20,17 +20,13 @@ export async function showQuestion(
   const { team } = context.config;
   const finding = await context.ledger.get(findings, id);
   if (!finding) return undefined;
-  const { report, present } = finding;
+  const { report } = finding;
   const now = context.now();
   const isOpen = isOnDesk(finding, now);
   const people = audienceOf(team, report.for).flatMap(
     (name) => team.people.get(name) ?? [],
   );
-  const question = {
-    item: itemOfFinding(finding, now),
-    people,
-    isWithdrawn: !present,
-  };
+  const question = { item: itemOfFinding(finding, now), people };
   const unvisited = await sender.copiesOf(id).all();
   const waits: number[] = [];
 

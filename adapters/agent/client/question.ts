@@ -64,7 +64,7 @@ function messageOf(finding: FindingStatus, choice: string | undefined): string {
     case "deferred":
       return `No answer: ${by} put the question off until ${finding.deferred_until ?? "later"}${why}`;
     case "withdrawn":
-      return "No answer: a later report of its source took the question off the desk.";
+      return "No answer: its source has taken the question off the desk, or asked it in other words.";
     case "timed_out":
       return `Timed out: nobody has answered yet. The question stays on the desk as ${id}.`;
   }
@@ -148,6 +148,15 @@ function resultOf(
   const answer = status === "answered" ? (choice ?? note) : undefined;
   const message = messageOf(finding, choice);
   return { status, answer, choice, note, decided_by, id, source, message };
+}
+
+/** Ends a question, so that asking it again needs a new answer, even with its key. */
+export async function withdrawQuestion(
+  connection: Connection,
+  { id, source }: QuestionResult,
+): Promise<void> {
+  const path = `${findingsPath(source)}/${encodeURIComponent(id)}/withdraw`;
+  await send(connection, { method: "POST", path, body: {} });
 }
 
 /** Posts a question's card at once, and waits for its answer. */

@@ -12,6 +12,7 @@ import {
   standsForMany,
 } from "../../../src/operations/desk/act-on-many.ts";
 import { readDesk, readFinding } from "../../../src/operations/desk/read.ts";
+import { noteWordsRead } from "../../../src/operations/findings/words-read.ts";
 import { batchIdOf } from "../../../src/operations/holds/batches.ts";
 import { offersFor } from "../../../src/operations/holds/offers.ts";
 import { readHold } from "../../../src/operations/holds/read.ts";
@@ -74,6 +75,7 @@ export function deskRoutes(api: Api, context: Context): void {
         ...request.query,
         nowFirst: request.query.now_first,
       });
+      await noteWordsRead(context, request.actor, items);
       const ids = items.map(({ id }) => id);
       const offers = await offersFor(context, request.actor, ids);
       const rows = items.map((item) => {
@@ -106,7 +108,11 @@ export function deskRoutes(api: Api, context: Context): void {
       const { id } = request.params;
       const actor = request.actor;
       if (isBatchId(id)) return batchJson(context, actor, id);
-      if (!isHoldId(id)) return itemJson(await readFinding(context, actor, id));
+      if (!isHoldId(id)) {
+        const item = await readFinding(context, actor, id);
+        await noteWordsRead(context, actor, [item]);
+        return itemJson(item);
+      }
       const view = await readHold(context, actor, id);
       const now = context.now();
       const editable = editablePaths(view.hold, view.args);

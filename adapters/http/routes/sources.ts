@@ -1,4 +1,6 @@
+import type { FastifyReply } from "fastify";
 import { z } from "zod";
+import type { Finding } from "../../../src/findings/finding.ts";
 import { isQuestion } from "../../../src/findings/question.ts";
 import {
   additionInput,
@@ -10,6 +12,10 @@ import { plainName } from "../../../src/input/fields.ts";
 import type { Tail } from "../../../src/ledger/tail.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import {
+  takeAnswers,
+  withdrawFinding,
+} from "../../../src/operations/findings/collect.ts";
+import {
   addFinding,
   reportRun,
 } from "../../../src/operations/findings/report.ts";
@@ -20,7 +26,7 @@ import {
 } from "../../../src/operations/findings/sources.ts";
 import type { Api } from "../api.ts";
 import { problem } from "../problems.ts";
-import { findingJson, findingShape } from "../shapes.ts";
+import { type FindingJson, findingJson, findingShape } from "../shapes.ts";
 import { untilAnswered, waitQuery } from "../waiting.ts";
 
 const url = "/v1/sources/:source/findings";
@@ -37,6 +43,19 @@ const runReceipt = z.object({
 });
 
 export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
+  /** A caller who has hung up takes no answer. */
+  async function toSend(reply: FastifyReply, source: string, found: Finding[]) {
+    const sent = reply.raw.destroyed
+      ? found
+      : await takeAnswers(context, reply.request.actor, source, found);
+    return sent.map((one) => findingJson(one, context.now()));
+  }
+
+  async function oneToSend(reply: FastifyReply, finding: Finding) {
+    const [sent] = await toSend(reply, finding.source, [finding]);
+    return sent as FindingJson;
+  }
+
   api.put(
     url,
     {
@@ -71,7 +90,7 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
         response: { 200: findingShape, default: problem },
       },
     },
-    async (request) => {
+    async (request, reply) => {
       const { params, body } = request;
       const finding = await addFinding(
         context,
@@ -80,7 +99,7 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
         body,
       );
       return {
-        ...findingJson(finding, context.now()),
+        ...(await oneToSend(reply, finding)),
         warning: severityWarning([body]),
       };
     },
@@ -114,11 +133,7 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
         const awaited = questions.length > 0 ? questions : all;
         await untilAnswered(awaited, { context, tail, reply, seconds });
       }
-      const findings = await read();
-      return {
-        source,
-        findings: findings.map((one) => findingJson(one, context.now())),
-      };
+      return { source, findings: await toSend(reply, source, await read()) };
     },
   );
 
@@ -138,8 +153,21 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
       const read = () => readReported(context, request.actor, source, id);
       if (seconds > 0)
         await untilAnswered([await read()], { context, tail, reply, seconds });
-      return findingJson(await read(), context.now());
+      return oneToSend(reply, await read());
     },
+  );
+
+  api.post(
+    `${url}/:id/withdraw`,
+    {
+      schema: {
+        summary: "Take one finding or question off its source's list",
+        params: params.extend({ id: z.string() }),
+        response: { 200: findingShape, default: problem },
+      },
+    },
+    async ({ actor, params: { source, id } }, reply) =>
+      oneToSend(reply, await withdrawFinding(context, actor, source, id)),
   );
 
   api.get(

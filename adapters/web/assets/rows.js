@@ -55,6 +55,9 @@ function updateInPlace(list, fresh, fates) {
     const { height } = row.getBoundingClientRect();
     const isLate = row.classList.contains("late");
     const next = fresh.querySelector(`#${row.id}`);
+    // A press that is on its way is for the words that the row has now, and will be refused.
+    const [shown, coming] = [row.dataset.pinned, next?.dataset.pinned];
+    if (shown && coming && shown !== coming) continue;
     if (next) morph(row, next);
     else if (fates.has(row.id)) close(row, fates.get(row.id));
     row.classList.toggle("late", isLate);

@@ -34,6 +34,13 @@ const shownAs = ({ isQuestion }: FindingItem, action: FindingAction) =>
 const questionFor = (item: FindingItem, action: FindingAction) =>
   formOf({ action: shownAs(item, action), item: item.id });
 
+/** Stands for the words that an answer would be to. A page does not exchange them under the person. */
+export function pinOf(item: FindingItem): string | undefined {
+  if (!takesAnswer(item)) return undefined;
+  const { title, detail, url, options } = item;
+  return shortHash(JSON.stringify([title, detail, url, options]));
+}
+
 function answerForm(
   visit: Visit,
   { id, round }: FindingItem,
@@ -145,7 +152,7 @@ export function findingCard(
   item: FindingItem,
   retry?: Retry,
 ): Html {
-  const { severity, title, options, url, choice } = item;
+  const { severity, title, url, choice } = item;
   const answer = answerSpans(item);
   const origin = [
     "From ",
@@ -169,7 +176,5 @@ export function findingCard(
   </article>`;
   // The form of a retry is in no later drawing, which is no news.
   if (again) return card;
-  const asked =
-    takesAnswer(item) && JSON.stringify([title, item.detail, options]);
-  return liveCard(card, asked ? shortHash(asked) : undefined, answer);
+  return liveCard(card, pinOf(item), answer);
 }

@@ -11,7 +11,7 @@ import { isPutAway } from "../../../src/findings/finding.ts";
 import { shorten } from "../../../src/text/shorten.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { type Place, pathOf } from "../place.ts";
-import { findingButtons, optionButtons } from "./finding.ts";
+import { findingButtons, optionButtons, pinOf } from "./finding.ts";
 import type { Visit } from "./frame.ts";
 import { spansHtml } from "./spans.ts";
 
@@ -101,10 +101,11 @@ export function rowHtml(
       ? callParts(visit, item)
       : findingParts(visit, item, place, isTicked);
   const isClosed = item.type === "finding" && isPutAway(item.status);
+  const pin = item.type === "finding" && pinOf(item);
   const current = place.open === id && html` aria-current="true"`;
   const snippet =
     parts.snippet && spansHtml(visit, parts.timed ?? [oneLine(parts.snippet)]);
-  return html`<li id="${id}" class="row ${type}${isClosed && " closed"}${item.isNow && " now"}">
+  return html`<li id="${id}" class="row ${type}${isClosed && " closed"}${item.isNow && " now"}"${pin && html` data-pinned="${pin}"`}>
     ${parts.tick}
     <span class="severity ${severity}" title="Score ${item.score.toFixed(1)}">${severity}</span>
     <div class="about">

@@ -51,11 +51,8 @@ export function batchRoutes(app: FastifyInstance, site: Site): void {
         : batchPage(visit, await reviewBatch(context, actor, id), news);
       return sendPage(reply, page, 400);
     }
-    const receipt = await withReceipt(
-      context,
-      actor,
-      { ids: [], pressed: deed.action },
-      () => actOnMany(context, actor, { ...deed, ids, rounds }),
+    const receipt = await withReceipt(context, actor, () =>
+      actOnMany(context, actor, { ...deed, ids, rounds }),
     );
     if (isFromDesk(body)) return site.goTo(reply, pathAfter(body, receipt.id));
     const undo =

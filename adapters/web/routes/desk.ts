@@ -116,8 +116,7 @@ export function deskRoutes(app: FastifyInstance, site: Site): void {
     const { action, reason = "", until = "" } = given;
     return {
       async act(actor) {
-        const about = { ids: [id], pressed: action };
-        const receipt = await withReceipt(context, actor, about, async () => {
+        const receipt = await withReceipt(context, actor, async () => {
           const choice = await optionWithKey(context, actor, id, option);
           const acted = await actOnItem(context, actor, id, {
             ...given,
@@ -153,21 +152,16 @@ export function deskRoutes(app: FastifyInstance, site: Site): void {
             "invalid",
             "No finding was selected, so nothing was done.",
           );
-        const receipt = await withReceipt(
-          context,
-          actor,
-          { ids, pressed: action },
-          async () => {
-            const results = await actOnMany(context, actor, {
-              action,
-              ids,
-              rounds,
-              ...words,
-            });
-            if (results.some(({ acted }) => acted)) return results;
-            throw results[0]?.refusal;
-          },
-        );
+        const receipt = await withReceipt(context, actor, async () => {
+          const results = await actOnMany(context, actor, {
+            action,
+            ids,
+            rounds,
+            ...words,
+          });
+          if (results.some(({ acted }) => acted)) return results;
+          throw results[0]?.refusal;
+        });
         return pathAfter(body, receipt.id);
       },
       redraw(visit, news) {
@@ -204,12 +198,8 @@ export function deskRoutes(app: FastifyInstance, site: Site): void {
   onPress("/full/deny", ({ body }) => ({
     async act(actor) {
       const { item, reason } = readFields(full, body, "The form");
-      const receipt = await withReceipt(
-        context,
-        actor,
-        { ids: [], pressed: "deny" },
-        () =>
-          actOnMany(context, actor, { action: "deny", ids: [item], reason }),
+      const receipt = await withReceipt(context, actor, () =>
+        actOnMany(context, actor, { action: "deny", ids: [item], reason }),
       );
       return pathAfter(body, receipt.id);
     },

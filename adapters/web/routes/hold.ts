@@ -40,8 +40,7 @@ export async function decideOnDesk(
     await actOnItem(context, actor, id, given);
     return pathOf({ ...placeOf(form), open: id });
   }
-  const about = { ids: [], pressed: given.action };
-  const receipt = await withReceipt(context, actor, about, async () => {
+  const receipt = await withReceipt(context, actor, async () => {
     try {
       return [{ id, acted: await actOnItem(context, actor, id, given) }];
     } catch (refusal) {

@@ -116,7 +116,13 @@ export async function actOnMany(
 
   async function actOn({ id, round }: Target): Promise<Result> {
     try {
-      const acted = await actOnItem(context, actor, id, { ...deed, round });
+      const acted = await actOnItem(
+        context,
+        actor,
+        id,
+        { ...deed, round },
+        { isOneOfMany: true },
+      );
       return { id, acted };
     } catch (refusal) {
       if (refusal instanceof Refusal) return { id, refusal };

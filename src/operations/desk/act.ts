@@ -44,7 +44,7 @@ export const itemAction = z.strictObject({
     "For undo: take back only your own vote or denial, even as a manager.",
   ),
   round: optional(z.int().min(1)).describe(
-    "The round that the person saw. A vote for another round is refused, and so is an answer to a finding that a colleague has answered since.",
+    "The round that the person saw. A vote for another round is refused, and so is an answer to a finding that a colleague has answered, or its source reworded, since.",
   ),
 });
 export type ItemAction = z.input<typeof itemAction>;
@@ -62,6 +62,7 @@ export async function actOnItem(
   actor: Actor,
   id: string,
   given: ItemAction,
+  { isOneOfMany = false } = {},
 ): Promise<Acted> {
   const { action, round, until, choice, own, ...rest } = readFields(
     itemAction,
@@ -126,6 +127,7 @@ export async function actOnItem(
         until,
         choice,
         round,
+        isOneOfMany,
       },
     );
     return {

@@ -5,62 +5,65 @@ import { outcomeOfMany } from "../../cards/batch.ts";
 import type { Line } from "../../cards/message.ts";
 import { answeredLines, decidedLine } from "../../cards/receipt.ts";
 import { isHoldId } from "../../desk/item.ts";
-import type { FindingAnswer } from "../../findings/finding.ts";
+import { barToUndo } from "../../findings/answers.ts";
+import type { Hold } from "../../holds/hold.ts";
 import { Repeat } from "../../holds/votes.ts";
 import { reaching } from "../../ledger/connection.ts";
-import { findings } from "../../ledger/views.ts";
+import { findings, holds } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { HOUR } from "../../time/duration.ts";
+import { attempt } from "../access/attempts.ts";
 import { asPerson } from "../access/identify.ts";
 import type { Context } from "../context.ts";
+import { undoAnswer } from "../findings/answer.ts";
 import { viewHold } from "../holds/read.ts";
-import { actOnItem, type ItemAction } from "./act.ts";
+import { actOnItem } from "./act.ts";
 import { callResults, type Result } from "./act-on-many.ts";
 
 const RECEIPT_LIFE = 2 * HOUR;
+
+/** Names the one vote, denial or answer that a press made on an item. */
+interface Undoing {
+  item: string;
+  round: number;
+  at?: number;
+  isDenial?: boolean;
+}
 
 export interface Receipt {
   id: string;
   person: string;
   lines: Line[];
-  undoings: { item: string; action: ItemAction }[];
+  undoings: Undoing[];
 }
 
-const keyOf = (id: string) => `desk:receipt:${id}`;
+const keyOf = (person: string, id: string) => `desk:receipt:${person}:${id}`;
 
-/** The action that brings back a finding's earlier answer. */
-function restoring(
-  before: FindingAnswer | undefined,
-  pressed: string,
-  now: number,
-): ItemAction {
-  const hasEnded = (before?.until ?? Infinity) <= now;
-  // The second half of a double click finds the first half's answer.
-  const isRepeat = before?.action === pressed && now - before.by.at < 2000;
-  if (!before || hasEnded || isRepeat) return { action: "reopen" };
-  const { action, note: reason, choice, until } = before;
-  const end = until === undefined ? undefined : new Date(until).toISOString();
-  return { action, reason, choice, until: end };
+/** The person's latest part in the call. It has no time if they have none. */
+function undoingOf({ id, round, state, votes }: Hold, person: string): Undoing {
+  if (state.status === "denied" && state.denial.person === person)
+    return { item: id, round, at: state.denial.at, isDenial: true };
+  const vote = votes.find((one) => one.person === person);
+  return { item: id, round, at: vote?.at };
 }
 
-/** Carries out `act`, which does `pressed` to calls or to the findings with these ids. */
+/** Carries out `act`, and keeps what it did. */
 export async function withReceipt(
   context: Context,
   actor: Actor,
-  { ids, pressed }: { ids: string[]; pressed: string },
   act: () => Promise<Result[]>,
 ): Promise<Receipt> {
-  const { person, at } = await asPerson(context, actor);
-  const earlier = await context.ledger.getMany(findings, ids);
-  const before = new Map(earlier.map(({ id, answer }) => [id, answer]));
+  const { person } = await asPerson(context, actor);
   const results = await act();
 
   const calls = callResults(results.filter(({ id }) => isHoldId(id)));
   const decided = calls.flatMap(({ hold }) => hold ?? []);
-  const items = results.flatMap(({ acted }) =>
-    acted?.type === "finding" ? acted.item : [],
+  const answered = results.flatMap(({ acted }) =>
+    acted?.type === "finding" ? acted : [],
   );
+  const items = answered.map(({ item }) => item);
+  const warnings = answered.flatMap(({ warning }) => warning ?? []);
   const refusals = results.flatMap(({ refusal }) => refusal?.message ?? []);
   const only = calls.length === 1 && decided[0];
   const ofCalls = only ? [decidedLine(only)] : outcomeOfMany(calls);
@@ -68,40 +71,80 @@ export async function withReceipt(
     id: `r_${randomBytes(8).toString("hex")}`,
     person,
     lines:
-      calls.length < results.length ? answeredLines(items, refusals) : ofCalls,
+      calls.length < results.length
+        ? answeredLines(items, refusals, warnings)
+        : ofCalls,
     undoings: [
-      ...decided.map(({ id, round }) => ({
+      ...decided.map((hold) => undoingOf(hold, person)),
+      ...items.map(({ id, round, decided }) => ({
         item: id,
-        action: { action: "undo", round },
-      })),
-      ...items.map(({ id, round }) => ({
-        item: id,
-        action: { ...restoring(before.get(id), pressed, at), round },
+        round,
+        at: decided?.at,
       })),
     ],
   };
   // The answer is stored, and must not look as if it had failed.
   await context.ledger.redis
-    .set(keyOf(receipt.id), JSON.stringify(receipt), "PX", RECEIPT_LIFE)
+    .set(keyOf(person, receipt.id), JSON.stringify(receipt), "PX", RECEIPT_LIFE)
     .catch(() => {});
   return receipt;
 }
 
 export async function readReceipt(context: Context, actor: Actor, id: string) {
   const { person } = await asPerson(context, actor);
-  const json = await reaching(context.ledger.redis.get(keyOf(id)));
-  const receipt: Receipt | undefined = json ? JSON.parse(json) : undefined;
-  return receipt?.person === person ? receipt : undefined;
+  const json = await reaching(context.ledger.redis.get(keyOf(person, id)));
+  return json ? (JSON.parse(json) as Receipt) : undefined;
 }
 
-/** False once, say, the agent has collected every approval. */
-export async function isUndoable(context: Context, { undoings }: Receipt) {
-  for (const { item } of undoings) {
-    if (!isHoldId(item)) return true;
-    const view = await viewHold(context, item);
-    if (view?.undoable || view?.hold.state.status === "pending") return true;
+/** False once, say, the agent has collected every approval or taken every answer. */
+export async function isUndoable(
+  context: Context,
+  { person, undoings }: Receipt,
+) {
+  for (const { item, ...named } of undoings) {
+    if (isHoldId(item)) {
+      const view = await viewHold(context, item);
+      if (view?.undoable || view?.hold.state.status === "pending") return true;
+    } else {
+      const finding = await context.ledger.get(findings, item);
+      if (finding && !barToUndo(finding, person, named)) return true;
+    }
   }
   return false;
+}
+
+/** A call keeps its round when a person takes back a vote and votes again, or denies it after voting. */
+async function checkLatestVote(
+  context: Context,
+  person: string,
+  named: Undoing,
+) {
+  const hold = await context.ledger.get(holds, named.item);
+  const latest = hold && undoingOf(hold, person);
+  if (latest?.at === undefined) return;
+  if (latest.at === named.at && latest.isDenial === named.isDenial) return;
+  throw new Refusal(
+    "conflict",
+    `You have ${latest.isDenial ? "denied" : "voted on"} this call since, and that stands. Open the call to take it back.`,
+  );
+}
+
+async function undoOne(
+  context: Context,
+  actor: Actor,
+  person: string,
+  named: Undoing,
+): Promise<void> {
+  const { item, round } = named;
+  const what = { action: "undo", item };
+  if (!isHoldId(item))
+    return attempt(context, actor, what, () =>
+      undoAnswer(context, actor, item, named),
+    );
+  await attempt(context, actor, what, () =>
+    checkLatestVote(context, person, named),
+  );
+  await actOnItem(context, actor, item, { action: "undo", round, own: true });
 }
 
 /** Takes back all that it can, and then refuses if any is left. */
@@ -114,9 +157,9 @@ export async function undoReceipt(context: Context, actor: Actor, id: string) {
     );
   }
   const refusals: Refusal[] = [];
-  for (const { item, action } of receipt.undoings) {
+  for (const undoing of receipt.undoings) {
     try {
-      await actOnItem(context, actor, item, { ...action, own: isHoldId(item) });
+      await undoOne(context, actor, receipt.person, undoing);
     } catch (error) {
       if (!(error instanceof Refusal) || error.code === "unavailable")
         throw error;

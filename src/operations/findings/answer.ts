@@ -1,13 +1,18 @@
-import type { FindingAction } from "../../findings/finding.ts";
+import {
+  barToUndo,
+  checkCurrent,
+  isRepeated,
+  type NamedAnswer,
+  warningOf,
+} from "../../findings/answers.ts";
 import {
   barToAnswer,
-  describeAnswer,
   evolveFinding,
   type Finding,
-  missedSince,
+  type FindingAction,
   roundOf,
 } from "../../findings/finding.ts";
-import { choiceOf } from "../../findings/question.ts";
+import { choiceOf, isQuestion } from "../../findings/question.ts";
 import { DEFERRED, findings } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
@@ -17,6 +22,7 @@ import { readUntil } from "../../time/dates.ts";
 import { asPerson } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { forEachApart } from "../for-each-apart.ts";
+import { checkWordsRead } from "./words-read.ts";
 
 /** A finding is for those it names, and for any manager. */
 export function findingFor(team: Team, person: string, found?: Finding) {
@@ -33,8 +39,17 @@ export function findingFor(team: Team, person: string, found?: Finding) {
 
 export interface Answered {
   finding: Finding;
-  /** Names a colleague's answer that was replaced by someone who may not have seen it. */
+  /** Says what the person may not know of the answer that theirs replaced. */
   warning?: string;
+}
+
+interface Given {
+  reason?: string;
+  choice?: string;
+  until?: string;
+  round?: number;
+  /** The same action and note go to other items too. */
+  isOneOfMany?: boolean;
 }
 
 export function answerFinding(
@@ -42,7 +57,7 @@ export function answerFinding(
   actor: Actor,
   id: string,
   action: FindingAction,
-  given: { reason?: string; choice?: string; until?: string; round?: number },
+  given: Given,
 ): Promise<Answered> {
   return context.ledger.transact(async (tx) => {
     const by = await asPerson(context, actor, tx);
@@ -52,22 +67,36 @@ export function answerFinding(
     const until = given.until ? readUntil(given.until, zone, by.at) : undefined;
     const bar = barToAnswer(finding, action, until);
     if (bar) throw new Refusal("conflict", bar);
+    checkCurrent(finding, action, by.person, given.round);
 
-    const missed =
-      given.round !== undefined && missedSince(finding, given.round, by.person);
-    if (missed) {
-      throw new Refusal(
-        "conflict",
-        `Since you saw this finding, ${missed}. Nothing was changed. Look at it again before you answer.`,
-      );
+    if (action === "resolve" && isQuestion(finding.report)) {
+      if (given.isOneOfMany) {
+        throw new Refusal(
+          "invalid",
+          "A question takes an answer of its own, not a note for several findings. Answer it by itself.",
+        );
+      }
+      if (given.round === undefined)
+        await checkWordsRead(context, by.person, finding);
     }
 
     const choice = action === "resolve" ? choiceOf(finding, given) : undefined;
     const last = finding.answer;
-    const isOwn = last?.by.person === by.person;
+    const same = last?.action === action ? last : undefined;
     // A second press, or one on another copy, must not wipe the note that came with the first.
-    const kept = isOwn && last.action === action ? last.note : undefined;
-    const answer = { action, by, note: given.reason ?? kept, until, choice };
+    const kept = same?.by.person === by.person ? same.note : undefined;
+    const answer = {
+      action,
+      by,
+      note: given.reason ?? kept,
+      until,
+      choice,
+      // A question can be resolved again only with the same answer.
+      takenAt: same?.takenAt,
+      replaced: last && { ...last, replaced: undefined },
+    };
+    if (isRepeated(last, answer)) return { finding };
+
     const event = {
       type: "finding.answered",
       at: by.at,
@@ -76,13 +105,41 @@ export function answerFinding(
       round: roundOf(finding) + 1,
     } as const;
     tx.emit(event);
-    const isUnseen = last && !isOwn && given.round === undefined;
     return {
       finding: evolveFinding(finding, event) ?? finding,
-      warning: isUnseen
-        ? `This replaces a colleague's answer: ${describeAnswer(last)}.`
-        : undefined,
+      warning: warningOf(finding, answer, given.round),
     };
+  });
+}
+
+/** Takes back one answer of the person's own, and brings back the one before it under its own name. */
+export function undoAnswer(
+  context: Context,
+  actor: Actor,
+  id: string,
+  named: NamedAnswer,
+): Promise<void> {
+  return context.ledger.transact(async (tx) => {
+    const by = await asPerson(context, actor, tx);
+    const { team } = context.config;
+    const finding = findingFor(team, by.person, await tx.get(findings, id));
+    const isSecondPress =
+      finding.undoneRound === named.round &&
+      roundOf(finding) === named.round + 1;
+    if (isSecondPress) return;
+    const bar = barToUndo(finding, by.person, named);
+    if (bar) throw new Refusal("conflict", bar);
+
+    const earlier = finding.answer?.replaced;
+    const hasEnded = (earlier?.until ?? Infinity) <= by.at;
+    tx.emit({
+      type: "finding.undone",
+      at: by.at,
+      finding: id,
+      by,
+      undoes: named.round,
+      restored: hasEnded ? undefined : earlier,
+    });
   });
 }
 

@@ -6,6 +6,7 @@ import {
   type Sighting,
   statusOf,
 } from "../../findings/finding.ts";
+import { asksOtherwise } from "../../findings/wording.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { findings, findingsOf } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
@@ -22,9 +23,36 @@ function isSettled(finding: Finding, now: number): boolean {
   return status === "resolved" || status === "dropped";
 }
 
+async function listedBy({ ledger }: Context, source: string) {
+  return ledger.getMany(findings, await ledger.ids(findingsOf(source)));
+}
+
+const byKeyId = (listed: Finding[]) =>
+  new Map(listed.map((one) => [one.keyId ?? one.id, one]));
+
+function joining(sighting: Sighting, { id, key, keyId }: Finding): Sighting {
+  return { ...sighting, id, key, keyId };
+}
+
 /**
- * Finds the place of a question that is posted at once. With no key of its own, it joins the same
- * question if that is still unanswered, and is otherwise new: an old answer was to an old question.
+ * A posted question is never reworded: its card is in front of people, and its asker waits on its id.
+ * So other words under its key get an id of their own, which no press and no wait for the old can reach.
+ */
+function succeeding(
+  tx: Transaction,
+  sighting: Sighting,
+  earlier: Finding,
+  now: number,
+): Sighting {
+  if (earlier.present)
+    tx.emit({ type: "finding.left", at: now, finding: earlier.id });
+  const id = findingId(sighting.source, randomUUID());
+  return { ...sighting, id, keyId: sighting.id };
+}
+
+/**
+ * Finds the place of a question that is posted at once. With a key, it joins that key's question if
+ * the words are the same. With none, it joins the same question only while that is unanswered.
  */
 export async function placeQuestion(
   context: Context,
@@ -32,25 +60,25 @@ export async function placeQuestion(
   asked: Sighting,
   hasKey: boolean,
 ): Promise<Sighting> {
-  const { ledger } = context;
   const { source, key, report } = asked;
-  const all = await ledger.getMany(
-    findings,
-    await ledger.ids(findingsOf(source)),
-  );
-  const questions = all.filter((one) => one.report.posted);
+  const listed = await listedBy(context, source);
   const now = context.now();
-  const words = JSON.stringify(report);
-  const same = questions.find((one) =>
-    hasKey
-      ? one.id === asked.id
-      : !isSettled(one, now) && JSON.stringify(one.report) === words,
-  );
-  if (same) return { ...asked, id: same.id, key: same.key };
+  const earlier = hasKey
+    ? (byKeyId(listed).get(asked.id) ?? (await tx.get(findings, asked.id)))
+    : undefined;
+  if (earlier?.present && !asksOtherwise(earlier, report))
+    return joining(asked, earlier);
 
-  if (
-    questions.filter((one) => isOnDesk(one, now)).length >= MAX_OPEN_QUESTIONS
-  ) {
+  const questions = listed.filter(
+    (one) => one.report.posted && one !== earlier,
+  );
+  const open = questions.filter((one) => !isSettled(one, now));
+  const words = JSON.stringify(report);
+  const same =
+    !hasKey && open.find((one) => JSON.stringify(one.report) === words);
+  if (same) return joining(asked, same);
+
+  if (open.filter((one) => isOnDesk(one, now)).length >= MAX_OPEN_QUESTIONS) {
     throw new Refusal(
       "too_many",
       `${source} is at its limit of ${MAX_OPEN_QUESTIONS} unanswered questions. Wait for answers.`,
@@ -61,5 +89,36 @@ export async function placeQuestion(
     if (isOld || one.key === key)
       tx.emit({ type: "finding.left", at: now, finding: one.id });
   }
-  return hasKey ? asked : { ...asked, id: findingId(source, randomUUID()) };
+  if (!hasKey) return { ...asked, id: findingId(source, randomUUID()) };
+  return earlier ? succeeding(tx, asked, earlier, now) : asked;
+}
+
+/** The findings that the keys of these sightings stand for, by the ids that the keys give. */
+export async function findingsWithKeys(
+  context: Context,
+  source: string,
+  sightings: Sighting[],
+): Promise<Map<string, Finding>> {
+  const ids = sightings.map(({ id }) => id);
+  const known = await context.ledger.getMany(findings, ids);
+  // Only a finding that has left can have a successor.
+  const mayHaveSuccessor = known.some(({ present }) => !present);
+  const listed = mayHaveSuccessor ? await listedBy(context, source) : [];
+  return byKeyId([...known, ...listed]);
+}
+
+/** Finds the place of a finding that is not posted at once, whose key may be that of one that was. */
+export function placeFinding(
+  tx: Transaction,
+  sighting: Sighting,
+  earlier: Finding | undefined,
+  { isLatest, now }: { isLatest: boolean; now: number },
+): Sighting {
+  if (!earlier) return sighting;
+  const { report } = sighting;
+  const { posted } = earlier.report;
+  if (posted && isLatest && asksOtherwise(earlier, report))
+    return succeeding(tx, sighting, earlier, now);
+  // A card that has been posted must go on showing the truth.
+  return joining({ ...sighting, report: { ...report, posted } }, earlier);
 }

@@ -21,7 +21,7 @@ import type { Caller } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { alert } from "../notices.ts";
 import { clearIn } from "./faults.ts";
-import { placeQuestion } from "./questions.ts";
+import { findingsWithKeys, placeFinding, placeQuestion } from "./questions.ts";
 import { claim } from "./sources.ts";
 
 /**
@@ -76,33 +76,39 @@ function report(
 ) {
   return context.ledger.transact(async (tx) => {
     const caller = await claim(context, tx, actor, source);
-    const sightings = sightingsOf(
+    const stated = sightingsOf(
       context.config.team,
       caller,
       source,
       run.findings,
     );
     const last = await tx.get(lastRuns, source);
-    const [asked, input] = [sightings[0], run.findings[0]];
+    const now = context.now();
+    const seenAt = Math.min(run.ran_at ?? now, now);
+    const isLatest = run.ran_at === undefined || seenAt >= (last?.ranAt ?? 0);
+
+    const [asked, input] = [stated[0], run.findings[0]];
+    let sightings: Sighting[];
+    let known: Finding[];
     if (isPosted && asked && input) {
       asked.report.posted = input.for?.length ? "people" : "channel";
-      sightings[0] = await placeQuestion(
+      const placed = await placeQuestion(
         context,
         tx,
         asked,
         Boolean(input.key),
       );
+      sightings = [placed];
+      known = await context.ledger.getMany(findings, [placed.id]);
+    } else {
+      const earlier = await findingsWithKeys(context, source, stated);
+      sightings = stated.map((one) =>
+        placeFinding(tx, one, earlier.get(one.id), { isLatest, now }),
+      );
+      known = stated.flatMap(({ id }) => earlier.get(id) ?? []);
     }
     const ids = sightings.map(({ id }) => id);
-    const known = await context.ledger.getMany(findings, ids);
-
-    const now = context.now();
-    const seenAt = Math.min(run.ran_at ?? now, now);
-    const isLatest = run.ran_at === undefined || seenAt >= (last?.ranAt ?? 0);
     const byId = new Map(known.map((finding) => [finding.id, finding]));
-    // A card that has been posted must go on showing the truth.
-    for (const { id, report } of sightings)
-      report.posted ??= byId.get(id)?.report.posted;
     const { events, alerts } = sight(
       sightings,
       byId,
@@ -110,7 +116,8 @@ function report(
       now,
     );
     if (isFullRun && isLatest) {
-      const kept = new Set(ids);
+      // A posted question that the run rewords has left already.
+      const kept = new Set([...ids, ...byId.keys()]);
       for (const id of await context.ledger.ids(findingsOf(source))) {
         if (!kept.has(id))
           events.push({ type: "finding.left", at: now, finding: id });

@@ -1,0 +1,61 @@
+// What a source does with its questions once it has asked them.
+import { evolveFinding, type Finding } from "../../findings/finding.ts";
+import { hasUntakenAnswer } from "../../findings/question.ts";
+import { findings } from "../../ledger/views.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Actor } from "../../team/actor.ts";
+import type { Context } from "../context.ts";
+import { claim, readReported } from "./sources.ts";
+
+/**
+ * Gives the findings to send to a reader of their source. An answer that goes to whoever asked is
+ * recorded as taken in the step that reads it, so that an undo either comes first or is refused.
+ */
+export async function takeAnswers(
+  context: Context,
+  actor: Actor,
+  source: string,
+  found: Finding[],
+): Promise<Finding[]> {
+  if (!found.some(hasUntakenAnswer)) return found;
+  return context.ledger.transact(async (tx) => {
+    try {
+      await claim(context, tx, actor, source);
+    } catch (error) {
+      // A manager reads the sources of others, and takes nothing by that.
+      if (error instanceof Refusal && error.code === "forbidden") return found;
+      throw error;
+    }
+    const at = context.now();
+    return Promise.all(
+      found.map(async (read) => {
+        if (!hasUntakenAnswer(read)) return read;
+        const finding = (await tx.get(findings, read.id)) ?? read;
+        if (hasUntakenAnswer(finding))
+          tx.emit({ type: "finding.taken", at, finding: finding.id });
+        return finding;
+      }),
+    );
+  });
+}
+
+/** Takes one finding off its source's list. A question that is then asked again is a new one. */
+export async function withdrawFinding(
+  context: Context,
+  actor: Actor,
+  source: string,
+  id: string,
+): Promise<Finding> {
+  const read = await readReported(context, actor, source, id);
+  return context.ledger.transact(async (tx) => {
+    await claim(context, tx, actor, source);
+    const finding = (await tx.get(findings, id)) ?? read;
+    const event = {
+      type: "finding.left",
+      at: context.now(),
+      finding: id,
+    } as const;
+    if (finding.present) tx.emit(event);
+    return evolveFinding(finding, event) ?? finding;
+  });
+}
