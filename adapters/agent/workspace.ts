@@ -3,7 +3,7 @@ import type { Workspace } from "../../src/calls/call.ts";
 
 const { existsSync, readFileSync, realpathSync } =
   process.getBuiltinModule("node:fs");
-const { dirname, join, resolve } = process.getBuiltinModule("node:path");
+const { dirname, join, resolve, sep } = process.getBuiltinModule("node:path");
 
 interface Checkout {
   top: string;
@@ -64,4 +64,18 @@ export function workspaceAt(cwd: string, project = cwd): Workspace {
   const isOurs = here && (here.top === own.top || isOneRepository(here, own));
   if (!isOurs) return { root: own.top, home };
   return { root: here.top, home, branch: branchOf(here) };
+}
+
+/** Whether a folder is in the same project as a workspace, or in another worktree of its repository. */
+export function isInProject(folder: string, { root, home = "" }: Workspace) {
+  const own = checkoutAround(root, home);
+  const other = checkoutAround(folder, home);
+  if (other) return own !== undefined && isOneRepository(own, other);
+  return root !== home && folder.startsWith(root + sep);
+}
+
+/** The workspace of a command that a person or an agent runs. A home folder, where cron starts, is no project. */
+export function currentProject(): Workspace | undefined {
+  const { root, home } = workspaceAt(process.cwd());
+  return root === home || root === dirname(root) ? undefined : { root };
 }

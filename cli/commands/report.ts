@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import type { Command } from "commander";
 import { findingsPath } from "../../adapters/agent/client/findings.ts";
+import { currentProject } from "../../adapters/agent/workspace.ts";
 import type { FindingJson } from "../../adapters/http/shapes.ts";
 import { unreadable } from "../../src/input/text-file.ts";
 import { Refusal } from "../../src/refusal.ts";
@@ -98,6 +99,7 @@ export function addReportCommands(program: Command): void {
         const finding = await request<FindingJson>("POST", path, {
           title,
           options: option,
+          workspace: currentProject(),
           ...fields,
         });
         print({ json }, finding, ({ id, status }) => [

@@ -23,7 +23,7 @@ const folder = z
     "must be an absolute path, such as /home/dev/shop",
   );
 
-const workspace = z.strictObject({
+export const workspace = z.strictObject({
   root: folder.describe("The project's top folder."),
   home: optional(folder).describe("The user's home folder."),
   branch: optional(label)

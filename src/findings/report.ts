@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { maskOptional, maskText } from "../calls/masking.ts";
+import { workspace } from "../calls/request.ts";
 import { readSeverity, type Severity } from "../calls/severity.ts";
 import { isoTime, optional } from "../input/fields.ts";
 import { shorten } from "../text/shorten.ts";
@@ -18,6 +19,8 @@ export interface Report {
   for: string[];
   /** Answers to choose from. */
   options?: string[];
+  /** The top folder of the project that it came from, if its source said. */
+  project?: string;
   /** It has a card of its own: in the default channel, or in its people's DMs if it named them. */
   posted?: "channel" | "people";
   /** The desk's own findings: how often it has happened, or the pause that it stands for. */
@@ -76,6 +79,9 @@ export const findingInput = z.strictObject({
 export type FindingInput = z.output<typeof findingInput>;
 
 export const additionInput = findingInput.extend({
+  workspace: optional(workspace).describe(
+    "Where the agent works. Only sessions in that project are briefed with the answer.",
+  ),
   at_once: optional(z.boolean()).describe(
     "Post it now, as a question with a card of its own. The default for a finding with options.",
   ),
@@ -111,7 +117,10 @@ export function severityWarning(inputs: FindingInput[]): string | undefined {
   return `Unknown severity ${named.join(", ")}${more}: ${ranked} as P3. Use ${SCALES}.`;
 }
 
-export function reportOf(input: FindingInput, defaultFor: string[]): Report {
+export function reportOf(
+  input: FindingInput & Partial<AdditionInput>,
+  defaultFor: string[],
+): Report {
   return {
     title: maskText(input.title),
     detail: maskOptional(input.detail) || undefined,
@@ -122,5 +131,6 @@ export function reportOf(input: FindingInput, defaultFor: string[]): Report {
     options: input.options?.length
       ? input.options.map((option) => maskText(option))
       : undefined,
+    project: maskOptional(input.workspace?.root),
   };
 }

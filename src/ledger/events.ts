@@ -21,7 +21,7 @@ export interface SourceEvent {
   type: "source.claimed";
   at: number;
   source: string;
-  /** `agent:NAME` or `person:NAME`. */
+  /** `person:NAME`, or `agent:NAME/PERSON` where PERSON may be empty. Before format 3, `agent:NAME`. */
   owner: string;
 }
 

@@ -1,3 +1,4 @@
+import type { Workspace } from "../../../src/calls/call.ts";
 import { type Connection, Nonsense, send } from "./connection.ts";
 
 /** A decision that an agent or a check leaves for a person, and does not wait for. */
@@ -25,6 +26,12 @@ export interface Finding {
   options?: string[];
 }
 
+/** A single finding, which may say where it came from. */
+export interface Addition extends Finding {
+  /** Only sessions in this project are briefed with its answer. */
+  workspace?: Workspace;
+}
+
 export interface FindingStatus {
   id: string;
   key: string;
@@ -35,6 +42,7 @@ export interface FindingStatus {
   choice?: string;
   /** The source's latest run does not hold it. */
   withdrawn?: boolean;
+  workspace?: Workspace;
   deferred_until?: string;
   note?: string;
   decided_by?: string;

@@ -5,6 +5,7 @@ import { ask } from "../client/ask.ts";
 import type { Connection } from "../client/connection.ts";
 import { type Outcome, reportOutcome, sendOutcome } from "../client/holds.ts";
 import { askQuestion } from "../client/question.ts";
+import { isInProject } from "../workspace.ts";
 import { briefing } from "./briefing.ts";
 import type {
   CallStep,
@@ -116,7 +117,12 @@ async function replyTo(
         ? say("allow", "Cleared.")
         : undefined;
     case "start": {
-      const text = await briefing(connection);
+      const { workspace: own } = step;
+      // An HTTP hook runs at the desk, where the agent's checkouts cannot be read.
+      const isHere = (root: string) =>
+        root === own?.root ||
+        (own !== undefined && !options.workspace && isInProject(root, own));
+      const text = await briefing(connection, isHere);
       return text ? { type: "briefing", text } : undefined;
     }
     case "outcome":

@@ -1,3 +1,4 @@
+import type { Workspace } from "../../../src/calls/call.ts";
 import { type Edit, withoutEdits } from "../../../src/calls/edit.ts";
 import { shorten } from "../../../src/text/shorten.ts";
 import { type Connection, send } from "../client/connection.ts";
@@ -13,7 +14,10 @@ interface OpenCall {
   status: string;
   connector: string;
   action: string;
+  workspace?: Workspace;
 }
+
+type Filter = (item: { workspace?: Workspace }) => boolean;
 
 // Two lists of this size stay under the 10,000 characters that an agent takes from a hook.
 const MOST_ROWS = 10;
@@ -41,8 +45,12 @@ async function describeCall(connection: Connection, call: OpenCall) {
   return `${call.execution_id}, ${state}${edited}: ${tool} ${JSON.stringify(args)}`;
 }
 
-async function callsSection(connection: Connection): Promise<string[]> {
-  const calls = await readList<OpenCall>(connection, "/v1/calls", "calls");
+async function callsSection(
+  connection: Connection,
+  belongs: Filter,
+): Promise<string[]> {
+  const all = await readList<OpenCall>(connection, "/v1/calls", "calls");
+  const calls = all.filter(belongs);
   const isApproved = (call: OpenCall) => Number(call.status === "approved");
   const rows = calls
     .toSorted((a, b) => isApproved(b) - isApproved(a))
@@ -65,13 +73,17 @@ function describeAnswer(finding: FindingStatus): string {
   return `${title} was ${finding.status}${by}${choice}${note}`;
 }
 
-async function answersSection(connection: Connection): Promise<string[]> {
+async function answersSection(
+  connection: Connection,
+  belongs: Filter,
+): Promise<string[]> {
   const sources = await readList<string>(connection, "/v1/sources", "sources");
   const findings = await Promise.all(
     sources.map((source) => readFindings(connection, source)),
   );
   const answered = findings
     .flat()
+    .filter(belongs)
     .filter(({ status }) => status !== "open")
     .sort((a, b) => (b.decided_at ?? "").localeCompare(a.decided_at ?? ""));
   return section(
@@ -81,11 +93,16 @@ async function answersSection(connection: Connection): Promise<string[]> {
   );
 }
 
-/** What a new session should know of earlier ones. Empty when there is nothing. */
-export async function briefing(connection: Connection): Promise<string> {
+/** What a new session should know of earlier ones in its project, and of what names no project. Empty when there is nothing. */
+export async function briefing(
+  connection: Connection,
+  isHere: (root: string) => boolean,
+): Promise<string> {
+  const belongs: Filter = ({ workspace }) =>
+    !workspace || isHere(workspace.root);
   const sections = await Promise.all([
-    callsSection(connection),
-    answersSection(connection),
+    callsSection(connection, belongs),
+    answersSection(connection, belongs),
   ]);
   return sections.flat().join("\n\n");
 }

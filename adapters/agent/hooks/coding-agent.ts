@@ -45,7 +45,7 @@ export type Step =
   | { type: "outcome"; use?: string; outcome?: Outcome }
   /** No outcome will come for the uses whose names start with `uses`, so theirs stay unknown. */
   | { type: "end"; uses: string }
-  | { type: "start" };
+  | { type: "start"; workspace?: Workspace };
 
 export interface Reply {
   type: "allow" | "deny" | "briefing";

@@ -6,8 +6,9 @@ import type { Actor } from "../../team/actor.ts";
 import { isManager } from "../../team/team.ts";
 import { type Caller, identify } from "../access/identify.ts";
 import type { Context } from "../context.ts";
+import { ownerOf, type Share, shareOf, WHOLE } from "./owners.ts";
 
-const ownerOf = ({ kind, name }: Caller) => `${kind}:${name}`;
+const LONGEST_NAME = 100;
 
 /** A source belongs to whoever first reports it. Gives the caller. */
 export async function claim(
@@ -18,32 +19,33 @@ export async function claim(
 ) {
   const caller = await identify(context, actor, tx);
   const owner = await tx.get(sources, source);
-  if (source === OWN_SOURCE || (owner && owner !== ownerOf(caller))) {
+  const share = await shareOf(context, caller, source, owner);
+  if (source === OWN_SOURCE || (owner && !share?.isWhole)) {
     throw new Refusal(
       "forbidden",
       `The source ${source} belongs to someone else. Report under another name.`,
     );
   }
-  if (!owner) {
+  if (owner !== ownerOf(caller)) {
     const at = context.now();
     tx.emit({ type: "source.claimed", at, source, owner: ownerOf(caller) });
   }
   return caller;
 }
 
-/** A source is read by its owner or a manager. */
-async function checkReader(context: Context, actor: Actor, source: string) {
+/** What the reader may see of a source: its owner's share, or all of it for a manager. */
+async function shareToRead(context: Context, actor: Actor, source: string) {
   const caller = await identify(context, actor);
   const owner = await context.ledger.get(sources, source);
   const manages =
     caller.kind === "person" && isManager(context.config.team, caller.name);
-  const exists = owner !== undefined || source === OWN_SOURCE;
-  if (owner !== ownerOf(caller) && !(manages && exists)) {
-    throw new Refusal(
-      "not_found",
-      `You have reported no source named ${source}.`,
-    );
-  }
+  if (manages && (owner !== undefined || source === OWN_SOURCE)) return WHOLE;
+  const share = await shareOf(context, caller, source, owner);
+  if (share) return share;
+  throw new Refusal(
+    "not_found",
+    `You have reported no source named ${source}.`,
+  );
 }
 
 /** One finding of a source, even if its latest run no longer holds it. */
@@ -53,10 +55,10 @@ export async function readReported(
   source: string,
   id: string,
 ) {
-  await checkReader(context, actor, source);
+  const share = await shareToRead(context, actor, source);
   const { ledger } = context;
   const finding = await ledger.confirmed(() => ledger.get(findings, id));
-  if (finding?.source === source) return finding;
+  if (finding?.source === source && share.has(finding)) return finding;
   throw new Refusal(
     "not_found",
     `${source} has no such finding. Check its id.`,
@@ -69,26 +71,44 @@ export async function readSource(
   actor: Actor,
   source: string,
 ) {
-  await checkReader(context, actor, source);
+  const share = await shareToRead(context, actor, source);
   const { ledger } = context;
-  return ledger.confirmed(async () =>
+  const all = await ledger.confirmed(async () =>
     ledger.getMany(findings, await ledger.ids(findingsOf(source))),
   );
+  return all.filter(share.has);
 }
 
 /** `own` is the name under which the caller's single additions go by default, and `questions` is apart from it so that no run clears them. */
 export async function listOwnSources(context: Context, actor: Actor) {
   const caller = await identify(context, actor);
-  const all = [...(await context.ledger.getAll(sources))];
-  const owned = all.filter(([, owner]) => owner === ownerOf(caller));
-  const name = caller.name.replace(/[^\w.-]/g, "_");
-  return {
-    sources: owned.map(([source]) => source).sort(),
-    own: caller.kind === "agent" ? name : `notes-${name}`,
-    questions:
-      `${caller.kind === "agent" ? "questions" : "asked"}-${name}`.slice(
-        0,
-        100,
-      ),
+  const owners = await context.ledger.getAll(sources);
+  const shares = new Map<string, Share>();
+  for (const [source, owner] of owners) {
+    const share = await shareOf(context, caller, source, owner);
+    if (share) shares.set(source, share);
+  }
+
+  const isAgent = caller.kind === "agent";
+  const person = isAgent && caller.for ? `.${caller.for}` : "";
+  /** The plain name if the caller has it already, else one with its person that nobody else has. */
+  const nameWith = (prefix: string) => {
+    const plain = asName(prefix + caller.name);
+    if (shares.get(plain)?.isWhole) return plain;
+    for (let count = 1; ; count++) {
+      const name = asName(plain + person, count > 1 ? `-${count}` : "");
+      const isFree = !owners.has(name) && name !== OWN_SOURCE;
+      if (isFree || shares.get(name)?.isWhole) return name;
+    }
   };
+  return {
+    sources: [...shares.keys()].sort(),
+    own: nameWith(isAgent ? "" : "notes-"),
+    questions: nameWith(isAgent ? "questions-" : "asked-"),
+  };
+}
+
+function asName(words: string, suffix = ""): string {
+  const name = words.replace(/[^\w.-]/g, "_");
+  return name.slice(0, LONGEST_NAME - suffix.length) + suffix;
 }

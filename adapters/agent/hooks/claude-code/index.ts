@@ -55,7 +55,10 @@ function stepOf(event: HookEvent, setting: Setting): Step | undefined {
     case "SessionEnd":
       return { type: "end", uses: session };
     case "SessionStart":
-      return { type: "start" };
+      return {
+        type: "start",
+        workspace: setting.workspace ?? workspaceOf(event),
+      };
     case "PermissionRequest":
       return undefined;
     default:

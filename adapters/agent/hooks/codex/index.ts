@@ -23,6 +23,11 @@ function promptOf(event: HookEvent): string | undefined {
   );
 }
 
+/** The model chooses `cwd`. The hook itself is started in the session's folder. */
+function workspaceOf(event: HookEvent) {
+  return workspaceAt(textIn(event, "cwd") ?? process.cwd(), process.cwd());
+}
+
 function callStep(event: HookEvent, use: string | undefined): Step {
   const tool = neededText(event, "tool_name");
   const input = inputOf(event);
@@ -34,8 +39,7 @@ function callStep(event: HookEvent, use: string | undefined): Step {
       : { connector: BUILT_IN, action: tool, ...shellArgs(input, cwd) }),
     session: textIn(event, "session_id"),
     again: true,
-    // The model chooses `cwd`. The hook itself is started in the session's folder.
-    workspace: workspaceAt(cwd, process.cwd()),
+    workspace: workspaceOf(event),
   };
   return {
     type: "call",
@@ -62,7 +66,7 @@ function stepOf(event: HookEvent): Step | undefined {
       return { type: "outcome", use, outcome: { ok } };
     }
     case "SessionStart":
-      return { type: "start" };
+      return { type: "start", workspace: workspaceOf(event) };
     default:
       return passOver(event);
   }

@@ -41,13 +41,18 @@ function toolOf(event: HookEvent, cwd: string) {
   return { ...names, args: { ...input, cwd } };
 }
 
+function workspaceOf(event: HookEvent) {
+  const cwd = textIn(event, "cwd") ?? process.cwd();
+  return workspaceAt(cwd, process.env.GEMINI_PROJECT_DIR || cwd);
+}
+
 function callStep(event: HookEvent): Step {
   const cwd = neededText(event, "cwd");
   const call = {
     ...toolOf(event, cwd),
     session: textIn(event, "session_id"),
     again: true,
-    workspace: workspaceAt(cwd, process.env.GEMINI_PROJECT_DIR || cwd),
+    workspace: workspaceOf(event),
   };
   return {
     type: "call",
@@ -79,7 +84,7 @@ function stepOf(event: HookEvent): Step | undefined {
     case "AfterAgent":
       return { type: "end", uses: `${event.session_id}-` };
     case "SessionStart":
-      return { type: "start" };
+      return { type: "start", workspace: workspaceOf(event) };
     default:
       return passOver(event);
   }

@@ -29,6 +29,7 @@ class QuestionOptions(TypedDict, total=False):
     kind: str | None
     for_: str | Sequence[str] | None
     source: str | None
+    workspace: dict[str, str] | None
     wait: float | str | None
 
 

@@ -1,0 +1,81 @@
+// A source belongs to a person, or to an agent together with the person that it acts for.
+import type { Finding } from "../../findings/finding.ts";
+import { findings, findingsOf, tokens } from "../../ledger/views.ts";
+import type { Agent, Caller } from "../access/identify.ts";
+import type { Context } from "../context.ts";
+import { lastRuns } from "./last-runs.ts";
+
+export function ownerOf(caller: Caller): string {
+  if (caller.kind === "person") return `person:${caller.name}`;
+  return `agent:${caller.name}/${caller.for ?? ""}`;
+}
+
+/** How much of a source is a caller's. */
+export interface Share {
+  /** It is theirs alone, so they may report to it. */
+  isWhole: boolean;
+  has(finding: Finding): boolean;
+}
+
+export const WHOLE: Share = { isWhole: true, has: () => true };
+
+/** Of the people whose agents could have reported a finding, the one that its audience points to. */
+function reporterAmong(people: string[], { report }: Finding) {
+  if (people.length === 1) return people[0];
+  const named = report.for.filter((name) => name !== "managers");
+  if (named.length === 0) return "";
+  const likely = people.filter((person) => named.includes(person));
+  return likely.length === 1 ? likely[0] : undefined;
+}
+
+/**
+ * An owner stored as `agent:NAME` names no person, and colleagues may have shared its source. The
+ * tokens that were in use tell whose each finding is. Here "" stands for a token that is for nobody.
+ */
+async function shareByName(
+  { ledger }: Context,
+  agent: Agent,
+  source: string,
+): Promise<Share | undefined> {
+  const [all, lastRun, present] = await Promise.all([
+    ledger.getAll(tokens),
+    ledger.get(lastRuns, source),
+    ledger.ids(findingsOf(source)).then((ids) => ledger.getMany(findings, ids)),
+  ]);
+  const namesakes = [...all.values()].flatMap((token) =>
+    token.kind === "agent" && token.name === agent.name ? [token] : [],
+  );
+  // A run can be dated before any token was made.
+  const firstMade = Math.min(...namesakes.map(({ createdAt }) => createdAt));
+  const ranAt = Math.max(lastRun?.ranAt ?? Infinity, firstMade);
+  const peopleSince = (time: number) => {
+    const inUse = namesakes.filter(
+      ({ createdAt, revokedAt = Infinity }) =>
+        createdAt <= ranAt && revokedAt >= time,
+    );
+    return [...new Set(inUse.map((token) => token.for ?? ""))];
+  };
+
+  const person = agent.for ?? "";
+  const has = (finding: Finding) => {
+    const people = peopleSince(finding.firstSeen);
+    return people.includes(person) && reporterAmong(people, finding) === person;
+  };
+  const isTheirs =
+    present.length > 0
+      ? present.some(has)
+      : peopleSince(ranAt).includes(person);
+  return isTheirs ? { isWhole: present.every(has), has } : undefined;
+}
+
+/** Undefined if none of the source is the caller's. */
+export async function shareOf(
+  context: Context,
+  caller: Caller,
+  source: string,
+  owner: string | undefined,
+): Promise<Share | undefined> {
+  if (owner === ownerOf(caller)) return WHOLE;
+  if (caller.kind !== "agent" || owner !== `agent:${caller.name}`) return;
+  return shareByName(context, caller, source);
+}
