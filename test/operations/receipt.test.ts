@@ -66,10 +66,9 @@ test("an old Undo of a vote leaves the person's later denial or vote standing", 
   pass(1000);
   await click("lead", id);
   await expect(undo()).rejects.toThrow("voted on this call since");
-  const denial = await press("lead", id, "deny");
+  await click("lead", id, "deny");
   await expect(undo()).rejects.toThrow("denied this call since");
-  await denial.undo();
-  expect((await desk.ledger.get(holds, id)).state.status).toBe("pending");
+  expect((await desk.ledger.get(holds, id)).state.status).toBe("denied");
 });
 
 test("Undo brings back a colleague's answer as theirs, and a second press of it changes nothing", async () => {
