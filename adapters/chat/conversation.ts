@@ -38,7 +38,7 @@ import { Refusal } from "../../src/refusal.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { isForMany, pressForMany } from "./batches.ts";
 import { readCommand, USAGE } from "./command.ts";
-import { formToEdit, sendEdit } from "./editing.ts";
+import { formToEdit, isForEdit, pressForEdit } from "./editing.ts";
 import { grantsInChat } from "./grants.ts";
 import type { Conversation, Reply } from "./listener.ts";
 
@@ -134,6 +134,8 @@ export function conversationWith(
       card: detailedCard(await readHold(context, actor, item), context.now()),
       from: button,
     });
+    if (isForEdit(button))
+      return pressForEdit(context, actor, button, typed, fullness);
     if (
       isForMany(button) ||
       action === "deny_all" ||
@@ -149,16 +151,6 @@ export function conversationWith(
       case "pause": {
         const begun = await pauseAgentOf(context, actor, item);
         return { kind: "message", message: note(pausedNews(begun)) };
-      }
-      case "edit": {
-        const sent = await sendEdit(context, actor, button, typed, fullness);
-        if (view?.name === "card" && sent.isTaken)
-          return inPlace(await privateCard(actor, item));
-        return {
-          kind: "message",
-          message: sent.news,
-          replaces: sent.isTaken && view !== undefined,
-        };
       }
       case "more":
         return { kind: "message", message: await grants.choice(actor, button) };

@@ -1,20 +1,26 @@
 import { textField } from "../../src/cards/arguments.ts";
 import type { Button } from "../../src/cards/button.ts";
 import {
-  argsWithTexts,
+  argsOfForm,
   changedTexts,
   editForm,
 } from "../../src/cards/edit-form.ts";
+import { previewCard } from "../../src/cards/edit-preview.ts";
 import { CHAT_FORM, type Form, type Typed } from "../../src/cards/form.ts";
-import { line, type Message } from "../../src/cards/message.ts";
+import { buttonRow, line, type Message } from "../../src/cards/message.ts";
 import type { Fullness } from "../../src/cards/platform.ts";
 import { holdNews, note, refusalNews } from "../../src/cards/replies.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { actOnItem } from "../../src/operations/desk/act.ts";
-import { readHold } from "../../src/operations/holds/read.ts";
-import { readToEdit } from "../../src/operations/holds/read-to-edit.ts";
+import {
+  approvalOfPreview,
+  isPreviewId,
+  keepPreview,
+  readDraft,
+} from "../../src/operations/desk/edit-preview.ts";
 import { Refusal } from "../../src/refusal.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
+import type { Reply } from "./listener.ts";
 
 /** The form behind Edit, or a note of where else to edit. */
 export async function formToEdit(
@@ -22,50 +28,78 @@ export async function formToEdit(
   actor: ChatActor,
   { item, round }: Button,
 ): Promise<Form | Message> {
-  const view = await readToEdit(context, actor, item, round);
+  const draft = await readDraft(context, actor, item, round);
+  const url = `${draft.view.url}/edit`;
   return (
-    editForm(view, CHAT_FORM) ??
+    editForm(draft, CHAT_FORM) ??
     note(
       line(
         "What can be edited in this call does not fit a form here. ",
-        { kind: "link", url: `${view.url}/edit`, text: "Edit it on the web" },
+        { kind: "link", url, text: "Edit it on the web" },
         ".",
       ),
     )
   );
 }
 
-/** Approves what was typed. A refusal comes back with the longer texts, since the form has closed on them. */
-export async function sendEdit(
+/** Shows what was typed as before and after. A refusal comes back with the longer texts, since the form has closed on them. */
+async function previewEdit(
   context: Context,
   actor: ChatActor,
   { item, round }: Button,
   typed: Typed | undefined,
   fullness: Fullness,
-): Promise<{ isTaken: boolean; news: Message }> {
+): Promise<Reply> {
   if (!typed)
     throw new Refusal(
       "invalid",
       "No form came with that press. Press Edit again.",
     );
-  const { args } = await readHold(context, actor, item);
-  const texts = changedTexts(args, typed, true);
+  const start = await readDraft(context, actor, item, round);
+  const texts = changedTexts(start, typed, true);
   try {
-    const acted = await actOnItem(context, actor, item, {
-      action: "approve",
-      round,
-      reason: typed.reason,
-      args: argsWithTexts(args, texts),
+    const { id, draft } = await keepPreview(context, actor, start, {
+      args: argsOfForm(start, CHAT_FORM, texts),
+      reason: typed.reason ?? start.reason,
     });
-    const lines = acted.type === "call" ? [holdNews(acted.hold)] : [];
-    return { isTaken: true, news: note(...lines) };
+    const from: Button = { action: "edit", item: id };
+    return { kind: "details", card: previewCard(id, draft), from };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const bare = note(refusalNews(error.message));
+    const news = note(refusalNews(error.message));
+    const again = buttonRow([
+      { action: "edit", label: "Edit again", item, round },
+    ]);
     const kept = texts
       .filter(([, text]) => /\s/.test(text.trim()))
       .map(([path, text]) => textField(`What you typed for ${path}`, text));
-    const whole = { ...bare, blocks: [...bare.blocks, ...kept] };
-    return { isTaken: false, news: fullness(whole) <= 1 ? whole : bare };
+    const whole = { ...news, blocks: [...news.blocks, ...kept, ...again] };
+    const bare = { ...news, blocks: [...news.blocks, ...again] };
+    return { kind: "message", message: fullness(whole) <= 1 ? whole : bare };
   }
+}
+
+export function isForEdit({ action, item }: Button): boolean {
+  return action === "edit" || isPreviewId(item);
+}
+
+/** An edit's form as it is sent, or a press in its preview. */
+export async function pressForEdit(
+  context: Context,
+  actor: ChatActor,
+  button: Button,
+  typed: Typed | undefined,
+  fullness: Fullness,
+): Promise<Reply> {
+  const { action, item } = button;
+  if (action === "edit")
+    return previewEdit(context, actor, button, typed, fullness);
+  if (action !== "approve") {
+    const card = previewCard(item, await readDraft(context, actor, item));
+    return { kind: "details", card, from: button };
+  }
+  const { hold, approval } = await approvalOfPreview(context, actor, item);
+  const acted = await actOnItem(context, actor, hold, approval);
+  const lines = acted.type === "call" ? [holdNews(acted.hold)] : [];
+  return { kind: "message", message: note(...lines), replaces: true };
 }

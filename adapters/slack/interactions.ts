@@ -170,13 +170,10 @@ export function handleInteractions(
     body: BlockButtonAction,
   ) {
     const modal = body.view?.id;
-    const origin = {
-      button,
-      responseUrl: modal ? undefined : body.response_url,
-    };
     const coming = conversation.formFor(actor, button);
+    // The form has no address to answer at, so the edit's preview takes its place in the modal.
     const viewOf = (found: Awaited<typeof coming>) =>
-      "fields" in found ? formModal(found, origin) : messageModal(found);
+      "fields" in found ? formModal(found, { button }) : messageModal(found);
     const early = modal
       ? undefined
       : await Promise.race([
@@ -246,11 +243,12 @@ export function handleInteractions(
       view.private_metadata,
     );
     const actor = presserOf(body);
+    // Slack can send null for a filled-in field that nobody touched, so null must not empty a value.
     const typed = Object.fromEntries(
-      Object.entries(view.state.values).map(([name, inputs]) => [
-        name,
-        inputs[name]?.value ?? "",
-      ]),
+      Object.entries(view.state.values).flatMap(([name, inputs]) => {
+        const text = inputs[name]?.value;
+        return text ? [[name, text]] : [];
+      }),
     );
     const coming = conversation.press(actor, button, typed);
     if (responseUrl) {

@@ -6,7 +6,7 @@ import { blocksOf, plain } from "./blocks.ts";
 
 export const FORM_ID = "form";
 
-/** What a form keeps of the press that opened it. With no `responseUrl`, the press was in a modal. */
+/** What a form keeps of the press that opened it. With no `responseUrl`, the answer is shown in the modal. */
 export interface FormOrigin {
   button: Button;
   responseUrl?: string;
@@ -14,6 +14,9 @@ export interface FormOrigin {
 
 /** Slack refuses a form whose field allows more. */
 const LONGEST_INPUT = 3000;
+
+const KEPT_IF_EMPTY =
+  "Left empty, this stays as it was. To empty it, edit the call on the web.";
 
 function inputOf(field: FormField, index: number): types.InputBlock {
   return {
@@ -26,6 +29,8 @@ function inputOf(field: FormField, index: number): types.InputBlock {
       type: "plain_text_input",
       action_id: field.name,
       initial_value: field.value || undefined,
+      // Slack does not tell an emptied field from an untouched one.
+      placeholder: field.value ? plain(KEPT_IF_EMPTY) : undefined,
       multiline: Boolean(field.hasLines),
       max_length: Math.min(field.longest, LONGEST_INPUT),
       focus_on_load: index === 0,

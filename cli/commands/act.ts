@@ -13,7 +13,7 @@ import {
   print,
   printWarning,
 } from "../terminal/print.ts";
-import { argsWithSettings, readSetting, type Setting } from "./edit.ts";
+import { readSetting, type Setting } from "./edit.ts";
 import { linesOfGrant } from "./grants.ts";
 
 const ACTIONS: Record<HoldAction | FindingAction, string> = {
@@ -119,7 +119,7 @@ export function addActCommands(program: Command): void {
     if (action === "approve") {
       command.option(
         "--set <name=value>",
-        "edit an argument first, if its rule allows; repeat it for each",
+        "edit an argument first, if its rule allows; repeat it for each. Money is in the agent's unit, or names its currency: 90.00USD",
         readSetting,
       );
       command.option(
@@ -144,11 +144,17 @@ export function addActCommands(program: Command): void {
       )
       .option(...JSON_OPTION)
       .action(async (ids: string[], options: Options) => {
-        const { note, reason = note, until, round, choice, grant } = options;
+        const { note, reason = note, until, choice, grant } = options;
         const [id = ""] = ids;
         if (options.set && ids.length > 1)
           throw new Refusal("invalid", "--set goes with one id only.");
-        const args = options.set && (await argsWithSettings(id, options.set));
+        const edit =
+          options.set &&
+          (await (
+            await import("./confirm-edit.ts")
+          ).confirmEdit(id, options.set, options));
+        const { args } = edit ?? {};
+        const round = options.round ?? edit?.round;
         const body = { action, reason, until, choice, grant, args, round };
         type Answer = HoldJson | ItemJson | ResultsJson;
         const result = await (ids.length > 1

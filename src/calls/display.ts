@@ -2,7 +2,7 @@
 import type { Json } from "../input/json.ts";
 import { shorten } from "../text/shorten.ts";
 import type { Args } from "./call.ts";
-import { formatMoney } from "./money.ts";
+import { formatMoney, type Unit, unitOf } from "./money.ts";
 
 export const FORMATS = ["cents", "money", "unix_time"] as const;
 
@@ -50,6 +50,14 @@ function currencyNear(args: Args, path: string[]): Json | undefined {
   return undefined;
 }
 
+function unitAt(format: Format, args: Args, path: string[]): Unit | undefined {
+  const own = currencyNear(args, path);
+  const currency = own === undefined ? format.currency : own;
+  return typeof currency === "string"
+    ? unitOf(currency, format.as === "cents")
+    : undefined;
+}
+
 /** The value at this path as a person would write it, if the policy says how and it is a number. */
 export function formatted(
   display: Display,
@@ -66,11 +74,58 @@ export function formatted(
     const time = new Date(Number(number) * 1000).toISOString();
     return time.replace("T", " ").replace(/\.\d+Z$/, " UTC");
   }
-  const own = currencyNear(args, path);
-  const currency = own === undefined ? format.currency : own;
-  return typeof currency === "string"
-    ? formatMoney(number, currency, format.as === "cents")
-    : undefined;
+  const unit = unitAt(format, args, path);
+  return unit && formatMoney(number, unit);
+}
+
+/** A value that the policy shows as money. */
+export interface Amount {
+  /** Its dot path, with any positions in lists. */
+  path: string;
+  value: string | number;
+  isInCents: boolean;
+  /** Missing if its currency cannot be read for sure. */
+  unit?: Unit;
+  /** Such as `$840.00`. Missing if the value or its currency cannot be read for sure. */
+  reading?: string;
+}
+
+/** The value at this path, with each amount in it replaced. */
+export function mapAmounts(
+  display: Display | undefined,
+  args: Args,
+  path: string[],
+  replace: (amount: Amount) => Json,
+): Json {
+  const value = valueAt(args, path) ?? null;
+  if (!display || value === null || typeof value === "boolean") return value;
+  if (typeof value === "object") {
+    const inner = (key: string) =>
+      mapAmounts(display, args, [...path, key], replace);
+    return Array.isArray(value)
+      ? value.map((_item, at) => inner(String(at)))
+      : Object.fromEntries(Object.keys(value).map((key) => [key, inner(key)]));
+  }
+  const format = formatAt(display, path);
+  if (!format || format.as === "unix_time") return value;
+  return replace({
+    path: path.join("."),
+    value,
+    isInCents: format.as === "cents",
+    unit: unitAt(format, args, path),
+    reading: formatted(display, args, path),
+  });
+}
+
+/** The amounts at this path, or inside the value there. */
+export function amountsIn(
+  display: Display | undefined,
+  args: Args,
+  path: string[] = [],
+): Amount[] {
+  const amounts: Amount[] = [];
+  mapAmounts(display, args, path, (amount) => amounts.push(amount));
+  return amounts;
 }
 
 /** A total over several calls. They need not share the currency that this one names in place of the policy's. */

@@ -1,14 +1,19 @@
-// An argument as the text of a form's field, and that text as an argument again.
-
+// The form in which a person edits a call, and what they typed into it as the call's arguments.
 import type { Args } from "../calls/call.ts";
-import { formatted } from "../calls/display.ts";
+import { amountsIn, formatted, mapAmounts } from "../calls/display.ts";
 import { type Edit, valueAt, withEdits } from "../calls/edit.ts";
-import { editablePaths, kindOf } from "../holds/editable.ts";
+import { plainMoney } from "../calls/money.ts";
+import { editablePaths } from "../holds/editable.ts";
 import type { HoldView } from "../holds/view.ts";
 import type { Json } from "../input/json.ts";
-import { parseStrictJson } from "../input/strict-json.ts";
-import { messageOf, Refusal } from "../refusal.ts";
 import { shorten } from "../text/shorten.ts";
+import {
+  argsWithTexts,
+  isMoneyAt,
+  type ShownCall,
+  withBreaksOf,
+  withLineFeeds,
+} from "./edit-text.ts";
 import { type Form, type FormField, reasonField, type Typed } from "./form.ts";
 
 const PREFIX = "args.";
@@ -24,12 +29,15 @@ export interface FormRoom {
   characters: number;
 }
 
-const withLineFeeds = (text: string) => text.replace(/\r\n?/g, "\n");
+/** A held call, and the edit that a person has made of it so far. */
+export interface EditDraft {
+  view: HoldView;
+  edits: Edit[];
+  reason?: string;
+}
 
-/** A browser sends every line break as CRLF, and chat as LF. The argument keeps its own. */
-function withBreaksOf(model: string, text: string): string {
-  const lines = withLineFeeds(text);
-  return model.includes("\r\n") ? lines.replaceAll("\n", "\r\n") : lines;
+function shownCall({ view, edits }: EditDraft): ShownCall {
+  return { args: withEdits(view.args, edits), display: view.hold.display };
 }
 
 function textOf(value: Json): string | undefined {
@@ -39,24 +47,43 @@ function textOf(value: Json): string | undefined {
   return survives ? withLineFeeds(value) : undefined;
 }
 
-function hintOf(value: Json, reading: string | undefined): string {
+/** What a field holds at first. Money is in whole units of its currency: 840.00. */
+function shownAt(call: ShownCall, path: string): string | undefined {
+  const { args, display } = call;
+  if (!isMoneyAt(call, path)) return textOf(valueAt(args, path) ?? null);
+  return textOf(
+    mapAmounts(display, args, path.split("."), ({ value, unit }) =>
+      unit ? plainMoney(String(value), unit) : value,
+    ),
+  );
+}
+
+function hintOf(call: ShownCall, path: string): string {
+  const { args, display } = call;
+  const value = valueAt(args, path);
+  const keys = path.split(".");
+  const [amount] = amountsIn(display, args, keys);
+  if (amount?.unit && isMoneyAt(call, path)) {
+    const example = plainMoney(String(amount.value), amount.unit);
+    return typeof value === "object"
+      ? `In JSON, with money written as money: ${example} is ${amount.reading}.`
+      : `In ${amount.unit.currency}: ${example} is ${amount.reading}.`;
+  }
+  const reading = display && formatted(display, args, keys);
   if (reading) return `In the same unit as ${value}, which is ${reading}.`;
-  if (typeof value === "string") return "Text.";
-  if (typeof value === "number")
+  if (typeof value === "object") return "In JSON.";
+  if (typeof value === "number" || amount)
     return `A number, in the same unit as ${value}.`;
-  return typeof value === "boolean" ? "Either true or false." : "In JSON.";
+  return typeof value === "boolean" ? "Either true or false." : "Text.";
 }
 
 function fieldOf(
-  { hold, args }: HoldView,
+  call: ShownCall,
   path: string,
   room: FormRoom,
 ): FormField | undefined {
-  const value = valueAt(args, path) ?? null;
-  const reading =
-    hold.display && formatted(hold.display, args, path.split("."));
   const name = PREFIX + path;
-  const text = textOf(value);
+  const text = shownAt(call, path);
   if (
     text === undefined ||
     text.length > room.characters ||
@@ -66,18 +93,20 @@ function fieldOf(
   return {
     name,
     label: shorten(path, LONGEST_LABEL),
-    hint: shorten(hintOf(value, reading), LONGEST_HINT),
+    hint: shorten(hintOf(call, path), LONGEST_HINT),
     longest: room.characters,
     hasLines: /\s/.test(text) || text.length > 60,
-    isRequired: typeof value !== "string",
+    isRequired:
+      typeof valueAt(call.args, path) !== "string" || isMoneyAt(call, path),
     value: text,
   };
 }
 
 /** Undefined if no editable argument fits. */
-export function editForm(view: HoldView, room: FormRoom): Form | undefined {
-  const paths = editablePaths(view.hold, view.args);
-  const fitting = paths.flatMap((path) => fieldOf(view, path, room) ?? []);
+export function editForm(draft: EditDraft, room: FormRoom): Form | undefined {
+  const call = shownCall(draft);
+  const paths = editablePaths(draft.view.hold, draft.view.args);
+  const fitting = paths.flatMap((path) => fieldOf(call, path, room) ?? []);
   if (fitting.length === 0) return undefined;
   const isWhole =
     fitting.length === paths.length && paths.length <= room.fields;
@@ -94,56 +123,47 @@ export function editForm(view: HoldView, room: FormRoom): Form | undefined {
   );
   return {
     title: "Edit, then approve",
-    submit: "Approve as edited",
-    fields: [...fields, note].slice(0, room.fields),
+    submit: "Preview the edit",
+    fields: [...fields, { ...note, value: draft.reason }].slice(0, room.fields),
   };
 }
 
-function readAs(path: string, before: Json, text: string): Json {
-  if (typeof before === "string") return withBreaksOf(before, text);
-  const words = typeof before === "boolean" ? text.toLowerCase() : text;
-  try {
-    return parseStrictJson(words.trim());
-  } catch (error) {
-    const cause = messageOf(error);
-    const problem = cause.includes("rounded")
-      ? "has more digits than a number can keep."
-      : typeof before === "object"
-        ? `cannot be read. ${cause}`
-        : `must be ${kindOf(before)}, written plainly like ${before}.`;
-    throw new Refusal("invalid", `${path} ${problem} Nothing was approved.`);
-  }
-}
-
-/** The call's arguments, with the text given for each dot path read as that argument's type. */
-export function argsWithTexts(
-  args: Args,
-  texts: [path: string, text: string][],
-): Args {
-  const edits = texts.map(([path, text]): Edit => {
-    const before = valueAt(args, path);
-    if (before !== undefined)
-      return { path, before, after: readAs(path, before, text) };
-    throw new Refusal(
-      "invalid",
-      `The call has no argument ${shorten(path, 100)}. Nothing was approved.`,
-    );
-  });
-  return withEdits(args, edits);
-}
-
-/** The fields of a sent form that differ from the call. `mayTrim`: the form may have trimmed one by itself. */
+/** The fields of a sent form that differ from what it showed. `mayTrim`: the form may have trimmed one by itself. */
 export function changedTexts(
-  args: Args,
+  draft: EditDraft,
   typed: Typed,
   mayTrim = false,
-): [string, string][] {
+): [path: string, text: string][] {
+  const call = shownCall(draft);
   return Object.entries(typed).flatMap(([name, text]) => {
     if (!name.startsWith(PREFIX)) return [];
     const path = name.slice(PREFIX.length);
-    const shown = textOf(valueAt(args, path) ?? null);
+    const shown = shownAt(call, path);
     const sent = withLineFeeds(text);
     const isSame = sent === shown || (mayTrim && sent === shown?.trim());
     return isSame ? [] : [[path, text]];
   });
+}
+
+/** The call's arguments as the form stands, with `changed` typed over what it showed. */
+export function argsOfForm(
+  draft: EditDraft,
+  room: FormRoom,
+  changed: [path: string, text: string][],
+): Args {
+  const call = shownCall(draft);
+  // An untouched amount is read too: beside a new currency, 840.00 is another number to the agent.
+  const amounts = (editForm(draft, room)?.fields ?? [])
+    .filter(({ name }) => name.startsWith(PREFIX))
+    .map(({ name, value = "" }) => [name.slice(PREFIX.length), value] as const)
+    .filter(([path]) => isMoneyAt(call, path));
+  const texts = [...new Map([...amounts, ...changed])];
+  return argsWithTexts(
+    call,
+    texts.map(([path, text]) => ({
+      path,
+      text,
+      isMoney: isMoneyAt(call, path),
+    })),
+  );
 }

@@ -22,7 +22,7 @@ export interface Form {
   fields: FormField[];
 }
 
-/** What was typed into a form, by the name of each field. */
+/** What was typed into a form, by the name of each field. One that is missing was left as it was. */
 export type Typed = Record<string, string>;
 
 /** The most that a form holds on every chat platform. */

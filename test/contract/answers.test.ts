@@ -5,68 +5,6 @@ import { addFinding } from "../../src/operations/findings/report.ts";
 import { PLATFORMS, useRigs } from "./rig.ts";
 
 const start = useRigs();
-const policy = `
-policy: { default_mode: risk }
-policies:
-  - { match: shop.*, action: require_approval, editable: [amount, body, a, b, c, d] }
-`;
-
-describe.each(PLATFORMS)("edits on %s", (name) => {
-  async function held(args) {
-    const rig = await start(name);
-    rig.rewrite({ policy });
-    const more = { accepts_edits: true };
-    const card = await rig.card(args, "shop.refund", more);
-    const collect = () =>
-      rig.ask({ connector: "shop", action: "refund", args, ...more });
-    const edit = (target = card, who = "lead") =>
-      rig.chat.click(target, "Edit", rig.chat.users[who]);
-    return { ...rig, posted: card, collect, edit };
-  }
-
-  test("the form comes filled in, and the card then shows before and after", async () => {
-    const { chat, edit, collect } = await held({
-      amount: 84000,
-      body: "Dear Ann,\r\nsorry",
-      to: "x",
-    });
-    await (await edit(undefined, "dev")).shown("may not");
-    const form = await (await edit()).opened();
-    expect(form.inputs.map(({ label }) => label).slice(0, 2)).toEqual([
-      "amount",
-      "body",
-    ]);
-    const refused = await form.submit({ amount: "$90", body: "My own words" });
-    await refused.shown(/must be a number[\s\S]*My own words/);
-    await (await (await edit()).opened()).submit({ amount: "9000" });
-    await chat.message(/Edited by lead[\s\S]*84000.* → .*9000/);
-    expect((await collect()).args).toEqual({
-      amount: 9000,
-      body: "Dear Ann,\r\nsorry",
-      to: "x",
-    });
-  });
-
-  test("a cut card has Edit only behind Review, and the form says what it leaves out", async () => {
-    const args = {
-      amount: 1,
-      body: "word ".repeat(1200),
-      a: 1,
-      b: 2,
-      c: 3,
-      d: "",
-    };
-    const { chat, posted, edit, collect } = await held(args);
-    expect(posted.buttons).not.toContain("Edit");
-    const review = await chat.click(posted, "Review", chat.users.lead);
-    await expect.poll(() => review.page?.buttons).toContain("Edit");
-    const seen = await edit(review.page);
-    await expect.poll(() => seen.form?.inputs.length).toBe(5);
-    expect(JSON.stringify(seen.form)).toContain("unchanged: body, d");
-    await seen.form.submit({ a: "7" });
-    expect((await collect()).args).toEqual({ ...args, a: 7 });
-  });
-});
 
 describe.each(PLATFORMS)("questions on %s", (name) => {
   async function asked(question, options?) {

@@ -15,10 +15,12 @@ export function snapshot(message) {
   return { ...read(message.payload), id, channel, files, edits, user: onlyFor };
 }
 
-function stateOf(inputs) {
-  const entries = inputs.map(({ id, element, value }) => {
+/** Real Slack sometimes sends null for a filled-in field that was not touched. */
+function stateOf(inputs, { untouchedAsNull }) {
+  const entries = inputs.map(({ id, element, value, initial }) => {
+    const isLost = untouchedAsNull && value === initial;
     const key = element.type === "datepicker" ? "selected_date" : "value";
-    const state = { type: element.type, [key]: value || null };
+    const state = { type: element.type, [key]: (!isLost && value) || null };
     return [id, { [element.action_id]: state }];
   });
   return { values: Object.fromEntries(entries) };
@@ -136,7 +138,7 @@ export class People {
     const { workspace } = this;
     const view = workspace.views.get(form.id);
     if (!form.submitLabel) throw new Error(`"${form.title}" has no submit.`);
-    const state = stateOf(fillInputs(form, values));
+    const state = stateOf(fillInputs(form, values), options);
     const { stack, user } = view;
     const interaction = this.#begin(user, { stack });
     // A form has no address of its own to answer at, so answers come by that of the click that opened it.
