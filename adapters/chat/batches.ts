@@ -13,6 +13,7 @@ import {
   keepLook,
   readLook,
   reviewBatch,
+  unmarkedOf,
 } from "../../src/operations/desk/look.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import type { Reply } from "./listener.ts";
@@ -61,12 +62,6 @@ export async function pressForMany(
   const look = await readLook(context, actor, item);
   if (action !== "approve" && action !== "approve_usual")
     return { kind: "details", card: look.card, from: button };
-  const calls = look.calls.filter(
-    ({ isOdd }) => action === "approve" || !isOdd,
-  );
-  return decide({
-    action: "approve",
-    ids: calls.map(({ id }) => id),
-    rounds: Object.fromEntries(calls.map(({ id, round }) => [id, round])),
-  });
+  const id = action === "approve" ? item : unmarkedOf(item);
+  return decide({ action: "approve", ids: [id] });
 }

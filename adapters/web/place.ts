@@ -1,6 +1,6 @@
 // Where on the desk a person is. All of it is in the address, and forms carry it along.
 import { z } from "zod";
-import { deskFilter, FILTERS } from "../../src/desk/filter.ts";
+import { type DeskFilter, deskFilter, FILTERS } from "../../src/desk/filter.ts";
 
 const id = z
   .string()
@@ -40,6 +40,13 @@ export function queryOf(
 export function pathOf(...parts: Parameters<typeof queryOf>): string {
   const query = queryOf(...parts);
   return query ? `/?${query}` : "/";
+}
+
+/** A batch's page, with only those of its calls that fit the desk's filter. */
+export function batchPath(id: string, filter: DeskFilter = {}): string {
+  const given = Object.fromEntries(FILTERS.map((name) => [name, filter[name]]));
+  const query = queryOf(given);
+  return `/batches/${encodeURIComponent(id)}${query && `?${query}`}`;
 }
 
 export const carried = z

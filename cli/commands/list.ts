@@ -64,10 +64,13 @@ function linesOfFinding(item: ItemJson): string[] {
   ];
 }
 
-function nextStep(item: object): string {
-  return "look" in item
-    ? `\n\nTo decide exactly these: desk approve ${item.look}, or desk deny ${item.look}`
+function nextSteps({ look, unmarked_look, shown, marked }: BatchJson): string {
+  if (!look) return "";
+  const all = `exactly the ${shown} shown${marked > 0 ? `, ${marked} of them with ⚠` : ""}`;
+  const unmarked = unmarked_look
+    ? `To approve the ${shown - marked} without ⚠: desk approve ${unmarked_look}\n`
     : "";
+  return `\n\n${unmarked}To decide ${all}: desk approve ${look}, or desk deny ${look}`;
 }
 
 export function addListCommands(program: Command): void {
@@ -122,7 +125,7 @@ export function addListCommands(program: Command): void {
       );
       // A card's text is escaped already, and a second pass would escape the escapes.
       if ("card" in item && !options.json)
-        console.log(item.card + nextStep(item));
+        console.log(item.card + ("shown" in item ? nextSteps(item) : ""));
       else print(options, item as ItemJson, linesOfFinding);
     });
 }

@@ -124,8 +124,8 @@ export function reviewCard(
   more: number,
 ): Card {
   const title = `Review ${counted(calls.length, "call")}`;
-  const odd = calls.filter((call) => call.odd).length;
-  const splits = odd > 0 && odd < calls.length;
+  const marked = calls.filter((call) => call.isMarked).length;
+  const splits = marked > 0 && marked < calls.length;
   const actions: Button["action"][] = splits
     ? ["approve", "deny_all", "approve_usual"]
     : ["approve", "deny_all"];
@@ -149,12 +149,17 @@ export function reviewCard(
       ...(more > 0 ? [leftOutLine(more)] : []),
       line(
         `Approve covers the ${counted(calls.length, "call")} shown, and none that came later.`,
-        ...(splits ? [` Approve unmarked leaves out the ${odd} with ⚠.`] : []),
+        ...(splits
+          ? [
+              ` Approve unmarked covers ${calls.length - marked}, and leaves out the ${marked} with ⚠.`,
+            ]
+          : []),
       ),
     ],
     buttons: actions.map((action) => ({
       action,
       item: look,
+      isPlain: splits && action === "approve",
       view: { name: "details", page: 0 },
     })),
   };

@@ -36,6 +36,8 @@ export interface Button {
   option?: string;
   /** In place of the action's own. Plain text, which may be an agent's. A press does not carry it. */
   label?: string;
+  /** Drawn without its colour, where a safer button beside it should catch the eye. */
+  isPlain?: boolean;
   /** The private view to show after the press, and its page, from 0. */
   view?: { name: "desk" | "all" | "card" | "details" | "grants"; page: number };
 }
@@ -56,8 +58,10 @@ export function leadsToYes({ action }: Button): boolean {
 
 export function emphasisOf({
   action,
+  isPlain,
 }: Button): "primary" | "danger" | undefined {
-  if (action === "approve" || action === "review") return "primary";
+  if (isPlain) return undefined;
+  if (action.startsWith("approve") || action === "review") return "primary";
   return action === "deny" || action === "deny_all" ? "danger" : undefined;
 }
 

@@ -25,12 +25,14 @@ export interface Compared {
   own: Part[];
   /** Says how it stands out, if it does. */
   odd?: Line;
+  /** It shows a ⚠ that not all of them do, so it is approved only by a choice of its own. */
+  isMarked: boolean;
 }
 
 export interface Comparison {
   /** What every one of their cards shows. */
   shared: Part[];
-  /** The oddest first, and then in the order given. */
+  /** The marked ones first, the oddest leading, and then in the order given. */
   calls: Compared[];
 }
 
@@ -86,6 +88,12 @@ function oddLine(names: string[]): Line {
   return line("⚠ Unlike the rest in ", ...joined(named, ", "), ...more);
 }
 
+/** A plain string is the product's own text, so an agent cannot write one of these. */
+function isWarning(part: Part): boolean {
+  const [first] = part.kind === "line" ? part.spans : [];
+  return typeof first === "string" && first.startsWith("⚠");
+}
+
 export function compare(views: HoldView[], now: number): Comparison {
   const parts = views.map((view) => partsOf(view, now));
   const shared = new Map(
@@ -99,9 +107,13 @@ export function compare(views: HoldView[], now: number): Comparison {
         .filter(([key]) => !shared.has(key))
         .map(([, part]) => part);
       const odd = score > 0 ? oddLine(names) : undefined;
-      return { score, call: { hold, url, own, odd } };
+      const isMarked = odd !== undefined || own.some(isWarning);
+      return { score, call: { hold, url, own, odd, isMarked } };
     })
-    .sort((a, b) => b.score - a.score)
+    .sort(
+      (a, b) =>
+        b.score - a.score || Number(b.call.isMarked) - Number(a.call.isMarked),
+    )
     .map(({ call }) => call);
   return { shared: [...shared.values()], calls };
 }

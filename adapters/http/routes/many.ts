@@ -10,7 +10,11 @@ import {
   manyActions,
   type Result,
 } from "../../../src/operations/desk/act-on-many.ts";
-import { keepLook, reviewBatch } from "../../../src/operations/desk/look.ts";
+import {
+  keepLook,
+  reviewBatch,
+  unmarkedOf,
+} from "../../../src/operations/desk/look.ts";
 import type { Actor } from "../../../src/team/actor.ts";
 import type { Api } from "../api.ts";
 import { HTTP_STATUS, problem } from "../problems.ts";
@@ -61,6 +65,12 @@ export const batchShape = z.object({
     .string()
     .optional()
     .describe("An id for exactly the calls that `card` shows, for two hours."),
+  shown: z.number().describe("How many calls `look` stands for."),
+  marked: z.number().describe("How many of them have a ⚠ of their own."),
+  unmarked_look: z
+    .string()
+    .optional()
+    .describe("An id for the others, if only some are marked."),
 });
 export type BatchJson = z.output<typeof batchShape>;
 
@@ -73,12 +83,18 @@ export async function batchJson(
   const look = await keepLook(context, review);
   const card = look ? { ...look.card, foot: [] } : batchCard(review.batch);
   const more = review.more > 0 ? [leftOutLine(review.more)] : [];
+  const shown = review.calls.length;
+  const marked = review.calls.filter((call) => call.isMarked).length;
+  const isSplit = look && marked > 0 && marked < shown;
   return {
     id,
     type: "batch",
     calls: review.batch.holds.map((hold) => holdJson(hold, context.url)),
     card: plainText([...messageOfCard(card).blocks, ...more], context.now()),
     look: look?.id,
+    shown,
+    marked,
+    unmarked_look: isSplit ? unmarkedOf(look.id) : undefined,
   };
 }
 

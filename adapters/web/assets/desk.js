@@ -2,13 +2,14 @@
 import { commands } from "./keys.js";
 import { addressNow, read, refresh } from "./parts.js";
 import { keepRows, rowsOf, takeNextAsItComes } from "./rows.js";
+import { restoreTicks } from "./ticks.js";
 
 const TYPING_MS = 200;
 
 const byId = (id) => document.getElementById(id);
 const here = () => new URL(addressNow(), location.href);
 const openId = () => here().searchParams.get("open");
-const boxes = () => [...document.querySelectorAll("#list [name=seen]")];
+const boxes = () => [...document.querySelectorAll("#list .select input")];
 /** Reasons typed for calls that are no longer open. */
 const drafts = new Map();
 
@@ -56,6 +57,7 @@ async function open(id, { isClick, isBack } = {}) {
   const item = page.getElementById("item");
   byId("item").replaceWith(item);
   item.dataset.id = id;
+  restoreTicks();
   if (byId("reason")) byId("reason").value = drafts.get(id) ?? "";
   // The second half of a double click must not land on the item's buttons.
   if (isClick)
@@ -88,10 +90,23 @@ function selectAll(isChecked) {
   countSelected();
 }
 
+/** An open batch has the calls of the search that it was opened from, and must not pass for those of the next. */
+function closeBatch() {
+  if (!openId()?.startsWith("b_")) return;
+  const field = document.activeElement;
+  open();
+  field.focus();
+}
+
 function search() {
   const url = here();
-  const given = [...new FormData(byId("filters"))].filter(([, value]) => value);
-  url.search = new URLSearchParams(given);
+  const given = [...new FormData(byId("filters"))];
+  const isNew = given.some(
+    ([name, value]) =>
+      value.trim() !== (url.searchParams.get(name) ?? "").trim(),
+  );
+  if (isNew) closeBatch();
+  url.search = new URLSearchParams(given.filter(([, value]) => value));
   if (openId()) url.searchParams.set("open", openId());
   setAddress(url);
   takeNextAsItComes();
@@ -157,7 +172,7 @@ function start() {
   );
   commands.set("x", () => {
     const row = document.activeElement.closest(".row") ?? byId(openId());
-    row?.querySelector("[name=seen]")?.click();
+    row?.querySelector(".select input")?.click();
   });
 }
 

@@ -7,3 +7,4 @@ import "./notify.js";
 import "./parts.js";
 import "./place.js";
 import "./steady.js";
+import "./ticks.js";

@@ -45,7 +45,7 @@ function putInOrder() {
 function close(row, fate) {
   row.classList.add("closed", "gone");
   row.querySelector(".facts").replaceChildren(fate.cloneNode(true));
-  row.querySelector("[name=seen]")?.remove();
+  row.querySelector(".select input")?.remove();
 }
 
 /** Rows keep their places and their heights. New ones join at the end. */

@@ -14,6 +14,7 @@ import type { Hold } from "../../../src/holds/hold.ts";
 import type { Review } from "../../../src/operations/desk/look.ts";
 import { shortHash } from "../../../src/text/hash.ts";
 import { type Content, type Html, html } from "../html.ts";
+import { batchPath } from "../place.ts";
 import { dialog, dialogButtons, form, page, type Visit } from "./frame.ts";
 import { itemPage, liveCard } from "./hold.ts";
 import { fieldHtml, lineHtml, spansHtml } from "./spans.ts";
@@ -29,10 +30,12 @@ function partsHtml(visit: Visit, parts: (Line | Field)[]): Content {
   );
 }
 
-function callHtml(visit: Visit, { hold, url, own, odd }: Compared, at: number) {
-  return html`<li${odd && html` class="odd"`}>
+/** After Back, a browser gives boxes of one name their ticks by position, so each has a name of its own. */
+function callHtml(visit: Visit, call: Compared, at: number, isTicked: boolean) {
+  const { hold, url, own, odd, isMarked } = call;
+  return html`<li id="tick-${hold.id}"${isMarked && html` class="odd"`}>
     <div class="tick">
-      <label class="choice"><input type="checkbox" name="seen" value="${seenOf(hold)}" checked> Call ${at + 1}</label>
+      <label class="choice"><input type="checkbox" name="seen:${hold.id}" value="${seenOf(hold)}"${isTicked && html` checked`}> Call ${at + 1}</label>
       <a class="quiet" href="${url}">${hold.id}</a>
     </div>
     ${partsHtml(visit, odd ? [odd, ...own] : own)}
@@ -60,13 +63,22 @@ export function denyAll(
   return dialog(name, LABELS.deny_all, `Deny ${what}`, asked, "", key);
 }
 
-function decision(visit: Visit, { batch, shared, calls, more }: Review) {
+function decision(visit: Visit, review: Review, noneTicked: boolean) {
+  const { batch, shared, calls, more, filter } = review;
   if (calls.length === 0) return undefined;
-  const path = `/batches/${encodeURIComponent(batch.id)}`;
+  const path = batchPath(batch.id, filter);
+  const isTicked = (call: Compared) => !noneTicked && !call.isMarked;
+  const ticked = counted(calls.filter(isTicked).length, "ticked call");
+  const hasMarks = calls.some((call) => call.isMarked);
   const list = html`<div class="fields">
-    <ol class="compared" id="ticks">${calls.map((call, at) => callHtml(visit, call, at))}</ol>
+    ${hasMarks && html`<p class="quiet">A call with ⚠ is approved only if you tick it.</p>`}
+    <ol class="compared" id="ticks">${calls.map((call, at) => callHtml(visit, call, at, isTicked(call)))}</ol>
     ${more > 0 && lineHtml(visit, leftOutLine(more))}
-    <div class="buttons"><button class="large filled good" data-focus-key="a">Approve ticked calls</button></div>
+    <div class="buttons">
+      <button class="large filled good" data-focus-key="a">Approve <span id="ticked-count">${ticked}</span></button>
+      <button type="button" id="tick-all" class="plain scripted">Tick all</button>
+      <button type="button" id="tick-none" class="plain scripted">Untick all</button>
+    </div>
   </div>`;
   const seen = calls.map(({ hold }) => seenOf(hold)).join(" ");
   const all = counted(calls.length, "call");
@@ -85,16 +97,28 @@ function ended(visit: Visit, holds: Hold[]): Content {
   return html`<section><h2>No longer waiting</h2><ol class="compared">${rows}</ol></section>`;
 }
 
+function filteredOutLine(
+  visit: Visit,
+  { batch, filteredOut }: Review,
+): Content {
+  if (filteredOut === 0) return undefined;
+  return html`<p>Your search leaves out ${counted(filteredOut, "waiting call")} of this batch. <a href="${visit.base}${batchPath(batch.id)}">See the whole batch</a></p>`;
+}
+
 /** Every waiting call whole. Approve comes after the last, and covers only those drawn here. */
-export function batchHtml(visit: Visit, review: Review): Html {
+export function batchHtml(
+  visit: Visit,
+  review: Review,
+  noneTicked = false,
+): Html {
   const { batch, calls } = review;
   const card = batchCard(batch);
   const [title, ...facts] = card.head;
   // The shared part says who asks, and why it was held.
   const head = calls.length > 0 ? facts.slice(2) : facts;
   const article = html`<article class="panel card ${card.tone}">
-    <header><h1>${spansHtml(visit, title?.spans ?? [])}</h1>${partsHtml(visit, head)}</header>
-    ${decision(visit, review)}
+    <header><h1>${spansHtml(visit, title?.spans ?? [])}</h1>${partsHtml(visit, head)}${filteredOutLine(visit, review)}</header>
+    ${decision(visit, review, noneTicked)}
     ${ended(
       visit,
       batch.holds.filter((hold) => !isWaiting(hold)),
@@ -106,26 +130,34 @@ export function batchHtml(visit: Visit, review: Review): Html {
   return liveCard(article, seen && shortHash(seen), [news]);
 }
 
-export function batchPage(visit: Visit, review: Review, news?: Content): Html {
+/** `refusal` answers a press with nothing ticked, and so nothing is ticked below it. */
+export function batchPage(
+  visit: Visit,
+  review: Review,
+  refusal?: Content,
+): Html {
   const { notification } = batchCard(review.batch);
-  return itemPage(visit, notification, [news, batchHtml(visit, review)]);
+  return itemPage(visit, notification, [
+    refusal,
+    batchHtml(visit, review, refusal !== undefined),
+  ]);
 }
 
 /** What a press did. It shows no call, so that a second press approves nothing. */
 export function outcomePage(
   visit: Visit,
-  id: string,
+  path: string,
   lines: Line[],
   undo: Content,
 ): Html {
   return page(
-    { ...visit, address: `/batches/${encodeURIComponent(id)}` },
+    { ...visit, address: path },
     "Your answer",
     html`<section class="panel alone" role="status">
       <h1>Your answer</h1>
       ${partsHtml(visit, lines)}
       ${undo}
-      <p><a href="${visit.base}/batches/${encodeURIComponent(id)}">See the batch</a> · <a href="${visit.base}/">Your desk</a></p>
+      <p><a href="${visit.base}${path}">See the batch</a> · <a href="${visit.base}/">Your desk</a></p>
     </section>`,
   );
 }

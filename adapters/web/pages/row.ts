@@ -10,7 +10,7 @@ import type { CallItem, FindingItem, Item } from "../../../src/desk/item.ts";
 import { isPutAway } from "../../../src/findings/finding.ts";
 import { shorten } from "../../../src/text/shorten.ts";
 import { type Content, type Html, html } from "../html.ts";
-import { type Place, pathOf } from "../place.ts";
+import { batchPath, type Place, pathOf } from "../place.ts";
 import { findingButtons, optionButtons, pinOf } from "./finding.ts";
 import type { Visit } from "./frame.ts";
 import { spansHtml } from "./spans.ts";
@@ -39,14 +39,14 @@ const oneLine = (text: string) =>
     ),
   );
 
-function callParts(visit: Visit, item: CallItem): Parts {
+function callParts(visit: Visit, item: CallItem, place: Place): Parts {
   const { id, headline, tool, preview, why } = item;
   const isBatch = id === item.batch;
   // Its last part is the time left, which has a clock of its own here.
   const reasons = why.slice(0, why.lastIndexOf(" · "));
   const expiry = ["expires ", time(item.expiresAt, "relative")];
   return {
-    path: `/${isBatch ? "batches" : "calls"}/${encodeURIComponent(id)}`,
+    path: isBatch ? batchPath(id, place) : `/calls/${encodeURIComponent(id)}`,
     title: (!isBatch && headline) || tool,
     isTool: isBatch || !headline,
     snippet: headline && !isBatch ? tool : preview,
@@ -81,7 +81,8 @@ function findingParts(
       ["from ", untrusted(item.source)],
       [item.why.replace(` · ${status}`, "")],
     ],
-    tick: html`<label class="select"><input type="checkbox" form="selected" name="seen" value="${id}:${item.round}" aria-label="${label}"${isTicked && html` checked data-typed`}></label>`,
+    // After Back, a browser gives boxes of one name their ticks by position.
+    tick: html`<label class="select"><input type="checkbox" form="selected" name="seen:${id}:${item.round}" value="${id}:${item.round}" aria-label="${label}"${isTicked && html` checked data-typed`}></label>`,
     end: [
       optionButtons(visit, item),
       html`<div class="buttons quick">${findingButtons(visit, item, "row")}</div>`,
@@ -98,7 +99,7 @@ export function rowHtml(
   const { id, type, severity } = item;
   const parts =
     item.type === "call"
-      ? callParts(visit, item)
+      ? callParts(visit, item, place)
       : findingParts(visit, item, place, isTicked);
   const isClosed = item.type === "finding" && isPutAway(item.status);
   const pin = item.type === "finding" && pinOf(item);

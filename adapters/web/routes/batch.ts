@@ -10,7 +10,7 @@ import {
 import { undoButton } from "../pages/answers.ts";
 import { batchPage, outcomePage } from "../pages/batch.ts";
 import { notice } from "../pages/frame.ts";
-import { isFromDesk, pathAfter, placeOf } from "../place.ts";
+import { batchPath, isFromDesk, pathAfter, place, placeOf } from "../place.ts";
 import { type Site, sendPage } from "../site.ts";
 import { drawDesk } from "./draw-desk.ts";
 import { roundsSeen } from "./typed.ts";
@@ -18,7 +18,6 @@ import { roundsSeen } from "./typed.ts";
 const press = z.object({
   action: z.enum(["approve", "deny"]),
   reason: z.string().optional(),
-  seen: roundsSeen,
 });
 
 type WithId = { Params: { id: string } };
@@ -28,7 +27,9 @@ export function batchRoutes(app: FastifyInstance, site: Site): void {
 
   app.get<WithId>("/batches/:id", async (request, reply) => {
     const visit = await site.signedIn(request, reply);
-    const review = await reviewBatch(context, visit.actor, request.params.id);
+    const { id } = request.params;
+    const filter = place.parse(request.query);
+    const review = await reviewBatch(context, visit.actor, id, filter);
     return sendPage(reply, batchPage(visit, review));
   });
 
@@ -37,7 +38,9 @@ export function batchRoutes(app: FastifyInstance, site: Site): void {
     const { id } = request.params;
     const { actor } = visit;
     const { body } = request;
-    const { seen: rounds, ...deed } = readFields(press, body, "The form");
+    const filter = place.parse(request.query);
+    const deed = readFields(press, body, "The form");
+    const rounds = roundsSeen(body);
     const ids = Object.keys(rounds);
     if (ids.length === 0) {
       const news = notice("bad", "No call was ticked, so nothing was done.");
@@ -46,9 +49,9 @@ export function batchRoutes(app: FastifyInstance, site: Site): void {
             context,
             visit,
             { ...placeOf(body), open: id },
-            { refused: { news } },
+            { refused: { news, noneTicked: true } },
           )
-        : batchPage(visit, await reviewBatch(context, actor, id), news);
+        : batchPage(visit, await reviewBatch(context, actor, id, filter), news);
       return sendPage(reply, page, 400);
     }
     const receipt = await withReceipt(context, actor, () =>
@@ -57,6 +60,9 @@ export function batchRoutes(app: FastifyInstance, site: Site): void {
     if (isFromDesk(body)) return site.goTo(reply, pathAfter(body, receipt.id));
     const undo =
       (await isUndoable(context, receipt)) && undoButton(visit, receipt, id);
-    return sendPage(reply, outcomePage(visit, id, receipt.lines, undo));
+    return sendPage(
+      reply,
+      outcomePage(visit, batchPath(id, filter), receipt.lines, undo),
+    );
   });
 }

@@ -39,9 +39,7 @@ const answer = z.object({
   option: typed,
   round: z.coerce.number().optional(),
 });
-const several = answer
-  .pick({ action: true, reason: true, until: true })
-  .extend({ seen: roundsSeen });
+const several = answer.pick({ action: true, reason: true, until: true });
 const full = z.object({ item: z.string(), reason: typed });
 const undoing = z.object({ receipt: z.string().max(100) });
 
@@ -137,11 +135,11 @@ export function deskRoutes(app: FastifyInstance, site: Site): void {
 
   onPress("/findings", ({ body }) => {
     const {
-      seen: rounds,
       action,
       reason = "",
       until = "",
     } = readFields(several, body, "The form");
+    const rounds = roundsSeen(body);
     const ids = Object.keys(rounds);
     // One form holds the fields of every action.
     const words = { resolve: { reason }, defer: { until } }[action as string];

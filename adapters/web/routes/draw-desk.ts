@@ -25,7 +25,12 @@ interface Extras extends Pick<DeskView, "news" | "selection"> {
   /** The rows that the page shows now. */
   shown?: string[];
   /** Why a press on the open item was refused, and what its form held. */
-  refused?: { news: Content; reason?: string; retry?: Retry };
+  refused?: {
+    news: Content;
+    reason?: string;
+    retry?: Retry;
+    noneTicked?: boolean;
+  };
 }
 
 function unlessOutage(error: unknown): Refusal {
@@ -44,6 +49,7 @@ async function readRows(context: Context, { actor }: SignedIn, asked: Place) {
       ...asked,
       all: Boolean(asked.all),
       batches: true,
+      narrowsBatches: true,
       nowFirst: true,
       limit: ROWS_ON_A_PAGE,
       offset: (page - 1) * ROWS_ON_A_PAGE,
@@ -60,13 +66,14 @@ async function cardOfItem(
   context: Context,
   visit: SignedIn,
   id: string,
+  asked: Place,
   refused: Extras["refused"],
 ) {
   if (isHoldId(id)) return callCard(context, visit, id, refused?.reason);
-  if (isBatchId(id))
-    return {
-      card: batchHtml(visit, await reviewBatch(context, visit.actor, id)),
-    };
+  if (isBatchId(id)) {
+    const review = await reviewBatch(context, visit.actor, id, asked);
+    return { card: batchHtml(visit, review, refused?.noneTicked) };
+  }
   const item = await readFinding(context, visit.actor, id);
   return { card: findingCard(visit, item, refused?.retry) };
 }
@@ -131,7 +138,7 @@ export async function drawDesk(
       ...visit,
       carried: { ...carried, next: nextTo(items, open) },
     };
-    const drawn = await cardOfItem(context, inItem, open, refused).catch(
+    const drawn = await cardOfItem(context, inItem, open, asked, refused).catch(
       unlessOutage,
     );
     item =

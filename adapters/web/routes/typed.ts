@@ -7,16 +7,14 @@ export const typed = z
   .transform((text) => text || undefined)
   .optional();
 
-/** `ID:ROUND` for each item, in one field or several, as rounds by id. */
-export const roundsSeen = z
-  .union([z.string(), z.array(z.string())])
-  .default([])
-  .transform((seen) => {
-    const pairs = [seen]
-      .flat()
-      .join(" ")
-      .matchAll(/([cf]_\w+):(\d+)/g);
-    return Object.fromEntries(
-      [...pairs].map(([, id, round]) => [id, Number(round)]),
-    ) as Record<string, number>;
-  });
+/** The rounds, by id, that a form gives as `ID:ROUND`: in the field `seen`, or in a box named `seen:…` for each item. */
+export function roundsSeen(form: unknown): Record<string, number> {
+  const pairs = Object.entries(form ?? {})
+    .filter(([name]) => name.split(":")[0] === "seen")
+    .flatMap(([, value]) => value)
+    .join(" ")
+    .matchAll(/([cf]_\w+):(\d+)/g);
+  return Object.fromEntries(
+    [...pairs].map(([, id, round]) => [id, Number(round)]),
+  );
+}

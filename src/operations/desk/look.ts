@@ -5,6 +5,8 @@ import { randomBytes } from "node:crypto";
 import { reviewCard } from "../../cards/batch.ts";
 import type { Card } from "../../cards/card.ts";
 import { type Comparison, compare } from "../../cards/comparison.ts";
+import { type DeskFilter, matcherOf, traitsOfCall } from "../../desk/filter.ts";
+import { itemOfHold } from "../../desk/ranking.ts";
 import { type BatchView, isWaiting } from "../../holds/batch.ts";
 import { decidersOf } from "../../holds/deciders.ts";
 import type { HoldView } from "../../holds/view.ts";
@@ -34,6 +36,11 @@ export interface Look {
 
 export const isLookId = (id: string) => id.startsWith("l_");
 
+const UNMARKED = "_unmarked";
+
+/** The id that stands for a look's calls without those that are marked. */
+export const unmarkedOf = (look: string) => look + UNMARKED;
+
 const keyOf = (id: string) => `desk:look:${id}`;
 
 export interface Review extends Comparison {
@@ -41,19 +48,39 @@ export interface Review extends Comparison {
   person: string;
   /** How many more wait than one look takes. */
   more: number;
+  /** The desk's filter that the batch was opened under, and how many waiting calls it leaves out. */
+  filter: DeskFilter;
+  filteredOut: number;
 }
 
-/** The calls of a batch that wait and that this person may decide, side by side. */
+/** The batch without the calls that do not fit. If none fits, it stays whole but none waits. */
+function narrowed(whole: BatchView, filter: DeskFilter, now: number) {
+  const fits = matcherOf(filter);
+  const holds = whole.holds.filter((hold) =>
+    fits(traitsOfCall(itemOfHold(hold, now))),
+  );
+  const waiting = holds.filter(isWaiting);
+  const [first, ...rest] = holds;
+  const batch: BatchView = first
+    ? { ...whole, holds: [first, ...rest] }
+    : whole;
+  const filteredOut = whole.holds.filter(isWaiting).length - waiting.length;
+  return { batch, waiting, filteredOut };
+}
+
+/** The calls of a batch that wait, fit the filter and are for this person to decide, side by side. */
 export async function reviewBatch(
   context: Context,
   actor: Actor,
   id: string,
+  filter: DeskFilter = {},
 ): Promise<Review> {
-  const { view: batch, person, team } = await readBatch(context, actor, id);
+  const { view: whole, person, team } = await readBatch(context, actor, id);
   const now = context.now();
-  const unread = batch.holds
-    .filter(isWaiting)
-    .filter((one) => decidersOf(one, team, now).includes(person));
+  const { batch, waiting, filteredOut } = narrowed(whole, filter, now);
+  const unread = waiting.filter((one) =>
+    decidersOf(one, team, now).includes(person),
+  );
   // Those that they have voted on come last, or a second look would show them again.
   const hasVoted = ({ votes }: (typeof unread)[number]) =>
     Number(votes.some((vote) => vote.person === person));
@@ -72,7 +99,14 @@ export async function reviewBatch(
       size += JSON.stringify(view.args).length;
     }
   }
-  return { ...compare(views, now), batch, person, more: unread.length };
+  return {
+    ...compare(views, now),
+    batch,
+    person,
+    more: unread.length,
+    filter,
+    filteredOut,
+  };
 }
 
 /** Undefined when nothing in the review waits for them. */
@@ -85,10 +119,10 @@ export async function keepLook(
   const look: Look = {
     id,
     person: review.person,
-    calls: review.calls.map(({ hold, odd }) => ({
+    calls: review.calls.map(({ hold, isMarked }) => ({
       id: hold.id,
       round: hold.round,
-      isOdd: odd !== undefined,
+      isOdd: isMarked,
     })),
     card: reviewCard(id, review, review.more),
   };
@@ -99,9 +133,14 @@ export async function keepLook(
 
 export async function readLook(context: Context, actor: Actor, id: string) {
   const { person } = await asPersonOrGuest(context, actor);
-  const json = await reaching(context.ledger.redis.get(keyOf(id)));
+  const wantsUnmarked = id.endsWith(UNMARKED);
+  const key = keyOf(wantsUnmarked ? id.slice(0, -UNMARKED.length) : id);
+  const json = await reaching(context.ledger.redis.get(key));
   const look: Look | undefined = json ? JSON.parse(json) : undefined;
-  if (look?.person === person) return look;
+  if (look?.person === person) {
+    const calls = look.calls.filter(({ isOdd }) => !wantsUnmarked || !isOdd);
+    return { ...look, calls };
+  }
   throw new Refusal(
     "not_found",
     "That review is over two hours old, or is not yours, so nothing was done. Review the batch again.",

@@ -40,6 +40,8 @@ export interface DeskQuery extends DeskFilter {
   all?: boolean;
   /** One row for the many calls of a batch, unless `all` are wanted. */
   batches?: boolean;
+  /** The caller opens a batch under the same filter, so a row may stand for only those of its calls that fit. */
+  narrowsBatches?: boolean;
   /** What cannot wait comes before the rest, whatever its score. */
   nowFirst?: boolean;
 }
@@ -60,8 +62,15 @@ async function heldCalls(
     .map((hold): CallItem => itemOfHold(hold, now));
 }
 
-/** Names each call's batch. With `asOne`, the most urgent of many stands for them all. */
-async function inBatches(context: Context, items: CallItem[], asOne: boolean) {
+/** The calls that are wanted, each with its batch. Where the query allows, the most urgent of many stands for them all. */
+async function inBatches(
+  context: Context,
+  items: CallItem[],
+  query: DeskQuery,
+): Promise<CallItem[]> {
+  const fits = matcherOf(query);
+  const isWanted = (call: CallItem) =>
+    !isFiltered(query) || fits(traitsOfCall(call));
   const ids = await Promise.all(items.map(({ id }) => batchIdOf(context, id)));
   const groups = new Map<string | undefined, CallItem[]>();
   for (const [index, item] of items.entries()) {
@@ -70,7 +79,11 @@ async function inBatches(context: Context, items: CallItem[], asOne: boolean) {
     groups.set(batch, group);
     group.push(batch ? { ...item, batch } : item);
   }
-  return [...groups].flatMap(([batch, group]): CallItem[] => {
+  return [...groups].flatMap(([batch, whole]): CallItem[] => {
+    const group = whole.filter(isWanted);
+    // A batch's id stands for all of its calls, also those that a search left out.
+    const isExact = group.length === whole.length || query.narrowsBatches;
+    const asOne = query.batches && !query.all && isExact;
     if (!asOne || !batch || group.length <= FIRST_FEW) return group;
     const [top] = group.sort(byRank);
     if (!top) return [];
@@ -178,14 +191,11 @@ export async function deskOf(
   person: string,
   query: DeskQuery = {},
 ): Promise<DeskPage> {
-  const { limit = 20, offset = 0, all, batches, nowFirst } = query;
+  const { limit = 20, offset = 0, all, nowFirst } = query;
   const now = context.now();
-  const fits = matcherOf(query);
-  const isWanted = (call: CallItem) =>
-    !isFiltered(query) || fits(traitsOfCall(call));
   const [calls, found] = await Promise.all([
     heldCalls(context, person, now, all).then((items) =>
-      inBatches(context, items.filter(isWanted), Boolean(batches && !all)),
+      inBatches(context, items, query),
     ),
     findingsAtTop(context, person, query, offset + limit, now),
   ]);

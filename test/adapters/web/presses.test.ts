@@ -74,14 +74,14 @@ test("a batch's page approves the ticked calls, and none that joined since", asy
     .poll(() => page.reload().then(() => textOf(page)))
     .toContain("batch of 5 calls");
   await page.getByRole("link", { name: "gmail.bulk" }).click();
-  await page.getByLabel("Call 1").uncheck();
+  expect(await page.getByLabel("Call 1").isChecked()).toBe(false);
   expect((await page.locator("#card").innerText()).split("Sale")).toHaveLength(
     2,
   );
   holds.push(await mail("f@x.test"));
   await page.getByText("This batch has changed").waitFor();
   expect(await page.getByLabel("Call 6").count()).toBe(0);
-  await press(page, "Approve ticked calls");
+  await press(page, "Approve 4 ticked calls");
   expect(await textOf(page)).toContain("Approved 4 calls");
   const statuses = await Promise.all(holds.map((one) => one.status()));
   const [yes, waits] = ["approved", "pending_approval"];
