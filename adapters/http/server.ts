@@ -9,6 +9,7 @@ import { webPages } from "../web/index.ts";
 import { wantsPage } from "../web/routes/wrong-address.ts";
 import { apiScope } from "./api.ts";
 import { problemHandler, sendProblem } from "./problems.ts";
+import { accessRoutes } from "./routes/access.ts";
 import { callRoutes } from "./routes/calls.ts";
 import { deskRoutes } from "./routes/desk.ts";
 import { grantRoutes } from "./routes/grants.ts";
@@ -64,6 +65,7 @@ export async function buildServer(
   await app.register(async (scope) => {
     const api = apiScope(scope, context);
     callRoutes(api, context, tail);
+    accessRoutes(api, context);
     deskRoutes(api, context);
     manyRoutes(api, context);
     sourceRoutes(api, context, tail);

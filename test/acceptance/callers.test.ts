@@ -155,6 +155,7 @@ const ROUTES = [
     { hook_event_name: "SessionStart" },
   ],
   ["GET /v1/calls", "nothing", AGENTS],
+  ["GET /v1/access", "nothing", AGENTS],
   ["GET /v1/calls/{id}", "a hold with approvers", [...READERS, "agent"]],
   ["POST /v1/calls/{id}/cancel", "a hold", ["agent"]],
   ["POST /v1/calls/{id}/outcome", "a used approval", ["agent"], { ok: true }],
@@ -217,6 +218,7 @@ test.for(ROUTES)(
       const reply = await api[who][method](
         path
           .replace("{id}", id)
+          .replace("/access", "/access?connector=mail")
           .replace("{source}", "audit")
           .replace("{host}", "claude-code?root=/app"),
         typeof body === "function" ? body(id) : body,

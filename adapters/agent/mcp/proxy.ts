@@ -9,7 +9,7 @@ export async function proxy(
   open: OpenServer,
   options: GateOptions,
 ): Promise<number> {
-  const { gate, server, fromClient } = relay(
+  const { gate, server, fromClient, sent, heard } = relay(
     open,
     options,
     (line) => process.stdout.write(`${line}\n`),
@@ -23,12 +23,15 @@ export async function proxy(
   })
     .then(() => gate.close())
     .catch(() => gate.abandon())
+    .then(sent)
     .finally(() => server.end());
 
   const { code, fault } = await server.ended;
   process.stdin.destroy();
   if (fault) throw new Refusal("invalid", fault);
   await gate.abandon();
-  await server.read;
+  await heard();
+  // The last responses may have outcomes to report.
+  await gate.close();
   return code;
 }

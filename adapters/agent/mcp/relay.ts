@@ -1,8 +1,11 @@
 import { objectIn } from "../../../src/input/json.ts";
+import { messageOf } from "../../../src/refusal.ts";
+import { Access } from "./access.ts";
 import { Gate, type GateOptions } from "./gate.ts";
 import {
   AMBIGUOUS,
   errorLine,
+  type Fields,
   fieldsOf,
   idTextOf,
   isAmbiguous,
@@ -12,6 +15,32 @@ import {
 import { Risks } from "./risks.ts";
 import type { OpenServer } from "./server.ts";
 
+const REFUSED = -32000;
+
+/** Keeps the messages of one direction in order while some wait for the desk. */
+class Lane {
+  /** Resolves when all that has come so far has been handled. */
+  emptied: Promise<void> = Promise.resolve();
+
+  add(
+    refusal: Promise<string | undefined> | undefined,
+    handle: (refusal: string | undefined) => void,
+  ): void {
+    this.emptied = this.emptied
+      .then(() => refusal)
+      .then(handle)
+      .catch((error) =>
+        console.error(`A message was dropped. ${messageOf(error)}`),
+      );
+  }
+}
+
+const isRequest = (message: Fields) =>
+  "method" in message && message.id != null;
+
+const refusedLine = (line: string, refusal: string) =>
+  errorLine(idTextOf(writtenAs(line)), REFUSED, refusal);
+
 /** Opens a server and puts a gate before it, whichever way each side is reached. */
 export function relay(
   open: OpenServer,
@@ -19,14 +48,41 @@ export function relay(
   toClient: (line: string) => void,
   clientReady?: () => Promise<unknown> | undefined,
 ) {
+  const access = new Access(options.connection, options.call);
+  const [inward, outward] = [new Lane(), new Lane()];
   const toServer = (line: string) => server.send(line);
-  const risks = new Risks(toServer);
+  const risks = new Risks(async (line) => {
+    const refusal = await access.refusalOf({ method: "tools/list" });
+    if (refusal) risks.takes(JSON.parse(refusedLine(line, refusal)));
+    else toServer(line);
+  });
   const gate = new Gate(options, { toClient, toServer }, risks);
   const server = open((line) => {
-    const message = objectIn(line) ?? {};
-    if (!risks.takes(message)) toClient(gate.sawReply(message, line) ?? line);
+    fromServer(line);
     return clientReady?.();
   });
+
+  function fromServer(line: string): void {
+    const message = objectIn(line) ?? {};
+    if (risks.takes(message)) return;
+    // A response is to a request that was let through, and a call that ran must be heard of.
+    const check = "method" in message ? access.refusalOf(message) : undefined;
+    outward.add(check, (refusal) => {
+      if (!refusal) toClient(gate.sawReply(message, line) ?? line);
+      else if (isRequest(message)) toServer(refusedLine(line, refusal));
+    });
+  }
+
+  function passOn(line: string, message: Fields, refusal?: string): void {
+    if (refusal) {
+      if (isRequest(message)) toClient(refusedLine(line, refusal));
+      // The server waits for this response, so it gets an error in its place.
+      else if (!("method" in message)) toServer(refusedLine(line, refusal));
+      return;
+    }
+    risks.sawRequest(message);
+    toServer(line);
+  }
 
   function fromClient(line: string): void {
     if (line.trim() === "") return;
@@ -42,12 +98,22 @@ export function relay(
       // With no id it could not be refused, so it is dropped.
       if (message.id != null) gate.admit(toolCallOf(written, message));
     } else {
+      // This does not wait its turn, or an approval could overtake it.
       const isCancel = message.method === "notifications/cancelled";
       if (isCancel && gate.cancel(fieldsOf(message.params))) return;
-      risks.sawRequest(message);
-      toServer(line);
+      inward.add(access.refusalOf(message), (refusal) =>
+        passOn(line, message, refusal),
+      );
     }
   }
 
-  return { gate, server, fromClient };
+  return {
+    gate,
+    server,
+    fromClient,
+    /** Resolves when what the client has sent so far has been passed on or refused. */
+    sent: () => inward.emptied,
+    /** Resolves when the server has said all, and the client has been given it. */
+    heard: () => server.read.then(() => outward.emptied),
+  };
 }

@@ -18,15 +18,16 @@ export const APPROVED = [
   { status: "approved", execution_id: "h1", decided_by: "lead" },
 ];
 
-/** `script` gives `[code, body]`, or nothing to leave the response to itself. */
-export async function stubDesk(script) {
+/** `script` gives `[code, body]`, or nothing to leave the response to itself. `access` answers the proxy's question about a bar. */
+export async function stubDesk(script, access = [200, { barred: false }]) {
   const requests = [];
   const server = createServer(async (request, response) => {
     const raw = await text(request);
     const { url, method, headers } = request;
     const seen = { url, method, headers, raw, body: raw && JSON.parse(raw) };
-    requests.push(seen);
-    const reply = await script(seen, response, requests.length);
+    const reply = url.startsWith("/v1/access")
+      ? access
+      : await script(seen, response, requests.push(seen));
     if (!reply) return;
     const [code, body] = reply;
     response.writeHead(code, { "content-type": "application/json" });

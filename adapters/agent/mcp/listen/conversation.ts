@@ -106,10 +106,10 @@ export class Conversation {
   }
 
   async #outlive(): Promise<void> {
-    const { gate, server } = this.#relay;
+    const { gate, server, heard } = this.#relay;
     const { fault = "The server has ended." } = await server.ended;
     await gate.abandon();
-    await server.read;
+    await heard();
     for (const id of this.#exchanges.keys()) {
       this.#toClient(errorLine(keyOf(id), OUTCOME_UNKNOWN, fault));
     }

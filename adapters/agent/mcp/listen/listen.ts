@@ -8,7 +8,7 @@ import { addressOf } from "../../../../src/config/address.ts";
 import { objectIn } from "../../../../src/input/json.ts";
 import { messageOf, Refusal } from "../../../../src/refusal.ts";
 import { type Connection, REFUSALS } from "../../client/connection.ts";
-import { readList } from "../../client/findings.ts";
+import { askForBar } from "../access.ts";
 import {
   AMBIGUOUS,
   errorLine,
@@ -28,8 +28,7 @@ export interface Listening extends CommonOptions {
 const SESSION = "mcp-session-id";
 const LARGEST_BODY = 4 * 1024 * 1024;
 
-/** The desk is asked every time, so a revoked token also stops reading resources at once. */
-async function agentOf({ headers }: FastifyRequest, url: string) {
+function agentOf({ headers }: FastifyRequest, url: string) {
   if (headers.origin) {
     throw new Refusal("forbidden", "The gate does not serve web pages.");
   }
@@ -40,8 +39,6 @@ async function agentOf({ headers }: FastifyRequest, url: string) {
       "Send an agent's desk token, as `Authorization: Bearer TOKEN`.",
     );
   }
-  // Only an agent may list its calls.
-  await readList({ url, token }, "/v1/calls", "calls");
   return { url, token };
 }
 
@@ -71,11 +68,16 @@ function sessionOf({ headers }: FastifyRequest): string {
 function post(
   conversations: Conversations,
   agent: Connection,
+  bar: string | undefined,
   request: FastifyRequest,
   reply: FastifyReply,
 ): void {
   const { line, message } = readMessage(request.body);
   const isRequest = "method" in message && message.id != null;
+  // The desk itself blocks a tool call, so that the model and the log both hear of it.
+  if (bar && isRequest && message.method !== "tools/call") {
+    throw new Refusal("forbidden", bar);
+  }
   if (!isRequest) {
     if (request.headers[SESSION]) {
       conversations.session(sessionOf(request), agent).tell(line, message);
@@ -114,16 +116,19 @@ export async function listen(
     method: ["POST", "GET", "DELETE"],
     exposeHeadRoute: false,
     async handler(request, reply) {
-      const agent = await agentOf(request, deskUrl);
+      const agent = agentOf(request, deskUrl);
+      // The desk is asked every time, so a revoked token or a bar holds at once.
+      const bar = await askForBar(agent, options.call);
       // It left while the desk was asked, so no later event would say that it has gone.
       if (request.socket.destroyed) return reply.hijack();
       if (request.method === "POST") {
-        post(conversations, agent, request, reply);
+        post(conversations, agent, bar, request, reply);
         return reply;
       }
       if (!request.headers[SESSION]) return reply.code(405).send();
       const conversation = conversations.session(sessionOf(request), agent);
       if (request.method === "GET") {
+        if (bar) throw new Refusal("forbidden", bar);
         conversation.listen(reply.hijack().raw);
         return reply;
       }

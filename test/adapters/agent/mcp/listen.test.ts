@@ -185,7 +185,7 @@ test("a session is its token's alone, and takes only clear messages", async () =
 });
 
 test("while the desk cannot answer, nothing passes", async () => {
-  const broken = await stubDesk(() => [503, {}]);
+  const broken = await stubDesk(() => [503, {}], [503, {}]);
   const { remote, url } = await gatedRemote(broken.url);
   expect((await post(url, HELLO, bearer({ token: "any" }))).status).toBe(503);
   expect(remote.seen).toEqual([]);

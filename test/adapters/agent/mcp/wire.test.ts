@@ -355,3 +355,23 @@ test.each([
     stderr: expect.stringMatching(cause),
   });
 });
+
+test.each([
+  [{ error: { code: -32001, message: "Request timed out" } }, undefined],
+  [{ error: { code: 0, message: "Stopped" } }, cancel(1)],
+])(
+  "a call that ends with %j is not reported as failed",
+  async (end, notice) => {
+    const { fromClient, fromServer, atServer, atClient, desk, proxy } =
+      await listed(() => APPROVED);
+    fromClient(call(1, "edit"));
+    await expect.poll(atServer).toHaveLength(1);
+    if (notice) fromClient(notice);
+    await expect.poll(atServer).toHaveLength(notice ? 2 : 1);
+    fromServer(rpc({ id: 1, ...end }));
+    await expect.poll(atClient).toHaveLength(1);
+    proxy.child.stdin.end();
+    await proxy.ended;
+    expect(desk.requests.map(({ url }) => url)).toEqual(["/v1/calls"]);
+  },
+);

@@ -1,0 +1,30 @@
+import { z } from "zod";
+import { callRequest } from "../../../src/calls/request.ts";
+import { wordsOf } from "../../../src/holds/answer.ts";
+import { readBar } from "../../../src/operations/access/connector.ts";
+import type { Context } from "../../../src/operations/context.ts";
+import type { Api } from "../api.ts";
+import { problem } from "../problems.ts";
+
+export function accessRoutes(api: Api, context: Context): void {
+  api.get(
+    "/v1/access",
+    {
+      schema: {
+        summary: "Ask whether this agent is barred from a whole connector",
+        querystring: callRequest.pick({ connector: true, account: true }),
+        response: {
+          200: z.object({
+            barred: z.boolean().describe("False is no yes to any call."),
+            reason: z.string().optional(),
+          }),
+          default: problem,
+        },
+      },
+    },
+    async (request) => {
+      const bar = await readBar(context, request.actor, request.query);
+      return { barred: bar !== undefined, reason: bar && wordsOf(bar) };
+    },
+  );
+}

@@ -1,0 +1,21 @@
+import { NO_PAUSES, pauseOf } from "../../holds/pauses.ts";
+import { ALL_PAUSES, pauses } from "../../ledger/views.ts";
+import type { Actor } from "../../team/actor.ts";
+import { type Access, barOf } from "../../verdict/barred.ts";
+import type { Context } from "../context.ts";
+import { asAgent } from "./identify.ts";
+
+/** Why an agent may not use a connector at all, if it may not. Nothing is recorded. */
+export async function readBar(
+  context: Context,
+  actor: Actor,
+  target: Omit<Access, "agent">,
+) {
+  const [agent, all = NO_PAUSES] = await Promise.all([
+    asAgent(context, actor),
+    context.ledger.get(pauses, ALL_PAUSES),
+  ]);
+  const access = { ...target, agent: agent.name };
+  const pause = pauseOf(all, access, context.now());
+  return barOf(access, context.config.policy, pause);
+}
