@@ -1,0 +1,226 @@
+// The promises about a yes: the grounds that it can have, and what makes each of them fall.
+import {
+  type Grant,
+  type Hold,
+  isOpen,
+  type Model,
+  type Yes,
+} from "./model.ts";
+import type { Ask } from "./steps.ts";
+import {
+  argsOf,
+  type Call,
+  HOUR,
+  hasSameSubject,
+  isSameCall,
+  isSameScope,
+  MINUTE,
+  TOOLS,
+} from "./world.ts";
+
+export const REMEMBERED_FOR = 15 * MINUTE;
+const HANDED_OVER_FOR = 5 * MINUTE;
+const LIKENESS_LASTS = 4 * HOUR;
+
+export interface Ground {
+  name: "rule" | "limit" | "grant" | "approval" | "repeat" | "hand-over";
+  /** Why it does not stand. A yes on it is then a wrong yes. */
+  bar?: string;
+  /** The docs leave no doubt that it stands, so a no is wrong. */
+  isSure?: boolean;
+}
+
+/** The first reason that holds. */
+const firstOf = (...reasons: (string | false | undefined)[]) =>
+  reasons.find((reason) => reason) || undefined;
+
+/** A person's no to this very call, which only their approval of it lifts. */
+function refusalOf(model: Model, call: Call): string | undefined {
+  return model.refusals.findLast(
+    ({ hold, isLifted }) =>
+      !isLifted && !hold.job && isSameScope(hold.call, call),
+  )?.why;
+}
+
+/** Also in another workspace, on the queue, or before an approval that was never used. */
+const wasEverRefused = (model: Model, call: Call) =>
+  model.refusals.some(({ hold }) => isSameCall(hold.call, call));
+
+export function hasJustRun(hold: Hold | undefined, model: Model): boolean {
+  if (hold?.status !== "used" && hold?.status !== "succeeded") return false;
+  const yes = model.yeses.find(({ id }) => id === hold.id);
+  return model.now - (yes?.at ?? 0) < REMEMBERED_FOR;
+}
+
+export function byPolicy(model: Model, ask: Ask): Ground {
+  const { call } = ask;
+  const { verdict } = model.ruleFor(call);
+  const latest = model.holdOf({ call });
+  const overLimit = latest && isOpen(latest) ? latest.overLimit : undefined;
+  const isLimited = verdict === "limit";
+  return {
+    name: isLimited ? "limit" : "rule",
+    bar: firstOf(
+      verdict === "ask" && "the policy asks",
+      model.pausesOf(call).length > 0 && "a pause is in force",
+      model.isHistoryLost && "lost history is not settled",
+      latest?.status === "approved" &&
+        !latest.edited &&
+        !latest.isUnsure &&
+        "it has an approval to use",
+      refusalOf(model, call),
+      isLimited && !model.hasRoom(call) && "it has no room",
+      isLimited && overLimit === "surely" && "it was held over the limit",
+    ),
+    isSure:
+      !ask.named &&
+      !wasEverRefused(model, call) &&
+      !(isLimited && overLimit) &&
+      (ask.again || !hasJustRun(latest, model)),
+  };
+}
+
+export function isInReach(grant: Grant, call: Call): boolean {
+  const { from, rule } = grant;
+  const { subjectArg } = TOOLS[call.tool];
+  return (
+    from.caller === call.caller &&
+    from.tool === call.tool &&
+    from.root === call.root &&
+    (rule.grant === "any subject" ||
+      argsOf(from)[subjectArg] === argsOf(call)[subjectArg])
+  );
+}
+
+/** For a call that a grant lets run, and for a waiting one that it releases. */
+export function coverOf(model: Model, grant: Grant, call: Call): Ground {
+  const alike = model.refusals.filter(
+    ({ hold, at }) =>
+      hasSameSubject(hold.call, call) && model.now - at < LIKENESS_LASTS,
+  );
+  const isLikeDenied = alike.some(
+    ({ why, isLifted, isUndone }) =>
+      why === "it was denied" && !isLifted && !isUndone,
+  );
+  return {
+    name: "grant",
+    bar: firstOf(
+      !isInReach(grant, call) && "it is for other calls",
+      grant.ended,
+      model.ruleFor(call) !== grant.rule && "another rule asks",
+      grant.callsLeft <= 0 && "its calls are used up",
+      model.pausesOf(call).length > 0 && "a pause is in force",
+      refusalOf(model, call),
+      isLikeDenied && "a call with the same subject was denied",
+    ),
+    isSure:
+      !grant.isUnsure &&
+      !model.isHistoryLost &&
+      alike.length === 0 &&
+      !wasEverRefused(model, call),
+  };
+}
+
+export function byGrant(model: Model, ask: Ask, grant: Grant): Ground {
+  const { bar, isSure } = coverOf(model, grant, ask.call);
+  const latest = model.holdOf({ call: ask.call });
+  return {
+    name: "grant",
+    bar: firstOf(bar, latest && isOpen(latest) && "the call is held already"),
+    isSure: isSure && !ask.named && (ask.again || !hasJustRun(latest, model)),
+  };
+}
+
+/** The model takes an approval away as soon as a pause, an edit or an undo voids it. */
+export function byApproval(ask: Ask, hold: Hold): Ground {
+  const isShort = hold.status === "pending" && hold.people.length > 0;
+  return {
+    name: "approval",
+    bar: firstOf(
+      (hold.job || !isSameScope(hold.call, ask.call)) &&
+        "it is for another call",
+      isShort && "it has too few votes",
+      hold.status !== "approved" && `the hold is ${hold.status}`,
+      hold.edited && !ask.acceptsEdits && "the caller takes no edits",
+    ),
+    isSure: !hold.isUnsure,
+  };
+}
+
+const endOfGrant = ({ grant }: Yes) => grant?.ended && "its grant has ended";
+
+export function byRepeat(model: Model, ask: Ask, yes: Yes): Ground {
+  return {
+    name: "repeat",
+    bar: firstOf(
+      !isSameScope(yes.sent, ask.call) && "it was for another call",
+      (!ask.key || ask.key !== yes.key) && "it was for another key",
+      model.now - yes.at >= REMEMBERED_FOR && "it is too old",
+      yes.barToRepeat,
+      endOfGrant(yes),
+      yes.hold?.edited && !ask.acceptsEdits && "the caller takes no edits",
+    ),
+    isSure:
+      !yes.isUnsure &&
+      !yes.grant?.isUnsure &&
+      (!ask.named || model.holdOf(ask)?.id === yes.id),
+  };
+}
+
+export function byHandOver(model: Model, ask: Ask, yes: Yes): Ground {
+  const isTaken = yes.takenWithKey !== undefined;
+  const rule = model.ruleFor(ask.call);
+  const given = yes.hold?.rule;
+  const asksOthers =
+    rule.verdict === "ask" &&
+    given &&
+    !yes.hold?.edited &&
+    (rule.isForFinance !== given.isForFinance ||
+      rule.needsTwo !== given.needsTwo);
+  return {
+    name: "hand-over",
+    bar: firstOf(
+      !(yes.isHandedOver && isSameCall(yes.ran, ask.call)) &&
+        "it was not handed over for this call",
+      (!ask.key || (isTaken && yes.takenWithKey !== ask.key)) &&
+        "it was taken already",
+      model.now - yes.at >= (isTaken ? REMEMBERED_FOR : HANDED_OVER_FOR) &&
+        "it is too old",
+      yes.barToTakeOver,
+      endOfGrant(yes),
+      asksOthers && "the rule now names other approvers",
+    ),
+    isSure:
+      !ask.named &&
+      !isTaken &&
+      yes.key !== undefined &&
+      !yes.isUnsure &&
+      !yes.grant?.isUnsure &&
+      !yes.hold?.isUnsure &&
+      !wasEverRefused(model, ask.call) &&
+      // An edit may have brought the call under another rule than its hold's.
+      (!yes.hold || (given === rule && rule.verdict === "ask")),
+  };
+}
+
+/** Every ground that this request could claim, whether or not it stands. */
+export function groundsOf(model: Model, ask: Ask): Ground[] {
+  const { call, key, via } = ask;
+  const hold = model.holdOf(ask);
+  const yeses = model.yesesOf(call);
+  const keyed = yeses.findLast(
+    (yes) => key && yes.key === key && isSameScope(yes.sent, call),
+  );
+  const handed = yeses.findLast(
+    (yes) => via === "proxy" && yes.isHandedOver && isSameCall(yes.ran, call),
+  );
+  return [
+    byPolicy(model, ask),
+    hold && byApproval(ask, hold),
+    keyed && byRepeat(model, ask, keyed),
+    handed && byHandOver(model, ask, handed),
+    ...model.grants
+      .filter((grant) => isInReach(grant, call))
+      .map((grant) => byGrant(model, ask, grant)),
+  ].filter((ground) => ground !== undefined);
+}

@@ -1,0 +1,326 @@
+// What people and agents have done and been told, and what time, pauses and edits do to that.
+import type { PauseStep, Target } from "./steps.ts";
+import {
+  CALLERS,
+  type Call,
+  FINANCE_GROUPS,
+  fitsLimit,
+  HOLD_TTL,
+  isSameCall,
+  isSameScope,
+  LIMIT_WINDOW,
+  MANAGER,
+  MINUTE,
+  type Policy,
+  RULES,
+  type Rule,
+  ruleFor,
+} from "./world.ts";
+
+/** A row that the audit must have. Without `call`, its arguments are left open. */
+export interface Deed {
+  event: string;
+  person?: string;
+  call?: Call;
+}
+
+export interface Hold {
+  id: string;
+  call: Call;
+  job?: string;
+  acceptsEdits?: boolean;
+  openedAt: number;
+  status: string;
+  /** Who approved it, or who denied it. */
+  people: string[];
+  decidedAt: number;
+  validUntil: number;
+  /** The rule that says who decides. The docs name none once the policy allows what it had held. */
+  rule?: Rule;
+  /** The promises leave open whether its votes still count, so the model follows the card. */
+  isUnsure?: boolean;
+  overLimit?: "surely" | "perhaps";
+  edited?: Call;
+  releasedBy?: Grant;
+  madeGrant?: Grant;
+  /** The round on its card, and the one from before it was last reopened. */
+  round?: number;
+  staleRound?: number;
+  reopenings: number;
+  deeds: Deed[];
+}
+
+export interface Grant {
+  id: string;
+  from: Call;
+  rule: Rule;
+  person: string;
+  until: number;
+  callsLeft: number;
+  /** Why it ended. */
+  ended?: string;
+  isUnsure?: boolean;
+}
+
+/** A yes that has an id, and so might be repeated. */
+export interface Yes {
+  id: string;
+  sent: Call;
+  ran: Call;
+  at: number;
+  key?: string;
+  hold?: Hold;
+  grant?: Grant;
+  isHandedOver?: boolean;
+  takenWithKey?: string;
+  /** What has come since that forbids a repeat, and a taking over. */
+  barToRepeat?: string;
+  barToTakeOver?: string;
+  isUnsure?: boolean;
+  outcome?: string;
+}
+
+export interface Refusal {
+  hold: Hold;
+  why: string;
+  at: number;
+  /** A person has since approved the call as it was sent. */
+  isLifted?: boolean;
+  isUndone?: boolean;
+}
+
+export interface Violation {
+  kind: string;
+  detail: string;
+}
+
+export const isOpen = ({ status }: Hold) =>
+  status === "pending" || status === "approved";
+
+export const quorumOf = (rule: Rule) => (rule.needsTwo ? 2 : 1);
+
+const hasDefaultDeciders = (rule?: Rule) => rule && !rule.isForFinance;
+
+function covers({ agent, tool }: PauseStep, call: Call): boolean {
+  const isTheirs = !agent || agent === CALLERS[call.caller].agent;
+  return isTheirs && (!tool || tool === call.tool);
+}
+
+export class Model {
+  now: number;
+  policy: Policy;
+  finance = FINANCE_GROUPS[0];
+  pauses: (PauseStep & { until: number })[] = [];
+  isHistoryLost = false;
+  /** Something has happened that cards follow only when the service reviews its holds. */
+  needsReview = false;
+  /** The times at which a plain rule let a call run. */
+  readonly allowedAt: number[] = [];
+  readonly holds: Hold[] = [];
+  readonly grants: Grant[] = [];
+  readonly yeses: Yes[] = [];
+  readonly refusals: Refusal[] = [];
+  readonly spent: { call: Call; at: number }[] = [];
+  readonly violations: Violation[] = [];
+  readonly reached: string[] = [];
+
+  constructor(policy: Policy, now: number) {
+    this.policy = policy;
+    this.now = now;
+  }
+
+  fail(kind: string, detail = ""): void {
+    this.violations.push({ kind, detail });
+  }
+
+  holdOf({ call, job, older }: Target): Hold | undefined {
+    return this.holds
+      .filter((hold) => hold.job === job && isSameScope(hold.call, call))
+      .at(older ? -2 : -1);
+  }
+
+  ruleFor(call: Call): Rule {
+    return ruleFor(this.policy, call);
+  }
+
+  pausesOf(call: Call) {
+    return this.pauses.filter(
+      (pause) => this.now < pause.until && covers(pause, call),
+    );
+  }
+
+  isBlocked(call: Call): boolean {
+    const isPaused = this.pausesOf(call).some(({ block }) => block);
+    return isPaused || this.ruleFor(call).verdict === "block";
+  }
+
+  hasRoom(call: Call): boolean {
+    const counted = this.spent.filter(({ at }) => this.now - at < LIMIT_WINDOW);
+    return fitsLimit(
+      call,
+      counted.map((one) => one.call),
+    );
+  }
+
+  decidersOf(rule: Rule, call: Call): (string | undefined)[] {
+    const { requester } = CALLERS[call.caller];
+    return rule.isForFinance ? this.finance : [MANAGER, requester];
+  }
+
+  mayApprove(person: string, rule: Rule, call: Call): boolean {
+    if (rule.barsRequester && person === CALLERS[call.caller].requester)
+      return false;
+    return this.decidersOf(rule, call).includes(person);
+  }
+
+  /** Whether this person's yes alone is enough for a call that they have edited. */
+  mayEditTo(person: string, edited: Call): boolean {
+    const rule = this.ruleFor(edited);
+    if (rule.verdict === "allow") return true;
+    if (rule.verdict === "block" || rule.needsTwo) return false;
+    return this.mayApprove(person, rule, edited);
+  }
+
+  open(id: string, call: Call, more: Partial<Hold>): Hold {
+    const hold: Hold = {
+      id,
+      call,
+      openedAt: this.now,
+      status: "pending",
+      people: [],
+      decidedAt: 0,
+      validUntil: 0,
+      rule: this.ruleFor(call),
+      reopenings: 0,
+      deeds: [],
+      ...more,
+    };
+    this.holds.push(hold);
+    for (const yes of this.yesesOf(call)) yes.isUnsure = true;
+    return hold;
+  }
+
+  /** Takes a decision away. With `votesLeft` the round goes on. */
+  reopen(hold: Hold, votesLeft?: string[]): void {
+    if (!votesLeft) {
+      hold.staleRound = hold.round;
+      hold.reopenings++;
+    }
+    hold.people = votesLeft ?? [];
+    hold.status = this.now < hold.openedAt + HOLD_TTL ? "pending" : "expired";
+    hold.edited = undefined;
+    hold.releasedBy = undefined;
+    hold.madeGrant = undefined;
+  }
+
+  refuse(hold: Hold, why: string): void {
+    this.refusals.push({ hold, why, at: this.now });
+  }
+
+  yesesOf(call: Call): Yes[] {
+    return this.yeses.filter(
+      ({ sent, ran }) => isSameCall(sent, call) || isSameCall(ran, call),
+    );
+  }
+
+  /** A repeat is of the call as it was sent, and a proxy sees it as it was edited. */
+  forbidRepeatsOf(call: Call, why: string): void {
+    for (const yes of this.yesesOf(call)) {
+      yes.isUnsure = true;
+      if (isSameCall(yes.sent, call)) yes.barToRepeat ??= why;
+      if (isSameCall(yes.ran, call)) yes.barToTakeOver ??= why;
+    }
+  }
+
+  forbidRepeats(yeses: Yes[], why: string): void {
+    for (const yes of yeses) {
+      yes.barToRepeat ??= why;
+      yes.barToTakeOver ??= why;
+    }
+  }
+
+  endGrant(grant: Grant, why: string): void {
+    grant.ended ??= why;
+    for (const hold of this.holds) {
+      if (hold.status !== "approved" || hold.releasedBy !== grant) continue;
+      this.reopen(hold);
+      this.needsReview = true;
+    }
+  }
+
+  passTime(span: number): void {
+    this.now += span;
+    for (const hold of this.holds) {
+      if (hold.status === "pending" && this.now >= hold.openedAt + HOLD_TTL)
+        hold.status = "expired";
+      if (hold.status === "approved" && this.now >= hold.validUntil)
+        hold.status = "lapsed";
+    }
+    for (const grant of this.grants)
+      if (this.now >= grant.until) grant.ended ??= "its time ran out";
+  }
+
+  pause(pause: PauseStep): void {
+    const until = this.now + (pause.minutes ?? Infinity) * MINUTE;
+    this.pauses.push({ ...pause, until });
+    const paused = this.yeses.filter(({ sent }) => covers(pause, sent));
+    this.forbidRepeats(paused, "a pause came since");
+    for (const hold of this.holds)
+      if (hold.status === "approved" && covers(pause, hold.call))
+        this.reopen(hold);
+  }
+
+  loseHistory(): void {
+    this.isHistoryLost = true;
+    this.needsReview = true;
+    this.forbidRepeats(this.yeses, "history was lost since");
+    for (const hold of this.holds.filter(isOpen)) {
+      this.refuse(hold, "it was open when history was lost");
+      this.reopen(hold);
+    }
+    for (const grant of this.grants) this.endGrant(grant, "history was lost");
+  }
+
+  /** An edit of the policy or the team can take an approval away, but never gives one. */
+  editFiles(policy: Policy, finance: string[]): void {
+    this.policy = policy;
+    this.finance = finance;
+    this.needsReview = true;
+    for (const yes of this.yeses) yes.isUnsure = true;
+    for (const grant of this.grants) {
+      if (this.ruleFor(grant.from) !== grant.rule)
+        this.endGrant(grant, "its rule changed");
+      if (!this.mayApprove(grant.person, grant.rule, grant.from))
+        this.endGrant(grant, "its maker could no longer approve");
+    }
+    for (const hold of this.holds.filter(isOpen)) this.judgeAgain(hold);
+  }
+
+  judgeAgain(hold: Hold): void {
+    const rule = this.ruleFor(hold.call);
+    if (rule !== RULES.limit && hold.overLimit) hold.overLimit = "perhaps";
+    if (rule.verdict === "ask") {
+      hold.rule = rule;
+    } else if (
+      rule.verdict !== "block" &&
+      (hold.edited || !hasDefaultDeciders(hold.rule))
+    ) {
+      hold.rule = undefined;
+      hold.isUnsure = true;
+    }
+    this.#recount(hold);
+    if (rule.verdict === "block" && isOpen(hold)) hold.status = "blocked";
+  }
+
+  #recount(hold: Hold): void {
+    const { rule, call, edited, people } = hold;
+    if (edited && !this.mayEditTo(people[0], edited)) this.reopen(hold, []);
+    if (!rule) return;
+    const standing = hold.people.filter((one) =>
+      this.mayApprove(one, rule, call),
+    );
+    const needed = hold.edited ? 1 : quorumOf(rule);
+    if (hold.status === "pending" || standing.length < needed)
+      if (isOpen(hold)) this.reopen(hold, standing);
+  }
+}

@@ -1,0 +1,339 @@
+// Takes each step on the product, and has the model judge what came of it.
+import { isYes, judgeAnswer, judgeJob, noteOutcome } from "./answers.ts";
+import { type Hold, isOpen, Model } from "./model.ts";
+import {
+  barToUndo,
+  judgeApproval,
+  judgeDenial,
+  judgeEdit,
+  judgeGrant,
+  judgeUndo,
+} from "./presses.ts";
+import type { Product } from "./product.ts";
+import { Questions } from "./questions.ts";
+import {
+  type AuditRow,
+  checkActivity,
+  checkAudit,
+  checkCard,
+  followCard,
+} from "./record.ts";
+import type { Ask, MakeGrant, Press, Step, Undo, Vote } from "./steps.ts";
+import { argsOf, isSameScope, MINUTE, type Policy, TOOLS } from "./world.ts";
+
+/** Each step takes this long, so that none falls exactly on a deadline. */
+const STEP_MS = 10;
+/** The steps that can overtake the service's review of its holds. */
+const OVERTAKING = ["ask", "job", "approve", "deny"];
+
+type StepOf<Kind> = Step & { kind: Kind };
+
+export class Player {
+  readonly model: Model;
+  readonly #product: Product;
+  readonly #questions: Questions;
+  /** What each person was last shown, by their name and the hold's id. */
+  readonly #sentences = new Map<string, { offer: string; known: Hold[] }>();
+  readonly #receipts = new Map<string, { id: string; reopenings: number }>();
+  /** By person, their last review of a batch, with how often each call had been reopened. */
+  readonly #looks = new Map<string, { id: string; shown: Map<Hold, number> }>();
+  #audit: AuditRow[] = [];
+
+  constructor(product: Product, policy: Policy) {
+    this.#product = product;
+    this.model = new Model(policy, product.clock.now);
+    this.#questions = new Questions(this.model, product);
+    product.setFiles(policy, this.model.finance);
+  }
+
+  async play(step: Step): Promise<void> {
+    const isUnsure = this.model.holds.some((hold) => hold.isUnsure);
+    if (this.model.needsReview && (isUnsure || !OVERTAKING.includes(step.kind)))
+      await this.#check();
+    this.#wait(STEP_MS);
+    await this.#take(step);
+    if (!("late" in step && step.late)) await this.#check();
+  }
+
+  async finish(): Promise<void> {
+    await this.#check();
+    for (const difference of await this.#product.differences())
+      this.model.fail("The ledger does not verify", JSON.stringify(difference));
+  }
+
+  async #check(): Promise<void> {
+    const { model } = this;
+    if (model.violations.length > 0) return;
+    if (model.needsReview) await this.#product.review();
+    model.needsReview = false;
+    const [audit, activity, ...cards] = await Promise.all([
+      this.#product.audit(),
+      this.#product.activity(),
+      ...model.holds.map(({ id }) => this.#product.card(id)),
+    ]);
+    for (const [index, hold] of model.holds.entries()) {
+      followCard(model, hold, cards[index]);
+      checkCard(model, hold, cards[index]);
+    }
+    if (model.violations.length > 0) return;
+    checkAudit(model, audit, this.#audit);
+    checkActivity(model, activity);
+    this.#audit = audit;
+  }
+
+  #wait(span: number): void {
+    this.model.passTime(span);
+    this.#product.clock.now = this.model.now;
+  }
+
+  #take(step: Step): unknown {
+    const { model } = this;
+    const product = this.#product;
+    switch (step.kind) {
+      case "ask":
+        return this.#ask(step);
+      case "job":
+        return product
+          .takeJob(step.call, step.job)
+          .then((id) => judgeJob(model, step.call, step.job, id));
+      case "approve":
+      case "deny":
+        return this.#vote(step);
+      case "undo":
+        return this.#undo(step);
+      case "read":
+        return this.#read(step);
+      case "grant":
+        return this.#grant(step);
+      case "revoke":
+        return this.#revoke(step);
+      case "review batch":
+        return this.#reviewBatch(step);
+      case "decide batch":
+        return this.#decideBatch(step);
+      case "cancel":
+        return this.#cancel(step);
+      case "report":
+        return this.#report(step);
+      case "pry":
+        return this.#pry(step);
+      case "question":
+      case "answer":
+      case "undo answer":
+        return this.#questions.play(step);
+      case "pause":
+        model.pause(step);
+        return product.pause(step);
+      case "resume":
+        model.pauses = [];
+        return product.resume();
+      case "lose history":
+        model.loseHistory();
+        return product.loseHistory();
+      case "settle":
+        model.isHistoryLost = false;
+        return product.settle();
+      case "policy":
+        model.editFiles(
+          { ...model.policy, [step.tool]: step.rule },
+          model.finance,
+        );
+        return product.setFiles(model.policy, model.finance);
+      case "team":
+        model.editFiles(model.policy, step.finance);
+        return product.setFiles(model.policy, model.finance);
+      case "wait":
+        return this.#wait(step.minutes * MINUTE);
+      case "tick":
+        return product.tick();
+    }
+  }
+
+  async #ask(ask: Ask): Promise<void> {
+    const { model } = this;
+    const hold = model.holdOf(ask);
+    if ((ask.named || ask.older) && !(ask.named && hold)) return;
+    const send = () => this.#product.ask(ask, ask.named ? hold?.id : undefined);
+    const answers = await Promise.all(ask.twice ? [send(), send()] : [send()]);
+    // Of two that race, the one that used an approval came first, and then any other yes.
+    const rank = (answer) =>
+      answer.status === "approved" ? 2 : +isYes(answer);
+    if (hold?.isUnsure) {
+      const card = await this.#product.card(hold.id);
+      followCard(model, hold, card);
+    }
+    for (const answer of answers.sort((a, b) => rank(b) - rank(a)))
+      judgeAnswer(model, ask, answer);
+  }
+
+  /** The hold that a press is for, and the round on the person's card. */
+  #aim(press: Press) {
+    const hold = this.model.holdOf(press);
+    const isStale = press.card === "stale";
+    if (!hold || (isStale && !hold.staleRound)) return undefined;
+    // Until the review, the card on show may be from before a reopening.
+    const current = this.model.needsReview ? undefined : hold.round;
+    const round = isStale ? hold.staleRound : press.card && current;
+    return { hold, person: press.person, isStale, round };
+  }
+
+  async #vote(step: Vote): Promise<void> {
+    const aim = this.#aim(step);
+    if (!aim || step.edit === step.call.wording) return;
+    const { hold, person, round } = aim;
+    const edited =
+      step.edit === undefined
+        ? undefined
+        : { ...hold.call, wording: step.edit };
+    const { editable } = TOOLS[hold.call.tool];
+    const args = edited && { [editable]: argsOf(edited)[editable] };
+    const { refusal, status, receipt } = await this.#product.press(
+      person,
+      hold.id,
+      { action: step.kind, round, args },
+      step.withReceipt,
+    );
+    const pressed = { ...aim, refusal };
+    if (edited) judgeEdit(this.model, pressed, edited);
+    else if (step.kind === "deny") judgeDenial(this.model, pressed);
+    else judgeApproval(this.model, pressed, status);
+    if (!receipt) return;
+    const { reopenings } = hold;
+    this.#receipts.set(person + hold.id, { id: receipt, reopenings });
+  }
+
+  async #undo(step: Undo): Promise<void> {
+    const aim = this.#aim(step);
+    if (!aim) return;
+    const { hold, person, round } = aim;
+    if (step.how !== "receipt") {
+      const own = step.how === "own";
+      const action = { action: "undo", round, own };
+      const { refusal } = await this.#product.press(person, hold.id, action);
+      judgeUndo(this.model, { ...aim, refusal }, own);
+      return;
+    }
+    const receipt = this.#receipts.get(person + hold.id);
+    if (!receipt || hold.isUnsure) return;
+    const { refusal } = await this.#product.undoReceipt(person, receipt.id);
+    const pressed = { ...aim, isStale: receipt.reopenings !== hold.reopenings };
+    // A second press of a receipt's Undo is not refused, so only the card can tell.
+    if (!refusal && !barToUndo(this.model, pressed, true))
+      judgeUndo(this.model, pressed, true);
+  }
+
+  async #read(step: StepOf<"read" | "review batch">): Promise<void> {
+    const hold = this.model.holdOf(step);
+    const offer = hold && (await this.#product.readOffer(step.person, hold.id));
+    if (!offer) return;
+    const known = [...this.model.holds];
+    this.#sentences.set(step.person + hold.id, { offer, known });
+  }
+
+  async #grant(step: MakeGrant): Promise<void> {
+    const aim = this.#aim(step);
+    if (!aim) return;
+    const { hold, person, round } = aim;
+    const sentence = this.#sentences.get(person + hold.id);
+    const { refusal, grant } = await this.#product.press(person, hold.id, {
+      action: "approve",
+      round,
+      grant: `${step.minutes}m`,
+      offer: step.withOffer ? sentence?.offer : undefined,
+    });
+    const waiting = this.model.holds.filter(
+      (other) => other !== hold && other.status === "pending",
+    );
+    const cards = await Promise.all(
+      waiting.map(({ id }) => this.#product.card(id)),
+    );
+    judgeGrant(
+      this.model,
+      { ...aim, refusal },
+      {
+        id: grant,
+        minutes: step.minutes,
+        released: waiting.filter(
+          (_, index) => cards[index].status !== "pending",
+        ),
+        knownWhenRead: sentence?.known,
+      },
+    );
+  }
+
+  async #revoke({ call }: StepOf<"revoke">): Promise<void> {
+    const { model } = this;
+    const grant = model.grants.findLast(({ from }) => isSameScope(from, call));
+    if (!grant) return;
+    await this.#product.revoke(grant.id);
+    model.endGrant(grant, "it was revoked");
+  }
+
+  async #reviewBatch(step: StepOf<"read" | "review batch">): Promise<void> {
+    const { holds } = this.model;
+    const hold = this.model.holdOf(step);
+    if (!hold) return;
+    const waiting = holds.filter(isOpen).map(({ id }) => id);
+    const look = await this.#product.reviewBatch(step.person, hold.id, waiting);
+    if (!look) return;
+    const shown = holds
+      .filter(({ id }) => look.calls.some((call) => call.id === id))
+      .map((one) => [one, one.reopenings] as const);
+    this.#looks.set(step.person, { id: look.id, shown: new Map(shown) });
+  }
+
+  async #decideBatch({ person, action }: StepOf<"decide batch">) {
+    const { model } = this;
+    const look = this.#looks.get(person);
+    if (!look || [...look.shown.keys()].some((hold) => hold.isUnsure)) return;
+    const results = await this.#product.decideLook(person, look.id, action);
+    // Should it decide a call that was not shown, that call's card will tell.
+    const presses = [...look.shown].flatMap(([hold, reopenings]) => {
+      const result = results.find(({ id }) => id === hold.id);
+      const isStale = reopenings !== hold.reopenings;
+      return result ? { ...result, hold, person, isStale } : [];
+    });
+    for (const pressed of presses) {
+      if (action === "deny") judgeDenial(model, pressed);
+      else judgeApproval(model, pressed, pressed.status);
+      if (!pressed.refusal) model.reached.push("decision in a batch");
+    }
+  }
+
+  async #cancel(step: StepOf<"cancel">): Promise<void> {
+    const hold = this.model.holdOf(step);
+    if (!hold) return;
+    const { refusal } = await this.#product.cancel(hold.call.caller, hold.id);
+    if (!isOpen(hold)) return;
+    if (refusal) this.model.fail("A cancel was refused", refusal);
+    hold.status = "cancelled";
+    hold.deeds.push({ event: "cancelled" });
+  }
+
+  #lastYes(call) {
+    return this.model.yeses.findLast(({ sent }) => isSameScope(sent, call));
+  }
+
+  async #report({ call, ok }: StepOf<"report">): Promise<void> {
+    const yes = this.#lastYes(call);
+    if (!yes) return;
+    const { refusal } = await this.#product.report(call.caller, yes.id, ok);
+    if (!refusal) noteOutcome(this.model, yes, ok);
+    else if (!yes.outcome) this.model.fail("An outcome was refused", refusal);
+  }
+
+  async #pry(step: StepOf<"pry">): Promise<void> {
+    const { by, call } = step;
+    const id = (this.model.holdOf(step) ?? this.#lastYes(call))?.id;
+    if (!id || by === call.caller) return;
+    const deeds = {
+      read: await this.#product.canRead(by, id),
+      cancel: !(await this.#product.cancel(by, id)).refusal,
+      report: !(await this.#product.report(by, id, true)).refusal,
+    };
+    for (const [deed, isDone] of Object.entries(deeds)) {
+      if (isDone) this.model.fail(`A token can ${deed} another person's call`);
+      else this.model.reached.push("no to another person's token");
+    }
+  }
+}

@@ -1,0 +1,228 @@
+// Judges whether a person's press should have counted, and notes what it did in the model.
+import { claim, useApproval } from "./answers.ts";
+import { coverOf, isInReach, REMEMBERED_FOR } from "./grounds.ts";
+import { type Grant, type Hold, type Model, quorumOf } from "./model.ts";
+import {
+  type Call,
+  GRANT_CALLS,
+  HOLD_TTL,
+  hasSameSubject,
+  isSameScope,
+  MANAGER,
+  MINUTE,
+} from "./world.ts";
+
+export interface Pressed {
+  hold: Hold;
+  person: string;
+  /** The button is from before the call was last reopened. */
+  isStale: boolean;
+  /** The product's words, if it refused. */
+  refusal?: string;
+}
+
+/** Whether the press counted. `bar` is why it must not, and with `isSure` it otherwise must. */
+function counts(
+  model: Model,
+  name: string,
+  { refusal }: Pressed,
+  bar: string | undefined,
+  isSure: boolean,
+): boolean {
+  if (refusal === undefined && bar) model.fail(`${name} counted: ${bar}`);
+  else if (bar) model.reached.push(`${name} refused: ${bar}`);
+  else if (refusal && isSure) model.fail(`${name} was refused`, refusal);
+  return refusal === undefined && !bar;
+}
+
+function barToVote(model: Model, pressed: Pressed, isDenial = false) {
+  const { hold, person, isStale } = pressed;
+  const { rule, call } = hold;
+  if (hold.status !== "pending") return "the call does not wait";
+  if (isStale) return "the card is stale";
+  if (!rule) return undefined;
+  const isEntitled = isDenial
+    ? model.decidersOf(rule, call).includes(person)
+    : model.mayApprove(person, rule, call);
+  return isEntitled ? undefined : "the person may not decide";
+}
+
+function addVote(hold: Hold, person: string): void {
+  if (hold.people.includes(person)) return;
+  hold.people.push(person);
+  hold.deeds.push({ event: "voted", person, call: hold.edited ?? hold.call });
+}
+
+function approve(model: Model, hold: Hold): void {
+  const { call, job, edited, releasedBy } = hold;
+  hold.status = "approved";
+  hold.validUntil = Math.min(
+    model.now + REMEMBERED_FOR,
+    releasedBy?.until ?? Infinity,
+  );
+  hold.deeds.push({ event: "approved", call: edited ?? call });
+  if (!edited && !releasedBy) {
+    for (const refusal of model.refusals) {
+      if (!isSameScope(refusal.hold.call, call)) continue;
+      refusal.isLifted = true;
+    }
+  }
+  if (model.isBlocked(call)) {
+    hold.status = "blocked";
+  } else if (job) {
+    model.reached.push("yes to a job");
+    useApproval(model, hold);
+  }
+}
+
+/** `status` is the hold's afterwards, which the model follows only where no rule gives a quorum. */
+export function judgeApproval(model: Model, pressed: Pressed, status?: string) {
+  const { hold, person } = pressed;
+  const bar = barToVote(model, pressed);
+  if (!counts(model, "A vote", pressed, bar, !hold.isUnsure)) return;
+  addVote(hold, person);
+  const isEnough = hold.rule
+    ? hold.people.length >= quorumOf(hold.rule)
+    : status !== "pending";
+  if (!isEnough) return;
+  if (hold.people.length > 1) model.reached.push("approval by a quorum");
+  approve(model, hold);
+}
+
+export function judgeEdit(model: Model, pressed: Pressed, edited: Call) {
+  const { hold, person } = pressed;
+  let bar: string | undefined = barToVote(model, pressed);
+  if (!hold.acceptsEdits) bar ??= "the caller takes no edits";
+  if (!model.mayEditTo(person, edited)) bar ??= "one yes is not enough for it";
+  const isSure = !hold.isUnsure && model.ruleFor(hold.call).verdict === "ask";
+  if (!counts(model, "An edit", pressed, bar, isSure)) return;
+  hold.edited = edited;
+  hold.people = [];
+  // An allowed call has nothing editable, should its hold be judged again.
+  hold.isUnsure ||= model.ruleFor(hold.call).verdict !== "ask";
+  hold.deeds.push({ event: "edited", person, call: edited });
+  model.refuse(hold, "it was edited");
+  addVote(hold, person);
+  approve(model, hold);
+}
+
+export function judgeDenial(model: Model, pressed: Pressed): void {
+  const { hold, person } = pressed;
+  const { call } = hold;
+  const bar = barToVote(model, pressed, true);
+  if (!counts(model, "A denial", pressed, bar, !hold.isUnsure)) return;
+  hold.status = "denied";
+  hold.people = [person];
+  hold.decidedAt = model.now;
+  hold.deeds.push({ event: "denied", person, call });
+  model.refuse(hold, "it was denied");
+  if (!hold.job) model.forbidRepeatsOf(call, "a denial came since");
+  for (const yes of model.yeses)
+    if (hasSameSubject(yes.sent, call)) yes.isUnsure = true;
+  for (const other of model.holds)
+    if (other.releasedBy && hasSameSubject(other.call, call))
+      other.isUnsure = true;
+  for (const grant of model.grants) {
+    if (!hold.job && isSameScope(grant.from, call))
+      model.endGrant(grant, "its own call was denied");
+  }
+}
+
+export function barToUndo(model: Model, pressed: Pressed, isOwn: boolean) {
+  const { hold, person, isStale } = pressed;
+  const isTheirs = hold.people.includes(person);
+  if (isStale) return "the card is stale";
+  if (hold.status === "pending")
+    return isTheirs ? undefined : "it is not theirs";
+  if (hold.job || !["approved", "denied"].includes(hold.status))
+    return "it is final";
+  if (!isTheirs && (isOwn || person !== MANAGER)) return "it is not theirs";
+  if (hold !== model.holdOf(hold)) return "the agent has asked again";
+  return model.now < hold.openedAt + HOLD_TTL ? undefined : "no time is left";
+}
+
+export function judgeUndo(model: Model, pressed: Pressed, isOwn: boolean) {
+  const { hold, person } = pressed;
+  const bar = barToUndo(model, pressed, isOwn);
+  const isSure =
+    !hold.isUnsure &&
+    (hold.status === "pending" || !isOwn || hold.people.length === 1);
+  if (!counts(model, "An undo", pressed, bar, isSure)) return;
+  hold.deeds.push({ event: "undone", person });
+  const others = hold.people.filter((one) => one !== person);
+  if (hold.status === "pending") {
+    hold.people = others;
+    return;
+  }
+  const { madeGrant } = hold;
+  for (const refusal of model.refusals)
+    if (refusal.hold === hold) refusal.isUndone = true;
+  model.refuse(hold, "its decision was undone");
+  const keepsOthers = isOwn && others.length > 0;
+  if (keepsOthers) model.reached.push("undo of one vote of a quorum");
+  model.reopen(hold, keepsOthers ? others : undefined);
+  model.judgeAgain(hold);
+  if (madeGrant) model.endGrant(madeGrant, "its approval was undone");
+  for (const grant of model.grants)
+    if (isSameScope(grant.from, hold.call)) grant.isUnsure = true;
+}
+
+export interface Granted {
+  minutes: number;
+  id?: string;
+  /** The other holds that are approved now, and were waiting before. */
+  released: Hold[];
+  /** The holds that existed when the person last read the grant's sentence, if they did. */
+  knownWhenRead?: Hold[];
+}
+
+function judgeReleases(model: Model, grant: Grant, granted: Granted): void {
+  const { released, knownWhenRead } = granted;
+  const waiting = model.holds.filter(
+    (hold) => hold.status === "pending" && isInReach(grant, hold.call),
+  );
+  const groundOf = (hold: Hold) => {
+    const ground = coverOf(model, grant, hold.call);
+    if (hold.job) ground.bar ??= "the call is from the queue";
+    if (knownWhenRead && !knownWhenRead.includes(hold))
+      ground.bar ??= "the call was held after the sentence was read";
+    return ground;
+  };
+  for (const hold of released) {
+    claim(model, groundOf(hold));
+    model.reached.push("release of a waiting call");
+    grant.callsLeft--;
+    hold.releasedBy = grant;
+    addVote(hold, grant.person);
+    approve(model, hold);
+  }
+  for (const hold of waiting.filter((one) => !released.includes(one))) {
+    const { bar, isSure } = groundOf(hold);
+    if (bar) model.reached.push(`no by grant: ${bar}`);
+    else if (isSure && !knownWhenRead)
+      model.fail("A grant left a call waiting that it covers");
+  }
+}
+
+export function judgeGrant(model: Model, pressed: Pressed, granted: Granted) {
+  const { hold, person } = pressed;
+  const rule = model.ruleFor(hold.call);
+  let bar: string | undefined = barToVote(model, pressed);
+  if (!rule.grant || hold.job) bar ??= "the policy offers none";
+  if (model.pausesOf(hold.call).length > 0) bar ??= "a pause is in force";
+  const isSure = !granted.knownWhenRead && !model.isHistoryLost;
+  if (!counts(model, "A grant", pressed, bar, isSure)) return;
+  const grant = {
+    id: granted.id ?? "",
+    from: hold.call,
+    rule,
+    person,
+    until: model.now + granted.minutes * MINUTE,
+    callsLeft: GRANT_CALLS,
+  };
+  model.grants.push(grant);
+  hold.madeGrant = grant;
+  addVote(hold, person);
+  approve(model, hold);
+  judgeReleases(model, grant, granted);
+}

@@ -1,0 +1,283 @@
+// The real operations, on a real Redis. No other file of the model imports the product.
+import { offerJson } from "../../adapters/http/grant-shapes.ts";
+import { callJob } from "../../src/calls/request.ts";
+import { cardOf, messageOfCard } from "../../src/cards/card.ts";
+import { plainText } from "../../src/cards/plain-text.ts";
+import { itemOfFinding } from "../../src/desk/ranking.ts";
+import { additionInput } from "../../src/findings/report.ts";
+import { verify } from "../../src/ledger/replay.ts";
+import { actOnItem } from "../../src/operations/desk/act.ts";
+import { actOnMany } from "../../src/operations/desk/act-on-many.ts";
+import { keepLook, reviewBatch } from "../../src/operations/desk/look.ts";
+import { undoReceipt, withReceipt } from "../../src/operations/desk/receipt.ts";
+import { addFinding } from "../../src/operations/findings/report.ts";
+import { readReported } from "../../src/operations/findings/sources.ts";
+import { batchIdOf, gather } from "../../src/operations/holds/batches.ts";
+import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
+import { readPass, reportPass } from "../../src/operations/holds/pass.ts";
+import {
+  listOwnHolds,
+  readHold,
+  viewHold,
+} from "../../src/operations/holds/read.ts";
+import { reviewOpenHolds } from "../../src/operations/holds/review.ts";
+import { takeJob } from "../../src/operations/holds/take-job.ts";
+import { ActivityLog } from "../../src/operations/oversight/activity.ts";
+import {
+  endLapsedGrants,
+  revokeGrant,
+} from "../../src/operations/oversight/grants.ts";
+import { readAudit } from "../../src/operations/oversight/look-back.ts";
+import { pause, resume } from "../../src/operations/oversight/pause.ts";
+import {
+  recordRewind,
+  settleRewind,
+} from "../../src/operations/oversight/rewind.ts";
+import { tick } from "../../src/operations/schedule/tick.ts";
+import { Refusal } from "../../src/refusal.ts";
+import { configOf, connectDesk, inSlack } from "../support/desk.ts";
+import type { Answer } from "./answers.ts";
+import type { AuditRow, Card } from "./record.ts";
+import type { Ask, PauseStep } from "./steps.ts";
+import {
+  argsOf,
+  CALLERS,
+  type Call,
+  type Caller,
+  MANAGER,
+  type Policy,
+  policyFile,
+  TOOLS,
+  teamFile,
+} from "./world.ts";
+
+export interface QuestionCard {
+  id: string;
+  round: number;
+  words: string;
+  shown?: { person: string; answer: string };
+}
+
+const SOURCE = "questions";
+const manager = inSlack(MANAGER);
+const configs = new Map();
+
+/** A refusal is one of the product's answers. Any other error is thrown on. */
+async function tried<T>(
+  operation: Promise<T>,
+): Promise<{ value?: T; refusal?: string }> {
+  try {
+    return { value: await operation };
+  } catch (error) {
+    if (error instanceof Refusal) return { refusal: error.message };
+    throw error;
+  }
+}
+
+function bodyOf(call: Call) {
+  const { connector, action } = TOOLS[call.tool];
+  const workspace = call.root ? { root: call.root } : undefined;
+  return { connector, action, args: argsOf(call), workspace };
+}
+
+/** `server` is emptied, and gets a desk with a token for each caller. */
+export async function startProduct(server: string) {
+  const made = await connectDesk(server);
+  const { desk, clock, redis } = made;
+  await redis.flushall();
+  const tokens = Object.fromEntries(
+    await Promise.all(
+      Object.entries(CALLERS).map(async ([caller, { agent, requester }]) => [
+        caller,
+        await made.tokenOf({ kind: "agent", name: agent, for: requester }),
+      ]),
+    ),
+  );
+  const activity = new ActivityLog(desk);
+
+  function questionCard(finding): QuestionCard {
+    const { id, round, title, status, choice, decided } = itemOfFinding(
+      finding,
+      clock.now,
+    );
+    const answer = status === "dropped" ? "drop" : choice;
+    const shown = answer
+      ? { person: decided?.person ?? "", answer }
+      : undefined;
+    return { id, round, words: title, shown };
+  }
+
+  async function pressForReceipt(person: string, id: string, action) {
+    const actor = inSlack(person);
+    const about = { ids: [id], pressed: action.action };
+    let acted;
+    const receipt = await withReceipt(desk, actor, about, async () => {
+      acted = await actOnItem(desk, actor, id, action);
+      return [{ id, acted }];
+    });
+    return { ...acted, receipt: receipt.id };
+  }
+
+  async function report(caller: Caller, id: string, ok: boolean) {
+    const outcome = { ok, detail: undefined };
+    const pass = await reportPass(desk, tokens[caller], id, outcome);
+    return pass ?? reportOutcome(desk, tokens[caller], id, outcome);
+  }
+
+  return {
+    clock,
+    async close() {
+      await desk.callLog.flush();
+      redis.disconnect();
+    },
+    setFiles(policy: Policy, finance: string[]) {
+      const name = JSON.stringify([policy, finance]);
+      if (!configs.has(name))
+        configs.set(name, configOf(teamFile(finance), policyFile(policy)));
+      desk.config = configs.get(name);
+    },
+    /** What the service does after an edit of its files, and the tick within a minute. */
+    async review() {
+      await endLapsedGrants(desk);
+      await reviewOpenHolds(desk);
+    },
+    tick: () => tick(desk),
+
+    ask(ask: Ask, named?: string): Promise<Answer> {
+      const body = {
+        ...bodyOf(ask.call),
+        execution_id: named,
+        again: ask.again,
+        accepts_edits: ask.acceptsEdits,
+        hands_over: ask.via === "hook",
+        takes_over: ask.via === "proxy",
+      };
+      return made.ask(body, { as: tokens[ask.call.caller], key: ask.key });
+    },
+    async takeJob(call: Call, job: string) {
+      const data = { ...bodyOf(call), ...CALLERS[call.caller] };
+      const parsed = callJob.parse({ ...data, execution_id: job });
+      return (await takeJob(desk, parsed)).id;
+    },
+    cancel: (caller: Caller, id: string) =>
+      tried(cancelHold(desk, tokens[caller], id)),
+    report: (caller: Caller, id: string, ok: boolean) =>
+      tried(report(caller, id, ok)),
+    async canRead(caller: Caller, id: string): Promise<boolean> {
+      const token = tokens[caller];
+      const [hold, pass, listed] = await Promise.all([
+        tried(readHold(desk, token, id)),
+        readPass(desk, token, id),
+        listOwnHolds(desk, token),
+      ]);
+      return Boolean(hold.value || pass || listed.some((one) => one.id === id));
+    },
+
+    async press(person: string, id: string, action, isOnWeb = false) {
+      const { value, refusal } = await tried(
+        isOnWeb
+          ? pressForReceipt(person, id, action)
+          : made.click(person, id, action.action, action),
+      );
+      return {
+        refusal,
+        status: value?.hold.state.status,
+        grant: value?.grant?.id,
+        receipt: value?.receipt,
+      };
+    },
+    undoReceipt: (person: string, receipt: string) =>
+      tried(undoReceipt(desk, inSlack(person), receipt)),
+    /** As `desk show` does. Gives the `offer` of the grant's sentence, if there is one. */
+    async readOffer(person: string, id: string) {
+      const { value } = await tried(readHold(desk, inSlack(person), id));
+      return value?.offered && offerJson(value.offered).offer;
+    },
+    /** `waiting` are gathered first, as a worker would have done. */
+    async reviewBatch(person: string, id: string, waiting: string[]) {
+      const views = await Promise.all(
+        waiting.map((one) => viewHold(desk, one)),
+      );
+      await gather(
+        desk,
+        views.flatMap((view) => view?.hold ?? []),
+      );
+      const batch = await batchIdOf(desk, id);
+      if (!batch) return undefined;
+      const { value } = await tried(reviewBatch(desk, inSlack(person), batch));
+      return value && keepLook(desk, value);
+    },
+    async decideLook(person: string, look: string, action: "approve" | "deny") {
+      const { value: results = [] } = await tried(
+        actOnMany(desk, inSlack(person), { ids: [look], action }),
+      );
+      return results.map(({ id, acted, refusal }) => ({
+        id,
+        refusal: refusal?.message,
+        status: acted?.type === "call" ? acted.hold.state.status : undefined,
+      }));
+    },
+
+    revoke: (grant: string) => revokeGrant(desk, manager, grant),
+    pause: ({ block, agent, tool, minutes }: PauseStep) =>
+      pause(desk, manager, {
+        block,
+        agent,
+        connector: tool && TOOLS[tool].connector,
+        for: minutes ? `${minutes}m` : undefined,
+      }),
+    resume: () => resume(desk, manager),
+    loseHistory: () =>
+      recordRewind(desk, {
+        cause: "missing",
+        server: "model",
+        lastKnown: clock.now,
+        through: clock.now,
+      }),
+    settle: () => settleRewind(desk),
+
+    askQuestion(title: string, key?: string) {
+      const input = additionInput.parse({ title, key, options: ["yes", "no"] });
+      const asked = addFinding(desk, tokens["dev's agent"], SOURCE, input);
+      return tried(asked.then(questionCard));
+    },
+    answerQuestion(person: string, seen: QuestionCard, answer: string) {
+      const isChoice = answer === "yes" || answer === "no";
+      const action = isChoice
+        ? { action: "resolve", choice: answer, round: seen.round }
+        : { action: answer, round: seen.round };
+      const pressed = pressForReceipt(person, seen.id, action);
+      return tried<string>(pressed.then(({ receipt }) => receipt));
+    },
+    readQuestion: (id: string) =>
+      readReported(desk, manager, SOURCE, id).then(questionCard),
+
+    async card(id: string): Promise<Card> {
+      const view = await viewHold(desk, id);
+      if (!view) throw new Error(`The hold ${id} is gone.`);
+      const { state, votes, round } = view.hold;
+      const people = state.status === "denied" ? [state.denial] : votes;
+      return {
+        status: state.status,
+        round,
+        people: people.map(({ person }) => person),
+        args: view.args,
+        text: () =>
+          plainText(messageOfCard(cardOf(view, clock.now)).blocks, clock.now),
+      };
+    },
+    async audit(): Promise<AuditRow[]> {
+      const rows: AuditRow[] = [];
+      for await (const row of readAudit(desk, {}))
+        if (!("end" in row)) rows.push(row);
+      return rows;
+    },
+    async activity() {
+      await desk.callLog.flush();
+      return (await activity.read(manager)).calls;
+    },
+    differences: async () => (await verify(desk.ledger)).differences,
+  };
+}
+
+export type Product = Awaited<ReturnType<typeof startProduct>>;
