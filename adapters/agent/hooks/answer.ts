@@ -4,7 +4,7 @@ import { advise, explain, isApproved, mayRun } from "../client/answer.ts";
 import { ask } from "../client/ask.ts";
 import type { Connection } from "../client/connection.ts";
 import { type Outcome, reportOutcome, sendOutcome } from "../client/holds.ts";
-import { askQuestion } from "../client/question.ts";
+import { askQuestion, withdrawQuestion } from "../client/question.ts";
 import { isInProject } from "../workspace.ts";
 import { briefing } from "./briefing.ts";
 import type {
@@ -43,11 +43,22 @@ async function replyToDialog(
   const results = await Promise.all(
     dialog.questions.map((one) => askQuestion(connection, one, waiting)),
   );
-  const words = results.map(({ message }) => message).join("\n");
-  if (results.some(({ status }) => status !== "answered")) {
+  // The model gets each answer once. While a question still waits, the answers are kept for the repeat.
+  const answered = results.filter(({ status }) => status === "answered");
+  const isWaiting = results.some(({ status }) => status === "timed_out");
+  if (!isWaiting)
+    await Promise.all(answered.map((one) => withdrawQuestion(connection, one)));
+  const words = results
+    .map(({ status, message }) =>
+      isWaiting && status === "answered"
+        ? "Answered. You get this answer when you ask again."
+        : message,
+    )
+    .join("\n");
+  if (answered.length < results.length) {
     return say(
       "deny",
-      `${words}\nCarry on with what does not depend on it. Asking again in the same words finds any answer.`,
+      `${words}\nCarry on with what does not depend on it. Asking again in the same words finds any answer that you have not had.`,
     );
   }
   const input = dialog.answered(results);

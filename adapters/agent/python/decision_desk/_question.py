@@ -73,7 +73,10 @@ def _message_of(finding: Finding, choice: str | None) -> str:
             until = finding.get("deferred_until") or "later"
             return f"No answer: {by} put the question off until {until}{why}"
         case "withdrawn":
-            return "No answer: a later report took the question off the desk."
+            return (
+                "No answer: its source has taken the question off the desk,"
+                " or asked it in other words."
+            )
         case "timed_out":
             return (
                 "Timed out: nobody has answered yet."

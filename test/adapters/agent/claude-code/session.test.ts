@@ -61,6 +61,45 @@ test("unattended, a question is answered from the desk; else it is left to the t
   });
 });
 
+const NO_WAIT = ["--unattended", "--wait", "0"];
+const asking = (...texts) =>
+  toolEvent("AskUserQuestion", {
+    questions: texts.map((question) => ({
+      question,
+      options: [{ label: "Yes" }],
+    })),
+  });
+
+test.each([
+  ["Delete the next one?", "Yes", asking("Delete the next one?")],
+  ["this plan", "Approve the plan", toolEvent("ExitPlanMode", { plan: "Go" })],
+])(
+  "an answer to %s serves once, and a repeat waits for a person",
+  async (title, choice, event) => {
+    const { env } = await desk.agent();
+    for (let time = 0; time < 2; time++) {
+      expect((await hook(event, env, NO_WAIT)).decision).toBe("deny");
+      await choose(title, choice);
+      expect((await hook(event, env, NO_WAIT)).decision).toBe("allow");
+    }
+  },
+);
+
+test("an answer is kept for the repeat while another question of its dialog waits", async () => {
+  const { env } = await desk.agent();
+  const ask = () => hook(asking("Keep logs?", "Keep backups?"), env, NO_WAIT);
+  await ask();
+  await choose("Keep logs?", "Yes");
+  const { reason } = await ask();
+  expect(reason).toContain("Timed out");
+  expect(reason).not.toContain("Yes");
+  await choose("Keep backups?", "Yes");
+  expect((await ask()).output.updatedInput.answers).toEqual({
+    "Keep logs?": "Yes",
+    "Keep backups?": "Yes",
+  });
+});
+
 test.each([
   ["Approve the plan", "allow"],
   ["Keep planning", "deny"],

@@ -227,6 +227,22 @@ print(asked.status, desk.answer_to(asked, wait="1m").answer)`;
   expect(await run.printed()).toBe("asked\ntimed_out square\n");
 });
 
+test("a key gives its answer again only for the same words", async () => {
+  const script = `
+def confirm(name, wait):
+    return desk.question(f"Drop {name}?", options=["yes"], key="confirm", wait=wait)
+print(confirm("STAGING", 60).answer, confirm("STAGING", 0).answer)
+live = confirm("PRODUCTION", 0)
+confirm("TEST", 0)
+print(live.status, desk.answer_to(live).status)`;
+  const run = python(await desk.agent(), script);
+  await act(await desk.item("Drop STAGING?"), {
+    action: "resolve",
+    choice: "yes",
+  });
+  expect(await run.printed()).toBe("yes yes\ntimed_out withdrawn\n");
+});
+
 test("findings are reported, added and read back", async () => {
   const script = `
 desk.report("audit", [{"title": "Old key", "severity": "P2"}])
