@@ -1,10 +1,11 @@
 // What a source does with its questions once it has asked them.
 import { evolveFinding, type Finding } from "../../findings/finding.ts";
 import { hasUntakenAnswer } from "../../findings/question.ts";
-import { findings } from "../../ledger/views.ts";
-import { Refusal } from "../../refusal.ts";
+import { findings, sources } from "../../ledger/views.ts";
 import type { Actor } from "../../team/actor.ts";
+import { identify } from "../access/identify.ts";
 import type { Context } from "../context.ts";
+import { shareOf } from "./owners.ts";
 import { claim, readReported } from "./sources.ts";
 
 /**
@@ -19,13 +20,10 @@ export async function takeAnswers(
 ): Promise<Finding[]> {
   if (!found.some(hasUntakenAnswer)) return found;
   return context.ledger.transact(async (tx) => {
-    try {
-      await claim(context, tx, actor, source);
-    } catch (error) {
-      // A manager reads the sources of others, and takes nothing by that.
-      if (error instanceof Refusal && error.code === "forbidden") return found;
-      throw error;
-    }
+    const caller = await identify(context, actor, tx);
+    const owner = await tx.get(sources, source);
+    // A manager reads the sources of others, and takes nothing by that.
+    if (!(await shareOf(context, caller, source, owner))) return found;
     const at = context.now();
     return Promise.all(
       found.map(async (read) => {
