@@ -5,6 +5,7 @@ import {
   rejoinQuestion,
 } from "../../adapters/agent/client/question.ts";
 import { parseWait } from "../../adapters/agent/client/wait.ts";
+import { currentProject } from "../../adapters/agent/workspace.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { visibleLine } from "../../src/text/visible.ts";
 import { connectionOfCaller } from "../service/client.ts";
@@ -39,7 +40,7 @@ async function ask(title: string | undefined, given: Options) {
       )
     : askQuestion(
         connection,
-        { title, options, ...fields },
+        { title, options, ...fields, workspace: currentProject() },
         {
           waitMs,
           onPosted: ({ id }) => say(`Asked as ${id}. Waiting for an answer.`),

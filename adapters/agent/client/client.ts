@@ -14,6 +14,7 @@ import { type Connection, connectionFrom, send } from "./connection.ts";
 import { isCutOff } from "./cut-off.ts";
 import { withEditNote } from "./edits.ts";
 import {
+  type Addition,
   type Finding,
   type FindingStatus,
   findingsPath,
@@ -183,7 +184,7 @@ export class DeskClient {
   }
 
   /** Adds one finding to the source's latest run: a question to leave and carry on. */
-  async add(source: string, finding: Finding): Promise<void> {
+  async add(source: string, finding: Addition): Promise<void> {
     const path = findingsPath(source);
     const { body } = await send(this.#connection, {
       method: "POST",

@@ -8,14 +8,14 @@ import {
   send,
 } from "./connection.ts";
 import {
-  type Finding,
+  type Addition,
   type FindingStatus,
   findingsPath,
   passOnWarning,
 } from "./findings.ts";
 import { BETWEEN_POLLS, LONGEST_POLL, pause } from "./wait.ts";
 
-export interface Question extends Finding {
+export interface Question extends Addition {
   /** By default, a source of the caller's own that holds only questions. */
   source?: string;
 }

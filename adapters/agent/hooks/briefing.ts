@@ -4,7 +4,7 @@ import { shorten } from "../../../src/text/shorten.ts";
 import { type Connection, send } from "../client/connection.ts";
 import {
   type FindingStatus,
-  readFindings,
+  findingsPath,
   readList,
 } from "../client/findings.ts";
 import { holdPath } from "../client/holds.ts";
@@ -73,22 +73,41 @@ function describeAnswer(finding: FindingStatus): string {
   return `${title} was ${finding.status}${by}${choice}${note}`;
 }
 
+/** A plain read would count every answer as taken, also those that the briefing leaves out. */
+async function peekAt(connection: Connection, source: string) {
+  const path = findingsPath(source);
+  const findings = await readList<FindingStatus>(
+    connection,
+    `${path}?peek=true`,
+    "findings",
+  );
+  return findings.map((one) => ({ ...one, path: `${path}/${one.id}` }));
+}
+
+async function takeAnswer(connection: Connection, path: string) {
+  const { body } = await send(connection, { method: "GET", path });
+  return describeAnswer(body as unknown as FindingStatus);
+}
+
 async function answersSection(
   connection: Connection,
   belongs: Filter,
 ): Promise<string[]> {
   const sources = await readList<string>(connection, "/v1/sources", "sources");
   const findings = await Promise.all(
-    sources.map((source) => readFindings(connection, source)),
+    sources.map((source) => peekAt(connection, source)),
   );
   const answered = findings
     .flat()
     .filter(belongs)
     .filter(({ status }) => status !== "open")
     .sort((a, b) => (b.decided_at ?? "").localeCompare(a.decided_at ?? ""));
+  const rows = answered
+    .slice(0, MOST_ROWS)
+    .map(({ path }) => takeAnswer(connection, path));
   return section(
     "People answered these findings of yours on Decision Desk, latest first.",
-    answered.slice(0, MOST_ROWS).map(describeAnswer),
+    await Promise.all(rows),
     answered.length,
   );
 }

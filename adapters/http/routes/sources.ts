@@ -113,7 +113,12 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
         params,
         querystring: waitQuery(
           "Seconds to wait for the next answer: to a question, if the source has any.",
-        ),
+        ).extend({
+          peek: z
+            .enum(["true", "false"])
+            .optional()
+            .describe("Take no answer, so that each can still be undone."),
+        }),
         response: {
           200: z.object({
             source: z.string(),
@@ -133,7 +138,12 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
         const awaited = questions.length > 0 ? questions : all;
         await untilAnswered(awaited, { context, tail, reply, seconds });
       }
-      return { source, findings: await toSend(reply, source, await read()) };
+      const found = await read();
+      const findings =
+        request.query.peek === "true"
+          ? found.map((one) => findingJson(one, context.now()))
+          : await toSend(reply, source, found);
+      return { source, findings };
     },
   );
 

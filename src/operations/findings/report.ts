@@ -12,7 +12,6 @@ import {
   reportOf,
 } from "../../findings/report.ts";
 import { sight } from "../../findings/run.ts";
-import { notes } from "../../ledger/table.ts";
 import { findings, findingsOf } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
@@ -21,14 +20,9 @@ import type { Caller } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { alert } from "../notices.ts";
 import { clearIn } from "./faults.ts";
+import { lastRuns } from "./last-runs.ts";
 import { findingsWithKeys, placeFinding, placeQuestion } from "./questions.ts";
 import { claim } from "./sources.ts";
-
-/**
- * When each source last ran. It is a note, so that an unchanged run adds nothing to the ledger.
- * Every report changes it, which makes it the guard for the source's findings as a whole.
- */
-export const lastRuns = notes<{ ranAt: number; reports: number }>("runs");
 
 export const silenceKey = (source: string) => `silent:${source}`;
 

@@ -11,7 +11,8 @@ import type { Actor } from "../../team/actor.ts";
 import { asManager } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { faultId, openFaults } from "../findings/faults.ts";
-import { lastRuns, silenceKey } from "../findings/report.ts";
+import { lastRuns } from "../findings/last-runs.ts";
+import { silenceKey } from "../findings/report.ts";
 import { readLog } from "./look-back.ts";
 
 export interface Insights {

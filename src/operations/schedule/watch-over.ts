@@ -4,7 +4,8 @@ import { notes } from "../../ledger/table.ts";
 import { formatDuration, MINUTE } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 import { type Fault, setFaults } from "../findings/faults.ts";
-import { lastRuns, silenceKey } from "../findings/report.ts";
+import { lastRuns } from "../findings/last-runs.ts";
+import { silenceKey } from "../findings/report.ts";
 import { isConnected, markDisconnected } from "./presence.ts";
 
 const DISCONNECTED_FOR = 5 * MINUTE;

@@ -24,7 +24,10 @@ function callStep(event: HookEvent, setting: Setting, use?: string): Step {
   const dialog = setting.unattended ? dialogOf(event) : undefined;
   // So that a policy can hold a plan only when nobody is at the terminal to read it.
   if (dialog?.approved) call.args = { ...call.args, unattended: true };
-  if (dialog) return { ...step, dialog };
+  if (dialog) {
+    const questions = dialog.questions.map((one) => ({ ...one, workspace }));
+    return { ...step, dialog: { ...dialog, questions } };
+  }
   const edited = (edits: Edit[]) => editedInput(event, edits, isShell(event));
   return { ...step, edited };
 }
