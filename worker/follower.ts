@@ -4,7 +4,6 @@ import type { Redis } from "ioredis";
 import type { Hold } from "../src/holds/hold.ts";
 import { lastArchived } from "../src/ledger/archive/archive.ts";
 import { UnreadableFile } from "../src/ledger/archive/file.ts";
-import { connectPatiently } from "../src/ledger/connection.ts";
 import {
   type Entry,
   entryOf,
@@ -12,6 +11,7 @@ import {
   isHoldEvent,
   type RawEntry,
 } from "../src/ledger/events.ts";
+import { Companion } from "../src/ledger/failover/companion.ts";
 import { STREAM_KEY } from "../src/ledger/table.ts";
 import { holds } from "../src/ledger/views.ts";
 import type { Context } from "../src/operations/context.ts";
@@ -22,7 +22,6 @@ import {
 } from "../src/operations/findings/setbacks.ts";
 import { messageOf } from "../src/refusal.ts";
 import { HOUR, SECOND } from "../src/time/duration.ts";
-import { inRounds } from "../src/time/rounds.ts";
 import { createGroup, dropIdleConsumers, GROUP } from "./group.ts";
 import type { Queues } from "./queues.ts";
 
@@ -49,7 +48,7 @@ export class Follower {
   readonly #queues: Queues;
   readonly #effects: Effect[];
   readonly #redis: Redis;
-  readonly #timer: NodeJS.Timeout;
+  readonly #companion: Companion;
   readonly #name = randomUUID();
   #reclaimAt = 0;
   #tidyAt = 0;
@@ -60,20 +59,14 @@ export class Follower {
     this.#context = context;
     this.#queues = queues;
     this.#effects = effects;
-    this.#redis = connectPatiently(queues.address);
-    // Apart from the reading, which a replaced primary may refuse or never answer.
-    const keepUp = inRounds(() =>
-      context.ledger.alongside(this.#redis).catch(() => {}),
-    );
-    this.#timer = setInterval(keepUp, SECOND).unref();
-    void keepUp();
+    this.#companion = new Companion(queues.address, context.ledger);
+    this.#redis = this.#companion.redis;
     void this.#follow();
   }
 
   close(): void {
     this.#isClosed = true;
-    clearInterval(this.#timer);
-    this.#redis.disconnect();
+    this.#companion.close();
   }
 
   async #follow(): Promise<void> {
@@ -215,7 +208,7 @@ export class Follower {
     const events = entries.map(({ event }) => event).filter(isHoldEvent);
     const ids = [...new Set(events.map((event) => event.hold))];
     const batch: Batch = { entries, holds: new Map() };
-    await ledger.alongside(this.#queues.connection, async () => {
+    await this.#queues.add(async () => {
       const found = await ledger.getMany(holds, ids);
       batch.holds = new Map(found.map((hold) => [hold.id, hold]));
       await Promise.all(this.#effects.map((effect) => effect(batch)));

@@ -81,8 +81,8 @@ export function watchReplicas(
   checkEvery = CHECK_EVERY,
 ): () => void {
   const key = "redis:replicas";
-  const probe = async () =>
-    context.ledger.keeper?.check().catch((error) => {
+  const probe = () =>
+    context.ledger.checkCanRelease().catch((error) => {
       // Any other failure is an outage, which has its own warning.
       if (error instanceof Unconfirmed) throw error;
     });

@@ -2,10 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Processor, Queue, Worker, type WorkerOptions } from "bullmq";
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
-import {
-  connectImpatiently,
-  connectPatiently,
-} from "../src/ledger/connection.ts";
+import { Companion } from "../src/ledger/failover/companion.ts";
 import type { Ledger } from "../src/ledger/ledger.ts";
 import { HOUR, SECOND } from "../src/time/duration.ts";
 
@@ -37,6 +34,7 @@ interface QueuesSetup {
 export class Queues {
   readonly address: string;
   readonly connection: Redis;
+  readonly #companion: Companion;
   readonly #ledger?: Ledger;
   readonly #waits: boolean;
   readonly #log: Logger;
@@ -53,12 +51,13 @@ export class Queues {
     this.#ledger = ledger;
     this.address = address;
     this.#waits = waits;
-    this.connection = (waits ? connectPatiently : connectImpatiently)(address);
+    this.#companion = new Companion(address, ledger, { waits });
+    this.connection = this.#companion.redis;
     this.#log = log;
   }
 
   /** Waits for Redis, and gives the same queues on a connection where a command never outlasts an outage. */
-  async whenThere(): Promise<Queues> {
+  async whenConnected(): Promise<Queues> {
     this.#impatient ??= new Queues(this.address, this.#log, {
       ledger: this.#ledger,
       waits: false,
@@ -73,12 +72,14 @@ export class Queues {
     return this.#impatient;
   }
 
+  /** For whoever acknowledges something once its jobs are queued. `add` may run again. */
+  add(add: () => Promise<unknown>): Promise<void> {
+    return this.#companion.write(add);
+  }
+
   /** For a running job that adds another: its own end must not reach a primary that lacks the new one. `add` may run again. */
-  async addLastingly(add: () => Promise<unknown>): Promise<void> {
-    const ledger = this.#ledger;
-    await (ledger
-      ? ledger.confirmed(() => ledger.alongside(this.connection, add))
-      : add());
+  addDurably(add: () => Promise<unknown>): Promise<void> {
+    return this.#companion.writeDurably(add);
   }
 
   queue(name: string): Queue {
@@ -108,8 +109,8 @@ export class Queues {
     Kind: typeof Worker<Data> = Worker,
   ): Worker<Data> {
     const process: Processor<Data> = async (...given) => {
-      // A replaced primary knows nothing of a job from the new one. If the ledger is away, the job meets that itself.
-      await this.#ledger?.alongside(this.connection).catch(() => {});
+      // A replaced primary knows nothing of a job from the new one.
+      await this.#companion.catchUp();
       return processor(...given);
     };
     const worker = new Kind(name, process, {
@@ -142,7 +143,7 @@ export class Queues {
     const isAway = this.connection.status !== "ready";
     await Promise.all(this.#workers.map((worker) => worker.close(isAway)));
     await Promise.all([...this.#queues.values()].map((queue) => queue.close()));
-    this.connection.disconnect();
+    this.#companion.close();
     await this.#impatient?.close();
   }
 }

@@ -121,9 +121,9 @@ export function startReplies(
     const there = await raisingIfOverdue(
       context,
       faultOf(data),
-      outside.whenThere(),
+      outside.whenConnected(),
     );
-    await there.addLastingly(() => publish(context, there, data));
+    await there.addDurably(() => publish(context, there, data));
   });
 
   return async ({ entries, holds }) => {

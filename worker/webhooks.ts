@@ -111,7 +111,7 @@ async function post(
 /** The follower hears of an event before the replicas do, and a failover may have taken it back. */
 function isInLedger({ ledger }: Context, { id }: Delivery): Promise<boolean> {
   const entry = id.slice(ID_PREFIX.length);
-  return ledger.confirmed(() => ledger.hasReached(entry));
+  return ledger.read(() => ledger.hasReached(entry));
 }
 
 async function deliver(

@@ -62,7 +62,7 @@ async function settle(options: Output) {
     { settled: await withContext(settleRewind) },
     ({ settled }) => [
       settled
-        ? "Settled. Limits count what the ledger has, and no more."
+        ? "Settled. Calls that the policy allows run again, and limits count what the ledger has."
         : "There is nothing to settle.",
     ],
   );
@@ -88,7 +88,7 @@ export function addLedgerCommands(program: Command): void {
   ledger
     .command("settle")
     .description(
-      "accept that history went back: limits count only what is recorded, and the P0 goes",
+      "accept that history went back: allowed calls run again, limits count only what is recorded, and the P0 goes",
     )
     .option(...JSON_OPTION)
     .action(settle);

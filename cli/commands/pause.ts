@@ -5,7 +5,7 @@ import { request } from "../service/client.ts";
 import { readSettings } from "../settings.ts";
 import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
 
-type Resumed = Record<"ended" | "left", PauseJson[]>;
+type Resumed = Record<"ended" | "left", PauseJson[]> & { warning?: string };
 
 type PauseOptions = Output & { offline?: boolean };
 
@@ -28,11 +28,12 @@ async function pauseOffline(body: object): Promise<PauseJson> {
   }, soloTeam());
 }
 
-function linesOfResume({ ended, left }: Resumed) {
+function linesOfResume({ ended, left, warning }: Resumed) {
   return [
     ...(ended.length === 0 ? ["No such pause is in force."] : []),
     ...ended.map(({ summary }) => `Ended the pause: ${summary}.`),
     ...left.map(({ summary }) => `Still paused: ${summary}.`),
+    ...(warning ? [warning] : []),
   ];
 }
 

@@ -39,7 +39,7 @@ export async function openLedger(
   const close: OpenLedger["close"] = async (finish) => {
     isClosing = true;
     await finish?.();
-    ledger.keeper?.close();
+    ledger.close();
     if (!redisUrl) await leaveEmbedded(dataDir, redis).catch(() => {});
     redis.disconnect();
   };

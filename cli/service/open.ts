@@ -13,8 +13,8 @@ import type { Context } from "../../src/operations/context.ts";
 import type { Team } from "../../src/team/team.ts";
 import { readSettings } from "../settings.ts";
 import { commandConfig } from "./command-config.ts";
-import { keeperFor } from "./keeper.ts";
 import { openLedger } from "./open-ledger.ts";
+import { protectLedger } from "./protect.ts";
 
 type SealingContext = Context & { signet: Signet };
 
@@ -52,7 +52,7 @@ async function open(
       log,
       now: Date.now,
     };
-    ledger.keeper = keeperFor(context, settings, address, isService);
+    protectLedger(context, settings, address, isService);
     return { context, address, close };
   } catch (error) {
     await close();

@@ -63,11 +63,11 @@ async function followRedis(context: Context): Promise<Stop> {
   const { ledger, log } = context;
   const rewinds = async () => (await pausesIn(ledger)).rewind?.number;
   const before = await rewinds();
-  const stop = await ledger.keeper?.start((err) =>
+  const stop = await ledger.follow((err) =>
     log.debug({ err }, "cannot look at Redis"),
   );
   if ((await rewinds()) !== before) await tryToReview(context);
-  return () => stop?.();
+  return stop;
 }
 
 /** BullMQ would wait in silence for an address that is wrong. */

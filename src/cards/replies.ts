@@ -89,16 +89,19 @@ export function pausedNews(pause: Pause & { warning?: string }): Line {
 export function resumedNews({
   ended,
   left,
+  warning,
 }: {
   ended: Pause[];
   left: Pause[];
+  warning?: string;
 }): Line {
-  const words =
+  const outcome =
     ended.length > 0
       ? "Resumed."
       : left.length > 0
         ? "No such pause is in force."
         : "Nothing is paused.";
+  const words = warning ? `${outcome} ${warning}` : outcome;
   if (left.length === 0) return line(words);
   const named = left
     .slice(0, MOST_PAUSES_NAMED)

@@ -25,6 +25,9 @@ export const OWN_SOURCE = "desk";
 /** The kind of its own findings that tell of a change. They are raised once, and are no faults. */
 export const LOOSENING = "loosening";
 
+/** How the key of its own finding about lost history begins. */
+export const REWIND_KEY = "rewind:";
+
 export interface FindingAnswer {
   action: FindingAction;
   by: Act;
@@ -192,12 +195,16 @@ export function describeAnswer(answer: FindingAnswer): string {
 
 /** Why this action is not for this finding, if it is not. The desk's own cannot be put away for good. */
 export function barToAnswer(
-  { source, report }: Finding,
+  { source, key, report }: Finding,
   action: FindingAction,
   until: number | undefined,
 ): string | undefined {
   if (source !== OWN_SOURCE || report.kind === LOOSENING) return undefined;
-  if (report.pause !== undefined && action !== "ack" && action !== "reopen") {
+  const putsAway = action !== "ack" && action !== "reopen";
+  if (key.startsWith(REWIND_KEY) && putsAway) {
+    return "Lost history stays on the desk until it is settled, since allowed calls wait for that. A manager settles it with `desk ledger settle`.";
+  }
+  if (report.pause !== undefined && putsAway) {
     return "A pause stays on the desk until it ends. A manager ends it with `desk resume`.";
   }
   if (action === "drop" || (action === "defer" && until === undefined)) {

@@ -83,9 +83,17 @@ export class Ledger {
     return this.#run(decide, () => "nothing");
   }
 
-  /** Gives what `read` found only once no failover can lose it unnoticed. */
+  /** For whatever is told outside: gives what `read` found only once no failover can lose it unnoticed. */
+  read<T>(read: (records: Records) => Promise<T>): Promise<T> {
+    return this.#run(
+      () => read(this),
+      () => "news",
+    );
+  }
+
+  /** @deprecated Use `read`. */
   confirmed<T>(read: () => Promise<T>): Promise<T> {
-    return this.#run(read, () => "news");
+    return this.read(read);
   }
 
   /** A hold whose end is about to be sent to a queue. Sending a yes is a release. */
@@ -155,12 +163,24 @@ export class Ledger {
     return true;
   }
 
-  /** Brings `other`, a second connection to this Redis, to the ledger's server, and runs `work` again until both stayed there throughout. */
-  async alongside(
-    other: Redis,
-    work: () => Promise<unknown> = async () => {},
-  ): Promise<void> {
-    await (this.keeper ? this.keeper.alongside(other, work) : work());
+  /** For a service: follows Redis every second from now on. Gives how to stop. */
+  async follow(onFailure: (error: unknown) => void): Promise<() => unknown> {
+    return (await this.keeper?.start(onFailure)) ?? (() => {});
+  }
+
+  /** Has any loss of history recorded now, and not at the next release or within a second. */
+  async noticeLoss(): Promise<void> {
+    await this.keeper?.noticeLoss();
+  }
+
+  /** Refuses unless a release could be confirmed now. */
+  async checkCanRelease(): Promise<void> {
+    await this.keeper?.check();
+  }
+
+  /** Ends the connections that it made itself. */
+  close(): void {
+    this.keeper?.close();
   }
 
   /** Waits for those ahead in this process, so that n rivals need n more tries, and not n². Gives how to leave. */

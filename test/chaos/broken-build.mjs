@@ -14,14 +14,12 @@ export const BREAKS = {
       "Promise.resolve(wanted)",
     ],
   ],
-  // The seal misses its head too, and alone would notice within seconds.
   notice: [
     [
       "ledger/failover/marks.js",
       "timeOfEntry(entry) > this.excusedUntil",
       "false",
     ],
-    ["operations/schedule/sealing.js", "await recordRewind(", "void ("],
   ],
   full: [["ledger/ledger.js", "passesWhenFull(tx.events)", "false"]],
   pause: [["holds/pauses.js", "one.number > seen", "false"]],

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { keeperFor } from "../../cli/service/keeper.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { protectLedger } from "../../cli/service/protect.ts";
 import { Witness } from "../../src/ledger/failover/witness.ts";
 import { revokeTokens } from "../../src/operations/oversight/tokens.ts";
 import { useDesks } from "../support/desk.ts";
@@ -15,8 +15,9 @@ test("a revocation is remembered outside Redis even if the reply to its commit i
   const dataDir = mkdtempSync(join(tmpdir(), "desk-"));
   onTestFinished(() => rmSync(dataDir, { recursive: true }));
   const settings = { dataDir, redisUrl: address };
-  desk.ledger.keeper = keeperFor(desk, settings, address, false);
-  await desk.ledger.keeper.enter();
+  vi.stubEnv("XDG_STATE_HOME", join(dataDir, "state"));
+  protectLedger(desk, settings, address, false);
+  await desk.ledger.noticeLoss();
   const socket = redis.stream;
   const write = socket.write.bind(socket);
   socket.write = (data) =>

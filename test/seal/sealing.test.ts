@@ -1,6 +1,7 @@
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { protectLedger } from "../../cli/service/protect.ts";
 import { Signet } from "../../src/ledger/seal/signet.ts";
 import { reseal } from "../../src/operations/oversight/seal.ts";
 import {
@@ -111,7 +112,7 @@ test("another machine goes on after changes were accepted", async () => {
 });
 
 test("after a restore the loss is recorded once, verify says so, and a head from the lost span fails", async () => {
-  const { desk, hold, seal, check, snapshot, faults, events } =
+  const { desk, address, hold, seal, check, snapshot, faults, events } =
     await sealedDesk(KEY);
   const early = await seal();
   await hold();
@@ -124,6 +125,8 @@ test("after a restore the loss is recorded once, verify says so, and a head from
   expect(await check()).toMatchObject({ fault: undefined, lost });
   await expect(seal()).rejects.toThrow("History went back");
 
+  // With no witness's folder, only the seal's heads tell of the loss.
+  protectLedger(desk, { dataDir: "", redisUrl: address }, address, false);
   keepSealing(desk);
   await soon(check).toMatchObject({
     fault: undefined,
@@ -138,7 +141,8 @@ test("after a restore the loss is recorded once, verify says so, and a head from
 });
 
 test("an earlier loss does not excuse a later cut", async () => {
-  const { desk, hold, seal, check, snapshot } = await sealedDesk();
+  const { desk, address, hold, seal, check, snapshot } = await sealedDesk();
+  protectLedger(desk, { dataDir: "", redisUrl: address }, address, false);
   const lose = async () => {
     const restore = await snapshot();
     await hold(2);

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { keeperFor } from "../../cli/service/keeper.ts";
+import { protectLedger } from "../../cli/service/protect.ts";
 import { callJob } from "../../src/calls/request.ts";
 import { ConnectionLost } from "../../src/ledger/failover/server.ts";
 import { STREAM_KEY } from "../../src/ledger/table.ts";
@@ -27,12 +27,12 @@ async function replicated() {
   const made = await connectDesk(address.url);
   const { desk, redis } = made;
   const settings = { dataDir: "", redisUrl: address.url };
-  desk.ledger.keeper = keeperFor(desk, settings, address.url, false);
+  protectLedger(desk, settings, address.url, false);
   const queues = new Queues(address.url, desk.log, { ledger: desk.ledger });
-  await queues.whenThere();
+  await queues.whenConnected();
   onTestFinished(async () => {
     await queues.close();
-    desk.ledger.keeper.close();
+    desk.ledger.close();
     redis.disconnect();
     address.close();
   });
@@ -142,13 +142,13 @@ test.each([
 
 test("a connection that closes before it is ready holds up no work for good", async () => {
   const { desk, queues, primary } = await replicated();
-  await desk.ledger.keeper.enter();
+  await desk.ledger.noticeLoss();
   const { connection } = queues;
   primary.child.kill("SIGSTOP");
   connection.disconnect(true);
   await new Promise((made) => connection.once("connect", made));
   const work = vi.fn();
-  const doing = desk.ledger.alongside(connection, work);
+  const doing = queues.add(work);
   await sleep(50);
   connection.stream.destroy();
   primary.child.kill("SIGCONT");

@@ -147,7 +147,7 @@ export async function showCard(
   id: string,
 ): Promise<number | undefined> {
   const { context, platform } = sender;
-  const subject = await context.ledger.confirmed(() => subjectOf(context, id));
+  const subject = await context.ledger.read(() => subjectOf(context, id));
   if (!subject) return undefined;
   const known = await sender.copiesOf(id).all();
   if (subject.isGathered && known.length === 0) return undefined;

@@ -45,7 +45,7 @@ export class DeliveryQueue {
 
   /** For a job that is running. */
   handOn(job: DeliveryJob, delay?: number): Promise<void> {
-    return this.#queues.addLastingly(() =>
+    return this.#queues.addDurably(() =>
       delay === undefined ? this.add([job]) : this.#addLater(job, delay),
     );
   }

@@ -17,7 +17,7 @@ export function healthRoutes(app: FastifyInstance, context: Context): void {
     schema("And its replicas confirm, and every platform is connected"),
     async () => {
       await checkWritable(context.ledger.redis);
-      await context.ledger.keeper?.check();
+      await context.ledger.checkCanRelease();
       const down: string[] = [];
       for (const platform of context.platforms) {
         if (!(await isConnected(context, platform))) down.push(platform);

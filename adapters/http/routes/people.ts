@@ -35,18 +35,26 @@ export function peopleRoutes(api: Api, context: Context): void {
         summary: "End the pauses that fit, or all of them (managers)",
         body: resumeRequest,
         response: {
-          200: z.object({ ended: pauses, left: pauses }),
+          200: z.object({
+            ended: pauses,
+            left: pauses,
+            warning: z.string().optional(),
+          }),
           default: problem,
         },
       },
     },
     async (request) => {
-      const { ended, left } = await resume(
+      const { ended, left, warning } = await resume(
         context,
         request.actor,
         request.body,
       );
-      return { ended: ended.map(pauseJson), left: left.map(pauseJson) };
+      return {
+        ended: ended.map(pauseJson),
+        left: left.map(pauseJson),
+        warning,
+      };
     },
   );
 

@@ -21,11 +21,13 @@ import {
 import { askSentinels } from "../../../src/ledger/sentinel.ts";
 import { troubleOf } from "../../../src/ledger/unreachable.ts";
 import { checkArchive } from "./archive.ts";
+import { checkHistory } from "./history.ts";
 import { checkSealKey } from "./seal.ts";
 
-/** What the ledger needs from outside Redis. */
+/** The ledger's history, and what it needs from outside Redis. */
 async function checkBeside(redis: Redis, settings: Settings) {
   return [
+    ...(await checkHistory(redis)),
     ...(await checkSealKey(redis, settings)),
     ...(await checkArchive(redis, settings.archiveDir)),
   ];

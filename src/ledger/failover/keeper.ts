@@ -1,5 +1,6 @@
 // Stands between the ledger and every answer: it has replicas confirm what is stored, remembers
 // outside Redis what was acknowledged, and has any loss of that recorded before the next release.
+// It alone follows a failover: it knows which server is in use, and brings every connection there.
 
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -10,6 +11,7 @@ import { inRounds } from "../../time/rounds.ts";
 import type { Step } from "../commit.ts";
 import { reaching } from "../connection.ts";
 import type { LedgerEvent } from "../events.ts";
+import type { Ledger } from "../ledger.ts";
 import type { Stake } from "../stakes.ts";
 import { STREAM_KEY } from "../table.ts";
 import { Lookout, type Recovery, type Sighting } from "./lookout.ts";
@@ -24,10 +26,11 @@ const LOOK_EVERY = SECOND;
 /** How long a connection that was hung up takes to be made again. */
 const BACK_AFTER = SECOND / 2;
 
-export interface KeeperSetup {
-  redis: Redis;
+export interface Protection {
   address: string;
   witness: Witness;
+  /** The last entry that this machine saw sealed. */
+  lastSealed(): Promise<string | undefined>;
   /** How many replicas to wait for, if the operator has said. */
   replicas?: number;
   recovery: Recovery;
@@ -45,10 +48,11 @@ export class Keeper {
   #stay?: Stay;
   #latest?: Sighting;
 
-  constructor({ redis, address, witness, replicas, recovery }: KeeperSetup) {
+  constructor(redis: Redis, setup: Protection) {
+    const { address, witness, lastSealed, replicas, recovery } = setup;
     this.#redis = redis;
     this.#witness = witness;
-    this.#marks = new Marks(witness);
+    this.#marks = new Marks(witness, lastSealed);
     this.#lookout = new Lookout(
       redis,
       witness,
@@ -107,6 +111,7 @@ export class Keeper {
   /** Connections follow a failover one by one, and a replaced primary may go on taking writes. */
   async alongside(other: Redis, work: () => Promise<unknown>): Promise<void> {
     for (let misses = 0; ; ) {
+      if (other.status === "end") throw new ConnectionLost();
       const stay = await this.enter();
       const reached = serverOf(other);
       if ((await reached).id !== stay.server) {
@@ -155,12 +160,16 @@ export class Keeper {
   /** After the commit and before the answer. With no `entry`, the answer rests on what was read. */
   async secure(stay: Stay, stake: Stake, entry?: string): Promise<void> {
     if (stake === "news" && !entry && this.#wanted === 0) return;
+    const checked = this.#latest?.checked ?? [];
     const last = entry ?? (await this.#lastEntry(stay));
     await this.#confirm(stay, stake, entry !== undefined);
     if (!last) return;
-    const saved = this.#marks
-      .advance(last)
-      .then(() => (stake === "news" ? undefined : this.#witness.sync()));
+    const saved = this.#marks.advance(last).then(() => {
+      if (stake === "news") return undefined;
+      // An earlier process's mark that stayed would be found unchanged after a restore.
+      if (this.isCurrent(stay)) this.#marks.dropEarlier(checked);
+      return this.#witness.sync();
+    });
     // A full disk stops releases, but not a denial or the cards that would tell of it.
     await (stake === "release" ? saved : saved.catch(() => {}));
   }
@@ -204,6 +213,11 @@ export class Keeper {
     throw new ConnectionLost();
   }
 
+  /** Has any loss of history recorded now. */
+  async noticeLoss(): Promise<void> {
+    await this.#look();
+  }
+
   /** Refuses unless a release could be confirmed now. */
   async check(): Promise<void> {
     const { stay } = await this.#look();
@@ -216,9 +230,8 @@ export class Keeper {
     const { stay, checked } = await this.#look();
     const clearUnconfirmed = await readUnconfirmed(this.#redis);
     const last = await this.#lastEntry(stay);
-    const isMarked =
-      checked.length > 0 && checked.every(({ entry }) => entry === last);
-    if (!last || (isMarked && !clearUnconfirmed)) return;
+    if (!last || (this.#marks.areAt(last, checked) && !clearUnconfirmed))
+      return;
     await this.#confirm(stay, "release", false);
     if (!this.isCurrent(stay)) return;
     await this.#marks.advance(last);
@@ -243,4 +256,9 @@ export class Keeper {
   close(): void {
     this.#replicas.close();
   }
+}
+
+/** From now on the ledger's answers wait for replicas, and its lost history is noticed. */
+export function protect(ledger: Ledger, setup: Protection): void {
+  ledger.keeper = new Keeper(ledger.redis, setup);
 }

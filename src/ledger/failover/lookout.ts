@@ -83,7 +83,7 @@ export class Lookout {
 
   async #survey(): Promise<Sighting> {
     const ledger = this.#ledger;
-    let checked = this.#marks.all();
+    let checked = await this.#marks.all();
     const [server, signed, known, isWhole] = await Promise.all([
       readServer(ledger.redis),
       ledger.getAll(roll),
@@ -137,7 +137,7 @@ export class Lookout {
   async #accountForMarks(server: Server): Promise<Mark[]> {
     const marks = this.#marks;
     marks.ledger = await this.#ledgerId();
-    const all = marks.all();
+    const all = await marks.all();
     const found = await Promise.all(all.map((mark) => this.#has([mark])));
     await this.#readExcuses();
     const lost = all.filter((mark, at) => !found[at] && marks.isOwed(mark));

@@ -20,7 +20,7 @@ function inFolder<T>(work: () => T): T {
   } catch (cause) {
     throw new Refusal(
       "unavailable",
-      `The data folder cannot be used (${messageOf(cause)}), so nothing is released. Mend DESK_DATA.`,
+      `The data folder cannot be used (${messageOf(cause)}), so nothing is released. Mend DESK_DATA, or the folder that is named.`,
       { cause },
     );
   }
@@ -33,11 +33,14 @@ export class Marks {
   /** Entries up to this time may be gone for a known reason: an archiving or a recorded loss. */
   excusedUntil = 0;
   readonly #witness: Witness;
+  readonly #lastSealed: () => Promise<string | undefined>;
   #own?: Mark;
   #saved?: Mark;
 
-  constructor(witness: Witness) {
+  /** `lastSealed` gives the last entry that this machine saw sealed, which must be there too. */
+  constructor(witness: Witness, lastSealed: () => Promise<string | undefined>) {
     this.#witness = witness;
+    this.#lastSealed = lastSealed;
   }
 
   /** With every commit, so that this process never moves its mark on past a loss. */
@@ -49,9 +52,19 @@ export class Marks {
     return timeOfEntry(entry) > this.excusedUntil;
   }
 
-  all(): Mark[] {
-    const inTheFolder = inFolder(() => this.#witness.marks(this.ledger));
-    return this.#own ? [this.#own, ...inTheFolder] : inTheFolder;
+  async all(): Promise<Mark[]> {
+    const entry = await this.#lastSealed();
+    const marks = inFolder(() => this.#witness.marks(this.ledger));
+    if (this.#own) marks.push(this.#own);
+    return entry ? [...marks, { entry }] : marks;
+  }
+
+  /** Whether `entry` is saved, and none of `marks` is left to drop. */
+  areAt(entry: string, marks: Mark[]): boolean {
+    return (
+      this.#saved?.entry === entry &&
+      marks.every((mark) => !mark.paths || mark.entry === entry)
+    );
   }
 
   /** Those who ask together share one file. */

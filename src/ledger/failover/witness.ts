@@ -1,5 +1,8 @@
 // What this machine knows of the ledger, kept outside Redis, as the names of empty files. A name
 // cannot be half written, and processes that share the folder cannot overwrite each other.
+//
+// A restore of the data folder can put back any state of it exactly, so each file has a twin in a
+// folder of the user's, which that restore does not touch.
 import { randomUUID } from "node:crypto";
 import {
   accessSync,
@@ -24,8 +27,25 @@ const COPIED_AFTER = 2 * SECOND;
 /** An entry that was acknowledged, and so must be in the ledger. */
 export interface Mark {
   entry: string;
-  file?: string;
+  /** The files to remove once a later mark takes its place. */
+  paths?: string[];
 }
+
+function namesIn(folder: string | undefined, kind: string): string[] {
+  const names = folder && existsSync(folder) ? readdirSync(folder) : [];
+  return names.filter((name) => name.startsWith(`${kind}_`));
+}
+
+function marksIn(folder: string | undefined) {
+  return namesIn(folder, "mark").flatMap((name) => {
+    const [, address, ledger, entry = "", namedAt, inode] = name.split("_");
+    if (!/^\d+-\d+$/.test(entry)) return [];
+    const path = join(folder ?? "", name);
+    return { address, ledger, entry, namedAt: Number(namedAt), inode, path };
+  });
+}
+
+type MarkFile = ReturnType<typeof marksIn>[number];
 
 export class Witness {
   /** The same for every process that shares the folder. */
@@ -33,6 +53,8 @@ export class Witness {
   readonly #folder: string | undefined;
   readonly #address: string;
   readonly #isBesideRedis: boolean;
+  readonly #folderId: string = "";
+  #twinFolder: string | undefined;
 
   /** With no data folder it keeps nothing. One that holds Redis's files too can be restored with them. */
   constructor(
@@ -52,37 +74,67 @@ export class Witness {
     } catch (error) {
       if (!existsSync(idFile)) throw error;
     }
+    this.#folderId = readFileSync(idFile, "utf8");
     // A copy of the folder is another witness: it knows only what the backup knew.
-    this.id = `${readFileSync(idFile, "utf8")} ${statSync(idFile).birthtimeMs}`;
+    this.id = `${this.#folderId} ${statSync(idFile).birthtimeMs}`;
+  }
+
+  /** The twins go by the data folder's id, so a new folder in the place of a removed one starts afresh. */
+  keepTwinsIn(userFolder: string): void {
+    if (!this.#folder) return;
+    const folder = join(userFolder, "witness", shortHash(this.#folderId));
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    accessSync(folder, constants.W_OK);
+    this.#twinFolder = folder;
+  }
+
+  get #folders(): string[] {
+    return [this.#folder, this.#twinFolder].flatMap((folder) => folder ?? []);
   }
 
   checkWritable(): void {
-    if (!this.#folder) return;
-    if (!existsSync(this.#folder)) mkdirSync(this.#folder, { mode: 0o700 });
-    accessSync(this.#folder, constants.W_OK);
+    for (const folder of this.#folders) {
+      // A data folder that has gone, as with its disk, is not made again.
+      const recursive = folder === this.#twinFolder;
+      if (!existsSync(folder)) mkdirSync(folder, { recursive, mode: 0o700 });
+      accessSync(folder, constants.W_OK);
+    }
   }
 
   /** Those of this ledger wherever it is, and of any that was at its address. */
   marks(ledger: string): Mark[] {
-    return this.#named("mark").flatMap((file) => {
-      const [, address, itsLedger, entry = "", namedAt] = file.split("_");
-      const isOurs = address === this.#address || itsLedger === ledger;
-      if (!isOurs || !/^\d+-\d+$/.test(entry)) return [];
-      const madeAt = this.#isBesideRedis ? this.#madeAt(file) : 0;
-      // A copy may be an old one, so it stands for an entry that no ledger has, from the time of the copying.
-      const isCopy = madeAt > Number(namedAt) + COPIED_AFTER;
-      return { entry: isCopy ? `${madeAt}-999999` : entry, file };
-    });
+    const own = marksIn(this.#folder)
+      .filter((one) => one.address === this.#address || one.ledger === ledger)
+      .map((one) => {
+        const copiedAt = this.#isBesideRedis && this.#copiedAt(one);
+        // A copy may be an old one, so it stands for an entry that no ledger has, from the time of the copying.
+        const entry = copiedAt ? `${copiedAt}-999999` : one.entry;
+        return { entry, paths: [one.path] };
+      });
+    return [...own, ...this.#twins(ledger)];
+  }
+
+  /**
+   * A backup that is opened at another address must answer for what the original acknowledged.
+   * What it does from then on is no concern of the original's.
+   */
+  #twins(ledger: string): Mark[] {
+    const all = marksIn(this.#twinFolder);
+    const here = all.filter(({ address }) => address === this.#address);
+    if (here.length > 0)
+      return here.map(({ entry, path }) => ({ entry, paths: [path] }));
+    return all
+      .filter((one) => one.ledger === ledger)
+      .map(({ entry }) => ({ entry }));
   }
 
   add(ledger: string, entry: string): Mark {
-    const file = `mark_${this.#address}_${ledger}_${entry}_${Date.now()}`;
-    this.#touch(file);
-    return { entry, file };
+    const parts = [this.#address, ledger, entry, Date.now(), this.#inode()];
+    return { entry, paths: this.#touch(`mark_${parts.join("_")}`) };
   }
 
-  remove({ file }: Mark): void {
-    if (this.#folder && file) rmSync(join(this.#folder, file), { force: true });
+  remove({ paths = [] }: Mark): void {
+    for (const path of paths) rmSync(path, { force: true });
   }
 
   addRevoked(tokenHash: string): void {
@@ -90,30 +142,38 @@ export class Witness {
   }
 
   revoked(): string[] {
-    return this.#named("revoked").map((name) => name.slice("revoked_".length));
+    const names = this.#folders.flatMap((one) => namesIn(one, "revoked"));
+    return [...new Set(names)].map((name) => name.slice("revoked_".length));
   }
 
   /** Makes what was added outlast a loss of power. */
   readonly sync = inRounds(async () => {
-    if (!this.#folder || process.platform === "win32") return;
-    const folder = await open(this.#folder);
-    await folder.sync().finally(() => folder.close());
+    if (process.platform === "win32") return;
+    const syncs = this.#folders.map(async (path) => {
+      const folder = await open(path);
+      await folder.sync().finally(() => folder.close());
+    });
+    await Promise.all(syncs);
   });
 
-  #madeAt(file: string): number {
-    const found = statSync(join(this.#folder ?? "", file), {
-      throwIfNoEntry: false,
-    });
-    return Math.floor(found?.birthtimeMs ?? 0);
+  /** Tells of a restore that took the twins too, or that is on another machine. */
+  #copiedAt({ path, namedAt, inode }: MarkFile): number | undefined {
+    const found = statSync(path, { throwIfNoEntry: false });
+    if (!found) return undefined;
+    // A copy can keep its birth time, but not its change time. A chmod moves that too, but leaves the folder's inode.
+    const isInOtherFolder = inode !== undefined && inode !== this.#inode();
+    const madeAt = isInOtherFolder ? found.ctimeMs : found.birthtimeMs;
+    return madeAt > namedAt + COPIED_AFTER ? Math.floor(madeAt) : undefined;
   }
 
-  #named(kind: string): string[] {
-    const isThere = this.#folder && existsSync(this.#folder);
-    const names = isThere ? readdirSync(this.#folder) : [];
-    return names.filter((name) => name.startsWith(`${kind}_`));
+  #inode(): string {
+    return this.#folder ? String(statSync(this.#folder).ino) : "";
   }
 
-  #touch(name: string): void {
-    if (this.#folder) writeFileSync(join(this.#folder, name), "");
+  #touch(name: string): string[] {
+    if (this.#twinFolder) mkdirSync(this.#twinFolder, { recursive: true });
+    const paths = this.#folders.map((folder) => join(folder, name));
+    for (const path of paths) writeFileSync(path, "");
+    return paths;
   }
 }

@@ -82,7 +82,7 @@ export async function sealFrom(
   }
   const isNews =
     after.count > 0 && signet.recall().heads.at(-1)?.link !== after.link;
-  if (isNews && (await ledger.confirmed(() => hasSeal(ledger, after))))
+  if (isNews && (await ledger.read(() => hasSeal(ledger, after))))
     signet.remember([...heads, after]);
   return { head: after, isDone };
 }

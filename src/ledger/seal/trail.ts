@@ -32,6 +32,13 @@ export async function rememberedHeads(ledger: Ledger, signet: Signet) {
   return found.length > 0 || (await ledger.archive.head()) ? heads : [];
 }
 
+/** The entry of the newest of them. The seal records no loss itself: this is one more mark to look for. */
+export async function lastSealedEntry(ledger: Ledger, signet: Signet) {
+  // The sealer tells of a file that cannot be read, and no call should fail for it.
+  const heads = await rememberedHeads(ledger, signet).catch(() => []);
+  return heads.at(-1)?.id;
+}
+
 export class Trail {
   readonly turns: Turn[] = [];
   /** The remembered heads that the chain has passed through. */

@@ -131,7 +131,7 @@ export async function archiveBefore(
   // Another machine's folder, or an empty one, must not get the next file.
   await ledger.archive.check();
   // A loss of history is recorded first, since no entry is missed once later ones have moved.
-  await ledger.keeper?.enter();
+  await ledger.noticeLoss();
   await clearUnfinished(ledger.archive.folder);
   const sealed = await sealedUpTo(context);
   // A worker that is behind would fall further behind if it had to read its holds from files.

@@ -4,7 +4,7 @@ import { findings, findingsOf, sources } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { isManager } from "../../team/team.ts";
-import { type Caller, identify } from "../access/identify.ts";
+import { identify } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { ownerOf, type Share, shareOf, WHOLE } from "./owners.ts";
 
@@ -57,7 +57,7 @@ export async function readReported(
 ) {
   const share = await shareToRead(context, actor, source);
   const { ledger } = context;
-  const finding = await ledger.confirmed(() => ledger.get(findings, id));
+  const finding = await ledger.read((records) => records.get(findings, id));
   if (finding?.source === source && share.has(finding)) return finding;
   throw new Refusal(
     "not_found",
@@ -73,7 +73,7 @@ export async function readSource(
 ) {
   const share = await shareToRead(context, actor, source);
   const { ledger } = context;
-  const all = await ledger.confirmed(async () =>
+  const all = await ledger.read(async () =>
     ledger.getMany(findings, await ledger.ids(findingsOf(source))),
   );
   return all.filter(share.has);

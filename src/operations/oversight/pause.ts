@@ -146,12 +146,15 @@ async function end(
   }
 }
 
-/** Returns the pauses that it ended, and those still in force. */
+const UNSETTLED =
+  "The ledger's history went back, so calls that the policy allows still need approval. A manager ends that with `desk ledger settle`.";
+
+/** Returns the pauses that it ended, those still in force, and what else holds calls up. */
 export function resume(
   context: Context,
   actor: Actor,
   given: z.input<typeof resumeRequest> = {},
-): Promise<{ ended: Pause[]; left: Pause[] }> {
+): Promise<{ ended: Pause[]; left: Pause[]; warning?: string }> {
   const { id, agent, connector } = readFields(
     resumeRequest,
     given,
@@ -164,10 +167,13 @@ export function resume(
   return attempt(context, actor, { action: "resume" }, () =>
     context.ledger.transact(async (tx) => {
       const by = await asManager(context, actor, tx);
-      const pauses = inForce(await pausesIn(tx), by.at);
+      const stored = await pausesIn(tx);
+      const pauses = inForce(stored, by.at);
       const ended = pauses.filter(isMeant);
       await end(context, tx, ended, by);
-      return { ended, left: pauses.filter((pause) => !isMeant(pause)) };
+      const left = pauses.filter((pause) => !isMeant(pause));
+      const isUnsettled = stored.rewind && !stored.rewind.isSettled;
+      return { ended, left, warning: isUnsettled ? UNSETTLED : undefined };
     }),
   );
 }

@@ -1,21 +1,23 @@
+import { REWIND_KEY } from "../../findings/finding.ts";
 import { iso } from "../../holds/answer.ts";
 import { isRecorded, type Loss, type Rewind } from "../../holds/rewind.ts";
 import { timeOfEntry } from "../../ledger/archive/range.ts";
 import { readServer } from "../../ledger/failover/server.ts";
 import { grants, OPEN_GRANTS } from "../../ledger/grant-views.ts";
-import { tokens } from "../../ledger/views.ts";
+import { faults, tokens } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../context.ts";
 import {
   clearIn,
   type Fault,
+  faultId,
   openFaults,
   raiseIn,
 } from "../findings/faults.ts";
 import { pausesIn } from "../holds/draft.ts";
 import { endGrant } from "../holds/use-grant.ts";
 
-const keyOf = ({ number }: Rewind) => `rewind:${number}`;
+const keyOf = ({ number }: Rewind) => `${REWIND_KEY}${number}`;
 
 const CAUSES: Record<Loss["cause"], string> = {
   missing:
@@ -39,6 +41,7 @@ function faultOf(rewind: Rewind): Fault {
       CAUSES[cause],
       `Whatever was stored ${span} may be lost: denials, pauses, revocations of tokens and grants, new tokens and holds, answers, and the record of calls that ran.`,
       "Unused approvals are pending again, and their calls may have run already. Grants have ended, and limits count as spent.",
+      "Calls that the policy allows need approval too, until a manager settles this.",
       "Go through `desk token list`, pause again if a pause was in force, and end with `desk ledger settle`.",
     ].join(" "),
   };
@@ -78,6 +81,20 @@ export async function recordRewind(
   if (fault) context.log.error(`${fault.title}. ${fault.detail}`);
 }
 
+/** Calls wait while a loss is unsettled, so the reason must be in sight, whatever was done with its P0. */
+export function showUnsettledRewind(context: Context): Promise<void> {
+  return context.ledger.upkeep(async (tx) => {
+    const { rewind } = await pausesIn(tx);
+    if (!rewind || rewind.isSettled) return;
+    const fault = faultOf(rewind);
+    // Raising it again ends a resolution, but not a deferral.
+    const shown = await tx.get(faults, faultId(fault.key));
+    if (shown?.answer?.action === "defer")
+      tx.emit({ type: "finding.woke", at: context.now(), finding: shown.id });
+    await raiseIn(context, tx, fault);
+  });
+}
+
 /** Whoever can reach Redis can do this, as they can make a token. False if there was nothing to settle. */
 export async function settleRewind(context: Context): Promise<boolean> {
   const known = (await pausesIn(context.ledger)).rewind;
@@ -93,25 +110,20 @@ export async function settleRewind(context: Context): Promise<boolean> {
     }
     tx.emit({ type: "history.settled", at: context.now() });
     for (const { key } of await openFaults(context)) {
-      if (key.startsWith("rewind:")) await clearIn(context, tx, key);
+      if (key.startsWith(REWIND_KEY)) await clearIn(context, tx, key);
     }
     return true;
   });
 }
 
-/** For a loss that the keeper has not seen. `since` and `lastKnown` are ids of entries. */
-export async function recordLossOf(
-  context: Context,
-  cause: Loss["cause"],
-  { since, lastKnown }: { since?: string; lastKnown?: string },
-): Promise<void> {
+/** A ledger that is accepted as it stands may lack a use or a denial. `since` is its last sound entry. */
+export async function recordAcceptedLoss(context: Context, since: string) {
   const { id: server, now } = await readServer(context.ledger.redis);
-  const until = lastKnown ? timeOfEntry(lastKnown) : now;
   await recordRewind(context, {
-    cause,
+    cause: "accepted",
     server,
-    since: since ? timeOfEntry(since) : undefined,
-    lastKnown: until,
-    through: Math.max(until, now),
+    since: timeOfEntry(since),
+    lastKnown: now,
+    through: now,
   });
 }

@@ -18,7 +18,7 @@ import { Refusal } from "../../refusal.ts";
 import { shortHash } from "../../text/hash.ts";
 import type { Context } from "../context.ts";
 import { type Fault, raiseIn, setFaults } from "../findings/faults.ts";
-import { recordLossOf } from "./rewind.ts";
+import { recordAcceptedLoss } from "./rewind.ts";
 
 const PREFIX = "seal:";
 
@@ -82,8 +82,7 @@ export async function reseal(
   const { id: key } = signet.ensureKey();
   await setFaults(context, PREFIX, []);
   // A use or a denial may be among what was removed, and a rebuild would bring its approval back.
-  if (problem !== "key")
-    await recordLossOf(context, "accepted", { since: sealed.id });
+  if (problem !== "key") await recordAcceptedLoss(context, sealed.id);
   // The record comes first, so that no kill leaves the ledger resealed without one.
   await ledger.transact(async (tx) => {
     const at = context.now();

@@ -4,14 +4,13 @@ import { causeOfReply } from "../../ledger/failure.ts";
 import { checkSeal } from "../../ledger/seal/check.ts";
 import { SealFault } from "../../ledger/seal/fault.ts";
 import { sealNow } from "../../ledger/seal/sealer.ts";
-import { edgeOfArchive, lastSeal } from "../../ledger/seal/seals.ts";
+import { edgeOfArchive } from "../../ledger/seal/seals.ts";
 import type { Signet } from "../../ledger/seal/signet.ts";
 import { Refusal } from "../../refusal.ts";
 import { HOUR, MINUTE, SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 import { clearIn, type Fault, raiseIn } from "../findings/faults.ts";
 import { raiseSetback } from "../findings/setbacks.ts";
-import { recordLossOf } from "../oversight/rewind.ts";
 import { faultOfSeal, ownFaultKey } from "../oversight/seal.ts";
 
 const SEAL_EVERY = SECOND;
@@ -20,12 +19,6 @@ const CHECK_EVERY = HOUR;
 const REST = 10;
 /** Fewer failures in a row may be a failover, which is no news. */
 const PATIENCE = 10;
-
-/** A head that was sealed and is gone is lost history, whether or not its events were acknowledged. */
-async function recordCut(context: Context, lost: string): Promise<void> {
-  const since = (await lastSeal(context.ledger, lost))?.head.id;
-  await recordLossOf(context, "missing", { since, lastKnown: lost });
-}
 
 /** Gives the fault that two tries in a row meet: a failover in the middle of one can look like a forgery. */
 async function lastingFault(context: Context, work: () => Promise<unknown>) {
@@ -38,8 +31,7 @@ async function lastingFault(context: Context, work: () => Promise<unknown>) {
       },
     );
   const first = await attempt();
-  if (first?.problem === "cut" && first.event)
-    await recordCut(context, first.event);
+  if (first?.problem === "cut") await context.ledger.noticeLoss();
   return first && attempt();
 }
 

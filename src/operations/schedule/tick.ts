@@ -9,6 +9,7 @@ import { reviewOpenHolds } from "../holds/review.ts";
 import { releaseHeldBack } from "../notices.ts";
 import { clearTallies } from "../oversight/limits.ts";
 import { endTimedPauses } from "../oversight/pause.ts";
+import { showUnsettledRewind } from "../oversight/rewind.ts";
 import { recordConfig } from "./record-config.ts";
 import { watchPlatforms, watchSources } from "./watch-over.ts";
 
@@ -20,6 +21,7 @@ export async function tick(context: Context): Promise<void> {
   const steps = {
     "record a change of policy or team": recordConfig,
     "end timed pauses": endTimedPauses,
+    "show that history went back": showUnsettledRewind,
     "review the held calls": reviewOpenHolds,
     "see which agents have room again": clearAgentsWithRoom,
     "rank findings by this release's weights": refileFindings,

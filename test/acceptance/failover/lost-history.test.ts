@@ -1,3 +1,4 @@
+import { execSync } from "node:child_process";
 import { mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -73,6 +74,12 @@ test("a promoted replica that lagged gives no yes again, and the desk says what 
 
   await act(used, "approve");
   expect((await ask(mail("used"))).status).toBe("approved");
+  const [{ id: alarm }] = await desk.losses();
+  expect((await act(alarm, "resolve")).detail).toContain("desk ledger settle");
+  for (const command of ["resume", "doctor"]) {
+    const { stdout } = await service.desk([command]);
+    expect(stdout).toContain("desk ledger settle");
+  }
   await service.desk(["ledger", "settle"]);
   expect(await desk.losses()).toEqual([]);
   expect((await ask({ ...credit, args: { n: 2 } })).status).toBe("allowed");
@@ -98,20 +105,75 @@ test("a restored append-only file is noticed once, though every process was kill
   expect((await ask(mail("used"))).status).toBe("approved");
 });
 
-test("a whole data folder put back from a backup is noticed", async () => {
+const inShell = ({ dir }, commands) =>
+  execSync(commands, { cwd: dir, stdio: "pipe" });
+
+/** As `rsync -a --delete`, it leaves alone the files that have not changed. */
+const SYNC_BACK = `rm -r .desk/appendonlydir; cp -a backup/appendonlydir backup/seal.heads .desk
+  for f in .desk/witness/*; do [ -e "backup/witness/\${f##*/}" ] || rm "$f"; done
+  for f in backup/witness/*; do [ -e ".desk/witness/\${f##*/}" ] || cp -a "$f" .desk/witness; done`;
+const COPY = "cp -a .desk backup";
+/** A hard link has the birth time of its file. */
+const COPY_WITH_BIRTHS = `${COPY}; rm -r backup/witness; cp -al .desk/witness backup`;
+const MOVE_BACK = "rm -r .desk; mv backup .desk";
+/** The user's own folder is lost, or restored too. */
+const WITHOUT_TWINS = "rm -r .local";
+
+test.each([
+  ["moved into place", COPY, MOVE_BACK, 0],
+  ["moved into place with its birth times", COPY_WITH_BIRTHS, MOVE_BACK, 0],
+  ["synced back, with no twins", COPY, `${SYNC_BACK}; ${WITHOUT_TWINS}`, 2000],
+  [
+    "unpacked, with no twins",
+    "tar cf backup.tar .desk",
+    `rm -r .desk; tar xf backup.tar; ${WITHOUT_TWINS}`,
+    2000,
+  ],
+  [
+    "put back with its birth times, and no twins",
+    COPY_WITH_BIRTHS,
+    `${MOVE_BACK}; ${WITHOUT_TWINS}`,
+    2000,
+  ],
+])("a data folder's backup is noticed when %s", async (_, save, back, age) => {
   const { service, ask, approved, losses } = await startDesk();
   await approved("used");
   await service.stop();
-  await sleep(2000);
-  const restore = backUp(join(service.dir, ".desk"));
+  await sleep(age);
+  inShell(service, save);
   await service.start();
   expect((await ask(mail("used"))).status).toBe("approved");
   await service.stop();
-  restore();
+  inShell(service, back);
 
   await service.start();
   expect((await ask(mail("used"))).status).toBe("pending_approval");
   expect(await losses()).toHaveLength(1);
+});
+
+test("a crash, a chmod, a backup and the use of that backup elsewhere are no loss to the original", async () => {
+  const { service, ask, approved, losses } = await startDesk();
+  await approved("kept");
+  await service.stop("SIGKILL");
+  service.killEmbeddedRedis();
+  await sleep(2000);
+  inShell(service, `chmod -R go-rwx .desk; cp -al .desk links; ${COPY}`);
+  const env = { DESK_DATA: join(service.dir, "backup") };
+  await service.desk(["token", "create", "--agent", "elsewhere"], { env });
+  expect((await service.desk(["audit"], { env })).stdout).toContain("rewound");
+
+  await service.start();
+  expect((await ask(mail("kept"))).status).toBe("approved");
+  expect(await losses()).toEqual([]);
+});
+
+test("a new data folder in the place of a removed one has lost nothing", async () => {
+  const { service, approved } = await startDesk();
+  await approved("gone");
+  await service.stop();
+  inShell(service, "rm -r .desk");
+  await service.start();
+  expect((await service.desk([])).stdout).not.toContain("gone back");
 });
 
 test("plain restarts of Redis and of two machines cost nothing", async () => {

@@ -1,8 +1,11 @@
 import { existsSync } from "node:fs";
+import { userFolder } from "../../adapters/agent/hooks/folders.ts";
 import { prepareDataFolder } from "../../src/config/data-folder.ts";
 import type { Settings } from "../../src/config/settings.ts";
-import { Keeper } from "../../src/ledger/failover/keeper.ts";
+import { protect } from "../../src/ledger/failover/keeper.ts";
 import { Witness } from "../../src/ledger/failover/witness.ts";
+import type { Signet } from "../../src/ledger/seal/signet.ts";
+import { lastSealedEntry } from "../../src/ledger/seal/trail.ts";
 import type { Context } from "../../src/operations/context.ts";
 import {
   recordRewind,
@@ -29,16 +32,30 @@ function openWitness(
   }
 }
 
-export function keeperFor(
-  context: Context,
+/** The desk runs without them, since a container may have no home folder. */
+function keepTwins({ log }: Context, witness: Witness): void {
+  try {
+    witness.keepTwinsIn(userFolder("state"));
+  } catch (error) {
+    log.warn(
+      `A restore that puts DESK_DATA back exactly as it was may go unnoticed (${messageOf(error)}). Set XDG_STATE_HOME to a lasting folder that is not restored with it.`,
+    );
+  }
+}
+
+export function protectLedger(
+  context: Context & { signet?: Signet },
   settings: Settings,
   address: string,
   isService: boolean,
-): Keeper {
-  return new Keeper({
-    redis: context.ledger.redis,
+): void {
+  const { ledger, signet } = context;
+  const witness = openWitness(context, settings, address, isService);
+  keepTwins(context, witness);
+  protect(ledger, {
     address,
-    witness: openWitness(context, settings, address, isService),
+    witness,
+    lastSealed: async () => signet && lastSealedEntry(ledger, signet),
     replicas: settings.replicas,
     recovery: {
       recordLoss: (ledger, loss) => recordRewind({ ...context, ledger }, loss),
