@@ -24,65 +24,62 @@ const FIRST_RULES: RuleName[] = [
   ...["grant", "grant", "grant", "grant", "narrow grant", "finance"],
 ] as RuleName[];
 const ROOTS = ["/home/dev/shop", "/home/dev/blog"];
+const WORDINGS = [0, 1, 2];
 const KEYS = ["k1", "k2", "k3"];
 const WAITS = [1, 4, 6, 6, 14, 16, 16, 16, 61, 121, 241];
 const QUESTIONS = ["Drop STAGING?", "Drop PRODUCTION?"];
+
+export interface Chance {
+  odds(share: number): boolean;
+  pick<T>(items: readonly T[]): T;
+}
 
 type Move = [weight: number, make: () => Step | Step[] | undefined];
 
 export class Generator {
   readonly policy: Policy;
-  readonly #random: () => number;
+  readonly #odds: Chance["odds"];
+  readonly #pick: Chance["pick"];
   readonly #tool: Tool;
   readonly #rules: RuleName[];
   readonly #hasHooks: boolean;
   readonly #hasEdits: boolean;
   readonly #asked: Ask[] = [];
   #jobs = 0;
-  #moves?: Move[];
+  /** Each as many times as its weight. */
+  #moves?: Move[1][];
 
-  constructor(random: () => number) {
-    this.#random = random;
+  constructor({ odds, pick }: Chance) {
+    this.#odds = odds;
+    this.#pick = pick;
     this.#tool = this.#pick(ALL_TOOLS);
     const first = this.#pick(FIRST_RULES);
     this.#rules = [first, this.#pick(ALL_RULES), this.#pick(ALL_RULES)];
     this.policy = { mail: "ask", refund: "ask", shell: "ask" };
     this.policy[this.#tool] = first;
-    this.#hasHooks = this.#chance(0.35);
-    this.#hasEdits = this.#chance(0.35);
+    this.#hasHooks = this.#odds(0.35);
+    this.#hasEdits = this.#odds(0.35);
   }
 
   next(model: Model): Step[] {
-    this.#moves ??= this.#chooseMoves(model);
-    const total = this.#moves.reduce((sum, [weight]) => sum + weight, 0);
-    let left = this.#random() * total;
-    for (const [weight, make] of this.#moves) {
-      left -= weight;
-      if (left < 0) return [make() ?? []].flat();
-    }
-    return [];
-  }
-
-  #chance(share: number): boolean {
-    return this.#random() < share;
-  }
-
-  #pick<T>(items: readonly T[]): T {
-    return items[Math.floor(this.#random() * items.length)];
+    this.#moves ??= this.#chooseMoves(model).flatMap(([weight, make]) =>
+      Array(weight).fill(make),
+    );
+    return [this.#pick(this.#moves)() ?? []].flat();
   }
 
   /** Mostly one of the last few. */
   #recent<T>(items: T[]): T | undefined {
-    return this.#pick(this.#chance(0.75) ? items.slice(-2) : items);
+    return this.#pick(this.#odds(0.75) ? items.slice(-2) : items);
   }
 
   #newCall(): Call {
     return {
-      caller: this.#chance(0.9) ? "dev's agent" : this.#pick(ALL_CALLERS),
-      tool: this.#chance(0.97) ? this.#tool : this.#pick(ALL_TOOLS),
+      caller: this.#odds(0.9) ? "dev's agent" : this.#pick(ALL_CALLERS),
+      tool: this.#odds(0.97) ? this.#tool : this.#pick(ALL_TOOLS),
       subject: this.#pick([0, 0, 1, 1, 2, 3]),
       wording: this.#pick([0, 0, 0, 1, 1, 2]),
-      root: this.#hasHooks ? ROOTS[Number(this.#chance(0.1))] : undefined,
+      root: this.#hasHooks ? ROOTS[Number(this.#odds(0.1))] : undefined,
     };
   }
 
@@ -94,11 +91,11 @@ export class Generator {
     const ask: Ask = {
       kind: "ask",
       call,
-      key: this.#chance(0.6) ? this.#pick(KEYS) : undefined,
-      again: this.#chance(0.25),
-      acceptsEdits: this.#hasEdits && this.#chance(0.85),
+      key: this.#odds(0.6) ? this.#pick(KEYS) : undefined,
+      again: this.#odds(0.25),
+      acceptsEdits: this.#hasEdits && this.#odds(0.85),
       via: call.root ? "hook" : undefined,
-      twice: this.#chance(0.05),
+      twice: this.#odds(0.05),
       ...more,
     };
     this.#asked.push(ask);
@@ -108,17 +105,17 @@ export class Generator {
   /** A press by someone who may decide, on a hold in one of these states, and now and then any other. */
   #press(model: Model, ...statuses: string[]) {
     const fitting = model.holds.filter(
-      ({ status }) => statuses.includes(status) || this.#chance(0.04),
+      ({ status }) => statuses.includes(status) || this.#odds(0.04),
     );
     const hold = this.#recent(fitting);
     if (!hold) return undefined;
     const deciders = model
       .decidersOf(hold.rule ?? RULES.ask, hold.call)
       .filter((person) => person !== undefined);
-    const isStale = hold.staleRound && this.#chance(0.2);
+    const isStale = hold.staleRound && this.#odds(0.2);
     return {
       ...this.#target(model, hold),
-      person: this.#pick(this.#chance(0.9) ? deciders : PEOPLE),
+      person: this.#pick(this.#odds(0.9) ? deciders : PEOPLE),
       card: isStale ? "stale" : this.#pick(["current", undefined] as const),
     } as const;
   }
@@ -130,13 +127,15 @@ export class Generator {
 
   #chooseMoves(model: Model): Move[] {
     const some = (share: number, moves: Move[]) =>
-      this.#chance(share) ? moves : [];
+      this.#odds(share) ? moves : [];
     const first = RULES[this.#rules[0]];
     return [
       ...this.#basicMoves(model),
+      ...this.#comebacks(model),
       ...some(this.#hasHooks ? 1 : 0, this.#proxyMoves(model)),
       ...some("grant" in first ? 0.95 : 0.3, this.#grantMoves(model)),
       ...some(first.verdict === "ask" ? 0.4 : 0.8, this.#pauseMoves(model)),
+      ...some(0.5, this.#meetings(model)),
       ...some(0.5, this.#undoMoves(model)),
       ...some(0.5, this.#interruptions(model)),
       ...some(0.4, this.#fileEdits()),
@@ -153,9 +152,9 @@ export class Generator {
   #basicMoves(model: Model): Move[] {
     const vote = (kind: "approve" | "deny") => {
       const press = this.#press(model, "pending");
-      const isEdit = kind === "approve" && this.#hasEdits && this.#chance(0.5);
-      const edit = isEdit ? this.#pick([0, 1, 2]) : undefined;
-      return press && { kind, ...press, edit, withReceipt: this.#chance(0.2) };
+      const isEdit = kind === "approve" && this.#hasEdits && this.#odds(0.5);
+      const edit = isEdit ? this.#pick(WORDINGS) : undefined;
+      return press && { kind, ...press, edit, withReceipt: this.#odds(0.2) };
     };
     const repeat = () => {
       const earlier = this.#recent(this.#asked);
@@ -167,15 +166,15 @@ export class Generator {
       );
       const hold = this.#recent(holds);
       if (!hold) return undefined;
-      const named = this.#chance(0.3);
+      const named = this.#odds(0.3);
       const { older } = this.#target(model, hold);
       return this.#ask(hold.call, { named, older: named && older });
     };
     const nearRepeat = () =>
-      this.#ask({ ...this.#knownCall(), wording: this.#pick([0, 1, 2]) });
+      this.#ask({ ...this.#knownCall(), wording: this.#pick(WORDINGS) });
     const report = () => {
       const call = this.#recent(model.yeses)?.sent;
-      return call && ({ kind: "report", call, ok: this.#chance(0.7) } as const);
+      return call && ({ kind: "report", call, ok: this.#odds(0.7) } as const);
     };
     return [
       [8, () => this.#ask(this.#newCall())],
@@ -189,22 +188,104 @@ export class Generator {
     ];
   }
 
+  /** Requests that try what a person refused, or a yes that was given before. */
+  #comebacks(model: Model): Move[] {
+    const refused = () => {
+      const call = this.#recent(model.refusals)?.hold.call;
+      const isNear = this.#odds(0.3);
+      const wording = isNear ? this.#pick(WORDINGS) : call?.wording;
+      return call && this.#ask({ ...call, wording: wording ?? 0 });
+    };
+    return [
+      [7, refused],
+      [4, () => this.#retry(model)],
+    ];
+  }
+
+  #retry(model: Model): Ask | undefined {
+    const yes = this.#recent(model.yeses);
+    if (!yes) return undefined;
+    if (!yes.isHandedOver || this.#odds(0.4))
+      return this.#ask(yes.sent, { key: yes.key });
+    const more = { via: "proxy", key: this.#pick(KEYS) } as const;
+    return this.#ask({ ...yes.ran, root: undefined }, more);
+  }
+
+  /** What can become of a call once it is held. */
+  #fate(call: Call): Step[] {
+    const press = { call, person: MANAGER };
+    const approve = { kind: "approve", ...press } as const;
+    const deny = { kind: "deny", ...press } as const;
+    const undo = { kind: "undo", ...press } as const;
+    const edit = { ...approve, edit: this.#pick(WORDINGS) };
+    return this.#pick<Step[]>([
+      [],
+      [approve],
+      [deny],
+      [deny],
+      [approve, undo],
+      [deny, undo],
+      [edit, this.#ask(call, { acceptsEdits: true })],
+      [approve, { ...approve, person: "cfo" }, { ...undo, how: "own" }],
+    ]);
+  }
+
+  /** Runs of steps in which two features meet, which single steps would seldom make. */
+  #meetings(model: Model): Move[] {
+    const ruleOf = ({ tool }: Call, rule = model.policy[tool]) =>
+      ({ kind: "policy", tool, rule }) as const;
+    const heldForAWhile = (): Step[] => {
+      const known = this.#pick([model.grants.at(-1)?.from, this.#knownCall()]);
+      const call = known ?? this.#newCall();
+      const [hold, release] = this.#pick<[Step, Step]>([
+        [{ kind: "pause" }, { kind: "resume" }],
+        [{ kind: "pause" }, { kind: "resume" }],
+        [ruleOf(call, "ask"), ruleOf(call)],
+      ]);
+      const ask = this.#ask(call, { again: true, acceptsEdits: true });
+      const last = this.#pick([call, call, this.#newCall()]);
+      return [hold, ask, ...this.#fate(call), release, this.#ask(last)];
+    };
+    const grantBeside = (): Step[] | undefined => {
+      const call = this.#newCall();
+      if (!model.ruleFor(call).grant) return undefined;
+      const other = { ...call, subject: (call.subject + 1) % 4 };
+      const interrupt = [{ kind: "cancel", call } as const, this.#ask(call)];
+      return [
+        this.#ask(call, { acceptsEdits: true }),
+        ...this.#fate(call),
+        this.#ask(other),
+        { kind: "grant", call: other, person: MANAGER, minutes: 480 },
+        ...this.#pick([[], interrupt, [...interrupt, ...interrupt]]),
+        this.#ask({ ...call, wording: this.#pick([call.wording, 1]) }),
+      ];
+    };
+    const beforeRetry = (): Step[] | undefined => {
+      const call = model.yeses.at(-1)?.sent;
+      const retry = this.#retry(model);
+      if (!call || !retry) return undefined;
+      const ask = this.#ask(call, { again: true, key: undefined });
+      const between = this.#pick<Step[]>([
+        [ruleOf(call, "block"), ask, ruleOf(call)],
+        [ask, { kind: "deny", call, person: MANAGER }],
+        [{ kind: "revoke", call: model.grants.at(-1)?.from ?? call }],
+      ]);
+      return [...between, retry];
+    };
+    return [
+      [3, heldForAWhile],
+      [3, grantBeside],
+      [3, beforeRetry],
+    ];
+  }
+
   #proxyMoves(model: Model): Move[] {
     const viaProxy = () => {
       const call = this.#recent(model.yeses)?.ran ?? this.#knownCall();
       const more = { via: "proxy", key: this.#pick(KEYS) } as const;
       return this.#ask({ ...call, root: undefined }, more);
     };
-    const askAgain = () => {
-      const call = this.#recent(model.yeses)?.sent;
-      if (!call) return undefined;
-      const ask = this.#ask(call, { again: true, key: undefined });
-      return [ask, { kind: "deny", person: MANAGER, call } as const];
-    };
-    return [
-      [10, viaProxy],
-      [2, askAgain],
-    ];
+    return [[8, viaProxy]];
   }
 
   #grantMoves(model: Model): Move[] {
@@ -213,11 +294,11 @@ export class Generator {
       if (!press) return undefined;
       const { card: _card, ...reader } = press;
       const minutes = this.#pick([15, 60, 480, 480]);
-      if (this.#chance(0.65)) return [{ kind: "grant", ...press, minutes }];
+      if (this.#odds(0.65)) return [{ kind: "grant", ...press, minutes }];
       return [
         { kind: "read", ...reader },
         ...this.next(model),
-        { kind: "grant", ...press, minutes, withOffer: this.#chance(0.5) },
+        { kind: "grant", ...press, minutes, withOffer: this.#odds(0.5) },
       ];
     };
     const revoke = () => {
@@ -232,14 +313,13 @@ export class Generator {
 
   #pauseMoves(model: Model): Move[] {
     const toggle = (): Step => {
-      if (model.pauses.length > 0 && this.#chance(0.9))
-        return { kind: "resume" };
+      if (model.pauses.length > 0 && this.#odds(0.9)) return { kind: "resume" };
       return {
         kind: "pause",
-        block: this.#chance(0.2),
-        agent: this.#chance(0.2) ? this.#pick(["support", "sales"]) : undefined,
-        tool: this.#chance(0.15) ? this.#pick(ALL_TOOLS) : undefined,
-        minutes: this.#chance(0.2) ? 5 : undefined,
+        block: this.#odds(0.2),
+        agent: this.#odds(0.2) ? this.#pick(["support", "sales"]) : undefined,
+        tool: this.#odds(0.15) ? this.#pick(ALL_TOOLS) : undefined,
+        minutes: this.#odds(0.2) ? 5 : undefined,
       };
     };
     const resume = () => (model.pauses.length > 0 ? toggle() : undefined);
@@ -268,9 +348,9 @@ export class Generator {
       if (!press) return undefined;
       const { call, job } = press;
       const cancel = { kind: "cancel", call, job } as const;
-      if (job || this.#chance(0.3)) return [cancel];
+      if (job || this.#odds(0.3)) return [cancel];
       const once = [cancel, this.#ask(call)];
-      return this.#chance(0.5) ? once : [...once, ...once];
+      return this.#odds(0.5) ? once : [...once, ...once];
     };
     return [[4, interrupt]];
   }
@@ -278,25 +358,25 @@ export class Generator {
   #fileEdits(): Move[] {
     const policy = (): Step => ({
       kind: "policy",
-      tool: this.#chance(0.9) ? this.#tool : this.#pick(ALL_TOOLS),
+      tool: this.#odds(0.9) ? this.#tool : this.#pick(ALL_TOOLS),
       rule: this.#pick(this.#rules),
-      late: this.#chance(0.4),
+      late: this.#odds(0.4),
     });
     const team = (): Step => ({
       kind: "team",
       finance: this.#pick(FINANCE_GROUPS),
-      late: this.#chance(0.4),
+      late: this.#odds(0.4),
     });
     const usesGroup = this.#rules.some((name) => "isForFinance" in RULES[name]);
     return [
       [7, policy],
-      [usesGroup ? 4 : 0.5, team],
+      [usesGroup ? 4 : 1, team],
     ];
   }
 
   #historyMoves(model: Model): Move[] {
     return [
-      [3, () => ({ kind: "lose history", late: this.#chance(0.4) })],
+      [3, () => ({ kind: "lose history", late: this.#odds(0.4) })],
       [10, () => (model.isHistoryLost ? { kind: "settle" } : undefined)],
     ];
   }
@@ -304,9 +384,9 @@ export class Generator {
   #queueMoves(model: Model): Move[] {
     const send = (): Step => {
       const earlier = this.#recent(model.holds.filter(({ job }) => job));
-      if (earlier?.job && this.#chance(0.25))
+      if (earlier?.job && this.#odds(0.25))
         return { kind: "job", call: earlier.call, job: earlier.job };
-      const isDuplicate = earlier && this.#chance(0.6);
+      const isDuplicate = earlier && this.#odds(0.6);
       const call = isDuplicate ? earlier.call : this.#knownCall();
       return { kind: "job", call, job: `job-${++this.#jobs}` };
     };
@@ -320,7 +400,7 @@ export class Generator {
       const press = this.#press(model, "pending");
       if (!press) return undefined;
       const { card: _card, ...reader } = press;
-      const action = this.#chance(0.7) ? "approve" : "deny";
+      const action = this.#odds(0.7) ? "approve" : "deny";
       return [
         { kind: "review batch", ...reader },
         ...this.next(model),
@@ -338,19 +418,19 @@ export class Generator {
     const person = () => this.#pick([MANAGER, "dev"]);
     const ask = (): Step => ({
       kind: "question",
-      words: QUESTIONS[Number(this.#chance(0.3))],
-      key: this.#chance(0.7) ? "confirm" : undefined,
+      words: QUESTIONS[Number(this.#odds(0.3))],
+      key: this.#odds(0.7) ? "confirm" : undefined,
     });
     const answer = (): Step => ({
       kind: "answer",
       person: person(),
       answer: this.#pick(["yes", "yes", "no", "drop", "reopen"] as const),
-      stale: this.#chance(0.15),
+      stale: this.#odds(0.15),
     });
     const undo = (): Step => ({
       kind: "undo answer",
       person: person(),
-      older: this.#chance(0.3),
+      older: this.#odds(0.3),
     });
     return [
       [15, ask],

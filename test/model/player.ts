@@ -28,6 +28,9 @@ const OVERTAKING = ["ask", "job", "approve", "deny"];
 
 type StepOf<Kind> = Step & { kind: Kind };
 
+const summaryOf = ({ status, people, deeds, reopenings }: Hold) =>
+  `${status} ${people} ${deeds.length} ${reopenings}`;
+
 export class Player {
   readonly model: Model;
   readonly #product: Product;
@@ -37,7 +40,10 @@ export class Player {
   readonly #receipts = new Map<string, { id: string; reopenings: number }>();
   /** By person, their last review of a batch, with how often each call had been reopened. */
   readonly #looks = new Map<string, { id: string; shown: Map<Hold, number> }>();
+  /** How things stood at the last check. */
+  readonly #checked = new Map<Hold, string>();
   #audit: AuditRow[] = [];
+  #allowed = 0;
 
   constructor(product: Product, policy: Policy) {
     this.#product = product;
@@ -56,29 +62,41 @@ export class Player {
   }
 
   async finish(): Promise<void> {
-    await this.#check();
+    await this.#check(true);
     for (const difference of await this.#product.differences())
       this.model.fail("The ledger does not verify", JSON.stringify(difference));
   }
 
-  async #check(): Promise<void> {
+  /** Reads the record only where the model or the ledger has changed, unless it is to be read whole. */
+  async #check(isWhole = false): Promise<void> {
     const { model } = this;
     if (model.violations.length > 0) return;
     if (model.needsReview) await this.#product.review();
     model.needsReview = false;
+    const stored = this.#product.takeStored();
+    const changed = model.holds.filter(
+      (hold) =>
+        isWhole ||
+        stored.includes(hold.id) ||
+        this.#checked.get(hold) !== summaryOf(hold),
+    );
+    const hasRun = this.#allowed < model.allowedAt.length;
+    const isNews = isWhole || changed.length + stored.length > 0;
     const [audit, activity, ...cards] = await Promise.all([
-      this.#product.audit(),
-      this.#product.activity(),
-      ...model.holds.map(({ id }) => this.#product.card(id)),
+      isNews && this.#product.audit(),
+      (isNews || hasRun) && this.#product.activity(),
+      ...changed.map(({ id }) => this.#product.card(id)),
     ]);
-    for (const [index, hold] of model.holds.entries()) {
+    for (const [index, hold] of changed.entries()) {
       followCard(model, hold, cards[index]);
       checkCard(model, hold, cards[index]);
+      this.#checked.set(hold, summaryOf(hold));
     }
     if (model.violations.length > 0) return;
-    checkAudit(model, audit, this.#audit);
-    checkActivity(model, activity);
-    this.#audit = audit;
+    if (audit) checkAudit(model, audit, this.#audit);
+    if (activity) checkActivity(model, activity);
+    this.#audit = audit || this.#audit;
+    this.#allowed = model.allowedAt.length;
   }
 
   #wait(span: number): void {

@@ -94,6 +94,8 @@ export async function startProduct(server: string) {
     ),
   );
   const activity = new ActivityLog(desk);
+  const stored: { hold?: string }[] = [];
+  desk.ledger.onStored = (event) => stored.push(event);
 
   function questionCard(finding): QuestionCard {
     const { id, round, title, status, choice, decided } = itemOfFinding(
@@ -252,6 +254,8 @@ export async function startProduct(server: string) {
     readQuestion: (id: string) =>
       readReported(desk, manager, SOURCE, id).then(questionCard),
 
+    /** For each event stored since this was last asked, the hold that it names. */
+    takeStored: () => stored.splice(0).map(({ hold }) => hold),
     async card(id: string): Promise<Card> {
       const view = await viewHold(desk, id);
       if (!view) throw new Error(`The hold ${id} is gone.`);

@@ -1,7 +1,7 @@
 // Plays seeded sequences, and shrinks those that break a promise.
-import { seededRandom } from "../fakes/faults.mjs";
+import { chanceOf } from "../chaos/chance.mjs";
 import { startRedis } from "../support/redis.mjs";
-import { Generator } from "./generate.ts";
+import { type Chance, Generator } from "./generate.ts";
 import type { Model, Violation } from "./model.ts";
 import { Player } from "./player.ts";
 import { startProduct } from "./product.ts";
@@ -9,6 +9,8 @@ import { describeSequence, type Sequence, type Step } from "./steps.ts";
 import type { Policy } from "./world.ts";
 
 const SEQUENCE_LENGTH = 30;
+/** Each sequence has a Redis to itself. While it waits for that, the others go on. */
+const AT_ONCE = 6;
 
 export interface Found extends Violation {
   /** How many steps of the run it took to find, and how many sequences ended so. */
@@ -22,6 +24,7 @@ export interface Options {
   seed: number;
   /** Go on after a violation, and give one sequence for each kind. */
   keepGoing?: boolean;
+  shrink?: boolean;
   onProgress?: (steps: number) => void;
 }
 
@@ -52,10 +55,10 @@ async function play(
   return { model, sequence: { policy, steps } };
 }
 
-function playRandom(server: string, random: () => number, length: number) {
-  const generator = new Generator(random);
+function playRandom(server: string, chance: Chance) {
+  const generator = new Generator(chance);
   const planned: Step[] = [];
-  let left = length;
+  let left = SEQUENCE_LENGTH;
   return play(server, generator.policy, (model) => {
     if (left-- === 0) return undefined;
     while (planned.length === 0) planned.push(...generator.next(model));
@@ -65,57 +68,71 @@ function playRandom(server: string, random: () => number, length: number) {
 
 const OPTIONS = "key again named acceptsEdits via twice card withReceipt late";
 
-/** Each run of steps left out, the longest first, and then each option of a step. */
-function* simplerThan(steps: Step[]) {
-  for (const size of [8, 4, 2, 1])
-    for (let start = steps.length - size; start >= 0; start -= size)
-      yield steps.toSpliced(start, size);
-  for (const [index, step] of steps.entries())
-    for (const option of OPTIONS.split(" "))
-      if (step[option])
-        yield steps.with(index, { ...step, [option]: undefined });
-}
-
+/** Leaves out runs of steps, the longest first, and then their options, while the violation stays. */
 async function shrink(server: string, found: Found): Promise<Found> {
-  for (const steps of simplerThan(found.sequence.steps)) {
+  let best = found;
+  async function attempt(steps: Step[]) {
     const { model, sequence } = await play(server, found.sequence.policy, () =>
       steps.shift(),
     );
     const same = model.violations.find(({ kind }) => kind === found.kind);
-    if (same) return shrink(server, { ...found, ...same, sequence });
+    if (same) best = { ...found, ...same, sequence };
   }
-  return found;
+  for (const size of [8, 4, 2, 1, 2, 1]) {
+    for (let at = best.sequence.steps.length - size; at >= 0; at -= size)
+      await attempt(best.sequence.steps.toSpliced(at, size));
+  }
+  for (let index = 0; index < best.sequence.steps.length; index++) {
+    for (const option of OPTIONS.split(" ")) {
+      const { steps } = best.sequence;
+      if (steps[index]?.[option])
+        await attempt(
+          steps.with(index, { ...steps[index], [option]: undefined }),
+        );
+    }
+  }
+  return best;
 }
 
 export async function search(options: Options) {
-  const server = await startRedis({ socket: true });
+  const servers = await Promise.all(
+    Array.from({ length: AT_ONCE }, () => startRedis({ socket: true })),
+  );
   const found = new Map<string, Found>();
   const reached = new Map<string, number>();
   let steps = 0;
+  let sequences = 0;
+  const isOver = () =>
+    steps >= options.steps || (found.size > 0 && !options.keepGoing);
   try {
-    for (let index = 0; steps < options.steps; index++) {
-      const { model, sequence } = await playRandom(
-        server.url,
-        seededRandom(options.seed * 1_000_003 + index),
-        Math.min(SEQUENCE_LENGTH, options.steps - steps),
+    while (!isOver()) {
+      const played = await Promise.all(
+        servers.map(({ url }) =>
+          playRandom(url, chanceOf(options.seed, sequences++)),
+        ),
       );
-      steps += sequence.steps.length;
-      options.onProgress?.(steps);
-      for (const name of model.reached)
-        reached.set(name, (reached.get(name) ?? 0) + 1);
-      for (const violation of model.violations) {
-        const first = { ...violation, afterSteps: steps, times: 0, sequence };
-        const known = found.get(violation.kind) ?? first;
-        found.set(violation.kind, { ...known, times: known.times + 1 });
+      for (const { model, sequence } of played) {
+        steps += sequence.steps.length;
+        for (const name of model.reached)
+          reached.set(name, (reached.get(name) ?? 0) + 1);
+        for (const violation of model.violations) {
+          const first = { ...violation, afterSteps: steps, times: 0, sequence };
+          const known = found.get(violation.kind) ?? first;
+          found.set(violation.kind, { ...known, times: known.times + 1 });
+        }
       }
-      if (found.size > 0 && !options.keepGoing) break;
+      options.onProgress?.(steps);
     }
     const violations: Found[] = [];
-    for (const one of found.values())
-      violations.push(await shrink(server.url, one));
-    return { steps, reached, violations };
+    const unshrunk = [...found.values()];
+    while (options.shrink !== false && unshrunk.length > 0) {
+      const some = unshrunk.splice(0, AT_ONCE);
+      const shrunk = some.map((one, index) => shrink(servers[index].url, one));
+      violations.push(...(await Promise.all(shrunk)));
+    }
+    return { steps, reached, violations: [...violations, ...unshrunk] };
   } finally {
-    await server.close();
+    await Promise.all(servers.map((server) => server.close()));
   }
 }
 
