@@ -80,7 +80,13 @@ export type FindingEvent = { at: number; finding: string } & (
       /** Set when it says something new, which starts a round: the answers that do not carry over. */
       lapses?: FindingAction[];
     } & Omit<Sighting, "id">)
-  | { type: "finding.answered"; answer: FindingAnswer; round?: number }
+  | {
+      type: "finding.answered";
+      answer: FindingAnswer;
+      round?: number;
+      /** What was answered, for the audit: a later run may reword it. */
+      title?: string;
+    }
   /** Takes back the answer that started the round `undoes`. */
   | {
       type: "finding.undone";

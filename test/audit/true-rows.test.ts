@@ -1,4 +1,6 @@
+import { Registry } from "prom-client";
 import { expect, test } from "vitest";
+import { countActivity } from "../../adapters/metrics/activity.ts";
 import { rowsOf } from "../../src/audit/query.ts";
 import { STREAM_KEY } from "../../src/ledger/table.ts";
 import { ActivityLog } from "../../src/operations/oversight/activity.ts";
@@ -107,13 +109,18 @@ test("a row names the rule of its own time, even if the hold opened days before 
 });
 
 test("an answer's row has the title that the finding had when it was answered", async () => {
-  const { desk, report, click } = await makeDesk();
+  const clock = { now: Date.now() - 10 * DAY };
+  const { desk, redis, report, click, pass } = await makeDesk({ clock });
   const { ids } = await report([{ key: "disk", title: "Disk at 80%" }]);
+  pass(4 * DAY);
   await click("lead", ids[0], "ack");
   await report([{ key: "disk", title: "Disk at 99%" }]);
-  expect(await auditOf(desk, { person: "lead" })).toMatchObject([
-    { event: "finding_ack", detail: "Disk at 80%" },
-  ]);
+  await backdate(redis);
+  for (const since of [undefined, clock.now]) {
+    expect(await auditOf(desk, { person: "lead", since })).toMatchObject([
+      { event: "finding_ack", detail: "Disk at 80%" },
+    ]);
+  }
 });
 
 test("Activity shows an edit for as long as it stands", async () => {
@@ -139,15 +146,17 @@ async function releasedByGrant(calls, text = "") {
   for (let n = 0; n <= calls; n++) ids.push(await made.hold(mail(text + n)));
   const activity = new ActivityLog(made.desk);
   await activity.read(LEAD);
+  const registry = new Registry();
+  countActivity(made.desk, registry);
   made.pass(5 * SECOND);
   const { grant } = await made.click("lead", ids[0], "approve", {
     grant: "1h",
   });
-  return { ...made, ids, grant, activity };
+  return { ...made, ids, grant, activity, registry };
 }
 
 test("calls that a grant released are nobody's decisions", async () => {
-  const { desk, grant, activity } = await releasedByGrant(12);
+  const { desk, grant, activity, registry } = await releasedByGrant(12);
   const { rules, trends, suggested } = await readInsights(desk, LEAD, 7);
   expect(rules).toMatchObject([
     { asks: 13, approved: 1, granted: 12, rubber_stamp: false },
@@ -157,6 +166,7 @@ test("calls that a grant released are nobody's decisions", async () => {
   const log = await all(rowsOf(readLog(desk, {})));
   expect(log.filter((row) => row.seconds_to_decide)).toHaveLength(1);
   expect((await activity.read(LEAD)).calls[0].grant).toBe(grant.id);
+  expect(await registry.metrics()).toContain("decide_seconds_count 1\n");
 });
 
 test("the audit gives a grant's maker one vote, wherever the ledger's pages end", async () => {

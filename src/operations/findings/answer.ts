@@ -103,6 +103,7 @@ export function answerFinding(
       finding: id,
       answer,
       round: roundOf(finding) + 1,
+      title: finding.report.title,
     } as const;
     tx.emit(event);
     return {

@@ -83,8 +83,8 @@ export class AuditReader {
       const row = auditRowOf(event);
       if (!row) continue;
       if (person && !row.person?.split(", ").includes(person)) continue;
-      if (event.type === "finding.answered")
-        row.detail ??= past.titleOf(event.finding);
+      if (event.type === "finding.answered") row.detail ??= event.title;
+      if (row.id) row.detail ??= past.titleOf(row.id);
       const version = row.id ? past.versionOf(row.id) : undefined;
       drafts.push({ row, event, version });
     }
