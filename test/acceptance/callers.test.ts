@@ -182,6 +182,7 @@ const ROUTES = [
   ],
   ["GET /v1/sources/{source}/findings", "a finding", ["manager", "agent"]],
   ["GET /v1/sources/{source}/findings/{id}", "a finding", ["manager", "agent"]],
+  ["POST /v1/sources/{source}/findings/{id}/withdraw", "a finding", ["agent"]],
   [
     "POST /v1/items/actions",
     "a hold with approvers",
