@@ -8,6 +8,12 @@ export function gapsDuring(gaps, from, to) {
   return gaps.filter((gap) => from <= gap.to && to >= gap.from);
 }
 
+/** As `gapsDuring`, but each lasts until it is settled. Until then no limit, grant or rule lets a call run. */
+export function unsettledDuring(gaps, from, to) {
+  const spans = gaps.map((gap) => ({ ...gap, to: gap.settledAt ?? Infinity }));
+  return gapsDuring(spans, from, to);
+}
+
 /** The earliest time at which a worker can have read what it sent at `at`. */
 export function readBy(freezes, at) {
   const since = at - ON_ITS_WAY;

@@ -1,7 +1,7 @@
 // Grants in the fault run: each is made, raced for, brought to its end, and tried again.
 import { setTimeout as sleep } from "node:timers/promises";
 import { chanceOf } from "./chance.mjs";
-import { gapsDuring } from "./gaps.mjs";
+import { unsettledDuring } from "./gaps.mjs";
 import { insist } from "./http.mjs";
 import { AGENT, GRANT_CALLS, MANAGER } from "./team.mjs";
 
@@ -16,7 +16,7 @@ class Trial {
   /** The latest time at which it can have ended, by the clients' own clock. */
   endedBy = Infinity;
   most = GRANT_CALLS;
-  /** Whether Redis may have lost writes while it was made. */
+  /** Whether Redis may have lost writes, or a loss was unsettled, while it was made. */
   isShaken = false;
   #run;
   #chance;
@@ -67,7 +67,8 @@ class Trial {
     await this.#send(MANAGER, `/v1/items/${first}/actions`, { body });
     if (this.ending === "time") this.endedBy = Date.now() + BRIEF;
     this.id = (await this.#send(MANAGER, `/v1/calls/${first}`, {})).body.grant;
-    this.isShaken = gapsDuring(this.#run.gaps, began, Date.now()).length > 0;
+    this.isShaken =
+      unsettledDuring(this.#run.gaps, began, Date.now()).length > 0;
 
     const racers = this.ending === "count" ? 2 * GRANT_CALLS : 2;
     await Promise.all([this.#race(racers), this.#try("other", "stranger")]);

@@ -1,7 +1,7 @@
 // Calls that race for the last of a limit, beside the holds, and the check that none got past it.
 import { setTimeout as sleep } from "node:timers/promises";
 import { chanceOf } from "./chance.mjs";
-import { gapsDuring } from "./gaps.mjs";
+import { unsettledDuring } from "./gaps.mjs";
 import { insist } from "./http.mjs";
 import { AGENT, LIMIT, MANAGER } from "./team.mjs";
 
@@ -54,7 +54,8 @@ export function limitViolations(credits) {
     violations.push({ kind, detail, record });
   for (const credit of credits) {
     const { name, status, passes, isStored } = credit;
-    if (![200, 403].includes(status))
+    const isHeldUp = credit.isShaken && status === 202;
+    if (![200, 403].includes(status) && !isHeldUp)
       found("odd answer", `${name}: ${status}`, credit);
     if (passes.size > 1)
       found("released twice", `${name}: ${[...passes]}`, credit);
@@ -81,14 +82,9 @@ export function limitViolations(credits) {
 export async function judgeLimits(run) {
   const chance = chanceOf(run.options.seed, -1000);
   const options = { token: run.tokens[MANAGER] };
-  // After lost history, limits count as spent until a manager settles them.
-  const unsettled = run.gaps.map(({ from, settledAt }) => ({
-    from,
-    to: settledAt,
-  }));
   for (const credit of run.credits) {
     credit.isShaken =
-      gapsDuring(unsettled, credit.sentAt, credit.at).length > 0;
+      unsettledDuring(run.gaps, credit.sentAt, credit.at).length > 0;
     const [id] = credit.passes;
     run.count(id ? "under a limit" : "past a limit");
     if (!id) continue;
