@@ -114,11 +114,17 @@ export class Ledger {
     try {
       for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         const stay = this.keeper && (await this.keeper.enter());
+        // Before the reads, which may miss a loss that is recorded while they are under way.
+        const isInDoubt = this.keeper && !this.keeper.isVouchedFor;
         const tx = new Transaction(this.#reader);
         const result = await decide(tx);
         const need = tx.hasWrites
           ? stakeOf(tx.events)
           : await ifUnwritten(tx, result);
+        if (need === "policy" && isInDoubt) {
+          await this.keeper?.awaitRoll();
+          continue;
+        }
         if (await this.#store(tx, need, stay)) {
           if (result instanceof Refusal) throw result;
           return result;
@@ -139,7 +145,6 @@ export class Ledger {
     const steps = tx.hasWrites ? await tx.steps() : [];
     const { keeper } = this;
     if (keeper && stay) {
-      if (need === "policy" && !(await keeper.vouch())) return false;
       const isVital = need === "brake" || need === "release";
       if (isVital && !(await keeper.prepare(stay, need, tx.events)))
         return false;

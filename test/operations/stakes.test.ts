@@ -24,7 +24,7 @@ async function stakesOfRepeat({ ledger }, request) {
   const stakes = [];
   ledger.keeper = {
     enter: () => ({}),
-    vouch: () => true,
+    isVouchedFor: true,
     isCurrent: () => true,
     prepare: () => true,
     guards: () => [],

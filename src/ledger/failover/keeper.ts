@@ -136,7 +136,7 @@ export class Keeper {
     const { isVouchedFor } = await this.#look();
     if (stake !== "release") return true;
     if (!isVouchedFor) {
-      await this.#awaitRoll();
+      await this.awaitRoll();
       return false;
     }
     // An approval is not spent on an answer that could not be given.
@@ -146,14 +146,12 @@ export class Keeper {
     return true;
   }
 
-  /** False if the server was not yet vouched for, which it then waits for. Otherwise it asks Redis nothing. */
-  async vouch(): Promise<boolean> {
-    if (this.#latest?.isVouchedFor) return true;
-    await this.#awaitRoll();
-    return false;
+  /** Whether every machine has checked its marks on this server. It asks Redis nothing. */
+  get isVouchedFor(): boolean {
+    return this.#latest?.isVouchedFor ?? false;
   }
 
-  async #awaitRoll(): Promise<void> {
+  async awaitRoll(): Promise<void> {
     while (!(await this.#look()).isVouchedFor) await sleep(100);
   }
 
@@ -244,7 +242,7 @@ export class Keeper {
   /** For a service: signs the roll, and looks every second from now on. Gives how to stop. */
   async start(onFailure: (error: unknown) => void) {
     this.#lookout.process = randomUUID();
-    await this.#awaitRoll();
+    await this.awaitRoll();
     const follow = inRounds(() => this.#follow().catch(onFailure));
     const timer = setInterval(follow, LOOK_EVERY).unref();
     return () => {

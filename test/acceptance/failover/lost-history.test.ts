@@ -220,6 +220,18 @@ test("a machine releases nothing that another may have released, if that one is 
   expect(await there.losses()).toHaveLength(1);
 });
 
+test("an allowed call is not answered before a missing machine's loss is on the desk", async () => {
+  const redis = await durableRedis();
+  const { ask, losses } = await startDesk(redis.url);
+  const other = await machineOn(redis.url);
+  await other.start();
+  await other.stop("SIGKILL");
+  await redis.kill();
+  await redis.start();
+  await ask({ connector: "gmail", action: "list", args: {} });
+  expect(await losses()).toHaveLength(1);
+});
+
 test("a Redis that is emptied under an open connection is noticed", async () => {
   const redis = await operatedRedis();
   const { service, approved } = await startDesk(redis.url);
