@@ -89,11 +89,6 @@ export interface Refusal {
   isUndone?: boolean;
 }
 
-export interface Violation {
-  kind: string;
-  detail: string;
-}
-
 export const isOpen = ({ status }: Hold) =>
   status === "pending" || status === "approved";
 
@@ -121,7 +116,10 @@ export class Model {
   readonly yeses: Yes[] = [];
   readonly refusals: Refusal[] = [];
   readonly spent: { call: Call; at: number }[] = [];
-  readonly violations: Violation[] = [];
+  /** By kind. After one of these the model and the product no longer agree on what has happened. */
+  readonly violations = new Map<string, string>();
+  /** By kind. An untrue row misleads no later step, so a sequence goes on after it. */
+  readonly untrueRows = new Map<string, string>();
   readonly reached: string[] = [];
 
   constructor(policy: Policy, now: number) {
@@ -130,7 +128,11 @@ export class Model {
   }
 
   fail(kind: string, detail = ""): void {
-    this.violations.push({ kind, detail });
+    if (!this.violations.has(kind)) this.violations.set(kind, detail);
+  }
+
+  failRow(kind: string, detail = ""): void {
+    if (!this.untrueRows.has(kind)) this.untrueRows.set(kind, detail);
   }
 
   holdOf({ call, job, older }: Target): Hold | undefined {

@@ -70,7 +70,7 @@ export class Player {
   /** Reads the record only where the model or the ledger has changed, unless it is to be read whole. */
   async #check(isWhole = false): Promise<void> {
     const { model } = this;
-    if (model.violations.length > 0) return;
+    if (model.violations.size > 0) return;
     if (model.needsReview) await this.#product.review();
     model.needsReview = false;
     const stored = this.#product.takeStored();
@@ -92,7 +92,7 @@ export class Player {
       checkCard(model, hold, cards[index]);
       this.#checked.set(hold, summaryOf(hold));
     }
-    if (model.violations.length > 0) return;
+    if (model.violations.size > 0) return;
     if (audit) checkAudit(model, audit, this.#audit);
     if (activity) checkActivity(model, activity);
     this.#audit = audit || this.#audit;

@@ -193,7 +193,7 @@ function judgeReleases(model: Model, grant: Grant, granted: Granted): void {
     model.reached.push("release of a waiting call");
     grant.callsLeft--;
     hold.releasedBy = grant;
-    addVote(hold, grant.person);
+    hold.people = [...new Set([...hold.people, grant.person])];
     approve(model, hold);
   }
   for (const hold of waiting.filter((one) => !released.includes(one))) {

@@ -60,12 +60,14 @@ export class Questions {
     const seen = stale ? this.#staleCard : this.#card;
     if (!seen) return;
     const { id, words } = seen;
+    const before = this.#standing.get(id);
+    // A double press may be one answer or two, so its receipts have no one meaning.
+    if (before?.person === person && before.answer === answer) return;
     const { value: receipt, refusal } = await this.#product.answerQuestion(
       person,
       seen,
       answer,
     );
-    const before = this.#standing.get(id);
     const card = await this.#look(id);
     if (receipt) {
       if (card.words !== words)
@@ -100,7 +102,10 @@ export class Questions {
   }
 
   #check(card: QuestionCard, kind = "A question has another answer"): void {
-    const expected = asShown(this.#standing.get(card.id));
+    const given = this.#standing.get(card.id);
+    const expected = asShown(given);
+    if (card.shown && given && given.words !== card.words)
+      this.#model.fail("An old answer serves new words");
     if (isDeepStrictEqual(card.shown, expected)) return;
     const [is, should] = [card.shown, expected].map((one) =>
       one ? `${one.answer} by ${one.person}` : "none",

@@ -107,7 +107,7 @@ function checkDeeds(model: Model, hold: Hold, all: AuditRow[]): void {
   if (hasMore || !hold.deeds.every(isSame)) {
     const list = (some: { event: string; person?: string }[]) =>
       some.map(({ event, person }) => (person ? `${event} ${person}` : event));
-    model.fail(
+    model.failRow(
       "The audit has other rows",
       `[${list(rows)}], not [${list(hold.deeds)}]`,
     );
@@ -116,7 +116,7 @@ function checkDeeds(model: Model, hold: Hold, all: AuditRow[]): void {
   for (const [index, { event, call }] of hold.deeds.entries()) {
     const { args } = rows[index];
     if (call && !isDeepStrictEqual(args, argsOf(call)))
-      model.fail(
+      model.failRow(
         "The audit has other arguments than its event had",
         `${event} ${JSON.stringify(args)}`,
       );
@@ -134,7 +134,7 @@ export function checkAudit(
       const [was, is] = [before[field], rows[index]?.[field]];
       if (was === is || field === "outcome" || isDeepStrictEqual(was, is))
         continue;
-      model.fail(
+      model.failRow(
         `The audit changed the ${field} of an old row`,
         `${before.event}: ${JSON.stringify(was)} became ${JSON.stringify(is)}`,
       );
@@ -145,30 +145,33 @@ export function checkAudit(
     checkDeeds(model, hold, own);
     const wrong = own.find(({ outcome }) => !hasStatus(model, hold, outcome));
     if (wrong)
-      model.fail(`The audit says ${wrong.outcome} of a ${hold.status} call`);
+      model.failRow(`The audit says ${wrong.outcome} of a ${hold.status} call`);
   }
   for (const { id, hold, grant } of model.yeses) {
     if (hold) continue;
     const event = grant ? "grant_used" : "allowed";
     const own = rows.filter((row) => row.id === id && row.event === event);
     if (own.length !== 1)
-      model.fail(`The audit has ${own.length} rows ${event} for one yes`);
+      model.failRow(`The audit has ${own.length} rows ${event} for one yes`);
   }
 }
 
 function checkActivityRow(model: Model, hold: Hold, row?: ActivityRow): void {
   if (!row || !hasStatus(model, hold, row.status)) {
-    model.fail(`Activity says ${row?.status} of a ${hold.status} call`);
+    model.failRow(`Activity says ${row?.status} of a ${hold.status} call`);
     return;
   }
   const isDecided = DECIDED.includes(hold.status);
   if (isDecided && !isDeepStrictEqual(row.decided_by, hold.people))
-    model.fail("Activity names other people", `${row.decided_by}`);
+    model.failRow("Activity names other people", `${row.decided_by}`);
   if (!isDecided && !isOpen(hold)) return;
   const shown = shownCall(hold);
   const value = String(argsOf(shown)[TOOLS[shown.tool].editable]);
   if (!row.preview.includes(value))
-    model.fail("Activity has other arguments", `${row.preview}, not ${value}`);
+    model.failRow(
+      "Activity has other arguments",
+      `${row.preview}, not ${value}`,
+    );
 }
 
 export function checkActivity(model: Model, rows: ActivityRow[]): void {
@@ -180,12 +183,12 @@ export function checkActivity(model: Model, rows: ActivityRow[]): void {
     if (hold || !isShown(at) || model.holds.some((one) => one.id === id))
       continue;
     if (rowOf(id)?.status !== outcome)
-      model.fail(`Activity says ${rowOf(id)?.status} of a call that ran`);
+      model.failRow(`Activity says ${rowOf(id)?.status} of a call that ran`);
   }
   const unasked = rows.filter(({ id, verdict }) => !id && verdict === "allow");
   const ran = model.allowedAt.filter(isShown).length;
   if (unasked.length !== ran)
-    model.fail(
+    model.failRow(
       "Activity miscounts the calls that a rule allowed",
       `${unasked.length}, not ${ran}`,
     );

@@ -2,7 +2,7 @@
 import { chanceOf } from "../chaos/chance.mjs";
 import { startRedis } from "../support/redis.mjs";
 import { type Chance, Generator } from "./generate.ts";
-import type { Model, Violation } from "./model.ts";
+import type { Model } from "./model.ts";
 import { Player } from "./player.ts";
 import { startProduct } from "./product.ts";
 import { describeSequence, type Sequence, type Step } from "./steps.ts";
@@ -12,7 +12,9 @@ const SEQUENCE_LENGTH = 30;
 /** Each sequence has a Redis to itself. While it waits for that, the others go on. */
 const AT_ONCE = 6;
 
-export interface Found extends Violation {
+export interface Found {
+  kind: string;
+  detail: string;
   /** How many steps of the run it took to find, and how many sequences ended so. */
   afterSteps: number;
   times: number;
@@ -39,7 +41,7 @@ async function play(
   const { model } = player;
   const steps: Step[] = [];
   try {
-    while (model.violations.length === 0) {
+    while (model.violations.size === 0) {
       const step = next(model);
       if (!step) break;
       steps.push(step);
@@ -52,7 +54,8 @@ async function play(
   } finally {
     await product.close();
   }
-  return { model, sequence: { policy, steps } };
+  const broken = new Map([...model.violations, ...model.untrueRows]);
+  return { broken, reached: model.reached, sequence: { policy, steps } };
 }
 
 function playRandom(server: string, chance: Chance) {
@@ -72,11 +75,11 @@ const OPTIONS = "key again named acceptsEdits via twice card withReceipt late";
 async function shrink(server: string, found: Found): Promise<Found> {
   let best = found;
   async function attempt(steps: Step[]) {
-    const { model, sequence } = await play(server, found.sequence.policy, () =>
+    const { broken, sequence } = await play(server, found.sequence.policy, () =>
       steps.shift(),
     );
-    const same = model.violations.find(({ kind }) => kind === found.kind);
-    if (same) best = { ...found, ...same, sequence };
+    const detail = broken.get(found.kind);
+    if (detail !== undefined) best = { ...found, detail, sequence };
   }
   for (const size of [8, 4, 2, 1, 2, 1]) {
     for (let at = best.sequence.steps.length - size; at >= 0; at -= size)
@@ -111,14 +114,14 @@ export async function search(options: Options) {
           playRandom(url, chanceOf(options.seed, sequences++)),
         ),
       );
-      for (const { model, sequence } of played) {
+      for (const { broken, sequence, reached: names } of played) {
         steps += sequence.steps.length;
-        for (const name of model.reached)
+        for (const name of names)
           reached.set(name, (reached.get(name) ?? 0) + 1);
-        for (const violation of model.violations) {
-          const first = { ...violation, afterSteps: steps, times: 0, sequence };
-          const known = found.get(violation.kind) ?? first;
-          found.set(violation.kind, { ...known, times: known.times + 1 });
+        for (const [kind, detail] of broken) {
+          const first = { kind, detail, afterSteps: steps, times: 0, sequence };
+          const known = found.get(kind) ?? first;
+          found.set(kind, { ...known, times: known.times + 1 });
         }
       }
       options.onProgress?.(steps);
