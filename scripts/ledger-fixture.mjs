@@ -19,14 +19,14 @@ import { playSeals } from "./ledger-fixture/seals.mjs";
 import { playStory } from "./ledger-fixture/story.mjs";
 
 /** Raise this with each release: its fixture is worth having only as that release wrote it. */
-const RELEASED_FORMAT = 1;
+const RELEASED_FORMAT = 2;
 
 /** Runs the card workers until they have caught up, which leaves their notes. */
 async function postCards({ context: desk, address }, settings) {
   const [{ platform }] = await openChats(desk, settings, false);
-  const queues = new Queues(address, desk.log);
+  const queues = new Queues(address, desk.log, { ledger: desk.ledger });
   const delivery = await startDelivery(desk, queues, [platform]);
-  const follower = new Follower(desk, address, [delivery]);
+  const follower = new Follower(desk, queues, [delivery]);
   const backlog = openBacklog(desk, { address });
   while (
     (await backlog.events()) > 0 ||

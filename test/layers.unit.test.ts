@@ -16,6 +16,7 @@ const LAYERS = [
   "src/holds/",
   "src/grants/",
   "src/verdict/",
+  "src/gate/",
   "src/findings/",
   "src/desk/",
   "src/cards/",

@@ -5,7 +5,7 @@ import { SEVERITIES } from "../../src/calls/severity.ts";
 import type { Item } from "../../src/desk/item.ts";
 import { type Finding, statusOf } from "../../src/findings/finding.ts";
 import { answer, answerOfHold, iso } from "../../src/holds/answer.ts";
-import type { Hold } from "../../src/holds/hold.ts";
+import { type Hold, outcomeOf } from "../../src/holds/hold.ts";
 import { answerOfPass, type Pass } from "../../src/holds/pass.ts";
 import { describePause, type Pause } from "../../src/holds/pauses.ts";
 
@@ -41,8 +41,7 @@ export const holdShape = answer.extend({
 export type HoldJson = z.output<typeof holdShape>;
 
 export function holdJson(hold: Hold, deskUrl: string): HoldJson {
-  const { id, agent, connector, action, account, requester, session, state } =
-    hold;
+  const { id, agent, connector, action, account, requester, session } = hold;
   return {
     ...answerOfHold(hold, deskUrl),
     ...{ id, agent, connector, action, account, requester, session },
@@ -51,7 +50,7 @@ export function holdJson(hold: Hold, deskUrl: string): HoldJson {
     round: hold.round,
     quorum: hold.ruling.terms.quorum,
     votes: hold.votes.map((vote) => vote.person),
-    outcome: "outcome" in state ? state.outcome.detail : undefined,
+    outcome: outcomeOf(hold)?.detail,
   };
 }
 

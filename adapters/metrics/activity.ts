@@ -7,6 +7,7 @@ import { SECOND } from "../../src/time/duration.ts";
 
 const DECISIONS: Partial<Record<LedgerEvent["type"], string>> = {
   "hold.approved": "approved",
+  "hold.allowed": "allowed",
   "hold.denied": "denied",
   "hold.expired": "expired",
   "hold.cancelled": "cancelled",

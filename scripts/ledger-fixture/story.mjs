@@ -24,6 +24,8 @@ import { MINUTE } from "../../dist/src/time/duration.js";
 import { playEdits } from "./edits.mjs";
 import { playGrants } from "./grants.mjs";
 import { playLimits } from "./limits.mjs";
+import { playQuestion } from "./question.mjs";
+import { playRepeats } from "./repeats.mjs";
 
 const mail = (to) => ({ connector: "gmail", action: "send", args: { to } });
 const REFUND = { connector: "stripe", action: "refund", args: { amount: 740 } };
@@ -99,6 +101,8 @@ export async function playStory(desk) {
   await playEdits(desk, agent, lead);
   await playGrants(desk, agent, lead);
   await playLimits(desk, agent);
+  await playRepeats(desk, agent, lead);
+  await playQuestion(desk, agent, lead);
 
   // A vote that goes with its token, and a click by someone outside the team.
   const refund = await ask(REFUND);

@@ -111,6 +111,8 @@ function holdPart(event: HoldEvent): Part | undefined {
       };
     case "hold.blocked":
       return { event: name, ...under(event.reason) };
+    case "hold.allowed":
+      return { event: name, ...under(event.reason, event.policy) };
     case "hold.voted":
     case "hold.denied":
       return {
@@ -255,6 +257,7 @@ function otherPart(event: Exclude<LedgerEvent, HoldEvent>): Part | undefined {
           event.restored && `stands again: ${describeAnswer(event.restored)}`,
       };
     case "call.repeated":
+    case "call.sealed":
     case "finding.taken":
     case "finding.reported":
     case "finding.backdated":

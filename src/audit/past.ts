@@ -17,6 +17,7 @@ export interface CallVersion {
 const FINAL_EVENTS = new Set<LedgerEvent["type"]>([
   "job.blocked",
   "hold.used",
+  "hold.allowed",
   "hold.reported",
   "hold.blocked",
   "hold.expired",

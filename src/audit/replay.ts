@@ -1,6 +1,7 @@
 import type { Call } from "../calls/call.ts";
 import { isLost } from "../calls/lost.ts";
 import { PAUSE_RULE } from "../holds/pauses.ts";
+import { REFUSED_RULE } from "../holds/refused.ts";
 import { readsLost } from "../policy/condition.ts";
 import type { Rule } from "../policy/policy.ts";
 import { placeOf, type Verdict } from "../policy/verdict.ts";
@@ -33,14 +34,14 @@ export function isBlindTo(
 }
 
 /**
- * What another policy would have said. Undefined for a call that a pause decided.
+ * What another policy would have said. Undefined for a call that a pause or an earlier refusal held.
  * Calls must come oldest first, since each that would run spends its limits.
  */
 export function replay(
   rehearsal: Rehearsal,
   call: CallRow,
 ): Replayed | undefined {
-  if (call.rule === PAUSE_RULE) return undefined;
+  if (call.rule === PAUSE_RULE || call.rule === REFUSED_RULE) return undefined;
   const { args = {}, verdict: was } = call;
   const blind: Verdict["reason"][] = [];
   const onTried = (rule: Rule) => {

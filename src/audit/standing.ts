@@ -13,7 +13,7 @@ import { holdArgs, holds, passes } from "../ledger/views.ts";
 
 /** Whether no later event can change what a report says of it. A denial can be undone, and a use reported on. */
 const isOver = ({ state }: Hold) =>
-  !["pending", "approved", "denied", "used"].includes(state.status);
+  !["pending", "approved", "denied", "used", "allowed"].includes(state.status);
 
 export interface StoredCall {
   stored: Hold | Pass;

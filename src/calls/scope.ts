@@ -16,3 +16,8 @@ export function scopeOf(call: Call, executionId?: string): string {
   };
   return sha256(canonicalize(covered) as string);
 }
+
+/** Equal for the same call wherever it comes from: any workspace, a proxy that knows none, or any job on the queue. */
+export function digestOf(call: Call): string {
+  return scopeOf({ ...call, workspace: undefined }).slice(0, 32);
+}

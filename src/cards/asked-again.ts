@@ -70,11 +70,11 @@ function changesSince(earlier: Args, view: HoldView): (Line | Field)[] {
 export function askedAgainLines(view: HoldView): (Line | Field)[] {
   const { earlierDenial } = view.hold;
   if (!earlierDenial) return [];
-  const { person, at, reason, hold: id } = earlierDenial;
+  const { person, at, reason, hold: id, differs } = earlierDenial;
   const { url, args } = view.denied ?? {};
   const deed = [
-    `⚠ ${args ? "A similar" : "The same"} call was denied earlier by `,
-    untrusted(person),
+    `⚠ ${differs ? "A similar" : "The same"} call was denied earlier`,
+    ...(person ? [" by ", untrusted(person)] : []),
     ", ",
     time(at),
     ...(url && id ? [" (", { kind: "link" as const, url, text: id }, ")"] : []),

@@ -27,6 +27,7 @@ const TALLIED: Record<HoldStatus, string> = {
   used: "approved and collected",
   succeeded: "approved and done",
   failed: "approved but failed",
+  allowed: "allowed by the policy",
   lapsed: "lapsed",
   denied: "denied",
   blocked: "blocked",

@@ -69,13 +69,21 @@ const MOST_VALUES = 100;
 
 function valuesOf({ hold, args }: HoldView): Map<string, Json> {
   const { requester, account, workspace } = hold;
-  const { earlierDenial, earlierEdit, lastRun, reopened } = hold;
+  const { earlierDenial, earlierEdit, earlierUndo, lastRun, twin } = hold;
+  const past = [
+    earlierDenial,
+    earlierEdit,
+    earlierUndo,
+    lastRun,
+    twin,
+    hold.reopened,
+  ];
   return new Map<string, Json>([
     ["requester ", requester ?? ""],
     ["account ", account ?? ""],
     ["workspace ", workspace?.root ?? ""],
     ["branch ", workspace?.branch ?? ""],
-    ["history ", `${!earlierDenial} ${!earlierEdit} ${!lastRun} ${!reopened}`],
+    ["history ", past.map(Boolean).join(" ")],
     ...[...leavesOf("", args)].slice(0, MOST_VALUES),
   ]);
 }

@@ -1,5 +1,10 @@
 import { hasQuorum } from "../holds/deciders.ts";
-import type { Hold, HoldStatus, Vote } from "../holds/hold.ts";
+import {
+  type Hold,
+  type HoldStatus,
+  resultOf,
+  type Vote,
+} from "../holds/hold.ts";
 import type { HoldView } from "../holds/view.ts";
 import { textField } from "./arguments.ts";
 import { MOST_MENTIONS, mentionsOf, voterSpans } from "./mentions.ts";
@@ -23,6 +28,7 @@ export const HEADLINES: Record<HoldStatus, { words: string; tone: Tone }> = {
   used: { words: "Approved and collected", tone: "good" },
   succeeded: { words: "Approved and done", tone: "good" },
   failed: { words: "Approved, but it failed", tone: "bad" },
+  allowed: { words: "Allowed by the policy", tone: "good" },
   lapsed: { words: "Approval lapsed", tone: "neutral" },
   denied: { words: "Denied", tone: "bad" },
   blocked: { words: "Blocked", tone: "bad" },
@@ -111,6 +117,23 @@ export function outcomeLines(hold: Hold): (Line | Field)[] {
           ...because(state.outcome.detail),
         ),
       ];
+    case "allowed": {
+      const { use, outcome } = state;
+      const result = outcome
+        ? [
+            `The agent reports that it ${resultOf(hold)}`,
+            ...because(outcome.detail),
+          ]
+        : ["The agent has not said that it ran, so the result is unknown."];
+      return [
+        line(
+          "Released ",
+          time(use.at),
+          " with no decision, since the policy allowed it when the agent asked again.",
+        ),
+        line(...result),
+      ];
+    }
     case "denied": {
       const { at, reason } = state.denial;
       return withReason(
@@ -148,14 +171,14 @@ const LAST_RUN = {
 const REOPENED = {
   undo: "A decision was undone",
   pause: "A pause took the approval back",
-  grant: "The grant that released it is over",
+  grant: "The grant that released it is over, or no longer covers it",
   rewind: "The ledger's history went back",
   recount: "The approval fell short after a change of policy or team",
 };
 
 /** What someone about to decide should know of the call's past. */
 export function warningLines(hold: Hold): (Line | Field)[] {
-  const { lastRun, earlierEdit, reopened } = hold;
+  const { lastRun, twin, earlierEdit, earlierUndo, reopened } = hold;
   const lines: (Line | Field)[] = [];
   if (lastRun) {
     lines.push(
@@ -165,6 +188,18 @@ export function warningLines(hold: Hold): (Line | Field)[] {
         LAST_RUN[lastRun.status],
       ),
     );
+  }
+  if (twin) {
+    lines.push(
+      line(
+        "⚠ The same call was already waiting as ",
+        code(twin),
+        ". If both are approved, it runs twice.",
+      ),
+    );
+  }
+  if (earlierUndo) {
+    lines.push(line("⚠ An earlier decision on the same call was undone."));
   }
   if (earlierEdit) {
     lines.push(

@@ -1,4 +1,3 @@
-import type { Hold } from "../holds/hold.ts";
 import type { Offer } from "../holds/offer.ts";
 import type { Grant } from "./grant.ts";
 
@@ -27,18 +26,4 @@ export function grantsCovering<Made extends Pick<Grant, "offer">>(
   return each?.every((one) => one !== undefined)
     ? [...new Set(each)]
     : undefined;
-}
-
-/** A person's no to this very call, or their edit of it, outweighs a yes to its kind, until someone approves it. */
-export function wasRefused(hold: Hold): boolean {
-  // An edit is a no to the call as it was sent.
-  if (hold.edited) return true;
-  if ("approval" in hold.state) return false;
-  return (
-    hold.state.status === "denied" ||
-    hold.earlierDenial !== undefined ||
-    hold.earlierEdit !== undefined ||
-    hold.rewound !== undefined ||
-    hold.reopened?.cause === "undo"
-  );
 }

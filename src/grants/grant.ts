@@ -16,6 +16,7 @@ export interface Grant extends Omit<Call, "args" | "risk"> {
   offer: Offer;
   /** The held call that it was made from, and its rule's name and terms. */
   hold: string;
+  digest?: string;
   rule: string;
   terms: Terms;
   by: Act;
@@ -65,6 +66,7 @@ export function newGrant(
     workspace: workspace && { root: workspace.root },
     offer,
     hold: hold.id,
+    digest: hold.digest,
     rule: hold.ruling.reason.rule,
     terms: hold.ruling.terms,
     by,
@@ -80,6 +82,30 @@ export function callsLeft({ offer, used }: Grant): number {
 /** One that is used up still is: it may have released calls that are not yet collected. */
 export function isRevocable({ ended }: Grant): boolean {
   return !ended || ended.cause === "count";
+}
+
+/** Whether it was made from this hold, or from another hold of the same call. */
+export function isMadeFrom(grant: Grant, { id, digest }: Hold): boolean {
+  return grant.hold === id || (digest !== undefined && grant.digest === digest);
+}
+
+export function endOf(
+  { id, offer }: Grant,
+  cause: EndCause,
+  at: number,
+  by?: Act,
+): GrantEvent {
+  return { type: "grant.ended", at, id, kind: offer.kind, cause, by };
+}
+
+/** Counts calls against a grant, and ends it if they are its last. */
+export function usesOf(grant: Grant, calls: string[], at: number) {
+  const { id, by } = grant;
+  const uses = calls.map(
+    (call): GrantEvent => ({ type: "grant.used", at, id, call, by: by.person }),
+  );
+  const isUsedUp = calls.length >= callsLeft(grant);
+  return isUsedUp ? [...uses, endOf(grant, "count", at)] : uses;
 }
 
 /** Those who could approve such a call as it arrives. An escalation is about one late call, and adds nobody. */
@@ -104,6 +130,12 @@ export function mayOversee(grant: Grant, team: Team, person: string): boolean {
 export function grantingRules(policy: Policy): string[] {
   const rules = ruleListsOf(policy).flatMap(({ all }) => all);
   return rules.flatMap(({ grant }) => grant?.rule ?? []);
+}
+
+export interface GrantNow {
+  grant: Grant;
+  /** Why it no longer holds. */
+  lapse?: EndCause;
 }
 
 export interface Standing {

@@ -2,11 +2,12 @@
 import type { Hold } from "../holds/hold.ts";
 import type { Offer, OfferView } from "../holds/offer.ts";
 import { type Pauses, pauseOf } from "../holds/pauses.ts";
+import { wasRefused } from "../holds/refused.ts";
 import type { Policy } from "../policy/policy.ts";
 import { Refusal } from "../refusal.ts";
 import { shortHash } from "../text/hash.ts";
 import { DAY, HOUR, MINUTE, parseDuration } from "../time/duration.ts";
-import { coversWhole, wasRefused } from "./cover.ts";
+import { coversWhole } from "./cover.ts";
 
 const SPANS: [string, number][] = [
   ["15m", 15 * MINUTE],
@@ -17,14 +18,14 @@ const SPANS: [string, number][] = [
 ];
 const MOST_SPANS = 4;
 
-interface Moment {
+export interface OfferMoment {
   now: number;
   policy: Policy;
   pauses: Pauses;
 }
 
 /** The offer, or why the call has none now. */
-export function offerNow(hold: Hold, moment: Moment): Offer | string {
+export function offerNow(hold: Hold, moment: OfferMoment): Offer | string {
   const { offer, policy } = hold.ruling;
   if (hold.state.status !== "pending" || moment.now >= hold.expiresAt) {
     return "it is not waiting";
@@ -38,17 +39,16 @@ export function offerNow(hold: Hold, moment: Moment): Offer | string {
   return offer;
 }
 
-/** Those of `open` that a grant made from `hold` would release, oldest first. */
-export function releasedBy(hold: Hold, open: Hold[], moment: Moment): Hold[] {
+/** Those of `open` that a grant made from `hold` would cover, oldest first. */
+export function coveredBy(hold: Hold, open: Hold[], moment: OfferMoment) {
   const { offer } = hold.ruling;
   if (!offer) return [];
   return open
     .filter((one) => one.id !== hold.id && isReleasable(one, offer, moment))
-    .sort((a, b) => a.openedAt - b.openedAt)
-    .slice(0, offer.calls);
+    .sort((a, b) => a.openedAt - b.openedAt);
 }
 
-export function isReleasable(hold: Hold, granted: Offer, moment: Moment) {
+export function isReleasable(hold: Hold, granted: Offer, moment: OfferMoment) {
   const asked = offerNow(hold, moment);
   return (
     typeof asked !== "string" &&

@@ -4,7 +4,7 @@ import { describeEdits } from "../calls/edit.ts";
 import { argsObject } from "../calls/request.ts";
 import type { Json } from "../input/json.ts";
 import type { Reason, Verdict } from "../policy/verdict.ts";
-import type { Hold } from "./hold.ts";
+import { type Hold, resultOf } from "./hold.ts";
 import { decidedBy } from "./votes.ts";
 
 const anyJson = z
@@ -93,6 +93,12 @@ function endingOf({ state, votes }: Hold): Partial<Answer> {
       return {};
     case "denied":
       return { decided_at: iso(state.denial.at), reason: state.denial.reason };
+    case "allowed":
+      return {
+        decided_at: iso(state.use.at),
+        reason: wordsOf(state.ruling.reason),
+        rule: ruleOf(state.ruling.reason),
+      };
     case "blocked":
       return {
         decided_at: iso(state.at),
@@ -107,7 +113,7 @@ function endingOf({ state, votes }: Hold): Partial<Answer> {
 
 /** The hold's own state. `approved` here means not yet collected, and is no permission to run. */
 export function answerOfHold(hold: Hold, deskUrl: string): Answer {
-  const { status } = hold.state;
+  const status = resultOf(hold) ?? hold.state.status;
   return {
     status: status === "pending" ? "pending_approval" : status,
     execution_id: hold.id,

@@ -1,10 +1,9 @@
 import type { Reason } from "../policy/verdict.ts";
 import { MINUTE } from "../time/duration.ts";
-import type { HoldChange } from "./events.ts";
-import type { Hold } from "./hold.ts";
+import type { HoldChange, Release } from "./events.ts";
+import { type Hold, outcomeOf } from "./hold.ts";
 import type { IncomingCall } from "./open.ts";
-import { isVoided } from "./pauses.ts";
-import { isOpen, type Moment } from "./recount.ts";
+import { isOpen } from "./recount.ts";
 
 /** How long a use or a denial answers for repeats of the same call. */
 export const REMEMBERED_FOR = 15 * MINUTE;
@@ -14,28 +13,13 @@ export function canRun(hold: Hold, incoming: IncomingCall): boolean {
   return !hold.edited || incoming.acceptsEdits === true;
 }
 
-/** Whether this is the request that used the approval, come again for an answer it lost. */
-export function isReplay(
-  hold: Hold,
-  incoming: IncomingCall,
-  moment: Moment,
-): boolean {
-  if (hold.state.status !== "used" || incoming.key === undefined) return false;
-  const { use } = hold.state;
-  return (
-    use.key === incoming.key &&
-    canRun(hold, incoming) &&
-    moment.now < use.at + REMEMBERED_FOR &&
-    !isVoided(moment.pauses, use.pausesSeen, hold)
-  );
-}
-
-/** Whether the scope's latest hold answers this request, or a new one is needed. */
+/** Whether a hold answers this request, or a new one is needed. One that the request names always does. */
 export function stillAnswers(
   latest: Hold,
   incoming: IncomingCall,
   now: number,
 ): boolean {
+  if (incoming.named) return true;
   const { state } = latest;
   switch (state.status) {
     case "pending":
@@ -46,6 +30,7 @@ export function stillAnswers(
       return !incoming.again && now < state.use.at + REMEMBERED_FOR;
     case "denied":
       return now < state.denial.at + REMEMBERED_FOR;
+    case "allowed":
     case "failed":
     case "lapsed":
     case "expired":
@@ -56,13 +41,9 @@ export function stillAnswers(
 }
 
 /** The one place where an approval is used. The hold must have caught up with the moment. */
-export function collect(
-  hold: Hold,
-  moment: Moment,
-  key?: string,
-): HoldChange[] {
+export function collect(hold: Hold, release: Release): HoldChange[] {
   if (hold.state.status !== "approved") return [];
-  return [{ type: "hold.used", key, pausesSeen: moment.pauses.made }];
+  return [{ type: "hold.used", ...release }];
 }
 
 export function shortenTo(hold: Hold, expiresAt = Infinity): HoldChange[] {
@@ -72,6 +53,7 @@ export function shortenTo(hold: Hold, expiresAt = Infinity): HoldChange[] {
 
 export function block(hold: Hold, reason: Reason): HoldChange[] {
   if (isOpen(hold)) return [{ type: "hold.blocked", reason }];
-  const replayable = hold.state.status === "used" && hold.state.use.key;
-  return replayable ? [{ type: "hold.sealed" }] : [];
+  const { state } = hold;
+  const isRepeatable = "use" in state && !outcomeOf(hold) && state.use.key;
+  return isRepeatable ? [{ type: "hold.sealed" }] : [];
 }

@@ -111,3 +111,22 @@ export function maySee(hold: Hold, team: Team, person: string, at: number) {
     decidersOf(hold, team, at).includes(person)
   );
 }
+
+/** Whether everyone who is shown the card of `later` could be shown that of `earlier`. */
+export function hasSameReaders(earlier: Hold, later: Hold, team: Team) {
+  const [channel, laterChannel] = [earlier, later].map(
+    ({ ruling }) => ruling.terms.channel ?? "default",
+  );
+  if (channel !== laterChannel) return false;
+  if (team.channels.has(channel as string)) return true;
+  // With no channel, a card goes to those who may decide it, also after an escalation.
+  const names = namesOf(earlier, team, earlier.openedAt);
+  return namesOf(later, team, Infinity).every(
+    (name) =>
+      names.includes(name) ||
+      (!team.chatGroups.has(name) &&
+        peopleNamed(team, [name]).every((person) =>
+          maySee(earlier, team, person, earlier.openedAt),
+        )),
+  );
+}

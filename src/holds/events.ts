@@ -18,6 +18,15 @@ export interface Cast {
   policy: string;
 }
 
+/** The request that a hold's call is released to. */
+export interface Release {
+  /** The hash of its Idempotency-Key. */
+  key?: string;
+  pausesSeen: number;
+  /** The digest of the call that a proxy may take this yes over for. */
+  handsOver?: string;
+}
+
 /** One step in a hold's life. */
 export type HoldChange =
   | { type: "hold.ruled"; ruling: StoredVerdict }
@@ -25,7 +34,7 @@ export type HoldChange =
   | ({ type: "hold.voted" } & Cast)
   /** Its vote and its approval follow in the same step. `rule` is the one that the edited call met. */
   | { type: "hold.edited"; edited: Edited; rule: string; policy: string }
-  /** A vote was taken back by its owner, while the call still waited. */
+  /** A vote was taken back by its owner. The other votes stay, and the call waits. */
   | { type: "hold.withdrawn"; by: Act }
   | ({ type: "hold.approved"; by: string[]; isEdited?: true } & Omit<
       Approval,
@@ -38,11 +47,16 @@ export type HoldChange =
       type: "hold.reopened";
       cause: "undo" | "pause" | "grant" | "rewind";
       by?: Act;
+      /** The votes that stay, when a person undoes only their own denial. */
+      votes?: Vote[];
       /** The rewind's number. */
       rewind?: number;
     }
-  | { type: "hold.used"; key?: string; pausesSeen: number }
-  /** A block came after the use, so a repeat of that request no longer gets its answer. */
+  | ({ type: "hold.used" } & Release)
+  /** It waited undecided until the policy allowed it, as after a pause. */
+  | ({ type: "hold.allowed" } & Release &
+      Pick<StoredVerdict, "reason" | "policy">)
+  /** A block came after the yes. This deletes the request's key, so that a retry cannot replay the yes. */
   | { type: "hold.sealed" }
   | { type: "hold.reported"; ok: boolean; detail?: string }
   | { type: "hold.blocked"; reason: Reason }
@@ -93,10 +107,10 @@ function stateAfter(hold: Hold, change: HoldChange, at: number): HoldState {
     case "hold.shortened":
     case "hold.voted":
     case "hold.edited":
-    case "hold.withdrawn":
     case "hold.escalated":
     case "hold.reminded":
       return hold.state;
+    case "hold.withdrawn":
     case "hold.recounted":
     case "hold.reopened":
       return { status: "pending" };
@@ -115,11 +129,21 @@ function stateAfter(hold: Hold, change: HoldChange, at: number): HoldState {
         use,
       };
     }
+    case "hold.allowed": {
+      const { reason, policy, key, pausesSeen } = change;
+      const use = { at, key, pausesSeen };
+      return { status: "allowed", ruling: { reason, policy }, use };
+    }
     case "hold.sealed": {
-      const used = stateIn(hold, "used");
-      return { ...used, use: { ...used.use, key: undefined } };
+      const { state } = hold;
+      const yes = state.status === "allowed" ? state : stateIn(hold, "used");
+      return { ...yes, use: { ...yes.use, key: undefined } };
     }
     case "hold.reported": {
+      if (hold.state.status === "allowed") {
+        const { ok, detail } = change;
+        return { ...hold.state, outcome: { at, ok, detail } };
+      }
       const { approval, use } = stateIn(hold, "used");
       const status = change.ok ? "succeeded" : "failed";
       return { status, approval, use, outcome: { at, detail: change.detail } };
@@ -161,7 +185,7 @@ function fieldsAfter(
       return { votes: change.votes, reopened: { cause: "recount", at } };
     case "hold.reopened":
       return {
-        votes: [],
+        votes: change.votes ?? [],
         round: hold.round + 1,
         reopened: { cause: change.cause, at, by: change.by?.person },
         rewound: change.rewind ?? hold.rewound,
@@ -194,4 +218,8 @@ export function evolveHold(before: Hold, change: HoldChange, at: number): Hold {
 
 export function after(hold: Hold, changes: HoldChange[], at: number): Hold {
   return changes.reduce((now, change) => evolveHold(now, change, at), hold);
+}
+
+export function eventsOf({ id }: Hold, changes: HoldChange[], at: number) {
+  return changes.map((change): HoldEvent => ({ ...change, hold: id, at }));
 }

@@ -25,12 +25,18 @@ export interface Approval {
   under?: string;
 }
 
-/** The request that collected an approval. */
+/** The request that was told yes. */
 export interface Use {
   at: number;
   /** The hash of its Idempotency-Key, while a repeat may still get the same answer. */
   key?: string;
   pausesSeen: number;
+}
+
+/** How a call went, as its agent reports. */
+export interface Outcome {
+  at: number;
+  detail?: string;
 }
 
 export type HoldState =
@@ -42,7 +48,14 @@ export type HoldState =
       status: "succeeded" | "failed";
       approval: Approval;
       use: Use;
-      outcome: { at: number; detail?: string };
+      outcome: Outcome;
+    }
+  /** Nobody decided: the policy allowed it by the time that its agent asked again. */
+  | {
+      status: "allowed";
+      ruling: Pick<StoredVerdict, "reason" | "policy">;
+      use: Use;
+      outcome?: Outcome & { ok: boolean };
     }
   | { status: "denied"; denial: Vote }
   | { status: "expired" | "cancelled"; at: number }
@@ -66,6 +79,8 @@ export interface StoredVerdict {
 export interface Opening extends Omit<Call, "args"> {
   id: string;
   scope: string;
+  /** Equal for the same call in any workspace and on the queue. Absent before ledger format 3. */
+  digest?: string;
   /** One line of the decisive arguments, for lists. */
   preview: string;
   /** How the policy put this tool's calls into words when the hold opened. */
@@ -95,11 +110,19 @@ export interface Opening extends Omit<Call, "args"> {
   lastRun?: { at: number; status: "used" | "succeeded" | "failed" };
   /** Who last edited the same call, if nobody has since let it go as it was sent. */
   earlierEdit?: Pick<Act, "person" | "at">;
-  earlierDenial?: Pick<Vote, "person" | "at" | "reason"> & {
+  /** Set if a decision on the same call was undone, and nobody has approved it since. */
+  earlierUndo?: true;
+  /** A card leaves out who denied it and why, unless its readers could see that card too. */
+  earlierDenial?: Partial<Pick<Vote, "person" | "reason">> & {
+    at: number;
     hold?: string;
     /** Set when that call was only like this one. */
     differs?: true;
   };
+  /** Another hold of the same call that was still open, such as a job with another execution id. */
+  twin?: string;
+  /** The number of the last rewind that the call was open in. */
+  rewound?: number;
 }
 
 /** What its one approver changed. It lasts only as long as their approval. */
@@ -121,8 +144,6 @@ export interface Hold extends Opening {
     at: number;
     by?: string;
   };
-  /** The number of the last rewind that it was open in. */
-  rewound?: number;
   /** Who has taken back a vote. */
   withdrawn?: string[];
   edited?: Edited;
@@ -133,4 +154,17 @@ export interface Hold extends Opening {
 /** As much of a hold as says who may decide it. */
 export interface Asked extends Pick<Hold, "requester" | "openedAt"> {
   ruling: Pick<StoredVerdict, "terms">;
+}
+
+/** What the agent has reported of a call that was released. */
+export function outcomeOf({ state }: Hold) {
+  if (state.status === "allowed") return state.outcome;
+  if (!("outcome" in state)) return undefined;
+  return { ...state.outcome, ok: state.status === "succeeded" };
+}
+
+/** How a released call went, as far as its agent has said. */
+export function resultOf(hold: Hold): "succeeded" | "failed" | undefined {
+  const outcome = outcomeOf(hold);
+  return outcome && (outcome.ok ? "succeeded" : "failed");
 }

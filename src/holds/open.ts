@@ -3,31 +3,45 @@ import { previewOf } from "../calls/decisive.ts";
 import { type Display, headlineText } from "../calls/display.ts";
 import { maskArgs, maskNames, maskOptional } from "../calls/masking.ts";
 import type { HoldBirth } from "./events.ts";
-import type { Hold, Opening, StoredVerdict } from "./hold.ts";
+import {
+  type Hold,
+  type Opening,
+  resultOf,
+  type StoredVerdict,
+} from "./hold.ts";
+import { isOpen } from "./recount.ts";
+import { wasRefused, wasUndone } from "./refused.ts";
 
 /** A call and what came with it, from HTTP or the queue. */
 export interface IncomingCall {
   call: Call;
   scope: string;
+  digest: string;
+  /** The id of the one hold that it asks about. */
+  named?: string;
   session?: string;
   context?: string;
   summary?: string;
   expiresAt?: number;
   again?: boolean;
   acceptsEdits?: boolean;
+  handsOver?: boolean;
+  takesOver?: boolean;
   /** The hash of the Idempotency-Key and the scope. */
   key?: string;
   queue?: Opening["queue"];
 }
 
-type History = Pick<Opening, "firstSeen" | "lastRun" | "earlierDenial">;
+type History = Pick<Opening, "firstSeen" | "earlierDenial">;
 
 /** What the desk knows of a call, beside the call itself. */
 export interface Background {
-  /** The latest hold of the same call. */
+  /** The latest hold of its scope. */
   previous?: Hold;
-  /** A denied call that this one is another try at. */
-  denied?: Hold;
+  /** The latest holds of the same call under other scopes, such as a job with another execution id. */
+  twins?: Hold[];
+  /** The denied calls that this one is another try at, the newest first. */
+  denied?: Hold[];
   display?: Display;
 }
 
@@ -37,18 +51,40 @@ function denialOf({ id, state }: Hold): Opening["earlierDenial"] {
   return { person, at, reason, hold: id };
 }
 
+/** A denial of the very same call says more than one of a similar call. */
+function denialAmong(holds: Hold[], digest?: string): Opening["earlierDenial"] {
+  const denied = holds.filter(({ state }) => state.status === "denied");
+  const same = denied.find((hold) => hold.digest === digest);
+  if (same) return denialOf(same);
+  const similar = denied[0] && denialOf(denied[0]);
+  return similar && { ...similar, differs: true };
+}
+
+function lastRunOf(hold: Hold): Opening["lastRun"] {
+  if (!("use" in hold.state)) return hold.lastRun;
+  return { at: hold.state.use.at, status: resultOf(hold) ?? "used" };
+}
+
+function latestRunOf(holds: Hold[]): Opening["lastRun"] {
+  const runs = holds.flatMap((hold) => lastRunOf(hold) ?? []);
+  return runs.sort((a, b) => b.at - a.at)[0];
+}
+
 function historyOf(previous: Hold | undefined, now: number): History {
-  if (!previous) return { firstSeen: now };
-  const { state, firstSeen, lastRun, earlierDenial } = previous;
-  if ("use" in state) {
-    const ran = { at: state.use.at, status: state.status };
-    return { firstSeen: now, lastRun: ran };
-  }
-  if (state.status === "denied") {
-    return { firstSeen: now, lastRun, earlierDenial: denialOf(previous) };
-  }
+  if (!previous || "use" in previous.state) return { firstSeen: now };
+  const { state, firstSeen, earlierDenial } = previous;
   const unanswered = state.status === "expired" || state.status === "cancelled";
-  return { firstSeen: unanswered ? firstSeen : now, lastRun, earlierDenial };
+  return {
+    firstSeen: unanswered ? firstSeen : now,
+    earlierDenial: denialOf(previous) ?? earlierDenial,
+  };
+}
+
+/** An undo and lost history bind the call through every later hold, until one of them is approved. */
+function doubtsOf(previous?: Hold): Pick<Opening, "earlierUndo" | "rewound"> {
+  if (!previous || !wasRefused(previous)) return {};
+  const earlierUndo = wasUndone(previous) || undefined;
+  return { earlierUndo, rewound: previous.rewound };
 }
 
 function editBefore(previous: Hold | undefined): Opening["earlierEdit"] {
@@ -63,7 +99,7 @@ export function open(
   id: string,
   incoming: IncomingCall,
   ruling: StoredVerdict,
-  { previous, denied, display }: Background,
+  { previous, twins = [], denied = [], display }: Background,
   now: number,
 ): HoldBirth {
   const { call, queue } = incoming;
@@ -71,6 +107,7 @@ export function open(
   const opening: Opening = {
     id,
     scope: incoming.scope,
+    digest: incoming.digest,
     ...maskNames(call),
     preview: previewOf(args, ruling.reason.tested),
     display,
@@ -84,11 +121,11 @@ export function open(
     openedAt: now,
     expiresAt: Math.min(now + ruling.terms.ttl, incoming.expiresAt ?? Infinity),
     ...historyOf(previous, now),
+    ...doubtsOf(previous),
+    lastRun: latestRunOf(previous ? [previous, ...twins] : twins),
     earlierEdit: editBefore(previous),
+    twin: twins.find(isOpen)?.id,
   };
-  const denial = denied && denialOf(denied);
-  if (denial && !opening.earlierDenial && !opening.lastRun) {
-    opening.earlierDenial = { ...denial, differs: true };
-  }
+  opening.earlierDenial ??= denialAmong([...twins, ...denied], opening.digest);
   return { type: "hold.opened", opening, args };
 }

@@ -4,9 +4,8 @@
 import type { Args, Call } from "../calls/call.ts";
 import type { Reason } from "../policy/verdict.ts";
 import { type Answer, ruleOf, wordsOf } from "./answer.ts";
-import { REMEMBERED_FOR } from "./collect.ts";
+import type { Release } from "./events.ts";
 import type { StoredVerdict } from "./hold.ts";
-import { isVoided, type Pauses } from "./pauses.ts";
 
 /** Agent text in it is masked but not escaped. Its arguments are stored as a hold's are. */
 export interface Pass extends Omit<Call, "args"> {
@@ -24,7 +23,12 @@ export interface Pass extends Omit<Call, "args"> {
 }
 
 export type PassEvent = { at: number } & (
-  | { type: "call.passed"; pass: Pass; args: Args }
+  | ({ type: "call.passed"; pass: Pass; args: Args } & Pick<
+      Release,
+      "handsOver"
+    >)
+  /** A block came after it. This deletes its key, so that a retry cannot replay the yes. */
+  | { type: "call.sealed"; id: string }
   | { type: "call.reported"; id: string; ok: boolean; detail?: string }
 );
 
@@ -34,6 +38,7 @@ export function idOfPass(event: PassEvent): string {
 
 export function evolvePass(pass: Pass | undefined, event: PassEvent) {
   if (event.type === "call.passed") return event.pass;
+  if (event.type === "call.sealed") return pass && { ...pass, key: undefined };
   const { at, ok, detail } = event;
   return pass && { ...pass, outcome: { at, ok, detail } };
 }
@@ -44,15 +49,6 @@ export function statusOfPass({ outcome }: Pass) {
 }
 
 export type PassStatus = ReturnType<typeof statusOfPass>;
-
-/** Whether a request with its key is the same one, come again for an answer that it lost. */
-export function isRepeatable(pass: Pass, pauses: Pauses, now: number): boolean {
-  return (
-    !pass.outcome &&
-    now < pass.at + REMEMBERED_FOR &&
-    !isVoided(pauses, pass.pausesSeen, pass)
-  );
-}
 
 export function grantersOfPass({ grants = [] }: Pass): string[] {
   return [...new Set(grants.map(({ by }) => by))];

@@ -91,13 +91,33 @@ export function describePause({ agent, connector, block }: Pause): string {
   return [...calls, effect].filter(Boolean).join(" ");
 }
 
-/** The strictest pause of this call that is in force. */
-export function pauseOf(pauses: Pauses, call: Target, now: number) {
-  const covering = inForce(pauses, now).filter((one) => covers(one, call));
-  return covering.find((one) => one.block) ?? covering[0];
+/** What a pause does to a call. */
+export interface Brake {
+  block: boolean;
+  reason: Reason;
 }
 
-export function reasonOfPause(pause: Pause): Reason {
-  const why = `paused by ${pause.by.person}: ${describePause(pause)}`;
-  return { file: "desk pause", rule: PAUSE_RULE, why, tested: [] };
+function brakeOf(block: boolean, why: string): Brake {
+  const reason = { file: "desk pause", rule: PAUSE_RULE, why, tested: [] };
+  return { block, reason };
+}
+
+const UNSETTLED = brakeOf(
+  false,
+  "the ledger's history went back, and a pause may be among what was lost: all calls need approval until a manager runs `desk ledger settle`",
+);
+
+/** The strictest pause of this call that is in force. Lost history acts as one until it is settled. */
+export function pauseOf(
+  pauses: Pauses,
+  call: Target,
+  now: number,
+): Brake | undefined {
+  const covering = inForce(pauses, now).filter((one) => covers(one, call));
+  const pause = covering.find((one) => one.block) ?? covering[0];
+  if (pause) {
+    const why = `paused by ${pause.by.person}: ${describePause(pause)}`;
+    return brakeOf(pause.block, why);
+  }
+  return pauses.rewind && !pauses.rewind.isSettled ? UNSETTLED : undefined;
 }

@@ -32,6 +32,8 @@ export function describeState(hold: Hold): string {
     case "succeeded":
     case "failed":
       return `This call was already approved by ${people}, and the agent has used the approval.`;
+    case "allowed":
+      return "This call needed no decision in the end: the policy allowed it, and it was released.";
     case "lapsed":
       return `This call was approved by ${people}, but the approval lapsed before the agent collected it.`;
     case "denied":
@@ -207,6 +209,23 @@ function withdraw(
   );
 }
 
+/** Takes back a person's own part in a decision, and leaves their colleagues' votes. */
+function undoOwn(hold: Hold, by: Act): HoldChange[] | Refusal {
+  const votes = hold.votes.filter(({ person }) => person !== by.person);
+  if (hold.state.status === "approved" && votes.length > 0)
+    return [{ type: "hold.withdrawn", by }];
+  const hadVoted =
+    hasVoted(hold, by.person) || hold.withdrawn?.includes(by.person);
+  // The button may be the one for their vote, which must not take back the denial that followed.
+  if (hold.state.status === "denied" && hadVoted) {
+    return new Refusal(
+      "conflict",
+      "You voted for this call and then denied it, and the denial stands. To take that back, use Undo on the current card.",
+    );
+  }
+  return [{ type: "hold.reopened", cause: "undo", by, votes }];
+}
+
 /** With `own` the person means only their own press, although a manager may undo anyone's. */
 export function undo(
   hold: Hold,
@@ -236,5 +255,6 @@ export function undo(
       "That button is for an earlier decision. Use the current card.",
     );
   }
+  if (own) return undoOwn(hold, by);
   return [{ type: "hold.reopened", cause: "undo", by }];
 }

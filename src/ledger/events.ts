@@ -1,6 +1,7 @@
 import type { Changes } from "../changes/change.ts";
 import type { NoticeEvent } from "../desk/notice.ts";
 import type { FindingEvent } from "../findings/finding.ts";
+import type { RepeatEvent } from "../gate/state.ts";
 import type { GrantEvent } from "../grants/grant.ts";
 import type { LimitEvent } from "../grants/tally.ts";
 import type { HoldEvent } from "../holds/events.ts";
@@ -12,10 +13,10 @@ import type { Proof } from "../team/actor.ts";
 import type { TokenEvent } from "../team/tokens.ts";
 
 /**
- * Every entry of the stream carries the format it was written in. Format 2 only adds to format 1,
- * with events that an earlier release would misread, so both are read alike.
+ * Every entry of the stream carries the format it was written in. Each format only adds to the one before,
+ * with events that an earlier release would misread, so all are read alike.
  */
-export const FORMAT = 2;
+export const FORMAT = 3;
 
 export interface SourceEvent {
   type: "source.claimed";
@@ -57,13 +58,6 @@ export interface ResealEvent {
   key: string;
   problem: string;
   event?: string;
-}
-
-/** The yes of the hold or pass `id` is given again: to a repeat of its request, or in a hand-over. */
-export interface RepeatEvent {
-  type: "call.repeated";
-  at: number;
-  id: string;
 }
 
 export type LedgerEvent =
@@ -130,7 +124,7 @@ export function isHoldEvent(event: LedgerEvent): event is HoldEvent {
 }
 
 export function isPassEvent(event: LedgerEvent): event is PassEvent {
-  return event.type === "call.passed" || event.type === "call.reported";
+  return isAbout("call", event) && event.type !== "call.repeated";
 }
 
 /** An event's type begins with what it is about. */

@@ -11,6 +11,7 @@ export type Stake = "news" | "brake" | "release";
 function stakeOfEvent(event: LedgerEvent): Stake {
   switch (event.type) {
     case "hold.used":
+    case "hold.allowed":
     case "call.passed":
     case "call.repeated":
       return "release";

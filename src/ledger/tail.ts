@@ -55,8 +55,8 @@ export class Tail {
     } else if (isAbout("finding", event)) {
       for (const wake of this.#waiting.get(event.finding) ?? []) wake();
     } else if (
-      event.type === "pause.began" ||
-      event.type === "history.rewound" ||
+      isAbout("pause", event) ||
+      isAbout("history", event) ||
       event.type === "policy.changed"
     ) {
       this.#wakeAll();

@@ -1,6 +1,7 @@
 import type { Args } from "../calls/call.ts";
 import { indexOfGroup, rankGroupOf } from "../desk/rank-groups.ts";
 import { evolveFinding, type Finding } from "../findings/finding.ts";
+import type { Handover } from "../gate/state.ts";
 import { nextDeadline } from "../holds/deadlines.ts";
 import { bornOf, evolveHold, isBirth } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
@@ -118,13 +119,39 @@ export const executions = lookup(
   "needed",
 );
 
+/** The latest queued hold of each call, by its digest, whatever its execution id. */
+export const jobs = lookup(
+  "jobs",
+  (event) =>
+    isBirth(event) && event.opening.queue && event.opening.digest
+      ? [event.opening.digest, event.hold]
+      : undefined,
+  "optional",
+);
+
+const isRelease = (event: LedgerEvent) =>
+  event.type === "hold.used" || event.type === "hold.allowed";
+
+/** The latest yes that a hook handed over for each call, by the call's digest. */
+export const handovers = lookup<Handover>(
+  "handovers",
+  (event) => {
+    if (isRelease(event) && event.handsOver)
+      return [event.handsOver, { id: event.hold }];
+    if (isPassing(event) && event.handsOver)
+      return [event.handsOver, { id: event.pass.id }];
+    if (event.type !== "call.repeated" || !event.takenOver) return undefined;
+    const { digest, key } = event.takenOver;
+    return [digest, { id: event.id, takenBy: key }];
+  },
+  "optional",
+);
+
 /** The hold that each Idempotency-Key used, which need not be its scope's latest any more. */
 export const uses = lookup(
   "uses",
   (event) =>
-    event.type === "hold.used" && event.key
-      ? [event.key, event.hold]
-      : undefined,
+    isRelease(event) && event.key ? [event.key, event.hold] : undefined,
   "optional",
 );
 
@@ -193,7 +220,9 @@ export const VIEWS: View<unknown>[] = [
   tallies,
   scopes,
   executions,
+  jobs,
   uses,
+  handovers,
   sources,
   fileHashes,
   tokens,

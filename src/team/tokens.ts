@@ -36,6 +36,20 @@ export const hashOfSecret = shortHash;
 /** What `desk token list` shows and `revoke` takes. */
 export const idOfToken = (hash: string) => hash.slice(0, 8);
 
+/**
+ * Whether a call is this agent's to read, cancel or report on. Colleagues' hooks share an agent's
+ * name, so a call also belongs to the person that it was made for. A relay acts for anyone.
+ */
+export function ownsCall(
+  agent: Extract<Holder, { kind: "agent" }>,
+  call: { agent: string; requester?: string; queue?: object },
+): boolean {
+  if (call.agent !== agent.name) return false;
+  if (agent.relay || call.requester === agent.for) return true;
+  // A job comes with no token, so only one that names somebody else is ruled out.
+  return call.queue !== undefined && !(agent.for && call.requester);
+}
+
 export function describeHolder(holder: Holder): string {
   if (holder.kind === "owner") return "local owner";
   if (holder.kind === "person") return `person ${holder.name}`;

@@ -1,5 +1,5 @@
 import type { Call } from "../calls/call.ts";
-import { type Pause, reasonOfPause } from "../holds/pauses.ts";
+import type { Brake } from "../holds/pauses.ts";
 import { NO, YES } from "../policy/answer.ts";
 import { testCallers } from "../policy/callers.ts";
 import { covers, overlaps } from "../policy/lint/cover.ts";
@@ -40,9 +40,9 @@ function blanketBlock(policy: Policy, call: Call): Reason | undefined {
 export function barOf(
   access: Access,
   policy: Policy,
-  pause: Pause | undefined,
+  pause: Brake | undefined,
 ): Reason | undefined {
-  if (pause?.block) return reasonOfPause(pause);
+  if (pause?.block) return pause.reason;
   const call = { ...access, action: "", args: {} };
   return routeOf(policy, call).barred ?? blanketBlock(policy, call);
 }

@@ -3,7 +3,7 @@ import { grantsCovering } from "../grants/cover.ts";
 import type { Grant } from "../grants/grant.ts";
 import { excessOf, type Spending } from "../grants/spending.ts";
 import type { StoredVerdict } from "../holds/hold.ts";
-import { type Pause, reasonOfPause } from "../holds/pauses.ts";
+import type { Brake } from "../holds/pauses.ts";
 import { evaluate } from "../policy/evaluate.ts";
 import type { Policy, Rule } from "../policy/policy.ts";
 import type { Reason, Verdict } from "../policy/verdict.ts";
@@ -13,7 +13,7 @@ import { offerOf } from "./offer.ts";
 export interface Circumstances {
   policy: Policy;
   /** The pause that covers the call. */
-  pause?: Pause;
+  pause?: Brake;
   /** The call came over the queue, so its runtime has already chosen to ask. */
   isQueued?: boolean;
   /** What has run under the limits that the call meets. Without it, nothing has. */
@@ -28,7 +28,7 @@ export interface Judged extends Verdict, StoredVerdict {
   /** The rule with limits that fits the call, which must be charged if the call runs. */
   limited?: Rule;
   /** The pause that covers the call. */
-  pause?: Pause;
+  pause?: Brake;
 }
 
 export const QUEUE_RULE = "queue";
@@ -57,19 +57,20 @@ export function judge(call: Call, circumstances: Circumstances): Judged {
         : excessOf(policy, rule, call, spending);
     },
   );
-  const judged = { verdict, risk, reason, terms, policy: policy.hash, limited };
+  const { hash } = policy;
+  const judged = { verdict, risk, reason, terms, policy: hash, limited, pause };
   if (verdict === "block") return judged;
   if (pause?.block) {
-    return { ...judged, verdict: "block", reason: reasonOfPause(pause) };
+    return { ...judged, verdict: "block", reason: pause.reason };
   }
   if (verdict === "ask") {
     // A rule that only may fit can leave the call to the quorum of one below it.
     const isGrantable = !isQueued && !reason.limit && terms.quorum === 1;
     const offer = isGrantable ? offerOf(policy, call) : undefined;
-    return offer ? { ...judged, offer, pause } : judged;
+    return offer ? { ...judged, offer } : judged;
   }
   if (!(pause || isQueued)) return judged;
-  const why = pause ? reasonOfPause(pause) : { ...reason, ...ASKED_BY_RUNTIME };
+  const why = pause?.reason ?? { ...reason, ...ASKED_BY_RUNTIME };
   return { ...judged, verdict: "ask", reason: why };
 }
 

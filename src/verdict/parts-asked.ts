@@ -46,6 +46,14 @@ function textsAt(call: Call, arg: string): string[] | undefined {
   return isTexts(texts) ? texts : undefined;
 }
 
+const commandKeysOf = ({ args }: Call) =>
+  Object.keys(args).filter((key) => COMMAND_KEY.test(key));
+
+/** The shell commands among a call's arguments. */
+export function commandsOf(call: Call): string[] {
+  return commandKeysOf(call).flatMap((key) => textsAt(call, key) ?? []);
+}
+
 /** Whether the tool is unknown only by its name, and not for an argument that cannot be read. */
 function isReadable(policy: Policy, call: Call, parts: Part[], same: string[]) {
   const unknown = parts.filter(isUnknown);
@@ -91,8 +99,7 @@ export function partsAsked(
       arg,
       parts: textsAt(call, arg)?.flatMap((text) => USES[kind](text, around)),
     }));
-  const named = Object.keys(call.args).filter((key) => COMMAND_KEY.test(key));
-  const shell = read("shell", [...named, ...argsRead("shell")]);
+  const shell = read("shell", [...commandKeysOf(call), ...argsRead("shell")]);
   const sql = read("sql", argsRead("sql"));
   if (shell.some(({ parts }) => !parts)) return undefined;
   if (sql.some(({ parts }) => !parts || parts.some(isUnknown)))

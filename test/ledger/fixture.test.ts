@@ -63,16 +63,19 @@ test("the current format has a fixture, with every type of event", () => {
   );
 });
 
-test("the views of the current format's fixture are what its events give", async () => {
-  const { service } = await loadFixture(FORMAT);
-  const { stdout } = await service.desk(["ledger", "verify", "--json"]);
-  expect(JSON.parse(stdout)).toEqual({
-    ok: true,
-    events: eventsOf(FORMAT).length,
-    differences: [],
-    seal: expect.objectContaining({ sealed: eventsOf(FORMAT).length }),
-  });
-});
+test.each([2, FORMAT])(
+  "the views of the fixture of format %i are what its events give",
+  async (format) => {
+    const { service } = await loadFixture(format);
+    const { stdout } = await service.desk(["ledger", "verify", "--json"]);
+    expect(JSON.parse(stdout)).toEqual({
+      ok: true,
+      events: eventsOf(format).length,
+      differences: [],
+      seal: expect.objectContaining({ sealed: eventsOf(format).length }),
+    });
+  },
+);
 
 test("the service opens a ledger of format 1, carries on from it, and its views still verify", async () => {
   const { service } = await loadFixture();
@@ -117,35 +120,41 @@ test("the service opens a ledger of format 1, carries on from it, and its views 
   expect(service.output).not.toMatch(/"level":(50|"error")/);
 });
 
-test("an upgrade from format 1 keeps an approval, a use, its key and a first vote", async () => {
-  const { url } = await loadFixture();
-  const { ask, click, redis } = await connectDesk(url, {
-    team: read("desk.yaml"),
-    policy: read("policy.yaml"),
-    clock: { now: eventsOf().at(-1).at + 1000 },
-  });
-  onTestFinished(() => redis.disconnect());
-  const as = { surface: "api", token: hashOfSecret("fixture-support") };
-  const send = async (to, key?) =>
-    (
-      await ask(
-        { connector: "gmail", action: "send", args: { to } },
-        { as, key },
-      )
-    ).status;
-  expect(await send("approved@example.com")).toBe("approved");
-  expect(await send("approved@example.com")).toBe("already_used");
-  expect(await send("used@example.com")).toBe("already_used");
-  expect(await send("used@example.com", "key-2")).toBe("approved");
+test.each([1, 2])(
+  "an upgrade from format %i keeps an approval, a use, its key, a denial and a first vote",
+  async (format) => {
+    const { url } = await loadFixture(format);
+    const { ask, click, redis, rewrite } = await connectDesk(url, {
+      team: read("desk.yaml", format),
+      policy: read("policy.yaml", format),
+      clock: { now: eventsOf(format).findLast(({ hold }) => hold).at + 1000 },
+    });
+    onTestFinished(() => redis.disconnect());
+    const as = { surface: "api", token: hashOfSecret("fixture-support") };
+    const send = async (to, key?) =>
+      (
+        await ask(
+          { connector: "gmail", action: "send", args: { to } },
+          { as, key },
+        )
+      ).status;
+    expect(await send("approved@example.com")).toBe("approved");
+    expect(await send("approved@example.com")).toBe("already_used");
+    expect(await send("used@example.com")).toBe("already_used");
+    expect(await send("used@example.com", "key-2")).toBe("approved");
 
-  const refund = {
-    connector: "stripe",
-    action: "refund",
-    args: { amount: 740 },
-  };
-  await click("cfo", (await ask(refund, { as })).execution_id);
-  expect((await ask(refund, { as })).status).toBe("approved");
-});
+    const refund = {
+      connector: "stripe",
+      action: "refund",
+      args: { amount: 740 },
+    };
+    await click("cfo", (await ask(refund, { as })).execution_id);
+    expect((await ask(refund, { as })).status).toBe("approved");
+
+    rewrite({ policy: "policy: { default_mode: allow_all }" });
+    expect(await send("denied@example.com")).toBe("pending_approval");
+  },
+);
 
 test("a ledger that a later release has written to is refused, with the fix", async () => {
   const { redis, service } = await loadFixture();

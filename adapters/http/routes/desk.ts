@@ -14,7 +14,10 @@ import {
 import { readDesk, readFinding } from "../../../src/operations/desk/read.ts";
 import { noteWordsRead } from "../../../src/operations/findings/words-read.ts";
 import { batchIdOf } from "../../../src/operations/holds/batches.ts";
-import { offersFor } from "../../../src/operations/holds/offers.ts";
+import {
+  noteOfferRead,
+  offersFor,
+} from "../../../src/operations/holds/offers.ts";
 import { readHold } from "../../../src/operations/holds/read.ts";
 import type { Api } from "../api.ts";
 import {
@@ -114,6 +117,7 @@ export function deskRoutes(api: Api, context: Context): void {
         return itemJson(item);
       }
       const view = await readHold(context, actor, id);
+      await noteOfferRead(context, actor, view);
       const now = context.now();
       const editable = editablePaths(view.hold, view.args);
       const card = plainText(messageOfCard(cardOf(view, now)).blocks, now);

@@ -1,14 +1,8 @@
-import { type Grant, lapseOf } from "../../grants/grant.ts";
+import { type GrantNow, lapseOf } from "../../grants/grant.ts";
 import { grants } from "../../ledger/grant-views.ts";
 import type { Records } from "../../ledger/ledger.ts";
 import { ALL_PAUSES, pauses, tokens } from "../../ledger/views.ts";
 import type { Context } from "../context.ts";
-
-export interface GrantNow {
-  grant: Grant;
-  /** Why it no longer holds. */
-  lapse: ReturnType<typeof lapseOf>;
-}
 
 /** Pass a transaction, and its write fails if a grant or its maker's token is revoked meanwhile. */
 export async function grantsNow(

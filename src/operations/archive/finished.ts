@@ -7,8 +7,10 @@ import { inRedis, type Table } from "../../ledger/table.ts";
 import {
   executions,
   findings,
+  handovers,
   holdArgs,
   holds,
+  jobs,
   passes,
   passKeys,
   scopes,
@@ -45,6 +47,8 @@ function endOfHold({ state }: Hold): number {
       return state.approval.validUntil;
     case "used":
       return state.use.at;
+    case "allowed":
+      return state.outcome?.at ?? state.use.at;
     case "succeeded":
     case "failed":
       return state.outcome.at;
@@ -94,11 +98,12 @@ export const MOVABLES: Movable[] = [
   ...[holdArgs, batchIds, copies].map((table: Table<unknown>) =>
     movable(table, withItsKey),
   ),
-  ...[scopes, executions, uses, passKeys].map((table) =>
+  ...[scopes, executions, jobs, uses, passKeys].map((table) =>
     movable(table, withItsValue),
   ),
+  movable(handovers, ({ id }, _digest, endOfItem) => endOfItem(id)),
   movable(bursts, (latest, _kind, endOfItem) =>
     endOfAll([latest].flat(), endOfItem),
   ),
-  movable(denials, (latest) => Math.max(...latest.map(({ at }) => at))),
+  movable(denials, (latest) => Math.max(0, ...latest.map(({ at }) => at))),
 ];

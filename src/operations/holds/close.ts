@@ -3,7 +3,7 @@
 import { maskOptional } from "../../calls/masking.ts";
 import type { OutcomeReport } from "../../calls/request.ts";
 import type { HoldChange } from "../../holds/events.ts";
-import type { Hold } from "../../holds/hold.ts";
+import { type Hold, outcomeOf, resultOf } from "../../holds/hold.ts";
 import { isOpen } from "../../holds/recount.ts";
 import { describeState } from "../../holds/votes.ts";
 import { Refusal } from "../../refusal.ts";
@@ -21,7 +21,7 @@ function changeOwnHold(
 ): Promise<Hold> {
   return context.ledger.transact(async (tx) => {
     const agent = await asAgent(context, actor, tx);
-    const own = await ownHold(context, agent.name, id);
+    const own = await ownHold(context, agent, id);
     const draft = await HoldDraft.load(context, tx, own.id);
     await draft.catchUp();
     const changes = decide(draft.hold);
@@ -45,11 +45,13 @@ export function reportOutcome(
   id: string,
   { ok, detail }: OutcomeReport,
 ) {
-  return changeOwnHold(context, actor, id, ({ state: { status } }) => {
-    if (status === "used") {
+  return changeOwnHold(context, actor, id, (hold) => {
+    const outcome = outcomeOf(hold);
+    if ("use" in hold.state && !outcome) {
       return [{ type: "hold.reported", ok, detail: maskOptional(detail) }];
     }
-    if (status === (ok ? "succeeded" : "failed")) return [];
+    if (outcome?.ok === ok) return [];
+    const status = resultOf(hold) ?? hold.state.status;
     return new Refusal(
       "conflict",
       `This call is ${status}. An outcome is reported once, after the approval was used.`,

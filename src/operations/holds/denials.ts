@@ -1,25 +1,26 @@
-// Finds the denied call that a changed one is another try at.
+// Keeps the latest denials of each agent's use of a tool, and reads them for the gate.
 import type { Call } from "../../calls/call.ts";
-import { isAnotherTry } from "../../calls/likeness.ts";
-import { maskArgs, maskNames } from "../../calls/masking.ts";
+import { maskNames } from "../../calls/masking.ts";
+import {
+  type Denial,
+  type DeniedCall,
+  deniedLike,
+  mayBeIncomplete,
+  recentDenials,
+  withApproval,
+  withDenial,
+} from "../../gate/denials.ts";
 import type { Hold } from "../../holds/hold.ts";
-import type { IncomingCall } from "../../holds/open.ts";
+import type { Records } from "../../ledger/ledger.ts";
 import { ifReadable, notes } from "../../ledger/table.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { holdArgs, holds } from "../../ledger/views.ts";
 import { shortHash } from "../../text/hash.ts";
-import { HOUR } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 
-const MOST_KEPT = 5;
-const RETRY_WITHIN = 4 * HOUR;
+export const denials = notes<Denial[]>("denials", "optional");
 
-/** The latest denials of each agent's use of a tool, newest first. */
-export const denials = notes<{ hold: string; at: number }[]>(
-  "denials",
-  "optional",
-);
-
+/** `call` has its names masked, as a hold has. */
 function keyOf(call: Omit<Call, "args">): string {
   const { agent, requester, connector, action, account } = call;
   return shortHash(
@@ -29,28 +30,55 @@ function keyOf(call: Omit<Call, "args">): string {
 
 export async function noteDenial(tx: Transaction, hold: Hold, at: number) {
   const known = (await tx.get(denials, keyOf(hold))) ?? [];
-  const others = known.filter((one) => one.hold !== hold.id);
-  const latest = [{ hold: hold.id, at }, ...others].slice(0, MOST_KEPT);
-  tx.note(denials, keyOf(hold), latest);
+  tx.note(denials, keyOf(hold), withDenial(known, hold, at));
 }
 
-/** It reads outside the transaction, since no decision rests on the answer. */
-export async function deniedBefore(
-  { ledger, now }: Context,
-  { call }: IncomingCall,
-): Promise<Hold | undefined> {
-  const known = (await ledger.get(denials, keyOf(maskNames(call)))) ?? [];
-  const recent = known.filter(({ at }) => now() - at < RETRY_WITHIN);
-  if (recent.length === 0) return undefined;
-  const args = maskArgs(call.args);
-  for (const { hold: id } of recent) {
-    const [hold, earlier = {}] = await Promise.all([
+export async function liftDenials(tx: Transaction, hold: Hold) {
+  const known = (await tx.get(denials, keyOf(hold))) ?? [];
+  const left = withApproval(known, hold);
+  if (left.length < known.length) tx.note(denials, keyOf(hold), left);
+}
+
+export async function denialsOf(
+  context: Context,
+  records: Records,
+  call: Call,
+) {
+  const known = await records.get(denials, keyOf(maskNames(call)));
+  return recentDenials(known, context.now());
+}
+
+/** Those that have not been undone. A new denial changes the list, so only that needs a transaction's guard. */
+export async function deniedCallsOf({ ledger }: Context, recent: Denial[]) {
+  const read = async ({ hold: id }: Denial): Promise<DeniedCall[]> => {
+    const [hold, args = {}] = await Promise.all([
       ledger.get(ifReadable(holds), id),
       ledger.get(ifReadable(holdArgs), id),
     ]);
-    if (hold?.state.status === "denied" && isAnotherTry(earlier, args)) {
-      return hold;
-    }
-  }
-  return undefined;
+    return hold?.state.status === "denied" ? [{ hold, args }] : [];
+  };
+  return (await Promise.all(recent.map(read))).flat();
+}
+
+/** Those of these holds, which are all of one kind, that no recent denial keeps from a grant. */
+export async function unlikeDenied(
+  context: Context,
+  records: Records,
+  alike: Hold[],
+): Promise<Hold[]> {
+  const [first] = alike;
+  if (!first) return [];
+  const known = await records.get(denials, keyOf(first));
+  const recent = recentDenials(known, context.now());
+  if (recent.length === 0) return alike;
+  if (mayBeIncomplete(recent)) return [];
+  const denied = await deniedCallsOf(context, recent);
+  const unlike = async (hold: Hold) => {
+    const args = (await context.ledger.get(holdArgs, hold.id)) ?? {};
+    const call = { ...hold, args };
+    const { policy } = context.config;
+    const like = deniedLike(policy, call, denied, hold.ruling.offer);
+    return like.length > 0 ? [] : [hold];
+  };
+  return (await Promise.all(alike.map(unlike))).flat();
 }

@@ -1,7 +1,13 @@
 import { severityOfHold } from "../../desk/ranking.ts";
 import { titleOf } from "../../holds/answer.ts";
 import { awaitedFor, decidersOf } from "../../holds/deciders.ts";
-import { after, type HoldChange } from "../../holds/events.ts";
+import {
+  eventsOf,
+  evolveHold,
+  type HoldChange,
+  type HoldEvent,
+  isBirth,
+} from "../../holds/events.ts";
 import type { Hold, StoredVerdict } from "../../holds/hold.ts";
 import { NO_PAUSES, type Pauses } from "../../holds/pauses.ts";
 import { catchUp, isOpen, type Moment } from "../../holds/recount.ts";
@@ -22,7 +28,8 @@ import { type Counted, countMembers } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { faultId, raiseIn } from "../findings/faults.ts";
 import { notify } from "../notices.ts";
-import { noteDenial } from "./denials.ts";
+import { liftDenials, noteDenial, unlikeDenied } from "./denials.ts";
+import { endGrantsMadeFrom } from "./end-grants.ts";
 
 export async function pausesIn(records: Records): Promise<Pauses> {
   return (await records.get(pauses, ALL_PAUSES)) ?? NO_PAUSES;
@@ -33,6 +40,17 @@ export function noSuchHold(): Refusal {
 }
 
 const YESES = ["hold.voted", "hold.approved", "hold.used"];
+
+/** The kind of the grant that released the hold, if it could still do so. */
+async function kindGranted(context: Context, tx: Transaction, hold: Hold) {
+  const under = hold.state.status === "approved" && hold.state.approval.under;
+  if (!under) return undefined;
+  const [[giver], [unlike]] = await Promise.all([
+    grantsNow(context, tx, [under]),
+    unlikeDenied(context, tx, [hold]),
+  ]);
+  return giver && !giver.lapse && unlike ? giver.grant.offer.kind : undefined;
+}
 
 /** A hold inside a transaction: each change is emitted, and shows in `hold` at once. */
 export class HoldDraft {
@@ -65,9 +83,7 @@ export class HoldDraft {
     const revokedTokens = new Set(
       votedWith.flatMap((token) => (token?.revokedAt ? [token.hash] : [])),
     );
-    const under = hold.state.status === "approved" && hold.state.approval.under;
-    const [giver] = under ? await grantsNow(context, tx, [under]) : [];
-    const granted = giver?.lapse ? undefined : giver?.grant.offer.kind;
+    const granted = await kindGranted(context, tx, hold);
     // The clock and the team are read last, so that a slow Redis cannot make them stale.
     const { team } = context.config;
     const moment = { now: context.now(), team, pauses, revokedTokens, granted };
@@ -79,32 +95,57 @@ export class HoldDraft {
     return this.#counted?.through;
   }
 
-  /** `ruling` is the rule now in force, where the caller knows it. `press` is about to decide. */
+  /** Puts into the moment's team the members of chat groups who bear on the hold. `press` is about to decide. */
+  async lookUpMembers(ruling: () => StoredVerdict | undefined, press?: Act) {
+    if (this.moment.team.chatGroups.size === 0) return;
+    const { hold } = this;
+    const call = isOpen(hold)
+      ? { ...hold, ruling: ruling() ?? hold.ruling }
+      : { ...hold, votes: [] };
+    this.#counted = await countMembers(this.#context, call, press);
+    const { team } = this.#counted;
+    this.moment = { ...this.moment, team, now: this.#context.now() };
+  }
+
+  /** `ruling` is the rule now in force, where the caller knows it. */
   async catchUp(ruling?: StoredVerdict, press?: Act): Promise<void> {
-    if (this.moment.team.chatGroups.size > 0) {
-      const { hold } = this;
-      const call = isOpen(hold)
-        ? { ...hold, ruling: ruling ?? hold.ruling }
-        : { ...hold, votes: [] };
-      this.#counted = await countMembers(this.#context, call, press);
-      const { team } = this.#counted;
-      this.moment = { ...this.moment, team, now: this.#context.now() };
-    }
+    await this.lookUpMembers(() => ruling, press);
     await this.apply(catchUp(this.hold, this.moment, ruling));
   }
 
   async apply(changes: HoldChange[]): Promise<void> {
+    for (const event of eventsOf(this.hold, changes, this.moment.now))
+      await this.record(event);
+  }
+
+  /** Emits one of the hold's events, with all that follows from it outside the hold. */
+  async record(event: HoldEvent): Promise<void> {
     const doubt = this.#counted?.doubt;
-    if (doubt && changes.some(({ type }) => YESES.includes(type))) throw doubt;
-    const at = this.moment.now;
-    this.hold = after(this.hold, changes, at);
-    for (const change of changes) {
-      this.#tx.emit({ ...change, hold: this.hold.id, at });
-      if (change.type === "hold.denied")
-        await noteDenial(this.#tx, this.hold, at);
-      if (change.type === "hold.expired") await this.#noteUnanswered();
-      if (change.type === "hold.reminded") this.#tell("reminder");
-      if (change.type === "hold.escalated") this.#tell("escalation");
+    if (doubt && YESES.includes(event.type)) throw doubt;
+    const before = this.hold;
+    const [context, tx] = [this.#context, this.#tx];
+    if (!isBirth(event)) this.hold = evolveHold(before, event, event.at);
+    tx.emit(event);
+    switch (event.type) {
+      case "hold.denied":
+        await Promise.all([
+          noteDenial(tx, before, event.at),
+          endGrantsMadeFrom(context, tx, before, event.vote),
+        ]);
+        return;
+      case "hold.reopened":
+        if (event.cause === "undo" && event.by)
+          await endGrantsMadeFrom(context, tx, before, event.by);
+        return;
+      case "hold.approved":
+        if (!event.under && !event.isEdited) await liftDenials(tx, before);
+        return;
+      case "hold.expired":
+        return this.#noteUnanswered();
+      case "hold.reminded":
+        return this.#tell("reminder");
+      case "hold.escalated":
+        return this.#tell("escalation");
     }
   }
 

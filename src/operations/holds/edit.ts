@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Args, Call } from "../../calls/call.ts";
+import type { Args } from "../../calls/call.ts";
 import { previewOf } from "../../calls/decisive.ts";
 import { headlineText } from "../../calls/display.ts";
 import { withEdits } from "../../calls/edit.ts";
-import { block } from "../../holds/collect.ts";
 import { editsOf } from "../../holds/editable.ts";
 import type { HoldChange } from "../../holds/events.ts";
 import type { Hold, Vote } from "../../holds/hold.ts";
@@ -76,30 +75,4 @@ export async function approveEdited(
         : change,
     ),
   ];
-}
-
-/**
- * Takes back an edited approval that the policy or the team no longer bears out. `original` has
- * the real arguments when the agent has just sent them; without it, the masked ones are judged.
- * Of one that is used, a block takes away the repeat of its answer.
- */
-export async function reviewEdit(
-  context: Context,
-  draft: HoldDraft,
-  original?: Call,
-) {
-  const { hold } = draft;
-  const { status } = hold.state;
-  if (!hold.edited || (status !== "approved" && status !== "used")) return;
-  const call = original ?? {
-    ...hold,
-    args: (await context.ledger.get(holdArgs, hold.id)) ?? {},
-  };
-  const { bar, reason, isBlocked } = judgeEdited(hold, call, hold.edited, {
-    policy: context.config.policy,
-    team: draft.moment.team,
-  });
-  if (status === "used") {
-    if (original && isBlocked) await draft.apply(block(hold, reason));
-  } else if (bar) await draft.apply([{ type: "hold.recounted", votes: [] }]);
 }

@@ -1,4 +1,5 @@
 // An agent at its max_open is turned away, which is one item on the managers' desk.
+import type { Transaction } from "../../ledger/transaction.ts";
 import { holdsOf } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { DEFAULT_MAX_OPEN } from "../../team/team.ts";
@@ -9,7 +10,7 @@ export function maxOpenOf({ config }: Context, agent: string): number {
   return config.team.agents.get(agent)?.maxOpen ?? DEFAULT_MAX_OPEN;
 }
 
-export class AgentFull extends Refusal {
+class AgentFull extends Refusal {
   readonly agent: string;
 
   constructor(agent: string, limit: number) {
@@ -19,6 +20,17 @@ export class AgentFull extends Refusal {
     );
     this.agent = agent;
   }
+}
+
+/** Has the transaction refused if the agent is at its limit when it is stored. */
+export function needRoomFor(
+  context: Context,
+  tx: Transaction,
+  agent: string,
+  now: number,
+): void {
+  const limit = maxOpenOf(context, agent);
+  tx.needRoom(holdsOf(agent), now, limit, () => new AgentFull(agent, limit));
 }
 
 /** Passes any error on. The refused transaction stored nothing, so the item needs one of its own. */

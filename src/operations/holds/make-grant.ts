@@ -1,11 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { type Grant, grantersOf, newGrant } from "../../grants/grant.ts";
+import {
+  type Grant,
+  grantersOf,
+  newGrant,
+  usesOf,
+} from "../../grants/grant.ts";
 import {
   isReleasable,
   offerNow,
   promisedBy,
   readSpan,
-  releasedBy,
 } from "../../grants/offered.ts";
 import type { HoldChange } from "../../holds/events.ts";
 import type { Approval, Hold, Vote } from "../../holds/hold.ts";
@@ -13,16 +17,16 @@ import { approve } from "../../holds/votes.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
+import { lastRead } from "../access/last-read.ts";
 import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
-import { openHoldsOf } from "./offers.ts";
+import { releasedBy } from "./offers.ts";
 import { currentDraft } from "./review.ts";
-import { spend } from "./use-grant.ts";
 
 export interface GrantRequest {
   /** For how long, as people write it. */
   span: string;
-  /** Of the offer that the person read. */
+  /** Of the offer that the person read. Without it, the one that they were last shown counts. */
   seal?: string;
   reason?: string;
   round?: number;
@@ -93,12 +97,9 @@ export function approveWithGrant(
     }
     const span = readSpan(written, offer);
     if (span instanceof Refusal) return span;
-    const all = releasedBy(
-      hold,
-      await openHoldsOf(context, hold.agent),
-      moment,
-    );
-    const waiting = seal === undefined ? all : promisedBy(seal, offer, all);
+    const all = await releasedBy(context, tx, hold, moment);
+    const read = seal ?? (await lastRead(context, act.person, id));
+    const waiting = read === undefined ? all : promisedBy(read, offer, all);
     if (waiting instanceof Refusal) return waiting;
     const grant = newGrant(newGrantId(), hold, offer, by, span);
     if (!grantersOf(grant, context.config.team).includes(by.person)) {
@@ -112,7 +113,7 @@ export function approveWithGrant(
     await draft.apply(withApproval(changes, { made }));
     tx.emit({ type: "grant.made", at: by.at, id: grant.id, grant });
     const released = await release(context, tx, grant, waiting);
-    spend(tx, grant, released, by.at);
+    for (const event of usesOf(grant, released, by.at)) tx.emit(event);
     return { hold: draft.hold, grant: { ...grant, used: released.length } };
   });
 }

@@ -1,16 +1,50 @@
 import { grantersOf, grantingRules } from "../../grants/grant.ts";
-import { offerNow, releasedBy } from "../../grants/offered.ts";
+import {
+  coveredBy,
+  type OfferMoment,
+  offerNow,
+  sealOf,
+} from "../../grants/offered.ts";
 import { chatGroupsOf } from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
 import type { OfferView } from "../../holds/offer.ts";
+import type { HoldView } from "../../holds/view.ts";
+import type { Records } from "../../ledger/ledger.ts";
 import { holds, holdsOf, OPEN_HOLDS } from "../../ledger/views.ts";
 import type { Actor } from "../../team/actor.ts";
 import { asPerson } from "../access/identify.ts";
+import { noteRead } from "../access/last-read.ts";
 import type { Context } from "../context.ts";
+import { unlikeDenied } from "./denials.ts";
 import { pausesIn } from "./draft.ts";
 
 export async function openHoldsOf({ ledger }: Context, agent: string) {
   return ledger.getMany(holds, await ledger.ids(holdsOf(agent)));
+}
+
+/** The waiting calls that a grant made from `hold` would release, oldest first. `open` spares reading them again. */
+export async function releasedBy(
+  context: Context,
+  records: Records,
+  hold: Hold,
+  moment: OfferMoment,
+  open?: Hold[],
+): Promise<Hold[]> {
+  const others = open ?? (await openHoldsOf(context, hold.agent));
+  const covered = coveredBy(hold, others, moment);
+  const unlike = await unlikeDenied(context, records, covered);
+  return unlike.slice(0, hold.ruling.offer?.calls);
+}
+
+/** Holds the person to this sentence, should they grant without sending its seal. */
+export async function noteOfferRead(
+  context: Context,
+  actor: Actor,
+  { hold, offered }: HoldView,
+): Promise<void> {
+  if (offered?.releases === undefined) return;
+  const { person } = await asPerson(context, actor);
+  await noteRead(context, person, hold.id, sealOf(offered));
 }
 
 /**
@@ -37,8 +71,7 @@ export async function viewOffer(
     granters.length === 0 && chatGroupsOf([hold], team, moment.now).length > 0;
   if (!person) return isInVain ? undefined : { ...names, offer };
   if (!granters.includes(person)) return undefined;
-  const others = open ?? (await openHoldsOf(context, agent));
-  const waiting = releasedBy(hold, others, moment);
+  const waiting = await releasedBy(context, context.ledger, hold, moment, open);
   const lastOpenedAt = waiting.at(-1)?.openedAt;
   return { ...names, offer, releases: waiting.length, lastOpenedAt };
 }

@@ -1,7 +1,12 @@
 import { withEdits } from "../../calls/edit.ts";
 import { urlOf } from "../../holds/answer.ts";
 import { asOf } from "../../holds/deadlines.ts";
-import { approversOf, chatGroupsOf, maySee } from "../../holds/deciders.ts";
+import {
+  approversOf,
+  chatGroupsOf,
+  hasSameReaders,
+  maySee,
+} from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { isOpen } from "../../holds/recount.ts";
 import type { HoldView } from "../../holds/view.ts";
@@ -17,18 +22,26 @@ import {
 } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { type Actor, proofOf } from "../../team/actor.ts";
-import { asAgent, identify } from "../access/identify.ts";
+import { ownsCall } from "../../team/tokens.ts";
+import { type Agent, asAgent, identify } from "../access/identify.ts";
 import { guestOf, teamSeenBy } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { noSuchHold } from "./draft.ts";
 import { viewOffer } from "./offers.ts";
 
-async function deniedOf(context: Context, { earlierDenial, state }: Hold) {
-  if (!earlierDenial?.hold || state.status !== "pending") return undefined;
-  const { hold, differs } = earlierDenial;
-  const args =
-    differs && (await context.ledger.get(ifReadable(holdArgs), hold));
-  return { url: urlOf(context.url, hold), args };
+/** A card quotes an earlier denial only to those who could read that one's card. Others are told that there was one. */
+async function withDenialShown(
+  { ledger, config, url }: Context,
+  hold: Hold,
+): Promise<Pick<HoldView, "hold" | "denied">> {
+  const { hold: id, at = 0, differs } = hold.earlierDenial ?? {};
+  if (!id) return { hold };
+  const earlier = await ledger.get(ifReadable(holds), id);
+  if (!earlier || !hasSameReaders(earlier, hold, config.team))
+    return { hold: { ...hold, earlierDenial: { at, differs } } };
+  if (hold.state.status !== "pending") return { hold };
+  const args = differs && (await ledger.get(ifReadable(holdArgs), id));
+  return { hold, denied: { url: urlOf(url, id), args } };
 }
 
 async function viewOf(
@@ -42,7 +55,7 @@ async function viewOf(
     viewOffer(context, stored, person),
   ]);
   const now = context.now();
-  const hold = asOf(stored, now);
+  const { hold, denied } = await withDenialShown(context, asOf(stored, now));
   const { team } = context.config;
   return {
     hold,
@@ -52,7 +65,7 @@ async function viewOf(
     ),
     groups: chatGroupsOf([hold], team, now),
     url: urlOf(context.url, hold.id),
-    denied: await deniedOf(context, hold),
+    denied,
     undoable: !barToUndo(hold, latest === hold.id, now),
     offered,
   };
@@ -65,13 +78,13 @@ export async function viewHold(context: Context, id: string) {
 }
 
 /** An agent's own hold, by our id or by the execution id it gave on the queue. */
-export async function ownHold(context: Context, agent: string, id: string) {
+export async function ownHold(context: Context, agent: Agent, id: string) {
   const queued = await context.ledger.get(
     ifReadable(executions),
-    executionKey(agent, id),
+    executionKey(agent.name, id),
   );
   const hold = await context.ledger.get(holds, queued ?? id);
-  if (hold?.agent === agent) return hold;
+  if (hold && ownsCall(agent, hold)) return hold;
   throw noSuchHold();
 }
 
@@ -86,11 +99,12 @@ async function holdSeenBy(
   id: string,
 ): Promise<HoldView> {
   const guest = guestOf(context, actor);
-  const { kind, name } = guest
-    ? { kind: "person", name: guest.name }
+  const caller = guest
+    ? ({ kind: "person", name: guest.name } as const)
     : await identify(context, actor);
-  if (kind === "agent")
-    return viewOf(context, await ownHold(context, name, id));
+  if (caller.kind === "agent")
+    return viewOf(context, await ownHold(context, caller, id));
+  const { name } = caller;
   const hold = await context.ledger.get(holds, id);
   if (!hold) throw noSuchHold();
   const reader = { person: name, ...proofOf(actor), at: context.now() };
@@ -111,5 +125,8 @@ export async function listOwnHolds(
   const agent = await asAgent(context, actor);
   const ids = await context.ledger.ids(holdsOf(agent.name));
   const stored = await context.ledger.getMany(holds, ids);
-  return stored.map((hold) => asOf(hold, context.now())).filter(isOpen);
+  return stored
+    .filter((hold) => ownsCall(agent, hold))
+    .map((hold) => asOf(hold, context.now()))
+    .filter(isOpen);
 }

@@ -6,12 +6,12 @@ import type { Transaction } from "../../ledger/transaction.ts";
 import { holdArgs, OPEN_HOLDS } from "../../ledger/views.ts";
 import type { Act } from "../../team/actor.ts";
 import { SECOND } from "../../time/duration.ts";
+import { recheckEdit } from "../../verdict/edited.ts";
 import { toStore } from "../../verdict/judge.ts";
 import { rejudge } from "../../verdict/rejudge.ts";
 import type { Context } from "../context.ts";
 import { forEachApart } from "../for-each-apart.ts";
 import { HoldDraft } from "./draft.ts";
-import { reviewEdit } from "./edit.ts";
 
 /** Loads a hold when no request of its agent is at hand, and brings it up to date. */
 export async function currentDraft(
@@ -38,7 +38,12 @@ export async function currentDraft(
   if (judged?.verdict === "block") {
     await draft.apply(block(draft.hold, judged.reason));
   }
-  await reviewEdit(context, draft);
+  if (draft.hold.edited) {
+    // With no request at hand, the masked arguments are judged.
+    const call = { ...hold, args: (await ledger.get(holdArgs, id)) ?? {} };
+    const standard = { policy: config.policy, team: draft.moment.team };
+    await draft.apply(recheckEdit(draft.hold, call, standard));
+  }
   return draft;
 }
 

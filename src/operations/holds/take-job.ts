@@ -1,18 +1,14 @@
 import type { CallJob } from "../../calls/request.ts";
-import { scopeOf } from "../../calls/scope.ts";
-import { block } from "../../holds/collect.ts";
+import { digestOf, scopeOf } from "../../calls/scope.ts";
 import type { IncomingCall } from "../../holds/open.ts";
-import { pauseOf } from "../../holds/pauses.ts";
-import { executionKey, executions } from "../../ledger/views.ts";
+import type { Transaction } from "../../ledger/transaction.ts";
+import { executionKey, executions, holds } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { requesterNamed } from "../../team/team.ts";
-import { judge, QUEUE_RULE, toStore } from "../../verdict/judge.ts";
-import { maskedAnswersOf } from "../../verdict/masked.ts";
 import type { Context } from "../context.ts";
-import { HoldDraft, pausesIn } from "./draft.ts";
+import { pausesIn } from "./draft.ts";
 import { tellIfFull } from "./full.ts";
-import { weigh } from "./limits.ts";
-import { openHold } from "./open.ts";
+import { passGate } from "./gate.ts";
 
 function incomingOf(context: Context, job: CallJob): IncomingCall {
   const agent = job.agent.toLowerCase();
@@ -31,6 +27,7 @@ function incomingOf(context: Context, job: CallJob): IncomingCall {
   return {
     call,
     scope: scopeOf(call, job.execution_id),
+    digest: digestOf(call),
     session: job.session,
     context: job.approval_context,
     summary: job.approval_summary,
@@ -49,48 +46,22 @@ function incomingOf(context: Context, job: CallJob): IncomingCall {
  */
 export function takeJob(context: Context, job: CallJob) {
   const incoming = incomingOf(context, job);
-  const { call } = incoming;
-  return context.ledger
-    .transact(async (tx) => {
-      const [id, pauses] = await Promise.all([
-        tx.get(executions, executionKey(call.agent, job.execution_id)),
-        pausesIn(tx),
-      ]);
-      const { policy } = context.config;
-      const pause = pauseOf(pauses, call, context.now());
-      const circumstances = { policy, pause, isQueued: true };
-      const first = judge(call, circumstances);
-      const judged = await weigh(
-        context,
-        tx,
-        incoming,
-        first,
-        circumstances,
-        id,
+  async function take(tx: Transaction) {
+    const [named, pauses] = await Promise.all([
+      tx.get(executions, executionKey(incoming.call.agent, job.execution_id)),
+      pausesIn(tx),
+    ]);
+    if (named && (await tx.get(holds, named))?.scope !== incoming.scope) {
+      throw new Refusal(
+        "invalid",
+        "execution_id was already used for a call with other arguments. Give each call its own.",
       );
-      const maskedAnswers = maskedAnswersOf(policy, call);
-      const ruling = toStore({ ...judged, maskedAnswers });
-      const isBlocked = judged.verdict === "block";
-      if (!id) {
-        const type = isBlocked ? "job.blocked" : "hold.opened";
-        return {
-          id: (await openHold(context, tx, incoming, ruling, { type })).id,
-          isNew: true,
-        };
-      }
-
-      const draft = await HoldDraft.load(context, tx, id);
-      if (draft.hold.scope !== incoming.scope) {
-        throw new Refusal(
-          "invalid",
-          "execution_id was already used for a call with other arguments. Give each call its own.",
-        );
-      }
-      // A call that the policy now allows keeps the rule that held it.
-      const isByRule = !isBlocked && judged.reason.rule !== QUEUE_RULE;
-      await draft.catchUp(isByRule ? ruling : undefined);
-      if (isBlocked) await draft.apply(block(draft.hold, judged.reason));
-      return { id, isNew: false };
-    })
+    }
+    const passed = await passGate(context, tx, { ...incoming, named }, pauses);
+    if (passed instanceof Refusal) return passed;
+    return { id: passed.answer.execution_id as string, isNew: !named };
+  }
+  return context.ledger
+    .answerCall(take, () => false)
     .catch((error) => tellIfFull(context, error));
 }

@@ -1,4 +1,9 @@
-import { type Grant, isRevocable, mayOversee } from "../../grants/grant.ts";
+import {
+  endOf,
+  type Grant,
+  isRevocable,
+  mayOversee,
+} from "../../grants/grant.ts";
 import { grants, OPEN_GRANTS } from "../../ledger/grant-views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
@@ -9,7 +14,6 @@ import type { Context } from "../context.ts";
 import { forEachApart } from "../for-each-apart.ts";
 import { openHoldsOf } from "../holds/offers.ts";
 import { tryToReview } from "../holds/review.ts";
-import { endGrant } from "../holds/use-grant.ts";
 
 async function openGrants(context: Context) {
   const { ledger } = context;
@@ -56,7 +60,7 @@ export async function revokeGrant(
         );
       }
       if (!isRevocable(grant)) return grant;
-      endGrant(tx, grant, "revoked", by.at, by);
+      tx.emit(endOf(grant, "revoked", by.at, by));
       return { ...grant, ended: { at: by.at, cause: "revoked" } };
     });
   const what = { action: "revoke", item: id };
@@ -71,7 +75,7 @@ export async function endLapsedGrants(context: Context): Promise<void> {
   await forEachApart(lapsed, ({ grant: { id } }) =>
     context.ledger.transact(async (tx) => {
       for (const { grant, lapse } of await grantsNow(context, tx, [id])) {
-        if (lapse && !grant.ended) endGrant(tx, grant, lapse, context.now());
+        if (lapse && !grant.ended) tx.emit(endOf(grant, lapse, context.now()));
       }
     }),
   );

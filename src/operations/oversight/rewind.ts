@@ -1,4 +1,5 @@
 import { REWIND_KEY } from "../../findings/finding.ts";
+import { endOf } from "../../grants/grant.ts";
 import { iso } from "../../holds/answer.ts";
 import { isRecorded, type Loss, type Rewind } from "../../holds/rewind.ts";
 import { timeOfEntry } from "../../ledger/archive/range.ts";
@@ -15,7 +16,6 @@ import {
   raiseIn,
 } from "../findings/faults.ts";
 import { pausesIn } from "../holds/draft.ts";
-import { endGrant } from "../holds/use-grant.ts";
 
 const keyOf = ({ number }: Rewind) => `${REWIND_KEY}${number}`;
 
@@ -72,7 +72,7 @@ export async function recordRewind(
     tx.emit({ type: "history.rewound", at, rewind });
     for (const id of await ledger.ids(OPEN_GRANTS)) {
       const grant = await tx.get(grants, id);
-      if (grant && !grant.ended) endGrant(tx, grant, "rewind", at);
+      if (grant && !grant.ended) tx.emit(endOf(grant, "rewind", at));
     }
     const fault = faultOf(rewind);
     await raiseIn(context, tx, fault);

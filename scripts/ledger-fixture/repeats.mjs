@@ -1,0 +1,28 @@
+import { callRequest } from "../../dist/src/calls/request.js";
+import { requestCall } from "../../dist/src/operations/holds/request.js";
+import { pause, resume } from "../../dist/src/operations/oversight/pause.js";
+import { parsePolicy } from "../../dist/src/policy/load.js";
+
+const POLICY = `policies:
+  - { match: files.write, action: always_run, limit: { calls: 5, per: 1m } }
+`;
+const WRITE = { connector: "files", action: "write", args: { path: "a" } };
+
+/** A call that is let go after a pause, and a yes that is handed over and then ended by a block. */
+export async function playRepeats(desk, agent, lead) {
+  const policy = parsePolicy(POLICY, "policy.yaml");
+  const limited = { ...desk, config: { ...desk.config, policy } };
+  const ask = (more, key) =>
+    requestCall(limited, agent, callRequest.parse({ ...WRITE, ...more }), key);
+  await pause(desk, lead, { connector: "files" });
+  await ask({});
+  await resume(desk, lead);
+  await ask({});
+
+  const hook = { workspace: { root: "/app" }, hands_over: true };
+  await ask(hook, "hook");
+  await ask({ takes_over: true }, "proxy");
+  await pause(desk, lead, { connector: "files", block: true });
+  await ask(hook, "hook");
+  await resume(desk, lead);
+}

@@ -1,0 +1,68 @@
+// What is one person's: their vote, and the calls that were made for them.
+import { expect, test } from "vitest";
+import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
+import { readPass, reportPass } from "../../src/operations/holds/pass.ts";
+import { listOwnHolds, readHold } from "../../src/operations/holds/read.ts";
+import { MAIL } from "../support/desk.ts";
+import { useGates } from "./rig.ts";
+
+const start = useGates();
+const QUORUM =
+  "[{ match: gmail.send, action: require_approval, approvers: [finance], quorum: 2 }]";
+const OWN = { own: true, round: 1 };
+const votersOf = ({ hold }) => hold.votes.map(({ person }) => person);
+
+test("undoing one's own vote on an approved call leaves a colleague's", async () => {
+  const { hold, click, status } = await start(QUORUM);
+  const id = await hold(MAIL);
+  await click("lead", id);
+  await click("cfo", id);
+  expect(votersOf(await click("lead", id, "undo", OWN))).toEqual(["cfo"]);
+  expect(await status(MAIL)).toBe("pending_approval");
+  await click("lead", id);
+  expect(await status(MAIL)).toBe("approved");
+});
+
+test("undoing one's own denial leaves a colleague's vote", async () => {
+  const { hold, click } = await start(QUORUM);
+  const id = await hold(MAIL);
+  await click("cfo", id);
+  await click("lead", id, "deny");
+  expect(votersOf(await click("lead", id, "undo", OWN))).toEqual(["cfo"]);
+});
+
+test("the undo of a vote does not take back the denial that followed it", async () => {
+  const { hold, click, status } = await start(QUORUM);
+  const id = await hold(MAIL);
+  await click("lead", id);
+  await click("lead", id, "deny");
+  await expect(click("lead", id, "undo", OWN)).rejects.toThrow("stands");
+  expect(await status(MAIL)).toBe("denied");
+});
+
+test("an agent that acts for one person cannot reach a colleague's calls", async () => {
+  const { desk, tokenOf, hold, ask } = await start(
+    "[{ match: crm.add, action: always_run, limit: { calls: 5, per: 1h } }]",
+  );
+  const hook = (holder) =>
+    tokenOf({ kind: "agent", name: "claude-code", ...holder });
+  const own = await hook({ for: "cfo" });
+  const id = await hold(MAIL, { as: own });
+  const pass = await hold({ connector: "crm", action: "add" }, { as: own });
+
+  for (const other of [await hook({ for: "dev" }), await hook({})]) {
+    expect(await listOwnHolds(desk, other)).toEqual([]);
+    for (const reach of [
+      () => readHold(desk, other, id),
+      () => cancelHold(desk, other, id),
+      () => reportOutcome(desk, other, id, { ok: true }),
+      () => ask({ ...MAIL, execution_id: id }, { as: other }),
+    ]) {
+      await expect(reach()).rejects.toThrow("no such call");
+    }
+    expect(await readPass(desk, other, pass)).toBeUndefined();
+    expect(await reportPass(desk, other, pass, { ok: true })).toBeUndefined();
+  }
+  expect(await listOwnHolds(desk, await hook({ for: "cfo" }))).toHaveLength(1);
+  expect(await listOwnHolds(desk, await hook({ relay: true }))).toHaveLength(1);
+});

@@ -1,0 +1,131 @@
+// Calls that the policy allows, and that a pause or lost history held.
+import { expect, test } from "vitest";
+import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
+import {
+  recordRewind,
+  settleRewind,
+} from "../../src/operations/oversight/rewind.ts";
+import { DAY, MINUTE } from "../../src/time/duration.ts";
+import { useGates } from "./rig.ts";
+
+const start = useGates();
+const READ = { connector: "crm", action: "export", risk: "read" };
+const LIMITED =
+  "[{ match: crm.export, action: always_run, limit: { calls: 1, per: 1h } }]";
+
+async function heldInPause(rules?, call = READ) {
+  const gate = await start(rules);
+  await gate.pause();
+  return { ...gate, id: await gate.hold(call) };
+}
+
+test.each([["[]"], [LIMITED]])(
+  "a denial outlasts the pause, until someone approves that very call (%#)",
+  async (rules) => {
+    const { id, click, resume, status, pass, hold, card } =
+      await heldInPause(rules);
+    await click("lead", id, "deny", { reason: "Not this" });
+    await resume();
+    expect(await status(READ)).toBe("denied");
+    expect(await status({ ...READ, again: true })).toBe("denied");
+    pass(30 * DAY);
+    const again = await hold(READ);
+    expect(await card(again)).toContain("denied earlier by lead");
+    await click("lead", again);
+    expect(await status(READ)).toBe("approved");
+    expect(await status({ ...READ, again: true })).toBe("allowed");
+  },
+);
+
+test("a denial binds the same call on another branch, and behind a proxy", async () => {
+  const on = (branch) => ({ ...READ, workspace: { root: "/app", branch } });
+  const { id, click, resume, status } = await heldInPause("[]", on("a"));
+  await click("lead", id, "deny");
+  await resume();
+  expect(await status(on("b"))).toBe("pending_approval");
+  expect(await status(READ)).toBe("pending_approval");
+  expect(await status({ ...READ, args: { other: 1 } })).toBe("allowed");
+});
+
+test("a denial outlasts a rule that comes to allow the call", async () => {
+  const { deny, rewrite, status, pass } = await start();
+  const write = { ...READ, risk: "write" };
+  await deny(write);
+  rewrite({ policy: "policy: { default_mode: allow_all }" });
+  expect(await status(write)).toBe("denied");
+  pass(20 * MINUTE);
+  expect(await status(write)).toBe("pending_approval");
+});
+
+test.each([[true], [false]])(
+  "an undecided call runs after the pause, and can then not be denied (named: %s)",
+  async (isNamed) => {
+    const gate = await heldInPause();
+    const { id, resume, ask, click, card, audited, desk, agent } = gate;
+    await resume();
+    const request = { ...READ, execution_id: isNamed ? id : undefined };
+    const yes = { status: "allowed", execution_id: id };
+    expect(await ask(request, { key: "k" })).toMatchObject(yes);
+    const named = { ...READ, execution_id: id };
+    expect(await ask(named, { key: "k" })).toMatchObject(yes);
+    await expect(click("lead", id, "deny")).rejects.toThrow("was released");
+    await reportOutcome(desk, agent, id, { ok: true, detail: "4 rows" });
+    expect(await card(id)).toMatch(/Allowed by the policy.*succeeded: 4 rows/s);
+    expect(await audited(id)).toEqual([
+      "held",
+      "allowed",
+      "refused",
+      "succeeded",
+    ]);
+  },
+);
+
+test("a call that is let go after a pause counts against its limit", async () => {
+  const { resume, status, events } = await heldInPause(LIMITED);
+  await resume();
+  expect(await status(READ, { key: "k" })).toBe("allowed");
+  expect(await status(READ, { key: "k" })).toBe("allowed");
+  expect(await events("limit.spent")).toHaveLength(1);
+  expect(await status(READ)).toBe("pending_approval");
+});
+
+test("a call that was approved in the pause uses its approval", async () => {
+  const { id, click, resume, status, pass, card } = await heldInPause();
+  await click("lead", id);
+  await resume();
+  expect(await status(READ)).toBe("approved");
+  pass(20 * MINUTE);
+  expect(await card(id)).toContain("Approved and collected");
+});
+
+test("an undone approval keeps an allowed call waiting, however often it is cancelled", async () => {
+  const { id, click, resume, status, hold, desk, agent } = await heldInPause();
+  await click("lead", id);
+  await click("lead", id, "undo");
+  await resume();
+  for (let times = 0; times < 3; times++) {
+    expect(await status(READ)).toBe("pending_approval");
+    await cancelHold(desk, agent, await hold(READ));
+  }
+});
+
+test("after lost history, allowed calls wait until it is settled", async () => {
+  const { desk, clock, pass, status, hold, card } = await start();
+  const { now } = clock;
+  const loss = { cause: "missing", server: "", lastKnown: now, through: now };
+  await recordRewind(desk, loss);
+  pass(1);
+  expect(await status(READ)).toBe("pending_approval");
+  expect(await card(await hold(READ))).toContain("desk ledger settle");
+  await settleRewind(desk);
+  expect(await status(READ)).toBe("allowed");
+});
+
+test("a block ends the repeat of a yes under a limit, also once it is lifted", async () => {
+  const { status, rewrite } = await start(LIMITED);
+  expect(await status(READ, { key: "k" })).toBe("allowed");
+  rewrite({ policy: "policies: [{ match: crm.export, action: block }]" });
+  expect(await status(READ, { key: "k" })).toBe("blocked");
+  rewrite({ policy: `policies: ${LIMITED}` });
+  expect(await status(READ, { key: "k" })).toBe("pending_approval");
+});

@@ -1,0 +1,81 @@
+// What a card says of its call's past, and to whom.
+import { expect, test } from "vitest";
+import { takeJob } from "../../src/operations/holds/take-job.ts";
+import { TEAM } from "../support/desk.ts";
+import { useGates } from "./rig.ts";
+
+const start = useGates();
+const refund = (amount, customer = "cus_1") => ({
+  connector: "stripe",
+  action: "refund",
+  args: { amount, customer },
+});
+
+async function withJobs() {
+  const gate = await start();
+  const job = async (execution_id, call = refund(500)) =>
+    (await takeJob(gate.desk, { ...call, agent: "support", execution_id })).id;
+  return { ...gate, job };
+}
+
+test("a job warns of the same call that ran under another execution id, or over HTTP", async () => {
+  const { job, click, card, hold, status } = await withJobs();
+  await click("lead", await job("run-1"));
+  expect(await card(await job("run-2"))).toContain("was last released");
+  expect(await card(await hold(refund(500)))).toContain("was last released");
+  expect(await card(await job("run-3", refund(501)))).not.toContain("⚠");
+
+  await click("lead", await hold(refund(7)));
+  expect(await status(refund(7))).toBe("approved");
+  expect(await card(await job("run-4", refund(7)))).toContain("last released");
+});
+
+test("a job warns of the same call that still waits, and of its run after that", async () => {
+  const { job, card, click } = await withJobs();
+  const first = await job("run-1");
+  const second = await job("run-2");
+  expect(await card(second)).toContain(`already waiting as ${first}`);
+  await click("lead", first);
+  await click("lead", second, "deny");
+  expect(await card(await job("run-3"))).toContain("was last released");
+});
+
+test("a call that shares no subject with a denied one carries no warning", async () => {
+  const { deny, card, hold } = await start();
+  await deny(refund(84000));
+  expect(await card(await hold(refund(84000, "cus_2")))).not.toContain("⚠");
+  expect(await card(await hold(refund(9000)))).toContain("84000 → 9000");
+});
+
+const CHANNELS = `${TEAM}channels:\n  default: { slack: C0ALL }\n  private: { slack: C0FEW }\n`;
+const large = (terms) =>
+  `[{ match: stripe.refund, action: require_approval, conditions: [{ arg: amount, gt: 50000 }], ${terms} }]`;
+
+async function cardAfterDenial(terms, team) {
+  const { click, card, hold } = await start(large(terms), { team });
+  const id = await hold(refund(84000));
+  await click("cfo", id, "deny", { reason: "Under investigation" });
+  return card(await hold(refund(9000)));
+}
+
+test("a denial in another channel is mentioned, but not quoted", async () => {
+  const terms = "approvers: [finance], channel: private";
+  const card = await cardAfterDenial(terms, CHANNELS);
+  expect(card).toContain("A similar call was denied earlier");
+  expect(card).not.toMatch(/cfo|investigation|84000/);
+});
+
+test("a denial is quoted to those who could read its card", async () => {
+  for (const team of [CHANNELS, TEAM]) {
+    expect(await cardAfterDenial("approvers: [finance]", team)).toContain(
+      "Under investigation",
+    );
+  }
+});
+
+test("with no channel, a denial is not quoted to other approvers", async () => {
+  const rules = `[${large("approvers: [cfo]").slice(1, -1)}, { match: stripe.refund, action: require_approval, approvers: [dev] }]`;
+  const { click, card, hold } = await start(rules);
+  await click("cfo", await hold(refund(84000)), "deny", { reason: "Fraud" });
+  expect(await card(await hold(refund(9000)))).not.toContain("Fraud");
+});
