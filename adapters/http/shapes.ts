@@ -167,6 +167,10 @@ export const findingShape = z.object({
     .boolean()
     .optional()
     .describe("Its source's latest run does not hold it."),
+  workspace: z
+    .object({ root: z.string() })
+    .optional()
+    .describe("The project that it came from."),
   note: text,
   decided_by: text,
   decided_at: text,
@@ -188,6 +192,7 @@ export function findingJson(finding: Finding, now: number): FindingJson {
     options: report.options,
     choice: answer?.choice,
     withdrawn: finding.present ? undefined : true,
+    workspace: report.project ? { root: report.project } : undefined,
     note: answer?.note,
     decided_by: answer?.by.person,
     decided_at: isoIfAny(answer?.by.at),

@@ -142,6 +142,17 @@ for run in (lambda: guard(cut)(5), lambda: asyncio.run(guard(cut_later)(5))):
   },
 );
 
+test("a call that waits in a pause runs when it ends, and reports how it went", async () => {
+  const agent = await desk.agent();
+  await desk.lead.post("/v1/pause", { connector: "notes" });
+  const script = `desk.guard("notes", "list", risk="read")(lambda: print("ran"))()`;
+  const run = python(agent, script);
+  const id = await agent.held();
+  await desk.lead.post("/v1/resume");
+  expect(await run.printed()).toBe("ran\n");
+  expect(await agent.status(id)).toBe("succeeded");
+});
+
 test("a call under a grant runs unasked, and reports how it went", async () => {
   const granted = [
     200,
