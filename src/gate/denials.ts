@@ -12,7 +12,8 @@ const MOST_KEPT = 50;
 export interface Denial {
   hold: string;
   at: number;
-  /** Of the call. Absent for a hold from ledger format 2. */
+  /** Ledger format 2 stored neither. */
+  scope?: string;
   digest?: string;
 }
 
@@ -27,16 +28,19 @@ export function recentDenials(all: Denial[] = [], now: number): Denial[] {
   return all.filter(({ at }) => now - at < BINDS_FOR);
 }
 
-export function withDenial(all: Denial[], { id, digest }: Hold, at: number) {
+export function withDenial(all: Denial[], hold: Hold, at: number) {
+  const { id, scope, digest } = hold;
   const others = recentDenials(all, at).filter((one) => one.hold !== id);
-  return [{ hold: id, at, digest }, ...others].slice(0, MOST_KEPT);
+  return [{ hold: id, at, scope, digest }, ...others].slice(0, MOST_KEPT);
 }
 
-/** A person who approves the very call lifts its denials. */
-export function withApproval(all: Denial[], { id, digest }: Hold): Denial[] {
-  return all.filter(
-    (one) => one.hold !== id && (!digest || one.digest !== digest),
-  );
+/** Approving the denied call lifts its denial. Approving it in another workspace frees that call, but none like it. */
+export function withApproval(all: Denial[], hold: Hold): Denial[] {
+  return all
+    .filter((one) => one.hold !== hold.id && one.scope !== hold.scope)
+    .map((one) =>
+      one.digest === hold.digest ? { ...one, digest: undefined } : one,
+    );
 }
 
 /** A full list may have lost any denial, so every call could be like one. */

@@ -36,7 +36,8 @@ export async function noteDenial(tx: Transaction, hold: Hold, at: number) {
 export async function liftDenials(tx: Transaction, hold: Hold) {
   const known = (await tx.get(denials, keyOf(hold))) ?? [];
   const left = withApproval(known, hold);
-  if (left.length < known.length) tx.note(denials, keyOf(hold), left);
+  if (JSON.stringify(left) !== JSON.stringify(known))
+    tx.note(denials, keyOf(hold), left);
 }
 
 export async function denialsOf(
