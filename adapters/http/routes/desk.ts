@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { FORMATS } from "../../../src/calls/display.ts";
 import { cardOf, messageOfCard } from "../../../src/cards/card.ts";
 import { plainText } from "../../../src/cards/plain-text.ts";
 import { deskFilter } from "../../../src/desk/filter.ts";
@@ -91,6 +92,13 @@ export function deskRoutes(api: Api, context: Context): void {
 
   const batch = z.string().optional().describe("The batch that it is in.");
   const card = z.string().describe("The whole card as plain text.");
+  const formats = z
+    .record(
+      z.string(),
+      z.object({ as: z.enum(FORMATS), currency: z.string().optional() }),
+    )
+    .optional()
+    .describe("How the policy shows arguments, by dot path.");
   api.get(
     "/v1/items/:id",
     {
@@ -99,7 +107,7 @@ export function deskRoutes(api: Api, context: Context): void {
         params,
         response: {
           200: z.union([
-            holdShape.extend({ card, batch, grant }),
+            holdShape.extend({ card, batch, grant, formats }),
             itemShape,
             batchShape,
           ]),
@@ -125,6 +133,7 @@ export function deskRoutes(api: Api, context: Context): void {
         ...holdJson(view.hold, context.url),
         batch: await batchIdOf(context, id),
         args: view.args,
+        formats: view.hold.display?.formats,
         editable: editable.length > 0 ? editable : undefined,
         grant: view.offered && offerJson(view.offered),
         card,
