@@ -33,11 +33,12 @@ export function claim(model: Model, { name, bar }: Ground): void {
 export function useApproval(model: Model, hold: Hold): void {
   hold.status = "used";
   hold.deeds.push({ event: "used", call: hold.edited ?? hold.call });
-  const kept = model.refusals.filter(
-    (refusal) => !(refusal.isLifted && refusal.hold.id === hold.id),
-  );
   if (hold.edited) model.reached.push("yes to an edited call");
-  model.refusals.splice(0, Infinity, ...kept);
+  // A refusal that an approval has lifted is surely over once that approval is used.
+  model.refusals = model.refusals.filter(
+    (one) =>
+      !(one.isLifted && !hold.job && isSameScope(one.hold.call, hold.call)),
+  );
 }
 
 function judgeRepeat(model: Model, ask: Ask, yes: Yes): Call {

@@ -15,12 +15,13 @@ import {
   isSameCall,
   isSameScope,
   MINUTE,
+  saysSomethingElse,
   TOOLS,
 } from "./world.ts";
 
 export const REMEMBERED_FOR = 15 * MINUTE;
 const HANDED_OVER_FOR = 5 * MINUTE;
-const LIKENESS_LASTS = 4 * HOUR;
+const DENIAL_BINDS_FOR = 4 * HOUR;
 
 export interface Ground {
   name: "rule" | "limit" | "grant" | "approval" | "repeat" | "hand-over";
@@ -34,12 +35,26 @@ export interface Ground {
 const firstOf = (...reasons: (string | false | undefined)[]) =>
   reasons.find((reason) => reason) || undefined;
 
+/** The calls that were denied so lately that their denial binds others. */
+function deniedLately(model: Model): Call[] {
+  return model.refusals
+    .filter(
+      ({ at, bindsOthers }) => bindsOthers && model.now - at < DENIAL_BINDS_FOR,
+    )
+    .map(({ hold }) => hold.call);
+}
+
 /** A person's no to this very call, which only their approval of it lifts. */
 function refusalOf(model: Model, call: Call): string | undefined {
-  return model.refusals.findLast(
+  const own = model.refusals.findLast(
     ({ hold, isLifted }) =>
       !isLifted && !hold.job && isSameScope(hold.call, call),
-  )?.why;
+  );
+  return firstOf(
+    own?.why,
+    deniedLately(model).some((one) => isSameCall(one, call)) &&
+      "it was denied in another workspace or on the queue",
+  );
 }
 
 /** Also in another workspace, on the queue, or before an approval that was never used. */
@@ -96,11 +111,13 @@ export function isInReach(grant: Grant, call: Call): boolean {
 export function coverOf(model: Model, grant: Grant, call: Call): Ground {
   const alike = model.refusals.filter(
     ({ hold, at }) =>
-      hasSameSubject(hold.call, call) && model.now - at < LIKENESS_LASTS,
+      hasSameSubject(hold.call, call) && model.now - at < DENIAL_BINDS_FOR,
   );
-  const isLikeDenied = alike.some(
-    ({ why, isLifted, isUndone }) =>
-      why === "it was denied" && !isLifted && !isUndone,
+  // A grant for one recipient still covers a mail that says something else.
+  const isLikeDenied = deniedLately(model).some(
+    (one) =>
+      hasSameSubject(one, call) &&
+      !(grant.rule.grant === "same subject" && saysSomethingElse(one, call)),
   );
   return {
     name: "grant",

@@ -33,6 +33,8 @@ export interface Hold {
   status: string;
   /** Who approved it, or who denied it. */
   people: string[];
+  /** The votes that it had when it was denied. */
+  votesBeforeDenial?: string[];
   decidedAt: number;
   validUntil: number;
   /** The rule that says who decides. The docs name none once the policy allows what it had held. */
@@ -86,7 +88,8 @@ export interface Refusal {
   at: number;
   /** A person has since approved the call as it was sent. */
   isLifted?: boolean;
-  isUndone?: boolean;
+  /** A denial binds other calls too, until it is undone or the call is approved in any workspace. */
+  bindsOthers?: boolean;
 }
 
 export const isOpen = ({ status }: Hold) =>
@@ -114,7 +117,7 @@ export class Model {
   readonly holds: Hold[] = [];
   readonly grants: Grant[] = [];
   readonly yeses: Yes[] = [];
-  readonly refusals: Refusal[] = [];
+  refusals: Refusal[] = [];
   readonly spent: { call: Call; at: number }[] = [];
   /** By kind. After one of these the model and the product no longer agree on what has happened. */
   readonly violations = new Map<string, string>();
@@ -202,7 +205,7 @@ export class Model {
     return hold;
   }
 
-  /** Takes a decision away. With `votesLeft` the round goes on. */
+  /** Takes a decision away. Without `votesLeft` a new round starts. */
   reopen(hold: Hold, votesLeft?: string[]): void {
     if (!votesLeft) {
       hold.staleRound = hold.round;
@@ -216,7 +219,8 @@ export class Model {
   }
 
   refuse(hold: Hold, why: string): void {
-    this.refusals.push({ hold, why, at: this.now });
+    const bindsOthers = hold.status === "denied";
+    this.refusals.push({ hold, why, at: this.now, bindsOthers });
   }
 
   yesesOf(call: Call): Yes[] {

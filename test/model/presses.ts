@@ -7,6 +7,7 @@ import {
   GRANT_CALLS,
   HOLD_TTL,
   hasSameSubject,
+  isSameCall,
   isSameScope,
   MANAGER,
   MINUTE,
@@ -63,8 +64,8 @@ function approve(model: Model, hold: Hold): void {
   hold.deeds.push({ event: "approved", call: edited ?? call });
   if (!edited && !releasedBy) {
     for (const refusal of model.refusals) {
-      if (!isSameScope(refusal.hold.call, call)) continue;
-      refusal.isLifted = true;
+      if (isSameCall(refusal.hold.call, call)) refusal.bindsOthers = false;
+      if (!job && isSameScope(refusal.hold.call, call)) refusal.isLifted = true;
     }
   }
   if (model.isBlocked(call)) {
@@ -106,12 +107,21 @@ export function judgeEdit(model: Model, pressed: Pressed, edited: Call) {
   approve(model, hold);
 }
 
+/** The promises leave open whether it has ended. */
+function doubtGrant(model: Model, grant: Grant): void {
+  grant.isUnsure = true;
+  model.needsReview = true;
+  for (const hold of model.holds)
+    if (hold.releasedBy === grant) hold.isUnsure = true;
+}
+
 export function judgeDenial(model: Model, pressed: Pressed): void {
   const { hold, person } = pressed;
   const { call } = hold;
   const bar = barToVote(model, pressed, true);
   if (!counts(model, "A denial", pressed, bar, !hold.isUnsure)) return;
   hold.status = "denied";
+  hold.votesBeforeDenial = hold.people;
   hold.people = [person];
   hold.decidedAt = model.now;
   hold.deeds.push({ event: "denied", person, call });
@@ -125,6 +135,7 @@ export function judgeDenial(model: Model, pressed: Pressed): void {
   for (const grant of model.grants) {
     if (!hold.job && isSameScope(grant.from, call))
       model.endGrant(grant, "its own call was denied");
+    else if (isSameCall(grant.from, call)) doubtGrant(model, grant);
   }
 }
 
@@ -143,28 +154,34 @@ export function barToUndo(model: Model, pressed: Pressed, isOwn: boolean) {
 
 export function judgeUndo(model: Model, pressed: Pressed, isOwn: boolean) {
   const { hold, person } = pressed;
+  const { status, madeGrant } = hold;
   const bar = barToUndo(model, pressed, isOwn);
-  const isSure =
-    !hold.isUnsure &&
-    (hold.status === "pending" || !isOwn || hold.people.length === 1);
+  // Their button could be the one for that vote, so it need not take back their denial.
+  const hadVoted =
+    status === "denied" &&
+    hold.deeds.some((deed) => deed.event === "voted" && deed.person === person);
+  const isSure = !hold.isUnsure && !(isOwn && hadVoted);
   if (!counts(model, "An undo", pressed, bar, isSure)) return;
   hold.deeds.push({ event: "undone", person });
-  const others = hold.people.filter((one) => one !== person);
-  if (hold.status === "pending") {
+  const votes = status === "denied" ? hold.votesBeforeDenial : hold.people;
+  const others = votes?.filter((one) => one !== person) ?? [];
+  if (status === "pending") {
     hold.people = others;
     return;
   }
-  const { madeGrant } = hold;
+  const isOneOfQuorum = isOwn && status === "approved" && others.length > 0;
+  if (isOneOfQuorum) model.reached.push("undo of one vote of a quorum");
+  model.reopen(hold, isOneOfQuorum ? others : undefined);
+  if (isOwn) hold.people = others;
   for (const refusal of model.refusals)
-    if (refusal.hold === hold) refusal.isUndone = true;
+    if (refusal.hold === hold) refusal.bindsOthers = false;
   model.refuse(hold, "its decision was undone");
-  const keepsOthers = isOwn && others.length > 0;
-  if (keepsOthers) model.reached.push("undo of one vote of a quorum");
-  model.reopen(hold, keepsOthers ? others : undefined);
+  // The policy and the team may have changed while it was denied.
   model.judgeAgain(hold);
+  model.needsReview = true;
   if (madeGrant) model.endGrant(madeGrant, "its approval was undone");
   for (const grant of model.grants)
-    if (isSameScope(grant.from, hold.call)) grant.isUnsure = true;
+    if (isSameCall(grant.from, hold.call)) doubtGrant(model, grant);
 }
 
 export interface Granted {

@@ -14,6 +14,7 @@ import { addFinding } from "../../src/operations/findings/report.ts";
 import { readReported } from "../../src/operations/findings/sources.ts";
 import { batchIdOf, gather } from "../../src/operations/holds/batches.ts";
 import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
+import * as offers from "../../src/operations/holds/offers.ts";
 import { readPass, reportPass } from "../../src/operations/holds/pass.ts";
 import {
   listOwnHolds,
@@ -195,6 +196,8 @@ export async function startProduct(server: string) {
     /** As `desk show` does. Gives the `offer` of the grant's sentence, if there is one. */
     async readOffer(person: string, id: string) {
       const { value } = await tried(readHold(desk, inSlack(person), id));
+      // Release 0.1.0 does not note what was read.
+      if (value) await offers.noteOfferRead?.(desk, inSlack(person), value);
       return value?.offered && offerJson(value.offered).offer;
     },
     /** `waiting` are gathered first, as a worker would have done. */

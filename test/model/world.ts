@@ -81,6 +81,9 @@ export const isSameCall = (a: Call, b: Call) =>
 export const isSameScope = (a: Call, b: Call) =>
   isSameCall(a, b) && a.root === b.root;
 
+export const saysSomethingElse = (a: Call, b: Call) =>
+  (argsOf(a).body === "Bye") !== (argsOf(b).body === "Bye");
+
 export interface Rule {
   verdict: "allow" | "limit" | "ask" | "block";
   /** Otherwise the manager and the requester decide. */
