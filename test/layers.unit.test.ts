@@ -84,3 +84,13 @@ test("outside the policy, only src/verdict evaluates it", () => {
   );
   expect(new Set(callers.map(folderOf))).toEqual(new Set(["src/verdict/"]));
 });
+
+test("only the ledger deals with stakes, replicas and failovers", () => {
+  const own =
+    /\.(stake|evenIfFull|contested|isUnsure|confirmed|alongside|keeper)\b|\/(stakes|commit|unconfirmed|lookout|marks)\.ts"/;
+  const meddling = SOURCES.filter(
+    (file) =>
+      !file.startsWith("src/ledger/") && own.test(readFileSync(file, "utf8")),
+  );
+  expect(meddling).toEqual(["src/operations/holds/read.ts"]);
+});

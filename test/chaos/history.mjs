@@ -90,10 +90,16 @@ export async function restore(run, turn) {
 
   for (const call of ["open used", "open unused", "open denied", "lend third"])
     trial.bar(SECOND_YES, call);
-  const spent = trial.bar(SECOND_YES, "spend second");
+  const untilSettled = ["spend second", "look"].map((call) =>
+    trial.bar(SECOND_YES, call),
+  );
   await trial.tryBars();
-  spent.until = Date.now();
+  for (const bar of untilSettled) bar.until = Date.now();
   await recover(run, trial, Object.assign(gap, { way }));
+  if (gap.hasAlarm && (await trial.ask("look again")).status !== 200) {
+    const what = "an allowed call still waits after the loss was settled";
+    trial.faults.push({ kind: "odd answer", what });
+  }
   run.count(`restores ${way}`);
 }
 
