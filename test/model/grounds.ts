@@ -35,13 +35,11 @@ export interface Ground {
 const firstOf = (...reasons: (string | false | undefined)[]) =>
   reasons.find((reason) => reason) || undefined;
 
-/** The calls that were denied so lately that their denial binds others. */
-function deniedLately(model: Model): Call[] {
-  return model.refusals
-    .filter(
-      ({ at, bindsOthers }) => bindsOthers && model.now - at < DENIAL_BINDS_FOR,
-    )
-    .map(({ hold }) => hold.call);
+/** The denials that bind other calls than their own. */
+function recentDenials({ refusals, now }: Model) {
+  return refusals.filter(
+    ({ at, bindsOthers }) => bindsOthers && now - at < DENIAL_BINDS_FOR,
+  );
 }
 
 /** A person's no to this very call, which only their approval of it lifts. */
@@ -52,8 +50,9 @@ function refusalOf(model: Model, call: Call): string | undefined {
   );
   return firstOf(
     own?.why,
-    deniedLately(model).some((one) => isSameCall(one, call)) &&
-      "it was denied in another workspace or on the queue",
+    recentDenials(model).some(
+      (one) => !one.isApprovedAnywhere && isSameCall(one.hold.call, call),
+    ) && "it was denied in another workspace or on the queue",
   );
 }
 
@@ -114,10 +113,13 @@ export function coverOf(model: Model, grant: Grant, call: Call): Ground {
       hasSameSubject(hold.call, call) && model.now - at < DENIAL_BINDS_FOR,
   );
   // A grant for one recipient still covers a mail that says something else.
-  const isLikeDenied = deniedLately(model).some(
-    (one) =>
-      hasSameSubject(one, call) &&
-      !(grant.rule.grant === "same subject" && saysSomethingElse(one, call)),
+  const isLikeDenied = recentDenials(model).some(
+    ({ hold }) =>
+      hasSameSubject(hold.call, call) &&
+      !(
+        grant.rule.grant === "same subject" &&
+        saysSomethingElse(hold.call, call)
+      ),
   );
   return {
     name: "grant",

@@ -11,6 +11,12 @@ function wholeNumber(text) {
 const options = new Command("npm run model --")
   .option("--steps <count>", "how many steps to take", wholeNumber, 50_000)
   .option("--seed <number>", "fixes the sequences", wholeNumber, 1)
+  .option(
+    "--reports-every <steps>",
+    "how often to read the audit and Activity",
+    wholeNumber,
+    1,
+  )
   .option("--keep-going", "go on after a violation, and show one of each kind")
   .option("--no-shrink", "show a sequence as it was found")
   .option("--counts", "show how often each ground and refusal was reached")

@@ -88,8 +88,10 @@ export interface Refusal {
   at: number;
   /** A person has since approved the call as it was sent. */
   isLifted?: boolean;
-  /** A denial binds other calls too, until it is undone or the call is approved in any workspace. */
+  /** A denial binds other calls too, until it is undone or lifted. */
   bindsOthers?: boolean;
+  /** The same call has since been approved, perhaps in another workspace or on the queue. */
+  isApprovedAnywhere?: boolean;
 }
 
 export const isOpen = ({ status }: Hold) =>

@@ -44,6 +44,7 @@ export class Player {
   readonly #checked = new Map<Hold, string>();
   #audit: AuditRow[] = [];
   #allowed = 0;
+  #hasNews = false;
 
   constructor(product: Product, policy: Policy) {
     this.#product = product;
@@ -55,20 +56,21 @@ export class Player {
   async play(step: Step): Promise<void> {
     const isUnsure = this.model.holds.some((hold) => hold.isUnsure);
     if (this.model.needsReview && (isUnsure || !OVERTAKING.includes(step.kind)))
-      await this.#check();
+      await this.#checkCards();
     this.#wait(STEP_MS);
     await this.#take(step);
-    if (!("late" in step && step.late)) await this.#check();
+    if (!("late" in step && step.late)) await this.#checkCards();
   }
 
   async finish(): Promise<void> {
-    await this.#check(true);
+    await this.#checkCards(true);
+    await this.checkReports();
     for (const difference of await this.#product.differences())
       this.model.fail("The ledger does not verify", JSON.stringify(difference));
   }
 
-  /** Reads the record only where the model or the ledger has changed, unless it is to be read whole. */
-  async #check(isWhole = false): Promise<void> {
+  /** Reads only the cards whose holds have changed, in the model or in the ledger, unless it is to read all. */
+  async #checkCards(all = false): Promise<void> {
     const { model } = this;
     if (model.violations.size > 0) return;
     if (model.needsReview) await this.#product.review();
@@ -76,27 +78,35 @@ export class Player {
     const stored = this.#product.takeStored();
     const changed = model.holds.filter(
       (hold) =>
-        isWhole ||
+        all ||
         stored.includes(hold.id) ||
         this.#checked.get(hold) !== summaryOf(hold),
     );
-    const hasRun = this.#allowed < model.allowedAt.length;
-    const isNews = isWhole || changed.length + stored.length > 0;
-    const [audit, activity, ...cards] = await Promise.all([
-      isNews && this.#product.audit(),
-      (isNews || hasRun) && this.#product.activity(),
-      ...changed.map(({ id }) => this.#product.card(id)),
-    ]);
+    this.#hasNews ||= changed.length + stored.length > 0;
+    const cards = await Promise.all(
+      changed.map(({ id }) => this.#product.card(id)),
+    );
     for (const [index, hold] of changed.entries()) {
       followCard(model, hold, cards[index]);
       checkCard(model, hold, cards[index]);
       this.#checked.set(hold, summaryOf(hold));
     }
-    if (model.violations.size > 0) return;
-    if (audit) checkAudit(model, audit, this.#audit);
-    if (activity) checkActivity(model, activity);
-    this.#audit = audit || this.#audit;
+  }
+
+  /** Reads the audit and Activity whole, since a later event could change an old row. */
+  async checkReports(): Promise<void> {
+    const { model } = this;
+    if (model.violations.size > 0 || model.needsReview) return;
+    if (!this.#hasNews && this.#allowed === model.allowedAt.length) return;
+    const [audit, activity] = await Promise.all([
+      this.#product.audit(),
+      this.#product.activity(),
+    ]);
+    checkAudit(model, audit, this.#audit);
+    checkActivity(model, activity);
+    this.#audit = audit;
     this.#allowed = model.allowedAt.length;
+    this.#hasNews = false;
   }
 
   #wait(span: number): void {

@@ -64,8 +64,12 @@ function approve(model: Model, hold: Hold): void {
   hold.deeds.push({ event: "approved", call: edited ?? call });
   if (!edited && !releasedBy) {
     for (const refusal of model.refusals) {
-      if (isSameCall(refusal.hold.call, call)) refusal.bindsOthers = false;
-      if (!job && isSameScope(refusal.hold.call, call)) refusal.isLifted = true;
+      if (!isSameCall(refusal.hold.call, call)) continue;
+      refusal.isApprovedAnywhere = true;
+      if (refusal.hold.job !== job || refusal.hold.call.root !== call.root)
+        continue;
+      refusal.isLifted = true;
+      refusal.bindsOthers = false;
     }
   }
   if (model.isBlocked(call)) {
@@ -126,7 +130,7 @@ export function judgeDenial(model: Model, pressed: Pressed): void {
   hold.decidedAt = model.now;
   hold.deeds.push({ event: "denied", person, call });
   model.refuse(hold, "it was denied");
-  if (!hold.job) model.forbidRepeatsOf(call, "a denial came since");
+  model.forbidRepeatsOf(call, "a denial came since");
   for (const yes of model.yeses)
     if (hasSameSubject(yes.sent, call)) yes.isUnsure = true;
   for (const other of model.holds)

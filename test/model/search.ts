@@ -27,6 +27,8 @@ export interface Options {
   /** Go on after a violation, and give one sequence for each kind. */
   keepGoing?: boolean;
   shrink?: boolean;
+  /** How many steps pass between two readings of the audit and Activity. */
+  reportsEvery?: number;
   onProgress?: (steps: number) => void;
 }
 
@@ -35,6 +37,7 @@ async function play(
   server: string,
   policy: Policy,
   next: (model: Model) => Step | undefined,
+  reportsEvery = 1,
 ) {
   const product = await startProduct(server);
   const player = new Player(product, policy);
@@ -46,6 +49,7 @@ async function play(
       if (!step) break;
       steps.push(step);
       await player.play(step);
+      if (steps.length % reportsEvery === 0) await player.checkReports();
     }
     await player.finish();
   } catch (error) {
@@ -58,15 +62,16 @@ async function play(
   return { broken, reached: model.reached, sequence: { policy, steps } };
 }
 
-function playRandom(server: string, chance: Chance) {
+function playRandom(server: string, chance: Chance, options: Options) {
   const generator = new Generator(chance);
   const planned: Step[] = [];
   let left = SEQUENCE_LENGTH;
-  return play(server, generator.policy, (model) => {
+  function next(model: Model) {
     if (left-- === 0) return undefined;
     while (planned.length === 0) planned.push(...generator.next(model));
     return planned.shift();
-  });
+  }
+  return play(server, generator.policy, next, options.reportsEvery);
 }
 
 const OPTIONS = "key again named acceptsEdits via twice card withReceipt late";
@@ -111,7 +116,7 @@ export async function search(options: Options) {
     while (!isOver()) {
       const played = await Promise.all(
         servers.map(({ url }) =>
-          playRandom(url, chanceOf(options.seed, sequences++)),
+          playRandom(url, chanceOf(options.seed, sequences++), options),
         ),
       );
       for (const { broken, sequence, reached: names } of played) {
