@@ -84,9 +84,13 @@ export function isRevocable({ ended }: Grant): boolean {
   return !ended || ended.cause === "count";
 }
 
-/** Whether it was made from this hold, or from another hold of the same call. */
-export function isMadeFrom(grant: Grant, { id, digest }: Hold): boolean {
-  return grant.hold === id || (digest !== undefined && grant.digest === digest);
+/** Whether it was made from this hold, or from another hold of the same call in the same project. */
+export function isMadeFrom(grant: Grant, hold: Hold): boolean {
+  const isSameCall =
+    grant.digest !== undefined &&
+    grant.digest === hold.digest &&
+    grant.workspace?.root === hold.workspace?.root;
+  return isSameCall || grant.hold === hold.id;
 }
 
 export function endOf(

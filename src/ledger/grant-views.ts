@@ -29,3 +29,16 @@ export const grantKinds: View<string[]> = {
     return left.length > 0 ? left : undefined;
   },
 };
+
+/** The grants that were made from each call, by its digest, until their time runs out. */
+export const grantOrigins: View<Pick<Grant, "id" | "until">[]> = {
+  key: "desk:view:grant-origins",
+  moves: "optional",
+  idOf: (event) =>
+    event.type === "grant.made" ? event.grant.digest : undefined,
+  evolve(made = [], event) {
+    if (event.type !== "grant.made") return made;
+    const { id, until } = event.grant;
+    return [...made.filter((one) => one.until > event.at), { id, until }];
+  },
+};

@@ -19,7 +19,7 @@ import {
   isPassEvent,
   type LedgerEvent,
 } from "./events.ts";
-import { grantKinds, grants } from "./grant-views.ts";
+import { grantKinds, grantOrigins, grants } from "./grant-views.ts";
 import { tallies } from "./limit-views.ts";
 import { inRedis, type View } from "./table.ts";
 
@@ -217,6 +217,7 @@ export const VIEWS: View<unknown>[] = [
   passKeys,
   grants,
   grantKinds,
+  grantOrigins,
   tallies,
   scopes,
   executions,

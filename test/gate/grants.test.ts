@@ -124,3 +124,15 @@ test.each([
   );
   expect(await status(hook, { key: "hook" })).toMatch(/denied|already_used/);
 });
+
+test("denying the call behind a used-up grant takes back what it released, at once", async () => {
+  const { hold, grant, deny, status, card } = await useGate(
+    '[{ match: "*", action: require_approval, grant: { up_to: 8h, calls: 1 } }]',
+  );
+  const released = await hold(npm("express"));
+  await grant(npm("lodash"));
+  expect(await status(npm("lodash"))).toBe("approved");
+  await deny(npm("lodash"));
+  expect(await card(released)).toContain("Pending again");
+  expect(await status(npm("express"))).toBe("pending_approval");
+});

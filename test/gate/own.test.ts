@@ -66,3 +66,11 @@ test("an agent that acts for one person cannot reach a colleague's calls", async
   expect(await listOwnHolds(desk, await hook({ for: "cfo" }))).toHaveLength(1);
   expect(await listOwnHolds(desk, await hook({ relay: true }))).toHaveLength(1);
 });
+
+test("a denial that is undone meets the policy as it is now", async () => {
+  const { hold, click, rewrite } = await start();
+  const id = await hold(MAIL);
+  await click("lead", id, "deny");
+  rewrite({ policy: "policies: [{ match: gmail.send, action: block }]" });
+  expect((await click("lead", id, "undo")).hold.state.status).toBe("blocked");
+});

@@ -1,7 +1,7 @@
 // When each kind of record is finished. One that has moved is still read, and a change brings it back
 // to Redis, so a record that moves early costs a file read and never a wrong answer.
 import type { Hold } from "../../holds/hold.ts";
-import { grants } from "../../ledger/grant-views.ts";
+import { grantOrigins, grants } from "../../ledger/grant-views.ts";
 import type { Records } from "../../ledger/ledger.ts";
 import { inRedis, type Table } from "../../ledger/table.ts";
 import {
@@ -95,6 +95,7 @@ const withItsValue: Ending<string> = (id, _key, endOfItem) => endOfItem(id);
 export const MOVABLES: Movable[] = [
   ...ITEMS,
   movable(grants, ({ ended }) => ended?.at ?? Infinity),
+  movable(grantOrigins, (made) => Math.max(...made.map(({ until }) => until))),
   ...[holdArgs, batchIds, copies].map((table: Table<unknown>) =>
     movable(table, withItsKey),
   ),

@@ -10,7 +10,7 @@ import { isManager } from "../../team/team.ts";
 import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { approveEdited } from "./edit.ts";
-import { currentDraft } from "./review.ts";
+import { bringUpToDate, currentDraft, reviewReleased } from "./review.ts";
 
 interface Given {
   reason?: string;
@@ -19,14 +19,14 @@ interface Given {
   own?: boolean;
 }
 
-export function decideHold(
+export async function decideHold(
   context: Context,
   actor: Actor,
   id: string,
   action: HoldAction,
   { reason, round, args, own }: Given,
 ): Promise<Hold> {
-  return context.ledger.transact(async (tx) => {
+  const decided = await context.ledger.transact(async (tx) => {
     const act = await asPersonOrGuest(context, actor, tx);
     const needsNoGroup =
       action === "undo" && isManager(context.config.team, act.person);
@@ -52,7 +52,13 @@ export function decideHold(
           : { approve, deny }[action](hold, vote, round, moment);
     if (changes instanceof Refusal) return changes;
     await draft.apply(changes);
+    // The policy and the team may have changed while the call lay denied.
+    if (action === "undo") await bringUpToDate(context, draft);
     await draft.apply(afterApproval(draft.hold, draft.moment));
     return draft.hold;
   });
+  // A no can end a grant, or narrow it. The no is stored by now, and must not look failed.
+  if (action !== "approve" && decided.ruling.offer)
+    await reviewReleased(context, decided.agent).catch(() => {});
+  return decided;
 }

@@ -123,19 +123,19 @@ export class HoldDraft {
     const doubt = this.#counted?.doubt;
     if (doubt && YESES.includes(event.type)) throw doubt;
     const before = this.hold;
-    const [context, tx] = [this.#context, this.#tx];
+    const tx = this.#tx;
     if (!isBirth(event)) this.hold = evolveHold(before, event, event.at);
     tx.emit(event);
     switch (event.type) {
       case "hold.denied":
         await Promise.all([
           noteDenial(tx, before, event.at),
-          endGrantsMadeFrom(context, tx, before, event.vote),
+          endGrantsMadeFrom(tx, before, event.vote),
         ]);
         return;
       case "hold.reopened":
         if (event.cause === "undo" && event.by)
-          await endGrantsMadeFrom(context, tx, before, event.by);
+          await endGrantsMadeFrom(tx, before, event.by);
         return;
       case "hold.approved":
         if (!event.under && !event.isEdited) await liftDenials(tx, before);

@@ -1,26 +1,26 @@
 // A grant rests on the approval that it was made with, so it ends when a person takes that back.
 import { endOf, isMadeFrom, isRevocable } from "../../grants/grant.ts";
 import type { Hold } from "../../holds/hold.ts";
-import { grants, OPEN_GRANTS } from "../../ledger/grant-views.ts";
+import { grantOrigins, grants, OPEN_GRANTS } from "../../ledger/grant-views.ts";
+import { ifReadable } from "../../ledger/table.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import type { Act } from "../../team/actor.ts";
-import type { Context } from "../context.ts";
+
+async function candidatesFor(tx: Transaction, hold: Hold): Promise<string[]> {
+  if (hold.digest) {
+    const made = await tx.get(grantOrigins, hold.digest);
+    return made?.map(({ id }) => id) ?? [];
+  }
+  // A hold from ledger format 2 has no digest, and names its grant only while it is approved.
+  const made = "approval" in hold.state && hold.state.approval.made;
+  return made ? [made.id] : tx.ids(OPEN_GRANTS);
+}
 
 /** `hold` is as it stood before it was denied or its decision was undone. */
-export async function endGrantsMadeFrom(
-  { ledger }: Context,
-  tx: Transaction,
-  hold: Hold,
-  by: Act,
-): Promise<void> {
-  // A pause or a recount may have reopened the hold, which then no longer names its grant.
-  const open = await ledger.getMany(grants, await ledger.ids(OPEN_GRANTS));
-  const ids = open.filter((one) => isMadeFrom(one, hold)).map(({ id }) => id);
-  // One that is used up is no longer open, but calls that it released may be uncollected.
-  const made = "approval" in hold.state && hold.state.approval.made;
-  for (const id of new Set(made ? [...ids, made.id] : ids)) {
-    const grant = await tx.get(grants, id);
-    if (grant && isRevocable(grant))
+export async function endGrantsMadeFrom(tx: Transaction, hold: Hold, by: Act) {
+  for (const id of await candidatesFor(tx, hold)) {
+    const grant = await tx.get(ifReadable(grants), id);
+    if (grant && isMadeFrom(grant, hold) && isRevocable(grant))
       tx.emit(endOf(grant, "revoked", by.at, by));
   }
 }

@@ -3,7 +3,7 @@ import { block } from "../../holds/collect.ts";
 import { nudges } from "../../holds/deadlines.ts";
 import { isOpen } from "../../holds/recount.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { holdArgs, OPEN_HOLDS } from "../../ledger/views.ts";
+import { holdArgs, holds, holdsOf, OPEN_HOLDS } from "../../ledger/views.ts";
 import type { Act } from "../../team/actor.ts";
 import { SECOND } from "../../time/duration.ts";
 import { recheckEdit } from "../../verdict/edited.ts";
@@ -21,7 +21,17 @@ export async function currentDraft(
   press?: Act,
 ) {
   const draft = await HoldDraft.load(context, tx, id);
+  await bringUpToDate(context, draft, press);
+  return draft;
+}
+
+export async function bringUpToDate(
+  context: Context,
+  draft: HoldDraft,
+  press?: Act,
+): Promise<void> {
   const { hold } = draft;
+  const { id } = hold;
   const { ledger, config } = context;
   const { policy, maskedAnswers } = hold.ruling;
   // A masked call's approvers are those common to several rules, which a team edit changes too.
@@ -44,7 +54,6 @@ export async function currentDraft(
     const standard = { policy: config.policy, team: draft.moment.team };
     await draft.apply(recheckEdit(draft.hold, call, standard));
   }
-  return draft;
 }
 
 /** Records whatever time, the team and the policy have done to a hold. Safe to run at any time. */
@@ -74,4 +83,20 @@ export async function tryToReview(context: Context, ids?: string[]) {
     ),
     sleep(AWAITED_FOR, undefined, { ref: false }),
   ]);
+}
+
+/** Puts back on the desk what grants released, if they no longer cover it and its agent has not collected it. */
+export async function reviewReleased(context: Context, agent: string) {
+  const { ledger } = context;
+  const approved = await ledger.getMany(
+    holds,
+    await ledger.ids(holdsOf(agent), 0),
+  );
+  const released = approved.filter(
+    ({ state }) => "approval" in state && state.approval.under,
+  );
+  await tryToReview(
+    context,
+    released.map(({ id }) => id),
+  );
 }

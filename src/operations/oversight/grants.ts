@@ -12,8 +12,7 @@ import { grantsNow } from "../access/grant-standing.ts";
 import { asPerson } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { forEachApart } from "../for-each-apart.ts";
-import { openHoldsOf } from "../holds/offers.ts";
-import { tryToReview } from "../holds/review.ts";
+import { reviewReleased } from "../holds/review.ts";
 
 async function openGrants(context: Context) {
   const { ledger } = context;
@@ -27,17 +26,6 @@ export async function listGrants(context: Context, actor: Actor) {
     .flatMap(({ grant, lapse }) => (lapse ? [] : [grant]))
     .filter((grant) => mayOversee(grant, context.config.team, person))
     .sort((a, b) => b.by.at - a.by.at);
-}
-
-/** Puts back on the desk what the grant released and its agent has not collected. */
-async function takeBackReleased(context: Context, grant: Grant) {
-  const released = (await openHoldsOf(context, grant.agent)).filter(
-    ({ state }) => "approval" in state && state.approval.under === grant.id,
-  );
-  await tryToReview(
-    context,
-    released.map(({ id }) => id),
-  );
 }
 
 /** Ending one that is over changes nothing, and is no fault. */
@@ -65,7 +53,7 @@ export async function revokeGrant(
     });
   const what = { action: "revoke", item: id };
   const grant = await attempt(context, actor, what, revoke);
-  await takeBackReleased(context, grant);
+  await reviewReleased(context, grant.agent);
   return grant;
 }
 
