@@ -12,9 +12,12 @@ const MOST_KEPT = 50;
 export interface Denial {
   hold: string;
   at: number;
-  /** Ledger format 2 stored neither. */
+  /** Denials are numbered from 1, which orders them against a yes without comparing clocks. Ledger format 2 stored none of these three. */
+  number?: number;
   scope?: string;
   digest?: string;
+  /** A person has approved the denied call since. That frees it, and "here", in its own scope, also calls like it. */
+  approvedSince?: "here" | "elsewhere";
 }
 
 /** A denied call, with its masked arguments. */
@@ -28,19 +31,27 @@ export function recentDenials(all: Denial[] = [], now: number): Denial[] {
   return all.filter(({ at }) => now - at < BINDS_FOR);
 }
 
-export function withDenial(all: Denial[], hold: Hold, at: number) {
+export function withDenial(all: Denial[], hold: Hold, at: number): Denial[] {
   const { id, scope, digest } = hold;
+  const number = (all[0]?.number ?? 0) + 1;
   const others = recentDenials(all, at).filter((one) => one.hold !== id);
-  return [{ hold: id, at, scope, digest }, ...others].slice(0, MOST_KEPT);
+  const denial = { hold: id, at, number, scope, digest };
+  return [denial, ...others].slice(0, MOST_KEPT);
 }
 
-/** Approving the denied call lifts its denial. Approving it in another workspace frees that call, but none like it. */
 export function withApproval(all: Denial[], hold: Hold): Denial[] {
-  return all
-    .filter((one) => one.hold !== hold.id && one.scope !== hold.scope)
-    .map((one) =>
-      one.digest === hold.digest ? { ...one, digest: undefined } : one,
-    );
+  return all.map((one) => {
+    if (one.hold === hold.id || one.scope === hold.scope)
+      return { ...one, approvedSince: "here" };
+    const isSameCall = one.digest !== undefined && one.digest === hold.digest;
+    return isSameCall ? { approvedSince: "elsewhere", ...one } : one;
+  });
+}
+
+/** Whether the call with this digest may have been denied after the first `seen` denials, even if it was approved again. */
+export function isDeniedSince(recent: Denial[], digest: string, seen = 0) {
+  const later = recent.filter(({ number = 0 }) => number > seen);
+  return mayBeIncomplete(later) || later.some((one) => one.digest === digest);
 }
 
 /** A full list may have lost any denial, so every call could be like one. */

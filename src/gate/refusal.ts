@@ -8,8 +8,10 @@ import { deniedLike } from "./denials.ts";
 import type { State } from "./state.ts";
 
 /** Whether this very call was denied lately, from any workspace or on the queue. */
-export function isDeniedLately({ denials }: State, request: IncomingCall) {
-  return denials.some(({ digest }) => digest === request.digest);
+function isDeniedLately({ denials }: State, request: IncomingCall) {
+  return denials.some(
+    ({ digest, approvedSince }) => digest === request.digest && !approvedSince,
+  );
 }
 
 /** Whether a person has said no to this very call, and nobody has approved it since. `hold` is its latest. */

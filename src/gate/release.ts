@@ -45,6 +45,7 @@ export function releaseOf(asked: Case): Release {
   return {
     key: request.key,
     pausesSeen: state.pauses.made,
+    denialsSeen: state.denials[0]?.number,
     handsOver: request.handsOver ? digestAsRun(asked) : undefined,
   };
 }

@@ -2,14 +2,15 @@
 // hook that had it, so that a call which meets both gates makes one card.
 import { type Answer, answerOfHold } from "../holds/answer.ts";
 import { canRun, REMEMBERED_FOR } from "../holds/collect.ts";
-import type { Hold, StoredVerdict } from "../holds/hold.ts";
+import type { Hold, StoredVerdict, Use } from "../holds/hold.ts";
 import type { IncomingCall } from "../holds/open.ts";
 import { answerOfPass, type Pass } from "../holds/pass.ts";
 import { isVoided } from "../holds/pauses.ts";
 import type { Terms } from "../policy/verdict.ts";
 import { MINUTE } from "../time/duration.ts";
 import { isBlockedAsEdited } from "../verdict/edited.ts";
-import { isDeniedLately, isRefused } from "./refusal.ts";
+import { isDeniedSince } from "./denials.ts";
+import { isRefused } from "./refusal.ts";
 import type { Repeat, State } from "./state.ts";
 
 /** Long enough for the agent's own prompt, which may come between the hook and the proxy. */
@@ -21,12 +22,8 @@ type Ground =
   | { by: "rule" };
 
 /** A yes that was given, and whose call has not been reported as over. */
-export interface Yes {
+export interface Yes extends Use {
   id: string;
-  at: number;
-  /** The key of the request that had it. A block deletes the key, which ends every repeat. */
-  key?: string;
-  pausesSeen: number;
   ground: Ground;
   ruling: Pick<StoredVerdict, "reason" | "policy">;
 }
@@ -35,10 +32,10 @@ export function yesOf(record: Hold | Pass): Yes | undefined {
   const { id, ruling } = record;
   if (!("state" in record)) {
     if (record.outcome) return undefined;
-    const { at, key, pausesSeen } = record;
+    const { at, key, pausesSeen, denialsSeen } = record;
     const ids = record.grants?.map((grant) => grant.id);
     const ground: Ground = ids ? { by: "grants", ids } : { by: "rule" };
-    return { id, at, key, pausesSeen, ground, ruling };
+    return { id, at, key, pausesSeen, denialsSeen, ground, ruling };
   }
   const { state } = record;
   if (state.status === "allowed" && !state.outcome)
@@ -75,7 +72,7 @@ function stillStands(yes: Yes, state: State, request: IncomingCall): boolean {
   return (
     yes.key !== undefined &&
     !isVoided(state.pauses, yes.pausesSeen, request.call) &&
-    !isDeniedLately(state, request) &&
+    !isDeniedSince(state.denials, request.digest, yes.denialsSeen) &&
     groundStands(yes.ground, state, request)
   );
 }

@@ -8,6 +8,7 @@ import type {
   HoldState,
   Opening,
   StoredVerdict,
+  Use,
   Vote,
 } from "./hold.ts";
 
@@ -19,10 +20,7 @@ export interface Cast {
 }
 
 /** The request that a hold's call is released to. */
-export interface Release {
-  /** The hash of its Idempotency-Key. */
-  key?: string;
-  pausesSeen: number;
+export interface Release extends Omit<Use, "at"> {
   /** The digest of the call that a proxy may take this yes over for. */
   handsOver?: string;
 }
@@ -101,6 +99,10 @@ function stateIn<Status extends "approved" | "used">(
   return hold.state as Extract<HoldState, { status: Status }>;
 }
 
+function useOf({ key, pausesSeen, denialsSeen }: Release, at: number): Use {
+  return { at, key, pausesSeen, denialsSeen };
+}
+
 function stateAfter(hold: Hold, change: HoldChange, at: number): HoldState {
   switch (change.type) {
     case "hold.ruled":
@@ -122,16 +124,12 @@ function stateAfter(hold: Hold, change: HoldChange, at: number): HoldState {
     case "hold.denied":
       return { status: "denied", denial: change.vote };
     case "hold.used": {
-      const use = { at, key: change.key, pausesSeen: change.pausesSeen };
-      return {
-        status: "used",
-        approval: stateIn(hold, "approved").approval,
-        use,
-      };
+      const { approval } = stateIn(hold, "approved");
+      return { status: "used", approval, use: useOf(change, at) };
     }
     case "hold.allowed": {
-      const { reason, policy, key, pausesSeen } = change;
-      const use = { at, key, pausesSeen };
+      const { reason, policy } = change;
+      const use = useOf(change, at);
       return { status: "allowed", ruling: { reason, policy }, use };
     }
     case "hold.sealed": {

@@ -28,9 +28,11 @@ export interface Approval {
 /** The request that was told yes. */
 export interface Use {
   at: number;
-  /** The hash of its Idempotency-Key, while a repeat may still get the same answer. */
+  /** The hash of its Idempotency-Key. A block deletes it, which ends every repeat of the answer. */
   key?: string;
   pausesSeen: number;
+  /** The number of the latest denial of its agent's use of the tool, if there was one. */
+  denialsSeen?: number;
 }
 
 /** How a call went, as its agent reports. */

@@ -5,18 +5,14 @@ import type { Args, Call } from "../calls/call.ts";
 import type { Reason } from "../policy/verdict.ts";
 import { type Answer, ruleOf, wordsOf } from "./answer.ts";
 import type { Release } from "./events.ts";
-import type { StoredVerdict } from "./hold.ts";
+import type { StoredVerdict, Use } from "./hold.ts";
 
 /** Agent text in it is masked but not escaped. Its arguments are stored as a hold's are. */
-export interface Pass extends Omit<Call, "args"> {
+export interface Pass extends Omit<Call, "args">, Use {
   id: string;
-  at: number;
   scope: string;
   session?: string;
   ruling: Pick<StoredVerdict, "risk" | "policy"> & { reason: Reason };
-  /** The hash of its Idempotency-Key. */
-  key?: string;
-  pausesSeen: number;
   /** The grants that it used, and who made them. Each part of a command may have its own. */
   grants?: { id: string; by: string }[];
   outcome?: { at: number; ok: boolean; detail?: string };

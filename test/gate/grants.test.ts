@@ -136,3 +136,15 @@ test("denying the call behind a used-up grant takes back what it released, at on
   expect(await card(released)).toContain("Pending again");
   expect(await status(npm("express"))).toBe("pending_approval");
 });
+
+test("a yes that a denial ended stays ended when a later hold is approved", async () => {
+  const { hold, click, deny, status } = await start();
+  await click("lead", await hold(npm("lodash")));
+  expect(await status(npm("lodash"), { key: "old" })).toBe("approved");
+  const { hold: denied } = await deny(npm("lodash"));
+  await click("lead", denied.id, "undo");
+  await click("lead", denied.id);
+  expect(await status(npm("lodash"), { key: "new" })).toBe("approved");
+  expect(await status(npm("lodash"), { key: "new" })).toBe("approved");
+  expect(await status(npm("lodash"), { key: "old" })).toBe("pending_approval");
+});

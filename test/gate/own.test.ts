@@ -1,9 +1,12 @@
 // What is one person's: their vote, and the calls that were made for them.
 import { expect, test } from "vitest";
+import { readDesk } from "../../src/operations/desk/read.ts";
 import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
 import { readPass, reportPass } from "../../src/operations/holds/pass.ts";
 import { listOwnHolds, readHold } from "../../src/operations/holds/read.ts";
-import { MAIL } from "../support/desk.ts";
+import { reviewOpenHolds } from "../../src/operations/holds/review.ts";
+import { DAY } from "../../src/time/duration.ts";
+import { inSlack, MAIL } from "../support/desk.ts";
 import { useGates } from "./rig.ts";
 
 const start = useGates();
@@ -73,4 +76,17 @@ test("a denial that is undone meets the policy as it is now", async () => {
   await click("lead", id, "deny");
   rewrite({ policy: "policies: [{ match: gmail.send, action: block }]" });
   expect((await click("lead", id, "undo")).hold.state.status).toBe("blocked");
+});
+
+test("a call that expired is not quoted to a colleague whose own call expired", async () => {
+  const { desk, tokenOf, hold, pass } = await start();
+  for (const person of ["cfo", "dev"]) {
+    const as = await tokenOf({ kind: "agent", name: "coder", for: person });
+    await hold({ ...MAIL, args: { to: `friend-of-${person}` } }, { as });
+    pass(2 * DAY);
+    await reviewOpenHolds(desk);
+  }
+  const seen = JSON.stringify(await readDesk(desk, inSlack("cfo"), {}));
+  expect(seen).toContain("friend-of-cfo");
+  expect(seen).not.toContain("friend-of-dev");
 });

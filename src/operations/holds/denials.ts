@@ -1,4 +1,5 @@
 // Keeps the latest denials of each agent's use of a tool, and reads them for the gate.
+import { isDeepStrictEqual } from "node:util";
 import type { Call } from "../../calls/call.ts";
 import { maskNames } from "../../calls/masking.ts";
 import {
@@ -36,8 +37,7 @@ export async function noteDenial(tx: Transaction, hold: Hold, at: number) {
 export async function liftDenials(tx: Transaction, hold: Hold) {
   const known = (await tx.get(denials, keyOf(hold))) ?? [];
   const left = withApproval(known, hold);
-  if (JSON.stringify(left) !== JSON.stringify(known))
-    tx.note(denials, keyOf(hold), left);
+  if (!isDeepStrictEqual(left, known)) tx.note(denials, keyOf(hold), left);
 }
 
 export async function denialsOf(
@@ -49,7 +49,7 @@ export async function denialsOf(
   return recentDenials(known, context.now());
 }
 
-/** Those that have not been undone. A new denial changes the list, so only that needs a transaction's guard. */
+/** Those that were neither undone nor approved since. A new denial changes the list, so only that needs a transaction's guard. */
 export async function deniedCallsOf({ ledger }: Context, recent: Denial[]) {
   const read = async ({ hold: id }: Denial): Promise<DeniedCall[]> => {
     const [hold, args = {}] = await Promise.all([
@@ -58,7 +58,8 @@ export async function deniedCallsOf({ ledger }: Context, recent: Denial[]) {
     ]);
     return hold?.state.status === "denied" ? [{ hold, args }] : [];
   };
-  return (await Promise.all(recent.map(read))).flat();
+  const standing = recent.filter((one) => one.approvedSince !== "here");
+  return (await Promise.all(standing.map(read))).flat();
 }
 
 /** Those of these holds, which are all of one kind, that no recent denial keeps from a grant. */

@@ -22,7 +22,7 @@ import {
 } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Act } from "../../team/actor.ts";
-import { peopleNamed } from "../../team/team.ts";
+import { isManager, peopleNamed } from "../../team/team.ts";
 import { grantsNow } from "../access/grant-standing.ts";
 import { type Counted, countMembers } from "../access/members.ts";
 import type { Context } from "../context.ts";
@@ -160,25 +160,24 @@ export class HoldDraft {
     }
   }
 
-  /** One item for each agent, until someone resolves it, so that nothing ages out of sight. */
+  /** One item for each agent and audience, until someone resolves it, so that nothing ages out of sight. */
   async #noteUnanswered(): Promise<void> {
     const { hold } = this;
-    const key = `unanswered:${hold.agent}`;
+    const { team } = this.#context.config;
+    // It quotes the latest call, so calls that different people may see are counted apart.
+    const others = decidersOf(hold, team, this.moment.now)
+      .filter((person) => !isManager(team, person))
+      .sort();
+    const key = ["unanswered", hold.agent, ...others].join(":");
     const known = await this.#tx.get(faults, faultId(key));
     const open = known?.answer?.action === "resolve" ? undefined : known;
     const count = (open?.report.count ?? 0) + 1;
-    const deciders = decidersOf(
-      hold,
-      this.#context.config.team,
-      this.moment.now,
-    );
-    const audience = [...(open?.report.for ?? ["managers"]), ...deciders];
     await raiseIn(this.#context, this.#tx, {
       key,
       title: `${count === 1 ? "1 call" : `${count} calls`} from ${hold.agent} expired unanswered`,
       detail: `The latest is ${hold.id}: ${titleOf(hold)}. Nothing ran.`,
       severity: "P2",
-      for: [...new Set(audience)].sort(),
+      for: ["managers", ...others],
       count,
     });
   }
