@@ -36,6 +36,18 @@ export interface Chance {
 
 type Move = [weight: number, make: () => Step | Step[] | undefined];
 
+/** The edit of the policy that gives a call this rule, and the one that takes it back. */
+function ruleForAWhile(
+  model: Model,
+  { tool }: Call,
+  rule: RuleName,
+): [Step, Step] {
+  return [
+    { kind: "policy", tool, rule },
+    { kind: "policy", tool, rule: model.policy[tool] },
+  ];
+}
+
 export class Generator {
   readonly policy: Policy;
   readonly #odds: Chance["odds"];
@@ -225,22 +237,33 @@ export class Generator {
       [deny],
       [approve, undo],
       [deny, undo],
+      [{ kind: "lose history", late: this.#odds(0.4) }, { kind: "settle" }],
       [edit, this.#ask(call, { acceptsEdits: true })],
       [approve, { ...approve, person: "cfo" }, { ...undo, how: "own" }],
     ]);
   }
 
+  /** What can come between a yes and its repeat. */
+  #setback(model: Model, call: Call): Step[] {
+    const ask = this.#ask(call, { again: true, key: undefined });
+    const [block, unblock] = ruleForAWhile(model, call, "block");
+    return this.#pick<Step[]>([
+      [block, ask, unblock],
+      [ask, { kind: "deny", call, person: MANAGER }],
+      [ask, ...this.#fate(call)],
+      [{ kind: "revoke", call: model.grants.at(-1)?.from ?? call }],
+    ]);
+  }
+
   /** Runs of steps in which two features meet, which single steps would seldom make. */
   #meetings(model: Model): Move[] {
-    const ruleOf = ({ tool }: Call, rule = model.policy[tool]) =>
-      ({ kind: "policy", tool, rule }) as const;
     const heldForAWhile = (): Step[] => {
       const known = this.#pick([model.grants.at(-1)?.from, this.#knownCall()]);
       const call = known ?? this.#newCall();
       const [hold, release] = this.#pick<[Step, Step]>([
         [{ kind: "pause" }, { kind: "resume" }],
         [{ kind: "pause" }, { kind: "resume" }],
-        [ruleOf(call, "ask"), ruleOf(call)],
+        ruleForAWhile(model, call, "ask"),
       ]);
       const ask = this.#ask(call, { again: true, acceptsEdits: true });
       const last = this.#pick([call, call, this.#newCall()]);
@@ -264,13 +287,7 @@ export class Generator {
       const call = model.yeses.at(-1)?.sent;
       const retry = this.#retry(model);
       if (!call || !retry) return undefined;
-      const ask = this.#ask(call, { again: true, key: undefined });
-      const between = this.#pick<Step[]>([
-        [ruleOf(call, "block"), ask, ruleOf(call)],
-        [ask, { kind: "deny", call, person: MANAGER }],
-        [{ kind: "revoke", call: model.grants.at(-1)?.from ?? call }],
-      ]);
-      return [...between, retry];
+      return [...this.#setback(model, call), retry];
     };
     return [
       [3, heldForAWhile],
@@ -285,7 +302,25 @@ export class Generator {
       const more = { via: "proxy", key: this.#pick(KEYS) } as const;
       return this.#ask({ ...call, root: undefined }, more);
     };
-    return [[8, viaProxy]];
+    const handOver = (): Step[] => {
+      const call = this.#newCall();
+      const hook = this.#ask(call, { key: this.#pick(KEYS), again: true });
+      const votes = [MANAGER, "cfo"].map(
+        (person) => ({ kind: "approve", call, person }) as const,
+      );
+      const asked =
+        model.ruleFor(call).verdict === "ask" ? [hook, ...votes] : [];
+      const proxy = {
+        ...hook,
+        call: { ...call, root: undefined },
+        via: "proxy",
+      } as const;
+      return [...asked, hook, ...this.#setback(model, call), proxy];
+    };
+    return [
+      [8, viaProxy],
+      [3, handOver],
+    ];
   }
 
   #grantMoves(model: Model): Move[] {
@@ -297,7 +332,7 @@ export class Generator {
       if (this.#odds(0.65)) return [{ kind: "grant", ...press, minutes }];
       return [
         { kind: "read", ...reader },
-        ...this.next(model),
+        ...(this.#odds(0.5) ? this.next(model) : [this.#ask(this.#newCall())]),
         { kind: "grant", ...press, minutes, withOffer: this.#odds(0.5) },
       ];
     };
@@ -335,9 +370,28 @@ export class Generator {
       const how = this.#pick([undefined, "own", "own", "receipt"] as const);
       return press && ({ kind: "undo", ...press, how } as const);
     };
+    const undoOneOfTwo = (): Step[] | undefined => {
+      const hold = model.holds.findLast(
+        ({ status, rule }) => status === "pending" && rule?.needsTwo,
+      );
+      if (!hold) return undefined;
+      const target = this.#target(model, hold);
+      return [
+        ...model.finance.map(
+          (person) => ({ kind: "approve", ...target, person }) as const,
+        ),
+        {
+          kind: "undo",
+          ...target,
+          person: this.#pick(model.finance),
+          how: "own",
+        },
+      ];
+    };
     return [
       [8, () => undo("approved", "denied")],
       [1, () => undo("pending")],
+      [2, undoOneOfTwo],
     ];
   }
 

@@ -171,6 +171,13 @@ export function judgeUndo(model: Model, pressed: Pressed, isOwn: boolean) {
   const others = votes?.filter((one) => one !== person) ?? [];
   if (status === "pending") {
     hold.people = others;
+    // One vote is no decision, so the promises leave open whether taking it back refuses the call.
+    model.refusals.push({
+      hold,
+      why: "a vote was withdrawn",
+      at: model.now,
+      isLifted: true,
+    });
     return;
   }
   const isOneOfQuorum = isOwn && status === "approved" && others.length > 0;
