@@ -3,12 +3,79 @@ import { describeFound, search } from "./search.ts";
 
 const SEED = 1;
 
+const GROUNDS = [
+  "yes by rule",
+  "yes by limit",
+  "yes by grant",
+  "yes by approval",
+  "yes by repeat",
+  "yes by hand-over",
+  "yes to a job",
+  "yes to an edited call",
+  "yes to a waiting call that the policy now allows",
+  "approval by a quorum",
+  "release of a waiting call",
+  "decision in a batch",
+  "undo of one vote of a quorum",
+  "duplicate of a job that ran",
+  "answer told to its agent",
+  "undo of an answer",
+];
+
+const REFUSALS = [
+  "no by a block",
+  "no by rule: a pause is in force",
+  "no by rule: it was denied",
+  "no by rule: its decision was undone",
+  "no by rule: it was open when history was lost",
+  "no by rule: lost history is not settled",
+  "no by limit: it has no room",
+  "no by limit: it was denied",
+  "no by limit: it was edited",
+  "no by grant: it was denied",
+  "no by grant: it was edited",
+  "no by grant: its decision was undone",
+  "no by grant: a call with the same subject was denied",
+  "no by grant: the call was held after the sentence was read",
+  "no by grant: its own call was denied",
+  "no by grant: its approval was undone",
+  "no by grant: its calls are used up",
+  "no by grant: its time ran out",
+  "no by grant: its rule changed",
+  "no by grant: it was revoked",
+  "no by grant: history was lost",
+  "no by approval: it has too few votes",
+  "no by approval: the hold is used",
+  "no by approval: the hold is lapsed",
+  "no by repeat: a block came since",
+  "no by repeat: a denial came since",
+  "no by repeat: a pause came since",
+  "no by repeat: an outcome came since",
+  "no by repeat: it is too old",
+  "no by hand-over: a denial came since",
+  "no by hand-over: it was taken already",
+  "no by hand-over: it is too old",
+  "no to another person's token",
+  "A vote refused: the card is stale",
+  "A vote refused: the person may not decide",
+  "An edit refused: one yes is not enough for it",
+  "An undo refused: it is not theirs",
+  "An undo refused: it is final",
+];
+
 let run: Awaited<ReturnType<typeof search>>;
 beforeAll(async () => {
-  run = await search({ seed: SEED, steps: 10_000 });
+  run = await search({ seed: SEED, steps: 9_000, keepGoing: true });
 }, 600_000);
 
 test("in any order of calls, presses, pauses, edits and time, every yes has a ground and the record agrees", () => {
   const found = run.violations.map((one) => describeFound(one, SEED));
   expect(found.join("\n\n")).toBe("");
+});
+
+test("the sequences reach each ground for a yes and each reason for a no", () => {
+  const missed = [...GROUNDS, ...REFUSALS].filter(
+    (name) => !run.reached.has(name),
+  );
+  expect(missed).toEqual([]);
 });
