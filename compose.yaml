@@ -26,6 +26,8 @@ services:
       - ./config:/config:ro
       # It has the only copy of what is archived, so back it up with Redis.
       - desk-data:/data
+      # It shows that the other two were restored, so never restore it with them.
+      - desk-state:/state
     networks: [default, ledger]
     read_only: true
     cap_drop: [ALL]
@@ -63,4 +65,5 @@ networks:
 
 volumes:
   desk-data:
+  desk-state:
   redis-data:

@@ -1,7 +1,9 @@
 // Plays a story with every type of event, and stores what Redis then holds in test/fixtures:
 //   npm run fixture
 // For a new format, first copy the last folder's two YAML files to the new one.
-import { writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pino } from "pino";
 import { openChats } from "../dist/cli/service/chat.js";
@@ -74,11 +76,14 @@ if (FORMAT <= RELEASED_FORMAT) {
   process.exit(1);
 }
 
+const scratch = mkdtempSync(join(tmpdir(), "desk-fixture-"));
+process.env.XDG_STATE_HOME = scratch;
 const [server, slack] = await Promise.all([startRedis(), startSlack()]);
 try {
   const settings = readSettings({
     ...slack.env,
     DESK_CONFIG: `${folder}/desk.yaml`,
+    DESK_DATA: join(scratch, "data"),
     REDIS_URL: server.url,
   });
   const opened = await openContext(settings, pino({ level: "warn" }));
@@ -99,4 +104,5 @@ try {
   await opened.close();
 } finally {
   await Promise.all([server.close(), slack.close()]);
+  rmSync(scratch, { recursive: true });
 }

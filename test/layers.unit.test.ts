@@ -92,5 +92,5 @@ test("only the ledger deals with stakes, replicas and failovers", () => {
     (file) =>
       !file.startsWith("src/ledger/") && own.test(readFileSync(file, "utf8")),
   );
-  expect(meddling).toEqual(["src/operations/holds/read.ts"]);
+  expect(meddling).toEqual([]);
 });

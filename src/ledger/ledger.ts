@@ -91,11 +91,6 @@ export class Ledger {
     );
   }
 
-  /** @deprecated Use `read`. */
-  confirmed<T>(read: () => Promise<T>): Promise<T> {
-    return this.read(read);
-  }
-
   /** A hold whose end is about to be sent to a queue. Sending a yes is a release. */
   holdToPublish(id: string): Promise<Hold | undefined> {
     return this.#run(

@@ -90,7 +90,7 @@ export async function ownHold(context: Context, agent: Agent, id: string) {
 
 /** For its agent, its requester, whoever may decide it, and the managers. It changes nothing. */
 export function readHold(context: Context, actor: Actor, id: string) {
-  return context.ledger.confirmed(() => holdSeenBy(context, actor, id));
+  return context.ledger.read(() => holdSeenBy(context, actor, id));
 }
 
 async function holdSeenBy(
