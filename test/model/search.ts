@@ -1,8 +1,9 @@
 // Plays seeded sequences, and shrinks those that break a promise.
 import { chanceOf } from "../chaos/chance.mjs";
 import { startRedis } from "../support/redis.mjs";
-import { type Chance, Generator } from "./generate.ts";
+import { type Chance, Choices } from "./choices.ts";
 import type { Model } from "./model.ts";
+import { chooseMoves } from "./moves.ts";
 import { Player } from "./player.ts";
 import { startProduct } from "./product.ts";
 import { describeSequence, type Sequence, type Step } from "./steps.ts";
@@ -63,15 +64,16 @@ async function play(
 }
 
 function playRandom(server: string, chance: Chance, options: Options) {
-  const generator = new Generator(chance);
+  const choose = new Choices(chance);
   const planned: Step[] = [];
   let left = SEQUENCE_LENGTH;
   function next(model: Model) {
+    if (left === SEQUENCE_LENGTH) choose.addMoves(chooseMoves(choose, model));
     if (left-- === 0) return undefined;
-    while (planned.length === 0) planned.push(...generator.next(model));
+    while (planned.length === 0) planned.push(...choose.steps());
     return planned.shift();
   }
-  return play(server, generator.policy, next, options.reportsEvery);
+  return play(server, choose.policy, next, options.reportsEvery);
 }
 
 const OPTIONS = "key again named acceptsEdits via twice card withReceipt late";

@@ -1,0 +1,296 @@
+// What a sequence can do next. It gets only some of the features, so that none drowns the others, and
+// its moves look at the model, so that most steps have something to act on.
+import {
+  ALL_CALLERS,
+  ALL_TOOLS,
+  type Choices,
+  KEYS,
+  type Move,
+  WORDINGS,
+} from "./choices.ts";
+import { meetings, retry, setback } from "./meetings.ts";
+import type { Model } from "./model.ts";
+import type { Step } from "./steps.ts";
+import { FINANCE_GROUPS, MANAGER, RULES } from "./world.ts";
+
+const WAITS = [1, 4, 6, 6, 14, 16, 16, 16, 61, 121, 241];
+const QUESTIONS = ["Drop STAGING?", "Drop PRODUCTION?"];
+
+export function chooseMoves(choose: Choices, model: Model): Move[] {
+  const some = (share: number, moves: Move[]) =>
+    choose.odds(share) ? moves : [];
+  const first = RULES[choose.rules[0]];
+  return [
+    ...basicMoves(choose, model),
+    ...comebacks(choose, model),
+    ...some(choose.hasHooks ? 1 : 0, proxyMoves(choose, model)),
+    ...some("grant" in first ? 0.95 : 0.3, grantMoves(choose, model)),
+    ...some(first.verdict === "ask" ? 0.4 : 0.8, pauseMoves(choose, model)),
+    ...some(0.5, meetings(choose, model)),
+    ...some(0.5, undoMoves(choose, model)),
+    ...some(0.5, interruptions(choose, model)),
+    ...some(0.4, fileEdits(choose)),
+    ...some(0.2, historyMoves(choose, model)),
+    ...some(0.15, queueMoves(choose, model)),
+    ...some(0.12, batchMoves(choose, model)),
+    ...some(0.1, questionMoves(choose)),
+    ...some(0.1, prying(choose)),
+    ...some(0.7, [[5, () => ({ kind: "wait", minutes: choose.pick(WAITS) })]]),
+    ...some(0.1, [[2, () => ({ kind: "tick" })]]),
+  ];
+}
+
+function basicMoves(choose: Choices, model: Model): Move[] {
+  const vote = (kind: "approve" | "deny") => {
+    const press = choose.press(model, "pending");
+    const isEdit = kind === "approve" && choose.hasEdits && choose.odds(0.5);
+    const edit = isEdit ? choose.pick(WORDINGS) : undefined;
+    return press && { kind, ...press, edit, withReceipt: choose.odds(0.2) };
+  };
+  const repeat = () => {
+    const earlier = choose.earlierAsk();
+    return earlier && choose.ask(earlier.call, earlier);
+  };
+  const followUp = (statuses: string[]) => {
+    const holds = model.holds.filter(
+      ({ status, job }) => !job && statuses.includes(status),
+    );
+    const hold = choose.recent(holds);
+    if (!hold) return undefined;
+    const named = choose.odds(0.3);
+    const { older } = choose.target(model, hold);
+    return choose.ask(hold.call, { named, older: named && older });
+  };
+  const nearRepeat = () =>
+    choose.ask({ ...choose.knownCall(), wording: choose.pick(WORDINGS) });
+  const report = () => {
+    const call = choose.recent(model.yeses)?.sent;
+    return call && ({ kind: "report", call, ok: choose.odds(0.7) } as const);
+  };
+  return [
+    [8, () => choose.ask(choose.newCall())],
+    [9, repeat],
+    [4, nearRepeat],
+    [10, () => followUp(["approved"])],
+    [6, () => followUp(["pending", "denied", "used", "lapsed", "expired"])],
+    [12, () => vote("approve")],
+    [choose.pick([1, 4, 8]), () => vote("deny")],
+    [2, report],
+  ];
+}
+
+/** Requests that try what a person refused, or a yes that was given before. */
+function comebacks(choose: Choices, model: Model): Move[] {
+  const refused = () => {
+    const call = choose.recent(model.refusals)?.hold.call;
+    const isNear = choose.odds(0.3);
+    const wording = isNear ? choose.pick(WORDINGS) : call?.wording;
+    return call && choose.ask({ ...call, wording: wording ?? 0 });
+  };
+  return [
+    [7, refused],
+    [4, () => retry(choose, model)],
+  ];
+}
+
+function proxyMoves(choose: Choices, model: Model): Move[] {
+  const viaProxy = () => {
+    const call = choose.recent(model.yeses)?.ran ?? choose.knownCall();
+    const more = { via: "proxy", key: choose.pick(KEYS) } as const;
+    return choose.ask({ ...call, root: undefined }, more);
+  };
+  const handOver = (): Step[] => {
+    const call = choose.newCall();
+    const hook = choose.ask(call, { key: choose.pick(KEYS), again: true });
+    const votes = [MANAGER, "cfo"].map(
+      (person) => ({ kind: "approve", call, person }) as const,
+    );
+    const asked = model.ruleFor(call).verdict === "ask" ? [hook, ...votes] : [];
+    const proxy = {
+      ...hook,
+      call: { ...call, root: undefined },
+      via: "proxy",
+    } as const;
+    return [...asked, hook, ...setback(choose, model, call), proxy];
+  };
+  return [
+    [8, viaProxy],
+    [3, handOver],
+  ];
+}
+
+function grantMoves(choose: Choices, model: Model): Move[] {
+  const grant = (): Step[] | undefined => {
+    const press = choose.press(model, "pending");
+    if (!press) return undefined;
+    const { card: _card, ...reader } = press;
+    const minutes = choose.pick([15, 60, 480, 480]);
+    if (choose.odds(0.65)) return [{ kind: "grant", ...press, minutes }];
+    return [
+      { kind: "read", ...reader },
+      ...(choose.odds(0.5) ? choose.steps() : [choose.ask(choose.newCall())]),
+      { kind: "grant", ...press, minutes, withOffer: choose.odds(0.5) },
+    ];
+  };
+  const revoke = () => {
+    const call = choose.recent(model.grants)?.from;
+    return call && ({ kind: "revoke", call } as const);
+  };
+  return [
+    [8, grant],
+    [1, revoke],
+  ];
+}
+
+function pauseMoves(choose: Choices, model: Model): Move[] {
+  const toggle = (): Step => {
+    if (model.pauses.length > 0 && choose.odds(0.9)) return { kind: "resume" };
+    return {
+      kind: "pause",
+      block: choose.odds(0.2),
+      agent: choose.odds(0.2) ? choose.pick(["support", "sales"]) : undefined,
+      tool: choose.odds(0.15) ? choose.pick(ALL_TOOLS) : undefined,
+      minutes: choose.odds(0.2) ? 5 : undefined,
+    };
+  };
+  const resume = () => (model.pauses.length > 0 ? toggle() : undefined);
+  return [
+    [7, toggle],
+    [3, resume],
+  ];
+}
+
+function undoMoves(choose: Choices, model: Model): Move[] {
+  const undo = (...statuses: string[]) => {
+    const press = choose.press(model, ...statuses);
+    const how = choose.pick([undefined, "own", "own", "receipt"] as const);
+    return press && ({ kind: "undo", ...press, how } as const);
+  };
+  const undoOneOfTwo = (): Step[] | undefined => {
+    const hold = model.holds.findLast(
+      ({ status, rule }) => status === "pending" && rule?.needsTwo,
+    );
+    if (!hold) return undefined;
+    const target = choose.target(model, hold);
+    return [
+      ...model.finance.map(
+        (person) => ({ kind: "approve", ...target, person }) as const,
+      ),
+      {
+        kind: "undo",
+        ...target,
+        person: choose.pick(model.finance),
+        how: "own",
+      },
+    ];
+  };
+  return [
+    [8, () => undo("approved", "denied")],
+    [1, () => undo("pending")],
+    [2, undoOneOfTwo],
+  ];
+}
+
+/** An agent that is interrupted cancels its call, and then often asks again. */
+function interruptions(choose: Choices, model: Model): Move[] {
+  const interrupt = (): Step[] | undefined => {
+    const press = choose.press(model, "pending", "approved");
+    if (!press) return undefined;
+    const { call, job } = press;
+    const cancel = { kind: "cancel", call, job } as const;
+    if (job || choose.odds(0.3)) return [cancel];
+    const once = [cancel, choose.ask(call)];
+    return choose.odds(0.5) ? once : [...once, ...once];
+  };
+  return [[4, interrupt]];
+}
+
+function fileEdits(choose: Choices): Move[] {
+  const policy = (): Step => ({
+    kind: "policy",
+    tool: choose.odds(0.9) ? choose.tool : choose.pick(ALL_TOOLS),
+    rule: choose.pick(choose.rules),
+    late: choose.odds(0.4),
+  });
+  const team = (): Step => ({
+    kind: "team",
+    finance: choose.pick(FINANCE_GROUPS),
+    late: choose.odds(0.4),
+  });
+  const usesGroup = choose.rules.some((name) => "isForFinance" in RULES[name]);
+  return [
+    [7, policy],
+    [usesGroup ? 4 : 1, team],
+  ];
+}
+
+function historyMoves(choose: Choices, model: Model): Move[] {
+  return [
+    [3, () => ({ kind: "lose history", late: choose.odds(0.4) })],
+    [10, () => (model.isHistoryLost ? { kind: "settle" } : undefined)],
+  ];
+}
+
+function queueMoves(choose: Choices, model: Model): Move[] {
+  let jobs = 0;
+  const send = (): Step => {
+    const earlier = choose.recent(model.holds.filter(({ job }) => job));
+    if (earlier?.job && choose.odds(0.25))
+      return { kind: "job", call: earlier.call, job: earlier.job };
+    const isDuplicate = earlier && choose.odds(0.6);
+    const call = isDuplicate ? earlier.call : choose.knownCall();
+    return { kind: "job", call, job: `job-${++jobs}` };
+  };
+  return [[10, send]];
+}
+
+function batchMoves(choose: Choices, model: Model): Move[] {
+  const burst = () =>
+    [0, 1, 2, 3].map((subject) => choose.ask({ ...choose.newCall(), subject }));
+  const review = (): Step[] | undefined => {
+    const press = choose.press(model, "pending");
+    if (!press) return undefined;
+    const { card: _card, ...reader } = press;
+    const action = choose.odds(0.7) ? "approve" : "deny";
+    return [
+      { kind: "review batch", ...reader },
+      ...choose.steps(),
+      ...choose.steps(),
+      { kind: "decide batch", person: press.person, action },
+    ];
+  };
+  return [
+    [5, burst],
+    [6, review],
+  ];
+}
+
+function questionMoves(choose: Choices): Move[] {
+  const person = () => choose.pick([MANAGER, "dev"]);
+  const ask = (): Step => ({
+    kind: "question",
+    words: QUESTIONS[Number(choose.odds(0.3))],
+    key: choose.odds(0.7) ? "confirm" : undefined,
+  });
+  const answer = (): Step => ({
+    kind: "answer",
+    person: person(),
+    answer: choose.pick(["yes", "yes", "no", "drop", "reopen"] as const),
+    stale: choose.odds(0.15),
+  });
+  const undo = (): Step => ({
+    kind: "undo answer",
+    person: person(),
+    older: choose.odds(0.3),
+  });
+  return [
+    [15, ask],
+    [25, answer],
+    [15, undo],
+  ];
+}
+
+function prying(choose: Choices): Move[] {
+  const by = () => choose.pick(ALL_CALLERS);
+  return [[6, () => ({ kind: "pry", by: by(), call: choose.knownCall() })]];
+}
