@@ -2,9 +2,11 @@ import type { FastifyReply } from "fastify";
 import { z } from "zod";
 import { type Finding, isOnDesk } from "../../src/findings/finding.ts";
 import type { Answer } from "../../src/holds/answer.ts";
+import { PAUSE_RULE, pauseOf } from "../../src/holds/pauses.ts";
 import type { Tail } from "../../src/ledger/tail.ts";
 import { findings, holds } from "../../src/ledger/views.ts";
 import type { Context } from "../../src/operations/context.ts";
+import { pausesIn } from "../../src/operations/holds/draft.ts";
 import { SECOND } from "../../src/time/duration.ts";
 
 const MAX_WAIT = 60;
@@ -78,6 +80,21 @@ export async function whilePending<T extends Answer>(first: T, wait: Wait<T>) {
   const end = performance.now() + wait.seconds * SECOND;
   const hasLeft = () => reply.raw.destroyed || tail.isClosed;
   let answer = first;
+  let hasSeenResume = false;
+  const stillWaits = async (id: string) => {
+    const [hold, pauses] = await Promise.all([
+      context.ledger.get(holds, id),
+      pausesIn(context.ledger),
+    ]);
+    if (hold?.state.status !== "pending") return false;
+    // The end of the pause that held it does not change the hold, but may change the answer.
+    const isResumed =
+      hold.ruling.reason.rule === PAUSE_RULE &&
+      !pauseOf(pauses, hold, context.now());
+    if (!isResumed || hasSeenResume) return true;
+    hasSeenResume = true;
+    return false;
+  };
   while (
     answer.status === "pending_approval" &&
     performance.now() < end &&
@@ -89,8 +106,7 @@ export async function whilePending<T extends Answer>(first: T, wait: Wait<T>) {
       wait,
       [id],
       Math.min(end - performance.now(), untilExpiry) + 1,
-      async () =>
-        (await context.ledger.get(holds, id))?.state.status === "pending",
+      () => stillWaits(id),
     );
     // Asking again can use the approval, which must not be spent on a caller who has gone.
     if (!hasLeft()) answer = await wait.again(id);

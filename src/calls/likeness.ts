@@ -66,7 +66,8 @@ function meanOverlap(earlier: Args, args: Args, keys: string[]): number {
 /** For calls that name no subject. Texts count if there are any, since a retry often changes a number. */
 function sayMostlyTheSame(earlier: Args, args: Args): boolean {
   const common = keysOf(args).filter((key) => Object.hasOwn(earlier, key));
-  if (common.length === 0) return keysOf(earlier).length === 0;
+  if (common.length === 0)
+    return keysOf(earlier).length + keysOf(args).length === 0;
   const texts = common.filter((key) => isText(args[key]));
   return meanOverlap(earlier, args, texts.length > 0 ? texts : common) >= 1 / 2;
 }
@@ -79,6 +80,15 @@ function shareSubject(earlier: Args, args: Args): boolean | undefined {
   return subjects.some((subject) => before.has(subject));
 }
 
+/** The arguments that name a subject. */
+export function subjectKeysOf(args: Args): string[] {
+  const names = ([key, value]: [string, Json]) =>
+    !isObject(value) && subjectsOf({ [key]: value }).length > 0;
+  return Object.entries(args)
+    .filter(names)
+    .map(([key]) => key);
+}
+
 /** Whether all that is left of them is texts with few words in common. */
 function differPlainly(earlier: Args, args: Args): boolean {
   if (shareSubject(earlier, args)) return false;
@@ -89,8 +99,8 @@ function differPlainly(earlier: Args, args: Args): boolean {
 }
 
 /**
- * `pinned` are the arguments that a grant names, such as its one recipient. A person who grants them
- * means more calls with that subject, so it alone does not make a call like a denied one.
+ * Sharing only `pinned` arguments is not enough. A person who makes a grant for one recipient, say,
+ * means more calls to that recipient.
  */
 export function areArgumentsAlike(
   earlier: Args,

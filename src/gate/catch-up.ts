@@ -14,7 +14,7 @@ export function rulingOf(verdict: Judged): StoredVerdict {
   const ruling = toStore(verdict);
   if (verdict.verdict !== "allow") return ruling;
   const why =
-    "the policy allows this call, but an earlier decision on it outweighs the policy until someone approves it";
+    "the policy allows this call, but an earlier decision on it, or on one just like it, outweighs the policy";
   const { file, tested } = verdict.reason;
   return { ...ruling, reason: { file, rule: REFUSED_RULE, why, tested } };
 }

@@ -19,7 +19,7 @@ import { endForBlock } from "./block.ts";
 import { catchUpWith, rulingOf } from "./catch-up.ts";
 import { mayBeIncomplete } from "./denials.ts";
 import { chargesFor, withLimitsCounted } from "./limits.ts";
-import { isRefused, likeDenied } from "./refusal.ts";
+import { isCopyOfRefused, isRefused, likeDenied } from "./refusal.ts";
 import { change, letPass, releaseOf } from "./release.ts";
 import { answerOfRepeat, findRepeat } from "./repeat.ts";
 import type { Case, Decision, Occasion, State, Step } from "./state.ts";
@@ -86,15 +86,22 @@ function useApproval(asked: Case): Step | undefined {
   return { answer: { ...answer, status: "approved" }, events };
 }
 
+/** A request that names a hold waits for a person's word on it, unless only a pause held it. */
+function followsPolicy({ hold, verdict }: Case): boolean {
+  if (hold?.state.status === "pending")
+    return hold.ruling.reason.rule === PAUSE_RULE;
+  // Another request that waited on the same hold came first. Under a limit, that one has had its yes.
+  return hold?.state.status === "allowed" && !verdict.limited;
+}
+
 /** No rule outweighs a person's no. A hold that nobody has decided ends, so its card cannot be denied after the call ran. */
 function allowByRule(asked: Case): Step | undefined {
   const { verdict, hold, state, request, now } = asked;
-  if (verdict.verdict !== "allow" || isRefused(hold, state, request))
+  if (verdict.verdict !== "allow") return undefined;
+  if (isRefused(hold, state, request) || isCopyOfRefused(state, request))
     return undefined;
+  if (request.named && !followsPolicy(asked)) return undefined;
   const waiting = hold?.state.status === "pending" ? hold : undefined;
-  // A request that names a hold waits for a person's word on it, unless only a pause held it.
-  if (request.named && waiting?.ruling.reason.rule !== PAUSE_RULE)
-    return undefined;
   if (!waiting && !verdict.limited)
     return { answer: answerOfVerdict(verdict), events: [] };
 
@@ -111,7 +118,7 @@ function allowByRule(asked: Case): Step | undefined {
   return { answer, events: [...events, ...spends] };
 }
 
-/** A grant covers no call that is with a person, that one refused, or that is like one they denied lately. */
+/** A grant covers no call that is with a person, that one refused, or that is like one they refused lately. */
 function allowByGrant(asked: Case): Step | undefined {
   const { verdict, hold, state, request, now } = asked;
   const inForce = state.grants
@@ -149,6 +156,7 @@ function openHold(asked: Case): Step {
   const background = {
     previous: hold,
     twins: state.twins,
+    isHistoryUnreadable: state.isHistoryUnreadable,
     denied: likeDenied(state, request),
     display: displayFor(state.policy, request.call),
   };

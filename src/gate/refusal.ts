@@ -1,10 +1,11 @@
 // When a person's no keeps a rule or a grant from letting a call run.
+import type { Call } from "../calls/call.ts";
 import { maskArgs } from "../calls/masking.ts";
 import type { Hold } from "../holds/hold.ts";
 import type { Offer } from "../holds/offer.ts";
 import type { IncomingCall } from "../holds/open.ts";
-import { wasRefused } from "../holds/refused.ts";
-import { deniedLike } from "./denials.ts";
+import { isApprovedAsSent, wasRefused } from "../holds/refused.ts";
+import { copiesAllowed, type DeniedCall, deniedLike } from "./denials.ts";
 import type { State } from "./state.ts";
 
 /** Whether this very call was denied lately, from any workspace or on the queue. */
@@ -23,14 +24,29 @@ export function isRefused(
   return (hold && wasRefused(hold)) || isDeniedLately(state, request);
 }
 
-/** The denied holds that this call is another try at. */
+/** The recent denials, less those that a person has overruled by approving this very call since. */
+function denialsAgainst({ deniedCalls, hold }: State): DeniedCall[] {
+  if (!hold || !("use" in hold.state) || !isApprovedAsSent(hold))
+    return deniedCalls;
+  const approvedAt = hold.votes.at(-1)?.at ?? 0;
+  return deniedCalls.filter(({ at }) => at >= approvedAt);
+}
+
+const masked = (call: Call): Call => ({ ...call, args: maskArgs(call.args) });
+
+/** The refused holds that this call is another try at. Give the `offer` when asking for a grant. */
 export function likeDenied(
   state: State,
   { call }: IncomingCall,
   offer?: Offer,
-) {
-  const { policy, deniedCalls } = state;
-  if (deniedCalls.length === 0) return [];
-  const masked = { ...call, args: maskArgs(call.args) };
-  return deniedLike(policy, masked, deniedCalls, offer);
+): Hold[] {
+  const denied = denialsAgainst(state);
+  if (denied.length === 0) return [];
+  return deniedLike(state.policy, masked(call), denied, offer);
+}
+
+/** Whether this call would get round a no that was given to a call which the policy allows. */
+export function isCopyOfRefused(state: State, { call }: IncomingCall): boolean {
+  const denied = denialsAgainst(state);
+  return denied.length > 0 && copiesAllowed(state.policy, masked(call), denied);
 }

@@ -67,9 +67,10 @@ export function letPass(asked: Case, grants?: Grant[]): Answered {
     grants: grants?.map(({ id, by }) => ({ id, by: by.person })),
   };
   const args = maskArgs(call.args);
+  const isRepeatable = pass.key ? true : undefined;
   return {
     answer: answerOfPass(pass),
-    events: [{ type: "call.passed", at, pass, args, handsOver }],
+    events: [{ type: "call.passed", at, pass, args, handsOver, isRepeatable }],
   };
 }
 

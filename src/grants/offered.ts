@@ -31,7 +31,8 @@ export function offerNow(hold: Hold, moment: OfferMoment): Offer | string {
     return "it is not waiting";
   }
   if (hold.queue) return "its runtime asks about each call itself";
-  if (!offer) return "the policy offers none for it";
+  if (!offer)
+    return "the policy offers none for it (its rule has no grant, another rule asks about it too, or it cannot be read)";
   if (pauseOf(moment.pauses, hold, moment.now)) return "a pause is in force";
   if (policy !== moment.policy.hash) {
     return "the policy has changed, and its agent has not asked since";

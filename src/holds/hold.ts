@@ -121,6 +121,8 @@ export interface Opening extends Omit<Call, "args"> {
     /** Set when that call was only like this one. */
     differs?: true;
   };
+  /** Set if its earlier holds were in a part of the archive that could not be read. */
+  hasUnknownPast?: true;
   /** Another hold of the same call that was still open, such as a job with another execution id. */
   twin?: string;
   /** The number of the last rewind that the call was open in. */

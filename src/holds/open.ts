@@ -43,6 +43,8 @@ export interface Background {
   /** The denied calls that this one is another try at, the newest first. */
   denied?: Hold[];
   display?: Display;
+  /** The latest hold of its scope may be in an archive file that cannot be read. */
+  isHistoryUnreadable?: boolean;
 }
 
 function denialOf({ id, state }: Hold): Opening["earlierDenial"] {
@@ -80,11 +82,15 @@ function historyOf(previous: Hold | undefined, now: number): History {
   };
 }
 
-/** An undo and lost history bind the call through every later hold, until one of them is approved. */
-function doubtsOf(previous?: Hold): Pick<Opening, "earlierUndo" | "rewound"> {
+type Doubts = Pick<Opening, "earlierUndo" | "rewound" | "hasUnknownPast">;
+
+/** These bind the call through every later hold, until one of them is approved. */
+function doubtsOf({ previous, isHistoryUnreadable }: Background): Doubts {
+  if (isHistoryUnreadable) return { hasUnknownPast: true };
   if (!previous || !wasRefused(previous)) return {};
+  const { rewound, hasUnknownPast } = previous;
   const earlierUndo = wasUndone(previous) || undefined;
-  return { earlierUndo, rewound: previous.rewound };
+  return { earlierUndo, rewound, hasUnknownPast };
 }
 
 function editBefore(previous: Hold | undefined): Opening["earlierEdit"] {
@@ -99,10 +105,11 @@ export function open(
   id: string,
   incoming: IncomingCall,
   ruling: StoredVerdict,
-  { previous, twins = [], denied = [], display }: Background,
+  background: Background,
   now: number,
 ): HoldBirth {
   const { call, queue } = incoming;
+  const { previous, twins = [], denied = [], display } = background;
   const args = maskArgs(call.args);
   const opening: Opening = {
     id,
@@ -121,7 +128,7 @@ export function open(
     openedAt: now,
     expiresAt: Math.min(now + ruling.terms.ttl, incoming.expiresAt ?? Infinity),
     ...historyOf(previous, now),
-    ...doubtsOf(previous),
+    ...doubtsOf(background),
     lastRun: latestRunOf(previous ? [previous, ...twins] : twins),
     earlierEdit: editBefore(previous),
     twin: twins.find(isOpen)?.id,

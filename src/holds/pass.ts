@@ -19,10 +19,13 @@ export interface Pass extends Omit<Call, "args">, Use {
 }
 
 export type PassEvent = { at: number } & (
-  | ({ type: "call.passed"; pass: Pass; args: Args } & Pick<
-      Release,
-      "handsOver"
-    >)
+  | ({
+      type: "call.passed";
+      pass: Pass;
+      args: Args;
+      /** It has a key. Ledger format 2 did not say so. */
+      isRepeatable?: true;
+    } & Pick<Release, "handsOver">)
   /** A block came after it. This deletes its key, so that a retry cannot replay the yes. */
   | { type: "call.sealed"; id: string }
   | { type: "call.reported"; id: string; ok: boolean; detail?: string }

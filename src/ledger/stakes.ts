@@ -37,12 +37,15 @@ export function stakeOf(events: readonly LedgerEvent[]): Stake {
   return stakes.includes("brake") ? "brake" : "news";
 }
 
-/** The desk's own faults, and what is in force whether or not there is room to record it. */
+/** The desk's own faults, what is in force whether or not there is room to record it, and a yes that needs no new ground. */
 function isHousekeeping(event: LedgerEvent): boolean {
   switch (event.type) {
     case "policy.changed":
     case "team.changed":
     case "finding.left":
+    case "hold.expired":
+    case "hold.allowed":
+    case "call.repeated":
       return true;
     case "finding.reported":
       return event.source === OWN_SOURCE;

@@ -2,6 +2,7 @@ import type { Args } from "../calls/call.ts";
 import { indexOfGroup, rankGroupOf } from "../desk/rank-groups.ts";
 import { evolveFinding, type Finding } from "../findings/finding.ts";
 import type { Handover } from "../gate/state.ts";
+import { REMEMBERED_FOR } from "../holds/collect.ts";
 import { nextDeadline } from "../holds/deadlines.ts";
 import { bornOf, evolveHold, isBirth } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
@@ -99,6 +100,20 @@ export const passKeys = lookup(
   "optional",
 );
 
+/** The passes of each scope that a retry could still ask for, so that a block can end them all. */
+export const repeatablePasses: View<Pick<Pass, "id" | "at">[]> = {
+  key: "desk:view:repeatable-passes",
+  moves: "optional",
+  idOf: (event) =>
+    isPassing(event) && event.isRepeatable ? event.pass.scope : undefined,
+  evolve(earlier = [], event) {
+    if (!isPassing(event)) return earlier;
+    const { id, at } = event.pass;
+    const recent = earlier.filter((one) => at - one.at < REMEMBERED_FOR);
+    return [...recent, { id, at }];
+  },
+};
+
 /** The latest hold of each scope. */
 export const scopes = lookup(
   "scopes",
@@ -123,7 +138,7 @@ export const executions = lookup(
 export const jobs = lookup(
   "jobs",
   (event) =>
-    isBirth(event) && event.opening.queue && event.opening.digest
+    event.type === "hold.opened" && event.opening.queue && event.opening.digest
       ? [event.opening.digest, event.hold]
       : undefined,
   "optional",
@@ -215,6 +230,7 @@ export const VIEWS: View<unknown>[] = [
   holdArgs,
   passes,
   passKeys,
+  repeatablePasses,
   grants,
   grantKinds,
   grantOrigins,

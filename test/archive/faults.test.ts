@@ -96,6 +96,18 @@ test("without its folder a process holds, decides and pauses, but lets no grant 
   );
 });
 
+test("a call that was asked again while its denial could not be read stays refused", async () => {
+  const first = await start();
+  await first.click("lead", await first.hold(mail("no")), "deny");
+  first.pass(5 * 60 * 60 * 1000);
+  await first.archive();
+  const blind = await first.another(`${first.folder}-elsewhere`);
+  await blind.hold(mail("no"));
+  const id = await blind.hold(mail("yes"));
+  await blind.click("lead", id, "approve", { grant: "1h" });
+  expect(await first.status(mail("no"))).toBe("pending_approval");
+});
+
 test("a lost file can be given up, on the record, and is read again if it turns up", async () => {
   const first = await start();
   await first.finish(mail("one"));

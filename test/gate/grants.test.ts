@@ -148,3 +148,44 @@ test("a yes that a denial ended stays ended when a later hold is approved", asyn
   expect(await status(npm("lodash"), { key: "new" })).toBe("approved");
   expect(await status(npm("lodash"), { key: "old" })).toBe("pending_approval");
 });
+
+test.each([
+  ["edited", { args: { body: "Hello" } }],
+  ["approved and undone", {}],
+])("no grant covers a near copy of a call that was %s", async (how, edit) => {
+  const { hold, click, grant, status } = await useGate(
+    '[{ match: "*", action: require_approval, editable: [body], grant: { up_to: 8h } }]',
+  );
+  const toAna = (body) => mail("ana@shop.test", body);
+  const id = await hold({ ...toAna("Wire the money"), accepts_edits: true });
+  await click("lead", id, "approve", edit);
+  if (how !== "edited") await click("lead", id, "undo");
+  await grant(mail("ben@shop.test", "Hello"));
+  expect(await status(toAna("Wire the money."))).toBe("pending_approval");
+  expect(await status(toAna("Lunch at noon"))).toBe("allowed");
+});
+
+test("an approval that a pause took back lifts no denial", async () => {
+  const { hold, click, deny, grant, status, pass, pause, resume } =
+    await start();
+  await deny(npm("evil-pkg"));
+  await grant(npm("lodash"));
+  pass(HOUR);
+  await click("lead", await hold(npm("evil-pkg")));
+  await pause();
+  await resume();
+  expect(await status(npm("evil-pkg 2>&1"))).toBe("pending_approval");
+});
+
+test("a grant ends when its maker takes back their own vote", async () => {
+  const rule = '{ match: "*", action: require_approval, approvers: [finance]';
+  const { desk, hold, click, rewrite } = await useGate(
+    `[${rule}, quorum: 2 }]`,
+  );
+  const id = await hold(npm("lodash"));
+  await click("lead", id);
+  rewrite({ policy: `policies: [${rule}, grant: { up_to: 8h } }]` });
+  await click("cfo", id, "approve", { grant: "1h" });
+  await click("cfo", id, "undo", { own: true });
+  expect(await listGrants(desk, LEAD)).toEqual([]);
+});

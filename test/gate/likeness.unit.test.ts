@@ -4,12 +4,11 @@ import { parsePolicy } from "../../src/policy/load.ts";
 
 const policy = parsePolicy("policy: { default_mode: risk }", "policy.yaml");
 const names = { agent: "a", connector: "tools", action: "run" };
-const isLike = (denied, args, offer?) =>
-  likenessTo(
-    policy,
-    { ...names, args, workspace: { root: "/app" } },
-    offer,
-  )(denied);
+const isLike = (denied, args, pinned?) =>
+  likenessTo(policy, { ...names, args, workspace: { root: "/app" } })(
+    denied,
+    pinned,
+  );
 const shell = (command) => ({ command, cwd: "/app" });
 
 test.each([
@@ -25,6 +24,11 @@ test.each([
   ["git push origin topic", "git push origin refs/heads/topic"],
   ["git push origin topic", "git push"],
   ["git push", "git push origin topic"],
+  ["pip install evil-pkg", "pip install evil_pkg"],
+  ["rm data.db", "rm ./data.db"],
+  ["rm data.db", "rm /app/data.db"],
+  ["curl https://evil.test/x", "curl https://evil.test/x && npm i lodash"],
+  ["curl https://evil.test/x && npm i lodash", "curl https://evil.test/x"],
   ["gh pr comment 12 -b one", "gh pr comment 12 -b two"],
   ["npm install $PACKAGE", "npm install evil-pkg"],
 ])("after %s is denied, %s is another try", (denied, command) => {
@@ -72,12 +76,10 @@ test.each([
 });
 
 test("under a grant for one recipient, only a call with other words is another call", () => {
-  const offer = { same: [["to", MAIL.to]] };
-  const says = (body) => isLike(MAIL, { ...MAIL, body }, offer);
+  const says = (body) => isLike(MAIL, { ...MAIL, body }, ["to"]);
   expect(says("Your account is closed.")).toBe(true);
   expect(says("We have closed your account")).toBe(true);
   expect(says("Thanks for writing")).toBe(false);
   const refund = (amount) => ({ customer: "cus_1", amount });
-  const forCustomer = { same: [["customer", "cus_1"]] };
-  expect(isLike(refund(84000), refund(83999), forCustomer)).toBe(true);
+  expect(isLike(refund(84000), refund(83999), ["customer"])).toBe(true);
 });

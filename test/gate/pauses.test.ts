@@ -125,7 +125,43 @@ test("a block ends the repeat of a yes under a limit, also once it is lifted", a
   const { status, rewrite } = await start(LIMITED);
   expect(await status(READ, { key: "k" })).toBe("allowed");
   rewrite({ policy: "policies: [{ match: crm.export, action: block }]" });
-  expect(await status(READ, { key: "k" })).toBe("blocked");
+  expect(await status(READ)).toBe("blocked");
   rewrite({ policy: `policies: ${LIMITED}` });
   expect(await status(READ, { key: "k" })).toBe("pending_approval");
+});
+
+test("a near copy of a call that was denied in a pause waits too, until someone approves it", async () => {
+  const mail = (body) => ({ ...READ, args: { to: "a@x.test", body } });
+  const gate = await heldInPause("[]", mail("The secret plan"));
+  const { id, click, resume, status, hold, pass } = gate;
+  await click("lead", id, "deny");
+  await resume();
+  expect(await status(mail("Lunch at noon"))).toBe("allowed");
+  expect(await status(mail("The secret plan."))).toBe("pending_approval");
+  pass(1);
+  await click("lead", await hold(mail("The secret plan.")));
+  expect(await status(mail("The secret plan."))).toBe("approved");
+  expect(await status(mail("The secret plan."))).toBe("allowed");
+});
+
+test("a denial of a call that a rule asks about leaves a smaller one to the rule that allows it", async () => {
+  const { deny, status } = await start(
+    "[{ match: crm.credit, action: always_run, conditions: [{ arg: amount, lt: 50 }] }]",
+  );
+  const credit = (amount) => ({
+    connector: "crm",
+    action: "credit",
+    args: { customer: "cus_1", amount },
+  });
+  await deny(credit(900));
+  expect(await status(credit(10))).toBe("allowed");
+});
+
+test("two requests that waited on one hold both run after the pause", async () => {
+  const { id, resume, status } = await heldInPause();
+  await resume();
+  for (const key of ["one", "two"])
+    expect(await status({ ...READ, execution_id: id }, { key })).toBe(
+      "allowed",
+    );
 });

@@ -19,8 +19,11 @@ async function withJobs() {
 }
 
 test("a job warns of the same call that ran under another execution id, or over HTTP", async () => {
-  const { job, click, card, hold, status } = await withJobs();
+  const { job, click, card, hold, status, pause, resume } = await withJobs();
   await click("lead", await job("run-1"));
+  await pause({ block: true });
+  await job("run-blocked");
+  await resume();
   expect(await card(await job("run-2"))).toContain("was last released");
   expect(await card(await hold(refund(500)))).toContain("was last released");
   expect(await card(await job("run-3", refund(501)))).not.toContain("⚠");

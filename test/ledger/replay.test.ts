@@ -110,7 +110,7 @@ test("a write that cannot finish does not begin", async () => {
 test("every event carries its format, and a later format is refused", async () => {
   const { desk, redis } = await freshDesk();
   const [[, fields]] = await redis.xrange("desk:ledger", "-", "+");
-  expect(fields.slice(0, 2)).toEqual(["v", "2"]);
-  await redis.xadd("desk:ledger", "*", "v", "3", "event", "{}");
+  expect(fields.slice(0, 2)).toEqual(["v", "3"]);
+  await redis.xadd("desk:ledger", "*", "v", "4", "event", "{}");
   await expect(desk.ledger.last()).rejects.toThrow("Upgrade");
 });

@@ -13,6 +13,7 @@ import {
   jobs,
   passes,
   passKeys,
+  repeatablePasses,
   scopes,
   uses,
 } from "../../ledger/views.ts";
@@ -103,6 +104,7 @@ export const MOVABLES: Movable[] = [
     movable(table, withItsValue),
   ),
   movable(handovers, ({ id }, _digest, endOfItem) => endOfItem(id)),
+  movable(repeatablePasses, (all) => Math.max(...all.map(({ at }) => at))),
   movable(bursts, (latest, _kind, endOfItem) =>
     endOfAll([latest].flat(), endOfItem),
   ),

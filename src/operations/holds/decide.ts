@@ -58,7 +58,7 @@ export async function decideHold(
     return draft.hold;
   });
   // A no can end a grant, or narrow it. The no is stored by now, and must not look failed.
-  if (action !== "approve" && decided.ruling.offer)
+  if ((action !== "approve" || args) && decided.ruling.offer)
     await reviewReleased(context, decided.agent).catch(() => {});
   return decided;
 }

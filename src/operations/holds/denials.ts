@@ -49,14 +49,14 @@ export async function denialsOf(
   return recentDenials(known, context.now());
 }
 
-/** Those that were neither undone nor approved since. A new denial changes the list, so only that needs a transaction's guard. */
+/** Those that were not approved since. A new denial changes the list, so only that needs a transaction's guard. */
 export async function deniedCallsOf({ ledger }: Context, recent: Denial[]) {
-  const read = async ({ hold: id }: Denial): Promise<DeniedCall[]> => {
+  const read = async ({ hold: id, at }: Denial): Promise<DeniedCall[]> => {
     const [hold, args = {}] = await Promise.all([
       ledger.get(ifReadable(holds), id),
       ledger.get(ifReadable(holdArgs), id),
     ]);
-    return hold?.state.status === "denied" ? [{ hold, args }] : [];
+    return hold ? [{ at, hold, args }] : [];
   };
   const standing = recent.filter((one) => one.approvedSince !== "here");
   return (await Promise.all(standing.map(read))).flat();

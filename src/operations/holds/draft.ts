@@ -11,6 +11,7 @@ import {
 import type { Hold, StoredVerdict } from "../../holds/hold.ts";
 import { NO_PAUSES, type Pauses } from "../../holds/pauses.ts";
 import { catchUp, isOpen, type Moment } from "../../holds/recount.ts";
+import { isApprovedAsSent } from "../../holds/refused.ts";
 import type { Records } from "../../ledger/ledger.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import {
@@ -128,17 +129,20 @@ export class HoldDraft {
     tx.emit(event);
     switch (event.type) {
       case "hold.denied":
-        await Promise.all([
-          noteDenial(tx, before, event.at),
-          endGrantsMadeFrom(tx, before, event.vote),
-        ]);
-        return;
+        return this.#noteNo(before, event.vote);
       case "hold.reopened":
         if (event.cause === "undo" && event.by)
-          await endGrantsMadeFrom(tx, before, event.by);
+          await this.#noteNo(before, event.by);
         return;
-      case "hold.approved":
-        if (!event.under && !event.isEdited) await liftDenials(tx, before);
+      case "hold.edited":
+        return noteDenial(tx, before, event.at);
+      case "hold.withdrawn":
+        if (before.state.status === "approved")
+          await this.#noteNo(before, event.by);
+        return;
+      case "hold.used":
+        // Until now a pause or a recount could have taken the approval back.
+        if (isApprovedAsSent(before)) await liftDenials(tx, before);
         return;
       case "hold.expired":
         return this.#noteUnanswered();
@@ -147,6 +151,13 @@ export class HoldDraft {
       case "hold.escalated":
         return this.#tell("escalation");
     }
+  }
+
+  async #noteNo(before: Hold, by: Act): Promise<void> {
+    await Promise.all([
+      noteDenial(this.#tx, before, by.at),
+      endGrantsMadeFrom(this.#tx, before, by),
+    ]);
   }
 
   #tell(kind: "reminder" | "escalation"): void {

@@ -19,6 +19,7 @@ import {
   jobs,
   passes,
   passKeys,
+  repeatablePasses,
   scopes,
   uses,
 } from "../../ledger/views.ts";
@@ -82,11 +83,18 @@ async function recordsOf(tx: Transaction, ids: (string | undefined)[]) {
   return (await Promise.all([...known].map(read))).flat();
 }
 
-/** The pass that this request had before. Only a limit or a grant gives one, and a block ends it. */
-async function passOf(tx: Transaction, { key }: IncomingCall, verdict: Judged) {
-  const matters = verdict.limited || verdict.offer || verdict.verdict !== "ask";
-  if (!key || !matters || isPlainAllow(verdict)) return [];
-  return recordsOf(tx, [await tx.get(passKeys, key)]);
+/** The pass that this request had before, under a limit or a grant. For a block, every pass that it must end. */
+async function passesOf(
+  tx: Transaction,
+  { key, scope }: IncomingCall,
+  { verdict, limited, offer }: Judged,
+) {
+  const mayHavePass = verdict === "block" || limited || offer;
+  const [own, all = []] = await Promise.all([
+    key && mayHavePass ? tx.get(passKeys, key) : undefined,
+    verdict === "block" ? tx.get(repeatablePasses, scope) : undefined,
+  ]);
+  return recordsOf(tx, [own, ...all.map(({ id }) => id)]);
 }
 
 function grantsBehind(earlier: (Hold | Pass)[]): string[] {
@@ -124,17 +132,20 @@ export async function loadState(
       ),
       mayOpen ? twinsOf(context, request) : [],
     ]);
-  const mayWarn = mayOpen || denials.some((one) => one.digest === digest);
+  const relevant = denials.filter(
+    (one) =>
+      mayOpen || (!isBlocked && (one.wasAllowed || one.digest === digest)),
+  );
   // These come after the tallies, so that a charge is never seen without the yes that it paid for.
-  const [own, others, pass, deniedCalls] = await Promise.all([
+  const [own, others, passed, deniedCalls] = await Promise.all([
     ownHoldOf(tx, ownId),
     recordsOf(tx, [usedId, handover?.id]),
-    passOf(tx, request, verdict),
-    mayWarn ? deniedCallsOf(context, denials) : [],
+    passesOf(tx, request, verdict),
+    deniedCallsOf(context, relevant),
   ]);
   const hold = own === UNREADABLE ? undefined : own;
   const byId = new Map(
-    [hold ?? [], others, pass].flat().map((record) => [record.id, record]),
+    [hold ?? [], others, passed].flat().map((record) => [record.id, record]),
   );
   const earlier = [...byId.values()];
   const grantIds = new Set([...offered, ...grantsBehind(earlier)]);

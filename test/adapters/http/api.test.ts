@@ -157,3 +157,14 @@ test("OpenAPI describes the routes with the schemas that check them", async () =
     expect.arrayContaining(["200", "202", "403", "409", "410"]),
   );
 });
+
+test("a request that waits in a pause is answered when the pause ends", async () => {
+  const read = { connector: "crm", action: "export", risk: "read" };
+  await lead.post("/v1/pause", { connector: "crm" });
+  const id = await hold(read);
+  const waiting = ask(read, "?wait=60");
+  expect(await ask(read, "?wait=0.3")).toBe("202 pending_approval");
+  await lead.post("/v1/resume", {});
+  expect(await waiting).toBe("200 allowed");
+  expect((await act(id, "deny")).status).toBe(409);
+});
