@@ -51,6 +51,7 @@ export function setback(choose: Choices, model: Model, call: Call): Step[] {
   const [block, unblock] = ruleForAWhile(model, call, "block");
   return choose.pick<Step[]>([
     [block, ask, unblock],
+    [{ kind: "wait", minutes: choose.pick([4, 6, 14, 16]) }],
     [ask, { kind: "deny", call, person: MANAGER }],
     [ask, ...fate(choose, call)],
     [{ kind: "revoke", call: model.grants.at(-1)?.from ?? call }],
