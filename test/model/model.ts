@@ -282,6 +282,7 @@ export class Model {
     this.isHistoryLost = true;
     this.needsReview = true;
     this.forbidRepeats(this.yeses, "history was lost since");
+    for (const hold of this.holds) hold.votesBeforeDenial = [];
     for (const hold of this.holds.filter(isOpen)) {
       this.refuse(hold, "it was open when history was lost");
       this.reopen(hold);
