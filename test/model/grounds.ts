@@ -4,6 +4,7 @@ import {
   type Hold,
   isOpen,
   type Model,
+  OPEN_WHEN_LOST,
   type Yes,
 } from "./model.ts";
 import type { Ask } from "./steps.ts";
@@ -12,16 +13,18 @@ import {
   type Call,
   HOUR,
   hasSameSubject,
+  isNearCopy,
   isSameCall,
   isSameScope,
   MINUTE,
-  saysSomethingElse,
   TOOLS,
 } from "./world.ts";
 
 export const REMEMBERED_FOR = 15 * MINUTE;
 const HANDED_OVER_FOR = 5 * MINUTE;
-const DENIAL_BINDS_FOR = 4 * HOUR;
+const REFUSAL_BINDS_FOR = 4 * HOUR;
+
+const HAS_RUN = ["used", "succeeded", "failed"];
 
 export interface Ground {
   name: "rule" | "limit" | "grant" | "approval" | "repeat" | "hand-over";
@@ -35,10 +38,27 @@ export interface Ground {
 const firstOf = (...reasons: (string | false | undefined)[]) =>
   reasons.find((reason) => reason) || undefined;
 
-/** The denials that bind other calls than their own. */
-function recentDenials({ refusals, now }: Model) {
+/** The refusals of calls with this subject that are recent enough to bind other calls. */
+function refusalsLike({ refusals, now }: Model, call: Call) {
   return refusals.filter(
-    ({ at, bindsOthers }) => bindsOthers && now - at < DENIAL_BINDS_FOR,
+    ({ hold, at }) =>
+      hasSameSubject(hold.call, call) && now - at < REFUSAL_BINDS_FOR,
+  );
+}
+
+/** Those of them that no approval has overruled: neither of the refused call, nor of this one. */
+function refusalsAgainst(model: Model, call: Call) {
+  const latest = model.holdOf({ call });
+  const isApprovedAsSent =
+    latest &&
+    HAS_RUN.includes(latest.status) &&
+    !latest.edited &&
+    !latest.releasedBy;
+  return refusalsLike(model, call).filter(
+    ({ why, at, isLifted }) =>
+      why !== OPEN_WHEN_LOST &&
+      !isLifted &&
+      !(isApprovedAsSent && at < latest.decidedAt),
   );
 }
 
@@ -50,9 +70,9 @@ function refusalOf(model: Model, call: Call): string | undefined {
   );
   return firstOf(
     own?.why,
-    recentDenials(model).some(
+    refusalsAgainst(model, call).some(
       (one) => !one.isApprovedAnywhere && isSameCall(one.hold.call, call),
-    ) && "it was denied in another workspace or on the queue",
+    ) && "it was refused in another workspace or on the queue",
   );
 }
 
@@ -72,6 +92,12 @@ export function byPolicy(model: Model, ask: Ask): Ground {
   const latest = model.holdOf({ call });
   const overLimit = latest && isOpen(latest) ? latest.overLimit : undefined;
   const isLimited = verdict === "limit";
+  const copiesRefused = refusalsAgainst(model, call).some(
+    ({ hold }) =>
+      hold.rule?.verdict === "allow" &&
+      !hold.job &&
+      isNearCopy(hold.call, call),
+  );
   return {
     name: isLimited ? "limit" : "rule",
     bar: firstOf(
@@ -83,12 +109,16 @@ export function byPolicy(model: Model, ask: Ask): Ground {
         !latest.isUnsure &&
         "it has an approval to use",
       refusalOf(model, call),
+      copiesRefused && "a near copy was refused",
       isLimited && !model.hasRoom(call) && "it has no room",
       isLimited && overLimit === "surely" && "it was held over the limit",
     ),
     isSure:
       !ask.named &&
       !wasEverRefused(model, call) &&
+      !refusalsLike(model, call).some(({ hold }) =>
+        isNearCopy(hold.call, call),
+      ) &&
       !(isLimited && overLimit) &&
       (ask.again || !hasJustRun(latest, model)),
   };
@@ -108,19 +138,11 @@ export function isInReach(grant: Grant, call: Call): boolean {
 
 /** For a call that a grant lets run, and for a waiting one that it releases. */
 export function coverOf(model: Model, grant: Grant, call: Call): Ground {
-  const alike = model.refusals.filter(
-    ({ hold, at }) =>
-      hasSameSubject(hold.call, call) && model.now - at < DENIAL_BINDS_FOR,
-  );
+  const against = refusalsAgainst(model, call);
   // A grant for one recipient still covers a mail that says something else.
-  const isLikeDenied = recentDenials(model).some(
-    ({ hold }) =>
-      hasSameSubject(hold.call, call) &&
-      !(
-        grant.rule.grant === "same subject" &&
-        saysSomethingElse(hold.call, call)
-      ),
-  );
+  const isLikeDenied =
+    grant.rule.grant === "any subject" &&
+    against.some(({ hold }) => hold.status === "denied");
   return {
     name: "grant",
     bar: firstOf(
@@ -131,11 +153,13 @@ export function coverOf(model: Model, grant: Grant, call: Call): Ground {
       model.pausesOf(call).length > 0 && "a pause is in force",
       refusalOf(model, call),
       isLikeDenied && "a call with the same subject was denied",
+      against.some(({ hold }) => isNearCopy(hold.call, call)) &&
+        "a near copy was refused",
     ),
     isSure:
       !grant.isUnsure &&
       !model.isHistoryLost &&
-      alike.length === 0 &&
+      refusalsLike(model, call).length === 0 &&
       !wasEverRefused(model, call),
   };
 }

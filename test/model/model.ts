@@ -88,11 +88,11 @@ export interface Refusal {
   at: number;
   /** A person has since approved the call as it was sent. */
   isLifted?: boolean;
-  /** A denial binds other calls too, until it is undone or lifted. */
-  bindsOthers?: boolean;
   /** The same call has since been approved, perhaps in another workspace or on the queue. */
   isApprovedAnywhere?: boolean;
 }
+
+export const OPEN_WHEN_LOST = "it was open when history was lost";
 
 export const isOpen = ({ status }: Hold) =>
   status === "pending" || status === "approved";
@@ -221,8 +221,7 @@ export class Model {
   }
 
   refuse(hold: Hold, why: string): void {
-    const bindsOthers = hold.status === "denied";
-    this.refusals.push({ hold, why, at: this.now, bindsOthers });
+    this.refusals.push({ hold, why, at: this.now });
   }
 
   yesesOf(call: Call): Yes[] {
@@ -284,7 +283,7 @@ export class Model {
     this.forbidRepeats(this.yeses, "history was lost since");
     for (const hold of this.holds) hold.votesBeforeDenial = [];
     for (const hold of this.holds.filter(isOpen)) {
-      this.refuse(hold, "it was open when history was lost");
+      this.refuse(hold, OPEN_WHEN_LOST);
       this.reopen(hold);
     }
     for (const grant of this.grants) this.endGrant(grant, "history was lost");

@@ -57,6 +57,7 @@ function addVote(hold: Hold, person: string): void {
 function approve(model: Model, hold: Hold): void {
   const { call, job, edited, releasedBy } = hold;
   hold.status = "approved";
+  hold.decidedAt = model.now;
   hold.validUntil = Math.min(
     model.now + REMEMBERED_FOR,
     releasedBy?.until ?? Infinity,
@@ -69,7 +70,6 @@ function approve(model: Model, hold: Hold): void {
       if (refusal.hold.job !== job || refusal.hold.call.root !== call.root)
         continue;
       refusal.isLifted = true;
-      refusal.bindsOthers = false;
     }
   }
   if (model.isBlocked(call)) {
@@ -184,8 +184,6 @@ export function judgeUndo(model: Model, pressed: Pressed, isOwn: boolean) {
   if (isOneOfQuorum) model.reached.push("undo of one vote of a quorum");
   model.reopen(hold, isOneOfQuorum ? others : undefined);
   if (isOwn) hold.people = others;
-  for (const refusal of model.refusals)
-    if (refusal.hold === hold) refusal.bindsOthers = false;
   model.refuse(hold, "its decision was undone");
   // The policy and the team may have changed while it was denied.
   model.judgeAgain(hold);

@@ -81,8 +81,10 @@ export const isSameCall = (a: Call, b: Call) =>
 export const isSameScope = (a: Call, b: Call) =>
   isSameCall(a, b) && a.root === b.root;
 
-export const saysSomethingElse = (a: Call, b: Call) =>
-  (argsOf(a).body === "Bye") !== (argsOf(b).body === "Bye");
+/** Of the wordings, only the mail "Bye" says something else than the others. */
+export const isNearCopy = (a: Call, b: Call) =>
+  hasSameSubject(a, b) &&
+  (argsOf(a).body === "Bye") === (argsOf(b).body === "Bye");
 
 export interface Rule {
   verdict: "allow" | "limit" | "ask" | "block";
