@@ -6,6 +6,7 @@ import {
   FINANCE_GROUPS,
   fitsLimit,
   HOLD_TTL,
+  hasSameSubject,
   isSameCall,
   isSameScope,
   LIMIT_WINDOW,
@@ -222,6 +223,16 @@ export class Model {
 
   refuse(hold: Hold, why: string): void {
     this.refusals.push({ hold, why, at: this.now });
+    // The promises leave open whether it reaches back to what was given to like calls.
+    for (const yes of this.yeses)
+      if (hasSameSubject(yes.sent, hold.call)) yes.isUnsure = true;
+    for (const other of this.holds)
+      if (
+        other !== hold &&
+        other.releasedBy &&
+        hasSameSubject(other.call, hold.call)
+      )
+        other.isUnsure = true;
   }
 
   yesesOf(call: Call): Yes[] {

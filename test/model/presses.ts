@@ -6,7 +6,6 @@ import {
   type Call,
   GRANT_CALLS,
   HOLD_TTL,
-  hasSameSubject,
   isSameCall,
   isSameScope,
   MANAGER,
@@ -131,11 +130,6 @@ export function judgeDenial(model: Model, pressed: Pressed): void {
   hold.deeds.push({ event: "denied", person, call });
   model.refuse(hold, "it was denied");
   model.forbidRepeatsOf(call, "a denial came since");
-  for (const yes of model.yeses)
-    if (hasSameSubject(yes.sent, call)) yes.isUnsure = true;
-  for (const other of model.holds)
-    if (other.releasedBy && hasSameSubject(other.call, call))
-      other.isUnsure = true;
   for (const grant of model.grants) {
     if (!hold.job && isSameScope(grant.from, call))
       model.endGrant(grant, "its own call was denied");
