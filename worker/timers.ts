@@ -1,15 +1,40 @@
 // A timer only records what the clock has already decided, so a late or lost one extends nothing.
 import { deadlinesOf, nextDeadline } from "../src/holds/deadlines.ts";
 import type { Hold } from "../src/holds/hold.ts";
+import { isHoldEvent, type LedgerEvent } from "../src/ledger/events.ts";
 import { holds as storedHolds } from "../src/ledger/views.ts";
 import type { Context } from "../src/operations/context.ts";
 import { reviewHold } from "../src/operations/holds/review.ts";
+import { warnOfRefusals } from "../src/operations/holds/warn.ts";
 import { tick } from "../src/operations/schedule/tick.ts";
 import { nextSilence } from "../src/operations/schedule/watch-over.ts";
 import { MINUTE } from "../src/time/duration.ts";
-import type { Effect } from "./follower.ts";
+import type { Batch, Effect } from "./follower.ts";
 import { TIMERS_QUEUE } from "./queue-names.ts";
 import { type Queues, RETRY } from "./queues.ts";
+
+/** With neither, it is the tick. */
+interface Timer {
+  hold?: string;
+  refused?: { agent: string; holds: string[] };
+}
+
+const isRefusal = (event: LedgerEvent) =>
+  event.type === "hold.denied" ||
+  event.type === "hold.edited" ||
+  (event.type === "hold.reopened" && event.cause === "undo");
+
+/** The ids of the holds that were refused, by their agent. */
+function refusedIn({ entries, holds }: Batch): Map<string, string[]> {
+  const byAgent = new Map<string, string[]>();
+  for (const { event } of entries) {
+    const hold =
+      isHoldEvent(event) && isRefusal(event) && holds.get(event.hold);
+    if (hold)
+      byAgent.set(hold.agent, [hold.id, ...(byAgent.get(hold.agent) ?? [])]);
+  }
+  return byAgent;
+}
 
 export async function startTimers(
   context: Context,
@@ -18,7 +43,10 @@ export async function startTimers(
   const queue = queues.queue(TIMERS_QUEUE);
   const delayTo = (time: number) => Math.max(time - context.now(), 0);
 
-  queues.work<{ hold?: string }>(TIMERS_QUEUE, async ({ data }) => {
+  queues.work<Timer>(TIMERS_QUEUE, async ({ data }) => {
+    if (data.refused) {
+      return warnOfRefusals(context, data.refused.agent, data.refused.holds);
+    }
     if (data.hold) return reviewHold(context, data.hold);
     const began = context.now();
     await tick(context);
@@ -58,6 +86,8 @@ export async function startTimers(
 
   return async ({ entries, holds }) => {
     await Promise.all([...holds.values()].map(setTimer));
+    for (const [agent, ids] of refusedIn({ entries, holds }))
+      await queue.add("warn", { refused: { agent, holds: ids } });
     // A command that wrote straight to Redis leaves the review of holds to the service.
     const voidsVotes = entries.some(
       ({ event }) =>

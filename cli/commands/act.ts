@@ -104,6 +104,7 @@ interface Options extends Output {
   grant?: string;
   set?: Setting[];
   round?: number;
+  own?: boolean;
 }
 
 export function addActCommands(program: Command): void {
@@ -127,6 +128,9 @@ export function addActCommands(program: Command): void {
         "also allow more like it for this long, such as 8h; `desk show` says what that covers",
       );
     }
+    if (action === "undo") {
+      command.option("--own", "take back only your own vote or denial");
+    }
     if (action === "resolve") {
       command.option("--choice <option>", "one of a question's options");
     }
@@ -144,7 +148,7 @@ export function addActCommands(program: Command): void {
       )
       .option(...JSON_OPTION)
       .action(async (ids: string[], options: Options) => {
-        const { note, reason = note, until, choice, grant } = options;
+        const { note, reason = note, until, choice, grant, own } = options;
         const [id = ""] = ids;
         if (options.set && ids.length > 1)
           throw new Refusal("invalid", "--set goes with one id only.");
@@ -155,7 +159,7 @@ export function addActCommands(program: Command): void {
           ).confirmEdit(id, options.set, options));
         const { args } = edit ?? {};
         const round = options.round ?? edit?.round;
-        const body = { action, reason, until, choice, grant, args, round };
+        const body = { action, reason, until, choice, grant, args, round, own };
         type Answer = HoldJson | ItemJson | ResultsJson;
         const result = await (ids.length > 1
           ? request<Answer>("POST", "/v1/items/actions", bodyForMany(ids, body))

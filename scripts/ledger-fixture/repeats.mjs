@@ -1,5 +1,7 @@
 import { callRequest } from "../../dist/src/calls/request.js";
+import { actOnItem } from "../../dist/src/operations/desk/act.js";
 import { requestCall } from "../../dist/src/operations/holds/request.js";
+import { warnOfRefusals } from "../../dist/src/operations/holds/warn.js";
 import { pause, resume } from "../../dist/src/operations/oversight/pause.js";
 import { parsePolicy } from "../../dist/src/policy/load.js";
 
@@ -25,4 +27,17 @@ export async function playRepeats(desk, agent, lead) {
   await pause(desk, lead, { connector: "files", block: true });
   await ask(hook, "hook");
   await resume(desk, lead);
+}
+
+/** A call that waits while one like it is denied. */
+export async function playWarning(desk, agent, lead) {
+  const ask = async (body) => {
+    const call = { connector: "mail", action: "send", args: { to: "a", body } };
+    const answer = await requestCall(desk, agent, callRequest.parse(call));
+    return answer.execution_id;
+  };
+  const [denied, waiting] = [await ask("Hello"), await ask("Hello.")];
+  await actOnItem(desk, lead, denied, { action: "deny" });
+  await warnOfRefusals(desk, "support", [denied]);
+  await actOnItem(desk, lead, waiting, { action: "deny" });
 }

@@ -25,7 +25,7 @@ import { playEdits } from "./edits.mjs";
 import { playGrants } from "./grants.mjs";
 import { playLimits } from "./limits.mjs";
 import { playQuestion } from "./question.mjs";
-import { playRepeats } from "./repeats.mjs";
+import { playRepeats, playWarning } from "./repeats.mjs";
 
 const mail = (to) => ({ connector: "gmail", action: "send", args: { to } });
 const REFUND = { connector: "stripe", action: "refund", args: { amount: 740 } };
@@ -102,6 +102,7 @@ export async function playStory(desk) {
   await playGrants(desk, agent, lead);
   await playLimits(desk, agent);
   await playRepeats(desk, agent, lead);
+  await playWarning(desk, agent, lead);
   await playQuestion(desk, agent, lead);
 
   // A vote that goes with its token, and a click by someone outside the team.

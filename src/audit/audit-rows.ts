@@ -152,6 +152,7 @@ function holdPart(event: HoldEvent): Part | undefined {
       return { event: name };
     case "hold.shortened":
     case "hold.sealed":
+    case "hold.warned":
     case "hold.reminded":
       return undefined;
   }

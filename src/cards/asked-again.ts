@@ -66,14 +66,20 @@ function changesSince(earlier: Args, view: HoldView): (Line | Field)[] {
   ];
 }
 
-/** Who denied this call or one like it, with a link to that hold and what is different now. */
+const REFUSED = {
+  denied: "was denied earlier",
+  edited: "was approved earlier only with changes",
+  undone: "had a decision undone earlier",
+};
+
+/** Who refused this call or one like it, with a link to that hold and what is different now. */
 export function askedAgainLines(view: HoldView): (Line | Field)[] {
   const { earlierDenial } = view.hold;
   if (!earlierDenial) return [];
-  const { person, at, reason, hold: id, differs } = earlierDenial;
+  const { person, at, reason, hold: id, differs, how } = earlierDenial;
   const { url, args } = view.denied ?? {};
   const deed = [
-    `⚠ ${differs ? "A similar" : "The same"} call was denied earlier`,
+    `⚠ ${differs ? "A similar" : "The same"} call ${REFUSED[how ?? "denied"]}`,
     ...(person ? [" by ", untrusted(person)] : []),
     ", ",
     time(at),

@@ -10,7 +10,7 @@ import { commandsOf } from "../verdict/parts-asked.ts";
 
 const EVERYDAY: Effect[] = ["read", "edit", "run"];
 /** Words that unrelated commands share. */
-const COMMON_OPERAND = /^(|\.|origin|upstream|head|latest|npm|https?)$/;
+const COMMON_OPERAND = /^(|\.|-|origin|upstream|head|latest|npm|https?)$/;
 /** A package's version and extras, and a branch's full name. */
 const DECORATION = /(?<=.)(\[|[<>~=]=|@[\^~v]?\d).*$|^\+|refs\/heads\//g;
 
@@ -19,16 +19,26 @@ interface Command extends Part {
   operands: string[];
 }
 
+/** An address names its package among its segments, as `//host/pkg/-/pkg-1.0.tgz` does. */
+const withPackagesIn = (word: string) =>
+  word.startsWith("//") ? [word, ...word.split("/").slice(3)] : word;
+
 /**
  * Its packages, branches, files and numbers. `pkg@1.2` is `pkg`, and `HEAD:topic` is `topic`. Any word may be a
  * file or a package, so each is given both as a full path and with the `_` and `.` that pip ignores.
  */
-function operandsOf({ name = "", words = [] }: Part, cwd: string): string[] {
+function operandsOf(
+  { name = "", words = [], effects }: Part,
+  cwd: string,
+): string[] {
   const named = name.split(" ");
   return words
     .filter((word) => !named.includes(word) && !/^(-|[A-Z_]+=)/.test(word))
     .map((word) => word.toLowerCase().replace(DECORATION, ""))
     .flatMap((word) => word.split(/:|(?<=[^:])@/))
+    .flatMap((word) =>
+      effects.includes("install") ? withPackagesIn(word) : word,
+    )
     .filter((word) => !COMMON_OPERAND.test(word))
     .flatMap((word) => [word.replace(/[_.]/g, "-"), posix.resolve(cwd, word)]);
 }

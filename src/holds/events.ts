@@ -3,6 +3,7 @@ import type { Reason } from "../policy/verdict.ts";
 import type { Act } from "../team/actor.ts";
 import type {
   Approval,
+  EarlierRefusal,
   Edited,
   Hold,
   HoldState,
@@ -30,8 +31,16 @@ export type HoldChange =
   | { type: "hold.ruled"; ruling: StoredVerdict }
   | { type: "hold.shortened"; expiresAt: number }
   | ({ type: "hold.voted" } & Cast)
-  /** Its vote and its approval follow in the same step. `rule` is the one that the edited call met. */
-  | { type: "hold.edited"; edited: Edited; rule: string; policy: string }
+  /** A call like it was refused while it waited. */
+  | { type: "hold.warned"; refusal: EarlierRefusal }
+  /** Its vote and its approval follow in the same step. `rule` and `digest` are the edited call's. */
+  | {
+      type: "hold.edited";
+      edited: Edited;
+      rule: string;
+      policy: string;
+      digest?: string;
+    }
   /** A vote was taken back by its owner. The other votes stay, and the call waits. */
   | { type: "hold.withdrawn"; by: Act }
   | ({ type: "hold.approved"; by: string[]; isEdited?: true } & Omit<
@@ -107,6 +116,7 @@ function stateAfter(hold: Hold, change: HoldChange, at: number): HoldState {
   switch (change.type) {
     case "hold.ruled":
     case "hold.shortened":
+    case "hold.warned":
     case "hold.voted":
     case "hold.edited":
     case "hold.escalated":
@@ -168,6 +178,8 @@ function fieldsAfter(
       return { ruling: change.ruling };
     case "hold.shortened":
       return { expiresAt: change.expiresAt };
+    case "hold.warned":
+      return { earlierDenial: change.refusal };
     case "hold.edited":
       return { votes: [], edited: change.edited };
     case "hold.voted":

@@ -77,6 +77,17 @@ export interface StoredVerdict {
   offer?: Offer;
 }
 
+/** A no to the same call, or to one like it. A card leaves out who and why, unless its readers could see that card too. */
+export interface EarlierRefusal
+  extends Partial<Pick<Vote, "person" | "reason">> {
+  at: number;
+  hold?: string;
+  /** Absent for a denial. */
+  how?: "edited" | "undone";
+  /** Set when that call was only like this one. */
+  differs?: true;
+}
+
 /** What is known of a hold from its start. Agent text in it is masked but not escaped. */
 export interface Opening extends Omit<Call, "args"> {
   id: string;
@@ -114,16 +125,10 @@ export interface Opening extends Omit<Call, "args"> {
   earlierEdit?: Pick<Act, "person" | "at">;
   /** Set if a decision on the same call was undone, and nobody has approved it since. */
   earlierUndo?: true;
-  /** A card leaves out who denied it and why, unless its readers could see that card too. */
-  earlierDenial?: Partial<Pick<Vote, "person" | "reason">> & {
-    at: number;
-    hold?: string;
-    /** Set when that call was only like this one. */
-    differs?: true;
-  };
+  earlierDenial?: EarlierRefusal;
   /** Set if its earlier holds were in a part of the archive that could not be read. */
   hasUnknownPast?: true;
-  /** Another hold of the same call that was still open, such as a job with another execution id. */
+  /** Another hold of the same call that was still open, such as a job with another execution id or a call edited into this one. */
   twin?: string;
   /** The number of the last rewind that the call was open in. */
   rewound?: number;

@@ -10,7 +10,7 @@ import {
   type StoredVerdict,
 } from "./hold.ts";
 import { isOpen } from "./recount.ts";
-import { wasRefused, wasUndone } from "./refused.ts";
+import { denialOf, refusalAmong, wasRefused, wasUndone } from "./refused.ts";
 
 /** A call and what came with it, from HTTP or the queue. */
 export interface IncomingCall {
@@ -45,21 +45,6 @@ export interface Background {
   display?: Display;
   /** The latest hold of its scope may be in an archive file that cannot be read. */
   isHistoryUnreadable?: boolean;
-}
-
-function denialOf({ id, state }: Hold): Opening["earlierDenial"] {
-  if (state.status !== "denied") return undefined;
-  const { person, at, reason } = state.denial;
-  return { person, at, reason, hold: id };
-}
-
-/** A denial of the very same call says more than one of a similar call. */
-function denialAmong(holds: Hold[], digest?: string): Opening["earlierDenial"] {
-  const denied = holds.filter(({ state }) => state.status === "denied");
-  const same = denied.find((hold) => hold.digest === digest);
-  if (same) return denialOf(same);
-  const similar = denied[0] && denialOf(denied[0]);
-  return similar && { ...similar, differs: true };
 }
 
 function lastRunOf(hold: Hold): Opening["lastRun"] {
@@ -133,6 +118,12 @@ export function open(
     earlierEdit: editBefore(previous),
     twin: twins.find(isOpen)?.id,
   };
-  opening.earlierDenial ??= denialAmong([...twins, ...denied], opening.digest);
+  opening.earlierDenial ??= refusalAmong(
+    [
+      ...twins.filter(denialOf),
+      ...denied.filter(({ id }) => id !== previous?.id),
+    ],
+    opening.digest,
+  );
   return { type: "hold.opened", opening, args };
 }

@@ -1,4 +1,4 @@
-import type { Hold } from "./hold.ts";
+import type { EarlierRefusal, Hold } from "./hold.ts";
 
 /** What stands for the rule when the policy allows a call that a person has refused. */
 export const REFUSED_RULE = "(refused before)";
@@ -34,4 +34,34 @@ export function wasRefused(hold: Hold): boolean {
     hold.hasUnknownPast === true ||
     wasUndone(hold)
   );
+}
+
+export function denialOf({ id, state }: Hold): EarlierRefusal | undefined {
+  if (state.status !== "denied") return undefined;
+  const { person, at, reason } = state.denial;
+  return { person, at, reason, hold: id };
+}
+
+function editOrUndoOf(hold: Hold): EarlierRefusal | undefined {
+  const { id, edited, reopened } = hold;
+  if (edited)
+    return {
+      person: edited.by.person,
+      at: edited.by.at,
+      hold: id,
+      how: "edited",
+    };
+  if (reopened?.cause !== "undo" || "approval" in hold.state) return undefined;
+  return { person: reopened.by, at: reopened.at, hold: id, how: "undone" };
+}
+
+/** The no to tell of on the card of the call with this digest. One to the very same call says more than one to a similar call. */
+export function refusalAmong(holds: Hold[], digest?: string) {
+  const refusals = holds.flatMap((hold): EarlierRefusal[] => {
+    const refusal = denialOf(hold) ?? editOrUndoOf(hold);
+    if (!refusal) return [];
+    const isSame = digest !== undefined && hold.digest === digest;
+    return [isSame ? refusal : { ...refusal, differs: true }];
+  });
+  return refusals.find(({ differs }) => !differs) ?? refusals[0];
 }

@@ -255,6 +255,14 @@ export function undo(
       "That button is for an earlier decision. Use the current card.",
     );
   }
+  const [denier] = hold.state.status === "denied" ? decidedBy(hold) : [];
+  const mayMeanOwnVote = hasVoted(hold, by.person) && round === undefined;
+  if (denier && denier !== by.person && mayMeanOwnVote) {
+    return new Refusal(
+      "conflict",
+      `${denier} has denied this call since your vote, so nothing was undone. To take back their denial, name its round: desk undo ${hold.id} --round ${hold.round}`,
+    );
+  }
   if (own) return undoOwn(hold, by);
   return [{ type: "hold.reopened", cause: "undo", by }];
 }

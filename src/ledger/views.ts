@@ -134,13 +134,16 @@ export const executions = lookup(
   "needed",
 );
 
-/** The latest queued hold of each call, by its digest, whatever its execution id. */
-export const jobs = lookup(
-  "jobs",
-  (event) =>
-    event.type === "hold.opened" && event.opening.queue && event.opening.digest
-      ? [event.opening.digest, event.hold]
-      : undefined,
+/** By a call's digest, the latest hold that would run it under another scope: a job on the queue, or a call edited into it. */
+export const twins = lookup(
+  "twins",
+  (event) => {
+    if (event.type === "hold.edited" && event.digest)
+      return [event.digest, event.hold];
+    if (event.type !== "hold.opened") return undefined;
+    const { queue, digest } = event.opening;
+    return queue && digest ? [digest, event.hold] : undefined;
+  },
   "optional",
 );
 
@@ -237,7 +240,7 @@ export const VIEWS: View<unknown>[] = [
   tallies,
   scopes,
   executions,
-  jobs,
+  twins,
   uses,
   handovers,
   sources,

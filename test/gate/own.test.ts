@@ -90,3 +90,14 @@ test("a call that expired is not quoted to a colleague whose own call expired", 
   expect(seen).toContain("friend-of-cfo");
   expect(seen).not.toContain("friend-of-dev");
 });
+
+test("a manager who voted takes back a colleague's denial only by naming its round", async () => {
+  const { hold, click, status } = await start(QUORUM);
+  const id = await hold(MAIL);
+  await click("lead", id);
+  await click("cfo", id, "deny");
+  await expect(click("lead", id, "undo")).rejects.toThrow("--round 1");
+  expect(await status(MAIL)).toBe("denied");
+  await click("lead", id, "undo", { round: 1 });
+  expect(await status(MAIL)).toBe("pending_approval");
+});

@@ -1,5 +1,6 @@
 // What a card says of its call's past, and to whom.
 import { expect, test } from "vitest";
+import { cancelHold } from "../../src/operations/holds/close.ts";
 import { takeJob } from "../../src/operations/holds/take-job.ts";
 import { TEAM } from "../support/desk.ts";
 import { useGates } from "./rig.ts";
@@ -81,4 +82,34 @@ test("with no channel, a denial is not quoted to other approvers", async () => {
   const { click, card, hold } = await start(rules);
   await click("cfo", await hold(refund(84000)), "deny", { reason: "Fraud" });
   expect(await card(await hold(refund(9000)))).not.toContain("Fraud");
+});
+
+async function withEdit() {
+  const gate = await start(
+    "[{ match: stripe.refund, action: require_approval, editable: [amount] }]",
+  );
+  const asked = { ...refund(84000), accepts_edits: true };
+  const id = await gate.hold(asked);
+  const cut = () =>
+    gate.click("lead", id, "approve", { args: { amount: 9000 } });
+  return { ...gate, asked, id, cut };
+}
+
+test("a call warns that another was edited into it, and that a similar one was edited", async () => {
+  const { cut, id, asked, status, hold, card, desk, agent } = await withEdit();
+  await cut();
+  const twin = await hold(refund(9000));
+  expect(await card(twin)).toContain(`already waiting as ${id}`);
+  await cancelHold(desk, agent, twin);
+  expect(await status(asked)).toBe("approved");
+  expect(await card(await hold(refund(9000)))).toContain("was last released");
+  expect(await card(await hold(refund(75000)))).toContain(
+    "A similar call was approved earlier only with changes by lead",
+  );
+});
+
+test("an edit into a call that was denied is refused", async () => {
+  const { deny, cut } = await withEdit();
+  await deny(refund(9000));
+  await expect(cut()).rejects.toThrow("was denied");
 });

@@ -10,11 +10,11 @@ import {
   handovers,
   holdArgs,
   holds,
-  jobs,
   passes,
   passKeys,
   repeatablePasses,
   scopes,
+  twins,
   uses,
 } from "../../ledger/views.ts";
 import { batches, batchIds, bursts } from "../holds/batches.ts";
@@ -100,7 +100,7 @@ export const MOVABLES: Movable[] = [
   ...[holdArgs, batchIds, copies].map((table: Table<unknown>) =>
     movable(table, withItsKey),
   ),
-  ...[scopes, executions, jobs, uses, passKeys].map((table) =>
+  ...[scopes, executions, twins, uses, passKeys].map((table) =>
     movable(table, withItsValue),
   ),
   movable(handovers, ({ id }, _digest, endOfItem) => endOfItem(id)),

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Args } from "../../calls/call.ts";
+import type { Args, Call } from "../../calls/call.ts";
 import { previewOf } from "../../calls/decisive.ts";
 import { headlineText } from "../../calls/display.ts";
 import { withEdits } from "../../calls/edit.ts";
+import { digestOf } from "../../calls/scope.ts";
 import { editsOf } from "../../holds/editable.ts";
 import type { HoldChange } from "../../holds/events.ts";
 import type { Hold, Vote } from "../../holds/hold.ts";
@@ -11,12 +12,23 @@ import { holdArgs } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { judgeEdited } from "../../verdict/edited.ts";
 import type { Context } from "../context.ts";
+import { denialsOf, deniedCallsOf } from "./denials.ts";
 import type { HoldDraft } from "./draft.ts";
 
 /** The hold as its editor votes on it: alone. Whether that is enough is for the edited call's rule to say. */
 function withoutOtherVoters(hold: Hold): Hold {
   const terms = { ...hold.ruling.terms, quorum: 1 };
   return { ...hold, votes: [], ruling: { ...hold.ruling, terms } };
+}
+
+/** An edit must not release, unawares, the very call that someone has denied. */
+async function isDeniedElsewhere(context: Context, call: Call, digest: string) {
+  const recent = await denialsOf(context, context.ledger, call);
+  const same = recent.filter(
+    (one) => one.digest === digest && !one.approvedSince,
+  );
+  const denied = await deniedCallsOf(context, same);
+  return denied.some(({ hold }) => hold.state.status === "denied");
 }
 
 /** An edit and its approval are one step, so no vote for one call is ever counted for the other. */
@@ -59,6 +71,13 @@ export async function approveEdited(
   );
   if (bar) return new Refusal("forbidden", `${bar}. Nothing was approved.`);
   const after = withEdits(args, edits);
+  const digest = digestOf({ ...hold, args: after });
+  if (await isDeniedElsewhere(context, { ...hold, args: after }, digest)) {
+    return new Refusal(
+      "conflict",
+      "The edited call is one that was denied in the last four hours, so nothing was approved. Have that denial undone, or edit it otherwise.",
+    );
+  }
   const preview = previewOf(after, hold.ruling.reason.tested);
   const { hash: policy } = context.config.policy;
   const edited = {
@@ -68,7 +87,7 @@ export async function approveEdited(
     headline: headlineText(hold.display, after),
   };
   return [
-    { type: "hold.edited", edited, rule: reason.rule, policy },
+    { type: "hold.edited", edited, rule: reason.rule, policy, digest },
     ...approval.map((change) =>
       change.type === "hold.approved"
         ? { ...change, isEdited: true as const }

@@ -16,11 +16,11 @@ import { type Transaction, UNREADABLE } from "../../ledger/transaction.ts";
 import {
   handovers,
   holds,
-  jobs,
   passes,
   passKeys,
   repeatablePasses,
   scopes,
+  twins,
   uses,
 } from "../../ledger/views.ts";
 import { type Judged, judge } from "../../verdict/judge.ts";
@@ -53,18 +53,24 @@ async function talliesOf(tx: Transaction, ids: string[]) {
 /** They only add a warning to a card, so they are read outside the transaction. */
 async function twinsOf({ ledger, now }: Context, request: IncomingCall) {
   const ids = await Promise.all([
-    ledger.get(jobs, request.digest),
+    ledger.get(twins, request.digest),
     request.queue && ledger.get(scopes, scopeOf(request.call)),
   ]);
   const known = ids.filter((id) => id !== undefined);
-  const twins = await ledger.getMany(ifReadable(holds), known);
+  const found = await ledger.getMany(ifReadable(holds), known);
   // One that was still open when the next came may have run since.
-  for (let id = twins[0]?.twin; id && twins.length < MOST_TWINS; ) {
+  for (let id = found[0]?.twin; id && found.length < MOST_TWINS; ) {
     const earlier = await ledger.get(ifReadable(holds), id);
-    if (earlier) twins.push(earlier);
+    if (earlier) found.push(earlier);
     id = earlier?.twin;
   }
-  return twins.map((twin) => asOf(twin, now()));
+  // An edit may have been taken back since.
+  return found
+    .filter(
+      ({ digest, edited }) =>
+        edited || (digest ?? request.digest) === request.digest,
+    )
+    .map((twin) => asOf(twin, now()));
 }
 
 async function ownHoldOf(tx: Transaction, id?: string | typeof UNREADABLE) {
@@ -119,7 +125,7 @@ export async function loadState(
   const meetsHandover = isBlocked ? handsOver : takesOver && !isPlain;
   const charges = chargesFor({ policy, verdict }, request);
 
-  const [ownId, usedId, handover, offered = [], denials, spent, twins] =
+  const [ownId, usedId, handover, offered = [], denials, spent, elsewhere] =
     await Promise.all([
       named ?? tx.find(scopes, scope),
       key && !named && !isPlain ? tx.get(uses, key) : undefined,
@@ -155,7 +161,7 @@ export async function loadState(
   ]);
 
   const state: State = {
-    ...{ policy, pauses, verdict, hold, twins, earlier, handover },
+    ...{ policy, pauses, verdict, hold, twins: elsewhere, earlier, handover },
     ...{ tallies: spent, grants, denials, deniedCalls },
     isHistoryUnreadable: own === UNREADABLE,
   };

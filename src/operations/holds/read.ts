@@ -34,11 +34,11 @@ async function withDenialShown(
   { ledger, config, url }: Context,
   hold: Hold,
 ): Promise<Pick<HoldView, "hold" | "denied">> {
-  const { hold: id, at = 0, differs } = hold.earlierDenial ?? {};
+  const { hold: id, at = 0, differs, how } = hold.earlierDenial ?? {};
   if (!id) return { hold };
   const earlier = await ledger.get(ifReadable(holds), id);
   if (!earlier || !hasSameReaders(earlier, hold, config.team))
-    return { hold: { ...hold, earlierDenial: { at, differs } } };
+    return { hold: { ...hold, earlierDenial: { at, differs, how } } };
   if (hold.state.status !== "pending") return { hold };
   const args = differs && (await ledger.get(ifReadable(holdArgs), id));
   return { hold, denied: { url: urlOf(url, id), args } };

@@ -168,3 +168,22 @@ test("a request that waits in a pause is answered when the pause ends", async ()
   expect(await waiting).toBe("200 allowed");
   expect((await act(id, "deny")).status).toBe(409);
 });
+
+test("a call that waits is warned when one like it is denied, and is marked in its batch", async () => {
+  const note = (to, text) => ({
+    connector: "crm",
+    action: "note",
+    args: { to, text },
+  });
+  const denied = await hold(note("ana@x.test", "We refund everything"));
+  const copy = await hold(note("ana@x.test", "We refund everything."));
+  for (const name of ["ben", "cy", "di"])
+    await hold(note(`${name}@x.test`, "We refund everything."));
+  const item = async (id) => (await lead.get(`/v1/items/${id}`)).body;
+  await expect.poll(async () => (await item(copy)).batch).toBeDefined();
+  await act(denied, "deny", { reason: "Never" });
+  await expect
+    .poll(async () => (await item(copy)).card)
+    .toMatch(/A similar call was denied earlier by lead.*Never/);
+  expect(await item((await item(copy)).batch)).toMatchObject({ marked: 1 });
+});

@@ -1,0 +1,47 @@
+// A call that already waits when one like it is refused gets the warning that a later one opens with.
+import { toolOf } from "../../calls/call.ts";
+import { deniedLike } from "../../gate/denials.ts";
+import type { Hold } from "../../holds/hold.ts";
+import { refusalAmong } from "../../holds/refused.ts";
+import { holdArgs, holds } from "../../ledger/views.ts";
+import type { Context } from "../context.ts";
+import { forEachApart } from "../for-each-apart.ts";
+import { deniedCallsOf } from "./denials.ts";
+import { openHoldsOf } from "./offers.ts";
+
+const isUnwarned = ({ state, earlierDenial }: Hold) =>
+  state.status === "pending" && !earlierDenial;
+
+const isSameTool = (a: Hold, b: Hold) =>
+  toolOf(a) === toolOf(b) &&
+  a.requester === b.requester &&
+  a.account === b.account;
+
+/** `refused` are ids of the agent's holds that were just denied, edited or undone. */
+export async function warnOfRefusals(
+  context: Context,
+  agent: string,
+  refused: string[],
+): Promise<void> {
+  const { ledger, config } = context;
+  const waiting = (await openHoldsOf(context, agent)).filter(isUnwarned);
+  if (waiting.length === 0) return;
+  const denials = refused.map((hold) => ({ hold, at: context.now() }));
+  const denied = await deniedCallsOf(context, denials);
+  await forEachApart(waiting, async (hold) => {
+    const { id } = hold;
+    const others = denied.filter(
+      (one) => one.hold.id !== id && isSameTool(one.hold, hold),
+    );
+    if (others.length === 0) return;
+    const call = { ...hold, args: (await ledger.get(holdArgs, id)) ?? {} };
+    const like = deniedLike(config.policy, call, others);
+    const refusal = refusalAmong(like, hold.digest);
+    if (!refusal) return;
+    await ledger.upkeep(async (tx) => {
+      const current = await tx.get(holds, id);
+      if (current && isUnwarned(current))
+        tx.emit({ type: "hold.warned", hold: id, at: context.now(), refusal });
+    });
+  });
+}
