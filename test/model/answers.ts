@@ -154,7 +154,7 @@ function judgeNo(model: Model, ask: Ask, answer: Answer): void {
 function judgeBlocked(model: Model, ask: Ask, answer: Answer): void {
   if (answer.status === "blocked") model.reached.push("no by a block");
   else model.fail(`A blocked call is ${answer.status}`);
-  model.forbidRepeatsOf(ask.call, "a block came since");
+  model.forbidRepeatsOfBlocked(ask.call, "a block came since");
   for (const hold of [model.holdOf(ask), model.holdOf({ call: ask.call })])
     if (hold && isOpen(hold)) hold.status = "blocked";
 }

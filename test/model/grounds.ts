@@ -22,7 +22,7 @@ import {
 
 export const REMEMBERED_FOR = 15 * MINUTE;
 const HANDED_OVER_FOR = 5 * MINUTE;
-const REFUSAL_BINDS_FOR = 4 * HOUR;
+export const REFUSAL_BINDS_FOR = 4 * HOUR;
 
 const HAS_RUN = ["used", "succeeded", "failed"];
 
@@ -190,7 +190,8 @@ export function byApproval(ask: Ask, hold: Hold): Ground {
   };
 }
 
-const endOfGrant = ({ grant }: Yes) => grant?.ended && "its grant has ended";
+const endOfGrant = ({ grant }: Yes) =>
+  (grant?.ended || grant?.isSuspended) && "its grant has ended";
 
 export function byRepeat(model: Model, ask: Ask, yes: Yes): Ground {
   return {

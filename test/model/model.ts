@@ -62,6 +62,8 @@ export interface Grant {
   callsLeft: number;
   /** Why it ended. */
   ended?: string;
+  /** It was used up, and its rule or its maker's right is gone for now. Its last yeses may be repeated if that comes back. */
+  isSuspended?: boolean;
   isUnsure?: boolean;
 }
 
@@ -250,6 +252,16 @@ export class Model {
     }
   }
 
+  /** A rule may block a call in one workspace only, so a block says nothing of the others. */
+  forbidRepeatsOfBlocked(call: Call, why: string): void {
+    for (const yes of this.yesesOf(call)) {
+      yes.isUnsure = true;
+      if (!isSameScope(yes.sent, call)) continue;
+      yes.barToRepeat ??= why;
+      yes.barToTakeOver ??= why;
+    }
+  }
+
   forbidRepeats(yeses: Yes[], why: string): void {
     for (const yes of yeses) {
       yes.barToRepeat ??= why;
@@ -259,6 +271,10 @@ export class Model {
 
   endGrant(grant: Grant, why: string): void {
     grant.ended ??= why;
+    this.#takeBackReleased(grant);
+  }
+
+  #takeBackReleased(grant: Grant): void {
     for (const hold of this.holds) {
       if (hold.status !== "approved" || hold.releasedBy !== grant) continue;
       this.reopen(hold);
@@ -307,10 +323,14 @@ export class Model {
     this.needsReview = true;
     for (const yes of this.yeses) yes.isUnsure = true;
     for (const grant of this.grants) {
-      if (this.ruleFor(grant.from) !== grant.rule)
-        this.endGrant(grant, "its rule changed");
-      if (!this.mayApprove(grant.person, grant.rule, grant.from))
-        this.endGrant(grant, "its maker could no longer approve");
+      const why =
+        (this.ruleFor(grant.from) !== grant.rule && "its rule changed") ||
+        (!this.mayApprove(grant.person, grant.rule, grant.from) &&
+          "its maker could no longer approve");
+      if (grant.callsLeft <= 0) {
+        grant.isSuspended = Boolean(why);
+        if (why) this.#takeBackReleased(grant);
+      } else if (why) this.endGrant(grant, why);
     }
     for (const hold of this.holds.filter(isOpen)) this.judgeAgain(hold);
   }

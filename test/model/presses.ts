@@ -1,6 +1,11 @@
 // Judges whether a person's press should have counted, and notes what it did in the model.
 import { claim, useApproval } from "./answers.ts";
-import { coverOf, isInReach, REMEMBERED_FOR } from "./grounds.ts";
+import {
+  coverOf,
+  isInReach,
+  REFUSAL_BINDS_FOR,
+  REMEMBERED_FOR,
+} from "./grounds.ts";
 import { type Grant, type Hold, type Model, quorumOf } from "./model.ts";
 import {
   type Call,
@@ -98,7 +103,20 @@ export function judgeEdit(model: Model, pressed: Pressed, edited: Call) {
   let bar: string | undefined = barToVote(model, pressed);
   if (!hold.acceptsEdits) bar ??= "the caller takes no edits";
   if (!model.mayEditTo(person, edited)) bar ??= "one yes is not enough for it";
-  const isSure = !hold.isUnsure && model.ruleFor(hold.call).verdict === "ask";
+  const refusals = model.refusals.filter((one) =>
+    isSameCall(one.hold.call, edited),
+  );
+  const isDenied = refusals.some(
+    (one) =>
+      one.hold.status === "denied" &&
+      !one.isApprovedAnywhere &&
+      model.now - one.hold.decidedAt < REFUSAL_BINDS_FOR,
+  );
+  if (isDenied) bar ??= "the edited call was denied";
+  const isSure =
+    !hold.isUnsure &&
+    refusals.length === 0 &&
+    model.ruleFor(hold.call).verdict === "ask";
   if (!counts(model, "An edit", pressed, bar, isSure)) return;
   hold.edited = edited;
   hold.people = [];
@@ -154,11 +172,12 @@ export function judgeUndo(model: Model, pressed: Pressed, isOwn: boolean) {
   const { hold, person } = pressed;
   const { status, madeGrant } = hold;
   const bar = barToUndo(model, pressed, isOwn);
-  // Their button could be the one for that vote, so it need not take back their denial.
+  // Their button could be the one for that vote, so it need not take back the denial that followed.
   const hadVoted =
     status === "denied" &&
     hold.deeds.some((deed) => deed.event === "voted" && deed.person === person);
-  const isSure = !hold.isUnsure && !(isOwn && hadVoted);
+  const isSure =
+    !hold.isUnsure && !(hadVoted && (isOwn || hold.people[0] !== person));
   if (!counts(model, "An undo", pressed, bar, isSure)) return;
   hold.deeds.push({ event: "undone", person });
   const votes = status === "denied" ? hold.votesBeforeDenial : hold.people;
