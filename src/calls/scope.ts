@@ -17,7 +17,11 @@ export function scopeOf(call: Call, executionId?: string): string {
   return sha256(canonicalize(covered) as string);
 }
 
-/** Equal for the same call wherever it comes from: any workspace, a proxy that knows none, or any job on the queue. */
-export function digestOf(call: Call): string {
-  return scopeOf({ ...call, workspace: undefined }).slice(0, 32);
+/**
+ * Equal for the same call wherever it comes from: any workspace, a proxy that knows none, or any job on the queue.
+ * Give the call's `scope`, with no execution id in it, to spare a second pass over its arguments.
+ */
+export function digestOf(call: Call, scope?: string): string {
+  const known = call.workspace ? undefined : scope;
+  return (known ?? scopeOf({ ...call, workspace: undefined })).slice(0, 32);
 }

@@ -1,6 +1,7 @@
 // Reads all that the gate needs to decide one request. It decides nothing, and reads only what the verdict calls for.
 import { scopeOf } from "../../calls/scope.ts";
 import { newRulingOf } from "../../gate/catch-up.ts";
+import type { Denial } from "../../gate/denials.ts";
 import { chargesFor, withLimitsCounted } from "../../gate/limits.ts";
 import { yesOf } from "../../gate/repeat.ts";
 import type { State } from "../../gate/state.ts";
@@ -23,6 +24,7 @@ import {
   twins,
   uses,
 } from "../../ledger/views.ts";
+import type { Policy } from "../../policy/policy.ts";
 import { type Judged, judge } from "../../verdict/judge.ts";
 import { maskedAnswersOf } from "../../verdict/masked.ts";
 import { grantsNow } from "../access/grant-standing.ts";
@@ -73,6 +75,37 @@ async function twinsOf({ ledger, now }: Context, request: IncomingCall) {
     .map((twin) => asOf(twin, now()));
 }
 
+/** What can be read before the request's own hold is known. */
+interface Leads extends Pick<State, "handover" | "tallies" | "twins"> {
+  /** The hold that the request's key has used. */
+  usedId?: string;
+  /** The grants for this kind of call. */
+  grantIds: string[];
+}
+
+const NO_LEADS: Leads = { tallies: new Map(), twins: [], grantIds: [] };
+
+async function leadsOf(
+  context: Context,
+  tx: Transaction,
+  request: IncomingCall,
+  state: State,
+  mayOpen: boolean,
+): Promise<Leads> {
+  const { digest, named, key, takesOver, handsOver } = request;
+  const { verdict, offer } = state.verdict;
+  const meetsHandover = verdict === "block" ? handsOver : takesOver;
+  const tallyIds = chargesFor(state, request).map(({ tally }) => tally);
+  const [usedId, handover, grantIds = [], tallies, twins] = await Promise.all([
+    key && !named ? tx.get(uses, key) : undefined,
+    meetsHandover ? tx.get(handovers, digest) : undefined,
+    offer && tx.get(grantKinds, offer.kind),
+    talliesOf(tx, tallyIds),
+    mayOpen ? twinsOf(context, request) : [],
+  ]);
+  return { usedId, handover, grantIds, tallies, twins };
+}
+
 async function ownHoldOf(tx: Transaction, id?: string | typeof UNREADABLE) {
   return typeof id === "string" ? tx.find(holds, id) : id;
 }
@@ -110,6 +143,22 @@ function grantsBehind(earlier: (Hold | Pass)[]): string[] {
   });
 }
 
+/** The state of a call of which nothing is stored. */
+function blankState(policy: Policy, pauses: Pauses, verdict: Judged): State {
+  return {
+    policy,
+    pauses,
+    verdict,
+    twins: [],
+    earlier: [],
+    tallies: new Map(),
+    grants: [],
+    denials: [],
+    deniedCalls: [],
+    isHistoryUnreadable: false,
+  };
+}
+
 /** The draft is of the request's own hold, if it has one. */
 export async function loadState(
   context: Context,
@@ -117,54 +166,48 @@ export async function loadState(
   request: IncomingCall,
   pauses: Pauses,
 ): Promise<{ state: State; draft?: HoldDraft }> {
-  const { call, scope, digest, named, key, takesOver, handsOver } = request;
+  const { call, scope, named } = request;
   const { policy, verdict } = verdictOn(context, request, pauses);
-  const isPlain = isPlainAllow(verdict);
+  const state = blankState(policy, pauses, verdict);
   const isBlocked = verdict.verdict === "block";
+  const isPlain = isPlainAllow(verdict);
   const mayOpen = !named && !isPlain && !isBlocked;
-  const meetsHandover = isBlocked ? handsOver : takesOver && !isPlain;
-  const charges = chargesFor({ policy, verdict }, request);
 
-  const [ownId, usedId, handover, offered = [], denials, spent, elsewhere] =
-    await Promise.all([
-      named ?? tx.find(scopes, scope),
-      key && !named && !isPlain ? tx.get(uses, key) : undefined,
-      meetsHandover ? tx.get(handovers, digest) : undefined,
-      verdict.offer && tx.get(grantKinds, verdict.offer.kind),
-      denialsOf(context, tx, call),
-      talliesOf(
-        tx,
-        charges.map(({ tally }) => tally),
-      ),
-      mayOpen ? twinsOf(context, request) : [],
-    ]);
-  const relevant = denials.filter(
-    (one) =>
-      mayOpen || (!isBlocked && (one.wasAllowed || one.digest === digest)),
-  );
+  const [ownId, denials, leads = NO_LEADS] = await Promise.all([
+    named ?? tx.find(scopes, scope),
+    denialsOf(context, tx, call),
+    isPlain ? undefined : leadsOf(context, tx, request, state, mayOpen),
+  ]);
+  state.denials = denials;
+  if (isPlain && !ownId && denials.length === 0) return { state };
+
+  const binds = ({ wasAllowed, digest }: Denial) =>
+    mayOpen || (!isBlocked && (wasAllowed || digest === request.digest));
   // These come after the tallies, so that a charge is never seen without the yes that it paid for.
   const [own, others, passed, deniedCalls] = await Promise.all([
     ownHoldOf(tx, ownId),
-    recordsOf(tx, [usedId, handover?.id]),
+    recordsOf(tx, [leads.usedId, leads.handover?.id]),
     passesOf(tx, request, verdict),
-    deniedCallsOf(context, relevant),
+    deniedCallsOf(context, denials.filter(binds)),
   ]);
   const hold = own === UNREADABLE ? undefined : own;
-  const byId = new Map(
-    [hold ?? [], others, passed].flat().map((record) => [record.id, record]),
-  );
-  const earlier = [...byId.values()];
-  const grantIds = new Set([...offered, ...grantsBehind(earlier)]);
+  const earlier = [hold ?? [], others, passed].flat();
+  const grantIds = new Set([...leads.grantIds, ...grantsBehind(earlier)]);
   const [grants, draft] = await Promise.all([
     grantsNow(context, tx, [...grantIds]),
     hold && HoldDraft.load(context, tx, hold.id),
   ]);
-
-  const state: State = {
-    ...{ policy, pauses, verdict, hold, twins: elsewhere, earlier, handover },
-    ...{ tallies: spent, grants, denials, deniedCalls },
+  Object.assign(state, {
+    hold,
+    twins: leads.twins,
+    earlier: [...new Map(earlier.map((one) => [one.id, one])).values()],
+    handover: leads.handover,
+    tallies: leads.tallies,
+    grants,
+    deniedCalls,
     isHistoryUnreadable: own === UNREADABLE,
-  };
+  } satisfies Partial<State>);
+
   if (draft && !isBlocked) {
     await draft.lookUpMembers(() =>
       newRulingOf(withLimitsCounted(state, request, context.now())),

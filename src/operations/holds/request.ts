@@ -82,7 +82,7 @@ function incomingOf(
   return {
     call,
     scope,
-    digest: digestOf(call),
+    digest: digestOf(call, scope),
     named: request.execution_id,
     session: request.session,
     context: request.approval_context,
