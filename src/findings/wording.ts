@@ -9,6 +9,14 @@ import {
 import { isQuestion } from "./question.ts";
 import type { Report } from "./report.ts";
 
+/** One person's answer does not stand for another's, nor one project's for the next. */
+function isPutToOthers(before: Report, report: Report): boolean {
+  const audienceOf = (one: Report) => one.for.toSorted().join(" ");
+  const isOtherProject =
+    before.project && report.project && before.project !== report.project;
+  return Boolean(isOtherProject) || audienceOf(before) !== audienceOf(report);
+}
+
 /** A run's options that only move or go show nothing new, unless the chosen one has gone. */
 export function asksOtherwise(known: Finding, report: Report): boolean {
   const before = known.report;
@@ -22,6 +30,7 @@ export function asksOtherwise(known: Finding, report: Report): boolean {
     (Boolean(before.posted) &&
       options.length < (before.options?.length ?? 0)) ||
     (choice !== undefined && !options.includes(choice)) ||
+    (Boolean(before.posted) && isPutToOthers(before, report)) ||
     // The note on an ordinary finding was no answer to a question.
     (isQuestion(report) && !isQuestion(before))
   );

@@ -33,14 +33,8 @@ export type HoldChange =
   | ({ type: "hold.voted" } & Cast)
   /** A call like it was refused while it waited. */
   | { type: "hold.warned"; refusal: EarlierRefusal }
-  /** Its vote and its approval follow in the same step. `rule` and `digest` are the edited call's. */
-  | {
-      type: "hold.edited";
-      edited: Edited;
-      rule: string;
-      policy: string;
-      digest?: string;
-    }
+  /** Its vote and its approval follow in the same step. `rule` is the one that the edited call met. */
+  | { type: "hold.edited"; edited: Edited; rule: string; policy: string }
   /** A vote was taken back by its owner. The other votes stay, and the call waits. */
   | { type: "hold.withdrawn"; by: Act }
   | ({ type: "hold.approved"; by: string[]; isEdited?: true } & Omit<

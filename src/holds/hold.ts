@@ -135,7 +135,8 @@ export interface Opening extends Omit<Call, "args"> {
 }
 
 /** What its one approver changed. It lasts only as long as their approval. */
-export interface Edited extends Pick<Opening, "preview" | "headline"> {
+export interface Edited
+  extends Pick<Opening, "preview" | "headline" | "digest"> {
   by: Act;
   edits: Edit[];
 }

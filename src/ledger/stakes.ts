@@ -43,6 +43,7 @@ function isHousekeeping(event: LedgerEvent): boolean {
     case "policy.changed":
     case "team.changed":
     case "finding.left":
+    case "finding.taken":
     case "hold.expired":
     case "hold.allowed":
     case "call.repeated":

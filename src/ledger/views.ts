@@ -138,8 +138,8 @@ export const executions = lookup(
 export const twins = lookup(
   "twins",
   (event) => {
-    if (event.type === "hold.edited" && event.digest)
-      return [event.digest, event.hold];
+    if (event.type === "hold.edited" && event.edited.digest)
+      return [event.edited.digest, event.hold];
     if (event.type !== "hold.opened") return undefined;
     const { queue, digest } = event.opening;
     return queue && digest ? [digest, event.hold] : undefined;

@@ -113,3 +113,26 @@ test("an edit into a call that was denied is refused", async () => {
   await deny(refund(9000));
   await expect(cut()).rejects.toThrow("was denied");
 });
+
+test("an edit into a denied call is refused when both hold a secret", async () => {
+  const { deny, hold, click } = await withEdit();
+  const withKey = (amount) => ({
+    ...refund(amount),
+    args: { amount, password: "correct-horse" },
+    accepts_edits: true,
+  });
+  await deny(withKey(9000));
+  const edit = { args: { amount: 9000 } };
+  await expect(
+    click("lead", await hold(withKey(84000)), "approve", edit),
+  ).rejects.toThrow("was denied");
+});
+
+test("an edit that was replaced leaves no warning that its call ran", async () => {
+  const { cut, click, id, asked, status, hold, card } = await withEdit();
+  await cut();
+  await click("lead", id, "undo");
+  await click("lead", id, "approve", { args: { amount: 5000 } });
+  expect(await status(asked)).toBe("approved");
+  expect(await card(await hold(refund(9000)))).not.toContain("last released");
+});

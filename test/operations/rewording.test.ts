@@ -155,3 +155,14 @@ test("the note for several findings answers no question among them", async () =>
   expect(question.refusal.message).toContain("Answer it by itself");
   expect(await Promise.all(ids.map(status))).toEqual(["open", "resolved"]);
 });
+
+test.each([{ for: ["cfo"] }, { workspace: { root: "/home/dev/blog" } }])(
+  "a key does not carry an answer over to a question with %j",
+  async (elsewhere) => {
+    const { post, sayYes } = await start();
+    const asked = { for: ["lead"], workspace: { root: "/home/dev/shop" } };
+    await sayYes((await post(asked)).id);
+    expect((await post(asked)).answer.choice).toBe("yes");
+    expect((await post({ ...asked, ...elsewhere })).answer).toBeUndefined();
+  },
+);

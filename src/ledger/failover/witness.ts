@@ -123,8 +123,9 @@ export class Witness {
     const here = all.filter(({ address }) => address === this.#address);
     if (here.length > 0)
       return here.map(({ entry, path }) => ({ entry, paths: [path] }));
+    const formerly = marksIn(this.#folder).map(({ address }) => address);
     return all
-      .filter((one) => one.ledger === ledger)
+      .filter((one) => one.ledger === ledger && formerly.includes(one.address))
       .map(({ entry }) => ({ entry }));
   }
 

@@ -23,20 +23,27 @@ const TURN = /"type":"(history\.rewound|ledger\.resealed)"/;
 /** How far two Redis servers' clocks may differ. */
 const SKEW = MINUTE;
 
-/** A ledger at another address that lacks even the oldest of them is another ledger. */
-export async function rememberedHeads(ledger: Ledger, signet: Signet) {
+/** The heads that this machine remembers, and whether they are surely of this ledger. */
+async function recalled(ledger: Ledger, signet: Signet) {
   const { heads, isFromHere } = signet.recall();
   const id = heads[0]?.id;
-  if (!id || isFromHere) return heads;
+  if (!id || isFromHere) return { heads, areOurs: true };
   const found = await reaching(ledger.redis.xrange(STREAM_KEY, id, id));
-  return found.length > 0 || (await ledger.archive.head()) ? heads : [];
+  return { heads, areOurs: found.length > 0 };
+}
+
+/** A ledger at another address that lacks even the oldest of them is another ledger, unless that may be in its archive. */
+export async function rememberedHeads(ledger: Ledger, signet: Signet) {
+  const { heads, areOurs } = await recalled(ledger, signet);
+  return areOurs || (await ledger.archive.head()) ? heads : [];
 }
 
 /** The entry of the newest of them. The seal records no loss itself: this is one more mark to look for. */
 export async function lastSealedEntry(ledger: Ledger, signet: Signet) {
   // The sealer tells of a file that cannot be read, and no call should fail for it.
-  const heads = await rememberedHeads(ledger, signet).catch(() => []);
-  return heads.at(-1)?.id;
+  const known = await recalled(ledger, signet).catch(() => undefined);
+  // Another ledger's head would be missing here, and hold every call.
+  return known?.areOurs ? known.heads.at(-1)?.id : undefined;
 }
 
 export class Trail {

@@ -48,7 +48,7 @@ export async function decideHold(
             moment,
           )
         : args && action === "approve"
-          ? await approveEdited(context, draft, vote, round, args)
+          ? await approveEdited(context, tx, draft, vote, round, args)
           : { approve, deny }[action](hold, vote, round, moment);
     if (changes instanceof Refusal) return changes;
     await draft.apply(changes);

@@ -8,6 +8,7 @@ import { editsOf } from "../../holds/editable.ts";
 import type { HoldChange } from "../../holds/events.ts";
 import type { Hold, Vote } from "../../holds/hold.ts";
 import { approve, describeState, Repeat } from "../../holds/votes.ts";
+import type { Transaction } from "../../ledger/transaction.ts";
 import { holdArgs } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { judgeEdited } from "../../verdict/edited.ts";
@@ -21,19 +22,24 @@ function withoutOtherVoters(hold: Hold): Hold {
   return { ...hold, votes: [], ruling: { ...hold.ruling, terms } };
 }
 
-/** An edit must not release, unawares, the very call that someone has denied. */
-async function isDeniedElsewhere(context: Context, call: Call, digest: string) {
-  const recent = await denialsOf(context, context.ledger, call);
-  const same = recent.filter(
-    (one) => one.digest === digest && !one.approvedSince,
+/** An edit must not release, unawares, the very call that someone has denied. Both have their arguments masked. */
+async function isDeniedElsewhere(
+  context: Context,
+  tx: Transaction,
+  call: Call,
+) {
+  const recent = await denialsOf(context, tx, call);
+  const standing = recent.filter(({ approvedSince }) => !approvedSince);
+  return (await deniedCallsOf(context, standing)).some(
+    ({ hold, args }) =>
+      hold.state.status === "denied" && isDeepStrictEqual(args, call.args),
   );
-  const denied = await deniedCallsOf(context, same);
-  return denied.some(({ hold }) => hold.state.status === "denied");
 }
 
 /** An edit and its approval are one step, so no vote for one call is ever counted for the other. */
 export async function approveEdited(
   context: Context,
+  tx: Transaction,
   { hold, moment }: HoldDraft,
   vote: Vote,
   round: number | undefined,
@@ -71,8 +77,8 @@ export async function approveEdited(
   );
   if (bar) return new Refusal("forbidden", `${bar}. Nothing was approved.`);
   const after = withEdits(args, edits);
-  const digest = digestOf({ ...hold, args: after });
-  if (await isDeniedElsewhere(context, { ...hold, args: after }, digest)) {
+  const call = { ...hold, args: after };
+  if (await isDeniedElsewhere(context, tx, call)) {
     return new Refusal(
       "conflict",
       "The edited call is one that was denied in the last four hours, so nothing was approved. Have that denial undone, or edit it otherwise.",
@@ -83,11 +89,12 @@ export async function approveEdited(
   const edited = {
     by,
     edits,
+    digest: digestOf(call),
     preview,
     headline: headlineText(hold.display, after),
   };
   return [
-    { type: "hold.edited", edited, rule: reason.rule, policy, digest },
+    { type: "hold.edited", edited, rule: reason.rule, policy },
     ...approval.map((change) =>
       change.type === "hold.approved"
         ? { ...change, isEdited: true as const }

@@ -66,13 +66,10 @@ async function twinsOf({ ledger, now }: Context, request: IncomingCall) {
     if (earlier) found.push(earlier);
     id = earlier?.twin;
   }
-  // An edit may have been taken back since.
-  return found
-    .filter(
-      ({ digest, edited }) =>
-        edited || (digest ?? request.digest) === request.digest,
-    )
-    .map((twin) => asOf(twin, now()));
+  // An edit may have been taken back or replaced since. Ledger format 2 has no digests.
+  const isSameCall = ({ digest = request.digest, edited }: Hold) =>
+    digest === request.digest || edited?.digest === request.digest;
+  return found.filter(isSameCall).map((twin) => asOf(twin, now()));
 }
 
 /** What can be read before the request's own hold is known. */

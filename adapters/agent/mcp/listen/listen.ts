@@ -75,7 +75,9 @@ function post(
   const { line, message } = readMessage(request.body);
   const isRequest = "method" in message && message.id != null;
   // The desk itself blocks a tool call, so that the model and the log both hear of it.
-  if (bar && isRequest && message.method !== "tools/call") {
+  // A ping keeps an open session alive until the bar is lifted.
+  const isSpared = message.method === "tools/call" || message.method === "ping";
+  if (bar && isRequest && !isSpared) {
     throw new Refusal("forbidden", bar);
   }
   if (!isRequest) {

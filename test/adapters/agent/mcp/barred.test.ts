@@ -98,9 +98,10 @@ describe("over HTTP", () => {
       });
     }
     expect((await stream()).status).toBe(403);
+    expect((await post({ method: "ping" })).status).toBe(200);
     await desk.lead.post("/v1/resume");
     expect((await post({ method: "prompts/list" })).text).toContain("result");
-    expect(server.got).toEqual(["initialize", "prompts/list"]);
+    expect(server.got).toEqual(["initialize", "ping", "prompts/list"]);
   });
 });
 
