@@ -52,12 +52,16 @@ export function withDenial(all: Denial[], hold: Hold, at: number): Denial[] {
   );
 }
 
+/** `hold` is being used. Its approval overrules no denial that came after it. */
 export function withApproval(all: Denial[], hold: Hold): Denial[] {
+  const approvedAt = hold.votes.at(-1)?.at ?? 0;
   return all.map((one) => {
     if (one.hold === hold.id || one.scope === hold.scope)
       return { ...one, approvedSince: "here" };
     const isSameCall = one.digest !== undefined && one.digest === hold.digest;
-    return isSameCall ? { approvedSince: "elsewhere", ...one } : one;
+    return isSameCall && one.at <= approvedAt
+      ? { approvedSince: "elsewhere", ...one }
+      : one;
   });
 }
 

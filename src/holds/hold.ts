@@ -119,6 +119,8 @@ export interface Opening extends Omit<Call, "args"> {
   expiresAt: number;
   /** Earlier than `openedAt` when holds of this scope went unanswered before. */
   firstSeen: number;
+  /** The hold of its scope before it, whose yes a block may have to end. */
+  follows?: string;
   /** When the same call was last released, and how it went. */
   lastRun?: { at: number; status: "used" | "succeeded" | "failed" };
   /** Who last edited the same call, if nobody has since let it go as it was sent. */

@@ -112,6 +112,7 @@ export function open(
     ruling,
     openedAt: now,
     expiresAt: Math.min(now + ruling.terms.ttl, incoming.expiresAt ?? Infinity),
+    follows: previous?.id,
     ...historyOf(previous, now),
     ...doubtsOf(background),
     lastRun: latestRunOf(previous ? [previous, ...twins] : twins),

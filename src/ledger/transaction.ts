@@ -153,7 +153,12 @@ export class Transaction {
   async #project(view: View<unknown>, id: string, events: LedgerEvent[]) {
     const isNew = events.some((event) => view.starts?.(event));
     const before = recordFound(view, await this.#read(view, id, isNew));
-    const record = events.reduce(view.evolve, before);
+    // A replay goes through JSON between events, which drops undefined keys and so can reorder them.
+    const record = events.reduce(
+      (earlier, event, index) =>
+        view.evolve(index === 0 ? earlier : recordOf(jsonOf(earlier)), event),
+      before,
+    );
     const was = indexesOf(view, before);
     const is = indexesOf(view, record);
     const steps: Step[] = [["put", view.key, id, jsonOf(record)]];

@@ -1,5 +1,6 @@
 // Calls that the policy allows, and that a pause or lost history held.
 import { expect, test } from "vitest";
+import { verify } from "../../src/ledger/replay.ts";
 import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
 import {
   recordRewind,
@@ -164,4 +165,50 @@ test("two requests that waited on one hold both run after the pause", async () =
     expect(await status({ ...READ, execution_id: id }, { key })).toBe(
       "allowed",
     );
+});
+
+test("a block reaches every recent hold of its call, whichever the request names", async () => {
+  const { hold, click, status, rewrite, card } = await start();
+  const write = { ...READ, risk: "write", again: true };
+  const first = await hold(write);
+  await click("lead", first);
+  expect(await status(write, { key: "k" })).toBe("approved");
+  const second = await hold(write);
+  rewrite({ policy: "policies: [{ match: crm.export, action: block }]" });
+  expect(await status(write)).toBe("blocked");
+  rewrite({ policy: "policy: { default_mode: risk }" });
+  expect(await status(write, { key: "k" })).toBe("pending_approval");
+  const third = await hold(write);
+  rewrite({ policy: "policies: [{ match: crm.export, action: block }]" });
+  expect(await status({ ...write, execution_id: second })).toBe("blocked");
+  expect(await card(third)).toContain("Blocked");
+});
+
+test("using an approval lifts no denial that came after it", async () => {
+  const on = (root) => ({ ...READ, workspace: { root } });
+  const { id, hold, click, deny, pass, resume, status } = await heldInPause(
+    "[]",
+    on("/a"),
+  );
+  await hold(on("/b"));
+  await click("lead", id);
+  pass(1);
+  await deny(on("/b"));
+  await resume();
+  expect(await status(on("/a"))).toBe("approved");
+  expect(await status(on("/a"))).toBe("already_used");
+});
+
+test("an edit that replaces one which lost history took back replays to the same record", async () => {
+  const { desk, clock, hold, click, pass } = await start(
+    "[{ match: crm.export, action: require_approval, editable: [rows] }]",
+  );
+  const id = await hold({ ...READ, args: { rows: 9 }, accepts_edits: true });
+  await click("lead", id, "approve", { args: { rows: 2 } });
+  pass(1);
+  const { now } = clock;
+  const loss = { cause: "missing", server: "", lastKnown: now, through: now };
+  await recordRewind(desk, loss);
+  await click("lead", id, "approve", { args: { rows: 3 } });
+  expect((await verify(desk.ledger, {})).differences).toEqual([]);
 });

@@ -35,10 +35,11 @@ export function useApproval(model: Model, hold: Hold): void {
   hold.deeds.push({ event: "used", call: hold.edited ?? hold.call });
   if (hold.edited) model.reached.push("yes to an edited call");
   // A refusal that an approval has lifted is surely over once that approval is used.
-  model.refusals = model.refusals.filter(
-    (one) =>
-      !(one.isLifted && !hold.job && isSameScope(one.hold.call, hold.call)),
+  const over = model.refusals.filter(
+    (one) => one.isLifted && !hold.job && isSameScope(one.hold.call, hold.call),
   );
+  if (over.length > 0) model.overruled.push(hold.call);
+  model.refusals = model.refusals.filter((one) => !over.includes(one));
 }
 
 function judgeRepeat(model: Model, ask: Ask, yes: Yes): Call {

@@ -76,9 +76,15 @@ function refusalOf(model: Model, call: Call): string | undefined {
   );
 }
 
-/** Also in another workspace, on the queue, or before an approval that was never used. */
+/**
+ * Also in another workspace, on the queue, or before an approval that was never used. A hold that was told of
+ * a refusal elsewhere may stay with a person, even once that is lifted.
+ */
 const wasEverRefused = (model: Model, call: Call) =>
-  model.refusals.some(({ hold }) => isSameCall(hold.call, call));
+  model.refusals.some(({ hold }) => isSameCall(hold.call, call)) ||
+  model.overruled.some(
+    (refused) => isSameCall(refused, call) && !isSameScope(refused, call),
+  );
 
 export function hasJustRun(hold: Hold | undefined, model: Model): boolean {
   if (hold?.status !== "used" && hold?.status !== "succeeded") return false;

@@ -123,6 +123,8 @@ export class Model {
   readonly grants: Grant[] = [];
   readonly yeses: Yes[] = [];
   refusals: Refusal[] = [];
+  /** The calls whose refusal is over. */
+  readonly overruled: Call[] = [];
   readonly spent: { call: Call; at: number }[] = [];
   /** By kind. After one of these the model and the product no longer agree on what has happened. */
   readonly violations = new Map<string, string>();

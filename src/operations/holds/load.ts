@@ -5,6 +5,7 @@ import type { Denial } from "../../gate/denials.ts";
 import { chargesFor, withLimitsCounted } from "../../gate/limits.ts";
 import { yesOf } from "../../gate/repeat.ts";
 import type { State } from "../../gate/state.ts";
+import { REMEMBERED_FOR } from "../../holds/collect.ts";
 import { asOf } from "../../holds/deadlines.ts";
 import type { Hold } from "../../holds/hold.ts";
 import type { IncomingCall } from "../../holds/open.ts";
@@ -133,6 +134,19 @@ async function passesOf(
   return recordsOf(tx, [own, ...all.map(({ id }) => id)]);
 }
 
+/** For a block: the scope's latest hold, and those before it whose yes could still be repeated. */
+async function recentHoldsOf(context: Context, tx: Transaction, scope: string) {
+  const found: Hold[] = [];
+  for (let id = await tx.get(scopes, scope); id; ) {
+    const hold = await tx.get(ifReadable(holds), id);
+    if (!hold) break;
+    found.push(hold);
+    const isRecent = context.now() - hold.openedAt < REMEMBERED_FOR;
+    id = isRecent ? hold.follows : undefined;
+  }
+  return found;
+}
+
 function grantsBehind(earlier: (Hold | Pass)[]): string[] {
   return earlier.flatMap((record) => {
     const ground = yesOf(record)?.ground;
@@ -181,14 +195,15 @@ export async function loadState(
   const binds = ({ wasAllowed, digest }: Denial) =>
     mayOpen || (!isBlocked && (wasAllowed || digest === request.digest));
   // These come after the tallies, so that a charge is never seen without the yes that it paid for.
-  const [own, others, passed, deniedCalls] = await Promise.all([
+  const [own, others, passed, recent, deniedCalls] = await Promise.all([
     ownHoldOf(tx, ownId),
     recordsOf(tx, [leads.usedId, leads.handover?.id]),
     passesOf(tx, request, verdict),
+    isBlocked ? recentHoldsOf(context, tx, scope) : [],
     deniedCallsOf(context, denials.filter(binds)),
   ]);
   const hold = own === UNREADABLE ? undefined : own;
-  const earlier = [hold ?? [], others, passed].flat();
+  const earlier = [hold ?? [], others, passed, recent].flat();
   const grantIds = new Set([...leads.grantIds, ...grantsBehind(earlier)]);
   const [grants, draft] = await Promise.all([
     grantsNow(context, tx, [...grantIds]),
