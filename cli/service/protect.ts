@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { userFolder } from "../../adapters/agent/hooks/folders.ts";
 import { prepareDataFolder } from "../../src/config/data-folder.ts";
 import type { Settings } from "../../src/config/settings.ts";
+import { userFolder } from "../../src/config/user-folder.ts";
 import { protect } from "../../src/ledger/failover/keeper.ts";
 import { Witness } from "../../src/ledger/failover/witness.ts";
 import type { Signet } from "../../src/ledger/seal/signet.ts";

@@ -1,7 +1,8 @@
 // Each hook event is a new process, so the hold behind an approved tool use
 // waits in a small file for the event that tells how it went.
+
+import { userFolder } from "../../../src/config/user-folder.ts";
 import { DAY } from "../../../src/time/duration.ts";
-import { userFolder } from "./folders.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 const { dirname, join } = process.getBuiltinModule("node:path");

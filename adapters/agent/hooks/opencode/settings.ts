@@ -3,10 +3,10 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { failed, passed, warned } from "../../../../src/config/check.ts";
+import { userFolder } from "../../../../src/config/user-folder.ts";
 import { Refusal } from "../../../../src/refusal.ts";
 import { MINUTE, SECOND } from "../../../../src/time/duration.ts";
 import type { Installation } from "../coding-agent.ts";
-import { userFolder } from "../folders.ts";
 import { timeoutSeconds } from "../hooks-file.ts";
 
 const PLUGIN = "plugins/decision-desk.js";

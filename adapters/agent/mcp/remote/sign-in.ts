@@ -17,9 +17,9 @@ import {
   type StoredOAuthTokens,
 } from "@modelcontextprotocol/client";
 import { lock } from "proper-lockfile";
+import { userFolder } from "../../../../src/config/user-folder.ts";
 import { objectIn } from "../../../../src/input/json.ts";
 import { Refusal } from "../../../../src/refusal.ts";
-import { userFolder } from "../../hooks/folders.ts";
 
 export interface SignIn {
   redirectUrl: string;
