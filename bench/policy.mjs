@@ -95,7 +95,8 @@ const LARGE = {
 async function bySize() {
   for (const [name, [condition, make]] of Object.entries(LARGE)) {
     const rule = { match: "app.act", action: "block", conditions: [condition] };
-    const policy = parsePolicy(JSON.stringify({ policies: [rule] }), "p.yaml");
+    const file = { policy: { default_mode: "allow_all" }, policies: [rule] };
+    const policy = parsePolicy(JSON.stringify(file), "p.yaml");
     const at = (size) => {
       const args = JSON.parse(JSON.stringify({ a: make(size) }));
       const call = { agent: "a", connector: "app", action: "act", args };

@@ -20,6 +20,7 @@ const POLICY = readFileSync(
 );
 /** It lets the smaller refunds run and blocks the larger, so a replay has two kinds of change to print. */
 const CHANGED = `
+policy: { default_mode: allow_all }
 policies:
   - { match: stripe.create_refund, action: block, conditions: [{ arg: amount, gt: 50000 }] }
   - { match: stripe.create_refund, action: always_run }

@@ -42,7 +42,6 @@ type Stop = () => unknown;
 const STOP_WITHIN = 5 * SECOND;
 
 function followConfig(context: Context, settings: Settings): Stop {
-  for (const notice of context.config.policy.notices) context.log.warn(notice);
   return watchConfig(settings, context.config, (config) => {
     context.config = config;
     for (const { title, detail } of config.problems)

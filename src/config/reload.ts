@@ -27,6 +27,9 @@ export function missingNames(policy: Policy, team: Team): ConfigProblem[] {
   }));
 }
 
+const statesRiskMode = ({ defaultMode, defaults }: Policy) =>
+  defaultMode === "risk" && defaults.read.reason.line !== undefined;
+
 /** A write that died half-way can leave valid YAML, which lacks the rules at its end. */
 function isCutShort(text: string, before: string, next: Policy, last: Policy) {
   if (!before.startsWith(text)) return false;
@@ -34,7 +37,7 @@ function isCutShort(text: string, before: string, next: Policy, last: Policy) {
     before.endsWith("\n") &&
     !text.endsWith("\n") &&
     !/^\r?\n/.test(before.slice(text.length));
-  return endsMidLine || (last.defaultMode === "risk" && !next.defaultMode);
+  return endsMidLine || (statesRiskMode(last) && !statesRiskMode(next));
 }
 
 /** The policy that `text` puts in force after `last`, whose text was `before`. */

@@ -25,7 +25,7 @@ function readDefaults(
   file: string,
   terms: Terms,
 ): Pick<Policy, "defaultMode" | "defaults"> {
-  const defaultMode = mode?.choice(["risk", "allow_all"]);
+  const defaultMode = mode?.choice(["risk", "allow_all"]) ?? "risk";
   const byRisk = defaultMode === "risk";
   const verdictFor = (risk: Risk): Verdict => ({
     verdict: byRisk && risk !== "read" ? "ask" : "allow",
@@ -33,7 +33,7 @@ function readDefaults(
     reason: {
       file,
       ...(mode && { line: mode.line }),
-      rule: `default_mode: ${defaultMode ?? "allow_all"}`,
+      rule: `default_mode: ${defaultMode}`,
       why: byRisk ? BY_RISK[risk] : "a call that no rule fits runs",
       tested: [],
     },
@@ -78,11 +78,9 @@ export function parsePolicy(text: string, file: string): Policy {
   const setting = { terms, knowledge, count: ruleCounter() };
   const rules = readRules(keys.policies, setting);
   const connectors = readConnectors(keys.connectors, setting);
-  const notice = `${file} has no default_mode, which means allow_all: every call that no rule fits runs. Add \`policy: { default_mode: risk }\` to ask before writes.`;
   return {
     file,
     hash: sha256(text),
-    notices: mode ? [] : [notice],
     misplacedSpaceLine: misplacedSpaceLine(text),
     ...readDefaults(mode, file, terms),
     terms,

@@ -70,12 +70,9 @@ export interface Policy {
   file: string;
   /** The SHA-256 of the file's text, in hex. */
   hash: string;
-  /** What an operator should hear at start. */
-  notices: string[];
   /** Where a no-break space stands for a plain one, in a file that loaded all the same. */
   misplacedSpaceLine?: number;
-  /** Absent when the file does not say, which means `allow_all`. */
-  defaultMode?: "risk" | "allow_all";
+  defaultMode: "risk" | "allow_all";
   /** For a call that nothing else decides. */
   defaults: Record<Risk, Verdict>;
   terms: Terms;

@@ -142,7 +142,10 @@ const WHOLE_FILE = {
     rules(ask("", "pay.*"), ask("quorum: 2")),
   ],
   allow_all: [RISK, "policy: { default_mode: allow_all }"],
-  "no default_mode": [RISK, "approvals: { ttl: 24h }"],
+  "allow_all where there was no default_mode": [
+    "approvals: { ttl: 24h }",
+    "policy: { default_mode: allow_all }",
+  ],
   "a longer wait": [RISK, `${RISK}approvals: { ttl: 25h }`],
   "longer to collect": [RISK, `${RISK}approvals: { collect_within: 1d }`],
   "a connector turned on": [crm("enabled: false"), RISK],

@@ -1,7 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
 import { oneByOne } from "../../src/audit/batches.ts";
 import { rowsOf } from "../../src/audit/query.ts";
+import { outlineOfPolicy } from "../../src/changes/policy/outline.ts";
 import { isOnDesk } from "../../src/findings/finding.ts";
+import { notes } from "../../src/ledger/table.ts";
 import { openFaults } from "../../src/operations/findings/faults.ts";
 import {
   logWithChanges,
@@ -223,4 +225,23 @@ test("the item for a huge change counts the loosenings that it has no room for",
   expect(report.detail).toMatch(
     /\nand (\d+) more, of which \1 loosen\nIf this was meant/,
   );
+});
+
+test("an edit is compared with what this release makes of the last version, not what an earlier one did", async () => {
+  const unstated = "approvals: { ttl: 24h }\n";
+  const { desk, start, items } = await started(unstated);
+  const open = configOf(TEAM, "policy: { default_mode: allow_all }");
+  await desk.ledger.transact(async (tx) =>
+    tx.note(notes("config-outlines"), "policy", outlineOfPolicy(open.policy)),
+  );
+  const upgraded = await start(unstated);
+  upgraded.config = open;
+  await recordConfig(upgraded);
+  expect(await items()).toMatchObject([
+    {
+      report: {
+        detail: expect.stringContaining("default_mode: risk → allow_all"),
+      },
+    },
+  ]);
 });

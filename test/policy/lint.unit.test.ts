@@ -73,7 +73,7 @@ it("looks at connectors, agents and the default", () => {
       connectors: [{ slug: "a", policies: [block("get_secret"), ask("a.b")] }],
       agents: { ada: { policy_sets: { a: "trusted" } } },
     }),
-  ).toEqual(["no-default-mode", "shadowed", "never-fits", "missing-set"]);
+  ).toEqual(["shadowed", "never-fits", "missing-set"]);
 });
 
 it("takes a connector's allow above its block of all for an exception", () => {

@@ -76,10 +76,13 @@ describe("a policy", () => {
     });
   });
 
-  it("says so when it has no default_mode", () => {
-    expect(load(rule("")).notices).toEqual([
-      expect.stringContaining("allow_all"),
-    ]);
+  it("asks about writes and runs reads when it has no default_mode", () => {
+    const policy = load("approvals: { ttl: 1h }");
+    expect(evaluate(policy, call)).toMatchObject({
+      verdict: "ask",
+      reason: { rule: "default_mode: risk" },
+    });
+    expect(evaluate(policy, { ...call, risk: "read" }).verdict).toBe("allow");
   });
 
   it.each([

@@ -95,7 +95,6 @@ export async function checkCalls(
   options: Output & { call?: string },
 ) {
   const policy = openPolicy(file);
-  for (const notice of policy.notices) console.error(visibleLine(notice));
   if (options.call !== undefined) {
     return show(policy, parseCall(options.call), options);
   }

@@ -209,7 +209,7 @@ function assignedTo([agent, { sets }]: [string, Agent]) {
 }
 
 export function outlineOfPolicy(policy: Policy): PolicyOutline {
-  const { file, defaultMode = "allow_all", terms } = policy;
+  const { file, defaultMode, terms } = policy;
   const asksByRisk = defaultMode === "risk";
   return {
     rules: rulesOf(policy),

@@ -46,6 +46,19 @@ function differences({ log }: Context, compare: () => Change[]): Change[] {
   }
 }
 
+/** A new release can read the same text differently, and the next edit must be compared with what was in force. */
+async function refreshOutline<Outline>(
+  { config, ledger }: Context,
+  tx: Transaction,
+  file: ConfigFile<Outline>,
+): Promise<void> {
+  const outline = file.outlineOf(config);
+  const stored = await ledger.get(outlines, file.name);
+  if (JSON.stringify(stored) !== JSON.stringify(outline)) {
+    tx.note(outlines, file.name, outline);
+  }
+}
+
 /** `held` is the version that this process had when it last looked. Gives the one that it has now. */
 export async function recordChange<Outline>(
   context: Context,
@@ -60,7 +73,10 @@ export async function recordChange<Outline>(
   ]);
   const { config } = context;
   const [hash, at] = [file.hashOf(config), context.now()];
-  if (head?.hash === hash && recorded === hash) return { hash };
+  if (head?.hash === hash && recorded === hash) {
+    if (held === undefined) await refreshOutline(context, tx, file);
+    return { hash };
+  }
 
   const lately = head?.replaced.filter(([, since]) => at - since < LAG) ?? [];
   const isBack = lately.some(([old]) => old === hash);

@@ -72,17 +72,9 @@ function layoutWarnings({ misplacedSpaceLine: line }: Policy): Warning[] {
   return [{ line, code: "odd-space", message: `this line ${ODD_SPACE}` }];
 }
 
-const NO_DEFAULT_MODE: Warning = {
-  line: 1,
-  code: "no-default-mode",
-  message:
-    "there is no default_mode, so every call that no rule fits runs. Add `policy: { default_mode: risk }`, or allow_all if that is meant.",
-};
-
 /** What loads, but is unlikely to be what its author meant. */
 export function lint(policy: Policy): Warning[] {
   return [
-    ...(policy.defaultMode ? [] : [NO_DEFAULT_MODE]),
     ...layoutWarnings(policy),
     ...orderWarnings(policy),
     ...projectWarnings(policy),

@@ -13,6 +13,7 @@ export const credit = { connector: "crm", action: "credit", args: {} };
 export const soon = { timeout: 30_000, interval: 200 };
 
 const POLICY = `
+policy: { default_mode: allow_all }
 policies:
   - match: crm.credit
     action: always_run

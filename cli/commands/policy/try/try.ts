@@ -18,7 +18,6 @@ export async function tryPolicy(
   options: Output & { all?: boolean; grants?: boolean },
 ) {
   const policy = openPolicy(file);
-  for (const notice of policy.notices) warn(notice);
   const tryout = new Tryout(policy, options);
   let skipped = 0;
   await readPastCalls(
