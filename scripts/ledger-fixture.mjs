@@ -85,6 +85,7 @@ try {
     DESK_CONFIG: `${folder}/desk.yaml`,
     DESK_DATA: join(scratch, "data"),
     REDIS_URL: server.url,
+    DESK_ALLOW_VOLATILE: "1",
   });
   const opened = await openContext(settings, pino({ level: "warn" }));
   // The ledger notes this path, and the fixture must be the same wherever it is made.

@@ -1,6 +1,7 @@
 // Apart from open.ts, so that a report starts without the code of the policy and the platforms.
 import type { Settings } from "../../src/config/settings.ts";
 import { connect } from "../../src/ledger/connection.ts";
+import { refuseCluster } from "../../src/ledger/durability.ts";
 import {
   ensureEmbedded,
   leaveEmbedded,
@@ -44,6 +45,7 @@ export async function openLedger(
     redis.disconnect();
   };
   try {
+    await refuseCluster(redis);
     await ledger.last();
     return { ledger, address, close };
   } catch (error) {

@@ -5,6 +5,8 @@ import { type Config, loadConfig } from "../../src/config/config.ts";
 import { createLog } from "../../src/config/log.ts";
 import type { Settings } from "../../src/config/settings.ts";
 import { CallLog } from "../../src/ledger/call-log.ts";
+import { checkWritable } from "../../src/ledger/connection.ts";
+import { refusalIfVolatile } from "../../src/ledger/durability.ts";
 import type { Ledger } from "../../src/ledger/ledger.ts";
 import { sealIfStarted } from "../../src/ledger/seal/sealer.ts";
 import { Signet } from "../../src/ledger/seal/signet.ts";
@@ -25,6 +27,20 @@ export interface OpenContext {
   close(): Promise<void>;
 }
 
+/** A command may still read such a Redis, and store a pause or a revocation there. */
+async function refuseVolatile(
+  ledger: Ledger,
+  { redisUrl, allowsVolatile, replicas }: Settings,
+  isService: boolean,
+): Promise<void> {
+  if (!redisUrl || allowsVolatile) return;
+  ledger.refusalToStore = await refusalIfVolatile(ledger.redis, replicas);
+  if (!ledger.refusalToStore || !isService) return;
+  // A replica's address is the likelier mistake, and has another fix.
+  await checkWritable(ledger.redis);
+  throw ledger.refusalToStore;
+}
+
 async function open(
   settings: Settings,
   log: Logger,
@@ -39,6 +55,7 @@ async function open(
   const callLog = new CallLog(ledger.redis, log);
   const close = () => opened.close(() => callLog.flush());
   try {
+    await refuseVolatile(ledger, settings, isService);
     const config = await configOf(ledger);
     const context = {
       ledger,

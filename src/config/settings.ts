@@ -27,7 +27,7 @@ export const SHORTEST_SEAL_KEY = 32;
 
 const isPort = (text: string) =>
   /^\d{1,5}$/.test(text) && Number(text) <= 65535;
-const redis = addressLike(
+const redisAddress = addressLike(
   "redis://127.0.0.1:6379",
   (text) => text.startsWith("/") || isSentinelAddress(text),
 ).superRefine((text, context) => {
@@ -37,6 +37,13 @@ const redis = addressLike(
     context.addIssue(messageOf(error));
   }
 });
+
+/** `valkey://` and `valkeys://` are other names for `redis://` and `rediss://`. */
+const redis = z
+  .string()
+  .optional()
+  .transform((text) => text?.replace(/^valkey/i, "redis"))
+  .pipe(redisAddress);
 
 const VARIABLES = z.object({
   DESK_CONFIG: z.string().optional(),
@@ -67,6 +74,7 @@ const VARIABLES = z.object({
     .regex(/^\d{1,2}$/, "must be a number of replicas, such as 0 or 2.")
     .transform(Number)
     .optional(),
+  DESK_ALLOW_VOLATILE: z.stringbool("must be 1 or 0.").default(false),
   LOG_LEVEL: z
     .string()
     .toLowerCase()
@@ -91,6 +99,7 @@ export function settingsFrom(
     sealKey: given.DESK_SEAL_KEY,
     redisUrl: given.REDIS_URL,
     replicas: given.DESK_REPLICAS,
+    allowsVolatile: given.DESK_ALLOW_VOLATILE,
     queueUrl: given.DESK_QUEUE_URL,
     host,
     port,

@@ -2,8 +2,10 @@
 import type { Redis } from "ioredis";
 import { Refusal } from "../refusal.ts";
 import { checkWritable, reaching } from "./connection.ts";
-import { fieldsOf, readServer } from "./failover/server.ts";
+import { quotas } from "./failover/quota.ts";
+import { fieldsOf, onlineReplicasIn } from "./failover/server.ts";
 import { CLUSTER } from "./failure.ts";
+import { isTooOld, tooOld } from "./version.ts";
 
 export interface Durability {
   /** What this set-up keeps, and what it does not. */
@@ -38,10 +40,60 @@ async function readInfo(redis: Redis) {
   return fieldsOf(await reaching(redis.info()));
 }
 
+/** Refuses a Redis that is too old or is a cluster. It runs no script. */
 export async function refuseCluster(redis: Redis): Promise<void> {
   const info = await readInfo(redis);
+  const version = info("redis_version");
+  if (version && isTooOld(version))
+    throw tooOld("Redis", version, "Upgrade it.");
   if (info("cluster_enabled") === "1")
     throw new Refusal("unavailable", CLUSTER);
+}
+
+/** Undefined where the provider hides it. */
+async function readAppendfsync(redis: Redis): Promise<string | undefined> {
+  const reply = await redis.config("GET", "appendfsync").catch(() => []);
+  return Object.values(reply).at(-1);
+}
+
+/** One that is being replaced, as after a failover, still counts. `waitFor` is DESK_REPLICAS. */
+async function expectsReplica(redis: Redis, waitFor?: number) {
+  if (waitFor !== undefined) return waitFor > 0;
+  return (await reaching(redis.exists(quotas.key))) === 1;
+}
+
+/**
+ * The refusal for a Redis that would forget the ledger in ordinary use. Snapshots do not count,
+ * since a crash loses all since the last one. A `volatile-*` policy evicts only keys that expire.
+ */
+export async function refusalIfVolatile(
+  redis: Redis,
+  waitFor?: number,
+): Promise<Refusal | undefined> {
+  const info = await readInfo(redis);
+  const refusal = (problem: string, fix: string) =>
+    new Refusal(
+      "unavailable",
+      `The Redis in REDIS_URL ${problem}. ${fix}, or unset REDIS_URL to use the embedded Redis. For a ledger that you can afford to lose, set DESK_ALLOW_VOLATILE=1.`,
+    );
+  const policy = info("maxmemory_policy");
+  if (policy?.startsWith("allkeys")) {
+    return refusal(
+      `would evict the ledger when it is full (${policy})`,
+      "Set maxmemory-policy noeviction",
+    );
+  }
+  const isKept =
+    info("aof_enabled") === "1" ||
+    Number(info("connected_slaves")) > 0 ||
+    (await expectsReplica(redis, waitFor));
+  if (isKept) return undefined;
+  return refusal(
+    "has no append-only file and no replica, so a restart would lose decisions",
+    (await readAppendfsync(redis))
+      ? "Set appendonly yes and appendfsync always"
+      : "Add a replica or persistence in the provider's settings",
+  );
 }
 
 const syncsEveryWrite = ({ hasAppendOnlyFile, appendfsync }: SetUp) =>
@@ -115,26 +167,23 @@ export async function checkDurability(
   use: Use = "ledger",
   waitFor?: number,
 ): Promise<Durability> {
-  const info = await readInfo(redis);
-  const version = info("redis_version");
-  if (version && Number.parseInt(version, 10) < 7) {
-    throw new Refusal(
-      "unavailable",
-      `Redis is version ${version}. Decision Desk needs 7.0 or later.`,
-    );
-  }
   await refuseCluster(redis);
   await checkWritable(redis);
 
-  const syncs = await redis.config("GET", "appendfsync").catch(() => []);
-  const appendfsync = Object.values(syncs).at(-1);
-  const waited = await redis.wait(0, 1).catch(() => undefined);
+  const reply = await reaching(redis.info());
+  const info = fieldsOf(reply);
+  const appendfsync = await readAppendfsync(redis);
+  const waited = await redis.wait(waitFor ?? 0, 1000).catch(() => undefined);
   const setUp = {
     isManaged: appendfsync === undefined,
     hasAppendOnlyFile: info("aof_enabled") === "1",
     appendfsync,
     evictionPolicy: info("maxmemory_policy"),
-    replicas: (await readServer(redis)).replicas.attached,
+    // Where INFO does not list them, the operator has given their number and WAIT counts them.
+    replicas: Math.max(
+      onlineReplicasIn(reply).length,
+      (waitFor && waited) || 0,
+    ),
     waitFor,
     allowsWait: waited !== undefined,
   };

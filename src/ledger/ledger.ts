@@ -46,6 +46,8 @@ export class Ledger {
   onStored?: (event: LedgerEvent) => void;
   /** Without one, whatever Redis says is believed. */
   keeper?: Keeper;
+  /** If set, it is thrown in place of storing any event but a brake. */
+  refusalToStore?: Refusal;
 
   constructor(redis: Redis, { archiveDir }: { archiveDir?: string } = {}) {
     this.redis = redis;
@@ -137,6 +139,8 @@ export class Ledger {
 
   /** False if it has to be decided again. */
   async #store(tx: Transaction, need: Need, stay: Stay | undefined) {
+    if (this.refusalToStore && tx.events.length > 0 && need !== "brake")
+      throw this.refusalToStore;
     const steps = tx.hasWrites ? await tx.steps() : [];
     const { keeper } = this;
     if (keeper && stay) {

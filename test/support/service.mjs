@@ -72,6 +72,8 @@ export async function makeService({ team, policy, env = {} } = {}) {
       PATH: process.env.PATH,
       HOME: dir,
       DESK_PORT: String(port),
+      // Most tests' own Redis keeps nothing, to be quick.
+      DESK_ALLOW_VOLATILE: "1",
       SLACK_API_URL: `${NOWHERE}/api/`,
       DISCORD_API_URL: `${NOWHERE}/api`,
       TELEGRAM_API_URL: NOWHERE,

@@ -12,7 +12,11 @@ import {
 } from "../../../src/config/sentinel-address.ts";
 import type { Settings } from "../../../src/config/settings.ts";
 import { connect, describeAddress } from "../../../src/ledger/connection.ts";
-import { checkDurability, type Use } from "../../../src/ledger/durability.ts";
+import {
+  checkDurability,
+  refusalIfVolatile,
+  type Use,
+} from "../../../src/ledger/durability.ts";
 import {
   ensureEmbedded,
   leaveEmbedded,
@@ -95,9 +99,13 @@ async function checkOutside(
       settings?.replicas,
     );
     const found = `${describeAddress(address)}. ${promise}`;
-    const checks = [
-      fix ? warned(names.redis, found, fix) : passed(names.redis, found),
-    ];
+    const refusal =
+      settings?.allowsVolatile === false &&
+      (await refusalIfVolatile(redis, settings.replicas));
+    const kept = fix
+      ? warned(names.redis, found, fix)
+      : passed(names.redis, found);
+    const checks = [refusal ? refused(names.redis, refusal) : kept];
     if (isSentinelAddress(address))
       checks.push(await checkSentinels(names.sentinels, address));
     if (settings) checks.push(...(await checkBeside(redis, settings)));

@@ -14,7 +14,7 @@ import { jsonOf } from "../reader.ts";
 import { notes, STREAM_KEY } from "../table.ts";
 import { ALL_PAUSES, pauses } from "../views.ts";
 import { guardFor, type Marks } from "./marks.ts";
-import { nextQuota, type Quota } from "./quota.ts";
+import { nextQuota, type Quota, quotas } from "./quota.ts";
 import { callRoll, mustSign, type Signature } from "./roll.ts";
 import { ConnectionLost, readServer, type Server } from "./server.ts";
 import type { Mark, Witness } from "./witness.ts";
@@ -23,7 +23,6 @@ import type { Mark, Witness } from "./witness.ts";
 const AWAITED_FOR = 8 * SECOND;
 
 const roll = notes<Signature>("roll");
-const quotas = notes<Quota>("replicas");
 const ledgerIds = notes<string>("ledger");
 const ONLY = "only";
 

@@ -1,6 +1,7 @@
 // How many replicas must have a write. A primary that has been replaced looks just like one whose
 // replicas have left, so the number is remembered, in Redis, and falls only slowly.
 import { SECOND } from "../../time/duration.ts";
+import { notes } from "../table.ts";
 import type { Server } from "./server.ts";
 
 /** Longer than Sentinel leaves a replaced primary taking writes. */
@@ -15,6 +16,9 @@ export interface Quota {
   hadOne: boolean;
   shortSince?: number;
 }
+
+/** Empty until the ledger has had a replica. */
+export const quotas = notes<Quota>("replicas");
 
 function quotaOn(server: Server, known: Quota | undefined): Quota {
   if (known?.server === server.id) return known;

@@ -21,16 +21,20 @@ export interface Server {
 export const fieldsOf = (info: string) => (name: string) =>
   new RegExp(`^${name}:(\\S+)`, "m").exec(info)?.[1];
 
+/** Their lines in a reply to INFO. */
+export const onlineReplicasIn = (info: string): string[] =>
+  info.match(/^slave\d+:.*\bstate=online.*/gm) ?? [];
+
 export async function readServer(redis: Redis): Promise<Server> {
   const sections = [redis.info("server"), redis.info("replication")];
   const info = (await reaching(Promise.all(sections))).join("\n");
   const field = fieldsOf(info);
   const now =
     Math.floor(Number(field("server_time_usec")) / 1000) || Date.now();
-  // `redis-cli --rdb` is listed as a replica, with port 0.
-  const lags = [
-    ...info.matchAll(/^slave\d+:.*port=[1-9].*state=online.*lag=(\d+)/gm),
-  ].map(([, lag]) => Number(lag));
+  // A managed replica may have port 0. So has `redis-cli --rdb`, but it never confirms an offset.
+  const lags = onlineReplicasIn(info)
+    .filter((line) => /\b(port|offset)=[1-9]/.test(line))
+    .map((line) => Number(/\blag=(\d+)/.exec(line)?.[1] ?? 0));
   return {
     id: field("run_id") ?? "",
     now,
