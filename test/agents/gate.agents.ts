@@ -90,12 +90,12 @@ describe.each(SETUPS)("%s %j", (name, flags) => {
       const { settings } = it.installed;
       writeFileSync(
         settings,
-        readFileSync(settings, "utf8").replaceAll("desk.cjs", "gone.cjs"),
+        readFileSync(settings, "utf8").replaceAll("user.sh", "gone.sh"),
       );
       await it.trust();
       const { told, ended } = await it.run([shell("touch allowed")]);
       await ended;
-      expect(told[0]).toContain("gone.cjs");
+      expect(told[0]).toContain("gone.sh");
       expect(it.has("allowed")).toBe(false);
     },
   );

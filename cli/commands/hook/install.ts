@@ -1,17 +1,15 @@
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { connectionFrom } from "../../../adapters/agent/client/connection.ts";
 import { HOOK_WAIT, parseWait } from "../../../adapters/agent/client/wait.ts";
 import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
-import { saveCredentials } from "../../../adapters/agent/hooks/credentials.ts";
-import { shellLine } from "../../../adapters/agent/shell-words.ts";
 import { workspaceAt } from "../../../adapters/agent/workspace.ts";
 import { userFolder } from "../../../src/config/user-folder.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { sha256 } from "../../../src/text/hash.ts";
 import { DAY } from "../../../src/time/duration.ts";
 import { readSettings } from "../../settings.ts";
+import { hookCommand, removeHookFiles, saveHookFiles } from "./command-line.ts";
 import { keepFromGit } from "./git.ts";
 import { installationsOf, textOf } from "./installed.ts";
 import { obtainToken, type TokenOptions, tryOut } from "./token.ts";
@@ -25,7 +23,6 @@ export interface InstallOptions extends TokenOptions {
 
 type Installed = Awaited<ReturnType<typeof installHook>>;
 
-const BIN = fileURLToPath(new URL("../../desk.cjs", import.meta.url));
 /** A JavaScript timer of 2^31 ms or more, just under 25 days, fires at once. */
 const LONGEST_WAIT = 24 * DAY;
 
@@ -57,19 +54,17 @@ async function drafter(
   file: string,
   options: InstallOptions,
 ) {
-  const { wait = HOOK_WAIT, unattended } = options;
-  const waitMs = parseWait(wait);
+  const waitMs = parseWait(options.wait ?? HOOK_WAIT);
   if (waitMs > LONGEST_WAIT) {
     throw new Refusal("invalid", "--wait can be 24d at most.");
   }
   const { withHook, withHttpHook } = await agent.installer();
   if (!options.http) {
-    // Full paths, since the agent's PATH may lack both, and the project may put its own first.
-    const command = shellLine([
-      ...[process.execPath, BIN, "hook", agent.name],
-      ...["--credentials", credentialsFile(agent, options), "--wait", wait],
-      ...(unattended ? ["--unattended"] : []),
-    ]);
+    const command = hookCommand(
+      agent,
+      credentialsFile(agent, options),
+      options,
+    );
     return () => withHook(file, textOf(file), command, waitMs);
   }
   if (!withHttpHook) {
@@ -117,7 +112,7 @@ export async function installHook(agent: CodingAgent, options: InstallOptions) {
   const connection = connectionFrom({ url: readSettings().url, token });
   const text = draft(connection.token);
   notes.push(...(await tryOut(connection)));
-  saveCredentials(credentials, connection);
+  saveHookFiles(credentials, connection, options);
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, text);
   if (options.http) chmodSync(file, 0o600);
@@ -164,6 +159,6 @@ export async function uninstallHook(
     if (after) writeFileSync(file, after);
     else rmSync(file);
   }
-  rmSync(credentialsFile(agent, options), { force: true });
+  removeHookFiles(credentialsFile(agent, options));
   return { settings: resolve(file), removed: after !== before };
 }
