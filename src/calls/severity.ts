@@ -2,19 +2,24 @@
 export const SEVERITIES = ["P0", "P1", "P2", "P3"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-/** The scales that scanners and incident tools use. SEV1 is the top of most, so it is a P0. */
-const SPELLINGS: [RegExp, Severity][] = [
-  [/^(p0|critical|sev(erity)?[ _-]?[01])$/, "P0"],
-  [/^(p1|high|sev(erity)?[ _-]?2)$/, "P1"],
-  [/^(p2|medium|moderate|sev(erity)?[ _-]?3)$/, "P2"],
-  [/^(p[3-9]|low|info|informational|sev(erity)?[ _-]?[4-9])$/, "P3"],
-];
+/** The words of scanners, syslog, logs, trackers and pagers. SEV1 is the top of most scales, so it is a P0. */
+const WORDS: Record<Severity, string> = {
+  P0: "p0 sev0 sev1 critical crit urgent fatal blocker blocking emergency emerg panic alert disaster catastrophic highest veryhigh immediate page",
+  P1: "p1 sev2 high error err major severe serious important failure failed fail",
+  P2: "p2 sev3 medium med moderate warning warn average normal",
+  P3: "low lowest verylow minor trivial negligible notice note info information informational hint suggestion style cosmetic debug trace verbose none ok",
+};
+const LOW_NUMBER = /^(p[3-9]|sev[4-9])$/;
 
 /** A finding's severity as its source spells it. Undefined if it is on no scale known here. */
 export function readSeverity(given: unknown): Severity | undefined {
   const value = given ?? "";
   if (typeof value !== "string") return undefined;
-  const spelled = value.trim().toLowerCase();
-  if (spelled === "") return "P3";
-  return SPELLINGS.find(([spelling]) => spelling.test(spelled))?.[1];
+  if (value.trim() === "") return "P3";
+  const word = value
+    .toLowerCase()
+    .replace(/[\s_-]/g, "")
+    .replace(/^severity/, "sev");
+  if (LOW_NUMBER.test(word)) return "P3";
+  return SEVERITIES.find((one) => WORDS[one].split(" ").includes(word));
 }

@@ -54,7 +54,7 @@ export interface Finding {
   present: boolean;
   /** The latest, which is the only one that counts. */
   answer?: FindingAnswer;
-  /** It has been a P0, so it has had its alert. */
+  /** It has been a P0, so it has had its first alert. */
   alerted?: true;
   /** Read it with `roundOf`. */
   round?: number;
@@ -75,7 +75,7 @@ export type FindingEvent = { at: number; finding: string } & (
       /** `backdated` comes from a run older than the latest, and only adds age. */
       type: "finding.reported" | "finding.backdated";
       seenAt: number;
-      /** Set when it has risen to P0, which starts a round with no answer. */
+      /** Set when it has risen to P0 or has come back, which starts a round with no answer. */
       round?: number;
       /** Set when it says something new, which starts a round: the answers that do not carry over. */
       lapses?: FindingAction[];
@@ -103,7 +103,7 @@ export function findingId(source: string, key: string): string {
 }
 
 /**
- * Each answer, undo, rewording and rise to P0 starts a round. Answers and rises carry the number, since
+ * Each answer, undo, rewording, return and rise to P0 starts a round. Events carry the number, since
  * those stored without one must still replay to the same record.
  */
 export function roundOf({ round, answer }: Finding): number {

@@ -31,6 +31,8 @@ export interface Report {
 }
 
 const SCALES = "P0 to P3; critical, high, medium or low; or SEV1 to SEV4";
+/** A word that is not known may mean something grave, so it must not sink to the foot of the desk. */
+const UNKNOWN_SEVERITY = "P1";
 const MOST_NAMED = 10;
 
 const line = z.string().trim().min(1).max(2000);
@@ -66,7 +68,9 @@ export const findingInput = z.strictObject({
   severity: z
     .unknown()
     .optional()
-    .describe(`${SCALES}. Anything else is P3, with a warning.`),
+    .describe(
+      `${SCALES}. Other usual words are read too. An unknown one is P1, with a warning.`,
+    ),
   kind: optional(z.string().trim().toLowerCase().max(100)),
   for: optional(
     z.union(
@@ -114,7 +118,7 @@ export function severityWarning(inputs: FindingInput[]): string | undefined {
     unknown.length === 1
       ? "1 finding ranks"
       : `${unknown.length} findings rank`;
-  return `Unknown severity ${named.join(", ")}${more}: ${ranked} as P3. Use ${SCALES}.`;
+  return `Unknown severity ${named.join(", ")}${more}: ${ranked} as ${UNKNOWN_SEVERITY}. Use ${SCALES}.`;
 }
 
 export function reportOf(
@@ -125,7 +129,7 @@ export function reportOf(
     title: maskText(input.title),
     detail: maskOptional(input.detail) || undefined,
     url: maskOptional(input.url),
-    severity: readSeverity(input.severity) ?? "P3",
+    severity: readSeverity(input.severity) ?? UNKNOWN_SEVERITY,
     kind: maskOptional(input.kind) || undefined,
     for: [...new Set(input.for?.length ? input.for : defaultFor)].sort(),
     options: input.options?.length

@@ -4,11 +4,11 @@ import {
   type FindingEvent,
   isOnDesk,
   isPutAway,
-  OWN_SOURCE,
   roundOf,
   type Sighting,
   statusOf,
 } from "./finding.ts";
+import { isQuestion } from "./question.ts";
 import { lapsingAnswers } from "./wording.ts";
 
 export interface Changes {
@@ -17,12 +17,26 @@ export interface Changes {
   alerts: Finding[];
 }
 
-function isNews(known: Finding, { source, report }: Sighting): boolean {
+interface Run {
+  seenAt: number;
+  isLatest: boolean;
+  /** It is reported on its own, which says that it has just happened. A whole run only lists what stands. */
+  isAddition: boolean;
+}
+
+/** Whether it has happened again since its source cleared it, or since someone resolved it. */
+function recurs(known: Finding, { report }: Sighting, run: Run): boolean {
+  if (!known.present) return true;
+  // Asking a question again must not discard its answer.
+  const isAskedAgain = isQuestion(report);
+  return run.isAddition && !isAskedAgain && known.answer?.action === "resolve";
+}
+
+/** A drop or a deferral is about the future too. Other answers were about the last time. */
+function lapsesOnReturn({ answer }: Finding, { report }: Sighting): boolean {
   return (
-    !known.present ||
-    JSON.stringify(known.report) !== JSON.stringify(report) ||
-    // A fault that is raised after someone resolved it has not gone.
-    (source === OWN_SOURCE && known.answer?.action === "resolve")
+    answer?.action === "resolve" ||
+    (answer?.action === "ack" && report.severity === "P0")
   );
 }
 
@@ -39,20 +53,27 @@ function risesToP0(known: Finding, { report }: Sighting): boolean {
 export function sight(
   sightings: Sighting[],
   known: ReadonlyMap<string, Finding>,
-  { seenAt, isLatest }: { seenAt: number; isLatest: boolean },
+  run: Run,
   now: number,
 ): Changes {
+  const { seenAt, isLatest } = run;
   const changes: Changes = { events: [], alerts: [] };
   for (const sighting of sightings) {
     const { id, ...stated } = sighting;
     const before = known.get(id);
     const addsAge = seenAt < (before?.firstSeen ?? Infinity);
-    const differs = isLatest && before && isNews(before, sighting);
+    const returns = isLatest && before && recurs(before, sighting, run);
+    const differs =
+      isLatest &&
+      before &&
+      (returns ||
+        JSON.stringify(before.report) !== JSON.stringify(sighting.report));
     if (!addsAge && !differs) continue;
 
     const type = isLatest ? "finding.reported" : "finding.backdated";
     const rises = differs && risesToP0(before, sighting);
-    const round = rises ? roundOf(before) + 1 : undefined;
+    const reopens = rises || (returns && lapsesOnReturn(before, sighting));
+    const round = reopens ? roundOf(before) + 1 : undefined;
     const event = {
       type,
       at: now,
@@ -64,9 +85,9 @@ export function sight(
     } as const;
     changes.events.push(event);
     const finding = evolveFinding(before, event);
-    const comesBack = rises && isPutAway(statusOf(before, now));
+    const comesBack = returns || (rises && isPutAway(statusOf(before, now)));
     const isDue = comesBack || !before?.alerted;
-    if (isDue && finding?.alerted && isOnDesk(finding, now)) {
+    if (isDue && finding?.report.severity === "P0" && isOnDesk(finding, now)) {
       changes.alerts.push(finding);
     }
   }

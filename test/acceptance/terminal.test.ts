@@ -85,16 +85,16 @@ test.each(["latin1", "utf16le"])(
 
 test("a severity that is not known is named in the answer", async () => {
   const run =
-    '[{"title":"A","severity":"urgent"},{"title":"B","severity":"low"}]';
+    '[{"title":"A","severity":"spicy"},{"title":"B","severity":"low"}]';
   const named = {
     code: 0,
     stderr: expect.stringContaining(
-      'Unknown severity "urgent": 1 finding ranks as P3',
+      'Unknown severity "spicy": 1 finding ranks as P1',
     ),
   };
   expect(await asAgent(["report", "audit"], run)).toMatchObject(named);
   expect(
-    await asAgent(["add", "C", "--source", "audit", "--severity", "urgent"]),
+    await asAgent(["add", "C", "--source", "audit", "--severity", "spicy"]),
   ).toMatchObject(named);
 });
 

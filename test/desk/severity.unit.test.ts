@@ -9,6 +9,10 @@ const input = (severity) => findingInput.parse({ title: "A", severity });
 
 test.each([
   ["P0", ["p0", " Critical ", "SEV0", "SEV1", "sev-1", "Severity 1"]],
+  ["P0", ["urgent", "FATAL", "Blocker", "emerg", "alert", "crit", "Very High"]],
+  ["P1", ["error", "ERR", "Major", "important", "severe"]],
+  ["P2", ["warning", "WARN", "Average"]],
+  ["P3", ["notice", "debug", "Minor", "negligible", "note", "none", " "]],
   ["P1", ["P1", "HIGH", "Sev 2"]],
   ["P2", ["P2", "medium", "moderate", "SEV_3"]],
   ["P3", ["P3", "P4", "low", "info", "SEV4", "SEV5", "", null, undefined]],
@@ -18,11 +22,11 @@ test.each([
   expect(severityWarning(inputs)).toBeUndefined();
 });
 
-test("any other value is P3, and is named once", () => {
-  const inputs = ["urgent", "high", "urgent", 0, "SEV10"].map(input);
-  expect(reportOf(inputs[0], []).severity).toBe("P3");
+test("any other value is P1, and is named once", () => {
+  const inputs = ["spicy", "high", "spicy", 0, "SEV10"].map(input);
+  expect(reportOf(inputs[0], []).severity).toBe("P1");
   expect(severityWarning(inputs)).toContain(
-    'Unknown severity "urgent", 0, "SEV10": 4 findings rank as P3.',
+    'Unknown severity "spicy", 0, "SEV10": 4 findings rank as P1.',
   );
 });
 

@@ -139,6 +139,73 @@ test("a resolved finding returns only when reported afresh; a dropped one never"
   expect(await titles()).toEqual(["A", "B"]);
 });
 
+const FAILED = { title: "Backup failed", severity: "P0" };
+
+test("an addition after a resolve reopens the finding and alerts again, and the old Resolve is stale", async () => {
+  const { desk, agent, click, rows, events } = await freshDesk();
+  const add = () => addFinding(desk, agent, "cron", findingInput.parse(FAILED));
+  const { id } = await add();
+  await add();
+  await click("lead", id, "resolve", { round: 1 });
+  expect(await events("notice.due")).toHaveLength(1);
+  await add();
+  await add();
+  expect(await rows()).toMatchObject([{ id, status: "open" }]);
+  expect(await events("notice.due")).toHaveLength(2);
+  await expect(click("lead", id, "resolve", { round: 1 })).rejects.toThrow(
+    "come back",
+  );
+});
+
+test.each(["drop", "defer", "ack"])(
+  "an addition leaves the answer %s alone",
+  async (action) => {
+    const { desk, agent, click, events } = await freshDesk();
+    const add = () =>
+      addFinding(desk, agent, "cron", findingInput.parse(FAILED));
+    await click("lead", (await add()).id, action);
+    expect((await add()).answer?.action).toBe(action);
+    expect(await events("notice.due")).toHaveLength(1);
+  },
+);
+
+test.each([
+  ["reopen", ["open"]],
+  ["resolve", ["open"]],
+  ["ack", ["open"]],
+  ["drop", []],
+  ["defer", []],
+])(
+  "after %s, a run that still lists a P0 is silent, and one that brings it back leaves %j",
+  async (action, statuses) => {
+    const { report, click, rows, events } = await freshDesk();
+    const { ids } = await report([FAILED]);
+    await click("lead", ids[0], action);
+    await report([{ ...FAILED, detail: "Still" }]);
+    expect(await events("notice.due")).toHaveLength(1);
+    await report([]);
+    await report([FAILED]);
+    expect((await rows()).map(({ status }) => status)).toEqual(statuses);
+    expect(await events("notice.due")).toHaveLength(1 + statuses.length);
+  },
+);
+
+test("a former P0 that returns as less sends no alert", async () => {
+  const { report, events } = await freshDesk();
+  await report([FAILED]);
+  await report([]);
+  await report([{ ...FAILED, severity: "P2" }]);
+  expect(await events("notice.due")).toHaveLength(1);
+});
+
+test("a question that is added again keeps its answer", async () => {
+  const { desk, agent, click } = await freshDesk();
+  const question = findingInput.parse({ ...A, key: "a", options: ["yes"] });
+  const add = () => addFinding(desk, agent, "asks", question);
+  await click("lead", (await add()).id, "resolve", { choice: "yes" });
+  expect((await add()).answer?.choice).toBe("yes");
+});
+
 test("a deferral ends at the start of that day in the person's zone", async () => {
   const team = TEAM.replace(
     "slack: U0LEAD",
@@ -166,7 +233,8 @@ test("the desk's own fault cannot be dropped, comes back if resolved too soon, a
   await click("lead", id, "resolve");
   await raiseFault(desk, fault);
   expect(await rows()).toHaveLength(1);
-  expect(await events("notice.due")).toHaveLength(1);
+  await raiseFault(desk, fault);
+  expect(await events("notice.due")).toHaveLength(2);
   await clearFault(desk, "x:1");
   expect(await rows("lead", { all: true })).toEqual([]);
 });

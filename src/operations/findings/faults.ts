@@ -34,7 +34,7 @@ export async function raiseIn(context: Context, tx: Transaction, fault: Fault) {
   const { events, alerts } = sight(
     [{ id, source: OWN_SOURCE, key: maskText(key), report }],
     new Map(before && [[id, before]]),
-    { seenAt: now, isLatest: true },
+    { seenAt: now, isLatest: true, isAddition: true },
     now,
   );
   for (const event of events) tx.emit(event);

@@ -106,7 +106,7 @@ function report(
     const { events, alerts } = sight(
       sightings,
       byId,
-      { seenAt, isLatest },
+      { seenAt, isLatest, isAddition: !isFullRun },
       now,
     );
     if (isFullRun && isLatest) {

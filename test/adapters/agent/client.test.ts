@@ -90,8 +90,8 @@ test.each([
 test("a severity that is not known becomes a process warning", async () => {
   const client = new DeskClient(await desk.agent());
   const warned = new Promise((resolve) => process.once("warning", resolve));
-  await client.add("scanner", { title: "A", severity: "urgent" });
-  expect((await warned).message).toContain('Unknown severity "urgent"');
+  await client.add("scanner", { title: "A", severity: "spicy" });
+  expect((await warned).message).toContain('Unknown severity "spicy"');
   await client.report("scanner", []);
 });
 

@@ -146,11 +146,11 @@ test("a search is in the address, and the place outlasts an answer", async () =>
   expect([top > 0, await page.evaluate(() => scrollY)]).toEqual([true, top]);
   expect(new URL(page.url()).search).toBe("?q=KEY&severity=P1");
 
-  await page.goto("/?severity=urgent");
+  await page.goto("/?severity=spicy");
   expect(await page.getByRole("alert").innerText()).toContain("P0, P1");
   const lead = await web.person("lead");
   expect((await lead.get("/v1/desk?q=typo&source=audit")).body.total).toBe(1);
-  expect((await lead.get("/v1/desk?severity=urgent")).status).toBe(400);
+  expect((await lead.get("/v1/desk?severity=spicy")).status).toBe(400);
 });
 
 test("the API marks what cannot wait, and the terminal lists it first", async () => {
