@@ -79,7 +79,7 @@ async function replyToCall(step: CallStep, options: HookOptions) {
   if (!mayRun(answer)) return say("deny", advise(answer));
   let input: object | undefined;
   try {
-    input = answer.edits && step.edited?.(answer.edits);
+    input = answer.edits ? step.edited?.(answer.edits) : step.input;
   } catch (error) {
     const detail = `The approver's edit cannot be made, so the call did not run. ${messageOf(error)}`;
     await reportOutcome(connection, answer, { ok: false, detail });
@@ -98,7 +98,8 @@ async function replyToCall(step: CallStep, options: HookOptions) {
     input = isApproved(answer) ? step.dialog.approved : undefined;
     if (!input) return replyToDialog(step.dialog, options, deadline);
   }
-  return skipsPrompt ? say("allow", explain(answer), input) : undefined;
+  if (!skipsPrompt && !step.input) return undefined;
+  return say("allow", explain(answer), input);
 }
 
 async function report(

@@ -32,6 +32,8 @@ export interface CallStep {
   use(input?: object): string | undefined;
   /** Names the prompt that the agent will show next, where only another event can waive it. */
   prompt?: string;
+  /** Runs in place of the model's input, which the agent might read otherwise than the desk did. */
+  input?: object;
   /** The tool's input with edits made, where the agent can run another. It throws if one cannot be made. */
   edited?: (edits: Edit[]) => object;
   dialog?: Dialog;

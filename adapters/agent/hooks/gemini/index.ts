@@ -13,6 +13,7 @@ import {
   specificOutput,
   textIn,
 } from "../events.ts";
+import { readPaths } from "./paths.ts";
 
 const { resolve } = process.getBuiltinModule("node:path");
 
@@ -24,9 +25,8 @@ function useOf(event: HookEvent, input: object = inputOf(event)): string {
   return `${event.session_id}-${digestOf(event.tool_name, entries)}`;
 }
 
-function toolOf(event: HookEvent, cwd: string) {
+function toolOf(event: HookEvent, input: HookEvent, cwd: string) {
   const action = neededText(event, "tool_name");
-  const input = inputOf(event);
   const mcp = event.mcp_context;
   if (isObject(mcp)) {
     const server = neededText(mcp, "server_name");
@@ -48,8 +48,11 @@ function workspaceOf(event: HookEvent) {
 
 function callStep(event: HookEvent): Step {
   const cwd = neededText(event, "cwd");
+  const read = (input: object) =>
+    readPaths(neededText(event, "tool_name"), { ...input }, cwd);
+  const { judged, pinned } = read(inputOf(event));
   const call = {
-    ...toolOf(event, cwd),
+    ...toolOf(event, judged, cwd),
     session: textIn(event, "session_id"),
     again: true,
     workspace: workspaceOf(event),
@@ -58,7 +61,11 @@ function callStep(event: HookEvent): Step {
     type: "call",
     call,
     use: (input) => useOf(event, input),
-    edited: (edits) => editedInput(event, edits, !event.mcp_context),
+    input: pinned,
+    edited(edits) {
+      const input = editedInput(event, edits, !event.mcp_context);
+      return read(input).pinned ?? input;
+    },
   };
 }
 
