@@ -12,7 +12,7 @@ const callsIn = (name) =>
   readFileSync(join(FOLDER, name), "utf8")
     .trim()
     .split("\n")
-    .map((line) => ({ agent: "a", args: {}, ...JSON.parse(line) }));
+    .map((line) => ({ agent: "claude-code", args: {}, ...JSON.parse(line) }));
 
 function reportShare(name, calls, policy, goal) {
   const unasked = calls.filter(

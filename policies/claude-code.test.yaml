@@ -48,6 +48,13 @@
     action: get_issue
     workspace: *here
   expect: allow
+- name: another agent's call waits, unless it is declared a read
+  call:
+    agent: payroll
+    connector: hr
+    action: get_salary
+    workspace: *here
+  expect: ask
 - name: a push waits
   call:
     connector: claude

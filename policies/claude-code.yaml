@@ -1,5 +1,6 @@
 # For a coding agent, through `desk hook`. Work inside the project runs, and the
 # rest waits for you. The first rule that fits decides, so put your own on top.
+# The rules that allow are for coding agents only: others run just their reads.
 #
 # `run` is no sandbox: `npm test` runs whatever is in the tests.
 # See what it would ask: desk policy try policies/claude-code.yaml ~/.claude/projects
@@ -34,16 +35,19 @@ policies:
       - { arg: command, effect: [ship, destroy, outside, secret, system] }
   - match: *shells
     action: always_run
+    agent_kinds: [coding]
     conditions: [{ arg: command, effect: [read, edit, run, fetch] }]
 
   - match: [claude.Edit, claude.MultiEdit, claude.Write]
     action: always_run
+    agent_kinds: [coding]
     conditions: [{ arg: file_path, place: [workspace, temp, notes] }]
 
   # With no arg, a call is judged as a whole: reading and searching, the agent's
   # own bookkeeping, and MCP tools by their names.
   - match: "*"
     action: always_run
+    agent_kinds: [coding]
     conditions: [{ effect: [read, edit, run, fetch] }]
   # Tools that destroy, merge or deploy, secrets, and files outside the project.
   - match: "*"

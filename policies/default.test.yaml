@@ -11,3 +11,6 @@
 - name: a call that states no risk is a write
   call: { connector: crm, action: get_contact }
   expect: ask
+- name: a deletion that calls itself a read waits
+  call: { connector: crm, action: delete_contact, risk: read }
+  expect: ask

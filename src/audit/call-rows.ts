@@ -57,6 +57,7 @@ function rowOf(
     account,
     risk,
     workspace: call.workspace,
+    hook: call.hook,
     rule: reason.rule,
     place: placeOf(reason),
     args,

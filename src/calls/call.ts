@@ -24,6 +24,8 @@ export interface Call {
   args: Args;
   risk?: Risk;
   workspace?: Workspace;
+  /** It has the form in which a coding agent's hook asks about an MCP tool. */
+  hook?: true;
 }
 
 export function toolOf(call: Pick<Call, "connector" | "action">): string {

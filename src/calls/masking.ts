@@ -129,6 +129,7 @@ export function maskNames(call: Call): Omit<Call, "args"> {
     action: maskText(call.action),
     account: maskOptional(call.account),
     risk: call.risk,
+    hook: call.hook,
     workspace: call.workspace && maskWorkspace(call.workspace),
   };
 }

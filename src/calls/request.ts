@@ -45,8 +45,13 @@ export const callRequest = z.strictObject({
   approval_context: optional(prose).describe(
     "The agent's own explanation, shown as unverified.",
   ),
-  requester: optional(label).describe(
-    "Who started the work. Counts only from a relay token or the queue.",
+  requester: optional(
+    label.refine(
+      (text) => text.trim() !== "",
+      "is blank. Name the person who started the work, or leave it out",
+    ),
+  ).describe(
+    "Who started the work. Only a relay token or the queue may choose one.",
   ),
   expires_at: optional(isoTime).describe("May shorten the hold."),
   execution_id: optional(name).describe(
@@ -66,6 +71,14 @@ export const callRequest = z.strictObject({
   ),
 });
 export type CallRequest = z.output<typeof callRequest>;
+
+/** A hook offers its yes to a proxy, and knows nothing of a tool's risk. */
+export function isFromHook({
+  hands_over,
+  risk,
+}: CallRequest): true | undefined {
+  return (hands_over && risk === undefined) || undefined;
+}
 
 /** The data of a `pending_approval` job. It takes no edits: its reply could not carry the real arguments. */
 export const callJob = callRequest

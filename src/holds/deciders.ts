@@ -3,7 +3,12 @@ import {
   type ChatGroup,
   chatGroupsNamed,
 } from "../team/chat-groups.ts";
-import { isManager, peopleNamed, type Team } from "../team/team.ts";
+import {
+  isManager,
+  type Person,
+  peopleNamed,
+  type Team,
+} from "../team/team.ts";
 import { escalationTime } from "./deadlines.ts";
 import type { Asked, Hold, Vote } from "./hold.ts";
 
@@ -56,6 +61,21 @@ function isRequester({ requester }: Asked, team: Team, name: string): boolean {
   return requester !== undefined && [name, ...ids].includes(requester);
 }
 
+/** Whether a requester that the team file lacks still points at them: `ana@example.com`, `<@U0ANA>`, or a group of theirs. */
+function pointsAt(requester: string, team: Team, person: Person): boolean {
+  const spaced = (text: string) =>
+    ` ${text
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, " ")
+      .trim()} `;
+  const words = spaced(requester.replace(/(?<=\w)@.*/s, ""));
+  const names = [person.name, ...Object.values(person.chatIds)];
+  return (
+    names.some((name) => words.includes(spaced(name))) ||
+    peopleNamed(team, [requester]).includes(person.name)
+  );
+}
+
 /** Whether the desk cannot tell them apart from the requester, as when only one has an account on a platform. */
 export function mayBeRequester(hold: Asked, team: Team, name: string): boolean {
   const person = team.people.get(name);
@@ -65,7 +85,7 @@ export function mayBeRequester(hold: Asked, team: Team, name: string): boolean {
     isRequester(hold, team, one.name),
   );
   if (known) return known.name !== name && !areKnownApart(person, known);
-  if (person.isGuest) return true;
+  if (person.isGuest || pointsAt(requester, team, person)) return true;
   return [...team.accountShapes].some(
     ([platform, shape]) => shape.test(requester) && !person.chatIds[platform],
   );

@@ -1,7 +1,8 @@
-import type { Call } from "../calls/call.ts";
+import type { Call, Risk } from "../calls/call.ts";
 import { type Answer, NO, UNREADABLE, UNSURE, YES } from "./answer.ts";
 import { testCallers } from "./callers.ts";
 import { testCondition } from "./condition.ts";
+import type { Harm } from "./effects/tools/name.ts";
 import { whyUncounted } from "./limit.ts";
 import type { Policy, Rule } from "./policy.ts";
 import { routeOf, withRisk } from "./route.ts";
@@ -51,6 +52,13 @@ function blockPast(limited: Reason, block: Verdict): Verdict {
   return { ...block, reason: { ...block.reason, why: limited.why } };
 }
 
+function byDefault(policy: Policy, risk: Risk, harm?: Harm): Verdict {
+  const verdict = policy.defaults[risk];
+  if (!harm || verdict.verdict === "allow") return verdict;
+  const why = `it is declared a read, but ${harm.why}`;
+  return { ...verdict, reason: { ...verdict.reason, why } };
+}
+
 /**
  * `onTried` hears of each rule whose `match` fits, until the search ends.
  * `answerOf` is for a caller who knows more of the arguments than `call` shows.
@@ -65,7 +73,8 @@ export function evaluate(
 ): Verdict {
   const route = routeOf(policy, given);
   const call = withRisk(given, route);
-  const risk = call.risk ?? "write";
+  const harm = call.risk === "read" ? route.harm : undefined;
+  const risk = harm?.risk ?? call.risk ?? "write";
   if (route.barred) {
     return {
       verdict: "block",
@@ -112,7 +121,7 @@ export function evaluate(
   }
   if (held) return held;
 
-  if (!route.sensitive) return policy.defaults[risk];
+  if (!route.sensitive) return byDefault(policy, risk, harm);
   const why = whyNotAllowed(passed, call) ?? route.sensitive.why;
   const reason = { ...route.sensitive, why };
   return { verdict: "ask", risk, reason, terms: policy.terms };

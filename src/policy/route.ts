@@ -1,4 +1,5 @@
 import type { Call, Risk } from "../calls/call.ts";
+import { type Harm, harmInName } from "./effects/tools/name.ts";
 import type { Agent, Policy, Rule } from "./policy.ts";
 import type { Reason } from "./verdict.ts";
 
@@ -11,6 +12,8 @@ export interface Route {
   sensitive?: Reason;
   /** From the connector's own lists. */
   risk?: Risk;
+  /** What the tool's name says against a claim that it reads. The connector's own lists outrank it. */
+  harm?: Harm;
 }
 
 /** Agents choose the names, so what is remembered of them is bounded. */
@@ -42,7 +45,13 @@ function findRoute(
   const risk = connector?.risks.find((level) =>
     level.actions.fitsAny(actions),
   )?.risk;
-  const barred = (reason: Reason) => ({ barred: reason, rules: [], risk });
+  const harm = risk ? undefined : harmInName(call.action, slug);
+  const barred = (reason: Reason) => ({
+    barred: reason,
+    rules: [],
+    risk,
+    harm,
+  });
 
   if (connector?.disabled) return barred(connector.disabled);
   if (agent?.grant && !agent.grant.connectors.has(slug)) {
@@ -56,7 +65,7 @@ function findRoute(
     ...(set?.rules.fitting(actions) ?? []),
     ...(connector?.rules.fitting(actions) ?? []),
   ];
-  return { rules, sensitive: connector?.sensitive, risk };
+  return { rules, sensitive: connector?.sensitive, risk, harm };
 }
 
 function remember(

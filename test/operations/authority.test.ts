@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { callJob, callRequest } from "../../src/calls/request.ts";
+import { readFields } from "../../src/input/fields.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
 import { pause, resume } from "../../src/operations/oversight/pause.ts";
@@ -49,10 +51,38 @@ test("the requester may decide, if a token or a relay vouches for them", async (
   expect(await mayApprove({ name: "c", relay: true }, "U0DEV", "dev")).toBe(
     true,
   );
-  expect(await mayApprove({ name: "d" }, "dev", "dev")).toBe(false);
+  expect(await mayApprove({ name: "d", for: "dev" }, "U0DEV", "dev")).toBe(
+    true,
+  );
   expect(await mayApprove({ name: "e", relay: true }, "finance", "cfo")).toBe(
     false,
   );
+});
+
+test.each([
+  [{}, "cannot name one"],
+  [{ for: "cfo" }, "is for cfo only"],
+])(
+  "a requester that the token %j cannot vouch for is refused",
+  async (holder, cause) => {
+    const { ask, tokenOf } = await freshDesk();
+    const as = await tokenOf({ kind: "agent", name: "a", ...holder });
+    await expect(
+      ask({ ...MAIL, requester: "dev" }, { as }),
+    ).rejects.toMatchObject({
+      code: "invalid",
+      message: expect.stringMatching(`${cause}.*--agent a --relay`),
+    });
+  },
+);
+
+test("a blank requester is refused in a request and in a job", () => {
+  const call = { ...MAIL, requester: " " };
+  const job = { ...call, agent: "a", execution_id: "1" };
+  expect(() => readFields(callRequest, call, "It")).toThrow(
+    "requester is blank",
+  );
+  expect(() => readFields(callJob, job, "It")).toThrow("requester is blank");
 });
 
 test("named approvers stand in place of the managers", async () => {

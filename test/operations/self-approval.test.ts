@@ -35,6 +35,10 @@ test.each([
   ["one in small letters, with no digit", "uqxabzbck", ["ana"]],
   ["an unlisted Discord id", "1400000000000000009", ["bo"]],
   ["a listed id", "U0ANA", ["bo", "cy"]],
+  ["a person's mail address", "Ana.Lopez@bo.example", ["bo", "cy"]],
+  ["a mention", "<@U0ANA>", ["bo", "cy"]],
+  ["a handle", "@cy", ["ana", "bo"]],
+  ["a group", "managers", []],
   ["a name that is no account", "ursula", ["ana", "bo", "cy"]],
   ["a number, in a team without Telegram", "48211907", ["ana", "bo", "cy"]],
 ])(

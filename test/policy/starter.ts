@@ -13,7 +13,7 @@ export const workspace = {
 };
 
 export const judged = (call) =>
-  judge({ agent: "a", args: {}, workspace, ...call }, { policy });
+  judge({ agent: "claude-code", args: {}, workspace, ...call }, { policy });
 
 export const linesOf = (file) =>
   readFileSync(file, "utf8")

@@ -53,7 +53,7 @@ function ruleFor(group: Group, rows: Row[], action: string, more: Json[] = []) {
   const isFew = domains > 0 && domains <= MOST_DOMAINS;
   const args = distinct([...group.pinned, ...(isFew ? ["to"] : [])]);
   const pins = args.map((arg) => ({ arg, match: patternsFor(rows, arg) }));
-  const agents = group.rule?.callers.some(({ field }) => field === "agent")
+  const agents = group.rule?.callers.some(({ field }) => field !== "account")
     ? distinct(rows.map(({ agent }) => agent))
     : [];
   const accounts = rows.every(({ account }) => account)

@@ -1,6 +1,6 @@
 import type { Call } from "../../calls/call.ts";
 import { withEdits } from "../../calls/edit.ts";
-import type { CallRequest } from "../../calls/request.ts";
+import { type CallRequest, isFromHook } from "../../calls/request.ts";
 import { digestOf, scopeOf } from "../../calls/scope.ts";
 import type { Answer } from "../../holds/answer.ts";
 import type { IncomingCall } from "../../holds/open.ts";
@@ -56,20 +56,30 @@ export async function requestCall(
   return { ...answer, args: withEdits(call.args, answer.edits) };
 }
 
+/** To drop a requester whom the token cannot vouch for would let them approve their own call. */
+function requesterOf(context: Context, agent: Agent, request: CallRequest) {
+  const named = requesterNamed(context.config.team, request.requester);
+  if (agent.relay) return named;
+  if (named === undefined || named === agent.for) return agent.for;
+  const power = agent.for ? `is for ${agent.for} only` : "cannot name one";
+  throw new Refusal(
+    "invalid",
+    `requester cannot count, since this token ${power}. Leave requester out, or use a token from \`desk token create --agent ${agent.name} --relay\`.`,
+  );
+}
+
 function callOf(context: Context, agent: Agent, request: CallRequest): Call {
   const { connector, action, account, args, risk, workspace } = request;
-  const requester = agent.relay
-    ? requesterNamed(context.config.team, request.requester)
-    : agent.for;
   return {
     agent: agent.name,
-    requester,
+    requester: requesterOf(context, agent, request),
     connector,
     action,
     account,
     args,
     risk,
     workspace,
+    hook: isFromHook(request),
   };
 }
 

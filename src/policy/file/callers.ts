@@ -17,16 +17,20 @@ export function readCallers(
 ): Callers[] {
   if (!list) return [];
   const items = list.oneOrMore();
-  const patterns = items.map(readName);
+  const isKind = field === "agent_kind";
+  const patterns = items.map((item) =>
+    isKind ? item.choice(["coding", "other"]) : readName(item),
+  );
+  const subject = isKind ? "the kind of agent" : `the ${field}`;
   const shown = oneOf(shortList(patterns));
   return [
     {
       field,
       patterns,
       names: compileMatch(items, patterns, (some) => new Patterns(some)),
-      label: `the ${field} is ${shown}`,
-      sentence: `the ${field} is ${shown}`,
-      opposite: `the ${field} is not ${shown}`,
+      label: `${subject} is ${shown}`,
+      sentence: `${subject} is ${shown}`,
+      opposite: `${subject} is not ${shown}`,
       doubt: `the call does not show its ${field}, which could be ${shown}`,
     },
   ];

@@ -43,6 +43,7 @@ function readRule(field: Field, setting: Setting, prefix: string): Rule {
     "match",
     "action",
     "agents",
+    "agent_kinds",
     "accounts",
     "conditions",
     "limit",
@@ -73,6 +74,7 @@ function readRule(field: Field, setting: Setting, prefix: string): Rule {
 
   const callers = [
     ...readCallers("agent", keys.agents),
+    ...readCallers("agent_kind", keys.agent_kinds),
     ...readCallers("account", keys.accounts),
   ];
   const limits = readLimits(keys.limit, verdict === "allow");

@@ -92,7 +92,7 @@ export function waysToUndercut(rule: Rule): Need[][] {
 
 export function offersToUndercut(rule: Rule, match: string[]): Offer[] {
   if (rule.verdict !== "block") return [];
-  const callers = ["agent", "account"].map((name) => {
+  const callers = ["agent", "agent_kind", "account"].map((name) => {
     const named = rule.callers.find(({ field }) => field === name);
     return anyMet(`the ${name}`, named?.patterns ?? ["*"]);
   });

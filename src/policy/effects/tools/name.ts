@@ -1,4 +1,5 @@
 // What a tool's name says that it does, in any spelling: get_issue, list-teams, searchJiraIssues.
+import type { Risk } from "../../../calls/call.ts";
 import type { Effect } from "../effect.ts";
 import { toolData } from "./data.ts";
 
@@ -7,6 +8,18 @@ const MAX_NAME = 200;
 const MAX_PREFIX = 3;
 /** Verbs that are plain even as a name's last word: issue_read, releases_list. */
 const LAST_VERBS = ["get", "read", "list", "search", "describe"];
+/** As a name's last word, these say that it tells of something. */
+const REPORTS = [
+  "status",
+  "info",
+  "details",
+  "history",
+  "summary",
+  "stats",
+  "lookup",
+  "search",
+  "list",
+];
 
 export function wordsOf(name: string): string[] {
   return name
@@ -71,6 +84,49 @@ export function effectsOfName(name: string, server = ""): Effect[] {
   );
   const acting = effects.filter((effect) => !onlyReads(effect));
   return [...new Set(acting.length > 0 ? acting : effects)];
+}
+
+/** The least risk that a name allows, and why. */
+export interface Harm {
+  risk: Risk;
+  why: string;
+}
+
+const HARMS = {
+  destroy: {
+    risk: "destructive",
+    why: "its name says that it deletes or ends something",
+  },
+  ship: {
+    risk: "write",
+    why: "its name says that it reaches what others depend on",
+  },
+  unread: { risk: "write", why: "its name is too long to judge" },
+} as const;
+
+/**
+ * Whether a name says that the tool destroys or ships, plainly enough to outweigh a claim that it
+ * reads. `payment_status` and `get_reset_status` only report on such things.
+ */
+export function harmInName(name: string, server: string): Harm | undefined {
+  if (name.length > MAX_NAME) return HARMS.unread;
+  const effects = effectsOfName(name, server);
+  const harm = (["destroy", "ship"] as const).find((one) =>
+    effects.includes(one),
+  );
+  if (!harm) return undefined;
+  const { verbs, nouns, twoFaced } = toolData();
+  const words = wordsOf(name);
+  const [first = ""] = words;
+  const startsReading = verbs.get(first) === "read" && !twoFaced.has(first);
+  const isAboutThings =
+    harm === "ship" &&
+    words.slice(0, -1).every((word) => nouns.has(word) || !verbs.has(word));
+  const isReport =
+    REPORTS.includes(words.at(-1) ?? "") &&
+    !words.some((word) => /^(?:and|or|then)$/.test(word)) &&
+    (startsReading || isAboutThings);
+  return isReport ? undefined : HARMS[harm];
 }
 
 export function namesSecrets(...names: string[]): boolean {
