@@ -19,7 +19,7 @@ async function refunds(
 }
 
 test("an allowed call just runs", async () => {
-  const { refund } = await refunds({ risk: "read" });
+  const { refund } = await refunds({ action: "quote_fee", risk: "read" });
   expect(await refund({ amount: 5 })).toBe("refunded 5");
 });
 
