@@ -34,6 +34,15 @@ async function approveLabel(page) {
   return names.find((name) => name.startsWith("Approve "));
 }
 
+/** Chromium refuses Back for a moment while it swaps one page for the next. */
+async function goBackTo(page, url) {
+  const stepBack = async () => {
+    if (!page.url().endsWith(url)) await page.goBack();
+    return page.url().endsWith(url);
+  };
+  await expect.poll(stepBack).toBe(true);
+}
+
 const approve = (page) => press(page, /^Approve/);
 
 describe.each([true, false])("with scripts: %s", (javaScriptEnabled) => {
@@ -48,7 +57,7 @@ describe.each([true, false])("with scripts: %s", (javaScriptEnabled) => {
     expect(await approveLabel(page)).toMatch(/^Approve 5 ticked/);
     await page.getByRole("link", { name: holds[1].id }).click();
     await press(page, "Deny");
-    while (!page.url().endsWith(url)) await page.goBack();
+    await goBackTo(page, url);
     await expect.poll(() => approveLabel(page)).toMatch(/^Approve 4 ticked/);
     await approve(page);
     const yes = "approved";
@@ -106,7 +115,7 @@ describe.each([true, false])("with scripts: %s", (javaScriptEnabled) => {
     await page.getByLabel(`Select ${titles[1]}`).check();
     await page.goto("/activity");
     await report(...titles.slice(1));
-    await page.goBack();
+    await goBackTo(page, `/?source=${source}`);
     const ticked = page.locator("#list .row:has(:checked) .title");
     await expect.poll(() => ticked.allInnerTexts()).toEqual([titles[1]]);
   });
