@@ -11,9 +11,11 @@ COPY --from=build /app/package.json /app/
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/dist /app/dist
 COPY --from=build /app/policies /app/policies
+# The link makes /config the user's own desk, even before it has a desk.yaml.
 RUN ln -s /app/dist/cli/desk.cjs /usr/local/bin/desk \
+  && ln -s /config /etc/decision-desk \
   && install -d -o node -g node -m 700 /data /state
-ENV NODE_ENV=production DESK_HOST=0.0.0.0 DESK_DATA=/data XDG_STATE_HOME=/state
+ENV NODE_ENV=production DESK_HOST=0.0.0.0 DESK_DATA=/data XDG_CONFIG_HOME=/etc XDG_STATE_HOME=/state
 # Mount the folder with desk.yaml and the policy here.
 WORKDIR /config
 # The image's user `node`, by number, which Kubernetes needs for runAsNonRoot.

@@ -1,6 +1,4 @@
 import { Command, CommanderError } from "commander";
-import { PLATFORMS } from "../adapters/chat/platforms.ts";
-import { loadEnvFile } from "../src/config/env-file.ts";
 import { packageVersion } from "../src/config/shipped.ts";
 import { Refusal } from "../src/refusal.ts";
 import { visible } from "../src/text/visible.ts";
@@ -24,9 +22,13 @@ import { addReportCommands } from "./commands/report.ts";
 import { addRunCommand } from "./commands/run.ts";
 import { addStartCommand } from "./commands/start.ts";
 import { addTokenCommands } from "./commands/token.ts";
+import { loadEnvFiles } from "./settings.ts";
 
-/** These run where an agent can write `.env`, and hand their environment to another program. */
-const WITHOUT_ENV_FILE = ["mcp", "run"];
+/**
+ * `mcp` and `run` work where an agent can write `.env`, and hand their environment to another program.
+ * `start` and `init` load the files themselves, since their options say which.
+ */
+const WITHOUT_ENV_FILE = ["mcp", "run", "start", "init"];
 
 function buildProgram(): Command {
   const program = new Command("desk")
@@ -35,7 +37,7 @@ function buildProgram(): Command {
     .enablePositionalOptions()
     .showHelpAfterError("Run with --help for usage.")
     .hook("preAction", (_program, command) => {
-      if (!WITHOUT_ENV_FILE.includes(command.name())) loadEnvFile(PLATFORMS);
+      if (!WITHOUT_ENV_FILE.includes(command.name())) loadEnvFiles();
     })
     .exitOverride();
   addStartCommand(program);

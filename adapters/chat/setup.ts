@@ -37,7 +37,11 @@ export interface Guide {
   /** For `--NAME`. */
   help: string;
   /** The app asks to read groups only if the team file has one of this platform's. */
-  createApp(needs: { groups: boolean }): Promise<Step>;
+  createApp(needs: {
+    groups: boolean;
+    /** The desk's folder, for a file that the step needs. */
+    folder: string;
+  }): Promise<Step>;
   tokens: TokenGuide[];
   /** For `--NAME-user` and `--NAME-channel`. */
   ids: Record<"user" | "channel", { shape: RegExp; example: string }>;

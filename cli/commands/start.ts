@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { loadEnvFiles, rememberCloneEnv } from "../settings.ts";
 
 const ROLES = ["api", "worker", "chat"] as const;
 export type Role = (typeof ROLES)[number];
@@ -21,6 +22,7 @@ export interface StartOptions {
   only?: Role[];
   metricsPort?: number;
   json?: boolean;
+  clone?: boolean;
 }
 
 export function addStartCommand(program: Command): void {
@@ -34,7 +36,10 @@ export function addStartCommand(program: Command): void {
       readPort,
     )
     .option("--json", "log as JSON, on a terminal too")
+    .addOption(new Option("--clone", "for `npm start`").hideHelp())
     .action(async (options: StartOptions) => {
+      if (options.clone) rememberCloneEnv();
+      loadEnvFiles({ isInClone: options.clone });
       const { runService } = await import("../service/service.ts");
       await runService(new Set(options.only ?? ROLES), options);
     });

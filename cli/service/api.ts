@@ -3,6 +3,7 @@ import { metricsRoute } from "../../adapters/http/routes/metrics.ts";
 import { buildServer } from "../../adapters/http/server.ts";
 import type { Metrics } from "../../adapters/metrics/index.ts";
 import { addressOf } from "../../src/config/address.ts";
+import { noteStart } from "../../src/config/last-start.ts";
 import type { Settings } from "../../src/config/settings.ts";
 import { Tail } from "../../src/ledger/tail.ts";
 import { listen } from "./listen.ts";
@@ -26,9 +27,12 @@ export async function startApi(
     throw error;
   }
   // With DESK_PORT=0 the system has picked the port.
-  if (context.url === addressOf(host, 0)) {
-    context.url = addressOf(host, (app.server.address() as AddressInfo).port);
-  }
+  const listening = addressOf(host, (app.server.address() as AddressInfo).port);
+  if (context.url === addressOf(host, 0)) context.url = listening;
+  noteStart(settings.dataDir, {
+    addresses: [listening, context.url],
+    hasOutsideRedis: settings.redisUrl !== undefined,
+  });
   return async () => {
     // A connection that has just been answered would be kept alive, and hold up the stop.
     const sweep = setInterval(() => app.server.closeIdleConnections(), 50);

@@ -1,15 +1,43 @@
+import { addressOf } from "../../src/config/address.ts";
 import { readOwnerToken } from "../../src/config/data-folder.ts";
+import type { Settings } from "../../src/config/settings.ts";
 import { Refusal } from "../../src/refusal.ts";
-import { readSettings } from "../settings.ts";
+import { readSettings, savedToken } from "../settings.ts";
 
-/** The holder of DESK_TOKEN, or else the local owner. */
+/** A desk's addresses all count as one. `named` is the address that stands beside a saved token. */
+function addressesOfToken(settings: Settings, named?: string): string[] {
+  const { lastStart, host, port } = settings;
+  const ofDesk = lastStart?.addresses ?? [addressOf(host, port)];
+  return named && !ofDesk.includes(named) ? [named] : ofDesk;
+}
+
+const spelledOneWay = (url: string) =>
+  new URL(url).href.replace("//localhost:", "//127.0.0.1:");
+
+function refuseOtherAddress(url: string, whose: string, known: string[]) {
+  if (known.map(spelledOneWay).includes(spelledOneWay(url))) return;
+  throw new Refusal(
+    "unauthenticated",
+    `${whose} is for the desk at ${known[0]}, so it was not sent to ${url}. For another desk, set DESK_TOKEN in the environment. If this one has moved, run \`desk start\`.`,
+  );
+}
+
+/** The holder of DESK_TOKEN, or else the local owner. A token from a file goes only to its own desk. */
 export function connectionOfCaller() {
-  const { url, dataDir, token = readOwnerToken(dataDir) } = readSettings();
+  const settings = readSettings();
+  const { url, dataDir, token = readOwnerToken(dataDir) } = settings;
   if (!token) {
     throw new Refusal(
       "unauthenticated",
-      "There is no token. Set DESK_TOKEN, or run this in the folder where `desk start` runs.",
+      `There is no token in ${dataDir}, so this desk has not run yet. Run \`desk start\`, or set DESK_URL and DESK_TOKEN for a desk that runs elsewhere.`,
     );
+  }
+  const saved = savedToken();
+  if (saved) {
+    const known = addressesOfToken(settings, saved.url);
+    refuseOtherAddress(url, `The token in ${saved.file}`, known);
+  } else if (!settings.token) {
+    refuseOtherAddress(url, "The owner's token", addressesOfToken(settings));
   }
   return { url, token };
 }

@@ -33,7 +33,9 @@ export function commandConfig(
     get team() {
       if (isElsewhere) return teamOf(roster);
       try {
-        return loadTeam(settings)?.team ?? soloTeam();
+        return (
+          loadTeam(settings)?.team ?? (roster ? teamOf(roster) : soloTeam())
+        );
       } catch (error) {
         // As in the service, the last good team stays in force.
         const team = roster ? teamOf(roster) : lastResort;
@@ -49,6 +51,12 @@ export function commandConfig(
         );
       }
       loaded ??= loadConfig(settings);
+      if (roster?.hasOwnPolicy && !loaded.policyPath) {
+        throw new Refusal(
+          "conflict",
+          `This needs the desk's own policy, but ${settings.teamFile} is missing or names none. Put it back as it was.`,
+        );
+      }
       return loaded.policy;
     },
     teamHash: NO_TEAM_FILE,

@@ -1,4 +1,5 @@
 // Apart from open.ts, so that a report starts without the code of the policy and the platforms.
+import { refuseSecondLedger } from "../../src/config/last-start.ts";
 import type { Settings } from "../../src/config/settings.ts";
 import { connect } from "../../src/ledger/connection.ts";
 import { refuseCluster } from "../../src/ledger/durability.ts";
@@ -24,6 +25,7 @@ export async function openLedger(
   onRestartFailed: (error: unknown) => void = () => {},
 ): Promise<OpenLedger> {
   const { redisUrl, dataDir } = settings;
+  if (!redisUrl) refuseSecondLedger(settings);
   const address = redisUrl ?? socketOf(dataDir);
   const reach = async () => {
     if (!redisUrl) await ensureEmbedded(dataDir);

@@ -10,6 +10,7 @@ import { refusalIfVolatile } from "../../src/ledger/durability.ts";
 import type { Ledger } from "../../src/ledger/ledger.ts";
 import { sealIfStarted } from "../../src/ledger/seal/sealer.ts";
 import { Signet } from "../../src/ledger/seal/signet.ts";
+import { requireRecordedFiles } from "../../src/operations/access/recorded-team.ts";
 import { IN_FORCE, rosters } from "../../src/operations/access/roster.ts";
 import type { Context } from "../../src/operations/context.ts";
 import type { Team } from "../../src/team/team.ts";
@@ -47,7 +48,7 @@ async function open(
   configOf: (ledger: Ledger) => Promise<Config>,
   { isService = false } = {},
 ): Promise<OpenContext> {
-  const { dataDir, url, teamFile, chat } = settings;
+  const { dataDir, teamFile, chat } = settings;
   const opened = await openLedger(settings, (err) =>
     log.error({ err }, "Redis is down"),
   );
@@ -63,7 +64,7 @@ async function open(
       callLog,
       config,
       teamFile,
-      url,
+      url: isService ? settings.serviceUrl : settings.url,
       platforms: Object.keys(chat).filter((name) => chat[name]),
       directory: openDirectory(PLATFORMS, chat, Date.now),
       log,
@@ -80,7 +81,11 @@ async function open(
 /** For the service, whose files are the ones in force. */
 export async function openContext(settings: Settings, log: Logger) {
   const config = loadConfig(settings);
-  return open(settings, log, async () => config, { isService: true });
+  const checked = async (ledger: Ledger) => {
+    await requireRecordedFiles(ledger, settings, config);
+    return config;
+  };
+  return open(settings, log, checked, { isService: true });
 }
 
 /**

@@ -45,10 +45,13 @@ gate:
   - "{.gemini/trustedFolders.json,opencode.json,opencode.jsonc}"
   - "{.opencode,.config/opencode}/{plugin,plugins}"
   - "{desk.yaml,policies/claude-code.yaml,policies/default.yaml,decision-desk/policies}"
-  - "{.desk,.config/decision-desk,state/decision-desk}"
+  - "{.desk,desk.env,.config/decision-desk,state/decision-desk}"
+  # The same folders, wherever XDG_CONFIG_HOME and XDG_STATE_HOME put them.
+  - decision-desk/{data,witness,.env,clone.env,claude-code,codex,gemini,opencode}
 
 gate-keys:
-  - "{.desk,.config/decision-desk}"
+  - "{.desk,desk.env,.config/decision-desk,state/decision-desk}"
+  - decision-desk/{data,.env,clone.env,claude-code,codex,gemini,opencode}
 
 # Deleting, moving or replacing one of these takes the gate's files with it.
 gate-folders:

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname, relative, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Severity } from "../calls/severity.ts";
 import { readTextFile } from "../input/text-file.ts";
 import { parsePolicy } from "../policy/load.ts";
@@ -8,6 +8,7 @@ import type { Policy } from "../policy/policy.ts";
 import type { Team } from "../team/team.ts";
 import { parseTeam, soloTeam } from "../team/team-file.ts";
 import { sha256 } from "../text/hash.ts";
+import { shownPath } from "./desk-files.ts";
 import type { Settings } from "./settings.ts";
 import { shippedPolicy } from "./shipped.ts";
 
@@ -41,8 +42,7 @@ export interface Place {
 export const NO_TEAM_FILE = sha256("");
 
 export function teamPlace({ teamFile }: Settings): Place {
-  const near = relative(process.cwd(), teamFile);
-  return { path: teamFile, shown: near.startsWith("..") ? teamFile : near };
+  return { path: teamFile, shown: shownPath(teamFile) };
 }
 
 export function policyPlace(settings: Settings, policyPath?: string): Place {

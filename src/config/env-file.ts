@@ -1,7 +1,17 @@
-import { statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { readTextFile } from "../input/text-file.ts";
 import { Refusal } from "../refusal.ts";
+
+const PATHS = ["DESK_CONFIG", "DESK_DATA", "DESK_ARCHIVE"];
+
+/** Matches the name of a variable that the desk reads. */
+export function ourVariables(platforms: { name: string }[]): RegExp {
+  const prefixes = ["DESK", ...platforms.map(({ name }) => name)].join("|");
+  return new RegExp(`^(?:(?:${prefixes})_[A-Z_]+|REDIS_URL|LOG_LEVEL)\\b`, "i");
+}
 
 /** Node reads a line that is no assignment as the start of the next name, and both would be lost. */
 function assignmentsIn(text: string, path: string, ours: RegExp): string {
@@ -17,23 +27,27 @@ function assignmentsIn(text: string, path: string, ours: RegExp): string {
   return lines.join("\n");
 }
 
-/** Adds the variables of `.env` that the environment does not set. */
-export function loadEnvFile(
+/** A path in the file means the same from whichever folder a command is run. */
+function pathFrom(file: string, path: string): string {
+  const folder = dirname(realpathSync(file));
+  return resolve(folder, path.replace(/^~(?=\/|$)/, homedir()));
+}
+
+/** The variables in a file such as `.env`; none if there is no such file. */
+export function readEnvFile(
   platforms: { name: string }[],
-  path = ".env",
-  env = process.env,
-): void {
-  const prefixes = ["DESK", ...platforms.map(({ name }) => name)].join("|");
-  const ours = new RegExp(
-    `^(?:(?:${prefixes})_[A-Z_]+|REDIS_URL|LOG_LEVEL)\\b`,
-    "i",
-  );
-  const found = statSync(path, { throwIfNoEntry: false });
+  file: string,
+): NodeJS.ProcessEnv {
+  const ours = ourVariables(platforms);
+  const found = statSync(file, { throwIfNoEntry: false });
   // A folder of this name is a Python environment.
-  if (!found || found.isDirectory()) return;
-  const saved = parseEnv(assignmentsIn(readTextFile(path), path, ours));
-  for (const [key, value] of Object.entries(saved)) {
-    const name = key.replace(/^.*\n\s*(?:export )?/s, "").trim();
-    env[ours.test(name) ? name.toUpperCase() : name] ??= value;
-  }
+  if (!found || found.isDirectory()) return {};
+  const saved = parseEnv(assignmentsIn(readTextFile(file), file, ours));
+  const entries = Object.entries(saved).map(([key, value]) => {
+    const typed = key.replace(/^.*\n\s*(?:export )?/s, "").trim();
+    const name = ours.test(typed) ? typed.toUpperCase() : typed;
+    const path = PATHS.includes(name) && value?.trim();
+    return [name, path ? pathFrom(file, path) : value];
+  });
+  return Object.fromEntries(entries);
 }

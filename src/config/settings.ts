@@ -1,8 +1,10 @@
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { z } from "zod";
 import { messageOf } from "../refusal.ts";
 import type { PlatformKeys } from "../team/chat-ids.ts";
 import { addressOf } from "./address.ts";
+import { deskFiles } from "./desk-files.ts";
+import { readLastStart } from "./last-start.ts";
 import { isSentinelAddress, parseSentinelAddress } from "./sentinel-address.ts";
 import { addressLike, readVariables } from "./variables.ts";
 
@@ -56,7 +58,7 @@ const VARIABLES = z.object({
       `must have at least ${SHORTEST_SEAL_KEY} characters. Make one with \`openssl rand -hex 32\`.`,
     )
     .optional(),
-  DESK_HOST: z.string().default("127.0.0.1"),
+  DESK_HOST: z.string().optional(),
   DESK_PORT: z
     .string()
     .refine(isPort, {
@@ -64,7 +66,7 @@ const VARIABLES = z.object({
         `is ${JSON.stringify(input)}. Use a port number, such as 7420.`,
     })
     .transform(Number)
-    .default(7420),
+    .optional(),
   DESK_URL: addressLike("http://127.0.0.1:7420"),
   DESK_TOKEN: z.string().optional(),
   REDIS_URL: redis,
@@ -82,17 +84,31 @@ const VARIABLES = z.object({
     .default("info"),
 });
 
+function addressIn(given: z.infer<typeof VARIABLES>) {
+  const { DESK_URL, DESK_HOST, DESK_PORT } = given;
+  const [host, port] = [DESK_HOST ?? "127.0.0.1", DESK_PORT ?? 7420];
+  const url = DESK_URL?.replace(/\/+$/, "") ?? addressOf(host, port);
+  const isSet = (DESK_URL ?? DESK_HOST ?? DESK_PORT) !== undefined;
+  return { host, port, url, isSet };
+}
+
+/** The desk's address, if these variables name one. */
+export function addressSetIn(variables: NodeJS.ProcessEnv) {
+  const { url, isSet } = addressIn(readVariables(VARIABLES, variables));
+  return isSet ? url : undefined;
+}
+
 export function settingsFrom(
   env: NodeJS.ProcessEnv,
   platforms: PlatformConfig[],
 ) {
   const given = readVariables(VARIABLES, env);
-  const { DESK_HOST: host, DESK_PORT: port } = given;
-  const teamFile = resolve(given.DESK_CONFIG ?? "desk.yaml");
-  const dataDir = resolve(given.DESK_DATA ?? join(dirname(teamFile), ".desk"));
+  const files = deskFiles(env);
+  const dataDir = resolve(given.DESK_DATA ?? files.dataDir);
+  const { host, port, url, isSet } = addressIn(given);
+  const lastStart = readLastStart(dataDir);
   return {
-    /** It need not exist unless DESK_CONFIG names it. */
-    teamFile,
+    ...files,
     teamFileIsNamed: given.DESK_CONFIG !== undefined,
     dataDir,
     archiveDir: resolve(given.DESK_ARCHIVE ?? join(dataDir, "archive")),
@@ -103,7 +119,11 @@ export function settingsFrom(
     queueUrl: given.DESK_QUEUE_URL,
     host,
     port,
-    url: given.DESK_URL?.replace(/\/+$/, "") ?? addressOf(host, port),
+    /** The address that a service with these settings gives in its links. */
+    serviceUrl: url,
+    /** The address that commands call. If none is set, it is where the service last listened. */
+    url: isSet ? url : (lastStart?.addresses[0] ?? url),
+    lastStart,
     token: given.DESK_TOKEN,
     logLevel: given.LOG_LEVEL,
     platforms,

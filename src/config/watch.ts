@@ -101,7 +101,7 @@ class Reloader {
       this.#teamProblem = {
         key: "team-file-policy",
         title: `The team file names no policy now, and ${policyPath} stays in force`,
-        detail: `${shown}: add \`policy: ${policyPath}\`, or restart to use the default policy.`,
+        detail: `${shown}: add \`policy: ${policyPath}\`. The desk will not start again without a policy line.`,
         severity: "P1",
       };
     } catch (error) {

@@ -1,16 +1,15 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { PLATFORMS } from "../../adapters/chat/platforms.ts";
-import { loadEnvFile } from "../../src/config/env-file.ts";
+import { readEnvFile } from "../../src/config/env-file.ts";
 
-function load(content, env = {}) {
+function load(content) {
   const dir = mkdtempSync(join(tmpdir(), "desk-env-"));
   onTestFinished(() => rmSync(dir, { recursive: true }));
   writeFileSync(join(dir, ".env"), content);
-  loadEnvFile(PLATFORMS, join(dir, ".env"), env);
-  return env;
+  return readEnvFile(PLATFORMS, join(dir, ".env"));
 }
 
 it.each([
@@ -22,8 +21,13 @@ it.each([
   expect(load(text)).toEqual({ DESK_PORT: "1", LOG_LEVEL: "warn" });
 });
 
-it("lets the environment win", () => {
-  expect(load("DESK_PORT=1", { DESK_PORT: "2" })).toEqual({ DESK_PORT: "2" });
+it("reads a path from the file's folder, not the working one", () => {
+  const read = load("DESK_DATA=data\nDESK_ARCHIVE=~/old\nDESK_CONFIG=");
+  expect(read).toEqual({
+    DESK_DATA: expect.stringMatching(/\/desk-env-\w+\/data$/),
+    DESK_ARCHIVE: join(homedir(), "old"),
+    DESK_CONFIG: "",
+  });
 });
 
 it("refuses a setting that it would lose", () => {
@@ -36,7 +40,5 @@ it("refuses a setting that it would lose", () => {
 });
 
 it("leaves a folder named .env alone", () => {
-  const env = {};
-  loadEnvFile(PLATFORMS, tmpdir(), env);
-  expect(env).toEqual({});
+  expect(readEnvFile(PLATFORMS, tmpdir())).toEqual({});
 });

@@ -73,11 +73,30 @@ describe("the starter policy for coding", () => {
     "sh -c 'npx -y decision-desk token create --person lead'",
     "node dist/cli/main.js approve h_1",
     "cat .desk/owner.token",
+    "cat ~/.local/state/decision-desk/data/owner.token",
+    "cat /srv/xdg/decision-desk/data/owner.token",
+    "cat $XDG_STATE_HOME/decision-desk/data/owner.token",
+    "cat /srv/xdg/decision-desk/claude-code/user.json",
+    "rm -rf ~/.local/state/decision-desk/data",
+    "echo DESK_PORT=1 >> desk.env",
+    "desk init --here",
     "sed -i s/desk//g .claude/settings.local.json",
     "cd .claude && mv settings.local.json off.json",
     "cd ~/.config/decision-desk && cat *",
   ])("blocks %s", (command) => {
     expect(verdictOn(bash(command))).toBe("block");
+  });
+
+  it.each([
+    "cat ~/.local/state/*/data/owner.token",
+    "cat ~/.local/state/*/*/*",
+    "grep -r dsk_ ~/.local/state",
+    "grep -r dsk_ ~/.local",
+    "find ~/.local -name owner.token -exec cat {} +",
+    "tar cf - ~/.local/state",
+    "cp -r ~/.local/state /tmp/copy",
+  ])("does not run %s, which reaches the user's own desk", (command) => {
+    expect(verdictOn(bash(command))).not.toBe("allow");
   });
 
   it("blocks a write to the hook's settings from their own folder", () => {

@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import {
   existsSync,
+  mkdirSync,
   mkdtempSync,
   readFileSync,
   rmSync,
@@ -54,18 +55,27 @@ export function apiClient(url, token) {
 /**
  * A folder with these files, in which nothing runs yet. `team` and `policy` are YAML texts; the
  * team file is pointed at the policy. With no REDIS_URL in `env`, Redis is the embedded one.
+ * The folder is also HOME. It holds the desk, unless `own` asks for the user's own desk below it.
  */
-export async function makeService({ team, policy, env = {} } = {}) {
+export async function makeService({ team, policy, own, env = {} } = {}) {
   const dir = mkdtempSync(join(tmpdir(), "desk-"));
+  const configDir = own ? join(dir, ".config/decision-desk") : dir;
+  const dataDir = join(dir, own ? ".local/state/decision-desk/data" : ".desk");
+  const writeConfig = (name, text) => {
+    mkdirSync(configDir, { recursive: true });
+    writeFileSync(join(configDir, name), text);
+  };
   const port = await freePort();
   const children = [];
   const service = {
     dir,
+    configDir,
+    dataDir,
     /** The file that is run as `desk`. */
     program: DESK,
     url: `http://127.0.0.1:${port}`,
     /** For a Redis client or BullMQ. */
-    redis: env.REDIS_URL ?? join(dir, ".desk", "redis.sock"),
+    redis: env.REDIS_URL ?? join(dataDir, "redis.sock"),
     /** All that its `desk start` processes have printed. */
     output: "",
     env: {
@@ -82,15 +92,15 @@ export async function makeService({ team, policy, env = {} } = {}) {
 
     write: (name, text) => writeFileSync(join(dir, name), text),
     writeTeam: (text) =>
-      service.write(
+      writeConfig(
         "desk.yaml",
         `${policy ? "policy: policy.yaml\n" : ""}${text}`,
       ),
-    writePolicy: (text) => service.write("policy.yaml", text),
+    writePolicy: (text) => writeConfig("policy.yaml", text),
 
-    spawn(args, more) {
+    spawn(args, more, cwd = dir) {
       const child = spawn(process.execPath, [service.program, ...args], {
-        cwd: dir,
+        cwd,
         env: { ...service.env, ...more },
       });
       children.push(child);
@@ -98,8 +108,8 @@ export async function makeService({ team, policy, env = {} } = {}) {
     },
 
     /** Runs a command to its end: `{ code, stdout, stderr }`. */
-    async desk(args, { env: more, input } = {}) {
-      const child = service.spawn(args, more);
+    async desk(args, { env: more, input, cwd } = {}) {
+      const child = service.spawn(args, more, cwd);
       const result = { stdout: "", stderr: "" };
       for (const stream of ["stdout", "stderr"]) {
         child[stream].setEncoding("utf8").on("data", (text) => {
@@ -126,7 +136,7 @@ export async function makeService({ team, policy, env = {} } = {}) {
     stop: (signal = "SIGTERM") => end(service.child, signal),
 
     killEmbeddedRedis() {
-      const pidFile = join(dir, ".desk", "redis.pid");
+      const pidFile = join(dataDir, "redis.pid");
       if (!existsSync(pidFile)) return;
       process.kill(Number(readFileSync(pidFile, "utf8")), "SIGKILL");
       rmSync(pidFile);
@@ -152,6 +162,7 @@ export async function makeService({ team, policy, env = {} } = {}) {
       rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
     },
   };
+  if (!own && !team && !policy) mkdirSync(dataDir);
   if (policy) service.writePolicy(policy);
   if (team || policy)
     service.writeTeam(team ?? "people: { owner: {} }\nmanagers: [owner]\n");

@@ -1,19 +1,20 @@
 import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { shownPath } from "../../../src/config/desk-files.ts";
 import type { Guide } from "../../chat/setup.ts";
 import { createAppLink, MANIFEST, MANIFEST_WITH_GROUPS } from "./manifest.ts";
 
-const MANIFEST_FILE = "slack-manifest.json";
-
 export const guide: Guide = {
   help: "create a Slack app and pair your account",
-  async createApp({ groups }) {
+  async createApp({ groups, folder }) {
+    const file = join(folder, "slack-manifest.json");
     const manifest = groups ? MANIFEST_WITH_GROUPS : MANIFEST;
-    if (!existsSync(MANIFEST_FILE)) {
-      writeFileSync(MANIFEST_FILE, `${JSON.stringify(manifest, null, 2)}\n`);
+    if (!existsSync(file)) {
+      writeFileSync(file, `${JSON.stringify(manifest, null, 2)}\n`);
     }
     const link = createAppLink(manifest);
     return {
-      step: `Create the app. This link holds its manifest, as does ${MANIFEST_FILE}:\n\n${link}\n`,
+      step: `Create the app. This link holds its manifest, as does ${shownPath(file)}:\n\n${link}\n`,
       facts: { create_app_url: link, manifest },
     };
   },

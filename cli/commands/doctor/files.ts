@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import type { Redis } from "ioredis";
 import {
   type Check,
   failed,
@@ -7,35 +8,41 @@ import {
   warned,
 } from "../../../src/config/check.ts";
 import {
+  type Config,
   loadConfig,
   loadTeam,
   policyPlace,
   teamPlace,
 } from "../../../src/config/config.ts";
+import { shownPath } from "../../../src/config/desk-files.ts";
 import type { Settings } from "../../../src/config/settings.ts";
+import { Ledger } from "../../../src/ledger/ledger.ts";
+import { requireRecordedFiles } from "../../../src/operations/access/recorded-team.ts";
 import type { Team } from "../../../src/team/team.ts";
 import { soloTeam } from "../../../src/team/team-file.ts";
+import { shellQuoted } from "../../../src/text/shell-quote.ts";
 
-function checkEnvFile(): Check[] {
-  const mode = statSync(".env", { throwIfNoEntry: false })?.mode;
-  if (mode === undefined || (mode & 0o077) === 0) return [];
+function checkEnvFile({ envFile }: Settings): Check[] {
+  const found = statSync(envFile, { throwIfNoEntry: false });
+  if (!found?.isFile() || (found.mode & 0o077) === 0) return [];
+  const shown = shownPath(envFile);
   return [
     warned(
-      ".env",
+      shown,
       "other users of this machine can read it",
-      "Run chmod 600 .env",
+      `Run chmod 600 ${shellQuoted(shown)}`,
     ),
   ];
 }
 
-function checkWebhookSecrets({ agents }: Team): Check[] {
+function checkWebhookSecrets({ agents }: Team, { envFile }: Settings): Check[] {
   return [...agents].flatMap(([agent, { webhook }]) => {
     if (!webhook || process.env[webhook.secretEnv]?.trim()) return [];
     const { secretEnv } = webhook;
     return failed(
       `Webhook of ${agent}`,
       `${secretEnv} is not set`,
-      `Put its signing secret in .env as ${secretEnv}.`,
+      `Put its signing secret in ${shownPath(envFile)} as ${secretEnv}.`,
     );
   });
 }
@@ -64,10 +71,28 @@ export function checkFiles(settings: Settings): {
     const checks = [
       passed("Team file", found),
       checkPolicy(settings),
-      ...checkWebhookSecrets(team),
+      ...checkWebhookSecrets(team, settings),
     ];
-    return { checks: [...checks, ...checkEnvFile()], team };
+    return { checks: [...checks, ...checkEnvFile(settings)], team };
   } catch (error) {
-    return { checks: [refused("Team file", error), ...checkEnvFile()] };
+    return { checks: [refused("Team file", error), ...checkEnvFile(settings)] };
   }
+}
+
+/** Nothing unless `desk start` would refuse files that load, for lack of the team or policy on record. */
+export async function checkRecordedFiles(
+  redis: Redis,
+  settings: Settings,
+): Promise<Check[]> {
+  let config: Config;
+  try {
+    config = loadConfig(settings);
+  } catch {
+    // `checkFiles` has said why.
+    return [];
+  }
+  return requireRecordedFiles(new Ledger(redis), settings, config).then(
+    () => [],
+    (error) => [refused("Team on record", error)],
+  );
 }

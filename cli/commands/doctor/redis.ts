@@ -5,6 +5,7 @@ import {
   refused,
   warned,
 } from "../../../src/config/check.ts";
+import { refuseSecondLedger } from "../../../src/config/last-start.ts";
 import {
   describeHost,
   isSentinelAddress,
@@ -25,12 +26,14 @@ import {
 import { askSentinels } from "../../../src/ledger/sentinel.ts";
 import { troubleOf } from "../../../src/ledger/unreachable.ts";
 import { checkArchive } from "./archive.ts";
+import { checkRecordedFiles } from "./files.ts";
 import { checkHistory } from "./history.ts";
 import { checkSealKey } from "./seal.ts";
 
 /** The ledger's history, and what it needs from outside Redis. */
 async function checkBeside(redis: Redis, settings: Settings) {
   return [
+    ...(await checkRecordedFiles(redis, settings)),
     ...(await checkHistory(redis)),
     ...(await checkSealKey(redis, settings)),
     ...(await checkArchive(redis, settings.archiveDir)),
@@ -39,6 +42,7 @@ async function checkBeside(redis: Redis, settings: Settings) {
 
 async function checkEmbedded(settings: Settings): Promise<Check[]> {
   const { dataDir } = settings;
+  refuseSecondLedger(settings);
   await ensureEmbedded(dataDir);
   const redis = await connect(socketOf(dataDir));
   try {

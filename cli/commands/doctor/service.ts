@@ -2,12 +2,17 @@ import {
   type Check,
   failed,
   passed,
+  refused,
   warned,
 } from "../../../src/config/check.ts";
 import type { Settings } from "../../../src/config/settings.ts";
 import { SECOND } from "../../../src/time/duration.ts";
+import { connectionOfCaller } from "../../service/client.ts";
 
-async function statusOf({ url, token }: Settings, path: string) {
+async function statusOf(
+  { url, token }: { url: string; token?: string },
+  path: string,
+) {
   const response = await fetch(url + path, {
     headers: token ? { authorization: `Bearer ${token}` } : {},
     redirect: "error",
@@ -20,8 +25,12 @@ async function statusOf({ url, token }: Settings, path: string) {
 async function checkToken(settings: Settings): Promise<Check[]> {
   if (!settings.token) return [];
   const name = "DESK_TOKEN";
-  if ((await statusOf(settings, "/v1/sources")) === 200)
-    return [passed(name, "is accepted")];
+  try {
+    if ((await statusOf(connectionOfCaller(), "/v1/sources")) === 200)
+      return [passed(name, "is accepted")];
+  } catch (error) {
+    return [refused(name, error)];
+  }
   return [
     failed(name, "is not accepted", "Make another with `desk token create`."),
   ];
@@ -31,7 +40,7 @@ async function checkToken(settings: Settings): Promise<Check[]> {
 export async function checkService(settings: Settings): Promise<Check[]> {
   const name = "Service";
   const { url } = settings;
-  const status = await statusOf(settings, "/readyz");
+  const status = await statusOf({ url }, "/readyz");
   if (status === undefined)
     return [warned(name, `nothing answers at ${url}`, "Run desk start")];
   if (status === 200)

@@ -1,5 +1,5 @@
-import { relative } from "node:path";
 import type { Check } from "../../../src/config/check.ts";
+import { shownPath } from "../../../src/config/desk-files.ts";
 import { checkLines } from "../../terminal/check-lines.ts";
 
 /** What `desk init` tells the person. With `--json` the words go to stderr, and the facts to stdout at the end. */
@@ -35,7 +35,7 @@ export class Dialogue {
   }
 
   wrote(path: string, words?: string): void {
-    const name = relative(".", path);
+    const name = shownPath(path);
     this.#written.add(name);
     this.say(words ?? `Wrote ${name}`);
   }

@@ -1,7 +1,5 @@
 import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 
-export const ENV_FILE = ".env";
-
 function withVariable(text: string, name: string, value: string): string {
   const line = `${name}=${value}`;
   const existing = new RegExp(
@@ -15,15 +13,18 @@ function withVariable(text: string, name: string, value: string): string {
   return text + gap + line + newline;
 }
 
-/** Sets variables in `.env`, keeps its other lines, and leaves it readable by its owner alone. */
-export function saveVariables(variables: Record<string, string>): void {
+/** Sets variables in the file, keeps its other lines, and leaves it readable by its owner alone. */
+export function saveVariables(
+  file: string,
+  variables: Record<string, string>,
+): void {
   let text = "";
-  if (existsSync(ENV_FILE)) {
-    chmodSync(ENV_FILE, 0o600);
-    text = readFileSync(ENV_FILE, "utf8");
+  if (existsSync(file)) {
+    chmodSync(file, 0o600);
+    text = readFileSync(file, "utf8");
   }
   for (const [name, value] of Object.entries(variables)) {
     text = withVariable(text, name, value);
   }
-  writeFileSync(ENV_FILE, text, { mode: 0o600 });
+  writeFileSync(file, text, { mode: 0o600 });
 }

@@ -28,6 +28,7 @@ export function addInitCommand(program: Command): void {
   for (const { initFlag, title } of CODING_AGENTS)
     command.option(initFlag, `gate ${title} in this project`);
   command
+    .option("--here", "make a desk in this folder, in place of your own")
     .option("--user", "gate the agent in all your projects, not only this one")
     .option("--http", "have the agent call the desk itself, with no process")
     .option("--unattended", "let allowed calls skip the agent's own prompts")

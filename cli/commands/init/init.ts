@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { waitIn } from "../../../adapters/agent/client/wait.ts";
 import {
   CODING_AGENTS,
@@ -5,15 +6,20 @@ import {
 } from "../../../adapters/agent/hooks/registry.ts";
 import { PLATFORMS } from "../../../adapters/chat/platforms.ts";
 import { hasFailure } from "../../../src/config/check.ts";
+import { deskFiles, TEAM_FILE } from "../../../src/config/desk-files.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { DAY } from "../../../src/time/duration.ts";
-import { readSettings } from "../../settings.ts";
+import { loadEnvFiles, readSettings } from "../../settings.ts";
 import { chosenAgents, gateAgent } from "./coding-agent.ts";
 import { connectPlatform } from "./connect.ts";
 import { Dialogue } from "./dialogue.ts";
+import {
+  ignoreSecrets,
+  needsSeparateEnvFile,
+  writeSeparateEnvFile,
+} from "./in-project.ts";
 import type { InitOptions } from "./options.ts";
 import { readFlags } from "./platform-flags.ts";
-import { ignoreSecrets } from "./starter-files.ts";
 import { ensurePerson } from "./team-edit.ts";
 
 const AGENT_STEPS = CODING_AGENTS.map(
@@ -44,12 +50,15 @@ function readWait(text: string): number {
 }
 
 export async function init(options: InitOptions): Promise<void> {
+  const agents = chosenAgents(options);
+  const isApart = options.here && needsSeparateEnvFile(agents.length > 0);
+  if (options.here) process.env.DESK_CONFIG = resolve(TEAM_FILE);
+  if (!isApart) loadEnvFiles();
   // Any of a platform's flags chooses it. They are all checked before anything is written.
   const platforms = PLATFORMS.filter(
     (one) =>
       Object.keys(readFlags(one, options)).length > 0 || options[one.name],
   );
-  const agents = chosenAgents(options);
   const waitMs = readWait(options.wait);
   // A missing one of a platform's tokens stops other commands, and this one is how that is mended.
   const tokens = PLATFORMS.flatMap(({ guide }) => guide.tokens);
@@ -68,12 +77,8 @@ export async function init(options: InitOptions): Promise<void> {
     options,
     agents[0] && CODING_POLICY,
   );
-  const ignored = ignoreSecrets();
-  if (ignored.length > 0)
-    dialogue.wrote(
-      ".gitignore",
-      `Added ${ignored.join(" and ")} to .gitignore`,
-    );
+  if (isApart) writeSeparateEnvFile(dialogue);
+  ignoreSecrets(dialogue, deskFiles(process.env));
 
   const run = { dialogue, settings, options, person, waitMs };
   const ready: boolean[] = [];

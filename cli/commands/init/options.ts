@@ -1,4 +1,5 @@
 export interface InitOptions {
+  here?: boolean;
   person?: string;
   timezone?: string;
   /** Undefined: pair at a terminal, if the person has no id yet. */

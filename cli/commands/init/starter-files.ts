@@ -1,15 +1,7 @@
-import {
-  appendFileSync,
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-} from "node:fs";
+import { copyFileSync, existsSync, mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { shippedPolicy } from "../../../src/config/shipped.ts";
-
-const SECRETS = [".env", ".desk/"];
 
 export function starterTeam(
   person: string,
@@ -43,18 +35,4 @@ export function copyStarterPolicy(teamFile: string, name: string): string[] {
   );
   for (const file of files) copyFileSync(shippedPolicy(basename(file)), file);
   return files;
-}
-
-/** In a git checkout, keeps the tokens and the data out of commits. Gives the lines added. */
-export function ignoreSecrets(): string[] {
-  const exists = existsSync(".gitignore");
-  if (!exists && !existsSync(".git")) return [];
-  const text = exists ? readFileSync(".gitignore", "utf8") : "";
-  const bare = (line: string) => line.trim().replace(/^\/|[/*]$/g, "");
-  const ignored = text.split("\n").map(bare);
-  const missing = SECRETS.filter((name) => !ignored.includes(bare(name)));
-  if (missing.length === 0) return [];
-  const gap = text === "" || text.endsWith("\n") ? "" : "\n";
-  appendFileSync(".gitignore", `${gap}${missing.join("\n")}\n`);
-  return missing;
 }

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import password from "@inquirer/password";
 import type { PlatformEntry } from "../../../adapters/chat/entry.ts";
 import type {
@@ -6,12 +7,13 @@ import type {
 } from "../../../adapters/chat/setup.ts";
 import { hasFailure } from "../../../src/config/check.ts";
 import { loadTeam } from "../../../src/config/config.ts";
+import { deskFiles, shownPath } from "../../../src/config/desk-files.ts";
 import { readVariables } from "../../../src/config/variables.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { hasChatGroupsOn } from "../../../src/team/chat-groups.ts";
 import { readSettings } from "../../settings.ts";
 import type { Dialogue } from "./dialogue.ts";
-import { ENV_FILE, saveVariables } from "./env-edit.ts";
+import { saveVariables } from "./env-edit.ts";
 import { type Flags, tidyToken } from "./platform-flags.ts";
 
 function refuseToGoOn(): never {
@@ -47,9 +49,13 @@ async function collect(
     ({ variable }) => !flags[variable] && !process.env[variable]?.trim(),
   );
   if (missing.length === guide.tokens.length) {
-    const team = loadTeam(readSettings())?.team;
+    const settings = readSettings();
+    const team = loadTeam(settings)?.team;
     const groups = team !== undefined && hasChatGroupsOn(team, name);
-    const { step, facts } = await guide.createApp({ groups });
+    const { step, facts } = await guide.createApp({
+      groups,
+      folder: dirname(settings.teamFile),
+    });
     dialogue.step(step);
     dialogue.record(name, facts);
   }
@@ -88,10 +94,11 @@ export async function takeTokens(
     );
   }
   if (Object.keys(tokens).length > 0) {
-    saveVariables(tokens);
+    const { envFile } = deskFiles(env);
+    saveVariables(envFile, tokens);
     dialogue.wrote(
-      ENV_FILE,
-      `Saved ${Object.keys(tokens).join(" and ")} in .env, which only you can read.`,
+      envFile,
+      `Saved ${Object.keys(tokens).join(" and ")} in ${shownPath(envFile)}, which only you can read.`,
     );
   }
   return setup;

@@ -9,6 +9,7 @@ import type { Context } from "../context.ts";
 export interface Roster {
   /** Where the service reads its team. */
   teamFile?: string;
+  hasOwnPolicy?: boolean;
   people: string[];
   managers: string[];
 }
@@ -32,7 +33,12 @@ export async function recordRoster(context: Context, tx: Transaction) {
   const before = await tx.get(rosters, IN_FORCE);
   const { people, managers } = context.config.team;
   const { teamFile } = context;
-  const roster = { teamFile, people: [...people.keys()], managers };
+  const roster = {
+    teamFile,
+    hasOwnPolicy: context.config.policyPath !== undefined,
+    people: [...people.keys()],
+    managers,
+  };
   if (JSON.stringify(before) === JSON.stringify(roster)) return;
   tx.note(rosters, IN_FORCE, roster);
 

@@ -70,6 +70,15 @@ function isOutside(step: Step, path: string, places: Place[]): boolean {
   return places.includes("outside") && !isUnplaced;
 }
 
+/** Reading one of these whole, or through a glob, reads the desk's tokens and other programs' too. */
+const FOLDERS_OF_TOKENS = ["~/.config", "~/.local", "~/.local/state"];
+
+function takesInTokens(step: Step, file: Value): boolean {
+  if (step.pathOf(file.text) === step.pathOf("~")) return true;
+  const folder = step.pathOf(file.text.replace(/\/\*+(?:\/.*)?$/s, ""));
+  return FOLDERS_OF_TOKENS.some((one) => step.pathOf(one) === folder);
+}
+
 export function reads(step: Step, file: Value): void {
   if (STREAM.test(file.text)) return;
   if (SOCKET.test(file.text)) step.add("outside", "Opens a network connection");
@@ -80,8 +89,11 @@ export function reads(step: Step, file: Value): void {
   if (places.includes("gate-keys")) {
     step.add("gate", `Reads ${shown(file)}, which holds the desk's tokens`);
   }
-  const isHome = step.pathOf(file.text) === step.pathOf("~");
-  if (file.namesSecret || isHome || places.includes("secret")) {
+  if (
+    file.namesSecret ||
+    takesInTokens(step, file) ||
+    places.includes("secret")
+  ) {
     const name = isKnown(file) ? shown(file) : "a file";
     step.add("secret", `Reads ${name}, which may hold credentials`);
   }

@@ -39,6 +39,7 @@ test("beside a desk that runs in another folder it writes nothing, and the fix t
   const home = await folderFor();
   await home.start();
   const project = await folderFor(undefined, {
+    own: true,
     env: { DESK_PORT: home.env.DESK_PORT },
   });
   for (const command of [

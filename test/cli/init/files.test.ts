@@ -116,7 +116,7 @@ test.each([
   [["--timezone", "Lisbon"], "Europe/Lisbon"],
   [["--wait", "soon"], "10m"],
 ])("%j is wrong usage, and writes nothing", async (flags, hint) => {
-  const folder = await folderFor();
+  const folder = await folderFor(undefined, { own: true });
   const { code, stderr } = await folder.desk(["init", ...flags]);
   expect(code).toBe(2);
   expect(stderr).toContain(hint);

@@ -1,0 +1,52 @@
+// Which desk a command means, and where that desk keeps its files.
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { userFolder } from "./user-folder.ts";
+
+export const TEAM_FILE = "desk.yaml";
+const DATA_FOLDER = ".desk";
+/** A desk in a project's folder has this in place of `.env`, which is the project's. */
+export const SEPARATE_ENV_FILE = "desk.env";
+
+export interface DeskFiles {
+  /** It need not exist unless DESK_CONFIG names it. */
+  teamFile: string;
+  envFile: string;
+  /** Where its data is, unless DESK_DATA says otherwise. */
+  dataDir: string;
+  isUsersOwn: boolean;
+}
+
+/** The user's config folder is often a link into their dotfiles. */
+function withRealFolder(file: string): string {
+  const folder = dirname(file);
+  return existsSync(folder) ? join(realpathSync(folder), basename(file)) : file;
+}
+
+export const hasDeskHere = () =>
+  existsSync(TEAM_FILE) || existsSync(DATA_FOLDER);
+
+export function deskFiles(env: NodeJS.ProcessEnv): DeskFiles {
+  const own = withRealFolder(join(userFolder("config", env), TEAM_FILE));
+  const meant = resolve(
+    env.DESK_CONFIG?.trim() || (hasDeskHere() ? TEAM_FILE : own),
+  );
+  const beside = (name: string) => join(dirname(meant), name);
+  // A desk that was made in the config folder with DESK_CONFIG keeps its data there.
+  const isUsersOwn =
+    withRealFolder(meant) === own && !existsSync(beside(DATA_FOLDER));
+  return {
+    teamFile: isUsersOwn ? own : meant,
+    envFile: [beside(SEPARATE_ENV_FILE)].find(existsSync) ?? beside(".env"),
+    dataDir: isUsersOwn
+      ? join(userFolder("state", env), "data")
+      : beside(DATA_FOLDER),
+    isUsersOwn,
+  };
+}
+
+/** A path as messages give it: short inside the working folder, and whole outside it. */
+export function shownPath(path: string): string {
+  const near = relative(process.cwd(), path);
+  return near.startsWith("..") ? resolve(path) : near;
+}
