@@ -128,17 +128,6 @@ export function amountsIn(
   return amounts;
 }
 
-/** A total over several calls. They need not share the currency that this one names in place of the policy's. */
-export function formattedTotal(
-  display: Display,
-  args: Args,
-  path: string[],
-  total: string,
-) {
-  const own = formatted(display, args, path, total);
-  return own === (formatted(display, {}, path, total) ?? own) ? own : undefined;
-}
-
 function fill(display: Display, args: Args, name: string) {
   const path = name.split(".");
   if (formatAt(display, path)) return formatted(display, args, path);

@@ -1,7 +1,13 @@
 import type { Args, Call } from "../calls/call.ts";
-import { formattedTotal } from "../calls/display.ts";
+import { currenciesOf } from "../calls/currency.ts";
+import { formatted } from "../calls/display.ts";
 import { maskArgs } from "../calls/masking.ts";
-import { nameOfLimit, type Share, shareOf } from "../policy/limit.ts";
+import {
+  type Limit,
+  nameOfLimit,
+  type Share,
+  shareOf,
+} from "../policy/limit.ts";
 import type { Policy, Rule } from "../policy/policy.ts";
 import { displayFor } from "../policy/route.ts";
 import { isOver, sumOf } from "../text/decimal.ts";
@@ -51,9 +57,7 @@ function sayOver(
   const display = displayFor(policy, call);
   const shown = (total: string) => {
     const money =
-      sum &&
-      display &&
-      formattedTotal(display, call.args, sum.split("."), total);
+      sum && display && formatted(display, call.args, sum.split("."), total);
     return money ? `${money} (${total})` : total;
   };
   const whose = by.length > 0 ? ` for this ${by.join(" and ")}` : "";
@@ -66,6 +70,16 @@ function sayOver(
     : `this call would pass ${cap}: ${sofar} in the last ${span}`;
 }
 
+/** A call that names no currency is in the one that the policy shows its tool's amounts in. */
+function unnamedCurrencyFault(policy: Policy, call: Call, limit: Limit) {
+  const { sum, currency } = limit;
+  if (!sum || !currency || currenciesOf(call.args, sum).length > 0)
+    return undefined;
+  const shown = displayFor(policy, call)?.formats[sum]?.currency?.toUpperCase();
+  if (!shown || shown === currency) return undefined;
+  return `${sum} is in ${shown}, and its limit is in ${currency}`;
+}
+
 /** Why the rule's limits turn the call away, if they do. With no `spending`, nothing is spent. */
 export function excessOf(
   policy: Policy,
@@ -76,6 +90,8 @@ export function excessOf(
   const causes = metersFor(policy, rule).flatMap((meter) => {
     const share = shareOf(meter.limit, call.args);
     if ("fault" in share) return share.fault;
+    const fault = unnamedCurrencyFault(policy, call, meter.limit);
+    if (fault) return fault;
     if (spending && spentUntil(meter, spending))
       return `the limit of ${nameOfLimit(meter.limit)} counts as spent, since the ledger's history went back within the last ${meter.limit.span}`;
     const tally = spending?.tallies.get(tallyId(meter, share));

@@ -1,6 +1,7 @@
 // What a limit reads of a call. What has been spent is no part of the policy: see src/grants.
 import { argumentsAt } from "../calls/arguments-at.ts";
 import type { Args } from "../calls/call.ts";
+import { currenciesOf } from "../calls/currency.ts";
 import type { Json } from "../input/json.ts";
 import { isDecimal, sumOf } from "../text/decimal.ts";
 
@@ -11,6 +12,8 @@ export interface Limit {
   sum?: string;
   /** A decimal. */
   max: string;
+  /** What `max` is in, in capitals. Absent if it is no money, or each currency has its own sum. */
+  currency?: string;
   /** In milliseconds, and as people read it. */
   per: number;
   span: string;
@@ -25,7 +28,13 @@ export interface Share {
   group: string[];
 }
 
+export const DEFAULT_CURRENCY = "USD";
+
 const UNSEEN = /[\s\p{Default_Ignorable_Code_Point}\p{Cc}]/gu;
+
+/** A sum of these counts things, whatever they cost. */
+export const isCount = (sum: string) =>
+  /(?:^|[._])(?:length|quantity|qty|count)$/i.test(sum);
 
 /** `20 calls per 1h`, `10000 in amount per 24h for each customer` */
 export function nameOfLimit({ sum, max, span, by }: Limit): string {
@@ -73,10 +82,22 @@ function groupAt(args: Args, path: string): string | { fault: string } {
   return [...spellings][0] || { fault: `${path} is missing` };
 }
 
+function currencyFault({ sum, currency }: Limit, args: Args) {
+  if (!sum || (isCount(sum) && !currency)) return undefined;
+  const named = currenciesOf(args, sum);
+  if (named.length > 1) return `${sum} is in several currencies`;
+  const isOther = currency && named.some((code) => code !== currency);
+  return isOther
+    ? `${sum} is not in the limit's currency, ${currency}`
+    : undefined;
+}
+
 /** The call's share, or why it cannot be counted. */
 export function shareOf(limit: Limit, args: Args): Share | { fault: string } {
   const amount = limit.sum ? amountAt(args, limit.sum) : "1";
   if (typeof amount !== "string") return amount;
+  const fault = currencyFault(limit, args);
+  if (fault) return { fault };
   const group: string[] = [];
   for (const path of limit.by) {
     const value = groupAt(args, path);

@@ -75,7 +75,8 @@ export function parsePolicy(text: string, file: string): Policy {
   const terms = readDefaultTerms(keys.approvals);
   const mode = keys.policy?.keys(["default_mode"]).default_mode;
   const knowledge = readKnowledge(keys);
-  const setting = { terms, knowledge, count: ruleCounter() };
+  const displays = readDisplays(keys.display);
+  const setting = { terms, knowledge, displays, count: ruleCounter() };
   const rules = readRules(keys.policies, setting);
   const connectors = readConnectors(keys.connectors, setting);
   return {
@@ -88,7 +89,7 @@ export function parsePolicy(text: string, file: string): Policy {
     knowledge,
     rules,
     connectors,
-    displays: readDisplays(keys.display),
+    displays,
     agents: readAgents(keys.agents, connectors),
   };
 }

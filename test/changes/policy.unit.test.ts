@@ -410,3 +410,10 @@ test("no edit that gives some call a looser verdict or quorum passes for harmles
   );
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
+
+test("a limit's new currency loosens, since other calls now run", () => {
+  const limited = (more) =>
+    rules(allow(`limit: { sum: amount, max: 5, per: 1h${more} }`));
+  expect(judge(limited(""), limited(", currency: KWD"))).toBe("yes");
+  expect(compare(limited(""), limited(", currency: usd"))).toEqual([]);
+});

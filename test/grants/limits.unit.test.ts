@@ -220,3 +220,75 @@ test.each([
 ])("%j is refused: %s", (rule, cause) => {
   expect(() => policyOf(rule)).toThrow(cause);
 });
+
+describe("money", () => {
+  const paying = (...currencies) =>
+    currencies.map((currency) => ({ amount: 60, currency }));
+  const displaying = (currency, rule) =>
+    parsePolicy(
+      JSON.stringify({
+        policies: [allow(rule)],
+        display: [
+          { match: "shop.*", values: { amount: { as: "cents", currency } } },
+        ],
+      }),
+      "policy.yaml",
+    );
+
+  test("in another currency than the limit's is asked about, and spends none of it", () => {
+    const calls = paying("kwd", "gold", { code: "usd" }, " Usd", undefined);
+    expect(verdicts({ limit: SUM }, ...calls)).toBe("ask ask ask allow ask");
+  });
+
+  test.each([
+    { limit: { ...SUM, currency: "eur" } },
+    { limit: SUM, conditions: [{ arg: "currency", match: "eur" }] },
+  ])("is in the currency that the rule %j states", (rule) => {
+    const policy = policyOf(allow(rule), ask());
+    const given = paying("usd", "EUR").map(
+      (args) => judge(pay(args), { policy }).verdict,
+    );
+    expect(given).toEqual(["ask", "allow"]);
+  });
+
+  test("has a sum for each currency under `by`", () => {
+    const limit = { ...SUM, by: "currency" };
+    expect(verdicts({ limit }, ...paying("usd", "eur", "eur"))).toBe(
+      "allow allow ask",
+    );
+  });
+
+  test.each([
+    { items: [{ amount: 1 }], currencyCode: "KWD" },
+    { items: [{ amount: 1 }, { amount: 1, ccy: "kwd" }] },
+    { items: [{ amount: 1, currency: "usd" }], source_currency: "kwd" },
+  ])("is found to be foreign in %j", (args) => {
+    expect(verdicts({ limit: { ...SUM, sum: "items.amount" } }, args)).toBe(
+      "ask",
+    );
+  });
+
+  test("is not what a sum of things counts", () => {
+    const limit = { ...SUM, sum: "quantity" };
+    expect(verdicts({ limit }, { quantity: 1, currency: "eur" })).toBe("allow");
+  });
+
+  test.each([{ limit: SUM }, { conditions: [{ arg: "amount", lt: 100 }] }])(
+    "runs under %j only in the currency that the policy displays",
+    (rule) => {
+      const policy = displaying("EUR", rule);
+      const given = paying("eur", undefined, "usd").map(
+        (args) => judge(pay(args), { policy }).verdict,
+      );
+      expect(given).toEqual(["allow", "allow", "ask"]);
+    },
+  );
+
+  test("that names no currency is in the displayed one, which need not be the limit's", () => {
+    const policy = displaying("KWD", { limit: { ...SUM, currency: "USD" } });
+    expect(judge(pay({ amount: 1 }), { policy })).toMatchObject({
+      verdict: "ask",
+      reason: { why: "amount is in KWD, and its limit is in USD" },
+    });
+  });
+});

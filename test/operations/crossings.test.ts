@@ -123,7 +123,11 @@ test("a block of the edited call stops a repeat of its lost answer", async () =>
 
 test.each([
   [{}, "limit of $100.00 (10000) in amount", "$86.00 (8600) is already spent"],
-  [{ currency: "jpy" }, "limit of 10000 in amount", ": 8600 is already spent"],
+  [
+    { currency: "jpy" },
+    "limit of 10000 in amount",
+    "not in the limit's currency, USD",
+  ],
 ])("a limit's card shows money for %j", async (more, limit, spent) => {
   const { hold, card } = await start(
     `

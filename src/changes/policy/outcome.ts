@@ -19,8 +19,9 @@ export function looserVerdict(was: Outcome, is: Outcome): Loosening {
 export function looserLimits(was: Outcome, is: Outcome): Loosening {
   const isKept = (old: Outcome["limits"][number]) =>
     is.limits.some(
-      ({ sum, by, max, per }) =>
+      ({ sum, by, max, per, currency }) =>
         sum === old.sum &&
+        currency === (old.currency ?? currency) &&
         by.every((path) => old.by.includes(path)) &&
         Number(max) * Math.ceil(old.per / per) <= Number(old.max),
     );

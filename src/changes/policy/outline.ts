@@ -7,7 +7,13 @@ import type { Limit } from "../../policy/limit.ts";
 import type { ForCallers } from "../../policy/lint/callers.ts";
 import type { Test } from "../../policy/lint/cover.ts";
 import { regexIn } from "../../policy/patterns/pattern.ts";
-import type { Agent, GrantTerms, Policy, Rule } from "../../policy/policy.ts";
+import {
+  type Agent,
+  type GrantTerms,
+  type Policy,
+  type Rule,
+  ruleListsOf,
+} from "../../policy/policy.ts";
 import type { Reason, Terms } from "../../policy/verdict.ts";
 import { plain, type Settings, spellList, time } from "../setting.ts";
 
@@ -190,14 +196,25 @@ function agentSettings({ agents }: Policy): Settings {
   ]);
 }
 
-function displaySettings({ displays }: Policy): Settings {
+function displaySettings(policy: Policy): Settings {
+  const bounded = new Set(
+    ruleListsOf(policy)
+      .flatMap(({ all }) => all.filter(({ verdict }) => verdict === "allow"))
+      .flatMap(({ conditions }) => conditions)
+      .flatMap(({ arg, bounds }) => (bounds ? arg : [])),
+  );
   // Of two entries for the same tools, the first is used.
-  return displays.toReversed().map(({ match, display }) => {
+  return policy.displays.toReversed().map(({ match, display }) => {
     const formats = Object.entries(display.formats).map(
       ([path, { as, currency = "" }]) => `${path} as ${as} ${currency}`.trim(),
     );
     const items = masked([...display.headlines, ...formats]);
-    return [`display of ${spellList(masked(match))}`, { items }];
+    // An allow's bound holds only for amounts in the displayed currency.
+    const isRelied = Object.entries(display.formats).some(
+      ([path, { currency }]) => currency && bounded.has(path),
+    );
+    const loss = isRelied ? "maybe" : undefined;
+    return [`display of ${spellList(masked(match))}`, { items, loss }];
   });
 }
 

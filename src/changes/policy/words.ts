@@ -1,6 +1,6 @@
 // A rule, and the parts of it that changed, as people read them.
 import { ruleName } from "../../policy/file/rule.ts";
-import { nameOfLimit } from "../../policy/limit.ts";
+import { DEFAULT_CURRENCY, nameOfLimit } from "../../policy/limit.ts";
 import { shorten } from "../../text/shorten.ts";
 import {
   exactTime,
@@ -66,9 +66,11 @@ export function scopeSettings(rule: RuleOutline): Settings {
 }
 
 export function limitSettings({ limits }: RuleOutline): Settings {
-  const items = limits.map((limit) =>
-    nameOfLimit({ ...limit, line: 0, span: exactTime(limit.per) }),
-  );
+  const items = limits.map((limit) => {
+    const name = nameOfLimit({ ...limit, line: 0, span: exactTime(limit.per) });
+    const { currency = DEFAULT_CURRENCY } = limit;
+    return currency === DEFAULT_CURRENCY ? name : `${name}, in ${currency}`;
+  });
   return [["limit", { items }]];
 }
 

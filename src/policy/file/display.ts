@@ -1,7 +1,7 @@
 import { FORMATS, type Format, PLACEHOLDER } from "../../calls/display.ts";
-import { isCurrency } from "../../calls/money.ts";
 import type { Field } from "../../input/yaml-field.ts";
 import type { Policy } from "../policy.ts";
+import { readCurrency } from "./currency.ts";
 import { readNames } from "./match.ts";
 
 const LONGEST_HEADLINE = 120;
@@ -36,10 +36,7 @@ function readFormat(field: Field): Format {
       "currency is only for cents and money. Remove it.",
     );
   }
-  if (!isCurrency(keys.currency.word())) {
-    throw keys.currency.wrong("Use a currency's three letters, such as USD.");
-  }
-  return { as, currency: keys.currency.word() };
+  return { as, currency: readCurrency(keys.currency) };
 }
 
 export function readDisplays(list: Field | undefined): Policy["displays"] {

@@ -3,6 +3,7 @@ import { isDecimal, sumOf } from "../../text/decimal.ts";
 import { DAY, SECOND } from "../../time/duration.ts";
 import type { Limit } from "../limit.ts";
 import { readPath } from "./condition.ts";
+import { readCurrency } from "./currency.ts";
 
 const MAX_LIMITS = 10;
 const FORMS =
@@ -25,9 +26,9 @@ function readMax(max: Field): string {
 
 function readLimit(field: Field): Limit {
   if (!field.isMap) throw field.refusal(`this is no limit. ${FORMS}`);
-  const keys = field.keys(["calls", "sum", "max", "per", "by"]);
+  const keys = field.keys(["calls", "sum", "max", "currency", "per", "by"]);
   const { calls, sum, max, per } = keys;
-  if (calls && (sum || max)) {
+  if (calls && (sum || max || keys.currency)) {
     throw field.refusal(
       "a limit has either calls, or sum and max. For both, make it a list of two limits.",
     );
@@ -40,7 +41,8 @@ function readLimit(field: Field): Limit {
     throw field.refusal(`the limit has no ${lacking}. ${FORMS}`);
   }
   const by = [...new Set(keys.by?.oneOrMore().map(readPath))].sort();
-  return { line: field.line, ...cap, ...readWindow(per), by };
+  const currency = keys.currency && readCurrency(keys.currency).toUpperCase();
+  return { line: field.line, ...cap, currency, ...readWindow(per), by };
 }
 
 export function readLimits(field: Field | undefined, allows: boolean): Limit[] {

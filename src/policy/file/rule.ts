@@ -4,13 +4,19 @@ import type { Policy, Rule } from "../policy.ts";
 import { RuleList } from "../rule-list.ts";
 import { readCallers } from "./callers.ts";
 import { readConditions } from "./condition.ts";
+import {
+  boundsInCurrency,
+  displayedCurrency,
+  limitInCurrency,
+} from "./currency.ts";
 import { readGrant } from "./grant.ts";
 import { readLimits } from "./limit.ts";
 import { readNames, shortList } from "./match.ts";
 import { clampOf, readTerms, TERM_KEYS } from "./terms.ts";
 
 /** What the rest of the file says to each of its rules. */
-export interface Setting extends Pick<Policy, "terms" | "knowledge"> {
+export interface Setting
+  extends Pick<Policy, "terms" | "knowledge" | "displays"> {
   count(list: Field, rules: number): void;
 }
 
@@ -68,16 +74,22 @@ function readRule(field: Field, setting: Setting, prefix: string): Rule {
       `${stray.name} is only for a rule that asks. Remove it, or make the action require_approval.`,
     );
   }
-  const conditions = keys.conditions
-    ? readConditions(keys.conditions, verdict === "allow", setting.knowledge)
+  const allows = verdict === "allow";
+  const written = keys.conditions
+    ? readConditions(keys.conditions, allows, setting.knowledge)
     : [];
+  const displayed = (arg: string) =>
+    displayedCurrency(setting.displays, { prefix, match }, arg);
+  const conditions = allows ? boundsInCurrency(written, displayed) : written;
 
   const callers = [
     ...readCallers("agent", keys.agents),
     ...readCallers("agent_kind", keys.agent_kinds),
     ...readCallers("account", keys.accounts),
   ];
-  const limits = readLimits(keys.limit, verdict === "allow");
+  const limits = readLimits(keys.limit, allows).map((limit) =>
+    limitInCurrency(limit, conditions, displayed),
+  );
   const terms = readTerms(keys, setting.terms);
   const tests = [...callers, ...conditions];
   const args = conditions.flatMap(({ arg }) => arg || []);
