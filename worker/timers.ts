@@ -1,10 +1,12 @@
 // A timer only records what the clock has already decided, so a late or lost one extends nothing.
 import { deadlinesOf, nextDeadline } from "../src/holds/deadlines.ts";
 import type { Hold } from "../src/holds/hold.ts";
+import { shortageOf } from "../src/holds/shortage.ts";
 import { isHoldEvent, type LedgerEvent } from "../src/ledger/events.ts";
 import { holds as storedHolds } from "../src/ledger/views.ts";
 import type { Context } from "../src/operations/context.ts";
 import { reviewHold } from "../src/operations/holds/review.ts";
+import { watchApprovers } from "../src/operations/holds/stranded.ts";
 import { warnOfRefusals } from "../src/operations/holds/warn.ts";
 import { tick } from "../src/operations/schedule/tick.ts";
 import { nextSilence } from "../src/operations/schedule/watch-over.ts";
@@ -13,9 +15,10 @@ import type { Batch, Effect } from "./follower.ts";
 import { TIMERS_QUEUE } from "./queue-names.ts";
 import { type Queues, RETRY } from "./queues.ts";
 
-/** With neither, it is the tick. */
+/** With none of these, it is the tick. */
 interface Timer {
   hold?: string;
+  approvers?: true;
   refused?: { agent: string; holds: string[] };
 }
 
@@ -48,6 +51,7 @@ export async function startTimers(
       return warnOfRefusals(context, data.refused.agent, data.refused.holds);
     }
     if (data.hold) return reviewHold(context, data.hold);
+    if (data.approvers) return watchApprovers(context);
     const began = context.now();
     await tick(context);
     // A source that falls silent before the next minute's tick gets one of its own.
@@ -88,6 +92,11 @@ export async function startTimers(
     await Promise.all([...holds.values()].map(setTimer));
     for (const [agent, ids] of refusedIn({ entries, holds }))
       await queue.add("warn", { refused: { agent, holds: ids } });
+    const { team } = context.config;
+    if (
+      [...holds.values()].some((hold) => shortageOf(hold, team, context.now()))
+    )
+      await queue.add("approvers", { approvers: true });
     // A command that wrote straight to Redis leaves the review of holds to the service.
     const voidsVotes = entries.some(
       ({ event }) =>

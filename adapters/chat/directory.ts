@@ -6,13 +6,14 @@ import type { PlatformEntry } from "./entry.ts";
 /** Counted from the asking. With the wait for other answers, none is a minute old when it is used. */
 const FRESH_FOR = 30 * SECOND;
 const ANSWER_WITHIN = 5 * SECOND;
+const SURVEY = "survey";
 
 /** How a platform says who is in a group. It fails with the cause and the fix. */
 export interface GroupReader {
-  /** Whether one answer lists the whole group, and so serves for any account. */
-  listsAll: boolean;
   /** Includes `account` if it is a member. */
   membersOf(group: string, account: string): Promise<string[]>;
+  /** Only where `membersOf` cannot list the whole group: a made-up id for each member. */
+  standInsFor?(group: string): Promise<string[]>;
 }
 
 interface Asked {
@@ -47,34 +48,60 @@ export function openDirectory(
     return reader;
   }
 
-  function ask(key: string, title: string, request: Promise<string[]>) {
-    const members = Promise.race([request, silence(title)]);
+  function ask(key: string, title: string, request: () => Promise<string[]>) {
+    for (const [old, { at }] of recent) {
+      if (now() < at || now() >= at + FRESH_FOR) recent.delete(old);
+    }
+    const known = recent.get(key);
+    if (known) return known.members;
+    const members = Promise.race([request(), silence(title)]);
     const asked = { at: now(), members };
     const forget = () => recent.get(key) === asked && recent.delete(key);
     recent.set(key, asked);
-    // A silence is kept a while, or a review of many calls would wait it out for each.
+    // A failure is kept a while where a review of many calls would otherwise meet it for each.
     members.catch((error) => {
-      if (error instanceof Silence) setTimeout(forget, ANSWER_WITHIN).unref();
+      if (error instanceof Silence || key.startsWith(SURVEY))
+        setTimeout(forget, ANSWER_WITHIN).unref();
       else forget();
     });
-    return asked;
+    return members;
+  }
+
+  /** Answers are kept apart by their `purpose`, so that a survey never makes a press see an older one. */
+  async function groupOn(platform: string, group: string, purpose: string) {
+    const entry = entries.find(({ name }) => name === platform);
+    if (!entry) return undefined;
+    const { membersOf, standInsFor } = await readerOf(entry);
+    const key = `${purpose} ${platform} ${group}`;
+    return {
+      membersWith: (account: string) =>
+        ask(standInsFor ? `${key} ${account}` : key, entry.title, () =>
+          membersOf(group, account),
+        ),
+      standIns:
+        standInsFor && (() => ask(key, entry.title, () => standInsFor(group))),
+    };
   }
 
   return {
     reaches: (platform) => Boolean(settings[platform]),
 
-    async isMember(platform, group, account) {
-      const entry = entries.find(({ name }) => name === platform);
-      if (!entry) return false;
-      const reader = await readerOf(entry);
-      for (const [key, { at }] of recent) {
-        if (now() < at || now() >= at + FRESH_FOR) recent.delete(key);
+    async isMember(platform, id, account) {
+      const group = await groupOn(platform, id, "decision");
+      return (await group?.membersWith(account))?.includes(account) ?? false;
+    },
+
+    async survey(platform, id, likely) {
+      const group = await groupOn(platform, id, SURVEY);
+      if (!group?.standIns) return group?.membersWith("") ?? [];
+      const standIns = await group.standIns();
+      const found: string[] = [];
+      // One at a time, so that a press does not queue behind them at the platform's rate limit.
+      for (const account of new Set(likely)) {
+        if (found.length < standIns.length)
+          found.push(...(await group.membersWith(account)));
       }
-      const key = `${platform} ${group} ${reader.listsAll ? "" : account}`;
-      const { members } =
-        recent.get(key) ??
-        ask(key, entry.title, reader.membersOf(group, account));
-      return (await members).includes(account);
+      return [...found, ...standIns.slice(found.length)];
     },
   };
 }

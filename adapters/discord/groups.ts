@@ -15,6 +15,9 @@ type Get = <Body>(route: `/${string}`) => Promise<Body>;
 export const ROLE_FIX =
   "Copy the role's id from Server Settings > Roles into the team file, and check that the bot is in that server.";
 
+/** More than any quorum needs. */
+const MOST_COUNTED = 200;
+
 const NOT_THERE: unknown[] = [
   RESTJSONErrorCodes.UnknownMember,
   RESTJSONErrorCodes.UnknownUser,
@@ -52,7 +55,14 @@ export function discordGroups(settings: DiscordSettings): GroupReader {
   }
 
   return {
-    listsAll: false,
+    async standInsFor(role) {
+      const route = Routes.guildRoleMemberCounts(await serverOf(role));
+      const counts = await get<Record<string, number>>(route).catch((error) =>
+        Promise.reject(deliveryError(error)),
+      );
+      const length = Math.min(counts[role] ?? 0, MOST_COUNTED);
+      return Array.from({ length }, (_, index) => `${role}/${index}`);
+    },
     async membersOf(role, account) {
       // A requester's name comes here too, and may be any text.
       if (!/^\d{1,19}$/.test(account)) return [];

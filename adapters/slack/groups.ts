@@ -17,7 +17,6 @@ export const GROUP_FIXES: Record<string, string> = {
 export function slackGroups(settings: SlackSettings): GroupReader {
   const client = webClient(settings);
   return {
-    listsAll: true,
     async membersOf(usergroup) {
       const { users } = await client.usergroups.users
         .list({ usergroup })

@@ -22,6 +22,11 @@ export interface Directory {
   /** Whether this process has the platform's token. */
   reaches(platform: string): boolean;
   isMember(platform: string, group: string, account: string): Promise<boolean>;
+  /**
+   * One id for each member, to count them by and never to decide by. Where a platform only counts
+   * members, those who are not among `likely` get made-up ids.
+   */
+  survey(platform: string, group: string, likely: string[]): Promise<string[]>;
 }
 
 export function chatGroupsNamed(

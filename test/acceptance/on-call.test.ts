@@ -60,6 +60,25 @@ test("the rota approves, and an API process of its own checks that at collection
   expect(chat.violations).toEqual([]);
 });
 
+test("a call for an empty rota reaches the manager's desk with no wait for the minute's tick", async () => {
+  const chat = await startSlack();
+  chat.setMembers(chat.groups.rota, []);
+  const options = { team: TEAM, policy: POLICY, env: chat.env };
+  const service = await folderFor(chat, options);
+  await service.start();
+  const agent = await service.agent();
+  const { body } = await agent.post("/v1/calls", restart("web-1"));
+  const lead = await service.person("lead");
+  await expect
+    .poll(async () => (await lead.get("/v1/desk")).body.items)
+    .toMatchObject([
+      {
+        title: expect.stringContaining("The group oncall is empty"),
+        url: body.approval_url,
+      },
+    ]);
+});
+
 test.each([
   [TEAM, true],
   [TEAM.replace("{ slack: S0ROTA }", "[dev]"), false],

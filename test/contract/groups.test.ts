@@ -13,6 +13,7 @@ import { keepLook, reviewBatch } from "../../src/operations/desk/look.ts";
 import { batchIdOf } from "../../src/operations/holds/batches.ts";
 import { readHold } from "../../src/operations/holds/read.ts";
 import { reviewOpenHolds } from "../../src/operations/holds/review.ts";
+import { watchApprovers } from "../../src/operations/holds/stranded.ts";
 import { takeJob } from "../../src/operations/holds/take-job.ts";
 import { MINUTE } from "../../src/time/duration.ts";
 import { configOf, connectDesk } from "../support/desk.ts";
@@ -81,6 +82,72 @@ async function start(names) {
     lookUps: () => rig.chat.requests.filter(({ kind }) => kind === "members"),
   };
 }
+
+describe.each(NAMES)("too few approvers on %s", (name) => {
+  async function startWatched() {
+    const rig = await start(name);
+    /** The manager's desk once the group has these members. */
+    const deskWith = async (...members) => {
+      rig.setMembers(...members);
+      rig.pass(MINUTE);
+      await watchApprovers(rig.desk);
+      return rig.titles();
+    };
+    return { ...rig, deskWith };
+  }
+
+  test("calls for an empty group are one item for the managers, who get no vote by it", async () => {
+    const { open, deskWith, vote, as } = await startWatched();
+    const id = await open("restart");
+    await open("restart", { args: { host: "b" } });
+    expect(await deskWith()).toContain(
+      `2 calls cannot be approved. The group rota is empty on ${name}.`,
+    );
+    await expect(vote(as("lead"), id)).rejects.toThrow("someone in rota");
+    expect(await deskWith("stranger")).toBe("");
+  });
+
+  test("someone who is both named and a member counts once towards a quorum", async () => {
+    const { open, deskWith } = await startWatched();
+    await open("wipe");
+    expect(await deskWith("lead")).toContain(
+      "needs 2 approvals from rota or lead, and only 1 can",
+    );
+    expect(await deskWith("stranger")).not.toContain("cannot be approved");
+  });
+
+  test.each(["dev", "stranger"])(
+    "a group with only its requester, %s, left is too small",
+    async (who) => {
+      const { open, deskWith, idOf, tokenOf } = await startWatched();
+      const as = await tokenOf({ kind: "agent", name: "relay", relay: true });
+      await open("deploy", { requester: idOf(who) }, { as });
+      expect(await deskWith(who)).toContain("It bars the requester");
+      expect(await deskWith(who, "other")).toBe("");
+    },
+  );
+
+  test("a group that cannot be looked up is named, unless others can approve", async () => {
+    const { desk, open, deskWith, directory } = await startWatched();
+    desk.directory = directory({});
+    await open("scale");
+    expect(await deskWith("dev")).not.toContain("cannot be approved");
+    await open("restart");
+    expect(await deskWith("dev")).toContain(
+      `Who is in rota on ${name} could not be checked`,
+    );
+  });
+
+  test("someone who joins an empty group can decide at once, and the item leaves with the call", async () => {
+    const { desk, open, deskWith, setMembers, vote, as } = await startWatched();
+    const id = await open("restart");
+    setMembers();
+    await watchApprovers(desk);
+    setMembers("stranger");
+    await vote(as("stranger"), id, "deny");
+    expect(await deskWith()).toBe("");
+  });
+});
 
 describe.each(NAMES)("a group on %s", (name) => {
   test("is pinged, and a member with no entry approves on the card, on the record", async () => {

@@ -255,6 +255,18 @@ test("holds that expired unanswered are one item for each agent until it is reso
   expect(await titles()).toEqual(["1 call from support expired unanswered"]);
 });
 
+test("a call that only its barred requester could approve is on the managers' desk", async () => {
+  const policy = `policy: { default_mode: risk }
+policies: [{ match: gmail.send, action: require_approval, approvers: [cfo], self_approve: false }]`;
+  const { desk, ask, titles, tokenOf } = await freshDesk({ policy });
+  const as = await tokenOf({ kind: "agent", name: "mine", for: "cfo" });
+  await ask(MAIL, { as });
+  await tick(desk);
+  expect(await titles()).toEqual([
+    expect.stringContaining("from cfo, and nobody can give one. It bars"),
+  ]);
+});
+
 test("a silent source and a lost platform are on the desk for as long as they last", async () => {
   const team = `${TEAM}sources: { audit: { expect_every: 1h } }`;
   const { desk, pass, report, titles } = await freshDesk({ team });

@@ -6,6 +6,7 @@ import { wakeDeferred } from "../findings/answer.ts";
 import { watched } from "../findings/setbacks.ts";
 import { clearAgentsWithRoom } from "../holds/full.ts";
 import { reviewOpenHolds } from "../holds/review.ts";
+import { watchApprovers } from "../holds/stranded.ts";
 import { releaseHeldBack } from "../notices.ts";
 import { clearTallies } from "../oversight/limits.ts";
 import { endTimedPauses } from "../oversight/pause.ts";
@@ -23,6 +24,7 @@ export async function tick(context: Context): Promise<void> {
     "end timed pauses": endTimedPauses,
     "show that history went back": showUnsettledRewind,
     "review the held calls": reviewOpenHolds,
+    "see that each call has approvers": watchApprovers,
     "see which agents have room again": clearAgentsWithRoom,
     "rank findings by this release's weights": refileFindings,
     "bring back deferred findings": wakeDeferred,

@@ -36,6 +36,11 @@ const KINDS = {
   "GET /channels/{channel_id}/messages": "history",
   "POST /users/@me/channels": "open_dm",
   "GET /gateway/bot": "connect",
+  "GET /guilds/{guild_id}/roles/member-counts": (guild, { params }) =>
+    joined(guild, params) &&
+    Object.fromEntries(
+      [...guild.groups].map(([role, users]) => [role, users.length]),
+    ),
   "GET /guilds/{guild_id}/members/{user_id}": "members",
 };
 
@@ -97,6 +102,11 @@ const routes = {
   "GET /guilds/{guild_id}": (guild, { params }) => joined(guild, params),
   "GET /guilds/{guild_id}/roles": (guild, { params }) =>
     joined(guild, params).roles,
+  "GET /guilds/{guild_id}/roles/member-counts": (guild, { params }) =>
+    joined(guild, params) &&
+    Object.fromEntries(
+      [...guild.groups].map(([role, users]) => [role, users.length]),
+    ),
   "GET /guilds/{guild_id}/members/{user_id}": (guild, { params }) =>
     joined(guild, params) && guild.member(params.user_id),
 };
