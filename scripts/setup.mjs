@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { parseArgs, parseEnv } from "node:util";
+import { parseArgs } from "node:util";
 import { ensurePrograms } from "./programs.mjs";
 
 const install = (folder) =>
@@ -35,9 +35,15 @@ function buildIsCurrent() {
     .every((path) => changedAt(path) <= builtAt);
 }
 
-function hasOutsideRedis() {
-  const saved = existsSync(".env") ? readFileSync(".env", "utf8") : "";
-  return Boolean(process.env.REDIS_URL ?? parseEnv(saved).REDIS_URL);
+async function hasOutsideRedis() {
+  const { loadEnvFiles } = await import("../dist/cli/settings.js");
+  try {
+    loadEnvFiles({ isInClone: true });
+    return Boolean(process.env.REDIS_URL?.trim());
+  } catch {
+    // `desk start` says what is wrong with the file.
+    return true;
+  }
 }
 
 const { values, positionals: programs } = parseArgs({
@@ -49,7 +55,6 @@ const { values, positionals: programs } = parseArgs({
   },
   allowPositionals: true,
 });
-if (values.service && !hasOutsideRedis()) programs.push("redis");
 
 // With --package, npm itself is installing or packing. It has fetched the dependencies,
 // except for a global install from a git URL, where it leaves out the build's tools.
@@ -64,4 +69,5 @@ if (values.frameworks && !followsLock("test/frameworks")) {
 }
 if (values.package || !buildIsCurrent())
   run("Building", "npm run --silent build");
+if (values.service && !(await hasOutsideRedis())) programs.push("redis");
 await ensurePrograms(programs);

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { PLATFORMS } from "../../adapters/chat/platforms.ts";
+import { hasDeskHere } from "../../src/config/desk-files.ts";
 import { oneOf } from "../../src/input/spelling.ts";
 import { LINK_LIFE, signInLink } from "../../src/operations/access/sign-in.ts";
 import type { Context } from "../../src/operations/context.ts";
@@ -31,7 +32,7 @@ Open your desk (the link works once, for ${formatDuration(LINK_LIFE)}; \`desk lo
 
   ${link.url}
 
-To hold a first call and approve it, paste this into another terminal in this folder:
+To hold a first call and approve it, paste this into another terminal${hasDeskHere() ? " in this folder" : ""}:
 
 ${define}  TOKEN=$(desk token create --agent demo)
   CALL=${shellQuoted(FIRST_CALL)}

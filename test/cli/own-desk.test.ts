@@ -58,6 +58,11 @@ test("init in a project leaves only the hook there, and every folder then means 
   expect(init.stdout).toContain(join(desk.configDir, "desk.yaml"));
   expect(readdirSync(cwd).sort()).toEqual([".claude", ".env", ".git"]);
 
+  for (const named of [[], ["policies/claude-code.yaml"]]) {
+    const { stdout } = await desk.desk(["policy", "test", ...named], { cwd });
+    expect(stdout).toMatch(/claude-code.test.yaml: \d+ passed, 0 failed/);
+  }
+
   await desk.start();
   expect((await desk.desk(["add", "Disk full"], { cwd })).code).toBe(0);
   // Neither the team file in the working folder nor its name makes it another desk.

@@ -110,10 +110,10 @@ export async function tryOut(connection: Connection): Promise<string[]> {
   }
 }
 
-/** A token made in this folder's own Redis would mean nothing to a desk that was started in another. */
+/** A token made in this desk's Redis would mean nothing to another desk that has its port. */
 export async function refuseAnotherDesk(
   host: CodingAgent,
-  { url, dataDir, redisUrl }: Settings,
+  { url, dataDir, redisUrl, envFile }: Settings,
 ) {
   if (redisUrl || readOwnerToken(dataDir)) return;
   const reply = await send(
@@ -123,10 +123,10 @@ export async function refuseAnotherDesk(
   if (reply?.body.status !== "ok") return;
   throw new Refusal(
     "conflict",
-    `The desk at ${url} was not started in this folder, so nothing was changed.
+    `The desk at ${url} is not the one that commands mean here, so nothing was changed.
 If it runs on this machine, name its folder:  DESK_CONFIG=FOLDER/desk.yaml desk init ${host.initFlag}
 If it runs elsewhere, pipe an agent token to: desk hook ${host.name} --install --token-stdin
-For a second desk here, set DESK_PORT to a free port.`,
+For a second desk, set DESK_PORT to a free port in ${envFile}.`,
   );
 }
 

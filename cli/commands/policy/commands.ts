@@ -2,34 +2,37 @@ import type { Command } from "commander";
 import { JSON_OPTION } from "../../terminal/print.ts";
 import { addReplayCommand } from "../audit/commands.ts";
 
+const find = async (file?: string) =>
+  (await import("./open-policy.ts")).policyFile(file);
+
 export function addPolicyCommands(program: Command): void {
   const policy = program
     .command("policy")
     .description("check, lint, test, try or replay a policy file");
 
   policy
-    .command("check <file>")
+    .command("check [file]")
     .description("show the verdict on calls, given as JSON Lines on stdin")
     .option("--call <json>", "one call, in place of stdin")
     .option("--json", "print a line of JSON for each call")
     .action(async (file, options) =>
-      (await import("./check.ts")).checkCalls(file, options),
+      (await import("./check.ts")).checkCalls(await find(file), options),
     );
 
   policy
-    .command("lint <file>")
+    .command("lint [file]")
     .description("warn of rules that cannot do what they seem to")
     .option(...JSON_OPTION)
     .action(async (file, options) =>
-      (await import("./lint.ts")).lintFile(file, options),
+      (await import("./lint.ts")).lintFile(await find(file), options),
     );
 
   policy
-    .command("test <file>")
+    .command("test [file]")
     .description("run the calls and verdicts in NAME.test.yaml beside it")
     .option(...JSON_OPTION)
     .action(async (file, options) =>
-      (await import("./test.ts")).testFile(file, options),
+      (await import("./test.ts")).testFile(await find(file), options),
     );
 
   policy
@@ -41,7 +44,11 @@ export function addPolicyCommands(program: Command): void {
     .option("--all", "list every cause and session, with more examples")
     .option(...JSON_OPTION)
     .action(async (file, paths, options) =>
-      (await import("./try/try.ts")).tryPolicy(file, paths, options),
+      (await import("./try/try.ts")).tryPolicy(
+        await find(file),
+        paths,
+        options,
+      ),
     );
 
   addReplayCommand(policy);

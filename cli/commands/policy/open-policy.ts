@@ -1,4 +1,6 @@
-import { loadTeam } from "../../../src/config/config.ts";
+import { existsSync } from "node:fs";
+import { loadTeam, policyPlace } from "../../../src/config/config.ts";
+import { shownPath } from "../../../src/config/desk-files.ts";
 import { readTextFile } from "../../../src/input/text-file.ts";
 import { parsePolicy } from "../../../src/policy/load.ts";
 import { checkNames } from "../../../src/policy/names.ts";
@@ -11,4 +13,15 @@ export function openPolicy(file: string): Policy {
   const people = loadTeam(readSettings());
   if (people) checkNames(policy, people.team);
   return policy;
+}
+
+/** The file that was named, here or else in the desk's folder. With no name, it is the policy in force. */
+export function policyFile(named?: string): string {
+  if (named && existsSync(named)) return named;
+  const settings = readSettings();
+  const { path } = policyPlace(
+    settings,
+    named ?? loadTeam(settings)?.policyPath,
+  );
+  return named && !existsSync(path) ? named : shownPath(path);
 }
