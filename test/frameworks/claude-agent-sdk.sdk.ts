@@ -74,7 +74,7 @@ frameworkContract(({ desk, approval_context }, refund) => {
   const hooks = deskHooks({ desk, approval_context });
   const home = scratch();
   const handler = async (input) => ({
-    content: [{ type: "text", text: await refund(input) }],
+    content: [{ type: "text", text: JSON.stringify(await refund(input)) }],
   });
   return async (call, signal) => {
     const model = await modelCalling(call);

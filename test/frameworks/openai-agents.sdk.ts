@@ -12,7 +12,8 @@ function modelCalling({ id, amount }) {
   };
   return {
     async getResponse({ input }) {
-      const text = input.at(-1).output?.text;
+      const blocks = [input.at(-1).output ?? []].flat();
+      const text = blocks.map((block) => block.text).join("");
       const content = [{ type: "output_text", text }];
       const reply = {
         type: "message",
@@ -25,7 +26,22 @@ function modelCalling({ id, amount }) {
   };
 }
 
-frameworkContract((options, execute) => {
+const receipt = () => ({ receipt: 4711 });
+const SHAPES = [
+  ["a block of text", () => ({ type: "text", text: "4711" })],
+  [
+    "a result that a schema strips",
+    receipt,
+    { outputSchema: z.object({ receipt: z.number() }) },
+  ],
+  [
+    "a result with a strict schema",
+    receipt,
+    { outputSchema: z.strictObject({ receipt: z.number() }) },
+  ],
+];
+
+frameworkContract((options, execute, more = {}) => {
   const refund = guardTool(
     tool,
     options,
@@ -34,6 +50,7 @@ frameworkContract((options, execute) => {
     description: "Refunds a charge.",
     parameters: z.object({ amount: z.number() }),
     execute,
+    ...more,
   });
   const runner = new Runner({ tracingDisabled: true });
   return async (call, signal) => {
@@ -44,4 +61,4 @@ frameworkContract((options, execute) => {
     });
     return (await runner.run(agent, "Go", { signal })).finalOutput;
   };
-});
+}, SHAPES);

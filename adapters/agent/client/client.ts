@@ -4,7 +4,6 @@ import { MINUTE } from "../../../src/time/duration.ts";
 import {
   type Answer,
   advise,
-  explain,
   isApproved,
   mayRun,
   type Status,
@@ -12,7 +11,6 @@ import {
 import { ask, type CallRequest } from "./ask.ts";
 import { type Connection, connectionFrom, send } from "./connection.ts";
 import { isCutOff } from "./cut-off.ts";
-import { withEditNote } from "./edits.ts";
 import {
   type Addition,
   type Finding,
@@ -28,6 +26,7 @@ import {
   sendOutcome,
   withdraw,
 } from "./holds.ts";
+import { noteOf, withNote } from "./note.ts";
 import {
   askQuestion,
   type Question,
@@ -125,12 +124,8 @@ export class DeskClient {
         hasStarted = true;
         const result = await tool(...given);
         await reportOutcome(this.#connection, answer, { ok: true });
-        return answer.edits
-          ? (withEditNote(
-              result,
-              `Decision Desk: ${explain(answer)}`,
-            ) as typeof result)
-          : result;
+        const note = answer.edits && noteOf(answer);
+        return note ? (withNote(result, note) as typeof result) : result;
       } catch (error) {
         if (hasStarted && (gone.aborted || isCutOff(error))) throw error;
         const outcome = { ok: false, detail: messageOf(error) };

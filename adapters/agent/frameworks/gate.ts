@@ -1,9 +1,9 @@
 // What the adapters share. They know a framework by its shapes alone, and import none.
 import { isObject } from "../../../src/input/json.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
-import { type Answer, explain } from "../client/answer.ts";
+import type { Answer } from "../client/answer.ts";
 import { DeskClient, type GuardOptions } from "../client/client.ts";
-import { withEditNote } from "../client/edits.ts";
+import { noteOf } from "../client/note.ts";
 import { signalsIn } from "../client/signals.ts";
 import { Released } from "./released.ts";
 
@@ -38,7 +38,7 @@ async function finalOf(output: unknown): Promise<unknown> {
   return last;
 }
 
-/** Gives a function that runs a tool on the desk's word, or rejects with NotRun. */
+/** Gives a function that runs a tool on the desk's word, or rejects with NotRun. Its `note` is for the model. */
 export function toolGate({
   desk = new DeskClient(),
   tools = {},
@@ -68,10 +68,7 @@ export function toolGate({
     try {
       released.refuseReplay(id, [name, args]);
       const [result] = await guarded(args, ...context);
-      const note = approval?.edits && `Decision Desk: ${explain(approval)}`;
-      const noted = (value: unknown) =>
-        note ? withEditNote(value, note) : value;
-      return { result, noted };
+      return { result, note: noteOf(approval) };
     } catch (error) {
       if (approval) released.forget(id, [name, args]);
       const signals = signalsIn([options.signal, ...context]);

@@ -1,3 +1,5 @@
+import { isObject } from "../../../src/input/json.ts";
+import { besideNote, textBlock } from "../client/note.ts";
 import {
   cannotGuard,
   type FrameworkOptions,
@@ -18,6 +20,30 @@ interface Tool {
   ): unknown;
 }
 
+const isBlock = (item: unknown) => isObject(item) && "type" in item;
+
+/** A tool may give content blocks, a ToolMessage, or a Command that has one among its messages. */
+function withNote(result: unknown, note: string): unknown {
+  if (Array.isArray(result) && result.length > 0 && result.every(isBlock)) {
+    return [...result, textBlock(note)];
+  }
+  if (!isObject(result) || !result.lc_direct_tool_output) {
+    return besideNote(result, note);
+  }
+  const { update } = result;
+  const fields = Array.isArray(update) ? Object.fromEntries(update) : update;
+  const message = [result, Object(fields).messages]
+    .flat()
+    .findLast((item) => isObject(item) && "tool_call_id" in item);
+  if (message) {
+    const { content } = message;
+    message.content = Array.isArray(content)
+      ? [...content, textBlock(note)]
+      : besideNote(content, note);
+  }
+  return result;
+}
+
 /**
  * `createAgent({ tools: guardTools([refund], { connector: "stripe" }) })`
  * Not a middleware: any `wrapToolCall` makes the tools' own errors end the run.
@@ -32,15 +58,16 @@ export function guardTools<const Tools extends readonly { name: string }[]>(
     const isPair = tool.responseFormat === "content_and_artifact";
     const _call: Tool["_call"] = async (input, manager, config) => {
       try {
-        const { result, noted } = await gate({
+        const { result, note } = await gate({
           name: tool.name,
           id: config?.toolCall?.id,
           input,
           context: [config],
           run: (toRun) => tool._call?.(toRun, manager, config),
         });
-        if (!isPair || !Array.isArray(result)) return noted(result);
-        return result.with(0, noted(result[0]));
+        if (!note) return result;
+        if (!isPair || !Array.isArray(result)) return withNote(result, note);
+        return result.with(0, withNote(result[0], note));
       } catch (error) {
         // A thrown error would tell the model to fix its mistakes and try again.
         if (!(error instanceof NotRun)) throw error;

@@ -1,3 +1,5 @@
+import { isObject } from "../../../src/input/json.ts";
+import { besideNote, textBlock } from "../client/note.ts";
 import { type FrameworkOptions, NotRun, toolGate } from "./gate.ts";
 
 export type { FrameworkOptions };
@@ -12,6 +14,22 @@ interface Definition {
   ): unknown;
 }
 
+/** Of a text, an image or a file, the SDK keeps only the fields that it knows. */
+const isBlock = (item: unknown) =>
+  isObject(item) && ["text", "image", "file"].includes(String(item.type));
+
+/** The SDK passes a result through its Zod schema, which would strip or refuse the note. */
+function keepingNote(schema: unknown): unknown {
+  if (!isObject(schema) || typeof schema.parse !== "function") return schema;
+  const parseOwn = schema.parse.bind(schema);
+  const parse = (output: unknown) => {
+    if (!isObject(output) || !output.desk_note) return parseOwn(output);
+    const { desk_note, ...own } = output;
+    return { ...parseOwn(own), desk_note };
+  };
+  return Object.create(schema, { parse: { value: parse } });
+}
+
 /**
  * `const stripeTool = guardTool(tool, { connector: "stripe" })`, to use in place of the SDK's `tool`.
  * A finished tool turns its errors into text, so from outside a failure would pass for a success.
@@ -22,25 +40,30 @@ export function guardTool<Make extends (definition: never) => { name: string }>(
 ): Make {
   const gate = toolGate(options);
   const make = (definition: Definition) => {
+    const hasSchema = definition.outputSchema !== undefined;
     const execute: Definition["execute"] = async (input, context, details) => {
       try {
-        const { result, noted } = await gate({
+        const { result, note } = await gate({
           name: made.name,
           id: details?.toolCall?.callId,
           input,
           context: [context, details],
           run: (toRun) => definition.execute(toRun, context, details),
         });
-        return noted(result);
+        if (!note) return result;
+        const blocks = [result].flat();
+        return !hasSchema && blocks.length > 0 && blocks.every(isBlock)
+          ? [...blocks, textBlock(note)]
+          : besideNote(result, note);
       } catch (error) {
         // The SDK keeps a thrown error's words from the model. A text would not fit an output schema.
-        const isText = definition.outputSchema === undefined;
-        if (error instanceof NotRun && isText) return error.message;
+        if (error instanceof NotRun && !hasSchema) return error.message;
         throw error;
       }
     };
     const name = definition.name || definition.execute.name;
-    const made = tool({ ...definition, name, execute } as never);
+    const outputSchema = keepingNote(definition.outputSchema);
+    const made = tool({ ...definition, name, execute, outputSchema } as never);
     return made;
   };
   return make as unknown as Make;

@@ -1,15 +1,10 @@
 import { messageOf } from "../../../src/refusal.ts";
-import {
-  type Answer,
-  advise,
-  explain,
-  mayRun,
-  outcomeIdOf,
-} from "../client/answer.ts";
+import { type Answer, advise, mayRun, outcomeIdOf } from "../client/answer.ts";
 import { ask, type CallRequest, newKey } from "../client/ask.ts";
 import type { Connection } from "../client/connection.ts";
 import { saysCutOff } from "../client/cut-off.ts";
 import { type Outcome, reportOutcome, withdraw } from "../client/holds.ts";
+import { noteOf } from "../client/note.ts";
 import { FollowUps } from "./follow-ups.ts";
 import {
   editedLine,
@@ -20,10 +15,10 @@ import {
   readTool,
   refusalLine,
   type ToolCall,
-  withNote,
 } from "./messages.ts";
+import { Notes } from "./notes.ts";
 import { Progress } from "./progress.ts";
-import type { Risks } from "./risks.ts";
+import type { Tool, Tools } from "./tools.ts";
 
 export interface GateOptions {
   connection: Connection;
@@ -44,6 +39,7 @@ interface Passage {
   progress: Progress;
   /** The idempotency key that it asks under. */
   key: string;
+  tool?: Tool;
   hold?: string;
   /** The client no longer wants the call, so nobody should be asked about it. */
   unwanted?: boolean;
@@ -76,16 +72,17 @@ function outcomeOf(
 export class Gate {
   readonly #options: GateOptions;
   readonly #wires: Wires;
-  readonly #risks: Risks;
+  readonly #tools: Tools;
+  readonly #notes = new Notes();
   readonly #passages = new Map<string, Passage>();
   readonly #followUps = new FollowUps();
   readonly #work = new Set<Promise<void>>();
   #closing = false;
 
-  constructor(options: GateOptions, wires: Wires, risks: Risks) {
+  constructor(options: GateOptions, wires: Wires, tools: Tools) {
     this.#options = options;
     this.#wires = wires;
-    this.#risks = risks;
+    this.#tools = tools;
   }
 
   /** Returns at once, so a held call stalls no other. */
@@ -118,7 +115,12 @@ export class Gate {
     this.#passages.get(keyOf(id))?.stop.abort();
   }
 
-  /** Notes a message of the server's. Gives a line to send in its place, if it must change. */
+  /** Takes a message of the client's that is no tool call. */
+  sawRequest(message: Fields): void {
+    this.#notes.sawRequest(message);
+  }
+
+  /** Takes a message of the server's. Gives a line to send in its place, if it must change. */
   sawReply(message: Fields, line: string): string | undefined {
     if (message.method === "notifications/progress") {
       return [...this.#passages.values()]
@@ -126,12 +128,15 @@ export class Gate {
         .find(Boolean);
     }
     const passage = this.#passages.get(keyOf(message.id));
-    if (!passage?.released || "method" in message) return undefined;
-    const { released } = passage;
+    if (!passage?.released || "method" in message) {
+      return this.#notes.sawReply(message, line);
+    }
+    const { released, tool } = passage;
     this.#finish(passage, released, message);
-    const hasNote =
-      released.status === "approved" && (released.reason || released.edits);
-    return hasNote ? withNote(line, explain(released)) : undefined;
+    const text = noteOf(released);
+    if (!text) return undefined;
+    const note = { text, outputSchema: tool?.outputSchema };
+    return this.#notes.add(note, message, line);
   }
 
   /** Drops the held calls, whose holds stay open for a repeat, and lets the rest finish. */
@@ -181,7 +186,8 @@ export class Gate {
     const { connection, call: common, waitMs } = this.#options;
     const { call, stop, progress } = passage;
     const tool = readTool(call);
-    const risk = await this.#risks.of(tool.action, call.meta);
+    passage.tool = await this.#tools.of(tool.action, call.meta);
+    const { risk } = passage.tool;
     const onPending = (answer: Answer) => {
       passage.hold = answer.execution_id;
       if (this.#closing) stop.abort();

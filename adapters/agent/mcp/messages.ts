@@ -3,6 +3,7 @@ import { type Edit, withEdits } from "../../../src/calls/edit.ts";
 import { isObject } from "../../../src/input/json.ts";
 import { parseStrictJson } from "../../../src/input/strict-json.ts";
 import { Refusal } from "../../../src/refusal.ts";
+import { textBlock } from "../client/note.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -74,7 +75,10 @@ export function textAt({ line, tree }: Written, path: string[]): string {
 export function withTextAt(line: string, path: string[], text: string): string {
   const tree = parseTree(line);
   const node = tree && findNodeAtLocation(tree, path);
-  if (!node) return line;
+  return node ? withNodeText(line, node, text) : line;
+}
+
+export function withNodeText(line: string, node: Node, text: string): string {
   return (
     line.slice(0, node.offset) + text + line.slice(node.offset + node.length)
   );
@@ -135,28 +139,13 @@ export function errorLine(idText: string, code: number, message: string) {
   });
 }
 
-function textBlock(words: string) {
-  return { type: "text", text: `Decision Desk: ${words}` };
-}
-
 /** A refusal in the form that reaches the model. */
 export function refusalLine(call: ToolCall, reason: string): string {
   // A client that asked for a task accepts only a task or an error.
   if (call.params.task) return errorLine(call.idText, -32000, reason);
   return response(call.idText, "result", {
-    content: [textBlock(reason)],
+    content: [textBlock(`Decision Desk: ${reason}`)],
     isError: true,
     ...(PROTOCOL_VERSION in call.meta && { resultType: "complete" }),
   });
-}
-
-/** A result with one more block of text at its end, and all else as the server wrote it. */
-export function withNote(line: string, note: string): string {
-  const tree = parseTree(line);
-  const content = tree && findNodeAtLocation(tree, ["result", "content"]);
-  if (content?.type !== "array") return line;
-  const end = content.offset + content.length - 1;
-  const comma = content.children?.length ? "," : "";
-  const block = JSON.stringify(textBlock(note));
-  return line.slice(0, end) + comma + block + line.slice(end);
 }

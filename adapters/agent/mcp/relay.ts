@@ -12,8 +12,8 @@ import {
   toolCallOf,
   writtenAs,
 } from "./messages.ts";
-import { Risks } from "./risks.ts";
 import type { OpenServer } from "./server.ts";
+import { Tools } from "./tools.ts";
 
 const REFUSED = -32000;
 
@@ -51,20 +51,21 @@ export function relay(
   const access = new Access(options.connection, options.call);
   const [inward, outward] = [new Lane(), new Lane()];
   const toServer = (line: string) => server.send(line);
-  const risks = new Risks(async (line) => {
+  const tools = new Tools(async (line) => {
     const refusal = await access.refusalOf({ method: "tools/list" });
-    if (refusal) risks.takes(JSON.parse(refusedLine(line, refusal)));
+    if (refusal) fromServer(refusedLine(line, refusal));
     else toServer(line);
   });
-  const gate = new Gate(options, { toClient, toServer }, risks);
+  const gate = new Gate(options, { toClient, toServer }, tools);
   const server = open((line) => {
     fromServer(line);
     return clientReady?.();
   });
 
-  function fromServer(line: string): void {
-    const message = objectIn(line) ?? {};
-    if (risks.takes(message)) return;
+  function fromServer(written: string): void {
+    const message = objectIn(written) ?? {};
+    const line = tools.sawReply(message, written);
+    if (line === undefined) return;
     // A response is to a request that was let through, and a call that ran must be heard of.
     const check = "method" in message ? access.refusalOf(message) : undefined;
     outward.add(check, (refusal) => {
@@ -80,7 +81,8 @@ export function relay(
       else if (!("method" in message)) toServer(refusedLine(line, refusal));
       return;
     }
-    risks.sawRequest(message);
+    tools.sawRequest(message);
+    gate.sawRequest(message);
     toServer(line);
   }
 
@@ -109,6 +111,7 @@ export function relay(
 
   return {
     gate,
+    tools,
     server,
     fromClient,
     /** Resolves when what the client has sent so far has been passed on or refused. */

@@ -10,6 +10,7 @@ import {
   type WaitOptions,
 } from "../../client/client.ts";
 import type { Outcome } from "../../client/holds.ts";
+import { noteOf } from "../../client/note.ts";
 import { parseWait } from "../../client/wait.ts";
 import { Released } from "../../frameworks/released.ts";
 import { workspaceAt } from "../../workspace.ts";
@@ -36,15 +37,13 @@ type Hook = (
 /** The SDK's time-out is a timer, which cannot count to 25 days. */
 const LONGEST_WAIT = 20 * DAY;
 
-function decision(type: "allow" | "deny", words: string, input?: object) {
-  const text = `Decision Desk: ${words}`;
+function decision(type: "allow" | "deny", words: string, more?: object) {
   return {
     hookSpecificOutput: {
       hookEventName: "PreToolUse",
       permissionDecision: type,
-      permissionDecisionReason: text,
-      // The model never sees the reason for an allow, nor that its input was replaced.
-      ...(input && { updatedInput: input, additionalContext: text }),
+      permissionDecisionReason: `Decision Desk: ${words}`,
+      ...more,
     },
   };
 }
@@ -101,7 +100,12 @@ export function deskHooks({
       const input = edits && editedInput(event, edits, isShell(event));
       if (hold) running.set(id, hold);
       if (!isApproved(answer) && !unattended) return {};
-      return decision("allow", explain(answer), input);
+      // The model never sees the reason for an allow, nor that its input was replaced.
+      const note = noteOf(answer);
+      return decision("allow", explain(answer), {
+        ...(input && { updatedInput: input }),
+        ...(note && { additionalContext: note }),
+      });
     } catch (error) {
       const detail = `The call was not run. ${messageOf(error)}`;
       if (hold) await report(hold, { ok: false, detail });

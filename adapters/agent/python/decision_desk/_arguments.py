@@ -1,6 +1,7 @@
 """A function's arguments as a call's, and a person's edits made in them."""
 
 import inspect
+import json
 import math
 from collections.abc import Collection, Iterable, Mapping
 from enum import Enum
@@ -8,6 +9,11 @@ from typing import Any
 
 from ._answer import Edit
 from ._connection import DeskError
+
+_RAN = (
+    "The call ran, so do not repeat it. Its result is marked as an error only so that"
+    " you see the note below. The result: "
+)
 
 
 def _unfit(path: str, fault: str) -> DeskError:
@@ -87,9 +93,19 @@ def with_edit_note(result: Any, note: str) -> Any:
         return f"{result}\n\n{note}"
     if type(result) is not dict:
         return result
-    if isinstance(content := result.get("content"), list):
-        return {**result, "content": [*content, {"type": "text", "text": note}]}
-    return {**result, "desk_note": note}
+    if not isinstance(result.get("content"), list):
+        return {**result, "desk_note": note}
+    noted = dict(result)
+    texts = [note]
+    # Many hosts show the model an MCP result's structure and nothing else. Its schema
+    # may have no room for the note, and only an error may leave it out.
+    structure = noted.pop("structuredContent", None)
+    if structure is not None:
+        moved = json.dumps(structure, default=str)
+        texts.insert(0, moved if noted.get("isError") else _RAN + moved)
+        noted["isError"] = True
+    blocks = [{"type": "text", "text": text} for text in texts]
+    return {**noted, "content": [*result["content"], *blocks]}
 
 
 def as_object(args: Mapping[str, Any] | None) -> dict[str, Any]:

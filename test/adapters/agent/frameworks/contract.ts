@@ -3,7 +3,7 @@
 import { expect, test } from "vitest";
 import { DeskClient } from "../../../../adapters/agent/index.ts";
 import { servedDesk } from "../served-desk.ts";
-import { ALLOWED, stubDesk } from "../stub-desk.ts";
+import { ALLOWED, APPROVED, stubDesk } from "../stub-desk.ts";
 
 const POLICY = `policy: { default_mode: risk }
 policies:
@@ -13,7 +13,8 @@ policies:
     grant: { up_to: 8h }
 `;
 
-export function frameworkContract(agentWith) {
+/** `shapes` has the framework's other kinds of result: a name, the result, and more of the tool's definition. */
+export function frameworkContract(agentWith, shapes = []) {
   const desk = servedDesk(POLICY);
 
   async function started(more = {}) {
@@ -58,6 +59,29 @@ export function frameworkContract(agentWith) {
     const id = await approve({ args: { amount: 90 } });
     expect(await told).toContain("amount from 840 to 90");
     expect([ran, await agent.status(id)]).toEqual([[90], "succeeded"]);
+  });
+
+  test("an approver's note reaches the model", async () => {
+    const { turn, approve } = await started();
+    const told = turn({ id: "call_1", amount: 5 });
+    await approve({ reason: "Only this once" });
+    expect(await told).toContain("Only this once");
+  });
+
+  test.each([
+    ["a number", () => 4711],
+    ["a list", () => [4711]],
+    ["an object", () => ({ receipt: 4711 })],
+    ...shapes,
+  ])("the model is told of an edit beside %s", async (_, make, more = {}) => {
+    const edits = [{ path: "amount", before: 840, after: 90 }];
+    const { url } = await stubDesk(() => [200, { ...APPROVED[1], edits }]);
+    const desk = new DeskClient({ url, token: "any" });
+    const options = { desk, connector: "stripe", accepts_edits: true };
+    const turn = agentWith(options, make, more);
+    const told = await turn({ id: "call_1", amount: 840 });
+    expect(told).toContain("amount from 840 to 90");
+    expect(told).toContain("4711");
   });
 
   test("a tool's own error is recorded, and the run goes on", async () => {

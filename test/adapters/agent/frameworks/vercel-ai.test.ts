@@ -7,13 +7,14 @@ import { z } from "zod";
 import { guardTools } from "../../../../adapters/agent/frameworks/vercel-ai.ts";
 import { DeskClient } from "../../../../adapters/agent/index.ts";
 import { launch, ROOT, scratch } from "../bin.ts";
-import { ALLOWED, stubDesk } from "../stub-desk.ts";
+import { ALLOWED, APPROVED, stubDesk } from "../stub-desk.ts";
 import { frameworkContract } from "./contract.ts";
 
 const inputSchema = z.object({ amount: z.number() });
 
-function agentWith(options, execute) {
-  const tools = guardTools({ refund: tool({ inputSchema, execute }) }, options);
+function agentWith(options, execute, more = {}) {
+  const refund = tool({ inputSchema, execute, ...more });
+  const tools = guardTools({ refund }, options);
   return async ({ id, amount }, abortSignal = undefined) => {
     const call = {
       type: "tool-call",
@@ -23,7 +24,8 @@ function agentWith(options, execute) {
     };
     const model = new MockLanguageModelV3({
       doGenerate: async ({ prompt }) => {
-        const told = prompt.at(-1).content[0].output?.value;
+        const value = prompt.at(-1).content[0].output?.value;
+        const told = typeof value === "string" ? value : JSON.stringify(value);
         return {
           content: [told ? { type: "text", text: told } : call],
           finishReason: { unified: told ? "stop" : "tool-calls" },
@@ -39,7 +41,47 @@ function agentWith(options, execute) {
   };
 }
 
-frameworkContract(agentWith);
+const receipt = () => ({ receipt: 4711 });
+const shownAs = (type, show) => ({
+  toModelOutput: async ({ output }) => ({
+    type,
+    value: show(output.receipt),
+  }),
+});
+
+frameworkContract(agentWith, [
+  ["a text of the tool's own", receipt, shownAs("text", String)],
+  ["JSON of the tool's own", receipt, shownAs("json", (number) => [number])],
+  [
+    "content of the tool's own",
+    receipt,
+    shownAs("content", (number) => [{ type: "text", text: `${number}` }]),
+  ],
+]);
+
+test.each([
+  [[4711], {}],
+  [
+    { receipt: 4711 },
+    { outputSchema: z.strictObject({ receipt: z.number() }) },
+  ],
+])("a note leaves the type of the result %j alone", async (result, more) => {
+  const { url } = await stubDesk(() => [
+    200,
+    { ...APPROVED[1], reason: "Once" },
+  ]);
+  const desk = new DeskClient({ url, token: "any" });
+  const plain = tool({ inputSchema, execute: () => result, ...more });
+  const { refund } = guardTools(
+    { refund: plain },
+    { desk, connector: "stripe" },
+  );
+  const output = await refund.execute({ amount: 5 }, { toolCallId: "call_1" });
+  const shown = (toolCallId) => refund.toModelOutput({ toolCallId, output });
+  expect(output).toEqual(result);
+  expect((await shown("call_1")).value.desk_note).toContain("Once");
+  expect(await shown("call_2")).toEqual({ type: "json", value: result });
+});
 
 test("a tool that streams gives its last value, under its own options", async () => {
   const { url, requests } = await stubDesk(() => ALLOWED);

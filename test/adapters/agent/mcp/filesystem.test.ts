@@ -53,6 +53,16 @@ describe.each([
       expect((await write()).content[0].text).toContain("Already used");
     });
 
+    test("finds an approver's note in the structured result", async () => {
+      const { agent, client, write } = await files();
+      await client.listTools();
+      const writing = write();
+      await desk.decide(await agent.held(), "approve", "Only this once");
+      const { structuredContent, isError } = await writing;
+      expect(structuredContent.content).toMatch(/wrote.*Only this once/s);
+      expect(isError).toBeFalsy();
+    });
+
     test("gets the reason for a denied write, which never happens", async () => {
       const { agent, client, path, write } = await files();
       await client.listTools();

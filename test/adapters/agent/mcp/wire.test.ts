@@ -207,6 +207,38 @@ test.each([[[]], [[{ type: "text", text: "done" }]]])(
   },
 );
 
+test.each([
+  ["a refusal", [], { error: { code: -32602, message: "No such charge" } }],
+  [
+    "an old task",
+    [{ task: { taskId: "t" } }, "tasks/result"],
+    { result: { content: [] } },
+  ],
+  [
+    "a task",
+    [{ resultType: "task", taskId: "t" }, "tasks/get"],
+    { result: { status: "completed", result: { content: [] } } },
+  ],
+])(
+  "an approver's note comes with the end of %s",
+  async (_, [task, method], end) => {
+    const { fromClient, fromServer, atServer, atClient } = await listed(() => [
+      200,
+      { ...APPROVED[1], reason: "Only this once" },
+    ]);
+    fromClient(call(1, "edit"));
+    await expect.poll(atServer).toHaveLength(1);
+    if (task) {
+      fromServer(rpc({ id: 1, result: task }));
+      await expect.poll(atClient).toEqual([rpc({ id: 1, result: task })]);
+      fromClient(rpc({ id: 2, method, params: { taskId: "t" } }));
+      await expect.poll(atServer).toHaveLength(2);
+    }
+    fromServer(rpc({ id: task ? 2 : 1, ...end }));
+    await expect.poll(() => atClient().join()).toContain("Only this once");
+  },
+);
+
 test("a line that a server could read as another call is not passed on", async () => {
   const { fromClient, atServer, atClient, desk } = await listed(() => ALLOWED);
   const lines = [

@@ -263,3 +263,17 @@ print(sorted(finding["title"] for finding in desk.findings("audit")))`;
     "['Old key', 'Open port']\n",
   );
 });
+
+test("an edit is not hidden behind an MCP result's structure", async () => {
+  const agent = await desk.agent();
+  const run = python(
+    agent,
+    `attempt(guard(lambda amount: {"content": [], "structuredContent": {"sent": amount}}), 840)`,
+  );
+  await act(await agent.held(), { action: "approve", args: { amount: 90 } });
+  const printed = await run.printed();
+  expect(printed).toMatch(
+    /The call ran.*"sent": 90.*from 840 to 90.*'isError': True/,
+  );
+  expect(printed).not.toContain("structuredContent");
+});

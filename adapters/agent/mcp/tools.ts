@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import type { Risk } from "../../../src/calls/call.ts";
 import { SECOND } from "../../../src/time/duration.ts";
-import { type Fields, fieldsOf, keyOf } from "./messages.ts";
+import { type Fields, fieldsOf, keyOf, withNodeText } from "./messages.ts";
+import { widened } from "./output-schema.ts";
 
 const LISTING_PATIENCE = 5 * SECOND;
 
@@ -21,9 +23,27 @@ function lifeOf({ ttlMs, resultType }: Fields): number {
   return resultType === undefined ? Number.POSITIVE_INFINITY : 0;
 }
 
-/** Each tool's risk, from the lists that the server gives. */
-export class Risks {
-  readonly #known = new Map<unknown, { risk: Risk; staleAt: number }>();
+/** A list whose output schemas have room for an approver's note, and all else as it was written. */
+function withRoomForNotes(line: string, tools: Fields[]): string {
+  const schemas = tools.map(({ outputSchema }) => widened(outputSchema));
+  const tree = schemas.some(Boolean) ? parseTree(line) : undefined;
+  // From the end, so that the places of the earlier ones do not move.
+  return schemas.reduceRight((sofar: string, schema, index) => {
+    const path = ["result", "tools", index, "outputSchema"];
+    const node = schema && tree && findNodeAtLocation(tree, path);
+    return node ? withNodeText(sofar, node, JSON.stringify(schema)) : sofar;
+  }, line);
+}
+
+export interface Tool {
+  risk: Risk;
+  inputSchema?: unknown;
+  outputSchema?: unknown;
+}
+
+/** What is known of each tool, from the lists that the server gives. */
+export class Tools {
+  readonly #known = new Map<unknown, Tool & { staleAt: number }>();
   /** The `tools/list` requests in flight. The proxy's own have someone waiting. */
   readonly #lists = new Map<string, ((result: Fields) => void) | undefined>();
   readonly #toServer: (line: string) => void;
@@ -34,7 +54,7 @@ export class Risks {
   }
 
   /** A tool that the server does not list is taken at its worst. */
-  async of(tool: string, meta: Fields): Promise<Risk> {
+  async of(tool: string, meta: Fields): Promise<Tool> {
     // A client may call a tool without listing it, from a list it kept.
     if ((this.#known.get(tool)?.staleAt ?? 0) <= Date.now()) {
       this.#listing ??= this.#list(meta).finally(() => {
@@ -42,7 +62,12 @@ export class Risks {
       });
       await this.#listing;
     }
-    return this.#known.get(tool)?.risk ?? "destructive";
+    return this.#known.get(tool) ?? { risk: "destructive" };
+  }
+
+  /** The tool as it was last listed, however long ago. */
+  async lastListed(tool: string, meta: Fields): Promise<Tool> {
+    return this.#known.get(tool) ?? this.of(tool, meta);
   }
 
   sawRequest(message: Fields): void {
@@ -50,23 +75,24 @@ export class Risks {
     this.#lists.set(keyOf(message.id), undefined);
   }
 
-  /** Learns from a message of the server's. True if it was for the proxy alone. */
-  takes(message: Fields): boolean {
+  /** Learns from a message of the server's. Gives the line for the client, or nothing if it was for the proxy alone. */
+  sawReply(message: Fields, line: string): string | undefined {
     if (message.method === "notifications/tools/list_changed") {
       this.#known.clear();
     }
     const key = keyOf(message.id);
-    if ("method" in message || !this.#lists.has(key)) return false;
+    if ("method" in message || !this.#lists.has(key)) return line;
     const waiting = this.#lists.get(key);
     this.#lists.delete(key);
     const result = fieldsOf(message.result);
     const staleAt = Date.now() + lifeOf(result);
-    for (const tool of [result.tools ?? []].flat().map(fieldsOf)) {
-      const risk = riskIn(fieldsOf(tool.annotations));
-      this.#known.set(tool.name, { risk, staleAt });
+    const tools = [result.tools ?? []].flat().map(fieldsOf);
+    for (const { name, annotations, inputSchema, outputSchema } of tools) {
+      const risk = riskIn(fieldsOf(annotations));
+      this.#known.set(name, { risk, inputSchema, outputSchema, staleAt });
     }
     waiting?.(result);
-    return waiting !== undefined;
+    return waiting ? undefined : withRoomForNotes(line, tools);
   }
 
   async #list(callMeta: Fields): Promise<void> {
