@@ -1,9 +1,9 @@
 // An error may mean only that a call was cut off, so that nobody heard how it ended. That is never
 // reported as a failure: the record would be untrue, and a repeat would be asked as a new call.
 
-/** -32098 is the code that `desk mcp` gives for a lost answer. */
+/** -31098 is the code that `desk mcp` gives for a lost answer. A gate on another host may still give -32098. */
 const CUT_OFF_WORDS =
-  /-32098|may have acted|timed out|connection closed|interrupted by user|(request|operation|execution|command) (was )?(aborted|cancell?ed|interrupted)/i;
+  /-3[12]098|may have acted|timed out|connection closed|interrupted by user|(request|operation|execution|command) (was )?(aborted|cancell?ed|interrupted)/i;
 const CUT_OFF_NAMES = /abort|timeout|ETIMEDOUT|ECONNRESET|EPIPE|ERR_SOCKET/i;
 const MOST_CAUSES = 5;
 

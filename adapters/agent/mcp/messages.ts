@@ -21,8 +21,11 @@ export interface ToolCall {
 
 export const PROTOCOL_VERSION = "io.modelcontextprotocol/protocolVersion";
 
-/** The gate's error for a request that may have reached the server, but whose answer is lost. */
-export const OUTCOME_UNKNOWN = -32098;
+/** The gate's error for a request that may have reached the server, but whose answer is lost. It is outside the range that MCP reserves. */
+export const OUTCOME_UNKNOWN = -31098;
+export const REFUSED = -32000;
+export const METHOD_NOT_FOUND = -32601;
+export const HEADER_MISMATCH = -32020;
 
 export const AMBIGUOUS =
   "This message can be read in two ways, so it was not passed on.";
@@ -142,7 +145,7 @@ export function errorLine(idText: string, code: number, message: string) {
 /** A refusal in the form that reaches the model. */
 export function refusalLine(call: ToolCall, reason: string): string {
   // A client that asked for a task accepts only a task or an error.
-  if (call.params.task) return errorLine(call.idText, -32000, reason);
+  if (call.params.task) return errorLine(call.idText, REFUSED, reason);
   return response(call.idText, "result", {
     content: [textBlock(`Decision Desk: ${reason}`)],
     isError: true,

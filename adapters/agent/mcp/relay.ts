@@ -9,13 +9,12 @@ import {
   fieldsOf,
   idTextOf,
   isAmbiguous,
+  REFUSED,
   toolCallOf,
   writtenAs,
 } from "./messages.ts";
 import type { OpenServer } from "./server.ts";
 import { Tools } from "./tools.ts";
-
-const REFUSED = -32000;
 
 /** Keeps the messages of one direction in order while some wait for the desk. */
 class Lane {

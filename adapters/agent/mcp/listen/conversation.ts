@@ -6,21 +6,32 @@ import {
   errorLine,
   type Fields,
   fieldsOf,
+  HEADER_MISMATCH,
   idTextOf,
   keyOf,
+  METHOD_NOT_FOUND,
   OUTCOME_UNKNOWN,
+  REFUSED,
   textAt,
   withTextAt,
   writtenAs,
 } from "../messages.ts";
 import { relay } from "../relay.ts";
 import type { OpenServer } from "../server.ts";
-import { EventStream } from "./stream.ts";
+import { EventStream, KEEP_ALIVE } from "./stream.ts";
 
 const SUBSCRIPTION = "io.modelcontextprotocol/subscriptionId";
 const ASKED_PROGRESS = ["params", "_meta", "progressToken"];
 /** What the server says before the client has opened a stream to hear it. */
 const LONGEST_BACKLOG = 100;
+
+/** The errors that 2026-07-28 sends under an HTTP status of their own. */
+const ERROR_STATUSES = new Map<unknown, number>([
+  [METHOD_NOT_FOUND, 404],
+  [HEADER_MISMATCH, 400],
+  [-32021, 400], // The client lacks a capability.
+  [-32022, 400], // The server lacks that protocol version.
+]);
 
 /** A request that waits for its response. */
 interface Exchange {
@@ -42,6 +53,8 @@ export class Conversation {
   readonly #exchanges = new Map<unknown, Exchange>();
   #listener: EventStream | undefined;
   #backlog: string[] = [];
+  /** Why the server has ended, once it has. */
+  #fault: string | undefined;
   #count = 0;
   #usedAt = Date.now();
 
@@ -57,16 +70,29 @@ export class Conversation {
     return this.#exchanges.size > 0 || this.#listener ? Infinity : this.#usedAt;
   }
 
-  request(line: string, response: ServerResponse): void {
+  /** The input schema of the tool that a request calls, if it calls one. */
+  async inputSchemaOf({ method, params }: Fields): Promise<unknown> {
+    const { name, _meta } = fieldsOf(params);
+    if (method !== "tools/call" || typeof name !== "string") return undefined;
+    return (await this.#relay.tools.lastListed(name, fieldsOf(_meta)))
+      .inputSchema;
+  }
+
+  request(line: string, { method }: Fields, response: ServerResponse): void {
+    // The status waits for the server's answer, but not for a person's.
+    const statusWait = method === "tools/call" ? SECOND : KEEP_ALIVE;
+    const openAfter = this.#hasSession ? 0 : statusWait;
     const id = ++this.#count;
     const written = writtenAs(line);
     this.#exchanges.set(id, {
-      stream: new EventStream(response, () => this.#hungUp(id)),
+      stream: new EventStream(response, () => this.#hungUp(id), openAfter),
       idText: idTextOf(written),
       progressText: textAt(written, ASKED_PROGRESS),
     });
     const numbered = withTextAt(line, ["id"], keyOf(id));
-    this.#relay.fromClient(withTextAt(numbered, ASKED_PROGRESS, keyOf(id)));
+    if (this.#fault) this.#toClient(errorLine(keyOf(id), REFUSED, this.#fault));
+    else
+      this.#relay.fromClient(withTextAt(numbered, ASKED_PROGRESS, keyOf(id)));
   }
 
   /** A notice, or the response to a request of the server's. */
@@ -108,6 +134,7 @@ export class Conversation {
   async #outlive(): Promise<void> {
     const { gate, server, heard } = this.#relay;
     const { fault = "The server has ended." } = await server.ended;
+    this.#fault = fault;
     await gate.abandon();
     await heard();
     for (const id of this.#exchanges.keys()) {
@@ -141,8 +168,11 @@ export class Conversation {
       if (!exchange) return;
       const { stream, idText } = exchange;
       const named = withTextAt(line, ["id"], idText);
-      stream.send(withTextAt(named, ["result", "_meta", SUBSCRIPTION], idText));
-      stream.end();
+      const status = ERROR_STATUSES.get(fieldsOf(message.error).code);
+      stream.finish(
+        withTextAt(named, ["result", "_meta", SUBSCRIPTION], idText),
+        this.#hasSession ? undefined : status,
+      );
     } else if (message.method === "notifications/progress") {
       const exchange = this.#exchanges.get(progressToken);
       const path = ["params", "progressToken"];

@@ -12,12 +12,15 @@ import { askForBar } from "../access.ts";
 import {
   AMBIGUOUS,
   errorLine,
+  HEADER_MISMATCH,
+  idTextOf,
   isAmbiguous,
   isSessionless,
   writtenAs,
 } from "../messages.ts";
 import type { OpenServer } from "../server.ts";
 import { type CommonOptions, Conversations } from "./conversations.ts";
+import { headerMismatch } from "./headers.ts";
 
 export interface Listening extends CommonOptions {
   host: string;
@@ -65,13 +68,13 @@ function sessionOf({ headers }: FastifyRequest): string {
   throw new Refusal("invalid", fault);
 }
 
-function post(
+async function post(
   conversations: Conversations,
   agent: Connection,
   bar: string | undefined,
   request: FastifyRequest,
   reply: FastifyReply,
-): void {
+): Promise<void> {
   const { line, message } = readMessage(request.body);
   const isRequest = "method" in message && message.id != null;
   // The desk itself blocks a tool call, so that the model and the log both hear of it.
@@ -85,13 +88,28 @@ function post(
       conversations.session(sessionOf(request), agent).tell(line, message);
     }
     reply.code(202).send();
-  } else if (isSessionless(message)) {
-    conversations.sessionless(agent).request(line, reply.hijack().raw);
+    return;
+  }
+  const sessionless = isSessionless(message)
+    ? conversations.sessionless(agent)
+    : undefined;
+  const inputSchema = await sessionless?.inputSchemaOf(message);
+  const mismatch = headerMismatch(request.headers, message, inputSchema);
+  if (mismatch) {
+    const idText = idTextOf(writtenAs(line));
+    reply.code(400).type("application/json");
+    reply.send(errorLine(idText, HEADER_MISMATCH, mismatch));
+  } else if (request.socket.destroyed) {
+    // It left while the tools were listed.
+    reply.hijack();
+  } else if (sessionless) {
+    sessionless.request(line, message, reply.hijack().raw);
   } else {
     const isFirst = message.method === "initialize";
     const id = isFirst ? conversations.begin(agent) : sessionOf(request);
     const conversation = conversations.session(id, agent);
-    conversation.request(line, reply.hijack().raw.setHeader(SESSION, id));
+    const response = reply.hijack().raw.setHeader(SESSION, id);
+    conversation.request(line, message, response);
   }
 }
 
@@ -124,7 +142,7 @@ export async function listen(
       // It left while the desk was asked, so no later event would say that it has gone.
       if (request.socket.destroyed) return reply.hijack();
       if (request.method === "POST") {
-        post(conversations, agent, bar, request, reply);
+        await post(conversations, agent, bar, request, reply);
         return reply;
       }
       if (!request.headers[SESSION]) return reply.code(405).send();

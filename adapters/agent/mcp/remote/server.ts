@@ -1,11 +1,11 @@
+import { randomUUID } from "node:crypto";
 import {
+  type FetchLike,
   type JSONRPCMessage,
-  SdkHttpError,
   StreamableHTTPClientTransport,
-  UnauthorizedError,
 } from "@modelcontextprotocol/client";
+import { Agent, fetch } from "undici";
 import { objectIn } from "../../../../src/input/json.ts";
-import { messageOf, Refusal } from "../../../../src/refusal.ts";
 import { SECOND } from "../../../../src/time/duration.ts";
 import type { Ending } from "../../child.ts";
 import {
@@ -14,10 +14,10 @@ import {
   fieldsOf,
   isSessionless,
   keyOf,
-  OUTCOME_UNKNOWN,
 } from "../messages.ts";
+import { MirroredArguments } from "../mirrored.ts";
 import type { OpenServer, Reader, Server } from "../server.ts";
-import { MirroredArguments } from "./mirrored.ts";
+import { faultOf, isUnknownMethod, statusOf } from "./faults.ts";
 import { storedSignIn } from "./sign-in.ts";
 
 export interface Remote {
@@ -33,15 +33,14 @@ interface Pending {
 }
 
 const PATIENCE = 5 * SECOND;
-/** Failures that come before a request has left this machine. */
-const UNSENT =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|.*CONNECT_TIMEOUT|.*CERT.*)$/;
+
+/** By default `fetch` gives up after 300 silent seconds. How long a call may take is the client's to say. */
+const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+const fetchWithoutTimeout = ((url: URL, init: object) =>
+  fetch(url, { ...init, dispatcher })) as unknown as FetchLike;
 
 const within = (ms: number, work: Promise<unknown>) =>
   Promise.race([work, new Promise((done) => setTimeout(done, ms).unref())]);
-
-const statusOf = (error: unknown) =>
-  error instanceof SdkHttpError ? error.status : undefined;
 
 /** A Streamable HTTP server, as a stream of messages. */
 class RemoteServer implements Server {
@@ -51,6 +50,7 @@ class RemoteServer implements Server {
   readonly #reader: Reader;
   readonly #transport: StreamableHTTPClientTransport;
   readonly #pending = new Map<string, Pending>();
+  readonly #ownPings = new Set<unknown>();
   readonly #mirrored = new MirroredArguments();
   /** Requests go side by side, but none may overtake a notice such as `initialized`. */
   #turn: Promise<unknown>;
@@ -63,6 +63,7 @@ class RemoteServer implements Server {
     this.#reader = reader;
     this.#transport = new StreamableHTTPClientTransport(url, {
       requestInit: { headers },
+      fetch: fetchWithoutTimeout,
       authProvider: headers.authorization ? undefined : storedSignIn(url),
     });
     this.#transport.onmessage = (message) => this.#receive(message);
@@ -130,15 +131,40 @@ class RemoteServer implements Server {
       });
     } catch (error) {
       // A server that has forgotten the session has not taken the request.
-      if (statusOf(error) !== 404 || !session || !mayRenew) {
-        return this.#fail(pending, error);
-      }
+      const isForgotten =
+        mayRenew && session && (await this.#isForgotten(session, error));
+      if (!isForgotten) return this.#fail(pending, error);
       if (session === this.#transport.sessionId)
         this.#renewal ??= this.#renew();
       await this.#renewal;
       // The client may have cancelled it meanwhile.
       if (this.#isAwaited(pending)) await this.#request(pending, false);
     }
+  }
+
+  /**
+   * Many servers say so with 400, not 404. But a 400 may also be about the request itself, which
+   * must not be sent twice, so it counts only if a ping in that session is refused too.
+   */
+  async #isForgotten(session: string, error: unknown): Promise<boolean> {
+    const status = statusOf(error);
+    if (status !== 400) return status === 404 && !isUnknownMethod(error);
+    const ping = {
+      jsonrpc: "2.0",
+      id: `desk-${randomUUID()}`,
+      method: "ping",
+    } as const;
+    this.#ownPings.add(ping.id);
+    const refusal = await within(PATIENCE, this.#transport.send(ping)).catch(
+      (thrown) => thrown,
+    );
+    const isRefused = statusOf(refusal) === 400 || statusOf(refusal) === 404;
+    if (isRefused) this.#ownPings.delete(ping.id);
+    // Another request may have begun a new session meanwhile.
+    return (
+      (isRefused && !isUnknownMethod(refusal)) ||
+      session !== this.#transport.sessionId
+    );
   }
 
   /** The client cannot see that the session has ended, so its handshake is made again for it. */
@@ -156,6 +182,7 @@ class RemoteServer implements Server {
   }
 
   #receive(message: Fields): void {
+    if (this.#ownPings.delete(message.id)) return;
     const key = keyOf(message.id);
     const pending = "method" in message ? undefined : this.#pending.get(key);
     const result = fieldsOf(message.result);
@@ -177,30 +204,7 @@ class RemoteServer implements Server {
   #fail(pending: Pending, error: unknown): void {
     if (!this.#isAwaited(pending)) return;
     const key = keyOf(pending.request.id);
-    this.#receive(JSON.parse(errorLine(key, ...this.#faultOf(error))));
-  }
-
-  /** Never the body of the server's answer, which may repeat the credentials to the agent. */
-  #faultOf(error: unknown): [code: number, words: string] {
-    if (error instanceof Refusal) return [-32000, error.message];
-    const server = `The server at ${this.#origin}`;
-    const status = error instanceof UnauthorizedError ? 401 : statusOf(error);
-    if (status === 401 || status === 403) {
-      const fix = "Give `desk mcp` a --header, or sign in with --login.";
-      return [-32000, `${server} refused the gate (HTTP ${status}). ${fix}`];
-    }
-    if (status && status < 500) {
-      return [-32000, `${server} answered HTTP ${status}.`];
-    }
-    const { code } = fieldsOf(error instanceof Error ? error.cause : undefined);
-    if (UNSENT.test(String(code))) {
-      return [-32000, `${server} cannot be reached (${code}).`];
-    }
-    const cause = status ? `HTTP ${status}` : (code ?? messageOf(error));
-    return [
-      OUTCOME_UNKNOWN,
-      `${server} failed (${cause}). It may have acted on the request all the same.`,
-    ];
+    this.#receive(JSON.parse(errorLine(key, ...faultOf(error, this.#origin))));
   }
 }
 

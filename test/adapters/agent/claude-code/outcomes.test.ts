@@ -74,7 +74,7 @@ test.each([
   ["SessionEnd", {}],
   ["PostToolUseFailure", { error: "Stopped", is_interrupt: true }],
   ["PostToolUseFailure", { error: "MCP error -32001: Request timed out" }],
-  ["PostToolUseFailure", { error: "MCP error -32098: The server has ended." }],
+  ["PostToolUseFailure", { error: "MCP error -31098: The server has ended." }],
 ])("%s with %j leaves the result unknown", async (name, fields) => {
   const tell = await approved();
   expect((await tell(name, fields)).status).toBe("used");

@@ -6,6 +6,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { Client as OldClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport as OldTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { Agent, getGlobalDispatcher, setGlobalDispatcher } from "undici";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { listen } from "../../../../adapters/agent/mcp/listen/listen.ts";
 import { remoteServer as openRemote } from "../../../../adapters/agent/mcp/remote/server.ts";
@@ -182,6 +183,95 @@ test("a session is its token's alone, and takes only clear messages", async () =
   await fetch(url, { method: "DELETE", headers: session });
   expect((await post(url, REFUND, session)).status).toBe(404);
   expect([remote.sessions.size, remote.ran]).toEqual([0, []]);
+});
+
+const _meta = {
+  "io.modelcontextprotocol/protocolVersion": MODERN.pin,
+  "io.modelcontextprotocol/clientInfo": INFO,
+  "io.modelcontextprotocol/clientCapabilities": {},
+};
+const sessionless = (message) => ({
+  ...message,
+  params: { ...message.params, _meta },
+});
+const headersOf = ({ method }) => ({
+  "mcp-protocol-version": MODERN.pin,
+  "mcp-method": method,
+});
+
+test("on 2026-07-28 a call whose headers differ from its body is refused unasked", async () => {
+  const { remote, url } = await gatedRemote();
+  const agent = await desk.agent();
+  const right = {
+    ...bearer(agent),
+    ...headersOf(REFUND),
+    "mcp-name": "=?base64?cmVmdW5k?=",
+    "mcp-param-amount": "5.0",
+  };
+  const wrongs = {
+    "mcp-protocol-version": "2025-11-25",
+    "mcp-method": "tools/list",
+    "mcp-name": "balance",
+    "mcp-param-amount": "1",
+  };
+  const { "mcp-name": _, ...nameless } = right;
+  const changed = Object.entries(wrongs).map(([name, wrong]) => ({
+    ...right,
+    [name]: wrong,
+  }));
+  for (const headers of [nameless, ...changed]) {
+    const response = await post(url, sessionless(REFUND), headers);
+    expect([response.status, await response.json()]).toMatchObject([
+      400,
+      { id: 7, error: { code: -32020 } },
+    ]);
+  }
+  const held = post(url, sessionless(REFUND), right);
+  await desk.decide(await agent.held(), "approve");
+  expect(await (await held).text()).toContain("refunded 5");
+  expect(remote.ran).toEqual([5]);
+});
+
+test("a method that the server lacks is a 404 on 2026-07-28, but ends no session", async () => {
+  const { url } = await gatedRemote();
+  const agent = await desk.agent();
+  const request = { id: 2, method: "prompts/list" };
+  const modern = await post(url, sessionless(request), {
+    ...bearer(agent),
+    ...headersOf(request),
+  });
+  expect([modern.status, await modern.json()]).toMatchObject([
+    404,
+    { id: 2, error: { code: -32601 } },
+  ]);
+  const old = await post(url, request, await sessionAt(url, agent));
+  expect([old.status, await old.text()]).toEqual([
+    200,
+    expect.stringContaining("-32601"),
+  ]);
+});
+
+test("a silent call outlasts the time limit of fetch", async () => {
+  const { remote, url } = await gatedRemote();
+  const { call } = await connect(url, await desk.agent(), "legacy");
+  const usual = getGlobalDispatcher();
+  onTestFinished(() => setGlobalDispatcher(usual));
+  const impatient = new Agent({ headersTimeout: 1, bodyTimeout: 1 });
+  const isToRemote = ({ origin }) => remote.url.startsWith(String(origin));
+  setGlobalDispatcher({
+    dispatch: (options, handler) =>
+      (isToRemote(options) ? impatient : usual).dispatch(options, handler),
+  });
+  // The server stays silent until a later request has run into that limit.
+  let cutOff;
+  remote.onCall = async (run) => {
+    remote.onCall = () => new Promise(() => {});
+    const probe = fetch(remote.url, { method: "POST", body: "tools/call" });
+    cutOff = await probe.catch((error) => error.cause.code);
+    return run();
+  };
+  expect((await call("balance", {})).content[0].text).toBe("3");
+  expect(cutOff).toBe("UND_ERR_HEADERS_TIMEOUT");
 });
 
 test("while the desk cannot answer, nothing passes", async () => {

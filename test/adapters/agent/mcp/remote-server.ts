@@ -84,6 +84,10 @@ export async function remoteServer({ hasModern = true } = {}) {
     losesAnswers: false,
     /** Each new session waits for what this gives. */
     beforeSession: async () => {},
+    /** The status for a session that it does not know. */
+    forgottenStatus: 404,
+    /** Gives the response to a tool call, which runs only if this calls `run`. */
+    onCall: (run) => run(),
     ran: [],
     seen: [],
     sessions: new Map(),
@@ -96,7 +100,7 @@ export async function remoteServer({ hasModern = true } = {}) {
     if (id) {
       return (
         remote.sessions.get(id)?.handleRequest(request) ??
-        new Response(null, { status: 404 })
+        new Response(null, { status: remote.forgottenStatus })
       );
     }
     await remote.beforeSession();
@@ -130,7 +134,10 @@ export async function remoteServer({ hasModern = true } = {}) {
 
   const server = createServer(async (request, response) => {
     const body = await text(request);
-    const reply = await answer(request, body);
+    const run = () => answer(request, body);
+    const reply = await (body.includes("tools/call")
+      ? remote.onCall(run)
+      : run());
     if (remote.losesAnswers && body.includes("tools/call")) {
       await reply.text();
       response.destroy();

@@ -54,15 +54,20 @@ describe.each([
   });
 });
 
-test("a client that negotiates falls back with an old server, and outlives its session", async () => {
-  const remote = await remoteServer({ hasModern: false });
-  const { client, call } = await through(remote);
-  await call("balance", {});
-  remote.sessions.clear();
-  expect((await call("balance", {})).content[0].text).toBe("3");
-  await client.close();
-  await expect.poll(() => remote.sessions.size).toBe(0);
-});
+test.each([404, 400])(
+  "a client that negotiates falls back with an old server, and outlives a session that gets %i",
+  async (status) => {
+    const remote = await remoteServer({ hasModern: false });
+    remote.forgottenStatus = status;
+    const { client, call } = await through(remote);
+    await call("balance", {});
+    remote.sessions.clear();
+    const results = await Promise.all([1, 2].map(() => call("balance", {})));
+    expect(results.map(({ content }) => content[0].text)).toEqual(["3", "3"]);
+    await client.close();
+    await expect.poll(() => remote.sessions.size).toBe(0);
+  },
+);
 
 test("a released call that is cancelled while its session is renewed does not run", async () => {
   const remote = await remoteServer({ hasModern: false });
@@ -92,14 +97,51 @@ test("a call whose answer is lost is no failure, and does not run again", async 
   const remote = await remoteServer();
   const { agent, call } = await through(remote, { mode: "legacy" });
   remote.losesAnswers = true;
-  const lost = call("refund", { amount: 5 }).catch(String);
+  const lost = call("refund", { amount: 5 }).catch((error) => error);
   const id = await agent.held();
   await desk.decide(id, "approve");
-  expect(await lost).toContain("may have acted");
+  expect(await lost).toMatchObject({
+    code: -31098,
+    message: expect.stringContaining("may have acted"),
+  });
   expect((await call("refund", { amount: 5 })).content[0].text).toContain(
     "Already used",
   );
   expect([remote.ran, await agent.status(id)]).toEqual([[5], "used"]);
+});
+
+test("a call that gets 400 in a session that lives is not sent again", async () => {
+  const remote = await remoteServer();
+  const { agent, call } = await through(remote, { mode: "legacy" });
+  remote.onCall = async (run) => {
+    await (await run()).text();
+    return new Response("Invalid session of the card reader", { status: 400 });
+  };
+  const refused = call("refund", { amount: 5 }).catch(String);
+  await desk.decide(await agent.held(), "approve");
+  expect(await refused).toContain("answered HTTP 400");
+  expect([remote.ran, remote.sessions.size]).toEqual([[5], 1]);
+});
+
+test("a call that lacks a scope is known not to have run, and can be asked for again", async () => {
+  const remote = await remoteServer();
+  const { agent, call } = await through(remote);
+  const challenge = 'Bearer error="insufficient_scope", scope="refunds:write"';
+  const headers = { "www-authenticate": challenge };
+  remote.onCall = () => new Response(null, { status: 403, headers });
+  const refused = call("refund", { amount: 5 }).catch(String);
+  const id = await agent.held();
+  await desk.decide(id, "approve");
+  expect(await refused).toContain(
+    'nothing was run: it wants the scope "refunds:write"',
+  );
+  await expect.poll(() => agent.status(id)).toBe("failed");
+
+  remote.onCall = (run) => run();
+  const repeated = call("refund", { amount: 5 });
+  await desk.decide(await agent.held(), "approve");
+  expect((await repeated).content[0].text).toBe("refunded 5");
+  expect(remote.ran).toEqual([5]);
 });
 
 test("a refused header is named as the cause, and never quoted", async () => {
