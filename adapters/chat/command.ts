@@ -9,6 +9,7 @@ export type Command =
       agent?: string;
       connector?: string;
       block?: boolean;
+      unseen?: boolean;
       for?: string;
     };
 
@@ -34,6 +35,7 @@ const TARGET = {
 const PAUSE = {
   ...TARGET,
   block: { type: "boolean" },
+  unseen: { type: "boolean" },
   for: { type: "string" },
 } as const;
 

@@ -44,7 +44,14 @@ export function addPauseCommands(program: Command): void {
       "the brake: allows become asks, and unused approvals go back to pending",
     )
     .option("--agent <name>", "only this agent's calls")
-    .option("--connector <name>", "only calls to this connector")
+    .option(
+      "--connector <name>",
+      "only calls to this connector, or to one tool as connector.action",
+    )
+    .option(
+      "--unseen",
+      "the name is right, although it is close to a known one",
+    )
     .option("--block", "block the calls instead")
     .option("--for <time>", "end by itself after this long, such as 1h")
     .option(

@@ -1,4 +1,5 @@
 import type { Call } from "../calls/call.ts";
+import { spellingsOf } from "../policy/route.ts";
 import type { Reason } from "../policy/verdict.ts";
 import type { Act } from "../team/actor.ts";
 import { DAY } from "../time/duration.ts";
@@ -10,7 +11,10 @@ export interface Pause {
   by: Act;
   /** In lower case. Absent means every one. */
   agent?: string;
+  /** A connector, or one tool as `connector.action`. */
   connector?: string;
+  /** The desk knew no such agent or connector when the pause began. */
+  unseen?: true;
   block: boolean;
   until?: number;
   endedAt?: number;
@@ -55,12 +59,18 @@ export function evolveRewind(pauses: Pauses, event: RewindEvent): Pauses {
   return { ...pauses, rewind: rewind && { ...rewind, isSettled: true } };
 }
 
-type Target = Pick<Call, "agent" | "connector">;
+type Target = Pick<Call, "agent" | "connector"> & { action?: string };
 
-export function covers(pause: Pause, { agent, connector }: Target): boolean {
+function namesOf({ connector, action }: Target): string[] {
+  const actions = action === undefined ? [] : spellingsOf(action);
+  const tools = actions.map((one) => `${connector}.${one}`);
+  return [connector, ...tools].map((name) => name.toLowerCase());
+}
+
+export function covers(pause: Pause, call: Target): boolean {
   return (
-    (pause.agent ?? agent) === agent &&
-    (!pause.connector || pause.connector === connector.toLowerCase())
+    (pause.agent ?? call.agent) === call.agent &&
+    (!pause.connector || namesOf(call).includes(pause.connector))
   );
 }
 
@@ -81,13 +91,16 @@ export function isVoided(pauses: Pauses, seen: number, call: Target): boolean {
   return isRewound || pauseSince(pauses, seen, call) !== undefined;
 }
 
-export function describePause({ agent, connector, block }: Pause): string {
+export function describePause(pause: Pause): string {
+  const { agent, connector, block, unseen } = pause;
   const calls = [
     agent || connector ? "calls" : "all calls",
     agent && `from ${agent}`,
     connector && `to ${connector}`,
   ];
-  const effect = block ? "are blocked" : "need approval";
+  const sure = block ? "are blocked" : "need approval";
+  const doubtful = `would ${block ? "be blocked" : "need approval"}, but none had been seen`;
+  const effect = unseen ? doubtful : sure;
   return [...calls, effect].filter(Boolean).join(" ");
 }
 
@@ -116,7 +129,8 @@ export function pauseOf(
   const covering = inForce(pauses, now).filter((one) => covers(one, call));
   const pause = covering.find((one) => one.block) ?? covering[0];
   if (pause) {
-    const why = `paused by ${pause.by.person}: ${describePause(pause)}`;
+    const summary = describePause({ ...pause, unseen: undefined });
+    const why = `paused by ${pause.by.person}: ${summary}`;
     return brakeOf(pause.block, why);
   }
   return pauses.rewind && !pauses.rewind.isSettled ? UNSETTLED : undefined;

@@ -169,9 +169,14 @@ test("a token is printed alone, listed by id only, and dead once revoked", async
   ).toBe(401);
 });
 
-test("a pause of a misspelt agent says that it covers nobody", async () => {
-  const paused = await service.desk(["--json", "pause", "--agent", "suport"]);
-  expect(JSON.parse(paused.stdout).warning).toContain("Did you mean support?");
+test("a pause of a misspelt agent is refused, unless the name is meant", async () => {
+  const pause = ["pause", "--agent", "suport"];
+  expect(await service.desk(pause)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Did you mean support?"),
+  });
+  const { stdout } = await service.desk([...pause, "--unseen"]);
+  expect(stdout).toContain("would need approval, but none had been seen");
   await service.desk(["resume"]);
 });
 

@@ -65,6 +65,7 @@ export function pausePage(
     <h1>Nothing was paused</h1>
     ${news}
     ${fieldsHtml(agents, typed)}
+    <label class="choice"><input type="checkbox" name="unseen" value="1"> The name is right as it stands (--unseen)</label>
     <div class="buttons">
       <button class="filled">Pause</button>
       <a class="button plain" href="${visit.base}${visit.here}">Cancel</a>

@@ -2,9 +2,7 @@ import { z } from "zod";
 import { iso } from "../../holds/answer.ts";
 import { describePause, inForce, type Pause } from "../../holds/pauses.ts";
 import { optional, plainName, readFields } from "../../input/fields.ts";
-import { oneTypoFrom } from "../../input/spelling.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { holdsOf } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Act, Actor } from "../../team/actor.ts";
 import { DAY, parseDuration, SECOND } from "../../time/duration.ts";
@@ -14,17 +12,22 @@ import type { Context } from "../context.ts";
 import { clearIn, raiseIn } from "../findings/faults.ts";
 import { pausesIn } from "../holds/draft.ts";
 import { tryToReview } from "../holds/review.ts";
-import { listTokens } from "./tokens.ts";
+import { checkTarget } from "./pause-target.ts";
 
 const target = {
   agent: optional(plainName),
-  connector: optional(z.string().trim().toLowerCase().min(1).max(500)),
+  connector: optional(z.string().trim().toLowerCase().min(1).max(500)).describe(
+    "A connector, or one tool as connector.action.",
+  ),
 };
 
 export const pauseRequest = z.strictObject({
   ...target,
   block: optional(z.boolean()).describe("Block calls, instead of asking."),
   for: optional(z.string().max(100)).describe("How long, such as 1h."),
+  unseen: optional(z.boolean()).describe(
+    "The names are right, although they look like misspellings of known ones.",
+  ),
 });
 
 /** With no field, every pause ends. */
@@ -65,24 +68,6 @@ function spanOf(text: string): number {
   );
 }
 
-/** A misspelt name pauses nothing. It is no refusal, since an agent on the queue needs no token. */
-async function warningFor(context: Context, agent: string | undefined) {
-  if (agent === undefined || context.config.team.agents.has(agent))
-    return undefined;
-  const known = (await listTokens(context)).flatMap((token) =>
-    token.kind === "agent" ? token.name : [],
-  );
-  if (
-    known.includes(agent) ||
-    (await context.ledger.count(holdsOf(agent))) > 0
-  ) {
-    return undefined;
-  }
-  const meant = oneTypoFrom(agent, known);
-  const fix = meant ? `Did you mean ${meant}?` : "Check the name.";
-  return `No agent named ${agent} has a token or an open hold. ${fix}`;
-}
-
 /** The brake. It counts from the moment it is stored, and touches no hold. */
 export async function storePause(
   context: Context,
@@ -92,13 +77,13 @@ export async function storePause(
 ): Promise<Pause & { warning?: string }> {
   const request = readFields(pauseRequest, given, "The pause");
   const span = request.for === undefined ? undefined : spanOf(request.for);
-  const begin = async (tx: Transaction) => {
+  const begin = async (tx: Transaction, unseen?: true) => {
     const by = await asManager(context, actor, tx);
     const pauses = await pausesIn(tx);
     const { agent, connector, block = false } = request;
     const until = span && by.at + span;
     const number = pauses.made + 1;
-    const pause = { number, by, agent, connector, block, until };
+    const pause = { number, by, agent, connector, block, until, unseen };
     const first = inForce(pauses, by.at).find((one) => repeats(pause, one));
     if (isPress && first) return first;
     tx.emit({ type: "pause.began", at: by.at, pause });
@@ -111,10 +96,14 @@ export async function storePause(
     });
     return pause;
   };
-  const begun = await attempt(context, actor, { action: "pause" }, () =>
-    context.ledger.transact(begin),
-  );
-  return { ...begun, warning: await warningFor(context, begun.agent) };
+  return attempt(context, actor, { action: "pause" }, async () => {
+    // Only a manager may learn which names are known.
+    await asManager(context, actor);
+    const warning = await checkTarget(context, request);
+    const unseen = warning ? true : undefined;
+    const begun = await context.ledger.transact((tx) => begin(tx, unseen));
+    return { ...begun, warning };
+  });
 }
 
 /** For the service, which alone may review holds: the cards of voided approvals follow at once. */

@@ -97,6 +97,7 @@ test("a double click makes one pause, and a misspelt name none", async () => {
   expect(misspelt.status).toBe(400);
   expect(misspelt.text).toContain("Did you mean billing?");
   expect(misspelt.text).toContain('value="2h"');
+  expect(misspelt.text).toContain('name="unseen"');
   const form = { agent: "Billing", for: "1h" };
   await Promise.all([visit("/pause", form), visit("/pause", form)]);
   expect((await visit("/")).text).toMatch(/It ends at <\/bdi><time/);
