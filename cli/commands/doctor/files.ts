@@ -16,6 +16,7 @@ import {
 } from "../../../src/config/config.ts";
 import { shownPath } from "../../../src/config/desk-files.ts";
 import type { Settings } from "../../../src/config/settings.ts";
+import { starterCopyAt } from "../../../src/config/starters.ts";
 import { Ledger } from "../../../src/ledger/ledger.ts";
 import { requireRecordedFiles } from "../../../src/operations/access/recorded-team.ts";
 import type { Team } from "../../../src/team/team.ts";
@@ -50,7 +51,15 @@ function checkWebhookSecrets({ agents }: Team, { envFile }: Settings): Check[] {
 function checkPolicy(settings: Settings): Check {
   try {
     const { policyPath } = loadConfig(settings);
-    const { shown } = policyPlace(settings, policyPath);
+    const { path, shown } = policyPlace(settings, policyPath);
+    const copy = starterCopyAt(path, shown);
+    if (copy && copy.text !== copy.latest) {
+      return warned(
+        "Policy",
+        `${shown} is an old version of the starter policy`,
+        "Run desk policy upgrade",
+      );
+    }
     return passed("Policy", policyPath ? shown : "the shipped default");
   } catch (error) {
     return refused("Policy", error);

@@ -6,8 +6,7 @@ import {
   CODING_POLICY,
 } from "../../../adapters/agent/hooks/registry.ts";
 import { loadTeam, policyPlace } from "../../../src/config/config.ts";
-import { shippedPolicy } from "../../../src/config/shipped.ts";
-import { readTextFile } from "../../../src/input/text-file.ts";
+import { starterCopyAt } from "../../../src/config/starters.ts";
 import type { Run } from "./connect.ts";
 import { copyStarterPolicy } from "./starter-files.ts";
 import { setInTeam } from "./team-edit.ts";
@@ -25,9 +24,7 @@ function offerCodingPolicy({ dialogue, settings }: Run, policy: string): void {
   for (const file of copyStarterPolicy(settings.teamFile, policy))
     dialogue.wrote(file);
   const coding = `policies/${policy}`;
-  if (
-    readTextFile(path, shown) === readTextFile(shippedPolicy("default.yaml"))
-  ) {
+  if (starterCopyAt(path, shown)?.name === "default.yaml") {
     setInTeam(dialogue, settings, ["policy"], coding);
   } else {
     dialogue.say(

@@ -8,7 +8,7 @@ const find = async (file?: string) =>
 export function addPolicyCommands(program: Command): void {
   const policy = program
     .command("policy")
-    .description("check, lint, test, try or replay a policy file");
+    .description("check, lint, test, try, replay or upgrade a policy file");
 
   policy
     .command("check [file]")
@@ -49,6 +49,17 @@ export function addPolicyCommands(program: Command): void {
         paths,
         options,
       ),
+    );
+
+  policy
+    .command("upgrade [file]")
+    .description(
+      "bring an untouched starter policy and its tests up to date, and show the difference",
+    )
+    .option("--dry-run", "only show the difference")
+    .option(...JSON_OPTION)
+    .action(async (file, options) =>
+      (await import("./upgrade.ts")).upgradePolicy(await find(file), options),
     );
 
   addReplayCommand(policy);

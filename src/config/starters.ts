@@ -1,0 +1,40 @@
+// Tells an untouched copy of a starter policy, from any release, from one that somebody has edited.
+import { readTextFile } from "../input/text-file.ts";
+import { sha256 } from "../text/hash.ts";
+import { shippedPolicy } from "./shipped.ts";
+
+/** Git and editors change line endings by themselves, so that is no edit. */
+const withUnixLines = (text: string) => text.replaceAll("\r\n", "\n");
+
+/** A line of policies/versions.txt. */
+export function versionOf(name: string, text: string): string {
+  return `${sha256(withUnixLines(text))}  ${name}`;
+}
+
+export function knownVersions(): string[] {
+  const text = withUnixLines(readTextFile(shippedPolicy("versions.txt")));
+  return text.split("\n").filter((line) => /^[0-9a-f]/.test(line));
+}
+
+export interface StarterCopy {
+  /** The shipped file that it is a copy of. */
+  name: string;
+  text: string;
+  /** The text that ships now. */
+  latest: string;
+}
+
+/** Nothing unless the file is an untouched copy of a starter policy or of its tests. */
+export function starterCopyAt(
+  path: string,
+  shown = path,
+): StarterCopy | undefined {
+  const text = withUnixLines(readTextFile(path, shown));
+  const start = versionOf("", text);
+  const name = knownVersions()
+    .find((line) => line.startsWith(start))
+    ?.slice(start.length);
+  if (!name) return undefined;
+  const latest = withUnixLines(readTextFile(shippedPolicy(name)));
+  return { name, text, latest };
+}
