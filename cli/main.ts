@@ -28,7 +28,13 @@ async function runHook(args: string[]): Promise<void> {
   process.exit(0);
 }
 
-const FOR_PEOPLE = ["--install", "--uninstall", "--help", "-h"];
+const FOR_PEOPLE = [
+  "--install",
+  "--uninstall",
+  "--cover-worktree",
+  "--help",
+  "-h",
+];
 const [command, ...args] = process.argv.slice(2);
 
 if (command === "hook" && !args.some((arg) => FOR_PEOPLE.includes(arg))) {

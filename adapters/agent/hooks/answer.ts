@@ -16,6 +16,7 @@ import type {
   Setting,
   Step,
 } from "./coding-agent.ts";
+import { PROBE_ANSWERED, PROBE_FIELD, sendProbe } from "./probe.ts";
 import type { Memory } from "./running.ts";
 
 export interface HookOptions extends Setting {
@@ -154,6 +155,10 @@ export async function outputFor(
   step: Step | undefined,
   options: HookOptions,
 ) {
+  if (step?.type === "call" && event[PROBE_FIELD] === true) {
+    await sendProbe(options.connection, step.call);
+    return options.agent.outputOf(say("deny", PROBE_ANSWERED), event);
+  }
   const reply = step && (await replyTo(step, options));
   return reply && options.agent.outputOf(reply, event);
 }

@@ -56,12 +56,26 @@ export interface Reply {
   input?: object;
 }
 
+/** A folder that an agent is started in. */
+export interface Place {
+  folder: string;
+  /** The top of its git checkout, if it is in one. */
+  top?: string;
+  /** The top of that repository's main checkout. A bare repository has none. */
+  main?: string;
+}
+
+/** What the agent runs, or where it posts, before each tool call. */
+export type Gate =
+  { command: string } | { url: string; headers?: Record<string, string> };
+
 /** A hook that is in place. */
 export interface Installation {
   file: string;
   text: string;
   /** For every project of this user. */
   isUsers: boolean;
+  gate: Gate;
 }
 
 /** The desk's route for an agent's events, and the token to show there. */
@@ -76,6 +90,13 @@ export interface Installer {
   FILE: string;
   /** The file that serves every project. */
   userFile(): string;
+  /** The other files that the agent takes hooks from, when it is started there. */
+  filesRead(place: Place): string[];
+  /** Top-level settings that the gate needs. Uninstalling puts back what they were. */
+  SETTINGS?: Record<string, boolean>;
+  gatesIn(text: string): Gate[];
+  /** The event before a harmless call. */
+  testEvent(folder: string): HookEvent;
   withHook(file: string, text: string, command: string, waitMs: number): string;
   /** Refuses if the installed agent would run a tool when the request fails. */
   withHttpHook?(
@@ -84,10 +105,14 @@ export interface Installer {
     endpoint: Endpoint,
     waitMs: number,
   ): string;
+  /** With the hook that the text `source` has. */
+  withCopy(file: string, text: string, source: string): string;
   /** Empty if the file has nothing else to do. */
   withoutHook(file: string, text: string): string;
+  /** Each setting that keeps the hook from seeing calls, with its fix. */
+  switchesOff(hook: Installation, place: Place): string[];
   /** What the person must still do before anything is gated, as far as files tell. */
-  stepsLeft(file: string, text: string, isUsers?: boolean): string[];
+  stepsLeft(hook: Installation, place: Place): string[];
   /** Asks the agent itself, where it can skip a hook in silence. It takes the place of `stepsLeft`. */
   examine?(name: string, installation: Installation): Promise<Check>;
 }

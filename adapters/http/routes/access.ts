@@ -2,6 +2,7 @@ import { z } from "zod";
 import { callRequest } from "../../../src/calls/request.ts";
 import { wordsOf } from "../../../src/holds/answer.ts";
 import { readBar } from "../../../src/operations/access/connector.ts";
+import { revokeOwnToken } from "../../../src/operations/access/revoke-own.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import type { Api } from "../api.ts";
 import { problem } from "../problems.ts";
@@ -26,5 +27,23 @@ export function accessRoutes(api: Api, context: Context): void {
       const bar = await readBar(context, request.actor, request.query);
       return { barred: bar !== undefined, reason: bar && wordsOf(bar) };
     },
+  );
+
+  api.post(
+    "/v1/token/revoke",
+    {
+      schema: {
+        summary: "Revoke this agent token",
+        response: {
+          200: z.object({
+            withdrawn: z
+              .number()
+              .describe("Its holds that no other token could collect."),
+          }),
+          default: problem,
+        },
+      },
+    },
+    (request) => revokeOwnToken(context, request.actor),
   );
 }

@@ -1,43 +1,166 @@
 import { existsSync } from "node:fs";
-import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
+import { homedir } from "node:os";
+import { basename, dirname, join } from "node:path";
+import type {
+  CodingAgent,
+  Installation,
+  Installer,
+  Place,
+} from "../../../adapters/agent/hooks/coding-agent.ts";
 import {
   type Check,
   failed,
+  hasFailure,
   passed,
   refused,
+  warned,
 } from "../../../src/config/check.ts";
-import { installationsOf } from "../hook/installed.ts";
+import { isTracked } from "../hook/git.ts";
+import {
+  installationsAt,
+  installationsIn,
+  placesWithHook,
+} from "../hook/installed.ts";
+import { type Project, projectAt, topsOf } from "../hook/project.ts";
+import {
+  credentialsFile,
+  credentialsFiles,
+  readRecord,
+} from "../hook/records.ts";
+import { hasGitHook, needsGitHook } from "../hook/worktrees.ts";
+import { faultOfCall } from "./hook-call.ts";
 
-/** The hook's program and credentials, where their paths needed no quotes. */
-const PATHS = /"(\/[^\s"]+) (\/[^\s"]+) hook \S+ --credentials (\/[^\s"]+)/;
-
-async function checkInstalled(
-  agent: CodingAgent,
-  name: string,
-): Promise<Check[]> {
-  const [one, other] = await installationsOf(agent);
-  if (!one) return [];
-  const command = `desk hook ${agent.name}`;
-  if (other) {
-    const found = `both ${one.file} and ${other.file} run it, so approved calls are refused`;
-    return [failed(name, found, `Run ${command} --uninstall`)];
-  }
-  const { file, text, isUsers } = one;
-  const gone = PATHS.exec(text)
-    ?.slice(1)
-    .find((path) => !existsSync(path));
-  if (gone) {
-    const fix = `Run ${command} --install${isUsers ? " --user" : ""}`;
-    return [failed(name, `${gone} is gone, so every call is refused`, fix)];
-  }
-  const { examine, stepsLeft } = await agent.installer();
-  if (examine) return [await examine(name, one)];
-  const steps = stepsLeft(file, text, isUsers);
-  if (steps.length === 0) return [passed(name, `on, in ${file}`)];
-  return [failed(name, `in ${file}, but not on`, steps.join(" "))];
+interface Subject {
+  name: string;
+  agent: CodingAgent;
+  installer: Installer;
+  project: Project;
 }
 
-/** Whether the gate is really on. Nothing for an agent with no hook here. */
+function installCommand({ agent }: Subject, hook?: Installation): string {
+  const isHttp = hook && "url" in hook.gate;
+  return `desk hook ${agent.name} --install${hook?.isUsers ? " --user" : ""}${isHttp ? " --http" : ""}`;
+}
+
+/** Outside git, the project is the nearest folder that has a hook. */
+function projectAround(installer: Installer, folder: string): Project {
+  const project = projectAt(folder);
+  if (project.here.top) return project;
+  for (let up = folder; up !== homedir() && up !== dirname(up); ) {
+    if (installationsIn(installer, [join(up, installer.FILE)]).length > 0)
+      return projectAt(up);
+    up = dirname(up);
+  }
+  return project;
+}
+
+function checkOnlyOne(subject: Subject, place: Place): Check[] {
+  const { name, agent, installer } = subject;
+  const [one, other] = installationsAt(installer, place);
+  if (!one || !other) return [];
+  const uninstall = `desk hook ${agent.name} --uninstall`;
+  const fix = other.isUsers
+    ? `Run ${uninstall} to keep only the user's hook, or ${uninstall} --user to keep this project's.`
+    : `Take one of them out. ${uninstall} removes those that desk installed.`;
+  const found = `both ${one.file} and ${other.file} run it, so approved calls are refused`;
+  return [failed(name, found, fix)];
+}
+
+function checkWorktrees(subject: Subject, hook?: Installation): Check[] {
+  const { name, agent, installer, project } = subject;
+  const fix = `Run ${installCommand(subject, hook)}`;
+  const open = topsOf(project)
+    .filter((top) => installationsAt(installer, top).length === 0)
+    .map(({ folder }) => folder);
+  if (open.length > 0)
+    return [failed(name, `nothing is gated in ${open.join(", ")}`, fix)];
+  if (hook?.isUsers || !needsGitHook(installer, project)) return [];
+  if (hasGitHook(agent, project)) return [];
+  const found = "a worktree that is made later will not be gated";
+  return [warned(name, found, `${fix}, or gate all projects with --user.`)];
+}
+
+async function checkCall(subject: Subject, hook: Installation, place: Place) {
+  const { name, agent, installer, project } = subject;
+  const install = installCommand(subject, hook);
+  const own = credentialsFile(agent, hook.isUsers ? undefined : project.id);
+  if (!hook.isUsers && !existsSync(own) && isTracked(hook.file)) {
+    const found = `${hook.file} came with the repository, so its command was not tried`;
+    return [warned(name, found, `Take its hook out, and run ${install}`)];
+  }
+  const named = credentialsFiles(agent).find((file) =>
+    hook.text.includes(basename(file)),
+  );
+  // Running the hook now would start a new, empty desk in place of the lost one.
+  const { madeIn } = readRecord(named ?? own);
+  if (madeIn && !existsSync(madeIn)) {
+    const found = `its desk's data folder, ${madeIn}, is gone`;
+    const fix = `Restore that folder. To begin with an empty desk instead, run ${install}`;
+    return [failed(name, found, fix)];
+  }
+  const event = installer.testEvent(place.folder);
+  const fault = await faultOfCall(hook.gate, event, place.folder);
+  if (!fault) return [];
+  const fix = fault.includes("cannot be reached")
+    ? `Run desk start. If the desk has moved, run ${install}`
+    : `Run ${install}`;
+  return [
+    failed(name, `a test call through ${hook.file} failed: ${fault}`, fix),
+  ];
+}
+
+/** Whether the agent would run the hook at all. */
+async function checkOn(subject: Subject, hook: Installation, places: Place[]) {
+  const { name, installer } = subject;
+  const { examine, stepsLeft, switchesOff } = installer;
+  const off = places.flatMap((place) => switchesOff(hook, place));
+  const [place = subject.project.here] = places;
+  if (off.length === 0 && examine) return examine(name, hook);
+  const steps = off.length > 0 ? [...new Set(off)] : stepsLeft(hook, place);
+  return steps.length === 0
+    ? passed(name, `on, in ${hook.file}`)
+    : failed(name, `in ${hook.file}, but not on`, steps.join(" "));
+}
+
+async function checkInstalled(agent: CodingAgent, name: string) {
+  const installer = await agent.installer();
+  const folder = process.cwd();
+  const project = projectAround(installer, folder);
+  const subject = { name, agent, installer, project };
+  const here = { ...project.here, folder };
+  const top = { ...here, folder: here.top ?? project.id };
+  const gated = [here, top].filter(
+    (place) => installationsAt(installer, place).length > 0,
+  );
+  const [place] = gated;
+  const [hook] = place ? installationsAt(installer, place) : [];
+  if (!place || !hook) {
+    const isElsewhere = placesWithHook(installer, project).length > 0;
+    return isElsewhere ? checkWorktrees(subject) : [];
+  }
+
+  const [twice] = [here, ...topsOf(project)].flatMap((one) =>
+    checkOnlyOne(subject, one),
+  );
+  if (twice) return [twice];
+  const troubles = [
+    ...(await checkCall(subject, hook, place)),
+    ...checkWorktrees(subject, hook),
+  ];
+  if (place !== here) {
+    const found = `it is not run if ${agent.title} is started in this subfolder`;
+    const fix = `Start it in ${top.folder}, or run ${installCommand(subject, hook)} here.`;
+    troubles.push(warned(name, found, fix));
+  }
+  const on = await checkOn(subject, hook, gated);
+  const isOutweighed = on.result === "ok" && hasFailure(troubles);
+  const checks = isOutweighed ? troubles : [on, ...troubles];
+  return checks.toSorted(
+    (a, b) => Number(b.result === "failed") - Number(a.result === "failed"),
+  );
+}
+
+/** Whether the gate is really on. Nothing for an agent with no hook in this project. */
 export function checkHook(agent: CodingAgent): Promise<Check[]> {
   const name = `${agent.title} hook`;
   return checkInstalled(agent, name).catch((error) => [refused(name, error)]);

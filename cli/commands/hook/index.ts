@@ -12,6 +12,7 @@ import type { InstallOptions } from "./install.ts";
 interface HookOptions extends InstallOptions, Output {
   install?: boolean;
   uninstall?: boolean;
+  coverWorktree?: boolean;
 }
 
 export function addHookCommand(program: Command): void {
@@ -22,9 +23,11 @@ export function addHookCommand(program: Command): void {
       "Answers one of a coding agent's hook events from standard input. Any failure exits 2, which stops the tool.",
     )
     .addArgument(new Argument("<host>").choices(AGENT_NAMES))
-    .option("--install", "set the hook up for the project in this folder")
+    .option("--install", "set the hook up for this project and its worktrees")
     .addOption(
-      new Option("--uninstall", "take it out again").conflicts("install"),
+      new Option("--uninstall", "take it out, and revoke its token").conflicts(
+        "install",
+      ),
     )
     .option("--user", "with either: for all your projects, not only this one")
     .option(
@@ -39,6 +42,7 @@ export function addHookCommand(program: Command): void {
         "what --install saved, in place of DESK_URL and DESK_TOKEN",
       ).conflicts(["install", "uninstall"]),
     )
+    .addOption(new Option("--cover-worktree").hideHelp())
     .optionsGroup("With --install:")
     .option("--http", "have the agent call the desk itself, with no process")
     .option("--agent <name>", "the token's name (default: the host's)")
@@ -51,22 +55,21 @@ export function addHookCommand(program: Command): void {
     )
     .option(...JSON_OPTION)
     .action(async (name: string, options: HookOptions) => {
-      if (!options.install && !options.uninstall) hook.help({ error: true });
       const agent = agentNamed(name);
-      const setup = await import("./install.ts");
       if (options.install) {
+        const setup = await import("./install.ts");
         const installed = await setup.installHook(agent, options);
         print(options, installed, () => setup.installedLines(agent, installed));
+      } else if (options.uninstall) {
+        const setup = await import("./uninstall.ts");
+        const uninstalled = await setup.uninstallHook(agent, options);
+        print(options, uninstalled, setup.uninstalledLines);
+        if (uninstalled.faults.length > 0) process.exitCode = 1;
+      } else if (options.coverWorktree) {
+        const { coverWorktree } = await import("./worktrees.ts");
+        print(options, await coverWorktree(agent), (notes) => notes);
       } else {
-        print(
-          options,
-          await setup.uninstallHook(agent, options),
-          ({ settings, removed }) => [
-            removed
-              ? `The hook is out of ${settings}.`
-              : `${settings} has no such hook.`,
-          ],
-        );
+        hook.help({ error: true });
       }
     });
 }

@@ -1,18 +1,46 @@
-import { chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import { connectionFrom } from "../../../adapters/agent/client/connection.ts";
+import { existsSync } from "node:fs";
+import {
+  type Connection,
+  connectionFrom,
+} from "../../../adapters/agent/client/connection.ts";
+import { readList } from "../../../adapters/agent/client/findings.ts";
 import { HOOK_WAIT, parseWait } from "../../../adapters/agent/client/wait.ts";
-import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
+import type {
+  CodingAgent,
+  Installation,
+} from "../../../adapters/agent/hooks/coding-agent.ts";
+import {
+  settingsIn,
+  withSettings,
+} from "../../../adapters/agent/hooks/hooks-file.ts";
 import { workspaceAt } from "../../../adapters/agent/workspace.ts";
-import { userFolder } from "../../../src/config/user-folder.ts";
 import { Refusal } from "../../../src/refusal.ts";
-import { sha256 } from "../../../src/text/hash.ts";
 import { DAY } from "../../../src/time/duration.ts";
 import { readSettings } from "../../settings.ts";
 import { hookCommand, removeHookFiles, saveHookFiles } from "./command-line.ts";
 import { keepFromGit } from "./git.ts";
-import { installationsOf, textOf } from "./installed.ts";
+import { installationsIn } from "./installed.ts";
+import { topsOf } from "./project.ts";
+import { addToRecord, readRecord } from "./records.ts";
+import type { HeldCall } from "./revoke.ts";
+import {
+  copiesOf,
+  credentialsIn,
+  isHeldBy,
+  type Scope,
+  scopeOf,
+} from "./scope.ts";
+import { refuseSecondHook } from "./second-hook.ts";
+import { textToEdit, writeSettings } from "./settings-file.ts";
 import { obtainToken, type TokenOptions, tryOut } from "./token.ts";
+import { planRemoval, retire } from "./uninstall.ts";
+import {
+  addGitHook,
+  cover,
+  needsGitHook,
+  prepareForToken,
+  refuseTokenIfTracked,
+} from "./worktrees.ts";
 
 export interface InstallOptions extends TokenOptions {
   wait?: string;
@@ -26,19 +54,13 @@ type Installed = Awaited<ReturnType<typeof installHook>>;
 /** A JavaScript timer of 2^31 ms or more, just under 25 days, fires at once. */
 const LONGEST_WAIT = 24 * DAY;
 
-function credentialsFile(agent: CodingAgent, { user }: InstallOptions): string {
-  if (user) return join(userFolder("config"), agent.name, "user.json");
-  const project = process.cwd();
-  const label = basename(project)
-    .replace(/[^\w-]/g, "_")
-    .slice(0, 50);
-  const name = `${label}-${sha256(project).slice(0, 12)}.json`;
-  return join(userFolder("config"), agent.name, name);
-}
-
 /** The desk cannot see the agent's machine, so the address says where the project is. */
-function routeOf(agent: CodingAgent, url: string, options: InstallOptions) {
-  const { root, home = "" } = workspaceAt(process.cwd());
+function routeOf(
+  { agent, project }: Scope,
+  url: string,
+  options: InstallOptions,
+) {
+  const { root, home = "" } = workspaceAt(project?.tops[0] ?? process.cwd());
   const query = new URLSearchParams({
     wait: options.wait ?? HOOK_WAIT,
     root,
@@ -49,23 +71,16 @@ function routeOf(agent: CodingAgent, url: string, options: InstallOptions) {
 }
 
 /** Gives the file's new text, once there is a token. */
-async function drafter(
-  agent: CodingAgent,
-  file: string,
-  options: InstallOptions,
-) {
+function drafter(scope: Scope, options: InstallOptions) {
+  const { agent, installer, file, credentials } = scope;
   const waitMs = parseWait(options.wait ?? HOOK_WAIT);
   if (waitMs > LONGEST_WAIT) {
     throw new Refusal("invalid", "--wait can be 24d at most.");
   }
-  const { withHook, withHttpHook } = await agent.installer();
+  const { withHook, withHttpHook } = installer;
   if (!options.http) {
-    const command = hookCommand(
-      agent,
-      credentialsFile(agent, options),
-      options,
-    );
-    return () => withHook(file, textOf(file), command, waitMs);
+    const command = hookCommand(agent, credentials, options);
+    return () => withHook(file, textToEdit(file), command, waitMs);
   }
   if (!withHttpHook) {
     throw new Refusal(
@@ -79,47 +94,96 @@ async function drafter(
       "An HTTP hook cannot tell which project it is in. Leave out --http or --user.",
     );
   }
-  const url = routeOf(agent, readSettings().url, options);
+  refuseTokenIfTracked(file);
+  const url = routeOf(scope, readSettings().url, options);
   return (token: string) =>
-    withHttpHook(file, textOf(file), { url, token }, waitMs);
+    withHttpHook(file, textToEdit(file), { url, token }, waitMs);
 }
 
-/** Two hooks would race for each approval, and the loser would refuse the call. */
-async function refuseSecondHook(agent: CodingAgent, file: string) {
-  const others = await installationsOf(agent);
-  const other = others.find((one) => one.file !== resolve(file));
-  if (!other) return;
-  throw new Refusal(
-    "conflict",
-    `${agent.title} is gated here already, by ${other.file}. To replace that, first run: desk hook ${agent.name} --uninstall${other.isUsers ? " --user" : ""}`,
-  );
+/** What the settings that the gate needs were before the first install changed them. */
+function replacedSettings({ installer, file, credentials }: Scope) {
+  const before = settingsIn(textToEdit(file));
+  const changed = Object.entries(installer.SETTINGS ?? {})
+    .filter(([key, value]) => before[key] !== value)
+    .map(([key]) => [key, before[key] ?? null]);
+  return {
+    ...readRecord(credentials).replaced,
+    ...Object.fromEntries(changed),
+  };
 }
 
-/** Sets the hook up for the project in the current folder, or for all of the user's. */
+/** Takes the hook to the project's other worktrees, and to each subfolder that it is installed from. Returns notes. */
+function spread(scope: Scope, hook: Installation): string[] {
+  const { agent, installer, project, credentials, places } = scope;
+  if (!project) return [];
+  const command = hookCommand(agent, credentials, {});
+  return [
+    ...keepFromGit(hook.file),
+    ...cover(installer, hook, [...topsOf(project), ...places, project.here]),
+    ...(needsGitHook(installer, project)
+      ? addGitHook(agent, project, command)
+      : []),
+  ];
+}
+
+/** A new token of the same name and person can still collect the old one's holds, so those stay. */
+async function isLeftBehind(scope: Scope, successor: Connection) {
+  const inherited = await readList<HeldCall>(
+    successor,
+    "/v1/calls",
+    "calls",
+  ).catch(() => undefined);
+  return (hold: HeldCall) =>
+    inherited?.every(({ id }) => id !== hold.id) === true &&
+    isHeldBy(scope)(hold);
+}
+
+/** Sets the hook up for the project around the current folder, or for all of the user's. */
 export async function installHook(agent: CodingAgent, options: InstallOptions) {
-  const { FILE, userFile, stepsLeft } = await agent.installer();
-  const file = options.user ? userFile() : FILE;
-  const credentials = credentialsFile(agent, options);
-  const draft = await drafter(agent, file, options);
+  const scope = await scopeOf(agent, options);
+  const { installer, project, file, credentials } = scope;
+  const draft = drafter(scope, options);
   // Tried first, so that a settings file at fault leaves no token behind.
   draft("");
-  await refuseSecondHook(agent, file);
+  refuseSecondHook(scope);
+  const removals = copiesOf(scope).map((copy) => planRemoval(scope, copy));
+  const earlier = credentialsIn(scope);
+  const records = earlier.map(readRecord);
+  const replaced = replacedSettings(scope);
+
   const { token, notes, ...holder } = await obtainToken(
     agent,
     options,
     credentials,
   );
-  const connection = connectionFrom({ url: readSettings().url, token });
-  const text = draft(connection.token);
+  const { url, dataDir } = readSettings();
+  const connection = connectionFrom({ url, token });
+  const text = withSettings(draft(connection.token), installer.SETTINGS);
   notes.push(...(await tryOut(connection)));
+  if (options.http) prepareForToken(file);
   saveHookFiles(credentials, connection, options);
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, text);
-  if (options.http) chmodSync(file, 0o600);
-  if (!options.user) notes.push(...keepFromGit(file));
-  const steps = stepsLeft(file, text, options.user);
+  addToRecord(credentials, {
+    project: project?.tops[0],
+    madeIn: !options.tokenStdin && existsSync(dataDir) ? dataDir : undefined,
+    replaced,
+  });
+  writeSettings(file, text, options.http);
+  for (const remove of removals) remove();
+  const hooks = installationsIn(installer, [file]);
+  notes.push(...hooks.flatMap((hook) => spread(scope, hook)));
+
+  for (const old of earlier) if (old !== credentials) removeHookFiles(old);
+  for (const old of records.filter((one) => one.token !== connection.token)) {
+    const { fault } = await retire(old, await isLeftBehind(scope, connection));
+    if (fault) notes.push(fault);
+  }
+  const place = project?.here ?? { folder: process.cwd() };
+  const steps = hooks.flatMap((hook) => [
+    ...installer.switchesOff(hook, place),
+    ...installer.stepsLeft(hook, place),
+  ]);
   return {
-    settings: resolve(file),
+    settings: file,
     credentials,
     url: connection.url,
     user: Boolean(options.user),
@@ -137,7 +201,7 @@ export function installedLines(
   const as = agent ? `, as the agent ${agent} for ${installed.for}` : "";
   const asks = gated ? "now asks" : "will, after the step below, ask";
   const where = user ? "in all your projects" : "here";
-  const offer = `To gate all your projects and their subfolders instead: desk hook ${name} --uninstall && desk hook ${name} --install --user`;
+  const offer = `To gate all your projects instead: desk hook ${name} --uninstall && desk hook ${name} --install --user`;
   return [
     `${title} ${asks} the desk at ${url} before each tool call ${where}${as}.`,
     `  hooks  ${settings}`,
@@ -145,20 +209,4 @@ export function installedLines(
     ...(user ? [] : [offer]),
     ...notes,
   ];
-}
-
-export async function uninstallHook(
-  agent: CodingAgent,
-  options: InstallOptions,
-) {
-  const { FILE, userFile, withoutHook } = await agent.installer();
-  const file = options.user ? userFile() : FILE;
-  const before = textOf(file);
-  const after = before.trim() ? withoutHook(file, before) : before;
-  if (after !== before) {
-    if (after) writeFileSync(file, after);
-    else rmSync(file);
-  }
-  removeHookFiles(credentialsFile(agent, options));
-  return { settings: resolve(file), removed: after !== before };
 }

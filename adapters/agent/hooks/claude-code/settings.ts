@@ -1,13 +1,24 @@
 import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { Refusal } from "../../../../src/refusal.ts";
 import { MINUTE } from "../../../../src/time/duration.ts";
-import type { Endpoint } from "../coding-agent.ts";
-import { parseSettings, timeoutSeconds, withHandlers } from "../hooks-file.ts";
+import type { Endpoint, Installation, Place } from "../coding-agent.ts";
+import {
+  type Format,
+  ownGates,
+  settingsIn,
+  textOf,
+  timeoutSeconds,
+  withHandlers,
+  withHandlersOf,
+} from "../hooks-file.ts";
 
 export const FILE = ".claude/settings.local.json";
-const FORMAT = {
+/** No hook sees the inline shell commands of a skill or a slash command. */
+export const SETTINGS = { disableSkillShellExecution: true };
+const FORMAT: Format = {
   name: "claude-code",
   events: [
     "PreToolUse",
@@ -26,6 +37,33 @@ const FAILS_CLOSED = "2.1.295";
 export function userFile(): string {
   const folder = process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
   return resolve(folder, "settings.json");
+}
+
+/** It reads the main checkout's local file in every worktree and subfolder. Later files win. */
+export function filesRead({ folder, top = folder, main = top }: Place) {
+  const shared = join(folder, ".claude/settings.json");
+  return [...new Set([shared, join(folder, FILE), join(main, FILE)])];
+}
+
+function managedFiles(): string[] {
+  const folder =
+    process.env.CLAUDE_CODE_MANAGED_SETTINGS_PATH ||
+    (process.platform === "darwin"
+      ? "/Library/Application Support/ClaudeCode"
+      : "/etc/claude-code");
+  const parts = join(folder, "managed-settings.d");
+  const names = existsSync(parts) ? readdirSync(parts).sort() : [];
+  return [
+    join(folder, "managed-settings.json"),
+    ...names
+      .filter((name) => name.endsWith(".json"))
+      .map((name) => join(parts, name)),
+  ];
+}
+
+export function testEvent(folder: string) {
+  const tool_input = { file_path: join(folder, "desk-doctor") };
+  return { hook_event_name: "PreToolUse", tool_name: "Read", tool_input };
 }
 
 /** The settings with `command` as the desk's only hook. */
@@ -88,13 +126,43 @@ export function withHttpHook(
   });
 }
 
-export function stepsLeft(file: string, text: string): string[] {
-  const isOff = parseSettings({}, file, text).disableAllHooks;
+/** The value of a setting that wins among these files, and the file that has it. */
+function inForce(key: string, files: string[]) {
+  return files
+    .map((file) => ({ key, file, value: settingsIn(textOf(file))[key] }))
+    .findLast(({ value }) => value !== undefined);
+}
+
+export function switchesOff(hook: Installation, place: Place): string[] {
+  const managed = managedFiles();
+  const files = [userFile(), ...filesRead(place), ...managed];
+  const steps = [
+    inForce("disableAllHooks", files),
+    inForce("allowManagedHooksOnly", managed),
+    inForce("strictPluginOnlyCustomization", managed),
+  ].flatMap((setting) => {
+    const values = [setting?.value].flat();
+    if (!setting || !(values.includes(true) || values.includes("hooks")))
+      return [];
+    return `Nothing is gated until you take "${setting.key}" out of ${setting.file}.`;
+  });
+  const skills = inForce("disableSkillShellExecution", files);
+  if (skills?.value === true) return steps;
   return [
-    isOff &&
-      `Nothing is gated until you take "disableAllHooks" out of ${file}.`,
-    text.includes(`/v1/hooks/${FORMAT.name}`) && whyHttpFailsOpen(),
-  ].filter((step) => typeof step === "string");
+    ...steps,
+    `A skill's inline commands are not gated until you set "disableSkillShellExecution": true in ${skills?.file ?? hook.file}, as installing the hook does.`,
+  ];
+}
+
+export function stepsLeft({ gate }: Installation): string[] {
+  const fault = "url" in gate && whyHttpFailsOpen();
+  return fault ? [fault] : [];
+}
+
+export const gatesIn = (text: string) => ownGates(FORMAT, text);
+
+export function withCopy(file: string, text: string, source: string): string {
+  return withHandlersOf(FORMAT, file, text, source);
 }
 
 export function withoutHook(file: string, text: string): string {

@@ -1,17 +1,23 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { failed, passed, warned } from "../../../../src/config/check.ts";
-import type { Installation } from "../coding-agent.ts";
+import type { Installation, Place } from "../coding-agent.ts";
 import {
+  type Format,
+  foldersUp,
   isOurs,
+  ownGates,
   refusingAloud,
+  textOf,
   timeoutSeconds,
   withHandlers,
+  withHandlersOf,
 } from "../hooks-file.ts";
 import { listHooks } from "./hooks-list.ts";
 
 export const FILE = ".codex/hooks.json";
-const FORMAT = {
+const FORMAT: Format = {
   name: "codex",
   events: ["PreToolUse", "PermissionRequest", "PostToolUse", "SessionStart"],
 };
@@ -21,6 +27,18 @@ const TRUST =
 export function userFile(): string {
   const folder = process.env.CODEX_HOME || join(homedir(), ".codex");
   return resolve(folder, "hooks.json");
+}
+
+/** In a worktree it reads the main checkout's file, but only if the worktree has a `.codex` folder too. */
+export function filesRead({ folder, top = folder, main = top }: Place) {
+  return foldersUp({ folder, top })
+    .filter((one) => existsSync(join(one, dirname(FILE))))
+    .map((one) => join(main, relative(top, one), FILE));
+}
+
+export function testEvent() {
+  const tool_input = { command: "echo desk-doctor" };
+  return { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input };
 }
 
 export function withHook(
@@ -48,8 +66,34 @@ export function withHook(
   });
 }
 
+export const gatesIn = (text: string) => ownGates(FORMAT, text);
+
+export function withCopy(file: string, text: string, source: string): string {
+  return withHandlersOf(FORMAT, file, text, source);
+}
+
 export function withoutHook(file: string, text: string): string {
   return withHandlers(FORMAT, file, text, {});
+}
+
+const SWITCH =
+  /^[^#\n]*?\b((?:codex_)?hooks\s*=\s*false|allow_managed_hooks_only\s*=\s*true)/m;
+
+export function switchesOff(_hook: Installation, place: Place): string[] {
+  const folders = foldersUp({ top: place.folder, ...place });
+  const files = [
+    join(dirname(userFile()), "config.toml"),
+    ...folders.map((one) => join(one, ".codex/config.toml")),
+    ...["config", "managed_config", "requirements"].map(
+      (name) => `/etc/codex/${name}.toml`,
+    ),
+  ];
+  return files.flatMap((file) => {
+    const line = SWITCH.exec(textOf(file))?.[1];
+    return line
+      ? `Nothing is gated until you take \`${line}\` out of ${file}.`
+      : [];
+  });
 }
 
 export function stepsLeft(): string[] {

@@ -1,16 +1,20 @@
-import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
 import { SECOND } from "../../../../src/time/duration.ts";
+import type { Installation, Place } from "../coding-agent.ts";
 import {
-  parseSettings,
+  type Format,
+  ownGates,
   refusingAloud,
+  settingsIn,
+  textOf,
   timeoutSeconds,
   withHandlers,
+  withHandlersOf,
 } from "../hooks-file.ts";
 
 export const FILE = ".gemini/settings.json";
-const FORMAT = {
+const FORMAT: Format = {
   name: "gemini",
   events: ["BeforeTool", "AfterTool", "AfterAgent", "SessionStart"],
   hasComments: true,
@@ -25,6 +29,14 @@ interface Settings {
 
 export function userFile(): string {
   return resolve(process.env.GEMINI_CLI_HOME || homedir(), FILE);
+}
+
+/** It looks in no folder above the one that it is started in. */
+export const filesRead = ({ folder }: Place) => [join(folder, FILE)];
+
+export function testEvent() {
+  const tool_input = { file_path: "desk-doctor" };
+  return { hook_event_name: "BeforeTool", tool_name: "read_file", tool_input };
 }
 
 export function withHook(
@@ -51,16 +63,17 @@ export function withHook(
   });
 }
 
+export const gatesIn = (text: string) => ownGates(FORMAT, text);
+
+export function withCopy(file: string, text: string, source: string): string {
+  return withHandlersOf(FORMAT, file, text, source);
+}
+
 export function withoutHook(file: string, text: string): string {
   return withHandlers(FORMAT, file, text, {});
 }
 
-function read(file: string): Record<string, unknown> {
-  const text = existsSync(file)
-    ? new TextDecoder().decode(readFileSync(file))
-    : "";
-  return text.trim() ? parseSettings(FORMAT, file, text) : {};
-}
+const read = (file: string) => settingsIn(textOf(file));
 
 /** The rule for the longest path around the folder decides. */
 function isTrusted(folder: string): boolean {
@@ -78,28 +91,41 @@ function isTrusted(folder: string): boolean {
   return rule?.[1] === "TRUST_FOLDER" || rule?.[1] === "TRUST_PARENT";
 }
 
-function switchesOff(file: string): boolean {
-  const { hooksConfig }: Settings = read(file);
-  return (
-    hooksConfig?.enabled === false ||
-    Boolean(hooksConfig?.disabled?.includes(NAME))
-  );
+/** Later files win, but their lists of disabled hooks add up. */
+function settingsFiles(place: Place): string[] {
+  const { env, platform } = process;
+  const system =
+    env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ||
+    (platform === "darwin"
+      ? "/Library/Application Support/GeminiCli/settings.json"
+      : "/etc/gemini-cli/settings.json");
+  const defaults =
+    env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH ||
+    join(dirname(system), "system-defaults.json");
+  return [defaults, userFile(), ...filesRead(place), system];
 }
 
-export function stepsLeft(
-  _file: string,
-  _text: string,
-  isUsers?: boolean,
-): string[] {
-  const steps = [...new Set([resolve(FILE), userFile()])]
-    .filter(switchesOff)
+export function switchesOff(_hook: Installation, place: Place): string[] {
+  const all = settingsFiles(place).map((file) => {
+    const { hooksConfig }: Settings = read(file);
+    return { ...hooksConfig, file };
+  });
+  const decisive = all.findLast(({ enabled }) => enabled !== undefined);
+  return all
+    .filter(
+      (one) =>
+        (one === decisive && !one.enabled) ||
+        [one.disabled].flat().includes(NAME),
+    )
     .map(
-      (file) =>
+      ({ file }) =>
         `Nothing is gated while "hooksConfig" in ${file} switches the hook off.`,
     );
-  if (isUsers || isTrusted(process.cwd())) return steps;
+}
+
+export function stepsLeft({ isUsers }: Installation, { folder }: Place) {
+  if (isUsers || isTrusted(folder)) return [];
   return [
-    ...steps,
     "Nothing is gated yet: Gemini CLI skips a project's hooks until you trust its folder, even with --skip-trust. Start `gemini` here and trust it, or install with --user.",
   ];
 }

@@ -1,0 +1,64 @@
+// Sends a harmless call through the very hook that a settings file has.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
+import type { Gate } from "../../../adapters/agent/hooks/coding-agent.ts";
+import {
+  PROBE_ANSWERED,
+  PROBE_FIELD,
+} from "../../../adapters/agent/hooks/probe.ts";
+import { objectIn } from "../../../src/input/json.ts";
+import { messageOf } from "../../../src/refusal.ts";
+import { shorten } from "../../../src/text/shorten.ts";
+import { MINUTE } from "../../../src/time/duration.ts";
+
+/** Long enough for the hook to start a stopped desk. */
+const TIMEOUT_MS = 1.5 * MINUTE;
+
+async function run(command: string, cwd: string, input: string) {
+  const env = {
+    ...process.env,
+    CLAUDE_PROJECT_DIR: cwd,
+    GEMINI_PROJECT_DIR: cwd,
+  };
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const hook = spawn("/bin/sh", ["-c", command], { cwd, env, signal });
+  hook.stdin.on("error", () => {}).end(input);
+  const [output, fault] = await Promise.all([
+    text(hook.stdout),
+    text(hook.stderr),
+    once(hook, "close"),
+  ]).finally(() => {
+    hook.stdout.destroy();
+    hook.stderr.destroy();
+  });
+  return output || fault;
+}
+
+async function post(
+  { url, headers }: Extract<Gate, { url: string }>,
+  body: string,
+) {
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const request = { method: "POST", headers, body, signal };
+  const response = await fetch(url, { ...request, redirect: "error" }).catch(
+    () => undefined,
+  );
+  if (!response) return `The desk at ${new URL(url).origin} cannot be reached.`;
+  const reply = await response.text();
+  if (response.ok) return reply;
+  return `The desk answered HTTP ${response.status}: ${objectIn(reply)?.detail ?? response.statusText}`;
+}
+
+/** What went wrong, if the call did not reach a desk that takes the hook's token. */
+export async function faultOfCall(gate: Gate, event: object, cwd: string) {
+  const marked = { ...event, session_id: "desk-doctor", [PROBE_FIELD]: true };
+  const input = JSON.stringify({ ...marked, cwd });
+  const reply = await ("url" in gate
+    ? post(gate, input)
+    : run(gate.command, cwd, input)
+  ).catch(messageOf);
+  if (reply.includes(PROBE_ANSWERED)) return undefined;
+  const [line] = reply.replace(/^Decision Desk: /, "").split("\n");
+  return shorten(line || "The hook gave no answer.", 400);
+}

@@ -1,0 +1,29 @@
+import { Refusal } from "../../refusal.ts";
+import type { TokenActor } from "../../team/actor.ts";
+import { idOfToken, ownsCall } from "../../team/tokens.ts";
+import type { Context } from "../context.ts";
+import { cancelHold } from "../holds/close.ts";
+import { listOwnHolds } from "../holds/read.ts";
+import { listTokens, revokeTokens } from "../oversight/tokens.ts";
+
+/** An agent gives up its token. The holds that no other token could collect are withdrawn with it. */
+export async function revokeOwnToken(context: Context, actor: TokenActor) {
+  const holds = await listOwnHolds(context, actor);
+  const others = (await listTokens(context)).filter(
+    ({ hash, revokedAt }) => hash !== actor.token && !revokedAt,
+  );
+  const orphans = holds.filter(
+    (hold) =>
+      !hold.queue &&
+      !others.some((token) => token.kind === "agent" && ownsCall(token, hold)),
+  );
+  for (const { id } of orphans)
+    await cancelHold(context, actor, id).catch(passOverIfEnded);
+  await revokeTokens(context, idOfToken(actor.token));
+  return { withdrawn: orphans.length };
+}
+
+/** A hold may end between the list and its withdrawal. */
+export function passOverIfEnded(error: unknown): void {
+  if (!(error instanceof Refusal && error.code === "conflict")) throw error;
+}
