@@ -18,6 +18,7 @@ import {
 import { MirroredArguments } from "../mirrored.ts";
 import type { OpenServer, Reader, Server } from "../server.ts";
 import { faultOf, isUnknownMethod, statusOf } from "./faults.ts";
+import { withNumbersMarked, withNumbersRestored } from "./long-numbers.ts";
 import { storedSignIn } from "./sign-in.ts";
 
 export interface Remote {
@@ -37,7 +38,9 @@ const PATIENCE = 5 * SECOND;
 /** By default `fetch` gives up after 300 silent seconds. How long a call may take is the client's to say. */
 const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
 const fetchWithoutTimeout = ((url: URL, init: object) =>
-  fetch(url, { ...init, dispatcher })) as unknown as FetchLike;
+  fetch(url, { ...init, dispatcher }).then((response) =>
+    withNumbersMarked(response as Response),
+  )) as unknown as FetchLike;
 
 const within = (ms: number, work: Promise<unknown>) =>
   Promise.race([work, new Promise((done) => setTimeout(done, ms).unref())]);
@@ -193,7 +196,10 @@ class RemoteServer implements Server {
     }
     if (pending) this.#pending.delete(key);
     if (pending?.settle) pending.settle();
-    else this.#reader(JSON.stringify(message))?.catch(() => {});
+    else
+      this.#reader(withNumbersRestored(JSON.stringify(message)))?.catch(
+        () => {},
+      );
     if (this.#isEnding) this.end();
   }
 

@@ -251,6 +251,24 @@ test("a method that the server lacks is a 404 on 2026-07-28, but ends no session
   ]);
 });
 
+test.each([
+  ["application/json", (json) => json],
+  [
+    "text/event-stream",
+    (json) => `id: 12345678901234567891\ndata: ${json}\n\n`,
+  ],
+])("a long number in a result of %s keeps every digit", async (type, wrap) => {
+  const { remote, url } = await gatedRemote();
+  const session = await sessionAt(url, await desk.agent());
+  const fields = String.raw`{"id":-12345678901234567891,"text":"é \" 12345678901234567891","ratio":0.5}`;
+  // The gate has numbered the handshake 1.
+  const json = `{"jsonrpc":"2.0","id":2,"result":{"structuredContent":${fields}}}`;
+  remote.onCall = () =>
+    new Response(wrap(json), { headers: { "content-type": type } });
+  const request = { ...REFUND, params: { name: "balance" } };
+  expect(await (await post(url, request, session)).text()).toContain(fields);
+});
+
 test("a silent call outlasts the time limit of fetch", async () => {
   const { remote, url } = await gatedRemote();
   const { call } = await connect(url, await desk.agent(), "legacy");
