@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { DeliveryError } from "../../src/cards/platform.ts";
 import type { Directory } from "../../src/team/chat-groups.ts";
-import { SECOND } from "../../src/time/duration.ts";
+import { formatDuration, SECOND } from "../../src/time/duration.ts";
 import type { PlatformEntry } from "./entry.ts";
 
 /** Counted from the asking. With the wait for other answers, none is a minute old when it is used. */
@@ -8,7 +9,7 @@ const FRESH_FOR = 30 * SECOND;
 const ANSWER_WITHIN = 5 * SECOND;
 const SURVEY = "survey";
 
-/** How a platform says who is in a group. It fails with the cause and the fix. */
+/** How a platform says who is in a group. It fails with the cause and the fix, and at a rate limit with a DeliveryError. */
 export interface GroupReader {
   /** Includes `account` if it is a member. */
   membersOf(group: string, account: string): Promise<string[]>;
@@ -36,6 +37,8 @@ export function openDirectory(
 ): Directory {
   const readers = new Map<string, Promise<GroupReader>>();
   const recent = new Map<string, Asked>();
+  /** By platform, since a limit covers the look-ups of all its groups. */
+  const limitedUntil = new Map<string, number>();
 
   function readerOf({ name, title, loadGroups }: PlatformEntry) {
     if (!loadGroups || !settings[name]) {
@@ -48,13 +51,37 @@ export function openDirectory(
     return reader;
   }
 
-  function ask(key: string, title: string, request: () => Promise<string[]>) {
+  async function withinLimit(
+    { name, title }: PlatformEntry,
+    request: () => Promise<string[]>,
+  ) {
+    const wait = (limitedUntil.get(name) ?? 0) - now();
+    if (wait > 0) {
+      const left = formatDuration(Math.max(wait, SECOND));
+      throw new Error(`${title} takes no look-ups for another ${left}.`);
+    }
+    return request().catch((error) => {
+      if (error instanceof DeliveryError && error.retryAfter) {
+        limitedUntil.set(name, now() + error.retryAfter);
+      }
+      throw error;
+    });
+  }
+
+  function ask(
+    key: string,
+    entry: PlatformEntry,
+    request: () => Promise<string[]>,
+  ) {
     for (const [old, { at }] of recent) {
       if (now() < at || now() >= at + FRESH_FOR) recent.delete(old);
     }
     const known = recent.get(key);
     if (known) return known.members;
-    const members = Promise.race([request(), silence(title)]);
+    const members = Promise.race([
+      withinLimit(entry, request),
+      silence(entry.title),
+    ]);
     const asked = { at: now(), members };
     const forget = () => recent.get(key) === asked && recent.delete(key);
     recent.set(key, asked);
@@ -75,11 +102,11 @@ export function openDirectory(
     const key = `${purpose} ${platform} ${group}`;
     return {
       membersWith: (account: string) =>
-        ask(standInsFor ? `${key} ${account}` : key, entry.title, () =>
+        ask(standInsFor ? `${key} ${account}` : key, entry, () =>
           membersOf(group, account),
         ),
       standIns:
-        standInsFor && (() => ask(key, entry.title, () => standInsFor(group))),
+        standInsFor && (() => ask(key, entry, () => standInsFor(group))),
     };
   }
 

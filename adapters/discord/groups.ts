@@ -3,10 +3,13 @@ import {
   type APIPartialGuild,
   type APIRole,
   DiscordAPIError,
+  RateLimitError,
   REST,
   RESTJSONErrorCodes,
   Routes,
 } from "discord.js";
+import { DeliveryError } from "../../src/cards/platform.ts";
+import { SECOND } from "../../src/time/duration.ts";
 import type { GroupReader } from "../chat/directory.ts";
 import { type DiscordSettings, deliveryError, restOptions } from "./rest.ts";
 
@@ -23,6 +26,19 @@ const NOT_THERE: unknown[] = [
   RESTJSONErrorCodes.UnknownUser,
 ];
 
+const LONGEST_WAIT = 3 * SECOND;
+
+/** `deliveryError` takes a long limit for a channel's slow mode. */
+function lookUpError(error: unknown): DeliveryError {
+  return error instanceof RateLimitError
+    ? new DeliveryError(
+        "limited",
+        "Discord asks us to slow down.",
+        error.retryAfter,
+      )
+    : deliveryError(error);
+}
+
 /** A role's id does not say whose it is. @everyone has its server's id, and is no group. */
 export async function findRole(get: Get, id: string) {
   for (const server of await get<APIPartialGuild[]>(Routes.userGuilds())) {
@@ -36,7 +52,12 @@ export async function findRole(get: Get, id: string) {
 
 /** Reads one member at a time, since a list of them needs a privileged intent. */
 export function discordGroups(settings: DiscordSettings): GroupReader {
-  const client = new REST({ ...restOptions(settings), retries: 0 });
+  const client = new REST({
+    ...restOptions(settings),
+    retries: 0,
+    // The client would wait out any limit, and then send every look-up that had queued meanwhile.
+    rejectOnRateLimit: ({ retryAfter }) => retryAfter > LONGEST_WAIT,
+  });
   // The client forgets its token at the first 401.
   const get: Get = <Body>(route: `/${string}`) =>
     client.setToken(settings.token).get(route) as Promise<Body>;
@@ -47,7 +68,7 @@ export function discordGroups(settings: DiscordSettings): GroupReader {
       servers.get(role) ??
       (await findRole(get, role).then(
         (found) => found?.server.id,
-        (error) => Promise.reject(deliveryError(error)),
+        (error) => Promise.reject(lookUpError(error)),
       ));
     if (!id) throw new Error(`Discord has no role ${role}. ${ROLE_FIX}`);
     servers.set(role, id);
@@ -58,7 +79,7 @@ export function discordGroups(settings: DiscordSettings): GroupReader {
     async standInsFor(role) {
       const route = Routes.guildRoleMemberCounts(await serverOf(role));
       const counts = await get<Record<string, number>>(route).catch((error) =>
-        Promise.reject(deliveryError(error)),
+        Promise.reject(lookUpError(error)),
       );
       const length = Math.min(counts[role] ?? 0, MOST_COUNTED);
       return Array.from({ length }, (_, index) => `${role}/${index}`);
@@ -73,7 +94,7 @@ export function discordGroups(settings: DiscordSettings): GroupReader {
       } catch (error) {
         if (error instanceof DiscordAPIError && NOT_THERE.includes(error.code))
           return [];
-        throw deliveryError(error);
+        throw lookUpError(error);
       }
     },
   };

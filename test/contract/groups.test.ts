@@ -248,6 +248,25 @@ describe.each(NAMES)("a group on %s", (name) => {
     expect((await ask(call("restart"))).status).toBe("approved");
   });
 
+  test("at a rate limit nothing is looked up until its time is over", async () => {
+    const { chat, open, vote, as, pass, statusOf } = await start(name);
+    const id = await open("restart");
+    pass(MINUTE);
+    chat.fail("members", "rate_limit", { retryAfter: 90 });
+    const lookUps = () =>
+      chat.requests.filter(({ kind }) => kind === "members").length;
+    await expect(vote(as("stranger"), id)).rejects.toThrow(
+      "could not be checked",
+    );
+    const before = lookUps();
+    pass(MINUTE);
+    await expect(vote(as("other"), id)).rejects.toThrow("another 30s");
+    expect(lookUps()).toBe(before);
+    pass(MINUTE);
+    await vote(as("stranger"), id);
+    expect(await statusOf(id)).toBe("approved");
+  });
+
   test("a queued call's last vote checks the earlier ones", async () => {
     const { chat, desk, vote, as, pass, setMembers, statusOf } =
       await start(name);
