@@ -50,11 +50,16 @@ export function isBadToken(error: unknown): boolean {
   return error instanceof GrammyError && [401, 404].includes(error.error_code);
 }
 
-/** A group gets a new id when it becomes a supergroup. */
+/** A group gets a new id when it becomes a supergroup. Only an attempt to send there is told so. */
 export function movedTo(error: unknown): number | undefined {
   return error instanceof GrammyError
     ? error.parameters.migrate_to_chat_id
     : undefined;
+}
+
+/** Posts nothing, but is refused if the bot may not write there, or if the group has moved. */
+export function tryWriting(api: Api, chat: number | string): Promise<true> {
+  return api.sendChatAction(chat, "typing");
 }
 
 export function ignoreUnchanged(error: unknown): void {
@@ -72,6 +77,8 @@ export function causeOf(error: unknown): string {
 export const START_FIX =
   "They must open a private chat with the bot and press Start.";
 export const JOIN_FIX = "Add the bot to the group, and let it send messages.";
+export const TOPIC_FIX =
+  "Reopen the group's General topic, or make the bot an admin who may manage topics.";
 export const WEBHOOK_FIX =
   "Make a bot for Decision Desk alone, or remove the webhook with the Bot API's deleteWebhook.";
 
@@ -80,6 +87,7 @@ const KNOWN: [RegExp, DeliveryTrouble, string?][] = [
   [/message can't be edited/, "frozen"],
   [/too.long|entit|BUTTON_/i, "content"],
   [/blocked by the user|initiate conversation/, "refused", START_FIX],
+  [/TOPIC_CLOSED/, "refused", TOPIC_FIX],
   [/kicked|not a member|rights|CHAT_WRITE_FORBIDDEN/, "refused", JOIN_FIX],
   [
     /chat not found/,

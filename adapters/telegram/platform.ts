@@ -6,6 +6,7 @@ import {
   movedTo,
   newApi,
   type TelegramSettings,
+  tryWriting,
 } from "./api.ts";
 import { bodyOf, edit, fullness, send } from "./body.ts";
 
@@ -47,11 +48,15 @@ export function telegramPlatform(settings: TelegramSettings): Platform {
     async update(channel, id, message) {
       const [number, chat = channel] = id.split("@");
       const place = { chat, id: Number(number) };
-      await edit(api, place, bodyOf(message)).catch((error) => {
+      await edit(api, place, bodyOf(message)).catch(async (error) => {
+        const failure = deliveryError(error);
+        if (failure.trouble !== "refused" && failure.trouble !== "gone")
+          throw failure;
+        const refusal = await tryWriting(api, chat).catch((thrown) => thrown);
         // In the new group, that number is another message's.
-        if (movedTo(error))
-          throw new DeliveryError("frozen", "The group has a new id.");
-        throw deliveryError(error);
+        throw movedTo(refusal)
+          ? new DeliveryError("frozen", "The group has a new id.")
+          : failure;
       });
     },
 

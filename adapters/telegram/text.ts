@@ -5,6 +5,7 @@ import { SIGNS } from "../../src/cards/exact-text.ts";
 import type { Field, Line, Span } from "../../src/cards/message.ts";
 import { utcTime } from "../../src/cards/plain-text.ts";
 import { boxText } from "../../src/cards/wrapping.ts";
+import { keepMarks } from "./marks.ts";
 
 type Unplaced<Entity> = Entity extends unknown
   ? Omit<Entity, "offset" | "length">
@@ -26,7 +27,8 @@ export class Text {
   text = "";
   readonly entities: MessageEntity[] = [];
 
-  add(text: string, mark?: Unplaced<MessageEntity>): this {
+  add(given: string, mark?: Unplaced<MessageEntity>): this {
+    const text = keepMarks(given);
     const place = { offset: this.text.length, length: text.length };
     if (mark && text.trim()) this.entities.push({ ...mark, ...place });
     this.text += text;
@@ -43,7 +45,7 @@ export class Text {
   }
 
   untrusted(text: string, style?: Style): this {
-    return isOnlyWords(text)
+    return isOnlyWords(keepMarks(text))
       ? this.own(text, style)
       : this.add(text, { type: "code" });
   }

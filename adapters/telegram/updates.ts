@@ -1,7 +1,8 @@
 import type { CallbackQuery, Message, Update } from "grammy/types";
-import { decodeButton } from "../../src/cards/button.ts";
-import { formOf } from "../../src/cards/form.ts";
+import { type Button, decodeButton } from "../../src/cards/button.ts";
+import { type Form, formOf } from "../../src/cards/form.ts";
 import type { Context } from "../../src/operations/context.ts";
+import { shorten } from "../../src/text/shorten.ts";
 import { MINUTE, SECOND } from "../../src/time/duration.ts";
 import type { Conversation } from "../chat/listener.ts";
 import {
@@ -25,6 +26,18 @@ const STALE_AFTER = 5 * MINUTE;
 const NO_AUTHOR =
   "I cannot tell who sent that, so nothing was done. Type it yourself, and not as an anonymous admin.";
 
+const QUOTED_CHARACTERS = 200;
+
+/** Away from its card, a form has to say what it is about. */
+function quoting(form: Form, card = ""): Form {
+  const start = shorten(card.replace(/\s+/g, " "), QUOTED_CHARACTERS);
+  const fields = form.fields.map((field) => ({
+    ...field,
+    hint: `${field.hint} The card: ${start}`,
+  }));
+  return { ...form, fields };
+}
+
 /** Gives the function that hands a press, a reply or a command to the conversation. */
 export function updateHandler(
   bot: Bot,
@@ -37,6 +50,16 @@ export function updateHandler(
     if (isClosed(error)) return told(startFirst(bot));
     log.warn(`A form in Telegram failed: ${causeOf(error)}`);
     return told("That did not go through. Check /desk, and try again.");
+  }
+
+  async function openPrivately(
+    occasion: Occasion,
+    button: Button,
+    form: Form,
+  ): Promise<Answer> {
+    await forms.open(occasion, occasion.user.id, button, form);
+    if (isPrivate(occasion)) return undefined;
+    return told(`The form is in your private chat with @${bot.username}.`);
   }
 
   async function press(
@@ -52,12 +75,14 @@ export function updateHandler(
     if (button.action === "edit") {
       const found = await conversation.formFor(actor, button);
       if (!("fields" in found)) return { kind: "message", message: found };
-      await forms.open(occasion, user.id, button, found);
-      if (isPrivate(occasion)) return undefined;
-      return told(`The form is in your private chat with @${bot.username}.`);
+      return openPrivately(occasion, button, found);
     }
     const form = formOf(button);
     if (!form) return conversation.press(actor, button);
+    // An answer may be a key, and a reply in a group is there for all to read.
+    if (button.action === "answer" && !isPrivate(occasion)) {
+      return openPrivately(occasion, button, quoting(form, message?.text));
+    }
     // Nobody can reply in a broadcast channel.
     const chat = message?.chat.type === "channel" ? user.id : at.chat;
     return forms.open(occasion, chat, button, form);

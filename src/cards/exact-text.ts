@@ -4,7 +4,7 @@ import { escapeOf, visible } from "../text/visible.ts";
 const LOST_IN_A_BOX = /^\n|\n$|[ \t](?=\n|$)/g;
 const LOST_IN_A_LINE = /[\n\t]|^ | $| (?= )/g;
 /** A typed backslash that would pass for one of the escapes made here or by a renderer. */
-const IMITATION = /\\(?=u(00(09|0A|20|60)|2423|21E5|240D))/gi;
+const IMITATION = /\\(?=u(00(09|0A|20|60)|03(0A|33|3F)|2423|21E5|240D))/gi;
 
 /** These stand for white space, so a typed one is escaped. */
 export const SIGNS = { space: "␣", tab: "⇥", carriageReturn: "␍" };

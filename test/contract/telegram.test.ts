@@ -3,7 +3,9 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { openChats, startListening } from "../../cli/service/chat.ts";
 import { readSettings } from "../../cli/settings.ts";
+import { additionInput } from "../../src/findings/report.ts";
 import { sendDigestsNow } from "../../src/operations/desk/digests.ts";
+import { addFinding } from "../../src/operations/findings/report.ts";
 import { useRigs } from "./rig.ts";
 
 const startRig = useRigs();
@@ -111,6 +113,52 @@ describe("on telegram", () => {
     expect(many.buttons[0]).toBe("Review");
     for (const one of [few, many])
       expect(one).toMatchObject({ links: [], pings: [chat.users.lead] });
+  });
+
+  test("a mark that Telegram deletes cannot make one address read as another", async () => {
+    const { card } = await start();
+    const { text } = await card({
+      to: "pay@exa\u030Ample.com",
+      cc: "pay@ex\u030Aample.com",
+      bcc: "pay@e\u0333xample\u033F.com",
+      typed: "pay@ex\\u030Aample.com",
+      body: "Ha\u030Akan\ndu\u030Am",
+    });
+    expect(text).not.toContain("pay@example.com");
+    for (const shown of [
+      "pay@ex\u00E5mple.com",
+      "pay@ex\\u030Aample.com",
+      "pay@e\\u0333xample\\u033F.com",
+      "pay@ex\\u005Cu030Aample.com",
+      "H\u00E5kan",
+      "d\u016Fm",
+    ])
+      expect(text).toContain(shown);
+  });
+
+  test("nothing else that Telegram would delete or replace is sent to it", async () => {
+    const { chat, card } = await start();
+    const controls = String.fromCharCode(...Array(32).keys());
+    const odd = `a${controls}\u2028\u2029\u202A\u202E\u200E\u200F\u0333b`;
+    const { raw } = await card({ [odd]: odd }, "shop.pay", {
+      approval_context: odd,
+    });
+    const sent = chat.requests.find(({ kind }) => kind === "post");
+    expect(raw.text).toBe(sent.body.text);
+  });
+
+  test("a question in a group keeps its options' marks, and is answered in private", async () => {
+    const { chat, desk, agent } = await start();
+    const { lead } = chat.users;
+    const question = { title: "Which key?", options: ["a\u0333", "a"] };
+    await addFinding(desk, agent, "deploy", additionInput.parse(question));
+    const card = await chat.message("Which key?");
+    expect(card.buttons.slice(0, 2)).toEqual(["a\\u0333", "a"]);
+    const form = await (await chat.click(card, "Answer", lead)).opened();
+    expect(form.channel).toBe(lead);
+    expect(form.prompt.text).toContain("Which key?");
+    await form.submit("The spare one");
+    await chat.message("Answered by lead");
   });
 
   test("a sign-in link asked for in a group goes to the person alone, with no preview", async () => {

@@ -1,4 +1,4 @@
-import { GrammyError } from "grammy";
+import { type Api, GrammyError } from "grammy";
 import type { ChatFullInfo, ChatMember } from "grammy/types";
 import {
   type Check,
@@ -15,6 +15,8 @@ import {
   START_FIX,
   says,
   type TelegramSettings,
+  TOPIC_FIX,
+  tryWriting,
   WEBHOOK_FIX,
 } from "../api.ts";
 import { pair } from "./pair.ts";
@@ -49,6 +51,25 @@ function canPost(chat: ChatFullInfo, bot: ChatMember): boolean {
   }
 }
 
+/** A bot cannot read whether the General topic is closed, so it posts there silently and takes that back. */
+async function tryGeneralTopic(api: Api, id: string): Promise<void> {
+  const { message_id } = await api.sendMessage(
+    id,
+    "Decision Desk is checking that it can post here.",
+    { disable_notification: true },
+  );
+  await api.deleteMessages(id, [message_id]).catch(() => {});
+}
+
+async function canPostIn(api: Api, id: string): Promise<boolean> {
+  const [chat, me] = await Promise.all([api.getChat(id), api.getMe()]);
+  if (chat.type === "private") return true;
+  await tryWriting(api, id);
+  if (!canPost(chat, await api.getChatMember(id, me.id))) return false;
+  if (chat.is_forum) await tryGeneralTopic(api, id);
+  return true;
+}
+
 export function telegramSetup(settings: TelegramSettings): PlatformSetup {
   const api = newApi(settings);
 
@@ -67,14 +88,11 @@ export function telegramSetup(settings: TelegramSettings): PlatformSetup {
     async checkChannel(channelName, id) {
       const name = `Telegram channel ${channelName}`;
       try {
-        const [chat, me] = await Promise.all([api.getChat(id), api.getMe()]);
-        const isOpen =
-          chat.type === "private" ||
-          canPost(chat, await api.getChatMember(id, me.id));
-        return isOpen
+        return (await canPostIn(api, id))
           ? passed(name, `the bot can post in ${id}`)
           : failed(name, `the bot cannot post in ${id}`, JOIN_FIX);
       } catch (error) {
+        if (says(error, /TOPIC_CLOSED/)) return failure(name, error, TOPIC_FIX);
         const moved = movedTo(error);
         if (!moved)
           return failure(`${name} (${id})`, error, `${ID_FIX} ${JOIN_FIX}`);
@@ -87,8 +105,7 @@ export function telegramSetup(settings: TelegramSettings): PlatformSetup {
       const name = `Telegram id of ${person}`;
       try {
         const { username } = await api.getChat(id);
-        // It posts nothing, and is refused just where a message would be.
-        await api.sendChatAction(id, "typing");
+        await tryWriting(api, id);
         return passed(name, username ? `@${username}` : id);
       } catch (error) {
         if (!says(error, /^Forbidden/))

@@ -82,3 +82,25 @@ test("doctor names each fault with its fix, posts nothing, and never shows the t
   );
   expect(chat.world.messages).toEqual([]);
 });
+
+test("doctor finds a closed General topic, and leaves nothing in an open one", async () => {
+  const chat = await startTelegram();
+  const { approvals, finance } = chat.channels;
+  chat.makeForum(approvals);
+  chat.makeForum(finance, { isGeneralClosed: true });
+  const channels = `default: { telegram: ${approvals} }, finance: { telegram: ${finance} }`;
+  const team = `people: { lead: { telegram: ${chat.users.lead} } }\nmanagers: [lead]\nchannels: { ${channels} }`;
+  const folder = await folderFor(chat, { team, env: chat.env });
+  const { stdout } = await folder.desk(["doctor", "--json"]);
+  const { checks } = JSON.parse(stdout);
+  expect(
+    checks.filter(({ name }) => /^Telegram channel/.test(name)),
+  ).toMatchObject([
+    { result: "ok" },
+    {
+      found: expect.stringContaining("TOPIC_CLOSED"),
+      fix: expect.stringContaining("Reopen"),
+    },
+  ]);
+  expect(chat.messages()).toEqual([]);
+});

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { Rejection, Violation } from "../rejection.mjs";
+import { cleaned } from "./cleaning.mjs";
 import { checkAnswer, checkMessage } from "./limits.mjs";
 import { BOT, wireChat, wireMessage } from "./world.mjs";
 
@@ -75,7 +76,10 @@ const METHODS = {
   getMe: () => BOT,
   getWebhookInfo: (world) => ({ url: world.webhook }),
   setMyCommands: () => true,
-  getChat: (_world, body) => wireChat(body.chat_id),
+  getChat: (world, _body, { channel }) => ({
+    ...wireChat(channel),
+    is_forum: world.channels.get(channel)?.isForum,
+  }),
   getChatMember: () => ({ status: "member", user: BOT }),
   sendChatAction: () => true,
   getUpdates,
@@ -124,8 +128,8 @@ export function telegramApi(world) {
       const { token, method, channel, body } = request;
       if (token !== world.token) throw new Rejection(401, "Unauthorized");
       if (!METHODS[method]) throw new Violation(404, "Not Found");
-      if (channel) world.enter(channel);
-      const result = await METHODS[method](world, body, request);
+      if (channel) world.enter(channel, method);
+      const result = await METHODS[method](world, cleaned(body), request);
       return { json: { ok: true, result } };
     },
   };

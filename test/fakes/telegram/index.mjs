@@ -48,6 +48,8 @@ export async function startTelegram() {
       setGroup(channel, { movedTo });
       world.channels.set(movedTo, { member: true });
     },
+    makeForum: (channel, { isGeneralClosed = false } = {}) =>
+      setGroup(channel, { isForum: true, isGeneralClosed }),
     revokeTokens() {
       world.token = undefined;
     },

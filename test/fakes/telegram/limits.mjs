@@ -49,10 +49,6 @@ export function checkMessage(body) {
   demand([...text].length <= 4096, "message is too long");
   demand(text.isWellFormed(), "strings must be encoded in UTF-8");
   demand(!body.parse_mode, "a parse mode would override the entities");
-  demand(
-    !/[\t\r\u2028-\u202e]/.test(text),
-    "the text has characters that Telegram replaces or drops",
-  );
   checkEntities(text, entities);
   checkKeyboard(markup?.inline_keyboard ?? []);
 }

@@ -62,13 +62,18 @@ export class World {
   #lastUpdate = 0;
 
   /** Refuses as Telegram does if the bot cannot write there. */
-  enter(chat) {
+  enter(chat, method) {
     if (this.closedDms.has(chat))
       throw new Rejection(403, "Forbidden: bot was blocked by the user");
     if (isPrivate(chat)) return;
     const group = this.channels.get(chat);
     if (!group) throw new Rejection(400, "Bad Request: chat not found");
-    if (group.movedTo)
+    if (group.movedTo && method === "editMessageText")
+      throw new Rejection(400, "Bad Request: CHAT_WRITE_FORBIDDEN");
+    if (group.isGeneralClosed && /^send(Message|Document)$/.test(method))
+      throw new Rejection(400, "Bad Request: TOPIC_CLOSED");
+    // Only what needs the right to send is told of the new id.
+    if (group.movedTo && method.startsWith("send"))
       throw new Rejection(
         400,
         "Bad Request: group chat was upgraded to a supergroup chat",
