@@ -8,6 +8,7 @@ const LAYERS = [
   "src/time/",
   "src/text/",
   "src/input/",
+  "src/secrets/",
   "src/calls/",
   "src/team/",
   "src/policy/",

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { PLATFORMS } from "../adapters/chat/platforms.ts";
 
 /** The list itself, and the masks, which know many services' secrets by their shape. */
-const MAY_NAME = ["adapters/chat/platforms.ts", "src/calls/secrets/"];
+const MAY_NAME = ["adapters/chat/platforms.ts", "src/secrets/"];
 
 const SOURCES = ["src", "adapters", "worker", "cli"].flatMap((top) =>
   readdirSync(top, { recursive: true })

@@ -122,11 +122,3 @@ subjects: >-
 reading: >-
   resolve-library-id resolve-library-uri query-docs query-documentation ask-question
   navigate-back console-messages network-requests conversations-replies
-
-# A word of the name, or of the server's, that points at credentials.
-secrets: >-
-  secret secrets password passwords passwd passphrase credential credentials creds token
-  tokens apikey apikeys key keys keychain keyring keyvault secretsmanager cookie cookies env
-  envs dotenv environment-variable environment-variables config-vars connection-string
-  connection-uri kubeconfig otp totp mnemonic seed-phrase vault 1password onepassword
-  bitwarden lastpass doppler infisical

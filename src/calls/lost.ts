@@ -1,5 +1,5 @@
 import type { Json } from "../input/json.ts";
-import { holdsMask } from "./mask.ts";
+import { holdsMask } from "../secrets/mask.ts";
 
 /** Stands for the end of a long text, which the log of calls does not keep. */
 export const CUT = "[cut]";

@@ -1,6 +1,7 @@
 // A file as named values, each of which says which way is looser. Two versions then compare alike.
-import { holdsMask } from "../calls/mask.ts";
+
 import { covers, isAmong } from "../policy/lint/cover.ts";
+import { holdsMask } from "../secrets/mask.ts";
 import { shorten } from "../text/shorten.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../time/duration.ts";
 import { type Change, type Loosening, worstOf } from "./change.ts";

@@ -32,7 +32,10 @@ function denialsAgainst({ deniedCalls, hold }: State): DeniedCall[] {
   return deniedCalls.filter(({ at }) => at >= approvedAt);
 }
 
-const masked = (call: Call): Call => ({ ...call, args: maskArgs(call.args) });
+const masked = (call: Call): Call => ({
+  ...call,
+  args: maskArgs(call.args, call),
+});
 
 /** The refused holds that this call is another try at. Give the `offer` when asking for a grant. */
 export function likeDenied(

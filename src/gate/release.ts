@@ -66,7 +66,7 @@ export function letPass(asked: Case, grants?: Grant[]): Answered {
     ...release,
     grants: grants?.map(({ id, by }) => ({ id, by: by.person })),
   };
-  const args = maskArgs(call.args);
+  const args = maskArgs(call.args, call);
   const isRepeatable = pass.key ? true : undefined;
   return {
     answer: answerOfPass(pass),

@@ -1,8 +1,9 @@
 // When two commands are alike enough for one grant.
-import { holdsMask } from "../calls/mask.ts";
+
 import { maskText } from "../calls/masking.ts";
 import type { CommandKind } from "../holds/offer.ts";
 import type { Part } from "../policy/effects/effect.ts";
+import { holdsMask } from "../secrets/mask.ts";
 import { shortHash } from "../text/hash.ts";
 import { shellQuoted } from "../text/shell-quote.ts";
 

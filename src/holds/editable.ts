@@ -2,10 +2,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Args } from "../calls/call.ts";
 import { type Edit, valueAt, withEdits } from "../calls/edit.ts";
-import { holdsMask } from "../calls/mask.ts";
 import { maskArgs } from "../calls/masking.ts";
 import { isObject, type Json } from "../input/json.ts";
 import { Refusal } from "../refusal.ts";
+import { holdsMask } from "../secrets/mask.ts";
 import { shorten } from "../text/shorten.ts";
 import type { Hold } from "./hold.ts";
 
@@ -95,7 +95,7 @@ export function editsOf(hold: Hold, args: Args, given: Args): Edit[] {
     );
   }
   const edits = changesIn(given, args, listed);
-  const stored = maskArgs(withEdits(args, edits));
+  const stored = maskArgs(withEdits(args, edits), hold);
   for (const { path, before, after } of edits) {
     if (holdsMask(before))
       refuse(`${path} holds a masked value, and so cannot be edited.`);

@@ -1,7 +1,12 @@
 import type { Call } from "../calls/call.ts";
 import { previewOf } from "../calls/decisive.ts";
 import { type Display, headlineText } from "../calls/display.ts";
-import { maskArgs, maskNames, maskOptional } from "../calls/masking.ts";
+import {
+  maskAbout,
+  maskArgs,
+  maskNames,
+  maskOptional,
+} from "../calls/masking.ts";
 import type { HoldBirth } from "./events.ts";
 import {
   type Hold,
@@ -95,7 +100,7 @@ export function open(
 ): HoldBirth {
   const { call, queue } = incoming;
   const { previous, twins = [], denied = [], display } = background;
-  const args = maskArgs(call.args);
+  const args = maskArgs(call.args, call);
   const opening: Opening = {
     id,
     scope: incoming.scope,
@@ -106,8 +111,8 @@ export function open(
     headline: headlineText(display, args),
     acceptsEdits: incoming.acceptsEdits || undefined,
     session: maskOptional(incoming.session),
-    context: maskOptional(incoming.context),
-    summary: maskOptional(incoming.summary),
+    context: maskAbout(incoming.context, args),
+    summary: maskAbout(incoming.summary, args),
     queue: queue && { ...queue, url: maskOptional(queue.url) },
     ruling,
     openedAt: now,

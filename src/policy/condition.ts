@@ -1,8 +1,8 @@
 import { RECIPIENT_KEY } from "../calls/arguments-at.ts";
 import type { Args, Call } from "../calls/call.ts";
 import { isLost } from "../calls/lost.ts";
-import { holdsMask } from "../calls/mask.ts";
 import type { Json } from "../input/json.ts";
+import { holdsMask } from "../secrets/mask.ts";
 import { type Answer, flipped, NO, UNSURE } from "./answer.ts";
 import { argumentsRead } from "./effects/tools/call.ts";
 import type { Bounds } from "./readings/bounds.ts";

@@ -1,7 +1,6 @@
 // Judging a queued call again, when all that is left of it is a masked copy.
 import { isDeepStrictEqual } from "node:util";
 import type { Call } from "../calls/call.ts";
-import { holdsMask } from "../calls/mask.ts";
 import { maskArgs, maskNames } from "../calls/masking.ts";
 import type { StoredVerdict } from "../holds/hold.ts";
 import { type Answer, NO, YES } from "../policy/answer.ts";
@@ -14,6 +13,7 @@ import { evaluate } from "../policy/evaluate.ts";
 import type { Policy } from "../policy/policy.ts";
 import { routeOf, withRisk } from "../policy/route.ts";
 import type { Reason, Terms, Verdict } from "../policy/verdict.ts";
+import { holdsMask } from "../secrets/mask.ts";
 import { headcountOf, peopleNamed, type Team } from "../team/team.ts";
 import { shortHash } from "../text/hash.ts";
 
@@ -33,7 +33,7 @@ function idOf(condition: Condition) {
 /** What the real arguments answer to the conditions that their masked copy cannot. */
 export function maskedAnswersOf(policy: Policy, call: Call) {
   const { workspace } = maskNames(call);
-  const masked = { ...call, args: maskArgs(call.args), workspace };
+  const masked = { ...call, args: maskArgs(call.args, call), workspace };
   if (isDeepStrictEqual(masked.args, call.args) && !holdsMask(workspace)) {
     return undefined;
   }

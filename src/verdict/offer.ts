@@ -2,9 +2,7 @@
 import canonicalize from "canonicalize";
 import { argumentsAt } from "../calls/arguments-at.ts";
 import type { Call } from "../calls/call.ts";
-import { holdsMask } from "../calls/mask.ts";
 import { maskArgs, maskNames } from "../calls/masking.ts";
-import { secretsIn } from "../calls/secrets/find.ts";
 import { kindsOf } from "../grants/commands.ts";
 import { valuesAt } from "../grants/same.ts";
 import type { Offer } from "../holds/offer.ts";
@@ -12,6 +10,8 @@ import { NO, UNREADABLE, YES } from "../policy/answer.ts";
 import { judgeRule } from "../policy/evaluate.ts";
 import type { Policy, Rule } from "../policy/policy.ts";
 import { routeOf, withRisk } from "../policy/route.ts";
+import { secretsIn } from "../secrets/find.ts";
+import { holdsMask } from "../secrets/mask.ts";
 import { sha256 } from "../text/hash.ts";
 import { shorten } from "../text/shorten.ts";
 import { partsAsked } from "./parts-asked.ts";
@@ -72,7 +72,8 @@ export function offerOf(policy: Policy, given: Call): Offer | undefined {
   if (asked.commands && !commands) return undefined;
 
   // What a person cannot see, they cannot grant.
-  const same = paths.length > 0 ? valuesAt(maskArgs(call.args), paths) : [];
+  const same =
+    paths.length > 0 ? valuesAt(maskArgs(call.args, call), paths) : [];
   if (!same || same.length > MOST_VALUES) return undefined;
   const { agent, requester, account, connector, action, workspace } =
     maskNames(call);

@@ -1,12 +1,12 @@
 import type { Args, Call } from "../calls/call.ts";
 import { isLost } from "../calls/lost.ts";
-import { holdsMask } from "../calls/mask.ts";
 import { scopeOf } from "../calls/scope.ts";
 import type { Config } from "../config/config.ts";
 import type { Hold } from "../holds/hold.ts";
 import { readsLost } from "../policy/condition.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Reason } from "../policy/verdict.ts";
+import { holdsMask } from "../secrets/mask.ts";
 import { type Judged, judge } from "./judge.ts";
 import { tighten } from "./masked.ts";
 

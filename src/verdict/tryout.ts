@@ -48,7 +48,7 @@ const COUNTED_AS = {
 const noCounts = (): Counts => ({ calls: 0, allowed: 0, asked: 0, blocked: 0 });
 
 function exampleOf(call: Call, { reason }: Judged): string {
-  const { cwd: _cwd, ...args } = maskArgs(call.args);
+  const { cwd: _cwd, ...args } = maskArgs(call.args, call);
   if (typeof args.command === "string") return shorten(args.command, 200);
   return previewOf(args, reason.tested) || maskText(toolOf(call));
 }

@@ -1,6 +1,7 @@
 // The narrowest rule that says what people said of a group.
-import { holdsMask } from "../../calls/mask.ts";
+
 import type { Json, JsonObject } from "../../input/json.ts";
+import { holdsMask } from "../../secrets/mask.ts";
 import { sumOf } from "../../text/decimal.ts";
 import { visibleLine } from "../../text/visible.ts";
 import { DAY } from "../../time/duration.ts";

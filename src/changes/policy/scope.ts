@@ -1,5 +1,5 @@
 // How the calls of two rules relate. Each answer is yes only where that is certain.
-import { holdsMask } from "../../calls/mask.ts";
+
 import { areForOthers, coversCallers } from "../../policy/lint/callers.ts";
 import {
   implies,
@@ -10,6 +10,7 @@ import {
 import { globAround } from "../../policy/patterns/around.ts";
 import { regexIn } from "../../policy/patterns/pattern.ts";
 import type { Bounds } from "../../policy/readings/bounds.ts";
+import { holdsMask } from "../../secrets/mask.ts";
 import { takesIn } from "../setting.ts";
 import type { RuleOutline, Scope, TestOutline } from "./outline.ts";
 

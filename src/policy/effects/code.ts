@@ -1,7 +1,8 @@
 // Code in another language is not parsed. It is `run` unless its words say more.
+
+import { isCredentialName } from "../../secrets/names.ts";
 import { reads, writes } from "./files.ts";
 import { isThisMachine } from "./network.ts";
-import { isCredentialName } from "./secrets.ts";
 import type { Step } from "./step.ts";
 import { GAP, type Value } from "./value.ts";
 

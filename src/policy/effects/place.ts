@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { shippedFile } from "./catalogue/shipped.ts";
+import { readPaths, shippedFile } from "../../input/shipped-file.ts";
+import { holdsCredentials } from "../../secrets/vocabulary.ts";
 import type { Whereabouts } from "./surroundings.ts";
 
 /** A path is in one of the first four, and may be any of the rest as well. */
@@ -35,24 +36,13 @@ type List = (typeof LISTS)[number];
 const MAX_PATH = 4096;
 const MAX_NAME = 255;
 
-/** A pattern stands for the end of a path, or its start after `/` or `~/`, and covers all that is below it. */
-function sourceOf(pattern: string): string {
-  const body = pattern
-    .replace(/[.+^$()|[\]\\]/g, "\\$&")
-    .replaceAll("*", "[^/]*")
-    .replace(/\{(.*?)\}/g, (_, list) => `(?:${list.replaceAll(",", "|")})`);
-  return /^[/~]/.test(pattern) ? `^${body}` : `/${body}`;
-}
-
 function readLists(): Map<string, RegExp> {
   const fields = Object.entries(shippedFile("places.yaml").keys(LISTS));
   return new Map(
-    fields.map(([name, field]) => {
-      const sources = field.list().map((one) => sourceOf(one.text()));
-      const isExact = name === "not-secret" || name === "gate-folders";
-      const end = isExact ? "$" : "(?:/|$)";
-      return [name, new RegExp(`(?:${sources.join("|")})${end}`, "i")];
-    }),
+    fields.map(([name, field]) => [
+      name,
+      readPaths(field, name === "gate-folders"),
+    ]),
   );
 }
 
@@ -122,9 +112,7 @@ export function placeOf(path: string, where: Whereabouts): Place[] {
   // The folders above a project say nothing about the files in it.
   const root = places[0] === "workspace" ? rootOf(where) : undefined;
   const own = root && root !== home ? `.${whole.slice(root.length)}` : fromHome;
-  if (isListed("secret", own) && !isListed("not-secret", own)) {
-    places.push("secret");
-  }
+  if (holdsCredentials(own)) places.push("secret");
   if (isListed("hooks", own)) places.push("hooks");
   if (isListed("gate", fromHome)) places.push("gate");
   if (isListed("gate-keys", fromHome)) places.push("gate-keys");

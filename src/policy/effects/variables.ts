@@ -1,6 +1,7 @@
 // Variables that change what other programs do.
+
+import { isCredentialName } from "../../secrets/names.ts";
 import { isThisMachine } from "./network.ts";
-import { isCredentialName } from "./secrets.ts";
 import { type Step, shown } from "./step.ts";
 import { GAP, type Value } from "./value.ts";
 

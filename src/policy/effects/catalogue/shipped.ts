@@ -1,20 +1,11 @@
-import { readdirSync, readFileSync } from "node:fs";
-import type { Field } from "../../../input/yaml-field.ts";
-import { parseYaml } from "../../../input/yaml-file.ts";
+import { readdirSync } from "node:fs";
+import { CATALOGUE_FOLDER, shippedFile } from "../../../input/shipped-file.ts";
 import type { Catalogue, Entry } from "./entry.ts";
 import { readPrograms } from "./read.ts";
 
-// This module is one folder deeper once built into dist/.
-const UP = import.meta.url.endsWith(".ts") ? "" : "../";
-const FOLDER = new URL(`${UP}../../../../policies/catalogue/`, import.meta.url);
-
-export function shippedFile(name: string): Field {
-  return parseYaml(readFileSync(new URL(name, FOLDER), "utf8"), name);
-}
-
 /** Each family of programs, by the name of its file. */
 export function shippedFamilies(): [string, Catalogue][] {
-  return readdirSync(new URL("programs/", FOLDER))
+  return readdirSync(new URL("programs/", CATALOGUE_FOLDER))
     .filter((name) => name.endsWith(".yaml"))
     .map((name) => [name, readPrograms(shippedFile(`programs/${name}`))]);
 }

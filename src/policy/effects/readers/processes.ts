@@ -1,6 +1,6 @@
+import { isCredentialName } from "../../../secrets/names.ts";
 import { type Arguments, hasOption } from "../arguments.ts";
 import { mayRead, writes } from "../files.ts";
-import { isCredentialName } from "../secrets.ts";
 import { type Step, shown } from "../step.ts";
 import { isKnown } from "../value.ts";
 

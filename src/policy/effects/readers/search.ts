@@ -1,8 +1,12 @@
 // grep and its kin. The catalogue gives their options the same first spellings.
+
+import {
+  isCredentialSearch,
+  searchShowsSecrets,
+} from "../../../secrets/searches.ts";
 import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
 import { isSecretFile, reads } from "../files.ts";
 import { isWithin, rootOf } from "../place.ts";
-import { isCredentialSearch, searchShowsSecrets } from "../secrets.ts";
 import { type Step, shown } from "../step.ts";
 import { GAP, type Value } from "../value.ts";
 

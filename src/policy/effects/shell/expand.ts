@@ -9,7 +9,7 @@ import {
   type Word,
   type WordPart,
 } from "unbash";
-import { isCredentialName } from "../secrets.ts";
+import { isCredentialName } from "../../../secrets/names.ts";
 import type { Line } from "../step.ts";
 import {
   ANYTHING,

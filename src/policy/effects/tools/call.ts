@@ -1,10 +1,11 @@
 import type { Call } from "../../../calls/call.ts";
 import type { Json } from "../../../input/json.ts";
+import { holdingOfTool } from "../../../secrets/names.ts";
 import type { Effect, Part } from "../effect.ts";
 import { type Knowledge, surroundingsOf } from "../knowledge.ts";
 import type { Surroundings } from "../surroundings.ts";
 import { type Tool, toolData } from "./data.ts";
-import { effectsOfName, namesSecrets, onlyReads, wordsOf } from "./name.ts";
+import { effectsOfName, onlyReads, wordsOf } from "./name.ts";
 import { part, shown, USES, type Use } from "./uses.ts";
 
 const BY_NAME: Partial<Record<Effect, string>> = {
@@ -48,7 +49,7 @@ function ofName({ connector, action, risk }: Call): Part[] {
   const effects: Effect[] =
     named.length > 0 ? named : [risk === "read" ? "read" : "unknown"];
   const parts = effects.map((effect) => part(effect, BY_NAME[effect]));
-  if (namesSecrets(connector, action)) {
+  if (holdingOfTool(connector, action)) {
     parts.push(part("secret", "Its name says that it handles credentials"));
   }
   if (risk === "destructive") {

@@ -1,5 +1,5 @@
+import { shippedFile } from "../../../input/shipped-file.ts";
 import type { Field } from "../../../input/yaml-field.ts";
-import { shippedFile } from "../catalogue/shipped.ts";
 import { EFFECTS, type Effect } from "../effect.ts";
 import { USES, type Use } from "./uses.ts";
 
@@ -45,7 +45,6 @@ function readData() {
     "two-faced",
     "subjects",
     "reading",
-    "secrets",
   ]);
   const verbs = keys.verbs?.keys(EFFECTS) ?? {};
   return {
@@ -62,7 +61,6 @@ function readData() {
     twoFaced: new Set(wordsIn(keys["two-faced"])),
     subjects: new Set(wordsIn(keys.subjects)),
     reading: wordsIn(keys.reading),
-    secrets: wordsIn(keys.secrets),
   };
 }
 

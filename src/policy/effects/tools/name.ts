@@ -128,8 +128,3 @@ export function harmInName(name: string, server: string): Harm | undefined {
     (startsReading || isAboutThings);
   return isReport ? undefined : HARMS[harm];
 }
-
-export function namesSecrets(...names: string[]): boolean {
-  const joined = `-${names.flatMap(wordsOf).join("-")}-`;
-  return toolData().secrets.some((word) => joined.includes(`-${word}-`));
-}

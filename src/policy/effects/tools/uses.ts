@@ -1,12 +1,12 @@
 // What follows from each use that a tool can make of an argument.
 import { unescape as percentDecoded } from "node:querystring";
 import { maskText } from "../../../calls/masking.ts";
+import { isCredentialSearch } from "../../../secrets/searches.ts";
 import { shellQuoted } from "../../../text/shell-quote.ts";
 import { shorten } from "../../../text/shorten.ts";
 import { type Effect, type Part, PLAIN_WORDS } from "../effect.ts";
 import { effectsOf } from "../effects.ts";
 import { isWithin, placeOf, resolved } from "../place.ts";
-import { isCredentialSearch } from "../secrets.ts";
 import { effectsOfSql } from "../sql/index.ts";
 import type { Surroundings } from "../surroundings.ts";
 import { filesOfPatch } from "./patch.ts";

@@ -9,3 +9,7 @@ export function holdsMask(value: unknown): boolean {
     ([key, inner]) => MASK.test(key) || holdsMask(inner),
   );
 }
+
+export function masksIn(text: string): Set<string> {
+  return new Set(text.match(new RegExp(MASK, "g")));
+}

@@ -1,5 +1,5 @@
 // Where a value ends. Outside quotes it never takes a shell operator, and nowhere a line break.
-import type { Range } from "../../text/range.ts";
+import type { Range } from "../text/range.ts";
 
 const WORD = /(?!-)(?:[^\s\p{C};&|<>()`'"\\$,{}[\]]|\$(?![({])){1,8192}/uy;
 const QUOTED = {
@@ -15,7 +15,7 @@ const REACH = 160;
 const TAKES_PATHS =
   /^\s*(?:sudo )?(?:rm|rmdir|mv|cp|ln|shred|unlink|chmod|chown|truncate|touch|mkdir|tee|mail|sendmail|g?sed) [^#]*$/;
 const REDIRECTS = /\w.* >>? ?$/;
-const PARSES_AGAIN = /\b(?:eval|ssh|watch) [^'"]*$/;
+const PARSES_AGAIN = /\b(?:eval|ssh|watch) [^'"]*$|sh -\w*c $/;
 
 export interface Value {
   range: Range;
@@ -103,6 +103,13 @@ export class ValueReader {
     const word = this.match(WORD, start, quote !== undefined);
     const isOne = whole && this.#isOneValue(whole.text, at);
     return [isOne ? whole : undefined, word].filter((one) => one !== undefined);
+  }
+
+  /** A value between single quotes, which a shell takes as it is: `'a$(b'`, with no command in it. */
+  literalAt(at: number): Value | undefined {
+    const [value] = this.text[at] === "'" ? this.valuesAt(at) : [];
+    const isWhole = value && this.text[value.range[1]] === "'";
+    return isWhole && !/\s/.test(value.text) ? value : undefined;
   }
 
   /** In `echo "password="; reboot; echo ""` what stands between two quotes is no string. */

@@ -1,8 +1,17 @@
 // Secrets that are known by where they stand: in a program's option, a header, a link or a statement.
-import { anyOf, matchesIn } from "../../text/matches.ts";
-import type { Range } from "../../text/range.ts";
+import { anyOf, matchesIn } from "../text/matches.ts";
+import { type Range, shifted } from "../text/range.ts";
 import type { ValueReader } from "./value-reader.ts";
-import { isAddress, mixesLettersAndDigits, mustBeShown } from "./values.ts";
+import {
+  isAddress,
+  isName,
+  looksRandom,
+  looksSecret,
+  mixesLettersAndDigits,
+  mustBeShown,
+  secretPartsOf,
+  unquotedPartsOf,
+} from "./values.ts";
 
 /** Other words of the same command. */
 const WORDS = String.raw`(?:[^\n;&|\\]|\\\r?\n){0,200}?`;
@@ -27,11 +36,12 @@ const LEADS: [lead: RegExp, isSecret?: (text: string) => boolean][] = [
     String.raw`\b(?:define|setenv|putenv)\( ?['"]\w{0,60}(?:PASSWORD|SECRET|TOKEN|_KEY|_SALT)['"], ?(?=['"])`,
     String.raw`\blogin \S{1,100}\s{1,20}password (?=\S{1,200}(?:\r?\n|$))`,
     option("ssh-keygen", "-[NP] "),
-    option("gh secret set", "(?:-b|--body)[ =]"),
-    option("az keyvault secret set", "--value[ =]"),
+    option("twine upload", "-p ?"),
+    String.raw`\b(?:fill|type)\(['"][^\n()]{0,60}[pP]ass(?:word|wd)[^\n(),]{0,20}, ?(?=['"])`,
+    String.raw`[pP]ass(?:word|wd)[^\n()]{0,40}\)\.(?:fill|type|pressSequentially|send_?[kK]eys)\((?=['"])`,
     option("smbclient|rpcclient", String.raw`-U ?[\w./-]{1,60}%`),
     String.raw`\bhtpasswd(?= (?:-\w{1,5} ){0,3}-\w{0,4}b)(?: -\w{1,5}){1,4}(?: [^\s;&|]{1,200}){1,2} (?=[^\s;&|])`,
-    String.raw`\b(?:config|configure) set [\w./:@-]{0,80}(?:[tT]oken|password|secret|secret_access_key) `,
+    String.raw`\b(?:config|configure) set (?!-)[\w./:@-]{0,80}(?:[tT]oken|password|secret|secret_access_key) `,
     String.raw`\b(?:echo|printf)(?: -n| ['"]?%s['"]?)? (?=[^\n|]{1,200}\| ?(?:sudo -S|${WORDS}--(?:password-stdin|with-token)|(?:sudo )?passwd --stdin))`,
   ].map((lead): [RegExp] => [new RegExp(lead, "g")]),
   [/ -(?:pass(?:in|out|word)?|srppass) pass:/g],
@@ -39,8 +49,17 @@ const LEADS: [lead: RegExp, isSecret?: (text: string) => boolean][] = [
     /\s(?:-u|--user)(?<!(?:sudo|docker (?:run|exec))(?: -[\w-]{1,20}){1,6})[ =][\w.@-]{1,100}:/g,
     isNoNumber,
   ],
-  [/authorization['"]?[:=] ?['"]?(?:bearer|basic|token|bot) /gi],
-  [/\bx-[a-z-]{0,30}(?:key|token|secret): ?|\bcookie: ?[\w.-]{1,60}=/gi],
+  [/authorization['"]?[:=] ?['"]?(?:bearer|basic|bot|token(?! token=)) /gi],
+  [
+    /authorization\\?['"]?[:=] ?\\?['"]?[a-z][\w-]{0,30} (?![\w-]{1,30}=(?:[^=\s'"]|"\w))/gi,
+    (text) => !isName(text),
+  ],
+  [/\b(?:response|signature)=/gi, looksRandom],
+  [
+    /[?&;#](?:sig|[\w-]{0,20}signature|hmac|key|code|sid|\w{0,10}sess(?:ion)?_?id|session|ticket)=/gi,
+    (text) => text.length >= 16 && looksSecret(text),
+  ],
+  [/\bx-[a-z-]{0,30}(?:key|token|secret): ?/gi],
   [/\bbearer /gi, (text) => text.length > 11 && mixesLettersAndDigits(text)],
   [
     /\b(?:(?:user|role|login)\b[^;]{1,120}?\bpassword (?:for \S{1,80} = )?|set password for \S{1,80} = |identified (?:with \w{1,40} )?by (?:password )?)[EN]?(?=\\?['"])/gi,
@@ -54,6 +73,7 @@ const ENCLOSED = [
   // With no dot, since `https://bank.example@other.test` is a disguise and no token.
   /\bhttps?:\/\/((?=[a-z_-]{0,200}\d)[\w%+=-]{8,200}|[\w%+=-]{16,200})(?=(?::|:x-oauth-basic)?@)/dgi,
   /hooks\.slack\.com\/services\/\w{1,20}\/\w{1,20}\/(\w+)/dg,
+  /hooks\.zapier\.com\/hooks\/catch\/\d{1,20}\/(\w+)/dg,
   /discord\.com\/api\/webhooks\/\d{1,25}\/([\w-]+)/dg,
   /<(?:\w{0,30}(?:password|secret|token|apikey))>([^\s<>;&|]{1,200})<\//dgi,
 ];
@@ -68,9 +88,23 @@ const CHPASSWD_DOCUMENT =
   /\bchpasswd(?: -\w{1,3})? ?<<-? ?['"]?\w{1,20}['"]?((?:\r?\n[\w.-]{1,60}:[^\n]{1,200}){1,100})/dg;
 const AFTER_USER = /(?<=(?:^|\\n)[\w.${}-]{1,60}:)(?:(?!\\n).)+/gm;
 
+/**
+ * A password with any punctuation, up to the first `@` that a host follows. After a port it is no
+ * password: `https://other.test:443#@bank.example` is a disguise.
+ */
+const IN_ADDRESS =
+  /:\/\/[\w.%+-]{0,100}:(?!\d{0,5}[/#?\\;&|]|[${<])([^\s'"`]{1,200}?)@(?=[\w.:[\]-]{1,200}(?:[\s/?#'"`;&|)>,\\]|$))/dg;
+
+const COOKIES = new RegExp(
+  String.raw`(?:\b[cC]ookie\\?['"]?: ?|${option("curl", "(?:-b|--cookie)[ =]?")})\\?['"]?((?:[\w.-]{1,60}=[\w%+/=.:~-]{0,4096}(?:; ?)?){1,50})`,
+  "dg",
+);
+
 const mayHaveOne = anyOf([
   ...LEADS.map(([lead]) => lead),
   ...ENCLOSED,
+  IN_ADDRESS,
+  COOKIES,
   QUOTED_LEADS,
   FEEDS_CHPASSWD,
   CHPASSWD_DOCUMENT,
@@ -99,6 +133,31 @@ function* userPasswords(reader: ValueReader): Generator<Range> {
   }
 }
 
+function* addressPasswords(reader: ValueReader): Generator<Range> {
+  for (const found of matchesIn(reader.text, IN_ADDRESS)) {
+    const [start, end] = found.indices?.[1] ?? [0, 0];
+    const password = found[1] ?? "";
+    const scheme = /['"][\w+:]+$/.exec(reader.before(found.index))?.[0];
+    const [quoted] = scheme ? reader.valuesAt(found.index - scheme.length) : [];
+    if (!/[;&|<>()]/.test(password) || (quoted && quoted.range[1] > end)) {
+      yield* shifted(secretPartsOf(password, true), start);
+    } else yield* shifted(unquotedPartsOf(password), start);
+  }
+}
+
+/** The first cookie is the one that signs in, as a rule. Later ones may be settings. */
+function* cookieValues(text: string): Generator<Range> {
+  for (const found of matchesIn(text, COOKIES)) {
+    const start = found.indices?.[1]?.[0] ?? 0;
+    const values = [...(found[1] ?? "").matchAll(/(?<==)[^;]+/g)];
+    for (const [at, { 0: value, index }] of values.entries()) {
+      if ((at === 0 || looksSecret(value)) && !mustBeShown(value)) {
+        yield [start + index, start + index + value.length];
+      }
+    }
+  }
+}
+
 export function* placedSecrets(reader: ValueReader): Generator<Range> {
   const { text } = reader;
   if (!mayHaveOne(text)) return;
@@ -106,6 +165,10 @@ export function* placedSecrets(reader: ValueReader): Generator<Range> {
     let readTo = 0;
     for (const { 0: lead, index } of matchesIn(text, leads)) {
       if (index < readTo || reader.isActedOn(index)) continue;
+      const literal = !isSecret && reader.literalAt(index + lead.length);
+      if (literal) {
+        yield* shifted(secretPartsOf(literal.text, true), literal.range[0]);
+      }
       const values = reader.valuesAt(index + lead.length);
       readTo = values.at(-1)?.range[1] ?? readTo;
       const secret = values.find(
@@ -124,4 +187,6 @@ export function* placedSecrets(reader: ValueReader): Generator<Range> {
     }
   }
   yield* userPasswords(reader);
+  yield* addressPasswords(reader);
+  yield* cookieValues(text);
 }

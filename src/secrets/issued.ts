@@ -1,27 +1,11 @@
 // Secrets that are known by their own shape, wherever they stand.
-import { matchesIn } from "../../text/matches.ts";
-import type { Range } from "../../text/range.ts";
+import { matchesIn } from "../text/matches.ts";
+import type { Range } from "../text/range.ts";
+import { TOKENS } from "./vocabulary.ts";
 
+/** A Telegram bot's token follows `/bot` in an address. */
 const ISSUED_TOKEN = new RegExp(
-  String.raw`(?<![\w@-])(?:${[
-    String.raw`xox[a-z]-[\w-]{8,}`,
-    String.raw`xapp-[\w-]{8,}`,
-    "gh[pousr]_[A-Za-z0-9]{16,}",
-    String.raw`github_pat_\w{20,}`,
-    String.raw`glpat-[\w-]{16,}`,
-    String.raw`sk-(?=[\w-]{0,40}[\dA-Z])[\w-]{20,}`,
-    String.raw`[sr]k_(?:live|test)_\w{8,}`,
-    "whsec_[A-Za-z0-9+/]{16,}={0,2}",
-    "(?:npm|hf|desk)_[A-Za-z0-9]{30,}",
-    String.raw`hv[sb]\.[\w-]{24,}`,
-    "A[KS]IA[A-Z0-9]{16}",
-    String.raw`AIza[\w-]{30,}`,
-    String.raw`ya29\.[\w-]{20,}`,
-    String.raw`SG\.[\w-]{16,}\.[\w-]{16,}`,
-    // A JWT and a Discord token have dots, so they must not stand where a host would.
-    String.raw`(?<!//)eyJ[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]{8,}`,
-    String.raw`(?<!//)[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}`,
-  ].join("|")})`,
+  String.raw`(?:(?<![\w@-])|(?<=/bot))(?:${TOKENS.shapes.join("|")})`,
   "g",
 );
 

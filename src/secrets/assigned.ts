@@ -1,23 +1,28 @@
 // Secrets that follow their name: `DB_PASSWORD=…`, `"api_key": "…"`, `--token …`.
-import { matchesIn } from "../../text/matches.ts";
-import type { Range } from "../../text/range.ts";
+import { matchesIn } from "../text/matches.ts";
+import { type Range, shifted } from "../text/range.ts";
 import {
   isCapitals,
   isSwitch,
   MAY_BE_SECRET,
   type SecretKind,
   secretKindOf,
+  wordsOf,
 } from "./names.ts";
 import type { Value, ValueReader } from "./value-reader.ts";
 import {
   fitsName,
   isAddress,
+  isName,
+  isWording,
   mixesLettersAndDigits,
   mustBeShown,
   randomnessOf,
+  secretPartsOf,
 } from "./values.ts";
+import { TOOLS } from "./vocabulary.ts";
 
-const NAME = /(?<![\w.-])[\w.-]{3,100}(?=[\\'"\] \t:=])/g;
+const NAME = /(?<![\w.-])[\w.-]{2,100}(?=[\\'"\] \t:=])/g;
 const SIGN =
   /(?:\\?['"]\]?)?(?:(?:: ?&?\w{1,20})?[ \t]{1,40}(?::?=|=>)[ \t]{0,40}|=>? ?(?=\\?['"])(?<!= )|=| ?:[ \t]{0,40})(?![=~])(?:[bru](?=['"]))?/y;
 const SPACE = / {1,40}/y;
@@ -35,6 +40,8 @@ interface Assignment {
   kind: SecretKind;
   sign: string;
   startsLine: boolean;
+  /** It may say which secret is meant, as in `gcloud secrets versions destroy 3 --secret=prod-db`. */
+  chooses: boolean;
 }
 
 /** `form.password`, `getToken(`, `password=password)`: code that says where a secret comes from. */
@@ -59,8 +66,9 @@ function isCode(value: string, after: string, { name, sign }: Assignment) {
 
 function isSecret(value: Value, after: string, assignment: Assignment) {
   const { text, isQuoted } = value;
-  const { name, kind, sign, startsLine } = assignment;
+  const { name, kind, sign, startsLine, chooses } = assignment;
   if (mustBeShown(text) || !fitsName(text, name, kind)) return false;
+  if (chooses && isName(text)) return false;
   if (isAddress(text)) {
     return (
       kind === "password" &&
@@ -105,6 +113,11 @@ function phraseAt(reader: ValueReader, at: number, assignment: Assignment) {
     : [{ ...phrase, isQuoted: true }];
 }
 
+function choosesSecret(name: string, before: string): boolean {
+  if (/-secrets[= ]['"]?[\w=:,./-]*$/.test(before)) return true;
+  return name === "--secret" && TOOLS.choosing.anywhere.test(wordsOf(before));
+}
+
 export function* assignedSecrets(reader: ValueReader): Generator<Range> {
   const { text } = reader;
   if (!MAY_BE_SECRET.test(text)) return;
@@ -128,13 +141,19 @@ export function* assignedSecrets(reader: ValueReader): Generator<Range> {
       kind,
       sign: sign.text.trim() === "" ? " " : sign.text,
       startsLine: STARTS_LINE.test(before),
+      chooses: choosesSecret(name, text.slice(Math.max(0, index - 200), index)),
     };
     const at = sign.range[1];
+    const literal = kind === "password" ? reader.literalAt(at) : undefined;
+    if (literal && fitsName(literal.text, name, kind)) {
+      yield* shifted(secretPartsOf(literal.text, true), literal.range[0]);
+    }
     const values = [
       ...phraseAt(reader, at, assignment),
       ...reader.valuesAt(at),
     ];
     for (const value of values) {
+      if (isWording(value.text, name)) break;
       const [, to] = value.range;
       if (value.text.length > LONGEST_NESTING) readTo = Math.max(readTo, to);
       if (!isSecret(value, text.slice(to, to + 80), assignment)) continue;

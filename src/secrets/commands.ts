@@ -1,0 +1,253 @@
+// What a shell command hands to a store of secrets or writes to a file of credentials.
+import {
+  type Command,
+  forEachChild,
+  parse,
+  type Redirection,
+  type SyntaxNode,
+} from "unbash";
+import { matchesIn } from "../text/matches.ts";
+import { type Range, shifted } from "../text/range.ts";
+import type { Holding } from "./names.ts";
+import { contentSecrets, isSecretFile, storedSecrets } from "./stored.ts";
+import { looksSecret } from "./values.ts";
+import { STORES, type Store } from "./vocabulary.ts";
+
+/** A word or a here-document as it is written, and where it starts. */
+interface Piece {
+  text: string;
+  pos: number;
+}
+
+const NAMES_STORE = new RegExp(
+  STORES.map(({ words }) =>
+    words.slice(0, 2).map((spellings) => `\\b(?:${spellings.join("|")})\\b`),
+  )
+    .map((words) => words.join("[^]{1,200}?"))
+    .join("|"),
+);
+const MAY_WRITE = />[ \t]?([^\s;&|<>()]{3,300})|\b(?:tee|sed) (.{1,400})/g;
+/** Words that may stand before a program without changing what it does with its arguments. */
+const WRAPPER =
+  /^(?:sudo|env|time|command|npx|bunx|pnpm|yarn|npm|dlx|exec|-\w|--[\w-]*|\w+=.*)$/;
+/** Programs that hand on what they are given, and run none of it. */
+const PASSES_ON = /^(?:cat|base64|tr)$/;
+/** Options that take no value, so that an operand may follow. */
+const FLAG =
+  /^--(?:secret|plaintext|path|force|silent|prod|raw|masked|protected|no-.*)?$/;
+const OPERANDS = ["first", "second", "third"];
+const DEEPEST_SHELL = 3;
+/** The parser reads a text once more for each substitution that it is nested in. In characters. */
+const MOST_WORK = 5_000_000;
+
+function mayStore(text: string): boolean {
+  if (NAMES_STORE.test(text)) return true;
+  for (const [, target, operands] of matchesIn(text, MAY_WRITE)) {
+    const paths = (target ?? operands ?? "").split(/[\s'";&|]+/);
+    if (paths.some((path) => isSecretFile(path))) return true;
+  }
+  return false;
+}
+
+function unquoted({ text, pos }: Piece): Piece {
+  const isQuoted = /^(?:'[^']*'|"(?:[^"\\]|\\[\s\S])*")$/.test(text);
+  return isQuoted ? { text: text.slice(1, -1), pos: pos + 1 } : { text, pos };
+}
+
+const after = ({ text, pos }: Piece, length: number): Piece =>
+  unquoted({ text: text.slice(length), pos: pos + length });
+
+/** The program's name, and its arguments. */
+function wordsOf({ name, args }: Command): [string, Piece[]] {
+  const words = (name ? [name, ...args] : []).map(unquoted);
+  const at = words.findIndex(({ text }) => !WRAPPER.test(text));
+  const program = words[at]?.text.replace(/^.*\/|@.*$/g, "") ?? "";
+  return [program, words.slice(at + 1)];
+}
+
+function inputsOf(redirects: readonly Redirection[]): Piece[] {
+  return redirects.flatMap((redirect) => {
+    if (redirect.type === "HereDoc") return redirect.body;
+    const word = redirect.type === "HereString" && redirect.target;
+    return word ? unquoted(word) : [];
+  });
+}
+
+/** The texts that the last of these commands prints, where they are written out in the line. */
+function printedBy(pipeline: readonly SyntaxNode[]): Piece[] {
+  const pieces: Piece[][] = [];
+  for (const node of pipeline.toReversed()) {
+    if (node.type !== "Command") {
+      forEachChild(node, (child) => void pieces.push(printedInside(child)));
+      break;
+    }
+    const [program, words] = wordsOf(node);
+    if (program === "echo" || program === "printf") {
+      pieces.push(
+        words.filter(({ text }) => !/^(?:-\w+|%s(?:\\n)?)$/.test(text)),
+      );
+    }
+    if (!PASSES_ON.test(program)) break;
+    pieces.push(inputsOf(node.redirects));
+  }
+  return pieces.flat();
+}
+
+function printedInside(node: SyntaxNode): Piece[] {
+  if (node.type === "Pipeline") return printedBy(node.commands);
+  return node.type === "Word" || node.type === "Function"
+    ? []
+    : printedBy([node]);
+}
+
+function valueSecrets({ text, pos }: Piece, holding: Holding, name = "") {
+  const isDocument = /^\{|^\w+=\{|\n|\\n/.test(text);
+  const found = isDocument
+    ? contentSecrets(text, holding)
+    : storedSecrets(text, name, holding);
+  return shifted(found, pos);
+}
+
+function pairSecrets(word: Piece, holding: Holding): Range[] | undefined {
+  const [lead, name] = /^([\w.:[\]-]{1,200})=(?!=*$)/.exec(word.text) ?? [];
+  if (!lead) return undefined;
+  const list = /^(?:\w+=\{)?(?:\w+=[^\s,{}]*,)*\w+=[^\s,{}]*\}?$/;
+  if (/[,{]\w+=/.test(word.text) && list.test(word.text)) {
+    // `A=1,B=2` and `Variables={A=1}` are lists of pairs.
+    return [...word.text.matchAll(/\b\w+=[^,{}]+/g)].flatMap(
+      ({ 0: text, index }) =>
+        pairSecrets({ text, pos: word.pos + index }, holding) ?? [],
+    );
+  }
+  return valueSecrets(after(word, lead.length), holding, name);
+}
+
+/** The words after a store's last subcommand, if the command is that store. */
+function wordsFor({ words: path }: Store, program: string, words: Piece[]) {
+  if (!path[0]?.includes(program)) return undefined;
+  let next = 0;
+  for (const spellings of path.slice(1)) {
+    const from = next;
+    next =
+      1 +
+      words.findIndex((one, at) => at >= from && spellings.includes(one.text));
+    if (next === 0) return undefined;
+  }
+  return words.slice(next);
+}
+
+function storeSecrets({ takes }: Store, words: Piece[], input: () => Piece[]) {
+  const holding = takes.includes("settings") ? "settings" : "secrets";
+  const ofOption = (option: string, value: Piece) =>
+    (/literal|set$|env/.test(option) && pairSecrets(value, holding)) ||
+    valueSecrets(value, holding);
+  const operands: Piece[] = [];
+  const found = words.flatMap((word, at) => {
+    const before = words[at - 1]?.text ?? "";
+    if (before.startsWith("-") && takes.includes(before)) {
+      return ofOption(before, word);
+    }
+    if (/^--?[a-z]/i.test(word.text)) {
+      const [option = ""] = word.text.split("=", 1);
+      const hasValue = option !== word.text && takes.includes(option);
+      return hasValue ? ofOption(option, after(word, option.length + 1)) : [];
+    }
+    const pair = takes.includes("pairs") && pairSecrets(word, holding);
+    if (pair) return pair;
+    if (/^-[^=]+$/.test(before) && !FLAG.test(before)) return [];
+    const place = OPERANDS[operands.push(word) - 1] ?? "";
+    const isValue = takes.includes(place) && word.text !== "-";
+    return isValue ? valueSecrets(word, holding, operands.at(-2)?.text) : [];
+  });
+  const inputs = takes.includes("input") ? input() : [];
+  return found.concat(
+    inputs.flatMap(({ text, pos }) =>
+      shifted(contentSecrets(text, holding), pos),
+    ),
+  );
+}
+
+const writtenTo = (file: string, pieces: Piece[]) =>
+  pieces.flatMap(({ text, pos }) =>
+    shifted(contentSecrets(text, "settings", file), pos),
+  );
+
+/** In the expression of `sed`, only a new value with no pattern in it is a secret. */
+function replacementSecrets({ text, pos }: Piece): Range[] {
+  const [, lead = "", , name = "", value = ""] =
+    /^(s([/|#,]).*\2(?:export )?(\w+) ?= ?"?)([\w+=.:@!%-]+)"?\2g?$/.exec(
+      text.slice(0, 1000),
+    ) ?? [];
+  const found = looksSecret(value)
+    ? storedSecrets(value, name, "settings")
+    : [];
+  return shifted(found, pos + lead.length);
+}
+
+/** What the last of these commands stores. What an earlier one prints may go anywhere. */
+function pipelineSecrets(
+  pipeline: readonly SyntaxNode[],
+  depth: number,
+): Range[] {
+  const last = pipeline.at(-1);
+  if (last?.type !== "Command" && last?.type !== "Redirected") return [];
+  const file = last.redirects
+    .map((one) =>
+      one.type === "Redirect" && one.operator.includes(">")
+        ? one.target?.value
+        : "",
+    )
+    .find((path) => path && isSecretFile(path));
+  if (last.type === "Redirected") {
+    return file ? writtenTo(file, printedBy([last.command])) : [];
+  }
+  const [program, words] = wordsOf(last);
+  const input = () => [
+    ...inputsOf(last.redirects),
+    ...printedBy(pipeline.slice(0, -1)),
+  ];
+  for (const store of STORES) {
+    const rest = wordsFor(store, program, words);
+    if (rest) return storeSecrets(store, rest, input);
+  }
+  if (/^(?:(?:ba|z)?sh|ssh)$/.test(program) && depth < DEEPEST_SHELL) {
+    return words.flatMap(({ text, pos }) =>
+      shifted(commandSecrets(text, depth + 1), pos),
+    );
+  }
+  const named =
+    /^(?:tee|sed)$/.test(program) &&
+    words.find(({ text }) => isSecretFile(text));
+  if (named && program === "sed") return words.flatMap(replacementSecrets);
+  if (named) return writtenTo(named.text, input());
+  return file ? writtenTo(file, printedBy(pipeline)) : [];
+}
+
+export function commandSecrets(text: string, depth = 0): Range[] {
+  if (!mayStore(text)) return [];
+  if (text.split(/[$<>]\(|\$\{/).length * text.length > MOST_WORK) return [];
+  const found: Range[][] = [];
+  function visit(node: SyntaxNode, isPiped: boolean): void {
+    if (node.type === "Pipeline")
+      found.push(pipelineSecrets(node.commands, depth));
+    // The arguments of a store are its secrets wherever it stands, but what `tee` reads also goes on.
+    else if (
+      !isPiped ||
+      (node.type === "Command" && wordsOf(node)[0] !== "tee")
+    ) {
+      found.push(pipelineSecrets([node], depth));
+    }
+    // A mask never takes any of a substitution.
+    if (node.type === "CommandExpansion") return;
+    forEachChild(node, (child) =>
+      visit(child, isPiped || node.type === "Pipeline"),
+    );
+  }
+  try {
+    visit(parse(text), false);
+  } catch (error) {
+    // Text that nests too deeply for the stack is still searched by names and shapes.
+    if (!(error instanceof RangeError)) throw error;
+  }
+  return found.flat();
+}

@@ -1,0 +1,202 @@
+// Values that are secret by where they go: into a store of secrets, or a file of credentials.
+import { type Range, shifted } from "../text/range.ts";
+import {
+  type Holding,
+  isCredentialName,
+  isDescribing,
+  secretKindOf,
+  wordsOf,
+} from "./names.ts";
+import {
+  fitsName,
+  isTarget,
+  looksRandom,
+  looksSecret,
+  mustBeShown,
+  readsAsCommand,
+  secretPartsOf,
+  unquotedPartsOf,
+} from "./values.ts";
+import { holdsCredentials } from "./vocabulary.ts";
+
+const LONGEST_PATH = 1000;
+const HOME = /^(?:\$\{?HOME\}?|\/root|(?:[a-z]:)?\/(?:home|Users)\/[^/]+)\//i;
+
+const INDENT = /^\s*(?:(?:#+|-|export|set) +)*/;
+const PAIR =
+  /^["']?(?:([\w.:/@-]{1,200})["']?[ \t]{0,40}=|([\w.-]{1,200})["']?:(?!\/\/))[ \t]{0,40}(?=[^\s=])/;
+const JSON_PAIR = /"([^"\\]{1,200})\\?" ?: ?\\?"((?:[^"\\]|\\[^"])*)/dg;
+const QUOTED = /^(?:"((?:[^"\\]|\\.)*)"|'([^']*)')/;
+/** Files whose lines are not names and values. The group is the secret. */
+const OWN_FORMS: [file: RegExp, secret: RegExp][] = [
+  [/netrc$/, /\b(?:password|account)\s{1,40}("[^"\n]*"|\S+)/dg],
+  [/pgpass(?:\.conf)?$/, /^(?:[^:\n]{1,200}:){4}(.+)/dgm],
+];
+
+/** Whether a file holds credentials. The folders above a project's `root` say nothing about its files. */
+export function isSecretFile(path: string, root?: string): boolean {
+  if (path.length > LONGEST_PATH) return false;
+  const isInProject = root && path.startsWith(`${root}/`) && !isHome(root);
+  const own = (isInProject ? path.slice(root.length + 1) : path)
+    .replaceAll("\\", "/")
+    .replace(HOME, "~/");
+  return holdsCredentials(/^[/~]/.test(own) ? own : `./${own}`);
+}
+
+const isHome = (folder: string) => `${folder}/`.replace(HOME, "") === "";
+
+/** A link shows where it leads, but not a random part that lets its holder in. */
+function randomPartsOf(text: string, from = 0): Range[] {
+  return [...text.slice(from).matchAll(/[\w+%-]{16,}/g)]
+    .filter(([part]) => looksRandom(part))
+    .map(({ 0: part, index }) => [from + index, from + index + part.length]);
+}
+
+/** The secret in one value that is stored under this name, which may be empty. */
+export function storedSecrets(
+  value: string,
+  name: string,
+  holding: Holding,
+): Range[] {
+  const site = /^https?:\/\/[^/\s]+\/(?=\S*$)/.exec(value)?.[0];
+  const isShown = isDescribing(name) && !secretKindOf(name);
+  if (site && (!isShown || isCredentialName(wordsOf(name)))) {
+    return /\$\(|`/.test(value) ? [] : randomPartsOf(value, site.length);
+  }
+  if (isShown) {
+    const isOdd = /^[\w+=-]+$/.test(value) && looksRandom(value);
+    return isOdd && !/(?:ids?|ref|name)$/i.test(name)
+      ? [[0, value.length]]
+      : [];
+  }
+  const kind = secretKindOf(name);
+  if (kind === "password" && fitsName(value, name, kind)) {
+    return secretPartsOf(value, true);
+  }
+  const isNamedSo = kind && fitsName(value, name, kind);
+  const isAmount = name !== "" && /^\d{1,5}[a-z]{0,2}$/.test(value);
+  const isSecret =
+    isNamedSo ||
+    (holding === "secrets"
+      ? !isAmount
+      : looksSecret(value) && !/\s|^0x/.test(value));
+  if (isTarget(value)) return [];
+  if (isSecret) return secretPartsOf(value, false);
+  return readsAsCommand(value) || /\$\(|`/.test(value)
+    ? []
+    : randomPartsOf(value.startsWith("0x") ? "" : value);
+}
+
+/** `rest` is what follows `NAME=` or `name:` on its line. */
+function secretsOfPair(
+  rest: string,
+  name: string,
+  holding: Holding,
+  isShellForm: boolean,
+): Range[] {
+  const quoted = QUOTED.exec(rest);
+  if (quoted) {
+    const value = quoted[1] ?? quoted[2] ?? "";
+    return shifted(storedSecrets(value, name, holding), 1);
+  }
+  // In `A=1 run`, a command follows the first word.
+  const [value = ""] = rest.split(isShellForm ? /\s/ : /\s#/, 1);
+  const found = storedSecrets(value.trimEnd(), name, holding);
+  const [start, end = 0] = found[0] ?? [];
+  const mayBeRun = isShellForm && start === 0 && /[;&|<>()]/.test(value);
+  return mayBeRun && end === value.length ? unquotedPartsOf(value) : found;
+}
+
+function secretsOfLine(line: string, holding: Holding): Range[] {
+  if (/^[[{]|^\\?"[^"]*" ?:/.test(line)) {
+    return [...line.matchAll(JSON_PAIR)].flatMap((pair) => {
+      const [, name = "", value = ""] = pair;
+      const start = pair.indices?.[2]?.[0] ?? 0;
+      return shifted(storedSecrets(value, name, holding), start);
+    });
+  }
+  const pair = PAIR.exec(line);
+  if (pair) {
+    const [lead, variable, key] = pair;
+    const rest = line.slice(lead.length);
+    const name = variable ?? key ?? "";
+    const found = secretsOfPair(rest, name, holding, lead.endsWith("="));
+    return shifted(found, lead.length);
+  }
+  if (holding === "secrets") return storedSecrets(line, "", holding);
+  const isAlone = !/\s/.test(line) && !mustBeShown(line) && !isTarget(line);
+  if (isAlone && looksRandom(line) && /^[\w+/=.~-]+$/.test(line)) {
+    return [[0, line.length]];
+  }
+  return isAlone ? randomPartsOf(line) : [];
+}
+
+/** The secrets in the text of a file, or in a piece of it. Its names and its other lines stay. */
+export function contentSecrets(
+  text: string,
+  holding: Holding,
+  file = "",
+): Range[] {
+  const form = OWN_FORMS.find(([name]) => name.test(file))?.[1];
+  const inForm = [...(form ? text.matchAll(form) : [])].flatMap((found) =>
+    shifted(secretPartsOf(found[1] ?? "", true), found.indices?.[1]?.[0] ?? 0),
+  );
+  if (inForm.length > 0) return inForm;
+
+  const word = text.trim();
+  if (!/[\s=:]/.test(word.replace(/=+$/, ""))) {
+    // A file such as `secrets/db_password` is named for its one value.
+    const name = /[^/.]*$/.exec(file)?.[0] ?? "";
+    const isKey = /^[A-Z\d]+(?:_[A-Z\d]+)+=?$/.test(word);
+    const found = storedSecrets(word, secretKindOf(name) ? name : "", holding);
+    return isKey && file ? [] : shifted(found, text.indexOf(word));
+  }
+  // A substitution may run over several lines, each of them a command.
+  const ofLines = /\$\(|`/.test(text) ? "settings" : holding;
+  return [...text.matchAll(/(?:[^\r\n\\]|\\(?!n))+(?:\\n)?|\\n/g)].flatMap(
+    ({ 0: line, index }) => {
+      const indent = INDENT.exec(line)?.[0].length ?? 0;
+      const rest = line.slice(indent).replace(/\\n$/, "").trimEnd();
+      return shifted(secretsOfLine(rest, ofLines), index + indent);
+    },
+  );
+}
+
+const PATCHED_FILE =
+  /^[ \t]*(?:\*\*\* (?:Add|Update|Delete) File: |\*\*\* (?=End Patch)|diff --git a\/|--- a\/|\+\+\+ (?:b\/)?)(\S.*)/gm;
+
+/** The secrets in those parts of a patch that change a file of credentials. */
+export function patchSecrets(text: string): Range[] {
+  if (!text.includes("*** ") && !text.includes("+++ ")) return [];
+  const headers = [...text.matchAll(PATCHED_FILE)];
+  return headers.flatMap(({ 0: header, 1: path = "", index }, at) => {
+    const [file = ""] = path.trim().split("\t");
+    if (!isSecretFile(file)) return [];
+    const start = index + header.length;
+    const part = text.slice(start, headers[at + 1]?.index);
+    const [hunks = ""] = part.split(/\n(?![-+ @\\\r\n]|\*\*\* )/, 1);
+    return [...hunks.matchAll(/(?<=^[-+ ]).+/gm)].flatMap((line) =>
+      shifted(contentSecrets(line[0], "settings", file), start + line.index),
+    );
+  });
+}
+
+const MANIFEST_DATA =
+  /^([ \t]*)(?:data|stringData):[ \t\r]*\n((?:\1[ \t].*\n?)+)/dgm;
+
+/** The values of a Kubernetes Secret that is written in YAML. */
+export function manifestSecrets(text: string): Range[] {
+  if (!text.includes("kind: Secret")) return [];
+  let start = 0;
+  return text.split(/^(?=---)/m).flatMap((document) => {
+    const offset = start;
+    start += document.length;
+    if (!/^[ \t]*kind: Secret\s/m.test(`${document}\n`)) return [];
+    return [...document.matchAll(MANIFEST_DATA)].flatMap((data) =>
+      shifted(
+        contentSecrets(data[2] ?? "", "secrets"),
+        offset + (data.indices?.[2]?.[0] ?? 0),
+      ),
+    );
+  });
+}
