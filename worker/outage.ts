@@ -49,7 +49,7 @@ export function watchForOutage(
   };
   return watch(
     context,
-    () => checkWritable(context.ledger.redis),
+    () => context.ledger.checkWritable(),
     report,
     checkEvery,
   );

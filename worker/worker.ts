@@ -2,6 +2,7 @@ import type { Platform } from "../src/cards/platform.ts";
 import type { Context } from "../src/operations/context.ts";
 import { startDelivery } from "./delivery/delivery.ts";
 import { Follower } from "./follower.ts";
+import { startForgettingJobs } from "./forget-jobs.ts";
 import { startIntake } from "./intake.ts";
 import { Queues } from "./queues.ts";
 import { startReplies } from "./replies.ts";
@@ -28,9 +29,11 @@ export async function startWorker(context: Context, setup: WorkerSetup) {
     startReplies(context, queues, outside),
     startWebhooks(context, queues),
   ]);
+  const stopForgetting = startForgettingJobs(context);
   return async () => {
     follower.close();
     await queues.close();
     if (outside !== queues) await outside.close();
+    await stopForgetting();
   };
 }

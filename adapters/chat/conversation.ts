@@ -24,7 +24,6 @@ import {
   signInNews,
 } from "../../src/cards/replies.ts";
 import { type DeskPage, isHoldId } from "../../src/desk/item.ts";
-import { checkWritable } from "../../src/ledger/connection.ts";
 import { asPerson } from "../../src/operations/access/identify.ts";
 import { signInLink } from "../../src/operations/access/sign-in.ts";
 import type { Context } from "../../src/operations/context.ts";
@@ -113,7 +112,7 @@ export function conversationWith(
 
   /** A full Redis takes a denial, but not the job that would redraw its card. */
   const cardsCanFollow = () =>
-    checkWritable(context.ledger.redis).then(
+    context.ledger.checkWritable().then(
       () => true,
       () => false,
     );

@@ -1,7 +1,6 @@
 // What Redis holds at the moment of a scrape, which is the same whichever process is asked.
 import { setTimeout as sleep } from "node:timers/promises";
 import { Gauge, type Registry } from "prom-client";
-import { checkWritable } from "../../src/ledger/connection.ts";
 import type { Context } from "../../src/operations/context.ts";
 import {
   countFindings,
@@ -99,7 +98,7 @@ export function gaugeState(
       [events, [[{}, await backlog.events()]]],
       [jobs, await backlog.ownJobs()],
     ],
-    isWritable: await succeeds(checkWritable(context.ledger.redis)),
+    isWritable: await succeeds(context.ledger.checkWritable()),
   }));
   const readIntake = impatiently(async () => ({
     figures: [[jobs, await backlog.intakeJobs()]],

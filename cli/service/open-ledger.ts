@@ -2,12 +2,8 @@
 import { refuseSecondLedger } from "../../src/config/last-start.ts";
 import type { Settings } from "../../src/config/settings.ts";
 import { connect } from "../../src/ledger/connection.ts";
-import { refuseCluster } from "../../src/ledger/durability.ts";
-import {
-  ensureEmbedded,
-  leaveEmbedded,
-  socketOf,
-} from "../../src/ledger/embedded.ts";
+import { refuseUnsupported } from "../../src/ledger/durability.ts";
+import { openEmbedded } from "../../src/ledger/embedded.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
 import { readSettings } from "../settings.ts";
 
@@ -19,35 +15,30 @@ export interface OpenLedger {
   close(finish?: () => Promise<void>): Promise<void>;
 }
 
+async function openOutside(address: string) {
+  const redis = await connect(address);
+  return { redis, address, files: undefined, leave: () => redis.disconnect() };
+}
+
 /** Connects to the ledger, and starts the embedded Redis whenever it is not running. */
 export async function openLedger(
   settings: Settings,
-  onRestartFailed: (error: unknown) => void = () => {},
+  onRestartFailed?: (error: unknown) => void,
 ): Promise<OpenLedger> {
   const { redisUrl, dataDir } = settings;
   if (!redisUrl) refuseSecondLedger(settings);
-  const address = redisUrl ?? socketOf(dataDir);
-  const reach = async () => {
-    if (!redisUrl) await ensureEmbedded(dataDir);
-    return connect(address);
-  };
-  // Another command may have been stopping the embedded Redis just as we found it.
-  const redis = await (redisUrl ? reach() : reach().catch(reach));
-
-  let isClosing = false;
-  redis.on("close", () => {
-    if (!redisUrl && !isClosing) ensureEmbedded(dataDir).catch(onRestartFailed);
-  });
+  const { redis, address, files, leave } = redisUrl
+    ? await openOutside(redisUrl)
+    : await openEmbedded(dataDir, onRestartFailed);
   const ledger = new Ledger(redis, settings);
+  ledger.files = files;
   const close: OpenLedger["close"] = async (finish) => {
-    isClosing = true;
     await finish?.();
     ledger.close();
-    if (!redisUrl) await leaveEmbedded(dataDir, redis).catch(() => {});
-    redis.disconnect();
+    await leave();
   };
   try {
-    await refuseCluster(redis);
+    await refuseUnsupported(redis);
     await ledger.last();
     return { ledger, address, close };
   } catch (error) {
@@ -58,11 +49,11 @@ export async function openLedger(
 
 /** For a command that only reads the record. */
 export async function withLedger<T>(
-  read: (ledger: Ledger) => Promise<T>,
+  read: (ledger: Ledger, address: string) => Promise<T>,
 ): Promise<T> {
-  const { ledger, close } = await openLedger(readSettings());
+  const { ledger, address, close } = await openLedger(readSettings());
   try {
-    return await read(ledger);
+    return await read(ledger, address);
   } finally {
     await close();
   }

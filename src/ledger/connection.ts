@@ -126,12 +126,18 @@ export function connectImpatiently(address: string): Redis {
   return dial(address, { ...IMPATIENT, reconnectOnError: isReadOnly });
 }
 
+let causeOfSilence: () => string | undefined = () => undefined;
+
+/** For a process whose Redis is on this machine, and which can therefore see why it does not answer. */
+export function explainSilenceWith(explain: () => string | undefined): void {
+  causeOfSilence = explain;
+}
+
 function causeOf(error: unknown): string {
   return (
     causeOfReply(error) ??
-    (isLeavingReplica()
-      ? READ_ONLY
-      : "Redis did not answer, so nothing is allowed and nothing is confirmed. Try again shortly.")
+    (isLeavingReplica() ? READ_ONLY : causeOfSilence()) ??
+    "Redis did not answer, so nothing is allowed and nothing is confirmed. Try again shortly."
   );
 }
 

@@ -41,7 +41,7 @@ async function readInfo(redis: Redis) {
 }
 
 /** Refuses a Redis that is too old or is a cluster. It runs no script. */
-export async function refuseCluster(redis: Redis): Promise<void> {
+export async function refuseUnsupported(redis: Redis): Promise<void> {
   const info = await readInfo(redis);
   const version = info("redis_version");
   if (version && isTooOld(version))
@@ -167,7 +167,7 @@ export async function checkDurability(
   use: Use = "ledger",
   waitFor?: number,
 ): Promise<Durability> {
-  await refuseCluster(redis);
+  await refuseUnsupported(redis);
   await checkWritable(redis);
 
   const reply = await reaching(redis.info());

@@ -1,133 +1,114 @@
 // The private Redis that runs when REDIS_URL is not set. It is a daemon shared by every `desk`
 // process with the same data folder, so it outlives a kill -9; the last to leave stops it.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { lstatSync, mkdirSync, realpathSync } from "node:fs";
-import { createConnection } from "node:net";
-import { delimiter, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
 import type { Redis } from "ioredis";
-import { lock } from "proper-lockfile";
 import { prepareDataFolder } from "../config/data-folder.ts";
-import { Refusal } from "../refusal.ts";
-import { shortHash } from "../text/hash.ts";
-import { CLIENT_NAME } from "./connection.ts";
+import { SECOND } from "../time/duration.ts";
+import { inRounds } from "../time/rounds.ts";
+import { CLIENT_NAME, connect, explainSilenceWith } from "./connection.ts";
+import { causeIfDiskIsFull } from "./embedded/disk.ts";
+import { EmbeddedFiles } from "./embedded/files.ts";
+import { ensureRunning, exclusively, socketOf } from "./embedded/server.ts";
 
-const MAX_SOCKET_PATH = 100;
+export { socketOf };
 
-/** Where `npm start` puts a conda-forge build, seen from dist/src/ledger. */
-const INSTALLED = fileURLToPath(
-  new URL("../../../.programs/bin", import.meta.url),
-);
+const RESCUED = "rescued-";
 
-/** In the data folder, unless that path is too long for a socket. */
-export function socketOf(dataDir: string): string {
+/** The snapshots that were saved from servers whose files were gone. */
+export const rescuedIn = (dataDir: string) =>
+  readdirSync(dataDir).filter((name) => name.startsWith(RESCUED));
+
+export interface Embedded {
+  redis: Redis;
+  /** Its socket. */
+  address: string;
+  files: EmbeddedFiles;
+  /** Hangs up, and stops Redis unless another `desk` process is using it. */
+  leave(): Promise<void>;
+}
+
+/** Saves what a server without files holds in memory, unless they were only moved with their folder. */
+async function rescue(redis: Redis, dataDir: string): Promise<void> {
+  const folder = Object.values(await redis.config("GET", "dir")).at(-1);
+  const here = existsSync(dataDir) && realpathSync(dataDir);
+  if (folder && folder !== here && existsSync(folder)) return;
   prepareDataFolder(dataDir);
-  const socket = join(realpathSync(dataDir), "redis.sock");
-  if (Buffer.byteLength(socket) <= MAX_SOCKET_PATH) return socket;
-  const folder = `/tmp/desk-${shortHash(socket)}`;
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const { uid, mode } = lstatSync(folder);
-  if (uid === process.getuid?.() && (mode & 0o077) === 0) {
-    return join(folder, "redis.sock");
+  const name = `${RESCUED}${Math.floor(Date.now() / SECOND)}.rdb`;
+  await redis.call("CONFIG", "SET", "dir", dataDir, "dbfilename", name);
+  await redis.save();
+}
+
+/** SHUTDOWN has no reply: the connection closes. */
+const shutDown = (redis: Redis) => redis.shutdown().catch(() => {});
+
+/** A server that an earlier release started refuses the rescue, and has to go all the same. */
+async function retire(redis: Redis, dataDir: string): Promise<void> {
+  await rescue(redis, dataDir).catch(() => {});
+  await shutDown(redis);
+}
+
+async function isLastClient(redis: Redis): Promise<boolean> {
+  const clients = String(await redis.client("LIST"));
+  const names = clients.match(/(?<= name=)desk-\d+/g) ?? [];
+  return names.every((name) => name === CLIENT_NAME);
+}
+
+async function stopIfLast(redis: Redis, dataDir: string, files: EmbeddedFiles) {
+  if (await files.areGone()) {
+    if (await isLastClient(redis)) await retire(redis, dataDir);
+    return;
   }
-  throw new Refusal(
-    "invalid",
-    `${folder} is not private. Remove it, or set a shorter DESK_DATA.`,
-  );
+  // With no room for the lock, Redis is left for the next command.
+  if (causeIfDiskIsFull(dataDir, 1)) return;
+  await exclusively(dataDir, async () => {
+    if (await isLastClient(redis)) await shutDown(redis);
+  });
 }
 
-async function isListening(socket: string): Promise<boolean> {
-  const connection = createConnection(socket);
-  const listening = await once(connection, "connect").then(
-    () => true,
-    () => false,
-  );
-  connection.destroy();
-  return listening;
-}
-
-async function launch(dataDir: string, socket: string) {
-  const settings = {
-    port: "0",
-    unixsocket: socket,
-    unixsocketperm: "700",
-    dir: dataDir,
-    logfile: "redis.log",
-    pidfile: "redis.pid",
-    appendonly: "yes",
-    appendfsync: "always",
-    "maxmemory-policy": "noeviction",
-    save: "",
+async function reach(dataDir: string) {
+  const attempt = async () => {
+    await ensureRunning(dataDir);
+    return connect(socketOf(dataDir));
   };
-  const flags = Object.entries(settings).flatMap(([key, value]) => [
-    `--${key}`,
-    value,
-  ]);
-  const env = { PATH: [process.env.PATH, INSTALLED].join(delimiter) };
-  for (const program of ["redis-server", "valkey-server"]) {
-    const child = spawn(program, flags, {
-      detached: true,
-      stdio: "ignore",
-      env,
-    });
-    child.unref();
-    const started = await once(child, "spawn").catch(() => undefined);
-    if (started) return child;
-  }
-  throw new Refusal(
-    "unavailable",
-    "redis-server is not installed. Run `sudo apt-get install redis-server` or `brew install redis`, or set REDIS_URL.",
-  );
+  // Another process may have been stopping or starting Redis just as we found it.
+  const redis = await attempt().catch(attempt);
+  return { redis, files: new EmbeddedFiles(redis, dataDir) };
 }
 
-/** The lock keeps two servers from ever writing one data folder. */
-async function exclusively(dataDir: string, work: () => Promise<void>) {
-  const release = await lock(dataDir, {
-    lockfilePath: join(dataDir, "redis.lock"),
-    stale: 5000,
-    retries: { retries: 300, factor: 1, minTimeout: 50 },
-    onCompromised: () => {},
-  });
-  try {
-    await work();
-  } finally {
-    await release().catch(() => {});
-  }
+/** A socket can outlast the files, and lead to a server that keeps nothing. */
+async function reachOneWithFiles(dataDir: string) {
+  const found = await reach(dataDir);
+  if (!(await found.files.areGone())) return found;
+  await retire(found.redis, dataDir);
+  found.redis.disconnect();
+  return reach(dataDir);
 }
 
-/** Starts the folder's Redis unless it is running. */
-export async function ensureEmbedded(dataDir: string): Promise<void> {
-  const socket = socketOf(dataDir);
-  if (await isListening(socket)) return;
-  await exclusively(dataDir, async () => {
-    if (await isListening(socket)) return;
-    const child = await launch(dataDir, socket);
-    while (!(await isListening(socket))) {
-      if (child.exitCode !== null || child.signalCode !== null) {
-        const log = join(dataDir, "redis.log");
-        throw new Refusal(
-          "unavailable",
-          `The embedded Redis did not start. The cause is at the end of ${log}.`,
-        );
-      }
-      await sleep(10);
-    }
-  });
-}
-
-/** Stops it unless another `desk` process is using it. */
-export async function leaveEmbedded(
+/** Connects, and from then on starts Redis again whenever it has ended or lost its socket. */
+export async function openEmbedded(
   dataDir: string,
-  redis: Redis,
-): Promise<void> {
-  await exclusively(dataDir, async () => {
-    const clients = String(await redis.client("LIST"));
-    const names = clients.match(/(?<= name=)desk-\d+/g) ?? [];
-    const isLast = names.every((name) => name === CLIENT_NAME);
-    // SHUTDOWN has no reply: the connection closes.
-    if (isLast) await redis.shutdown().catch(() => {});
-    redis.disconnect();
+  onRestartFailed: (error: unknown) => void = () => {},
+): Promise<Embedded> {
+  const socket = socketOf(dataDir);
+  explainSilenceWith(() => causeIfDiskIsFull(dataDir));
+  const { redis, files } = await reachOneWithFiles(dataDir);
+
+  let isLeaving = false;
+  const keepRunning = inRounds(async () => {
+    // A restart would end the only copy of the ledger, and begin an empty one.
+    if ((await files.areGone()) || isLeaving) return;
+    await ensureRunning(dataDir).catch(onRestartFailed);
   });
+  redis.on("close", keepRunning);
+  const timer = setInterval(() => {
+    void (existsSync(socket) ? files.areGone() : keepRunning());
+  }, SECOND).unref();
+
+  const leave = async () => {
+    isLeaving = true;
+    clearInterval(timer);
+    await stopIfLast(redis, dataDir, files).catch(() => {});
+    redis.disconnect();
+  };
+  return { redis, address: socket, files, leave };
 }

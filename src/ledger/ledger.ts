@@ -5,7 +5,8 @@ import { Refusal } from "../refusal.ts";
 import { Archive, type Head } from "./archive/archive.ts";
 import { isFrom, NO_ENTRY, type Range } from "./archive/range.ts";
 import { commit, type Outcome, teachCommit } from "./commit.ts";
-import { reaching } from "./connection.ts";
+import { checkWritable, reaching } from "./connection.ts";
+import type { EmbeddedFiles } from "./embedded/files.ts";
 import {
   type Entry,
   entryOf,
@@ -46,6 +47,8 @@ export class Ledger {
   onStored?: (event: LedgerEvent) => void;
   /** Without one, whatever Redis says is believed. */
   keeper?: Keeper;
+  /** Set if Redis is the embedded one. */
+  files?: EmbeddedFiles;
   /** If set, it is thrown in place of storing any event but a brake. */
   refusalToStore?: Refusal;
 
@@ -142,6 +145,10 @@ export class Ledger {
     if (this.refusalToStore && tx.events.length > 0 && need !== "brake")
       throw this.refusalToStore;
     const steps = tx.hasWrites ? await tx.steps() : [];
+    if (this.files && steps.length > 0) {
+      await this.files.checkInPlace();
+      if (need !== "brake") this.files.checkRoom();
+    }
     const { keeper } = this;
     if (keeper && stay) {
       const isVital = need === "brake" || need === "release";
@@ -157,6 +164,7 @@ export class Ledger {
       const listed = keeper && need === "brake" ? listUnconfirmed(steps) : [];
       const all = [...(keeper?.guards() ?? []), ...steps, ...listed];
       outcome = await reaching(commit(this.redis, all, { evenIfFull }));
+      await this.files?.checkInPlace();
     }
     if (outcome === "full") throw tx.refusalWhenFull();
     if (outcome === "gone") keeper?.doubt();
@@ -175,6 +183,13 @@ export class Ledger {
   /** Has any loss of history recorded now, and not at the next release or within a second. */
   async noticeLoss(): Promise<void> {
     await this.keeper?.noticeLoss();
+  }
+
+  /** Refuses unless a write would succeed, and would last. */
+  async checkWritable(): Promise<void> {
+    this.files?.checkRoom();
+    await this.files?.checkInPlace();
+    await checkWritable(this.redis);
   }
 
   /** Refuses unless a release could be confirmed now. */

@@ -1,5 +1,4 @@
 import type { FastifyInstance } from "fastify";
-import { checkWritable } from "../../../src/ledger/connection.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { isConnected } from "../../../src/operations/schedule/presence.ts";
 import { Refusal } from "../../../src/refusal.ts";
@@ -8,7 +7,7 @@ export function healthRoutes(app: FastifyInstance, context: Context): void {
   const schema = (summary: string) => ({ schema: { summary, security: [] } });
 
   app.get("/healthz", schema("Redis would take a write"), async () => {
-    await checkWritable(context.ledger.redis);
+    await context.ledger.checkWritable();
     return { status: "ok" };
   });
 
@@ -16,7 +15,7 @@ export function healthRoutes(app: FastifyInstance, context: Context): void {
     "/readyz",
     schema("And its replicas confirm, and every platform is connected"),
     async () => {
-      await checkWritable(context.ledger.redis);
+      await context.ledger.checkWritable();
       await context.ledger.checkCanRelease();
       const down: string[] = [];
       for (const platform of context.platforms) {

@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import type { Redis } from "ioredis";
 import {
   type Check,
+  failed,
   passed,
   refused,
   warned,
@@ -18,11 +20,7 @@ import {
   refusalIfVolatile,
   type Use,
 } from "../../../src/ledger/durability.ts";
-import {
-  ensureEmbedded,
-  leaveEmbedded,
-  socketOf,
-} from "../../../src/ledger/embedded.ts";
+import { openEmbedded, rescuedIn } from "../../../src/ledger/embedded.ts";
 import { askSentinels } from "../../../src/ledger/sentinel.ts";
 import { troubleOf } from "../../../src/ledger/unreachable.ts";
 import { checkArchive } from "./archive.ts";
@@ -43,16 +41,23 @@ async function checkBeside(redis: Redis, settings: Settings) {
 async function checkEmbedded(settings: Settings): Promise<Check[]> {
   const { dataDir } = settings;
   refuseSecondLedger(settings);
-  await ensureEmbedded(dataDir);
-  const redis = await connect(socketOf(dataDir));
+  const { redis, files, leave } = await openEmbedded(dataDir);
   try {
+    files.checkRoom();
     await checkDurability(redis);
     return [
       passed("Redis", `embedded, with its data in ${dataDir}`),
+      ...rescuedIn(dataDir).map((name) =>
+        failed(
+          "Data folder",
+          `It was deleted or replaced while the desk ran. The ledger of that time is in ${join(dataDir, name)}.`,
+          "Restore that file like a backup if you want the ledger back, and then delete it.",
+        ),
+      ),
       ...(await checkBeside(redis, settings)),
     ];
   } finally {
-    await leaveEmbedded(dataDir, redis).finally(() => redis.disconnect());
+    await leave();
   }
 }
 

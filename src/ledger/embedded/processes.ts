@@ -1,0 +1,44 @@
+// Finds a data folder's Redis among the running processes, since its socket and its pid file can be
+// removed, and after a reboot a pid file names some other process.
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+
+/** Before and after Redis sets its title. */
+const EMBEDDED = /^\S*(redis|valkey)-server\b.*unixsocket.*redis\.sock/s;
+
+function inProc(dataDir: string): number[] {
+  const folder = statSync(dataDir);
+  const worksThere = (pid: string) => {
+    try {
+      const { dev, ino } = statSync(`/proc/${pid}/cwd`);
+      if (dev !== folder.dev || ino !== folder.ino) return false;
+      return EMBEDDED.test(readFileSync(`/proc/${pid}/cmdline`, "utf8"));
+    } catch {
+      // It has ended, or is another user's.
+      return false;
+    }
+  };
+  return readdirSync("/proc")
+    .filter((name) => /^\d+$/.test(name) && worksThere(name))
+    .map(Number);
+}
+
+function outputOf(program: string, ...args: string[]): string {
+  const env = { PATH: "/usr/sbin:/usr/bin:/bin" };
+  return spawnSync(program, args, { env, encoding: "utf8" }).stdout ?? "";
+}
+
+function byLsof(dataDir: string): number[] {
+  const named = ["-c", "redis-server", "-c", "valkey-server"];
+  const pids = outputOf("lsof", "-t", "-a", ...named, "-d", "cwd", dataDir);
+  return (pids.match(/\d+/g) ?? [])
+    .filter((pid) =>
+      EMBEDDED.test(outputOf("ps", "-ww", "-o", "command=", "-p", pid)),
+    )
+    .map(Number);
+}
+
+/** The ids of the embedded servers whose working folder is `dataDir`. */
+export function serversIn(dataDir: string, platform = process.platform) {
+  return platform === "linux" ? inProc(dataDir) : byLsof(dataDir);
+}
