@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { counted } from "../../src/cards/message.ts";
 import type { Hindrance } from "../../src/ledger/archive/old-entries.ts";
 import type { Archived } from "../../src/operations/archive/archive.ts";
+import type { Context } from "../../src/operations/context.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
 
@@ -27,8 +28,18 @@ function linesOf(moved: Archived & { before: string; folder: string }) {
   ];
 }
 
-async function archive(options: Options): Promise<void> {
+async function withArchive(work: (context: Context) => Promise<void>) {
   const { withContext } = await import("../service/open.ts");
+  const { requireServicesFolder } = await import(
+    "../../src/operations/archive/folder.ts"
+  );
+  await withContext(async (context) => {
+    await requireServicesFolder(context);
+    await work(context);
+  });
+}
+
+async function archive(options: Options): Promise<void> {
   const { readBound } = await import("../../src/time/dates.ts");
   const { archiveBefore } = await import(
     "../../src/operations/archive/archive.ts"
@@ -37,7 +48,7 @@ async function archive(options: Options): Promise<void> {
     options.before === undefined
       ? undefined
       : Date.parse(readBound(options.before, "before", Date.now()));
-  await withContext(async (context) => {
+  await withArchive(async (context) => {
     const keep = given === undefined ? context.config.team.keep : undefined;
     const before = keep === undefined ? given : context.now() - keep;
     if (before === undefined) {
@@ -54,9 +65,8 @@ async function archive(options: Options): Promise<void> {
 }
 
 async function giveUp(file: string, output: Output): Promise<void> {
-  const { withContext } = await import("../service/open.ts");
   const { giveUpFile } = await import("../../src/operations/archive/lost.ts");
-  await withContext((context) => giveUpFile(context, file));
+  await withArchive((context) => giveUpFile(context, file));
   print(output, { lost: file }, () => [
     `The desk goes on without ${file} and the files before it. To read the record, give a later --since.`,
   ]);

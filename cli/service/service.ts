@@ -4,9 +4,13 @@ import { createLog } from "../../src/config/log.ts";
 import type { Settings } from "../../src/config/settings.ts";
 import { watchConfig } from "../../src/config/watch.ts";
 import { connect } from "../../src/ledger/connection.ts";
-import { checkDurability, refuseCluster } from "../../src/ledger/durability.ts";
+import {
+  checkDurability,
+  refuseUnsupported,
+} from "../../src/ledger/durability.ts";
 import { causeOfReply } from "../../src/ledger/failure.ts";
 import { shareFingerprintKey } from "../../src/operations/access/fingerprint-key.ts";
+import { recordArchiveFolder } from "../../src/operations/archive/folder.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { clearFault } from "../../src/operations/findings/faults.ts";
 import { pausesIn } from "../../src/operations/holds/draft.ts";
@@ -77,7 +81,7 @@ async function followQueueRedis(
 ) {
   const redis = await connect(address);
   stops.push(() => redis.disconnect());
-  await refuseCluster(redis).catch((error) => {
+  await refuseUnsupported(redis).catch((error) => {
     throw new Refusal("unavailable", `DESK_QUEUE_URL: ${messageOf(error)}`);
   });
   stops.push(watchQueueRedis(context, redis));
@@ -124,6 +128,7 @@ async function startRoles(
     stops.push(await startApi(opened, settings, metrics));
   }
   await recordConfig(context);
+  await recordArchiveFolder(context);
   if (roles.has("worker")) {
     const { startWorker } = await import("../../worker/worker.ts");
     const queueAddress = settings.queueUrl;

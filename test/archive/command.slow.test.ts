@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startService } from "../support/service.mjs";
@@ -24,6 +24,20 @@ test("the command needs to know what is old", async () => {
   expect((await archive("--before", "01/02/2027")).stderr).toContain(
     '--before "01/02/2027" is ambiguous',
   );
+});
+
+test.each([
+  ["--before", "0s"],
+  ["--lost", "000001-0.jsonl.gz"],
+])("%s is refused with another folder than the service's", async (...flags) => {
+  const env = { DESK_ARCHIVE: "elsewhere" };
+  expect(
+    await service.desk(["ledger", "archive", ...flags], { env }),
+  ).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/keeps its archive in \S+old,/),
+  });
+  expect(existsSync(join(service.dir, "elsewhere"))).toBe(false);
 });
 
 test("beside a running service the record stays the same, and an altered file is named before any row", async () => {

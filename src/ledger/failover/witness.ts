@@ -47,6 +47,14 @@ function marksIn(folder: string | undefined) {
 
 type MarkFile = ReturnType<typeof marksIn>[number];
 
+const idFileIn = (dataDir: string) => join(dataDir, "witness", "id");
+
+/** Tells data folders apart. One that no witness has used yet goes by "new". */
+export function dataFolderId(dataDir: string): string {
+  const file = idFileIn(dataDir);
+  return existsSync(file) ? readFileSync(file, "utf8") : "new";
+}
+
 export class Witness {
   /** The same for every process that shares the folder. */
   readonly id: string = randomUUID();
@@ -68,7 +76,7 @@ export class Witness {
     if (!dataDir) return;
     this.#folder = join(dataDir, "witness");
     this.checkWritable();
-    const idFile = join(this.#folder, "id");
+    const idFile = idFileIn(dataDir);
     try {
       writeFileSync(idFile, this.id, { flag: "wx" });
     } catch (error) {

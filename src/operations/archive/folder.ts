@@ -1,0 +1,53 @@
+// The archive's files are the only copy, so a command must put them where the service reads them.
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
+import { dataFolderId } from "../../ledger/failover/witness.ts";
+import { notes } from "../../ledger/table.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Context } from "../context.ts";
+
+interface Folder {
+  path: string;
+  /** The id of the data folder that it is in, since another machine may have one at the same path. */
+  inside?: string;
+}
+
+const folders = notes<Folder>("archive-folder");
+const SERVICE = "service";
+
+/** It need not exist yet. */
+function realPathOf(path: string): string {
+  if (existsSync(path)) return realpathSync(path);
+  return join(realPathOf(dirname(path)), basename(path));
+}
+
+function folderOf({ ledger, signet }: Context): Folder {
+  const path = realPathOf(ledger.archive.folder);
+  const dataDir = signet && realPathOf(signet.dataDir);
+  const isInside = dataDir && path.startsWith(dataDir + sep);
+  return { path, inside: isInside ? dataFolderId(dataDir) : undefined };
+}
+
+/** For the service, as it starts. */
+export function recordArchiveFolder(context: Context): Promise<void> {
+  const folder = folderOf(context);
+  return context.ledger.upkeep(async (tx) => tx.note(folders, SERVICE, folder));
+}
+
+/** For a command. On a desk that has never been started, any folder will do. */
+export async function requireServicesFolder(context: Context): Promise<void> {
+  const theirs = await context.ledger.get(folders, SERVICE);
+  if (!theirs) return;
+  const ours = folderOf(context);
+  const isElsewhere =
+    ours.inside && theirs.inside && ours.inside !== theirs.inside;
+  if (ours.path === theirs.path && !isElsewhere) return;
+  const difference =
+    ours.path === theirs.path
+      ? "of another machine or data folder"
+      : `and this command would use ${ours.path}`;
+  throw new Refusal(
+    "conflict",
+    `The service keeps its archive in ${theirs.path}, ${difference}, so nothing was changed. Run this with the service's DESK_DATA and DESK_ARCHIVE. If the archive has moved, start the service with its new place first.`,
+  );
+}
