@@ -16,7 +16,9 @@ const PROGRAMS = {
     commands: ["redis-server", "valkey-server"],
     apt: "redis-server",
     brew: "redis",
-    conda: "redis-server",
+    conda: '"redis-server>=7"',
+    // Ubuntu 22.04 and Debian 11 have Redis 6.
+    leastVersion: 7,
   },
   chromium: {
     commands: ["chromium", "chromium-browser", "google-chrome"],
@@ -46,18 +48,35 @@ const PROGRAMS = {
   mypy: { commands: ["mypy"], brew: "mypy", conda: PYTHON_CHECKERS },
 };
 
-function onPath(commands) {
+function onPath(commands, fits = () => true) {
   const folders = process.env.PATH.split(delimiter);
   folders.push(join(LOCAL_PREFIX, "bin"));
   return commands
     .flatMap((command) => folders.map((folder) => join(folder, command)))
-    .find(existsSync);
+    .find((path) => existsSync(path) && fits(path));
 }
 
-/** The full path of a program in the table above, if it is installed. */
+/** Whether a command prints a major version below `leastVersion`, in the pattern's group. */
+function printsOldVersion(leastVersion, [command, ...args], pattern) {
+  if (!leastVersion) return false;
+  const env = { ...process.env, LC_ALL: "C" };
+  const { stdout } = spawnSync(command, args, { env, encoding: "utf8" });
+  return Number(pattern.exec(stdout ?? "")?.[1]) < leastVersion;
+}
+
+const aptIsTooOld = ({ apt, leastVersion }) =>
+  printsOldVersion(
+    leastVersion,
+    ["apt-cache", "policy", apt],
+    /Candidate: (?:\d+:)?(\d+)/,
+  );
+
+/** The full path of a program in the table above, if it is installed and new enough. */
 export function findProgram(name) {
-  const { commands, elsewhere = [] } = PROGRAMS[name];
-  return onPath(commands) ?? elsewhere.find(existsSync);
+  const { commands, elsewhere = [], leastVersion } = PROGRAMS[name];
+  const isNewEnough = (path) =>
+    !printsOldVersion(leastVersion, [path, "--version"], /\bv=(\d+)/);
+  return onPath(commands, isNewEnough) ?? elsewhere.find(existsSync);
 }
 
 function aptCommand(name, sudo) {
@@ -73,9 +92,10 @@ function isAttended() {
 }
 
 /** The install commands that can run here, in the order to try them. */
-function installers({ apt, brew, conda }) {
+function installers(program) {
+  const { apt, brew, conda } = program;
   const found = [];
-  if (apt && onPath(["apt-get"])) {
+  if (apt && onPath(["apt-get"]) && !aptIsTooOld(program)) {
     if (isRoot()) found.push(aptCommand(apt, ""));
     else if (onPath(["sudo"])) {
       // With -n, sudo fails where it would wait for a password.
@@ -97,13 +117,20 @@ function install(name) {
   for (const command of installers(program)) {
     if (findProgram(name)) return;
     console.error(`Installing ${program.commands[0]}: ${command}`);
-    spawnSync(command, {
-      shell: true,
-      stdio: ["ignore", "ignore", "inherit"],
-      env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" },
-    });
+    for (const step of command.split(" && ")) {
+      const { status } = spawnSync(step, {
+        shell: true,
+        stdio: ["ignore", "ignore", "inherit"],
+        env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" },
+      });
+      // On a fresh system, only `apt-get update` shows which version apt has.
+      if (status !== 0 || !installers(program).includes(command)) break;
+    }
   }
 }
+
+const titleOf = ({ commands, leastVersion }) =>
+  leastVersion ? `${commands[0]} ${leastVersion}.0 or later` : commands[0];
 
 /** Shows every command that may run, and asks once. The end of input is a no. */
 async function isAgreed(names) {
@@ -111,7 +138,7 @@ async function isAgreed(names) {
     const program = PROGRAMS[name];
     const commands = installers(program).join("\nor, if that fails:\n  ");
     console.error(
-      `${program.commands[0]} is missing. To install it:\n  ${commands}`,
+      `${titleOf(program)} is missing. To install it:\n  ${commands}`,
     );
   }
   process.stderr.write("Install now? [Y/n] ");
@@ -122,11 +149,18 @@ async function isAgreed(names) {
 }
 
 function explainMissing(name) {
-  const { commands, brew, apt } = PROGRAMS[name];
+  const program = PROGRAMS[name];
+  const { brew, apt } = program;
+  if (aptIsTooOld(program)) {
+    console.error(
+      `${titleOf(program)} is missing, and apt has only an older one. Install it from its maker's own packages, or install micromamba, then try again.`,
+    );
+    return;
+  }
   const onLinux = apt ? `sudo apt-get install ${apt}` : `pipx install ${name}`;
   const byHand =
     process.platform === "darwin" ? `brew install ${brew}` : onLinux;
-  console.error(`${commands[0]} is missing. Run this, then try again:`);
+  console.error(`${titleOf(program)} is missing. Run this, then try again:`);
   console.error(`  ${byHand}`);
 }
 

@@ -16,11 +16,17 @@ const STAND_INS = {
   "apt-get": 'echo "apt-get $*" >> log; [ "$1" = update ] || : > "bin/$4"',
 };
 
-function setUp({ input = "", uid = 1000, isTerminal = true, env = {} }) {
+function setUp({
+  input = "",
+  uid = 1000,
+  isTerminal = true,
+  env = {},
+  more = {},
+}) {
   const cwd = scratch();
   const bin = join(cwd, "bin");
   mkdirSync(bin);
-  for (const [name, script] of Object.entries(STAND_INS)) {
+  for (const [name, script] of Object.entries({ ...STAND_INS, ...more })) {
     writeFileSync(join(bin, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
   }
   cpSync(join(ROOT, "scripts/programs.mjs"), join(cwd, "scripts/programs.mjs"));
@@ -72,3 +78,22 @@ test.each([{ env: { CI: "true" } }, { uid: 0 }, { isTerminal: false }])(
     expect(ran).not.toContain("sudo apt-get");
   },
 );
+
+const REDIS_6 = {
+  "redis-server": "echo Redis server v=6.0.16",
+  "apt-cache": '[ -f log ] && echo "  Candidate: 5:6.0.16-1ubuntu1"',
+};
+
+test("Redis 6 neither counts nor is installed, and the version that is needed is named", () => {
+  const { status, stderr, ran } = setUp({ uid: 0, more: REDIS_6 });
+  expect(status).toBe(1);
+  expect(stderr).toContain("redis-server 7.0 or later is missing");
+  expect(ran).not.toContain("redis-server");
+});
+
+test("where apt has only Redis 6, a later one comes from conda-forge", () => {
+  const micromamba = 'echo "$*" >> log; : > bin/valkey-server';
+  const { status, ran } = setUp({ uid: 0, more: { ...REDIS_6, micromamba } });
+  expect(status).toBe(0);
+  expect(ran).toContain("conda-forge redis-server>=7");
+});
