@@ -49,6 +49,9 @@ export interface AuditRow {
   changes?: string[];
 }
 
+/** The event of a row that is not from the ledger, and says that the others cannot be trusted. */
+export const SEAL_BROKEN = "seal_broken";
+
 export const AUDIT_COLUMNS = [
   "at",
   "event",

@@ -35,6 +35,8 @@ export type AuditQuery = Partial<z.output<typeof auditQuery>>;
 /** The last line of an answer, which shows that it is whole. For the log, `after` goes on from it. */
 export interface End {
   end: string;
+  /** Why the audit's seal is broken or could not be checked. */
+  warning?: string;
 }
 
 export type Narrowing = Omit<LogQuery, "after">;

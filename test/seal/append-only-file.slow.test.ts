@@ -4,6 +4,7 @@ import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
 import { startRedis } from "../support/redis.mjs";
 import { makeService } from "../support/service.mjs";
+import { webSession } from "../support/web-session.ts";
 
 const REFUND = {
   connector: "stripe",
@@ -46,13 +47,32 @@ test("an amount that is edited in the append-only file is named, never rebuilt f
   const words = expect.stringContaining(`event ${event} was changed`);
   expect(await ledger("verify")).toMatchObject({ code: 1, stdout: words });
   expect(await ledger("rebuild")).toMatchObject({ code: 1, stderr: words });
+  const marked = expect.stringContaining('"seal_broken"');
+  expect(await service.desk(["audit", "--csv", "--agent", "none"])).toEqual({
+    code: 1,
+    stdout: marked,
+    stderr: words,
+  });
   await service.start();
+  const env = { DESK_TOKEN: await service.token("--person", "owner") };
+  expect(await service.desk(["audit", "--json"], { env })).toEqual({
+    code: 1,
+    stdout: marked,
+    stderr: words,
+  });
+  const link = /http\S+/.exec((await service.desk(["login"])).stdout)[0];
+  const visit = await webSession(service.url, link);
+  expect((await visit("/insights/audit")).text).toMatch(
+    /role="alert">[^<]*seal is broken/,
+  );
+  expect((await visit("/insights/audit.csv")).text).toEqual(marked);
   await expect
     .poll(async () => (await service.desk([])).stdout, { timeout: 10_000 })
     .toContain("The ledger's seal is broken");
 
   expect((await ledger("reseal")).code).toBe(1);
   expect((await ledger("reseal", "--accept-changes")).code).toBe(0);
+  expect(await service.desk(["audit"])).toMatchObject({ code: 0, stderr: "" });
   expect(await ledger("verify")).toMatchObject({
     code: 0,
     stdout: expect.stringContaining("resealed as it stood"),

@@ -1,8 +1,13 @@
-import type { AuditRow } from "../../../src/audit/audit-rows.ts";
-import { withoutEnd } from "../../../src/audit/batches.ts";
+import { type AuditRow, SEAL_BROKEN } from "../../../src/audit/audit-rows.ts";
+import type { Batches } from "../../../src/audit/batches.ts";
 import { auditCsv } from "../../../src/audit/csv.ts";
 import { previewOf } from "../../../src/calls/decisive.ts";
-import { type Output, printRows, write } from "../../terminal/print.ts";
+import {
+  type Output,
+  printRows,
+  printWarning,
+  write,
+} from "../../terminal/print.ts";
 import { clockOf, indented } from "./log.ts";
 import { type Filters, withSource } from "./source.ts";
 
@@ -53,9 +58,21 @@ function linesOf(row: AuditRow, calls: Calls): string[] {
   return row.changes ? lines.concat(row.changes.map(indented)) : lines;
 }
 
+/** The rows. What is wrong with the seal also goes to stderr, and a broken one sets the exit code. */
+async function* heedingSeal(batches: Batches<AuditRow>) {
+  for await (const batch of batches) {
+    if ("end" in batch) {
+      printWarning({}, batch.warning);
+      return;
+    }
+    if (batch.at(-1)?.event === SEAL_BROKEN) process.exitCode = 1;
+    yield batch;
+  }
+}
+
 export function showAudit(options: Filters & Output & { csv?: boolean }) {
   return withSource(async (source) => {
-    const batches = withoutEnd(source.audit(options));
+    const batches = heedingSeal(source.audit(options));
     if (options.csv) {
       for await (const text of auditCsv(batches)) await write(text);
       return;

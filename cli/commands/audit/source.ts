@@ -9,6 +9,7 @@ import type { CallRow } from "../../../src/audit/call-rows.ts";
 import type { ChangeRow } from "../../../src/audit/change-rows.ts";
 import { auditQuery, logQuery } from "../../../src/audit/query.ts";
 import { readFields } from "../../../src/input/fields.ts";
+import { Signet } from "../../../src/ledger/seal/signet.ts";
 import {
   auditBatches,
   logBatches,
@@ -98,10 +99,12 @@ const direct = (context: Reading): Source => ({
 export function withSource(
   work: (source: Source) => Promise<void>,
 ): Promise<void> {
-  if (readSettings().token) return work(remote);
+  const { token, dataDir, sealKey } = readSettings();
+  if (token) return work(remote);
   // V8 sees a page outlive one collection, and would make all later rows in the old generation.
   setFlagsFromString("--no-allocation-site-pretenuring");
-  return withLedger((ledger) =>
-    work(direct({ ledger, now: Date.now, page: PAGE })),
-  );
+  return withLedger((ledger, address) => {
+    const signet = new Signet(dataDir, sealKey, address);
+    return work(direct({ ledger, signet, now: Date.now, page: PAGE }));
+  });
 }

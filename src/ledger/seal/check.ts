@@ -13,6 +13,8 @@ export interface CheckOptions {
   from?: Head;
   /** A head that was kept elsewhere. */
   kept?: Head;
+  /** Ends the check at the first signed head for which it is true. */
+  isFarEnough?: (head: Head) => boolean;
   /** Called after each thousand events or so, by a check that is in no hurry. */
   rest?: () => Promise<unknown>;
 }
@@ -81,7 +83,7 @@ async function nameDifference(ledger: Ledger, sealed: Mark, found?: Mark) {
 export async function checkSeal(
   ledger: Ledger,
   signet?: Signet,
-  { from = START, kept, rest }: CheckOptions = {},
+  { from = START, kept, isFarEnough, rest }: CheckOptions = {},
 ): Promise<Checked> {
   // In this order, each covers no more than what is read after it.
   const remembered = signet ? await rememberedHeads(ledger, signet) : [];
@@ -135,6 +137,7 @@ export async function checkSeal(
       }
       sealed = end;
       if (isOurs) [signed, firstUnsigned] = [end, undefined];
+      if (isOurs && isFarEnough?.(end)) return result();
       if (rest && sealed.count - restedAt >= 1000) {
         restedAt = sealed.count;
         await rest();

@@ -1,6 +1,6 @@
 // The record, as streams. These check nobody's authority: the API lets only managers at them.
 
-import type { AuditRow } from "../../audit/audit-rows.ts";
+import { type AuditRow, SEAL_BROKEN } from "../../audit/audit-rows.ts";
 import { type Batches, byTime, oneByOne } from "../../audit/batches.ts";
 import {
   type CallRow,
@@ -18,6 +18,7 @@ import {
 } from "../../audit/query.ts";
 import { Standing } from "../../audit/standing.ts";
 import { isPast, startFor, stretchesOf } from "../../audit/stretches.ts";
+import { iso } from "../../holds/answer.ts";
 import { isBirth } from "../../holds/events.ts";
 import { NO_ENTRY } from "../../ledger/archive/range.ts";
 import {
@@ -28,9 +29,10 @@ import {
 import { type Entry, entryOf, type RawEntry } from "../../ledger/events.ts";
 import type { Context } from "../context.ts";
 import { AuditReader } from "./audit-reader.ts";
+import { isBroken, sealFaultIn } from "./audit-seal.ts";
 
 /** All that reading the record needs. */
-export type Reading = Pick<Context, "ledger" | "now"> & {
+export type Reading = Pick<Context, "ledger" | "now" | "signet"> & {
   /** How many entries to ask Redis for at once. */
   page?: number;
 };
@@ -151,7 +153,7 @@ export async function* logBatches(
   }
 }
 
-/** Who decided what, oldest first. */
+/** Who decided what, oldest first. A broken seal is a last row, which no filter removes, so that every export carries it. */
 export async function* auditBatches(
   context: Reading,
   query: AuditQuery,
@@ -161,7 +163,12 @@ export async function* auditBatches(
   for await (const stretch of stretchesUpTo(context, cursor, query)) {
     yield await reader.rowsOf(stretch);
   }
-  yield { end: "audit" };
+  const fault = await sealFaultIn(context, query);
+  if (fault && isBroken(fault, context)) {
+    const at = iso(context.now());
+    yield [{ at, event: SEAL_BROKEN, detail: fault.message }];
+  }
+  yield { end: "audit", warning: fault?.message };
 }
 
 export const readLog = (context: Reading, query: LogQuery) =>

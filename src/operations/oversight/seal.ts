@@ -21,6 +21,7 @@ import { type Fault, raiseIn, setFaults } from "../findings/faults.ts";
 import { recordAcceptedLoss } from "./rewind.ts";
 
 const PREFIX = "seal:";
+export const BROKEN_SEAL = `${PREFIX}broken`;
 
 /** For trouble that is one machine's own, which another must not clear. */
 export function ownFaultKey(signet: Signet, work: "add" | "check"): string {
@@ -36,7 +37,7 @@ export function faultOfSeal(ownKey: string, fault: SealFault): Fault {
     return { key: ownKey, title, detail };
   }
   const title = "The ledger's seal is broken";
-  return { key: `${PREFIX}broken`, title, detail, severity: "P0" };
+  return { key: BROKEN_SEAL, title, detail, severity: "P0" };
 }
 
 export interface Resealing {

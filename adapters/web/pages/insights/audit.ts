@@ -1,4 +1,7 @@
-import type { AuditRow } from "../../../../src/audit/audit-rows.ts";
+import {
+  type AuditRow,
+  SEAL_BROKEN,
+} from "../../../../src/audit/audit-rows.ts";
 import { previewOf } from "../../../../src/calls/decisive.ts";
 import {
   counted,
@@ -78,12 +81,14 @@ export function auditPage(
   const days = String(filter.days);
   const csv = withQuery("/insights/audit.csv", { ...filter, days });
   const cut = `. These are the latest ${latest.length}; the CSV has them all`;
+  const isBroken = latest[0]?.event === SEAL_BROKEN;
   return page(
     visit,
     "Audit",
     html`
       <p><a class="quiet" href="${visit.base}/insights">← Insights</a></p>
       <div class="bar"><h1>Audit</h1><a class="button" href="${visit.base}${csv}" download>Download CSV</a></div>
+      ${isBroken && html`<p class="notice bad" role="alert">The ledger's seal is broken, so these events may not be what happened.</p>`}
       ${filterForm(visit, filter)}
       <p class="quiet">${counted(total, "event")}${total > latest.length && cut}.</p>
       ${total > 0 && html`<ol class="panel rows">${latest.map((row) => rowHtml(visit, row))}</ol>`}`,
