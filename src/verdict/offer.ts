@@ -2,6 +2,7 @@
 import canonicalize from "canonicalize";
 import { argumentsAt } from "../calls/arguments-at.ts";
 import type { Call } from "../calls/call.ts";
+import { currencyArguments } from "../calls/currency.ts";
 import { maskArgs, maskNames } from "../calls/masking.ts";
 import { kindsOf } from "../grants/commands.ts";
 import { valuesAt } from "../grants/same.ts";
@@ -12,6 +13,7 @@ import type { Policy, Rule } from "../policy/policy.ts";
 import { routeOf, withRisk } from "../policy/route.ts";
 import { secretsIn } from "../secrets/find.ts";
 import { holdsMask } from "../secrets/mask.ts";
+import { isDecimal } from "../text/decimal.ts";
 import { sha256 } from "../text/hash.ts";
 import { shorten } from "../text/shorten.ts";
 import { partsAsked } from "./parts-asked.ts";
@@ -54,6 +56,18 @@ function secretsAt({ args }: Call, paths: string[]): string[] {
     .flatMap((text) => secretsIn(text).map((range) => text.slice(...range)));
 }
 
+/** An amount that the rule bounds, or that the grant pins, means something else in another currency. */
+function currencyPaths(rule: Rule, { args }: Call, same: string[]): string[] {
+  const bounded = rule.conditions.flatMap(({ arg, bounds }) =>
+    bounds ? arg : [],
+  );
+  const isNumber = ([, value]: [string, unknown]) => isDecimal(String(value));
+  const pinned = same.filter((path) => argumentsAt(args, path).some(isNumber));
+  return [...bounded, ...pinned]
+    .flatMap((amount) => currencyArguments(args, amount))
+    .map(([path]) => path);
+}
+
 /** For a call that the policy asks about, and not because of a limit. */
 export function offerOf(policy: Policy, given: Call): Offer | undefined {
   const route = routeOf(policy, given);
@@ -62,7 +76,8 @@ export function offerOf(policy: Policy, given: Call): Offer | undefined {
   const call = withRisk(given, route);
   const rule = soleRule(rules, call);
   if (!rule?.grant) return undefined;
-  const { same: paths, ...terms } = rule.grant;
+  const { same: listed, ...terms } = rule.grant;
+  const paths = [...new Set([...listed, ...currencyPaths(rule, call, listed)])];
   const asked = partsAsked(policy, rules, rule, call);
   if (!asked || !surelyFits(rule, call, [...paths, ...asked.args])) {
     return undefined;

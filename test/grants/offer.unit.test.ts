@@ -203,3 +203,15 @@ describe("tools that are judged by their effects", () => {
     expect(offerOf(policy, callOf(tool, args))).toBeUndefined();
   });
 });
+
+test.each([
+  `${GRANT}, conditions: [{ arg: amount, lt: 500 }]`,
+  `${ASK}, grant: { up_to: 8h, same: [amount] }`,
+])("a grant for an amount covers no other currency: %s", (rule) => {
+  const policy = policyOf(`match: shop.pay, ${rule}`);
+  const pay = (more) => callOf("shop.pay", { amount: 50, ...more });
+  const [yen, dinars] = [pay({ currency: "jpy" }), pay({ currency: "kwd" })];
+  expect(covers(policy, yen, yen)).toBe(true);
+  expect(covers(policy, yen, dinars)).toBe(false);
+  expect(covers(policy, pay({}), dinars)).toBe(false);
+});
