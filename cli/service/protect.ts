@@ -3,6 +3,7 @@ import { prepareDataFolder } from "../../src/config/data-folder.ts";
 import type { Settings } from "../../src/config/settings.ts";
 import { userFolder } from "../../src/config/user-folder.ts";
 import { protect } from "../../src/ledger/failover/keeper.ts";
+import { noteDataFolder } from "../../src/ledger/failover/lost-folder.ts";
 import { Witness } from "../../src/ledger/failover/witness.ts";
 import type { Signet } from "../../src/ledger/seal/signet.ts";
 import { lastSealedEntry } from "../../src/ledger/seal/trail.ts";
@@ -33,9 +34,10 @@ function openWitness(
 }
 
 /** The desk runs without them, since a container may have no home folder. */
-function keepTwins({ log }: Context, witness: Witness): void {
+function keepTwins({ log }: Context, witness: Witness, dataDir: string): void {
   try {
     witness.keepTwinsIn(userFolder("state"));
+    noteDataFolder(dataDir);
   } catch (error) {
     log.warn(
       `A restore that puts DESK_DATA back exactly as it was may go unnoticed (${messageOf(error)}). Set XDG_STATE_HOME to a lasting folder that is not restored with it.`,
@@ -51,7 +53,7 @@ export function protectLedger(
 ): void {
   const { ledger, signet } = context;
   const witness = openWitness(context, settings, address, isService);
-  keepTwins(context, witness);
+  keepTwins(context, witness, settings.dataDir);
   protect(ledger, {
     address,
     witness,

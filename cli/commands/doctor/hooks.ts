@@ -15,6 +15,7 @@ import {
   refused,
   warned,
 } from "../../../src/config/check.ts";
+import { isDataFolderLost } from "../../../src/ledger/failover/lost-folder.ts";
 import { isTracked } from "../hook/git.ts";
 import {
   installationsAt,
@@ -93,7 +94,7 @@ async function checkCall(subject: Subject, hook: Installation, place: Place) {
   );
   // Running the hook now would start a new, empty desk in place of the lost one.
   const { madeIn } = readRecord(named ?? own);
-  if (madeIn && !existsSync(madeIn)) {
+  if (madeIn && isDataFolderLost(madeIn)) {
     const found = `its desk's data folder, ${madeIn}, is gone`;
     const fix = `Restore that folder. To begin with an empty desk instead, run ${install}`;
     return [failed(name, found, fix)];

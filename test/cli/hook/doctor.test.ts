@@ -108,14 +108,18 @@ test("a command that came with the repository is not run", async () => {
 });
 
 test("a stopped desk that no hook will start fails, and so does one whose data is gone", async () => {
-  const service = await makeService({
-    team: "people: { dev: {} }\nmanagers: [dev]\n",
-  });
+  const team = "people: { dev: {} }\nmanagers: [dev]\n";
+  const service = await makeService({ team });
   onTestFinished(() => service.close());
-  const { install, doctor } = repository(service);
+  const { install, doctor, desk: run, HOME } = repository(service);
   await install("claude-code");
   expect(await doctor()).toMatch(/^failed: .*desk start/);
   const data = join(service.dir, ".desk");
   rmSync(data, { recursive: true });
   expect(await doctor()).toMatch(/^failed: .*data folder.*is gone/);
+  expect(await run(["doctor"], { cwd: HOME })).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining(`${data} was deleted`),
+  });
+  expect(existsSync(data)).toBe(false);
 });
