@@ -3,8 +3,11 @@
 import { Worker } from "bullmq";
 import { Redis } from "ioredis";
 
-// ioredis uses TLS only for rediss:// in small letters.
-const address = process.env.DESK_QUEUE_URL?.replace(/^rediss:/i, "rediss:");
+// ioredis knows no valkey://, and uses TLS only for rediss:// in small letters.
+const address = process.env.DESK_QUEUE_URL?.replace(
+  /^valkey/i,
+  "redis",
+).replace(/^rediss:/i, "rediss:");
 const redis = new Redis(address, {
   maxRetriesPerRequest: null,
 });

@@ -5,8 +5,11 @@ import { randomUUID } from "node:crypto";
 import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 
-// ioredis uses TLS only for rediss:// in small letters.
-const address = process.env.DESK_QUEUE_URL?.replace(/^rediss:/i, "rediss:");
+// ioredis knows no valkey://, and uses TLS only for rediss:// in small letters.
+const address = process.env.DESK_QUEUE_URL?.replace(
+  /^valkey/i,
+  "redis",
+).replace(/^rediss:/i, "rediss:");
 const redis = new Redis(address);
 const intake = new Queue("desk-intake", { connection: redis });
 

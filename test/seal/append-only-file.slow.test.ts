@@ -70,6 +70,7 @@ test("an amount that is edited in the append-only file is named, never rebuilt f
     .poll(async () => (await service.desk([])).stdout, { timeout: 10_000 })
     .toContain("The ledger's seal is broken");
 
+  expect((await service.desk(["doctor"])).stdout).toContain("✗ Seal");
   expect((await ledger("reseal")).code).toBe(1);
   expect((await ledger("reseal", "--accept-changes")).code).toBe(0);
   expect(await service.desk(["audit"])).toMatchObject({ code: 0, stderr: "" });

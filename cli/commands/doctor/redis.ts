@@ -41,12 +41,15 @@ async function checkBeside(redis: Redis, settings: Settings) {
 async function checkEmbedded(settings: Settings): Promise<Check[]> {
   const { dataDir } = settings;
   refuseSecondLedger(settings);
-  const { redis, files, leave } = await openEmbedded(dataDir);
+  const { redis, address, files, leave } = await openEmbedded(dataDir);
   try {
     files.checkRoom();
     await checkDurability(redis);
     return [
-      passed("Redis", `embedded, with its data in ${dataDir}`),
+      passed(
+        "Redis",
+        `embedded, with its data in ${dataDir} and its socket at ${address}`,
+      ),
       ...rescuedIn(dataDir).map((name) =>
         failed(
           "Data folder",

@@ -1,18 +1,31 @@
 import type { Redis } from "ioredis";
-import { type Check, passed, refused } from "../../../src/config/check.ts";
+import {
+  type Check,
+  failed,
+  passed,
+  refused,
+} from "../../../src/config/check.ts";
 import type { Settings } from "../../../src/config/settings.ts";
 import { Ledger } from "../../../src/ledger/ledger.ts";
 import { newestOwnSeal } from "../../../src/ledger/seal/sealer.ts";
 import { Signet } from "../../../src/ledger/seal/signet.ts";
+import { faults } from "../../../src/ledger/views.ts";
+import { faultId } from "../../../src/operations/findings/faults.ts";
+import { BROKEN_SEAL } from "../../../src/operations/oversight/seal.ts";
 
-/** Only the key: `desk ledger verify` reads the ledger. Nothing before the first seal. */
+/** The key, and what the worker has found: only `desk ledger verify` reads the ledger. Nothing before the first seal. */
 export async function checkSealKey(
   redis: Redis,
   { dataDir, sealKey }: Settings,
 ): Promise<Check[]> {
   const signet = new Signet(dataDir, sealKey);
   try {
-    if (!(await newestOwnSeal(new Ledger(redis), signet))) return [];
+    const ledger = new Ledger(redis);
+    if (await ledger.get(faults, faultId(BROKEN_SEAL))) {
+      const fix = "Run `desk ledger verify`, which says where and what to do.";
+      return [failed("Seal", "was found to be broken", fix)];
+    }
+    if (!(await newestOwnSeal(ledger, signet))) return [];
     return [passed("Seal", `its key is in ${signet.source}`)];
   } catch (error) {
     return [refused("Seal", error)];

@@ -8,7 +8,12 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import type { Head } from "../../ledger/seal/chain.ts";
 import { checkSeal } from "../../ledger/seal/check.ts";
 import { ofCut, type SealFault } from "../../ledger/seal/fault.ts";
-import { edgeOfArchive, SEALS_KEY, sealOf } from "../../ledger/seal/seals.ts";
+import {
+  edgeOfArchive,
+  lastSeal,
+  SEALS_KEY,
+  sealOf,
+} from "../../ledger/seal/seals.ts";
 import { faults } from "../../ledger/views.ts";
 import { DAY } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
@@ -43,6 +48,8 @@ async function checkPeriod(
 
 async function findFault(context: Sealed, query: AuditQuery) {
   const { ledger, signet } = context;
+  const wasSealed = signet?.recall().heads.length || (await lastSeal(ledger));
+  if (!wasSealed) return undefined;
   const { fault, lost } = await checkPeriod(context, query).catch(
     async (error) => {
       // The audit has read every file of its own period, so this is another's.
