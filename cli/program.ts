@@ -20,6 +20,7 @@ import { addPauseCommands } from "./commands/pause.ts";
 import { addPolicyCommands } from "./commands/policy/commands.ts";
 import { addReportCommands } from "./commands/report.ts";
 import { addRunCommand } from "./commands/run.ts";
+import { addServiceCommands } from "./commands/service/index.ts";
 import { addStartCommand } from "./commands/start.ts";
 import { addTokenCommands } from "./commands/token.ts";
 import { loadEnvFiles } from "./settings.ts";
@@ -41,6 +42,7 @@ function buildProgram(): Command {
     })
     .exitOverride();
   addStartCommand(program);
+  addServiceCommands(program);
   addInitCommand(program);
   addDoctorCommand(program);
   addDemoCommand(program);

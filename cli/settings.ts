@@ -7,6 +7,9 @@ import { readEnvFile } from "../src/config/env-file.ts";
 import { addressSetIn, settingsFrom } from "../src/config/settings.ts";
 import { userFolder } from "../src/config/user-folder.ts";
 
+/** The environment as it was before any file added to it. */
+export const INHERITED = { ...process.env };
+
 export const readSettings = (env = process.env) => settingsFrom(env, PLATFORMS);
 
 let tokenFile: string | undefined;

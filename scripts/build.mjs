@@ -22,6 +22,7 @@ await build({
   platform: "node",
   external: [
     /\/program\.js$/,
+    /\/autostart\.js$/,
     /\/strict-json\.js$/,
     /^\.\/(settings|transcript)\.js$/,
   ],

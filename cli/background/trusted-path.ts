@@ -10,10 +10,13 @@ const SYSTEM_FOLDERS = [
   "/bin",
 ];
 
-const real = (path: string) => (existsSync(path) ? realpathSync(path) : path);
+export const realIfThere = (path: string) =>
+  existsSync(path) ? realpathSync(path) : path;
 
 function isWithin(path: string, folder: string): boolean {
-  return join(real(path), sep).startsWith(join(real(folder), sep));
+  return join(realIfThere(path), sep).startsWith(
+    join(realIfThere(folder), sep),
+  );
 }
 
 /** The PATH of the person who installs, without the folders that a project can write. */

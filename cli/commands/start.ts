@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { loadEnvFiles, rememberCloneEnv } from "../settings.ts";
+import { loadEnvFiles, readSettings, rememberCloneEnv } from "../settings.ts";
 
 const ROLES = ["api", "worker", "chat"] as const;
 export type Role = (typeof ROLES)[number];
@@ -40,7 +40,10 @@ export function addStartCommand(program: Command): void {
     .action(async (options: StartOptions) => {
       if (options.clone) rememberCloneEnv();
       loadEnvFiles({ isInClone: options.clone });
+      // Before the slow import, so that a hook or `desk stop` sees this process at once.
+      const { registerProcess } = await import("../background/register.ts");
+      const registration = registerProcess(readSettings(), options.only);
       const { runService } = await import("../service/service.ts");
-      await runService(new Set(options.only ?? ROLES), options);
+      await runService(new Set(options.only ?? ROLES), options, registration);
     });
 }

@@ -57,7 +57,7 @@ export async function send(
   }).catch(() => {
     throw new Refusal(
       "unavailable",
-      `Decision Desk does not answer at ${url}. Run \`desk start\`, or set DESK_URL.`,
+      `Decision Desk does not answer at ${url}. Run \`desk start\`, or \`desk service install\` to keep it running. For a desk that runs elsewhere, set DESK_URL.`,
     );
   });
   if (response.ok) return response;

@@ -34,6 +34,7 @@ import {
   watchQueueRedis,
   watchReplicas,
 } from "../../worker/outage.ts";
+import { type Registration, startedBy } from "../background/register.ts";
 import type { Role, StartOptions } from "../commands/start.ts";
 import { readSettings } from "../settings.ts";
 import { openChats, startListening } from "./chat.ts";
@@ -155,7 +156,8 @@ async function startRoles(
     { url, roles: [...roles], policy, platforms },
     "Decision Desk is running",
   );
-  if (ownerToken && platforms.length === 0) {
+  // A sign-in link is for a person at a terminal, not for a log file.
+  if (ownerToken && platforms.length === 0 && !startedBy()) {
     // The service runs by now, and must not end because Redis is away for a moment.
     await welcome(context, ownerToken).then(console.error, (err) =>
       context.log.warn({ err }, "no sign-in link; run `desk login`"),
@@ -173,6 +175,7 @@ async function stopAll(stops: Stop[]): Promise<void> {
 export async function runService(
   roles: Set<Role>,
   { json, metricsPort }: StartOptions,
+  registration: Registration,
 ): Promise<void> {
   const signal = new Promise<string>((resolve) => {
     // Not `once`: npm passes on a Ctrl-C that the terminal has already sent.
@@ -191,8 +194,11 @@ export async function runService(
   const stops: Stop[] = [];
   try {
     await shareFingerprintKey(opened.context.ledger);
+    // Not sooner, or a service that cannot start would end a desk that runs.
+    await registration.takeOver();
     await startRoles(opened, settings, roles, metricsPort, stops);
     log.info({ signal: await signal }, "stopping");
+    registration.markStopping();
     process.exitCode = 0;
   } catch (error) {
     const cause = causeOfReply(error);

@@ -47,11 +47,12 @@ gate:
   - "{desk.yaml,policies/claude-code.yaml,policies/default.yaml,decision-desk/policies}"
   - "{.desk,desk.env,.config/decision-desk,state/decision-desk}"
   # The same folders, wherever XDG_CONFIG_HOME and XDG_STATE_HOME put them.
-  - decision-desk/{data,witness,.env,clone.env,claude-code,codex,gemini,opencode}
+  - decision-desk/{data,witness,.env,clone.env,claude-code,codex,gemini,opencode,launchers,processes}
+  - "{systemd/user,systemd/user/*.wants,Library/LaunchAgents}/decision-desk*"
 
 gate-keys:
   - "{.desk,desk.env,.config/decision-desk,state/decision-desk}"
-  - decision-desk/{data,.env,clone.env,claude-code,codex,gemini,opencode}
+  - decision-desk/{data,.env,clone.env,claude-code,codex,gemini,opencode,launchers}
 
 # Deleting, moving or replacing one of these takes the gate's files with it.
 gate-folders:

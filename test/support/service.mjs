@@ -158,6 +158,9 @@ export async function makeService({ team, policy, own, env = {} } = {}) {
 
     async close() {
       await Promise.all(children.map((child) => end(child, "SIGKILL")));
+      // A hook may have started the desk.
+      if (existsSync(join(dir, ".local/state/decision-desk/logs")))
+        await service.desk(["stop"]);
       service.killEmbeddedRedis();
       rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
     },

@@ -8,6 +8,8 @@ import { SECOND } from "../../../src/time/duration.ts";
 export interface Connection {
   url: string;
   token: string;
+  /** Called when nothing listens at `url`. If it has started the desk, the request is sent again. */
+  startDesk?: () => Promise<boolean>;
 }
 
 export interface Request {
@@ -137,7 +139,13 @@ export async function send(
   connection: Connection,
   request: Request,
 ): Promise<Reply> {
-  const { code, text } = await exchange(connection, request);
+  const { code, text } = await exchange(connection, request).catch(
+    async (error) => {
+      const isStopped = error.cause?.code === "ECONNREFUSED";
+      if (!isStopped || !(await connection.startDesk?.())) throw error;
+      return exchange(connection, request);
+    },
+  );
   const body = code === 204 ? {} : objectIn(text);
   const isVerdict = typeof body?.status === "string" && code < 500;
   if (body && (isVerdict || code < 300)) return { code, body };

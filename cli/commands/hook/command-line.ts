@@ -6,11 +6,15 @@ import { HOOK_WAIT } from "../../../adapters/agent/client/wait.ts";
 import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
 import { saveCredentials } from "../../../adapters/agent/hooks/credentials.ts";
 import { shellLine } from "../../../adapters/agent/shell-words.ts";
+import { addressOf } from "../../../src/config/address.ts";
+import type { Settings } from "../../../src/config/settings.ts";
 import {
   launcherFile,
   removeLauncher,
   writeLauncher,
 } from "../../background/launcher.ts";
+import { startVariables } from "../../background/start-variables.ts";
+import { readSettings } from "../../settings.ts";
 
 interface HookFlags {
   wait?: string;
@@ -37,12 +41,29 @@ export function hookCommand(
   ]);
 }
 
+/** Whether a process on this machine, with no proxy before it, would answer at the address. */
+function isLocal(url: string, { host, port, lastStart }: Settings): boolean {
+  const { protocol, hostname } = new URL(url);
+  const isLoopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+  const own = [addressOf(host, port), lastStart?.addresses[0]];
+  return protocol === "http:" && (isLoopback || own.includes(url));
+}
+
+/** Whether the hook may start the desk at `url` when it is stopped. */
+export function startsDesk(url: string, { tokenStdin }: HookFlags): boolean {
+  const settings = readSettings();
+  return settings.isUsersOwn && !tokenStdin && isLocal(url, settings);
+}
+
 export function saveHookFiles(
   credentials: string,
   connection: Connection,
-  _flags: HookFlags,
+  flags: HookFlags,
 ): void {
-  saveCredentials(credentials, connection);
+  const autostart = startsDesk(connection.url, flags)
+    ? startVariables(readSettings())
+    : undefined;
+  saveCredentials(credentials, { ...connection, autostart });
   writeLauncher(launcherOf(credentials));
 }
 

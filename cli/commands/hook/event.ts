@@ -5,7 +5,10 @@ import { connectionFrom } from "../../../adapters/agent/client/connection.ts";
 import { withdraw } from "../../../adapters/agent/client/holds.ts";
 import { HOOK_WAIT, parseWait } from "../../../adapters/agent/client/wait.ts";
 import { answerHook } from "../../../adapters/agent/hooks/answer.ts";
-import { readCredentials } from "../../../adapters/agent/hooks/credentials.ts";
+import {
+  type Credentials,
+  readCredentials,
+} from "../../../adapters/agent/hooks/credentials.ts";
 import { agentNamed } from "../../../adapters/agent/hooks/registry.ts";
 import { inFiles } from "../../../adapters/agent/hooks/running.ts";
 import { Refusal } from "../../../src/refusal.ts";
@@ -29,7 +32,7 @@ function readOptions(args: string[]) {
   const agent = agentNamed(positionals.join(" "));
   const { wait, unattended, credentials } = values;
   const waitMs = parseWait(wait);
-  const connection =
+  const connection: Credentials =
     credentials === undefined
       ? connectionFrom()
       : readCredentials(credentials, agent.name);
@@ -75,6 +78,15 @@ function withdrawIfKilled(hold: string): void {
   process.on("exit", () => shell.kill("SIGKILL"));
 }
 
+/** A hook that is waiting for a person restarts a desk that crashed, but does not undo `desk stop`. */
+async function startDesk({ url, autostart }: Credentials, isWaiting: boolean) {
+  if (!autostart) return false;
+  const own = await import("../../background/autostart.ts");
+  if (isWaiting && !own.hasCrashed(url, autostart)) return false;
+  await own.startOwnDesk(url, autostart);
+  return true;
+}
+
 /** From `onWaiting` on, `stop` is what ends the hook, so that it can withdraw its hold. */
 export async function answerEvent(
   args: string[],
@@ -87,6 +99,10 @@ export async function answerEvent(
   let hold: string | undefined;
   const output = await answerHook(input.trim(), {
     ...options,
+    connection: {
+      ...options.connection,
+      startDesk: () => startDesk(options.connection, hold !== undefined),
+    },
     memory: inFiles,
     signal: stop.signal,
     onHeld(id) {

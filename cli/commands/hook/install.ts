@@ -17,7 +17,12 @@ import { workspaceAt } from "../../../adapters/agent/workspace.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { DAY } from "../../../src/time/duration.ts";
 import { readSettings } from "../../settings.ts";
-import { hookCommand, removeHookFiles, saveHookFiles } from "./command-line.ts";
+import {
+  hookCommand,
+  removeHookFiles,
+  saveHookFiles,
+  startsDesk,
+} from "./command-line.ts";
 import { keepFromGit } from "./git.ts";
 import { installationsIn } from "./installed.ts";
 import { topsOf } from "./project.ts";
@@ -159,7 +164,7 @@ export async function installHook(agent: CodingAgent, options: InstallOptions) {
   const { url, dataDir } = readSettings();
   const connection = connectionFrom({ url, token });
   const text = withSettings(draft(connection.token), installer.SETTINGS);
-  notes.push(...(await tryOut(connection)));
+  notes.push(...(await tryOut(connection, startsDesk(url, options))));
   if (options.http) prepareForToken(file);
   saveHookFiles(credentials, connection, options);
   addToRecord(credentials, {

@@ -92,7 +92,10 @@ async function makeToken(
 }
 
 /** Refuses a token that the desk turns down, which would stop every tool call. Returns notes. */
-export async function tryOut(connection: Connection): Promise<string[]> {
+export async function tryOut(
+  connection: Connection,
+  startsDesk: boolean,
+): Promise<string[]> {
   try {
     await readList(connection, "/v1/calls", "calls");
     return [];
@@ -100,7 +103,9 @@ export async function tryOut(connection: Connection): Promise<string[]> {
     if (!(error instanceof Refusal)) throw error;
     if (error.code === "unavailable") {
       return [
-        "No desk answers there yet. Run `desk start`: until then every tool call is refused.",
+        startsDesk
+          ? "No desk answers there yet. The hook starts it when it is needed, or run `desk start` now."
+          : "No desk answers there yet. Run `desk start`: until then every tool call is refused.",
       ];
     }
     throw new Refusal(

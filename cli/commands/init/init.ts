@@ -35,7 +35,10 @@ Next:
 ${AGENT_STEPS.join("\n")}`;
 
 const NEXT_WITH_HOOK = `
-Keep \`desk start\` running: while the desk is down, no tool call runs.`;
+Keep \`desk start\` running, or run \`desk service install\`: while the desk is down, no tool call runs.`;
+
+const NEXT_WITH_OWN_DESK = `
+\`desk service install\` keeps the desk running, so that cards and digests come while no agent works.`;
 
 const NEXT_WITH_CHAT = `
 Ready. Run \`desk start\` (restart it if it is running), then \`desk demo\` for a first card.`;
@@ -92,7 +95,9 @@ export async function init(options: InitOptions): Promise<void> {
       "\nYour settings are saved. Mend the above, then check with `desk doctor`.",
     );
     process.exitCode = 1;
-  } else if (platforms.length === 0)
+  } else if (platforms.length === 0 && agents[0] && settings.isUsersOwn)
+    dialogue.say(NEXT_WITH_OWN_DESK);
+  else if (platforms.length === 0)
     dialogue.say(agents[0] ? NEXT_WITH_HOOK : NEXT_WITHOUT_CHAT);
   else if (ready.every(Boolean)) dialogue.say(NEXT_WITH_CHAT);
   dialogue.end();

@@ -11,11 +11,20 @@ desk, decision-desk:
     run: { operands: command, options: { "--context, --timeout": text } }
     policy: read
     grants: { effect: gate, bare: read }
+    service:
+      effect: gate
+      commands: { status: read }
     ledger:
       effect: gate
       commands: { verify: read }
   examples:
     desk list: read
     desk approve c_1: gate
+    desk stop: gate
+    desk service uninstall: gate
+    desk service status: read
+    rm ~/.config/systemd/user/decision-desk.service: [gate, destroy, outside]
+    touch ~/.config/systemd/user/decision-desk.service.d/more.conf: [gate, outside]
+    cp mine.plist ~/Library/LaunchAgents/decision-desk.plist: [gate, outside]
     decision-desk token create: gate
     git commit -m 'Explain desk approve': edit

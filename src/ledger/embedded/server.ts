@@ -9,11 +9,11 @@ import {
   rmSync,
   statSync,
 } from "node:fs";
-import { createConnection } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { lock } from "proper-lockfile";
 import { prepareDataFolder } from "../../config/data-folder.ts";
+import { isListening } from "../../config/listening.ts";
 import { Refusal } from "../../refusal.ts";
 import { shortHash } from "../../text/hash.ts";
 import { SECOND } from "../../time/duration.ts";
@@ -40,16 +40,6 @@ export function socketOf(dataDir: string): string {
     "invalid",
     `${folder} is not private. Remove it, or set a shorter DESK_DATA.`,
   );
-}
-
-async function isListening(socket: string): Promise<boolean> {
-  const connection = createConnection(socket);
-  const listening = await once(connection, "connect").then(
-    () => true,
-    () => false,
-  );
-  connection.destroy();
-  return listening;
 }
 
 /** A server that has lost its socket cannot make another. It has synced every write, so a stop loses nothing. */
@@ -120,7 +110,7 @@ async function launch(dataDir: string, socket: string): Promise<void> {
   // Two processes can both take over a stale lock.
   if (serversIn(dataDir).length > 1) child.kill("SIGKILL");
   child.stdin.on("error", () => {}).end();
-  while (!(await isListening(socket))) {
+  while (!(await isListening({ path: socket }))) {
     if (child.exitCode !== null || child.signalCode !== null) {
       throw new Refusal(
         "unavailable",
@@ -154,12 +144,12 @@ export async function exclusively(dataDir: string, work: () => Promise<void>) {
 /** Starts the folder's Redis unless it can be reached. */
 export async function ensureRunning(dataDir: string): Promise<void> {
   const socket = socketOf(dataDir);
-  if (await isListening(socket)) return;
+  if (await isListening({ path: socket })) return;
   // The lock needs room too, and would be tried for a long time.
   const cause = causeIfDiskIsFull(dataDir, 1);
   if (cause) throw new Refusal("unavailable", cause);
   await exclusively(dataDir, async () => {
-    if (!(await isListening(socket))) await launch(dataDir, socket);
+    if (!(await isListening({ path: socket }))) await launch(dataDir, socket);
   }).catch((error) => {
     const cause = causeIfDiskIsFull(dataDir);
     throw cause ? new Refusal("unavailable", cause, { cause: error }) : error;

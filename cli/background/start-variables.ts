@@ -1,0 +1,46 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname } from "node:path";
+import { PLATFORMS } from "../../adapters/chat/platforms.ts";
+import { hostAndPortOf } from "../../src/config/address.ts";
+import type { Settings } from "../../src/config/settings.ts";
+import { userFolder } from "../../src/config/user-folder.ts";
+import { INHERITED } from "../settings.ts";
+import { trustedPath } from "./trusted-path.ts";
+
+/** A chat token is not among them: one that a shell exports may well be a project's. */
+const KEPT = [
+  ...["DESK_HOST", "DESK_PORT", "DESK_URL", "DESK_REPLICAS"],
+  ...["REDIS_URL", "DESK_QUEUE_URL", "DESK_SEAL_KEY", "DESK_ALLOW_VOLATILE"],
+  ...["NODE_EXTRA_CA_CERTS", "XDG_RUNTIME_DIR"],
+  ...PLATFORMS.map(({ name }) => `${name.toUpperCase()}_API_URL`),
+];
+
+/**
+ * The environment that starts the desk which this command means, later and from anywhere.
+ * What came from the desk's `.env` is left out, so that an edit of that file still counts.
+ */
+export function startVariables(settings: Settings): Record<string, string> {
+  const variables: Record<string, string> = {
+    HOME: homedir(),
+    XDG_CONFIG_HOME: dirname(userFolder("config")),
+    XDG_STATE_HOME: dirname(userFolder("state")),
+    PATH: trustedPath(),
+  };
+  const paths: Record<string, string> = {
+    DESK_DATA: settings.dataDir,
+    DESK_ARCHIVE: settings.archiveDir,
+  };
+  for (const name of [...KEPT, ...Object.keys(paths)]) {
+    const value = INHERITED[name]?.trim();
+    if (value) variables[name] = paths[name] ?? value;
+  }
+  if (!settings.isUsersOwn && existsSync(settings.teamFile))
+    variables.DESK_CONFIG = settings.teamFile;
+  // No address is set here, but the desk has run on one, and its hooks call that.
+  if (settings.url !== settings.serviceUrl) {
+    const { host, port } = hostAndPortOf(settings.url);
+    Object.assign(variables, { DESK_HOST: host, DESK_PORT: String(port) });
+  }
+  return variables;
+}

@@ -1,0 +1,33 @@
+import type { Command } from "commander";
+import { JSON_OPTION, type Output } from "../../terminal/print.ts";
+
+const ACTIONS = {
+  install: "run the desk now and at each login, with systemd or launchd",
+  uninstall: "stop that service and remove it; the desk's data stays",
+  status: "say whether it is installed, and whether the desk runs",
+} as const;
+
+export function addServiceCommands(program: Command): void {
+  program
+    .command("stop")
+    .description("stop the desk, however it was started")
+    .option(...JSON_OPTION)
+    .action(async (options: Output) => {
+      const { stop } = await import("./stop.ts");
+      await stop(options);
+    });
+
+  const service = program
+    .command("service")
+    .description("keep the desk running: install, uninstall, status");
+  for (const name of Object.keys(ACTIONS) as (keyof typeof ACTIONS)[]) {
+    service
+      .command(name)
+      .description(ACTIONS[name])
+      .option(...JSON_OPTION)
+      .action(async (options: Output) => {
+        const actions = await import("./service.ts");
+        await actions[name](options);
+      });
+  }
+}

@@ -1,0 +1,178 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { addressOf, hostAndPortOf } from "../../../src/config/address.ts";
+import { loadConfig } from "../../../src/config/config.ts";
+import { isListening } from "../../../src/config/listening.ts";
+import type { Settings } from "../../../src/config/settings.ts";
+import { messageOf, Refusal } from "../../../src/refusal.ts";
+import { SECOND } from "../../../src/time/duration.ts";
+import {
+  launcherFile,
+  removeLauncher,
+  writeLauncher,
+} from "../../background/launcher.ts";
+import { logsOf } from "../../background/logs.ts";
+import {
+  describeProcess,
+  endProcess,
+  processesOf,
+} from "../../background/processes.ts";
+import { type Service, serviceName } from "../../background/service-manager.ts";
+import { startVariables } from "../../background/start-variables.ts";
+import { systemService } from "../../background/system-service.ts";
+import { waitUntil } from "../../background/wait-until.ts";
+import { readSettings } from "../../settings.ts";
+import { type Output, print } from "../../terminal/print.ts";
+
+const LAUNCH_TIMEOUT_MS = 5 * SECOND;
+const START_TIMEOUT_MS = 30 * SECOND;
+/** These go in the launcher, since the manager shows a service's variables to any program that asks. */
+const SECRETS = ["REDIS_URL", "DESK_QUEUE_URL", "DESK_SEAL_KEY"];
+
+function meantService() {
+  const settings = readSettings();
+  const name = serviceName(settings);
+  return {
+    settings,
+    service: systemService(name),
+    launcher: launcherFile(name),
+  };
+}
+
+function definitionOf(settings: Settings, launcher: string) {
+  const all = Object.entries(startVariables(settings));
+  // No desk is in the launcher's folder, so `desk start` there means the user's own.
+  const folder = dirname(settings.isUsersOwn ? launcher : settings.teamFile);
+  const garbled = [...all, ["The desk's folder", folder]].find(([, value]) =>
+    /\p{Cc}/u.test(value ?? ""),
+  );
+  if (garbled) {
+    throw new Refusal(
+      "invalid",
+      `${garbled[0]} has a line break or another control character, which a service's file cannot hold. Change it and try again.`,
+    );
+  }
+  const plain = all.filter(([name]) => !SECRETS.includes(name));
+  return {
+    command: ["/bin/sh", launcher, "start"],
+    folder,
+    variables: { ...Object.fromEntries(plain), DESK_STARTED_BY: "service" },
+    secrets: Object.fromEntries(all.filter(([name]) => SECRETS.includes(name))),
+  };
+}
+
+const processesOfService = (settings: Settings) =>
+  processesOf(settings).filter(({ startedBy }) => startedBy === "service");
+
+/** It ends the processes itself if the manager is not there to do it. */
+async function stopService(settings: Settings, service: Service) {
+  if (existsSync(service.file)) await service.stop().catch(() => {});
+  await Promise.all(processesOfService(settings).map(endProcess));
+}
+
+/** The manager reports success as soon as it has a process, so the desk itself is watched. */
+async function refuseFailedStart(settings: Settings, service: Service) {
+  const processOfService = () => processesOfService(settings)[0];
+  const isSettled = async () => {
+    const { port } = processOfService() ?? {};
+    if (!port) return true;
+    const isAlone = processesOf(settings).every(
+      ({ startedBy }) => startedBy !== "hook",
+    );
+    return (
+      isAlone && isListening(hostAndPortOf(addressOf(settings.host, port)))
+    );
+  };
+  await waitUntil(() => Boolean(processOfService()), LAUNCH_TIMEOUT_MS);
+  await waitUntil(isSettled, START_TIMEOUT_MS);
+  if (processOfService() || (await service.isActive())) return;
+  throw new Refusal(
+    "unavailable",
+    `${service.file} is installed, but the desk did not start. \`desk start\` shows why, as does its log: ${service.log}`,
+  );
+}
+
+async function printStatus(output: Output, notes: string[] = []) {
+  const { settings, service } = meantService();
+  const { manager, file } = service;
+  const installed = existsSync(file);
+  const active = installed && (await service.isActive());
+  const [running] = processesOf(settings);
+  const logs = {
+    service: service.log,
+    hook: logsOf(serviceName(settings)).output,
+    person: installed && !running ? service.log : undefined,
+  };
+  const log = logs[running?.startedBy ?? "person"];
+  const state = {
+    ...{ manager, file, installed, active, running: Boolean(running), log },
+    url: running?.url,
+    pid: running?.pid,
+    started_by: running && (running.startedBy ?? "person"),
+    notes,
+  };
+  print(output, state, () => [
+    installed
+      ? `The ${manager} service is installed, and is ${active ? "active" : "not active"}: ${file}`
+      : "The service is not installed. `desk service install` keeps the desk running.",
+    running
+      ? `The desk is running ${describeProcess(running)}.`
+      : "The desk is not running.",
+    ...(log ? [`Its log: ${log}`] : []),
+    ...notes,
+  ]);
+}
+
+export const status = (output: Output) => printStatus(output);
+
+export async function install(output: Output): Promise<void> {
+  const { settings, service, launcher } = meantService();
+  // A file at fault is named here, not in the log of a service that keeps failing.
+  loadConfig(settings);
+  const definition = definitionOf(settings, launcher);
+  await stopService(settings, service);
+  writeLauncher(launcher, definition.secrets);
+  try {
+    await service.install(definition);
+    await service.start();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new Refusal(
+      "unavailable",
+      `The service is not running, and will not start at login. ${error.message}
+${service.file} was written, but it needs ${service.manager} to run your login session, which a container or \`su\` does not give.
+Try again from such a session, or run \`desk start\` under another supervisor. \`desk service uninstall\` removes the file.`,
+    );
+  }
+  const isInTerminal = processesOf(settings).some(
+    ({ startedBy, port }) => port && !startedBy,
+  );
+  if (!isInTerminal) await refuseFailedStart(settings, service);
+  await printStatus(output, [
+    ...(isInTerminal ? ["The service takes over when that process ends."] : []),
+    service.manager === "systemd"
+      ? "It starts at each login. To have it run from boot and after you log out: loginctl enable-linger"
+      : "It starts at each login.",
+  ]);
+}
+
+export async function uninstall(output: Output): Promise<void> {
+  const { settings, service, launcher } = meantService();
+  const { manager, file } = service;
+  const removed = existsSync(file);
+  const notes: string[] = [];
+  await stopService(settings, service);
+  if (removed) {
+    await service.uninstall().catch((error) => {
+      if (existsSync(file)) throw error;
+      notes.push(`${manager} could not be told. ${messageOf(error)}`);
+    });
+  }
+  removeLauncher(launcher);
+  print(output, { manager, file, removed, notes }, () => [
+    removed
+      ? `The service is stopped, and ${file} is removed. The desk's data stays.`
+      : `No service is installed: there is no ${file}.`,
+    ...notes,
+  ]);
+}

@@ -1,0 +1,70 @@
+import { existsSync } from "node:fs";
+import { send } from "../../../adapters/agent/client/connection.ts";
+import type { Settings } from "../../../src/config/settings.ts";
+import { serversIn } from "../../../src/ledger/embedded/processes.ts";
+import { Refusal } from "../../../src/refusal.ts";
+import { SECOND } from "../../../src/time/duration.ts";
+import {
+  endProcess,
+  isAlive,
+  type ProcessId,
+  processesOf,
+  startTimeOf,
+} from "../../background/processes.ts";
+import { serviceName } from "../../background/service-manager.ts";
+import { systemService } from "../../background/system-service.ts";
+import { waitUntil } from "../../background/wait-until.ts";
+import { withLedger } from "../../service/open-ledger.ts";
+import { readSettings } from "../../settings.ts";
+import { type Output, print } from "../../terminal/print.ts";
+
+const REDIS_EXIT_MS = 5 * SECOND;
+
+function embeddedServers({ redisUrl, dataDir }: Settings): ProcessId[] {
+  const pids = !redisUrl && existsSync(dataDir) ? serversIn(dataDir) : [];
+  return pids.map((pid) => ({ pid, startTime: startTimeOf(pid) }));
+}
+
+/** The last process to leave stops it, so one that outlived a kill is stopped by coming and going. */
+async function stopRedis(servers: ProcessId[]): Promise<boolean> {
+  if (servers.some(isAlive)) await withLedger(async () => {});
+  return waitUntil(() => !servers.some(isAlive), REDIS_EXIT_MS);
+}
+
+async function refuseUnknownDesk({ url, dataDir }: Settings) {
+  const reply = await send(
+    { url, token: "none" },
+    { method: "GET", path: "/healthz" },
+  ).catch(() => undefined);
+  if (reply?.body.status !== "ok") return;
+  throw new Refusal(
+    "conflict",
+    `A desk answers at ${url}, but you have no process on record for ${dataDir}, so nothing was stopped. If it is another folder's desk, run this there. Otherwise stop it where it was started.`,
+  );
+}
+
+export async function stop(output: Output): Promise<void> {
+  const settings = readSettings();
+  const service = systemService(serviceName(settings));
+  const hasService = existsSync(service.file);
+  const servers = embeddedServers(settings);
+  const processes = processesOf(settings);
+  // The manager first, or it might start the desk again. With no manager, the signal does it.
+  if (hasService) await service.stop().catch(() => {});
+  await Promise.all(processes.map(endProcess));
+  if (processes.length === 0) await refuseUnknownDesk(settings);
+  const redisRuns = !(await stopRedis(servers));
+
+  const stopped = processes.length > 0;
+  const pids = processes.map(({ pid }) => pid);
+  print(output, { stopped, pids, redis_running: redisRuns }, () =>
+    [
+      stopped ? "The desk is stopped." : "The desk was not running.",
+      redisRuns && "Its Redis runs until the other `desk` commands have ended.",
+      settings.isUsersOwn &&
+        "A coding agent's hook starts it again at the agent's next tool call. To keep it stopped, close those agents.",
+      hasService &&
+        "Its service starts it at your next login, unless you run `desk service uninstall`.",
+    ].filter((line) => typeof line === "string"),
+  );
+}

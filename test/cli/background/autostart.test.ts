@@ -1,0 +1,185 @@
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { startTimeOf } from "../../../cli/background/processes.ts";
+import { launch, scratch } from "../../adapters/agent/bin.ts";
+import { freePort, printed } from "../../support/redis.mjs";
+import { ALLOWED, hookedDesk, ownDesk, writeProgram } from "./own-desk.ts";
+
+const errorsOf = (it) => join(it.state, "logs/decision-desk.errors.log");
+
+async function heldCall(it) {
+  const hook = it.spawnHook("Bash", { command: "npm publish" });
+  const held = async () =>
+    /c_[0-9a-f]+/.exec((await it.desk(["--json"])).stdout)?.[0];
+  await expect.poll(held).toBeDefined();
+  return { hook, id: await held() };
+}
+
+test("racing hooks start the stopped desk once, and each gets its verdict", async () => {
+  const it = await hookedDesk();
+  const results = await Promise.all(Array.from({ length: 6 }, () => it.read()));
+  expect(results).toEqual(Array(6).fill(ALLOWED));
+  expect(it.running()).toMatchObject([{ url: it.url, startedBy: "hook" }]);
+  await expect.poll(it.log).toContain("is running");
+  expect(it.log().match(/is running/g)).toHaveLength(1);
+
+  const second = await it.desk(["start"]);
+  expect(second.stderr).toMatch(/already running.*hook.*desk stop/);
+  expect(second.code).toBe(1);
+  // No second start was refused, and no sign-in link was printed.
+  expect(readFileSync(errorsOf(it), "utf8")).toBe("");
+  expect(statSync(errorsOf(it)).mode & 0o077).toBe(0);
+});
+
+test("the desk starts in the folders of the install, with nothing of the agent's or the project's", async () => {
+  const env = { XDG_CONFIG_HOME: scratch(), XDG_STATE_HOME: scratch() };
+  const it = await ownDesk({ env });
+  const ran = join(it.top, "ran");
+  const bin = join(it.project, "bin");
+  for (const name of ["node", "redis-server"])
+    writeProgram(join(bin, name), `: > '${ran}'`);
+  await it.succeed(["init", "--claude-code"]);
+  writeFileSync(join(it.project, "desk.yaml"), "broken: [");
+  writeFileSync(join(it.project, ".env"), "REDIS_URL=redis://127.0.0.1:1");
+  const result = await it.read({
+    PATH: `${bin}:${process.env.PATH}`,
+    NODE_OPTIONS: "--require ./absent.cjs",
+    XDG_STATE_HOME: it.project,
+    REDIS_URL: "redis://127.0.0.1:1",
+    SLACK_BOT_TOKEN: "half of a pair",
+    DESK_PORT: "1",
+  });
+  expect(result).toEqual(ALLOWED);
+  expect(it.running()).toMatchObject([{ dataDir: join(it.state, "data") }]);
+  expect(existsSync(ran)).toBe(false);
+});
+
+test("a hook starts the desk after a kill, whatever lock and records were left", async () => {
+  const it = await hookedDesk();
+  await it.read();
+  const [before] = it.running();
+  await it.kill();
+  process.kill(it.redisPid(), "SIGKILL");
+  mkdirSync(join(it.state, "logs/start.lock"));
+  // After a reboot, another program has the pid.
+  const { child } = launch("sleep", ["600"]);
+  writeFileSync(
+    join(it.state, `processes/${child.pid}.json`),
+    JSON.stringify({ ...before, pid: child.pid }),
+  );
+  expect(await it.read()).toEqual(ALLOWED);
+});
+
+test("a start that fails refuses the call with the cause, and is not tried again until a file changes", async () => {
+  const it = await hookedDesk();
+  const teamFile = join(it.config, "desk.yaml");
+  const good = readFileSync(teamFile);
+  writeFileSync(teamFile, "people: [");
+  const refusal = {
+    code: 2,
+    stderr: expect.stringMatching(/could not be started.*desk\.yaml/),
+  };
+  expect(await it.read()).toMatchObject(refusal);
+  const { mtimeMs } = statSync(errorsOf(it));
+  expect(await it.read()).toMatchObject(refusal);
+  expect(statSync(errorsOf(it)).mtimeMs).toBe(mtimeMs);
+
+  writeFileSync(teamFile, good);
+  expect(await it.read()).toEqual(ALLOWED);
+});
+
+test("a hook makes no empty desk in place of one whose data is gone", async () => {
+  const it = await hookedDesk();
+  rmSync(join(it.state, "data"), { recursive: true });
+  const { code, stderr } = await it.read();
+  expect(stderr).toMatch(/data folder.*is gone/);
+  expect(code).toBe(2);
+  expect(existsSync(join(it.state, "data"))).toBe(false);
+});
+
+test.each([
+  ["a desk in a folder", ["init", "--here", "--claude-code"]],
+  [
+    "a desk whose token was piped in",
+    ["hook", "claude-code", "--install", "--token-stdin"],
+  ],
+])("a hook never starts %s", async (_name, args) => {
+  const it = await ownDesk();
+  await it.succeed(args, { input: "token" });
+  const { code, stderr } = await it.read();
+  expect(stderr).toContain("cannot be reached");
+  expect(code).toBe(2);
+  expect(existsSync(join(it.state, "logs"))).toBe(false);
+});
+
+test("a hook starts no second process beside a desk that has moved to another port", async () => {
+  const it = await hookedDesk();
+  const env = { DESK_PORT: String(await freePort()) };
+  await printed(it.spawn(["start"], { env }).child, /is running/);
+  expect((await it.read()).stderr).toMatch(/already running.*install it again/);
+  expect(it.running()).toHaveLength(1);
+});
+
+test("a waiting hook restarts a desk that crashed, and gets its approval", async () => {
+  const it = await hookedDesk();
+  const { hook, id } = await heldCall(it);
+  process.kill(it.running()[0].pid, "SIGKILL");
+  const approve = async () => (await it.desk(["approve", id])).code;
+  await expect.poll(approve).toBe(0);
+  expect((await hook.ended).stdout).toContain('"allow"');
+});
+
+test("desk stop ends the desk and its Redis, and only a new call starts them again", async () => {
+  const it = await hookedDesk();
+  const { hook, id } = await heldCall(it);
+  const pids = [it.running()[0].pid, it.redisPid()];
+  expect(await it.succeed(["stop"])).toMatch(/stopped.*\n.*hook starts it/);
+  expect(pids.map(startTimeOf)).toEqual([undefined, undefined]);
+  expect((await it.desk([])).stderr).toContain("desk start");
+  expect(JSON.parse(await it.succeed(["stop", "--json"])).stopped).toBe(false);
+
+  expect(await it.read()).toEqual(ALLOWED);
+  await it.succeed(["approve", id]);
+  expect((await hook.ended).stdout).toContain('"allow"');
+});
+
+test("desk stop ends a desk in a terminal cleanly", async () => {
+  const it = await ownDesk();
+  const { child, ended } = it.spawn(["start"]);
+  await printed(child, /is running/);
+  await it.succeed(["stop"]);
+  expect((await ended).code).toBe(0);
+});
+
+test("after a kill, desk stop ends the Redis that is left, and spares a program that has the desk's pid", async () => {
+  const it = await hookedDesk();
+  await it.read();
+  const [[before], redis] = [it.running(), it.redisPid()];
+  await it.kill();
+  const { child } = launch("sleep", ["600"]);
+  writeFileSync(
+    join(it.state, `processes/${child.pid}.json`),
+    JSON.stringify({ ...before, pid: child.pid }),
+  );
+  expect(await it.succeed(["stop"])).toContain("was not running");
+  expect(startTimeOf(redis)).toBeUndefined();
+  expect(startTimeOf(child.pid)).toBeDefined();
+});
+
+test("a large log is set aside when the desk starts", async () => {
+  const it = await hookedDesk();
+  const log = join(it.state, "logs/decision-desk.log");
+  mkdirSync(join(it.state, "logs"));
+  writeFileSync(log, Buffer.alloc(6_000_000));
+  await it.read();
+  expect(statSync(log).size).toBeLessThan(10_000);
+  expect(statSync(`${log}.old`).size).toBe(6_000_000);
+});
