@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname } from "node:path";
 import { PLATFORMS } from "../../adapters/chat/platforms.ts";
 import { hostAndPortOf } from "../../src/config/address.ts";
+import { readEnvFile } from "../../src/config/env-file.ts";
 import type { Settings } from "../../src/config/settings.ts";
 import { userFolder } from "../../src/config/user-folder.ts";
 import { INHERITED } from "../settings.ts";
@@ -15,6 +16,17 @@ const KEPT = [
   ...["NODE_EXTRA_CA_CERTS", "XDG_RUNTIME_DIR"],
   ...PLATFORMS.map(({ name }) => `${name.toUpperCase()}_API_URL`),
 ];
+
+/** Without the note, a desk that starts by itself would post no cards, and nobody would know why. */
+export function notesOnChatTokens({ envFile }: Settings): string[] {
+  const saved = readEnvFile(PLATFORMS, envFile);
+  return PLATFORMS.flatMap(({ guide }) => guide.tokens)
+    .filter(({ variable }) => INHERITED[variable]?.trim() && !saved[variable])
+    .map(
+      ({ variable }) =>
+        `A desk that starts by itself does not get ${variable} from this shell. If it is the desk's, put it in ${envFile}.`,
+    );
+}
 
 /**
  * The environment that starts the desk which this command means, later and from anywhere.

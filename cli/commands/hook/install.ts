@@ -16,6 +16,7 @@ import {
 import { workspaceAt } from "../../../adapters/agent/workspace.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { DAY } from "../../../src/time/duration.ts";
+import { notesOnChatTokens } from "../../background/start-variables.ts";
 import { readSettings } from "../../settings.ts";
 import {
   hookCommand,
@@ -164,7 +165,9 @@ export async function installHook(agent: CodingAgent, options: InstallOptions) {
   const { url, dataDir } = readSettings();
   const connection = connectionFrom({ url, token });
   const text = withSettings(draft(connection.token), installer.SETTINGS);
-  notes.push(...(await tryOut(connection, startsDesk(url, options))));
+  const autostarts = startsDesk(url, options);
+  notes.push(...(await tryOut(connection, autostarts)));
+  if (autostarts) notes.push(...notesOnChatTokens(readSettings()));
   if (options.http) prepareForToken(file);
   saveHookFiles(credentials, connection, options);
   addToRecord(credentials, {

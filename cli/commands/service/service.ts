@@ -18,7 +18,10 @@ import {
   processesOf,
 } from "../../background/processes.ts";
 import { type Service, serviceName } from "../../background/service-manager.ts";
-import { startVariables } from "../../background/start-variables.ts";
+import {
+  notesOnChatTokens,
+  startVariables,
+} from "../../background/start-variables.ts";
 import { systemService } from "../../background/system-service.ts";
 import { waitUntil } from "../../background/wait-until.ts";
 import { readSettings } from "../../settings.ts";
@@ -149,6 +152,7 @@ Try again from such a session, or run \`desk start\` under another supervisor. \
   );
   if (!isInTerminal) await refuseFailedStart(settings, service);
   await printStatus(output, [
+    ...notesOnChatTokens(settings),
     ...(isInTerminal ? ["The service takes over when that process ends."] : []),
     service.manager === "systemd"
       ? "It starts at each login. To have it run from boot and after you log out: loginctl enable-linger"
