@@ -141,14 +141,14 @@ test.each([
     const rescued = readdirSync(data).find((name) =>
       name.startsWith("rescued"),
     );
-    renameSync(join(data, rescued), join(data, "appendonly.aof"));
+    renameSync(join(data, rescued), join(data, "dump.rdb"));
     writeFileSync(join(data, "seal.key"), key);
     await service.start();
     await expectWhole();
   },
 );
 
-test.each(PLACES.slice(1))(
+test.each(PLACES)(
   "doctor names a data folder that was deleted under a %s path, and health goes on failing",
   async (_, folder) => {
     const { service, data, ask, health } = await running(await prepare(folder));

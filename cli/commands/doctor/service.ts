@@ -9,25 +9,27 @@ import type { Settings } from "../../../src/config/settings.ts";
 import { SECOND } from "../../../src/time/duration.ts";
 import { connectionOfCaller } from "../../service/client.ts";
 
-async function statusOf(
+/** `detail` is the cause that a refusal gives. */
+async function answerTo(
   { url, token }: { url: string; token?: string },
   path: string,
-) {
+): Promise<{ status?: number; detail?: string }> {
   const response = await fetch(url + path, {
     headers: token ? { authorization: `Bearer ${token}` } : {},
     redirect: "error",
     signal: AbortSignal.timeout(5 * SECOND),
   }).catch(() => undefined);
-  await response?.body?.cancel();
-  return response?.status;
+  const body = await response?.json().catch(() => undefined);
+  const { detail } = (body ?? {}) as { detail?: string };
+  return { status: response?.status, detail };
 }
 
 async function checkToken(settings: Settings): Promise<Check[]> {
   if (!settings.token) return [];
   const name = "DESK_TOKEN";
   try {
-    if ((await statusOf(connectionOfCaller(), "/v1/sources")) === 200)
-      return [passed(name, "is accepted")];
+    const { status } = await answerTo(connectionOfCaller(), "/v1/sources");
+    if (status === 200) return [passed(name, "is accepted")];
   } catch (error) {
     return [refused(name, error)];
   }
@@ -40,21 +42,14 @@ async function checkToken(settings: Settings): Promise<Check[]> {
 export async function checkService(settings: Settings): Promise<Check[]> {
   const name = "Service";
   const { url } = settings;
-  const status = await statusOf({ url }, "/readyz");
+  const { status, detail = "" } = await answerTo({ url }, "/readyz");
   if (status === undefined)
     return [warned(name, `nothing answers at ${url}`, "Run desk start")];
   if (status === 200)
     return [passed(name, `ready at ${url}`), ...(await checkToken(settings))];
   if (status === 503) {
-    const fix =
-      "Mend what else fails here, then restart it. Its log has the cause.";
-    return [
-      failed(
-        name,
-        "runs, but cannot write to Redis or has lost a chat platform",
-        fix,
-      ),
-    ];
+    const fix = "Mend that and what else fails here. Its log may say more.";
+    return [failed(name, `runs, but is not ready. ${detail}`, fix)];
   }
   const fix = "Set DESK_PORT to a free port, or DESK_URL to the right address.";
   return [failed(name, `something else answers at ${url}`, fix)];

@@ -2,10 +2,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import {
+  existsSync,
   lstatSync,
   mkdirSync,
   readdirSync,
   realpathSync,
+  renameSync,
   rmSync,
   statSync,
 } from "node:fs";
@@ -72,6 +74,13 @@ function removeUnfinishedRewrites(dataDir: string): void {
   }
 }
 
+/** With an append-only file turned on, Redis would pass over a snapshot that is all there is, and start empty. */
+function adoptSnapshot(dataDir: string): void {
+  const has = (name: string) => existsSync(join(dataDir, name));
+  if (has("dump.rdb") && !has("appendonlydir") && !has("appendonly.aof"))
+    renameSync(join(dataDir, "dump.rdb"), join(dataDir, "appendonly.aof"));
+}
+
 function flagsFor(dataDir: string, socket: string): string[] {
   const settings = {
     port: "0",
@@ -97,6 +106,7 @@ async function launch(dataDir: string, socket: string): Promise<void> {
   const { name, path } = findServerProgram();
   await stopUnreachable(dataDir);
   removeUnfinishedRewrites(dataDir);
+  adoptSnapshot(dataDir);
   // With "-", Redis waits for the end of its input before it touches a file.
   const child = spawn(path, ["-", ...flagsFor(dataDir, socket)], {
     argv0: name,
