@@ -4,6 +4,7 @@ import { advise, explain, isApproved, mayRun } from "../client/answer.ts";
 import { ask } from "../client/ask.ts";
 import type { Connection } from "../client/connection.ts";
 import { type Outcome, reportOutcome, sendOutcome } from "../client/holds.ts";
+import { noteOf } from "../client/note.ts";
 import { askQuestion, withdrawQuestion } from "../client/question.ts";
 import { isInProject } from "../workspace.ts";
 import { briefing } from "./briefing.ts";
@@ -100,7 +101,7 @@ async function replyToCall(step: CallStep, options: HookOptions) {
     if (!input) return replyToDialog(step.dialog, options, deadline);
   }
   if (!skipsPrompt && !step.input) return undefined;
-  return say("allow", explain(answer), input);
+  return { ...say("allow", explain(answer), input), note: noteOf(answer) };
 }
 
 async function report(

@@ -54,6 +54,8 @@ export interface Reply {
   text: string;
   /** With an allow: the input to run in place of the model's. The model must be given `text`. */
   input?: object;
+  /** With an allow: what the approver changed or wrote, for the model. */
+  note?: string;
 }
 
 /** A folder that an agent is started in. */

@@ -69,14 +69,17 @@ function stepOf(event: HookEvent, setting: Setting): Step | undefined {
   }
 }
 
-function outputOf({ type, text, input }: Reply, event: HookEvent): object {
+function outputOf(
+  { type, text, input, note }: Reply,
+  event: HookEvent,
+): object {
   const fields =
     type === "briefing"
       ? { additionalContext: text }
       : { permissionDecision: type, permissionDecisionReason: text };
   // The model never sees the reason for an allow, nor that its input was replaced.
   const edit = input && { updatedInput: input, additionalContext: text };
-  return specificOutput(event, { ...fields, ...edit });
+  return specificOutput(event, { additionalContext: note, ...fields, ...edit });
 }
 
 export const claudeCode: CodingAgent = {

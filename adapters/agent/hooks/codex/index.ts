@@ -72,7 +72,7 @@ function stepOf(event: HookEvent): Step | undefined {
   }
 }
 
-function outputOf({ type, text, input }: Reply, event: HookEvent) {
+function outputOf({ type, text, input, note }: Reply, event: HookEvent) {
   if (event.hook_event_name === "PermissionRequest")
     return specificOutput(event, { decision: { behavior: type } });
   if (type === "briefing")
@@ -84,7 +84,11 @@ function outputOf({ type, text, input }: Reply, event: HookEvent) {
     });
   }
   // An `allow` with no new input counts as a failure of the hook.
-  if (!input) return undefined;
+  if (!input) {
+    return note
+      ? specificOutput(event, { additionalContext: note })
+      : undefined;
+  }
   return specificOutput(event, {
     permissionDecision: type,
     updatedInput: input,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { DeskClient } from "../../../../adapters/agent/index.ts";
-import { scratch } from "../bin.ts";
+import { launchDesk, scratch } from "../bin.ts";
 import { realDesk } from "../real-desk.ts";
 import { bash, hook, SESSION_START, toolEvent } from "./events.ts";
 
@@ -40,6 +40,21 @@ test("a blocked call is denied with the policy's reason", async () => {
   expect(run).toMatchObject({ code: 0, decision: "deny" });
   expect(run.reason).toContain("Repositories stay");
 });
+
+test.each(["claude-code", "codex"])(
+  "an approver's note reaches the model of %s",
+  async (name) => {
+    const agent = await desk.agent();
+    const input = JSON.stringify(bash("git push"));
+    const run = launchDesk(["hook", name], {
+      env: { ...agent.env, HOME: scratch() },
+      input,
+    });
+    await desk.decide(await agent.held(), "approve", "Only this branch");
+    const { hookSpecificOutput } = JSON.parse((await run.ended).stdout);
+    expect(hookSpecificOutput.additionalContext).toContain("Only this branch");
+  },
+);
 
 test("a denied call is denied with the person's reason", async () => {
   const agent = await desk.agent();
