@@ -8,7 +8,7 @@ import { endsInTime, UNCONFIRMED } from "../chat/acknowledging.ts";
 import type { Reply } from "../chat/listener.ts";
 import { says } from "./api.ts";
 import { bodyOf, edit, fullness, type Place, send } from "./body.ts";
-import { keepMarks } from "./marks.ts";
+import { keepDiacritics } from "./diacritics.ts";
 import { Text } from "./text.ts";
 
 const POP_UP_CHARACTERS = 200;
@@ -92,7 +92,7 @@ async function acknowledge(
 ) {
   await api
     .answerCallbackQuery(query, {
-      text: text && shorten(keepMarks(text), POP_UP_CHARACTERS),
+      text: text && shorten(keepDiacritics(text), POP_UP_CHARACTERS),
       show_alert: isPopUp,
     })
     .catch((error) => {
@@ -112,7 +112,7 @@ async function answerPress(
     answer.kind === "message" &&
     answer.replaces &&
     (answer.pressed ?? occasion.at).chat === occasion.user.id;
-  if (words && keepMarks(words).length <= POP_UP_CHARACTERS && !replaces)
+  if (words && keepDiacritics(words).length <= POP_UP_CHARACTERS && !replaces)
     return acknowledge(bot, query, words, true);
   try {
     await sendPrivately(bot, occasion, answer);

@@ -12,7 +12,7 @@ import {
 } from "../../src/cards/button.ts";
 import type { Block, Message } from "../../src/cards/message.ts";
 import { ignoreUnchanged } from "./api.ts";
-import { keepMarks } from "./marks.ts";
+import { keepDiacritics } from "./diacritics.ts";
 import { Text } from "./text.ts";
 
 export const MOST_CHARACTERS = 4096;
@@ -59,7 +59,7 @@ function rowsOf(buttons: Button[], number?: number): InlineKeyboardButton[][] {
   const keys = buttons.map((button) => {
     const emphasis = emphasisOf(button);
     return {
-      text: (number ? `${number} · ` : "") + keepMarks(labelOf(button)),
+      text: (number ? `${number} · ` : "") + keepDiacritics(labelOf(button)),
       callback_data: encodeButton(button),
       style: emphasis && BUTTON_STYLES[emphasis],
     };

@@ -8,7 +8,7 @@ import { sha256 } from "../../src/text/hash.ts";
 import { visibleLine } from "../../src/text/visible.ts";
 import type { Occasion } from "./answering.ts";
 import { type Body, MOST_CHARACTERS, type Place } from "./body.ts";
-import { keepMarks } from "./marks.ts";
+import { keepDiacritics } from "./diacritics.ts";
 import { Text } from "./text.ts";
 
 /** What is left of a message for values, beside the words around them. */
@@ -59,7 +59,7 @@ export function onlyFieldOf({ fields }: Form): FormField | undefined {
 }
 
 function addValue(text: Text, value: string, room: number) {
-  const whole = keepMarks(exactBox(value));
+  const whole = keepDiacritics(exactBox(value));
   const start = startOf(whole, room);
   text.box(start);
   if (start !== whole)
@@ -97,7 +97,7 @@ export function sheetBody(sheet: Unsent): Body {
   }
   addFields(text, sheet);
   const changes = form.fields.map(({ label }, index) => [
-    key(`✎ ${keepMarks(visibleLine(label))}`, "field", index),
+    key(`✎ ${keepDiacritics(visibleLine(label))}`, "field", index),
   ]);
   const rows = [...changes, [submit(form.submit), cancel]];
   return { text, markup: { inline_keyboard: rows } };
@@ -113,7 +113,7 @@ export function promptBody(sheet: Sheet, field: FormField): Body<ForceReply> {
   const value = typed[field.name] ?? field.value;
   if (value) {
     const isExact =
-      keepMarks(exactBox(value)) === value &&
+      keepDiacritics(exactBox(value)) === value &&
       !value.includes("\t") &&
       value.length <= ROOM_ON_A_PROMPT;
     const advice = isExact

@@ -5,7 +5,7 @@ import { SIGNS } from "../../src/cards/exact-text.ts";
 import type { Field, Line, Span } from "../../src/cards/message.ts";
 import { utcTime } from "../../src/cards/plain-text.ts";
 import { boxText } from "../../src/cards/wrapping.ts";
-import { keepMarks } from "./marks.ts";
+import { keepDiacritics } from "./diacritics.ts";
 
 type Unplaced<Entity> = Entity extends unknown
   ? Omit<Entity, "offset" | "length">
@@ -28,7 +28,7 @@ export class Text {
   readonly entities: MessageEntity[] = [];
 
   add(given: string, mark?: Unplaced<MessageEntity>): this {
-    const text = keepMarks(given);
+    const text = keepDiacritics(given);
     const place = { offset: this.text.length, length: text.length };
     if (mark && text.trim()) this.entities.push({ ...mark, ...place });
     this.text += text;
@@ -45,7 +45,7 @@ export class Text {
   }
 
   untrusted(text: string, style?: Style): this {
-    return isOnlyWords(keepMarks(text))
+    return isOnlyWords(keepDiacritics(text))
       ? this.own(text, style)
       : this.add(text, { type: "code" });
   }
