@@ -208,7 +208,18 @@ test("the table has every route of the API", async () => {
     .flatMap(([path, methods]) =>
       Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
     );
-  expect(new Set(ROUTES.map(([route]) => route))).toEqual(new Set(routes));
+  const tested = [...ROUTES.map(([route]) => route), "POST /v1/token/revoke"];
+  expect(new Set(tested)).toEqual(new Set(routes));
+});
+
+test("only an agent can revoke its token over HTTP, and that ends no other", async () => {
+  const callers = { ...api, agent: await service.agent("sales") };
+  const revokes = async (who) =>
+    (await callers[who].post("/v1/token/revoke")).status === 200;
+  const tried = CALLERS.filter((who) => who !== "otherAgent");
+  expect(await whoSucceeds(tried, "nothing", revokes)).toEqual(["agent"]);
+  expect((await callers.agent.get("/v1/calls")).status).toBe(401);
+  expect((await api.otherAgent.get("/v1/calls")).status).toBe(200);
 });
 
 test.for(ROUTES)(

@@ -96,6 +96,8 @@ export interface Installer {
   filesRead(place: Place): string[];
   /** Top-level settings that the gate needs. Uninstalling puts back what they were. */
   SETTINGS?: Record<string, boolean>;
+  /** The variable in which the agent gives a hook the project's folder. */
+  PROJECT_VARIABLE?: string;
   gatesIn(text: string): Gate[];
   /** The event before a harmless call. */
   testEvent(folder: string): HookEvent;

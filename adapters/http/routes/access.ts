@@ -2,8 +2,8 @@ import { z } from "zod";
 import { callRequest } from "../../../src/calls/request.ts";
 import { wordsOf } from "../../../src/holds/answer.ts";
 import { readBar } from "../../../src/operations/access/connector.ts";
-import { revokeOwnToken } from "../../../src/operations/access/revoke-own.ts";
 import type { Context } from "../../../src/operations/context.ts";
+import { revokeOwnToken } from "../../../src/operations/oversight/revoke-own.ts";
 import type { Api } from "../api.ts";
 import { problem } from "../problems.ts";
 

@@ -2,7 +2,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
-import type { Gate } from "../../../adapters/agent/hooks/coding-agent.ts";
+import type {
+  Gate,
+  Installer,
+} from "../../../adapters/agent/hooks/coding-agent.ts";
 import {
   PROBE_ANSWERED,
   PROBE_FIELD,
@@ -15,12 +18,14 @@ import { MINUTE } from "../../../src/time/duration.ts";
 /** Long enough for the hook to start a stopped desk. */
 const TIMEOUT_MS = 1.5 * MINUTE;
 
-async function run(command: string, cwd: string, input: string) {
-  const env = {
-    ...process.env,
-    CLAUDE_PROJECT_DIR: cwd,
-    GEMINI_PROJECT_DIR: cwd,
-  };
+async function run(
+  command: string,
+  { PROJECT_VARIABLE }: Installer,
+  cwd: string,
+  input: string,
+) {
+  const env = { ...process.env };
+  if (PROJECT_VARIABLE) env[PROJECT_VARIABLE] = cwd;
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   const hook = spawn("/bin/sh", ["-c", command], { cwd, env, signal });
   hook.stdin.on("error", () => {}).end(input);
@@ -51,14 +56,22 @@ async function post(
 }
 
 /** What went wrong, if the call did not reach a desk that takes the hook's token. */
-export async function faultOfCall(gate: Gate, event: object, cwd: string) {
+export async function faultOfCall(
+  installer: Installer,
+  gate: Gate,
+  cwd: string,
+) {
+  const event = installer.testEvent(cwd);
   const marked = { ...event, session_id: "desk-doctor", [PROBE_FIELD]: true };
   const input = JSON.stringify({ ...marked, cwd });
   const reply = await ("url" in gate
     ? post(gate, input)
-    : run(gate.command, cwd, input)
+    : run(gate.command, installer, cwd, input)
   ).catch(messageOf);
   if (reply.includes(PROBE_ANSWERED)) return undefined;
   const [line] = reply.replace(/^Decision Desk: /, "").split("\n");
-  return shorten(line || "The hook gave no answer.", 400);
+  return shorten(
+    line || "It gave no answer, and may be from an older copy of the package.",
+    400,
+  );
 }

@@ -99,10 +99,9 @@ async function checkCall(subject: Subject, hook: Installation, place: Place) {
     const fix = `Restore that folder. To begin with an empty desk instead, run ${install}`;
     return [failed(name, found, fix)];
   }
-  const event = installer.testEvent(place.folder);
-  const fault = await faultOfCall(hook.gate, event, place.folder);
+  const fault = await faultOfCall(installer, hook.gate, place.folder);
   if (!fault) return [];
-  const fix = fault.includes("cannot be reached")
+  const fix = /cannot be reached|stopped/.test(fault)
     ? `Run desk start. If the desk has moved, run ${install}`
     : `Run ${install}`;
   return [

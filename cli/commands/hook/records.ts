@@ -13,7 +13,7 @@ export interface HookRecord {
   token?: string;
   /** The folder whose settings file has the hook. None for the user's hook. */
   project?: string;
-  /** The data folder of the desk that made the token, if that was on this machine. */
+  /** The data folder whose embedded Redis has the token, if the installer made it. */
   madeIn?: string;
   /** The agent's settings that installing changed, as they were. `null` for one that was absent. */
   replaced?: Record<string, unknown>;

@@ -8,12 +8,12 @@ import { readList } from "../../../adapters/agent/client/findings.ts";
 import * as client from "../../../adapters/agent/client/holds.ts";
 import type { Workspace } from "../../../src/calls/call.ts";
 import { tokens } from "../../../src/ledger/views.ts";
+import { cancelHold } from "../../../src/operations/holds/close.ts";
+import { listOwnHolds } from "../../../src/operations/holds/read.ts";
 import {
   passOverIfEnded,
   revokeOwnToken,
-} from "../../../src/operations/access/revoke-own.ts";
-import { cancelHold } from "../../../src/operations/holds/close.ts";
-import { listOwnHolds } from "../../../src/operations/holds/read.ts";
+} from "../../../src/operations/oversight/revoke-own.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { hashOfSecret } from "../../../src/team/tokens.ts";
 import { withContext } from "../../service/open.ts";

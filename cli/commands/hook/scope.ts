@@ -8,7 +8,7 @@ import type {
 } from "../../../adapters/agent/hooks/coding-agent.ts";
 import { textOf } from "../../../adapters/agent/hooks/hooks-file.ts";
 import { CODING_AGENTS } from "../../../adapters/agent/hooks/registry.ts";
-import { placesWithHook } from "./installed.ts";
+import { installationsAt, placesWithHook } from "./installed.ts";
 import { type Project, projectAt } from "./project.ts";
 import { credentialsFile, credentialsFiles, readRecord } from "./records.ts";
 import type { HeldCall } from "./revoke.ts";
@@ -71,13 +71,16 @@ export function credentialsIn(scope: Scope): string[] {
 const connectorOf = (agent: CodingAgent) => agent.fileRead("").connector;
 
 /** Whether a held call came through this hook. */
-export function isHeldBy({ agent, project }: Scope) {
+export function isHeldBy({ agent, installer, project }: Scope) {
   const others = CODING_AGENTS.filter((one) => one !== agent).map(connectorOf);
   return ({ connector, workspace }: HeldCall) => {
     if (!workspace || others.includes(connector)) return false;
     if (workspace.home && workspace.home !== resolve(homedir())) return false;
-    if (!project) return true;
     const { root } = workspace;
+    if (!project) {
+      const hooks = installationsAt(installer, projectAt(root).here);
+      return hooks.every(({ isUsers }) => isUsers);
+    }
     // A folder inside the project may be a repository of its own, and a worktree may be gone.
     const isLeftOver = !existsSync(root) && root.startsWith(project.id + sep);
     return project.tops.includes(root) || isLeftOver;

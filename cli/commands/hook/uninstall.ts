@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
 import { withSettings } from "../../../adapters/agent/hooks/hooks-file.ts";
 import { CODING_AGENTS } from "../../../adapters/agent/hooks/registry.ts";
+import { isDataFolderLost } from "../../../src/ledger/failover/lost-folder.ts";
 import { messageOf } from "../../../src/refusal.ts";
 import { hashOfSecret, idOfToken } from "../../../src/team/tokens.ts";
 import { removeHookFiles } from "./command-line.ts";
@@ -45,10 +46,12 @@ export function planRemoval(scope: Scope, file: string): () => void {
 
 /** Revokes a token unless a hook still has it, and withdraws holds. A `fault` says what is left undone. */
 export async function retire(
-  { url, token }: HookRecord,
+  { url, token, madeIn }: HookRecord,
   isHooks: (hold: HeldCall) => boolean,
 ) {
-  if (!url || !token) return { revoked: false, withdrawn: 0 };
+  // A token is lost with the data folder that it was made in.
+  if (!url || !token || (madeIn && isDataFolderLost(madeIn)))
+    return { revoked: false, withdrawn: 0 };
   const keepsToken = CODING_AGENTS.flatMap(credentialsFiles)
     .map(readRecord)
     .some((other) => other.token === token && !other.isRemoved);

@@ -14,6 +14,7 @@ import {
 } from "../hooks-file.ts";
 
 export const FILE = ".gemini/settings.json";
+export const PROJECT_VARIABLE = "GEMINI_PROJECT_DIR";
 const FORMAT: Format = {
   name: "gemini",
   events: ["BeforeTool", "AfterTool", "AfterAgent", "SessionStart"],

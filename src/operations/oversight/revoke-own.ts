@@ -4,7 +4,7 @@ import { idOfToken, ownsCall } from "../../team/tokens.ts";
 import type { Context } from "../context.ts";
 import { cancelHold } from "../holds/close.ts";
 import { listOwnHolds } from "../holds/read.ts";
-import { listTokens, revokeTokens } from "../oversight/tokens.ts";
+import { listTokens, revokeTokens } from "./tokens.ts";
 
 /** An agent gives up its token. The holds that no other token could collect are withdrawn with it. */
 export async function revokeOwnToken(context: Context, actor: TokenActor) {
