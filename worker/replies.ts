@@ -4,6 +4,7 @@ import type { Queue } from "bullmq";
 import { answerOfHold } from "../src/holds/answer.ts";
 import type { Hold } from "../src/holds/hold.ts";
 import { isHoldEvent, type LedgerEvent } from "../src/ledger/events.ts";
+import { asTyped } from "../src/operations/access/typed-secrets.ts";
 import type { Context } from "../src/operations/context.ts";
 import type { Fault } from "../src/operations/findings/faults.ts";
 import {
@@ -91,9 +92,11 @@ async function raisingIfOverdue<T>(
 }
 
 /** The follower hears of a decision before the replicas do. A failover may have taken it back, and another be made since. */
-async function standingDecision({ ledger, url }: Context, id: string) {
-  const hold = await ledger.holdToPublish(id);
-  return hold && hasEnded(hold) ? decisionOf(hold, url) : undefined;
+async function standingDecision(context: Context, id: string) {
+  const hold = await context.ledger.holdToPublish(id);
+  if (!hold || !hasEnded(hold)) return undefined;
+  const decision = decisionOf(hold, context.url);
+  return { ...decision, reason: await asTyped(context, id, decision.reason) };
 }
 
 async function publish(context: Context, there: Queues, reply: Reply) {

@@ -1,6 +1,7 @@
 import { type Job, UnrecoverableError } from "bullmq";
 import { DateTime } from "luxon";
 import { Webhook } from "standardwebhooks";
+import { shownScope } from "../src/calls/scope.ts";
 import { iso } from "../src/holds/answer.ts";
 import type { HoldEvent } from "../src/holds/events.ts";
 import type { Hold } from "../src/holds/hold.ts";
@@ -58,7 +59,7 @@ function newsOf(event: HoldEvent) {
 function bodyOf(event: HoldEvent, hold: Hold): string | undefined {
   const news = newsOf(event);
   if (!news) return undefined;
-  const { agent, connector, action, scope } = hold;
+  const { agent, connector, action } = hold;
   const execution_id = hold.queue?.executionId ?? hold.id;
   const timestamp = iso(event.at);
   const data = {
@@ -68,7 +69,7 @@ function bodyOf(event: HoldEvent, hold: Hold): string | undefined {
     agent,
     connector,
     action,
-    scope,
+    scope: shownScope(hold),
   };
   return JSON.stringify({ type: `call.${news.status}`, timestamp, data });
 }

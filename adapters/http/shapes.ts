@@ -1,6 +1,7 @@
 // The API's JSON for holds, items and pauses.
 import { z } from "zod";
 import { RISKS } from "../../src/calls/call.ts";
+import { shownScope } from "../../src/calls/scope.ts";
 import { SEVERITIES } from "../../src/calls/severity.ts";
 import type { Item } from "../../src/desk/item.ts";
 import { type Finding, statusOf } from "../../src/findings/finding.ts";
@@ -45,6 +46,7 @@ export function holdJson(hold: Hold, deskUrl: string): HoldJson {
   return {
     ...answerOfHold(hold, deskUrl),
     ...{ id, agent, connector, action, account, requester, session },
+    scope: shownScope(hold),
     workspace: hold.workspace,
     risk: hold.ruling.risk,
     round: hold.round,
@@ -60,6 +62,7 @@ export function passJson(pass: Pass): HoldJson {
   return {
     ...answerOfPass(pass),
     ...{ id, agent, connector, action, account, requester, session },
+    scope: shownScope(pass),
     workspace: pass.workspace,
     risk: pass.ruling.risk,
     round: 1,

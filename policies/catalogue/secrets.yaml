@@ -14,7 +14,7 @@ names:
     subscription-key
   # Its value is a short number.
   code: >-
-    pin pin-code passcode otp totp otp-code mfa-code 2fa-code one-time-code verification-code
+    pin pin-code passcode otp totp otp-code mfa-code 2-fa-code one-time-code verification-code
     security-code cvv cvc card-number
   # Its value is a secret only if it looks like one.
   key: key salt pepper pat auth authorization jwt bearer cookie cookies dsn *secrets
@@ -60,10 +60,19 @@ names:
 # Words that show a text to be written for people: "forgotPassword": "Lost it?".
 wording: >-
   forgot forgotten invalid incorrect wrong missing expired required enter paste type please your
-  must should cannot too again least match
+  must should cannot too again least match could choose weak change reset
 
 # Words after a field's name in what describes it: "Password textbox".
-widgets: field input box textbox textarea form required for of in on with
+widgets: field input box textbox textarea form required here below for of in on with
+
+# A question that names a secret is taken to ask for it, unless one of these says otherwise.
+questions:
+  # The question's first word.
+  choice: which should shall may do does did is are was has have where who when why how
+  # A word of the answer.
+  reply: >-
+    i we you it is the a no not yes ok okay sure ask use skip later wait don dont none same in from
+    see check done
 
 # The words of a tool's name, or its server's.
 tools:
@@ -79,7 +88,9 @@ tools:
   # With one of these, `secret: prod-db` says which secret is meant.
   choosing: >-
     delete remove rm destroy purge revoke rotate disable enable restore undelete get read list
-    describe access show view versions grant share gcloud docker podman kubectl pulumi
+    describe access show view versions grant share copy move gcloud docker podman kubectl pulumi
+  # With one of these, the tool types its `text` into what its other arguments describe.
+  typing: type fill input enter send-keys form browser
 
 # Commands that store a value: the program and its subcommands, and then where the value is.
 # `input` is standard input, `pairs` are operands like NAME=value, and `second` is the second operand.

@@ -1,6 +1,7 @@
 import canonicalize from "canonicalize";
 import { sha256 } from "../text/hash.ts";
 import type { Call } from "./call.ts";
+import { keyedHash } from "./fingerprint.ts";
 
 /** What one approval covers. A call from the queue adds its runtime's own execution id. */
 export function scopeOf(call: Call, executionId?: string): string {
@@ -15,6 +16,18 @@ export function scopeOf(call: Call, executionId?: string): string {
     execution_id: executionId,
   };
   return sha256(canonicalize(covered) as string);
+}
+
+/** A stored call's scope. Calls that an earlier release stored do not say whether they are whole. */
+export interface Scoped {
+  scope: string;
+  /** Nothing that the scope covers is masked. */
+  isWhole?: true;
+}
+
+/** For all but the call's own agent. With the rest of a call in sight, its plain hash would give away a masked PIN. */
+export function shownScope({ scope, isWhole }: Scoped): string {
+  return isWhole ? scope : keyedHash(`scope ${scope}`);
 }
 
 /**

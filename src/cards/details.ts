@@ -1,3 +1,4 @@
+import { shownScope } from "../calls/scope.ts";
 import type { HoldView } from "../holds/view.ts";
 import { rangesWithin } from "../text/range.ts";
 import { textField } from "./arguments.ts";
@@ -36,7 +37,7 @@ export function inView(card: Card, name: "card" | "details"): Card {
 /** What Details and Review show: the card, and the record behind it. */
 export function detailedCard(view: HoldView, now: number): Card {
   const card = inView(cardOf(view, now), "details");
-  const { openedAt, scope, ruling, votes, queue } = view.hold;
+  const { openedAt, ruling, votes, queue } = view.hold;
   const cast = votes
     .slice(0, MOST_VOTES_LISTED)
     .map((vote) =>
@@ -59,7 +60,7 @@ export function detailedCard(view: HoldView, now: number): Card {
       "Held ",
       time(openedAt),
       " · scope ",
-      code(scope.slice(0, 12)),
+      code(shownScope(view.hold).slice(0, 12)),
       " · policy ",
       code(ruling.policy.slice(0, 12)),
     ),

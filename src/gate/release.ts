@@ -15,6 +15,7 @@ import type { Hold } from "../holds/hold.ts";
 import { answerOfPass, type Pass } from "../holds/pass.ts";
 import { pauseOf } from "../holds/pauses.ts";
 import type { Moment } from "../holds/recount.ts";
+import { holdsMask } from "../secrets/mask.ts";
 import type { Case, GateEvent } from "./state.ts";
 
 interface Answered {
@@ -56,17 +57,19 @@ export function letPass(asked: Case, grants?: Grant[]): Answered {
   const { call, scope, session } = request;
   const { risk, reason, policy } = verdict;
   const { handsOver, ...release } = releaseOf(asked);
+  const names = maskNames(call);
+  const args = maskArgs(call.args, call);
   const pass: Pass = {
     id,
     at,
     scope,
-    ...maskNames(call),
+    isWhole: holdsMask([names, args]) ? undefined : true,
+    ...names,
     session: maskOptional(session),
     ruling: { risk, reason, policy },
     ...release,
     grants: grants?.map(({ id, by }) => ({ id, by: by.person })),
   };
-  const args = maskArgs(call.args, call);
   const isRepeatable = pass.key ? true : undefined;
   return {
     answer: answerOfPass(pass),

@@ -92,6 +92,8 @@ export interface EarlierRefusal
 export interface Opening extends Omit<Call, "args"> {
   id: string;
   scope: string;
+  /** Nothing that the scope covers is masked. */
+  isWhole?: true;
   /** Equal for the same call in any workspace and on the queue. Absent before ledger format 3. */
   digest?: string;
   /** One line of the decisive arguments, for lists. */

@@ -7,6 +7,7 @@ import {
   maskNames,
   maskOptional,
 } from "../calls/masking.ts";
+import { holdsMask } from "../secrets/mask.ts";
 import type { HoldBirth } from "./events.ts";
 import {
   type Hold,
@@ -101,11 +102,13 @@ export function open(
   const { call, queue } = incoming;
   const { previous, twins = [], denied = [], display } = background;
   const args = maskArgs(call.args, call);
+  const names = maskNames(call);
   const opening: Opening = {
     id,
     scope: incoming.scope,
     digest: incoming.digest,
-    ...maskNames(call),
+    isWhole: holdsMask([names, args]) ? undefined : true,
+    ...names,
     preview: previewOf(args, ruling.reason.tested),
     display,
     headline: headlineText(display, args),

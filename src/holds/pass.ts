@@ -2,15 +2,15 @@
 // or a call under a limit. It has an id, for its outcome and for the audit.
 
 import type { Args, Call } from "../calls/call.ts";
+import type { Scoped } from "../calls/scope.ts";
 import type { Reason } from "../policy/verdict.ts";
 import { type Answer, ruleOf, wordsOf } from "./answer.ts";
 import type { Release } from "./events.ts";
 import type { StoredVerdict, Use } from "./hold.ts";
 
 /** Agent text in it is masked but not escaped. Its arguments are stored as a hold's are. */
-export interface Pass extends Omit<Call, "args">, Use {
+export interface Pass extends Omit<Call, "args">, Scoped, Use {
   id: string;
-  scope: string;
   session?: string;
   ruling: Pick<StoredVerdict, "risk" | "policy"> & { reason: Reason };
   /** The grants that it used, and who made them. Each part of a command may have its own. */

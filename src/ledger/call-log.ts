@@ -71,7 +71,7 @@ export class CallLog {
     const entry = serialise({
       at,
       ...maskNames(call),
-      args: maskArgs(call.args),
+      args: maskArgs(call.args, call),
       session: maskOptional(session),
       verdict: verdict.verdict,
       judgedRisk: verdict.risk,

@@ -1,6 +1,6 @@
 // Which arguments of a tool are secret, going by their keys, by the keys beside them and by the tool.
-import type { Json, JsonObject } from "../input/json.ts";
-import { merged, type Range } from "../text/range.ts";
+import { isObject, type Json, type JsonObject } from "../input/json.ts";
+import { merged, type Range, shifted } from "../text/range.ts";
 import { secretsIn } from "./find.ts";
 import { issuedTokens } from "./issued.ts";
 import {
@@ -27,6 +27,8 @@ export type Reading =
   | { as: "text" }
   /** A path or a recipient may be spelled `token=x`, and is still what a person decides on. */
   | { as: "target" }
+  /** An address by itself, in which no sign is an operator of a shell. */
+  | { as: "link" }
   /** Part of a file of translations. */
   | { as: "wording" }
   | { as: "file"; path: string }
@@ -38,6 +40,8 @@ export interface Tool {
   holding?: Holding;
   /** It acts on a secret that it is told the name of. */
   chooses: boolean;
+  /** It types into the fields of a page. */
+  types: boolean;
   root?: string;
 }
 
@@ -45,9 +49,18 @@ export const AS_TEXT: Reading = { as: "text" };
 
 const TARGET_KEY = /^(to|b?cc|recipient|(file_?)?path)$/i;
 const FILE_KEY = /path$|file(_?name)?$|^destination$/i;
-/** What says whose `value` or `text` it is, as in `{ name: "DB_PASSWORD", value }`. */
-const LABEL_KEY =
-  /^(name|key|element|selector|locator|label|placeholder|field|target|id|type)$/i;
+const LINK_KEY = /(?:ur[li]|dsn|connection(?:_?string)?)$/i;
+/** What says whose `value` it is, as in `{ name: "DB_PASSWORD", value }`. */
+const NAME_KEY = /^(?:name|key)$/i;
+/** What says where a tool types. In other tools, one of these could be added only to hide a text. */
+const FIELD_KEY =
+  /^(?:name|key|element|selector|locator|label|placeholder|field|target|id|type|description)$/i;
+/** What says which secret is meant, so that a `secret` beside it is the value. */
+const WHICH_KEY = /^(?:secret_?)?(?:name|id|key|path)$/i;
+const CHOSEN_KEY =
+  /^(?:(?:old|source|from|api|access|deploy) )?(?:secret|credential|token|key)$/;
+/** A call that chooses a secret has few arguments. */
+const MOST_KEYS = 20;
 const TRANSLATIONS =
   /(?:^|\/)(?:locales?|i18n|lang|messages|translations)\/|(?:^|\/)[a-z]{2}(?:[-_][A-Z]{2})?\.(?:json|ya?ml)$/;
 /** Keys with a secret for each of their members. */
@@ -56,12 +69,13 @@ const HOLDS_MANY = /(secrets|credentials?|creds|passwords|cookies|keys)$/i;
 const SECRET_KEY = /(secrets|authorization|cookies?)$|^auth$/i;
 /** These also name a coin, a colour, or a way to sign in. */
 const LOOSE_KEY =
-  /^(?:(?:from|to|buy|sell|base|quote|input|output|design) )?token$|^auth(?:orization)?$/;
+  /^(?:(?:from|to|buy|sell|base|quote|input|output|design) )?token$|^(?:auth|authorization|cookie)$/;
 
 export function toolOf(connector = "", action = "", root?: string): Tool {
   const holding = holdingOfTool(connector, action);
-  const chooses = !!holding && TOOLS.choosing.anywhere.test(wordsOf(action));
-  return { holding, chooses, root };
+  const words = wordsOf(action);
+  const chooses = !!holding && TOOLS.choosing.anywhere.test(words);
+  return { holding, chooses, types: TOOLS.typing.anywhere.test(words), root };
 }
 
 function kindOfKey(key: string): SecretKind | undefined {
@@ -90,39 +104,59 @@ function inherited(key: string, outer: Reading): Reading | undefined {
   return { as: "stored", name: isValueKey(key) ? "" : key, holding };
 }
 
+/** Some objects say that they are a secret: a manifest of Kubernetes, or a parameter of AWS. */
+function holdingOf(object: JsonObject, tool: Tool): Holding | undefined {
+  const isManifest = object.kind === "Secret" && isObject(object.metadata);
+  const isParameter = (object.Type ?? object.type) === "SecureString";
+  return isManifest || isParameter ? "secrets" : tool.holding;
+}
+
+/** Whether a value under a secret's name may only say which secret, coin or way to sign in is meant. */
+function mayBeName(key: string, value: Json, keys: string[], tool: Tool) {
+  if (Array.isArray(value) && /secrets$/i.test(key)) return true;
+  if (typeof value === "string" && LOOSE_KEY.test(wordsOf(key))) {
+    if (/^[a-z.]{1,20}$/i.test(value)) return true;
+  }
+  if (!tool.holding || !CHOSEN_KEY.test(wordsOf(key))) return false;
+  if (keys.length > MOST_KEYS || keys.some((one) => WHICH_KEY.test(one))) {
+    return false;
+  }
+  return tool.chooses || keys.some(isValueKey);
+}
+
 /** Gives the reading of each member of an object. */
 export function readingsIn(object: JsonObject, outer: Reading, tool: Tool) {
-  const labels = textsUnder(object, LABEL_KEY);
+  const keys = Object.keys(object);
+  const labels = textsUnder(object, tool.types ? FIELD_KEY : NAME_KEY);
   const label = labels.map(secretNameIn).find(Boolean);
+  const labelled = tool.types ? /^(?:value|text|keys|input)s?$/i : /^value$/i;
   // Most calls that name a file only read it.
-  const mayWrite = Object.keys(object).some(mayBeWritten);
+  const mayWrite = keys.some(mayBeWritten);
   const paths = mayWrite ? textsUnder(object, FILE_KEY) : [];
   const file = paths.find((path) => isSecretFile(path, tool.root));
   const isWording = paths.some((path) => TRANSLATIONS.test(path));
-  const holding = object.kind === "Secret" ? "secrets" : tool.holding;
-  // With a value beside it, `secret` says where that value goes.
-  const chooses =
-    tool.chooses || (!!holding && Object.keys(object).some(isValueKey));
+  const holding = holdingOf(object, tool);
 
   return (key: string, value: Json): Reading => {
     const isText = typeof value === "string";
     if (isText && TARGET_KEY.test(key) && !/[?\s]|:\/\//.test(value)) {
       return { as: "target" };
     }
-    const name =
-      label && /^(value|text|keys|input)s?$/i.test(key) ? label : key;
+    if (
+      isText &&
+      LINK_KEY.test(key.slice(-40)) &&
+      /^[\w+]+:\/\/[^\s']+$/.test(value)
+    ) {
+      if (outer.as === "text") return { as: "link" };
+    }
+    const name = label && labelled.test(key) ? label : key;
     const kind = kindOfKey(name);
-    const isSure = kind && kind !== "key" && kind !== "mention";
-    if (isSure) {
-      const isList = Array.isArray(value) && /secrets$/i.test(key);
-      const isChosen = chooses && name === key && kind === "secret";
-      const isLoose =
-        isText && LOOSE_KEY.test(wordsOf(key)) && /^[a-z.]{1,20}$/i.test(value);
+    if (kind && kind !== "key" && kind !== "mention") {
       return {
         as: "secret",
         name,
         kind,
-        mayBeName: isList || isChosen || isLoose,
+        mayBeName: mayBeName(key, value, keys, tool),
       };
     }
     const within = inherited(key, outer);
@@ -132,12 +166,14 @@ export function readingsIn(object: JsonObject, outer: Reading, tool: Tool) {
     }
     if (within) return within;
     if (kind) return { as: "secret", name, kind, mayBeName: false };
-    if (!file && !isWording && !holding) return AS_TEXT;
-    if (!mayBeWritten(key)) return AS_TEXT;
-    if (file) return { as: "file", path: file };
-    if (!holding) return { as: "wording" };
-    const isShown = isText && isDescribing(key);
-    return isShown ? AS_TEXT : { as: "stored", name: key, holding: "settings" };
+    if (file && mayBeWritten(key)) return { as: "file", path: file };
+    if (isWording && mayBeWritten(key)) return { as: "wording" };
+    if (!holding || (isText && isDescribing(key))) return AS_TEXT;
+    const mayHoldValues =
+      mayBeWritten(key) || (holding === "secrets" && isObject(value));
+    return mayHoldValues
+      ? { as: "stored", name: key, holding: "settings" }
+      : AS_TEXT;
   };
 }
 
@@ -158,6 +194,8 @@ export function secretsAs(text: string, reading: Reading): Range[] {
       return secretsIn(text);
     case "target":
       return [...issuedTokens(text)];
+    case "link":
+      return shifted(secretsIn(`'${text}'`), -1);
     case "wording":
       return secretsIn(text).filter((range) => !isWords(text.slice(...range)));
     case "file":

@@ -1,5 +1,6 @@
 // What a shell command hands to a store of secrets or writes to a file of credentials.
 import {
+  type Assignment,
   type Command,
   forEachChild,
   parse,
@@ -10,7 +11,7 @@ import { matchesIn } from "../text/matches.ts";
 import { type Range, shifted } from "../text/range.ts";
 import type { Holding } from "./names.ts";
 import { contentSecrets, isSecretFile, storedSecrets } from "./stored.ts";
-import { looksSecret } from "./values.ts";
+import { looksRandom, looksSecret } from "./values.ts";
 import { STORES, type Store } from "./vocabulary.ts";
 
 /** A word or a here-document as it is written, and where it starts. */
@@ -29,13 +30,16 @@ const NAMES_STORE = new RegExp(
 const MAY_WRITE = />[ \t]?([^\s;&|<>()]{3,300})|\b(?:tee|sed) (.{1,400})/g;
 /** Words that may stand before a program without changing what it does with its arguments. */
 const WRAPPER =
-  /^(?:sudo|env|time|command|npx|bunx|pnpm|yarn|npm|dlx|exec|-\w|--[\w-]*|\w+=.*)$/;
+  /^(?:sudo|env|time|timeout|\d+s?|command|npx|bunx|pnpm|yarn|npm|dlx|exec|-\w|--[\w-]*|\w+=.*)$/;
 /** Programs that hand on what they are given, and run none of it. */
 const PASSES_ON = /^(?:cat|base64|tr)$/;
 /** Options that take no value, so that an operand may follow. */
 const FLAG =
   /^--(?:secret|plaintext|path|force|silent|prod|raw|masked|protected|no-.*)?$/;
+const MARKS_SECRET =
+  /^(?:--(?:secret|sensitive|masked)|(?:--type=)?SecureString)$/;
 const OPERANDS = ["first", "second", "third"];
+const LONGEST_PIPE = 4;
 const DEEPEST_SHELL = 3;
 /** The parser reads a text once more for each substitution that it is nested in. In characters. */
 const MOST_WORK = 5_000_000;
@@ -137,7 +141,9 @@ function wordsFor({ words: path }: Store, program: string, words: Piece[]) {
 }
 
 function storeSecrets({ takes }: Store, words: Piece[], input: () => Piece[]) {
-  const holding = takes.includes("settings") ? "settings" : "secrets";
+  const isMarked = words.some(({ text }) => MARKS_SECRET.test(text));
+  const holding =
+    takes.includes("settings") && !isMarked ? "settings" : "secrets";
   const ofOption = (option: string, value: Piece) =>
     (/literal|set$|env/.test(option) && pairSecrets(value, holding)) ||
     valueSecrets(value, holding);
@@ -146,6 +152,17 @@ function storeSecrets({ takes }: Store, words: Piece[], input: () => Piece[]) {
     const before = words[at - 1]?.text ?? "";
     if (before.startsWith("-") && takes.includes(before)) {
       return ofOption(before, word);
+    }
+    const [, lead, echoed] =
+      /^([\w=-]*<\(echo (?:-n )?)([^\s$`;&|<>()]+)\)$/.exec(word.text) ?? [];
+    if (lead && echoed) {
+      return valueSecrets(
+        unquoted({ text: echoed, pos: word.pos + lead.length }),
+        holding,
+      );
+    }
+    if (/^-\w[^=]/.test(word.text) && takes.includes(word.text.slice(0, 2))) {
+      return valueSecrets(after(word, 2), holding);
     }
     if (/^--?[a-z]/i.test(word.text)) {
       const [option = ""] = word.text.split("=", 1);
@@ -184,7 +201,16 @@ function replacementSecrets({ text, pos }: Piece): Range[] {
   return shifted(found, pos + lead.length);
 }
 
-/** What the last of these commands stores. What an earlier one prints may go anywhere. */
+/** As in `V=…; gh secret set A --body "$V"`. */
+function carriedSecret({ value }: Assignment): Range[] {
+  const { text, pos } =
+    value.type === "Word" ? unquoted(value) : { text: "", pos: 0 };
+  return /^[\w+=-]+$/.test(text) && looksRandom(text)
+    ? [[pos, pos + text.length]]
+    : [];
+}
+
+/** What the last of these commands stores. */
 function pipelineSecrets(
   pipeline: readonly SyntaxNode[],
   depth: number,
@@ -227,21 +253,27 @@ export function commandSecrets(text: string, depth = 0): Range[] {
   if (!mayStore(text)) return [];
   if (text.split(/[$<>]\(|\$\{/).length * text.length > MOST_WORK) return [];
   const found: Range[][] = [];
-  function visit(node: SyntaxNode, isPiped: boolean): void {
-    if (node.type === "Pipeline")
-      found.push(pipelineSecrets(node.commands, depth));
-    // The arguments of a store are its secrets wherever it stands, but what `tee` reads also goes on.
-    else if (
-      !isPiped ||
-      (node.type === "Command" && wordsOf(node)[0] !== "tee")
-    ) {
-      found.push(pipelineSecrets([node], depth));
+  const namesStore = NAMES_STORE.test(text);
+  function visit(
+    node: SyntaxNode,
+    isPiped: boolean,
+    before: SyntaxNode[] = [],
+  ) {
+    // What `tee` writes also goes on to the next command, which may run it.
+    const goesOn =
+      isPiped && node.type === "Command" && wordsOf(node)[0] === "tee";
+    if (!goesOn) found.push(pipelineSecrets([...before, node], depth));
+    if (namesStore && node.type === "Assignment")
+      found.push(carriedSecret(node));
+    if (node.type === "Pipeline") {
+      for (const [at, one] of node.commands.entries()) {
+        const feeding = node.commands.slice(Math.max(0, at - LONGEST_PIPE), at);
+        visit(one, isPiped || at < node.commands.length - 1, feeding);
+      }
+      // A mask never takes any of a substitution.
+    } else if (node.type !== "CommandExpansion") {
+      forEachChild(node, (child) => visit(child, isPiped));
     }
-    // A mask never takes any of a substitution.
-    if (node.type === "CommandExpansion") return;
-    forEachChild(node, (child) =>
-      visit(child, isPiped || node.type === "Pipeline"),
-    );
   }
   try {
     visit(parse(text), false);

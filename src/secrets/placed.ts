@@ -36,12 +36,13 @@ const LEADS: [lead: RegExp, isSecret?: (text: string) => boolean][] = [
     String.raw`\b(?:define|setenv|putenv)\( ?['"]\w{0,60}(?:PASSWORD|SECRET|TOKEN|_KEY|_SALT)['"], ?(?=['"])`,
     String.raw`\blogin \S{1,100}\s{1,20}password (?=\S{1,200}(?:\r?\n|$))`,
     option("ssh-keygen", "-[NP] "),
+    String.raw`\b(?:fill|type) ['"]?[#\w[\]=-]{0,30}[pP]assword\]?['"]? (?=['"])`,
     option("twine upload", "-p ?"),
     String.raw`\b(?:fill|type)\(['"][^\n()]{0,60}[pP]ass(?:word|wd)[^\n(),]{0,20}, ?(?=['"])`,
     String.raw`[pP]ass(?:word|wd)[^\n()]{0,40}\)\.(?:fill|type|pressSequentially|send_?[kK]eys)\((?=['"])`,
     option("smbclient|rpcclient", String.raw`-U ?[\w./-]{1,60}%`),
     String.raw`\bhtpasswd(?= (?:-\w{1,5} ){0,3}-\w{0,4}b)(?: -\w{1,5}){1,4}(?: [^\s;&|]{1,200}){1,2} (?=[^\s;&|])`,
-    String.raw`\b(?:config|configure) set (?!-)[\w./:@-]{0,80}(?:[tT]oken|password|secret|secret_access_key) `,
+    String.raw`\b(?:config|configure) (?:set|--global) (?!-)[\w./:@-]{0,80}(?:[tT]oken|password|secret|secret_access_key) `,
     String.raw`\b(?:echo|printf)(?: -n| ['"]?%s['"]?)? (?=[^\n|]{1,200}\| ?(?:sudo -S|${WORDS}--(?:password-stdin|with-token)|(?:sudo )?passwd --stdin))`,
   ].map((lead): [RegExp] => [new RegExp(lead, "g")]),
   [/ -(?:pass(?:in|out|word)?|srppass) pass:/g],
@@ -51,15 +52,17 @@ const LEADS: [lead: RegExp, isSecret?: (text: string) => boolean][] = [
   ],
   [/authorization['"]?[:=] ?['"]?(?:bearer|basic|bot|token(?! token=)) /gi],
   [
-    /authorization\\?['"]?[:=] ?\\?['"]?[a-z][\w-]{0,30} (?![\w-]{1,30}=(?:[^=\s'"]|"\w))/gi,
+    /authorization\\?['"]?[:=] ?\\?['"]?[a-z][\w-]{0,30} {1,4}(?![\w-]{1,30}=(?:[^=\s'"]|"\w))/gi,
     (text) => !isName(text),
   ],
+  [/['"](?:proxy-)?authorization: ?[a-z][\w-]{0,30} (?=[\w.-]{1,200}['"])/gi],
+  [/[?&;](?:sig|signature)=/gi, looksSecret],
   [/\b(?:response|signature)=/gi, looksRandom],
   [
-    /[?&;#](?:sig|[\w-]{0,20}signature|hmac|key|code|sid|\w{0,10}sess(?:ion)?_?id|session|ticket)=/gi,
+    /[?&;#](?:sig|[\w-]{0,20}signature|hmac|[a-z]{0,4}key|code|sid|\w{0,10}sess(?:ion)?_?id|session|ticket)=/gi,
     (text) => text.length >= 16 && looksSecret(text),
   ],
-  [/\bx-[a-z-]{0,30}(?:key|token|secret): ?/gi],
+  [/\bx-[a-z-]{0,30}(?:key|token|secret|session(?:-id)?): ?/gi],
   [/\bbearer /gi, (text) => text.length > 11 && mixesLettersAndDigits(text)],
   [
     /\b(?:(?:user|role|login)\b[^;]{1,120}?\bpassword (?:for \S{1,80} = )?|set password for \S{1,80} = |identified (?:with \w{1,40} )?by (?:password )?)[EN]?(?=\\?['"])/gi,
@@ -96,7 +99,7 @@ const IN_ADDRESS =
   /:\/\/[\w.%+-]{0,100}:(?!\d{0,5}[/#?\\;&|]|[${<])([^\s'"`]{1,200}?)@(?=[\w.:[\]-]{1,200}(?:[\s/?#'"`;&|)>,\\]|$))/dg;
 
 const COOKIES = new RegExp(
-  String.raw`(?:\b[cC]ookie\\?['"]?: ?|${option("curl", "(?:-b|--cookie)[ =]?")})\\?['"]?((?:[\w.-]{1,60}=[\w%+/=.:~-]{0,4096}(?:; ?)?){1,50})`,
+  String.raw`(?:\b[cC]ookie\\?['"]?: ?|${option("curl", "(?:-[sSLkfiv]{0,5}b|--cookie)[ =]?")})\\?['"]?((?:[\w.-]{1,60}=[\w%+/=.:~-]{0,4096}(?:; ?)?){1,50})`,
   "dg",
 );
 

@@ -1,7 +1,13 @@
 // Values that are no secret even under a secret's name, since they are what a person decides on.
 import type { Range } from "../text/range.ts";
 import { holdsMask } from "./mask.ts";
-import { isCapitals, isSwitch, type SecretKind, wordsOf } from "./names.ts";
+import {
+  isCapitals,
+  isSwitch,
+  type SecretKind,
+  secretKindOf,
+  wordsOf,
+} from "./names.ts";
 import { WORDING } from "./vocabulary.ts";
 
 /** Enough of a value to tell what it is. */
@@ -9,15 +15,16 @@ const SAMPLE = 300;
 
 const SETTING =
   /^(?:true|false|yes|no|on|off|none|null|nil|undefined|-?[01]|enabled?|disabled?|required?|enforced?|strict|lax|optional|always|never|auto|default|allow|deny|include|omit|same-origin|inherit|read|write|read-only|read-write|str|string|bytes|int|number|bool|boolean|any|unknown|anonymous|public|basic|bearer|oauth2?|oidc|saml|jwt|production|staging|development)$/i;
-const NUMBERS = String.raw`v?\d{1,4}(?:\.(?:\d{1,4}|[x*])){0,3}(?:-[a-z]{1,10}[.\d]{0,10})?`;
+const NUMBERS = String.raw`v?\d{1,4}(?:\.(?:\d{1,4}|[x*])){0,3}(?:-[a-z]{1,10}[.\d]{0,10})?(?:\+\w{1,8})?`;
 const VERSION = new RegExp(
-  String.raw`^(?!\d{3,}$)(?:(?:[\^~<>=]{1,2} ?)?${NUMBERS}(?:[ ,|]{1,4}|$)){1,4}$|^(?:latest|next)$|^(?:workspace|catalog|npm|github|file|link):`,
+  String.raw`^(?!\d{3,}$)(?:(?:[\^~<>=]{1,2} ?)?${NUMBERS}(?:[ ,|]{1,4}|$)){1,4}$|^(?:latest|next|alpha|beta|canary)$|^(?:workspace|catalog|npm|github|file|link):`,
 );
 /** A currency's symbol, or the address of its contract. */
 const COIN = /^(?:\d?[a-z]{0,3}[A-Z]{2,6}(?:\.e)?|0x[\da-fA-F]{40})$/;
 const HOST =
   /^(?:(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,12}|\d{1,3}(?:\.\d{1,3}){3}|localhost)(?:[:/]\d{1,5})?$|^0x[\da-fA-F]{40}$/;
-const WORDS = /^\p{L}(?:[\p{L}\p{M} '’.,?!:()…。、？！-]|\b\d{1,3}\b){0,300}$/u;
+const WORDS =
+  /^[¿¡]?\p{L}(?:[\p{L}\p{M} '’.,?!:()…。、？！-]|\b\d{1,3}\b){0,300}$/u;
 const PLACEHOLDER =
   /^(?:\$[A-Z_][A-Z\d_]*|\$[a-z_]+(?:[A-Z][a-z]+)*|\$\d|%\w+%|%s|<[\w -]+>|\{\w*\}|\{\{.*\}\}|\*+|\.{3}|…)$/;
 const EXPANDS = /…$|\$[({]|`/;
@@ -111,7 +118,13 @@ export function looksRandom(value: string): boolean {
 
 /** `prod/db-2`, `STRIPE_KEY`: what a secret may be called. */
 export function isName(value: string): boolean {
-  return /^[a-z][\w./:-]{0,200}$/i.test(value) && !looksSecret(value);
+  const isJoined = /^[a-z][a-z\d]{0,9}(?:[-_/.][a-z\d]{1,10}){1,8}$/.test(
+    value,
+  );
+  const isOdd = isJoined
+    ? looksRandom(value) && !/[a-z]{4}/.test(value)
+    : looksSecret(value);
+  return /^[a-z][\w./:-]{0,200}$/i.test(value) && !isOdd;
 }
 
 /** A recipient, a server, a file below the folder, or an option. */
@@ -134,17 +147,14 @@ export function isWords(value: string): boolean {
 export function isWording(value: string, name: string): boolean {
   if (/^[a-z]/.test(value) || !isWords(value)) return false;
   const [words, label] = [wordsOf(value), wordsOf(name)];
-  if (!/[^ -~]/.test(value) && !value.includes(" ")) {
-    return value !== name && !isCapitals(name) && words === label;
-  }
-  const isOfForm = /^(?:confirm|reset|change)\b/.test(label) && words === "";
-  return (
-    label.endsWith(words || "\n") ||
-    (words.endsWith(label) &&
-      words.split(" ").length <= label.split(" ").length + 1) ||
-    isOfForm ||
-    WORDING.anywhere.test(`${label} ${words}`)
-  );
+  if (/^[!-~]+$/.test(value)) return !isCapitals(name) && words === label;
+  if (isCapitals(name)) return false;
+  if (words === label || WORDING.anywhere.test(label)) return true;
+  // A password may be a sentence too, but seldom one about passwords.
+  const isAboutIt = words.includes(label.replace(/.* /, ""));
+  const isForPeople =
+    isAboutIt || /^confirm/.test(label) || secretKindOf(name) !== "password";
+  return isForPeople && WORDING.anywhere.test(words);
 }
 
 /** Whether the value is one that a name of this kind would have if it held a secret. */
@@ -157,7 +167,10 @@ export function fitsName(value: string, name: string, kind: SecretKind) {
     case "secret":
       return !(/token$/i.test(name) && COIN.test(value));
     case "code":
-      return /^\d[\d -]{2,22}$/.test(value) || mixesLettersAndDigits(value);
+      return (
+        /^\d[\d -]{2,22}$/.test(value) ||
+        (/^\w+$/.test(value) && mixesLettersAndDigits(value))
+      );
     case "mention":
       return looksRandom(value) && !isTarget(value) && !/\s/.test(value);
     case "key":
@@ -191,6 +204,9 @@ function partsAroundCommand(value: string): Range[] {
  * A password is seldom run, so it may hold any punctuation.
  */
 export function secretPartsOf(value: string, isPassword: boolean): Range[] {
+  if (isPassword && /^[<{]\w+[>}]$/.test(value) && looksSecret(value)) {
+    return [[0, value.length]];
+  }
   if (isNoSecret(value) || (isPassword ? startsAsPlace : isPlace)(value)) {
     return [];
   }

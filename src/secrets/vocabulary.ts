@@ -6,6 +6,7 @@ const file = shippedFile("secrets.yaml").keys([
   "names",
   "wording",
   "widgets",
+  "questions",
   "tools",
   "stores",
   "tokens",
@@ -58,10 +59,17 @@ export const NAMES = {
 export const WORDING = new Words(file.wording);
 export const WIDGETS = new Words(file.widgets);
 
-const tools = file.tools?.keys(["secrets", "settings", "choosing"]);
+const questions = file.questions?.keys(["choice", "reply"]);
+export const QUESTIONS = {
+  choice: new Words(questions?.choice),
+  reply: new Words(questions?.reply),
+};
+
+const tools = file.tools?.keys(["secrets", "settings", "choosing", "typing"]);
 export const TOOLS = {
   secrets: new Words(tools?.secrets),
   settings: new Words(tools?.settings),
+  typing: new Words(tools?.typing),
   choosing: new Words(tools?.choosing),
 };
 

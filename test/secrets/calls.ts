@@ -29,6 +29,9 @@ export const CALLS = {
     `netlify env:set MAILER ${KEY} --context production`,
     `echo -n «hunter» | docker secret create db -`,
     `bash -c 'pulumi config set --secret mailer ${KEY}'`,
+    `echo ${KEY} | timeout 20 gh secret set API 2>&1 | tail -1`,
+    `V=${KEY}; gh secret set A --body "$V"; gh secret set B -b${KEY}`,
+    `gcloud secrets versions add api --data-file=<(echo ${KEY})`,
     `dotnet user-secrets set "Mail:Conn" "${KEY}"`,
   ].map(bash),
 
@@ -76,6 +79,13 @@ export const CALLS = {
         data: { conn: "«aHVudGVy»" },
       },
     }),
+    tool("aws.put_parameter", {
+      Name: "/a",
+      Value: "«hunter»",
+      Type: "SecureString",
+    }),
+    tool("k8s.create_secret", { name: "a", literals: { conn: KEY } }),
+    tool("vault.rotate_secret", { name: "db", secret: "«hunter»" }),
     tool("vault.set_secret", { name: "door", value: "«4417»" }),
   ],
 
@@ -209,10 +219,12 @@ export const CALLS = {
       "Zq8/../4417",
       "Zq8/*4417",
       "Zq8…",
+      "Please let me in",
       "-Zq8 4417",
       "Zq8@mail.com",
       "Zq8\n4417",
     ].map((one) => tool("crm.create_user", { password: `«${one}»` })),
+    tool("db.connect", { url: "mysql://app:«Zq8;a&b»@db.test/app" }),
     tool("crm.create_user", { password: "«Zq8»$(reboot)«x4417»" }),
     bash("PASSWORD='«Zq8${4417»' ./run"),
     bash("mysql -u app -p'«Zq8`4417»' shop"),
@@ -267,6 +279,7 @@ export const CALLS = {
 
   "the name of a secret": [
     tool("aws.delete_secret", { secret: "prod/db-2", force: true }),
+    tool("gcp.delete_secret", { secret: "oauth2-client-2027" }),
     tool("github.delete_secret", { secret: "STRIPE_KEY" }),
     tool("k8s.delete_secrets", { secrets: ["db", "tls-cert"] }),
     tool("gcp.destroy_secret_version", {
@@ -397,6 +410,13 @@ export const CALLS = {
     bash("echo wipe4417 | sh | gh secret set A"),
     bash("echo wipe4417 | sh -s gh secret set A"),
     bash("echo wipe4417 | tee .env | sh"),
+    bash("(echo wipe4417 | tee .env) | sh"),
+    tool("slack.post", {
+      name: "password",
+      element: "password",
+      text: "We quit",
+    }),
+    tool("bank.pay", { type: "token", kind: "Secret", value: "500000" }),
     bash("sh > .env <<EOF\nwipe4417\nEOF"),
     bash("cat > .env <<EOF\nA=$(\nwipe4417\n)\nEOF"),
     bash(

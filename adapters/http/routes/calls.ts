@@ -2,7 +2,11 @@ import { z } from "zod";
 import { HTTP_CODES } from "../../../src/calls/http-codes.ts";
 import { callRequest, outcomeReport } from "../../../src/calls/request.ts";
 import { type Answer, answer } from "../../../src/holds/answer.ts";
+import type { Hold } from "../../../src/holds/hold.ts";
+import type { Pass } from "../../../src/holds/pass.ts";
 import type { Tail } from "../../../src/ledger/tail.ts";
+import { identify } from "../../../src/operations/access/identify.ts";
+import { asTyped } from "../../../src/operations/access/typed-secrets.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import {
   cancelHold,
@@ -27,6 +31,16 @@ const params = z.object({ id: z.string() });
 const querystring = waitQuery("Seconds to wait while the hold is pending.");
 
 export function callRoutes(api: Api, context: Context, tail: Tail): void {
+  const shownJson = (call: Hold | Pass) =>
+    "state" in call ? holdJson(call, context.url) : passJson(call);
+
+  /** The call's own agent gets its plain scope, and the reason as it was typed. */
+  async function ownJson(call: Hold | Pass) {
+    const json = shownJson(call);
+    const reason = await asTyped(context, call.id, json.reason);
+    return { ...json, scope: call.scope, reason };
+  }
+
   api.post(
     CALLS,
     {
@@ -82,7 +96,7 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
     },
     async (request) => {
       const holds = await listOwnHolds(context, request.actor);
-      return { calls: holds.map((hold) => holdJson(hold, context.url)) };
+      return { calls: await Promise.all(holds.map(ownJson)) };
     },
   );
 
@@ -100,10 +114,12 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
     },
     async (request, reply) => {
       const passed = await readPass(context, request.actor, request.params.id);
-      if (passed) return { ...passJson(passed.pass), args: passed.args };
+      const { kind } = await identify(context, request.actor);
+      const jsonOf = kind === "agent" ? ownJson : shownJson;
+      if (passed) return { ...(await jsonOf(passed.pass)), args: passed.args };
       const again = async (id: string) => {
         const { hold, args } = await readHold(context, request.actor, id);
-        return { ...holdJson(hold, context.url), args };
+        return { ...(await jsonOf(hold)), args };
       };
       const seconds = request.query.wait;
       return whilePending(await again(request.params.id), {
@@ -120,10 +136,7 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
     "/v1/calls/:id/cancel",
     { schema: { summary: "Withdraw a hold", params, response } },
     async (request) =>
-      holdJson(
-        await cancelHold(context, request.actor, request.params.id),
-        context.url,
-      ),
+      ownJson(await cancelHold(context, request.actor, request.params.id)),
   );
 
   api.post(
@@ -139,10 +152,8 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
     async (request) => {
       const { params, body } = request;
       const pass = await reportPass(context, request.actor, params.id, body);
-      if (pass) return passJson(pass);
-      return holdJson(
-        await reportOutcome(context, request.actor, params.id, body),
-        context.url,
+      return ownJson(
+        pass ?? (await reportOutcome(context, request.actor, params.id, body)),
       );
     },
   );

@@ -14,6 +14,7 @@ import type { Context } from "../../../src/operations/context.ts";
 import {
   takeAnswers,
   withdrawFinding,
+  withNotesAsTyped,
 } from "../../../src/operations/findings/collect.ts";
 import {
   addFinding,
@@ -24,6 +25,7 @@ import {
   readReported,
   readSource,
 } from "../../../src/operations/findings/sources.ts";
+import type { Actor } from "../../../src/team/actor.ts";
 import type { Api } from "../api.ts";
 import { problem } from "../problems.ts";
 import { type FindingJson, findingJson, findingShape } from "../shapes.ts";
@@ -43,12 +45,17 @@ const runReceipt = z.object({
 });
 
 export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
+  async function jsonFor(actor: Actor, source: string, found: Finding[]) {
+    const shown = await withNotesAsTyped(context, actor, source, found);
+    return shown.map((one) => findingJson(one, context.now()));
+  }
+
   /** A caller who has hung up takes no answer. */
   async function toSend(reply: FastifyReply, source: string, found: Finding[]) {
     const sent = reply.raw.destroyed
       ? found
       : await takeAnswers(context, reply.request.actor, source, found);
-    return sent.map((one) => findingJson(one, context.now()));
+    return jsonFor(reply.request.actor, source, sent);
   }
 
   async function oneToSend(reply: FastifyReply, finding: Finding) {
@@ -141,7 +148,7 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
       const found = await read();
       const findings =
         request.query.peek === "true"
-          ? found.map((one) => findingJson(one, context.now()))
+          ? await jsonFor(request.actor, source, found)
           : await toSend(reply, source, found);
       return { source, findings };
     },

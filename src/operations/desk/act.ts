@@ -9,12 +9,15 @@ import {
 import { itemOfFinding } from "../../desk/ranking.ts";
 import { reasonText } from "../../desk/reason.ts";
 import { FINDING_ACTIONS } from "../../findings/finding.ts";
+import { isQuestion } from "../../findings/question.ts";
 import type { Grant } from "../../grants/grant.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { optional, readFields, word } from "../../input/fields.ts";
+import { findings } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { attempt } from "../access/attempts.ts";
+import { maskTyped } from "../access/typed-secrets.ts";
 import type { Context } from "../context.ts";
 import { answerFinding } from "../findings/answer.ts";
 import { decideHold } from "../holds/decide.ts";
@@ -56,6 +59,20 @@ export type Acted =
 const isHoldAction = (action: string): action is HoldAction =>
   HOLD_ACTIONS.some((known) => known === action);
 
+async function reasonToStore(
+  context: Context,
+  id: string,
+  action: ItemAction["action"],
+  typed: string | undefined,
+) {
+  if (!typed) return undefined;
+  const finding =
+    action === "resolve" && (await context.ledger.get(findings, id));
+  const question =
+    finding && isQuestion(finding.report) ? finding.report.title : undefined;
+  return maskTyped(context, id, typed, question);
+}
+
 /** A click, wherever it was made. It resolves only once the result is stored. */
 export async function actOnItem(
   context: Context,
@@ -69,7 +86,6 @@ export async function actOnItem(
     given,
     "The action",
   );
-  const reason = rest.reason || undefined;
   if (until && action !== "defer") {
     throw new Refusal("invalid", "until goes with defer only.");
   }
@@ -103,6 +119,7 @@ export async function actOnItem(
     );
   }
   return attempt<Acted>(context, actor, { action, item: id }, async () => {
+    const reason = await reasonToStore(context, id, action, rest.reason);
     if (span !== undefined) {
       const asked = { span, seal, reason, round };
       const made = await approveWithGrant(context, actor, id, asked);

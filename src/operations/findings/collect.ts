@@ -2,8 +2,10 @@
 import { evolveFinding, type Finding } from "../../findings/finding.ts";
 import { hasUntakenAnswer } from "../../findings/question.ts";
 import { findings, sources } from "../../ledger/views.ts";
+import { holdsMask } from "../../secrets/mask.ts";
 import type { Actor } from "../../team/actor.ts";
 import { identify } from "../access/identify.ts";
+import { asTyped } from "../access/typed-secrets.ts";
 import type { Context } from "../context.ts";
 import { shareOf } from "./owners.ts";
 import { claim, readReported } from "./sources.ts";
@@ -35,6 +37,26 @@ export async function takeAnswers(
       }),
     );
   });
+}
+
+/** Whoever reported the findings gets their notes as they were typed. Any other reader gets the masks. */
+export async function withNotesAsTyped(
+  context: Context,
+  actor: Actor,
+  source: string,
+  found: Finding[],
+): Promise<Finding[]> {
+  if (!found.some(({ answer }) => holdsMask(answer?.note))) return found;
+  const caller = await identify(context, actor);
+  const owner = await context.ledger.get(sources, source);
+  if (!(await shareOf(context, caller, source, owner))) return found;
+  return Promise.all(
+    found.map(async (finding) => {
+      if (!finding.answer) return finding;
+      const note = await asTyped(context, finding.id, finding.answer.note);
+      return { ...finding, answer: { ...finding.answer, note } };
+    }),
+  );
 }
 
 /** Takes one finding off its source's list. A question that is then asked again is a new one. */

@@ -1,11 +1,14 @@
 // What an agent may do to its own hold, other than collect it.
 
-import { maskOptional } from "../../calls/masking.ts";
+import type { Args } from "../../calls/call.ts";
+import { maskAbout } from "../../calls/masking.ts";
 import type { OutcomeReport } from "../../calls/request.ts";
 import type { HoldChange } from "../../holds/events.ts";
 import { type Hold, outcomeOf, resultOf } from "../../holds/hold.ts";
 import { isOpen } from "../../holds/recount.ts";
 import { describeState } from "../../holds/votes.ts";
+import { ifReadable } from "../../ledger/table.ts";
+import { holdArgs } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { asAgent } from "../access/identify.ts";
@@ -17,14 +20,17 @@ function changeOwnHold(
   context: Context,
   actor: Actor,
   id: string,
-  decide: (hold: Hold) => HoldChange[] | Refusal,
+  decide: (hold: Hold, args?: Args) => HoldChange[] | Refusal,
 ): Promise<Hold> {
   return context.ledger.transact(async (tx) => {
     const agent = await asAgent(context, actor, tx);
     const own = await ownHold(context, agent, id);
     const draft = await HoldDraft.load(context, tx, own.id);
     await draft.catchUp();
-    const changes = decide(draft.hold);
+    const changes = decide(
+      draft.hold,
+      await tx.get(ifReadable(holdArgs), own.id),
+    );
     if (changes instanceof Refusal) return changes;
     await draft.apply(changes);
     return draft.hold;
@@ -45,10 +51,10 @@ export function reportOutcome(
   id: string,
   { ok, detail }: OutcomeReport,
 ) {
-  return changeOwnHold(context, actor, id, (hold) => {
+  return changeOwnHold(context, actor, id, (hold, args) => {
     const outcome = outcomeOf(hold);
     if ("use" in hold.state && !outcome) {
-      return [{ type: "hold.reported", ok, detail: maskOptional(detail) }];
+      return [{ type: "hold.reported", ok, detail: maskAbout(detail, args) }];
     }
     if (outcome?.ok === ok) return [];
     const status = resultOf(hold) ?? hold.state.status;

@@ -1,5 +1,5 @@
 import type { Args } from "../../calls/call.ts";
-import { maskOptional } from "../../calls/masking.ts";
+import { maskAbout } from "../../calls/masking.ts";
 import type { OutcomeReport } from "../../calls/request.ts";
 import {
   evolvePass,
@@ -7,6 +7,7 @@ import {
   type Pass,
   statusOfPass,
 } from "../../holds/pass.ts";
+import { ifReadable } from "../../ledger/table.ts";
 import { holdArgs, passes } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
@@ -59,7 +60,7 @@ export function reportPass(
       at: context.now(),
       id,
       ok,
-      detail: maskOptional(detail),
+      detail: maskAbout(detail, await tx.get(ifReadable(holdArgs), id)),
     } as const;
     tx.emit(event);
     return evolvePass(pass, event);

@@ -12,6 +12,7 @@ import { requesterNamed } from "../../team/team.ts";
 import { ownsCall } from "../../team/tokens.ts";
 import { shortHash } from "../../text/hash.ts";
 import { type Agent, asAgent } from "../access/identify.ts";
+import { asTyped } from "../access/typed-secrets.ts";
 import type { Context } from "../context.ts";
 import { noSuchHold, pausesIn } from "./draft.ts";
 import { tellIfFull } from "./full.ts";
@@ -50,6 +51,14 @@ export async function requestCall(
   // A yes with an id is in the ledger already.
   if (!answer.execution_id || verdict.verdict === "block")
     context.callLog.add(call, verdict, request.session, context.now());
+  if (answer.execution_id && answer.reason) {
+    // An approval is used up by now, and must not be lost for the sake of its note.
+    answer.reason = await asTyped(
+      context,
+      answer.execution_id,
+      answer.reason,
+    ).catch(() => answer.reason);
+  }
   const isYes = answer.status === "allowed" || answer.status === "approved";
   if (!isYes || !request.accepts_edits) return answer;
   // The request is the only place where the real values of masked arguments are.
