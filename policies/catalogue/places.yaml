@@ -1,5 +1,6 @@
 # Which paths are what. A pattern stands for the end of a path, or for its start
 # if it begins with / or ~, and covers all that is below it. Case is ignored.
+# The files that hold credentials are in secrets.yaml.
 temp:
   - /{tmp,var/tmp,private/tmp,private/var/tmp,dev/shm}
   - /{var,private/var}/folders/*/*/T
@@ -7,32 +8,6 @@ temp:
 notes:
   - ~/.claude/{plans,todos,tasks,teams,agent-memory}
   - ~/.claude/projects/*/memory
-
-secret:
-  - "{.env,.env.*,.env-*,.env_*,.envrc,*.env,.dev.vars,.dev.vars.*,.flaskenv,.secrets,.secrets.*}"
-  - "{.ssh,.aws,.gnupg,.kube,.azure,.oci,.password-store,.docker/config.json}"
-  - .config/{gcloud,gh,glab-cli,hub,op,rclone,doctl,sops,stripe,github-copilot}
-  - "{.npmrc,.netrc,_netrc,.pypirc,.pgpass,.my.cnf,.git-credentials,.htpasswd,.vault-token,.s3cfg,.boto,.terraformrc,.sentryclirc}"
-  - "{.credentials,.credentials.*,.gem/credentials,.cargo/credentials,credentials.tfrc.json,kubeconfig,*.kubeconfig}"
-  - "{credentials,secret,secrets,*.secret,*.secrets,*-secrets,*_secrets,*-credentials,*_credentials}.{json,yaml,yml,toml,ini,txt,properties,xml,csv}"
-  - "{service-account*,service_account*,serviceaccount*,client_secret*,*-adminsdk-*}.json"
-  - "*.{pem,key,p8,p12,pfx,ppk,jks,keystore,kdbx,keychain,keychain-db,tfvars,tfstate,tfstate.backup,secret,token}"
-  - id_{rsa,dsa,ecdsa,ed25519}*
-  - "{secrets,local.settings.json}"
-  - ~/{.claude.json,.m2/settings.xml,.gradle/gradle.properties,.bundle/config,.yarnrc.yml,.fly,.wrangler,.*_history}
-  - ~/{.*,.config/*,.local/share/*}/{auth.json,token,token.json,credentials,oauth_creds.json}
-  - ~/Library/{Keychains,Cookies}
-  - "{Default/Cookies,Default/Network/Cookies,Default/Login Data,cookies.sqlite,logins.json,key4.db}"
-  - /etc/{shadow,gshadow,sudoers,ssl/private}
-  - /proc/*/environ
-
-not-secret:
-  - "*.{example,sample,template,tmpl,tpl,dist,defaults,schema,pub,md}"
-  - "*.{example,sample,template}.*"
-  - "{example,sample,template}.env"
-  - "*.{ts,tsx,js,jsx,mjs,cjs,go,rs,py,rb,java,kt,cs,php,ex,swift,c,h,cpp,vue}"
-  - .ssh/known_hosts
-  - .env/bin/*
 
 hooks:
   - "{.git,.hg,.husky,.githooks}"

@@ -1,7 +1,7 @@
 # What a secret looks like. Masks and the `secret` effect both read this file.
 
 # Words of the name of a variable, key or option, in any spelling. A hyphen joins the words
-# of a phrase, and after a star the word may end a longer one, as in PGPASSWORD.
+# of a phrase, and a star stands for any letters, so that *password fits PGPASSWORD.
 names:
   # Its value may be any text.
   password: >-
@@ -20,9 +20,8 @@ names:
   key: key salt pepper pat auth authorization jwt bearer cookie cookies dsn *secrets
   # Its value is an address that may have a secret in it.
   address: >-
-    *database-url *database-uri *db-url *db-uri *postgres-url *postgres-uri *postgresql-url
-    *postgresql-uri postgres-prisma-url *mysql-url *mysql-uri *mongo-url *mongo-uri *mongodb-url
-    *mongodb-uri *redis-url *redis-uri *amqp-url *amqp-uri *webhook-url *webhook-uri
+    *database-url *database-uri *db-url *db-uri *postgres*url *postgres*uri *mysql-url *mysql-uri
+    *mongo*url *mongo*uri *redis-url *redis-uri *amqp-url *amqp-uri *webhook-url *webhook-uri
     *connection-string
   # Endings that say which copy or encoding it is: SECRET_KEY_BASE.
   variant: >-

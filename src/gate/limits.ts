@@ -12,7 +12,7 @@ export function chargesFor(
   { policy, verdict }: Pick<State, "policy" | "verdict">,
   { call }: IncomingCall,
 ): Charge[] {
-  return verdict.limited ? chargesOf(policy, verdict.limited, call.args) : [];
+  return verdict.limited ? chargesOf(policy, verdict.limited, call) : [];
 }
 
 /** The verdict once what is spent of the limits is counted. */

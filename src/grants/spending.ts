@@ -1,4 +1,4 @@
-import type { Args, Call } from "../calls/call.ts";
+import type { Call } from "../calls/call.ts";
 import { currenciesOf } from "../calls/currency.ts";
 import { formatted } from "../calls/display.ts";
 import { maskArgs } from "../calls/masking.ts";
@@ -103,9 +103,10 @@ export function excessOf(
 }
 
 /** What running the call would add. Limits that differ only in their window share a tally. */
-export function chargesOf(policy: Policy, rule: Rule, args: Args): Charge[] {
+export function chargesOf(policy: Policy, rule: Rule, call: Call): Charge[] {
+  const { args } = call;
   const charges = new Map<string, Charge>();
-  const masked = maskArgs(args);
+  const masked = maskArgs(args, call);
   for (const meter of metersFor(policy, rule)) {
     const share = shareOf(meter.limit, args);
     if ("fault" in share) continue;

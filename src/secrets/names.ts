@@ -17,7 +17,7 @@ const LONGEST_NAME = 128;
 /** A quick first test. Without the look ahead, every `path` would pass as a `pat`. */
 export const MAY_BE_SECRET = new RegExp(
   NAMES.credential.list
-    .map((one) => one.replace("*", "").replaceAll("-", ".?"))
+    .map((one) => one.replace(/^\*|\*.*/g, "").replaceAll("-", ".?"))
     .map((one) => (one.length > 3 || one === "key" ? one : `${one}(?![a-z])`))
     .join("|"),
   "i",

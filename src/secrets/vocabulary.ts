@@ -29,7 +29,8 @@ export class Words {
     const any = this.list
       .map((one) => (one.startsWith("*") ? one.slice(1) : `\\b${one}`))
       .join("|")
-      .replaceAll("-", " ?");
+      .replaceAll("-", " ?")
+      .replaceAll("*", ".{0,30}");
     this.first = new RegExp(`^(?:${any}) `);
     this.last = new RegExp(`(?:${any})$`);
     this.anywhere = new RegExp(`(?:${any})(?:\\b|\\d+$)`);

@@ -23,7 +23,7 @@ export class Rehearsal {
     const spending = { tallies: this.#tallies, now };
     const judged = judge(call, { ...more, policy, spending });
     if (judged.verdict === "allow" && judged.limited) {
-      spendIn(spending, chargesOf(policy, judged.limited, call.args));
+      spendIn(spending, chargesOf(policy, judged.limited, call));
     }
     return judged;
   }

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { scopeOf } from "../../src/calls/scope.ts";
+import { findingId } from "../../src/findings/finding.ts";
 import { POLICY, TEAM } from "../support/desk.ts";
 import { startService } from "../support/service.mjs";
 
@@ -115,6 +116,14 @@ test("only its agent gets the plain scope of a call with a masked PIN", async ()
     plain.slice(0, 12),
   );
   expect((await agent.post("/v1/calls", call)).body.status).toBe("approved");
+});
+
+test("the id of a finding does not give away a PIN in its title", async () => {
+  const title = "The door still opens to PIN=4417";
+  const add = () => agent.post("/v1/sources/doors/findings", { title });
+  const { id } = (await add()).body;
+  expect(id).not.toBe(findingId("doors", title));
+  expect((await add()).body.id).toBe(id);
 });
 
 test("a value for a store of secrets is in no record, even where the agent repeats it", async () => {

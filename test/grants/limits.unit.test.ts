@@ -29,7 +29,7 @@ function spender(tallies = new Map()) {
   return (policy, call = pay(), now = 0) => {
     const judged = judge(call, { policy, spending: { tallies, now } });
     if (judged.verdict === "allow" && judged.limited) {
-      spendIn({ tallies, now }, chargesOf(policy, judged.limited, call.args));
+      spendIn({ tallies, now }, chargesOf(policy, judged.limited, call));
     }
     return judged;
   };

@@ -1,3 +1,4 @@
+import { keyedHash } from "../../calls/fingerprint.ts";
 import { maskText } from "../../calls/masking.ts";
 import {
   type Finding,
@@ -14,6 +15,7 @@ import {
 import { sight } from "../../findings/run.ts";
 import { findings, findingsOf } from "../../ledger/views.ts";
 import { Refusal } from "../../refusal.ts";
+import { holdsMask } from "../../secrets/mask.ts";
 import type { Actor } from "../../team/actor.ts";
 import type { Team } from "../../team/team.ts";
 import type { Caller } from "../access/identify.ts";
@@ -60,6 +62,22 @@ function sightingsOf(
   });
 }
 
+/** The plain hash of a key would give away a weak secret in it. A finding that is stored under that id keeps it. */
+async function withKeyedIds({ ledger }: Context, sightings: Sighting[]) {
+  const masked = sightings.filter(({ key }) => holdsMask(key));
+  if (masked.length === 0) return sightings;
+  const stored = await ledger.getMany(
+    findings,
+    masked.map(({ id }) => id),
+  );
+  const taken = new Set(stored.map(({ id }) => id));
+  return sightings.map((one) =>
+    holdsMask(one.key) && !taken.has(one.id)
+      ? { ...one, id: findingId(one.source, keyedHash(one.id)) }
+      : one,
+  );
+}
+
 /** A whole run replaces the source's findings; an addition joins them. */
 function report(
   context: Context,
@@ -70,11 +88,9 @@ function report(
 ) {
   return context.ledger.transact(async (tx) => {
     const caller = await claim(context, tx, actor, source);
-    const stated = sightingsOf(
-      context.config.team,
-      caller,
-      source,
-      run.findings,
+    const stated = await withKeyedIds(
+      context,
+      sightingsOf(context.config.team, caller, source, run.findings),
     );
     const last = await tx.get(lastRuns, source);
     const now = context.now();

@@ -23,8 +23,6 @@ export type Place = (typeof PLACES)[number];
 const LISTS = [
   "temp",
   "notes",
-  "secret",
-  "not-secret",
   "hooks",
   "gate",
   "gate-keys",
