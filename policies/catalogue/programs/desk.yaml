@@ -9,7 +9,10 @@ desk, decision-desk:
     ask, add, report: { effect: share, says: Posts to the desk }
     start, demo, mcp: { effect: unknown, says: Starts a desk or a proxy }
     run: { operands: command, options: { "--context, --timeout": text } }
-    policy: read
+    policy:
+      effect: gate
+      bare: read
+      commands: { "check, lint, test, try, replay, suggest, help": read }
     grants: { effect: gate, bare: read }
     service:
       effect: gate
@@ -20,11 +23,15 @@ desk, decision-desk:
   examples:
     desk list: read
     desk approve c_1: gate
+    desk policy lint mine.yaml: read
+    desk policy upgrade: gate
+    desk --json policy upgrade mine.yaml: gate
     desk stop: gate
     desk service uninstall: gate
     desk service status: read
     rm ~/.config/systemd/user/decision-desk.service: [gate, destroy, outside]
-    touch ~/.config/systemd/user/decision-desk.service.d/more.conf: [gate, outside]
+    touch ~/.config/systemd/user/decision-desk.service.d/more.conf:
+      [gate, outside]
     cp mine.plist ~/Library/LaunchAgents/decision-desk.plist: [gate, outside]
     decision-desk token create: gate
     git commit -m 'Explain desk approve': edit
