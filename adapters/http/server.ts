@@ -6,7 +6,8 @@ import type { Tail } from "../../src/ledger/tail.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { MINUTE } from "../../src/time/duration.ts";
 import { webPages } from "../web/index.ts";
-import { wantsPage } from "../web/routes/wrong-address.ts";
+import { withoutPrivatePath } from "../web/private-path.ts";
+import { wantsPage } from "../web/routes/resume.ts";
 import { apiScope } from "./api.ts";
 import { problemHandler, sendProblem } from "./problems.ts";
 import { accessRoutes } from "./routes/access.ts";
@@ -30,6 +31,7 @@ export async function buildServer(
     bodyLimit: MAX_CALL_BYTES,
     requestTimeout: 2 * MINUTE,
     routerOptions: { maxParamLength: 2000 },
+    rewriteUrl: ({ url = "/" }) => withoutPrivatePath(url),
     // An address that cannot be decoded reaches no route.
     frameworkErrors: (error, request, reply: FastifyReply) =>
       wantsPage(request)

@@ -2,9 +2,9 @@ import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 
 /** Only a path of this site, so that no form can lead elsewhere. */
-const ownPath = z
+export const ownPath = z
   .string()
-  .regex(/^\/(?:[\w-][\w/-]*)?(?:\?[!-~]*)?$/)
+  .regex(/^\/(?:[\w-][\w/-]*(?:\.csv)?)?(?:\?[!-~]*)?$/)
   .catch("/");
 const sent = z.object({ here: ownPath }).catch({ here: "/" });
 

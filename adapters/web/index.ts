@@ -17,6 +17,7 @@ import { grantRoutes } from "./routes/grants.ts";
 import { holdRoutes } from "./routes/hold.ts";
 import { insightRoutes } from "./routes/insights.ts";
 import { pauseRoutes } from "./routes/pause.ts";
+import { resumeRoutes } from "./routes/resume.ts";
 import { signInRoutes } from "./routes/sign-in.ts";
 import { wrongAddressRoute } from "./routes/wrong-address.ts";
 import { Site } from "./site.ts";
@@ -83,6 +84,7 @@ export async function webPages(
   insightRoutes(app, site);
   wrongAddressRoute(app, site);
   signInRoutes(app, site);
+  resumeRoutes(app, site);
   deskRoutes(app, site);
   holdRoutes(app, site);
   editRoutes(app, site);

@@ -14,9 +14,13 @@ import { hereOf, withQuery } from "./here.ts";
 import type { Html } from "./html.ts";
 import type { Viewer, Visit } from "./pages/frame.ts";
 import { pauseBanner } from "./pages/pause.ts";
+import { privatePathOf } from "./private-path.ts";
 
-/** `next` is the call that someone opened before signing in. */
-type Cookie = "session" | "csrf" | "next";
+/**
+ * Other ports of the host get, and can set, all but `session`. `resume` is the session's id, `wanted`
+ * the page that a browser is resuming to, and `next` the call that someone opened before signing in.
+ */
+type Cookie = "session" | "csrf" | "resume" | "wanted" | "next";
 
 export class SignedOut extends Error {}
 
@@ -48,7 +52,9 @@ export class Site {
   }
 
   cookieName(cookie: Cookie): string {
-    return `${this.isSecure ? "__Host-" : ""}desk_${cookie}`;
+    // Browsers take a __Host- cookie only for the path "/".
+    const prefix = cookie === "session" ? "__Secure-" : "__Host-";
+    return `${this.isSecure ? prefix : ""}desk_${cookie}`;
   }
 
   readCookie(request: FastifyRequest, cookie: Cookie): string | undefined {
@@ -60,21 +66,33 @@ export class Site {
     cookie: Cookie,
     value: string,
     lifeMs: number,
+    path = "/",
   ) {
     const maxAge = lifeMs / 1000;
     reply.setCookie(this.cookieName(cookie), value, {
       ...this.cookieOptions,
       maxAge,
+      path,
     });
   }
 
-  clearCookie(reply: FastifyReply, cookie: Cookie) {
-    reply.clearCookie(this.cookieName(cookie), this.cookieOptions);
+  clearCookie(reply: FastifyReply, cookie: Cookie, path = "/") {
+    reply.clearCookie(this.cookieName(cookie), { ...this.cookieOptions, path });
+  }
+
+  /** The session that this browser says it has. That proves nothing. */
+  sessionIdOf(request: FastifyRequest): string | undefined {
+    return this.readCookie(request, "resume")?.match(/^\w{1,64}$/)?.[0];
+  }
+
+  /** What the links and redirects of an answer to this request begin with. */
+  baseOf(request: FastifyRequest): string {
+    return this.base + privatePathOf(request);
   }
 
   visit(reply: FastifyReply): Visit {
     return {
-      base: this.base,
+      base: this.baseOf(reply.request),
       csrf: reply.generateCsrf(),
       now: this.context.now(),
     };
@@ -132,7 +150,7 @@ export class Site {
 
   /** After a form, so that reloading the page does not send it again. `?pressed=1` guards against a double tap. */
   goTo(reply: FastifyReply, path: string) {
-    return reply.redirect(this.base + path, 303);
+    return reply.redirect(this.baseOf(reply.request) + path, 303);
   }
 
   /** After a form that stands on several pages. */

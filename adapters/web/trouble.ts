@@ -1,14 +1,12 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
 import { Repeat } from "../../src/holds/votes.ts";
-import { LINK_LIFE } from "../../src/operations/access/sign-in.ts";
 import { Refusal, type RefusalCode } from "../../src/refusal.ts";
 import { visible } from "../../src/text/visible.ts";
 import { HTTP_STATUS } from "../http/problems.ts";
 import { notice, withCommands } from "./pages/frame.ts";
-import { signedOutPage, troublePage } from "./pages/sign-in.ts";
+import { troublePage } from "./pages/sign-in.ts";
+import { resumeOrAskToSignIn } from "./routes/resume.ts";
 import { SignedOut, type Site, sendPage } from "./site.ts";
-
-export const HOLD_PATH = /^\/(calls|batches)\/\w{1,64}$/;
 
 const TITLES: Partial<Record<RefusalCode, string>> = {
   unauthenticated: "Not signed in",
@@ -72,13 +70,8 @@ export function troubleHandler(site: Site) {
     request: FastifyRequest,
     reply: FastifyReply,
   ) => {
+    if (error instanceof SignedOut) return resumeOrAskToSignIn(site, reply);
     const visit = { base: site.base, csrf: "", now: site.context.now() };
-    if (error instanceof SignedOut) {
-      const isPress = request.method === "POST";
-      const [path = ""] = request.url.split("?");
-      if (HOLD_PATH.test(path)) site.setCookie(reply, "next", path, LINK_LIFE);
-      return sendPage(reply, signedOutPage(visit, isPress), 401);
-    }
     const [status, title, words] = explain(error);
     if (status === 500) {
       site.context.log.error(

@@ -108,7 +108,7 @@ test("a link lasts ten minutes, and a session seven days", async () => {
   const minutesOf = async (kind, secret) =>
     Math.round((await redis.ttl(`desk:${kind}:${hashOfSecret(secret)}`)) / 60);
   expect(await minutesOf("link", await link(origins.chat))).toBe(10);
-  expect(await minutesOf("session", await session(origins.chat))).toBe(
+  expect(await minutesOf("session:person", await session(origins.chat))).toBe(
     7 * 24 * 60,
   );
 });
@@ -128,15 +128,9 @@ test.each([
   ["owner", undefined],
   ["chat", undefined],
   ["token", "lead"],
-])("a sign-in stored as its bare origin, by %s, is %s", async (how, name) => {
+])("a link stored as its bare origin, by %s, is %s", async (how, name) => {
   const { desk, redis, origins, whose } = await prepare();
   const { secret: _secret, ...origin } = origins[how];
-  for (const kind of ["session", "link"]) {
-    await redis.set(
-      `desk:${kind}:${hashOfSecret("old")}`,
-      JSON.stringify(origin),
-    );
-  }
-  expect(await whose("old")).toBe(name);
+  await redis.set(`desk:link:${hashOfSecret("old")}`, JSON.stringify(origin));
   expect(await signIn(desk, "old").then(whose, () => undefined)).toBe(name);
 });

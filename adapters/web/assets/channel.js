@@ -1,11 +1,14 @@
 // A browser allows six connections to a host, so one tab listens and tells the others.
+import { privateAddress, publicAddress } from "./address.js";
+
 const RETRY_MS = 1000;
+const HIDDEN_REST_MS = 5000;
 const SILENCE_MS = 16_000;
 
-const address = new URL("../live", import.meta.url);
+const address = new URL("../live", publicAddress(import.meta.url));
 
 function listen(tell) {
-  const source = new EventSource(address);
+  const source = new EventSource(privateAddress(address.href));
   let silence;
   const lose = () => {
     clearTimeout(silence);
@@ -21,6 +24,11 @@ function listen(tell) {
   source.onmessage = ({ data }) => {
     expectMore();
     tell(data);
+    if (navigator.locks || !document.hidden) return;
+    // Tabs that cannot share a stream would use up the connections, so a hidden one only looks in.
+    clearTimeout(silence);
+    source.close();
+    setTimeout(() => listen(tell), HIDDEN_REST_MS);
   };
   expectMore();
 }

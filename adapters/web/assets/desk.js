@@ -1,4 +1,5 @@
 // Opens items beside the list, and searches as one types. Each is also a plain link or form.
+import { privateAddress } from "./address.js";
 import { commands } from "./keys.js";
 import { addressNow, read, refresh } from "./parts.js";
 import { keepRows, rowsOf, takeNextAsItComes } from "./rows.js";
@@ -53,7 +54,7 @@ async function open(id, { isClick, isBack } = {}) {
   }
   const { status, page } = await read(addressNow()).catch(() => ({}));
   if (openId() !== id) return;
-  if (status !== 200) return location.assign(addressNow());
+  if (status !== 200) return location.assign(privateAddress(addressNow()));
   const item = page.getElementById("item");
   byId("item").replaceWith(item);
   item.dataset.id = id;

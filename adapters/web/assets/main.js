@@ -1,4 +1,5 @@
 // Every page works without this. It keeps them current, and adds the keyboard.
+import "./address.js";
 import "./clock.js";
 import "./desk.js";
 import "./dialogs.js";

@@ -1,4 +1,5 @@
 // Keeps each element with `data-live` current, by reading the page again when its topics change.
+import { privateAddress, publicAddress } from "./address.js";
 import { subscribe } from "./channel.js";
 import { editedIn, morph } from "./morph.js";
 
@@ -13,7 +14,8 @@ const parts = () => [...document.querySelectorAll("[data-live]")];
 /** By a part's id: `update(part, fresh, page)` in place of a plain morph, and `headers()` for the read. */
 export const keepers = new Map();
 
-export const addressNow = () => document.body.dataset.address ?? location.href;
+export const addressNow = () =>
+  publicAddress(document.body.dataset.address ?? location.href);
 
 function showConnection(state) {
   for (const name of ["lost", "signed-out"]) byId(name).hidden = name !== state;
@@ -21,7 +23,7 @@ function showConnection(state) {
 
 export async function read(address, headers) {
   const signal = AbortSignal.timeout(LONGEST_READ_MS);
-  const response = await fetch(address, { headers, signal });
+  const response = await fetch(privateAddress(address), { headers, signal });
   const text = await response.text();
   const page = new DOMParser().parseFromString(text, "text/html");
   return { status: response.status, page };

@@ -7,11 +7,13 @@ import { keysHelp, navigation } from "./navigation.ts";
 
 /** What every page needs to know of the request. */
 export interface Visit {
-  /** The path of DESK_URL, for when a proxy serves the desk under one. */
+  /** What links begin with: the path of DESK_URL, if it has one, and the session's private path. */
   base: string;
   csrf: string;
   now: number;
   viewer?: Viewer;
+  /** The browser may have a session, and its script should look for the way to it. */
+  isLost?: boolean;
   /** The page answers a press, and its buttons may have moved. */
   isSettling?: boolean;
   /** The path that was asked for, which marks its tab. */
@@ -136,9 +138,9 @@ export function page(
   <title>${count !== "0" && `(${count}) `}${title} · Decision Desk</title>
   <link rel="icon" href="${base}/assets/icon.svg">
   ${STYLESHEETS.map((name) => html`<link rel="stylesheet" href="${base}/assets/${name}">`)}
-  <script type="module" src="${base}/assets/main.js"></script>
+  <script type="module" src="${base}/assets/main.js"${visit.isLost && html` blocking="render"`}></script>
 </head>
-<body${visit.viewer && html` data-now="${visit.now}"`}${address && html` data-address="${base}${address}"`}>
+<body${visit.viewer && html` data-now="${visit.now}"`}${visit.isLost && " data-lost"}${address && html` data-address="${base}${address}"`}>
   <header class="top">
     <a class="brand" href="${base}/"><img src="${base}/assets/icon.svg" alt="" width="24" height="24">Decision Desk</a>
     ${viewer && [navigation(visit, viewer), account(visit, viewer)]}

@@ -1,17 +1,33 @@
-import type { FastifyInstance } from "fastify";
+import type { FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { readFields } from "../../../src/input/fields.ts";
 import {
+  keepPrivatePath,
+  LINK_LIFE,
   SECOND_CLICK,
   SESSION_LIFE,
+  sessionIdOf,
   signIn,
   signOut,
 } from "../../../src/operations/access/sign-in.ts";
 import { signInPage } from "../pages/sign-in.ts";
+import { newPrivatePath, privatePathOf } from "../private-path.ts";
 import { SignedOut, type Site, sendPage } from "../site.ts";
-import { HOLD_PATH } from "../trouble.ts";
+import { HOLD_PATH } from "./resume.ts";
 
 const link = z.object({ code: z.string().min(1).max(200) });
+
+/** A program has no cache to keep a private path in, and no page can send it to another port. */
+function isBrowser({ headers }: FastifyRequest): boolean {
+  const agent = headers["user-agent"] ?? "";
+  return "sec-fetch-dest" in headers || agent.startsWith("Mozilla/");
+}
+
+/** The id of the session whose own cookie came with the request. */
+function heldSession(site: Site, request: FastifyRequest) {
+  const secret = site.readCookie(request, "session");
+  return secret ? sessionIdOf(secret) : undefined;
+}
 
 export function signInRoutes(app: FastifyInstance, site: Site): void {
   app.get("/login", async (request, reply) => {
@@ -24,18 +40,28 @@ export function signInRoutes(app: FastifyInstance, site: Site): void {
     const { code } = readFields(link, request.body, "The form");
     const browser = site.readCookie(request, "csrf");
     const secret = await signIn(site.context, code, browser);
-    const replaced = site.readCookie(request, "session");
+    const replaced = site.sessionIdOf(request) ?? heldSession(site, request);
     if (replaced) await signOut(site.context, replaced);
-    site.setCookie(reply, "session", secret, SESSION_LIFE);
     const next = site.readCookie(request, "next") ?? "";
     if (next) site.setCookie(reply, "next", next, SECOND_CLICK);
-    return site.goTo(reply, HOLD_PATH.test(next) ? next : "/");
+    const wanted = HOLD_PATH.test(next) ? next : "/";
+    if (!isBrowser(request)) {
+      site.setCookie(reply, "session", secret, SESSION_LIFE);
+      return site.goTo(reply, wanted);
+    }
+    const [id, path] = [sessionIdOf(secret), newPrivatePath()];
+    await keepPrivatePath(site.context, id, path);
+    site.setCookie(reply, "session", secret, SESSION_LIFE, site.base + path);
+    site.setCookie(reply, "wanted", wanted, LINK_LIFE);
+    return reply.redirect(`${site.base}/resume/${id}`, 303);
   });
 
   app.post("/logout", async (request, reply) => {
-    const secret = site.readCookie(request, "session");
-    if (secret) await signOut(site.context, secret);
-    site.clearCookie(reply, "session");
-    return site.goTo(reply, "/");
+    const id = heldSession(site, request);
+    if (id) await signOut(site.context, id);
+    if (id === site.sessionIdOf(request)) site.clearCookie(reply, "resume");
+    const path = privatePathOf(request) ? site.baseOf(request) : "/";
+    site.clearCookie(reply, "session", path);
+    return reply.redirect(`${site.base}/`, 303);
   });
 }

@@ -19,7 +19,12 @@ export const SESSION_LIFE = 7 * DAY;
 export const SECOND_CLICK = 10 * SECOND;
 
 const linkKey = (code: string) => `desk:link:${hashOfSecret(code)}`;
-const sessionKey = (secret: string) => `desk:session:${hashOfSecret(secret)}`;
+/** Not `desk:session:ID`: the cookies of sessions that were stored there went to every port of the host. */
+const sessionKey = (id: string) => `desk:session:person:${id}`;
+const pathKey = (id: string) => `desk:session:path:${id}`;
+
+/** It names a session, and cannot be used as one. */
+export const sessionIdOf = hashOfSecret;
 
 async function actorOf(
   context: Context,
@@ -86,7 +91,7 @@ export async function signIn(
   }
   await asPerson(context, actor);
   const secret = newSecret();
-  await keepFor(redis, sessionKey(secret), stored, SESSION_LIFE);
+  await keepFor(redis, sessionKey(sessionIdOf(secret)), stored, SESSION_LIFE);
   return secret;
 }
 
@@ -94,10 +99,25 @@ export async function actorOfSession(
   context: Context,
   secret: string,
 ): Promise<WebActor | undefined> {
-  const stored = await reaching(context.ledger.redis.get(sessionKey(secret)));
+  const key = sessionKey(sessionIdOf(secret));
+  const stored = await reaching(context.ledger.redis.get(key));
   return actorOf(context, stored);
 }
 
-export async function signOut(context: Context, secret: string): Promise<void> {
-  await reaching(context.ledger.redis.del(sessionKey(secret)));
+export async function signOut(context: Context, id: string): Promise<void> {
+  await reaching(context.ledger.redis.del(sessionKey(id)));
+}
+
+/** Keeps the path of a new session's cookie until its browser comes for it. */
+export async function keepPrivatePath(
+  context: Context,
+  id: string,
+  path: string,
+) {
+  await keepFor(context.ledger.redis, pathKey(id), path, MINUTE);
+}
+
+/** Only the first to ask gets it. */
+export function takePrivatePath(context: Context, id: string) {
+  return reaching(context.ledger.redis.getdel(pathKey(id)));
 }

@@ -39,7 +39,7 @@ test("with scripts off the desk is ranked, and a held call's row only opens its 
   ]);
   expect(await buttonsOf(page)).not.toContain("Approve");
   await row(page, "gmail.send").getByRole("link").click();
-  await page.waitForURL(hold.url);
+  await page.waitForURL(`**/calls/${hold.id}`);
   await press(page, "Deny");
 });
 

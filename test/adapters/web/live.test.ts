@@ -127,6 +127,20 @@ test("whoever asks is notified of new work", async () => {
   await expect.poll(() => page.evaluate(() => told)).toEqual(["Asked"]);
 });
 
+test("hidden tabs that cannot share a stream leave connections for the next page", async () => {
+  const page = await web.signIn("lead");
+  await page.context().addInitScript(() => {
+    Object.defineProperty(navigator, "locks", { value: undefined });
+    Object.defineProperty(document, "hidden", { value: true });
+  });
+  for (let opened = 0; opened < 7; opened += 1) {
+    const tab = await page.context().newPage();
+    const listening = tab.waitForResponse("**/live");
+    await tab.goto("/grants");
+    expect((await listening).status()).toBe(200);
+  }
+});
+
 test("500 open pages all hear of a change, and add no Redis connection", async () => {
   const page = await web.signIn("lead");
   const cookies = await page.context().cookies();

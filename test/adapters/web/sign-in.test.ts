@@ -10,6 +10,10 @@ async function approval(page) {
   return { _csrf, round: "1", action: "approve" };
 }
 
+/** Where the form that has Approve is sent. */
+const actionOf = (page) =>
+  page.locator("main form").first().getAttribute("action");
+
 test("a call's link shows nothing until its reader signs in, and then opens", async () => {
   const hold = await web.hold();
   const page = await web.open();
@@ -43,8 +47,11 @@ test("no GET or HEAD decides, pauses or signs out", async () => {
   const hold = await web.hold();
   const page = await web.signIn("lead");
   await page.goto(hold.url);
+  const base = (await actionOf(page)).replace(`/calls/${hold.id}`, "");
   const query = new URLSearchParams(await approval(page));
-  for (const url of [hold.url, "/pause", "/logout"]) {
+  for (const url of [`/calls/${hold.id}`, "/pause", "/logout"].map(
+    (path) => base + path,
+  )) {
     await page.request.get(`${url}?${query}`);
     await page.request.head(`${url}?${query}`);
   }
@@ -63,7 +70,9 @@ test("a form without its token, or from another origin, is refused", async () =>
     { form, headers: { "sec-fetch-site": "same-site" } },
   ];
   for (const attempt of attempts) {
-    expect((await page.request.post(hold.url, attempt)).status()).toBe(403);
+    expect(
+      (await page.request.post(await actionOf(page), attempt)).status(),
+    ).toBe(403);
   }
   const data = { action: "approve" };
   const viaApi = await page.request.post(`/v1/items/${hold.id}/actions`, {
@@ -79,7 +88,7 @@ test("a form drawn by one process is taken by another", async () => {
   const hold = await web.hold();
   const page = await web.signIn("lead");
   await page.goto(hold.url);
-  await page.request.post(`http://127.0.0.1:${port}/calls/${hold.id}`, {
+  await page.request.post(`http://127.0.0.1:${port}${await actionOf(page)}`, {
     form: await approval(page),
   });
   expect(await hold.status()).toBe("approved");
