@@ -84,6 +84,8 @@ export interface Installation {
 export interface Endpoint {
   url: string;
   token: string;
+  /** The hook as a command, to run as a session starts, where it can start a stopped desk. */
+  command?: string;
 }
 
 /** Edits to the text of the file that makes the agent run the hook. */

@@ -84,8 +84,8 @@ function drafter(scope: Scope, options: InstallOptions) {
     throw new Refusal("invalid", "--wait can be 24d at most.");
   }
   const { withHook, withHttpHook } = installer;
+  const command = hookCommand(agent, credentials, options);
   if (!options.http) {
-    const command = hookCommand(agent, credentials, options);
     return () => withHook(file, textToEdit(file), command, waitMs);
   }
   if (!withHttpHook) {
@@ -101,9 +101,13 @@ function drafter(scope: Scope, options: InstallOptions) {
     );
   }
   refuseTokenIfTracked(file);
-  const url = routeOf(scope, readSettings().url, options);
+  const { url } = readSettings();
+  const endpoint = {
+    url: routeOf(scope, url, options),
+    command: startsDesk(url, options) ? command : undefined,
+  };
   return (token: string) =>
-    withHttpHook(file, textToEdit(file), { url, token }, waitMs);
+    withHttpHook(file, textToEdit(file), { ...endpoint, token }, waitMs);
 }
 
 /** What the settings that the gate needs were before the first install changed them. */

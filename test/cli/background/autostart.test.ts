@@ -128,6 +128,32 @@ test("a hook starts no second process beside a desk that has moved to another po
   expect(it.running()).toHaveLength(1);
 });
 
+test("with an HTTP hook, the start of a session starts the desk", async () => {
+  const it = await ownDesk();
+  writeProgram(join(it.bin, "claude"), "echo 2.1.358");
+  await it.succeed(["init", "--claude-code", "--http"]);
+  const input = JSON.stringify({
+    hook_event_name: "SessionStart",
+    session_id: "s",
+    cwd: it.project,
+  });
+  const command = ["-c", it.hookCommand("SessionStart")];
+  expect(await launch("/bin/sh", command, { input }).ended).toEqual(ALLOWED);
+  expect((await fetch(`${it.url}/healthz`)).status).toBe(200);
+});
+
+test("a chat token that only the shell has is not kept, and the install says where it belongs", async () => {
+  const it = await ownDesk();
+  const env = {
+    DISCORD_TOKEN: "an-apps-token",
+    DISCORD_API_URL: "http://127.0.0.1:1",
+  };
+  const args = ["hook", "claude-code", "--install", "--json"];
+  const { notes, credentials } = JSON.parse(await it.succeed(args, { env }));
+  expect(notes.join()).toMatch(/DISCORD_TOKEN.*\.env/);
+  expect(readFileSync(credentials, "utf8")).not.toContain("an-apps-token");
+});
+
 test("a waiting hook restarts a desk that crashed, and gets its approval", async () => {
   const it = await hookedDesk();
   const { hook, id } = await heldCall(it);

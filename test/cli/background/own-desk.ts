@@ -39,7 +39,7 @@ export async function ownDesk({ home = "home", env: more = {} } = {}) {
   const calls = join(top, "calls");
 
   const it = {
-    ...{ top, HOME, project, env, state, config },
+    ...{ top, HOME, project, bin, env, state, config },
     url: `http://127.0.0.1:${DESK_PORT}`,
     spawn: (args, options = {}) =>
       launch(options.node ?? process.execPath, [options.bin ?? BIN, ...args], {
@@ -62,10 +62,10 @@ export async function ownDesk({ home = "home", env: more = {} } = {}) {
     },
     managerCalls: () => (existsSync(calls) ? readFileSync(calls, "utf8") : ""),
 
-    hookCommand() {
+    hookCommand(event = "PreToolUse") {
       const file = join(project, ".claude/settings.local.json");
       const { hooks } = JSON.parse(readFileSync(file, "utf8"));
-      return hooks.PreToolUse[0].hooks[0].command;
+      return hooks[event][0].hooks[0].command;
     },
     /** As Claude Code runs it, in an environment that knows nothing of the desk. */
     spawnHook(tool_name, tool_input, agentEnv = {}) {

@@ -108,15 +108,17 @@ function whyHttpFailsOpen(): string | undefined {
 export function withHttpHook(
   file: string,
   text: string,
-  { url, token }: Endpoint,
+  { url, token, command }: Endpoint,
   waitMs: number,
 ): string {
   const fault = whyHttpFailsOpen();
   if (fault) throw new Refusal("invalid", fault);
   const headers = { Authorization: `Bearer ${token}` };
   const handler = { type: "http", url, headers, timeout: 30 };
-  // SessionStart takes no HTTP hook.
+  const atStart = { type: "command", command: `${command} || exit 2` };
   return withHandlers(FORMAT, file, text, {
+    // SessionStart takes no HTTP hook.
+    ...(command && { SessionStart: atStart }),
     PreToolUse: { ...handler, timeout: timeoutSeconds(waitMs), ...GATE },
     PostToolUse: handler,
     PostToolUseFailure: handler,
