@@ -15,7 +15,7 @@ redis.call('SET', KEYS[1], ARGV[1])
 redis.call('DEL', KEYS[1])`;
 
 /** A rewrite can replace the file in the middle of a probe. */
-const PROBES = 3;
+const PROBES = 5;
 
 const statOf = (path: string) => statSync(path, { throwIfNoEntry: false });
 
@@ -29,19 +29,29 @@ function appendedFiles(dataDir: string): string[] {
 }
 
 /** The file under the data folder in which a write to this Redis shows, if there is one. */
+async function probe(redis: Redis, dataDir: string) {
+  const before = appendedFiles(dataDir).map((path) => ({
+    path,
+    stats: statOf(path),
+  }));
+  const mark = randomUUID();
+  await reaching(redis.eval(PROBE, 1, "desk:probe", mark));
+  for (const { path, stats } of before) {
+    if (!stats) continue;
+    const end = createReadStream(path, { start: stats.size });
+    const added = await text(end).catch(() => "");
+    if (added.includes(mark)) return { path, inode: stats.ino };
+  }
+  return undefined;
+}
+
+/** It takes two probes that agree, since a copy that is being made can show one write too. */
 async function findAppendedFile(redis: Redis, dataDir: string) {
-  for (let probe = 0; probe < PROBES; probe++) {
-    const sizes = new Map(
-      appendedFiles(dataDir).map((path) => [path, statOf(path)?.size]),
-    );
-    const mark = randomUUID();
-    await reaching(redis.eval(PROBE, 1, "desk:probe", mark));
-    for (const path of appendedFiles(dataDir)) {
-      const inode = statOf(path)?.ino;
-      const end = createReadStream(path, { start: sizes.get(path) });
-      const added = await text(end).catch(() => "");
-      if (inode !== undefined && added.includes(mark)) return { path, inode };
-    }
+  let earlier: number | undefined;
+  for (let count = 0; count < PROBES; count++) {
+    const found = await probe(redis, dataDir);
+    if (found && found.inode === earlier) return found;
+    earlier = found?.inode;
   }
   return undefined;
 }
