@@ -36,6 +36,8 @@ const PASSES_ON = /^(?:cat|base64|tr)$/;
 /** Options that take no value, so that an operand may follow. */
 const FLAG =
   /^--(?:secret|plaintext|path|force|silent|prod|raw|masked|protected|no-.*)?$/;
+/** After one of these, the words are those of another command. */
+const RUNS_OTHER = /^(?:--|run|exec|ssh)$/;
 const MARKS_SECRET =
   /^(?:--(?:secret|sensitive|masked)|(?:--type=)?SecureString)$/;
 const OPERANDS = ["first", "second", "third"];
@@ -65,7 +67,8 @@ const after = ({ text, pos }: Piece, length: number): Piece =>
 function wordsOf({ name, args }: Command): [string, Piece[]] {
   const words = (name ? [name, ...args] : []).map(unquoted);
   const at = words.findIndex(({ text }) => !WRAPPER.test(text));
-  const program = words[at]?.text.replace(/^.*\/|@.*$/g, "") ?? "";
+  const program =
+    words[at]?.text.replace(/^(?:\/.*|.*\/\.?bin)\/|@.*$/g, "") ?? "";
   return [program, words.slice(at + 1)];
 }
 
@@ -75,6 +78,16 @@ function inputsOf(redirects: readonly Redirection[]): Piece[] {
     const word = redirect.type === "HereString" && redirect.target;
     return word ? unquoted(word) : [];
   });
+}
+
+/** The file that gets the standard output. Of several, the last does. */
+function outputOf(redirects: readonly Redirection[]): string | undefined {
+  const last = redirects.findLast(
+    (one) =>
+      one.operator.includes(">") &&
+      (one.descriptor?.type !== "FileDescriptor" || one.descriptor.value === 1),
+  );
+  return last?.type === "Redirect" ? last.target?.value : undefined;
 }
 
 /** The texts that the last of these commands prints, where they are written out in the line. */
@@ -98,6 +111,8 @@ function printedBy(pipeline: readonly SyntaxNode[]): Piece[] {
 }
 
 function printedInside(node: SyntaxNode): Piece[] {
+  const last = node.type === "Pipeline" ? node.commands.at(-1) : node;
+  if (last && "redirects" in last && outputOf(last.redirects)) return [];
   if (node.type === "Pipeline") return printedBy(node.commands);
   return node.type === "Word" || node.type === "Function"
     ? []
@@ -137,7 +152,10 @@ function wordsFor({ words: path }: Store, program: string, words: Piece[]) {
       words.findIndex((one, at) => at >= from && spellings.includes(one.text));
     if (next === 0) return undefined;
   }
-  return words.slice(next);
+  const runsOther = words
+    .slice(0, next)
+    .some(({ text }) => RUNS_OTHER.test(text));
+  return runsOther && !path[1]?.includes("run") ? undefined : words.slice(next);
 }
 
 function storeSecrets({ takes }: Store, words: Piece[], input: () => Piece[]) {
@@ -217,13 +235,8 @@ function pipelineSecrets(
 ): Range[] {
   const last = pipeline.at(-1);
   if (last?.type !== "Command" && last?.type !== "Redirected") return [];
-  const file = last.redirects
-    .map((one) =>
-      one.type === "Redirect" && one.operator.includes(">")
-        ? one.target?.value
-        : "",
-    )
-    .find((path) => path && isSecretFile(path));
+  const output = outputOf(last.redirects);
+  const file = output && isSecretFile(output) ? output : undefined;
   if (last.type === "Redirected") {
     return file ? writtenTo(file, printedBy([last.command])) : [];
   }
@@ -241,11 +254,16 @@ function pipelineSecrets(
       shifted(commandSecrets(text, depth + 1), pos),
     );
   }
-  const named =
-    /^(?:tee|sed)$/.test(program) &&
-    words.find(({ text }) => isSecretFile(text));
-  if (named && program === "sed") return words.flatMap(replacementSecrets);
-  if (named) return writtenTo(named.text, input());
+  const operands = words.filter(({ text }) => !text.startsWith("-"));
+  const isSecret = ({ text }: Piece) => isSecretFile(text);
+  if (program === "sed" && operands.some(isSecret)) {
+    return words.flatMap(replacementSecrets);
+  }
+  if (program === "tee") {
+    const isCopied = output && !file && output !== "/dev/null";
+    const [first] = operands.every(isSecret) && !isCopied ? operands : [];
+    return first ? writtenTo(first.text, input()) : [];
+  }
   return file ? writtenTo(file, printedBy(pipeline)) : [];
 }
 
@@ -276,7 +294,10 @@ export function commandSecrets(text: string, depth = 0): Range[] {
     }
   }
   try {
-    visit(parse(text), false);
+    const script = parse(text);
+    // After a quote that is never closed, commands would pass for part of a value.
+    if (!script.errors?.some(({ message }) => /quote/i.test(message)))
+      visit(script, false);
   } catch (error) {
     // Text that nests too deeply for the stack is still searched by names and shapes.
     if (!(error instanceof RangeError)) throw error;

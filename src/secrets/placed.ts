@@ -50,9 +50,11 @@ const LEADS: [lead: RegExp, isSecret?: (text: string) => boolean][] = [
     /\s(?:-u|--user)(?<!(?:sudo|docker (?:run|exec))(?: -[\w-]{1,20}){1,6})[ =][\w.@-]{1,100}:/g,
     isNoNumber,
   ],
-  [/authorization['"]?[:=] ?['"]?(?:bearer|basic|bot|token(?! token=)) /gi],
   [
-    /authorization\\?['"]?[:=] ?\\?['"]?[a-z][\w-]{0,30} {1,4}(?![\w-]{1,30}=(?:[^=\s'"]|"\w))/gi,
+    /authorization['"]?(?:: ?['"]?|= ?['"])(?:bearer|basic|bot|token(?! token=)) /gi,
+  ],
+  [
+    /authorization\\?['"]?(?:: ?\\?['"]?|= ?\\?['"])[a-z][\w-]{0,30} {1,4}(?![\w-]{1,30}=(?:[^=\s'"]|"\w))/gi,
     (text) => !isName(text),
   ],
   [/['"](?:proxy-)?authorization: ?[a-z][\w-]{0,30} (?=[\w.-]{1,200}['"])/gi],

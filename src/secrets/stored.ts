@@ -35,7 +35,9 @@ const OWN_FORMS: [file: RegExp, secret: RegExp][] = [
 
 /** Whether a file holds credentials. The folders above a project's `root` say nothing about its files. */
 export function isSecretFile(path: string, root?: string): boolean {
-  if (path.length > LONGEST_PATH) return false;
+  // The lines of a script are commands, whatever folder it is in.
+  if (path.length > LONGEST_PATH || /\.(?:(?:ba|z)?sh|ps1|sql)$/.test(path))
+    return false;
   const isInProject = root && path.startsWith(`${root}/`) && !isHome(root);
   const own = (isInProject ? path.slice(root.length + 1) : path)
     .replaceAll("\\", "/")

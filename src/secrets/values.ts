@@ -102,7 +102,7 @@ export function looksSecret(value: string): boolean {
   const sample = value.slice(0, SAMPLE);
   const isOdd = (run: string) =>
     mixesLettersAndDigits(run) ||
-    run.length >= 24 ||
+    (run.length >= 24 && new Set(run).size > 4) ||
     (run.length >= 12 && randomnessOf(run) > 0.2);
   return (
     sample.split(/[^a-z\d]+/i).some(isOdd) ||
@@ -210,7 +210,7 @@ export function secretPartsOf(value: string, isPassword: boolean): Range[] {
   if (isNoSecret(value) || (isPassword ? startsAsPlace : isPlace)(value)) {
     return [];
   }
-  const opening = value.search(/\$[({]|`/);
+  const opening = value.search(/[$<>]\(|\$\{|`/);
   const isSubstituted =
     opening >= 0 && /[\s)}`]|\$IFS/.test(value.slice(opening + 1));
   const isCommand = isPassword

@@ -91,7 +91,7 @@ test("after its quorum is lowered, a call is back on its voters' desks and says 
   expect((await ask()).status).toBe("approved");
 });
 
-test("a person's reason reaches the agent and the card as it was written", async () => {
+test("a person's reason reaches the agent as it was written, and the card without its password", async () => {
   const { ask, click, card, id } = await held();
   const lines = [
     "Use token=staging and password: rotated2027.",
@@ -100,5 +100,8 @@ test("a person's reason reaches the agent and the card as it was written", async
   await click("lead", id, "deny", { reason: lines.join("\r\n") });
   expect((await ask()).reason).toHaveLength(4000);
   expect((await ask()).reason).toBe(lines.join("\n"));
-  expect(await card()).toContain(lines.join("\n  │ "));
+  expect(await card()).toMatch(
+    /Use token=staging and password: \[masked:\w+\]\n/,
+  );
+  expect(await card()).toContain(`\n  │ ${lines[1]}`);
 });
