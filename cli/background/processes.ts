@@ -20,6 +20,7 @@ export interface ProcessId {
 export interface DeskProcess extends ProcessId {
   dataDir: string;
   url: string;
+  host: string;
   /** Absent without the `api` role. */
   port?: number;
   /** Absent if a person started it. */

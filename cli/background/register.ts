@@ -33,14 +33,14 @@ function refuseAnotherDesk({ isUsersOwn, redisUrl, dataDir }: Settings): void {
   throw new Refusal("conflict", `${cause} and install the hook again.`);
 }
 
-/** A person may run more processes on purpose: with `--only`, or each by hand on its own port. */
+/** A person may run more processes on purpose: with `--only`, or each by hand on its own address. */
 function rivalsOf(self: DeskProcess, only: Role[] | undefined): DeskProcess[] {
   if (!self.port) return [];
   return processesOf(self)
     .filter(({ port, isStopping }) => port && !isStopping)
     .filter(
       (other) =>
-        other.port === self.port ||
+        (other.port === self.port && other.host === self.host) ||
         (!only && (self.startedBy || other.startedBy)),
     );
 }
@@ -63,6 +63,7 @@ export function registerProcess(settings: Settings, only?: Role[]) {
     startTime: startTimeOf(process.pid),
     dataDir: settings.dataDir,
     url: settings.serviceUrl,
+    host: settings.host,
     port: only && !only.includes("api") ? undefined : settings.port,
     startedBy: startedBy(),
   };

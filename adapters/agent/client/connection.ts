@@ -155,7 +155,10 @@ export async function send(
     throw new Nonsense(connection, `cannot be understood (HTTP ${code})`);
   }
   const detail = body?.detail ?? body?.title;
-  const said = typeof detail === "string" ? `: ${detail}` : ".";
+  const said =
+    typeof detail === "string"
+      ? `: ${detail}`
+      : `. That may be a proxy, or another program that has its port at ${new URL(connection.url).origin}.`;
   throw new Refusal(refusal, `The desk answered HTTP ${code}${said}`);
 }
 

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import {
   existsSync,
   mkdirSync,
@@ -6,8 +7,9 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { startTimeOf } from "../../../cli/background/processes.ts";
 import { launch, scratch } from "../../adapters/agent/bin.ts";
 import { freePort, printed } from "../../support/redis.mjs";
@@ -94,6 +96,17 @@ test("a start that fails refuses the call with the cause, and is not tried again
 
   writeFileSync(teamFile, good);
   expect(await it.read()).toEqual(ALLOWED);
+});
+
+test("a call is refused when another program has the desk's port", async () => {
+  const it = await hookedDesk();
+  const other = createServer((_request, reply) => reply.writeHead(404).end());
+  await once(other.listen(it.env.DESK_PORT, "127.0.0.1"), "listening");
+  onTestFinished(() => void other.close());
+  expect(await it.read()).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("another program that has its port"),
+  });
 });
 
 test("a hook makes no empty desk in place of one whose data is gone", async () => {
