@@ -1,9 +1,6 @@
 import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
-import {
-  type Connection,
-  send,
-} from "../../../adapters/agent/client/connection.ts";
+import type { Connection } from "../../../adapters/agent/client/connection.ts";
 import { readList } from "../../../adapters/agent/client/findings.ts";
 import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
 import { readCredentials } from "../../../adapters/agent/hooks/credentials.ts";
@@ -15,6 +12,7 @@ import { createToken } from "../../../src/operations/oversight/tokens.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { hashOfSecret } from "../../../src/team/tokens.ts";
 import { judge } from "../../../src/verdict/judge.ts";
+import { deskAnswersAt } from "../../service/desk-answers.ts";
 import { withContext } from "../../service/open.ts";
 import { readSettings } from "../../settings.ts";
 
@@ -121,11 +119,7 @@ export async function refuseAnotherDesk(
   { url, dataDir, redisUrl, envFile }: Settings,
 ) {
   if (redisUrl || readOwnerToken(dataDir)) return;
-  const reply = await send(
-    { url, token: "none" },
-    { method: "GET", path: "/healthz" },
-  ).catch(() => undefined);
-  if (reply?.body.status !== "ok") return;
+  if (!(await deskAnswersAt(url))) return;
   throw new Refusal(
     "conflict",
     `The desk at ${url} is not the one that commands mean here, so nothing was changed.

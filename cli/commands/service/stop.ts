@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { send } from "../../../adapters/agent/client/connection.ts";
 import type { Settings } from "../../../src/config/settings.ts";
 import { serversIn } from "../../../src/ledger/embedded/processes.ts";
 import { Refusal } from "../../../src/refusal.ts";
@@ -14,6 +13,7 @@ import {
 import { serviceName } from "../../background/service-manager.ts";
 import { systemService } from "../../background/system-service.ts";
 import { waitUntil } from "../../background/wait-until.ts";
+import { deskAnswersAt } from "../../service/desk-answers.ts";
 import { withLedger } from "../../service/open-ledger.ts";
 import { readSettings } from "../../settings.ts";
 import { type Output, print } from "../../terminal/print.ts";
@@ -32,11 +32,7 @@ async function stopRedis(servers: ProcessId[]): Promise<boolean> {
 }
 
 async function refuseUnknownDesk({ url, dataDir }: Settings) {
-  const reply = await send(
-    { url, token: "none" },
-    { method: "GET", path: "/healthz" },
-  ).catch(() => undefined);
-  if (reply?.body.status !== "ok") return;
+  if (!(await deskAnswersAt(url))) return;
   throw new Refusal(
     "conflict",
     `A desk answers at ${url}, but you have no process on record for ${dataDir}, so nothing was stopped. If it is another folder's desk, run this there. Otherwise stop it where it was started.`,
