@@ -69,7 +69,13 @@ export interface Place {
 
 /** What the agent runs, or where it posts, before each tool call. */
 export type Gate =
-  { command: string } | { url: string; headers?: Record<string, string> };
+  | { command: string }
+  | {
+      url: string;
+      headers?: Record<string, string>;
+      /** The command that runs as a session begins, and starts a stopped desk. */
+      starter?: string;
+    };
 
 /** A hook that is in place. */
 export interface Installation {

@@ -64,10 +64,12 @@ export async function faultOfCall(
   const event = installer.testEvent(cwd);
   const marked = { ...event, session_id: "desk-doctor", [PROBE_FIELD]: true };
   const input = JSON.stringify({ ...marked, cwd });
-  const reply = await ("url" in gate
-    ? post(gate, input)
-    : run(gate.command, installer, cwd, input)
-  ).catch(messageOf);
+  const send = async () => {
+    if (!("url" in gate)) return run(gate.command, installer, cwd, input);
+    if (gate.starter) await run(gate.starter, installer, cwd, input);
+    return post(gate, input);
+  };
+  const reply = await send().catch(messageOf);
   if (reply.includes(PROBE_ANSWERED)) return undefined;
   const [line] = reply.replace(/^Decision Desk: /, "").split("\n");
   return shorten(

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import {
   type Connection,
   connectionFrom,
@@ -166,7 +165,7 @@ export async function installHook(agent: CodingAgent, options: InstallOptions) {
     options,
     credentials,
   );
-  const { url, dataDir } = readSettings();
+  const { url, dataDir, redisUrl } = readSettings();
   const connection = connectionFrom({ url, token });
   const text = withSettings(draft(connection.token), installer.SETTINGS);
   const autostarts = startsDesk(url, options);
@@ -176,7 +175,7 @@ export async function installHook(agent: CodingAgent, options: InstallOptions) {
   saveHookFiles(credentials, connection, options);
   addToRecord(credentials, {
     project: project?.tops[0],
-    madeIn: !options.tokenStdin && existsSync(dataDir) ? dataDir : undefined,
+    madeIn: options.tokenStdin || redisUrl ? undefined : dataDir,
     replaced,
   });
   writeSettings(file, text, options.http);

@@ -124,14 +124,18 @@ test("a stopped desk that no hook will start fails, and so does one whose data i
   expect(existsSync(data)).toBe(false);
 });
 
-test("the test call starts the user's own desk, and the service's line agrees", async () => {
-  const service = await makeService({ own: true });
-  onTestFinished(async () => {
-    await service.desk(["stop"]);
-    await service.close();
-  });
-  await service.desk(["init", "--claude-code"]);
-  const { code, stdout } = await service.desk(["doctor"]);
-  expect(stdout).toMatch(/✓ Service: ready.*✓ Claude Code hook: on/s);
-  expect(code).toBe(0);
-});
+test.each([[[]], [["--http"]]])(
+  "with %j the test call starts the user's own desk, and the service's line agrees",
+  async (flags) => {
+    const service = await makeService({ own: true });
+    onTestFinished(async () => {
+      await service.desk(["stop"]);
+      await service.close();
+    });
+    const env = { PATH: repository(service).PATH };
+    await service.desk(["init", "--claude-code", ...flags], { env });
+    const { code, stdout } = await service.desk(["doctor"], { env });
+    expect(stdout).toMatch(/✓ Service: ready.*✓ Claude Code hook: on/s);
+    expect(code).toBe(0);
+  },
+);

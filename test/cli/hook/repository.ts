@@ -48,6 +48,7 @@ export function repository(service, HOME = scratch()) {
     launchDesk(args, { cwd, env: { ...env, ...more }, input }).ended;
   return {
     HOME,
+    PATH,
     main,
     git,
     commit,

@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { Refusal } from "../../../../src/refusal.ts";
 import { MINUTE } from "../../../../src/time/duration.ts";
-import type { Endpoint, Installation, Place } from "../coding-agent.ts";
+import type { Endpoint, Gate, Installation, Place } from "../coding-agent.ts";
 import {
   type Format,
   ownGates,
@@ -16,6 +16,7 @@ import {
 } from "../hooks-file.ts";
 
 export const FILE = ".claude/settings.local.json";
+export const PROJECT_VARIABLE = "CLAUDE_PROJECT_DIR";
 /** No hook sees the inline shell commands of a skill or a slash command. */
 export const SETTINGS = { disableSkillShellExecution: true };
 const FORMAT: Format = {
@@ -161,7 +162,13 @@ export function stepsLeft({ gate }: Installation): string[] {
   return fault ? [fault] : [];
 }
 
-export const gatesIn = (text: string) => ownGates(FORMAT, text);
+export function gatesIn(text: string): Gate[] {
+  const [first] = ownGates({ ...FORMAT, events: ["SessionStart"] }, text);
+  const starter = first && "command" in first ? first.command : undefined;
+  return ownGates(FORMAT, text).map((gate) =>
+    "url" in gate ? { ...gate, starter } : gate,
+  );
+}
 
 export function withCopy(file: string, text: string, source: string): string {
   return withHandlersOf(FORMAT, file, text, source);
