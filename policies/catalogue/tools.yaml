@@ -1,5 +1,8 @@
 # What a call does, for a condition on `effect` that names no argument.
 
+# The names that `desk hook --install` gives to its tokens.
+coding-agents: claude-code codex gemini opencode
+
 # Agents' own tools, by connector and action. Any other action of these connectors is unknown.
 # An entry is an effect, or has `effect`, `args` (what the tool does with each) and `when`.
 built-in:

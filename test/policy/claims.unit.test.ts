@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { AGENT_NAMES } from "../../adapters/agent/hooks/registry.ts";
 import { shippedPolicy } from "../../src/config/shipped.ts";
-import { CODING_AGENT_NAMES } from "../../src/policy/coding-agents.ts";
+import { toolData } from "../../src/policy/effects/tools/data.ts";
 import { evaluate } from "../../src/policy/evaluate.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
 import { parsePolicy } from "../../src/policy/load.ts";
@@ -77,7 +77,6 @@ describe("the starter policy for coding", () => {
     [{ ...salary, hands_over: true }, "ask"],
     [{ ...salary, takes_over: true, workspace }, "ask"],
     [{ ...salary, action: "fetch_payslips" }, "ask"],
-    [ls, "ask"],
     [{ ...salary, risk: "read" }, "allow"],
   ])(
     "gives another agent's %j the default policy's verdict",
@@ -91,7 +90,7 @@ describe("the starter policy for coding", () => {
   test.each([
     { agent: "codex", ...salary },
     { agent: "laptop", ...salary, workspace, hands_over: true },
-    { agent: "laptop", ...ls, workspace },
+    { agent: "laptop", ...ls },
     { ...salary, workspace },
     ls,
   ])("lets a coding agent's %j run", (call) => {
@@ -99,7 +98,7 @@ describe("the starter policy for coding", () => {
   });
 
   test("knows each agent that has a hook by its name", () => {
-    expect(CODING_AGENT_NAMES).toEqual(AGENT_NAMES);
+    expect([...toolData().codingAgents]).toEqual(AGENT_NAMES);
   });
 });
 

@@ -31,7 +31,7 @@ function withNote(line: string, at: string[], reply: Fields, note: Note) {
   };
   if (!Array.isArray(content)) set(["content"], []);
 
-  // Claude Code, Codex and others show the model the structure in place of the content.
+  // Coding agents show the model the structure in place of the content.
   const room = isObject(structure) ? roomIn(note.outputSchema) : "none";
   if (room === "field") {
     set(["structuredContent", "desk_note"], note.text);

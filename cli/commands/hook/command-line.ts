@@ -28,7 +28,7 @@ function launcherOf(credentials: string): string {
   return launcherFile(`${agent}-${basename(credentials, ".json")}`);
 }
 
-/** Codex trusts a hook by the hash of this line, so it names neither Node.js nor the package. */
+/** An agent may trust a hook by the hash of this line, so it names neither Node.js nor the package. */
 export function hookCommand(
   agent: CodingAgent,
   credentials: string,

@@ -38,6 +38,7 @@ function readTools(connector: Field): Map<string, Tool> {
 
 function readData() {
   const keys = shippedFile("tools.yaml").keys([
+    "coding-agents",
     "built-in",
     "verbs",
     "nouns",
@@ -48,6 +49,7 @@ function readData() {
   ]);
   const verbs = keys.verbs?.keys(EFFECTS) ?? {};
   return {
+    codingAgents: new Set(wordsIn(keys["coding-agents"])),
     builtIn: new Map(
       entriesOf(keys["built-in"]).map(([slug, one]) => [slug, readTools(one)]),
     ),
