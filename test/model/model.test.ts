@@ -20,6 +20,8 @@ const GROUNDS = [
   "duplicate of a job that ran",
   "answer told to its agent",
   "undo of an answer",
+  "pause of the tool",
+  "pause of another tool",
 ];
 
 const REFUSALS = [
@@ -31,6 +33,7 @@ const REFUSALS = [
   "no by rule: lost history is not settled",
   "no by rule: a near copy was refused",
   "no by limit: it has no room",
+  "no by limit: it is in another currency",
   "no by limit: it was denied",
   "no by limit: it was edited",
   "no by grant: it was denied",

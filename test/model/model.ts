@@ -104,9 +104,9 @@ export const quorumOf = (rule: Rule) => (rule.needsTwo ? 2 : 1);
 
 const hasDefaultDeciders = (rule?: Rule) => rule && !rule.isForFinance;
 
-function covers({ agent, tool }: PauseStep, call: Call): boolean {
+function covers({ agent, tool, only }: PauseStep, call: Call): boolean {
   const isTheirs = !agent || agent === CALLERS[call.caller].agent;
-  return isTheirs && (!tool || tool === call.tool);
+  return isTheirs && (!tool || (tool === call.tool && only !== "another tool"));
 }
 
 export class Model {
@@ -299,6 +299,7 @@ export class Model {
   pause(pause: PauseStep): void {
     const until = this.now + (pause.minutes ?? Infinity) * MINUTE;
     this.pauses.push({ ...pause, until });
+    if (pause.only) this.reached.push(`pause of ${pause.only}`);
     const paused = this.yeses.filter(({ sent }) => covers(pause, sent));
     this.forbidRepeats(paused, "a pause came since");
     for (const hold of this.holds)

@@ -145,11 +145,18 @@ function grantMoves(choose: Choices, model: Model): Move[] {
 function pauseMoves(choose: Choices, model: Model): Move[] {
   const toggle = (): Step => {
     if (model.pauses.length > 0 && choose.odds(0.9)) return { kind: "resume" };
+    const tool = choose.odds(0.7) ? choose.tool : choose.pick(ALL_TOOLS);
+    const only = choose.pick([
+      undefined,
+      "the tool",
+      "the tool",
+      "another tool",
+    ] as const);
     return {
       kind: "pause",
       block: choose.odds(0.2),
       agent: choose.odds(0.2) ? choose.pick(["support", "sales"]) : undefined,
-      tool: choose.odds(0.15) ? choose.pick(ALL_TOOLS) : undefined,
+      ...(choose.odds(0.3) && { tool, only }),
       minutes: choose.odds(0.2) ? 5 : undefined,
     };
   };

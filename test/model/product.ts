@@ -49,6 +49,7 @@ import {
   type Policy,
   policyFile,
   TOOLS,
+  type Tool,
   teamFile,
 } from "./world.ts";
 
@@ -79,6 +80,12 @@ function bodyOf(call: Call) {
   const { connector, action } = TOOLS[call.tool];
   const workspace = call.root ? { root: call.root } : undefined;
   return { connector, action, args: argsOf(call), workspace };
+}
+
+function pausedName(tool: Tool, only: PauseStep["only"]): string {
+  const { connector, action } = TOOLS[tool];
+  if (!only) return connector;
+  return `${connector}.${only === "the tool" ? action : "list_events"}`;
 }
 
 /** `server` is emptied, and gets a desk with a token for each caller. */
@@ -226,11 +233,11 @@ export async function startProduct(server: string) {
     },
 
     revoke: (grant: string) => revokeGrant(desk, manager, grant),
-    pause: ({ block, agent, tool, minutes }: PauseStep) =>
+    pause: ({ block, agent, tool, only, minutes }: PauseStep) =>
       pause(desk, manager, {
         block,
         agent,
-        connector: tool && TOOLS[tool].connector,
+        connector: tool && pausedName(tool, only),
         for: minutes ? `${minutes}m` : undefined,
       }),
     resume: () => resume(desk, manager),

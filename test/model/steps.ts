@@ -58,6 +58,8 @@ export interface PauseStep {
   block?: boolean;
   agent?: string;
   tool?: Tool;
+  /** What it names of the tool's connector. Otherwise it is for all of that. */
+  only?: "the tool" | "another tool";
   minutes?: number;
 }
 

@@ -63,12 +63,22 @@ export interface Call {
   root?: string;
 }
 
+/** The currency that each customer's refunds name. A limit is in dollars, and so is a refund that names none. */
+const CURRENCIES = [undefined, "usd", undefined, "eur"];
+
+const currencyOf = ({ tool, subject }: Call) =>
+  tool === "refund" ? CURRENCIES[subject] : undefined;
+
+export const isInOtherCurrency = (call: Call) => currencyOf(call) === "eur";
+
 export function argsOf(call: Call): Record<string, string | number> {
   const { subjectArg, subjects, editable, wordings } = TOOLS[call.tool];
   const subject = subjects[call.subject];
   if (call.tool === "shell")
     return { command: COMMANDS[call.wording].replace("X", subject) };
-  return { [subjectArg]: subject, [editable]: wordings[call.wording] };
+  const args = { [subjectArg]: subject, [editable]: wordings[call.wording] };
+  const currency = currencyOf(call);
+  return currency ? { ...args, currency } : args;
 }
 
 export const hasSameSubject = (a: Call, b: Call) =>
@@ -129,6 +139,7 @@ export function ruleFor(policy: Policy, call: Call): Rule {
 export function fitsLimit(call: Call, spent: Call[]): boolean {
   const all = [...spent.filter(({ tool }) => tool === call.tool), call];
   if (call.tool !== "refund") return all.length <= MOST_CALLS;
+  if (isInOtherCurrency(call)) return false;
   const theirs = all.filter(({ subject }) => subject === call.subject);
   return theirs.reduce((sum, one) => sum + amountOf(one), 0) <= MOST_REFUNDED;
 }
