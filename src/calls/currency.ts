@@ -8,7 +8,7 @@ export const CURRENCY_KEY = /(?:currency(?:[_-]?(?:code|iso|id))?|ccy)$/i;
 const namesOne = (value: Json) =>
   (value ?? "") !== "" && typeof value !== "boolean";
 
-/** The arguments that name a currency beside an amount or above it, each with its dot path. */
+/** The arguments that name a currency beside an amount or above it, or else anywhere, each with its dot path. */
 export function currencyArguments(args: Args, amountPath: string) {
   const keys = amountPath.split(".");
   const found = new Map<string, Json>();
@@ -29,6 +29,13 @@ export function currencyArguments(args: Args, amountPath: string) {
     const parents = argumentsAt(args, keys.slice(0, depth).join("."));
     for (const [path, parent] of parents) look(`${path}.`, parent);
   }
+  const lookBelow = (prefix: string, value: Json): void => {
+    if (typeof value !== "object" || value === null) return;
+    if (isObject(value)) look(prefix, value);
+    for (const [key, inner] of Object.entries(value))
+      lookBelow(`${prefix}${key}.`, inner);
+  };
+  if (found.size === 0) lookBelow("", args);
   return [...found];
 }
 

@@ -262,6 +262,7 @@ describe("money", () => {
     { items: [{ amount: 1 }], currencyCode: "KWD" },
     { items: [{ amount: 1 }, { amount: 1, ccy: "kwd" }] },
     { items: [{ amount: 1, currency: "usd" }], source_currency: "kwd" },
+    { items: [{ amount: 1 }], payout: { account: { currency: "kwd" } } },
   ])("is found to be foreign in %j", (args) => {
     expect(verdicts({ limit: { ...SUM, sum: "items.amount" } }, args)).toBe(
       "ask",
