@@ -9,6 +9,7 @@ import {
 } from "../secrets/arguments.ts";
 import { secretsIn } from "../secrets/find.ts";
 import { masksIn } from "../secrets/mask.ts";
+import { exceptValuesOf } from "../secrets/run-variables.ts";
 import { merged, piecesOf, type Range, shifted } from "../text/range.ts";
 import type { Args, Call, Workspace } from "./call.ts";
 import { maskOf } from "./fingerprint.ts";
@@ -25,7 +26,7 @@ export function maskText(text: string): string {
 }
 
 /** In `["docker", "login", "-p", "…"]` a word is a secret by the words before it. */
-function maskWords(words: string[]): string[] {
+function maskWords(words: string[], { runs }: Tool): string[] {
   const starts = new Map(
     secretsIn(words.join(" ")).map(([start, end]) => [end, start]),
   );
@@ -35,7 +36,8 @@ function maskWords(words: string[]): string[] {
     end = from + word.length;
     const start = starts.get(end) ?? -1;
     const own = start >= from ? shifted([[start, end]], -from) : [];
-    return maskRanges(word, merged([...own, ...secretsIn(word)]));
+    const secrets = merged([...own, ...secretsIn(word)]);
+    return maskRanges(word, exceptValuesOf(runs, word, secrets));
   });
 }
 
@@ -44,12 +46,13 @@ function maskValue(value: Json, reading: Reading, tool: Tool): Json {
   if (Array.isArray(value)) {
     const isWords = value.every((one) => typeof one === "string");
     return isWords && reading.as === "text"
-      ? maskWords(value)
+      ? maskWords(value, tool)
       : value.map((one) => maskValue(one, reading, tool));
   }
   if (typeof value === "object") return maskObject(value, reading, tool);
-  const secrets = secretsAs(String(value), reading);
-  return secrets.length > 0 ? maskRanges(String(value), secrets) : value;
+  const text = String(value);
+  const secrets = exceptValuesOf(tool.runs, text, secretsAs(text, reading));
+  return secrets.length > 0 ? maskRanges(text, secrets) : value;
 }
 
 function maskObject(object: Args, outer: Reading, tool: Tool): Args {
@@ -65,7 +68,12 @@ function maskObject(object: Args, outer: Reading, tool: Tool): Args {
 
 /** A copy with every secret replaced by a mask. Give the `call` too, since its tool may be a store of secrets. */
 export function maskArgs(args: Args, call?: Omit<Call, "args">): Args {
-  const tool = toolOf(call?.connector, call?.action, call?.workspace?.root);
+  const tool = toolOf(
+    args,
+    call?.connector,
+    call?.action,
+    call?.workspace?.root,
+  );
   return maskObject(args, AS_TEXT, tool);
 }
 

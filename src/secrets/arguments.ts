@@ -7,11 +7,13 @@ import {
   type Holding,
   holdingOfTool,
   isDescribing,
+  isVariable,
   type SecretKind,
   secretKindOf,
   secretNameIn,
   wordsOf,
 } from "./names.ts";
+import { variablesRunBy } from "./run-variables.ts";
 import { contentSecrets, isSecretFile, storedSecrets } from "./stored.ts";
 import {
   fitsName,
@@ -43,12 +45,16 @@ export interface Tool {
   /** It types into the fields of a page. */
   types: boolean;
   root?: string;
+  /** The variables whose values the call runs. */
+  runs: ReadonlySet<string>;
 }
 
 export const AS_TEXT: Reading = { as: "text" };
 
 const TARGET_KEY = /^(to|b?cc|recipient|(file_?)?path)$/i;
 const FILE_KEY = /path$|file(_?name)?$|^destination$/i;
+const COMMAND_KEY = /^(?:commands?|cmd|script|args|argv)$/i;
+const SCRIPT_FILE = /\.(?:(?:ba|z)?sh|envrc|bashrc|zshrc|profile)$/;
 const LINK_KEY = /(?:ur[li]|dsn|connection(?:_?string)?)$/i;
 /** What says whose `value` it is, as in `{ name: "DB_PASSWORD", value }`. */
 const NAME_KEY = /^(?:name|key)$/i;
@@ -71,11 +77,33 @@ const SECRET_KEY = /(secrets|authorization|cookies?)$|^auth$/i;
 const LOOSE_KEY =
   /^(?:(?:from|to|buy|sell|base|quote|input|output|design) )?token$|^(?:auth|authorization|cookie)$/;
 
-export function toolOf(connector = "", action = "", root?: string): Tool {
+/** The arguments that a shell reads. In other text, `$TOKEN` between backticks is only a mention. */
+function scriptsIn(args: JsonObject): string[] {
+  const writesScript = textsUnder(args, FILE_KEY).some((path) =>
+    SCRIPT_FILE.test(path),
+  );
+  return Object.entries(args).flatMap(([key, value]) => {
+    if (!COMMAND_KEY.test(key) && !(writesScript && mayBeWritten(key)))
+      return [];
+    const texts = [value].flat().filter((one) => typeof one === "string");
+    return texts.filter((text) => !text.startsWith("*** Begin Patch"));
+  });
+}
+
+export function toolOf(
+  args: JsonObject,
+  connector = "",
+  action = "",
+  root?: string,
+): Tool {
   const holding = holdingOfTool(connector, action);
   const words = wordsOf(action);
   const chooses = !!holding && TOOLS.choosing.anywhere.test(words);
-  return { holding, chooses, types: TOOLS.typing.anywhere.test(words), root };
+  const types = TOOLS.typing.anywhere.test(words);
+  const runs = new Set(
+    scriptsIn(args).flatMap((script) => [...variablesRunBy(script)]),
+  );
+  return { holding, chooses, types, root, runs };
 }
 
 function kindOfKey(key: string): SecretKind | undefined {
@@ -129,6 +157,7 @@ export function readingsIn(object: JsonObject, outer: Reading, tool: Tool) {
   const keys = Object.keys(object);
   const labels = textsUnder(object, tool.types ? FIELD_KEY : NAME_KEY);
   const label = labels.map(secretNameIn).find(Boolean);
+  const variable = labels.find(isVariable) ?? "";
   const labelled = tool.types ? /^(?:value|text|keys|input)s?$/i : /^value$/i;
   // Most calls that name a file only read it.
   const mayWrite = keys.some(mayBeWritten);
@@ -139,6 +168,7 @@ export function readingsIn(object: JsonObject, outer: Reading, tool: Tool) {
 
   return (key: string, value: Json): Reading => {
     const isText = typeof value === "string";
+    if (isText && tool.runs.has(key)) return AS_TEXT;
     if (isText && TARGET_KEY.test(key) && !/[?\s]|:\/\//.test(value)) {
       return { as: "target" };
     }
@@ -162,7 +192,11 @@ export function readingsIn(object: JsonObject, outer: Reading, tool: Tool) {
     const within = inherited(key, outer);
     const isStored = holding === "secrets" ? outer.as !== "secret" : !within;
     if (holding && isStored && isValueKey(key)) {
-      return { as: "stored", name: "", holding };
+      return {
+        as: "stored",
+        name: holding === "settings" ? variable : "",
+        holding,
+      };
     }
     if (within) return within;
     if (kind) return { as: "secret", name, kind, mayBeName: false };
@@ -199,7 +233,7 @@ export function secretsAs(text: string, reading: Reading): Range[] {
     case "wording":
       return secretsIn(text).filter((range) => !isWords(text.slice(...range)));
     case "file":
-      return beside(contentSecrets(text, "settings", reading.path));
+      return beside(contentSecrets(text, "credentials", reading.path));
     case "secret":
       return beside(secretsUnderName(text, reading));
     case "stored":

@@ -1,24 +1,20 @@
 // What a shell command hands to a store of secrets or writes to a file of credentials.
-import {
-  type Assignment,
-  type Command,
-  forEachChild,
-  parse,
-  type Redirection,
-  type SyntaxNode,
-} from "unbash";
+import { type Assignment, forEachChild, type SyntaxNode } from "unbash";
 import { matchesIn } from "../text/matches.ts";
 import { type Range, shifted } from "../text/range.ts";
 import type { Holding } from "./names.ts";
+import {
+  inputsOf,
+  outputOf,
+  type Piece,
+  printedBy,
+  readScript,
+  unquoted,
+  wordsOf,
+} from "./shell.ts";
 import { contentSecrets, isSecretFile, storedSecrets } from "./stored.ts";
-import { looksRandom, looksSecret } from "./values.ts";
+import { looksRandom } from "./values.ts";
 import { STORES, type Store } from "./vocabulary.ts";
-
-/** A word or a here-document as it is written, and where it starts. */
-interface Piece {
-  text: string;
-  pos: number;
-}
 
 const NAMES_STORE = new RegExp(
   STORES.map(({ words }) =>
@@ -28,11 +24,6 @@ const NAMES_STORE = new RegExp(
     .join("|"),
 );
 const MAY_WRITE = />[ \t]?([^\s;&|<>()]{3,300})|\b(?:tee|sed) (.{1,400})/g;
-/** Words that may stand before a program without changing what it does with its arguments. */
-const WRAPPER =
-  /^(?:sudo|env|time|timeout|\d+s?|command|npx|bunx|pnpm|yarn|npm|dlx|exec|-\w|--[\w-]*|\w+=.*)$/;
-/** Programs that hand on what they are given, and run none of it. */
-const PASSES_ON = /^(?:cat|base64|tr)$/;
 /** Options that take no value, so that an operand may follow. */
 const FLAG =
   /^--(?:secret|plaintext|path|force|silent|prod|raw|masked|protected|no-.*)?$/;
@@ -43,8 +34,6 @@ const MARKS_SECRET =
 const OPERANDS = ["first", "second", "third"];
 const LONGEST_PIPE = 4;
 const DEEPEST_SHELL = 3;
-/** The parser reads a text once more for each substitution that it is nested in. In characters. */
-const MOST_WORK = 5_000_000;
 
 function mayStore(text: string): boolean {
   if (NAMES_STORE.test(text)) return true;
@@ -55,69 +44,8 @@ function mayStore(text: string): boolean {
   return false;
 }
 
-function unquoted({ text, pos }: Piece): Piece {
-  const isQuoted = /^(?:'[^']*'|"(?:[^"\\]|\\[\s\S])*")$/.test(text);
-  return isQuoted ? { text: text.slice(1, -1), pos: pos + 1 } : { text, pos };
-}
-
 const after = ({ text, pos }: Piece, length: number): Piece =>
   unquoted({ text: text.slice(length), pos: pos + length });
-
-/** The program's name, and its arguments. */
-function wordsOf({ name, args }: Command): [string, Piece[]] {
-  const words = (name ? [name, ...args] : []).map(unquoted);
-  const at = words.findIndex(({ text }) => !WRAPPER.test(text));
-  const program =
-    words[at]?.text.replace(/^(?:\/.*|.*\/\.?bin)\/|@.*$/g, "") ?? "";
-  return [program, words.slice(at + 1)];
-}
-
-function inputsOf(redirects: readonly Redirection[]): Piece[] {
-  return redirects.flatMap((redirect) => {
-    if (redirect.type === "HereDoc") return redirect.body;
-    const word = redirect.type === "HereString" && redirect.target;
-    return word ? unquoted(word) : [];
-  });
-}
-
-/** The file that gets the standard output. Of several, the last does. */
-function outputOf(redirects: readonly Redirection[]): string | undefined {
-  const last = redirects.findLast(
-    (one) =>
-      one.operator.includes(">") &&
-      (one.descriptor?.type !== "FileDescriptor" || one.descriptor.value === 1),
-  );
-  return last?.type === "Redirect" ? last.target?.value : undefined;
-}
-
-/** The texts that the last of these commands prints, where they are written out in the line. */
-function printedBy(pipeline: readonly SyntaxNode[]): Piece[] {
-  const pieces: Piece[][] = [];
-  for (const node of pipeline.toReversed()) {
-    if (node.type !== "Command") {
-      forEachChild(node, (child) => void pieces.push(printedInside(child)));
-      break;
-    }
-    const [program, words] = wordsOf(node);
-    if (program === "echo" || program === "printf") {
-      pieces.push(
-        words.filter(({ text }) => !/^(?:-\w+|%s(?:\\n)?)$/.test(text)),
-      );
-    }
-    if (!PASSES_ON.test(program)) break;
-    pieces.push(inputsOf(node.redirects));
-  }
-  return pieces.flat();
-}
-
-function printedInside(node: SyntaxNode): Piece[] {
-  const last = node.type === "Pipeline" ? node.commands.at(-1) : node;
-  if (last && "redirects" in last && outputOf(last.redirects)) return [];
-  if (node.type === "Pipeline") return printedBy(node.commands);
-  return node.type === "Word" || node.type === "Function"
-    ? []
-    : printedBy([node]);
-}
 
 function valueSecrets({ text, pos }: Piece, holding: Holding, name = "") {
   const isDocument = /^\{|^\w+=\{|\n|\\n/.test(text);
@@ -204,7 +132,7 @@ function storeSecrets({ takes }: Store, words: Piece[], input: () => Piece[]) {
 
 const writtenTo = (file: string, pieces: Piece[]) =>
   pieces.flatMap(({ text, pos }) =>
-    shifted(contentSecrets(text, "settings", file), pos),
+    shifted(contentSecrets(text, "credentials", file), pos),
   );
 
 /** In the expression of `sed`, only a new value with no pattern in it is a secret. */
@@ -213,10 +141,7 @@ function replacementSecrets({ text, pos }: Piece): Range[] {
     /^(s([/|#,]).*\2(?:export )?(\w+) ?= ?"?)([\w+=.:@!%-]+)"?\2g?$/.exec(
       text.slice(0, 1000),
     ) ?? [];
-  const found = looksSecret(value)
-    ? storedSecrets(value, name, "settings")
-    : [];
-  return shifted(found, pos + lead.length);
+  return shifted(storedSecrets(value, name, "credentials"), pos + lead.length);
 }
 
 /** As in `V=…; gh secret set A --body "$V"`. */
@@ -269,7 +194,6 @@ function pipelineSecrets(
 
 export function commandSecrets(text: string, depth = 0): Range[] {
   if (!mayStore(text)) return [];
-  if (text.split(/[$<>]\(|\$\{/).length * text.length > MOST_WORK) return [];
   const found: Range[][] = [];
   const namesStore = NAMES_STORE.test(text);
   function visit(
@@ -293,14 +217,6 @@ export function commandSecrets(text: string, depth = 0): Range[] {
       forEachChild(node, (child) => visit(child, isPiped));
     }
   }
-  try {
-    const script = parse(text);
-    // After a quote that is never closed, commands would pass for part of a value.
-    if (!script.errors?.some(({ message }) => /quote/i.test(message)))
-      visit(script, false);
-  } catch (error) {
-    // Text that nests too deeply for the stack is still searched by names and shapes.
-    if (!(error instanceof RangeError)) throw error;
-  }
+  readScript(text, (tree) => visit(tree, false));
   return found.flat();
 }

@@ -9,8 +9,11 @@ const KINDS = ["password", "secret", "code", "key"] as const;
  */
 export type SecretKind = (typeof KINDS)[number] | "mention";
 
-/** How much of what a store or a file is given is secret: all its values, or those that are no plain settings. */
-export type Holding = "secrets" | "settings";
+/**
+ * How much of what a store or a file is given is secret: all its values, all but those that are known
+ * as settings (`credentials`), or those that look secret (`settings`).
+ */
+export type Holding = "secrets" | "credentials" | "settings";
 
 const LONGEST_NAME = 128;
 
@@ -85,6 +88,16 @@ export function isSwitch(name: string): boolean {
   return NAMES.switch.first.test(wordsOf(name));
 }
 
+/** `LOG_FORMAT`, `MAX_UPLOAD`: a name whose value says how a program works. */
+export function isSetting(name: string): boolean {
+  return isSwitch(name) || NAMES.setting.anywhere.test(wordsOf(name));
+}
+
+/** Spelled as a variable of the environment. */
+export function isVariable(name: string): boolean {
+  return /^[A-Z][A-Z\d_]+$/.test(name);
+}
+
 export function isCapitals(name: string): boolean {
   return !/[a-z]/.test(name);
 }
@@ -92,6 +105,6 @@ export function isCapitals(name: string): boolean {
 /** What a tool holds, going by its name and its server's. */
 export function holdingOfTool(connector: string, action: string) {
   const words = `${wordsOf(connector)} ${wordsOf(action)}`;
-  const holdings: Holding[] = ["secrets", "settings"];
+  const holdings = ["secrets", "settings"] as const;
   return holdings.find((one) => TOOLS[one].anywhere.test(words));
 }

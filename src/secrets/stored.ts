@@ -4,6 +4,8 @@ import {
   type Holding,
   isCredentialName,
   isDescribing,
+  isSetting,
+  isVariable,
   secretKindOf,
   wordsOf,
 } from "./names.ts";
@@ -77,11 +79,14 @@ export function storedSecrets(
   }
   const isNamedSo = kind && fitsName(value, name, kind);
   const isAmount = name !== "" && /^\d{1,5}[a-z]{0,2}$/.test(value);
+  const isKeptSecret =
+    holding === "secrets" ||
+    ((holding === "credentials" || isVariable(name)) &&
+      name !== "" &&
+      !isSetting(name));
   const isSecret =
     isNamedSo ||
-    (holding === "secrets"
-      ? !isAmount
-      : looksSecret(value) && !/\s|^0x/.test(value));
+    (isKeptSecret ? !isAmount : looksSecret(value) && !/\s|^0x/.test(value));
   if (isTarget(value)) return [];
   if (isSecret) return secretPartsOf(value, false);
   return readsAsCommand(value) || /\$\(|`/.test(value)
@@ -178,7 +183,7 @@ export function patchSecrets(text: string): Range[] {
     const part = text.slice(start, headers[at + 1]?.index);
     const [hunks = ""] = part.split(/\n(?![-+ @\\\r\n]|\*\*\* )/, 1);
     return [...hunks.matchAll(/(?<=^[-+ ]).+/gm)].flatMap((line) =>
-      shifted(contentSecrets(line[0], "settings", file), start + line.index),
+      shifted(contentSecrets(line[0], "credentials", file), start + line.index),
     );
   });
 }

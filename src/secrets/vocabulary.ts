@@ -53,6 +53,7 @@ export const NAMES = {
   shown: named("lookup", "shown"),
   switch: named("switch"),
   describing: named("about", "describing"),
+  setting: named("setting"),
   value: named("value"),
   written: named("value", "content"),
 };

@@ -76,6 +76,8 @@ test.each([
   "echo a|",
   "echo a>.env;",
   "{ ",
+  "a=$a;eval $a ",
+  "eval $a;a=b;",
   "$(",
   "cat <<A>.env\n",
   "*** Add File: .env\n+",
