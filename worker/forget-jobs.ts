@@ -1,5 +1,6 @@
-// A queued job has unmasked arguments. It is removed once it is taken or refused, but stays in
-// Redis's append-only file until that is rewritten. Only the embedded Redis is ours to rewrite.
+// A queued job has unmasked arguments until it is taken or refused, and a decision has its reason as
+// typed until it is masked again. Both stay in Redis's append-only file until that is rewritten.
+// Only the embedded Redis is ours to rewrite.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
 import { fieldsOf } from "../src/ledger/failover/server.ts";
@@ -9,14 +10,14 @@ import type { Context } from "../src/operations/context.ts";
 import { watched } from "../src/operations/findings/setbacks.ts";
 import { MINUTE, SECOND } from "../src/time/duration.ts";
 import { inRounds } from "../src/time/rounds.ts";
-import { INTAKE_QUEUE } from "./queue-names.ts";
+import { INTAKE_QUEUE, REMASK_QUEUE } from "./queue-names.ts";
 
 const CHECK_EVERY = 5 * SECOND;
 /** A rewrite writes the whole ledger, so a larger one is rewritten less often. */
 const BYTES_PER_MINUTE = 1024 * 1024;
 const LONGEST_REST = 30 * MINUTE;
 
-/** The queue's last event before the last rewrite. It is in Redis, so a restart forgets no job. */
+/** The queues' last events before the last rewrite. It is in Redis, so a restart forgets no job. */
 const rewrites = notes<string>("rewrites");
 
 const FAULT = {
@@ -26,11 +27,18 @@ const FAULT = {
 };
 
 /** BullMQ adds an event whenever a job comes, ends or is removed. */
-async function lastQueueEvent(redis: Redis): Promise<string | undefined> {
-  const key = `bull:${INTAKE_QUEUE}:events`;
+async function lastEventOf(redis: Redis, queue: string) {
+  const key = `bull:${queue}:events`;
   if (!(await redis.exists(key))) return undefined;
   const info = (await redis.xinfo("STREAM", key)) as string[];
   return new Map(pairsOf(info)).get("last-generated-id");
+}
+
+async function lastEvents(redis: Redis): Promise<string | undefined> {
+  const events = await Promise.all(
+    [INTAKE_QUEUE, REMASK_QUEUE].map((queue) => lastEventOf(redis, queue)),
+  );
+  return events.filter(Boolean).join(" ") || undefined;
 }
 
 async function whenNotRewriting(redis: Redis) {
@@ -59,7 +67,7 @@ export function startForgettingJobs(context: Context) {
   if (!ledger.files) return async () => {};
   let restUntil = 0;
   const rewriteIfNeeded = async () => {
-    const event = await lastQueueEvent(ledger.redis);
+    const event = await lastEvents(ledger.redis);
     if (event === (await ledger.get(rewrites, INTAKE_QUEUE))) return;
     // An outage has its own warning.
     await ledger.checkWritable();

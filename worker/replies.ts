@@ -12,16 +12,19 @@ import {
   raiseSetback,
   watched,
 } from "../src/operations/findings/setbacks.ts";
-import { DAY, SECOND } from "../src/time/duration.ts";
+import { holdsMask } from "../src/secrets/mask.ts";
+import { DAY, MINUTE, SECOND } from "../src/time/duration.ts";
 import type { Effect } from "./follower.ts";
 import { Lease } from "./lease.ts";
-import { decisionsQueue, REPLIES_QUEUE } from "./queue-names.ts";
+import { decisionsQueue, REMASK_QUEUE, REPLIES_QUEUE } from "./queue-names.ts";
 import { type Queues, RETRY } from "./queues.ts";
 
 /** An approval is good for minutes, so the wait between tries must not grow. */
 const TRY_AGAIN = { ...RETRY, backoff: { type: "fixed", delay: 5 * SECOND } };
 const OVERDUE_AFTER = 5 * SECOND;
 const CLEARED_AT_ONCE = 100;
+/** With the longest wait for a rewrite of the embedded Redis's files, this is under an hour. */
+const TYPED_REASON_FOR = 20 * MINUTE;
 
 const ENDINGS = new Set<LedgerEvent["type"]>([
   "hold.used",
@@ -94,22 +97,50 @@ async function raisingIfOverdue<T>(
 /** The follower hears of a decision before the replicas do. A failover may have taken it back, and another be made since. */
 async function standingDecision(context: Context, id: string) {
   const hold = await context.ledger.holdToPublish(id);
-  if (!hold || !hasEnded(hold)) return undefined;
-  const decision = decisionOf(hold, context.url);
-  return { ...decision, reason: await asTyped(context, id, decision.reason) };
+  return hold && hasEnded(hold) ? decisionOf(hold, context.url) : undefined;
 }
 
-async function publish(context: Context, there: Queues, reply: Reply) {
+/** A consumer may keep its finished jobs for ever, and a typed secret must not stay with them. */
+function remaskLater(queues: Queues, reply: Reply) {
+  const options = {
+    ...RETRY,
+    delay: TYPED_REASON_FOR,
+    jobId: reply.decision.hold_id,
+  };
+  return queues.queue(REMASK_QUEUE).add("remask", reply, options);
+}
+
+async function remask(queues: Queues, { agent, decision }: Reply) {
+  const job = await queues
+    .queue(decisionsQueue(agent))
+    .getJob(decision.hold_id);
+  await job?.updateData({ ...job.data, reason: decision.reason });
+}
+
+async function publish(
+  context: Context,
+  there: Queues,
+  reply: Reply,
+  isEmbedded: boolean,
+) {
   const fault = faultOf(reply);
   const lease = new Lease();
   const decision = await standingDecision(context, reply.decision.hold_id);
+  const reason = await asTyped(
+    context,
+    reply.decision.hold_id,
+    decision?.reason,
+  );
   lease.check();
   if (!decision) return clearSetback(context, fault.key);
   await watched(context, fault, async () => {
     const queue = there.queue(decisionsQueue(reply.agent));
     const options = { jobId: decision.hold_id };
-    const adding = queue.add(decision.status, decision, options);
+    const adding = queue.add(decision.status, { ...decision, reason }, options);
     await raisingIfOverdue(context, fault, adding);
+    if (isEmbedded && holdsMask(decision.reason)) {
+      await remaskLater(there, { agent: reply.agent, decision });
+    }
     await clearFinished(context, queue);
   });
 }
@@ -119,6 +150,10 @@ export function startReplies(
   queues: Queues,
   outside: Queues,
 ): Effect {
+  const isEmbedded = outside === queues && context.ledger.files !== undefined;
+  if (isEmbedded) {
+    queues.work<Reply>(REMASK_QUEUE, ({ data }) => remask(queues, data));
+  }
   queues.work<Reply>(REPLIES_QUEUE, async ({ data }) => {
     // The decision is read after any wait for Redis: meanwhile history can go back, and the call be denied.
     const there = await raisingIfOverdue(
@@ -126,7 +161,7 @@ export function startReplies(
       faultOf(data),
       outside.whenConnected(),
     );
-    await there.addDurably(() => publish(context, there, data));
+    await there.addDurably(() => publish(context, there, data, isEmbedded));
   });
 
   return async ({ entries, holds }) => {

@@ -3,7 +3,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { Queue } from "bullmq";
+import { Redis } from "ioredis";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { scopeOf } from "../../src/calls/scope.ts";
 import { findingId } from "../../src/findings/finding.ts";
 import { POLICY, TEAM } from "../support/desk.ts";
@@ -152,4 +154,40 @@ test("a value for a store of secrets is in no record, even where the agent repea
   expect(seen).toContain("prod/db");
   expect(seen).toContain("is too short");
   expect(seen + storedFiles()).not.toContain(KEY);
+});
+
+test("a key in the reason of a queued decision reaches its runtime, and then leaves Redis's files", async () => {
+  const connection = new Redis(service.redis);
+  onTestFinished(() => connection.disconnect());
+  const [intake, decisions, remasks] = [
+    "desk-intake",
+    "desk-decisions-runtime",
+    "desk-remask",
+  ].map((name) => new Queue(name, { connection }));
+  const job = {
+    connector: "mail",
+    action: "purge",
+    agent: "runtime",
+    execution_id: "1",
+  };
+  await intake.add("pending_approval", job);
+  const held = async () =>
+    (await lead.get("/v1/desk")).body.items.find(
+      (item) => item.agent === "runtime",
+    );
+  await expect.poll(held).toBeDefined();
+  const { id } = await held();
+  const reason = `Use the key ${KEY} instead.`;
+  const shown = (await act(id, { action: "deny", reason })).body.reason;
+  const published = async () => (await decisions.getJob(id))?.data.reason;
+  await expect.poll(published).toBe(reason);
+
+  await expect.poll(() => remasks.getJob(id)).toBeDefined();
+  await remasks.promoteJobs();
+  await expect.poll(() => remasks.getJob(id)).toBeUndefined();
+  expect(await published()).toBe(shown);
+  connection.disconnect();
+  await service.stop();
+  expect(storedFiles()).not.toContain(KEY);
+  await service.start();
 });
