@@ -7,6 +7,8 @@ import type { PlatformEntry } from "./entry.ts";
 /** Counted from the asking. With the wait for other answers, none is a minute old when it is used. */
 const FRESH_FOR = 30 * SECOND;
 const ANSWER_WITHIN = 5 * SECOND;
+/** A rate limit that ends this soon is waited out, so that a press need not be repeated. */
+const SHORT_LIMIT = 2 * SECOND;
 const SURVEY = "survey";
 
 /** How a platform says who is in a group. It fails with the cause and the fix, and at a rate limit with a DeliveryError. */
@@ -56,10 +58,11 @@ export function openDirectory(
     request: () => Promise<string[]>,
   ) {
     const wait = (limitedUntil.get(name) ?? 0) - now();
-    if (wait > 0) {
-      const left = formatDuration(Math.max(wait, SECOND));
+    if (wait > SHORT_LIMIT) {
+      const left = formatDuration(wait);
       throw new Error(`${title} takes no look-ups for another ${left}.`);
     }
+    if (wait > 0) await sleep(wait);
     return request().catch((error) => {
       if (error instanceof DeliveryError && error.retryAfter) {
         limitedUntil.set(name, now() + error.retryAfter);

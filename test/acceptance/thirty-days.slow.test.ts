@@ -94,11 +94,13 @@ managers: [lead]`;
     "03-01 09:00 digest",
     "03-08 09:00 digest",
     "03-15 09:00 digest",
-    // Two new P0s: one alert, through quiet hours, and never again. Daily digests while they stand.
+    // Two new P0s: one alert, through quiet hours. Daily digests while they stand.
     "03-17 23:00 alert",
     "03-18 09:00 digest",
     "03-19 09:00 digest",
     "03-20 09:00 digest",
+    // They were cleared, and have come back.
+    "03-21 12:00 alert",
     // A P1: daily until it is acknowledged.
     "03-24 09:00 digest",
     "03-25 09:00 digest",
@@ -106,6 +108,6 @@ managers: [lead]`;
   const texts = slack.dms(cfo).map(({ text }) => text);
   expect(texts[3]).toMatch(/Payments are down/);
   expect(texts[3]).toMatch(/Payroll is stuck/);
-  expect(texts[7]).toMatch(/Pick a logo.*Sign the budget/s);
+  expect(texts[8]).toMatch(/Pick a logo.*Sign the budget/s);
   expect(slack.violations).toEqual([]);
 });
