@@ -49,14 +49,17 @@ names:
     branch env environment stage target version level scope scopes role roles permissions amount
     currency action operation op method provider issuer audience algorithm command cmd process
     shell helper script editor pager browser preload options args
-  # In a file of credentials, a plain word under a name with one of these is a setting.
+  # In a file of credentials, a plain word is a setting under a name that ends in one of these,
   setting: >-
-    debug log logs logging loglevel verbose feature features flag flags public format output theme
-    color locale lang language tz timezone country charset encoding driver adapter backend engine
-    connection channel store disk strategy protocol transport model size class tier plan zone
-    location timeout interval delay duration expires expiry retries workers threads concurrency
-    rate max min db database schema table queue topic index namespace cluster context kind profile
-    org team tag image platform arch runtime access editor
+    format output theme color locale lang language tz timezone country charset encoding driver
+    adapter backend engine connection channel store disk strategy protocol transport model size
+    class tier plan zone location ms seconds bytes retries workers threads concurrency rate db
+    database schema table queue topic index namespace cluster context kind profile org team tag
+    image platform arch runtime acl policy proxy jump cc cxx
+  # or that has one of these anywhere.
+  setting-group: >-
+    debug log logs logging loglevel verbose feature features flag flags public timeout interval
+    delay duration expires expiry max min
   # The arguments in which a tool takes what it stores, types or writes.
   value: >-
     value values secret-string secret-binary secret-data payload plain-text data string-data

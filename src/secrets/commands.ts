@@ -13,7 +13,7 @@ import {
   wordsOf,
 } from "./shell.ts";
 import { contentSecrets, isSecretFile, storedSecrets } from "./stored.ts";
-import { looksRandom } from "./values.ts";
+import { looksRandom, looksSecret } from "./values.ts";
 import { STORES, type Store } from "./vocabulary.ts";
 
 const NAMES_STORE = new RegExp(
@@ -136,11 +136,12 @@ const writtenTo = (file: string, pieces: Piece[]) =>
   );
 
 /** In the expression of `sed`, only a new value with no pattern in it is a secret. */
-function replacementSecrets({ text, pos }: Piece): Range[] {
+function replacementSecrets({ text, pos }: Piece, isStored: boolean): Range[] {
   const [, lead = "", , name = "", value = ""] =
     /^(s([/|#,]).*\2(?:export )?(\w+) ?= ?"?)([\w+=.:@!%-]+)"?\2g?$/.exec(
       text.slice(0, 1000),
     ) ?? [];
+  if (!isStored && !looksSecret(value)) return [];
   return shifted(storedSecrets(value, name, "credentials"), pos + lead.length);
 }
 
@@ -182,7 +183,10 @@ function pipelineSecrets(
   const operands = words.filter(({ text }) => !text.startsWith("-"));
   const isSecret = ({ text }: Piece) => isSecretFile(text);
   if (program === "sed" && operands.some(isSecret)) {
-    return words.flatMap(replacementSecrets);
+    const isInPlace = words.some(({ text }) =>
+      /^-(?:[Er]?i|-in-place)/.test(text),
+    );
+    return words.flatMap((word) => replacementSecrets(word, isInPlace));
   }
   if (program === "tee") {
     const isCopied = output && !file && output !== "/dev/null";

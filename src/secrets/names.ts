@@ -90,7 +90,12 @@ export function isSwitch(name: string): boolean {
 
 /** `LOG_FORMAT`, `MAX_UPLOAD`: a name whose value says how a program works. */
 export function isSetting(name: string): boolean {
-  return isSwitch(name) || NAMES.setting.anywhere.test(wordsOf(name));
+  const words = wordsOf(name);
+  return (
+    isSwitch(name) ||
+    NAMES.setting.last.test(words) ||
+    NAMES.settingGroup.anywhere.test(words)
+  );
 }
 
 /** Spelled as a variable of the environment. */

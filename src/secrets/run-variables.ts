@@ -3,6 +3,7 @@ import { type Command, forEachChild, type SyntaxNode } from "unbash";
 import type { Range } from "../text/range.ts";
 import {
   inputsOf,
+  outputOf,
   printedBy,
   programOf,
   readScript,
@@ -13,6 +14,9 @@ import {
 const SHELL = /^(?:(?:ba|da|k|z)?sh|source|\.)$/;
 const INTERPRETER = /^(?:python[\d.]*|node|perl|ruby|php|psql|mysql|su)$/;
 const TAKES_CODE = /^(?:-\w*[cer]|--command|--eval|--execute)$/;
+const STARTS_CODE = /(?:-exec|\b(?:ba|z)?sh -\w*c)$/;
+/** What these are given is as much the matter to decide as a command is. */
+const REMOVES = /^(?:rm|rmdir|shred|unlink|mv)$/;
 const ONE_VARIABLE = /^\$\{?\w+\}?$/;
 const ASSIGNMENT = /(?<![\w$.-])(\w+)\+?=(?=('[^']*'|"[^"]*"|[^\s;&|'"=]*))/g;
 /** How many texts inside one another are read as commands, and how much of a pipeline. */
@@ -32,8 +36,14 @@ function codeGivenTo(command: Command, feeding: readonly SyntaxNode[]) {
   if (program === "eval" || program === "watch") return [words.join(" ")];
   if (program === "ssh") return words.slice(-1);
   if (program === "trap") return words.slice(0, 1);
+  if (REMOVES.test(program)) return words;
   const isShell = SHELL.test(program);
-  if (!isShell && !INTERPRETER.test(program)) return [];
+  if (!isShell && !INTERPRETER.test(program)) {
+    // As in `find -exec CODE` and `docker exec db sh -c CODE`.
+    return words.filter((_word, at) =>
+      STARTS_CODE.test(words.slice(Math.max(0, at - 2), at).join(" ")),
+    );
+  }
   const option = words.findIndex((word) => TAKES_CODE.test(word));
   const given = words.slice(option + 1).find((word) => !word.startsWith("-"));
   const inputs = [...inputsOf(command.redirects), ...printedBy(feeding)];
@@ -94,6 +104,9 @@ export function variablesRunBy(script: string): Set<string> {
     if (node.type === "Command") {
       const program = programOf(node);
       if (program) visitProgram(program, depth);
+      const writesScript = outputOf(node.redirects)?.endsWith(".sh");
+      const written = writesScript ? printedBy([...feeding, node]) : [];
+      for (const { text } of written) readCode(text, depth);
       for (const code of codeGivenTo(node, feeding)) readCode(code, depth);
     }
     forEachChild(node, (child) => visit(child, depth));

@@ -15,7 +15,7 @@ export interface Piece {
 
 /** Words that may stand before a program without changing what it does with its arguments. */
 const WRAPPER =
-  /^(?:sudo|doas|env|nohup|nice|time|timeout|\d+s?|command|npx|bunx|pnpm|yarn|npm|dlx|exec|-\w|--[\w-]*|\w+=.*)$/;
+  /^(?:sudo|doas|env|nohup|nice|xargs|time|timeout|\d+s?|command|npx|bunx|pnpm|yarn|npm|dlx|exec|-\w|--[\w-]*|\w+=.*)$/;
 /** Programs that hand on what they are given, and run none of it. */
 const PASSES_ON = /^(?:cat|base64|tr)$/;
 /** The parser reads a text once more for each substitution that it is nested in. In characters. */
@@ -46,7 +46,10 @@ export function unquoted({ text, pos }: Piece): Piece {
 /** The word that names the program. */
 export function programOf({ name, args }: Command) {
   const words = name ? [name, ...args] : [];
-  return words.find((word) => !WRAPPER.test(unquoted(word).text));
+  return words.find(
+    (word, at) =>
+      !WRAPPER.test(unquoted(word).text) && words[at - 1]?.text !== "-u",
+  );
 }
 
 /** The program's name, and its arguments. */

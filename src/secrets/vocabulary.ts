@@ -54,6 +54,7 @@ export const NAMES = {
   switch: named("switch"),
   describing: named("about", "describing"),
   setting: named("setting"),
+  settingGroup: named("setting-group"),
   value: named("value"),
   written: named("value", "content"),
 };
