@@ -1,6 +1,7 @@
 // How `desk start` takes its place among the processes of its desk.
 import { existsSync } from "node:fs";
 import type { Settings } from "../../src/config/settings.ts";
+import { isDataFolderLost } from "../../src/ledger/failover/lost-folder.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { MINUTE } from "../../src/time/duration.ts";
 import type { Role } from "../commands/start.ts";
@@ -26,9 +27,10 @@ export function startedBy(): DeskProcess["startedBy"] {
 
 /** A hook's token would mean nothing to a new, empty desk, which would also hide the loss. */
 function refuseAnotherDesk({ isUsersOwn, redisUrl, dataDir }: Settings): void {
-  if (isUsersOwn && (redisUrl || existsSync(dataDir))) return;
+  const hasData = existsSync(dataDir) && !isDataFolderLost(dataDir);
+  if (isUsersOwn && (redisUrl || hasData)) return;
   const cause = isUsersOwn
-    ? `Its data folder, ${dataDir}, is gone. Put it back, or start afresh with \`desk start\``
+    ? `Its data folder, ${dataDir}, is gone or was emptied. Restore it, or start afresh with \`desk start\``
     : "Its settings now name another desk. Run `desk start`";
   throw new Refusal("conflict", `${cause} and install the hook again.`);
 }

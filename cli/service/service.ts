@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import type { Metrics } from "../../adapters/metrics/index.ts";
 import { createLog } from "../../src/config/log.ts";
@@ -165,10 +166,10 @@ async function startRoles(
   }
 }
 
+const patience = () => sleep(STOP_WITHIN, undefined, { ref: false });
+
 async function stopAll(stops: Stop[]): Promise<void> {
-  const late = new Promise((resolve) =>
-    setTimeout(resolve, STOP_WITHIN).unref(),
-  );
+  const late = patience();
   for (const stop of stops.toReversed()) await Promise.race([stop(), late]);
 }
 
@@ -196,7 +197,11 @@ export async function runService(
     await shareFingerprintKey(opened.context.ledger);
     // Not sooner, or a service that cannot start would end a desk that runs.
     await registration.takeOver();
-    await startRoles(opened, settings, roles, metricsPort, stops);
+    // A start can wait for Redis for ever, as when the data folder is deleted meanwhile.
+    await Promise.race([
+      startRoles(opened, settings, roles, metricsPort, stops),
+      signal.then(patience),
+    ]);
     log.info({ signal: await signal }, "stopping");
     registration.markStopping();
     process.exitCode = 0;

@@ -1,6 +1,9 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Settings } from "../../../src/config/settings.ts";
 import { serversIn } from "../../../src/ledger/embedded/processes.ts";
+import { rescuedIn } from "../../../src/ledger/embedded.ts";
+import { isDataFolderLost } from "../../../src/ledger/failover/lost-folder.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { SECOND } from "../../../src/time/duration.ts";
 import {
@@ -51,13 +54,21 @@ export async function stop(output: Output): Promise<void> {
   if (processes.length === 0) await refuseUnknownDesk(settings);
   const redisRuns = !(await stopRedis(servers));
 
+  const { dataDir, isUsersOwn } = settings;
+  const isLost = isDataFolderLost(dataDir);
+  const rescued = existsSync(dataDir) ? rescuedIn(dataDir) : [];
   const stopped = processes.length > 0;
   const pids = processes.map(({ pid }) => pid);
   print(output, { stopped, pids, redis_running: redisRuns }, () =>
     [
       stopped ? "The desk is stopped." : "The desk was not running.",
       redisRuns && "Its Redis runs until the other `desk` commands have ended.",
-      settings.isUsersOwn &&
+      ...rescued.map(
+        (name) =>
+          `Its data folder was deleted while it ran. Restore ${join(dataDir, name)} like a backup to have that ledger back.`,
+      ),
+      isUsersOwn &&
+        !isLost &&
         "A coding agent's hook starts it again at the agent's next tool call. To keep it stopped, close those agents.",
       hasService &&
         "Its service starts it at your next login, unless you run `desk service uninstall`.",
