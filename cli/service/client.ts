@@ -29,7 +29,7 @@ export function connectionOfCaller() {
   if (!token) {
     throw new Refusal(
       "unauthenticated",
-      `There is no token in ${dataDir}, so this desk has not run yet. Run \`desk start\`, or set DESK_URL and DESK_TOKEN for a desk that runs elsewhere.`,
+      `There is no token in ${dataDir}. If this desk is new, run \`desk start\`. For a desk in another folder set DESK_CONFIG, and for one that runs elsewhere, DESK_URL and DESK_TOKEN.`,
     );
   }
   const saved = savedToken();

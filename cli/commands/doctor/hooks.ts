@@ -81,6 +81,24 @@ function checkWorktrees(subject: Subject, hook?: Installation): Check[] {
   return [warned(name, found, `${fix}, or gate all projects with --user.`)];
 }
 
+/** `git clean -x` deletes a project's hook, since git ignores it. Only the credentials are left to tell. */
+function checkNotLost({ name, agent, installer, project }: Subject): Check[] {
+  const files = [
+    [join(project.tops[0] ?? project.id, installer.FILE), project.id, ""],
+    [installer.userFile(), undefined, " --user"],
+  ] as const;
+  return files.flatMap(([file, owner, flag]) => {
+    const { token, isRemoved } = readRecord(credentialsFile(agent, owner));
+    if (!token || isRemoved) return [];
+    const command = `desk hook ${agent.name}`;
+    return failed(
+      name,
+      `it was installed in ${file} and is gone, so nothing is gated`,
+      `Run ${command} --install${flag}, or ${command} --uninstall${flag} to end its token.`,
+    );
+  });
+}
+
 async function checkCall(subject: Subject, hook: Installation, place: Place) {
   const { name, agent, installer, project } = subject;
   const install = installCommand(subject, hook);
@@ -136,7 +154,7 @@ async function checkInstalled(agent: CodingAgent, name: string) {
   const [hook] = place ? installationsAt(installer, place) : [];
   if (!place || !hook) {
     const isElsewhere = placesWithHook(installer, project).length > 0;
-    return isElsewhere ? checkWorktrees(subject) : [];
+    return isElsewhere ? checkWorktrees(subject) : checkNotLost(subject);
   }
 
   const [twice] = [here, ...topsOf(project)].flatMap((one) =>

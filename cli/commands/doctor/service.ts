@@ -1,3 +1,4 @@
+import { addressOf } from "../../../src/config/address.ts";
 import {
   type Check,
   failed,
@@ -38,6 +39,17 @@ async function checkToken(settings: Settings): Promise<Check[]> {
   ];
 }
 
+/** Whether the desk at this one's own address knows nothing of its owner. */
+async function isAnotherDesk({ url, host, port, token, redisUrl }: Settings) {
+  if (token || redisUrl || url !== addressOf(host, port)) return false;
+  try {
+    return (await answerTo(connectionOfCaller(), "/v1/sources")).status === 401;
+  } catch {
+    // This desk has never listened there, so it has no token to send.
+    return true;
+  }
+}
+
 /** A service that is not running is only a warning, since this is run before the first start too. */
 export async function checkService(settings: Settings): Promise<Check[]> {
   const name = "Service";
@@ -45,6 +57,12 @@ export async function checkService(settings: Settings): Promise<Check[]> {
   const { status, detail = "" } = await answerTo({ url }, "/readyz");
   if (status === undefined)
     return [warned(name, `nothing answers at ${url}`, "Run desk start")];
+  if (status === 200 && (await isAnotherDesk(settings))) {
+    const found = `the desk at ${url} is not the one that commands mean here`;
+    const fix =
+      "Run them in that desk's folder, or set DESK_CONFIG. For a second desk, set DESK_PORT to a free port.";
+    return [warned(name, found, fix)];
+  }
   if (status === 200)
     return [passed(name, `ready at ${url}`), ...(await checkToken(settings))];
   if (status === 503) {

@@ -36,7 +36,8 @@ function readOptions(args: string[]) {
     credentials === undefined
       ? connectionFrom()
       : readCredentials(credentials, agent.name);
-  return { agent, waitMs, unattended, connection, left: values.withdraw };
+  const left = values.withdraw;
+  return { agent, waitMs, unattended, connection, credentials, left };
 }
 
 async function readInput(title: string): Promise<string> {
@@ -87,12 +88,22 @@ async function startDesk({ url, autostart }: Credentials, isWaiting: boolean) {
   return true;
 }
 
+/** The desk's own advice is to make a token, which would not reach the hook's credentials. */
+function withHooksFix(error: unknown, agent: string): unknown {
+  if (!(error instanceof Refusal && error.code === "unauthenticated"))
+    return error;
+  return new Refusal(
+    error.code,
+    `The desk does not accept the hook's token (HTTP 401). Run \`desk hook ${agent} --install\` again.`,
+  );
+}
+
 /** From `onWaiting` on, `stop` is what ends the hook, so that it can withdraw its hold. */
 export async function answerEvent(
   args: string[],
   onWaiting: (stop: AbortController) => void,
 ): Promise<void> {
-  const { left, ...options } = readOptions(args);
+  const { left, credentials, ...options } = readOptions(args);
   if (left) return withdraw(options.connection, left);
   const input = await readInput(options.agent.title);
   const stop = new AbortController();
@@ -113,7 +124,7 @@ export async function answerEvent(
     },
   }).catch(async (error) => {
     if (hold && stop.signal.aborted) await withdraw(options.connection, hold);
-    throw error;
+    throw credentials ? withHooksFix(error, options.agent.name) : error;
   });
   if (!output) return;
   await new Promise<void>((resolve, reject) => {

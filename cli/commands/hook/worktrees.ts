@@ -26,7 +26,7 @@ import { realPath, textToEdit, writeSettings } from "./settings-file.ts";
 function tokenWouldLeak(file: string, how: string): Refusal {
   return new Refusal(
     "conflict",
-    `An HTTP hook has its token in ${realPath(file)}, which git ${how}, or install without --http.`,
+    `An HTTP hook would put its token in ${realPath(file)}, which git ${how}, or install without --http.`,
   );
 }
 

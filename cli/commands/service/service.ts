@@ -24,6 +24,7 @@ import {
 } from "../../background/start-variables.ts";
 import { systemService } from "../../background/system-service.ts";
 import { waitUntil } from "../../background/wait-until.ts";
+import { deskAnswersAt } from "../../service/desk-answers.ts";
 import { readSettings } from "../../settings.ts";
 import { type Output, print } from "../../terminal/print.ts";
 
@@ -101,6 +102,10 @@ async function printStatus(output: Output, notes: string[] = []) {
   const installed = existsSync(file);
   const active = installed && (await service.isActive());
   const [running] = processesOf(settings);
+  const withoutProcess =
+    !running && (await deskAnswersAt(settings.url))
+      ? `A desk answers at ${settings.url}, but you have no process on record for it. It may be another folder's, or an earlier release's.`
+      : "The desk is not running.";
   const logs = {
     service: service.log,
     hook: logsOf(serviceName(settings)).output,
@@ -120,7 +125,7 @@ async function printStatus(output: Output, notes: string[] = []) {
       : "The service is not installed. `desk service install` keeps the desk running.",
     running
       ? `The desk is running ${describeProcess(running)}.`
-      : "The desk is not running.",
+      : withoutProcess,
     ...(log ? [`Its log: ${log}`] : []),
     ...notes,
   ]);

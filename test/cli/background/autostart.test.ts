@@ -118,6 +118,34 @@ test("a hook makes no empty desk in place of one whose data is gone", async () =
   expect(existsSync(join(it.state, "data"))).toBe(false);
 });
 
+test("a desk whose data is deleted as it starts saves its ledger on desk stop, and no hook hides the loss", async () => {
+  const it = await hookedDesk();
+  await it.read();
+  const redis = it.redisPid();
+  onTestFinished(() => {
+    if (startTimeOf(redis)) process.kill(redis, "SIGKILL");
+  });
+  rmSync(join(it.state, "data"), { recursive: true });
+  const said = await it.succeed(["stop"]);
+  expect(said).toMatch(/Restore .*rescued-\d+\.rdb/);
+  expect(said).not.toContain("hook starts it");
+  expect((await it.read()).stderr).toMatch(/data folder.*is gone/);
+  expect(it.running()).toEqual([]);
+});
+
+test("doctor and the service's status do not take another desk at the address for this one", async () => {
+  const it = await hookedDesk();
+  await it.read();
+  const cwd = scratch();
+  writeFileSync(join(cwd, "desk.yaml"), "people: { dev: {} }\nmanagers: [dev]");
+  expect((await it.desk(["doctor"], { cwd })).stdout).toMatch(
+    /! Service: .*not the one that commands mean/,
+  );
+  expect(await it.succeed(["service", "status"], { cwd })).toContain(
+    `A desk answers at ${it.url}`,
+  );
+});
+
 test.each([
   ["a desk in a folder", ["init", "--here", "--claude-code"]],
   [

@@ -25,6 +25,8 @@ test.each([
     expect((await desk.lead.get("/v1/desk")).body.items).toEqual([]);
     await desk.service.desk(["token", "revoke", token]);
     expect(await doctor()).toMatch(/^failed: .*401.*--install/);
+    if (flags.length === 0)
+      expect(await doctor()).not.toContain("token create");
   },
 );
 
@@ -61,6 +63,15 @@ test.each([
   await install(agent);
   put(join(HOME, name), settings);
   expect(await doctor()).toMatch(new RegExp(`^failed: .*${name}`));
+});
+
+test("a hook that git clean has deleted fails until it is installed or uninstalled", async () => {
+  const { install, doctor, git, desk: run } = repository(desk.service);
+  await install("claude-code");
+  git("clean", "-xfd");
+  expect(await doctor()).toMatch(/^failed: .*nothing is gated.*--install/);
+  await run(["hook", "claude-code", "--uninstall"]);
+  expect(await doctor()).toBe("");
 });
 
 test("a second hook in the shared settings fails, and is refused by the installer", async () => {
