@@ -1,6 +1,7 @@
 // The private Redis that runs when REDIS_URL is not set. It is a daemon shared by every `desk`
 // process with the same data folder, so it outlives a kill -9; the last to leave stops it.
 import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { join } from "node:path";
 import type { Redis } from "ioredis";
 import { prepareDataFolder } from "../config/data-folder.ts";
 import { SECOND } from "../time/duration.ts";
@@ -16,7 +17,9 @@ const RESCUED = "rescued-";
 
 /** The snapshots that were saved from servers whose files were gone. */
 export const rescuedIn = (dataDir: string) =>
-  readdirSync(dataDir).filter((name) => name.startsWith(RESCUED));
+  (existsSync(dataDir) ? readdirSync(dataDir) : [])
+    .filter((name) => name.startsWith(RESCUED))
+    .map((name) => join(dataDir, name));
 
 export interface Embedded {
   redis: Redis;

@@ -2,6 +2,7 @@ import { CODING_AGENTS } from "../../../adapters/agent/hooks/registry.ts";
 import { PLATFORMS } from "../../../adapters/chat/platforms.ts";
 import { type Check, failed, refused } from "../../../src/config/check.ts";
 import type { Settings } from "../../../src/config/settings.ts";
+import { rescuedIn } from "../../../src/ledger/embedded.ts";
 import { isDataFolderLost } from "../../../src/ledger/failover/lost-folder.ts";
 import { readSettings } from "../../settings.ts";
 import { checkFiles } from "./files.ts";
@@ -14,10 +15,14 @@ import { checkService } from "./service.ts";
 async function checkData(settings: Settings): Promise<Check[]> {
   const { dataDir, redisUrl } = settings;
   if (!isDataFolderLost(dataDir)) return checkRedis(settings);
+  const rescued = rescuedIn(dataDir).at(-1);
+  const restore = rescued
+    ? `Restore ${rescued}, which has its ledger, like a backup.`
+    : "Stop the desk if it runs, and restore the folder from a backup.";
   const lost = failed(
     "Data folder",
     `${dataDir} was deleted or emptied`,
-    "Stop the desk if it runs, and restore the folder from a backup. To begin again without it, run desk start, and install each hook again.",
+    `${restore} To begin again without it, run desk start, and install each hook again.`,
   );
   return [lost, ...(redisUrl ? await checkRedis(settings) : [])];
 }

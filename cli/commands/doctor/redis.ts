@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { Redis } from "ioredis";
 import {
   type Check,
@@ -50,10 +49,10 @@ async function checkEmbedded(settings: Settings): Promise<Check[]> {
         "Redis",
         `embedded, with its data in ${dataDir} and its socket at ${address}`,
       ),
-      ...rescuedIn(dataDir).map((name) =>
+      ...rescuedIn(dataDir).map((file) =>
         failed(
           "Data folder",
-          `It was deleted or replaced while the desk ran. The ledger of that time is in ${join(dataDir, name)}.`,
+          `It was deleted or replaced while the desk ran. The ledger of that time is in ${file}.`,
           "Restore that file like a backup if you want the ledger back, and then delete it.",
         ),
       ),

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Settings } from "../../../src/config/settings.ts";
 import { serversIn } from "../../../src/ledger/embedded/processes.ts";
 import { rescuedIn } from "../../../src/ledger/embedded.ts";
@@ -46,6 +45,8 @@ export async function stop(output: Output): Promise<void> {
   const settings = readSettings();
   const service = systemService(serviceName(settings));
   const hasService = existsSync(service.file);
+  const { dataDir, isUsersOwn } = settings;
+  const rescuedBefore = rescuedIn(dataDir);
   const servers = embeddedServers(settings);
   const processes = processesOf(settings);
   // The manager first, or it might start the desk again. With no manager, the signal does it.
@@ -54,9 +55,10 @@ export async function stop(output: Output): Promise<void> {
   if (processes.length === 0) await refuseUnknownDesk(settings);
   const redisRuns = !(await stopRedis(servers));
 
-  const { dataDir, isUsersOwn } = settings;
   const isLost = isDataFolderLost(dataDir);
-  const rescued = existsSync(dataDir) ? rescuedIn(dataDir) : [];
+  const rescued = rescuedIn(dataDir).filter(
+    (file) => !rescuedBefore.includes(file),
+  );
   const stopped = processes.length > 0;
   const pids = processes.map(({ pid }) => pid);
   print(output, { stopped, pids, redis_running: redisRuns }, () =>
@@ -64,8 +66,8 @@ export async function stop(output: Output): Promise<void> {
       stopped ? "The desk is stopped." : "The desk was not running.",
       redisRuns && "Its Redis runs until the other `desk` commands have ended.",
       ...rescued.map(
-        (name) =>
-          `Its data folder was deleted while it ran. Restore ${join(dataDir, name)} like a backup to have that ledger back.`,
+        (file) =>
+          `Its data folder was deleted while it ran. Restore ${file} like a backup to have that ledger back.`,
       ),
       isUsersOwn &&
         !isLost &&

@@ -131,6 +131,7 @@ test("a desk whose data is deleted as it starts saves its ledger on desk stop, a
   expect(said).not.toContain("hook starts it");
   expect((await it.read()).stderr).toMatch(/data folder.*is gone/);
   expect(it.running()).toEqual([]);
+  expect((await it.desk(["doctor"])).stdout).toMatch(/Restore .*rescued-/);
 });
 
 test("doctor and the service's status do not take another desk at the address for this one", async () => {
