@@ -77,7 +77,7 @@ export function loadConfig(settings: Settings): Config {
     teamHash: NO_TEAM_FILE,
   };
   const { path, shown } = policyPlace(settings, people.policyPath);
-  const policy = parsePolicy(readTextFile(path, shown), shown);
+  const policy = parsePolicy(readTextFile(path, shownPath(path)), shown);
   checkNames(policy, people.team);
   return { ...people, policy, problems: [] };
 }

@@ -51,7 +51,8 @@ function checkWebhookSecrets({ agents }: Team, { envFile }: Settings): Check[] {
 function checkPolicy(settings: Settings): Check {
   try {
     const { policyPath } = loadConfig(settings);
-    const { path, shown } = policyPlace(settings, policyPath);
+    const { path } = policyPlace(settings, policyPath);
+    const shown = shownPath(path);
     const copy = starterCopyAt(path, shown);
     if (copy && copy.text !== copy.latest) {
       return warned(

@@ -98,6 +98,13 @@ test("a start that fails refuses the call with the cause, and is not tried again
   expect(await it.read()).toEqual(ALLOWED);
 });
 
+test("a missing policy is named by its whole path, since the project has no such folder", async () => {
+  const it = await hookedDesk();
+  const policy = join(it.config, "policies/claude-code.yaml");
+  rmSync(policy);
+  expect((await it.read()).stderr).toContain(`${policy}: there is no such`);
+});
+
 test("a call is refused when another program has the desk's port", async () => {
   const it = await hookedDesk();
   const other = createServer((_request, reply) => reply.writeHead(404).end());
