@@ -9,7 +9,8 @@ node scripts/setup.mjs redis
 installed=scripts/agents/node_modules/.package-lock.json
 if [ ! -e $installed ] || [ scripts/agents/package-lock.json -nt $installed ]; then
   # With scripts: two of the agents put their program in place with one.
-  npm ci --global=false --prefix scripts/agents
+  # Not `npm ci`, which refuses a lock file that lacks other systems' optional builds.
+  npm install --no-save --global=false --prefix scripts/agents
 fi
 exec unshare --map-root-user --net sh -c 'ip link set lo up && exec "$@"' sh \
   node_modules/.bin/vitest run --config test/agents/vitest.config.js "$@"

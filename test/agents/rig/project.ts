@@ -1,11 +1,18 @@
 // A git checkout and a fresh HOME, in which a pinned agent runs behind the installed hook.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from "node:fs";
 import { networkInterfaces } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
 import { BIN, launchDesk, ROOT, scratch } from "../../adapters/agent/bin.ts";
+import { freePort } from "../../support/redis.mjs";
 import { AGENTS } from "./agents.mjs";
 import { startModel } from "./model.mjs";
 
@@ -19,7 +26,7 @@ const addresses = Object.values(networkInterfaces()).flat();
 if (addresses.some(({ internal }) => !internal))
   throw new Error("Use `npm run test:agents`, which cuts off the network.");
 
-export async function gatedProject(desk, name, flags = []) {
+function checkout(name, deskEnv) {
   const agent = AGENTS[name];
   const top = scratch();
   const [project, home, TMPDIR] = ["project", "home", "tmp"].map((one) =>
@@ -30,60 +37,21 @@ export async function gatedProject(desk, name, flags = []) {
   const git = (...args) =>
     execFileSync("git", args, { cwd: project, env, encoding: "utf8" });
   git("init", "--quiet");
-  const account = await desk.agent();
   const command = (args, more = {}, input = "") =>
     launchDesk(args, {
       cwd: project,
-      env: { ...env, DESK_URL: account.url, ...more },
+      env: { ...env, ...deskEnv, ...more },
       input,
     }).ended;
 
-  const install = [
-    "hook",
-    name,
-    "--install",
-    "--token-stdin",
-    "--json",
-    ...flags,
-  ];
-  const { code, stdout, stderr } = await command(install, {}, account.token);
-  expect(code, stderr).toBe(0);
-  const installed = JSON.parse(stdout);
-  if (process.env.RECORD) {
-    const text = readFileSync(installed.settings, "utf8");
-    const recorder = join(ROOT, "test/agents/rig/record.cjs");
-    writeFileSync(
-      installed.settings,
-      text.replaceAll(`${BIN} hook`, `--require ${recorder} $&`),
-    );
-  }
-
   return {
-    ...account,
-    // An agent can take a minute to start.
-    held: () => vi.waitFor(account.held, { timeout: 150_000 }),
     top,
     project,
     home,
-    installed,
     git,
+    command,
     has: (file) => existsSync(join(project, file)),
-    trust: () => agent.trust?.({ project, home, env }),
-    /** The file server behind `desk mcp`, with the hook's own token. */
-    proxy: {
-      command: process.execPath,
-      args: [
-        BIN,
-        "mcp",
-        "--connector",
-        "files",
-        "--",
-        process.execPath,
-        FILESYSTEM,
-        project,
-      ],
-      env: account.env,
-    },
+    trust: (folder = project) => agent.trust?.({ project: folder, home, env }),
     async doctor(more = {}) {
       const { checks } = JSON.parse(
         (await command(["doctor", "--json"], more)).stdout,
@@ -116,6 +84,67 @@ export async function gatedProject(desk, name, flags = []) {
         model.close();
       });
       return { ...model, child, ended: once(child, "exit") };
+    },
+  };
+}
+
+/** With the user's own desk, which is not running yet. */
+export async function ownDeskProject(name) {
+  const it = checkout(name, { DESK_PORT: String(await freePort()) });
+  onTestFinished(() => it.command(["stop"]));
+  const { code, stderr } = await it.command(["init", `--${name}`]);
+  expect(code, stderr).toBe(0);
+  return it;
+}
+
+/** Has each launcher load the recorder into its hook. */
+function recordEvents(home) {
+  const folder = join(home, ".config/decision-desk/launchers");
+  const recorder = join(ROOT, "test/agents/rig/record.cjs");
+  for (const name of readdirSync(folder)) {
+    const text = readFileSync(join(folder, name), "utf8");
+    writeFileSync(
+      join(folder, name),
+      text.replace(/exec "\$\w+"/g, `$& --require ${recorder}`),
+    );
+  }
+}
+
+export async function gatedProject(desk, name, flags = []) {
+  const account = await desk.agent();
+  const it = checkout(name, { DESK_URL: account.url });
+  const install = [
+    "hook",
+    name,
+    "--install",
+    "--token-stdin",
+    "--json",
+    ...flags,
+  ];
+  const { code, stdout, stderr } = await it.command(install, {}, account.token);
+  expect(code, stderr).toBe(0);
+  if (process.env.RECORD && flags.length === 0) recordEvents(it.home);
+
+  return {
+    ...account,
+    ...it,
+    // An agent can take a minute to start.
+    held: () => vi.waitFor(account.held, { timeout: 150_000 }),
+    installed: JSON.parse(stdout),
+    /** The file server behind `desk mcp`, with the hook's own token. */
+    proxy: {
+      command: process.execPath,
+      args: [
+        BIN,
+        "mcp",
+        "--connector",
+        "files",
+        "--",
+        process.execPath,
+        FILESYSTEM,
+        it.project,
+      ],
+      env: account.env,
     },
   };
 }
