@@ -23,7 +23,8 @@ describe.each(Object.keys(AGENTS))("%s", (name) => {
     it.git(...author, "commit", "--allow-empty", "--message", "Begin");
     const cwd = join(it.top, "feature");
     it.git("worktree", "add", "--quiet", cwd);
-    await it.trust(cwd);
+    // It alone asks for trust in each worktree, and runs nothing until then.
+    if (name === "gemini") await it.trust(cwd);
     await (await it.run(calls, { cwd })).ended;
     const made = ["../feature/allowed", "../feature/blocked"].map(it.has);
     expect(made).toEqual([true, false]);
