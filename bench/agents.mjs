@@ -16,6 +16,18 @@ const FILESYSTEM = inProject(
   "node_modules/@modelcontextprotocol/server-filesystem/dist/index.js",
 );
 
+/** The command that Claude Code would run in a shell. */
+function installedHook(env) {
+  const install = "hook claude-code --install --user --token-stdin --json";
+  const { stdout } = spawnSync(process.execPath, [BIN, ...install.split(" ")], {
+    env,
+    cwd: env.HOME,
+    input: env.DESK_TOKEN,
+  });
+  const { hooks } = JSON.parse(readFileSync(JSON.parse(stdout).settings));
+  return hooks.PreToolUse[0].hooks[0].command;
+}
+
 async function hook(env) {
   const input = JSON.stringify({
     hook_event_name: "PreToolUse",
@@ -24,12 +36,9 @@ async function hook(env) {
     tool_name: "Bash",
     tool_input: { command: "git status && npm test" },
   });
-  const node = (args) => () =>
+  const shell = (line) => () =>
     timed(() => {
-      const { status, stdout } = spawnSync(process.execPath, args, {
-        env,
-        input,
-      });
+      const { status, stdout } = spawnSync(line, { env, input, shell: true });
       strictEqual(`${status}${stdout}`, "0");
     });
   const wire = await openWire(env.DESK_URL);
@@ -38,8 +47,8 @@ async function hook(env) {
     strictEqual(await wire.post(path, env.DESK_TOKEN, input, 200), "{}");
   const ms = await inTurn(
     {
-      bare: node(["-e", "0"]),
-      hook: node([BIN, "hook", "claude-code"]),
+      bare: shell(`"${process.execPath}" -e 0`),
+      hook: shell(installedHook(env)),
       http: () => timed(post),
     },
     101,
