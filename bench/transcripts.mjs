@@ -1,9 +1,9 @@
 // The starter policy on real calls: JSON Lines in the folder that TRANSCRIPTS names.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { judge } from "../dist/src/gate/verdict/judge.js";
 import { parsePolicy } from "../dist/src/policy/load.js";
-import { judge } from "../dist/src/verdict/judge.js";
-import { Tryout } from "../dist/src/verdict/tryout.js";
+import { Tryout } from "../dist/src/reports/try/tryout.js";
 import { figure, inTurn, median, report } from "./rig/measure.mjs";
 
 const FOLDER = process.env.TRANSCRIPTS ?? "../shared/cases/transcripts";

@@ -11,18 +11,19 @@ const LAYERS = [
   "src/secrets/",
   "src/calls/",
   "src/team/",
+  "src/shell/",
+  "src/effects/",
   "src/policy/",
   "src/config/",
   "src/changes/",
   "src/holds/",
   "src/grants/",
-  "src/verdict/",
   "src/gate/",
   "src/findings/",
   "src/desk/",
   "src/cards/",
   "src/ledger/",
-  "src/audit/",
+  "src/reports/",
   "src/operations/context.ts",
   "src/operations/for-each-apart.ts",
   "src/operations/notices.ts",
@@ -79,11 +80,11 @@ test("src knows no outside protocol", () => {
   expect(outside).toEqual([]);
 });
 
-test("outside the policy, only src/verdict evaluates it", () => {
+test("outside the policy, only the gate evaluates it", () => {
   const callers = SOURCES.filter((file) =>
     importsOf(file).includes("src/policy/evaluate.ts"),
   );
-  expect(new Set(callers.map(folderOf))).toEqual(new Set(["src/verdict/"]));
+  expect(new Set(callers.map(folderOf))).toEqual(new Set(["src/gate/"]));
 });
 
 test("only the ledger deals with stakes, replicas and failovers", () => {

@@ -1,6 +1,9 @@
-import { checkWritable, connectPatiently } from "../src/ledger/connection.ts";
 import { pairsOf } from "../src/ledger/ledger.ts";
-import { STREAM_KEY } from "../src/ledger/table.ts";
+import {
+  checkWritable,
+  connectPatiently,
+} from "../src/ledger/redis/connection.ts";
+import { STREAM_KEY } from "../src/ledger/views/table.ts";
 import type { Context } from "../src/operations/context.ts";
 import { GROUP } from "./group.ts";
 import {

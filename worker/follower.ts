@@ -4,6 +4,7 @@ import type { Redis } from "ioredis";
 import type { Hold } from "../src/holds/hold.ts";
 import { lastArchived } from "../src/ledger/archive/archive.ts";
 import { UnreadableFile } from "../src/ledger/archive/file.ts";
+import { Companion } from "../src/ledger/durability/companion.ts";
 import {
   type Entry,
   entryOf,
@@ -11,9 +12,8 @@ import {
   isHoldEvent,
   type RawEntry,
 } from "../src/ledger/events.ts";
-import { Companion } from "../src/ledger/failover/companion.ts";
-import { STREAM_KEY } from "../src/ledger/table.ts";
-import { holds } from "../src/ledger/views.ts";
+import { STREAM_KEY } from "../src/ledger/views/table.ts";
+import { holds } from "../src/ledger/views/views.ts";
 import type { Context } from "../src/operations/context.ts";
 import { raiseFault } from "../src/operations/findings/faults.ts";
 import {

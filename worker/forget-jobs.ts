@@ -3,9 +3,9 @@
 // Only the embedded Redis is ours to rewrite.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
-import { fieldsOf } from "../src/ledger/failover/server.ts";
+import { fieldsOf } from "../src/ledger/durability/server.ts";
 import { pairsOf } from "../src/ledger/ledger.ts";
-import { notes } from "../src/ledger/table.ts";
+import { notes } from "../src/ledger/views/table.ts";
 import type { Context } from "../src/operations/context.ts";
 import { watched } from "../src/operations/findings/setbacks.ts";
 import { MINUTE, SECOND } from "../src/time/duration.ts";

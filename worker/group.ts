@@ -1,7 +1,7 @@
 // The follower's consumer group: its making, and its upkeep.
 import type { Redis } from "ioredis";
 import { archiveHead, HEAD } from "../src/ledger/archive/archive.ts";
-import { STREAM_KEY } from "../src/ledger/table.ts";
+import { STREAM_KEY } from "../src/ledger/views/table.ts";
 import { MINUTE } from "../src/time/duration.ts";
 
 export const GROUP = "effects";

@@ -1,6 +1,6 @@
 import type { Redis } from "ioredis";
-import { checkWritable } from "../src/ledger/connection.ts";
-import { Unconfirmed } from "../src/ledger/failover/replicas.ts";
+import { Unconfirmed } from "../src/ledger/durability/replicas.ts";
+import { checkWritable } from "../src/ledger/redis/connection.ts";
 import type { Context } from "../src/operations/context.ts";
 import { clearFault, raiseFault } from "../src/operations/findings/faults.ts";
 import { messageOf } from "../src/refusal.ts";

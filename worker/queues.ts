@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Processor, Queue, Worker, type WorkerOptions } from "bullmq";
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
-import { Companion } from "../src/ledger/failover/companion.ts";
+import { Companion } from "../src/ledger/durability/companion.ts";
 import type { Ledger } from "../src/ledger/ledger.ts";
 import { HOUR, SECOND } from "../src/time/duration.ts";
 

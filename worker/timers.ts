@@ -3,7 +3,7 @@ import { deadlinesOf, nextDeadline } from "../src/holds/deadlines.ts";
 import type { Hold } from "../src/holds/hold.ts";
 import { shortageOf } from "../src/holds/shortage.ts";
 import { isHoldEvent, type LedgerEvent } from "../src/ledger/events.ts";
-import { holds as storedHolds } from "../src/ledger/views.ts";
+import { holds as storedHolds } from "../src/ledger/views/views.ts";
 import type { Context } from "../src/operations/context.ts";
 import { reviewHold } from "../src/operations/holds/review.ts";
 import { watchApprovers } from "../src/operations/holds/stranded.ts";

@@ -1,8 +1,8 @@
 // Neither platform sends a press twice. Until it is acknowledged, though, the platform itself tells
 // the person if the process dies. So a press is stored first, for as long as that can wait.
 import { setTimeout as sleep } from "node:timers/promises";
-import { line } from "../../src/cards/message.ts";
-import { note } from "../../src/cards/replies.ts";
+import { note } from "../../src/cards/desk/replies.ts";
+import { line } from "../../src/cards/message/message.ts";
 import { SECOND } from "../../src/time/duration.ts";
 
 /** Half of a platform's 3 seconds. The rest is for the way here and back. */

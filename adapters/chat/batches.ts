@@ -1,7 +1,7 @@
-import { outcomeOfMany, tallyLine } from "../../src/cards/batch.ts";
-import type { Button } from "../../src/cards/button.ts";
-import { line } from "../../src/cards/message.ts";
-import { note } from "../../src/cards/replies.ts";
+import { outcomeOfMany, tallyLine } from "../../src/cards/batch/card.ts";
+import { note } from "../../src/cards/desk/replies.ts";
+import type { Button } from "../../src/cards/message/button.ts";
+import { line } from "../../src/cards/message/message.ts";
 import { isBatchId } from "../../src/holds/batch.ts";
 import type { Context } from "../../src/operations/context.ts";
 import {

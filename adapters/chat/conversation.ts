@@ -1,18 +1,10 @@
-import type { Button } from "../../src/cards/button.ts";
-import { OWN_VOTE } from "../../src/cards/button.ts";
-import { cardOf } from "../../src/cards/card.ts";
 import {
   deskMessage,
   deskTitle,
   ROWS_ON_A_PAGE,
   refusedRow,
-} from "../../src/cards/desk-list.ts";
-import { detailedCard, inView } from "../../src/cards/details.ts";
-import { fitCard } from "../../src/cards/fit.ts";
-import { filledIn, formOf, type Typed } from "../../src/cards/form.ts";
-import type { Line, Message } from "../../src/cards/message.ts";
-import type { Fullness } from "../../src/cards/platform.ts";
-import { questionCard } from "../../src/cards/question.ts";
+} from "../../src/cards/desk/list.ts";
+import { questionCard } from "../../src/cards/desk/question.ts";
 import {
   findingNews,
   helpMessage,
@@ -22,7 +14,15 @@ import {
   refusalNews,
   resumedNews,
   signInNews,
-} from "../../src/cards/replies.ts";
+} from "../../src/cards/desk/replies.ts";
+import { cardOf } from "../../src/cards/hold/card.ts";
+import { detailedCard, inView } from "../../src/cards/hold/details.ts";
+import { fitCard } from "../../src/cards/hold/fit.ts";
+import type { Button } from "../../src/cards/message/button.ts";
+import { OWN_VOTE } from "../../src/cards/message/button.ts";
+import { filledIn, formOf, type Typed } from "../../src/cards/message/form.ts";
+import type { Line, Message } from "../../src/cards/message/message.ts";
+import type { Fullness } from "../../src/cards/message/platform.ts";
 import { type DeskPage, isHoldId } from "../../src/desk/item.ts";
 import { asPerson } from "../../src/operations/access/identify.ts";
 import { signInLink } from "../../src/operations/access/sign-in.ts";

@@ -1,15 +1,23 @@
-import { textField } from "../../src/cards/arguments.ts";
-import type { Button } from "../../src/cards/button.ts";
+import { holdNews, note, refusalNews } from "../../src/cards/desk/replies.ts";
 import {
   argsOfForm,
   changedTexts,
   editForm,
-} from "../../src/cards/edit-form.ts";
-import { previewCard } from "../../src/cards/edit-preview.ts";
-import { CHAT_FORM, type Form, type Typed } from "../../src/cards/form.ts";
-import { buttonRow, line, type Message } from "../../src/cards/message.ts";
-import type { Fullness } from "../../src/cards/platform.ts";
-import { holdNews, note, refusalNews } from "../../src/cards/replies.ts";
+} from "../../src/cards/edit/form.ts";
+import { previewCard } from "../../src/cards/edit/preview.ts";
+import { textField } from "../../src/cards/hold/arguments.ts";
+import type { Button } from "../../src/cards/message/button.ts";
+import {
+  CHAT_FORM,
+  type Form,
+  type Typed,
+} from "../../src/cards/message/form.ts";
+import {
+  buttonRow,
+  line,
+  type Message,
+} from "../../src/cards/message/message.ts";
+import type { Fullness } from "../../src/cards/message/platform.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { actOnItem } from "../../src/operations/desk/act.ts";
 import {

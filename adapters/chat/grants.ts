@@ -1,14 +1,18 @@
-import type { Button } from "../../src/cards/button.ts";
+import { note } from "../../src/cards/desk/replies.ts";
 import {
   grantedNews,
   grantsMessage,
   readSpanOption,
   revokedNews,
   spanChoice,
-} from "../../src/cards/grants.ts";
-import { buttonRow, type Line, type Message } from "../../src/cards/message.ts";
-import type { Fullness } from "../../src/cards/platform.ts";
-import { note } from "../../src/cards/replies.ts";
+} from "../../src/cards/hold/grants.ts";
+import type { Button } from "../../src/cards/message/button.ts";
+import {
+  buttonRow,
+  type Line,
+  type Message,
+} from "../../src/cards/message/message.ts";
+import type { Fullness } from "../../src/cards/message/platform.ts";
 import { describeState } from "../../src/holds/votes.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { actOnItem } from "../../src/operations/desk/act.ts";

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Button } from "../../src/cards/button.ts";
-import type { Card } from "../../src/cards/card.ts";
-import type { Form, Typed } from "../../src/cards/form.ts";
-import type { Message } from "../../src/cards/message.ts";
+import type { Card } from "../../src/cards/hold/card.ts";
+import type { Button } from "../../src/cards/message/button.ts";
+import type { Form, Typed } from "../../src/cards/message/form.ts";
+import type { Message } from "../../src/cards/message/message.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { MINUTE, SECOND } from "../../src/time/duration.ts";
 

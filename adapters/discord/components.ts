@@ -11,15 +11,15 @@ import {
   emphasisOf,
   encodeButton,
   labelOf,
-} from "../../src/cards/button.ts";
+} from "../../src/cards/message/button.ts";
 import type {
   Field,
   Line,
   Message,
   Span,
   Tone,
-} from "../../src/cards/message.ts";
-import { boxText } from "../../src/cards/wrapping.ts";
+} from "../../src/cards/message/message.ts";
+import { boxText } from "../../src/cards/message/wrapping.ts";
 import { escapeOf } from "../../src/text/visible.ts";
 
 const MOST_CHARACTERS = 4000;

@@ -10,16 +10,20 @@ import {
   type RESTPostAPIChatInputApplicationCommandsJSONBody,
   TextInputStyle,
 } from "discord.js";
+import { note } from "../../src/cards/desk/replies.ts";
+import { type Card, messageOfCard } from "../../src/cards/hold/card.ts";
 import {
   type Button,
   decodeButton,
   encodeButton,
-} from "../../src/cards/button.ts";
-import { type Card, messageOfCard } from "../../src/cards/card.ts";
-import { type Form, formOf } from "../../src/cards/form.ts";
-import { buttonRow, line, type Message } from "../../src/cards/message.ts";
-import { plainText } from "../../src/cards/plain-text.ts";
-import { note } from "../../src/cards/replies.ts";
+} from "../../src/cards/message/button.ts";
+import { type Form, formOf } from "../../src/cards/message/form.ts";
+import {
+  buttonRow,
+  line,
+  type Message,
+} from "../../src/cards/message/message.ts";
+import { plainText } from "../../src/cards/message/plain-text.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { endsInTime, UNCONFIRMED } from "../chat/acknowledging.ts";
 import type { Conversation, Reply } from "../chat/listener.ts";

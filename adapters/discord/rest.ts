@@ -7,7 +7,7 @@ import {
 import {
   DeliveryError,
   type DeliveryTrouble,
-} from "../../src/cards/platform.ts";
+} from "../../src/cards/message/platform.ts";
 import { messageOf } from "../../src/refusal.ts";
 import { formatDuration, MINUTE, SECOND } from "../../src/time/duration.ts";
 

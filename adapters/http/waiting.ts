@@ -4,7 +4,7 @@ import { type Finding, isOnDesk } from "../../src/findings/finding.ts";
 import type { Answer } from "../../src/holds/answer.ts";
 import { PAUSE_RULE, pauseOf } from "../../src/holds/pauses.ts";
 import type { Tail } from "../../src/ledger/tail.ts";
-import { findings, holds } from "../../src/ledger/views.ts";
+import { findings, holds } from "../../src/ledger/views/views.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { pausesIn } from "../../src/operations/holds/draft.ts";
 import { SECOND } from "../../src/time/duration.ts";

@@ -1,7 +1,7 @@
 // What this process has done since it started. Every label's values are listed here.
 import { Counter, Histogram, type Registry } from "prom-client";
 import type { LedgerEvent } from "../../src/ledger/events.ts";
-import { holds } from "../../src/ledger/views.ts";
+import { holds } from "../../src/ledger/views/views.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { SECOND } from "../../src/time/duration.ts";
 

@@ -4,7 +4,7 @@ import {
   emphasisOf,
   encodeButton,
   labelOf,
-} from "../../src/cards/button.ts";
+} from "../../src/cards/message/button.ts";
 import type {
   Block,
   Field,
@@ -12,9 +12,9 @@ import type {
   Message,
   Span,
   Tone,
-} from "../../src/cards/message.ts";
-import { utcTime } from "../../src/cards/plain-text.ts";
-import { boxPieces, boxText } from "../../src/cards/wrapping.ts";
+} from "../../src/cards/message/message.ts";
+import { utcTime } from "../../src/cards/message/plain-text.ts";
+import { boxPieces, boxText } from "../../src/cards/message/wrapping.ts";
 
 const MOST_BLOCKS = 50;
 /** Slack states no total, but has refused messages of about 11,000 characters. */

@@ -6,11 +6,11 @@ import type {
   ViewSubmitAction,
 } from "@slack/bolt";
 import type { WebClient } from "@slack/web-api";
-import { type Button, decodeButton } from "../../src/cards/button.ts";
-import { pageOfCard } from "../../src/cards/details.ts";
-import { formOf } from "../../src/cards/form.ts";
-import { line, type Message } from "../../src/cards/message.ts";
-import { note } from "../../src/cards/replies.ts";
+import { note } from "../../src/cards/desk/replies.ts";
+import { pageOfCard } from "../../src/cards/hold/details.ts";
+import { type Button, decodeButton } from "../../src/cards/message/button.ts";
+import { formOf } from "../../src/cards/message/form.ts";
+import { line, type Message } from "../../src/cards/message/message.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import { endsInTime, UNCONFIRMED } from "../chat/acknowledging.ts";

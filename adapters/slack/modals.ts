@@ -1,7 +1,7 @@
 import type { types } from "@slack/bolt";
-import type { Button } from "../../src/cards/button.ts";
-import type { Form, FormField } from "../../src/cards/form.ts";
-import { line, type Message } from "../../src/cards/message.ts";
+import type { Button } from "../../src/cards/message/button.ts";
+import type { Form, FormField } from "../../src/cards/message/form.ts";
+import { line, type Message } from "../../src/cards/message/message.ts";
 import { blocksOf, plain } from "./blocks.ts";
 
 export const FORM_ID = "form";

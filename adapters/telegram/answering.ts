@@ -1,8 +1,12 @@
 // What is for one person goes in a pop-up if it fits one, and otherwise to their private chat.
 import { type Api, InputFile } from "grammy";
-import { type Card, messageOfCard } from "../../src/cards/card.ts";
-import { buttonRow, line, type Message } from "../../src/cards/message.ts";
-import { plainText } from "../../src/cards/plain-text.ts";
+import { type Card, messageOfCard } from "../../src/cards/hold/card.ts";
+import {
+  buttonRow,
+  line,
+  type Message,
+} from "../../src/cards/message/message.ts";
+import { plainText } from "../../src/cards/message/plain-text.ts";
 import { shorten } from "../../src/text/shorten.ts";
 import { endsInTime, UNCONFIRMED } from "../chat/acknowledging.ts";
 import type { Reply } from "../chat/listener.ts";

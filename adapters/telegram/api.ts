@@ -4,7 +4,7 @@ import type { Update } from "grammy/types";
 import {
   DeliveryError,
   type DeliveryTrouble,
-} from "../../src/cards/platform.ts";
+} from "../../src/cards/message/platform.ts";
 import { messageOf } from "../../src/refusal.ts";
 import { SECOND } from "../../src/time/duration.ts";
 

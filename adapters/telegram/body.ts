@@ -9,8 +9,8 @@ import {
   emphasisOf,
   encodeButton,
   labelOf,
-} from "../../src/cards/button.ts";
-import type { Block, Message } from "../../src/cards/message.ts";
+} from "../../src/cards/message/button.ts";
+import type { Block, Message } from "../../src/cards/message/message.ts";
 import { ignoreUnchanged } from "./api.ts";
 import { keepDiacritics } from "./diacritics.ts";
 import { Text } from "./text.ts";

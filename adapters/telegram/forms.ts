@@ -2,12 +2,12 @@
 
 import { randomBytes } from "node:crypto";
 import type { Redis } from "ioredis";
-import type { Button } from "../../src/cards/button.ts";
-import type { Form, FormField } from "../../src/cards/form.ts";
-import { line } from "../../src/cards/message.ts";
-import { note } from "../../src/cards/replies.ts";
-import { reaching } from "../../src/ledger/connection.ts";
+import { note } from "../../src/cards/desk/replies.ts";
+import type { Button } from "../../src/cards/message/button.ts";
+import type { Form, FormField } from "../../src/cards/message/form.ts";
+import { line } from "../../src/cards/message/message.ts";
 import { keepFor } from "../../src/ledger/expiring.ts";
+import { reaching } from "../../src/ledger/redis/connection.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { HOUR } from "../../src/time/duration.ts";
 import type { Conversation } from "../chat/listener.ts";

@@ -1,4 +1,7 @@
-import { DeliveryError, type Platform } from "../../src/cards/platform.ts";
+import {
+  DeliveryError,
+  type Platform,
+} from "../../src/cards/message/platform.ts";
 import { Refusal } from "../../src/refusal.ts";
 import {
   deliveryError,

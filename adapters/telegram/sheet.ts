@@ -1,9 +1,9 @@
 // Telegram has no forms. A sheet stands in for one: a message with the form's buttons, whose fields
 // are filled by replying to prompts. With one field, the reply also sends it.
 import type { ForceReply, InlineKeyboardButton } from "grammy/types";
-import type { Button } from "../../src/cards/button.ts";
-import { exactBox, startOf } from "../../src/cards/exact-text.ts";
-import type { Form, FormField, Typed } from "../../src/cards/form.ts";
+import type { Button } from "../../src/cards/message/button.ts";
+import { exactBox, startOf } from "../../src/cards/message/exact-text.ts";
+import type { Form, FormField, Typed } from "../../src/cards/message/form.ts";
 import { sha256 } from "../../src/text/hash.ts";
 import { visibleLine } from "../../src/text/visible.ts";
 import type { Occasion } from "./answering.ts";

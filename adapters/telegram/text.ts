@@ -1,10 +1,10 @@
 // No parse mode is used, so no text can be markup. Telegram still makes links of addresses, @names
 // and /commands, except inside code: so that is where anything but plain words goes.
 import type { MessageEntity } from "grammy/types";
-import { SIGNS } from "../../src/cards/exact-text.ts";
-import type { Field, Line, Span } from "../../src/cards/message.ts";
-import { utcTime } from "../../src/cards/plain-text.ts";
-import { boxText } from "../../src/cards/wrapping.ts";
+import { SIGNS } from "../../src/cards/message/exact-text.ts";
+import type { Field, Line, Span } from "../../src/cards/message/message.ts";
+import { utcTime } from "../../src/cards/message/plain-text.ts";
+import { boxText } from "../../src/cards/message/wrapping.ts";
 import { keepDiacritics } from "./diacritics.ts";
 
 type Unplaced<Entity> = Entity extends unknown

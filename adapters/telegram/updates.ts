@@ -1,6 +1,6 @@
 import type { CallbackQuery, Message, Update } from "grammy/types";
-import { type Button, decodeButton } from "../../src/cards/button.ts";
-import { type Form, formOf } from "../../src/cards/form.ts";
+import { type Button, decodeButton } from "../../src/cards/message/button.ts";
+import { type Form, formOf } from "../../src/cards/message/form.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { shorten } from "../../src/text/shorten.ts";
 import { MINUTE, SECOND } from "../../src/time/duration.ts";

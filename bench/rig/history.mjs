@@ -2,15 +2,15 @@
 // functions make the events and the views, but nothing is guarded, and the stream's ids fit the times.
 import { readFileSync } from "node:fs";
 import { scopeOf } from "../../dist/src/calls/scope.js";
+import { judge, toStore } from "../../dist/src/gate/verdict/judge.js";
 import { open } from "../../dist/src/holds/open.js";
 import { FORMAT } from "../../dist/src/ledger/events.js";
-import { STREAM_KEY } from "../../dist/src/ledger/table.js";
-import { VIEWS } from "../../dist/src/ledger/views.js";
+import { STREAM_KEY } from "../../dist/src/ledger/views/table.js";
+import { VIEWS } from "../../dist/src/ledger/views/views.js";
 import { parsePolicy } from "../../dist/src/policy/load.js";
 import { displayFor } from "../../dist/src/policy/route.js";
 import { shortHash } from "../../dist/src/text/hash.js";
 import { DAY, MINUTE, SECOND } from "../../dist/src/time/duration.js";
-import { judge, toStore } from "../../dist/src/verdict/judge.js";
 
 const POLICY = new URL("../../policies/support.yaml", import.meta.url);
 const PEOPLE = ["lead", "ana", "ben"];

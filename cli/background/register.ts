@@ -1,7 +1,7 @@
 // How `desk start` takes its place among the processes of its desk.
 import { existsSync } from "node:fs";
 import type { Settings } from "../../src/config/settings.ts";
-import { isDataFolderLost } from "../../src/ledger/failover/lost-folder.ts";
+import { isDataFolderLost } from "../../src/ledger/durability/lost-folder.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { MINUTE } from "../../src/time/duration.ts";
 import type { Role } from "../commands/start.ts";

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { counted } from "../../src/cards/message.ts";
+import { counted } from "../../src/cards/message/message.ts";
 import type { Hindrance } from "../../src/ledger/archive/old-entries.ts";
 import type { Archived } from "../../src/operations/archive/archive.ts";
 import type { Context } from "../../src/operations/context.ts";

@@ -11,9 +11,9 @@ import {
   argsWithTexts,
   type ShownCall,
   type TypedText,
-} from "../../src/cards/edit-text.ts";
-import { changeLines } from "../../src/cards/edited.ts";
-import { plainText } from "../../src/cards/plain-text.ts";
+} from "../../src/cards/edit/text.ts";
+import { changeLines } from "../../src/cards/hold/edited.ts";
+import { plainText } from "../../src/cards/message/plain-text.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { visibleLine } from "../../src/text/visible.ts";
 import { request } from "../service/client.ts";

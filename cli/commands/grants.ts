@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { GrantJson } from "../../adapters/http/grant-shapes.ts";
-import { utcTime } from "../../src/cards/plain-text.ts";
+import { utcTime } from "../../src/cards/message/plain-text.ts";
 import { request } from "../service/client.ts";
 import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
 

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Compared } from "../../src/ledger/replay.ts";
+import type { Compared } from "../../src/ledger/replay/verify.ts";
 import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
 import { addArchiveCommand } from "./archive.ts";
 import {
@@ -28,7 +28,7 @@ function linesOfViews(found: Compared & { mended?: number }): string[] {
 
 async function verifyLedger(options: HeadOptions) {
   const { withContext } = await import("../service/open.ts");
-  const { verify } = await import("../../src/ledger/replay.ts");
+  const { verify } = await import("../../src/ledger/replay/verify.ts");
   const found = await withContext(({ ledger, signet }) =>
     verify(ledger, { signet, kept: options.head }),
   );
@@ -43,7 +43,7 @@ async function verifyLedger(options: HeadOptions) {
 
 async function rebuildViews(options: Output) {
   const { withContext } = await import("../service/open.ts");
-  const { rebuild } = await import("../../src/ledger/replay.ts");
+  const { rebuild } = await import("../../src/ledger/replay/verify.ts");
   const found = await withContext(({ ledger, signet }) =>
     rebuild(ledger, { signet }),
   );

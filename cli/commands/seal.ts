@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { counted } from "../../src/cards/message.ts";
+import { counted } from "../../src/cards/message/message.ts";
 import {
   formatHead,
   type Head,

@@ -1,10 +1,10 @@
 // Apart from open.ts, so that a report starts without the code of the policy and the platforms.
 import { refuseSecondLedger } from "../../src/config/last-start.ts";
 import type { Settings } from "../../src/config/settings.ts";
-import { connect } from "../../src/ledger/connection.ts";
-import { refuseUnsupported } from "../../src/ledger/durability.ts";
-import { openEmbedded } from "../../src/ledger/embedded.ts";
+import { refuseUnsupported } from "../../src/ledger/durability/check.ts";
+import { openEmbedded } from "../../src/ledger/embedded/open.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
+import { connect } from "../../src/ledger/redis/connection.ts";
 import { readSettings } from "../settings.ts";
 
 export interface OpenLedger {

@@ -4,12 +4,12 @@ import type { Metrics } from "../../adapters/metrics/index.ts";
 import { createLog } from "../../src/config/log.ts";
 import type { Settings } from "../../src/config/settings.ts";
 import { watchConfig } from "../../src/config/watch.ts";
-import { connect } from "../../src/ledger/connection.ts";
 import {
   checkDurability,
   refuseUnsupported,
-} from "../../src/ledger/durability.ts";
-import { causeOfReply } from "../../src/ledger/failure.ts";
+} from "../../src/ledger/durability/check.ts";
+import { connect } from "../../src/ledger/redis/connection.ts";
+import { causeOfReply } from "../../src/ledger/redis/failure.ts";
 import { shareFingerprintKey } from "../../src/operations/access/fingerprint-key.ts";
 import { recordArchiveFolder } from "../../src/operations/archive/folder.ts";
 import type { Context } from "../../src/operations/context.ts";

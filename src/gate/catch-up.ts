@@ -5,9 +5,9 @@ import type { Hold, StoredVerdict } from "../holds/hold.ts";
 import type { IncomingCall } from "../holds/open.ts";
 import { catchUp } from "../holds/recount.ts";
 import { REFUSED_RULE } from "../holds/refused.ts";
-import { recheckEdit } from "../verdict/edited.ts";
-import { type Judged, QUEUE_RULE, toStore } from "../verdict/judge.ts";
 import type { GateEvent, State } from "./state.ts";
+import { recheckEdit } from "./verdict/edited.ts";
+import { type Judged, QUEUE_RULE, toStore } from "./verdict/judge.ts";
 
 /** What a new hold is held under. */
 export function rulingOf(verdict: Judged): StoredVerdict {

@@ -14,7 +14,6 @@ import { PAUSE_RULE } from "../holds/pauses.ts";
 import { isOpen } from "../holds/recount.ts";
 import { displayFor } from "../policy/route.ts";
 import { Refusal } from "../refusal.ts";
-import { grantsFor } from "../verdict/judge.ts";
 import { endForBlock } from "./block.ts";
 import { catchUpWith, rulingOf } from "./catch-up.ts";
 import { mayBeIncomplete } from "./denials.ts";
@@ -23,6 +22,7 @@ import { isCopyOfRefused, isRefused, likeDenied } from "./refusal.ts";
 import { change, letPass, releaseOf } from "./release.ts";
 import { answerOfRepeat, findRepeat } from "./repeat.ts";
 import type { Case, Decision, Occasion, State, Step } from "./state.ts";
+import { grantsFor } from "./verdict/judge.ts";
 
 /** The order of precedence. The first step that applies gives the answer, and a new hold is the last resort. */
 const PRECEDENCE: ((asked: Case) => Step | undefined)[] = [

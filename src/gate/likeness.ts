@@ -2,11 +2,11 @@
 import { posix } from "node:path";
 import type { Args, Call } from "../calls/call.ts";
 import { areArgumentsAlike } from "../calls/likeness.ts";
-import type { Effect, Part } from "../policy/effects/effect.ts";
-import { surroundingsOf } from "../policy/effects/knowledge.ts";
-import { USES } from "../policy/effects/tools/uses.ts";
+import type { Effect, Part } from "../effects/effect.ts";
+import { surroundingsOf } from "../effects/knowledge.ts";
+import { USES } from "../effects/tools/uses.ts";
 import type { Policy } from "../policy/policy.ts";
-import { commandsOf } from "../verdict/parts-asked.ts";
+import { commandsOf } from "./verdict/parts-asked.ts";
 
 const EVERYDAY: Effect[] = ["read", "edit", "run"];
 /** Words that unrelated commands share. */

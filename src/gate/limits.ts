@@ -4,8 +4,8 @@ import { stillAnswers } from "../holds/collect.ts";
 import { asOf } from "../holds/deadlines.ts";
 import type { IncomingCall } from "../holds/open.ts";
 import { unrecordedUntil } from "../holds/rewind.ts";
-import { type Judged, judge } from "../verdict/judge.ts";
 import type { State } from "./state.ts";
+import { type Judged, judge } from "./verdict/judge.ts";
 
 /** What the call adds to its rule's limits if that rule lets it run. */
 export function chargesFor(

@@ -8,10 +8,10 @@ import { answerOfPass, type Pass } from "../holds/pass.ts";
 import { isVoided } from "../holds/pauses.ts";
 import type { Terms } from "../policy/verdict.ts";
 import { MINUTE } from "../time/duration.ts";
-import { isBlockedAsEdited } from "../verdict/edited.ts";
 import { isDeniedSince } from "./denials.ts";
 import { isRefused } from "./refusal.ts";
 import type { Repeat, State } from "./state.ts";
+import { isBlockedAsEdited } from "./verdict/edited.ts";
 
 /** Long enough for the agent's own prompt, which may come between the hook and the proxy. */
 const HANDED_OVER_FOR = 5 * MINUTE;

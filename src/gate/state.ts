@@ -10,8 +10,8 @@ import type { Pauses } from "../holds/pauses.ts";
 import type { Moment } from "../holds/recount.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Refusal } from "../refusal.ts";
-import type { Judged } from "../verdict/judge.ts";
 import type { Denial, DeniedCall } from "./denials.ts";
+import type { Judged } from "./verdict/judge.ts";
 
 /** A hook's yes, which a proxy behind it may take over. */
 export interface Handover {

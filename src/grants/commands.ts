@@ -1,8 +1,8 @@
 // When two commands are alike enough for one grant.
 
 import { maskText } from "../calls/masking.ts";
+import type { Part } from "../effects/effect.ts";
 import type { CommandKind } from "../holds/offer.ts";
-import type { Part } from "../policy/effects/effect.ts";
 import { holdsMask } from "../secrets/mask.ts";
 import { shortHash } from "../text/hash.ts";
 import { shellQuoted } from "../text/shell-quote.ts";

@@ -8,7 +8,7 @@ import { CUT } from "../calls/lost.ts";
 import { maskArgs, maskNames, maskOptional } from "../calls/masking.ts";
 import type { Json } from "../input/json.ts";
 import type { Reason, Verdict } from "../policy/verdict.ts";
-import { reaching } from "./connection.ts";
+import { reaching } from "./redis/connection.ts";
 
 export const CALL_LOG_KEY = "desk:calls";
 export const CALL_LOG_LENGTH = 100_000;

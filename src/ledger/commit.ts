@@ -1,6 +1,6 @@
 import type { ClientContext, Redis, Result } from "ioredis";
 import { FORMAT } from "./events.ts";
-import { DIRECTORY_KEY, STREAM_KEY } from "./table.ts";
+import { DIRECTORY_KEY, STREAM_KEY } from "./views/table.ts";
 
 /** Guards come first. An absent record is the empty string. */
 export type Step =

@@ -5,7 +5,14 @@ import { Refusal } from "../refusal.ts";
 import { Archive, type Head } from "./archive/archive.ts";
 import { isFrom, NO_ENTRY, type Range } from "./archive/range.ts";
 import { commit, type Outcome, teachCommit } from "./commit.ts";
-import { checkWritable, reaching } from "./connection.ts";
+import type { Keeper, Stay } from "./durability/keeper.ts";
+import {
+  contestedBy,
+  passesWhenFull,
+  type Stake,
+  stakeOf,
+} from "./durability/stakes.ts";
+import { listUnconfirmed, repeatsBrake } from "./durability/unconfirmed.ts";
 import type { EmbeddedFiles } from "./embedded/files.ts";
 import {
   type Entry,
@@ -13,18 +20,16 @@ import {
   type LedgerEvent,
   type RawEntry,
 } from "./events.ts";
-import type { Keeper, Stay } from "./failover/keeper.ts";
-import { listUnconfirmed, repeatsBrake } from "./failover/unconfirmed.ts";
 import { Reader, recordFound, recordOf } from "./reader.ts";
-import { contestedBy, passesWhenFull, type Stake, stakeOf } from "./stakes.ts";
+import { checkWritable, reaching } from "./redis/connection.ts";
+import { Transaction } from "./transaction.ts";
 import {
   DIRECTORY_KEY,
   INDEX_PREFIX,
   STREAM_KEY,
   type Table,
-} from "./table.ts";
-import { Transaction } from "./transaction.ts";
-import { holds } from "./views.ts";
+} from "./views/table.ts";
+import { holds } from "./views/views.ts";
 
 const MAX_ATTEMPTS = 200;
 /** An entry can hold a call of 1 MiB. */

@@ -1,7 +1,7 @@
 import type { Redis } from "ioredis";
 import { type Archive, archiveHead, HEAD } from "./archive/archive.ts";
-import { reaching } from "./connection.ts";
-import { INDEX_PREFIX, type Table } from "./table.ts";
+import { reaching } from "./redis/connection.ts";
+import { INDEX_PREFIX, type Table } from "./views/table.ts";
 
 type Records = Map<string, string>;
 

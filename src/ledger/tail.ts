@@ -3,9 +3,9 @@ import type { Redis } from "ioredis";
 import type { Logger } from "pino";
 import { archiveHead, HEAD, lastArchived } from "./archive/archive.ts";
 import { compareIds } from "./archive/range.ts";
-import { checkWritable, connectPatiently } from "./connection.ts";
 import { entryOf, isAbout, isHoldEvent, type LedgerEvent } from "./events.ts";
-import { STREAM_KEY } from "./table.ts";
+import { checkWritable, connectPatiently } from "./redis/connection.ts";
+import { STREAM_KEY } from "./views/table.ts";
 
 /** Wakes the requests that wait on holds and findings, and open pages. However many there are, it is one XREAD on one connection. */
 export class Tail {

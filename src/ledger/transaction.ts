@@ -16,8 +16,8 @@ import {
   nameOfRecord,
   type Table,
   type View,
-} from "./table.ts";
-import { VIEWS } from "./views.ts";
+} from "./views/table.ts";
+import { VIEWS } from "./views/views.ts";
 
 /** Redis lacks the record, and it may be in an archive file that cannot be read. */
 export const UNREADABLE = Symbol("unreadable");

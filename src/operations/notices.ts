@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { Notice } from "../desk/notice.ts";
 import type { Finding } from "../findings/finding.ts";
-import { notes } from "../ledger/table.ts";
 import type { Transaction } from "../ledger/transaction.ts";
+import { notes } from "../ledger/views/table.ts";
 import { quietUntil } from "../team/quiet.ts";
 import { audienceOf } from "../team/team.ts";
 import type { Context } from "./context.ts";

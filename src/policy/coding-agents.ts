@@ -1,5 +1,5 @@
 import type { Call } from "../calls/call.ts";
-import { toolData } from "./effects/tools/data.ts";
+import { toolData } from "../effects/tools/data.ts";
 
 /**
  * A hook may have any agent's token, as in the Agent SDK, so under another name it is known by the

@@ -1,8 +1,8 @@
 import type { Call, Risk } from "../calls/call.ts";
+import type { Harm } from "../effects/tools/name.ts";
 import { type Answer, NO, UNREADABLE, UNSURE, YES } from "./answer.ts";
 import { testCallers } from "./callers.ts";
 import { testCondition } from "./condition.ts";
-import type { Harm } from "./effects/tools/name.ts";
 import { whyUncounted } from "./limit.ts";
 import type { Policy, Rule } from "./policy.ts";
 import { routeOf, withRisk } from "./route.ts";

@@ -1,10 +1,10 @@
 import type { Risk } from "../calls/call.ts";
 import type { Display } from "../calls/display.ts";
+import type { Knowledge } from "../effects/knowledge.ts";
 import type { Callers } from "./callers.ts";
 import type { Condition } from "./condition.ts";
-import type { Knowledge } from "./effects/knowledge.ts";
 import type { Limit } from "./limit.ts";
-import type { Patterns } from "./patterns/pattern.ts";
+import type { Patterns } from "./match/patterns/pattern.ts";
 import type { RuleList } from "./rule-list.ts";
 import type { Reason, Terms, Verdict } from "./verdict.ts";
 

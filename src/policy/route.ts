@@ -1,5 +1,5 @@
 import type { Call, Risk } from "../calls/call.ts";
-import { type Harm, harmInName } from "./effects/tools/name.ts";
+import { type Harm, harmInName } from "../effects/tools/name.ts";
 import type { Agent, Policy, Rule } from "./policy.ts";
 import type { Reason } from "./verdict.ts";
 

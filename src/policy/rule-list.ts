@@ -1,4 +1,4 @@
-import { folded } from "./patterns/glob.ts";
+import { folded } from "../text/glob.ts";
 import type { Rule } from "./policy.ts";
 
 /** Rules in file order, with those that name their tools exactly found by name. */

@@ -9,7 +9,7 @@ import {
   type Words,
 } from "./condition.ts";
 import { ruleName } from "./file/rule.ts";
-import { Patterns } from "./patterns/pattern.ts";
+import { Patterns } from "./match/patterns/pattern.ts";
 import type { Rule } from "./policy.ts";
 import { spellingsOf } from "./route.ts";
 import { sayTraits } from "./traits.ts";

@@ -1,7 +1,7 @@
 // The whole service on the Redis that a company runs: behind Sentinels, or managed by a provider.
 import { Queue } from "bullmq";
 import { expect, onTestFinished, test } from "vitest";
-import { connectPatiently } from "../../src/ledger/connection.ts";
+import { connectPatiently } from "../../src/ledger/redis/connection.ts";
 import { MAIL, POLICY, TEAM } from "../support/desk.ts";
 import { startRedis } from "../support/redis.mjs";
 import { startSentinels } from "../support/sentinel.mjs";

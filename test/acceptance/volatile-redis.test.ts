@@ -1,6 +1,6 @@
 import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
-import { readServer } from "../../src/ledger/failover/server.ts";
+import { readServer } from "../../src/ledger/durability/server.ts";
 import { startRedis } from "../support/redis.mjs";
 import { makeService } from "../support/service.mjs";
 

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Witness } from "../../src/ledger/failover/witness.ts";
+import { Witness } from "../../src/ledger/durability/witness.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
 import { Signet } from "../../src/ledger/seal/signet.ts";
 import {

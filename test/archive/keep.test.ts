@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { findingId } from "../../src/findings/finding.ts";
 import { Signet } from "../../src/ledger/seal/signet.ts";
-import { holds, VIEWS } from "../../src/ledger/views.ts";
+import { holds, VIEWS } from "../../src/ledger/views/views.ts";
 import { MOVABLES } from "../../src/operations/archive/finished.ts";
 import { gather } from "../../src/operations/holds/batches.ts";
 import { Copies } from "../../src/operations/holds/copies.ts";

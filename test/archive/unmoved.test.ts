@@ -1,8 +1,8 @@
 // Whatever has moved, the desk answers as if it had not.
 import { expect, test } from "vitest";
 import { findingId } from "../../src/findings/finding.ts";
-import { rebuild, verify } from "../../src/ledger/replay.ts";
-import { findings, holds } from "../../src/ledger/views.ts";
+import { rebuild, verify } from "../../src/ledger/replay/verify.ts";
+import { findings, holds } from "../../src/ledger/views/views.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
 import { gather, viewBatch } from "../../src/operations/holds/batches.ts";
 import { reportOutcome } from "../../src/operations/holds/close.ts";

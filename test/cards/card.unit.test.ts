@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeButton, encodeButton } from "../../src/cards/button.ts";
-import { cardOf, messageOfCard } from "../../src/cards/card.ts";
-import { plainText } from "../../src/cards/plain-text.ts";
+import { cardOf, messageOfCard } from "../../src/cards/hold/card.ts";
+import { decodeButton, encodeButton } from "../../src/cards/message/button.ts";
+import { plainText } from "../../src/cards/message/plain-text.ts";
 import { DAY } from "../../src/time/duration.ts";
 import { NOW, statesWith, viewOf, vote } from "./views.ts";
 

@@ -4,11 +4,11 @@ import { containerOf } from "../../adapters/discord/components.ts";
 import { blocksOf, fullness } from "../../adapters/slack/blocks.ts";
 import { boxHtml } from "../../adapters/web/pages/box.ts";
 import { previewOf } from "../../src/calls/decisive.ts";
-import { cardOf, messageOfCard } from "../../src/cards/card.ts";
 import { editField } from "../../src/cards/diff/fields.ts";
-import { fitCard } from "../../src/cards/fit.ts";
-import { plainText } from "../../src/cards/plain-text.ts";
-import { boxText } from "../../src/cards/wrapping.ts";
+import { cardOf, messageOfCard } from "../../src/cards/hold/card.ts";
+import { fitCard } from "../../src/cards/hold/fit.ts";
+import { plainText } from "../../src/cards/message/plain-text.ts";
+import { boxText } from "../../src/cards/message/wrapping.ts";
 import { NOW, viewOf } from "./views.ts";
 
 const card = (args) => cardOf(viewOf(args), NOW);

@@ -3,10 +3,10 @@ import {
   argsOfForm,
   changedTexts,
   editForm,
-} from "../../src/cards/edit-form.ts";
-import { changeLines } from "../../src/cards/edited.ts";
-import { CHAT_FORM } from "../../src/cards/form.ts";
-import { plainText } from "../../src/cards/plain-text.ts";
+} from "../../src/cards/edit/form.ts";
+import { changeLines } from "../../src/cards/hold/edited.ts";
+import { CHAT_FORM } from "../../src/cards/message/form.ts";
+import { plainText } from "../../src/cards/message/plain-text.ts";
 
 const CENTS = { as: "cents", currency: "USD" };
 const display = {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { cardOf, messageOfCard } from "../../src/cards/card.ts";
-import { plainText } from "../../src/cards/plain-text.ts";
+import { cardOf, messageOfCard } from "../../src/cards/hold/card.ts";
+import { plainText } from "../../src/cards/message/plain-text.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
 import { parsePolicy } from "../../src/policy/load.ts";
 import { useDesks } from "../support/desk.ts";

@@ -2,11 +2,11 @@
 // really pressed, so one that is added later is covered too.
 import { expect, test } from "vitest";
 import { conversationWith } from "../../adapters/chat/conversation.ts";
-import { labelOf } from "../../src/cards/button.ts";
-import { cardOf } from "../../src/cards/card.ts";
-import { detailedCard, pageOfCard } from "../../src/cards/details.ts";
-import { fitCard, smallestCard } from "../../src/cards/fit.ts";
-import { onlyShows } from "../../src/cards/places.ts";
+import { cardOf } from "../../src/cards/hold/card.ts";
+import { detailedCard, pageOfCard } from "../../src/cards/hold/details.ts";
+import { fitCard, smallestCard } from "../../src/cards/hold/fit.ts";
+import { labelOf } from "../../src/cards/message/button.ts";
+import { onlyShows } from "../../src/cards/message/places.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
 import { inSlack, useDesks } from "../support/desk.ts";
 import { NOW, viewOf } from "./views.ts";

@@ -1,9 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
-import { oneByOne } from "../../src/audit/batches.ts";
-import { rowsOf } from "../../src/audit/query.ts";
 import { outlineOfPolicy } from "../../src/changes/policy/outline.ts";
 import { isOnDesk } from "../../src/findings/finding.ts";
-import { notes } from "../../src/ledger/table.ts";
+import { notes } from "../../src/ledger/views/table.ts";
 import { openFaults } from "../../src/operations/findings/faults.ts";
 import {
   logWithChanges,
@@ -12,6 +10,8 @@ import {
 } from "../../src/operations/oversight/look-back.ts";
 import { recordConfig } from "../../src/operations/schedule/record-config.ts";
 import { tick } from "../../src/operations/schedule/tick.ts";
+import { oneByOne } from "../../src/reports/batches.ts";
+import { rowsOf } from "../../src/reports/query.ts";
 import { DAY, HOUR } from "../../src/time/duration.ts";
 import { configOf, connectDesk, TEAM, useDesks } from "../support/desk.ts";
 

@@ -1,4 +1,4 @@
-import { decodeButton } from "../../dist/src/cards/button.js";
+import { decodeButton } from "../../dist/src/cards/message/button.js";
 import { snapshot as discordSnapshot } from "../fakes/discord/people.mjs";
 import { snapshot as slackSnapshot } from "../fakes/slack/people.mjs";
 import { snapshot as telegramSnapshot } from "../fakes/telegram/reading.mjs";

@@ -2,7 +2,7 @@
 import { cpSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Redis } from "ioredis";
-import { connectPatiently } from "../../dist/src/ledger/connection.js";
+import { connectPatiently } from "../../dist/src/ledger/redis/connection.js";
 import { startRedis } from "../support/redis.mjs";
 import { startSentinels } from "../support/sentinel.mjs";
 

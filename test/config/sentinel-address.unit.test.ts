@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { maskText } from "../../src/calls/masking.ts";
 import { parseSentinelAddress } from "../../src/config/sentinel-address.ts";
 import { settingsFrom } from "../../src/config/settings.ts";
-import { describeAddress } from "../../src/ledger/connection.ts";
+import { describeAddress } from "../../src/ledger/redis/connection.ts";
 
 const WHOLE =
   "REDISS+Sentinel://desk:hunter%2F@:2@one:1, [::1]:2,three/My%20Primary/3?sentinel_username=watch&SENTINEL_PASSWORD=hunter+3==&sentinel_tls=False&tls_ca=/etc/ca.pem";

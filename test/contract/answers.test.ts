@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { additionInput } from "../../src/findings/report.ts";
-import { findings } from "../../src/ledger/views.ts";
+import { findings } from "../../src/ledger/views/views.ts";
 import { addFinding } from "../../src/operations/findings/report.ts";
 import { PLATFORMS, useRigs } from "./rig.ts";
 

@@ -3,7 +3,7 @@
 import { expect, onTestFinished } from "vitest";
 import { openChats, startListening } from "../../cli/service/chat.ts";
 import { readSettings } from "../../cli/settings.ts";
-import { holds } from "../../src/ledger/views.ts";
+import { holds } from "../../src/ledger/views/views.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
 import { startDelivery } from "../../worker/delivery/delivery.ts";
 import { Follower } from "../../worker/follower.ts";

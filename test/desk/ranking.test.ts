@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { byRank, itemOfFinding } from "../../src/desk/ranking.ts";
 import { isOnDesk } from "../../src/findings/finding.ts";
 import { iso } from "../../src/holds/answer.ts";
-import { findings } from "../../src/ledger/views.ts";
+import { findings } from "../../src/ledger/views/views.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
 import { DAY, HOUR } from "../../src/time/duration.ts";
 import cases from "../cases/ranking.json" with { type: "json" };

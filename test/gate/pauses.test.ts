@@ -1,6 +1,6 @@
 // Calls that the policy allows, and that a pause or lost history held.
 import { expect, test } from "vitest";
-import { verify } from "../../src/ledger/replay.ts";
+import { verify } from "../../src/ledger/replay/verify.ts";
 import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
 import {
   recordRewind,

@@ -1,5 +1,5 @@
-import { cardOf, messageOfCard } from "../../src/cards/card.ts";
-import { plainText } from "../../src/cards/plain-text.ts";
+import { cardOf, messageOfCard } from "../../src/cards/hold/card.ts";
+import { plainText } from "../../src/cards/message/plain-text.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
 import { readAudit } from "../../src/operations/oversight/look-back.ts";
 import { pause, resume } from "../../src/operations/oversight/pause.ts";

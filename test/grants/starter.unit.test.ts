@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { PlayedGrants } from "../../src/verdict/played-grants.ts";
-import { Tryout } from "../../src/verdict/tryout.ts";
+import { PlayedGrants } from "../../src/reports/try/played-grants.ts";
+import { Tryout } from "../../src/reports/try/tryout.ts";
 import { judged, linesOf, policy, workspace } from "../policy/starter.ts";
 
 const bash = (command) => ({

@@ -5,7 +5,7 @@ import {
   connect,
   connectPatiently,
   reaching,
-} from "../../src/ledger/connection.ts";
+} from "../../src/ledger/redis/connection.ts";
 import { operatedRedis } from "../support/refusing-redis.ts";
 
 const DIALS = {

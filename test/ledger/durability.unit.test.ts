@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { durabilityOf } from "../../src/ledger/durability.ts";
+import { durabilityOf } from "../../src/ledger/durability/check.ts";
 
 const OWN = {
   isManaged: false,

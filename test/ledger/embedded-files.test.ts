@@ -1,8 +1,8 @@
 import { cpSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { connect } from "../../src/ledger/connection.ts";
 import { EmbeddedFiles } from "../../src/ledger/embedded/files.ts";
+import { connect } from "../../src/ledger/redis/connection.ts";
 import { startRedis } from "../support/redis.mjs";
 
 async function durableRedis() {

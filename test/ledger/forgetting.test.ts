@@ -1,7 +1,7 @@
 // With a window of one character, every record that can be forgotten is, after each event.
 import { expect, test } from "vitest";
 import { IdSet } from "../../src/ledger/replay/id-set.ts";
-import { rebuild, verify } from "../../src/ledger/replay.ts";
+import { rebuild, verify } from "../../src/ledger/replay/verify.ts";
 import { reportOutcome } from "../../src/operations/holds/close.ts";
 import { HOUR } from "../../src/time/duration.ts";
 import { MAIL, useDesks } from "../support/desk.ts";

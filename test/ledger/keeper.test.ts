@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { protectLedger } from "../../cli/service/protect.ts";
-import { Witness } from "../../src/ledger/failover/witness.ts";
+import { Witness } from "../../src/ledger/durability/witness.ts";
 import { extend } from "../../src/ledger/seal/chain.ts";
 import { Signet } from "../../src/ledger/seal/signet.ts";
 import { lastSealedEntry } from "../../src/ledger/seal/trail.ts";

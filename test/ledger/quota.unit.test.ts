@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { MISSED_FOR, nextQuota } from "../../src/ledger/failover/quota.ts";
-import { callRoll } from "../../src/ledger/failover/roll.ts";
+import { MISSED_FOR, nextQuota } from "../../src/ledger/durability/quota.ts";
+import { callRoll } from "../../src/ledger/durability/roll.ts";
 
 const server = (id, now, following, more = {}) => ({
   id,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { append, commit } from "../../src/ledger/commit.ts";
-import { rebuild, verify } from "../../src/ledger/replay.ts";
+import { rebuild, verify } from "../../src/ledger/replay/verify.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
 import { MAIL, useDesks } from "../support/desk.ts";
 

@@ -8,7 +8,10 @@ import {
   onTestFinished,
   test,
 } from "vitest";
-import { connect, connectPatiently } from "../../src/ledger/connection.ts";
+import {
+  connect,
+  connectPatiently,
+} from "../../src/ledger/redis/connection.ts";
 import { Queues } from "../../worker/queues.ts";
 import { startSentinels } from "../support/sentinel.mjs";
 

@@ -1,11 +1,11 @@
 // The real operations, on a real Redis. No other file of the model imports the product.
 import { offerJson } from "../../adapters/http/grant-shapes.ts";
 import { callJob } from "../../src/calls/request.ts";
-import { cardOf, messageOfCard } from "../../src/cards/card.ts";
-import { plainText } from "../../src/cards/plain-text.ts";
+import { cardOf, messageOfCard } from "../../src/cards/hold/card.ts";
+import { plainText } from "../../src/cards/message/plain-text.ts";
 import { itemOfFinding } from "../../src/desk/ranking.ts";
 import { additionInput } from "../../src/findings/report.ts";
-import { verify } from "../../src/ledger/replay.ts";
+import { verify } from "../../src/ledger/replay/verify.ts";
 import { actOnItem } from "../../src/operations/desk/act.ts";
 import { actOnMany } from "../../src/operations/desk/act-on-many.ts";
 import { keepLook, reviewBatch } from "../../src/operations/desk/look.ts";

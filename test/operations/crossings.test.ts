@@ -1,8 +1,8 @@
 // Where grants, limits and edits meet each other, and the rest of the policy.
 import { expect, test } from "vitest";
-import { cardOf, messageOfCard } from "../../src/cards/card.ts";
-import { compare } from "../../src/cards/comparison.ts";
-import { plainText } from "../../src/cards/plain-text.ts";
+import { compare } from "../../src/cards/batch/comparison.ts";
+import { cardOf, messageOfCard } from "../../src/cards/hold/card.ts";
+import { plainText } from "../../src/cards/message/plain-text.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
 import { pause, resume } from "../../src/operations/oversight/pause.ts";
 import { DAY } from "../../src/time/duration.ts";

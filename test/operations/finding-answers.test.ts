@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { verify } from "../../src/ledger/replay.ts";
+import { verify } from "../../src/ledger/replay/verify.ts";
 import { deskOf, summariseDesk } from "../../src/operations/desk/read.ts";
 import { tick } from "../../src/operations/schedule/tick.ts";
 import { DAY } from "../../src/time/duration.ts";

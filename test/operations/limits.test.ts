@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from "vitest";
 import { callJob } from "../../src/calls/request.ts";
-import { tallies } from "../../src/ledger/limit-views.ts";
-import { verify } from "../../src/ledger/replay.ts";
-import { holds } from "../../src/ledger/views.ts";
+import { verify } from "../../src/ledger/replay/verify.ts";
+import { tallies } from "../../src/ledger/views/limits.ts";
+import { holds } from "../../src/ledger/views/views.ts";
 import { reportPass } from "../../src/operations/holds/pass.ts";
 import { reviewOpenHolds } from "../../src/operations/holds/review.ts";
 import { takeJob } from "../../src/operations/holds/take-job.ts";

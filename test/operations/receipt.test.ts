@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
-import { auditRowOf } from "../../src/audit/audit-rows.ts";
-import { verify } from "../../src/ledger/replay.ts";
-import { findings, holds } from "../../src/ledger/views.ts";
+import { verify } from "../../src/ledger/replay/verify.ts";
+import { findings, holds } from "../../src/ledger/views/views.ts";
 import {
   isUndoable,
   undoReceipt,
   withReceipt,
 } from "../../src/operations/desk/receipt.ts";
 import { takeAnswers } from "../../src/operations/findings/collect.ts";
+import { auditRowOf } from "../../src/reports/audit-rows.ts";
 import { inSlack, useDesks } from "../support/desk.ts";
 
 const newDesk = useDesks();

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { WEIGHTS } from "../../src/desk/ranking.ts";
-import { verify } from "../../src/ledger/replay.ts";
+import { verify } from "../../src/ledger/replay/verify.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
 import { tick } from "../../src/operations/schedule/tick.ts";
 import { useDesks } from "../support/desk.ts";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { statusOf } from "../../src/findings/finding.ts";
 import { additionInput } from "../../src/findings/report.ts";
-import { verify } from "../../src/ledger/replay.ts";
-import { findings } from "../../src/ledger/views.ts";
+import { verify } from "../../src/ledger/replay/verify.ts";
+import { findings } from "../../src/ledger/views/views.ts";
 import { actOnMany } from "../../src/operations/desk/act-on-many.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
 import { addFinding } from "../../src/operations/findings/report.ts";

@@ -1,7 +1,7 @@
 // What a card says of a held call is what will happen to it.
 import { expect, test } from "vitest";
-import { cardOf, messageOfCard } from "../../src/cards/card.ts";
-import { plainText } from "../../src/cards/plain-text.ts";
+import { cardOf, messageOfCard } from "../../src/cards/hold/card.ts";
+import { plainText } from "../../src/cards/message/plain-text.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
 import { pause, resume } from "../../src/operations/oversight/pause.ts";

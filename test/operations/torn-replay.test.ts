@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { holds } from "../../src/ledger/views.ts";
+import { holds } from "../../src/ledger/views/views.ts";
 import { connectDesk, MAIL, useDesks } from "../support/desk.ts";
 
 const newDesk = useDesks();

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { addCall } from "../../src/audit/audit-rows.ts";
 import { callJob, withoutRuntimeFields } from "../../src/calls/request.ts";
-import { cardOf } from "../../src/cards/card.ts";
+import { cardOf } from "../../src/cards/hold/card.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
 import { reviewOpenHolds } from "../../src/operations/holds/review.ts";
 import { takeJob } from "../../src/operations/holds/take-job.ts";
+import { addCall } from "../../src/reports/audit-rows.ts";
 import { STARTER, workspace } from "../policy/starter.ts";
 import { useDesks } from "../support/desk.ts";
 

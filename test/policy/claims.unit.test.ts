@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { AGENT_NAMES } from "../../adapters/agent/hooks/registry.ts";
 import { shippedPolicy } from "../../src/config/shipped.ts";
-import { toolData } from "../../src/policy/effects/tools/data.ts";
+import { toolData } from "../../src/effects/tools/data.ts";
 import { evaluate } from "../../src/policy/evaluate.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
 import { parsePolicy } from "../../src/policy/load.ts";

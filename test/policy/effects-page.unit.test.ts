@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { EFFECTS } from "../../src/policy/effects/effect.ts";
-import { effectsOf } from "../../src/policy/effects/effects.ts";
+import { EFFECTS } from "../../src/effects/effect.ts";
+import { effectsOf } from "../../src/effects/effects.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
 import { parsePolicy } from "../../src/policy/load.ts";
 import { traitsOfParts } from "../../src/policy/traits.ts";

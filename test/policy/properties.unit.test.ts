@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { folded, Glob } from "../../src/policy/patterns/glob.ts";
-import { compileRegex } from "../../src/policy/patterns/regex.ts";
+import { compileRegex } from "../../src/policy/match/patterns/regex.ts";
+import { folded, Glob } from "../../src/text/glob.ts";
 import { allowIf, blockIf } from "./rules.ts";
 
 const check = (property) => fc.assert(property, { seed: 3, numRuns: 1500 });

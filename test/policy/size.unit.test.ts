@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { lint } from "../../src/policy/lint/lint.ts";
 import { parsePolicy } from "../../src/policy/load.ts";
-import { globAround } from "../../src/policy/patterns/around.ts";
-import { Patterns } from "../../src/policy/patterns/pattern.ts";
-import { PatternIndex } from "../../src/policy/patterns/pattern-index.ts";
+import { globAround } from "../../src/policy/match/patterns/around.ts";
+import { Patterns } from "../../src/policy/match/patterns/pattern.ts";
+import { PatternIndex } from "../../src/policy/match/patterns/pattern-index.ts";
 
 const load = (text) => parsePolicy(text, "policy.yaml");
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));

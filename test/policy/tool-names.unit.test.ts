@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { partsOfCall } from "../../src/policy/effects/tools/call.ts";
+import { partsOfCall } from "../../src/effects/tools/call.ts";
 import { policy, workspace } from "./starter.ts";
 
 /** All but `read`, which the rest include. */

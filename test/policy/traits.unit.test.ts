@@ -1,12 +1,12 @@
 import { describe, expect, it } from "vitest";
-import { replay } from "../../src/audit/replay.ts";
 import { maskArgs } from "../../src/calls/masking.ts";
 import { scopeOf } from "../../src/calls/scope.ts";
+import { judge } from "../../src/gate/verdict/judge.ts";
+import { maskedAnswersOf } from "../../src/gate/verdict/masked.ts";
+import { Rehearsal } from "../../src/gate/verdict/rehearsal.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
 import { parsePolicy } from "../../src/policy/load.ts";
-import { judge } from "../../src/verdict/judge.ts";
-import { maskedAnswersOf } from "../../src/verdict/masked.ts";
-import { Rehearsal } from "../../src/verdict/rehearsal.ts";
+import { replay } from "../../src/reports/replay.ts";
 import { workspace } from "./starter.ts";
 
 const callWith = (args) => ({

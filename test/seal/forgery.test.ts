@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Ledger } from "../../src/ledger/ledger.ts";
-import { rebuild, verify } from "../../src/ledger/replay.ts";
+import { rebuild, verify } from "../../src/ledger/replay/verify.ts";
 import { Signet } from "../../src/ledger/seal/signet.ts";
 import { archiveBefore } from "../../src/operations/archive/archive.ts";
 import { recordRewind } from "../../src/operations/oversight/rewind.ts";

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { verify } from "../../src/ledger/replay.ts";
+import { verify } from "../../src/ledger/replay/verify.ts";
 import { sealNow } from "../../src/ledger/seal/sealer.ts";
 import { Signet } from "../../src/ledger/seal/signet.ts";
 import { openFaults } from "../../src/operations/findings/faults.ts";

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { callJob } from "../../src/calls/request.ts";
-import { STREAM_KEY } from "../../src/ledger/table.ts";
-import { holdArgs, holds } from "../../src/ledger/views.ts";
+import { STREAM_KEY } from "../../src/ledger/views/table.ts";
+import { holdArgs, holds } from "../../src/ledger/views/views.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
 import { takeJob } from "../../src/operations/holds/take-job.ts";
 import { tick } from "../../src/operations/schedule/tick.ts";

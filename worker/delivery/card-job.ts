@@ -1,6 +1,6 @@
-import type { Card } from "../../src/cards/card.ts";
-import { fitCard, smallestCard } from "../../src/cards/fit.ts";
-import { line } from "../../src/cards/message.ts";
+import type { Card } from "../../src/cards/hold/card.ts";
+import { fitCard, smallestCard } from "../../src/cards/hold/fit.ts";
+import { line } from "../../src/cards/message/message.ts";
 import { severityOfHold } from "../../src/desk/ranking.ts";
 import type { Hold } from "../../src/holds/hold.ts";
 import {

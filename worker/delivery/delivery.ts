@@ -1,12 +1,15 @@
 import { SEVERITIES } from "../../src/calls/severity.ts";
-import { DeliveryError, type Platform } from "../../src/cards/platform.ts";
+import {
+  DeliveryError,
+  type Platform,
+} from "../../src/cards/message/platform.ts";
 import type { NoticeEvent } from "../../src/desk/notice.ts";
 import { severityOfHold } from "../../src/desk/ranking.ts";
 import { hasOwnCard, isBatchId } from "../../src/holds/batch.ts";
 import type { Hold } from "../../src/holds/hold.ts";
 import { isAbout, isHoldEvent } from "../../src/ledger/events.ts";
-import { ifReadable } from "../../src/ledger/table.ts";
-import { findings, holds, OPEN_HOLDS } from "../../src/ledger/views.ts";
+import { ifReadable } from "../../src/ledger/views/table.ts";
+import { findings, holds, OPEN_HOLDS } from "../../src/ledger/views/views.ts";
 import type { Context } from "../../src/operations/context.ts";
 import {
   clearSetback,

@@ -3,11 +3,11 @@ import {
   deskMessage,
   deskTitle,
   ROWS_ON_A_PAGE,
-} from "../../src/cards/desk-list.ts";
-import { line, type Message } from "../../src/cards/message.ts";
+} from "../../src/cards/desk/list.ts";
+import { line, type Message } from "../../src/cards/message/message.ts";
 import type { Notice } from "../../src/desk/notice.ts";
 import { itemOfFinding } from "../../src/desk/ranking.ts";
-import { findings } from "../../src/ledger/views.ts";
+import { findings } from "../../src/ledger/views/views.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
 import { quietUntil } from "../../src/team/quiet.ts";
 import { HOUR } from "../../src/time/duration.ts";

@@ -1,9 +1,9 @@
-import type { Message } from "../../src/cards/message.ts";
+import type { Message } from "../../src/cards/message/message.ts";
 import {
   DeliveryError,
   type DeliveryTrouble,
   type Platform,
-} from "../../src/cards/platform.ts";
+} from "../../src/cards/message/platform.ts";
 import type { Copy } from "../../src/operations/holds/copies.ts";
 import { sha256 } from "../../src/text/hash.ts";
 import { MINUTE } from "../../src/time/duration.ts";

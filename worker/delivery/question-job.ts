@@ -1,7 +1,10 @@
-import { questionCard, smallestQuestion } from "../../src/cards/question.ts";
+import {
+  questionCard,
+  smallestQuestion,
+} from "../../src/cards/desk/question.ts";
 import { itemOfFinding } from "../../src/desk/ranking.ts";
 import { isOnDesk } from "../../src/findings/finding.ts";
-import { findings } from "../../src/ledger/views.ts";
+import { findings } from "../../src/ledger/views/views.ts";
 import { type Copy, isSameCopy } from "../../src/operations/holds/copies.ts";
 import { quietUntil } from "../../src/team/quiet.ts";
 import { audienceOf } from "../../src/team/team.ts";

@@ -1,5 +1,5 @@
-import { batchCard } from "../../src/cards/batch.ts";
-import { type Card, cardOf } from "../../src/cards/card.ts";
+import { batchCard } from "../../src/cards/batch/card.ts";
+import { type Card, cardOf } from "../../src/cards/hold/card.ts";
 import { hasOwnCard, isBatchId, isWaiting } from "../../src/holds/batch.ts";
 import type { Hold } from "../../src/holds/hold.ts";
 import type { Context } from "../../src/operations/context.ts";

@@ -1,6 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { line, type Message, untrusted } from "../../src/cards/message.ts";
-import type { Platform } from "../../src/cards/platform.ts";
+import {
+  line,
+  type Message,
+  untrusted,
+} from "../../src/cards/message/message.ts";
+import type { Platform } from "../../src/cards/message/platform.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { messageOf } from "../../src/refusal.ts";
 

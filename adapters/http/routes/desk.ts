@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { FORMATS } from "../../../src/calls/display.ts";
-import { cardOf, messageOfCard } from "../../../src/cards/card.ts";
-import { plainText } from "../../../src/cards/plain-text.ts";
+import { cardOf, messageOfCard } from "../../../src/cards/hold/card.ts";
+import { plainText } from "../../../src/cards/message/plain-text.ts";
 import { deskFilter } from "../../../src/desk/filter.ts";
 import { isHoldId } from "../../../src/desk/item.ts";
 import { isBatchId } from "../../../src/holds/batch.ts";

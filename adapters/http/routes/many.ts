@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { maskText } from "../../../src/calls/masking.ts";
-import { batchCard, leftOutLine } from "../../../src/cards/batch.ts";
-import { messageOfCard } from "../../../src/cards/card.ts";
-import { plainText } from "../../../src/cards/plain-text.ts";
+import { batchCard, leftOutLine } from "../../../src/cards/batch/card.ts";
+import { messageOfCard } from "../../../src/cards/hold/card.ts";
+import { plainText } from "../../../src/cards/message/plain-text.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import type { Acted } from "../../../src/operations/desk/act.ts";
 import {

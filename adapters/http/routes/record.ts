@@ -1,7 +1,5 @@
 import { Readable } from "node:stream";
 import type { FastifyReply, FastifyRequest } from "fastify";
-import type { Batches } from "../../../src/audit/batches.ts";
-import { auditQuery, logQuery } from "../../../src/audit/query.ts";
 import { asManager } from "../../../src/operations/access/identify.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import {
@@ -9,6 +7,8 @@ import {
   logBatches,
   logWithChanges,
 } from "../../../src/operations/oversight/look-back.ts";
+import type { Batches } from "../../../src/reports/batches.ts";
+import { auditQuery, logQuery } from "../../../src/reports/query.ts";
 import type { Api } from "../api.ts";
 
 const description =

@@ -1,20 +1,20 @@
-import {
-  type ActivityFilter,
-  type AgentActivity,
-  LATEST_SHOWN,
-  type RecentCall,
-} from "../../../src/audit/recent.ts";
 import { describeEdits } from "../../../src/calls/edit.ts";
 import {
   joined,
   type Span,
   time,
   untrusted,
-} from "../../../src/cards/message.ts";
+} from "../../../src/cards/message/message.ts";
 import {
   type Activity,
   withActive,
 } from "../../../src/operations/oversight/activity.ts";
+import {
+  type ActivityFilter,
+  type AgentActivity,
+  LATEST_SHOWN,
+  type RecentCall,
+} from "../../../src/reports/recent.ts";
 import { withQuery } from "../here.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { changesPanel } from "./changes.ts";

@@ -1,6 +1,6 @@
 // What stands at the foot of the desk: the bar that answers several findings, and what an answer did.
-import { LABELS } from "../../../src/cards/button.ts";
-import { formOf, type Typed } from "../../../src/cards/form.ts";
+import { LABELS } from "../../../src/cards/message/button.ts";
+import { formOf, type Typed } from "../../../src/cards/message/form.ts";
 import type { Receipt } from "../../../src/operations/desk/receipt.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { dialog, form, notice, type Visit } from "./frame.ts";

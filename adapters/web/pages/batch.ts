@@ -1,13 +1,13 @@
-import { batchCard, leftOutLine } from "../../../src/cards/batch.ts";
-import { LABELS } from "../../../src/cards/button.ts";
-import type { Compared } from "../../../src/cards/comparison.ts";
+import { batchCard, leftOutLine } from "../../../src/cards/batch/card.ts";
+import type { Compared } from "../../../src/cards/batch/comparison.ts";
+import { HEADLINES } from "../../../src/cards/hold/status-lines.ts";
+import { LABELS } from "../../../src/cards/message/button.ts";
 import {
   counted,
   type Field,
   type Line,
   untrusted,
-} from "../../../src/cards/message.ts";
-import { HEADLINES } from "../../../src/cards/status-lines.ts";
+} from "../../../src/cards/message/message.ts";
 import { MAX_REASON } from "../../../src/desk/reason.ts";
 import { isWaiting } from "../../../src/holds/batch.ts";
 import type { Hold } from "../../../src/holds/hold.ts";

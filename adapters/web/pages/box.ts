@@ -1,6 +1,6 @@
 import { type Row, rowsOf } from "../../../src/cards/diff/rows.ts";
-import type { Field } from "../../../src/cards/message.ts";
-import { boxText } from "../../../src/cards/wrapping.ts";
+import type { Field } from "../../../src/cards/message/message.ts";
+import { boxText } from "../../../src/cards/message/wrapping.ts";
 import { piecesOf, type Range, rangesWithin } from "../../../src/text/range.ts";
 import { type Html, html } from "../html.ts";
 

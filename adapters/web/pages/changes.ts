@@ -1,6 +1,10 @@
-import type { ChangeRow } from "../../../src/audit/change-rows.ts";
-import { CHANGES_SHOWN } from "../../../src/audit/recent.ts";
-import { counted, time, untrusted } from "../../../src/cards/message.ts";
+import {
+  counted,
+  time,
+  untrusted,
+} from "../../../src/cards/message/message.ts";
+import type { ChangeRow } from "../../../src/reports/change-rows.ts";
+import { CHANGES_SHOWN } from "../../../src/reports/recent.ts";
 import { type Content, type Html, html } from "../html.ts";
 import type { Visit } from "./frame.ts";
 import { spansHtml } from "./spans.ts";

@@ -1,5 +1,5 @@
-import type { Typed } from "../../../src/cards/form.ts";
-import type { Span } from "../../../src/cards/message.ts";
+import type { Typed } from "../../../src/cards/message/form.ts";
+import type { Span } from "../../../src/cards/message/message.ts";
 import { isFiltered } from "../../../src/desk/filter.ts";
 import type { DeskPage, Item } from "../../../src/desk/item.ts";
 import { type Content, type Html, html } from "../html.ts";

@@ -1,9 +1,9 @@
 import { withEdits } from "../../../src/calls/edit.ts";
-import { labelOf } from "../../../src/cards/button.ts";
-import { cardOf } from "../../../src/cards/card.ts";
-import { type EditDraft, editForm } from "../../../src/cards/edit-form.ts";
-import { previewCard } from "../../../src/cards/edit-preview.ts";
-import type { Typed } from "../../../src/cards/form.ts";
+import { type EditDraft, editForm } from "../../../src/cards/edit/form.ts";
+import { previewCard } from "../../../src/cards/edit/preview.ts";
+import { cardOf } from "../../../src/cards/hold/card.ts";
+import { labelOf } from "../../../src/cards/message/button.ts";
+import type { Typed } from "../../../src/cards/message/form.ts";
 import { withQuery } from "../here.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { isFromDesk, pathOf, placeOf } from "../place.ts";

@@ -1,9 +1,9 @@
-import { LABELS } from "../../../src/cards/button.ts";
-import { formOf, type Typed } from "../../../src/cards/form.ts";
-import { code, time, untrusted } from "../../../src/cards/message.ts";
-import { timedDetail } from "../../../src/cards/own-times.ts";
-import { takesAnswer } from "../../../src/cards/question.ts";
-import { answerSpans } from "../../../src/cards/receipt.ts";
+import { takesAnswer } from "../../../src/cards/desk/question.ts";
+import { answerSpans } from "../../../src/cards/desk/receipt.ts";
+import { LABELS } from "../../../src/cards/message/button.ts";
+import { formOf, type Typed } from "../../../src/cards/message/form.ts";
+import { code, time, untrusted } from "../../../src/cards/message/message.ts";
+import { timedDetail } from "../../../src/cards/message/own-times.ts";
 import type { FindingItem } from "../../../src/desk/item.ts";
 import type { FindingAction } from "../../../src/findings/finding.ts";
 import { optionKey } from "../../../src/findings/question.ts";

@@ -1,4 +1,4 @@
-import type { Tone } from "../../../src/cards/message.ts";
+import type { Tone } from "../../../src/cards/message/message.ts";
 import type { Pause } from "../../../src/holds/pauses.ts";
 import { STYLESHEETS } from "../assets.ts";
 import { type Content, type Html, html } from "../html.ts";

@@ -1,9 +1,9 @@
-import { LABELS, labelOf } from "../../../src/cards/button.ts";
 import {
   grantLines,
   offerLine,
   spanButtons,
-} from "../../../src/cards/grants.ts";
+} from "../../../src/cards/hold/grants.ts";
+import { LABELS, labelOf } from "../../../src/cards/message/button.ts";
 import type { Grant } from "../../../src/grants/grant.ts";
 import type { HoldView } from "../../../src/holds/view.ts";
 import { type Content, type Html, html } from "../html.ts";

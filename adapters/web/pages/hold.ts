@@ -1,9 +1,9 @@
-import { type Button, labelOf } from "../../../src/cards/button.ts";
-import type { Card } from "../../../src/cards/card.ts";
-import { formOf } from "../../../src/cards/form.ts";
-import { spanButtons } from "../../../src/cards/grants.ts";
-import type { Field, Line, Span } from "../../../src/cards/message.ts";
-import { decisionSpans } from "../../../src/cards/receipt.ts";
+import { decisionSpans } from "../../../src/cards/desk/receipt.ts";
+import type { Card } from "../../../src/cards/hold/card.ts";
+import { spanButtons } from "../../../src/cards/hold/grants.ts";
+import { type Button, labelOf } from "../../../src/cards/message/button.ts";
+import { formOf } from "../../../src/cards/message/form.ts";
+import type { Field, Line, Span } from "../../../src/cards/message/message.ts";
 import type { HoldView } from "../../../src/holds/view.ts";
 import { shortHash } from "../../../src/text/hash.ts";
 import { type Content, type Html, html } from "../html.ts";

@@ -1,4 +1,8 @@
-import type { Form, FormField, Typed } from "../../../src/cards/form.ts";
+import type {
+  Form,
+  FormField,
+  Typed,
+} from "../../../src/cards/message/form.ts";
 import { type Content, type Html, html } from "../html.ts";
 
 const MOST_ROWS = 14;

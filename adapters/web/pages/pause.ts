@@ -1,5 +1,5 @@
-import { LABELS } from "../../../src/cards/button.ts";
-import { time, untrusted } from "../../../src/cards/message.ts";
+import { LABELS } from "../../../src/cards/message/button.ts";
+import { time, untrusted } from "../../../src/cards/message/message.ts";
 import { describePause, type Pause } from "../../../src/holds/pauses.ts";
 import { type Content, type Html, html } from "../html.ts";
 import {

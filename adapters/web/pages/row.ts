@@ -1,11 +1,11 @@
+import { answerSpans } from "../../../src/cards/desk/receipt.ts";
 import {
   joined,
   type Span,
   time,
   untrusted,
-} from "../../../src/cards/message.ts";
-import { timedDetail } from "../../../src/cards/own-times.ts";
-import { answerSpans } from "../../../src/cards/receipt.ts";
+} from "../../../src/cards/message/message.ts";
+import { timedDetail } from "../../../src/cards/message/own-times.ts";
 import type { CallItem, FindingItem, Item } from "../../../src/desk/item.ts";
 import { isPutAway } from "../../../src/findings/finding.ts";
 import { shorten } from "../../../src/text/shorten.ts";

@@ -1,6 +1,6 @@
 import { DateTime } from "luxon";
-import type { Field, Line, Span } from "../../../src/cards/message.ts";
-import { relativeTime } from "../../../src/cards/plain-text.ts";
+import type { Field, Line, Span } from "../../../src/cards/message/message.ts";
+import { relativeTime } from "../../../src/cards/message/plain-text.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { boxHtml } from "./box.ts";
 import type { Visit } from "./frame.ts";

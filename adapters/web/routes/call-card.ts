@@ -1,5 +1,5 @@
-import { type Button, LABELS } from "../../../src/cards/button.ts";
-import { cardOf } from "../../../src/cards/card.ts";
+import { cardOf } from "../../../src/cards/hold/card.ts";
+import { type Button, LABELS } from "../../../src/cards/message/button.ts";
 import {
   approversOf,
   awaitedFor,

@@ -1,5 +1,5 @@
-import type { Span } from "../../../src/cards/message.ts";
-import { answerSpans, decisionSpans } from "../../../src/cards/receipt.ts";
+import { answerSpans, decisionSpans } from "../../../src/cards/desk/receipt.ts";
+import type { Span } from "../../../src/cards/message/message.ts";
 import { deskFilter } from "../../../src/desk/filter.ts";
 import { type Item, isHoldId } from "../../../src/desk/item.ts";
 import { isBatchId, isWaiting } from "../../../src/holds/batch.ts";

@@ -4,7 +4,7 @@ import {
   argsOfForm,
   changedTexts,
   type EditDraft,
-} from "../../../src/cards/edit-form.ts";
+} from "../../../src/cards/edit/form.ts";
 import { readFields } from "../../../src/input/fields.ts";
 import { actOnItem } from "../../../src/operations/desk/act.ts";
 import {

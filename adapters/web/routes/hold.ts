@@ -1,7 +1,7 @@
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
-import { OWN_VOTE } from "../../../src/cards/button.ts";
-import { readSpanOption } from "../../../src/cards/grants.ts";
+import { readSpanOption } from "../../../src/cards/hold/grants.ts";
+import { OWN_VOTE } from "../../../src/cards/message/button.ts";
 import { HOLD_ACTIONS } from "../../../src/desk/item.ts";
 import { Repeat } from "../../../src/holds/votes.ts";
 import { readFields } from "../../../src/input/fields.ts";

@@ -1,11 +1,6 @@
 import { Readable } from "node:stream";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
-import type { AuditRow } from "../../../src/audit/audit-rows.ts";
-import { withoutEnd } from "../../../src/audit/batches.ts";
-import { auditCsv } from "../../../src/audit/csv.ts";
-import { auditQuery } from "../../../src/audit/query.ts";
-import { dayStarts } from "../../../src/audit/trends.ts";
 import { readFields } from "../../../src/input/fields.ts";
 import { asManager } from "../../../src/operations/access/identify.ts";
 import { listGrants } from "../../../src/operations/oversight/grants.ts";
@@ -15,6 +10,11 @@ import {
 } from "../../../src/operations/oversight/insights.ts";
 import { readLimits } from "../../../src/operations/oversight/limits.ts";
 import { auditBatches } from "../../../src/operations/oversight/look-back.ts";
+import type { AuditRow } from "../../../src/reports/audit-rows.ts";
+import { withoutEnd } from "../../../src/reports/batches.ts";
+import { auditCsv } from "../../../src/reports/csv.ts";
+import { auditQuery } from "../../../src/reports/query.ts";
+import { dayStarts } from "../../../src/reports/trends.ts";
 import { withQuery } from "../here.ts";
 import { type AuditExcerpt, auditPage } from "../pages/insights/audit.ts";
 import { insightsPage, PERIODS } from "../pages/insights/insights.ts";

@@ -1,7 +1,7 @@
-import { type AuditRow, SEAL_BROKEN } from "../../../src/audit/audit-rows.ts";
-import type { Batches } from "../../../src/audit/batches.ts";
-import { auditCsv } from "../../../src/audit/csv.ts";
 import { previewOf } from "../../../src/calls/decisive.ts";
+import { type AuditRow, SEAL_BROKEN } from "../../../src/reports/audit-rows.ts";
+import type { Batches } from "../../../src/reports/batches.ts";
+import { auditCsv } from "../../../src/reports/csv.ts";
 import {
   type Output,
   printRows,

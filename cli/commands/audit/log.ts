@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { CallRow } from "../../../src/audit/call-rows.ts";
-import type { ChangeRow } from "../../../src/audit/change-rows.ts";
 import { describeEdits } from "../../../src/calls/edit.ts";
+import type { CallRow } from "../../../src/reports/call-rows.ts";
+import type { ChangeRow } from "../../../src/reports/change-rows.ts";
 import { type Output, printRows } from "../../terminal/print.ts";
 import { type Filters, withSource } from "./source.ts";
 

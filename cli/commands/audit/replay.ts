@@ -1,12 +1,12 @@
-import { withoutEnd } from "../../../src/audit/batches.ts";
-import { filterOf } from "../../../src/audit/query.ts";
-import { type Replayed, replay } from "../../../src/audit/replay.ts";
+import { Rehearsal } from "../../../src/gate/verdict/rehearsal.ts";
 import { metersOf } from "../../../src/grants/meters.ts";
 import { iso } from "../../../src/holds/answer.ts";
 import { readTextFile } from "../../../src/input/text-file.ts";
 import { parsePolicy } from "../../../src/policy/load.ts";
 import type { Policy } from "../../../src/policy/policy.ts";
-import { Rehearsal } from "../../../src/verdict/rehearsal.ts";
+import { withoutEnd } from "../../../src/reports/batches.ts";
+import { filterOf } from "../../../src/reports/query.ts";
+import { type Replayed, replay } from "../../../src/reports/replay.ts";
 import { type Output, printRows, textOf, write } from "../../terminal/print.ts";
 import { clockOf, describeCall } from "./log.ts";
 import { type Filters, logQueryOf, type Source, withSource } from "./source.ts";

@@ -3,11 +3,6 @@
 
 import { Readable } from "node:stream";
 import { setFlagsFromString } from "node:v8";
-import type { AuditRow } from "../../../src/audit/audit-rows.ts";
-import type { Batches } from "../../../src/audit/batches.ts";
-import type { CallRow } from "../../../src/audit/call-rows.ts";
-import type { ChangeRow } from "../../../src/audit/change-rows.ts";
-import { auditQuery, logQuery } from "../../../src/audit/query.ts";
 import { readFields } from "../../../src/input/fields.ts";
 import { Signet } from "../../../src/ledger/seal/signet.ts";
 import {
@@ -17,6 +12,11 @@ import {
   type Reading,
 } from "../../../src/operations/oversight/look-back.ts";
 import { Refusal } from "../../../src/refusal.ts";
+import type { AuditRow } from "../../../src/reports/audit-rows.ts";
+import type { Batches } from "../../../src/reports/batches.ts";
+import type { CallRow } from "../../../src/reports/call-rows.ts";
+import type { ChangeRow } from "../../../src/reports/change-rows.ts";
+import { auditQuery, logQuery } from "../../../src/reports/query.ts";
 import { readBound } from "../../../src/time/dates.ts";
 import { send } from "../../service/client.ts";
 import { withLedger } from "../../service/open-ledger.ts";

@@ -1,9 +1,9 @@
-import { withoutEnd } from "../../../src/audit/batches.ts";
+import { withoutEnd } from "../../../src/reports/batches.ts";
 import {
   type RuleStats,
   soundsDestructive,
   statsOf,
-} from "../../../src/audit/stats.ts";
+} from "../../../src/reports/stats.ts";
 import { formatDuration, SECOND } from "../../../src/time/duration.ts";
 import { columns, type Output, print } from "../../terminal/print.ts";
 import { type Filters, withSource } from "./source.ts";

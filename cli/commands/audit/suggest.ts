@@ -1,13 +1,13 @@
-import { oneByOne } from "../../../src/audit/batches.ts";
-import { filterOf, rowsOf } from "../../../src/audit/query.ts";
+import { counted } from "../../../src/cards/message/message.ts";
+import { loadConfig } from "../../../src/config/config.ts";
+import { oneByOne } from "../../../src/reports/batches.ts";
+import { filterOf, rowsOf } from "../../../src/reports/query.ts";
 import {
   type Suggestion,
   type Suggestions,
   suggest,
-} from "../../../src/audit/suggest/suggest.ts";
-import { sentencesOf } from "../../../src/audit/suggest/words.ts";
-import { counted } from "../../../src/cards/message.ts";
-import { loadConfig } from "../../../src/config/config.ts";
+} from "../../../src/reports/suggest/suggest.ts";
+import { sentencesOf } from "../../../src/reports/suggest/words.ts";
 import { readSettings } from "../../settings.ts";
 import { type Output, print } from "../../terminal/print.ts";
 import { openPolicy } from "../policy/open-policy.ts";

@@ -2,7 +2,7 @@ import type { Redis } from "ioredis";
 import { type Check, failed } from "../../../src/config/check.ts";
 import { iso } from "../../../src/holds/answer.ts";
 import { Ledger } from "../../../src/ledger/ledger.ts";
-import { ALL_PAUSES, pauses } from "../../../src/ledger/views.ts";
+import { ALL_PAUSES, pauses } from "../../../src/ledger/views/views.ts";
 
 /** Nothing unless a loss of history waits to be settled. */
 export async function checkHistory(redis: Redis): Promise<Check[]> {

@@ -15,7 +15,7 @@ import {
   refused,
   warned,
 } from "../../../src/config/check.ts";
-import { isDataFolderLost } from "../../../src/ledger/failover/lost-folder.ts";
+import { isDataFolderLost } from "../../../src/ledger/durability/lost-folder.ts";
 import { isTracked } from "../hook/git.ts";
 import {
   installationsAt,

@@ -13,15 +13,18 @@ import {
   parseSentinelAddress,
 } from "../../../src/config/sentinel-address.ts";
 import type { Settings } from "../../../src/config/settings.ts";
-import { connect, describeAddress } from "../../../src/ledger/connection.ts";
 import {
   checkDurability,
   refusalIfVolatile,
   type Use,
-} from "../../../src/ledger/durability.ts";
-import { openEmbedded, rescuedIn } from "../../../src/ledger/embedded.ts";
-import { askSentinels } from "../../../src/ledger/sentinel.ts";
-import { troubleOf } from "../../../src/ledger/unreachable.ts";
+} from "../../../src/ledger/durability/check.ts";
+import { openEmbedded, rescuedIn } from "../../../src/ledger/embedded/open.ts";
+import {
+  connect,
+  describeAddress,
+} from "../../../src/ledger/redis/connection.ts";
+import { askSentinels } from "../../../src/ledger/redis/sentinel.ts";
+import { troubleOf } from "../../../src/ledger/redis/unreachable.ts";
 import { checkArchive } from "./archive.ts";
 import { checkRecordedFiles } from "./files.ts";
 import { checkHistory } from "./history.ts";

@@ -9,7 +9,7 @@ import type { Settings } from "../../../src/config/settings.ts";
 import { Ledger } from "../../../src/ledger/ledger.ts";
 import { newestOwnSeal } from "../../../src/ledger/seal/sealer.ts";
 import { Signet } from "../../../src/ledger/seal/signet.ts";
-import { faults } from "../../../src/ledger/views.ts";
+import { faults } from "../../../src/ledger/views/views.ts";
 import { faultId } from "../../../src/operations/findings/faults.ts";
 import { BROKEN_SEAL } from "../../../src/operations/oversight/seal.ts";
 

@@ -7,7 +7,7 @@ import {
 import { readList } from "../../../adapters/agent/client/findings.ts";
 import * as client from "../../../adapters/agent/client/holds.ts";
 import type { Workspace } from "../../../src/calls/call.ts";
-import { tokens } from "../../../src/ledger/views.ts";
+import { tokens } from "../../../src/ledger/views/views.ts";
 import { cancelHold } from "../../../src/operations/holds/close.ts";
 import { listOwnHolds } from "../../../src/operations/holds/read.ts";
 import {

@@ -6,12 +6,12 @@ import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts"
 import { readCredentials } from "../../../adapters/agent/hooks/credentials.ts";
 import { readOwnerToken } from "../../../src/config/data-folder.ts";
 import type { Settings } from "../../../src/config/settings.ts";
-import { tokens } from "../../../src/ledger/views.ts";
+import { judge } from "../../../src/gate/verdict/judge.ts";
+import { tokens } from "../../../src/ledger/views/views.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { createToken } from "../../../src/operations/oversight/tokens.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { hashOfSecret } from "../../../src/team/tokens.ts";
-import { judge } from "../../../src/verdict/judge.ts";
 import { deskAnswersAt } from "../../service/desk-answers.ts";
 import { withContext } from "../../service/open.ts";
 import { readSettings } from "../../settings.ts";

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
 import { withSettings } from "../../../adapters/agent/hooks/hooks-file.ts";
 import { CODING_AGENTS } from "../../../adapters/agent/hooks/registry.ts";
-import { isDataFolderLost } from "../../../src/ledger/failover/lost-folder.ts";
+import { isDataFolderLost } from "../../../src/ledger/durability/lost-folder.ts";
 import { messageOf } from "../../../src/refusal.ts";
 import { hashOfSecret, idOfToken } from "../../../src/team/tokens.ts";
 import { removeHookFiles } from "./command-line.ts";

@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline";
 import { type Call, toolOf } from "../../../src/calls/call.ts";
+import { explain, type Step } from "../../../src/gate/verdict/explain.ts";
 import { ruleOf } from "../../../src/holds/answer.ts";
 import {
   MAX_CALL_BYTES,
@@ -12,7 +13,6 @@ import { readTrialCall } from "../../../src/policy/trial.ts";
 import { sentenceOf } from "../../../src/policy/verdict.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
 import { visibleLine } from "../../../src/text/visible.ts";
-import { explain, type Step } from "../../../src/verdict/explain.ts";
 import {
   columns,
   type Output,

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { toolOf } from "../../../src/calls/call.ts";
+import { verdictOfTest } from "../../../src/gate/verdict/rehearsal.ts";
 import { readTextFile } from "../../../src/input/text-file.ts";
 import { parseTests } from "../../../src/policy/test-file.ts";
 import { sentenceOf } from "../../../src/policy/verdict.ts";
 import { Refusal } from "../../../src/refusal.ts";
-import { verdictOfTest } from "../../../src/verdict/rehearsal.ts";
 import { type Output, print } from "../../terminal/print.ts";
 import { openPolicy } from "./open-policy.ts";
 

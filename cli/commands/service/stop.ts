@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Settings } from "../../../src/config/settings.ts";
+import { isDataFolderLost } from "../../../src/ledger/durability/lost-folder.ts";
+import { rescuedIn } from "../../../src/ledger/embedded/open.ts";
 import { serversIn } from "../../../src/ledger/embedded/processes.ts";
-import { rescuedIn } from "../../../src/ledger/embedded.ts";
-import { isDataFolderLost } from "../../../src/ledger/failover/lost-folder.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { SECOND } from "../../../src/time/duration.ts";
 import {

@@ -1,7 +1,7 @@
 // Edits and patches as fields. Every line of the call is in them, the unchanged ones too.
 import type { Range } from "../../text/range.ts";
-import { exactLines, lineEndingOf, SIGNS } from "../exact-text.ts";
-import { counted, type Field } from "../message.ts";
+import { exactLines, lineEndingOf, SIGNS } from "../message/exact-text.ts";
+import { counted, type Field } from "../message/message.ts";
 import { compare } from "./compare.ts";
 import { rowsOf } from "./rows.ts";
 import { markWords } from "./words.ts";

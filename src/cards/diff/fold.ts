@@ -1,4 +1,4 @@
-import { counted } from "../message.ts";
+import { counted } from "../message/message.ts";
 
 const CONTEXT = 2;
 

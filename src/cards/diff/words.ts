@@ -1,6 +1,6 @@
 // What changed within the lines of a diff.
 import type { Range } from "../../text/range.ts";
-import { SIGNS } from "../exact-text.ts";
+import { SIGNS } from "../message/exact-text.ts";
 import { compare } from "./compare.ts";
 import type { Row } from "./rows.ts";
 

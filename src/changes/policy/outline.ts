@@ -1,12 +1,12 @@
 // All that a policy means, as plain data with no secret in it. A later version is compared with this.
 import { maskArgs, maskOptional, maskText } from "../../calls/masking.ts";
+import { PROTECTED_BRANCHES } from "../../effects/surroundings.ts";
 import type { Json } from "../../input/json.ts";
 import type { Condition } from "../../policy/condition.ts";
-import { PROTECTED_BRANCHES } from "../../policy/effects/surroundings.ts";
 import type { Limit } from "../../policy/limit.ts";
 import type { ForCallers } from "../../policy/lint/callers.ts";
 import type { Test } from "../../policy/lint/cover.ts";
-import { regexIn } from "../../policy/patterns/pattern.ts";
+import { regexIn } from "../../policy/match/patterns/pattern.ts";
 import {
   type Agent,
   type GrantTerms,

@@ -7,9 +7,9 @@ import {
   isEmptyRange,
   overlaps,
 } from "../../policy/lint/cover.ts";
-import { globAround } from "../../policy/patterns/around.ts";
-import { regexIn } from "../../policy/patterns/pattern.ts";
-import type { Bounds } from "../../policy/readings/bounds.ts";
+import { globAround } from "../../policy/match/patterns/around.ts";
+import { regexIn } from "../../policy/match/patterns/pattern.ts";
+import type { Bounds } from "../../policy/match/readings/bounds.ts";
 import { holdsMask } from "../../secrets/mask.ts";
 import { takesIn } from "../setting.ts";
 import type { RuleOutline, Scope, TestOutline } from "./outline.ts";

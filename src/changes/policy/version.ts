@@ -1,5 +1,8 @@
 // A rule that is new, gone, moved or for other calls trades calls with the rules of the other version.
-import { PatternIndex, sizeOf } from "../../policy/patterns/pattern-index.ts";
+import {
+  PatternIndex,
+  sizeOf,
+} from "../../policy/match/patterns/pattern-index.ts";
 import { type Loosening, worstOf } from "../change.ts";
 import type { Outcome, PolicyOutline, RuleOutline } from "./outline.ts";
 import { areApart, encloses, namesOf } from "./scope.ts";

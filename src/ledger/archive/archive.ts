@@ -2,9 +2,9 @@
 // so the archive is always the one that belongs to this Redis, also after a restore.
 import type { Redis } from "ioredis";
 import { Refusal } from "../../refusal.ts";
-import { reaching } from "../connection.ts";
 import type { RawEntry } from "../events.ts";
-import { type Notes, STREAM_KEY } from "../table.ts";
+import { reaching } from "../redis/connection.ts";
+import { type Notes, STREAM_KEY } from "../views/table.ts";
 import {
   type Block,
   type Index,

@@ -5,9 +5,9 @@ import { mkdir, open, readdir, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { messageOf, Refusal } from "../../refusal.ts";
 import { DAY } from "../../time/duration.ts";
-import { reaching } from "../connection.ts";
 import type { Ledger } from "../ledger.ts";
 import { recordOf } from "../reader.ts";
+import { reaching } from "../redis/connection.ts";
 import { archiveHead, HEAD, type Head } from "./archive.ts";
 import { type Contents, pack } from "./file.ts";
 

@@ -1,8 +1,9 @@
 // Which entries of the ledger may leave Redis.
-import { reaching } from "../connection.ts";
+
 import { entryOf, isFromLaterRelease, type RawEntry } from "../events.ts";
 import { type Ledger, pairsOf } from "../ledger.ts";
-import { STREAM_KEY } from "../table.ts";
+import { reaching } from "../redis/connection.ts";
+import { STREAM_KEY } from "../views/table.ts";
 import { type Line, sizeOf } from "./file.ts";
 import { compareIds, isUpTo } from "./range.ts";
 

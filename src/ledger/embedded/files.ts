@@ -6,7 +6,7 @@ import { text } from "node:stream/consumers";
 import type { Redis } from "ioredis";
 import { Refusal } from "../../refusal.ts";
 import { inRounds } from "../../time/rounds.ts";
-import { reaching } from "../connection.ts";
+import { reaching } from "../redis/connection.ts";
 import { causeIfDiskIsFull, LEAST_ROOM } from "./disk.ts";
 
 /** It reaches the append-only file, and leaves nothing in Redis. */

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Refusal } from "../../refusal.ts";
-import { isTooOld, tooOld } from "../version.ts";
+import { isTooOld, tooOld } from "../redis/version.ts";
 
 /** Where `npm start` puts a conda-forge build, seen from dist/src/ledger/embedded. */
 const INSTALLED = fileURLToPath(

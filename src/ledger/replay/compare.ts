@@ -2,11 +2,11 @@
 // service: a record that a new event touches during the comparison is left out of it.
 import { compareIds, NO_ENTRY } from "../archive/range.ts";
 import type { Step } from "../commit.ts";
-import { reaching } from "../connection.ts";
 import { damagedEntry, entryOf, type RawEntry } from "../events.ts";
 import { type Ledger, pairsOf } from "../ledger.ts";
-import { DIRECTORY_KEY, INDEX_PREFIX } from "../table.ts";
-import { VIEWS } from "../views.ts";
+import { reaching } from "../redis/connection.ts";
+import { DIRECTORY_KEY, INDEX_PREFIX } from "../views/table.ts";
+import { VIEWS } from "../views/views.ts";
 import { type Mismatch, ReplayedView } from "./replayed-view.ts";
 
 /** Records are compared and forgotten after this many characters of events. */

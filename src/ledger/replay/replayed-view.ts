@@ -1,10 +1,11 @@
 // One view as its events give it. A record that is in no index and equals the stored one is
 // forgotten, and read back from the store if a later event needs it.
-import { reaching } from "../connection.ts";
+
 import type { LedgerEvent } from "../events.ts";
 import { type Ledger, pairsOf } from "../ledger.ts";
 import { jsonOf, recordOf } from "../reader.ts";
-import { indexesOf, type View } from "../table.ts";
+import { reaching } from "../redis/connection.ts";
+import { indexesOf, type View } from "../views/table.ts";
 import { IdSet } from "./id-set.ts";
 
 /** A record's JSON or an index's score, as Redis has it and as it should be. Absent is the empty string. */

@@ -6,11 +6,11 @@ import {
 } from "../archive/archive.ts";
 import { type Line, UnreadableFile } from "../archive/file.ts";
 import { compareIds, NO_ENTRY } from "../archive/range.ts";
-import { reaching } from "../connection.ts";
 import type { RawEntry } from "../events.ts";
 import type { Ledger } from "../ledger.ts";
 import { recordOf } from "../reader.ts";
-import { STREAM_KEY } from "../table.ts";
+import { reaching } from "../redis/connection.ts";
+import { STREAM_KEY } from "../views/table.ts";
 import { DIGEST_LENGTH, formatHead, type Head, type Mark } from "./chain.ts";
 import type { Key } from "./signet.ts";
 

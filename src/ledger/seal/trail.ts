@@ -1,10 +1,10 @@
 // Follows the chain past the heads that are known from outside Redis, and judges those that it misses.
 import { MINUTE } from "../../time/duration.ts";
 import { compareIds, timeOfEntry } from "../archive/range.ts";
-import { reaching } from "../connection.ts";
 import { entryOf, type RawEntry } from "../events.ts";
 import type { Ledger } from "../ledger.ts";
-import { STREAM_KEY } from "../table.ts";
+import { reaching } from "../redis/connection.ts";
+import { STREAM_KEY } from "../views/table.ts";
 import type { Head } from "./chain.ts";
 import { ofSpan, type SealFault } from "./fault.ts";
 import type { Signet } from "./signet.ts";

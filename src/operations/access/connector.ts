@@ -1,7 +1,7 @@
+import { type Access, barOf } from "../../gate/verdict/barred.ts";
 import { NO_PAUSES, pauseOf } from "../../holds/pauses.ts";
-import { ALL_PAUSES, pauses } from "../../ledger/views.ts";
+import { ALL_PAUSES, pauses } from "../../ledger/views/views.ts";
 import type { Actor } from "../../team/actor.ts";
-import { type Access, barOf } from "../../verdict/barred.ts";
 import type { Context } from "../context.ts";
 import { asAgent } from "./identify.ts";
 

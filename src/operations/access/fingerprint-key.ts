@@ -3,7 +3,7 @@ import {
   setFingerprintKey,
 } from "../../calls/fingerprint.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { notes } from "../../ledger/table.ts";
+import { notes } from "../../ledger/views/table.ts";
 
 /** A note, so that no export of the ledger carries it. */
 const keys = notes<string>("keys");

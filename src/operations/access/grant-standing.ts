@@ -1,7 +1,7 @@
 import { type GrantNow, lapseOf } from "../../grants/grant.ts";
-import { grants } from "../../ledger/grant-views.ts";
 import type { Records } from "../../ledger/ledger.ts";
-import { ALL_PAUSES, pauses, tokens } from "../../ledger/views.ts";
+import { grants } from "../../ledger/views/grants.ts";
+import { ALL_PAUSES, pauses, tokens } from "../../ledger/views/views.ts";
 import type { Context } from "../context.ts";
 
 /** Pass a transaction, and its write fails if a grant or its maker's token is revoked meanwhile. */

@@ -1,5 +1,5 @@
 import type { Records } from "../../ledger/ledger.ts";
-import { tokens } from "../../ledger/views.ts";
+import { tokens } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { type Act, type Actor, originOf, proofOf } from "../../team/actor.ts";
 import { hasChatGroupsOn } from "../../team/chat-groups.ts";

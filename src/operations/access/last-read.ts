@@ -1,7 +1,8 @@
 // A terminal shows an item in one command and answers it in another, with nothing to tie the two together.
 // So the desk remembers which version of an item each person last read there.
-import { reaching } from "../../ledger/connection.ts";
+
 import { keepFor } from "../../ledger/expiring.ts";
+import { reaching } from "../../ledger/redis/connection.ts";
 import { DAY } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 

@@ -2,7 +2,7 @@
 import { type Config, NO_TEAM_FILE, teamPlace } from "../../config/config.ts";
 import type { Settings } from "../../config/settings.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { fileHashes } from "../../ledger/views.ts";
+import { fileHashes } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { IN_FORCE, rosters } from "./roster.ts";
 

@@ -1,9 +1,9 @@
 // Who is in the service's team, for whatever outlives an edit of the team file or cannot read it.
 import { randomUUID } from "node:crypto";
 import { NO_TEAM_FILE } from "../../config/config.ts";
-import { notes } from "../../ledger/table.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { tokens } from "../../ledger/views.ts";
+import { notes } from "../../ledger/views/table.ts";
+import { tokens } from "../../ledger/views/views.ts";
 import type { Context } from "../context.ts";
 
 export interface Roster {

@@ -2,9 +2,9 @@
 // lose the token or chat account that made the link. They are plain keys that expire: losing one
 // only signs a person out.
 
-import { reaching } from "../../ledger/connection.ts";
 import { keepFor } from "../../ledger/expiring.ts";
-import { tokens } from "../../ledger/views.ts";
+import { reaching } from "../../ledger/redis/connection.ts";
+import { tokens } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { type Actor, originOf, type WebActor } from "../../team/actor.ts";
 import { hashOfSecret, newSecret } from "../../team/tokens.ts";

@@ -2,8 +2,8 @@
 import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
 import { keyedHash } from "../../calls/fingerprint.ts";
 import { maskRanges } from "../../calls/masking.ts";
-import { reaching } from "../../ledger/connection.ts";
 import { keepFor } from "../../ledger/expiring.ts";
+import { reaching } from "../../ledger/redis/connection.ts";
 import { holdsMask } from "../../secrets/mask.ts";
 import { typedSecrets } from "../../secrets/typed.ts";
 import { DAY } from "../../time/duration.ts";

@@ -5,13 +5,13 @@ import {
   oldEntries,
   unhandledSince,
 } from "../../ledger/archive/old-entries.ts";
-import { reaching } from "../../ledger/connection.ts";
 import { type Ledger, pairsOf } from "../../ledger/ledger.ts";
+import { reaching } from "../../ledger/redis/connection.ts";
 import { START } from "../../ledger/seal/chain.ts";
 import { requireSound } from "../../ledger/seal/check.ts";
 import { sealNow } from "../../ledger/seal/sealer.ts";
 import { edgeOfArchive, sealsToMove } from "../../ledger/seal/seals.ts";
-import { holds } from "../../ledger/views.ts";
+import { holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../context.ts";
 import {

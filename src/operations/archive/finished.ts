@@ -1,9 +1,9 @@
 // When each kind of record is finished. One that has moved is still read, and a change brings it back
 // to Redis, so a record that moves early costs a file read and never a wrong answer.
 import type { Hold } from "../../holds/hold.ts";
-import { grantOrigins, grants } from "../../ledger/grant-views.ts";
 import type { Records } from "../../ledger/ledger.ts";
-import { inRedis, type Table } from "../../ledger/table.ts";
+import { grantOrigins, grants } from "../../ledger/views/grants.ts";
+import { inRedis, type Table } from "../../ledger/views/table.ts";
 import {
   executions,
   findings,
@@ -16,7 +16,7 @@ import {
   scopes,
   twins,
   uses,
-} from "../../ledger/views.ts";
+} from "../../ledger/views/views.ts";
 import { batches, batchIds, bursts } from "../holds/batches.ts";
 import { copies } from "../holds/copies.ts";
 import { denials } from "../holds/denials.ts";

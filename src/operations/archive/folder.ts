@@ -1,8 +1,8 @@
 // The archive's files are the only copy, so a command must put them where the service reads them.
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { dataFolderId } from "../../ledger/failover/witness.ts";
-import { notes } from "../../ledger/table.ts";
+import { dataFolderId } from "../../ledger/durability/witness.ts";
+import { notes } from "../../ledger/views/table.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../context.ts";
 

@@ -1,5 +1,5 @@
-import { notes } from "../../ledger/table.ts";
-import { holds } from "../../ledger/views.ts";
+import { notes } from "../../ledger/views/table.ts";
+import { holds } from "../../ledger/views/views.ts";
 import { DAY, SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 import { archiveBefore } from "./archive.ts";

@@ -2,7 +2,12 @@ import { z } from "zod";
 import { isBatchId, isWaiting, LARGEST_BATCH } from "../../holds/batch.ts";
 import { Repeat } from "../../holds/votes.ts";
 import { readFields } from "../../input/fields.ts";
-import { findings, holds, holdsOf, OPEN_HOLDS } from "../../ledger/views.ts";
+import {
+  findings,
+  holds,
+  holdsOf,
+  OPEN_HOLDS,
+} from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { attempt } from "../access/attempts.ts";

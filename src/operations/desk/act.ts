@@ -13,7 +13,7 @@ import { isQuestion } from "../../findings/question.ts";
 import type { Grant } from "../../grants/grant.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { optional, readFields, word } from "../../input/fields.ts";
-import { findings } from "../../ledger/views.ts";
+import { findings } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { attempt } from "../access/attempts.ts";

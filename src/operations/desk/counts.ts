@@ -1,8 +1,8 @@
 // Totals for the whole team, from the indexes alone. They name nobody, so they check no authority.
 import { indexOfGroup, rankGroupsAmong } from "../../desk/rank-groups.ts";
 import { CALL_LOG_KEY } from "../../ledger/call-log.ts";
-import { reaching } from "../../ledger/connection.ts";
-import { holds, holdsOf, passes, sources } from "../../ledger/views.ts";
+import { reaching } from "../../ledger/redis/connection.ts";
+import { holds, holdsOf, passes, sources } from "../../ledger/views/views.ts";
 import type { Context } from "../context.ts";
 
 async function total(sizes: Promise<number>[]): Promise<number> {

@@ -5,7 +5,7 @@ import {
   localDate,
   predates,
 } from "../../desk/digest.ts";
-import { notes } from "../../ledger/table.ts";
+import { notes } from "../../ledger/views/table.ts";
 import type { Actor } from "../../team/actor.ts";
 import type { Person } from "../../team/team.ts";
 import { isManager } from "../../team/team.ts";

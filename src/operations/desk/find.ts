@@ -15,8 +15,8 @@ import {
 import { ageFactor } from "../../desk/ranking.ts";
 import type { Finding } from "../../findings/finding.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { mirrored } from "../../ledger/mirror.ts";
-import { findings, findingsOf } from "../../ledger/views.ts";
+import { mirrored } from "../../ledger/views/mirror.ts";
+import { findings, findingsOf } from "../../ledger/views/views.ts";
 import { audienceOf } from "../../team/team.ts";
 import type { Context } from "../context.ts";
 

@@ -2,16 +2,16 @@
 // means looking again.
 
 import { randomBytes } from "node:crypto";
-import { reviewCard } from "../../cards/batch.ts";
-import type { Card } from "../../cards/card.ts";
-import { type Comparison, compare } from "../../cards/comparison.ts";
+import { reviewCard } from "../../cards/batch/card.ts";
+import { type Comparison, compare } from "../../cards/batch/comparison.ts";
+import type { Card } from "../../cards/hold/card.ts";
 import { type DeskFilter, matcherOf, traitsOfCall } from "../../desk/filter.ts";
 import { itemOfHold } from "../../desk/ranking.ts";
 import { type BatchView, isWaiting } from "../../holds/batch.ts";
 import { decidersOf } from "../../holds/deciders.ts";
 import type { HoldView } from "../../holds/view.ts";
-import { reaching } from "../../ledger/connection.ts";
 import { keepFor } from "../../ledger/expiring.ts";
+import { reaching } from "../../ledger/redis/connection.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { HOUR } from "../../time/duration.ts";

@@ -22,7 +22,12 @@ import type { Finding } from "../../findings/finding.ts";
 import { FIRST_FEW } from "../../holds/batch.ts";
 import { asOf } from "../../holds/deadlines.ts";
 import { awaitedFor, decidersOf } from "../../holds/deciders.ts";
-import { DEFERRED, findings, holds, OPEN_HOLDS } from "../../ledger/views.ts";
+import {
+  DEFERRED,
+  findings,
+  holds,
+  OPEN_HOLDS,
+} from "../../ledger/views/views.ts";
 import type { Actor } from "../../team/actor.ts";
 import { audienceOf } from "../../team/team.ts";
 import { shortHash } from "../../text/hash.ts";

@@ -1,15 +1,15 @@
 // A receipt is what one press did, with how to take it back. It is a plain key that expires: an item
 // can still be undone or reopened without it.
 import { randomBytes } from "node:crypto";
-import { outcomeOfMany } from "../../cards/batch.ts";
-import type { Line } from "../../cards/message.ts";
-import { answeredLines, decidedLine } from "../../cards/receipt.ts";
+import { outcomeOfMany } from "../../cards/batch/card.ts";
+import { answeredLines, decidedLine } from "../../cards/desk/receipt.ts";
+import type { Line } from "../../cards/message/message.ts";
 import { isHoldId } from "../../desk/item.ts";
 import { barToUndo } from "../../findings/answers.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { Repeat } from "../../holds/votes.ts";
-import { reaching } from "../../ledger/connection.ts";
-import { findings, holds } from "../../ledger/views.ts";
+import { reaching } from "../../ledger/redis/connection.ts";
+import { findings, holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { HOUR } from "../../time/duration.ts";

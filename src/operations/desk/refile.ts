@@ -1,6 +1,6 @@
 import { WEIGHTS } from "../../desk/ranking.ts";
-import { rebuild } from "../../ledger/replay.ts";
-import { notes } from "../../ledger/table.ts";
+import { rebuild } from "../../ledger/replay/verify.ts";
+import { notes } from "../../ledger/views/table.ts";
 import { shortHash } from "../../text/hash.ts";
 import type { Context } from "../context.ts";
 

@@ -13,7 +13,7 @@ import {
   roundOf,
 } from "../../findings/finding.ts";
 import { choiceOf, isQuestion } from "../../findings/question.ts";
-import { DEFERRED, findings } from "../../ledger/views.ts";
+import { DEFERRED, findings } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import type { Team } from "../../team/team.ts";

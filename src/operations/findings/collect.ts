@@ -1,7 +1,7 @@
 // What a source does with its questions once it has asked them.
 import { evolveFinding, type Finding } from "../../findings/finding.ts";
 import { hasUntakenAnswer } from "../../findings/question.ts";
-import { findings, sources } from "../../ledger/views.ts";
+import { findings, sources } from "../../ledger/views/views.ts";
 import { holdsMask } from "../../secrets/mask.ts";
 import type { Actor } from "../../team/actor.ts";
 import { identify } from "../access/identify.ts";

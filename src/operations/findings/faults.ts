@@ -5,7 +5,7 @@ import { findingId, OWN_SOURCE } from "../../findings/finding.ts";
 import type { Report } from "../../findings/report.ts";
 import { sight } from "../../findings/run.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { faults, findingsOf } from "../../ledger/views.ts";
+import { faults, findingsOf } from "../../ledger/views/views.ts";
 import { shorten } from "../../text/shorten.ts";
 import type { Context } from "../context.ts";
 import { alert } from "../notices.ts";

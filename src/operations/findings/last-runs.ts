@@ -1,4 +1,4 @@
-import { notes } from "../../ledger/table.ts";
+import { notes } from "../../ledger/views/table.ts";
 
 /**
  * When each source last ran. It is a note, so that an unchanged run adds nothing to the ledger.

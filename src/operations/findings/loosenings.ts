@@ -6,9 +6,9 @@ import {
   restOf,
 } from "../../changes/change.ts";
 import { LOOSENING } from "../../findings/finding.ts";
-import { notes } from "../../ledger/table.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { faults } from "../../ledger/views.ts";
+import { notes } from "../../ledger/views/table.ts";
+import { faults } from "../../ledger/views/views.ts";
 import { shortHash } from "../../text/hash.ts";
 import { shorten } from "../../text/shorten.ts";
 import { DAY } from "../../time/duration.ts";

@@ -1,6 +1,6 @@
 // A source belongs to a person, or to an agent together with the person that it acts for.
 import type { Finding } from "../../findings/finding.ts";
-import { findings, findingsOf, tokens } from "../../ledger/views.ts";
+import { findings, findingsOf, tokens } from "../../ledger/views/views.ts";
 import type { Agent, Caller } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { lastRuns } from "./last-runs.ts";

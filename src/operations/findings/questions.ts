@@ -8,7 +8,7 @@ import {
 } from "../../findings/finding.ts";
 import { asksOtherwise } from "../../findings/wording.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { findings, findingsOf } from "../../ledger/views.ts";
+import { findings, findingsOf } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { DAY } from "../../time/duration.ts";
 import type { Context } from "../context.ts";

@@ -13,7 +13,7 @@ import {
   reportOf,
 } from "../../findings/report.ts";
 import { sight } from "../../findings/run.ts";
-import { findings, findingsOf } from "../../ledger/views.ts";
+import { findings, findingsOf } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { holdsMask } from "../../secrets/mask.ts";
 import type { Actor } from "../../team/actor.ts";

@@ -1,6 +1,6 @@
 // Background work has nobody to answer to, so its failures go on the desk and the rest goes on.
-import { ConnectionLost } from "../../ledger/failover/server.ts";
-import { faults } from "../../ledger/views.ts";
+import { ConnectionLost } from "../../ledger/durability/server.ts";
+import { faults } from "../../ledger/views/views.ts";
 import { messageOf } from "../../refusal.ts";
 import type { Context } from "../context.ts";
 import { clearFault, type Fault, faultId, raiseIn } from "./faults.ts";

@@ -1,6 +1,6 @@
 import { OWN_SOURCE } from "../../findings/finding.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { findings, findingsOf, sources } from "../../ledger/views.ts";
+import { findings, findingsOf, sources } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { isManager } from "../../team/team.ts";

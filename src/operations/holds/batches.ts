@@ -9,8 +9,8 @@ import {
 import { asOf } from "../../holds/deadlines.ts";
 import { approversOf, chatGroupsOf, maySee } from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
-import { ifReadable, notes } from "../../ledger/table.ts";
-import { holds } from "../../ledger/views.ts";
+import { ifReadable, notes } from "../../ledger/views/table.ts";
+import { holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { asPersonOrGuest, teamSeenBy } from "../access/members.ts";

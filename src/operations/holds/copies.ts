@@ -1,5 +1,5 @@
 import type { Ledger } from "../../ledger/ledger.ts";
-import { notes } from "../../ledger/table.ts";
+import { notes } from "../../ledger/views/table.ts";
 
 /** One message on one platform. Every hold has these, so they are short. */
 export interface Copy {

@@ -3,7 +3,7 @@ import type { HoldAction } from "../../desk/item.ts";
 import { afterApproval } from "../../gate/release.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { approve, deny, undo } from "../../holds/votes.ts";
-import { scopes } from "../../ledger/views.ts";
+import { scopes } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { isManager } from "../../team/team.ts";

@@ -13,9 +13,9 @@ import {
 } from "../../gate/denials.ts";
 import type { Hold } from "../../holds/hold.ts";
 import type { Records } from "../../ledger/ledger.ts";
-import { ifReadable, notes } from "../../ledger/table.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { holdArgs, holds } from "../../ledger/views.ts";
+import { ifReadable, notes } from "../../ledger/views/table.ts";
+import { holdArgs, holds } from "../../ledger/views/views.ts";
 import { shortHash } from "../../text/hash.ts";
 import type { Context } from "../context.ts";
 

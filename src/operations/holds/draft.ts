@@ -20,7 +20,7 @@ import {
   holds,
   pauses,
   tokens,
-} from "../../ledger/views.ts";
+} from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Act } from "../../team/actor.ts";
 import { isManager, peopleNamed } from "../../team/team.ts";

@@ -1,9 +1,13 @@
 // A grant rests on the approval that it was made with, so it ends when a person takes that back.
 import { endOf, isMadeFrom, isRevocable } from "../../grants/grant.ts";
 import type { Hold } from "../../holds/hold.ts";
-import { grantOrigins, grants, OPEN_GRANTS } from "../../ledger/grant-views.ts";
-import { ifReadable } from "../../ledger/table.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
+import {
+  grantOrigins,
+  grants,
+  OPEN_GRANTS,
+} from "../../ledger/views/grants.ts";
+import { ifReadable } from "../../ledger/views/table.ts";
 import type { Act } from "../../team/actor.ts";
 
 async function candidatesFor(tx: Transaction, hold: Hold): Promise<string[]> {

@@ -1,6 +1,6 @@
 // An agent at its max_open is turned away, which is one item on the managers' desk.
 import type { Transaction } from "../../ledger/transaction.ts";
-import { holdsOf } from "../../ledger/views.ts";
+import { holdsOf } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { DEFAULT_MAX_OPEN } from "../../team/team.ts";
 import type { Context } from "../context.ts";

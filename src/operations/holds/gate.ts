@@ -1,13 +1,13 @@
 // Load, decide, append: the one way that a call takes, whether it came over HTTP or on the queue.
 import { randomUUID } from "node:crypto";
 import { decide } from "../../gate/decide.ts";
+import type { Judged } from "../../gate/verdict/judge.ts";
 import type { Answer } from "../../holds/answer.ts";
 import type { IncomingCall } from "../../holds/open.ts";
 import type { Pauses } from "../../holds/pauses.ts";
 import { isHoldEvent } from "../../ledger/events.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { Refusal } from "../../refusal.ts";
-import type { Judged } from "../../verdict/judge.ts";
 import type { Context } from "../context.ts";
 import { needRoomFor } from "./full.ts";
 import { loadState } from "./load.ts";

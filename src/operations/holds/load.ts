@@ -5,16 +5,18 @@ import type { Denial } from "../../gate/denials.ts";
 import { chargesFor, withLimitsCounted } from "../../gate/limits.ts";
 import { yesOf } from "../../gate/repeat.ts";
 import type { State } from "../../gate/state.ts";
+import { type Judged, judge } from "../../gate/verdict/judge.ts";
+import { maskedAnswersOf } from "../../gate/verdict/masked.ts";
 import { REMEMBERED_FOR } from "../../holds/collect.ts";
 import { asOf } from "../../holds/deadlines.ts";
 import type { Hold } from "../../holds/hold.ts";
 import type { IncomingCall } from "../../holds/open.ts";
 import type { Pass } from "../../holds/pass.ts";
 import { type Pauses, pauseOf } from "../../holds/pauses.ts";
-import { grantKinds } from "../../ledger/grant-views.ts";
-import { tallies } from "../../ledger/limit-views.ts";
-import { ifReadable } from "../../ledger/table.ts";
 import { type Transaction, UNREADABLE } from "../../ledger/transaction.ts";
+import { grantKinds } from "../../ledger/views/grants.ts";
+import { tallies } from "../../ledger/views/limits.ts";
+import { ifReadable } from "../../ledger/views/table.ts";
 import {
   handovers,
   holds,
@@ -24,10 +26,8 @@ import {
   scopes,
   twins,
   uses,
-} from "../../ledger/views.ts";
+} from "../../ledger/views/views.ts";
 import type { Policy } from "../../policy/policy.ts";
-import { type Judged, judge } from "../../verdict/judge.ts";
-import { maskedAnswersOf } from "../../verdict/masked.ts";
 import { grantsNow } from "../access/grant-standing.ts";
 import type { Context } from "../context.ts";
 import { denialsOf, deniedCallsOf } from "./denials.ts";

@@ -10,7 +10,7 @@ import type { Hold } from "../../holds/hold.ts";
 import type { OfferView } from "../../holds/offer.ts";
 import type { HoldView } from "../../holds/view.ts";
 import type { Records } from "../../ledger/ledger.ts";
-import { holds, holdsOf, OPEN_HOLDS } from "../../ledger/views.ts";
+import { holds, holdsOf, OPEN_HOLDS } from "../../ledger/views/views.ts";
 import type { Actor } from "../../team/actor.ts";
 import { asPerson } from "../access/identify.ts";
 import { noteRead } from "../access/last-read.ts";

@@ -7,8 +7,8 @@ import {
   type Pass,
   statusOfPass,
 } from "../../holds/pass.ts";
-import { ifReadable } from "../../ledger/table.ts";
-import { holdArgs, passes } from "../../ledger/views.ts";
+import { ifReadable } from "../../ledger/views/table.ts";
+import { holdArgs, passes } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { isManager } from "../../team/team.ts";

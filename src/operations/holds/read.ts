@@ -11,7 +11,7 @@ import type { Hold } from "../../holds/hold.ts";
 import { isOpen } from "../../holds/recount.ts";
 import type { HoldView } from "../../holds/view.ts";
 import { barToUndo } from "../../holds/votes.ts";
-import { ifReadable } from "../../ledger/table.ts";
+import { ifReadable } from "../../ledger/views/table.ts";
 import {
   executionKey,
   executions,
@@ -19,7 +19,7 @@ import {
   holds,
   holdsOf,
   scopes,
-} from "../../ledger/views.ts";
+} from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { type Actor, proofOf } from "../../team/actor.ts";
 import { ownsCall } from "../../team/tokens.ts";

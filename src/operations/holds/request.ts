@@ -5,7 +5,7 @@ import { digestOf, scopeOf } from "../../calls/scope.ts";
 import type { Answer } from "../../holds/answer.ts";
 import type { IncomingCall } from "../../holds/open.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { holds } from "../../ledger/views.ts";
+import { holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { requesterNamed } from "../../team/team.ts";

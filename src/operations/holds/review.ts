@@ -1,14 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { recheckEdit } from "../../gate/verdict/edited.ts";
+import { toStore } from "../../gate/verdict/judge.ts";
+import { rejudge } from "../../gate/verdict/rejudge.ts";
 import { block } from "../../holds/collect.ts";
 import { nudges } from "../../holds/deadlines.ts";
 import { isOpen } from "../../holds/recount.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { holdArgs, holds, holdsOf, OPEN_HOLDS } from "../../ledger/views.ts";
+import {
+  holdArgs,
+  holds,
+  holdsOf,
+  OPEN_HOLDS,
+} from "../../ledger/views/views.ts";
 import type { Act } from "../../team/actor.ts";
 import { SECOND } from "../../time/duration.ts";
-import { recheckEdit } from "../../verdict/edited.ts";
-import { toStore } from "../../verdict/judge.ts";
-import { rejudge } from "../../verdict/rejudge.ts";
 import type { Context } from "../context.ts";
 import { forEachApart } from "../for-each-apart.ts";
 import { HoldDraft } from "./draft.ts";

@@ -5,7 +5,7 @@ import { asOf } from "../../holds/deadlines.ts";
 import { chatGroupsOf } from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { shortageOf } from "../../holds/shortage.ts";
-import { holds, OPEN_HOLDS } from "../../ledger/views.ts";
+import { holds, OPEN_HOLDS } from "../../ledger/views/views.ts";
 import { messageOf } from "../../refusal.ts";
 import { guestOn, type Member, withMembers } from "../../team/chat-groups.ts";
 import { personWithChatId } from "../../team/team.ts";

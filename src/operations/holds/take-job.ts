@@ -2,7 +2,7 @@ import type { CallJob } from "../../calls/request.ts";
 import { digestOf, scopeOf } from "../../calls/scope.ts";
 import type { IncomingCall } from "../../holds/open.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { executionKey, executions, holds } from "../../ledger/views.ts";
+import { executionKey, executions, holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { requesterNamed } from "../../team/team.ts";
 import type { Context } from "../context.ts";

@@ -3,7 +3,7 @@ import { toolOf } from "../../calls/call.ts";
 import { deniedLike } from "../../gate/denials.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { refusalAmong } from "../../holds/refused.ts";
-import { holdArgs, holds } from "../../ledger/views.ts";
+import { holdArgs, holds } from "../../ledger/views/views.ts";
 import type { Context } from "../context.ts";
 import { forEachApart } from "../for-each-apart.ts";
 import { deniedCallsOf } from "./denials.ts";

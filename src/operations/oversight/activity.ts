@@ -1,16 +1,16 @@
-import { oneByOne } from "../../audit/batches.ts";
-import { addOutcome } from "../../audit/call-rows.ts";
-import type { ChangeRow } from "../../audit/change-rows.ts";
+import { asOf } from "../../holds/deadlines.ts";
+import { statusOfPass } from "../../holds/pass.ts";
+import { holds, holdsOf, passes } from "../../ledger/views/views.ts";
+import { oneByOne } from "../../reports/batches.ts";
+import { addOutcome } from "../../reports/call-rows.ts";
+import type { ChangeRow } from "../../reports/change-rows.ts";
 import {
   type ActivityFilter,
   type AgentActivity,
   RECENT,
   type RecentCall,
   RecentCalls,
-} from "../../audit/recent.ts";
-import { asOf } from "../../holds/deadlines.ts";
-import { statusOfPass } from "../../holds/pass.ts";
-import { holds, holdsOf, passes } from "../../ledger/views.ts";
+} from "../../reports/recent.ts";
 import type { Actor } from "../../team/actor.ts";
 import { asManager } from "../access/identify.ts";
 import type { Context } from "../context.ts";

@@ -1,10 +1,18 @@
-import { type AuditRow, addCall, auditRowOf } from "../../audit/audit-rows.ts";
-import { type CallVersion, couldChangeAfter, Past } from "../../audit/past.ts";
-import { type AuditQuery, filterOf } from "../../audit/query.ts";
-import { Standing } from "../../audit/standing.ts";
-import { startFor } from "../../audit/stretches.ts";
 import { type Entry, entryOf, type LedgerEvent } from "../../ledger/events.ts";
-import { findings } from "../../ledger/views.ts";
+import { findings } from "../../ledger/views/views.ts";
+import {
+  type AuditRow,
+  addCall,
+  auditRowOf,
+} from "../../reports/audit-rows.ts";
+import {
+  type CallVersion,
+  couldChangeAfter,
+  Past,
+} from "../../reports/past.ts";
+import { type AuditQuery, filterOf } from "../../reports/query.ts";
+import { Standing } from "../../reports/standing.ts";
+import { startFor } from "../../reports/stretches.ts";
 import { DAY } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 

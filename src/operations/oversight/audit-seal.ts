@@ -1,7 +1,5 @@
 // The seal, checked for just the period that an audit reads, so that a day's audit stays quick.
 
-import type { AuditQuery } from "../../audit/query.ts";
-import { isPast, startFor } from "../../audit/stretches.ts";
 import { UnreadableFile } from "../../ledger/archive/file.ts";
 import { timeOfEntry } from "../../ledger/archive/range.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -14,7 +12,9 @@ import {
   SEALS_KEY,
   sealOf,
 } from "../../ledger/seal/seals.ts";
-import { faults } from "../../ledger/views.ts";
+import { faults } from "../../ledger/views/views.ts";
+import type { AuditQuery } from "../../reports/query.ts";
+import { isPast, startFor } from "../../reports/stretches.ts";
 import { DAY } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 import { faultId } from "../findings/faults.ts";

@@ -4,7 +4,7 @@ import {
   isRevocable,
   mayOversee,
 } from "../../grants/grant.ts";
-import { grants, OPEN_GRANTS } from "../../ledger/grant-views.ts";
+import { grants, OPEN_GRANTS } from "../../ledger/views/grants.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { attempt } from "../access/attempts.ts";

@@ -4,7 +4,7 @@ import {
   standingsOf,
 } from "../../grants/standing.ts";
 import { unrecordedUntil } from "../../holds/rewind.ts";
-import { TALLIES, tallies } from "../../ledger/limit-views.ts";
+import { TALLIES, tallies } from "../../ledger/views/limits.ts";
 import type { Actor } from "../../team/actor.ts";
 import { asManager } from "../access/identify.ts";
 import type { Context } from "../context.ts";

@@ -1,23 +1,5 @@
 // The record, as streams. These check nobody's authority: the API lets only managers at them.
 
-import { type AuditRow, SEAL_BROKEN } from "../../audit/audit-rows.ts";
-import { type Batches, byTime, oneByOne } from "../../audit/batches.ts";
-import {
-  type CallRow,
-  rowOfHold,
-  rowOfLogged,
-  rowOfPass,
-} from "../../audit/call-rows.ts";
-import { type ChangeRow, rowsOfChange } from "../../audit/change-rows.ts";
-import {
-  type AuditQuery,
-  filterOf,
-  type LogQuery,
-  type Narrowing,
-  withoutOthersHolds,
-} from "../../audit/query.ts";
-import { Standing } from "../../audit/standing.ts";
-import { isPast, startFor, stretchesOf } from "../../audit/stretches.ts";
 import { iso } from "../../holds/answer.ts";
 import { isBirth } from "../../holds/events.ts";
 import { NO_ENTRY } from "../../ledger/archive/range.ts";
@@ -27,6 +9,24 @@ import {
   lastLoggedCall,
 } from "../../ledger/call-log.ts";
 import { type Entry, entryOf, type RawEntry } from "../../ledger/events.ts";
+import { type AuditRow, SEAL_BROKEN } from "../../reports/audit-rows.ts";
+import { type Batches, byTime, oneByOne } from "../../reports/batches.ts";
+import {
+  type CallRow,
+  rowOfHold,
+  rowOfLogged,
+  rowOfPass,
+} from "../../reports/call-rows.ts";
+import { type ChangeRow, rowsOfChange } from "../../reports/change-rows.ts";
+import {
+  type AuditQuery,
+  filterOf,
+  type LogQuery,
+  type Narrowing,
+  withoutOthersHolds,
+} from "../../reports/query.ts";
+import { Standing } from "../../reports/standing.ts";
+import { isPast, startFor, stretchesOf } from "../../reports/stretches.ts";
 import type { Context } from "../context.ts";
 import { AuditReader } from "./audit-reader.ts";
 import { isBroken, sealFaultIn } from "./audit-seal.ts";

@@ -3,9 +3,9 @@ import { endOf } from "../../grants/grant.ts";
 import { iso } from "../../holds/answer.ts";
 import { isRecorded, type Loss, type Rewind } from "../../holds/rewind.ts";
 import { timeOfEntry } from "../../ledger/archive/range.ts";
-import { readServer } from "../../ledger/failover/server.ts";
-import { grants, OPEN_GRANTS } from "../../ledger/grant-views.ts";
-import { faults, tokens } from "../../ledger/views.ts";
+import { readServer } from "../../ledger/durability/server.ts";
+import { grants, OPEN_GRANTS } from "../../ledger/views/grants.ts";
+import { faults, tokens } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../context.ts";
 import {

@@ -2,7 +2,7 @@
 
 import { hostname } from "node:os";
 import { compareIds } from "../../ledger/archive/range.ts";
-import { reaching } from "../../ledger/connection.ts";
+import { reaching } from "../../ledger/redis/connection.ts";
 import type { Head } from "../../ledger/seal/chain.ts";
 import { checkSeal } from "../../ledger/seal/check.ts";
 import { ofCut, type SealFault } from "../../ledger/seal/fault.ts";

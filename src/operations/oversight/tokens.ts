@@ -1,7 +1,7 @@
 // Whoever can reach Redis can make a token, so these take no actor.
 import { readOwnerToken, saveOwnerToken } from "../../config/data-folder.ts";
 import { plainName, readFields } from "../../input/fields.ts";
-import { tokens } from "../../ledger/views.ts";
+import { tokens } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import {
   type Holder,

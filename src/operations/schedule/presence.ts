@@ -1,5 +1,5 @@
 // Whether each platform is connected, kept in Redis so that every process knows.
-import { notes } from "../../ledger/table.ts";
+import { notes } from "../../ledger/views/table.ts";
 import { SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 

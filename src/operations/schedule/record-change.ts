@@ -2,9 +2,9 @@
 import { bounded, type Change, type Changes } from "../../changes/change.ts";
 import type { Config } from "../../config/config.ts";
 import type { ConfigEvent } from "../../ledger/events.ts";
-import { notes } from "../../ledger/table.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { fileHashes } from "../../ledger/views.ts";
+import { notes } from "../../ledger/views/table.ts";
+import { fileHashes } from "../../ledger/views/views.ts";
 import { MINUTE } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 import { raiseLoosening } from "../findings/loosenings.ts";

@@ -1,6 +1,6 @@
 // Every process of the service seals, whatever its role, so that one which runs alone does too.
 import { setTimeout as sleep } from "node:timers/promises";
-import { causeOfReply } from "../../ledger/failure.ts";
+import { causeOfReply } from "../../ledger/redis/failure.ts";
 import { checkSeal } from "../../ledger/seal/check.ts";
 import { SealFault } from "../../ledger/seal/fault.ts";
 import { sealNow } from "../../ledger/seal/sealer.ts";

@@ -1,6 +1,6 @@
 // Faults that show as something not happening.
 import { iso } from "../../holds/answer.ts";
-import { notes } from "../../ledger/table.ts";
+import { notes } from "../../ledger/views/table.ts";
 import { formatDuration, MINUTE } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 import { type Fault, setFaults } from "../findings/faults.ts";

@@ -1,7 +1,7 @@
 import { oneOf } from "../../input/spelling.ts";
 import type { Field } from "../../input/yaml-field.ts";
 import type { Callers } from "../callers.ts";
-import { Patterns, regexIn } from "../patterns/pattern.ts";
+import { Patterns, regexIn } from "../match/patterns/pattern.ts";
 import { compileMatch, shortList } from "./match.ts";
 
 function readName(item: Field): string {

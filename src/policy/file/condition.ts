@@ -1,13 +1,17 @@
+import type { Knowledge } from "../../effects/knowledge.ts";
 import type { Json } from "../../input/json.ts";
 import { oneOf, quoted } from "../../input/spelling.ts";
 import type { Field } from "../../input/yaml-field.ts";
 import { NO, UNSURE, YES } from "../answer.ts";
 import type { Comparison, Condition, Part, Words } from "../condition.ts";
-import type { Knowledge } from "../effects/knowledge.ts";
-import { BOUNDS, type Bounds, compileBounds } from "../readings/bounds.ts";
-import { READINGS } from "../readings/kinds.ts";
-import type { Reading, Stance } from "../readings/reading.ts";
-import { plain } from "../readings/text.ts";
+import {
+  BOUNDS,
+  type Bounds,
+  compileBounds,
+} from "../match/readings/bounds.ts";
+import { READINGS } from "../match/readings/kinds.ts";
+import type { Reading, Stance } from "../match/readings/reading.ts";
+import { plain } from "../match/readings/text.ts";
 import { compileMatch, shortList } from "./match.ts";
 import { readEffect, readPlace } from "./traits.ts";
 

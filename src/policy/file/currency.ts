@@ -6,7 +6,7 @@ import { UNSURE } from "../answer.ts";
 import type { Condition } from "../condition.ts";
 import { DEFAULT_CURRENCY, isCount, type Limit } from "../limit.ts";
 import { isExact, overlaps } from "../lint/cover.ts";
-import { globAround } from "../patterns/around.ts";
+import { globAround } from "../match/patterns/around.ts";
 import type { Policy, Rule } from "../policy.ts";
 
 export function readCurrency(field: Field): string {

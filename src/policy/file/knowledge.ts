@@ -1,10 +1,10 @@
+import { readPrograms } from "../../effects/catalogue/read.ts";
+import { catalogueWith } from "../../effects/catalogue/shipped.ts";
+import type { Knowledge } from "../../effects/knowledge.ts";
+import { PROTECTED_BRANCHES } from "../../effects/surroundings.ts";
 import type { Field } from "../../input/yaml-field.ts";
 import { parseYaml } from "../../input/yaml-file.ts";
 import { shortHash } from "../../text/hash.ts";
-import { readPrograms } from "../effects/catalogue/read.ts";
-import { catalogueWith } from "../effects/catalogue/shipped.ts";
-import type { Knowledge } from "../effects/knowledge.ts";
-import { PROTECTED_BRANCHES } from "../effects/surroundings.ts";
 
 export const KNOWLEDGE_KEYS = [
   "programs",

@@ -1,7 +1,7 @@
 import { quoted } from "../../input/spelling.ts";
 import type { Field } from "../../input/yaml-field.ts";
-import { Patterns } from "../patterns/pattern.ts";
-import { PatternError } from "../patterns/regex.ts";
+import { Patterns } from "../match/patterns/pattern.ts";
+import { PatternError } from "../match/patterns/regex.ts";
 
 const SHOWN = 3;
 const SHOWN_LENGTH = 40;

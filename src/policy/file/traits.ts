@@ -1,16 +1,16 @@
 import type { Call } from "../../calls/call.ts";
+import { EFFECTS } from "../../effects/effect.ts";
+import { type Knowledge, surroundingsOf } from "../../effects/knowledge.ts";
+import { PLACES, placeOf } from "../../effects/place.ts";
+import { partsOfCall } from "../../effects/tools/call.ts";
+import { USES } from "../../effects/tools/uses.ts";
 import type { Json } from "../../input/json.ts";
 import { oneOf, quoted } from "../../input/spelling.ts";
 import type { Field } from "../../input/yaml-field.ts";
 import { shellQuoted } from "../../text/shell-quote.ts";
 import { NO, UNSURE } from "../answer.ts";
 import type { Comparison, Words } from "../condition.ts";
-import { EFFECTS } from "../effects/effect.ts";
-import { type Knowledge, surroundingsOf } from "../effects/knowledge.ts";
-import { PLACES, placeOf } from "../effects/place.ts";
-import { partsOfCall } from "../effects/tools/call.ts";
-import { USES } from "../effects/tools/uses.ts";
-import type { Stance } from "../readings/reading.ts";
+import type { Stance } from "../match/readings/reading.ts";
 import {
   answerFor,
   type Traits,

@@ -1,8 +1,8 @@
 // Comparisons of rules that claim only what is certain, so that a warning is never a guess.
 import type { Condition } from "../condition.ts";
-import { Patterns, regexIn } from "../patterns/pattern.ts";
-import { PatternIndex } from "../patterns/pattern-index.ts";
-import type { Bounds } from "../readings/bounds.ts";
+import { Patterns, regexIn } from "../match/patterns/pattern.ts";
+import { PatternIndex } from "../match/patterns/pattern-index.ts";
+import type { Bounds } from "../match/readings/bounds.ts";
 import type { Traits } from "../traits.ts";
 import type { Range } from "./range-tree.ts";
 

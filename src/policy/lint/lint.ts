@@ -1,6 +1,6 @@
 import { ODD_SPACE } from "../../input/odd-spaces.ts";
 import { quoted } from "../../input/spelling.ts";
-import { regexIn } from "../patterns/pattern.ts";
+import { regexIn } from "../match/patterns/pattern.ts";
 import { type Policy, ruleListsOf } from "../policy.ts";
 import { callerWarnings } from "./callers.ts";
 import { orderWarnings } from "./order.ts";

@@ -1,6 +1,6 @@
 // What must hold of two rules before one can shadow or undercut the other, in the sieve's terms.
 import type { Condition } from "../condition.ts";
-import { fewest } from "../patterns/pattern-index.ts";
+import { fewest } from "../match/patterns/pattern-index.ts";
 import type { Rule } from "../policy.ts";
 import { isName } from "./callers.ts";
 import { isExact, rangeOf } from "./cover.ts";

@@ -1,4 +1,4 @@
-import { regexIn } from "../patterns/pattern.ts";
+import { regexIn } from "../match/patterns/pattern.ts";
 import type { Policy, Rule } from "../policy.ts";
 import { areForOthers, coversCallers } from "./callers.ts";
 import { covers, implies, isExact, overlaps } from "./cover.ts";

@@ -1,7 +1,7 @@
 import { hasOddSpace, ODD_SPACE } from "../../input/odd-spaces.ts";
 import { quoted } from "../../input/spelling.ts";
 import type { Condition } from "../condition.ts";
-import { regexIn } from "../patterns/pattern.ts";
+import { regexIn } from "../match/patterns/pattern.ts";
 import type { Rule } from "../policy.ts";
 import { isEmptyRange } from "./cover.ts";
 import type { Warning } from "./warning.ts";

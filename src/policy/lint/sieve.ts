@@ -1,5 +1,5 @@
 // Finds the first rule that bears on another without trying every pair of them.
-import { type Found, PatternIndex } from "../patterns/pattern-index.ts";
+import { type Found, PatternIndex } from "../match/patterns/pattern-index.ts";
 import { type Range, RangeTree } from "./range-tree.ts";
 
 /** What a rule asks of another, `on` its tools, its callers or one argument. */

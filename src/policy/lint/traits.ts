@@ -1,7 +1,7 @@
+import type { Entry } from "../../effects/catalogue/entry.ts";
+import { effectsOf } from "../../effects/effects.ts";
 import { quoted } from "../../input/spelling.ts";
 import type { Condition } from "../condition.ts";
-import type { Entry } from "../effects/catalogue/entry.ts";
-import { effectsOf } from "../effects/effects.ts";
 import { type Policy, type Rule, ruleListsOf } from "../policy.ts";
 import { traitsOfParts } from "../traits.ts";
 import { overlaps } from "./cover.ts";

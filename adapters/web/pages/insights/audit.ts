@@ -1,15 +1,15 @@
-import {
-  type AuditRow,
-  SEAL_BROKEN,
-} from "../../../../src/audit/audit-rows.ts";
 import { previewOf } from "../../../../src/calls/decisive.ts";
 import {
   counted,
   joined,
   time,
   untrusted,
-} from "../../../../src/cards/message.ts";
-import { withOwnTimes } from "../../../../src/cards/own-times.ts";
+} from "../../../../src/cards/message/message.ts";
+import { withOwnTimes } from "../../../../src/cards/message/own-times.ts";
+import {
+  type AuditRow,
+  SEAL_BROKEN,
+} from "../../../../src/reports/audit-rows.ts";
 import { withQuery } from "../../here.ts";
 import { type Html, html } from "../../html.ts";
 import { changeList } from "../changes.ts";

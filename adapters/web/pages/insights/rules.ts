@@ -1,10 +1,10 @@
-import type { RuleStats } from "../../../../src/audit/stats.ts";
+import { untrusted } from "../../../../src/cards/message/message.ts";
+import type { RuleStats } from "../../../../src/reports/stats.ts";
 import type {
   Suggestion,
   Suggestions,
-} from "../../../../src/audit/suggest/suggest.ts";
-import { sentencesOf } from "../../../../src/audit/suggest/words.ts";
-import { untrusted } from "../../../../src/cards/message.ts";
+} from "../../../../src/reports/suggest/suggest.ts";
+import { sentencesOf } from "../../../../src/reports/suggest/words.ts";
 import { visible } from "../../../../src/text/visible.ts";
 import { type Content, type Html, html } from "../../html.ts";
 import type { Visit } from "../frame.ts";

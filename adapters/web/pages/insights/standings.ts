@@ -1,4 +1,4 @@
-import { time, untrusted } from "../../../../src/cards/message.ts";
+import { time, untrusted } from "../../../../src/cards/message/message.ts";
 import type { Grant } from "../../../../src/grants/grant.ts";
 import type { LimitStanding } from "../../../../src/grants/standing.ts";
 import type { SourceStanding } from "../../../../src/operations/oversight/insights.ts";

@@ -1,12 +1,12 @@
 import { DateTime } from "luxon";
+import { counted, time } from "../../../../src/cards/message/message.ts";
+import type { Insights } from "../../../../src/operations/oversight/insights.ts";
 import {
   sumOf,
   totalOf,
   unaskedShare,
   WAITS,
-} from "../../../../src/audit/trends.ts";
-import { counted, time } from "../../../../src/cards/message.ts";
-import type { Insights } from "../../../../src/operations/oversight/insights.ts";
+} from "../../../../src/reports/trends.ts";
 import { formatDuration, SECOND } from "../../../../src/time/duration.ts";
 import { type Content, type Html, html } from "../../html.ts";
 import { VERDICT_NAMES } from "../activity.ts";

@@ -8,7 +8,7 @@ import { parseStrictJson } from "../../../../src/input/strict-json.ts";
 import { unreadable } from "../../../../src/input/text-file.ts";
 import { readTrialCall } from "../../../../src/policy/trial.ts";
 import { messageOf, Refusal } from "../../../../src/refusal.ts";
-import type { Tried } from "../../../../src/verdict/tryout.ts";
+import type { Tried } from "../../../../src/reports/try/tryout.ts";
 
 type Readers = [read: TranscriptReader, agent: string][];
 

@@ -1,5 +1,5 @@
+import type { Cause, Tryout } from "../../../../src/reports/try/tryout.ts";
 import { shorten } from "../../../../src/text/shorten.ts";
-import type { Cause, Tryout } from "../../../../src/verdict/tryout.ts";
 import { columns } from "../../../terminal/print.ts";
 
 type Result = Tryout["result"];

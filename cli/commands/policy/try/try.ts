@@ -1,7 +1,7 @@
 import { maskText } from "../../../../src/calls/masking.ts";
 import { Refusal } from "../../../../src/refusal.ts";
+import { Tryout } from "../../../../src/reports/try/tryout.ts";
 import { visibleLine } from "../../../../src/text/visible.ts";
-import { Tryout } from "../../../../src/verdict/tryout.ts";
 import { type Output, print } from "../../../terminal/print.ts";
 import { openPolicy } from "../open-policy.ts";
 import { readPastCalls } from "./past-calls.ts";

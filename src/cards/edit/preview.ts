@@ -1,0 +1,56 @@
+import { toolOf } from "../../calls/call.ts";
+import { headlineOf } from "../../calls/display.ts";
+import { withEdits } from "../../calls/edit.ts";
+import { textField } from "../hold/arguments.ts";
+import type { Card } from "../hold/card.ts";
+import { changeLines } from "../hold/edited.ts";
+import { headlineSpans } from "../hold/headline.ts";
+import type { Button } from "../message/button.ts";
+import { code, heading, line } from "../message/message.ts";
+import type { EditDraft } from "./form.ts";
+
+/** An edit as before and after, which counts only once it is approved from here. `id` is the preview's. */
+export function previewCard(
+  id: string,
+  { view, edits, reason }: EditDraft,
+): Card {
+  const { hold, args } = view;
+  const { display } = hold;
+  const headline = headlineOf(display, withEdits(args, edits));
+  const tool = code(toolOf(hold));
+  const isEdited = edits.length > 0;
+  const about = { item: id, view: { name: "details", page: 0 } } as const;
+  // Approve comes second, so that a second tap on the form's own button does not land on it.
+  const buttons: Button[] = [
+    { ...about, action: "edit", label: "Edit again" },
+    {
+      ...about,
+      action: "approve",
+      label: isEdited ? "Approve as edited" : "Approve unchanged",
+    },
+  ];
+  return {
+    notification: "Check your edit",
+    tone: "waiting",
+    head: [
+      heading(
+        "Check your edit: ",
+        ...(headline ? headlineSpans(headline) : [tool]),
+      ),
+      line(
+        "Nothing is approved yet. ",
+        isEdited ? "This is what you changed in " : "You changed nothing in ",
+        tool,
+        " from agent ",
+        code(hold.agent),
+        isEdited ? ":" : ".",
+      ),
+      ...changeLines({ args, display }, edits),
+      ...(reason ? [textField("Your note", reason)] : []),
+    ],
+    args: [],
+    claims: [],
+    foot: [],
+    buttons,
+  };
+}

@@ -1,0 +1,158 @@
+// A text that a person typed, read as the type of the argument that it replaces.
+import type { Args } from "../../calls/call.ts";
+import {
+  type Amount,
+  amountsIn,
+  type Display,
+  mapAmounts,
+} from "../../calls/display.ts";
+import { type Edit, valueAt, withEdits } from "../../calls/edit.ts";
+import { plainMoney } from "../../calls/money.ts";
+import { readMoney } from "../../calls/read-money.ts";
+import { kindOf } from "../../holds/editable.ts";
+import type { Json } from "../../input/json.ts";
+import { parseStrictJson } from "../../input/strict-json.ts";
+import { messageOf, Refusal } from "../../refusal.ts";
+import { shorten } from "../../text/shorten.ts";
+
+const JSON_STRING_OR_NUMBER = /"(?:\\.|[^"\\])*"|(-?\d[\d.eE+-]*)/g;
+
+/** A call's arguments, and how its policy shows them. */
+export interface ShownCall {
+  args: Args;
+  display?: Display;
+}
+
+export interface TypedText {
+  path: string;
+  text: string;
+  /** Its amounts are written as money, and not in the agent's unit. */
+  isMoney: boolean;
+}
+
+export const withLineFeeds = (text: string) => text.replace(/\r\n?/g, "\n");
+
+/** A browser sends every line break as CRLF, and chat as LF. The argument keeps its own. */
+export function withBreaksOf(model: string, text: string): string {
+  const lines = withLineFeeds(text);
+  return model.includes("\r\n") ? lines.replaceAll("\n", "\r\n") : lines;
+}
+
+const amountsAt = ({ args, display }: ShownCall, path: string) =>
+  amountsIn(display, args, path.split("."));
+
+/** Whether the argument is money or holds some, and all of that can be read for sure. */
+export function isMoneyAt(call: ShownCall, path: string): boolean {
+  const amounts = amountsAt(call, path);
+  return amounts.length > 0 && amounts.every(({ reading }) => reading);
+}
+
+function refuse(path: string, problem: string): never {
+  throw new Refusal(
+    "invalid",
+    `${shorten(path, 100)} ${problem} Nothing was approved.`,
+  );
+}
+
+function readAs(path: string, before: Json, text: string): Json {
+  if (typeof before === "string") return withBreaksOf(before, text);
+  const words = typeof before === "boolean" ? text.toLowerCase() : text;
+  try {
+    return parseStrictJson(words.trim());
+  } catch (error) {
+    const cause = messageOf(error);
+    if (cause.includes("rounded"))
+      refuse(path, "has more digits than a number can keep.");
+    if (typeof before === "object") refuse(path, `cannot be read. ${cause}`);
+    refuse(path, `must be ${kindOf(before)}, written plainly like ${before}.`);
+  }
+}
+
+const decimalsOf = ({ value }: Amount) =>
+  String(value).split(".")[1]?.length ?? 0;
+
+/** Typed money in the agent's unit, written as the call wrote `model`: as a number or as text. */
+function inAgentsUnit({ path, value, unit }: Amount, model: Amount): Json {
+  if (!unit)
+    refuse(
+      path,
+      "cannot be read for sure in that currency. Use a three-letter code such as USD.",
+    );
+  const unchanged = plainMoney(String(model.value), unit);
+  if (value === unchanged) return model.value;
+  // A price may be finer than its currency, if the agent's own was.
+  const places = Math.max(unit.places, decimalsOf(model));
+  let digits: string;
+  try {
+    digits = readMoney(String(value), unit, places);
+  } catch (error) {
+    refuse(path, messageOf(error));
+  }
+  const plain = plainMoney(digits, unit);
+  if (plain === unchanged) return model.value;
+  if (typeof model.value === "number") return Number(digits);
+  const hasDecimals = decimalsOf(model) > 0 || digits.includes(".");
+  return hasDecimals ? plain : digits;
+}
+
+/** JSON with each number as the text that was typed, since parsing turns 90.00 into 90. */
+function withNumbersAsTyped(json: string): Json {
+  return JSON.parse(
+    json.replace(JSON_STRING_OR_NUMBER, (token, number) =>
+      number ? `"${number}"` : token,
+    ),
+  );
+}
+
+/** Whoever types 90.00 for a count of cents may mean ninety dollars. */
+function refuseDecimalCents(call: ShownCall, edit: Edit, text: string): void {
+  const { path, before, after } = edit;
+  const isDecimal = (amount: Amount) =>
+    amount.isInCents && decimalsOf(amount) > 0;
+  if (typeof before === "boolean" || amountsAt(call, path).some(isDecimal))
+    return;
+  const asTyped =
+    typeof before === "string" ? after : withNumbersAsTyped(text.trim());
+  const args = withEdits(call.args, [{ ...edit, after: asTyped }]);
+  const unclear = amountsAt({ ...call, args }, path).find(isDecimal);
+  if (unclear)
+    refuse(
+      unclear.path,
+      `is counted in its currency's smallest unit, such as cents, so ${shorten(String(unclear.value), 40)} is unclear. Write a whole number in that unit.`,
+    );
+}
+
+/** The call's arguments with these texts. An amount is read in the currency that the edited call names. */
+export function argsWithTexts(call: ShownCall, texts: TypedText[]): Args {
+  const edits = texts.map(({ path, text, isMoney }): Edit => {
+    const before = valueAt(call.args, path);
+    if (before === undefined)
+      throw new Refusal(
+        "invalid",
+        `The call has no argument ${shorten(path, 100)}. Nothing was approved.`,
+      );
+    if (isMoney && typeof before !== "object")
+      return { path, before, after: text };
+    const edit = { path, before, after: readAs(path, before, text) };
+    if (!isMoney) refuseDecimalCents(call, edit, text);
+    return edit;
+  });
+  const typed = withEdits(call.args, edits);
+  const converted = edits.map((edit, at): Edit => {
+    const models = amountsAt(call, edit.path);
+    const [first] = models;
+    if (!first || !texts[at]?.isMoney) return edit;
+    const after = mapAmounts(
+      call.display,
+      typed,
+      edit.path.split("."),
+      (amount) =>
+        inAgentsUnit(
+          amount,
+          models.find(({ path }) => path === amount.path) ?? first,
+        ),
+    );
+    return { ...edit, after };
+  });
+  return withEdits(call.args, converted);
+}

@@ -1,0 +1,204 @@
+import type { Args } from "../../calls/call.ts";
+import { formatted } from "../../calls/display.ts";
+import { pairIn } from "../../calls/edit-pair.ts";
+import type { Hold } from "../../holds/hold.ts";
+import type { Json } from "../../input/json.ts";
+import { escapeOf } from "../../text/visible.ts";
+import { editField, patchField } from "../diff/fields.ts";
+import {
+  exactBox,
+  exactJson,
+  exactLine,
+  lineEndingOf,
+  SIGNS,
+} from "../message/exact-text.ts";
+import { code, counted, type Field, joined } from "../message/message.ts";
+
+const LONGEST_LABEL = 80;
+const LONGEST_BESIDE_LABEL = 48;
+const MOST_LIST_ITEMS_IN_A_LINE = 8;
+/** Past this many fields, an argument reads better as one piece of JSON. */
+const MOST_FIELDS_OF_ONE_ARGUMENT = 24;
+/** A list of edits reads better as diffs, even a long one. */
+const MOST_FIELDS_WITH_DIFFS = 150;
+const LONGEST_INDENTED_JSON = 20_000;
+
+const PLAIN_KEY = /^[A-Za-z_][\w-]*$/;
+/** Such a text is run or saved whole. Drawn as a patch, its live lines would read as removed. */
+const TAKEN_WHOLE =
+  /^(?:command|cmd|script|code|source|sql|query|content|(?:file_?)?text)s?$/i;
+const LOOKS_LIKE_ANOTHER_TYPE =
+  /^(true|false|null|[-+]?[\d.][\d.,e+-]*|\(empty \w+\))$/;
+
+/** Other keys are quoted, so that `{"a.b": 1}` cannot pass for `{a: {b: 1}}`, nor a key for a label. */
+function pathTo(parent: string, key: string): string {
+  if (PLAIN_KEY.test(key)) return parent ? `${parent}.${key}` : key;
+  const quoted = exactJson(JSON.stringify(key)).replace(/ (?= )/g, escapeOf);
+  return `${parent}[${quoted}]`;
+}
+
+function field(label: string, rest: Partial<Field>): Field {
+  return { kind: "field", label, spans: [], ...rest };
+}
+
+function fitsBesideLabel(value: Json): boolean {
+  return (
+    typeof value === "string" &&
+    value.length > 0 &&
+    value.length <= LONGEST_BESIDE_LABEL &&
+    !value.includes("`") &&
+    exactLine(value) === value
+  );
+}
+
+/** Text as its author wrote it. What a box cannot show is said in the note. */
+export function textField(label: string, text: string): Field {
+  if (text === "") return field(label, { spans: ["(empty text)"] });
+  if (fitsBesideLabel(text)) {
+    const note = LOOKS_LIKE_ANOTHER_TYPE.test(text) ? "text" : undefined;
+    return field(label, { spans: [code(text)], note });
+  }
+  const isCrlf = lineEndingOf(text) === "CRLF";
+  const plain = isCrlf ? text.replaceAll("\r\n", "\n") : text;
+  const endsInBreak = plain.length > 1 && plain.endsWith("\n");
+  const body = endsInBreak ? plain.slice(0, -1) : plain;
+  const box = exactBox(body);
+  const lines = body.split("\n").length;
+  const notes = [
+    lines > 1 && counted(lines, "line"),
+    endsInBreak && "ends with a line break",
+    isCrlf && "CRLF line endings",
+    box.includes(SIGNS.carriageReturn) &&
+      `${SIGNS.carriageReturn} is a carriage return`,
+    box !== body && "with escapes",
+  ];
+  return field(label, {
+    box,
+    note: notes.filter(Boolean).join(", ") || undefined,
+  });
+}
+
+function jsonField(label: string, value: Json): Field {
+  const compact = JSON.stringify(value);
+  const json =
+    compact.length > LONGEST_INDENTED_JSON
+      ? compact
+      : JSON.stringify(value, null, 1);
+  return field(label, { note: "JSON", box: exactJson(json) });
+}
+
+/** Where a value stands in the call. */
+interface Place {
+  label: string;
+  keys: string[];
+  /** The tool's name says that it applies patches. */
+  takesPatches: boolean;
+  /** The value at some keys in the policy's format for it, if it has one. */
+  format(keys: string[]): string | undefined;
+}
+
+function inside(parent: Place, key: string, isList = false): Place {
+  const label = isList ? `${parent.label}[${key}]` : pathTo(parent.label, key);
+  return { ...parent, label, keys: [...parent.keys, key] };
+}
+
+/** The fields of an object's members, where the two texts of an edit make one diff. */
+function* membersAt(
+  parent: Place,
+  entries: [string, Json][],
+  fieldsOf: (place: Place, value: Json) => Iterable<Field>,
+): Generator<Field> {
+  const pair = pairIn(entries);
+  const label =
+    pair &&
+    `${pathTo(parent.label, pair.keys[0])} → ${pathTo("", pair.keys[1])}`;
+  const isDiff = label && label.length <= LONGEST_LABEL;
+  for (const [key, value] of entries) {
+    if (!isDiff || !pair.keys.includes(key))
+      yield* fieldsOf(inside(parent, key), value);
+    else if (key === pair.keys[0]) yield editField(label, ...pair.texts);
+  }
+}
+
+function* fieldsAt(place: Place, value: Json): Generator<Field> {
+  const { label: path } = place;
+  const readable = place.format(place.keys);
+  if (readable) {
+    const exact = typeof value === "string" ? code(value) : String(value);
+    return yield field(path, { spans: [`${readable} (`, exact, ")"] });
+  }
+  if (typeof value === "string") {
+    const key = place.keys.findLast((one) => !/^\d+$/.test(one)) ?? "";
+    const mayBePatch = place.takesPatches || !TAKEN_WHOLE.test(key);
+    return yield (mayBePatch && patchField(path, value)) ||
+      textField(path, value);
+  }
+  if (value === null || typeof value !== "object") {
+    return yield field(path, { spans: [JSON.stringify(value)] });
+  }
+  const isList = Array.isArray(value);
+  const children = Object.entries(value);
+  if (children.length === 0) {
+    return yield field(path, {
+      spans: [isList ? "(empty list)" : "(empty object)"],
+    });
+  }
+  if (
+    isList &&
+    value.length <= MOST_LIST_ITEMS_IN_A_LINE &&
+    value.every(fitsBesideLabel)
+  ) {
+    const spans = joined(
+      value.map((item) => [code(String(item))]),
+      ", ",
+    );
+    return yield field(path, { spans, note: `list of ${value.length}` });
+  }
+  if (!isList) return yield* membersAt(place, children, fieldsAt);
+  for (const [key, child] of children) {
+    yield* fieldsAt(inside(place, key, true), child);
+  }
+}
+
+function fieldsOfOne(place: Place, value: Json): Field[] {
+  const fields: Field[] = [];
+  let most = MOST_FIELDS_OF_ONE_ARGUMENT;
+  for (const one of fieldsAt(place, value)) {
+    if (one.diff) most = MOST_FIELDS_WITH_DIFFS;
+    if (one.label.length > LONGEST_LABEL || fields.length === most) {
+      return [jsonField(place.label, value)];
+    }
+    fields.push(one);
+  }
+  return fields;
+}
+
+/**
+ * One field for each value, in the order given. Only text is ever in a box, and every label
+ * is outside one, so a value cannot pose as another argument.
+ */
+export function argumentFields(
+  entries: [string, Json][],
+  { display, action }: Pick<Hold, "display" | "action">,
+  args: Args = Object.fromEntries(entries),
+): Field[] {
+  const top: Place = {
+    label: "",
+    keys: [],
+    takesPatches: /(?<!dis)patch|diff/i.test(action),
+    format: (keys) => display && formatted(display, args, keys),
+  };
+  const isLong = ([key]: [string, Json]) =>
+    pathTo("", key).length > LONGEST_LABEL;
+  const longKeys = entries.filter(isLong);
+  const fields = [
+    ...membersAt(
+      top,
+      entries.filter((one) => !isLong(one)),
+      fieldsOfOne,
+    ),
+  ];
+  if (longKeys.length === 0) return fields;
+  const rest: Args = Object.fromEntries(longKeys);
+  return [...fields, jsonField("Other arguments", rest)];
+}

@@ -1,0 +1,92 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Args } from "../../calls/call.ts";
+import { decisiveFirst } from "../../calls/decisive.ts";
+import type { HoldView } from "../../holds/view.ts";
+import type { Json } from "../../input/json.ts";
+import { editField } from "../diff/fields.ts";
+import { fold } from "../diff/fold.ts";
+import { startOf } from "../message/exact-text.ts";
+import {
+  counted,
+  type Field,
+  type Line,
+  line,
+  time,
+  untrusted,
+} from "../message/message.ts";
+import { argumentFields } from "./arguments.ts";
+import { withReason } from "./status-lines.ts";
+
+// The call itself follows in full, so what changed can be brief.
+const MOST_CHANGES = 4;
+const LONGEST_DIFF = 400;
+
+function textOf(value: Json | undefined): string {
+  if (value === undefined) return "";
+  return typeof value === "string" ? value : JSON.stringify(value, null, 1);
+}
+
+function changeOf(key: string, earlier: Args, view: HoldView): Field {
+  const [was, is] = [earlier, view.args].map((args) => {
+    if (!Object.hasOwn(args, key)) return { spans: ["(not given)"] };
+    const entry: [string, Json] = [key, args[key] ?? null];
+    const [only, more] = argumentFields([entry], view.hold, args);
+    return more || only?.box || only?.label !== key ? undefined : only;
+  });
+  const label = /^[\w-]{1,60}$/.test(key) ? key : "Another argument";
+  if (was && is) {
+    const spans = [...was.spans, " → ", ...is.spans];
+    return { kind: "field", label, note: "changed", spans };
+  }
+  const [old, next] = [earlier, view.args].map((args) =>
+    textOf(Object.hasOwn(args, key) ? args[key] : undefined),
+  );
+  if (!old && !next) return { kind: "field", label, spans: ["changed"] };
+  const whole = editField(label, old ?? "", next ?? "");
+  const { text } = fold(whole.box ?? "");
+  const isLong = text.length > LONGEST_DIFF;
+  const box = isLong ? `${startOf(text, LONGEST_DIFF)}…` : text;
+  return {
+    ...whole,
+    note: `changed: ${whole.note}${isLong ? ", cut short" : ""}`,
+    box,
+    diff: box === whole.box ? whole.diff : { changed: [] },
+  };
+}
+
+function changesSince(earlier: Args, view: HoldView): (Line | Field)[] {
+  const keys = decisiveFirst({ ...earlier, ...view.args }, [])
+    .map(([key]) => key)
+    .filter((key) => !isDeepStrictEqual(earlier[key], view.args[key]));
+  if (keys.length === 0) return [line("No argument has changed.")];
+  const more = keys.length - MOST_CHANGES;
+  return [
+    ...keys.slice(0, MOST_CHANGES).map((key) => changeOf(key, earlier, view)),
+    ...(more > 0 ? [line(`${counted(more, "more argument")} changed.`)] : []),
+  ];
+}
+
+const REFUSED = {
+  denied: "was denied earlier",
+  edited: "was approved earlier only with changes",
+  undone: "had a decision undone earlier",
+};
+
+/** Who refused this call or one like it, with a link to that hold and what is different now. */
+export function askedAgainLines(view: HoldView): (Line | Field)[] {
+  const { earlierDenial } = view.hold;
+  if (!earlierDenial) return [];
+  const { person, at, reason, hold: id, differs, how } = earlierDenial;
+  const { url, args } = view.denied ?? {};
+  const deed = [
+    `⚠ ${differs ? "A similar" : "The same"} call ${REFUSED[how ?? "denied"]}`,
+    ...(person ? [" by ", untrusted(person)] : []),
+    ", ",
+    time(at),
+    ...(url && id ? [" (", { kind: "link" as const, url, text: id }, ")"] : []),
+  ];
+  return [
+    ...withReason(deed, reason),
+    ...(args ? changesSince(args, view) : []),
+  ];
+}

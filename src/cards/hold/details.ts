@@ -1,0 +1,160 @@
+import { shownScope } from "../../calls/scope.ts";
+import type { HoldView } from "../../holds/view.ts";
+import { rangesWithin } from "../../text/range.ts";
+import { type Button, leadsToYes } from "../message/button.ts";
+import { startOf } from "../message/exact-text.ts";
+import {
+  buttonRow,
+  code,
+  type Field,
+  type Line,
+  line,
+  type Message,
+  quiet,
+  time,
+  untrusted,
+} from "../message/message.ts";
+import { refreshButton } from "../message/places.ts";
+import { plainText } from "../message/plain-text.ts";
+import { textField } from "./arguments.ts";
+import { type Card, cardOf } from "./card.ts";
+import { sizeOf } from "./fit.ts";
+
+const PAGE_CHARACTERS = 10_000;
+const PAGE_BLOCKS = 40;
+/** A longer line, such as an agent's report of a failure, is put in a box, which can be split. */
+const LONGEST_LINE = 2500;
+const MOST_VOTES_LISTED = 10;
+
+/** The same buttons, in a private view that a press then redraws. */
+export function inView(card: Card, name: "card" | "details"): Card {
+  const buttons = card.buttons
+    .filter((button) => name === "card" || button.action !== "details")
+    .map((button): Button => ({ ...button, view: { name, page: 0 } }));
+  return { ...card, buttons };
+}
+
+/** What Details and Review show: the card, and the record behind it. */
+export function detailedCard(view: HoldView, now: number): Card {
+  const card = inView(cardOf(view, now), "details");
+  const { openedAt, ruling, votes, queue } = view.hold;
+  const cast = votes
+    .slice(0, MOST_VOTES_LISTED)
+    .map((vote) =>
+      quiet(
+        "Vote of ",
+        untrusted(vote.person),
+        ` on ${vote.surface}, `,
+        time(vote.at),
+      ),
+    );
+  const given = queue?.url
+    ? [{ ...textField("Agent's link", queue.url), note: "unverified" }]
+    : [];
+  const record = [
+    ...cast,
+    ...(queue
+      ? [quiet("The agent's id for it: ", code(queue.executionId))]
+      : []),
+    quiet(
+      "Held ",
+      time(openedAt),
+      " · scope ",
+      code(shownScope(view.hold).slice(0, 12)),
+      " · policy ",
+      code(ruling.policy.slice(0, 12)),
+    ),
+  ];
+  return {
+    ...card,
+    claims: [...card.claims, ...given],
+    foot: [...card.foot, ...record],
+  };
+}
+
+function* partsOf(block: Line | Field): Generator<Line | Field> {
+  if (block.kind === "line") {
+    if (sizeOf(block) <= LONGEST_LINE) return yield block;
+    return yield* partsOf({
+      kind: "field",
+      label: "In full",
+      spans: [],
+      box: plainText([block], 0),
+    });
+  }
+  if (block.box === undefined) return yield block;
+  for (let at = 0; at < block.box.length; ) {
+    const most = startOf(block.box.slice(at), PAGE_CHARACTERS);
+    // A page ends with a whole line where it can, or the tail of one would pass for a new one.
+    const isLast = at + most.length === block.box.length;
+    const lineEnd = most.lastIndexOf("\n") + 1;
+    const box =
+      isLast || lineEnd < most.length / 2 ? most : most.slice(0, lineEnd);
+    const isMidLine = block.box[at - 1] !== "\n";
+    const continued = isMidLine ? "continued in mid-line" : "continued";
+    const diff = block.diff && {
+      changed: rangesWithin(block.diff.changed, [at, at + box.length]),
+    };
+    yield { ...block, box, diff, note: at === 0 ? block.note : continued };
+    at += box.length;
+  }
+}
+
+function pagesOf(card: Card): (Line | Field)[][] {
+  const pages: (Line | Field)[][] = [];
+  let size = 0;
+  for (const block of [
+    ...card.head,
+    ...card.args,
+    ...card.claims,
+    ...card.foot,
+  ]) {
+    for (const part of partsOf(block)) {
+      const page = pages.at(-1);
+      size += sizeOf(part);
+      // The allowance keeps a full part together with the short lines around it.
+      if (
+        page &&
+        page.length < PAGE_BLOCKS &&
+        size <= PAGE_CHARACTERS + LONGEST_LINE
+      ) {
+        page.push(part);
+      } else {
+        pages.push([part]);
+        size = sizeOf(part);
+      }
+    }
+  }
+  return pages;
+}
+
+/** One page of a whole card. Approve is on the last page only. */
+export function pageOfCard(
+  card: Card,
+  wanted: number,
+  hold: Pick<Button, "item" | "round">,
+): Message {
+  const pages = pagesOf(card);
+  const page = Math.min(wanted, pages.length - 1);
+  const isLast = page === pages.length - 1;
+  const turn = (action: "previous" | "next", to: number): Button => ({
+    ...hold,
+    action,
+    view: { name: "details", page: to },
+  });
+  const buttons = [
+    ...(page > 0 ? [turn("previous", page - 1)] : []),
+    ...(isLast ? [] : [turn("next", page + 1)]),
+    // Approve must not come where Next was.
+    ...(isLast && page > 0 ? [refreshButton(turn("next", page))] : []),
+    ...card.buttons.filter((button) => isLast || !leadsToYes(button)),
+  ];
+  const place =
+    pages.length > 1 ? [line(`Page ${page + 1} of ${pages.length}.`)] : [];
+  const { notification, tone } = card;
+  return {
+    notification,
+    tone,
+    blocks: [...(pages[page] ?? []), ...place, ...buttonRow(buttons)],
+  };
+}

@@ -1,0 +1,106 @@
+import type { Args } from "../../calls/call.ts";
+import { type Amount, amountsIn, formatted } from "../../calls/display.ts";
+import { type Edit, withEdits, withoutEdits } from "../../calls/edit.ts";
+import { editablePaths } from "../../holds/editable.ts";
+import type { HoldView } from "../../holds/view.ts";
+import type { Json } from "../../input/json.ts";
+import { editField } from "../diff/fields.ts";
+import type { ShownCall } from "../edit/text.ts";
+import {
+  code,
+  counted,
+  type Field,
+  joined,
+  type Line,
+  line,
+  quiet,
+  type Span,
+  untrusted,
+} from "../message/message.ts";
+
+const LONGEST_IN_A_LINE = 48;
+const MOST_AMOUNTS_ON_A_CARD = 5;
+
+const asText = (value: Json) =>
+  typeof value === "string" ? value : JSON.stringify(value, null, 1);
+
+type Side = { value: Json; reading?: string };
+
+function sideSpans(side: Side | undefined): Span[] {
+  if (!side) return ["nothing"];
+  const exact = code(JSON.stringify(side.value));
+  return side.reading ? [exact, " (", untrusted(side.reading), ")"] : [exact];
+}
+
+function changeLine(path: string, before?: Side, after?: Side): Line {
+  return line(
+    code(path),
+    ": ",
+    ...sideSpans(before),
+    " → ",
+    ...sideSpans(after),
+  );
+}
+
+/** Amounts that change with no edit of their own: in an edited list, or beside an edited currency. */
+function otherAmountLines({ args, display }: ShownCall, edits: Edit[]): Line[] {
+  const byPath = (all: Args): Map<string, Amount> =>
+    new Map(amountsIn(display, all).map((amount) => [amount.path, amount]));
+  const [before, after] = [byPath(args), byPath(withEdits(args, edits))];
+  return [...new Set([...before.keys(), ...after.keys()])]
+    .filter((path) => !edits.some((edit) => edit.path === path))
+    .filter((path) => before.get(path)?.reading !== after.get(path)?.reading)
+    .map((path) => changeLine(path, before.get(path), after.get(path)));
+}
+
+/** Before and after, for all that these edits change in the call as it was sent. */
+export function changeLines(
+  call: ShownCall,
+  edits: Edit[],
+  mostAmounts = Infinity,
+): (Line | Field)[] {
+  const { args, display } = call;
+  const edited = withEdits(args, edits);
+  function changeOf({ path, before, after }: Edit): Line | Field {
+    const needsBox = [before, after]
+      .map((value) => JSON.stringify(value))
+      .some((side) => side.length > LONGEST_IN_A_LINE || side.includes("\\"));
+    if (needsBox) return editField(path, asText(before), asText(after));
+    const readingIn = (all: Args) =>
+      display && formatted(display, all, path.split("."));
+    return changeLine(
+      path,
+      { value: before, reading: readingIn(args) },
+      { value: after, reading: readingIn(edited) },
+    );
+  }
+  const amounts = otherAmountLines(call, edits);
+  const left = amounts.length - mostAmounts;
+  return [
+    ...edits.map(changeOf),
+    ...amounts.slice(0, mostAmounts),
+    ...(left > 0 ? [line(`And ${counted(left, "more amount")}.`)] : []),
+  ];
+}
+
+/** Who edited the call, and what they changed. */
+export function editedLines({ hold, args }: HoldView): (Line | Field)[] {
+  if (!hold.edited) return [];
+  const { by, edits } = hold.edited;
+  const original = { args: withoutEdits(args, edits), display: hold.display };
+  return [
+    line(
+      "Edited by ",
+      untrusted(by.person),
+      ". The approval covers only the edited call.",
+    ),
+    ...changeLines(original, edits, MOST_AMOUNTS_ON_A_CARD),
+  ];
+}
+
+export function editableLines({ hold, args }: HoldView): Line[] {
+  const names = editablePaths(hold, args).map((path) => [code(path)]);
+  return names.length > 0
+    ? [quiet("Can be edited: ", ...joined(names, ", "))]
+    : [];
+}

@@ -1,0 +1,99 @@
+import { MAX_REASON } from "../../desk/reason.ts";
+import { type Button, LABELS } from "./button.ts";
+
+export interface FormField {
+  /** What the typed text is sent back under. */
+  name: string;
+  /** Plain text, which may be an agent's. */
+  label: string;
+  hint: string;
+  longest: number;
+  hasLines?: boolean;
+  isRequired?: boolean;
+  /** What it holds at first. */
+  value?: string;
+}
+
+/** What a button asks before it acts. */
+export interface Form {
+  title: string;
+  /** The label of the button that sends it. */
+  submit: string;
+  fields: FormField[];
+}
+
+/** What was typed into a form, by the name of each field. One that is missing was left as it was. */
+export type Typed = Record<string, string>;
+
+/** The most that a form holds on every chat platform. */
+export const CHAT_FORM = { fields: 5, characters: 3000 };
+
+export function reasonField(label: string, hint: string): FormField {
+  return { name: "reason", label, hint, longest: MAX_REASON, hasLines: true };
+}
+
+const FORMS: Partial<Record<Button["action"], Form>> = {
+  deny: {
+    title: "Deny this call",
+    submit: LABELS.deny,
+    fields: [
+      reasonField(
+        "Reason",
+        "The agent is told this, so say what it should do instead.",
+      ),
+    ],
+  },
+  deny_all: {
+    title: "Deny all these calls",
+    submit: LABELS.deny_all,
+    fields: [
+      reasonField(
+        "Reason",
+        "The agent is told this, so say what it should do instead.",
+      ),
+    ],
+  },
+  resolve: {
+    title: "Resolve this finding",
+    submit: LABELS.resolve,
+    fields: [reasonField("Note", "Its source can read this.")],
+  },
+  answer: {
+    title: "Answer this question",
+    submit: "Send",
+    fields: [
+      {
+        ...reasonField("Your answer", "Whoever asked gets these words."),
+        isRequired: true,
+      },
+    ],
+  },
+  defer: {
+    title: "Defer this finding",
+    submit: LABELS.defer,
+    fields: [
+      {
+        name: "until",
+        label: "Until",
+        hint: "A date such as 2027-01-15, or a time such as 3d. Leave it empty for no end.",
+        longest: 40,
+      },
+    ],
+  },
+};
+
+/** It needs nothing from Redis, since a platform opens a form only within 3 seconds of the press. */
+export function formOf(button: Button): Form | undefined {
+  return FORMS[button.action];
+}
+
+/** The fields of an action that a button's form has filled. */
+export function filledIn(button: Button, typed: Typed = {}): Typed {
+  const fields = formOf(button)?.fields ?? [];
+  return Object.fromEntries(
+    fields
+      // A form that an earlier release opened calls its one field "answer".
+      .map(({ name }) => [name, typed[name] ?? typed.answer])
+      .filter(([, text]) => text),
+  );
+}

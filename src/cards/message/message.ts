@@ -1,0 +1,113 @@
+import type { ChatIds, Person } from "../../team/team.ts";
+import type { Range } from "../../text/range.ts";
+import { visible } from "../../text/visible.ts";
+import type { Button } from "./button.ts";
+import { exactLine } from "./exact-text.ts";
+
+/**
+ * Text that the product did not write, on one line, its invisible characters already escaped.
+ * A renderer must keep it from becoming markup, a mention or a link.
+ */
+export interface Untrusted {
+  kind: "untrusted";
+  text: string;
+  /** An exact value, to be set apart in a fixed-width box of its own. */
+  code?: true;
+}
+
+/** A bare string is the product's own words, with no markup in it. */
+export type Span =
+  | string
+  | Untrusted
+  | { kind: "time"; at: number; style: "relative" | "clock" }
+  /** Notifies the person, or with `groupIds` the chat group of that name, where the surface can. */
+  | {
+      kind: "mention";
+      person: Pick<Person, "name" | "chatIds">;
+      groupIds?: ChatIds;
+    }
+  | { kind: "link"; url: string; text: string };
+
+export interface Line {
+  kind: "line";
+  spans: Span[];
+  style?: "heading" | "quiet";
+}
+
+/** A named value, such as an argument. */
+export interface Field {
+  kind: "field";
+  /** Untrusted, and never long. */
+  label: string;
+  /** What the value alone would not show: `3 lines`, `list of 2`. The product's words. */
+  note?: string;
+  /** A short value, beside the label. */
+  spans: Span[];
+  /** Untrusted text for a fixed-width box under the label, with its line breaks. Never empty. */
+  box?: string;
+  /** Set when the box is a unified diff, with the words in it that changed. */
+  diff?: { changed: Range[] };
+}
+
+export type Block =
+  Line | Field | { kind: "buttons"; buttons: Button[] } | { kind: "divider" };
+
+export type Tone = "waiting" | "good" | "bad" | "neutral";
+
+/** What a person sees, on any surface. */
+export interface Message {
+  /** For notifications and screen readers. No agent can put markup in it. */
+  notification: string;
+  tone: Tone;
+  blocks: Block[];
+}
+
+/** Prose, such as a title or a reason: its line breaks become spaces. */
+export function untrusted(text: string): Untrusted {
+  return { kind: "untrusted", text: visible(text.replace(/[\r\n\t]+/g, " ")) };
+}
+
+/** A name or a value, in which every character counts. */
+export function code(text: string): Untrusted {
+  return { kind: "untrusted", text: exactLine(text), code: true };
+}
+
+export function time(at: number, style: "relative" | "clock" = "clock"): Span {
+  return { kind: "time", at, style };
+}
+
+export function line(...spans: Span[]): Line {
+  return { kind: "line", spans };
+}
+
+export function heading(...spans: Span[]): Line {
+  return { kind: "line", spans, style: "heading" };
+}
+
+export function quiet(...spans: Span[]): Line {
+  return { kind: "line", spans, style: "quiet" };
+}
+
+const BUTTONS_IN_A_ROW = 5;
+
+/** A row of buttons, more if every platform would not take them in one, or nothing when there are none. */
+export function buttonRow(buttons: Button[]): Block[] {
+  const rows: Block[] = [];
+  for (let at = 0; at < buttons.length; at += BUTTONS_IN_A_ROW)
+    rows.push({
+      kind: "buttons",
+      buttons: buttons.slice(at, at + BUTTONS_IN_A_ROW),
+    });
+  return rows;
+}
+
+export function joined(parts: Span[][], separator: string): Span[] {
+  return parts
+    .filter((part) => part.length > 0)
+    .flatMap((part, index) => (index === 0 ? part : [separator, ...part]));
+}
+
+/** `1 line`, `1,200 lines`. */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,127 @@
+import type { Call } from "../../calls/call.ts";
+import type { Json } from "../../input/json.ts";
+import { holdingOfTool } from "../../secrets/names.ts";
+import type { Effect, Part } from "../effect.ts";
+import { type Knowledge, surroundingsOf } from "../knowledge.ts";
+import type { Surroundings } from "../surroundings.ts";
+import { type Tool, toolData } from "./data.ts";
+import { effectsOfName, onlyReads, wordsOf } from "./name.ts";
+import { part, shown, USES, type Use } from "./uses.ts";
+
+const BY_NAME: Partial<Record<Effect, string>> = {
+  install: "Its name says that it brings in new code",
+  share: "Its name says that it makes a change",
+  ship: "Its name says that it reaches what others depend on",
+  destroy: "Its name says that it deletes or ends something",
+  unknown: "Its name does not say that it only reads",
+};
+
+const PATH_KEY = /(^| )(paths?|file|files|filename|dir|directory|folder)$/;
+const VERB_KEY = /^(http )?(method|action|operation|op)$/;
+const STATEMENT =
+  /\b(select|insert|update|delete|drop|alter|create|truncate|grant|revoke|merge|replace|copy|call|exec|execute|do|set|vacuum|pragma|lock|kill|load|rename|attach|refresh|mutation)\b/i;
+
+const textsIn = (value: Json | undefined): string[] =>
+  [value].flat().filter((one) => typeof one === "string");
+
+function ofBuiltIn(tool: Tool, { args }: Call, around: Surroundings): Part[] {
+  const parts = tool.effect ? [part(tool.effect)] : [];
+  for (const [name, use] of tool.args) {
+    const value = args[name] ?? "";
+    if (value === "") continue;
+    const texts = [value].flat();
+    for (const text of texts) {
+      const isText = typeof text === "string";
+      parts.push(...(isText ? USES[use](text, around) : [part("unknown")]));
+    }
+    if (use === "shell" && texts.length > 1) parts.push(part("unknown"));
+  }
+  for (const [setting, effect] of tool.when) {
+    const [name = "", value] = setting.split("=");
+    if (JSON.stringify(args[name])?.replaceAll('"', "") !== value) continue;
+    parts.push(part(effect));
+  }
+  return parts.length > 0 ? parts : [part("unknown")];
+}
+
+function ofName({ connector, action, risk }: Call): Part[] {
+  const named = effectsOfName(action, connector);
+  const effects: Effect[] =
+    named.length > 0 ? named : [risk === "read" ? "read" : "unknown"];
+  const parts = effects.map((effect) => part(effect, BY_NAME[effect]));
+  if (holdingOfTool(connector, action)) {
+    parts.push(part("secret", "Its name says that it handles credentials"));
+  }
+  if (risk === "destructive") {
+    parts.push(part("destroy", "It is declared destructive"));
+  } else if (risk === "write" && effects.every(onlyReads)) {
+    parts.push(part("share", "It is declared to make changes"));
+  }
+  return parts;
+}
+
+/** How a tool that is known only by its name is likely to use an argument. */
+function likelyUse(key: string, text: string, name: string, isRead: boolean) {
+  if (/^(sql|statements?)$/.test(key)) return "sql";
+  if (/^(command|cmd)s?$/.test(key)) return "shell";
+  if (/^(url|uri)s?$/.test(key)) return isRead ? "url" : undefined;
+  if (key === "query" || key === "q") {
+    const takesSql = /\b(query|sql)\b(?! doc)/.test(name);
+    return takesSql && STATEMENT.test(text) ? "sql" : undefined;
+  }
+  if (!PATH_KEY.test(key) && !/^(source|destination)$/.test(key)) return;
+  if (isRead) return /\b(search|grep)\b/.test(name) ? "searches" : "reads";
+  return /\b(files?|directory)\b/.test(name) ? "writes" : "reads";
+}
+
+/** Arguments can only add to what the name says. */
+function ofArguments(call: Call, isRead: boolean, around: Surroundings) {
+  const name = wordsOf(call.action).join(" ");
+  let hasSql = false;
+  const parts = Object.entries(call.args).flatMap(([spelled, value]) => {
+    const key = wordsOf(spelled).join(" ");
+    return textsIn(value).flatMap((text): Part[] => {
+      if (VERB_KEY.test(key)) {
+        const says = `Its ${key} is ${shown(text)}`;
+        return effectsOfName(text).map((effect) => part(effect, says));
+      }
+      const use: Use | undefined = likelyUse(key, text, name, isRead);
+      hasSql ||= use === "sql";
+      return use ? USES[use](text, around) : [];
+    });
+  });
+  // `query` alone does whatever it is given.
+  const isVague = /(^| )query$/.test(name) && call.risk !== "read";
+  if (isVague && !hasSql) parts.push(part("unknown", BY_NAME.unknown));
+  return parts;
+}
+
+function readParts(call: Call, around: Surroundings): Part[] {
+  const tools = toolData().builtIn.get(call.connector.toLowerCase());
+  if (tools) {
+    const tool = tools.get(call.action.toLowerCase());
+    if (tool) return ofBuiltIn(tool, call, around);
+    return [part("unknown", "This tool is not in the catalogue")];
+  }
+  const named = ofName(call);
+  const isRead = named.every(({ effects }) => effects.every(onlyReads));
+  return [...named, ...ofArguments(call, isRead, around)];
+}
+
+/** The arguments that a call's effects can depend on. */
+export function argumentsRead({ connector, action, args }: Call): string[] {
+  const tools = toolData().builtIn.get(connector.toLowerCase());
+  if (!tools) return Object.keys(args);
+  return tools.get(action.toLowerCase())?.args.map(([name]) => name) ?? [];
+}
+
+const known = new WeakMap<Call, { knowledge: Knowledge; parts: Part[] }>();
+
+/** What a call does as a whole. Several rules ask, so it is worked out once. */
+export function partsOfCall(call: Call, knowledge: Knowledge): Part[] {
+  const earlier = known.get(call);
+  if (earlier?.knowledge === knowledge) return earlier.parts;
+  const parts = readParts(call, surroundingsOf(call, knowledge));
+  known.set(call, { knowledge, parts });
+  return parts;
+}

@@ -1,0 +1,130 @@
+// What a tool's name says that it does, in any spelling: get_issue, list-teams, searchJiraIssues.
+import type { Risk } from "../../calls/call.ts";
+import type { Effect } from "../effect.ts";
+import { toolData } from "./data.ts";
+
+const MAX_NAME = 200;
+/** A verb may follow the name of its server and of a thing: aws_s3_list_buckets. */
+const MAX_PREFIX = 3;
+/** Verbs that are plain even as a name's last word: issue_read, releases_list. */
+const LAST_VERBS = ["get", "read", "list", "search", "describe"];
+/** As a name's last word, these say that it tells of something. */
+const REPORTS = [
+  "status",
+  "info",
+  "details",
+  "history",
+  "summary",
+  "stats",
+  "lookup",
+  "search",
+  "list",
+];
+
+export function wordsOf(name: string): string[] {
+  return name
+    .slice(0, MAX_NAME)
+    .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, " ")
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter(Boolean);
+}
+
+export const onlyReads = (effect: Effect) =>
+  effect === "read" || effect === "fetch";
+
+/** None if its words say nothing. */
+function effectsOfClause(words: string[], server: string[]): Effect[] {
+  const { verbs, nouns, views, reading, twoFaced, subjects } = toolData();
+  const followsNoVerb = (at: number) => {
+    const word = words[at - 1];
+    if (word === undefined) return true;
+    return /[^su]s$/.test(word) || subjects.has(word) || server.includes(word);
+  };
+  const joined = `-${words.join("-")}`;
+  const phrase = reading.find((one) => joined.endsWith(`-${one}`));
+  if (phrase) {
+    const before = words.slice(0, -phrase.split("-").length);
+    return ["read", ...effectsOfClause(before, server)];
+  }
+  const at = words.findIndex((word) => verbs.has(word));
+  const last = words.at(-1) ?? "";
+  if (at < 0) {
+    return views.has(last) && followsNoVerb(words.length - 1) ? ["read"] : [];
+  }
+
+  const found = words.filter((word) => verbs.has(word));
+  const effectOf = (word: string) => verbs.get(word) ?? "unknown";
+  const isRead = onlyReads(effectOf(words[at] ?? ""));
+  if (!isRead && !LAST_VERBS.includes(last)) return found.map(effectOf);
+  if (isRead && (at > MAX_PREFIX || /-check-(in|out|off)\b/.test(joined))) {
+    return ["unknown"];
+  }
+  // With a plural after it, it is a verb after all: crm_list_contacts.
+  const isVerb =
+    followsNoVerb(at) || (at < words.length - 1 && last.endsWith("s"));
+  if (isRead && twoFaced.has(words[at] ?? "") && !isVerb) return [];
+  // As the first of two words, `archive` is a verb, and the list is what it changes.
+  const isNoun = (word: string) =>
+    nouns.has(word) && (isRead || word !== words[0] || last !== "list");
+  return found.filter((word) => !isNoun(word)).map(effectOf);
+}
+
+/** None if the name says nothing. Each half of `get_and_send` must speak for itself. */
+export function effectsOfName(name: string, server = ""): Effect[] {
+  if (name.length > MAX_NAME) return ["unknown"];
+  const clauses = wordsOf(name)
+    .join(" ")
+    // To comment on one is not to merge it.
+    .replace(/\bmerge requests?\b/g, "mr")
+    .split(/ (?:and|or|then) /)
+    .map((clause) => effectsOfClause(clause.split(" "), wordsOf(server)));
+  const effects = clauses.flatMap((one): Effect[] =>
+    one.length === 0 && clauses.length > 1 ? ["unknown"] : one,
+  );
+  const acting = effects.filter((effect) => !onlyReads(effect));
+  return [...new Set(acting.length > 0 ? acting : effects)];
+}
+
+/** The least risk that a name allows, and why. */
+export interface Harm {
+  risk: Risk;
+  why: string;
+}
+
+const HARMS = {
+  destroy: {
+    risk: "destructive",
+    why: "its name says that it deletes or ends something",
+  },
+  ship: {
+    risk: "write",
+    why: "its name says that it reaches what others depend on",
+  },
+  unread: { risk: "write", why: "its name is too long to judge" },
+} as const;
+
+/**
+ * Whether a name says that the tool destroys or ships, plainly enough to outweigh a claim that it
+ * reads. `payment_status` and `get_reset_status` only report on such things.
+ */
+export function harmInName(name: string, server: string): Harm | undefined {
+  if (name.length > MAX_NAME) return HARMS.unread;
+  const effects = effectsOfName(name, server);
+  const harm = (["destroy", "ship"] as const).find((one) =>
+    effects.includes(one),
+  );
+  if (!harm) return undefined;
+  const { verbs, nouns, twoFaced } = toolData();
+  const words = wordsOf(name);
+  const [first = ""] = words;
+  const startsReading = verbs.get(first) === "read" && !twoFaced.has(first);
+  const isAboutThings =
+    harm === "ship" &&
+    words.slice(0, -1).every((word) => nouns.has(word) || !verbs.has(word));
+  const isReport =
+    REPORTS.includes(words.at(-1) ?? "") &&
+    !words.some((word) => /^(?:and|or|then)$/.test(word)) &&
+    (startsReading || isAboutThings);
+  return isReport ? undefined : HARMS[harm];
+}

@@ -1,0 +1,48 @@
+import type { Call } from "../../calls/call.ts";
+import type { Brake } from "../../holds/pauses.ts";
+import { NO, YES } from "../../policy/answer.ts";
+import { testCallers } from "../../policy/callers.ts";
+import { covers, overlaps } from "../../policy/lint/cover.ts";
+import { globAround } from "../../policy/match/patterns/around.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { routeOf } from "../../policy/route.ts";
+import type { Reason } from "../../policy/verdict.ts";
+
+export type Access = Pick<Call, "agent" | "connector" | "account">;
+
+/** The rule that blocks every tool of the connector, if no rule before it could let one through. */
+function blanketBlock(policy: Policy, call: Call): Reason | undefined {
+  const slug = call.connector.trim().toLowerCase();
+  const set = policy.agents.get(call.agent.toLowerCase())?.sets.get(slug);
+  const rules = [
+    ...policy.rules.all,
+    ...(set && "rules" in set ? set.rules.all : []),
+    ...(policy.connectors.get(slug)?.rules.all ?? []),
+  ];
+  for (const rule of rules) {
+    const answers = rule.callers.map((callers) => testCallers(callers, call));
+    if (answers.includes(NO)) continue;
+    const everyTool = rule.prefix ? "*" : `${slug}.*`;
+    if (rule.verdict !== "block") {
+      if (overlaps(rule.match.map(globAround), everyTool)) return undefined;
+    } else if (
+      rule.conditions.length === 0 &&
+      answers.every((answer) => answer === YES) &&
+      covers(rule.match, everyTool)
+    ) {
+      return rule.reason;
+    }
+  }
+  return undefined;
+}
+
+/** Why every call of this agent to this connector is blocked, if it is. It may then use nothing else there either. */
+export function barOf(
+  access: Access,
+  policy: Policy,
+  pause: Brake | undefined,
+): Reason | undefined {
+  if (pause?.block) return pause.reason;
+  const call = { ...access, action: "", args: {} };
+  return routeOf(policy, call).barred ?? blanketBlock(policy, call);
+}

@@ -1,0 +1,66 @@
+import type { Call } from "../../calls/call.ts";
+import type { Spending } from "../../grants/spending.ts";
+import { type Answer, NO, YES } from "../../policy/answer.ts";
+import { testCallers } from "../../policy/callers.ts";
+import { testCondition, traitsOf } from "../../policy/condition.ts";
+import type { Policy, Rule } from "../../policy/policy.ts";
+import { routeOf, withRisk } from "../../policy/route.ts";
+import type { Trait, Traits } from "../../policy/traits.ts";
+import { type Judged, judge } from "./judge.ts";
+
+export interface Step {
+  rule: Rule;
+  outcome: "applies" | "does not fit" | "other tools";
+  conditions: {
+    label: string;
+    answer: "yes" | "no" | "unsure";
+    key?: Traits["key"];
+    found?: Trait[];
+  }[];
+}
+
+function wordOf(answer: Answer): Step["conditions"][number]["answer"] {
+  return answer === YES ? "yes" : answer === NO ? "no" : "unsure";
+}
+
+/** The verdict, and the rules that were passed on the way to it. */
+export function explain(
+  policy: Policy,
+  call: Call,
+  spending?: Spending,
+): { verdict: Judged; steps: Step[] } {
+  const tried = new Map<Rule, boolean>();
+  const verdict = judge(call, {
+    policy,
+    spending,
+    onTried: (rule, applies) => tried.set(rule, applies),
+  });
+  const judged = withRisk(call, routeOf(policy, call));
+  const project = policy.rules.all;
+  const [last, lastApplies] = [...tried].at(-1) ?? [];
+  const end = last && lastApplies ? project.indexOf(last) : -1;
+  const isBarred = verdict.verdict === "block" && !lastApplies;
+  const passed = isBarred ? [] : project.slice(0, end < 0 ? undefined : end);
+
+  const steps = [...new Set([...passed, ...tried.keys()])].map((rule): Step => {
+    if (!tried.has(rule))
+      return { rule, outcome: "other tools", conditions: [] };
+    return {
+      rule,
+      outcome: tried.get(rule) ? "applies" : "does not fit",
+      conditions: [
+        ...rule.callers.map((callers) => ({
+          label: callers.label,
+          answer: wordOf(testCallers(callers, call)),
+        })),
+        ...rule.conditions.map((condition) => ({
+          label: condition.label,
+          answer: wordOf(testCondition(condition, judged)),
+          key: condition.traits?.key,
+          found: traitsOf(condition, judged),
+        })),
+      ],
+    };
+  });
+  return { verdict, steps };
+}

@@ -1,0 +1,88 @@
+import type { Call } from "../../calls/call.ts";
+import { grantsCovering } from "../../grants/cover.ts";
+import type { Grant } from "../../grants/grant.ts";
+import { excessOf, type Spending } from "../../grants/spending.ts";
+import type { StoredVerdict } from "../../holds/hold.ts";
+import type { Brake } from "../../holds/pauses.ts";
+import { evaluate } from "../../policy/evaluate.ts";
+import type { Policy, Rule } from "../../policy/policy.ts";
+import type { Reason, Verdict } from "../../policy/verdict.ts";
+import { offerOf } from "./offer.ts";
+
+/** All that a verdict depends on, beside the call. */
+export interface Circumstances {
+  policy: Policy;
+  /** The pause that covers the call. */
+  pause?: Brake;
+  /** The call came over the queue, so its runtime has already chosen to ask. */
+  isQueued?: boolean;
+  /** What has run under the limits that the call meets. Without it, nothing has. */
+  spending?: Spending;
+  /** Why the call's hold was opened. A limit that turned it away does so for as long as it is held. */
+  heldFor?: Reason;
+  /** Hears of each rule whose `match` fits, until the search ends. */
+  onTried?: (rule: Rule, applies: boolean) => void;
+}
+
+export interface Judged extends Verdict, StoredVerdict {
+  /** The rule with limits that fits the call, which must be charged if the call runs. */
+  limited?: Rule;
+  /** The pause that covers the call. */
+  pause?: Brake;
+}
+
+export const QUEUE_RULE = "queue";
+
+const ASKED_BY_RUNTIME = {
+  line: undefined,
+  rule: QUEUE_RULE,
+  description: undefined,
+  why: "the agent's runtime asked for approval",
+};
+
+/** The whole verdict, for every surface. A pause and the queue only ever tighten the policy's. */
+export function judge(call: Call, circumstances: Circumstances): Judged {
+  const { policy, pause, isQueued, onTried } = circumstances;
+  const { spending, heldFor } = circumstances;
+  let limited: Rule | undefined;
+  const { verdict, risk, reason, terms } = evaluate(
+    policy,
+    call,
+    onTried,
+    undefined,
+    (rule) => {
+      limited = rule;
+      return heldFor?.limit
+        ? heldFor.why
+        : excessOf(policy, rule, call, spending);
+    },
+  );
+  const { hash } = policy;
+  const judged = { verdict, risk, reason, terms, policy: hash, limited, pause };
+  if (verdict === "block") return judged;
+  if (pause?.block) {
+    return { ...judged, verdict: "block", reason: pause.reason };
+  }
+  if (verdict === "ask") {
+    // A rule that only may fit can leave the call to the quorum of one below it.
+    const isGrantable = !isQueued && !reason.limit && terms.quorum === 1;
+    const offer = isGrantable ? offerOf(policy, call) : undefined;
+    return offer ? { ...judged, offer } : judged;
+  }
+  if (!(pause || isQueued)) return judged;
+  const why = pause?.reason ?? { ...reason, ...ASKED_BY_RUNTIME };
+  return { ...judged, verdict: "ask", reason: why };
+}
+
+/** Those of the grants in force that let an asked call run. None does during a pause. */
+export function grantsFor<Made extends Pick<Grant, "offer">>(
+  { offer, pause }: Judged,
+  inForce: Made[],
+): Made[] | undefined {
+  return offer && !pause ? grantsCovering(offer, inForce) : undefined;
+}
+
+export function toStore(judged: Judged): StoredVerdict {
+  const { risk, reason, terms, policy, maskedAnswers, offer } = judged;
+  return { risk, reason, terms, policy, maskedAnswers, offer };
+}

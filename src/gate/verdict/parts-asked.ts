@@ -1,0 +1,136 @@
+// Which parts of a call needed asking, so that a grant can be for those alone.
+import type { Call } from "../../calls/call.ts";
+import { type Part, PLAIN_WORDS } from "../../effects/effect.ts";
+import { surroundingsOf } from "../../effects/knowledge.ts";
+import { partsOfCall } from "../../effects/tools/call.ts";
+import { USES } from "../../effects/tools/uses.ts";
+import { valuesAt } from "../../grants/same.ts";
+import type { Json } from "../../input/json.ts";
+import { type Condition, testCondition } from "../../policy/condition.ts";
+import { evaluate } from "../../policy/evaluate.ts";
+import type { Policy, Rule } from "../../policy/policy.ts";
+import { answerFor, type Trait, traitsOfParts } from "../../policy/traits.ts";
+import { shellQuoted } from "../../text/shell-quote.ts";
+
+const COMMAND_KEY = /^(?:command|cmd)s?$/i;
+const CODE_KEY = /^(?:code|script|source|expression|function|js|python)$/i;
+
+/** An argument, or the whole call where `arg` is empty, with what it does. */
+interface Source {
+  arg: string;
+  /** Absent if it is no text. */
+  parts?: Part[];
+}
+
+export interface PartsAsked {
+  /** The arguments that were read for them. */
+  args: string[];
+  /** Absent unless the call runs a shell command. */
+  commands?: Part[];
+  /** What the tool does otherwise, where the policy goes by effects. */
+  effects: string[];
+}
+
+const isOnEffects = ({ traits }: Condition) => traits?.key === "effect";
+const isUnknown = ({ effects }: Part) => effects.includes("unknown");
+const isTexts = (values: Json[]) =>
+  values.every((one) => typeof one === "string");
+
+/** A list is read as the words of one command. Undefined for anything else that is no text. */
+function textsAt(call: Call, arg: string): string[] | undefined {
+  const texts = (valuesAt(call.args, [arg]) ?? []).map(([, value]) =>
+    Array.isArray(value) && isTexts(value)
+      ? value.map(shellQuoted).join(" ")
+      : value,
+  );
+  return isTexts(texts) ? texts : undefined;
+}
+
+const commandKeysOf = ({ args }: Call) =>
+  Object.keys(args).filter((key) => COMMAND_KEY.test(key));
+
+/** The shell commands among a call's arguments. */
+export function commandsOf(call: Call): string[] {
+  return commandKeysOf(call).flatMap((key) => textsAt(call, key) ?? []);
+}
+
+/** Whether the tool is unknown only by its name, and not for an argument that cannot be read. */
+function isReadable(policy: Policy, call: Call, parts: Part[], same: string[]) {
+  const unknown = parts.filter(isUnknown);
+  if (unknown.length === 0) return true;
+  const takesCode = Object.keys(call.args).some(
+    (key) => CODE_KEY.test(key) && !same.includes(key),
+  );
+  const byName = partsOfCall({ ...call, args: {} }, policy.knowledge);
+  const isByName = ({ says }: Part) =>
+    says.unknown !== PLAIN_WORDS.unknown &&
+    byName.some((one) => one.says.unknown === says.unknown);
+  return !takesCode && unknown.every(isByName);
+}
+
+/** The verdict if this one effect were all that its source had. A limit counts as reached. */
+function verdictAlone(policy: Policy, call: Call, arg: string, trait: Trait) {
+  const answerOf = (condition: Condition) => {
+    const { negate, traits: { listed = [] } = {} } = condition;
+    if (!isOnEffects(condition) || ![arg, ""].includes(condition.arg)) {
+      return testCondition(condition, call);
+    }
+    const test = () => answerFor([trait], listed, negate);
+    return testCondition({ ...condition, test, testList: undefined }, call);
+  };
+  return evaluate(policy, call, undefined, answerOf, () => "it has a limit");
+}
+
+/** Undefined if a part cannot be read, or would be held by anything but the `asking` rule. */
+export function partsAsked(
+  policy: Policy,
+  rules: Rule[],
+  asking: Rule,
+  call: Call,
+): PartsAsked | undefined {
+  const conditions = rules.flatMap((rule) => rule.conditions);
+  const around = surroundingsOf(call, policy.knowledge);
+  const argsRead = (kind: string) =>
+    conditions
+      .filter(({ kinds }) => kinds.includes(kind))
+      .map(({ arg }) => arg);
+  const read = (kind: "shell" | "sql", args: string[]) =>
+    [...new Set(args)].map((arg) => ({
+      arg,
+      parts: textsAt(call, arg)?.flatMap((text) => USES[kind](text, around)),
+    }));
+  const shell = read("shell", [...commandKeysOf(call), ...argsRead("shell")]);
+  const sql = read("sql", argsRead("sql"));
+  if (shell.some(({ parts }) => !parts)) return undefined;
+  if (sql.some(({ parts }) => !parts || parts.some(isUnknown)))
+    return undefined;
+
+  // A shell tool's parts are those of its command, which are named.
+  const whole = conditions.some(({ arg }) => arg === "")
+    ? partsOfCall(call, policy.knowledge).filter(({ name }) => !name)
+    : [];
+  if (!isReadable(policy, call, whole, asking.grant?.same ?? [])) {
+    return undefined;
+  }
+
+  let isAnothers = false;
+  const askedIn = ({ arg, parts = [] }: Source) =>
+    parts.filter((part) => {
+      const held = traitsOfParts([part])
+        .map((trait) => verdictAlone(policy, call, arg, trait))
+        .filter(({ verdict }) => verdict !== "allow");
+      const { line, rule } = asking.reason;
+      isAnothers ||= held.some(
+        ({ reason }) => reason.line !== line || reason.rule !== rule,
+      );
+      return held.length > 0;
+    });
+  const commands = shell.flatMap(askedIn);
+  const others = [...sql, { arg: "", parts: whole }].flatMap(askedIn);
+  if (isAnothers) return undefined;
+  return {
+    args: ["", ...[...shell, ...sql].map(({ arg }) => arg)],
+    commands: shell.some(({ parts }) => parts?.length) ? commands : undefined,
+    effects: [...new Set(others.flatMap(({ effects }) => effects))].sort(),
+  };
+}

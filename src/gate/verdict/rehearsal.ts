@@ -1,0 +1,37 @@
+import type { Call } from "../../calls/call.ts";
+import { chargesOf, spendIn } from "../../grants/spending.ts";
+import type { Tally } from "../../grants/tally.ts";
+import type { Policy } from "../../policy/policy.ts";
+import type { PolicyTest } from "../../policy/test-file.ts";
+import { type Circumstances, type Judged, judge } from "./judge.ts";
+
+/** Calls tried in order, with no service: each that would run spends its limits, as it would there. */
+export class Rehearsal {
+  readonly policy: Policy;
+  readonly #tallies = new Map<string, Tally | undefined>();
+
+  constructor(policy: Policy) {
+    this.policy = policy;
+  }
+
+  judge(
+    call: Call,
+    now: number,
+    more?: Pick<Circumstances, "isQueued" | "onTried">,
+  ): Judged {
+    const { policy } = this;
+    const spending = { tallies: this.#tallies, now };
+    const judged = judge(call, { ...more, policy, spending });
+    if (judged.verdict === "allow" && judged.limited) {
+      spendIn(spending, chargesOf(policy, judged.limited, call));
+    }
+    return judged;
+  }
+}
+
+/** Each test starts with nothing spent. */
+export function verdictOfTest(policy: Policy, { call, times }: PolicyTest) {
+  const rehearsal = new Rehearsal(policy);
+  for (let made = 1; made < times; made++) rehearsal.judge(call, 0);
+  return rehearsal.judge(call, 0);
+}

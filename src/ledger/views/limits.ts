@@ -1,0 +1,14 @@
+import { evolveTally, type Tally } from "../../grants/tally.ts";
+import { isAbout } from "../events.ts";
+import type { View } from "./table.ts";
+
+/** Every tally, by when its last spend leaves the window. */
+export const TALLIES = "tallies";
+
+export const tallies: View<Tally> = {
+  key: "desk:view:tallies",
+  idOf: (event) => (isAbout("limit", event) ? event.tally : undefined),
+  evolve: (tally, event) =>
+    isAbout("limit", event) ? evolveTally(tally, event) : tally,
+  indexes: ({ until }) => [[TALLIES, until]],
+};

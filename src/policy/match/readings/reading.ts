@@ -1,0 +1,23 @@
+import type { Answer } from "../../answer.ts";
+
+/** Longer text is not parsed, and is unsure. */
+export const MAX_PARSED = 64 * 1024;
+
+/** Where a condition stands, for the readings that lean towards the safe side. */
+export interface Stance {
+  /** It is on an allow rule. */
+  allows: boolean;
+  negate: boolean;
+}
+
+/** Tests every reading of one value, before any `negate`. */
+export type Test = (text: string) => Answer;
+
+/** One way to read an argument, which a condition chooses with `as`. */
+export interface Reading {
+  /** Whether a condition with no `as` reads this way. */
+  isDefault?(key: string, pattern: string): boolean;
+  compile(patterns: readonly string[], stance: Stance): Test;
+  /** A list of words as one value, where it may mean more than its elements do. */
+  joined?(words: string[]): string;
+}

@@ -1,0 +1,36 @@
+import { posix } from "node:path";
+import { UNSURE } from "../../answer.ts";
+import { Patterns } from "../patterns/pattern.ts";
+import { MAX_PARSED, type Reading } from "./reading.ts";
+
+const PARENT_SEGMENT = /(?:^|[/\\])\.\.(?:[/\\]|$)/;
+
+export function climbs(text: string): boolean {
+  return text.includes("..") && PARENT_SEGMENT.test(text);
+}
+
+/** Where a path leads. A backslash divides it on Windows only, so then there are two answers. */
+export function normalised(path: string): string[] {
+  const spellings = new Set([path, path.replaceAll("\\", "/")]);
+  return [...spellings].map((one) => posix.normalize(one));
+}
+
+export const text: Reading = {
+  compile(sources) {
+    const patterns = new Patterns(sources);
+    return (value) => patterns.test(value);
+  },
+};
+
+/** What applies when no other reading does: the text, and where a `..` in it leads. */
+export const plain: Reading = {
+  compile(sources) {
+    const patterns = new Patterns(sources);
+    return (value) => {
+      const answer = patterns.test(value);
+      if (patterns.fitsAnything || !climbs(value)) return answer;
+      if (value.length > MAX_PARSED) return UNSURE;
+      return answer | patterns.testAll(normalised(value));
+    };
+  },
+};

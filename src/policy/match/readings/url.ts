@@ -1,0 +1,79 @@
+import { posix } from "node:path";
+import { unescape as percentDecoded } from "node:querystring";
+import { domainToUnicode } from "node:url";
+import { type Answer, NO, UNSURE, YES } from "../../answer.ts";
+import { Patterns, regexIn } from "../patterns/pattern.ts";
+import { MAX_PARSED, type Reading } from "./reading.ts";
+
+const PARTS = /^((?:[^/]*:\/\/)?)([^/?#]*)([^?#]*)(.*)$/s;
+const DEFAULT_PORT =
+  /(?<=^https:\/\/[^/]*):443(?=\/|$)|(?<=^http:\/\/[^/]*):80(?=\/|$)/i;
+/** Parsers disagree on a backslash or a space in the host, and a second address may be fetched too. */
+const DISPUTED = /^[^/]*\/\/[^/?#]*[\\\s]|\shttps?:\/\//i;
+/** Servers disagree on whether `..%2f` and `..;/` lead up. */
+const HIDDEN_PARENT = /[/\\]\.\.(?:[/\\;]|$)/;
+
+/** Where a URL leads, as a server would see it. Each list holds spellings of one thing. */
+interface Place {
+  hosts: string[];
+  addresses: string[];
+  /** The server never gets this. */
+  fragment: string;
+}
+
+function placeOf(url: URL, port: string): Place {
+  const name = url.hostname.replace(/\.$/, "");
+  const names = name.includes("xn--") ? [name, domainToUnicode(name)] : [name];
+  const hosts = names.map((one) => (port ? `${one}:${port}` : one));
+  const path = posix.normalize(percentDecoded(url.pathname) || "/");
+  const paths = path === "/" ? [path, ""] : [path];
+  const addresses = hosts.flatMap((host) =>
+    paths.map((one) => `${url.protocol}//${host}${one}${url.search}`),
+  );
+  return { hosts, addresses, fragment: url.hash };
+}
+
+function compilePlace(source: string): (place: Place) => Answer {
+  const spelled = ({ addresses, fragment }: Place) =>
+    source.includes("#") ? addresses.map((one) => one + fragment) : addresses;
+  if (regexIn(source)) {
+    const regex = new Patterns([source]);
+    return (place) => (regex.fitsAny(spelled(place)) ? YES : NO);
+  }
+  const [, scheme, host = "", path = "", rest] =
+    PARTS.exec(source.replace(DEFAULT_PORT, "")) ?? [];
+  const whole = new Patterns([scheme + host + percentDecoded(path) + rest]);
+  const hosts = new Patterns([host]);
+  // The star of `https://example.com*` is meant for a path, not for example.com.other.test.
+  const [, name] = /^(.*[a-z\d])\*$/i.exec(host) ?? [];
+  const meant = name ? new Patterns([name, `${name}:*`]) : hosts;
+  return (place) => {
+    const fits = whole.fitsAny(spelled(place)) && hosts.fitsAny(place.hosts);
+    if (!fits) return NO;
+    return meant.fitsAny(place.hosts) ? YES : UNSURE;
+  };
+}
+
+export const url: Reading = {
+  isDefault: (_key, pattern) => /^https?:\/\//i.test(pattern),
+
+  compile(sources) {
+    const patterns = new Patterns(sources);
+    const tests = sources.map(compilePlace);
+    const test = (place: Place) => {
+      const answers = tests.map((one) => one(place));
+      return [YES, UNSURE].find((best) => answers.includes(best)) ?? NO;
+    };
+    return (value) => {
+      if (value.length > MAX_PARSED || DISPUTED.test(value)) return UNSURE;
+      const parsed = URL.parse(value);
+      if (!parsed || HIDDEN_PARENT.test(percentDecoded(parsed.pathname))) {
+        return UNSURE;
+      }
+      const answer = test(placeOf(parsed, parsed.port)) | patterns.test(value);
+      // A rule against a host is hardly meant for just one of its ports.
+      if (answer !== NO || !parsed.port) return answer;
+      return test(placeOf(parsed, "")) === NO ? NO : UNSURE;
+    };
+  },
+};

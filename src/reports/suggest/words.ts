@@ -1,0 +1,41 @@
+import { counted } from "../../cards/message/message.ts";
+import type { Suggestion } from "./suggest.ts";
+
+function evidenceLine({ kind, evidence }: Suggestion): string {
+  const { approved, denied, grants, under_grants, people, first, last } =
+    evidence;
+  const denials =
+    denied > 0
+      ? `${counted(denied, "denial")}, of more than this allows`
+      : "no denial";
+  const said =
+    kind === "always denied"
+      ? [counted(denied, "denial"), "no approval"]
+      : [
+          ...(approved > 0 ? [counted(approved, "approval")] : []),
+          ...(grants > 0
+            ? [
+                `${counted(grants, "grant")} that covered ${counted(under_grants, "call")}`,
+              ]
+            : []),
+          denials,
+        ];
+  const days = new Set([first, last].map((at) => at?.slice(0, 10)));
+  return `${said.join(", ")} (${people.join(", ")}; ${[...days].join(" to ")}).`;
+}
+
+/** Why a rule is suggested, what it would have changed, and where it goes. */
+export function sentencesOf(one: Suggestion, file: string): string[] {
+  const { same, ...changes } = one.replay;
+  const changed = Object.entries(changes)
+    .filter(([, calls]) => calls > 0)
+    .map(([change, calls]) => `${calls} ${change}`);
+  const place = one.above_line
+    ? `above line ${one.above_line} of ${file}`
+    : `at the end of \`policies\` in ${file}`;
+  return [
+    `${one.tool} was ${one.kind}: ${evidenceLine(one)}`,
+    `Replay of this tool's calls: ${changed.join(", ")}, ${same} unchanged.`,
+    `Paste it ${place}.`,
+  ];
+}
