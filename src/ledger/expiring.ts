@@ -1,13 +1,55 @@
 import type { Redis } from "ioredis";
-import { reaching } from "./connection.ts";
+import { reaching } from "./redis/connection.ts";
 
-const SET = `#!lua flags=allow-oom
+// A full Redis must still take these: a sign-in or a form may be someone's way to deny a call.
+const SET_EVEN_IF_FULL = `#!lua flags=allow-oom
 return redis.call('SET', KEYS[1], unpack(ARGV))`;
 
-/**
- * Keeps a value for a while, even in a full Redis: a sign-in or a form may be the way to a denial.
- * False if `ifAbsent` found one there.
- */
+/** Short-lived JSON values that are not history, such as sessions and previews, under `desk:NAME:ID`. */
+export class ExpiringStore<Value> {
+  readonly #prefix: string;
+  readonly #lifetimeMs: number;
+
+  constructor(name: string, lifetimeMs: number) {
+    this.#prefix = `desk:${name}:`;
+    this.#lifetimeMs = lifetimeMs;
+  }
+
+  async set(redis: Redis, id: string, value: Value): Promise<void> {
+    await this.#write(redis, id, value);
+  }
+
+  /** False if there is a value already, which then stays. */
+  setIfAbsent(redis: Redis, id: string, value: Value): Promise<boolean> {
+    return this.#write(redis, id, value, "NX");
+  }
+
+  async get(redis: Redis, id: string): Promise<Value | undefined> {
+    const json = await reaching(redis.get(this.#prefix + id));
+    return json === null ? undefined : JSON.parse(json);
+  }
+
+  /** Reads and deletes in one step, so only the first to ask gets the value. */
+  async take(redis: Redis, id: string): Promise<Value | undefined> {
+    const json = await reaching(redis.getdel(this.#prefix + id));
+    return json === null ? undefined : JSON.parse(json);
+  }
+
+  async delete(redis: Redis, id: string): Promise<void> {
+    await reaching(redis.del(this.#prefix + id));
+  }
+
+  async expireIn(redis: Redis, id: string, ms: number): Promise<void> {
+    await reaching(redis.pexpire(this.#prefix + id, ms));
+  }
+
+  async #write(redis: Redis, id: string, value: Value, ...options: string[]) {
+    const args = [JSON.stringify(value), "PX", this.#lifetimeMs, ...options];
+    const reply = redis.eval(SET_EVEN_IF_FULL, 1, this.#prefix + id, ...args);
+    return (await reaching(reply)) !== null;
+  }
+}
+
 export async function keepFor(
   redis: Redis,
   key: string,
@@ -16,5 +58,6 @@ export async function keepFor(
   { ifAbsent = false } = {},
 ): Promise<boolean> {
   const options = ["PX", life, ...(ifAbsent ? ["NX"] : [])];
-  return (await reaching(redis.eval(SET, 1, key, value, ...options))) !== null;
+  const reply = redis.eval(SET_EVEN_IF_FULL, 1, key, value, ...options);
+  return (await reaching(reply)) !== null;
 }
