@@ -8,7 +8,7 @@ import { runInput } from "../dist/src/findings/report.js";
 import { CallLog } from "../dist/src/ledger/call-log.js";
 import { Ledger } from "../dist/src/ledger/ledger.js";
 import { connect } from "../dist/src/ledger/redis/connection.js";
-import { Signet } from "../dist/src/ledger/seal/signet.js";
+import { KeyStore } from "../dist/src/ledger/seal/key-store.js";
 import { scopes } from "../dist/src/ledger/views/views.js";
 import { archiveWhenDue } from "../dist/src/operations/archive/keep.js";
 import { actOnItem } from "../dist/src/operations/desk/act.js";
@@ -40,7 +40,7 @@ async function openDesk(address, dataDir) {
   const clock = { now: Date.now() };
   const desk = {
     ledger: new Ledger(redis, { archiveDir: join(dataDir, "archive") }),
-    signet: new Signet(dataDir),
+    keyStore: new KeyStore(dataDir),
     callLog: new CallLog(redis, log),
     config: {
       team: parseTeam(TEAM, "desk.yaml", []).team,

@@ -25,7 +25,7 @@ const LAYERS = [
   "src/ledger/",
   "src/reports/",
   "src/operations/context.ts",
-  "src/operations/for-each-apart.ts",
+  "src/operations/for-each-settled.ts",
   "src/operations/notices.ts",
   "src/operations/access/",
   "src/operations/findings/",

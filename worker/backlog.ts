@@ -1,7 +1,7 @@
 import { pairsOf } from "../src/ledger/ledger.ts";
 import {
   checkWritable,
-  connectPatiently,
+  connectWithOfflineQueue,
 } from "../src/ledger/redis/connection.ts";
 import { STREAM_KEY } from "../src/ledger/views/table.ts";
 import type { Context } from "../src/operations/context.ts";
@@ -53,7 +53,7 @@ export function openBacklog(
 ) {
   const own = new Queues(address, context.log);
   const outside = queueAddress ? new Queues(queueAddress, context.log) : own;
-  const intake = connectPatiently(queueAddress ?? address);
+  const intake = connectWithOfflineQueue(queueAddress ?? address);
   const names = [
     TIMERS_QUEUE,
     REPLIES_QUEUE,

@@ -5,11 +5,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
 import { fieldsOf } from "../src/ledger/durability/server.ts";
 import { pairsOf } from "../src/ledger/ledger.ts";
-import { notes } from "../src/ledger/views/table.ts";
+import { sideTable } from "../src/ledger/views/table.ts";
 import type { Context } from "../src/operations/context.ts";
 import { watched } from "../src/operations/findings/setbacks.ts";
+import { coalesce } from "../src/time/coalesce.ts";
 import { MINUTE, SECOND } from "../src/time/duration.ts";
-import { inRounds } from "../src/time/rounds.ts";
 import { INTAKE_QUEUE, REMASK_QUEUE } from "./queue-names.ts";
 
 const CHECK_EVERY = 5 * SECOND;
@@ -18,7 +18,7 @@ const BYTES_PER_MINUTE = 1024 * 1024;
 const LONGEST_REST = 30 * MINUTE;
 
 /** The queues' last events before the last rewrite. It is in Redis, so a restart forgets no job. */
-const rewrites = notes<string>("rewrites");
+const rewrites = sideTable<string>("rewrites");
 
 const FAULT = {
   key: "redis:rewrite",
@@ -75,10 +75,12 @@ export function startForgettingJobs(context: Context) {
     await watched(context, FAULT, async () => {
       const size = await rewrite(ledger.redis);
       restUntil += Math.min((size / BYTES_PER_MINUTE) * MINUTE, LONGEST_REST);
-      await ledger.upkeep(async (tx) => tx.note(rewrites, INTAKE_QUEUE, event));
+      await ledger.transactInBackground(async (tx) =>
+        tx.put(rewrites, INTAKE_QUEUE, event),
+      );
     });
   };
-  const round = inRounds(() =>
+  const round = coalesce(() =>
     rewriteIfNeeded().catch((err) => log.debug({ err }, "no rewrite")),
   );
   void round();

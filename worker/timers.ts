@@ -9,7 +9,7 @@ import { reviewHold } from "../src/operations/holds/review.ts";
 import { watchApprovers } from "../src/operations/holds/stranded.ts";
 import { warnOfRefusals } from "../src/operations/holds/warn.ts";
 import { tick } from "../src/operations/schedule/tick.ts";
-import { nextSilence } from "../src/operations/schedule/watch-over.ts";
+import { nextSilence } from "../src/operations/schedule/watchdog.ts";
 import { MINUTE } from "../src/time/duration.ts";
 import type { Batch, Effect } from "./follower.ts";
 import { TIMERS_QUEUE } from "./queue-names.ts";

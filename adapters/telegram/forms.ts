@@ -7,7 +7,7 @@ import type { Button } from "../../src/cards/message/button.ts";
 import type { Form, FormField } from "../../src/cards/message/form.ts";
 import { line } from "../../src/cards/message/message.ts";
 import { keepFor } from "../../src/ledger/expiring.ts";
-import { reaching } from "../../src/ledger/redis/connection.ts";
+import { orUnavailable } from "../../src/ledger/redis/connection.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { HOUR } from "../../src/time/duration.ts";
 import type { Conversation } from "../chat/listener.ts";
@@ -89,7 +89,7 @@ export class Forms {
     prompt: Place,
     text: string | undefined,
   ): Promise<Answer> {
-    const id = await reaching(this.#redis.get(promptKey(prompt)));
+    const id = await orUnavailable(this.#redis.get(promptKey(prompt)));
     const sheet = id ? await this.#read(id) : undefined;
     const field = sheet?.form.fields.find(
       ({ name }) => name === sheet.prompts[prompt.id],
@@ -127,7 +127,7 @@ export class Forms {
   }
 
   async #close({ id, place, prompts }: Sheet): Promise<void> {
-    await reaching(this.#redis.del(sheetKey(id)));
+    await orUnavailable(this.#redis.del(sheetKey(id)));
     const ids = [place.id, ...Object.keys(prompts).map(Number)];
     await this.#remove(place.chat, ids);
   }
@@ -138,7 +138,7 @@ export class Forms {
   }
 
   async #read(id: string): Promise<Sheet | undefined> {
-    const json = await reaching(this.#redis.get(sheetKey(id)));
+    const json = await orUnavailable(this.#redis.get(sheetKey(id)));
     return json ? JSON.parse(json) : undefined;
   }
 

@@ -29,8 +29,8 @@ function linesOfViews(found: Compared & { mended?: number }): string[] {
 async function verifyLedger(options: HeadOptions) {
   const { withContext } = await import("../service/open.ts");
   const { verify } = await import("../../src/ledger/replay/verify.ts");
-  const found = await withContext(({ ledger, signet }) =>
-    verify(ledger, { signet, kept: options.head }),
+  const found = await withContext(({ ledger, keyStore }) =>
+    verify(ledger, { keyStore, kept: options.head }),
   );
   const seal = sealReport(found.seal);
   const ok = seal.ok && found.differences.length === 0;
@@ -44,8 +44,8 @@ async function verifyLedger(options: HeadOptions) {
 async function rebuildViews(options: Output) {
   const { withContext } = await import("../service/open.ts");
   const { rebuild } = await import("../../src/ledger/replay/verify.ts");
-  const found = await withContext(({ ledger, signet }) =>
-    rebuild(ledger, { signet }),
+  const found = await withContext(({ ledger, keyStore }) =>
+    rebuild(ledger, { keyStore }),
   );
   const ok = found.differences.length === 0;
   print(options, { ok, ...found }, linesOfViews);

@@ -70,8 +70,8 @@ function printHead(output: Output, head: Head) {
 async function exportHead(output: Output): Promise<void> {
   const { withContext } = await import("../service/open.ts");
   const { sealNow } = await import("../../src/ledger/seal/sealer.ts");
-  const head = await withContext(({ ledger, signet }) =>
-    sealNow(ledger, signet),
+  const head = await withContext(({ ledger, keyStore }) =>
+    sealNow(ledger, keyStore),
   );
   if (head) return printHead(output, head);
   throw new Refusal("not_found", "The ledger has no event yet, so no head.");
@@ -82,7 +82,7 @@ async function resealLedger(options: HeadOptions & { acceptChanges?: true }) {
   const { reseal } = await import("../../src/operations/oversight/seal.ts");
   const { acceptChanges, head: kept } = options;
   const head = await withContext((context) =>
-    reseal(context, context.signet, { acceptChanges, kept }),
+    reseal(context, context.keyStore, { acceptChanges, kept }),
   );
   const result = {
     resealed: head !== undefined,

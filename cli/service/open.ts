@@ -8,8 +8,8 @@ import { CallLog } from "../../src/ledger/call-log.ts";
 import { refusalIfVolatile } from "../../src/ledger/durability/check.ts";
 import type { Ledger } from "../../src/ledger/ledger.ts";
 import { checkWritable } from "../../src/ledger/redis/connection.ts";
+import { KeyStore } from "../../src/ledger/seal/key-store.ts";
 import { sealIfStarted } from "../../src/ledger/seal/sealer.ts";
-import { Signet } from "../../src/ledger/seal/signet.ts";
 import { requireRecordedFiles } from "../../src/operations/access/recorded-team.ts";
 import { IN_FORCE, rosters } from "../../src/operations/access/roster.ts";
 import type { Context } from "../../src/operations/context.ts";
@@ -19,7 +19,7 @@ import { commandConfig } from "./command-config.ts";
 import { openLedger } from "./open-ledger.ts";
 import { protectLedger } from "./protect.ts";
 
-type SealingContext = Context & { signet: Signet };
+type SealingContext = Context & { keyStore: KeyStore };
 
 export interface OpenContext {
   context: SealingContext;
@@ -60,7 +60,7 @@ async function open(
     const config = await configOf(ledger);
     const context = {
       ledger,
-      signet: new Signet(dataDir, settings.sealKey, address),
+      keyStore: new KeyStore(dataDir, settings.sealKey, address),
       callLog,
       config,
       teamFile,
@@ -101,7 +101,7 @@ export async function withContext<T>(
   const { context, close } = await open(settings, log, async (ledger) =>
     commandConfig(settings, await ledger.get(rosters, IN_FORCE), lastResort),
   );
-  const { ledger, signet } = context;
+  const { ledger, keyStore } = context;
   let hasStored = false;
   ledger.onStored = () => {
     hasStored = true;
@@ -110,7 +110,7 @@ export async function withContext<T>(
     return await work(context);
   } finally {
     // No service may be running. What cannot be sealed here is left to the next one, which says why.
-    if (hasStored) await sealIfStarted(ledger, signet).catch(() => {});
+    if (hasStored) await sealIfStarted(ledger, keyStore).catch(() => {});
     await close();
   }
 }

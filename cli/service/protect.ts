@@ -5,7 +5,7 @@ import { userFolder } from "../../src/config/user-folder.ts";
 import { protect } from "../../src/ledger/durability/keeper.ts";
 import { noteDataFolder } from "../../src/ledger/durability/lost-folder.ts";
 import { Witness } from "../../src/ledger/durability/witness.ts";
-import type { Signet } from "../../src/ledger/seal/signet.ts";
+import type { KeyStore } from "../../src/ledger/seal/key-store.ts";
 import { lastSealedEntry } from "../../src/ledger/seal/trail.ts";
 import type { Context } from "../../src/operations/context.ts";
 import {
@@ -46,18 +46,18 @@ function keepTwins({ log }: Context, witness: Witness, dataDir: string): void {
 }
 
 export function protectLedger(
-  context: Context & { signet?: Signet },
+  context: Context & { keyStore?: KeyStore },
   settings: Settings,
   address: string,
   isService: boolean,
 ): void {
-  const { ledger, signet } = context;
+  const { ledger, keyStore } = context;
   const witness = openWitness(context, settings, address, isService);
   keepTwins(context, witness, settings.dataDir);
   protect(ledger, {
     address,
     witness,
-    lastSealed: async () => signet && lastSealedEntry(ledger, signet),
+    lastSealed: async () => keyStore && lastSealedEntry(ledger, keyStore),
     replicas: settings.replicas,
     recovery: {
       recordLoss: (ledger, loss) => recordRewind({ ...context, ledger }, loss),

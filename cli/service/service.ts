@@ -106,9 +106,9 @@ async function startRoles(
   );
   if (fix) context.log.warn(`Redis: ${promise} ${fix}`);
   stops.push(await followRedis(context));
-  stops.push(startSealing(context, context.signet));
+  stops.push(startSealing(context, context.keyStore));
   if (roles.has("worker"))
-    stops.push(startCheckingSeal(context, context.signet));
+    stops.push(startCheckingSeal(context, context.keyStore));
   stops.push(followConfig(context, settings));
   const sockets = roles.has("chat") ? answerForOwnSockets(context) : undefined;
   let metrics: Metrics | undefined;

@@ -8,7 +8,7 @@ import { CUT } from "../calls/lost.ts";
 import { maskArgs, maskNames, maskOptional } from "../calls/masking.ts";
 import type { Json } from "../input/json.ts";
 import type { Reason, Verdict } from "../policy/verdict.ts";
-import { reaching } from "./redis/connection.ts";
+import { orUnavailable } from "./redis/connection.ts";
 
 export const CALL_LOG_KEY = "desk:calls";
 export const CALL_LOG_LENGTH = 100_000;
@@ -95,5 +95,5 @@ export class CallLog {
 /** The id of the latest entry, which changes with each call that is logged. */
 export async function lastLoggedCall({ redis }: { redis: Redis }) {
   const latest = redis.xrevrange(CALL_LOG_KEY, "+", "-", "COUNT", 1);
-  return (await reaching(latest))[0]?.[0];
+  return (await orUnavailable(latest))[0]?.[0];
 }

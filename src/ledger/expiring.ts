@@ -1,5 +1,5 @@
 import type { Redis } from "ioredis";
-import { reaching } from "./redis/connection.ts";
+import { orUnavailable } from "./redis/connection.ts";
 
 // A full Redis must still take these: a sign-in or a form may be someone's way to deny a call.
 const SET_EVEN_IF_FULL = `#!lua flags=allow-oom
@@ -25,28 +25,28 @@ export class ExpiringStore<Value> {
   }
 
   async get(redis: Redis, id: string): Promise<Value | undefined> {
-    const json = await reaching(redis.get(this.#prefix + id));
+    const json = await orUnavailable(redis.get(this.#prefix + id));
     return json === null ? undefined : JSON.parse(json);
   }
 
   /** Reads and deletes in one step, so only the first to ask gets the value. */
   async take(redis: Redis, id: string): Promise<Value | undefined> {
-    const json = await reaching(redis.getdel(this.#prefix + id));
+    const json = await orUnavailable(redis.getdel(this.#prefix + id));
     return json === null ? undefined : JSON.parse(json);
   }
 
   async delete(redis: Redis, id: string): Promise<void> {
-    await reaching(redis.del(this.#prefix + id));
+    await orUnavailable(redis.del(this.#prefix + id));
   }
 
   async expireIn(redis: Redis, id: string, ms: number): Promise<void> {
-    await reaching(redis.pexpire(this.#prefix + id, ms));
+    await orUnavailable(redis.pexpire(this.#prefix + id, ms));
   }
 
   async #write(redis: Redis, id: string, value: Value, ...options: string[]) {
     const args = [JSON.stringify(value), "PX", this.#lifetimeMs, ...options];
     const reply = redis.eval(SET_EVEN_IF_FULL, 1, this.#prefix + id, ...args);
-    return (await reaching(reply)) !== null;
+    return (await orUnavailable(reply)) !== null;
   }
 }
 
@@ -59,5 +59,5 @@ export async function keepFor(
 ): Promise<boolean> {
   const options = ["PX", life, ...(ifAbsent ? ["NX"] : [])];
   const reply = redis.eval(SET_EVEN_IF_FULL, 1, key, value, ...options);
-  return (await reaching(reply)) !== null;
+  return (await orUnavailable(reply)) !== null;
 }

@@ -21,7 +21,7 @@ import {
   type RawEntry,
 } from "./events.ts";
 import { Reader, recordFound, recordOf } from "./reader.ts";
-import { checkWritable, reaching } from "./redis/connection.ts";
+import { checkWritable, orUnavailable } from "./redis/connection.ts";
 import { Transaction } from "./transaction.ts";
 import {
   DIRECTORY_KEY,
@@ -89,7 +89,9 @@ export class Ledger {
   }
 
   /** As `transact`, for background work. It answers nobody, so it waits for nothing if it writes nothing. */
-  upkeep(decide: (tx: Transaction) => Promise<void>): Promise<void> {
+  transactInBackground(
+    decide: (tx: Transaction) => Promise<void>,
+  ): Promise<void> {
     return this.#run(decide, () => "nothing");
   }
 
@@ -168,7 +170,7 @@ export class Ledger {
       const evenIfFull = passesWhenFull(tx.events);
       const listed = keeper && need === "brake" ? listUnconfirmed(steps) : [];
       const all = [...(keeper?.guards() ?? []), ...steps, ...listed];
-      outcome = await reaching(commit(this.redis, all, { evenIfFull }));
+      outcome = await orUnavailable(commit(this.redis, all, { evenIfFull }));
       await this.files?.checkInPlace();
     }
     if (outcome === "full") throw tx.refusalWhenFull();
@@ -186,8 +188,8 @@ export class Ledger {
   }
 
   /** Has any loss of history recorded now, and not at the next release or within a second. */
-  async noticeLoss(): Promise<void> {
-    await this.keeper?.noticeLoss();
+  async checkHistory(): Promise<void> {
+    await this.keeper?.checkHistory();
   }
 
   /** Refuses unless a write would succeed, and would last. */
@@ -234,7 +236,9 @@ export class Ledger {
 
   /** For small tables. */
   async getAll<T>(table: Table<T>): Promise<Map<string, T>> {
-    const all = Object.entries(await reaching(this.redis.hgetall(table.key)));
+    const all = Object.entries(
+      await orUnavailable(this.redis.hgetall(table.key)),
+    );
     return new Map(all.map(([id, json]) => [id, JSON.parse(json)]));
   }
 
@@ -246,7 +250,7 @@ export class Ledger {
   /** The first `count` ids of an index with their scores, and how many it holds. */
   async head(index: string, count: number) {
     const key = INDEX_PREFIX + index;
-    const [flat, size] = await reaching(
+    const [flat, size] = await orUnavailable(
       Promise.all([
         this.redis.zrange(key, 0, String(count - 1), "WITHSCORES"),
         this.redis.zcard(key),
@@ -261,23 +265,23 @@ export class Ledger {
     min: number | "-inf" = "-inf",
     max: number | "+inf" = "+inf",
   ) {
-    return reaching(this.redis.zcount(INDEX_PREFIX + index, min, max));
+    return orUnavailable(this.redis.zcount(INDEX_PREFIX + index, min, max));
   }
 
   async indexNames(): Promise<string[]> {
-    const keys = await reaching(this.redis.smembers(DIRECTORY_KEY));
+    const keys = await orUnavailable(this.redis.smembers(DIRECTORY_KEY));
     return keys.map((key) => key.slice(INDEX_PREFIX.length));
   }
 
   /** The latest entry. It never moves to the archive. Reading it refuses a ledger that a later release wrote. */
   async last(): Promise<Entry | undefined> {
     const latest = this.redis.xrevrange(STREAM_KEY, "+", "-", "COUNT", 1);
-    return (await reaching(latest)).map(entryOf)[0];
+    return (await orUnavailable(latest)).map(entryOf)[0];
   }
 
   /** Whether Redis has the entry, or the archive has passed it. It opens no file. */
   async hasReached(id: string): Promise<boolean> {
-    const found = await reaching(this.redis.xrange(STREAM_KEY, id, id));
+    const found = await orUnavailable(this.redis.xrange(STREAM_KEY, id, id));
     if (found.length > 0) return true;
     const head = recordOf<Head>(await this.archive.head());
     return isFrom(id, head?.newest.ends[STREAM_KEY] ?? NO_ENTRY);
@@ -300,7 +304,7 @@ export class Ledger {
   > {
     for (let start = from; ; ) {
       const [reply, json] = await Promise.all([
-        reaching(this.redis.xrange(key, start, to, "COUNT", count)),
+        orUnavailable(this.redis.xrange(key, start, to, "COUNT", count)),
         this.archive.head(),
       ]);
       // ioredis keeps a reply for long enough to get it into V8's old generation, which is slow to clear.
@@ -321,7 +325,7 @@ export class Ledger {
   /** What Redis has of any stream, with a page in memory at a time. */
   async *stream(key: string, from: string): AsyncGenerator<RawEntry> {
     for (let start = from; ; ) {
-      const page = await reaching(
+      const page = await orUnavailable(
         this.redis.xrange(key, start, "+", "COUNT", PAGE),
       );
       yield* page;

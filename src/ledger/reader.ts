@@ -1,6 +1,6 @@
 import type { Redis } from "ioredis";
 import { type Archive, archiveHead, HEAD } from "./archive/archive.ts";
-import { reaching } from "./redis/connection.ts";
+import { orUnavailable } from "./redis/connection.ts";
 import { INDEX_PREFIX, type Table } from "./views/table.ts";
 
 type Records = Map<string, string>;
@@ -62,7 +62,7 @@ export class Reader {
   /** The ids in an index with a score up to `maxScore`, lowest first. */
   ids(index: string, maxScore: number | "+inf" = "+inf"): Promise<string[]> {
     const key = INDEX_PREFIX + index;
-    return reaching(this.#redis.zrangebyscore(key, "-inf", maxScore));
+    return orUnavailable(this.#redis.zrangebyscore(key, "-inf", maxScore));
   }
 
   async #sendSoon(wanted: Map<string, Set<string>>) {
@@ -77,7 +77,7 @@ export class Reader {
   }
 
   async #fetch(key: string, ids: string[]): Promise<Records> {
-    const found = await reaching(this.#redis.call("hmget", [key, ...ids]));
+    const found = await orUnavailable(this.#redis.call("hmget", [key, ...ids]));
     const values = found as (string | null)[];
     return new Map(ids.map((id, index) => [id, values[index] ?? ""]));
   }

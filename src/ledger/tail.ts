@@ -4,7 +4,7 @@ import type { Logger } from "pino";
 import { archiveHead, HEAD, lastArchived } from "./archive/archive.ts";
 import { compareIds } from "./archive/range.ts";
 import { entryOf, isAbout, isHoldEvent, type LedgerEvent } from "./events.ts";
-import { checkWritable, connectPatiently } from "./redis/connection.ts";
+import { checkWritable, connectWithOfflineQueue } from "./redis/connection.ts";
 import { STREAM_KEY } from "./views/table.ts";
 
 /** Wakes the requests that wait on holds and findings, and open pages. However many there are, it is one XREAD on one connection. */
@@ -17,7 +17,7 @@ export class Tail {
 
   /** `from` is the id of the last entry that is old news. */
   constructor(address: string, from: string, log: Logger) {
-    this.#redis = connectPatiently(address);
+    this.#redis = connectWithOfflineQueue(address);
     this.#log = log;
     void this.#follow(from);
   }

@@ -12,8 +12,8 @@ import {
 import {
   INDEX_PREFIX,
   indexesOf,
-  type Notes,
   nameOfRecord,
+  type SideTable,
   type Table,
   type View,
 } from "./views/table.ts";
@@ -77,12 +77,12 @@ export class Transaction {
   }
 
   /** Undefined removes the note. */
-  note<T>(table: Notes<T>, id: string, record: T | undefined): void {
+  put<T>(table: SideTable<T>, id: string, record: T | undefined): void {
     this.#notes.push(["put", table.key, id, jsonOf(record)]);
   }
 
   /** Refuses the transaction if `limit` ids in the index have a score above `score`. */
-  needRoom(
+  requireCapacity(
     index: string,
     score: number,
     limit: number,

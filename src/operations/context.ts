@@ -2,14 +2,14 @@ import type { Logger } from "pino";
 import type { Config } from "../config/config.ts";
 import type { CallLog } from "../ledger/call-log.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import type { Signet } from "../ledger/seal/signet.ts";
+import type { KeyStore } from "../ledger/seal/key-store.ts";
 import type { Directory } from "../team/chat-groups.ts";
 
 /** What every operation works with. */
 export interface Context {
   ledger: Ledger;
   /** Without one, nothing is sealed. */
-  signet?: Signet;
+  keyStore?: KeyStore;
   callLog: CallLog;
   /** Replaced whenever the team file or the policy changes. */
   config: Config;

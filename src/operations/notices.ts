@@ -2,13 +2,13 @@ import { randomUUID } from "node:crypto";
 import type { Notice } from "../desk/notice.ts";
 import type { Finding } from "../findings/finding.ts";
 import type { Transaction } from "../ledger/transaction.ts";
-import { notes } from "../ledger/views/table.ts";
+import { sideTable } from "../ledger/views/table.ts";
 import { quietUntil } from "../team/quiet.ts";
 import { audienceOf } from "../team/team.ts";
 import type { Context } from "./context.ts";
-import { forEachApart } from "./for-each-apart.ts";
+import { forEachSettled } from "./for-each-settled.ts";
 
-const heldBack = notes<{ person: string; notice: Notice }>("held-back");
+const heldBack = sideTable<{ person: string; notice: Notice }>("held-back");
 
 const NAMED_IN_ALERT = 20;
 
@@ -28,7 +28,7 @@ export function notify(
   } else {
     // One digest stands for all that fell in the night.
     const id = notice.kind === "digest" ? `digest ${name}` : randomUUID();
-    tx.note(heldBack, id, { person: name, notice });
+    tx.put(heldBack, id, { person: name, notice });
   }
   return true;
 }
@@ -60,17 +60,17 @@ export function alert(
 
 /** A digest that is due now makes one from the night needless. */
 export function dropHeldBackDigest(tx: Transaction, person: string): void {
-  tx.note(heldBack, `digest ${person}`, undefined);
+  tx.put(heldBack, `digest ${person}`, undefined);
 }
 
 export async function releaseHeldBack(context: Context): Promise<void> {
   const all = await context.ledger.getAll(heldBack);
-  await forEachApart(all, async ([id, held]) => {
+  await forEachSettled(all, async ([id, held]) => {
     const person = context.config.team.people.get(held.person);
     if (person && quietUntil(person, context.now()) !== undefined) return;
     await context.ledger.transact(async (tx) => {
       if (!(await tx.get(heldBack, id))) return;
-      tx.note(heldBack, id, undefined);
+      tx.put(heldBack, id, undefined);
       notify(context, tx, held.person, held.notice);
     });
   });

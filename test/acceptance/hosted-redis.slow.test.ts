@@ -1,7 +1,7 @@
 // The whole service on the Redis that a company runs: behind Sentinels, or managed by a provider.
 import { Queue } from "bullmq";
 import { expect, onTestFinished, test } from "vitest";
-import { connectPatiently } from "../../src/ledger/redis/connection.ts";
+import { connectWithOfflineQueue } from "../../src/ledger/redis/connection.ts";
 import { MAIL, POLICY, TEAM } from "../support/desk.ts";
 import { startRedis } from "../support/redis.mjs";
 import { startSentinels } from "../support/sentinel.mjs";
@@ -20,7 +20,9 @@ async function deskOn(env) {
     startService({ team: TEAM, policy: POLICY, env }),
   );
   const [agent, lead] = [await service.agent(), await service.person("lead")];
-  const connection = connectPatiently(env.DESK_QUEUE_URL ?? env.REDIS_URL);
+  const connection = connectWithOfflineQueue(
+    env.DESK_QUEUE_URL ?? env.REDIS_URL,
+  );
   onTestFinished(() => connection.disconnect());
   const [intake, decisions] = ["desk-intake", "desk-decisions-runtime"].map(
     (name) => new Queue(name, { connection }).on("error", () => {}),
@@ -127,7 +129,7 @@ test.each([
     await closing(
       startRedis({ more: ["--replicaof", "127.0.0.1", redis.port] }),
     );
-    const admin = connectPatiently(redis.url);
+    const admin = connectWithOfflineQueue(redis.url);
     onTestFinished(() => admin.disconnect());
     await expect.poll(() => admin.info(), SOON).toContain("state=online");
     const desk = await deskOn({

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Witness } from "../../src/ledger/durability/witness.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
-import { Signet } from "../../src/ledger/seal/signet.ts";
+import { KeyStore } from "../../src/ledger/seal/key-store.ts";
 import {
   recordArchiveFolder,
   requireServicesFolder,
@@ -21,7 +21,7 @@ test("a command may archive into the service's folder by any path, and into no o
     mkdirSync(dataDir, { recursive: true });
     new Witness(dataDir, "");
     const ledger = new Ledger(redis, { archiveDir: join(dataDir, "archive") });
-    return { ...desk, ledger, signet: new Signet(dataDir) };
+    return { ...desk, ledger, keyStore: new KeyStore(dataDir) };
   };
   await recordArchiveFolder(inFolder("data"));
   symlinkSync(join(root, "data"), join(root, "link"));

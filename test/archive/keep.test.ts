@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { findingId } from "../../src/findings/finding.ts";
-import { Signet } from "../../src/ledger/seal/signet.ts";
+import { KeyStore } from "../../src/ledger/seal/key-store.ts";
 import { holds, VIEWS } from "../../src/ledger/views/views.ts";
 import { MOVABLES } from "../../src/operations/archive/finished.ts";
 import { gather } from "../../src/operations/holds/batches.ts";
@@ -35,7 +35,7 @@ async function sizesIn(redis) {
 test("with keep, no key of Redis grows", async () => {
   const { desk, redis, hold, click, ask, job, report, pass, folder } =
     await start(keeping("30d"));
-  desk.signet = new Signet(dirname(folder));
+  desk.keyStore = new KeyStore(dirname(folder));
   async function month(n) {
     const ids = [];
     for (const fate of ["used", "denied", "granted", "expired"])

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { outlineOfPolicy } from "../../src/changes/policy/outline.ts";
 import { isOnDesk } from "../../src/findings/finding.ts";
-import { notes } from "../../src/ledger/views/table.ts";
+import { sideTable } from "../../src/ledger/views/table.ts";
 import { openFaults } from "../../src/operations/findings/faults.ts";
 import {
   logWithChanges,
@@ -232,7 +232,11 @@ test("an edit is compared with what this release makes of the last version, not 
   const { desk, start, items } = await started(unstated);
   const open = configOf(TEAM, "policy: { default_mode: allow_all }");
   await desk.ledger.transact(async (tx) =>
-    tx.note(notes("config-outlines"), "policy", outlineOfPolicy(open.policy)),
+    tx.put(
+      sideTable("config-outlines"),
+      "policy",
+      outlineOfPolicy(open.policy),
+    ),
   );
   const upgraded = await start(unstated);
   upgraded.config = open;

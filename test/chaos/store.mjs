@@ -2,7 +2,7 @@
 import { cpSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Redis } from "ioredis";
-import { connectPatiently } from "../../dist/src/ledger/redis/connection.js";
+import { connectWithOfflineQueue } from "../../dist/src/ledger/redis/connection.js";
 import { startRedis } from "../support/redis.mjs";
 import { startSentinels } from "../support/sentinel.mjs";
 
@@ -81,7 +81,7 @@ async function startReplicated(run) {
     replicas: REPLICAS,
     downAfter: DOWN_AFTER,
   });
-  const client = connectPatiently(rig.url);
+  const client = connectWithOfflineQueue(rig.url);
   let primary = await rig.primary();
   const replicas = () => rig.servers.filter((one) => one !== primary);
   const follow = (server) =>

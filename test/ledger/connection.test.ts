@@ -3,15 +3,15 @@ import { createServer } from "node:tls";
 import { expect, onTestFinished, test } from "vitest";
 import {
   connect,
-  connectPatiently,
-  reaching,
+  connectWithOfflineQueue,
+  orUnavailable,
 } from "../../src/ledger/redis/connection.ts";
 import { operatedRedis } from "../support/refusing-redis.ts";
 
 const DIALS = {
   requests: (address) => connect(address).catch(() => {}),
   "blocking reads"(address) {
-    const redis = connectPatiently(address);
+    const redis = connectWithOfflineQueue(address);
     onTestFinished(() => redis.disconnect());
   },
 };
@@ -36,7 +36,7 @@ test.each(
 
 test("any other refusal by Redis is quoted, without the command's arguments", async () => {
   const { admin } = await operatedRedis();
-  await expect(reaching(admin.call("NOSUCH", "secret"))).rejects.toThrow(
+  await expect(orUnavailable(admin.call("NOSUCH", "secret"))).rejects.toThrow(
     "Redis refused a command (ERR unknown command 'NOSUCH').",
   );
 });

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { protectLedger } from "../../cli/service/protect.ts";
 import { Witness } from "../../src/ledger/durability/witness.ts";
 import { extend } from "../../src/ledger/seal/chain.ts";
-import { Signet } from "../../src/ledger/seal/signet.ts";
+import { KeyStore } from "../../src/ledger/seal/key-store.ts";
 import { lastSealedEntry } from "../../src/ledger/seal/trail.ts";
 import { archiveBefore } from "../../src/operations/archive/archive.ts";
 import { revokeTokens } from "../../src/operations/oversight/tokens.ts";
@@ -22,7 +22,7 @@ test("a revocation is remembered outside Redis even if the reply to its commit i
   const settings = { dataDir, redisUrl: address };
   vi.stubEnv("XDG_STATE_HOME", join(dataDir, "state"));
   protectLedger(desk, settings, address, false);
-  await desk.ledger.noticeLoss();
+  await desk.ledger.checkHistory();
   const socket = redis.stream;
   const write = socket.write.bind(socket);
   socket.write = (data) =>
@@ -65,9 +65,9 @@ test("another ledger's sealed head is not looked for in one that has an archive"
     { id: "0-0", count: 0, link: "" },
     { id: "9999999999999-0", digest: "" },
   );
-  new Signet(folder, undefined, "redis://other").remember([head]);
+  new KeyStore(folder, undefined, "redis://other").remember([head]);
   const seenAt = (at) =>
-    lastSealedEntry(desk.ledger, new Signet(folder, undefined, at));
+    lastSealedEntry(desk.ledger, new KeyStore(folder, undefined, at));
   expect(await seenAt("redis://other")).toBe(head.id);
   expect(await seenAt(address)).toBeUndefined();
 });

@@ -10,7 +10,7 @@ import {
 } from "vitest";
 import {
   connect,
-  connectPatiently,
+  connectWithOfflineQueue,
 } from "../../src/ledger/redis/connection.ts";
 import { Queues } from "../../worker/queues.ts";
 import { startSentinels } from "../support/sentinel.mjs";
@@ -27,7 +27,7 @@ const refusalOf = (url) =>
 /** One connection of each kind. The function that it gives waits until all work on that server. */
 async function connectAll(url) {
   const requests = await connect(url);
-  const reads = connectPatiently(url);
+  const reads = connectWithOfflineQueue(url);
   const queues = new Queues(url, pino({ level: "silent" }));
   const done = [];
   const worker = queues.work("jobs", async ({ name }) => done.push(name));

@@ -35,7 +35,7 @@ async function freshDesk() {
             report: { title: key, severity: "P3", for: audience },
           });
         }
-        tx.note(lastRuns, source, { ranAt: at, reports: 1 });
+        tx.put(lastRuns, source, { ranAt: at, reports: 1 });
       });
       made.pass(MINUTE);
     },

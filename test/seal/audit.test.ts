@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Signet } from "../../src/ledger/seal/signet.ts";
+import { KeyStore } from "../../src/ledger/seal/key-store.ts";
 import { readAudit } from "../../src/operations/oversight/look-back.ts";
 import { DAY } from "../../src/time/duration.ts";
 import { KEY, newFolder, useSealedDesks } from "./rig.ts";
@@ -18,11 +18,11 @@ async function weeklyDesk() {
   const made = await sealedDesk();
   const entries = await made.read();
   await made.redis.del("desk:ledger", "desk:seals");
-  made.desk.signet = new Signet(newFolder());
+  made.desk.keyStore = new KeyStore(newFolder());
   const timeOf = (week) => Date.now() - (10 - week) * 7 * DAY;
   for (const [week, [, fields]] of entries.entries()) {
     await made.redis.xadd("desk:ledger", `${timeOf(week)}-0`, ...fields);
-    await made.seal(made.desk.signet);
+    await made.seal(made.desk.keyStore);
   }
   return { ...made, timeOf };
 }
@@ -48,8 +48,8 @@ test("an audit checks the seal of its own period", async () => {
 test("with no key an audit says that it could not check, and seals by another key do not pass", async () => {
   const { desk } = await sealedDesk();
   const warning = expect.stringContaining("sealed with the key");
-  desk.signet = new Signet(newFolder());
+  desk.keyStore = new KeyStore(newFolder());
   expect(await endOfAudit(desk)).toEqual({ isBroken: false, warning });
-  desk.signet = new Signet(newFolder(), KEY);
+  desk.keyStore = new KeyStore(newFolder(), KEY);
   expect(await endOfAudit(desk)).toEqual({ isBroken: true, warning });
 });

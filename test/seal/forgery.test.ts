@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Ledger } from "../../src/ledger/ledger.ts";
 import { rebuild, verify } from "../../src/ledger/replay/verify.ts";
-import { Signet } from "../../src/ledger/seal/signet.ts";
+import { KeyStore } from "../../src/ledger/seal/key-store.ts";
 import { archiveBefore } from "../../src/operations/archive/archive.ts";
 import { recordRewind } from "../../src/operations/oversight/rewind.ts";
 import { reseal } from "../../src/operations/oversight/seal.ts";
@@ -79,10 +79,10 @@ test.each([
 });
 
 test("rebuild refuses a forgery, and leaves the views as they were", async () => {
-  const { desk, redis, signet, edit, ids } = await sealedDesk();
+  const { desk, redis, keyStore, edit, ids } = await sealedDesk();
   const before = await redis.hgetall("desk:view:args");
   await edit((all) => raiseAmount(all[5]));
-  for (const options of [{ signet }, {}])
+  for (const options of [{ keyStore }, {}])
     await expect(rebuild(desk.ledger, options)).rejects.toThrow(ids[5]);
   expect(await redis.hgetall("desk:view:args")).toEqual(before);
 });
@@ -115,14 +115,14 @@ test("a forgery does not pass for a restore by cutting the last event too", asyn
 });
 
 test("nor by moving every event to another id", async () => {
-  const { redis, edit, seal, signet } = await sealedDesk();
+  const { redis, edit, seal, keyStore } = await sealedDesk();
   const entry = await redis.xadd(
     LEDGER,
     `${Date.now() + 3_600_000}-0`,
     ...(await redis.xrange(LEDGER, "-", "+"))[0][1],
   );
   await seal();
-  expect(signet.recall().heads.at(-1).id).toBe(entry);
+  expect(keyStore.recall().heads.at(-1).id).toBe(entry);
   await edit((all) => {
     for (const [at, one] of all.entries())
       one[0] = one[0].replace(/\d+$/, String(50 + at));
@@ -144,19 +144,19 @@ test("a forgery that is sealed with the forger's own key fails", async () => {
   const kept = await seal();
   await edit((all) => raiseAmount(all[5]));
   await redis.del(SEALS);
-  const forger = new Signet(newFolder());
+  const forger = new KeyStore(newFolder());
   await seal(forger);
   expect((await check()).fault).toMatchObject({ event: ids[4] });
-  expect((await check({ signet: forger, kept })).fault.problem).toBe("head");
+  expect((await check({ keyStore: forger, kept })).fault.problem).toBe("head");
 });
 
 test("a broken seal is accepted only on demand, and the record says so for good", async () => {
-  const { desk, signet, edit, hold, seal, check, faults, ids } =
+  const { desk, keyStore, edit, hold, seal, check, faults, ids } =
     await sealedDesk();
   const kept = await seal();
   await edit((all) => raiseAmount(all[5]));
-  await expect(reseal(desk, signet)).rejects.toThrow("--accept-changes");
-  await reseal(desk, signet, { acceptChanges: true });
+  await expect(reseal(desk, keyStore)).rejects.toThrow("--accept-changes");
+  await reseal(desk, keyStore, { acceptChanges: true });
   await hold();
   await seal();
   expect(await check()).toMatchObject({
@@ -169,15 +169,15 @@ test("a broken seal is accepted only on demand, and the record says so for good"
 });
 
 test("accepting a ledger from which a use was removed gives no second yes", async () => {
-  const { desk, signet, edit, seal, ask, click } = await sealedDesk();
+  const { desk, keyStore, edit, seal, ask, click } = await sealedDesk();
   await click("lead", (await ask()).execution_id);
   expect((await ask()).status).toBe("approved");
   await ask({ connector: "gmail", action: "send", args: { to: "later" } });
   await seal();
   const isUse = ([, fields]) => fields[3].includes("hold.used");
   await edit((all) => all.splice(all.findIndex(isUse), 1));
-  await reseal(desk, signet, { acceptChanges: true });
-  await rebuild(desk.ledger, { signet });
+  await reseal(desk, keyStore, { acceptChanges: true });
+  await rebuild(desk.ledger, { keyStore });
   expect((await ask()).status).toBe("pending_approval");
 });
 
@@ -189,7 +189,7 @@ async function archivingDesk(secret?) {
 }
 
 test("seals move to the archive with their events, and the chain is checked through it", async () => {
-  const { desk, redis, signet, archive, hold, seal, edit, read, check } =
+  const { desk, redis, keyStore, archive, hold, seal, edit, read, check } =
     await archivingDesk();
   const kept = await seal();
   await hold(2);
@@ -197,7 +197,7 @@ test("seals move to the archive with their events, and the chain is checked thro
   expect([await redis.xlen(LEDGER), await redis.xlen(SEALS)]).toEqual([1, 1]);
   await hold(2);
   await seal();
-  expect(await verify(desk.ledger, { signet, kept })).toMatchObject({
+  expect(await verify(desk.ledger, { keyStore, kept })).toMatchObject({
     events: 14,
     differences: [],
     seal: { sealed: { count: 14 }, fault: undefined },
@@ -216,20 +216,20 @@ test("a forgery is not archived", async () => {
 test("a new key vouches for the archive too", async () => {
   const { desk, archive, check } = await archivingDesk();
   await archive();
-  const signet = new Signet(newFolder());
-  await reseal(desk, signet);
-  expect((await check({ signet })).fault).toBeUndefined();
+  const keyStore = new KeyStore(newFolder());
+  await reseal(desk, keyStore);
+  expect((await check({ keyStore })).fault).toBeUndefined();
 });
 
 test("the oldest event in Redis is checked before it moves, and its change can be accepted", async () => {
-  const { desk, signet, archive, hold, edit, read, check } =
+  const { desk, keyStore, archive, hold, edit, read, check } =
     await archivingDesk();
   await archive();
   await hold(2);
   await edit((all) => raiseAmount(all[0]));
   const [[oldest]] = await read();
   await expect(archive()).rejects.toThrow(oldest);
-  await reseal(desk, signet, { acceptChanges: true });
+  await reseal(desk, keyStore, { acceptChanges: true });
   await archive();
   expect(await check()).toMatchObject({ fault: undefined, unsealed: 0 });
 });
@@ -258,11 +258,11 @@ test.each([0, 120])(
 );
 
 test("a resealing that the archive rules out is not recorded", async () => {
-  const { desk, signet, edit, archive, events } = await archivingDesk();
+  const { desk, keyStore, edit, archive, events } = await archivingDesk();
   await edit((all) => raiseAmount(all[2]));
-  desk.signet = undefined;
+  desk.keyStore = undefined;
   await archive();
-  await expect(reseal(desk, signet, { acceptChanges: true })).rejects.toThrow(
+  await expect(reseal(desk, keyStore, { acceptChanges: true })).rejects.toThrow(
     "broken at the archive",
   );
   expect(await events("ledger.resealed")).toEqual([]);
@@ -270,7 +270,7 @@ test("a resealing that the archive rules out is not recorded", async () => {
 
 test("a machine that was away through a restore and an archiving finds no broken seal", async () => {
   const { desk, snapshot, archive, hold, seal } = await archivingDesk(KEY);
-  const away = new Signet(newFolder(), KEY);
+  const away = new KeyStore(newFolder(), KEY);
   const restore = await snapshot();
   await hold(9);
   await seal(away);

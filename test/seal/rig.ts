@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { verify } from "../../src/ledger/replay/verify.ts";
+import { KeyStore } from "../../src/ledger/seal/key-store.ts";
 import { sealNow } from "../../src/ledger/seal/sealer.ts";
-import { Signet } from "../../src/ledger/seal/signet.ts";
 import { openFaults } from "../../src/operations/findings/faults.ts";
 import { MAIL, useDesks } from "../support/desk.ts";
 
@@ -24,14 +24,14 @@ export function useSealedDesks() {
   return async (secret?) => {
     const made = await freshDesk();
     const { desk, redis } = made;
-    const signet = new Signet(newFolder(), secret);
-    desk.signet = signet;
+    const keyStore = new KeyStore(newFolder(), secret);
+    desk.keyStore = keyStore;
     let amount = 100;
     const hold = async (count = 1) => {
       for (let n = 0; n < count; n++)
         await made.ask({ ...MAIL, args: { amount: amount++ } });
     };
-    const seal = (by = signet) => sealNow(desk.ledger, by);
+    const seal = (by = keyStore) => sealNow(desk.ledger, by);
     for (let n = 0; n < 3; n++) {
       await hold(3);
       await seal();
@@ -47,14 +47,14 @@ export function useSealedDesks() {
     };
     return {
       ...made,
-      signet,
+      keyStore,
       hold,
       seal,
       read,
       edit,
       ids: (await read()).map(([id]) => id),
       check: async (more?) =>
-        (await verify(desk.ledger, { signet, ...more })).seal,
+        (await verify(desk.ledger, { keyStore, ...more })).seal,
       faults: async () =>
         (await openFaults(desk)).map(({ key, report }) => ({ key, ...report })),
       /** Gives how to put all of Redis back as it is now. */

@@ -2,7 +2,7 @@ import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { protectLedger } from "../../cli/service/protect.ts";
-import { Signet } from "../../src/ledger/seal/signet.ts";
+import { KeyStore } from "../../src/ledger/seal/key-store.ts";
 import { reseal } from "../../src/operations/oversight/seal.ts";
 import {
   startCheckingSeal,
@@ -14,33 +14,33 @@ import { KEY, newFolder, raiseAmount, SEALS, useSealedDesks } from "./rig.ts";
 const sealedDesk = useSealedDesks();
 const soon = (read) => expect.poll(read, { timeout: 10_000 });
 
-function keepSealing(desk, signet = desk.signet) {
-  const stop = startSealing(desk, signet, 10);
+function keepSealing(desk, keyStore = desk.keyStore) {
+  const stop = startSealing(desk, keyStore, 10);
   onTestFinished(stop);
   return stop;
 }
 
 test("the key is made in a private file, and none of it is in Redis", async () => {
-  const { signet, read } = await sealedDesk(KEY);
+  const { keyStore, read } = await sealedDesk(KEY);
   expect(JSON.stringify(await read(SEALS))).not.toContain(KEY);
-  const own = new Signet(join(newFolder(), "data"));
-  expect(own.ensureKey().id).not.toBe(signet.key().id);
-  expect(new Signet(own.dataDir).ensureKey().id).toBe(own.key().id);
+  const own = new KeyStore(join(newFolder(), "data"));
+  expect(own.ensureKey().id).not.toBe(keyStore.key().id);
+  expect(new KeyStore(own.dataDir).ensureKey().id).toBe(own.key().id);
   expect(statSync(own.source).mode & 0o777).toBe(0o600);
 });
 
 test("machines that race to seal make one chain, which verifies all the while", async () => {
   const { desk, hold, check, faults } = await sealedDesk(KEY);
-  const signets = [1, 2, 3].map(() => new Signet(newFolder(), KEY));
-  const stops = signets.map((signet) => keepSealing(desk, signet));
+  const keyStores = [1, 2, 3].map(() => new KeyStore(newFolder(), KEY));
+  const stops = keyStores.map((keyStore) => keepSealing(desk, keyStore));
   const traffic = hold(120);
   for (let n = 0; n < 12; n++)
-    expect((await check({ signet: signets[n % 3] })).fault).toBeUndefined();
+    expect((await check({ keyStore: keyStores[n % 3] })).fault).toBeUndefined();
   await traffic;
   await Promise.all(stops.map((stop) => stop()));
   expect(await check()).toMatchObject({ sealed: { count: 130 }, unsealed: 0 });
   expect(await faults()).toEqual([]);
-  expect(signets[0].recall().heads.length).toBeLessThan(10);
+  expect(keyStores[0].recall().heads.length).toBeLessThan(10);
 });
 
 test("a full Redis takes seals", async () => {
@@ -67,14 +67,14 @@ test.each([
   ["no key", undefined],
 ])("a machine with %s says so, and adds nothing", async (_name, secret) => {
   const { desk, hold, seal, check, read, faults } = await sealedDesk();
-  const other = new Signet(newFolder(), secret);
+  const other = new KeyStore(newFolder(), secret);
   await hold();
   keepSealing(desk, other);
   await soon(faults).toMatchObject([
     { severity: "P1", detail: expect.stringContaining("DESK_SEAL_KEY") },
   ]);
   expect(await read(SEALS)).toHaveLength(3);
-  const { fault } = await check({ signet: other });
+  const { fault } = await check({ keyStore: other });
   expect(fault.problem).toBe("key");
   expect(fault.message).not.toContain("broken");
   await seal();
@@ -82,14 +82,14 @@ test.each([
 });
 
 test("after a lost key, reseal lets the service go on, and heads kept elsewhere still match", async () => {
-  const { desk, signet, hold, seal, check, faults, events } =
+  const { desk, keyStore, hold, seal, check, faults, events } =
     await sealedDesk();
   const kept = await seal();
-  expect(await reseal(desk, signet)).toBeUndefined();
-  rmSync(signet.source);
+  expect(await reseal(desk, keyStore)).toBeUndefined();
+  rmSync(keyStore.source);
   keepSealing(desk);
   await soon(faults).toHaveLength(1);
-  await reseal(desk, signet, { kept });
+  await reseal(desk, keyStore, { kept });
   await hold();
   await soon(() => check({ kept })).toMatchObject({
     fault: undefined,
@@ -102,13 +102,13 @@ test("after a lost key, reseal lets the service go on, and heads kept elsewhere 
 });
 
 test("another machine goes on after changes were accepted", async () => {
-  const { desk, signet, edit, seal, check } = await sealedDesk(KEY);
-  const other = new Signet(newFolder(), KEY);
+  const { desk, keyStore, edit, seal, check } = await sealedDesk(KEY);
+  const other = new KeyStore(newFolder(), KEY);
   await seal(other);
   await edit((all) => raiseAmount(all[5]));
-  const head = await reseal(desk, signet, { acceptChanges: true });
+  const head = await reseal(desk, keyStore, { acceptChanges: true });
   expect(await seal(other)).toEqual(head);
-  expect((await check({ signet: other })).fault).toBeUndefined();
+  expect((await check({ keyStore: other })).fault).toBeUndefined();
 });
 
 test("after a restore the loss is recorded once, verify says so, and a head from the lost span fails", async () => {
@@ -119,7 +119,7 @@ test("after a restore the loss is recorded once, verify says so, and a head from
   const restore = await snapshot();
   await hold(3);
   const lost = await seal();
-  const other = new Signet(newFolder(), KEY);
+  const other = new KeyStore(newFolder(), KEY);
   await seal(other);
   await restore();
   expect(await check()).toMatchObject({ fault: undefined, lost });
@@ -158,8 +158,12 @@ test("an earlier loss does not excuse a later cut", async () => {
 });
 
 test("remembered heads follow their ledger to another address, and a new ledger there is no loss", async () => {
-  const { redis, signet, edit, seal, tokenOf } = await sealedDesk();
-  const moved = new Signet(signet.dataDir, undefined, "redis://127.0.0.1:1");
+  const { redis, keyStore, edit, seal, tokenOf } = await sealedDesk();
+  const moved = new KeyStore(
+    keyStore.dataDir,
+    undefined,
+    "redis://127.0.0.1:1",
+  );
   await edit((all) => raiseAmount(all[5]));
   await redis.del(SEALS);
   await expect(seal(moved)).rejects.toMatchObject({ problem: "resealed" });
@@ -188,9 +192,9 @@ test("deleted seals over a forgery are a P0", async () => {
 });
 
 test("the worker finds an old event that has changed", async () => {
-  const { desk, signet, edit, faults, ids } = await sealedDesk();
+  const { desk, keyStore, edit, faults, ids } = await sealedDesk();
   await edit((all) => raiseAmount(all[2]));
-  onTestFinished(startCheckingSeal(desk, signet));
+  onTestFinished(startCheckingSeal(desk, keyStore));
   await soon(faults).toMatchObject([
     { severity: "P0", detail: expect.stringContaining(ids[2]) },
   ]);

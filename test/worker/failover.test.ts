@@ -142,7 +142,7 @@ test.each([
 
 test("a connection that closes before it is ready holds up no work for good", async () => {
   const { desk, queues, primary } = await replicated();
-  await desk.ledger.noticeLoss();
+  await desk.ledger.checkHistory();
   const { connection } = queues;
   primary.child.kill("SIGSTOP");
   connection.disconnect(true);

@@ -4,7 +4,7 @@
 import { Readable } from "node:stream";
 import { setFlagsFromString } from "node:v8";
 import { readFields } from "../../../src/input/fields.ts";
-import { Signet } from "../../../src/ledger/seal/signet.ts";
+import { KeyStore } from "../../../src/ledger/seal/key-store.ts";
 import {
   auditBatches,
   logBatches,
@@ -104,7 +104,7 @@ export function withSource(
   // V8 sees a page outlive one collection, and would make all later rows in the old generation.
   setFlagsFromString("--no-allocation-site-pretenuring");
   return withLedger((ledger, address) => {
-    const signet = new Signet(dataDir, sealKey, address);
-    return work(direct({ ledger, signet, now: Date.now, page: PAGE }));
+    const keyStore = new KeyStore(dataDir, sealKey, address);
+    return work(direct({ ledger, keyStore, now: Date.now, page: PAGE }));
   });
 }

@@ -24,7 +24,7 @@ import {
   describeAddress,
 } from "../../../src/ledger/redis/connection.ts";
 import { askSentinels } from "../../../src/ledger/redis/sentinel.ts";
-import { troubleOf } from "../../../src/ledger/redis/unreachable.ts";
+import { describeSentinelFailure } from "../../../src/ledger/redis/unreachable.ts";
 import { checkArchive } from "./archive.ts";
 import { checkRecordedFiles } from "./files.ts";
 import { checkHistory } from "./history.ts";
@@ -73,7 +73,9 @@ async function checkSentinels(name: string, text: string): Promise<Check> {
   const troubled = answers.filter((one) => !one.primary);
   const found = `${answers.length - troubled.length} of ${answers.length} answer`;
   if (troubled.length > 0) {
-    const troubles = troubled.map((one) => troubleOf(one, address.name));
+    const troubles = troubled.map((one) =>
+      describeSentinelFailure(one, address.name),
+    );
     return warned(name, `${found}.`, troubles.join(" "));
   }
   const named = answers.flatMap(({ primary }) => primary ?? []);

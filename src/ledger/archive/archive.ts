@@ -3,8 +3,8 @@
 import type { Redis } from "ioredis";
 import { Refusal } from "../../refusal.ts";
 import type { RawEntry } from "../events.ts";
-import { reaching } from "../redis/connection.ts";
-import { type Notes, STREAM_KEY } from "../views/table.ts";
+import { orUnavailable } from "../redis/connection.ts";
+import { type SideTable, STREAM_KEY } from "../views/table.ts";
 import {
   type Block,
   type Index,
@@ -24,7 +24,10 @@ export interface Head {
 }
 
 /** Its one record is `HEAD`. */
-export const archiveHead: Notes<Head> = { key: "desk:archive", isNotes: true };
+export const archiveHead: SideTable<Head> = {
+  key: "desk:archive",
+  isSideTable: true,
+};
 export const HEAD = "head";
 
 /** The id of the last entry that has left the ledger's stream, by the head's JSON. */
@@ -55,7 +58,7 @@ export class Archive {
 
   /** The head's JSON, or the empty string. Ask after looking in Redis: it then covers all that had left. */
   async head(): Promise<string> {
-    return (await reaching(this.#redis.hget(archiveHead.key, HEAD))) ?? "";
+    return (await orUnavailable(this.#redis.hget(archiveHead.key, HEAD))) ?? "";
   }
 
   /** The JSON that each record last moved with, or the empty string. What Redis has is newer. */

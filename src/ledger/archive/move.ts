@@ -7,7 +7,7 @@ import { messageOf, Refusal } from "../../refusal.ts";
 import { DAY } from "../../time/duration.ts";
 import type { Ledger } from "../ledger.ts";
 import { recordOf } from "../reader.ts";
-import { reaching } from "../redis/connection.ts";
+import { orUnavailable } from "../redis/connection.ts";
 import { archiveHead, HEAD, type Head } from "./archive.ts";
 import { type Contents, pack } from "./file.ts";
 
@@ -87,7 +87,8 @@ export async function moveOut(
       .map(([key, last]) => ({ key, last })),
   };
   // If no answer comes the script may have run, so the file must stay.
-  if (await reaching(redis.eval(SCRIPT, 0, JSON.stringify(plan)))) return true;
+  if (await orUnavailable(redis.eval(SCRIPT, 0, JSON.stringify(plan))))
+    return true;
   await rm(path);
   return false;
 }

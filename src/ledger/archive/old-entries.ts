@@ -2,7 +2,7 @@
 
 import { entryOf, isFromLaterRelease, type RawEntry } from "../events.ts";
 import { type Ledger, pairsOf } from "../ledger.ts";
-import { reaching } from "../redis/connection.ts";
+import { orUnavailable } from "../redis/connection.ts";
 import { STREAM_KEY } from "../views/table.ts";
 import { type Line, sizeOf } from "./file.ts";
 import { compareIds, isUpTo } from "./range.ts";
@@ -45,7 +45,7 @@ export async function oldEntries(
   const lines: Line[] = [];
   const newest = await ledger.last();
   if (!newest) return { lines };
-  const handled = await reaching(handledUpTo(ledger));
+  const handled = await orUnavailable(handledUpTo(ledger));
   let size = 0;
   for await (const raw of ledger.stream(STREAM_KEY, "-")) {
     const [id, fields] = raw;
@@ -64,10 +64,12 @@ export async function oldEntries(
 /** The time of the first event that the workers have yet to handle. They will read its hold, and every later one. */
 export async function unhandledSince(ledger: Ledger): Promise<number> {
   if (!(await ledger.last())) return Infinity;
-  const ends = await reaching(handledUpTo(ledger));
+  const ends = await orUnavailable(handledUpTo(ledger));
   const firsts = ends.map((end) => {
     const from = end.startsWith("(") ? end.slice(1) : `(${end}`;
     return ledger.redis.xrange(STREAM_KEY, from, "+", "COUNT", 1);
   });
-  return Math.min(...(await reaching(Promise.all(firsts))).flat().map(timeOf));
+  return Math.min(
+    ...(await orUnavailable(Promise.all(firsts))).flat().map(timeOf),
+  );
 }

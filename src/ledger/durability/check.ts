@@ -1,7 +1,7 @@
 // What a Redis would keep through a restart or a failover, in words for whoever runs it.
 import type { Redis } from "ioredis";
 import { Refusal } from "../../refusal.ts";
-import { checkWritable, reaching } from "../redis/connection.ts";
+import { checkWritable, orUnavailable } from "../redis/connection.ts";
 import { CLUSTER } from "../redis/failure.ts";
 import { isTooOld, tooOld } from "../redis/version.ts";
 import { quotas } from "./quota.ts";
@@ -37,7 +37,7 @@ const AFTER_A_LOSS: Record<Use, string> = {
 
 /** Hosted services forbid CONFIG, but not INFO. */
 async function readInfo(redis: Redis) {
-  return fieldsOf(await reaching(redis.info()));
+  return fieldsOf(await orUnavailable(redis.info()));
 }
 
 /** Refuses a Redis that is too old or is a cluster. It runs no script. */
@@ -59,7 +59,7 @@ async function readAppendfsync(redis: Redis): Promise<string | undefined> {
 /** One that is being replaced, as after a failover, still counts. `waitFor` is DESK_REPLICAS. */
 async function expectsReplica(redis: Redis, waitFor?: number) {
   if (waitFor !== undefined) return waitFor > 0;
-  return (await reaching(redis.exists(quotas.key))) === 1;
+  return (await orUnavailable(redis.exists(quotas.key))) === 1;
 }
 
 /**
@@ -170,7 +170,7 @@ export async function checkDurability(
   await refuseUnsupported(redis);
   await checkWritable(redis);
 
-  const reply = await reaching(redis.info());
+  const reply = await orUnavailable(redis.info());
   const info = fieldsOf(reply);
   const appendfsync = await readAppendfsync(redis);
   const waited = await redis.wait(waitFor ?? 0, 1000).catch(() => undefined);

@@ -1,8 +1,11 @@
 import type { Redis } from "ioredis";
+import { coalesce } from "../../time/coalesce.ts";
 import { SECOND } from "../../time/duration.ts";
-import { inRounds } from "../../time/rounds.ts";
 import type { Ledger } from "../ledger.ts";
-import { connectImpatiently, connectPatiently } from "../redis/connection.ts";
+import {
+  connectFailFast,
+  connectWithOfflineQueue,
+} from "../redis/connection.ts";
 
 type Work = () => Promise<unknown>;
 
@@ -18,10 +21,10 @@ export class Companion {
 
   /** `waits` is whether a command waits for a Redis that is away. */
   constructor(address: string, ledger?: Ledger, { waits = true } = {}) {
-    this.redis = (waits ? connectPatiently : connectImpatiently)(address);
+    this.redis = (waits ? connectWithOfflineQueue : connectFailFast)(address);
     this.#ledger = ledger;
     // Apart from its commands, which a replaced primary may refuse or never answer.
-    const keepUp = inRounds(() => this.catchUp());
+    const keepUp = coalesce(() => this.catchUp());
     this.#timer = setInterval(keepUp, SECOND).unref();
     void keepUp();
   }

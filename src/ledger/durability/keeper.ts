@@ -6,12 +6,12 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
 import { Refusal } from "../../refusal.ts";
+import { coalesce } from "../../time/coalesce.ts";
 import { SECOND } from "../../time/duration.ts";
-import { inRounds } from "../../time/rounds.ts";
 import type { Step } from "../commit.ts";
 import type { LedgerEvent } from "../events.ts";
 import type { Ledger } from "../ledger.ts";
-import { reaching } from "../redis/connection.ts";
+import { orUnavailable } from "../redis/connection.ts";
 import { STREAM_KEY } from "../views/table.ts";
 import { Lookout, type Recovery, type Sighting } from "./lookout.ts";
 import { Marks } from "./marks.ts";
@@ -206,13 +206,13 @@ export class Keeper {
 
   async #lastEntry(stay: Stay): Promise<string | undefined> {
     const latest = this.#redis.xrevrange(STREAM_KEY, "+", "-", "COUNT", 1);
-    const id = (await reaching(latest))[0]?.[0];
+    const id = (await orUnavailable(latest))[0]?.[0];
     if (this.isCurrent(stay)) return id;
     throw new ConnectionLost();
   }
 
   /** Has any loss of history recorded now. */
-  async noticeLoss(): Promise<void> {
+  async checkHistory(): Promise<void> {
     await this.#look();
   }
 
@@ -243,7 +243,7 @@ export class Keeper {
   async start(onFailure: (error: unknown) => void) {
     this.#lookout.process = randomUUID();
     await this.awaitRoll();
-    const follow = inRounds(() => this.#follow().catch(onFailure));
+    const follow = coalesce(() => this.#follow().catch(onFailure));
     const timer = setInterval(follow, LOOK_EVERY).unref();
     return () => {
       clearInterval(timer);

@@ -3,15 +3,15 @@
 import { randomUUID } from "node:crypto";
 import type { Redis } from "ioredis";
 import { isRecorded, type Loss } from "../../holds/rewind.ts";
+import { coalesce } from "../../time/coalesce.ts";
 import { SECOND } from "../../time/duration.ts";
-import { inRounds } from "../../time/rounds.ts";
 import { archiveHead, HEAD } from "../archive/archive.ts";
 import { timeOfEntry } from "../archive/range.ts";
 import { commit, type Step } from "../commit.ts";
 import { Ledger } from "../ledger.ts";
 import { jsonOf } from "../reader.ts";
-import { reaching } from "../redis/connection.ts";
-import { notes, STREAM_KEY } from "../views/table.ts";
+import { orUnavailable } from "../redis/connection.ts";
+import { STREAM_KEY, sideTable } from "../views/table.ts";
 import { ALL_PAUSES, pauses } from "../views/views.ts";
 import { guardFor, type Marks } from "./marks.ts";
 import { nextQuota, type Quota, quotas } from "./quota.ts";
@@ -22,8 +22,8 @@ import type { Mark, Witness } from "./witness.ts";
 /** How long another machine has to vouch for a new server. */
 const AWAITED_FOR = 8 * SECOND;
 
-const roll = notes<Signature>("roll");
-const ledgerIds = notes<string>("ledger");
+const roll = sideTable<Signature>("roll");
+const ledgerIds = sideTable<string>("ledger");
 const ONLY = "only";
 
 /** Each writes through the ledger given, which no keeper holds up, and does nothing that is done already. */
@@ -72,7 +72,7 @@ export class Lookout {
     });
   }
 
-  readonly look = inRounds(async (): Promise<Sighting> => {
+  readonly look = coalesce(async (): Promise<Sighting> => {
     const closings = this.#closings;
     const sighting = await this.#survey();
     if (closings === this.#closings) return sighting;
@@ -129,7 +129,7 @@ export class Lookout {
   async #has(marks: Mark[]): Promise<boolean> {
     if (marks.length === 0) return true;
     const guards = marks.map(guardFor);
-    return (await reaching(commit(this.#ledger.redis, guards))) !== "gone";
+    return (await orUnavailable(commit(this.#ledger.redis, guards))) !== "gone";
   }
 
   /** Has the loss of any mark recorded, and gives them all. */
@@ -164,7 +164,7 @@ export class Lookout {
 
   async #recordLoss(cause: Loss["cause"], lastKnown: number, server: Server) {
     // Others may have written since, on what was left.
-    const lastKept = await reaching(
+    const lastKept = await orUnavailable(
       this.#ledger.redis.xrevrange(STREAM_KEY, lastKnown, "-", "COUNT", 1),
     );
     const since = lastKept[0] && timeOfEntry(lastKept[0][0]);
@@ -202,7 +202,7 @@ export class Lookout {
     const known = await this.#ledger.get(ledgerIds, ONLY);
     if (known) return known;
     const { redis } = this.#ledger;
-    const first = await reaching(
+    const first = await orUnavailable(
       redis.xrange(STREAM_KEY, "-", "+", "COUNT", 1),
     );
     const id = first[0]?.[0] ?? randomUUID();
@@ -214,7 +214,9 @@ export class Lookout {
   }
 
   #write(steps: Step[]) {
-    return reaching(commit(this.#ledger.redis, steps, { evenIfFull: true }));
+    return orUnavailable(
+      commit(this.#ledger.redis, steps, { evenIfFull: true }),
+    );
   }
 
   /** After a clean stop, the ledger holds all that this process acknowledged, and nobody need wait for it. */

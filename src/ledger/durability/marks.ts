@@ -1,5 +1,5 @@
 import { messageOf, Refusal } from "../../refusal.ts";
-import { inRounds } from "../../time/rounds.ts";
+import { coalesce } from "../../time/coalesce.ts";
 import { compareIds, timeOfEntry } from "../archive/range.ts";
 import type { Step } from "../commit.ts";
 import { STREAM_KEY } from "../views/table.ts";
@@ -75,7 +75,7 @@ export class Marks {
     return this.#save();
   }
 
-  readonly #save = inRounds(async () => {
+  readonly #save = coalesce(async () => {
     await new Promise(setImmediate);
     const [before, entry] = [this.#saved, this.#own?.entry];
     if (!entry || entry === before?.entry) return;

@@ -1,7 +1,7 @@
 // How many replicas must have a write. A primary that has been replaced looks just like one whose
 // replicas have left, so the number is remembered, in Redis, and falls only slowly.
 import { SECOND } from "../../time/duration.ts";
-import { notes } from "../views/table.ts";
+import { sideTable } from "../views/table.ts";
 import type { Server } from "./server.ts";
 
 /** Longer than Sentinel leaves a replaced primary taking writes. */
@@ -18,7 +18,7 @@ export interface Quota {
 }
 
 /** Empty until the ledger has had a replica. */
-export const quotas = notes<Quota>("replicas");
+export const quotas = sideTable<Quota>("replicas");
 
 function quotaOn(server: Server, known: Quota | undefined): Quota {
   if (known?.server === server.id) return known;

@@ -2,17 +2,17 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
 import { messageOf, Refusal } from "../../refusal.ts";
+import { coalesce } from "../../time/coalesce.ts";
 import { SECOND } from "../../time/duration.ts";
-import { inRounds } from "../../time/rounds.ts";
 import { commit, teachCommit } from "../commit.ts";
-import { connect, reaching } from "../redis/connection.ts";
-import { notes } from "../views/table.ts";
+import { connect, orUnavailable } from "../redis/connection.ts";
+import { sideTable } from "../views/table.ts";
 import { ConnectionLost, readServer } from "./server.ts";
 
 const PATIENCE = 3 * SECOND;
 const ONE_WAIT = SECOND;
 
-const ticks = notes<string>("waits");
+const ticks = sideTable<string>("waits");
 
 /** The primary is there, and its replicas have not confirmed. */
 export class Unconfirmed extends Refusal {
@@ -35,7 +35,7 @@ export class Replicas {
   readonly #address: string;
   readonly #wanted: () => number;
   readonly #onServer: (id: string) => void;
-  readonly #round = inRounds(() => this.#wait());
+  readonly #round = coalesce(() => this.#wait());
   #line?: { redis: Redis; server: string };
   #isClosed = false;
 
@@ -102,7 +102,10 @@ export class Replicas {
       const tick = commit(redis, [["put", ticks.key, "last", randomUUID()]], {
         evenIfFull: true,
       });
-      const [{ id }] = await Promise.all([readServer(redis), reaching(tick)]);
+      const [{ id }] = await Promise.all([
+        readServer(redis),
+        orUnavailable(tick),
+      ]);
       if (line.server !== id) this.#onServer(id);
       line.server = id;
       const wanted = this.#wanted();
@@ -124,5 +127,5 @@ function unlessForbidden(error: unknown): Promise<never> | undefined {
   const isForbidden = /^(NOPERM|ERR (unknown|unsupported))/i.test(
     messageOf(error),
   );
-  return isForbidden ? undefined : reaching(Promise.reject(error));
+  return isForbidden ? undefined : orUnavailable(Promise.reject(error));
 }

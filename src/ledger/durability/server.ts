@@ -1,6 +1,6 @@
 import type { Redis } from "ioredis";
 import { Refusal } from "../../refusal.ts";
-import { reaching } from "../redis/connection.ts";
+import { orUnavailable } from "../redis/connection.ts";
 
 /** A replica answers its primary every second. */
 const MOST_LAG_SECONDS = 2;
@@ -27,7 +27,7 @@ export const onlineReplicasIn = (info: string): string[] =>
 
 export async function readServer(redis: Redis): Promise<Server> {
   const sections = [redis.info("server"), redis.info("replication")];
-  const info = (await reaching(Promise.all(sections))).join("\n");
+  const info = (await orUnavailable(Promise.all(sections))).join("\n");
   const field = fieldsOf(info);
   const now =
     Math.floor(Number(field("server_time_usec")) / 1000) || Date.now();

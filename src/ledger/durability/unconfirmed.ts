@@ -5,12 +5,12 @@ import { randomUUID } from "node:crypto";
 import type { Redis } from "ioredis";
 import { commit, type Step } from "../commit.ts";
 import { jsonOf } from "../reader.ts";
-import { reaching } from "../redis/connection.ts";
-import { nameOfRecord, notes } from "../views/table.ts";
+import { orUnavailable } from "../redis/connection.ts";
+import { nameOfRecord, sideTable } from "../views/table.ts";
 import { ALL_PAUSES, holds, pauses } from "../views/views.ts";
 
 /** By the name of a record or an index: an id of the latest brake that changed it. */
-const unconfirmed = notes<string>("unconfirmed");
+const unconfirmed = sideTable<string>("unconfirmed");
 
 const PAUSES = nameOfRecord(pauses.key, ALL_PAUSES);
 
@@ -30,7 +30,7 @@ export async function repeatsBrake(redis: Redis, read: string[]) {
   const isAboutHold = read.some((name) => name.startsWith(`${holds.key} `));
   const names = isAboutHold ? read.filter((name) => name !== PAUSES) : read;
   if (names.length === 0) return false;
-  const found = await reaching(
+  const found = await orUnavailable(
     redis.call("hmget", [unconfirmed.key, ...names]),
   );
   return (found as (string | null)[]).some(Boolean);
@@ -38,7 +38,9 @@ export async function repeatsBrake(redis: Redis, read: string[]) {
 
 /** Reads the list, and gives how to clear it once all that is stored by now is confirmed. */
 export async function readUnconfirmed(redis: Redis) {
-  const listed = Object.entries(await reaching(redis.hgetall(unconfirmed.key)));
+  const listed = Object.entries(
+    await orUnavailable(redis.hgetall(unconfirmed.key)),
+  );
   if (listed.length === 0) return undefined;
   const clear = ([name, brake]: [string, string]) => {
     const steps: Step[] = [
@@ -47,5 +49,5 @@ export async function readUnconfirmed(redis: Redis) {
     ];
     return commit(redis, steps, { evenIfFull: true });
   };
-  return () => reaching(Promise.all(listed.map(clear)));
+  return () => orUnavailable(Promise.all(listed.map(clear)));
 }

@@ -18,8 +18,8 @@ import {
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { shortHash } from "../../text/hash.ts";
+import { coalesce } from "../../time/coalesce.ts";
 import { SECOND } from "../../time/duration.ts";
-import { inRounds } from "../../time/rounds.ts";
 
 /** A file that was made this long after its name was chosen is a copy. */
 const COPIED_AFTER = 2 * SECOND;
@@ -156,7 +156,7 @@ export class Witness {
   }
 
   /** Makes what was added outlast a loss of power. */
-  readonly sync = inRounds(async () => {
+  readonly sync = coalesce(async () => {
     if (process.platform === "win32") return;
     const syncs = this.#folders.map(async (path) => {
       const folder = await open(path);

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { Redis } from "ioredis";
 import { Refusal } from "../../refusal.ts";
-import { inRounds } from "../../time/rounds.ts";
-import { reaching } from "../redis/connection.ts";
+import { coalesce } from "../../time/coalesce.ts";
+import { orUnavailable } from "../redis/connection.ts";
 import { causeIfDiskIsFull, LEAST_ROOM } from "./disk.ts";
 
 /** It reaches the append-only file, and leaves nothing in Redis. */
@@ -35,7 +35,7 @@ async function probe(redis: Redis, dataDir: string) {
     stats: statOf(path),
   }));
   const mark = randomUUID();
-  await reaching(redis.eval(PROBE, 1, "desk:probe", mark));
+  await orUnavailable(redis.eval(PROBE, 1, "desk:probe", mark));
   for (const { path, stats } of before) {
     if (!stats) continue;
     const end = createReadStream(path, { start: stats.size });
@@ -94,7 +94,7 @@ export class EmbeddedFiles {
     if (cause) throw new Refusal("unavailable", cause);
   }
 
-  readonly #findAgain = inRounds(async () => {
+  readonly #findAgain = coalesce(async () => {
     // A probe is a write, which on a full disk would end Redis.
     this.checkRoom();
     const found = await findAppendedFile(this.#redis, this.#dataDir);

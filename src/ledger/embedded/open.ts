@@ -4,8 +4,8 @@ import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { Redis } from "ioredis";
 import { prepareDataFolder } from "../../config/data-folder.ts";
+import { coalesce } from "../../time/coalesce.ts";
 import { SECOND } from "../../time/duration.ts";
-import { inRounds } from "../../time/rounds.ts";
 import {
   CLIENT_NAME,
   connect,
@@ -101,7 +101,7 @@ export async function openEmbedded(
   const { redis, files } = await reachOneWithFiles(dataDir);
 
   let isLeaving = false;
-  const keepRunning = inRounds(async () => {
+  const keepRunning = coalesce(async () => {
     // A restart would end the only copy of the ledger, and begin an empty one.
     if ((await files.areGone()) || isLeaving) return;
     await ensureRunning(dataDir).catch(onRestartFailed);

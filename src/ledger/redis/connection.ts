@@ -107,7 +107,7 @@ export async function connect(address: string): Promise<Redis> {
 }
 
 /** For background work and blocking reads: a command waits for Redis to come back. */
-export function connectPatiently(address: string): Redis {
+export function connectWithOfflineQueue(address: string): Redis {
   let wasReadOnlyAt = Number.NEGATIVE_INFINITY;
   return dial(address, {
     maxRetriesPerRequest: null,
@@ -122,7 +122,7 @@ export function connectPatiently(address: string): Redis {
 }
 
 /** For background work that is stale after an outage. It goes on trying to connect. */
-export function connectImpatiently(address: string): Redis {
+export function connectFailFast(address: string): Redis {
   return dial(address, { ...IMPATIENT, reconnectOnError: isReadOnly });
 }
 
@@ -142,7 +142,7 @@ function causeOf(error: unknown): string {
 }
 
 /** Any failure of a command is a refusal that names its cause. */
-export function reaching<T>(command: Promise<T>): Promise<T> {
+export function orUnavailable<T>(command: Promise<T>): Promise<T> {
   return command.catch((cause) => {
     throw new Refusal("unavailable", causeOf(cause), { cause });
   });
@@ -150,5 +150,5 @@ export function reaching<T>(command: Promise<T>): Promise<T> {
 
 /** Refuses unless a write would succeed. The key never exists, so Redis judges the write and stores nothing. */
 export async function checkWritable(redis: Redis): Promise<void> {
-  await reaching(redis.set("desk:health", "", "XX"));
+  await orUnavailable(redis.set("desk:health", "", "XX"));
 }

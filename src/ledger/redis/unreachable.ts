@@ -19,7 +19,10 @@ export function whyNotRedis(error: string): string {
 }
 
 /** One sentence, with the fix, about a Sentinel that named no primary. */
-export function troubleOf({ sentinel, error }: Answer, name: string): string {
+export function describeSentinelFailure(
+  { sentinel, error }: Answer,
+  name: string,
+): string {
   if (error === undefined)
     return `The Sentinel at ${sentinel} monitors no primary named ${name}. Use the name in its "sentinel monitor" line, in the same letter case.`;
   if (BAD_LOGIN.test(error))
@@ -44,5 +47,5 @@ export async function whyNotSentinels(address: SentinelAddress, error: string) {
   // One that is up says more than one that is down.
   const isUp = (one: Answer) => !/ECONNREFUSED|ETIMEDOUT/.test(one.error ?? "");
   const telling = answers.find(isUp) ?? (answers[0] as Answer);
-  return `No Sentinel names the primary. ${troubleOf(telling, address.name)}`;
+  return `No Sentinel names the primary. ${describeSentinelFailure(telling, address.name)}`;
 }

@@ -4,7 +4,7 @@ import { compareIds, NO_ENTRY } from "../archive/range.ts";
 import type { Step } from "../commit.ts";
 import { damagedEntry, entryOf, type RawEntry } from "../events.ts";
 import { type Ledger, pairsOf } from "../ledger.ts";
-import { reaching } from "../redis/connection.ts";
+import { orUnavailable } from "../redis/connection.ts";
 import { DIRECTORY_KEY, INDEX_PREFIX } from "../views/table.ts";
 import { VIEWS } from "../views/views.ts";
 import { type Mismatch, ReplayedView } from "./replayed-view.ts";
@@ -84,7 +84,12 @@ async function damageOf({ redis }: Ledger, mismatches: Mismatch[]) {
   const id = mismatches.find(({ key }) => isIndex(key))?.id;
   for (const { key, indexes } of VIEWS) {
     if (id === undefined || !indexes) continue;
-    guards.push(["same", key, id, (await reaching(redis.hget(key, id))) ?? ""]);
+    guards.push([
+      "same",
+      key,
+      id,
+      (await orUnavailable(redis.hget(key, id))) ?? "",
+    ]);
   }
   return { mismatches, steps: [...guards, ...writes] };
 }

@@ -4,7 +4,7 @@
 import type { LedgerEvent } from "../events.ts";
 import { type Ledger, pairsOf } from "../ledger.ts";
 import { jsonOf, recordOf } from "../reader.ts";
-import { reaching } from "../redis/connection.ts";
+import { orUnavailable } from "../redis/connection.ts";
 import { indexesOf, type View } from "../views/table.ts";
 import { IdSet } from "./id-set.ts";
 
@@ -114,7 +114,7 @@ export class ReplayedView {
     const stored: { id: string; found: string; json: string }[] = [];
     for (let start = 0; start < ids.length; start += READ_AT_ONCE) {
       const some = ids.slice(start, start + READ_AT_ONCE);
-      const values = await reaching(redis.hmget(key, ...some));
+      const values = await orUnavailable(redis.hmget(key, ...some));
       for (const [at, id] of some.entries()) {
         const found = values[at] ?? "";
         stored.push({ id, found, json: found });

@@ -1,10 +1,10 @@
 // `verify` and `rebuild`: the seal first, and then the views.
 import { commit } from "../commit.ts";
 import type { Ledger } from "../ledger.ts";
-import { reaching } from "../redis/connection.ts";
+import { orUnavailable } from "../redis/connection.ts";
 import type { Head } from "../seal/chain.ts";
 import { checkSeal, requireSound } from "../seal/check.ts";
-import type { Signet } from "../seal/signet.ts";
+import type { KeyStore } from "../seal/key-store.ts";
 import { compare, type Damage, keysOfWrongType } from "./compare.ts";
 import type { Mismatch } from "./replayed-view.ts";
 
@@ -23,7 +23,7 @@ export interface Compared {
 
 export interface ReplayOptions {
   /** Without one, the seal's hashes are checked and its signatures are not. */
-  signet?: Signet;
+  keyStore?: KeyStore;
   /** A head that was kept elsewhere. */
   kept?: Head;
   /** How many characters of events to read before finished records are forgotten. */
@@ -67,9 +67,9 @@ async function countAfter(ledger: Ledger, { id }: Head): Promise<number> {
 /** The views are not compared with a ledger whose sealed events differ. */
 export async function verify(
   ledger: Ledger,
-  { signet, kept, window }: ReplayOptions = {},
+  { keyStore, kept, window }: ReplayOptions = {},
 ) {
-  const seal = await checkSeal(ledger, signet, { kept });
+  const seal = await checkSeal(ledger, keyStore, { kept });
   const problem = "of the wrong type";
   const wrong = await keysOfWrongType(ledger);
   const isCompared =
@@ -86,9 +86,9 @@ export async function verify(
 /** Rewrites whatever differs, and reads the ledger again until nothing does. It refuses a broken seal. */
 export async function rebuild(
   ledger: Ledger,
-  { signet, window }: ReplayOptions = {},
+  { keyStore, window }: ReplayOptions = {},
 ): Promise<Compared & { mended: number }> {
-  await requireSound(ledger, signet);
+  await requireSound(ledger, keyStore);
   const wrong = await keysOfWrongType(ledger);
   for (const key of wrong) await ledger.redis.unlink(key);
   let mended = wrong.length;
@@ -97,7 +97,7 @@ export async function rebuild(
       const mends = damage
         .slice(start, start + MENDS_AT_ONCE)
         .map(async ({ steps, mismatches }) => {
-          const outcome = await reaching(commit(ledger.redis, steps));
+          const outcome = await orUnavailable(commit(ledger.redis, steps));
           if (outcome !== "clash") mended += mismatches.length;
         });
       await Promise.all(mends);

@@ -4,8 +4,8 @@ import type { RawEntry } from "../events.ts";
 import { type Ledger, PAGE } from "../ledger.ts";
 import { extend, type Head, type Mark, markOf, START } from "./chain.ts";
 import { ofEvent, ofHead, ofKey, ofSpan, type SealFault } from "./fault.ts";
+import type { KeyStore } from "./key-store.ts";
 import { isSignedBy, marksOf, newestSeal, SEALS_KEY, sealOf } from "./seals.ts";
-import type { Signet } from "./signet.ts";
 import { rememberedHeads, Trail, type Turn } from "./trail.ts";
 
 export interface CheckOptions {
@@ -79,18 +79,18 @@ async function nameDifference(ledger: Ledger, sealed: Mark, found?: Mark) {
   return ofEvent(found?.id === sealed.id ? "changed" : "missing", sealed.id);
 }
 
-/** With no signet, only the hashes are checked. It is safe beside a running service. */
+/** With no keyStore, only the hashes are checked. It is safe beside a running service. */
 export async function checkSeal(
   ledger: Ledger,
-  signet?: Signet,
+  keyStore?: KeyStore,
   { from = START, kept, isFarEnough, rest }: CheckOptions = {},
 ): Promise<Checked> {
   // In this order, each covers no more than what is read after it.
-  const remembered = signet ? await rememberedHeads(ledger, signet) : [];
+  const remembered = keyStore ? await rememberedHeads(ledger, keyStore) : [];
   const trail = new Trail(remembered, from);
   const newest = await newestSeal(ledger);
   const events = new Cursor(ledger, from);
-  const key = signet?.key();
+  const key = keyStore?.key();
 
   let head = from;
   let sealed = from;
@@ -151,21 +151,21 @@ export async function checkSeal(
     for (const entry of run) pass(entry, extend(head, markOf(entry)), false);
   }
   const fitsKept = atKept?.link === kept?.link && atKept?.count === kept?.count;
-  const isUnsigned = signet && newest && !isSignedBy(key, newest);
+  const isUnsigned = keyStore && newest && !isSignedBy(key, newest);
   const { lost, fault: ofTrail } = trail.judge(isUnsigned ? sealed : signed);
   const fault =
     (kept && !fitsKept ? ofHead(kept, atKept !== undefined) : undefined) ??
     ofTrail ??
-    (isUnsigned ? ofKey(signet, newest) : undefined);
+    (isUnsigned ? ofKey(keyStore, newest) : undefined);
   return { ...result(fault, head.count - sealed.count), lost };
 }
 
 /** For work that would make a forgery last. */
 export async function requireSound(
   ledger: Ledger,
-  signet?: Signet,
+  keyStore?: KeyStore,
   options?: CheckOptions,
 ) {
-  const { fault } = await checkSeal(ledger, signet, options);
+  const { fault } = await checkSeal(ledger, keyStore, options);
   if (fault) throw fault;
 }

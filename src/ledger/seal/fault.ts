@@ -1,8 +1,8 @@
 // What can be wrong with the seal, in words that name the place and the way forward.
 import { Refusal } from "../../refusal.ts";
 import type { Head } from "./chain.ts";
+import type { KeyStore } from "./key-store.ts";
 import type { Seal } from "./seals.ts";
-import type { Signet } from "./signet.ts";
 
 const OF_AN_EVENT = {
   changed: "was changed after it was sealed",
@@ -67,11 +67,11 @@ export const ofHead = ({ id, count }: Head, isThere: boolean) =>
       : `The ledger does not match that head: its event ${id}, number ${count}, is missing. History went back past it, or the head is another ledger's.`,
   );
 
-export function ofKey(signet: Signet, { keyId }: Seal) {
-  const own = signet.key();
+export function ofKey(keyStore: KeyStore, { keyId }: Seal) {
+  const own = keyStore.key();
   const here = own
-    ? `${signet.source} holds another (${own.id})`
-    : `there is none in ${signet.source}`;
+    ? `${keyStore.source} holds another (${own.id})`
+    : `there is none in ${keyStore.source}`;
   return new SealFault(
     "key",
     undefined,

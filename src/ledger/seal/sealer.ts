@@ -4,6 +4,7 @@ import type { Ledger } from "../ledger.ts";
 import { extend, type Head, markOf, START } from "./chain.ts";
 import { checkSeal } from "./check.ts";
 import { ofCut, ofKey, ofSpan } from "./fault.ts";
+import type { KeyStore } from "./key-store.ts";
 import {
   addSeal,
   edgeOfArchive,
@@ -11,7 +12,6 @@ import {
   lastSeal,
   newestSeal,
 } from "./seals.ts";
-import type { Signet } from "./signet.ts";
 import { rememberedHeads } from "./trail.ts";
 
 /** Where sealing can go on from, and the remembered heads that are on that chain. */
@@ -25,18 +25,21 @@ async function hasSeal(ledger: Ledger, { id, link }: Head): Promise<boolean> {
 }
 
 /** Refuses if this machine's key did not sign it. */
-export async function newestOwnSeal(ledger: Ledger, signet: Signet) {
+export async function newestOwnSeal(ledger: Ledger, keyStore: KeyStore) {
   const newest = await newestSeal(ledger);
-  const key = signet.key();
+  const key = keyStore.key();
   if (!newest || isSignedBy(key, newest)) return newest;
   const { id } = newest.head;
-  throw newest.keyId === key?.id ? ofSpan(id, id) : ofKey(signet, newest);
+  throw newest.keyId === key?.id ? ofSpan(id, id) : ofKey(keyStore, newest);
 }
 
 /** Refuses unless all that this machine saw sealed is accounted for. */
-async function findFooting(ledger: Ledger, signet: Signet): Promise<Footing> {
-  const standing = await rememberedHeads(ledger, signet);
-  const newest = await newestOwnSeal(ledger, signet);
+async function findFooting(
+  ledger: Ledger,
+  keyStore: KeyStore,
+): Promise<Footing> {
+  const standing = await rememberedHeads(ledger, keyStore);
+  const newest = await newestOwnSeal(ledger, keyStore);
   const sealed = newest?.head ?? START;
   const last = standing.at(-1);
   if (!last || last.link === sealed.link) return { sealed, standing };
@@ -50,7 +53,9 @@ async function findFooting(ledger: Ledger, signet: Signet): Promise<Footing> {
     break;
   }
   from ??= await edgeOfArchive(ledger);
-  const { fault, lost, ...footing } = await checkSeal(ledger, signet, { from });
+  const { fault, lost, ...footing } = await checkSeal(ledger, keyStore, {
+    from,
+  });
   if (fault) throw fault;
   if (lost) throw ofCut(lost);
   return footing;
@@ -59,7 +64,7 @@ async function findFooting(ledger: Ledger, signet: Signet): Promise<Footing> {
 /** Seals up to the end of the ledger, or until another process gets in first, which `isDone` tells. */
 export async function sealFrom(
   ledger: Ledger,
-  signet: Signet,
+  keyStore: KeyStore,
   { sealed, standing }: Footing,
 ): Promise<{ head: Head; isDone: boolean }> {
   const known = new Map(standing.map(({ count, link }) => [count, link]));
@@ -75,33 +80,37 @@ export async function sealFrom(
       if ((known.get(head.count) ?? head.link) !== head.link)
         throw ofSpan(marks[0]?.id ?? head.id, head.id);
     }
-    isDone = await addSeal(ledger, signet.ensureKey(), { after, marks, head });
+    isDone = await addSeal(ledger, keyStore.ensureKey(), {
+      after,
+      marks,
+      head,
+    });
     if (!isDone) break;
     heads.push(head);
     after = head;
   }
   const isNews =
-    after.count > 0 && signet.recall().heads.at(-1)?.link !== after.link;
+    after.count > 0 && keyStore.recall().heads.at(-1)?.link !== after.link;
   if (isNews && (await ledger.read(() => hasSeal(ledger, after))))
-    signet.remember([...heads, after]);
+    keyStore.remember([...heads, after]);
   return { head: after, isDone };
 }
 
 /** Seals every event that is stored by now, and gives the head. Throws a SealFault if it must not. */
 export async function sealNow(
   ledger: Ledger,
-  signet: Signet,
+  keyStore: KeyStore,
 ): Promise<Head | undefined> {
   const end = (await ledger.last())?.id ?? START.id;
   for (;;) {
-    const footing = await findFooting(ledger, signet);
-    const { head, isDone } = await sealFrom(ledger, signet, footing);
+    const footing = await findFooting(ledger, keyStore);
+    const { head, isDone } = await sealFrom(ledger, keyStore, footing);
     if (isDone || compareIds(head.id, end) >= 0)
       return head.count > 0 ? head : undefined;
   }
 }
 
 /** For a command that has stored events. It never starts a chain: its folder may not be the service's. */
-export async function sealIfStarted(ledger: Ledger, signet: Signet) {
-  if (await lastSeal(ledger)) await sealNow(ledger, signet);
+export async function sealIfStarted(ledger: Ledger, keyStore: KeyStore) {
+  if (await lastSeal(ledger)) await sealNow(ledger, keyStore);
 }

@@ -9,10 +9,10 @@ import { compareIds, NO_ENTRY } from "../archive/range.ts";
 import type { RawEntry } from "../events.ts";
 import type { Ledger } from "../ledger.ts";
 import { recordOf } from "../reader.ts";
-import { reaching } from "../redis/connection.ts";
+import { orUnavailable } from "../redis/connection.ts";
 import { STREAM_KEY } from "../views/table.ts";
 import { DIGEST_LENGTH, formatHead, type Head, type Mark } from "./chain.ts";
-import type { Key } from "./signet.ts";
+import type { Key } from "./key-store.ts";
 
 export const SEALS_KEY = "desk:seals";
 
@@ -60,7 +60,9 @@ export function marksOf(after: Head, { marks }: Seal): Mark[] {
 
 /** The last seal in Redis up to the event `id`. The newest of all never moves to the archive. */
 export async function lastSeal({ redis }: Ledger, id = "+") {
-  const found = await reaching(redis.xrevrange(SEALS_KEY, id, "-", "COUNT", 1));
+  const found = await orUnavailable(
+    redis.xrevrange(SEALS_KEY, id, "-", "COUNT", 1),
+  );
   return found.map(sealOf)[0];
 }
 
@@ -90,7 +92,7 @@ export async function edgeOfArchive(ledger: Ledger): Promise<Head | undefined> {
   } catch (error) {
     if (!(error instanceof UnreadableFile)) throw error;
     const first = ledger.redis.xrange(SEALS_KEY, "-", "+", "COUNT", 1);
-    return (await reaching(first)).map(sealOf)[0]?.head;
+    return (await orUnavailable(first)).map(sealOf)[0]?.head;
   }
 }
 
@@ -124,27 +126,27 @@ export async function addSeal(
   const keys = [SEALS_KEY, STREAM_KEY];
   const places = [after.link, after.id, head.id];
   const added = redis.eval(SCRIPT, 2, ...keys, ...places, ...fields);
-  return (await reaching(added)) === 1;
+  return (await orUnavailable(added)) === 1;
 }
 
 /** A stream takes no id below one that it has had, so the seals that stay go to a new one. */
 export async function dropSealsAfter(ledger: Ledger, id: string) {
   const { redis } = ledger;
   const kept = `${SEALS_KEY}:kept`;
-  await reaching(redis.unlink(kept));
+  await orUnavailable(redis.unlink(kept));
   for (let from = "-"; ; ) {
-    const page = await reaching(
+    const page = await orUnavailable(
       redis.xrange(SEALS_KEY, from, id, "COUNT", 500),
     );
     if (page.length === 0) {
       const isEmpty = from === "-";
-      await reaching<unknown>(
+      await orUnavailable<unknown>(
         isEmpty ? redis.unlink(SEALS_KEY) : redis.rename(kept, SEALS_KEY),
       );
       return;
     }
     const copies = page.map(([at, fields]) => redis.xadd(kept, at, ...fields));
-    await reaching(Promise.all(copies));
+    await orUnavailable(Promise.all(copies));
     from = `(${page.at(-1)?.[0]}`;
   }
 }

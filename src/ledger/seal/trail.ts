@@ -3,11 +3,11 @@ import { MINUTE } from "../../time/duration.ts";
 import { compareIds, timeOfEntry } from "../archive/range.ts";
 import { entryOf, type RawEntry } from "../events.ts";
 import type { Ledger } from "../ledger.ts";
-import { reaching } from "../redis/connection.ts";
+import { orUnavailable } from "../redis/connection.ts";
 import { STREAM_KEY } from "../views/table.ts";
 import type { Head } from "./chain.ts";
 import { ofSpan, type SealFault } from "./fault.ts";
-import type { Signet } from "./signet.ts";
+import type { KeyStore } from "./key-store.ts";
 
 /** An event after which the chain is not the one that was sealed before. */
 export interface Turn {
@@ -24,24 +24,24 @@ const TURN = /"type":"(history\.rewound|ledger\.resealed)"/;
 const SKEW = MINUTE;
 
 /** The heads that this machine remembers, and whether they are surely of this ledger. */
-async function recalled(ledger: Ledger, signet: Signet) {
-  const { heads, isFromHere } = signet.recall();
+async function recalled(ledger: Ledger, keyStore: KeyStore) {
+  const { heads, isFromHere } = keyStore.recall();
   const id = heads[0]?.id;
   if (!id || isFromHere) return { heads, areOurs: true };
-  const found = await reaching(ledger.redis.xrange(STREAM_KEY, id, id));
+  const found = await orUnavailable(ledger.redis.xrange(STREAM_KEY, id, id));
   return { heads, areOurs: found.length > 0 };
 }
 
 /** A ledger at another address that lacks even the oldest of them is another ledger, unless that may be in its archive. */
-export async function rememberedHeads(ledger: Ledger, signet: Signet) {
-  const { heads, areOurs } = await recalled(ledger, signet);
+export async function rememberedHeads(ledger: Ledger, keyStore: KeyStore) {
+  const { heads, areOurs } = await recalled(ledger, keyStore);
   return areOurs || (await ledger.archive.head()) ? heads : [];
 }
 
 /** The entry of the newest of them. The seal records no loss itself: this is one more mark to look for. */
-export async function lastSealedEntry(ledger: Ledger, signet: Signet) {
+export async function lastSealedEntry(ledger: Ledger, keyStore: KeyStore) {
   // The sealer tells of a file that cannot be read, and no call should fail for it.
-  const known = await recalled(ledger, signet).catch(() => undefined);
+  const known = await recalled(ledger, keyStore).catch(() => undefined);
   // Another ledger's head would be missing here, and hold every call.
   return known?.areOurs ? known.heads.at(-1)?.id : undefined;
 }

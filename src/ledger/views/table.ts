@@ -35,12 +35,12 @@ export interface View<T> extends Table<T> {
  * Bookkeeping that is no history and is never rebuilt, such as where a card was posted.
  * Notes are written in the same guarded, atomic step as events.
  */
-export interface Notes<T> extends Table<T> {
-  isNotes: true;
+export interface SideTable<T> extends Table<T> {
+  isSideTable: true;
 }
 
-export function notes<T>(name: string, moves?: "optional"): Notes<T> {
-  return { key: `desk:notes:${name}`, isNotes: true, moves };
+export function sideTable<T>(name: string, moves?: "optional"): SideTable<T> {
+  return { key: `desk:notes:${name}`, isSideTable: true, moves };
 }
 
 /** For a reader that has no use for what has moved. */

@@ -3,10 +3,10 @@ import {
   setFingerprintKey,
 } from "../../calls/fingerprint.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { notes } from "../../ledger/views/table.ts";
+import { sideTable } from "../../ledger/views/table.ts";
 
 /** A note, so that no export of the ledger carries it. */
-const keys = notes<string>("keys");
+const keys = sideTable<string>("keys");
 const FINGERPRINTS = "fingerprints";
 
 /** The first process of a desk makes the key, and all of them mask with it. */
@@ -15,7 +15,7 @@ export async function shareFingerprintKey(ledger: Ledger): Promise<void> {
     const known = await tx.get(keys, FINGERPRINTS);
     if (known) return known;
     const made = newFingerprintKey();
-    tx.note(keys, FINGERPRINTS, made);
+    tx.put(keys, FINGERPRINTS, made);
     return made;
   });
   setFingerprintKey(key);

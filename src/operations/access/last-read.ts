@@ -2,7 +2,7 @@
 // So the desk remembers which version of an item each person last read there.
 
 import { keepFor } from "../../ledger/expiring.ts";
-import { reaching } from "../../ledger/redis/connection.ts";
+import { orUnavailable } from "../../ledger/redis/connection.ts";
 import { DAY } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 
@@ -26,5 +26,7 @@ export async function lastRead(
   person: string,
   item: string,
 ): Promise<string | undefined> {
-  return (await reaching(ledger.redis.get(keyOf(person, item)))) ?? undefined;
+  return (
+    (await orUnavailable(ledger.redis.get(keyOf(person, item)))) ?? undefined
+  );
 }

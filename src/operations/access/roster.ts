@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { NO_TEAM_FILE } from "../../config/config.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { notes } from "../../ledger/views/table.ts";
+import { sideTable } from "../../ledger/views/table.ts";
 import { tokens } from "../../ledger/views/views.ts";
 import type { Context } from "../context.ts";
 
@@ -15,16 +15,16 @@ export interface Roster {
 }
 
 export const IN_FORCE = "in force";
-export const rosters = notes<Roster>("roster");
+export const rosters = sideTable<Roster>("roster");
 
 /** By person: an id that lasts until they leave. Whoever has their name next gets another. */
-export const memberships = notes<string>("memberships");
+export const memberships = sideTable<string>("memberships");
 
 export async function membershipOf(tx: Transaction, person: string) {
   const known = await tx.get(memberships, person);
   if (known) return known;
   const id = randomUUID();
-  tx.note(memberships, person, id);
+  tx.put(memberships, person, id);
   return id;
 }
 
@@ -40,10 +40,10 @@ export async function recordRoster(context: Context, tx: Transaction) {
     managers,
   };
   if (JSON.stringify(before) === JSON.stringify(roster)) return;
-  tx.note(rosters, IN_FORCE, roster);
+  tx.put(rosters, IN_FORCE, roster);
 
   for (const person of (await context.ledger.getAll(memberships)).keys()) {
-    if (!people.has(person)) tx.note(memberships, person, undefined);
+    if (!people.has(person)) tx.put(memberships, person, undefined);
   }
   // A start in the wrong folder must not cost everyone their token.
   if (context.config.teamHash === NO_TEAM_FILE) return;

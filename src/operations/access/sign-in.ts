@@ -3,7 +3,7 @@
 // only signs a person out.
 
 import { keepFor } from "../../ledger/expiring.ts";
-import { reaching } from "../../ledger/redis/connection.ts";
+import { orUnavailable } from "../../ledger/redis/connection.ts";
 import { tokens } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { type Actor, originOf, type WebActor } from "../../team/actor.ts";
@@ -81,7 +81,7 @@ export async function signIn(
   browser = newSecret(),
 ): Promise<string> {
   const { redis } = context.ledger;
-  const stored = await reaching(spend(context, code, browser));
+  const stored = await orUnavailable(spend(context, code, browser));
   const actor = await actorOf(context, stored);
   if (!stored || !actor) {
     throw new Refusal(
@@ -100,12 +100,12 @@ export async function actorOfSession(
   secret: string,
 ): Promise<WebActor | undefined> {
   const key = sessionKey(sessionIdOf(secret));
-  const stored = await reaching(context.ledger.redis.get(key));
+  const stored = await orUnavailable(context.ledger.redis.get(key));
   return actorOf(context, stored);
 }
 
 export async function signOut(context: Context, id: string): Promise<void> {
-  await reaching(context.ledger.redis.del(sessionKey(id)));
+  await orUnavailable(context.ledger.redis.del(sessionKey(id)));
 }
 
 /** Keeps the path of a new session's cookie until its browser comes for it. */
@@ -119,5 +119,5 @@ export async function keepPrivatePath(
 
 /** Only the first to ask gets it. */
 export function takePrivatePath(context: Context, id: string) {
-  return reaching(context.ledger.redis.getdel(pathKey(id)));
+  return orUnavailable(context.ledger.redis.getdel(pathKey(id)));
 }

@@ -3,7 +3,7 @@ import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
 import { keyedHash } from "../../calls/fingerprint.ts";
 import { maskRanges } from "../../calls/masking.ts";
 import { keepFor } from "../../ledger/expiring.ts";
-import { reaching } from "../../ledger/redis/connection.ts";
+import { orUnavailable } from "../../ledger/redis/connection.ts";
 import { holdsMask } from "../../secrets/mask.ts";
 import { typedSecrets } from "../../secrets/typed.ts";
 import { DAY } from "../../time/duration.ts";
@@ -44,7 +44,7 @@ export async function asTyped<Text extends string | undefined | null>(
   masked: Text,
 ): Promise<Text | string> {
   if (!masked || !holdsMask(masked)) return masked;
-  const stored = await reaching(ledger.redis.get(placeOf(item, masked)));
+  const stored = await orUnavailable(ledger.redis.get(placeOf(item, masked)));
   if (!stored) return masked;
   const kept = Buffer.from(stored, "base64");
   const decipher = createDecipheriv(

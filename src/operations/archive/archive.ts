@@ -6,7 +6,7 @@ import {
   unhandledSince,
 } from "../../ledger/archive/old-entries.ts";
 import { type Ledger, pairsOf } from "../../ledger/ledger.ts";
-import { reaching } from "../../ledger/redis/connection.ts";
+import { orUnavailable } from "../../ledger/redis/connection.ts";
 import { START } from "../../ledger/seal/chain.ts";
 import { requireSound } from "../../ledger/seal/check.ts";
 import { sealNow } from "../../ledger/seal/sealer.ts";
@@ -65,7 +65,7 @@ async function finishedRecords(ledger: Ledger, before: number) {
   for (const kind of MOVABLES) {
     let cursor = "0";
     do {
-      const [next, page] = await reaching(
+      const [next, page] = await orUnavailable(
         ledger.redis.hscan(kind.table.key, cursor, "COUNT", READ_AT_ONCE),
       );
       cursor = next;
@@ -97,7 +97,7 @@ async function readRecords(
     const some = finished.slice(next, next + READ_AT_ONCE);
     const read = some.map(async ({ kind, id }): Promise<Line[]> => {
       const { key } = kind.table;
-      const json = await reaching(ledger.redis.hget(key, id));
+      const json = await orUnavailable(ledger.redis.hget(key, id));
       const isOver = json && (await endOf(items, kind, id, json)) < before;
       return isOver ? [[key, id, json]] : [];
     });
@@ -110,10 +110,10 @@ async function readRecords(
 }
 
 /** How far events may move. A file is never rewritten, so no forgery must get into one. */
-async function sealedUpTo({ ledger, signet }: Context): Promise<string> {
-  if (!signet) return "+";
-  const head = await sealNow(ledger, signet);
-  await requireSound(ledger, signet, { from: await edgeOfArchive(ledger) });
+async function sealedUpTo({ ledger, keyStore }: Context): Promise<string> {
+  if (!keyStore) return "+";
+  const head = await sealNow(ledger, keyStore);
+  await requireSound(ledger, keyStore, { from: await edgeOfArchive(ledger) });
   return (head ?? START).id;
 }
 
@@ -131,7 +131,7 @@ export async function archiveBefore(
   // Another machine's folder, or an empty one, must not get the next file.
   await ledger.archive.check();
   // A loss of history is recorded first, since no entry is missed once later ones have moved.
-  await ledger.noticeLoss();
+  await ledger.checkHistory();
   await clearUnfinished(ledger.archive.folder);
   const sealed = await sealedUpTo(context);
   // A worker that is behind would fall further behind if it had to read its holds from files.

@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { dataFolderId } from "../../ledger/durability/witness.ts";
-import { notes } from "../../ledger/views/table.ts";
+import { sideTable } from "../../ledger/views/table.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../context.ts";
 
@@ -12,7 +12,7 @@ interface Folder {
   inside?: string;
 }
 
-const folders = notes<Folder>("archive-folder");
+const folders = sideTable<Folder>("archive-folder");
 const SERVICE = "service";
 
 /** It need not exist yet. */
@@ -21,9 +21,9 @@ function realPathOf(path: string): string {
   return join(realPathOf(dirname(path)), basename(path));
 }
 
-function folderOf({ ledger, signet }: Context): Folder {
+function folderOf({ ledger, keyStore }: Context): Folder {
   const path = realPathOf(ledger.archive.folder);
-  const dataDir = signet && realPathOf(signet.dataDir);
+  const dataDir = keyStore && realPathOf(keyStore.dataDir);
   const isInside = dataDir && path.startsWith(dataDir + sep);
   return { path, inside: isInside ? dataFolderId(dataDir) : undefined };
 }
@@ -31,7 +31,9 @@ function folderOf({ ledger, signet }: Context): Folder {
 /** For the service, as it starts. */
 export function recordArchiveFolder(context: Context): Promise<void> {
   const folder = folderOf(context);
-  return context.ledger.upkeep(async (tx) => tx.note(folders, SERVICE, folder));
+  return context.ledger.transactInBackground(async (tx) =>
+    tx.put(folders, SERVICE, folder),
+  );
 }
 
 /** For a command. On a desk that has never been started, any folder will do. */

@@ -1,4 +1,4 @@
-import { notes } from "../../ledger/views/table.ts";
+import { sideTable } from "../../ledger/views/table.ts";
 import { holds } from "../../ledger/views/views.ts";
 import { DAY, SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
@@ -8,7 +8,7 @@ import { archiveBefore } from "./archive.ts";
 const PATIENCE = 20 * SECOND;
 
 /** The time that the last whole run archived up to. */
-const kept = notes<number>("kept");
+const kept = sideTable<number>("kept");
 const BEFORE = "before";
 
 /** Archives what is older than the team file's `keep`: once a day, or once in each `keep` if that is shorter. */
@@ -22,7 +22,7 @@ export async function archiveWhenDue(context: Context): Promise<void> {
   const moved = await archiveBefore(context, before, PATIENCE);
   if (moved.files > 0) context.log.info(moved, "archived");
   if (moved.isCutShort) return;
-  await ledger.transact(async (tx) => tx.note(kept, BEFORE, before));
+  await ledger.transact(async (tx) => tx.put(kept, BEFORE, before));
 }
 
 /** Throws if this process cannot tell what has moved. Once it can, this reads nothing until the next archiving. */

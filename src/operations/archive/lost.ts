@@ -20,7 +20,7 @@ export async function giveUpFile(context: Context, path: string) {
         `${name} is not what keeps the archive from being searched, so nothing was given up. ${failure?.message ?? "Nothing does."}`,
       );
     }
-    tx.note(archiveHead, HEAD, { ...head, lost: [...(head.lost ?? []), name] });
+    tx.put(archiveHead, HEAD, { ...head, lost: [...(head.lost ?? []), name] });
     await raiseIn(context, tx, {
       key: `archive-lost:${name}`,
       title: `The archive file ${name} was given up for lost`,

@@ -1,7 +1,7 @@
 // Totals for the whole team, from the indexes alone. They name nobody, so they check no authority.
 import { indexOfGroup, rankGroupsAmong } from "../../desk/rank-groups.ts";
 import { CALL_LOG_KEY } from "../../ledger/call-log.ts";
-import { reaching } from "../../ledger/redis/connection.ts";
+import { orUnavailable } from "../../ledger/redis/connection.ts";
 import { holds, holdsOf, passes, sources } from "../../ledger/views/views.ts";
 import type { Context } from "../context.ts";
 
@@ -37,5 +37,5 @@ export async function countFindings({ ledger }: Context) {
 /** Whether no agent has made a call or reported a finding yet. */
 export async function isUnused({ ledger }: Context): Promise<boolean> {
   const keys = [holds.key, passes.key, sources.key, CALL_LOG_KEY];
-  return (await reaching(ledger.redis.exists(keys))) === 0;
+  return (await orUnavailable(ledger.redis.exists(keys))) === 0;
 }

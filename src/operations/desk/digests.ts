@@ -5,18 +5,18 @@ import {
   localDate,
   predates,
 } from "../../desk/digest.ts";
-import { notes } from "../../ledger/views/table.ts";
+import { sideTable } from "../../ledger/views/table.ts";
 import type { Actor } from "../../team/actor.ts";
 import type { Person } from "../../team/team.ts";
 import { isManager } from "../../team/team.ts";
 import { asPerson } from "../access/identify.ts";
 import type { Context } from "../context.ts";
-import { forEachApart } from "../for-each-apart.ts";
+import { forEachSettled } from "../for-each-settled.ts";
 import { dropHeldBackDigest, notify } from "../notices.ts";
 import { summariseDesk } from "./read.ts";
 
 /** By person. It is the guard that keeps several workers to one digest a slot. */
-const digestLogs = notes<DigestLog>("digests");
+const digestLogs = sideTable<DigestLog>("digests");
 
 function settleSlot(context: Context, person: Person): Promise<void> {
   return context.ledger.transact(async (tx) => {
@@ -31,13 +31,13 @@ function settleSlot(context: Context, person: Person): Promise<void> {
       notify(context, tx, person.name, { kind: "digest" });
       sent = { date: slot.date, items: summary.items };
     }
-    tx.note(digestLogs, person.name, { slot, sent });
+    tx.put(digestLogs, person.name, { slot, sent });
   });
 }
 
 export async function sendDueDigests(context: Context): Promise<void> {
   const people = context.config.team.people.values();
-  await forEachApart(people, (person) => settleSlot(context, person));
+  await forEachSettled(people, (person) => settleSlot(context, person));
 }
 
 function sendNow(context: Context, person: Person): Promise<boolean> {
@@ -48,7 +48,7 @@ function sendNow(context: Context, person: Person): Promise<boolean> {
       return false;
     }
     const sent = { date: localDate(person, context.now()), items };
-    tx.note(digestLogs, person.name, { ...log, sent });
+    tx.put(digestLogs, person.name, { ...log, sent });
     return true;
   });
 }

@@ -10,7 +10,7 @@ import { judgeEdited } from "../../gate/verdict/edited.ts";
 import { editsOf } from "../../holds/editable.ts";
 import { optional, readFields } from "../../input/fields.ts";
 import { keepFor } from "../../ledger/expiring.ts";
-import { reaching } from "../../ledger/redis/connection.ts";
+import { orUnavailable } from "../../ledger/redis/connection.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { HOUR } from "../../time/duration.ts";
@@ -45,7 +45,7 @@ export async function readPreview(
   id: string,
 ): Promise<Preview> {
   const { person } = await asPersonOrGuest(context, actor);
-  const json = await reaching(context.ledger.redis.get(keyOf(id)));
+  const json = await orUnavailable(context.ledger.redis.get(keyOf(id)));
   const preview: Preview | undefined = json ? JSON.parse(json) : undefined;
   if (preview?.person === person) return preview;
   throw new Refusal(

@@ -15,7 +15,7 @@ import {
 import { ageFactor } from "../../desk/ranking.ts";
 import type { Finding } from "../../findings/finding.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { mirrored } from "../../ledger/views/mirror.ts";
+import { cachedView } from "../../ledger/views/cache.ts";
 import { findings, findingsOf } from "../../ledger/views/views.ts";
 import { audienceOf } from "../../team/team.ts";
 import type { Context } from "../context.ts";
@@ -58,7 +58,7 @@ async function idsIn(ledger: Ledger, indexes: string[]) {
   return (await Promise.all(indexes.map((name) => ledger.ids(name)))).flat();
 }
 
-const everyFinding = mirrored({
+const everyFinding = cachedView({
   view: findings,
   async ids(ledger) {
     const names = await ledger.indexNames();
@@ -68,7 +68,7 @@ const everyFinding = mirrored({
   keep: summaryOf,
 });
 
-const everyOpenP0 = mirrored({
+const everyOpenP0 = cachedView({
   view: findings,
   async ids(ledger) {
     const groups = rankGroupsAmong(await ledger.indexNames());

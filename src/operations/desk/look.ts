@@ -11,7 +11,7 @@ import { type BatchView, isWaiting } from "../../holds/batch.ts";
 import { decidersOf } from "../../holds/deciders.ts";
 import type { HoldView } from "../../holds/view.ts";
 import { keepFor } from "../../ledger/expiring.ts";
-import { reaching } from "../../ledger/redis/connection.ts";
+import { orUnavailable } from "../../ledger/redis/connection.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { HOUR } from "../../time/duration.ts";
@@ -135,7 +135,7 @@ export async function readLook(context: Context, actor: Actor, id: string) {
   const { person } = await asPersonOrGuest(context, actor);
   const wantsUnmarked = id.endsWith(UNMARKED);
   const key = keyOf(wantsUnmarked ? id.slice(0, -UNMARKED.length) : id);
-  const json = await reaching(context.ledger.redis.get(key));
+  const json = await orUnavailable(context.ledger.redis.get(key));
   const look: Look | undefined = json ? JSON.parse(json) : undefined;
   if (look?.person === person) {
     const calls = look.calls.filter(({ isOdd }) => !wantsUnmarked || !isOdd);

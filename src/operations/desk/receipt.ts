@@ -8,7 +8,7 @@ import { isHoldId } from "../../desk/item.ts";
 import { barToUndo } from "../../findings/answers.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { Repeat } from "../../holds/votes.ts";
-import { reaching } from "../../ledger/redis/connection.ts";
+import { orUnavailable } from "../../ledger/redis/connection.ts";
 import { findings, holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
@@ -92,7 +92,7 @@ export async function withReceipt(
 
 export async function readReceipt(context: Context, actor: Actor, id: string) {
   const { person } = await asPerson(context, actor);
-  const json = await reaching(context.ledger.redis.get(keyOf(person, id)));
+  const json = await orUnavailable(context.ledger.redis.get(keyOf(person, id)));
   return json ? (JSON.parse(json) as Receipt) : undefined;
 }
 

@@ -1,10 +1,10 @@
 import { WEIGHTS } from "../../desk/ranking.ts";
 import { rebuild } from "../../ledger/replay/verify.ts";
-import { notes } from "../../ledger/views/table.ts";
+import { sideTable } from "../../ledger/views/table.ts";
 import { shortHash } from "../../text/hash.ts";
 import type { Context } from "../context.ts";
 
-const filedBy = notes<string>("filed-by");
+const filedBy = sideTable<string>("filed-by");
 
 /** The hash of the weights in a ledger that has no note of them. */
 const FIRST_WEIGHTS = "5e0695f243ff4cf847f297226c853e2c";
@@ -12,11 +12,11 @@ const FIRST_WEIGHTS = "5e0695f243ff4cf847f297226c853e2c";
 /** A finding's weight is in the name of its index, so other weights need other indexes. */
 export async function refileFindings({
   ledger,
-  signet,
+  keyStore,
 }: Context): Promise<void> {
   const weights = shortHash(JSON.stringify(WEIGHTS));
   const stored = (await ledger.get(filedBy, "weights")) ?? FIRST_WEIGHTS;
   if (stored === weights) return;
-  await rebuild(ledger, { signet });
-  await ledger.transact(async (tx) => tx.note(filedBy, "weights", weights));
+  await rebuild(ledger, { keyStore });
+  await ledger.transact(async (tx) => tx.put(filedBy, "weights", weights));
 }

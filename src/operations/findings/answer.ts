@@ -21,7 +21,7 @@ import { audienceOf, isManager } from "../../team/team.ts";
 import { readUntil } from "../../time/dates.ts";
 import { asPerson } from "../access/identify.ts";
 import type { Context } from "../context.ts";
-import { forEachApart } from "../for-each-apart.ts";
+import { forEachSettled } from "../for-each-settled.ts";
 import { checkWordsRead } from "./words-read.ts";
 
 /** A finding is for those it names, and for any manager. */
@@ -147,7 +147,7 @@ export function undoAnswer(
 /** Puts findings whose deferral has ended back among the open ones. */
 export async function wakeDeferred(context: Context): Promise<void> {
   const at = context.now();
-  await forEachApart(await context.ledger.ids(DEFERRED, at), (id) =>
+  await forEachSettled(await context.ledger.ids(DEFERRED, at), (id) =>
     context.ledger.transact(async (tx) => {
       const until = (await tx.get(findings, id))?.answer?.until ?? Infinity;
       if (until <= at) tx.emit({ type: "finding.woke", at, finding: id });

@@ -49,12 +49,14 @@ export async function clearIn(context: Context, tx: Transaction, key: string) {
 
 /** Raising a fault that stands already writes nothing. */
 export function raiseFault(context: Context, fault: Fault): Promise<void> {
-  return context.ledger.upkeep((tx) => raiseIn(context, tx, fault));
+  return context.ledger.transactInBackground((tx) =>
+    raiseIn(context, tx, fault),
+  );
 }
 
 /** Clearing a fault that does not stand writes nothing. */
 export function clearFault(context: Context, key: string): Promise<void> {
-  return context.ledger.upkeep((tx) => clearIn(context, tx, key));
+  return context.ledger.transactInBackground((tx) => clearIn(context, tx, key));
 }
 
 export async function openFaults({ ledger }: Context) {

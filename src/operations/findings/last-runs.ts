@@ -1,7 +1,7 @@
-import { notes } from "../../ledger/views/table.ts";
+import { sideTable } from "../../ledger/views/table.ts";
 
 /**
  * When each source last ran. It is a note, so that an unchanged run adds nothing to the ledger.
  * Every report changes it, which makes it the guard for the source's findings as a whole.
  */
-export const lastRuns = notes<{ ranAt: number; reports: number }>("runs");
+export const lastRuns = sideTable<{ ranAt: number; reports: number }>("runs");

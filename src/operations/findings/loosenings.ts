@@ -7,7 +7,7 @@ import {
 } from "../../changes/change.ts";
 import { LOOSENING } from "../../findings/finding.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { notes } from "../../ledger/views/table.ts";
+import { sideTable } from "../../ledger/views/table.ts";
 import { faults } from "../../ledger/views/views.ts";
 import { shortHash } from "../../text/hash.ts";
 import { shorten } from "../../text/shorten.ts";
@@ -33,7 +33,7 @@ const NEXT_STEP =
   "If this was meant, resolve it. If not, change the file back. The audit has the whole change.";
 
 /** By edit: the keys of its items, one for each time that it was made, and when they leave. */
-const raised = notes<{ keys: string[]; until: number }>("loosenings");
+const raised = sideTable<{ keys: string[]; until: number }>("loosenings");
 
 function titleOf({ name, changes }: Edit): string {
   const file = name === "team" ? "team file" : name;
@@ -76,7 +76,7 @@ export async function raiseLoosening(
     const words = { title: titleOf(edit), detail: detailOf(edit) };
     await raiseIn(context, tx, { key, kind: LOOSENING, ...words });
   }
-  tx.note(raised, id, { keys, until: at + STAYS });
+  tx.put(raised, id, { keys, until: at + STAYS });
 }
 
 /** They are news, and the record keeps what they said. One that is deferred gets its time after it is back. */
@@ -90,10 +90,10 @@ export async function clearOldLoosenings(context: Context): Promise<void> {
       );
       const back = Math.max(...items.map((one) => one?.answer?.until ?? 0));
       if (back > 0 && back + STAYS > note.until) {
-        tx.note(raised, id, { ...note, until: back + STAYS });
+        tx.put(raised, id, { ...note, until: back + STAYS });
       } else if (note.until <= context.now()) {
         for (const key of note.keys) await clearIn(context, tx, key);
-        tx.note(raised, id, undefined);
+        tx.put(raised, id, undefined);
       }
     });
   }

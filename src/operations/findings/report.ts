@@ -135,7 +135,7 @@ function report(
     }
     if (!isFullRun && !known[0]?.present) {
       const refusal = `${source} is at its limit of ${MAX_FINDINGS} findings. Report a whole run to clear old ones.`;
-      tx.needRoom(
+      tx.requireCapacity(
         findingsOf(source),
         -Infinity,
         MAX_FINDINGS,
@@ -149,7 +149,7 @@ function report(
       alerts.filter(({ report }) => !report.posted),
     );
     if (isLatest) await clearIn(context, tx, silenceKey(source));
-    tx.note(lastRuns, source, {
+    tx.put(lastRuns, source, {
       ranAt: Math.max(seenAt, last?.ranAt ?? 0),
       reports: (last?.reports ?? 0) + 1,
     });

@@ -9,18 +9,18 @@ import {
 import { asOf } from "../../holds/deadlines.ts";
 import { approversOf, chatGroupsOf, maySee } from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
-import { ifReadable, notes } from "../../ledger/views/table.ts";
+import { ifReadable, sideTable } from "../../ledger/views/table.ts";
 import { holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { asPersonOrGuest, teamSeenBy } from "../access/members.ts";
 import type { Context } from "../context.ts";
 
-export const batches = notes<Batch>("batches", "optional");
+export const batches = sideTable<Batch>("batches", "optional");
 /** The batch of each hold that is in one. */
-export const batchIds = notes<string>("batch-of", "optional");
+export const batchIds = sideTable<string>("batch-of", "optional");
 /** By kind of call: the latest batch's id, or the ids of the first few holds. */
-export const bursts = notes<string | string[]>("bursts", "optional");
+export const bursts = sideTable<string | string[]>("bursts", "optional");
 
 async function holdsNow(context: Context, ids: string[]): Promise<Hold[]> {
   const stored = await context.ledger.getMany(ifReadable(holds), ids);
@@ -51,10 +51,10 @@ function gatherKind(context: Context, kind: string, arrivals: Hold[]) {
       const all = burst.holds.map(({ id }) => id);
       grown.set(burst.batch.id, { ...burst.batch, holds: all });
       for (const id of before ? [hold.id] : all)
-        tx.note(batchIds, id, burst.batch.id);
+        tx.put(batchIds, id, burst.batch.id);
     }
-    for (const [id, one] of grown) tx.note(batches, id, one);
-    tx.note(bursts, kind, burst.batch?.id ?? burst.holds.map(({ id }) => id));
+    for (const [id, one] of grown) tx.put(batches, id, one);
+    tx.put(bursts, kind, burst.batch?.id ?? burst.holds.map(({ id }) => id));
   });
 }
 

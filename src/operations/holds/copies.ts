@@ -1,5 +1,5 @@
 import type { Ledger } from "../../ledger/ledger.ts";
-import { notes } from "../../ledger/views/table.ts";
+import { sideTable } from "../../ledger/views/table.ts";
 
 /** One message on one platform. Every hold has these, so they are short. */
 export interface Copy {
@@ -22,7 +22,7 @@ export interface Copy {
 }
 
 /** By the id of what the card or the notice is about, and then the platform. */
-export const copies = notes<Copy[]>("copies", "optional");
+export const copies = sideTable<Copy[]>("copies", "optional");
 
 export function isSameCopy(a: Copy, b: Copy): boolean {
   return a.person
@@ -61,7 +61,7 @@ export class Copies {
 
   #change(change: (all: Copy[]) => Copy[]): Promise<void> {
     return this.#ledger.transact(async (tx) => {
-      tx.note(copies, this.#id, change((await tx.get(copies, this.#id)) ?? []));
+      tx.put(copies, this.#id, change((await tx.get(copies, this.#id)) ?? []));
     });
   }
 }

@@ -14,12 +14,12 @@ import {
 import type { Hold } from "../../holds/hold.ts";
 import type { Records } from "../../ledger/ledger.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { ifReadable, notes } from "../../ledger/views/table.ts";
+import { ifReadable, sideTable } from "../../ledger/views/table.ts";
 import { holdArgs, holds } from "../../ledger/views/views.ts";
 import { shortHash } from "../../text/hash.ts";
 import type { Context } from "../context.ts";
 
-export const denials = notes<Denial[]>("denials", "optional");
+export const denials = sideTable<Denial[]>("denials", "optional");
 
 /** `call` has its names masked, as a hold has. */
 function keyOf(call: Omit<Call, "args">): string {
@@ -31,13 +31,13 @@ function keyOf(call: Omit<Call, "args">): string {
 
 export async function noteDenial(tx: Transaction, hold: Hold, at: number) {
   const known = (await tx.get(denials, keyOf(hold))) ?? [];
-  tx.note(denials, keyOf(hold), withDenial(known, hold, at));
+  tx.put(denials, keyOf(hold), withDenial(known, hold, at));
 }
 
 export async function liftDenials(tx: Transaction, hold: Hold) {
   const known = (await tx.get(denials, keyOf(hold))) ?? [];
   const left = withApproval(known, hold);
-  if (!isDeepStrictEqual(left, known)) tx.note(denials, keyOf(hold), left);
+  if (!isDeepStrictEqual(left, known)) tx.put(denials, keyOf(hold), left);
 }
 
 export async function denialsOf(

@@ -23,14 +23,19 @@ class AgentFull extends Refusal {
 }
 
 /** Has the transaction refused if the agent is at its limit when it is stored. */
-export function needRoomFor(
+export function requireCapacityFor(
   context: Context,
   tx: Transaction,
   agent: string,
   now: number,
 ): void {
   const limit = maxOpenOf(context, agent);
-  tx.needRoom(holdsOf(agent), now, limit, () => new AgentFull(agent, limit));
+  tx.requireCapacity(
+    holdsOf(agent),
+    now,
+    limit,
+    () => new AgentFull(agent, limit),
+  );
 }
 
 /** Passes any error on. The refused transaction stored nothing, so the item needs one of its own. */

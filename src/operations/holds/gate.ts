@@ -9,7 +9,7 @@ import { isHoldEvent } from "../../ledger/events.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../context.ts";
-import { needRoomFor } from "./full.ts";
+import { requireCapacityFor } from "./full.ts";
 import { loadState } from "./load.ts";
 
 /** 60 random bits. An id is no secret: knowing one shows and grants nothing. */
@@ -32,7 +32,7 @@ export async function passGate(
       await draft.record(event);
     else tx.emit(event);
     if (event.type === "hold.opened")
-      needRoomFor(context, tx, request.call.agent, now);
+      requireCapacityFor(context, tx, request.call.agent, now);
   }
   return answer instanceof Refusal ? answer : { answer, verdict };
 }

@@ -15,7 +15,7 @@ import {
 import type { Act } from "../../team/actor.ts";
 import { SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
-import { forEachApart } from "../for-each-apart.ts";
+import { forEachSettled } from "../for-each-settled.ts";
 import { HoldDraft } from "./draft.ts";
 
 /** Loads a hold when no request of its agent is at hand, and brings it up to date. */
@@ -63,7 +63,7 @@ export async function bringUpToDate(
 
 /** Records whatever time, the team and the policy have done to a hold. Safe to run at any time. */
 export function reviewHold(context: Context, id: string): Promise<void> {
-  return context.ledger.upkeep(async (tx) => {
+  return context.ledger.transactInBackground(async (tx) => {
     const draft = await currentDraft(context, tx, id);
     await draft.apply(nudges(draft.hold, draft.moment.now));
   });
@@ -71,7 +71,7 @@ export function reviewHold(context: Context, id: string): Promise<void> {
 
 export async function reviewOpenHolds(context: Context): Promise<void> {
   const ids = await context.ledger.ids(OPEN_HOLDS);
-  await forEachApart(ids, (id) => reviewHold(context, id));
+  await forEachSettled(ids, (id) => reviewHold(context, id));
 }
 
 /** With many open holds, the rest of a review goes on behind the answer. */
@@ -80,7 +80,7 @@ const AWAITED_FOR = 2 * SECOND;
 /** After a brake, which is stored by now and must not look slow or failed. The tick does what is left. */
 export async function tryToReview(context: Context, ids?: string[]) {
   const review = ids
-    ? forEachApart(ids, (id) => reviewHold(context, id))
+    ? forEachSettled(ids, (id) => reviewHold(context, id))
     : reviewOpenHolds(context);
   await Promise.race([
     review.catch((err) =>

@@ -5,7 +5,7 @@ import type { Hold } from "../../holds/hold.ts";
 import { refusalAmong } from "../../holds/refused.ts";
 import { holdArgs, holds } from "../../ledger/views/views.ts";
 import type { Context } from "../context.ts";
-import { forEachApart } from "../for-each-apart.ts";
+import { forEachSettled } from "../for-each-settled.ts";
 import { deniedCallsOf } from "./denials.ts";
 import { openHoldsOf } from "./offers.ts";
 
@@ -28,7 +28,7 @@ export async function warnOfRefusals(
   if (waiting.length === 0) return;
   const denials = refused.map((hold) => ({ hold, at: context.now() }));
   const denied = await deniedCallsOf(context, denials);
-  await forEachApart(waiting, async (hold) => {
+  await forEachSettled(waiting, async (hold) => {
     const { id } = hold;
     const others = denied.filter(
       (one) => one.hold.id !== id && isSameTool(one.hold, hold),
@@ -38,7 +38,7 @@ export async function warnOfRefusals(
     const like = deniedLike(config.policy, call, others);
     const refusal = refusalAmong(like, hold.digest);
     if (!refusal) return;
-    await ledger.upkeep(async (tx) => {
+    await ledger.transactInBackground(async (tx) => {
       const current = await tx.get(holds, id);
       if (current && isUnwarned(current))
         tx.emit({ type: "hold.warned", hold: id, at: context.now(), refusal });

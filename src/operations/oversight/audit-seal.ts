@@ -20,7 +20,7 @@ import type { Context } from "../context.ts";
 import { faultId } from "../findings/faults.ts";
 import { BROKEN_SEAL } from "./seal.ts";
 
-type Sealed = Pick<Context, "ledger" | "signet">;
+type Sealed = Pick<Context, "ledger" | "keyStore">;
 
 /** The last seal up to `time`. The archive is read only forwards, so the search widens. */
 async function sealBefore(ledger: Ledger, time: number) {
@@ -34,27 +34,27 @@ async function sealBefore(ledger: Ledger, time: number) {
 }
 
 async function checkPeriod(
-  { ledger, signet }: Sealed,
+  { ledger, keyStore }: Sealed,
   { since, until }: AuditQuery,
 ) {
   // The worker has found a break, which may lie outside the period.
   if (await ledger.get(faults, faultId(BROKEN_SEAL)))
-    return checkSeal(ledger, signet);
+    return checkSeal(ledger, keyStore);
   const from = await sealBefore(ledger, timeOfEntry(startFor(since)));
   const isFarEnough = (head: Head) =>
     isPast([head], ({ id }) => timeOfEntry(id), until);
-  return checkSeal(ledger, signet, { from, isFarEnough });
+  return checkSeal(ledger, keyStore, { from, isFarEnough });
 }
 
 async function findFault(context: Sealed, query: AuditQuery) {
-  const { ledger, signet } = context;
-  const wasSealed = signet?.recall().heads.length || (await lastSeal(ledger));
+  const { ledger, keyStore } = context;
+  const wasSealed = keyStore?.recall().heads.length || (await lastSeal(ledger));
   if (!wasSealed) return undefined;
   const { fault, lost } = await checkPeriod(context, query).catch(
     async (error) => {
       // The audit has read every file of its own period, so this is another's.
       if (!(error instanceof UnreadableFile)) throw error;
-      return checkSeal(ledger, signet, { from: await edgeOfArchive(ledger) });
+      return checkSeal(ledger, keyStore, { from: await edgeOfArchive(ledger) });
     },
   );
   return fault ?? (lost && ofCut(lost));
@@ -69,6 +69,9 @@ export async function sealFaultIn(
 }
 
 /** False where nothing is known to be wrong with the events: history went back, or there is no key to check with. */
-export function isBroken({ problem }: SealFault, { signet }: Sealed): boolean {
-  return problem === "key" ? signet?.key() !== undefined : problem !== "cut";
+export function isBroken(
+  { problem }: SealFault,
+  { keyStore }: Sealed,
+): boolean {
+  return problem === "key" ? keyStore?.key() !== undefined : problem !== "cut";
 }

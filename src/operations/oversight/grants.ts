@@ -11,7 +11,7 @@ import { attempt } from "../access/attempts.ts";
 import { grantsNow } from "../access/grant-standing.ts";
 import { asPerson } from "../access/identify.ts";
 import type { Context } from "../context.ts";
-import { forEachApart } from "../for-each-apart.ts";
+import { forEachSettled } from "../for-each-settled.ts";
 import { reviewReleased } from "../holds/review.ts";
 
 async function openGrants(context: Context) {
@@ -60,7 +60,7 @@ export async function revokeGrant(
 /** Records each end, so that a rule or a person that comes back revives no grant. */
 export async function endLapsedGrants(context: Context): Promise<void> {
   const lapsed = (await openGrants(context)).filter(({ lapse }) => lapse);
-  await forEachApart(lapsed, ({ grant: { id } }) =>
+  await forEachSettled(lapsed, ({ grant: { id } }) =>
     context.ledger.transact(async (tx) => {
       for (const { grant, lapse } of await grantsNow(context, tx, [id])) {
         if (lapse && !grant.ended) tx.emit(endOf(grant, lapse, context.now()));

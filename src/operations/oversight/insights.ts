@@ -1,6 +1,6 @@
 import { timeOfEntry } from "../../ledger/archive/range.ts";
 import { CALL_LOG_KEY, CALL_LOG_LENGTH } from "../../ledger/call-log.ts";
-import { reaching } from "../../ledger/redis/connection.ts";
+import { orUnavailable } from "../../ledger/redis/connection.ts";
 import { findingsOf, sources } from "../../ledger/views/views.ts";
 import type { CallRow } from "../../reports/call-rows.ts";
 import { filterOf, rowsOf } from "../../reports/query.ts";
@@ -33,7 +33,7 @@ export interface SourceStanding {
 }
 
 async function logCutAt({ ledger }: Context): Promise<number> {
-  const length = await reaching(ledger.redis.xlen(CALL_LOG_KEY));
+  const length = await orUnavailable(ledger.redis.xlen(CALL_LOG_KEY));
   if (length < CALL_LOG_LENGTH) return 0;
   const { value } = await ledger.stream(CALL_LOG_KEY, "-").next();
   return timeOfEntry(value[0]);

@@ -8,7 +8,7 @@ import { TALLIES, tallies } from "../../ledger/views/limits.ts";
 import type { Actor } from "../../team/actor.ts";
 import { asManager } from "../access/identify.ts";
 import type { Context } from "../context.ts";
-import { forEachApart } from "../for-each-apart.ts";
+import { forEachSettled } from "../for-each-settled.ts";
 import { pausesIn } from "../holds/draft.ts";
 
 /** Each limit of the policy, with what is spent of it. For managers. */
@@ -26,7 +26,7 @@ export async function readLimits(
 /** Agents choose the values of `by`, so a tally must not outlast its window. */
 export async function clearTallies(context: Context): Promise<void> {
   const due = await context.ledger.ids(TALLIES, context.now());
-  await forEachApart(due, (id) =>
+  await forEachSettled(due, (id) =>
     context.ledger.transact(async (tx) => {
       const tally = await tx.get(tallies, id);
       const at = context.now();

@@ -32,7 +32,7 @@ import { AuditReader } from "./audit-reader.ts";
 import { isBroken, sealFaultIn } from "./audit-seal.ts";
 
 /** All that reading the record needs. */
-export type Reading = Pick<Context, "ledger" | "now" | "signet"> & {
+export type Reading = Pick<Context, "ledger" | "now" | "keyStore"> & {
   /** How many entries to ask Redis for at once. */
   page?: number;
 };

@@ -168,7 +168,7 @@ export function resume(
 }
 
 export function endTimedPauses(context: Context): Promise<void> {
-  return context.ledger.upkeep(async (tx) => {
+  return context.ledger.transactInBackground(async (tx) => {
     const { recent } = await pausesIn(tx);
     const over = recent.filter(
       ({ endedAt, until = Infinity }) => !endedAt && until <= context.now(),

@@ -83,7 +83,7 @@ export async function recordRewind(
 
 /** Calls wait while a loss is unsettled, so the reason must be in sight, whatever was done with its P0. */
 export function showUnsettledRewind(context: Context): Promise<void> {
-  return context.ledger.upkeep(async (tx) => {
+  return context.ledger.transactInBackground(async (tx) => {
     const { rewind } = await pausesIn(tx);
     if (!rewind || rewind.isSettled) return;
     const fault = faultOf(rewind);

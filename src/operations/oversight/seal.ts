@@ -2,10 +2,11 @@
 
 import { hostname } from "node:os";
 import { compareIds } from "../../ledger/archive/range.ts";
-import { reaching } from "../../ledger/redis/connection.ts";
+import { orUnavailable } from "../../ledger/redis/connection.ts";
 import type { Head } from "../../ledger/seal/chain.ts";
 import { checkSeal } from "../../ledger/seal/check.ts";
 import { ofCut, type SealFault } from "../../ledger/seal/fault.ts";
+import type { KeyStore } from "../../ledger/seal/key-store.ts";
 import { sealFrom } from "../../ledger/seal/sealer.ts";
 import {
   dropSealsAfter,
@@ -13,7 +14,6 @@ import {
   lastSeal,
   SEALS_KEY,
 } from "../../ledger/seal/seals.ts";
-import type { Signet } from "../../ledger/seal/signet.ts";
 import { Refusal } from "../../refusal.ts";
 import { shortHash } from "../../text/hash.ts";
 import type { Context } from "../context.ts";
@@ -24,8 +24,8 @@ const PREFIX = "seal:";
 export const BROKEN_SEAL = `${PREFIX}broken`;
 
 /** For trouble that is one machine's own, which another must not clear. */
-export function ownFaultKey(signet: Signet, work: "add" | "check"): string {
-  const place = shortHash(`${hostname()} ${signet.dataDir}`).slice(0, 8);
+export function ownFaultKey(keyStore: KeyStore, work: "add" | "check"): string {
+  const place = shortHash(`${hostname()} ${keyStore.dataDir}`).slice(0, 8);
   return `${PREFIX}${work}:${place}`;
 }
 
@@ -64,14 +64,16 @@ async function dropBrokenSeals({ ledger }: Context, sealed: Head) {
 /** Seals the ledger as it stands with this machine's key, on the record. Undefined if there is no need. */
 export async function reseal(
   context: Context,
-  signet: Signet,
+  keyStore: KeyStore,
   { acceptChanges, kept }: Resealing = {},
 ): Promise<Head | undefined> {
   const { ledger } = context;
-  const type = await reaching(ledger.redis.type(SEALS_KEY));
+  const type = await orUnavailable(ledger.redis.type(SEALS_KEY));
   if (acceptChanges && type !== "stream")
-    await reaching(ledger.redis.unlink(SEALS_KEY));
-  const { sealed, lost, ...found } = await checkSeal(ledger, signet, { kept });
+    await orUnavailable(ledger.redis.unlink(SEALS_KEY));
+  const { sealed, lost, ...found } = await checkSeal(ledger, keyStore, {
+    kept,
+  });
   // A new key must not cover up a loss that is not recorded.
   const isCut = lost && (found.fault?.problem ?? "key") === "key";
   const fault = isCut ? ofCut(lost) : found.fault;
@@ -80,7 +82,7 @@ export async function reseal(
   if (problem === "head" || (problem !== "key" && !acceptChanges)) throw fault;
   await refuseIfArchived(context, sealed);
 
-  const { id: key } = signet.ensureKey();
+  const { id: key } = keyStore.ensureKey();
   await setFaults(context, PREFIX, []);
   // A use or a denial may be among what was removed, and a rebuild would bring its approval back.
   if (problem !== "key") await recordAcceptedLoss(context, sealed.id);
@@ -99,7 +101,7 @@ export async function reseal(
   });
   // With another key the seals all fit, and its holder may have added one just now.
   if (problem !== "key") await dropBrokenSeals(context, sealed);
-  const done = await sealFrom(ledger, signet, { sealed, standing: [] });
+  const done = await sealFrom(ledger, keyStore, { sealed, standing: [] });
   if (done.isDone) return done.head;
   throw new Refusal(
     "conflict",

@@ -1,5 +1,5 @@
 // Whether each platform is connected, kept in Redis so that every process knows.
-import { notes } from "../../ledger/views/table.ts";
+import { sideTable } from "../../ledger/views/table.ts";
 import { SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 
@@ -8,14 +8,16 @@ export const MARK_EVERY = 3 * SECOND;
 const STALE_AFTER = 10 * SECOND;
 
 /** `connected` is false once the listener knows that its socket is down. */
-export const presence = notes<{ at: number; connected: boolean }>("presence");
+export const presence = sideTable<{ at: number; connected: boolean }>(
+  "presence",
+);
 
 export function markConnected(
   context: Context,
   platform: string,
 ): Promise<void> {
   return context.ledger.transact(async (tx) =>
-    tx.note(presence, platform, { at: context.now(), connected: true }),
+    tx.put(presence, platform, { at: context.now(), connected: true }),
   );
 }
 
@@ -25,7 +27,7 @@ export function markDisconnected(context: Context, platform: string) {
     const last = await tx.get(presence, platform);
     const at = last?.at ?? context.now();
     if (last?.connected !== false)
-      tx.note(presence, platform, { at, connected: false });
+      tx.put(presence, platform, { at, connected: false });
     return at;
   });
 }

@@ -3,7 +3,7 @@ import { bounded, type Change, type Changes } from "../../changes/change.ts";
 import type { Config } from "../../config/config.ts";
 import type { ConfigEvent } from "../../ledger/events.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { notes } from "../../ledger/views/table.ts";
+import { sideTable } from "../../ledger/views/table.ts";
 import { fileHashes } from "../../ledger/views/views.ts";
 import { MINUTE } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
@@ -31,9 +31,9 @@ interface Head {
 const LAG = 10 * MINUTE;
 const MOST_REPLACED = 20;
 
-const heads = notes<Head>("config-heads");
+const heads = sideTable<Head>("config-heads");
 /** Apart from its head, which guards it, since it can be large and is needed only at a change. */
-const outlines = notes<unknown>("config-outlines");
+const outlines = sideTable<unknown>("config-outlines");
 
 /** The new version is in force already, so it is recorded even if another release's outline cannot be read. */
 function differences({ log }: Context, compare: () => Change[]): Change[] {
@@ -55,7 +55,7 @@ async function refreshOutline<Outline>(
   const outline = file.outlineOf(config);
   const stored = await ledger.get(outlines, file.name);
   if (JSON.stringify(stored) !== JSON.stringify(outline)) {
-    tx.note(outlines, file.name, outline);
+    tx.put(outlines, file.name, outline);
   }
 }
 
@@ -99,8 +99,8 @@ export async function recordChange<Outline>(
     tx.emit({ ...file.eventOf(config, at), changes });
   }
   const replaced: Head["replaced"] = isNew ? [...lately, [head.hash, at]] : [];
-  tx.note(outlines, name, outline);
-  tx.note(heads, name, {
+  tx.put(outlines, name, outline);
+  tx.put(heads, name, {
     hash,
     replaced: replaced.slice(-MOST_REPLACED),
     isInDoubt: (isBack && !sawHead) || undefined,

@@ -12,7 +12,7 @@ import { setFaults } from "../findings/faults.ts";
 import { clearOldLoosenings } from "../findings/loosenings.ts";
 import { endLapsedGrants } from "../oversight/grants.ts";
 import { type ConfigFile, recordChange } from "./record-change.ts";
-import { expectSources } from "./watch-over.ts";
+import { expectSources } from "./watchdog.ts";
 
 function rosterOf(team: Team) {
   const chatGroups = [...team.chatGroups].map(([name, ids]) => [

@@ -3,9 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { causeOfReply } from "../../ledger/redis/failure.ts";
 import { checkSeal } from "../../ledger/seal/check.ts";
 import { SealFault } from "../../ledger/seal/fault.ts";
+import type { KeyStore } from "../../ledger/seal/key-store.ts";
 import { sealNow } from "../../ledger/seal/sealer.ts";
 import { edgeOfArchive } from "../../ledger/seal/seals.ts";
-import type { Signet } from "../../ledger/seal/signet.ts";
 import { Refusal } from "../../refusal.ts";
 import { HOUR, MINUTE, SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
@@ -31,7 +31,7 @@ async function lastingFault(context: Context, work: () => Promise<unknown>) {
       },
     );
   const first = await attempt();
-  if (first?.problem === "cut") await context.ledger.noticeLoss();
+  if (first?.problem === "cut") await context.ledger.checkHistory();
   return first && attempt();
 }
 
@@ -78,11 +78,11 @@ function reported(context: Context, key: string, work: () => Promise<unknown>) {
 /** Seals every second, and once more when it is stopped. Gives how to stop. */
 export function startSealing(
   context: Context,
-  signet: Signet,
+  keyStore: KeyStore,
   every = SEAL_EVERY,
 ) {
-  const seal = () => sealNow(context.ledger, signet);
-  const round = reported(context, ownFaultKey(signet, "add"), seal);
+  const seal = () => sealNow(context.ledger, keyStore);
+  const round = reported(context, ownFaultKey(keyStore, "add"), seal);
   const stopping = new AbortController();
   const { signal } = stopping;
   const running = (async () => {
@@ -103,7 +103,7 @@ export function startSealing(
 }
 
 /** Checks what Redis holds: now, each hour, and when Redis is back, as it is after an edit of its files. */
-export function startCheckingSeal(context: Context, signet: Signet) {
+export function startCheckingSeal(context: Context, keyStore: KeyStore) {
   const { ledger } = context;
   const stopping = new AbortController();
   const { signal } = stopping;
@@ -115,11 +115,11 @@ export function startCheckingSeal(context: Context, signet: Signet) {
       start = performance.now();
     };
     const from = await edgeOfArchive(ledger);
-    const { fault } = await checkSeal(ledger, signet, { from, rest });
+    const { fault } = await checkSeal(ledger, keyStore, { from, rest });
     // Sealing tells of the key.
     if (fault && fault.problem !== "key") throw fault;
   };
-  const round = reported(context, ownFaultKey(signet, "check"), check);
+  const round = reported(context, ownFaultKey(keyStore, "check"), check);
   let dueAt = 0;
   const checkSoon = () => {
     dueAt = 0;

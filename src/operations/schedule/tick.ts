@@ -12,7 +12,7 @@ import { clearTallies } from "../oversight/limits.ts";
 import { endTimedPauses } from "../oversight/pause.ts";
 import { showUnsettledRewind } from "../oversight/rewind.ts";
 import { recordConfig } from "./record-config.ts";
-import { watchPlatforms, watchSources } from "./watch-over.ts";
+import { watchPlatforms, watchSources } from "./watchdog.ts";
 
 /**
  * Once a minute: asks what has come due. Each step is safe to repeat and to run in two workers at

@@ -12,7 +12,7 @@ const MODERN = {
   capabilities: { elicitation: { form: {} } },
 };
 
-async function notes() {
+async function sideTable() {
   const agent = await desk.agent();
   const { client, call } = await connectV2(
     throughProxy(SERVER),
@@ -27,14 +27,14 @@ async function notes() {
 }
 
 test("on 2026-07-28 a read passes unlisted, and the list is the server's own", async () => {
-  const { client, call } = await notes();
+  const { client, call } = await sideTable();
   expect((await call("count", {})).content[0].text).toBe("3");
   const direct = await connectV2(SERVER, {}, MODERN);
   expect(await client.listTools()).toEqual(await direct.client.listTools());
 });
 
 test("on 2026-07-28 one approval covers a call and its round of input", async () => {
-  const { agent, call, path } = await notes();
+  const { agent, call, path } = await sideTable();
   const saving = call("save", { path });
   const id = await agent.held();
   expect(existsSync(path)).toBe(false);
@@ -45,7 +45,7 @@ test("on 2026-07-28 one approval covers a call and its round of input", async ()
 });
 
 test("on 2026-07-28 a denial is a result that the client accepts", async () => {
-  const { agent, call, path } = await notes();
+  const { agent, call, path } = await sideTable();
   const saving = call("save", { path });
   await desk.decide(await agent.held(), "deny");
   expect((await saving).isError).toBe(true);
@@ -53,7 +53,7 @@ test("on 2026-07-28 a denial is a result that the client accepts", async () => {
 });
 
 test("on 2026-07-28 a cancelled call leaves the desk", async () => {
-  const { agent, call, path } = await notes();
+  const { agent, call, path } = await sideTable();
   const stop = new AbortController();
   const saving = call("save", { path }, { signal: stop.signal });
   const id = await agent.held();

@@ -37,7 +37,7 @@ function thinned(heads: Head[]): Head[] {
   return [...byAge.values()].reverse();
 }
 
-export class Signet {
+export class KeyStore {
   readonly dataDir: string;
   readonly #secret: string | undefined;
   readonly #address: string;

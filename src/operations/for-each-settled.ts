@@ -1,7 +1,7 @@
 import { Refusal } from "../refusal.ts";
 
 /** Gives every item its turn unless Redis is away, and then throws the first failure. */
-export async function forEachApart<T>(
+export async function forEachSettled<T>(
   items: Iterable<T>,
   work: (item: T) => Promise<unknown>,
 ): Promise<void> {

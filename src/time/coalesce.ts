@@ -1,5 +1,5 @@
 /** Runs `work` one at a time. All who ask during one run share the next, so each is answered by a run that began after it asked. */
-export function inRounds<T>(work: () => Promise<T>): () => Promise<T> {
+export function coalesce<T>(work: () => Promise<T>): () => Promise<T> {
   let latest: Promise<unknown> = Promise.resolve();
   let next: Promise<T> | undefined;
   return () => {

@@ -1,8 +1,8 @@
+import { coalesce } from "../../time/coalesce.ts";
 import { HOUR } from "../../time/duration.ts";
-import { inRounds } from "../../time/rounds.ts";
 import { entryOf } from "../events.ts";
 import { type Ledger, PAGE } from "../ledger.ts";
-import { reaching } from "../redis/connection.ts";
+import { orUnavailable } from "../redis/connection.ts";
 import { inRedis, STREAM_KEY, type View } from "./table.ts";
 
 const READ_AT_ONCE = 2000;
@@ -28,7 +28,7 @@ export class Mirror<T, Kept> {
   /** The last entry that it reflects. */
   #position: string | undefined;
   #loaded = 0;
-  readonly #catchUp = inRounds(() => this.#update());
+  readonly #catchUp = coalesce(() => this.#update());
   #forgetting: NodeJS.Timeout | undefined;
 
   constructor(ledger: Ledger, of: Reflection<T, Kept>) {
@@ -94,12 +94,12 @@ export class Mirror<T, Kept> {
 
   async #isInRedis(id: string): Promise<boolean> {
     const found = this.#ledger.redis.xrange(STREAM_KEY, id, id);
-    return (await reaching(found)).length > 0;
+    return (await orUnavailable(found)).length > 0;
   }
 }
 
 /** Gives the function that reads it, with one mirror for each ledger. */
-export function mirrored<T, Kept>(of: Reflection<T, Kept>) {
+export function cachedView<T, Kept>(of: Reflection<T, Kept>) {
   const mirrors = new WeakMap<Ledger, Mirror<T, Kept>>();
   return (ledger: Ledger) => {
     const mirror = mirrors.get(ledger) ?? new Mirror(ledger, of);

@@ -1,6 +1,6 @@
 // Faults that show as something not happening.
 import { iso } from "../../holds/answer.ts";
-import { notes } from "../../ledger/views/table.ts";
+import { sideTable } from "../../ledger/views/table.ts";
 import { formatDuration, MINUTE } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 import { type Fault, setFaults } from "../findings/faults.ts";
@@ -11,7 +11,7 @@ import { isConnected, markDisconnected } from "./presence.ts";
 const DISCONNECTED_FOR = 5 * MINUTE;
 
 /** When a source that has never reported was first expected to. */
-const expectedSince = notes<number>("expected");
+const expectedSince = sideTable<number>("expected");
 
 export async function watchPlatforms(context: Context) {
   const faults: Fault[] = [];
@@ -38,7 +38,7 @@ export async function expectSources(context: Context): Promise<void> {
       const isExpected = sources.get(source)?.expectEvery !== undefined;
       const isNoted = (await tx.get(expectedSince, source)) !== undefined;
       if (isExpected === isNoted) continue;
-      tx.note(expectedSince, source, isExpected ? context.now() : undefined);
+      tx.put(expectedSince, source, isExpected ? context.now() : undefined);
     }
   });
 }
