@@ -2,8 +2,8 @@
 import { ok, strictEqual } from "node:assert";
 import { comparePolicies } from "../dist/src/changes/policy/compare.js";
 import { outlineOfPolicy } from "../dist/src/changes/policy/outline.js";
+import { parsePolicy } from "../dist/src/policy/file/load.js";
 import { lint } from "../dist/src/policy/lint/lint.js";
-import { parsePolicy } from "../dist/src/policy/load.js";
 import { soloTeam } from "../dist/src/team/team-file.js";
 import { figure, inTurn, report, timed } from "./rig/measure.mjs";
 

@@ -1,6 +1,6 @@
 import { deepStrictEqual } from "node:assert";
 import { evaluate } from "../dist/src/policy/evaluate.js";
-import { parsePolicy } from "../dist/src/policy/load.js";
+import { parsePolicy } from "../dist/src/policy/file/load.js";
 import { ours, PEERS } from "./peers/engines.mjs";
 import { figure, inTurn, report } from "./rig/measure.mjs";
 

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { judge } from "../dist/src/gate/verdict/judge.js";
-import { parsePolicy } from "../dist/src/policy/load.js";
+import { parsePolicy } from "../dist/src/policy/file/load.js";
 import { Tryout } from "../dist/src/reports/try/tryout.js";
 import { figure, inTurn, median, report } from "./rig/measure.mjs";
 

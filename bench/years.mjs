@@ -18,7 +18,7 @@ import { requestCall } from "../dist/src/operations/holds/request.js";
 import { reviewOpenHolds } from "../dist/src/operations/holds/review.js";
 import { takeJob } from "../dist/src/operations/holds/take-job.js";
 import { createToken } from "../dist/src/operations/oversight/tokens.js";
-import { parsePolicy } from "../dist/src/policy/load.js";
+import { parsePolicy } from "../dist/src/policy/file/load.js";
 import { parseTeam } from "../dist/src/team/team-file.js";
 import { hashOfSecret } from "../dist/src/team/tokens.js";
 import { DAY } from "../dist/src/time/duration.js";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { PLATFORMS } from "../adapters/chat/platforms.ts";
+import { parsePolicy } from "../src/policy/file/load.ts";
+import { checkNames } from "../src/policy/file/team-names.ts";
 import { lint } from "../src/policy/lint/lint.ts";
-import { parsePolicy } from "../src/policy/load.ts";
-import { checkNames } from "../src/policy/names.ts";
 import { parseTeam } from "../src/team/team-file.ts";
 
 const exampleIn = (page) =>

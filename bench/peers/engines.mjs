@@ -3,7 +3,7 @@ import cedar from "@cedar-policy/cedar-wasm/nodejs";
 import { newEnforcer, newModelFromString } from "casbin";
 import { Engine } from "json-rules-engine";
 import { evaluate } from "../../dist/src/policy/evaluate.js";
-import { parsePolicy } from "../../dist/src/policy/load.js";
+import { parsePolicy } from "../../dist/src/policy/file/load.js";
 
 const toolOf = (call) => `${call.connector}.${call.action}`;
 

@@ -7,7 +7,7 @@ import { open } from "../../dist/src/holds/open.js";
 import { FORMAT } from "../../dist/src/ledger/events.js";
 import { STREAM_KEY } from "../../dist/src/ledger/views/table.js";
 import { VIEWS } from "../../dist/src/ledger/views/views.js";
-import { parsePolicy } from "../../dist/src/policy/load.js";
+import { parsePolicy } from "../../dist/src/policy/file/load.js";
 import { displayFor } from "../../dist/src/policy/route.js";
 import { shortHash } from "../../dist/src/text/hash.js";
 import { DAY, MINUTE, SECOND } from "../../dist/src/time/duration.js";

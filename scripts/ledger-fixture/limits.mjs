@@ -1,6 +1,6 @@
 import { callRequest } from "../../dist/src/calls/request.js";
 import { requestCall } from "../../dist/src/operations/holds/request.js";
-import { parsePolicy } from "../../dist/src/policy/load.js";
+import { parsePolicy } from "../../dist/src/policy/file/load.js";
 
 const POLICY = `policies:
   - match: crm.credit

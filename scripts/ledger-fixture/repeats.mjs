@@ -3,7 +3,7 @@ import { actOnItem } from "../../dist/src/operations/desk/act.js";
 import { requestCall } from "../../dist/src/operations/holds/request.js";
 import { warnOfRefusals } from "../../dist/src/operations/holds/warn.js";
 import { pause, resume } from "../../dist/src/operations/oversight/pause.js";
-import { parsePolicy } from "../../dist/src/policy/load.js";
+import { parsePolicy } from "../../dist/src/policy/file/load.js";
 
 const POLICY = `policies:
   - { match: files.write, action: always_run, limit: { calls: 5, per: 1m } }

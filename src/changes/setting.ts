@@ -1,6 +1,6 @@
 // A file as named values, each of which says which way is looser. Two versions then compare alike.
 
-import { covers, isAmong } from "../policy/lint/cover.ts";
+import { covers, isAmong } from "../policy/compare/patterns.ts";
 import { holdsMask } from "../secrets/mask.ts";
 import { shorten } from "../text/shorten.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../time/duration.ts";

@@ -1,5 +1,5 @@
-import { parsePolicy } from "../policy/load.ts";
-import { checkNames, nameFaults } from "../policy/names.ts";
+import { parsePolicy } from "../policy/file/load.ts";
+import { checkNames, nameFaults } from "../policy/file/team-names.ts";
 import type { Policy } from "../policy/policy.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import type { Team } from "../team/team.ts";

@@ -1,7 +1,7 @@
 import type { Call, Risk } from "../calls/call.ts";
 import type { Display } from "../calls/display.ts";
 import type { Edit } from "../calls/edit.ts";
-import type { Answer } from "../policy/answer.ts";
+import type { Answer } from "../policy/match/answer.ts";
 import type { Reason, Terms } from "../policy/verdict.ts";
 import type { Act } from "../team/actor.ts";
 import type { Membership } from "../team/chat-groups.ts";

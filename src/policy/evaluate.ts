@@ -1,9 +1,9 @@
 import type { Call, Risk } from "../calls/call.ts";
 import type { Harm } from "../effects/tools/name.ts";
-import { type Answer, NO, UNREADABLE, UNSURE, YES } from "./answer.ts";
-import { testCallers } from "./callers.ts";
-import { testCondition } from "./condition.ts";
 import { whyUncounted } from "./limit.ts";
+import { type Answer, NO, UNREADABLE, UNSURE, YES } from "./match/answer.ts";
+import { testCallers } from "./match/callers.ts";
+import { testCondition } from "./match/condition.ts";
 import type { Policy, Rule } from "./policy.ts";
 import { routeOf, withRisk } from "./route.ts";
 import type { Reason, Verdict } from "./verdict.ts";

@@ -1,11 +1,11 @@
 import type { Risk } from "../calls/call.ts";
 import type { Display } from "../calls/display.ts";
 import type { Knowledge } from "../effects/knowledge.ts";
-import type { Callers } from "./callers.ts";
-import type { Condition } from "./condition.ts";
 import type { Limit } from "./limit.ts";
+import type { Callers } from "./match/callers.ts";
+import type { Condition } from "./match/condition.ts";
 import type { Patterns } from "./match/patterns/pattern.ts";
-import type { RuleList } from "./rule-list.ts";
+import type { RuleList } from "./match/rule-list.ts";
 import type { Reason, Terms, Verdict } from "./verdict.ts";
 
 /** A `ttl` outside its limits, and the limit that is used for it. */

@@ -1,18 +1,18 @@
 // The words for one call. A rule's own words cover every call that it fits, so they say too much.
 import type { Call } from "../calls/call.ts";
-import { type Answer, NO, YES } from "./answer.ts";
-import { sayCallers, testCallers } from "./callers.ts";
+import { ruleName } from "./file/rule.ts";
+import { type Answer, NO, YES } from "./match/answer.ts";
+import { sayCallers, testCallers } from "./match/callers.ts";
 import {
   type Condition,
   testCondition,
   traitsOf,
   type Words,
-} from "./condition.ts";
-import { ruleName } from "./file/rule.ts";
+} from "./match/condition.ts";
 import { Patterns } from "./match/patterns/pattern.ts";
+import { sayTraits } from "./match/traits.ts";
 import type { Rule } from "./policy.ts";
 import { spellingsOf } from "./route.ts";
-import { sayTraits } from "./traits.ts";
 import type { Reason } from "./verdict.ts";
 
 /** Past these, what a call missed is a list of patterns that nobody reads on a card. */

@@ -3,7 +3,7 @@ import { isLost } from "../calls/lost.ts";
 import type { Rehearsal } from "../gate/verdict/rehearsal.ts";
 import { PAUSE_RULE } from "../holds/pauses.ts";
 import { REFUSED_RULE } from "../holds/refused.ts";
-import { readsLost } from "../policy/condition.ts";
+import { readsLost } from "../policy/match/condition.ts";
 import type { Rule } from "../policy/policy.ts";
 import { placeOf, type Verdict } from "../policy/verdict.ts";
 import type { CallRow } from "./call-rows.ts";

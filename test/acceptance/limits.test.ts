@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { parsePolicy } from "../../src/policy/load.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
 import { POLICY, TEAM } from "../support/desk.ts";
 import { startService } from "../support/service.mjs";
 

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { cardOf, messageOfCard } from "../../src/cards/hold/card.ts";
 import { plainText } from "../../src/cards/message/plain-text.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
 import { useDesks } from "../support/desk.ts";
 
 const newDesk = useDesks();

@@ -5,7 +5,7 @@ import { bounded, linesOfChanges, worstOf } from "../../src/changes/change.ts";
 import { comparePolicies } from "../../src/changes/policy/compare.ts";
 import { outlineOfPolicy } from "../../src/changes/policy/outline.ts";
 import { evaluate } from "../../src/policy/evaluate.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
 import { parseTeam } from "../../src/team/team-file.ts";
 
 const { team } = parseTeam(

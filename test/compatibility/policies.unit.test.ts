@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { evaluate } from "../../src/policy/evaluate.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
-import { parseTests } from "../../src/policy/test-file.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
+import { parseTests } from "../../src/policy/file/test-file.ts";
 
 const read = (name) =>
   readFileSync(`test/fixtures/released-policies/${name}`, "utf8");

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { PLATFORMS } from "../../adapters/chat/platforms.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
 import { parseTeam } from "../../src/team/team-file.ts";
 
 const POLICY = `policy:

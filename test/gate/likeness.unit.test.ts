@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { likenessTo } from "../../src/gate/likeness.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
 
 const policy = parsePolicy("policy: { default_mode: risk }", "policy.yaml");
 const names = { agent: "a", connector: "tools", action: "run" };

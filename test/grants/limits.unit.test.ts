@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { judge } from "../../src/gate/verdict/judge.ts";
 import { chargesOf, spendIn } from "../../src/grants/spending.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
 import { HOUR, SECOND } from "../../src/time/duration.ts";
 
 const policyOf = (...policies) =>

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { grantsFor, judge } from "../../src/gate/verdict/judge.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
 
 const policyOf = (...rules) =>
   parsePolicy(

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { barOf } from "../../src/gate/verdict/barred.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
 
 const BLOCK_ALL = '{ match: "*", action: block }';
 const run = (match) => `{ match: "${match}", action: always_run }`;

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { evaluate } from "../../src/policy/evaluate.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
 import cases from "../cases/policy.json" with { type: "json" };
 
 describe("the policy cases", () => {

@@ -5,9 +5,9 @@ import { AGENT_NAMES } from "../../adapters/agent/hooks/registry.ts";
 import { shippedPolicy } from "../../src/config/shipped.ts";
 import { toolData } from "../../src/effects/tools/data.ts";
 import { evaluate } from "../../src/policy/evaluate.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
+import { readTrialCall } from "../../src/policy/file/trial-call.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
-import { readTrialCall } from "../../src/policy/trial.ts";
 import { policy as starter, workspace } from "./starter.ts";
 
 const plain = parsePolicy(

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { EFFECTS } from "../../src/effects/effect.ts";
 import { effectsOf } from "../../src/effects/effects.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
-import { traitsOfParts } from "../../src/policy/traits.ts";
+import { traitsOfParts } from "../../src/policy/match/traits.ts";
 import { workspace } from "./starter.ts";
 
 const page = readFileSync("docs/effects.md", "utf8");

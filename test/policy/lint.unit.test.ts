@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
+import { parsePolicy } from "../../src/policy/file/load.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
 
 const ruleOf =
   (action) =>

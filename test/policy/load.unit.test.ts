@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { PLATFORMS } from "../../adapters/chat/platforms.ts";
 import { evaluate } from "../../src/policy/evaluate.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
-import { checkNames } from "../../src/policy/names.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
+import { checkNames } from "../../src/policy/file/team-names.ts";
 import { parseTeam } from "../../src/team/team-file.ts";
 import { DAY, MINUTE } from "../../src/time/duration.ts";
 import { judgeBy } from "./rules.ts";

@@ -1,5 +1,5 @@
 import { evaluate } from "../../src/policy/evaluate.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
 
 /** The verdict of a policy, given as data, on `app.act` with some arguments. */
 export function judgeBy(data) {

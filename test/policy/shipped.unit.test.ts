@@ -2,9 +2,9 @@ import { describe, expect, it } from "vitest";
 import { shippedPolicy } from "../../src/config/shipped.ts";
 import { verdictOfTest } from "../../src/gate/verdict/rehearsal.ts";
 import { readTextFile } from "../../src/input/text-file.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
+import { parseTests } from "../../src/policy/file/test-file.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
-import { parseTests } from "../../src/policy/test-file.ts";
 
 const read = (name) => readTextFile(shippedPolicy(name));
 const load = (name) => parsePolicy(read(`${name}.yaml`), name);

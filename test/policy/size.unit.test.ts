@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { parsePolicy } from "../../src/policy/file/load.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
 import { globAround } from "../../src/policy/match/patterns/around.ts";
 import { Patterns } from "../../src/policy/match/patterns/pattern.ts";
 import { PatternIndex } from "../../src/policy/match/patterns/pattern-index.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { shippedPolicy } from "../../src/config/shipped.ts";
 import { judge } from "../../src/gate/verdict/judge.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
 
 export const STARTER = shippedPolicy("claude-code.yaml");
 export const policy = parsePolicy(readFileSync(STARTER, "utf8"), "starter");

@@ -4,8 +4,8 @@ import { scopeOf } from "../../src/calls/scope.ts";
 import { judge } from "../../src/gate/verdict/judge.ts";
 import { maskedAnswersOf } from "../../src/gate/verdict/masked.ts";
 import { Rehearsal } from "../../src/gate/verdict/rehearsal.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
 import { replay } from "../../src/reports/replay.ts";
 import { workspace } from "./starter.ts";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { judge } from "../../src/gate/verdict/judge.ts";
 import { Rehearsal } from "../../src/gate/verdict/rehearsal.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
 import { replay } from "../../src/reports/replay.ts";
 import { statsOf } from "../../src/reports/stats.ts";
 import { suggest } from "../../src/reports/suggest/suggest.ts";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { maskAbout, maskArgs } from "../../src/calls/masking.ts";
 import { judge } from "../../src/gate/verdict/judge.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
 import { CALLS } from "./calls.ts";
 
 const plain = (value) =>

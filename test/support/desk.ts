@@ -13,7 +13,7 @@ import { actOnItem } from "../../src/operations/desk/act.ts";
 import { reportRun } from "../../src/operations/findings/report.ts";
 import { requestCall } from "../../src/operations/holds/request.ts";
 import { createToken } from "../../src/operations/oversight/tokens.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
+import { parsePolicy } from "../../src/policy/file/load.ts";
 import { parseTeam } from "../../src/team/team-file.ts";
 import { hashOfSecret } from "../../src/team/tokens.ts";
 import { sha256 } from "../../src/text/hash.ts";

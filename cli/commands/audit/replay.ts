@@ -2,7 +2,7 @@ import { Rehearsal } from "../../../src/gate/verdict/rehearsal.ts";
 import { metersOf } from "../../../src/grants/meters.ts";
 import { iso } from "../../../src/holds/answer.ts";
 import { readTextFile } from "../../../src/input/text-file.ts";
-import { parsePolicy } from "../../../src/policy/load.ts";
+import { parsePolicy } from "../../../src/policy/file/load.ts";
 import type { Policy } from "../../../src/policy/policy.ts";
 import { withoutEnd } from "../../../src/reports/batches.ts";
 import { filterOf } from "../../../src/reports/query.ts";

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { loadTeam, policyPlace } from "../../../src/config/config.ts";
 import { shownPath } from "../../../src/config/desk-files.ts";
 import { readTextFile } from "../../../src/input/text-file.ts";
-import { parsePolicy } from "../../../src/policy/load.ts";
-import { checkNames } from "../../../src/policy/names.ts";
+import { parsePolicy } from "../../../src/policy/file/load.ts";
+import { checkNames } from "../../../src/policy/file/team-names.ts";
 import type { Policy } from "../../../src/policy/policy.ts";
 import { readSettings } from "../../settings.ts";
 

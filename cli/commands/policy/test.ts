@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { toolOf } from "../../../src/calls/call.ts";
 import { verdictOfTest } from "../../../src/gate/verdict/rehearsal.ts";
 import { readTextFile } from "../../../src/input/text-file.ts";
-import { parseTests } from "../../../src/policy/test-file.ts";
+import { parseTests } from "../../../src/policy/file/test-file.ts";
 import { sentenceOf } from "../../../src/policy/verdict.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { type Output, print } from "../../terminal/print.ts";

@@ -2,10 +2,10 @@
 import { maskArgs, maskOptional, maskText } from "../../calls/masking.ts";
 import { PROTECTED_BRANCHES } from "../../effects/surroundings.ts";
 import type { Json } from "../../input/json.ts";
-import type { Condition } from "../../policy/condition.ts";
+import type { Test } from "../../policy/compare/patterns.ts";
 import type { Limit } from "../../policy/limit.ts";
 import type { ForCallers } from "../../policy/lint/callers.ts";
-import type { Test } from "../../policy/lint/cover.ts";
+import type { Condition } from "../../policy/match/condition.ts";
 import { regexIn } from "../../policy/match/patterns/pattern.ts";
 import {
   type Agent,

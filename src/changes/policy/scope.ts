@@ -1,12 +1,12 @@
 // How the calls of two rules relate. Each answer is yes only where that is certain.
 
-import { areForOthers, coversCallers } from "../../policy/lint/callers.ts";
 import {
   implies,
   isAmong,
   isEmptyRange,
   overlaps,
-} from "../../policy/lint/cover.ts";
+} from "../../policy/compare/patterns.ts";
+import { areForOthers, coversCallers } from "../../policy/lint/callers.ts";
 import { globAround } from "../../policy/match/patterns/around.ts";
 import { regexIn } from "../../policy/match/patterns/pattern.ts";
 import type { Bounds } from "../../policy/match/readings/bounds.ts";

@@ -1,11 +1,11 @@
 import type { Call } from "../../calls/call.ts";
 import type { Spending } from "../../grants/spending.ts";
-import { type Answer, NO, YES } from "../../policy/answer.ts";
-import { testCallers } from "../../policy/callers.ts";
-import { testCondition, traitsOf } from "../../policy/condition.ts";
+import { type Answer, NO, YES } from "../../policy/match/answer.ts";
+import { testCallers } from "../../policy/match/callers.ts";
+import { testCondition, traitsOf } from "../../policy/match/condition.ts";
+import type { Trait, Traits } from "../../policy/match/traits.ts";
 import type { Policy, Rule } from "../../policy/policy.ts";
 import { routeOf, withRisk } from "../../policy/route.ts";
-import type { Trait, Traits } from "../../policy/traits.ts";
 import { type Judged, judge } from "./judge.ts";
 
 export interface Step {

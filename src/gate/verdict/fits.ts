@@ -1,6 +1,6 @@
 import type { Call } from "../../calls/call.ts";
-import { NO } from "../../policy/answer.ts";
 import { judgeRule } from "../../policy/evaluate.ts";
+import { NO } from "../../policy/match/answer.ts";
 import type { Policy, Rule } from "../../policy/policy.ts";
 import { routeOf, withRisk } from "../../policy/route.ts";
 

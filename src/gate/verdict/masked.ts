@@ -3,13 +3,13 @@ import { isDeepStrictEqual } from "node:util";
 import type { Call } from "../../calls/call.ts";
 import { maskArgs, maskNames } from "../../calls/masking.ts";
 import type { StoredVerdict } from "../../holds/hold.ts";
-import { type Answer, NO, YES } from "../../policy/answer.ts";
+import { evaluate } from "../../policy/evaluate.ts";
+import { type Answer, NO, YES } from "../../policy/match/answer.ts";
 import {
   type Condition,
   readsLost,
   testCondition,
-} from "../../policy/condition.ts";
-import { evaluate } from "../../policy/evaluate.ts";
+} from "../../policy/match/condition.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { routeOf, withRisk } from "../../policy/route.ts";
 import type { Reason, Terms, Verdict } from "../../policy/verdict.ts";

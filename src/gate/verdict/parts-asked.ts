@@ -6,10 +6,14 @@ import { partsOfCall } from "../../effects/tools/call.ts";
 import { USES } from "../../effects/tools/uses.ts";
 import { valuesAt } from "../../grants/same.ts";
 import type { Json } from "../../input/json.ts";
-import { type Condition, testCondition } from "../../policy/condition.ts";
 import { evaluate } from "../../policy/evaluate.ts";
+import { type Condition, testCondition } from "../../policy/match/condition.ts";
+import {
+  answerFor,
+  type Trait,
+  traitsOfParts,
+} from "../../policy/match/traits.ts";
 import type { Policy, Rule } from "../../policy/policy.ts";
-import { answerFor, type Trait, traitsOfParts } from "../../policy/traits.ts";
 import { shellQuoted } from "../../text/shell-quote.ts";
 
 const COMMAND_KEY = /^(?:command|cmd)s?$/i;

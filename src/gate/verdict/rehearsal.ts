@@ -1,8 +1,8 @@
 import type { Call } from "../../calls/call.ts";
 import { chargesOf, spendIn } from "../../grants/spending.ts";
 import type { Tally } from "../../grants/tally.ts";
+import type { PolicyTest } from "../../policy/file/test-file.ts";
 import type { Policy } from "../../policy/policy.ts";
-import type { PolicyTest } from "../../policy/test-file.ts";
 import { type Circumstances, type Judged, judge } from "./judge.ts";
 
 /** Calls tried in order, with no service: each that would run spends its limits, as it would there. */

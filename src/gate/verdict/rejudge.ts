@@ -3,7 +3,7 @@ import { isLost } from "../../calls/lost.ts";
 import { scopeOf } from "../../calls/scope.ts";
 import type { Config } from "../../config/config.ts";
 import type { Hold } from "../../holds/hold.ts";
-import { readsLost } from "../../policy/condition.ts";
+import { readsLost } from "../../policy/match/condition.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Reason } from "../../policy/verdict.ts";
 import { holdsMask } from "../../secrets/mask.ts";

@@ -6,7 +6,7 @@ import { CALL_LOG_KEY } from "../../ledger/call-log.ts";
 import { entryOf, isHoldEvent } from "../../ledger/events.ts";
 import { ifReadable, STREAM_KEY } from "../../ledger/views/table.ts";
 import { holds, OPEN_HOLDS } from "../../ledger/views/views.ts";
-import { isExact } from "../../policy/lint/cover.ts";
+import { isExact } from "../../policy/compare/patterns.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../context.ts";

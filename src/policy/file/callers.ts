@@ -1,6 +1,6 @@
 import { oneOf } from "../../input/spelling.ts";
 import type { Field } from "../../input/yaml-field.ts";
-import type { Callers } from "../callers.ts";
+import type { Callers } from "../match/callers.ts";
 import { Patterns, regexIn } from "../match/patterns/pattern.ts";
 import { compileMatch, shortList } from "./match.ts";
 

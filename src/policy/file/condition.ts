@@ -2,8 +2,8 @@ import type { Knowledge } from "../../effects/knowledge.ts";
 import type { Json } from "../../input/json.ts";
 import { oneOf, quoted } from "../../input/spelling.ts";
 import type { Field } from "../../input/yaml-field.ts";
-import { NO, UNSURE, YES } from "../answer.ts";
-import type { Comparison, Condition, Part, Words } from "../condition.ts";
+import { NO, UNSURE, YES } from "../match/answer.ts";
+import type { Comparison, Condition, Part, Words } from "../match/condition.ts";
 import {
   BOUNDS,
   type Bounds,

@@ -2,10 +2,10 @@
 import { CURRENCY_KEY, currenciesOf } from "../../calls/currency.ts";
 import { isCurrency } from "../../calls/money.ts";
 import type { Field } from "../../input/yaml-field.ts";
-import { UNSURE } from "../answer.ts";
-import type { Condition } from "../condition.ts";
+import { isExact, overlaps } from "../compare/patterns.ts";
 import { DEFAULT_CURRENCY, isCount, type Limit } from "../limit.ts";
-import { isExact, overlaps } from "../lint/cover.ts";
+import { UNSURE } from "../match/answer.ts";
+import type { Condition } from "../match/condition.ts";
 import { globAround } from "../match/patterns/around.ts";
 import type { Policy, Rule } from "../policy.ts";
 

@@ -1,7 +1,7 @@
 import type { Field } from "../../input/yaml-field.ts";
 import { pathsOf } from "../limit.ts";
+import { RuleList } from "../match/rule-list.ts";
 import type { Policy, Rule } from "../policy.ts";
-import { RuleList } from "../rule-list.ts";
 import { readCallers } from "./callers.ts";
 import { readConditions } from "./condition.ts";
 import {

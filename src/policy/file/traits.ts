@@ -8,15 +8,15 @@ import type { Json } from "../../input/json.ts";
 import { oneOf, quoted } from "../../input/spelling.ts";
 import type { Field } from "../../input/yaml-field.ts";
 import { shellQuoted } from "../../text/shell-quote.ts";
-import { NO, UNSURE } from "../answer.ts";
-import type { Comparison, Words } from "../condition.ts";
+import { NO, UNSURE } from "../match/answer.ts";
+import type { Comparison, Words } from "../match/condition.ts";
 import type { Stance } from "../match/readings/reading.ts";
 import {
   answerFor,
   type Traits,
   traitsOfParts,
   traitsOfPlaces,
-} from "../traits.ts";
+} from "../match/traits.ts";
 
 const LANGUAGES = ["shell", "sql", "url"] as const;
 

@@ -1,7 +1,7 @@
-import type { Callers } from "../callers.ts";
+import { covers } from "../compare/patterns.ts";
 import { pathsOf } from "../limit.ts";
+import type { Callers } from "../match/callers.ts";
 import type { Rule } from "../policy.ts";
-import { covers } from "./cover.ts";
 import type { Warning } from "./warning.ts";
 
 export interface ForCallers {

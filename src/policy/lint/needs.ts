@@ -1,9 +1,10 @@
 // What must hold of two rules before one can shadow or undercut the other, in the sieve's terms.
-import type { Condition } from "../condition.ts";
+
+import { isExact, rangeOf } from "../compare/patterns.ts";
+import type { Condition } from "../match/condition.ts";
 import { fewest } from "../match/patterns/pattern-index.ts";
 import type { Rule } from "../policy.ts";
 import { isName } from "./callers.ts";
-import { isExact, rangeOf } from "./cover.ts";
 import type { Range } from "./range-tree.ts";
 import type { Need, Offer } from "./sieve.ts";
 

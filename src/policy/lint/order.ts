@@ -1,7 +1,7 @@
+import { covers, implies, isExact, overlaps } from "../compare/patterns.ts";
 import { regexIn } from "../match/patterns/pattern.ts";
 import type { Policy, Rule } from "../policy.ts";
 import { areForOthers, coversCallers } from "./callers.ts";
-import { covers, implies, isExact, overlaps } from "./cover.ts";
 import {
   needsToShadow,
   offersToShadow,

@@ -1,9 +1,9 @@
 import { hasOddSpace, ODD_SPACE } from "../../input/odd-spaces.ts";
 import { quoted } from "../../input/spelling.ts";
-import type { Condition } from "../condition.ts";
+import { isEmptyRange } from "../compare/patterns.ts";
+import type { Condition } from "../match/condition.ts";
 import { regexIn } from "../match/patterns/pattern.ts";
 import type { Rule } from "../policy.ts";
-import { isEmptyRange } from "./cover.ts";
 import type { Warning } from "./warning.ts";
 
 const OTHER_GLOB_SYNTAX = /\[[^\]\s]+\]|\{[^{}]*,[^{}]*\}/;

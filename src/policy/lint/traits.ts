@@ -1,10 +1,10 @@
 import type { Entry } from "../../effects/catalogue/entry.ts";
 import { effectsOf } from "../../effects/effects.ts";
 import { quoted } from "../../input/spelling.ts";
-import type { Condition } from "../condition.ts";
+import { overlaps } from "../compare/patterns.ts";
+import type { Condition } from "../match/condition.ts";
+import { traitsOfParts } from "../match/traits.ts";
 import { type Policy, type Rule, ruleListsOf } from "../policy.ts";
-import { traitsOfParts } from "../traits.ts";
-import { overlaps } from "./cover.ts";
 import type { Warning } from "./warning.ts";
 
 const AREAS = ["workspace", "temp", "notes", "outside"];

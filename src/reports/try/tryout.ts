@@ -4,7 +4,7 @@ import { previewOf } from "../../calls/decisive.ts";
 import { maskArgs, maskText } from "../../calls/masking.ts";
 import type { Judged } from "../../gate/verdict/judge.ts";
 import { Rehearsal } from "../../gate/verdict/rehearsal.ts";
-import { traitsOf } from "../../policy/condition.ts";
+import { traitsOf } from "../../policy/match/condition.ts";
 import type { Policy, Rule } from "../../policy/policy.ts";
 import { routeOf, withRisk } from "../../policy/route.ts";
 import { placeOf } from "../../policy/verdict.ts";

@@ -6,7 +6,7 @@ import { eachLine } from "../../../../adapters/agent/mcp/lines.ts";
 import { objectIn } from "../../../../src/input/json.ts";
 import { parseStrictJson } from "../../../../src/input/strict-json.ts";
 import { unreadable } from "../../../../src/input/text-file.ts";
-import { readTrialCall } from "../../../../src/policy/trial.ts";
+import { readTrialCall } from "../../../../src/policy/file/trial-call.ts";
 import { messageOf, Refusal } from "../../../../src/refusal.ts";
 import type { Tried } from "../../../../src/reports/try/tryout.ts";
 

@@ -1,5 +1,5 @@
-import type { Answer } from "../../answer.ts";
-import { NO, UNSURE, YES } from "../../answer.ts";
+import type { Answer } from "../answer.ts";
+import { NO, UNSURE, YES } from "../answer.ts";
 
 export const BOUNDS = ["gt", "gte", "lt", "lte"] as const;
 export type Bounds = Partial<Record<(typeof BOUNDS)[number], number>>;

@@ -1,5 +1,5 @@
 import micromatch from "micromatch";
-import { type Answer, NO, UNSURE, YES } from "../../answer.ts";
+import { type Answer, NO, UNSURE, YES } from "../answer.ts";
 import { regexIn } from "../patterns/pattern.ts";
 import { compileRegex, PatternError } from "../patterns/regex.ts";
 import type { Reading } from "./reading.ts";

@@ -1,4 +1,4 @@
-import type { Answer } from "../../answer.ts";
+import type { Answer } from "../answer.ts";
 
 /** Longer text is not parsed, and is unsure. */
 export const MAX_PARSED = 64 * 1024;

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { UNSURE } from "../../answer.ts";
+import { UNSURE } from "../answer.ts";
 import { Patterns } from "../patterns/pattern.ts";
 import { MAX_PARSED, type Reading } from "./reading.ts";
 

@@ -1,6 +1,6 @@
 import { folded } from "../../../../text/glob.ts";
 import { shellQuoted } from "../../../../text/shell-quote.ts";
-import { NO, UNREADABLE, UNSURE } from "../../../answer.ts";
+import { NO, UNREADABLE, UNSURE } from "../../answer.ts";
 import { Patterns } from "../../patterns/pattern.ts";
 import { MAX_PARSED, type Reading } from "../reading.ts";
 import { readLines } from "./lines.ts";

@@ -1,11 +1,11 @@
-import { RECIPIENT_KEY } from "../calls/arguments-at.ts";
-import type { Args, Call } from "../calls/call.ts";
-import { isLost } from "../calls/lost.ts";
-import { argumentsRead } from "../effects/tools/call.ts";
-import type { Json } from "../input/json.ts";
-import { holdsMask } from "../secrets/mask.ts";
+import { RECIPIENT_KEY } from "../../calls/arguments-at.ts";
+import type { Args, Call } from "../../calls/call.ts";
+import { isLost } from "../../calls/lost.ts";
+import { argumentsRead } from "../../effects/tools/call.ts";
+import type { Json } from "../../input/json.ts";
+import { holdsMask } from "../../secrets/mask.ts";
 import { type Answer, flipped, NO, UNSURE } from "./answer.ts";
-import type { Bounds } from "./match/readings/bounds.ts";
+import type { Bounds } from "./readings/bounds.ts";
 import type { Trait, Traits } from "./traits.ts";
 
 /** `amount > 50000`, the same as a sentence, and the sentence for when it is unsure. */

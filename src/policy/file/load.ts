@@ -1,18 +1,18 @@
-import type { Risk } from "../calls/call.ts";
-import { misplacedSpaceLine } from "../input/odd-spaces.ts";
-import type { Field } from "../input/yaml-field.ts";
-import { parseYaml } from "../input/yaml-file.ts";
-import { sha256 } from "../text/hash.ts";
-import { readAgents } from "./file/agents.ts";
-import { readConnectors } from "./file/connectors.ts";
-import { readDisplays } from "./file/display.ts";
-import { KNOWLEDGE_KEYS, readKnowledge } from "./file/knowledge.ts";
-import { readRules } from "./file/rule.ts";
-import { sharedKeys } from "./file/shared-keys.ts";
-import { checkSize, ruleCounter } from "./file/size.ts";
-import { clampOf, readDefaultTerms } from "./file/terms.ts";
-import type { Policy } from "./policy.ts";
-import type { Terms, Verdict } from "./verdict.ts";
+import type { Risk } from "../../calls/call.ts";
+import { misplacedSpaceLine } from "../../input/odd-spaces.ts";
+import type { Field } from "../../input/yaml-field.ts";
+import { parseYaml } from "../../input/yaml-file.ts";
+import { sha256 } from "../../text/hash.ts";
+import type { Policy } from "../policy.ts";
+import type { Terms, Verdict } from "../verdict.ts";
+import { readAgents } from "./agents.ts";
+import { readConnectors } from "./connectors.ts";
+import { readDisplays } from "./display.ts";
+import { KNOWLEDGE_KEYS, readKnowledge } from "./knowledge.ts";
+import { readRules } from "./rule.ts";
+import { sharedKeys } from "./shared-keys.ts";
+import { checkSize, ruleCounter } from "./size.ts";
+import { clampOf, readDefaultTerms } from "./terms.ts";
 
 const BY_RISK = {
   read: "reads run without asking",

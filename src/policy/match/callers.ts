@@ -1,9 +1,9 @@
-import type { Call } from "../calls/call.ts";
-import { isLost } from "../calls/lost.ts";
+import type { Call } from "../../calls/call.ts";
+import { isLost } from "../../calls/lost.ts";
+import { isFromCodingAgent } from "../coding-agents.ts";
 import { type Answer, NO, UNREADABLE, YES } from "./answer.ts";
-import { isFromCodingAgent } from "./coding-agents.ts";
 import type { Words } from "./condition.ts";
-import type { Patterns } from "./match/patterns/pattern.ts";
+import type { Patterns } from "./patterns/pattern.ts";
 
 /** A rule's `agents`, `accounts` or `agent_kinds`: like a condition, but on who calls and not on the arguments. */
 export interface Callers extends Words {

@@ -1,8 +1,8 @@
-import { oneTypoFrom, quoted } from "../input/spelling.ts";
-import { Refusal } from "../refusal.ts";
-import { headcountOf, type Team } from "../team/team.ts";
-import { type Policy, type Rule, ruleListsOf } from "./policy.ts";
-import { placeOf } from "./verdict.ts";
+import { oneTypoFrom, quoted } from "../../input/spelling.ts";
+import { Refusal } from "../../refusal.ts";
+import { headcountOf, type Team } from "../../team/team.ts";
+import { type Policy, type Rule, ruleListsOf } from "../policy.ts";
+import { placeOf } from "../verdict.ts";
 
 /** Something that a rule asks of the team, and the team cannot give. */
 export interface NameFault {

@@ -1,9 +1,9 @@
-import type { Call } from "../calls/call.ts";
-import type { Field } from "../input/yaml-field.ts";
-import { parseYaml } from "../input/yaml-file.ts";
-import { messageOf } from "../refusal.ts";
-import { readTrialCall } from "./trial.ts";
-import type { Verdict } from "./verdict.ts";
+import type { Call } from "../../calls/call.ts";
+import type { Field } from "../../input/yaml-field.ts";
+import { parseYaml } from "../../input/yaml-file.ts";
+import { messageOf } from "../../refusal.ts";
+import type { Verdict } from "../verdict.ts";
+import { readTrialCall } from "./trial-call.ts";
 
 export interface PolicyTest {
   name?: string;

@@ -1,8 +1,8 @@
 // The conditions `effect` and `place` each find a call's traits, and hold them against a list.
-import type { Call } from "../calls/call.ts";
-import { type Part, PLAIN_WORDS } from "../effects/effect.ts";
-import type { Place } from "../effects/place.ts";
-import type { Json } from "../input/json.ts";
+import type { Call } from "../../calls/call.ts";
+import { type Part, PLAIN_WORDS } from "../../effects/effect.ts";
+import type { Place } from "../../effects/place.ts";
+import type { Json } from "../../input/json.ts";
 import { type Answer, NO, UNSURE, YES } from "./answer.ts";
 
 /** One effect, or one place. */

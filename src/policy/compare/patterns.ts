@@ -1,10 +1,11 @@
 // Comparisons of rules that claim only what is certain, so that a warning is never a guess.
-import type { Condition } from "../condition.ts";
+
+import type { Range } from "../lint/range-tree.ts";
+import type { Condition } from "../match/condition.ts";
 import { Patterns, regexIn } from "../match/patterns/pattern.ts";
 import { PatternIndex } from "../match/patterns/pattern-index.ts";
 import type { Bounds } from "../match/readings/bounds.ts";
-import type { Traits } from "../traits.ts";
-import type { Range } from "./range-tree.ts";
+import type { Traits } from "../match/traits.ts";
 
 /** As much of a condition as says which values meet it. */
 export interface Test

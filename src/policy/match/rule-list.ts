@@ -1,5 +1,5 @@
-import { folded } from "../text/glob.ts";
-import type { Rule } from "./policy.ts";
+import { folded } from "../../text/glob.ts";
+import type { Rule } from "../policy.ts";
 
 /** Rules in file order, with those that name their tools exactly found by name. */
 export class RuleList {

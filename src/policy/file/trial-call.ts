@@ -1,6 +1,6 @@
-import type { Call } from "../calls/call.ts";
-import { callRequest, isFromHook } from "../calls/request.ts";
-import { optional, readFields, spelledName } from "../input/fields.ts";
+import type { Call } from "../../calls/call.ts";
+import { callRequest, isFromHook } from "../../calls/request.ts";
+import { optional, readFields, spelledName } from "../../input/fields.ts";
 
 const trialCall = callRequest.extend({ agent: optional(spelledName) });
 
