@@ -26,42 +26,60 @@ import { addTokenCommands } from "./commands/token.ts";
 import { loadEnvFiles } from "./settings.ts";
 
 /**
- * `mcp` and `run` work where an agent can write `.env`, and hand their environment to another program.
- * `start` and `init` load the files themselves, since their options say which.
+ * `mcp` and `run` must not load `.env`: an agent can write it, and they pass their environment on.
+ * `start` and `init` load it themselves, because their options choose the file.
  */
 const WITHOUT_ENV_FILE = ["mcp", "run", "start", "init"];
 
-function buildProgram(): Command {
+/** The sections of `desk --help`, each with the commands that it lists. */
+const COMMAND_GROUPS = {
+  "Everyday:": [
+    addListCommands,
+    addActCommands,
+    addGrantCommands,
+    addPauseCommands,
+    addLoginCommand,
+  ],
+  "Setting up and running the desk:": [
+    addInitCommand,
+    addStartCommand,
+    addServiceCommands,
+    addDemoCommand,
+    addDoctorCommand,
+    addTokenCommands,
+  ],
+  "For agents and scripts:": [
+    addHookCommand,
+    addMcpCommand,
+    addRunCommand,
+    addAskCommand,
+    addReportCommands,
+  ],
+  "Policy and oversight:": [
+    addPolicyCommands,
+    addLimitsCommand,
+    addRecordCommands,
+    addDigestCommand,
+    addLedgerCommands,
+  ],
+};
+
+/** Builds every command without running one. The manual's command reference is generated from it. */
+export function buildProgram(): Command {
   const program = new Command("desk")
     .description("Keeps a person in charge of AI agents.")
-    .version(packageVersion())
+    .version(packageVersion(), "-V, --version", "print the version")
     .enablePositionalOptions()
     .showHelpAfterError("Run with --help for usage.")
     .hook("preAction", (_program, command) => {
       if (!WITHOUT_ENV_FILE.includes(command.name())) loadEnvFiles();
     })
     .exitOverride();
-  addStartCommand(program);
-  addServiceCommands(program);
-  addInitCommand(program);
-  addDoctorCommand(program);
-  addDemoCommand(program);
-  addListCommands(program);
-  addActCommands(program);
-  addGrantCommands(program);
-  addReportCommands(program);
-  addAskCommand(program);
-  addLimitsCommand(program);
-  addPauseCommands(program);
-  addLoginCommand(program);
-  addDigestCommand(program);
-  addPolicyCommands(program);
-  addRecordCommands(program);
-  addTokenCommands(program);
-  addLedgerCommands(program);
-  addHookCommand(program);
-  addMcpCommand(program);
-  addRunCommand(program);
+  for (const [heading, adders] of Object.entries(COMMAND_GROUPS)) {
+    program.commandsGroup(heading);
+    for (const addCommands of adders) addCommands(program);
+  }
+  program.commandsGroup("Help:").helpCommand(true);
   return program;
 }
 
@@ -71,6 +89,8 @@ function exitCodeOf(error: unknown): number {
   console.error(visible(error.message));
   return error.code === "invalid" || error.code === "too_large" ? 2 : 1;
 }
+
+const LIST_OPTION = /^--(all|json|limit|search|kind|severity|agent|source)/;
 
 export async function run(argv: string[]): Promise<void> {
   const args = argv.slice(2);
@@ -82,13 +102,8 @@ export async function run(argv: string[]): Promise<void> {
   ) {
     args.push(...args.splice(0, 1));
   }
-  // Not commander's default command, which would swallow its hint for a mistyped one.
-  if (
-    /^($|--(all|json|limit|search|kind|severity|agent|source))/.test(
-      args[0] ?? "",
-    )
-  )
-    args.unshift("list");
+  // Plain `desk` means `desk list`. As commander's default command, it would hide the hint for a mistyped command.
+  if (!args[0] || LIST_OPTION.test(args[0])) args.unshift("list");
   // `desk log | head` closes the pipe.
   process.stdout.on("error", () => process.exit());
   try {

@@ -18,12 +18,12 @@ import { linesOfGrant } from "./grants.ts";
 
 const ACTIONS: Record<HoldAction | FindingAction, string> = {
   approve: "let a held call run, once",
-  deny: "refuse a held call",
+  deny: "deny a held call",
   undo: "take back your vote, a denial, or an approval that is not yet used",
   resolve: "mark a finding done",
-  drop: "put a finding away for good",
-  defer: "put a finding away until a day",
-  ack: "keep a finding at half its score",
+  drop: "dismiss a finding for good",
+  defer: "hide a finding until a later day",
+  ack: "acknowledge a finding, which stays on the desk at half its score",
   reopen: "take back the answer to a finding, which returns at its full score",
 };
 
@@ -110,17 +110,22 @@ interface Options extends Output {
 export function addActCommands(program: Command): void {
   for (const [action, description] of Object.entries(ACTIONS)) {
     const command = program
-      .command(`${action} <ids...>`)
-      .description(description);
+      .command(action)
+      .description(description)
+      .argument("<ids...>", "the id of each item, as `desk` lists it");
     if (action !== "undo") {
       command
         .option("--reason <text>", "a reason or note, which the agent receives")
-        .addOption(new Option("--note <text>", "the same").conflicts("reason"));
+        .addOption(
+          new Option("--note <text>", "the same as --reason").conflicts(
+            "reason",
+          ),
+        );
     }
     if (action === "approve") {
       command.option(
         "--set <name=value>",
-        "edit an argument first, if its rule allows; repeat it for each. Money is in the agent's unit, or names its currency: 90.00USD",
+        "edit an argument first, if its rule allows; repeatable; money is in the agent's unit, or names its currency, as in 90.00USD",
         readSetting,
       );
       command.option(
@@ -132,18 +137,21 @@ export function addActCommands(program: Command): void {
       command.option("--own", "take back only your own vote or denial");
     }
     if (action === "resolve") {
-      command.option("--choice <option>", "one of a question's options");
+      command.option(
+        "--choice <option>",
+        "answer a question with one of its options",
+      );
     }
     if (action === "defer") {
       command.option(
         "--until <day>",
-        "2027-01-15 or 3d; without it, indefinitely",
+        "when it returns, such as 2027-01-15 or 3d (default: never)",
       );
     }
     command
       .option(
         "--round <number>",
-        "the round that you saw; a stale answer is refused",
+        "refuse if the item has changed since this round, which `desk show --json` gives",
         readRound,
       )
       .option(...JSON_OPTION)

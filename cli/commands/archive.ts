@@ -78,12 +78,12 @@ export function addArchiveCommand(ledger: Command): void {
     .description("move old events and finished holds from Redis to files")
     .option(
       "--before <when>",
-      "a day, a time, or a span back such as 90d (default: the team file's keep)",
+      "archive what is older than this day, time or age, such as 90d (default: the team file's keep)",
     )
     .addOption(
       new Option(
         "--lost <file>",
-        "archive nothing, but go on without a file that no backup has",
+        "archive nothing, and accept that this archive file is lost for good",
       ).conflicts("before"),
     )
     .option(...JSON_OPTION)

@@ -58,29 +58,39 @@ async function ask(title: string | undefined, given: Options) {
 
 export function addAskCommand(program: Command): void {
   program
-    .command("ask [question]")
+    .command("ask")
     .summary("ask a person a question, and wait for the answer")
     .description(
-      `Posts a card at once, waits, and prints the answer. Exits ${TIMED_OUT} on a time-out, which leaves the question on the desk, and ${NO_ANSWER} if it is put away unanswered.`,
+      `Posts a card at once, waits, and prints the answer. Exits ${TIMED_OUT} on a time-out, which leaves the question on the desk, and ${NO_ANSWER} if it is closed with no answer.`,
     )
+    .argument("[question]", "the question to ask; leave it out with --id")
     .option(
       "--option <text>",
       "an answer to offer as a button; repeat it for each",
       (option, earlier: string[] = []) => [...earlier, option],
     )
-    .option("--wait <time>", "seconds, or 90m, 8h (default: until answered)")
-    .option("--detail <text>")
-    .option("--url <url>")
+    .option(
+      "--wait <time>",
+      "how long to wait, in seconds or as 90m or 8h (default: until answered)",
+    )
+    .option("--detail <text>", "more text to show under the question")
+    .option("--url <url>", "a link to show with the question")
     .option(
       "--for <names>",
-      "people or groups, with commas; they get a DM",
+      "the people or groups to ask by DM, separated by commas",
       (names) => names.split(","),
     )
-    .option("--severity <level>", "P0 to P3; default P3")
-    .option("--source <name>", "default: your own, named after your token")
+    .option(
+      "--severity <level>",
+      "how urgent it is, from P0 to P3 (default: P3)",
+    )
+    .option(
+      "--source <name>",
+      "the source to file it under (default: named after your token)",
+    )
     .option(
       "--key <key>",
-      "asking again with the same key and words gives the same answer",
+      "identifies the question, so that asking it again gives the same answer",
     )
     .option("--id <id>", "wait for the answer to a question that timed out")
     .option(...JSON_OPTION)

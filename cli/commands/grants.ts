@@ -33,8 +33,9 @@ export function addGrantCommands(program: Command): void {
       );
     });
   command
-    .command("revoke <id>")
+    .command("revoke")
     .description("end a grant now")
+    .argument("<id>", "the grant's id, as `desk grants` lists it")
     .option(...JSON_OPTION)
     .action(async (id: string, options: Output) => {
       const path = `/v1/grants/${encodeURIComponent(id)}`;

@@ -74,13 +74,15 @@ export function addLedgerCommands(program: Command): void {
     .description("check, seal, rebuild or archive the ledger");
   ledger
     .command("verify")
-    .description("check the ledger's seal, and compare the views with it")
+    .description(
+      "check the ledger's seal, and compare the stored state with its events",
+    )
     .option(...HEAD_OPTION)
     .option(...JSON_OPTION)
     .action(verifyLedger);
   ledger
     .command("rebuild")
-    .description("rewrite the views from the ledger")
+    .description("rebuild the stored state from the ledger's events")
     .option(...JSON_OPTION)
     .action(rebuildViews);
   addSealCommands(ledger);
@@ -88,7 +90,7 @@ export function addLedgerCommands(program: Command): void {
   ledger
     .command("settle")
     .description(
-      "accept that history went back: allowed calls run again, limits count only what is recorded, and the P0 goes",
+      "accept that Redis lost recent history: allowed calls run again, limits count only what is recorded, and the P0 closes",
     )
     .option(...JSON_OPTION)
     .action(settle);

@@ -76,20 +76,21 @@ function nextSteps({ look, unmarked_look, shown, marked }: BatchJson): string {
 export function addListCommands(program: Command): void {
   program
     .command("list")
-    .description(
-      "show your ranked desk; nothing when it is empty (also plain `desk`)",
-    )
+    .description("list what needs you, most urgent first (also plain `desk`)")
     .argument("[words...]", "only items that have all these words")
-    .option("--search <words>", "the same, as an option")
-    .option("--kind <kind>", "call, finding, question, or a finding's own kind")
-    .option("--severity <list>", "such as P0,P1")
+    .option("--search <words>", "only items that have all these words")
+    .option(
+      "--kind <kind>",
+      "only this kind: call, finding, question, or a finding's own kind",
+    )
+    .option("--severity <list>", "only these severities, such as P0,P1")
     .option("--agent <name>", "only this agent's calls")
     .option("--source <name>", "only this source's findings")
     .option(
       "--all",
-      "also closed and deferred findings, and each call of a batch",
+      "also show closed and deferred findings, and each call of a batch",
     )
-    .option("--limit <count>", "how many items", "50")
+    .option("--limit <count>", "show at most this many items", "50")
     .option(...JSON_OPTION)
     .action(async (words: string[], options: ListOptions) => {
       const query = new URLSearchParams({
@@ -114,8 +115,9 @@ export function addListCommands(program: Command): void {
     });
 
   program
-    .command("show <id>")
-    .description("show a held call, a batch or a finding whole")
+    .command("show")
+    .argument("<id>", "the item's id, as `desk` lists it")
+    .description("show a held call, a batch or a finding in full")
     .option(...JSON_OPTION)
     .action(async (id: string, options: Output) => {
       type Shown = (HoldJson & { card: string }) | ItemJson | BatchJson;

@@ -41,7 +41,7 @@ export function addPauseCommands(program: Command): void {
   program
     .command("pause")
     .description(
-      "the brake: allows become asks, and unused approvals go back to pending",
+      "hold every allowed call for a person, and return unused approvals to pending",
     )
     .option("--agent <name>", "only this agent's calls")
     .option(
@@ -50,9 +50,9 @@ export function addPauseCommands(program: Command): void {
     )
     .option(
       "--unseen",
-      "the name is right, although it is close to a known one",
+      "accept a name that looks like a misspelling of a known one",
     )
-    .option("--block", "block the calls instead")
+    .option("--block", "block the calls in place of holding them")
     .option("--for <time>", "end by itself after this long, such as 1h")
     .option(
       "--offline",
@@ -71,7 +71,7 @@ export function addPauseCommands(program: Command): void {
 
   program
     .command("resume")
-    .description("end every pause, or those that fit")
+    .description("end every pause, or only those of one agent or connector")
     .option("--agent <name>", "only pauses of this agent")
     .option("--connector <name>", "only pauses of this connector")
     .option(...JSON_OPTION)

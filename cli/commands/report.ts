@@ -57,35 +57,46 @@ async function report(source: string, file = "-", options: Output) {
 
 export function addReportCommands(program: Command): void {
   program
-    .command("report <source> [file]")
+    .command("report")
+    .argument("<source>", "the name of the source that reports")
+    .argument("[file]", "the findings, as JSON or JSON Lines (default: stdin)")
     .description(
-      "report a whole run of findings: JSON, a list or JSON Lines, from a file or stdin",
+      "report all of a source's current findings, in place of its last run",
     )
     .option(...JSON_OPTION)
     .action(report);
 
   program
-    .command("add <title>")
+    .command("add")
+    .argument("<title>", "what needs a person, in one line")
     .description("add one finding to the desk")
-    .option("--source <name>", "default: your own, named after your token")
-    .option("--key <key>", "stable within the source; default: the title")
-    .option("--detail <text>")
-    .option("--url <url>")
+    .option(
+      "--source <name>",
+      "the source to file it under (default: named after your token)",
+    )
+    .option(
+      "--key <key>",
+      "identifies the finding within its source (default: the title)",
+    )
+    .option("--detail <text>", "more text to show under the title")
+    .option("--url <url>", "a link to show with the finding")
     .option(
       "--severity <level>",
-      "P0 to P3, critical to low, or SEV1 to SEV4; default P3",
+      "how urgent it is: P0 to P3, critical to low, or SEV1 to SEV4 (default: P3)",
     )
     .option(
       "--kind <kind>",
-      "irreversible, due_date, audit or safety_lock rank higher",
+      "its kind; irreversible, due_date, audit and safety_lock rank higher",
     )
     .option(
       "--option <text>",
       "an answer to offer, which posts it at once as a question; repeat it for each",
       (option, earlier: string[] = []) => [...earlier, option],
     )
-    .option("--for <names>", "people or groups, with commas", (names) =>
-      names.split(","),
+    .option(
+      "--for <names>",
+      "the people or groups it is for, separated by commas",
+      (names) => names.split(","),
     )
     .option(...JSON_OPTION)
     .action(

@@ -25,12 +25,20 @@ export function addRunCommand(program: Command): void {
     .argument("<command...>", "the program and its arguments; no shell is used")
     .option("--connector <name>", "the connector that the policy sees", "shell")
     .option("--action <name>", "the action that the policy sees", "run")
-    .option("--account <name>", "the account that it acts on")
+    .option("--account <name>", "the account that the command acts on")
     .addOption(
-      new Option("--risk <risk>", "the call's own risk").choices(RISKS),
+      new Option("--risk <risk>", "the risk that the call declares").choices(
+        RISKS,
+      ),
     )
-    .option("--context <text>", "why, for the person who decides")
-    .option("--wait <time>", "seconds, or 90m, 8h (default: until it expires)")
+    .option(
+      "--context <text>",
+      "why the command is needed, for the person who decides",
+    )
+    .option(
+      "--wait <time>",
+      "how long to wait, in seconds or as 90m or 8h (default: until the hold expires)",
+    )
     .option("--json", "write the desk's answers to stderr as JSON Lines")
     .passThroughOptions()
     .action(async (command: [string, ...string[]], options: RunOptions) => {

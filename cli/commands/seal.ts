@@ -105,9 +105,10 @@ export function addSealCommands(ledger: Command): void {
     .command("reseal")
     .description("seal the ledger with a new key, after the old one is lost")
     .addOption(
-      new Option("--accept-changes", "even if the seal is broken").conflicts(
-        "head",
-      ),
+      new Option(
+        "--accept-changes",
+        "reseal even if the seal is broken",
+      ).conflicts("head"),
     )
     .option(...HEAD_OPTION)
     .option(...JSON_OPTION)

@@ -28,15 +28,24 @@ export interface StartOptions {
 export function addStartCommand(program: Command): void {
   program
     .command("start")
-    .description("run the service")
-    .option("--only <roles>", `some of ${ROLES.join(",")}`, readRoles)
+    .description("run the desk in this terminal")
+    .option(
+      "--only <roles>",
+      `run only some of the roles ${ROLES.join(",")}`,
+      readRoles,
+    )
     .option(
       "--metrics-port <port>",
-      "serve /metrics on this port alone, with /healthz and /readyz",
+      "serve /metrics, /healthz and /readyz on a port of their own",
       readPort,
     )
-    .option("--json", "log as JSON, on a terminal too")
-    .addOption(new Option("--clone", "for `npm start`").hideHelp())
+    .option("--json", "log as JSON, even on a terminal")
+    .addOption(
+      new Option(
+        "--clone",
+        "also read the .env of a clone, as `npm start` does",
+      ).hideHelp(),
+    )
     .action(async (options: StartOptions) => {
       if (options.clone) rememberCloneEnv();
       loadEnvFiles({ isInClone: options.clone });

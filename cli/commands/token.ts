@@ -54,25 +54,27 @@ function tokenJson({ hash, createdAt, revokedAt, ...holder }: Token) {
 export function addTokenCommands(program: Command): void {
   const token = program
     .command("token")
-    .description("make, list and revoke tokens, straight in Redis");
+    .description("create, list and revoke tokens, directly in Redis");
 
   token
     .command("create")
-    .description("print a new token, once: only its hash is stored")
-    .option("--agent <name>", "a token that asks and reports")
-    .option("--for <person>", "the requester of this agent's calls")
+    .description("create a token and print it once; only its hash is stored")
+    .option(
+      "--agent <name>",
+      "create it for this agent, which can ask and report",
+    )
+    .option("--for <person>", "the person on whose behalf the agent calls")
     .addOption(
       new Option(
         "--relay",
-        "the agent names a requester in each call",
+        "let the agent name a requester in each call",
       ).conflicts("for"),
     )
     .addOption(
-      new Option("--person <name>", "a token that decides").conflicts([
-        "agent",
-        "for",
-        "relay",
-      ]),
+      new Option(
+        "--person <name>",
+        "create it for this person, who can decide",
+      ).conflicts(["agent", "for", "relay"]),
     )
     .option(...JSON_OPTION)
     .action(async (options: CreateOptions) => {
@@ -105,9 +107,13 @@ export function addTokenCommands(program: Command): void {
     });
 
   token
-    .command("revoke <id>")
+    .command("revoke")
+    .argument(
+      "<id>",
+      "a token's id, or an agent's or person's name for all their tokens",
+    )
     .description(
-      "revoke a token by its id, or every token of a name; its uncollected votes go too",
+      "revoke a token, and any of its approvals that no agent has used yet",
     )
     .option(...JSON_OPTION)
     .action(async (which: string, options: Output) => {

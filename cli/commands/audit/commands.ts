@@ -7,15 +7,18 @@ function narrowed(command: Command, since?: string): Command {
   return command
     .option(
       "--since <when>",
-      "a day, a time, or a span back such as 30d",
+      "start at this day or time, or this long ago, such as 30d",
       since,
     )
-    .option("--until <when>", "likewise; a day is included whole")
+    .option(
+      "--until <when>",
+      "end at this day (inclusive) or time, or this long ago",
+    )
     .option(
       "--tool <pattern>",
-      "a connector, or a pattern such as stripe.*refund",
+      "only this connector, or tools that match a pattern such as stripe.*refund",
     )
-    .option("--agent <name>");
+    .option("--agent <name>", "only this agent's calls");
 }
 
 export function addRecordCommands(program: Command): void {
@@ -34,14 +37,15 @@ export function addRecordCommands(program: Command): void {
 
   narrowed(program.command("stats"))
     .description(
-      "show how each rule's asks were answered, and any rubber stamps",
+      "show how each rule's asks were answered, and which are always approved",
     )
     .option(...JSON_OPTION)
     .action(async (options) => (await import("./stats.ts")).showStats(options));
 }
 
 export function addReplayCommand(policy: Command): void {
-  narrowed(policy.command("replay <file>"), "30d")
+  narrowed(policy.command("replay"), "30d")
+    .argument("<file>", "the policy file to compare with what happened")
     .description(
       "show which recorded calls would change verdict under this file",
     )
@@ -50,7 +54,8 @@ export function addReplayCommand(policy: Command): void {
       (await import("./replay.ts")).showReplay(file, options),
     );
 
-  narrowed(policy.command("suggest [file]"), "30d")
+  narrowed(policy.command("suggest"), "30d")
+    .argument("[file]", "the policy file (default: the one in force)")
     .description(
       "print rules to paste, from what people approved, granted and denied",
     )

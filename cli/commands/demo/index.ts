@@ -5,7 +5,7 @@ export function addDemoCommand(program: Command): void {
   program
     .command("demo")
     .description("put sample calls and findings on the desk")
-    .option("--clear", "take the samples away again")
+    .option("--clear", "remove the samples")
     .option(...JSON_OPTION)
     .action(async (options: Output & { clear?: boolean }) => {
       const { withContext } = await import("../../service/open.ts");

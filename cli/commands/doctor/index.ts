@@ -6,7 +6,7 @@ import { JSON_OPTION, type Output, print } from "../../terminal/print.ts";
 export function addDoctorCommand(program: Command): void {
   program
     .command("doctor")
-    .description("check the set-up, and name each fix")
+    .description("check the set-up, and say how to fix each problem")
     .option(...JSON_OPTION)
     .action(async (options: Output) => {
       const { examine } = await import("./doctor.ts");

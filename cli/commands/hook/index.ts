@@ -22,35 +22,55 @@ export function addHookCommand(program: Command): void {
     .description(
       "Answers one of a coding agent's hook events from standard input. Any failure exits 2, which stops the tool.",
     )
-    .addArgument(new Argument("<host>").choices(AGENT_NAMES))
+    .addArgument(
+      new Argument("<host>", "the coding agent").choices(AGENT_NAMES),
+    )
     .option("--install", "set the hook up for this project and its worktrees")
     .addOption(
-      new Option("--uninstall", "take it out, and revoke its token").conflicts(
-        "install",
-      ),
+      new Option(
+        "--uninstall",
+        "remove the hook, and revoke its token",
+      ).conflicts("install"),
     )
-    .option("--user", "with either: for all your projects, not only this one")
+    .option(
+      "--user",
+      "install or uninstall for all your projects, not only this one",
+    )
     .option(
       "--wait <time>",
-      "how long a held call waits: seconds, or 90m, 8h",
+      "how long a held call waits, in seconds or as 90m or 8h",
       HOOK_WAIT,
     )
     .option("--unattended", "let allowed calls skip the agent's own prompts")
     .addOption(
       new Option(
         "--credentials <file>",
-        "what --install saved, in place of DESK_URL and DESK_TOKEN",
+        "the file that --install saved, in place of DESK_URL and DESK_TOKEN",
       ).conflicts(["install", "uninstall"]),
     )
-    .addOption(new Option("--cover-worktree").hideHelp())
+    .addOption(
+      new Option(
+        "--cover-worktree",
+        "install the hook in a new worktree",
+      ).hideHelp(),
+    )
     .optionsGroup("With --install:")
-    .option("--http", "have the agent call the desk itself, with no process")
-    .option("--agent <name>", "the token's name (default: the host's)")
-    .option("--for <person>", "whom it acts for (default: you)")
+    .option(
+      "--http",
+      "have the agent call the desk over HTTP, with no hook process",
+    )
+    .option(
+      "--agent <name>",
+      "the agent's name on its token (default: the coding agent's)",
+    )
+    .option(
+      "--for <person>",
+      "the person whom the agent acts for (default: you)",
+    )
     .addOption(
       new Option(
         "--token-stdin",
-        "read an agent token, for a desk that runs elsewhere",
+        "read an agent token from stdin, for a desk that runs elsewhere",
       ).conflicts(["agent", "for"]),
     )
     .option(...JSON_OPTION)

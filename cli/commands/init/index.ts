@@ -1,8 +1,5 @@
 import type { Command } from "commander";
-import {
-  AGENT_TITLES,
-  CODING_AGENTS,
-} from "../../../adapters/agent/hooks/registry.ts";
+import { CODING_AGENTS } from "../../../adapters/agent/hooks/registry.ts";
 import { PLATFORMS } from "../../../adapters/chat/platforms.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import type { InitOptions } from "./options.ts";
@@ -17,11 +14,10 @@ function refuseFileError(error: NodeJS.ErrnoException): never {
 }
 
 export function addInitCommand(program: Command): void {
-  const titles = PLATFORMS.map(({ title }) => title).join(", ");
   const command = program
     .command("init")
     .description(
-      `write starter files, and connect ${titles} or ${AGENT_TITLES}`,
+      "write starter files, and connect a chat platform or a coding agent",
     );
   for (const { name, guide } of PLATFORMS)
     command.option(`--${name}`, guide.help);
@@ -30,18 +26,24 @@ export function addInitCommand(program: Command): void {
   command
     .option("--here", "make a desk in this folder, in place of your own")
     .option("--user", "gate the agent in all your projects, not only this one")
-    .option("--http", "have the agent call the desk itself, with no process")
+    .option(
+      "--http",
+      "have the agent call the desk over HTTP, with no hook process",
+    )
     .option("--unattended", "let allowed calls skip the agent's own prompts")
     .option(
       "--person <name>",
       "who is being set up (default: the first manager)",
     )
-    .option("--timezone <zone>", "their time zone (default: this machine's)")
+    .option(
+      "--timezone <zone>",
+      "that person's time zone (default: this machine's)",
+    )
     .option(
       "--pair",
       "wait for /desk pair, even with no terminal or if already paired",
     )
-    .option("--no-pair", "do not pair")
+    .option("--no-pair", "do not pair a chat account")
     .option("--wait <time>", "how long to wait for /desk pair", "10m")
     .option("--json", "print the result as JSON")
     .optionsGroup(

@@ -14,7 +14,7 @@ export function addMcpCommand(program: Command): void {
     .option("--account <name>", "the account that the server acts on")
     .option(
       "--wait <time>",
-      "how long a held call waits: seconds, or 90m",
+      "how long a held call waits, in seconds or as 90m",
       "50",
     )
     .option("--again", "ask afresh when a call repeats one that has just run")
@@ -22,10 +22,13 @@ export function addMcpCommand(program: Command): void {
       "--accept-edits",
       "let an approver change what the rule lists as editable",
     )
-    .option("--url <url>", "a Streamable HTTP server, in place of a command")
+    .option(
+      "--url <url>",
+      "the address of a Streamable HTTP server, in place of a command",
+    )
     .option(
       "--header <header>",
-      "send it 'Name: value', with each $VARIABLE filled in; repeatable",
+      "a 'Name: value' header for --url, with each $VARIABLE filled in; repeatable",
       (header, earlier: string[] = []) => [...earlier, header],
     )
     .option(

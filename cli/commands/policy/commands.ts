@@ -2,6 +2,11 @@ import type { Command } from "commander";
 import { JSON_OPTION } from "../../terminal/print.ts";
 import { addReplayCommand } from "../audit/commands.ts";
 
+const FILE_ARGUMENT = [
+  "[file]",
+  "the policy file (default: the one in force)",
+] as const;
+
 const find = async (file?: string) =>
   (await import("./open-policy.ts")).policyFile(file);
 
@@ -11,16 +16,18 @@ export function addPolicyCommands(program: Command): void {
     .description("check, lint, test, try, replay or upgrade a policy file");
 
   policy
-    .command("check [file]")
+    .command("check")
+    .argument(...FILE_ARGUMENT)
     .description("show the verdict on calls, given as JSON Lines on stdin")
-    .option("--call <json>", "one call, in place of stdin")
+    .option("--call <json>", "check this one call, and do not read stdin")
     .option("--json", "print a line of JSON for each call")
     .action(async (file, options) =>
       (await import("./check.ts")).checkCalls(await find(file), options),
     );
 
   policy
-    .command("lint [file]")
+    .command("lint")
+    .argument(...FILE_ARGUMENT)
     .description("warn of rules that cannot do what they seem to")
     .option(...JSON_OPTION)
     .action(async (file, options) =>
@@ -28,19 +35,28 @@ export function addPolicyCommands(program: Command): void {
     );
 
   policy
-    .command("test [file]")
-    .description("run the calls and verdicts in NAME.test.yaml beside it")
+    .command("test")
+    .argument(...FILE_ARGUMENT)
+    .description("run a policy's tests, from the NAME.test.yaml beside it")
     .option(...JSON_OPTION)
     .action(async (file, options) =>
       (await import("./test.ts")).testFile(await find(file), options),
     );
 
   policy
-    .command("try <file> <paths...>")
-    .description(
-      "count what it would have asked about in transcripts or JSON Lines of calls",
+    .command("try")
+    .argument("<file>", "the policy file to try")
+    .argument(
+      "<paths...>",
+      "coding agents' transcripts, JSON Lines of calls, or folders of them",
     )
-    .option("--grants", "play a person who takes each grant that is offered")
+    .description(
+      "count how many past calls a policy would have allowed, asked about or blocked",
+    )
+    .option(
+      "--grants",
+      "assume that a person accepts each grant that is offered",
+    )
     .option("--all", "list every cause and session, with more examples")
     .option(...JSON_OPTION)
     .action(async (file, paths, options) =>
@@ -52,7 +68,8 @@ export function addPolicyCommands(program: Command): void {
     );
 
   policy
-    .command("upgrade [file]")
+    .command("upgrade")
+    .argument(...FILE_ARGUMENT)
     .description(
       "bring an untouched starter policy and its tests up to date, and show the difference",
     )

@@ -3,8 +3,8 @@ import { JSON_OPTION, type Output } from "../../terminal/print.ts";
 
 const ACTIONS = {
   install: "run the desk now and at each login, with systemd or launchd",
-  uninstall: "stop that service and remove it; the desk's data stays",
-  status: "say whether it is installed, and whether the desk runs",
+  uninstall: "stop the service and remove it; the desk's data stays",
+  status: "show whether the service is installed, and whether the desk runs",
 } as const;
 
 export function addServiceCommands(program: Command): void {
@@ -19,7 +19,7 @@ export function addServiceCommands(program: Command): void {
 
   const service = program
     .command("service")
-    .description("keep the desk running: install, uninstall, status");
+    .description("keep the desk running as a systemd or launchd service");
   for (const name of Object.keys(ACTIONS) as (keyof typeof ACTIONS)[]) {
     service
       .command(name)
