@@ -15,11 +15,11 @@ import {
 import { STREAM_KEY } from "../src/ledger/views/table.ts";
 import { holds } from "../src/ledger/views/views.ts";
 import type { Context } from "../src/operations/context.ts";
-import { raiseFault } from "../src/operations/findings/faults.ts";
 import {
-  clearSetback,
-  raiseSetback,
-} from "../src/operations/findings/setbacks.ts";
+  clearFailure,
+  reportFailure,
+} from "../src/operations/findings/failures.ts";
+import { raiseFault } from "../src/operations/findings/faults.ts";
 import { messageOf } from "../src/refusal.ts";
 import { HOUR, SECOND } from "../src/time/duration.ts";
 import { createGroup, dropIdleConsumers, GROUP } from "./group.ts";
@@ -77,7 +77,7 @@ export class Follower {
         const entries = reclaimed ?? (await this.#readNew());
         const isDone = await this.#handle(entries);
         if (isDone && reclaimed?.length)
-          await clearSetback(this.#context, STUCK);
+          await clearFailure(this.#context, STUCK);
         await this.#tidy();
         if (entries.length < BATCH) await sleep(REST_BETWEEN_BATCHES);
       } catch (err) {
@@ -106,7 +106,7 @@ export class Follower {
         if (this.#isClosed || !(await this.#handle(page)))
           throw new Error("An archived entry was not handled.");
       }
-      await clearSetback(this.#context, STUCK);
+      await clearFailure(this.#context, STUCK);
     } catch (error) {
       // New calls must not wait for old files.
       if (!(error instanceof UnreadableFile)) throw error;
@@ -179,7 +179,7 @@ export class Follower {
           detail:
             "Its cards, timers, replies and webhooks wait, and it is tried again every few seconds. Run `desk doctor`, and see the worker's log.",
         };
-        await raiseSetback(this.#context, fault, error);
+        await reportFailure(this.#context, fault, error);
       }
     }
     return isDone;

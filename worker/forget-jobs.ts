@@ -7,7 +7,7 @@ import { fieldsOf } from "../src/ledger/durability/server.ts";
 import { pairsOf } from "../src/ledger/ledger.ts";
 import { sideTable } from "../src/ledger/views/table.ts";
 import type { Context } from "../src/operations/context.ts";
-import { watched } from "../src/operations/findings/setbacks.ts";
+import { withFailureReport } from "../src/operations/findings/failures.ts";
 import { coalesce } from "../src/time/coalesce.ts";
 import { MINUTE, SECOND } from "../src/time/duration.ts";
 import { INTAKE_QUEUE, REMASK_QUEUE } from "./queue-names.ts";
@@ -72,7 +72,7 @@ export function startForgettingJobs(context: Context) {
     // An outage has its own warning.
     await ledger.checkWritable();
     restUntil = context.now() + MINUTE;
-    await watched(context, FAULT, async () => {
+    await withFailureReport(context, FAULT, async () => {
       const size = await rewrite(ledger.redis);
       restUntil += Math.min((size / BYTES_PER_MINUTE) * MINUTE, LONGEST_REST);
       await ledger.transactInBackground(async (tx) =>

@@ -10,11 +10,11 @@ import { callJob, withoutRuntimeFields } from "../src/calls/request.ts";
 import { readFields } from "../src/input/fields.ts";
 import { MAX_CALL_BYTES, parseStrictJson } from "../src/input/strict-json.ts";
 import type { Context } from "../src/operations/context.ts";
-import { clearFault, raiseFault } from "../src/operations/findings/faults.ts";
 import {
-  clearSetback,
-  raiseSetback,
-} from "../src/operations/findings/setbacks.ts";
+  clearFailure,
+  reportFailure,
+} from "../src/operations/findings/failures.ts";
+import { clearFault, raiseFault } from "../src/operations/findings/faults.ts";
 import { takeJob } from "../src/operations/holds/take-job.ts";
 import { Refusal } from "../src/refusal.ts";
 import { shorten } from "../src/text/shorten.ts";
@@ -67,16 +67,16 @@ async function take(context: Context, job: Job<string>): Promise<void> {
     const call = readJob(job);
     const { isNew } = await takeJob(context, call);
     if (isNew) await clearFault(context, key);
-    await clearSetback(context, stuck);
+    await clearFailure(context, stuck);
   } catch (error) {
     if (!(error instanceof Refusal) || error.code === "unavailable") {
       const title = `The job ${name} cannot be taken`;
       const detail =
         "It stays on the queue. Run `desk doctor`, and see the worker's log.";
-      await raiseSetback(context, { key: stuck, title, detail }, error);
+      await reportFailure(context, { key: stuck, title, detail }, error);
       throw error;
     }
-    await clearSetback(context, stuck);
+    await clearFailure(context, stuck);
     // The job waits for room, and the agent's max_open item says so.
     if (error.code === "too_many") throw error;
     await raiseFault(context, {

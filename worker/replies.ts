@@ -6,12 +6,12 @@ import type { Hold } from "../src/holds/hold.ts";
 import { isHoldEvent, type LedgerEvent } from "../src/ledger/events.ts";
 import { asTyped } from "../src/operations/access/typed-secrets.ts";
 import type { Context } from "../src/operations/context.ts";
-import type { Fault } from "../src/operations/findings/faults.ts";
 import {
-  clearSetback,
-  raiseSetback,
-  watched,
-} from "../src/operations/findings/setbacks.ts";
+  clearFailure,
+  reportFailure,
+  withFailureReport,
+} from "../src/operations/findings/failures.ts";
+import type { Fault } from "../src/operations/findings/faults.ts";
 import { holdsMask } from "../src/secrets/mask.ts";
 import { DAY, MINUTE, SECOND } from "../src/time/duration.ts";
 import type { Effect } from "./follower.ts";
@@ -84,7 +84,11 @@ async function raisingIfOverdue<T>(
 ): Promise<T> {
   let raising: Promise<void> | undefined;
   const overdue = setTimeout(() => {
-    raising = raiseSetback(context, fault, "the queue's Redis does not answer");
+    raising = reportFailure(
+      context,
+      fault,
+      "the queue's Redis does not answer",
+    );
   }, OVERDUE_AFTER).unref();
   try {
     return await work;
@@ -132,8 +136,8 @@ async function publish(
     decision?.reason,
   );
   lease.check();
-  if (!decision) return clearSetback(context, fault.key);
-  await watched(context, fault, async () => {
+  if (!decision) return clearFailure(context, fault.key);
+  await withFailureReport(context, fault, async () => {
     const queue = there.queue(decisionsQueue(reply.agent));
     const options = { jobId: decision.hold_id };
     const adding = queue.add(decision.status, { ...decision, reason }, options);

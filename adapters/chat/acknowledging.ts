@@ -1,15 +1,15 @@
 // Neither platform sends a press twice. Until it is acknowledged, though, the platform itself tells
 // the person if the process dies. So a press is stored first, for as long as that can wait.
 import { setTimeout as sleep } from "node:timers/promises";
-import { note } from "../../src/cards/desk/replies.ts";
 import { line } from "../../src/cards/message/message.ts";
+import { replyMessage } from "../../src/cards/replies.ts";
 import { SECOND } from "../../src/time/duration.ts";
 
 /** Half of a platform's 3 seconds. The rest is for the way here and back. */
 const PATIENCE = 1.5 * SECOND;
 
 /** Goes with an acknowledgement that could not wait, and stays true if the process then dies. */
-export const UNCONFIRMED = note(
+export const UNCONFIRMED = replyMessage(
   line(
     "This is taking longer than usual, and is not confirmed yet. If nothing changes and no answer follows within a minute, try again.",
   ),

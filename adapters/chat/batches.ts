@@ -1,7 +1,7 @@
-import { outcomeOfMany, tallyLine } from "../../src/cards/batch/card.ts";
-import { note } from "../../src/cards/desk/replies.ts";
+import { bulkOutcomeLines, tallyLine } from "../../src/cards/batch/card.ts";
 import type { Button } from "../../src/cards/message/button.ts";
 import { line } from "../../src/cards/message/message.ts";
+import { replyMessage } from "../../src/cards/replies.ts";
 import { isBatchId } from "../../src/holds/batch.ts";
 import type { Context } from "../../src/operations/context.ts";
 import {
@@ -9,17 +9,17 @@ import {
   callResults,
 } from "../../src/operations/desk/act-on-many.ts";
 import {
-  isLookId,
-  keepLook,
-  readLook,
+  isSavedReviewId,
+  readSavedReview,
   reviewBatch,
-  unmarkedOf,
-} from "../../src/operations/desk/look.ts";
+  saveReview,
+  unmarkedIdOf,
+} from "../../src/operations/desk/batch-review.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import type { Reply } from "./listener.ts";
 
 export function isForMany({ item }: Button): boolean {
-  return isBatchId(item) || isLookId(item);
+  return isBatchId(item) || isSavedReviewId(item);
 }
 
 async function review(
@@ -28,7 +28,7 @@ async function review(
   button: Button,
 ): Promise<Reply> {
   const shown = await reviewBatch(context, actor, button.item);
-  const look = await keepLook(context, shown);
+  const look = await saveReview(context, shown);
   if (look) {
     const from = { action: button.action, item: look.id };
     return { kind: "details", card: look.card, from };
@@ -36,7 +36,7 @@ async function review(
   const words = line("None of these calls waits for you.");
   return {
     kind: "message",
-    message: note(words, tallyLine(shown.batch.holds)),
+    message: replyMessage(words, tallyLine(shown.batch.holds)),
   };
 }
 
@@ -50,7 +50,7 @@ export async function pressForMany(
   const { action, item, round, view } = button;
   const decide = async (given: Parameters<typeof actOnMany>[2]) => {
     const results = await actOnMany(context, actor, given);
-    const message = note(...outcomeOfMany(callResults(results)));
+    const message = replyMessage(...bulkOutcomeLines(callResults(results)));
     return { kind: "message", message, replaces: view !== undefined } as const;
   };
   if (action === "deny_all") {
@@ -59,9 +59,9 @@ export async function pressForMany(
   }
   if (isBatchId(item)) return review(context, actor, button);
 
-  const look = await readLook(context, actor, item);
+  const look = await readSavedReview(context, actor, item);
   if (action !== "approve" && action !== "approve_usual")
     return { kind: "details", card: look.card, from: button };
-  const id = action === "approve" ? item : unmarkedOf(item);
+  const id = action === "approve" ? item : unmarkedIdOf(item);
   return decide({ action: "approve", ids: [id] });
 }

@@ -5,24 +5,28 @@ import {
   refusedRow,
 } from "../../src/cards/desk/list.ts";
 import { questionCard } from "../../src/cards/desk/question.ts";
-import {
-  findingNews,
-  helpMessage,
-  holdNews,
-  note,
-  pausedNews,
-  refusalNews,
-  resumedNews,
-  signInNews,
-} from "../../src/cards/desk/replies.ts";
 import { cardOf } from "../../src/cards/hold/card.ts";
 import { detailedCard, inView } from "../../src/cards/hold/details.ts";
 import { fitCard } from "../../src/cards/hold/fit.ts";
 import type { Button } from "../../src/cards/message/button.ts";
 import { OWN_VOTE } from "../../src/cards/message/button.ts";
-import { filledIn, formOf, type Typed } from "../../src/cards/message/form.ts";
+import {
+  type FormValues,
+  filledIn,
+  formOf,
+} from "../../src/cards/message/form.ts";
 import type { Line, Message } from "../../src/cards/message/message.ts";
-import type { Fullness } from "../../src/cards/message/platform.ts";
+import type { Fullness } from "../../src/cards/platform.ts";
+import {
+  findingReply,
+  helpMessage,
+  holdReply,
+  pausedReply,
+  refusalReply,
+  replyMessage,
+  resumedReply,
+  signInReply,
+} from "../../src/cards/replies.ts";
 import { type DeskPage, isHoldId } from "../../src/desk/item.ts";
 import { asPerson } from "../../src/operations/access/identify.ts";
 import { signInLink } from "../../src/operations/access/sign-in.ts";
@@ -120,7 +124,7 @@ export function conversationWith(
   async function press(
     actor: ChatActor,
     button: Button,
-    typed?: Typed,
+    typed?: FormValues,
   ): Promise<Reply | undefined> {
     const { action, item, round, view } = button;
     const inPlace = (message: Message): Reply => ({
@@ -149,7 +153,7 @@ export function conversationWith(
     switch (action) {
       case "pause": {
         const begun = await pauseAgentOf(context, actor, item);
-        return { kind: "message", message: note(pausedNews(begun)) };
+        return { kind: "message", message: replyMessage(pausedReply(begun)) };
       }
       case "more":
         return { kind: "message", message: await grants.choice(actor, button) };
@@ -171,7 +175,7 @@ export function conversationWith(
     const redrawn = async (news: Line) =>
       inPlace(await list(actor, view ?? FIRST_PAGE, news, pressed));
     if (action === "resume")
-      return redrawn(resumedNews(await resume(context, actor, { id: item })));
+      return redrawn(resumedReply(await resume(context, actor, { id: item })));
     let acted: Acted;
     try {
       acted = await actOnItem(context, actor, item, {
@@ -189,25 +193,29 @@ export function conversationWith(
       const isConflict = error instanceof Refusal && error.code === "conflict";
       if (!isConflict || isHoldId(item) || !view) throw error;
       // A list is not kept up to date as a card is, and its buttons would only be refused again.
-      const news = refusalNews(error.message);
+      const news = refusalReply(error.message);
       if (formOf(button)) return inPlace(await list(actor, view, news));
       const row = pressed?.page.items.find(({ id }) => id === pressed.id);
       return inPlace(refusedRow(row, view, news));
     }
     // With no view it was a question's own card, which shows the answer to all.
     if (acted.type === "finding")
-      return view && redrawn(findingNews(acted.item, acted.warning));
-    const news = holdNews(acted.hold, action === "undo" ? round : undefined);
+      return view && redrawn(findingReply(acted.item, acted.warning));
+    const news = holdReply(acted.hold, action === "undo" ? round : undefined);
     if (!view) {
       // The card shows a decision to all. A vote that falls short, or is taken back, can look like a press that was lost.
       const isUnsettled =
         acted.hold.state.status === "pending" && acted.hold.round === round;
       const isUntold =
         isUnsettled || (action !== "approve" && !(await cardsCanFollow()));
-      return isUntold ? { kind: "message", message: note(news) } : undefined;
+      return isUntold
+        ? { kind: "message", message: replyMessage(news) }
+        : undefined;
     }
     return inPlace(
-      view.name === "card" ? await privateCard(actor, item) : note(news),
+      view.name === "card"
+        ? await privateCard(actor, item)
+        : replyMessage(news),
     );
   }
 
@@ -219,11 +227,13 @@ export function conversationWith(
       case "grants":
         return list(actor, { name, page: 0 });
       case "login":
-        return note(signInNews(await signInLink(context, actor)));
+        return replyMessage(signInReply(await signInLink(context, actor)));
       case "pause":
-        return note(pausedNews(await pause(context, actor, options)));
+        return replyMessage(pausedReply(await pause(context, actor, options)));
       case "resume":
-        return note(resumedNews(await resume(context, actor, options)));
+        return replyMessage(
+          resumedReply(await resume(context, actor, options)),
+        );
       case "help":
         await asPerson(context, actor);
         return helpMessage(USAGE);
@@ -231,10 +241,11 @@ export function conversationWith(
   }
 
   function explain(error: unknown): Message {
-    if (error instanceof Refusal) return note(refusalNews(error.message));
+    if (error instanceof Refusal)
+      return replyMessage(refusalReply(error.message));
     context.log.error({ err: error }, "A press or command in chat failed");
-    return note(
-      refusalNews(
+    return replyMessage(
+      refusalReply(
         "Something went wrong, and the service's log has the cause. Check /desk before you try again.",
       ),
     );

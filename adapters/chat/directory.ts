@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { DeliveryError } from "../../src/cards/message/platform.ts";
+import { DeliveryError } from "../../src/cards/platform.ts";
 import type { Directory } from "../../src/team/chat-groups.ts";
 import { formatDuration, SECOND } from "../../src/time/duration.ts";
 import type { PlatformEntry } from "./entry.ts";

@@ -1,4 +1,3 @@
-import { holdNews, note, refusalNews } from "../../src/cards/desk/replies.ts";
 import {
   argsOfForm,
   changedTexts,
@@ -10,21 +9,26 @@ import type { Button } from "../../src/cards/message/button.ts";
 import {
   CHAT_FORM,
   type Form,
-  type Typed,
+  type FormValues,
 } from "../../src/cards/message/form.ts";
 import {
   buttonRow,
   line,
   type Message,
 } from "../../src/cards/message/message.ts";
-import type { Fullness } from "../../src/cards/message/platform.ts";
+import type { Fullness } from "../../src/cards/platform.ts";
+import {
+  holdReply,
+  refusalReply,
+  replyMessage,
+} from "../../src/cards/replies.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { actOnItem } from "../../src/operations/desk/act.ts";
 import {
   approvalOfPreview,
   isPreviewId,
-  keepPreview,
   readDraft,
+  savePreview,
 } from "../../src/operations/desk/edit-preview.ts";
 import { Refusal } from "../../src/refusal.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
@@ -40,7 +44,7 @@ export async function formToEdit(
   const url = `${draft.view.url}/edit`;
   return (
     editForm(draft, CHAT_FORM) ??
-    note(
+    replyMessage(
       line(
         "What can be edited in this call does not fit a form here. ",
         { kind: "link", url, text: "Edit it on the web" },
@@ -55,7 +59,7 @@ async function previewEdit(
   context: Context,
   actor: ChatActor,
   { item, round }: Button,
-  typed: Typed | undefined,
+  typed: FormValues | undefined,
   fullness: Fullness,
 ): Promise<Reply> {
   if (!typed)
@@ -66,7 +70,7 @@ async function previewEdit(
   const start = await readDraft(context, actor, item, round);
   const texts = changedTexts(start, typed, true);
   try {
-    const { id, draft } = await keepPreview(context, actor, start, {
+    const { id, draft } = await savePreview(context, actor, start, {
       args: argsOfForm(start, CHAT_FORM, texts),
       reason: typed.reason ?? start.reason,
     });
@@ -74,7 +78,7 @@ async function previewEdit(
     return { kind: "details", card: previewCard(id, draft), from };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const news = note(refusalNews(error.message));
+    const news = replyMessage(refusalReply(error.message));
     const again = buttonRow([
       { action: "edit", label: "Edit again", item, round },
     ]);
@@ -96,7 +100,7 @@ export async function pressForEdit(
   context: Context,
   actor: ChatActor,
   button: Button,
-  typed: Typed | undefined,
+  typed: FormValues | undefined,
   fullness: Fullness,
 ): Promise<Reply> {
   const { action, item } = button;
@@ -108,6 +112,6 @@ export async function pressForEdit(
   }
   const { hold, approval } = await approvalOfPreview(context, actor, item);
   const acted = await actOnItem(context, actor, hold, approval);
-  const lines = acted.type === "call" ? [holdNews(acted.hold)] : [];
-  return { kind: "message", message: note(...lines), replaces: true };
+  const lines = acted.type === "call" ? [holdReply(acted.hold)] : [];
+  return { kind: "message", message: replyMessage(...lines), replaces: true };
 }

@@ -1,18 +1,18 @@
-import { note } from "../../src/cards/desk/replies.ts";
 import {
-  grantedNews,
+  grantedReply,
+  grantOfferMessage,
   grantsMessage,
-  readSpanOption,
-  revokedNews,
-  spanChoice,
-} from "../../src/cards/hold/grants.ts";
+  parseGrantOption,
+  revokedReply,
+} from "../../src/cards/grants.ts";
 import type { Button } from "../../src/cards/message/button.ts";
 import {
   buttonRow,
   type Line,
   type Message,
 } from "../../src/cards/message/message.ts";
-import type { Fullness } from "../../src/cards/message/platform.ts";
+import type { Fullness } from "../../src/cards/platform.ts";
+import { replyMessage } from "../../src/cards/replies.ts";
 import { describeState } from "../../src/holds/votes.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { actOnItem } from "../../src/operations/desk/act.ts";
@@ -35,7 +35,7 @@ export function grantsInChat(context: Context, fullness: Fullness) {
     const { hold, offered } = await readHold(context, actor, button.item);
     // The round is that of the card which the person read.
     const round = button.round ?? hold.round;
-    if (offered) return spanChoice({ ...hold, round }, offered);
+    if (offered) return grantOfferMessage({ ...hold, round }, offered);
     throw new Refusal(
       "conflict",
       hold.state.status === "pending"
@@ -45,18 +45,18 @@ export function grantsInChat(context: Context, fullness: Fullness) {
   }
 
   async function grant(actor: ChatActor, { item, round, option }: Button) {
-    const action = { action: "approve", round, ...readSpanOption(option) };
+    const action = { action: "approve", round, ...parseGrantOption(option) };
     const acted = await actOnItem(context, actor, item, action);
-    return note(
-      ...("grant" in acted && acted.grant ? [grantedNews(acted.grant)] : []),
+    return replyMessage(
+      ...("grant" in acted && acted.grant ? [grantedReply(acted.grant)] : []),
     );
   }
 
   async function revoke(actor: ChatActor, { item, view }: Button) {
-    const news = revokedNews(await revokeGrant(context, actor, item));
+    const news = revokedReply(await revokeGrant(context, actor, item));
     // Not the list, where the next grant's Revoke would come under the finger.
     const back: Button = { action: "next", label: "Grants", item: "", view };
-    return { ...note(news), blocks: [news, ...buttonRow([back])] };
+    return { ...replyMessage(news), blocks: [news, ...buttonRow([back])] };
   }
 
   return { list, choice, grant, revoke };

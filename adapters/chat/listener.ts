@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Card } from "../../src/cards/hold/card.ts";
 import type { Button } from "../../src/cards/message/button.ts";
-import type { Form, Typed } from "../../src/cards/message/form.ts";
+import type { Form, FormValues } from "../../src/cards/message/form.ts";
 import type { Message } from "../../src/cards/message/message.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { MINUTE, SECOND } from "../../src/time/duration.ts";
@@ -18,7 +18,7 @@ export interface Conversation {
   press(
     actor: ChatActor,
     button: Button,
-    typed?: Typed,
+    typed?: FormValues,
   ): Promise<Reply | undefined>;
   /** For Edit, whose form is filled from the call: that form, or why there is none. */
   formFor(actor: ChatActor, button: Button): Promise<Form | Message>;

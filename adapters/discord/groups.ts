@@ -8,7 +8,7 @@ import {
   RESTJSONErrorCodes,
   Routes,
 } from "discord.js";
-import { DeliveryError } from "../../src/cards/message/platform.ts";
+import { DeliveryError } from "../../src/cards/platform.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import type { GroupReader } from "../chat/directory.ts";
 import { type DiscordSettings, deliveryError, restOptions } from "./rest.ts";

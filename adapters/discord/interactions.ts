@@ -10,7 +10,6 @@ import {
   type RESTPostAPIChatInputApplicationCommandsJSONBody,
   TextInputStyle,
 } from "discord.js";
-import { note } from "../../src/cards/desk/replies.ts";
 import { type Card, messageOfCard } from "../../src/cards/hold/card.ts";
 import {
   type Button,
@@ -24,6 +23,7 @@ import {
   type Message,
 } from "../../src/cards/message/message.ts";
 import { plainText } from "../../src/cards/message/plain-text.ts";
+import { replyMessage } from "../../src/cards/replies.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { endsInTime, UNCONFIRMED } from "../chat/acknowledging.ts";
 import type { Conversation, Reply } from "../chat/listener.ts";
@@ -32,13 +32,13 @@ import { deliveryError } from "./rest.ts";
 
 const WORDS_OPTION = "command";
 const FILE_NAME = "call.txt";
-const NOT_SHOWN = note(
+const NOT_SHOWN = replyMessage(
   line(
     "Discord would not show the answer. To see how things stand, open the web page with /desk login.",
   ),
 );
 
-const NOT_OPENED = note(
+const NOT_OPENED = replyMessage(
   line(
     "The form was not ready in time, and nothing was changed. Press Edit again.",
   ),
@@ -122,7 +122,7 @@ async function showDetails(interaction: Press, card: Card): Promise<void> {
   if (fullness(message) > 1) return tell(interaction, fileBody(card));
   await tell(interaction, bodyOf(message)).catch((error) => {
     // A call with a link that Discord blocks is one that most needs reading.
-    if (deliveryError(error).trouble !== "content") throw error;
+    if (deliveryError(error).kind !== "content") throw error;
     return tell(interaction, fileBody(card));
   });
 }

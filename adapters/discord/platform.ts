@@ -8,7 +8,7 @@ import {
   Routes,
   SnowflakeUtil,
 } from "discord.js";
-import type { Platform } from "../../src/cards/message/platform.ts";
+import type { Platform } from "../../src/cards/platform.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { sha256 } from "../../src/text/hash.ts";
 import {

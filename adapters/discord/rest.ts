@@ -6,8 +6,8 @@ import {
 } from "discord.js";
 import {
   DeliveryError,
-  type DeliveryTrouble,
-} from "../../src/cards/message/platform.ts";
+  type DeliveryErrorKind,
+} from "../../src/cards/platform.ts";
 import { messageOf } from "../../src/refusal.ts";
 import { formatDuration, MINUTE, SECOND } from "../../src/time/duration.ts";
 
@@ -46,7 +46,7 @@ const INVITE =
   "Let the bot view the channel, send messages and read its history. A thread needs Send Messages in Threads.";
 const UNLOCK = "Unlock the thread, or name another channel in the team file.";
 
-const KNOWN: Record<string, [DeliveryTrouble, string?]> = {
+const KNOWN: Record<string, [DeliveryErrorKind, string?]> = {
   10003: ["refused", "Check the channel's id in the team file."],
   10008: ["gone"],
   10013: ["refused", "Check the person's Discord id in the team file."],

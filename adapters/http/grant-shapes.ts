@@ -1,6 +1,6 @@
 // The API's JSON for grants, and for the offer of one.
 import { z } from "zod";
-import { coverSentence, offerSentence } from "../../src/cards/hold/grants.ts";
+import { coverSentence, offerSentence } from "../../src/cards/grants.ts";
 import type { Grant } from "../../src/grants/grant.ts";
 import { sealOf, spansOf } from "../../src/grants/offered.ts";
 import { iso } from "../../src/holds/answer.ts";

@@ -6,11 +6,11 @@ import type {
   ViewSubmitAction,
 } from "@slack/bolt";
 import type { WebClient } from "@slack/web-api";
-import { note } from "../../src/cards/desk/replies.ts";
 import { pageOfCard } from "../../src/cards/hold/details.ts";
 import { type Button, decodeButton } from "../../src/cards/message/button.ts";
 import { formOf } from "../../src/cards/message/form.ts";
 import { line, type Message } from "../../src/cards/message/message.ts";
+import { replyMessage } from "../../src/cards/replies.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import { endsInTime, UNCONFIRMED } from "../chat/acknowledging.ts";
@@ -29,7 +29,7 @@ const PATIENCE = SECOND;
 /** An acknowledgement goes by socket, and nothing says when it has been applied. */
 const ACK_SETTLES_IN = SECOND;
 
-const NOT_OPENED = note(
+const NOT_OPENED = replyMessage(
   line(
     "Slack did not open the window, and nothing was changed. Press the button again.",
   ),

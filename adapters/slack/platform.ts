@@ -1,8 +1,5 @@
 import type { Message } from "../../src/cards/message/message.ts";
-import {
-  DeliveryError,
-  type Platform,
-} from "../../src/cards/message/platform.ts";
+import { DeliveryError, type Platform } from "../../src/cards/platform.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import { blocksOf, fullness } from "./blocks.ts";

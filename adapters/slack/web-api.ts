@@ -8,8 +8,8 @@ import {
 } from "@slack/web-api";
 import {
   DeliveryError,
-  type DeliveryTrouble,
-} from "../../src/cards/message/platform.ts";
+  type DeliveryErrorKind,
+} from "../../src/cards/platform.ts";
 import { messageOf } from "../../src/refusal.ts";
 import { SECOND } from "../../src/time/duration.ts";
 
@@ -58,7 +58,7 @@ export function codeOf(error: unknown): string | undefined {
 export const BAD_TOKEN =
   /^(invalid_auth|not_authed|token_(revoked|expired)|account_inactive|not_allowed_token_type)$/;
 
-const TROUBLES: [RegExp, DeliveryTrouble][] = [
+const TROUBLES: [RegExp, DeliveryErrorKind][] = [
   [/^(rate_?limited|message_limit_exceeded)$/, "limited"],
   [
     /^(fatal_error|internal_error|service_unavailable|request_timeout)$/,

@@ -3,8 +3,8 @@ import { Api, GrammyError, HttpError } from "grammy";
 import type { Update } from "grammy/types";
 import {
   DeliveryError,
-  type DeliveryTrouble,
-} from "../../src/cards/message/platform.ts";
+  type DeliveryErrorKind,
+} from "../../src/cards/platform.ts";
 import { messageOf } from "../../src/refusal.ts";
 import { SECOND } from "../../src/time/duration.ts";
 
@@ -82,7 +82,7 @@ export const TOPIC_FIX =
 export const WEBHOOK_FIX =
   "Make a bot for Decision Desk alone, or remove the webhook with the Bot API's deleteWebhook.";
 
-const KNOWN: [RegExp, DeliveryTrouble, string?][] = [
+const KNOWN: [RegExp, DeliveryErrorKind, string?][] = [
   [/message to edit not found|MESSAGE_ID_INVALID/, "gone"],
   [/message can't be edited/, "frozen"],
   [/too.long|entit|BUTTON_/i, "content"],

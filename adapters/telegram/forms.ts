@@ -2,10 +2,10 @@
 
 import { randomBytes } from "node:crypto";
 import type { Redis } from "ioredis";
-import { note } from "../../src/cards/desk/replies.ts";
 import type { Button } from "../../src/cards/message/button.ts";
 import type { Form, FormField } from "../../src/cards/message/form.ts";
 import { line } from "../../src/cards/message/message.ts";
+import { replyMessage } from "../../src/cards/replies.ts";
 import { keepFor } from "../../src/ledger/expiring.ts";
 import { orUnavailable } from "../../src/ledger/redis/connection.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
@@ -28,7 +28,7 @@ const sheetKey = (id: string) => `desk:telegram:form:${id}`;
 const promptKey = ({ chat, id }: Place) => `desk:telegram:prompt:${chat}:${id}`;
 
 export function told(words: string): Answer {
-  return { kind: "message", message: note(line(words)) };
+  return { kind: "message", message: replyMessage(line(words)) };
 }
 
 const CLOSED = told(

@@ -1,7 +1,4 @@
-import {
-  DeliveryError,
-  type Platform,
-} from "../../src/cards/message/platform.ts";
+import { DeliveryError, type Platform } from "../../src/cards/platform.ts";
 import { Refusal } from "../../src/refusal.ts";
 import {
   deliveryError,
@@ -53,7 +50,7 @@ export function telegramPlatform(settings: TelegramSettings): Platform {
       const place = { chat, id: Number(number) };
       await edit(api, place, bodyOf(message)).catch(async (error) => {
         const failure = deliveryError(error);
-        if (failure.trouble !== "refused" && failure.trouble !== "gone")
+        if (failure.kind !== "refused" && failure.kind !== "gone")
           throw failure;
         const refusal = await tryWriting(api, chat).catch((thrown) => thrown);
         // In the new group, that number is another message's.

@@ -3,7 +3,11 @@
 import type { ForceReply, InlineKeyboardButton } from "grammy/types";
 import type { Button } from "../../src/cards/message/button.ts";
 import { exactBox, startOf } from "../../src/cards/message/exact-text.ts";
-import type { Form, FormField, Typed } from "../../src/cards/message/form.ts";
+import type {
+  Form,
+  FormField,
+  FormValues,
+} from "../../src/cards/message/form.ts";
 import { sha256 } from "../../src/text/hash.ts";
 import { visibleLine } from "../../src/text/visible.ts";
 import type { Occasion } from "./answering.ts";
@@ -26,7 +30,7 @@ export interface Sheet {
   /** The message whose button opened it. */
   pressed: Place;
   form: Form;
-  typed: Typed;
+  typed: FormValues;
   /** The sheet's own message. */
   place: Place;
   /** The name of the field that each prompt asks for, by the prompt's message id. */

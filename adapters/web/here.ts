@@ -2,11 +2,11 @@ import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 
 /** Only a path of this site, so that no form can lead elsewhere. */
-export const ownPath = z
+export const localPath = z
   .string()
   .regex(/^\/(?:[\w-][\w/-]*(?:\.csv)?)?(?:\?[!-~]*)?$/)
   .catch("/");
-const sent = z.object({ here: ownPath }).catch({ here: "/" });
+const sent = z.object({ here: localPath }).catch({ here: "/" });
 
 /** These tell of one visit, and not of the page. */
 const PASSING = ["pressed", "answered", "live"];
@@ -24,8 +24,8 @@ export function withQuery(
 }
 
 /** The page that the person is on. For a form, it is the one that the form names in `here`. */
-export function hereOf({ method, url, body }: FastifyRequest): string {
+export function currentPath({ method, url, body }: FastifyRequest): string {
   if (method === "POST") return sent.parse(body).here;
   const without = Object.fromEntries(PASSING.map((name) => [name, undefined]));
-  return withQuery(ownPath.parse(url), without);
+  return withQuery(localPath.parse(url), without);
 }

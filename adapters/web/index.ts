@@ -8,6 +8,7 @@ import type { Context } from "../../src/operations/context.ts";
 import { ActivityLog } from "../../src/operations/oversight/activity.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { addAssets } from "./assets.ts";
+import { troubleHandler } from "./errors.ts";
 import { liveRoute } from "./live.ts";
 import { activityRoutes } from "./routes/activity.ts";
 import { batchRoutes } from "./routes/batch.ts";
@@ -21,7 +22,6 @@ import { resumeRoutes } from "./routes/resume.ts";
 import { signInRoutes } from "./routes/sign-in.ts";
 import { wrongAddressRoute } from "./routes/wrong-address.ts";
 import { Site } from "./site.ts";
-import { troubleHandler } from "./trouble.ts";
 
 const LARGEST_FORM = 64 * 1024;
 

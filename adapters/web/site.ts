@@ -10,7 +10,7 @@ import { knownAgents } from "../../src/operations/oversight/activity.ts";
 import { Refusal } from "../../src/refusal.ts";
 import type { WebActor } from "../../src/team/actor.ts";
 import { isManager } from "../../src/team/team.ts";
-import { hereOf, withQuery } from "./here.ts";
+import { currentPath, withQuery } from "./here.ts";
 import type { Html } from "./html.ts";
 import type { Viewer, Visit } from "./pages/frame.ts";
 import { pauseBanner } from "./pages/pause.ts";
@@ -135,7 +135,7 @@ export class Site {
     const isSettling =
       request.method === "POST" || /[?&](answered|pressed)=/.test(request.url);
     const [path] = request.url.split("?");
-    const here = hereOf(request);
+    const here = currentPath(request);
     const visit = {
       ...this.visit(reply),
       actor,

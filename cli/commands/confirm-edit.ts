@@ -11,7 +11,7 @@ import {
   argsWithTexts,
   type ShownCall,
   type TypedText,
-} from "../../src/cards/edit/text.ts";
+} from "../../src/cards/edit/parse.ts";
 import { changeLines } from "../../src/cards/hold/edited.ts";
 import { plainText } from "../../src/cards/message/plain-text.ts";
 import { Refusal } from "../../src/refusal.ts";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Conversation, Listener } from "../../adapters/chat/listener.ts";
 import { PLATFORMS } from "../../adapters/chat/platforms.ts";
-import type { Platform } from "../../src/cards/message/platform.ts";
+import type { Platform } from "../../src/cards/platform.ts";
 import type { Settings } from "../../src/config/settings.ts";
 import type { Context } from "../../src/operations/context.ts";
 import {

@@ -15,7 +15,7 @@ export type FindingAction = (typeof FINDING_ACTIONS)[number];
 export type FindingStatus =
   "open" | "acknowledged" | "resolved" | "dropped" | "deferred";
 
-export function isPutAway(status: FindingStatus): boolean {
+export function isClosedOrDeferred(status: FindingStatus): boolean {
   return status !== "open" && status !== "acknowledged";
 }
 
@@ -181,7 +181,7 @@ export function statusOf({ answer }: Finding, now: number): FindingStatus {
 }
 
 export function isOnDesk(finding: Finding, now: number): boolean {
-  return finding.present && !isPutAway(statusOf(finding, now));
+  return finding.present && !isClosedOrDeferred(statusOf(finding, now));
 }
 
 const DONE: Record<FindingAction, string> = {

@@ -2,8 +2,8 @@ import {
   evolveFinding,
   type Finding,
   type FindingEvent,
+  isClosedOrDeferred,
   isOnDesk,
-  isPutAway,
   roundOf,
   type Sighting,
   statusOf,
@@ -85,7 +85,8 @@ export function sight(
     } as const;
     changes.events.push(event);
     const finding = evolveFinding(before, event);
-    const comesBack = returns || (rises && isPutAway(statusOf(before, now)));
+    const comesBack =
+      returns || (rises && isClosedOrDeferred(statusOf(before, now)));
     const isDue = comesBack || !before?.alerted;
     if (isDue && finding?.report.severity === "P0" && isOnDesk(finding, now)) {
       changes.alerts.push(finding);

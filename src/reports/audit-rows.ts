@@ -1,6 +1,6 @@
 import { type Args, toolOf, type Workspace } from "../calls/call.ts";
 import { describeEdits, withEdits } from "../calls/edit.ts";
-import { coverSentence } from "../cards/hold/grants.ts";
+import { coverSentence } from "../cards/grants.ts";
 import { linesOfChanges } from "../changes/change.ts";
 import { describeAnswer } from "../findings/finding.ts";
 import { ENDINGS } from "../grants/grant.ts";

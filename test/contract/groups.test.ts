@@ -8,7 +8,10 @@ import { readFields } from "../../src/input/fields.ts";
 import { holds } from "../../src/ledger/views/views.ts";
 import { actOnItem } from "../../src/operations/desk/act.ts";
 import { actOnMany } from "../../src/operations/desk/act-on-many.ts";
-import { keepLook, reviewBatch } from "../../src/operations/desk/look.ts";
+import {
+  reviewBatch,
+  saveReview,
+} from "../../src/operations/desk/batch-review.ts";
 import { batchIdOf } from "../../src/operations/holds/batches.ts";
 import { readHold } from "../../src/operations/holds/read.ts";
 import { reviewOpenHolds } from "../../src/operations/holds/review.ts";
@@ -355,7 +358,7 @@ describe.each(NAMES)("a group on %s", (name) => {
     const card = await chat.message("The first expires");
     expect(card.pings).toEqual([chat.groups.rota]);
     const batch = await batchIdOf(desk, ids[4]);
-    const look = await keepLook(
+    const look = await saveReview(
       desk,
       await reviewBatch(desk, as("stranger"), batch),
     );

@@ -8,7 +8,10 @@ import { additionInput } from "../../src/findings/report.ts";
 import { verify } from "../../src/ledger/replay/verify.ts";
 import { actOnItem } from "../../src/operations/desk/act.ts";
 import { actOnMany } from "../../src/operations/desk/act-on-many.ts";
-import { keepLook, reviewBatch } from "../../src/operations/desk/look.ts";
+import {
+  reviewBatch,
+  saveReview,
+} from "../../src/operations/desk/batch-review.ts";
 import { undoReceipt, withReceipt } from "../../src/operations/desk/receipt.ts";
 import { addFinding } from "../../src/operations/findings/report.ts";
 import { readReported } from "../../src/operations/findings/sources.ts";
@@ -219,7 +222,7 @@ export async function startProduct(server: string) {
       const batch = await batchIdOf(desk, id);
       if (!batch) return undefined;
       const { value } = await tried(reviewBatch(desk, inSlack(person), batch));
-      return value && keepLook(desk, value);
+      return value && saveReview(desk, value);
     },
     async decideLook(person: string, look: string, action: "approve" | "deny") {
       const { value: results = [] } = await tried(

@@ -5,7 +5,7 @@ import { protectLedger } from "../../cli/service/protect.ts";
 import { callJob } from "../../src/calls/request.ts";
 import { ConnectionLost } from "../../src/ledger/durability/server.ts";
 import { STREAM_KEY } from "../../src/ledger/views/table.ts";
-import { raiseSetback } from "../../src/operations/findings/setbacks.ts";
+import { reportFailure } from "../../src/operations/findings/failures.ts";
 import { takeJob } from "../../src/operations/holds/take-job.ts";
 import { DeliveryQueue } from "../../worker/delivery/queue.ts";
 import { Follower } from "../../worker/follower.ts";
@@ -159,8 +159,8 @@ test("a connection that closes before it is ready holds up no work for good", as
 test("work that a failover broke off is no fault on the desk", async () => {
   const { desk, events } = await replicated();
   const fault = { key: "job", title: "A job failed", detail: "" };
-  await raiseSetback(desk, fault, new ConnectionLost());
+  await reportFailure(desk, fault, new ConnectionLost());
   expect(await events("finding.reported")).toEqual([]);
-  await raiseSetback(desk, fault, new Error("broken"));
+  await reportFailure(desk, fault, new Error("broken"));
   expect(await events("finding.reported")).toHaveLength(1);
 });

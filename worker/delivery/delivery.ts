@@ -1,8 +1,5 @@
 import { SEVERITIES } from "../../src/calls/severity.ts";
-import {
-  DeliveryError,
-  type Platform,
-} from "../../src/cards/message/platform.ts";
+import { DeliveryError, type Platform } from "../../src/cards/platform.ts";
 import type { NoticeEvent } from "../../src/desk/notice.ts";
 import { severityOfHold } from "../../src/desk/ranking.ts";
 import { hasOwnCard, isBatchId } from "../../src/holds/batch.ts";
@@ -12,9 +9,9 @@ import { ifReadable } from "../../src/ledger/views/table.ts";
 import { findings, holds, OPEN_HOLDS } from "../../src/ledger/views/views.ts";
 import type { Context } from "../../src/operations/context.ts";
 import {
-  clearSetback,
-  raiseSetback,
-} from "../../src/operations/findings/setbacks.ts";
+  clearFailure,
+  reportFailure,
+} from "../../src/operations/findings/failures.ts";
 import {
   batchIdOf,
   batchOf,
@@ -141,10 +138,10 @@ export async function startDelivery(
     } catch (error) {
       if (error instanceof LeaseLost) return await lane.queue.handOn(job);
       const isRateLimit = error instanceof DeliveryError;
-      if (!isRateLimit) await raiseSetback(context, fault, error);
+      if (!isRateLimit) await reportFailure(context, fault, error);
       throw error;
     }
-    await clearSetback(context, fault.key);
+    await clearFailure(context, fault.key);
   }
 
   /** The cards that show these holds, each with one of its holds. A card once posted stays. */

@@ -1,4 +1,4 @@
-import type { Platform } from "../../src/cards/message/platform.ts";
+import type { Platform } from "../../src/cards/platform.ts";
 import type { Context } from "../../src/operations/context.ts";
 import {
   clearFault,

@@ -1,9 +1,9 @@
 import type { Message } from "../../src/cards/message/message.ts";
 import {
   DeliveryError,
-  type DeliveryTrouble,
+  type DeliveryErrorKind,
   type Platform,
-} from "../../src/cards/message/platform.ts";
+} from "../../src/cards/platform.ts";
 import type { Copy } from "../../src/operations/holds/copies.ts";
 import { sha256 } from "../../src/text/hash.ts";
 import { MINUTE } from "../../src/time/duration.ts";
@@ -31,8 +31,8 @@ interface Attempt extends Posting {
   save(): Promise<void>;
 }
 
-export function troubleOf(error: unknown): DeliveryTrouble | undefined {
-  return error instanceof DeliveryError ? error.trouble : undefined;
+export function troubleOf(error: unknown): DeliveryErrorKind | undefined {
+  return error instanceof DeliveryError ? error.kind : undefined;
 }
 
 function fingerprintOf(message: Message): string {

@@ -1,5 +1,5 @@
 import { type Job, type Queue, Worker } from "bullmq";
-import { DeliveryError } from "../../src/cards/message/platform.ts";
+import { DeliveryError } from "../../src/cards/platform.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import { cardsQueue } from "../queue-names.ts";
 import { type Queues, RETRY } from "../queues.ts";

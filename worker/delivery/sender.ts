@@ -1,7 +1,4 @@
-import {
-  DeliveryError,
-  type Platform,
-} from "../../src/cards/message/platform.ts";
+import { DeliveryError, type Platform } from "../../src/cards/platform.ts";
 import type { Context } from "../../src/operations/context.ts";
 import {
   clearFault,
@@ -72,7 +69,7 @@ export class Sender {
       copy.failingSince = undefined;
       return undefined;
     } catch (error) {
-      if (!(error instanceof DeliveryError) || error.trouble === "limited")
+      if (!(error instanceof DeliveryError) || error.kind === "limited")
         throw error;
       return await this.#failed(copy, error);
     } finally {
@@ -102,7 +99,7 @@ export class Sender {
     }
     copy.failingSince ??= Date.now();
     const failingFor = Date.now() - copy.failingSince;
-    const isRefused = error.trouble !== "unsure" && error.trouble !== "busy";
+    const isRefused = error.kind !== "unsure" && error.kind !== "busy";
     const isLasting = isRefused || failingFor >= PATIENCE;
     if (isLasting)
       await raiseFault(

@@ -4,7 +4,7 @@ import {
   type Message,
   untrusted,
 } from "../../src/cards/message/message.ts";
-import type { Platform } from "../../src/cards/message/platform.ts";
+import type { Platform } from "../../src/cards/platform.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { messageOf } from "../../src/refusal.ts";
 

@@ -13,7 +13,7 @@ import {
   standsForMany,
 } from "../../../src/operations/desk/act-on-many.ts";
 import { readDesk, readFinding } from "../../../src/operations/desk/read.ts";
-import { noteWordsRead } from "../../../src/operations/findings/words-read.ts";
+import { recordQuestionsRead } from "../../../src/operations/findings/questions-read.ts";
 import { batchIdOf } from "../../../src/operations/holds/batches.ts";
 import {
   noteOfferRead,
@@ -79,7 +79,7 @@ export function deskRoutes(api: Api, context: Context): void {
         ...request.query,
         nowFirst: request.query.now_first,
       });
-      await noteWordsRead(context, request.actor, items);
+      await recordQuestionsRead(context, request.actor, items);
       const ids = items.map(({ id }) => id);
       const offers = await offersFor(context, request.actor, ids);
       const rows = items.map((item) => {
@@ -121,7 +121,7 @@ export function deskRoutes(api: Api, context: Context): void {
       if (isBatchId(id)) return batchJson(context, actor, id);
       if (!isHoldId(id)) {
         const item = await readFinding(context, actor, id);
-        await noteWordsRead(context, actor, [item]);
+        await recordQuestionsRead(context, actor, [item]);
         return itemJson(item);
       }
       const view = await readHold(context, actor, id);

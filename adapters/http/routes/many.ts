@@ -11,10 +11,10 @@ import {
   type Result,
 } from "../../../src/operations/desk/act-on-many.ts";
 import {
-  keepLook,
   reviewBatch,
-  unmarkedOf,
-} from "../../../src/operations/desk/look.ts";
+  saveReview,
+  unmarkedIdOf,
+} from "../../../src/operations/desk/batch-review.ts";
 import type { Actor } from "../../../src/team/actor.ts";
 import type { Api } from "../api.ts";
 import { HTTP_STATUS, problem } from "../problems.ts";
@@ -80,7 +80,7 @@ export async function batchJson(
   id: string,
 ): Promise<BatchJson> {
   const review = await reviewBatch(context, actor, id);
-  const look = await keepLook(context, review);
+  const look = await saveReview(context, review);
   const card = look ? { ...look.card, foot: [] } : batchCard(review.batch);
   const more = review.more > 0 ? [leftOutLine(review.more)] : [];
   const shown = review.calls.length;
@@ -94,7 +94,7 @@ export async function batchJson(
     look: look?.id,
     shown,
     marked,
-    unmarked_look: isSplit ? unmarkedOf(look.id) : undefined,
+    unmarked_look: isSplit ? unmarkedIdOf(look.id) : undefined,
   };
 }
 

@@ -25,20 +25,20 @@ function leaveFor(address) {
 
 const isSignedIn = "now" in document.body.dataset;
 const isLost = "lost" in document.body.dataset;
-const [ownPath] = PRIVATE_PATH.exec(location.pathname) ?? [];
+const [localPath] = PRIVATE_PATH.exec(location.pathname) ?? [];
 const shown = publicAddress(location.pathname + location.search);
 /** The page that this tab set out for, if it was redirected on its way. */
 const wanted = /^#\/(?![/\\])/.test(location.hash)
   ? base + location.hash.slice(1)
   : undefined;
 
-if (isSignedIn && ownPath) localStorage.setItem(KEY, ownPath);
+if (isSignedIn && localPath) localStorage.setItem(KEY, localPath);
 
 if (isLost && localStorage.getItem(KEY)) {
   leaveFor(`${base}/resume#${(wanted ?? shown).slice(base.length)}`);
 } else if (isSignedIn && wanted && wanted !== shown) {
   leaveFor(wanted);
-} else if (ownPath || wanted) {
+} else if (localPath || wanted) {
   history.replaceState(null, "", wanted ?? shown + location.hash);
 }
 

@@ -1,6 +1,6 @@
 // What stands at the foot of the desk: the bar that answers several findings, and what an answer did.
 import { LABELS } from "../../../src/cards/message/button.ts";
-import { formOf, type Typed } from "../../../src/cards/message/form.ts";
+import { type FormValues, formOf } from "../../../src/cards/message/form.ts";
 import type { Receipt } from "../../../src/operations/desk/receipt.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { dialog, form, notice, type Visit } from "./frame.ts";
@@ -10,7 +10,7 @@ import { spansHtml } from "./spans.ts";
 function askFirst(
   action: "resolve" | "defer",
   key: string,
-  typed?: Typed,
+  typed?: FormValues,
 ): Content {
   const question = formOf({ action, item: "" });
   if (!question) return undefined;
@@ -28,7 +28,7 @@ function askFirst(
 }
 
 /** The rows' boxes belong to it. Its first button is disabled, so that Enter on a box answers nothing. */
-export function selectionBar(visit: Visit, typed?: Typed): Html {
+export function selectionBar(visit: Visit, typed?: FormValues): Html {
   return html`<form id="selected" class="notice neutral" method="post" action="${visit.base}/findings">
     <input type="hidden" name="_csrf" value="${visit.csrf}">
     <input type="hidden" name="desk" value="${visit.carried?.desk}">

@@ -11,7 +11,7 @@ import {
 import { MAX_REASON } from "../../../src/desk/reason.ts";
 import { isWaiting } from "../../../src/holds/batch.ts";
 import type { Hold } from "../../../src/holds/hold.ts";
-import type { Review } from "../../../src/operations/desk/look.ts";
+import type { Review } from "../../../src/operations/desk/batch-review.ts";
 import { shortHash } from "../../../src/text/hash.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { batchPath } from "../place.ts";

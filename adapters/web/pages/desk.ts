@@ -1,4 +1,4 @@
-import type { Typed } from "../../../src/cards/message/form.ts";
+import type { FormValues } from "../../../src/cards/message/form.ts";
 import type { Span } from "../../../src/cards/message/message.ts";
 import { isFiltered } from "../../../src/desk/filter.ts";
 import type { DeskPage, Item } from "../../../src/desk/item.ts";
@@ -25,7 +25,7 @@ export interface DeskView extends DeskPage {
   /** What became of rows that the page still shows, by id. */
   gone: [id: string, words: Span[]][];
   /** A refused answer to several. */
-  selection?: { ids: string[]; typed: Typed };
+  selection?: { ids: string[]; typed: FormValues };
 }
 
 function views({ base }: Visit, { page: _, open: __, ...place }: Place): Html {

@@ -3,7 +3,7 @@ import { type EditDraft, editForm } from "../../../src/cards/edit/form.ts";
 import { previewCard } from "../../../src/cards/edit/preview.ts";
 import { cardOf } from "../../../src/cards/hold/card.ts";
 import { labelOf } from "../../../src/cards/message/button.ts";
-import type { Typed } from "../../../src/cards/message/form.ts";
+import type { FormValues } from "../../../src/cards/message/form.ts";
 import { withQuery } from "../here.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { isFromDesk, pathOf, placeOf } from "../place.ts";
@@ -32,7 +32,7 @@ export function editPage(
   id: string,
   draft: EditDraft,
   news?: Content,
-  typed?: Typed,
+  typed?: FormValues,
 ): Html {
   const { view } = draft;
   const fields = editForm(draft, WEB_FORM);

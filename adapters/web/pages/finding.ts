@@ -1,7 +1,7 @@
 import { takesAnswer } from "../../../src/cards/desk/question.ts";
 import { answerSpans } from "../../../src/cards/desk/receipt.ts";
 import { LABELS } from "../../../src/cards/message/button.ts";
-import { formOf, type Typed } from "../../../src/cards/message/form.ts";
+import { type FormValues, formOf } from "../../../src/cards/message/form.ts";
 import { code, time, untrusted } from "../../../src/cards/message/message.ts";
 import { timedDetail } from "../../../src/cards/message/own-times.ts";
 import type { FindingItem } from "../../../src/desk/item.ts";
@@ -19,7 +19,7 @@ import { spansHtml } from "./spans.ts";
 /** A refused answer, to be tried again. */
 export interface Retry {
   action: FindingAction;
-  typed: Typed;
+  typed: FormValues;
 }
 
 const KEYS: Partial<Record<FindingAction, string>> = {
@@ -44,7 +44,7 @@ export function pinOf(item: FindingItem): string | undefined {
 function answerForm(
   visit: Visit,
   { id, round }: FindingItem,
-  fields: Typed,
+  fields: FormValues,
   content: Content,
 ): Html {
   return form(

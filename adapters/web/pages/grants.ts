@@ -1,8 +1,8 @@
 import {
+  durationButtons,
   grantLines,
   offerLine,
-  spanButtons,
-} from "../../../src/cards/hold/grants.ts";
+} from "../../../src/cards/grants.ts";
 import { LABELS, labelOf } from "../../../src/cards/message/button.ts";
 import type { Grant } from "../../../src/grants/grant.ts";
 import type { HoldView } from "../../../src/holds/view.ts";
@@ -13,7 +13,7 @@ import { lineHtml } from "./spans.ts";
 /** For inside the form that decides a call. */
 export function spanDialog(visit: Visit, { hold, offered }: HoldView): Content {
   if (!offered) return undefined;
-  const spans = spanButtons(hold, offered).map(
+  const spans = durationButtons(hold, offered).map(
     (button) =>
       html`<button name="span" value="${button.option}">${labelOf(button)}</button>`,
   );

@@ -1,6 +1,6 @@
 import { decisionSpans } from "../../../src/cards/desk/receipt.ts";
+import { durationButtons } from "../../../src/cards/grants.ts";
 import type { Card } from "../../../src/cards/hold/card.ts";
-import { spanButtons } from "../../../src/cards/hold/grants.ts";
 import { type Button, labelOf } from "../../../src/cards/message/button.ts";
 import { formOf } from "../../../src/cards/message/form.ts";
 import type { Field, Line, Span } from "../../../src/cards/message/message.ts";
@@ -110,7 +110,7 @@ export function cardHtml(
   </article>`;
   if (hold.state.status !== "pending")
     return liveCard(article, undefined, decisionSpans(hold));
-  const spans = offered && spanButtons(hold, offered);
+  const spans = offered && durationButtons(hold, offered);
   const pin = shortHash(JSON.stringify([hold.id, hold.round, args, spans]));
   return liveCard([standing, article], pin);
 }

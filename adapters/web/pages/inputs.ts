@@ -1,7 +1,7 @@
 import type {
   Form,
   FormField,
-  Typed,
+  FormValues,
 } from "../../../src/cards/message/form.ts";
 import { type Content, type Html, html } from "../html.ts";
 
@@ -18,7 +18,7 @@ function inputHtml(field: FormField, text: string, marks: Content): Html {
 }
 
 /** A form's fields. `typed` is what a refused form held, so that it need not be typed again. */
-export function inputsHtml({ fields }: Form, typed?: Typed): Html[] {
+export function inputsHtml({ fields }: Form, typed?: FormValues): Html[] {
   return fields.map((field, index) => {
     // After a refusal, focus would scroll the page away from its reason.
     const text = typed?.[field.name] ?? field.value ?? "";

@@ -4,7 +4,7 @@ import type { Viewer, Visit } from "./frame.ts";
 interface Tab {
   label: string;
   path: string;
-  /** Typed after `g`. */
+  /** FormValues after `g`. */
   key: string;
   isFor?(viewer: Viewer): boolean;
 }

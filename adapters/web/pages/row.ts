@@ -7,7 +7,7 @@ import {
 } from "../../../src/cards/message/message.ts";
 import { timedDetail } from "../../../src/cards/message/own-times.ts";
 import type { CallItem, FindingItem, Item } from "../../../src/desk/item.ts";
-import { isPutAway } from "../../../src/findings/finding.ts";
+import { isClosedOrDeferred } from "../../../src/findings/finding.ts";
 import { shorten } from "../../../src/text/shorten.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { batchPath, type Place, pathOf } from "../place.ts";
@@ -101,7 +101,7 @@ export function rowHtml(
     item.type === "call"
       ? callParts(visit, item, place)
       : findingParts(visit, item, place, isTicked);
-  const isClosed = item.type === "finding" && isPutAway(item.status);
+  const isClosed = item.type === "finding" && isClosedOrDeferred(item.status);
   const pin = item.type === "finding" && pinOf(item);
   const current = place.open === id && html` aria-current="true"`;
   const snippet =

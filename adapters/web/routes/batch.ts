@@ -2,7 +2,7 @@ import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { readFields } from "../../../src/input/fields.ts";
 import { actOnMany } from "../../../src/operations/desk/act-on-many.ts";
-import { reviewBatch } from "../../../src/operations/desk/look.ts";
+import { reviewBatch } from "../../../src/operations/desk/batch-review.ts";
 import {
   isUndoable,
   withReceipt,

@@ -15,6 +15,7 @@ import {
 import { pauseAgentOf } from "../../../src/operations/oversight/pause-agent.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import type { Actor } from "../../../src/team/actor.ts";
+import { refusedPress } from "../errors.ts";
 import type { Content } from "../html.ts";
 import { receiptNotice } from "../pages/answers.ts";
 import {
@@ -26,7 +27,6 @@ import {
   placeOf,
 } from "../place.ts";
 import { type SignedIn, type Site, sendPage } from "../site.ts";
-import { refusedPress } from "../trouble.ts";
 import { drawDesk } from "./draw-desk.ts";
 import { roundsSeen, typed } from "./typed.ts";
 

@@ -10,18 +10,18 @@ import { actOnItem } from "../../../src/operations/desk/act.ts";
 import {
   approvalOfPreview,
   isPreviewId,
-  keepPreview,
   readDraft,
   readPreview,
+  savePreview,
 } from "../../../src/operations/desk/edit-preview.ts";
 import { Refusal } from "../../../src/refusal.ts";
+import { refusedPress } from "../errors.ts";
 import { withQuery } from "../here.ts";
 import type { Html } from "../html.ts";
 import { callPath, editPage, previewPage, WEB_FORM } from "../pages/edit.ts";
 import { itemPage } from "../pages/hold.ts";
 import { carried, isFromDesk } from "../place.ts";
 import { type SignedIn, type Site, sendPage } from "../site.ts";
-import { refusedPress } from "../trouble.ts";
 import { callCard } from "./call-card.ts";
 import { decideOnDesk } from "./hold.ts";
 
@@ -101,7 +101,7 @@ export function editRoutes(app: FastifyInstance, site: Site): void {
       let draft: EditDraft | undefined;
       try {
         draft = await readDraft(context, visit.actor, id, round);
-        const preview = await keepPreview(context, visit.actor, draft, {
+        const preview = await savePreview(context, visit.actor, draft, {
           args: argsOfForm(draft, WEB_FORM, changedTexts(draft, typed)),
           reason: typed.reason,
         });

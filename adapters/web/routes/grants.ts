@@ -3,9 +3,9 @@ import {
   listGrants,
   revokeGrant,
 } from "../../../src/operations/oversight/grants.ts";
+import { refusedPress } from "../errors.ts";
 import { grantsPage } from "../pages/grants.ts";
 import { type Site, sendPage } from "../site.ts";
-import { refusedPress } from "../trouble.ts";
 
 export function grantRoutes(app: FastifyInstance, site: Site): void {
   const { context } = site;

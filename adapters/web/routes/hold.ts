@@ -1,6 +1,6 @@
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
-import { readSpanOption } from "../../../src/cards/hold/grants.ts";
+import { parseGrantOption } from "../../../src/cards/grants.ts";
 import { OWN_VOTE } from "../../../src/cards/message/button.ts";
 import { HOLD_ACTIONS } from "../../../src/desk/item.ts";
 import { Repeat } from "../../../src/holds/votes.ts";
@@ -11,11 +11,11 @@ import {
   type ItemAction,
 } from "../../../src/operations/desk/act.ts";
 import { withReceipt } from "../../../src/operations/desk/receipt.ts";
+import { refusedPress } from "../errors.ts";
 import type { Content } from "../html.ts";
 import { itemPage } from "../pages/hold.ts";
 import { isFromDesk, pathAfter, pathOf, placeOf } from "../place.ts";
 import { type SignedIn, type Site, sendPage } from "../site.ts";
-import { refusedPress } from "../trouble.ts";
 import { callCard } from "./call-card.ts";
 import { drawDesk } from "./draw-desk.ts";
 
@@ -83,7 +83,7 @@ export function holdRoutes(app: FastifyInstance, site: Site): void {
       undoes,
     } = readFields(press, body, "The form");
     const given = span
-      ? { action: "approve", round, ...readSpanOption(span) }
+      ? { action: "approve", round, ...parseGrantOption(span) }
       : {
           action,
           round,

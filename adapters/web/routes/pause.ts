@@ -6,9 +6,9 @@ import {
   withActive,
 } from "../../../src/operations/oversight/activity.ts";
 import { pause, resume } from "../../../src/operations/oversight/pause.ts";
+import { refusedPress } from "../errors.ts";
 import { pausePage } from "../pages/pause.ts";
 import { type Site, sendPage } from "../site.ts";
-import { refusedPress } from "../trouble.ts";
 import { typed } from "./typed.ts";
 
 const brake = z.object({

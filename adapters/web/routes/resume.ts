@@ -12,7 +12,7 @@ import {
   takePrivatePath,
 } from "../../../src/operations/access/sign-in.ts";
 import { SECOND } from "../../../src/time/duration.ts";
-import { ownPath, withQuery } from "../here.ts";
+import { localPath, withQuery } from "../here.ts";
 import { signedOutPage } from "../pages/sign-in.ts";
 import { type Site, sendPage } from "../site.ts";
 
@@ -28,14 +28,14 @@ const isResuming = ({ url }: FastifyRequest) => url.startsWith("/resume");
 
 /** The page that the browser is on its way to. */
 function wantedBy(site: Site, request: FastifyRequest): string {
-  return ownPath.parse(
+  return localPath.parse(
     isResuming(request) ? site.readCookie(request, "wanted") : request.url,
   );
 }
 
 /** Whether it opens a page in a browser that has signed in. */
 export function mayResume(site: Site, request: FastifyRequest): boolean {
-  const isOwnPath = ownPath.parse(request.url) === request.url;
+  const isOwnPath = localPath.parse(request.url) === request.url;
   return (
     wantsPage(request) && isOwnPath && site.sessionIdOf(request) !== undefined
   );

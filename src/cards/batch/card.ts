@@ -167,7 +167,7 @@ export function reviewCard(
 }
 
 /** `Approved 78 calls.`, and why any were left as they were. */
-export function outcomeOfMany(
+export function bulkOutcomeLines(
   results: { hold?: Hold; refusal?: string }[],
 ): Line[] {
   const done = results.flatMap(({ hold }) => hold ?? []);

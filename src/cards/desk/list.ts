@@ -1,6 +1,7 @@
 import type { DeskPage, Item } from "../../desk/item.ts";
 import { OWN_SOURCE } from "../../findings/finding.ts";
 import type { Button } from "../message/button.ts";
+import { refreshButton } from "../message/button.ts";
 import { startOf } from "../message/exact-text.ts";
 import {
   type Block,
@@ -19,8 +20,7 @@ import {
   untrusted,
 } from "../message/message.ts";
 import { withOwnTimes } from "../message/own-times.ts";
-import { refreshButton } from "../message/places.ts";
-import type { Fullness } from "../message/platform.ts";
+import type { Fullness } from "../platform.ts";
 import {
   findingButtons,
   optionLines,

@@ -1,5 +1,8 @@
 import type { FindingItem } from "../../desk/item.ts";
-import { type FindingStatus, isPutAway } from "../../findings/finding.ts";
+import {
+  type FindingStatus,
+  isClosedOrDeferred,
+} from "../../findings/finding.ts";
 import { optionKey } from "../../findings/question.ts";
 import type { Person } from "../../team/team.ts";
 import { visible } from "../../text/visible.ts";
@@ -22,7 +25,7 @@ import {
   time,
   untrusted,
 } from "../message/message.ts";
-import type { Fullness } from "../message/platform.ts";
+import type { Fullness } from "../platform.ts";
 
 /** A phone shows no more of a button. Longer options are listed by number above their buttons. */
 const LONGEST_LABEL = 28;
@@ -91,7 +94,7 @@ export function findingButtons(item: FindingItem, view: View): Button[] {
 
 function outcomeLines(item: FindingItem, length: number): Line[] {
   const { status, decided, choice, note, deferredUntil } = item;
-  if (!decided || !isPutAway(status)) return [];
+  if (!decided || !isClosedOrDeferred(status)) return [];
   const answer = [choice, note].map((text): Span[] =>
     text ? [untrusted(cut(text, length))] : [],
   );
@@ -117,7 +120,7 @@ export interface QuestionView {
 
 function cardAt(question: QuestionView, length: number): Message {
   const { item, people, view } = question;
-  const isOver = isPutAway(item.status);
+  const isOver = isClosedOrDeferred(item.status);
   const [words, tone] =
     STATES[item.isWithdrawn && !isOver ? "withdrawn" : item.status];
   const isWaiting = tone === "waiting";

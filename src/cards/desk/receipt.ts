@@ -1,6 +1,6 @@
 // What an answer did, in words.
 import type { FindingItem } from "../../desk/item.ts";
-import { isPutAway } from "../../findings/finding.ts";
+import { isClosedOrDeferred } from "../../findings/finding.ts";
 import { titleOf } from "../../holds/answer.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { decidedBy } from "../../holds/votes.ts";
@@ -30,7 +30,7 @@ function statusSpans({ status, deferredUntil }: FindingItem, who: Span[] = []) {
 /** Who answered it and how, or that it was withdrawn. Empty while it waits. */
 export function answerSpans(item: FindingItem): Span[] {
   const { status, decided } = item;
-  if (item.isWithdrawn && !isPutAway(status)) return ["Withdrawn"];
+  if (item.isWithdrawn && !isClosedOrDeferred(status)) return ["Withdrawn"];
   if (!decided || status === "open") return [];
   return statusSpans(item, by([decided.person]));
 }

@@ -10,8 +10,8 @@ import { shorten } from "../../text/shorten.ts";
 import {
   type Form,
   type FormField,
+  type FormValues,
   reasonField,
-  type Typed,
 } from "../message/form.ts";
 import {
   argsWithTexts,
@@ -19,7 +19,7 @@ import {
   type ShownCall,
   withBreaksOf,
   withLineFeeds,
-} from "./text.ts";
+} from "./parse.ts";
 
 const PREFIX = "args.";
 const LONGEST_LABEL = 45;
@@ -136,7 +136,7 @@ export function editForm(draft: EditDraft, room: FormRoom): Form | undefined {
 /** The fields of a sent form that differ from what it showed. `mayTrim`: the form may have trimmed one by itself. */
 export function changedTexts(
   draft: EditDraft,
-  typed: Typed,
+  typed: FormValues,
   mayTrim = false,
 ): [path: string, text: string][] {
   const call = shownCall(draft);

@@ -6,7 +6,13 @@ import { editablePaths } from "../../holds/editable.ts";
 import type { Hold } from "../../holds/hold.ts";
 import type { HoldView } from "../../holds/view.ts";
 import { placeOf } from "../../policy/verdict.ts";
-import { type Button, type ButtonAction, OWN_VOTE } from "../message/button.ts";
+import { offerLine } from "../grants.ts";
+import {
+  type Button,
+  type ButtonAction,
+  inSafeOrder,
+  OWN_VOTE,
+} from "../message/button.ts";
 import {
   buttonRow,
   code,
@@ -19,11 +25,9 @@ import {
   type Tone,
   untrusted,
 } from "../message/message.ts";
-import { inPlaces } from "../message/places.ts";
 import { argumentFields, textField } from "./arguments.ts";
 import { askedAgainLines } from "./asked-again.ts";
 import { editableLines, editedLines } from "./edited.ts";
-import { offerLine } from "./grants.ts";
 import { headlineNotification, headlineSpans } from "./headline.ts";
 import {
   askerSpans,
@@ -117,7 +121,7 @@ function buttonsOf({ hold, args, offered, undoable }: HoldView): Button[] {
       option: OWN_VOTE,
       ...about,
     });
-  return inPlaces(buttons);
+  return inSafeOrder(buttons);
 }
 
 export function cardOf(stored: HoldView, now: number): Card {

@@ -1,7 +1,7 @@
 import { shownScope } from "../../calls/scope.ts";
 import type { HoldView } from "../../holds/view.ts";
 import { rangesWithin } from "../../text/range.ts";
-import { type Button, leadsToYes } from "../message/button.ts";
+import { type Button, leadsToYes, refreshButton } from "../message/button.ts";
 import { startOf } from "../message/exact-text.ts";
 import {
   buttonRow,
@@ -14,7 +14,6 @@ import {
   time,
   untrusted,
 } from "../message/message.ts";
-import { refreshButton } from "../message/places.ts";
 import { plainText } from "../message/plain-text.ts";
 import { textField } from "./arguments.ts";
 import { type Card, cardOf } from "./card.ts";

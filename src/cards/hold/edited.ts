@@ -5,7 +5,7 @@ import { editablePaths } from "../../holds/editable.ts";
 import type { HoldView } from "../../holds/view.ts";
 import type { Json } from "../../input/json.ts";
 import { editField } from "../diff/fields.ts";
-import type { ShownCall } from "../edit/text.ts";
+import type { ShownCall } from "../edit/parse.ts";
 import {
   code,
   counted,

@@ -9,7 +9,7 @@ import {
   type Message,
   type Span,
 } from "../message/message.ts";
-import type { Fullness } from "../message/platform.ts";
+import type { Fullness } from "../platform.ts";
 import { type Card, messageOfCard } from "./card.ts";
 
 /** A pending card leaves room for the lines that its outcome will add. */

@@ -23,7 +23,7 @@ export interface Form {
 }
 
 /** What was typed into a form, by the name of each field. One that is missing was left as it was. */
-export type Typed = Record<string, string>;
+export type FormValues = Record<string, string>;
 
 /** The most that a form holds on every chat platform. */
 export const CHAT_FORM = { fields: 5, characters: 3000 };
@@ -88,7 +88,7 @@ export function formOf(button: Button): Form | undefined {
 }
 
 /** The fields of an action that a button's form has filled. */
-export function filledIn(button: Button, typed: Typed = {}): Typed {
+export function filledIn(button: Button, typed: FormValues = {}): FormValues {
   const fields = formOf(button)?.fields ?? [];
   return Object.fromEntries(
     fields

@@ -3,7 +3,7 @@ import { archiveHead, HEAD } from "../../ledger/archive/archive.ts";
 import { UnreadableFile } from "../../ledger/archive/file.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../context.ts";
-import { raiseIn } from "../findings/faults.ts";
+import { raiseFaultIn } from "../findings/faults.ts";
 
 /** Lets the desk go on without a file that no backup has, and without those before it, which only it names. */
 export async function giveUpFile(context: Context, path: string) {
@@ -21,7 +21,7 @@ export async function giveUpFile(context: Context, path: string) {
       );
     }
     tx.put(archiveHead, HEAD, { ...head, lost: [...(head.lost ?? []), name] });
-    await raiseIn(context, tx, {
+    await raiseFaultIn(context, tx, {
       key: `archive-lost:${name}`,
       title: `The archive file ${name} was given up for lost`,
       detail:

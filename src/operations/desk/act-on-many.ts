@@ -18,7 +18,7 @@ import { findingFor } from "../findings/answer.ts";
 import { readBatch } from "../holds/batches.ts";
 import { clearAgentsWithRoom } from "../holds/full.ts";
 import { type Acted, actOnItem, itemAction } from "./act.ts";
-import { isLookId, readLook } from "./look.ts";
+import { isSavedReviewId, readSavedReview } from "./batch-review.ts";
 
 /** Their reads and writes share round trips to Redis. */
 const AT_ONCE = 20;
@@ -60,7 +60,7 @@ export async function standsForMany(
   id: string,
   action: string,
 ): Promise<boolean> {
-  if (isLookId(id) || isBatchId(id)) return true;
+  if (isSavedReviewId(id) || isBatchId(id)) return true;
   return action === "deny" && (await fullAgentOf(context, id)) !== undefined;
 }
 
@@ -71,7 +71,8 @@ async function targetsOf(
   action: string,
 ): Promise<Target[]> {
   if (!(await standsForMany(context, id, action))) return [{ id, round }];
-  if (isLookId(id)) return (await readLook(context, actor, id)).calls;
+  if (isSavedReviewId(id))
+    return (await readSavedReview(context, actor, id)).calls;
   if (action !== "deny") {
     throw new Refusal(
       "invalid",

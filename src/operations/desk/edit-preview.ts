@@ -72,7 +72,7 @@ export async function readDraft(
  * Keeps an edit for its author to check, and approves nothing. It refuses now what the approval
  * would refuse, though that is checked again.
  */
-export async function keepPreview(
+export async function savePreview(
   context: Context,
   actor: Actor,
   { view }: EditDraft,

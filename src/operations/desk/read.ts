@@ -36,7 +36,7 @@ import { teamSeenBy } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { findingFor } from "../findings/answer.ts";
 import { batchIdOf } from "../holds/batches.ts";
-import { type Candidate, findingsThatFit, openP0s } from "./find.ts";
+import { type Candidate, findingsThatFit, openP0s } from "./search.ts";
 
 export interface DeskQuery extends DeskFilter {
   limit?: number;

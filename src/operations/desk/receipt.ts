@@ -1,7 +1,7 @@
 // A receipt is what one press did, with how to take it back. It is a plain key that expires: an item
 // can still be undone or reopened without it.
 import { randomBytes } from "node:crypto";
-import { outcomeOfMany } from "../../cards/batch/card.ts";
+import { bulkOutcomeLines } from "../../cards/batch/card.ts";
 import { answeredLines, decidedLine } from "../../cards/desk/receipt.ts";
 import type { Line } from "../../cards/message/message.ts";
 import { isHoldId } from "../../desk/item.ts";
@@ -66,7 +66,7 @@ export async function withReceipt(
   const warnings = answered.flatMap(({ warning }) => warning ?? []);
   const refusals = results.flatMap(({ refusal }) => refusal?.message ?? []);
   const only = calls.length === 1 && decided[0];
-  const ofCalls = only ? [decidedLine(only)] : outcomeOfMany(calls);
+  const ofCalls = only ? [decidedLine(only)] : bulkOutcomeLines(calls);
   const receipt: Receipt = {
     id: `r_${randomBytes(8).toString("hex")}`,
     person,

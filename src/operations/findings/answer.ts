@@ -22,7 +22,7 @@ import { readUntil } from "../../time/dates.ts";
 import { asPerson } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { forEachSettled } from "../for-each-settled.ts";
-import { checkWordsRead } from "./words-read.ts";
+import { checkNotRewordedSinceRead } from "./questions-read.ts";
 
 /** A finding is for those it names, and for any manager. */
 export function findingFor(team: Team, person: string, found?: Finding) {
@@ -77,7 +77,7 @@ export function answerFinding(
         );
       }
       if (given.round === undefined)
-        await checkWordsRead(context, by.person, finding);
+        await checkNotRewordedSinceRead(context, by.person, finding);
     }
 
     const choice = action === "resolve" ? choiceOf(finding, given) : undefined;

@@ -19,7 +19,11 @@ export interface Fault extends Partial<Report> {
 
 export const faultId = (key: string) => findingId(OWN_SOURCE, key);
 
-export async function raiseIn(context: Context, tx: Transaction, fault: Fault) {
+export async function raiseFaultIn(
+  context: Context,
+  tx: Transaction,
+  fault: Fault,
+) {
   const { key, title, detail, ...rest } = fault;
   const report: Report = {
     title: shorten(maskText(title), 300),
@@ -41,7 +45,11 @@ export async function raiseIn(context: Context, tx: Transaction, fault: Fault) {
   alert(context, tx, alerts);
 }
 
-export async function clearIn(context: Context, tx: Transaction, key: string) {
+export async function clearFaultIn(
+  context: Context,
+  tx: Transaction,
+  key: string,
+) {
   const id = faultId(key);
   if (!(await tx.get(faults, id))) return;
   tx.emit({ type: "finding.left", at: context.now(), finding: id });
@@ -50,13 +58,15 @@ export async function clearIn(context: Context, tx: Transaction, key: string) {
 /** Raising a fault that stands already writes nothing. */
 export function raiseFault(context: Context, fault: Fault): Promise<void> {
   return context.ledger.transactInBackground((tx) =>
-    raiseIn(context, tx, fault),
+    raiseFaultIn(context, tx, fault),
   );
 }
 
 /** Clearing a fault that does not stand writes nothing. */
 export function clearFault(context: Context, key: string): Promise<void> {
-  return context.ledger.transactInBackground((tx) => clearIn(context, tx, key));
+  return context.ledger.transactInBackground((tx) =>
+    clearFaultIn(context, tx, key),
+  );
 }
 
 export async function openFaults({ ledger }: Context) {

@@ -13,7 +13,7 @@ import { shortHash } from "../../text/hash.ts";
 import { shorten } from "../../text/shorten.ts";
 import { DAY } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
-import { clearIn, faultId, raiseIn } from "./faults.ts";
+import { clearFaultIn, faultId, raiseFaultIn } from "./faults.ts";
 
 export interface Edit {
   name: "policy" | "team";
@@ -74,7 +74,7 @@ export async function raiseLoosening(
     const key = `${LOOSENING}:${id}:${keys.length + 1}`;
     keys.push(key);
     const words = { title: titleOf(edit), detail: detailOf(edit) };
-    await raiseIn(context, tx, { key, kind: LOOSENING, ...words });
+    await raiseFaultIn(context, tx, { key, kind: LOOSENING, ...words });
   }
   tx.put(raised, id, { keys, until: at + STAYS });
 }
@@ -92,7 +92,7 @@ export async function clearOldLoosenings(context: Context): Promise<void> {
       if (back > 0 && back + STAYS > note.until) {
         tx.put(raised, id, { ...note, until: back + STAYS });
       } else if (note.until <= context.now()) {
-        for (const key of note.keys) await clearIn(context, tx, key);
+        for (const key of note.keys) await clearFaultIn(context, tx, key);
         tx.put(raised, id, undefined);
       }
     });

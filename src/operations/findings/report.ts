@@ -21,7 +21,7 @@ import type { Team } from "../../team/team.ts";
 import type { Caller } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { alert } from "../notices.ts";
-import { clearIn } from "./faults.ts";
+import { clearFaultIn } from "./faults.ts";
 import { lastRuns } from "./last-runs.ts";
 import { findingsWithKeys, placeFinding, placeQuestion } from "./questions.ts";
 import { claim } from "./sources.ts";
@@ -148,7 +148,7 @@ function report(
       tx,
       alerts.filter(({ report }) => !report.posted),
     );
-    if (isLatest) await clearIn(context, tx, silenceKey(source));
+    if (isLatest) await clearFaultIn(context, tx, silenceKey(source));
     tx.put(lastRuns, source, {
       ranAt: Math.max(seenAt, last?.ranAt ?? 0),
       reports: (last?.reports ?? 0) + 1,

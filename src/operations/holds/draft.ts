@@ -27,7 +27,7 @@ import { isManager, peopleNamed } from "../../team/team.ts";
 import { grantsNow } from "../access/grant-standing.ts";
 import { type Counted, countMembers } from "../access/members.ts";
 import type { Context } from "../context.ts";
-import { faultId, raiseIn } from "../findings/faults.ts";
+import { faultId, raiseFaultIn } from "../findings/faults.ts";
 import { notify } from "../notices.ts";
 import { liftDenials, noteDenial, unlikeDenied } from "./denials.ts";
 import { endGrantsMadeFrom } from "./end-grants.ts";
@@ -183,7 +183,7 @@ export class HoldDraft {
     const known = await this.#tx.get(faults, faultId(key));
     const open = known?.answer?.action === "resolve" ? undefined : known;
     const count = (open?.report.count ?? 0) + 1;
-    await raiseIn(this.#context, this.#tx, {
+    await raiseFaultIn(this.#context, this.#tx, {
       key,
       title: `${count === 1 ? "1 call" : `${count} calls`} from ${hold.agent} expired unanswered`,
       detail: `The latest is ${hold.id}: ${titleOf(hold)}. Nothing ran.`,

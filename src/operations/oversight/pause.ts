@@ -9,7 +9,7 @@ import { DAY, parseDuration, SECOND } from "../../time/duration.ts";
 import { attempt } from "../access/attempts.ts";
 import { asManager } from "../access/identify.ts";
 import type { Context } from "../context.ts";
-import { clearIn, raiseIn } from "../findings/faults.ts";
+import { clearFaultIn, raiseFaultIn } from "../findings/faults.ts";
 import { pausesIn } from "../holds/draft.ts";
 import { tryToReview } from "../holds/review.ts";
 import { checkTarget } from "./pause-target.ts";
@@ -87,7 +87,7 @@ export async function storePause(
     const first = inForce(pauses, by.at).find((one) => repeats(pause, one));
     if (isPress && first) return first;
     tx.emit({ type: "pause.began", at: by.at, pause });
-    await raiseIn(context, tx, {
+    await raiseFaultIn(context, tx, {
       key: keyOf(pause),
       title: `Paused by ${by.person}: ${describePause(pause)}`,
       detail: `It ends ${until ? `at ${iso(until)}, or ` : ""}with \`desk resume\`.`,
@@ -131,7 +131,7 @@ async function end(
       number: pause.number,
       by,
     });
-    await clearIn(context, tx, keyOf(pause));
+    await clearFaultIn(context, tx, keyOf(pause));
   }
 }
 

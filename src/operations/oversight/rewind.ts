@@ -9,11 +9,11 @@ import { faults, tokens } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../context.ts";
 import {
-  clearIn,
+  clearFaultIn,
   type Fault,
   faultId,
   openFaults,
-  raiseIn,
+  raiseFaultIn,
 } from "../findings/faults.ts";
 import { pausesIn } from "../holds/draft.ts";
 
@@ -75,7 +75,7 @@ export async function recordRewind(
       if (grant && !grant.ended) tx.emit(endOf(grant, "rewind", at));
     }
     const fault = faultOf(rewind);
-    await raiseIn(context, tx, fault);
+    await raiseFaultIn(context, tx, fault);
     return fault;
   });
   if (fault) context.log.error(`${fault.title}. ${fault.detail}`);
@@ -91,7 +91,7 @@ export function showUnsettledRewind(context: Context): Promise<void> {
     const shown = await tx.get(faults, faultId(fault.key));
     if (shown?.answer?.action === "defer")
       tx.emit({ type: "finding.woke", at: context.now(), finding: shown.id });
-    await raiseIn(context, tx, fault);
+    await raiseFaultIn(context, tx, fault);
   });
 }
 
@@ -110,7 +110,7 @@ export async function settleRewind(context: Context): Promise<boolean> {
     }
     tx.emit({ type: "history.settled", at: context.now() });
     for (const { key } of await openFaults(context)) {
-      if (key.startsWith(REWIND_KEY)) await clearIn(context, tx, key);
+      if (key.startsWith(REWIND_KEY)) await clearFaultIn(context, tx, key);
     }
     return true;
   });

@@ -17,7 +17,7 @@ import {
 import { Refusal } from "../../refusal.ts";
 import { shortHash } from "../../text/hash.ts";
 import type { Context } from "../context.ts";
-import { type Fault, raiseIn, setFaults } from "../findings/faults.ts";
+import { type Fault, raiseFaultIn, setFaults } from "../findings/faults.ts";
 import { recordAcceptedLoss } from "./rewind.ts";
 
 const PREFIX = "seal:";
@@ -90,7 +90,7 @@ export async function reseal(
   await ledger.transact(async (tx) => {
     const at = context.now();
     tx.emit({ type: "ledger.resealed", at, key, problem, event });
-    await raiseIn(context, tx, {
+    await raiseFaultIn(context, tx, {
       key: `resealed:${at}`,
       title:
         problem === "key"

@@ -9,8 +9,8 @@ import { edgeOfArchive } from "../../ledger/seal/seals.ts";
 import { Refusal } from "../../refusal.ts";
 import { HOUR, MINUTE, SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
-import { clearIn, type Fault, raiseIn } from "../findings/faults.ts";
-import { raiseSetback } from "../findings/setbacks.ts";
+import { reportFailure } from "../findings/failures.ts";
+import { clearFaultIn, type Fault, raiseFaultIn } from "../findings/faults.ts";
 import { faultOfSeal, ownFaultKey } from "../oversight/seal.ts";
 
 const SEAL_EVERY = SECOND;
@@ -44,8 +44,8 @@ function reported(context: Context, key: string, work: () => Promise<unknown>) {
     if (fault?.key === shown?.key && fault?.detail === shown?.detail) return;
     await context.ledger.transact(async (tx) => {
       if (shown && shown.key !== fault?.key)
-        await clearIn(context, tx, shown.key);
-      if (fault) await raiseIn(context, tx, fault);
+        await clearFaultIn(context, tx, shown.key);
+      if (fault) await raiseFaultIn(context, tx, fault);
     });
     if (fault) context.log.error(`${fault.title}. ${fault.detail}`);
     shown = fault;
@@ -69,7 +69,7 @@ function reported(context: Context, key: string, work: () => Promise<unknown>) {
       shown = { key };
       const title = "The desk cannot seal the ledger";
       const detail = "It keeps trying. Run `desk ledger verify`.";
-      await raiseSetback(context, { key, title, detail }, err);
+      await reportFailure(context, { key, title, detail }, err);
       return false;
     }
   };

@@ -1,9 +1,9 @@
 import { archiveWhenDue, watchArchive } from "../archive/keep.ts";
 import type { Context } from "../context.ts";
 import { sendDueDigests } from "../desk/digests.ts";
-import { refileFindings } from "../desk/refile.ts";
+import { reindexFindings } from "../desk/reindex.ts";
 import { wakeDeferred } from "../findings/answer.ts";
-import { watched } from "../findings/setbacks.ts";
+import { withFailureReport } from "../findings/failures.ts";
 import { clearAgentsWithRoom } from "../holds/full.ts";
 import { reviewOpenHolds } from "../holds/review.ts";
 import { watchApprovers } from "../holds/stranded.ts";
@@ -26,7 +26,7 @@ export async function tick(context: Context): Promise<void> {
     "review the held calls": reviewOpenHolds,
     "see that each call has approvers": watchApprovers,
     "see which agents have room again": clearAgentsWithRoom,
-    "rank findings by this release's weights": refileFindings,
+    "rank findings by this release's weights": reindexFindings,
     "bring back deferred findings": wakeDeferred,
     "clear what limits no longer count": clearTallies,
     "watch the sources": watchSources,
@@ -43,6 +43,8 @@ export async function tick(context: Context): Promise<void> {
       detail:
         "It tries again every minute. Run `desk doctor`, and see the worker's log.",
     };
-    await watched(context, fault, () => step(context)).catch(() => {});
+    await withFailureReport(context, fault, () => step(context)).catch(
+      () => {},
+    );
   }
 }

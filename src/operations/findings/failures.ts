@@ -3,7 +3,7 @@ import { ConnectionLost } from "../../ledger/durability/server.ts";
 import { faults } from "../../ledger/views/views.ts";
 import { messageOf } from "../../refusal.ts";
 import type { Context } from "../context.ts";
-import { clearFault, type Fault, faultId, raiseIn } from "./faults.ts";
+import { clearFault, type Fault, faultId, raiseFaultIn } from "./faults.ts";
 
 /** With its cause, which is where `fetch` and Redis say what went wrong. */
 export function describeFailure(error: unknown): string {
@@ -16,7 +16,7 @@ export function describeFailure(error: unknown): string {
  * Never throws, since Redis may be what failed. A setback that stands keeps its first words:
  * each change would be a ledger entry, and work that is retried can fail in new words for ever.
  */
-export async function raiseSetback(
+export async function reportFailure(
   context: Context,
   fault: Fault,
   err: unknown,
@@ -29,7 +29,7 @@ export async function raiseSetback(
     .transact(async (tx) => {
       const known = await tx.get(faults, faultId(fault.key));
       if (known && known.answer?.action !== "resolve") return;
-      await raiseIn(context, tx, { ...fault, detail });
+      await raiseFaultIn(context, tx, { ...fault, detail });
     })
     .catch((err) =>
       context.log.warn({ err }, "cannot put a failure on the desk"),
@@ -37,14 +37,14 @@ export async function raiseSetback(
 }
 
 /** Never throws, so that work which is done is not done again. */
-export async function clearSetback(context: Context, key: string) {
+export async function clearFailure(context: Context, key: string) {
   await clearFault(context, key).catch((err) =>
     context.log.warn({ err }, "cannot take a failure off the desk"),
   );
 }
 
 /** `fault` stands from a failure of `work`, which is thrown on, until its next success. */
-export async function watched(
+export async function withFailureReport(
   context: Context,
   fault: Fault,
   work: () => Promise<unknown>,
@@ -52,8 +52,8 @@ export async function watched(
   try {
     await work();
   } catch (error) {
-    await raiseSetback(context, fault, error);
+    await reportFailure(context, fault, error);
     throw error;
   }
-  await clearSetback(context, fault.key);
+  await clearFailure(context, fault.key);
 }

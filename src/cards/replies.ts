@@ -1,11 +1,11 @@
 // The short private answers to a press or a command.
-import { toolOf } from "../../calls/call.ts";
-import type { FindingItem } from "../../desk/item.ts";
-import { type FindingStatus, isPutAway } from "../../findings/finding.ts";
-import type { Hold } from "../../holds/hold.ts";
-import { describePause, type Pause } from "../../holds/pauses.ts";
-import { shorten } from "../../text/shorten.ts";
-import { HEADLINES } from "../hold/status-lines.ts";
+import { toolOf } from "../calls/call.ts";
+import type { FindingItem } from "../desk/item.ts";
+import { type FindingStatus, isClosedOrDeferred } from "../findings/finding.ts";
+import type { Hold } from "../holds/hold.ts";
+import { describePause, type Pause } from "../holds/pauses.ts";
+import { shorten } from "../text/shorten.ts";
+import { HEADLINES } from "./hold/status-lines.ts";
 import {
   code,
   joined,
@@ -15,7 +15,7 @@ import {
   type Span,
   time,
   untrusted,
-} from "../message/message.ts";
+} from "./message/message.ts";
 
 const MOST_PAUSES_NAMED = 3;
 
@@ -29,12 +29,12 @@ const ANSWERS: Record<FindingStatus, string> = {
 
 const brief = (text: string) => untrusted(shorten(text, 60));
 
-export function note(...lines: Line[]): Message {
+export function replyMessage(...lines: Line[]): Message {
   return { notification: "Decision Desk", tone: "neutral", blocks: lines };
 }
 
 /** A refusal can quote what someone typed. Its backticks mark commands. */
-export function refusalNews(message: string): Line {
+export function refusalReply(message: string): Line {
   const parts = shorten(message, 600).split("`");
   return line(
     ...parts.flatMap((part, index) =>
@@ -44,7 +44,7 @@ export function refusalNews(message: string): Line {
 }
 
 /** What a press has made of a call. `from` is the round of an Undo that was pressed. */
-export function holdNews(hold: Hold, from?: number): Line {
+export function holdReply(hold: Hold, from?: number): Line {
   const { state, votes, ruling } = hold;
   const tool = code(shorten(toolOf(hold), 100));
   if (state.status !== "pending")
@@ -56,7 +56,7 @@ export function holdNews(hold: Hold, from?: number): Line {
   return line(`Your vote is counted, ${count}: `, tool);
 }
 
-export function findingNews(
+export function findingReply(
   { status, title, deferredUntil, isQuestion, choice }: FindingItem,
   warning?: string,
 ): Line {
@@ -67,14 +67,14 @@ export function findingNews(
       ...(choice ? [" · ", brief(choice)] : []),
     );
   const until = deferredUntil ? [" until ", time(deferredUntil)] : [];
-  const wayBack = isPutAway(status)
+  const wayBack = isClosedOrDeferred(status)
     ? [" · To take it back, reopen it in ", code("/desk all")]
     : [];
   const more = warning ? [" · ", untrusted(shorten(warning, 500))] : wayBack;
   return line(ANSWERS[status], ...until, ": ", brief(title), ...more);
 }
 
-export function pausedNews(pause: Pause & { warning?: string }): Line {
+export function pausedReply(pause: Pause & { warning?: string }): Line {
   const until = pause.until ? [" until ", time(pause.until)] : [];
   return line(
     "Paused: ",
@@ -86,7 +86,7 @@ export function pausedNews(pause: Pause & { warning?: string }): Line {
   );
 }
 
-export function resumedNews({
+export function resumedReply({
   ended,
   left,
   warning,
@@ -113,7 +113,7 @@ export function resumedNews({
   return line(`${words} Still in force: `, ...joined(named, "; "), ...more);
 }
 
-export function signInNews({
+export function signInReply({
   url,
   expiresAt,
 }: {
@@ -129,7 +129,7 @@ export function signInNews({
 }
 
 export function helpMessage(usage: [form: string, meaning: string][]): Message {
-  return note(
+  return replyMessage(
     ...usage.map(([form, meaning]) => line(code(form), `: ${meaning}`)),
   );
 }

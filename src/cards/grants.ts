@@ -1,11 +1,11 @@
 // What people read of grants: the offer, the choice of a span, and the list.
-import { toolOf } from "../../calls/call.ts";
-import { callsLeft, ENDINGS, type Grant } from "../../grants/grant.ts";
-import { sealOf, spansOf } from "../../grants/offered.ts";
-import type { Hold } from "../../holds/hold.ts";
-import type { Offer, OfferView } from "../../holds/offer.ts";
-import { shorten } from "../../text/shorten.ts";
-import type { Button } from "../message/button.ts";
+import { toolOf } from "../calls/call.ts";
+import { callsLeft, ENDINGS, type Grant } from "../grants/grant.ts";
+import { sealOf, spansOf } from "../grants/offered.ts";
+import type { Hold } from "../holds/hold.ts";
+import type { Offer, OfferView } from "../holds/offer.ts";
+import { shorten } from "../text/shorten.ts";
+import type { Button } from "./message/button.ts";
 import {
   type Block,
   buttonRow,
@@ -20,9 +20,9 @@ import {
   type Span,
   time,
   untrusted,
-} from "../message/message.ts";
-import { plainText } from "../message/plain-text.ts";
-import type { Fullness } from "../message/platform.ts";
+} from "./message/message.ts";
+import { plainText } from "./message/plain-text.ts";
+import type { Fullness } from "./platform.ts";
 
 const MOST_ROWS = 5;
 const LONGEST_NAME = 200;
@@ -86,7 +86,7 @@ export const coverSentence = (grant: Grant) =>
   plainText([line(...coveredCalls(grant))], 0);
 
 /** One for each span. Each carries the seal of the sentence that it stands under. */
-export function spanButtons(hold: Hold, view: OfferView): Button[] {
+export function durationButtons(hold: Hold, view: OfferView): Button[] {
   const seal = sealOf(view);
   return spansOf(view.offer).map((span) => ({
     action: "grant",
@@ -97,13 +97,13 @@ export function spanButtons(hold: Hold, view: OfferView): Button[] {
   }));
 }
 
-export function readSpanOption(option = "") {
+export function parseGrantOption(option = "") {
   const [grant = "", offer = ""] = option.split("_");
   return { grant, offer };
 }
 
 /** What "Allow more like this" opens. Nothing is decided until a span is pressed. */
-export function spanChoice(hold: Hold, view: OfferView): Message {
+export function grantOfferMessage(hold: Hold, view: OfferView): Message {
   return {
     notification: "Allow more like this",
     tone: "waiting",
@@ -114,7 +114,7 @@ export function spanChoice(hold: Hold, view: OfferView): Message {
         "Each use is in the audit. To end it early: ",
         code("/desk grants"),
       ),
-      ...buttonRow(spanButtons(hold, view)),
+      ...buttonRow(durationButtons(hold, view)),
     ],
   };
 }
@@ -130,7 +130,7 @@ export function grantLines(grant: Grant): Line[] {
   ];
 }
 
-export function grantedNews({ until, used }: Grant): Line {
+export function grantedReply({ until, used }: Grant): Line {
   const released =
     used > 0 ? ` Released ${counted(used, "other waiting call")}.` : "";
   return line(
@@ -141,7 +141,7 @@ export function grantedNews({ until, used }: Grant): Line {
   );
 }
 
-export function revokedNews({ ended }: Grant): Line {
+export function revokedReply({ ended }: Grant): Line {
   return line(
     !ended || ended.cause === "revoked"
       ? "Revoked. Such calls are asked again."

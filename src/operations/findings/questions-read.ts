@@ -8,7 +8,7 @@ import { asPerson } from "../access/identify.ts";
 import { lastRead, noteRead } from "../access/last-read.ts";
 import type { Context } from "../context.ts";
 
-export async function noteWordsRead(
+export async function recordQuestionsRead(
   context: Context,
   actor: Actor,
   items: Item[],
@@ -24,7 +24,7 @@ export async function noteWordsRead(
 }
 
 /** Refuses if the question has been reworded since the person last read it. */
-export async function checkWordsRead(
+export async function checkNotRewordedSinceRead(
   context: Context,
   person: string,
   finding: Finding,

@@ -71,7 +71,7 @@ function readAs(path: string, before: Json, text: string): Json {
 const decimalsOf = ({ value }: Amount) =>
   String(value).split(".")[1]?.length ?? 0;
 
-/** Typed money in the agent's unit, written as the call wrote `model`: as a number or as text. */
+/** FormValues money in the agent's unit, written as the call wrote `model`: as a number or as text. */
 function inAgentsUnit({ path, value, unit }: Amount, model: Amount): Json {
   if (!unit)
     refuse(

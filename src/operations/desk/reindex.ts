@@ -10,7 +10,7 @@ const filedBy = sideTable<string>("filed-by");
 const FIRST_WEIGHTS = "5e0695f243ff4cf847f297226c853e2c";
 
 /** A finding's weight is in the name of its index, so other weights need other indexes. */
-export async function refileFindings({
+export async function reindexFindings({
   ledger,
   keyStore,
 }: Context): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Message } from "./message.ts";
+import type { Message } from "./message/message.ts";
 
 /** The share of a platform's tightest limit that a message takes. Over 1, it would be refused. */
 export type Fullness = (message: Message) => number;
@@ -28,7 +28,7 @@ export interface Platform {
   ): Promise<string | undefined>;
 }
 
-export type DeliveryTrouble =
+export type DeliveryErrorKind =
   /** A rate limit. Nothing was done. */
   | "limited"
   /** A limit on this message alone. Nothing was done, and others need not wait. */
@@ -47,13 +47,13 @@ export type DeliveryTrouble =
 /** Its message names the cause and, where there is one, the fix. */
 export class DeliveryError extends Error {
   override name = "DeliveryError";
-  readonly trouble: DeliveryTrouble;
+  readonly kind: DeliveryErrorKind;
   /** Milliseconds, when the platform said how long to wait. */
   readonly retryAfter?: number;
 
-  constructor(trouble: DeliveryTrouble, message: string, retryAfter?: number) {
+  constructor(kind: DeliveryErrorKind, message: string, retryAfter?: number) {
     super(message);
-    this.trouble = trouble;
+    this.kind = kind;
     this.retryAfter = retryAfter;
   }
 }

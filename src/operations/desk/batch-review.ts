@@ -34,12 +34,12 @@ export interface Look {
   card: Card;
 }
 
-export const isLookId = (id: string) => id.startsWith("l_");
+export const isSavedReviewId = (id: string) => id.startsWith("l_");
 
 const UNMARKED = "_unmarked";
 
 /** The id that stands for a look's calls without those that are marked. */
-export const unmarkedOf = (look: string) => look + UNMARKED;
+export const unmarkedIdOf = (look: string) => look + UNMARKED;
 
 const keyOf = (id: string) => `desk:look:${id}`;
 
@@ -110,7 +110,7 @@ export async function reviewBatch(
 }
 
 /** Undefined when nothing in the review waits for them. */
-export async function keepLook(
+export async function saveReview(
   context: Context,
   review: Review,
 ): Promise<Look | undefined> {
@@ -131,7 +131,11 @@ export async function keepLook(
   return look;
 }
 
-export async function readLook(context: Context, actor: Actor, id: string) {
+export async function readSavedReview(
+  context: Context,
+  actor: Actor,
+  id: string,
+) {
   const { person } = await asPersonOrGuest(context, actor);
   const wantsUnmarked = id.endsWith(UNMARKED);
   const key = keyOf(wantsUnmarked ? id.slice(0, -UNMARKED.length) : id);
