@@ -24,12 +24,11 @@ export function withLimitsCounted(
   const { policy, verdict, hold, tallies, pauses } = state;
   if (!verdict.limited) return verdict;
   const isHeld = hold && stillAnswers(asOf(hold, now), request, now);
-  const counted = judge(request.call, {
+  return judge(request.call, {
     policy,
     pause: verdict.pause,
     isQueued: request.queue !== undefined,
     spending: { tallies, now, unrecordedUntil: unrecordedUntil(pauses.rewind) },
     heldFor: isHeld ? hold.ruling.reason : undefined,
   });
-  return { ...counted, maskedAnswers: verdict.maskedAnswers };
 }

@@ -1,7 +1,6 @@
 import type { Call, Risk } from "../calls/call.ts";
 import type { Display } from "../calls/display.ts";
 import type { Edit } from "../calls/edit.ts";
-import type { Answer } from "../policy/match/answer.ts";
 import type { Reason, Terms } from "../policy/verdict.ts";
 import type { Act } from "../team/actor.ts";
 import type { Membership } from "../team/chat-groups.ts";
@@ -72,8 +71,8 @@ export interface StoredVerdict {
   terms: Terms;
   /** The hash of the policy file. */
   policy: string;
-  /** For a queued call: what each condition on a masked argument said of the real one. */
-  maskedAnswers?: Record<string, Answer>;
+  /** For a queued call: the hash of the rules for its tool, which shows whether an edit of the policy touched them. */
+  route?: string;
   offer?: Offer;
 }
 

@@ -56,44 +56,38 @@ test.each([
   },
 );
 
-test("a hold stored with no answers of its conditions stays with its approver", async () => {
+test("a rule for another tool changes nothing for a masked call", async () => {
+  const { edit, approve } = await queued(policyOf(live()));
+  await edit(policyOf("{ match: gmail.*, action: block }", live()));
+  expect(await approve("lead")).toBe("forbidden");
+  expect(await approve("cfo")).toBe("used");
+});
+
+test("a hold that an earlier release stored with its conditions' answers opens, and an edit blocks it", async () => {
   const policy = policyOf(live(), every("approvers: [lead]"));
   const { redis, id, edit, approve } = await queued(policy);
   const hold = JSON.parse(await redis.hget("desk:view:holds", id));
-  delete hold.ruling.maskedAnswers;
+  delete hold.ruling.route;
+  hold.ruling.maskedAnswers = { "0123456789abcdef": 1 };
   await redis.hset("desk:view:holds", id, JSON.stringify(hold));
-  await edit(`${policy}# one\n`);
   expect(await approve("lead")).toBe("forbidden");
-  expect(await approve("cfo")).toBe("used");
-});
-
-test("no edit loosens the terms of a masked call", async () => {
-  const strict = "approvers: [finance], quorum: 2, self_approve: false";
-  const loose =
-    "approvers: [finance, dev], escalate: { after: 1m, to: [oncall] }";
-  const { edit } = await queued(policyOf(live(strict)));
-  const { terms } = (await edit(policyOf(live(loose)))).ruling;
-  expect(terms).toMatchObject({
-    approvers: ["finance"],
-    quorum: 2,
-    selfApprove: false,
-  });
-  expect(terms.escalate).toBeUndefined();
-});
-
-test("an edit that narrows the approvers of a masked call applies", async () => {
-  const { edit, approve } = await queued(
-    policyOf(live("approvers: [finance]")),
-  );
-  await edit(policyOf(live()));
-  expect(await approve("lead")).toBe("forbidden");
-  expect(await approve("cfo")).toBe("used");
+  expect((await edit(`${policy}# one\n`)).state.status).toBe("blocked");
 });
 
 test.each([
   ["a new block might fit it", policyOf(blocking("sk_*"), live())],
   ["its rule now blocks", policyOf(blocking("sk_live_*"))],
   ["its rule names other people", policyOf(live("approvers: [dev]"))],
+  ["its rule names more people", policyOf(live("approvers: [finance]"))],
+  [
+    "its rule needs a quorum",
+    policyOf(live("approvers: [finance], quorum: 2")),
+  ],
+  [
+    "its rule now allows",
+    policyOf(`{ ${on("sk_live_*")}, action: always_run }`),
+  ],
+  ["its rule has another pattern", policyOf(live().replace("live", "test"))],
 ])("a masked call is blocked when %s", async (_, next) => {
   const { edit } = await queued(policyOf(live()));
   expect((await edit(next)).state.status).toBe("blocked");
@@ -123,12 +117,10 @@ test("a requester named by a chat id that the team gains later cannot approve th
   expect(await approve("cfo")).toBe("used");
 });
 
-test("joining a group that the rule no longer names gives no say in a masked call", async () => {
-  const { edit, rewrite, approve } = await queued(
-    policyOf(live("approvers: [finance]")),
-  );
-  await edit(policyOf(live("approvers: [lead, cfo]")));
-  rewrite({ team: TEAM.replace("[lead, cfo]", "[lead, cfo, dev]") });
-  expect(await approve("dev")).toBe("forbidden");
-  expect(await approve("cfo")).toBe("used");
+test("a new block on a masked argument holds when the agent comes back over HTTP", async () => {
+  const { desk, ask, click, rewrite } = await freshDesk();
+  await click("lead", (await ask(CALL)).execution_id);
+  rewrite({ policy: policyOf(blocking("sk_live_*")) });
+  await reviewOpenHolds(desk);
+  expect((await ask(CALL)).status).toBe("blocked");
 });

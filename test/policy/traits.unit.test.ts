@@ -1,8 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { maskArgs } from "../../src/calls/masking.ts";
 import { scopeOf } from "../../src/calls/scope.ts";
-import { judge } from "../../src/gate/verdict/judge.ts";
-import { maskedAnswersOf } from "../../src/gate/verdict/masked.ts";
+import { hashOfRoute, judge } from "../../src/gate/verdict/judge.ts";
 import { Rehearsal } from "../../src/gate/verdict/rehearsal.ts";
 import { parsePolicy } from "../../src/policy/file/load.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
@@ -163,21 +162,15 @@ it.each([
 describe("a stored call", () => {
   const args = { command: "deploy --password=hunter22x" };
 
-  it("keeps an answer for each list of effects and each catalogue", () => {
-    const idOf = (effect, top) =>
-      Object.keys(
-        maskedAnswersOf(
-          asking({ arg: "command", effect }, top),
-          callWith(args),
-        ),
-      );
-    const ids = [
-      idOf("ship"),
-      idOf("share"),
-      idOf("ship", { programs: { deploy: "ship" } }),
-    ].flat();
-    expect(new Set(ids).size).toBe(3);
-    expect(idOf(["ship", "share"])).toEqual(idOf(["share", "ship"]));
+  it("has another route hash for each list of effects and each catalogue", () => {
+    const hashOf = (effect, top) =>
+      hashOfRoute(asking({ arg: "command", effect }, top), callWith(args));
+    const hashes = [
+      hashOf("ship"),
+      hashOf("share"),
+      hashOf("ship", { programs: { deploy: "ship" } }),
+    ];
+    expect(new Set(hashes).size).toBe(3);
   });
 
   it("is replayed in its workspace, unless a mask hides what it does", () => {

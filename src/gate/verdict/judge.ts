@@ -5,8 +5,11 @@ import { excessOf, type Spending } from "../../grants/spending.ts";
 import type { StoredVerdict } from "../../holds/hold.ts";
 import type { Brake } from "../../holds/pauses.ts";
 import { evaluate } from "../../policy/evaluate.ts";
+import { nameOfLimit } from "../../policy/limit.ts";
 import type { Policy, Rule } from "../../policy/policy.ts";
+import { routeOf } from "../../policy/route.ts";
 import type { Reason, Verdict } from "../../policy/verdict.ts";
+import { shortHash } from "../../text/hash.ts";
 import { offerOf } from "./offer.ts";
 
 /** All that a verdict depends on, beside the call. */
@@ -40,6 +43,29 @@ const ASKED_BY_RUNTIME = {
   why: "the agent's runtime asked for approval",
 };
 
+/** Changes with any edit of the policy that could change its verdict on this agent's use of this tool. */
+export function hashOfRoute(policy: Policy, call: Call): string {
+  const { barred, sensitive, risk, rules } = routeOf(policy, call);
+  const meanings = rules.map(
+    ({ verdict, callers, conditions, limits, terms }) => [
+      verdict,
+      callers.map(({ field, patterns }) => [field, patterns]),
+      conditions.map(({ label, patterns, kinds, traits }) => [
+        label,
+        patterns,
+        kinds,
+        traits?.listed,
+      ]),
+      limits.map(nameOfLimit),
+      terms,
+    ],
+  );
+  const defaults = [policy.defaultMode, policy.terms, policy.knowledge.hash];
+  return shortHash(
+    JSON.stringify([!barred, !sensitive, risk, meanings, defaults]),
+  );
+}
+
 /** The whole verdict, for every surface. A pause and the queue only ever tighten the policy's. */
 export function judge(call: Call, circumstances: Circumstances): Judged {
   const { policy, pause, isQueued, onTried } = circumstances;
@@ -58,7 +84,16 @@ export function judge(call: Call, circumstances: Circumstances): Judged {
     },
   );
   const { hash } = policy;
-  const judged = { verdict, risk, reason, terms, policy: hash, limited, pause };
+  const judged: Judged = {
+    verdict,
+    risk,
+    reason,
+    terms,
+    policy: hash,
+    limited,
+    pause,
+  };
+  if (isQueued) judged.route = hashOfRoute(policy, call);
   if (verdict === "block") return judged;
   if (pause?.block) {
     return { ...judged, verdict: "block", reason: pause.reason };
@@ -83,6 +118,6 @@ export function grantsFor<Made extends Pick<Grant, "offer">>(
 }
 
 export function toStore(judged: Judged): StoredVerdict {
-  const { risk, reason, terms, policy, maskedAnswers, offer } = judged;
-  return { risk, reason, terms, policy, maskedAnswers, offer };
+  const { risk, reason, terms, policy, route, offer } = judged;
+  return { risk, reason, terms, policy, route, offer };
 }

@@ -5,7 +5,7 @@ import type { PolicyTest } from "../../policy/file/test-file.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { type Circumstances, type Judged, judge } from "./judge.ts";
 
-/** Calls tried in order, with no service: each that would run spends its limits, as it would there. */
+/** Judges calls in order without a service. Each call that would run counts against its limits. */
 export class Rehearsal {
   readonly policy: Policy;
   readonly #tallies = new Map<string, Tally | undefined>();

@@ -1,53 +1,60 @@
+// Judges a held call again after the policy has changed. Only its masked copy is stored, so the
+// verdict is unsure wherever a rule reads a masked value, and an unsure verdict is never used.
 import type { Args, Call } from "../../calls/call.ts";
 import { isLost } from "../../calls/lost.ts";
 import { scopeOf } from "../../calls/scope.ts";
-import type { Config } from "../../config/config.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { readsLost } from "../../policy/match/condition.ts";
-import type { Policy } from "../../policy/policy.ts";
-import type { Reason } from "../../policy/verdict.ts";
+import type { Policy, Rule } from "../../policy/policy.ts";
 import { holdsMask } from "../../secrets/mask.ts";
-import { type Judged, judge } from "./judge.ts";
-import { tighten } from "./masked.ts";
+import { hashOfRoute, type Judged, judge } from "./judge.ts";
 
-/** The policy's block of a masked call, if it reads none of its masks on the way. */
-function sureBlock(
-  call: Call,
-  policy: Policy,
-  heldFor: Reason,
-): Judged | undefined {
-  const { connector, action, account, requester, args } = call;
-  let isBlind = holdsMask([connector, action, account, requester]);
-  const judged = judge(call, {
-    policy,
-    heldFor,
-    onTried({ reason, conditions }) {
-      isBlind ||= conditions.some((one) => readsLost(one, call));
-      isBlind ||= reason.tested.some((path) => isLost(args, path.split(".")));
-    },
-  });
-  return judged.verdict === "block" && !isBlind ? judged : undefined;
+const CANNOT_CHECK = {
+  rule: "policy changed",
+  why: "the policy changed, and this call's masked arguments cannot be checked against it. Send it again",
+  tested: [],
+};
+
+/** Whether the rule reads an argument that was masked, cut or dropped when the call was stored. */
+export function readsLostArgument(
+  { reason, conditions }: Rule,
+  call: Omit<Call, "args"> & { args?: Args },
+): boolean {
+  const { args } = call;
+  if (!args) return reason.tested.length > 0 || conditions.length > 0;
+  return (
+    reason.tested.some((path) => isLost(args, path.split("."))) ||
+    conditions.some((condition) => readsLost(condition, { ...call, args }))
+  );
 }
 
-/**
- * What a changed policy says of a stored call. If part of the call is masked the answer may be
- * wrong: an HTTP hold then waits for its agent's next request, unless it is surely blocked, and a
- * queued one, which will have no such request, can only get stricter terms.
- */
+/** Returns undefined if the hold should stay as it is until its agent's next request. */
 export function rejudge(
   hold: Hold,
   args: Args,
-  config: Config,
+  policy: Policy,
 ): Judged | undefined {
-  const { policy } = config;
+  const { connector, action, account, requester, queue, ruling } = hold;
   const call = { ...hold, args };
-  if (scopeOf(call, hold.queue?.executionId) === hold.scope) {
-    return judge(call, { policy, heldFor: hold.ruling.reason });
-  }
-  if (!hold.queue) return sureBlock(call, policy, hold.ruling.reason);
-  return {
-    ...tighten(hold.ruling, call, config),
-    policy: policy.hash,
-    maskedAnswers: hold.ruling.maskedAnswers,
-  };
+  let isUnsure = holdsMask([connector, action, account, requester]);
+  const judged = judge(call, {
+    policy,
+    heldFor: ruling.reason,
+    onTried(rule) {
+      isUnsure ||= readsLostArgument(rule, call);
+    },
+  });
+  const isUnmasked = scopeOf(call, queue?.executionId) === hold.scope;
+  if (isUnmasked || (judged.verdict === "block" && !isUnsure)) return judged;
+
+  // Over HTTP the agent comes back with the real arguments, and those are judged then.
+  if (!queue) return undefined;
+
+  // A queued call never comes back, so it goes on waiting only if its verdict is still known.
+  const route = hashOfRoute(policy, call);
+  if (!isUnsure) return { ...judged, offer: undefined, route };
+  const unchanged = { ...ruling, policy: policy.hash };
+  if (route === ruling.route) return { ...unchanged, verdict: "ask" };
+  const reason = { file: policy.file, ...CANNOT_CHECK };
+  return { ...unchanged, verdict: "block", reason };
 }

@@ -6,7 +6,6 @@ import { chargesFor, withLimitsCounted } from "../../gate/limits.ts";
 import { yesOf } from "../../gate/repeat.ts";
 import type { State } from "../../gate/state.ts";
 import { type Judged, judge } from "../../gate/verdict/judge.ts";
-import { maskedAnswersOf } from "../../gate/verdict/masked.ts";
 import { REMEMBERED_FOR } from "../../holds/collect.ts";
 import { asOf } from "../../holds/deadlines.ts";
 import type { Hold } from "../../holds/hold.ts";
@@ -44,7 +43,6 @@ function verdictOn(context: Context, request: IncomingCall, pauses: Pauses) {
   const { policy } = context.config;
   const pause = pauseOf(pauses, call, context.now());
   const verdict = judge(call, { policy, pause, isQueued: queue !== undefined });
-  if (queue) verdict.maskedAnswers = maskedAnswersOf(policy, call);
   return { policy, verdict };
 }
 

@@ -38,12 +38,9 @@ export async function bringUpToDate(
   const { hold } = draft;
   const { id } = hold;
   const { ledger, config } = context;
-  const { policy, maskedAnswers } = hold.ruling;
-  // A masked call's approvers are those common to several rules, which a team edit changes too.
-  const isStale =
-    isOpen(hold) && (policy !== config.policy.hash || maskedAnswers);
+  const isStale = isOpen(hold) && hold.ruling.policy !== config.policy.hash;
   const judged = isStale
-    ? rejudge(hold, (await ledger.get(holdArgs, id)) ?? {}, config)
+    ? rejudge(hold, (await ledger.get(holdArgs, id)) ?? {}, config.policy)
     : undefined;
   await draft.catchUp(
     judged?.verdict === "ask" ? toStore(judged) : undefined,
