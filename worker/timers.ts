@@ -1,13 +1,13 @@
 // A timer only records what the clock has already decided, so a late or lost one extends nothing.
 import { deadlinesOf, nextDeadline } from "../src/holds/deadlines.ts";
+import { describeMissingApprovers } from "../src/holds/deciders.ts";
 import type { Hold } from "../src/holds/hold.ts";
-import { shortageOf } from "../src/holds/shortage.ts";
 import { isHoldEvent, type LedgerEvent } from "../src/ledger/events.ts";
 import { holds as storedHolds } from "../src/ledger/views/views.ts";
 import type { Context } from "../src/operations/context.ts";
-import { reviewHold } from "../src/operations/holds/review.ts";
-import { watchApprovers } from "../src/operations/holds/stranded.ts";
-import { warnOfRefusals } from "../src/operations/holds/warn.ts";
+import { watchApprovers } from "../src/operations/holds/missing-approvers.ts";
+import { reviewHold } from "../src/operations/holds/refresh.ts";
+import { warnOfRejections } from "../src/operations/holds/warn.ts";
 import { tick } from "../src/operations/schedule/tick.ts";
 import { nextSilence } from "../src/operations/schedule/watchdog.ts";
 import { MINUTE } from "../src/time/duration.ts";
@@ -48,7 +48,7 @@ export async function startTimers(
 
   queues.work<Timer>(TIMERS_QUEUE, async ({ data }) => {
     if (data.refused) {
-      return warnOfRefusals(context, data.refused.agent, data.refused.holds);
+      return warnOfRejections(context, data.refused.agent, data.refused.holds);
     }
     if (data.hold) return reviewHold(context, data.hold);
     if (data.approvers) return watchApprovers(context);
@@ -94,7 +94,9 @@ export async function startTimers(
       await queue.add("warn", { refused: { agent, holds: ids } });
     const { team } = context.config;
     if (
-      [...holds.values()].some((hold) => shortageOf(hold, team, context.now()))
+      [...holds.values()].some((hold) =>
+        describeMissingApprovers(hold, team, context.now()),
+      )
     )
       await queue.add("approvers", { approvers: true });
     // A command that wrote straight to Redis leaves the review of holds to the service.

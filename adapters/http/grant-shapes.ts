@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { coverSentence, offerSentence } from "../../src/cards/grants.ts";
 import type { Grant } from "../../src/grants/grant.ts";
-import { sealOf, spansOf } from "../../src/grants/offered.ts";
+import { offerVersion, spansOf } from "../../src/grants/offer.ts";
 import { iso } from "../../src/holds/answer.ts";
 import type { OfferView } from "../../src/holds/offer.ts";
 
@@ -25,7 +25,7 @@ export function offerJson(view: OfferView): z.output<typeof offerShape> {
     spans: spansOf(offer),
     calls: offer.calls,
     releases,
-    offer: sealOf(view),
+    offer: offerVersion(view),
   };
 }
 

@@ -2,8 +2,7 @@ import { type FastifyInstance, fastify } from "fastify";
 import type { Context } from "../../src/operations/context.ts";
 import type { Metrics } from "../metrics/index.ts";
 import { problemHandler } from "./problems.ts";
-import { healthRoutes } from "./routes/health.ts";
-import { metricsRoute } from "./routes/metrics.ts";
+import { healthRoutes, metricsRoute } from "./routes/health.ts";
 
 /** Metrics and health alone, for a process of any role. */
 export function buildMetricsServer(

@@ -7,7 +7,7 @@ import type { Item } from "../../src/desk/item.ts";
 import { type Finding, statusOf } from "../../src/findings/finding.ts";
 import { answer, answerOfHold, iso } from "../../src/holds/answer.ts";
 import { type Hold, outcomeOf } from "../../src/holds/hold.ts";
-import { answerOfPass, type Pass } from "../../src/holds/pass.ts";
+import { answerOfAllowedCall, type Pass } from "../../src/holds/pass.ts";
 import { describePause, type Pause } from "../../src/holds/pauses.ts";
 
 const text = z.string().optional();
@@ -60,7 +60,7 @@ export function holdJson(hold: Hold, deskUrl: string): HoldJson {
 export function passJson(pass: Pass): HoldJson {
   const { id, agent, connector, action, account, requester, session } = pass;
   return {
-    ...answerOfPass(pass),
+    ...answerOfAllowedCall(pass),
     ...{ id, agent, connector, action, account, requester, session },
     scope: shownScope(pass),
     workspace: pass.workspace,

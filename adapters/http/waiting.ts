@@ -5,8 +5,8 @@ import type { Answer } from "../../src/holds/answer.ts";
 import { PAUSE_RULE, pauseOf } from "../../src/holds/pauses.ts";
 import type { Tail } from "../../src/ledger/tail.ts";
 import { findings, holds } from "../../src/ledger/views/views.ts";
+import { readPauses } from "../../src/operations/access/in-force.ts";
 import type { Context } from "../../src/operations/context.ts";
-import { pausesIn } from "../../src/operations/holds/draft.ts";
 import { SECOND } from "../../src/time/duration.ts";
 
 const MAX_WAIT = 60;
@@ -84,7 +84,7 @@ export async function whilePending<T extends Answer>(first: T, wait: Wait<T>) {
   const stillWaits = async (id: string) => {
     const [hold, pauses] = await Promise.all([
       context.ledger.get(holds, id),
-      pausesIn(context.ledger),
+      readPauses(context.ledger),
     ]);
     if (hold?.state.status !== "pending") return false;
     // The end of the pause that held it does not change the hold, but may change the answer.

@@ -1,5 +1,5 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
-import { Repeat } from "../../src/holds/votes.ts";
+import { RepeatedPress } from "../../src/holds/votes.ts";
 import { Refusal, type RefusalCode } from "../../src/refusal.ts";
 import { visible } from "../../src/text/visible.ts";
 import { HTTP_STATUS } from "../http/problems.ts";
@@ -26,7 +26,7 @@ function inFormWords(message: string): string {
 /** A refused press, to be shown on the page where it was made. Any other error goes on its way. */
 export function refusedPress(error: unknown) {
   if (!(error instanceof Refusal) || error.code === "unavailable") throw error;
-  if (error instanceof Repeat)
+  if (error instanceof RepeatedPress)
     return { news: notice("good", visible(error.message)), status: 200 };
   const news = notice("bad", withCommands(visible(inFormWords(error.message))));
   return { news, status: HTTP_STATUS[error.code] };

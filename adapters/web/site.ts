@@ -2,10 +2,10 @@ import type { CookieSerializeOptions } from "@fastify/cookie";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { inForce } from "../../src/holds/pauses.ts";
 import { asPerson } from "../../src/operations/access/identify.ts";
+import { readPauses } from "../../src/operations/access/in-force.ts";
 import { actorOfSession } from "../../src/operations/access/sign-in.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
-import { pausesIn } from "../../src/operations/holds/draft.ts";
 import { knownAgents } from "../../src/operations/oversight/activity.ts";
 import { Refusal } from "../../src/refusal.ts";
 import type { WebActor } from "../../src/team/actor.ts";
@@ -131,7 +131,7 @@ export class Site {
       waiting,
       agents: manages ? await knownAgents(context) : [],
     };
-    const pauses = inForce(await pausesIn(context.ledger), context.now());
+    const pauses = inForce(await readPauses(context.ledger), context.now());
     const isSettling =
       request.method === "POST" || /[?&](answered|pressed)=/.test(request.url);
     const [path] = request.url.split("?");

@@ -1,17 +1,12 @@
 import type { Command } from "commander";
-import type { LimitStanding } from "../../src/grants/standing.ts";
+import type { LimitStatus } from "../../src/grants/limit-status.ts";
 import { formatDuration } from "../../src/time/duration.ts";
 import { request } from "../service/client.ts";
 import { columns, JSON_OPTION, type Output, print } from "../terminal/print.ts";
 
-type Limits = { limits: LimitStanding[] };
+type Limits = { limits: LimitStatus[] };
 
-function spentLines({
-  spent,
-  max,
-  more,
-  spent_until,
-}: LimitStanding): string[] {
+function spentLines({ spent, max, more, spent_until }: LimitStatus): string[] {
   if (spent_until) {
     return [
       `  counts as spent until ${spent_until}, or \`desk ledger settle\`: the ledger's history went back`,

@@ -1,5 +1,5 @@
 import type { AddressInfo } from "node:net";
-import { metricsRoute } from "../../adapters/http/routes/metrics.ts";
+import { metricsRoute } from "../../adapters/http/routes/health.ts";
 import { buildServer } from "../../adapters/http/server.ts";
 import type { Metrics } from "../../adapters/metrics/index.ts";
 import { addressOf } from "../../src/config/address.ts";

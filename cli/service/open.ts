@@ -10,8 +10,11 @@ import type { Ledger } from "../../src/ledger/ledger.ts";
 import { checkWritable } from "../../src/ledger/redis/connection.ts";
 import { KeyStore } from "../../src/ledger/seal/key-store.ts";
 import { sealIfStarted } from "../../src/ledger/seal/sealer.ts";
-import { requireRecordedFiles } from "../../src/operations/access/recorded-team.ts";
-import { IN_FORCE, rosters } from "../../src/operations/access/roster.ts";
+import {
+  IN_FORCE,
+  requireRecordedFiles,
+  rosters,
+} from "../../src/operations/access/roster.ts";
 import type { Context } from "../../src/operations/context.ts";
 import type { Team } from "../../src/team/team.ts";
 import { readSettings } from "../settings.ts";

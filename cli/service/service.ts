@@ -11,14 +11,14 @@ import {
 import { connect } from "../../src/ledger/redis/connection.ts";
 import { causeOfReply } from "../../src/ledger/redis/failure.ts";
 import { shareFingerprintKey } from "../../src/operations/access/fingerprint-key.ts";
+import { readPauses } from "../../src/operations/access/in-force.ts";
 import { recordArchiveFolder } from "../../src/operations/archive/folder.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { clearFault } from "../../src/operations/findings/faults.ts";
-import { pausesIn } from "../../src/operations/holds/draft.ts";
 import {
   reviewOpenHolds,
   tryToReview,
-} from "../../src/operations/holds/review.ts";
+} from "../../src/operations/holds/refresh.ts";
 import { ensureOwnerToken } from "../../src/operations/oversight/tokens.ts";
 import { answerForOwnSockets } from "../../src/operations/schedule/presence.ts";
 import { recordConfig } from "../../src/operations/schedule/record-config.ts";
@@ -66,7 +66,7 @@ function followConfig(context: Context, settings: Settings): Stop {
 /** If history went back while nothing ran, the holds are brought up to date before any is shown. */
 async function followRedis(context: Context): Promise<Stop> {
   const { ledger, log } = context;
-  const rewinds = async () => (await pausesIn(ledger)).rewind?.number;
+  const rewinds = async () => (await readPauses(ledger)).rewind?.number;
   const before = await rewinds();
   const stop = await ledger.follow((err) =>
     log.debug({ err }, "cannot look at Redis"),

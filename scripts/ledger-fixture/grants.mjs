@@ -1,6 +1,6 @@
 import { callRequest } from "../../dist/src/calls/request.js";
 import { actOnItem } from "../../dist/src/operations/desk/act.js";
-import { reportPass } from "../../dist/src/operations/holds/pass.js";
+import { reportPass } from "../../dist/src/operations/holds/close.js";
 import { requestCall } from "../../dist/src/operations/holds/request.js";
 import { revokeGrant } from "../../dist/src/operations/oversight/grants.js";
 

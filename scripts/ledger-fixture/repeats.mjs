@@ -1,7 +1,7 @@
 import { callRequest } from "../../dist/src/calls/request.js";
 import { actOnItem } from "../../dist/src/operations/desk/act.js";
 import { requestCall } from "../../dist/src/operations/holds/request.js";
-import { warnOfRefusals } from "../../dist/src/operations/holds/warn.js";
+import { warnOfRejections } from "../../dist/src/operations/holds/warn.js";
 import { pause, resume } from "../../dist/src/operations/oversight/pause.js";
 import { parsePolicy } from "../../dist/src/policy/file/load.js";
 
@@ -38,6 +38,6 @@ export async function playWarning(desk, agent, lead) {
   };
   const [denied, waiting] = [await ask("Hello"), await ask("Hello.")];
   await actOnItem(desk, lead, denied, { action: "deny" });
-  await warnOfRefusals(desk, "support", [denied]);
+  await warnOfRejections(desk, "support", [denied]);
   await actOnItem(desk, lead, waiting, { action: "deny" });
 }

@@ -34,3 +34,10 @@ function find(value: Json | undefined, path: string[], at: string[]): Found[] {
 export function argumentsAt(args: Args, path: string): Found[] {
   return find(args, path.split("."), []);
 }
+
+/** Undefined if one is missing: a grant for "no recipient" would pin nothing. */
+export function valuesAt(args: Args, paths: string[]) {
+  const found = paths.flatMap((path) => argumentsAt(args, path));
+  if (found.some(([, value]) => (value ?? null) === null)) return undefined;
+  return found as [path: string, value: Json][];
+}

@@ -1,4 +1,11 @@
 // Decimal places are those of ISO 4217. Intl's are for display, and differ for several currencies.
+
+import type { Json } from "../input/json.ts";
+import { isObject } from "../input/json.ts";
+import { Refusal } from "../refusal.ts";
+import { argumentsAt } from "./arguments-at.ts";
+import type { Args } from "./call.ts";
+
 const NO_DECIMALS = /BIF|CLP|DJF|GNF|JPY|KMF|KRW|PYG|RWF|VND|VUV|XAF|XOF|XPF/;
 const THREE_DECIMALS = /BHD|IQD|JOD|KWD|LYD|OMR|TND/;
 /** Payment services disagree on their smallest unit, so a guess could be out a hundredfold. */
@@ -50,4 +57,120 @@ export function formatMoney(amount: string, unit: Unit): string | undefined {
 /** `840.00`, as a form shows it. */
 export function plainMoney(amount: string, unit: Unit): string {
   return written(amount, unit, { useGrouping: false });
+}
+
+/** A minus, a number, and the currency's sign or code on either side of it. */
+const TYPED = /^(-?)([^\d\s.,-]*) ?(-?)([\d.,]*\d) ?([^\d\s.,-]*)$/;
+/** A comma groups thousands only where it cannot be a decimal comma: before a point or another comma. */
+const NUMBER = /^(\d*|[1-9]\d{0,2}(?:,\d{3})+(?=[.,])(?:,\d{3})?)(?:\.(\d+))?$/;
+const MOST_DIGITS = 15;
+
+function signsOf({ currency }: Unit): string[] {
+  const symbols = (["symbol", "narrowSymbol"] as const).map((currencyDisplay) =>
+    new Intl.NumberFormat("en-US", {
+      style: "currency",
+      currency,
+      currencyDisplay,
+    })
+      .formatToParts(0)
+      .find(({ type }) => type === "currency"),
+  );
+  return [currency, ...symbols.flatMap((part) => part?.value ?? [])];
+}
+
+/**
+ * The amount in the agent's unit, as digits. `places` is how many decimals may be typed.
+ * A refusal's message continues a sentence that begins with the argument's name.
+ */
+export function readMoney(
+  text: string,
+  unit: Unit,
+  places = unit.places,
+): string {
+  const { currency, isInCents } = unit;
+  const example = plainMoney(unit.places > 0 ? "1234.5" : "1234", {
+    ...unit,
+    isInCents: false,
+  });
+  const refusal = (problem: string) =>
+    new Refusal("invalid", `${problem} Write it like ${example}.`);
+
+  const [, minus, prefix, innerMinus, number, suffix] =
+    TYPED.exec(text.trim().replace(/\s+/g, " ")) ?? [];
+  if (!number || (minus && innerMinus))
+    throw refusal(`must be an amount of ${currency}.`);
+  const signs = ["", ...signsOf(unit)].map((sign) => sign.toUpperCase());
+  if (
+    ![prefix, suffix].every((sign = "") => signs.includes(sign.toUpperCase()))
+  )
+    throw refusal(
+      `must be an amount of ${currency}, with no other sign or word.`,
+    );
+
+  const [, grouped, decimals = ""] = NUMBER.exec(number) ?? [];
+  if (grouped === undefined)
+    throw refusal(
+      "is unclear, since a comma or a point can mark either decimals or thousands.",
+    );
+  // 840.00 is a clear number of yen, but 1.000 is a thousand in much of the world.
+  const fraction = /^0{1,2}$/.test(decimals) ? "" : decimals;
+  if (fraction.length > places)
+    throw refusal(
+      `has too many decimals: ${currency} has ${unit.places || "none"}.`,
+    );
+
+  const whole = grouped.replaceAll(",", "") || "0";
+  const digits = isInCents
+    ? String(BigInt(whole + fraction.padEnd(places, "0")))
+    : BigInt(whole) + (fraction && `.${fraction}`);
+  if (digits.replace(".", "").length > MOST_DIGITS)
+    throw refusal("has more digits than an amount can keep.");
+  const isNegative = (minus || innerMinus) && /[1-9]/.test(digits);
+  return isNegative ? `-${digits}` : digits;
+}
+
+export const CURRENCY_KEY = /(?:currency(?:[_-]?(?:code|iso|id))?|ccy)$/i;
+
+const namesOne = (value: Json) =>
+  (value ?? "") !== "" && typeof value !== "boolean";
+
+/** The arguments that name a currency beside an amount or above it, or else anywhere, each with its dot path. */
+export function currencyArguments(args: Args, amountPath: string) {
+  const keys = amountPath.split(".");
+  const found = new Map<string, Json>();
+  const look = (prefix: string, value: Json | undefined): void => {
+    if (Array.isArray(value)) {
+      for (const [index, item] of value.entries()) {
+        if (isObject(item)) look(`${prefix}${index}.`, item);
+      }
+    } else if (isObject(value)) {
+      for (const [key, named] of Object.entries(value)) {
+        if (CURRENCY_KEY.test(key) && namesOne(named))
+          found.set(prefix + key, named);
+      }
+    }
+  };
+  look("", args);
+  for (let depth = 1; depth < keys.length; depth++) {
+    const parents = argumentsAt(args, keys.slice(0, depth).join("."));
+    for (const [path, parent] of parents) look(`${path}.`, parent);
+  }
+  const lookBelow = (prefix: string, value: Json): void => {
+    if (typeof value !== "object" || value === null) return;
+    if (isObject(value)) look(prefix, value);
+    for (const [key, inner] of Object.entries(value))
+      lookBelow(`${prefix}${key}.`, inner);
+  };
+  if (found.size === 0) lookBelow("", args);
+  return [...found];
+}
+
+/** Their different values, in capitals. One that is no text is like no currency's code. */
+export function currenciesOf(args: Args, amountPath: string): string[] {
+  const codes = currencyArguments(args, amountPath).map(([, value]) =>
+    typeof value === "string"
+      ? value.trim().toUpperCase()
+      : JSON.stringify(value),
+  );
+  return [...new Set(codes)];
 }

@@ -1,7 +1,7 @@
 // What people read of grants: the offer, the choice of a span, and the list.
 import { toolOf } from "../calls/call.ts";
 import { callsLeft, ENDINGS, type Grant } from "../grants/grant.ts";
-import { sealOf, spansOf } from "../grants/offered.ts";
+import { offerVersion, spansOf } from "../grants/offer.ts";
 import type { Hold } from "../holds/hold.ts";
 import type { Offer, OfferView } from "../holds/offer.ts";
 import { shorten } from "../text/shorten.ts";
@@ -87,7 +87,7 @@ export const coverSentence = (grant: Grant) =>
 
 /** One for each span. Each carries the seal of the sentence that it stands under. */
 export function durationButtons(hold: Hold, view: OfferView): Button[] {
-  const seal = sealOf(view);
+  const seal = offerVersion(view);
   return spansOf(view.offer).map((span) => ({
     action: "grant",
     item: hold.id,

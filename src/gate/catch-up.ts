@@ -1,10 +1,10 @@
 import { shortenTo } from "../holds/collect.ts";
 import { timeOut } from "../holds/deadlines.ts";
-import { after, eventsOf, type HoldChange } from "../holds/events.ts";
+import { applyChanges, eventsOf, type HoldChange } from "../holds/events.ts";
 import type { Hold, StoredVerdict } from "../holds/hold.ts";
 import type { IncomingCall } from "../holds/open.ts";
 import { catchUp } from "../holds/recount.ts";
-import { REFUSED_RULE } from "../holds/refused.ts";
+import { REJECTED_RULE } from "../holds/rejection.ts";
 import type { GateEvent, State } from "./state.ts";
 import { recheckEdit } from "./verdict/edited.ts";
 import { type Judged, QUEUE_RULE, toStore } from "./verdict/judge.ts";
@@ -16,7 +16,7 @@ export function rulingOf(verdict: Judged): StoredVerdict {
   const why =
     "the policy allows this call, but an earlier decision on it, or on one just like it, outweighs the policy";
   const { file, tested } = verdict.reason;
-  return { ...ruling, reason: { file, rule: REFUSED_RULE, why, tested } };
+  return { ...ruling, reason: { file, rule: REJECTED_RULE, why, tested } };
 }
 
 /** What an open hold is held under from now on. If no rule asks about its call any more, it keeps the one that did. */
@@ -37,7 +37,7 @@ export function catchUpWith(
   let hold = stored;
   const events: GateEvent[] = [];
   const apply = (changes: HoldChange[]) => {
-    hold = after(hold, changes, now);
+    hold = applyChanges(hold, changes, now);
     events.push(...eventsOf(hold, changes, now));
   };
   if (verdict.verdict === "block") {

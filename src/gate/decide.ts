@@ -8,7 +8,7 @@ import {
   answerToOriginal,
 } from "../holds/answer.ts";
 import { canRun, collect, stillAnswers } from "../holds/collect.ts";
-import { bornOf } from "../holds/events.ts";
+import { newHold } from "../holds/events.ts";
 import { type IncomingCall, open } from "../holds/open.ts";
 import { PAUSE_RULE } from "../holds/pauses.ts";
 import { isOpen } from "../holds/recount.ts";
@@ -164,5 +164,5 @@ function openHold(asked: Case): Step {
   const { opening, args } = open(newId, request, ruling, background, now);
   const type = verdict.verdict === "block" ? "job.blocked" : "hold.opened";
   const birth = { type, opening, args, hold: newId, at: now } as const;
-  return { answer: answerOfHold(bornOf(birth), deskUrl), events: [birth] };
+  return { answer: answerOfHold(newHold(birth), deskUrl), events: [birth] };
 }

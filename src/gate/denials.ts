@@ -1,14 +1,13 @@
 // The latest denials of one agent's use of a tool. They bind calls that are not quite the denied one.
 // An edit and an undo are listed with them, since each is a no to the call as it was sent.
 import type { Args, Call } from "../calls/call.ts";
-import { subjectKeysOf } from "../calls/likeness.ts";
 import type { Hold } from "../holds/hold.ts";
 import type { Offer } from "../holds/offer.ts";
 import { PAUSE_RULE } from "../holds/pauses.ts";
-import { REFUSED_RULE } from "../holds/refused.ts";
+import { REJECTED_RULE } from "../holds/rejection.ts";
 import type { Policy } from "../policy/policy.ts";
 import { HOUR } from "../time/duration.ts";
-import { likenessTo } from "./likeness.ts";
+import { likenessTo, subjectKeysOf } from "./similarity.ts";
 
 const BINDS_FOR = 4 * HOUR;
 const MOST_KEPT = 50;
@@ -39,7 +38,7 @@ export function recentDenials(all: Denial[] = [], now: number): Denial[] {
 }
 
 const wasAllowed = ({ ruling }: Hold) =>
-  [PAUSE_RULE, REFUSED_RULE].includes(ruling.reason.rule);
+  [PAUSE_RULE, REJECTED_RULE].includes(ruling.reason.rule);
 
 export function withDenial(all: Denial[], hold: Hold, at: number): Denial[] {
   const { id, scope, digest } = hold;

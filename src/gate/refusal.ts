@@ -4,7 +4,7 @@ import { maskArgs } from "../calls/masking.ts";
 import type { Hold } from "../holds/hold.ts";
 import type { Offer } from "../holds/offer.ts";
 import type { IncomingCall } from "../holds/open.ts";
-import { isApprovedAsSent, wasRefused } from "../holds/refused.ts";
+import { isApprovedAsSent, wasRejected } from "../holds/rejection.ts";
 import { copiesAllowed, type DeniedCall, deniedLike } from "./denials.ts";
 import type { State } from "./state.ts";
 
@@ -21,7 +21,7 @@ export function isRefused(
   state: State,
   request: IncomingCall,
 ): boolean {
-  return (hold && wasRefused(hold)) || isDeniedLately(state, request);
+  return (hold && wasRejected(hold)) || isDeniedLately(state, request);
 }
 
 /** The recent denials, less those that a person has overruled by approving this very call since. */

@@ -6,13 +6,13 @@ import type { Grant } from "../grants/grant.ts";
 import { type Answer, answerOfHold } from "../holds/answer.ts";
 import { block, collect } from "../holds/collect.ts";
 import {
-  after,
+  applyChanges,
   eventsOf,
   type HoldChange,
   type Release,
 } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
-import { answerOfPass, type Pass } from "../holds/pass.ts";
+import { answerOfAllowedCall, type Pass } from "../holds/pass.ts";
 import { pauseOf } from "../holds/pauses.ts";
 import type { Moment } from "../holds/recount.ts";
 import { holdsMask } from "../secrets/mask.ts";
@@ -29,7 +29,7 @@ export function change(
   changes: HoldChange[],
 ): Answered {
   return {
-    answer: answerOfHold(after(hold, changes, now), deskUrl),
+    answer: answerOfHold(applyChanges(hold, changes, now), deskUrl),
     events: eventsOf(hold, changes, now),
   };
 }
@@ -72,7 +72,7 @@ export function letPass(asked: Case, grants?: Grant[]): Answered {
   };
   const isRepeatable = pass.key ? true : undefined;
   return {
-    answer: answerOfPass(pass),
+    answer: answerOfAllowedCall(pass),
     events: [{ type: "call.passed", at, pass, args, handsOver, isRepeatable }],
   };
 }

@@ -4,7 +4,7 @@ import { type Answer, answerOfHold } from "../holds/answer.ts";
 import { canRun, REMEMBERED_FOR } from "../holds/collect.ts";
 import type { Hold, StoredVerdict, Use } from "../holds/hold.ts";
 import type { IncomingCall } from "../holds/open.ts";
-import { answerOfPass, type Pass } from "../holds/pass.ts";
+import { answerOfAllowedCall, type Pass } from "../holds/pass.ts";
 import { isVoided } from "../holds/pauses.ts";
 import type { Terms } from "../policy/verdict.ts";
 import { MINUTE } from "../time/duration.ts";
@@ -139,7 +139,7 @@ export function findRepeat(
 
 export function answerOfRepeat(repeat: Repeat, deskUrl: string): Answer {
   const { record, isTakenOver } = repeat;
-  if (!("state" in record)) return answerOfPass(record);
+  if (!("state" in record)) return answerOfAllowedCall(record);
   const answer = answerOfHold(record, deskUrl);
   return {
     ...answer,

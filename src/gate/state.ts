@@ -5,7 +5,7 @@ import type { Answer } from "../holds/answer.ts";
 import type { HoldEvent } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
 import type { IncomingCall } from "../holds/open.ts";
-import type { Pass, PassEvent } from "../holds/pass.ts";
+import type { AllowedCallEvent, Pass } from "../holds/pass.ts";
 import type { Pauses } from "../holds/pauses.ts";
 import type { Moment } from "../holds/recount.ts";
 import type { Policy } from "../policy/policy.ts";
@@ -82,7 +82,7 @@ export interface RepeatEvent {
 }
 
 export type GateEvent =
-  HoldEvent | PassEvent | RepeatEvent | GrantEvent | LimitEvent;
+  HoldEvent | AllowedCallEvent | RepeatEvent | GrantEvent | LimitEvent;
 
 /** The answer may be given only once the events are stored. */
 export interface Step {

@@ -1,7 +1,7 @@
 import type { Call } from "../calls/call.ts";
-import { currenciesOf } from "../calls/currency.ts";
 import { formatted } from "../calls/display.ts";
 import { maskArgs } from "../calls/masking.ts";
+import { currenciesOf } from "../calls/money.ts";
 import {
   type Limit,
   nameOfLimit,
@@ -13,8 +13,8 @@ import { displayFor } from "../policy/route.ts";
 import { isOver, sumOf } from "../text/decimal.ts";
 import { shortHash } from "../text/hash.ts";
 import { shorten } from "../text/shorten.ts";
-import { type Meter, metersOf } from "./meters.ts";
-import { type Charge, evolveTally, type Spend, type Tally } from "./tally.ts";
+import { limitsOf, type TrackedLimit } from "./limits.ts";
+import { type Charge, evolveUsage, type Spend, type Tally } from "./tally.ts";
 
 /** The tallies that a call reads, by id, and the time. */
 export interface Spending {
@@ -24,22 +24,29 @@ export interface Spending {
   unrecordedUntil?: number;
 }
 
-const tallyId = (meter: Meter, { group }: Share) =>
+const tallyId = (meter: TrackedLimit, { group }: Share) =>
   shortHash(JSON.stringify([meter.id, group]));
 
-function metersFor(policy: Policy, rule: Rule): Meter[] {
-  return metersOf(policy).filter((meter) => meter.rule === rule);
+function metersFor(policy: Policy, rule: Rule): TrackedLimit[] {
+  return limitsOf(policy).filter((meter) => meter.rule === rule);
 }
 
 /** One stamped by a clock that runs ahead of ours counts too. */
-export function spendsIn(meter: Meter, tally: Tally | undefined, now: number) {
+export function spendsIn(
+  meter: TrackedLimit,
+  tally: Tally | undefined,
+  now: number,
+) {
   return (tally?.spends ?? []).filter(
     ([at, , rule]) => at > now - meter.limit.per && !meter.others.has(rule),
   );
 }
 
 /** Until when a limit counts as spent, since its window reaches into a lost span. */
-export function spentUntil({ limit }: Meter, known: Omit<Spending, "tallies">) {
+export function spentUntil(
+  { limit }: TrackedLimit,
+  known: Omit<Spending, "tallies">,
+) {
   const until = (known.unrecordedUntil ?? -Infinity) + limit.per;
   return known.now < until ? until : undefined;
 }
@@ -50,7 +57,7 @@ export const totalOf = (spends: Spend[]) =>
 function sayOver(
   policy: Policy,
   call: Call,
-  { limit }: Meter,
+  { limit }: TrackedLimit,
   spent: string,
 ): string {
   const { sum, max, by, span } = limit;
@@ -133,6 +140,6 @@ export function spendIn({ tallies, now }: Spending, charges: Charge[]): void {
       call: "",
       ...charge,
     } as const;
-    tallies.set(charge.tally, evolveTally(tallies.get(charge.tally), event));
+    tallies.set(charge.tally, evolveUsage(tallies.get(charge.tally), event));
   }
 }

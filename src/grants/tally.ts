@@ -51,7 +51,7 @@ function joined(spends: Spend[], now: number): Spend[] {
   return [...slots.values()];
 }
 
-export function evolveTally(
+export function evolveUsage(
   tally: Tally | undefined,
   event: LimitEvent,
 ): Tally | undefined {

@@ -62,11 +62,11 @@ export const ruleOf = ({ file, line, rule }: Reason) => ({
   line,
   name: rule,
 });
-export const wordsOf = (reason: Reason) => reason.description ?? reason.why;
+export const reasonText = (reason: Reason) => reason.description ?? reason.why;
 
 export function answerOfVerdict({ verdict, reason }: Verdict): Answer {
   const status = verdict === "allow" ? "allowed" : "blocked";
-  return { status, reason: wordsOf(reason), rule: ruleOf(reason) };
+  return { status, reason: reasonText(reason), rule: ruleOf(reason) };
 }
 
 export function titleOf(hold: Hold): string {
@@ -96,13 +96,13 @@ function endingOf({ state, votes }: Hold): Partial<Answer> {
     case "allowed":
       return {
         decided_at: iso(state.use.at),
-        reason: wordsOf(state.ruling.reason),
+        reason: reasonText(state.ruling.reason),
         rule: ruleOf(state.ruling.reason),
       };
     case "blocked":
       return {
         decided_at: iso(state.at),
-        reason: wordsOf(state.reason),
+        reason: reasonText(state.reason),
         rule: ruleOf(state.reason),
       };
     case "expired":

@@ -1,5 +1,5 @@
 import { MINUTE } from "../time/duration.ts";
-import { after, type HoldChange } from "./events.ts";
+import { applyChanges, type HoldChange } from "./events.ts";
 import type { Asked, Hold } from "./hold.ts";
 
 /** A shorter hold gets no reminder: its card is still fresh. */
@@ -65,5 +65,5 @@ export function nudges(hold: Hold, now: number): HoldChange[] {
 
 /** The hold as it stands now, for reading. */
 export function asOf(hold: Hold, now: number): Hold {
-  return after(hold, timeOut(hold, now), now);
+  return applyChanges(hold, timeOut(hold, now), now);
 }

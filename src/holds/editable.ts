@@ -11,7 +11,7 @@ import type { Hold } from "./hold.ts";
 
 const MOST_MODELS = 5;
 
-export function kindOf(value: Json): string {
+export function describeType(value: Json): string {
   if (value === null) return "null";
   if (Array.isArray(value)) return "a list";
   if (typeof value === "string") return "text";
@@ -33,8 +33,8 @@ function typeFault(
   before: Json,
   after: Json,
 ): string | undefined {
-  if (kindOf(before) !== kindOf(after))
-    return `${path} must stay ${kindOf(before)}.`;
+  if (describeType(before) !== describeType(after))
+    return `${path} must stay ${describeType(before)}.`;
   if (Array.isArray(before) && Array.isArray(after)) {
     // An item may be like any that the list had, since items come, go and move.
     const models = before.slice(0, MOST_MODELS);

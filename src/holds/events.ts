@@ -64,22 +64,25 @@ export type HoldChange =
   | { type: "hold.expired" | "hold.lapsed" | "hold.cancelled" }
   | { type: "hold.escalated" | "hold.reminded" };
 
-export interface HoldBirth {
+export interface OpeningEvent {
   /** `job.blocked` is a job that the policy refuses outright: it needs a reply but no card. */
   type: "hold.opened" | "job.blocked";
   opening: Opening;
   args: Args;
 }
 
-export type HoldEvent = (HoldBirth | HoldChange) & { hold: string; at: number };
+export type HoldEvent = (OpeningEvent | HoldChange) & {
+  hold: string;
+  at: number;
+};
 
-export function isBirth<T extends { type: string }>(
+export function isOpening<T extends { type: string }>(
   event: T,
-): event is T & HoldBirth {
+): event is T & OpeningEvent {
   return event.type === "hold.opened" || event.type === "job.blocked";
 }
 
-export function bornOf({ type, opening }: HoldBirth): Hold {
+export function newHold({ type, opening }: OpeningEvent): Hold {
   const state: HoldState =
     type === "hold.opened"
       ? { status: "pending" }
@@ -220,7 +223,11 @@ export function evolveHold(before: Hold, change: HoldChange, at: number): Hold {
   return changeHold({ ...before }, change, at);
 }
 
-export function after(hold: Hold, changes: HoldChange[], at: number): Hold {
+export function applyChanges(
+  hold: Hold,
+  changes: HoldChange[],
+  at: number,
+): Hold {
   return changes.reduce((now, change) => evolveHold(now, change, at), hold);
 }
 

@@ -1,5 +1,4 @@
 import type { Call } from "../calls/call.ts";
-import { previewOf } from "../calls/decisive.ts";
 import { type Display, headlineText } from "../calls/display.ts";
 import {
   maskAbout,
@@ -7,8 +6,9 @@ import {
   maskNames,
   maskOptional,
 } from "../calls/masking.ts";
+import { previewOf } from "../calls/preview.ts";
 import { holdsMask } from "../secrets/mask.ts";
-import type { HoldBirth } from "./events.ts";
+import type { OpeningEvent } from "./events.ts";
 import {
   type Hold,
   type Opening,
@@ -16,7 +16,12 @@ import {
   type StoredVerdict,
 } from "./hold.ts";
 import { isOpen } from "./recount.ts";
-import { denialOf, refusalAmong, wasRefused, wasUndone } from "./refused.ts";
+import {
+  denialOf,
+  rejectionToShow,
+  wasRejected,
+  wasUndone,
+} from "./rejection.ts";
 
 /** A call and what came with it, from HTTP or the queue. */
 export interface IncomingCall {
@@ -78,7 +83,7 @@ type Doubts = Pick<Opening, "earlierUndo" | "rewound" | "hasUnknownPast">;
 /** These bind the call through every later hold, until one of them is approved. */
 function doubtsOf({ previous, isHistoryUnreadable }: Background): Doubts {
   if (isHistoryUnreadable) return { hasUnknownPast: true };
-  if (!previous || !wasRefused(previous)) return {};
+  if (!previous || !wasRejected(previous)) return {};
   const { rewound, hasUnknownPast } = previous;
   const earlierUndo = wasUndone(previous) || undefined;
   return { earlierUndo, rewound, hasUnknownPast };
@@ -98,7 +103,7 @@ export function open(
   ruling: StoredVerdict,
   background: Background,
   now: number,
-): HoldBirth {
+): OpeningEvent {
   const { call, queue } = incoming;
   const { previous, twins = [], denied = [], display } = background;
   const args = maskArgs(call.args, call);
@@ -127,7 +132,7 @@ export function open(
     earlierEdit: editBefore(previous),
     twin: twins.find(isOpen)?.id,
   };
-  opening.earlierDenial ??= refusalAmong(
+  opening.earlierDenial ??= rejectionToShow(
     [
       ...twins.filter(denialOf),
       ...denied.filter(({ id }) => id !== previous?.id),

@@ -4,7 +4,7 @@
 import type { Args, Call } from "../calls/call.ts";
 import type { Scoped } from "../calls/scope.ts";
 import type { Reason } from "../policy/verdict.ts";
-import { type Answer, ruleOf, wordsOf } from "./answer.ts";
+import { type Answer, reasonText, ruleOf } from "./answer.ts";
 import type { Release } from "./events.ts";
 import type { StoredVerdict, Use } from "./hold.ts";
 
@@ -18,7 +18,7 @@ export interface Pass extends Omit<Call, "args">, Scoped, Use {
   outcome?: { at: number; ok: boolean; detail?: string };
 }
 
-export type PassEvent = { at: number } & (
+export type AllowedCallEvent = { at: number } & (
   | ({
       type: "call.passed";
       pass: Pass;
@@ -31,37 +31,40 @@ export type PassEvent = { at: number } & (
   | { type: "call.reported"; id: string; ok: boolean; detail?: string }
 );
 
-export function idOfPass(event: PassEvent): string {
+export function idOfAllowedCall(event: AllowedCallEvent): string {
   return event.type === "call.passed" ? event.pass.id : event.id;
 }
 
-export function evolvePass(pass: Pass | undefined, event: PassEvent) {
+export function evolveAllowedCall(
+  pass: Pass | undefined,
+  event: AllowedCallEvent,
+) {
   if (event.type === "call.passed") return event.pass;
   if (event.type === "call.sealed") return pass && { ...pass, key: undefined };
   const { at, ok, detail } = event;
   return pass && { ...pass, outcome: { at, ok, detail } };
 }
 
-export function statusOfPass({ outcome }: Pass) {
+export function statusOfAllowedCall({ outcome }: Pass) {
   if (!outcome) return "allowed";
   return outcome.ok ? "succeeded" : "failed";
 }
 
-export type PassStatus = ReturnType<typeof statusOfPass>;
+export type AllowedCallStatus = ReturnType<typeof statusOfAllowedCall>;
 
-export function grantersOfPass({ grants = [] }: Pass): string[] {
+export function grantMakersOf({ grants = [] }: Pass): string[] {
   return [...new Set(grants.map(({ by }) => by))];
 }
 
-export function answerOfPass(pass: Pass): Answer {
+export function answerOfAllowedCall(pass: Pass): Answer {
   const { id, scope, grants, ruling } = pass;
   return {
-    status: statusOfPass(pass),
+    status: statusOfAllowedCall(pass),
     execution_id: id,
     scope,
     grant: grants?.[0]?.id,
-    decided_by: grantersOfPass(pass).join(", ") || undefined,
-    reason: grants ? undefined : wordsOf(ruling.reason),
+    decided_by: grantMakersOf(pass).join(", ") || undefined,
+    reason: grants ? undefined : reasonText(ruling.reason),
     rule: ruleOf(ruling.reason),
   };
 }

@@ -2,7 +2,7 @@ import { stillStands } from "../team/actor.ts";
 import type { Team } from "../team/team.ts";
 import { timeOut } from "./deadlines.ts";
 import { approversOf, possibleTwin } from "./deciders.ts";
-import { after, type HoldChange } from "./events.ts";
+import { applyChanges, type HoldChange } from "./events.ts";
 import type { Hold, StoredVerdict } from "./hold.ts";
 import { type Pauses, pauseSince } from "./pauses.ts";
 import { missedRewind } from "./rewind.ts";
@@ -71,8 +71,8 @@ export function catchUp(
 ): HoldChange[] {
   const { now } = moment;
   const changes = timeOut(hold, now);
-  changes.push(...rule(after(hold, changes, now), ruling));
-  changes.push(...recount(after(hold, changes, now), moment));
-  changes.push(...timeOut(after(hold, changes, now), now));
+  changes.push(...rule(applyChanges(hold, changes, now), ruling));
+  changes.push(...recount(applyChanges(hold, changes, now), moment));
+  changes.push(...timeOut(applyChanges(hold, changes, now), now));
   return changes;
 }

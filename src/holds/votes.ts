@@ -48,7 +48,7 @@ export function describeState(hold: Hold): string {
 }
 
 /** A person's own press, made again. It changes nothing, and is no fault of theirs. */
-export class Repeat extends Refusal {
+export class RepeatedPress extends Refusal {
   readonly hold: Hold;
 
   constructor(hold: Hold) {
@@ -100,7 +100,7 @@ function checkVote(
       (status === "denied") === (action === "deny") &&
       status !== "lapsed";
     return isOwn
-      ? new Repeat(hold)
+      ? new RepeatedPress(hold)
       : new Refusal("conflict", describeState(hold));
   }
   if (round !== undefined && round !== hold.round) {
@@ -172,7 +172,7 @@ export function mayUndo(hold: Hold, team: Team, person: string): boolean {
 }
 
 /** Why the decision cannot be taken back, if it cannot. */
-export function barToUndo(
+export function whyNotUndoable(
   hold: Hold,
   isLatest: boolean,
   now: number,
@@ -200,7 +200,7 @@ function withdraw(
   const { reopened, withdrawn } = hold;
   const hasUndone = reopened?.cause === "undo" && reopened.by === person;
   if (hasUndone || (isThisRound && withdrawn?.includes(person)))
-    return new Repeat(hold);
+    return new RepeatedPress(hold);
   return new Refusal(
     "conflict",
     hasVoted(hold, person)
@@ -247,7 +247,7 @@ export function undo(
       "Only the person who decided this call, or a manager, may undo that.",
     );
   }
-  const bar = barToUndo(hold, isLatest, now);
+  const bar = whyNotUndoable(hold, isLatest, now);
   if (bar) return new Refusal("conflict", bar);
   if (round !== undefined && round !== hold.round) {
     return new Refusal(

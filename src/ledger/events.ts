@@ -5,7 +5,7 @@ import type { RepeatEvent } from "../gate/state.ts";
 import type { GrantEvent } from "../grants/grant.ts";
 import type { LimitEvent } from "../grants/tally.ts";
 import type { HoldEvent } from "../holds/events.ts";
-import type { PassEvent } from "../holds/pass.ts";
+import type { AllowedCallEvent } from "../holds/pass.ts";
 import type { PauseEvent } from "../holds/pauses.ts";
 import type { RewindEvent } from "../holds/rewind.ts";
 import { messageOf, Refusal } from "../refusal.ts";
@@ -62,7 +62,7 @@ export interface ResealEvent {
 
 export type LedgerEvent =
   | HoldEvent
-  | PassEvent
+  | AllowedCallEvent
   | RepeatEvent
   | GrantEvent
   | LimitEvent
@@ -123,7 +123,7 @@ export function isHoldEvent(event: LedgerEvent): event is HoldEvent {
   return event.type === "job.blocked" || isAbout("hold", event);
 }
 
-export function isPassEvent(event: LedgerEvent): event is PassEvent {
+export function isPassEvent(event: LedgerEvent): event is AllowedCallEvent {
   return isAbout("call", event) && event.type !== "call.repeated";
 }
 

@@ -1,7 +1,7 @@
 // What a limit reads of a call. What has been spent is no part of the policy: see src/grants.
 import { argumentsAt } from "../calls/arguments-at.ts";
 import type { Args } from "../calls/call.ts";
-import { currenciesOf } from "../calls/currency.ts";
+import { currenciesOf } from "../calls/money.ts";
 import type { Json } from "../input/json.ts";
 import { isDecimal, sumOf } from "../text/decimal.ts";
 

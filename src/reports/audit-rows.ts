@@ -7,7 +7,11 @@ import { ENDINGS } from "../grants/grant.ts";
 import { iso } from "../holds/answer.ts";
 import type { HoldEvent } from "../holds/events.ts";
 import type { Hold, HoldStatus, Vote } from "../holds/hold.ts";
-import { type Pass, type PassStatus, statusOfPass } from "../holds/pass.ts";
+import {
+  type AllowedCallStatus,
+  type Pass,
+  statusOfAllowedCall,
+} from "../holds/pass.ts";
 import { describePause } from "../holds/pauses.ts";
 import { isHoldEvent, type LedgerEvent } from "../ledger/events.ts";
 import { placeOf, type Reason } from "../policy/verdict.ts";
@@ -38,7 +42,7 @@ export interface AuditRow {
   /** The SHA-256 of the policy file. */
   policy?: string;
   /** How the call stands today. */
-  outcome?: HoldStatus | PassStatus;
+  outcome?: HoldStatus | AllowedCallStatus;
   args?: Args;
   /** The id of the grant that was made, used or ended. */
   grant?: string;
@@ -301,6 +305,7 @@ export function addCall(
     row.rule = ruling.reason.rule;
     row.policy = ruling.policy;
   }
-  row.outcome = "state" in stored ? stored.state.status : statusOfPass(stored);
+  row.outcome =
+    "state" in stored ? stored.state.status : statusOfAllowedCall(stored);
   row.args = args && edits ? withEdits(args, edits) : args;
 }

@@ -1,13 +1,13 @@
 import { type Args, type Call, toolOf } from "../calls/call.ts";
-import { previewOf } from "../calls/decisive.ts";
 import type { Edit } from "../calls/edit.ts";
-import type { HoldBirth } from "../holds/events.ts";
+import { previewOf } from "../calls/preview.ts";
+import type { OpeningEvent } from "../holds/events.ts";
 import type { Hold, HoldStatus } from "../holds/hold.ts";
 import {
-  grantersOfPass,
+  type AllowedCallStatus,
+  grantMakersOf,
   type Pass,
-  type PassStatus,
-  statusOfPass,
+  statusOfAllowedCall,
 } from "../holds/pass.ts";
 import { decidedBy } from "../holds/votes.ts";
 import type { LoggedCall } from "../ledger/call-log.ts";
@@ -26,7 +26,7 @@ export interface CallRow extends Omit<Call, "args"> {
   place: string;
   /** The rest is for holds and passes, and says how they stand now. */
   id?: string;
-  status?: HoldStatus | PassStatus;
+  status?: HoldStatus | AllowedCallStatus;
   /** The grant that let it run. `decided_by` is then its maker. */
   grant?: string;
   /** What its approver changed. `args` are as the agent sent them. */
@@ -76,9 +76,9 @@ export function rowOfPass(pass: Pass, args: Args): CallRow {
   const preview = previewOf(args, ruling.reason.tested);
   const row = rowOf(at, "allow", pass, ruling.reason, { args, preview });
   row.id = id;
-  row.status = statusOfPass(pass);
+  row.status = statusOfAllowedCall(pass);
   row.grant = grants?.[0]?.id;
-  row.decided_by = grants && grantersOfPass(pass);
+  row.decided_by = grants && grantMakersOf(pass);
   return row;
 }
 
@@ -99,7 +99,7 @@ export function addOutcome(row: Omit<CallRow, "args">, hold: Hold): void {
 }
 
 export function rowOfHold(
-  { type, opening, args }: HoldBirth,
+  { type, opening, args }: OpeningEvent,
   hold: Hold,
 ): CallRow {
   const { id, openedAt, ruling, preview } = opening;

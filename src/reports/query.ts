@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { toolOf } from "../calls/call.ts";
-import { isBirth } from "../holds/events.ts";
+import { isOpening } from "../holds/events.ts";
 import { isoTime, optional } from "../input/fields.ts";
 import { type Entry, isHoldEvent } from "../ledger/events.ts";
 import { folded, Glob } from "../text/glob.ts";
@@ -81,7 +81,7 @@ export function withoutOthersHolds(
   const others = new Set<string>();
   return entries.filter(({ event }) => {
     if (!isHoldEvent(event)) return true;
-    if (isBirth(event)) {
+    if (isOpening(event)) {
       const { opening } = event;
       const call = { at: "", agent: opening.agent, tool: toolOf(opening) };
       if (!isWanted(call)) others.add(event.hold);

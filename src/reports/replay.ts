@@ -2,7 +2,7 @@ import type { Call } from "../calls/call.ts";
 import { isLost } from "../calls/lost.ts";
 import type { Rehearsal } from "../gate/verdict/rehearsal.ts";
 import { PAUSE_RULE } from "../holds/pauses.ts";
-import { REFUSED_RULE } from "../holds/refused.ts";
+import { REJECTED_RULE } from "../holds/rejection.ts";
 import { readsLost } from "../policy/match/condition.ts";
 import type { Rule } from "../policy/policy.ts";
 import { placeOf, type Verdict } from "../policy/verdict.ts";
@@ -41,7 +41,7 @@ export function replay(
   rehearsal: Rehearsal,
   call: CallRow,
 ): Replayed | undefined {
-  if (call.rule === PAUSE_RULE || call.rule === REFUSED_RULE) return undefined;
+  if (call.rule === PAUSE_RULE || call.rule === REJECTED_RULE) return undefined;
   const { args = {}, verdict: was } = call;
   const blind: Verdict["reason"][] = [];
   const onTried = (rule: Rule) => {

@@ -4,9 +4,13 @@
 import type { Args } from "../calls/call.ts";
 import { isHoldId } from "../desk/item.ts";
 import { asOf } from "../holds/deadlines.ts";
-import { bornOf, changeHold, isBirth } from "../holds/events.ts";
+import { changeHold, isOpening, newHold } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
-import { evolvePass, idOfPass, type Pass } from "../holds/pass.ts";
+import {
+  evolveAllowedCall,
+  idOfAllowedCall,
+  type Pass,
+} from "../holds/pass.ts";
 import { type Entry, isHoldEvent, isPassEvent } from "../ledger/events.ts";
 import type { Records } from "../ledger/ledger.ts";
 import { holdArgs, holds, passes } from "../ledger/views/views.ts";
@@ -34,8 +38,8 @@ export class Standing {
   }
 
   #follow({ event }: Entry): void {
-    if (isBirth(event)) {
-      this.#holds.set(event.hold, bornOf(event));
+    if (isOpening(event)) {
+      this.#holds.set(event.hold, newHold(event));
       this.#args.set(event.hold, event.args);
     } else if (isHoldEvent(event)) {
       const hold = this.#holds.get(event.hold);
@@ -46,8 +50,8 @@ export class Standing {
         this.#holds.delete(event.hold);
       }
     } else if (isPassEvent(event)) {
-      const id = idOfPass(event);
-      const pass = evolvePass(this.#passes.get(id), event);
+      const id = idOfAllowedCall(event);
+      const pass = evolveAllowedCall(this.#passes.get(id), event);
       if (pass) this.#passes.set(id, pass);
       if (event.type === "call.passed") this.#args.set(id, event.args);
     }

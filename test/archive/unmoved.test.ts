@@ -7,9 +7,8 @@ import { deskOf } from "../../src/operations/desk/read.ts";
 import { gather, viewBatch } from "../../src/operations/holds/batches.ts";
 import { reportOutcome } from "../../src/operations/holds/close.ts";
 import { Copies } from "../../src/operations/holds/copies.ts";
-import { readPass } from "../../src/operations/holds/pass.ts";
-import { readHold } from "../../src/operations/holds/read.ts";
-import { reviewOpenHolds } from "../../src/operations/holds/review.ts";
+import { readAllowedCall, readHold } from "../../src/operations/holds/read.ts";
+import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { pause } from "../../src/operations/oversight/pause.ts";
 import { revokeTokens } from "../../src/operations/oversight/tokens.ts";
 import { DAY, HOUR, MINUTE } from "../../src/time/duration.ts";
@@ -143,7 +142,9 @@ test("a use that has moved answers its own key again, and nobody else", async ()
   expect(await status(call, { key: "k" })).toBe("approved");
   expect(await status(call, { key: "other" })).toBe("already_used");
   expect(await ask(refund(1), { key: "r" })).toEqual(passed);
-  expect((await readPass(desk, agent, passed.execution_id)).args).toEqual({
+  expect(
+    (await readAllowedCall(desk, agent, passed.execution_id)).args,
+  ).toEqual({
     charge: 1,
   });
   pass(HOUR);

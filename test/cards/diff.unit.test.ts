@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { containerOf } from "../../adapters/discord/components.ts";
 import { blocksOf, fullness } from "../../adapters/slack/blocks.ts";
 import { boxHtml } from "../../adapters/web/pages/box.ts";
-import { previewOf } from "../../src/calls/decisive.ts";
+import { previewOf } from "../../src/calls/preview.ts";
 import { editField } from "../../src/cards/diff/fields.ts";
 import { cardOf, messageOfCard } from "../../src/cards/hold/card.ts";
 import { fitCard } from "../../src/cards/hold/fit.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { reviewOpenHolds } from "../../src/operations/holds/review.ts";
+import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { HOUR } from "../../src/time/duration.ts";
 import { PLATFORMS, teamFor, useRigs } from "./rig.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { reviewHold } from "../../src/operations/holds/review.ts";
+import { reviewHold } from "../../src/operations/holds/refresh.ts";
 import { DAY } from "../../src/time/duration.ts";
 import { PLATFORMS, useRigs } from "./rig.ts";
 

@@ -13,9 +13,9 @@ import {
   saveReview,
 } from "../../src/operations/desk/batch-review.ts";
 import { batchIdOf } from "../../src/operations/holds/batches.ts";
+import { watchApprovers } from "../../src/operations/holds/missing-approvers.ts";
 import { readHold } from "../../src/operations/holds/read.ts";
-import { reviewOpenHolds } from "../../src/operations/holds/review.ts";
-import { watchApprovers } from "../../src/operations/holds/stranded.ts";
+import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { takeJob } from "../../src/operations/holds/take-job.ts";
 import { auditRowOf } from "../../src/reports/audit-rows.ts";
 import { MINUTE } from "../../src/time/duration.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { sendDigestsNow } from "../../src/operations/desk/digests.ts";
-import { reviewHold } from "../../src/operations/holds/review.ts";
+import { reviewHold } from "../../src/operations/holds/refresh.ts";
 import { HOUR } from "../../src/time/duration.ts";
 import { tellManagers } from "../../worker/delivery/tell-managers.ts";
 import { PLATFORMS, useRigs } from "./rig.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { likenessTo } from "../../src/gate/likeness.ts";
+import { likenessTo } from "../../src/gate/similarity.ts";
 import { parsePolicy } from "../../src/policy/file/load.ts";
 
 const policy = parsePolicy("policy: { default_mode: risk }", "policy.yaml");

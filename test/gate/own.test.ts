@@ -1,10 +1,17 @@
 // What is one person's: their vote, and the calls that were made for them.
 import { expect, test } from "vitest";
 import { readDesk } from "../../src/operations/desk/read.ts";
-import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
-import { readPass, reportPass } from "../../src/operations/holds/pass.ts";
-import { listOwnHolds, readHold } from "../../src/operations/holds/read.ts";
-import { reviewOpenHolds } from "../../src/operations/holds/review.ts";
+import {
+  cancelHold,
+  reportOutcome,
+  reportPass,
+} from "../../src/operations/holds/close.ts";
+import {
+  listOwnHolds,
+  readAllowedCall,
+  readHold,
+} from "../../src/operations/holds/read.ts";
+import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { DAY } from "../../src/time/duration.ts";
 import { inSlack, MAIL } from "../support/desk.ts";
 import { useGates } from "./rig.ts";
@@ -63,7 +70,7 @@ test("an agent that acts for one person cannot reach a colleague's calls", async
     ]) {
       await expect(reach()).rejects.toThrow("no such call");
     }
-    expect(await readPass(desk, other, pass)).toBeUndefined();
+    expect(await readAllowedCall(desk, other, pass)).toBeUndefined();
     expect(await reportPass(desk, other, pass, { ok: true })).toBeUndefined();
   }
   expect(await listOwnHolds(desk, await hook({ for: "cfo" }))).toHaveLength(1);

@@ -16,15 +16,19 @@ import { undoReceipt, withReceipt } from "../../src/operations/desk/receipt.ts";
 import { addFinding } from "../../src/operations/findings/report.ts";
 import { readReported } from "../../src/operations/findings/sources.ts";
 import { batchIdOf, gather } from "../../src/operations/holds/batches.ts";
-import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
+import {
+  cancelHold,
+  reportOutcome,
+  reportPass,
+} from "../../src/operations/holds/close.ts";
 import * as offers from "../../src/operations/holds/offers.ts";
-import { readPass, reportPass } from "../../src/operations/holds/pass.ts";
 import {
   listOwnHolds,
+  readAllowedCall,
   readHold,
   viewHold,
 } from "../../src/operations/holds/read.ts";
-import { reviewOpenHolds } from "../../src/operations/holds/review.ts";
+import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { takeJob } from "../../src/operations/holds/take-job.ts";
 import { ActivityLog } from "../../src/operations/oversight/activity.ts";
 import {
@@ -182,7 +186,7 @@ export async function startProduct(server: string) {
       const token = tokens[caller];
       const [hold, pass, listed] = await Promise.all([
         tried(readHold(desk, token, id)),
-        readPass(desk, token, id),
+        readAllowedCall(desk, token, id),
         listOwnHolds(desk, token),
       ]);
       return Boolean(hold.value || pass || listed.some((one) => one.id === id));

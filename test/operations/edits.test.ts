@@ -3,7 +3,7 @@ import { callJob, withoutRuntimeFields } from "../../src/calls/request.ts";
 import { cardOf, messageOfCard } from "../../src/cards/hold/card.ts";
 import { plainText } from "../../src/cards/message/plain-text.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
-import { reviewHold } from "../../src/operations/holds/review.ts";
+import { reviewHold } from "../../src/operations/holds/refresh.ts";
 import { takeJob } from "../../src/operations/holds/take-job.ts";
 import { pause } from "../../src/operations/oversight/pause.ts";
 import { auditRowOf } from "../../src/reports/audit-rows.ts";

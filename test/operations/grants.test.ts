@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { sealOf } from "../../src/grants/offered.ts";
-import { reportPass } from "../../src/operations/holds/pass.ts";
+import { offerVersion } from "../../src/grants/offer.ts";
+import { reportPass } from "../../src/operations/holds/close.ts";
 import { readHold } from "../../src/operations/holds/read.ts";
 import { takeJob } from "../../src/operations/holds/take-job.ts";
 import {
@@ -232,7 +232,7 @@ test("a press releases no more waiting calls than its sentence said, and they co
   await click("cfo", gone, "deny");
   pass(1);
   await hold(mail("late"));
-  await click("cfo", id, "approve", { grant: "8h", offer: sealOf(view) });
+  await click("cfo", id, "approve", { grant: "8h", offer: offerVersion(view) });
   const statuses = [];
   for (const text of ["one", "two", "late", "third", "fourth"]) {
     statuses.push(await status(mail(text)));
@@ -251,7 +251,7 @@ test("a grant that is refused approves nothing", async () => {
   const made = await start({ more });
   const { hold, status, click, offered, pass, rewrite, events } = made;
   const id = await hold(mail("first"));
-  const stale = sealOf(await offered(id));
+  const stale = offerVersion(await offered(id));
   pass(10 * MINUTE);
   rewrite({ policy: policyWith({ more, calls: 5000 }) });
   const refusals = [

@@ -3,8 +3,8 @@ import { callJob } from "../../src/calls/request.ts";
 import { verify } from "../../src/ledger/replay/verify.ts";
 import { tallies } from "../../src/ledger/views/limits.ts";
 import { holds } from "../../src/ledger/views/views.ts";
-import { reportPass } from "../../src/operations/holds/pass.ts";
-import { reviewOpenHolds } from "../../src/operations/holds/review.ts";
+import { reportPass } from "../../src/operations/holds/close.ts";
+import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { takeJob } from "../../src/operations/holds/take-job.ts";
 import {
   clearTallies,

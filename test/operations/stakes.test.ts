@@ -8,9 +8,9 @@ import {
   readSource,
 } from "../../src/operations/findings/sources.ts";
 import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
-import { decideHold } from "../../src/operations/holds/decide.ts";
 import { requestCall } from "../../src/operations/holds/request.ts";
 import { takeJob } from "../../src/operations/holds/take-job.ts";
+import { actOnHold } from "../../src/operations/holds/vote.ts";
 import { pause, resume } from "../../src/operations/oversight/pause.ts";
 import { pauseAgentOf } from "../../src/operations/oversight/pause-agent.ts";
 import { revokeTokens } from "../../src/operations/oversight/tokens.ts";
@@ -62,7 +62,7 @@ test.each([
     "brake",
     async ({ ask, desk }) => {
       const { execution_id: id } = await ask(MAIL);
-      return () => decideHold(desk, lead, id, "deny", {}).catch(() => {});
+      return () => actOnHold(desk, lead, id, "deny", {}).catch(() => {});
     },
   ],
   [

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { callRequest } from "../../../src/calls/request.ts";
-import { wordsOf } from "../../../src/holds/answer.ts";
+import { reasonText } from "../../../src/holds/answer.ts";
 import { readBar } from "../../../src/operations/access/connector.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { revokeOwnToken } from "../../../src/operations/oversight/revoke-own.ts";
@@ -25,7 +25,7 @@ export function accessRoutes(api: Api, context: Context): void {
     },
     async (request) => {
       const bar = await readBar(context, request.actor, request.query);
-      return { barred: bar !== undefined, reason: bar && wordsOf(bar) };
+      return { barred: bar !== undefined, reason: bar && reasonText(bar) };
     },
   );
 

@@ -11,9 +11,13 @@ import type { Context } from "../../../src/operations/context.ts";
 import {
   cancelHold,
   reportOutcome,
+  reportPass,
 } from "../../../src/operations/holds/close.ts";
-import { readPass, reportPass } from "../../../src/operations/holds/pass.ts";
-import { listOwnHolds, readHold } from "../../../src/operations/holds/read.ts";
+import {
+  listOwnHolds,
+  readAllowedCall,
+  readHold,
+} from "../../../src/operations/holds/read.ts";
 import { requestCall } from "../../../src/operations/holds/request.ts";
 import { type Api, CALLS } from "../api.ts";
 import { problem } from "../problems.ts";
@@ -113,7 +117,11 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
       },
     },
     async (request, reply) => {
-      const passed = await readPass(context, request.actor, request.params.id);
+      const passed = await readAllowedCall(
+        context,
+        request.actor,
+        request.params.id,
+      );
       const { kind } = await identify(context, request.actor);
       const jsonOf = kind === "agent" ? ownJson : shownJson;
       if (passed) return { ...(await jsonOf(passed.pass)), args: passed.args };

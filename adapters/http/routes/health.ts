@@ -2,6 +2,7 @@ import type { FastifyInstance } from "fastify";
 import type { Context } from "../../../src/operations/context.ts";
 import { isConnected } from "../../../src/operations/schedule/presence.ts";
 import { Refusal } from "../../../src/refusal.ts";
+import type { Metrics } from "../../metrics/index.ts";
 
 export function healthRoutes(app: FastifyInstance, context: Context): void {
   const schema = (summary: string) => ({ schema: { summary, security: [] } });
@@ -29,5 +30,13 @@ export function healthRoutes(app: FastifyInstance, context: Context): void {
       }
       return { status: "ok", platforms: context.platforms };
     },
+  );
+}
+
+/** It takes no token: the metrics name nobody, and a scraper should not hold one that can ask or decide. */
+export function metricsRoute(app: FastifyInstance, metrics: Metrics): void {
+  const schema = { summary: "Prometheus metrics", security: [] };
+  app.get("/metrics", { schema }, async (_request, reply) =>
+    reply.type(metrics.contentType).send(await metrics.read()),
   );
 }

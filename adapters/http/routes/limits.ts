@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { limitStanding } from "../../../src/grants/standing.ts";
+import { limitStatus } from "../../../src/grants/limit-status.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { readLimits } from "../../../src/operations/oversight/limits.ts";
 import type { Api } from "../api.ts";
@@ -12,7 +12,7 @@ export function limitRoutes(api: Api, context: Context): void {
       schema: {
         summary: "Each limit of the policy, and what is spent of it (managers)",
         response: {
-          200: z.object({ limits: z.array(limitStanding) }),
+          200: z.object({ limits: z.array(limitStatus) }),
           default: problem,
         },
       },

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { parseGrantOption } from "../../../src/cards/grants.ts";
 import { OWN_VOTE } from "../../../src/cards/message/button.ts";
 import { HOLD_ACTIONS } from "../../../src/desk/item.ts";
-import { Repeat } from "../../../src/holds/votes.ts";
+import { RepeatedPress } from "../../../src/holds/votes.ts";
 import { readFields } from "../../../src/input/fields.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import {
@@ -44,7 +44,7 @@ export async function decideOnDesk(
     try {
       return [{ id, acted: await actOnItem(context, actor, id, given) }];
     } catch (refusal) {
-      if (refusal instanceof Repeat) return [{ id, refusal }];
+      if (refusal instanceof RepeatedPress) return [{ id, refusal }];
       throw refusal;
     }
   });

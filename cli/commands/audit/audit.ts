@@ -1,4 +1,4 @@
-import { previewOf } from "../../../src/calls/decisive.ts";
+import { previewOf } from "../../../src/calls/preview.ts";
 import { type AuditRow, SEAL_BROKEN } from "../../../src/reports/audit-rows.ts";
 import type { Batches } from "../../../src/reports/batches.ts";
 import { auditCsv } from "../../../src/reports/csv.ts";

@@ -1,5 +1,5 @@
 import { Rehearsal } from "../../../src/gate/verdict/rehearsal.ts";
-import { metersOf } from "../../../src/grants/meters.ts";
+import { limitsOf } from "../../../src/grants/limits.ts";
 import { iso } from "../../../src/holds/answer.ts";
 import { readTextFile } from "../../../src/input/text-file.ts";
 import { parsePolicy } from "../../../src/policy/file/load.ts";
@@ -32,7 +32,7 @@ function linesOf({ change, was, now, place, call }: Replayed): string[] {
 
 /** Limits count every agent's calls, and those from before `--since`, so those are replayed too. */
 function widened(filters: Filters, policy: Policy): Filters {
-  const windows = metersOf(policy).map(({ limit }) => limit.per);
+  const windows = limitsOf(policy).map(({ limit }) => limit.per);
   if (windows.length === 0) return filters;
   const { since = 0 } = logQueryOf(filters);
   const start = Math.max(since - Math.max(...windows), 0);

@@ -18,7 +18,7 @@ import { shownPath } from "../../../src/config/desk-files.ts";
 import type { Settings } from "../../../src/config/settings.ts";
 import { starterCopyAt } from "../../../src/config/starters.ts";
 import { Ledger } from "../../../src/ledger/ledger.ts";
-import { requireRecordedFiles } from "../../../src/operations/access/recorded-team.ts";
+import { requireRecordedFiles } from "../../../src/operations/access/roster.ts";
 import type { Team } from "../../../src/team/team.ts";
 import { soloTeam } from "../../../src/team/team-file.ts";
 import { shellQuoted } from "../../../src/text/shell-quote.ts";

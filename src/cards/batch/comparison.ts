@@ -1,5 +1,5 @@
 // Many calls side by side. It is made from their own cards, so it leaves out nothing that they show.
-import { odditiesOf } from "../../calls/odd-ones.ts";
+import { outlierScores } from "../../calls/outliers.ts";
 import type { Hold } from "../../holds/hold.ts";
 import type { HoldView } from "../../holds/view.ts";
 import type { Json } from "../../input/json.ts";
@@ -107,7 +107,7 @@ export function compare(views: HoldView[], now: number): Comparison {
   const shared = new Map(
     [...(parts[0] ?? [])].filter(([key]) => parts.every((one) => one.has(key))),
   );
-  const oddities = odditiesOf(views.map(valuesOf));
+  const oddities = outlierScores(views.map(valuesOf));
   const calls = views
     .map(({ hold, url }, index) => {
       const { score = 0, names = [] } = oddities[index] ?? {};

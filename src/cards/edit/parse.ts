@@ -7,9 +7,8 @@ import {
   mapAmounts,
 } from "../../calls/display.ts";
 import { type Edit, valueAt, withEdits } from "../../calls/edit.ts";
-import { plainMoney } from "../../calls/money.ts";
-import { readMoney } from "../../calls/read-money.ts";
-import { kindOf } from "../../holds/editable.ts";
+import { plainMoney, readMoney } from "../../calls/money.ts";
+import { describeType } from "../../holds/editable.ts";
 import type { Json } from "../../input/json.ts";
 import { parseStrictJson } from "../../input/strict-json.ts";
 import { messageOf, Refusal } from "../../refusal.ts";
@@ -64,7 +63,10 @@ function readAs(path: string, before: Json, text: string): Json {
     if (cause.includes("rounded"))
       refuse(path, "has more digits than a number can keep.");
     if (typeof before === "object") refuse(path, `cannot be read. ${cause}`);
-    refuse(path, `must be ${kindOf(before)}, written plainly like ${before}.`);
+    refuse(
+      path,
+      `must be ${describeType(before)}, written plainly like ${before}.`,
+    );
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Args } from "../../calls/call.ts";
 import { formatted } from "../../calls/display.ts";
-import { pairIn } from "../../calls/edit-pair.ts";
+import { pairIn } from "../../calls/preview.ts";
 import type { Hold } from "../../holds/hold.ts";
 import type { Json } from "../../input/json.ts";
 import { escapeOf } from "../../text/visible.ts";

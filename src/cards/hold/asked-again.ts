@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Args } from "../../calls/call.ts";
-import { decisiveFirst } from "../../calls/decisive.ts";
+import { byImportance } from "../../calls/preview.ts";
 import type { HoldView } from "../../holds/view.ts";
 import type { Json } from "../../input/json.ts";
 import { editField } from "../diff/fields.ts";
@@ -55,7 +55,7 @@ function changeOf(key: string, earlier: Args, view: HoldView): Field {
 }
 
 function changesSince(earlier: Args, view: HoldView): (Line | Field)[] {
-  const keys = decisiveFirst({ ...earlier, ...view.args }, [])
+  const keys = byImportance({ ...earlier, ...view.args }, [])
     .map(([key]) => key)
     .filter((key) => !isDeepStrictEqual(earlier[key], view.args[key]));
   if (keys.length === 0) return [line("No argument has changed.")];

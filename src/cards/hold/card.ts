@@ -1,6 +1,6 @@
 import { toolOf } from "../../calls/call.ts";
-import { decisiveFirst } from "../../calls/decisive.ts";
 import { type HeadlinePart, headlineOf } from "../../calls/display.ts";
+import { byImportance } from "../../calls/preview.ts";
 import { asOf } from "../../holds/deadlines.ts";
 import { editablePaths } from "../../holds/editable.ts";
 import type { Hold } from "../../holds/hold.ts";
@@ -134,7 +134,7 @@ export function cardOf(stored: HoldView, now: number): Card {
   const { reason } = hold.ruling;
   const { tone } = HEADLINES[hold.state.status];
   const isPending = hold.state.status === "pending";
-  const fields = argumentFields(decisiveFirst(args, reason.tested), hold);
+  const fields = argumentFields(byImportance(args, reason.tested), hold);
   const headline = headlineOf(hold.display, args);
   return {
     notification: notificationOf(hold, headline),

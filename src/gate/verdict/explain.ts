@@ -1,5 +1,6 @@
 import type { Call } from "../../calls/call.ts";
 import type { Spending } from "../../grants/spending.ts";
+import { judgeRule } from "../../policy/evaluate.ts";
 import { type Answer, NO, YES } from "../../policy/match/answer.ts";
 import { testCallers } from "../../policy/match/callers.ts";
 import { testCondition, traitsOf } from "../../policy/match/condition.ts";
@@ -63,4 +64,9 @@ export function explain(
     };
   });
   return { verdict, steps };
+}
+
+/** Whether a rule for the call's tool would apply to it, were it tried first. */
+export function fits(policy: Policy, rule: Rule, call: Call): boolean {
+  return judgeRule(rule, withRisk(call, routeOf(policy, call))) !== NO;
 }

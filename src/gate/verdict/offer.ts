@@ -1,11 +1,10 @@
 // Whether a call that is asked could run under a grant, and under which kind.
 import canonicalize from "canonicalize";
-import { argumentsAt } from "../../calls/arguments-at.ts";
+import { argumentsAt, valuesAt } from "../../calls/arguments-at.ts";
 import type { Call } from "../../calls/call.ts";
-import { currencyArguments } from "../../calls/currency.ts";
 import { maskArgs, maskNames } from "../../calls/masking.ts";
+import { currencyArguments } from "../../calls/money.ts";
 import { kindsOf } from "../../grants/commands.ts";
-import { valuesAt } from "../../grants/same.ts";
 import type { Offer } from "../../holds/offer.ts";
 import { judgeRule } from "../../policy/evaluate.ts";
 import { NO, UNREADABLE, YES } from "../../policy/match/answer.ts";

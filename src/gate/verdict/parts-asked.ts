@@ -1,10 +1,11 @@
 // Which parts of a call needed asking, so that a grant can be for those alone.
+
+import { valuesAt } from "../../calls/arguments-at.ts";
 import type { Call } from "../../calls/call.ts";
 import { type Part, PLAIN_WORDS } from "../../effects/effect.ts";
 import { surroundingsOf } from "../../effects/knowledge.ts";
 import { partsOfCall } from "../../effects/tools/call.ts";
 import { USES } from "../../effects/tools/uses.ts";
-import { valuesAt } from "../../grants/same.ts";
 import type { Json } from "../../input/json.ts";
 import { evaluate } from "../../policy/evaluate.ts";
 import { type Condition, testCondition } from "../../policy/match/condition.ts";

@@ -1,4 +1,4 @@
-import { evolveTally, type Tally } from "../../grants/tally.ts";
+import { evolveUsage, type Tally } from "../../grants/tally.ts";
 import { isAbout } from "../events.ts";
 import type { View } from "./table.ts";
 
@@ -9,6 +9,6 @@ export const tallies: View<Tally> = {
   key: "desk:view:tallies",
   idOf: (event) => (isAbout("limit", event) ? event.tally : undefined),
   evolve: (tally, event) =>
-    isAbout("limit", event) ? evolveTally(tally, event) : tally,
+    isAbout("limit", event) ? evolveUsage(tally, event) : tally,
   indexes: ({ until }) => [[TALLIES, until]],
 };

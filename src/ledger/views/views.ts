@@ -4,9 +4,13 @@ import { evolveFinding, type Finding } from "../../findings/finding.ts";
 import type { Handover } from "../../gate/state.ts";
 import { REMEMBERED_FOR } from "../../holds/collect.ts";
 import { nextDeadline } from "../../holds/deadlines.ts";
-import { bornOf, evolveHold, isBirth } from "../../holds/events.ts";
+import { evolveHold, isOpening, newHold } from "../../holds/events.ts";
 import type { Hold } from "../../holds/hold.ts";
-import { evolvePass, idOfPass, type Pass } from "../../holds/pass.ts";
+import {
+  evolveAllowedCall,
+  idOfAllowedCall,
+  type Pass,
+} from "../../holds/pass.ts";
 import {
   evolvePauses,
   evolveRewind,
@@ -37,10 +41,10 @@ export const holds: View<Hold> = {
   key: "desk:view:holds",
   moves: "needed",
   idOf: (event) => (isHoldEvent(event) ? event.hold : undefined),
-  starts: isBirth,
+  starts: isOpening,
   evolve(hold, event) {
     if (!isHoldEvent(event)) return hold;
-    if (isBirth(event)) return bornOf(event);
+    if (isOpening(event)) return newHold(event);
     return hold && evolveHold(hold, event, event.at);
   },
   indexes(hold) {
@@ -75,7 +79,7 @@ const isPassing = (event: LedgerEvent) => event.type === "call.passed";
 export const holdArgs: View<Args> = {
   ...lookup("args", (event) => {
     if (isPassing(event)) return [event.pass.id, event.args];
-    return isBirth(event) ? [event.hold, event.args] : undefined;
+    return isOpening(event) ? [event.hold, event.args] : undefined;
   }),
   moves: "needed",
   starts: () => true,
@@ -84,10 +88,10 @@ export const holdArgs: View<Args> = {
 export const passes: View<Pass> = {
   key: "desk:view:passes",
   moves: "optional",
-  idOf: (event) => (isPassEvent(event) ? idOfPass(event) : undefined),
+  idOf: (event) => (isPassEvent(event) ? idOfAllowedCall(event) : undefined),
   starts: isPassing,
   evolve: (pass, event) =>
-    isPassEvent(event) ? evolvePass(pass, event) : pass,
+    isPassEvent(event) ? evolveAllowedCall(pass, event) : pass,
 };
 
 /** The latest pass of each Idempotency-Key. */
@@ -117,7 +121,7 @@ export const repeatablePasses: View<Pick<Pass, "id" | "at">[]> = {
 /** The latest hold of each scope. */
 export const scopes = lookup(
   "scopes",
-  (event) => (isBirth(event) ? [event.opening.scope, event.hold] : undefined),
+  (event) => (isOpening(event) ? [event.opening.scope, event.hold] : undefined),
   "optional",
 );
 
@@ -127,7 +131,7 @@ export const executionKey = (agent: string, id: string) => `${agent} ${id}`;
 export const executions = lookup(
   "executions",
   (event) => {
-    if (!isBirth(event) || !event.opening.queue) return undefined;
+    if (!isOpening(event) || !event.opening.queue) return undefined;
     const { agent, queue } = event.opening;
     return [executionKey(agent, queue.executionId), event.hold];
   },

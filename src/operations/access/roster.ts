@@ -1,9 +1,13 @@
 // Who is in the service's team, for whatever outlives an edit of the team file or cannot read it.
 import { randomUUID } from "node:crypto";
-import { NO_TEAM_FILE } from "../../config/config.ts";
+import type { Config } from "../../config/config.ts";
+import { NO_TEAM_FILE, teamPlace } from "../../config/config.ts";
+import type { Settings } from "../../config/settings.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { sideTable } from "../../ledger/views/table.ts";
-import { tokens } from "../../ledger/views/views.ts";
+import { fileHashes, tokens } from "../../ledger/views/views.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Context } from "../context.ts";
 
 export interface Roster {
@@ -51,5 +55,45 @@ export async function recordRoster(context: Context, tx: Transaction) {
     if (token.kind !== "person" || token.revokedAt) continue;
     if (people.has(token.name)) continue;
     tx.emit({ type: "token.revoked", at: context.now(), hash: token.hash });
+  }
+}
+
+/** Refuses files that lack the team or the policy that the ledger has on record. */
+export async function requireRecordedFiles(
+  ledger: Ledger,
+  settings: Settings,
+  config: Config,
+): Promise<void> {
+  const [roster, teamHash, policyHash] = await Promise.all([
+    ledger.get(rosters, IN_FORCE),
+    ledger.get(fileHashes, "team.changed"),
+    ledger.get(fileHashes, "policy.changed"),
+  ]);
+  if (teamHash === undefined || teamHash === NO_TEAM_FILE) return;
+  const { shown } = teamPlace(settings);
+  const recordedAt = roster?.teamFile ?? settings.teamFile;
+  if (config.teamHash === NO_TEAM_FILE) {
+    throw new Refusal(
+      "invalid",
+      `${shown} is missing, but this desk has a team, last read from ${recordedAt}. Put that file back, or name it in DESK_CONFIG. To begin again with one person and the default policy, run \`desk init\`.`,
+    );
+  }
+
+  const isAnotherTeam = config.teamHash !== teamHash;
+  const isByDefault = settings.isUsersOwn && !settings.teamFileIsNamed;
+  if (isAnotherTeam && isByDefault && recordedAt !== settings.teamFile) {
+    throw new Refusal(
+      "invalid",
+      `This ledger's team was last read from ${recordedAt}, not from your own ${shown}. Name the one that you mean in DESK_CONFIG.`,
+    );
+  }
+
+  // A roster of ledger format 2 does not say whether the team file named a policy.
+  const hadPolicy = roster?.hasOwnPolicy ?? isAnotherTeam;
+  if (hadPolicy && !config.policyPath && config.policy.hash !== policyHash) {
+    throw new Refusal(
+      "invalid",
+      `${shown} names no policy, but this desk has had one of its own. Put its \`policy:\` line back. For the default policy, name a copy of policies/default.yaml there.`,
+    );
   }
 }

@@ -19,7 +19,7 @@ import {
 } from "../../ledger/views/views.ts";
 import { batches, batchIds, bursts } from "../holds/batches.ts";
 import { copies } from "../holds/copies.ts";
-import { denials } from "../holds/denials.ts";
+import { rejections } from "../holds/denials.ts";
 
 /** Of the hold, pass, batch, finding or notice with this id. What belongs to it ends with it. */
 export type ItemEnds = (id: string) => number | Promise<number>;
@@ -108,5 +108,5 @@ export const MOVABLES: Movable[] = [
   movable(bursts, (latest, _kind, endOfItem) =>
     endOfAll([latest].flat(), endOfItem),
   ),
-  movable(denials, (latest) => Math.max(0, ...latest.map(({ at }) => at))),
+  movable(rejections, (latest) => Math.max(0, ...latest.map(({ at }) => at))),
 ];

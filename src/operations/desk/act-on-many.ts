@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isBatchId, isWaiting, LARGEST_BATCH } from "../../holds/batch.ts";
-import { Repeat } from "../../holds/votes.ts";
+import { RepeatedPress } from "../../holds/votes.ts";
 import { readFields } from "../../input/fields.ts";
 import {
   findings,
@@ -16,7 +16,7 @@ import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { findingFor } from "../findings/answer.ts";
 import { readBatch } from "../holds/batches.ts";
-import { clearAgentsWithRoom } from "../holds/full.ts";
+import { clearAgentsWithRoom } from "../holds/max-open.ts";
 import { type Acted, actOnItem, itemAction } from "./act.ts";
 import { isSavedReviewId, readSavedReview } from "./batch-review.ts";
 
@@ -151,7 +151,7 @@ export async function actOnMany(
 /** As cards and pages tell of them: a second press reads as the first did. */
 export function callResults(results: Result[]) {
   return results.map(({ acted, refusal }) => {
-    if (refusal instanceof Repeat) return { hold: refusal.hold };
+    if (refusal instanceof RepeatedPress) return { hold: refusal.hold };
     const hold = acted?.type === "call" ? acted.hold : undefined;
     return { hold, refusal: refusal?.message };
   });

@@ -20,8 +20,8 @@ import { attempt } from "../access/attempts.ts";
 import { maskTyped } from "../access/typed-secrets.ts";
 import type { Context } from "../context.ts";
 import { answerFinding } from "../findings/answer.ts";
-import { decideHold } from "../holds/decide.ts";
 import { approveWithGrant } from "../holds/make-grant.ts";
+import { actOnHold } from "../holds/vote.ts";
 
 export const itemAction = z.strictObject({
   action: word([...HOLD_ACTIONS, ...FINDING_ACTIONS]),
@@ -126,7 +126,7 @@ export async function actOnItem(
       return { type: "call", ...made };
     }
     if (isHoldAction(action)) {
-      const hold = await decideHold(context, actor, id, action, {
+      const hold = await actOnHold(context, actor, id, action, {
         reason,
         round,
         args,

@@ -17,8 +17,8 @@ import { HOUR } from "../../time/duration.ts";
 import { attempt } from "../access/attempts.ts";
 import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
+import { readToEdit } from "../holds/edit.ts";
 import { readHold } from "../holds/read.ts";
-import { readToEdit } from "../holds/read-to-edit.ts";
 import type { ItemAction } from "./act.ts";
 
 const PREVIEW_LIFE = 2 * HOUR;

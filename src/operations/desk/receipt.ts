@@ -7,7 +7,7 @@ import type { Line } from "../../cards/message/message.ts";
 import { isHoldId } from "../../desk/item.ts";
 import { barToUndo } from "../../findings/answers.ts";
 import type { Hold } from "../../holds/hold.ts";
-import { Repeat } from "../../holds/votes.ts";
+import { RepeatedPress } from "../../holds/votes.ts";
 import { orUnavailable } from "../../ledger/redis/connection.ts";
 import { findings, holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
@@ -163,7 +163,7 @@ export async function undoReceipt(context: Context, actor: Actor, id: string) {
     } catch (error) {
       if (!(error instanceof Refusal) || error.code === "unavailable")
         throw error;
-      if (!(error instanceof Repeat)) refusals.push(error);
+      if (!(error instanceof RepeatedPress)) refusals.push(error);
     }
   }
   const [first] = refusals;

@@ -5,16 +5,19 @@ import { maskAbout } from "../../calls/masking.ts";
 import type { OutcomeReport } from "../../calls/request.ts";
 import type { HoldChange } from "../../holds/events.ts";
 import { type Hold, outcomeOf, resultOf } from "../../holds/hold.ts";
+import type { Pass } from "../../holds/pass.ts";
+import { evolveAllowedCall, statusOfAllowedCall } from "../../holds/pass.ts";
 import { isOpen } from "../../holds/recount.ts";
 import { describeState } from "../../holds/votes.ts";
 import { ifReadable } from "../../ledger/views/table.ts";
-import { holdArgs } from "../../ledger/views/views.ts";
+import { holdArgs, passes } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
+import { ownsCall } from "../../team/tokens.ts";
 import { asAgent } from "../access/identify.ts";
 import type { Context } from "../context.ts";
-import { HoldDraft } from "./draft.ts";
 import { ownHold } from "./read.ts";
+import { HoldDraft } from "./writer.ts";
 
 function changeOwnHold(
   context: Context,
@@ -62,5 +65,37 @@ export function reportOutcome(
       "conflict",
       `This call is ${status}. An outcome is reported once, after the approval was used.`,
     );
+  });
+}
+
+/** Undefined if the agent has no pass of that id. */
+export function reportPass(
+  context: Context,
+  actor: Actor,
+  id: string,
+  { ok, detail }: OutcomeReport,
+): Promise<Pass | undefined> {
+  return context.ledger.transact(async (tx) => {
+    const [agent, pass] = await Promise.all([
+      asAgent(context, actor, tx),
+      tx.get(passes, id),
+    ]);
+    if (!pass || !ownsCall(agent, pass)) return undefined;
+    if (pass.outcome?.ok === ok) return pass;
+    if (pass.outcome) {
+      return new Refusal(
+        "conflict",
+        `This call has ${statusOfAllowedCall(pass)}. An outcome is reported once.`,
+      );
+    }
+    const event = {
+      type: "call.reported",
+      at: context.now(),
+      id,
+      ok,
+      detail: maskAbout(detail, await tx.get(ifReadable(holdArgs), id)),
+    } as const;
+    tx.emit(event);
+    return evolveAllowedCall(pass, event);
   });
 }

@@ -19,7 +19,7 @@ import { holdArgs, holds } from "../../ledger/views/views.ts";
 import { shortHash } from "../../text/hash.ts";
 import type { Context } from "../context.ts";
 
-export const denials = sideTable<Denial[]>("denials", "optional");
+export const rejections = sideTable<Denial[]>("denials", "optional");
 
 /** `call` has its names masked, as a hold has. */
 function keyOf(call: Omit<Call, "args">): string {
@@ -30,14 +30,14 @@ function keyOf(call: Omit<Call, "args">): string {
 }
 
 export async function noteDenial(tx: Transaction, hold: Hold, at: number) {
-  const known = (await tx.get(denials, keyOf(hold))) ?? [];
-  tx.put(denials, keyOf(hold), withDenial(known, hold, at));
+  const known = (await tx.get(rejections, keyOf(hold))) ?? [];
+  tx.put(rejections, keyOf(hold), withDenial(known, hold, at));
 }
 
 export async function liftDenials(tx: Transaction, hold: Hold) {
-  const known = (await tx.get(denials, keyOf(hold))) ?? [];
+  const known = (await tx.get(rejections, keyOf(hold))) ?? [];
   const left = withApproval(known, hold);
-  if (!isDeepStrictEqual(left, known)) tx.put(denials, keyOf(hold), left);
+  if (!isDeepStrictEqual(left, known)) tx.put(rejections, keyOf(hold), left);
 }
 
 export async function denialsOf(
@@ -45,7 +45,7 @@ export async function denialsOf(
   records: Records,
   call: Call,
 ) {
-  const known = await records.get(denials, keyOf(maskNames(call)));
+  const known = await records.get(rejections, keyOf(maskNames(call)));
   return recentDenials(known, context.now());
 }
 
@@ -70,7 +70,7 @@ export async function unlikeDenied(
 ): Promise<Hold[]> {
   const [first] = alike;
   if (!first) return [];
-  const known = await records.get(denials, keyOf(first));
+  const known = await records.get(rejections, keyOf(first));
   const recent = recentDenials(known, context.now());
   if (recent.length === 0) return alike;
   if (mayBeIncomplete(recent)) return [];

@@ -1,20 +1,25 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Args, Call } from "../../calls/call.ts";
-import { previewOf } from "../../calls/decisive.ts";
 import { headlineText } from "../../calls/display.ts";
 import { withEdits } from "../../calls/edit.ts";
+import { previewOf } from "../../calls/preview.ts";
 import { digestOf } from "../../calls/scope.ts";
 import { judgeEdited } from "../../gate/verdict/edited.ts";
-import { editsOf } from "../../holds/editable.ts";
+import { approversOf } from "../../holds/deciders.ts";
+import { editablePaths, editsOf } from "../../holds/editable.ts";
 import type { HoldChange } from "../../holds/events.ts";
 import type { Hold, Vote } from "../../holds/hold.ts";
-import { approve, describeState, Repeat } from "../../holds/votes.ts";
+import type { HoldView } from "../../holds/view.ts";
+import { approve, describeState, RepeatedPress } from "../../holds/votes.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { holdArgs } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
+import type { Actor } from "../../team/actor.ts";
+import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { denialsOf, deniedCallsOf } from "./denials.ts";
-import type { HoldDraft } from "./draft.ts";
+import { readHold } from "./read.ts";
+import type { HoldDraft } from "./writer.ts";
 
 /** The hold as its editor votes on it: alone. Whether that is enough is for the edited call's rule to say. */
 function withoutOtherVoters(hold: Hold): Hold {
@@ -59,7 +64,7 @@ export async function approveEdited(
       { ...args, ...given },
       withEdits(args, hold.edited?.edits),
     );
-  if (approval instanceof Repeat && !isSame())
+  if (approval instanceof RepeatedPress && !isSame())
     return new Refusal(
       "conflict",
       `${describeState(hold)} This edit was not made.`,
@@ -101,4 +106,30 @@ export async function approveEdited(
         : change,
     ),
   ];
+}
+
+/** A hold for an edit's form. It spares a person typing what would be refused, and decides nothing. */
+export async function readToEdit(
+  context: Context,
+  actor: Actor,
+  id: string,
+  round?: number,
+): Promise<HoldView> {
+  const { person, at } = await asPersonOrGuest(context, actor);
+  const view = await readHold(context, actor, id);
+  const { hold, args, team = context.config.team } = view;
+  if (hold.state.status !== "pending")
+    throw new Refusal("conflict", describeState(hold));
+  if (!approversOf(hold, team, at).includes(person))
+    throw new Refusal(
+      "forbidden",
+      "You may not approve this call, and so may not edit it.",
+    );
+  if ((round ?? hold.round) !== hold.round)
+    throw new Refusal(
+      "conflict",
+      "That button is from before this call was reopened. Use the current card.",
+    );
+  if (editablePaths(hold, args).length > 0) return view;
+  throw new Refusal("conflict", "Nothing in this call can be edited.");
 }

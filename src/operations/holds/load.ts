@@ -27,10 +27,10 @@ import {
   uses,
 } from "../../ledger/views/views.ts";
 import type { Policy } from "../../policy/policy.ts";
-import { grantsNow } from "../access/grant-standing.ts";
+import { grantsNow } from "../access/in-force.ts";
 import type { Context } from "../context.ts";
 import { denialsOf, deniedCallsOf } from "./denials.ts";
-import { HoldDraft } from "./draft.ts";
+import { HoldDraft } from "./writer.ts";
 
 const MOST_TWINS = 10;
 

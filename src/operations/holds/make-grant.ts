@@ -10,7 +10,7 @@ import {
   offerNow,
   promisedBy,
   readSpan,
-} from "../../grants/offered.ts";
+} from "../../grants/offer.ts";
 import type { HoldChange } from "../../holds/events.ts";
 import type { Approval, Hold, Vote } from "../../holds/hold.ts";
 import { approve } from "../../holds/votes.ts";
@@ -21,7 +21,7 @@ import { lastRead } from "../access/last-read.ts";
 import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { releasedBy } from "./offers.ts";
-import { currentDraft } from "./review.ts";
+import { currentDraft } from "./refresh.ts";
 
 export interface GrantRequest {
   /** For how long, as people write it. */

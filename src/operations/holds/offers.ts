@@ -3,8 +3,8 @@ import {
   coveredBy,
   type OfferMoment,
   offerNow,
-  sealOf,
-} from "../../grants/offered.ts";
+  offerVersion,
+} from "../../grants/offer.ts";
 import { chatGroupsOf } from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
 import type { OfferView } from "../../holds/offer.ts";
@@ -13,10 +13,10 @@ import type { Records } from "../../ledger/ledger.ts";
 import { holds, holdsOf, OPEN_HOLDS } from "../../ledger/views/views.ts";
 import type { Actor } from "../../team/actor.ts";
 import { asPerson } from "../access/identify.ts";
+import { readPauses } from "../access/in-force.ts";
 import { noteRead } from "../access/last-read.ts";
 import type { Context } from "../context.ts";
 import { unlikeDenied } from "./denials.ts";
-import { pausesIn } from "./draft.ts";
 
 export async function openHoldsOf({ ledger }: Context, agent: string) {
   return ledger.getMany(holds, await ledger.ids(holdsOf(agent)));
@@ -44,7 +44,7 @@ export async function noteOfferRead(
 ): Promise<void> {
   if (offered?.releases === undefined) return;
   const { person } = await asPerson(context, actor);
-  await noteRead(context, person, hold.id, sealOf(offered));
+  await noteRead(context, person, hold.id, offerVersion(offered));
 }
 
 /**
@@ -58,7 +58,7 @@ export async function viewOffer(
   open?: Hold[],
 ): Promise<OfferView | undefined> {
   if (!hold.ruling.offer || hold.state.status !== "pending") return undefined;
-  const pauses = await pausesIn(context.ledger);
+  const pauses = await readPauses(context.ledger);
   const { policy, team } = context.config;
   const moment = { now: context.now(), policy, pauses };
   const offer = offerNow(hold, moment);

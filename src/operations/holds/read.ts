@@ -1,3 +1,4 @@
+import type { Args } from "../../calls/call.ts";
 import { withEdits } from "../../calls/edit.ts";
 import { urlOf } from "../../holds/answer.ts";
 import { asOf } from "../../holds/deadlines.ts";
@@ -8,9 +9,11 @@ import {
   maySee,
 } from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
+import type { Pass } from "../../holds/pass.ts";
+import { grantMakersOf } from "../../holds/pass.ts";
 import { isOpen } from "../../holds/recount.ts";
 import type { HoldView } from "../../holds/view.ts";
-import { barToUndo } from "../../holds/votes.ts";
+import { whyNotUndoable } from "../../holds/votes.ts";
 import { ifReadable } from "../../ledger/views/table.ts";
 import {
   executionKey,
@@ -18,16 +21,18 @@ import {
   holdArgs,
   holds,
   holdsOf,
+  passes,
   scopes,
 } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { type Actor, proofOf } from "../../team/actor.ts";
+import { isManager } from "../../team/team.ts";
 import { ownsCall } from "../../team/tokens.ts";
 import { type Agent, asAgent, identify } from "../access/identify.ts";
 import { guestOf, teamSeenBy } from "../access/members.ts";
 import type { Context } from "../context.ts";
-import { noSuchHold } from "./draft.ts";
 import { viewOffer } from "./offers.ts";
+import { noSuchHold } from "./writer.ts";
 
 /** A card quotes an earlier denial only to those who could read that one's card. Others are told that there was one. */
 async function withDenialShown(
@@ -66,7 +71,7 @@ async function viewOf(
     groups: chatGroupsOf([hold], team, now),
     url: urlOf(context.url, hold.id),
     denied,
-    undoable: !barToUndo(hold, latest === hold.id, now),
+    undoable: !whyNotUndoable(hold, latest === hold.id, now),
     offered,
   };
 }
@@ -129,4 +134,23 @@ export async function listOwnHolds(
     .filter((hold) => ownsCall(agent, hold))
     .map((hold) => asOf(hold, context.now()))
     .filter(isOpen);
+}
+
+/** For its agent, its requester, whoever granted it, and the managers. */
+export async function readAllowedCall(
+  context: Context,
+  actor: Actor,
+  id: string,
+): Promise<{ pass: Pass; args?: Args } | undefined> {
+  const pass = await context.ledger.get(passes, id);
+  if (!pass) return undefined;
+  const caller = await identify(context, actor);
+  const { name } = caller;
+  const maySee =
+    caller.kind === "agent"
+      ? ownsCall(caller, pass)
+      : isManager(context.config.team, name) ||
+        [pass.requester, ...grantMakersOf(pass)].includes(name);
+  if (!maySee) return undefined;
+  return { pass, args: await context.ledger.get(holdArgs, id) };
 }

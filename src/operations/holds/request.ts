@@ -1,9 +1,14 @@
+import { randomUUID } from "node:crypto";
 import type { Call } from "../../calls/call.ts";
 import { withEdits } from "../../calls/edit.ts";
 import { type CallRequest, isFromHook } from "../../calls/request.ts";
 import { digestOf, scopeOf } from "../../calls/scope.ts";
+import { decide } from "../../gate/decide.ts";
+import type { Judged } from "../../gate/verdict/judge.ts";
 import type { Answer } from "../../holds/answer.ts";
 import type { IncomingCall } from "../../holds/open.ts";
+import type { Pauses } from "../../holds/pauses.ts";
+import { isHoldEvent } from "../../ledger/events.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
@@ -12,11 +17,12 @@ import { requesterNamed } from "../../team/team.ts";
 import { ownsCall } from "../../team/tokens.ts";
 import { shortHash } from "../../text/hash.ts";
 import { type Agent, asAgent } from "../access/identify.ts";
+import { readPauses } from "../access/in-force.ts";
 import { asTyped } from "../access/typed-secrets.ts";
 import type { Context } from "../context.ts";
-import { noSuchHold, pausesIn } from "./draft.ts";
-import { tellIfFull } from "./full.ts";
-import { passGate } from "./gate.ts";
+import { loadState } from "./load.ts";
+import { requireCapacityFor, tellIfFull } from "./max-open.ts";
+import { noSuchHold } from "./writer.ts";
 
 /** May this call run? Only `allowed` and `approved` mean yes, and `approved` is given once. */
 export async function requestCall(
@@ -29,7 +35,7 @@ export async function requestCall(
     const named = request.execution_id;
     const [agent, pauses, hold] = await Promise.all([
       asAgent(context, actor, tx),
-      pausesIn(tx),
+      readPauses(tx),
       named ? tx.get(holds, named) : undefined,
     ]);
     const call = callOf(context, agent, request);
@@ -112,4 +118,29 @@ function incomingOf(
     takesOver: request.takes_over,
     key: key && shortHash(`${scope} ${key}`),
   };
+}
+
+/** 60 random bits. An id is no secret: knowing one shows and grants nothing. */
+const newCallId = () => `c_${randomUUID().slice(-16).replace("-", "")}`;
+
+export async function passGate(
+  context: Context,
+  tx: Transaction,
+  request: IncomingCall,
+  pauses: Pauses,
+): Promise<{ answer: Answer; verdict: Judged } | Refusal> {
+  const { state, draft } = await loadState(context, tx, request, pauses);
+  // The clock is read last, so that a slow Redis cannot extend a hold, an approval or a grant.
+  const now = context.now();
+  const occasion = { now, newId: newCallId(), deskUrl: context.url };
+  const { answer, verdict, events } = decide(state, request, occasion);
+
+  for (const event of events) {
+    if (draft && isHoldEvent(event) && event.hold === draft.hold.id)
+      await draft.record(event);
+    else tx.emit(event);
+    if (event.type === "hold.opened")
+      requireCapacityFor(context, tx, request.call.agent, now);
+  }
+  return answer instanceof Refusal ? answer : { answer, verdict };
 }

@@ -5,12 +5,12 @@ import type { Transaction } from "../../ledger/transaction.ts";
 import { executionKey, executions, holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { requesterNamed } from "../../team/team.ts";
+import { readPauses } from "../access/in-force.ts";
 import type { Context } from "../context.ts";
-import { pausesIn } from "./draft.ts";
-import { tellIfFull } from "./full.ts";
-import { passGate } from "./gate.ts";
+import { tellIfFull } from "./max-open.ts";
+import { passGate } from "./request.ts";
 
-function incomingOf(context: Context, job: CallJob): IncomingCall {
+function incomingOfJob(context: Context, job: CallJob): IncomingCall {
   const agent = job.agent.toLowerCase();
   const { connector, action, account, args, risk, workspace } = job;
   const requester = requesterNamed(context.config.team, job.requester);
@@ -45,11 +45,11 @@ function incomingOf(context: Context, job: CallJob): IncomingCall {
  * so the policy may block the call or say who decides, but an allow is a hold like any other.
  */
 export function takeJob(context: Context, job: CallJob) {
-  const incoming = incomingOf(context, job);
+  const incoming = incomingOfJob(context, job);
   async function take(tx: Transaction) {
     const [named, pauses] = await Promise.all([
       tx.get(executions, executionKey(incoming.call.agent, job.execution_id)),
-      pausesIn(tx),
+      readPauses(tx),
     ]);
     if (named && (await tx.get(holds, named))?.scope !== incoming.scope) {
       throw new Refusal(

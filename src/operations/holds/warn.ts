@@ -2,7 +2,7 @@
 import { toolOf } from "../../calls/call.ts";
 import { deniedLike } from "../../gate/denials.ts";
 import type { Hold } from "../../holds/hold.ts";
-import { refusalAmong } from "../../holds/refused.ts";
+import { rejectionToShow } from "../../holds/rejection.ts";
 import { holdArgs, holds } from "../../ledger/views/views.ts";
 import type { Context } from "../context.ts";
 import { forEachSettled } from "../for-each-settled.ts";
@@ -18,7 +18,7 @@ const isSameTool = (a: Hold, b: Hold) =>
   a.account === b.account;
 
 /** `refused` are ids of the agent's holds that were just denied, edited or undone. */
-export async function warnOfRefusals(
+export async function warnOfRejections(
   context: Context,
   agent: string,
   refused: string[],
@@ -36,7 +36,7 @@ export async function warnOfRefusals(
     if (others.length === 0) return;
     const call = { ...hold, args: (await ledger.get(holdArgs, id)) ?? {} };
     const like = deniedLike(config.policy, call, others);
-    const refusal = refusalAmong(like, hold.digest);
+    const refusal = rejectionToShow(like, hold.digest);
     if (!refusal) return;
     await ledger.transactInBackground(async (tx) => {
       const current = await tx.get(holds, id);

@@ -1,5 +1,5 @@
 import { asOf } from "../../holds/deadlines.ts";
-import { statusOfPass } from "../../holds/pass.ts";
+import { statusOfAllowedCall } from "../../holds/pass.ts";
 import { holds, holdsOf, passes } from "../../ledger/views/views.ts";
 import { oneByOne } from "../../reports/batches.ts";
 import { addOutcome } from "../../reports/call-rows.ts";
@@ -56,7 +56,7 @@ async function asItStands(
     context.ledger.get(holds, call.id),
     context.ledger.get(passes, call.id),
   ]);
-  if (pass) return { ...call, status: statusOfPass(pass) };
+  if (pass) return { ...call, status: statusOfAllowedCall(pass) };
   if (!stored) return call;
   const hold = asOf(stored, context.now());
   const current = { ...call, preview: (hold.edited ?? hold).preview };

@@ -8,11 +8,11 @@ import { grants, OPEN_GRANTS } from "../../ledger/views/grants.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { attempt } from "../access/attempts.ts";
-import { grantsNow } from "../access/grant-standing.ts";
 import { asPerson } from "../access/identify.ts";
+import { grantsNow } from "../access/in-force.ts";
 import type { Context } from "../context.ts";
 import { forEachSettled } from "../for-each-settled.ts";
-import { reviewReleased } from "../holds/review.ts";
+import { reviewReleased } from "../holds/refresh.ts";
 
 async function openGrants(context: Context) {
   const { ledger } = context;

@@ -1,26 +1,26 @@
 import {
   isStale,
-  type LimitStanding,
-  standingsOf,
-} from "../../grants/standing.ts";
+  type LimitStatus,
+  limitStatuses,
+} from "../../grants/limit-status.ts";
 import { unrecordedUntil } from "../../holds/rewind.ts";
 import { TALLIES, tallies } from "../../ledger/views/limits.ts";
 import type { Actor } from "../../team/actor.ts";
 import { asManager } from "../access/identify.ts";
+import { readPauses } from "../access/in-force.ts";
 import type { Context } from "../context.ts";
 import { forEachSettled } from "../for-each-settled.ts";
-import { pausesIn } from "../holds/draft.ts";
 
 /** Each limit of the policy, with what is spent of it. For managers. */
 export async function readLimits(
   context: Context,
   actor: Actor,
-): Promise<LimitStanding[]> {
+): Promise<LimitStatus[]> {
   await asManager(context, actor);
   const { ledger } = context;
   const all = await ledger.getMany(tallies, await ledger.ids(TALLIES));
-  const until = unrecordedUntil((await pausesIn(ledger)).rewind);
-  return standingsOf(context.config.policy, all, context.now(), until);
+  const until = unrecordedUntil((await readPauses(ledger)).rewind);
+  return limitStatuses(context.config.policy, all, context.now(), until);
 }
 
 /** Agents choose the values of `by`, so a tally must not outlast its window. */

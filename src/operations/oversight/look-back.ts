@@ -1,7 +1,7 @@
 // The record, as streams. These check nobody's authority: the API lets only managers at them.
 
 import { iso } from "../../holds/answer.ts";
-import { isBirth } from "../../holds/events.ts";
+import { isOpening } from "../../holds/events.ts";
 import { NO_ENTRY } from "../../ledger/archive/range.ts";
 import {
   CALL_LOG_KEY,
@@ -70,7 +70,7 @@ async function* stretchesUpTo(
 
 function callBornIn({ event }: Entry): string | undefined {
   if (event.type === "call.passed") return event.pass.id;
-  return isBirth(event) ? event.hold : undefined;
+  return isOpening(event) ? event.hold : undefined;
 }
 
 async function* storedRows(
@@ -86,7 +86,7 @@ async function* storedRows(
       if (event.type === "call.passed") {
         const pass = calls.get(event.pass.id)?.stored;
         if (pass && !("state" in pass)) rows.push(rowOfPass(pass, event.args));
-      } else if (isBirth(event)) {
+      } else if (isOpening(event)) {
         const hold = calls.get(event.hold)?.stored;
         if (hold && "state" in hold) rows.push(rowOfHold(event, hold));
       } else if (

@@ -1,9 +1,9 @@
 import { inForce } from "../../holds/pauses.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
+import { readPauses } from "../access/in-force.ts";
 import type { Context } from "../context.ts";
 import { readFinding } from "../desk/read.ts";
-import { pausesIn } from "../holds/draft.ts";
 import { pause } from "./pause.ts";
 
 /** Pause on an agent's max_open item. A second press makes no second pause. */
@@ -12,7 +12,7 @@ export async function pauseAgentOf(context: Context, actor: Actor, id: string) {
   if (!agent)
     throw new Refusal("invalid", "That item names no agent to pause.");
   const standing = await context.ledger.transact(async (tx) =>
-    inForce(await pausesIn(tx), context.now()).find(
+    inForce(await readPauses(tx), context.now()).find(
       (one) => one.agent === agent && !one.connector && !one.until,
     ),
   );

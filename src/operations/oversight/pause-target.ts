@@ -1,6 +1,6 @@
 // Whether the names in a pause mean anything. One that does not would stop nothing.
 import { type Call, toolOf } from "../../calls/call.ts";
-import { isBirth } from "../../holds/events.ts";
+import { isOpening } from "../../holds/events.ts";
 import { oneTypoFrom, quoted } from "../../input/spelling.ts";
 import { CALL_LOG_KEY } from "../../ledger/call-log.ts";
 import { entryOf, isHoldEvent } from "../../ledger/events.ts";
@@ -32,7 +32,7 @@ async function storedCalls(context: Context): Promise<Named[]> {
   const entries = await latest(context, STREAM_KEY);
   return entries.map(entryOf).flatMap(({ event }): Named[] => {
     if (event.type === "call.passed") return [event.pass];
-    return isHoldEvent(event) && isBirth(event) ? [event.opening] : [];
+    return isHoldEvent(event) && isOpening(event) ? [event.opening] : [];
   });
 }
 

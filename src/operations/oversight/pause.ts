@@ -8,10 +8,10 @@ import type { Act, Actor } from "../../team/actor.ts";
 import { DAY, parseDuration, SECOND } from "../../time/duration.ts";
 import { attempt } from "../access/attempts.ts";
 import { asManager } from "../access/identify.ts";
+import { readPauses } from "../access/in-force.ts";
 import type { Context } from "../context.ts";
 import { clearFaultIn, raiseFaultIn } from "../findings/faults.ts";
-import { pausesIn } from "../holds/draft.ts";
-import { tryToReview } from "../holds/review.ts";
+import { tryToReview } from "../holds/refresh.ts";
 import { checkTarget } from "./pause-target.ts";
 
 const target = {
@@ -79,7 +79,7 @@ export async function storePause(
   const span = request.for === undefined ? undefined : spanOf(request.for);
   const begin = async (tx: Transaction, unseen?: true) => {
     const by = await asManager(context, actor, tx);
-    const pauses = await pausesIn(tx);
+    const pauses = await readPauses(tx);
     const { agent, connector, block = false } = request;
     const until = span && by.at + span;
     const number = pauses.made + 1;
@@ -156,7 +156,7 @@ export function resume(
   return attempt(context, actor, { action: "resume" }, () =>
     context.ledger.transact(async (tx) => {
       const by = await asManager(context, actor, tx);
-      const stored = await pausesIn(tx);
+      const stored = await readPauses(tx);
       const pauses = inForce(stored, by.at);
       const ended = pauses.filter(isMeant);
       await end(context, tx, ended, by);
@@ -169,7 +169,7 @@ export function resume(
 
 export function endTimedPauses(context: Context): Promise<void> {
   return context.ledger.transactInBackground(async (tx) => {
-    const { recent } = await pausesIn(tx);
+    const { recent } = await readPauses(tx);
     const over = recent.filter(
       ({ endedAt, until = Infinity }) => !endedAt && until <= context.now(),
     );

@@ -7,6 +7,7 @@ import { readServer } from "../../ledger/durability/server.ts";
 import { grants, OPEN_GRANTS } from "../../ledger/views/grants.ts";
 import { faults, tokens } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
+import { readPauses } from "../access/in-force.ts";
 import type { Context } from "../context.ts";
 import {
   clearFaultIn,
@@ -15,7 +16,6 @@ import {
   openFaults,
   raiseFaultIn,
 } from "../findings/faults.ts";
-import { pausesIn } from "../holds/draft.ts";
 
 const keyOf = ({ number }: Rewind) => `${REWIND_KEY}${number}`;
 
@@ -65,7 +65,7 @@ export async function recordRewind(
 ): Promise<void> {
   const { ledger } = context;
   const fault = await ledger.transact(async (tx) => {
-    const pauses = await pausesIn(tx);
+    const pauses = await readPauses(tx);
     const at = context.now();
     if (isRecorded(loss, pauses.rewind)) return undefined;
     const rewind = { ...loss, number: pauses.made + 1, at };
@@ -84,7 +84,7 @@ export async function recordRewind(
 /** Calls wait while a loss is unsettled, so the reason must be in sight, whatever was done with its P0. */
 export function showUnsettledRewind(context: Context): Promise<void> {
   return context.ledger.transactInBackground(async (tx) => {
-    const { rewind } = await pausesIn(tx);
+    const { rewind } = await readPauses(tx);
     if (!rewind || rewind.isSettled) return;
     const fault = faultOf(rewind);
     // Raising it again ends a resolution, but not a deferral.
@@ -97,9 +97,9 @@ export function showUnsettledRewind(context: Context): Promise<void> {
 
 /** Whoever can reach Redis can do this, as they can make a token. False if there was nothing to settle. */
 export async function settleRewind(context: Context): Promise<boolean> {
-  const known = (await pausesIn(context.ledger)).rewind;
+  const known = (await readPauses(context.ledger)).rewind;
   return context.ledger.transact(async (tx) => {
-    const { rewind } = await pausesIn(tx);
+    const { rewind } = await readPauses(tx);
     if (!rewind || rewind.isSettled) return false;
     if (rewind.number !== known?.number) {
       const { title, detail } = faultOf(rewind);

@@ -1,6 +1,5 @@
 // Which currency the numbers in a rule are in.
-import { CURRENCY_KEY, currenciesOf } from "../../calls/currency.ts";
-import { isCurrency } from "../../calls/money.ts";
+import { CURRENCY_KEY, currenciesOf, isCurrency } from "../../calls/money.ts";
 import type { Field } from "../../input/yaml-field.ts";
 import { isExact, overlaps } from "../compare/patterns.ts";
 import { DEFAULT_CURRENCY, isCount, type Limit } from "../limit.ts";

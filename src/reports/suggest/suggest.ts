@@ -1,5 +1,5 @@
 import { Document, isCollection, isScalar, isSeq, visit } from "yaml";
-import { fits } from "../../gate/verdict/fits.ts";
+import { fits } from "../../gate/verdict/explain.ts";
 import { Rehearsal } from "../../gate/verdict/rehearsal.ts";
 import type { JsonObject } from "../../input/json.ts";
 import { parsePolicy } from "../../policy/file/load.ts";

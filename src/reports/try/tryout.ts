@@ -1,7 +1,7 @@
 // What a policy would have made of past calls: how often it stops them, where, and why.
 import { type Call, toolOf } from "../../calls/call.ts";
-import { previewOf } from "../../calls/decisive.ts";
 import { maskArgs, maskText } from "../../calls/masking.ts";
+import { previewOf } from "../../calls/preview.ts";
 import type { Judged } from "../../gate/verdict/judge.ts";
 import { Rehearsal } from "../../gate/verdict/rehearsal.ts";
 import { traitsOf } from "../../policy/match/condition.ts";

@@ -1,4 +1,4 @@
-import { previewOf } from "../../../../src/calls/decisive.ts";
+import { previewOf } from "../../../../src/calls/preview.ts";
 import {
   counted,
   joined,

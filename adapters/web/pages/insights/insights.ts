@@ -1,5 +1,5 @@
 import type { Grant } from "../../../../src/grants/grant.ts";
-import type { LimitStanding } from "../../../../src/grants/standing.ts";
+import type { LimitStatus } from "../../../../src/grants/limit-status.ts";
 import type {
   Insights,
   SourceStanding,
@@ -19,7 +19,7 @@ interface Overview {
   /** Absent when only the live parts are wanted. */
   insights?: Insights;
   grants: Grant[];
-  limits: LimitStanding[];
+  limits: LimitStatus[];
   sources: SourceStanding[];
 }
 

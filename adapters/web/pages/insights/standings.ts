@@ -1,6 +1,6 @@
 import { time, untrusted } from "../../../../src/cards/message/message.ts";
 import type { Grant } from "../../../../src/grants/grant.ts";
-import type { LimitStanding } from "../../../../src/grants/standing.ts";
+import type { LimitStatus } from "../../../../src/grants/limit-status.ts";
 import type { SourceStanding } from "../../../../src/operations/oversight/insights.ts";
 import { formatDuration } from "../../../../src/time/duration.ts";
 import { type Content, type Html, html } from "../../html.ts";
@@ -37,7 +37,7 @@ export function grantsHtml(visit: Visit, grants: Grant[]): Html {
   );
 }
 
-function limitHtml(visit: Visit, standing: LimitStanding): Html {
+function limitHtml(visit: Visit, standing: LimitStatus): Html {
   const { rule, limit, place, max, more, spent_until } = standing;
   const rows = standing.spent.map(({ by, spent, eases_at }) => [
     [
@@ -56,7 +56,7 @@ function limitHtml(visit: Visit, standing: LimitStanding): Html {
   </div>`;
 }
 
-export function limitsHtml(visit: Visit, limits: LimitStanding[]): Html {
+export function limitsHtml(visit: Visit, limits: LimitStatus[]): Html {
   const all = limits.length > 0 && limits.map((one) => limitHtml(visit, one));
   return part(
     "limits",

@@ -16,7 +16,7 @@ import type { Act } from "../../team/actor.ts";
 import { SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 import { forEachSettled } from "../for-each-settled.ts";
-import { HoldDraft } from "./draft.ts";
+import { HoldDraft } from "./writer.ts";
 
 /** Loads a hold when no request of its agent is at hand, and brings it up to date. */
 export async function currentDraft(

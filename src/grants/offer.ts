@@ -2,7 +2,7 @@
 import type { Hold } from "../holds/hold.ts";
 import type { Offer, OfferView } from "../holds/offer.ts";
 import { type Pauses, pauseOf } from "../holds/pauses.ts";
-import { wasRefused } from "../holds/refused.ts";
+import { wasRejected } from "../holds/rejection.ts";
 import type { Policy } from "../policy/policy.ts";
 import { Refusal } from "../refusal.ts";
 import { shortHash } from "../text/hash.ts";
@@ -54,7 +54,7 @@ export function isReleasable(hold: Hold, granted: Offer, moment: OfferMoment) {
   return (
     typeof asked !== "string" &&
     coversWhole(granted, asked) &&
-    !wasRefused(hold)
+    !wasRejected(hold)
   );
 }
 
@@ -77,7 +77,11 @@ const digestOf = (offer: Offer) =>
   shortHash(JSON.stringify(offer)).slice(0, 10);
 
 /** Stands for the sentence that a person read, so that their press does no more than it said. */
-export function sealOf({ offer, releases = 0, lastOpenedAt = 0 }: OfferView) {
+export function offerVersion({
+  offer,
+  releases = 0,
+  lastOpenedAt = 0,
+}: OfferView) {
   return [digestOf(offer), releases, lastOpenedAt].join("-");
 }
 

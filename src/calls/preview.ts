@@ -1,7 +1,6 @@
 import type { Json } from "../input/json.ts";
 import { shorten } from "../text/shorten.ts";
 import type { Args } from "./call.ts";
-import { pairIn } from "./edit-pair.ts";
 
 /** Names that say to whom, how much or what, most telling first. */
 const TELLING = [
@@ -25,7 +24,7 @@ function rankOf(key: string, value: Json, tested: readonly string[]): number {
 }
 
 /** The arguments in the order a person needs them. `tested` are the dot paths that the rule read. */
-export function decisiveFirst(
+export function byImportance(
   args: Args,
   tested: readonly string[],
 ): [string, Json][] {
@@ -56,11 +55,46 @@ function withEditInBrief(entries: [string, Json][]): [string, Json][] {
 
 /** One line for lists. Nothing is ever approved from it. */
 export function previewOf(args: Args, tested: readonly string[]): string {
-  const entries = withEditInBrief(decisiveFirst(args, tested));
+  const entries = withEditInBrief(byImportance(args, tested));
   const parts = entries.slice(0, 3).map(([key, value]) => {
     const text = typeof value === "string" ? value : JSON.stringify(value);
     return `${key}: ${text.slice(0, 200)}`;
   });
   if (entries.length > parts.length) parts.push("…");
   return shorten(parts.join(", "), 100);
+}
+
+/** `old_string`, `oldText`, `old_str`, `old`; `search` with `replace`. */
+const OLD = /^old(string|str|text|content|source|code|value)?$/;
+const SOUGHT = /^(search|find)(string|text)?$/;
+
+export interface Pair {
+  keys: [old: string, next: string];
+  texts: [old: string, next: string];
+}
+
+const spelling = (key: string) => key.toLowerCase().replace(/[_-]/g, "");
+
+function partnersOf(name: string): string[] {
+  if (OLD.test(name)) return [name.replace("old", "new")];
+  return SOUGHT.test(name)
+    ? [name.replace(/search|find/, "replace"), "replacement"]
+    : [];
+}
+
+/** The two texts of an edit among the members of one object, known by their names alone. */
+export function pairIn(entries: [string, Json][]): Pair | undefined {
+  const texts = new Map<string, [key: string, text: string]>();
+  for (const [key, value] of entries) {
+    if (typeof value === "string") texts.set(spelling(key), [key, value]);
+  }
+  for (const [name, old] of texts) {
+    const next = partnersOf(name)
+      .map((partner) => texts.get(partner))
+      .find(Boolean);
+    if (next && (old[1] || next[1])) {
+      return { keys: [old[0], next[0]], texts: [old[1], next[1]] };
+    }
+  }
+  return undefined;
 }

@@ -4,7 +4,7 @@ import { type Policy, type Rule, ruleListsOf } from "../policy/policy.ts";
 import { shortHash } from "../text/hash.ts";
 
 /** A limit, with its place among the limits that measure the same thing of the same tools. */
-export interface Meter {
+export interface TrackedLimit {
   id: string;
   rule: Rule;
   limit: Limit;
@@ -16,7 +16,7 @@ export interface Meter {
   keep: number;
 }
 
-const known = new WeakMap<Policy, Meter[]>();
+const known = new WeakMap<Policy, TrackedLimit[]>();
 
 function idOf({ prefix, match }: Rule, { sum, by }: Limit): string {
   const tools = new Set(match.map((one) => (prefix + one).toLowerCase()));
@@ -31,7 +31,7 @@ function markOf(rule: Rule, set = ""): string {
   return shortHash(JSON.stringify([set, tests])).slice(0, 8);
 }
 
-function findMeters(policy: Policy): Meter[] {
+function findMeters(policy: Policy): TrackedLimit[] {
   const setNames = new Map(
     [...policy.connectors.values()].flatMap(({ sets }) =>
       [...sets].map(([name, list]) => [list, name] as const),
@@ -59,7 +59,7 @@ function findMeters(policy: Policy): Meter[] {
 }
 
 /** One for each limit in the policy. */
-export function metersOf(policy: Policy): Meter[] {
+export function limitsOf(policy: Policy): TrackedLimit[] {
   const meters = known.get(policy) ?? findMeters(policy);
   known.set(policy, meters);
   return meters;

@@ -10,7 +10,7 @@ import { isManager } from "../../team/team.ts";
 import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { approveEdited } from "./edit.ts";
-import { bringUpToDate, currentDraft, reviewReleased } from "./review.ts";
+import { bringUpToDate, currentDraft, reviewReleased } from "./refresh.ts";
 
 interface Given {
   reason?: string;
@@ -19,7 +19,7 @@ interface Given {
   own?: boolean;
 }
 
-export async function decideHold(
+export async function actOnHold(
   context: Context,
   actor: Actor,
   id: string,

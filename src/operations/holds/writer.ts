@@ -6,35 +6,23 @@ import {
   evolveHold,
   type HoldChange,
   type HoldEvent,
-  isBirth,
+  isOpening,
 } from "../../holds/events.ts";
 import type { Hold, StoredVerdict } from "../../holds/hold.ts";
-import { NO_PAUSES, type Pauses } from "../../holds/pauses.ts";
 import { catchUp, isOpen, type Moment } from "../../holds/recount.ts";
-import { isApprovedAsSent } from "../../holds/refused.ts";
-import type { Records } from "../../ledger/ledger.ts";
+import { isApprovedAsSent } from "../../holds/rejection.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import {
-  ALL_PAUSES,
-  faults,
-  holds,
-  pauses,
-  tokens,
-} from "../../ledger/views/views.ts";
+import { faults, holds, tokens } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Act } from "../../team/actor.ts";
 import { isManager, peopleNamed } from "../../team/team.ts";
-import { grantsNow } from "../access/grant-standing.ts";
+import { grantsNow, readPauses } from "../access/in-force.ts";
 import { type Counted, countMembers } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { faultId, raiseFaultIn } from "../findings/faults.ts";
 import { notify } from "../notices.ts";
 import { liftDenials, noteDenial, unlikeDenied } from "./denials.ts";
 import { endGrantsMadeFrom } from "./end-grants.ts";
-
-export async function pausesIn(records: Records): Promise<Pauses> {
-  return (await records.get(pauses, ALL_PAUSES)) ?? NO_PAUSES;
-}
 
 export function noSuchHold(): Refusal {
   return new Refusal("not_found", "There is no such call. Check its id.");
@@ -74,7 +62,10 @@ export class HoldDraft {
   }
 
   static async load(context: Context, tx: Transaction, id: string) {
-    const [hold, pauses] = await Promise.all([tx.get(holds, id), pausesIn(tx)]);
+    const [hold, pauses] = await Promise.all([
+      tx.get(holds, id),
+      readPauses(tx),
+    ]);
     if (!hold) throw noSuchHold();
     const votedWith = await Promise.all(
       hold.votes.map(({ token }) =>
@@ -125,7 +116,7 @@ export class HoldDraft {
     if (doubt && YESES.includes(event.type)) throw doubt;
     const before = this.hold;
     const tx = this.#tx;
-    if (!isBirth(event)) this.hold = evolveHold(before, event, event.at);
+    if (!isOpening(event)) this.hold = evolveHold(before, event, event.at);
     tx.emit(event);
     switch (event.type) {
       case "hold.denied":

@@ -1,7 +1,7 @@
 import type { EarlierRefusal, Hold } from "./hold.ts";
 
 /** What stands for the rule when the policy allows a call that a person has refused. */
-export const REFUSED_RULE = "(refused before)";
+export const REJECTED_RULE = "(refused before)";
 
 /** Whether people approved this very call, and not an edit of it or, with a grant, its kind. */
 export function isApprovedAsSent({ state, edited }: Hold): boolean {
@@ -22,7 +22,7 @@ export function wasUndone(hold: Hold): boolean {
  * Whether a person has said no to this very call: by denying it, by editing it or by an undo. Lost
  * or unreadable history counts too, since a no may be in it. Only an approval of the call as sent ends that.
  */
-export function wasRefused(hold: Hold): boolean {
+export function wasRejected(hold: Hold): boolean {
   const { state, earlierDenial } = hold;
   if (hold.edited) return true;
   if ("approval" in state || state.status === "allowed") return false;
@@ -56,7 +56,7 @@ function editOrUndoOf(hold: Hold): EarlierRefusal | undefined {
 }
 
 /** The no to tell of on the card of the call with this digest. One to the very same call says more than one to a similar call. */
-export function refusalAmong(holds: Hold[], digest?: string) {
+export function rejectionToShow(holds: Hold[], digest?: string) {
   const refusals = holds.flatMap((hold): EarlierRefusal[] => {
     const refusal = denialOf(hold) ?? editOrUndoOf(hold);
     if (!refusal) return [];

@@ -43,15 +43,15 @@ function rarities(classes: string[]): number[] {
   });
 }
 
-export interface Oddity {
+export interface OutlierScore {
   /** 0 for a call like the rest. */
   score: number;
   /** The names of the values in which it stands out. */
   names: string[];
 }
 
-export function odditiesOf(calls: Map<string, Json>[]): Oddity[] {
-  const oddities = calls.map((): Oddity => ({ score: 0, names: [] }));
+export function outlierScores(calls: Map<string, Json>[]): OutlierScore[] {
+  const oddities = calls.map((): OutlierScore => ({ score: 0, names: [] }));
   for (const name of new Set(calls.flatMap((call) => [...call.keys()]))) {
     const byTrait = traitsOf(calls.map((call) => call.get(name))).map(rarities);
     for (const [index, oddity] of oddities.entries()) {

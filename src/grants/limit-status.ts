@@ -4,13 +4,13 @@ import { iso } from "../holds/answer.ts";
 import { nameOfLimit } from "../policy/limit.ts";
 import type { Policy } from "../policy/policy.ts";
 import { placeOf } from "../policy/verdict.ts";
-import { type Meter, metersOf } from "./meters.ts";
+import { limitsOf, type TrackedLimit } from "./limits.ts";
 import { spendsIn, spentUntil, totalOf } from "./spending.ts";
 import type { Tally } from "./tally.ts";
 
 const MOST_SHOWN = 20;
 
-export const limitStanding = z.object({
+export const limitStatus = z.object({
   rule: z.string(),
   place: z.string(),
   limit: z.string().describe("In words."),
@@ -35,14 +35,14 @@ export const limitStanding = z.object({
     ),
   more: z.number().describe("How many others have spent something."),
 });
-export type LimitStanding = z.output<typeof limitStanding>;
+export type LimitStatus = z.output<typeof limitStatus>;
 
 function standingOf(
-  meter: Meter,
+  meter: TrackedLimit,
   all: Tally[],
   now: number,
   unrecordedUntil?: number,
-): LimitStanding {
+): LimitStatus {
   const until = spentUntil(meter, { now, unrecordedUntil });
   const { rule, limit } = meter;
   const spent = all
@@ -72,13 +72,13 @@ function standingOf(
   };
 }
 
-export function standingsOf(
+export function limitStatuses(
   policy: Policy,
   tallies: Tally[],
   now: number,
   unrecordedUntil?: number,
 ) {
-  return metersOf(policy).map((meter) =>
+  return limitsOf(policy).map((meter) =>
     standingOf(meter, tallies, now, unrecordedUntil),
   );
 }
@@ -87,7 +87,7 @@ export function standingsOf(
 export function isStale(policy: Policy, tally: Tally, now: number): boolean {
   return (
     tally.until <= now &&
-    metersOf(policy)
+    limitsOf(policy)
       .filter(({ id }) => id === tally.meter)
       .every((meter) => spendsIn(meter, tally, now).length === 0)
   );

@@ -2,9 +2,11 @@
 import { severityOfHold } from "../../desk/ranking.ts";
 import { titleOf, urlOf } from "../../holds/answer.ts";
 import { asOf } from "../../holds/deadlines.ts";
-import { chatGroupsOf } from "../../holds/deciders.ts";
+import {
+  chatGroupsOf,
+  describeMissingApprovers,
+} from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
-import { shortageOf } from "../../holds/shortage.ts";
 import { holds, OPEN_HOLDS } from "../../ledger/views/views.ts";
 import { messageOf } from "../../refusal.ts";
 import { guestOn, type Member, withMembers } from "../../team/chat-groups.ts";
@@ -56,9 +58,13 @@ async function lookUpGroups({ config, directory }: Context, hold: Hold) {
 /** The shortage, and before it whatever is wrong with the groups. Undefined if the call can be approved. */
 async function whyStranded(context: Context, hold: Hold) {
   const { team } = context.config;
-  if (!shortageOf(hold, team, context.now())) return undefined;
+  if (!describeMissingApprovers(hold, team, context.now())) return undefined;
   const { members, troubles } = await lookUpGroups(context, hold);
-  const shortage = shortageOf(hold, withMembers(team, members), context.now());
+  const shortage = describeMissingApprovers(
+    hold,
+    withMembers(team, members),
+    context.now(),
+  );
   return shortage && { shortage, cause: [...troubles, shortage].join(" ") };
 }
 

@@ -1,4 +1,6 @@
 import { type GrantNow, lapseOf } from "../../grants/grant.ts";
+import type { Pauses } from "../../holds/pauses.ts";
+import { NO_PAUSES } from "../../holds/pauses.ts";
 import type { Records } from "../../ledger/ledger.ts";
 import { grants } from "../../ledger/views/grants.ts";
 import { ALL_PAUSES, pauses, tokens } from "../../ledger/views/views.ts";
@@ -30,4 +32,8 @@ export async function grantsNow(
     now: context.now(),
   };
   return stored.map((grant) => ({ grant, lapse: lapseOf(grant, standing) }));
+}
+
+export async function readPauses(records: Records): Promise<Pauses> {
+  return (await records.get(pauses, ALL_PAUSES)) ?? NO_PAUSES;
 }
