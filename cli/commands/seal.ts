@@ -5,8 +5,8 @@ import {
   type Head,
   parseHead,
 } from "../../src/ledger/seal/chain.ts";
-import type { Checked } from "../../src/ledger/seal/check.ts";
-import { ofCut } from "../../src/ledger/seal/fault.ts";
+import type { SealCheck } from "../../src/ledger/seal/check.ts";
+import { truncatedFault } from "../../src/ledger/seal/fault.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
 
@@ -21,9 +21,15 @@ export interface HeadOptions extends Output {
 }
 
 /** The seal's part of what `verify` prints. */
-export function sealReport({ sealed, unsealed, turns, lost, fault }: Checked) {
+export function sealReport({
+  sealed,
+  unsealed,
+  discontinuities,
+  lost,
+  fault,
+}: SealCheck) {
   const turnsOf = (wanted: string) =>
-    turns
+    discontinuities
       .filter(({ type }) => type === wanted)
       .map(({ id, at }) => ({ event: id, at: new Date(at).toISOString() }));
   return {
@@ -34,7 +40,10 @@ export function sealReport({ sealed, unsealed, turns, lost, fault }: Checked) {
     sealed: sealed.count,
     unsealed,
     head: !fault && sealed.count > 0 ? formatHead(sealed) : undefined,
-    lost: lost && { head: formatHead(lost), message: ofCut(lost).message },
+    lost: lost && {
+      head: formatHead(lost),
+      message: truncatedFault(lost).message,
+    },
     rewound: turnsOf("history.rewound"),
     resealed: turnsOf("ledger.resealed"),
   };

@@ -68,7 +68,7 @@ async function followRedis(context: Context): Promise<Stop> {
   const { ledger, log } = context;
   const rewinds = async () => (await readPauses(ledger)).rewind?.number;
   const before = await rewinds();
-  const stop = await ledger.follow((err) =>
+  const stop = await ledger.startMonitoring((err) =>
     log.debug({ err }, "cannot look at Redis"),
   );
   if ((await rewinds()) !== before) await tryToReview(context);

@@ -3,7 +3,6 @@ import type { Redis } from "ioredis";
 import type { Hold } from "../holds/hold.ts";
 import { Refusal } from "../refusal.ts";
 import { Archive, type Head } from "./archive/archive.ts";
-import { isFrom, NO_ENTRY, type Range } from "./archive/range.ts";
 import { commit, type Outcome, teachCommit } from "./commit.ts";
 import type { Keeper, Stay } from "./durability/keeper.ts";
 import {
@@ -14,6 +13,7 @@ import {
 } from "./durability/stakes.ts";
 import { listUnconfirmed, repeatsBrake } from "./durability/unconfirmed.ts";
 import type { EmbeddedFiles } from "./embedded/files.ts";
+import { isFrom, NO_ENTRY, type Range } from "./entry-ids.ts";
 import {
   type Entry,
   entryOf,
@@ -183,7 +183,9 @@ export class Ledger {
   }
 
   /** For a service: follows Redis every second from now on. Gives how to stop. */
-  async follow(onFailure: (error: unknown) => void): Promise<() => unknown> {
+  async startMonitoring(
+    onFailure: (error: unknown) => void,
+  ): Promise<() => unknown> {
     return (await this.keeper?.start(onFailure)) ?? (() => {});
   }
 
@@ -248,7 +250,7 @@ export class Ledger {
   }
 
   /** The first `count` ids of an index with their scores, and how many it holds. */
-  async head(index: string, count: number) {
+  async firstInIndex(index: string, count: number) {
     const key = INDEX_PREFIX + index;
     const [flat, size] = await orUnavailable(
       Promise.all([

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
 import { archiveHead, HEAD, lastArchived } from "./archive/archive.ts";
-import { compareIds } from "./archive/range.ts";
+import { compareIds } from "./entry-ids.ts";
 import { entryOf, isAbout, isHoldEvent, type LedgerEvent } from "./events.ts";
 import { checkWritable, connectWithOfflineQueue } from "./redis/connection.ts";
 import { STREAM_KEY } from "./views/table.ts";

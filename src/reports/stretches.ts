@@ -1,7 +1,7 @@
 // A period of a stream, read some hundreds of entries at a time.
 
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { timeOfEntry } from "../ledger/archive/range.ts";
+import { timeOfEntry } from "../ledger/entry-ids.ts";
 import type { RawEntry } from "../ledger/events.ts";
 import { DAY } from "../time/duration.ts";
 

@@ -162,7 +162,7 @@ test("a broken seal is accepted only on demand, and the record says so for good"
   expect(await check()).toMatchObject({
     fault: undefined,
     unsealed: 0,
-    turns: [{ type: "history.rewound" }, { type: "ledger.resealed" }],
+    discontinuities: [{ type: "history.rewound" }, { type: "ledger.resealed" }],
   });
   expect(JSON.stringify(await faults())).toContain(`from event ${ids[5]}`);
   expect((await check({ kept })).fault.problem).toBe("head");

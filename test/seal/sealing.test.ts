@@ -131,7 +131,7 @@ test("after a restore the loss is recorded once, verify says so, and a head from
   await soon(check).toMatchObject({
     fault: undefined,
     unsealed: 0,
-    turns: [{ type: "history.rewound" }],
+    discontinuities: [{ type: "history.rewound" }],
   });
   await seal(other);
   expect(await events("history.rewound")).toHaveLength(1);
@@ -177,7 +177,7 @@ test("a call's arguments cannot pass for a turn of history", async () => {
   const { ask, seal, check } = await sealedDesk();
   await ask({ ...MAIL, args: { type: "history.rewound" } });
   await seal();
-  expect((await check()).turns).toEqual([]);
+  expect((await check()).discontinuities).toEqual([]);
 });
 
 test("deleted seals over a forgery are a P0", async () => {

@@ -2,6 +2,7 @@
 // so the archive is always the one that belongs to this Redis, also after a restore.
 import type { Redis } from "ioredis";
 import { Refusal } from "../../refusal.ts";
+import { isFrom, isUpTo, NO_ENTRY, type Range } from "../entry-ids.ts";
 import type { RawEntry } from "../events.ts";
 import { orUnavailable } from "../redis/connection.ts";
 import { type SideTable, STREAM_KEY } from "../views/table.ts";
@@ -14,7 +15,6 @@ import {
   readMembers,
   UnreadableFile,
 } from "./file.ts";
-import { isFrom, isUpTo, NO_ENTRY, type Range } from "./range.ts";
 import { type Place, Shelf } from "./shelf.ts";
 
 export interface Head {

@@ -1,11 +1,11 @@
 // Which entries of the ledger may leave Redis.
 
+import { compareIds, isUpTo } from "../entry-ids.ts";
 import { entryOf, isFromLaterRelease, type RawEntry } from "../events.ts";
 import { type Ledger, pairsOf } from "../ledger.ts";
 import { orUnavailable } from "../redis/connection.ts";
 import { STREAM_KEY } from "../views/table.ts";
 import { type Line, sizeOf } from "./file.ts";
-import { compareIds, isUpTo } from "./range.ts";
 
 /** Before compression. A file is read whole. */
 const MOST_IN_A_FILE = 16 * 1024 * 1024;

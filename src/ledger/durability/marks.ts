@@ -1,7 +1,7 @@
 import { messageOf, Refusal } from "../../refusal.ts";
 import { coalesce } from "../../time/coalesce.ts";
-import { compareIds, timeOfEntry } from "../archive/range.ts";
 import type { Step } from "../commit.ts";
+import { compareIds, timeOfEntry } from "../entry-ids.ts";
 import { STREAM_KEY } from "../views/table.ts";
 import type { Mark, Witness } from "./witness.ts";
 

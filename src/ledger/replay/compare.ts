@@ -1,7 +1,8 @@
 // Replays the stream and compares the result with the stored views. It is safe beside a running
 // service: a record that a new event touches during the comparison is left out of it.
-import { compareIds, NO_ENTRY } from "../archive/range.ts";
+
 import type { Step } from "../commit.ts";
+import { compareIds, NO_ENTRY } from "../entry-ids.ts";
 import { damagedEntry, entryOf, type RawEntry } from "../events.ts";
 import { type Ledger, pairsOf } from "../ledger.ts";
 import { orUnavailable } from "../redis/connection.ts";

@@ -3,7 +3,7 @@ import { commit } from "../commit.ts";
 import type { Ledger } from "../ledger.ts";
 import { orUnavailable } from "../redis/connection.ts";
 import type { Head } from "../seal/chain.ts";
-import { checkSeal, requireSound } from "../seal/check.ts";
+import { checkSeal, requireIntactSeal } from "../seal/check.ts";
 import type { KeyStore } from "../seal/key-store.ts";
 import { compare, type Damage, keysOfWrongType } from "./compare.ts";
 import type { Mismatch } from "./replayed-view.ts";
@@ -88,7 +88,7 @@ export async function rebuild(
   ledger: Ledger,
   { keyStore, window }: ReplayOptions = {},
 ): Promise<Compared & { mended: number }> {
-  await requireSound(ledger, keyStore);
+  await requireIntactSeal(ledger, keyStore);
   const wrong = await keysOfWrongType(ledger);
   for (const key of wrong) await ledger.redis.unlink(key);
   let mended = wrong.length;

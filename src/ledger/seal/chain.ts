@@ -2,7 +2,7 @@
 // process finds the same link for the same history.
 import { hash } from "node:crypto";
 import { Refusal } from "../../refusal.ts";
-import { NO_ENTRY } from "../archive/range.ts";
+import { NO_ENTRY } from "../entry-ids.ts";
 import type { RawEntry } from "../events.ts";
 
 /** The chain as far as one event. */

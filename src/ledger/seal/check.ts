@@ -1,9 +1,15 @@
 // Reads the events beside their seals, a page of each at a time, up to the first that differs.
-import { compareIds } from "../archive/range.ts";
+import { compareIds } from "../entry-ids.ts";
 import type { RawEntry } from "../events.ts";
 import { type Ledger, PAGE } from "../ledger.ts";
 import { extend, type Head, type Mark, markOf, START } from "./chain.ts";
-import { ofEvent, ofHead, ofKey, ofSpan, type SealFault } from "./fault.ts";
+import {
+  eventFault,
+  headFault,
+  keyFault,
+  type SealFault,
+  spanFault,
+} from "./fault.ts";
 import type { KeyStore } from "./key-store.ts";
 import { isSignedBy, marksOf, newestSeal, SEALS_KEY, sealOf } from "./seals.ts";
 import { rememberedHeads, Trail, type Turn } from "./trail.ts";
@@ -19,14 +25,14 @@ export interface CheckOptions {
   rest?: () => Promise<unknown>;
 }
 
-export interface Checked {
+export interface SealCheck {
   /** As far as the seals and the events agree. */
   sealed: Head;
   /** How many events follow the last seal. Unknown once a sealed one differs. */
   unsealed?: number;
-  turns: Turn[];
+  discontinuities: Turn[];
   /** The remembered heads that are on this chain. */
-  standing: Head[];
+  savedHeads: Head[];
   /** A remembered head that is gone with all after it, as after a restore that is not recorded yet. */
   lost?: Head;
   fault?: SealFault;
@@ -72,11 +78,11 @@ async function nameDifference(ledger: Ledger, sealed: Mark, found?: Mark) {
     const hasMoved =
       (await isSealedAfter(ledger, found.id, found.digest)) &&
       !(await occursAfter(ledger, found.id, found.digest));
-    return ofEvent(hasMoved ? "reordered" : "inserted", found.id);
+    return eventFault(hasMoved ? "reordered" : "inserted", found.id);
   }
   if (await occursAfter(ledger, sealed.id, sealed.digest))
-    return ofEvent("reordered", sealed.id);
-  return ofEvent(found?.id === sealed.id ? "changed" : "missing", sealed.id);
+    return eventFault("reordered", sealed.id);
+  return eventFault(found?.id === sealed.id ? "changed" : "missing", sealed.id);
 }
 
 /** With no keyStore, only the hashes are checked. It is safe beside a running service. */
@@ -84,7 +90,7 @@ export async function checkSeal(
   ledger: Ledger,
   keyStore?: KeyStore,
   { from = START, kept, isFarEnough, rest }: CheckOptions = {},
-): Promise<Checked> {
+): Promise<SealCheck> {
   // In this order, each covers no more than what is read after it.
   const remembered = keyStore ? await rememberedHeads(ledger, keyStore) : [];
   const trail = new Trail(remembered, from);
@@ -103,9 +109,9 @@ export async function checkSeal(
     trail.pass(entry, head, isSealed);
     if (head.id === kept?.id) atKept = head;
   };
-  const result = (fault?: SealFault, unsealed?: number): Checked => {
-    const { turns, standing } = trail;
-    return { sealed, unsealed, turns, standing, fault };
+  const result = (fault?: SealFault, unsealed?: number): SealCheck => {
+    const { discontinuities, savedHeads } = trail;
+    return { sealed, unsealed, discontinuities, savedHeads, fault };
   };
 
   const range = { key: SEALS_KEY, from: `(${from.id}`, to: newest?.head.id };
@@ -126,7 +132,7 @@ export async function checkSeal(
         end.id === seal.head.id &&
         end.count === seal.head.count;
       if (!isWhole || (!isOurs && seal.keyId === key?.id))
-        return result(ofSpan(firstUnsigned, seal.head.id));
+        return result(spanFault(firstUnsigned, seal.head.id));
 
       for (const [at, mark] of marks.entries()) {
         const entry = entries[at];
@@ -154,14 +160,14 @@ export async function checkSeal(
   const isUnsigned = keyStore && newest && !isSignedBy(key, newest);
   const { lost, fault: ofTrail } = trail.judge(isUnsigned ? sealed : signed);
   const fault =
-    (kept && !fitsKept ? ofHead(kept, atKept !== undefined) : undefined) ??
+    (kept && !fitsKept ? headFault(kept, atKept !== undefined) : undefined) ??
     ofTrail ??
-    (isUnsigned ? ofKey(keyStore, newest) : undefined);
+    (isUnsigned ? keyFault(keyStore, newest) : undefined);
   return { ...result(fault, head.count - sealed.count), lost };
 }
 
 /** For work that would make a forgery last. */
-export async function requireSound(
+export async function requireIntactSeal(
   ledger: Ledger,
   keyStore?: KeyStore,
   options?: CheckOptions,

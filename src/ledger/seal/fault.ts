@@ -37,28 +37,28 @@ export class SealFault extends Refusal {
 const WAY_FORWARD =
   "Restore a backup from before that, or accept the ledger as it stands with `desk ledger reseal --accept-changes`.";
 
-export const ofEvent = (problem: keyof typeof OF_AN_EVENT, id: string) =>
+export const eventFault = (problem: keyof typeof OF_AN_EVENT, id: string) =>
   new SealFault(
     problem,
     id,
     `The seal is broken: event ${id} ${OF_AN_EVENT[problem]}. ${WAY_FORWARD}`,
   );
 
-export const ofSpan = (first: string, last: string) =>
+export const spanFault = (first: string, last: string) =>
   new SealFault(
     "resealed",
     first,
     `The seal is broken: the seals of events ${first} to ${last} were removed or altered, and those events may have been too. ${WAY_FORWARD}`,
   );
 
-export const ofCut = (lost: Head) =>
+export const truncatedFault = (lost: Head) =>
   new SealFault(
     "cut",
     lost.id,
     `History went back: this machine saw ${lost.count} events sealed, up to ${lost.id}, and the last of them are gone. Unless Redis was restored or failed over, someone has cut the ledger. The service records that, with a P0, when it runs.`,
   );
 
-export const ofHead = ({ id, count }: Head, isThere: boolean) =>
+export const headFault = ({ id, count }: Head, isThere: boolean) =>
   new SealFault(
     "head",
     id,
@@ -67,7 +67,7 @@ export const ofHead = ({ id, count }: Head, isThere: boolean) =>
       : `The ledger does not match that head: its event ${id}, number ${count}, is missing. History went back past it, or the head is another ledger's.`,
   );
 
-export function ofKey(keyStore: KeyStore, { keyId }: Seal) {
+export function keyFault(keyStore: KeyStore, { keyId }: Seal) {
   const own = keyStore.key();
   const here = own
     ? `${keyStore.source} holds another (${own.id})`

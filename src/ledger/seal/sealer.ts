@@ -1,13 +1,13 @@
 // Adds seals. Any number of processes may do so at once: a seal is stored only on top of the newest.
-import { compareIds } from "../archive/range.ts";
+import { compareIds } from "../entry-ids.ts";
 import type { Ledger } from "../ledger.ts";
 import { extend, type Head, markOf, START } from "./chain.ts";
 import { checkSeal } from "./check.ts";
-import { ofCut, ofKey, ofSpan } from "./fault.ts";
+import { keyFault, spanFault, truncatedFault } from "./fault.ts";
 import type { KeyStore } from "./key-store.ts";
 import {
   addSeal,
-  edgeOfArchive,
+  archiveBoundary,
   isSignedBy,
   lastSeal,
   newestSeal,
@@ -17,7 +17,7 @@ import { rememberedHeads } from "./trail.ts";
 /** Where sealing can go on from, and the remembered heads that are on that chain. */
 export interface Footing {
   sealed: Head;
-  standing: Head[];
+  savedHeads: Head[];
 }
 
 async function hasSeal(ledger: Ledger, { id, link }: Head): Promise<boolean> {
@@ -30,7 +30,9 @@ export async function newestOwnSeal(ledger: Ledger, keyStore: KeyStore) {
   const key = keyStore.key();
   if (!newest || isSignedBy(key, newest)) return newest;
   const { id } = newest.head;
-  throw newest.keyId === key?.id ? ofSpan(id, id) : ofKey(keyStore, newest);
+  throw newest.keyId === key?.id
+    ? spanFault(id, id)
+    : keyFault(keyStore, newest);
 }
 
 /** Refuses unless all that this machine saw sealed is accounted for. */
@@ -38,26 +40,26 @@ async function findFooting(
   ledger: Ledger,
   keyStore: KeyStore,
 ): Promise<Footing> {
-  const standing = await rememberedHeads(ledger, keyStore);
+  const savedHeads = await rememberedHeads(ledger, keyStore);
   const newest = await newestOwnSeal(ledger, keyStore);
   const sealed = newest?.head ?? START;
-  const last = standing.at(-1);
-  if (!last || last.link === sealed.link) return { sealed, standing };
+  const last = savedHeads.at(-1);
+  if (!last || last.link === sealed.link) return { sealed, savedHeads };
 
   let from: Head | undefined;
-  for (const head of standing.toReversed()) {
+  for (const head of savedHeads.toReversed()) {
     if (compareIds(head.id, sealed.id) > 0) continue;
     if (!(await hasSeal(ledger, head))) continue;
-    if (head === last) return { sealed, standing };
+    if (head === last) return { sealed, savedHeads };
     from = head;
     break;
   }
-  from ??= await edgeOfArchive(ledger);
+  from ??= await archiveBoundary(ledger);
   const { fault, lost, ...footing } = await checkSeal(ledger, keyStore, {
     from,
   });
   if (fault) throw fault;
-  if (lost) throw ofCut(lost);
+  if (lost) throw truncatedFault(lost);
   return footing;
 }
 
@@ -65,10 +67,10 @@ async function findFooting(
 export async function sealFrom(
   ledger: Ledger,
   keyStore: KeyStore,
-  { sealed, standing }: Footing,
+  { sealed, savedHeads }: Footing,
 ): Promise<{ head: Head; isDone: boolean }> {
-  const known = new Map(standing.map(({ count, link }) => [count, link]));
-  const heads = [...standing];
+  const known = new Map(savedHeads.map(({ count, link }) => [count, link]));
+  const heads = [...savedHeads];
   let after = sealed;
   let isDone = true;
   for await (const page of ledger.pages({ from: `(${sealed.id}` })) {
@@ -78,7 +80,7 @@ export async function sealFrom(
       head = extend(head, mark);
       // Where lost seals are made again, the events may have changed since they were checked.
       if ((known.get(head.count) ?? head.link) !== head.link)
-        throw ofSpan(marks[0]?.id ?? head.id, head.id);
+        throw spanFault(marks[0]?.id ?? head.id, head.id);
     }
     isDone = await addSeal(ledger, keyStore.ensureKey(), {
       after,

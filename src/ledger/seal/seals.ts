@@ -5,7 +5,7 @@ import {
   HEAD,
 } from "../archive/archive.ts";
 import { type Line, UnreadableFile } from "../archive/file.ts";
-import { compareIds, NO_ENTRY } from "../archive/range.ts";
+import { compareIds, NO_ENTRY } from "../entry-ids.ts";
 import type { RawEntry } from "../events.ts";
 import type { Ledger } from "../ledger.ts";
 import { recordOf } from "../reader.ts";
@@ -84,7 +84,9 @@ export async function newestSeal(ledger: Ledger) {
  * Where a check of all the events in Redis begins, unless that is the start.
  * While a file cannot be read, the first seal in Redis is taken on trust.
  */
-export async function edgeOfArchive(ledger: Ledger): Promise<Head | undefined> {
+export async function archiveBoundary(
+  ledger: Ledger,
+): Promise<Head | undefined> {
   try {
     const edge = (await lastArchivedSeal(ledger))?.head;
     await ledger.archive.checkRange({ from: edge?.id ?? "-", to: "+" });

@@ -1,12 +1,12 @@
 // Follows the chain past the heads that are known from outside Redis, and judges those that it misses.
 import { MINUTE } from "../../time/duration.ts";
-import { compareIds, timeOfEntry } from "../archive/range.ts";
+import { compareIds, timeOfEntry } from "../entry-ids.ts";
 import { entryOf, type RawEntry } from "../events.ts";
 import type { Ledger } from "../ledger.ts";
 import { orUnavailable } from "../redis/connection.ts";
 import { STREAM_KEY } from "../views/table.ts";
 import type { Head } from "./chain.ts";
-import { ofSpan, type SealFault } from "./fault.ts";
+import { type SealFault, spanFault } from "./fault.ts";
 import type { KeyStore } from "./key-store.ts";
 
 /** An event after which the chain is not the one that was sealed before. */
@@ -47,20 +47,20 @@ export async function lastSealedEntry(ledger: Ledger, keyStore: KeyStore) {
 }
 
 export class Trail {
-  readonly turns: Turn[] = [];
+  readonly discontinuities: Turn[] = [];
   /** The remembered heads that the chain has passed through. */
-  readonly standing: Head[];
+  readonly savedHeads: Head[];
   readonly #ahead: Head[];
   readonly #gone: Head[] = [];
   /** Heads whose event is there, or has neighbours that are, on another chain. */
   readonly #altered: Head[] = [];
-  /** The first event that no standing head covers. */
+  /** The first event that no savedHeads head covers. */
   #firstInDoubt: string | undefined;
 
   constructor(remembered: Head[], from: Head) {
     const isAhead = ({ id }: Head) => compareIds(id, from.id) > 0;
     // An earlier head with more events is from a lost span, and would not fit those to come.
-    this.standing = remembered.filter(
+    this.savedHeads = remembered.filter(
       (head) => !isAhead(head) && head.count <= from.count,
     );
     this.#ahead = remembered.filter(isAhead);
@@ -75,7 +75,7 @@ export class Trail {
       if (known.id !== head.id) this.#gone.push(known);
       else if (known.link !== head.link) this.#altered.push(known);
       else {
-        this.standing.push(known);
+        this.savedHeads.push(known);
         this.#firstInDoubt = undefined;
       }
     }
@@ -90,20 +90,20 @@ export class Trail {
   /** At the ledger's end. `signed` is how far this machine's key vouches for the chain. */
   judge(signed: Head): { fault?: SealFault; lost?: Head } {
     const isResealed = ({ id }: Head) =>
-      this.turns.some(
+      this.discontinuities.some(
         (turn) =>
           turn.type === "ledger.resealed" &&
           compareIds(id, turn.id) < 0 &&
           compareIds(turn.id, signed.id) <= 0,
       );
     const isRewound = ({ id }: Head) =>
-      this.turns.some(
+      this.discontinuities.some(
         (turn) =>
           turn.type === "history.rewound" && timeOfEntry(id) <= turn.through,
       );
     const altered = this.#altered.find((head) => !isResealed(head));
     if (altered)
-      return { fault: ofSpan(this.#firstInDoubt ?? altered.id, altered.id) };
+      return { fault: spanFault(this.#firstInDoubt ?? altered.id, altered.id) };
     const lost = [...this.#gone, ...this.#ahead].findLast(
       (head) => !isResealed(head) && !isRewound(head),
     );
@@ -116,10 +116,10 @@ export class Trail {
     const { id, event } = entryOf(entry);
     const { type, at } = event;
     if (type === "ledger.resealed")
-      this.turns.push({ type, id, at, through: timeOfEntry(id) });
+      this.discontinuities.push({ type, id, at, through: timeOfEntry(id) });
     if (type === "history.rewound") {
       const through = Math.min(event.rewind.through, timeOfEntry(id) + SKEW);
-      this.turns.push({ type, id, at, through });
+      this.discontinuities.push({ type, id, at, through });
     }
   }
 }

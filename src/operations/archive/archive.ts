@@ -8,9 +8,9 @@ import {
 import { type Ledger, pairsOf } from "../../ledger/ledger.ts";
 import { orUnavailable } from "../../ledger/redis/connection.ts";
 import { START } from "../../ledger/seal/chain.ts";
-import { requireSound } from "../../ledger/seal/check.ts";
+import { requireIntactSeal } from "../../ledger/seal/check.ts";
 import { sealNow } from "../../ledger/seal/sealer.ts";
-import { edgeOfArchive, sealsToMove } from "../../ledger/seal/seals.ts";
+import { archiveBoundary, sealsToMove } from "../../ledger/seal/seals.ts";
 import { holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../context.ts";
@@ -113,7 +113,9 @@ async function readRecords(
 async function sealedUpTo({ ledger, keyStore }: Context): Promise<string> {
   if (!keyStore) return "+";
   const head = await sealNow(ledger, keyStore);
-  await requireSound(ledger, keyStore, { from: await edgeOfArchive(ledger) });
+  await requireIntactSeal(ledger, keyStore, {
+    from: await archiveBoundary(ledger),
+  });
   return (head ?? START).id;
 }
 

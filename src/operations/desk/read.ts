@@ -131,7 +131,7 @@ async function topOf(
   count: number,
   now: number,
 ) {
-  const { entries, size } = await context.ledger.head(
+  const { entries, size } = await context.ledger.firstInIndex(
     indexOfGroup(group),
     count,
   );

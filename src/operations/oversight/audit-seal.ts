@@ -1,13 +1,13 @@
 // The seal, checked for just the period that an audit reads, so that a day's audit stays quick.
 
 import { UnreadableFile } from "../../ledger/archive/file.ts";
-import { timeOfEntry } from "../../ledger/archive/range.ts";
+import { timeOfEntry } from "../../ledger/entry-ids.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import type { Head } from "../../ledger/seal/chain.ts";
 import { checkSeal } from "../../ledger/seal/check.ts";
-import { ofCut, type SealFault } from "../../ledger/seal/fault.ts";
+import { type SealFault, truncatedFault } from "../../ledger/seal/fault.ts";
 import {
-  edgeOfArchive,
+  archiveBoundary,
   lastSeal,
   SEALS_KEY,
   sealOf,
@@ -54,10 +54,12 @@ async function findFault(context: Sealed, query: AuditQuery) {
     async (error) => {
       // The audit has read every file of its own period, so this is another's.
       if (!(error instanceof UnreadableFile)) throw error;
-      return checkSeal(ledger, keyStore, { from: await edgeOfArchive(ledger) });
+      return checkSeal(ledger, keyStore, {
+        from: await archiveBoundary(ledger),
+      });
     },
   );
-  return fault ?? (lost && ofCut(lost));
+  return fault ?? (lost && truncatedFault(lost));
 }
 
 /** What two checks in a row find: a failover in the middle of one can look like a forgery. */

@@ -1,5 +1,5 @@
-import { timeOfEntry } from "../../ledger/archive/range.ts";
 import { CALL_LOG_KEY, CALL_LOG_LENGTH } from "../../ledger/call-log.ts";
+import { timeOfEntry } from "../../ledger/entry-ids.ts";
 import { orUnavailable } from "../../ledger/redis/connection.ts";
 import { findingsOf, sources } from "../../ledger/views/views.ts";
 import type { CallRow } from "../../reports/call-rows.ts";

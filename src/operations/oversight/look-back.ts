@@ -2,12 +2,12 @@
 
 import { iso } from "../../holds/answer.ts";
 import { isOpening } from "../../holds/events.ts";
-import { NO_ENTRY } from "../../ledger/archive/range.ts";
 import {
   CALL_LOG_KEY,
   type LoggedCall,
   lastLoggedCall,
 } from "../../ledger/call-log.ts";
+import { NO_ENTRY } from "../../ledger/entry-ids.ts";
 import { type Entry, entryOf, type RawEntry } from "../../ledger/events.ts";
 import { type AuditRow, SEAL_BROKEN } from "../../reports/audit-rows.ts";
 import { type Batches, byTime, oneByOne } from "../../reports/batches.ts";

@@ -1,11 +1,11 @@
 // The seal's troubles on the desk, and the way on from them.
 
 import { hostname } from "node:os";
-import { compareIds } from "../../ledger/archive/range.ts";
+import { compareIds } from "../../ledger/entry-ids.ts";
 import { orUnavailable } from "../../ledger/redis/connection.ts";
 import type { Head } from "../../ledger/seal/chain.ts";
 import { checkSeal } from "../../ledger/seal/check.ts";
-import { ofCut, type SealFault } from "../../ledger/seal/fault.ts";
+import { type SealFault, truncatedFault } from "../../ledger/seal/fault.ts";
 import type { KeyStore } from "../../ledger/seal/key-store.ts";
 import { sealFrom } from "../../ledger/seal/sealer.ts";
 import {
@@ -76,7 +76,7 @@ export async function reseal(
   });
   // A new key must not cover up a loss that is not recorded.
   const isCut = lost && (found.fault?.problem ?? "key") === "key";
-  const fault = isCut ? ofCut(lost) : found.fault;
+  const fault = isCut ? truncatedFault(lost) : found.fault;
   if (!fault) return undefined;
   const { problem, event } = fault;
   if (problem === "head" || (problem !== "key" && !acceptChanges)) throw fault;
@@ -101,7 +101,7 @@ export async function reseal(
   });
   // With another key the seals all fit, and its holder may have added one just now.
   if (problem !== "key") await dropBrokenSeals(context, sealed);
-  const done = await sealFrom(ledger, keyStore, { sealed, standing: [] });
+  const done = await sealFrom(ledger, keyStore, { sealed, savedHeads: [] });
   if (done.isDone) return done.head;
   throw new Refusal(
     "conflict",

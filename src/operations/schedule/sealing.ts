@@ -5,7 +5,7 @@ import { checkSeal } from "../../ledger/seal/check.ts";
 import { SealFault } from "../../ledger/seal/fault.ts";
 import type { KeyStore } from "../../ledger/seal/key-store.ts";
 import { sealNow } from "../../ledger/seal/sealer.ts";
-import { edgeOfArchive } from "../../ledger/seal/seals.ts";
+import { archiveBoundary } from "../../ledger/seal/seals.ts";
 import { Refusal } from "../../refusal.ts";
 import { HOUR, MINUTE, SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
@@ -114,7 +114,7 @@ export function startCheckingSeal(context: Context, keyStore: KeyStore) {
       await sleep(wait, undefined, { signal });
       start = performance.now();
     };
-    const from = await edgeOfArchive(ledger);
+    const from = await archiveBoundary(ledger);
     const { fault } = await checkSeal(ledger, keyStore, { from, rest });
     // Sealing tells of the key.
     if (fault && fault.problem !== "key") throw fault;
