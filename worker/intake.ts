@@ -15,7 +15,7 @@ import {
   reportFailure,
 } from "../src/operations/findings/failures.ts";
 import { clearFault, raiseFault } from "../src/operations/findings/faults.ts";
-import { takeJob } from "../src/operations/holds/take-job.ts";
+import { takeJob } from "../src/operations/holds/request.ts";
 import { Refusal } from "../src/refusal.ts";
 import { shorten } from "../src/text/shorten.ts";
 import { SECOND } from "../src/time/duration.ts";

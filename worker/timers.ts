@@ -6,7 +6,7 @@ import { isHoldEvent, type LedgerEvent } from "../src/ledger/events.ts";
 import { holds as storedHolds } from "../src/ledger/views/views.ts";
 import type { Context } from "../src/operations/context.ts";
 import { watchApprovers } from "../src/operations/holds/missing-approvers.ts";
-import { reviewHold } from "../src/operations/holds/refresh.ts";
+import { refreshHold } from "../src/operations/holds/refresh.ts";
 import { warnOfRejections } from "../src/operations/holds/warn.ts";
 import { tick } from "../src/operations/schedule/tick.ts";
 import { nextSilence } from "../src/operations/schedule/watchdog.ts";
@@ -50,7 +50,7 @@ export async function startTimers(
     if (data.refused) {
       return warnOfRejections(context, data.refused.agent, data.refused.holds);
     }
-    if (data.hold) return reviewHold(context, data.hold);
+    if (data.hold) return refreshHold(context, data.hold);
     if (data.approvers) return watchApprovers(context);
     const began = context.now();
     await tick(context);

@@ -5,9 +5,12 @@ import { shownScope } from "../../src/calls/scope.ts";
 import { SEVERITIES } from "../../src/calls/severity.ts";
 import type { Item } from "../../src/desk/item.ts";
 import { type Finding, statusOf } from "../../src/findings/finding.ts";
+import {
+  type AllowedCall,
+  answerOfAllowedCall,
+} from "../../src/holds/allowed-call.ts";
 import { answer, answerOfHold, iso } from "../../src/holds/answer.ts";
 import { type Hold, outcomeOf } from "../../src/holds/hold.ts";
-import { answerOfAllowedCall, type Pass } from "../../src/holds/pass.ts";
 import { describePause, type Pause } from "../../src/holds/pauses.ts";
 
 const text = z.string().optional();
@@ -57,7 +60,7 @@ export function holdJson(hold: Hold, deskUrl: string): HoldJson {
 }
 
 /** In a hold's shape, as one that needed no vote. */
-export function passJson(pass: Pass): HoldJson {
+export function passJson(pass: AllowedCall): HoldJson {
   const { id, agent, connector, action, account, requester, session } = pass;
   return {
     ...answerOfAllowedCall(pass),

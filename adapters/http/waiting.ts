@@ -2,7 +2,7 @@ import type { FastifyReply } from "fastify";
 import { z } from "zod";
 import { type Finding, isOnDesk } from "../../src/findings/finding.ts";
 import type { Answer } from "../../src/holds/answer.ts";
-import { PAUSE_RULE, pauseOf } from "../../src/holds/pauses.ts";
+import { activePause, PAUSE_RULE } from "../../src/holds/pauses.ts";
 import type { Tail } from "../../src/ledger/tail.ts";
 import { findings, holds } from "../../src/ledger/views/views.ts";
 import { readPauses } from "../../src/operations/access/in-force.ts";
@@ -90,7 +90,7 @@ export async function whilePending<T extends Answer>(first: T, wait: Wait<T>) {
     // The end of the pause that held it does not change the hold, but may change the answer.
     const isResumed =
       hold.ruling.reason.rule === PAUSE_RULE &&
-      !pauseOf(pauses, hold, context.now());
+      !activePause(pauses, hold, context.now());
     if (!isResumed || hasSeenResume) return true;
     hasSeenResume = true;
     return false;

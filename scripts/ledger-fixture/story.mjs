@@ -8,8 +8,10 @@ import {
   cancelHold,
   reportOutcome,
 } from "../../dist/src/operations/holds/close.js";
-import { requestCall } from "../../dist/src/operations/holds/request.js";
-import { takeJob } from "../../dist/src/operations/holds/take-job.js";
+import {
+  requestCall,
+  takeJob,
+} from "../../dist/src/operations/holds/request.js";
 import { pause, resume } from "../../dist/src/operations/oversight/pause.js";
 import {
   recordRewind,

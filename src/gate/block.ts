@@ -1,7 +1,7 @@
-import { block } from "../holds/collect.ts";
+import type { AllowedCall } from "../holds/allowed-call.ts";
+import { blockHold } from "../holds/collect.ts";
 import { asOf } from "../holds/deadlines.ts";
 import type { Hold } from "../holds/hold.ts";
-import type { Pass } from "../holds/pass.ts";
 import { change } from "./release.ts";
 import { yesOf } from "./repeat.ts";
 import type { Case, GateEvent } from "./state.ts";
@@ -9,9 +9,9 @@ import type { Case, GateEvent } from "./state.ts";
 /** Ends the call's open hold, and seals each earlier yes so that lifting the block does not bring it back. */
 export function endForBlock(asked: Case): GateEvent[] {
   const { hold, state, verdict, now } = asked;
-  const end = (record: Hold | Pass): GateEvent[] => {
+  const end = (record: Hold | AllowedCall): GateEvent[] => {
     if ("state" in record) {
-      const changes = block(asOf(record, now), verdict.reason);
+      const changes = blockHold(asOf(record, now), verdict.reason);
       return change(asked, record, changes).events;
     }
     const { id, key } = yesOf(record) ?? {};

@@ -3,7 +3,7 @@ import { timeOut } from "../holds/deadlines.ts";
 import { applyChanges, eventsOf, type HoldChange } from "../holds/events.ts";
 import type { Hold, StoredVerdict } from "../holds/hold.ts";
 import type { IncomingCall } from "../holds/open.ts";
-import { catchUp } from "../holds/recount.ts";
+import { catchUp } from "../holds/refresh.ts";
 import { REJECTED_RULE } from "../holds/rejection.ts";
 import type { GateEvent, State } from "./state.ts";
 import { recheckEdit } from "./verdict/edited.ts";

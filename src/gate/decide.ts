@@ -9,16 +9,16 @@ import {
 } from "../holds/answer.ts";
 import { canRun, collect, stillAnswers } from "../holds/collect.ts";
 import { newHold } from "../holds/events.ts";
+import { isOpen } from "../holds/hold.ts";
 import { type IncomingCall, open } from "../holds/open.ts";
 import { PAUSE_RULE } from "../holds/pauses.ts";
-import { isOpen } from "../holds/recount.ts";
 import { displayFor } from "../policy/route.ts";
 import { Refusal } from "../refusal.ts";
 import { endForBlock } from "./block.ts";
 import { catchUpWith, rulingOf } from "./catch-up.ts";
-import { mayBeIncomplete } from "./denials.ts";
 import { chargesFor, withLimitsCounted } from "./limits.ts";
 import { isCopyOfRefused, isRefused, likeDenied } from "./refusal.ts";
+import { mayBeIncomplete } from "./rejections.ts";
 import { change, letPass, releaseOf } from "./release.ts";
 import { answerOfRepeat, findRepeat } from "./repeat.ts";
 import type { Case, Decision, Occasion, State, Step } from "./state.ts";

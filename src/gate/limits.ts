@@ -1,5 +1,5 @@
-import { chargesOf } from "../grants/spending.ts";
-import type { Charge } from "../grants/tally.ts";
+import type { Charge } from "../grants/limit-usage.ts";
+import { chargesOf } from "../grants/limits.ts";
 import { stillAnswers } from "../holds/collect.ts";
 import { asOf } from "../holds/deadlines.ts";
 import type { IncomingCall } from "../holds/open.ts";

@@ -5,7 +5,7 @@ import type { Hold } from "../holds/hold.ts";
 import type { Offer } from "../holds/offer.ts";
 import type { IncomingCall } from "../holds/open.ts";
 import { isApprovedAsSent, wasRejected } from "../holds/rejection.ts";
-import { copiesAllowed, type DeniedCall, deniedLike } from "./denials.ts";
+import { copiesAllowed, type DeniedCall, deniedLike } from "./rejections.ts";
 import type { State } from "./state.ts";
 
 /** Whether this very call was denied lately, from any workspace or on the queue. */

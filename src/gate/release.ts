@@ -3,8 +3,12 @@ import { withEdits } from "../calls/edit.ts";
 import { maskArgs, maskNames, maskOptional } from "../calls/masking.ts";
 import { digestOf } from "../calls/scope.ts";
 import type { Grant } from "../grants/grant.ts";
+import {
+  type AllowedCall,
+  answerOfAllowedCall,
+} from "../holds/allowed-call.ts";
 import { type Answer, answerOfHold } from "../holds/answer.ts";
-import { block, collect } from "../holds/collect.ts";
+import { blockHold, collect } from "../holds/collect.ts";
 import {
   applyChanges,
   eventsOf,
@@ -12,9 +16,8 @@ import {
   type Release,
 } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
-import { answerOfAllowedCall, type Pass } from "../holds/pass.ts";
-import { pauseOf } from "../holds/pauses.ts";
-import type { Moment } from "../holds/recount.ts";
+import { activePause } from "../holds/pauses.ts";
+import type { Moment } from "../holds/refresh.ts";
 import { holdsMask } from "../secrets/mask.ts";
 import type { Case, GateEvent } from "./state.ts";
 
@@ -59,7 +62,7 @@ export function letPass(asked: Case, grants?: Grant[]): Answered {
   const { handsOver, ...release } = releaseOf(asked);
   const names = maskNames(call);
   const args = maskArgs(call.args, call);
-  const pass: Pass = {
+  const pass: AllowedCall = {
     id,
     at,
     scope,
@@ -83,7 +86,7 @@ export function letPass(asked: Case, grants?: Grant[]): Answered {
  */
 export function afterApproval(hold: Hold, moment: Moment): HoldChange[] {
   if (hold.state.status !== "approved") return [];
-  const pause = pauseOf(moment.pauses, hold, moment.now);
-  if (pause?.block) return block(hold, pause.reason);
+  const pause = activePause(moment.pauses, hold, moment.now);
+  if (pause?.block) return blockHold(hold, pause.reason);
   return hold.queue ? collect(hold, { pausesSeen: moment.pauses.made }) : [];
 }

@@ -1,15 +1,20 @@
 // The one rule for giving a yes again: to the request that lost its answer, or to a proxy behind the
 // hook that had it, so that a call which meets both gates makes one card.
+
+import {
+  type AllowedCall,
+  answerOfAllowedCall,
+} from "../holds/allowed-call.ts";
 import { type Answer, answerOfHold } from "../holds/answer.ts";
-import { canRun, REMEMBERED_FOR } from "../holds/collect.ts";
+import { canRun } from "../holds/collect.ts";
 import type { Hold, StoredVerdict, Use } from "../holds/hold.ts";
+import { REPEAT_WINDOW_MS } from "../holds/hold.ts";
 import type { IncomingCall } from "../holds/open.ts";
-import { answerOfAllowedCall, type Pass } from "../holds/pass.ts";
 import { isVoided } from "../holds/pauses.ts";
 import type { Terms } from "../policy/verdict.ts";
 import { MINUTE } from "../time/duration.ts";
-import { isDeniedSince } from "./denials.ts";
 import { isRefused } from "./refusal.ts";
+import { isDeniedSince } from "./rejections.ts";
 import type { Repeat, State } from "./state.ts";
 import { isBlockedAsEdited } from "./verdict/edited.ts";
 
@@ -28,7 +33,7 @@ export interface Yes extends Use {
   ruling: Pick<StoredVerdict, "reason" | "policy">;
 }
 
-export function yesOf(record: Hold | Pass): Yes | undefined {
+export function yesOf(record: Hold | AllowedCall): Yes | undefined {
   const { id, ruling } = record;
   if (!("state" in record)) {
     if (record.outcome) return undefined;
@@ -81,7 +86,7 @@ function isRetry(yes: Yes, request: IncomingCall, now: number): boolean {
   const { ground } = yes;
   return (
     yes.key === request.key &&
-    now < yes.at + REMEMBERED_FOR &&
+    now < yes.at + REPEAT_WINDOW_MS &&
     (ground.by !== "people" || canRun(ground.hold, request))
   );
 }

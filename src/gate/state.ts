@@ -1,16 +1,16 @@
 // What goes into a decision, and what comes out.
 import type { GrantEvent, GrantNow } from "../grants/grant.ts";
-import type { LimitEvent, Tally } from "../grants/tally.ts";
+import type { LimitEvent, LimitUsage } from "../grants/limit-usage.ts";
+import type { AllowedCall, AllowedCallEvent } from "../holds/allowed-call.ts";
 import type { Answer } from "../holds/answer.ts";
 import type { HoldEvent } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
 import type { IncomingCall } from "../holds/open.ts";
-import type { AllowedCallEvent, Pass } from "../holds/pass.ts";
 import type { Pauses } from "../holds/pauses.ts";
-import type { Moment } from "../holds/recount.ts";
+import type { Moment } from "../holds/refresh.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Refusal } from "../refusal.ts";
-import type { Denial, DeniedCall } from "./denials.ts";
+import type { Denial, DeniedCall } from "./rejections.ts";
 import type { Judged } from "./verdict/judge.ts";
 
 /** A hook's yes, which a proxy behind it may take over. */
@@ -34,10 +34,10 @@ export interface State {
   /** The latest holds of the same call that came another way: on the queue, or over HTTP. */
   twins: Hold[];
   /** The holds and passes whose yes this request could be asking for again. */
-  earlier: (Hold | Pass)[];
+  earlier: (Hold | AllowedCall)[];
   handover?: Handover;
   /** By id, the tallies of the limits that the call meets. */
-  tallies: Map<string, Tally | undefined>;
+  tallies: Map<string, LimitUsage | undefined>;
   /** The grants for this kind of call, and those behind the earlier yeses. */
   grants: GrantNow[];
   /** The recent denials of this agent's use of the tool, and the calls that they were for. */
@@ -57,7 +57,7 @@ export interface Occasion {
 
 /** An earlier yes that a request may have again. */
 export interface Repeat {
-  record: Hold | Pass;
+  record: Hold | AllowedCall;
   isTakenOver: boolean;
 }
 

@@ -4,9 +4,14 @@ import { iso } from "../holds/answer.ts";
 import { nameOfLimit } from "../policy/limit.ts";
 import type { Policy } from "../policy/policy.ts";
 import { placeOf } from "../policy/verdict.ts";
-import { limitsOf, type TrackedLimit } from "./limits.ts";
-import { spendsIn, spentUntil, totalOf } from "./spending.ts";
-import type { Tally } from "./tally.ts";
+import type { LimitUsage } from "./limit-usage.ts";
+import {
+  limitsOf,
+  spendsIn,
+  spentUntil,
+  type TrackedLimit,
+  totalOf,
+} from "./limits.ts";
 
 const MOST_SHOWN = 20;
 
@@ -39,7 +44,7 @@ export type LimitStatus = z.output<typeof limitStatus>;
 
 function standingOf(
   meter: TrackedLimit,
-  all: Tally[],
+  all: LimitUsage[],
   now: number,
   unrecordedUntil?: number,
 ): LimitStatus {
@@ -74,7 +79,7 @@ function standingOf(
 
 export function limitStatuses(
   policy: Policy,
-  tallies: Tally[],
+  tallies: LimitUsage[],
   now: number,
   unrecordedUntil?: number,
 ) {
@@ -84,7 +89,11 @@ export function limitStatuses(
 }
 
 /** A window may have been made longer since the last spend. */
-export function isStale(policy: Policy, tally: Tally, now: number): boolean {
+export function isStale(
+  policy: Policy,
+  tally: LimitUsage,
+  now: number,
+): boolean {
   return (
     tally.until <= now &&
     limitsOf(policy)

@@ -1,13 +1,13 @@
 // A held call's offer, as it stands at one moment.
 import type { Hold } from "../holds/hold.ts";
 import type { Offer, OfferView } from "../holds/offer.ts";
-import { type Pauses, pauseOf } from "../holds/pauses.ts";
+import { activePause, type Pauses } from "../holds/pauses.ts";
 import { wasRejected } from "../holds/rejection.ts";
 import type { Policy } from "../policy/policy.ts";
 import { Refusal } from "../refusal.ts";
 import { shortHash } from "../text/hash.ts";
 import { DAY, HOUR, MINUTE, parseDuration } from "../time/duration.ts";
-import { coversWhole } from "./cover.ts";
+import { coversWhole } from "./grant.ts";
 
 const SPANS: [string, number][] = [
   ["15m", 15 * MINUTE],
@@ -33,7 +33,8 @@ export function offerNow(hold: Hold, moment: OfferMoment): Offer | string {
   if (hold.queue) return "its runtime asks about each call itself";
   if (!offer)
     return "the policy offers none for it (its rule has no grant, another rule asks about it too, or it cannot be read)";
-  if (pauseOf(moment.pauses, hold, moment.now)) return "a pause is in force";
+  if (activePause(moment.pauses, hold, moment.now))
+    return "a pause is in force";
   if (policy !== moment.policy.hash) {
     return "the policy has changed, and its agent has not asked since";
   }

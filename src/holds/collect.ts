@@ -1,12 +1,7 @@
 import type { Reason } from "../policy/verdict.ts";
-import { MINUTE } from "../time/duration.ts";
 import type { HoldChange, Release } from "./events.ts";
-import { type Hold, outcomeOf } from "./hold.ts";
+import { type Hold, isOpen, outcomeOf, REPEAT_WINDOW_MS } from "./hold.ts";
 import type { IncomingCall } from "./open.ts";
-import { isOpen } from "./recount.ts";
-
-/** How long a use or a denial answers for repeats of the same call. */
-export const REMEMBERED_FOR = 15 * MINUTE;
 
 /** A caller that would run the original must never be given an edited call's approval. */
 export function canRun(hold: Hold, incoming: IncomingCall): boolean {
@@ -27,9 +22,9 @@ export function stillAnswers(
       return true;
     case "used":
     case "succeeded":
-      return !incoming.again && now < state.use.at + REMEMBERED_FOR;
+      return !incoming.again && now < state.use.at + REPEAT_WINDOW_MS;
     case "denied":
-      return now < state.denial.at + REMEMBERED_FOR;
+      return now < state.denial.at + REPEAT_WINDOW_MS;
     case "allowed":
     case "failed":
     case "lapsed":
@@ -51,7 +46,7 @@ export function shortenTo(hold: Hold, expiresAt = Infinity): HoldChange[] {
   return [{ type: "hold.shortened", expiresAt }];
 }
 
-export function block(hold: Hold, reason: Reason): HoldChange[] {
+export function blockHold(hold: Hold, reason: Reason): HoldChange[] {
   if (isOpen(hold)) return [{ type: "hold.blocked", reason }];
   const { state } = hold;
   const isRepeatable = "use" in state && !outcomeOf(hold) && state.use.key;

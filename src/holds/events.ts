@@ -3,7 +3,7 @@ import type { Reason } from "../policy/verdict.ts";
 import type { Act } from "../team/actor.ts";
 import type {
   Approval,
-  EarlierRefusal,
+  EarlierRejection,
   Edited,
   Hold,
   HoldState,
@@ -32,7 +32,7 @@ export type HoldChange =
   | { type: "hold.shortened"; expiresAt: number }
   | ({ type: "hold.voted" } & Cast)
   /** A call like it was refused while it waited. */
-  | { type: "hold.warned"; refusal: EarlierRefusal }
+  | { type: "hold.warned"; refusal: EarlierRejection }
   /** Its vote and its approval follow in the same step. `rule` is the one that the edited call met. */
   | { type: "hold.edited"; edited: Edited; rule: string; policy: string }
   /** A vote was taken back by its owner. The other votes stay, and the call waits. */

@@ -4,6 +4,7 @@ import type { Edit } from "../calls/edit.ts";
 import type { Reason, Terms } from "../policy/verdict.ts";
 import type { Act } from "../team/actor.ts";
 import type { Membership } from "../team/chat-groups.ts";
+import { MINUTE } from "../time/duration.ts";
 import type { Offer } from "./offer.ts";
 
 export interface Vote extends Act {
@@ -77,7 +78,7 @@ export interface StoredVerdict {
 }
 
 /** A no to the same call, or to one like it. A card leaves out who and why, unless its readers could see that card too. */
-export interface EarlierRefusal
+export interface EarlierRejection
   extends Partial<Pick<Vote, "person" | "reason">> {
   at: number;
   hold?: string;
@@ -128,7 +129,7 @@ export interface Opening extends Omit<Call, "args"> {
   earlierEdit?: Pick<Act, "person" | "at">;
   /** Set if a decision on the same call was undone, and nobody has approved it since. */
   earlierUndo?: true;
-  earlierDenial?: EarlierRefusal;
+  earlierDenial?: EarlierRejection;
   /** Set if its earlier holds were in a part of the archive that could not be read. */
   hasUnknownPast?: true;
   /** Another hold of the same call that was still open, such as a job with another execution id or a call edited into this one. */
@@ -180,4 +181,11 @@ export function outcomeOf({ state }: Hold) {
 export function resultOf(hold: Hold): "succeeded" | "failed" | undefined {
   const outcome = outcomeOf(hold);
   return outcome && (outcome.ok ? "succeeded" : "failed");
+}
+
+/** How long a use or a denial answers for repeats of the same call. */
+export const REPEAT_WINDOW_MS = 15 * MINUTE;
+
+export function isOpen({ state }: Hold): boolean {
+  return state.status === "pending" || state.status === "approved";
 }

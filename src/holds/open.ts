@@ -11,11 +11,11 @@ import { holdsMask } from "../secrets/mask.ts";
 import type { OpeningEvent } from "./events.ts";
 import {
   type Hold,
+  isOpen,
   type Opening,
   resultOf,
   type StoredVerdict,
 } from "./hold.ts";
-import { isOpen } from "./recount.ts";
 import {
   denialOf,
   rejectionToShow,

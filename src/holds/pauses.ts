@@ -105,12 +105,12 @@ export function describePause(pause: Pause): string {
 }
 
 /** What a pause does to a call. */
-export interface Brake {
+export interface ActivePause {
   block: boolean;
   reason: Reason;
 }
 
-function brakeOf(block: boolean, why: string): Brake {
+function brakeOf(block: boolean, why: string): ActivePause {
   const reason = { file: "desk pause", rule: PAUSE_RULE, why, tested: [] };
   return { block, reason };
 }
@@ -121,11 +121,11 @@ const UNSETTLED = brakeOf(
 );
 
 /** The strictest pause of this call that is in force. Lost history acts as one until it is settled. */
-export function pauseOf(
+export function activePause(
   pauses: Pauses,
   call: Target,
   now: number,
-): Brake | undefined {
+): ActivePause | undefined {
   const covering = inForce(pauses, now).filter((one) => covers(one, call));
   const pause = covering.find((one) => one.block) ?? covering[0];
   if (pause) {

@@ -1,4 +1,4 @@
-import type { EarlierRefusal, Hold } from "./hold.ts";
+import type { EarlierRejection, Hold } from "./hold.ts";
 
 /** What stands for the rule when the policy allows a call that a person has refused. */
 export const REJECTED_RULE = "(refused before)";
@@ -36,13 +36,13 @@ export function wasRejected(hold: Hold): boolean {
   );
 }
 
-export function denialOf({ id, state }: Hold): EarlierRefusal | undefined {
+export function denialOf({ id, state }: Hold): EarlierRejection | undefined {
   if (state.status !== "denied") return undefined;
   const { person, at, reason } = state.denial;
   return { person, at, reason, hold: id };
 }
 
-function editOrUndoOf(hold: Hold): EarlierRefusal | undefined {
+function editOrUndoOf(hold: Hold): EarlierRejection | undefined {
   const { id, edited, reopened } = hold;
   if (edited)
     return {
@@ -57,7 +57,7 @@ function editOrUndoOf(hold: Hold): EarlierRefusal | undefined {
 
 /** The no to tell of on the card of the call with this digest. One to the very same call says more than one to a similar call. */
 export function rejectionToShow(holds: Hold[], digest?: string) {
-  const refusals = holds.flatMap((hold): EarlierRefusal[] => {
+  const refusals = holds.flatMap((hold): EarlierRejection[] => {
     const refusal = denialOf(hold) ?? editOrUndoOf(hold);
     if (!refusal) return [];
     const isSame = digest !== undefined && hold.digest === digest;

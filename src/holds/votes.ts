@@ -12,7 +12,7 @@ import {
 } from "./deciders.ts";
 import type { Cast, HoldChange } from "./events.ts";
 import type { Hold, Vote } from "./hold.ts";
-import type { Moment } from "./recount.ts";
+import type { Moment } from "./refresh.ts";
 
 /** Who approved or denied it. Empty while nobody has. */
 export function decidedBy({ state, votes }: Hold): string[] {

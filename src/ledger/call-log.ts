@@ -4,8 +4,8 @@
 import type { Redis, Result } from "ioredis";
 import type { Logger } from "pino";
 import type { Args, Call, Risk } from "../calls/call.ts";
-import { CUT } from "../calls/lost.ts";
 import { maskArgs, maskNames, maskOptional } from "../calls/masking.ts";
+import { CUT } from "../calls/redacted.ts";
 import type { Json } from "../input/json.ts";
 import type { Reason, Verdict } from "../policy/verdict.ts";
 import { orUnavailable } from "./redis/connection.ts";

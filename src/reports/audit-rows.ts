@@ -4,14 +4,14 @@ import { coverSentence } from "../cards/grants.ts";
 import { linesOfChanges } from "../changes/change.ts";
 import { describeAnswer } from "../findings/finding.ts";
 import { ENDINGS } from "../grants/grant.ts";
+import {
+  type AllowedCall,
+  type AllowedCallStatus,
+  statusOfAllowedCall,
+} from "../holds/allowed-call.ts";
 import { iso } from "../holds/answer.ts";
 import type { HoldEvent } from "../holds/events.ts";
 import type { Hold, HoldStatus, Vote } from "../holds/hold.ts";
-import {
-  type AllowedCallStatus,
-  type Pass,
-  statusOfAllowedCall,
-} from "../holds/pass.ts";
 import { describePause } from "../holds/pauses.ts";
 import { isHoldEvent, type LedgerEvent } from "../ledger/events.ts";
 import { placeOf, type Reason } from "../policy/verdict.ts";
@@ -291,7 +291,7 @@ export function auditRowOf(event: LedgerEvent): AuditRow | undefined {
 /** Fills in the call that the row is about, as it was then. A copy for each row would double the time of a report. */
 export function addCall(
   row: AuditRow,
-  stored: Hold | Pass,
+  stored: Hold | AllowedCall,
   args: Args | undefined,
   { ruling, edits }: CallVersion = latestVersion(stored),
 ): void {

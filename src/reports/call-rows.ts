@@ -1,14 +1,14 @@
 import { type Args, type Call, toolOf } from "../calls/call.ts";
 import type { Edit } from "../calls/edit.ts";
 import { previewOf } from "../calls/preview.ts";
-import type { OpeningEvent } from "../holds/events.ts";
-import type { Hold, HoldStatus } from "../holds/hold.ts";
 import {
+  type AllowedCall,
   type AllowedCallStatus,
   grantMakersOf,
-  type Pass,
   statusOfAllowedCall,
-} from "../holds/pass.ts";
+} from "../holds/allowed-call.ts";
+import type { OpeningEvent } from "../holds/events.ts";
+import type { Hold, HoldStatus } from "../holds/hold.ts";
 import { decidedBy } from "../holds/votes.ts";
 import type { LoggedCall } from "../ledger/call-log.ts";
 import { placeOf, type Reason, type Verdict } from "../policy/verdict.ts";
@@ -71,7 +71,7 @@ export function rowOfLogged(call: LoggedCall): CallRow {
   return rowOf(at, verdict, call, reason, { args, preview });
 }
 
-export function rowOfPass(pass: Pass, args: Args): CallRow {
+export function rowOfPass(pass: AllowedCall, args: Args): CallRow {
   const { id, at, ruling, grants } = pass;
   const preview = previewOf(args, ruling.reason.tested);
   const row = rowOf(at, "allow", pass, ruling.reason, { args, preview });

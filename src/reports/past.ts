@@ -2,14 +2,14 @@
 // at the row's event. This follows the events in order, and keeps the parts that can change.
 
 import type { Edit } from "../calls/edit.ts";
+import type { AllowedCall } from "../holds/allowed-call.ts";
 import type { HoldEvent } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
-import type { Pass } from "../holds/pass.ts";
 import { isHoldEvent, type LedgerEvent } from "../ledger/events.ts";
 
 /** The rule that a call was under at one moment, and the edits that it had. */
 export interface CallVersion {
-  ruling: Pass["ruling"];
+  ruling: AllowedCall["ruling"];
   edits?: Edit[];
 }
 
@@ -25,7 +25,7 @@ const FINAL_EVENTS = new Set<LedgerEvent["type"]>([
   "hold.cancelled",
 ]);
 
-export function latestVersion(stored: Hold | Pass): CallVersion {
+export function latestVersion(stored: Hold | AllowedCall): CallVersion {
   const edits = "state" in stored ? stored.edited?.edits : undefined;
   return { ruling: stored.ruling, edits };
 }

@@ -1,5 +1,5 @@
 import type { Call } from "../calls/call.ts";
-import { isLost } from "../calls/lost.ts";
+import { isRedacted } from "../calls/redacted.ts";
 import type { Rehearsal } from "../gate/verdict/rehearsal.ts";
 import { PAUSE_RULE } from "../holds/pauses.ts";
 import { REJECTED_RULE } from "../holds/rejection.ts";
@@ -28,7 +28,7 @@ export function isBlindTo(
 ): boolean {
   const { args } = call;
   return (
-    reason.tested.some((path) => !args || isLost(args, path.split("."))) ||
+    reason.tested.some((path) => !args || isRedacted(args, path.split("."))) ||
     conditions.some((one) => !args || readsLost(one, { ...call, args }))
   );
 }

@@ -3,14 +3,14 @@
 
 import type { Args } from "../calls/call.ts";
 import { isHoldId } from "../desk/item.ts";
+import {
+  type AllowedCall,
+  evolveAllowedCall,
+  idOfAllowedCall,
+} from "../holds/allowed-call.ts";
 import { asOf } from "../holds/deadlines.ts";
 import { changeHold, isOpening, newHold } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
-import {
-  evolveAllowedCall,
-  idOfAllowedCall,
-  type Pass,
-} from "../holds/pass.ts";
 import { type Entry, isHoldEvent, isPassEvent } from "../ledger/events.ts";
 import type { Records } from "../ledger/ledger.ts";
 import { holdArgs, holds, passes } from "../ledger/views/views.ts";
@@ -20,7 +20,7 @@ const isOver = ({ state }: Hold) =>
   !["pending", "approved", "denied", "used", "allowed"].includes(state.status);
 
 export interface StoredCall {
-  stored: Hold | Pass;
+  stored: Hold | AllowedCall;
   args?: Args;
 }
 
@@ -28,7 +28,7 @@ export class Standing {
   readonly #records: Records;
   readonly #now: number;
   readonly #holds = new Map<string, Hold>();
-  readonly #passes = new Map<string, Pass>();
+  readonly #passes = new Map<string, AllowedCall>();
   readonly #args = new Map<string, Args>();
 
   constructor(stretch: Entry[], records: Records, now: number) {
@@ -72,7 +72,7 @@ export class Standing {
     return calls;
   }
 
-  #finished(id: string): Hold | Pass | undefined {
+  #finished(id: string): Hold | AllowedCall | undefined {
     const hold = this.#holds.get(id);
     if (hold) return isOver(hold) ? hold : undefined;
     const pass = this.#passes.get(id);

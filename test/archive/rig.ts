@@ -5,7 +5,7 @@ import { onTestFinished } from "vitest";
 import { callJob } from "../../src/calls/request.ts";
 import { archiveBefore } from "../../src/operations/archive/archive.ts";
 import { reportOutcome } from "../../src/operations/holds/close.ts";
-import { takeJob } from "../../src/operations/holds/take-job.ts";
+import { takeJob } from "../../src/operations/holds/request.ts";
 import {
   readAudit,
   readLog,

@@ -23,7 +23,7 @@ export const BREAKS = {
   ],
   full: [["ledger/ledger.js", "passesWhenFull(tx.events)", "false"]],
   pause: [["holds/pauses.js", "one.number > seen", "false"]],
-  recount: [["holds/recount.js", "votes.length < needed", "false"]],
+  recount: [["holds/refresh.js", "votes.length < needed", "false"]],
 };
 
 /** Copies the build into `dir`, breaks it in each of these ways, and gives the copy's command. */

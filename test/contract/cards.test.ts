@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { reviewHold } from "../../src/operations/holds/refresh.ts";
+import { refreshHold } from "../../src/operations/holds/refresh.ts";
 import { DAY } from "../../src/time/duration.ts";
 import { PLATFORMS, useRigs } from "./rig.ts";
 
@@ -117,7 +117,7 @@ describe.each(PLATFORMS)("a card on %s", (name) => {
     const id = await hold({ to: "a" });
     await chat.message(id);
     pass(2 * DAY);
-    await reviewHold(desk, id);
+    await refreshHold(desk, id);
     const card = await chat.message("with no decision");
     expect(card.text).not.toMatch(/denied/i);
     expect(card.buttons).toEqual(["Details"]);

@@ -16,7 +16,7 @@ import { batchIdOf } from "../../src/operations/holds/batches.ts";
 import { watchApprovers } from "../../src/operations/holds/missing-approvers.ts";
 import { readHold } from "../../src/operations/holds/read.ts";
 import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
-import { takeJob } from "../../src/operations/holds/take-job.ts";
+import { takeJob } from "../../src/operations/holds/request.ts";
 import { auditRowOf } from "../../src/reports/audit-rows.ts";
 import { MINUTE } from "../../src/time/duration.ts";
 import { configOf, connectDesk } from "../support/desk.ts";

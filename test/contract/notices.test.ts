@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { sendDigestsNow } from "../../src/operations/desk/digests.ts";
-import { reviewHold } from "../../src/operations/holds/refresh.ts";
+import { refreshHold } from "../../src/operations/holds/refresh.ts";
 import { HOUR } from "../../src/time/duration.ts";
 import { tellManagers } from "../../worker/delivery/tell-managers.ts";
 import { PLATFORMS, useRigs } from "./rig.ts";
@@ -53,7 +53,7 @@ describe.each(PLATFORMS)("direct messages on %s", (name) => {
     await report([]);
     const id = await hold({ to: "a" });
     pass(19 * HOUR);
-    await reviewHold(desk, id);
+    await refreshHold(desk, id);
     await click("lead", id, "deny");
     await startWorker();
     await chat.message("Denied by lead");
@@ -65,10 +65,10 @@ describe.each(PLATFORMS)("direct messages on %s", (name) => {
     const { chat, desk, hold, pass, settled } = await start(name);
     const id = await hold({ service: "api" }, "ops.restart");
     pass(HOUR);
-    await reviewHold(desk, id);
+    await refreshHold(desk, id);
     const escalated = await chat.dm(chat.users.oncall, "Escalated to you");
     pass(18 * HOUR);
-    await reviewHold(desk, id);
+    await refreshHold(desk, id);
     await chat.dm(chat.users.lead, "Reminder");
     await chat.click(escalated, "Approve", chat.users.oncall);
     await chat.message("Approved by oncall");
@@ -85,7 +85,7 @@ describe.each(PLATFORMS)("direct messages on %s", (name) => {
     const id = await hold({ service: "api" }, "ops.restart");
     await settled();
     pass(HOUR);
-    await reviewHold(desk, id);
+    await refreshHold(desk, id);
     await settled();
     expect(chat.dms(chat.users.oncall)).toHaveLength(1);
   });

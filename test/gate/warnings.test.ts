@@ -1,7 +1,7 @@
 // What a card says of its call's past, and to whom.
 import { expect, test } from "vitest";
 import { cancelHold } from "../../src/operations/holds/close.ts";
-import { takeJob } from "../../src/operations/holds/take-job.ts";
+import { takeJob } from "../../src/operations/holds/request.ts";
 import { TEAM } from "../support/desk.ts";
 import { useGates } from "./rig.ts";
 

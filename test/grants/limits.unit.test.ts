@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { judge } from "../../src/gate/verdict/judge.ts";
-import { chargesOf, spendIn } from "../../src/grants/spending.ts";
+import { addCharges, chargesOf } from "../../src/grants/limits.ts";
 import { parsePolicy } from "../../src/policy/file/load.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
 import { HOUR, SECOND } from "../../src/time/duration.ts";
@@ -29,7 +29,7 @@ function spender(tallies = new Map()) {
   return (policy, call = pay(), now = 0) => {
     const judged = judge(call, { policy, spending: { tallies, now } });
     if (judged.verdict === "allow" && judged.limited) {
-      spendIn({ tallies, now }, chargesOf(policy, judged.limited, call));
+      addCharges({ tallies, now }, chargesOf(policy, judged.limited, call));
     }
     return judged;
   };

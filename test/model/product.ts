@@ -29,7 +29,7 @@ import {
   viewHold,
 } from "../../src/operations/holds/read.ts";
 import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
-import { takeJob } from "../../src/operations/holds/take-job.ts";
+import { takeJob } from "../../src/operations/holds/request.ts";
 import { ActivityLog } from "../../src/operations/oversight/activity.ts";
 import {
   endLapsedGrants,

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { offerVersion } from "../../src/grants/offer.ts";
 import { reportPass } from "../../src/operations/holds/close.ts";
 import { readHold } from "../../src/operations/holds/read.ts";
-import { takeJob } from "../../src/operations/holds/take-job.ts";
+import { takeJob } from "../../src/operations/holds/request.ts";
 import {
   listGrants,
   revokeGrant,

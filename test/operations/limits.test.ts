@@ -5,7 +5,7 @@ import { tallies } from "../../src/ledger/views/limits.ts";
 import { holds } from "../../src/ledger/views/views.ts";
 import { reportPass } from "../../src/operations/holds/close.ts";
 import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
-import { takeJob } from "../../src/operations/holds/take-job.ts";
+import { takeJob } from "../../src/operations/holds/request.ts";
 import {
   clearTallies,
   readLimits,

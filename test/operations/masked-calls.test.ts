@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { callJob } from "../../src/calls/request.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
 import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
-import { takeJob } from "../../src/operations/holds/take-job.ts";
+import { takeJob } from "../../src/operations/holds/request.ts";
 import { POLICY, TEAM, useDesks } from "../support/desk.ts";
 
 const freshDesk = useDesks();

@@ -8,8 +8,7 @@ import {
   readSource,
 } from "../../src/operations/findings/sources.ts";
 import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
-import { requestCall } from "../../src/operations/holds/request.ts";
-import { takeJob } from "../../src/operations/holds/take-job.ts";
+import { requestCall, takeJob } from "../../src/operations/holds/request.ts";
 import { actOnHold } from "../../src/operations/holds/vote.ts";
 import { pause, resume } from "../../src/operations/oversight/pause.ts";
 import { pauseAgentOf } from "../../src/operations/oversight/pause-agent.ts";

@@ -4,7 +4,7 @@ import { callJob, withoutRuntimeFields } from "../../src/calls/request.ts";
 import { cardOf } from "../../src/cards/hold/card.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
 import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
-import { takeJob } from "../../src/operations/holds/take-job.ts";
+import { takeJob } from "../../src/operations/holds/request.ts";
 import { addCall } from "../../src/reports/audit-rows.ts";
 import { STARTER, workspace } from "../policy/starter.ts";
 import { useDesks } from "../support/desk.ts";

@@ -6,7 +6,7 @@ import { callJob } from "../../src/calls/request.ts";
 import { ConnectionLost } from "../../src/ledger/durability/server.ts";
 import { STREAM_KEY } from "../../src/ledger/views/table.ts";
 import { reportFailure } from "../../src/operations/findings/failures.ts";
-import { takeJob } from "../../src/operations/holds/take-job.ts";
+import { takeJob } from "../../src/operations/holds/request.ts";
 import { DeliveryQueue } from "../../worker/delivery/queue.ts";
 import { Follower } from "../../worker/follower.ts";
 import { GROUP } from "../../worker/group.ts";

@@ -3,7 +3,7 @@ import { callJob } from "../../src/calls/request.ts";
 import { STREAM_KEY } from "../../src/ledger/views/table.ts";
 import { holdArgs, holds } from "../../src/ledger/views/views.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
-import { takeJob } from "../../src/operations/holds/take-job.ts";
+import { takeJob } from "../../src/operations/holds/request.ts";
 import { tick } from "../../src/operations/schedule/tick.ts";
 import { DAY } from "../../src/time/duration.ts";
 import { startDelivery } from "../../worker/delivery/delivery.ts";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { HTTP_CODES } from "../../../src/calls/http-codes.ts";
 import { callRequest, outcomeReport } from "../../../src/calls/request.ts";
+import type { AllowedCall } from "../../../src/holds/allowed-call.ts";
 import { type Answer, answer } from "../../../src/holds/answer.ts";
 import type { Hold } from "../../../src/holds/hold.ts";
-import type { Pass } from "../../../src/holds/pass.ts";
 import type { Tail } from "../../../src/ledger/tail.ts";
 import { identify } from "../../../src/operations/access/identify.ts";
 import { asTyped } from "../../../src/operations/access/typed-secrets.ts";
@@ -35,11 +35,11 @@ const params = z.object({ id: z.string() });
 const querystring = waitQuery("Seconds to wait while the hold is pending.");
 
 export function callRoutes(api: Api, context: Context, tail: Tail): void {
-  const shownJson = (call: Hold | Pass) =>
+  const shownJson = (call: Hold | AllowedCall) =>
     "state" in call ? holdJson(call, context.url) : passJson(call);
 
   /** The call's own agent gets its plain scope, and the reason as it was typed. */
-  async function ownJson(call: Hold | Pass) {
+  async function ownJson(call: Hold | AllowedCall) {
     const json = shownJson(call);
     const reason = await asTyped(context, call.id, json.reason);
     return { ...json, scope: call.scope, reason };

@@ -1,5 +1,5 @@
 import type { Call } from "../../calls/call.ts";
-import type { Brake } from "../../holds/pauses.ts";
+import type { ActivePause } from "../../holds/pauses.ts";
 import { covers, overlaps } from "../../policy/compare/patterns.ts";
 import { NO, YES } from "../../policy/match/answer.ts";
 import { testCallers } from "../../policy/match/callers.ts";
@@ -40,7 +40,7 @@ function blanketBlock(policy: Policy, call: Call): Reason | undefined {
 export function barOf(
   access: Access,
   policy: Policy,
-  pause: Brake | undefined,
+  pause: ActivePause | undefined,
 ): Reason | undefined {
   if (pause?.block) return pause.reason;
   const call = { ...access, action: "", args: {} };

@@ -1,5 +1,5 @@
 import type { Call } from "../../calls/call.ts";
-import type { Spending } from "../../grants/spending.ts";
+import type { UsageSnapshot } from "../../grants/limits.ts";
 import { judgeRule } from "../../policy/evaluate.ts";
 import { type Answer, NO, YES } from "../../policy/match/answer.ts";
 import { testCallers } from "../../policy/match/callers.ts";
@@ -28,7 +28,7 @@ function wordOf(answer: Answer): Step["conditions"][number]["answer"] {
 export function explain(
   policy: Policy,
   call: Call,
-  spending?: Spending,
+  spending?: UsageSnapshot,
 ): { verdict: Judged; steps: Step[] } {
   const tried = new Map<Rule, boolean>();
   const verdict = judge(call, {

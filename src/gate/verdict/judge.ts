@@ -1,9 +1,9 @@
 import type { Call } from "../../calls/call.ts";
-import { grantsCovering } from "../../grants/cover.ts";
 import type { Grant } from "../../grants/grant.ts";
-import { excessOf, type Spending } from "../../grants/spending.ts";
+import { grantsCovering } from "../../grants/grant.ts";
+import { excessOf, type UsageSnapshot } from "../../grants/limits.ts";
 import type { StoredVerdict } from "../../holds/hold.ts";
-import type { Brake } from "../../holds/pauses.ts";
+import type { ActivePause } from "../../holds/pauses.ts";
 import { evaluate } from "../../policy/evaluate.ts";
 import { nameOfLimit } from "../../policy/limit.ts";
 import type { Policy, Rule } from "../../policy/policy.ts";
@@ -16,11 +16,11 @@ import { offerOf } from "./offer.ts";
 export interface Circumstances {
   policy: Policy;
   /** The pause that covers the call. */
-  pause?: Brake;
+  pause?: ActivePause;
   /** The call came over the queue, so its runtime has already chosen to ask. */
   isQueued?: boolean;
   /** What has run under the limits that the call meets. Without it, nothing has. */
-  spending?: Spending;
+  spending?: UsageSnapshot;
   /** Why the call's hold was opened. A limit that turned it away does so for as long as it is held. */
   heldFor?: Reason;
   /** Hears of each rule whose `match` fits, until the search ends. */
@@ -31,7 +31,7 @@ export interface Judged extends Verdict, StoredVerdict {
   /** The rule with limits that fits the call, which must be charged if the call runs. */
   limited?: Rule;
   /** The pause that covers the call. */
-  pause?: Brake;
+  pause?: ActivePause;
 }
 
 export const QUEUE_RULE = "queue";

@@ -1,6 +1,6 @@
 import type { Call } from "../../calls/call.ts";
-import { chargesOf, spendIn } from "../../grants/spending.ts";
-import type { Tally } from "../../grants/tally.ts";
+import type { LimitUsage } from "../../grants/limit-usage.ts";
+import { addCharges, chargesOf } from "../../grants/limits.ts";
 import type { PolicyTest } from "../../policy/file/test-file.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { type Circumstances, type Judged, judge } from "./judge.ts";
@@ -8,7 +8,7 @@ import { type Circumstances, type Judged, judge } from "./judge.ts";
 /** Judges calls in order without a service. Each call that would run counts against its limits. */
 export class Rehearsal {
   readonly policy: Policy;
-  readonly #tallies = new Map<string, Tally | undefined>();
+  readonly #tallies = new Map<string, LimitUsage | undefined>();
 
   constructor(policy: Policy) {
     this.policy = policy;
@@ -23,7 +23,7 @@ export class Rehearsal {
     const spending = { tallies: this.#tallies, now };
     const judged = judge(call, { ...more, policy, spending });
     if (judged.verdict === "allow" && judged.limited) {
-      spendIn(spending, chargesOf(policy, judged.limited, call));
+      addCharges(spending, chargesOf(policy, judged.limited, call));
     }
     return judged;
   }

@@ -1,7 +1,7 @@
 // Judges a held call again after the policy has changed. Only its masked copy is stored, so the
 // verdict is unsure wherever a rule reads a masked value, and an unsure verdict is never used.
 import type { Args, Call } from "../../calls/call.ts";
-import { isLost } from "../../calls/lost.ts";
+import { isRedacted } from "../../calls/redacted.ts";
 import { scopeOf } from "../../calls/scope.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { readsLost } from "../../policy/match/condition.ts";
@@ -23,7 +23,7 @@ export function readsLostArgument(
   const { args } = call;
   if (!args) return reason.tested.length > 0 || conditions.length > 0;
   return (
-    reason.tested.some((path) => isLost(args, path.split("."))) ||
+    reason.tested.some((path) => isRedacted(args, path.split("."))) ||
     conditions.some((condition) => readsLost(condition, { ...call, args }))
   );
 }

@@ -2,15 +2,15 @@ import type { Args } from "../../calls/call.ts";
 import { indexOfGroup, rankGroupOf } from "../../desk/rank-groups.ts";
 import { evolveFinding, type Finding } from "../../findings/finding.ts";
 import type { Handover } from "../../gate/state.ts";
-import { REMEMBERED_FOR } from "../../holds/collect.ts";
+import {
+  type AllowedCall,
+  evolveAllowedCall,
+  idOfAllowedCall,
+} from "../../holds/allowed-call.ts";
 import { nextDeadline } from "../../holds/deadlines.ts";
 import { evolveHold, isOpening, newHold } from "../../holds/events.ts";
 import type { Hold } from "../../holds/hold.ts";
-import {
-  evolveAllowedCall,
-  idOfAllowedCall,
-  type Pass,
-} from "../../holds/pass.ts";
+import { REPEAT_WINDOW_MS } from "../../holds/hold.ts";
 import {
   evolvePauses,
   evolveRewind,
@@ -85,7 +85,7 @@ export const holdArgs: View<Args> = {
   starts: () => true,
 };
 
-export const passes: View<Pass> = {
+export const passes: View<AllowedCall> = {
   key: "desk:view:passes",
   moves: "optional",
   idOf: (event) => (isPassEvent(event) ? idOfAllowedCall(event) : undefined),
@@ -105,7 +105,7 @@ export const passKeys = lookup(
 );
 
 /** The passes of each scope that a retry could still ask for, so that a block can end them all. */
-export const repeatablePasses: View<Pick<Pass, "id" | "at">[]> = {
+export const repeatablePasses: View<Pick<AllowedCall, "id" | "at">[]> = {
   key: "desk:view:repeatable-passes",
   moves: "optional",
   idOf: (event) =>
@@ -113,7 +113,7 @@ export const repeatablePasses: View<Pick<Pass, "id" | "at">[]> = {
   evolve(earlier = [], event) {
     if (!isPassing(event)) return earlier;
     const { id, at } = event.pass;
-    const recent = earlier.filter((one) => at - one.at < REMEMBERED_FOR);
+    const recent = earlier.filter((one) => at - one.at < REPEAT_WINDOW_MS);
     return [...recent, { id, at }];
   },
 };

@@ -1,5 +1,5 @@
 import { type Access, barOf } from "../../gate/verdict/barred.ts";
-import { NO_PAUSES, pauseOf } from "../../holds/pauses.ts";
+import { activePause, NO_PAUSES } from "../../holds/pauses.ts";
 import { ALL_PAUSES, pauses } from "../../ledger/views/views.ts";
 import type { Actor } from "../../team/actor.ts";
 import type { Context } from "../context.ts";
@@ -16,6 +16,6 @@ export async function readBar(
     context.ledger.get(pauses, ALL_PAUSES),
   ]);
   const access = { ...target, agent: agent.name };
-  const pause = pauseOf(all, access, context.now());
+  const pause = activePause(all, access, context.now());
   return barOf(access, context.config.policy, pause);
 }

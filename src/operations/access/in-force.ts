@@ -7,7 +7,7 @@ import { ALL_PAUSES, pauses, tokens } from "../../ledger/views/views.ts";
 import type { Context } from "../context.ts";
 
 /** Pass a transaction, and its write fails if a grant or its maker's token is revoked meanwhile. */
-export async function grantsNow(
+export async function readGrants(
   context: Context,
   records: Records,
   ids: string[],

@@ -19,7 +19,7 @@ import {
 } from "../../ledger/views/views.ts";
 import { batches, batchIds, bursts } from "../holds/batches.ts";
 import { copies } from "../holds/copies.ts";
-import { rejections } from "../holds/denials.ts";
+import { rejections } from "../holds/rejections.ts";
 
 /** Of the hold, pass, batch, finding or notice with this id. What belongs to it ends with it. */
 export type ItemEnds = (id: string) => number | Promise<number>;

@@ -3,11 +3,13 @@
 import type { Args } from "../../calls/call.ts";
 import { maskAbout } from "../../calls/masking.ts";
 import type { OutcomeReport } from "../../calls/request.ts";
+import type { AllowedCall } from "../../holds/allowed-call.ts";
+import {
+  evolveAllowedCall,
+  statusOfAllowedCall,
+} from "../../holds/allowed-call.ts";
 import type { HoldChange } from "../../holds/events.ts";
-import { type Hold, outcomeOf, resultOf } from "../../holds/hold.ts";
-import type { Pass } from "../../holds/pass.ts";
-import { evolveAllowedCall, statusOfAllowedCall } from "../../holds/pass.ts";
-import { isOpen } from "../../holds/recount.ts";
+import { type Hold, isOpen, outcomeOf, resultOf } from "../../holds/hold.ts";
 import { describeState } from "../../holds/votes.ts";
 import { ifReadable } from "../../ledger/views/table.ts";
 import { holdArgs, passes } from "../../ledger/views/views.ts";
@@ -17,7 +19,7 @@ import { ownsCall } from "../../team/tokens.ts";
 import { asAgent } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { ownHold } from "./read.ts";
-import { HoldDraft } from "./writer.ts";
+import { HoldWriter } from "./writer.ts";
 
 function changeOwnHold(
   context: Context,
@@ -28,7 +30,7 @@ function changeOwnHold(
   return context.ledger.transact(async (tx) => {
     const agent = await asAgent(context, actor, tx);
     const own = await ownHold(context, agent, id);
-    const draft = await HoldDraft.load(context, tx, own.id);
+    const draft = await HoldWriter.load(context, tx, own.id);
     await draft.catchUp();
     const changes = decide(
       draft.hold,
@@ -74,7 +76,7 @@ export function reportPass(
   actor: Actor,
   id: string,
   { ok, detail }: OutcomeReport,
-): Promise<Pass | undefined> {
+): Promise<AllowedCall | undefined> {
   return context.ledger.transact(async (tx) => {
     const [agent, pass] = await Promise.all([
       asAgent(context, actor, tx),

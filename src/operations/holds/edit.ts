@@ -17,9 +17,9 @@ import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
-import { denialsOf, deniedCallsOf } from "./denials.ts";
 import { readHold } from "./read.ts";
-import type { HoldDraft } from "./writer.ts";
+import { denialsOf, deniedCallsOf } from "./rejections.ts";
+import type { HoldWriter } from "./writer.ts";
 
 /** The hold as its editor votes on it: alone. Whether that is enough is for the edited call's rule to say. */
 function withoutOtherVoters(hold: Hold): Hold {
@@ -45,7 +45,7 @@ async function isDeniedElsewhere(
 export async function approveEdited(
   context: Context,
   tx: Transaction,
-  { hold, moment }: HoldDraft,
+  { hold, moment }: HoldWriter,
   vote: Vote,
   round: number | undefined,
   given: Args,

@@ -1,17 +1,17 @@
 // Reads all that the gate needs to decide one request. It decides nothing, and reads only what the verdict calls for.
 import { scopeOf } from "../../calls/scope.ts";
 import { newRulingOf } from "../../gate/catch-up.ts";
-import type { Denial } from "../../gate/denials.ts";
 import { chargesFor, withLimitsCounted } from "../../gate/limits.ts";
+import type { Denial } from "../../gate/rejections.ts";
 import { yesOf } from "../../gate/repeat.ts";
 import type { State } from "../../gate/state.ts";
 import { type Judged, judge } from "../../gate/verdict/judge.ts";
-import { REMEMBERED_FOR } from "../../holds/collect.ts";
+import type { AllowedCall } from "../../holds/allowed-call.ts";
 import { asOf } from "../../holds/deadlines.ts";
 import type { Hold } from "../../holds/hold.ts";
+import { REPEAT_WINDOW_MS } from "../../holds/hold.ts";
 import type { IncomingCall } from "../../holds/open.ts";
-import type { Pass } from "../../holds/pass.ts";
-import { type Pauses, pauseOf } from "../../holds/pauses.ts";
+import { activePause, type Pauses } from "../../holds/pauses.ts";
 import { type Transaction, UNREADABLE } from "../../ledger/transaction.ts";
 import { grantKinds } from "../../ledger/views/grants.ts";
 import { tallies } from "../../ledger/views/limits.ts";
@@ -27,10 +27,10 @@ import {
   uses,
 } from "../../ledger/views/views.ts";
 import type { Policy } from "../../policy/policy.ts";
-import { grantsNow } from "../access/in-force.ts";
+import { readGrants } from "../access/in-force.ts";
 import type { Context } from "../context.ts";
-import { denialsOf, deniedCallsOf } from "./denials.ts";
-import { HoldDraft } from "./writer.ts";
+import { denialsOf, deniedCallsOf } from "./rejections.ts";
+import { HoldWriter } from "./writer.ts";
 
 const MOST_TWINS = 10;
 
@@ -41,7 +41,7 @@ const isPlainAllow = ({ verdict, limited }: Judged) =>
 function verdictOn(context: Context, request: IncomingCall, pauses: Pauses) {
   const { call, queue } = request;
   const { policy } = context.config;
-  const pause = pauseOf(pauses, call, context.now());
+  const pause = activePause(pauses, call, context.now());
   const verdict = judge(call, { policy, pause, isQueued: queue !== undefined });
   return { policy, verdict };
 }
@@ -139,13 +139,13 @@ async function recentHoldsOf(context: Context, tx: Transaction, scope: string) {
     const hold = await tx.get(ifReadable(holds), id);
     if (!hold) break;
     found.push(hold);
-    const isRecent = context.now() - hold.openedAt < REMEMBERED_FOR;
+    const isRecent = context.now() - hold.openedAt < REPEAT_WINDOW_MS;
     id = isRecent ? hold.follows : undefined;
   }
   return found;
 }
 
-function grantsBehind(earlier: (Hold | Pass)[]): string[] {
+function grantsBehind(earlier: (Hold | AllowedCall)[]): string[] {
   return earlier.flatMap((record) => {
     const ground = yesOf(record)?.ground;
     return ground?.by === "grants" ? ground.ids : [];
@@ -174,7 +174,7 @@ export async function loadState(
   tx: Transaction,
   request: IncomingCall,
   pauses: Pauses,
-): Promise<{ state: State; draft?: HoldDraft }> {
+): Promise<{ state: State; draft?: HoldWriter }> {
   const { call, scope, named } = request;
   const { policy, verdict } = verdictOn(context, request, pauses);
   const state = blankState(policy, pauses, verdict);
@@ -204,8 +204,8 @@ export async function loadState(
   const earlier = [hold ?? [], others, passed, recent].flat();
   const grantIds = new Set([...leads.grantIds, ...grantsBehind(earlier)]);
   const [grants, draft] = await Promise.all([
-    grantsNow(context, tx, [...grantIds]),
-    hold && HoldDraft.load(context, tx, hold.id),
+    readGrants(context, tx, [...grantIds]),
+    hold && HoldWriter.load(context, tx, hold.id),
   ]);
   Object.assign(state, {
     hold,

@@ -16,7 +16,7 @@ import { asPerson } from "../access/identify.ts";
 import { readPauses } from "../access/in-force.ts";
 import { noteRead } from "../access/last-read.ts";
 import type { Context } from "../context.ts";
-import { unlikeDenied } from "./denials.ts";
+import { unlikeDenied } from "./rejections.ts";
 
 export async function openHoldsOf({ ledger }: Context, agent: string) {
   return ledger.getMany(holds, await ledger.ids(holdsOf(agent)));

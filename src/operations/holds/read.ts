@@ -1,5 +1,7 @@
 import type { Args } from "../../calls/call.ts";
 import { withEdits } from "../../calls/edit.ts";
+import type { AllowedCall } from "../../holds/allowed-call.ts";
+import { grantMakersOf } from "../../holds/allowed-call.ts";
 import { urlOf } from "../../holds/answer.ts";
 import { asOf } from "../../holds/deadlines.ts";
 import {
@@ -9,9 +11,7 @@ import {
   maySee,
 } from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
-import type { Pass } from "../../holds/pass.ts";
-import { grantMakersOf } from "../../holds/pass.ts";
-import { isOpen } from "../../holds/recount.ts";
+import { isOpen } from "../../holds/hold.ts";
 import type { HoldView } from "../../holds/view.ts";
 import { whyNotUndoable } from "../../holds/votes.ts";
 import { ifReadable } from "../../ledger/views/table.ts";
@@ -141,7 +141,7 @@ export async function readAllowedCall(
   context: Context,
   actor: Actor,
   id: string,
-): Promise<{ pass: Pass; args?: Args } | undefined> {
+): Promise<{ pass: AllowedCall; args?: Args } | undefined> {
   const pass = await context.ledger.get(passes, id);
   if (!pass) return undefined;
   const caller = await identify(context, actor);

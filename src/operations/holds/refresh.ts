@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { recheckEdit } from "../../gate/verdict/edited.ts";
 import { toStore } from "../../gate/verdict/judge.ts";
 import { rejudge } from "../../gate/verdict/rejudge.ts";
-import { block } from "../../holds/collect.ts";
+import { blockHold } from "../../holds/collect.ts";
 import { nudges } from "../../holds/deadlines.ts";
-import { isOpen } from "../../holds/recount.ts";
+import { isOpen } from "../../holds/hold.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import {
   holdArgs,
@@ -16,7 +16,7 @@ import type { Act } from "../../team/actor.ts";
 import { SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 import { forEachSettled } from "../for-each-settled.ts";
-import { HoldDraft } from "./writer.ts";
+import { HoldWriter } from "./writer.ts";
 
 /** Loads a hold when no request of its agent is at hand, and brings it up to date. */
 export async function currentDraft(
@@ -25,14 +25,14 @@ export async function currentDraft(
   id: string,
   press?: Act,
 ) {
-  const draft = await HoldDraft.load(context, tx, id);
+  const draft = await HoldWriter.load(context, tx, id);
   await bringUpToDate(context, draft, press);
   return draft;
 }
 
 export async function bringUpToDate(
   context: Context,
-  draft: HoldDraft,
+  draft: HoldWriter,
   press?: Act,
 ): Promise<void> {
   const { hold } = draft;
@@ -48,7 +48,7 @@ export async function bringUpToDate(
   );
   // At once, so that no card offers or claims an approval that would be refused.
   if (judged?.verdict === "block") {
-    await draft.apply(block(draft.hold, judged.reason));
+    await draft.apply(blockHold(draft.hold, judged.reason));
   }
   if (draft.hold.edited) {
     // With no request at hand, the masked arguments are judged.
@@ -59,7 +59,7 @@ export async function bringUpToDate(
 }
 
 /** Records whatever time, the team and the policy have done to a hold. Safe to run at any time. */
-export function reviewHold(context: Context, id: string): Promise<void> {
+export function refreshHold(context: Context, id: string): Promise<void> {
   return context.ledger.transactInBackground(async (tx) => {
     const draft = await currentDraft(context, tx, id);
     await draft.apply(nudges(draft.hold, draft.moment.now));
@@ -68,7 +68,7 @@ export function reviewHold(context: Context, id: string): Promise<void> {
 
 export async function reviewOpenHolds(context: Context): Promise<void> {
   const ids = await context.ledger.ids(OPEN_HOLDS);
-  await forEachSettled(ids, (id) => reviewHold(context, id));
+  await forEachSettled(ids, (id) => refreshHold(context, id));
 }
 
 /** With many open holds, the rest of a review goes on behind the answer. */
@@ -77,7 +77,7 @@ const AWAITED_FOR = 2 * SECOND;
 /** After a brake, which is stored by now and must not look slow or failed. The tick does what is left. */
 export async function tryToReview(context: Context, ids?: string[]) {
   const review = ids
-    ? forEachSettled(ids, (id) => reviewHold(context, id))
+    ? forEachSettled(ids, (id) => refreshHold(context, id))
     : reviewOpenHolds(context);
   await Promise.race([
     review.catch((err) =>
@@ -88,7 +88,7 @@ export async function tryToReview(context: Context, ids?: string[]) {
 }
 
 /** Puts back on the desk what grants released, if they no longer cover it and its agent has not collected it. */
-export async function reviewReleased(context: Context, agent: string) {
+export async function refreshGrantedHolds(context: Context, agent: string) {
   const { ledger } = context;
   const approved = await ledger.getMany(
     holds,

@@ -10,7 +10,7 @@ import { isManager } from "../../team/team.ts";
 import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { approveEdited } from "./edit.ts";
-import { bringUpToDate, currentDraft, reviewReleased } from "./refresh.ts";
+import { bringUpToDate, currentDraft, refreshGrantedHolds } from "./refresh.ts";
 
 interface Given {
   reason?: string;
@@ -59,6 +59,6 @@ export async function actOnHold(
   });
   // A no can end a grant, or narrow it. The no is stored by now, and must not look failed.
   if ((action !== "approve" || args) && decided.ruling.offer)
-    await reviewReleased(context, decided.agent).catch(() => {});
+    await refreshGrantedHolds(context, decided.agent).catch(() => {});
   return decided;
 }

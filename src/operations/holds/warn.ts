@@ -1,13 +1,13 @@
 // A call that already waits when one like it is refused gets the warning that a later one opens with.
 import { toolOf } from "../../calls/call.ts";
-import { deniedLike } from "../../gate/denials.ts";
+import { deniedLike } from "../../gate/rejections.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { rejectionToShow } from "../../holds/rejection.ts";
 import { holdArgs, holds } from "../../ledger/views/views.ts";
 import type { Context } from "../context.ts";
 import { forEachSettled } from "../for-each-settled.ts";
-import { deniedCallsOf } from "./denials.ts";
 import { openHoldsOf } from "./offers.ts";
+import { deniedCallsOf } from "./rejections.ts";
 
 const isUnwarned = ({ state, earlierDenial }: Hold) =>
   state.status === "pending" && !earlierDenial;

@@ -9,20 +9,21 @@ import {
   isOpening,
 } from "../../holds/events.ts";
 import type { Hold, StoredVerdict } from "../../holds/hold.ts";
-import { catchUp, isOpen, type Moment } from "../../holds/recount.ts";
+import { isOpen } from "../../holds/hold.ts";
+import { catchUp, type Moment } from "../../holds/refresh.ts";
 import { isApprovedAsSent } from "../../holds/rejection.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { faults, holds, tokens } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Act } from "../../team/actor.ts";
 import { isManager, peopleNamed } from "../../team/team.ts";
-import { grantsNow, readPauses } from "../access/in-force.ts";
+import { readGrants, readPauses } from "../access/in-force.ts";
 import { type Counted, countMembers } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { faultId, raiseFaultIn } from "../findings/faults.ts";
 import { notify } from "../notices.ts";
-import { liftDenials, noteDenial, unlikeDenied } from "./denials.ts";
 import { endGrantsMadeFrom } from "./end-grants.ts";
+import { liftDenials, noteDenial, unlikeDenied } from "./rejections.ts";
 
 export function noSuchHold(): Refusal {
   return new Refusal("not_found", "There is no such call. Check its id.");
@@ -35,14 +36,14 @@ async function kindGranted(context: Context, tx: Transaction, hold: Hold) {
   const under = hold.state.status === "approved" && hold.state.approval.under;
   if (!under) return undefined;
   const [[giver], [unlike]] = await Promise.all([
-    grantsNow(context, tx, [under]),
+    readGrants(context, tx, [under]),
     unlikeDenied(context, tx, [hold]),
   ]);
   return giver && !giver.lapse && unlike ? giver.grant.offer.kind : undefined;
 }
 
 /** A hold inside a transaction: each change is emitted, and shows in `hold` at once. */
-export class HoldDraft {
+export class HoldWriter {
   hold: Hold;
   moment: Moment;
   #counted?: Counted;
@@ -79,7 +80,7 @@ export class HoldDraft {
     // The clock and the team are read last, so that a slow Redis cannot make them stale.
     const { team } = context.config;
     const moment = { now: context.now(), team, pauses, revokedTokens, granted };
-    return new HoldDraft(context, tx, hold, moment);
+    return new HoldWriter(context, tx, hold, moment);
   }
 
   /** The chat group through which the press given to `catchUp` has its say. */

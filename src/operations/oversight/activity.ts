@@ -1,5 +1,5 @@
+import { statusOfAllowedCall } from "../../holds/allowed-call.ts";
 import { asOf } from "../../holds/deadlines.ts";
-import { statusOfAllowedCall } from "../../holds/pass.ts";
 import { holds, holdsOf, passes } from "../../ledger/views/views.ts";
 import { oneByOne } from "../../reports/batches.ts";
 import { addOutcome } from "../../reports/call-rows.ts";

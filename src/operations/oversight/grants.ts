@@ -9,14 +9,14 @@ import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { attempt } from "../access/attempts.ts";
 import { asPerson } from "../access/identify.ts";
-import { grantsNow } from "../access/in-force.ts";
+import { readGrants } from "../access/in-force.ts";
 import type { Context } from "../context.ts";
 import { forEachSettled } from "../for-each-settled.ts";
-import { reviewReleased } from "../holds/refresh.ts";
+import { refreshGrantedHolds } from "../holds/refresh.ts";
 
 async function openGrants(context: Context) {
   const { ledger } = context;
-  return grantsNow(context, ledger, await ledger.ids(OPEN_GRANTS));
+  return readGrants(context, ledger, await ledger.ids(OPEN_GRANTS));
 }
 
 /** The grants in force that a person may see, the newest first. */
@@ -53,7 +53,7 @@ export async function revokeGrant(
     });
   const what = { action: "revoke", item: id };
   const grant = await attempt(context, actor, what, revoke);
-  await reviewReleased(context, grant.agent);
+  await refreshGrantedHolds(context, grant.agent);
   return grant;
 }
 
@@ -62,7 +62,7 @@ export async function endLapsedGrants(context: Context): Promise<void> {
   const lapsed = (await openGrants(context)).filter(({ lapse }) => lapse);
   await forEachSettled(lapsed, ({ grant: { id } }) =>
     context.ledger.transact(async (tx) => {
-      for (const { grant, lapse } of await grantsNow(context, tx, [id])) {
+      for (const { grant, lapse } of await readGrants(context, tx, [id])) {
         if (lapse && !grant.ended) tx.emit(endOf(grant, lapse, context.now()));
       }
     }),

@@ -1,5 +1,5 @@
 import type { Call } from "../../calls/call.ts";
-import { isLost } from "../../calls/lost.ts";
+import { isRedacted } from "../../calls/redacted.ts";
 import { isFromCodingAgent } from "../coding-agents.ts";
 import { type Answer, NO, UNREADABLE, YES } from "./answer.ts";
 import type { Words } from "./condition.ts";
@@ -25,7 +25,7 @@ export function testCallers(callers: Callers, call: Call): Answer {
   if (patterns.includes("*")) return YES;
   const name = nameIn(call, field);
   if (name && names.fits(name)) return YES;
-  const isUnknown = field === "account" && (!name || isLost(name, []));
+  const isUnknown = field === "account" && (!name || isRedacted(name, []));
   return isUnknown ? UNREADABLE : NO;
 }
 

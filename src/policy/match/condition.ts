@@ -1,6 +1,6 @@
 import { RECIPIENT_KEY } from "../../calls/arguments-at.ts";
 import type { Args, Call } from "../../calls/call.ts";
-import { isLost } from "../../calls/lost.ts";
+import { isRedacted } from "../../calls/redacted.ts";
 import { argumentsRead } from "../../effects/tools/call.ts";
 import type { Json } from "../../input/json.ts";
 import { holdsMask } from "../../secrets/mask.ts";
@@ -149,6 +149,6 @@ export function traitsOf(condition: Condition, call: Call): Trait[] {
 export function readsLost({ arg, path, traits }: Condition, call: Call) {
   const { args, workspace } = call;
   if (traits && holdsMask([args.cwd, workspace])) return true;
-  if (arg !== "") return isLost(args, path);
-  return argumentsRead(call).some((key) => isLost(args, [key]));
+  if (arg !== "") return isRedacted(args, path);
+  return argumentsRead(call).some((key) => isRedacted(args, [key]));
 }

@@ -4,7 +4,7 @@ import { sumOf } from "../text/decimal.ts";
 /** `rule` is the mark of the rule that let it run. */
 export type Spend = [at: number, amount: string, rule: string];
 
-export interface Tally {
+export interface LimitUsage {
   meter: string;
   /** The values of `by`, masked and shortened. */
   group: string[];
@@ -14,7 +14,7 @@ export interface Tally {
 }
 
 /** What a call adds to one tally. */
-export interface Charge extends Pick<Tally, "meter" | "group"> {
+export interface Charge extends Pick<LimitUsage, "meter" | "group"> {
   tally: string;
   amount: string;
   rule: string;
@@ -52,9 +52,9 @@ function joined(spends: Spend[], now: number): Spend[] {
 }
 
 export function evolveUsage(
-  tally: Tally | undefined,
+  tally: LimitUsage | undefined,
   event: LimitEvent,
-): Tally | undefined {
+): LimitUsage | undefined {
   if (event.type === "limit.cleared") return undefined;
   const { at, amount, rule, keep, meter, group } = event;
   const spends = (tally?.spends ?? []).filter(([then]) => then > at - keep);

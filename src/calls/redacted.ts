@@ -5,14 +5,14 @@ import { holdsMask } from "../secrets/mask.ts";
 export const CUT = "[cut]";
 
 /** Whether a stored call lacks some of what stood at this dot path. */
-export function isLost(value: Json | undefined, path: string[]): boolean {
+export function isRedacted(value: Json | undefined, path: string[]): boolean {
   if (typeof value === "string") return holdsMask(value) || value.endsWith(CUT);
   if (typeof value !== "object" || value === null) return false;
   const [key, ...rest] = path;
   if (Array.isArray(value)) {
     if (key !== undefined && /^\d+$/.test(key))
-      return isLost(value[Number(key)], rest);
-    return key !== "length" && value.some((one) => isLost(one, path));
+      return isRedacted(value[Number(key)], rest);
+    return key !== "length" && value.some((one) => isRedacted(one, path));
   }
   // A condition on `to` reads `cc` and `bcc` too.
   const keys =
@@ -20,6 +20,6 @@ export function isLost(value: Json | undefined, path: string[]): boolean {
       ? Object.keys(value).filter((one) => /^(to|b?cc)$/i.test(one))
       : [key];
   return keys.some(
-    (one) => one && Object.hasOwn(value, one) && isLost(value[one], rest),
+    (one) => one && Object.hasOwn(value, one) && isRedacted(value[one], rest),
   );
 }

@@ -9,7 +9,7 @@ import type { Release } from "./events.ts";
 import type { StoredVerdict, Use } from "./hold.ts";
 
 /** Agent text in it is masked but not escaped. Its arguments are stored as a hold's are. */
-export interface Pass extends Omit<Call, "args">, Scoped, Use {
+export interface AllowedCall extends Omit<Call, "args">, Scoped, Use {
   id: string;
   session?: string;
   ruling: Pick<StoredVerdict, "risk" | "policy"> & { reason: Reason };
@@ -21,7 +21,7 @@ export interface Pass extends Omit<Call, "args">, Scoped, Use {
 export type AllowedCallEvent = { at: number } & (
   | ({
       type: "call.passed";
-      pass: Pass;
+      pass: AllowedCall;
       args: Args;
       /** It has a key. Ledger format 2 did not say so. */
       isRepeatable?: true;
@@ -36,7 +36,7 @@ export function idOfAllowedCall(event: AllowedCallEvent): string {
 }
 
 export function evolveAllowedCall(
-  pass: Pass | undefined,
+  pass: AllowedCall | undefined,
   event: AllowedCallEvent,
 ) {
   if (event.type === "call.passed") return event.pass;
@@ -45,18 +45,18 @@ export function evolveAllowedCall(
   return pass && { ...pass, outcome: { at, ok, detail } };
 }
 
-export function statusOfAllowedCall({ outcome }: Pass) {
+export function statusOfAllowedCall({ outcome }: AllowedCall) {
   if (!outcome) return "allowed";
   return outcome.ok ? "succeeded" : "failed";
 }
 
 export type AllowedCallStatus = ReturnType<typeof statusOfAllowedCall>;
 
-export function grantMakersOf({ grants = [] }: Pass): string[] {
+export function grantMakersOf({ grants = [] }: AllowedCall): string[] {
   return [...new Set(grants.map(({ by }) => by))];
 }
 
-export function answerOfAllowedCall(pass: Pass): Answer {
+export function answerOfAllowedCall(pass: AllowedCall): Answer {
   const { id, scope, grants, ruling } = pass;
   return {
     status: statusOfAllowedCall(pass),

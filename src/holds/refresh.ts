@@ -4,6 +4,7 @@ import { timeOut } from "./deadlines.ts";
 import { approversOf, possibleTwin } from "./deciders.ts";
 import { applyChanges, type HoldChange } from "./events.ts";
 import type { Hold, StoredVerdict } from "./hold.ts";
+import { isOpen } from "./hold.ts";
 import { type Pauses, pauseSince } from "./pauses.ts";
 import { missedRewind } from "./rewind.ts";
 
@@ -17,10 +18,6 @@ export interface Moment {
   revokedTokens: ReadonlySet<string>;
   /** The kind of the grant that released it, while that grant holds. */
   granted?: string;
-}
-
-export function isOpen({ state }: Hold): boolean {
-  return state.status === "pending" || state.status === "approved";
 }
 
 function rule(hold: Hold, ruling: StoredVerdict | undefined): HoldChange[] {

@@ -10,7 +10,7 @@ import {
   recentDenials,
   withApproval,
   withDenial,
-} from "../../gate/denials.ts";
+} from "../../gate/rejections.ts";
 import type { Hold } from "../../holds/hold.ts";
 import type { Records } from "../../ledger/ledger.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
