@@ -1,10 +1,10 @@
 import { shippedCatalogue } from "./catalogue/shipped.ts";
+import type { CallContext } from "./context.ts";
 import { type Part, PLAIN_WORDS } from "./effect.ts";
 import { resolved } from "./place.ts";
 import { guardPosts } from "./posts.ts";
 import { Walker } from "./shell/walk.ts";
 import type { Line } from "./step.ts";
-import type { Surroundings } from "./surroundings.ts";
 import { GAP } from "./value.ts";
 
 const MAX_COMMAND_LENGTH = 64 * 1024;
@@ -19,7 +19,7 @@ const unreadable = (why: string): Part => ({
   touchesGate: false,
 });
 
-function lineFor(command: string, around: Surroundings): Line {
+function lineFor(command: string, around: CallContext): Line {
   let left = LEAST_WORK + WORK_PER_CHARACTER * command.length;
   return {
     around,
@@ -35,7 +35,7 @@ function lineFor(command: string, around: Surroundings): Line {
   };
 }
 
-function read(command: string, around: Surroundings): Part[] {
+function read(command: string, around: CallContext): Part[] {
   if (command.length > MAX_COMMAND_LENGTH) {
     return [
       unreadable(`Is too long to read: over ${MAX_COMMAND_LENGTH / 1024} KB`),
@@ -70,7 +70,7 @@ function read(command: string, around: Surroundings): Part[] {
 let latest: { key: unknown[]; parts: Part[] } | undefined;
 
 /** What each command of a line does. Rule after rule asks about the same line, so the latest is kept. */
-export function effectsOf(command: string, around: Surroundings): Part[] {
+export function effectsOf(command: string, around: CallContext): Part[] {
   const { cwd, workspace, catalogue, protectedBranches } = around;
   const key = [
     command,

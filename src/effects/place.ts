@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { readPaths, shippedFile } from "../input/shipped-file.ts";
 import { holdsCredentials } from "../secrets/vocabulary.ts";
-import type { Whereabouts } from "./surroundings.ts";
+import type { PathContext } from "./context.ts";
 
 /** A path is in one of the first four, and may be any of the rest as well. */
 export const PLACES = [
@@ -60,7 +60,7 @@ export const NOWHERE = "/\u2026";
 const UNTIDY = /\/\.{0,2}(?:\/|$)/;
 
 /** The whole path, with each `..` followed. */
-export function resolved(path: string, { cwd, workspace }: Whereabouts) {
+export function resolved(path: string, { cwd, workspace }: PathContext) {
   if (path[0] === "/" && !UNTIDY.test(path)) return path;
   const given = slashed(path);
   if (given.startsWith("/")) return posix.resolve(given);
@@ -79,11 +79,11 @@ export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(`${folder}/`);
 }
 
-export function rootOf({ workspace }: Whereabouts): string | undefined {
+export function rootOf({ workspace }: PathContext): string | undefined {
   return workspace && resolved(workspace.root, {});
 }
 
-function areaOf(path: string, fromHome: string, where: Whereabouts): Place {
+function areaOf(path: string, fromHome: string, where: PathContext): Place {
   const root = rootOf(where);
   if (isListed("notes", fromHome)) return "notes";
   // A session that starts in the home folder does not make a project of its settings.
@@ -95,7 +95,7 @@ function areaOf(path: string, fromHome: string, where: Whereabouts): Place {
   return !isHome && isListed("temp", path) ? "temp" : "outside";
 }
 
-export function placeOf(path: string, where: Whereabouts): Place[] {
+export function placeOf(path: string, where: PathContext): Place[] {
   const isReadable =
     path.length <= MAX_NAME ||
     (path.length <= MAX_PATH &&

@@ -1,9 +1,9 @@
 import { maskText } from "../calls/masking.ts";
 import { shorten } from "../text/shorten.ts";
 import type { Catalogue } from "./catalogue/entry.ts";
+import type { CallContext } from "./context.ts";
 import { type Effect, type Mark, type Part, PLAIN_WORDS } from "./effect.ts";
 import { type Place, placeOf, resolved } from "./place.ts";
-import type { Surroundings } from "./surroundings.ts";
 import { GAP, isKnown, type Value } from "./value.ts";
 
 /** Where a command may find itself. */
@@ -16,7 +16,7 @@ export interface Spot {
 
 /** What is known of the whole line while it is read. */
 export interface Line {
-  around: Surroundings;
+  around: CallContext;
   catalogue: Catalogue;
   start: Spot;
   steps: Step[];

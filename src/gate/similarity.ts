@@ -1,8 +1,8 @@
 // Whether a call is another try at one that was denied. Shell commands are compared by what they act on.
 import { posix } from "node:path";
 import type { Args, Call } from "../calls/call.ts";
+import { contextOf } from "../effects/context.ts";
 import type { Effect, Part } from "../effects/effect.ts";
-import { surroundingsOf } from "../effects/knowledge.ts";
 import { USES } from "../effects/tools/uses.ts";
 import type { Json } from "../input/json.ts";
 import { isObject } from "../input/json.ts";
@@ -45,7 +45,7 @@ function operandsOf(
 }
 
 function commandsIn(policy: Policy, call: Call): Command[] {
-  const around = surroundingsOf(call, policy.knowledge);
+  const around = contextOf(call, policy.effectSettings);
   const { cwd = call.workspace?.root ?? "" } = call.args;
   const folder = posix.resolve("/", String(cwd).toLowerCase());
   return commandsOf(call)

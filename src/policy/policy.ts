@@ -1,6 +1,6 @@
 import type { Risk } from "../calls/call.ts";
 import type { Display } from "../calls/display.ts";
-import type { Knowledge } from "../effects/knowledge.ts";
+import type { EffectSettings } from "../effects/context.ts";
 import type { Limit } from "./limit.ts";
 import type { Callers } from "./match/callers.ts";
 import type { Condition } from "./match/condition.ts";
@@ -77,7 +77,7 @@ export interface Policy {
   defaults: Record<Risk, Verdict>;
   terms: Terms;
   clamped?: Clamp;
-  knowledge: Knowledge;
+  effectSettings: EffectSettings;
   rules: RuleList;
   connectors: Map<string, Connector>;
   agents: Map<string, Agent>;

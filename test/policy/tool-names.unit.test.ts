@@ -5,7 +5,9 @@ import { policy, workspace } from "./starter.ts";
 /** All but `read`, which the rest include. */
 function effectsOf(action, more = {}) {
   const call = { connector: "app", action, args: {}, workspace, ...more };
-  const all = partsOfCall(call, policy.knowledge).flatMap((one) => one.effects);
+  const all = partsOfCall(call, policy.effectSettings).flatMap(
+    (one) => one.effects,
+  );
   return [...new Set(all)].filter((one) => one !== "read").join() || "read";
 }
 

@@ -1,6 +1,6 @@
 // All that a policy means, as plain data with no secret in it. A later version is compared with this.
 import { maskArgs, maskOptional, maskText } from "../../calls/masking.ts";
-import { PROTECTED_BRANCHES } from "../../effects/surroundings.ts";
+import { PROTECTED_BRANCHES } from "../../effects/context.ts";
 import type { Json } from "../../input/json.ts";
 import type { Test } from "../../policy/compare/patterns.ts";
 import type { Limit } from "../../policy/limit.ts";
@@ -159,10 +159,12 @@ function programSettings(path: string, value: Json): Settings {
   return [[maskText(path), { items, gain: doubt, loss: doubt }]];
 }
 
-function knowledgeSettings({ knowledge }: Policy): Settings {
-  const { programs, wrappers } = knowledge.written;
+function catalogueSettings({ effectSettings }: Policy): Settings {
+  const { programs, wrappers } = effectSettings.written;
   const own = Object.entries(programs ?? {});
-  const branches = masked(knowledge.protectedBranches ?? PROTECTED_BRANCHES);
+  const branches = masked(
+    effectSettings.protectedBranches ?? PROTECTED_BRANCHES,
+  );
   return [
     ...own.flatMap(([name, one]) => programSettings(`programs.${name}`, one)),
     ["wrappers", { items: masked(wrappers), gain: "maybe", loss: "maybe" }],
@@ -239,7 +241,7 @@ export function outlineOfPolicy(policy: Policy): PolicyOutline {
       ["approvals.collect_within", time(terms.collectWithin)],
       ...riskSettings(policy),
       ...agentSettings(policy),
-      ...knowledgeSettings(policy),
+      ...catalogueSettings(policy),
       ...displaySettings(policy),
     ],
     assigned: [...policy.agents].flatMap(assignedTo),

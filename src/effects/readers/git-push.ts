@@ -1,7 +1,7 @@
 import { folded, Glob } from "../../text/glob.ts";
 import { type Arguments, hasOption } from "../arguments.ts";
+import { PROTECTED_BRANCHES } from "../context.ts";
 import { type Step, shown } from "../step.ts";
-import { PROTECTED_BRANCHES } from "../surroundings.ts";
 import { isKnown } from "../value.ts";
 
 const TAG =

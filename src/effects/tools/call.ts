@@ -1,9 +1,9 @@
 import type { Call } from "../../calls/call.ts";
 import type { Json } from "../../input/json.ts";
 import { holdingOfTool } from "../../secrets/names.ts";
+import type { CallContext } from "../context.ts";
+import { contextOf, type EffectSettings } from "../context.ts";
 import type { Effect, Part } from "../effect.ts";
-import { type Knowledge, surroundingsOf } from "../knowledge.ts";
-import type { Surroundings } from "../surroundings.ts";
 import { type Tool, toolData } from "./data.ts";
 import { effectsOfName, onlyReads, wordsOf } from "./name.ts";
 import { part, shown, USES, type Use } from "./uses.ts";
@@ -24,7 +24,7 @@ const STATEMENT =
 const textsIn = (value: Json | undefined): string[] =>
   [value].flat().filter((one) => typeof one === "string");
 
-function ofBuiltIn(tool: Tool, { args }: Call, around: Surroundings): Part[] {
+function ofBuiltIn(tool: Tool, { args }: Call, around: CallContext): Part[] {
   const parts = tool.effect ? [part(tool.effect)] : [];
   for (const [name, use] of tool.args) {
     const value = args[name] ?? "";
@@ -75,7 +75,7 @@ function likelyUse(key: string, text: string, name: string, isRead: boolean) {
 }
 
 /** Arguments can only add to what the name says. */
-function ofArguments(call: Call, isRead: boolean, around: Surroundings) {
+function ofArguments(call: Call, isRead: boolean, around: CallContext) {
   const name = wordsOf(call.action).join(" ");
   let hasSql = false;
   const parts = Object.entries(call.args).flatMap(([spelled, value]) => {
@@ -96,7 +96,7 @@ function ofArguments(call: Call, isRead: boolean, around: Surroundings) {
   return parts;
 }
 
-function readParts(call: Call, around: Surroundings): Part[] {
+function readParts(call: Call, around: CallContext): Part[] {
   const tools = toolData().builtIn.get(call.connector.toLowerCase());
   if (tools) {
     const tool = tools.get(call.action.toLowerCase());
@@ -115,13 +115,19 @@ export function argumentsRead({ connector, action, args }: Call): string[] {
   return tools.get(action.toLowerCase())?.args.map(([name]) => name) ?? [];
 }
 
-const known = new WeakMap<Call, { knowledge: Knowledge; parts: Part[] }>();
+const known = new WeakMap<
+  Call,
+  { effectSettings: EffectSettings; parts: Part[] }
+>();
 
 /** What a call does as a whole. Several rules ask, so it is worked out once. */
-export function partsOfCall(call: Call, knowledge: Knowledge): Part[] {
+export function partsOfCall(
+  call: Call,
+  effectSettings: EffectSettings,
+): Part[] {
   const earlier = known.get(call);
-  if (earlier?.knowledge === knowledge) return earlier.parts;
-  const parts = readParts(call, surroundingsOf(call, knowledge));
-  known.set(call, { knowledge, parts });
+  if (earlier?.effectSettings === effectSettings) return earlier.parts;
+  const parts = readParts(call, contextOf(call, effectSettings));
+  known.set(call, { effectSettings, parts });
   return parts;
 }

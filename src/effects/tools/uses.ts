@@ -4,11 +4,11 @@ import { maskText } from "../../calls/masking.ts";
 import { isCredentialSearch } from "../../secrets/searches.ts";
 import { shellQuoted } from "../../text/shell-quote.ts";
 import { shorten } from "../../text/shorten.ts";
+import type { CallContext } from "../context.ts";
 import { type Effect, type Part, PLAIN_WORDS } from "../effect.ts";
 import { effectsOf } from "../effects.ts";
 import { isWithin, placeOf, resolved } from "../place.ts";
 import { effectsOfSql } from "../sql/index.ts";
-import type { Surroundings } from "../surroundings.ts";
 import { filesOfPatch } from "./patch.ts";
 
 const MAX_SHOWN = 80;
@@ -28,14 +28,14 @@ const atGate = (says: string) => ({
   touchesGate: true,
 });
 
-function reads(path: string, around: Surroundings): Part[] {
+function reads(path: string, around: CallContext): Part[] {
   const places = placeOf(path.replace(/^file:\/\//, ""), around);
   if (places.includes("gate-keys")) return [atGate("Reads the desk's tokens")];
   if (!places.includes("secret")) return [part("read")];
   return [part("secret", `Reads ${shown(path)}, which may hold credentials`)];
 }
 
-function writes(path: string, around: Surroundings): Part[] {
+function writes(path: string, around: CallContext): Part[] {
   const changes = (rest: string) => `Changes ${shown(path)}, ${rest}`;
   return placeOf(path, around).map((place) => {
     switch (place) {
@@ -54,7 +54,7 @@ function writes(path: string, around: Surroundings): Part[] {
   });
 }
 
-function patches(patch: string, around: Surroundings): Part[] {
+function patches(patch: string, around: CallContext): Part[] {
   const files = filesOfPatch(patch);
   if (files.length === 0 || files.some(({ path }) => path === "")) {
     return [part("unknown", "Applies a patch whose files cannot be told")];
@@ -66,13 +66,13 @@ function patches(patch: string, around: Surroundings): Part[] {
 }
 
 /** A text in which the tool looks for addresses to open. */
-function links(text: string, around: Surroundings): Part[] {
+function links(text: string, around: CallContext): Part[] {
   const addresses = text.split(/\s+/).filter((word) => word.includes("://"));
   return addresses.flatMap((address) => url(address, around));
 }
 
 /** A search shows what is in the files below its folder. */
-function searches(path: string, around: Surroundings): Part[] {
+function searches(path: string, around: CallContext): Part[] {
   const folder = resolved(path, around);
   const holdsKeys = ["~", "~/.config"].some(
     (one) => folder === "/" || isWithin(resolved(one, around), folder),
@@ -95,7 +95,7 @@ function choicesIn(glob: string): string[] {
 }
 
 /** A pattern for files, which is tried with its stars as nothing and as a letter. */
-function picks(glob: string, around: Surroundings): Part[] {
+function picks(glob: string, around: CallContext): Part[] {
   const isSecret = choicesIn(glob.slice(0, 1000))
     .flatMap((one) => one.split(/[\s,]+/))
     .filter((one) => !one.startsWith("!"))
@@ -112,7 +112,7 @@ function seeks(pattern: string): Part[] {
   return isCredentialSearch(pattern) ? [part("secret", says)] : [];
 }
 
-function url(address: string, around: Surroundings): Part[] {
+function url(address: string, around: CallContext): Part[] {
   if (/^file:/i.test(address)) {
     return reads(percentDecoded(URL.parse(address)?.pathname ?? ""), around);
   }
@@ -140,5 +140,5 @@ export const USES = {
   searches,
   picks,
   seeks,
-} satisfies Record<string, (text: string, around: Surroundings) => Part[]>;
+} satisfies Record<string, (text: string, around: CallContext) => Part[]>;
 export type Use = keyof typeof USES;

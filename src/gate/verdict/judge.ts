@@ -60,7 +60,11 @@ export function hashOfRoute(policy: Policy, call: Call): string {
       terms,
     ],
   );
-  const defaults = [policy.defaultMode, policy.terms, policy.knowledge.hash];
+  const defaults = [
+    policy.defaultMode,
+    policy.terms,
+    policy.effectSettings.hash,
+  ];
   return shortHash(
     JSON.stringify([!barred, !sensitive, risk, meanings, defaults]),
   );

@@ -2,8 +2,8 @@
 
 import { valuesAt } from "../../calls/arguments-at.ts";
 import type { Call } from "../../calls/call.ts";
+import { contextOf } from "../../effects/context.ts";
 import { type Part, PLAIN_WORDS } from "../../effects/effect.ts";
-import { surroundingsOf } from "../../effects/knowledge.ts";
 import { partsOfCall } from "../../effects/tools/call.ts";
 import { USES } from "../../effects/tools/uses.ts";
 import type { Json } from "../../input/json.ts";
@@ -66,7 +66,7 @@ function isReadable(policy: Policy, call: Call, parts: Part[], same: string[]) {
   const takesCode = Object.keys(call.args).some(
     (key) => CODE_KEY.test(key) && !same.includes(key),
   );
-  const byName = partsOfCall({ ...call, args: {} }, policy.knowledge);
+  const byName = partsOfCall({ ...call, args: {} }, policy.effectSettings);
   const isByName = ({ says }: Part) =>
     says.unknown !== PLAIN_WORDS.unknown &&
     byName.some((one) => one.says.unknown === says.unknown);
@@ -94,7 +94,7 @@ export function partsAsked(
   call: Call,
 ): PartsAsked | undefined {
   const conditions = rules.flatMap((rule) => rule.conditions);
-  const around = surroundingsOf(call, policy.knowledge);
+  const around = contextOf(call, policy.effectSettings);
   const argsRead = (kind: string) =>
     conditions
       .filter(({ kinds }) => kinds.includes(kind))
@@ -112,7 +112,7 @@ export function partsAsked(
 
   // A shell tool's parts are those of its command, which are named.
   const whole = conditions.some(({ arg }) => arg === "")
-    ? partsOfCall(call, policy.knowledge).filter(({ name }) => !name)
+    ? partsOfCall(call, policy.effectSettings).filter(({ name }) => !name)
     : [];
   if (!isReadable(policy, call, whole, asking.grant?.same ?? [])) {
     return undefined;

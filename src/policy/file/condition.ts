@@ -1,4 +1,4 @@
-import type { Knowledge } from "../../effects/knowledge.ts";
+import type { EffectSettings } from "../../effects/context.ts";
 import type { Json } from "../../input/json.ts";
 import { oneOf, quoted } from "../../input/spelling.ts";
 import type { Field } from "../../input/yaml-field.ts";
@@ -193,7 +193,7 @@ function checkOneTest(field: Field, keys: Keys, arg: string): void {
 function readCondition(
   field: Field,
   allows: boolean,
-  knowledge: Knowledge,
+  effectSettings: EffectSettings,
 ): Condition {
   const keys = field.keys(KEYS);
   const { match, effect, place, as } = keys;
@@ -205,7 +205,7 @@ function readCondition(
   const arg = keys.arg ? readPath(keys.arg) : "";
   checkOneTest(field, keys, arg);
   const negate = keys.negate?.boolean() ?? false;
-  const source = { as, arg, stance: { allows, negate }, knowledge };
+  const source = { as, arg, stance: { allows, negate }, effectSettings };
   const comparison =
     (match && readMatch(match, as, arg, source.stance)) ??
     (effect && readEffect({ ...source, list: effect })) ??
@@ -230,7 +230,7 @@ function copiesOf(condition: Condition, all: Condition[]): Condition["copies"] {
 export function readConditions(
   list: Field,
   allows: boolean,
-  knowledge: Knowledge,
+  effectSettings: EffectSettings,
 ): Condition[] {
   if (list.isEmpty) {
     throw list.refusal(
@@ -244,7 +244,7 @@ export function readConditions(
     );
   }
   const conditions = items.map((item) =>
-    readCondition(item, allows, knowledge),
+    readCondition(item, allows, effectSettings),
   );
   for (const one of conditions) one.copies = copiesOf(one, conditions);
   return conditions;

@@ -8,7 +8,7 @@ import type { Terms, Verdict } from "../verdict.ts";
 import { readAgents } from "./agents.ts";
 import { readConnectors } from "./connectors.ts";
 import { readDisplays } from "./display.ts";
-import { KNOWLEDGE_KEYS, readKnowledge } from "./knowledge.ts";
+import { EFFECT_SETTING_KEYS, readEffectSettings } from "./effect-settings.ts";
 import { readRules } from "./rule.ts";
 import { sharedKeys } from "./shared-keys.ts";
 import { checkSize, ruleCounter } from "./size.ts";
@@ -65,7 +65,7 @@ export function parsePolicy(text: string, file: string): Policy {
     "agents",
     "display",
     "imports",
-    ...KNOWLEDGE_KEYS,
+    ...EFFECT_SETTING_KEYS,
   ]);
   if (keys.imports) {
     throw keys.imports.refusal(
@@ -74,9 +74,9 @@ export function parsePolicy(text: string, file: string): Policy {
   }
   const terms = readDefaultTerms(keys.approvals);
   const mode = keys.policy?.keys(["default_mode"]).default_mode;
-  const knowledge = readKnowledge(keys);
+  const effectSettings = readEffectSettings(keys);
   const displays = readDisplays(keys.display);
-  const setting = { terms, knowledge, displays, count: ruleCounter() };
+  const setting = { terms, effectSettings, displays, count: ruleCounter() };
   const rules = readRules(keys.policies, setting);
   const connectors = readConnectors(keys.connectors, setting);
   return {
@@ -86,7 +86,7 @@ export function parsePolicy(text: string, file: string): Policy {
     ...readDefaults(mode, file, terms),
     terms,
     clamped: clampOf(keys.approvals?.entries().get("ttl")),
-    knowledge,
+    effectSettings,
     rules,
     connectors,
     displays,

@@ -16,7 +16,7 @@ import { clampOf, readTerms, TERM_KEYS } from "./terms.ts";
 
 /** What the rest of the file says to each of its rules. */
 export interface Setting
-  extends Pick<Policy, "terms" | "knowledge" | "displays"> {
+  extends Pick<Policy, "terms" | "effectSettings" | "displays"> {
   count(list: Field, rules: number): void;
 }
 
@@ -76,7 +76,7 @@ function readRule(field: Field, setting: Setting, prefix: string): Rule {
   }
   const allows = verdict === "allow";
   const written = keys.conditions
-    ? readConditions(keys.conditions, allows, setting.knowledge)
+    ? readConditions(keys.conditions, allows, setting.effectSettings)
     : [];
   const displayed = (arg: string) =>
     displayedCurrency(setting.displays, { prefix, match }, arg);

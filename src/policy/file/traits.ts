@@ -1,6 +1,6 @@
 import type { Call } from "../../calls/call.ts";
+import { contextOf, type EffectSettings } from "../../effects/context.ts";
 import { EFFECTS } from "../../effects/effect.ts";
-import { type Knowledge, surroundingsOf } from "../../effects/knowledge.ts";
 import { PLACES, placeOf } from "../../effects/place.ts";
 import { partsOfCall } from "../../effects/tools/call.ts";
 import { USES } from "../../effects/tools/uses.ts";
@@ -26,7 +26,7 @@ interface Source {
   as?: Field;
   arg: string;
   stance: Stance;
-  knowledge: Knowledge;
+  effectSettings: EffectSettings;
 }
 
 function readList(list: Field, words: readonly string[]): string[] {
@@ -84,25 +84,29 @@ function languageOf({ as, arg, list }: Source) {
 }
 
 export function readEffect(source: Source): Comparison {
-  const { list, as, arg, knowledge } = source;
+  const { list, as, arg, effectSettings } = source;
   const listed = readList(list, [...EFFECTS, "gate"]);
-  const base = { key: "effect", listed, knowledge: knowledge.hash } as const;
+  const base = {
+    key: "effect",
+    listed,
+    effectSettings: effectSettings.hash,
+  } as const;
   if (!arg) {
     if (as) throw as.refusal("as needs an arg. Name the argument it reads.");
     const of = (_: string, call: Call) =>
-      traitsOfParts(partsOfCall(call, knowledge));
+      traitsOfParts(partsOfCall(call, effectSettings));
     return comparisonOf({ ...base, of }, "call", source);
   }
   const language = languageOf(source);
   const of = (text: string, call: Call) =>
-    traitsOfParts(USES[language](text, surroundingsOf(call, knowledge)));
+    traitsOfParts(USES[language](text, contextOf(call, effectSettings)));
   // A list may hold several commands, or the words of one.
   const joined = language === "shell" ? asOneCommand : undefined;
   return comparisonOf({ ...base, of, joined }, language, source);
 }
 
 export function readPlace(source: Source): Comparison {
-  const { list, as, arg, knowledge } = source;
+  const { list, as, arg, effectSettings } = source;
   if (as && as.word() !== "path") {
     throw as.refusal("place always reads a path. Remove as.");
   }
@@ -112,10 +116,10 @@ export function readPlace(source: Source): Comparison {
     );
   }
   const of = (path: string, call: Call) =>
-    traitsOfPlaces(placeOf(path, surroundingsOf(call, knowledge)), arg, call);
+    traitsOfPlaces(placeOf(path, contextOf(call, effectSettings)), arg, call);
   const listed = readList(list, PLACES);
   return comparisonOf(
-    { key: "place", listed, knowledge: "", of },
+    { key: "place", listed, effectSettings: "", of },
     "path",
     source,
   );

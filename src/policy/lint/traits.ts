@@ -47,10 +47,10 @@ function examplesIn({ examples, commands }: Entry): [string, string[]][] {
   return [...examples, ...[...commands.values()].flatMap(examplesIn)];
 }
 
-function exampleWarnings({ knowledge }: Policy): Warning[] {
-  if (!knowledge.own) return [];
-  const { programs, line } = knowledge.own;
-  const around = { ...knowledge, workspace: EXAMPLE_WORKSPACE };
+function exampleWarnings({ effectSettings }: Policy): Warning[] {
+  if (!effectSettings.own) return [];
+  const { programs, line } = effectSettings.own;
+  const around = { ...effectSettings, workspace: EXAMPLE_WORKSPACE };
   const spelled = (words: string[]) =>
     [...new Set(words)]
       .filter((one) => one !== "read")

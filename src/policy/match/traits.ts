@@ -18,7 +18,7 @@ export interface Traits {
   key: "effect" | "place";
   listed: string[];
   /** The hash of what the policy file adds to the catalogue. */
-  knowledge: string;
+  effectSettings: string;
   /** Of one value of the argument. A condition with no argument is given none. */
   of(text: string, call: Call): Trait[];
   /** A list of words as one value. */

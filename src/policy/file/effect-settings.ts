@@ -1,17 +1,17 @@
 import { readPrograms } from "../../effects/catalogue/read.ts";
 import { catalogueWith } from "../../effects/catalogue/shipped.ts";
-import type { Knowledge } from "../../effects/knowledge.ts";
-import { PROTECTED_BRANCHES } from "../../effects/surroundings.ts";
+import type { EffectSettings } from "../../effects/context.ts";
+import { PROTECTED_BRANCHES } from "../../effects/context.ts";
 import type { Field } from "../../input/yaml-field.ts";
 import { parseYaml } from "../../input/yaml-file.ts";
 import { shortHash } from "../../text/hash.ts";
 
-export const KNOWLEDGE_KEYS = [
+export const EFFECT_SETTING_KEYS = [
   "programs",
   "wrappers",
   "protected_branches",
 ] as const;
-type Keys = Partial<Record<(typeof KNOWLEDGE_KEYS)[number], Field>>;
+type Keys = Partial<Record<(typeof EFFECT_SETTING_KEYS)[number], Field>>;
 
 const itemsOf = (field?: Field) =>
   !field || field.isEmpty || field.isList ? (field?.list() ?? []) : [field];
@@ -44,7 +44,7 @@ function readBranch(item: Field): string {
   );
 }
 
-export function readKnowledge(keys: Keys): Knowledge {
+export function readEffectSettings(keys: Keys): EffectSettings {
   const programs = readPrograms(keys.programs);
   const added = [programs, ...itemsOf(keys.wrappers).map(readWrapper)].filter(
     ({ size }) => size > 0,
@@ -60,7 +60,7 @@ export function readKnowledge(keys: Keys): Knowledge {
       wrappers: itemsOf(keys.wrappers).map((item) => item.text().trim()),
     },
     hash: shortHash(
-      JSON.stringify(KNOWLEDGE_KEYS.map((key) => keys[key]?.json())),
+      JSON.stringify(EFFECT_SETTING_KEYS.map((key) => keys[key]?.json())),
     ),
   };
 }
