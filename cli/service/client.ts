@@ -1,28 +1,30 @@
+// How a command talks to the running desk.
+import type { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
+import {
+  exchange,
+  openResponse,
+  type Request,
+} from "../../adapters/agent/client/connection.ts";
 import { addressOf } from "../../src/config/address.ts";
 import { readOwnerToken } from "../../src/config/data-folder.ts";
 import type { Settings } from "../../src/config/settings.ts";
+import { objectIn } from "../../src/input/json.ts";
 import { Refusal } from "../../src/refusal.ts";
+import { MINUTE } from "../../src/time/duration.ts";
 import { readSettings, savedToken } from "../settings.ts";
 
-/** A desk's addresses all count as one. `named` is the address that stands beside a saved token. */
-function addressesOfToken(settings: Settings, named?: string): string[] {
+/** Where a stored token may be sent: the address saved beside it, or any address of the local desk. */
+function allowedAddresses(settings: Settings, savedUrl?: string): string[] {
   const { lastStart, host, port } = settings;
-  const ofDesk = lastStart?.addresses ?? [addressOf(host, port)];
-  return named && !ofDesk.includes(named) ? [named] : ofDesk;
+  const local = lastStart?.addresses ?? [addressOf(host, port)];
+  return savedUrl && !local.includes(savedUrl) ? [savedUrl] : local;
 }
 
-const spelledOneWay = (url: string) =>
+const normalized = (url: string) =>
   new URL(url).href.replace("//localhost:", "//127.0.0.1:");
 
-function refuseOtherAddress(url: string, whose: string, known: string[]) {
-  if (known.map(spelledOneWay).includes(spelledOneWay(url))) return;
-  throw new Refusal(
-    "unauthenticated",
-    `${whose} is for the desk at ${known[0]}, so it was not sent to ${url}. For another desk, set DESK_TOKEN in the environment. If this one has moved, run \`desk start\`.`,
-  );
-}
-
-/** The holder of DESK_TOKEN, or else the local owner. A token from a file goes only to its own desk. */
+/** Connects with DESK_TOKEN, or else as the local owner. A token from a file goes only to its own desk. */
 export function connectionOfCaller() {
   const settings = readSettings();
   const { url, dataDir, token = readOwnerToken(dataDir) } = settings;
@@ -33,55 +35,64 @@ export function connectionOfCaller() {
     );
   }
   const saved = savedToken();
-  if (saved) {
-    const known = addressesOfToken(settings, saved.url);
-    refuseOtherAddress(url, `The token in ${saved.file}`, known);
-  } else if (!settings.token) {
-    refuseOtherAddress(url, "The owner's token", addressesOfToken(settings));
-  }
-  return { url, token };
+  const isFromEnvironment = settings.token && !saved;
+  const allowed = allowedAddresses(settings, saved?.url);
+  if (isFromEnvironment || allowed.map(normalized).includes(normalized(url)))
+    return { url, token };
+  const name = saved ? `The token in ${saved.file}` : "The owner's token";
+  throw new Refusal(
+    "unauthenticated",
+    `${name} is for the desk at ${allowed[0]}, so it was not sent to ${url}. For another desk, set DESK_TOKEN in the environment. If this one has moved, run \`desk start\`.`,
+  );
 }
 
-/** Sends a request as the caller. A failure is a Refusal. */
-export async function send(
-  method: string,
-  path: string,
-  body?: unknown,
-): Promise<Response> {
+async function openAsCaller(request: Request): Promise<Readable> {
   const { url, token } = connectionOfCaller();
-  const response = await fetch(url + path, {
-    method,
-    headers: { authorization: `Bearer ${token}`, "user-agent": "desk-cli" },
-    body: JSON.stringify(body),
-    redirect: "error",
-  }).catch(() => {
+  const response = await openResponse(
+    { url, token },
+    { ...request, headers: { "user-agent": "desk-cli" } },
+  ).catch(() => {
     throw new Refusal(
       "unavailable",
       `Decision Desk does not answer at ${url}. Run \`desk start\`, or \`desk service install\` to keep it running. For a desk that runs elsewhere, set DESK_URL.`,
     );
   });
-  if (response.ok) return response;
-  const problem = (await response.json().catch(() => ({}))) as {
-    detail?: string;
-  };
-  const isBadInput = response.status === 400 || response.status === 413;
+  const { statusCode: code = 0 } = response;
+  if (code < 300) return response;
+  const detail = objectIn(await text(response).catch(() => ""))?.detail;
   throw new Refusal(
-    isBadInput ? "invalid" : "conflict",
-    problem.detail ??
-      `${url} answered ${response.status}. Is that Decision Desk?`,
+    code === 400 || code === 413 ? "invalid" : "conflict",
+    String(detail ?? `${url} answered ${code}. Is that Decision Desk?`),
   );
 }
 
+/** Sends a request as the caller, and returns its JSON. Any failure is a Refusal. */
 export async function request<T>(
   method: string,
   path: string,
   body?: unknown,
 ): Promise<T> {
-  const response = await send(method, path, body);
-  return (await response.json().catch(() => {
+  const timeoutMs = 5 * MINUTE;
+  const response = await openAsCaller({ method, path, body, timeoutMs });
+  try {
+    return JSON.parse(await text(response));
+  } catch {
     throw new Refusal(
       "unavailable",
-      `${response.url} did not answer in JSON. Check DESK_URL.`,
+      `${readSettings().url}${path} did not answer in JSON. Check DESK_URL.`,
     );
-  })) as T;
+  }
+}
+
+/** GETs a response of any length as the caller, with no time limit. */
+export function requestStream(path: string): Promise<Readable> {
+  return openAsCaller({ path, timeoutMs: Infinity });
+}
+
+/** Whether any desk answers at the address. No token is sent. */
+export async function deskAnswersAt(url: string): Promise<boolean> {
+  return exchange({ url }, { path: "/healthz" }).then(
+    (reply) => objectIn(reply.text)?.status === "ok",
+    () => false,
+  );
 }

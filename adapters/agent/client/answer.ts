@@ -1,6 +1,6 @@
 import { describeEdits, type Edit } from "../../../src/calls/edit.ts";
 import { HTTP_CODES } from "../../../src/calls/http-codes.ts";
-import { type Connection, Nonsense, type Reply } from "./connection.ts";
+import { type Connection, InvalidReply, type Reply } from "./connection.ts";
 
 export type Status = keyof typeof HTTP_CODES;
 
@@ -43,10 +43,10 @@ export function readAnswer(
   named?: string,
 ): Answer {
   if (!isAnswer(body, code)) {
-    throw new Nonsense(connection, `is not a verdict (HTTP ${code})`);
+    throw new InvalidReply(connection, `is not a verdict (HTTP ${code})`);
   }
   if (named && (body.execution_id ?? named) !== named) {
-    throw new Nonsense(connection, "is about another call");
+    throw new InvalidReply(connection, "is about another call");
   }
   return named ? { ...body, execution_id: named } : body;
 }

@@ -3,7 +3,12 @@ import { Refusal } from "../../../src/refusal.ts";
 import { shorten } from "../../../src/text/shorten.ts";
 import { SECOND } from "../../../src/time/duration.ts";
 import { type Answer, readAnswer } from "./answer.ts";
-import { type Connection, isPassing, PATIENCE, send } from "./connection.ts";
+import {
+  type Connection,
+  isTransient,
+  REQUEST_TIMEOUT_MS,
+  send,
+} from "./connection.ts";
 import { reportOutcome } from "./holds.ts";
 import { BETWEEN_POLLS, LONGEST_POLL, pause } from "./wait.ts";
 
@@ -72,7 +77,7 @@ function poster(
       path: poll ? `/v1/calls?wait=${Math.ceil(poll / SECOND)}` : "/v1/calls",
       body: { ...body, execution_id: hold },
       headers,
-      timeoutMs: Math.min(poll + PATIENCE, left + OVERTIME),
+      timeoutMs: Math.min(poll + REQUEST_TIMEOUT_MS, left + OVERTIME),
       signal,
     });
     return readAnswer(connection, reply, hold);
@@ -100,7 +105,7 @@ async function awaitDecision(
       outage = undefined;
     } catch (error) {
       // The hold outlives a restart of the desk, so the wait does too.
-      if (!isPassing(error)) throw error;
+      if (!isTransient(error)) throw error;
       outage = error;
     }
     await pause(next - Date.now(), signal);

@@ -1,23 +1,30 @@
+// The one HTTP client for talking to the desk, shared by the package, the hook and the commands.
+// It uses node:http, because loading `fetch` takes several times as long as the rest of the hook.
 import type { IncomingMessage } from "node:http";
 import { addressOf } from "../../../src/config/address.ts";
 import { objectIn } from "../../../src/input/json.ts";
-import { Refusal, type RefusalCode } from "../../../src/refusal.ts";
+import { messageOf, Refusal, type RefusalCode } from "../../../src/refusal.ts";
 import { SECOND } from "../../../src/time/duration.ts";
 
-/** Where the desk is, and who this agent is to it. */
-export interface Connection {
+export interface Address {
   url: string;
+  token?: string;
+}
+
+/** The desk's address, and the token that identifies the caller there. */
+export interface Connection extends Address {
   token: string;
-  /** Called when nothing listens at `url`. If it has started the desk, the request is sent again. */
+  /** Called when nothing listens at `url`. If it returns true, the request is sent again. */
   startDesk?: () => Promise<boolean>;
 }
 
 export interface Request {
-  method: "GET" | "POST" | "PUT";
+  /** GET by default. */
+  method?: string;
   path: string;
   body?: unknown;
   headers?: Record<string, string>;
-  /** For the whole exchange, so that an answer which trickles also ends. */
+  /** Covers the response's body too, so a response that trickles in also times out. */
   timeoutMs?: number;
   signal?: AbortSignal;
 }
@@ -27,10 +34,10 @@ export interface Reply {
   body: Record<string, unknown>;
 }
 
-export const PATIENCE = 10 * SECOND;
-const LARGEST_REPLY = 64 * 1024 * 1024;
+export const REQUEST_TIMEOUT_MS = 10 * SECOND;
+const MAX_REPLY_LENGTH = 64 * 1024 * 1024;
 
-export const REFUSALS: Record<number, RefusalCode> = {
+export const REFUSAL_CODES: Record<number, RefusalCode> = {
   400: "invalid",
   401: "unauthenticated",
   403: "forbidden",
@@ -41,22 +48,34 @@ export const REFUSALS: Record<number, RefusalCode> = {
   429: "too_many",
 };
 
-/** The desk answered, but not as a desk does. Asking again will not help. */
-export class Nonsense extends Refusal {
-  constructor({ url }: Connection, fault: string) {
+/** Something answered, but not in the desk's format. Retrying will not help. */
+export class InvalidReply extends Refusal {
+  constructor({ url }: Address, problem: string) {
     super(
       "unavailable",
-      `The answer from ${new URL(url).origin} ${fault}. Check that DESK_URL names a Decision Desk.`,
+      `The answer from ${new URL(url).origin} ${problem}. Check that DESK_URL names a Decision Desk.`,
     );
   }
 }
 
-const read = (name: string) => process.env[name]?.trim() || undefined;
+/** Whether the same request may succeed in a moment. */
+export function isTransient(error: unknown): error is Refusal {
+  if (!(error instanceof Refusal) || error instanceof InvalidReply)
+    return false;
+  return error.code === "unavailable";
+}
+
+/** The system's code, such as ECONNREFUSED, for a request that got no response. */
+export function networkCodeOf(error: unknown): string | undefined {
+  return error instanceof Refusal ? Object(error.cause).code : undefined;
+}
+
+const variable = (name: string) => process.env[name]?.trim() || undefined;
 
 export function deskUrlFrom(given?: string): string {
-  const host = read("DESK_HOST") ?? "127.0.0.1";
-  const port = Number(read("DESK_PORT") ?? 7420);
-  const url = given ?? read("DESK_URL") ?? addressOf(host, port);
+  const host = variable("DESK_HOST") ?? "127.0.0.1";
+  const port = Number(variable("DESK_PORT") ?? 7420);
+  const url = given ?? variable("DESK_URL") ?? addressOf(host, port);
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
     throw new Refusal(
       "invalid",
@@ -67,12 +86,12 @@ export function deskUrlFrom(given?: string): string {
 }
 
 /**
- * Takes what `given` leaves out from the environment, and never from `.env`:
- * an agent that can write that file could name a desk of its own making.
+ * Fills in what `given` leaves out from the environment. It never reads `.env`, because an agent
+ * that can write that file could name a desk of its own that approves everything.
  */
-export function connectionFrom(given: Partial<Connection> = {}): Connection {
+export function connectionFrom(given: Partial<Address> = {}): Connection {
   const url = deskUrlFrom(given.url);
-  const token = given.token?.trim() ?? read("DESK_TOKEN");
+  const token = given.token?.trim() ?? variable("DESK_TOKEN");
   if (!token) {
     throw new Refusal(
       "invalid",
@@ -82,66 +101,72 @@ export function connectionFrom(given: Partial<Connection> = {}): Connection {
   if (!/^[!-~]+$/.test(token)) {
     throw new Refusal(
       "invalid",
-      "DESK_TOKEN has a space or another character that no token has. Copy it again.",
+      "DESK_TOKEN contains a space or another character that tokens never have. Copy it again.",
     );
   }
   return { url, token };
 }
 
-// Not `fetch`: loading it takes several times as long as all the rest of the hook.
-function open({ url, token }: Connection, request: Request) {
-  const target = new URL(url + request.path);
-  const transport =
-    target.protocol === "https:"
-      ? process.getBuiltinModule("node:https")
-      : process.getBuiltinModule("node:http");
-  const body = JSON.stringify(request.body);
-  const headers = {
-    authorization: `Bearer ${token}`,
-    ...(body && { "content-type": "application/json" }),
-    ...request.headers,
-  };
-  const { method, signal } = request;
-  return transport.request(target, { method, headers, signal }).end(body);
+/**
+ * Sends a request, and resolves when the response's headers arrive. Redirects are not followed, so
+ * the token goes only to `url`.
+ */
+export function openResponse({ url, token }: Address, request: Request) {
+  return new Promise<IncomingMessage>((resolve, reject) => {
+    const { method, signal, timeoutMs = REQUEST_TIMEOUT_MS } = request;
+    const target = new URL(url + request.path);
+    const transport =
+      target.protocol === "https:"
+        ? process.getBuiltinModule("node:https")
+        : process.getBuiltinModule("node:http");
+    const body = JSON.stringify(request.body);
+    const headers = {
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(body && { "content-type": "application/json" }),
+      ...request.headers,
+    };
+    let incoming: IncomingMessage | undefined;
+    const outgoing = transport.request(target, { method, headers, signal });
+    outgoing.on("error", reject).on("response", (response) => {
+      incoming = response;
+      resolve(response);
+    });
+    if (Number.isFinite(timeoutMs)) {
+      const timer = setTimeout(() => {
+        const seconds = Math.round(timeoutMs / SECOND);
+        (incoming ?? outgoing).destroy(new Error(`no answer in ${seconds}s`));
+      }, timeoutMs);
+      outgoing.on("close", () => clearTimeout(timer));
+    }
+    outgoing.end(body);
+  });
 }
 
-function exchange(connection: Connection, request: Request) {
-  const outgoing = open(connection, request);
-  const { timeoutMs = PATIENCE } = request;
-  let timer: NodeJS.Timeout;
-  return new Promise<{ code: number; text: string }>((resolve, reject) => {
-    const fail = (error: Error) => {
-      const { origin } = new URL(connection.url);
-      const cause = "code" in error ? error.code : error.message;
-      const message = `The desk at ${origin} cannot be reached (${cause}). Check that \`desk start\` is running.`;
-      reject(new Refusal("unavailable", message, { cause: error }));
-      outgoing.destroy();
-    };
-    const read = (incoming: IncomingMessage) => {
-      let text = "";
-      incoming.setEncoding("utf8").on("error", fail);
-      incoming.on("data", (chunk: string) => {
-        text += chunk;
-        if (text.length > LARGEST_REPLY) fail(new Error("endless answer"));
-      });
-      incoming.on("end", () =>
-        resolve({ code: incoming.statusCode ?? 0, text }),
-      );
-    };
-    const late = `no answer in ${Math.round(timeoutMs / SECOND)}s`;
-    timer = setTimeout(() => fail(new Error(late)), timeoutMs);
-    outgoing.on("error", fail).on("response", read);
-  }).finally(() => clearTimeout(timer));
+/** Sends a request and reads the whole response, whatever its status. */
+export async function exchange(address: Address, request: Request) {
+  try {
+    const response = await openResponse(address, request);
+    let text = "";
+    for await (const chunk of response.setEncoding("utf8")) {
+      text += chunk;
+      if (text.length > MAX_REPLY_LENGTH) throw new Error("answer too long");
+    }
+    return { code: response.statusCode ?? 0, text };
+  } catch (cause) {
+    const reason = Object(cause).code ?? messageOf(cause);
+    const message = `The desk at ${new URL(address.url).origin} cannot be reached (${reason}). Check that \`desk start\` is running.`;
+    throw new Refusal("unavailable", message, { cause });
+  }
 }
 
-/** One request. A problem is thrown; a verdict comes back whatever its HTTP code. */
+/** Sends a request as an agent. An error response is thrown, but a verdict is returned whatever its status. */
 export async function send(
   connection: Connection,
   request: Request,
 ): Promise<Reply> {
   const { code, text } = await exchange(connection, request).catch(
     async (error) => {
-      const isStopped = error.cause?.code === "ECONNREFUSED";
+      const isStopped = networkCodeOf(error) === "ECONNREFUSED";
       if (!isStopped || !(await connection.startDesk?.())) throw error;
       return exchange(connection, request);
     },
@@ -150,20 +175,13 @@ export async function send(
   const isVerdict = typeof body?.status === "string" && code < 500;
   if (body && (isVerdict || code < 300)) return { code, body };
 
-  const refusal = code >= 500 ? "unavailable" : REFUSALS[code];
-  if (!refusal) {
-    throw new Nonsense(connection, `cannot be understood (HTTP ${code})`);
-  }
+  const refusal = code >= 500 ? "unavailable" : REFUSAL_CODES[code];
+  if (!refusal)
+    throw new InvalidReply(connection, `cannot be understood (HTTP ${code})`);
   const detail = body?.detail ?? body?.title;
-  const said =
+  const explanation =
     typeof detail === "string"
       ? `: ${detail}`
       : `. That may be a proxy, or another program that has its port at ${new URL(connection.url).origin}.`;
-  throw new Refusal(refusal, `The desk answered HTTP ${code}${said}`);
-}
-
-/** Whether the same request may fare better in a moment. */
-export function isPassing(error: unknown): error is Refusal {
-  if (!(error instanceof Refusal) || error instanceof Nonsense) return false;
-  return error.code === "unavailable";
+  throw new Refusal(refusal, `The desk answered HTTP ${code}${explanation}`);
 }

@@ -1,5 +1,5 @@
 import type { Workspace } from "../../../src/calls/call.ts";
-import { type Connection, Nonsense, send } from "./connection.ts";
+import { type Connection, InvalidReply, send } from "./connection.ts";
 
 /** A decision that an agent or a check leaves for a person, and does not wait for. */
 export interface Finding {
@@ -68,7 +68,7 @@ export async function readList<Item>(
   const { body } = await send(connection, { method: "GET", path });
   const list = body[field];
   if (Array.isArray(list)) return list;
-  throw new Nonsense(connection, `has no list of ${field}`);
+  throw new InvalidReply(connection, `has no list of ${field}`);
 }
 
 export function readFindings(connection: Connection, source: string) {

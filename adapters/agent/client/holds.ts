@@ -2,7 +2,7 @@ import { messageOf } from "../../../src/refusal.ts";
 import { shorten } from "../../../src/text/shorten.ts";
 import { SECOND } from "../../../src/time/duration.ts";
 import { type Answer, outcomeIdOf } from "./answer.ts";
-import { type Connection, isPassing, send } from "./connection.ts";
+import { type Connection, isTransient, send } from "./connection.ts";
 import { pause } from "./wait.ts";
 
 export interface Outcome {
@@ -22,7 +22,7 @@ async function tell(connection: Connection, path: string, body: object) {
       const timeoutMs = 3 * SECOND;
       return await send(connection, { method: "POST", path, body, timeoutMs });
     } catch (error) {
-      if (!isPassing(error) || tried === TRIES) throw error;
+      if (!isTransient(error) || tried === TRIES) throw error;
       await pause((tried * SECOND) / 2);
     }
   }

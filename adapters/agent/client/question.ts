@@ -2,9 +2,9 @@ import { Refusal } from "../../../src/refusal.ts";
 import { SECOND } from "../../../src/time/duration.ts";
 import {
   type Connection,
-  isPassing,
-  Nonsense,
-  PATIENCE,
+  InvalidReply,
+  isTransient,
+  REQUEST_TIMEOUT_MS,
   send,
 } from "./connection.ts";
 import {
@@ -76,7 +76,7 @@ async function findingAt(
 ): Promise<FindingStatus> {
   const { body } = await send(connection, request);
   if (typeof body.id !== "string" || typeof body.status !== "string")
-    throw new Nonsense(connection, "is not a finding");
+    throw new InvalidReply(connection, "is not a finding");
   passOnWarning(body);
   return body as unknown as FindingStatus;
 }
@@ -87,7 +87,7 @@ async function ownSource(connection: Connection): Promise<string> {
     path: "/v1/sources",
   });
   if (typeof body.questions === "string") return body.questions;
-  throw new Nonsense(connection, "names no source for questions");
+  throw new InvalidReply(connection, "names no source for questions");
 }
 
 async function awaitAnswer(
@@ -106,13 +106,13 @@ async function awaitAnswer(
       finding = await findingAt(connection, {
         method: "GET",
         path: `${path}?wait=${poll / SECOND}`,
-        timeoutMs: poll + PATIENCE,
+        timeoutMs: poll + REQUEST_TIMEOUT_MS,
         signal,
       });
       outage = undefined;
     } catch (error) {
       // The question outlives a restart of the desk, so the wait does too.
-      if (!isPassing(error)) throw error;
+      if (!isTransient(error)) throw error;
       outage = error;
     }
     if (statusOf(finding) === "timed_out")

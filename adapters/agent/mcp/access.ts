@@ -3,8 +3,8 @@ import { messageOf } from "../../../src/refusal.ts";
 import type { CallRequest } from "../client/ask.ts";
 import {
   type Connection,
-  isPassing,
-  Nonsense,
+  InvalidReply,
+  isTransient,
   send,
 } from "../client/connection.ts";
 import type { Fields } from "./messages.ts";
@@ -42,7 +42,10 @@ export async function askForBar(
   const path = `/v1/access?${query}`;
   const { code, body } = await send(connection, { method: "GET", path });
   if (code !== 200 || typeof body.barred !== "boolean") {
-    throw new Nonsense(connection, "does not say whether the agent is barred");
+    throw new InvalidReply(
+      connection,
+      "does not say whether the agent is barred",
+    );
   }
   if (!body.barred) return undefined;
   return `This agent may not use ${connector}: ${body.reason ?? "it is blocked."}`;
@@ -68,7 +71,7 @@ export class Access {
       return bar;
     } catch (error) {
       const isSpared =
-        isPassing(error) && !this.#wasBarred && PASS_IN_AN_OUTAGE.has(method);
+        isTransient(error) && !this.#wasBarred && PASS_IN_AN_OUTAGE.has(method);
       return isSpared ? undefined : messageOf(error);
     }
   }

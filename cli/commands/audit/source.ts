@@ -1,7 +1,6 @@
 // Where the record is read: over HTTP for the holder of DESK_TOKEN, or else straight from Redis,
 // which works with the service stopped.
 
-import { Readable } from "node:stream";
 import { setFlagsFromString } from "node:v8";
 import { readFields } from "../../../src/input/fields.ts";
 import { KeyStore } from "../../../src/ledger/seal/key-store.ts";
@@ -18,7 +17,7 @@ import type { CallRow } from "../../../src/reports/call-rows.ts";
 import type { ChangeRow } from "../../../src/reports/change-rows.ts";
 import { auditQuery, logQuery } from "../../../src/reports/query.ts";
 import { readBound } from "../../../src/time/dates.ts";
-import { send } from "../../service/client.ts";
+import { requestStream } from "../../service/client.ts";
 import { withLedger } from "../../service/open-ledger.ts";
 import { readSettings } from "../../settings.ts";
 
@@ -53,10 +52,9 @@ function queryOf({ since, until, tool, agent, person, after }: Filters) {
 
 async function* overHttp(path: string, filters: Filters, more = {}) {
   const query = new URLSearchParams({ ...queryOf(filters), ...more });
-  const { body } = await send("GET", `${path}?${query}`);
+  const texts = await requestStream(`${path}?${query}`);
   try {
     let rest = "";
-    const texts = Readable.from(body ?? [], { objectMode: false });
     for await (const text of texts.setEncoding("utf8")) {
       const lines = (rest + text).split("\n");
       rest = lines.pop() ?? "";

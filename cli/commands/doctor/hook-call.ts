@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
+import { exchange } from "../../../adapters/agent/client/connection.ts";
 import type {
   Gate,
   Installer,
@@ -42,17 +43,12 @@ async function run(
 
 async function post(
   { url, headers }: Extract<Gate, { url: string }>,
-  body: string,
+  body: object,
 ) {
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
-  const request = { method: "POST", headers, body, signal };
-  const response = await fetch(url, { ...request, redirect: "error" }).catch(
-    () => undefined,
-  );
-  if (!response) return `The desk at ${new URL(url).origin} cannot be reached.`;
-  const reply = await response.text();
-  if (response.ok) return reply;
-  return `The desk answered HTTP ${response.status}: ${objectIn(reply)?.detail ?? response.statusText}`;
+  const request = { method: "POST", path: "", headers, body };
+  const reply = await exchange({ url }, { ...request, timeoutMs: TIMEOUT_MS });
+  if (reply.code < 300) return reply.text;
+  return `The desk answered HTTP ${reply.code}: ${objectIn(reply.text)?.detail ?? "no reason given"}`;
 }
 
 /** What went wrong, if the call did not reach a desk that takes the hook's token. */
@@ -67,7 +63,7 @@ export async function faultOfCall(
   const send = async () => {
     if (!("url" in gate)) return run(gate.command, installer, cwd, input);
     if (gate.starter) await run(gate.starter, installer, cwd, input);
-    return post(gate, input);
+    return post(gate, { ...marked, cwd });
   };
   const reply = await send().catch(messageOf);
   if (reply.includes(PROBE_ANSWERED)) return undefined;

@@ -1,3 +1,7 @@
+import {
+  type Address,
+  exchange,
+} from "../../../adapters/agent/client/connection.ts";
 import { addressOf } from "../../../src/config/address.ts";
 import {
   type Check,
@@ -7,22 +11,15 @@ import {
   warned,
 } from "../../../src/config/check.ts";
 import type { Settings } from "../../../src/config/settings.ts";
+import { objectIn } from "../../../src/input/json.ts";
 import { SECOND } from "../../../src/time/duration.ts";
 import { connectionOfCaller } from "../../service/client.ts";
 
 /** `detail` is the cause that a refusal gives. */
-async function answerTo(
-  { url, token }: { url: string; token?: string },
-  path: string,
-): Promise<{ status?: number; detail?: string }> {
-  const response = await fetch(url + path, {
-    headers: token ? { authorization: `Bearer ${token}` } : {},
-    redirect: "error",
-    signal: AbortSignal.timeout(5 * SECOND),
-  }).catch(() => undefined);
-  const body = await response?.json().catch(() => undefined);
-  const { detail } = (body ?? {}) as { detail?: string };
-  return { status: response?.status, detail };
+async function answerTo(address: Address, path: string) {
+  const request = { path, timeoutMs: 5 * SECOND };
+  const reply = await exchange(address, request).catch(() => undefined);
+  return { status: reply?.code, detail: objectIn(reply?.text ?? "")?.detail };
 }
 
 async function checkToken(settings: Settings): Promise<Check[]> {

@@ -12,7 +12,7 @@ import type { Context } from "../../../src/operations/context.ts";
 import { createToken } from "../../../src/operations/oversight/tokens.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { hashOfSecret } from "../../../src/team/tokens.ts";
-import { deskAnswersAt } from "../../service/desk-answers.ts";
+import { deskAnswersAt } from "../../service/client.ts";
 import { withContext } from "../../service/open.ts";
 import { readSettings } from "../../settings.ts";
 

@@ -24,7 +24,7 @@ import {
 } from "../../background/start-variables.ts";
 import { systemService } from "../../background/system-service.ts";
 import { waitUntil } from "../../background/wait-until.ts";
-import { deskAnswersAt } from "../../service/desk-answers.ts";
+import { deskAnswersAt } from "../../service/client.ts";
 import { readSettings } from "../../settings.ts";
 import { type Output, print } from "../../terminal/print.ts";
 

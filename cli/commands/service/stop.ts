@@ -15,7 +15,7 @@ import {
 import { serviceName } from "../../background/service-manager.ts";
 import { systemService } from "../../background/system-service.ts";
 import { waitUntil } from "../../background/wait-until.ts";
-import { deskAnswersAt } from "../../service/desk-answers.ts";
+import { deskAnswersAt } from "../../service/client.ts";
 import { withLedger } from "../../service/open-ledger.ts";
 import { readSettings } from "../../settings.ts";
 import { type Output, print } from "../../terminal/print.ts";

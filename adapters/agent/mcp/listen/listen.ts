@@ -7,7 +7,7 @@ import Fastify, {
 import { addressOf } from "../../../../src/config/address.ts";
 import { objectIn } from "../../../../src/input/json.ts";
 import { messageOf, Refusal } from "../../../../src/refusal.ts";
-import { type Connection, REFUSALS } from "../../client/connection.ts";
+import { type Connection, REFUSAL_CODES } from "../../client/connection.ts";
 import { askForBar } from "../access.ts";
 import {
   AMBIGUOUS,
@@ -47,7 +47,9 @@ function agentOf({ headers }: FastifyRequest, url: string) {
 
 function statusOf(error: FastifyError | Refusal): number {
   if (!(error instanceof Refusal)) return error.statusCode ?? 500;
-  const pair = Object.entries(REFUSALS).find(([, code]) => code === error.code);
+  const pair = Object.entries(REFUSAL_CODES).find(
+    ([, code]) => code === error.code,
+  );
   return Number(pair?.[0] ?? 503);
 }
 
