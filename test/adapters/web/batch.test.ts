@@ -34,13 +34,24 @@ async function approveLabel(page) {
   return names.find((name) => name.startsWith("Approve "));
 }
 
-/** Chromium refuses Back for a moment while it swaps one page for the next. */
+/**
+ * Chromium may refuse Back while it swaps one page for the next, so this retries.
+ * It names the history entry, since a repeated Back could go one page too far.
+ */
 async function goBackTo(page, url) {
-  const stepBack = async () => {
-    if (!page.url().endsWith(url)) await page.goBack();
-    return page.url().endsWith(url);
+  const isThere = (address) => String(address).endsWith(url);
+  const goBack = async () => {
+    const session = await page.context().newCDPSession(page);
+    const { entries, currentIndex } = await session.send(
+      "Page.getNavigationHistory",
+    );
+    const entry = entries.findLast((one) => isThere(one.url));
+    if (entry !== entries[currentIndex])
+      await session.send("Page.navigateToHistoryEntry", { entryId: entry.id });
+    await page.waitForURL(isThere, { timeout: 10_000 });
+    return true;
   };
-  await expect.poll(stepBack).toBe(true);
+  await expect.poll(goBack).toBe(true);
 }
 
 const approve = (page) => press(page, /^Approve/);
