@@ -1,21 +1,20 @@
 import { defineConfig } from "vitest/config";
 
-// A test file's name and folder give its tier:
+// A test file's name gives its tier. `npm test` runs the first two, and `npm run test:long` the third.
 //   unit          NAME.unit.test.ts starts no other program, so it has no Redis
-//   slow          NAME.slow.test.ts, and the folders that work through the built command or a browser
-//   integration   the rest: operations, workers and chat, on a real Redis
+//   integration   NAME.test.ts has a real Redis, and may run the built command or a browser
+//   long          NAME.long.test.ts must wait for real time, restart servers or install the package
 const UNIT = "test/**/*.unit.test.ts";
-const SLOW = [
-  "test/**/*.slow.test.ts",
-  "test/{acceptance,cli,examples}/**/*.test.ts",
-  "test/adapters/{agent,metrics,web}/**/*.test.ts",
-];
+const LONG = "test/**/*.long.test.ts";
 
 const tier = (name, test) => ({ extends: true, test: { name, ...test } });
 
 export default defineConfig({
   test: {
     maxWorkers: 3,
+    // Loading the source anew for each file would take longer than many files' tests do.
+    isolate: false,
+    server: { deps: { external: [/\/dist\//] } },
     // Many tests start real processes, so these only catch a hang.
     testTimeout: 90_000,
     hookTimeout: 90_000,
@@ -24,14 +23,12 @@ export default defineConfig({
       tier("unit", {
         include: [UNIT],
         setupFiles: ["test/support/no-programs.ts"],
-        // Loading the source anew for each file would take longer than the tests do.
-        isolate: false,
       }),
       tier("integration", {
         include: ["test/**/*.test.ts"],
-        exclude: [UNIT, ...SLOW, "**/node_modules/**"],
+        exclude: [UNIT, LONG, "**/node_modules/**"],
       }),
-      tier("slow", { include: SLOW, exclude: [UNIT] }),
+      tier("long", { include: [LONG] }),
     ],
   },
 });

@@ -12,6 +12,9 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { Ledger } from "../../dist/src/ledger/ledger.js";
+import { connect } from "../../dist/src/ledger/redis/connection.js";
+import { hashOfSecret, newSecret } from "../../dist/src/team/tokens.js";
 import { end, freePort, printed } from "./redis.mjs";
 
 export const DESK = fileURLToPath(
@@ -52,6 +55,20 @@ export function apiClient(url, token) {
   };
 }
 
+async function storeToken(address, holder) {
+  const secret = newSecret();
+  const hash = hashOfSecret(secret);
+  const redis = await connect(address);
+  try {
+    await new Ledger(redis).transact(async (tx) => {
+      tx.emit({ type: "token.created", at: Date.now(), hash, holder });
+    });
+  } finally {
+    redis.disconnect();
+  }
+  return secret;
+}
+
 /**
  * A folder with these files, in which nothing runs yet. `team` and `policy` are YAML texts; the
  * team file is pointed at the policy. With no REDIS_URL in `env`, Redis is the embedded one.
@@ -67,6 +84,10 @@ export async function makeService({ team, policy, own, env = {} } = {}) {
   };
   const port = await freePort();
   const children = [];
+  const isServedByOneRedis = () =>
+    service.child?.exitCode === null &&
+    !service.child.killed &&
+    (existsSync(service.redis) || service.redis.startsWith("redis://127."));
   const service = {
     dir,
     configDir,
@@ -152,9 +173,17 @@ export async function makeService({ team, policy, own, env = {} } = {}) {
       return stdout.trim();
     },
     api: (token) => apiClient(service.url, token),
-    agent: async (name = "support", ...flags) =>
-      service.api(await service.token("--agent", name, ...flags)),
-    person: async (name) => service.api(await service.token("--person", name)),
+    /** A client with a new token. Running the command for it would cost half a second. */
+    async client(kind, name, ...flags) {
+      const canStore = flags.length === 0 && isServedByOneRedis();
+      const token = canStore
+        ? await storeToken(service.redis, { kind, name })
+        : await service.token(`--${kind}`, name, ...flags);
+      return service.api(token);
+    },
+    agent: (name = "support", ...flags) =>
+      service.client("agent", name, ...flags),
+    person: (name) => service.client("person", name),
 
     async close() {
       await Promise.all(children.map((child) => end(child, "SIGKILL")));
