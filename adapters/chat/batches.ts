@@ -1,7 +1,7 @@
-import { bulkOutcomeLines, tallyLine } from "../../src/cards/batch/card.ts";
+import { tallyLine } from "../../src/cards/batch/card.ts";
 import type { Button } from "../../src/cards/message/button.ts";
 import { line } from "../../src/cards/message/message.ts";
-import { replyMessage } from "../../src/cards/replies.ts";
+import { bulkOutcomeLines, replyMessage } from "../../src/cards/replies.ts";
 import { isBatchId } from "../../src/holds/batch.ts";
 import type { Context } from "../../src/operations/context.ts";
 import {

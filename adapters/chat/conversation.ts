@@ -9,7 +9,6 @@ import { cardOf } from "../../src/cards/hold/card.ts";
 import { detailedCard, inView } from "../../src/cards/hold/details.ts";
 import { fitCard } from "../../src/cards/hold/fit.ts";
 import type { Button } from "../../src/cards/message/button.ts";
-import { OWN_VOTE } from "../../src/cards/message/button.ts";
 import {
   type FormValues,
   filledIn,
@@ -31,8 +30,8 @@ import { type DeskPage, isHoldId } from "../../src/desk/item.ts";
 import { asPerson } from "../../src/operations/access/identify.ts";
 import { signInLink } from "../../src/operations/access/sign-in.ts";
 import type { Context } from "../../src/operations/context.ts";
-import { type Acted, actOnItem } from "../../src/operations/desk/act.ts";
-import { optionWithKey } from "../../src/operations/desk/options.ts";
+import type { Acted } from "../../src/operations/desk/act.ts";
+import { actOnButton } from "../../src/operations/desk/press.ts";
 import { readDesk, readFinding } from "../../src/operations/desk/read.ts";
 import { readHold } from "../../src/operations/holds/read.ts";
 import { pause, resume } from "../../src/operations/oversight/pause.ts";
@@ -178,17 +177,7 @@ export function conversationWith(
       return redrawn(resumedReply(await resume(context, actor, { id: item })));
     let acted: Acted;
     try {
-      acted = await actOnItem(context, actor, item, {
-        action: action === "choose" || action === "answer" ? "resolve" : action,
-        ...(action === "undo"
-          ? { own: button.option === OWN_VOTE }
-          : {
-              choice: await optionWithKey(context, actor, item, button.option),
-            }),
-        // A finding's button from an earlier release has no round.
-        round: isHoldId(item) ? round : (round ?? 1),
-        ...filledIn(button, typed),
-      });
+      acted = await actOnButton(context, actor, button, typed);
     } catch (error) {
       const isConflict = error instanceof Refusal && error.code === "conflict";
       if (!isConflict || isHoldId(item) || !view) throw error;

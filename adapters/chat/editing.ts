@@ -23,13 +23,12 @@ import {
   replyMessage,
 } from "../../src/cards/replies.ts";
 import type { Context } from "../../src/operations/context.ts";
-import { actOnItem } from "../../src/operations/desk/act.ts";
 import {
-  approvalOfPreview,
   isPreviewId,
   readDraft,
   savePreview,
 } from "../../src/operations/desk/edit-preview.ts";
+import { actOnButton } from "../../src/operations/desk/press.ts";
 import { Refusal } from "../../src/refusal.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import type { Reply } from "./listener.ts";
@@ -110,8 +109,7 @@ export async function pressForEdit(
     const card = previewCard(item, await readDraft(context, actor, item));
     return { kind: "details", card, from: button };
   }
-  const { hold, approval } = await approvalOfPreview(context, actor, item);
-  const acted = await actOnItem(context, actor, hold, approval);
+  const acted = await actOnButton(context, actor, button);
   const lines = acted.type === "call" ? [holdReply(acted.hold)] : [];
   return { kind: "message", message: replyMessage(...lines), replaces: true };
 }

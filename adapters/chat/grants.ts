@@ -2,7 +2,6 @@ import {
   grantedReply,
   grantOfferMessage,
   grantsMessage,
-  parseGrantOption,
   revokedReply,
 } from "../../src/cards/grants.ts";
 import type { Button } from "../../src/cards/message/button.ts";
@@ -15,7 +14,7 @@ import type { Fullness } from "../../src/cards/platform.ts";
 import { replyMessage } from "../../src/cards/replies.ts";
 import { describeState } from "../../src/holds/votes.ts";
 import type { Context } from "../../src/operations/context.ts";
-import { actOnItem } from "../../src/operations/desk/act.ts";
+import { actOnButton } from "../../src/operations/desk/press.ts";
 import { readHold } from "../../src/operations/holds/read.ts";
 import {
   listGrants,
@@ -44,9 +43,8 @@ export function grantsInChat(context: Context, fullness: Fullness) {
     );
   }
 
-  async function grant(actor: ChatActor, { item, round, option }: Button) {
-    const action = { action: "approve", round, ...parseGrantOption(option) };
-    const acted = await actOnItem(context, actor, item, action);
+  async function grant(actor: ChatActor, button: Button) {
+    const acted = await actOnButton(context, actor, button);
     return replyMessage(
       ...("grant" in acted && acted.grant ? [grantedReply(acted.grant)] : []),
     );

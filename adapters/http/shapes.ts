@@ -3,6 +3,7 @@ import { z } from "zod";
 import { RISKS } from "../../src/calls/call.ts";
 import { shownScope } from "../../src/calls/scope.ts";
 import { SEVERITIES } from "../../src/calls/severity.ts";
+import { whyOf } from "../../src/cards/desk/row.ts";
 import type { Item } from "../../src/desk/item.ts";
 import { type Finding, statusOf } from "../../src/findings/finding.ts";
 import {
@@ -126,7 +127,7 @@ export function itemJson(item: Item): ItemJson {
     severity,
     score,
     factors,
-    why: `${severity} · ${item.why}`,
+    why: whyOf(item),
     now: item.isNow || undefined,
     first_seen: iso(item.firstSeen),
   };

@@ -3,6 +3,16 @@ import type { Message } from "./message/message.ts";
 /** The share of a platform's tightest limit that a message takes. Over 1, it would be refused. */
 export type Fullness = (message: Message) => number;
 
+/** Renders the message at each size in turn, and returns the first that fits, or else the last. */
+export function firstThatFits<Size>(
+  sizes: Size[],
+  fullness: Fullness,
+  render: (size: Size) => Message,
+): Message {
+  const fitting = sizes.find((size) => fullness(render(size)) <= 1);
+  return render(fitting ?? (sizes.at(-1) as Size));
+}
+
 /**
  * How workers reach a chat platform. No method retries, and each fails with a DeliveryError.
  * `key` names what is being posted; it is hidden in the message so that `find` can know it.

@@ -1,39 +1,34 @@
-// The short private answers to a press or a command.
-import { toolOf } from "../calls/call.ts";
+// The short private replies that tell a person what their press or command did.
 import type { FindingItem } from "../desk/item.ts";
-import { type FindingStatus, isClosedOrDeferred } from "../findings/finding.ts";
+import { isClosedOrDeferred } from "../findings/finding.ts";
+import { titleOf } from "../holds/answer.ts";
+import { isWaiting } from "../holds/batch.ts";
 import type { Hold } from "../holds/hold.ts";
 import { describePause, type Pause } from "../holds/pauses.ts";
 import { shorten } from "../text/shorten.ts";
+import { statusSpans } from "./desk/row.ts";
 import { HEADLINES } from "./hold/status-lines.ts";
 import {
   code,
-  joined,
+  counted,
   type Line,
   line,
+  listed,
   type Message,
-  type Span,
   time,
   untrusted,
 } from "./message/message.ts";
 
 const MOST_PAUSES_NAMED = 3;
+const MOST_REFUSALS_NAMED = 10;
 
-const ANSWERS: Record<FindingStatus, string> = {
-  open: "Reopened",
-  acknowledged: "Acknowledged",
-  resolved: "Resolved",
-  dropped: "Dropped",
-  deferred: "Deferred",
-};
-
-const brief = (text: string) => untrusted(shorten(text, 60));
+const brief = (text: string, length = 80) => untrusted(shorten(text, length));
 
 export function replyMessage(...lines: Line[]): Message {
   return { notification: "Decision Desk", tone: "neutral", blocks: lines };
 }
 
-/** A refusal can quote what someone typed. Its backticks mark commands. */
+/** A refusal may quote what someone typed, so it is untrusted. Its backticks mark commands. */
 export function refusalReply(message: string): Line {
   const parts = shorten(message, 600).split("`");
   return line(
@@ -43,87 +38,116 @@ export function refusalReply(message: string): Line {
   );
 }
 
-/** What a press has made of a call. `from` is the round of an Undo that was pressed. */
-export function holdReply(hold: Hold, from?: number): Line {
+/** `undoneRound` is set if the press was Undo, and is the round that the button was drawn in. */
+export function holdReply(hold: Hold, undoneRound?: number): Line {
   const { state, votes, ruling } = hold;
-  const tool = code(shorten(toolOf(hold), 100));
-  if (state.status !== "pending")
-    return line(`${HEADLINES[state.status].words}: `, tool);
   const count = `${votes.length} of ${ruling.terms.quorum} approvals`;
-  if (from === hold.round)
-    return line(`Your vote is taken back, ${count}: `, tool);
-  if (votes.length === 0) return line("Pending again: ", tool);
-  return line(`Your vote is counted, ${count}: `, tool);
+  let words = `Your vote is counted, ${count}`;
+  if (state.status !== "pending") words = HEADLINES[state.status].words;
+  else if (undoneRound === hold.round)
+    words = `Your vote is taken back, ${count}`;
+  else if (votes.length === 0) words = "Pending again";
+  return line(`${words}: `, brief(titleOf(hold), 120));
 }
 
-export function findingReply(
-  { status, title, deferredUntil, isQuestion, choice }: FindingItem,
-  warning?: string,
-): Line {
-  if (isQuestion && status === "resolved")
-    return line(
-      "Answered: ",
-      brief(title),
-      ...(choice ? [" · ", brief(choice)] : []),
-    );
-  const until = deferredUntil ? [" until ", time(deferredUntil)] : [];
-  const wayBack = isClosedOrDeferred(status)
-    ? [" · To take it back, reopen it in ", code("/desk all")]
-    : [];
-  const more = warning ? [" · ", untrusted(shorten(warning, 500))] : wayBack;
-  return line(ANSWERS[status], ...until, ": ", brief(title), ...more);
+function titleAndChoice({ title, choice }: FindingItem) {
+  return [brief(title), ...(choice ? [" · ", brief(choice)] : [])];
+}
+
+/** For chat, which has no Undo for findings and so says how to take an answer back. */
+export function findingReply(item: FindingItem, warning?: string): Line {
+  if (item.isQuestion && item.status === "resolved")
+    return line("Answered: ", ...titleAndChoice(item));
+  const status =
+    item.status === "open" ? ["Reopened"] : statusSpans(item, false);
+  const spans = [...status, ": ", brief(item.title)];
+  if (warning) spans.push(" · ", brief(warning, 500));
+  else if (isClosedOrDeferred(item.status))
+    spans.push(" · To take it back, reopen it in ", code("/desk all"));
+  return line(...spans);
+}
+
+function leftOutLines(refusals: string[], noun: string): Line[] {
+  return [...new Set(refusals)].slice(0, MOST_REFUSALS_NAMED).map((reason) => {
+    const count = refusals.filter((one) => one === reason).length;
+    return line(`Left out, ${counted(count, noun)}: `, untrusted(reason));
+  });
+}
+
+/** What one answer did to one or more findings, and why it left any out. */
+export function answeredLines(
+  answered: { item: FindingItem; warning?: string }[],
+  refusals: string[],
+): Line[] {
+  const leftOut = leftOutLines(refusals, "finding");
+  const first = answered[0]?.item;
+  if (!first) return leftOut;
+  const what =
+    answered.length === 1
+      ? titleAndChoice(first)
+      : [counted(answered.length, "finding")];
+  const warnings = answered.flatMap(({ warning }) => warning ?? []);
+  return [
+    line(...statusSpans(first, false), ": ", ...what),
+    ...warnings.slice(0, 3).map((warning) => line(untrusted(warning))),
+    ...leftOut,
+  ];
+}
+
+const BULK_OUTCOMES: [words: string, fits: (hold: Hold) => boolean][] = [
+  ["Approved", ({ state }) => "approval" in state],
+  ["Your vote is counted on", isWaiting],
+  ["Denied", ({ state }) => state.status === "denied"],
+  ["A pause blocked", ({ state }) => state.status === "blocked"],
+];
+
+/** What one press did to several calls, such as `Approved 78 calls.`, and why it left any out. */
+export function bulkOutcomeLines(
+  results: { hold?: Hold; refusal?: string }[],
+): Line[] {
+  const holds = results.flatMap(({ hold }) => hold ?? []);
+  const refusals = results.flatMap(({ refusal }) => refusal ?? []);
+  const lines = BULK_OUTCOMES.flatMap(([words, fits]) => {
+    const count = holds.filter(fits).length;
+    return count > 0 ? line(`${words} ${counted(count, "call")}.`) : [];
+  }).concat(leftOutLines(refusals, "call"));
+  return lines.length > 0 ? lines : [line("None of them waits any more.")];
 }
 
 export function pausedReply(pause: Pause & { warning?: string }): Line {
-  const until = pause.until ? [" until ", time(pause.until)] : [];
   return line(
     "Paused: ",
-    untrusted(shorten(describePause(pause), 300)),
-    ...until,
+    brief(describePause(pause), 300),
+    ...(pause.until ? [" until ", time(pause.until)] : []),
     ". End it with ",
     code("/desk resume"),
     ...(pause.warning ? [". ", untrusted(pause.warning)] : []),
   );
 }
 
-export function resumedReply({
-  ended,
-  left,
-  warning,
-}: {
+export function resumedReply(result: {
   ended: Pause[];
   left: Pause[];
   warning?: string;
 }): Line {
-  const outcome =
-    ended.length > 0
-      ? "Resumed."
-      : left.length > 0
-        ? "No such pause is in force."
-        : "Nothing is paused.";
-  const words = warning ? `${outcome} ${warning}` : outcome;
+  const { ended, left, warning } = result;
+  let words = "Nothing is paused.";
+  if (ended.length > 0) words = "Resumed.";
+  else if (left.length > 0) words = "No such pause is in force.";
+  if (warning) words += ` ${warning}`;
   if (left.length === 0) return line(words);
-  const named = left
-    .slice(0, MOST_PAUSES_NAMED)
-    .map((pause): Span[] => [brief(describePause(pause))]);
-  const more =
-    left.length > named.length
-      ? [`; and ${left.length - named.length} more`]
-      : [];
-  return line(`${words} Still in force: `, ...joined(named, "; "), ...more);
+  const pauses = left.map((pause) => [brief(describePause(pause), 60)]);
+  return line(
+    `${words} Still in force: `,
+    ...listed(pauses, MOST_PAUSES_NAMED, "; "),
+  );
 }
 
-export function signInReply({
-  url,
-  expiresAt,
-}: {
-  url: string;
-  expiresAt: number;
-}): Line {
+export function signInReply(link: { url: string; expiresAt: number }): Line {
   return line(
-    { kind: "link", url, text: "Sign in to the desk" },
+    { kind: "link", url: link.url, text: "Sign in to the desk" },
     ". The link is yours alone, and works once, until ",
-    time(expiresAt),
+    time(link.expiresAt),
     ".",
   );
 }

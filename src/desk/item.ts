@@ -22,8 +22,8 @@ interface Row {
   severity: Severity;
   score: number;
   factors: Factors;
-  /** Why it ranks where it does, beside its severity: `waiting 9d · mentions production`. */
-  why: string;
+  /** Why it ranks where it does, besides its severity: `waiting 9d`, `mentions production`. */
+  reasons: string[];
   firstSeen: number;
   /** An unacknowledged P0, or a call that is about to expire. */
   isNow: boolean;
@@ -38,6 +38,7 @@ export interface CallItem extends Row {
   headline?: string;
   agent: string;
   expiresAt: number;
+  timeLeft: number;
   /** The batch that it is in. A row for a whole batch has this as its id too. */
   batch?: string;
 }

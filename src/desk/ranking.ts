@@ -10,9 +10,8 @@ import {
 import { isQuestion, isWithdrawn } from "../findings/question.ts";
 import { titleOf } from "../holds/answer.ts";
 import type { Hold } from "../holds/hold.ts";
-import { DAY, formatDuration, HOUR } from "../time/duration.ts";
+import { DAY, formatDuration, HOUR, MINUTE } from "../time/duration.ts";
 import type { CallItem, Factors, FindingItem } from "./item.ts";
-import { isAboutToExpire, isOpenP0 } from "./now.ts";
 
 /** Findings are filed by these, so the tick files them again after a change. */
 export const WEIGHTS = {
@@ -24,6 +23,7 @@ export const WEIGHTS = {
   acknowledged: 0.5,
 };
 
+const ABOUT_TO_EXPIRE = 15 * MINUTE;
 const KINDS = new Map(Object.entries(WEIGHTS.kinds));
 const WIDE_BLAST = new RegExp(WEIGHTS.blastWords);
 
@@ -59,13 +59,19 @@ export function byRank(a: Ranked, b: Ranked): number {
   );
 }
 
+type Timed = { isNow?: boolean; timeLeft?: number };
+
+/** Calls that are about to expire come first, soonest first, and then open P0s. The rest compare equal. */
+export function byUrgency(a: Timed, b: Timed): number {
+  const deadline = ({ timeLeft = Infinity }: Timed) =>
+    Math.min(timeLeft, ABOUT_TO_EXPIRE + 1);
+  return Number(!!b.isNow) - Number(!!a.isNow) || deadline(a) - deadline(b);
+}
+
 function waited(firstSeen: number, now: number): string {
   const time = now - firstSeen;
   return time < HOUR ? "new" : `waiting ${formatDuration(time)}`;
 }
-
-const phrase = (...parts: (string | false | undefined)[]) =>
-  parts.filter(Boolean).join(" · ");
 
 export function steadyFactors(finding: Finding): Omit<Factors, "age"> {
   const { severity, kind = "", title, detail } = finding.report;
@@ -99,14 +105,13 @@ export function itemOfFinding(finding: Finding, now: number): FindingItem {
     severity,
     score: scoreOf(factors),
     factors,
-    why: phrase(
+    reasons: [
       waited(firstSeen, now),
-      KINDS.has(kind) && kind.replace("_", " "),
-      word && `mentions ${word}`,
-      status !== "open" && status,
-    ),
+      ...(KINDS.has(kind) ? [kind.replace("_", " ")] : []),
+      ...(word ? [`mentions ${word}`] : []),
+    ],
     firstSeen,
-    isNow: isOpenP0(finding, now),
+    isNow: finding.present && severity === "P0" && status === "open",
     source,
     key,
     detail,
@@ -156,15 +161,15 @@ export function itemOfHold(hold: Hold, now: number): CallItem {
     severity,
     score: scoreOf(factors),
     factors,
-    why: phrase(
+    reasons: [
       waited(firstSeen, now),
       ruling.risk,
-      word && `mentions ${word}`,
-      `expires in ${formatDuration(expiresAt - now)}`,
-    ),
+      ...(word ? [`mentions ${word}`] : []),
+    ],
     firstSeen,
-    isNow: severity === "P0" || isAboutToExpire(expiresAt, now),
+    isNow: severity === "P0" || expiresAt - now <= ABOUT_TO_EXPIRE,
     agent,
     expiresAt,
+    timeLeft: expiresAt - now,
   };
 }

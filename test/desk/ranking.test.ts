@@ -37,7 +37,8 @@ test("a held call ranks by its rule, its risk and its time gone, never by the ag
     {
       score: expect.closeTo(4 * 2 * 2 * age * 1.5),
       severity: "P0",
-      why: "waiting 12h · destructive · mentions production · expires in 12h",
+      reasons: ["waiting 12h", "destructive", "mentions production"],
+      timeLeft: 12 * 3_600_000,
     },
     { score: expect.closeTo(2 * 1.5 * age * 1.5) },
   ]);

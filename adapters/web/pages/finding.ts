@@ -1,5 +1,4 @@
-import { takesAnswer } from "../../../src/cards/desk/question.ts";
-import { answerSpans } from "../../../src/cards/desk/receipt.ts";
+import { answerSpans, takesAnswer } from "../../../src/cards/desk/row.ts";
 import { LABELS } from "../../../src/cards/message/button.ts";
 import { type FormValues, formOf } from "../../../src/cards/message/form.ts";
 import { code, time, untrusted } from "../../../src/cards/message/message.ts";
@@ -163,7 +162,7 @@ export function findingCard(
   const again = retryForm(visit, item, retry);
   const card = html`<article class="panel card finding">
     <header>
-      <p class="quiet"><span class="severity ${severity}">${severity}</span> ${item.isQuestion ? "Question" : "Finding"} · ${item.why}</p>
+      <p class="quiet"><span class="severity ${severity}">${severity}</span> ${item.isQuestion ? "Question" : "Finding"} · ${item.reasons.join(" · ")}</p>
       <h1>${spansHtml(visit, [untrusted(title)])}</h1>
       <p class="quiet">${spansHtml(visit, origin)}</p>
       ${answer.length > 0 && html`<p class="status">${spansHtml(visit, answer)}</p>`}

@@ -1,6 +1,6 @@
-import { decisionSpans } from "../../../src/cards/desk/receipt.ts";
 import { durationButtons } from "../../../src/cards/grants.ts";
 import type { Card } from "../../../src/cards/hold/card.ts";
+import { decisionSpans } from "../../../src/cards/hold/status-lines.ts";
 import { type Button, labelOf } from "../../../src/cards/message/button.ts";
 import { formOf } from "../../../src/cards/message/form.ts";
 import type { Field, Line, Span } from "../../../src/cards/message/message.ts";

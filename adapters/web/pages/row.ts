@@ -1,4 +1,4 @@
-import { answerSpans } from "../../../src/cards/desk/receipt.ts";
+import { answerSpans } from "../../../src/cards/desk/row.ts";
 import {
   joined,
   type Span,
@@ -40,10 +40,9 @@ const oneLine = (text: string) =>
   );
 
 function callParts(visit: Visit, item: CallItem, place: Place): Parts {
-  const { id, headline, tool, preview, why } = item;
+  const { id, headline, tool, preview } = item;
   const isBatch = id === item.batch;
-  // Its last part is the time left, which has a clock of its own here.
-  const reasons = why.slice(0, why.lastIndexOf(" · "));
+  const reasons = item.reasons.join(" · ");
   const expiry = ["expires ", time(item.expiresAt, "relative")];
   return {
     path: isBatch ? batchPath(id, place) : `/calls/${encodeURIComponent(id)}`,
@@ -62,7 +61,7 @@ function findingParts(
   place: Place,
   isTicked: boolean,
 ): Parts {
-  const { id, title, note, choice, status } = item;
+  const { id, title, note, choice } = item;
   const answer = answerSpans(item);
   const label = `Select ${oneLine(title).text}`;
   return {
@@ -79,7 +78,7 @@ function findingParts(
       choice ? ["chosen: ", oneLine(choice)] : [],
       note ? ["note: ", oneLine(note)] : [],
       ["from ", untrusted(item.source)],
-      [item.why.replace(` · ${status}`, "")],
+      [item.reasons.join(" · ")],
     ],
     // After Back, a browser gives boxes of one name their ticks by position.
     tick: html`<label class="select"><input type="checkbox" form="selected" name="seen:${id}:${item.round}" value="${id}:${item.round}" aria-label="${label}"${isTicked && html` checked data-typed`}></label>`,

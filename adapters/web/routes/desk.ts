@@ -2,9 +2,8 @@ import type { FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { FINDING_ACTIONS } from "../../../src/findings/finding.ts";
 import { readFields } from "../../../src/input/fields.ts";
-import { actOnItem } from "../../../src/operations/desk/act.ts";
 import { actOnMany } from "../../../src/operations/desk/act-on-many.ts";
-import { optionWithKey } from "../../../src/operations/desk/options.ts";
+import { actOnButton } from "../../../src/operations/desk/press.ts";
 import {
   isUndoable,
   type Receipt,
@@ -115,10 +114,16 @@ export function deskRoutes(app: FastifyInstance, site: Site): void {
     return {
       async act(actor) {
         const receipt = await withReceipt(context, actor, async () => {
-          const choice = await optionWithKey(context, actor, id, option);
-          const acted = await actOnItem(context, actor, id, {
-            ...given,
-            choice,
+          const pressed = option ? "choose" : action;
+          const button = {
+            action: pressed,
+            item: id,
+            option,
+            round: given.round,
+          } as const;
+          const acted = await actOnButton(context, actor, button, {
+            reason,
+            until,
           });
           return [{ id, acted }];
         });

@@ -1,4 +1,5 @@
-import { answerSpans, decisionSpans } from "../../../src/cards/desk/receipt.ts";
+import { answerSpans } from "../../../src/cards/desk/row.ts";
+import { decisionSpans } from "../../../src/cards/hold/status-lines.ts";
 import type { Span } from "../../../src/cards/message/message.ts";
 import { deskFilter } from "../../../src/desk/filter.ts";
 import { type Item, isHoldId } from "../../../src/desk/item.ts";

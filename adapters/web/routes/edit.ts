@@ -6,24 +6,23 @@ import {
   type EditDraft,
 } from "../../../src/cards/edit/form.ts";
 import { readFields } from "../../../src/input/fields.ts";
-import { actOnItem } from "../../../src/operations/desk/act.ts";
 import {
-  approvalOfPreview,
+  approvePreview,
   isPreviewId,
   readDraft,
   readPreview,
   savePreview,
 } from "../../../src/operations/desk/edit-preview.ts";
+import { withReceipt } from "../../../src/operations/desk/receipt.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { refusedPress } from "../errors.ts";
 import { withQuery } from "../here.ts";
 import type { Html } from "../html.ts";
 import { callPath, editPage, previewPage, WEB_FORM } from "../pages/edit.ts";
 import { itemPage } from "../pages/hold.ts";
-import { carried, isFromDesk } from "../place.ts";
+import { carried, isFromDesk, pathAfter } from "../place.ts";
 import { type SignedIn, type Site, sendPage } from "../site.ts";
 import { callCard } from "./call-card.ts";
-import { decideOnDesk } from "./hold.ts";
 
 /** A character can take nine bytes in a form. */
 const LARGEST_FORM = 2 * 1024 * 1024;
@@ -125,17 +124,12 @@ export function editRoutes(app: FastifyInstance, site: Site): void {
       body,
     } = request;
     try {
-      const { hold, approval } = await approvalOfPreview(
-        context,
-        visit.actor,
-        id,
-      );
+      const hold = await holdIdOf(visit, id);
+      const receipt = await withReceipt(context, visit.actor, async () => [
+        { id: hold, acted: await approvePreview(context, visit.actor, id) },
+      ]);
       if (isFromDesk(body))
-        return site.goTo(
-          reply,
-          await decideOnDesk(context, visit, hold, approval, body),
-        );
-      await actOnItem(context, visit.actor, hold, approval);
+        return site.goTo(reply, pathAfter(body, receipt.id));
       return site.goTo(reply, `${callPath(hold)}?pressed=1`);
     } catch (error) {
       return showRefusal(reply, visit, id, error);

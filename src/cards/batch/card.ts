@@ -3,7 +3,7 @@ import { type BatchView, isWaiting } from "../../holds/batch.ts";
 import type { Hold, HoldStatus } from "../../holds/hold.ts";
 import { decidedBy } from "../../holds/votes.ts";
 import { placeOf } from "../../policy/verdict.ts";
-import { type Card, safeName } from "../hold/card.ts";
+import type { Card } from "../hold/card.ts";
 import type { Button } from "../message/button.ts";
 import { MOST_MENTIONS, mentionsOf } from "../message/mentions.ts";
 import {
@@ -16,6 +16,7 @@ import {
   line,
   quiet,
   type Span,
+  safeName,
   time,
   untrusted,
 } from "../message/message.ts";
@@ -164,29 +165,4 @@ export function reviewCard(
       view: { name: "details", page: 0 },
     })),
   };
-}
-
-/** `Approved 78 calls.`, and why any were left as they were. */
-export function bulkOutcomeLines(
-  results: { hold?: Hold; refusal?: string }[],
-): Line[] {
-  const done = results.flatMap(({ hold }) => hold ?? []);
-  const count = (fits: (hold: Hold) => boolean) => done.filter(fits).length;
-  const sentences: [number, string][] = [
-    [count(({ state }) => "approval" in state), "Approved"],
-    [count(isWaiting), "Your vote is counted on"],
-    [count(({ state }) => state.status === "denied"), "Denied"],
-    [count(({ state }) => state.status === "blocked"), "A pause blocked"],
-  ];
-  const reasons = results.flatMap(({ refusal }) => refusal ?? []);
-  const lines = [
-    ...sentences
-      .filter(([number]) => number > 0)
-      .map(([number, words]) => line(`${words} ${counted(number, "call")}.`)),
-    ...[...new Set(reasons)].slice(0, 10).map((reason) => {
-      const number = reasons.filter((one) => one === reason).length;
-      return line(`Left out, ${counted(number, "call")}: `, untrusted(reason));
-    }),
-  ];
-  return lines.length > 0 ? lines : [line("None of them waits any more.")];
 }

@@ -1,8 +1,7 @@
+// A page of the desk as a chat message.
 import type { DeskPage, Item } from "../../desk/item.ts";
-import { OWN_SOURCE } from "../../findings/finding.ts";
-import type { Button } from "../message/button.ts";
-import { refreshButton } from "../message/button.ts";
-import { startOf } from "../message/exact-text.ts";
+import { shorten } from "../../text/shorten.ts";
+import { type Button, refreshButton, type View } from "../message/button.ts";
 import {
   type Block,
   buttonRow,
@@ -16,201 +15,138 @@ import {
   quiet,
   type Span,
   time,
-  type Untrusted,
   untrusted,
 } from "../message/message.ts";
-import { withOwnTimes } from "../message/own-times.ts";
-import type { Fullness } from "../platform.ts";
-import {
-  findingButtons,
-  optionLines,
-  optionRows,
-  takesAnswer,
-} from "./question.ts";
+import { type Fullness, firstThatFits } from "../platform.ts";
+import { optionBlocks } from "./question.ts";
+import { type DeskRow, rowOf } from "./row.ts";
 
-/** As many rows with four buttons each as every platform takes in one message. */
+/** Five rows of four buttons are the most that every platform takes in one message. */
 export const ROWS_ON_A_PAGE = 5;
-/** Lengths to which a row's texts are cut, until the page fits. */
-const CUTS = [300, 150, 80, 30];
-const ROOMS: Room[] = [
-  { length: 300, hasOptions: true },
-  ...CUTS.map((length) => ({ length, hasOptions: false })),
+const BUTTONS_ON_A_ROW = 4;
+
+interface RowSize {
+  maxLength: number;
+  showsOptions: boolean;
+}
+
+/** Tried in order until the page fits the platform. */
+const SIZES: RowSize[] = [
+  { maxLength: 300, showsOptions: true },
+  ...[300, 150, 80, 30, 10].map((maxLength) => ({
+    maxLength,
+    showsOptions: false,
+  })),
 ];
 
-type View = NonNullable<Button["view"]>;
-
-interface Room {
-  length: number;
-  hasOptions: boolean;
-}
-
-function cut(span: Untrusted, length: number): Untrusted {
-  return span.text.length > length
-    ? { ...span, text: `${startOf(span.text, length)}…` }
-    : span;
-}
-
-function buttonsOf(item: Item, view: View): Button[] {
-  if (item.type === "call")
-    return [
-      { action: item.id === item.batch ? "review" : "open", item: item.id },
-    ];
-  const actions = findingButtons(item, view);
-  if (item.agent) {
-    const brakes = (["pause", "deny_all"] as const).map((action) => ({
-      action,
-      item: item.id,
-      view,
-    }));
-    return [...brakes, ...actions.slice(0, 2)];
-  }
-  return item.pause
-    ? [{ action: "resume", item: item.pause, view }, ...actions]
-    : actions;
-}
-
-/** A page may have no room for every option, and then a question opens a card of its own. */
-function controlsOf(
-  item: Item,
-  view: View,
-  { length, hasOptions }: Room,
-): Block[] {
-  const buttons = buttonsOf(item, view);
-  if (item.type === "call" || !item.options || !takesAnswer(item))
-    return buttonRow(buttons);
-  if (!hasOptions) {
-    const open: Button = { action: "open", item: item.id };
-    return buttonRow([
-      open,
-      ...buttons.filter(({ action }) => action !== "answer"),
-    ]);
-  }
-  return [
-    ...optionLines(item, length),
-    ...optionRows(item, view),
-    ...buttonRow(buttons),
-  ];
-}
-
-function rowOf(item: Item, { view, answered }: Listing, room: Room): Block[] {
-  const { length } = room;
-  const prose = (text: string) => cut(untrusted(text), length);
-  const lines: Line[] = [
-    line(
-      `${item.isNow ? "Now · " : ""}${item.severity} · ${item.type === "call" ? "Held call: " : ""}`,
-      prose(item.title),
-    ),
-  ];
-  const facts: Span[][] = [[untrusted(item.why)]];
-  if (item.type === "finding") {
-    if (item.detail) {
-      const isOwn = item.source === OWN_SOURCE && item.detail.length <= length;
-      const detail = isOwn ? withOwnTimes(item.detail) : [prose(item.detail)];
-      lines.push(line("› ", ...detail));
-    }
-    if (item.url) lines.push(line("› ", cut(code(item.url), length)));
-    if (item.deferredUntil) facts.push(["back ", time(item.deferredUntil)]);
-    if (item.choice) facts.push(["chosen: ", prose(item.choice)]);
-    if (item.note) facts.push(["note: ", prose(item.note)]);
-  }
-  facts.push(["from ", prose(item.type === "call" ? item.agent : item.source)]);
-  if (answered?.id === item.id) {
-    const refresh = refreshButton({ item: "", view });
-    return [
-      { kind: "divider" },
-      ...lines,
-      answered.news,
-      ...buttonRow([refresh]),
-    ];
-  }
-  lines.push(quiet(...joined(facts, " · ")));
-  return [{ kind: "divider" }, ...lines, ...controlsOf(item, view, room)];
-}
-
 export interface Listing extends DeskPage {
-  /** The product's words. */
   title: string;
   view: View;
   /** What the last press did. */
   news?: Line;
-  /** A row that was just answered keeps its place, or the next row's buttons would come under the finger. */
+  /** A row that was just answered stays in place, so that a double tap cannot hit the next row's buttons. */
   answered?: { id: string; news: Line };
 }
 
-function pageButtons({ total, view }: Listing): Button[] {
-  const turn = (action: "previous" | "next", page: number): Button => ({
-    action,
-    item: "",
-    view: { ...view, page },
-  });
-  return [
-    ...(view.page > 0 ? [turn("previous", view.page - 1)] : []),
-    ...((view.page + 1) * ROWS_ON_A_PAGE < total
-      ? [turn("next", view.page + 1)]
-      : []),
-  ];
+const refreshRow = (view: View) =>
+  buttonRow([refreshButton({ item: "", view })]);
+
+/** If the page has no room for a question's options, Open shows them on a card of their own. */
+function controlsOf(row: DeskRow, view: View, size: RowSize): Block[] {
+  if (row.kind === "call" || row.kind === "batch")
+    return buttonRow(row.actions);
+  const actions = row.actions
+    .slice(0, BUTTONS_ON_A_ROW)
+    .map((button) => ({ ...button, view }));
+  if (size.showsOptions || row.options.length === 0) {
+    const options = optionBlocks(row.options, size.maxLength, view);
+    return [...options.lines, ...options.buttons, ...buttonRow(actions)];
+  }
+  return buttonRow([
+    { action: "open", item: row.id },
+    ...actions.filter(({ action }) => action !== "answer"),
+  ]);
 }
 
-function listAt(listing: Listing, room: Room, foot: Block[]): Message {
+function rowBlocks(item: Item, listing: Listing, size: RowSize): Block[] {
+  const { view, answered } = listing;
+  const row = rowOf(item, size);
+  const title = untrusted(shorten(row.title, size.maxLength));
+  const rank = `${row.isNow ? "Now · " : ""}${row.severity} · `;
+  const blocks: Block[] = [{ kind: "divider" }];
+  if (item.type === "call") {
+    const detail = row.detail.length > 0 ? [" (", ...row.detail, ")"] : [];
+    blocks.push(line(`${rank}Held call: `, title, ...detail));
+  } else {
+    blocks.push(line(rank, title));
+    if (row.detail.length > 0) blocks.push(line("› ", ...row.detail));
+    if (row.url)
+      blocks.push(line("› ", code(shorten(row.url, size.maxLength))));
+  }
+  if (answered?.id === row.id)
+    return [...blocks, answered.news, ...refreshRow(view)];
+  const expiry: Span[] = row.expiresAt
+    ? ["expires ", time(row.expiresAt, "relative")]
+    : [];
+  const facts = joined([row.status, ...row.facts, expiry], " · ");
+  return [...blocks, quiet(...facts), ...controlsOf(row, view, size)];
+}
+
+function listMessage(listing: Listing, foot: Block[], fullness: Fullness) {
   const { title, items, news } = listing;
-  return {
+  return firstThatFits(SIZES, fullness, (size) => ({
     notification: title,
     tone: "neutral",
     blocks: [
       ...(news ? [news] : []),
       heading(title),
-      ...items.flatMap((item) => rowOf(item, listing, room)),
+      ...items.flatMap((item) => rowBlocks(item, listing, size)),
       ...foot,
     ],
-  };
+  }));
 }
 
-function fitted(listing: Listing, foot: Block[], fullness: Fullness): Message {
-  const room = ROOMS.find((one) => fullness(listAt(listing, one, foot)) <= 1);
-  return listAt(listing, room ?? { length: 10, hasOptions: false }, foot);
+function pagination({ total, items, view }: Listing): Block[] {
+  if (total <= ROWS_ON_A_PAGE) return [];
+  const skipped = view.page * ROWS_ON_A_PAGE;
+  const buttons: Button[] = [];
+  const addButton = (action: "previous" | "next", page: number) =>
+    buttons.push({ action, item: "", view: { ...view, page } });
+  if (view.page > 0) addButton("previous", view.page - 1);
+  if (skipped + ROWS_ON_A_PAGE < total) addButton("next", view.page + 1);
+  const range = `${skipped + 1} to ${skipped + items.length}`;
+  return [
+    quiet(`Showing ${range} of ${total.toLocaleString("en-US")}`),
+    ...buttonRow(buttons),
+  ];
 }
 
-/** A page of someone's desk. Each button carries its row's id, so a stale page cannot act on another row. */
+/** Each button carries its row's id, so a press on an outdated page cannot act on another row. */
 export function deskMessage(listing: Listing, fullness: Fullness): Message {
-  const { total, items, view, news } = listing;
-  if (total === 0) {
-    const notification = "Nothing needs you.";
-    return {
-      notification,
-      tone: "neutral",
-      blocks: [...(news ? [news] : []), line(notification)],
-    };
-  }
-  const first = view.page * ROWS_ON_A_PAGE + 1;
-  const place = `Showing ${first} to ${first + items.length - 1} of ${total.toLocaleString("en-US")}`;
-  const foot =
-    total > ROWS_ON_A_PAGE
-      ? [quiet(place), ...buttonRow(pageButtons(listing))]
-      : [];
-  return fitted(listing, foot, fullness);
+  const { total, news } = listing;
+  if (total > 0) return listMessage(listing, pagination(listing), fullness);
+  const notification = "Nothing needs you.";
+  const blocks = [...(news ? [news] : []), line(notification)];
+  return { notification, tone: "neutral", blocks };
 }
 
 /**
- * Takes the place of a list in which a press was refused. Its rows may have moved, so only the pressed
- * one is drawn, with its buttons higher than any row's were. `item` is absent if it has left the page.
+ * Replaces a list in which a press was refused. The list's rows may have moved, so only the pressed
+ * row is drawn, with its buttons above where a double tap would land. `item` is absent if that row
+ * has left the page.
  */
 export function refusedRow(
   item: Item | undefined,
   view: View,
   news: Line,
 ): Message {
-  const room = { length: 80, hasOptions: false };
-  const row = item
-    ? [
-        line(cut(untrusted(item.title), room.length)),
-        ...controlsOf(item, view, room),
-      ]
-    : [];
-  return {
-    notification: "Nothing was changed",
-    tone: "neutral",
-    blocks: [...row, news, ...buttonRow([refreshButton({ item: "", view })])],
-  };
+  const size = { maxLength: 80, showsOptions: false };
+  const blocks: Block[] = [news, ...refreshRow(view)];
+  if (item) {
+    const title = line(untrusted(shorten(item.title, size.maxLength)));
+    blocks.unshift(title, ...controlsOf(rowOf(item, size), view, size));
+  }
+  return { notification: "Nothing was changed", tone: "neutral", blocks };
 }
 
 export function deskTitle(total: number, all: boolean): string {
@@ -228,19 +164,9 @@ export function alertMessage(
   const total = items.length + more;
   const title =
     total === 1 ? "A new P0 needs you" : `${counted(total, "new P0")} need you`;
-  const foot =
-    more > 0
-      ? [
-          quiet(
-            `And ${more.toLocaleString("en-US")} more: /desk shows them all.`,
-          ),
-        ]
-      : [];
-  const listing: Listing = {
-    title,
-    items,
-    total,
-    view: { name: "desk", page: 0 },
-  };
-  return { ...fitted(listing, foot, fullness), tone: "bad" };
+  const rest = `And ${more.toLocaleString("en-US")} more: /desk shows them all.`;
+  const view: View = { name: "desk", page: 0 };
+  const foot = more > 0 ? [quiet(rest)] : [];
+  const message = listMessage({ title, items, total, view }, foot, fullness);
+  return { ...message, tone: "bad" };
 }

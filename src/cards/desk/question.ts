@@ -1,37 +1,38 @@
+// A question as a chat card of its own.
 import type { FindingItem } from "../../desk/item.ts";
 import {
   type FindingStatus,
   isClosedOrDeferred,
 } from "../../findings/finding.ts";
-import { optionKey } from "../../findings/question.ts";
 import type { Person } from "../../team/team.ts";
+import { shorten } from "../../text/shorten.ts";
 import { visible } from "../../text/visible.ts";
-import { safeName } from "../hold/card.ts";
-import type { Button } from "../message/button.ts";
-import { startOf } from "../message/exact-text.ts";
-import { MOST_MENTIONS } from "../message/mentions.ts";
+import { type Button, labelOf, type View } from "../message/button.ts";
+import { MOST_MENTIONS, mentionsOf } from "../message/mentions.ts";
 import {
   type Block,
   buttonRow,
   code,
+  field,
   heading,
   joined,
   type Line,
   line,
   type Message,
   quiet,
-  type Span,
+  safeName,
   type Tone,
   time,
   untrusted,
 } from "../message/message.ts";
-import type { Fullness } from "../platform.ts";
+import { type Fullness, firstThatFits } from "../platform.ts";
+import { findingButtons, optionButtons } from "./row.ts";
 
-/** A phone shows no more of a button. Longer options are listed by number above their buttons. */
+/** A phone shows no more of a button's label than this. */
 const LONGEST_LABEL = 28;
-/** Lengths to which the texts are cut, until the card fits. */
-const CUTS = [3000, 1500, 700, 300, 100];
-const SHORTEST_CUT = 30;
+const SHORTEST_TEXT = 30;
+/** The card's texts are cut to each of these lengths in turn, until it fits the platform. */
+const TEXT_LENGTHS = [3000, 1500, 700, 300, 100, SHORTEST_TEXT];
 
 const STATES: Record<FindingStatus | "withdrawn", [words: string, Tone]> = {
   open: ["Question", "waiting"],
@@ -42,66 +43,47 @@ const STATES: Record<FindingStatus | "withdrawn", [words: string, Tone]> = {
   withdrawn: ["Withdrawn", "neutral"],
 };
 
-type View = Button["view"];
-
-const cut = (text: string, length: number) =>
-  text.length > length ? `${startOf(text, length)}…` : text;
-
-export function takesAnswer(item: FindingItem): boolean {
-  const { isQuestion, isWithdrawn, status } = item;
-  const isSettled = status === "resolved" || status === "dropped";
-  return isQuestion && !isWithdrawn && !isSettled;
+export interface QuestionView {
+  item: FindingItem;
+  /** The people whom it is for. */
+  people: Person[];
+  /** Set for a private copy, which is redrawn after a press. */
+  view?: View;
 }
 
-function isNumbered({ options = [] }: FindingItem): boolean {
-  return options.some((one) => untrusted(one).text.length > LONGEST_LABEL);
-}
-
-/** The options in full, where their buttons cannot hold them. */
-export function optionLines(item: FindingItem, length: number): Line[] {
-  if (!isNumbered(item) || !takesAnswer(item)) return [];
-  return (item.options ?? []).map((option, index) =>
-    line(`${index + 1} · `, untrusted(cut(option, length))),
-  );
-}
-
-/** Rows of their own, so that no option passes for one of the desk's buttons. */
-export function optionRows(item: FindingItem, view: View): Block[] {
-  if (!takesAnswer(item)) return [];
-  const buttons = (item.options ?? []).map((option, index): Button => {
-    const label = cut(untrusted(option).text, LONGEST_LABEL);
-    return {
-      action: "choose",
-      item: item.id,
-      round: item.round,
-      view,
-      option: optionKey(option),
-      label: isNumbered(item) ? `${index + 1} · ${label}` : label,
-    };
+/**
+ * Options get button rows of their own, so that none can pass for one of the desk's buttons. If any
+ * is too long for a button, they are all numbered and listed in `lines`.
+ */
+export function optionBlocks(
+  options: Button[],
+  maxLength: number,
+  view?: View,
+) {
+  const isNumbered = options.some((one) => labelOf(one).length > LONGEST_LABEL);
+  const lines: Line[] = [];
+  const buttons = options.map((option, index) => {
+    const number = isNumbered ? `${index + 1} · ` : "";
+    const text = labelOf(option);
+    // The label is escaped already, and `untrusted` would escape it again.
+    if (isNumbered)
+      lines.push(
+        line(number, { kind: "untrusted", text: shorten(text, maxLength) }),
+      );
+    return { ...option, view, label: number + shorten(text, LONGEST_LABEL) };
   });
-  return buttonRow(buttons);
+  return { lines, buttons: buttonRow(buttons) };
 }
 
-/** A finding's buttons, less its options. A question is resolved by answering it. */
-export function findingButtons(item: FindingItem, view: View): Button[] {
-  return item.actions.map((action) => ({
-    action: item.isQuestion && action === "resolve" ? "answer" : action,
-    item: item.id,
-    round: item.round,
-    view,
-  }));
-}
-
-function outcomeLines(item: FindingItem, length: number): Line[] {
+function answerLines(item: FindingItem, maxLength: number): Line[] {
   const { status, decided, choice, note, deferredUntil } = item;
   if (!decided || !isClosedOrDeferred(status)) return [];
-  const answer = [choice, note].map((text): Span[] =>
-    text ? [untrusted(cut(text, length))] : [],
-  );
+  const brief = (text: string) => untrusted(shorten(text, maxLength));
+  const answer = [choice, note].map((text) => (text ? [brief(text)] : []));
   return [
     line(
       `${STATES[status][0]} by `,
-      untrusted(cut(decided.person, length)),
+      brief(decided.person),
       ", ",
       time(decided.at),
       ...(deferredUntil ? [", until ", time(deferredUntil)] : []),
@@ -110,67 +92,48 @@ function outcomeLines(item: FindingItem, length: number): Line[] {
   ];
 }
 
-export interface QuestionView {
-  item: FindingItem;
-  /** Whom it is for. */
-  people: Person[];
-  /** Set for a private copy, which a press then redraws. */
-  view?: View;
-}
-
-function cardAt(question: QuestionView, length: number): Message {
-  const { item, people, view } = question;
-  const isOver = isClosedOrDeferred(item.status);
-  const [words, tone] =
-    STATES[item.isWithdrawn && !isOver ? "withdrawn" : item.status];
-  const isWaiting = tone === "waiting";
+function cardAt(
+  { item, people, view }: QuestionView,
+  maxLength: number,
+): Message {
+  const isWithdrawn = item.isWithdrawn && !isClosedOrDeferred(item.status);
+  const [words, tone] = STATES[isWithdrawn ? "withdrawn" : item.status];
   const detail = item.detail?.replaceAll("\r\n", "\n").trim();
-  const mentions = people
-    .slice(0, MOST_MENTIONS)
-    .map((person): Span[] => [{ kind: "mention", person }]);
-  const forWhom =
-    isWaiting && mentions.length > 0 ? ["For ", ...joined(mentions, ", ")] : [];
-  const own = findingButtons(item, view).filter(
-    ({ action }) => action !== "ack",
+  const blocks: Block[] = [
+    heading(`${words}: `, untrusted(shorten(item.title, maxLength))),
+    ...answerLines(item, maxLength),
+  ];
+  if (detail)
+    blocks.push(field("Detail", { box: shorten(visible(detail), maxLength) }));
+  if (item.url) blocks.push(line(code(shorten(item.url, maxLength))));
+
+  const source = ["From ", untrusted(item.source)];
+  const id = [untrusted(item.id)];
+  const about = `question from ${safeName(item.source, "an agent")}`;
+  if (tone !== "waiting") {
+    // An answered card has no buttons, so a double tap does nothing.
+    blocks.push(quiet(...joined([source, id], " · ")));
+    return { notification: `${words}: a ${about}`, tone, blocks };
+  }
+  const mentions = joined(mentionsOf(people).slice(0, MOST_MENTIONS), ", ");
+  const audience = mentions.length > 0 ? ["For ", ...mentions] : [];
+  const options = optionBlocks(optionButtons(item), maxLength, view);
+  const actions = findingButtons(item)
+    .filter(({ action }) => action !== "ack")
+    .map((button) => ({ ...button, view }));
+  blocks.push(
+    ...options.lines,
+    quiet(...joined([source, audience, id], " · ")),
+    ...options.buttons,
+    ...buttonRow(actions),
   );
-  return {
-    notification: `${isWaiting ? "A" : `${words}: a`} question from ${safeName(item.source, "an agent")}`,
-    tone,
-    blocks: [
-      heading(`${words}: `, untrusted(cut(item.title, length))),
-      ...outcomeLines(item, length),
-      ...(detail
-        ? [
-            {
-              kind: "field" as const,
-              label: "Detail",
-              spans: [],
-              box: cut(visible(detail), length),
-            },
-          ]
-        : []),
-      ...(item.url ? [line(code(cut(item.url, length)))] : []),
-      ...(isWaiting ? optionLines(item, length) : []),
-      quiet(
-        ...joined(
-          [["From ", untrusted(item.source)], forWhom, [untrusted(item.id)]],
-          " · ",
-        ),
-      ),
-      // An answered card has no button for a second tap to land on.
-      ...(isWaiting ? [...optionRows(item, view), ...buttonRow(own)] : []),
-    ],
-  };
+  return { notification: `A ${about}`, tone, blocks };
 }
 
 export function smallestQuestion(question: QuestionView): Message {
-  return cardAt(question, SHORTEST_CUT);
+  return cardAt(question, SHORTEST_TEXT);
 }
 
-export function questionCard(
-  question: QuestionView,
-  fullness: Fullness,
-): Message {
-  const length = CUTS.find((one) => fullness(cardAt(question, one)) <= 1);
-  return cardAt(question, length ?? SHORTEST_CUT);
+export function questionCard(question: QuestionView, fullness: Fullness) {
+  return firstThatFits(TEXT_LENGTHS, fullness, (n) => cardAt(question, n));
 }

@@ -12,7 +12,13 @@ import {
   lineEndingOf,
   SIGNS,
 } from "../message/exact-text.ts";
-import { code, counted, type Field, joined } from "../message/message.ts";
+import {
+  code,
+  counted,
+  type Field,
+  field,
+  joined,
+} from "../message/message.ts";
 
 const LONGEST_LABEL = 80;
 const LONGEST_BESIDE_LABEL = 48;
@@ -35,10 +41,6 @@ function pathTo(parent: string, key: string): string {
   if (PLAIN_KEY.test(key)) return parent ? `${parent}.${key}` : key;
   const quoted = exactJson(JSON.stringify(key)).replace(/ (?= )/g, escapeOf);
   return `${parent}[${quoted}]`;
-}
-
-function field(label: string, rest: Partial<Field>): Field {
-  return { kind: "field", label, spans: [], ...rest };
 }
 
 function fitsBesideLabel(value: Json): boolean {

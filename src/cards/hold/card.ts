@@ -22,6 +22,7 @@ import {
   line,
   type Message,
   quiet,
+  safeName,
   type Tone,
   untrusted,
 } from "../message/message.ts";
@@ -50,11 +51,6 @@ export interface Card {
   /** Who may decide and until when, and the rule. */
   foot: Line[];
   buttons: Button[];
-}
-
-/** Notification text is not always plain text, so a name gets in only if it cannot be markup. */
-export function safeName(name: string, otherwise: string): string {
-  return /^[a-z\d][\w.-]{0,80}$/i.test(name) ? name : otherwise;
 }
 
 /** `a.b` + `c` must not read as `a` + `b.c`. */

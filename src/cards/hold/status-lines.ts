@@ -6,6 +6,7 @@ import {
   type Vote,
 } from "../../holds/hold.ts";
 import type { HoldView } from "../../holds/view.ts";
+import { decidedBy } from "../../holds/votes.ts";
 import { MOST_MENTIONS, mentionsOf, voterSpans } from "../message/mentions.ts";
 import {
   code,
@@ -13,6 +14,7 @@ import {
   joined,
   type Line,
   line,
+  listed,
   type Span,
   type Tone,
   time,
@@ -36,12 +38,12 @@ export const HEADLINES: Record<HoldStatus, { words: string; tone: Tone }> = {
   cancelled: { words: "Cancelled", tone: "neutral" },
 };
 
-function listed(parts: Span[][], most: number): Span[] {
-  const more = parts.length - most;
-  return [
-    ...joined(parts.slice(0, most), ", "),
-    ...(more > 0 ? [` and ${more} more`] : []),
-  ];
+/** `Approved by lead`, for a row or a card that has just stopped waiting. */
+export function decisionSpans(hold: Hold): Span[] {
+  const { state } = hold;
+  const word = "approval" in state ? "Approved" : HEADLINES[state.status].words;
+  const people = decidedBy(hold).join(" and ");
+  return people ? [word, " by ", untrusted(people)] : [word];
 }
 
 function because(reason: string | undefined): Span[] {

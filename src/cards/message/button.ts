@@ -39,13 +39,19 @@ export interface Button {
   /** Drawn without its colour, where a safer button beside it should catch the eye. */
   isPlain?: boolean;
   /** The private view to show after the press, and its page, from 0. */
-  view?: { name: "desk" | "all" | "card" | "details" | "grants"; page: number };
+  view?: View;
+}
+
+const VIEWS = ["desk", "all", "card", "details", "grants"] as const;
+
+/** A private message that is redrawn after a press. Pages count from 0. */
+export interface View {
+  name: (typeof VIEWS)[number];
+  page: number;
 }
 
 /** Such an Undo may be pressed after a colleague has decided, and must not take that back. */
 export const OWN_VOTE = "own";
-
-const VIEWS = ["desk", "all", "card", "details", "grants"] as const;
 
 export function labelOf({ action, label }: Button): string {
   return label ?? LABELS[action];
@@ -81,9 +87,7 @@ export function decodeButton(text: string): Button | undefined {
   const [, action = "", round, viewName, page, target = ""] = parts ?? [];
   const [item = "", option] = target.split("/");
   if (!isAction(action)) return undefined;
-  // Buttons that are already posted may call the details "whole".
-  const meant = viewName === "whole" ? "details" : viewName;
-  const name = VIEWS.find((view) => view === meant);
+  const name = VIEWS.find((view) => view === viewName);
   return {
     action,
     item,

@@ -89,11 +89,10 @@ export function formOf(button: Button): Form | undefined {
 
 /** The fields of an action that a button's form has filled. */
 export function filledIn(button: Button, typed: FormValues = {}): FormValues {
-  const fields = formOf(button)?.fields ?? [];
+  const names = formOf(button)?.fields.map(({ name }) => name) ?? [];
   return Object.fromEntries(
-    fields
-      // A form that an earlier release opened calls its one field "answer".
-      .map(({ name }) => [name, typed[name] ?? typed.answer])
-      .filter(([, text]) => text),
+    Object.entries(typed).filter(
+      ([name, text]) => text && names.includes(name),
+    ),
   );
 }

@@ -76,6 +76,28 @@ export function time(at: number, style: "relative" | "clock" = "clock"): Span {
   return { kind: "time", at, style };
 }
 
+const ISO_TIME = /(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z)/;
+
+/**
+ * The desk's own findings store their times in UTC. This makes each a time span, which is shown in
+ * the reader's zone. Do not use it on an agent's text, which must be shown as it was sent.
+ */
+export function withLocalTimes(text: string): Span[] {
+  return text.split(ISO_TIME).map((part, index) => {
+    const at = index % 2 ? Date.parse(part) : Number.NaN;
+    return Number.isNaN(at) ? untrusted(part) : time(at);
+  });
+}
+
+/** Some platforms read markup in notifications, so only a name that cannot be markup is used there. */
+export function safeName(name: string, otherwise: string): string {
+  return /^[a-z\d][\w.-]{0,80}$/i.test(name) ? name : otherwise;
+}
+
+export function field(label: string, rest: Partial<Field>): Field {
+  return { kind: "field", label, spans: [], ...rest };
+}
+
 export function line(...spans: Span[]): Line {
   return { kind: "line", spans };
 }
@@ -105,6 +127,19 @@ export function joined(parts: Span[][], separator: string): Span[] {
   return parts
     .filter((part) => part.length > 0)
     .flatMap((part, index) => (index === 0 ? part : [separator, ...part]));
+}
+
+/** `a, b and 3 more` */
+export function listed(
+  parts: Span[][],
+  most: number,
+  separator = ", ",
+): Span[] {
+  const more = parts.length - most;
+  return [
+    ...joined(parts.slice(0, most), separator),
+    ...(more > 0 ? [` and ${more} more`] : []),
+  ];
 }
 
 /** `1 line`, `1,200 lines`. */

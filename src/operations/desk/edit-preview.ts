@@ -19,7 +19,7 @@ import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { readToEdit } from "../holds/edit.ts";
 import { readHold } from "../holds/read.ts";
-import type { ItemAction } from "./act.ts";
+import { type Acted, actOnItem } from "./act.ts";
 
 const PREVIEW_LIFE = 2 * HOUR;
 
@@ -113,12 +113,12 @@ export async function savePreview(
   return { id, draft: { view, edits, reason } };
 }
 
-/** The approval of exactly what a preview showed, for `actOnItem`. */
-export async function approvalOfPreview(
+/** Approves exactly what the preview showed. */
+export async function approvePreview(
   context: Context,
   actor: Actor,
   id: string,
-): Promise<{ hold: string; approval: ItemAction & { action: "approve" } }> {
+): Promise<Acted> {
   const preview = await readPreview(context, actor, id);
   const { round, reason, edits } = preview;
   const { hold, args } = await readHold(context, actor, preview.hold);
@@ -131,13 +131,10 @@ export async function approvalOfPreview(
       "That edit is from before this call was reopened. Press Edit on the current card.",
     );
   const original = withoutEdits(args, hold.edited?.edits);
-  return {
-    hold: hold.id,
-    approval: {
-      action: "approve",
-      round,
-      reason,
-      args: withEdits(original, edits),
-    },
-  };
+  return actOnItem(context, actor, hold.id, {
+    action: "approve",
+    round,
+    reason,
+    args: withEdits(original, edits),
+  });
 }

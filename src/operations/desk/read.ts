@@ -6,7 +6,6 @@ import {
   traitsOfCall,
 } from "../../desk/filter.ts";
 import type { CallItem, DeskPage, FindingItem, Item } from "../../desk/item.ts";
-import { byNeed } from "../../desk/now.ts";
 import {
   indexOfGroup,
   type RankGroup,
@@ -15,6 +14,7 @@ import {
 import {
   ageFactor,
   byRank,
+  byUrgency,
   itemOfFinding,
   itemOfHold,
 } from "../../desk/ranking.ts";
@@ -101,6 +101,7 @@ async function inBatches(
         title: `${top.tool} (${preview})`,
         isNow: group.some(({ isNow }) => isNow),
         expiresAt: Math.min(...group.map(({ expiresAt }) => expiresAt)),
+        timeLeft: Math.min(...group.map(({ timeLeft }) => timeLeft)),
       },
     ];
   });
@@ -210,7 +211,7 @@ export async function deskOf(
     offset + limit,
     (a, b) =>
       Number(!!a.isAway) - Number(!!b.isAway) ||
-      (nowFirst && byNeed(a, b, now)) ||
+      (nowFirst && byUrgency(a, b)) ||
       byRank(a, b),
   ).slice(offset);
   const callsById = new Map(calls.map((call) => [call.id, call]));

@@ -1,9 +1,12 @@
 // A receipt is what one press did, with how to take it back. It is a plain key that expires: an item
 // can still be undone or reopened without it.
 import { randomBytes } from "node:crypto";
-import { bulkOutcomeLines } from "../../cards/batch/card.ts";
-import { answeredLines, decidedLine } from "../../cards/desk/receipt.ts";
 import type { Line } from "../../cards/message/message.ts";
+import {
+  answeredLines,
+  bulkOutcomeLines,
+  holdReply,
+} from "../../cards/replies.ts";
 import { isHoldId } from "../../desk/item.ts";
 import { barToUndo } from "../../findings/answers.ts";
 import type { Hold } from "../../holds/hold.ts";
@@ -63,16 +66,15 @@ export async function withReceipt(
     acted?.type === "finding" ? acted : [],
   );
   const items = answered.map(({ item }) => item);
-  const warnings = answered.flatMap(({ warning }) => warning ?? []);
   const refusals = results.flatMap(({ refusal }) => refusal?.message ?? []);
   const only = calls.length === 1 && decided[0];
-  const ofCalls = only ? [decidedLine(only)] : bulkOutcomeLines(calls);
+  const ofCalls = only ? [holdReply(only)] : bulkOutcomeLines(calls);
   const receipt: Receipt = {
     id: `r_${randomBytes(8).toString("hex")}`,
     person,
     lines:
       calls.length < results.length
-        ? answeredLines(items, refusals, warnings)
+        ? answeredLines(answered, refusals)
         : ofCalls,
     undoings: [
       ...decided.map((hold) => undoingOf(hold, person)),

@@ -27,7 +27,7 @@ export interface Candidate {
   firstSeen: number;
   isAway?: boolean;
   isNow?: boolean;
-  expiresAt?: number;
+  timeLeft?: number;
 }
 
 interface Summary {
