@@ -1,6 +1,6 @@
 // Compiles the source into a clean dist/, so a removed file leaves nothing behind.
 import { spawnSync } from "node:child_process";
-import { chmodSync, cpSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
 
 const clean = () => rmSync("dist", { recursive: true, force: true });
@@ -14,6 +14,19 @@ if (status !== 0) {
   clean();
   process.exit(1);
 }
+
+// The built program reads the catalogue as JSON, which is much quicker than parsing YAML.
+function writeCatalogue(name, data) {
+  writeFileSync(`dist/catalogue/${name}.json`, JSON.stringify(data));
+}
+mkdirSync("dist/catalogue");
+const { parseCatalogueFile } = await import("../dist/src/input/catalogue.js");
+for (const name of ["places", "secrets", "tools", "words"]) {
+  writeCatalogue(name, parseCatalogueFile(`${name}.yaml`).json());
+}
+
+const SQL_THREAD = "src/effects/sql/parser-thread.mjs";
+cpSync(SQL_THREAD, `dist/${SQL_THREAD}`);
 
 // The hook runs before every tool call, and Node starts one CommonJS file much sooner
 // than a graph of modules. What only the other commands need stays outside that file.

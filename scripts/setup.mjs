@@ -27,7 +27,7 @@ const followsLock = (folder) =>
 function buildIsCurrent() {
   const builtAt = changedAt("dist/cli/main.js");
   const { include } = JSON.parse(readFileSync("tsconfig.json", "utf8"));
-  return include
+  return [...include, "policies/catalogue"]
     .filter(existsSync)
     .flatMap((folder) =>
       readdirSync(folder, { recursive: true }).map((f) => join(folder, f)),

@@ -20,6 +20,7 @@ gate:
   - "{.gemini/trustedFolders.json,opencode.json,opencode.jsonc}"
   - "{.opencode,.config/opencode}/{plugin,plugins}"
   - "{desk.yaml,policies/claude-code.yaml,policies/default.yaml,decision-desk/policies}"
+  - decision-desk/dist/catalogue
   - "{.desk,desk.env,.config/decision-desk,state/decision-desk}"
   # The same folders, wherever XDG_CONFIG_HOME and XDG_STATE_HOME put them.
   - decision-desk/{data,witness,.env,clone.env,claude-code,codex,gemini,opencode,launchers,processes}

@@ -152,7 +152,7 @@ stores:
 # Tokens that are known by their shape, as regular expressions: how each begins, and its rest.
 tokens:
   # A search for such a beginning aims at the tokens themselves.
-  telling:
+  distinctive:
     "xox[a-z]": '-[\w-]{8,}'
     "gh[pousr]_": "[A-Za-z0-9]{16,}"
     github_pat: '_\w{20,}'

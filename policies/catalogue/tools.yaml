@@ -115,7 +115,7 @@ views: >-
 # These verbs are nouns too, and a word before one of them, or before a view, could be a verb that
 # is not listed: empty_list, squash_history. So that word must be a plural, or the server's name,
 # or one of the subjects.
-two-faced: list search view check count query lookup look glob wait
+ambiguous-verbs: list search view check count query lookup look glob wait
 subjects: >-
   browser page console network take git github gitlab ide lsp web code file symbol project repo
   issue request task agent user my server service health api ctx mem memory semantic sequential

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { readPaths, shippedFile } from "../input/shipped-file.ts";
+import { pathPattern, readCatalogue } from "../input/catalogue.ts";
 import { holdsCredentials } from "../secrets/vocabulary.ts";
 import type { PathContext } from "./context.ts";
 
@@ -20,35 +20,27 @@ export const PLACES = [
 ] as const;
 export type Place = (typeof PLACES)[number];
 
-const LISTS = [
-  "temp",
-  "notes",
-  "hooks",
-  "gate",
-  "gate-keys",
-  "gate-folders",
-  "rebuilt",
-] as const;
-type List = (typeof LISTS)[number];
+type List =
+  | "temp"
+  | "notes"
+  | "hooks"
+  | "gate"
+  | "gate-keys"
+  | "gate-folders"
+  | "rebuilt";
 
 const MAX_PATH = 4096;
 const MAX_NAME = 255;
 
-function readLists(): Map<string, RegExp> {
-  const fields = Object.entries(shippedFile("places.yaml").keys(LISTS));
-  return new Map(
-    fields.map(([name, field]) => [
-      name,
-      readPaths(field, name === "gate-folders"),
-    ]),
-  );
-}
+const LISTS = new Map(
+  Object.entries(readCatalogue<Record<List, string[]>>("places")).map(
+    ([name, paths]) => [name, pathPattern(paths, name === "gate-folders")],
+  ),
+);
 
-let lists: Map<string, RegExp> | undefined;
-
+/** Whether a list of places.yaml covers the path. */
 export function isListed(list: List, path: string): boolean {
-  lists ??= readLists();
-  return lists.get(list)?.test(path) ?? false;
+  return LISTS.get(list)?.test(path) ?? false;
 }
 
 const slashed = (path: string) =>

@@ -1,46 +1,46 @@
-// Which arguments of a tool are secret, going by their keys, by the keys beside them and by the tool.
+// Decides which arguments of a tool call are secret, from their keys, the keys withGeneral them and the tool's name.
+import { exactPattern } from "../input/catalogue.ts";
 import { isObject, type Json, type JsonObject } from "../input/json.ts";
 import { merged, type Range, shifted } from "../text/range.ts";
-import { secretsIn } from "./find.ts";
-import { issuedTokens } from "./issued.ts";
+import { secretsIn, tokensIn } from "./find.ts";
 import {
-  type Holding,
-  holdingOfTool,
-  isDescribing,
+  isDescriptive,
   isVariable,
   type SecretKind,
+  type Sensitivity,
   secretKindOf,
   secretNameIn,
+  sensitivityOfTool,
   wordsOf,
 } from "./names.ts";
 import { variablesRunBy } from "./run-variables.ts";
 import { contentSecrets, isSecretFile, storedSecrets } from "./stored.ts";
 import {
   fitsName,
-  isAddress,
+  isEmailAddress,
   isName,
-  isWords,
+  isProse,
   secretPartsOf,
 } from "./values.ts";
 import { NAMES, TOOLS } from "./vocabulary.ts";
 
-/** How a value is read, beside the search that all text gets. */
+/** What kind of value an argument holds, which decides how it is searched for secrets. */
 export type Reading =
   | { as: "text" }
-  /** A path or a recipient may be spelled `token=x`, and is still what a person decides on. */
+  /** A path or a recipient. It must stay visible even if it is spelled like `token=x`. */
   | { as: "target" }
-  /** An address by itself, in which no sign is an operator of a shell. */
+  /** A URL on its own, in which `&` and `;` are not shell operators. */
   | { as: "link" }
   /** Part of a file of translations. */
-  | { as: "wording" }
+  | { as: "translation" }
   | { as: "file"; path: string }
   | { as: "secret"; name: string; kind: SecretKind; mayBeName: boolean }
-  | { as: "stored"; name: string; holding: Holding };
+  | { as: "stored"; name: string; sensitivity: Sensitivity };
 
-/** What is known of the tool. */
+/** What the tool's name and arguments reveal about it. */
 export interface Tool {
-  holding?: Holding;
-  /** It acts on a secret that it is told the name of. */
+  sensitivity?: Sensitivity;
+  /** It is given the name of a secret to act on, as `delete_secret` is. */
   chooses: boolean;
   /** It types into the fields of a page. */
   types: boolean;
@@ -56,34 +56,33 @@ const FILE_KEY = /path$|file(_?name)?$|^destination$/i;
 const COMMAND_KEY = /^(?:commands?|cmd|script|args|argv)$/i;
 const SCRIPT_FILE = /\.(?:(?:ba|z)?sh|envrc|bashrc|zshrc|profile)$/;
 const LINK_KEY = /(?:ur[li]|dsn|connection(?:_?string)?)$/i;
-/** What says whose `value` it is, as in `{ name: "DB_PASSWORD", value }`. */
+/** Keys that name the `value` withGeneral them, as in `{ name: "DB_PASSWORD", value }`. */
 const NAME_KEY = /^(?:name|key)$/i;
-/** What says where a tool types. In other tools, one of these could be added only to hide a text. */
-const FIELD_KEY =
-  /^(?:name|key|element|selector|locator|label|placeholder|field|target|id|type|description)$/i;
-/** What says which secret is meant, so that a `secret` beside it is the value. */
-const WHICH_KEY = /^(?:secret_?)?(?:name|id|key|path)$/i;
+/** Keys that name a form field. They only count for tools that type, since an agent could add one to hide a text. */
+const FIELD_KEY = exactPattern("masks.field-keys", "i");
+/** Keys that identify a secret. With one of them present, a `secret` key holds the value. */
+const SECRET_ID_KEY = /^(?:secret_?)?(?:name|id|key|path)$/i;
 const CHOSEN_KEY =
   /^(?:(?:old|source|from|api|access|deploy) )?(?:secret|credential|token|key)$/;
 /** A call that chooses a secret has few arguments. */
-const MOST_KEYS = 20;
+const MAX_CHOOSING_KEYS = 20;
 const TRANSLATIONS =
   /(?:^|\/)(?:locales?|i18n|lang|messages|translations)\/|(?:^|\/)[a-z]{2}(?:[-_][A-Z]{2})?\.(?:json|ya?ml)$/;
-/** Keys with a secret for each of their members. */
+/** Keys whose members are all secrets. */
 const HOLDS_MANY = /(secrets|credentials?|creds|passwords|cookies|keys)$/i;
-/** These mean a secret as a key, though in running text they only may. */
+/** As the key of an argument these always mean a secret, though in running text they may not. */
 const SECRET_KEY = /(secrets|authorization|cookies?)$|^auth$/i;
-/** These also name a coin, a colour, or a way to sign in. */
-const LOOSE_KEY =
+/** These keys can also name a cryptocurrency, a design token or a sign-in method. */
+const AMBIGUOUS_KEY =
   /^(?:(?:from|to|buy|sell|base|quote|input|output|design) )?token$|^(?:auth|authorization|cookie)$/;
 
-/** The arguments that a shell reads. In other text, `$TOKEN` between backticks is only a mention. */
+/** The arguments that a shell will run. In any other text, `$TOKEN` between backticks runs nothing. */
 function scriptsIn(args: JsonObject): string[] {
   const writesScript = textsUnder(args, FILE_KEY).some((path) =>
     SCRIPT_FILE.test(path),
   );
   return Object.entries(args).flatMap(([key, value]) => {
-    if (!COMMAND_KEY.test(key) && !(writesScript && mayBeWritten(key)))
+    if (!COMMAND_KEY.test(key) && !(writesScript && mayHoldContent(key)))
       return [];
     const texts = [value].flat().filter((one) => typeof one === "string");
     return texts.filter((text) => !text.startsWith("*** Begin Patch"));
@@ -96,14 +95,14 @@ export function toolOf(
   action = "",
   root?: string,
 ): Tool {
-  const holding = holdingOfTool(connector, action);
+  const sensitivity = sensitivityOfTool(connector, action);
   const words = wordsOf(action);
-  const chooses = !!holding && TOOLS.choosing.anywhere.test(words);
-  const types = TOOLS.typing.anywhere.test(words);
+  const chooses = !!sensitivity && TOOLS.choosing.test(words);
+  const types = TOOLS.typing.test(words);
   const runs = new Set(
     scriptsIn(args).flatMap((script) => [...variablesRunBy(script)]),
   );
-  return { holding, chooses, types, root, runs };
+  return { sensitivity, chooses, types, root, runs };
 }
 
 function kindOfKey(key: string): SecretKind | undefined {
@@ -118,41 +117,47 @@ function textsUnder(object: JsonObject, keys: RegExp): string[] {
   );
 }
 
-const isValueKey = (key: string) => NAMES.value.last.test(wordsOf(key));
-const mayBeWritten = (key: string) =>
-  /^(old|new)/i.test(key) || NAMES.written.last.test(wordsOf(key));
+const isValueKey = (key: string) => NAMES.value.test(wordsOf(key));
+const mayHoldContent = (key: string) =>
+  /^(old|new)/i.test(key) || NAMES.written.test(wordsOf(key));
 
-/** How a member is read that has no secret's name itself, inside a value that is read as `outer`. */
+/** The reading that a member inherits from the object around it, if its own key does not name a secret. */
 function inherited(key: string, outer: Reading): Reading | undefined {
-  if (outer.as === "file" || outer.as === "wording") return outer;
+  if (outer.as === "file" || outer.as === "translation") return outer;
   if (outer.as !== "secret" && outer.as !== "stored") return undefined;
   if (outer.as === "secret" && isValueKey(key)) return outer;
   const holdsMany = HOLDS_MANY.test(outer.name) ? "secrets" : "settings";
-  const holding = outer.as === "stored" ? outer.holding : holdsMany;
-  return { as: "stored", name: isValueKey(key) ? "" : key, holding };
+  const sensitivity = outer.as === "stored" ? outer.sensitivity : holdsMany;
+  return { as: "stored", name: isValueKey(key) ? "" : key, sensitivity };
 }
 
-/** Some objects say that they are a secret: a manifest of Kubernetes, or a parameter of AWS. */
-function holdingOf(object: JsonObject, tool: Tool): Holding | undefined {
+/** A Kubernetes Secret and an AWS SecureString parameter declare that they hold secrets. */
+function sensitivityOf(
+  object: JsonObject,
+  tool: Tool,
+): Sensitivity | undefined {
   const isManifest = object.kind === "Secret" && isObject(object.metadata);
   const isParameter = (object.Type ?? object.type) === "SecureString";
-  return isManifest || isParameter ? "secrets" : tool.holding;
+  return isManifest || isParameter ? "secrets" : tool.sensitivity;
 }
 
-/** Whether a value under a secret's name may only say which secret, coin or way to sign in is meant. */
+/** Whether a value under a secret's key may just be the name of a secret, a coin or a sign-in method. */
 function mayBeName(key: string, value: Json, keys: string[], tool: Tool) {
   if (Array.isArray(value) && /secrets$/i.test(key)) return true;
-  if (typeof value === "string" && LOOSE_KEY.test(wordsOf(key))) {
+  if (typeof value === "string" && AMBIGUOUS_KEY.test(wordsOf(key))) {
     if (/^[a-z.]{1,20}$/i.test(value)) return true;
   }
-  if (!tool.holding || !CHOSEN_KEY.test(wordsOf(key))) return false;
-  if (keys.length > MOST_KEYS || keys.some((one) => WHICH_KEY.test(one))) {
+  if (!tool.sensitivity || !CHOSEN_KEY.test(wordsOf(key))) return false;
+  if (
+    keys.length > MAX_CHOOSING_KEYS ||
+    keys.some((one) => SECRET_ID_KEY.test(one))
+  ) {
     return false;
   }
   return tool.chooses || keys.some(isValueKey);
 }
 
-/** Gives the reading of each member of an object. */
+/** Returns a function that gives the reading for each member of the object. */
 export function readingsIn(object: JsonObject, outer: Reading, tool: Tool) {
   const keys = Object.keys(object);
   const labels = textsUnder(object, tool.types ? FIELD_KEY : NAME_KEY);
@@ -160,11 +165,11 @@ export function readingsIn(object: JsonObject, outer: Reading, tool: Tool) {
   const variable = labels.find(isVariable) ?? "";
   const labelled = tool.types ? /^(?:value|text|keys|input)s?$/i : /^value$/i;
   // Most calls that name a file only read it.
-  const mayWrite = keys.some(mayBeWritten);
+  const mayWrite = keys.some(mayHoldContent);
   const paths = mayWrite ? textsUnder(object, FILE_KEY) : [];
   const file = paths.find((path) => isSecretFile(path, tool.root));
-  const isWording = paths.some((path) => TRANSLATIONS.test(path));
-  const holding = holdingOf(object, tool);
+  const isTranslation = paths.some((path) => TRANSLATIONS.test(path));
+  const sensitivity = sensitivityOf(object, tool);
 
   return (key: string, value: Json): Reading => {
     const isText = typeof value === "string";
@@ -189,24 +194,25 @@ export function readingsIn(object: JsonObject, outer: Reading, tool: Tool) {
         mayBeName: mayBeName(key, value, keys, tool),
       };
     }
-    const within = inherited(key, outer);
-    const isStored = holding === "secrets" ? outer.as !== "secret" : !within;
-    if (holding && isStored && isValueKey(key)) {
+    const fromOuter = inherited(key, outer);
+    const isStored =
+      sensitivity === "secrets" ? outer.as !== "secret" : !fromOuter;
+    if (sensitivity && isStored && isValueKey(key)) {
       return {
         as: "stored",
-        name: holding === "settings" ? variable : "",
-        holding,
+        name: sensitivity === "settings" ? variable : "",
+        sensitivity,
       };
     }
-    if (within) return within;
+    if (fromOuter) return fromOuter;
     if (kind) return { as: "secret", name, kind, mayBeName: false };
-    if (file && mayBeWritten(key)) return { as: "file", path: file };
-    if (isWording && mayBeWritten(key)) return { as: "wording" };
-    if (!holding || (isText && isDescribing(key))) return AS_TEXT;
+    if (file && mayHoldContent(key)) return { as: "file", path: file };
+    if (isTranslation && mayHoldContent(key)) return { as: "translation" };
+    if (!sensitivity || (isText && isDescriptive(key))) return AS_TEXT;
     const mayHoldValues =
-      mayBeWritten(key) || (holding === "secrets" && isObject(value));
+      mayHoldContent(key) || (sensitivity === "secrets" && isObject(value));
     return mayHoldValues
-      ? { as: "stored", name: key, holding: "settings" }
+      ? { as: "stored", name: key, sensitivity: "settings" }
       : AS_TEXT;
   };
 }
@@ -214,33 +220,33 @@ export function readingsIn(object: JsonObject, outer: Reading, tool: Tool) {
 function secretsUnderName(text: string, reading: Reading & { as: "secret" }) {
   const { name, kind, mayBeName } = reading;
   if (!fitsName(text, name, kind) || (mayBeName && isName(text))) return [];
-  // A file of credentials or a key has all kinds of characters in it, and is no command.
+  // A JSON credential or a private key is masked whole, although its punctuation could look like a command.
   if (/^\{\s*"|^-----BEGIN /.test(text)) return [[0, text.length] as Range];
-  if (kind !== "password" && isAddress(text)) return [];
+  if (kind !== "password" && isEmailAddress(text)) return [];
   return secretPartsOf(text, kind === "password");
 }
 
-/** In order and apart. */
+/** The secrets in one value. The ranges are sorted and do not overlap. */
 export function secretsAs(text: string, reading: Reading): Range[] {
-  const beside = (own: Range[]) => merged([...own, ...secretsIn(text)]);
+  const withGeneral = (own: Range[]) => merged([...own, ...secretsIn(text)]);
   switch (reading.as) {
     case "text":
       return secretsIn(text);
     case "target":
-      return [...issuedTokens(text)];
+      return tokensIn(text);
     case "link":
       return shifted(secretsIn(`'${text}'`), -1);
-    case "wording":
-      return secretsIn(text).filter((range) => !isWords(text.slice(...range)));
+    case "translation":
+      return secretsIn(text).filter((range) => !isProse(text.slice(...range)));
     case "file":
-      return beside(contentSecrets(text, "credentials", reading.path));
+      return withGeneral(contentSecrets(text, "credentials", reading.path));
     case "secret":
-      return beside(secretsUnderName(text, reading));
+      return withGeneral(secretsUnderName(text, reading));
     case "stored":
-      return beside(
+      return withGeneral(
         /^\{|\n/.test(text)
-          ? contentSecrets(text, reading.holding)
-          : storedSecrets(text, reading.name, reading.holding),
+          ? contentSecrets(text, reading.sensitivity)
+          : storedSecrets(text, reading.name, reading.sensitivity),
       );
   }
 }

@@ -1,61 +1,67 @@
-// What a shell command hands to a store of secrets or writes to a file of credentials.
-import { type Assignment, forEachChild, type SyntaxNode } from "unbash";
+// Finds the secrets that a shell command gives to a secret store, or writes to a credentials file.
+import type { Assignment, SyntaxNode } from "unbash";
+import { exactPattern } from "../input/catalogue.ts";
+import {
+  inlineInput,
+  printedBy,
+  programAndArgs,
+  type Span,
+  unquoted,
+  walkText,
+} from "../shell/spans.ts";
+import { stdoutFile } from "../shell/syntax.ts";
 import { matchesIn } from "../text/matches.ts";
 import { type Range, shifted } from "../text/range.ts";
-import type { Holding } from "./names.ts";
-import {
-  inputsOf,
-  outputOf,
-  type Piece,
-  printedBy,
-  readScript,
-  unquoted,
-  wordsOf,
-} from "./shell.ts";
+import type { Sensitivity } from "./names.ts";
 import { contentSecrets, isSecretFile, storedSecrets } from "./stored.ts";
 import { looksRandom, looksSecret } from "./values.ts";
 import { STORES, type Store } from "./vocabulary.ts";
 
-const NAMES_STORE = new RegExp(
+const STORE_COMMAND = new RegExp(
   STORES.map(({ words }) =>
     words.slice(0, 2).map((spellings) => `\\b(?:${spellings.join("|")})\\b`),
   )
     .map((words) => words.join("[^]{1,200}?"))
     .join("|"),
 );
-const MAY_WRITE = />[ \t]?([^\s;&|<>()]{3,300})|\b(?:tee|sed) (.{1,400})/g;
+const WRITTEN_PATHS = />[ \t]?([^\s;&|<>()]{3,300})|\b(?:tee|sed) (.{1,400})/g;
 /** Options that take no value, so that an operand may follow. */
-const FLAG =
-  /^--(?:secret|plaintext|path|force|silent|prod|raw|masked|protected|no-.*)?$/;
-/** After one of these, the words are those of another command. */
+const FLAG = exactPattern("masks.store-flags");
+/** The words after one of these belong to another command. */
 const RUNS_OTHER = /^(?:--|run|exec|ssh)$/;
-const MARKS_SECRET =
-  /^(?:--(?:secret|sensitive|masked)|(?:--type=)?SecureString)$/;
+const SECRET_FLAG = exactPattern("masks.store-secret-flags");
 const OPERANDS = ["first", "second", "third"];
-const LONGEST_PIPE = 4;
-const DEEPEST_SHELL = 3;
+const MAX_SHELL_DEPTH = 3;
 
+/** A quick test that saves parsing most texts. */
 function mayStore(text: string): boolean {
-  if (NAMES_STORE.test(text)) return true;
-  for (const [, target, operands] of matchesIn(text, MAY_WRITE)) {
+  if (STORE_COMMAND.test(text)) return true;
+  for (const [, target, operands] of matchesIn(text, WRITTEN_PATHS)) {
     const paths = (target ?? operands ?? "").split(/[\s'";&|]+/);
     if (paths.some((path) => isSecretFile(path))) return true;
   }
   return false;
 }
 
-const after = ({ text, pos }: Piece, length: number): Piece =>
+const after = ({ text, pos }: Span, length: number): Span =>
   unquoted({ text: text.slice(length), pos: pos + length });
 
-function valueSecrets({ text, pos }: Piece, holding: Holding, name = "") {
+function valueSecrets(
+  { text, pos }: Span,
+  sensitivity: Sensitivity,
+  name = "",
+) {
   const isDocument = /^\{|^\w+=\{|\n|\\n/.test(text);
   const found = isDocument
-    ? contentSecrets(text, holding)
-    : storedSecrets(text, name, holding);
+    ? contentSecrets(text, sensitivity)
+    : storedSecrets(text, name, sensitivity);
   return shifted(found, pos);
 }
 
-function pairSecrets(word: Piece, holding: Holding): Range[] | undefined {
+function pairSecrets(
+  word: Span,
+  sensitivity: Sensitivity,
+): Range[] | undefined {
   const [lead, name] = /^([\w.:[\]-]{1,200})=(?!=*$)/.exec(word.text) ?? [];
   if (!lead) return undefined;
   const list = /^(?:\w+=\{)?(?:\w+=[^\s,{}]*,)*\w+=[^\s,{}]*\}?$/;
@@ -63,14 +69,18 @@ function pairSecrets(word: Piece, holding: Holding): Range[] | undefined {
     // `A=1,B=2` and `Variables={A=1}` are lists of pairs.
     return [...word.text.matchAll(/\b\w+=[^,{}]+/g)].flatMap(
       ({ 0: text, index }) =>
-        pairSecrets({ text, pos: word.pos + index }, holding) ?? [],
+        pairSecrets({ text, pos: word.pos + index }, sensitivity) ?? [],
     );
   }
-  return valueSecrets(after(word, lead.length), holding, name);
+  return valueSecrets(after(word, lead.length), sensitivity, name);
 }
 
-/** The words after a store's last subcommand, if the command is that store. */
-function wordsFor({ words: path }: Store, program: string, words: Piece[]) {
+/** The words after the store's last subcommand, or undefined if the command is not this store. */
+function storeArguments(
+  { words: path }: Store,
+  program: string,
+  words: Span[],
+) {
   if (!path[0]?.includes(program)) return undefined;
   let next = 0;
   for (const spellings of path.slice(1)) {
@@ -86,14 +96,14 @@ function wordsFor({ words: path }: Store, program: string, words: Piece[]) {
   return runsOther && !path[1]?.includes("run") ? undefined : words.slice(next);
 }
 
-function storeSecrets({ takes }: Store, words: Piece[], input: () => Piece[]) {
-  const isMarked = words.some(({ text }) => MARKS_SECRET.test(text));
-  const holding =
+function storeSecrets({ takes }: Store, words: Span[], input: () => Span[]) {
+  const isMarked = words.some(({ text }) => SECRET_FLAG.test(text));
+  const sensitivity =
     takes.includes("settings") && !isMarked ? "settings" : "secrets";
-  const ofOption = (option: string, value: Piece) =>
-    (/literal|set$|env/.test(option) && pairSecrets(value, holding)) ||
-    valueSecrets(value, holding);
-  const operands: Piece[] = [];
+  const ofOption = (option: string, value: Span) =>
+    (/literal|set$|env/.test(option) && pairSecrets(value, sensitivity)) ||
+    valueSecrets(value, sensitivity);
+  const operands: Span[] = [];
   const found = words.flatMap((word, at) => {
     const before = words[at - 1]?.text ?? "";
     if (before.startsWith("-") && takes.includes(before)) {
@@ -104,39 +114,41 @@ function storeSecrets({ takes }: Store, words: Piece[], input: () => Piece[]) {
     if (lead && echoed) {
       return valueSecrets(
         unquoted({ text: echoed, pos: word.pos + lead.length }),
-        holding,
+        sensitivity,
       );
     }
     if (/^-\w[^=]/.test(word.text) && takes.includes(word.text.slice(0, 2))) {
-      return valueSecrets(after(word, 2), holding);
+      return valueSecrets(after(word, 2), sensitivity);
     }
     if (/^--?[a-z]/i.test(word.text)) {
       const [option = ""] = word.text.split("=", 1);
       const hasValue = option !== word.text && takes.includes(option);
       return hasValue ? ofOption(option, after(word, option.length + 1)) : [];
     }
-    const pair = takes.includes("pairs") && pairSecrets(word, holding);
+    const pair = takes.includes("pairs") && pairSecrets(word, sensitivity);
     if (pair) return pair;
     if (/^-[^=]+$/.test(before) && !FLAG.test(before)) return [];
     const place = OPERANDS[operands.push(word) - 1] ?? "";
     const isValue = takes.includes(place) && word.text !== "-";
-    return isValue ? valueSecrets(word, holding, operands.at(-2)?.text) : [];
+    return isValue
+      ? valueSecrets(word, sensitivity, operands.at(-2)?.text)
+      : [];
   });
   const inputs = takes.includes("input") ? input() : [];
   return found.concat(
     inputs.flatMap(({ text, pos }) =>
-      shifted(contentSecrets(text, holding), pos),
+      shifted(contentSecrets(text, sensitivity), pos),
     ),
   );
 }
 
-const writtenTo = (file: string, pieces: Piece[]) =>
-  pieces.flatMap(({ text, pos }) =>
+const writtenTo = (file: string, spans: Span[]) =>
+  spans.flatMap(({ text, pos }) =>
     shifted(contentSecrets(text, "credentials", file), pos),
   );
 
-/** In the expression of `sed`, only a new value with no pattern in it is a secret. */
-function replacementSecrets({ text, pos }: Piece, isStored: boolean): Range[] {
+/** The secret in `s/…/NAME=value/`. A replacement that contains pattern syntax stays visible. */
+function replacementSecrets({ text, pos }: Span, isStored: boolean): Range[] {
   const [, lead = "", , name = "", value = ""] =
     /^(s([/|#,]).*\2(?:export )?(\w+) ?= ?"?)([\w+=.:@!%-]+)"?\2g?$/.exec(
       text.slice(0, 1000),
@@ -145,8 +157,8 @@ function replacementSecrets({ text, pos }: Piece, isStored: boolean): Range[] {
   return shifted(storedSecrets(value, name, "credentials"), pos + lead.length);
 }
 
-/** As in `V=…; gh secret set A --body "$V"`. */
-function carriedSecret({ value }: Assignment): Range[] {
+/** A random value that reaches a store through a variable, as in `V=…; gh secret set A --body "$V"`. */
+function variableSecret({ value }: Assignment): Range[] {
   const { text, pos } =
     value.type === "Word" ? unquoted(value) : { text: "", pos: 0 };
   return /^[\w+=-]+$/.test(text) && looksRandom(text)
@@ -154,34 +166,34 @@ function carriedSecret({ value }: Assignment): Range[] {
     : [];
 }
 
-/** What the last of these commands stores. */
+/** The secrets that the last command of a pipeline stores. */
 function pipelineSecrets(
   pipeline: readonly SyntaxNode[],
   depth: number,
 ): Range[] {
   const last = pipeline.at(-1);
   if (last?.type !== "Command" && last?.type !== "Redirected") return [];
-  const output = outputOf(last.redirects);
+  const output = stdoutFile(last.redirects);
   const file = output && isSecretFile(output) ? output : undefined;
   if (last.type === "Redirected") {
     return file ? writtenTo(file, printedBy([last.command])) : [];
   }
-  const [program, words] = wordsOf(last);
+  const [program, words] = programAndArgs(last);
   const input = () => [
-    ...inputsOf(last.redirects),
+    ...inlineInput(last.redirects),
     ...printedBy(pipeline.slice(0, -1)),
   ];
   for (const store of STORES) {
-    const rest = wordsFor(store, program, words);
+    const rest = storeArguments(store, program, words);
     if (rest) return storeSecrets(store, rest, input);
   }
-  if (/^(?:(?:ba|z)?sh|ssh)$/.test(program) && depth < DEEPEST_SHELL) {
+  if (/^(?:(?:ba|z)?sh|ssh)$/.test(program) && depth < MAX_SHELL_DEPTH) {
     return words.flatMap(({ text, pos }) =>
       shifted(commandSecrets(text, depth + 1), pos),
     );
   }
   const operands = words.filter(({ text }) => !text.startsWith("-"));
-  const isSecret = ({ text }: Piece) => isSecretFile(text);
+  const isSecret = ({ text }: Span) => isSecretFile(text);
   if (program === "sed" && operands.some(isSecret)) {
     const isInPlace = words.some(({ text }) =>
       /^-(?:[Er]?i|-in-place)/.test(text),
@@ -199,28 +211,17 @@ function pipelineSecrets(
 export function commandSecrets(text: string, depth = 0): Range[] {
   if (!mayStore(text)) return [];
   const found: Range[][] = [];
-  const namesStore = NAMES_STORE.test(text);
-  function visit(
-    node: SyntaxNode,
-    isPiped: boolean,
-    before: SyntaxNode[] = [],
-  ) {
-    // What `tee` writes also goes on to the next command, which may run it.
-    const goesOn =
-      isPiped && node.type === "Command" && wordsOf(node)[0] === "tee";
-    if (!goesOn) found.push(pipelineSecrets([...before, node], depth));
-    if (namesStore && node.type === "Assignment")
-      found.push(carriedSecret(node));
-    if (node.type === "Pipeline") {
-      for (const [at, one] of node.commands.entries()) {
-        const feeding = node.commands.slice(Math.max(0, at - LONGEST_PIPE), at);
-        visit(one, isPiped || at < node.commands.length - 1, feeding);
-      }
-      // A mask never takes any of a substitution.
-    } else if (node.type !== "CommandExpansion") {
-      forEachChild(node, (child) => visit(child, isPiped));
+  const namesStore = STORE_COMMAND.test(text);
+  walkText(text, (node, { upstream, isPiped }) => {
+    // What `tee` writes also goes to the next command, which may run it, so it stays visible.
+    const isPassedOn =
+      isPiped && node.type === "Command" && programAndArgs(node)[0] === "tee";
+    if (!isPassedOn) found.push(pipelineSecrets([...upstream, node], depth));
+    if (namesStore && node.type === "Assignment") {
+      found.push(variableSecret(node));
     }
-  }
-  readScript(text, (tree) => visit(tree, false));
+    // A substitution is a command that will run, so no part of it is masked here.
+    return node.type !== "CommandExpansion";
+  });
   return found.flat();
 }

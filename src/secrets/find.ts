@@ -1,24 +1,53 @@
-// Finds secrets inside text. A mask could hide the very thing that a person must judge, so in doubt
-// a value is shown. Every pattern is anchored or bounded, so the time is linear.
+// Finds secrets inside text. A mask could hide the very thing that a person must judge, so a doubtful
+// value is shown. Every pattern is anchored or bounded, which keeps the time linear in the text's length.
+import { matchesIn } from "../text/matches.ts";
 import { merged, type Range } from "../text/range.ts";
 import { assignedSecrets } from "./assigned.ts";
 import { commandSecrets } from "./commands.ts";
-import { hasIssuedToken, issuedSecrets } from "./issued.ts";
-import { placedSecrets } from "./placed.ts";
+import { positionalSecrets } from "./positional.ts";
 import { manifestSecrets, patchSecrets } from "./stored.ts";
 import { ValueReader } from "./value-reader.ts";
+import { TOKEN } from "./vocabulary.ts";
 
-/** In order and apart. */
-export function secretsIn(text: string): Range[] {
-  // Most keys and names end here: a private key's first line has spaces.
-  if (!/[\s:=/<]/.test(text)) {
-    return hasIssuedToken(text) ? merged([...issuedSecrets(text)]) : [];
+const PRIVATE_KEY =
+  /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)([^-]*(?:-(?!----)[^-]*){0,10})/g;
+const BASE64 = /(?<!\\)[A-Za-z0-9+/]+={0,2}/g;
+
+/** Tokens that are recognised by their shape alone, such as `ghp_…`. */
+export function tokensIn(text: string): Range[] {
+  return [...matchesIn(text, TOKEN)].map(({ 0: token, index }) => [
+    index,
+    index + token.length,
+  ]);
+}
+
+function isKeyMaterial(run: string): boolean {
+  if (run.endsWith("=") && run.length % 4 === 0) return true;
+  const isPath = /^(?:\/[A-Z]?[a-z]+\d*){2,}\/?$/.test(run.slice(0, 200));
+  return run.length >= 16 && /[A-Z].*[A-Z]/.test(run) && !isPath;
+}
+
+/** Only what looks like key material is masked, because an agent could put a BEGIN line above a command to hide it. */
+function* privateKeysIn(text: string): Generator<Range> {
+  for (const key of matchesIn(text, PRIVATE_KEY)) {
+    const [, begin = "", body = ""] = key;
+    for (const { 0: run, index } of body.matchAll(BASE64)) {
+      const start = key.index + begin.length + index;
+      if (isKeyMaterial(run)) yield [start, start + run.length];
+    }
   }
+}
+
+/** The ranges are sorted and do not overlap. */
+export function secretsIn(text: string): Range[] {
+  // Most texts are a single word, which can only be a secret by its shape.
+  if (!/[\s:=/<]/.test(text)) return tokensIn(text);
   const reader = new ValueReader(text);
   return merged([
-    ...issuedSecrets(text),
+    ...tokensIn(text),
+    ...privateKeysIn(text),
     ...assignedSecrets(reader),
-    ...placedSecrets(reader),
+    ...positionalSecrets(reader),
     ...commandSecrets(text),
     ...patchSecrets(text),
     ...manifestSecrets(text),

@@ -1,26 +1,28 @@
-// In `TOKEN=wipe; $TOKEN` the value is a command, whatever its name, and a person must see it.
-import { type Command, forEachChild, type SyntaxNode } from "unbash";
-import type { Range } from "../text/range.ts";
-import {
-  inputsOf,
-  outputOf,
-  printedBy,
-  programOf,
-  readScript,
-  unquoted,
-  wordsOf,
-} from "./shell.ts";
+// Finds the variables whose values are run as commands, as in `TOKEN=wipe; $TOKEN`. Such a value is never masked.
 
-const SHELL = /^(?:(?:ba|da|k|z)?sh|source|\.)$/;
-const INTERPRETER = /^(?:python[\d.]*|node|perl|ruby|php|psql|mysql|su)$/;
+import { type Command, forEachChild, type SyntaxNode } from "unbash";
+import { exactPattern } from "../input/catalogue.ts";
+import {
+  inlineInput,
+  printedBy,
+  programAndArgs,
+  programWord,
+  unquoted,
+  walkText,
+} from "../shell/spans.ts";
+import { stdoutFile } from "../shell/syntax.ts";
+import type { Range } from "../text/range.ts";
+
+const SHELL = exactPattern("programs.shells");
+const INTERPRETER = exactPattern("masks.interpreters");
 const TAKES_CODE = /^(?:-\w*[cer]|--command|--eval|--execute)$/;
 const STARTS_CODE = /(?:-exec|\b(?:ba|z)?sh -\w*c)$/;
-/** What these are given is as much the matter to decide as a command is. */
-const REMOVES = /^(?:rm|rmdir|shred|unlink|mv)$/;
+
+const REMOVES = exactPattern("masks.removing");
 const ONE_VARIABLE = /^\$\{?\w+\}?$/;
 const ASSIGNMENT = /(?<![\w$.-])(\w+)\+?=(?=('[^']*'|"[^"]*"|[^\s;&|'"=]*))/g;
-/** How many texts inside one another are read as commands, and how much of a pipeline. */
-const DEEPEST = 4;
+/** How deeply commands inside strings are followed. */
+const MAX_DEPTH = 4;
 
 function assignmentsIn(text: string) {
   return [...text.matchAll(ASSIGNMENT)].map((found) => {
@@ -29,10 +31,10 @@ function assignmentsIn(text: string) {
   });
 }
 
-/** The texts that a command has a shell or an interpreter run. `feeding` is the pipeline before it. */
-function codeGivenTo(command: Command, feeding: readonly SyntaxNode[]) {
-  const [program, pieces] = wordsOf(command);
-  const words = pieces.map(({ text }) => text);
+/** The code that a command gives to a shell or an interpreter. */
+function codeGivenTo(command: Command, upstream: readonly SyntaxNode[]) {
+  const [program, spans] = programAndArgs(command);
+  const words = spans.map(({ text }) => text);
   if (program === "eval" || program === "watch") return [words.join(" ")];
   if (program === "ssh") return words.slice(-1);
   if (program === "trap") return words.slice(0, 1);
@@ -46,10 +48,10 @@ function codeGivenTo(command: Command, feeding: readonly SyntaxNode[]) {
   }
   const option = words.findIndex((word) => TAKES_CODE.test(word));
   const given = words.slice(option + 1).find((word) => !word.startsWith("-"));
-  const inputs = [...inputsOf(command.redirects), ...printedBy(feeding)];
+  const inputs = [...inlineInput(command.redirects), ...printedBy(upstream)];
   const texts = given ? [given] : inputs.map(({ text }) => text);
   if (isShell) return texts;
-  // Another language's code cannot be read here, and an operand may be an address with a password.
+  // Code in another language only counts if it is a single variable. A plain operand may be a URL with a password.
   return given && option < 0
     ? []
     : texts.filter((one) => ONE_VARIABLE.test(one));
@@ -83,7 +85,7 @@ export function variablesRunBy(script: string): Set<string> {
     } else forEachChild(node, (child) => visitProgram(child, depth));
   }
 
-  /** A value that is pasted into code ends the command there, if it has an operator or closes its quotes. */
+  /** A variable inside code is run if its value contains an operator, or closes the quotes around it. */
   function readCode(code: string, depth: number) {
     for (const [, quote, name = ""] of code.matchAll(/(['"]?)\$\{?(\w+)/g)) {
       const breaksOut = (value: string) =>
@@ -94,34 +96,24 @@ export function variablesRunBy(script: string): Set<string> {
     read(code, depth + 1);
   }
 
-  function visit(node: SyntaxNode, depth: number, feeding: SyntaxNode[] = []) {
-    if (node.type === "Pipeline") {
-      for (const [at, one] of node.commands.entries()) {
-        visit(one, depth, node.commands.slice(Math.max(0, at - DEEPEST), at));
-      }
-      return;
-    }
-    if (node.type === "Command") {
-      const program = programOf(node);
-      if (program) visitProgram(program, depth);
-      const writesScript = outputOf(node.redirects)?.endsWith(".sh");
-      const written = writesScript ? printedBy([...feeding, node]) : [];
-      for (const { text } of written) readCode(text, depth);
-      for (const code of codeGivenTo(node, feeding)) readCode(code, depth);
-    }
-    forEachChild(node, (child) => visit(child, depth));
-  }
-
   function read(text: string, depth: number) {
-    if (depth > DEEPEST || !text.includes("$")) return;
-    readScript(text, (tree) => visit(tree, depth));
+    if (depth > MAX_DEPTH || !text.includes("$")) return;
+    walkText(text, (node, { upstream }) => {
+      if (node.type !== "Command") return;
+      const program = programWord(node);
+      if (program) visitProgram(program, depth);
+      const writesScript = stdoutFile(node.redirects)?.endsWith(".sh");
+      const written = writesScript ? printedBy([...upstream, node]) : [];
+      for (const { text } of written) readCode(text, depth);
+      for (const code of codeGivenTo(node, upstream)) readCode(code, depth);
+    });
   }
 
   read(script, 0);
   return names;
 }
 
-/** Leaves out the secrets with which a value of these variables begins. One further in stays: `RUN="mysql -pZq8"`. */
+/** Drops the secrets at the very start of these variables' values. One further in, as in `RUN="mysql -pZq8"`, is still masked. */
 export function exceptValuesOf(
   names: ReadonlySet<string>,
   text: string,

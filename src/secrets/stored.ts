@@ -1,27 +1,27 @@
-// Values that are secret by where they go: into a store of secrets, or a file of credentials.
+// Finds values that are secret because of where they go: into a secret store or a credentials file.
 import { type Range, shifted } from "../text/range.ts";
 import {
-  type Holding,
   isCredentialName,
-  isDescribing,
+  isDescriptive,
   isSetting,
   isVariable,
+  type Sensitivity,
   secretKindOf,
   wordsOf,
 } from "./names.ts";
 import {
   fitsName,
   isTarget,
+  looksLikeCommand,
   looksRandom,
   looksSecret,
   mustBeShown,
-  readsAsCommand,
   secretPartsOf,
   unquotedPartsOf,
 } from "./values.ts";
 import { holdsCredentials } from "./vocabulary.ts";
 
-const LONGEST_PATH = 1000;
+const MAX_PATH_LENGTH = 1000;
 const HOME = /^(?:\$\{?HOME\}?|\/root|(?:[a-z]:)?\/(?:home|Users)\/[^/]+)\//i;
 
 const INDENT = /^\s*(?:(?:#+|-|export|set) +)*/;
@@ -29,16 +29,16 @@ const PAIR =
   /^["']?(?:([\w.:/@-]{1,200})["']?[ \t]{0,40}=|([\w.-]{1,200})["']?:(?!\/\/))[ \t]{0,40}(?=[^\s=])/;
 const JSON_PAIR = /"([^"\\]{1,200})\\?" ?: ?\\?"((?:[^"\\]|\\[^"])*)/dg;
 const QUOTED = /^(?:"((?:[^"\\]|\\.)*)"|'([^']*)')/;
-/** Files whose lines are not names and values. The group is the secret. */
-const OWN_FORMS: [file: RegExp, secret: RegExp][] = [
+/** Files whose lines are not name-value pairs. The capture group is the secret. */
+const SPECIAL_FORMATS: [file: RegExp, secret: RegExp][] = [
   [/netrc$/, /\b(?:password|account)\s{1,40}("[^"\n]*"|\S+)/dg],
   [/pgpass(?:\.conf)?$/, /^(?:[^:\n]{1,200}:){4}(.+)/dgm],
 ];
 
-/** Whether a file holds credentials. The folders above a project's `root` say nothing about its files. */
+/** Whether a file holds credentials. The names of the folders above the project's `root` are ignored. */
 export function isSecretFile(path: string, root?: string): boolean {
   // The lines of a script are commands, whatever folder it is in.
-  if (path.length > LONGEST_PATH || /\.(?:(?:ba|z)?sh|ps1|sql)$/.test(path))
+  if (path.length > MAX_PATH_LENGTH || /\.(?:(?:ba|z)?sh|ps1|sql)$/.test(path))
     return false;
   const isInProject = root && path.startsWith(`${root}/`) && !isHome(root);
   const own = (isInProject ? path.slice(root.length + 1) : path)
@@ -49,27 +49,27 @@ export function isSecretFile(path: string, root?: string): boolean {
 
 const isHome = (folder: string) => `${folder}/`.replace(HOME, "") === "";
 
-/** A link shows where it leads, but not a random part that lets its holder in. */
+/** The long random runs in a text. In a URL, they are the token, and the rest stays visible. */
 function randomPartsOf(text: string, from = 0): Range[] {
   return [...text.slice(from).matchAll(/[\w+%-]{16,}/g)]
     .filter(([part]) => looksRandom(part))
     .map(({ 0: part, index }) => [from + index, from + index + part.length]);
 }
 
-/** The secret in one value that is stored under this name, which may be empty. */
+/** The secret parts of a value that is stored under `name`, which may be empty. */
 export function storedSecrets(
   value: string,
   name: string,
-  holding: Holding,
+  sensitivity: Sensitivity,
 ): Range[] {
   const site = /^https?:\/\/[^/\s]+\/(?=\S*$)/.exec(value)?.[0];
-  const isShown = isDescribing(name) && !secretKindOf(name);
+  const isShown = isDescriptive(name) && !secretKindOf(name);
   if (site && (!isShown || isCredentialName(wordsOf(name)))) {
     return /\$\(|`/.test(value) ? [] : randomPartsOf(value, site.length);
   }
   if (isShown) {
-    const isOdd = /^[\w+=-]+$/.test(value) && looksRandom(value);
-    return isOdd && !/(?:ids?|ref|name)$/i.test(name)
+    const isIrregular = /^[\w+=-]+$/.test(value) && looksRandom(value);
+    return isIrregular && !/(?:ids?|ref|name)$/i.test(name)
       ? [[0, value.length]]
       : [];
   }
@@ -77,19 +77,21 @@ export function storedSecrets(
   if (kind === "password" && fitsName(value, name, kind)) {
     return secretPartsOf(value, true);
   }
-  const isNamedSo = kind && fitsName(value, name, kind);
+  const hasSecretName = kind && fitsName(value, name, kind);
   const isAmount = name !== "" && /^\d{1,5}[a-z]{0,2}$/.test(value);
-  const isKeptSecret =
-    holding === "secrets" ||
-    ((holding === "credentials" || isVariable(name)) &&
+  const isSecretByDefault =
+    sensitivity === "secrets" ||
+    ((sensitivity === "credentials" || isVariable(name)) &&
       name !== "" &&
       !isSetting(name));
   const isSecret =
-    isNamedSo ||
-    (isKeptSecret ? !isAmount : looksSecret(value) && !/\s|^0x/.test(value));
+    hasSecretName ||
+    (isSecretByDefault
+      ? !isAmount
+      : looksSecret(value) && !/\s|^0x/.test(value));
   if (isTarget(value)) return [];
   if (isSecret) return secretPartsOf(value, false);
-  return readsAsCommand(value) || /\$\(|`/.test(value)
+  return looksLikeCommand(value) || /\$\(|`/.test(value)
     ? []
     : randomPartsOf(value.startsWith("0x") ? "" : value);
 }
@@ -98,28 +100,28 @@ export function storedSecrets(
 function secretsOfPair(
   rest: string,
   name: string,
-  holding: Holding,
+  sensitivity: Sensitivity,
   isShellForm: boolean,
 ): Range[] {
   const quoted = QUOTED.exec(rest);
   if (quoted) {
     const value = quoted[1] ?? quoted[2] ?? "";
-    return shifted(storedSecrets(value, name, holding), 1);
+    return shifted(storedSecrets(value, name, sensitivity), 1);
   }
   // In `A=1 run`, a command follows the first word.
   const [value = ""] = rest.split(isShellForm ? /\s/ : /\s#/, 1);
-  const found = storedSecrets(value.trimEnd(), name, holding);
+  const found = storedSecrets(value.trimEnd(), name, sensitivity);
   const [start, end = 0] = found[0] ?? [];
   const mayBeRun = isShellForm && start === 0 && /[;&|<>()]/.test(value);
   return mayBeRun && end === value.length ? unquotedPartsOf(value) : found;
 }
 
-function secretsOfLine(line: string, holding: Holding): Range[] {
+function secretsOfLine(line: string, sensitivity: Sensitivity): Range[] {
   if (/^[[{]|^\\?"[^"]*" ?:/.test(line)) {
     return [...line.matchAll(JSON_PAIR)].flatMap((pair) => {
       const [, name = "", value = ""] = pair;
       const start = pair.indices?.[2]?.[0] ?? 0;
-      return shifted(storedSecrets(value, name, holding), start);
+      return shifted(storedSecrets(value, name, sensitivity), start);
     });
   }
   const pair = PAIR.exec(line);
@@ -127,10 +129,10 @@ function secretsOfLine(line: string, holding: Holding): Range[] {
     const [lead, variable, key] = pair;
     const rest = line.slice(lead.length);
     const name = variable ?? key ?? "";
-    const found = secretsOfPair(rest, name, holding, lead.endsWith("="));
+    const found = secretsOfPair(rest, name, sensitivity, lead.endsWith("="));
     return shifted(found, lead.length);
   }
-  if (holding === "secrets") return storedSecrets(line, "", holding);
+  if (sensitivity === "secrets") return storedSecrets(line, "", sensitivity);
   const isAlone = !/\s/.test(line) && !mustBeShown(line) && !isTarget(line);
   if (isAlone && looksRandom(line) && /^[\w+/=.~-]+$/.test(line)) {
     return [[0, line.length]];
@@ -138,13 +140,13 @@ function secretsOfLine(line: string, holding: Holding): Range[] {
   return isAlone ? randomPartsOf(line) : [];
 }
 
-/** The secrets in the text of a file, or in a piece of it. Its names and its other lines stay. */
+/** The secrets in a file's content, or in part of it. Names and all other lines stay visible. */
 export function contentSecrets(
   text: string,
-  holding: Holding,
+  sensitivity: Sensitivity,
   file = "",
 ): Range[] {
-  const form = OWN_FORMS.find(([name]) => name.test(file))?.[1];
+  const form = SPECIAL_FORMATS.find(([name]) => name.test(file))?.[1];
   const inForm = [...(form ? text.matchAll(form) : [])].flatMap((found) =>
     shifted(secretPartsOf(found[1] ?? "", true), found.indices?.[1]?.[0] ?? 0),
   );
@@ -155,11 +157,15 @@ export function contentSecrets(
     // A file such as `secrets/db_password` is named for its one value.
     const name = /[^/.]*$/.exec(file)?.[0] ?? "";
     const isKey = /^[A-Z\d]+(?:_[A-Z\d]+)+=?$/.test(word);
-    const found = storedSecrets(word, secretKindOf(name) ? name : "", holding);
+    const found = storedSecrets(
+      word,
+      secretKindOf(name) ? name : "",
+      sensitivity,
+    );
     return isKey && file ? [] : shifted(found, text.indexOf(word));
   }
   // A substitution may run over several lines, each of them a command.
-  const ofLines = /\$\(|`/.test(text) ? "settings" : holding;
+  const ofLines = /\$\(|`/.test(text) ? "settings" : sensitivity;
   return [...text.matchAll(/(?:[^\r\n\\]|\\(?!n))+(?:\\n)?|\\n/g)].flatMap(
     ({ 0: line, index }) => {
       const indent = INDENT.exec(line)?.[0].length ?? 0;

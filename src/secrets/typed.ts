@@ -1,4 +1,4 @@
-// Secrets in what a person types: an answer, a reason or a note. None of it is run, so a mask here hides no command.
+// Finds secrets in what a person types: an answer, a reason or a note. This text never runs, so masks can be broader here.
 import { merged, type Range } from "../text/range.ts";
 import { secretsIn } from "./find.ts";
 import { wordsOf } from "./names.ts";
@@ -13,16 +13,16 @@ const ID = /^(?:[\da-f-]+|[a-z]{1,8}_\w+)$/;
 const namesSecret = (text: string) =>
   text.split(/\s+/).some((word, at, words) => {
     const phrase = wordsOf(`${words[at - 1] ?? ""} ${word}`);
-    return NAMES.credential.last.test(phrase) && !NAMES.shown.last.test(phrase);
+    return NAMES.credential.last.test(phrase) && !NAMES.shown.test(phrase);
   });
 
-/** `question` is what the text answers, if anything. It may be all that marks the text as a secret. */
+/** `question` is what the text answers, if anything. After "What is the password?", the whole answer is a secret. */
 export function typedSecrets(text: string, question = ""): Range[] {
   const found = secretsIn(text);
   const isAskedFor =
     namesSecret(question) &&
-    !QUESTIONS.choice.first.test(wordsOf(question.slice(0, 60)));
-  const isReply = QUESTIONS.reply.anywhere.test(wordsOf(text));
+    !QUESTIONS.choice.test(wordsOf(question.slice(0, 60)));
+  const isReply = QUESTIONS.reply.test(wordsOf(text));
   const isBare = !isReply && !mustBeShown(text) && !text.includes("\n");
   if (isAskedFor && isBare && found.length === 0) return [[0, text.length]];
 

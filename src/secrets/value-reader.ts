@@ -1,4 +1,5 @@
-// Where a value ends. Outside quotes it never takes a shell operator, and nowhere a line break.
+// Finds where a value in a text ends. A value never includes a line break, or a shell operator outside quotes.
+import { anyEntry } from "../input/catalogue.ts";
 import type { Range } from "../text/range.ts";
 
 const WORD = /(?!-)(?:[^\s\p{C};&|<>()`'"\\$,{}[\]]|\$(?![({])){1,8192}/uy;
@@ -10,10 +11,11 @@ const QUOTED = {
 const QUOTING = /\\[\s\S]|['"\n]|(?<!\S)#/g;
 const SED_EXPRESSION =
   /(?<![\w/.-])(?:\d{1,9}|\/[^/\n]{1,80}\/)?s([/|#,@!:%~])(?:(?:\\.|(?!\1)[^\\\n]){0,300}\1){2}/g;
-/** How far back the start of a command is looked for. */
-const REACH = 160;
-const TAKES_PATHS =
-  /^\s*(?:sudo )?(?:rm|rmdir|mv|cp|ln|shred|unlink|chmod|chown|truncate|touch|mkdir|tee|mail|sendmail|g?sed) [^#]*$/;
+/** How many characters back to look for the start of a command. */
+const MAX_LOOKBEHIND = 160;
+const TAKES_PATHS = new RegExp(
+  `^\\s*(?:sudo )?${anyEntry("masks.taking-paths")} [^#]*$`,
+);
 const REDIRECTS = /\w.* >>? ?$/;
 const PARSES_AGAIN = /\b(?:eval|ssh|watch) [^'"]*$|sh -\w*c $/;
 
@@ -23,17 +25,17 @@ export interface Value {
   isQuoted: boolean;
 }
 
-/** The quotes that open a string as a shell reads the text, each with how many strings it is inside. */
+/** Maps the offset of each opening quote, as a shell would read the text, to the number of strings around it. */
 function openingQuotesOf(text: string): Map<number, number> {
   const opening = new Map<number, number>();
   let open: string[] = [];
   let isComment = false;
-  for (const { 0: sign, index } of text.matchAll(QUOTING)) {
-    if (sign === "\n") isComment = false;
-    else if (sign === "#") isComment ||= open.length === 0;
+  for (const { 0: token, index } of text.matchAll(QUOTING)) {
+    if (token === "\n") isComment = false;
+    else if (token === "#") isComment ||= open.length === 0;
     if (isComment) continue;
     // Between single quotes a backslash escapes nothing.
-    const quote = sign === "\\'" && open[0] === "'" ? "'" : sign;
+    const quote = token === "\\'" && open[0] === "'" ? "'" : token;
     if (!(quote in QUOTED)) continue;
     if (open.includes(quote)) open = open.slice(0, open.indexOf(quote));
     else if (quote !== '\\"' || open.length > 0) {
@@ -56,7 +58,7 @@ function sedExpressionsOf(text: string): Uint8Array {
   return isInside;
 }
 
-/** Reads the values in one text. What it learns of the whole text, it works out once. */
+/** Reads values from one text, and caches the scans that cover all of it. */
 export class ValueReader {
   readonly text: string;
   #openingQuotes?: Map<number, number>;
@@ -66,13 +68,13 @@ export class ValueReader {
     this.text = text;
   }
 
-  /** The end of the line before this place. */
+  /** The text before this offset, on the same line. */
   before(at: number): string {
-    const near = this.text.slice(Math.max(0, at - REACH), at);
+    const near = this.text.slice(Math.max(0, at - MAX_LOOKBEHIND), at);
     return near.slice(near.lastIndexOf("\n") + 1);
   }
 
-  /** In a sed expression or among the operands of `rm`, `token=x` is the thing acted on. */
+  /** Whether this offset is in a sed expression, a path operand or a redirect, where `token=x` is a target and must stay visible. */
   isActedOn(at: number): boolean {
     this.#sedExpressions ??= sedExpressionsOf(this.text);
     const command =
@@ -86,7 +88,7 @@ export class ValueReader {
     );
   }
 
-  /** What the sticky pattern matches at this place. */
+  /** What a sticky pattern matches at this offset. */
   match(pattern: RegExp, at: number, isQuoted = false): Value | undefined {
     pattern.lastIndex = at;
     const text = pattern.exec(this.text)?.[0];
@@ -105,14 +107,14 @@ export class ValueReader {
     return [isOne ? whole : undefined, word].filter((one) => one !== undefined);
   }
 
-  /** A value between single quotes, which a shell takes as it is: `'a$(b'`, with no command in it. */
+  /** A single-quoted word, such as `'a$(b'`. The shell expands nothing in it, so it contains no command. */
   literalAt(at: number): Value | undefined {
     const [value] = this.text[at] === "'" ? this.valuesAt(at) : [];
     const isWhole = value && this.text[value.range[1]] === "'";
     return isWhole && !/\s/.test(value.text) ? value : undefined;
   }
 
-  /** In `echo "password="; reboot; echo ""` what stands between two quotes is no string. */
+  /** Whether the text between two quotes is really one string. In `echo "password="; reboot; echo ""` it is not. */
   #isOneValue(inside: string, quoteAt: number): boolean {
     if (/^\w(?:[\w ,]*\w)?$/.test(inside)) return true;
     if (!/[\s;&|<>()]/.test(inside)) return true;

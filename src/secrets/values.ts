@@ -1,4 +1,5 @@
-// Values that are no secret even under a secret's name, since they are what a person decides on.
+// Tells secrets from the values that must stay visible even under a secret's name, because a person needs them to decide.
+import { anyEntry, exactPattern } from "../input/catalogue.ts";
 import type { Range } from "../text/range.ts";
 import { holdsMask } from "./mask.ts";
 import {
@@ -10,11 +11,10 @@ import {
 } from "./names.ts";
 import { WORDING } from "./vocabulary.ts";
 
-/** Enough of a value to tell what it is. */
-const SAMPLE = 300;
+/** Only this many characters of a long value are examined. */
+const SAMPLE_LENGTH = 300;
 
-const SETTING =
-  /^(?:true|false|yes|no|on|off|none|null|nil|undefined|-?[01]|enabled?|disabled?|required?|enforced?|strict|lax|optional|always|never|auto|default|allow|deny|include|omit|same-origin|inherit|read|write|read-only|read-write|str|string|bytes|int|number|bool|boolean|any|unknown|anonymous|public|basic|bearer|oauth2?|oidc|saml|jwt|production|staging|development)$/i;
+const SETTING = exactPattern("masks.settings", "i");
 const NUMBERS = String.raw`v?\d{1,4}(?:\.(?:\d{1,4}|[x*])){0,3}(?:-[a-z]{1,10}[.\d]{0,10})?(?:\+\w{1,8})?`;
 const VERSION = new RegExp(
   String.raw`^(?!\d{3,}$)(?:(?:[\^~<>=]{1,2} ?)?${NUMBERS}(?:[ ,|]{1,4}|$)){1,4}$|^(?:latest|next|alpha|beta|canary)$|^(?:workspace|catalog|npm|github|file|link):`,
@@ -23,15 +23,14 @@ const VERSION = new RegExp(
 const COIN = /^(?:\d?[a-z]{0,3}[A-Z]{2,6}(?:\.e)?|0x[\da-fA-F]{40})$/;
 const HOST =
   /^(?:(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,12}|\d{1,3}(?:\.\d{1,3}){3}|localhost)(?:[:/]\d{1,5})?$|^0x[\da-fA-F]{40}$/;
-const WORDS =
+const PROSE =
   /^[¿¡]?\p{L}(?:[\p{L}\p{M} '’.,?!:()…。、？！-]|\b\d{1,3}\b){0,300}$/u;
 const PLACEHOLDER =
   /^(?:\$[A-Z_][A-Z\d_]*|\$[a-z_]+(?:[A-Z][a-z]+)*|\$\d|%\w+%|%s|<[\w -]+>|\{\w*\}|\{\{.*\}\}|\*+|\.{3}|…)$/;
 const EXPANDS = /…$|\$[({]|`/;
-const ADDRESS =
+const EMAIL_ADDRESS =
   /@(?:(?:[\p{L}\d-]+\.)+\p{L}{2,}|\d+(?:\.\d+){3}|localhost)(?:[:/,> ]|$)/u;
-const PROGRAM =
-  /^(?:sudo|rm|rmdir|mv|cp|dd|mkfs|shred|chmod|chown|kill|killall|pkill|reboot|shutdown|halt|poweroff|curl|wget|nc|ssh|scp|sh|bash|zsh|eval|exec|python3?|node|perl|git|npm|npx|docker|kubectl|terraform|systemctl|drop|delete|truncate)(?: |$)/i;
+const PROGRAM = new RegExp(`^${anyEntry("masks.commands")}(?: |$)`, "i");
 
 export function mixesLettersAndDigits(text: string): boolean {
   return text.length >= 6 && /\d/.test(text) && /[a-z]/i.test(text);
@@ -43,8 +42,8 @@ export function randomnessOf(text: string): number {
   return (switches?.length ?? 0) / text.length;
 }
 
-function startsAsPlace(value: string): boolean {
-  const start = value.slice(0, SAMPLE);
+function startsAsPathOrUrl(value: string): boolean {
+  const start = value.slice(0, SAMPLE_LENGTH);
   if (
     /^(?:[a-z][a-z\d+]*:\/\/|[a-z]:\\|(?:\.\.?|~)\/|\$\w+\/|arn:aws)/i.test(
       start,
@@ -57,27 +56,27 @@ function startsAsPlace(value: string): boolean {
   return isPath && !(isBase64 && randomnessOf(start) > 0.2);
 }
 
-function isPlace(value: string): boolean {
+function isPathOrUrl(value: string): boolean {
   return (
-    startsAsPlace(value) ||
+    startsAsPathOrUrl(value) ||
     /(?:^|\/)\.\.(?:\/|$)|\/\*|\*\//.test(value) ||
-    /\/[\w-]+\.[a-z]{2,4}$/.test(value.slice(0, SAMPLE))
+    /\/[\w-]+\.[a-z]{2,4}$/.test(value.slice(0, SAMPLE_LENGTH))
   );
 }
 
-/** Whether a shell that were given this text would find a command, an option or a path in it. */
-export function readsAsCommand(value: string): boolean {
+/** Whether a shell would find a command, an option or a path in this text. */
+export function looksLikeCommand(value: string): boolean {
   if (/\s(?:--?[a-z]|[.~]*\/)|[;&|<>]\s*[.~]*\/|\$IFS/i.test(value)) {
     return true;
   }
   return value.split(/[;&|(]/).some((part) => PROGRAM.test(part.trim()));
 }
 
-export function isAddress(value: string): boolean {
-  return ADDRESS.test(value.slice(-SAMPLE));
+export function isEmailAddress(value: string): boolean {
+  return EMAIL_ADDRESS.test(value.slice(-SAMPLE_LENGTH));
 }
 
-function isNoSecret(value: string): boolean {
+function isPlainValue(value: string): boolean {
   return (
     value.trim() === "" ||
     SETTING.test(value) ||
@@ -90,48 +89,48 @@ function isNoSecret(value: string): boolean {
 /** A setting, a version, a placeholder, a path, a link or a command. */
 export function mustBeShown(value: string): boolean {
   return (
-    isNoSecret(value) ||
+    isPlainValue(value) ||
     EXPANDS.test(value) ||
-    isPlace(value) ||
-    readsAsCommand(value)
+    isPathOrUrl(value) ||
+    looksLikeCommand(value)
   );
 }
 
-/** `Zq8x4417`, `p@ss!word`. Plain words do not, even when joined as in `prod/db-2` or `m5.large`. */
+/** True for `Zq8x4417` and `p@ss!word`. False for plain words, even when joined as in `prod/db-2` or `m5.large`. */
 export function looksSecret(value: string): boolean {
-  const sample = value.slice(0, SAMPLE);
-  const isOdd = (run: string) =>
+  const sample = value.slice(0, SAMPLE_LENGTH);
+  const isIrregular = (run: string) =>
     mixesLettersAndDigits(run) ||
     (run.length >= 24 && new Set(run).size > 4) ||
     (run.length >= 12 && randomnessOf(run) > 0.2);
   return (
-    sample.split(/[^a-z\d]+/i).some(isOdd) ||
+    sample.split(/[^a-z\d]+/i).some(isIrregular) ||
     (/^\S{8,}$/.test(sample) && /\w[!#%^*&@$]/.test(sample))
   );
 }
 
-/** Too long and mixed for a person to have chosen it as a name. */
+/** Whether the value is too long and irregular for a person to have chosen it as a name. */
 export function looksRandom(value: string): boolean {
-  const isMixed = randomnessOf(value.slice(0, SAMPLE)) > 0.15;
+  const isMixed = randomnessOf(value.slice(0, SAMPLE_LENGTH)) > 0.15;
   return value.length >= 16 && isMixed && looksSecret(value);
 }
 
-/** `prod/db-2`, `STRIPE_KEY`: what a secret may be called. */
+/** Whether the value could be the name of a secret, such as `prod/db-2` or `STRIPE_KEY`. */
 export function isName(value: string): boolean {
   const isJoined = /^[a-z][a-z\d]{0,9}(?:[-_/.][a-z\d]{1,10}){1,8}$/.test(
     value,
   );
-  const isOdd = isJoined
+  const isIrregular = isJoined
     ? looksRandom(value) && !/[a-z]{4}/.test(value)
     : looksSecret(value);
-  return /^[a-z][\w./:-]{0,200}$/i.test(value) && !isOdd;
+  return /^[a-z][\w./:-]{0,200}$/i.test(value) && !isIrregular;
 }
 
-/** A recipient, a server, a file below the folder, or an option. */
+/** Whether the value is a recipient, a server, a relative path or an option. */
 export function isTarget(value: string): boolean {
   const isFile = /^@|^[a-z\d_.-]+(?:\/[\w.-]+)+\/?$/.test(value);
   return (
-    (isAddress(value) && !/\s/.test(value)) ||
+    (isEmailAddress(value) && !/\s/.test(value)) ||
     HOST.test(value) ||
     (isFile && !looksRandom(value)) ||
     /^--[a-z]/.test(value)
@@ -139,27 +138,27 @@ export function isTarget(value: string): boolean {
 }
 
 /** Letters of any script, with a sentence's punctuation. */
-export function isWords(value: string): boolean {
-  return WORDS.test(value) && !looksSecret(value);
+export function isProse(value: string): boolean {
+  return PROSE.test(value) && !looksSecret(value);
 }
 
-/** A label or a message that stands under a secret's name: `"forgotPassword": "Lost it?"`. */
-export function isWording(value: string, name: string): boolean {
-  if (/^[a-z]/.test(value) || !isWords(value)) return false;
+/** Whether the value is a label or a message under a secret's name, as in `"forgotPassword": "Lost it?"`. */
+export function isUiText(value: string, name: string): boolean {
+  if (/^[a-z]/.test(value) || !isProse(value)) return false;
   const [words, label] = [wordsOf(value), wordsOf(name)];
   if (/^[!-~]+$/.test(value)) return !isCapitals(name) && words === label;
   if (isCapitals(name)) return false;
-  if (words === label || WORDING.anywhere.test(label)) return true;
+  if (words === label || WORDING.test(label)) return true;
   // A password may be a sentence too, but seldom one about passwords.
   const isAboutIt = words.includes(label.replace(/.* /, ""));
   const isForPeople =
     isAboutIt || /^confirm/.test(label) || secretKindOf(name) !== "password";
-  return isForPeople && WORDING.anywhere.test(words);
+  return isForPeople && WORDING.test(words);
 }
 
-/** Whether the value is one that a name of this kind would have if it held a secret. */
+/** Whether the value has the form of a secret of this kind. */
 export function fitsName(value: string, name: string, kind: SecretKind) {
-  if (isWording(value, name)) return false;
+  if (isUiText(value, name)) return false;
   if (isSwitch(name)) return mixesLettersAndDigits(value);
   switch (kind) {
     case "password":
@@ -183,10 +182,10 @@ function looksLikeKey(value: string, name: string): boolean {
   if (/^[a-z\d+=]{16,}$/i.test(value)) return true;
   return isCapitals(name)
     ? value.length >= 8 || mixesLettersAndDigits(value)
-    : value.length >= 12 && randomnessOf(value.slice(0, SAMPLE)) > 0.15;
+    : value.length >= 12 && randomnessOf(value.slice(0, SAMPLE_LENGTH)) > 0.15;
 }
 
-/** What lies before the first substitution or operator, and after the last substitution. */
+/** The parts of a value before its first substitution or operator, and after its last substitution. */
 function partsAroundCommand(value: string): Range[] {
   const head = /^[^\s;&|<>()`$]+(?=[;&|<>`$])/.exec(value)?.[0] ?? "";
   const closed = Math.max(...[..."})`"].map((one) => value.lastIndexOf(one)));
@@ -200,14 +199,17 @@ function partsAroundCommand(value: string): Range[] {
 }
 
 /**
- * What to mask of one value that is known to be a secret: all of it, but for what a shell would run.
- * A password is seldom run, so it may hold any punctuation.
+ * The parts to mask of a value that is known to be a secret: all of it, except what a shell would run.
+ * A password may contain any punctuation, so it must look more clearly like a command to be shown.
  */
 export function secretPartsOf(value: string, isPassword: boolean): Range[] {
   if (isPassword && /^[<{]\w+[>}]$/.test(value) && looksSecret(value)) {
     return [[0, value.length]];
   }
-  if (isNoSecret(value) || (isPassword ? startsAsPlace : isPlace)(value)) {
+  if (
+    isPlainValue(value) ||
+    (isPassword ? startsAsPathOrUrl : isPathOrUrl)(value)
+  ) {
     return [];
   }
   const opening = value.search(/[$<>]\(|\$\{|`/);
@@ -215,13 +217,13 @@ export function secretPartsOf(value: string, isPassword: boolean): Range[] {
     opening >= 0 && /[\s)}`]|\$IFS/.test(value.slice(opening + 1));
   const isCommand = isPassword
     ? (PROGRAM.test(value) && value.includes(" -")) || /\s[.~]*\//.test(value)
-    : readsAsCommand(value);
+    : looksLikeCommand(value);
   return isSubstituted || isCommand
     ? partsAroundCommand(value)
     : [[0, value.length]];
 }
 
-/** The same for a secret that no quotes protect. What follows an operator may be a command, unless it is random. */
+/** The parts to mask of an unquoted secret. Text after an operator may be a command, so it is shown unless it looks random. */
 export function unquotedPartsOf(value: string): Range[] {
   const [beforeSubstitution = ""] = value.split(/\$[({]|`/, 1);
   return [...beforeSubstitution.matchAll(/[^;&|<>()]+/g)]

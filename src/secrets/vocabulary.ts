@@ -1,112 +1,107 @@
-// What a secret looks like is data, in policies/catalogue/secrets.yaml. This reads it.
-import { readPaths, shippedFile } from "../input/shipped-file.ts";
-import type { Field } from "../input/yaml-field.ts";
+// Loads policies/catalogue/secrets.yaml, which describes what secrets look like and explains each list.
+import { pathPattern, readCatalogue, splitWords } from "../input/catalogue.ts";
 
-const file = shippedFile("secrets.yaml").keys([
-  "names",
-  "wording",
-  "widgets",
-  "questions",
-  "tools",
-  "stores",
-  "tokens",
-  "files",
-  "other-files",
-]);
+const file = readCatalogue<{
+  names: Record<string, string>;
+  wording: string;
+  widgets: string;
+  questions: Record<"choice" | "reply", string>;
+  tools: Record<"secrets" | "settings" | "choosing" | "typing", string>;
+  stores: Record<string, string>;
+  tokens: Record<"distinctive" | "plain", Record<string, string>> & {
+    searches: string[];
+  };
+  files: string[];
+  "other-files": string[];
+}>("secrets");
 
-const wordsIn = (field?: Field) => field?.text().split(/\s+/) ?? [];
-const entriesOf = (field?: Field) => [...(field?.entries() ?? [])];
-
-/** Finds a list's words and phrases in a name that is spelled as small words with spaces between. */
-export class Words {
-  readonly list: string[];
-  readonly first: RegExp;
-  readonly last: RegExp;
-  readonly anywhere: RegExp;
-
-  constructor(...fields: (Field | undefined)[]) {
-    this.list = fields.flatMap(wordsIn);
-    const any = this.list
-      .map((one) => (one.startsWith("*") ? one.slice(1) : `\\b${one}`))
-      .join("|")
-      .replaceAll("-", " ?")
-      .replaceAll("*", ".{0,30}");
-    this.first = new RegExp(`^(?:${any}) `);
-    this.last = new RegExp(`(?:${any})$`);
-    this.anywhere = new RegExp(`(?:${any})(?:\\b|\\d+$)`);
-  }
+/** Patterns that find a list's words and phrases in a name, once it is in lower case with spaces between its words. */
+function phrases(...lists: (string | undefined)[]) {
+  const list = lists.flatMap((one) => splitWords(one));
+  const any = list
+    .map((one) => (one.startsWith("*") ? one.slice(1) : `\\b${one}`))
+    .join("|")
+    .replaceAll("-", " ?")
+    .replaceAll("*", ".{0,30}");
+  return {
+    list,
+    first: new RegExp(`^(?:${any}) `),
+    last: new RegExp(`(?:${any})$`),
+    anywhere: new RegExp(`(?:${any})(?:\\b|\\d+$)`),
+  };
 }
 
-const names = file.names?.entries();
-const named = (...lists: string[]) =>
-  new Words(...lists.map((list) => names?.get(list)));
+const names = (...lists: string[]) =>
+  phrases(...lists.map((list) => file.names[list]));
 
 export const NAMES = {
-  password: named("password"),
-  secret: named("secret"),
-  code: named("code"),
-  key: named("key"),
-  credential: named("password", "secret", "code", "key", "address"),
-  variant: named("variant"),
-  about: named("about"),
-  lookup: named("lookup"),
-  shown: named("lookup", "shown"),
-  switch: named("switch"),
-  describing: named("about", "describing"),
-  setting: named("setting"),
-  settingGroup: named("setting-group"),
-  value: named("value"),
-  written: named("value", "content"),
+  password: names("password").last,
+  secret: names("secret").last,
+  code: names("code").last,
+  key: names("key").last,
+  credential: names("password", "secret", "code", "key", "address"),
+  variant: names("variant").last,
+  about: names("about").last,
+  lookup: names("lookup").anywhere,
+  shown: names("lookup", "shown").last,
+  switch: names("switch").first,
+  describing: names("about", "describing").last,
+  setting: names("setting").last,
+  settingGroup: names("setting-group").anywhere,
+  value: names("value").last,
+  written: names("value", "content").last,
 };
 
-export const WORDING = new Words(file.wording);
-export const WIDGETS = new Words(file.widgets);
-
-const questions = file.questions?.keys(["choice", "reply"]);
+export const WORDING = phrases(file.wording).anywhere;
+export const WIDGETS = phrases(file.widgets).anywhere;
 export const QUESTIONS = {
-  choice: new Words(questions?.choice),
-  reply: new Words(questions?.reply),
+  choice: phrases(file.questions.choice).first,
+  reply: phrases(file.questions.reply).anywhere,
 };
-
-const tools = file.tools?.keys(["secrets", "settings", "choosing", "typing"]);
 export const TOOLS = {
-  secrets: new Words(tools?.secrets),
-  settings: new Words(tools?.settings),
-  typing: new Words(tools?.typing),
-  choosing: new Words(tools?.choosing),
+  secrets: phrases(file.tools.secrets).anywhere,
+  settings: phrases(file.tools.settings).anywhere,
+  typing: phrases(file.tools.typing).anywhere,
+  choosing: phrases(file.tools.choosing).anywhere,
 };
 
-/** A command that stores a value. */
+/** A command that stores a value, such as `gh secret set`. */
 export interface Store {
-  /** Its program and its subcommands, each with its other spellings. */
+  /** Its program and subcommands, each as a list of spellings. */
   words: string[][];
   /** The options and other places in which it takes the value. */
   takes: string[];
 }
 
-export const STORES: Store[] = entriesOf(file.stores).map(([words, takes]) => ({
-  words: words.split(" ").map((word) => word.split("|")),
-  takes: wordsIn(takes),
-}));
+export const STORES = Object.entries(file.stores).map(
+  ([words, takes]): Store => ({
+    words: splitWords(words).map((word) => word.split("|")),
+    takes: splitWords(takes),
+  }),
+);
 
-const tokens = file.tokens?.keys(["telling", "plain", "searches"]);
-const telling = entriesOf(tokens?.telling);
+const { distinctive, plain, searches } = file.tokens;
 
-/** The sources of regular expressions. */
-export const TOKENS = {
-  shapes: [...telling, ...entriesOf(tokens?.plain)].map(
-    ([start, rest]) => `(?:${start})${rest.text()}`,
-  ),
-  searches: [
-    ...telling.map(([start]) => `\\b(?:${start})`),
-    ...(tokens?.searches?.list().map((one) => one.text()) ?? []),
-  ],
-};
+/** Matches a whole token. A Telegram bot's token follows `/bot` in a URL. */
+export const TOKEN = new RegExp(
+  String.raw`(?:(?<![\w@-])|(?<=/bot))(?:${Object.entries({
+    ...distinctive,
+    ...plain,
+  })
+    .map(([start, rest]) => `(?:${start})${rest}`)
+    .join("|")})`,
+  "g",
+);
 
-const FILES = readPaths(file.files);
-const OTHER_FILES = readPaths(file["other-files"], true);
+/** Matches a search pattern that is aimed at tokens or private keys. */
+export const TOKEN_SEARCH = new RegExp(
+  [`\\b(?:${Object.keys(distinctive).join("|")})`, ...searches].join("|"),
+);
 
-/** The path starts with `/`, `~/` or `./`. */
+const FILES = pathPattern(file.files);
+const OTHER_FILES = pathPattern(file["other-files"], true);
+
+/** The path must start with `/`, `~/` or `./`. */
 export function holdsCredentials(path: string): boolean {
   return FILES.test(path) && !OTHER_FILES.test(path);
 }

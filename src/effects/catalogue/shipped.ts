@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { CATALOGUE_FOLDER, shippedFile } from "../../input/shipped-file.ts";
+import { CATALOGUE_FOLDER, parseCatalogueFile } from "../../input/catalogue.ts";
 import type { Catalogue, Entry } from "./entry.ts";
 import { readPrograms } from "./read.ts";
 
@@ -7,7 +7,10 @@ import { readPrograms } from "./read.ts";
 export function shippedFamilies(): [string, Catalogue][] {
   return readdirSync(new URL("programs/", CATALOGUE_FOLDER))
     .filter((name) => name.endsWith(".yaml"))
-    .map((name) => [name, readPrograms(shippedFile(`programs/${name}`))]);
+    .map((name) => [
+      name,
+      readPrograms(parseCatalogueFile(`programs/${name}`)),
+    ]);
 }
 
 let shipped: Catalogue | undefined;

@@ -1,15 +1,10 @@
-import {
-  isReadingCommand,
-  isReadingStatement,
-  respelled,
-  strayVerb,
-  withFilesAsTables,
-} from "./dialects.ts";
+import { exactPattern } from "../../input/catalogue.ts";
+import { hiddenVerb, inPostgresSyntax, withFilesAsTables } from "./dialects.ts";
 import { parseSql } from "./parser.ts";
 import { type Dialect, type Statement, splitScript } from "./statements.ts";
 import {
-  type Act,
-  actsInTree,
+  type Action,
+  actionsInTree,
   DELETES,
   READS,
   unknown,
@@ -17,7 +12,7 @@ import {
 } from "./tree.ts";
 
 export interface SqlOptions {
-  /** Without it, the text must mean the same in every dialect. */
+  /** If no dialect is given, the text must mean the same in all of them. */
   dialect?: Dialect;
   /** The database is known to be a file in the workspace or temp. */
   local?: boolean;
@@ -26,34 +21,40 @@ export interface SqlOptions {
 }
 
 export interface SqlEffect {
-  effect: Exclude<Act["kind"], "write"> | "edit" | "ship";
+  effect: Exclude<Action["kind"], "write"> | "edit" | "ship";
   says: string;
 }
 
 const MAX_LENGTH = 50_000;
+const READING_STATEMENT = exactPattern("sql.reading-statements", "i");
+const READING_COMMAND = exactPattern("sql.reading-commands");
 
-/** The first word still counts, so that a rule about deleting sees every DROP. */
-function unparsed(code: string): Act[] {
-  const acts = [unknown("Runs SQL that could not be read")];
-  if (/^(drop|delete|truncate)\b/i.test(code)) acts.push(DELETES);
-  if (/^(insert|update|replace|alter|create)\b/i.test(code)) acts.push(WRITES);
-  return acts;
+/** SQL that does not parse is still judged by its first word, so that a rule on `destroy` sees every DROP. */
+function unparsed(code: string): Action[] {
+  const actions = [unknown("Runs SQL that could not be read")];
+  if (/^(drop|delete|truncate)\b/i.test(code)) actions.push(DELETES);
+  if (/^(insert|update|replace|alter|create)\b/i.test(code))
+    actions.push(WRITES);
+  return actions;
 }
 
-function actsOf({ text, code }: Statement, dialect?: Dialect): Act[] {
+function actionsOf({ text, code }: Statement, dialect?: Dialect): Action[] {
   const mayBeOther = dialect !== "postgres";
-  if (mayBeOther && isReadingStatement(code)) return [READS];
+  if (mayBeOther && READING_STATEMENT.test(code)) return [READS];
   const asWritten = text.includes("`") && mayBeOther ? code : text;
   const tree =
-    parseSql(asWritten) ?? (mayBeOther ? parseSql(respelled(code)) : undefined);
+    parseSql(asWritten) ??
+    (mayBeOther ? parseSql(inPostgresSyntax(code)) : undefined);
   if (!tree) return unparsed(code);
-  const acts = actsInTree(tree);
-  const onlyReads = acts.every((act) => act.kind === "read");
-  const verb = mayBeOther && onlyReads && strayVerb(code);
-  return verb ? [unknown(`Has ${verb} where it may start a statement`)] : acts;
+  const actions = actionsInTree(tree);
+  const onlyReads = actions.every((action) => action.kind === "read");
+  const verb = mayBeOther && onlyReads && hiddenVerb(code);
+  return verb
+    ? [unknown(`Has ${verb} where it may start a statement`)]
+    : actions;
 }
 
-/** On a connection that stays open, it would keep what an earlier call began. */
+/** A COMMIT with no BEGIN before it could commit what an earlier call did on the same connection. */
 function commitsEarlierWork(statements: Statement[]): boolean {
   const first = statements.find(({ code }) =>
     /^(begin|start|commit|end)\b/i.test(code),
@@ -61,35 +62,39 @@ function commitsEarlierWork(statements: Statement[]): boolean {
   return /^(commit|end)/i.test(first?.code ?? "");
 }
 
-function actsInScript(sql: string, options: SqlOptions): Act[] {
+function actionsInScript(sql: string, options: SqlOptions): Action[] {
   if (sql.length > MAX_LENGTH) {
     return [unknown("Runs SQL that is too long to read")];
   }
   const { dialect, client = false } = options;
-  const { statements, commands, doubt } = splitScript(
+  const { statements, commands, ambiguity } = splitScript(
     dialect === "duckdb" ? withFilesAsTables(sql) : sql,
     dialect,
     client,
   );
-  const acts = statements.flatMap((each) => actsOf(each, dialect));
-  for (const line of commands.filter((each) => !isReadingCommand(each))) {
-    acts.push(unknown(`Runs the client's command ${line.split(" ", 1)[0]}`));
+  const actions = statements.flatMap((each) => actionsOf(each, dialect));
+  for (const line of commands.filter((each) => !READING_COMMAND.test(each))) {
+    actions.push(unknown(`Runs the client's command ${line.split(" ", 1)[0]}`));
   }
-  if (commitsEarlierWork(statements)) acts.push(WRITES);
-  if (doubt) {
-    acts.push(unknown(`Has SQL that databases read differently: ${doubt}`));
+  if (commitsEarlierWork(statements)) actions.push(WRITES);
+  if (ambiguity) {
+    actions.push(
+      unknown(`Has SQL that databases read differently: ${ambiguity}`),
+    );
   }
-  return acts;
+  return actions;
 }
 
-/** What the SQL would do. Never empty, and `read` only when that is all. */
+/** The result is never empty, and includes `read` only if the SQL does nothing else. */
 export function effectsOfSql(
   sql: string,
   options: SqlOptions = {},
 ): SqlEffect[] {
-  const acts = actsInScript(sql.replace(/^\uFEFF/, ""), options);
-  const beyondReading = acts.filter((act) => act.kind !== "read");
-  const distinct = new Map(beyondReading.map((act) => [act.says, act]));
+  const actions = actionsInScript(sql.replace(/^\uFEFF/, ""), options);
+  const beyondReading = actions.filter((action) => action.kind !== "read");
+  const distinct = new Map(
+    beyondReading.map((action) => [action.says, action]),
+  );
   const write = options.local ? "edit" : "ship";
   return (distinct.size > 0 ? [...distinct.values()] : [READS]).map(
     ({ kind, says }) => ({ effect: kind === "write" ? write : kind, says }),

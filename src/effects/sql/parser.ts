@@ -1,67 +1,45 @@
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
+// libpg-query only starts asynchronously, but a verdict is synchronous, and most processes never see SQL.
+// So the parser runs in a thread that starts on first use, and this thread waits for each answer.
+import {
+  MessageChannel,
+  receiveMessageOnPort,
+  Worker,
+} from "node:worker_threads";
 
-/** What is used of the Emscripten module in libpg-query. */
-interface Instance {
-  _malloc(size: number): number;
-  _free(pointer: number): void;
-  _wasm_parse_query_raw(text: number): number;
-  _wasm_free_parse_result(result: number): void;
-  getValue(pointer: number, type: "i32"): number;
-  lengthBytesUTF8(text: string): number;
-  stringToUTF8(text: string, pointer: number, size: number): void;
-  UTF8ToString(pointer: number): string;
+const TIMEOUT_MS = 10_000;
+
+function startThread() {
+  const { port1, port2 } = new MessageChannel();
+  const answered = new Int32Array(new SharedArrayBuffer(4));
+  const worker = new Worker(new URL("parser-thread.mjs", import.meta.url), {
+    workerData: { port: port2, answered },
+    transferList: [port2],
+    execArgv: [],
+    resourceLimits: { stackSizeMb: 1 },
+  });
+  worker.on("error", (error) => process.emitWarning(error));
+  worker.unref();
+  return { worker, port: port1, answered };
 }
 
-declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
+let thread: ReturnType<typeof startThread> | undefined;
 
-/** Where the tree and the error are in the C struct PgQueryParseResult. */
-const TREE_OFFSET = 0;
-const ERROR_OFFSET = 8;
-
-let compiledWasm: object | undefined;
-let instance: Instance | undefined;
-
-/**
- * The package's entry point starts its WASM on import, and asynchronously. A verdict is
- * synchronous and most never meet SQL, so this starts the module beneath it on first use.
- * That module is not a public interface, which is why package.json pins the version.
- */
-function start(): Instance {
-  const require = createRequire(import.meta.url);
-  compiledWasm ??= new WebAssembly.Module(
-    readFileSync(require.resolve("libpg-query/wasm/libpg-query.wasm")),
-  );
-  const started = { compiledWasm };
-  // It fills in its argument at once. A failure shows in the first call on it.
-  require("libpg-query/wasm/libpg-query.js")(started).catch(() => {});
-  return started as unknown as Instance;
-}
-
-function treeAsJson(pg: Instance, sql: string): string | undefined {
-  const size = pg.lengthBytesUTF8(sql) + 1;
-  const text = pg._malloc(size);
-  pg.stringToUTF8(sql, text, size);
-  const result = pg._wasm_parse_query_raw(text);
-  const json = pg.getValue(result + ERROR_OFFSET, "i32")
-    ? undefined
-    : pg.UTF8ToString(pg.getValue(result + TREE_OFFSET, "i32"));
-  pg._wasm_free_parse_result(result);
-  pg._free(text);
-  return json;
-}
-
-/** PostgreSQL's tree for the text, or nothing if it does not accept it. */
+/** PostgreSQL's syntax tree for the text, or undefined if it cannot be parsed. */
 export function parseSql(sql: string): object | undefined {
-  // C would stop reading at a NUL, and the encoder at half a surrogate pair.
+  // The parser would stop reading at a NUL or at half a surrogate pair, and miss the rest.
   if (/[\0\p{Surrogate}]/u.test(sql)) return undefined;
-  try {
-    instance ??= start();
-    const json = treeAsJson(instance, sql);
-    return json ? JSON.parse(json) : undefined;
-  } catch {
-    // Very deep nesting overflows the stack, and leaves the instance corrupt.
-    instance = undefined;
+  thread ??= startThread();
+  const { worker, port, answered } = thread;
+  Atomics.store(answered, 0, 0);
+  port.postMessage(sql);
+  // The wake-up for the previous answer can arrive late, so check the flag again after waking.
+  while (Atomics.load(answered, 0) === 0) {
+    if (Atomics.wait(answered, 0, 0, TIMEOUT_MS) !== "timed-out") continue;
+    // Discard the thread, so that its late answer is not taken for that of the next statement.
+    void worker.terminate();
+    thread = undefined;
     return undefined;
   }
+  const json = receiveMessageOnPort(port)?.message;
+  return json ? JSON.parse(json) : undefined;
 }

@@ -1,3 +1,4 @@
+// Splits SQL text into statements, and notices where databases would split it differently.
 export type Dialect = "postgres" | "sqlite" | "mysql" | "duckdb";
 
 export interface Statement {
@@ -10,8 +11,8 @@ export interface Script {
   statements: Statement[];
   /** Lines for the client itself, such as `.tables` and `\dt`. */
   commands: string[];
-  /** What databases disagree about, if the text holds any. */
-  doubt: string | undefined;
+  /** The first piece of syntax that databases read differently. */
+  ambiguity: string | undefined;
 }
 
 const TOKEN = new RegExp(
@@ -34,8 +35,8 @@ const isComment = (token: string) => /^(--|\/\*)/.test(token);
 const isString = (token: string) => /^('|\$\w*\$)/.test(token);
 const isQuoted = (token: string) => /^["`]/.test(token) || isString(token);
 
-/** Where even PostgreSQL's settings, or its client, decide what is code. */
-function doubtInAny(token: string): string | undefined {
+/** Syntax whose meaning depends on the server's settings or on the client, even in PostgreSQL. */
+function ambiguityInAnyDialect(token: string): string | undefined {
   if (isComment(token) && /^\/\*[\s\S]*\/\*|\r(?!$|\n)/.test(token)) {
     return "a comment whose end is unclear";
   }
@@ -57,8 +58,12 @@ function doubtInAny(token: string): string | undefined {
   return undefined;
 }
 
-/** Where another database ends a string or a comment elsewhere than PostgreSQL does. */
-function doubtInOthers(token: string, before: string, after: string) {
+/** Syntax with which another database ends a string or a comment at a different place than PostgreSQL. */
+function ambiguityBetweenDialects(
+  token: string,
+  before: string,
+  after: string,
+) {
   if (/^\/\*M?!/i.test(token)) return "a comment that MySQL runs";
   if (/^--\S/.test(token)) return "-- without a space";
   if (token === "#" && /\n\s*\S/.test(after)) return "#";
@@ -91,7 +96,7 @@ export function splitScript(
   dialect: Dialect | undefined,
   client: boolean,
 ): Script {
-  const script: Script = { statements: [], commands: [], doubt: undefined };
+  const script: Script = { statements: [], commands: [], ambiguity: undefined };
   let text = "";
   let code = "";
   const endStatement = () => {
@@ -104,9 +109,9 @@ export function splitScript(
     TOKEN.lastIndex = at;
     let token = TOKEN.exec(sql)?.[0] ?? sql.slice(at);
     const after = sql.slice(at + token.length);
-    script.doubt ??= doubtInAny(token);
+    script.ambiguity ??= ambiguityInAnyDialect(token);
     if (dialect !== "postgres") {
-      script.doubt ??= doubtInOthers(token, code, after);
+      script.ambiguity ??= ambiguityBetweenDialects(token, code, after);
     }
     if (client && startsCommand(token, code, dialect)) {
       token += after.split("\n", 1)[0];

@@ -1,7 +1,8 @@
-import { isHarmless } from "./functions.ts";
+// Finds what a statement does from PostgreSQL's syntax tree.
+import { exactPattern, searchPattern } from "../../input/catalogue.ts";
 
 /** What a statement does to its database, wherever that database is. */
-export interface Act {
+export interface Action {
   kind: "read" | "write" | "destroy" | "secret" | "system" | "unknown";
   says: string;
 }
@@ -23,19 +24,18 @@ interface Node {
 }
 type Name = { String?: { sval: string } };
 
-export const READS: Act = { kind: "read", says: "Reads from a database" };
-export const WRITES: Act = { kind: "write", says: "Writes to a database" };
-export const DELETES: Act = {
+export const READS: Action = { kind: "read", says: "Reads from a database" };
+export const WRITES: Action = { kind: "write", says: "Writes to a database" };
+export const DELETES: Action = {
   kind: "destroy",
   says: "Deletes from a database",
 };
-export const unknown = (says: string): Act => ({ kind: "unknown", says });
-const destroys = (says: string): Act => ({ kind: "destroy", says });
+export const unknown = (says: string): Action => ({ kind: "unknown", says });
+const destroys = (says: string): Action => ({ kind: "destroy", says });
 
-const SESSION_SETTING =
-  /^(search_path|timezone|datestyle|client_encoding|client_min_messages|application_name|work_mem|enable_\w+|(statement|lock)_timeout)$/i;
-const CREDENTIAL_TABLE =
-  /(^|\.)(pg_(authid|shadow|user_mappings?|subscription)|decrypted_secrets)$|^mysql\.(user|global_priv)$/i;
+const SESSION_SETTING = exactPattern("sql.session-settings", "i");
+const HARMLESS_FUNCTION = exactPattern("sql.harmless-functions");
+const CREDENTIAL_TABLE = searchPattern("sql.credential-tables", "i");
 /** PostgreSQL reads `x.f` as `f(x)` when there is no such column. */
 const FUNCTION_AS_COLUMN =
   /^(pg_|lo_|dblink|nextval$|setseed$|ts_stat$|query_to_)/i;
@@ -47,13 +47,14 @@ const SCHEMA_STATEMENT =
 const partsOf = (names: Name[] = []) =>
   names.flatMap((name) => name.String?.sval ?? []);
 
-function call(name: string): Act | undefined {
-  return isHarmless(name)
+function call(name: string): Action | undefined {
+  // In any other schema, as in `app.count`, the function is user-defined.
+  return HARMLESS_FUNCTION.test(name.replace(/^pg_catalog\./, ""))
     ? undefined
     : unknown(`Calls the SQL function ${name}, which may do more than read`);
 }
 
-function table({ schemaname, relname = "" }: Node): Act | undefined {
+function table({ schemaname, relname = "" }: Node): Action | undefined {
   const name = schemaname ? `${schemaname}.${relname}` : relname;
   if (CREDENTIAL_TABLE.test(name)) {
     return { kind: "secret", says: `Reads credentials from ${name}` };
@@ -64,12 +65,12 @@ function table({ schemaname, relname = "" }: Node): Act | undefined {
     : undefined;
 }
 
-function copy(node: Node): Act {
+function copy(node: Node): Action {
   if (node.filename) return unknown("Copies through a file or a program");
   return node.is_from ? WRITES : READS;
 }
 
-const BY_NODE: Record<string, (node: Node) => Act | undefined> = {
+const BY_NODE: Record<string, (node: Node) => Action | undefined> = {
   SelectStmt: () => READS,
   ExplainStmt: () => READS,
   VariableShowStmt: () => READS,
@@ -107,7 +108,7 @@ const BY_NODE: Record<string, (node: Node) => Act | undefined> = {
   relation: table,
 };
 
-function otherStatement(type: string): Act {
+function otherStatement(type: string): Action {
   if (SERVER_STATEMENT.test(type)) {
     return { kind: "system", says: "Changes a database's users or settings" };
   }
@@ -115,25 +116,25 @@ function otherStatement(type: string): Act {
   if (SCHEMA_STATEMENT.test(type)) {
     return { kind: "write", says: "Changes a database's schema" };
   }
-  return unknown("Runs SQL whose effect cannot be told");
+  return unknown("Runs SQL whose effect is unknown");
 }
 
-function actOf(type: string, node: Node): Act | undefined {
+function actionOf(type: string, node: Node): Action | undefined {
   if (Object.hasOwn(BY_NODE, type)) return BY_NODE[type]?.(node);
   return /^[A-Z]\w*Stmt$/.test(type) ? otherStatement(type) : undefined;
 }
 
 /** Every node counts: a SELECT may hold a DELETE, an INTO or a lock at any depth. */
-export function actsInTree(tree: object): Act[] {
-  const acts: Act[] = [];
-  const waiting = [tree];
-  for (const parent of waiting) {
+export function actionsInTree(tree: object): Action[] {
+  const actions: Action[] = [];
+  const queue = [tree];
+  for (const parent of queue) {
     for (const [type, node] of Object.entries(parent)) {
       if (typeof node !== "object" || node === null) continue;
-      const act = actOf(type, node);
-      if (act) acts.push(act);
-      waiting.push(node);
+      const action = actionOf(type, node);
+      if (action) actions.push(action);
+      queue.push(node);
     }
   }
-  return acts;
+  return actions;
 }

@@ -1,6 +1,6 @@
 import type { Call } from "../../calls/call.ts";
 import type { Json } from "../../input/json.ts";
-import { holdingOfTool } from "../../secrets/names.ts";
+import { sensitivityOfTool } from "../../secrets/names.ts";
 import type { CallContext } from "../context.ts";
 import { contextOf, type EffectSettings } from "../context.ts";
 import type { Effect, Part } from "../effect.ts";
@@ -26,7 +26,7 @@ const textsIn = (value: Json | undefined): string[] =>
 
 function ofBuiltIn(tool: Tool, { args }: Call, around: CallContext): Part[] {
   const parts = tool.effect ? [part(tool.effect)] : [];
-  for (const [name, use] of tool.args) {
+  for (const [name, use] of Object.entries(tool.args ?? {})) {
     const value = args[name] ?? "";
     if (value === "") continue;
     const texts = [value].flat();
@@ -36,7 +36,7 @@ function ofBuiltIn(tool: Tool, { args }: Call, around: CallContext): Part[] {
     }
     if (use === "shell" && texts.length > 1) parts.push(part("unknown"));
   }
-  for (const [setting, effect] of tool.when) {
+  for (const [setting, effect] of Object.entries(tool.when ?? {})) {
     const [name = "", value] = setting.split("=");
     if (JSON.stringify(args[name])?.replaceAll('"', "") !== value) continue;
     parts.push(part(effect));
@@ -49,7 +49,7 @@ function ofName({ connector, action, risk }: Call): Part[] {
   const effects: Effect[] =
     named.length > 0 ? named : [risk === "read" ? "read" : "unknown"];
   const parts = effects.map((effect) => part(effect, BY_NAME[effect]));
-  if (holdingOfTool(connector, action)) {
+  if (sensitivityOfTool(connector, action)) {
     parts.push(part("secret", "Its name says that it handles credentials"));
   }
   if (risk === "destructive") {
@@ -112,7 +112,7 @@ function readParts(call: Call, around: CallContext): Part[] {
 export function argumentsRead({ connector, action, args }: Call): string[] {
   const tools = toolData().builtIn.get(connector.toLowerCase());
   if (!tools) return Object.keys(args);
-  return tools.get(action.toLowerCase())?.args.map(([name]) => name) ?? [];
+  return Object.keys(tools.get(action.toLowerCase())?.args ?? {});
 }
 
 const known = new WeakMap<

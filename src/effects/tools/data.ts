@@ -1,74 +1,62 @@
-import { shippedFile } from "../../input/shipped-file.ts";
-import type { Field } from "../../input/yaml-field.ts";
+// Loads policies/catalogue/tools.yaml, which explains each of these lists.
+import { readCatalogue, splitWords } from "../../input/catalogue.ts";
 import { EFFECTS, type Effect } from "../effect.ts";
-import { USES, type Use } from "./uses.ts";
+import type { Use } from "./uses.ts";
 
-/** One of an agent's own tools. */
+/** One of a coding agent's built-in tools. */
 export interface Tool {
   effect?: Effect;
-  args: [name: string, use: Use][];
-  /** Added when an argument has this value, written `name=value`. */
-  when: [setting: string, effect: Effect][];
+  /** What the tool does with each argument. */
+  args?: Record<string, Use>;
+  /** Effects that are added when an argument has a certain value. The keys are `name=value`. */
+  when?: Record<string, Effect>;
 }
 
-const USE_NAMES = Object.keys(USES) as Use[];
+type Tools = Record<string, Tool | Effect>;
+type List =
+  | "coding-agents"
+  | "nouns"
+  | "views"
+  | "ambiguous-verbs"
+  | "subjects"
+  | "reading";
 
-const wordsIn = (field?: Field) => field?.text().split(/\s+/) ?? [];
-const entriesOf = (field?: Field) => [...(field?.entries() ?? [])];
+const file = readCatalogue<
+  Record<List, string> & {
+    "built-in": Record<string, Tools>;
+    verbs: Partial<Record<Effect, string>>;
+  }
+>("tools");
 
-function readTool(field: Field): Tool {
-  if (!field.isMap)
-    return { effect: field.choice(EFFECTS), args: [], when: [] };
-  const { effect, args, when } = field.keys(["effect", "args", "when"]);
-  return {
-    effect: effect?.choice(EFFECTS),
-    args: entriesOf(args).map(([name, use]) => [name, use.choice(USE_NAMES)]),
-    when: entriesOf(when).map(([name, one]) => [name, one.choice(EFFECTS)]),
-  };
-}
-
-function readTools(connector: Field): Map<string, Tool> {
+function toolsByName(tools: Tools): Map<string, Tool> {
   return new Map(
-    entriesOf(connector).flatMap(([names, field]) => {
-      const tool = readTool(field);
+    Object.entries(tools).flatMap(([names, entry]) => {
+      const tool = typeof entry === "string" ? { effect: entry } : entry;
       return names.split(", ").map((name) => [name.toLowerCase(), tool]);
     }),
   );
 }
 
-function readData() {
-  const keys = shippedFile("tools.yaml").keys([
-    "coding-agents",
-    "built-in",
-    "verbs",
-    "nouns",
-    "views",
-    "two-faced",
-    "subjects",
-    "reading",
-  ]);
-  const verbs = keys.verbs?.keys(EFFECTS) ?? {};
-  return {
-    codingAgents: new Set(wordsIn(keys["coding-agents"])),
-    builtIn: new Map(
-      entriesOf(keys["built-in"]).map(([slug, one]) => [slug, readTools(one)]),
-    ),
-    verbs: new Map(
-      EFFECTS.flatMap((effect) =>
-        wordsIn(verbs[effect]).map((verb) => [verb, effect] as const),
-      ),
-    ),
-    nouns: new Set(wordsIn(keys.nouns)),
-    views: new Set(wordsIn(keys.views)),
-    twoFaced: new Set(wordsIn(keys["two-faced"])),
-    subjects: new Set(wordsIn(keys.subjects)),
-    reading: wordsIn(keys.reading),
-  };
-}
+const wordSet = (list: List) => new Set<string>(splitWords(file[list]));
 
-let data: ReturnType<typeof readData> | undefined;
+const DATA = {
+  codingAgents: wordSet("coding-agents"),
+  builtIn: new Map(
+    Object.entries(file["built-in"]).map(([connector, tools]) => [
+      connector,
+      toolsByName(tools),
+    ]),
+  ),
+  verbs: new Map<string, Effect>(
+    EFFECTS.flatMap((effect) =>
+      splitWords(file.verbs[effect]).map((verb) => [verb, effect] as const),
+    ),
+  ),
+  nouns: wordSet("nouns"),
+  views: wordSet("views"),
+  ambiguousVerbs: wordSet("ambiguous-verbs"),
+  subjects: wordSet("subjects"),
+  reading: splitWords(file.reading),
+};
 
-export function toolData() {
-  data ??= readData();
-  return data;
-}
+export const toolData = () => DATA;

@@ -35,7 +35,7 @@ export const onlyReads = (effect: Effect) =>
 
 /** None if its words say nothing. */
 function effectsOfClause(words: string[], server: string[]): Effect[] {
-  const { verbs, nouns, views, reading, twoFaced, subjects } = toolData();
+  const { verbs, nouns, views, reading, ambiguousVerbs, subjects } = toolData();
   const followsNoVerb = (at: number) => {
     const word = words[at - 1];
     if (word === undefined) return true;
@@ -63,7 +63,7 @@ function effectsOfClause(words: string[], server: string[]): Effect[] {
   // With a plural after it, it is a verb after all: crm_list_contacts.
   const isVerb =
     followsNoVerb(at) || (at < words.length - 1 && last.endsWith("s"));
-  if (isRead && twoFaced.has(words[at] ?? "") && !isVerb) return [];
+  if (isRead && ambiguousVerbs.has(words[at] ?? "") && !isVerb) return [];
   // As the first of two words, `archive` is a verb, and the list is what it changes.
   const isNoun = (word: string) =>
     nouns.has(word) && (isRead || word !== words[0] || last !== "list");
@@ -115,10 +115,11 @@ export function harmInName(name: string, server: string): Harm | undefined {
     effects.includes(one),
   );
   if (!harm) return undefined;
-  const { verbs, nouns, twoFaced } = toolData();
+  const { verbs, nouns, ambiguousVerbs } = toolData();
   const words = wordsOf(name);
   const [first = ""] = words;
-  const startsReading = verbs.get(first) === "read" && !twoFaced.has(first);
+  const startsReading =
+    verbs.get(first) === "read" && !ambiguousVerbs.has(first);
   const isAboutThings =
     harm === "ship" &&
     words.slice(0, -1).every((word) => nouns.has(word) || !verbs.has(word));

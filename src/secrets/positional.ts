@@ -1,9 +1,9 @@
-// Secrets that are known by where they stand: in a program's option, a header, a link or a statement.
+// Finds secrets by their position: after a program's option, in a header, in a URL or in an SQL statement.
 import { anyOf, matchesIn } from "../text/matches.ts";
 import { type Range, shifted } from "../text/range.ts";
 import type { ValueReader } from "./value-reader.ts";
 import {
-  isAddress,
+  isEmailAddress,
   isName,
   looksRandom,
   looksSecret,
@@ -13,14 +13,14 @@ import {
   unquotedPartsOf,
 } from "./values.ts";
 
-/** Other words of the same command. */
+/** Matches any further words of the same command. */
 const WORDS = String.raw`(?:[^\n;&|\\]|\\\r?\n){0,200}?`;
 const option = (programs: string, flag: string) =>
   String.raw`\b(?:${programs})(?= )${WORDS} ${flag}`;
-const isNoNumber = (text: string) => !/^\d+$/.test(text);
+const isNotNumber = (text: string) => !/^\d+$/.test(text);
 
 /** Each pattern ends where a secret starts. */
-const LEADS: [lead: RegExp, isSecret?: (text: string) => boolean][] = [
+const PREFIXES: [prefix: RegExp, isSecret?: (text: string) => boolean][] = [
   ...[
     option(
       "(?:docker|podman|nerdctl|buildah|skopeo|oras|registry|acr|az|oc|cf) login|mongo(?:sh|dump|restore|export|import)?",
@@ -44,11 +44,11 @@ const LEADS: [lead: RegExp, isSecret?: (text: string) => boolean][] = [
     String.raw`\bhtpasswd(?= (?:-\w{1,5} ){0,3}-\w{0,4}b)(?: -\w{1,5}){1,4}(?: [^\s;&|]{1,200}){1,2} (?=[^\s;&|])`,
     String.raw`\b(?:config|configure) (?:set|--global) (?!-)[\w./:@-]{0,80}(?:[tT]oken|password|secret|secret_access_key) `,
     String.raw`\b(?:echo|printf)(?: -n| ['"]?%s['"]?)? (?=[^\n|]{1,200}\| ?(?:sudo -S|${WORDS}--(?:password-stdin|with-token)|(?:sudo )?passwd --stdin))`,
-  ].map((lead): [RegExp] => [new RegExp(lead, "g")]),
+  ].map((prefix): [RegExp] => [new RegExp(prefix, "g")]),
   [/ -(?:pass(?:in|out|word)?|srppass) pass:/g],
   [
     /\s(?:-u|--user)(?<!(?:sudo|docker (?:run|exec))(?: -[\w-]{1,20}){1,6})[ =][\w.@-]{1,100}:/g,
-    isNoNumber,
+    isNotNumber,
   ],
   [
     /authorization['"]?(?:: ?['"]?|= ?['"])(?:bearer|basic|bot|token(?! token=)) /gi,
@@ -72,10 +72,10 @@ const LEADS: [lead: RegExp, isSecret?: (text: string) => boolean][] = [
   [/\bIDENTIFIED BY (?!PASSWORD|RANDOM)/g],
 ];
 
-/** In each pattern the one group is the secret. */
+/** In each of these patterns, the capture group is the secret. */
 const ENCLOSED = [
   /:\/\/[\w.%+-]{0,100}:([^\s/#?;&|<>()`'"\\[\]]{1,200})(?=@)/dg,
-  // With no dot, since `https://bank.example@other.test` is a disguise and no token.
+  // The user part may have no dot: in `https://bank.example@other.test` it disguises the host, and must stay visible.
   /\bhttps?:\/\/((?=[a-z_-]{0,200}\d)[\w%+=-]{8,200}|[\w%+=-]{16,200})(?=(?::|:x-oauth-basic)?@)/dgi,
   /hooks\.slack\.com\/services\/\w{1,20}\/\w{1,20}\/(\w+)/dg,
   /hooks\.zapier\.com\/hooks\/catch\/\d{1,20}\/(\w+)/dg,
@@ -83,8 +83,8 @@ const ENCLOSED = [
   /<(?:\w{0,30}(?:password|secret|token|apikey))>([^\s<>;&|]{1,200})<\//dgi,
 ];
 
-/** Where a quote opens before the words that lead to the secret, as in `'user:secret'`. */
-const QUOTED_LEADS =
+/** Prefixes of a quoted `user:secret` or `pass:secret`. */
+const QUOTED_PREFIXES =
   /(?:\s-u|--user)[ =](?=['"][\w.@-]{1,100}:)| -pass(?:in|out|word)? (?=['"]pass:)/g;
 
 const FEEDS_CHPASSWD =
@@ -94,10 +94,10 @@ const CHPASSWD_DOCUMENT =
 const AFTER_USER = /(?<=(?:^|\\n)[\w.${}-]{1,60}:)(?:(?!\\n).)+/gm;
 
 /**
- * A password with any punctuation, up to the first `@` that a host follows. After a port it is no
- * password: `https://other.test:443#@bank.example` is a disguise.
+ * A password with any punctuation, up to the first `@` that a host follows. It may not start like a
+ * port, since `https://other.test:443#@bank.example` disguises the host and must stay visible.
  */
-const IN_ADDRESS =
+const URL_PASSWORD =
   /:\/\/[\w.%+-]{0,100}:(?!\d{0,5}[/#?\\;&|]|[${<])([^\s'"`]{1,200}?)@(?=[\w.:[\]-]{1,200}(?:[\s/?#'"`;&|)>,\\]|$))/dg;
 
 const COOKIES = new RegExp(
@@ -105,12 +105,12 @@ const COOKIES = new RegExp(
   "dg",
 );
 
-const mayHaveOne = anyOf([
-  ...LEADS.map(([lead]) => lead),
+const mayHaveSecret = anyOf([
+  ...PREFIXES.map(([prefix]) => prefix),
   ...ENCLOSED,
-  IN_ADDRESS,
+  URL_PASSWORD,
   COOKIES,
-  QUOTED_LEADS,
+  QUOTED_PREFIXES,
   FEEDS_CHPASSWD,
   CHPASSWD_DOCUMENT,
 ]);
@@ -127,9 +127,9 @@ function* afterUsers(lines: string, offset: number): Generator<Range> {
 
 function* userPasswords(reader: ValueReader): Generator<Range> {
   const { text } = reader;
-  for (const leads of [QUOTED_LEADS, FEEDS_CHPASSWD]) {
-    for (const { 0: lead, index } of matchesIn(text, leads)) {
-      const [value] = reader.valuesAt(index + lead.length);
+  for (const pattern of [QUOTED_PREFIXES, FEEDS_CHPASSWD]) {
+    for (const { 0: prefix, index } of matchesIn(text, pattern)) {
+      const [value] = reader.valuesAt(index + prefix.length);
       if (value) yield* afterUsers(value.text, value.range[0]);
     }
   }
@@ -138,8 +138,8 @@ function* userPasswords(reader: ValueReader): Generator<Range> {
   }
 }
 
-function* addressPasswords(reader: ValueReader): Generator<Range> {
-  for (const found of matchesIn(reader.text, IN_ADDRESS)) {
+function* urlPasswords(reader: ValueReader): Generator<Range> {
+  for (const found of matchesIn(reader.text, URL_PASSWORD)) {
     const [start, end] = found.indices?.[1] ?? [0, 0];
     const password = found[1] ?? "";
     const scheme = /['"][\w+:]+$/.exec(reader.before(found.index))?.[0];
@@ -150,7 +150,7 @@ function* addressPasswords(reader: ValueReader): Generator<Range> {
   }
 }
 
-/** The first cookie is the one that signs in, as a rule. Later ones may be settings. */
+/** The first cookie is usually the session, so it is always masked. Later ones are masked if they look secret. */
 function* cookieValues(text: string): Generator<Range> {
   for (const found of matchesIn(text, COOKIES)) {
     const start = found.indices?.[1]?.[0] ?? 0;
@@ -163,23 +163,23 @@ function* cookieValues(text: string): Generator<Range> {
   }
 }
 
-export function* placedSecrets(reader: ValueReader): Generator<Range> {
+export function* positionalSecrets(reader: ValueReader): Generator<Range> {
   const { text } = reader;
-  if (!mayHaveOne(text)) return;
-  for (const [leads, isSecret] of LEADS) {
-    let readTo = 0;
-    for (const { 0: lead, index } of matchesIn(text, leads)) {
-      if (index < readTo || reader.isActedOn(index)) continue;
-      const literal = !isSecret && reader.literalAt(index + lead.length);
+  if (!mayHaveSecret(text)) return;
+  for (const [pattern, isSecret] of PREFIXES) {
+    let resumeAt = 0;
+    for (const { 0: prefix, index } of matchesIn(text, pattern)) {
+      if (index < resumeAt || reader.isActedOn(index)) continue;
+      const literal = !isSecret && reader.literalAt(index + prefix.length);
       if (literal) {
         yield* shifted(secretPartsOf(literal.text, true), literal.range[0]);
       }
-      const values = reader.valuesAt(index + lead.length);
-      readTo = values.at(-1)?.range[1] ?? readTo;
+      const values = reader.valuesAt(index + prefix.length);
+      resumeAt = values.at(-1)?.range[1] ?? resumeAt;
       const secret = values.find(
         (one) =>
           !mustBeShown(one.text) &&
-          (one.isQuoted || !isAddress(one.text)) &&
+          (one.isQuoted || !isEmailAddress(one.text)) &&
           isSecret?.(one.text) !== false,
       );
       if (secret) yield secret.range;
@@ -192,6 +192,6 @@ export function* placedSecrets(reader: ValueReader): Generator<Range> {
     }
   }
   yield* userPasswords(reader);
-  yield* addressPasswords(reader);
+  yield* urlPasswords(reader);
   yield* cookieValues(text);
 }
