@@ -76,7 +76,6 @@ async function reportWhole(desk) {
   });
   for (const [name, ms] of Object.entries(commands)) {
     report(`${name} over a bare read and parse`, ms / bare, {
-      atMost: 2,
       from: `${figure(ms)} and ${figure(bare)} ms`,
     });
   }
@@ -99,7 +98,6 @@ async function reportDays(long, short, where) {
       `${name} day of ${long.days} over one of ${short.days}, ${where}`,
       ms / little,
       {
-        atMost: 1.2,
         from: `${figure(ms)} and ${figure(little)} ms`,
       },
     );

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { judge } from "../dist/src/gate/verdict/judge.js";
 import { parsePolicy } from "../dist/src/policy/file/load.js";
-import { Tryout } from "../dist/src/reports/try/tryout.js";
+import { TryReport } from "../dist/src/reports/try.js";
 import { figure, inTurn, median, report } from "./rig/measure.mjs";
 
 const FOLDER = process.env.TRANSCRIPTS ?? "../shared/cases/transcripts";
@@ -25,9 +25,9 @@ function reportShare(name, calls, policy, goal) {
 }
 
 function reportWithGrants(name, calls, policy) {
-  const tryout = new Tryout(policy, { grants: true });
-  for (const call of calls) tryout.add({ call, session: name });
-  const { allowed, grants } = tryout.result;
+  const report = new TryReport(policy, { grants: true });
+  for (const call of calls) report.add({ call, session: name });
+  const { allowed, grants } = report.result;
   report(`unasked in ${name} with grants, %`, (100 * allowed) / calls.length, {
     atLeast: 98,
     from: `${allowed} of ${calls.length}, after ${grants.made} grants`,

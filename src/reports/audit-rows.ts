@@ -4,27 +4,22 @@ import { coverSentence } from "../cards/grants.ts";
 import { linesOfChanges } from "../changes/change.ts";
 import { describeAnswer } from "../findings/finding.ts";
 import { ENDINGS } from "../grants/grant.ts";
-import {
-  type AllowedCall,
-  type AllowedCallStatus,
-  statusOfAllowedCall,
-} from "../holds/allowed-call.ts";
 import { iso } from "../holds/answer.ts";
 import type { HoldEvent } from "../holds/events.ts";
-import type { Hold, HoldStatus, Vote } from "../holds/hold.ts";
+import type { Vote } from "../holds/hold.ts";
 import { describePause } from "../holds/pauses.ts";
 import { isHoldEvent, type LedgerEvent } from "../ledger/events.ts";
 import { placeOf, type Reason } from "../policy/verdict.ts";
 import type { Proof } from "../team/actor.ts";
 import { describeHolder, idOfToken } from "../team/tokens.ts";
-import { type CallVersion, latestVersion } from "./past.ts";
-import { stampOf } from "./stamp.ts";
+import { type CallRow, outcomeOf, type StoredCall } from "./call-rows.ts";
+import type { CallVersion } from "./item-history.ts";
 
 /** One thing that happened. A row about a held call repeats the call, so that it stands alone. */
 export interface AuditRow {
   at: string;
   event: string;
-  /** A held call's or a finding's. */
+  /** The id of the call or finding. */
   id?: string;
   tool?: string;
   agent?: string;
@@ -41,8 +36,8 @@ export interface AuditRow {
   rule?: string;
   /** The SHA-256 of the policy file. */
   policy?: string;
-  /** How the call stands today. */
-  outcome?: HoldStatus | AllowedCallStatus;
+  /** The call's status today. */
+  outcome?: CallRow["status"];
   args?: Args;
   /** The id of the grant that was made, used or ended. */
   grant?: string;
@@ -53,7 +48,7 @@ export interface AuditRow {
   changes?: string[];
 }
 
-/** The event of a row that is not from the ledger, and says that the others cannot be trusted. */
+/** The `event` of the extra row which says that the other rows cannot be trusted. */
 export const SEAL_BROKEN = "seal_broken";
 
 export const AUDIT_COLUMNS = [
@@ -80,9 +75,9 @@ export const AUDIT_COLUMNS = [
   "changes",
 ] satisfies (keyof AuditRow)[];
 
-type Part = Omit<AuditRow, "at">;
+type Fields = Omit<AuditRow, "at">;
 
-function doer(by?: Proof & Partial<Vote>): Partial<Part> {
+function actorFields(by?: Proof & Partial<Vote>): Partial<Fields> {
   if (!by) return {};
   const { person, surface, chatId, token, reason, through } = by;
   return {
@@ -95,12 +90,12 @@ function doer(by?: Proof & Partial<Vote>): Partial<Part> {
   };
 }
 
-function under(reason: Reason, policy?: string): Partial<Part> {
+function ruleFields(reason: Reason, policy?: string): Partial<Fields> {
   const detail = `${reason.why} (${placeOf(reason)})`;
   return { rule: reason.rule, policy, detail };
 }
 
-function holdPart(event: HoldEvent): Part | undefined {
+function fieldsOfHoldEvent(event: HoldEvent): Fields | undefined {
   const name = event.type.slice(event.type.indexOf(".") + 1);
   switch (event.type) {
     case "hold.opened":
@@ -108,43 +103,43 @@ function holdPart(event: HoldEvent): Part | undefined {
       const { reason, policy } = event.opening.ruling;
       return {
         event: name === "opened" ? "held" : name,
-        ...under(reason, policy),
+        ...ruleFields(reason, policy),
       };
     }
     case "hold.ruled":
       return {
         event: "rule_changed",
-        ...under(event.ruling.reason, event.ruling.policy),
+        ...ruleFields(event.ruling.reason, event.ruling.policy),
       };
     case "hold.blocked":
-      return { event: name, ...under(event.reason) };
+      return { event: name, ...ruleFields(event.reason) };
     case "hold.allowed":
-      return { event: name, ...under(event.reason, event.policy) };
+      return { event: name, ...ruleFields(event.reason, event.policy) };
     case "hold.voted":
     case "hold.denied":
       return {
         event: name,
-        ...doer(event.vote),
+        ...actorFields(event.vote),
         rule: event.rule,
         policy: event.policy,
       };
     case "hold.edited": {
       const { edited, rule, policy } = event;
       const detail = describeEdits(edited.edits);
-      return { event: name, ...doer(edited.by), rule, policy, detail };
+      return { event: name, ...actorFields(edited.by), rule, policy, detail };
     }
     case "hold.approved":
-      // The row for the grant's use names its maker, who never saw this call.
+      // The grant's maker never saw this call, so only the row for the grant's use names them.
       return event.under
         ? { event: name, grant: event.under, detail: "released by a grant" }
         : { event: name, person: event.by.join(", ") };
     case "hold.reopened":
       return {
         event: event.cause === "undo" ? "undone" : `voided_by_${event.cause}`,
-        ...doer(event.by),
+        ...actorFields(event.by),
       };
     case "hold.withdrawn":
-      return { event: "vote_withdrawn", ...doer(event.by) };
+      return { event: "vote_withdrawn", ...actorFields(event.by) };
     case "hold.recounted": {
       const left = event.votes.map((vote) => vote.person).join(", ") || "none";
       return { event: name, detail: `votes that still count: ${left}` };
@@ -165,20 +160,26 @@ function holdPart(event: HoldEvent): Part | undefined {
   }
 }
 
-function otherPart(event: Exclude<LedgerEvent, HoldEvent>): Part | undefined {
+function fieldsOfOtherEvent(
+  event: Exclude<LedgerEvent, HoldEvent>,
+): Fields | undefined {
   const name = event.type.replace(".", "_");
   switch (event.type) {
     case "call.passed": {
       const { id, ruling, grants } = event.pass;
-      // Each grant that it used has a row.
+      // Each grant that the call used has a `grant_used` row instead.
       if (grants) return undefined;
-      return { event: "allowed", id, ...under(ruling.reason, ruling.policy) };
+      return {
+        event: "allowed",
+        id,
+        ...ruleFields(ruling.reason, ruling.policy),
+      };
     }
     case "grant.made": {
       const { hold, by, until, rule } = event.grant;
       const detail = `until ${iso(until)}: ${coverSentence(event.grant)}`;
       const made = { id: hold, grant: event.id, rule, detail };
-      return { event: name, ...made, ...doer(by) };
+      return { event: name, ...made, ...actorFields(by) };
     }
     case "grant.used":
       return { event: name, id: event.call, grant: event.id, person: event.by };
@@ -186,7 +187,7 @@ function otherPart(event: Exclude<LedgerEvent, HoldEvent>): Part | undefined {
       return {
         event: event.cause === "revoked" ? "grant_revoked" : name,
         grant: event.id,
-        ...doer(event.by),
+        ...actorFields(event.by),
         detail: ENDINGS[event.cause],
       };
     case "call.reported": {
@@ -195,19 +196,19 @@ function otherPart(event: Exclude<LedgerEvent, HoldEvent>): Part | undefined {
     }
     case "attempt.refused": {
       const { by, action, why, item: id } = event;
-      const who = { ...doer(by), ...(by.agent && { agent: by.agent }) };
+      const who = { ...actorFields(by), ...(by.agent && { agent: by.agent }) };
       return { event: "refused", id, ...who, detail: `${action}: ${why}` };
     }
     case "pause.began": {
       const { pause } = event;
       const until = pause.until ? ` until ${iso(pause.until)}` : "";
       const detail = `pause ${pause.number}: ${describePause(pause)}${until}`;
-      return { event: "paused", ...doer(pause.by), detail };
+      return { event: "paused", ...actorFields(pause.by), detail };
     }
     case "pause.ended":
       return {
         event: "resumed",
-        ...doer(event.by),
+        ...actorFields(event.by),
         detail: `pause ${event.number}`,
       };
     case "history.rewound": {
@@ -251,16 +252,16 @@ function otherPart(event: Exclude<LedgerEvent, HoldEvent>): Part | undefined {
       return {
         event: `finding_${action}`,
         id: event.finding,
-        ...doer(by),
+        ...actorFields(by),
         reason: note,
-        detail: choice && `chose: ${choice}`,
+        detail: choice ? `chose: ${choice}` : event.title,
       };
     }
     case "finding.undone":
       return {
         event: "finding_undo",
         id: event.finding,
-        ...doer(event.by),
+        ...actorFields(event.by),
         detail:
           event.restored && `stands again: ${describeAnswer(event.restored)}`,
       };
@@ -281,31 +282,34 @@ function otherPart(event: Exclude<LedgerEvent, HoldEvent>): Part | undefined {
 
 /** Undefined for an event that is only bookkeeping. */
 export function auditRowOf(event: LedgerEvent): AuditRow | undefined {
-  const part = isHoldEvent(event) ? holdPart(event) : otherPart(event);
-  if (!part) return undefined;
-  const row = Object.assign({ at: stampOf(event.at) }, part);
-  row.id = isHoldEvent(event) ? event.hold : part.id;
-  return row;
+  const fields = isHoldEvent(event)
+    ? fieldsOfHoldEvent(event)
+    : fieldsOfOtherEvent(event);
+  if (!fields) return undefined;
+  const id = isHoldEvent(event) ? event.hold : fields.id;
+  return { at: iso(event.at), ...fields, id };
 }
 
-/** Fills in the call that the row is about, as it was then. A copy for each row would double the time of a report. */
+/** Fills in the call that the row is about. `version` is how it was then, if it may have changed since. */
 export function addCall(
   row: AuditRow,
-  stored: Hold | AllowedCall,
+  call: StoredCall,
   args: Args | undefined,
-  { ruling, edits }: CallVersion = latestVersion(stored),
+  version?: CallVersion,
 ): void {
-  row.tool = toolOf(stored);
-  row.agent ??= stored.agent;
-  row.requester = stored.requester;
-  row.account = stored.account;
-  row.workspace = stored.workspace;
-  // A row that names its own rule was decided under that one, whatever holds now.
+  const outcome = outcomeOf(call);
+  const { ruling } = version ?? call;
+  const { edits } = version ?? outcome;
+  row.tool = toolOf(call);
+  row.agent ??= call.agent;
+  row.requester = call.requester;
+  row.account = call.account;
+  row.workspace = call.workspace;
+  // An event that names a rule was decided under that rule.
   if (!row.rule) {
     row.rule = ruling.reason.rule;
     row.policy = ruling.policy;
   }
-  row.outcome =
-    "state" in stored ? stored.state.status : statusOfAllowedCall(stored);
+  row.outcome = outcome.status;
   row.args = args && edits ? withEdits(args, edits) : args;
 }

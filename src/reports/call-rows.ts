@@ -1,20 +1,26 @@
+// The rows of the log. Stats, Insights, Activity, replay and suggest are all made from them.
 import { type Args, type Call, toolOf } from "../calls/call.ts";
 import type { Edit } from "../calls/edit.ts";
 import { previewOf } from "../calls/preview.ts";
+import { linesOfChanges } from "../changes/change.ts";
 import {
   type AllowedCall,
   type AllowedCallStatus,
   grantMakersOf,
   statusOfAllowedCall,
 } from "../holds/allowed-call.ts";
-import type { OpeningEvent } from "../holds/events.ts";
+import { iso } from "../holds/answer.ts";
+import { isOpening } from "../holds/events.ts";
 import type { Hold, HoldStatus } from "../holds/hold.ts";
 import { decidedBy } from "../holds/votes.ts";
 import type { LoggedCall } from "../ledger/call-log.ts";
-import { placeOf, type Reason, type Verdict } from "../policy/verdict.ts";
-import { stampOf } from "./stamp.ts";
+import type { LedgerEvent } from "../ledger/events.ts";
+import { placeOf, type Verdict } from "../policy/verdict.ts";
 
-/** A call and its verdict. The log, the stats and a replay are all made from these. */
+/** A call that has a record of its own in the ledger. */
+export type StoredCall = Hold | AllowedCall;
+
+/** A past call and its verdict. */
 export interface CallRow extends Omit<Call, "args"> {
   at: string;
   verdict: Verdict["verdict"];
@@ -24,92 +30,97 @@ export interface CallRow extends Omit<Call, "args"> {
   preview: string;
   rule: string;
   place: string;
-  /** The rest is for holds and passes, and says how they stand now. */
+  /** This field and those below are only for a stored call. */
   id?: string;
+  queued?: boolean;
   status?: HoldStatus | AllowedCallStatus;
-  /** The grant that let it run. `decided_by` is then its maker. */
+  /** The grant that let it run. `decided_by` then names the grant's maker. */
   grant?: string;
   /** What its approver changed. `args` are as the agent sent them. */
   edits?: Edit[];
-  queued?: boolean;
   decided_by?: string[];
   /** Absent unless a person decided this very call. */
   seconds_to_decide?: number;
 }
 
-/** Rows are filled in and not spread, which is several times slower on Node 20. */
-function rowOf(
-  at: number,
-  verdict: CallRow["verdict"],
-  call: Omit<Call, "args">,
-  reason: Reason,
-  { args, preview }: Pick<CallRow, "args" | "preview">,
-): CallRow {
-  const { agent, requester, connector, action, account, risk } = call;
+/** An edit of the policy or the team file. The log shows it to explain the verdicts that follow. */
+export interface ChangeRow {
+  at: string;
+  changed: "policy" | "team";
+  changes: string[];
+}
+
+export function rowOfCall(call: Omit<LoggedCall, "judgedRisk">): CallRow {
+  const { at, verdict, args, reason } = call;
   return {
-    at: stampOf(at),
+    at: iso(at),
     verdict,
     tool: toolOf(call),
-    agent,
-    requester,
-    connector,
-    action,
-    account,
-    risk,
+    agent: call.agent,
+    requester: call.requester,
+    connector: call.connector,
+    action: call.action,
+    account: call.account,
+    risk: call.risk,
     workspace: call.workspace,
     hook: call.hook,
     rule: reason.rule,
     place: placeOf(reason),
     args,
-    preview,
+    preview: args ? previewOf(args, reason.tested) : "too large to keep",
   };
 }
 
-export function rowOfLogged(call: LoggedCall): CallRow {
-  const { at, verdict, args, reason } = call;
-  const preview = args ? previewOf(args, reason.tested) : "too large to keep";
-  return rowOf(at, verdict, call, reason, { args, preview });
+/** The log's row for a ledger event, if it has one. The row does not yet have its call's outcome. */
+export function rowOfEvent(
+  event: LedgerEvent,
+): CallRow | ChangeRow | undefined {
+  if (event.type === "call.passed") {
+    const { pass, args } = event;
+    const { reason } = pass.ruling;
+    const row = rowOfCall({ ...pass, verdict: "allow", args, reason });
+    return { ...row, id: pass.id };
+  }
+  if (isOpening(event)) {
+    const { opening, args } = event;
+    const { id, openedAt: at, ruling, preview, queue } = opening;
+    const verdict = event.type === "hold.opened" ? "ask" : "block";
+    const row = rowOfCall({
+      ...opening,
+      at,
+      verdict,
+      args,
+      reason: ruling.reason,
+    });
+    return { ...row, preview, id, queued: queue && true };
+  }
+  if (event.type !== "policy.changed" && event.type !== "team.changed")
+    return undefined;
+  // An edit of comments or layout lists no changes, and neither does one that an old release stored.
+  if (!event.changes?.total) return undefined;
+  const changed = event.type === "policy.changed" ? "policy" : "team";
+  return { at: iso(event.at), changed, changes: linesOfChanges(event.changes) };
 }
 
-export function rowOfPass(pass: AllowedCall, args: Args): CallRow {
-  const { id, at, ruling, grants } = pass;
-  const preview = previewOf(args, ruling.reason.tested);
-  const row = rowOf(at, "allow", pass, ruling.reason, { args, preview });
-  row.id = id;
-  row.status = statusOfAllowedCall(pass);
-  row.grant = grants?.[0]?.id;
-  row.decided_by = grants && grantMakersOf(pass);
-  return row;
-}
-
-function decisionTime({ state }: Hold): number | undefined {
-  if (state.status === "denied") return state.denial.at;
-  if (!("approval" in state) || state.approval.under) return undefined;
-  return state.approval.at;
-}
-
-/** Fills in what has become of a hold, in place of whatever the row said before. */
-export function addOutcome(row: Omit<CallRow, "args">, hold: Hold): void {
-  const decidedAt = decisionTime(hold);
-  row.status = hold.state.status;
-  row.grant = "approval" in hold.state ? hold.state.approval.under : undefined;
-  row.edits = hold.edited?.edits;
-  row.decided_by = decidedBy(hold);
-  row.seconds_to_decide = decidedAt && (decidedAt - hold.openedAt) / 1000;
-}
-
-export function rowOfHold(
-  { type, opening, args }: OpeningEvent,
-  hold: Hold,
-): CallRow {
-  const { id, openedAt, ruling, preview } = opening;
-  const verdict = type === "hold.opened" ? "ask" : "block";
-  const row = rowOf(openedAt, verdict, opening, ruling.reason, {
-    args,
-    preview,
-  });
-  row.id = id;
-  row.queued = opening.queue && true;
-  addOutcome(row, hold);
-  return row;
+/** The fields of a row that say what has become of its call. */
+export function outcomeOf(call: StoredCall): Partial<CallRow> {
+  if (!("state" in call)) {
+    return {
+      status: statusOfAllowedCall(call),
+      grant: call.grants?.[0]?.id,
+      decided_by: call.grants && grantMakersOf(call),
+    };
+  }
+  const { state } = call;
+  const approval = "approval" in state ? state.approval : undefined;
+  const grant = approval?.under;
+  const decision = state.status === "denied" ? state.denial : approval;
+  return {
+    status: state.status,
+    grant,
+    edits: call.edited?.edits,
+    decided_by: decidedBy(call),
+    seconds_to_decide:
+      decision && !grant ? (decision.at - call.openedAt) / 1000 : undefined,
+  };
 }

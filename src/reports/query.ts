@@ -1,13 +1,10 @@
 import { z } from "zod";
-import { toolOf } from "../calls/call.ts";
-import { isOpening } from "../holds/events.ts";
 import { isoTime, optional } from "../input/fields.ts";
-import { type Entry, isHoldEvent } from "../ledger/events.ts";
 import { folded, Glob } from "../text/glob.ts";
 
 const name = z.string().trim().toLowerCase().max(500);
 
-const narrowing = {
+const filters = {
   since: optional(isoTime),
   until: optional(isoTime),
   tool: optional(name).describe(
@@ -17,7 +14,7 @@ const narrowing = {
 };
 
 export const logQuery = z.object({
-  ...narrowing,
+  ...filters,
   after: optional(
     z
       .string()
@@ -29,63 +26,23 @@ export const logQuery = z.object({
 });
 export type LogQuery = Partial<z.output<typeof logQuery>>;
 
-export const auditQuery = z.object({ ...narrowing, person: optional(name) });
+export const auditQuery = z.object({ ...filters, person: optional(name) });
 export type AuditQuery = Partial<z.output<typeof auditQuery>>;
 
-/** The last line of an answer, which shows that it is whole. For the log, `after` goes on from it. */
-export interface End {
-  end: string;
-  /** Why the audit's seal is broken or could not be checked. */
-  warning?: string;
-}
+/** What the filters read of a row. */
+type Filtered = { at: string; tool?: string; agent?: string; person?: string };
 
-export type Narrowing = Omit<LogQuery, "after">;
-
-interface Subject {
-  at: string;
-  tool?: string;
-  agent?: string;
-}
-
-export function filterOf(query: Narrowing): (row: Subject) => boolean {
-  const { since = 0, until = Infinity, agent } = query;
-  const tools = query.tool && [
-    new Glob(query.tool),
-    new Glob(`${query.tool}.*`),
-  ];
+export function filterOf(query: AuditQuery): (row: Filtered) => boolean {
+  const { since = 0, until = Infinity, tool, agent, person } = query;
+  // A connector's name alone stands for all of its tools.
+  const globs = tool && [new Glob(tool), new Glob(`${tool}.*`)];
   return (row) => {
+    const at = Date.parse(row.at);
+    if (at < since || at > until) return false;
     if (agent && row.agent !== agent) return false;
-    if (since > 0 || until < Infinity) {
-      const at = Date.parse(row.at);
-      if (at < since || at > until) return false;
-    }
+    if (person && !row.person?.split(", ").includes(person)) return false;
     return (
-      !tools || tools.some((glob) => row.tool && glob.fits(folded(row.tool)))
+      !globs || globs.some((glob) => row.tool && glob.fits(folded(row.tool)))
     );
   };
-}
-
-export async function* rowsOf<Row extends object>(
-  lines: AsyncIterable<Row | End>,
-) {
-  for await (const line of lines) if (!("end" in line)) yield line;
-}
-
-/** Leaves out the holds that begin among these entries and that the query cannot want, before any row is made of them. */
-export function withoutOthersHolds(
-  entries: Entry[],
-  { agent, tool }: Narrowing,
-): Entry[] {
-  if (!agent && !tool) return entries;
-  const isWanted = filterOf({ agent, tool });
-  const others = new Set<string>();
-  return entries.filter(({ event }) => {
-    if (!isHoldEvent(event)) return true;
-    if (isOpening(event)) {
-      const { opening } = event;
-      const call = { at: "", agent: opening.agent, tool: toolOf(opening) };
-      if (!isWanted(call)) others.add(event.hold);
-    }
-    return !others.has(event.hold);
-  });
 }

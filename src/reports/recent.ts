@@ -1,96 +1,90 @@
-import { DAY, MINUTE } from "../time/duration.ts";
-import type { CallRow } from "./call-rows.ts";
-import type { ChangeRow } from "./change-rows.ts";
+// What the Activity page keeps in memory: counts of all recent calls, and the rows of the latest.
+import { MINUTE } from "../time/duration.ts";
+import type { CallRow, ChangeRow } from "./call-rows.ts";
+import {
+  type CallCounter,
+  counterFor,
+  sumOf,
+  type VerdictCounts,
+} from "./counter.ts";
 
-export const RECENT = DAY;
 export const LATEST_SHOWN = 100;
 export const CHANGES_SHOWN = 5;
 
-export type Counts = Record<CallRow["verdict"], number>;
-
-export interface AgentActivity extends Counts {
+export interface AgentActivity extends VerdictCounts {
   agent: string;
   lastAt: number;
 }
 
-export interface ActivityFilter {
-  agent?: string;
-  verdict?: CallRow["verdict"];
-}
+export type ActivityFilter = Partial<Pick<CallRow, "agent" | "verdict">>;
 
-/** A call, with a key that stays the same from one reading to the next. */
-export type RecentCall = Omit<CallRow, "args"> & { key: number };
+/** The key identifies a row on the page from one refresh to the next. */
+export type KeyedRow = CallRow & { key: number };
 
-/** One agent's calls of one verdict. Each has its own, so a flood of reads hides no block. */
-interface Lane extends Required<ActivityFilter> {
-  latest: RecentCall[];
-  byMinute: Map<number, number>;
+interface AgentCalls {
   lastAt: number;
+  byMinute: Map<number, CallCounter>;
+  /** Kept for each verdict apart, so that a flood of allowed calls hides no blocked one. */
+  latest: Record<CallRow["verdict"], KeyedRow[]>;
 }
 
-/** The last day's calls: all of them counted, and the latest kept. */
 export class RecentCalls {
-  readonly #lanes = new Map<string, Lane>();
-  #changes: ChangeRow[] = [];
-  #added = 0;
-
-  addChange(row: ChangeRow): void {
-    this.#changes = [row, ...this.#changes].slice(0, CHANGES_SHOWN);
-  }
-
   /** The newest first. */
-  changes(): ChangeRow[] {
-    return this.#changes;
-  }
+  changes: ChangeRow[] = [];
+  readonly #agents = new Map<string, AgentCalls>();
+  #lastKey = 0;
 
-  add({ args: _args, ...row }: CallRow): void {
-    const { agent, verdict } = row;
-    const name = `${verdict} ${agent}`;
-    const lane: Lane = this.#lanes.get(name) ?? {
-      agent,
-      verdict,
-      latest: [],
-      byMinute: new Map(),
+  add(row: CallRow | ChangeRow): void {
+    if ("changed" in row) {
+      this.changes = [row, ...this.changes].slice(0, CHANGES_SHOWN);
+      return;
+    }
+    const calls: AgentCalls = this.#agents.get(row.agent) ?? {
       lastAt: 0,
+      byMinute: new Map(),
+      latest: { allow: [], ask: [], block: [] },
     };
-    this.#lanes.set(name, lane);
+    this.#agents.set(row.agent, calls);
     const at = Date.parse(row.at);
-    const minute = at - (at % MINUTE);
-    lane.byMinute.set(minute, (lane.byMinute.get(minute) ?? 0) + 1);
-    lane.lastAt = Math.max(lane.lastAt, at);
-    lane.latest.push({ ...row, key: ++this.#added });
-    if (lane.latest.length > LATEST_SHOWN) lane.latest.shift();
+    calls.lastAt = Math.max(calls.lastAt, at);
+    counterFor(calls.byMinute, at - (at % MINUTE)).add(row);
+    const latest = calls.latest[row.verdict];
+    // The arguments can be large, and the page shows only their preview.
+    latest.push({ ...row, args: undefined, key: ++this.#lastKey });
+    if (latest.length > LATEST_SHOWN) latest.shift();
   }
 
   forgetBefore(since: number): void {
-    this.#changes = this.#changes.filter(({ at }) => Date.parse(at) >= since);
-    for (const [name, lane] of this.#lanes) {
-      if (lane.lastAt < since) this.#lanes.delete(name);
-      lane.latest = lane.latest.filter(({ at }) => Date.parse(at) >= since);
-      for (const minute of lane.byMinute.keys()) {
-        if (minute + MINUTE <= since) lane.byMinute.delete(minute);
+    const isRecent = ({ at }: { at: string }) => Date.parse(at) >= since;
+    this.changes = this.changes.filter(isRecent);
+    for (const [agent, { lastAt, byMinute, latest }] of this.#agents) {
+      if (lastAt < since) this.#agents.delete(agent);
+      for (const minute of byMinute.keys()) {
+        if (minute + MINUTE <= since) byMinute.delete(minute);
+      }
+      for (const verdict of ["allow", "ask", "block"] as const) {
+        latest[verdict] = latest[verdict].filter(isRecent);
       }
     }
   }
 
-  /** By name, so that an agent's Pause stays where it is. */
+  /** Sorted by name, so that an agent's Pause button does not move. */
   agents(): AgentActivity[] {
-    const agents = new Map<string, AgentActivity>();
-    for (const { agent, verdict, byMinute, lastAt } of this.#lanes.values()) {
-      const blank = { agent, allow: 0, ask: 0, block: 0, lastAt };
-      const one = agents.get(agent) ?? blank;
-      for (const calls of byMinute.values()) one[verdict] += calls;
-      agents.set(agent, { ...one, lastAt: Math.max(one.lastAt, lastAt) });
-    }
-    return [...agents.values()].sort((a, b) => a.agent.localeCompare(b.agent));
+    return [...this.#agents]
+      .map(([agent, { lastAt, byMinute }]) => ({
+        agent,
+        lastAt,
+        ...sumOf([...byMinute.values()]),
+      }))
+      .sort((a, b) => a.agent.localeCompare(b.agent));
   }
 
   /** The newest first. */
-  latest({ agent, verdict }: ActivityFilter): RecentCall[] {
-    return [...this.#lanes.values()]
-      .filter((lane) => !agent || lane.agent === agent)
-      .filter((lane) => !verdict || lane.verdict === verdict)
-      .flatMap((lane) => lane.latest)
+  latest({ agent, verdict }: ActivityFilter): KeyedRow[] {
+    return [...this.#agents.values()]
+      .flatMap(({ latest }) => Object.values(latest).flat())
+      .filter((row) => !agent || row.agent === agent)
+      .filter((row) => !verdict || row.verdict === verdict)
       .sort((a, b) => b.key - a.key)
       .slice(0, LATEST_SHOWN);
   }

@@ -1,9 +1,7 @@
-import type { Call } from "../calls/call.ts";
-import { isRedacted } from "../calls/redacted.ts";
-import type { Rehearsal } from "../gate/verdict/rehearsal.ts";
+import { readsLostArgument } from "../gate/verdict/rejudge.ts";
+import type { Simulation } from "../gate/verdict/simulation.ts";
 import { PAUSE_RULE } from "../holds/pauses.ts";
 import { REJECTED_RULE } from "../holds/rejection.ts";
-import { readsLost } from "../policy/match/condition.ts";
 import type { Rule } from "../policy/policy.ts";
 import { placeOf, type Verdict } from "../policy/verdict.ts";
 import type { CallRow } from "./call-rows.ts";
@@ -13,54 +11,54 @@ const STRICTNESS = { allow: 0, ask: 1, block: 2 };
 export interface Replayed {
   change: "loosened" | "tightened" | "cannot tell" | "same";
   was: Verdict["verdict"];
-  /** Absent when it cannot be told. */
+  /** Absent if the change is "cannot tell". */
   now?: Verdict["verdict"];
-  /** The rule that would decide, or the one that reads what was not kept. */
+  /** The rule that would decide, or else the first that reads an argument which was not stored. */
   rule: string;
   place: string;
   call: CallRow;
 }
 
-/** Whether the rule reads something of the call that the record did not keep. */
-export function isBlindTo(
-  { reason, conditions }: Rule,
-  call: CallRow,
-): boolean {
-  const { args } = call;
-  return (
-    reason.tested.some((path) => !args || isRedacted(args, path.split("."))) ||
-    conditions.some((one) => !args || readsLost(one, { ...call, args }))
-  );
+export type ChangeCounts = Record<Replayed["change"], number>;
+
+export function noChanges(): ChangeCounts {
+  return { loosened: 0, tightened: 0, "cannot tell": 0, same: 0 };
+}
+
+/** Such as `3 loosened, 40 unchanged`. */
+export function describeChanges({ same, ...changes }: ChangeCounts): string {
+  const changed = Object.entries(changes)
+    .filter(([, calls]) => calls > 0)
+    .map(([change, calls]) => `${calls} ${change}`);
+  return [...changed, `${same} unchanged`].join(", ");
 }
 
 /**
- * What another policy would have said. Undefined for a call that a pause or an earlier refusal held.
- * Calls must come oldest first, since each that would run spends its limits.
+ * What another policy would have said of a call. Undefined if a pause or an earlier denial held it.
+ * Calls must come oldest first, since each one that would run counts against the limits.
  */
 export function replay(
-  rehearsal: Rehearsal,
+  simulation: Simulation,
   call: CallRow,
 ): Replayed | undefined {
   if (call.rule === PAUSE_RULE || call.rule === REJECTED_RULE) return undefined;
   const { args = {}, verdict: was } = call;
-  const blind: Verdict["reason"][] = [];
+  let unsure: Rule | undefined;
   const onTried = (rule: Rule) => {
-    if (isBlindTo(rule, call)) blind.push(rule.reason);
+    if (readsLostArgument(rule, call)) unsure ??= rule;
   };
-  const { verdict, reason, offer } = rehearsal.judge(
-    call.args ? (call as Call) : { ...call, args },
-    Date.parse(call.at),
-    { isQueued: call.queued, onTried },
-  );
-  // Where a grant could still be made, the person would have made it again.
-  const now = offer && call.grant && was === "allow" ? was : verdict;
-  const deciding = blind[0] ?? reason;
-  const { rule } = deciding;
-  const place = placeOf(deciding);
-  if (blind.length > 0)
-    return { change: "cannot tell", was, rule, place, call };
+  const judged = simulation.judge({ ...call, args }, Date.parse(call.at), {
+    isQueued: call.queued,
+    onTried,
+  });
+  const { reason } = unsure ?? judged;
+  const result = { was, rule: reason.rule, place: placeOf(reason), call };
+  if (unsure) return { change: "cannot tell", ...result };
 
-  const step = STRICTNESS[now] - STRICTNESS[was];
-  const change = step === 0 ? "same" : step < 0 ? "loosened" : "tightened";
-  return { change, now, was, rule, place, call };
+  // If a grant let the call run and would still be offered, assume that the person makes it again.
+  const now =
+    judged.offer && call.grant && was === "allow" ? was : judged.verdict;
+  if (now === was) return { change: "same", now, ...result };
+  const change = STRICTNESS[now] < STRICTNESS[was] ? "loosened" : "tightened";
+  return { change, now, ...result };
 }

@@ -6,10 +6,8 @@ import { callJob } from "../../src/calls/request.ts";
 import { archiveBefore } from "../../src/operations/archive/archive.ts";
 import { reportOutcome } from "../../src/operations/holds/close.ts";
 import { takeJob } from "../../src/operations/holds/request.ts";
-import {
-  readAudit,
-  readLog,
-} from "../../src/operations/oversight/look-back.ts";
+import { readAudit } from "../../src/operations/oversight/audit.ts";
+import { readLog } from "../../src/operations/oversight/log.ts";
 import { connectDesk, useDesks } from "../support/desk.ts";
 
 export const POLICY = `

@@ -3,15 +3,11 @@ import { outlineOfPolicy } from "../../src/changes/policy/outline.ts";
 import { isOnDesk } from "../../src/findings/finding.ts";
 import { sideTable } from "../../src/ledger/views/table.ts";
 import { openFaults } from "../../src/operations/findings/faults.ts";
-import {
-  logWithChanges,
-  readAudit,
-  readLog,
-} from "../../src/operations/oversight/look-back.ts";
+import { readAudit } from "../../src/operations/oversight/audit.ts";
+import { readLog } from "../../src/operations/oversight/log.ts";
 import { recordConfig } from "../../src/operations/schedule/record-config.ts";
 import { tick } from "../../src/operations/schedule/tick.ts";
-import { oneByOne } from "../../src/reports/batches.ts";
-import { rowsOf } from "../../src/reports/query.ts";
+import { rowsOf } from "../../src/reports/stream.ts";
 import { DAY, HOUR } from "../../src/time/duration.ts";
 import { configOf, connectDesk, TEAM, useDesks } from "../support/desk.ts";
 
@@ -76,7 +72,7 @@ test("a raised limit is in the audit, in the log and on the managers' desk", asy
     detail: "policy.yaml",
     changes: [LINE],
   });
-  expect(await all(oneByOne(logWithChanges(desk, {})))).toMatchObject([
+  expect(await all(readLog(desk, { changes: "true" }))).toMatchObject([
     { changed: "policy", changes: [LINE] },
   ]);
   expect(await all(readLog(desk, {}))).toEqual([]);

@@ -1,7 +1,7 @@
 import { cardOf, messageOfCard } from "../../src/cards/hold/card.ts";
 import { plainText } from "../../src/cards/message/plain-text.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
-import { readAudit } from "../../src/operations/oversight/look-back.ts";
+import { readAudit } from "../../src/operations/oversight/audit.ts";
 import { pause, resume } from "../../src/operations/oversight/pause.ts";
 import { inSlack, useDesks } from "../support/desk.ts";
 

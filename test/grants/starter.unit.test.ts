@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { PlayedGrants } from "../../src/reports/try/played-grants.ts";
-import { Tryout } from "../../src/reports/try/tryout.ts";
+import { SimulatedGrants, TryReport } from "../../src/reports/try.ts";
 import { judged, linesOf, policy, workspace } from "../policy/starter.ts";
 
 const bash = (command) => ({
@@ -46,14 +45,14 @@ test.each([
 });
 
 test("with all those grants in force in the same workspace, no risky call runs", () => {
-  const grants = new PlayedGrants();
+  const grants = new SimulatedGrants();
   for (const call of OFFERED) grants.covers(judged(call), 0);
   const risky = linesOf("test/cases/risky.jsonl");
   expect(risky.filter((call) => grants.covers(judged(call), 0))).toEqual([]);
 });
 
 function isCoveredAsComment(command) {
-  const grants = new PlayedGrants();
+  const grants = new SimulatedGrants();
   for (const first of [`${COMMENT} --body hi`, `${API} -f body=hi`, "git push"])
     grants.covers(judged(bash(first)), 0);
   return Boolean(grants.covers(judged(bash(command)), 0));
@@ -97,13 +96,13 @@ test.each([
   },
 );
 
-test("a tryout with grants asks again once a grant's time is over", () => {
-  const tryout = new Tryout(policy, { grants: true });
+test("policy try with grants asks again once a grant's time is over", () => {
+  const report = new TryReport(policy, { grants: true });
   const call = { agent: "a", workspace, ...bash("git push") };
   for (const day of [0, 1, 29, 30, 31]) {
-    tryout.add({ call, session: "s", at: day * 86_400_000 });
+    report.add({ call, session: "s", at: day * 86_400_000 });
   }
-  expect(tryout.result).toMatchObject({
+  expect(report.result).toMatchObject({
     asked: 2,
     allowed: 3,
     grants: { made: 2, covered: 3 },

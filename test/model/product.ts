@@ -31,11 +31,11 @@ import {
 import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { takeJob } from "../../src/operations/holds/request.ts";
 import { ActivityLog } from "../../src/operations/oversight/activity.ts";
+import { readAudit } from "../../src/operations/oversight/audit.ts";
 import {
   endLapsedGrants,
   revokeGrant,
 } from "../../src/operations/oversight/grants.ts";
-import { readAudit } from "../../src/operations/oversight/look-back.ts";
 import { pause, resume } from "../../src/operations/oversight/pause.ts";
 import {
   recordRewind,

@@ -3,14 +3,12 @@ import { offerVersion } from "../../src/grants/offer.ts";
 import { reportPass } from "../../src/operations/holds/close.ts";
 import { readHold } from "../../src/operations/holds/read.ts";
 import { takeJob } from "../../src/operations/holds/request.ts";
+import { readAudit } from "../../src/operations/oversight/audit.ts";
 import {
   listGrants,
   revokeGrant,
 } from "../../src/operations/oversight/grants.ts";
-import {
-  readAudit,
-  readLog,
-} from "../../src/operations/oversight/look-back.ts";
+import { readLog } from "../../src/operations/oversight/log.ts";
 import { pause, resume } from "../../src/operations/oversight/pause.ts";
 import { revokeTokens } from "../../src/operations/oversight/tokens.ts";
 import { tick } from "../../src/operations/schedule/tick.ts";

@@ -6,11 +6,11 @@ import { holds } from "../../src/ledger/views/views.ts";
 import { reportPass } from "../../src/operations/holds/close.ts";
 import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { takeJob } from "../../src/operations/holds/request.ts";
+import { readAudit } from "../../src/operations/oversight/audit.ts";
 import {
   clearTallies,
   readLimits,
 } from "../../src/operations/oversight/limits.ts";
-import { readAudit } from "../../src/operations/oversight/look-back.ts";
 import { pause, resume } from "../../src/operations/oversight/pause.ts";
 import { HOUR, MINUTE } from "../../src/time/duration.ts";
 import { connectDesk, inSlack, useDesks } from "../support/desk.ts";

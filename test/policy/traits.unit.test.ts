@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { maskArgs } from "../../src/calls/masking.ts";
 import { scopeOf } from "../../src/calls/scope.ts";
 import { hashOfRoute, judge } from "../../src/gate/verdict/judge.ts";
-import { Rehearsal } from "../../src/gate/verdict/rehearsal.ts";
+import { Simulation } from "../../src/gate/verdict/simulation.ts";
 import { parsePolicy } from "../../src/policy/file/load.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
 import { replay } from "../../src/reports/replay.ts";
@@ -176,7 +176,7 @@ describe("a stored call", () => {
   it("is replayed in its workspace, unless a mask hides what it does", () => {
     const policy = allowing({ arg: "command", effect: "share" });
     const changeOf = (given) =>
-      replay(new Rehearsal(policy), {
+      replay(new Simulation(policy), {
         ...callWith(maskArgs(given)),
         verdict: "ask",
         at: "2027-01-04",

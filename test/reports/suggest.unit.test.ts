@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { judge } from "../../src/gate/verdict/judge.ts";
-import { Rehearsal } from "../../src/gate/verdict/rehearsal.ts";
+import { Simulation } from "../../src/gate/verdict/simulation.ts";
 import { parsePolicy } from "../../src/policy/file/load.ts";
 import { replay } from "../../src/reports/replay.ts";
-import { statsOf } from "../../src/reports/stats.ts";
+import { CallsByRule } from "../../src/reports/stats.ts";
 import { suggest } from "../../src/reports/suggest/suggest.ts";
 import { HOUR } from "../../src/time/duration.ts";
 
@@ -168,7 +168,10 @@ test("rules that no call fit are named", async () => {
 });
 
 test("stats count each tool apart under the default mode", async () => {
-  const stats = await statsOf([comments(), [row("github.delete_repo", {})]]);
+  const byRule = new CallsByRule();
+  for (const one of [...comments(), row("github.delete_repo", {})])
+    byRule.add(one);
+  const stats = byRule.stats();
   expect(
     stats.map(({ tool, asks, rubber_stamp }) => [tool, asks, rubber_stamp]),
   ).toEqual([
@@ -178,12 +181,12 @@ test("stats count each tool apart under the default mode", async () => {
 });
 
 test("a replay spends limits at the times of the calls", () => {
-  const rehearsal = new Rehearsal(
+  const simulation = new Simulation(
     policyOf(
       "  - { match: github.*, action: always_run, limit: { calls: 2, per: 3h } }",
     ),
   );
-  expect(comments(4).map((one) => replay(rehearsal, one).now)).toEqual([
+  expect(comments(4).map((one) => replay(simulation, one).now)).toEqual([
     "allow",
     "allow",
     "ask",

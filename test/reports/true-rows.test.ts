@@ -3,13 +3,11 @@ import { expect, test } from "vitest";
 import { countActivity } from "../../adapters/metrics/activity.ts";
 import { STREAM_KEY } from "../../src/ledger/views/table.ts";
 import { ActivityLog } from "../../src/operations/oversight/activity.ts";
+import { readAudit } from "../../src/operations/oversight/audit.ts";
 import { readInsights } from "../../src/operations/oversight/insights.ts";
-import {
-  readAudit,
-  readLog,
-} from "../../src/operations/oversight/look-back.ts";
+import { readLog } from "../../src/operations/oversight/log.ts";
 import { pause } from "../../src/operations/oversight/pause.ts";
-import { rowsOf } from "../../src/reports/query.ts";
+import { rowsOf } from "../../src/reports/stream.ts";
 import { DAY, SECOND } from "../../src/time/duration.ts";
 import { all, mail, useArchives } from "../archive/rig.ts";
 import { inSlack } from "../support/desk.ts";
@@ -140,10 +138,10 @@ test("Activity shows an edit for as long as it stands", async () => {
   });
 });
 
-async function releasedByGrant(calls, text = "") {
+async function releasedByGrant(calls) {
   const made = await makeDesk();
   const ids = [];
-  for (let n = 0; n <= calls; n++) ids.push(await made.hold(mail(text + n)));
+  for (let n = 0; n <= calls; n++) ids.push(await made.hold(mail(String(n))));
   const activity = new ActivityLog(made.desk);
   await activity.read(LEAD);
   const registry = new Registry();
@@ -157,11 +155,11 @@ async function releasedByGrant(calls, text = "") {
 
 test("calls that a grant released are nobody's decisions", async () => {
   const { desk, grant, activity, registry } = await releasedByGrant(12);
-  const { rules, trends, suggested } = await readInsights(desk, LEAD, 7);
+  const { rules, byDay, suggested } = await readInsights(desk, LEAD, 7);
   expect(rules).toMatchObject([
     { asks: 13, approved: 1, granted: 12, rubber_stamp: false },
   ]);
-  expect(trends.waits()).toEqual([1, 0, 0, 0, 0, 0]);
+  expect(byDay.total.waits).toEqual([1, 0, 0, 0, 0, 0]);
   expect(suggested.suggestions).toEqual([]);
   const log = await all(rowsOf(readLog(desk, {})));
   expect(log.filter((row) => row.seconds_to_decide)).toHaveLength(1);
@@ -170,9 +168,11 @@ test("calls that a grant released are nobody's decisions", async () => {
 });
 
 test("the audit gives a grant's maker one vote, wherever the ledger's pages end", async () => {
-  const { desk, ids, grant } = await releasedByGrant(4, "x".repeat(35_000));
-  for (const page of [1, 2, 100]) {
-    const rows = await auditOf({ ...desk, page });
+  const { desk, ids, grant } = await releasedByGrant(4);
+  const pages = desk.ledger.pages.bind(desk.ledger);
+  for (const count of [1, 2, 100]) {
+    desk.ledger.pages = (range) => pages({ ...range, count });
+    const rows = await auditOf(desk);
     const votes = rows.filter(({ event }) => event === "voted");
     expect(votes.map(({ id }) => id)).toEqual([ids[0]]);
     const released = rows.filter(({ id }) => id === ids[1]);

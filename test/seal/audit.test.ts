@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { KeyStore } from "../../src/ledger/seal/key-store.ts";
-import { readAudit } from "../../src/operations/oversight/look-back.ts";
+import { readAudit } from "../../src/operations/oversight/audit.ts";
 import { DAY } from "../../src/time/duration.ts";
 import { KEY, newFolder, useSealedDesks } from "./rig.ts";
 

@@ -1,37 +1,28 @@
 import { Readable } from "node:stream";
-import type { FastifyReply, FastifyRequest } from "fastify";
+import type { FastifyReply } from "fastify";
 import { asManager } from "../../../src/operations/access/identify.ts";
 import type { Context } from "../../../src/operations/context.ts";
-import {
-  auditBatches,
-  logBatches,
-  logWithChanges,
-} from "../../../src/operations/oversight/look-back.ts";
-import type { Batches } from "../../../src/reports/batches.ts";
+import { readAudit } from "../../../src/operations/oversight/audit.ts";
+import { readLog } from "../../../src/operations/oversight/log.ts";
 import { auditQuery, logQuery } from "../../../src/reports/query.ts";
+import { inBatches, type Report } from "../../../src/reports/stream.ts";
 import type { Api } from "../api.ts";
 
 const description =
   'For managers. JSON Lines, oldest first; a whole answer ends with `{"end": ...}`.';
 
-async function* jsonLines(batches: Batches<object>) {
-  for await (const batch of batches) {
-    const lines = "end" in batch ? [batch] : batch;
-    if (lines.length > 0)
-      yield lines.map((line) => `${JSON.stringify(line)}\n`).join("");
+async function* jsonLines(report: Report<object>) {
+  for await (const lines of inBatches(report)) {
+    yield lines.map((line) => `${JSON.stringify(line)}\n`).join("");
   }
 }
 
 export function recordRoutes(api: Api, context: Context): void {
-  const stream = async (
-    request: FastifyRequest,
-    reply: FastifyReply,
-    rows: Batches<object>,
-  ) => {
-    await asManager(context, request.actor);
+  const send = async (reply: FastifyReply, report: Report<object>) => {
+    await asManager(context, reply.request.actor);
     return reply
       .type("application/x-ndjson")
-      .send(Readable.from(jsonLines(rows), { objectMode: false }));
+      .send(Readable.from(jsonLines(report), { objectMode: false }));
   };
   api.get(
     "/v1/log",
@@ -42,11 +33,7 @@ export function recordRoutes(api: Api, context: Context): void {
         querystring: logQuery,
       },
     },
-    (request, reply) => {
-      const { query } = request;
-      const read = query.changes === "true" ? logWithChanges : logBatches;
-      return stream(request, reply, read(context, query));
-    },
+    ({ query }, reply) => send(reply, readLog(context, query)),
   );
   api.get(
     "/v1/audit",
@@ -57,7 +44,6 @@ export function recordRoutes(api: Api, context: Context): void {
         querystring: auditQuery,
       },
     },
-    (request, reply) =>
-      stream(request, reply, auditBatches(context, request.query)),
+    ({ query }, reply) => send(reply, readAudit(context, query)),
   );
 }

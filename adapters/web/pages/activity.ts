@@ -12,8 +12,8 @@ import {
 import {
   type ActivityFilter,
   type AgentActivity,
+  type KeyedRow,
   LATEST_SHOWN,
-  type RecentCall,
 } from "../../../src/reports/recent.ts";
 import { withQuery } from "../here.ts";
 import { type Content, type Html, html } from "../html.ts";
@@ -30,7 +30,7 @@ export const VERDICT_NAMES = {
   block: "Blocked",
 };
 
-const STATUS_WORDS: Record<NonNullable<RecentCall["status"]>, string> = {
+const STATUS_WORDS: Record<NonNullable<KeyedRow["status"]>, string> = {
   allowed: "",
   blocked: "blocked",
   pending: "waiting",
@@ -47,7 +47,7 @@ const STATUS_WORDS: Record<NonNullable<RecentCall["status"]>, string> = {
 const pathOf = (filter: ActivityFilter) =>
   withQuery("/activity", { ...filter });
 
-function brake(visit: Visit, agent: string): Html {
+function pauseControl(visit: Visit, agent: string): Html {
   const isPaused = visit.pauses?.some(
     (pause) => (pause.agent ?? agent) === agent && !pause.connector,
   );
@@ -66,11 +66,11 @@ function agentCells(
     html`<a id="agent-${encodeURIComponent(agent)}" href="${visit.base}${pathOf({ ...filter, agent })}">${agent}</a>`,
     ...[allow, ask, block].map(figure),
     spansHtml(visit, [time(lastAt, "relative")]),
-    brake(visit, agent),
+    pauseControl(visit, agent),
   ];
 }
 
-function outcomeSpans(call: RecentCall): Span[][] {
+function outcomeSpans(call: KeyedRow): Span[][] {
   const { verdict, status, grant, decided_by: people = [] } = call;
   const word = status && verdict !== "block" ? STATUS_WORDS[status] : "";
   const by = grant ? "granted by " : "decided by ";
@@ -80,7 +80,7 @@ function outcomeSpans(call: RecentCall): Span[][] {
   ];
 }
 
-function callHtml(visit: Visit, call: RecentCall): Html {
+function callHtml(visit: Visit, call: KeyedRow): Html {
   const tool = spansHtml(visit, [untrusted(call.tool)]);
   const link = `${visit.base}/calls/${encodeURIComponent(call.id ?? "")}`;
   const facts = joined(

@@ -3,7 +3,7 @@ import {
   time,
   untrusted,
 } from "../../../src/cards/message/message.ts";
-import type { ChangeRow } from "../../../src/reports/change-rows.ts";
+import type { ChangeRow } from "../../../src/reports/call-rows.ts";
 import { CHANGES_SHOWN } from "../../../src/reports/recent.ts";
 import { type Content, type Html, html } from "../html.ts";
 import type { Visit } from "./frame.ts";

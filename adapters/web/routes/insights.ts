@@ -3,18 +3,18 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { readFields } from "../../../src/input/fields.ts";
 import { asManager } from "../../../src/operations/access/identify.ts";
+import { readAudit } from "../../../src/operations/oversight/audit.ts";
 import { listGrants } from "../../../src/operations/oversight/grants.ts";
 import {
   readInsights,
   readSources,
 } from "../../../src/operations/oversight/insights.ts";
 import { readLimits } from "../../../src/operations/oversight/limits.ts";
-import { auditBatches } from "../../../src/operations/oversight/look-back.ts";
 import type { AuditRow } from "../../../src/reports/audit-rows.ts";
-import { withoutEnd } from "../../../src/reports/batches.ts";
 import { auditCsv } from "../../../src/reports/csv.ts";
 import { auditQuery } from "../../../src/reports/query.ts";
-import { dayStarts } from "../../../src/reports/trends.ts";
+import { dayStarts } from "../../../src/reports/stats.ts";
+import { rowsOf } from "../../../src/reports/stream.ts";
 import { withQuery } from "../here.ts";
 import { type AuditExcerpt, auditPage } from "../pages/insights/audit.ts";
 import { insightsPage, PERIODS } from "../pages/insights/insights.ts";
@@ -41,13 +41,13 @@ const withLiveAddress = (visit: SignedIn): SignedIn => ({
 });
 
 async function excerptOf(
-  batches: AsyncIterable<AuditRow[]> | AuditRow[][],
+  rows: AsyncIterable<AuditRow> | AuditRow[],
 ): Promise<AuditExcerpt> {
-  let latest: AuditRow[] = [];
+  const latest: AuditRow[] = [];
   let total = 0;
-  for await (const rows of batches) {
-    total += rows.length;
-    latest = latest.concat(rows).slice(-AUDIT_SHOWN);
+  for await (const row of rows) {
+    total++;
+    if (latest.push(row) > AUDIT_SHOWN) latest.shift();
   }
   return { latest: latest.reverse(), total };
 }
@@ -74,7 +74,7 @@ export function insightRoutes(app: FastifyInstance, site: Site): void {
     await asManager(context, visit.actor);
     const filter = readFields(auditFilter, request.query, "The address");
     const [since] = dayStarts(filter.days, visit.viewer.timezone, visit.now);
-    const rows = withoutEnd(auditBatches(context, { ...filter, since }));
+    const rows = rowsOf(readAudit(context, { ...filter, since }));
     return { visit, filter, rows };
   };
 

@@ -1,42 +1,39 @@
 import { previewOf } from "../../../src/calls/preview.ts";
 import { type AuditRow, SEAL_BROKEN } from "../../../src/reports/audit-rows.ts";
-import type { Batches } from "../../../src/reports/batches.ts";
 import { auditCsv } from "../../../src/reports/csv.ts";
-import {
-  type Output,
-  printRows,
-  printWarning,
-  write,
-} from "../../terminal/print.ts";
-import { clockOf, indented } from "./log.ts";
+import type { Report } from "../../../src/reports/stream.ts";
+import { type Output, printWarning, write } from "../../terminal/print.ts";
+import { indented, printStream, toSeconds } from "./rows.ts";
 import { type Filters, withSource } from "./source.ts";
 
+/** The events whose rule is printed. Every row of a call has one, but it would only be noise on the others. */
 const RULED = /^(held|voted|denied|blocked|rule_changed|policy_changed)$/;
 
 function joined(by: string, ...parts: (string | false | undefined)[]): string {
-  let text = "";
-  for (const part of parts) if (part) text = text ? text + by + part : part;
-  return text;
+  return parts.filter(Boolean).join(by);
 }
 
-/** A call's rows share its arguments, and the words for it are put together once. */
-type Calls = Map<AuditRow["args"], { agent?: string; words: string }>;
-
-function callOf({ id, agent, tool, args }: AuditRow, calls: Calls): string {
-  const known = calls.get(args);
-  if (known && known.agent === agent) return known.words;
+function linesOf(row: AuditRow): string[] {
+  const {
+    id,
+    agent,
+    tool,
+    args,
+    person,
+    surface,
+    chat_id,
+    token,
+    rule,
+    policy,
+  } = row;
   const preview = args && previewOf(args, []);
-  const words = joined(" ", id, agent, tool, preview && `(${preview})`);
-  if (args) calls.set(args, { agent, words });
-  return words;
-}
-
-function linesOf(row: AuditRow, calls: Calls): string[] {
-  const { person, surface, chat_id, token, rule, policy } = row;
   const proof = joined(" ", surface, chat_id, token && `token ${token}`);
   const head = joined(
     " ",
-    callOf(row, calls),
+    id,
+    agent,
+    tool,
+    preview && `(${preview})`,
     person && `by ${person}`,
     person && proof ? `(${proof})` : proof,
   );
@@ -50,7 +47,7 @@ function linesOf(row: AuditRow, calls: Calls): string[] {
     isRuled && rule && `rule: ${rule}`,
     isRuled && policy && `policy ${policy.slice(0, 12)}`,
   );
-  const start = `${clockOf(row.at)}  ${row.event.padEnd(15)}  `;
+  const start = `${toSeconds(row.at)}  ${row.event.padEnd(15)}  `;
   const lines =
     head && more
       ? [start + head, " ".repeat(start.length) + more]
@@ -58,28 +55,19 @@ function linesOf(row: AuditRow, calls: Calls): string[] {
   return row.changes ? lines.concat(row.changes.map(indented)) : lines;
 }
 
-/** The rows. What is wrong with the seal also goes to stderr, and a broken one sets the exit code. */
-async function* heedingSeal(batches: Batches<AuditRow>) {
-  for await (const batch of batches) {
-    if ("end" in batch) {
-      printWarning({}, batch.warning);
-      return;
-    }
-    if (batch.at(-1)?.event === SEAL_BROKEN) process.exitCode = 1;
-    yield batch;
+/** Passes the rows on. A problem with the seal goes to stderr, and a broken seal sets the exit code. */
+async function* reportingSeal(audit: Report<AuditRow>) {
+  for await (const line of audit) {
+    if ("end" in line) return printWarning({}, line.warning);
+    if (line.event === SEAL_BROKEN) process.exitCode = 1;
+    yield line;
   }
 }
 
 export function showAudit(options: Filters & Output & { csv?: boolean }) {
   return withSource(async (source) => {
-    const batches = heedingSeal(source.audit(options));
-    if (options.csv) {
-      for await (const text of auditCsv(batches)) await write(text);
-      return;
-    }
-    for await (const rows of batches) {
-      const calls: Calls = new Map();
-      await printRows(options, rows, (row) => linesOf(row, calls));
-    }
+    const rows = reportingSeal(source.audit(options));
+    if (!options.csv) return printStream(options, rows, linesOf);
+    for await (const text of auditCsv(rows)) await write(text);
   });
 }

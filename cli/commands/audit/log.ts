@@ -1,23 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describeEdits } from "../../../src/calls/edit.ts";
-import type { CallRow } from "../../../src/reports/call-rows.ts";
-import type { ChangeRow } from "../../../src/reports/change-rows.ts";
-import { type Output, printRows } from "../../terminal/print.ts";
+import type { CallRow, ChangeRow } from "../../../src/reports/call-rows.ts";
+import type { Output } from "../../terminal/print.ts";
+import { describeCall, indented, printStream, toSeconds } from "./rows.ts";
 import { type Filters, withSource } from "./source.ts";
 
-const FOLLOW_EVERY = 500;
-
-export const clockOf = (at: string) => `${at.slice(0, 19)}Z`;
-
-export function describeCall({ agent, tool, preview }: CallRow): string {
-  return `${agent} ${tool}${preview && ` (${preview})`}`;
-}
-
-export const indented = (line: string) => `    ${line}`;
+const POLL_INTERVAL_MS = 500;
 
 function linesOf(row: CallRow | ChangeRow): string[] {
   if ("changed" in row) {
-    const heading = `${clockOf(row.at)}  the ${row.changed} file changed`;
+    const heading = `${toSeconds(row.at)}  the ${row.changed} file changed`;
     return [heading, ...row.changes.map(indented)];
   }
   const by = row.decided_by?.length
@@ -26,7 +18,7 @@ function linesOf(row: CallRow | ChangeRow): string[] {
   const edits = row.edits ? `, who edited ${describeEdits(row.edits, 60)}` : "";
   const hold = row.id ? `  ${row.id} ${row.status}${by}${edits}` : "";
   return [
-    `${clockOf(row.at)}  ${row.verdict.padEnd(5)}  ${describeCall(row)}  ${row.place}${hold}`,
+    `${toSeconds(row.at)}  ${row.verdict.padEnd(5)}  ${describeCall(row)}  ${row.place}${hold}`,
   ];
 }
 
@@ -36,18 +28,21 @@ export function showLog(options: Filters & Output & { follow?: boolean }) {
     const stop = () => {
       isStopped = true;
     };
-    // Programs that read the JSON take each line for a call.
-    const read = options.json ? source.log : source.logWithChanges;
+    // The JSON has no rows for edits of the files, since programs take each line for a call.
+    const changes = options.json ? undefined : "true";
     let after: string | undefined;
-    for (;;) {
-      for await (const batch of read({ ...options, after })) {
-        if ("end" in batch) after = batch.end;
-        else await printRows(options, batch, linesOf);
+    async function* newRows() {
+      for await (const line of source.log({ ...options, changes, after })) {
+        if ("end" in line) after = line.end;
+        else yield line;
       }
+    }
+    for (;;) {
+      await printStream(options, newRows(), linesOf);
       if (isStopped) return;
-      // Leaving in good order stops the embedded Redis, if nothing else uses it.
+      // A signal ends the loop and not the process, so that the embedded Redis is stopped cleanly.
       process.once("SIGINT", stop).once("SIGTERM", stop);
-      await sleep(FOLLOW_EVERY);
+      await sleep(POLL_INTERVAL_MS);
       process.off("SIGINT", stop).off("SIGTERM", stop);
     }
   });

@@ -1,72 +1,64 @@
-// Where the record is read: over HTTP for the holder of DESK_TOKEN, or else straight from Redis,
-// which works with the service stopped.
-
-import { setFlagsFromString } from "node:v8";
+// Where reports are read from: over HTTP if DESK_TOKEN is set, or else straight from Redis,
+// which works while the service is stopped.
 import { readFields } from "../../../src/input/fields.ts";
 import { KeyStore } from "../../../src/ledger/seal/key-store.ts";
-import {
-  auditBatches,
-  logBatches,
-  logWithChanges,
-  type Reading,
-} from "../../../src/operations/oversight/look-back.ts";
+import { readAudit } from "../../../src/operations/oversight/audit.ts";
+import { readLog } from "../../../src/operations/oversight/log.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import type { AuditRow } from "../../../src/reports/audit-rows.ts";
-import type { Batches } from "../../../src/reports/batches.ts";
-import type { CallRow } from "../../../src/reports/call-rows.ts";
-import type { ChangeRow } from "../../../src/reports/change-rows.ts";
+import type { CallRow, ChangeRow } from "../../../src/reports/call-rows.ts";
 import { auditQuery, logQuery } from "../../../src/reports/query.ts";
+import type { Report } from "../../../src/reports/stream.ts";
 import { readBound } from "../../../src/time/dates.ts";
 import { requestStream } from "../../service/client.ts";
 import { withLedger } from "../../service/open-ledger.ts";
 import { readSettings } from "../../settings.ts";
 
-/** More than the service reads at once: it must stay small even if every entry is a call of 1 MiB. */
-const PAGE = 500;
-
-/** The command line's filters. */
-export interface Filters {
-  since?: string;
-  until?: string;
-  tool?: string;
-  agent?: string;
-  person?: string;
-  after?: string;
-}
+/** The fields of a query, as they are typed on the command line. */
+export type Filters = Partial<
+  Record<
+    "since" | "until" | "tool" | "agent" | "person" | "after" | "changes",
+    string
+  >
+>;
 
 export interface Source {
-  log(filters: Filters): Batches<CallRow>;
-  logWithChanges(filters: Filters): Batches<CallRow | ChangeRow>;
-  audit(filters: Filters): Batches<AuditRow>;
+  log(filters: Filters): Report<CallRow | ChangeRow>;
+  audit(filters: Filters): Report<AuditRow>;
 }
 
-function queryOf({ since, until, tool, agent, person, after }: Filters) {
+function paramsOf(filters: Filters): Record<string, string> {
+  const { since, until, tool, agent, person, after, changes } = filters;
   const now = Date.now();
-  const query = {
+  const params = {
     since: since && readBound(since, "since", now),
     until: until && readBound(until, "until", now),
-    ...{ tool, agent, person, after },
+    ...{ tool, agent, person, after, changes },
   };
-  return Object.fromEntries(Object.entries(query).filter(([, value]) => value));
+  const given = Object.entries(params).filter(([, value]) => value);
+  return Object.fromEntries(given) as Record<string, string>;
 }
 
-async function* overHttp(path: string, filters: Filters, more = {}) {
-  const query = new URLSearchParams({ ...queryOf(filters), ...more });
+export const logQueryOf = (filters: Filters) =>
+  readFields(logQuery, paramsOf(filters), "The filter");
+
+const auditQueryOf = (filters: Filters) =>
+  readFields(auditQuery, paramsOf(filters), "The filter");
+
+async function* readOverHttp(path: string, filters: Filters) {
+  const query = new URLSearchParams(paramsOf(filters));
   const texts = await requestStream(`${path}?${query}`);
   try {
-    let rest = "";
+    let unfinished = "";
     for await (const text of texts.setEncoding("utf8")) {
-      const lines = (rest + text).split("\n");
-      rest = lines.pop() ?? "";
+      const lines = (unfinished + text).split("\n");
+      unfinished = lines.pop() ?? "";
       const rows = lines.map((line) => JSON.parse(line));
-      const end = rows.at(-1)?.end === undefined ? undefined : rows.pop();
-      yield rows;
-      if (!end) continue;
-      yield end;
-      return;
+      yield* rows;
+      if (rows.at(-1)?.end !== undefined) return;
     }
   } catch {
-    // However it broke off, the end is missing.
+    // A broken connection is reported below, like any other answer with no end marker.
   }
   throw new Refusal(
     "unavailable",
@@ -74,35 +66,22 @@ async function* overHttp(path: string, filters: Filters, more = {}) {
   );
 }
 
-const remote: Source = {
-  log: (filters) => overHttp("/v1/log", filters),
-  logWithChanges: (filters) =>
-    overHttp("/v1/log", filters, { changes: "true" }),
-  audit: (filters) => overHttp("/v1/audit", filters),
-};
-
-export const logQueryOf = (filters: Filters) =>
-  readFields(logQuery, queryOf(filters), "The filter");
-
-const direct = (context: Reading): Source => ({
-  log: (filters) => logBatches(context, logQueryOf(filters)),
-  logWithChanges: (filters) => logWithChanges(context, logQueryOf(filters)),
-  audit: (filters) =>
-    auditBatches(
-      context,
-      readFields(auditQuery, queryOf(filters), "The filter"),
-    ),
-});
-
 export function withSource(
   work: (source: Source) => Promise<void>,
 ): Promise<void> {
   const { token, dataDir, sealKey } = readSettings();
-  if (token) return work(remote);
-  // V8 sees a page outlive one collection, and would make all later rows in the old generation.
-  setFlagsFromString("--no-allocation-site-pretenuring");
+  if (token) {
+    return work({
+      log: (filters) => readOverHttp("/v1/log", filters),
+      audit: (filters) => readOverHttp("/v1/audit", filters),
+    });
+  }
   return withLedger((ledger, address) => {
     const keyStore = new KeyStore(dataDir, sealKey, address);
-    return work(direct({ ledger, keyStore, now: Date.now, page: PAGE }));
+    const context = { ledger, keyStore, now: Date.now };
+    return work({
+      log: (filters) => readLog(context, logQueryOf(filters)),
+      audit: (filters) => readAudit(context, auditQueryOf(filters)),
+    });
   });
 }

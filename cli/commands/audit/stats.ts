@@ -1,9 +1,9 @@
-import { withoutEnd } from "../../../src/reports/batches.ts";
 import {
+  CallsByRule,
   type RuleStats,
   soundsDestructive,
-  statsOf,
 } from "../../../src/reports/stats.ts";
+import { callsOf } from "../../../src/reports/stream.ts";
 import { formatDuration, SECOND } from "../../../src/time/duration.ts";
 import { columns, type Output, print } from "../../terminal/print.ts";
 import { type Filters, withSource } from "./source.ts";
@@ -55,10 +55,8 @@ function linesOf({ rules }: { rules: RuleStats[] }): string[] {
 
 export function showStats(options: Filters & Output) {
   return withSource(async (source) => {
-    print(
-      options,
-      { rules: await statsOf(withoutEnd(source.log(options))) },
-      linesOf,
-    );
+    const byRule = new CallsByRule();
+    for await (const row of callsOf(source.log(options))) byRule.add(row);
+    print(options, { rules: byRule.stats() }, linesOf);
   });
 }

@@ -1,7 +1,7 @@
 import { counted } from "../../../src/cards/message/message.ts";
 import { loadConfig } from "../../../src/config/config.ts";
-import { oneByOne } from "../../../src/reports/batches.ts";
-import { filterOf, rowsOf } from "../../../src/reports/query.ts";
+import { filterOf } from "../../../src/reports/query.ts";
+import { callsOf } from "../../../src/reports/stream.ts";
 import {
   type Suggestion,
   type Suggestions,
@@ -24,7 +24,7 @@ function suggestionLines(one: Suggestion, file: string): string[] {
   ];
 }
 
-/** All but the rules is a comment, so any part of it can be pasted. */
+/** Every line but the rules is a YAML comment, so any part of the output can be pasted into the policy. */
 function linesOf({
   file,
   calls,
@@ -53,8 +53,8 @@ export function showSuggestions(
   const policy = file ? openPolicy(file) : loadConfig(readSettings()).policy;
   return withSource(async (source) => {
     const found = await suggest(policy, {
-      chosen: () => rowsOf(oneByOne(source.log(options))),
-      all: () => rowsOf(oneByOne(source.log({}))),
+      chosen: () => callsOf(source.log(options)),
+      all: () => callsOf(source.log({})),
       isChosen: filterOf(logQueryOf(options)),
     });
     // One tool's or agent's calls say nothing of the rules for the others.

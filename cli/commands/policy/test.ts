@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { toolOf } from "../../../src/calls/call.ts";
-import { verdictOfTest } from "../../../src/gate/verdict/rehearsal.ts";
+import { verdictOfTest } from "../../../src/gate/verdict/simulation.ts";
 import { readTextFile } from "../../../src/input/text-file.ts";
 import { parseTests } from "../../../src/policy/file/test-file.ts";
 import { sentenceOf } from "../../../src/policy/verdict.ts";

@@ -1,30 +1,27 @@
-import { statusOfAllowedCall } from "../../holds/allowed-call.ts";
-import { asOf } from "../../holds/deadlines.ts";
-import { holds, holdsOf, passes } from "../../ledger/views/views.ts";
-import { oneByOne } from "../../reports/batches.ts";
-import { addOutcome } from "../../reports/call-rows.ts";
-import type { ChangeRow } from "../../reports/change-rows.ts";
+import { holdsOf } from "../../ledger/views/views.ts";
+import { type ChangeRow, outcomeOf } from "../../reports/call-rows.ts";
 import {
   type ActivityFilter,
   type AgentActivity,
-  RECENT,
-  type RecentCall,
+  type KeyedRow,
   RecentCalls,
 } from "../../reports/recent.ts";
 import type { Actor } from "../../team/actor.ts";
+import { DAY } from "../../time/duration.ts";
 import { asManager } from "../access/identify.ts";
 import type { Context } from "../context.ts";
-import { logWithChanges } from "./look-back.ts";
+import { readLog } from "./log.ts";
+import { findCall } from "./period.ts";
 import { listTokens } from "./tokens.ts";
 
 export interface Activity {
   agents: AgentActivity[];
-  calls: RecentCall[];
+  calls: KeyedRow[];
   /** The latest edits of the policy and the team file, the newest first. */
   changes: ChangeRow[];
 }
 
-/** Agents with a token, a held call or an entry in the team file. One on the queue may have none. */
+/** Agents with a token, a held call or an entry in the team file. An agent that calls over the queue may have none of these. */
 export async function knownAgents(context: Context): Promise<string[]> {
   const [tokens, indexes] = await Promise.all([
     listTokens(context),
@@ -47,28 +44,19 @@ export function withActive(known: string[], { agents }: Activity): string[] {
   return [...new Set([...known, ...agents.map(({ agent }) => agent)])].sort();
 }
 
-async function asItStands(
-  context: Context,
-  call: RecentCall,
-): Promise<RecentCall> {
-  if (!call.id) return call;
-  const [stored, pass] = await Promise.all([
-    context.ledger.get(holds, call.id),
-    context.ledger.get(passes, call.id),
-  ]);
-  if (pass) return { ...call, status: statusOfAllowedCall(pass) };
-  if (!stored) return call;
-  const hold = asOf(stored, context.now());
-  const current = { ...call, preview: (hold.edited ?? hold).preview };
-  addOutcome(current, hold);
-  return current;
+/** A call may have been decided or edited since its row was read. */
+async function refreshed(context: Context, row: KeyedRow): Promise<KeyedRow> {
+  const call = await findCall(context, row.id);
+  if (!call) return row;
+  const { preview } = "state" in call ? (call.edited ?? call) : row;
+  return { ...row, ...outcomeOf(call), preview };
 }
 
 /** The last day of the log. A process reads it whole when first asked, and after that only what is new. */
 export class ActivityLog {
   readonly #context: Context;
   #recent = new RecentCalls();
-  #after: string | undefined;
+  #cursor: string | undefined;
   #reading: Promise<unknown> = Promise.resolve();
 
   constructor(context: Context) {
@@ -80,25 +68,24 @@ export class ActivityLog {
     await asManager(this.#context, actor);
     const caughtUp = this.#reading.then(() => this.#catchUp());
     this.#reading = caughtUp.catch(() => {
-      // Going on from the old place would count some calls twice.
+      // Reading failed partway, so going on from the old cursor would count some calls twice.
       this.#recent = new RecentCalls();
-      this.#after = undefined;
+      this.#cursor = undefined;
     });
     await caughtUp;
     const agents = this.#recent.agents();
     const calls = this.#recent
       .latest(filter)
-      .map((call) => asItStands(this.#context, call));
-    const changes = this.#recent.changes();
+      .map((call) => refreshed(this.#context, call));
+    const changes = this.#recent.changes;
     return { agents, calls: await Promise.all(calls), changes };
   }
 
   async #catchUp(): Promise<void> {
-    const since = this.#context.now() - RECENT;
-    const lines = logWithChanges(this.#context, { since, after: this.#after });
-    for await (const line of oneByOne(lines)) {
-      if ("end" in line) this.#after = line.end;
-      else if ("changed" in line) this.#recent.addChange(line);
+    const since = this.#context.now() - DAY;
+    const query = { since, after: this.#cursor, changes: "true" } as const;
+    for await (const line of readLog(this.#context, query)) {
+      if ("end" in line) this.#cursor = line.end;
       else this.#recent.add(line);
     }
     this.#recent.forgetBefore(since);

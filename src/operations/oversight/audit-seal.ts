@@ -1,5 +1,4 @@
-// The seal, checked for just the period that an audit reads, so that a day's audit stays quick.
-
+// Checks the seal over only the period that an audit reads, so that the audit of one day stays quick.
 import { UnreadableFile } from "../../ledger/archive/file.ts";
 import { timeOfEntry } from "../../ledger/entry-ids.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -14,15 +13,12 @@ import {
 } from "../../ledger/seal/seals.ts";
 import { faults } from "../../ledger/views/views.ts";
 import type { AuditQuery } from "../../reports/query.ts";
-import { isPast, startFor } from "../../reports/stretches.ts";
 import { DAY } from "../../time/duration.ts";
-import type { Context } from "../context.ts";
 import { faultId } from "../findings/faults.ts";
+import { isAfterPeriod, type ReportContext, startFor } from "./period.ts";
 import { BROKEN_SEAL } from "./seal.ts";
 
-type Sealed = Pick<Context, "ledger" | "keyStore">;
-
-/** The last seal up to `time`. The archive is read only forwards, so the search widens. */
+/** The last seal up to `time`. The archive can only be read forwards, so this tries ever longer spans before `time`. */
 async function sealBefore(ledger: Ledger, time: number) {
   let head: Head | undefined;
   for (let span = DAY, to = time; !head && to > 0; to -= span, span *= 2) {
@@ -34,25 +30,25 @@ async function sealBefore(ledger: Ledger, time: number) {
 }
 
 async function checkPeriod(
-  { ledger, keyStore }: Sealed,
+  { ledger, keyStore }: ReportContext,
   { since, until }: AuditQuery,
 ) {
-  // The worker has found a break, which may lie outside the period.
+  // The worker has found a break. It may lie outside the period, so check everything.
   if (await ledger.get(faults, faultId(BROKEN_SEAL)))
     return checkSeal(ledger, keyStore);
   const from = await sealBefore(ledger, timeOfEntry(startFor(since)));
   const isFarEnough = (head: Head) =>
-    isPast([head], ({ id }) => timeOfEntry(id), until);
+    isAfterPeriod(head.id, timeOfEntry(head.id), until);
   return checkSeal(ledger, keyStore, { from, isFarEnough });
 }
 
-async function findFault(context: Sealed, query: AuditQuery) {
+async function checkOnce(context: ReportContext, query: AuditQuery) {
   const { ledger, keyStore } = context;
   const wasSealed = keyStore?.recall().heads.length || (await lastSeal(ledger));
   if (!wasSealed) return undefined;
   const { fault, lost } = await checkPeriod(context, query).catch(
     async (error) => {
-      // The audit has read every file of its own period, so this is another's.
+      // The audit has read its own period's files, so this file is outside it. Check only what Redis holds.
       if (!(error instanceof UnreadableFile)) throw error;
       return checkSeal(ledger, keyStore, {
         from: await archiveBoundary(ledger),
@@ -62,18 +58,18 @@ async function findFault(context: Sealed, query: AuditQuery) {
   return fault ?? (lost && truncatedFault(lost));
 }
 
-/** What two checks in a row find: a failover in the middle of one can look like a forgery. */
-export async function sealFaultIn(
-  context: Sealed,
+/** Reports a fault only if two checks in a row find one, since a failover during a check can look like a forgery. */
+export async function findSealFault(
+  context: ReportContext,
   query: AuditQuery,
 ): Promise<SealFault | undefined> {
-  return (await findFault(context, query)) && findFault(context, query);
+  return (await checkOnce(context, query)) && checkOnce(context, query);
 }
 
-/** False where nothing is known to be wrong with the events: history went back, or there is no key to check with. */
+/** False if the events may be sound: the ledger only lost its end, or this machine has no key to check with. */
 export function isBroken(
   { problem }: SealFault,
-  { keyStore }: Sealed,
+  { keyStore }: ReportContext,
 ): boolean {
   return problem === "key" ? keyStore?.key() !== undefined : problem !== "cut";
 }

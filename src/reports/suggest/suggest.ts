@@ -1,6 +1,7 @@
 import { Document, isCollection, isScalar, isSeq, visit } from "yaml";
 import { fits } from "../../gate/verdict/explain.ts";
-import { Rehearsal } from "../../gate/verdict/rehearsal.ts";
+import { readsLostArgument } from "../../gate/verdict/rejudge.ts";
+import { Simulation } from "../../gate/verdict/simulation.ts";
 import type { JsonObject } from "../../input/json.ts";
 import { parsePolicy } from "../../policy/file/load.ts";
 import { RuleList } from "../../policy/match/rule-list.ts";
@@ -9,7 +10,7 @@ import { routeOf } from "../../policy/route.ts";
 import { placeOf } from "../../policy/verdict.ts";
 import { Refusal } from "../../refusal.ts";
 import type { CallRow } from "../call-rows.ts";
-import { isBlindTo, replay } from "../replay.ts";
+import { type ChangeCounts, noChanges, replay } from "../replay.ts";
 import { type Draft, draftFor, evidenceOf } from "./drafts.ts";
 import { addToGroups, type Group, type Row } from "./groups.ts";
 
@@ -22,7 +23,7 @@ export interface Suggestion {
   above_line: number | null;
   evidence: ReturnType<typeof evidenceOf>;
   /** What a replay of this tool's calls says, with the rule in its place. */
-  replay: Record<"loosened" | "tightened" | "cannot tell" | "same", number>;
+  replay: ChangeCounts;
 }
 
 export interface Suggestions {
@@ -43,7 +44,7 @@ export interface History {
 
 interface Trial {
   rule: Rule;
-  rehearsal: Rehearsal;
+  simulation: Simulation;
   suggestion: Suggestion;
 }
 
@@ -92,19 +93,19 @@ function trialOf(policy: Policy, draft: Draft): Trial | undefined {
     yaml,
     above_line: above?.line ?? null,
     evidence: evidenceOf(draft),
-    replay: { loosened: 0, tightened: 0, "cannot tell": 0, same: 0 },
+    replay: noChanges(),
   };
-  const rehearsal = new Rehearsal({ ...policy, rules: new RuleList(list) });
-  return { rule, rehearsal, suggestion };
+  const simulation = new Simulation({ ...policy, rules: new RuleList(list) });
+  return { rule, simulation, suggestion };
 }
 
 function mayFit(policy: Policy, rule: Rule, row: CallRow): boolean {
-  return isBlindTo(rule, row) || fits(policy, rule, callOf(row));
+  return readsLostArgument(rule, row) || fits(policy, rule, callOf(row));
 }
 
 /** Whether the rule goes against what a person said of this call. Neither its limit nor a rule above excuses that. */
-function contradicts({ rule, rehearsal }: Trial, row: CallRow): boolean {
-  const { policy } = rehearsal;
+function contradicts({ rule, simulation }: Trial, row: CallRow): boolean {
+  const { policy } = simulation;
   if (rule.verdict === "allow") {
     return row.status === "denied" && mayFit(policy, rule, row);
   }
@@ -118,21 +119,21 @@ async function tryOut(
   trials: Trial[],
   history: History,
 ): Promise<Suggestion[]> {
-  const standing = new Set(trials);
+  const remaining = new Set(trials);
   for await (const row of trials.length > 0 ? history.all() : []) {
-    for (const trial of standing) {
-      const { rule, rehearsal, suggestion } = trial;
-      if (!routeOf(rehearsal.policy, callOf(row)).rules.includes(rule))
+    for (const trial of remaining) {
+      const { rule, simulation, suggestion } = trial;
+      if (!routeOf(simulation.policy, callOf(row)).rules.includes(rule))
         continue;
-      if (contradicts(trial, row)) standing.delete(trial);
-      const replayed = replay(rehearsal, row);
+      if (contradicts(trial, row)) remaining.delete(trial);
+      const replayed = replay(simulation, row);
       if (replayed && history.isChosen(row))
         suggestion.replay[replayed.change]++;
     }
   }
   const changed = ({ kind, replay }: Suggestion) =>
     kind === "always denied" ? replay.tightened : replay.loosened;
-  return [...standing]
+  return [...remaining]
     .map(({ suggestion }) => suggestion)
     .filter((one) => changed(one) > 0)
     .sort((a, b) => changed(b) - changed(a));

@@ -1,4 +1,5 @@
 import { counted } from "../../cards/message/message.ts";
+import { describeChanges } from "../replay.ts";
 import type { Suggestion } from "./suggest.ts";
 
 function evidenceLine({ kind, evidence }: Suggestion): string {
@@ -26,16 +27,12 @@ function evidenceLine({ kind, evidence }: Suggestion): string {
 
 /** Why a rule is suggested, what it would have changed, and where it goes. */
 export function sentencesOf(one: Suggestion, file: string): string[] {
-  const { same, ...changes } = one.replay;
-  const changed = Object.entries(changes)
-    .filter(([, calls]) => calls > 0)
-    .map(([change, calls]) => `${calls} ${change}`);
   const place = one.above_line
     ? `above line ${one.above_line} of ${file}`
     : `at the end of \`policies\` in ${file}`;
   return [
     `${one.tool} was ${one.kind}: ${evidenceLine(one)}`,
-    `Replay of this tool's calls: ${changed.join(", ")}, ${same} unchanged.`,
+    `Replay of this tool's calls: ${describeChanges(one.replay)}.`,
     `Paste it ${place}.`,
   ];
 }

@@ -2,7 +2,7 @@ import type { Grant } from "../../../../src/grants/grant.ts";
 import type { LimitStatus } from "../../../../src/grants/limit-status.ts";
 import type {
   Insights,
-  SourceStanding,
+  SourceStatus,
 } from "../../../../src/operations/oversight/insights.ts";
 import { withQuery } from "../../here.ts";
 import { type Content, type Html, html } from "../../html.ts";
@@ -20,7 +20,7 @@ interface Overview {
   insights?: Insights;
   grants: Grant[];
   limits: LimitStatus[];
-  sources: SourceStanding[];
+  sources: SourceStatus[];
 }
 
 const NO_CALLS = html`<section class="panel alone">

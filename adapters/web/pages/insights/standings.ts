@@ -1,7 +1,7 @@
 import { time, untrusted } from "../../../../src/cards/message/message.ts";
 import type { Grant } from "../../../../src/grants/grant.ts";
 import type { LimitStatus } from "../../../../src/grants/limit-status.ts";
-import type { SourceStanding } from "../../../../src/operations/oversight/insights.ts";
+import type { SourceStatus } from "../../../../src/operations/oversight/insights.ts";
 import { formatDuration } from "../../../../src/time/duration.ts";
 import { type Content, type Html, html } from "../../html.ts";
 import type { Topic } from "../../live.ts";
@@ -67,7 +67,7 @@ export function limitsHtml(visit: Visit, limits: LimitStatus[]): Html {
   );
 }
 
-function sourceCells(visit: Visit, standing: SourceStanding): Content[] {
+function sourceCells(visit: Visit, standing: SourceStatus): Content[] {
   const { source, ranAt, expectEvery, isSilent, findings } = standing;
   return [
     html`${source} ${isSilent && html`<span class="status bad">Silent</span>`}`,
@@ -77,7 +77,7 @@ function sourceCells(visit: Visit, standing: SourceStanding): Content[] {
   ];
 }
 
-export function sourcesHtml(visit: Visit, sources: SourceStanding[]): Html {
+export function sourcesHtml(visit: Visit, sources: SourceStatus[]): Html {
   const columns = ["Source", "Last reported", "Expected", "Findings"];
   const rows = sources.map((one) => sourceCells(visit, one));
   const all = rows.length > 0 && table("Sources", columns, rows);

@@ -5,8 +5,8 @@ import {
   sumOf,
   totalOf,
   unaskedShare,
-  WAITS,
-} from "../../../../src/reports/trends.ts";
+  WAIT_BUCKETS,
+} from "../../../../src/reports/counter.ts";
 import { formatDuration, SECOND } from "../../../../src/time/duration.ts";
 import { type Content, type Html, html } from "../../html.ts";
 import { VERDICT_NAMES } from "../activity.ts";
@@ -25,8 +25,8 @@ function dayLabel(visit: Visit, start: number): string {
   );
 }
 
-function callsPlot(visit: Visit, { trends }: Insights): Html {
-  const all = sumOf(trends.days);
+function callsPlot(visit: Visit, { byDay }: Insights): Html {
+  const all = byDay.total;
   return plotHtml({
     title: "Calls by day",
     summary: `${counted(totalOf(all), "call")}: ${figure(all.allow)} ran unasked, ${figure(all.ask)} held, ${figure(all.block)} blocked.`,
@@ -35,59 +35,57 @@ function callsPlot(visit: Visit, { trends }: Insights): Html {
       name,
       look,
     })),
-    columns: trends.days.map(({ start, allow, ask, block }) => ({
+    columns: byDay.days.map(({ start, counter }) => ({
       label: dayLabel(visit, start),
-      values: [allow, ask, block],
+      values: [counter.allow, counter.ask, counter.block],
     })),
   });
 }
 
-function sharePlot(visit: Visit, { trends, wholeSince = 0 }: Insights): Html {
+function sharePlot(visit: Visit, { byDay, completeSince = 0 }: Insights): Html {
   // A day that has lost its allowed calls would seem to have asked about everything.
-  const whole = trends.days.filter(({ start }) => start >= wholeSince);
-  const share = unaskedShare(sumOf(whole));
+  const complete = byDay.days.filter(({ start }) => start >= completeSince);
+  const share = unaskedShare(sumOf(complete.map(({ counter }) => counter)));
   return plotHtml({
     title: "Share that ran unasked",
     summary:
       share === undefined
-        ? "No day with calls is whole in the log."
+        ? "No day with calls is complete in the log."
         : `${share}% of calls ran without asking anyone.`,
     across: "Day",
     series: [{ name: VERDICT_NAMES.allow, look: "allow" }],
-    columns: trends.days.map((day) => ({
+    columns: byDay.days.map((day) => ({
       label: dayLabel(visit, day.start),
-      values: [whole.includes(day) ? unaskedShare(day) : undefined],
+      values: [complete.includes(day) ? unaskedShare(day.counter) : undefined],
     })),
     isPercent: true,
   });
 }
 
-function waitsPlot({ trends }: Insights): Content {
-  const median = trends.medianSeconds();
-  if (median === undefined) {
+function waitsPlot({ byDay }: Insights): Content {
+  const { medianSeconds: median, decided, waits } = byDay.total;
+  if (median === null) {
     return html`<section class="panel part"><h2>Time to decide</h2><p class="quiet">Nobody decided a call in this period.</p></section>`;
   }
-  const counts = trends.waits();
-  const decisions = counts.reduce((sum, count) => sum + count);
   return plotHtml({
     title: "Time to decide",
-    summary: `${counted(decisions, "decision")}, with a median of ${secondsText(median)}.`,
+    summary: `${counted(decided, "decision")}, with a median of ${secondsText(median)}.`,
     across: "Time",
     series: [{ name: "Decisions", look: "ask" }],
-    columns: WAITS.map((under, index) => ({
+    columns: WAIT_BUCKETS.map((under, index) => ({
       label: under === Infinity ? "longer" : `< ${secondsText(under)}`,
-      values: [counts[index]],
+      values: [waits[index]],
     })),
   });
 }
 
 export function trendsHtml(visit: Visit, insights: Insights): Html {
-  const { wholeSince } = insights;
+  const { completeSince } = insights;
   const cut =
-    wholeSince &&
+    completeSince &&
     spansHtml(visit, [
       "The log is full, so most allowed and blocked calls from before ",
-      time(wholeSince),
+      time(completeSince),
       " are not counted.",
     ]);
   return html`

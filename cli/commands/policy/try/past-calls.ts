@@ -8,7 +8,7 @@ import { parseStrictJson } from "../../../../src/input/strict-json.ts";
 import { unreadable } from "../../../../src/input/text-file.ts";
 import { readTrialCall } from "../../../../src/policy/file/trial-call.ts";
 import { messageOf, Refusal } from "../../../../src/refusal.ts";
-import type { Tried } from "../../../../src/reports/try/tryout.ts";
+import type { TranscriptCall } from "../../../../src/reports/try.ts";
 
 type Readers = [read: TranscriptReader, agent: string][];
 
@@ -43,7 +43,11 @@ function filesAt(paths: string[]): string[] {
   return [...new Map(files).values()];
 }
 
-function callsIn(text: string, file: string, readers: Readers): Tried[] {
+function callsIn(
+  text: string,
+  file: string,
+  readers: Readers,
+): TranscriptCall[] {
   const entry = objectIn(text);
   if (!entry) {
     const cause = text.includes("\0")
@@ -67,7 +71,7 @@ function callsIn(text: string, file: string, readers: Readers): Tried[] {
 /** Hands over, in order, the calls in transcripts and in JSON Lines of calls. */
 export async function readPastCalls(
   paths: string[],
-  take: (tried: Tried) => void,
+  take: (tried: TranscriptCall) => void,
   skip: (place: string, cause: string) => void,
 ): Promise<void> {
   const readers: Readers = [];
@@ -76,7 +80,7 @@ export async function readPastCalls(
   }
   for (const file of filesAt(paths)) {
     let line = 0;
-    const readLine = (text: string): Tried[] => {
+    const readLine = (text: string): TranscriptCall[] => {
       line++;
       try {
         return text ? callsIn(text, file, readers) : [];

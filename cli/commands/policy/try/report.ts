@@ -1,8 +1,8 @@
-import type { Cause, Tryout } from "../../../../src/reports/try/tryout.ts";
+import type { Cause, TryReport } from "../../../../src/reports/try.ts";
 import { shorten } from "../../../../src/text/shorten.ts";
 import { columns } from "../../../terminal/print.ts";
 
-type Result = Tryout["result"];
+type Result = TryReport["result"];
 
 const MOST_CAUSES = 15;
 const MOST_SESSIONS = 10;

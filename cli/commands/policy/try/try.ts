@@ -1,6 +1,6 @@
 import { maskText } from "../../../../src/calls/masking.ts";
 import { Refusal } from "../../../../src/refusal.ts";
-import { Tryout } from "../../../../src/reports/try/tryout.ts";
+import { TryReport } from "../../../../src/reports/try.ts";
 import { visibleLine } from "../../../../src/text/visible.ts";
 import { type Output, print } from "../../../terminal/print.ts";
 import { openPolicy } from "../open-policy.ts";
@@ -18,18 +18,18 @@ export async function tryPolicy(
   options: Output & { all?: boolean; grants?: boolean },
 ) {
   const policy = openPolicy(file);
-  const tryout = new Tryout(policy, options);
+  const report = new TryReport(policy, options);
   let skipped = 0;
   await readPastCalls(
     paths,
-    (tried) => tryout.add(tried),
+    (tried) => report.add(tried),
     (place, cause) => {
       if (++skipped <= MOST_NAMED)
         warn(`${place} is skipped. ${maskText(cause)}`);
     },
   );
   if (skipped > MOST_NAMED) warn(`${skipped} lines are skipped in all.`);
-  const { result } = tryout;
+  const { result } = report;
   if (result.calls === 0) {
     throw new Refusal(
       "invalid",

@@ -6,7 +6,7 @@ import type { Policy } from "../../policy/policy.ts";
 import { type Circumstances, type Judged, judge } from "./judge.ts";
 
 /** Judges calls in order without a service. Each call that would run counts against its limits. */
-export class Rehearsal {
+export class Simulation {
   readonly policy: Policy;
   readonly #tallies = new Map<string, LimitUsage | undefined>();
 
@@ -29,9 +29,9 @@ export class Rehearsal {
   }
 }
 
-/** Each test starts with nothing spent. */
+/** The verdict on a test's call once it has been made `times` times, starting with unused limits. */
 export function verdictOfTest(policy: Policy, { call, times }: PolicyTest) {
-  const rehearsal = new Rehearsal(policy);
-  for (let made = 1; made < times; made++) rehearsal.judge(call, 0);
-  return rehearsal.judge(call, 0);
+  const simulation = new Simulation(policy);
+  for (let made = 1; made < times; made++) simulation.judge(call, 0);
+  return simulation.judge(call, 0);
 }

@@ -1,19 +1,17 @@
-// A stored record says how a call or a finding stands today, but an audit row must say how it stood
+// A stored record shows a hold or a finding as it is today, but an audit row must show it as it was
 // at the row's event. This follows the events in order, and keeps the parts that can change.
-
 import type { Edit } from "../calls/edit.ts";
-import type { AllowedCall } from "../holds/allowed-call.ts";
 import type { HoldEvent } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
 import { isHoldEvent, type LedgerEvent } from "../ledger/events.ts";
 
 /** The rule that a call was under at one moment, and the edits that it had. */
 export interface CallVersion {
-  ruling: AllowedCall["ruling"];
+  ruling: Hold["ruling"];
   edits?: Edit[];
 }
 
-/** Neither the rule nor the edits change after one of these, so the stored record can be used. */
+/** After one of these events a hold's rule and edits are final, so its stored record shows them. */
 const FINAL_EVENTS = new Set<LedgerEvent["type"]>([
   "job.blocked",
   "hold.used",
@@ -25,18 +23,13 @@ const FINAL_EVENTS = new Set<LedgerEvent["type"]>([
   "hold.cancelled",
 ]);
 
-export function latestVersion(stored: Hold | AllowedCall): CallVersion {
-  const edits = "state" in stored ? stored.edited?.edits : undefined;
-  return { ruling: stored.ruling, edits };
-}
-
 /** Whether the hold's rule or edits could still change after this event. */
 export function couldChangeAfter(hold: Hold, event: LedgerEvent): boolean {
   const lastChance = hold.expiresAt + hold.ruling.terms.collectWithin;
   return !FINAL_EVENTS.has(event.type) && event.at <= lastChance;
 }
 
-export class Past {
+export class ItemHistory {
   readonly #holds = new Map<string, CallVersion & { expiresAt: number }>();
   /** When each denied hold expires. Until then, its denial can be undone. */
   readonly #denied = new Map<string, number>();
@@ -84,7 +77,7 @@ export class Past {
     return this.#titles.get(id);
   }
 
-  /** No event marks the end of a denied hold, so these would otherwise fill the memory. */
+  /** No event marks the end of a denied hold, so without this they would pile up in memory. */
   forgetDenialsExpiredBy(time: number): void {
     for (const [id, expiresAt] of this.#denied) {
       if (expiresAt > time) continue;

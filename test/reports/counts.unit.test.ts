@@ -1,31 +1,43 @@
 import { expect, test } from "vitest";
 import { topOf } from "../../adapters/web/pages/insights/plot.ts";
 import { withOwnTimes } from "../../src/cards/message/own-times.ts";
+import { unaskedShare } from "../../src/reports/counter.ts";
 import { RecentCalls } from "../../src/reports/recent.ts";
-import { dayStarts, Trends, unaskedShare } from "../../src/reports/trends.ts";
+import { CallsByDay, CallsByRule, dayStarts } from "../../src/reports/stats.ts";
 
 const row = (at, verdict, more = {}) => ({ at, verdict, agent: "a", ...more });
 
 test("a day is the reader's own, also when the clocks change", () => {
   const now = Date.parse("2027-03-29T12:00Z");
-  const trends = new Trends(dayStarts(2, "Europe/Lisbon", now));
-  trends.add(row("2027-03-27T23:59Z", "block"));
-  trends.add(row("2027-03-28T22:59Z", "allow"));
-  trends.add(row("2027-03-28T23:00Z", "ask"));
-  expect(trends.days).toMatchObject([
+  const byDay = new CallsByDay(dayStarts(2, "Europe/Lisbon", now));
+  byDay.add(row("2027-03-27T23:59Z", "block"));
+  byDay.add(row("2027-03-28T22:59Z", "allow"));
+  byDay.add(row("2027-03-28T23:00Z", "ask"));
+  expect(byDay.days.map(({ counter }) => counter)).toMatchObject([
     { allow: 1, ask: 0, block: 0 },
     { allow: 0, ask: 1, block: 0 },
   ]);
 });
 
 test("time to decide counts people's decisions, and not a grant's", () => {
-  const trends = new Trends([0]);
+  const byDay = new CallsByDay([0]);
   const at = "2027-01-01T00:00Z";
   for (const seconds_to_decide of [9, 10, 4000, undefined])
-    trends.add(row(at, "ask", { seconds_to_decide }));
-  trends.add(row(at, "ask", { seconds_to_decide: 1, grant: "g_1" }));
-  expect(trends.waits()).toEqual([1, 1, 0, 0, 0, 1]);
-  expect(trends.medianSeconds()).toBe(10);
+    byDay.add(row(at, "ask", { seconds_to_decide }));
+  byDay.add(row(at, "ask", { seconds_to_decide: 1, grant: "g_1" }));
+  expect(byDay.total.waits).toEqual([1, 1, 0, 0, 0, 1]);
+  expect(byDay.total.medianSeconds).toBe(10);
+});
+
+test("a rule whose calls people edit is no rubber stamp", () => {
+  const isRubberStamp = (edits) => {
+    const byRule = new CallsByRule();
+    const approval = { rule: "stripe.refund", seconds_to_decide: 5, edits };
+    for (let n = 0; n < 10; n++) byRule.add(row("", "ask", approval));
+    return byRule.stats()[0].rubber_stamp;
+  };
+  expect(isRubberStamp(undefined)).toBe(true);
+  expect(isRubberStamp([{ path: "amount", before: 2, after: 1 }])).toBe(false);
 });
 
 test("the unasked share is 100 only if nothing asked, and unknown with no calls", () => {

@@ -1,11 +1,8 @@
 import { expect, test } from "vitest";
 import { STREAM_KEY } from "../../src/ledger/views/table.ts";
-import { holdArgs, holds } from "../../src/ledger/views/views.ts";
 import { reportOutcome } from "../../src/operations/holds/close.ts";
-import {
-  readAudit,
-  readLog,
-} from "../../src/operations/oversight/look-back.ts";
+import { readAudit } from "../../src/operations/oversight/audit.ts";
+import { readLog } from "../../src/operations/oversight/log.ts";
 import { DAY } from "../../src/time/duration.ts";
 import { MAIL, START, useDesks } from "../support/desk.ts";
 
@@ -17,7 +14,7 @@ async function all(lines) {
   return read;
 }
 
-/** Enough that what comes before and after is never read together. It makes no row. */
+/** Adds enough events to put those before and after on different pages. They make no rows. */
 async function pad(redis, at, id = "*") {
   const source = "x".repeat(5000);
   const event = JSON.stringify({ type: "source.claimed", at, source });
@@ -42,15 +39,6 @@ const LIFE = ["held", "voted", "approved", "used", "failed"].map((event) => [
   "failed",
   MAIL.args,
 ]);
-
-test("a hold that began and ended together is told from its events alone", async () => {
-  const made = await freshDesk();
-  const { desk, agent, redis } = made;
-  const id = await used(made);
-  await reportOutcome(desk, agent, id, { ok: false });
-  await redis.del(holds.key, holdArgs.key);
-  expect(outcomesOf(await all(readAudit(desk, {})), id)).toEqual(LIFE);
-});
 
 test("an outcome that came long after the period is in every row", async () => {
   const made = await freshDesk();

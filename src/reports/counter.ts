@@ -1,0 +1,76 @@
+// Counts past calls. Every report uses this counter, and differs only in how it groups the calls.
+import type { CallRow } from "./call-rows.ts";
+
+export type VerdictCounts = Record<CallRow["verdict"], number>;
+
+/** The upper bounds, in seconds, of the buckets in the plot of time to decide. */
+export const WAIT_BUCKETS = [10, 60, 300, 900, 3600, Infinity];
+
+export class CallCounter implements VerdictCounts {
+  allow = 0;
+  ask = 0;
+  block = 0;
+  /** The counts below are of held calls, by what became of them. */
+  approved = 0;
+  denied = 0;
+  expired = 0;
+  granted = 0;
+  edited = 0;
+  /** How many decisions fall in each of `WAIT_BUCKETS`. */
+  readonly waits: number[] = WAIT_BUCKETS.map(() => 0);
+  /** How many decisions took each time. Times are rounded to two digits, which bounds the memory. */
+  readonly #times = new Map<number, number>();
+
+  add(row: Pick<CallRow, "verdict"> & Partial<CallRow>): void {
+    const { verdict, status, grant, seconds_to_decide: seconds } = row;
+    this[verdict]++;
+    if (verdict !== "ask") return;
+    if (row.edits) this.edited++;
+    if (status === "expired") this.expired++;
+    if (grant) this.granted++;
+    if (grant || seconds === undefined) return;
+
+    this[status === "denied" ? "denied" : "approved"]++;
+    const bucket = WAIT_BUCKETS.findIndex((bound) => seconds < bound);
+    this.waits[bucket] = (this.waits[bucket] ?? 0) + 1;
+    const time = Number(seconds.toPrecision(2));
+    this.#times.set(time, (this.#times.get(time) ?? 0) + 1);
+  }
+
+  /** How many calls a person decided. A call that a grant released is nobody's decision. */
+  get decided(): number {
+    return this.approved + this.denied;
+  }
+
+  /** Null if nobody decided a call. */
+  get medianSeconds(): number | null {
+    let seen = 0;
+    for (const [time, count] of [...this.#times].sort(([a], [b]) => a - b)) {
+      seen += count;
+      if (seen >= this.decided / 2) return time;
+    }
+    return null;
+  }
+}
+
+/** The counter for one group of calls, which is added to the map on first use. */
+export function counterFor<Key>(counters: Map<Key, CallCounter>, key: Key) {
+  const counter = counters.get(key) ?? new CallCounter();
+  counters.set(key, counter);
+  return counter;
+}
+
+export const totalOf = ({ allow, ask, block }: VerdictCounts) =>
+  allow + ask + block;
+
+export function sumOf(all: VerdictCounts[]): VerdictCounts {
+  const sum = (verdict: keyof VerdictCounts) =>
+    all.reduce((calls, counts) => calls + counts[verdict], 0);
+  return { allow: sum("allow"), ask: sum("ask"), block: sum("block") };
+}
+
+/** In whole percent, rounded down so that 100 means every call. Undefined if there are no calls. */
+export function unaskedShare(counts: VerdictCounts): number | undefined {
+  const total = totalOf(counts);
+  return total > 0 ? Math.floor((100 * counts.allow) / total) : undefined;
+}
