@@ -13,32 +13,32 @@ export interface Change {
 export interface Changes {
   /** Those that loosen come first, then those that may. */
   listed: Change[];
-  /** These count the unlisted too. */
+  /** These counts include the changes that are not listed. */
   total: number;
   loosen: number;
   mayLoosen: number;
 }
 
-const MOST_LOOSENINGS = 200;
-const MOST_OTHERS = 50;
-const LONGEST = 600;
+const MAX_LOOSENINGS = 200;
+const MAX_OTHERS = 50;
+const MAX_LENGTH = 600;
 
 /** A pattern with a line break in it must not pass for a change of its own. */
 const onOneLine = (text: string) =>
-  shorten(text.replace(/\r?\n|\r/g, "\\n"), LONGEST);
+  shorten(text.replace(/\r?\n|\r/g, "\\n"), MAX_LENGTH);
 
 export function worstOf(all: Loosening[]): Loosening {
   return all.includes("yes") ? "yes" : all.find(Boolean);
 }
 
-/** Each kind has room of its own, so no number of harmless changes can crowd out a loosening. */
+/** Caps loosenings and harmless changes separately, so that harmless ones cannot crowd out a loosening. */
 export function bounded(changes: Change[]): Changes {
   const those = (kind: Loosening) =>
     changes.filter(({ loosens }) => loosens === kind);
   const [sure, unsure] = [those("yes"), those("maybe")];
   const listed = [
-    ...sure.concat(unsure).slice(0, MOST_LOOSENINGS),
-    ...those(undefined).slice(0, MOST_OTHERS),
+    ...sure.concat(unsure).slice(0, MAX_LOOSENINGS),
+    ...those(undefined).slice(0, MAX_OTHERS),
   ];
   return {
     listed: listed.map((one) => ({ ...one, text: onOneLine(one.text) })),
@@ -48,13 +48,13 @@ export function bounded(changes: Change[]): Changes {
   };
 }
 
-export const LABELS = { yes: "Loosens", maybe: "May loosen" };
+const LABELS = { yes: "Loosens", maybe: "May loosen" };
 
 export function lineOf({ text, loosens }: Change): string {
   return loosens ? `${LABELS[loosens]}: ${text}` : text;
 }
 
-/** Counts what is left when only these are shown. */
+/** A line that counts the changes which are not shown. */
 export function restOf(changes: Changes, shown: Change[]): string | undefined {
   const rest = changes.total - shown.length;
   if (rest === 0) return undefined;

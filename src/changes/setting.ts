@@ -1,33 +1,33 @@
-// A file as named values, each of which says which way is looser. Two versions then compare alike.
-
-import { covers, isAmong } from "../policy/compare/patterns.ts";
-import { holdsMask } from "../secrets/mask.ts";
+// Treats a file as a list of named settings, each of which says which direction is looser, so that
+// one function can compare two versions of any of them. Settings are stored in this form.
+import { covers } from "../policy/compare/patterns.ts";
 import { shorten } from "../text/shorten.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../time/duration.ts";
 import { type Change, type Loosening, worstOf } from "./change.ts";
 
 interface Value {
-  /** In words, and in no order that matters. */
+  /** The value in words. Their order does not matter. */
   items: string[];
-  /** More is looser. */
+  /** The value as a number, where a larger one is looser. */
   leeway?: number;
 }
 
 export interface Setting extends Value {
-  /** What holds when the file does not say. */
+  /** The value when the file does not have the setting. */
   unset?: Value;
-  /** What it means to gain an item, and to lose one. */
+  /** Whether gaining an item loosens, and whether losing one does. */
   gain?: Loosening;
   loss?: Loosening;
-  /** One item may take in another, as `get_*` does `get_user`. */
+  /** One item may cover another, as `get_*` covers `get_user`. */
   hasPatterns?: boolean;
 }
 
-/** By the names that people read. */
 export type Settings = [name: string, setting: Setting][];
 
-const MOST_NAMED = 5;
-const LONGEST_ITEM = 100;
+const MAX_LISTED_ITEMS = 5;
+const MAX_ITEM_LENGTH = 100;
+/** With more pairs of patterns than this, none is taken to cover another. */
+const MAX_COMPARISONS = 10_000;
 const UNITS = [
   ["d", DAY],
   ["h", HOUR],
@@ -42,7 +42,7 @@ export function exactTime(ms: number): string {
   return `${ms / size}${unit}`;
 }
 
-/** A time of which more is looser. */
+/** A duration, where a longer one is looser. */
 export function time(ms: number): Value {
   return { items: [exactTime(ms)], leeway: ms };
 }
@@ -52,28 +52,23 @@ export function plain(value: string | number | undefined): Setting {
   return { items: value === undefined ? [] : [String(value)] };
 }
 
-/** What a mask hides could be anything, so only itself and `*` take it in. */
-export function takesIn(wide: string[], narrow: string): boolean {
-  if (!holdsMask(narrow)) return covers(wide, narrow);
-  return isAmong(wide, narrow) || isAmong(wide, "*");
-}
-
 export function spellList(items: string[]): string {
   const named = items
-    .slice(0, MOST_NAMED)
-    .map((item) => shorten(item, LONGEST_ITEM));
+    .slice(0, MAX_LISTED_ITEMS)
+    .map((item) => shorten(item, MAX_ITEM_LENGTH));
   const more = items.length - named.length;
   return (named.join(", ") || "none") + (more ? ` and ${more} more` : "");
 }
 
-/** The items that the other list lacks. Those that none of its patterns takes in come first. */
+/** The items that the other list lacks. Those that none of its patterns covers come first. */
 function lacking(items: string[], others: string[], { hasPatterns }: Setting) {
   const known = new Set(others);
   const all = items.filter((item) => !known.has(item));
-  const beyond = all.filter((item) => !hasPatterns || !takesIn(others, item));
+  const canCover = hasPatterns && all.length * others.length <= MAX_COMPARISONS;
+  const uncovered = all.filter((item) => !(canCover && covers(others, item)));
   return {
-    all: [...new Set([...beyond, ...all])],
-    isBeyond: beyond.length > 0,
+    all: [...new Set([...uncovered, ...all])],
+    hasUncovered: uncovered.length > 0,
   };
 }
 
@@ -94,8 +89,8 @@ function changeOf(name: string, how: Setting, was: Value, is: Value): Change[] {
       ];
   const loosens = worstOf([
     (is.leeway ?? 0) > (was.leeway ?? 0) ? "yes" : undefined,
-    gained.isBeyond ? how.gain : undefined,
-    lost.isBeyond ? how.loss : undefined,
+    gained.hasUncovered ? how.gain : undefined,
+    lost.hasUncovered ? how.loss : undefined,
   ]);
   return [{ text: `${name}: ${words.filter(Boolean).join("; ")}`, loosens }];
 }

@@ -44,7 +44,7 @@ function spellAddress(url: string): string {
 
 function agentSettings([name, agent]: [string, AgentSettings]): Settings {
   const { maxOpen = DEFAULT_MAX_OPEN, webhook } = agent;
-  const room = (most: number) => ({ items: [String(most)], leeway: most });
+  const maximum = (most: number) => ({ items: [String(most)], leeway: most });
   const hooks = (webhook ? [webhook] : []).map(
     ({ url, secretEnv }) =>
       `${spellAddress(url)} signed with ${maskText(secretEnv)}`,
@@ -52,7 +52,7 @@ function agentSettings([name, agent]: [string, AgentSettings]): Settings {
   return [
     [
       `agents.${name}.max_open`,
-      { ...room(maxOpen), unset: room(DEFAULT_MAX_OPEN) },
+      { ...maximum(maxOpen), unset: maximum(DEFAULT_MAX_OPEN) },
     ],
     [`agents.${name}.webhook`, members(hooks)],
   ];
@@ -67,7 +67,7 @@ export function outlineOfTeam({ team, policyPath }: TeamConfig): Settings {
   ): Settings =>
     [...named].map(([name, value]) => [section + name, settingOf(value, name)]);
   return [
-    // What another policy lets through is judged as a change of policy.
+    // A new path loosens nothing by itself. The new file is judged as an edit of the policy.
     ["policy", plain(policyPath && maskText(policyPath))],
     ["managers", members(team.managers)],
     ["people", members([...team.people.keys()])],
@@ -81,7 +81,7 @@ export function outlineOfTeam({ team, policyPath }: TeamConfig): Settings {
       items: spellIds(ids),
       gain: "maybe",
     })),
-    // Less of the record at hand is the looser, so more leeway is a shorter time.
+    // A shorter `keep` is looser, since less of the record stays in Redis.
     [
       "keep",
       team.keep

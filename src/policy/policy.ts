@@ -51,8 +51,8 @@ export interface Connector {
   sensitive?: Reason;
   /** Highest first. */
   risks: { risk: Risk; match: string[]; actions: Patterns }[];
-  rules: RuleList;
-  sets: Map<string, RuleList>;
+  rules: RuleList<Rule>;
+  sets: Map<string, RuleList<Rule>>;
 }
 
 export interface Agent {
@@ -61,7 +61,7 @@ export interface Agent {
   /** By connector: the agent's policy set, or why there is none. */
   sets: Map<
     string,
-    { name: string } & ({ rules: RuleList } | { missing: Reason })
+    { name: string } & ({ rules: RuleList<Rule> } | { missing: Reason })
   >;
 }
 
@@ -78,7 +78,7 @@ export interface Policy {
   terms: Terms;
   clamped?: Clamp;
   effectSettings: EffectSettings;
-  rules: RuleList;
+  rules: RuleList<Rule>;
   connectors: Map<string, Connector>;
   agents: Map<string, Agent>;
   /** How cards put calls into words. The first that fits a tool is used. */
@@ -86,10 +86,14 @@ export interface Policy {
 }
 
 /** The project's rules, then each connector's and each policy set's. */
-export function ruleListsOf(policy: Policy): RuleList[] {
+export function ruleListsOf(policy: Policy): RuleList<Rule>[] {
   const connectors = [...policy.connectors.values()];
   return [
     policy.rules,
     ...connectors.flatMap(({ rules, sets }) => [rules, ...sets.values()]),
   ];
+}
+
+export function allRules(policy: Policy): Rule[] {
+  return ruleListsOf(policy).flatMap(({ all }) => all);
 }

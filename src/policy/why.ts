@@ -1,5 +1,6 @@
 // The words for one call. A rule's own words cover every call that it fits, so they say too much.
 import type { Call } from "../calls/call.ts";
+import { fitsAny } from "./compare/patterns.ts";
 import { ruleName } from "./file/rule.ts";
 import { type Answer, NO, YES } from "./match/answer.ts";
 import { sayCallers, testCallers } from "./match/callers.ts";
@@ -9,7 +10,6 @@ import {
   traitsOf,
   type Words,
 } from "./match/condition.ts";
-import { Patterns } from "./match/patterns/pattern.ts";
 import { sayTraits } from "./match/traits.ts";
 import type { Rule } from "./policy.ts";
 import { spellingsOf } from "./route.ts";
@@ -47,16 +47,11 @@ function sayFound(condition: Condition, call: Call, isListed: boolean) {
   );
 }
 
-const compiled = new WeakMap<Rule, Patterns[]>();
-
 function matchThatFits(rule: Rule, call: Call): string[] {
   if (rule.match.length === 1) return rule.match;
-  const each =
-    compiled.get(rule) ?? rule.match.map((one) => new Patterns([one]));
-  compiled.set(rule, each);
   const start = rule.prefix ? "" : `${call.connector.trim().toLowerCase()}.`;
   const names = spellingsOf(call.action).map((action) => start + action);
-  return rule.match.filter((_, at) => each[at]?.fitsAny(names));
+  return rule.match.filter((pattern) => fitsAny(pattern, names));
 }
 
 function say({ arg }: Condition, words: Words, answer: Answer): string {

@@ -347,6 +347,7 @@ test("no edit that gives some call a looser verdict or quorum passes for harmles
         allow,
         ask,
         (more, match) => ask(`quorum: 2, ${more}`, match),
+        (more, match) => allow(`limit: { calls: 1, per: 1h }, ${more}`, match),
         block,
       ),
       pick("a.x", "a.y", "a.*", "'*.x'", "[a.x, b.x]", "/^b/"),
@@ -367,8 +368,9 @@ test("no edit that gives some call a looser verdict or quorum passes for harmles
     .map(([make, match, more]) => make(more, match));
   const calls = ["a.x", "a.y", "b.x"].flatMap((tool) => {
     const [connector, action] = tool.split(".");
-    return [0, 2, 4].flatMap((n) =>
-      ["u", "v", "w"].flatMap((s) =>
+    // Conditions are unsure of a list whose items differ.
+    return [0, 2, 4, [0, 4]].flatMap((n) =>
+      ["u", "v", "w", ["u", "w"]].flatMap((s) =>
         ["p", "q"].map((agent) => ({
           agent,
           connector,
@@ -401,14 +403,25 @@ test("no edit that gives some call a looser verdict or quorum passes for harmles
       );
       if (judge(...texts) !== "no") return;
       const [before, after] = texts.map(load);
-      const looser = calls.filter(
-        (call) =>
-          leewayOf(evaluate(after, call)) > leewayOf(evaluate(before, call)),
-      );
-      expect(looser).toEqual([]);
+      for (const excess of [undefined, "the limit is reached"]) {
+        const leewayIn = (policy, call) =>
+          leewayOf(evaluate(policy, call, undefined, undefined, () => excess));
+        const looser = calls.filter(
+          (call) => leewayIn(after, call) > leewayIn(before, call),
+        );
+        expect(looser).toEqual([]);
+      }
     },
   );
   fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test("an edit that is too large to compare rule by rule may loosen", () => {
+  const asks = Array.from({ length: 600 }, (_, n) =>
+    ask(when(`arg: id, match: c${n}`)),
+  );
+  expect(judge(RISK, rules(...asks.slice(0, 100)))).toBe("no");
+  expect(judge(RISK, rules(...asks))).toBe("maybe");
 });
 
 test("a limit's new currency loosens, since other calls now run", () => {

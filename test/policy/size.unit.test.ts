@@ -1,10 +1,7 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
+import { globAround } from "../../src/policy/compare/patterns.ts";
 import { parsePolicy } from "../../src/policy/file/load.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
-import { globAround } from "../../src/policy/match/patterns/around.ts";
-import { Patterns } from "../../src/policy/match/patterns/pattern.ts";
-import { PatternIndex } from "../../src/policy/match/patterns/pattern-index.ts";
 
 const load = (text) => parsePolicy(text, "policy.yaml");
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
@@ -85,28 +82,4 @@ test.each([
   ["/\\x61b/", "*"],
 ])("all that %s fits, %s fits", (regex, glob) => {
   expect(globAround(regex)).toBe(glob);
-});
-
-test("the index finds every pattern that fits a name, from either side", () => {
-  const textOf = (...units) =>
-    fc.string({ unit: fc.constantFrom(...units), minLength: 1, maxLength: 7 });
-  const pattern = fc.oneof(
-    textOf("a", "B", "abab", "*"),
-    textOf("a", "b?", "(a|b)", "[ab]+").map((source) => `/^${source}/`),
-  );
-  const property = fc.property(
-    fc.array(pattern, { minLength: 10 }),
-    textOf("a", "b", "abab"),
-    (patterns, name) => {
-      const index = new PatternIndex(patterns.map((one) => [one, one]));
-      const names = new PatternIndex([[name, name]]);
-      for (const one of patterns) {
-        if (!new Patterns([one]).fits(name)) continue;
-        expect(index.covering(name).flat()).toContain(one);
-        expect(index.meeting(`${name[0]}*`).flat()).toContain(one);
-        expect(names.meeting(one).flat()).toContain(name);
-      }
-    },
-  );
-  fc.assert(property, { seed: 1, numRuns: 60 });
 });

@@ -1,21 +1,21 @@
-// Whether one outcome of a call is looser than another.
+// Each function here says whether the new outcome of a call is looser than the old in one respect.
 import type { Terms } from "../../policy/verdict.ts";
 import { peopleNamed, type Team } from "../../team/team.ts";
 import { type Loosening, worstOf } from "../change.ts";
 import type { Outcome } from "./outline.ts";
 
 const RANKS = { block: 0, ask: 1, allow: 2 };
-/** No name in a team file has brackets. */
+/** This cannot clash with a person, since no name in a team file has brackets. */
 const REQUESTER = "(the requester)";
 
-const when = (isLooser: boolean | undefined): Loosening =>
+const yesIf = (isLooser: boolean | undefined): Loosening =>
   isLooser ? "yes" : undefined;
 
 export function looserVerdict(was: Outcome, is: Outcome): Loosening {
-  return when(RANKS[is.verdict] > RANKS[was.verdict]);
+  return yesIf(RANKS[is.verdict] > RANKS[was.verdict]);
 }
 
-/** Each old limit must still be kept by a new one. A shorter window comes round more often. */
+/** Each old limit must be implied by a new one. A shorter window resets several times within the old one. */
 export function looserLimits(was: Outcome, is: Outcome): Loosening {
   const isKept = (old: Outcome["limits"][number]) =>
     is.limits.some(
@@ -25,12 +25,12 @@ export function looserLimits(was: Outcome, is: Outcome): Loosening {
         by.every((path) => old.by.includes(path)) &&
         Number(max) * Math.ceil(old.per / per) <= Number(old.max),
     );
-  return when(!was.limits.every(isKept));
+  return yesIf(!was.limits.every(isKept));
 }
 
 export function looserGrant({ grant: was }: Outcome, { grant: is }: Outcome) {
-  if (!is || !was) return when(Boolean(is));
-  return when(
+  if (!is || !was) return yesIf(Boolean(is));
+  return yesIf(
     is.upTo > was.upTo ||
       (is.calls ?? Infinity) > (was.calls ?? Infinity) ||
       !was.same.every((path) => is.same.includes(path)),
@@ -65,15 +65,17 @@ export function looserVotes(was: Terms, is: Terms, team: Team): Loosening {
     if (newcomers.some((name) => team.chatGroups.has(name))) return true;
     return is.quorum - newcomers.length < was.quorum;
   };
-  return when((is.selfApprove && !was.selfApprove) || moments.some(fallsShort));
+  return yesIf(
+    (is.selfApprove && !was.selfApprove) || moments.some(fallsShort),
+  );
 }
 
-/** For a call that passes from one rule to another. */
+/** Judges a call that one rule used to decide and another decides now. */
 export function looserOutcome(was: Outcome, is: Outcome, team: Team) {
   if (was.verdict !== is.verdict) return looserVerdict(was, is);
   if (is.verdict === "block") return undefined;
   if (is.verdict === "allow") {
-    // Another rule's limit has its own room, however tight it is.
+    // Another rule's limit starts unspent, so even a tight one may let more through.
     return (
       looserLimits(was, is) ?? (was.limits.length > 0 ? "maybe" : undefined)
     );
@@ -82,7 +84,7 @@ export function looserOutcome(was: Outcome, is: Outcome, team: Team) {
   const isDoubtful = waitsLonger || looserVotes(was.terms, is.terms, team);
   return worstOf([
     looserGrant(was, is),
-    when(is.terms.quorum < was.terms.quorum),
+    yesIf(is.terms.quorum < was.terms.quorum),
     isDoubtful ? "maybe" : undefined,
   ]);
 }

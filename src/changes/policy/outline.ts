@@ -1,39 +1,28 @@
-// All that a policy means, as plain data with no secret in it. A later version is compared with this.
+// An outline is all that a policy means, as plain data with its secrets masked. It is stored, and the
+// next version is compared with it, so renaming a field or a setting here shows up as an edit.
 import { maskArgs, maskOptional, maskText } from "../../calls/masking.ts";
 import { PROTECTED_BRANCHES } from "../../effects/context.ts";
 import type { Json } from "../../input/json.ts";
-import type { Test } from "../../policy/compare/patterns.ts";
+import type { ConditionData } from "../../policy/compare/conditions.ts";
+import type { Scope } from "../../policy/compare/rules.ts";
 import type { Limit } from "../../policy/limit.ts";
-import type { ForCallers } from "../../policy/lint/callers.ts";
 import type { Condition } from "../../policy/match/condition.ts";
 import { regexIn } from "../../policy/match/patterns/pattern.ts";
 import {
   type Agent,
+  allRules,
   type GrantTerms,
   type Policy,
   type Rule,
-  ruleListsOf,
 } from "../../policy/policy.ts";
 import type { Reason, Terms } from "../../policy/verdict.ts";
 import { plain, type Settings, spellList, time } from "../setting.ts";
 
-export interface TestOutline extends Test {
+export interface ConditionOutline extends ConditionData {
   label: string;
-  /** The recipients that a condition on `to` leaves to other conditions. */
-  leaves: string[];
 }
 
-/** The calls that a rule is for. */
-export interface Scope extends ForCallers {
-  /** `slug.`, if `match` leaves that out. */
-  prefix: string;
-  match: string[];
-  /** `slug/name` for a rule in a policy set. */
-  set?: string;
-  conditions: TestOutline[];
-}
-
-/** What becomes of those calls. */
+/** What becomes of the calls that a rule is for. */
 export interface Outcome {
   verdict: Rule["verdict"];
   limits: Omit<Limit, "line">[];
@@ -42,9 +31,10 @@ export interface Outcome {
 }
 
 export interface RuleOutline extends Scope, Outcome {
+  conditions: ConditionOutline[];
   line?: number;
   description?: string;
-  /** For a connector's setting that works as a rule does: `vault is sensitive`. */
+  /** Set for a connector's setting that works as a rule does, such as `vault is sensitive`. */
   setting?: string;
 }
 
@@ -70,9 +60,9 @@ const masked = (items: readonly string[], mask = maskText) =>
 const byName = <T>(named: Map<string, T>) =>
   [...named].sort(([a], [b]) => (a < b ? -1 : 1));
 
-function testOf(condition: Condition): TestOutline {
-  const { arg, negate, bounds, kinds, traits, copies } = condition;
-  // A pattern can be a secret by the argument that it is for.
+function outlineOfCondition(condition: Condition): ConditionOutline {
+  const { arg, negate, bounds, kinds, traits, leaves } = condition;
+  // The argument's name, such as `api_key`, can mark a pattern as a secret.
   const key = condition.path.at(-1) ?? "";
   const patterns = masked(condition.patterns, (one) =>
     String(Object.values(maskArgs({ [key]: one }))[0]),
@@ -87,11 +77,11 @@ function testOf(condition: Condition): TestOutline {
     kinds,
     traits: listed && { key: traits.key, listed },
     label: words.label,
-    leaves: sorted(copies?.named.filter((one) => /^b?cc$/i.test(one)) ?? []),
+    leaves,
   };
 }
 
-function ruleOf(rule: Rule, set?: string): RuleOutline {
+function outlineOfRule(rule: Rule, set?: string): RuleOutline {
   const { line, prefix, verdict, terms, grant } = rule;
   return {
     line,
@@ -103,7 +93,7 @@ function ruleOf(rule: Rule, set?: string): RuleOutline {
       patterns: masked(patterns),
     })),
     conditions: rule.conditions
-      .map(testOf)
+      .map(outlineOfCondition)
       .sort((a, b) => (a.label < b.label ? -1 : 1)),
     verdict,
     limits: rule.limits.map(({ line: _line, ...limit }) => limit),
@@ -129,18 +119,18 @@ function rulesOf(policy: Policy): RuleOutline[] {
   const connectors = byName(policy.connectors);
   return [
     ...connectors.flatMap(([slug, one]) => asRule(slug, "block", one.disabled)),
-    ...policy.rules.all.map((rule) => ruleOf(rule)),
+    ...policy.rules.all.map((rule) => outlineOfRule(rule)),
     ...connectors.flatMap(([slug, { sets, rules, sensitive }]) => [
       ...byName(sets).flatMap(([name, { all }]) =>
-        all.map((rule) => ruleOf(rule, `${slug}/${name}`)),
+        all.map((rule) => outlineOfRule(rule, `${slug}/${name}`)),
       ),
-      ...rules.all.map((rule) => ruleOf(rule)),
+      ...rules.all.map((rule) => outlineOfRule(rule)),
       ...asRule(slug, "ask", sensitive),
     ]),
   ];
 }
 
-/** Nobody can tell what a program's new description lets through, but its examples and words decide nothing. */
+/** Any change to a program's entry may loosen, except to `examples` and `says`, which decide nothing. */
 function programSettings(path: string, value: Json): Settings {
   const isWords =
     Array.isArray(value) && value.every((one) => typeof one !== "object");
@@ -200,8 +190,8 @@ function agentSettings({ agents }: Policy): Settings {
 
 function displaySettings(policy: Policy): Settings {
   const bounded = new Set(
-    ruleListsOf(policy)
-      .flatMap(({ all }) => all.filter(({ verdict }) => verdict === "allow"))
+    allRules(policy)
+      .filter(({ verdict }) => verdict === "allow")
       .flatMap(({ conditions }) => conditions)
       .flatMap(({ arg, bounds }) => (bounds ? arg : [])),
   );
@@ -212,10 +202,10 @@ function displaySettings(policy: Policy): Settings {
     );
     const items = masked([...display.headlines, ...formats]);
     // An allow's bound holds only for amounts in the displayed currency.
-    const isRelied = Object.entries(display.formats).some(
+    const isUsedByBound = Object.entries(display.formats).some(
       ([path, { currency }]) => currency && bounded.has(path),
     );
-    const loss = isRelied ? "maybe" : undefined;
+    const loss = isUsedByBound ? "maybe" : undefined;
     return [`display of ${spellList(masked(match))}`, { items, loss }];
   });
 }

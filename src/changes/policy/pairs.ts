@@ -1,83 +1,78 @@
-// Which rule of the new policy is which of the old.
+// Rules have no ids, so this works out which rule of the new policy is which rule of the old.
+import { diffArrays } from "diff";
+import { toolsOf } from "../../policy/compare/rules.ts";
 import type { RuleOutline } from "./outline.ts";
-import { namesOf } from "./scope.ts";
 
-/** A rule that both versions have, by its place in each. */
+/** A rule that both versions have. */
 export interface Pair {
+  was: RuleOutline;
+  is: RuleOutline;
+  /** Its index in the old version, and in the new. */
   from: number;
   to: number;
-  /** It has changed places with others. */
+  /** It is for other tools, callers or arguments than before. */
+  hasNewScope: boolean;
   hasMoved: boolean;
 }
 
-const toolsOf = (rule: RuleOutline) => [
+/** Finding the fewest moves takes quadratic time. With more than these, every rule counts as moved. */
+const MAX_MOVES = 500;
+
+const scopeOf = (rule: RuleOutline) => [
   rule.set,
   rule.setting,
-  namesOf(rule).tools,
+  toolsOf(rule),
+  rule.callers,
+  rule.conditions,
 ];
 
-export const scopeKeyOf = (rule: RuleOutline) =>
-  JSON.stringify([toolsOf(rule), rule.callers, rule.conditions]);
-
-/** What two rules must share to be taken for one, from the surest sign down. */
-const SIGNS: ((rule: RuleOutline) => unknown[])[] = [
-  (rule) => [[scopeKeyOf(rule), rule.verdict, rule.limits, rule.terms]],
-  (rule) => [[scopeKeyOf(rule), rule.verdict]],
-  (rule) => [scopeKeyOf(rule)],
-  (rule) => [
-    [toolsOf(rule), rule.verdict, rule.conditions.map(({ arg }) => arg)],
-  ],
-  (rule) => [[toolsOf(rule), rule.verdict]],
+/** Two rules are paired if they share a key. The keys that leave the least doubt are tried first. */
+const KEYS: ((rule: RuleOutline) => unknown[])[] = [
+  (rule) => [[scopeOf(rule), rule.verdict, rule.limits, rule.terms]],
+  (rule) => [[scopeOf(rule), rule.verdict]],
+  (rule) => [scopeOf(rule)],
+  (rule) => [[rule.set, rule.setting, rule.verdict, toolsOf(rule)]],
   (rule) =>
-    namesOf(rule).tools.map((tool) => [
-      tool,
-      rule.set,
-      rule.setting,
-      rule.verdict,
-    ]),
+    toolsOf(rule).map((tool) => [rule.set, rule.setting, rule.verdict, tool]),
 ];
 
-/** The longest run of pairs that are in the same order in both, by patience sorting. */
-function inOrder(pairs: Pair[]): Set<Pair> {
-  const tops: Pair[] = [];
-  const previous = new Map<Pair, Pair | undefined>();
-  for (const pair of pairs) {
-    let [low, high] = [0, tops.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((tops[middle] as Pair).from < pair.from) low = middle + 1;
-      else high = middle;
-    }
-    previous.set(pair, tops[low - 1]);
-    tops[low] = pair;
-  }
-  const run = new Set<Pair>();
-  for (let pair = tops.at(-1); pair; pair = previous.get(pair)) run.add(pair);
-  return run;
+/** `pairs` are in the new order. Marks the fewest that explain how it differs from the old. */
+function markMoves(pairs: Pair[]): Pair[] {
+  const oldOrder = pairs.toSorted((a, b) => a.from - b.from);
+  const runs = diffArrays(oldOrder, pairs, { maxEditLength: 2 * MAX_MOVES });
+  const moved = runs?.flatMap(({ added, value }) => (added ? value : []));
+  for (const pair of moved ?? pairs) pair.hasMoved = true;
+  return pairs;
 }
 
 export function pairsOf(before: RuleOutline[], after: RuleOutline[]): Pair[] {
-  const [old, fresh] = [new Map(before.entries()), new Map(after.entries())];
+  const unpairedOld = new Map(before.entries());
+  const unpairedNew = new Map(after.entries());
   const pairs: Pair[] = [];
-  for (const signsOf of SIGNS) {
-    const keysOf = (rule: RuleOutline) =>
-      signsOf(rule).map((sign) => JSON.stringify(sign));
-    const waiting = new Map<string, number[]>();
-    for (const [from, rule] of [...old].reverse()) {
-      for (const key of keysOf(rule)) {
-        if (!waiting.get(key)?.push(from)) waiting.set(key, [from]);
+  for (const keysOf of KEYS) {
+    const keysFor = (rule: RuleOutline) =>
+      keysOf(rule).map((key) => JSON.stringify(key));
+    // Each list is in reverse, so that `pop` gives the first rule in the file.
+    const oldByKey = new Map<string, number[]>();
+    for (const [from, was] of [...unpairedOld].reverse()) {
+      for (const key of keysFor(was)) {
+        if (!oldByKey.has(key)) oldByKey.set(key, []);
+        oldByKey.get(key)?.push(from);
       }
     }
-    for (const [to, rule] of fresh) {
-      for (const key of keysOf(rule)) {
-        const from = waiting.get(key)?.pop();
-        if (from === undefined || !old.delete(from)) continue;
-        fresh.delete(to);
-        pairs.push({ from, to, hasMoved: false });
+    for (const [to, is] of unpairedNew) {
+      for (const key of keysFor(is)) {
+        const from = oldByKey.get(key)?.pop() ?? -1;
+        const was = unpairedOld.get(from);
+        if (!was) continue;
+        unpairedOld.delete(from);
+        unpairedNew.delete(to);
+        const hasNewScope =
+          JSON.stringify(scopeOf(was)) !== JSON.stringify(scopeOf(is));
+        pairs.push({ was, is, from, to, hasNewScope, hasMoved: false });
         break;
       }
     }
   }
-  const still = inOrder(pairs.sort((a, b) => a.to - b.to));
-  return pairs.map((pair) => ({ ...pair, hasMoved: !still.has(pair) }));
+  return markMoves(pairs.sort((a, b) => a.to - b.to));
 }

@@ -1,6 +1,9 @@
-// A rule, and the parts of it that changed, as people read them.
+// Puts a rule into words: its name, and its parts as named settings that can be compared.
+
+import { toolsOf } from "../../policy/compare/rules.ts";
 import { ruleName } from "../../policy/file/rule.ts";
 import { DEFAULT_CURRENCY, nameOfLimit } from "../../policy/limit.ts";
+import type { Terms } from "../../policy/verdict.ts";
 import { shorten } from "../../text/shorten.ts";
 import {
   exactTime,
@@ -9,8 +12,7 @@ import {
   spellList,
   time,
 } from "../setting.ts";
-import type { RuleOutline, TestOutline } from "./outline.ts";
-import { namesOf } from "./scope.ts";
+import type { ConditionOutline, RuleOutline } from "./outline.ts";
 
 export const ACTIONS = {
   allow: "always_run",
@@ -28,8 +30,11 @@ export function nameOf(rule: RuleOutline): string {
   return shorten(name, 200) + (set ? ` in the set ${set}` : "");
 }
 
-function testSettings(test: TestOutline, subject: string): Settings {
-  const { bounds, label, traits, patterns, negate, kinds } = test;
+function conditionSettings(
+  condition: ConditionOutline,
+  subject: string,
+): Settings {
+  const { bounds, label, traits, patterns, negate, kinds } = condition;
   if (bounds) return [[`the bound on ${subject}`, plain(label)]];
   const name = `${traits?.key ?? "match"} for ${subject}${negate ? ", negated" : ""}`;
   return [
@@ -49,19 +54,22 @@ function testSettings(test: TestOutline, subject: string): Settings {
 
 export function scopeSettings(rule: RuleOutline): Settings {
   const counts = new Map<string, number>();
-  const tests = rule.conditions.flatMap((test) => {
-    const count = (counts.get(test.arg) ?? 0) + 1;
-    counts.set(test.arg, count);
-    const subject = test.arg || "the call";
-    return testSettings(test, count > 1 ? `${subject} (${count})` : subject);
+  const conditions = rule.conditions.flatMap((condition) => {
+    const count = (counts.get(condition.arg) ?? 0) + 1;
+    counts.set(condition.arg, count);
+    const subject = condition.arg || "the call";
+    return conditionSettings(
+      condition,
+      count > 1 ? `${subject} (${count})` : subject,
+    );
   });
   return [
-    ["match", { items: namesOf(rule).tools, hasPatterns: true }],
+    ["match", { items: toolsOf(rule), hasPatterns: true }],
     ...rule.callers.map(({ field, patterns }): Settings[number] => [
       `${field}s`,
       { items: patterns, unset: { items: ["any"] } },
     ]),
-    ...tests,
+    ...conditions,
   ];
 }
 
@@ -94,7 +102,7 @@ export function grantSettings({ grant }: RuleOutline): Settings {
   ];
 }
 
-/** Those that each say for themselves whether they loosen. */
+/** Unlike the groups above, each of these is judged alone. */
 export function otherSettings(rule: RuleOutline, withTtl: boolean): Settings {
   const { ttl, editable = [], channel, severity } = rule.terms;
   return [
@@ -104,4 +112,19 @@ export function otherSettings(rule: RuleOutline, withTtl: boolean): Settings {
     ["severity", plain(severity)],
     ["description", plain(rule.description)],
   ];
+}
+
+/** What a rule sets beyond the file's defaults, such as `quorum: 2`. */
+export function statedSettings(rule: RuleOutline, defaults: Terms): string[] {
+  const settingsOf = (one: RuleOutline) => [
+    ...limitSettings(one),
+    ...voteSettings(one),
+    ...grantSettings(one),
+    ...otherSettings(one, true),
+  ];
+  const bare = { ...rule, limits: [], terms: defaults, grant: undefined };
+  const usual = new Map(settingsOf(bare));
+  return settingsOf(rule)
+    .filter(([name, { items }]) => `${items}` !== `${usual.get(name)?.items}`)
+    .map(([name, { items }]) => `${name}: ${spellList(items)}`);
 }

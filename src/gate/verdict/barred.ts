@@ -1,9 +1,8 @@
 import type { Call } from "../../calls/call.ts";
 import type { ActivePause } from "../../holds/pauses.ts";
-import { covers, overlaps } from "../../policy/compare/patterns.ts";
+import { covers, globAround, overlaps } from "../../policy/compare/patterns.ts";
 import { NO, YES } from "../../policy/match/answer.ts";
 import { testCallers } from "../../policy/match/callers.ts";
-import { globAround } from "../../policy/match/patterns/around.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { routeOf } from "../../policy/route.ts";
 import type { Reason } from "../../policy/verdict.ts";

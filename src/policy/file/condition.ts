@@ -212,19 +212,25 @@ function readCondition(
     (place && readPlace({ ...source, list: place })) ??
     readBounds(keys, arg, negate);
   const path = arg ? arg.split(".") : [];
-  return { arg, path, line: field.line, negate, ...comparison };
+  return { arg, path, line: field.line, negate, leaves: [], ...comparison };
 }
 
-function copiesOf(condition: Condition, all: Condition[]): Condition["copies"] {
+/** A condition on `to` also reads the `cc` and `bcc` beside it, unless the rule has its own condition on them. */
+function withCopies(condition: Condition, all: Condition[]): Condition {
   const at = condition.path.findLastIndex((key) => key.toLowerCase() === "to");
-  if (at < 0 || !condition.kinds.includes("addresses")) return undefined;
+  if (at < 0 || !condition.kinds.includes("addresses")) return condition;
   const parent = condition.path.slice(0, at);
-  const named = all
+  const tested = all
     .filter(({ path }) => parent.every((key, index) => path[index] === key))
-    // A limit on how many there are says nothing of who they are.
+    // A limit on how many recipients there are says nothing of who they are.
     .filter(({ path }) => path.at(-1) !== "length")
-    .flatMap(({ path }) => path[at] ?? []);
-  return { at, named };
+    .flatMap(({ path }) => path[at] ?? [])
+    .filter((key) => /^b?cc$/i.test(key));
+  return {
+    ...condition,
+    recipientStep: at,
+    leaves: [...new Set(tested)].sort(),
+  };
 }
 
 export function readConditions(
@@ -246,6 +252,5 @@ export function readConditions(
   const conditions = items.map((item) =>
     readCondition(item, allows, effectSettings),
   );
-  for (const one of conditions) one.copies = copiesOf(one, conditions);
-  return conditions;
+  return conditions.map((one) => withCopies(one, conditions));
 }

@@ -1,11 +1,10 @@
 // Which currency the numbers in a rule are in.
 import { CURRENCY_KEY, currenciesOf, isCurrency } from "../../calls/money.ts";
 import type { Field } from "../../input/yaml-field.ts";
-import { isExact, overlaps } from "../compare/patterns.ts";
+import { globAround, isExact, overlaps } from "../compare/patterns.ts";
 import { DEFAULT_CURRENCY, isCount, type Limit } from "../limit.ts";
 import { UNSURE } from "../match/answer.ts";
 import type { Condition } from "../match/condition.ts";
-import { globAround } from "../match/patterns/around.ts";
 import type { Policy, Rule } from "../policy.ts";
 
 export function readCurrency(field: Field): string {

@@ -127,7 +127,7 @@ export function readRules(
   list: Field | undefined,
   setting: Setting,
   prefix = "",
-): RuleList {
+): RuleList<Rule> {
   const items = list?.list() ?? [];
   if (list) setting.count(list, items.length);
   return new RuleList(items.map((item) => readRule(item, setting, prefix)));

@@ -1,7 +1,7 @@
 import { oneTypoFrom, quoted } from "../../input/spelling.ts";
 import { Refusal } from "../../refusal.ts";
 import { headcountOf, type Team } from "../../team/team.ts";
-import { type Policy, type Rule, ruleListsOf } from "../policy.ts";
+import { allRules, type Policy, type Rule } from "../policy.ts";
 import { placeOf } from "../verdict.ts";
 
 /** Something that a rule asks of the team, and the team cannot give. */
@@ -68,8 +68,7 @@ export function nameFaults(policy: Policy, team: Team): NameFault[] {
     ...team.groups.keys(),
     "managers",
   ]);
-  const faults = ruleListsOf(policy)
-    .flatMap((list) => list.all)
+  const faults = allRules(policy)
     .filter((rule) => rule.verdict === "ask")
     .flatMap((rule) => faultsOf(rule, team, known));
   const firsts = new Map(faults.toReversed().map((one) => [one.key, one]));

@@ -1,9 +1,11 @@
+// Finds the patterns and argument names in a rule that do not mean what they seem to.
 import { hasOddSpace, ODD_SPACE } from "../../input/odd-spaces.ts";
 import { quoted } from "../../input/spelling.ts";
-import { isEmptyRange } from "../compare/patterns.ts";
+import { isEmptyRange } from "../compare/conditions.ts";
+import { pathsOf } from "../limit.ts";
 import type { Condition } from "../match/condition.ts";
 import { regexIn } from "../match/patterns/pattern.ts";
-import type { Rule } from "../policy.ts";
+import type { Policy, Rule } from "../policy.ts";
 import type { Warning } from "./warning.ts";
 
 const OTHER_GLOB_SYNTAX = /\[[^\]\s]+\]|\{[^{}]*,[^{}]*\}/;
@@ -43,13 +45,60 @@ function conditionWarnings(condition: Condition): Warning[] {
   );
 }
 
-/** Patterns that do not mean what they seem to. */
-export function patternWarnings(rule: Rule): Warning[] {
-  return globWarnings(rule.match, rule.line).concat(
-    rule.conditions.flatMap(conditionWarnings),
-    spaceWarnings(rule.match, rule.line),
-    rule.conditions.flatMap(({ patterns, line }) =>
-      spaceWarnings(patterns, line),
+/** `arg: account` reads an argument, which is seldom meant, unless the rule has `accounts` as well. */
+function callerWarnings(rule: Rule): Warning[] {
+  const read = [
+    ...rule.conditions.map(({ arg, line }) => ({ key: "arg", arg, line })),
+    ...rule.limits.flatMap((limit) =>
+      pathsOf([limit]).map((arg) => ({ key: "by", arg, line: limit.line })),
     ),
-  );
+  ];
+  return read.flatMap(({ key, arg, line }) => {
+    const name = arg.toLowerCase();
+    if (name !== "account" && name !== "agent") return [];
+    if (rule.callers.some(({ field }) => field === name)) return [];
+    const message = `\`${key}: ${arg}\` reads an argument named ${arg}, not the call's own ${name}. For that, use \`${name}s: [NAME]\` on the rule. If the argument is meant, add \`${name}s: "*"\`.`;
+    return [{ line, code: "reads-arguments", message }];
+  });
+}
+
+/** `send_email`, `delete_*` and `/^send_email$/` name an action where `connector.action` is needed. */
+function lacksConnector(pattern: string, { connectors }: Policy): boolean {
+  const regex = regexIn(pattern);
+  if (regex) return /^\^[\w|()-]+\$$/.test(regex.source);
+  if (pattern.includes(".")) return false;
+  const [head = "", ...rest] = pattern.toLowerCase().split("*");
+  if (rest.length === 0) return true;
+  const slugs = [...connectors.keys()];
+  return head.endsWith("_") && !slugs.some((slug) => slug.startsWith(head));
+}
+
+function toolWarnings(
+  { prefix, match, line }: Rule,
+  policy: Policy,
+): Warning[] {
+  if (prefix) {
+    if (!match.some((one) => one.toLowerCase().startsWith(prefix))) return [];
+    const message = `a connector's own rule is matched against the action alone. Remove ${quoted(prefix)} from its match.`;
+    return [{ line, code: "never-fits", message }];
+  }
+  return match
+    .filter((pattern) => lacksConnector(pattern, policy))
+    .map((pattern) => ({
+      line,
+      code: "never-fits",
+      message: `${quoted(pattern)} can never fit, since a project rule is matched against connector.action. Put the connector, or *, and a dot in front.`,
+    }));
+}
+
+export function patternWarnings(rule: Rule, policy: Policy): Warning[] {
+  const { match, conditions, line } = rule;
+  return [
+    ...toolWarnings(rule, policy),
+    ...globWarnings(match, line),
+    ...conditions.flatMap(conditionWarnings),
+    ...spaceWarnings(match, line),
+    ...conditions.flatMap((one) => spaceWarnings(one.patterns, one.line)),
+    ...callerWarnings(rule),
+  ];
 }

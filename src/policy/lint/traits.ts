@@ -1,10 +1,11 @@
+// Finds mistakes in conditions on `effect` and `place`, and in the examples under `programs`.
 import type { Entry } from "../../effects/catalogue/entry.ts";
 import { effectsOf } from "../../effects/effects.ts";
 import { quoted } from "../../input/spelling.ts";
 import { overlaps } from "../compare/patterns.ts";
 import type { Condition } from "../match/condition.ts";
 import { traitsOfParts } from "../match/traits.ts";
-import { type Policy, type Rule, ruleListsOf } from "../policy.ts";
+import { allRules, type Policy, type Rule } from "../policy.ts";
 import type { Warning } from "./warning.ts";
 
 const AREAS = ["workspace", "temp", "notes", "outside"];
@@ -33,13 +34,14 @@ function allowWarnings({ conditions }: Rule): Warning[] {
 }
 
 /** Under allow_all, a rule against `destroy` does not stop `$TOOL x`. */
-function gapWarnings(rule: Rule, closed: string[]): Warning[] {
+function gapWarnings(rule: Rule, guardedTools: string[]): Warning[] {
   const onEffect = rule.conditions.find(
     ({ traits }) => traits?.key === "effect",
   );
-  if (!onEffect || rule.match.some((own) => overlaps(closed, own))) return [];
+  if (!onEffect || rule.match.some((own) => overlaps(guardedTools, own)))
+    return [];
   const message =
-    "a call whose effect cannot be told passes this rule, and then runs under allow_all. Add unknown to the list, or to a rule that asks.";
+    "a call whose effect is unknown passes this rule, and then runs under allow_all. Add unknown to the list, or to a rule that asks.";
   return [{ line: onEffect.line, code: "unknown-runs", message }];
 }
 
@@ -61,16 +63,16 @@ function exampleWarnings({ effectSettings }: Policy): Warning[] {
     const traits = traitsOfParts(effectsOf(command, around));
     const found = spelled(traits.map(({ word }) => word));
     if (found === spelled(expected)) return [];
-    const message = `the example ${quoted(command)} comes out as ${found}, not ${spelled(expected)}. Mend the program's entry, or the example.`;
+    const message = `the example ${quoted(command)} comes out as ${found}, not ${spelled(expected)}. Correct the program's entry, or the example.`;
     return { line, code: "wrong-example", message };
   });
 }
 
 export function traitWarnings(policy: Policy): Warning[] {
-  const rules = ruleListsOf(policy).flatMap(({ all }) => all);
+  const rules = allRules(policy);
   const stopping = rules.filter(({ verdict }) => verdict !== "allow");
-  const open = policy.defaultMode === "risk" ? [] : stopping;
-  const closed = open
+  const atRisk = policy.defaultMode === "risk" ? [] : stopping;
+  const guardedTools = atRisk
     .filter(
       ({ conditions }) =>
         conditions.length === 0 || conditions.some(takesUnknown),
@@ -80,7 +82,7 @@ export function traitWarnings(policy: Policy): Warning[] {
     ...rules
       .filter(({ verdict }) => verdict === "allow")
       .flatMap(allowWarnings),
-    ...open.flatMap((rule) => gapWarnings(rule, closed)),
+    ...atRisk.flatMap((rule) => gapWarnings(rule, guardedTools)),
     ...exampleWarnings(policy),
   ];
 }

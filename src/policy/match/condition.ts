@@ -18,7 +18,10 @@ export interface Words {
 /** The part of a condition that comes from its patterns. */
 export type Part = Pick<Condition, "patterns" | "test" | "testList" | "halves">;
 
-export type Comparison = Omit<Condition, "arg" | "path" | "line" | "negate">;
+export type Comparison = Omit<
+  Condition,
+  "arg" | "path" | "line" | "negate" | "leaves"
+>;
 
 export interface Condition extends Words {
   /** The dot path as written, and its keys. Empty for a condition on the whole call. */
@@ -44,8 +47,10 @@ export interface Condition extends Words {
   test(value: string | number | boolean, call: Call): Answer;
   /** A reading of a whole list, beside those of its elements. */
   testList?(values: Json[], call: Call): Answer;
-  /** Where in the path `to` stands, and which keys beside it the rule judges itself. */
-  copies?: { at: number; named: string[] };
+  /** For a condition on `to` that also reads the `cc` and `bcc` beside it: the index of `to` in `path`. */
+  recipientStep?: number;
+  /** The keys among `cc` and `bcc` that it leaves to other conditions of its rule. */
+  leaves: string[];
 }
 
 const MAX_DEPTH = 64;
@@ -91,7 +96,7 @@ function walkCopies(
   for (const key in parent) {
     if (key.length > 3 || key === condition.path[step]) continue;
     if (!RECIPIENT_KEY.test(key) || isBlank(parent[key])) continue;
-    if (condition.copies?.named.includes(key)) continue;
+    if (condition.leaves.includes(key)) continue;
     answer |= walk(condition, call, parent[key], step + 1, depth);
   }
   return answer;
@@ -116,7 +121,7 @@ function walk(
   if (key === undefined) return UNSURE;
   const child = Object.hasOwn(value, key) ? value[key] : undefined;
   const answer = walk(condition, call, child, step + 1, depth);
-  if (condition.copies?.at !== step) return answer;
+  if (condition.recipientStep !== step) return answer;
   return answer | walkCopies(condition, call, value, step, depth);
 }
 

@@ -1,8 +1,8 @@
 import { folded } from "../../text/glob.ts";
-import type { Rule } from "../policy.ts";
+import type { Patterns } from "./patterns/pattern.ts";
 
-/** Rules in file order, with those that name their tools exactly found by name. */
-export class RuleList {
+/** Rules in file order. Those that name their tools exactly are indexed by name, so only the rest are searched. */
+export class RuleList<Rule extends { tools: Patterns }> {
   readonly all: Rule[];
   readonly #exact = new Map<string, number[]>();
   readonly #others: number[] = [];

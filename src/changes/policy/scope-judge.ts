@@ -1,0 +1,117 @@
+// A rule that is added, removed, moved or given a new scope takes calls from other rules, or leaves
+// calls to them. That is harmless only if none of those rules makes it a loosening.
+import { areApart, coversRule } from "../../policy/compare/rules.ts";
+import type { Team } from "../../team/team.ts";
+import { type Loosening, worstOf } from "../change.ts";
+import { looserOutcome } from "./outcome.ts";
+import type { Outcome, PolicyOutline, RuleOutline } from "./outline.ts";
+import type { Pair } from "./pairs.ts";
+
+/** The running service judges an edit, so the work is capped. Past the cap, an edit may loosen. */
+const MAX_COMPARISONS = 500_000;
+
+function patternCount({ match, callers, conditions }: RuleOutline): number {
+  const lists = [...callers, ...conditions].map(({ patterns }) => patterns);
+  return match.length + lists.length + lists.flat().length;
+}
+
+function defaultOutcome({ asksByRisk, terms }: PolicyOutline): Outcome {
+  return { verdict: asksByRisk ? "ask" : "allow", limits: [], terms };
+}
+
+/** Whether `other` leaves none of `rule`'s calls to the rules below it. */
+function takesAllCalls(other: RuleOutline, rule: RuleOutline): boolean {
+  const { verdict, limits, callers, conditions } = other;
+  // A rule passes on the calls past its limit, and an allow or an ask those that it is unsure of.
+  const passesOn =
+    verdict !== "block" &&
+    limits.length + callers.length + conditions.length > 0;
+  return (!passesOn || verdict === rule.verdict) && coversRule(other, rule);
+}
+
+export function scopeJudge(
+  before: PolicyOutline,
+  after: PolicyOutline,
+  pairs: Pair[],
+  team: Team,
+) {
+  const pairOf = new Map(
+    pairs.flatMap((pair) => [
+      [pair.was, pair],
+      [pair.is, pair],
+    ]),
+  );
+  const allPatterns = [...before.rules, ...after.rules].reduce(
+    (count, rule) => count + patternCount(rule),
+    0,
+  );
+  let comparisons = 0;
+
+  /** Whether there is room under the cap to compare this rule with all others. */
+  function reserve(rule: RuleOutline): boolean {
+    comparisons += patternCount(rule) * allPatterns;
+    return comparisons <= MAX_COMPARISONS;
+  }
+
+  /** Holds `rule` against the rules of the other version that may be for the same calls, in their order. */
+  function judgeAgainst(
+    others: RuleOutline[],
+    rule: RuleOutline,
+    judge: (other: Outcome) => Loosening,
+    byDefault: Loosening,
+  ): Loosening {
+    const pair = pairOf.get(rule);
+    const found: Loosening[] = [];
+    for (const other of others) {
+      if (areApart(rule, other)) continue;
+      // A change of the rule's own outcome is judged apart.
+      const isItself = pair !== undefined && pair === pairOf.get(other);
+      const loosens = isItself ? undefined : judge(other);
+      if (takesAllCalls(other, rule)) return worstOf([...found, loosens]);
+      if (loosens) found.push(coversRule(rule, other) ? loosens : "maybe");
+    }
+    return worstOf([...found, byDefault]);
+  }
+
+  /** Leaves out the rules that are tried before `index` and have their old scope, since they keep their calls. */
+  function notAbove(
+    { rules }: PolicyOutline,
+    side: "from" | "to",
+    index: number,
+  ) {
+    return rules.filter((rule) => {
+      const pair = pairOf.get(rule);
+      return !pair || pair.hasNewScope || pair[side] >= index;
+    });
+  }
+
+  /** Judges the calls that a rule, at this index of the new version, takes from the old version. */
+  function added(rule: RuleOutline, to: number): Loosening {
+    if (rule.verdict === "block") return undefined;
+    const judge = (was: Outcome) => looserOutcome(was, rule, team);
+    const byDefault = judge(defaultOutcome(before));
+    if (!reserve(rule)) return byDefault ?? "maybe";
+    return judgeAgainst(notAbove(before, "to", to), rule, judge, byDefault);
+  }
+
+  /** Judges the calls that a rule, at this index of the old version, leaves to the new version. */
+  function removed(rule: RuleOutline, from: number): Loosening {
+    if (rule.verdict === "allow" && rule.limits.length === 0) return undefined;
+    const judge = (is: Outcome) => looserOutcome(rule, is, team);
+    // Under `default_mode: risk`, the calls that are reads now run unasked.
+    const ifRead = rule.verdict === "ask" ? "maybe" : undefined;
+    const byDefault = judge(defaultOutcome(after)) ?? ifRead;
+    if (!reserve(rule)) return byDefault ?? "maybe";
+    return judgeAgainst(notAbove(after, "from", from), rule, judge, byDefault);
+  }
+
+  function edited({ was, is, from, to }: Pair): Loosening {
+    if (!reserve(is)) return "maybe";
+    const loosens = worstOf([added(is, to), removed(was, from)]);
+    // A scope that is neither plainly wider nor plainly narrower, such as a new regex, could be either.
+    const isPlain = coversRule(was, is) || coversRule(is, was);
+    return loosens && (isPlain ? loosens : "maybe");
+  }
+
+  return { added, removed, edited };
+}
