@@ -1,4 +1,4 @@
-// Sends a harmless call through the very hook that a settings file has.
+// Sends a harmless call through the hook exactly as the agent's settings file has it.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
@@ -30,7 +30,7 @@ async function run(
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   const hook = spawn("/bin/sh", ["-c", command], { cwd, env, signal });
   hook.stdin.on("error", () => {}).end(input);
-  const [output, fault] = await Promise.all([
+  const [output, errors] = await Promise.all([
     text(hook.stdout),
     text(hook.stderr),
     once(hook, "close"),
@@ -38,7 +38,7 @@ async function run(
     hook.stdout.destroy();
     hook.stderr.destroy();
   });
-  return output || fault;
+  return output || errors;
 }
 
 async function post(
@@ -51,19 +51,19 @@ async function post(
   return `The desk answered HTTP ${reply.code}: ${objectIn(reply.text)?.detail ?? "no reason given"}`;
 }
 
-/** What went wrong, if the call did not reach a desk that takes the hook's token. */
-export async function faultOfCall(
-  installer: Installer,
-  gate: Gate,
-  cwd: string,
-) {
-  const event = installer.testEvent(cwd);
-  const marked = { ...event, session_id: "desk-doctor", [PROBE_FIELD]: true };
-  const input = JSON.stringify({ ...marked, cwd });
+/** Returns what went wrong, or undefined if the call reached a desk that accepts the hook's token. */
+export async function probeHook(installer: Installer, gate: Gate, cwd: string) {
+  const event = {
+    ...installer.testEvent(cwd),
+    session_id: "desk-doctor",
+    [PROBE_FIELD]: true,
+    cwd,
+  };
+  const input = JSON.stringify(event);
   const send = async () => {
     if (!("url" in gate)) return run(gate.command, installer, cwd, input);
     if (gate.starter) await run(gate.starter, installer, cwd, input);
-    return post(gate, { ...marked, cwd });
+    return post(gate, event);
   };
   const reply = await send().catch(messageOf);
   if (reply.includes(PROBE_ANSWERED)) return undefined;

@@ -12,7 +12,6 @@ import {
   failed,
   hasFailure,
   passed,
-  refused,
   warned,
 } from "../../../src/config/check.ts";
 import { isDataFolderLost } from "../../../src/ledger/durability/lost-folder.ts";
@@ -29,7 +28,7 @@ import {
   readRecord,
 } from "../hook/records.ts";
 import { hasGitHook, needsGitHook } from "../hook/worktrees.ts";
-import { faultOfCall } from "./hook-call.ts";
+import { probeHook } from "./hook-call.ts";
 
 interface Subject {
   name: string;
@@ -55,6 +54,7 @@ function projectAround(installer: Installer, folder: string): Project {
   return project;
 }
 
+/** With two hooks, the first uses the approval and the second is refused. */
 function checkOnlyOne(subject: Subject, place: Place): Check[] {
   const { name, agent, installer } = subject;
   const [one, other] = installationsAt(installer, place);
@@ -70,18 +70,18 @@ function checkOnlyOne(subject: Subject, place: Place): Check[] {
 function checkWorktrees(subject: Subject, hook?: Installation): Check[] {
   const { name, agent, installer, project } = subject;
   const fix = `Run ${installCommand(subject, hook)}`;
-  const open = topsOf(project)
+  const ungated = topsOf(project)
     .filter((top) => installationsAt(installer, top).length === 0)
     .map(({ folder }) => folder);
-  if (open.length > 0)
-    return [failed(name, `nothing is gated in ${open.join(", ")}`, fix)];
+  if (ungated.length > 0)
+    return [failed(name, `nothing is gated in ${ungated.join(", ")}`, fix)];
   if (hook?.isUsers || !needsGitHook(installer, project)) return [];
   if (hasGitHook(agent, project)) return [];
   const found = "a worktree that is made later will not be gated";
   return [warned(name, found, `${fix}, or gate all projects with --user.`)];
 }
 
-/** `git clean -x` deletes a project's hook, since git ignores it. Only the credentials are left to tell. */
+/** `git clean -x` deletes a project's hook, since git ignores it. Only the leftover credentials show that it was installed. */
 function checkNotLost({ name, agent, installer, project }: Subject): Check[] {
   const files = [
     [join(project.tops[0] ?? project.id, installer.FILE), project.id, ""],
@@ -117,18 +117,22 @@ async function checkCall(subject: Subject, hook: Installation, place: Place) {
     const fix = `Restore that folder. To begin with an empty desk instead, run ${install}`;
     return [failed(name, found, fix)];
   }
-  const fault = await faultOfCall(installer, hook.gate, place.folder);
-  if (!fault) return [];
-  const fix = /cannot be reached|stopped/.test(fault)
+  const error = await probeHook(installer, hook.gate, place.folder);
+  if (!error) return [];
+  const fix = /cannot be reached|stopped/.test(error)
     ? `Run desk start. If the desk has moved, run ${install}`
     : `Run ${install}`;
   return [
-    failed(name, `a test call through ${hook.file} failed: ${fault}`, fix),
+    failed(name, `a test call through ${hook.file} failed: ${error}`, fix),
   ];
 }
 
 /** Whether the agent would run the hook at all. */
-async function checkOn(subject: Subject, hook: Installation, places: Place[]) {
+async function checkEnabled(
+  subject: Subject,
+  hook: Installation,
+  places: Place[],
+) {
   const { name, installer } = subject;
   const { examine, stepsLeft, switchesOff } = installer;
   const off = places.flatMap((place) => switchesOff(hook, place));
@@ -140,7 +144,8 @@ async function checkOn(subject: Subject, hook: Installation, places: Place[]) {
     : failed(name, `in ${hook.file}, but not on`, steps.join(" "));
 }
 
-async function checkInstalled(agent: CodingAgent, name: string) {
+/** Whether the agent's calls are really gated. It reports nothing for an agent with no hook in this project. */
+export async function checkHook(agent: CodingAgent, name: string) {
   const installer = await agent.installer();
   const folder = process.cwd();
   const project = projectAround(installer, folder);
@@ -157,29 +162,24 @@ async function checkInstalled(agent: CodingAgent, name: string) {
     return isElsewhere ? checkWorktrees(subject) : checkNotLost(subject);
   }
 
-  const [twice] = [here, ...topsOf(project)].flatMap((one) =>
+  const [duplicate] = [here, ...topsOf(project)].flatMap((one) =>
     checkOnlyOne(subject, one),
   );
-  if (twice) return [twice];
-  const troubles = [
+  if (duplicate) return [duplicate];
+  const problems = [
     ...(await checkCall(subject, hook, place)),
     ...checkWorktrees(subject, hook),
   ];
   if (place !== here) {
     const found = `it is not run if ${agent.title} is started in this subfolder`;
     const fix = `Start it in ${top.folder}, or run ${installCommand(subject, hook)} here.`;
-    troubles.push(warned(name, found, fix));
+    problems.push(warned(name, found, fix));
   }
-  const on = await checkOn(subject, hook, gated);
-  const isOutweighed = on.result === "ok" && hasFailure(troubles);
-  const checks = isOutweighed ? troubles : [on, ...troubles];
+  const enabled = await checkEnabled(subject, hook, gated);
+  // A line that says "ok" would mislead next to a failure of the same hook.
+  const isMisleading = enabled.result === "ok" && hasFailure(problems);
+  const checks = isMisleading ? problems : [enabled, ...problems];
   return checks.toSorted(
     (a, b) => Number(b.result === "failed") - Number(a.result === "failed"),
   );
-}
-
-/** Whether the gate is really on. Nothing for an agent with no hook in this project. */
-export function checkHook(agent: CodingAgent): Promise<Check[]> {
-  const name = `${agent.title} hook`;
-  return checkInstalled(agent, name).catch((error) => [refused(name, error)]);
 }

@@ -1,4 +1,3 @@
-import type { Redis } from "ioredis";
 import {
   type Check,
   failed,
@@ -18,6 +17,7 @@ import {
   refusalIfVolatile,
   type Use,
 } from "../../../src/ledger/durability/check.ts";
+import { isDataFolderLost } from "../../../src/ledger/durability/lost-folder.ts";
 import { openEmbedded, rescuedIn } from "../../../src/ledger/embedded/open.ts";
 import {
   connect,
@@ -25,23 +25,26 @@ import {
 } from "../../../src/ledger/redis/connection.ts";
 import { askSentinels } from "../../../src/ledger/redis/sentinel.ts";
 import { describeSentinelFailure } from "../../../src/ledger/redis/unreachable.ts";
-import { checkArchive } from "./archive.ts";
-import { checkRecordedFiles } from "./files.ts";
-import { checkHistory } from "./history.ts";
-import { checkSealKey } from "./seal.ts";
+import { checkLedger } from "./ledger.ts";
+import type { Lines } from "./run.ts";
 
-/** The ledger's history, and what it needs from outside Redis. */
-async function checkBeside(redis: Redis, settings: Settings) {
-  return [
-    ...(await checkRecordedFiles(redis, settings)),
-    ...(await checkHistory(redis)),
-    ...(await checkSealKey(redis, settings)),
-    ...(await checkArchive(redis, settings.archiveDir)),
-  ];
+export function checkDataFolder({ dataDir }: Settings): Lines {
+  if (!isDataFolderLost(dataDir)) return undefined;
+  const rescued = rescuedIn(dataDir).at(-1);
+  const restore = rescued
+    ? `Restore ${rescued}, which has its ledger, like a backup.`
+    : "Stop the desk if it runs, and restore the folder from a backup.";
+  return failed(
+    "Data folder",
+    `${dataDir} was deleted or emptied`,
+    `${restore} To begin again without it, run desk start, and install each hook again.`,
+  );
 }
 
 async function checkEmbedded(settings: Settings): Promise<Check[]> {
   const { dataDir } = settings;
+  // Opening the embedded Redis would make a new, empty folder in place of the lost one.
+  if (isDataFolderLost(dataDir)) return [];
   refuseSecondLedger(settings);
   const { redis, address, files, leave } = await openEmbedded(dataDir);
   try {
@@ -59,24 +62,24 @@ async function checkEmbedded(settings: Settings): Promise<Check[]> {
           "Restore that file like a backup if you want the ledger back, and then delete it.",
         ),
       ),
-      ...(await checkBeside(redis, settings)),
+      ...(await checkLedger(redis, settings)),
     ];
   } finally {
     await leave();
   }
 }
 
-/** A connection needs only one of them, so the others could be at fault unseen until a failover. */
+/** A connection needs only one Sentinel, so a fault in another would go unnoticed until a failover. */
 async function checkSentinels(name: string, text: string): Promise<Check> {
   const address = parseSentinelAddress(text);
   const answers = await askSentinels(address);
-  const troubled = answers.filter((one) => !one.primary);
-  const found = `${answers.length - troubled.length} of ${answers.length} answer`;
-  if (troubled.length > 0) {
-    const troubles = troubled.map((one) =>
+  const failing = answers.filter((one) => !one.primary);
+  const found = `${answers.length - failing.length} of ${answers.length} answer`;
+  if (failing.length > 0) {
+    const causes = failing.map((one) =>
       describeSentinelFailure(one, address.name),
     );
-    return warned(name, `${found}.`, troubles.join(" "));
+    return warned(name, `${found}.`, causes.join(" "));
   }
   const named = answers.flatMap(({ primary }) => primary ?? []);
   const primaries = [...new Set(named.map(describeHost))];
@@ -101,7 +104,8 @@ const NAMES = {
   queue: { redis: "The queue's Redis", sentinels: "The queue's Sentinels" },
 };
 
-async function checkOutside(
+/** `settings` is given only for the ledger's Redis. */
+async function checkExternal(
   use: Use,
   address: string,
   settings?: Settings,
@@ -118,30 +122,26 @@ async function checkOutside(
     const refusal =
       settings?.allowsVolatile === false &&
       (await refusalIfVolatile(redis, settings.replicas));
-    const kept = fix
+    const durability = fix
       ? warned(names.redis, found, fix)
       : passed(names.redis, found);
-    const checks = [refusal ? refused(names.redis, refusal) : kept];
+    const checks = [refusal ? refused(names.redis, refusal) : durability];
     if (isSentinelAddress(address))
       checks.push(await checkSentinels(names.sentinels, address));
-    if (settings) checks.push(...(await checkBeside(redis, settings)));
+    if (settings) checks.push(...(await checkLedger(redis, settings)));
     return checks;
   } finally {
     redis.disconnect();
   }
 }
 
-export async function checkRedis(settings: Settings): Promise<Check[]> {
-  const { redisUrl, queueUrl } = settings;
-  const ledger = redisUrl
-    ? checkOutside("ledger", redisUrl, settings)
+export function checkLedgerRedis(settings: Settings): Promise<Check[]> {
+  const { redisUrl } = settings;
+  return redisUrl
+    ? checkExternal("ledger", redisUrl, settings)
     : checkEmbedded(settings);
-  const queue = queueUrl
-    ? checkOutside("queue", queueUrl)
-    : Promise.resolve([]);
-  const checks = await Promise.all([
-    ledger.catch((error) => refused(NAMES.ledger.redis, error)),
-    queue.catch((error) => refused(NAMES.queue.redis, error)),
-  ]);
-  return checks.flat();
+}
+
+export async function checkQueueRedis({ queueUrl }: Settings) {
+  return queueUrl ? checkExternal("queue", queueUrl) : undefined;
 }
