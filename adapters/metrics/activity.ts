@@ -1,4 +1,4 @@
-// What this process has done since it started. Every label's values are listed here.
+// Counters of what this process has done since it started. No label takes a value from an agent.
 import { Counter, Histogram, type Registry } from "prom-client";
 import type { LedgerEvent } from "../../src/ledger/events.ts";
 import { holds } from "../../src/ledger/views/views.ts";
@@ -14,7 +14,7 @@ const DECISIONS: Partial<Record<LedgerEvent["type"], string>> = {
   "hold.blocked": "blocked",
 };
 
-const SECONDS = [5, 15, 60, 300, 900, 3600, 4 * 3600, 24 * 3600];
+const BUCKET_SECONDS = [5, 15, 60, 300, 900, 3600, 4 * 3600, 24 * 3600];
 
 export function countActivity(context: Context, registry: Registry): void {
   const registers = [registry];
@@ -24,7 +24,7 @@ export function countActivity(context: Context, registry: Registry): void {
     help: "Calls by verdict. A held call counts once, however often it is repeated.",
     labelNames: ["verdict"],
     registers,
-    // From plain numbers, so that an allowed call does not pay for a look-up by label.
+    // Calls are counted in plain numbers and copied at each scrape, which keeps label look-ups off the path of a call.
     collect() {
       const logged = context.callLog.counts;
       this.reset();
@@ -45,11 +45,11 @@ export function countActivity(context: Context, registry: Registry): void {
   const timeToDecide = new Histogram({
     name: "desk_time_to_decide_seconds",
     help: "From a hold's opening to its approval or denial by a person.",
-    buckets: SECONDS,
+    buckets: BUCKET_SECONDS,
     registers,
   });
 
-  const time = async (id: string, decidedAt: number) => {
+  const observeDecision = async (id: string, decidedAt: number) => {
     const hold = await context.ledger.get(holds, id).catch(() => undefined);
     if (!hold) return;
     timeToDecide.observe(Math.max(decidedAt - hold.openedAt, 0) / SECOND);
@@ -63,6 +63,6 @@ export function countActivity(context: Context, registry: Registry): void {
     const isByPerson =
       event.type === "hold.denied" ||
       (event.type === "hold.approved" && !event.under);
-    if (isByPerson) void time(event.hold, event.at);
+    if (isByPerson) void observeDecision(event.hold, event.at);
   };
 }

@@ -1,5 +1,5 @@
-// What Redis holds at the moment of a scrape, which is the same whichever process is asked.
-import { setTimeout as sleep } from "node:timers/promises";
+// Gauges of what Redis holds at the moment of a scrape. Every process reports the same values.
+import pTimeout from "p-timeout";
 import { Gauge, type Registry } from "prom-client";
 import type { Context } from "../../src/operations/context.ts";
 import {
@@ -9,10 +9,10 @@ import {
 import { isConnected } from "../../src/operations/schedule/presence.ts";
 import { SECOND } from "../../src/time/duration.ts";
 
-/** Well under Prometheus's own ten seconds, so that an outage is reported and not a failed scrape. */
-const ANSWER_WITHIN = 3 * SECOND;
+/** Well under Prometheus's own ten seconds, so that an outage shows in the gauges and does not fail the scrape. */
+const READ_TIMEOUT_MS = 3 * SECOND;
 
-/** The workers' side, which an adapter cannot import. */
+/** The state of the workers' queues. It is passed in because an adapter may not import `worker/`. */
 export interface Backlog {
   /** Ledger entries whose cards, timers and replies are not queued yet. */
   events(): Promise<number>;
@@ -40,8 +40,8 @@ const byLabel = (label: string, counts: Record<string, number>) =>
     ([value, count]): Sample => [{ [label]: value }, count],
   );
 
-/** Scrapes share a read that is under way, so none pile up behind a Redis that hangs. */
-function impatiently(read: () => Promise<Reading>) {
+/** Concurrent scrapes share one read, so reads do not pile up behind a Redis that hangs. A failed or slow read gives undefined. */
+function sharedRead(read: () => Promise<Reading>) {
   let running: Promise<Reading | undefined> | undefined;
   return () => {
     running ??= read()
@@ -49,14 +49,11 @@ function impatiently(read: () => Promise<Reading>) {
       .finally(() => {
         running = undefined;
       });
-    return Promise.race([
-      running,
-      sleep(ANSWER_WITHIN, undefined, { ref: false }),
-    ]);
+    return pTimeout(running, { milliseconds: READ_TIMEOUT_MS, message: false });
   };
 }
 
-/** Returns how to bring the gauges up to date. What cannot be read is left out, never shown as 0. */
+/** Registers the gauges, and returns a function that refreshes them. A value that cannot be read is left out, never shown as 0. */
 export function gaugeState(
   context: Context,
   registry: Registry,
@@ -90,7 +87,7 @@ export function gaugeState(
     { platform },
     Number(await isConnected(context, platform)),
   ];
-  const readLedger = impatiently(async () => ({
+  const readLedger = sharedRead(async () => ({
     figures: [
       [holds, byLabel("status", await countOpenHolds(context))],
       [findings, byLabel("state", await countFindings(context))],
@@ -100,7 +97,7 @@ export function gaugeState(
     ],
     isWritable: await succeeds(context.ledger.checkWritable()),
   }));
-  const readIntake = impatiently(async () => ({
+  const readIntake = sharedRead(async () => ({
     figures: [[jobs, await backlog.intakeJobs()]],
     isWritable: await succeeds(backlog.checkIntake()),
   }));
@@ -108,7 +105,7 @@ export function gaugeState(
   return async () => {
     const [ledger, queue] = await Promise.all([readLedger(), readIntake()]);
     for (const one of gauges) one.reset();
-    // A gauge with no labels resets to 0.
+    // Resetting a gauge that has no labels sets it to 0, so its value is removed as well.
     events.remove({});
     for (const [redis, reading] of Object.entries({ ledger, queue })) {
       redisUp.set({ redis }, reading?.isWritable ? 1 : 0);

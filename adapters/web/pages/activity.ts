@@ -51,7 +51,7 @@ function pauseControl(visit: Visit, agent: string): Html {
   const isPaused = visit.pauses?.some(
     (pause) => (pause.agent ?? agent) === agent && !pause.connector,
   );
-  // Resume is in the banner. Here it could take the place of a Pause that is about to be pressed.
+  // Resume is only in the banner. Here it could replace a Pause button just as someone presses it.
   if (isPaused) return html`<span class="paused status waiting">Paused</span>`;
   const button = html`<button aria-label="Pause ${agent}">Pause</button>`;
   return form(visit, "/pause", { agent, here: visit.here }, button);
@@ -116,10 +116,10 @@ function verdictChoices(visit: Visit, filter: ActivityFilter): Html {
   );
 }
 
-/** The script shows it. */
+/** The page's script shows this notice while it holds back new rows. */
 const HELD_STILL = html`<div id="held-still" class="notice neutral" hidden><p>New calls will show when the pointer leaves the list.</p></div>`;
 
-const QUIET_DAY = html`<section class="panel alone">
+const NO_CALLS = html`<section class="panel alone">
   <h2>No calls in the last 24 hours</h2>
   <p>Each call appears here as an agent makes it, whether it ran, was held or was blocked. <code>desk log</code> has the earlier ones.</p>
 </section>`;
@@ -168,7 +168,7 @@ export function activityPage(
     html`
       <div class="bar"><h1>Activity</h1>${pauseButton(visit, agents)}</div>
       <div class="stack" ${live("activity", "calls", "pauses")} data-steady>
-        ${activity.agents.length > 0 ? logHtml(visit, activity, filter) : [QUIET_DAY, changesPanel(visit, activity.changes)]}
+        ${activity.agents.length > 0 ? logHtml(visit, activity, filter) : [NO_CALLS, changesPanel(visit, activity.changes)]}
       </div>`,
     { docked: HELD_STILL },
   );

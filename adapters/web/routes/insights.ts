@@ -22,7 +22,7 @@ import { type SignedIn, type Site, sendPage } from "../site.ts";
 
 const AUDIT_SHOWN = 200;
 
-/** A mistyped period shows the usual one rather than an error. */
+/** A mistyped period shows the default one rather than an error. */
 const periodAmong = (periods: number[]) =>
   z.coerce
     .number()
@@ -33,8 +33,10 @@ const auditFilter = auditQuery
   .pick({ person: true, agent: true, tool: true })
   .extend({ days: periodAmong([...PERIODS, 0]) });
 
-/** The script reads a page again whenever the desk changes. It is sent to `?live=1`, which leaves the record unread. */
-const reading = z.object({ live: z.literal("1").optional().catch(undefined) });
+/** The page's script reloads it whenever the desk changes. It uses `?live=1`, which skips the slow reading of the ledger. */
+const liveQuery = z.object({
+  live: z.literal("1").optional().catch(undefined),
+});
 const withLiveAddress = (visit: SignedIn): SignedIn => ({
   ...visit,
   address: withQuery(visit.here, { live: 1 }),
@@ -58,7 +60,7 @@ export function insightRoutes(app: FastifyInstance, site: Site): void {
   app.get("/insights", async (request, reply) => {
     const visit = await site.signedIn(request, reply);
     const { days } = period.parse(request.query);
-    const { live } = reading.parse(request.query);
+    const { live } = liveQuery.parse(request.query);
     const [insights, grants, limits, sources] = await Promise.all([
       live ? undefined : readInsights(context, visit.actor, days),
       listGrants(context, visit.actor),
@@ -81,7 +83,7 @@ export function insightRoutes(app: FastifyInstance, site: Site): void {
   app.get("/insights/audit", async (request, reply) => {
     const { visit, filter, rows } = await openAudit(request, reply);
     const excerpt = await excerptOf(
-      reading.parse(request.query).live ? [] : rows,
+      liveQuery.parse(request.query).live ? [] : rows,
     );
     return sendPage(reply, auditPage(withLiveAddress(visit), excerpt, filter));
   });

@@ -28,7 +28,7 @@ export async function listGrants(context: Context, actor: Actor) {
     .sort((a, b) => b.by.at - a.by.at);
 }
 
-/** Ending one that is over changes nothing, and is no fault. */
+/** Revoking a grant that has already ended changes nothing, and is not an error. */
 export async function revokeGrant(
   context: Context,
   actor: Actor,
@@ -57,7 +57,7 @@ export async function revokeGrant(
   return grant;
 }
 
-/** Records each end, so that a rule or a person that comes back revives no grant. */
+/** Records the end of each grant that has lapsed, so that restoring its rule or its maker does not revive it. */
 export async function endLapsedGrants(context: Context): Promise<void> {
   const lapsed = (await openGrants(context)).filter(({ lapse }) => lapse);
   await forEachSettled(lapsed, ({ grant: { id } }) =>

@@ -1,25 +1,25 @@
-// Whether the names in a pause mean anything. One that does not would stop nothing.
+// Checks the agent and connector that a pause names, since a pause with a misspelt name stops nothing.
 import { type Call, toolOf } from "../../calls/call.ts";
-import { isOpening } from "../../holds/events.ts";
 import { oneTypoFrom, quoted } from "../../input/spelling.ts";
 import { CALL_LOG_KEY } from "../../ledger/call-log.ts";
-import { entryOf, isHoldEvent } from "../../ledger/events.ts";
+import { entryOf } from "../../ledger/events.ts";
 import { ifReadable, STREAM_KEY } from "../../ledger/views/table.ts";
 import { holds, OPEN_HOLDS } from "../../ledger/views/views.ts";
 import { isExact } from "../../policy/compare/patterns.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { Refusal } from "../../refusal.ts";
+import { rowOfEvent } from "../../reports/call-rows.ts";
 import type { Context } from "../context.ts";
 import { knownAgents } from "./activity.ts";
 
 type Named = Pick<Call, "agent" | "connector" | "action">;
 
-/** The brake must be quick, so it looks back only so far in each record. */
-const MOST_READ = 2000;
-const MOST_LISTED = 8;
+/** A pause must be quick, so only this many of the latest calls are read from each place. */
+const MAX_READ = 2000;
+const MAX_LISTED = 8;
 
 async function latest({ ledger }: Context, key: string) {
-  return ledger.redis.xrevrange(key, "+", "-", "COUNT", MOST_READ);
+  return ledger.redis.xrevrange(key, "+", "-", "COUNT", MAX_READ);
 }
 
 async function loggedCalls(context: Context): Promise<Named[]> {
@@ -30,18 +30,16 @@ async function loggedCalls(context: Context): Promise<Named[]> {
 
 async function storedCalls(context: Context): Promise<Named[]> {
   const entries = await latest(context, STREAM_KEY);
-  return entries.map(entryOf).flatMap(({ event }): Named[] => {
-    if (event.type === "call.passed") return [event.pass];
-    return isHoldEvent(event) && isOpening(event) ? [event.opening] : [];
-  });
+  const rows = entries.flatMap((raw) => rowOfEvent(entryOf(raw).event) ?? []);
+  return rows.filter((row) => "verdict" in row);
 }
 
 async function openCalls({ ledger }: Context): Promise<Named[]> {
   const ids = await ledger.ids(OPEN_HOLDS);
-  return ledger.getMany(ifReadable(holds), ids.slice(0, MOST_READ));
+  return ledger.getMany(ifReadable(holds), ids.slice(0, MAX_READ));
 }
 
-/** The connectors and tools that the policy names outright. */
+/** The connectors and tools that the policy names without a wildcard. */
 function namesIn({ connectors, rules }: Policy): string[] {
   const named = rules.all
     .flatMap(({ match }) => match)
@@ -50,7 +48,7 @@ function namesIn({ connectors, rules }: Policy): string[] {
   return [...connectors.keys(), ...named.filter(isExact)];
 }
 
-/** A record that cannot be read must not keep the brake from working. */
+/** Joins the lists that could be read. One that cannot must not keep a pause from working. */
 async function gather<T>(...sources: Promise<T[]>[]): Promise<T[]> {
   const results = await Promise.allSettled(sources);
   return results.flatMap((one) =>
@@ -76,7 +74,7 @@ async function knownNames(context: Context) {
   };
 }
 
-/** `db2` beside `db1`, and `hr` beside `pr`, are other names and no slips. */
+/** The known name that is one typo away. Names that differ in digits (`db1`, `db2`) or are very short (`hr`, `pr`) do not count. */
 function misspelt(name: string, known: string[]): string | undefined {
   const letters = (text: string) => text.replace(/\d+/g, "");
   if (name.length < 3) return undefined;
@@ -98,7 +96,7 @@ function probablyMeant(name: string, known: string[]): string | undefined {
   );
 }
 
-/** Refuses a name that looks like a slip. Of any other that is unknown, it gives a warning. */
+/** Refuses a name that looks like a mistake, and returns a warning about any other unknown name. */
 export async function checkTarget(
   context: Context,
   target: { agent?: string; connector?: string; unseen?: boolean },
@@ -122,7 +120,7 @@ export async function checkTarget(
     const others = known.filter(
       (one) => kind === "agent" || !one.includes("."),
     );
-    const list = others.slice(0, MOST_LISTED).join(", ");
+    const list = others.slice(0, MAX_LISTED).join(", ");
     const hint = list && ` Known ${kind}s include ${list}.`;
     return `${unknown}, so this pause stops nothing until a call comes under that name.${hint}`;
   });

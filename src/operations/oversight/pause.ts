@@ -24,7 +24,7 @@ const target = {
 export const pauseRequest = z.strictObject({
   ...target,
   block: optional(z.boolean()).describe("Block calls, instead of asking."),
-  for: optional(z.string().max(100)).describe("How long, such as 1h."),
+  for: optional(z.string().max(100)).describe("PauseOptions long, such as 1h."),
   unseen: optional(z.boolean()).describe(
     "The names are right, although they look like misspellings of known ones.",
   ),
@@ -36,14 +36,14 @@ export const resumeRequest = z.strictObject({
   id: optional(z.string().max(20)).describe("One pause, as the desk names it."),
 });
 
-const DOUBLE_PRESS = 10 * SECOND;
+const DOUBLE_PRESS_MS = 10 * SECOND;
 
-/** A button can be pressed twice by mistake, and then makes one pause. A command cannot. */
-interface How {
+interface PauseOptions {
+  /** The pause comes from a button, so a second press of the same one makes no second pause. */
   isPress?: boolean;
 }
 
-function repeats(next: Pause, earlier: Pause): boolean {
+function isRepeatOf(next: Pause, earlier: Pause): boolean {
   const terms = ({ by, agent, connector, block, until }: Pause) =>
     JSON.stringify([
       by.person,
@@ -53,7 +53,8 @@ function repeats(next: Pause, earlier: Pause): boolean {
       until && until - by.at,
     ]);
   return (
-    next.by.at - earlier.by.at < DOUBLE_PRESS && terms(next) === terms(earlier)
+    next.by.at - earlier.by.at < DOUBLE_PRESS_MS &&
+    terms(next) === terms(earlier)
   );
 }
 
@@ -68,12 +69,12 @@ function spanOf(text: string): number {
   );
 }
 
-/** The brake. It counts from the moment it is stored, and touches no hold. */
+/** A pause takes effect as soon as it is stored, without any hold being changed. */
 export async function storePause(
   context: Context,
   actor: Actor,
   given: z.input<typeof pauseRequest>,
-  { isPress }: How = {},
+  { isPress }: PauseOptions = {},
 ): Promise<Pause & { warning?: string }> {
   const request = readFields(pauseRequest, given, "The pause");
   const span = request.for === undefined ? undefined : spanOf(request.for);
@@ -84,7 +85,7 @@ export async function storePause(
     const until = span && by.at + span;
     const number = pauses.made + 1;
     const pause = { number, by, agent, connector, block, until, unseen };
-    const first = inForce(pauses, by.at).find((one) => repeats(pause, one));
+    const first = inForce(pauses, by.at).find((one) => isRepeatOf(pause, one));
     if (isPress && first) return first;
     tx.emit({ type: "pause.began", at: by.at, pause });
     await raiseFaultIn(context, tx, {
@@ -106,19 +107,19 @@ export async function storePause(
   });
 }
 
-/** For the service, which alone may review holds: the cards of voided approvals follow at once. */
+/** Stores a pause and refreshes the open holds, so that the cards of voided approvals change at once. Only the service may do that. */
 export async function pause(
   context: Context,
   actor: Actor,
   given: z.input<typeof pauseRequest>,
-  how?: How,
+  options?: PauseOptions,
 ) {
-  const begun = await storePause(context, actor, given, how);
+  const begun = await storePause(context, actor, given, options);
   await tryToReview(context);
   return begun;
 }
 
-async function end(
+async function endPauses(
   context: Context,
   tx: Transaction,
   pauses: Pause[],
@@ -138,7 +139,7 @@ async function end(
 const UNSETTLED =
   "The ledger's history went back, so calls that the policy allows still need approval. A manager ends that with `desk ledger settle`.";
 
-/** Returns the pauses that it ended, those still in force, and what else holds calls up. */
+/** Returns the pauses that it ended, those still in force, and a warning if a loss of history still holds calls. */
 export function resume(
   context: Context,
   actor: Actor,
@@ -159,7 +160,7 @@ export function resume(
       const stored = await readPauses(tx);
       const pauses = inForce(stored, by.at);
       const ended = pauses.filter(isMeant);
-      await end(context, tx, ended, by);
+      await endPauses(context, tx, ended, by);
       const left = pauses.filter((pause) => !isMeant(pause));
       const isUnsettled = stored.rewind && !stored.rewind.isSettled;
       return { ended, left, warning: isUnsettled ? UNSETTLED : undefined };
@@ -173,6 +174,6 @@ export function endTimedPauses(context: Context): Promise<void> {
     const over = recent.filter(
       ({ endedAt, until = Infinity }) => !endedAt && until <= context.now(),
     );
-    await end(context, tx, over);
+    await endPauses(context, tx, over);
   });
 }

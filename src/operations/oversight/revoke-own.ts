@@ -6,7 +6,7 @@ import { cancelHold } from "../holds/close.ts";
 import { listOwnHolds } from "../holds/read.ts";
 import { listTokens, revokeTokens } from "./tokens.ts";
 
-/** An agent gives up its token. The holds that no other token could collect are withdrawn with it. */
+/** An agent gives up its token. Its holds are withdrawn too, unless another token could collect them. */
 export async function revokeOwnToken(context: Context, actor: TokenActor) {
   const holds = await listOwnHolds(context, actor);
   const others = (await listTokens(context)).filter(
@@ -23,7 +23,7 @@ export async function revokeOwnToken(context: Context, actor: TokenActor) {
   return { withdrawn: orphans.length };
 }
 
-/** A hold may end between the list and its withdrawal. */
+/** Ignores the error for a hold that ended after it was listed and before it could be withdrawn. */
 export function passOverIfEnded(error: unknown): void {
   if (!(error instanceof Refusal && error.code === "conflict")) throw error;
 }

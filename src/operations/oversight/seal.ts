@@ -1,5 +1,4 @@
-// The seal's troubles on the desk, and the way on from them.
-
+// The desk items that report a problem with the seal, and `desk ledger reseal`, which resolves it.
 import { hostname } from "node:os";
 import { compareIds } from "../../ledger/entry-ids.ts";
 import { orUnavailable } from "../../ledger/redis/connection.ts";
@@ -23,13 +22,13 @@ import { recordAcceptedLoss } from "./rewind.ts";
 const PREFIX = "seal:";
 export const BROKEN_SEAL = `${PREFIX}broken`;
 
-/** For trouble that is one machine's own, which another must not clear. */
+/** The key of a fault that concerns only this machine, so that another machine does not clear it. */
 export function ownFaultKey(keyStore: KeyStore, work: "add" | "check"): string {
   const place = shortHash(`${hostname()} ${keyStore.dataDir}`).slice(0, 8);
   return `${PREFIX}${work}:${place}`;
 }
 
-/** A broken seal is one item, however many meet it. */
+/** A missing key is one machine's fault. A broken seal is a single item, however many machines find it. */
 export function faultOfSeal(ownKey: string, fault: SealFault): Fault {
   const detail = fault.message;
   if (fault.problem === "key") {
@@ -40,7 +39,7 @@ export function faultOfSeal(ownKey: string, fault: SealFault): Fault {
   return { key: BROKEN_SEAL, title, detail, severity: "P0" };
 }
 
-export interface Resealing {
+export interface ResealOptions {
   acceptChanges?: boolean;
   /** A head that was kept elsewhere, which the ledger must match. */
   kept?: Head;
@@ -55,17 +54,17 @@ async function refuseIfArchived({ ledger }: Context, sealed: Head) {
   );
 }
 
-/** The seals that still fit stay, and the new key vouches for them by building on them. */
+/** Keeps the seals that still match their events, and the new seals continue that chain. */
 async function dropBrokenSeals({ ledger }: Context, sealed: Head) {
   if ((await lastSeal(ledger))?.head.link === sealed.link) return;
   await dropSealsAfter(ledger, sealed.id);
 }
 
-/** Seals the ledger as it stands with this machine's key, on the record. Undefined if there is no need. */
+/** Seals the ledger as it is with this machine's key, and records that. Returns undefined if the seal was sound. */
 export async function reseal(
   context: Context,
   keyStore: KeyStore,
-  { acceptChanges, kept }: Resealing = {},
+  { acceptChanges, kept }: ResealOptions = {},
 ): Promise<Head | undefined> {
   const { ledger } = context;
   const type = await orUnavailable(ledger.redis.type(SEALS_KEY));
@@ -74,7 +73,7 @@ export async function reseal(
   const { sealed, lost, ...found } = await checkSeal(ledger, keyStore, {
     kept,
   });
-  // A new key must not cover up a loss that is not recorded.
+  // If events were cut from the end, report that first, so that a new key cannot hide the loss.
   const isCut = lost && (found.fault?.problem ?? "key") === "key";
   const fault = isCut ? truncatedFault(lost) : found.fault;
   if (!fault) return undefined;
@@ -86,7 +85,7 @@ export async function reseal(
   await setFaults(context, PREFIX, []);
   // A use or a denial may be among what was removed, and a rebuild would bring its approval back.
   if (problem !== "key") await recordAcceptedLoss(context, sealed.id);
-  // The record comes first, so that no kill leaves the ledger resealed without one.
+  // The event is stored first, so that a crash cannot leave the ledger resealed with no record of it.
   await ledger.transact(async (tx) => {
     const at = context.now();
     tx.emit({ type: "ledger.resealed", at, key, problem, event });
@@ -99,7 +98,7 @@ export async function reseal(
       detail: `Someone ran \`desk ledger reseal\`. If nobody meant to, check the ledger against a head kept elsewhere: \`desk ledger verify --head HEAD\`.`,
     });
   });
-  // With another key the seals all fit, and its holder may have added one just now.
+  // If only the key differs, every seal is sound, including one that the key's holder may have just added.
   if (problem !== "key") await dropBrokenSeals(context, sealed);
   const done = await sealFrom(ledger, keyStore, { sealed, savedHeads: [] });
   if (done.isDone) return done.head;

@@ -1,4 +1,4 @@
-// Whoever can reach Redis can make a token, so these take no actor.
+// Anyone who can reach Redis could make a token anyway, so these operations check no authority.
 import { readOwnerToken, saveOwnerToken } from "../../config/data-folder.ts";
 import { plainName, readFields } from "../../input/fields.ts";
 import { tokens } from "../../ledger/views/views.ts";
@@ -21,7 +21,7 @@ function personNamed({ config: { team } }: Context, given: string): string {
   );
 }
 
-function checked(context: Context, holder: Holder): Holder {
+function parseHolder(context: Context, holder: Holder): Holder {
   if (holder.kind === "owner") return holder;
   if (holder.kind === "person") {
     return { kind: "person", name: personNamed(context, holder.name) };
@@ -37,7 +37,7 @@ function checked(context: Context, holder: Holder): Holder {
 /** Returns the secret, of which only the hash is stored. */
 export async function createToken(context: Context, given: Holder) {
   const secret = newSecret();
-  const holder = checked(context, given);
+  const holder = parseHolder(context, given);
   const hash = hashOfSecret(secret);
   await context.ledger.transact(async (tx) => {
     tx.emit({ type: "token.created", at: context.now(), hash, holder });
@@ -52,7 +52,7 @@ export async function listTokens(context: Context): Promise<Token[]> {
 
 /**
  * `which` is a token's id, the token itself, or a name, which means every token of that name.
- * Its votes stop counting at once, since every use of an approval recounts them.
+ * Votes made with a revoked token stop counting at once, since votes are recounted when an approval is used.
  */
 export async function revokeTokens(
   context: Context,

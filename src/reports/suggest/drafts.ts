@@ -1,36 +1,30 @@
-// The narrowest rule that says what people said of a group.
-
+// Drafts the narrowest rule that would have decided a group of calls as people did.
+import { valueAt } from "../../calls/edit.ts";
 import type { Json, JsonObject } from "../../input/json.ts";
 import { holdsMask } from "../../secrets/mask.ts";
 import { sumOf } from "../../text/decimal.ts";
 import { visibleLine } from "../../text/visible.ts";
 import { DAY } from "../../time/duration.ts";
 import { RUBBER_STAMP, soundsDestructive } from "../stats.ts";
-import {
-  amountOf,
-  domainsOf,
-  type Group,
-  type Row,
-  valueAt,
-} from "./groups.ts";
+import { amountOf, domainsOf, type Group, type Row } from "./groups.ts";
 
 export interface Draft {
   kind: "always approved" | "granted again and again" | "always denied";
   group: Group;
-  /** The calls that speak for it. */
+  /** The calls that are its evidence, oldest first. */
   rows: Row[];
-  /** As it would stand in the file. */
+  /** The rule as it would be written in the policy file. */
   rule: JsonObject;
 }
 
-const LEAST = { approvals: RUBBER_STAMP.approvals, grants: 3, denials: 3 };
-const MOST_VALUES = 10;
-const MOST_DOMAINS = 3;
+const MINIMUM = { approvals: RUBBER_STAMP.approvals, grants: 3, denials: 3 };
+const MAX_VALUES = 10;
+const MAX_DOMAINS = 3;
 const PAYEE = /^(customer|user|recipient|payee|destination)(_?id)?$/i;
 
 const distinct = <T>(values: T[]) => [...new Set(values)];
 
-/** Agents wrote these values. As a pattern, one must fit itself alone, and print as it is. */
+/** Whether a value that an agent wrote is safe to use as a pattern: it matches only itself, and prints unchanged. */
 function isLiteral(
   value: Json | undefined,
 ): value is string | number | boolean {
@@ -44,14 +38,14 @@ function isLiteral(
 function patternsFor(rows: Row[], arg: string): Json[] {
   const domains = arg === "to" ? distinct(rows.flatMap(domainsOf)) : [];
   if (domains.length > 0) return domains.map((domain) => `*${domain}`);
-  const values = rows.flatMap((row) => valueAt(row, arg));
-  return distinct(values.filter(isLiteral)).slice(0, MOST_VALUES);
+  const values = rows.flatMap((row) => valueAt(row.args, arg));
+  return distinct(values.filter(isLiteral)).slice(0, MAX_VALUES);
 }
 
-/** Undefined if an argument that matters has no value that a pattern can name. */
+/** Undefined if a name or a pinned argument has no value that is safe to use as a pattern. */
 function ruleFor(group: Group, rows: Row[], action: string, more: Json[] = []) {
   const domains = distinct(rows.flatMap(domainsOf)).length;
-  const isFew = domains > 0 && domains <= MOST_DOMAINS;
+  const isFew = domains > 0 && domains <= MAX_DOMAINS;
   const args = distinct([...group.pinned, ...(isFew ? ["to"] : [])]);
   const pins = args.map((arg) => ({ arg, match: patternsFor(rows, arg) }));
   const agents = group.rule?.callers.some(({ field }) => field !== "account")
@@ -74,29 +68,32 @@ function ruleFor(group: Group, rows: Row[], action: string, more: Json[] = []) {
   };
 }
 
-/** The most that any 24 hours came to. Rows are in order of time. */
-function busiestDay(rows: Row[], weigh: (row: Row) => number): number {
+/** The largest sum of amounts in any 24 hours. The rows must be in order of time. */
+function busiestDay(rows: Row[], amountIn: (row: Row) => number): number {
   const times = rows.map(({ at }) => Date.parse(at));
   let [start, sum, most] = [0, 0, 0];
   for (const [end, row] of rows.entries()) {
-    sum += weigh(row);
+    sum += amountIn(row);
     for (; (times[start] ?? 0) <= (times[end] ?? 0) - DAY; start++) {
-      sum -= weigh(rows[start] as Row);
+      sum -= amountIn(rows[start] as Row);
     }
     most = Math.max(most, sum);
   }
   return Number(sumOf([most.toFixed(6)]));
 }
 
-/** No more in a day than people have approved in one, and for one payee too little to split a denied amount. */
+/**
+ * Limits each day to the most that people approved in one day. A second limit for each payee keeps
+ * an agent from splitting a denied amount into allowed ones.
+ */
 function amountLimits(
   rows: Row[],
   sum: string,
-  ceiling: number,
+  smallestDenied: number,
   largest: number,
 ): Json[] {
-  const weigh = (row: Row) => amountOf(row, sum) ?? 0;
-  const daily = { sum, max: busiestDay(rows, weigh), per: "24h" };
+  const amountIn = (row: Row) => amountOf(row, sum) ?? 0;
+  const daily = { sum, max: busiestDay(rows, amountIn), per: "24h" };
   const payee = Object.keys(rows[0]?.args ?? {}).find(
     (key) => PAYEE.test(key) && rows.every(({ args }) => isLiteral(args[key])),
   );
@@ -107,13 +104,12 @@ function amountLimits(
     byPayee.set(row.args[payee], theirs);
     theirs.push(row);
   }
-  const most = [...byPayee.values()].reduce(
-    (sofar, theirs) => Math.max(sofar, busiestDay(theirs, weigh)),
-    0,
-  );
+  const most = [...byPayee.values()]
+    .map((theirs) => busiestDay(theirs, amountIn))
+    .reduce((a, b) => Math.max(a, b));
   return [
     daily,
-    { ...daily, max: most < ceiling ? most : largest, by: [payee] },
+    { ...daily, max: most < smallestDenied ? most : largest, by: [payee] },
   ];
 }
 
@@ -124,29 +120,29 @@ function allowFor(group: Group): Draft | undefined {
   const { amount, denied, verdict, tool } = group;
   if (verdict.terms.quorum > 1 || soundsDestructive(tool, verdict.risk))
     return undefined;
-  // Only an amount can part the calls that were approved from those that were denied.
-  const ceiling = denied.reduce(
+  // Only an amount can separate approved calls from denied ones, so a denial without one rules out an allow.
+  const smallestDenied = denied.reduce(
     (least, row) => Math.min(least, (amount && amountOf(row, amount)) || 0),
     Infinity,
   );
-  const weigh = (row: Row) =>
+  const amountIn = (row: Row) =>
     amount ? (amountOf(row, amount) ?? Infinity) : 0;
-  const isBelow = (row: Row) => weigh(row) < ceiling;
+  const isBelow = (row: Row) => amountIn(row) < smallestDenied;
   const granted = group.granted.filter(isBelow);
-  const isGranted = grantsAmong(granted) >= LEAST.grants;
-  // Nobody read a call that a grant let run, so it may not widen a rule that rests on approvals.
+  const isGranted = grantsAmong(granted) >= MINIMUM.grants;
+  // Nobody saw the calls that ran under a grant, so they must not widen a rule that is based on approvals.
   const rows = [
     ...group.approved.filter(isBelow),
     ...(isGranted ? granted : []),
   ].sort((a, b) => a.at.localeCompare(b.at));
-  if (!isGranted && rows.length < LEAST.approvals) return undefined;
+  if (!isGranted && rows.length < MINIMUM.approvals) return undefined;
 
-  const largest = rows.reduce((most, row) => Math.max(most, weigh(row)), 0);
+  const largest = rows.reduce((most, row) => Math.max(most, amountIn(row)), 0);
   const bound = amount ? [{ arg: amount, lte: largest }] : [];
   const rule = ruleFor(group, rows, "always_run", bound);
   if (!rule) return undefined;
   const limit = amount && {
-    limit: amountLimits(rows, amount, ceiling, largest),
+    limit: amountLimits(rows, amount, smallestDenied, largest),
   };
   const kind = isGranted ? "granted again and again" : "always approved";
   return { kind, group, rows, rule: { ...rule, ...limit } };
@@ -154,7 +150,7 @@ function allowFor(group: Group): Draft | undefined {
 
 function blockFor(group: Group): Draft | undefined {
   const { approved, granted, denied: rows } = group;
-  if (rows.length < LEAST.denials || approved.length + granted.length > 0)
+  if (rows.length < MINIMUM.denials || approved.length + granted.length > 0)
     return undefined;
   const rule = ruleFor(group, rows, "block");
   return rule && { kind: "always denied", group, rows, rule };
@@ -168,7 +164,7 @@ export function evidenceOf({ rows, group }: Draft) {
   return {
     approved: rows.filter((row) => !row.grant && row.status !== "denied")
       .length,
-    /** For an allow, these are all above its threshold. */
+    /** For an allow rule, every denied call was over the rule's largest amount. */
     denied: group.denied.length,
     grants: grantsAmong(rows),
     under_grants: rows.filter(({ grant }) => grant).length,

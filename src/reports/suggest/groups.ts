@@ -1,23 +1,24 @@
-// Sorts recorded calls into groups that one rule could speak for.
+// Sorts decided calls into groups, each of which one new rule could cover.
 import type { Call } from "../../calls/call.ts";
+import { valueAt } from "../../calls/edit.ts";
 import { judge } from "../../gate/verdict/judge.ts";
 import { PAUSE_RULE } from "../../holds/pauses.ts";
-import type { Json } from "../../input/json.ts";
 import { type Policy, type Rule, ruleListsOf } from "../../policy/policy.ts";
 import type { Verdict } from "../../policy/verdict.ts";
 import type { CallRow } from "../call-rows.ts";
 
+/** A row that has its arguments, so that it can be judged as a call. */
 export type Row = CallRow & Call;
 
-/** Calls to one tool that the policy asks about for one reason, alike in all that says what they do. */
+/** Calls to one tool that the same rule asks about, with equal values in the arguments that say what they do. */
 export interface Group {
   tool: string;
   verdict: Verdict;
-  /** The rule that asks, unless a default does. */
+  /** The rule that asks. Absent if a default asks. */
   rule?: Rule;
   /** The argument that is an amount, if there is one. */
   amount?: string;
-  /** The arguments that a rule for the group must name the values of. */
+  /** The arguments whose values a new rule must list. */
   pinned: string[];
   approved: Row[];
   denied: Row[];
@@ -25,26 +26,18 @@ export interface Group {
 }
 
 const AMOUNT = /^(amount|total|price|quantity)(_.+)?$|^cents$/i;
-/** With one of these, a tool's name says little of what a call does. */
-const TELLING = /^(command|cmd|sql|script|code|url|(file_?)?path|currency)$/i;
+/** These arguments say more about what a call does than the tool's name. */
+const DEFINING_ARGUMENT =
+  /^(command|cmd|sql|script|code|url|(file_?)?path|currency)$/i;
 
-/** A number under `key`, if the call has one that a limit can add up. */
+/** The argument `key` as a number, if it is one that a limit can add up. */
 export function amountOf({ args }: Row, key: string): number | undefined {
   const value = args[key];
   const isPlain = typeof value !== "object" && /^\d+(\.\d+)?$/.test(`${value}`);
   return isPlain ? Number(value) : undefined;
 }
 
-export function valueAt({ args }: Row, path: string): Json | undefined {
-  let value: Json | undefined = args;
-  for (const key of path.split(".")) {
-    if (typeof value !== "object" || !value || Array.isArray(value)) return;
-    value = Object.hasOwn(value, key) ? value[key] : undefined;
-  }
-  return value;
-}
-
-/** Where a mail goes, copies included. */
+/** The domains that a mail goes to, including those of cc and bcc. */
 export function domainsOf({ args }: Row): string[] {
   const text = JSON.stringify([args.to, args.cc, args.bcc]).toLowerCase();
   return [...new Set(text.match(/@[a-z0-9.-]+/g))].sort();
@@ -53,12 +46,12 @@ export function domainsOf({ args }: Row): string[] {
 function answerOf(row: Row): "approved" | "denied" | "granted" | undefined {
   if (row.grant) return "granted";
   if (row.status === "denied") return "denied";
-  // A yes to an edited call is no yes to the call as it came.
+  // The approval of an edited call does not approve the call as the agent sent it.
   if (row.edits) return undefined;
   return row.seconds_to_decide === undefined ? undefined : "approved";
 }
 
-/** Adds a call that people decided, if the policy would still ask about it and a rule could change that. */
+/** Adds a decided call to its group, if the policy would still ask about it and a new rule could change that. */
 export function addToGroups(
   groups: Map<string, Group>,
   policy: Policy,
@@ -78,21 +71,27 @@ export function addToGroups(
   const amount =
     keys.find((key) => key === bounded) ?? keys.find((key) => AMOUNT.test(key));
   const read = [
-    ...keys.filter((key) => TELLING.test(key)),
+    ...keys.filter((key) => DEFINING_ARGUMENT.test(key)),
     ...reason.tested,
     ...(rule?.grant?.same ?? []),
   ];
   const pinned = [...new Set(read)].filter((arg) => arg !== amount);
-  const likeness = pinned.map((arg) => {
+  const values = pinned.map((arg) => {
     if (arg === "command" && offer?.commands) return offer.commands;
     const domains = arg === "to" ? domainsOf(row) : [];
-    return domains.length > 0 ? domains : valueAt(row, arg);
+    return domains.length > 0 ? domains : valueAt(row.args, arg);
   });
   const tool = row.tool.toLowerCase();
-  const key = JSON.stringify([tool, reason.line, amount, pinned, likeness]);
-  const group = groups.get(key) ?? {
-    ...{ tool: row.tool, verdict, rule, amount, pinned },
-    ...{ approved: [], denied: [], granted: [] },
+  const key = JSON.stringify([tool, reason.line, amount, pinned, values]);
+  const group: Group = groups.get(key) ?? {
+    tool: row.tool,
+    verdict,
+    rule,
+    amount,
+    pinned,
+    approved: [],
+    denied: [],
+    granted: [],
   };
   groups.set(key, group);
   group[answer].push(row);

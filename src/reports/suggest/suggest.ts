@@ -1,3 +1,4 @@
+// Suggests rules from what people decided, and tests each one against the whole log before proposing it.
 import { Document, isCollection, isScalar, isSeq, visit } from "yaml";
 import { fits } from "../../gate/verdict/explain.ts";
 import { readsLostArgument } from "../../gate/verdict/rejudge.ts";
@@ -19,7 +20,7 @@ export interface Suggestion {
   tool: string;
   /** An item for the list `policies`. */
   yaml: string;
-  /** The line that it goes above. Null: at the end of `policies`. */
+  /** The line to paste it above, or null for the end of `policies`. */
   above_line: number | null;
   evidence: ReturnType<typeof evidenceOf>;
   /** What a replay of this tool's calls says, with the rule in its place. */
@@ -33,16 +34,17 @@ export interface Suggestions {
   never_fit: { rule: string; place: string; verdict: Rule["verdict"] }[];
 }
 
-/** The record, oldest first. It is read twice. */
+/** The log's calls, oldest first. */
 export interface History {
-  /** Those calls that the reader asked about. */
+  /** The calls that pass the user's filters. */
   chosen(): AsyncIterable<CallRow>;
-  /** Every call, whatever the filters: a denial counts however old it is. */
+  /** Every call, because a denial counts against a rule however old it is. */
   all(): AsyncIterable<CallRow>;
   isChosen(row: CallRow): boolean;
 }
 
-interface Trial {
+/** A drafted rule, and a simulation of the policy with that rule added. */
+interface Candidate {
   rule: Rule;
   simulation: Simulation;
   suggestion: Suggestion;
@@ -50,7 +52,7 @@ interface Trial {
 
 const callOf = (row: CallRow): Row => ({ ...row, args: row.args ?? {} });
 
-/** Laid out as the shipped policies are: a line for each condition and limit. */
+/** Formats a rule like those of the shipped policies, with one line for each condition and limit. */
 function yamlOf(rule: JsonObject): string {
   const document = new Document([rule], { aliasDuplicateObjects: false });
   visit(document, (_key, node, path) => {
@@ -60,31 +62,31 @@ function yamlOf(rule: JsonObject): string {
   return document.toString({ lineWidth: 0 });
 }
 
-function ruleIn(yaml: string, file: string): Rule | undefined {
+function parseRule(yaml: string, file: string): Rule | undefined {
   try {
     return parsePolicy(`policies:\n${yaml}`, file).rules.all[0];
   } catch (error) {
-    // An agent may have named an argument in a way that no rule can.
+    // An agent may have given an argument a name that a rule cannot express.
     if (error instanceof Refusal) return undefined;
     throw error;
   }
 }
 
-/** The draft in its place, just above the rule that asks, so that all above that still comes first. */
-function trialOf(policy: Policy, draft: Draft): Trial | undefined {
+/** Inserts the draft just above the rule that asks today, so that every earlier rule still comes first. */
+function candidateOf(policy: Policy, draft: Draft): Candidate | undefined {
   const { kind, group, rows } = draft;
   const { all } = policy.rules;
   const yaml = yamlOf(draft.rule);
-  const rule = ruleIn(yaml, policy.file);
+  const rule = parseRule(yaml, policy.file);
   const above = all.find((one) => one === group.rule);
   const { rules } = routeOf(policy, rows[0] as Row);
-  // The last of the project's rules still comes before a connector's own.
-  const jumped = above
+  // Even the last rule of `policies` comes before a connector's own rules, and must not overrule them.
+  const overtaken = above
     ? []
     : rules
         .slice(0, group.rule && rules.indexOf(group.rule))
         .filter((one) => !all.includes(one));
-  if (!rule || jumped.some(({ verdict }) => verdict !== rule.verdict))
+  if (!rule || overtaken.some(({ verdict }) => verdict !== rule.verdict))
     return undefined;
   const list = all.toSpliced(above ? all.indexOf(above) : all.length, 0, rule);
   const suggestion = {
@@ -103,8 +105,8 @@ function mayFit(policy: Policy, rule: Rule, row: CallRow): boolean {
   return readsLostArgument(rule, row) || fits(policy, rule, callOf(row));
 }
 
-/** Whether the rule goes against what a person said of this call. Neither its limit nor a rule above excuses that. */
-function contradicts({ rule, simulation }: Trial, row: CallRow): boolean {
+/** Whether the rule goes against a person's decision on this call. Limits and earlier rules are ignored, since they may change. */
+function contradicts({ rule, simulation }: Candidate, row: CallRow): boolean {
   const { policy } = simulation;
   if (rule.verdict === "allow") {
     return row.status === "denied" && mayFit(policy, rule, row);
@@ -114,18 +116,19 @@ function contradicts({ rule, simulation }: Trial, row: CallRow): boolean {
   return (isApproved || row.grant !== undefined) && mayFit(policy, rule, row);
 }
 
-/** Those that survive the whole record, each with its replay. */
-async function tryOut(
-  trials: Trial[],
+/** Keeps the rules that contradict no decision in the log and that change some verdict, and counts those changes. */
+async function testCandidates(
+  candidates: Candidate[],
   history: History,
 ): Promise<Suggestion[]> {
-  const remaining = new Set(trials);
-  for await (const row of trials.length > 0 ? history.all() : []) {
-    for (const trial of remaining) {
-      const { rule, simulation, suggestion } = trial;
+  if (candidates.length === 0) return [];
+  const remaining = new Set(candidates);
+  for await (const row of history.all()) {
+    for (const candidate of remaining) {
+      const { rule, simulation, suggestion } = candidate;
       if (!routeOf(simulation.policy, callOf(row)).rules.includes(rule))
         continue;
-      if (contradicts(trial, row)) remaining.delete(trial);
+      if (contradicts(candidate, row)) remaining.delete(candidate);
       const replayed = replay(simulation, row);
       if (replayed && history.isChosen(row))
         suggestion.replay[replayed.change]++;
@@ -154,13 +157,13 @@ export async function suggest(
       if (unused.has(rule) && mayFit(policy, rule, row)) unused.delete(rule);
     }
   }
-  const trials = [...groups.values()]
+  const candidates = [...groups.values()]
     .flatMap((group) => draftFor(group) ?? [])
-    .flatMap((draft) => trialOf(policy, draft) ?? []);
+    .flatMap((draft) => candidateOf(policy, draft) ?? []);
   return {
     file: policy.file,
     calls,
-    suggestions: await tryOut(trials, history),
+    suggestions: await testCandidates(candidates, history),
     never_fit: [...(calls > 0 ? unused : [])].map(({ reason, verdict }) => ({
       rule: reason.rule,
       place: placeOf(reason),

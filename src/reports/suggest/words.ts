@@ -2,27 +2,23 @@ import { counted } from "../../cards/message/message.ts";
 import { describeChanges } from "../replay.ts";
 import type { Suggestion } from "./suggest.ts";
 
-function evidenceLine({ kind, evidence }: Suggestion): string {
-  const { approved, denied, grants, under_grants, people, first, last } =
-    evidence;
-  const denials =
-    denied > 0
-      ? `${counted(denied, "denial")}, of more than this allows`
-      : "no denial";
-  const said =
-    kind === "always denied"
-      ? [counted(denied, "denial"), "no approval"]
-      : [
-          ...(approved > 0 ? [counted(approved, "approval")] : []),
-          ...(grants > 0
-            ? [
-                `${counted(grants, "grant")} that covered ${counted(under_grants, "call")}`,
-              ]
-            : []),
-          denials,
-        ];
+function describeDecisions({ kind, evidence }: Suggestion): string {
+  const { approved, denied, grants, under_grants } = evidence;
+  const denials = counted(denied, "denial");
+  if (kind === "always denied") return `${denials}, no approval`;
+  const parts = [
+    approved > 0 && counted(approved, "approval"),
+    grants > 0 &&
+      `${counted(grants, "grant")} that covered ${counted(under_grants, "call")}`,
+    denied > 0 ? `${denials}, of more than this allows` : "no denial",
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
+function evidenceLine(suggestion: Suggestion): string {
+  const { people, first, last } = suggestion.evidence;
   const days = new Set([first, last].map((at) => at?.slice(0, 10)));
-  return `${said.join(", ")} (${people.join(", ")}; ${[...days].join(" to ")}).`;
+  return `${describeDecisions(suggestion)} (${people.join(", ")}; ${[...days].join(" to ")}).`;
 }
 
 /** Why a rule is suggested, what it would have changed, and where it goes. */

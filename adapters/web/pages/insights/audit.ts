@@ -41,11 +41,11 @@ function rowHtml(visit: Visit, row: AuditRow): Html {
       fact ? [untrusted(fact)] : [],
     ),
   ];
-  // The product wrote the times in these. One in any other may be an agent's text.
-  const isOwn = ["paused", "grant_made"].includes(row.event);
+  // The desk wrote the detail of these events, so its times can be localised. Other details may be an agent's text.
+  const hasOwnTimes = ["paused", "grant_made"].includes(row.event);
   const lines = [
     subject && [untrusted(subject)],
-    detail && (isOwn ? withOwnTimes(detail) : [untrusted(detail)]),
+    detail && (hasOwnTimes ? withOwnTimes(detail) : [untrusted(detail)]),
     reason && ["Reason: ", untrusted(reason)],
   ];
   return html`<li class="entry">
@@ -80,7 +80,7 @@ export function auditPage(
 ): Html {
   const days = String(filter.days);
   const csv = withQuery("/insights/audit.csv", { ...filter, days });
-  const cut = `. These are the latest ${latest.length}; the CSV has them all`;
+  const more = `. These are the latest ${latest.length}; the CSV has them all`;
   const isBroken = latest[0]?.event === SEAL_BROKEN;
   return page(
     visit,
@@ -90,7 +90,7 @@ export function auditPage(
       <div class="bar"><h1>Audit</h1><a class="button" href="${visit.base}${csv}" download>Download CSV</a></div>
       ${isBroken && html`<p class="notice bad" role="alert">The ledger's seal is broken, so these events may not be what happened.</p>`}
       ${filterForm(visit, filter)}
-      <p class="quiet">${counted(total, "event")}${total > latest.length && cut}.</p>
+      <p class="quiet">${counted(total, "event")}${total > latest.length && more}.</p>
       ${total > 0 && html`<ol class="panel rows">${latest.map((row) => rowHtml(visit, row))}</ol>`}`,
   );
 }

@@ -8,15 +8,15 @@ import { withQuery } from "../../here.ts";
 import { type Content, type Html, html } from "../../html.ts";
 import { choices } from "../choices.ts";
 import { page, type Visit } from "../frame.ts";
+import { grantsHtml, limitsHtml, sourcesHtml } from "./live-panels.ts";
 import { rulesHtml, suggestionsHtml } from "./rules.ts";
-import { grantsHtml, limitsHtml, sourcesHtml } from "./standings.ts";
 import { trendsHtml } from "./trends.ts";
 
 export const PERIODS = [7, 30, 90];
 
 interface Overview {
   days: number;
-  /** Absent when only the live parts are wanted. */
+  /** Absent when the page's script asks only for the panels that it keeps current. */
   insights?: Insights;
   grants: Grant[];
   limits: LimitStatus[];

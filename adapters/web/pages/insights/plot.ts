@@ -4,17 +4,17 @@ import { figure, table } from "../table.ts";
 
 const HEIGHT = 140;
 const ROOM_FOR_LABELS = 24;
-const MOST_LABELS = 6;
+const MAX_LABELS = 6;
 
 export interface Plot {
   title: string;
   /** What the plot shows, in a sentence. */
   summary: string;
   /** What a column stands for, such as Day. */
-  across: string;
-  /** Stacked, from the bottom. `look` is a class. */
-  series: { name: string; look: string }[];
-  /** A value for each series. Undefined is not known, which differs from 0. */
+  axisName: string;
+  /** The series are stacked from the bottom. */
+  series: { name: string; cssClass: string }[];
+  /** A value for each series. Undefined means unknown, which differs from 0. */
   columns: { label: string; values: (number | undefined)[] }[];
   isPercent?: boolean;
 }
@@ -26,7 +26,7 @@ const sum = (values: Column["values"]) =>
   values.reduce((total: number, value = 0) => total + value, 0);
 const compact = new Intl.NumberFormat("en-US", { notation: "compact" });
 
-/** A round number that is at least `most`, and whose half is whole. */
+/** The top of the scale: a round, even number that is at least `most`. */
 export function topOf(most: number): number {
   const unit = 10 ** Math.floor(Math.log10(Math.max(most, 1)));
   const tops = [1, 2, 3, 4, 6, 8, 10].map((step) => step * unit);
@@ -48,30 +48,30 @@ function columnSvg(plot: Plot, top: number, column: Column, at: number): Html {
   const { series, columns } = plot;
   const { label, values } = column;
   const slot = 1 / columns.length;
-  const bars = series.map(({ look }, index) => {
+  const bars = series.map(({ cssClass }, index) => {
     const value = values[index];
     if (!value) return undefined;
     const y = HEIGHT * (1 - sum(values.slice(0, index + 1)) / top);
     const height = Math.max((HEIGHT * value) / top, 1);
-    return html`<rect class="${look}" x="${percent((at + 0.14) * slot)}" width="${percent(0.72 * slot)}" y="${y.toFixed(1)}" height="${height.toFixed(1)}"/>`;
+    return html`<rect class="${cssClass}" x="${percent((at + 0.14) * slot)}" width="${percent(0.72 * slot)}" y="${y.toFixed(1)}" height="${height.toFixed(1)}"/>`;
   });
-  const told = series.map(
+  const tooltip = series.map(
     ({ name }, index) => `${name}: ${valueText(plot, values[index])}`,
   );
-  const every = Math.ceil(columns.length / MOST_LABELS);
+  const every = Math.ceil(columns.length / MAX_LABELS);
   const isLabelled = (columns.length - 1 - at) % every === 0;
-  return html`<g><title>${[label, ...told].join("\n")}</title>${bars}</g>
+  return html`<g><title>${[label, ...tooltip].join("\n")}</title>${bars}</g>
     ${isLabelled && html`<text x="${percent((at + 0.5) * slot)}" y="${HEIGHT + 18}" text-anchor="middle">${label}</text>`}`;
 }
 
 function legend({ series }: Plot): Content {
   if (series.length < 2) return undefined;
-  return html`<p class="legend">${series.map(({ name, look }) => html`<span class="verdict ${look}">${name}</span>`)}</p>`;
+  return html`<p class="legend">${series.map(({ name, cssClass }) => html`<span class="verdict ${cssClass}">${name}</span>`)}</p>`;
 }
 
 /** The picture, and the same numbers as a table for those who cannot see it. */
 export function plotHtml(plot: Plot): Html {
-  const { title, summary, across, series, columns } = plot;
+  const { title, summary, axisName, series, columns } = plot;
   const most = Math.max(...columns.map(({ values }) => sum(values)));
   const top = plot.isPercent ? 100 : topOf(most);
   const rows = columns.map(({ label, values }) => [
@@ -90,12 +90,12 @@ export function plotHtml(plot: Plot): Html {
     ${legend(plot)}
     <details>
       <summary class="quiet">As a table</summary>
-      ${table(title, [across, ...series.map(({ name }) => name)], rows)}
+      ${table(title, [axisName, ...series.map(({ name }) => name)], rows)}
     </details>
   </section>`;
 }
 
-/** A bar for a figure that stands beside it in words. */
-export function barSvg(share: number, look: string): Html {
-  return html`<svg class="gauge" aria-hidden="true" width="100%" height="6"><rect class="track" width="100%" height="6" rx="3"/><rect class="${look}" width="${percent(Math.min(share, 1))}" height="6" rx="3"/></svg>`;
+/** A horizontal bar. Screen readers skip it, since its number is written beside it. */
+export function barSvg(share: number, cssClass: string): Html {
+  return html`<svg class="gauge" aria-hidden="true" width="100%" height="6"><rect class="track" width="100%" height="6" rx="3"/><rect class="${cssClass}" width="${percent(Math.min(share, 1))}" height="6" rx="3"/></svg>`;
 }

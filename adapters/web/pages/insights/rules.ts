@@ -13,7 +13,7 @@ import { figure, table } from "../table.ts";
 import { barSvg } from "./plot.ts";
 import { secondsText } from "./trends.ts";
 
-const MOST_RULES = 10;
+const MAX_RULES = 10;
 
 const text = (visit: Visit, words: string) =>
   spansHtml(visit, [untrusted(words)]);
@@ -37,7 +37,7 @@ export function rulesHtml(visit: Visit, rules: RuleStats[]): Content {
   const title = "Noisiest rules";
   const columns = ["Rule", "Asks", "Approved", "Denied", "Expired", "Median"];
   const rows = rules
-    .slice(0, MOST_RULES)
+    .slice(0, MAX_RULES)
     .map((one) => ruleCells(visit, one, noisiest.asks));
   const more = rules.length - rows.length;
   return html`<section class="panel part" id="rules">

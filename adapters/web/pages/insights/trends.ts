@@ -30,10 +30,10 @@ function callsPlot(visit: Visit, { byDay }: Insights): Html {
   return plotHtml({
     title: "Calls by day",
     summary: `${counted(totalOf(all), "call")}: ${figure(all.allow)} ran unasked, ${figure(all.ask)} held, ${figure(all.block)} blocked.`,
-    across: "Day",
-    series: Object.entries(VERDICT_NAMES).map(([look, name]) => ({
+    axisName: "Day",
+    series: Object.entries(VERDICT_NAMES).map(([cssClass, name]) => ({
       name,
-      look,
+      cssClass,
     })),
     columns: byDay.days.map(({ start, counter }) => ({
       label: dayLabel(visit, start),
@@ -43,7 +43,7 @@ function callsPlot(visit: Visit, { byDay }: Insights): Html {
 }
 
 function sharePlot(visit: Visit, { byDay, completeSince = 0 }: Insights): Html {
-  // A day that has lost its allowed calls would seem to have asked about everything.
+  // If the log has dropped a day's allowed calls, its share would wrongly be 0, so that day is left out.
   const complete = byDay.days.filter(({ start }) => start >= completeSince);
   const share = unaskedShare(sumOf(complete.map(({ counter }) => counter)));
   return plotHtml({
@@ -52,8 +52,8 @@ function sharePlot(visit: Visit, { byDay, completeSince = 0 }: Insights): Html {
       share === undefined
         ? "No day with calls is complete in the log."
         : `${share}% of calls ran without asking anyone.`,
-    across: "Day",
-    series: [{ name: VERDICT_NAMES.allow, look: "allow" }],
+    axisName: "Day",
+    series: [{ name: VERDICT_NAMES.allow, cssClass: "allow" }],
     columns: byDay.days.map((day) => ({
       label: dayLabel(visit, day.start),
       values: [complete.includes(day) ? unaskedShare(day.counter) : undefined],
@@ -70,8 +70,8 @@ function waitsPlot({ byDay }: Insights): Content {
   return plotHtml({
     title: "Time to decide",
     summary: `${counted(decided, "decision")}, with a median of ${secondsText(median)}.`,
-    across: "Time",
-    series: [{ name: "Decisions", look: "ask" }],
+    axisName: "Time",
+    series: [{ name: "Decisions", cssClass: "ask" }],
     columns: WAIT_BUCKETS.map((under, index) => ({
       label: under === Infinity ? "longer" : `< ${secondsText(under)}`,
       values: [waits[index]],
@@ -81,7 +81,7 @@ function waitsPlot({ byDay }: Insights): Content {
 
 export function trendsHtml(visit: Visit, insights: Insights): Html {
   const { completeSince } = insights;
-  const cut =
+  const warning =
     completeSince &&
     spansHtml(visit, [
       "The log is full, so most allowed and blocked calls from before ",
@@ -89,7 +89,7 @@ export function trendsHtml(visit: Visit, insights: Insights): Html {
       " are not counted.",
     ]);
   return html`
-    ${cut ? notice("neutral", cut) : undefined}
+    ${warning ? notice("neutral", warning) : undefined}
     ${callsPlot(visit, insights)}
     <div class="pair">${sharePlot(visit, insights)}${waitsPlot(insights)}</div>`;
 }

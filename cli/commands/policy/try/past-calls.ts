@@ -1,3 +1,4 @@
+// Reads calls from coding agents' transcripts and from JSON Lines files.
 import { createReadStream, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { TranscriptReader } from "../../../../adapters/agent/hooks/coding-agent.ts";
@@ -29,7 +30,7 @@ function filesIn(folder: string): string[] {
   ];
 }
 
-/** Each file once, however many of the paths lead to it. */
+/** Lists each file once, even if several of the paths lead to it. */
 function filesAt(paths: string[]): string[] {
   const files = paths.flatMap((path): [real: string, shown: string][] => {
     if (path === STANDARD_INPUT) return [[path, path]];
@@ -68,7 +69,7 @@ function callsIn(
   return [{ call, session: typeof session === "string" ? session : file }];
 }
 
-/** Hands over, in order, the calls in transcripts and in JSON Lines of calls. */
+/** Passes each call to `take`, in order, and each line that cannot be read to `skip`. */
 export async function readPastCalls(
   paths: string[],
   take: (tried: TranscriptCall) => void,

@@ -1,15 +1,14 @@
+import { counted } from "../../../../src/cards/message/message.ts";
 import type { Cause, TryReport } from "../../../../src/reports/try.ts";
 import { shorten } from "../../../../src/text/shorten.ts";
 import { columns } from "../../../terminal/print.ts";
 
 type Result = TryReport["result"];
 
-const MOST_CAUSES = 15;
-const MOST_SESSIONS = 10;
+const MAX_CAUSES = 15;
+const MAX_SESSIONS = 10;
 
 const number = (count: number) => count.toLocaleString("en");
-const counted = (count: number, noun: string) =>
-  `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 /** Rounded down, so that 100% means all. */
 const percent = (part: number, whole: number) =>
   `${(Math.floor((1000 * part) / whole) / 10).toFixed(1)}%`;
@@ -24,14 +23,14 @@ function summary({ calls, allowed, asked, blocked, sessions }: Result) {
   ];
 }
 
-function granted({ grants }: Result): string[] {
+function grantsLine({ grants }: Result): string[] {
   if (!grants) return [];
   return [
     `Of those asked, ${number(grants.made)} offered a grant, and each was taken. Of those unasked, ${number(grants.covered)} ran under one.`,
   ];
 }
 
-function rest(count: number, noun: string): string[] {
+function moreLine(count: number, noun: string): string[] {
   return count > 0 ? [`  ${counted(count, `more ${noun}`)}: add --all.`] : [];
 }
 
@@ -42,14 +41,14 @@ function totals(causes: Cause[]): string {
   }
   return [...sums]
     .sort(([, a], [, b]) => b - a)
-    .slice(0, MOST_CAUSES)
+    .slice(0, MAX_CAUSES)
     .map(([cause, count]) => `${shorten(cause, 40)} ${number(count)}`)
     .join(", ");
 }
 
 function byCause({ causes }: Result, isAll: boolean): string[] {
   if (causes.length === 0) return [];
-  const shown = isAll ? causes : causes.slice(0, MOST_CAUSES);
+  const shown = isAll ? causes : causes.slice(0, MAX_CAUSES);
   const heads = columns(
     shown.map(({ count, verdict, cause, what, place }) => [
       number(count).padStart(7),
@@ -67,12 +66,12 @@ function byCause({ causes }: Result, isAll: boolean): string[] {
         ({ call }) => `           ${shorten(call.replace(/\s+/g, " "), 100)}`,
       ),
   ]);
-  const more = rest(causes.length - shown.length, "cause");
+  const more = moreLine(causes.length - shown.length, "cause");
   return ["", `By cause: ${totals(causes)}`, ...lines, ...more];
 }
 
 function bySession({ sessions }: Result, isAll: boolean): string[] {
-  const shown = isAll ? sessions : sessions.slice(0, MOST_SESSIONS);
+  const shown = isAll ? sessions : sessions.slice(0, MAX_SESSIONS);
   const row = (counts: string[], ...names: string[]) => [
     ...counts.map((cell) => cell.padStart(7)),
     ...names,
@@ -87,14 +86,14 @@ function bySession({ sessions }: Result, isAll: boolean): string[] {
       row(["calls", "asked", "blocked"], "session", "project"),
       ...rows,
     ]),
-    ...rest(sessions.length - shown.length, "session"),
+    ...moreLine(sessions.length - shown.length, "session"),
   ];
 }
 
 export function reportLines(result: Result, isAll: boolean): string[] {
   return [
     ...summary(result),
-    ...granted(result),
+    ...grantsLine(result),
     ...byCause(result, isAll),
     ...bySession(result, isAll),
   ];

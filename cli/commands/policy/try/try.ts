@@ -7,8 +7,8 @@ import { openPolicy } from "../open-policy.ts";
 import { readPastCalls } from "./past-calls.ts";
 import { reportLines } from "./report.ts";
 
-/** The rest of the broken lines are only counted. */
-const MOST_NAMED = 5;
+/** Only this many unreadable lines get a warning of their own. */
+const MAX_WARNINGS = 5;
 
 const warn = (text: string) => console.error(visibleLine(text));
 
@@ -24,11 +24,11 @@ export async function tryPolicy(
     paths,
     (tried) => report.add(tried),
     (place, cause) => {
-      if (++skipped <= MOST_NAMED)
+      if (++skipped <= MAX_WARNINGS)
         warn(`${place} is skipped. ${maskText(cause)}`);
     },
   );
-  if (skipped > MOST_NAMED) warn(`${skipped} lines are skipped in all.`);
+  if (skipped > MAX_WARNINGS) warn(`${skipped} lines are skipped in all.`);
   const { result } = report;
   if (result.calls === 0) {
     throw new Refusal(

@@ -1,3 +1,4 @@
+// The panels of Insights that keep themselves current: grants, limits and sources.
 import { time, untrusted } from "../../../../src/cards/message/message.ts";
 import type { Grant } from "../../../../src/grants/grant.ts";
 import type { LimitStatus } from "../../../../src/grants/limit-status.ts";
@@ -11,7 +12,7 @@ import { spansHtml } from "../spans.ts";
 import { figure, table } from "../table.ts";
 import { barSvg } from "./plot.ts";
 
-function part(
+function livePanel(
   id: string,
   topic: Topic,
   title: string,
@@ -28,7 +29,7 @@ export function grantsHtml(visit: Visit, grants: Grant[]): Html {
   const rows =
     grants.length > 0 &&
     html`<ol class="rows">${grants.map((one) => grantRow(visit, one))}</ol>`;
-  return part(
+  return livePanel(
     "grants",
     "grants",
     "Grants in force",
@@ -37,9 +38,9 @@ export function grantsHtml(visit: Visit, grants: Grant[]): Html {
   );
 }
 
-function limitHtml(visit: Visit, standing: LimitStatus): Html {
-  const { rule, limit, place, max, more, spent_until } = standing;
-  const rows = standing.spent.map(({ by, spent, eases_at }) => [
+function limitHtml(visit: Visit, status: LimitStatus): Html {
+  const { rule, limit, place, max, more, spent_until } = status;
+  const rows = status.spent.map(({ by, spent, eases_at }) => [
     [
       spansHtml(visit, [untrusted(by.join(", ") || "All calls")]),
       barSvg(spent / max, spent < max ? "allow" : "block"),
@@ -58,7 +59,7 @@ function limitHtml(visit: Visit, standing: LimitStatus): Html {
 
 export function limitsHtml(visit: Visit, limits: LimitStatus[]): Html {
   const all = limits.length > 0 && limits.map((one) => limitHtml(visit, one));
-  return part(
+  return livePanel(
     "limits",
     "limits",
     "Limits",
@@ -67,8 +68,8 @@ export function limitsHtml(visit: Visit, limits: LimitStatus[]): Html {
   );
 }
 
-function sourceCells(visit: Visit, standing: SourceStatus): Content[] {
-  const { source, ranAt, expectEvery, isSilent, findings } = standing;
+function sourceCells(visit: Visit, status: SourceStatus): Content[] {
+  const { source, ranAt, expectEvery, isSilent, findings } = status;
   return [
     html`${source} ${isSilent && html`<span class="status bad">Silent</span>`}`,
     ranAt === undefined ? "never" : spansHtml(visit, [time(ranAt, "relative")]),
@@ -81,5 +82,11 @@ export function sourcesHtml(visit: Visit, sources: SourceStatus[]): Html {
   const columns = ["Source", "Last reported", "Expected", "Findings"];
   const rows = sources.map((one) => sourceCells(visit, one));
   const all = rows.length > 0 && table("Sources", columns, rows);
-  return part("sources", "desk", "Sources", all, "No source has reported yet.");
+  return livePanel(
+    "sources",
+    "desk",
+    "Sources",
+    all,
+    "No source has reported yet.",
+  );
 }
