@@ -2,11 +2,11 @@ import type { ChildProcess } from "node:child_process";
 import { constants } from "node:os";
 import { isatty } from "node:tty";
 
-export interface Ending {
-  /** As a shell would give it: 128 and up for a signal, 127 for a missing program. */
+export interface Exit {
+  /** As in a shell: 128 and up for a signal, 127 for a missing program. */
   code: number;
   /** Why the program never started. */
-  fault?: string;
+  error?: string;
 }
 
 export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -15,14 +15,14 @@ export function exitCodeFor(signal: NodeJS.Signals): number {
   return 128 + constants.signals[signal];
 }
 
-/** Passes this process's signals on to a child, and waits for its end. */
-export async function supervise(child: ChildProcess): Promise<Ending> {
+/** Passes this process's signals on to a child, and waits for it to exit. */
+export async function supervise(child: ChildProcess): Promise<Exit> {
   const forward = (signal: NodeJS.Signals) => {
     // A terminal sends Ctrl-C to the child itself, and a second one makes many programs quit uncleanly.
     if (signal !== "SIGINT" || ![0, 1, 2].some(isatty)) child.kill(signal);
   };
   for (const signal of STOP_SIGNALS) process.on(signal, forward);
-  const ending = await new Promise<Ending>((resolve) => {
+  const exit = await new Promise<Exit>((resolve) => {
     child.on("exit", (code, signal) => {
       resolve({ code: signal ? exitCodeFor(signal) : (code ?? 1) });
     });
@@ -31,11 +31,11 @@ export async function supervise(child: ChildProcess): Promise<Ending> {
       const program = JSON.stringify(child.spawnfile);
       resolve(
         code === "ENOENT"
-          ? { code: 127, fault: `The program ${program} was not found.` }
-          : { code: 126, fault: `${program} cannot be started (${code}).` },
+          ? { code: 127, error: `The program ${program} was not found.` }
+          : { code: 126, error: `${program} cannot be started (${code}).` },
       );
     });
   });
   for (const signal of STOP_SIGNALS) process.off(signal, forward);
-  return ending;
+  return exit;
 }

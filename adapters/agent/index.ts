@@ -1,4 +1,4 @@
-// What `import "decision-desk"` gives. Nothing here may load a dependency.
+// The exports of `import "decision-desk"`. Nothing here may load a dependency.
 export type { Risk, Workspace } from "../../src/calls/call.ts";
 export type { Edit } from "../../src/calls/edit.ts";
 export {
@@ -15,5 +15,5 @@ export {
   type WaitOptions,
 } from "./client/client.ts";
 export type { Finding, FindingStatus } from "./client/findings.ts";
-export type { Outcome } from "./client/holds.ts";
+export type { Outcome } from "./client/outcome.ts";
 export type { QuestionResult } from "./client/question.ts";

@@ -6,7 +6,7 @@ const BARE = /^[\w@%+=:,./-]+$/;
 export function shellLine(words: string[]): string {
   return words
     .map((word, at) => {
-      // Left bare in first place, `a=b` would read as an assignment.
+      // As the first word, an unquoted `a=b` would be an assignment.
       const isBare = BARE.test(word) && !(at === 0 && word.includes("="));
       return isBare ? word : shellQuoted(word);
     })

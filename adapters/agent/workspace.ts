@@ -1,4 +1,4 @@
-// Where an agent works, read from git's own files: starting git would double the hook's time.
+// Works out an agent's workspace from git's own files, because starting git would double the hook's run time.
 import type { Workspace } from "../../src/calls/call.ts";
 
 const { existsSync, readFileSync, realpathSync } =
@@ -7,7 +7,7 @@ const { dirname, join, resolve, sep } = process.getBuiltinModule("node:path");
 
 interface Checkout {
   top: string;
-  /** Holds its HEAD. */
+  /** The folder that contains its HEAD file. */
   gitFolder: string;
 }
 
@@ -19,12 +19,12 @@ function lineIn(file: string): string | undefined {
   }
 }
 
-/** A home that is itself a checkout, of dotfiles, does not make one project of all below it. */
+/** Stops at the home folder, so that a dotfiles repository there does not make everything one project. */
 function checkoutAround(folder: string, home: string): Checkout | undefined {
   for (let top = folder; top !== home && top !== dirname(top); ) {
     const dotGit = join(top, ".git");
     if (existsSync(dotGit)) {
-      // In a linked worktree or a submodule it is a file that names the folder.
+      // In a linked worktree or a submodule `.git` is a file that names the real folder.
       const named = /^gitdir: (.+)$/.exec(lineIn(dotGit) ?? "")?.[1];
       return { top, gitFolder: named ? resolve(top, named) : dotGit };
     }
@@ -33,14 +33,14 @@ function checkoutAround(folder: string, home: string): Checkout | undefined {
   return undefined;
 }
 
-/** None for a detached HEAD, nor for a reftable, whose HEAD names `.invalid`. */
+/** Undefined for a detached HEAD, and for a reftable repository, whose HEAD file names `.invalid`. */
 function branchOf({ gitFolder }: Checkout): string | undefined {
   if (process.env.GIT_DIR) return undefined;
   const head = lineIn(join(gitFolder, "HEAD")) ?? "";
   return /^ref: refs\/heads\/([^.\s]\S{0,499})$/.exec(head)?.[1];
 }
 
-function isOneRepository(one: Checkout, other: Checkout): boolean {
+function isSameRepository(one: Checkout, other: Checkout): boolean {
   const sharedFolder = ({ gitFolder }: Checkout) =>
     realpathSync(
       resolve(gitFolder, lineIn(join(gitFolder, "commondir")) ?? ""),
@@ -53,15 +53,15 @@ function isOneRepository(one: Checkout, other: Checkout): boolean {
 }
 
 /**
- * `project` is where the agent was started, and `cwd` where it stands now. It may move among the
- * project's worktrees; a `cd` anywhere else does not make that place its workspace.
+ * `project` is where the agent was started, and `cwd` is its current folder. The workspace follows
+ * it into the project's other worktrees, but not to any other folder.
  */
 export function workspaceAt(cwd: string, project = cwd): Workspace {
   const home = resolve(process.getBuiltinModule("node:os").homedir());
   const own = checkoutAround(resolve(project), home);
   if (!own) return { root: resolve(project), home };
   const here = checkoutAround(resolve(cwd), home);
-  const isOurs = here && (here.top === own.top || isOneRepository(here, own));
+  const isOurs = here && (here.top === own.top || isSameRepository(here, own));
   if (!isOurs) return { root: own.top, home };
   return { root: here.top, home, branch: branchOf(here) };
 }
@@ -70,11 +70,11 @@ export function workspaceAt(cwd: string, project = cwd): Workspace {
 export function isInProject(folder: string, { root, home = "" }: Workspace) {
   const own = checkoutAround(root, home);
   const other = checkoutAround(folder, home);
-  if (other) return own !== undefined && isOneRepository(own, other);
+  if (other) return own !== undefined && isSameRepository(own, other);
   return root !== home && folder.startsWith(root + sep);
 }
 
-/** The workspace of a command that a person or an agent runs. A home folder, where cron starts, is no project. */
+/** The project that a command is run in. The home folder, where cron starts commands, is not a project. */
 export function currentProject(): Workspace | undefined {
   const { root, home } = workspaceAt(process.cwd());
   return root === home || root === dirname(root) ? undefined : { root };

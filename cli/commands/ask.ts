@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import {
   askQuestion,
   type Question,
-  rejoinQuestion,
+  resumeQuestion,
 } from "../../adapters/agent/client/question.ts";
 import { parseWait } from "../../adapters/agent/client/wait.ts";
 import { currentProject } from "../../adapters/agent/workspace.ts";
@@ -29,23 +29,18 @@ async function ask(title: string | undefined, given: Options) {
       "Give a question, or the --id of one that you asked before.",
     );
   }
-  const say = (words: string) => !json && console.error(visibleLine(words));
+  const say = (text: string) => !json && console.error(visibleLine(text));
   const connection = connectionOfCaller();
-  const waitMs = parseWait(wait ?? Number.POSITIVE_INFINITY);
-  const result = await (title === undefined
-    ? rejoinQuestion(
-        connection,
-        { id: id ?? "", source: fields.source },
-        { waitMs },
-      )
-    : askQuestion(
-        connection,
-        { title, options, ...fields, workspace: currentProject() },
-        {
-          waitMs,
-          onPosted: ({ id }) => say(`Asked as ${id}. Waiting for an answer.`),
-        },
-      ));
+  const waiting = {
+    waitMs: parseWait(wait),
+    onPosted: ({ id }: { id: string }) =>
+      say(`Asked as ${id}. Waiting for an answer.`),
+  };
+  const question = { ...fields, options, workspace: currentProject() };
+  const result =
+    title === undefined
+      ? await resumeQuestion(connection, { ...fields, id: id ?? "" }, waiting)
+      : await askQuestion(connection, { ...question, title }, waiting);
   print({ json }, result, ({ answer }) => answer?.split("\n") ?? []);
   if (result.status !== "answered" || (result.choice && result.note))
     say(result.message);

@@ -49,8 +49,8 @@ export function addRunCommand(program: Command): void {
       process.exitCode = await runGated(
         command,
         { ...call, approval_context: context },
-        parseWait(wait ?? Number.POSITIVE_INFINITY),
-        json ? (news) => console.error(jsonLine(news)) : undefined,
+        parseWait(wait),
+        json ? (event) => console.error(jsonLine(event)) : undefined,
       );
     });
 }

@@ -4,7 +4,7 @@ import { type Connection, InvalidReply, type Reply } from "./connection.ts";
 
 export type Status = keyof typeof HTTP_CODES;
 
-/** What the desk said to a call. Only `allowed` and `approved` mean that it may run. */
+/** The desk's answer about a call. Only `allowed` and `approved` mean that it may run. */
 export interface Answer {
   status: Status;
   execution_id?: string;
@@ -12,7 +12,7 @@ export interface Answer {
   approval_summary?: string;
   expires_at?: string;
   scope?: string;
-  /** The id of the grant that allows it. `decided_by` is then who made that. */
+  /** The id of the grant that allows the call. `decided_by` is then the person who made the grant. */
   grant?: string;
   decided_by?: string;
   decided_at?: string;
@@ -24,38 +24,28 @@ export interface Answer {
   rule?: { file: string; line?: number; name?: string };
 }
 
-function isAnswer(
-  body: Reply["body"],
-  code: number,
-): body is Reply["body"] & Answer {
-  const agrees = Object.entries(HTTP_CODES).some(
-    (pair) => pair[0] === body.status && pair[1] === code,
-  );
-  const id = body.execution_id;
-  const isNamed = typeof id === "string" && id !== "";
-  return agrees && (isNamed || body.status !== "pending_approval");
-}
-
-/** A reply counts only if its code and its body agree, and it is about the hold that was named. */
+/** Accepts a reply only if its HTTP status matches its body, and it is about the hold that was asked about. */
 export function readAnswer(
   connection: Connection,
   { code, body }: Reply,
-  named?: string,
+  hold?: string,
 ): Answer {
-  if (!isAnswer(body, code)) {
+  const answer = body as unknown as Answer;
+  const { status, execution_id: id } = answer;
+  const hasId = typeof id === "string" && id !== "";
+  const matchesCode = typeof status === "string" && HTTP_CODES[status] === code;
+  if (!matchesCode || (status === "pending_approval" && !hasId))
     throw new InvalidReply(connection, `is not a verdict (HTTP ${code})`);
-  }
-  if (named && (body.execution_id ?? named) !== named) {
+  if (hold && (id ?? hold) !== hold)
     throw new InvalidReply(connection, "is about another call");
-  }
-  return named ? { ...body, execution_id: named } : body;
+  return hold ? { ...answer, execution_id: hold } : answer;
 }
 
 export function mayRun({ status }: Answer): boolean {
   return status === "allowed" || status === "approved";
 }
 
-/** Whether a person said yes: to this call, or with a grant. */
+/** Whether a person approved the call, directly or through a grant. */
 export function isApproved({ status, grant }: Answer): boolean {
   return status === "approved" || (status === "allowed" && Boolean(grant));
 }
@@ -65,7 +55,7 @@ export function outcomeIdOf(answer: Answer): string | undefined {
   return mayRun(answer) ? answer.execution_id : undefined;
 }
 
-/** The answer in words that suit both a model and a person. */
+/** Describes the answer in a sentence, for a model or a person. */
 export function explain(answer: Answer): string {
   const by = answer.decided_by ? ` by ${answer.decided_by}` : "";
   const why = answer.reason ? `: ${answer.reason}` : ".";
@@ -74,10 +64,11 @@ export function explain(answer: Answer): string {
       return answer.grant
         ? `Approved${by}, with grant ${answer.grant}.`
         : `Allowed by policy${why}`;
-    case "approved":
-      return answer.edits
-        ? `Approved${by} after editing the call, so it runs with these changes: ${describeEdits(answer.edits, 2000)}.${answer.reason ? ` Their note: ${answer.reason}` : ""}`
-        : `Approved${by}${why}`;
+    case "approved": {
+      if (!answer.edits) return `Approved${by}${why}`;
+      const note = answer.reason ? ` Their note: ${answer.reason}` : "";
+      return `Approved${by} after editing the call, so it runs with these changes: ${describeEdits(answer.edits, 2000)}.${note}`;
+    }
     case "pending_approval": {
       const link = answer.approval_url ? ` (${answer.approval_url})` : "";
       return `Still pending: this call waits for a person's approval as ${answer.execution_id}${link}, and has not run.`;
@@ -97,19 +88,19 @@ export function explain(answer: Answer): string {
   }
 }
 
-/** The same, with what a model should do next. */
+/** Describes the answer, and tells a model what to do next. */
 export function advise(answer: Answer): string {
-  const said = explain(answer);
+  const explanation = explain(answer);
   switch (answer.status) {
     case "pending_approval":
-      return `${said}\nCarry on with other work and repeat the same call later, with exactly the same arguments.`;
+      return `${explanation}\nCarry on with other work and repeat the same call later, with exactly the same arguments.`;
     case "blocked":
     case "denied":
-      return `${said}\nThe call did not run. Do not try to get the same effect another way.`;
+      return `${explanation}\nThe call did not run. Do not try to get the same effect another way.`;
     case "expired":
     case "lapsed":
-      return `${said}\nIf it is still needed, repeat the call to ask again.`;
+      return `${explanation}\nIf it is still needed, repeat the call to ask again.`;
     default:
-      return said;
+      return explanation;
   }
 }

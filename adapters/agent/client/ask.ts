@@ -1,16 +1,15 @@
 import type { Risk, Workspace } from "../../../src/calls/call.ts";
-import { Refusal } from "../../../src/refusal.ts";
 import { shorten } from "../../../src/text/shorten.ts";
 import { SECOND } from "../../../src/time/duration.ts";
 import { type Answer, readAnswer } from "./answer.ts";
 import {
   type Connection,
-  isTransient,
+  networkCodeOf,
   REQUEST_TIMEOUT_MS,
   send,
 } from "./connection.ts";
-import { reportOutcome } from "./holds.ts";
-import { BETWEEN_POLLS, LONGEST_POLL, pause } from "./wait.ts";
+import { reportOutcome, withdraw } from "./holds.ts";
+import { pollWhileOpen } from "./wait.ts";
 
 /** The body of `POST /v1/calls`. */
 export interface CallRequest {
@@ -28,116 +27,86 @@ export interface CallRequest {
   /** The person who started the work. It counts only with a relay token. */
   requester?: string;
   expires_at?: string;
-  /** A deliberate new call, although the same one has just run. */
+  /** Marks a deliberate new call, although an identical one has just run. */
   again?: boolean;
   /** Lets an approver edit the call. Whoever sets it must run the answer's `args`, as `guard` does. */
   accepts_edits?: boolean;
-  /** For one call that meets two gates: the first hands its yes over, and the second takes it, once. */
+  /** For a call that passes a hook and then a proxy: the hook hands its approval over, and the proxy takes it, once. */
   hands_over?: boolean;
   takes_over?: boolean;
 }
 
-export interface Waiting {
+export interface AskOptions {
   waitMs: number;
-  /** Stops the wait, which then throws the signal's reason. The hold stays open. */
+  /** Stops the wait and cancels the hold. `ask` then throws the signal's reason. */
   signal?: AbortSignal;
+  /** Consulted after the signal fires. If it returns true, the hold stays open for a repeat of the call. */
+  keepsHold?: () => boolean;
   /** Called once, if the call is held. */
   onPending?: (answer: Answer) => void;
+  /** Sent with every request for this call, so that a lost response does not lose the approval. */
+  idempotencyKey?: string;
 }
 
-/** How far past the end of the wait the last answer may come. */
-const OVERTIME = 5 * SECOND;
+/** How long after the end of the wait the last response may arrive. */
+const GRACE_MS = 5 * SECOND;
 
-type Post = (hold?: string, signal?: AbortSignal) => Promise<Answer>;
-
-/** A key must be unique, not secret, and node:crypto is slow to load. */
-export function newKey(): string {
+/** The key must be unique but need not be secret, and node:crypto is slow to load. */
+export function newIdempotencyKey(): string {
   const random = () => Math.random().toString(36).slice(2);
   return `${Date.now().toString(36)}-${random()}${random()}`;
 }
 
-/** Every request for one call carries one key, so a lost answer does not lose the approval. */
-function poster(
+/** Asks the desk about a call, and waits while it is held. Throws on anything but a clear answer. */
+export async function ask(
   connection: Connection,
   call: CallRequest,
-  deadline: number,
-  key: string,
-): Post {
-  const headers = { "idempotency-key": key };
+  options: AskOptions,
+): Promise<Answer> {
+  const { signal, idempotencyKey = newIdempotencyKey() } = options;
+  signal?.throwIfAborted();
+  const deadline = Date.now() + options.waitMs;
   const body = {
     ...call,
     session: shorten(call.session ?? "", 200) || undefined,
     approval_context: shorten(call.approval_context ?? "", 2000) || undefined,
   };
-  return async (hold, signal) => {
+
+  async function post(hold?: string, pollMs = 0) {
     const left = Math.max(deadline - Date.now(), 0);
-    const poll = hold ? Math.min(left, LONGEST_POLL) : 0;
+    const query = pollMs ? `?wait=${Math.ceil(pollMs / SECOND)}` : "";
     const reply = await send(connection, {
       method: "POST",
-      path: poll ? `/v1/calls?wait=${Math.ceil(poll / SECOND)}` : "/v1/calls",
+      path: `/v1/calls${query}`,
       body: { ...body, execution_id: hold },
-      headers,
-      timeoutMs: Math.min(poll + REQUEST_TIMEOUT_MS, left + OVERTIME),
-      signal,
+      headers: { "idempotency-key": idempotencyKey },
+      timeoutMs: Math.min(pollMs + REQUEST_TIMEOUT_MS, left + GRACE_MS),
+      // The first request is never aborted, because its response has the id of the hold to cancel.
+      signal: hold ? signal : undefined,
     });
     return readAnswer(connection, reply, hold);
-  };
-}
-
-function wasCutOff(error: unknown): boolean {
-  const cause = error instanceof Refusal ? error.cause : undefined;
-  if (!(cause instanceof Error && "code" in cause)) return false;
-  return cause.code === "ECONNRESET" || cause.code === "EPIPE";
-}
-
-async function awaitDecision(
-  post: Post,
-  pending: Answer,
-  deadline: number,
-  signal?: AbortSignal,
-): Promise<Answer> {
-  let outage: Refusal | undefined;
-  while (Date.now() < deadline && !signal?.aborted) {
-    const next = Math.min(Date.now() + BETWEEN_POLLS, deadline);
-    try {
-      const answer = await post(pending.execution_id, signal);
-      if (answer.status !== "pending_approval") return answer;
-      outage = undefined;
-    } catch (error) {
-      // The hold outlives a restart of the desk, so the wait does too.
-      if (!isTransient(error)) throw error;
-      outage = error;
-    }
-    await pause(next - Date.now(), signal);
   }
-  if (!outage || signal?.aborted) return pending;
-  const message = `${outage.message} The call is held as ${pending.execution_id}: repeat it later.`;
-  throw new Refusal("unavailable", message, { cause: outage });
-}
 
-/** Asks, and waits while the call is held. It throws on anything but a clear answer. */
-export async function ask(
-  connection: Connection,
-  call: CallRequest,
-  { waitMs, signal, onPending }: Waiting,
-  key = newKey(),
-): Promise<Answer> {
-  signal?.throwIfAborted();
-  const deadline = Date.now() + waitMs;
-  const post = poster(connection, call, deadline, key);
-  // The signal does not cut this request short, or its hold could never be named and cancelled.
-  let answer = await post().catch((error) => {
-    if (wasCutOff(error)) return post();
+  const first = await post().catch((error) => {
+    const code = networkCodeOf(error);
+    if (code === "ECONNRESET" || code === "EPIPE") return post();
     throw error;
   });
-  if (answer.status === "pending_approval") {
-    onPending?.(answer);
-    answer = await awaitDecision(post, answer, deadline, signal);
-  }
-  if (signal?.aborted) {
-    const detail = "The caller stopped waiting, so the call did not run.";
-    await reportOutcome(connection, answer, { ok: false, detail });
-    signal.throwIfAborted();
-  }
-  return answer;
+  const hold = first.execution_id;
+  const isOpen = ({ status }: Answer) => status === "pending_approval";
+  if (isOpen(first)) options.onPending?.(first);
+  const answer = await pollWhileOpen(first, {
+    isOpen,
+    refresh: (pollMs) => post(hold, pollMs),
+    deadline,
+    signal,
+    outageAdvice: `The call is held as ${hold}: repeat it later.`,
+  });
+  if (!signal?.aborted) return answer;
+
+  if (hold && isOpen(answer) && !options.keepsHold?.())
+    await withdraw(connection, hold);
+  const detail = "The caller stopped waiting, so the call did not run.";
+  await reportOutcome(connection, answer, { ok: false, detail });
+  throw signal.reason;
 }

@@ -9,32 +9,24 @@ import {
   type Status,
 } from "./answer.ts";
 import { ask, type CallRequest } from "./ask.ts";
-import { type Connection, connectionFrom, send } from "./connection.ts";
-import { isCutOff } from "./cut-off.ts";
+import { type Connection, connectionFrom, getList } from "./connection.ts";
 import {
   type Addition,
   type Finding,
   type FindingStatus,
   findingsPath,
-  passOnWarning,
-  readFindings,
+  sendFindings,
 } from "./findings.ts";
-import {
-  cancelHold,
-  type Outcome,
-  reportOutcome,
-  sendOutcome,
-  withdraw,
-} from "./holds.ts";
-import { noteOf, withNote } from "./note.ts";
+import { cancelHold, reportOutcome, sendOutcome } from "./holds.ts";
+import { approverNote, withNote } from "./note.ts";
+import { isInterruption, type Outcome } from "./outcome.ts";
 import {
   askQuestion,
   type Question,
   type QuestionResult,
-  rejoinQuestion,
+  resumeQuestion,
 } from "./question.ts";
-import { signalsIn } from "./signals.ts";
-import { snapshot } from "./snapshot.ts";
+import { abortSignalsIn, snapshot } from "./tool-arguments.ts";
 import { parseWait } from "./wait.ts";
 
 export interface WaitOptions {
@@ -52,8 +44,8 @@ export interface GuardOptions<Args = unknown>
   /** The agent's own explanation, or a function that makes it from the arguments. */
   approval_context?: string | ((args: Args) => string | undefined);
   /**
-   * Called, and awaited, between a person's approval and the function. `answer.reason` is their
-   * note. The rest are the function's own arguments, which tell one call from another.
+   * Awaited after a person approves and before the function runs. `answer.reason` is the approver's
+   * note. The other parameters are the function's own arguments.
    */
   onApproved?: (answer: Answer, ...given: unknown[]) => unknown;
 }
@@ -65,7 +57,7 @@ export interface QuestionOptions extends Omit<Question, "title"> {
   signal?: AbortSignal;
 }
 
-/** The desk did not release a call. The message is fit to hand to a model. */
+/** The desk did not release a call. The message is written for a model to read. */
 export class CallRefused extends Error {
   override name = "CallRefused";
   readonly status: Status;
@@ -91,7 +83,7 @@ export class DeskClient {
 
   /**
    * Wraps a tool's function, whose first argument is the call's arguments.
-   * It runs once, and only if the desk says so; otherwise the wrapper rejects.
+   * The function runs once, and only if the desk releases the call; otherwise the wrapper rejects.
    */
   guard<Given extends [args?: object, ...rest: unknown[]], Result>(
     {
@@ -106,12 +98,14 @@ export class DeskClient {
   ): (...given: Given) => Promise<Awaited<Result>> {
     return async (...given): Promise<Awaited<Result>> => {
       const args = snapshot(given[0]);
-      const gone = AbortSignal.any(signalsIn([signal, ...given.slice(1)]));
+      const abort = AbortSignal.any(
+        abortSignalsIn([signal, ...given.slice(1)]),
+      );
       const approval_context =
         typeof context === "function" ? context(snapshot(args)) : context;
       const answer = await this.ask(
         { ...call, args, approval_context },
-        { wait, onPending, signal: gone },
+        { wait, onPending, signal: abort },
       );
       if (!mayRun(answer)) throw new CallRefused(answer);
       let hasStarted = false;
@@ -120,14 +114,15 @@ export class DeskClient {
         if (isApproved(answer)) {
           await onApproved?.(answer, snapshot(given[0]), ...given.slice(1));
         }
-        gone.throwIfAborted();
+        abort.throwIfAborted();
         hasStarted = true;
         const result = await tool(...given);
         await reportOutcome(this.#connection, answer, { ok: true });
-        const note = answer.edits && noteOf(answer);
+        const note = answer.edits && approverNote(answer);
         return note ? (withNote(result, note) as typeof result) : result;
       } catch (error) {
-        if (hasStarted && (gone.aborted || isCutOff(error))) throw error;
+        // An interrupted function may have taken effect, so its outcome stays unknown.
+        if (hasStarted && (abort.aborted || isInterruption(error))) throw error;
         const outcome = { ok: false, detail: messageOf(error) };
         await reportOutcome(this.#connection, answer, outcome);
         throw error;
@@ -135,22 +130,14 @@ export class DeskClient {
     };
   }
 
-  /** Asks and waits, and leaves the running to you. An `approved` answer has used the approval. */
-  async ask(call: CallRequest, options: WaitOptions = {}): Promise<Answer> {
-    const { wait = Number.POSITIVE_INFINITY, signal } = options;
+  /** Asks and waits, but runs nothing. An `approved` answer has used up the approval. */
+  async ask(
+    call: CallRequest,
+    { wait, signal, onPending }: WaitOptions = {},
+  ): Promise<Answer> {
     const request = { ...call, args: snapshot(call.args) };
-    let hold: string | undefined;
-    const onPending = (answer: Answer) => {
-      hold = answer.execution_id;
-      options.onPending?.(answer);
-    };
-    try {
-      const waiting = { waitMs: parseWait(wait), signal, onPending };
-      return await ask(this.#connection, request, waiting);
-    } catch (error) {
-      if (hold && signal?.aborted) await withdraw(this.#connection, hold);
-      throw error;
-    }
+    const waitMs = parseWait(wait);
+    return ask(this.#connection, request, { waitMs, signal, onPending });
   }
 
   /** Takes a held call off the desk. */
@@ -158,35 +145,29 @@ export class DeskClient {
     return cancelHold(this.#connection, executionId);
   }
 
-  /** Says how an approved call went. `guard` does this itself. */
+  /** Reports how an approved call ended. `guard` does this itself. */
   outcome(executionId: string, outcome: Outcome): Promise<void> {
     return sendOutcome(this.#connection, executionId, outcome);
   }
 
-  /** Reports one whole run. What the source reported before and leaves out now goes off the desk. */
+  /** Reports one whole run. Earlier findings of the source that it leaves out are removed from the desk. */
   async report(
     source: string,
     findings: Finding[],
     { ranAt }: { ranAt?: Date | string } = {},
   ): Promise<void> {
-    const { body } = await send(this.#connection, {
+    await sendFindings(this.#connection, {
       method: "PUT",
       path: findingsPath(source),
       body: { findings, ran_at: ranAt },
       timeoutMs: MINUTE,
     });
-    passOnWarning(body);
   }
 
-  /** Adds one finding to the source's latest run: a question to leave and carry on. */
+  /** Adds one finding to the source's latest run, without waiting for an answer. */
   async add(source: string, finding: Addition): Promise<void> {
-    const path = findingsPath(source);
-    const { body } = await send(this.#connection, {
-      method: "POST",
-      path,
-      body: finding,
-    });
-    passOnWarning(body);
+    const request = { method: "POST", path: findingsPath(source) };
+    await sendFindings(this.#connection, { ...request, body: finding });
   }
 
   /** Posts a question's card at once, and waits for a person's answer. */
@@ -195,33 +176,22 @@ export class DeskClient {
     more: QuestionOptions = {},
   ): Promise<QuestionResult> {
     const given = typeof question === "string" ? { title: question } : question;
-    const {
-      wait = Number.POSITIVE_INFINITY,
-      signal,
-      ...asked
-    } = { ...given, ...more };
-    return askQuestion(this.#connection, asked, {
-      waitMs: parseWait(wait),
-      signal,
-    });
+    const { wait, signal, ...asked } = { ...given, ...more };
+    const waitMs = parseWait(wait);
+    return askQuestion(this.#connection, asked, { waitMs, signal });
   }
 
   /** Waits again for the answer to a question that timed out. */
   async answerTo(
     asked: { id: string; source?: string },
-    {
-      wait = Number.POSITIVE_INFINITY,
-      signal,
-    }: Pick<QuestionOptions, "wait" | "signal"> = {},
+    { wait, signal }: Pick<QuestionOptions, "wait" | "signal"> = {},
   ): Promise<QuestionResult> {
-    return rejoinQuestion(this.#connection, asked, {
-      waitMs: parseWait(wait),
-      signal,
-    });
+    const waitMs = parseWait(wait);
+    return resumeQuestion(this.#connection, asked, { waitMs, signal });
   }
 
-  /** What people have done about the source's findings, with their notes. */
+  /** Lists the source's findings, with what people decided and their notes. */
   findings(source: string): Promise<FindingStatus[]> {
-    return readFindings(this.#connection, source);
+    return getList(this.#connection, findingsPath(source), "findings");
   }
 }

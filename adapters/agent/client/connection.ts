@@ -185,3 +185,14 @@ export async function send(
       : `. That may be a proxy, or another program that has its port at ${new URL(connection.url).origin}.`;
   throw new Refusal(refusal, `The desk answered HTTP ${code}${explanation}`);
 }
+
+/** GETs `path`, and returns the list in the reply's `field`. */
+export async function getList<Item>(
+  connection: Connection,
+  path: string,
+  field: string,
+): Promise<Item[]> {
+  const list = (await send(connection, { path })).body[field];
+  if (Array.isArray(list)) return list;
+  throw new InvalidReply(connection, `has no list of ${field}`);
+}

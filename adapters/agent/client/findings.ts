@@ -1,5 +1,5 @@
 import type { Workspace } from "../../../src/calls/call.ts";
-import { type Connection, InvalidReply, send } from "./connection.ts";
+import { type Connection, type Request, send } from "./connection.ts";
 
 /** A decision that an agent or a check leaves for a person, and does not wait for. */
 export interface Finding {
@@ -26,9 +26,9 @@ export interface Finding {
   options?: string[];
 }
 
-/** A single finding, which may say where it came from. */
+/** A finding that is added on its own, outside a run. */
 export interface Addition extends Finding {
-  /** Only sessions in this project are briefed with its answer. */
+  /** Only new sessions in this project are told its answer. */
   workspace?: Workspace;
 }
 
@@ -40,7 +40,7 @@ export interface FindingStatus {
   options?: string[];
   /** The option that it was resolved with. */
   choice?: string;
-  /** The source's latest run does not hold it. */
+  /** True if the source's latest run left it out. */
   withdrawn?: boolean;
   workspace?: Workspace;
   deferred_until?: string;
@@ -53,24 +53,10 @@ export function findingsPath(source: string): string {
   return `/v1/sources/${encodeURIComponent(source)}/findings`;
 }
 
-/** A report that was taken with a warning does not reject, so the warning goes where Node's own do. */
-export function passOnWarning({ warning }: Record<string, unknown>): void {
-  if (typeof warning === "string")
-    process.emitWarning(warning, "DecisionDeskWarning");
-}
-
-/** The list that the desk gives at `path`, under the name `field`. */
-export async function readList<Item>(
-  connection: Connection,
-  path: string,
-  field: string,
-): Promise<Item[]> {
-  const { body } = await send(connection, { method: "GET", path });
-  const list = body[field];
-  if (Array.isArray(list)) return list;
-  throw new InvalidReply(connection, `has no list of ${field}`);
-}
-
-export function readFindings(connection: Connection, source: string) {
-  return readList<FindingStatus>(connection, findingsPath(source), "findings");
+/** The desk may accept findings with a warning, which is emitted as a process warning. */
+export async function sendFindings(connection: Connection, request: Request) {
+  const { body } = await send(connection, request);
+  if (typeof body.warning === "string")
+    process.emitWarning(body.warning, "DecisionDeskWarning");
+  return body;
 }

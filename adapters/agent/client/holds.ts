@@ -1,35 +1,53 @@
+// Requests about holds that are already on the desk.
+import type { Workspace } from "../../../src/calls/call.ts";
 import { messageOf } from "../../../src/refusal.ts";
 import { shorten } from "../../../src/text/shorten.ts";
 import { SECOND } from "../../../src/time/duration.ts";
 import { type Answer, outcomeIdOf } from "./answer.ts";
-import { type Connection, isTransient, send } from "./connection.ts";
-import { pause } from "./wait.ts";
+import { type Connection, getList, isTransient, send } from "./connection.ts";
+import type { Outcome } from "./outcome.ts";
+import { sleep } from "./wait.ts";
 
-export interface Outcome {
-  ok: boolean;
-  detail?: string;
+export interface OpenHold {
+  id: string;
+  status: string;
+  connector: string;
+  action: string;
+  workspace?: Workspace;
 }
 
-const TRIES = 3;
+const MAX_ATTEMPTS = 3;
 
 export function holdPath(id: string): string {
   return `/v1/calls/${encodeURIComponent(id)}`;
 }
 
-async function tell(connection: Connection, path: string, body: object) {
-  for (let tried = 1; ; tried++) {
+/** The caller's pending and approved holds. */
+export function listHolds(connection: Connection) {
+  return getList<OpenHold>(connection, "/v1/calls", "calls");
+}
+
+async function postWithRetries(desk: Connection, path: string, body: object) {
+  const request = { method: "POST", path, body, timeoutMs: 3 * SECOND };
+  for (let attempt = 1; ; attempt++) {
     try {
-      const timeoutMs = 3 * SECOND;
-      return await send(connection, { method: "POST", path, body, timeoutMs });
+      return await send(desk, request);
     } catch (error) {
-      if (!isTransient(error) || tried === TRIES) throw error;
-      await pause((tried * SECOND) / 2);
+      if (!isTransient(error) || attempt === MAX_ATTEMPTS) throw error;
+      await sleep((attempt * SECOND) / 2);
     }
   }
 }
 
 export async function cancelHold(connection: Connection, id: string) {
-  await tell(connection, `${holdPath(id)}/cancel`, {});
+  await postWithRetries(connection, `${holdPath(id)}/cancel`, {});
+}
+
+/** Cancels a hold for a caller that is leaving, so a failure is only printed. */
+export async function withdraw(connection: Connection, id: string) {
+  await cancelHold(connection, id).catch((error) => {
+    console.error(`${id} could not be cancelled. ${messageOf(error)}`);
+  });
 }
 
 export async function sendOutcome(
@@ -38,13 +56,10 @@ export async function sendOutcome(
   { ok, detail }: Outcome,
 ) {
   const body = { ok, detail: shorten(detail ?? "", 2000) || undefined };
-  await tell(connection, `${holdPath(id)}/outcome`, body);
+  await postWithRetries(connection, `${holdPath(id)}/outcome`, body);
 }
 
-/**
- * Says how a call went, if the desk keeps its record.
- * It never throws: a call that ran must not look as if it had failed.
- */
+/** Reports an outcome if the desk expects one. It never throws, or a call that ran would look failed. */
 export async function reportOutcome(
   connection: Connection,
   answer: Answer,
@@ -54,12 +69,5 @@ export async function reportOutcome(
   if (!id) return;
   await sendOutcome(connection, id, outcome).catch((error) => {
     console.error(`The outcome of ${id} was not recorded. ${messageOf(error)}`);
-  });
-}
-
-/** Takes a hold off the desk for a caller that is leaving, and so can only warn of a failure. */
-export async function withdraw(connection: Connection, id: string) {
-  await cancelHold(connection, id).catch((error) => {
-    console.error(`${id} could not be cancelled. ${messageOf(error)}`);
   });
 }

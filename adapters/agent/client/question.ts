@@ -1,26 +1,25 @@
-import { Refusal } from "../../../src/refusal.ts";
 import { SECOND } from "../../../src/time/duration.ts";
 import {
   type Connection,
   InvalidReply,
-  isTransient,
   REQUEST_TIMEOUT_MS,
+  type Request,
   send,
 } from "./connection.ts";
 import {
   type Addition,
   type FindingStatus,
   findingsPath,
-  passOnWarning,
+  sendFindings,
 } from "./findings.ts";
-import { BETWEEN_POLLS, LONGEST_POLL, pause } from "./wait.ts";
+import { pollWhileOpen } from "./wait.ts";
 
 export interface Question extends Addition {
   /** By default, a source of the caller's own that holds only questions. */
   source?: string;
 }
 
-/** What came of a question. Only `answered` has an `answer`. */
+/** How a question ended. Only `answered` has an `answer`. */
 export interface QuestionResult {
   /** After `timed_out` the question is still on the desk. */
   status: "answered" | "timed_out" | "dropped" | "deferred" | "withdrawn";
@@ -31,11 +30,11 @@ export interface QuestionResult {
   decided_by?: string;
   id: string;
   source: string;
-  /** All of this in a sentence, for a model or a person. */
+  /** The result in a sentence, for a model or a person. */
   message: string;
 }
 
-export interface QuestionWait {
+interface QuestionWait {
   waitMs: number;
   /** Stops the wait, which then throws the signal's reason. The question stays on the desk. */
   signal?: AbortSignal;
@@ -51,7 +50,7 @@ function statusOf({
   return withdrawn ? "withdrawn" : "timed_out";
 }
 
-function messageOf(finding: FindingStatus, choice: string | undefined): string {
+function describe(finding: FindingStatus, choice: string | undefined): string {
   const { id, note, decided_by: by } = finding;
   const why = note ? `: ${note}` : ".";
   switch (statusOf(finding)) {
@@ -62,7 +61,7 @@ function messageOf(finding: FindingStatus, choice: string | undefined): string {
     case "dropped":
       return `No answer: ${by} dropped the question${why}`;
     case "deferred":
-      return `No answer: ${by} put the question off until ${finding.deferred_until ?? "later"}${why}`;
+      return `No answer: ${by} deferred the question until ${finding.deferred_until ?? "later"}${why}`;
     case "withdrawn":
       return "No answer: its source has taken the question off the desk, or asked it in other words.";
     case "timed_out":
@@ -70,110 +69,87 @@ function messageOf(finding: FindingStatus, choice: string | undefined): string {
   }
 }
 
-async function findingAt(
-  connection: Connection,
-  request: Parameters<typeof send>[1],
-): Promise<FindingStatus> {
-  const { body } = await send(connection, request);
+const isOpen = (finding: FindingStatus) => statusOf(finding) === "timed_out";
+
+const questionPath = (source: string, id: string) =>
+  `${findingsPath(source)}/${encodeURIComponent(id)}`;
+
+async function requestFinding(connection: Connection, request: Request) {
+  const body = await sendFindings(connection, request);
   if (typeof body.id !== "string" || typeof body.status !== "string")
     throw new InvalidReply(connection, "is not a finding");
-  passOnWarning(body);
   return body as unknown as FindingStatus;
 }
 
-async function ownSource(connection: Connection): Promise<string> {
-  const { body } = await send(connection, {
-    method: "GET",
-    path: "/v1/sources",
-  });
+async function defaultSource(connection: Connection): Promise<string> {
+  const { body } = await send(connection, { path: "/v1/sources" });
   if (typeof body.questions === "string") return body.questions;
   throw new InvalidReply(connection, "names no source for questions");
 }
 
 async function awaitAnswer(
   connection: Connection,
-  path: string,
   first: FindingStatus,
+  { source, options: asked = [] }: { source: string; options?: string[] },
   { waitMs, signal }: QuestionWait,
-): Promise<FindingStatus> {
-  const deadline = Date.now() + waitMs;
-  let finding = first;
-  let outage: Refusal | undefined;
-  while (statusOf(finding) === "timed_out" && Date.now() < deadline) {
-    const next = Math.min(Date.now() + BETWEEN_POLLS, deadline);
-    const poll = Math.max(Math.min(deadline - Date.now(), LONGEST_POLL), 0);
-    try {
-      finding = await findingAt(connection, {
-        method: "GET",
-        path: `${path}?wait=${poll / SECOND}`,
-        timeoutMs: poll + REQUEST_TIMEOUT_MS,
-        signal,
-      });
-      outage = undefined;
-    } catch (error) {
-      // The question outlives a restart of the desk, so the wait does too.
-      if (!isTransient(error)) throw error;
-      outage = error;
-    }
-    if (statusOf(finding) === "timed_out")
-      await pause(next - Date.now(), signal);
-    signal?.throwIfAborted();
-  }
-  if (!outage) return finding;
-  const message = `${outage.message} The question is on the desk as ${first.id}.`;
-  throw new Refusal("unavailable", message, { cause: outage });
-}
-
-/** Waits for the answer to a question that was asked before. */
-export async function rejoinQuestion(
-  connection: Connection,
-  { id, source: named }: { id: string; source?: string },
-  wait: QuestionWait,
 ): Promise<QuestionResult> {
-  const source = named ?? (await ownSource(connection));
-  const path = `${findingsPath(source)}/${encodeURIComponent(id)}`;
-  const first = await findingAt(connection, { method: "GET", path });
-  return resultOf(await awaitAnswer(connection, path, first, wait), source);
-}
+  const finding = await pollWhileOpen(first, {
+    isOpen,
+    refresh: (pollMs) =>
+      requestFinding(connection, {
+        path: `${questionPath(source, first.id)}?wait=${pollMs / SECOND}`,
+        timeoutMs: pollMs + REQUEST_TIMEOUT_MS,
+        signal,
+      }),
+    deadline: Date.now() + waitMs,
+    signal,
+    outageAdvice: `The question is on the desk as ${first.id}.`,
+  });
+  if (isOpen(first)) signal?.throwIfAborted();
 
-function resultOf(
-  finding: FindingStatus,
-  source: string,
-  asked: string[] = [],
-): QuestionResult {
   const { id, note, decided_by, options = [] } = finding;
   const status = statusOf(finding);
-  // The desk trims and masks an option, and the caller will compare it with their own.
+  // The desk trims and masks options, so return the chosen one as the caller wrote it.
   const choice = asked[options.indexOf(finding.choice ?? "")] ?? finding.choice;
   const answer = status === "answered" ? (choice ?? note) : undefined;
-  const message = messageOf(finding, choice);
+  const message = describe(finding, choice);
   return { status, answer, choice, note, decided_by, id, source, message };
-}
-
-/** Ends a question, so that asking it again needs a new answer, even with its key. */
-export async function withdrawQuestion(
-  connection: Connection,
-  { id, source }: QuestionResult,
-): Promise<void> {
-  const path = `${findingsPath(source)}/${encodeURIComponent(id)}/withdraw`;
-  await send(connection, { method: "POST", path, body: {} });
 }
 
 /** Posts a question's card at once, and waits for its answer. */
 export async function askQuestion(
   connection: Connection,
-  { source: named, ...question }: Question,
+  { source, ...question }: Question,
   wait: QuestionWait,
 ): Promise<QuestionResult> {
   wait.signal?.throwIfAborted();
-  const source = named ?? (await ownSource(connection));
-  const first = await findingAt(connection, {
+  source ??= await defaultSource(connection);
+  const first = await requestFinding(connection, {
     method: "POST",
     path: findingsPath(source),
     body: { ...question, at_once: true },
   });
-  if (statusOf(first) === "timed_out") wait.onPosted?.(first);
-  const path = `${findingsPath(source)}/${encodeURIComponent(first.id)}`;
-  const finding = await awaitAnswer(connection, path, first, wait);
-  return resultOf(finding, source, question.options);
+  if (isOpen(first)) wait.onPosted?.(first);
+  return awaitAnswer(connection, first, { ...question, source }, wait);
+}
+
+/** Waits for the answer to a question that was asked earlier. */
+export async function resumeQuestion(
+  connection: Connection,
+  { id, source }: { id: string; source?: string },
+  wait: QuestionWait,
+): Promise<QuestionResult> {
+  source ??= await defaultSource(connection);
+  const path = questionPath(source, id);
+  const first = await requestFinding(connection, { path });
+  return awaitAnswer(connection, first, { source }, wait);
+}
+
+/** Ends a question, so that asking it again needs a new answer, even with the same key. */
+export async function withdrawQuestion(
+  connection: Connection,
+  { id, source }: QuestionResult,
+): Promise<void> {
+  const path = `${questionPath(source, id)}/withdraw`;
+  await send(connection, { method: "POST", path, body: {} });
 }

@@ -1,28 +1,28 @@
-// What the adapters share. They know a framework by its shapes alone, and import none.
+// What the framework adapters share. They rely on the shape of each framework's objects, and import no framework.
 import { isObject } from "../../../src/input/json.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
 import type { Answer } from "../client/answer.ts";
 import { DeskClient, type GuardOptions } from "../client/client.ts";
-import { noteOf } from "../client/note.ts";
-import { signalsIn } from "../client/signals.ts";
-import { Released } from "./released.ts";
+import { approverNote } from "../client/note.ts";
+import { abortSignalsIn } from "../client/tool-arguments.ts";
+import { ReplayGuard } from "./replay-guard.ts";
 
 type ToolOptions = GuardOptions<Record<string, unknown>>;
 
-/** Those of `guard`, for every tool. A tool's name is its action. */
+/** The options of `guard`, applied to every tool. Each tool's name is its action. */
 export interface FrameworkOptions extends Omit<ToolOptions, "action"> {
   /** By default, one made from DESK_URL and DESK_TOKEN. */
   desk?: DeskClient;
-  /** What differs for a tool, by its name. */
+  /** Overrides for single tools, by name. */
   tools?: Record<string, Partial<ToolOptions>>;
 }
 
-export interface ToolUse {
+interface ToolUse {
   name: string;
   /** The model's id for this use. */
   id: string | undefined;
   input: unknown;
-  /** What the framework passes beside the input, with its abort signal somewhere in it. */
+  /** The framework's other arguments to the tool, which include its abort signal. */
   context: unknown[];
   run(input: unknown): unknown;
 }
@@ -30,28 +30,28 @@ export interface ToolUse {
 /** The tool did not run. The message is for the model. */
 export class NotRun extends Error {}
 
-/** A tool that streams has acted only when its stream has ended. */
-async function finalOf(output: unknown): Promise<unknown> {
+/** Drains a streaming tool, since it has not finished acting until its stream ends. */
+async function lastValueOf(output: unknown): Promise<unknown> {
   if (!(Symbol.asyncIterator in Object(output))) return output;
   let last: unknown;
   for await (last of output as AsyncIterable<unknown>);
   return last;
 }
 
-/** Gives a function that runs a tool on the desk's word, or rejects with NotRun. Its `note` is for the model. */
+/** Returns a function that runs a tool if the desk releases it, and otherwise rejects with NotRun. */
 export function toolGate({
   desk = new DeskClient(),
   tools = {},
   ...common
 }: FrameworkOptions) {
-  const released = new Released();
+  const replays = new ReplayGuard();
   return async ({ name, id, input, context, run }: ToolUse) => {
     const options = { ...common, action: name, ...tools[name] };
     const args = isObject(input) ? input : { input };
     let approval: Answer | undefined;
     let hasStarted = false;
     const onApproved = (answer: Answer, ...given: unknown[]) => {
-      released.add(id, [name, args]);
+      replays.add(id, [name, args]);
       approval = answer;
       return options.onApproved?.(answer, ...given);
     };
@@ -59,28 +59,27 @@ export function toolGate({
       { ...options, onApproved },
       async (toRun: Record<string, unknown>, ..._context: unknown[]) => {
         hasStarted = true;
-        // In a list, so that `guard` leaves the note of an edit to the adapter.
-        return [
-          await finalOf(await run(isObject(input) ? toRun : toRun.input)),
-        ];
+        const output = await run(isObject(input) ? toRun : toRun.input);
+        // `guard` adds no note to a list, which leaves each adapter to add it in its framework's way.
+        return [await lastValueOf(output)];
       },
     );
     try {
-      released.refuseReplay(id, [name, args]);
+      replays.check(id, [name, args]);
       const [result] = await guarded(args, ...context);
-      return { result, note: noteOf(approval) };
+      return { result, note: approverNote(approval) };
     } catch (error) {
-      if (approval) released.forget(id, [name, args]);
-      const signals = signalsIn([options.signal, ...context]);
+      if (approval) replays.forget(id, [name, args]);
+      const signals = abortSignalsIn([options.signal, ...context]);
       if (hasStarted || signals.some(({ aborted }) => aborted)) throw error;
       const lead = error instanceof Refusal ? "The call was not run. " : "";
-      const words = `Decision Desk: ${lead}${messageOf(error)}`;
-      throw new NotRun(words, { cause: error });
+      const message = `Decision Desk: ${lead}${messageOf(error)}`;
+      throw new NotRun(message, { cause: error });
     }
   };
 }
 
-/** To pass over such a tool in silence would leave it ungated. */
+/** Skipping such a tool silently would leave it ungated, so it is an error. */
 export function cannotGuard(name: string): Refusal {
   return new Refusal(
     "invalid",

@@ -1,5 +1,5 @@
 import { isObject } from "../../../src/input/json.ts";
-import { besideNote, textBlock } from "../client/note.ts";
+import { textBlock, wrapWithNote } from "../client/note.ts";
 import {
   cannotGuard,
   type FrameworkOptions,
@@ -12,7 +12,7 @@ export type { FrameworkOptions };
 interface Tool {
   name: string;
   responseFormat?: string;
-  /** What every tool class implements. It gets the input once that has met the schema. */
+  /** Every tool class implements this. It gets the input after schema validation. */
   _call?(
     input: unknown,
     manager?: unknown,
@@ -22,13 +22,13 @@ interface Tool {
 
 const isBlock = (item: unknown) => isObject(item) && "type" in item;
 
-/** A tool may give content blocks, a ToolMessage, or a Command that has one among its messages. */
+/** A tool may return content blocks, a ToolMessage, or a Command that has one among its messages. */
 function withNote(result: unknown, note: string): unknown {
   if (Array.isArray(result) && result.length > 0 && result.every(isBlock)) {
     return [...result, textBlock(note)];
   }
   if (!isObject(result) || !result.lc_direct_tool_output) {
-    return besideNote(result, note);
+    return wrapWithNote(result, note);
   }
   const { update } = result;
   const fields = Array.isArray(update) ? Object.fromEntries(update) : update;
@@ -39,14 +39,14 @@ function withNote(result: unknown, note: string): unknown {
     const { content } = message;
     message.content = Array.isArray(content)
       ? [...content, textBlock(note)]
-      : besideNote(content, note);
+      : wrapWithNote(content, note);
   }
   return result;
 }
 
 /**
  * `createAgent({ tools: guardTools([refund], { connector: "stripe" }) })`
- * Not a middleware: any `wrapToolCall` makes the tools' own errors end the run.
+ * This is not a middleware, because with any `wrapToolCall` a tool's own error ends the run.
  */
 export function guardTools<const Tools extends readonly { name: string }[]>(
   tools: Tools,

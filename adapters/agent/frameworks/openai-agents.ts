@@ -1,5 +1,5 @@
 import { isObject } from "../../../src/input/json.ts";
-import { besideNote, textBlock } from "../client/note.ts";
+import { textBlock, wrapWithNote } from "../client/note.ts";
 import { type FrameworkOptions, NotRun, toolGate } from "./gate.ts";
 
 export type { FrameworkOptions };
@@ -14,7 +14,7 @@ interface Definition {
   ): unknown;
 }
 
-/** Of a text, an image or a file, the SDK keeps only the fields that it knows. */
+/** The SDK drops unknown fields from these blocks, so the note must be a block of its own. */
 const isBlock = (item: unknown) =>
   isObject(item) && ["text", "image", "file"].includes(String(item.type));
 
@@ -32,7 +32,7 @@ function keepingNote(schema: unknown): unknown {
 
 /**
  * `const stripeTool = guardTool(tool, { connector: "stripe" })`, to use in place of the SDK's `tool`.
- * A finished tool turns its errors into text, so from outside a failure would pass for a success.
+ * It wraps the definition, because a built tool turns its errors into text that looks like a success.
  */
 export function guardTool<Make extends (definition: never) => { name: string }>(
   tool: Make,
@@ -54,9 +54,9 @@ export function guardTool<Make extends (definition: never) => { name: string }>(
         const blocks = [result].flat();
         return !hasSchema && blocks.length > 0 && blocks.every(isBlock)
           ? [...blocks, textBlock(note)]
-          : besideNote(result, note);
+          : wrapWithNote(result, note);
       } catch (error) {
-        // The SDK keeps a thrown error's words from the model. A text would not fit an output schema.
+        // The SDK hides a thrown error's message from the model, so return it, unless an output schema forbids text.
         if (error instanceof NotRun && !hasSchema) return error.message;
         throw error;
       }

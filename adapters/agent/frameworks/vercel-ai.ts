@@ -1,4 +1,4 @@
-import { besideNote, hasRoomForNote, textBlock } from "../client/note.ts";
+import { canCarryNote, textBlock, wrapWithNote } from "../client/note.ts";
 import { cannotGuard, type FrameworkOptions, toolGate } from "./gate.ts";
 
 export type { FrameworkOptions };
@@ -32,7 +32,7 @@ function withNote(shown: ModelOutput, note: string): ModelOutput {
   }
   return type === "content"
     ? { ...shown, value: [...(value as unknown[]), textBlock(note)] }
-    : { ...shown, value: besideNote(value, note) };
+    : { ...shown, value: wrapWithNote(value, note) };
 }
 
 /** `generateText({ tools: guardTools({ refund }, { connector: "stripe" }) })` */
@@ -65,13 +65,9 @@ export function guardTools<Tools extends Record<string, object>>(
         });
         notes.delete(given?.toolCallId);
         if (!note) return result;
-        // In the result, the note is also stored with the conversation.
-        if (
-          hasRoomForNote(result) &&
-          !tool.toModelOutput &&
-          !tool.outputSchema
-        ) {
-          return besideNote(result, note);
+        // Prefer the result itself, where the note is also saved with the chat history.
+        if (canCarryNote(result) && !tool.toModelOutput && !tool.outputSchema) {
+          return wrapWithNote(result, note);
         }
         notes.set(given?.toolCallId, note);
         guarded.toModelOutput = toModelOutput;

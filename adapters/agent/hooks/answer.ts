@@ -1,180 +1,157 @@
-import { objectIn } from "../../../src/input/json.ts";
+// Answers one hook event, in the same way for every coding agent.
 import { messageOf, Refusal } from "../../../src/refusal.ts";
 import { advise, explain, isApproved, mayRun } from "../client/answer.ts";
-import { ask } from "../client/ask.ts";
+import { type AskOptions, ask } from "../client/ask.ts";
 import type { Connection } from "../client/connection.ts";
-import { type Outcome, reportOutcome, sendOutcome } from "../client/holds.ts";
-import { noteOf } from "../client/note.ts";
+import { reportOutcome, sendOutcome } from "../client/holds.ts";
+import { approverNote } from "../client/note.ts";
 import { askQuestion, withdrawQuestion } from "../client/question.ts";
 import { isInProject } from "../workspace.ts";
-import { briefing } from "./briefing.ts";
 import type {
   CallStep,
   CodingAgent,
   Dialog,
   HookEvent,
+  HookMode,
   Reply,
-  Setting,
   Step,
 } from "./coding-agent.ts";
-import { PROBE_ANSWERED, PROBE_FIELD, sendProbe } from "./probe.ts";
-import type { Memory } from "./running.ts";
+import { sessionSummary } from "./session-summary.ts";
+import type { HookState } from "./state.ts";
 
-export interface HookOptions extends Setting {
+export interface HookOptions extends HookMode, AskOptions {
   agent: CodingAgent;
   connection: Connection;
-  waitMs: number;
-  memory: Memory;
-  /** Ends a wait. The hold stays open, for the caller to withdraw. */
-  signal?: AbortSignal;
-  onHeld?: (id: string | undefined) => void;
+  state: HookState;
 }
 
-const say = (type: Reply["type"], words: string, input?: object): Reply => ({
-  type,
-  text: `Decision Desk: ${words}`,
-  input,
-});
+/** `desk doctor` sets this field on its test event, and looks for `TEST_CALL_ANSWERED` in the reply. */
+export const TEST_CALL_FIELD = "desk_doctor";
+export const TEST_CALL_ANSWERED = "The desk answered this test call.";
+
+function reply(type: Reply["type"], text: string, input?: object): Reply {
+  return { type, text: `Decision Desk: ${text}`, input };
+}
+
+/** Sends the call as already expired, so that the desk rejects it where it would post a card. */
+async function replyToTestCall({ call }: CallStep, connection: Connection) {
+  const expired = { ...call, expires_at: "2000-01-01T00:00:00Z" };
+  await ask(connection, expired, { waitMs: 0 }).catch((error) => {
+    const wouldBeHeld =
+      error instanceof Refusal && error.message.includes("expires_at");
+    if (!wouldBeHeld) throw error;
+  });
+  return reply("deny", TEST_CALL_ANSWERED);
+}
 
 async function replyToDialog(
   dialog: Dialog,
   { connection, signal }: HookOptions,
   deadline: number,
 ): Promise<Reply> {
-  const waiting = { waitMs: Math.max(deadline - Date.now(), 0), signal };
+  const wait = { waitMs: Math.max(deadline - Date.now(), 0), signal };
   const results = await Promise.all(
-    dialog.questions.map((one) => askQuestion(connection, one, waiting)),
+    dialog.questions.map((one) => askQuestion(connection, one, wait)),
   );
-  // The model gets each answer once. While a question still waits, the answers are kept for the repeat.
+  // The model gets each answer once. While any question is open, the answers are kept for the repeat.
   const answered = results.filter(({ status }) => status === "answered");
-  const isWaiting = results.some(({ status }) => status === "timed_out");
-  if (!isWaiting)
+  const isAnyOpen = results.some(({ status }) => status === "timed_out");
+  if (!isAnyOpen)
     await Promise.all(answered.map((one) => withdrawQuestion(connection, one)));
-  const words = results
+  const text = results
     .map(({ status, message }) =>
-      isWaiting && status === "answered"
+      isAnyOpen && status === "answered"
         ? "Answered. You get this answer when you ask again."
         : message,
     )
     .join("\n");
-  if (answered.length < results.length) {
-    return say(
-      "deny",
-      `${words}\nCarry on with what does not depend on it. Asking again in the same words finds any answer that you have not had.`,
-    );
-  }
-  const input = dialog.answered(results);
+  const input =
+    answered.length === results.length
+      ? dialog.answered(results)
+      : "Carry on with work that does not depend on it. To get any answer that you have not seen, ask again in the same words.";
   return typeof input === "string"
-    ? say("deny", `${words}\n${input}`)
-    : say("allow", words, input);
+    ? reply("deny", `${text}\n${input}`)
+    : reply("allow", text, input);
 }
 
 async function replyToCall(step: CallStep, options: HookOptions) {
-  const { connection, waitMs, unattended, memory, signal, onHeld } = options;
-  const deadline = Date.now() + waitMs;
-  const call = { ...step.call, accepts_edits: step.edited && true };
-  const answer = await ask(connection, call, {
-    waitMs,
-    signal,
-    onPending: ({ execution_id }) => onHeld?.(execution_id),
-  });
-  if (!mayRun(answer)) return say("deny", advise(answer));
+  const { connection, state } = options;
+  const deadline = Date.now() + options.waitMs;
+  const call = { ...step.call, accepts_edits: step.applyEdits && true };
+  const answer = await ask(connection, call, options);
+  if (!mayRun(answer)) return reply("deny", advise(answer));
+
   let input: object | undefined;
   try {
-    input = answer.edits ? step.edited?.(answer.edits) : step.input;
+    input = answer.edits ? step.applyEdits?.(answer.edits) : step.input;
   } catch (error) {
     const detail = `The approver's edit cannot be made, so the call did not run. ${messageOf(error)}`;
     await reportOutcome(connection, answer, { ok: false, detail });
-    return say("deny", detail);
+    return reply("deny", detail);
   }
-  const skipsPrompt = isApproved(answer) || unattended;
+  const skipsPrompt = isApproved(answer) || options.unattended;
   try {
-    const use = answer.execution_id && step.use(input);
-    if (use) await memory.put(use, `${answer.execution_id}`);
-    if (skipsPrompt && step.prompt) await memory.put(step.prompt, "waived");
+    const hold = answer.execution_id;
+    const key = hold && step.outcomeKey(input);
+    if (hold && key) await state.put(key, hold);
+    if (skipsPrompt && step.promptKey)
+      await state.put(step.promptKey, "waived");
   } catch (error) {
-    // The approval is spent by now, so a home that cannot be written must not undo it.
+    // The approval is already used, so a failure to save state must not refuse the call.
     console.error(`The outcome will not be reported: ${messageOf(error)}`);
   }
   if (step.dialog) {
-    input = isApproved(answer) ? step.dialog.approved : undefined;
+    input = isApproved(answer) ? step.dialog.approvedInput : undefined;
     if (!input) return replyToDialog(step.dialog, options, deadline);
   }
   if (!skipsPrompt && !step.input) return undefined;
-  return { ...say("allow", explain(answer), input), note: noteOf(answer) };
+  const note = approverNote(answer);
+  return { ...reply("allow", explain(answer), input), note };
 }
 
-async function report(
-  { connection, memory }: HookOptions,
-  use: string,
-  outcome: Outcome | undefined,
-) {
-  const hold = await memory.take(use);
-  if (!hold || !outcome) return;
-  await sendOutcome(connection, hold, outcome).catch((error) => {
-    // A proxy behind the hook has told how it went.
-    if (!(error instanceof Refusal && error.code === "conflict")) throw error;
-  });
-}
-
-/** No reply leaves the matter to the agent. */
-async function replyTo(
-  step: Step,
-  options: HookOptions,
-): Promise<Reply | undefined> {
-  const { connection, memory } = options;
+/** With no reply, the agent's own permission rules decide. */
+async function replyTo(step: Step, event: HookEvent, options: HookOptions) {
+  const { connection, state } = options;
   switch (step.type) {
     case "call":
-      return replyToCall(step, options);
+      return event[TEST_CALL_FIELD] === true
+        ? replyToTestCall(step, connection)
+        : replyToCall(step, options);
     case "prompt":
-      return (await memory.take(step.prompt))
-        ? say("allow", "Cleared.")
-        : undefined;
+      if (!(await state.take(step.key))) return undefined;
+      return reply("allow", "The desk has already released this call.");
     case "start": {
-      const { workspace: own } = step;
-      // An HTTP hook runs at the desk, where the agent's checkouts cannot be read.
-      const isHere = (root: string) =>
+      const own = step.workspace;
+      // An HTTP hook runs at the desk, which cannot read the agent's checkouts.
+      const isSameProject = (root: string) =>
         root === own?.root ||
         (own !== undefined && !options.workspace && isInProject(root, own));
-      const text = await briefing(connection, isHere);
-      return text ? { type: "briefing", text } : undefined;
+      const text = await sessionSummary(connection, isSameProject);
+      return text ? ({ type: "context", text } as const) : undefined;
     }
-    case "outcome":
-      if (step.use) await report(options, step.use, step.outcome);
+    case "outcome": {
+      const hold = step.key && (await state.take(step.key));
+      if (!hold || !step.outcome) return undefined;
+      await sendOutcome(connection, hold, step.outcome).catch((error) => {
+        // A conflict means that an MCP proxy behind the hook reported it first.
+        if (error.code !== "conflict") throw error;
+      });
       return undefined;
+    }
     case "end":
-      for (const use of await memory.names()) {
-        if (use.startsWith(step.uses)) await memory.take(use);
+      for (const key of await state.keys()) {
+        if (key.startsWith(step.keyPrefix)) await state.take(key);
       }
       return undefined;
   }
 }
 
-/** The JSON to give the agent, if any. Whatever it throws must stop the tool. */
+/** Returns the JSON to give the agent, if any. If this throws, the caller must stop the tool. */
 export async function outputFor(
   event: HookEvent,
   step: Step | undefined,
   options: HookOptions,
 ) {
-  if (step?.type === "call" && event[PROBE_FIELD] === true) {
-    await sendProbe(options.connection, step.call);
-    return options.agent.outputOf(say("deny", PROBE_ANSWERED), event);
-  }
-  const reply = step && (await replyTo(step, options));
-  return reply && options.agent.outputOf(reply, event);
-}
-
-/** The same for an event as text. */
-export async function answerHook(input: string, options: HookOptions) {
-  const event = objectIn(input);
-  if (!event) {
-    throw new Refusal("invalid", "The hook's input is not a JSON object.");
-  }
-  const step = options.agent.stepOf(event, options);
-  // Text that prints back the same lost nothing in parsing, which spares the usual call the strict parser.
-  if (step?.type === "call" && JSON.stringify(event) !== input) {
-    const strict = await import("../../../src/input/strict-json.ts");
-    strict.parseStrictJson(input);
-  }
-  return outputFor(event, step, options);
+  const result = step && (await replyTo(step, event, options));
+  return result && options.agent.outputOf(result, event);
 }

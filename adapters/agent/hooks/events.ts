@@ -1,77 +1,95 @@
-// What the agents' events have in common.
+// Reads the parts that all agents' hook events have in common.
+import type { Workspace } from "../../../src/calls/call.ts";
 import { type Edit, withEdits } from "../../../src/calls/edit.ts";
 import { isObject } from "../../../src/input/json.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import type { CallRequest } from "../client/ask.ts";
-import { saysCutOff } from "../client/cut-off.ts";
-import type { Outcome } from "../client/holds.ts";
 import type { HookEvent } from "./coding-agent.ts";
-
-type Names = Pick<CallRequest, "connector" | "action" | "hands_over">;
 
 export function textIn(event: HookEvent, field: string): string | undefined {
   const value = event[field];
   return typeof value === "string" && value !== "" ? value : undefined;
 }
 
-function lacking(field: string): Refusal {
-  return new Refusal("invalid", `The hook's input has no ${field}.`);
+export function missing(field: string): never {
+  throw new Refusal("invalid", `The hook's input has no ${field}.`);
 }
 
-export function neededText(event: HookEvent, field: string): string {
-  const text = textIn(event, field);
-  if (text) return text;
-  throw lacking(field);
+export function requiredText(event: HookEvent, field: string): string {
+  return textIn(event, field) ?? missing(field);
 }
 
-export function inputOf(event: HookEvent): HookEvent {
-  if (isObject(event.tool_input)) return event.tool_input;
-  throw lacking("tool_input object");
+export function inputOf({ tool_input: input }: HookEvent): HookEvent {
+  return isObject(input) ? input : missing("tool_input object");
 }
 
-export function mcpNames(server: string, action: string, own: string): Names {
-  // A server by the agent's name must not come under the rules for built-in tools.
-  const isNamesake = server.toLowerCase() === own;
-  const connector = isNamesake ? `mcp__${server}` : server.replaceAll(".", "_");
-  return { connector, action, hands_over: true };
+type McpTool = [server: string, tool: string];
+
+/** Splits a name like `mcp__github__create_issue`. */
+export function splitMcpName(name: string): McpTool | undefined {
+  const [, server, tool] = /^mcp__(.+?)__(.+)$/s.exec(name) ?? [];
+  return server && tool ? [server, tool] : undefined;
 }
 
-/** The server and the tool in a name like `mcp__github__create_issue`. */
-export function mcpPartsOf(tool: string): [string, string] | undefined {
-  const [, server, action] = /^mcp__(.+?)__(.+)$/s.exec(tool) ?? [];
-  return server && action ? [server, action] : undefined;
+/** What an agent's own code knows about the tool in an event. */
+interface Tool {
+  /** The connector of the agent's built-in tools. */
+  connector: string;
+  mcp?: McpTool;
+  isShell?: boolean;
+  /** Added to the arguments of a built-in tool. */
+  cwd?: string;
+  /** What to judge, if not the event's own `tool_input`. */
+  input?: HookEvent;
+  workspace?: Workspace;
 }
 
-/** The model words a description and a timeout afresh each time, and a repeat must find the same hold. */
-export function shellArgs(input: HookEvent, cwd: string) {
+function callOf(event: HookEvent, tool: Tool): CallRequest {
+  const { connector, mcp, cwd, input = inputOf(event) } = tool;
+  if (mcp) {
+    const [server, action] = mcp;
+    // A server named after the agent must not match the rules for its built-in tools.
+    const name =
+      server.toLowerCase() === connector
+        ? `mcp__${server}`
+        : server.replaceAll(".", "_");
+    return { connector: name, action, args: input, hands_over: true };
+  }
+  const action = requiredText(event, "tool_name");
+  if (!tool.isShell)
+    return { connector, action, args: cwd ? { ...input, cwd } : input };
+  // The model writes a new description and timeout each time, but a repeat must find the same hold.
   const { description: _description, timeout: _timeout, ...args } = input;
   const approval_context = textIn(input, "description");
-  return { args: { ...args, cwd }, approval_context };
+  return { connector, action, args: { ...args, cwd }, approval_context };
 }
 
-/** The tool's input with edits made. `hasFolder`: the hook added `cwd` to the call's arguments. */
-export function editedInput(
-  event: HookEvent,
-  edits: Edit[],
-  hasFolder: boolean,
-): object {
-  if (hasFolder && edits.some(({ path }) => path === "cwd"))
-    throw new Refusal("invalid", "A hook cannot change a command's folder.");
-  return withEdits(inputOf(event), edits);
+/** The step for the event that comes before a tool runs. */
+export function callStep(event: HookEvent, tool: Tool, key?: string) {
+  const call: CallRequest = {
+    ...callOf(event, tool),
+    session: textIn(event, "session_id"),
+    workspace: tool.workspace,
+    again: true,
+  };
+  function applyEdits(edits: Edit[]) {
+    if (tool.cwd && !tool.mcp && edits.some(({ path }) => path === "cwd"))
+      throw new Refusal("invalid", "A hook cannot change a command's folder.");
+    return withEdits(inputOf(event), edits);
+  }
+  return { type: "call", call, outcomeKey: () => key, applyEdits } as const;
 }
 
-/** Nothing for an error which says only that the tool was cut off. */
-export function failureOf(detail: string | undefined): Outcome | undefined {
-  return saysCutOff(detail) ? undefined : { ok: false, detail };
-}
-
-/** Refusing an event such as a turn's end would trap the session. One that names a tool may be about to run it. */
-export function passOver(event: HookEvent): undefined {
-  const name = textIn(event, "hook_event_name");
-  if (name && event.tool_name === undefined) return undefined;
+/**
+ * Ignores an unknown event, since refusing one such as the end of a turn would trap the session.
+ * An unknown event that names a tool is refused, because the agent may be about to run the tool.
+ */
+export function ignoreUnlessTool(event: HookEvent): undefined {
+  const name = requiredText(event, "hook_event_name");
+  if (event.tool_name === undefined) return undefined;
   throw new Refusal(
     "invalid",
-    `The hook's input has ${name ? `the unknown event ${JSON.stringify(name)}` : "no hook_event_name"}.`,
+    `The hook's input has the unknown event ${JSON.stringify(name)}.`,
   );
 }
 
@@ -81,8 +99,8 @@ export function specificOutput(event: HookEvent, fields: object): object {
   };
 }
 
-/** node:crypto is slow to load, so only the few calls that need this pay for it. */
-export function digestOf(...values: unknown[]): string {
+/** node:crypto is slow to load, so it is loaded only for the few events that need a hash. */
+export function hashOf(...values: unknown[]): string {
   const { hash } = process.getBuiltinModule("node:crypto");
   return hash("sha256", JSON.stringify(values)).slice(0, 32);
 }

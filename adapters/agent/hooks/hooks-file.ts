@@ -1,4 +1,4 @@
-// Edits to the text of a JSON file with `hooks` in it, which leave the rest of it as it was.
+// Reads and edits the `hooks` section of an agent's JSON settings, leaving the rest of the text as it is.
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -6,30 +6,28 @@ import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { isObject } from "../../../src/input/json.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { SECOND } from "../../../src/time/duration.ts";
-import type { Gate, Place } from "./coding-agent.ts";
-import { withItem, withoutValue, withValue } from "./json-edits.ts";
+import type { Handler, Place, SettingsEditor } from "./coding-agent.ts";
+import { withItem, withoutValue } from "./json-edits.ts";
 
-export interface Format {
+export interface HooksFormat {
   /** As in `desk hook NAME`. */
   name: string;
-  /** The first is the one before a tool call. */
-  events: [string, ...string[]];
-  hasComments?: boolean;
+  /** The hook's entry for each event. The first event is the one before a tool call. */
+  handlers(command: string, timeoutSeconds: number): Record<string, object>;
+  allowsComments?: boolean;
 }
 
-/** Between the hook's own deadline and the host's, which may let the tool run. */
-const MARGIN_SECONDS = 60;
-
+/** An agent may run the tool when its hook times out, so it must wait a minute longer than the hook does. */
 export function timeoutSeconds(waitMs: number): number {
-  return Math.ceil(waitMs / SECOND) + MARGIN_SECONDS;
+  return Math.ceil(waitMs / SECOND) + 60;
 }
 
-/** For a host that takes exit code 2 as a refusal only with words on standard error. */
-export function refusingAloud(command: string): string {
+/** For an agent that takes exit code 2 as a refusal only if there is text on standard error. */
+export function refusingOnFailure(command: string): string {
   return `${command} || { echo 'Decision Desk: the hook failed.' >&2; exit 2; }`;
 }
 
-/** For reading only. A file that cannot be read is empty, as it is to the agent. */
+/** A file that cannot be read counts as empty, as it does for the agent. */
 export function textOf(file: string): string {
   try {
     return new TextDecoder().decode(readFileSync(file));
@@ -38,61 +36,50 @@ export function textOf(file: string): string {
   }
 }
 
-/** As much as can be made out, for a file that is only looked at. */
+/** Parses as much as it can, for settings that are only read. */
 export function settingsIn(text: string): Record<string, unknown> {
   const settings: unknown = parse(text);
   return isObject(settings) ? settings : {};
 }
 
-/** The folder and those above it, up to the top of its checkout or else of the disk. */
+/** The folder and its parents, up to the root of its checkout or else of the disk. */
 export function foldersUp({ folder, top }: Place): string[] {
   if (folder === top || folder === dirname(folder)) return [folder];
   return [folder, ...foldersUp({ folder: dirname(folder), top })];
 }
 
-function broken(file: string, fault: string): Refusal {
-  return new Refusal(
-    "invalid",
-    `${file}${fault}. Mend it and try again; nothing was changed.`,
-  );
+function invalidFile(file: string, problem: string): never {
+  const message = `${file}${problem}. Fix it and try again; nothing was changed.`;
+  throw new Refusal("invalid", message);
 }
 
-/** No laxer than the agent: in a file that it refuses, the hook would never run. */
-function parseSettings(
-  format: Pick<Format, "hasComments">,
-  file: string,
-  text: string,
-): Record<string, unknown> {
+/** Is as strict as the agent, because the hook would never run from a file that the agent rejects. */
+function checkSettings(format: HooksFormat, file: string, text: string) {
   const errors: ParseError[] = [];
-  const settings: unknown = parse(text, errors, {
-    disallowComments: !format.hasComments,
-  });
-  const [error] = errors;
-  if (error) {
-    const line = text.slice(0, error.offset).split("\n").length;
-    throw broken(
-      file,
-      `:${line} is not valid JSON (${printParseErrorCode(error.error)})`,
-    );
+  const options = { disallowComments: !format.allowsComments };
+  const settings: unknown = parse(text, errors, options);
+  if (errors[0]) {
+    const line = text.slice(0, errors[0].offset).split("\n").length;
+    const cause = printParseErrorCode(errors[0].error);
+    invalidFile(file, `:${line} is not valid JSON (${cause})`);
   }
-  if (!isObject(settings)) throw broken(file, " must hold a JSON object");
-  return settings;
+  if (!isObject(settings)) invalidFile(file, " must hold a JSON object");
+  const { hooks = {} } = settings;
+  if (!isObject(hooks)) invalidFile(file, ': "hooks" must be an object');
+  const bad = eventsOf(format).find((one) => !Array.isArray(hooks[one] ?? []));
+  if (bad) invalidFile(file, `: "hooks.${bad}" must be a list`);
 }
 
-function groupsOf(
-  format: Format,
-  file: string,
-  text: string,
-  event: string,
-): unknown[] {
-  const { hooks = {} } = parseSettings(format, file, text);
-  if (!isObject(hooks)) throw broken(file, ': "hooks" must be an object');
-  const groups = hooks[event] ?? [];
-  if (Array.isArray(groups)) return groups;
-  throw broken(file, `: "hooks.${event}" must be a list`);
-}
+const eventsOf = (format: HooksFormat) => Object.keys(format.handlers("", 0));
 
-export function isOurs({ name }: Format, handler: unknown): boolean {
+const listAt = (parent: unknown, key: string): unknown[] =>
+  isObject(parent) && Array.isArray(parent[key]) ? parent[key] : [];
+
+/** Each event has a list of groups, and each group has a list of handlers under `hooks`. */
+const groupsIn = (text: string, event: string) =>
+  listAt(settingsIn(text).hooks, event);
+
+export function isOurs({ name }: HooksFormat, handler: unknown): boolean {
   if (!isObject(handler)) return false;
   return (
     `${handler.command} `.includes(` hook ${name} `) ||
@@ -100,94 +87,68 @@ export function isOurs({ name }: Format, handler: unknown): boolean {
   );
 }
 
-function handlersOf(group: unknown): unknown[] {
-  return isObject(group) && Array.isArray(group.hooks) ? group.hooks : [];
+export function ourHandlers(format: HooksFormat, text: string, event: string) {
+  return groupsIn(text, event)
+    .flatMap((group) => listAt(group, "hooks"))
+    .filter((handler) => isOurs(format, handler)) as Handler[];
 }
 
-function ownHandlers(format: Format, text: string, event: string): unknown[] {
-  const { hooks } = settingsIn(text);
-  const groups = isObject(hooks) ? hooks[event] : undefined;
-  return (Array.isArray(groups) ? groups : [])
-    .flatMap(handlersOf)
-    .filter((handler) => isOurs(format, handler));
-}
-
-export function ownGates(format: Format, text: string): Gate[] {
-  return ownHandlers(format, text, format.events[0]) as Gate[];
-}
-
-/** From the last to the first, so that each removal leaves the other indexes as they are. */
-function withoutOurs(
-  format: Format,
-  original: string,
-  event: string,
-  groups: unknown[],
-): string {
-  let text = original;
-  for (const [at, group] of [...groups.entries()].reverse()) {
-    const handlers = handlersOf(group);
-    const paths = handlers.flatMap((handler, index) =>
+function withoutOurs(format: HooksFormat, text: string, event: string): string {
+  const paths = groupsIn(text, event).flatMap((group, at) => {
+    const handlers = listAt(group, "hooks");
+    const ours = handlers.flatMap((handler, index) =>
       isOurs(format, handler) ? [["hooks", event, at, "hooks", index]] : [],
     );
-    if (paths.length > 0 && paths.length === handlers.length)
-      text = withoutValue(text, ["hooks", event, at]);
-    else text = paths.reduceRight(withoutValue, text);
-  }
-  return text;
+    const isWholeGroup = ours.length > 0 && ours.length === handlers.length;
+    return isWholeGroup ? [["hooks", event, at]] : ours;
+  });
+  // Remove from the end, so that the indexes of earlier items stay valid.
+  return paths.reduceRight(withoutValue, text);
 }
 
-/** The settings with these handlers, by event, as the only ones of the desk. */
+/** Replaces the desk's handlers with these, which are keyed by event. */
 export function withHandlers(
-  format: Format,
+  format: HooksFormat,
   file: string,
   original: string,
   handlers: Record<string, unknown>,
 ): string {
   let text = original.trim() ? original : "{}\n";
-  for (const event of format.events) {
-    const groups = () => groupsOf(format, file, text, event);
+  checkSettings(format, file, text);
+  for (const event of eventsOf(format)) {
     const handler = handlers[event];
-    const wanted = handler ? [handler] : [];
-    const group = { matcher: "*", hooks: wanted };
+    const group = { matcher: "*", hooks: handler ? [handler] : [] };
     const isDone = () =>
-      isDeepStrictEqual(ownHandlers(format, text, event), wanted) &&
-      (!handler || groups().some((one) => isDeepStrictEqual(one, group)));
-    const before = groups();
+      isDeepStrictEqual(ourHandlers(format, text, event), group.hooks) &&
+      (!handler ||
+        groupsIn(text, event).some((one) => isDeepStrictEqual(one, group)));
     if (isDone()) continue;
-    text = withoutOurs(format, text, event, before);
-    const path = ["hooks", event];
-    if (handler) text = withItem(text, path, group);
-    else if (groups().length === 0) text = withoutValue(text, path);
-    // The edit lands on the first of two keys, and a reader takes the last.
-    if (!isDone()) throw broken(file, ` has "hooks" or "${event}" twice`);
+    text = withoutOurs(format, text, event);
+    if (handler) text = withItem(text, ["hooks", event], group);
+    else if (groupsIn(text, event).length === 0)
+      text = withoutValue(text, ["hooks", event]);
+    // With a duplicate key, the edit changes the first but a parser takes the last.
+    if (!isDone()) invalidFile(file, ` has "hooks" or "${event}" twice`);
   }
+  checkSettings(format, file, text);
   return text;
 }
 
-/** The settings with the handlers that the text `source` has. */
-export function withHandlersOf(
-  format: Format,
-  file: string,
-  text: string,
-  source: string,
-): string {
-  const handlers = format.events.map((event) => [
-    event,
-    ownHandlers(format, source, event)[0],
-  ]);
-  return withHandlers(format, file, text, Object.fromEntries(handlers));
-}
-
-/** With these top-level values, and without those that are `null`. */
-export function withSettings(
-  text: string,
-  values: Record<string, unknown> = {},
-): string {
-  return Object.entries(values).reduce(
-    (sofar, [key, value]) =>
-      value === null
-        ? withoutValue(sofar, [key])
-        : withValue(sofar, [key], value),
-    text,
-  );
+export function hooksFileEditor(format: HooksFormat): SettingsEditor {
+  const events = eventsOf(format);
+  return {
+    handlersIn: (text) => ourHandlers(format, text, events[0] ?? ""),
+    withHook(file, text, command, waitMs) {
+      const handlers = format.handlers(command, timeoutSeconds(waitMs));
+      return withHandlers(format, file, text, handlers);
+    },
+    withCopy(file, text, source) {
+      const entries = events.map((event) => [
+        event,
+        ourHandlers(format, source, event)[0],
+      ]);
+      return withHandlers(format, file, text, Object.fromEntries(entries));
+    },
+    withoutHook: (file, text) => withHandlers(format, file, text, {}),
+  };
 }

@@ -17,7 +17,7 @@ function nodeAt(text: string, path: JSONPath): Node | undefined {
   return tree && findNodeAtLocation(tree, path);
 }
 
-export function withValue(text: string, path: JSONPath, value: unknown) {
+function withValue(text: string, path: JSONPath, value: unknown) {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = {
     insertSpaces: !indent.includes("\t"),
@@ -26,7 +26,7 @@ export function withValue(text: string, path: JSONPath, value: unknown) {
   return applyEdits(text, modify(text, path, value, { formattingOptions }));
 }
 
-/** Adds to the end of a list, which is made if it is not there. */
+/** Appends to a list, and creates the list if it is missing. */
 export function withItem(text: string, path: JSONPath, item: unknown): string {
   return nodeAt(text, path)?.type === "array"
     ? withValue(text, [...path, -1], item)
@@ -51,7 +51,7 @@ function commentsIn(text: string, node: Node): string[] {
   return comments;
 }
 
-/** The library's own removal takes the comments in and around the value with it. */
+/** Removes a value by hand, because the library's removal also deletes the comments in and around it. */
 export function withoutValue(text: string, path: JSONPath): string {
   const value = nodeAt(text, path);
   if (!value) return text;
@@ -74,4 +74,15 @@ export function withoutValue(text: string, path: JSONPath): string {
   if (!beforeComma) return applyEdits(text, [removal]);
   const offset = commaAfter(text, beforeComma);
   return applyEdits(text, [removal, { offset, length: 1, content: "" }]);
+}
+
+/** Sets these top-level values, and removes those that are `null`. */
+export function withSettings(text: string, values: object = {}): string {
+  return Object.entries(values).reduce(
+    (edited, [key, value]) =>
+      value === null
+        ? withoutValue(edited, [key])
+        : withValue(edited, [key], value),
+    text,
+  );
 }

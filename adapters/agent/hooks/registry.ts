@@ -12,11 +12,11 @@ export const CODING_AGENTS: CodingAgent[] = [
   opencode,
 ];
 
-/** The shipped policy that `desk init` starts any of them with. */
+/** The shipped policy that `desk init` sets up for any of them. */
 export const CODING_POLICY = "claude-code.yaml";
 
 export const AGENT_NAMES = CODING_AGENTS.map(({ name }) => name);
-/** Those that can post their events to the desk. */
+/** The agents that can post their events to the desk over HTTP. */
 export const HTTP_AGENT_NAMES = [claudeCode.name];
 export const AGENT_TITLES = CODING_AGENTS.map(({ title }) => title).join(", ");
 

@@ -1,10 +1,10 @@
 import { messageOf } from "../../../src/refusal.ts";
 import { type Answer, advise, mayRun, outcomeIdOf } from "../client/answer.ts";
-import { ask, type CallRequest, newKey } from "../client/ask.ts";
+import { ask, type CallRequest, newIdempotencyKey } from "../client/ask.ts";
 import type { Connection } from "../client/connection.ts";
-import { saysCutOff } from "../client/cut-off.ts";
-import { type Outcome, reportOutcome, withdraw } from "../client/holds.ts";
-import { noteOf } from "../client/note.ts";
+import { reportOutcome, withdraw } from "../client/holds.ts";
+import { approverNote } from "../client/note.ts";
+import { failureFrom, type Outcome } from "../client/outcome.ts";
 import { FollowUps } from "./follow-ups.ts";
 import {
   editedLine,
@@ -62,7 +62,7 @@ function outcomeOf(
   if (result.task || result.resultType === "task") return undefined;
   if (!response.error && result.isError !== true) return { ok: true };
   const { code, message } = fieldsOf(response.error);
-  if (wasCancelled || saysCutOff(`${code} ${message}`)) return undefined;
+  if (wasCancelled || !failureFrom(`${code} ${message}`)) return undefined;
   const [content] = [result.content].flat();
   const detail = message ?? fieldsOf(content).text;
   return { ok: false, detail: typeof detail === "string" ? detail : undefined };
@@ -93,7 +93,7 @@ export class Gate {
       return;
     }
     const progress = new Progress(call, toClient);
-    const key = this.#followUps.claim(call.params) ?? newKey();
+    const key = this.#followUps.claim(call.params) ?? newIdempotencyKey();
     const passage = { call, progress, key, stop: new AbortController() };
     this.#passages.set(keyOf(call.id), passage);
     this.#track(this.#pass(passage));
@@ -133,7 +133,7 @@ export class Gate {
     }
     const { released, tool } = passage;
     this.#finish(passage, released, message);
-    const text = noteOf(released);
+    const text = approverNote(released);
     if (!text) return undefined;
     const note = { text, outputSchema: tool?.outputSchema };
     return this.#notes.add(note, message, line);
@@ -195,7 +195,11 @@ export class Gate {
     };
     const waiting = { waitMs, signal: stop.signal, onPending };
     const request = { ...common, ...tool, risk, takes_over: true };
-    return ask(connection, request, waiting, passage.key);
+    return ask(connection, request, {
+      ...waiting,
+      keepsHold: () => true,
+      idempotencyKey: passage.key,
+    });
   }
 
   async #withdraw({ hold }: Passage): Promise<void> {

@@ -1,7 +1,7 @@
 // Puts an approver's note into the server's messages, and leaves all else as the server wrote it.
 import { applyEdits, type JSONPath, modify } from "jsonc-parser";
 import { isObject } from "../../../src/input/json.ts";
-import { inPlaceOfStructure, textBlock } from "../client/note.ts";
+import { resultAsErrorText, textBlock } from "../client/note.ts";
 import { type Fields, fieldsOf, keyOf, textAt, writtenAs } from "./messages.ts";
 import { roomIn } from "./output-schema.ts";
 
@@ -44,7 +44,7 @@ function withNote(line: string, at: string[], reply: Fields, note: Note) {
     set(["structuredContent"], undefined);
     set(
       ["content", -1],
-      textBlock(isRequired ? inPlaceOfStructure(json) : json),
+      textBlock(isRequired ? resultAsErrorText(json) : json),
     );
     if (isRequired) set(["isError"], true);
   }

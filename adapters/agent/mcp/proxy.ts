@@ -26,9 +26,9 @@ export async function proxy(
     .then(sent)
     .finally(() => server.end());
 
-  const { code, fault } = await server.ended;
+  const { code, error } = await server.ended;
   process.stdin.destroy();
-  if (fault) throw new Refusal("invalid", fault);
+  if (error) throw new Refusal("invalid", error);
   await gate.abandon();
   await heard();
   // The last responses may have outcomes to report.

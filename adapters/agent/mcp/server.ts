@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Writable } from "node:stream";
-import { type Ending, supervise } from "../child.ts";
+import { type Exit, supervise } from "../child.ts";
 import { eachLine } from "./lines.ts";
 
 /** Takes one message. A promise means that the next should wait for it. */
@@ -15,7 +15,7 @@ export interface Server {
   /** No more will be sent. The server may finish what it has. */
   end(): void;
   kill(): void;
-  ended: Promise<Ending>;
+  ended: Promise<Exit>;
   /** Resolves once its last message has been read. */
   read: Promise<unknown>;
 }

@@ -1,5 +1,11 @@
 import { visible } from "../../../src/text/visible.ts";
-import { formatDuration, HOUR, SECOND } from "../../../src/time/duration.ts";
+import {
+  formatDuration,
+  HOUR,
+  MINUTE,
+  SECOND,
+} from "../../../src/time/duration.ts";
+import { runPeriodically } from "../../../src/time/periodic.ts";
 import type { Answer } from "../client/answer.ts";
 
 const CLEAR_LINE = "\r\x1b[K";
@@ -10,7 +16,7 @@ function clock(ms: number): string {
   return `${Math.floor(left / HOUR)}:${minutesAndSeconds}`;
 }
 
-/** Shows on stderr where to decide and how long is left. Returns the way to stop it. */
+/** Shows on stderr where to decide and how long is left. Returns a function that stops the display. */
 export function showCountdown(answer: Answer, deadline: number): () => void {
   const { approval_url: url, execution_id: id, expires_at } = answer;
   const { stderr } = process;
@@ -18,22 +24,20 @@ export function showCountdown(answer: Answer, deadline: number): () => void {
   const where = visible(`${url ?? ""} (or: desk approve ${id})`.trim());
   stderr.write(`This needs a person's approval: ${where}\n`);
   if (!Number.isFinite(end)) return () => {};
-  if (!stderr.isTTY) {
-    // A line a minute also keeps a CI job from being ended for its silence.
-    const log = () =>
-      stderr.write(`Waiting, ${formatDuration(end - Date.now())} left.\n`);
-    log();
-    const timer = setInterval(log, 60 * SECOND);
-    return () => clearInterval(timer);
-  }
-  const draw = () =>
+
+  function draw() {
+    const left = end - Date.now();
     stderr.write(
-      `${CLEAR_LINE}Waiting, ${clock(end - Date.now())} left. Ctrl-C cancels.`,
+      stderr.isTTY
+        ? `${CLEAR_LINE}Waiting, ${clock(left)} left. Ctrl-C cancels.`
+        : `Waiting, ${formatDuration(left)} left.\n`,
     );
+  }
   draw();
-  const timer = setInterval(draw, SECOND);
+  // In a log, one line a minute keeps a CI job from being killed for lack of output.
+  const timer = runPeriodically(stderr.isTTY ? SECOND : MINUTE, draw, () => {});
   return () => {
-    clearInterval(timer);
-    stderr.write(CLEAR_LINE);
+    timer.stop();
+    if (stderr.isTTY) stderr.write(CLEAR_LINE);
   };
 }

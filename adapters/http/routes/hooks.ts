@@ -7,12 +7,11 @@ import { MAX_CALL_BYTES } from "../../../src/input/strict-json.ts";
 import { topFieldsOf } from "../../../src/input/top-fields.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { Refusal } from "../../../src/refusal.ts";
-import { withdraw } from "../../agent/client/holds.ts";
 import { HOOK_WAIT, parseWait } from "../../agent/client/wait.ts";
 import { outputFor } from "../../agent/hooks/answer.ts";
 import type { HookEvent } from "../../agent/hooks/coding-agent.ts";
 import { agentNamed, HTTP_AGENT_NAMES } from "../../agent/hooks/registry.ts";
-import { KEPT_FOR, type Memory } from "../../agent/hooks/running.ts";
+import { HOOK_STATE_TTL_MS, type HookState } from "../../agent/hooks/state.ts";
 import { type Api, parseBody } from "../api.ts";
 import { problem } from "../problems.ts";
 
@@ -27,17 +26,24 @@ const querystring = z.object({
 });
 
 /** In Redis, since another process may get the next event. */
-function memoryOf({ ledger: { redis } }: Context, token: string): Memory {
+function stateInRedis(
+  { ledger: { redis } }: Context,
+  token: string,
+): HookState {
   const key = `desk:running:${token}`;
   return {
     async put(name, value) {
-      await redis.multi().hset(key, name, value).pexpire(key, KEPT_FOR).exec();
+      await redis
+        .multi()
+        .hset(key, name, value)
+        .pexpire(key, HOOK_STATE_TTL_MS)
+        .exec();
     },
     async take(name) {
       const value = await redis.hget(key, name);
       return value && (await redis.hdel(key, name)) ? value : undefined;
     },
-    names: () => redis.hkeys(key),
+    keys: () => redis.hkeys(key),
   };
 }
 
@@ -106,18 +112,16 @@ export function hookRoutes(api: Api, context: Context): void {
       const { root, home, wait, unattended } = request.query;
       const agent = agentNamed(request.params.host);
       const stop = new AbortController();
-      let hold: string | undefined;
       const options = {
         agent,
         connection: connectionOf(request),
         waitMs: parseWait(wait),
         unattended: unattended === "true",
         workspace: { root, home },
-        memory: memoryOf(context, request.actor.token),
+        state: stateInRedis(context, request.actor.token),
         signal: stop.signal,
-        onHeld(id?: string) {
-          hold = id;
-        },
+        // If the desk is stopping, the agent still wants the call and will repeat it.
+        keepsHold: () => stop.signal.reason === closing,
       };
       const event = request.body;
       const step = agent.stepOf(event, options);
@@ -128,8 +132,6 @@ export function hookRoutes(api: Api, context: Context): void {
       try {
         return { ...(await outputFor(event, step, options)) };
       } catch (error) {
-        const hasLeft = stop.signal.aborted && stop.signal.reason !== closing;
-        if (hold && hasLeft) await withdraw(options.connection, hold);
         if (step?.type !== "call" || !(error instanceof Refusal)) throw error;
         // Only a 200 takes the cause to the model.
         const text = `Decision Desk: ${error.message}`;

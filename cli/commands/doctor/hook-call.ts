@@ -1,16 +1,18 @@
 // Sends a harmless call through the hook exactly as the agent's settings file has it.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { exchange } from "../../../adapters/agent/client/connection.ts";
+import {
+  TEST_CALL_ANSWERED,
+  TEST_CALL_FIELD,
+} from "../../../adapters/agent/hooks/answer.ts";
 import type {
-  Gate,
+  CodingAgent,
+  Handler,
   Installer,
 } from "../../../adapters/agent/hooks/coding-agent.ts";
-import {
-  PROBE_ANSWERED,
-  PROBE_FIELD,
-} from "../../../adapters/agent/hooks/probe.ts";
 import { objectIn } from "../../../src/input/json.ts";
 import { messageOf } from "../../../src/refusal.ts";
 import { shorten } from "../../../src/text/shorten.ts";
@@ -21,12 +23,12 @@ const TIMEOUT_MS = 1.5 * MINUTE;
 
 async function run(
   command: string,
-  { PROJECT_VARIABLE }: Installer,
+  { projectVariable }: Installer,
   cwd: string,
   input: string,
 ) {
   const env = { ...process.env };
-  if (PROJECT_VARIABLE) env[PROJECT_VARIABLE] = cwd;
+  if (projectVariable) env[projectVariable] = cwd;
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   const hook = spawn("/bin/sh", ["-c", command], { cwd, env, signal });
   hook.stdin.on("error", () => {}).end(input);
@@ -42,7 +44,7 @@ async function run(
 }
 
 async function post(
-  { url, headers }: Extract<Gate, { url: string }>,
+  { url, headers }: Extract<Handler, { url: string }>,
   body: object,
 ) {
   const request = { method: "POST", path: "", headers, body };
@@ -52,21 +54,27 @@ async function post(
 }
 
 /** Returns what went wrong, or undefined if the call reached a desk that accepts the hook's token. */
-export async function probeHook(installer: Installer, gate: Gate, cwd: string) {
+export async function probeHook(
+  agent: CodingAgent,
+  handler: Handler,
+  cwd: string,
+) {
+  const installer = await agent.installer();
   const event = {
-    ...installer.testEvent(cwd),
+    ...agent.readFileEvent(join(cwd, "desk-doctor")),
     session_id: "desk-doctor",
-    [PROBE_FIELD]: true,
+    [TEST_CALL_FIELD]: true,
     cwd,
   };
   const input = JSON.stringify(event);
   const send = async () => {
-    if (!("url" in gate)) return run(gate.command, installer, cwd, input);
-    if (gate.starter) await run(gate.starter, installer, cwd, input);
-    return post(gate, event);
+    if (!("url" in handler)) return run(handler.command, installer, cwd, input);
+    if (handler.startCommand)
+      await run(handler.startCommand, installer, cwd, input);
+    return post(handler, event);
   };
   const reply = await send().catch(messageOf);
-  if (reply.includes(PROBE_ANSWERED)) return undefined;
+  if (reply.includes(TEST_CALL_ANSWERED)) return undefined;
   const [line] = reply.replace(/^Decision Desk: /, "").split("\n");
   return shorten(
     line || "It gave no answer, and may be from an older copy of the package.",

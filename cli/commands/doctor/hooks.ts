@@ -15,18 +15,19 @@ import {
   warned,
 } from "../../../src/config/check.ts";
 import { isDataFolderLost } from "../../../src/ledger/durability/lost-folder.ts";
+import {
+  credentialsFile,
+  credentialsFiles,
+  readCredentials,
+} from "../hook/credentials.ts";
 import { isTracked } from "../hook/git.ts";
 import {
   installationsAt,
   installationsIn,
+  type Project,
   placesWithHook,
-} from "../hook/installed.ts";
-import { type Project, projectAt, topsOf } from "../hook/project.ts";
-import {
-  credentialsFile,
-  credentialsFiles,
-  readRecord,
-} from "../hook/records.ts";
+  projectAt,
+} from "../hook/project.ts";
 import { hasGitHook, needsGitHook } from "../hook/worktrees.ts";
 import { probeHook } from "./hook-call.ts";
 
@@ -38,7 +39,7 @@ interface Subject {
 }
 
 function installCommand({ agent }: Subject, hook?: Installation): string {
-  const isHttp = hook && "url" in hook.gate;
+  const isHttp = hook && "url" in hook.handler;
   return `desk hook ${agent.name} --install${hook?.isUsers ? " --user" : ""}${isHttp ? " --http" : ""}`;
 }
 
@@ -47,7 +48,9 @@ function projectAround(installer: Installer, folder: string): Project {
   const project = projectAt(folder);
   if (project.here.top) return project;
   for (let up = folder; up !== homedir() && up !== dirname(up); ) {
-    if (installationsIn(installer, [join(up, installer.FILE)]).length > 0)
+    if (
+      installationsIn(installer, [join(up, installer.projectFile)]).length > 0
+    )
       return projectAt(up);
     up = dirname(up);
   }
@@ -70,7 +73,7 @@ function checkOnlyOne(subject: Subject, place: Place): Check[] {
 function checkWorktrees(subject: Subject, hook?: Installation): Check[] {
   const { name, agent, installer, project } = subject;
   const fix = `Run ${installCommand(subject, hook)}`;
-  const ungated = topsOf(project)
+  const ungated = project.worktrees
     .filter((top) => installationsAt(installer, top).length === 0)
     .map(({ folder }) => folder);
   if (ungated.length > 0)
@@ -84,11 +87,11 @@ function checkWorktrees(subject: Subject, hook?: Installation): Check[] {
 /** `git clean -x` deletes a project's hook, since git ignores it. Only the leftover credentials show that it was installed. */
 function checkNotLost({ name, agent, installer, project }: Subject): Check[] {
   const files = [
-    [join(project.tops[0] ?? project.id, installer.FILE), project.id, ""],
+    [join(project.root, installer.projectFile), project.id, ""],
     [installer.userFile(), undefined, " --user"],
   ] as const;
   return files.flatMap(([file, owner, flag]) => {
-    const { token, isRemoved } = readRecord(credentialsFile(agent, owner));
+    const { token, isRemoved } = readCredentials(credentialsFile(agent, owner));
     if (!token || isRemoved) return [];
     const command = `desk hook ${agent.name}`;
     return failed(
@@ -100,7 +103,7 @@ function checkNotLost({ name, agent, installer, project }: Subject): Check[] {
 }
 
 async function checkCall(subject: Subject, hook: Installation, place: Place) {
-  const { name, agent, installer, project } = subject;
+  const { name, agent, project } = subject;
   const install = installCommand(subject, hook);
   const own = credentialsFile(agent, hook.isUsers ? undefined : project.id);
   if (!hook.isUsers && !existsSync(own) && isTracked(hook.file)) {
@@ -111,13 +114,13 @@ async function checkCall(subject: Subject, hook: Installation, place: Place) {
     hook.text.includes(basename(file)),
   );
   // Running the hook now would start a new, empty desk in place of the lost one.
-  const { madeIn } = readRecord(named ?? own);
+  const { madeIn } = readCredentials(named ?? own);
   if (madeIn && isDataFolderLost(madeIn)) {
     const found = `its desk's data folder, ${madeIn}, is gone`;
     const fix = `Restore that folder. To begin with an empty desk instead, run ${install}`;
     return [failed(name, found, fix)];
   }
-  const error = await probeHook(installer, hook.gate, place.folder);
+  const error = await probeHook(agent, hook.handler, place.folder);
   if (!error) return [];
   const fix = /cannot be reached|stopped/.test(error)
     ? `Run desk start. If the desk has moved, run ${install}`
@@ -134,10 +137,10 @@ async function checkEnabled(
   places: Place[],
 ) {
   const { name, installer } = subject;
-  const { examine, stepsLeft, switchesOff } = installer;
-  const off = places.flatMap((place) => switchesOff(hook, place));
+  const { checkWithAgent, stepsLeft, disablingSettings } = installer;
+  const off = places.flatMap((place) => disablingSettings(hook, place));
   const [place = subject.project.here] = places;
-  if (off.length === 0 && examine) return examine(name, hook);
+  if (off.length === 0 && checkWithAgent) return checkWithAgent(name, hook);
   const steps = off.length > 0 ? [...new Set(off)] : stepsLeft(hook, place);
   return steps.length === 0
     ? passed(name, `on, in ${hook.file}`)
@@ -162,7 +165,7 @@ export async function checkHook(agent: CodingAgent, name: string) {
     return isElsewhere ? checkWorktrees(subject) : checkNotLost(subject);
   }
 
-  const [duplicate] = [here, ...topsOf(project)].flatMap((one) =>
+  const [duplicate] = [here, ...project.worktrees].flatMap((one) =>
     checkOnlyOne(subject, one),
   );
   if (duplicate) return [duplicate];

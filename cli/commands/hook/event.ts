@@ -1,43 +1,49 @@
 // `desk hook NAME` as a coding agent runs it, before every tool call.
 // scripts/build.mjs bundles what this imports, so it must stay free of dependencies.
-
 import { connectionFrom } from "../../../adapters/agent/client/connection.ts";
 import { withdraw } from "../../../adapters/agent/client/holds.ts";
 import { HOOK_WAIT, parseWait } from "../../../adapters/agent/client/wait.ts";
-import { answerHook } from "../../../adapters/agent/hooks/answer.ts";
 import {
-  type Credentials,
-  readCredentials,
-} from "../../../adapters/agent/hooks/credentials.ts";
+  type HookOptions,
+  outputFor,
+} from "../../../adapters/agent/hooks/answer.ts";
 import { agentNamed } from "../../../adapters/agent/hooks/registry.ts";
-import { inFiles } from "../../../adapters/agent/hooks/running.ts";
-import { Refusal } from "../../../src/refusal.ts";
+import { stateInFiles } from "../../../adapters/agent/hooks/state.ts";
+import { objectIn } from "../../../src/input/json.ts";
+import { messageOf, Refusal } from "../../../src/refusal.ts";
 import { SECOND } from "../../../src/time/duration.ts";
+import { runPeriodically } from "../../../src/time/periodic.ts";
 
-const INPUT_PATIENCE = 10 * SECOND;
-const PARENT = process.ppid;
+const fs = process.getBuiltinModule("node:fs");
 
-function readOptions(args: string[]) {
-  const { parseArgs } = process.getBuiltinModule("node:util");
-  const { values, positionals } = parseArgs({
-    args,
-    allowPositionals: true,
-    options: {
-      wait: { type: "string", default: HOOK_WAIT },
-      unattended: { type: "boolean", default: false },
-      credentials: { type: "string" },
-      withdraw: { type: "string" },
-    },
-  });
-  const agent = agentNamed(positionals.join(" "));
-  const { wait, unattended, credentials } = values;
-  const waitMs = parseWait(wait);
-  const connection: Credentials =
-    credentials === undefined
-      ? connectionFrom()
-      : readCredentials(credentials, agent.name);
-  const left = values.withdraw;
-  return { agent, waitMs, unattended, connection, credentials, left };
+const INPUT_TIMEOUT_MS = 10 * SECOND;
+const PARENT_PID = process.ppid;
+
+const OPTIONS = {
+  wait: { type: "string", default: HOOK_WAIT },
+  unattended: { type: "boolean", default: false },
+  credentials: { type: "string" },
+  withdraw: { type: "string" },
+} as const;
+
+const reinstall = (agent: string) =>
+  `Run \`desk hook ${agent} --install\` again.`;
+
+/** Reads the file that `--install` wrote, or without one the environment. */
+function loadCredentials(file: string | undefined, agent: string) {
+  if (file === undefined) return { connection: connectionFrom() };
+  try {
+    const text = new TextDecoder().decode(fs.readFileSync(file));
+    const { url, token, autostart } = JSON.parse(text);
+    if (!url || !token) throw new Error("it needs a url and a token");
+    return { connection: connectionFrom({ url, token }), autostart };
+  } catch (error) {
+    // The parser's own message would quote the text, which contains the token.
+    const cause =
+      error instanceof SyntaxError ? "it is not JSON" : messageOf(error);
+    const message = `${file} cannot be used (${cause}). ${reinstall(agent)}`;
+    throw new Refusal("invalid", message);
+  }
 }
 
 async function readInput(title: string): Promise<string> {
@@ -45,28 +51,44 @@ async function readInput(title: string): Promise<string> {
     "invalid",
     `No event came on standard input. ${title} runs this command; to set it up, add --install.`,
   );
-  if (process.stdin.isTTY) throw absent;
-  const timer = setTimeout(() => process.stdin.destroy(absent), INPUT_PATIENCE);
+  const { stdin } = process;
+  if (stdin.isTTY) throw absent;
+  const timer = setTimeout(() => stdin.destroy(absent), INPUT_TIMEOUT_MS);
   const { text } = process.getBuiltinModule("node:stream/consumers");
-  return text(process.stdin).finally(() => clearTimeout(timer));
+  return (await text(stdin).finally(() => clearTimeout(timer))).trim();
 }
 
-/** An agent that is interrupted may kill only the shell around the hook, or die and tell nobody. */
-function watchAgent(stop: AbortController): void {
-  const { writeSync } = process.getBuiltinModule("node:fs");
-  const isGone = () => {
-    try {
-      writeSync(1, "");
-      return process.ppid !== PARENT;
-    } catch (error) {
-      return (error as NodeJS.ErrnoException).code === "EPIPE";
-    }
-  };
-  const look = () => isGone() && stop.abort(new Error("The agent has gone."));
-  setInterval(look, SECOND / 4).unref();
+async function answerInput(input: string, options: HookOptions) {
+  const event = objectIn(input);
+  if (!event)
+    throw new Refusal("invalid", "The hook's input is not a JSON object.");
+  const step = options.agent.stepOf(event, options);
+  // The strict parser rejects duplicate keys and rounded numbers. Text that survives a round trip
+  // has neither, so the usual call does not have to load it.
+  if (step?.type === "call" && JSON.stringify(event) !== input) {
+    const strict = await import("../../../src/input/strict-json.ts");
+    strict.parseStrictJson(input);
+  }
+  return outputFor(event, step, options);
 }
 
-/** Or it kills the hook outright. Then a shell outside the hook's process group sees its input end, and withdraws the hold. */
+/** An interrupted agent may kill only the shell around the hook, or exit without sending a signal. */
+function abortWhenAgentExits(stop: AbortController): void {
+  const abort = () => stop.abort(new Error("The agent has gone."));
+  function check() {
+    if (process.ppid !== PARENT_PID) abort();
+    // An empty write fails with EPIPE once nothing reads the hook's output.
+    fs.writeSync(1, "");
+  }
+  runPeriodically(SECOND / 4, check, (error) => {
+    if (Object(error).code === "EPIPE") abort();
+  });
+}
+
+/**
+ * The agent may also kill the hook with SIGKILL. For that case a shell waits outside the hook's
+ * process group, and withdraws the hold when its input closes.
+ */
 function withdrawIfKilled(hold: string): void {
   const { spawn } = process.getBuiltinModule("node:child_process");
   const command = [process.execPath, ...process.argv.slice(1)];
@@ -79,52 +101,50 @@ function withdrawIfKilled(hold: string): void {
   process.on("exit", () => shell.kill("SIGKILL"));
 }
 
-/** A hook that is waiting for a person restarts a desk that crashed, but does not undo `desk stop`. */
-async function startDesk({ url, autostart }: Credentials, isWaiting: boolean) {
-  if (!autostart) return false;
-  const own = await import("../../background/autostart.ts");
-  if (isWaiting && !own.hasCrashed(url, autostart)) return false;
-  await own.startOwnDesk(url, autostart);
-  return true;
-}
-
-/** The desk's own advice is to make a token, which would not reach the hook's credentials. */
-function withHooksFix(error: unknown, agent: string): unknown {
-  if (!(error instanceof Refusal && error.code === "unauthenticated"))
-    return error;
-  return new Refusal(
-    error.code,
-    `The desk does not accept the hook's token (HTTP 401). Run \`desk hook ${agent} --install\` again.`,
-  );
-}
-
-/** From `onWaiting` on, `stop` is what ends the hook, so that it can withdraw its hold. */
+/** `onHeld` is called if the call is held. The caller must then stop the hook through `stop`, so that the hold is withdrawn. */
 export async function answerEvent(
   args: string[],
-  onWaiting: (stop: AbortController) => void,
+  onHeld: (stop: AbortController) => void,
 ): Promise<void> {
-  const { left, credentials, ...options } = readOptions(args);
-  if (left) return withdraw(options.connection, left);
-  const input = await readInput(options.agent.title);
+  const { values: flags, positionals } = process
+    .getBuiltinModule("node:util")
+    .parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  const agent = agentNamed(positionals.join(" "));
+  const waitMs = parseWait(flags.wait);
+  const { connection, autostart } = loadCredentials(
+    flags.credentials,
+    agent.name,
+  );
+  if (flags.withdraw) return withdraw(connection, flags.withdraw);
+
   const stop = new AbortController();
-  let hold: string | undefined;
-  const output = await answerHook(input.trim(), {
-    ...options,
-    connection: {
-      ...options.connection,
-      startDesk: () => startDesk(options.connection, hold !== undefined),
-    },
-    memory: inFiles,
+  let isHeld = false;
+  async function startDesk() {
+    if (!autostart) return false;
+    const own = await import("../../background/autostart.ts");
+    // While it waits for a person, the hook restarts a desk that crashed but does not undo `desk stop`.
+    if (isHeld && !own.hasCrashed(connection.url, autostart)) return false;
+    await own.startOwnDesk(connection.url, autostart);
+    return true;
+  }
+  const output = await answerInput(await readInput(agent.title), {
+    agent,
+    waitMs,
+    unattended: flags.unattended,
+    connection: { ...connection, startDesk },
+    state: stateInFiles,
     signal: stop.signal,
-    onHeld(id) {
-      hold = id;
-      onWaiting(stop);
-      watchAgent(stop);
-      if (id) withdrawIfKilled(id);
+    onPending({ execution_id: hold }) {
+      isHeld = true;
+      onHeld(stop);
+      abortWhenAgentExits(stop);
+      if (hold) withdrawIfKilled(hold);
     },
-  }).catch(async (error) => {
-    if (hold && stop.signal.aborted) await withdraw(options.connection, hold);
-    throw credentials ? withHooksFix(error, options.agent.name) : error;
+  }).catch((error) => {
+    if (!flags.credentials || error.code !== "unauthenticated") throw error;
+    // The desk's own advice is to create a token, but that would not reach the credentials file.
+    const message = `The desk does not accept the hook's token (HTTP 401). ${reinstall(agent.name)}`;
+    throw new Refusal("unauthenticated", message);
   });
   if (!output) return;
   await new Promise<void>((resolve, reject) => {

@@ -1,16 +1,36 @@
+// What git makes of an agent's settings file, which may be reached through a link.
 import { spawnSync } from "node:child_process";
-import { appendFileSync, existsSync, mkdirSync, realpathSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readlinkSync,
+  realpathSync,
+} from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { workspaceAt } from "../../../adapters/agent/workspace.ts";
-import { realPath } from "./settings-file.ts";
 
 export function git(cwd: string, ...args: string[]) {
   const { status, stdout } = spawnSync("git", args, { cwd, encoding: "utf8" });
   return { status, output: status === 0 ? stdout.replace(/\n$/, "") : "" };
 }
 
-/** Asks about the file that a write would reach, in whichever checkout that is. */
-function askAbout(file: string, ...args: string[]) {
+/** Where a write would land, even through a link to a file that does not exist yet. */
+export function realPath(file: string): string {
+  try {
+    return realpathSync(file);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+  }
+  const folder = realPath(dirname(file));
+  return lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()
+    ? realPath(resolve(folder, readlinkSync(file)))
+    : join(folder, basename(file));
+}
+
+/** Runs git on the file's real path, in whichever checkout contains that. */
+function gitOnFile(file: string, ...args: string[]) {
   let path = basename(realPath(file));
   let folder = dirname(realPath(file));
   for (; !existsSync(folder); folder = dirname(folder))
@@ -18,21 +38,21 @@ function askAbout(file: string, ...args: string[]) {
   return git(folder, ...args, "--", path);
 }
 
-/** In a checkout that git will not read, any file may be. */
+/** If git refuses to read the checkout, the file is assumed to be tracked. */
 export function isTracked(file: string): boolean {
   const args = ["--literal-pathspecs", "ls-files", "--error-unmatch"];
-  const { status } = askAbout(file, ...args);
+  const { status } = gitOnFile(file, ...args);
   if (status === 0 || status === 1) return status === 0;
   return existsSync(join(workspaceAt(dirname(realPath(file))).root, ".git"));
 }
 
-/** 1 is "not ignored". Outside a checkout it is 128. */
+/** `git check-ignore` exits 1 for a file that is not ignored, and 128 outside a checkout. */
 export function wouldBeCommitted(file: string): boolean {
-  return askAbout(file, "check-ignore", "--quiet").status === 1;
+  return gitOnFile(file, "check-ignore", "--quiet").status === 1;
 }
 
-/** The file names this machine's paths, so it is ignored in this clone alone. Returns notes. */
-export function keepFromGit(file: string): string[] {
+/** Adds the file to this clone's `info/exclude`, since it has this machine's paths. Returns notes for the user. */
+export function excludeFromGit(file: string): string[] {
   if (isTracked(file)) {
     return [
       `Git tracks ${file}, which is now for this machine only. Do not commit the change, or install with --user instead.`,

@@ -1,4 +1,4 @@
-// `desk hook` as a person types it. An agent's own runs never get here: see main.ts.
+// `desk hook` as a person types it. When an agent runs it, main.ts calls event.ts instead.
 import { Argument, type Command, Option } from "commander";
 import { HOOK_WAIT } from "../../../adapters/agent/client/wait.ts";
 import {
@@ -82,7 +82,7 @@ export function addHookCommand(program: Command): void {
         print(options, installed, () => setup.installedLines(agent, installed));
       } else if (options.uninstall) {
         const setup = await import("./uninstall.ts");
-        const uninstalled = await setup.uninstallHook(agent, options);
+        const uninstalled = await setup.uninstallHook(agent, options.user);
         print(options, uninstalled, setup.uninstalledLines);
         if (uninstalled.faults.length > 0) process.exitCode = 1;
       } else if (options.coverWorktree) {

@@ -1,51 +1,39 @@
-import {
-  type Connection,
-  connectionFrom,
-} from "../../../adapters/agent/client/connection.ts";
-import { readList } from "../../../adapters/agent/client/findings.ts";
+import { existsSync } from "node:fs";
+import { connectionFrom } from "../../../adapters/agent/client/connection.ts";
+import { listHolds } from "../../../adapters/agent/client/holds.ts";
 import { HOOK_WAIT, parseWait } from "../../../adapters/agent/client/wait.ts";
-import type {
-  CodingAgent,
-  Installation,
-} from "../../../adapters/agent/hooks/coding-agent.ts";
-import {
-  settingsIn,
-  withSettings,
-} from "../../../adapters/agent/hooks/hooks-file.ts";
+import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
+import { settingsIn } from "../../../adapters/agent/hooks/hooks-file.ts";
+import { withSettings } from "../../../adapters/agent/hooks/json-edits.ts";
 import { workspaceAt } from "../../../adapters/agent/workspace.ts";
+import { addressOf } from "../../../src/config/address.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { DAY } from "../../../src/time/duration.ts";
-import { notesOnChatTokens } from "../../background/start-variables.ts";
+import {
+  notesOnChatTokens,
+  startVariables,
+} from "../../background/start-variables.ts";
 import { readSettings } from "../../settings.ts";
 import {
+  credentialsFiles,
   hookCommand,
+  readCredentials,
   removeHookFiles,
-  saveHookFiles,
-  startsDesk,
-} from "./command-line.ts";
-import { keepFromGit } from "./git.ts";
-import { installationsIn } from "./installed.ts";
-import { topsOf } from "./project.ts";
-import { addToRecord, readRecord } from "./records.ts";
-import type { HeldCall } from "./revoke.ts";
+  writeHookFiles,
+} from "./credentials.ts";
+import { realPath } from "./git.ts";
+import { installationsAt, installationsIn, projectAt } from "./project.ts";
+import { retireToken } from "./revoke.ts";
+import { type Scope, scopeOf } from "./scope.ts";
 import {
-  copiesOf,
-  credentialsIn,
-  isHeldBy,
-  type Scope,
-  scopeOf,
-} from "./scope.ts";
-import { refuseSecondHook } from "./second-hook.ts";
-import { textToEdit, writeSettings } from "./settings-file.ts";
-import { obtainToken, type TokenOptions, tryOut } from "./token.ts";
-import { planRemoval, retire } from "./uninstall.ts";
-import {
-  addGitHook,
-  cover,
-  needsGitHook,
+  planRemoval,
   prepareForToken,
   refuseTokenIfTracked,
-} from "./worktrees.ts";
+  textToEdit,
+  writeSettings,
+} from "./settings-file.ts";
+import { checkToken, obtainToken, type TokenOptions } from "./token.ts";
+import { coverProject } from "./worktrees.ts";
 
 export interface InstallOptions extends TokenOptions {
   wait?: string;
@@ -54,143 +42,145 @@ export interface InstallOptions extends TokenOptions {
   http?: boolean;
 }
 
-type Installed = Awaited<ReturnType<typeof installHook>>;
-
 /** A JavaScript timer of 2^31 ms or more, just under 25 days, fires at once. */
-const LONGEST_WAIT = 24 * DAY;
+const MAX_WAIT_MS = 24 * DAY;
 
-/** The desk cannot see the agent's machine, so the address says where the project is. */
-function routeOf(
-  { agent, project }: Scope,
-  url: string,
-  options: InstallOptions,
-) {
-  const { root, home = "" } = workspaceAt(project?.tops[0] ?? process.cwd());
-  const query = new URLSearchParams({
-    wait: options.wait ?? HOOK_WAIT,
-    root,
-    home,
-  });
-  if (options.unattended) query.set("unattended", "true");
-  return `${url}/v1/hooks/${agent.name}?${query}`;
+/** The hook may start a stopped desk only if it is the user's own, on this machine, with no proxy in front. */
+function mayStartDesk({ tokenStdin }: InstallOptions): boolean {
+  const { url, host, port, lastStart, isUsersOwn } = readSettings();
+  const { protocol, hostname } = new URL(url);
+  const isLocal =
+    /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname) ||
+    [addressOf(host, port), lastStart?.addresses[0]].includes(url);
+  return isUsersOwn && !tokenStdin && protocol === "http:" && isLocal;
 }
 
-/** Gives the file's new text, once there is a token. */
-function drafter(scope: Scope, options: InstallOptions) {
-  const { agent, installer, file, credentials } = scope;
-  const waitMs = parseWait(options.wait ?? HOOK_WAIT);
-  if (waitMs > LONGEST_WAIT) {
+/** The text of the settings file with the hook in it. Only an HTTP hook uses the token. */
+function textWithHook(scope: Scope, options: InstallOptions, token: string) {
+  const { agent, installer, project, file, credentials } = scope;
+  const { wait = HOOK_WAIT, unattended } = options;
+  const waitMs = parseWait(wait);
+  if (waitMs > MAX_WAIT_MS)
     throw new Refusal("invalid", "--wait can be 24d at most.");
+  const flags = ["--wait", wait, ...(unattended ? ["--unattended"] : [])];
+  const command = hookCommand(agent, credentials, flags);
+  if (!options.http)
+    return installer.withHook(file, textToEdit(file), command, waitMs);
+
+  if (!installer.withHttpHook) {
+    const message = `${agent.title} has no HTTP hooks. Leave out --http.`;
+    throw new Refusal("invalid", message);
   }
-  const { withHook, withHttpHook } = installer;
-  const command = hookCommand(agent, credentials, options);
-  if (!options.http) {
-    return () => withHook(file, textToEdit(file), command, waitMs);
-  }
-  if (!withHttpHook) {
-    throw new Refusal(
-      "invalid",
-      `${agent.title} has no HTTP hooks. Leave out --http.`,
-    );
-  }
-  if (options.user) {
+  if (!project) {
     throw new Refusal(
       "invalid",
       "An HTTP hook cannot tell which project it is in. Leave out --http or --user.",
     );
   }
   refuseTokenIfTracked(file);
-  const { url } = readSettings();
-  const endpoint = {
-    url: routeOf(scope, url, options),
-    command: startsDesk(url, options) ? command : undefined,
-  };
-  return (token: string) =>
-    withHttpHook(file, textToEdit(file), { ...endpoint, token }, waitMs);
+  // The desk cannot see the agent's machine, so the address says where the project is.
+  const { root, home = "" } = workspaceAt(project.root);
+  const query = new URLSearchParams({ wait, root, home });
+  if (unattended) query.set("unattended", "true");
+  const url = `${readSettings().url}/v1/hooks/${agent.name}?${query}`;
+  const startCommand = mayStartDesk(options) ? command : undefined;
+  const endpoint = { url, token, startCommand };
+  return installer.withHttpHook(file, textToEdit(file), endpoint, waitMs);
 }
 
-/** What the settings that the gate needs were before the first install changed them. */
-function replacedSettings({ installer, file, credentials }: Scope) {
-  const before = settingsIn(textToEdit(file));
-  const changed = Object.entries(installer.SETTINGS ?? {})
-    .filter(([key, value]) => before[key] !== value)
-    .map(([key]) => [key, before[key] ?? null]);
-  return {
-    ...readRecord(credentials).replaced,
-    ...Object.fromEntries(changed),
-  };
-}
+/** Two hooks would race for each approval, and the one that lost would refuse the call. */
+function refuseDuplicateHook({
+  agent,
+  installer,
+  project,
+  file,
+  copies,
+}: Scope) {
+  const { here, worktrees } = project ?? projectAt(process.cwd());
+  const otherProjectsAffected = credentialsFiles(agent)
+    .flatMap((one) => readCredentials(one).project ?? [])
+    .filter((folder) => existsSync(folder))
+    .flatMap((folder) => projectAt(folder).worktrees)
+    .filter((place) => !project || installer.filesRead(place).includes(file));
+  const replaced = [file, ...copies].map(realPath);
+  const other = [here, ...worktrees, ...otherProjectsAffected]
+    .flatMap((place) => installationsAt(installer, place))
+    .find((hook) => !replaced.includes(realPath(hook.file)));
+  if (!other) return;
 
-/** Takes the hook to the project's other worktrees, and to each subfolder that it is installed from. Returns notes. */
-function spread(scope: Scope, hook: Installation): string[] {
-  const { agent, installer, project, credentials, places } = scope;
-  if (!project) return [];
-  const command = hookCommand(agent, credentials, {});
-  return [
-    ...keepFromGit(hook.file),
-    ...cover(installer, hook, [...topsOf(project), ...places, project.here]),
-    ...(needsGitHook(installer, project)
-      ? addGitHook(agent, project, command)
-      : []),
-  ];
-}
-
-/** A new token of the same name and person can still collect the old one's holds, so those stay. */
-async function isLeftBehind(scope: Scope, successor: Connection) {
-  const inherited = await readList<HeldCall>(
-    successor,
-    "/v1/calls",
-    "calls",
-  ).catch(() => undefined);
-  return (hold: HeldCall) =>
-    inherited?.every(({ id }) => id !== hold.id) === true &&
-    isHeldBy(scope)(hold);
-}
-
-/** Sets the hook up for the project around the current folder, or for all of the user's. */
-export async function installHook(agent: CodingAgent, options: InstallOptions) {
-  const scope = await scopeOf(agent, options);
-  const { installer, project, file, credentials } = scope;
-  const draft = drafter(scope, options);
-  // Tried first, so that a settings file at fault leaves no token behind.
-  draft("");
-  refuseSecondHook(scope);
-  const removals = copiesOf(scope).map((copy) => planRemoval(scope, copy));
-  const earlier = credentialsIn(scope);
-  const records = earlier.map(readRecord);
-  const replaced = replacedSettings(scope);
-
-  const { token, notes, ...holder } = await obtainToken(
-    agent,
-    options,
-    credentials,
+  const uninstall = `desk hook ${agent.name} --uninstall`;
+  const suffix = `/${installer.projectFile}`;
+  let fix = "take the hook out of that file";
+  if (other.isUsers) fix = `run: ${uninstall} --user`;
+  else if (other.file.endsWith(suffix))
+    fix = `run in ${other.file.slice(0, -suffix.length)}: ${uninstall}`;
+  throw new Refusal(
+    "conflict",
+    `${agent.title} is already gated by ${other.file}, and two hooks would race for each approval. To replace that one, first ${fix}`,
   );
-  const { url, dataDir, redisUrl } = readSettings();
-  const connection = connectionFrom({ url, token });
-  const text = withSettings(draft(connection.token), installer.SETTINGS);
-  const autostarts = startsDesk(url, options);
-  notes.push(...(await tryOut(connection, autostarts)));
-  if (autostarts) notes.push(...notesOnChatTokens(readSettings()));
-  if (options.http) prepareForToken(file);
-  saveHookFiles(credentials, connection, options);
-  addToRecord(credentials, {
-    project: project?.tops[0],
-    madeIn: options.tokenStdin || redisUrl ? undefined : dataDir,
-    replaced,
-  });
-  writeSettings(file, text, options.http);
-  for (const remove of removals) remove();
-  const hooks = installationsIn(installer, [file]);
-  notes.push(...hooks.flatMap((hook) => spread(scope, hook)));
+}
 
-  for (const old of earlier) if (old !== credentials) removeHookFiles(old);
-  for (const old of records.filter((one) => one.token !== connection.token)) {
-    const { fault } = await retire(old, await isLeftBehind(scope, connection));
-    if (fault) notes.push(fault);
+/** The values that the required settings had before the first install, for uninstalling to restore. */
+function replacedSettings({ installer, file, credentials }: Scope) {
+  const current = settingsIn(textToEdit(file));
+  const replaced = { ...readCredentials(credentials).replaced };
+  for (const [key, value] of Object.entries(installer.requiredSettings ?? {})) {
+    if (current[key] !== value) replaced[key] = current[key] ?? null;
   }
+  return replaced;
+}
+
+/** Installs the hook for the project around the current folder, or with `user` for all projects. */
+export async function installHook(agent: CodingAgent, options: InstallOptions) {
+  const scope = await scopeOf(agent, options.user);
+  const { installer, project, file, credentials, oldCredentials } = scope;
+  // Run every check before the token is created, so that a refusal leaves no token behind.
+  textWithHook(scope, options, "");
+  refuseDuplicateHook(scope);
+  const removeCopies = planRemoval(scope, scope.copies);
+  const oldTokens = oldCredentials.map(readCredentials);
+
+  const { token, notes, ...holder } = await obtainToken(scope, options);
+  const settings = readSettings();
+  const connection = connectionFrom({ url: settings.url, token });
+  const text = textWithHook(scope, options, connection.token);
+  const startsDesk = mayStartDesk(options);
+  notes.push(...(await checkToken(connection, startsDesk)));
+  if (startsDesk) notes.push(...notesOnChatTokens(settings));
+
+  if (options.http) prepareForToken(file);
+  const isInEmbeddedRedis = !options.tokenStdin && !settings.redisUrl;
+  writeHookFiles(credentials, {
+    ...connection,
+    autostart: startsDesk ? startVariables(settings) : undefined,
+    project: project?.root,
+    madeIn: isInEmbeddedRedis ? settings.dataDir : undefined,
+    replaced: replacedSettings(scope),
+  });
+  writeSettings(
+    file,
+    withSettings(text, installer.requiredSettings),
+    options.http,
+  );
+  removeCopies();
+  const hooks = installationsIn(installer, [file]);
+  notes.push(...hooks.flatMap((hook) => coverProject(scope, hook)));
+
+  for (const old of oldCredentials) {
+    if (old !== credentials) removeHookFiles(old);
+  }
+  for (const old of oldTokens.filter((one) => one.token !== connection.token)) {
+    // Keep the holds that the new token can collect, and all of them if the desk cannot say which.
+    const inherited = await listHolds(connection).catch(() => undefined);
+    const keepsHold = (id: string) =>
+      inherited?.some((hold) => hold.id === id) ?? true;
+    const { error } = await retireToken(scope, old, keepsHold);
+    if (error) notes.push(error);
+  }
+
   const place = project?.here ?? { folder: process.cwd() };
   const steps = hooks.flatMap((hook) => [
-    ...installer.switchesOff(hook, place),
+    ...installer.disablingSettings(hook, place),
     ...installer.stepsLeft(hook, place),
   ]);
   return {
@@ -206,18 +196,18 @@ export async function installHook(agent: CodingAgent, options: InstallOptions) {
 
 export function installedLines(
   { name, title }: CodingAgent,
-  installed: Installed,
+  installed: Awaited<ReturnType<typeof installHook>>,
 ) {
   const { url, agent, settings, credentials, user, gated, notes } = installed;
   const as = agent ? `, as the agent ${agent} for ${installed.for}` : "";
   const asks = gated ? "now asks" : "will, after the step below, ask";
   const where = user ? "in all your projects" : "here";
-  const offer = `To gate all your projects instead: desk hook ${name} --uninstall && desk hook ${name} --install --user`;
+  const tip = `To gate all your projects instead: desk hook ${name} --uninstall && desk hook ${name} --install --user`;
   return [
     `${title} ${asks} the desk at ${url} before each tool call ${where}${as}.`,
     `  hooks  ${settings}`,
     `  token  ${credentials}`,
-    ...(user ? [] : [offer]),
+    ...(user ? [] : [tip]),
     ...notes,
   ];
 }

@@ -1,12 +1,14 @@
-// Ends a hook's token and its holds: through the service, or in the ledger if that is stopped.
+// Revokes a hook's token and withdraws its holds: over HTTP, or in the ledger if the desk is stopped.
 import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { resolve, sep } from "node:path";
 import {
   type Connection,
   send,
 } from "../../../adapters/agent/client/connection.ts";
-import { readList } from "../../../adapters/agent/client/findings.ts";
 import * as client from "../../../adapters/agent/client/holds.ts";
-import type { Workspace } from "../../../src/calls/call.ts";
+import { CODING_AGENTS } from "../../../adapters/agent/hooks/registry.ts";
+import { isDataFolderLost } from "../../../src/ledger/durability/lost-folder.ts";
 import { tokens } from "../../../src/ledger/views/views.ts";
 import { cancelHold } from "../../../src/operations/holds/close.ts";
 import { listOwnHolds } from "../../../src/operations/holds/read.ts";
@@ -14,49 +16,52 @@ import {
   passOverIfEnded,
   revokeOwnToken,
 } from "../../../src/operations/oversight/revoke-own.ts";
-import { Refusal } from "../../../src/refusal.ts";
-import { hashOfSecret } from "../../../src/team/tokens.ts";
+import { messageOf, Refusal } from "../../../src/refusal.ts";
+import { hashOfSecret, idOfToken } from "../../../src/team/tokens.ts";
 import { withContext } from "../../service/open.ts";
 import { readSettings } from "../../settings.ts";
+import {
+  type Credentials,
+  credentialsFiles,
+  readCredentials,
+} from "./credentials.ts";
+import { installationsAt, projectAt } from "./project.ts";
+import type { Scope } from "./scope.ts";
 
-export interface HeldCall {
-  id: string;
-  connector: string;
-  workspace?: Workspace;
-}
-
-export interface Ending {
-  /** Tokens of one name share their holds, so this picks the hook's own. */
-  isHooks(hold: HeldCall): boolean;
-  /** Another hook has the same token. */
-  keepsToken: boolean;
-}
+type Hold = Pick<client.OpenHold, "id" | "connector" | "workspace">;
 
 interface Desk {
-  holds(): Promise<HeldCall[]>;
+  holds(): Promise<Hold[]>;
   cancel(id: string): Promise<unknown>;
   revoke(): Promise<{ withdrawn?: unknown }>;
 }
 
-/** Gives the number of holds that were withdrawn. */
-async function endAt(desk: Desk, { isHooks, keepsToken }: Ending) {
-  const holds = (await desk.holds()).filter(isHooks);
-  for (const { id } of holds) await desk.cancel(id).catch(passOverIfEnded);
-  if (keepsToken) return holds.length;
-  return holds.length + Number((await desk.revoke()).withdrawn ?? 0);
+/** Returns the number of holds that it withdrew. */
+type CleanUp = (desk: Desk) => Promise<number>;
+
+/** Tokens of one name share their holds, so this tells which came through the hook in this scope. */
+function cameThrough(scope: Scope, { connector, workspace }: Hold): boolean {
+  const { agent, installer, project } = scope;
+  const isOtherAgents = CODING_AGENTS.some(
+    (other) => other !== agent && other.connector === connector,
+  );
+  if (!workspace || isOtherAgents) return false;
+  const { root, home } = workspace;
+  if (home && home !== resolve(homedir())) return false;
+  if (!project) {
+    const hooks = installationsAt(installer, projectAt(root).here);
+    return hooks.every(({ isUsers }) => isUsers);
+  }
+  // A subfolder that still exists may be a repository of its own. One that is gone was a worktree.
+  const isDeletedWorktree =
+    !existsSync(root) && root.startsWith(project.id + sep);
+  return (
+    isDeletedWorktree || project.worktrees.some(({ folder }) => folder === root)
+  );
 }
 
-function serviceAt(connection: Connection): Desk {
-  const request = { method: "POST", path: "/v1/token/revoke" } as const;
-  return {
-    holds: () => readList<HeldCall>(connection, "/v1/calls", "calls"),
-    cancel: (id) => client.cancelHold(connection, id),
-    revoke: async () => (await send(connection, { ...request, body: {} })).body,
-  };
-}
-
-/** Nothing if the token is not this desk's. */
-async function endInLedger(secret: string, ending: Ending) {
+/** Undefined if the token is not in the local desk's ledger. */
+async function runInLedger(secret: string, cleanUp: CleanUp) {
   const { redisUrl, dataDir } = readSettings();
   if (!redisUrl && !existsSync(dataDir)) return undefined;
   const actor = { surface: "cli", token: hashOfSecret(secret) } as const;
@@ -64,27 +69,62 @@ async function endInLedger(secret: string, ending: Ending) {
     const token = await context.ledger.get(tokens, actor.token);
     if (!token) return undefined;
     if (token.revokedAt) return 0;
-    const desk: Desk = {
+    return cleanUp({
       holds: () => listOwnHolds(context, actor),
       cancel: (id) => cancelHold(context, actor, id),
       revoke: () => revokeOwnToken(context, actor),
-    };
-    return endAt(desk, ending);
+    });
   });
 }
 
-/** Gives the number of holds that were withdrawn, and throws if the token may still work. */
-export async function endToken(connection: Connection, ending: Ending) {
+/** Throws if the token may still work afterwards. */
+async function runAtDesk(connection: Connection, cleanUp: CleanUp) {
+  const revoke = { method: "POST", path: "/v1/token/revoke", body: {} };
   try {
-    return await endAt(serviceAt(connection), ending);
+    return await cleanUp({
+      holds: () => client.listHolds(connection),
+      cancel: (id) => client.cancelHold(connection, id),
+      revoke: async () => (await send(connection, revoke)).body,
+    });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    // Another desk may have taken the address, so a 401 does not prove that the token is dead.
-    const withdrawn = await endInLedger(connection.token, ending).catch(
+    // Another desk may have taken over the address, so even a 401 does not prove that the token is dead.
+    const withdrawn = await runInLedger(connection.token, cleanUp).catch(
       () => undefined,
     );
     if (withdrawn !== undefined) return withdrawn;
     if (error.code === "unauthenticated") return 0;
     throw error;
+  }
+}
+
+/** Withdraws a hook's holds, and revokes its token unless another hook uses it. `error` says what was left undone. */
+export async function retireToken(
+  scope: Scope,
+  { url, token, madeIn }: Credentials,
+  keepsHold = (_id: string) => false,
+) {
+  // The token ceased to exist with the data folder that it was created in.
+  if (!url || !token || (madeIn && isDataFolderLost(madeIn)))
+    return { revoked: false, withdrawn: 0 };
+  const isShared = CODING_AGENTS.flatMap(credentialsFiles)
+    .map(readCredentials)
+    .some((other) => other.token === token && !other.isRemoved);
+  try {
+    const withdrawn = await runAtDesk({ url, token }, async (desk) => {
+      const holds = (await desk.holds()).filter(
+        (hold) => !keepsHold(hold.id) && cameThrough(scope, hold),
+      );
+      for (const { id } of holds) await desk.cancel(id).catch(passOverIfEnded);
+      if (isShared) return holds.length;
+      return holds.length + Number((await desk.revoke()).withdrawn ?? 0);
+    });
+    return { revoked: !isShared, withdrawn };
+  } catch (cause) {
+    const undone = isShared
+      ? "The hook's holds were not withdrawn"
+      : `The hook's old token was not revoked. To revoke it, run \`desk token revoke ${idOfToken(hashOfSecret(token))}\` at that desk`;
+    const error = `${undone}. ${messageOf(cause)}`;
+    return { revoked: false, withdrawn: 0, error };
   }
 }

@@ -1,88 +1,76 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { basename, join, resolve, sep } from "node:path";
+import { basename, join } from "node:path";
 import type {
   CodingAgent,
   Installer,
   Place,
 } from "../../../adapters/agent/hooks/coding-agent.ts";
 import { textOf } from "../../../adapters/agent/hooks/hooks-file.ts";
-import { CODING_AGENTS } from "../../../adapters/agent/hooks/registry.ts";
-import { installationsAt, placesWithHook } from "./installed.ts";
-import { type Project, projectAt } from "./project.ts";
-import { credentialsFile, credentialsFiles, readRecord } from "./records.ts";
-import type { HeldCall } from "./revoke.ts";
-import { realPath } from "./settings-file.ts";
+import {
+  credentialsFile,
+  credentialsFiles,
+  readCredentials,
+} from "./credentials.ts";
+import { realPath } from "./git.ts";
+import { type Project, placesWithHook, projectAt } from "./project.ts";
 
-/** One hook of one agent: a project's, or with no project the user's. */
+/** What an install or uninstall acts on, as it is before any change. */
 export interface Scope {
   agent: CodingAgent;
   installer: Installer;
+  /** Missing with `--user`. */
   project?: Project;
-  /** The settings file that has the hook, from which any copies are made. */
+  /** The settings file for the hook. */
   file: string;
+  /** The credentials file for the hook. */
   credentials: string;
-  /** Where in the project a hook is now. */
+  /** The project's folders that have a hook. */
   places: Place[];
+  /** Their settings files, apart from `file`. */
+  copies: string[];
+  /** The credentials files of those hooks. */
+  oldCredentials: string[];
 }
 
 export async function scopeOf(
   agent: CodingAgent,
-  { user }: { user?: boolean },
-) {
+  isUsers = false,
+): Promise<Scope> {
   const installer = await agent.installer();
-  const project = user ? undefined : projectAt(process.cwd());
-  const scope: Scope = {
+  const project = isUsers ? undefined : projectAt(process.cwd());
+  const fileIn = (folder: string) => join(folder, installer.projectFile);
+  const file = project ? fileIn(project.root) : installer.userFile();
+  const credentials = credentialsFile(agent, project?.id);
+  const places = project ? placesWithHook(installer, project) : [];
+  const copies = places
+    .map(({ folder }) => fileIn(folder))
+    .filter((copy) => realPath(copy) !== realPath(file));
+
+  // The settings may name another folder's credentials. Those are this project's if that folder is
+  // gone, so that the project was moved. If it was copied, they still belong to the original.
+  function isFromBeforeMove(candidate: string) {
+    const folder = readCredentials(candidate).project;
+    return (
+      folder &&
+      !existsSync(folder) &&
+      textOf(file).includes(basename(candidate))
+    );
+  }
+  const own = [
+    credentials,
+    ...places.map(({ folder }) => credentialsFile(agent, folder)),
+  ];
+  const oldCredentials = credentialsFiles(agent).filter(
+    (one) => own.includes(one) || isFromBeforeMove(one),
+  );
+  return {
     agent,
     installer,
     project,
-    file: project
-      ? join(project.tops[0] ?? project.id, installer.FILE)
-      : installer.userFile(),
-    credentials: credentialsFile(agent, project?.id),
-    places: project ? placesWithHook(installer, project) : [],
-  };
-  return scope;
-}
-
-/** The files of the project's other folders that have a hook. */
-export function copiesOf({ installer, file, places }: Scope): string[] {
-  return places
-    .map(({ folder }) => join(folder, installer.FILE))
-    .filter((copy) => realPath(copy) !== realPath(file));
-}
-
-/**
- * The credentials of the hooks that are in the scope now. A copy of a project names those of the
- * original, which stay; a project that was moved names those of a folder that is gone.
- */
-export function credentialsIn(scope: Scope): string[] {
-  const { agent, credentials, places, file } = scope;
-  const own = places.map(({ folder }) => credentialsFile(agent, folder));
-  const text = textOf(file);
-  return credentialsFiles(agent).filter((one) => {
-    const { project } = readRecord(one);
-    const hasMoved =
-      project && !existsSync(project) && text.includes(basename(one));
-    return one === credentials || own.includes(one) || hasMoved;
-  });
-}
-
-const connectorOf = (agent: CodingAgent) => agent.fileRead("").connector;
-
-/** Whether a held call came through this hook. */
-export function isHeldBy({ agent, installer, project }: Scope) {
-  const others = CODING_AGENTS.filter((one) => one !== agent).map(connectorOf);
-  return ({ connector, workspace }: HeldCall) => {
-    if (!workspace || others.includes(connector)) return false;
-    if (workspace.home && workspace.home !== resolve(homedir())) return false;
-    const { root } = workspace;
-    if (!project) {
-      const hooks = installationsAt(installer, projectAt(root).here);
-      return hooks.every(({ isUsers }) => isUsers);
-    }
-    // A folder inside the project may be a repository of its own, and a worktree may be gone.
-    const isLeftOver = !existsSync(root) && root.startsWith(project.id + sep);
-    return project.tops.includes(root) || isLeftOver;
+    file,
+    credentials,
+    places,
+    copies,
+    oldCredentials,
   };
 }

@@ -1,9 +1,10 @@
+// Gets the agent token that a hook is installed with.
 import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import type { Connection } from "../../../adapters/agent/client/connection.ts";
-import { readList } from "../../../adapters/agent/client/findings.ts";
+import { listHolds } from "../../../adapters/agent/client/holds.ts";
 import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
-import { readCredentials } from "../../../adapters/agent/hooks/credentials.ts";
+import type { Call } from "../../../src/calls/call.ts";
 import { readOwnerToken } from "../../../src/config/data-folder.ts";
 import type { Settings } from "../../../src/config/settings.ts";
 import { judge } from "../../../src/gate/verdict/judge.ts";
@@ -15,6 +16,8 @@ import { hashOfSecret } from "../../../src/team/tokens.ts";
 import { deskAnswersAt } from "../../service/client.ts";
 import { withContext } from "../../service/open.ts";
 import { readSettings } from "../../settings.ts";
+import { readCredentials } from "./credentials.ts";
+import type { Scope } from "./scope.ts";
 
 export interface TokenOptions {
   agent?: string;
@@ -22,57 +25,54 @@ export interface TokenOptions {
   tokenStdin?: boolean;
 }
 
-interface Obtained {
+interface HookToken {
   token: string;
   agent?: string;
   for?: string;
   notes: string[];
 }
 
-async function holderOf(context: Context, secret: string | undefined) {
+async function liveToken(context: Context, secret: string | undefined) {
   if (!secret) return undefined;
   const token = await context.ledger.get(tokens, hashOfSecret(secret));
   return token?.revokedAt ? undefined : token;
 }
 
-function savedToken(credentials: string, host: CodingAgent) {
-  try {
-    return readCredentials(credentials, host.name).token;
-  } catch {
-    return undefined;
-  }
-}
-
-function holdsEvenReads(context: Context, host: CodingAgent, agent: string) {
-  const call = { agent, ...host.fileRead(resolve("README.md")) };
+function policyStopsReads(context: Context, host: CodingAgent, agent: string) {
+  const event = {
+    ...host.readFileEvent(resolve("README.md")),
+    cwd: process.cwd(),
+  };
+  const step = host.stepOf(event, { unattended: false });
+  if (step?.type !== "call") return false;
+  const call = { ...step.call, agent } as Call;
   try {
     return judge(call, { policy: context.config.policy }).verdict !== "allow";
   } catch (error) {
-    // The policy in force is not at hand, so there is nothing to say of it.
+    // The desk's policy cannot be loaded from this folder.
     if (error instanceof Refusal) return false;
     throw error;
   }
 }
 
-/** Makes the token in Redis, unless an earlier install left one that still fits. */
-async function makeToken(
+/** Creates a token in the ledger, unless an earlier install left one for the same agent and person. */
+async function createOrReuseToken(
   context: Context,
-  host: CodingAgent,
+  { agent: host, credentials }: Scope,
   options: TokenOptions,
-  credentials: string,
-): Promise<Obtained> {
-  const own = await holderOf(context, readSettings().token);
+): Promise<HookToken> {
+  const own = await liveToken(context, readSettings().token);
   const you =
     own?.kind === "person" ? own.name : context.config.team.managers[0];
   const person = (options.for ?? you)?.toLowerCase();
   const agent = (options.agent ?? host.name).toLowerCase();
 
-  const saved = savedToken(credentials, host);
-  const held = await holderOf(context, saved);
-  const fits =
-    held?.kind === "agent" && held.name === agent && held.for === person;
+  const saved = readCredentials(credentials).token;
+  const old = await liveToken(context, saved);
+  const isReusable =
+    old?.kind === "agent" && old.name === agent && old.for === person;
   const token =
-    (fits && saved) ||
+    (isReusable && saved) ||
     (await createToken(context, { kind: "agent", name: agent, for: person }));
 
   const notes: string[] = [];
@@ -81,21 +81,21 @@ async function makeToken(
       `Your DESK_TOKEN can approve calls. Keep it out of ${host.title}'s environment and the project's .env.`,
     );
   }
-  if (holdsEvenReads(context, host, agent)) {
+  if (policyStopsReads(context, host, agent)) {
     notes.push(
-      `The policy in force does not even let ${host.title} read a file unasked. \`desk init ${host.initFlag}\` sets up one made for coding.`,
+      `The policy in force does not even let ${host.title} read a file without asking. \`desk init ${host.initFlag}\` sets up one made for coding.`,
     );
   }
   return { token, agent, for: person, notes };
 }
 
-/** Refuses a token that the desk turns down, which would stop every tool call. Returns notes. */
-export async function tryOut(
+/** Throws if the desk rejects the token, since the hook would then refuse every call. Returns notes for the user. */
+export async function checkToken(
   connection: Connection,
   startsDesk: boolean,
 ): Promise<string[]> {
   try {
-    await readList(connection, "/v1/calls", "calls");
+    await listHolds(connection);
     return [];
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -113,7 +113,7 @@ export async function tryOut(
   }
 }
 
-/** A token made in this desk's Redis would mean nothing to another desk that has its port. */
+/** Throws if another desk has this one's port, because it would not know a token that is created here. */
 export async function refuseAnotherDesk(
   host: CodingAgent,
   { url, dataDir, redisUrl, envFile }: Settings,
@@ -130,14 +130,13 @@ For a second desk, set DESK_PORT to a free port in ${envFile}.`,
 }
 
 export async function obtainToken(
-  host: CodingAgent,
+  scope: Scope,
   options: TokenOptions,
-  credentials: string,
-): Promise<Obtained> {
+): Promise<HookToken> {
   if (!options.tokenStdin) {
-    await refuseAnotherDesk(host, readSettings());
+    await refuseAnotherDesk(scope.agent, readSettings());
     return withContext((context) =>
-      makeToken(context, host, options, credentials),
+      createOrReuseToken(context, scope, options),
     );
   }
   const token = (await text(process.stdin)).trim();

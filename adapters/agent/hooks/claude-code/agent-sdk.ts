@@ -1,5 +1,5 @@
-// The hook for the Claude Agent SDK, in the caller's own process. Not `canUseTool`, which
-// `bypassPermissions` and `allowedTools` skip.
+// The hook for the Claude Agent SDK, which runs in the caller's own process. It is a hook rather
+// than `canUseTool`, because `bypassPermissions` and `allowedTools` skip that callback.
 import { messageOf } from "../../../../src/refusal.ts";
 import { DAY, SECOND } from "../../../../src/time/duration.ts";
 import { advise, explain, isApproved, mayRun } from "../../client/answer.ts";
@@ -9,14 +9,15 @@ import {
   type GuardOptions,
   type WaitOptions,
 } from "../../client/client.ts";
-import type { Outcome } from "../../client/holds.ts";
-import { noteOf } from "../../client/note.ts";
+import { approverNote } from "../../client/note.ts";
+import type { Outcome } from "../../client/outcome.ts";
 import { parseWait } from "../../client/wait.ts";
-import { Released } from "../../frameworks/released.ts";
+import { ReplayGuard } from "../../frameworks/replay-guard.ts";
 import { workspaceAt } from "../../workspace.ts";
-import type { HookEvent } from "../coding-agent.ts";
-import { editedInput, textIn } from "../events.ts";
-import { callOf, isShell, outcomeOf } from "./tool-call.ts";
+import type { HookEvent, Reply } from "../coding-agent.ts";
+import { textIn } from "../events.ts";
+import { outcomeOf, outputOf } from "./index.ts";
+import { toolStep } from "./tool-call.ts";
 
 export interface HookOptions
   extends Pick<CallRequest, "account" | "requester">,
@@ -34,48 +35,41 @@ type Hook = (
   options: { signal: AbortSignal },
 ) => Promise<object>;
 
-/** The SDK's time-out is a timer, which cannot count to 25 days. */
-const LONGEST_WAIT = 20 * DAY;
+/** The SDK's time-out is a JavaScript timer, which overflows at 25 days. */
+const MAX_WAIT_MS = 20 * DAY;
 
-function decision(type: "allow" | "deny", words: string, more?: object) {
-  return {
-    hookSpecificOutput: {
-      hookEventName: "PreToolUse",
-      permissionDecision: type,
-      permissionDecisionReason: `Decision Desk: ${words}`,
-      ...more,
-    },
-  };
+function decision(reply: Reply) {
+  const text = `Decision Desk: ${reply.text}`;
+  return outputOf({ ...reply, text }, { hook_event_name: "PreToolUse" });
 }
 
 /** `query({ prompt, options: { hooks: deskHooks() } })` */
 export function deskHooks({
   desk = new DeskClient(),
   unattended,
-  wait = Number.POSITIVE_INFINITY,
+  wait,
   onPending,
   approval_context: context,
   ...common
 }: HookOptions = {}) {
-  const seconds = Math.min(parseWait(wait), LONGEST_WAIT) / SECOND;
-  const released = new Released();
+  const seconds = Math.min(parseWait(wait), MAX_WAIT_MS) / SECOND;
+  const replays = new ReplayGuard();
+  /** The hold behind each running tool use. */
   const running = new Map<string | undefined, string>();
-  /** Where each session began. A later `cd` does not move its workspace. */
-  const projects = new Map<string | undefined, string>();
+  /** The folder in which each session began. A later `cd` does not move its workspace. */
+  const projects = new Map<unknown, string>();
 
-  function requestOf(event: HookEvent): CallRequest {
-    const call = callOf(event);
+  function workspaceOf(event: HookEvent) {
     const cwd = textIn(event, "cwd") ?? process.cwd();
-    if (!projects.has(call.session)) projects.set(call.session, cwd);
+    if (!projects.has(event.session_id)) projects.set(event.session_id, cwd);
+    return workspaceAt(cwd, projects.get(event.session_id));
+  }
+
+  function withOptions(call: CallRequest): CallRequest {
     const own =
       typeof context === "function" ? context({ ...call.args }) : context;
-    return {
-      ...call,
-      ...common,
-      approval_context: own ?? call.approval_context,
-      workspace: workspaceAt(cwd, projects.get(call.session)),
-      accepts_edits: true,
-    };
+    const approval_context = own ?? call.approval_context;
+    return { ...call, ...common, approval_context, accepts_edits: true };
   }
 
   const report = (hold: string, outcome: Outcome) =>
@@ -90,26 +84,23 @@ export function deskHooks({
     const use = [event.tool_name, event.tool_input];
     let hold: string | undefined;
     try {
-      released.refuseReplay(id, use);
+      replays.check(id, use);
+      const { call, applyEdits } = toolStep(event, workspaceOf(event));
       const waiting = { wait: seconds, signal, onPending };
-      const answer = await desk.ask(requestOf(event), waiting);
-      if (!mayRun(answer)) return decision("deny", advise(answer));
+      const answer = await desk.ask(withOptions(call), waiting);
+      if (!mayRun(answer))
+        return decision({ type: "deny", text: advise(answer) });
       hold = answer.execution_id;
-      if (isApproved(answer)) released.add(id, use);
-      const { edits } = answer;
-      const input = edits && editedInput(event, edits, isShell(event));
+      if (isApproved(answer)) replays.add(id, use);
+      const input = answer.edits && applyEdits(answer.edits);
       if (hold) running.set(id, hold);
       if (!isApproved(answer) && !unattended) return {};
-      // The model never sees the reason for an allow, nor that its input was replaced.
-      const note = noteOf(answer);
-      return decision("allow", explain(answer), {
-        ...(input && { updatedInput: input }),
-        ...(note && { additionalContext: note }),
-      });
+      const note = approverNote(answer);
+      return decision({ type: "allow", text: explain(answer), input, note });
     } catch (error) {
       const detail = `The call was not run. ${messageOf(error)}`;
       if (hold) await report(hold, { ok: false, detail });
-      return decision("deny", detail);
+      return decision({ type: "deny", text: detail });
     }
   };
 

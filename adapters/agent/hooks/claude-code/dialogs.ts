@@ -1,64 +1,64 @@
-// Two tools wait for the person at the terminal, and go on waiting after a bare `allow`.
+// AskUserQuestion and ExitPlanMode wait for the person at the terminal even after a plain `allow`.
+// In an unattended session their questions go to the desk instead.
+import type { Workspace } from "../../../../src/calls/call.ts";
 import { isObject } from "../../../../src/input/json.ts";
-import { Refusal } from "../../../../src/refusal.ts";
 import { shorten } from "../../../../src/text/shorten.ts";
 import type { Dialog, HookEvent } from "../coding-agent.ts";
-import { digestOf, inputOf, neededText, textIn } from "../events.ts";
+import { hashOf, inputOf, missing, requiredText, textIn } from "../events.ts";
 
-const GO_AHEAD = "Approve the plan";
+const APPROVE_PLAN = "Approve the plan";
 
 const objectsIn = (value: unknown): HookEvent[] =>
   Array.isArray(value) ? value.filter(isObject) : [];
 
-function questionOf(asked: HookEvent, session: unknown) {
+function questionOf(asked: HookEvent, session: unknown, workspace?: Workspace) {
   const options = objectsIn(asked.options);
   const lines = options.map(({ label, description }) =>
     [label, description].filter(Boolean).join(": "),
   );
   if (asked.multiSelect) lines.push("For several, answer in your own words.");
   return {
-    title: shorten(neededText(asked, "question"), 2000),
-    key: digestOf(session, asked),
+    title: shorten(requiredText(asked, "question"), 2000),
+    key: hashOf(session, asked),
     detail: lines.join("\n") || undefined,
-    options: options.map((one) => shorten(neededText(one, "label"), 200)),
+    options: options.map((one) => shorten(requiredText(one, "label"), 200)),
+    workspace,
   };
 }
 
-function questionsIn(input: HookEvent, session: unknown): Dialog {
-  const asked = objectsIn(input.questions);
-  if (asked.length === 0) {
-    throw new Refusal("invalid", "The hook's input has no questions.");
+export function dialogOf(
+  event: HookEvent,
+  workspace?: Workspace,
+): Dialog | undefined {
+  const { tool_name: tool, session_id: session } = event;
+  const input = inputOf(event);
+  if (tool === "AskUserQuestion") {
+    const asked = objectsIn(input.questions);
+    if (asked.length === 0) missing("questions");
+    return {
+      questions: asked.map((one) => questionOf(one, session, workspace)),
+      answered(results) {
+        const answers = results.map(({ choice, note }, at) => [
+          asked[at]?.question,
+          choice ?? note ?? "",
+        ]);
+        return { ...input, answers: Object.fromEntries(answers) };
+      },
+    };
   }
-  return {
-    questions: asked.map((one) => questionOf(one, session)),
-    answered(results) {
-      const answers = results.map(({ choice, note }, at) => [
-        asked[at]?.question,
-        choice ?? note ?? "",
-      ]);
-      return { ...input, answers: Object.fromEntries(answers) };
-    },
-  };
-}
-
-/** The question is for a policy that lets the call pass: a plan still needs a person. */
-function planIn(input: HookEvent, session: unknown): Dialog {
+  if (tool !== "ExitPlanMode") return undefined;
+  // A plan needs a person even if the policy allows the call. It is then asked as this question.
   const question = {
     title: "Go ahead with this plan?",
-    key: digestOf(session, input),
+    key: hashOf(session, input),
     detail: textIn(input, "plan"),
-    options: [GO_AHEAD, "Keep planning"],
+    options: [APPROVE_PLAN, "Keep planning"],
+    workspace,
   };
   return {
     questions: [question],
-    approved: input,
+    approvedInput: input,
     answered: ([result]) =>
-      result?.choice === GO_AHEAD ? input : "The plan is not approved.",
+      result?.choice === APPROVE_PLAN ? input : "The plan is not approved.",
   };
-}
-
-export function dialogOf(event: HookEvent): Dialog | undefined {
-  const { tool_name: tool, session_id: session } = event;
-  if (tool === "AskUserQuestion") return questionsIn(inputOf(event), session);
-  return tool === "ExitPlanMode" ? planIn(inputOf(event), session) : undefined;
 }

@@ -1,98 +1,95 @@
-import type { Edit } from "../../../../src/calls/edit.ts";
+import { failureFrom, type Outcome } from "../../client/outcome.ts";
 import { workspaceAt } from "../../workspace.ts";
 import type {
   CodingAgent,
   HookEvent,
+  HookMode,
   Reply,
-  Setting,
   Step,
 } from "../coding-agent.ts";
-import { editedInput, passOver, specificOutput, textIn } from "../events.ts";
+import { ignoreUnlessTool, specificOutput, textIn } from "../events.ts";
 import { dialogOf } from "./dialogs.ts";
-import { BUILT_IN, callOf, isShell, outcomeOf } from "./tool-call.ts";
+import { connector, toolStep } from "./tool-call.ts";
 
-function workspaceOf(event: HookEvent) {
+function workspaceOf(event: HookEvent, mode: HookMode) {
+  if (mode.workspace) return mode.workspace;
   const project = process.env.CLAUDE_PROJECT_DIR || undefined;
   const cwd = textIn(event, "cwd") ?? project;
   return cwd === undefined ? undefined : workspaceAt(cwd, project);
 }
 
-function callStep(event: HookEvent, setting: Setting, use?: string): Step {
-  const workspace = setting.workspace ?? workspaceOf(event);
-  const call = { ...callOf(event), workspace };
-  const step = { type: "call", call, use: () => use } as const;
-  const dialog = setting.unattended ? dialogOf(event) : undefined;
-  // So that a policy can hold a plan only when nobody is at the terminal to read it.
-  if (dialog?.approved) call.args = { ...call.args, unattended: true };
-  if (dialog) {
-    const questions = dialog.questions.map((one) => ({ ...one, workspace }));
-    return { ...step, dialog: { ...dialog, questions } };
-  }
-  const edited = (edits: Edit[]) => editedInput(event, edits, isShell(event));
-  return { ...step, edited };
+function stepBeforeTool(event: HookEvent, mode: HookMode, key?: string): Step {
+  const workspace = workspaceOf(event, mode);
+  const step = toolStep(event, workspace, key);
+  const dialog = mode.unattended && dialogOf(event, workspace);
+  if (!dialog) return step;
+  // This argument lets a policy hold a plan only when nobody is at the terminal to read it.
+  if (dialog.approvedInput)
+    step.call.args = { ...step.call.args, unattended: true };
+  return { ...step, dialog, applyEdits: undefined };
 }
 
-function stepOf(event: HookEvent, setting: Setting): Step | undefined {
-  const name = textIn(event, "hook_event_name");
+/** Reads PostToolUse or PostToolUseFailure. An interrupted call may have taken effect, so it has no outcome. */
+export function outcomeOf(event: HookEvent): Outcome | undefined {
+  if (event.hook_event_name === "PostToolUse") return { ok: true };
+  return event.is_interrupt ? undefined : failureFrom(textIn(event, "error"));
+}
+
+function stepOf(event: HookEvent, mode: HookMode): Step | undefined {
   const id = textIn(event, "tool_use_id");
-  const session = `${textIn(event, "session_id")}-`;
-  // A subagent may work on after the main turn has ended.
-  const speaker = `${session}${textIn(event, "agent_id") ?? "main"}-`;
-  const use = id && speaker + id;
-  switch (name) {
+  const sessionPrefix = `${textIn(event, "session_id")}-`;
+  // A subagent may keep working after the main turn has ended, so its keys are separate.
+  const turnPrefix = `${sessionPrefix}${textIn(event, "agent_id") ?? "main"}-`;
+  const key = id && turnPrefix + id;
+  switch (event.hook_event_name) {
     case "PreToolUse":
-      return callStep(event, setting, use);
+      return stepBeforeTool(event, mode, key);
     case "PostToolUse":
     case "PostToolUseFailure":
-      return { type: "outcome", use, outcome: outcomeOf(event) };
+      return { type: "outcome", key, outcome: outcomeOf(event) };
     case "PermissionDenied": {
-      const detail = `Claude Code's own rules refused it, so it did not run. ${textIn(event, "reason") ?? ""}`;
-      return {
-        type: "outcome",
-        use,
-        outcome: { ok: false, detail: detail.trim() },
-      };
+      const reason = textIn(event, "reason") ?? "";
+      const detail = `Claude Code's own rules refused it, so it did not run. ${reason}`;
+      const outcome = { ok: false, detail: detail.trim() };
+      return { type: "outcome", key, outcome };
     }
     case "Stop":
-      return { type: "end", uses: speaker };
+      return { type: "end", keyPrefix: turnPrefix };
     case "SessionEnd":
-      return { type: "end", uses: session };
+      return { type: "end", keyPrefix: sessionPrefix };
     case "SessionStart":
-      return {
-        type: "start",
-        workspace: setting.workspace ?? workspaceOf(event),
-      };
+      return { type: "start", workspace: workspaceOf(event, mode) };
     case "PermissionRequest":
       return undefined;
     default:
-      return passOver(event);
+      return ignoreUnlessTool(event);
   }
 }
 
-function outputOf(
-  { type, text, input, note }: Reply,
-  event: HookEvent,
-): object {
-  const fields =
-    type === "briefing"
-      ? { additionalContext: text }
-      : { permissionDecision: type, permissionDecisionReason: text };
-  // The model never sees the reason for an allow, nor that its input was replaced.
-  const edit = input && { updatedInput: input, additionalContext: text };
-  return specificOutput(event, { additionalContext: note, ...fields, ...edit });
+export function outputOf({ type, text, input, note }: Reply, event: HookEvent) {
+  if (type === "context")
+    return specificOutput(event, { additionalContext: text });
+  // The model sees neither the reason for an allow nor a replaced input, only the added context.
+  return specificOutput(event, {
+    permissionDecision: type,
+    permissionDecisionReason: text,
+    ...(note && { additionalContext: note }),
+    ...(input && { updatedInput: input, additionalContext: text }),
+  });
 }
 
 export const claudeCode: CodingAgent = {
   name: "claude-code",
   title: "Claude Code",
   initFlag: "--claude-code",
-  fileRead: (file_path) => ({
-    connector: BUILT_IN,
-    action: "Read",
-    args: { file_path },
+  connector,
+  readFileEvent: (file_path) => ({
+    hook_event_name: "PreToolUse",
+    tool_name: "Read",
+    tool_input: { file_path },
   }),
   stepOf,
   outputOf,
-  installer: () => import("./settings.ts"),
+  installer: async () => (await import("./settings.ts")).installer,
   transcripts: async () => (await import("./transcript.ts")).transcriptReader(),
 };

@@ -4,46 +4,54 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { Refusal } from "../../../../src/refusal.ts";
 import { MINUTE } from "../../../../src/time/duration.ts";
-import type { Endpoint, Gate, Installation, Place } from "../coding-agent.ts";
+import type { Installation, Installer, Place } from "../coding-agent.ts";
 import {
-  type Format,
-  ownGates,
+  type HooksFormat,
+  hooksFileEditor,
+  ourHandlers,
   settingsIn,
   textOf,
   timeoutSeconds,
   withHandlers,
-  withHandlersOf,
 } from "../hooks-file.ts";
 
-export const FILE = ".claude/settings.local.json";
-export const PROJECT_VARIABLE = "CLAUDE_PROJECT_DIR";
-/** No hook sees the inline shell commands of a skill or a slash command. */
-export const SETTINGS = { disableSkillShellExecution: true };
-const FORMAT: Format = {
-  name: "claude-code",
-  events: [
-    "PreToolUse",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "SessionStart",
-    "PermissionDenied",
-    "Stop",
-    "SessionEnd",
-  ],
-};
-const GATE = { onFailure: "block", statusMessage: "Asking Decision Desk" };
-/** The first version that knows `onFailure`. */
-const FAILS_CLOSED = "2.1.295";
+const projectFile = ".claude/settings.local.json";
+const BLOCKING = { onFailure: "block", statusMessage: "Asking Decision Desk" };
+const FIRST_VERSION_WITH_ON_FAILURE = "2.1.295";
 
-export function userFile(): string {
+const FORMAT: HooksFormat = {
+  name: "claude-code",
+  handlers(command, timeout) {
+    // A shell that cannot find the program exits 127, which would let the tool run.
+    const strict = {
+      type: "command",
+      command: `${command} || exit 2`,
+      timeout,
+    };
+    // Exit code 2 would keep the turn from ending.
+    const lenient = { ...strict, command: `${command} || true`, timeout: 30 };
+    return {
+      PreToolUse: { ...strict, ...BLOCKING },
+      PostToolUse: strict,
+      PostToolUseFailure: strict,
+      SessionStart: strict,
+      PermissionDenied: lenient,
+      Stop: lenient,
+      SessionEnd: lenient,
+    };
+  },
+};
+
+function userFile(): string {
   const folder = process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
   return resolve(folder, "settings.json");
 }
 
-/** It reads the main checkout's local file in every worktree and subfolder. Later files win. */
-export function filesRead({ folder, top = folder, main = top }: Place) {
+/** Claude Code reads the main checkout's local file in every worktree and subfolder. Later files win. */
+function filesRead({ folder, top = folder, main = top }: Place) {
   const shared = join(folder, ".claude/settings.json");
-  return [...new Set([shared, join(folder, FILE), join(main, FILE)])];
+  const local = [folder, main].map((one) => join(one, projectFile));
+  return [...new Set([shared, ...local])];
 }
 
 function managedFiles(): string[] {
@@ -53,127 +61,92 @@ function managedFiles(): string[] {
       ? "/Library/Application Support/ClaudeCode"
       : "/etc/claude-code");
   const parts = join(folder, "managed-settings.d");
-  const names = existsSync(parts) ? readdirSync(parts).sort() : [];
-  return [
-    join(folder, "managed-settings.json"),
-    ...names
-      .filter((name) => name.endsWith(".json"))
-      .map((name) => join(parts, name)),
-  ];
+  const extra = (existsSync(parts) ? readdirSync(parts).sort() : [])
+    .filter((name) => name.endsWith(".json"))
+    .map((name) => join(parts, name));
+  return [join(folder, "managed-settings.json"), ...extra];
 }
 
-export function testEvent(folder: string) {
-  const tool_input = { file_path: join(folder, "desk-doctor") };
-  return { hook_event_name: "PreToolUse", tool_name: "Read", tool_input };
-}
-
-/** The settings with `command` as the desk's only hook. */
-export function withHook(
-  file: string,
-  text: string,
-  command: string,
-  waitMs: number,
-): string {
-  // A shell that cannot find the program exits 127, and the tool would run.
-  const handler = {
-    type: "command",
-    command: `${command} || exit 2`,
-    timeout: timeoutSeconds(waitMs),
-  };
-  // Exit code 2 would keep the turn from ending.
-  const atEnd = { type: "command", command: `${command} || true`, timeout: 30 };
-  return withHandlers(FORMAT, file, text, {
-    PreToolUse: { ...handler, ...GATE },
-    PostToolUse: handler,
-    PostToolUseFailure: handler,
-    SessionStart: handler,
-    PermissionDenied: atEnd,
-    Stop: atEnd,
-    SessionEnd: atEnd,
-  });
-}
-
-function whyHttpFailsOpen(): string | undefined {
+/** Explains why an HTTP hook is unsafe with the installed Claude Code, if it is. */
+function httpHookProblem(): string | undefined {
   const { stdout } = spawnSync("claude", ["--version"], { timeout: MINUTE });
   const version = /\d+\.\d+\.\d+/.exec(`${stdout}`)?.[0];
-  const isNew =
-    version &&
-    version.localeCompare(FAILS_CLOSED, "en", { numeric: true }) >= 0;
-  if (isNew) return undefined;
+  const first = FIRST_VERSION_WITH_ON_FAILURE;
+  if (version && version.localeCompare(first, "en", { numeric: true }) >= 0)
+    return undefined;
   const found = version
     ? `This is ${version}`
     : "`claude --version` gave no version";
-  return `Before ${FAILS_CLOSED}, Claude Code runs the tool when an HTTP hook fails. ${found}: upgrade it, or install without --http.`;
+  return `Before ${first}, Claude Code runs the tool when an HTTP hook fails. ${found}: upgrade it, or install without --http.`;
 }
 
-export function withHttpHook(
-  file: string,
-  text: string,
-  { url, token, command }: Endpoint,
-  waitMs: number,
-): string {
-  const fault = whyHttpFailsOpen();
-  if (fault) throw new Refusal("invalid", fault);
-  const headers = { Authorization: `Bearer ${token}` };
-  const handler = { type: "http", url, headers, timeout: 30 };
-  const atStart = { type: "command", command: `${command} || exit 2` };
-  return withHandlers(FORMAT, file, text, {
-    // SessionStart takes no HTTP hook.
-    ...(command && { SessionStart: atStart }),
-    PreToolUse: { ...handler, timeout: timeoutSeconds(waitMs), ...GATE },
-    PostToolUse: handler,
-    PostToolUseFailure: handler,
-    PermissionDenied: handler,
-    Stop: handler,
-    SessionEnd: handler,
-  });
-}
-
-/** The value of a setting that wins among these files, and the file that has it. */
-function inForce(key: string, files: string[]) {
+/** The value that a setting ends up with, and the file that sets it. */
+function effectiveSetting(key: string, files: string[]) {
   return files
     .map((file) => ({ key, file, value: settingsIn(textOf(file))[key] }))
     .findLast(({ value }) => value !== undefined);
 }
 
-export function switchesOff(hook: Installation, place: Place): string[] {
+function disablingSettings(hook: Installation, place: Place): string[] {
   const managed = managedFiles();
   const files = [userFile(), ...filesRead(place), ...managed];
-  const steps = [
-    inForce("disableAllHooks", files),
-    inForce("allowManagedHooksOnly", managed),
-    inForce("strictPluginOnlyCustomization", managed),
+  const problems = [
+    effectiveSetting("disableAllHooks", files),
+    effectiveSetting("allowManagedHooksOnly", managed),
+    effectiveSetting("strictPluginOnlyCustomization", managed),
   ].flatMap((setting) => {
     const values = [setting?.value].flat();
     if (!setting || !(values.includes(true) || values.includes("hooks")))
       return [];
     return `Nothing is gated until you take "${setting.key}" out of ${setting.file}.`;
   });
-  const skills = inForce("disableSkillShellExecution", files);
-  if (skills?.value === true) return steps;
+  const skills = effectiveSetting("disableSkillShellExecution", files);
+  if (skills?.value === true) return problems;
   return [
-    ...steps,
+    ...problems,
     `A skill's inline commands are not gated until you set "disableSkillShellExecution": true in ${skills?.file ?? hook.file}, as installing the hook does.`,
   ];
 }
 
-export function stepsLeft({ gate }: Installation): string[] {
-  const fault = "url" in gate && whyHttpFailsOpen();
-  return fault ? [fault] : [];
-}
+export const installer: Installer = {
+  ...hooksFileEditor(FORMAT),
+  projectFile,
+  projectVariable: "CLAUDE_PROJECT_DIR",
+  // No hook sees the inline shell commands of a skill or a slash command.
+  requiredSettings: { disableSkillShellExecution: true },
+  userFile,
+  filesRead,
+  disablingSettings,
 
-export function gatesIn(text: string): Gate[] {
-  const [first] = ownGates({ ...FORMAT, events: ["SessionStart"] }, text);
-  const starter = first && "command" in first ? first.command : undefined;
-  return ownGates(FORMAT, text).map((gate) =>
-    "url" in gate ? { ...gate, starter } : gate,
-  );
-}
+  stepsLeft({ handler }) {
+    const problem = "url" in handler && httpHookProblem();
+    return problem ? [problem] : [];
+  },
 
-export function withCopy(file: string, text: string, source: string): string {
-  return withHandlersOf(FORMAT, file, text, source);
-}
+  handlersIn(text) {
+    const [start] = ourHandlers(FORMAT, text, "SessionStart");
+    const startCommand =
+      start && "command" in start ? start.command : undefined;
+    return ourHandlers(FORMAT, text, "PreToolUse").map((handler) =>
+      "url" in handler ? { ...handler, startCommand } : handler,
+    );
+  },
 
-export function withoutHook(file: string, text: string): string {
-  return withHandlers(FORMAT, file, text, {});
-}
+  withHttpHook(file, text, { url, token, startCommand }, waitMs) {
+    const problem = httpHookProblem();
+    if (problem) throw new Refusal("invalid", problem);
+    const headers = { Authorization: `Bearer ${token}` };
+    const handler = { type: "http", url, headers, timeout: 30 };
+    const start = { type: "command", command: `${startCommand} || exit 2` };
+    return withHandlers(FORMAT, file, text, {
+      PreToolUse: { ...handler, timeout: timeoutSeconds(waitMs), ...BLOCKING },
+      PostToolUse: handler,
+      PostToolUseFailure: handler,
+      // SessionStart cannot have an HTTP hook.
+      SessionStart: startCommand && start,
+      PermissionDenied: handler,
+      Stop: handler,
+      SessionEnd: handler,
+    });
+  },
+};

@@ -1,16 +1,16 @@
-// Claude Code keeps each session under ~/.claude/projects as JSON Lines, and its subagents'
-// in files beside it. The model's turns hold its calls, as `tool_use` blocks.
+// Claude Code stores each session under ~/.claude/projects as JSON Lines, with its subagents'
+// sessions in files beside it. Calls are the `tool_use` blocks of the model's turns.
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import type { Args } from "../../../../src/calls/call.ts";
 import { isObject } from "../../../../src/input/json.ts";
 import { Refusal } from "../../../../src/refusal.ts";
 import { workspaceAt } from "../../workspace.ts";
-import type { HookEvent, PastCall, TranscriptReader } from "../coding-agent.ts";
+import type { HookEvent, TranscriptReader } from "../coding-agent.ts";
 import { textIn } from "../events.ts";
-import { callOf } from "./tool-call.ts";
+import { toolStep } from "./tool-call.ts";
 
-/** A transcript may come from another machine, so its own paths say whose it is. */
+/** A transcript may come from another machine, so the home folder is taken from its paths. */
 const HOME =
   /^(?:\/(?:home|Users)\/[^/]+|\/root|\w:\\Users\\[^\\]+)(?=[/\\]|$)/;
 
@@ -25,7 +25,7 @@ function toolUsesIn({ type, message }: HookEvent): HookEvent[] {
 }
 
 export function transcriptReader(): TranscriptReader {
-  /** The projects that each session has stood in. A `cd` below one stays in it. */
+  /** The project roots of each session. A `cd` into a subfolder does not change the project. */
   const roots = new Map<string, string[]>();
   /** A resumed session repeats the calls of the one before it. */
   const seen = new Set<string>();
@@ -41,39 +41,27 @@ export function transcriptReader(): TranscriptReader {
 
   return (entry, file) => {
     if (typeof entry.type !== "string") return undefined;
-    const session_id = textIn(entry, "sessionId") ?? file;
+    const session = textIn(entry, "sessionId") ?? file;
     const cwd = textIn(entry, "cwd");
-    const branch = textIn(entry, "gitBranch");
-    const workspace = cwd && {
-      root: rootOf(session_id, cwd),
-      home: HOME.exec(cwd)?.[0] ?? homedir(),
-      branch: branch === "HEAD" ? undefined : branch,
-    };
-    return toolUsesIn(entry).flatMap((use): PastCall[] => {
+    const gitBranch = textIn(entry, "gitBranch");
+    const branch = gitBranch === "HEAD" ? undefined : gitBranch;
+    const home = HOME.exec(cwd ?? "")?.[0] ?? homedir();
+    const workspace = cwd
+      ? { root: rootOf(session, cwd), home, branch }
+      : undefined;
+    return toolUsesIn(entry).flatMap((use) => {
       const id = textIn(use, "id");
       if (id && seen.has(id)) return [];
       if (id) seen.add(id);
       if (!textIn(use, "name") || !isObject(use.input)) {
         throw new Refusal("invalid", "A tool_use lacks its name or input.");
       }
-      const event = {
-        tool_name: use.name,
-        tool_input: use.input,
-        cwd: cwd ?? ".",
-      };
-      const { connector, action, args } = callOf(event);
-      return [
-        {
-          call: {
-            connector,
-            action,
-            args: args as Args,
-            workspace: workspace || undefined,
-          },
-          session: session_id,
-          at: Date.parse(textIn(entry, "timestamp") ?? "") || undefined,
-        },
-      ];
+      const event = { tool_name: use.name, tool_input: use.input };
+      const step = toolStep({ ...event, cwd: cwd ?? "." });
+      const { connector, action, args } = step.call;
+      const call = { connector, action, args: args as Args, workspace };
+      const at = Date.parse(textIn(entry, "timestamp") ?? "") || undefined;
+      return { call, session, at };
     });
   };
 }

@@ -11,7 +11,7 @@ export interface ListedHook {
   trustStatus: string;
 }
 
-/** The hooks that Codex finds in a folder, as its own server tells them. Nothing if it cannot be asked. */
+/** Asks Codex's app server which hooks it finds in a folder. Undefined if the server does not answer. */
 export async function listHooks(
   cwd: string,
   env = process.env,
@@ -21,6 +21,7 @@ export async function listHooks(
     env,
     stdio: ["pipe", "pipe", "ignore"],
   });
+  const input = server.stdout;
   const signal = AbortSignal.timeout(MINUTE);
   server.on("error", () => {}).stdin.on("error", () => {});
   const clientInfo = { name: "decision-desk", version: "1" };
@@ -32,16 +33,9 @@ export async function listHooks(
     server.stdin.write(`${JSON.stringify(message)}\n`);
   }
   try {
-    for await (const line of createInterface({
-      input: server.stdout,
-      signal,
-    })) {
+    for await (const line of createInterface({ input, signal })) {
       const reply = objectIn(line);
-      if (reply?.id !== 2) continue;
-      const result = reply.result as
-        | { data?: { hooks?: ListedHook[] }[] }
-        | undefined;
-      return result?.data?.[0]?.hooks;
+      if (reply?.id === 2) return Object(reply.result).data?.[0]?.hooks;
     }
     return undefined;
   } finally {

@@ -1,111 +1,92 @@
 import { isObject } from "../../../../src/input/json.ts";
+import { shellLine } from "../../shell-words.ts";
 import { workspaceAt } from "../../workspace.ts";
 import type { CodingAgent, HookEvent, Reply, Step } from "../coding-agent.ts";
 import {
-  editedInput,
-  inputOf,
-  mcpNames,
-  mcpPartsOf,
-  neededText,
-  passOver,
-  shellArgs,
+  callStep,
+  ignoreUnlessTool,
+  requiredText,
   specificOutput,
+  splitMcpName,
   textIn,
 } from "../events.ts";
 
-const BUILT_IN = "codex";
+const connector = "codex";
 
-/** PermissionRequest has no call id. Only an MCP tool's is waived: a command's asks to leave the sandbox. */
-function promptOf(event: HookEvent): string | undefined {
-  const tool = neededText(event, "tool_name");
-  return (
-    mcpPartsOf(tool) && `prompt-${event.session_id}-${event.turn_id}-${tool}`
-  );
+/**
+ * PermissionRequest has no call id, so the turn and the tool identify it. Only an MCP tool's prompt
+ * is waived, because a command's prompt asks to leave the sandbox.
+ */
+function promptKeyOf(event: HookEvent): string | undefined {
+  const tool = requiredText(event, "tool_name");
+  if (!splitMcpName(tool)) return undefined;
+  return `prompt-${event.session_id}-${event.turn_id}-${tool}`;
 }
 
-/** The model chooses `cwd`. The hook itself is started in the session's folder. */
+/** The model chooses the event's `cwd`, but the hook itself starts in the session's folder. */
 function workspaceOf(event: HookEvent) {
   return workspaceAt(textIn(event, "cwd") ?? process.cwd(), process.cwd());
 }
 
-function callStep(event: HookEvent, use: string | undefined): Step {
-  const tool = neededText(event, "tool_name");
-  const input = inputOf(event);
-  const cwd = neededText(event, "cwd");
-  const mcp = mcpPartsOf(tool);
-  const call = {
-    ...(mcp
-      ? { ...mcpNames(...mcp, BUILT_IN), args: input }
-      : { connector: BUILT_IN, action: tool, ...shellArgs(input, cwd) }),
-    session: textIn(event, "session_id"),
-    again: true,
-    workspace: workspaceOf(event),
-  };
-  return {
-    type: "call",
-    call,
-    use: () => use,
-    prompt: promptOf(event),
-    edited: (edits) => editedInput(event, edits, !mcp),
-  };
-}
-
 function stepOf(event: HookEvent): Step | undefined {
   const id = textIn(event, "tool_use_id");
-  const use = id && `${textIn(event, "session_id")}-${id}`;
+  const key = id && `${textIn(event, "session_id")}-${id}`;
   switch (event.hook_event_name) {
-    case "PreToolUse":
-      return callStep(event, use);
+    case "PreToolUse": {
+      const tool = {
+        connector,
+        mcp: splitMcpName(requiredText(event, "tool_name")),
+        isShell: true,
+        cwd: requiredText(event, "cwd"),
+        workspace: workspaceOf(event),
+      };
+      return { ...callStep(event, tool, key), promptKey: promptKeyOf(event) };
+    }
     case "PermissionRequest": {
-      const prompt = promptOf(event);
-      return prompt ? { type: "prompt", prompt } : undefined;
+      const promptKey = promptKeyOf(event);
+      return promptKey ? { type: "prompt", key: promptKey } : undefined;
     }
     case "PostToolUse": {
       const response = event.tool_response;
       const ok = !(isObject(response) && response.isError === true);
-      return { type: "outcome", use, outcome: { ok } };
+      return { type: "outcome", key, outcome: { ok } };
     }
     case "SessionStart":
       return { type: "start", workspace: workspaceOf(event) };
     default:
-      return passOver(event);
+      return ignoreUnlessTool(event);
   }
 }
 
 function outputOf({ type, text, input, note }: Reply, event: HookEvent) {
+  const output = (fields: object) => specificOutput(event, fields);
   if (event.hook_event_name === "PermissionRequest")
-    return specificOutput(event, { decision: { behavior: type } });
-  if (type === "briefing")
-    return specificOutput(event, { additionalContext: text });
-  if (type === "deny") {
-    return specificOutput(event, {
-      permissionDecision: type,
-      permissionDecisionReason: text,
+    return output({ decision: { behavior: type } });
+  if (type === "context") return output({ additionalContext: text });
+  const decision = { permissionDecision: type };
+  if (type === "deny")
+    return output({ ...decision, permissionDecisionReason: text });
+  if (input)
+    return output({
+      ...decision,
+      updatedInput: input,
+      additionalContext: text,
     });
-  }
-  // An `allow` with no new input counts as a failure of the hook.
-  if (!input) {
-    return note
-      ? specificOutput(event, { additionalContext: note })
-      : undefined;
-  }
-  return specificOutput(event, {
-    permissionDecision: type,
-    updatedInput: input,
-    additionalContext: text,
-  });
+  // Codex treats an `allow` without a new input as a failure of the hook.
+  return note ? output({ additionalContext: note }) : undefined;
 }
 
 export const codex: CodingAgent = {
   name: "codex",
   title: "Codex",
   initFlag: "--codex",
-  fileRead: () => ({
-    connector: BUILT_IN,
-    action: "Bash",
-    args: { command: "cat README.md" },
+  connector,
+  readFileEvent: (path) => ({
+    hook_event_name: "PreToolUse",
+    tool_name: "Bash",
+    tool_input: { command: shellLine(["cat", path]) },
   }),
   stepOf,
   outputOf,
-  installer: () => import("./settings.ts"),
+  installer: async () => (await import("./settings.ts")).installer,
 };

@@ -2,119 +2,93 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import { failed, passed, warned } from "../../../../src/config/check.ts";
-import type { Installation, Place } from "../coding-agent.ts";
+import type { Installer } from "../coding-agent.ts";
 import {
-  type Format,
   foldersUp,
+  type HooksFormat,
+  hooksFileEditor,
   isOurs,
-  ownGates,
-  refusingAloud,
+  refusingOnFailure,
   textOf,
-  timeoutSeconds,
-  withHandlers,
-  withHandlersOf,
 } from "../hooks-file.ts";
-import { listHooks } from "./hooks-list.ts";
+import { type ListedHook, listHooks } from "./hooks-list.ts";
 
-export const FILE = ".codex/hooks.json";
-const FORMAT: Format = {
-  name: "codex",
-  events: ["PreToolUse", "PermissionRequest", "PostToolUse", "SessionStart"],
-};
-const TRUST =
+const projectFile = ".codex/hooks.json";
+const HOW_TO_TRUST =
   "Start `codex` here, trust the folder, then type /hooks and trust the desk's hooks.";
-
-export function userFile(): string {
-  const folder = process.env.CODEX_HOME || join(homedir(), ".codex");
-  return resolve(folder, "hooks.json");
-}
-
-/** In a worktree it reads the main checkout's file, but only if the worktree has a `.codex` folder too. */
-export function filesRead({ folder, top = folder, main = top }: Place) {
-  return foldersUp({ folder, top })
-    .filter((one) => existsSync(join(one, dirname(FILE))))
-    .map((one) => join(main, relative(top, one), FILE));
-}
-
-export function testEvent() {
-  const tool_input = { command: "echo desk-doctor" };
-  return { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input };
-}
-
-export function withHook(
-  file: string,
-  text: string,
-  command: string,
-  waitMs: number,
-): string {
-  const handler = {
-    type: "command",
-    command: `${command} || true`,
-    timeout: 30,
-  };
-  return withHandlers(FORMAT, file, text, {
-    PreToolUse: {
-      type: "command",
-      command: refusingAloud(command),
-      timeout: timeoutSeconds(waitMs),
-      onFailure: "block",
-      statusMessage: "Asking Decision Desk",
-    },
-    PermissionRequest: handler,
-    PostToolUse: handler,
-    SessionStart: handler,
-  });
-}
-
-export const gatesIn = (text: string) => ownGates(FORMAT, text);
-
-export function withCopy(file: string, text: string, source: string): string {
-  return withHandlersOf(FORMAT, file, text, source);
-}
-
-export function withoutHook(file: string, text: string): string {
-  return withHandlers(FORMAT, file, text, {});
-}
-
-const SWITCH =
+const DISABLING_LINE =
   /^[^#\n]*?\b((?:codex_)?hooks\s*=\s*false|allow_managed_hooks_only\s*=\s*true)/m;
 
-export function switchesOff(_hook: Installation, place: Place): string[] {
-  const folders = foldersUp({ top: place.folder, ...place });
-  const files = [
-    join(dirname(userFile()), "config.toml"),
-    ...folders.map((one) => join(one, ".codex/config.toml")),
-    ...["config", "managed_config", "requirements"].map(
-      (name) => `/etc/codex/${name}.toml`,
-    ),
-  ];
-  return files.flatMap((file) => {
-    const line = SWITCH.exec(textOf(file))?.[1];
-    return line
-      ? `Nothing is gated until you take \`${line}\` out of ${file}.`
-      : [];
-  });
-}
+const FORMAT: HooksFormat = {
+  name: "codex",
+  handlers(command, timeout) {
+    const type = "command";
+    const lenient = { type, command: `${command} || true`, timeout: 30 };
+    return {
+      PreToolUse: {
+        type,
+        command: refusingOnFailure(command),
+        timeout,
+        onFailure: "block",
+        statusMessage: "Asking Decision Desk",
+      },
+      PermissionRequest: lenient,
+      PostToolUse: lenient,
+      SessionStart: lenient,
+    };
+  },
+};
 
-export function stepsLeft(): string[] {
-  return [
-    `Nothing is gated yet: Codex silently skips a hook that is new or changed until you trust it. ${TRUST} \`desk doctor\` then confirms it.`,
-  ];
-}
+const userFolder = () =>
+  resolve(process.env.CODEX_HOME || join(homedir(), ".codex"));
 
-export async function examine(name: string, { file }: Installation) {
-  const listed = await listHooks(process.cwd());
-  if (!listed) {
-    return warned(
-      name,
-      `in ${file}, but \`codex app-server\` did not say whether it is trusted`,
-      "Put codex on the PATH, and run desk doctor again.",
-    );
-  }
-  const ours = listed.filter((hook) => isOurs(FORMAT, hook));
-  const isOn = ({ enabled, trustStatus }: (typeof ours)[number]) =>
-    enabled !== false && ["trusted", "managed"].includes(trustStatus);
-  return ours.length > 0 && ours.every(isOn)
-    ? passed(name, `on and trusted, in ${file}`)
-    : failed(name, `Codex skips it, as ${file} is not trusted`, TRUST);
-}
+const isTrusted = ({ enabled, trustStatus }: ListedHook) =>
+  enabled !== false && ["trusted", "managed"].includes(trustStatus);
+
+export const installer: Installer = {
+  ...hooksFileEditor(FORMAT),
+  projectFile,
+  userFile: () => join(userFolder(), "hooks.json"),
+
+  // In a worktree Codex reads the main checkout's file, but only if the worktree has a `.codex` folder too.
+  filesRead: ({ folder, top = folder, main = top }) =>
+    foldersUp({ folder, top })
+      .filter((one) => existsSync(join(one, dirname(projectFile))))
+      .map((one) => join(main, relative(top, one), projectFile)),
+
+  disablingSettings(_hook, { folder, top = folder }) {
+    const files = [
+      join(userFolder(), "config.toml"),
+      ...foldersUp({ folder, top }).map((one) =>
+        join(one, ".codex/config.toml"),
+      ),
+      "/etc/codex/config.toml",
+      "/etc/codex/managed_config.toml",
+      "/etc/codex/requirements.toml",
+    ];
+    return files.flatMap((file) => {
+      const line = DISABLING_LINE.exec(textOf(file))?.[1];
+      if (!line) return [];
+      return `Nothing is gated until you take \`${line}\` out of ${file}.`;
+    });
+  },
+
+  stepsLeft: () => [
+    `Nothing is gated yet: Codex silently skips a hook that is new or changed until you trust it. ${HOW_TO_TRUST} \`desk doctor\` then confirms it.`,
+  ],
+
+  async checkWithAgent(name, { file }) {
+    const listed = await listHooks(process.cwd());
+    if (!listed) {
+      return warned(
+        name,
+        `in ${file}, but \`codex app-server\` did not say whether it is trusted`,
+        "Put codex on the PATH, and run desk doctor again.",
+      );
+    }
+    const ours = listed.filter((hook) => isOurs(FORMAT, hook));
+    return ours.length > 0 && ours.every(isTrusted)
+      ? passed(name, `on and trusted, in ${file}`)
+      : failed(name, `Codex skips it, as ${file} is not trusted`, HOW_TO_TRUST);
+  },
+};

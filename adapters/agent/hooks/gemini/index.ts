@@ -1,44 +1,27 @@
 import { isObject } from "../../../../src/input/json.ts";
+import { failureFrom } from "../../client/outcome.ts";
 import { workspaceAt } from "../../workspace.ts";
 import type { CodingAgent, HookEvent, Reply, Step } from "../coding-agent.ts";
 import {
-  digestOf,
-  editedInput,
-  failureOf,
+  callStep,
+  hashOf,
+  ignoreUnlessTool,
   inputOf,
-  mcpNames,
-  neededText,
-  passOver,
-  shellArgs,
+  requiredText,
   specificOutput,
   textIn,
 } from "../events.ts";
-import { readPaths } from "./paths.ts";
+import { resolvePaths } from "./paths.ts";
 
 const { resolve } = process.getBuiltinModule("node:path");
 
-const BUILT_IN = "gemini";
+const connector = "gemini";
+const SHELL = "run_shell_command";
 
-/** Events have no call id, so the input that runs stands for one. */
-function useOf(event: HookEvent, input: object = inputOf(event)): string {
+/** Gemini's events have no call id, so a tool use is identified by the input that runs. */
+function keyOf(event: HookEvent, input: object = inputOf(event)): string {
   const entries = Object.entries(input).sort(([a], [b]) => a.localeCompare(b));
-  return `${event.session_id}-${digestOf(event.tool_name, entries)}`;
-}
-
-function toolOf(event: HookEvent, input: HookEvent, cwd: string) {
-  const action = neededText(event, "tool_name");
-  const mcp = event.mcp_context;
-  if (isObject(mcp)) {
-    const server = neededText(mcp, "server_name");
-    const names = mcpNames(server, neededText(mcp, "tool_name"), BUILT_IN);
-    return { ...names, args: input };
-  }
-  const names = { connector: BUILT_IN, action };
-  if (action === "run_shell_command") {
-    const folder = resolve(cwd, textIn(input, "dir_path") ?? "");
-    return { ...names, ...shellArgs(input, folder) };
-  }
-  return { ...names, args: { ...input, cwd } };
+  return `${event.session_id}-${hashOf(event.tool_name, entries)}`;
 }
 
 function workspaceOf(event: HookEvent) {
@@ -46,59 +29,61 @@ function workspaceOf(event: HookEvent) {
   return workspaceAt(cwd, process.env.GEMINI_PROJECT_DIR || cwd);
 }
 
-function callStep(event: HookEvent): Step {
-  const cwd = neededText(event, "cwd");
-  const read = (input: object) =>
-    readPaths(neededText(event, "tool_name"), { ...input }, cwd);
-  const { judged, pinned } = read(inputOf(event));
-  const call = {
-    ...toolOf(event, judged, cwd),
-    session: textIn(event, "session_id"),
-    again: true,
+function stepBeforeTool(event: HookEvent): Step {
+  const cwd = requiredText(event, "cwd");
+  const name = requiredText(event, "tool_name");
+  const { judged, pinned } = resolvePaths(name, inputOf(event), cwd);
+  const mcp = event.mcp_context;
+  const isShell = name === SHELL;
+  const step = callStep(event, {
+    connector,
+    mcp: isObject(mcp)
+      ? [requiredText(mcp, "server_name"), requiredText(mcp, "tool_name")]
+      : undefined,
+    isShell,
+    cwd: isShell ? resolve(cwd, textIn(judged, "dir_path") ?? "") : cwd,
+    input: judged,
     workspace: workspaceOf(event),
-  };
+  });
   return {
-    type: "call",
-    call,
-    use: (input) => useOf(event, input),
+    ...step,
+    outcomeKey: (input) => keyOf(event, input),
     input: pinned,
-    edited(edits) {
-      const input = editedInput(event, edits, !event.mcp_context);
-      return read(input).pinned ?? input;
+    applyEdits(edits) {
+      const edited = step.applyEdits(edits);
+      return resolvePaths(name, edited, cwd).pinned ?? edited;
     },
   };
 }
 
-function outcomeStep(event: HookEvent): Step {
-  const response = isObject(event.tool_response) ? event.tool_response : {};
-  const { error, llmContent } = response;
-  // A command that fails is no error to Gemini. Its exit code comes after its output.
-  const exit =
-    event.tool_name === "run_shell_command"
-      ? /^Exit Code: [1-9]\d*$/m.exec(`${llmContent}`.slice(-200))?.[0]
-      : undefined;
-  const detail = isObject(error) ? textIn(error, "message") : exit;
-  const outcome = error || exit ? failureOf(detail) : { ok: true };
-  return { type: "outcome", use: useOf(event), outcome };
+function outcomeOf({ tool_name: name, tool_response: response }: HookEvent) {
+  const { error, llmContent } = isObject(response)
+    ? response
+    : ({} as HookEvent);
+  // Gemini does not count a failed command as an error. It appends the exit code to the output.
+  const ending = name === SHELL ? `${llmContent}`.slice(-200) : "";
+  const exit = /^Exit Code: [1-9]\d*$/m.exec(ending)?.[0];
+  if (!error && !exit) return { ok: true };
+  return failureFrom(isObject(error) ? textIn(error, "message") : exit);
 }
 
 function stepOf(event: HookEvent): Step | undefined {
   switch (event.hook_event_name) {
     case "BeforeTool":
-      return callStep(event);
+      return stepBeforeTool(event);
     case "AfterTool":
-      return outcomeStep(event);
+      return { type: "outcome", key: keyOf(event), outcome: outcomeOf(event) };
     case "AfterAgent":
-      return { type: "end", uses: `${event.session_id}-` };
+      return { type: "end", keyPrefix: `${event.session_id}-` };
     case "SessionStart":
       return { type: "start", workspace: workspaceOf(event) };
     default:
-      return passOver(event);
+      return ignoreUnlessTool(event);
   }
 }
 
 function outputOf({ type, text, input }: Reply, event: HookEvent): object {
-  if (type === "briefing")
+  if (type === "context")
     return specificOutput(event, { additionalContext: text });
   const edit = input && specificOutput(event, { tool_input: input });
   return { decision: type, reason: text, ...edit };
@@ -108,12 +93,13 @@ export const gemini: CodingAgent = {
   name: "gemini",
   title: "Gemini CLI",
   initFlag: "--gemini",
-  fileRead: (file_path) => ({
-    connector: BUILT_IN,
-    action: "read_file",
-    args: { file_path },
+  connector,
+  readFileEvent: (file_path) => ({
+    hook_event_name: "BeforeTool",
+    tool_name: "read_file",
+    tool_input: { file_path },
   }),
   stepOf,
   outputOf,
-  installer: () => import("./settings.ts"),
+  installer: async () => (await import("./settings.ts")).installer,
 };

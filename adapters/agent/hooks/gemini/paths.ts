@@ -1,5 +1,5 @@
-// Gemini reads a path its own way, which the hook is not told: it drops NULs and a leading `@`,
-// decodes `%2E`, and for `replace` searches the project for a relative path that is missing.
+// Gemini rewrites a tool's path without telling the hook: it drops NULs and a leading `@`, and
+// decodes `%2E`. For `replace`, it searches the project for a relative path that does not exist.
 import { Refusal } from "../../../../src/refusal.ts";
 import type { HookEvent } from "../coding-agent.ts";
 import { textIn } from "../events.ts";
@@ -18,24 +18,26 @@ function decoded(path: string): string {
   }
 }
 
+/** Drops the `@` of a mention, unless a file really has that name. */
 function withoutMention(path: string, cwd: string): string {
   const [first = ""] = path.split(/[\\/]/);
   const isName = first !== "@" && existsSync(resolve(cwd, first));
   return isName ? path : path.replace(/^@[\\/]*(?=[^\\/])/, "");
 }
 
-function unclear(path: string, fault: string): Refusal {
+function unclear(path: string, reason: string): Refusal {
   return new Refusal(
     "invalid",
-    `It is not clear which file ${JSON.stringify(path)} means, as ${fault}. Repeat the call with the file's plain, absolute path.`,
+    `It is not clear which file ${JSON.stringify(path)} means, as ${reason}. Repeat the call with the file's plain, absolute path.`,
   );
 }
 
 /**
- * `judged` is the input with the path that Gemini would use. `pinned` has that path in full, where
- * Gemini's reading depends on which files exist: it looked before earlier calls of the turn had run.
+ * `judged` is the input with the path that Gemini would use. `pinned` is set when that path depends
+ * on which files exist. It has the absolute path and must replace the input, because Gemini may
+ * have checked the files before earlier calls of the same turn ran.
  */
-export function readPaths(tool: string, input: HookEvent, cwd: string) {
+export function resolvePaths(tool: string, input: HookEvent, cwd: string) {
   const isFileTool = FILE_TOOLS.includes(tool);
   const field = isFileTool ? "file_path" : "dir_path";
   const given = textIn(input, field);

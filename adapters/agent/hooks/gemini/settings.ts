@@ -1,82 +1,48 @@
 import { homedir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
 import { SECOND } from "../../../../src/time/duration.ts";
-import type { Installation, Place } from "../coding-agent.ts";
+import type { Installer, Place } from "../coding-agent.ts";
 import {
-  type Format,
-  ownGates,
-  refusingAloud,
+  type HooksFormat,
+  hooksFileEditor,
+  refusingOnFailure,
   settingsIn,
   textOf,
-  timeoutSeconds,
-  withHandlers,
-  withHandlersOf,
 } from "../hooks-file.ts";
 
-export const FILE = ".gemini/settings.json";
-export const PROJECT_VARIABLE = "GEMINI_PROJECT_DIR";
-const FORMAT: Format = {
+const projectFile = ".gemini/settings.json";
+/** The name under which Gemini lists the hooks, and by which a user can disable them. */
+const name = "decision-desk";
+
+const FORMAT: HooksFormat = {
   name: "gemini",
-  events: ["BeforeTool", "AfterTool", "AfterAgent", "SessionStart"],
-  hasComments: true,
+  allowsComments: true,
+  handlers(command, timeoutSeconds) {
+    const lenient = { name, type: "command", command: `${command} || true` };
+    const timeout = timeoutSeconds * SECOND;
+    return {
+      BeforeTool: { ...lenient, command: refusingOnFailure(command), timeout },
+      AfterTool: lenient,
+      AfterAgent: lenient,
+      SessionStart: lenient,
+    };
+  },
 };
-/** What Gemini lists the hooks as, and switches them off by. */
-const NAME = "decision-desk";
 
 interface Settings {
   hooksConfig?: { enabled?: boolean; disabled?: string[] };
   security?: { folderTrust?: { enabled?: boolean } };
 }
 
-export function userFile(): string {
-  return resolve(process.env.GEMINI_CLI_HOME || homedir(), FILE);
-}
+const userFile = () =>
+  resolve(process.env.GEMINI_CLI_HOME || homedir(), projectFile);
 
-/** It looks in no folder above the one that it is started in. */
-export const filesRead = ({ folder }: Place) => [join(folder, FILE)];
-
-export function testEvent() {
-  const tool_input = { file_path: "desk-doctor" };
-  return { hook_event_name: "BeforeTool", tool_name: "read_file", tool_input };
-}
-
-export function withHook(
-  file: string,
-  text: string,
-  command: string,
-  waitMs: number,
-): string {
-  const handler = {
-    name: NAME,
-    type: "command",
-    command: `${command} || true`,
-  };
-  return withHandlers(FORMAT, file, text, {
-    // Gemini runs the tool when a hook times out, so the hook's own deadline must come first.
-    BeforeTool: {
-      ...handler,
-      command: refusingAloud(command),
-      timeout: timeoutSeconds(waitMs) * SECOND,
-    },
-    AfterTool: handler,
-    AfterAgent: handler,
-    SessionStart: handler,
-  });
-}
-
-export const gatesIn = (text: string) => ownGates(FORMAT, text);
-
-export function withCopy(file: string, text: string, source: string): string {
-  return withHandlersOf(FORMAT, file, text, source);
-}
-
-export function withoutHook(file: string, text: string): string {
-  return withHandlers(FORMAT, file, text, {});
-}
+/** Gemini does not look in the parents of the folder that it is started in. */
+const filesRead = ({ folder }: Place) => [join(folder, projectFile)];
 
 const read = (file: string) => settingsIn(textOf(file));
 
-/** The rule for the longest path around the folder decides. */
+/** The rule with the longest path that contains the folder decides. */
 function isTrusted(folder: string): boolean {
   const settings: Settings = read(userFile());
   if (settings.security?.folderTrust?.enabled === false) return true;
@@ -106,27 +72,30 @@ function settingsFiles(place: Place): string[] {
   return [defaults, userFile(), ...filesRead(place), system];
 }
 
-export function switchesOff(_hook: Installation, place: Place): string[] {
-  const all = settingsFiles(place).map((file) => {
-    const { hooksConfig }: Settings = read(file);
-    return { ...hooksConfig, file };
-  });
-  const decisive = all.findLast(({ enabled }) => enabled !== undefined);
-  return all
-    .filter(
-      (one) =>
-        (one === decisive && !one.enabled) ||
-        [one.disabled].flat().includes(NAME),
-    )
-    .map(
-      ({ file }) =>
-        `Nothing is gated while "hooksConfig" in ${file} switches the hook off.`,
-    );
-}
+export const installer: Installer = {
+  ...hooksFileEditor(FORMAT),
+  projectFile,
+  projectVariable: "GEMINI_PROJECT_DIR",
+  userFile,
+  filesRead,
 
-export function stepsLeft({ isUsers }: Installation, { folder }: Place) {
-  if (isUsers || isTrusted(folder)) return [];
-  return [
-    "Nothing is gated yet: Gemini CLI skips a project's hooks until you trust its folder, even with --skip-trust. Start `gemini` here and trust it, or install with --user.",
-  ];
-}
+  disablingSettings(_hook, place) {
+    const configs = settingsFiles(place).map((file) => {
+      const { hooksConfig }: Settings = read(file);
+      return { ...hooksConfig, file };
+    });
+    const last = configs.findLast(({ enabled }) => enabled !== undefined);
+    return configs.flatMap((config) => {
+      const disablesAll = config === last && !config.enabled;
+      if (!disablesAll && ![config.disabled].flat().includes(name)) return [];
+      return `Nothing is gated while "hooksConfig" in ${config.file} switches the hook off.`;
+    });
+  },
+
+  stepsLeft({ isUsers }, { folder }) {
+    if (isUsers || isTrusted(folder)) return [];
+    return [
+      "Nothing is gated yet: Gemini CLI skips a project's hooks until you trust its folder, even with --skip-trust. Start `gemini` here and trust it, or install with --user.",
+    ];
+  },
+};

@@ -1,71 +1,55 @@
-// opencode has no hooks. The plugin in plugin.ts runs this one, and these are the events that it sends.
+// opencode has no hooks of its own. These events come from plugin.ts, which runs `desk hook opencode`.
+import { failureFrom } from "../../client/outcome.ts";
 import { workspaceAt } from "../../workspace.ts";
 import type { CodingAgent, HookEvent, Step } from "../coding-agent.ts";
 import {
-  editedInput,
-  failureOf,
+  callStep,
+  ignoreUnlessTool,
   inputOf,
-  mcpNames,
-  neededText,
-  passOver,
-  shellArgs,
+  requiredText,
   textIn,
 } from "../events.ts";
 
 const { resolve } = process.getBuiltinModule("node:path");
 
-const BUILT_IN = "opencode";
-/** A server named `apply` must not pass these off as its own. */
-const LIKE_MCP = ["apply_patch", "plan_enter", "plan_exit"];
+const connector = "opencode";
+/** These must not be taken for the tools of an MCP server named `apply` or `plan`. */
+const BUILT_IN_WITH_UNDERSCORE = ["apply_patch", "plan_enter", "plan_exit"];
 
-/** An MCP tool is named SERVER_TOOL, and either part may have more underscores. */
-function mcpNamesOf(tool: string, { mcp_servers: servers }: HookEvent) {
-  if (!Array.isArray(servers) || LIKE_MCP.includes(tool)) return undefined;
+/** An MCP tool is named SERVER_TOOL, and either part may contain more underscores. */
+function mcpToolOf(
+  name: string,
+  servers: unknown,
+): [string, string] | undefined {
+  if (!Array.isArray(servers) || BUILT_IN_WITH_UNDERSCORE.includes(name))
+    return undefined;
   const [server] = servers
     .map(String)
-    .filter((name) => tool.startsWith(`${name.replace(/[^\w-]/g, "_")}_`))
+    .filter((one) => name.startsWith(`${one.replace(/[^\w-]/g, "_")}_`))
     .sort((a, b) => b.length - a.length);
-  return server
-    ? mcpNames(server, tool.slice(server.length + 1), BUILT_IN)
-    : undefined;
-}
-
-function callStep(event: HookEvent, use: string): Step {
-  const action = neededText(event, "tool_name");
-  const input = inputOf(event);
-  const project = neededText(event, "cwd");
-  const mcp = mcpNamesOf(action, event);
-  const isShell = action === "bash";
-  const cwd = resolve(project, (isShell && textIn(input, "workdir")) || "");
-  const own = isShell ? shellArgs(input, cwd) : { args: { ...input, cwd } };
-  const call = {
-    ...(mcp
-      ? { ...mcp, args: input }
-      : { connector: BUILT_IN, action, ...own }),
-    session: textIn(event, "session_id"),
-    again: true,
-    workspace: workspaceAt(cwd, project),
-  };
-  return {
-    type: "call",
-    call,
-    use: () => use,
-    edited: (edits) => editedInput(event, edits, !mcp),
-  };
+  return server ? [server, name.slice(server.length + 1)] : undefined;
 }
 
 function stepOf(event: HookEvent): Step | undefined {
-  const use = `${event.session_id}-${event.tool_use_id}`;
+  const key = `${event.session_id}-${event.tool_use_id}`;
   switch (event.hook_event_name) {
-    case "tool.execute.before":
-      return callStep(event, use);
+    case "tool.execute.before": {
+      const name = requiredText(event, "tool_name");
+      const project = requiredText(event, "cwd");
+      const isShell = name === "bash";
+      const workdir = isShell && textIn(inputOf(event), "workdir");
+      const cwd = resolve(project, workdir || "");
+      const mcp = mcpToolOf(name, event.mcp_servers);
+      const workspace = workspaceAt(cwd, project);
+      return callStep(event, { connector, mcp, isShell, cwd, workspace }, key);
+    }
     case "tool.execute.after": {
-      const detail = textIn(event, "error");
-      const outcome = detail ? failureOf(detail) : { ok: true };
-      return { type: "outcome", use, outcome };
+      const error = textIn(event, "error");
+      const outcome = error ? failureFrom(error) : { ok: true };
+      return { type: "outcome", key, outcome };
     }
     default:
-      return passOver(event);
+      return ignoreUnlessTool(event);
   }
 }
 
@@ -73,12 +57,13 @@ export const opencode: CodingAgent = {
   name: "opencode",
   title: "opencode",
   initFlag: "--opencode",
-  fileRead: (filePath) => ({
-    connector: BUILT_IN,
-    action: "read",
-    args: { filePath },
+  connector,
+  readFileEvent: (filePath) => ({
+    hook_event_name: "tool.execute.before",
+    tool_name: "read",
+    tool_input: { filePath },
   }),
   stepOf,
   outputOf: (reply) => reply,
-  installer: () => import("./settings.ts"),
+  installer: async () => (await import("./settings.ts")).installer,
 };

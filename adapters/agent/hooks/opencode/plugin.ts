@@ -1,13 +1,14 @@
-// Copied, as compiled, into opencode's plugins. One that fails to load is skipped in silence, so this
-// imports nothing of the desk's, and leaves all that can fail to the hook, which it starts for each call.
+// The installer copies this file, compiled, into opencode's plugins. opencode silently skips a plugin
+// that fails to load, so this imports none of the desk's code and starts the hook for each call.
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import type { Reply } from "../coding-agent.ts";
 
 const COMMAND = "{command}";
 const TIMEOUT_MS = Number("{timeout}");
 
-interface Use {
+interface ToolUse {
   tool: string;
   sessionID: string;
   callID: string;
@@ -24,48 +25,39 @@ interface BusEvent {
   type: string;
   properties: {
     sessionID?: string;
-    part?: Use & { state?: { status: string; error?: string } };
+    part?: ToolUse & { state?: { status: string; error?: string } };
   };
 }
 
-function runHook(event: object, signal?: AbortSignal) {
-  return new Promise<Reply | undefined>((resolve, reject) => {
-    const hook = spawn("/bin/sh", ["-c", `exec ${COMMAND}`], {
-      signal,
-      timeout: TIMEOUT_MS,
-    });
-    let output = "";
-    let fault = "";
-    hook.stdout.setEncoding("utf8").on("data", (text) => {
-      output += text;
-    });
-    hook.stderr.setEncoding("utf8").on("data", (text) => {
-      fault += text;
-    });
-    hook.stdin.on("error", () => {}).end(JSON.stringify(event));
-    hook.on("error", reject).on("close", (code) => {
-      try {
-        if (code !== 0)
-          throw new Error(fault.trim() || "Decision Desk: the hook failed.");
-        resolve(output ? JSON.parse(output) : undefined);
-      } catch (error) {
-        reject(error);
-      }
-    });
+async function runHook(event: object, signal?: AbortSignal) {
+  const options = { signal, timeout: TIMEOUT_MS };
+  const hook = spawn("/bin/sh", ["-c", `exec ${COMMAND}`], options);
+  let output = "";
+  let errors = "";
+  hook.stdout.setEncoding("utf8").on("data", (text) => {
+    output += text;
   });
+  hook.stderr.setEncoding("utf8").on("data", (text) => {
+    errors += text;
+  });
+  hook.stdin.on("error", () => {}).end(JSON.stringify(event));
+  const [code] = await once(hook, "close");
+  if (code !== 0)
+    throw new Error(errors.trim() || "Decision Desk: the hook failed.");
+  return output ? (JSON.parse(output) as Reply) : undefined;
 }
 
 export const DecisionDesk = async ({ directory }: { directory: string }) => {
-  // How `desk doctor` learns that this was loaded.
-  const probe = process.env.DESK_PLUGIN_PROBE;
-  if (probe) writeFileSync(probe, "loaded");
+  // `desk doctor` looks for this file to learn that the plugin was loaded.
+  const marker = process.env.DESK_PLUGIN_PROBE;
+  if (marker) writeFileSync(marker, "loaded");
 
   let settings: { mcp?: object } = {};
   const waiting = new Map<AbortController, string>();
-  /** The calls that were let through, each with any words about an edit. */
+  /** The released calls by id, each with the text that tells the model of an edit, if there was one. */
   const running = new Map<string, string | undefined>();
 
-  const eventOf = (name: string, { tool, sessionID, callID }: Use) => ({
+  const eventOf = (name: string, { tool, sessionID, callID }: ToolUse) => ({
     hook_event_name: name,
     session_id: sessionID,
     tool_use_id: callID,
@@ -73,9 +65,9 @@ export const DecisionDesk = async ({ directory }: { directory: string }) => {
     cwd: directory,
   });
 
-  async function report(use: Use, error?: string) {
+  async function report(use: ToolUse, error?: string) {
     if (!running.delete(use.callID)) return;
-    // A call that ran must not look as if it had failed.
+    // Ignore a failure to report, or a call that ran would look failed.
     await runHook({ ...eventOf("tool.execute.after", use), error }).catch(
       () => {},
     );
@@ -86,7 +78,7 @@ export const DecisionDesk = async ({ directory }: { directory: string }) => {
       settings = given;
     },
 
-    async "tool.execute.before"(use: Use, { args }: { args: object }) {
+    async "tool.execute.before"(use: ToolUse, { args }: { args: object }) {
       const event = {
         ...eventOf("tool.execute.before", use),
         tool_input: args,
@@ -98,12 +90,12 @@ export const DecisionDesk = async ({ directory }: { directory: string }) => {
         waiting.delete(stop),
       );
       if (reply && reply.type !== "allow") throw new Error(reply.text);
-      // In place: opencode ignores a new object.
+      // opencode ignores a new object, so the arguments are changed in place.
       Object.assign(args, reply?.input);
       running.set(use.callID, reply?.input && reply.text);
     },
 
-    async "tool.execute.after"(use: Use, result: Result = {}) {
+    async "tool.execute.after"(use: ToolUse, result: Result = {}) {
       const text = running.get(use.callID);
       if (text && result.content) result.content.push({ type: "text", text });
       else if (text) result.output = `${result.output ?? ""}\n\n${text}`;
@@ -119,7 +111,7 @@ export const DecisionDesk = async ({ directory }: { directory: string }) => {
         await report(part, part.state.error || "The tool gave an error.");
       }
       if (type !== "session.idle") return;
-      // The turn was interrupted, so each hook withdraws its hold.
+      // The turn was interrupted. Stopping a waiting hook makes it withdraw its hold.
       for (const [stop, session] of waiting) {
         if (session === properties.sessionID) stop.abort();
       }

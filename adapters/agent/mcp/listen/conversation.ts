@@ -133,7 +133,7 @@ export class Conversation {
 
   async #outlive(): Promise<void> {
     const { gate, server, heard } = this.#relay;
-    const { fault = "The server has ended." } = await server.ended;
+    const { error: fault = "The server has ended." } = await server.ended;
     this.#fault = fault;
     await gate.abandon();
     await heard();

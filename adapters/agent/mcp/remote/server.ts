@@ -7,7 +7,7 @@ import {
 import { Agent, fetch } from "undici";
 import { objectIn } from "../../../../src/input/json.ts";
 import { SECOND } from "../../../../src/time/duration.ts";
-import type { Ending } from "../../child.ts";
+import type { Exit } from "../../child.ts";
 import {
   errorLine,
   type Fields,
@@ -47,7 +47,7 @@ const within = (ms: number, work: Promise<unknown>) =>
 
 /** A Streamable HTTP server, as a stream of messages. */
 class RemoteServer implements Server {
-  readonly ended: Promise<Ending>;
+  readonly ended: Promise<Exit>;
   readonly read: Promise<unknown>;
   readonly #origin: string;
   readonly #reader: Reader;

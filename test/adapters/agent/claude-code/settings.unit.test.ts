@@ -1,9 +1,7 @@
 import { expect, test } from "vitest";
-import {
-  withHook,
-  withoutHook,
-} from "../../../../adapters/agent/hooks/claude-code/settings.ts";
+import { installer } from "../../../../adapters/agent/hooks/claude-code/settings.ts";
 
+const { withHook, withoutHook } = installer;
 const COMMAND = "desk hook claude-code";
 const add = (text, waitMs = 540_000) =>
   withHook("settings.json", text, COMMAND, waitMs);

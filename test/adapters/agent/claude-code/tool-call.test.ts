@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
-import { callOf } from "../../../../adapters/agent/hooks/claude-code/tool-call.ts";
+import { toolStep } from "../../../../adapters/agent/hooks/claude-code/tool-call.ts";
 import { bash, toolEvent } from "./events.ts";
+
+const callOf = (event) => toolStep(event).call;
 
 test.each([
   ["Read", "claude", "Read"],

@@ -1,11 +1,8 @@
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
-import {
-  gatesIn,
-  withHook,
-  withoutHook,
-} from "../../../../adapters/agent/hooks/gemini/settings.ts";
+import { installer } from "../../../../adapters/agent/hooks/gemini/settings.ts";
 
+const { handlersIn, withHook, withoutHook } = installer;
 const add = (text, waitMs) => withHook("f", text, "desk hook gemini", waitMs);
 const LINT = '{ "hooks": [{ "command": "lint" /* 1 */ }] }';
 const OURS = '{ "command": /* 2 */ "desk hook gemini" }';
@@ -21,7 +18,9 @@ test.each([
   const installed = add(add(original, 1000), 2000);
   const removed = withoutHook("f", installed);
   const comments = (text) => text.match(/\/[/*] \d/g).sort();
-  expect([gatesIn(installed).length, gatesIn(removed).length]).toEqual([1, 0]);
+  expect([handlersIn(installed).length, handlersIn(removed).length]).toEqual([
+    1, 0,
+  ]);
   expect(comments(installed)).toEqual(comments(original));
   expect(comments(removed)).toEqual(comments(original));
   expect(JSON.stringify(parse(removed)).includes("lint")).toBe(

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 
-const MOST = 10_000;
+const MAX_REMEMBERED = 10_000;
 
 const keyOf = (id: string | undefined, call: unknown) =>
   createHash("sha256")
@@ -8,25 +8,25 @@ const keyOf = (id: string | undefined, call: unknown) =>
     .digest("base64");
 
 /**
- * The latest uses of tools that a person's yes has released. The desk refuses a repeat of an
- * approved call, but under a grant or with `again` only the model's id tells a replay from a new one.
+ * Remembers recent tool uses that a person or a grant released. The desk refuses a repeat of an
+ * approved call, but under a grant or with `again`, only the model's id tells a replay from a new call.
  */
-export class Released {
+export class ReplayGuard {
   readonly #keys = new Set<string>();
 
-  refuseReplay(id: string | undefined, call: unknown): void {
+  check(id: string | undefined, call: unknown): void {
     if (!id || !this.#keys.has(keyOf(id, call))) return;
     throw new Error(
       "Already used: this same call was approved and released before, so it was not run again.",
     );
   }
 
-  /** Throws if a twin got there first. */
+  /** Throws if an identical use was released while this one waited. */
   add(id: string | undefined, call: unknown): void {
-    this.refuseReplay(id, call);
+    this.check(id, call);
     this.#keys.add(keyOf(id, call));
     const [oldest] = this.#keys;
-    if (oldest && this.#keys.size > MOST) this.#keys.delete(oldest);
+    if (oldest && this.#keys.size > MAX_REMEMBERED) this.#keys.delete(oldest);
   }
 
   /** A call that failed may be asked for again. */

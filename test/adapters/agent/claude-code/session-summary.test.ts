@@ -25,22 +25,22 @@ async function work(env, cwd, word) {
   return id;
 }
 
-async function briefingOf(env, cwd) {
+async function summaryOf(env, cwd) {
   const { output } = await hook({ ...SESSION_START, cwd }, env);
   return output.additionalContext ?? "";
 }
 
-test("a briefing has nothing of a colleague's agent of the same name", async () => {
+test("a new session's summary has nothing of a colleague's agent of the same name", async () => {
   const [ana, bo] = [await envOf("shared", "ana"), await envOf("shared", "bo")];
   const cwd = scratch();
   await work(ana, cwd, "anas");
   await work(bo, cwd, "bos");
-  const text = await briefingOf(bo, cwd);
+  const text = await summaryOf(bo, cwd);
   expect(text).toMatch(/git push bos.*Answer to bos/s);
   expect(text).not.toContain("anas");
 });
 
-test("a briefing keeps to its project and its worktrees, and takes no answer that it leaves out", async () => {
+test("a new session's summary covers only its project and worktrees, and marks no other answer as read", async () => {
   const env = await envOf("solo", "ana");
   const [shop, worktree, blog] = [scratch(), scratch(), scratch()];
   const gitFolder = join(shop, ".git/worktrees/fix");
@@ -50,7 +50,7 @@ test("a briefing keeps to its project and its worktrees, and takes no answer tha
   await work(env, worktree, "shop");
   const elsewhere = await work(env, blog, "blog");
 
-  const text = await briefingOf(env, shop);
+  const text = await summaryOf(env, shop);
   expect(text).toMatch(/git push shop.*Answer to shop/s);
   expect(text).not.toContain("blog");
   const reopened = await desk.lead.post(`/v1/items/${elsewhere}/actions`, {
