@@ -1,9 +1,10 @@
+// Presses that cover many calls: on a batch's card, in its review, or on Deny all anywhere.
 import { tallyLine } from "../../src/cards/batch/card.ts";
 import type { Button } from "../../src/cards/message/button.ts";
+import { type FormValues, filledIn } from "../../src/cards/message/form.ts";
 import { line } from "../../src/cards/message/message.ts";
 import { bulkOutcomeLines, replyMessage } from "../../src/cards/replies.ts";
 import { isBatchId } from "../../src/holds/batch.ts";
-import type { Context } from "../../src/operations/context.ts";
 import {
   actOnMany,
   callResults,
@@ -15,53 +16,61 @@ import {
   saveReview,
   unmarkedIdOf,
 } from "../../src/operations/desk/batch-review.ts";
-import type { ChatActor } from "../../src/team/actor.ts";
-import type { Reply } from "./listener.ts";
+import {
+  type ChatRequest,
+  inPlace,
+  newMessage,
+  type Reply,
+} from "./replies.ts";
 
-export function isForMany({ item }: Button): boolean {
-  return isBatchId(item) || isSavedReviewId(item);
+export function isForBatch({ action, item }: Button): boolean {
+  return action === "deny_all" || isBatchId(item) || isSavedReviewId(item);
 }
 
-async function review(
-  context: Context,
-  actor: ChatActor,
-  button: Button,
+/** The review is saved, so that its Approve covers exactly the calls that it showed. */
+async function openReview(
+  { context, actor }: ChatRequest,
+  { action, item }: Button,
 ): Promise<Reply> {
-  const shown = await reviewBatch(context, actor, button.item);
-  const look = await saveReview(context, shown);
-  if (look) {
-    const from = { action: button.action, item: look.id };
-    return { kind: "details", card: look.card, from };
-  }
-  const words = line("None of these calls waits for you.");
-  return {
-    kind: "message",
-    message: replyMessage(words, tallyLine(shown.batch.holds)),
-  };
+  const review = await reviewBatch(context, actor, item);
+  const saved = await saveReview(context, review);
+  if (saved)
+    return {
+      kind: "details",
+      card: saved.card,
+      from: { action, item: saved.id },
+    };
+  const none = line("None of these calls waits for you.");
+  return newMessage(replyMessage(none, tallyLine(review.batch.holds)));
 }
 
-/** A press on a batch's card, in its review, or on Deny all anywhere. */
-export async function pressForMany(
-  context: Context,
-  actor: ChatActor,
+export async function pressOnBatch(
+  request: ChatRequest,
   button: Button,
-  reason?: string,
-): Promise<Reply | undefined> {
+  values: FormValues,
+): Promise<Reply> {
+  const { context, actor } = request;
   const { action, item, round, view } = button;
-  const decide = async (given: Parameters<typeof actOnMany>[2]) => {
-    const results = await actOnMany(context, actor, given);
+
+  async function decide(decision: Parameters<typeof actOnMany>[2]) {
+    const results = await actOnMany(context, actor, decision);
     const message = replyMessage(...bulkOutcomeLines(callResults(results)));
-    return { kind: "message", message, replaces: view !== undefined } as const;
-  };
+    return view ? inPlace(message) : newMessage(message);
+  }
+
   if (action === "deny_all") {
     const rounds = round ? { [item]: round } : undefined;
-    return decide({ action: "deny", ids: [item], rounds, reason });
+    return decide({
+      action: "deny",
+      ids: [item],
+      rounds,
+      ...filledIn(button, values),
+    });
   }
-  if (isBatchId(item)) return review(context, actor, button);
-
-  const look = await readSavedReview(context, actor, item);
-  if (action !== "approve" && action !== "approve_usual")
-    return { kind: "details", card: look.card, from: button };
-  const id = action === "approve" ? item : unmarkedIdOf(item);
-  return decide({ action: "approve", ids: [id] });
+  if (isBatchId(item)) return openReview(request, button);
+  const { card } = await readSavedReview(context, actor, item);
+  if (action === "approve") return decide({ action, ids: [item] });
+  if (action === "approve_usual")
+    return decide({ action: "approve", ids: [unmarkedIdOf(item)] });
+  return { kind: "details", card, from: button };
 }

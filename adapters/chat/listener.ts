@@ -1,49 +1,66 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import type { Card } from "../../src/cards/hold/card.ts";
-import type { Button } from "../../src/cards/message/button.ts";
-import type { Form, FormValues } from "../../src/cards/message/form.ts";
-import type { Message } from "../../src/cards/message/message.ts";
-import type { ChatActor } from "../../src/team/actor.ts";
-import { MINUTE, SECOND } from "../../src/time/duration.ts";
+import pRetry from "p-retry";
+import pTimeout from "p-timeout";
+import type { Logger } from "pino";
+import { messageOf } from "../../src/refusal.ts";
+import { MINUTE } from "../../src/time/duration.ts";
+import { ACK_TIMEOUT_MS } from "./replies.ts";
 
-/** Seen only by the person who pressed. With `replaces`, it takes the place of the private view they pressed in. */
-export type Reply =
-  | { kind: "message"; message: Message; replaces?: boolean }
-  /** A card that may be far too long for a message: a platform shows it in pages, or as a file. */
-  | { kind: "details"; card: Card; from: Button };
-
-/** What a listener tells of people's doings. No method rejects. */
-export interface Conversation {
-  /** `typed` comes from the button's form. There is no reply when the card itself will change. */
-  press(
-    actor: ChatActor,
-    button: Button,
-    typed?: FormValues,
-  ): Promise<Reply | undefined>;
-  /** For Edit, whose form is filled from the call: that form, or why there is none. */
-  formFor(actor: ChatActor, button: Button): Promise<Form | Message>;
-  command(actor: ChatActor, text: string): Promise<Message>;
-}
-
-/** The half of a platform that holds its socket. It connects, and reconnects, by itself. */
+/** Receives presses and commands from a platform. It connects and reconnects by itself. */
 export interface Listener {
   isConnected(): boolean;
   stop(): Promise<void>;
 }
 
-/** Repeats an attempt, ever less often, until it succeeds or `signal` ends it. */
-export async function persist<T>(
-  attempt: () => Promise<T>,
-  signal: AbortSignal,
-  onFailure: (error: unknown) => void,
-): Promise<T | undefined> {
-  for (let wait = SECOND; !signal.aborted; wait = Math.min(wait * 2, MINUTE)) {
+/** A listener's background work: its attempts to connect, and the presses that it is handling. */
+export class ListenerTasks {
+  readonly #title: string;
+  readonly #log: Logger;
+  readonly #stopping = new AbortController();
+  readonly #handling = new Set<Promise<unknown>>();
+  readonly signal: AbortSignal = this.#stopping.signal;
+
+  constructor(title: string, log: Logger) {
+    this.#title = title;
+    this.#log = log;
+  }
+
+  /** Repeats `attempt` with a growing delay until it succeeds. Gives undefined if the listener stops first. */
+  retry<T>(goal: string, attempt: () => Promise<T>): Promise<T | undefined> {
+    const attemptAndLog = () =>
+      attempt().catch((error) => {
+        const message = `Cannot ${goal}, and will try again: ${messageOf(error)}`;
+        if (!this.signal.aborted) this.#log.warn(message);
+        // p-retry gives up on a TypeError, so it only ever gets a plain Error.
+        throw new Error(message);
+      });
+    const options = {
+      retries: Infinity,
+      maxTimeout: MINUTE,
+      signal: this.signal,
+    };
+    return pRetry(attemptAndLog, options).catch(() => undefined);
+  }
+
+  /** Tracks the handling of one press or command, and logs its failure. */
+  async handle(handling: Promise<unknown>): Promise<void> {
+    this.#handling.add(handling);
     try {
-      return await attempt();
+      await handling;
     } catch (error) {
-      if (!signal.aborted) onFailure(error);
-      await sleep(wait, undefined, { signal }).catch(() => {});
+      this.#log.warn(`Could not answer in ${this.#title}: ${messageOf(error)}`);
+    } finally {
+      this.#handling.delete(handling);
     }
   }
-  return undefined;
+
+  /** Ends the retries, and gives the presses in hand a moment to finish. */
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    await waitBriefly(Promise.allSettled(this.#handling));
+  }
+}
+
+/** Waits for `work`, but no longer than a press may wait for its acknowledgement. */
+export async function waitBriefly(work: Promise<unknown>): Promise<void> {
+  await pTimeout(work, { milliseconds: ACK_TIMEOUT_MS, message: false });
 }

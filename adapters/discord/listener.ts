@@ -1,59 +1,43 @@
-import { Client, Events, GatewayIntentBits, Routes, Status } from "discord.js";
+import { type Client, Events, Routes, Status } from "discord.js";
 import type { Context } from "../../src/operations/context.ts";
-import { messageOf } from "../../src/refusal.ts";
-import { Underway } from "../chat/acknowledging.ts";
-import { type Conversation, type Listener, persist } from "../chat/listener.ts";
+import { type Listener, ListenerTasks } from "../chat/listener.ts";
+import type { Conversation } from "../chat/replies.ts";
+import { type DiscordSettings, discordClient } from "./api.ts";
 import { DESK_COMMAND, handleInteraction } from "./interactions.ts";
-import { type DiscordSettings, restOptions } from "./rest.ts";
 
 export function listen(
   settings: DiscordSettings,
   conversation: Conversation,
   { log }: Context,
 ): Listener {
-  const stopping = new AbortController();
-  const warn = (what: string) => (error: unknown) =>
-    log.warn(`${what}: ${messageOf(error)}`);
-  const underway = new Underway();
+  const tasks = new ListenerTasks("Discord", log);
   let client: Client | undefined;
 
-  /** A client whose login failed has destroyed itself. One that logged in reconnects by itself. */
+  /** Each attempt needs a new client, as one that fails to log in destroys itself. After that it reconnects by itself. */
   async function logIn() {
-    client = new Client({
-      intents: [GatewayIntentBits.Guilds],
-      rest: restOptions(settings),
-    });
-    client.on(Events.Error, warn("Discord's client failed"));
+    client = discordClient(settings);
+    client.on(Events.Error, ({ message }) =>
+      log.warn(`Discord's client failed: ${message}`),
+    );
     client.on(Events.ShardDisconnect, ({ code }) => {
-      if (!stopping.signal.aborted)
-        log.error(
-          `Discord closed the connection for good (${code}). Check DISCORD_TOKEN and start again.`,
-        );
+      if (tasks.signal.aborted) return;
+      log.error(
+        `Discord closed the connection for good (${code}). Check DISCORD_TOKEN and start again.`,
+      );
     });
-    client.on(Events.InteractionCreate, (interaction) => {
-      underway
-        .add(handleInteraction(interaction, conversation))
-        .catch(warn("Could not answer in Discord"));
-    });
+    client.on(Events.InteractionCreate, (interaction) =>
+      tasks.handle(handleInteraction(interaction, conversation)),
+    );
     client.once(Events.ClientReady, ({ rest, application }) => {
-      // POST changes /desk alone, where PUT would remove the application's other commands.
-      const register = () =>
-        rest.post(Routes.applicationCommands(application.id), {
-          body: DESK_COMMAND,
-        });
-      void persist(
-        register,
-        stopping.signal,
-        warn("Cannot register /desk with Discord, and will try again"),
+      // POST changes only /desk, whereas PUT would remove the application's other commands.
+      const route = Routes.applicationCommands(application.id);
+      void tasks.retry("register /desk with Discord", () =>
+        rest.post(route, { body: DESK_COMMAND }),
       );
     });
     await client.login(settings.token);
   }
-  void persist(
-    logIn,
-    stopping.signal,
-    warn("Cannot connect to Discord, and will try again"),
-  );
+  void tasks.retry("connect to Discord", logIn);
 
   return {
     isConnected: () =>
@@ -62,8 +46,7 @@ export function listen(
           client.ws.shards.every((shard) => shard.status === Status.Ready),
       ),
     async stop() {
-      stopping.abort();
-      await underway.finish();
+      await tasks.stop();
       await client?.destroy();
     },
   };

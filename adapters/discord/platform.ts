@@ -1,16 +1,14 @@
 import {
   type APIChannel,
   type APIMessage,
-  DiscordAPIError,
   MessageFlags,
-  REST,
-  RESTJSONErrorCodes,
   Routes,
   SnowflakeUtil,
 } from "discord.js";
 import type { Platform } from "../../src/cards/platform.ts";
-import { Refusal } from "../../src/refusal.ts";
 import { sha256 } from "../../src/text/hash.ts";
+import { isAnswer } from "../chat/errors.ts";
+import { type DiscordSettings, discordApi } from "./api.ts";
 import {
   containerOf,
   fitsPlain,
@@ -18,22 +16,16 @@ import {
   mentionedIn,
   plainOf,
 } from "./components.ts";
-import {
-  type DiscordSettings,
-  deliveryError,
-  fetchForDelivery,
-  isBadToken,
-  restOptions,
-} from "./rest.ts";
 
 const HISTORY_PAGE = 100;
+const ARCHIVED_THREAD = /^50083 /;
 
-/** A nonce is forgotten within minutes. A component's id, a positive 32-bit number, stays with the message. */
+/** Discord forgets a nonce within minutes, so a post's key is also kept as a component's 32-bit id. */
 function markOf(key: string): number {
   return 2 ** 30 + Number.parseInt(sha256(key).slice(0, 7), 16);
 }
 
-/** Stands in for the id where there are no buttons to carry it. */
+/** A message with no buttons has no component, so it carries its mark as text. */
 function markLine(key: string): string {
   return `\n-# Ref ${markOf(key)}`;
 }
@@ -45,31 +37,9 @@ function isMarked({ author, components, content }: APIMessage, key: string) {
   );
 }
 
-function isArchivedThread(error: unknown): boolean {
-  return (
-    error instanceof DiscordAPIError &&
-    error.code === RESTJSONErrorCodes.InvalidActionOnArchivedThread
-  );
-}
-
 export function discordPlatform(settings: DiscordSettings): Platform {
-  // A repeated post can become a second card, and the queue waits out rate limits itself.
-  const client = new REST({
-    ...restOptions(settings),
-    makeRequest: fetchForDelivery,
-    retries: 0,
-    rejectOnRateLimit: () => true,
-  });
-  // The client forgets its token at the first 401.
-  const rest = () => client.setToken(settings.token);
-
-  async function asked<T>(request: Promise<unknown>): Promise<T> {
-    try {
-      return (await request) as T;
-    } catch (error) {
-      throw deliveryError(error);
-    }
-  }
+  // The delivery queue waits out rate limits itself.
+  const api = discordApi(settings, 0);
 
   return {
     name: "discord",
@@ -78,22 +48,15 @@ export function discordPlatform(settings: DiscordSettings): Platform {
     canPost: fitsPlain,
 
     async check() {
-      await rest()
-        .get(Routes.gatewayBot())
-        .catch((error) => {
-          if (!isBadToken(error)) throw deliveryError(error);
-          throw new Refusal(
-            "invalid",
-            "Discord refused DISCORD_TOKEN. Reset it on the application's Bot page in the Developer Portal, and copy the new one.",
-          );
-        });
+      await api.get(Routes.gatewayBot());
     },
 
     async openDm(chatId) {
       const body = { recipient_id: chatId };
-      return (
-        await asked<APIChannel>(rest().post(Routes.userChannels(), { body }))
-      ).id;
+      const channel = await api.post<APIChannel>(Routes.userChannels(), {
+        body,
+      });
+      return channel.id;
     },
 
     async post(channel, message, key) {
@@ -109,14 +72,14 @@ export function discordPlatform(settings: DiscordSettings): Platform {
         nonce: sha256(channel + key).slice(0, 25),
         enforce_nonce: true,
       };
-      return (
-        await asked<APIMessage>(
-          rest().post(Routes.channelMessages(channel), { body }),
-        )
-      ).id;
+      const posted = await api.post<APIMessage>(
+        Routes.channelMessages(channel),
+        { body },
+      );
+      return posted.id;
     },
 
-    // Any message can become a Components V2 one, and none can go back.
+    // An update always uses Components V2, because a message that has used it cannot go back.
     async update(channel, id, message) {
       const body = {
         content: null,
@@ -125,17 +88,13 @@ export function discordPlatform(settings: DiscordSettings): Platform {
         allowed_mentions: { parse: [] },
       };
       const edit = () =>
-        rest().patch(Routes.channelMessage(channel, id), { body });
-      await asked(
-        edit().catch(async (error) => {
-          if (!isArchivedThread(error)) throw error;
-          // A post wakes an archived thread, but an edit does not.
-          await rest().patch(Routes.channel(channel), {
-            body: { archived: false },
-          });
-          return edit();
-        }),
-      );
+        api.patch(Routes.channelMessage(channel, id), { body });
+      await edit().catch(async (error) => {
+        if (!isAnswer(error, ARCHIVED_THREAD)) throw error;
+        // A post reopens an archived thread, but an edit does not.
+        await api.patch(Routes.channel(channel), { body: { archived: false } });
+        await edit();
+      });
     },
 
     async find(channel, key, since) {
@@ -145,8 +104,9 @@ export function discordPlatform(settings: DiscordSettings): Platform {
           limit: String(HISTORY_PAGE),
           ...(before && { before }),
         });
-        const page = await asked<APIMessage[]>(
-          rest().get(Routes.channelMessages(channel), { query }),
+        const page = await api.get<APIMessage[]>(
+          Routes.channelMessages(channel),
+          { query },
         );
         const found = page.find((one) => isMarked(one, key));
         if (found) return found.id;

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { addressLike } from "../../src/config/variables.ts";
 import { idLike } from "../../src/team/chat-ids.ts";
-import type { PlatformEntry } from "../chat/entry.ts";
-import { guide } from "./setup/guide.ts";
-import type { SlackSettings } from "./web-api.ts";
+import type { ChatAdapter } from "../chat/adapter.ts";
+import type { SetupGuide } from "../chat/setup.ts";
+import type { SlackSettings } from "./api.ts";
+import { createAppStep } from "./manifest.ts";
 
 const variables = z
   .object({
@@ -23,7 +24,31 @@ const variables = z
     return z.NEVER;
   });
 
-export const slack: PlatformEntry<SlackSettings> = {
+const guide: SetupGuide = {
+  createApp: createAppStep,
+  tokens: [
+    {
+      variable: "SLACK_APP_TOKEN",
+      label: "App-level token",
+      step: "Under Basic Information > App-Level Tokens, generate a token with the scope connections:write.",
+      shape: /^xapp-[\w.-]+$/,
+      hint: "starts with xapp-",
+    },
+    {
+      variable: "SLACK_BOT_TOKEN",
+      label: "Bot token",
+      step: "Under Install App, install it to your workspace and copy the Bot User OAuth Token.",
+      shape: /^xoxb-[\w.-]+$/,
+      hint: "starts with xoxb-",
+    },
+  ],
+  ids: {
+    user: { shape: /^[UW][A-Z\d]{2,}$/, example: "U012AB3CD" },
+    channel: { shape: /^[CG][A-Z\d]{2,}$/, example: "C012AB3CD" },
+  },
+};
+
+export const slack: ChatAdapter<SlackSettings> = {
   name: "slack",
   title: "Slack",
   variables,
@@ -53,7 +78,7 @@ export const slack: PlatformEntry<SlackSettings> = {
   loadPlatform: async (settings) =>
     (await import("./platform.ts")).slackPlatform(settings),
   loadSetup: async (settings) =>
-    (await import("./setup/index.ts")).slackSetup(settings),
+    (await import("./setup.ts")).slackSetup(settings),
   loadGroups: async (settings) =>
     (await import("./groups.ts")).slackGroups(settings),
   loadListener: () => import("./listener.ts"),

@@ -1,282 +1,188 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type {
-  App,
-  BlockButtonAction,
-  types,
-  ViewSubmitAction,
-} from "@slack/bolt";
-import type { WebClient } from "@slack/web-api";
-import { pageOfCard } from "../../src/cards/hold/details.ts";
-import { type Button, decodeButton } from "../../src/cards/message/button.ts";
-import { formOf } from "../../src/cards/message/form.ts";
-import { line, type Message } from "../../src/cards/message/message.ts";
-import { replyMessage } from "../../src/cards/replies.ts";
+import type { App, BlockButtonAction, ViewSubmitAction } from "@slack/bolt";
+import { decodeButton } from "../../src/cards/message/button.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { SECOND } from "../../src/time/duration.ts";
-import { endsInTime, UNCONFIRMED } from "../chat/acknowledging.ts";
-import type { Conversation, Reply } from "../chat/listener.ts";
 import {
-  FORM_ID,
-  type FormOrigin,
-  formModal,
-  messageModal,
-  waitingModal,
-} from "./modals.ts";
+  type Conversation,
+  type FormReply,
+  type Reply,
+  respond,
+  textReply,
+  UNCONFIRMED,
+} from "../chat/replies.ts";
+import type { SlackClient } from "./api.ts";
+import { FORM_ID, type FormOrigin, messageOfReply, modalOf } from "./modals.ts";
 import { contentOf } from "./platform.ts";
 
-/** A modal can be opened for only 3 seconds after the press, however slow Redis is. */
-const PATIENCE = SECOND;
-/** An acknowledgement goes by socket, and nothing says when it has been applied. */
-const ACK_SETTLES_IN = SECOND;
+/** A modal can be opened for only 3 seconds after the press, and opening it is a request of its own. */
+const MODAL_TIMEOUT_MS = SECOND;
+/** Slack does not say when it has applied an acknowledgement, so an update that must follow one waits. */
+const ACK_DELAY_MS = SECOND;
 
-const NOT_OPENED = replyMessage(
-  line(
-    "Slack did not open the window, and nothing was changed. Press the button again.",
-  ),
+/** These buttons show their reply in a modal, which has to be opened before the reply is ready. */
+const OPENS_MODAL = ["details", "review", "edit"];
+
+const LOADING = textReply("One moment…");
+const NOT_OPENED = textReply(
+  "Slack did not open the window, and nothing was changed. Press the button again.",
 );
 
 export type ActorOf = (
   user: string,
-  workspace: string | undefined,
-  grid: string | undefined,
+  workspace?: string,
+  grid?: string,
 ) => ChatActor;
 
-function messageIn(reply: Reply): Message {
-  if (reply.kind === "message") return reply.message;
-  const { item, round, view } = reply.from;
-  return pageOfCard(reply.card, view?.name === "details" ? view.page : 0, {
-    item,
-    round,
-  });
-}
+/** A press still counts if its socket has closed, because the reply goes over HTTP. */
+const tryToAck = (ack: () => Promise<void>) => ack().catch(() => {});
 
-/** A press counts even if its socket has closed, and its answer goes another way. */
-async function acknowledge(sending: Promise<void>): Promise<void> {
-  await sending.catch(() => {});
-}
-
-/** Hands presses, forms and /desk to the conversation. */
+/** Passes presses, forms and /desk to the conversation, and shows its replies. */
 export function handleInteractions(
   app: App,
-  client: WebClient,
+  client: SlackClient,
   conversation: Conversation,
   actorOf: ActorOf,
 ): void {
-  const presserOf = ({
-    user,
-    enterprise,
-  }: BlockButtonAction | ViewSubmitAction) =>
-    actorOf(user.id, user.team_id, enterprise?.id);
-
-  async function sendDm({ chatId }: ChatActor, message: Message) {
+  async function sendDm({ chatId }: ChatActor, reply: Reply) {
     const { channel } = await client.conversations.open({ users: chatId });
     await client.chat.postMessage({
-      ...contentOf(message),
+      ...contentOf(messageOfReply(reply)),
       channel: channel?.id ?? chatId,
       unfurl_links: false,
     });
   }
 
-  async function tell(
+  async function sendEphemeral(
     actor: ChatActor,
     responseUrl: string,
-    message: Message,
-    replaces = false,
+    reply: Reply,
   ) {
     const response = await fetch(responseUrl, {
       method: "POST",
       headers: { "content-type": "application/json" },
-      // Unless told not to, Slack puts the reply in place of the card, for everyone.
       body: JSON.stringify({
-        ...contentOf(message),
+        ...contentOf(messageOfReply(reply)),
         response_type: "ephemeral",
-        replace_original: replaces,
+        // Unless this is false, Slack puts the reply in place of the card, for everyone.
+        replace_original: reply.kind === "message" && Boolean(reply.replaces),
         unfurl_links: false,
       }),
       signal: AbortSignal.timeout(10 * SECOND),
     }).catch(() => undefined);
     await response?.body?.cancel();
-    // The address lasts half an hour, and a form can stay open for longer.
-    if (!response?.ok) await sendDm(actor, message);
+    // The URL lasts for half an hour, and a form can stay open for longer.
+    if (!response?.ok) await sendDm(actor, reply);
   }
 
-  async function answer(
-    actor: ChatActor,
-    responseUrl: string,
-    reply: Reply | undefined,
-  ) {
-    if (reply)
-      await tell(
-        actor,
-        responseUrl,
-        messageIn(reply),
-        reply.kind === "message" && reply.replaces,
-      );
-  }
-
-  /** The modal may have been closed meanwhile, and a refusal must still be seen. */
-  async function redraw(
+  /** The person may have closed the modal meanwhile, and must still see a refusal. */
+  async function updateModal(
     actor: ChatActor,
     viewId: string,
-    reply: Reply | undefined,
+    reply: Reply | FormReply,
   ) {
-    if (!reply) return;
     try {
-      await client.views.update({
-        view_id: viewId,
-        view: messageModal(messageIn(reply)),
-      });
+      await client.views.update({ view_id: viewId, view: modalOf(reply) });
     } catch (error) {
-      if (reply.kind !== "message") throw error;
-      await sendDm(actor, reply.message);
+      if (reply.kind === "details") throw error;
+      await sendDm(actor, reply.kind === "form" ? NOT_OPENED : reply);
     }
   }
 
-  /** Gives the modal's id. A press that opens nothing would look like one that worked. */
-  async function open(
-    actor: ChatActor,
-    body: BlockButtonAction,
-    view: types.ModalView,
-  ) {
-    try {
-      return (await client.views.open({ trigger_id: body.trigger_id, view }))
-        .view?.id;
-    } catch (error) {
-      await tell(actor, body.response_url, NOT_OPENED);
-      throw error;
-    }
-  }
-
-  async function openDetails(
-    actor: ChatActor,
-    button: Button,
-    body: BlockButtonAction,
-  ) {
-    const coming = conversation.press(actor, button);
-    const early = await Promise.race([
-      coming,
-      sleep(PATIENCE, undefined, { ref: false }),
-    ]);
-    if (early?.kind === "message")
-      return answer(actor, body.response_url, early);
-    const view = early ? messageModal(messageIn(early)) : waitingModal();
-    const viewId = await open(actor, body, view);
-    if (!early && viewId) await redraw(actor, viewId, await coming);
-  }
-
-  async function openEdit(
-    actor: ChatActor,
-    button: Button,
-    body: BlockButtonAction,
-  ) {
-    const modal = body.view?.id;
-    const coming = conversation.formFor(actor, button);
-    // The form has no address to answer at, so the edit's preview takes its place in the modal.
-    const viewOf = (found: Awaited<typeof coming>) =>
-      "fields" in found ? formModal(found, { button }) : messageModal(found);
-    const early = modal
-      ? undefined
-      : await Promise.race([
-          coming,
-          sleep(PATIENCE, undefined, { ref: false }),
-        ]);
-    if (early && "blocks" in early)
-      return tell(actor, body.response_url, early);
-    const viewId =
-      modal ??
-      (await open(actor, body, early ? viewOf(early) : waitingModal()));
-    if (early || !viewId) return;
-    await client.views
-      .update({ view_id: viewId, view: viewOf(await coming) })
-      .catch(() => sendDm(actor, NOT_OPENED));
-  }
-
-  /** Acknowledges once `coming` is stored, or else says that it is not. Then shows what came of it. */
-  async function seeThrough(
-    coming: Promise<Reply | undefined>,
+  /** For where Slack's acknowledgement carries nothing, and `show` sends each reply separately. */
+  function ackAndShow<R>(
     ack: () => Promise<void>,
-    show: (reply: Reply | undefined) => Promise<void>,
+    show: (reply: R) => Promise<void>,
   ) {
-    const isDone = await endsInTime(coming);
-    await acknowledge(ack());
-    try {
-      if (!isDone) await show({ kind: "message", message: UNCONFIRMED });
-    } finally {
-      await show(await coming);
-    }
+    return {
+      followUp: show,
+      async acknowledge(reply: R | undefined) {
+        await tryToAck(ack);
+        if (reply) await show(reply);
+      },
+    };
   }
 
   app.action<BlockButtonAction>(/^/, async ({ ack, action, body }) => {
     const button = decodeButton(action.value ?? "");
     if (!button) return ack();
-    const actor = presserOf(body);
-    const form = formOf(button);
-    const modal = body.view?.id;
-    if (button.action === "edit") {
-      await acknowledge(ack());
-      await openEdit(actor, button, body);
-    } else if (form && modal) {
-      await acknowledge(ack());
-      await client.views
-        .update({ view_id: modal, view: formModal(form, { button }) })
-        .catch(() => sendDm(actor, NOT_OPENED));
-    } else if (form) {
-      await acknowledge(ack());
-      const view = formModal(form, { button, responseUrl: body.response_url });
-      await open(actor, body, view);
-    } else if (modal) {
-      await seeThrough(conversation.press(actor, button), ack, (reply) =>
-        redraw(actor, modal, reply),
-      );
-    } else if (button.action === "details" || button.action === "review") {
-      await acknowledge(ack());
-      await openDetails(actor, button, body);
-    } else {
-      await seeThrough(conversation.press(actor, button), ack, (reply) =>
-        answer(actor, body.response_url, reply),
-      );
+    const actor = actorOf(body.user.id, body.user.team_id, body.enterprise?.id);
+    const { trigger_id, response_url } = body;
+    let viewId = body.view?.id;
+    const opensModal = !viewId && OPENS_MODAL.includes(button.action);
+
+    async function openModal(reply: Reply | FormReply) {
+      // An edit's form gets no URL to answer at, so its preview appears in the same modal.
+      const view = modalOf(reply, opensModal ? undefined : response_url);
+      try {
+        viewId = (await client.views.open({ trigger_id, view })).view?.id;
+      } catch (error) {
+        // Otherwise a Deny that opened nothing would look like one that worked.
+        await sendEphemeral(actor, response_url, NOT_OPENED);
+        throw error;
+      }
     }
+
+    function show(reply: Reply | FormReply) {
+      if (viewId) return updateModal(actor, viewId, reply);
+      if (opensModal && reply === UNCONFIRMED) return openModal(LOADING);
+      if (reply.kind === "form" || (opensModal && reply.kind === "details"))
+        return openModal(reply);
+      return sendEphemeral(actor, response_url, reply);
+    }
+
+    await respond(conversation.press(actor, button), {
+      ...ackAndShow(ack, show),
+      timeoutMs: opensModal ? MODAL_TIMEOUT_MS : undefined,
+    });
   });
 
   app.view<ViewSubmitAction>(FORM_ID, async ({ ack, body, view }) => {
     const { button, responseUrl }: FormOrigin = JSON.parse(
       view.private_metadata,
     );
-    const actor = presserOf(body);
+    const actor = actorOf(body.user.id, body.user.team_id, body.enterprise?.id);
     // Slack can send null for a filled-in field that nobody touched, so null must not empty a value.
-    const typed = Object.fromEntries(
-      Object.entries(view.state.values).flatMap(([name, inputs]) => {
+    const values = Object.entries(view.state.values).flatMap(
+      ([name, inputs]) => {
         const text = inputs[name]?.value;
         return text ? [[name, text]] : [];
-      }),
+      },
     );
-    const coming = conversation.press(actor, button, typed);
+    const pending = conversation.submit(
+      actor,
+      button,
+      Object.fromEntries(values),
+    );
     if (responseUrl) {
-      return seeThrough(coming, ack, (reply) =>
-        answer(actor, responseUrl, reply),
-      );
+      const show = (reply: Reply) => sendEphemeral(actor, responseUrl, reply);
+      return respond(pending, ackAndShow(ack, show));
     }
-    // The outcome rides in the acknowledgement: an update sent just after could overtake it, and be wiped out.
-    const show = (message: Message) =>
-      ack({ response_action: "update", view: messageModal(message) });
-    if (await endsInTime(coming)) {
-      const reply = await coming;
-      return reply ? show(messageIn(reply)) : ack();
-    }
-    await acknowledge(show(UNCONFIRMED));
-    await sleep(ACK_SETTLES_IN);
-    await redraw(actor, view.id, await coming);
+    await respond(pending, {
+      // The reply goes in the acknowledgement, which could otherwise arrive later and wipe it out.
+      acknowledge: (reply) =>
+        reply
+          ? ack({ response_action: "update", view: modalOf(reply) })
+          : ack(),
+      async followUp(reply) {
+        await sleep(ACK_DELAY_MS);
+        await updateModal(actor, view.id, reply);
+      },
+    });
   });
 
-  // Any name will do: a workspace that already has a /desk can give ours another.
+  // Any name matches, because a workspace that already has a /desk can give ours another name.
   app.command(/^/, async ({ ack, command }) => {
-    const { user_id, team_id, enterprise_id, text, response_url } = command;
-    const actor = actorOf(user_id, team_id, enterprise_id);
-    const coming = conversation
-      .command(actor, text)
-      .then((message): Reply => ({ kind: "message", message }));
-    await seeThrough(coming, ack, (reply) =>
-      answer(actor, response_url, reply),
+    const actor = actorOf(
+      command.user_id,
+      command.team_id,
+      command.enterprise_id,
+    );
+    const show = (reply: Reply) =>
+      sendEphemeral(actor, command.response_url, reply);
+    await respond(
+      conversation.command(actor, command.text),
+      ackAndShow(ack, show),
     );
   });
 }

@@ -1,46 +1,27 @@
 import { App, SocketModeReceiver } from "@slack/bolt";
 import type { AuthTestResponse } from "@slack/web-api";
 import type { Context } from "../../src/operations/context.ts";
-import { messageOf, Refusal } from "../../src/refusal.ts";
-import { Underway } from "../chat/acknowledging.ts";
-import { type Conversation, type Listener, persist } from "../chat/listener.ts";
-import { handleInteractions } from "./interactions.ts";
+import { type Listener, ListenerTasks } from "../chat/listener.ts";
+import type { Conversation } from "../chat/replies.ts";
 import {
-  BAD_TOKEN,
   clientOptions,
-  codeOf,
+  SlackClient,
   type SlackSettings,
-  silence,
-  webClient,
-} from "./web-api.ts";
+  silentLogger,
+  socketOptions,
+} from "./api.ts";
+import { type ActorOf, handleInteractions } from "./interactions.ts";
 
-/** Refuses a wrong app token. Any other failure is left to the listener, which keeps trying. */
-export async function checkToken(settings: SlackSettings): Promise<void> {
-  await webClient(settings, settings.appToken)
-    .apps.connections.open()
-    .catch((error) => {
-      const code = codeOf(error) ?? "";
-      if (!BAD_TOKEN.test(code) && code !== "missing_scope") return;
-      throw new Refusal(
-        "invalid",
-        `Slack refused SLACK_APP_TOKEN (${code}). Make an app-level token with connections:write on the app's Basic Information page; it starts with xapp-.`,
-      );
-    });
-}
+export { checkAppToken as checkToken } from "./api.ts";
 
 export function listen(
   settings: SlackSettings,
   conversation: Conversation,
   context: Context,
 ): Listener {
-  const { log } = context;
-  const stopping = new AbortController();
-  const receiver = new SocketModeReceiver({
-    appToken: settings.appToken,
-    logger: silence,
-    installerOptions: { clientOptions: clientOptions(settings) },
-  });
-  const client = webClient(settings);
+  const tasks = new ListenerTasks("Slack", context.log);
+  const receiver = new SocketModeReceiver(socketOptions(settings));
+  const client = new SlackClient(settings);
   let bot: AuthTestResponse | undefined;
   const app = new App({
     receiver,
@@ -51,46 +32,39 @@ export function listen(
       botUserId: bot?.user_id,
     }),
     clientOptions: clientOptions(settings),
-    logger: silence,
+    logger: silentLogger,
     convoStore: false,
   });
-  const underway = new Underway();
-  app.use(({ next }) => underway.add(next()));
-  app.error(async (error) =>
-    log.warn(`Could not answer in Slack: ${messageOf(error)}`),
-  );
+  app.use(({ next }) => tasks.handle(next()));
+  app.error((error) => tasks.handle(Promise.reject(error)));
 
-  // In an Enterprise Grid a person's workspace is any one of theirs, whichever they pressed in.
-  handleInteractions(app, client, conversation, (chatId, workspace, grid) => {
-    const friendly = context.config.team.idLists.get("slack_workspaces") ?? [];
-    const known = [bot?.team_id, bot?.enterprise_id, ...friendly];
+  // In an Enterprise Grid, Slack may name any of a person's workspaces, so the Grid's id counts too.
+  const actorOf: ActorOf = (chatId, workspace, grid) => {
+    const listed = context.config.team.idLists.get("slack_workspaces") ?? [];
+    const allowed = [bot?.team_id, bot?.enterprise_id, ...listed];
     const theirs = [workspace ?? bot?.team_id, grid];
-    const outsider = !theirs.some((id) => id && known.includes(id));
+    const outsider = !theirs.some((id) => id && allowed.includes(id));
     return { surface: "slack", chatId, outsider };
-  });
+  };
+  handleInteractions(app, client, conversation, actorOf);
 
-  // The client reconnects through its own `start`, and a failure there is an unhandled rejection
-  // with no second try. So `start` is replaced with one that does not fail.
+  // The socket reconnects by calling its own `start`, where a failure is an unhandled rejection and
+  // is never retried. So `start` is replaced with one that retries until it succeeds.
   const socket = receiver.client;
-  const connect = socket.start.bind(socket);
-  async function attempt() {
+  const startOnce = socket.start.bind(socket);
+  async function connect() {
     bot ??= await client.auth.test();
-    stopping.signal.throwIfAborted();
-    return connect();
+    tasks.signal.throwIfAborted();
+    return startOnce();
   }
-  const warn = (error: unknown) =>
-    log.warn(
-      `Cannot connect to Slack, and will try again: ${messageOf(error)}`,
-    );
   socket.start = async () =>
-    (await persist(attempt, stopping.signal, warn)) ?? { ok: false };
+    (await tasks.retry("connect to Slack", connect)) ?? { ok: false };
   void socket.start();
 
   return {
     isConnected: () => socket.websocket?.isActive() ?? false,
     async stop() {
-      stopping.abort();
-      await underway.finish();
+      await tasks.stop();
       await app.stop();
     },
   };

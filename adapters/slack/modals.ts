@@ -1,12 +1,14 @@
 import type { types } from "@slack/bolt";
+import { pageOfCard } from "../../src/cards/hold/details.ts";
 import type { Button } from "../../src/cards/message/button.ts";
-import type { Form, FormField } from "../../src/cards/message/form.ts";
-import { line, type Message } from "../../src/cards/message/message.ts";
+import type { FormField } from "../../src/cards/message/form.ts";
+import type { Message } from "../../src/cards/message/message.ts";
+import type { FormReply, Reply } from "../chat/replies.ts";
 import { blocksOf, plain } from "./blocks.ts";
 
 export const FORM_ID = "form";
 
-/** What a form keeps of the press that opened it. With no `responseUrl`, the answer is shown in the modal. */
+/** What a form keeps of the press that opened it. With no `responseUrl`, the reply is shown in the modal. */
 export interface FormOrigin {
   button: Button;
   responseUrl?: string;
@@ -38,31 +40,37 @@ function inputOf(field: FormField, index: number): types.InputBlock {
   };
 }
 
-export function formModal(form: Form, origin: FormOrigin): types.ModalView {
+/** Slack shows a card's details one page at a time. */
+export function messageOfReply(reply: Reply): Message {
+  if (reply.kind === "message") return reply.message;
+  const { item, round, view } = reply.from;
+  const page = view?.name === "details" ? view.page : 0;
+  return pageOfCard(reply.card, page, { item, round });
+}
+
+export function modalOf(
+  reply: Reply | FormReply,
+  responseUrl?: string,
+): types.ModalView {
+  if (reply.kind !== "form") {
+    return {
+      type: "modal",
+      title: plain("Decision Desk"),
+      close: plain("Close"),
+      blocks: blocksOf(messageOfReply(reply)),
+    };
+  }
+  const { form, button } = reply;
   return {
     type: "modal",
     callback_id: FORM_ID,
-    private_metadata: JSON.stringify(origin),
+    private_metadata: JSON.stringify({
+      button,
+      responseUrl,
+    } satisfies FormOrigin),
     title: plain(form.title),
     submit: plain(form.submit),
     close: plain("Cancel"),
     blocks: form.fields.map(inputOf),
   };
-}
-
-export function messageModal(message: Message): types.ModalView {
-  return {
-    type: "modal",
-    title: plain("Decision Desk"),
-    close: plain("Close"),
-    blocks: blocksOf(message),
-  };
-}
-
-export function waitingModal(): types.ModalView {
-  return messageModal({
-    notification: "",
-    tone: "neutral",
-    blocks: [line("One moment…")],
-  });
 }

@@ -1,113 +1,145 @@
-// An error of grammY's holds the token or the message's text, so only its words may leave this folder.
-import { Api, GrammyError, HttpError } from "grammy";
-import type { Update } from "grammy/types";
-import {
-  DeliveryError,
-  type DeliveryErrorKind,
-} from "../../src/cards/platform.ts";
-import { messageOf } from "../../src/refusal.ts";
+import { Api, HttpError, type Transformer } from "grammy";
+import type { ApiError } from "grammy/types";
 import { SECOND } from "../../src/time/duration.ts";
+import {
+  answerError,
+  type ErrorTable,
+  noAnswerError,
+  PlatformError,
+  rateLimitError,
+} from "../chat/errors.ts";
 
 export type TelegramSettings = { token: string; apiUrl?: string };
 
-const ANSWER_SECONDS = 10;
+const TIMEOUT_SECONDS = 10;
 export const POLL_SECONDS = 20;
-
-export function newApi(
-  { token, apiUrl }: TelegramSettings,
-  waitSeconds = 0,
-): Api {
-  return new Api(token, {
-    apiRoot: apiUrl?.replace(/\/+$/, ""),
-    timeoutSeconds: waitSeconds + ANSWER_SECONDS,
-  });
-}
-
-/** grammY's types name a stand-in for the built-in signal, which it takes too. */
-export function asSignal(signal: AbortSignal) {
-  return signal as unknown as Parameters<Api["getMe"]>[0];
-}
-
-/** Telegram forgets the updates before `offset`, and sends the others again until it is told so. */
-export function updatesFrom(
-  api: Api,
-  offset: number | undefined,
-  timeout: number,
-  signal: AbortSignal,
-): Promise<Update[]> {
-  return api.getUpdates(
-    { offset, timeout, allowed_updates: ["message", "callback_query"] },
-    asSignal(signal),
-  );
-}
-
-export function says(error: unknown, words: RegExp): boolean {
-  return error instanceof GrammyError && words.test(error.description);
-}
-
-/** A token of the wrong shape gets a 404. */
-export function isBadToken(error: unknown): boolean {
-  return error instanceof GrammyError && [401, 404].includes(error.error_code);
-}
-
-/** A group gets a new id when it becomes a supergroup. Only an attempt to send there is told so. */
-export function movedTo(error: unknown): number | undefined {
-  return error instanceof GrammyError
-    ? error.parameters.migrate_to_chat_id
-    : undefined;
-}
-
-/** Posts nothing, but is refused if the bot may not write there, or if the group has moved. */
-export function tryWriting(api: Api, chat: number | string): Promise<true> {
-  return api.sendChatAction(chat, "typing");
-}
-
-export function ignoreUnchanged(error: unknown): void {
-  if (!says(error, /message is not modified/)) throw error;
-}
-
-export function causeOf(error: unknown): string {
-  if (error instanceof GrammyError)
-    return `Telegram answers ${error.error_code} (${error.description})`;
-  if (!(error instanceof HttpError)) return messageOf(error);
-  const { code = "no proper reply" } = error.error as { code?: string };
-  return `no answer from Telegram (${code})`;
-}
 
 export const START_FIX =
   "They must open a private chat with the bot and press Start.";
 export const JOIN_FIX = "Add the bot to the group, and let it send messages.";
-export const TOPIC_FIX =
-  "Reopen the group's General topic, or make the bot an admin who may manage topics.";
 export const WEBHOOK_FIX =
   "Make a bot for Decision Desk alone, or remove the webhook with the Bot API's deleteWebhook.";
 
-const KNOWN: [RegExp, DeliveryErrorKind, string?][] = [
-  [/message to edit not found|MESSAGE_ID_INVALID/, "gone"],
-  [/message can't be edited/, "frozen"],
-  [/too.long|entit|BUTTON_/i, "content"],
-  [/blocked by the user|initiate conversation/, "refused", START_FIX],
-  [/TOPIC_CLOSED/, "refused", TOPIC_FIX],
-  [/kicked|not a member|rights|CHAT_WRITE_FORBIDDEN/, "refused", JOIN_FIX],
-  [
-    /chat not found/,
-    "refused",
-    "Check the id in the team file. A person must have started the bot, and a group must have it as a member.",
+/** Each answer is a status and a description, such as `403 (Forbidden: bot was blocked by the user)`. */
+const ERRORS: ErrorTable = {
+  title: "Telegram",
+  token: {
+    variable: "TELEGRAM_TOKEN",
+    // A token of the wrong shape gets a 404.
+    refusedWith: /^40[14] /,
+    fix: "Send /token to @BotFather, and copy the bot's token.",
+  },
+  known: [
+    [/^5\d\d /, "unsure"],
+    [/message to edit not found|MESSAGE_ID_INVALID/, "gone"],
+    [/message can't be edited/, "frozen"],
+    [/too.long|entit|BUTTON_/i, "content"],
+    [/blocked by the user|initiate conversation/, "refused", START_FIX],
+    [
+      /TOPIC_CLOSED/,
+      "refused",
+      "Reopen the group's General topic, or make the bot an admin who may manage topics.",
+    ],
+    [/kicked|not a member|rights|CHAT_WRITE_FORBIDDEN/, "refused", JOIN_FIX],
+    [
+      /chat not found/,
+      "refused",
+      "Check the id in the team file. A person must have started the bot, and a group must have it as a member.",
+    ],
+    [/webhook/, "refused", WEBHOOK_FIX],
+    [/^409 /, "refused", "Another program uses this bot."],
   ],
-];
+};
 
-export function deliveryError(error: unknown): DeliveryError {
-  const cause = causeOf(error).replace(/^no /, "No ");
-  if (!(error instanceof GrammyError) || error.error_code >= 500)
-    return new DeliveryError("unsure", `${cause}.`);
-  if (error.error_code === 429) {
-    const wait = (error.parameters.retry_after ?? 1) * SECOND;
-    return new DeliveryError("limited", "Telegram asks us to slow down.", wait);
+/** A group gets a new id when it becomes a supergroup. Telegram says so only when the bot writes there. */
+export class GroupMovedError extends PlatformError {
+  readonly newId: number;
+
+  constructor(newId: number) {
+    super("refused", "The group has a new id", {
+      fix: `Put ${newId} in the team file.`,
+    });
+    this.newId = newId;
   }
-  const [, trouble = "refused", known = ""] =
-    KNOWN.find(([words]) => says(error, words)) ?? [];
-  const fix = isBadToken(error)
-    ? "Set a working TELEGRAM_TOKEN and start again."
-    : known;
-  return new DeliveryError(trouble, `${cause}. ${fix}`.trim());
+}
+
+function errorOf({
+  error_code,
+  description,
+  parameters,
+}: ApiError): PlatformError {
+  const { migrate_to_chat_id, retry_after = 1 } = parameters ?? {};
+  if (migrate_to_chat_id) return new GroupMovedError(migrate_to_chat_id);
+  if (error_code === 429) return rateLimitError(ERRORS, retry_after * SECOND);
+  return answerError(ERRORS, `${error_code} (${description})`);
+}
+
+/** grammY's own errors contain the token or the message's text, so they must never reach a log. */
+const throwPlatformErrors: Transformer = async (
+  call,
+  method,
+  payload,
+  signal,
+) => {
+  const response = await call(method, payload, signal).catch((error) => {
+    const cause = error instanceof HttpError ? error.error : error;
+    throw noAnswerError(ERRORS, cause?.code ?? "no proper reply");
+  });
+  if (!response.ok) throw errorOf(response);
+  return response;
+};
+
+/** An API client that throws PlatformErrors. `pollSeconds` extends its timeout for long polling. */
+export function telegramApi(
+  { token, apiUrl }: TelegramSettings,
+  pollSeconds = 0,
+): Api {
+  const api = new Api(token, {
+    apiRoot: apiUrl?.replace(/\/+$/, ""),
+    timeoutSeconds: pollSeconds + TIMEOUT_SECONDS,
+  });
+  api.config.use(throwPlatformErrors);
+  return api;
+}
+
+/** grammY's types name a polyfill of AbortSignal, but it takes the built-in one too. */
+export function asSignal(signal: AbortSignal) {
+  return signal as unknown as Parameters<Api["getMe"]>[0];
+}
+
+/** Long-polls for updates. Telegram sends an update again until a later poll confirms it. */
+export class Poller {
+  readonly #api: Api;
+  #offset?: number;
+
+  constructor(settings: TelegramSettings) {
+    this.#api = telegramApi(settings, POLL_SECONDS);
+  }
+
+  /** Confirms the updates of the last poll, and waits up to `timeout` seconds for more. */
+  async poll(signal: AbortSignal, timeout = POLL_SECONDS) {
+    const updates = await this.#api.getUpdates(
+      {
+        offset: this.#offset,
+        timeout,
+        allowed_updates: ["message", "callback_query"],
+      },
+      asSignal(signal),
+    );
+    // A confirmed offset is dropped, because after a quiet week Telegram restarts from any number.
+    const last = updates.at(-1);
+    this.#offset = last && last.update_id + 1;
+    return updates;
+  }
+
+  /** Confirms the last poll's updates, so that the next process does not get them again. */
+  async confirm(): Promise<void> {
+    if (this.#offset !== undefined)
+      await this.poll(AbortSignal.timeout(SECOND), 0);
+  }
+}
+
+/** Posts nothing, but fails if the bot may not write in the chat, or if the group has moved. */
+export function tryWriting(api: Api, chat: number | string): Promise<true> {
+  return api.sendChatAction(chat, "typing");
 }

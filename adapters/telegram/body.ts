@@ -11,15 +11,14 @@ import {
   labelOf,
 } from "../../src/cards/message/button.ts";
 import type { Block, Message } from "../../src/cards/message/message.ts";
-import { ignoreUnchanged } from "./api.ts";
-import { keepDiacritics } from "./diacritics.ts";
-import { Text } from "./text.ts";
+import { isAnswer } from "../chat/errors.ts";
+import { keepDiacritics, Text } from "./text.ts";
 
 export const MOST_CHARACTERS = 4096;
-/** Telegram drops any more without a word, and what was in code could then become a link. */
+/** Telegram silently drops further entities, and text that was in code could then become a link. */
 const MOST_ENTITIES = 100;
 const MOST_BUTTONS = 100;
-/** What a phone shows of a row's labels. The buttons of a row share its width equally. */
+/** How many characters a phone shows in a row of buttons, which share its width equally. */
 const ROW_CHARACTERS = 36;
 
 const BUTTON_STYLES = { primary: "success", danger: "danger" } as const;
@@ -29,8 +28,8 @@ export interface Body<Markup = InlineKeyboardMarkup> {
   markup: Markup;
 }
 
-/** A message that is in a chat. */
-export interface Place {
+/** Identifies a message that has been sent. */
+export interface MessageRef {
   chat: number | string;
   id: number;
 }
@@ -39,7 +38,7 @@ function turnsPages({ item, label }: Button): boolean {
   return !item && !label;
 }
 
-/** Where each part of the text that has buttons of its own starts, and its buttons' blocks. */
+/** Finds the parts of a message that have their own buttons, such as the rows of a list. */
 function partsOf(blocks: Block[]) {
   const parts: { start: number; rows: Block[] }[] = [];
   let start = 0;
@@ -64,7 +63,7 @@ function rowsOf(buttons: Button[], number?: number): InlineKeyboardButton[][] {
       style: emphasis && BUTTON_STYLES[emphasis],
     };
   });
-  // A list's row keeps its height once it is answered, so that no other comes under the finger.
+  // A list row's buttons stay on one line, so that answering it moves no other button under the finger.
   if (number && buttons.every(({ label }) => !label)) return [keys];
   const rows: InlineKeyboardButton[][] = [];
   for (const key of keys) {
@@ -113,7 +112,7 @@ function optionsOf<Markup>({ text, markup }: Body<Markup>) {
   return {
     entities: text.entities,
     reply_markup: markup,
-    // A preview would also fetch, and so spend, a sign-in link.
+    // A link preview would fetch a sign-in link, and so use it up.
     link_preview_options: { is_disabled: true },
   };
 }
@@ -121,10 +120,10 @@ function optionsOf<Markup>({ text, markup }: Body<Markup>) {
 /** `under` is a message of the same chat to quote. */
 export async function send(
   api: Api,
-  chat: Place["chat"],
+  chat: MessageRef["chat"],
   body: Body<InlineKeyboardMarkup | ForceReply>,
   under?: number,
-): Promise<Place> {
+): Promise<MessageRef> {
   const sent = await api.sendMessage(chat, body.text.text, {
     ...optionsOf(body),
     ...(under && {
@@ -137,8 +136,10 @@ export async function send(
   return { chat, id: sent.message_id };
 }
 
-export async function edit(api: Api, { chat, id }: Place, body: Body) {
+export async function edit(api: Api, { chat, id }: MessageRef, body: Body) {
   await api
     .editMessageText(chat, id, body.text.text, optionsOf(body))
-    .catch(ignoreUnchanged);
+    .catch((error) => {
+      if (!isAnswer(error, /message is not modified/)) throw error;
+    });
 }

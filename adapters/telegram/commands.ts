@@ -1,10 +1,5 @@
 import type { Message } from "grammy/types";
 
-export const COMMANDS = [
-  { command: "desk", description: "What needs you, most urgent first" },
-  { command: "help", description: "What else /desk can do" },
-];
-
 /** Undefined if the message is no command, or is one for another bot. */
 export function commandIn({ text = "" }: Message, username: string) {
   const [, name, bot = username, words = ""] =
@@ -13,7 +8,7 @@ export function commandIn({ text = "" }: Message, username: string) {
   return isOurs ? { name: name.toLowerCase(), words } : undefined;
 }
 
-/** An anonymous admin's message has a stand-in for its sender, and a forwarded one is not their own words. */
+/** Undefined for an anonymous admin, a bot, or a forwarded message, which is not the sender's own words. */
 export function authorOf({ from, sender_chat, forward_origin }: Message) {
   return sender_chat || forward_origin || from?.is_bot ? undefined : from;
 }

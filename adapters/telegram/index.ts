@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { addressLike } from "../../src/config/variables.ts";
 import { idLike } from "../../src/team/chat-ids.ts";
-import type { PlatformEntry } from "../chat/entry.ts";
+import type { ChatAdapter } from "../chat/adapter.ts";
+import type { SetupGuide } from "../chat/setup.ts";
 import type { TelegramSettings } from "./api.ts";
-import { guide } from "./setup/guide.ts";
 
 const variables = z
   .object({
@@ -14,7 +14,29 @@ const variables = z
     token ? { token, apiUrl } : undefined,
   );
 
-export const telegram: PlatformEntry<TelegramSettings> = {
+const BOT_FATHER = "https://t.me/BotFather";
+
+const guide: SetupGuide = {
+  createApp: () => ({
+    step: `Send /newbot to ${BOT_FATHER} and name the bot Decision Desk.`,
+    facts: { create_app_url: BOT_FATHER },
+  }),
+  tokens: [
+    {
+      variable: "TELEGRAM_TOKEN",
+      label: "Bot token",
+      step: "Copy the token from BotFather's answer.",
+      shape: /^\d+:[\w-]+$/,
+      hint: "has digits, a colon, and then letters and digits",
+    },
+  ],
+  ids: {
+    user: { shape: /^[1-9]\d{0,15}$/, example: "140000001" },
+    channel: { shape: /^-?[1-9]\d{0,15}$/, example: "-1001400000100" },
+  },
+};
+
+export const telegram: ChatAdapter<TelegramSettings> = {
   name: "telegram",
   title: "Telegram",
   variables,
@@ -33,6 +55,6 @@ export const telegram: PlatformEntry<TelegramSettings> = {
   loadPlatform: async (settings) =>
     (await import("./platform.ts")).telegramPlatform(settings),
   loadSetup: async (settings) =>
-    (await import("./setup/index.ts")).telegramSetup(settings),
+    (await import("./setup.ts")).telegramSetup(settings),
   loadListener: () => import("./listener.ts"),
 };

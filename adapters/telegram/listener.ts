@@ -1,108 +1,133 @@
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Transformer } from "grammy";
+import type { Redis } from "ioredis";
+import { ExpiringStore } from "../../src/ledger/expiring.ts";
 import type { Context } from "../../src/operations/context.ts";
+import { messageOf } from "../../src/refusal.ts";
 import { SECOND } from "../../src/time/duration.ts";
-import { endsInTime, Underway } from "../chat/acknowledging.ts";
-import { type Conversation, type Listener, persist } from "../chat/listener.ts";
+import { runPeriodically } from "../../src/time/periodic.ts";
+import { type Listener, ListenerTasks, waitBriefly } from "../chat/listener.ts";
+import type { Conversation } from "../chat/replies.ts";
 import {
   asSignal,
-  causeOf,
-  newApi,
   POLL_SECONDS,
-  says,
+  Poller,
   type TelegramSettings,
-  updatesFrom,
-  WEBHOOK_FIX,
+  telegramApi,
 } from "./api.ts";
-import { COMMANDS } from "./commands.ts";
-import { Turn } from "./turn.ts";
 import { updateHandler } from "./updates.ts";
 
-const LONGEST_RETRY_SECONDS = 5;
-const LOOK_EVERY = 100;
+const MENU = [
+  { command: "desk", description: "What needs you, most urgent first" },
+  { command: "help", description: "What else /desk can do" },
+];
 
-/** No queue stands behind an answer to a person, so it waits out a short rate limit itself. */
-const retryOnce: Transformer = async (call, method, payload, signal) => {
-  const answer = await call(method, payload, signal);
-  const seconds = answer.ok ? undefined : answer.parameters?.retry_after;
-  if (seconds === undefined || seconds > LONGEST_RETRY_SECONDS) return answer;
-  await sleep(seconds * SECOND);
-  return call(method, payload, signal);
-};
+const LEASE_MS = 5 * SECOND;
+const STANDBY_CHECK_MS = 100;
+const LONGEST_RETRY_MS = 5 * SECOND;
 
-function fixFor(error: unknown): string {
-  if (says(error, /webhook/)) return ` ${WEBHOOK_FIX}`;
-  return says(error, /^Conflict/) ? " Another program uses this bot." : "";
+const leases = new ExpiringStore<string>("telegram", LEASE_MS);
+
+/** Telegram ends one poll when another starts, so only the process that holds this lease polls. */
+function pollingLease(redis: Redis) {
+  const holder = randomUUID();
+  const isMine = async () => (await leases.get(redis, "poller")) === holder;
+  // It is undefined until Redis first answers, and keeps its value while Redis is away.
+  let isHeld: boolean | undefined;
+
+  async function renew() {
+    isHeld =
+      (await leases.setIfAbsent(redis, "poller", holder)) || (await isMine());
+    if (isHeld) await leases.expireIn(redis, "poller", LEASE_MS);
+  }
+  const renewal = runPeriodically(SECOND, renew, () => {
+    // Presses must be answered even if Redis has refused from the start.
+    isHeld ??= true;
+  });
+  void renewal.runNow();
+
+  return {
+    isHeld: () => isHeld,
+    async release() {
+      await renewal.stop();
+      if (await isMine()) await leases.delete(redis, "poller");
+    },
+  };
 }
+
+/** No queue retries a reply to a person, so the reply waits out a short rate limit itself. */
+const retryOnce: Transformer = (call, method, payload, signal) =>
+  call(method, payload, signal).catch(async (error) => {
+    if (error.kind !== "limited" || error.retryAfter > LONGEST_RETRY_MS)
+      throw error;
+    await sleep(error.retryAfter);
+    return call(method, payload, signal);
+  });
 
 export function listen(
   settings: TelegramSettings,
   conversation: Conversation,
   context: Context,
 ): Listener {
-  const stopping = new AbortController();
-  const { signal } = stopping;
-  const api = newApi(settings);
+  const tasks = new ListenerTasks("Telegram", context.log);
+  const { signal } = tasks;
+  const api = telegramApi(settings);
   api.config.use(retryOnce);
-  const polls = newApi(settings, POLL_SECONDS);
-  const turn = new Turn(context.ledger.redis);
-  const underway = new Underway();
+  const poller = new Poller(settings);
+  const lease = pollingLease(context.ledger.redis);
   const warn = (what: string) => (error: unknown) =>
-    context.log.warn(`${what}: ${causeOf(error)}.${fixFor(error)}`);
+    context.log.warn(`${what}: ${messageOf(error)}`);
   let isConnected = false;
 
-  function insist<T>(attempt: () => Promise<T>) {
-    return persist(attempt, signal, (error) => {
+  async function nextUpdates() {
+    if (!lease.isHeld()) {
+      // A process on standby counts as connected, or a new release could never take over from the old.
+      isConnected = lease.isHeld() === false;
+      return sleep(STANDBY_CHECK_MS, []);
+    }
+    try {
+      // The first poll returns at once, which shows quickly that the connection works.
+      const updates = await poller.poll(signal, isConnected ? POLL_SECONDS : 0);
+      isConnected = true;
+      return updates;
+    } catch (error) {
       isConnected = false;
-      warn("Cannot listen to Telegram, and will try again")(error);
-    });
+      throw error;
+    }
   }
 
   async function run() {
-    const me = await insist(() => api.getMe(asSignal(signal)));
+    const me = await tasks.retry("listen to Telegram", () =>
+      api.getMe(asSignal(signal)),
+    );
     if (!me) return;
-    api
-      .setMyCommands(COMMANDS)
-      .catch(warn("Cannot put /desk in Telegram's menu"));
-    const bot = { api, username: me.username };
-    const handle = updateHandler(bot, conversation, context);
-    let offset: number | undefined;
-    const poll = async () => {
-      if (!turn.isMine) {
-        // One that stands by is ready, or a new release could never take over from the old.
-        isConnected = turn.isMine === false;
-        return sleep(LOOK_EVERY, []);
-      }
-      const seconds = isConnected ? POLL_SECONDS : 0;
-      const updates = await updatesFrom(polls, offset, seconds, signal);
-      isConnected = true;
-      // Telegram has been told, and after a quiet week it starts from any number.
-      offset = undefined;
-      return updates;
-    };
-    while (!signal.aborted) {
-      const updates = (await insist(poll)) ?? [];
-      const handlings = updates.map((update) => {
-        offset = update.update_id + 1;
-        return underway
-          .add(handle(update))
-          .catch(warn("Could not answer in Telegram"));
-      });
-      // The next poll makes Telegram forget these. Until then, a crash only has them sent again.
-      await endsInTime(Promise.all(handlings));
+    api.setMyCommands(MENU).catch(warn("Cannot put /desk in Telegram's menu"));
+    const handle = updateHandler(
+      { api, username: me.username },
+      conversation,
+      context,
+    );
+    for (;;) {
+      const updates = await tasks.retry("listen to Telegram", nextUpdates);
+      if (!updates) break;
+      // The next poll confirms these updates. If the process dies before that, they are sent again.
+      await waitBriefly(
+        Promise.all(updates.map((update) => tasks.handle(handle(update)))),
+      );
     }
-    if (offset === undefined || !turn.isMine) return;
-    await updatesFrom(polls, offset, 0, AbortSignal.timeout(SECOND));
+    if (lease.isHeld()) await poller.confirm();
   }
-  const running = run().catch(warn("Could not take leave of Telegram"));
+  const running = run().catch(
+    warn("Could not confirm the last updates to Telegram"),
+  );
 
   return {
     isConnected: () => isConnected,
     async stop() {
-      stopping.abort();
-      await Promise.all([running, underway.finish()]);
+      await Promise.all([tasks.stop(), running]);
       isConnected = false;
-      await endsInTime(turn.end());
+      await waitBriefly(lease.release().catch(() => {}));
     },
   };
 }

@@ -1,18 +1,15 @@
 import { DeliveryError, type Platform } from "../../src/cards/platform.ts";
-import { Refusal } from "../../src/refusal.ts";
 import {
-  deliveryError,
-  isBadToken,
-  movedTo,
-  newApi,
+  GroupMovedError,
   type TelegramSettings,
+  telegramApi,
   tryWriting,
 } from "./api.ts";
 import { bodyOf, edit, fullness, send } from "./body.ts";
 
-/** A message's id is its number, and then `@CHAT` if its group is no longer the one in the team file. */
+/** A message's id is its number. `@CHAT` is added if its group has moved from the id in the team file. */
 export function telegramPlatform(settings: TelegramSettings): Platform {
-  const api = newApi(settings);
+  const api = telegramApi(settings);
 
   return {
     name: "telegram",
@@ -20,43 +17,29 @@ export function telegramPlatform(settings: TelegramSettings): Platform {
     fullness,
 
     async check() {
-      await api.getMe().catch((error) => {
-        if (!isBadToken(error)) throw deliveryError(error);
-        throw new Refusal(
-          "invalid",
-          "Telegram refused TELEGRAM_TOKEN. Send /token to @BotFather, and copy the bot's token.",
-        );
-      });
+      await api.getMe();
     },
 
     openDm: async (chatId) => chatId,
 
     async post(channel, message) {
       const body = bodyOf(message);
-      try {
-        const { chat, id } = await send(api, channel, body).catch((error) => {
-          const moved = movedTo(error);
-          if (!moved) throw error;
-          return send(api, moved, body);
-        });
-        return chat === channel ? String(id) : `${id}@${chat}`;
-      } catch (error) {
-        throw deliveryError(error);
-      }
+      const { chat, id } = await send(api, channel, body).catch((error) => {
+        if (!(error instanceof GroupMovedError)) throw error;
+        return send(api, error.newId, body);
+      });
+      return chat === channel ? String(id) : `${id}@${chat}`;
     },
 
     async update(channel, id, message) {
       const [number, chat = channel] = id.split("@");
-      const place = { chat, id: Number(number) };
-      await edit(api, place, bodyOf(message)).catch(async (error) => {
-        const failure = deliveryError(error);
-        if (failure.kind !== "refused" && failure.kind !== "gone")
-          throw failure;
-        const refusal = await tryWriting(api, chat).catch((thrown) => thrown);
-        // In the new group, that number is another message's.
-        throw movedTo(refusal)
-          ? new DeliveryError("frozen", "The group has a new id.")
-          : failure;
+      const target = { chat, id: Number(number) };
+      await edit(api, target, bodyOf(message)).catch(async (error) => {
+        if (error.kind !== "refused" && error.kind !== "gone") throw error;
+        const cause = await tryWriting(api, chat).catch((thrown) => thrown);
+        if (!(cause instanceof GroupMovedError)) throw error;
+        // The edit cannot follow the group, where that number belongs to another message.
+        throw new DeliveryError("frozen", "The group has a new id.");
       });
     },
 

@@ -1,20 +1,36 @@
-// No parse mode is used, so no text can be markup. Telegram still makes links of addresses, @names
-// and /commands, except inside code: so that is where anything but plain words goes.
+// No parse mode is used, so no text can be markup. Telegram still turns addresses, @names and
+// /commands into links unless they are in code, so untrusted text that has any is shown as code.
 import type { MessageEntity } from "grammy/types";
 import { SIGNS } from "../../src/cards/message/exact-text.ts";
 import type { Field, Line, Span } from "../../src/cards/message/message.ts";
 import { utcTime } from "../../src/cards/message/plain-text.ts";
 import { boxText } from "../../src/cards/message/wrapping.ts";
-import { keepDiacritics } from "./diacritics.ts";
+import { escapeOf } from "../../src/text/visible.ts";
 
-type Unplaced<Entity> = Entity extends unknown
+type WithoutRange<Entity> = Entity extends unknown
   ? Omit<Entity, "offset" | "length">
   : never;
 type Style = "bold" | "italic";
 
 const STYLES = { heading: "bold", quiet: undefined } as const;
 
-/** Words in which Telegram finds no address, name, tag, command, or phone or card number. */
+const DELETED = /[\u030A\u0333\u033F]/g;
+const CHARACTER_WITH_MARKS = /\P{M}?\p{M}+/gu;
+
+/**
+ * Telegram deletes three combining marks from every text, so a look-alike address would read as the
+ * real one. A letter with a composed form, such as "å", is sent in that form. Other marks are escaped.
+ */
+export function keepDiacritics(text: string): string {
+  if (!text.match(DELETED)) return text;
+  return text.replace(CHARACTER_WITH_MARKS, (character) =>
+    character.match(DELETED)
+      ? character.normalize("NFC").replace(DELETED, escapeOf)
+      : character,
+  );
+}
+
+/** Whether the text is plain words, in which Telegram finds no address, name, tag, command, or phone or card number. */
 function isOnlyWords(text: string): boolean {
   return (
     /^(?:[\p{L}\p{M}\p{N} ,;'"’()%?!…·_-]|[.:](?= |$))+$/u.test(text) &&
@@ -27,7 +43,7 @@ export class Text {
   text = "";
   readonly entities: MessageEntity[] = [];
 
-  add(given: string, mark?: Unplaced<MessageEntity>): this {
+  add(given: string, mark?: WithoutRange<MessageEntity>): this {
     const text = keepDiacritics(given);
     const place = { offset: this.text.length, length: text.length };
     if (mark && text.trim()) this.entities.push({ ...mark, ...place });

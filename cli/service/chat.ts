@@ -1,5 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import type { Conversation, Listener } from "../../adapters/chat/listener.ts";
+// Starts the chat platforms: clients that post cards, and listeners that receive presses.
+import pTimeout from "p-timeout";
+import { PlatformError } from "../../adapters/chat/errors.ts";
+import type { Listener } from "../../adapters/chat/listener.ts";
 import { PLATFORMS } from "../../adapters/chat/platforms.ts";
 import type { Platform } from "../../src/cards/platform.ts";
 import type { Settings } from "../../src/config/settings.ts";
@@ -12,109 +14,109 @@ import {
 } from "../../src/operations/schedule/presence.ts";
 import { messageOf, Refusal } from "../../src/refusal.ts";
 import { SECOND } from "../../src/time/duration.ts";
+import { runPeriodically } from "../../src/time/periodic.ts";
 
-/** A platform that has not judged its token by then is slow or away, and the start goes on without it. */
-const CHECK_WITHIN = 3 * SECOND;
-const LOOK_EVERY = 200;
+const TOKEN_CHECK_TIMEOUT_MS = 3 * SECOND;
+const CONNECTION_CHECK_MS = 200;
 
-/** A platform's two halves: REST for workers, and the socket, which only the `chat` role opens. */
 export interface Chat {
   platform: Platform;
-  listen?(conversation: Conversation): Listener;
+  /** Only in a process with the `chat` role. */
+  listen?(): Listener;
 }
 
-async function awaitVerdict(
-  context: Context,
-  checks: (Promise<void> | undefined)[],
+/** Only a wrong token stops the start. A platform that is slow or away does not. */
+async function refuseBadToken(
+  { log }: Context,
+  check: Promise<unknown>,
 ): Promise<void> {
-  const judged = checks.map((check) =>
-    check?.catch((error) => {
-      if (error instanceof Refusal) throw error;
-      context.log.warn(`Starting anyway: ${messageOf(error)}`);
-    }),
-  );
-  await Promise.race([
-    Promise.all(judged),
-    sleep(CHECK_WITHIN, undefined, { ref: false }),
-  ]);
+  try {
+    await pTimeout(check, {
+      milliseconds: TOKEN_CHECK_TIMEOUT_MS,
+      message: false,
+    });
+  } catch (error) {
+    if (error instanceof PlatformError && error.details.isBadToken)
+      throw new Refusal("invalid", error.message);
+    log.warn(`Starting anyway: ${messageOf(error)}`);
+  }
 }
 
-/** Loads each platform whose tokens are set. A wrong token is a Refusal. */
+/** Loads each platform whose tokens are set, and tries them. */
 export function openChats(
   context: Context,
   { chat }: Settings,
   listens: boolean,
 ): Promise<Chat[]> {
   const opening = PLATFORMS.filter(({ name }) => chat[name]).map(
-    async (entry): Promise<Chat> => {
-      const settings = chat[entry.name];
-      const platform = await entry.loadPlatform(settings);
-      const socket = listens ? await entry.loadListener() : undefined;
-      await awaitVerdict(context, [
+    async (adapter): Promise<Chat> => {
+      const settings = chat[adapter.name];
+      const platform = await adapter.loadPlatform(settings);
+      if (!listens) {
+        await refuseBadToken(context, platform.check());
+        return { platform };
+      }
+      const { checkToken, listen } = await adapter.loadListener();
+      const { conversationWith } = await import(
+        "../../adapters/chat/conversation.ts"
+      );
+      const checks = [
         platform.check(),
-        socket?.checkToken?.(settings),
-      ]);
+        ...(checkToken ? [checkToken(settings)] : []),
+      ];
+      await Promise.all(checks.map((check) => refuseBadToken(context, check)));
+      const conversation = conversationWith(context, platform.fullness);
       return {
         platform,
-        listen: socket && ((talk) => socket.listen(settings, talk, context)),
+        listen: () => listen(settings, conversation, context),
       };
     },
   );
   return Promise.all(opening);
 }
 
-/** Tells Redis of each change at once, and of a lasting connection often enough to stay fresh. */
-function reportPresence(
-  context: Context,
-  { name }: Platform,
-  listener: Listener,
-) {
-  let was = false;
-  let markedAt = 0;
-  const mark = (is: boolean) =>
-    (is ? markConnected : markDisconnected)(context, name).catch((err) =>
-      context.log.debug({ err }, "cannot record presence"),
+/** Records in Redis whether the listener is connected: at each change, and regularly while it is. */
+function reportConnection(context: Context, name: string, listener: Listener) {
+  const { log } = context;
+  const onError = (err: unknown) =>
+    log.debug({ err }, "cannot record the connection");
+  const record = (isConnected: boolean) =>
+    (isConnected ? markConnected : markDisconnected)(context, name).catch(
+      onError,
     );
-  // A process that was killed has left its record.
-  void mark(false);
-  const timer = setInterval(() => {
-    const is = listener.isConnected();
-    if (is !== was)
-      context.log[is ? "info" : "warn"](
-        `${is ? "connected to" : "lost the connection to"} ${name}`,
-      );
-    if (
-      is !== was ||
-      (is && Math.abs(context.now() - markedAt) >= MARK_EVERY)
-    ) {
-      markedAt = context.now();
-      void mark(is);
-    }
-    was = is;
-  }, LOOK_EVERY);
-  return () => {
-    clearInterval(timer);
-    return mark(false);
-  };
+  let wasConnected = false;
+  let recordedAt = 0;
+
+  function check() {
+    const isConnected = listener.isConnected();
+    const hasChanged = isConnected !== wasConnected;
+    const isDue =
+      isConnected && Math.abs(context.now() - recordedAt) >= MARK_EVERY;
+    if (!hasChanged && !isDue) return;
+    if (!isConnected) log.warn(`lost the connection to ${name}`);
+    else if (hasChanged) log.info(`connected to ${name}`);
+    wasConnected = isConnected;
+    recordedAt = context.now();
+    void record(isConnected);
+  }
+
+  // A process that was killed may have left a record that says it is connected.
+  void record(false);
+  const checks = runPeriodically(CONNECTION_CHECK_MS, check, onError);
+  return () => checks.stop().then(() => record(false));
 }
 
-/** Opens each platform's socket, and returns how to stop. */
-export async function startListening(
+/** Starts each platform's listener, and gives the function that stops them. */
+export function startListening(
   context: Context,
   chats: Chat[],
   sockets: Sockets,
 ) {
-  const { conversationWith } = await import(
-    "../../adapters/chat/conversation.ts"
-  );
-  const stops = chats.map(({ platform, listen }) => {
-    const listener = listen?.(conversationWith(context, platform.fullness));
-    if (listener) sockets.set(platform.name, listener);
-    const stopReporting =
-      listener && reportPresence(context, platform, listener);
-    return async () => {
-      await Promise.all([stopReporting?.(), listener?.stop()]);
-    };
+  const stops = chats.flatMap(({ platform: { name }, listen }) => {
+    if (!listen) return [];
+    const listener = listen();
+    sockets.set(name, listener);
+    return [reportConnection(context, name, listener), () => listener.stop()];
   });
   return () => Promise.all(stops.map((stop) => stop()));
 }

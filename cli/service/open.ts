@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import { openDirectory } from "../../adapters/chat/directory.ts";
+import { groupLookup } from "../../adapters/chat/groups.ts";
 import { PLATFORMS } from "../../adapters/chat/platforms.ts";
 import { type Config, loadConfig } from "../../src/config/config.ts";
 import { createLog } from "../../src/config/log.ts";
@@ -69,7 +69,7 @@ async function open(
       teamFile,
       url: isService ? settings.serviceUrl : settings.url,
       platforms: Object.keys(chat).filter((name) => chat[name]),
-      directory: openDirectory(PLATFORMS, chat, Date.now),
+      directory: groupLookup(PLATFORMS, chat, Date.now),
       log,
       now: Date.now,
     };

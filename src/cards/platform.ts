@@ -21,7 +21,7 @@ export interface Platform {
   name: string;
   title: string;
   fullness: Fullness;
-  /** Tries the token. A wrong one is a Refusal. */
+  /** Tries the token. */
   check(): Promise<void>;
   /** The id of the channel for direct messages to this person. */
   openDm(chatId: string): Promise<string>;

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import * as discord from "../../adapters/discord/components.ts";
 import * as slack from "../../adapters/slack/blocks.ts";
-import { messageModal } from "../../adapters/slack/modals.ts";
+import { modalOf } from "../../adapters/slack/modals.ts";
 import { contentOf } from "../../adapters/slack/platform.ts";
 import { cardOf } from "../../src/cards/hold/card.ts";
 import { detailedCard, pageOfCard } from "../../src/cards/hold/details.ts";
@@ -193,7 +193,9 @@ test("the pages of a review fit a Slack modal, hold every argument, and end with
     let boxes = "";
     do {
       const page = pageOfCard(card, pages.length, { item: "c1" });
-      const modal = JSON.parse(JSON.stringify(messageModal(page)));
+      const modal = JSON.parse(
+        JSON.stringify(modalOf({ kind: "message", message: page })),
+      );
       slackLimits.checkView(modal);
       pages.push(readSlack(modal));
       boxes += page.blocks.map((block) => block.box ?? "").join("");

@@ -57,7 +57,7 @@ test.each(["plain", "pair", "trio", "rich"])(
       for (const [person, place] of presses) {
         const before = await rowsNow(id);
         const pressed = before[0][place];
-        await chat.press(inSlack(person), pressed);
+        await chat.submit(inSlack(person), pressed, {});
         for (const [size, row] of (await rowsNow(id)).entries()) {
           const at = before[size].findIndex(
             (one) => one.action === pressed.action,
@@ -110,7 +110,7 @@ test.each(["drop", "ack"])(
     const { desk, report } = await makeDesk();
     await report([1, 2, 3, 4, 5, 6].map((n) => ({ title: `Finding ${n}` })));
     const chat = conversationWith(desk, ROOMY);
-    const before = rowsOf(await chat.command(inSlack("lead"), ""));
+    const before = rowsOf((await chat.command(inSlack("lead"), "")).message);
     const pressed = before[1].find((button) => button.action === action);
     const after = rowsOf((await chat.press(inSlack("lead"), pressed)).message);
     expect(after[1].map(labelOf)).toEqual(["Refresh"]);
@@ -126,7 +126,7 @@ test.each(["drop", "ack"])(
       [1, 2, 3].map((n) => ({ title: `Finding ${n}`, for: ["lead", "dev"] })),
     );
     const chat = conversationWith(desk, ROOMY);
-    const before = await chat.command(inSlack("lead"), "");
+    const { message: before } = await chat.command(inSlack("lead"), "");
     const pressed = rowsOf(before)[0].find((one) => one.action === "drop");
     await click("dev", pressed.item, action);
     const { message } = await chat.press(inSlack("lead"), pressed);

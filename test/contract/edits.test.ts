@@ -165,7 +165,7 @@ describe("a preview", () => {
     const { execution_id: item } = await made.ask(call);
     const chat = conversationWith(made.desk, () => 0);
     const send = (amount) =>
-      chat.press(
+      chat.submit(
         inSlack("lead"),
         { action: "edit", item, round: 1 },
         { "args.amount": amount },

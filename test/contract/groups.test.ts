@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { openDirectory } from "../../adapters/chat/directory.ts";
+import { groupLookup } from "../../adapters/chat/groups.ts";
 import { PLATFORMS } from "../../adapters/chat/platforms.ts";
 import { checkPlatform } from "../../cli/commands/doctor/platforms.ts";
 import { readSettings } from "../../cli/settings.ts";
@@ -55,7 +55,7 @@ async function start(names) {
     Object.assign({}, ...fakes.map(({ env }) => env)),
   );
   const directory = (chat = settings.chat) =>
-    openDirectory(PLATFORMS, chat, desk.now);
+    groupLookup(PLATFORMS, chat, desk.now);
   desk.directory = directory();
   const idOf = (name, { users } = rig.chat) =>
     users[name] ?? `${users.stranger.slice(0, -1)}9`;

@@ -1,8 +1,9 @@
 // What only one of the platforms can do to us.
 
 import { expect, test } from "vitest";
-import { discordSetup } from "../../adapters/discord/setup/index.ts";
-import { PERMISSIONS } from "../../adapters/discord/setup/invite.ts";
+import { checkId } from "../../adapters/chat/setup.ts";
+import { PERMISSIONS } from "../../adapters/discord/invite.ts";
+import { discordSetup } from "../../adapters/discord/setup.ts";
 import { readSettings } from "../../cli/settings.ts";
 import { openFaults } from "../../src/operations/findings/faults.ts";
 import { COMPONENTS_V2 } from "../fakes/discord/guild.mjs";
@@ -222,7 +223,9 @@ test("only a Discord thread needs Send Messages in Threads, which the invite ask
   });
   const setup = () => discordSetup(readSettings(chat.env).chat.discord);
   const check = async (name) =>
-    JSON.stringify(await setup().checkChannel(name, chat.channels[name]));
+    JSON.stringify(
+      await checkId(setup(), "channel", name, chat.channels[name]),
+    );
   expect(await check("thread")).toContain("can post");
   chat.revoke("SendMessagesInThreads");
   expect(await check("thread")).toContain("lacks Send Messages in Threads");

@@ -1,4 +1,5 @@
-import type { PlatformEntry } from "../../../adapters/chat/entry.ts";
+import type { ChatAdapter } from "../../../adapters/chat/adapter.ts";
+import { checkId } from "../../../adapters/chat/setup.ts";
 import {
   type Check,
   hasFailure,
@@ -10,7 +11,7 @@ import type { ChatIds, Team } from "../../../src/team/team.ts";
 
 /** With no team, because its file is at fault, only the app is checked. */
 export async function checkPlatform(
-  { name: platform, title, loadSetup }: PlatformEntry,
+  { name: platform, title, loadSetup }: ChatAdapter,
   { chat }: Settings,
   team?: Team,
 ): Promise<Check[]> {
@@ -32,13 +33,11 @@ export async function checkPlatform(
   // A bad token fails every later check too, with a fix that is not the cause's.
   if (!team || hasFailure(checks.slice(0, 1))) return checks;
   for (const { name, id } of channels)
-    checks.push(await setup.checkChannel(name, id));
+    checks.push(await checkId(setup, "channel", name, id));
   for (const { name, id } of people)
-    checks.push(await setup.checkPerson(name, id));
-  for (const { name, id } of groups) {
-    const check = await setup.checkGroup?.(name, id);
-    if (check) checks.push(check);
-  }
+    checks.push(await checkId(setup, "person", name, id));
+  for (const { name, id } of groups)
+    checks.push(await checkId(setup, "group", name, id));
   if (groups.length > 0 && channels.length === 0) {
     const found = "a group has no DMs, and there is no channel for its cards";
     const fix = "Add a default under channels in the team file.";

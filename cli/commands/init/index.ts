@@ -2,8 +2,7 @@ import type { Command } from "commander";
 import { CODING_AGENTS } from "../../../adapters/agent/hooks/registry.ts";
 import { PLATFORMS } from "../../../adapters/chat/platforms.ts";
 import { Refusal } from "../../../src/refusal.ts";
-import type { InitOptions } from "./options.ts";
-import { valueFlags } from "./platform-flags.ts";
+import { chatFlags, type InitOptions } from "./options.ts";
 
 function refuseFileError(error: NodeJS.ErrnoException): never {
   if (!error.path) throw error;
@@ -19,8 +18,8 @@ export function addInitCommand(program: Command): void {
     .description(
       "write starter files, and connect a chat platform or a coding agent",
     );
-  for (const { name, guide } of PLATFORMS)
-    command.option(`--${name}`, guide.help);
+  for (const { name, title } of PLATFORMS)
+    command.option(`--${name}`, `connect ${title}, and pair your account`);
   for (const { initFlag, title } of CODING_AGENTS)
     command.option(initFlag, `gate ${title} in this project`);
   command
@@ -49,7 +48,7 @@ export function addInitCommand(program: Command): void {
     .optionsGroup(
       "Without a terminal (tokens are also read from the environment):",
     );
-  for (const { option } of PLATFORMS.flatMap(valueFlags))
+  for (const { option } of PLATFORMS.flatMap(chatFlags))
     command.addOption(option);
   command.action(async (options: InitOptions) => {
     const { init } = await import("./init.ts");

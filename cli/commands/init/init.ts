@@ -1,47 +1,30 @@
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
+import { Option } from "commander";
 import { waitIn } from "../../../adapters/agent/client/wait.ts";
+import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
 import {
   CODING_AGENTS,
   CODING_POLICY,
 } from "../../../adapters/agent/hooks/registry.ts";
 import { PLATFORMS } from "../../../adapters/chat/platforms.ts";
 import { hasFailure } from "../../../src/config/check.ts";
-import { deskFiles, TEAM_FILE } from "../../../src/config/desk-files.ts";
+import { loadTeam, policyPlace } from "../../../src/config/config.ts";
+import { TEAM_FILE } from "../../../src/config/desk-files.ts";
+import { starterCopyAt } from "../../../src/config/starters.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { DAY } from "../../../src/time/duration.ts";
 import { loadEnvFiles, readSettings } from "../../settings.ts";
-import { chosenAgents, gateAgent } from "./coding-agent.ts";
-import { connectPlatform } from "./connect.ts";
-import { Dialogue } from "./dialogue.ts";
+import { connectPlatform } from "./chat.ts";
 import {
   ignoreSecrets,
   needsSeparateEnvFile,
   writeSeparateEnvFile,
-} from "./in-project.ts";
-import type { InitOptions } from "./options.ts";
-import { readFlags } from "./platform-flags.ts";
-import { ensurePerson } from "./team-edit.ts";
+} from "./env-file.ts";
+import { type InitOptions, readChatFlags } from "./options.ts";
+import { InitRun } from "./run.ts";
+import { copyStarterPolicy, ensurePerson, setInTeam } from "./team-file.ts";
 
-const AGENT_STEPS = CODING_AGENTS.map(
-  ({ initFlag, title }) =>
-    `  desk init ${initFlag.padEnd(14)} gates ${title} in this project`,
-);
-
-const flags = PLATFORMS.map(({ name }) => `--${name}`);
-const NEXT_WITHOUT_CHAT = `
-Next:
-  desk start               runs the service, with a page in your browser
-  desk init ${flags[0]?.padEnd(14)} puts the cards in ${PLATFORMS[0]?.title} (or ${flags.slice(1).join(", ")})
-${AGENT_STEPS.join("\n")}`;
-
-const NEXT_WITH_HOOK = `
-Keep \`desk start\` running, or run \`desk service install\`: while the desk is down, no tool call runs.`;
-
-const NEXT_WITH_OWN_DESK = `
-\`desk service install\` keeps the desk running, so that cards and digests come while no agent works.`;
-
-const NEXT_WITH_CHAT = `
-Ready. Run \`desk start\` (restart it if it is running), then \`desk demo\` for a first card.`;
+const DEFAULT_POLICY = "default.yaml";
 
 function readWait(text: string): number {
   const ms = waitIn(text);
@@ -52,53 +35,107 @@ function readWait(text: string): number {
   );
 }
 
+/** Other commands refuse to run if one of a platform's tokens is missing, and this one is how that is fixed. */
+function settingsWithoutChatTokens() {
+  const env = { ...process.env };
+  for (const { variable } of PLATFORMS.flatMap(({ guide }) => guide.tokens))
+    delete env[variable];
+  return readSettings(env);
+}
+
+/** The coding policy replaces only an unchanged default. A policy that someone wrote stays in force. */
+function adoptCodingPolicy(run: InitRun): void {
+  const { settings } = run;
+  const { path, shown } = policyPlace(settings, loadTeam(settings)?.policyPath);
+  if (basename(path) === CODING_POLICY) return;
+  copyStarterPolicy(run, CODING_POLICY);
+  const coding = `policies/${CODING_POLICY}`;
+  if (starterCopyAt(path, shown)?.name === DEFAULT_POLICY)
+    setInTeam(run, ["policy"], coding);
+  else
+    run.say(
+      `Your own policy, ${shown}, stays in force. ${coding} has rules for coding to copy into it.`,
+    );
+}
+
+async function gateAgent(run: InitRun, agent: CodingAgent): Promise<void> {
+  const { installedLines, installHook } = await import("../hook/install.ts");
+  run.heading(agent.title);
+  adoptCodingPolicy(run);
+  const { person, user, http, unattended } = run.options;
+  const installed = await installHook(agent, {
+    for: person,
+    user,
+    http,
+    unattended,
+  });
+  for (const line of installedLines(agent, installed)) run.say(line);
+  run.record(agent.name.replaceAll("-", "_"), installed);
+}
+
+function nextStepsWithoutChat(
+  { settings }: InitRun,
+  gatesAgent: boolean,
+): string {
+  if (gatesAgent) {
+    return settings.isUsersOwn
+      ? "`desk service install` keeps the desk running, so that cards and digests come while no agent works."
+      : "Keep `desk start` running, or run `desk service install`: while the desk is down, no tool call runs.";
+  }
+  const suggest = (command: string, result: string) =>
+    `  ${command.padEnd(24)} ${result}`;
+  return [
+    "Next:",
+    suggest("desk start", "runs the service, with a page in your browser"),
+    ...PLATFORMS.map(({ name, title }) =>
+      suggest(`desk init --${name}`, `puts the cards in ${title}`),
+    ),
+    ...CODING_AGENTS.map(({ initFlag, title }) =>
+      suggest(`desk init ${initFlag}`, `gates ${title} in this project`),
+    ),
+  ].join("\n");
+}
+
 export async function init(options: InitOptions): Promise<void> {
-  const agents = chosenAgents(options);
-  const isApart = options.here && needsSeparateEnvFile(agents.length > 0);
+  const agents = CODING_AGENTS.filter(
+    ({ initFlag }) => new Option(initFlag).attributeName() in options,
+  );
+  const gatesAgent = agents.length > 0;
+  const hasSeparateEnvFile = options.here && needsSeparateEnvFile(gatesAgent);
   if (options.here) process.env.DESK_CONFIG = resolve(TEAM_FILE);
-  if (!isApart) loadEnvFiles();
-  // Any of a platform's flags chooses it. They are all checked before anything is written.
+  if (!hasSeparateEnvFile) loadEnvFiles();
+
+  // Every flag is checked before anything is written. Any of a platform's flags selects it.
   const platforms = PLATFORMS.filter(
     (one) =>
-      Object.keys(readFlags(one, options)).length > 0 || options[one.name],
+      Object.keys(readChatFlags(one, options)).length > 0 || options[one.name],
   );
   const waitMs = readWait(options.wait);
-  // A missing one of a platform's tokens stops other commands, and this one is how that is mended.
-  const tokens = PLATFORMS.flatMap(({ guide }) => guide.tokens);
-  const unset = Object.fromEntries(
-    tokens.map(({ variable }) => [variable, ""]),
-  );
-  const settings = readSettings({ ...process.env, ...unset });
+  const run = new InitRun(settingsWithoutChatTokens(), options);
   if (agents[0]) {
     const { refuseAnotherDesk } = await import("../hook/token.ts");
-    await refuseAnotherDesk(agents[0], settings);
+    await refuseAnotherDesk(agents[0], run.settings);
   }
-  const dialogue = new Dialogue(options.json);
-  const person = ensurePerson(
-    dialogue,
-    settings,
-    options,
-    agents[0] && CODING_POLICY,
-  );
-  if (isApart) writeSeparateEnvFile(dialogue);
-  ignoreSecrets(dialogue, deskFiles(process.env));
 
-  const run = { dialogue, settings, options, person, waitMs };
+  const person = ensurePerson(run, gatesAgent ? CODING_POLICY : DEFAULT_POLICY);
+  if (hasSeparateEnvFile) writeSeparateEnvFile(run);
+  ignoreSecrets(run);
   const ready: boolean[] = [];
   for (const platform of platforms)
-    ready.push(await connectPlatform(run, platform));
-
+    ready.push(await connectPlatform(run, platform, person, waitMs));
   for (const agent of agents) await gateAgent(run, agent);
 
-  if (hasFailure(dialogue.checks)) {
-    dialogue.say(
-      "\nYour settings are saved. Mend the above, then check with `desk doctor`.",
+  if (hasFailure(run.checks)) {
+    run.say(
+      "\nYour settings are saved. Fix the above, then check with `desk doctor`.",
     );
     process.exitCode = 1;
-  } else if (platforms.length === 0 && agents[0] && settings.isUsersOwn)
-    dialogue.say(NEXT_WITH_OWN_DESK);
-  else if (platforms.length === 0)
-    dialogue.say(agents[0] ? NEXT_WITH_HOOK : NEXT_WITHOUT_CHAT);
-  else if (ready.every(Boolean)) dialogue.say(NEXT_WITH_CHAT);
-  dialogue.end();
+  } else if (platforms.length === 0) {
+    run.say(`\n${nextStepsWithoutChat(run, gatesAgent)}`);
+  } else if (ready.every(Boolean)) {
+    run.say(
+      "\nReady. Run `desk start` (restart it if it is running), then `desk demo` for a first card.",
+    );
+  }
+  if (options.json) console.log(JSON.stringify(run.result()));
 }

@@ -9,14 +9,14 @@ import {
 } from "yaml";
 import { Refusal } from "../../../src/refusal.ts";
 
-/** Reads no numbers, so that an unquoted id is printed with all its digits. */
+/** Numbers are read as text, so that a long unquoted id keeps all its digits. */
 const parse = (text: string) =>
   parseDocument<YAMLMap, false>(text, {
     schema: "failsafe",
     customTags: ["null"],
   });
 
-/** Quoted where YAML would read it as something else, as with a long numeric id. */
+/** The text is quoted if YAML would read it as something else, as with a numeric id. */
 const scalar = (text: string) => parse(stringify(text)).contents;
 
 function edited(
@@ -45,8 +45,12 @@ function edited(
   return key === undefined ? fresh : edited(fresh, [key, ...rest], value);
 }
 
-/** Printing evens out the spaces in a line. One that the edit did not change gets its own back. */
-function respaced(after: string, before: string, text: string): string[] {
+/** The YAML printer normalises spaces, so each line that the edit did not change is restored. */
+function withOriginalSpacing(
+  after: string,
+  before: string,
+  text: string,
+): string[] {
   const shape = (line: string) => line.replace(/(?<=\S)\s+/g, "");
   const printed = before.split("\n");
   const own = new Map<string | undefined, string>();
@@ -67,6 +71,6 @@ export function withValue(text: string, path: string[], value: string): string {
   const after = document.toString(format);
   if (after === before) return text;
   const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
-  const lines = respaced(after, before, text.slice(bom.length));
+  const lines = withOriginalSpacing(after, before, text.slice(bom.length));
   return bom + lines.join(text.includes("\r\n") ? "\r\n" : "\n");
 }

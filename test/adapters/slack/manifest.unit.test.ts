@@ -1,10 +1,7 @@
 import { readFileSync } from "node:fs";
 import Ajv from "ajv";
 import { expect, test } from "vitest";
-import {
-  createAppLink,
-  MANIFEST,
-} from "../../../adapters/slack/setup/manifest.ts";
+import { createAppLink, MANIFEST } from "../../../adapters/slack/manifest.ts";
 import { specFile } from "../../fakes/specs.mjs";
 
 const SCHEMAS = specFile("slack-manifest-schema");

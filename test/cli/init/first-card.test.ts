@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { PERMISSIONS } from "../../../adapters/discord/setup/invite.ts";
-import { SCOPES } from "../../../adapters/slack/setup/manifest.ts";
+import { PERMISSIONS } from "../../../adapters/discord/invite.ts";
+import { SCOPES } from "../../../adapters/slack/manifest.ts";
 import { startDiscord, startSlack } from "../../fakes/index.mjs";
 import { folderFor, tokenFlags } from "./folder.ts";
 

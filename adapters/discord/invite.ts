@@ -1,6 +1,6 @@
 import { PermissionsBitField, type PermissionsString } from "discord.js";
 
-/** The least that cards need. Review sends a long call as a file; history finds a card whose post got no answer. */
+/** Files are for a call that is too long for a message, and history finds a card whose post got no answer. */
 export const PERMISSIONS: PermissionsString[] = [
   "ViewChannel",
   "SendMessages",
@@ -9,14 +9,14 @@ export const PERMISSIONS: PermissionsString[] = [
   "ReadMessageHistory",
 ];
 
-/** Each of the two permissions to send has no effect where the other applies. */
+/** A thread needs only Send Messages in Threads, and a channel only Send Messages. */
 export function permissionsIn(isThread: boolean): PermissionsString[] {
   const unused = isThread ? "SendMessages" : "SendMessagesInThreads";
   return PERMISSIONS.filter((name) => name !== unused);
 }
 
-/** As Discord's settings spell them. */
-export function spaced(names: string[]): string {
+/** Spells the permissions as Discord's settings do. */
+export function permissionNames(names: string[]): string {
   return names
     .map((name) => name.replace(/\B[A-Z]/g, " $&").replace(" In ", " in "))
     .join(", ");
@@ -29,4 +29,14 @@ export function inviteLink(applicationId: string): string {
     permissions: String(PermissionsBitField.resolve(PERMISSIONS)),
   });
   return `https://discord.com/oauth2/authorize?${query}`;
+}
+
+export function inviteStep(appId?: string) {
+  const add = `Add the bot to your server, with ${permissionNames(PERMISSIONS)}.`;
+  const link = inviteLink(appId || "APPLICATION_ID");
+  if (appId)
+    return { step: `${add}\n\n${link}\n`, facts: { invite_url: link } };
+  return {
+    step: `${add} Its APPLICATION_ID is on the General Information page.\n\n${link}\n`,
+  };
 }

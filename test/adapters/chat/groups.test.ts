@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { openDirectory } from "../../../adapters/chat/directory.ts";
+import { groupLookup } from "../../../adapters/chat/groups.ts";
 import { PLATFORMS } from "../../../adapters/chat/platforms.ts";
 import { readSettings } from "../../../cli/settings.ts";
 import { startDiscord, startSlack } from "../../fakes/index.mjs";
@@ -11,7 +11,7 @@ async function start(startFake) {
     return chat.close();
   });
   const clock = { now: 1e6 };
-  const directory = openDirectory(
+  const directory = groupLookup(
     PLATFORMS,
     readSettings(chat.env).chat,
     () => clock.now,

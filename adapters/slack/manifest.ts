@@ -1,4 +1,8 @@
-/** The bot's scopes. docs/slack.md says what each is for. */
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { shownPath } from "../../src/config/desk-files.ts";
+
+/** The bot's scopes. The history scopes let it find a card whose post got no answer. */
 export const SCOPES = [
   "chat:write",
   "commands",
@@ -51,4 +55,17 @@ export const MANIFEST_WITH_GROUPS = {
 export function createAppLink(manifest = MANIFEST): string {
   const json = encodeURIComponent(JSON.stringify(manifest));
   return `https://api.slack.com/apps?new_app=1&manifest_json=${json}`;
+}
+
+/** The first step of `desk init --slack`. It also saves the manifest in the desk's folder. */
+export function createAppStep(folder: string, hasGroups: boolean) {
+  const file = join(folder, "slack-manifest.json");
+  const manifest = hasGroups ? MANIFEST_WITH_GROUPS : MANIFEST;
+  if (!existsSync(file))
+    writeFileSync(file, `${JSON.stringify(manifest, null, 2)}\n`);
+  const link = createAppLink(manifest);
+  return {
+    step: `Create the app. This link holds its manifest, as does ${shownPath(file)}:\n\n${link}\n`,
+    facts: { create_app_url: link, manifest },
+  };
 }

@@ -1,5 +1,4 @@
-// Telegram has no forms. A sheet stands in for one: a message with the form's buttons, whose fields
-// are filled by replying to prompts. With one field, the reply also sends it.
+// Draws the two messages that stand in for a form: the form with its buttons, and a field's prompt.
 import type { ForceReply, InlineKeyboardButton } from "grammy/types";
 import type { Button } from "../../src/cards/message/button.ts";
 import { exactBox, startOf } from "../../src/cards/message/exact-text.ts";
@@ -10,53 +9,52 @@ import type {
 } from "../../src/cards/message/form.ts";
 import { sha256 } from "../../src/text/hash.ts";
 import { visibleLine } from "../../src/text/visible.ts";
-import type { Occasion } from "./answering.ts";
-import { type Body, MOST_CHARACTERS, type Place } from "./body.ts";
-import { keepDiacritics } from "./diacritics.ts";
-import { Text } from "./text.ts";
+import { type Body, type MessageRef, MOST_CHARACTERS } from "./body.ts";
+import { keepDiacritics, Text } from "./text.ts";
 
-/** What is left of a message for values, beside the words around them. */
-const ROOM_ON_A_SHEET = 2800;
+/** How many characters of a message are left for values. */
+const ROOM_ON_A_FORM = 2800;
 const ROOM_ON_A_PROMPT = MOST_CHARACTERS - 600;
 const UNCHANGED_CHARACTERS = 80;
 
-/** By these words a prompt is known after its form has gone. */
-export const ASKING = ": reply to this message, ";
+/** These words identify a prompt, even after its form has closed. */
+export const PROMPT_MARK = ": reply to this message, ";
 
-export interface Sheet {
+/** A form that someone is filling in, as it is kept in Redis. */
+export interface OpenForm {
   id: string;
-  user: Occasion["user"];
+  user: { id: number; first_name: string };
   button: Button;
   /** The message whose button opened it. */
-  pressed: Place;
+  pressed: MessageRef;
   form: Form;
   typed: FormValues;
-  /** The sheet's own message. */
-  place: Place;
+  /** The form's own message. */
+  place: MessageRef;
   /** The name of the field that each prompt asks for, by the prompt's message id. */
   prompts: Record<number, string>;
 }
 
-type Unsent = Omit<Sheet, "place">;
+type UnsentForm = Omit<OpenForm, "place">;
 
-export interface SheetPress {
-  sheet: string;
+export interface FormPress {
+  formId: string;
   action: string;
-  /** A field's number, or the `versionOf` the sheet that is sent. */
+  /** For `field`, the field's index. For `send`, the `versionOf` the form. */
   detail: string;
 }
 
-export function readSheetPress(data: string): SheetPress | undefined {
-  const [kind, sheet = "", action = "", detail = ""] = data.split(":");
-  return kind === "form" ? { sheet, action, detail } : undefined;
+export function readFormPress(data: string): FormPress | undefined {
+  const [kind, formId = "", action = "", detail = ""] = data.split(":");
+  return kind === "form" ? { formId, action, detail } : undefined;
 }
 
-/** By this a press sends only the values that were shown above it. */
-export function versionOf({ typed }: Unsent): string {
+/** The submit button carries this, so that it submits only the values that were shown above it. */
+export function versionOf({ typed }: UnsentForm): string {
   return sha256(JSON.stringify(typed)).slice(0, 8);
 }
 
-/** The field of a form that a single reply completes. An edit is always shown before it is approved. */
+/** The one field of a form that a single reply submits. An edit's form is never submitted that way. */
 export function onlyFieldOf({ fields }: Form): FormField | undefined {
   const [first, second] = fields;
   return second || first?.value !== undefined ? undefined : first;
@@ -70,8 +68,8 @@ function addValue(text: Text, value: string, room: number) {
     text.next().own(`… and ${whole.length - start.length} more`, "italic");
 }
 
-function addFields(text: Text, { form, typed }: Unsent) {
-  const room = ROOM_ON_A_SHEET / Math.max(Object.keys(typed).length, 1);
+function addFields(text: Text, { form, typed }: UnsentForm) {
+  const room = ROOM_ON_A_FORM / Math.max(Object.keys(typed).length, 1);
   for (const { name, label, hint, value } of form.fields) {
     const given = typed[name];
     text.add("\n\n").untrusted(visibleLine(label), "bold");
@@ -83,13 +81,13 @@ function addFields(text: Text, { form, typed }: Unsent) {
   }
 }
 
-export function sheetBody(sheet: Unsent): Body {
-  const { id, form, user } = sheet;
+export function formBody(open: UnsentForm): Body {
+  const { id, form, user } = open;
   const key = (text: string, ...data: unknown[]): InlineKeyboardButton => ({
     text,
     callback_data: ["form", id, ...data].join(":"),
   });
-  const submit = (label: string) => key(label, "send", versionOf(sheet));
+  const submit = (label: string) => key(label, "send", versionOf(open));
   const cancel = key("Cancel", "cancel");
   const text = new Text().own(form.title, "bold").own(" · for ");
   text.mention(visibleLine(user.first_name), user.id);
@@ -99,7 +97,7 @@ export function sheetBody(sheet: Unsent): Body {
     const rows = only.isRequired ? [[cancel]] : [[bare], [cancel]];
     return { text, markup: { inline_keyboard: rows } };
   }
-  addFields(text, sheet);
+  addFields(text, open);
   const changes = form.fields.map(({ label }, index) => [
     key(`✎ ${keepDiacritics(visibleLine(label))}`, "field", index),
   ]);
@@ -107,11 +105,11 @@ export function sheetBody(sheet: Unsent): Body {
   return { text, markup: { inline_keyboard: rows } };
 }
 
-/** In a group, only the person whom it mentions is made to reply. */
-export function promptBody(sheet: Sheet, field: FormField): Body<ForceReply> {
-  const { user, typed } = sheet;
+/** In a group, Telegram asks for a reply only from the person whom the prompt mentions. */
+export function promptBody(open: OpenForm, field: FormField): Body<ForceReply> {
+  const { user, typed } = open;
   const text = new Text().untrusted(visibleLine(field.label), "bold");
-  text.own(ASKING);
+  text.own(PROMPT_MARK);
   text.mention(visibleLine(user.first_name), user.id).own(".");
   text.next().untrusted(visibleLine(field.hint));
   const value = typed[field.name] ?? field.value;
@@ -125,6 +123,6 @@ export function promptBody(sheet: Sheet, field: FormField): Body<ForceReply> {
       : "Your reply replaces all of this. Do not copy it, since it is cut or has signs for hidden characters:";
     addValue(text.next().own(advice), value, ROOM_ON_A_PROMPT);
   }
-  const isGroup = sheet.place.chat !== user.id;
+  const isGroup = open.place.chat !== user.id;
   return { text, markup: { force_reply: true, selective: isGroup } };
 }

@@ -1,0 +1,189 @@
+import { once } from "node:events";
+import {
+  type APIApplication,
+  type APIChannel,
+  type APIPartialGuild,
+  type APIUser,
+  type ApplicationCommand,
+  type Client,
+  Events,
+  type Guild,
+  MessageFlags,
+  Routes,
+  SlashCommandBuilder,
+} from "discord.js";
+import { type Check, failed, passed, warned } from "../../src/config/check.ts";
+import { type PairingSession, typeInChannel } from "../chat/pairing.ts";
+import { failedRequest, type PlatformSetup } from "../chat/setup.ts";
+import {
+  type DiscordSettings,
+  discordApi,
+  discordClient,
+  toPlatformError,
+} from "./api.ts";
+import { findRole, ROLE_FIX } from "./groups.ts";
+import { inviteLink, permissionNames, permissionsIn } from "./invite.ts";
+
+const ENDPOINT_IS_SET = failed(
+  "Discord interactions",
+  "go to an HTTP endpoint, so no press would arrive here",
+  "Clear the Interactions Endpoint URL on the application's General Information page.",
+);
+
+const PAIR_COMMAND = new SlashCommandBuilder()
+  .setName("desk")
+  .setDescription("Set up Decision Desk")
+  .addSubcommand((pair) =>
+    pair
+      .setName("pair")
+      .setDescription("Tell Decision Desk who you are")
+      .addStringOption((code) =>
+        code
+          .setName("code")
+          .setDescription("The code that desk init shows")
+          .setRequired(true),
+      ),
+  );
+
+/**
+ * Listens on the gateway for `/desk pair CODE`. The command is added to each server for the time
+ * being: a server's own command appears at once, and leaves the service's global /desk alone.
+ */
+async function listenForPairing(
+  settings: DiscordSettings,
+  { code, signal, onListening, onCommand }: PairingSession,
+) {
+  const client = discordClient(settings);
+  const commands: Promise<ApplicationCommand>[] = [];
+  async function addCommand(server: Guild) {
+    const command = server.commands.create(PAIR_COMMAND);
+    commands.push(command);
+    await command;
+  }
+  // discord.js turns a listener's rejection into an error event, which ends the wait below.
+  client.on(Events.GuildCreate, addCommand);
+  client.once(Events.ClientReady, async ({ guilds }) => {
+    await Promise.all(guilds.cache.map(addCommand));
+    onListening(typeInChannel("Discord", `/desk pair ${code}`));
+  });
+  client.on(Events.InteractionCreate, async (interaction) => {
+    if (!interaction.isChatInputCommand()) return;
+    const { options, user, channelId } = interaction;
+    if (options.getSubcommand(false) !== "pair") return;
+    const sender = {
+      user: user.id,
+      channel: interaction.inGuild() ? channelId : undefined,
+    };
+    await onCommand(options.getString("code") ?? "", sender, (content) =>
+      interaction.reply({ content, flags: MessageFlags.Ephemeral }),
+    );
+  });
+  try {
+    const failure = once(client, Events.Error, { signal }).then(([error]) =>
+      Promise.reject(error),
+    );
+    await Promise.all([failure, client.login(settings.token)]);
+  } finally {
+    await Promise.allSettled(
+      commands.map(async (command) => (await command).delete()),
+    );
+    await client.destroy();
+  }
+}
+
+/** Undefined if the channel is not a text channel or a thread. */
+async function missingPermissions(
+  client: Client,
+  serverId: string,
+  id: string,
+) {
+  const server = await client.guilds.fetch(serverId);
+  const user = (await client.rest.get(Routes.user())) as APIUser;
+  const bot = await server.members.fetch(user.id);
+  const channel = await server.channels.fetch(id);
+  if (!channel?.isTextBased()) return undefined;
+  // A thread has the permissions of its channel.
+  const source = channel.isThread()
+    ? await server.channels.fetch(channel.parentId ?? id)
+    : channel;
+  return source
+    ?.permissionsFor(bot)
+    ?.missing(permissionsIn(channel.isThread()));
+}
+
+export function discordSetup(settings: DiscordSettings): PlatformSetup {
+  const api = discordApi(settings);
+  const application = () =>
+    api.get<APIApplication>(Routes.currentApplication());
+
+  async function checkApp(): Promise<Check[]> {
+    const { id, name, interactions_endpoint_url } = await application();
+    const servers = await api.get<APIPartialGuild[]>(Routes.userGuilds());
+    const label = "Discord server";
+    return [
+      passed("Discord token", name),
+      ...(interactions_endpoint_url ? [ENDPOINT_IS_SET] : []),
+      servers.length > 0
+        ? passed(label, servers.map((server) => server.name).join(", "))
+        : warned(
+            label,
+            "the bot is in no server, so it can reach nobody",
+            `Invite it: ${inviteLink(id)}`,
+          ),
+    ];
+  }
+
+  async function channel(label: string, id: string): Promise<Check> {
+    const found = await api.get<APIChannel>(Routes.channel(id));
+    const serverId = "guild_id" in found && found.guild_id;
+    const missing =
+      serverId &&
+      (await missingPermissions(discordClient(settings), serverId, id).catch(
+        (error) => Promise.reject(toPlatformError(error)),
+      ));
+    if (!missing)
+      return failed(
+        label,
+        `${id} cannot take cards`,
+        "Name a text channel or a thread in the team file.",
+      );
+    if (missing.length === 0) return passed(label, `the bot can post in ${id}`);
+    const names = permissionNames(missing);
+    return failed(
+      label,
+      `the bot lacks ${names}`,
+      `Under Edit Channel > Permissions, allow the bot: ${names}.`,
+    );
+  }
+
+  async function person(label: string, id: string): Promise<Check> {
+    const { username } = await api.get<APIUser>(Routes.user(id));
+    return passed(label, `@${username}`);
+  }
+
+  async function group(label: string, id: string): Promise<Check> {
+    const role = await findRole(api, id);
+    if (!role) return failed(label, `there is no role ${id}`, ROLE_FIX);
+    if (role.mentionable)
+      return passed(
+        label,
+        `@${role.name}; whoever can give that role can approve`,
+      );
+    return warned(
+      label,
+      `@${role.name} is not mentionable, so its cards may ping nobody`,
+      "Turn on Allow anyone to @mention this role, or let the bot mention all roles in the cards' channel.",
+    );
+  }
+
+  return {
+    title: "Discord",
+    checkApp: () =>
+      checkApp().catch((error) => [
+        failedRequest("Discord token", error, "Check DISCORD_TOKEN."),
+      ]),
+    idChecks: { channel, person, group },
+    appId: async () => (await application()).id,
+    listenForPairing: (session) => listenForPairing(settings, session),
+  };
+}

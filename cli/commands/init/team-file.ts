@@ -1,0 +1,110 @@
+// Creates and edits the team file, and copies the starter policy that it names.
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { stringify } from "yaml";
+import { loadTeam, teamPlace } from "../../../src/config/config.ts";
+import { shippedPolicy } from "../../../src/config/shipped.ts";
+import { Refusal } from "../../../src/refusal.ts";
+import type { Team } from "../../../src/team/team.ts";
+import { parseTeam, soloTeam } from "../../../src/team/team-file.ts";
+import type { InitRun } from "./run.ts";
+import { withValue } from "./yaml-edit.ts";
+
+function starterTeam(person: string, timezone: string, policy: string): string {
+  const name = stringify(person).trimEnd();
+  return `# Who the people are. The policy file says which calls need them.
+policy: policies/${policy}
+
+people:
+  ${name}:
+    timezone: ${stringify(timezone).trimEnd()}
+
+# A policy rule can name a group as its approvers:
+# groups:
+#   finance: [${name}]
+
+# Managers decide by default, and can pause agents.
+managers: [${name}]
+`;
+}
+
+/** Copies a shipped policy and its tests into policies/ beside the team file, unless it is there already. */
+export function copyStarterPolicy(run: InitRun, name: string): void {
+  const policy = join(dirname(run.settings.teamFile), "policies", name);
+  if (existsSync(policy)) return;
+  mkdirSync(dirname(policy), { recursive: true });
+  for (const file of [policy, policy.replace(/yaml$/, "test.yaml")]) {
+    if (existsSync(file)) continue;
+    copyFileSync(shippedPolicy(basename(file)), file);
+    run.wrote(file);
+  }
+}
+
+export function currentTeam({ settings }: InitRun): Team {
+  return loadTeam(settings)?.team ?? soloTeam();
+}
+
+/** Gives the team file's new text, or refuses the change if the file would no longer load. */
+function validated(
+  { settings }: InitRun,
+  change: string,
+  makeText: () => string,
+): string {
+  try {
+    const text = makeText();
+    parseTeam(
+      text.replace(/^\uFEFF/, ""),
+      teamPlace(settings).shown,
+      settings.platforms,
+    );
+    return text;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new Refusal("invalid", `Cannot ${change}: ${error.message}`);
+  }
+}
+
+export function setInTeam(run: InitRun, keys: string[], value: string): void {
+  const { path, shown } = teamPlace(run.settings);
+  const setting = `${keys.join(".")} to ${value}`;
+  const before = readFileSync(path, "utf8");
+  const after = validated(run, `set ${setting}`, () =>
+    withValue(before, keys, value),
+  );
+  if (after === before) return;
+  writeFileSync(path, after);
+  run.wrote(path, `Set ${setting} in ${shown}`);
+}
+
+/** Makes sure that there is a team file with the person in it, and gives their name. */
+export function ensurePerson(run: InitRun, starterPolicy: string): string {
+  const { options } = run;
+  const { path, shown } = teamPlace(run.settings);
+  const named = options.person?.trim().toLowerCase();
+  const timezone =
+    options.timezone ??
+    new Intl.DateTimeFormat().resolvedOptions().timeZone ??
+    "UTC";
+  if (existsSync(path)) {
+    run.say(`Using ${shown}, which is already there`);
+  } else {
+    const text = validated(run, "use that --person or --timezone", () =>
+      starterTeam(named ?? "owner", timezone, starterPolicy),
+    );
+    // The policy comes first, since a running service reads the team file as soon as it is there.
+    copyStarterPolicy(run, starterPolicy);
+    writeFileSync(path, text, { flag: "wx" });
+    run.wrote(path);
+  }
+  const { people, managers } = currentTeam(run);
+  const person = named ?? managers[0] ?? "owner";
+  if (options.timezone || !people.has(person))
+    setInTeam(run, ["people", person, "timezone"], timezone);
+  return person;
+}
