@@ -1,5 +1,7 @@
 // What people read of grants: the offer, the choice of a span, and the list.
+
 import { toolOf } from "../calls/call.ts";
+import { describeEffects } from "../effects/effect.ts";
 import { callsLeft, ENDINGS, type Grant } from "../grants/grant.ts";
 import { offerVersion, spansOf } from "../grants/offer.ts";
 import type { Hold } from "../holds/hold.ts";
@@ -31,7 +33,7 @@ const name = (text: string) => code(shorten(text, LONGEST_NAME));
 function likenessOf({ same, commands, effects }: Offer): Span[] {
   const runs = (commands ?? []).map((one): Span[] => [
     code(one.name),
-    ` (${one.effects.join(", ")})`,
+    ` (which ${describeEffects(one.effects)})`,
   ]);
   const values = same.map(([path, value]): Span[] => [
     code(path),
@@ -41,7 +43,7 @@ function likenessOf({ same, commands, effects }: Offer): Span[] {
   const hasRecipients = same.some(([path]) => /(^|\.)to($|\.)/i.test(path));
   const isOpen = runs.length + values.length === 0;
   return [
-    ...(effects ? [` with the effect ${effects.join(" and ")}`] : []),
+    ...(effects ? [` (each ${describeEffects(effects)})`] : []),
     ...(isOpen ? [", whatever the arguments"] : []),
     ...(runs.length > 0 ? [" that run ", ...joined(runs, " or ")] : []),
     ...(values.length > 0 ? [" where ", ...joined(values, " and ")] : []),

@@ -31,9 +31,17 @@ export const PLAIN_WORDS: Record<Mark, string> = {
   outside: "Writes or sends data outside the project",
   secret: "Reads a credential",
   system: "Changes this machine, or switches off a check",
-  unknown: "Does something that cannot be told",
+  unknown: "Has effects that are unknown",
   gate: "Changes the desk's gate, or decides a call",
 };
+
+/** Effects as a phrase within a sentence: "brings in new code and deletes work or data". */
+export function describeEffects(effects: readonly string[]): string {
+  return effects
+    .map((effect) => PLAIN_WORDS[effect as Effect] ?? effect)
+    .map((words) => words.charAt(0).toLowerCase() + words.slice(1))
+    .join(" and ");
+}
 
 /** One command of a line. */
 export interface Part {
