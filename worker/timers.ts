@@ -7,7 +7,7 @@ import { holds as storedHolds } from "../src/ledger/views/views.ts";
 import type { Context } from "../src/operations/context.ts";
 import { watchApprovers } from "../src/operations/holds/missing-approvers.ts";
 import { refreshHold } from "../src/operations/holds/refresh.ts";
-import { warnOfRejections } from "../src/operations/holds/warn.ts";
+import { warnOfRejections } from "../src/operations/holds/rejections.ts";
 import { tick } from "../src/operations/schedule/tick.ts";
 import { nextSilence } from "../src/operations/schedule/watchdog.ts";
 import { MINUTE } from "../src/time/duration.ts";

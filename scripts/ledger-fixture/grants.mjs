@@ -1,6 +1,6 @@
 import { callRequest } from "../../dist/src/calls/request.js";
 import { actOnItem } from "../../dist/src/operations/desk/act.js";
-import { reportPass } from "../../dist/src/operations/holds/close.js";
+import { reportOutcome } from "../../dist/src/operations/holds/close.js";
 import { requestCall } from "../../dist/src/operations/holds/request.js";
 import { revokeGrant } from "../../dist/src/operations/oversight/grants.js";
 
@@ -17,5 +17,5 @@ export async function playGrants(desk, agent, lead) {
   await revokeGrant(desk, lead, (await grant(await note("a", "one"))).grant.id);
   await note("b", "waits");
   await grant(await note("b", "granted"));
-  await reportPass(desk, agent, await note("b", "covered"), { ok: true });
+  await reportOutcome(desk, agent, await note("b", "covered"), { ok: true });
 }

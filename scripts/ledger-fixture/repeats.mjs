@@ -1,7 +1,7 @@
 import { callRequest } from "../../dist/src/calls/request.js";
 import { actOnItem } from "../../dist/src/operations/desk/act.js";
+import { warnOfRejections } from "../../dist/src/operations/holds/rejections.js";
 import { requestCall } from "../../dist/src/operations/holds/request.js";
-import { warnOfRejections } from "../../dist/src/operations/holds/warn.js";
 import { pause, resume } from "../../dist/src/operations/oversight/pause.js";
 import { parsePolicy } from "../../dist/src/policy/file/load.js";
 

@@ -1,71 +1,102 @@
-// May this call run? HTTP, the queue, the hook and the proxy all get their answer here, and every way
-// to a yes is one of the steps below. The function is pure: it reads nothing and stores nothing.
+// May this call run? HTTP, the queue, the hook and the proxy all get their answer here, and every
+// way to a yes is one of the steps below. The code is pure: it reads nothing and stores nothing.
+
 import { callsLeft, usesOf } from "../grants/grant.ts";
+import { isHold } from "../holds/allowed-call.ts";
+import type { Answer } from "../holds/answer.ts";
 import {
-  type Answer,
   answerOfHold,
   answerOfVerdict,
   answerToOriginal,
 } from "../holds/answer.ts";
-import { canRun, collect, stillAnswers } from "../holds/collect.ts";
-import { newHold } from "../holds/events.ts";
+import { asOf } from "../holds/deadlines.ts";
+import { eventsOf, newHold } from "../holds/events.ts";
+import type { StoredVerdict } from "../holds/hold.ts";
 import { isOpen } from "../holds/hold.ts";
-import { type IncomingCall, open } from "../holds/open.ts";
+import type { IncomingCall } from "../holds/open.ts";
+import { open } from "../holds/open.ts";
 import { PAUSE_RULE } from "../holds/pauses.ts";
+import { blockHold } from "../holds/refresh.ts";
+import { mayBeIncomplete, REJECTED_RULE } from "../holds/rejection.ts";
 import { displayFor } from "../policy/route.ts";
 import { Refusal } from "../refusal.ts";
-import { endForBlock } from "./block.ts";
-import { catchUpWith, rulingOf } from "./catch-up.ts";
-import { chargesFor, withLimitsCounted } from "./limits.ts";
-import { isCopyOfRefused, isRefused, likeDenied } from "./refusal.ts";
-import { mayBeIncomplete } from "./rejections.ts";
-import { change, letPass, releaseOf } from "./release.ts";
-import { answerOfRepeat, findRepeat } from "./repeat.ts";
-import type { Case, Decision, Occasion, State, Step } from "./state.ts";
-import { grantsFor } from "./verdict/judge.ts";
-
-/** The order of precedence. The first step that applies gives the answer, and a new hold is the last resort. */
-const PRECEDENCE: ((asked: Case) => Step | undefined)[] = [
-  block,
-  repeatEarlierYes,
-  useApproval,
-  allowByRule,
-  allowByGrant,
-  answerFromHold,
-];
+import { refreshedHold, stillAnswers, verdictWithLimits } from "./refresh.ts";
+import { isCopyOfRejected, isRejected, similarRejected } from "./rejections.ts";
+import { recordAllowedCall, releaseHold, releaseOf } from "./release.ts";
+import { answerOfRepeat, canRun, findRepeat } from "./repeat.ts";
+import type {
+  Decision,
+  Environment,
+  GateEvent,
+  Repeat,
+  State,
+  StepInput,
+} from "./state.ts";
+import type { Judged } from "./verdict/judge.ts";
+import { grantsFor, toStore } from "./verdict/judge.ts";
 
 export function decide(
   state: State,
   request: IncomingCall,
-  occasion: Occasion,
-): Decision {
-  const { now } = occasion;
+  environment: Environment,
+): { verdict: Judged; answer: Answer | Refusal; events: GateEvent[] } {
+  const { now } = environment;
   const repeat = findRepeat(state, request, now);
-  // A repeat was counted against its limits the first time.
+  // A repeated call was counted against its limits the first time.
   const verdict = repeat
     ? state.verdict
-    : withLimitsCounted(state, request, now);
-  const { hold, events } = catchUpWith(state, request, verdict, now);
-  const asked = { state, request, verdict, hold, repeat, ...occasion };
+    : verdictWithLimits(state, request, now);
+  const { hold, events } = refreshedHold(state, request, verdict, now);
+  const input = { state, request, verdict, hold, ...environment };
 
-  let step: Step | undefined;
-  for (const applicable of PRECEDENCE) step ??= applicable(asked);
-  step ??= openHold(asked);
-  return { verdict, answer: step.answer, events: [...events, ...step.events] };
+  // The first step that applies gives the answer.
+  const decision =
+    block(input) ??
+    repeatEarlierYes(input, repeat) ??
+    useApproval(input) ??
+    allowByRule(input) ??
+    allowByGrant(input) ??
+    answerFromHold(input) ??
+    openHold(input);
+
+  if (decision instanceof Refusal) return { verdict, answer: decision, events };
+  const { answer } = decision;
+  return { verdict, answer, events: [...events, ...decision.events] };
 }
 
-/** A block, by the policy or a pause, ends the call's hold and any repeat of its earlier yes. */
-function block(asked: Case): Step | undefined {
-  const { verdict, request } = asked;
+/**
+ * A block, by the policy or a pause, ends the call's open hold. It also makes every earlier yes
+ * unrepeatable, so that lifting the block does not bring one back.
+ */
+function block(input: StepInput): Decision | Refusal | undefined {
+  const { verdict, hold, state, request, now } = input;
   if (verdict.verdict !== "block") return undefined;
-  // A runtime waits for a decision on each job, so a blocked one is stored as a hold that has ended.
-  if (request.queue && !asked.hold) return openHold(asked);
+  // A runtime waits for a decision on each job, so a blocked job is stored as a hold that has ended.
+  if (request.queue && !hold) return openHold(input);
+
+  const others = state.earlier.filter(({ id }) => id !== hold?.id);
+  const records = hold ? [hold, ...others] : others;
+  const events = records.flatMap((record): GateEvent[] => {
+    if (isHold(record))
+      return eventsOf(
+        record,
+        blockHold(asOf(record, now), verdict.reason),
+        now,
+      );
+    const isRepeatable = record.key && !record.outcome;
+    return isRepeatable
+      ? [{ type: "call.sealed", at: now, id: record.id }]
+      : [];
+  });
   const answer = { ...answerOfVerdict(verdict), execution_id: request.named };
-  return { answer, events: endForBlock(asked) };
+  return { answer, events };
 }
 
-function repeatEarlierYes(asked: Case): Step | undefined {
-  const { repeat, request, now, deskUrl } = asked;
+/** Gives a yes again to a request that lost its answer, or to a proxy behind the hook that had it. */
+function repeatEarlierYes(
+  { request, now, deskUrl }: StepInput,
+  repeat: Repeat | undefined,
+): Decision | undefined {
   if (!repeat) return undefined;
   const { digest, key = "" } = request;
   const takenOver = repeat.isTakenOver ? { digest, key } : undefined;
@@ -76,93 +107,107 @@ function repeatEarlierYes(asked: Case): Step | undefined {
   };
 }
 
-function useApproval(asked: Case): Step | undefined {
-  const { hold, request, deskUrl } = asked;
+/** Releases a call that people have approved, which uses the approval up. */
+function useApproval(input: StepInput): Decision | undefined {
+  const { hold, request, deskUrl } = input;
   if (hold?.state.status !== "approved") return undefined;
   if (!canRun(hold, request))
     return { answer: answerToOriginal(hold, deskUrl), events: [] };
-  const use = collect(hold, releaseOf(asked));
-  const { answer, events } = change(asked, hold, use);
+  const use = { type: "hold.used", ...releaseOf(input) } as const;
+  const { answer, events } = releaseHold(input, hold, use);
   return { answer: { ...answer, status: "approved" }, events };
 }
 
-/** A request that names a hold waits for a person's word on it, unless only a pause held it. */
-function followsPolicy({ hold, verdict }: Case): boolean {
-  if (hold?.state.status === "pending")
-    return hold.ruling.reason.rule === PAUSE_RULE;
-  // Another request that waited on the same hold came first. Under a limit, that one has had its yes.
-  return hold?.state.status === "allowed" && !verdict.limited;
-}
-
-/** No rule outweighs a person's no. A hold that nobody has decided ends, so its card cannot be denied after the call ran. */
-function allowByRule(asked: Case): Step | undefined {
-  const { verdict, hold, state, request, now } = asked;
+/** Lets a call run under an allow rule, unless a person has said no to it. */
+function allowByRule(input: StepInput): Decision | undefined {
+  const { verdict, hold, state, request, now } = input;
   if (verdict.verdict !== "allow") return undefined;
-  if (isRefused(hold, state, request) || isCopyOfRefused(state, request))
+  if (isRejected(hold, state, request) || isCopyOfRejected(state, request))
     return undefined;
-  if (request.named && !followsPolicy(asked)) return undefined;
-  const waiting = hold?.state.status === "pending" ? hold : undefined;
-  if (!waiting && !verdict.limited)
+  if (request.named && !mayRuleReleaseNamedHold(input)) return undefined;
+  const pending = hold?.state.status === "pending" ? hold : undefined;
+  // This is the usual case, and the only yes that stores nothing in the ledger.
+  if (!pending && !verdict.limited)
     return { answer: answerOfVerdict(verdict), events: [] };
 
+  // A pending hold has to end, or someone could deny its card after the call had run.
   const { reason, policy } = verdict;
-  const { answer, events } = waiting
-    ? change(asked, waiting, [
-        { type: "hold.allowed", reason, policy, ...releaseOf(asked) },
-      ])
-    : letPass(asked);
-  const call = waiting?.id ?? asked.newId;
-  const spends = chargesFor(state, request).map(
+  const { answer, events } = pending
+    ? releaseHold(input, pending, {
+        type: "hold.allowed",
+        reason,
+        policy,
+        ...releaseOf(input),
+      })
+    : recordAllowedCall(input);
+  const call = pending?.id ?? input.newId;
+  const spends = state.charges.map(
     (charge) => ({ type: "limit.spent", at: now, call, ...charge }) as const,
   );
   return { answer, events: [...events, ...spends] };
 }
 
-/** A grant covers no call that is with a person, that one refused, or that is like one they refused lately. */
-function allowByGrant(asked: Case): Step | undefined {
-  const { verdict, hold, state, request, now } = asked;
+/** A request that names a hold waits for a person to decide it, unless only a pause held the call. */
+function mayRuleReleaseNamedHold({ hold, verdict }: StepInput): boolean {
+  if (hold?.state.status === "pending")
+    return hold.ruling.reason.rule === PAUSE_RULE;
+  // Another request that waited on this hold was released first. A limit was charged for that one only.
+  return hold?.state.status === "allowed" && !verdict.limited;
+}
+
+/** Lets a call run under grants, unless it is already held, or it or a similar call was rejected. */
+function allowByGrant(input: StepInput): Decision | undefined {
+  const { verdict, hold, state, request, now } = input;
   const inForce = state.grants
     .filter(({ grant, lapse }) => !lapse && callsLeft(grant) > 0)
     .map(({ grant }) => grant)
     .filter(({ until }) => now < until);
   const grants = grantsFor(verdict, inForce);
   if (!grants || request.named || (hold && isOpen(hold))) return undefined;
-  const mayBeRefused =
+  const mayBeRejected =
     state.isHistoryUnreadable ||
-    mayBeIncomplete(state.denials) ||
-    isRefused(hold, state, request) ||
-    likeDenied(state, request, verdict.offer).length > 0;
-  if (mayBeRefused) return undefined;
-  const { answer, events } = letPass(asked, grants);
-  const uses = grants.flatMap((grant) => usesOf(grant, [asked.newId], now));
+    mayBeIncomplete(state.rejections) ||
+    isRejected(hold, state, request) ||
+    similarRejected(state, request, verdict.offer).length > 0;
+  if (mayBeRejected) return undefined;
+  const { answer, events } = recordAllowedCall(input, grants);
+  const uses = grants.flatMap((grant) => usesOf(grant, [input.newId], now));
   return { answer, events: [...events, ...uses] };
 }
 
-/** The call still waits, or it was denied or has run a moment ago. None of these answers is a yes. */
-function answerFromHold(asked: Case): Step | undefined {
-  const { hold, request, now, deskUrl } = asked;
+/** Says that the call is still pending, was just denied or has just run. This is never a yes. */
+function answerFromHold(input: StepInput): Decision | undefined {
+  const { hold, request, now, deskUrl } = input;
   if (!hold || !stillAnswers(hold, request, now)) return undefined;
-  const answer: Answer = answerOfHold(hold, deskUrl);
+  const answer = answerOfHold(hold, deskUrl);
   if ("use" in hold.state) answer.status = "already_used";
   return { answer, events: [] };
 }
 
-function openHold(asked: Case): Step {
-  const { state, request, verdict, hold, now, newId, deskUrl } = asked;
-  if (!request.queue && (request.expiresAt ?? Infinity) <= now) {
-    const problem = "expires_at has passed. Give a later time.";
-    return { answer: new Refusal("invalid", problem), events: [] };
-  }
+function openHold(input: StepInput): Decision | Refusal {
+  const { state, request, verdict, hold, now, newId, deskUrl } = input;
+  if (!request.queue && (request.expiresAt ?? Infinity) <= now)
+    return new Refusal("invalid", "expires_at has passed. Give a later time.");
   const background = {
     previous: hold,
     twins: state.twins,
     isHistoryUnreadable: state.isHistoryUnreadable,
-    denied: likeDenied(state, request),
+    rejected: similarRejected(state, request),
     display: displayFor(state.policy, request.call),
   };
-  const ruling = rulingOf(verdict);
+  const ruling = rulingOfNewHold(verdict);
   const { opening, args } = open(newId, request, ruling, background, now);
   const type = verdict.verdict === "block" ? "job.blocked" : "hold.opened";
-  const birth = { type, opening, args, hold: newId, at: now } as const;
-  return { answer: answerOfHold(newHold(birth), deskUrl), events: [birth] };
+  const event = { type, opening, args, hold: newId, at: now } as const;
+  return { answer: answerOfHold(newHold(event), deskUrl), events: [event] };
+}
+
+/** A call that the policy allows is held only because of a rejection, so its card gives that reason. */
+function rulingOfNewHold(verdict: Judged): StoredVerdict {
+  const ruling = toStore(verdict);
+  if (verdict.verdict !== "allow") return ruling;
+  const why =
+    "the policy allows this call, but an earlier decision on it, or on one just like it, outweighs the policy";
+  const { file, tested } = verdict.reason;
+  return { ...ruling, reason: { file, rule: REJECTED_RULE, why, tested } };
 }

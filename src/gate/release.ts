@@ -1,74 +1,63 @@
-// The events and the answer of a call that is let run.
+// Builds the events and the answer for a call that may run.
+
 import { withEdits } from "../calls/edit.ts";
-import { maskArgs, maskNames, maskOptional } from "../calls/masking.ts";
 import { digestOf } from "../calls/scope.ts";
 import type { Grant } from "../grants/grant.ts";
-import {
-  type AllowedCall,
-  answerOfAllowedCall,
-} from "../holds/allowed-call.ts";
-import { type Answer, answerOfHold } from "../holds/answer.ts";
-import { blockHold, collect } from "../holds/collect.ts";
-import {
-  applyChanges,
-  eventsOf,
-  type HoldChange,
-  type Release,
-} from "../holds/events.ts";
+import type { AllowedCall } from "../holds/allowed-call.ts";
+import { answerOfAllowedCall } from "../holds/allowed-call.ts";
+import { answerOfHold } from "../holds/answer.ts";
+import type { HoldChange, Release } from "../holds/events.ts";
+import { eventsOf, evolveHold } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
+import { maskForStorage } from "../holds/open.ts";
 import { activePause } from "../holds/pauses.ts";
-import type { Moment } from "../holds/refresh.ts";
-import { holdsMask } from "../secrets/mask.ts";
-import type { Case, GateEvent } from "./state.ts";
+import type { Snapshot } from "../holds/refresh.ts";
+import { blockHold } from "../holds/refresh.ts";
+import type { Decision, StepInput } from "./state.ts";
 
-interface Answered {
-  answer: Answer;
-  events: GateEvent[];
-}
-
-export function change(
-  { now, deskUrl }: Case,
-  hold: Hold,
-  changes: HoldChange[],
-): Answered {
+/** What is stored with every yes, so that it can later be told whether the yes may be repeated. */
+export function releaseOf(input: StepInput): Release {
+  const { request, state } = input;
   return {
-    answer: answerOfHold(applyChanges(hold, changes, now), deskUrl),
-    events: eventsOf(hold, changes, now),
+    key: request.key,
+    pausesSeen: state.pauses.made,
+    denialsSeen: state.rejections[0]?.number,
+    handsOver: request.handsOver ? digestAsRun(input) : undefined,
   };
 }
 
-/** What a proxy will see is the call as it runs, with any edits made. */
-function digestAsRun({ request: { call, digest }, hold }: Case): string {
+/** A proxy behind the hook sees the call with the approver's edits already made. */
+function digestAsRun({ request: { call, digest }, hold }: StepInput): string {
   const edits = hold?.state.status === "approved" && hold.edited?.edits;
   if (!edits) return digest;
   return digestOf({ ...call, args: withEdits(call.args, edits) });
 }
 
-export function releaseOf(asked: Case): Release {
-  const { request, state } = asked;
+/** Lets a held call run. `change` is its `hold.used` or `hold.allowed`. */
+export function releaseHold(
+  { now, deskUrl }: StepInput,
+  hold: Hold,
+  change: HoldChange,
+): Decision {
   return {
-    key: request.key,
-    pausesSeen: state.pauses.made,
-    denialsSeen: state.denials[0]?.number,
-    handsOver: request.handsOver ? digestAsRun(asked) : undefined,
+    answer: answerOfHold(evolveHold(hold, change, now), deskUrl),
+    events: eventsOf(hold, [change], now),
   };
 }
 
-/** Lets a call run without a hold, but on the record: under a limit, or under these grants. */
-export function letPass(asked: Case, grants?: Grant[]): Answered {
-  const { request, verdict, now: at, newId: id } = asked;
-  const { call, scope, session } = request;
+/** Lets a call run that was never held: under a limit, or under these `grants`. */
+export function recordAllowedCall(
+  input: StepInput,
+  grants?: Grant[],
+): Decision {
+  const { request, verdict, now: at, newId: id } = input;
   const { risk, reason, policy } = verdict;
-  const { handsOver, ...release } = releaseOf(asked);
-  const names = maskNames(call);
-  const args = maskArgs(call.args, call);
+  const { handsOver, ...release } = releaseOf(input);
+  const { args, ...masked } = maskForStorage(request);
   const pass: AllowedCall = {
     id,
     at,
-    scope,
-    isWhole: holdsMask([names, args]) ? undefined : true,
-    ...names,
-    session: maskOptional(session),
+    ...masked,
     ruling: { risk, reason, policy },
     ...release,
     grants: grants?.map(({ id, by }) => ({ id, by: by.person })),
@@ -80,13 +69,13 @@ export function letPass(asked: Case, grants?: Grant[]): Answered {
   };
 }
 
-/**
- * What follows at once when people have approved a hold. If a pause would refuse it, it ends as blocked, so
- * that no card says Approved in vain. Nobody comes to collect a queued call's approval, so it is used here.
- */
-export function afterApproval(hold: Hold, moment: Moment): HoldChange[] {
+/** The changes that follow at once from an approval. Usually there are none: the agent comes to use it. */
+export function afterApproval(hold: Hold, snapshot: Snapshot): HoldChange[] {
   if (hold.state.status !== "approved") return [];
-  const pause = activePause(moment.pauses, hold, moment.now);
+  const { pauses, now } = snapshot;
+  const pause = activePause(pauses, hold, now);
+  // The card must not say Approved if a pause is going to block the call.
   if (pause?.block) return blockHold(hold, pause.reason);
-  return hold.queue ? collect(hold, { pausesSeen: moment.pauses.made }) : [];
+  // A queued call's runtime never asks again, so its approval is used here and then published.
+  return hold.queue ? [{ type: "hold.used", pausesSeen: pauses.made }] : [];
 }

@@ -1,4 +1,6 @@
-// Whether a call is another try at one that was denied. Shell commands are compared by what they act on.
+// Whether a call is another try at one that a person rejected. Shell commands are compared by what
+// they act on, and other calls by their arguments.
+
 import { posix } from "node:path";
 import type { Args, Call } from "../calls/call.ts";
 import { contextOf } from "../effects/context.ts";
@@ -10,23 +12,27 @@ import type { Policy } from "../policy/policy.ts";
 import { commandsOf } from "./verdict/parts-asked.ts";
 
 const EVERYDAY: Effect[] = ["read", "edit", "run"];
-/** Words that unrelated commands share. */
+/** Words that unrelated commands have in common. */
 const COMMON_OPERAND = /^(|\.|-|origin|upstream|head|latest|npm|https?)$/;
-/** A package's version and extras, and a branch's full name. */
+/**
+ * The parts of a word that a retry may change: a package's version and extras, and a branch's
+ * prefix.
+ */
 const DECORATION = /(?<=.)(\[|[<>~=]=|@[\^~v]?\d).*$|^\+|refs\/heads\//g;
 
-/** One command of a line, with what it acts on. */
+/** One command of a shell line, with the things that it acts on. */
 interface Command extends Part {
   operands: string[];
 }
 
-/** An address names its package among its segments, as `//host/pkg/-/pkg-1.0.tgz` does. */
+/** A package's URL has its name among the segments, as in `//host/pkg/-/pkg-1.0.tgz`. */
 const withPackagesIn = (word: string) =>
   word.startsWith("//") ? [word, ...word.split("/").slice(3)] : word;
 
 /**
- * Its packages, branches, files and numbers. `pkg@1.2` is `pkg`, and `HEAD:topic` is `topic`. Any word may be a
- * file or a package, so each is given both as a full path and with the `_` and `.` that pip ignores.
+ * The packages, branches, files and numbers that a command names. `pkg@1.2` counts as `pkg`, and
+ * `HEAD:topic` as `topic`. A word could be a file or a package, so each is listed twice: as a full
+ * path, and with `_` and `.` turned into `-`, as pip does.
  */
 function operandsOf(
   { name = "", words = [], effects }: Part,
@@ -53,8 +59,10 @@ function commandsIn(policy: Policy, call: Call): Command[] {
     .map((part) => ({ ...part, operands: operandsOf(part, folder) }));
 }
 
-/** The commands that a denial was about: not the `cd` before them or the `tail` after. */
-function mainOf(commands: Command[]): Command[] {
+/**
+ * The commands that a rejection was about, without the `cd` before them or the `tail` after them.
+ */
+function mainCommands(commands: Command[]): Command[] {
   const doingMoreThan = (mild: Effect[]) =>
     commands.filter(({ effects }) =>
       effects.some((one) => !mild.includes(one)),
@@ -63,8 +71,8 @@ function mainOf(commands: Command[]): Command[] {
   return choices.find((choice) => choice.length > 0) ?? [];
 }
 
-function areAlike(earlier: Command, command: Command): boolean {
-  // A bare `git push` could be a push of the very branch that was denied.
+function areCommandsSimilar(earlier: Command, command: Command): boolean {
+  // A bare `git push` could push the very branch that was denied.
   if (earlier.operands.length === 0 || command.operands.length === 0)
     return earlier.name === command.name;
   return (
@@ -73,14 +81,19 @@ function areAlike(earlier: Command, command: Command): boolean {
   );
 }
 
-/** Gives a test of whether `call` is like an earlier call of its tool, which had the arguments given. */
-export function likenessTo(policy: Policy, call: Call) {
+/**
+ * Returns a test of whether `call` is similar to an earlier call of the same tool with the given
+ * arguments.
+ */
+export function similarityTest(policy: Policy, call: Call) {
   const commands = commandsIn(policy, call);
-  return (args: Args, pinned?: string[]): boolean => {
-    const before = mainOf(commandsIn(policy, { ...call, args }));
+  return (args: Args, discounted?: string[]): boolean => {
+    const before = mainCommands(commandsIn(policy, { ...call, args }));
     if (commands.length === 0 || before.length === 0)
-      return areArgumentsAlike(args, call.args, pinned);
-    return before.some((one) => commands.some((next) => areAlike(one, next)));
+      return areArgumentsSimilar(args, call.args, discounted);
+    return before.some((one) =>
+      commands.some((next) => areCommandsSimilar(one, next)),
+    );
   };
 }
 
@@ -89,10 +102,10 @@ const PATH = /^(url|file|(file_?)?path)$/i;
 /** The other arguments that say whom or what a call is about. */
 const SUBJECT =
   /^(customer|charge|payment_intent|invoice|order|ticket|package|channel|id)$|_id$/i;
-/** These are alike in calls that have nothing to do with each other, or differ in a mere retry. */
+/** Arguments that tell nothing: unrelated calls share them, or a retry changes them. */
 const INCIDENTAL = /^(currency|description|cwd|workdir|dir_path)$/i;
 /** How many characters of a value are compared. */
-const SAMPLE = 4000;
+const COMPARED_LENGTH = 4000;
 
 const textOf = (value: Json | undefined) => JSON.stringify(value) ?? "";
 
@@ -105,7 +118,10 @@ function recipientsIn(text: string): string[] {
   return addresses.length > 0 ? addresses : [text];
 }
 
-/** Whom and what the arguments name, at any depth, spelled so that equal subjects are equal text. */
+/**
+ * The recipients, paths and ids that the arguments name at any depth, normalised so that they can
+ * be compared as text.
+ */
 function subjectsOf(value: Json, key = ""): string[] {
   if (Array.isArray(value)) return value.flatMap((one) => subjectsOf(one, key));
   if (isObject(value)) {
@@ -113,7 +129,7 @@ function subjectsOf(value: Json, key = ""): string[] {
       subjectsOf(inner, name.replace(/(?<=[a-z])I[dD]$/, "_id")),
     );
   }
-  const text = `${value ?? ""}`.slice(0, SAMPLE).trim().toLowerCase();
+  const text = `${value ?? ""}`.slice(0, COMPARED_LENGTH).trim().toLowerCase();
   if (text === "") return [];
   if (RECIPIENT.test(key)) return recipientsIn(text).map((to) => `to ${to}`);
   if (PATH.test(key)) return [`path ${posix.normalize(`${text}/`)}`];
@@ -121,11 +137,11 @@ function subjectsOf(value: Json, key = ""): string[] {
 }
 
 function wordsOf(value: Json | undefined): Set<string> {
-  const text = textOf(value).slice(0, SAMPLE).toLowerCase();
+  const text = textOf(value).slice(0, COMPARED_LENGTH).toLowerCase();
   return new Set(text.match(/[\p{L}\p{N}_]+/gu));
 }
 
-/** The share of their words that two values have in common, from 0 to 1. */
+/** The fraction of their words that two values have in common, from 0 to 1. */
 function overlap(a: Json | undefined, b: Json | undefined): number {
   if (textOf(a) === textOf(b)) return 1;
   const [ours, theirs] = [wordsOf(a), wordsOf(b)];
@@ -144,7 +160,10 @@ function meanOverlap(earlier: Args, args: Args, keys: string[]): number {
   return shares.reduce((sum, share) => sum + share) / shares.length;
 }
 
-/** For calls that name no subject. Texts count if there are any, since a retry often changes a number. */
+/**
+ * Compares calls that name no subject. If there are texts only those count, since a retry often
+ * changes a number.
+ */
 function sayMostlyTheSame(earlier: Args, args: Args): boolean {
   const common = keysOf(args).filter((key) => Object.hasOwn(earlier, key));
   if (common.length === 0)
@@ -153,7 +172,7 @@ function sayMostlyTheSame(earlier: Args, args: Args): boolean {
   return meanOverlap(earlier, args, texts.length > 0 ? texts : common) >= 1 / 2;
 }
 
-/** Undefined if either names none. */
+/** Undefined if either call names no subject. */
 function shareSubject(earlier: Args, args: Args): boolean | undefined {
   const before = new Set(subjectsOf(earlier));
   const subjects = subjectsOf(args);
@@ -170,7 +189,7 @@ export function subjectKeysOf(args: Args): string[] {
     .map(([key]) => key);
 }
 
-/** Whether all that is left of them is texts with few words in common. */
+/** Whether two calls share no subject, and their texts have few words in common. */
 function differPlainly(earlier: Args, args: Args): boolean {
   if (shareSubject(earlier, args)) return false;
   const texts = keysOf(args).filter(
@@ -180,20 +199,20 @@ function differPlainly(earlier: Args, args: Args): boolean {
 }
 
 /**
- * Sharing only `pinned` arguments is not enough. A person who makes a grant for one recipient, say,
- * means more calls to that recipient.
+ * It is not enough to share only the `discounted` arguments. For example, a person who makes a
+ * grant for one recipient expects more calls to that recipient.
  */
-export function areArgumentsAlike(
+function areArgumentsSimilar(
   earlier: Args,
   args: Args,
-  pinned: string[] = [],
+  discounted: string[] = [],
 ): boolean {
-  const isAlike =
+  const isSimilar =
     shareSubject(earlier, args) ?? sayMostlyTheSame(earlier, args);
-  if (!isAlike || pinned.length === 0) return isAlike;
+  if (!isSimilar || discounted.length === 0) return isSimilar;
   const rest = (all: Args): Args =>
     Object.fromEntries(
-      Object.entries(all).filter(([key]) => !pinned.includes(key)),
+      Object.entries(all).filter(([key]) => !discounted.includes(key)),
     );
   return !differPlainly(rest(earlier), rest(args));
 }

@@ -1,95 +1,98 @@
-// What goes into a decision, and what comes out.
-import type { GrantEvent, GrantNow } from "../grants/grant.ts";
-import type { LimitEvent, LimitUsage } from "../grants/limit-usage.ts";
+// The input and the output of `decide`.
+
+import type { CheckedGrant, GrantEvent } from "../grants/grant.ts";
+import type { Charge, LimitEvent } from "../grants/limit-usage.ts";
+import type { UsageSnapshot } from "../grants/limits.ts";
 import type { AllowedCall, AllowedCallEvent } from "../holds/allowed-call.ts";
 import type { Answer } from "../holds/answer.ts";
 import type { HoldEvent } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
 import type { IncomingCall } from "../holds/open.ts";
 import type { Pauses } from "../holds/pauses.ts";
-import type { Moment } from "../holds/refresh.ts";
+import type { Snapshot } from "../holds/refresh.ts";
+import type { RejectedCall, Rejection } from "../holds/rejection.ts";
 import type { Policy } from "../policy/policy.ts";
-import type { Refusal } from "../refusal.ts";
-import type { Denial, DeniedCall } from "./rejections.ts";
 import type { Judged } from "./verdict/judge.ts";
 
-/** A hook's yes, which a proxy behind it may take over. */
+/**
+ * Marks a yes that a coding agent's hook received. An MCP proxy behind that hook sees the same call
+ * a moment later, and may take the yes over instead of opening a second hold.
+ */
 export interface Handover {
-  /** Of the hold or the pass. */
+  /** The id of the hold or the allowed call. */
   id: string;
-  /** The key of the one request that has taken it. */
+  /** The idempotency key of the one request that took it over. */
   takenBy?: string;
 }
 
-/** All that is stored and bears on one request. */
+/** Everything that is known about one request before it is decided. `loadState` reads it. */
 export interface State {
   policy: Policy;
   pauses: Pauses;
-  /** What the policy and the pauses say of the call, before any limit is counted. */
+  /** What the policy and the pauses say about the call, as if nothing were spent of any limit. */
   verdict: Judged;
-  /** The hold that the request names or, if it names none, the latest of its scope. */
+  /** The hold that the request names or, if it names none, the latest hold of its scope. */
   hold?: Hold;
-  /** What that hold's votes are counted against. */
-  moment?: Omit<Moment, "now">;
-  /** The latest holds of the same call that came another way: on the queue, or over HTTP. */
+  /** What that hold's votes are checked against. */
+  snapshot?: Snapshot;
+  /** The latest holds of the same call under other scopes, such as a queued job's. */
   twins: Hold[];
-  /** The holds and passes whose yes this request could be asking for again. */
+  /** The holds and allowed calls whose yes this request might be asking for again. */
   earlier: (Hold | AllowedCall)[];
   handover?: Handover;
-  /** By id, the tallies of the limits that the call meets. */
-  tallies: Map<string, LimitUsage | undefined>;
-  /** The grants for this kind of call, and those behind the earlier yeses. */
-  grants: GrantNow[];
-  /** The recent denials of this agent's use of the tool, and the calls that they were for. */
-  denials: Denial[];
-  deniedCalls: DeniedCall[];
-  /** Part of the archive cannot be read, and a refusal of this call could be in it. */
+  /** What the call adds to its rule's limits if that rule lets it run. */
+  charges: Charge[];
+  /** What is already spent of those limits. */
+  tallies: UsageSnapshot["tallies"];
+  /** The grants for this kind of call, and the grants behind the `earlier` records. */
+  grants: CheckedGrant[];
+  /** The recent rejections of this agent's calls to this tool, newest first. */
+  rejections: Rejection[];
+  /** The calls behind those rejections that could affect this one. */
+  rejectedCalls: RejectedCall[];
+  /** Part of the archive cannot be read, and a rejection of this call could be in it. */
   isHistoryUnreadable: boolean;
 }
 
-/** What a pure function cannot make up for itself. */
-export interface Occasion {
+/** The values that a pure function cannot find out for itself. */
+export interface Environment {
   now: number;
-  /** The id for a new hold or pass, should one be needed. */
+  /** The id for a new hold or allowed call, if one is needed. */
   newId: string;
   deskUrl: string;
 }
 
-/** An earlier yes that a request may have again. */
+/** An earlier yes that this request may receive again. */
 export interface Repeat {
   record: Hold | AllowedCall;
+  /** True if a proxy is taking over a hook's yes, and false if a request is being retried. */
   isTakenOver: boolean;
 }
 
-/** What each step of a decision looks at. */
-export interface Case extends Occasion {
+/** What each step of `decide` is given. */
+export interface StepInput extends Environment {
   state: State;
   request: IncomingCall;
-  /** With the limits counted. */
+  /** The verdict with the limits counted. */
   verdict: Judged;
   /** The request's hold, brought up to date. */
   hold?: Hold;
-  repeat?: Repeat;
 }
 
-/** The yes of the hold or pass `id` is given again. */
+/** Records that the yes of the hold or allowed call `id` was given again. */
 export interface RepeatEvent {
   type: "call.repeated";
   at: number;
   id: string;
-  /** Set if a proxy took it over: the digest of the call, and the key of the proxy's request. */
+  /** Set if a proxy took the yes over: the call's digest, and the proxy's idempotency key. */
   takenOver?: { digest: string; key: string };
 }
 
 export type GateEvent =
   HoldEvent | AllowedCallEvent | RepeatEvent | GrantEvent | LimitEvent;
 
-/** The answer may be given only once the events are stored. */
-export interface Step {
-  answer: Answer | Refusal;
+/** The answer may be sent only after the events are stored. */
+export interface Decision {
+  answer: Answer;
   events: GateEvent[];
-}
-
-export interface Decision extends Step {
-  verdict: Judged;
 }

@@ -1,4 +1,4 @@
-// When two commands are alike enough for one grant.
+// Sorts shell commands into kinds. A grant covers later commands of the same kinds.
 
 import { maskText } from "../calls/masking.ts";
 import type { Part } from "../effects/effect.ts";
@@ -7,19 +7,20 @@ import { holdsMask } from "../secrets/mask.ts";
 import { shortHash } from "../text/hash.ts";
 import { shellQuoted } from "../text/shell-quote.ts";
 
-/** More than this cannot be said in a sentence. */
-const MOST_KINDS = 8;
-const LONGEST_NAME = 200;
+/** A card describes a grant in one sentence, and more than this would not fit. */
+const MAX_KINDS = 8;
+const MAX_NAME_LENGTH = 200;
 
 const ANY = "…";
 const PLAIN = /^[\w./:=@,+-]+$/;
 const SUBCOMMAND = /^[a-z][a-z:-]*$/;
 const NUMBER_OR_HASH = /^(?:\d+|(?=.*\d)[\da-f-]{7,})$/;
-const FILE_BELOW = /^(?:\.\/)?(?:\w[\w.-]*\/)*\w[\w-]*\.[a-z]{1,4}$/i;
+const RELATIVE_FILE = /^(?:\.\/)?(?:\w[\w.-]*\/)*\w[\w-]*\.[a-z]{1,4}$/i;
 
 /**
- * Nobody knows which of an unknown program's words decides what it does, so all must be equal.
- * After a subcommand, only a number, a hash or a file below the folder may differ.
+ * For a program that is not in the catalogue. Any of its words might decide what it does, so all
+ * must be equal, except that a number, a hash or a relative file name may differ after a
+ * subcommand.
  */
 function patternOf(words: string[]): string {
   const program = words.findIndex((word) => !/^\w+=/.test(word));
@@ -27,7 +28,7 @@ function patternOf(words: string[]): string {
   const shown = words.map((word, at) => {
     const mayBeValue = words[at - 1]?.startsWith("-");
     const varies =
-      NUMBER_OR_HASH.test(word) || (!mayBeValue && FILE_BELOW.test(word));
+      NUMBER_OR_HASH.test(word) || (!mayBeValue && RELATIVE_FILE.test(word));
     if (hasSubcommand && at > program && varies) return ANY;
     return PLAIN.test(word) ? word : shellQuoted(word);
   });
@@ -39,16 +40,17 @@ function kindOf(part: Part, secrets: string[]): CommandKind | undefined {
   if (part.effects.includes("install") && !part.words) return undefined;
   const isUnknown = part.effects.includes("unknown");
   const name = isUnknown ? part.words && patternOf(part.words) : part.name;
-  if (!name || name.length > LONGEST_NAME) return undefined;
+  if (!name || name.length > MAX_NAME_LENGTH) return undefined;
   if (holdsMask(maskText(name))) return undefined;
-  // A variable may have carried a secret here, away from the name that gave it away.
+  // A secret is recognised by the name beside it, and a variable may have brought it here without
+  // that name.
   const words = isUnknown ? part.words?.join(" ") : name;
   if (secrets.some((secret) => words?.includes(secret))) return undefined;
   const effects = part.effects.toSorted();
   return { key: shortHash(JSON.stringify([name, effects])), name, effects };
 }
 
-/** Undefined if any of the parts cannot be read, or would show one of the line's `secrets`. */
+/** Undefined if a part cannot be read, or if its kind would show one of the command's `secrets`. */
 export function kindsOf(
   parts: Part[],
   secrets: string[],
@@ -59,6 +61,6 @@ export function kindsOf(
     if (!kind) return undefined;
     kinds.set(kind.key, kind);
   }
-  const isSayable = kinds.size > 0 && kinds.size <= MOST_KINDS;
-  return isSayable ? [...kinds.values()] : undefined;
+  const fitsSentence = kinds.size > 0 && kinds.size <= MAX_KINDS;
+  return fitsSentence ? [...kinds.values()] : undefined;
 }

@@ -1,3 +1,5 @@
+// A grant is a narrow allow rule with an end, which a person makes from a held call.
+
 import type { Call } from "../calls/call.ts";
 import { approversOf } from "../holds/deciders.ts";
 import type { Hold } from "../holds/hold.ts";
@@ -7,14 +9,20 @@ import type { Terms } from "../policy/verdict.ts";
 import { type Act, stillStands } from "../team/actor.ts";
 import { isManager, type Team } from "../team/team.ts";
 
-export type EndCause =
-  "time" | "count" | "revoked" | "rule" | "maker" | "rewind";
+export const END_CAUSES = [
+  "time",
+  "count",
+  "revoked",
+  "rule",
+  "maker",
+  "rewind",
+] as const;
+export type EndCause = (typeof END_CAUSES)[number];
 
-/** A narrow allow rule with an end, which a person made from a held call. */
 export interface Grant extends Omit<Call, "args" | "risk"> {
   id: string;
   offer: Offer;
-  /** The held call that it was made from, and its rule's name and terms. */
+  /** The hold that it was made from, followed by that hold's digest, rule name and terms. */
   hold: string;
   digest?: string;
   rule: string;
@@ -28,7 +36,7 @@ export interface Grant extends Omit<Call, "args" | "risk"> {
 
 export type GrantEvent = { at: number; id: string } & (
   | { type: "grant.made"; grant: Grant }
-  /** `call` is a pass, or a waiting hold that it released. */
+  /** `call` is the id of an allowed call, or of a pending hold that the grant approved. */
   | { type: "grant.used"; call: string; by: string }
   | { type: "grant.ended"; kind: string; cause: EndCause; by?: Act }
 );
@@ -62,7 +70,12 @@ export function newGrant(
 ): Grant {
   const { agent, requester, connector, action, account, workspace } = hold;
   return {
-    ...{ id, agent, requester, connector, action, account },
+    id,
+    agent,
+    requester,
+    connector,
+    action,
+    account,
     workspace: workspace && { root: workspace.root },
     offer,
     hold: hold.id,
@@ -79,7 +92,10 @@ export function callsLeft({ offer, used }: Grant): number {
   return (offer.calls ?? Infinity) - used;
 }
 
-/** One that is used up still is: it may have released calls that are not yet collected. */
+/**
+ * A grant that is used up can still be revoked, because calls that it approved may not have run
+ * yet.
+ */
 export function isRevocable({ ended }: Grant): boolean {
   return !ended || ended.cause === "count";
 }
@@ -102,7 +118,7 @@ export function endOf(
   return { type: "grant.ended", at, id, kind: offer.kind, cause, by };
 }
 
-/** Counts calls against a grant, and ends it if they are its last. */
+/** The events that count these calls against a grant, and end it if they are its last. */
 export function usesOf(grant: Grant, calls: string[], at: number) {
   const { id, by } = grant;
   const uses = calls.map(
@@ -112,7 +128,7 @@ export function usesOf(grant: Grant, calls: string[], at: number) {
   return isUsedUp ? [...uses, endOf(grant, "count", at)] : uses;
 }
 
-/** Those who could approve such a call as it arrives. An escalation is about one late call, and adds nobody. */
+/** Who may make such a grant: the rule's approvers, without anyone that an escalation would add. */
 export function grantersOf(
   { requester, terms }: Pick<Grant, "requester" | "terms">,
   team: Team,
@@ -121,7 +137,7 @@ export function grantersOf(
   return approversOf({ requester, ruling, openedAt: 0 }, team, 0);
 }
 
-/** Who may see a grant, and revoke it. */
+/** Whether a person may see a grant and revoke it. */
 export function mayOversee(grant: Grant, team: Team, person: string): boolean {
   const { by, requester } = grant;
   return (
@@ -136,31 +152,31 @@ export function grantingRules(policy: Policy): string[] {
   return rules.flatMap(({ grant }) => grant?.rule ?? []);
 }
 
-export interface GrantNow {
+export interface CheckedGrant {
   grant: Grant;
-  /** Why it no longer holds. */
+  /** Why it no longer holds. Absent while it does. */
   lapse?: EndCause;
 }
 
-export interface Standing {
+export interface GrantSnapshot {
   now: number;
   policy: Policy;
   team: Team;
   revokedTokens: ReadonlySet<string>;
-  /** When history last went back. */
+  /** When history was last lost. */
   rewoundAt?: number;
 }
 
 /**
- * Why it no longer holds, whether or not that is recorded yet. Its count is no cause here:
- * the last calls that it counted may still be on their way.
+ * Why a grant no longer holds, even if its end is not recorded yet. Being used up is not a cause
+ * here, because the last calls that it counted may still be on their way.
  */
-export function lapseOf(grant: Grant, standing: Standing) {
-  const { now, policy, team, revokedTokens } = standing;
+export function lapseOf(grant: Grant, snapshot: GrantSnapshot) {
+  const { now, policy, team, revokedTokens } = snapshot;
   const { ended, by, offer } = grant;
   if (ended && ended.cause !== "count") return ended.cause;
   if (now >= grant.until) return "time";
-  if (by.at < (standing.rewoundAt ?? 0)) return "rewind";
+  if (by.at < (snapshot.rewoundAt ?? 0)) return "rewind";
   if (!grantingRules(policy).includes(offer.rule)) return "rule";
   const mayApprove =
     stillStands(by, team, revokedTokens) &&
@@ -171,19 +187,24 @@ export function lapseOf(grant: Grant, standing: Standing) {
 const hasCommand = ({ commands }: Offer, key: string) =>
   commands?.some((one) => one.key === key);
 
-/** Whether a grant made from `granted` covers the whole of a call that offers `asked`. */
-export function coversWhole(granted: Offer, asked: Offer): boolean {
+/**
+ * Whether a grant made from the offer `granted` covers all of a call whose own offer is `asked`.
+ */
+export function coversAll(granted: Offer, asked: Offer): boolean {
   if (granted.kind !== asked.kind) return false;
   if (!asked.commands) return !granted.commands;
   return asked.commands.every(({ key }) => hasCommand(granted, key));
 }
 
-/** The grants that a call would use: one, or one for each part of a command. Undefined if it is not covered. */
+/**
+ * The grants that a call would use: one, or one for each part of a shell command. Undefined if it
+ * is not covered.
+ */
 export function grantsCovering<Made extends Pick<Grant, "offer">>(
   asked: Offer,
   inForce: Made[],
 ): Made[] | undefined {
-  const whole = inForce.find(({ offer }) => coversWhole(offer, asked));
+  const whole = inForce.find(({ offer }) => coversAll(offer, asked));
   if (whole) return [whole];
   const each = asked.commands?.map(({ key }) =>
     inForce.find(

@@ -1,4 +1,5 @@
-// How the limits stand, for people.
+// What is spent of each limit, for `desk limits` and `GET /v1/limits`.
+
 import { z } from "zod";
 import { iso } from "../holds/answer.ts";
 import { nameOfLimit } from "../policy/limit.ts";
@@ -13,7 +14,7 @@ import {
   totalOf,
 } from "./limits.ts";
 
-const MOST_SHOWN = 20;
+const MAX_SHOWN = 20;
 
 export const limitStatus = z.object({
   rule: z.string(),
@@ -31,7 +32,7 @@ export const limitStatus = z.object({
         eases_at: z.string().describe("When the oldest leaves the window."),
       }),
     )
-    .describe(`The ${MOST_SHOWN} that have spent most.`),
+    .describe(`The ${MAX_SHOWN} that have spent most.`),
   spent_until: z
     .string()
     .optional()
@@ -42,62 +43,58 @@ export const limitStatus = z.object({
 });
 export type LimitStatus = z.output<typeof limitStatus>;
 
-function standingOf(
-  meter: TrackedLimit,
-  all: LimitUsage[],
+export function limitStatuses(
+  policy: Policy,
+  usages: LimitUsage[],
   now: number,
   unrecordedUntil?: number,
-): LimitStatus {
-  const until = spentUntil(meter, { now, unrecordedUntil });
-  const { rule, limit } = meter;
-  const spent = all
-    .filter((tally) => tally.meter === meter.id)
-    .flatMap((tally) => {
-      const spends = spendsIn(meter, tally, now);
-      if (spends.length === 0) return [];
-      const oldest = Math.min(...spends.map(([at]) => at));
-      return {
-        by: tally.group,
-        spent: Number(totalOf(spends)),
-        eases_at: iso(oldest + limit.per),
-      };
-    })
-    .sort((a, b) => b.spent - a.spent);
+): LimitStatus[] {
+  return limitsOf(policy).map((tracked) => {
+    const { rule, limit } = tracked;
+    const spent = usages
+      .filter((usage) => usage.meter === tracked.id)
+      .flatMap((usage) => spentOf(tracked, usage, now) ?? [])
+      .sort((a, b) => b.spent - a.spent);
+    const until = spentUntil(tracked, { now, unrecordedUntil });
+    return {
+      rule: rule.reason.rule,
+      place: placeOf({ ...rule.reason, line: limit.line }),
+      limit: nameOfLimit(limit),
+      sum: limit.sum,
+      max: Number(limit.max),
+      per_seconds: limit.per / 1000,
+      by: limit.by,
+      spent: spent.slice(0, MAX_SHOWN),
+      spent_until: until === undefined ? undefined : iso(until),
+      more: Math.max(spent.length - MAX_SHOWN, 0),
+    };
+  });
+}
+
+function spentOf(tracked: TrackedLimit, usage: LimitUsage, now: number) {
+  const spends = spendsIn(tracked, usage, now);
+  if (spends.length === 0) return undefined;
+  const oldest = Math.min(...spends.map(([at]) => at));
   return {
-    rule: rule.reason.rule,
-    place: placeOf({ ...rule.reason, line: limit.line }),
-    limit: nameOfLimit(limit),
-    sum: limit.sum,
-    max: Number(limit.max),
-    per_seconds: limit.per / 1000,
-    by: limit.by,
-    spent: spent.slice(0, MOST_SHOWN),
-    spent_until: until === undefined ? undefined : iso(until),
-    more: Math.max(spent.length - MOST_SHOWN, 0),
+    by: usage.group,
+    spent: Number(totalOf(spends)),
+    eases_at: iso(oldest + tracked.limit.per),
   };
 }
 
-export function limitStatuses(
-  policy: Policy,
-  tallies: LimitUsage[],
-  now: number,
-  unrecordedUntil?: number,
-) {
-  return limitsOf(policy).map((meter) =>
-    standingOf(meter, tallies, now, unrecordedUntil),
-  );
-}
-
-/** A window may have been made longer since the last spend. */
+/**
+ * Whether no limit counts this record any more. `until` is not enough, since a window may have been
+ * made longer.
+ */
 export function isStale(
   policy: Policy,
-  tally: LimitUsage,
+  usage: LimitUsage,
   now: number,
 ): boolean {
   return (
-    tally.until <= now &&
+    usage.until <= now &&
     limitsOf(policy)
-      .filter(({ id }) => id === tally.meter)
-      .every((meter) => spendsIn(meter, tally, now).length === 0)
+      .filter(({ id }) => id === usage.meter)
+      .every((tracked) => spendsIn(tracked, usage, now).length === 0)
   );
 }

@@ -1,24 +1,27 @@
-// What has run under the limits of one measure, for one set of `by` values.
+// What has been spent of a limit, for one set of its `by` values. The field names are stored.
+
 import { sumOf } from "../text/decimal.ts";
 
-/** `rule` is the mark of the rule that let it run. */
+/** `rule` is the `ruleId` of the rule that let the call run. */
 export type Spend = [at: number, amount: string, rule: string];
 
 export interface LimitUsage {
+  /** The `id` of the limits that read this record. */
   meter: string;
   /** The values of `by`, masked and shortened. */
   group: string[];
   spends: Spend[];
-  /** When the last of them leaves the longest window. */
+  /** When the last spend leaves the longest window. */
   until: number;
 }
 
-/** What a call adds to one tally. */
+/** What one call adds to one usage record. */
 export interface Charge extends Pick<LimitUsage, "meter" | "group"> {
+  /** The id of the usage record. */
   tally: string;
   amount: string;
   rule: string;
-  /** The longest window that reads this tally. */
+  /** The longest window that reads this record, in milliseconds. */
   keep: number;
 }
 
@@ -28,19 +31,20 @@ export type LimitEvent = { at: number } & (
 );
 
 /** Up to this many spends, each keeps its own time. */
-const MOST_APART = 500;
-/** Past that, spends share a slot of at most this part of their age. */
-const GRAIN = 1 / 32;
+const MAX_EXACT_SPENDS = 500;
+/** Beyond that, spends are merged into time slots of at most this fraction of their age. */
+const SLOT_FRACTION = 1 / 32;
 
 /**
- * Keeps a busy tally small. Joined spends take the later time, so none leaves a window early, and
- * the slots nest, so joining them again and again moves none past the end of its own.
+ * Keeps a busy record small. Merged spends take the later time, so none leaves a window early. Slot
+ * sizes are powers of two, so merging again never moves a spend past the end of its slot.
  */
-function joined(spends: Spend[], now: number): Spend[] {
+function compacted(spends: Spend[], now: number): Spend[] {
   const slots = new Map<string, Spend>();
   for (const spend of spends) {
     const [at, amount, rule] = spend;
-    const size = 2 ** Math.floor(Math.log2(Math.max((now - at) * GRAIN, 1)));
+    const size =
+      2 ** Math.floor(Math.log2(Math.max((now - at) * SLOT_FRACTION, 1)));
     const slot = `${rule} ${size} ${Math.floor(at / size)}`;
     const other = slots.get(slot);
     slots.set(
@@ -52,17 +56,17 @@ function joined(spends: Spend[], now: number): Spend[] {
 }
 
 export function evolveUsage(
-  tally: LimitUsage | undefined,
+  usage: LimitUsage | undefined,
   event: LimitEvent,
 ): LimitUsage | undefined {
   if (event.type === "limit.cleared") return undefined;
   const { at, amount, rule, keep, meter, group } = event;
-  const spends = (tally?.spends ?? []).filter(([then]) => then > at - keep);
+  const spends = (usage?.spends ?? []).filter(([then]) => then > at - keep);
   spends.push([at, amount, rule]);
   return {
     meter,
     group,
-    spends: spends.length > MOST_APART ? joined(spends, at) : spends,
-    until: Math.max(tally?.until ?? 0, at + keep),
+    spends: spends.length > MAX_EXACT_SPENDS ? compacted(spends, at) : spends,
+    until: Math.max(usage?.until ?? 0, at + keep),
   };
 }

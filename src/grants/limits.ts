@@ -1,4 +1,4 @@
-// Which tally a limit reads. No line number, `max` or `per` is part of that, so no edit of them refills it.
+// Checks a call against its rule's limits, and works out what the call adds to them.
 
 import type { Call } from "../calls/call.ts";
 import { formatted } from "../calls/display.ts";
@@ -14,35 +14,29 @@ import { shorten } from "../text/shorten.ts";
 import type { Charge, LimitUsage, Spend } from "./limit-usage.ts";
 import { evolveUsage } from "./limit-usage.ts";
 
-/** A limit, with its place among the limits that measure the same thing of the same tools. */
+/** One limit of the policy, with what is needed to find its usage in the ledger. */
 export interface TrackedLimit {
+  /** A hash of the rule's tools and the limit's `sum` and `by`. No other edit of the policy resets the usage. */
   id: string;
   rule: Rule;
   limit: Limit;
-  /** Tells this rule's spends from those of other rules for the same tools. */
-  mark: string;
-  /** The marks of those others. What a rule spent that has since changed or gone counts for all. */
-  others: Set<string>;
-  /** The longest window among them all. */
-  keep: number;
+  /** A hash of the rule's conditions. It keeps apart the spends of rules whose limits have the same `id`. */
+  ruleId: string;
+  /** The `ruleId`s of those other rules. Spends of a rule that was since edited or removed count for all. */
+  otherRuleIds: Set<string>;
+  /** The longest window among the limits with this `id`. */
+  longestWindow: number;
 }
 
-const known = new WeakMap<Policy, TrackedLimit[]>();
+const cache = new WeakMap<Policy, TrackedLimit[]>();
 
-function idOf({ prefix, match }: Rule, { sum, by }: Limit): string {
-  const tools = new Set(match.map((one) => (prefix + one).toLowerCase()));
-  return shortHash(JSON.stringify([[...tools].sort(), sum, by])).slice(0, 16);
+export function limitsOf(policy: Policy): TrackedLimit[] {
+  const limits = cache.get(policy) ?? findLimits(policy);
+  cache.set(policy, limits);
+  return limits;
 }
 
-function markOf(rule: Rule, set = ""): string {
-  const tests = [
-    ...rule.callers.map(({ field, patterns }) => [field, patterns]),
-    ...rule.conditions.map(({ label, patterns }) => [label, patterns]),
-  ];
-  return shortHash(JSON.stringify([set, tests])).slice(0, 8);
-}
-
-function findMeters(policy: Policy): TrackedLimit[] {
+function findLimits(policy: Policy): TrackedLimit[] {
   const setNames = new Map(
     [...policy.connectors.values()].flatMap(({ sets }) =>
       [...sets].map(([name, list]) => [list, name] as const),
@@ -54,55 +48,66 @@ function findMeters(policy: Policy): TrackedLimit[] {
         id: idOf(rule, limit),
         rule,
         limit,
-        mark: markOf(rule, setNames.get(list)),
+        ruleId: ruleIdOf(rule, setNames.get(list)),
       })),
     ),
   );
-  const byId = new Map<string, typeof all>(all.map(({ id }) => [id, []]));
-  for (const meter of all) byId.get(meter.id)?.push(meter);
-  return all.map((meter) => {
-    const alike = byId.get(meter.id) ?? [];
-    const others = new Set(alike.map(({ mark }) => mark));
-    others.delete(meter.mark);
-    const keep = Math.max(...alike.map(({ limit }) => limit.per));
-    return { ...meter, others, keep };
+  return all.map((one) => {
+    const sharing = all.filter(({ id }) => id === one.id);
+    const otherRuleIds = new Set(sharing.map(({ ruleId }) => ruleId));
+    otherRuleIds.delete(one.ruleId);
+    const longestWindow = Math.max(...sharing.map(({ limit }) => limit.per));
+    return { ...one, otherRuleIds, longestWindow };
   });
 }
 
-/** One for each limit in the policy. */
-export function limitsOf(policy: Policy): TrackedLimit[] {
-  const meters = known.get(policy) ?? findMeters(policy);
-  known.set(policy, meters);
-  return meters;
+function idOf({ prefix, match }: Rule, { sum, by }: Limit): string {
+  const tools = new Set(match.map((one) => (prefix + one).toLowerCase()));
+  return shortHash(JSON.stringify([[...tools].sort(), sum, by])).slice(0, 16);
 }
 
-/** The tallies that a call reads, by id, and the time. */
+function ruleIdOf(rule: Rule, setName = ""): string {
+  const tests = [
+    ...rule.callers.map(({ field, patterns }) => [field, patterns]),
+    ...rule.conditions.map(({ label, patterns }) => [label, patterns]),
+  ];
+  return shortHash(JSON.stringify([setName, tests])).slice(0, 8);
+}
+
+/** What has been spent of a call's limits at one time. */
 export interface UsageSnapshot {
+  /** The usage records, by id. */
   tallies: Map<string, LimitUsage | undefined>;
   now: number;
-  /** Up to this time, what was spent may be missing from the tallies. */
+  /** Set after history was lost: spends up to this time may be missing. */
   unrecordedUntil?: number;
 }
 
-const tallyId = (meter: TrackedLimit, { group }: Share) =>
-  shortHash(JSON.stringify([meter.id, group]));
+const usageIdOf = (tracked: TrackedLimit, { group }: Share) =>
+  shortHash(JSON.stringify([tracked.id, group]));
 
-function metersFor(policy: Policy, rule: Rule): TrackedLimit[] {
-  return limitsOf(policy).filter((meter) => meter.rule === rule);
+function limitsOfRule(policy: Policy, rule: Rule): TrackedLimit[] {
+  return limitsOf(policy).filter((tracked) => tracked.rule === rule);
 }
 
-/** One stamped by a clock that runs ahead of ours counts too. */
+/**
+ * The spends within the limit's window. A spend stamped by a clock that is ahead of ours counts
+ * too.
+ */
 export function spendsIn(
-  meter: TrackedLimit,
-  tally: LimitUsage | undefined,
+  tracked: TrackedLimit,
+  usage: LimitUsage | undefined,
   now: number,
 ) {
-  return (tally?.spends ?? []).filter(
-    ([at, , rule]) => at > now - meter.limit.per && !meter.others.has(rule),
+  return (usage?.spends ?? []).filter(
+    ([at, , rule]) =>
+      at > now - tracked.limit.per && !tracked.otherRuleIds.has(rule),
   );
 }
 
-/** Until when a limit counts as spent, since its window reaches into a lost span. */
+/**
+ * While a limit's window overlaps lost history, the limit counts as spent. This is when that ends.
+ */
 export function spentUntil(
   { limit }: TrackedLimit,
   known: Omit<UsageSnapshot, "tallies">,
@@ -114,7 +119,7 @@ export function spentUntil(
 export const totalOf = (spends: Spend[]) =>
   sumOf(spends.map(([, amount]) => amount));
 
-function sayOver(
+function describeExcess(
   policy: Policy,
   call: Call,
   { limit }: TrackedLimit,
@@ -128,17 +133,20 @@ function sayOver(
     return money ? `${money} (${total})` : total;
   };
   const whose = by.length > 0 ? ` for this ${by.join(" and ")}` : "";
-  const sofar = sum
+  const soFar = sum
     ? `${shown(spent)} is already spent`
     : `${spent} ${spent === "1" ? "has" : "have"} already run`;
   const cap = `the limit of ${nameOfLimit({ ...limit, max: shown(max), by: [] })}${whose}`;
   return spent === "0"
     ? `this call alone is over ${cap}`
-    : `this call would pass ${cap}: ${sofar} in the last ${span}`;
+    : `this call would pass ${cap}: ${soFar} in the last ${span}`;
 }
 
-/** A call that names no currency is in the one that the policy shows its tool's amounts in. */
-function unnamedCurrencyFault(policy: Policy, call: Call, limit: Limit) {
+/**
+ * If a call names no currency, its amount is taken to be in the one that the policy's `display`
+ * gives.
+ */
+function whyWrongCurrency(policy: Policy, call: Call, limit: Limit) {
   const { sum, currency } = limit;
   if (!sum || !currency || currenciesOf(call.args, sum).length > 0)
     return undefined;
@@ -147,51 +155,56 @@ function unnamedCurrencyFault(policy: Policy, call: Call, limit: Limit) {
   return `${sum} is in ${shown}, and its limit is in ${currency}`;
 }
 
-/** Why the rule's limits turn the call away, if they do. With no `spending`, nothing is spent. */
+/**
+ * Why the call would exceed the rule's limits, if it would. Without `spending`, nothing is spent
+ * yet.
+ */
 export function excessOf(
   policy: Policy,
   rule: Rule,
   call: Call,
   spending?: UsageSnapshot,
 ): string | undefined {
-  const causes = metersFor(policy, rule).flatMap((meter) => {
-    const share = shareOf(meter.limit, call.args);
+  const causes = limitsOfRule(policy, rule).flatMap((tracked) => {
+    const share = shareOf(tracked.limit, call.args);
     if ("fault" in share) return share.fault;
-    const fault = unnamedCurrencyFault(policy, call, meter.limit);
+    const fault = whyWrongCurrency(policy, call, tracked.limit);
     if (fault) return fault;
-    if (spending && spentUntil(meter, spending))
-      return `the limit of ${nameOfLimit(meter.limit)} counts as spent, since the ledger's history went back within the last ${meter.limit.span}`;
-    const tally = spending?.tallies.get(tallyId(meter, share));
-    const spent = totalOf(spendsIn(meter, tally, spending?.now ?? 0));
-    const isPast = isOver(sumOf([spent, share.amount]), meter.limit.max);
-    return isPast ? sayOver(policy, call, meter, spent) : [];
+    if (spending && spentUntil(tracked, spending))
+      return `the limit of ${nameOfLimit(tracked.limit)} counts as spent, since the ledger's history went back within the last ${tracked.limit.span}`;
+    const usage = spending?.tallies.get(usageIdOf(tracked, share));
+    const spent = totalOf(spendsIn(tracked, usage, spending?.now ?? 0));
+    const isPast = isOver(sumOf([spent, share.amount]), tracked.limit.max);
+    return isPast ? describeExcess(policy, call, tracked, spent) : [];
   });
   return causes.join("; and ") || undefined;
 }
 
-/** What running the call would add. Limits that differ only in their window share a tally. */
+/**
+ * What running the call would add. Limits that differ only in their window share one usage record.
+ */
 export function chargesOf(policy: Policy, rule: Rule, call: Call): Charge[] {
   const { args } = call;
   const charges = new Map<string, Charge>();
   const masked = maskArgs(args, call);
-  for (const meter of metersFor(policy, rule)) {
-    const share = shareOf(meter.limit, args);
+  for (const tracked of limitsOfRule(policy, rule)) {
+    const share = shareOf(tracked.limit, args);
     if ("fault" in share) continue;
-    const shown = shareOf({ ...meter.limit, sum: undefined }, masked);
-    const tally = tallyId(meter, share);
+    const shown = shareOf({ ...tracked.limit, sum: undefined }, masked);
+    const tally = usageIdOf(tracked, share);
     charges.set(tally, {
       tally,
-      meter: meter.id,
+      meter: tracked.id,
       group: "group" in shown ? shown.group.map((one) => shorten(one, 80)) : [],
       amount: share.amount,
-      rule: meter.mark,
-      keep: meter.keep,
+      rule: tracked.ruleId,
+      keep: tracked.longestWindow,
     });
   }
   return [...charges.values()];
 }
 
-/** Charges a call that is only tried, to tallies that are kept in memory. */
+/** Adds charges to usage that is kept in memory, for calls that are only simulated. */
 export function addCharges(
   { tallies, now }: UsageSnapshot,
   charges: Charge[],

@@ -1,4 +1,6 @@
-// A held call's offer, as it stands at one moment.
+// Whether a held call's offer can be taken now, for how long, and which other pending calls it
+// covers.
+
 import type { Hold } from "../holds/hold.ts";
 import type { Offer, OfferView } from "../holds/offer.ts";
 import { activePause, type Pauses } from "../holds/pauses.ts";
@@ -7,7 +9,7 @@ import type { Policy } from "../policy/policy.ts";
 import { Refusal } from "../refusal.ts";
 import { shortHash } from "../text/hash.ts";
 import { DAY, HOUR, MINUTE, parseDuration } from "../time/duration.ts";
-import { coversWhole } from "./grant.ts";
+import { coversAll } from "./grant.ts";
 
 const SPANS: [string, number][] = [
   ["15m", 15 * MINUTE],
@@ -16,56 +18,61 @@ const SPANS: [string, number][] = [
   ["1d", DAY],
   ["7d", 7 * DAY],
 ];
-const MOST_SPANS = 4;
+const MAX_SPANS = 4;
 
-export interface OfferMoment {
+export interface OfferSnapshot {
   now: number;
   policy: Policy;
   pauses: Pauses;
 }
 
-/** The offer, or why the call has none now. */
-export function offerNow(hold: Hold, moment: OfferMoment): Offer | string {
+/** The hold's offer or, as a string, why it has none now. */
+export function currentOffer(
+  hold: Hold,
+  snapshot: OfferSnapshot,
+): Offer | string {
   const { offer, policy } = hold.ruling;
-  if (hold.state.status !== "pending" || moment.now >= hold.expiresAt) {
+  if (hold.state.status !== "pending" || snapshot.now >= hold.expiresAt) {
     return "it is not waiting";
   }
   if (hold.queue) return "its runtime asks about each call itself";
   if (!offer)
     return "the policy offers none for it (its rule has no grant, another rule asks about it too, or it cannot be read)";
-  if (activePause(moment.pauses, hold, moment.now))
+  if (activePause(snapshot.pauses, hold, snapshot.now))
     return "a pause is in force";
-  if (policy !== moment.policy.hash) {
+  if (policy !== snapshot.policy.hash) {
     return "the policy has changed, and its agent has not asked since";
   }
   return offer;
 }
 
-/** Those of `open` that a grant made from `hold` would cover, oldest first. */
-export function coveredBy(hold: Hold, open: Hold[], moment: OfferMoment) {
+/** Those of the `open` holds that a grant made from `hold` would cover, oldest first. */
+export function coveredBy(hold: Hold, open: Hold[], snapshot: OfferSnapshot) {
   const { offer } = hold.ruling;
   if (!offer) return [];
   return open
-    .filter((one) => one.id !== hold.id && isReleasable(one, offer, moment))
+    .filter((one) => one.id !== hold.id && isReleasable(one, offer, snapshot))
     .sort((a, b) => a.openedAt - b.openedAt);
 }
 
-export function isReleasable(hold: Hold, granted: Offer, moment: OfferMoment) {
-  const asked = offerNow(hold, moment);
+export function isReleasable(
+  hold: Hold,
+  granted: Offer,
+  snapshot: OfferSnapshot,
+) {
+  const asked = currentOffer(hold, snapshot);
   return (
-    typeof asked !== "string" &&
-    coversWhole(granted, asked) &&
-    !wasRejected(hold)
+    typeof asked !== "string" && coversAll(granted, asked) && !wasRejected(hold)
   );
 }
 
-/** What to choose from, shortest first. */
+/** The durations that a card lets a person choose from, shortest first. */
 export function spansOf({ upTo, span }: Offer): string[] {
   const shorter = SPANS.filter(([, length]) => length < upTo);
-  return [...shorter.map(([name]) => name), span].slice(-MOST_SPANS);
+  return [...shorter.map(([name]) => name), span].slice(-MAX_SPANS);
 }
 
-export function readSpan(text: string, offer: Offer): number | Refusal {
+export function parseSpan(text: string, offer: Offer): number | Refusal {
   const span = parseDuration(text);
   if (span && span <= offer.upTo) return span;
   return new Refusal(
@@ -74,28 +81,32 @@ export function readSpan(text: string, offer: Offer): number | Refusal {
   );
 }
 
-const digestOf = (offer: Offer) =>
-  shortHash(JSON.stringify(offer)).slice(0, 10);
+const hashOf = (offer: Offer) => shortHash(JSON.stringify(offer)).slice(0, 10);
 
-/** Stands for the sentence that a person read, so that their press does no more than it said. */
+/**
+ * Identifies the offer as a person read it, so that their grant does no more than they were told.
+ */
 export function offerVersion({
   offer,
   releases = 0,
   lastOpenedAt = 0,
 }: OfferView) {
-  return [digestOf(offer), releases, lastOpenedAt].join("-");
+  return [hashOf(offer), releases, lastOpenedAt].join("-");
 }
 
-/** Those of the `waiting` calls that the sealed sentence counted. */
-export function promisedBy(seal: string, offer: Offer, waiting: Hold[]) {
-  const [, digest, releases, last] = /^(\w+)-(\d+)-(\d+)$/.exec(seal) ?? [];
-  if (digest !== digestOf(offer)) {
+/**
+ * Those of the `pending` holds that this version of the offer counted. Refuses if the offer has
+ * changed since.
+ */
+export function countedIn(version: string, offer: Offer, pending: Hold[]) {
+  const [, hash, releases, last] = /^(\w+)-(\d+)-(\d+)$/.exec(version) ?? [];
+  if (hash !== hashOf(offer)) {
     return new Refusal(
       "conflict",
       "What this grant covers has changed since you read it, so nothing was approved. Read it again.",
     );
   }
-  return waiting
+  return pending
     .filter(({ openedAt }) => openedAt <= Number(last))
     .slice(0, Number(releases));
 }

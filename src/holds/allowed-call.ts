@@ -1,19 +1,23 @@
-// A pass is a call that ran without a hold, but was stored before its answer: the use of a grant,
-// or a call under a limit. It has an id, for its outcome and for the audit.
+// A call that ran without being held, but was stored before its answer because a limit or a grant
+// had to count it. Its id serves the outcome report and the audit. Stored names call it a "pass".
+// Other allowed calls go only to the call log.
 
 import type { Args, Call } from "../calls/call.ts";
 import type { Scoped } from "../calls/scope.ts";
 import type { Reason } from "../policy/verdict.ts";
 import { type Answer, reasonText, ruleOf } from "./answer.ts";
 import type { Release } from "./events.ts";
-import type { StoredVerdict, Use } from "./hold.ts";
+import type { Hold, StoredVerdict, Use } from "./hold.ts";
 
-/** Agent text in it is masked but not escaped. Its arguments are stored as a hold's are. */
+/** Text from the agent is masked but not escaped. The arguments are stored apart, like a hold's. */
 export interface AllowedCall extends Omit<Call, "args">, Scoped, Use {
   id: string;
   session?: string;
   ruling: Pick<StoredVerdict, "risk" | "policy"> & { reason: Reason };
-  /** The grants that it used, and who made them. Each part of a command may have its own. */
+  /**
+   * The grants that it used, and who made them. Each part of a shell command may use a different
+   * one.
+   */
   grants?: { id: string; by: string }[];
   outcome?: { at: number; ok: boolean; detail?: string };
 }
@@ -23,10 +27,12 @@ export type AllowedCallEvent = { at: number } & (
       type: "call.passed";
       pass: AllowedCall;
       args: Args;
-      /** It has a key. Ledger format 2 did not say so. */
+      /** Set if it has an idempotency key. Absent in ledger format 2. */
       isRepeatable?: true;
     } & Pick<Release, "handsOver">)
-  /** A block came after it. This deletes its key, so that a retry cannot replay the yes. */
+  /**
+   * The call was blocked afterwards. This deletes its key, so that a retry cannot replay the yes.
+   */
   | { type: "call.sealed"; id: string }
   | { type: "call.reported"; id: string; ok: boolean; detail?: string }
 );
@@ -67,4 +73,8 @@ export function answerOfAllowedCall(pass: AllowedCall): Answer {
     reason: grants ? undefined : reasonText(ruling.reason),
     rule: ruleOf(ruling.reason),
   };
+}
+
+export function isHold(call: Hold | AllowedCall): call is Hold {
+  return "state" in call;
 }

@@ -1,3 +1,5 @@
+// What an agent is told about a call, over HTTP, on the queue and in a webhook.
+
 import { z } from "zod";
 import { toolOf } from "../calls/call.ts";
 import { describeEdits } from "../calls/edit.ts";
@@ -11,7 +13,6 @@ const anyJson = z
   .custom<Json>()
   .meta({ type: ["string", "number", "boolean", "array", "object", "null"] });
 
-/** What an agent is told about a call, over HTTP, on the queue and in a webhook. */
 export const answer = z.object({
   status: z.enum([
     "allowed",
@@ -39,7 +40,10 @@ export const answer = z.object({
   decided_by: z.string().optional().describe("Names, joined by commas."),
   decided_at: z.string().optional(),
   valid_until: z.string().optional().describe("When the approval lapses."),
-  reason: z.string().optional().describe("The person's words or the policy's."),
+  reason: z
+    .string()
+    .optional()
+    .describe("The reason that the person or the policy gave."),
   args: argsObject
     .optional()
     .describe("In a 200 to a call with accepts_edits: the arguments to run."),
@@ -57,11 +61,10 @@ export type Answer = z.output<typeof answer>;
 
 export const iso = (time: number) => new Date(time).toISOString();
 
-export const ruleOf = ({ file, line, rule }: Reason) => ({
-  file,
-  line,
-  name: rule,
-});
+export function ruleOf({ file, line, rule }: Reason) {
+  return { file, line, name: rule };
+}
+
 export const reasonText = (reason: Reason) => reason.description ?? reason.why;
 
 export function answerOfVerdict({ verdict, reason }: Verdict): Answer {
@@ -79,7 +82,7 @@ export function urlOf(deskUrl: string, id: string): string {
   return `${deskUrl}/calls/${id}`;
 }
 
-function endingOf({ state, votes }: Hold): Partial<Answer> {
+function decisionFields({ state, votes }: Hold): Partial<Answer> {
   if ("approval" in state) {
     return {
       decided_at: iso(state.approval.at),
@@ -111,7 +114,10 @@ function endingOf({ state, votes }: Hold): Partial<Answer> {
   }
 }
 
-/** The hold's own state. `approved` here means not yet collected, and is no permission to run. */
+/**
+ * Describes the hold's state. `approved` here means approved but not yet used, and is not
+ * permission to run.
+ */
 export function answerOfHold(hold: Hold, deskUrl: string): Answer {
   const status = resultOf(hold) ?? hold.state.status;
   return {
@@ -124,11 +130,14 @@ export function answerOfHold(hold: Hold, deskUrl: string): Answer {
     decided_by: decidedBy(hold).join(", ") || undefined,
     rule: ruleOf(hold.ruling.reason),
     edits: hold.edited?.edits,
-    ...endingOf(hold),
+    ...decisionFields(hold),
   };
 }
 
-/** For a caller that takes no edits: the call as it stands was not approved. */
+/**
+ * The answer for a caller that accepts no edits, when only an edited version of its call was
+ * approved.
+ */
 export function answerToOriginal(hold: Hold, deskUrl: string): Answer {
   const changes = describeEdits(hold.edited?.edits ?? [], 300);
   return {

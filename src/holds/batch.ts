@@ -1,4 +1,5 @@
-// A batch is only a way to show calls. Each stays its own hold, and no decision depends on it.
+// Many similar pending calls share one card, a batch. It is only a way to show them: each stays its
+// own hold, and no decision depends on the batch.
 
 import { toolOf } from "../calls/call.ts";
 import type { ChatGroup } from "../team/chat-groups.ts";
@@ -8,25 +9,25 @@ import { HOUR } from "../time/duration.ts";
 import { approversOf, chatGroupsOf } from "./deciders.ts";
 import type { Hold } from "./hold.ts";
 
-/** So many calls of one kind wait on cards of their own before the rest gather. */
+/** This many calls of one kind get cards of their own before a batch starts. */
 export const FIRST_FEW = 3;
-/** A call that joins a card pings nobody, so an old card takes no more. */
-const GATHERS_FOR = HOUR;
+/** A call that joins a batch notifies nobody, so a batch that is older than this takes no more. */
+const OPEN_FOR_MS = HOUR;
 export const LARGEST_BATCH = 1000;
 
 export interface Batch {
   id: string;
   startedAt: number;
-  /** In the order of joining, which never changes. The first few have cards of their own too. */
+  /** In the order of joining, which never changes. The first few also have cards of their own. */
   holds: string[];
 }
 
-/** All that a batch's card is made from. */
+/** Everything that a batch's card is drawn from. */
 export interface BatchView {
   id: string;
-  /** As they stand at the moment of reading. */
+  /** As they stand at the time of reading. */
   holds: [Hold, ...Hold[]];
-  /** Who may approve any of those that wait. */
+  /** Everyone who may approve at least one of the pending holds. */
   deciders: Person[];
   groups?: ChatGroup[];
   url: string;
@@ -40,8 +41,8 @@ export function hasOwnCard({ holds }: Batch, hold: string): boolean {
   return holds.indexOf(hold) < FIRST_FEW;
 }
 
-/** Calls gather only if one card, in one place and for the same people, would do for each. */
-export function kindOf(hold: Hold, team: Team): string {
+/** Calls are of one kind if their cards would go to the same place and the same people. */
+export function batchKindOf(hold: Hold, team: Team): string {
   const { reason, terms, risk } = hold.ruling;
   return shortHash(
     JSON.stringify([
@@ -56,27 +57,29 @@ export function kindOf(hold: Hold, team: Team): string {
   );
 }
 
-/** The latest calls of one kind: the first few, or all that are in their batch. */
+/** The latest calls of one kind: the first few or, once they have a batch, all that are in it. */
 export interface Burst {
   holds: Hold[];
   batch?: Omit<Batch, "holds">;
 }
 
 /**
- * Adds a call to its burst. A card on which nothing waits has been put out of mind, so a call
- * that waits never joins one. A call that has already ended needs nobody, and may.
+ * Adds a call to its burst. Nobody watches a card on which nothing is pending, so a pending call
+ * never joins such a card. A call that has already ended needs no attention, so it may.
  */
 export function join({ holds, batch }: Burst, hold: Hold): Burst {
-  const isRecent = (at: number) => Math.abs(hold.openedAt - at) < GATHERS_FOR;
-  const isInMind = (one: Hold) => isWaiting(one) || !isWaiting(hold);
+  const isRecent = (at: number) => Math.abs(hold.openedAt - at) < OPEN_FOR_MS;
+  const canBeJoined = (one: Hold) => isWaiting(one) || !isWaiting(hold);
   if (batch) {
     const takesMore =
       isRecent(batch.startedAt) &&
       holds.length < LARGEST_BATCH &&
-      holds.some(isInMind);
+      holds.some(canBeJoined);
     return takesMore ? { holds: [...holds, hold], batch } : { holds: [hold] };
   }
-  const before = holds.filter((one) => isInMind(one) && isRecent(one.openedAt));
+  const before = holds.filter(
+    (one) => canBeJoined(one) && isRecent(one.openedAt),
+  );
   if (before.length < FIRST_FEW) return { holds: [...before, hold] };
   const id = hold.id.replace(/^c_/, "b_");
   return { holds: [...before, hold], batch: { id, startedAt: hold.openedAt } };

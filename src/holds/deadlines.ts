@@ -1,9 +1,12 @@
+// What time alone does to a hold: its reminder, its escalation, its expiry and the lapse of its
+// approval.
+
 import { MINUTE } from "../time/duration.ts";
 import { applyChanges, type HoldChange } from "./events.ts";
 import type { Asked, Hold } from "./hold.ts";
 
-/** A shorter hold gets no reminder: its card is still fresh. */
-const REMIND_FROM = 20 * MINUTE;
+/** A shorter hold gets no reminder, because its card is still fresh. */
+const MIN_SPAN_FOR_REMINDER_MS = 20 * MINUTE;
 
 export function escalationTime(hold: Asked): number | undefined {
   const { escalate } = hold.ruling.terms;
@@ -12,10 +15,12 @@ export function escalationTime(hold: Asked): number | undefined {
 
 function reminderTime({ openedAt, expiresAt }: Hold): number | undefined {
   const span = expiresAt - openedAt;
-  return span < REMIND_FROM ? undefined : expiresAt - Math.round(span / 4);
+  return span < MIN_SPAN_FOR_REMINDER_MS
+    ? undefined
+    : expiresAt - Math.round(span / 4);
 }
 
-/** The times at which a hold changes by itself, whether or not they have come. */
+/** Every time at which the hold changes by itself, past or future. */
 export function deadlinesOf(hold: Hold): number[] {
   const { state } = hold;
   const lapse = "approval" in state ? state.approval.validUntil : undefined;
@@ -27,7 +32,7 @@ export function deadlinesOf(hold: Hold): number[] {
   ].filter((time) => time !== undefined);
 }
 
-/** Undefined once the hold is over. */
+/** Undefined once the hold has ended. */
 export function nextDeadline(hold: Hold): number | undefined {
   if (hold.state.status === "approved") return hold.state.approval.validUntil;
   if (hold.state.status !== "pending") return undefined;
@@ -38,7 +43,9 @@ export function nextDeadline(hold: Hold): number | undefined {
   );
 }
 
-/** Every decision starts with this, so a late timer never extends a hold or an approval. */
+/**
+ * Every decision checks this first, so a timer that fires late never extends a hold or an approval.
+ */
 export function timeOut(hold: Hold, now: number): HoldChange[] {
   const { state } = hold;
   if (state.status === "pending" && now >= hold.expiresAt) {
@@ -50,8 +57,8 @@ export function timeOut(hold: Hold, now: number): HoldChange[] {
   return [];
 }
 
-/** The escalation and the reminder, each once, when its time has come. */
-export function nudges(hold: Hold, now: number): HoldChange[] {
+/** The escalation and the reminder, each only once. */
+export function remindersDue(hold: Hold, now: number): HoldChange[] {
   if (hold.state.status !== "pending") return [];
   const changes: HoldChange[] = [];
   if (!hold.escalated && now >= (escalationTime(hold) ?? Infinity)) {
@@ -63,7 +70,13 @@ export function nudges(hold: Hold, now: number): HoldChange[] {
   return changes;
 }
 
-/** The hold as it stands now, for reading. */
+/** The hold as a reader should see it now, even if its expiry has not been recorded yet. */
 export function asOf(hold: Hold, now: number): Hold {
   return applyChanges(hold, timeOut(hold, now), now);
+}
+
+/** An agent may bring its hold's expiry forward, but never put it off. */
+export function shortenTo(hold: Hold, expiresAt = Infinity): HoldChange[] {
+  if (hold.state.status !== "pending" || expiresAt >= hold.expiresAt) return [];
+  return [{ type: "hold.shortened", expiresAt }];
 }

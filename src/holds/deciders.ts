@@ -1,3 +1,6 @@
+// Who may approve, deny or see a hold. A decider may deny it. An approver is a decider who may also
+// approve it, which a rule can forbid to the person who started the work.
+
 import {
   areKnownApart,
   type ChatGroup,
@@ -12,9 +15,10 @@ import {
 import { escalationTime } from "./deadlines.ts";
 import type { Asked, Hold, Vote } from "./hold.ts";
 
+/** The people and groups that the hold's rule names at this time. */
 function namesOf(hold: Asked, team: Team, at: number): string[] {
   const { approvers, escalate } = hold.ruling.terms;
-  // The requester is one person: a relay must not widen the circle by naming a group.
+  // Only a listed person counts as the requester, or a relay could add deciders by naming a group.
   const requester =
     hold.requester && team.people.has(hold.requester) ? [hold.requester] : [];
   const names = approvers ?? [...team.managers, ...requester];
@@ -22,12 +26,12 @@ function namesOf(hold: Asked, team: Team, at: number): string[] {
   return escalated ? [...names, ...escalate.to] : names;
 }
 
-/** Who may deny a hold at that time. */
+/** The people who may deny the hold at this time. */
 export function decidersOf(hold: Asked, team: Team, at: number): string[] {
   return peopleNamed(team, namesOf(hold, team, at));
 }
 
-/** The chat groups whose members may decide any of these at that time. */
+/** The chat groups whose members may decide any of these holds at this time. */
 export function chatGroupsOf(
   holds: Asked[],
   team: Team,
@@ -40,7 +44,10 @@ export function chatGroupsOf(
   );
 }
 
-/** Whom a refusal sends a person to: those who are listed, and the chat groups. */
+/**
+ * Names these people and the hold's chat groups, for a message such as "Ask ana or someone in
+ * oncall".
+ */
 export function whomToAsk(
   people: string[],
   hold: Asked,
@@ -54,29 +61,35 @@ export function whomToAsk(
   );
 }
 
-/** A relay may have named them by a chat id that the team file gained only later. */
+/** A relay may have named the requester by a chat id that was added to the team file only later. */
 function isRequester({ requester }: Asked, team: Team, name: string): boolean {
   const chatIds = Object.values(team.people.get(name)?.chatIds ?? {});
   const ids = chatIds.map((id) => id.toLowerCase());
   return requester !== undefined && [name, ...ids].includes(requester);
 }
 
-/** Whether a requester that the team file lacks still points at them: `ana@example.com`, `<@U0ANA>`, or a group of theirs. */
-function pointsAt(requester: string, team: Team, person: Person): boolean {
-  const spaced = (text: string) =>
+/**
+ * Whether a requester who is not in the team file looks like this person: `ana@example.com`,
+ * `<@U0ANA>`, or one of her groups.
+ */
+function resembles(requester: string, team: Team, person: Person): boolean {
+  const asWords = (text: string) =>
     ` ${text
       .toLowerCase()
       .replace(/[^\p{L}\p{N}]+/gu, " ")
       .trim()} `;
-  const words = spaced(requester.replace(/(?<=\w)@.*/s, ""));
+  const words = asWords(requester.replace(/(?<=\w)@.*/s, ""));
   const names = [person.name, ...Object.values(person.chatIds)];
   return (
-    names.some((name) => words.includes(spaced(name))) ||
+    names.some((name) => words.includes(asWords(name))) ||
     peopleNamed(team, [requester]).includes(person.name)
   );
 }
 
-/** Whether the desk cannot tell them apart from the requester, as when only one has an account on a platform. */
+/**
+ * Whether this person cannot be told apart from the requester, as when they have no chat platform
+ * in common.
+ */
 export function mayBeRequester(hold: Asked, team: Team, name: string): boolean {
   const person = team.people.get(name);
   const { requester } = hold;
@@ -85,14 +98,14 @@ export function mayBeRequester(hold: Asked, team: Team, name: string): boolean {
     isRequester(hold, team, one.name),
   );
   if (known) return known.name !== name && !areKnownApart(person, known);
-  if (person.isGuest || pointsAt(requester, team, person)) return true;
+  if (person.isGuest || resembles(requester, team, person)) return true;
   return [...team.accountShapes].some(
     ([platform, shape]) => shape.test(requester) && !person.chatIds[platform],
   );
 }
 
-/** An earlier vote that could be this person's own, from another platform. */
-export function possibleTwin(votes: Vote[], team: Team, name: string) {
+/** An earlier vote that this same person may have cast from another chat platform. */
+export function possibleDoubleVote(votes: Vote[], team: Team, name: string) {
   const person = team.people.get(name);
   return votes.find((vote) => {
     const voter = team.people.get(vote.person);
@@ -102,23 +115,29 @@ export function possibleTwin(votes: Vote[], team: Team, name: string) {
   });
 }
 
-/** Whether they started the work, or may have, and its rule wants someone else's approval. */
+/** Whether the person started the work, or may have, and the rule wants someone else's approval. */
 export function isBarred(hold: Asked, team: Team, name: string): boolean {
   if (hold.ruling.terms.selfApprove) return false;
   return isRequester(hold, team, name) || mayBeRequester(hold, team, name);
 }
 
-/** Who may approve it: the same people, less a requester whom the rule bars. */
+/** The people who may approve the hold at this time. */
 export function approversOf(hold: Asked, team: Team, at: number): string[] {
   return decidersOf(hold, team, at).filter((one) => !isBarred(hold, team, one));
 }
 
-/** Pending with enough votes, as after a quorum is lowered. Only a press can approve it. */
+/**
+ * A pending hold can have enough votes if its quorum was lowered. It still needs one more press to
+ * be approved.
+ */
 export function hasQuorum({ state, votes, ruling }: Hold): boolean {
   return state.status === "pending" && votes.length >= ruling.terms.quorum;
 }
 
-/** The approvers whose press it waits for: those yet to vote, or any once it has its quorum. */
+/**
+ * The approvers that the hold is waiting for: those who have not voted or, once it has its quorum,
+ * all of them.
+ */
 export function awaitedFor(hold: Hold, team: Team, at: number): string[] {
   const voters = hasQuorum(hold) ? [] : hold.votes.map((vote) => vote.person);
   return approversOf(hold, team, at).filter((one) => !voters.includes(one));
@@ -132,14 +151,14 @@ export function maySee(hold: Hold, team: Team, person: string, at: number) {
   );
 }
 
-/** Whether everyone who is shown the card of `later` could be shown that of `earlier`. */
+/** Whether everyone who is shown the card of `later` may also see the card of `earlier`. */
 export function hasSameReaders(earlier: Hold, later: Hold, team: Team) {
   const [channel, laterChannel] = [earlier, later].map(
     ({ ruling }) => ruling.terms.channel ?? "default",
   );
   if (channel !== laterChannel) return false;
   if (team.channels.has(channel as string)) return true;
-  // With no channel, a card goes to those who may decide it, also after an escalation.
+  // Without a channel, a card goes to each decider, including those that an escalation adds.
   const names = namesOf(earlier, team, earlier.openedAt);
   return namesOf(later, team, Infinity).every(
     (name) =>
@@ -151,7 +170,10 @@ export function hasSameReaders(earlier: Hold, later: Hold, team: Team) {
   );
 }
 
-/** The most votes that a call can get. A guest's counts only beside those of people on the guest's platform. */
+/**
+ * The most votes that a hold can get. A guest's vote counts only together with votes from the
+ * guest's own platform.
+ */
 function mostVotes(hold: Asked, team: Team, at: number): number {
   const people = approversOf(hold, team, at).flatMap(
     (name) => team.people.get(name) ?? [],
@@ -165,7 +187,10 @@ function mostVotes(hold: Asked, team: Team, at: number): number {
   );
 }
 
-/** Says so if nobody can approve the call now, or if too few can even after its escalation. */
+/**
+ * Undefined unless nobody can approve the hold now, or too few people can even after its
+ * escalation.
+ */
 export function describeMissingApprovers(
   hold: Asked & { expiresAt: number },
   team: Team,
@@ -176,10 +201,10 @@ export function describeMissingApprovers(
   const votes = mostVotes(hold, team, at);
   if (votes >= quorum) return undefined;
   const needed = quorum === 1 ? "1 approval" : `${quorum} approvals`;
-  const shortage = `The rule needs ${needed} from ${approvers.join(" or ")}, and ${votes === 0 ? "nobody" : `only ${votes}`} can give one.`;
+  const sentence = `The rule needs ${needed} from ${approvers.join(" or ")}, and ${votes === 0 ? "nobody" : `only ${votes}`} can give one.`;
   const barsSomeone =
     approversOf(hold, team, at).length < decidersOf(hold, team, at).length;
   return barsSomeone
-    ? `${shortage} It bars the requester, and anyone who may be the requester.`
-    : shortage;
+    ? `${sentence} It bars the requester, and anyone who may be the requester.`
+    : sentence;
 }

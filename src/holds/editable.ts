@@ -1,4 +1,6 @@
-// What a person may change in a held call, and whether what they gave is such a change.
+// Which arguments of a held call a person may change, and whether the values they gave are
+// acceptable.
+
 import { isDeepStrictEqual } from "node:util";
 import type { Args } from "../calls/call.ts";
 import { type Edit, valueAt, withEdits } from "../calls/edit.ts";
@@ -9,7 +11,7 @@ import { holdsMask } from "../secrets/mask.ts";
 import { shorten } from "../text/shorten.ts";
 import type { Hold } from "./hold.ts";
 
-const MOST_MODELS = 5;
+const MAX_SAMPLE_ITEMS = 5;
 
 export function describeType(value: Json): string {
   if (value === null) return "null";
@@ -19,7 +21,10 @@ export function describeType(value: Json): string {
   return typeof value === "number" ? "a number" : "an object";
 }
 
-/** The dot paths that can be edited in this call. A null has no type to keep. */
+/**
+ * The dot paths that can be edited in this call. A null cannot be, because an edit must keep the
+ * value's type.
+ */
 export function editablePaths(hold: Hold, args: Args): string[] {
   if (!hold.acceptsEdits || hold.state.status !== "pending") return [];
   return (hold.ruling.terms.editable ?? []).filter((path) => {
@@ -28,7 +33,7 @@ export function editablePaths(hold: Hold, args: Args): string[] {
   });
 }
 
-function typeFault(
+function typeError(
   path: string,
   before: Json,
   after: Json,
@@ -36,20 +41,20 @@ function typeFault(
   if (describeType(before) !== describeType(after))
     return `${path} must stay ${describeType(before)}.`;
   if (Array.isArray(before) && Array.isArray(after)) {
-    // An item may be like any that the list had, since items come, go and move.
-    const models = before.slice(0, MOST_MODELS);
+    // Items may be added, removed and moved, so an item may have the type of any that the list had.
+    const samples = before.slice(0, MAX_SAMPLE_ITEMS);
     for (const [index, item] of after.entries()) {
-      const faults = [...before.slice(index, index + 1), ...models].map(
-        (model) => typeFault(`${path}[${index}]`, model, item),
+      const errors = [...before.slice(index, index + 1), ...samples].map(
+        (sample) => typeError(`${path}[${index}]`, sample, item),
       );
-      if (faults.length > 0 && faults.every(Boolean)) return faults[0];
+      if (errors.length > 0 && errors.every(Boolean)) return errors[0];
     }
   }
   if (!isObject(before) || !isObject(after)) return undefined;
   return Object.entries(after as Args)
     .filter(([key]) => Object.hasOwn(before, key))
     .map(([key, value]) =>
-      typeFault(`${path}.${key}`, (before as Args)[key] ?? null, value),
+      typeError(`${path}.${key}`, (before as Args)[key] ?? null, value),
     )
     .find(Boolean);
 }
@@ -61,7 +66,10 @@ function refuse(problem: string): never {
   );
 }
 
-/** The values in `given` that differ from the call's, each at a path that the rule lists. */
+/**
+ * The values in `given` that differ from the call's. Throws if one is at a path that the rule does
+ * not list.
+ */
 function changesIn(
   given: Args,
   known: Args,
@@ -73,7 +81,7 @@ function changesIn(
     const before = Object.hasOwn(known, key) ? known[key] : undefined;
     if (isDeepStrictEqual(before, after)) return [];
     if (before === undefined) refuse(`The call has no argument ${path}.`);
-    // A key with a dot in it is not the nested argument that the rule means.
+    // A key with a dot in its name is not the nested argument that the rule's path means.
     const isPlain = !key.includes(".");
     if (isPlain && listed.includes(path)) return [{ path, before, after }];
     if (isPlain && isObject(before) && isObject(after))
@@ -84,7 +92,10 @@ function changesIn(
   });
 }
 
-/** `args` are the hold's, masked. `given` holds new values, and may repeat the others. */
+/**
+ * `args` are the hold's masked arguments. `given` has the new values, and may repeat unchanged
+ * ones.
+ */
 export function editsOf(hold: Hold, args: Args, given: Args): Edit[] {
   const listed = hold.ruling.terms.editable ?? [];
   if (listed.length === 0)
@@ -99,8 +110,8 @@ export function editsOf(hold: Hold, args: Args, given: Args): Edit[] {
   for (const { path, before, after } of edits) {
     if (holdsMask(before))
       refuse(`${path} holds a masked value, and so cannot be edited.`);
-    const fault = typeFault(path, before, after);
-    if (fault) refuse(fault);
+    const error = typeError(path, before, after);
+    if (error) refuse(error);
     if (holdsMask(valueAt(stored, path)))
       refuse(
         `The new ${path} looks like a secret or a mask, and the desk stores no secrets.`,

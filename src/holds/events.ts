@@ -1,3 +1,6 @@
+// The events in a hold's life, and how each changes the hold. Event types and fields are stored
+// names.
+
 import type { Args } from "../calls/call.ts";
 import type { Reason } from "../policy/verdict.ts";
 import type { Act } from "../team/actor.ts";
@@ -20,29 +23,33 @@ export interface Cast {
   policy: string;
 }
 
-/** The request that a hold's call is released to. */
+/** What is stored about the request that receives a yes. */
 export interface Release extends Omit<Use, "at"> {
-  /** The digest of the call that a proxy may take this yes over for. */
+  /** Set if a proxy may take this yes over: the digest of the call as the proxy will see it. */
   handsOver?: string;
 }
 
 /** One step in a hold's life. */
 export type HoldChange =
+  /** The policy changed, and the call is now held under another rule or other terms. */
   | { type: "hold.ruled"; ruling: StoredVerdict }
   | { type: "hold.shortened"; expiresAt: number }
   | ({ type: "hold.voted" } & Cast)
-  /** A call like it was refused while it waited. */
+  /** A similar call was rejected while this one was pending. */
   | { type: "hold.warned"; refusal: EarlierRejection }
-  /** Its vote and its approval follow in the same step. `rule` is the one that the edited call met. */
+  /**
+   * The editor's vote and approval follow in the same transaction. `rule` is the one that fits the
+   * edited call.
+   */
   | { type: "hold.edited"; edited: Edited; rule: string; policy: string }
-  /** A vote was taken back by its owner. The other votes stay, and the call waits. */
+  /** A person took back their own vote. The other votes stay, and the hold is pending. */
   | { type: "hold.withdrawn"; by: Act }
   | ({ type: "hold.approved"; by: string[]; isEdited?: true } & Omit<
       Approval,
       "at"
     >)
   | ({ type: "hold.denied" } & Cast)
-  /** Only these votes still count, and they are too few. */
+  /** Only these votes still count, and the hold is pending. */
   | { type: "hold.recounted"; votes: Vote[] }
   | {
       type: "hold.reopened";
@@ -54,7 +61,7 @@ export type HoldChange =
       rewind?: number;
     }
   | ({ type: "hold.used" } & Release)
-  /** It waited undecided until the policy allowed it, as after a pause. */
+  /** Nobody decided, but the policy now allows the call, as when a pause has ended. */
   | ({ type: "hold.allowed" } & Release &
       Pick<StoredVerdict, "reason" | "policy">)
   /** A block came after the yes. This deletes the request's key, so that a retry cannot replay the yes. */
@@ -64,8 +71,9 @@ export type HoldChange =
   | { type: "hold.expired" | "hold.lapsed" | "hold.cancelled" }
   | { type: "hold.escalated" | "hold.reminded" };
 
+/** The first event of a hold. */
 export interface OpeningEvent {
-  /** `job.blocked` is a job that the policy refuses outright: it needs a reply but no card. */
+  /** `job.blocked` is a queued job that the policy blocks. It needs a reply, but gets no card. */
   type: "hold.opened" | "job.blocked";
   opening: Opening;
   args: Args;
@@ -206,11 +214,11 @@ function fieldsAfter(
   }
 }
 
-/** In place, for a hold that nobody else has. A copy for each event is a large part of a report's time. */
+/** Changes the hold in place. Reports use this, because copying it for each event is slow. */
 export function changeHold(hold: Hold, change: HoldChange, at: number): Hold {
   const wasPending = hold.state.status === "pending";
   hold.state = stateAfter(hold, change, at);
-  // A call that waits again is the original, for which its editor never voted.
+  // A hold that is pending again goes back to the original call, which its editor never voted for.
   if (hold.edited && hold.state.status === "pending" && !wasPending) {
     const { person, at } = hold.edited.by;
     hold.earlierEdit = { person, at };

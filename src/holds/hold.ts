@@ -1,3 +1,6 @@
+// The record of a held call. It is stored as JSON, so these field names are part of the ledger's
+// format.
+
 import type { Call, Risk } from "../calls/call.ts";
 import type { Display } from "../calls/display.ts";
 import type { Edit } from "../calls/edit.ts";
@@ -9,29 +12,33 @@ import type { Offer } from "./offer.ts";
 
 export interface Vote extends Act {
   reason?: string;
-  /** Set when only a chat group gave them a say. */
+  /** Set if the person could vote only as a member of this chat group. */
   through?: Membership;
 }
 
 export interface Approval {
   at: number;
-  /** The approval lapses unless it is collected before this. */
+  /** The approval lapses unless the agent uses it before this time. */
   validUntil: number;
-  /** How many pauses had been made. A later one voids the approval. */
+  /**
+   * The number of the latest pause at the time. A pause with a higher number voids the approval.
+   */
   pausesSeen: number;
-  /** The grant that was made with it. */
+  /** The grant that was made together with this approval. */
   made?: { id: string; until: number };
-  /** The id of the grant that gave it, and with whose end it is void. */
+  /** The id of the grant that gave this approval. The approval is void once that grant ends. */
   under?: string;
 }
 
-/** The request that was told yes. */
+/**
+ * What is remembered of the request that received a yes, to decide whether the yes may be repeated.
+ */
 export interface Use {
   at: number;
-  /** The hash of its Idempotency-Key. A block deletes it, which ends every repeat of the answer. */
+  /** The hash of its Idempotency-Key. A block deletes it, so that a retry cannot replay the yes. */
   key?: string;
   pausesSeen: number;
-  /** The number of the latest denial of its agent's use of the tool, if there was one. */
+  /** The number of the latest rejection for this agent and tool at the time, if there was one. */
   denialsSeen?: number;
 }
 
@@ -52,7 +59,7 @@ export type HoldState =
       use: Use;
       outcome: Outcome;
     }
-  /** Nobody decided: the policy allowed it by the time that its agent asked again. */
+  /** Nobody decided it, but the policy allowed the call when its agent asked again. */
   | {
       status: "allowed";
       ruling: Pick<StoredVerdict, "reason" | "policy">;
@@ -74,83 +81,93 @@ export interface StoredVerdict {
   policy: string;
   /** For a queued call: the hash of the rules for its tool, which shows whether an edit of the policy touched them. */
   route?: string;
+  /** The grant that can be made from the call. */
   offer?: Offer;
 }
 
-/** A no to the same call, or to one like it. A card leaves out who and why, unless its readers could see that card too. */
+/** A rejection of the same call or a similar one, which the card warns of. */
 export interface EarlierRejection
   extends Partial<Pick<Vote, "person" | "reason">> {
   at: number;
   hold?: string;
   /** Absent for a denial. */
   how?: "edited" | "undone";
-  /** Set when that call was only like this one. */
+  /** Set if the rejected call was only similar to this one. */
   differs?: true;
 }
 
-/** What is known of a hold from its start. Agent text in it is masked but not escaped. */
+/** What is known of a hold when it opens. Text from the agent is masked but not escaped. */
 export interface Opening extends Omit<Call, "args"> {
   id: string;
+  /** The hash of everything that an approval covers. See `scopeOf`. */
   scope: string;
-  /** Nothing that the scope covers is masked. */
+  /** Set if the call has no masked values. */
   isWhole?: true;
-  /** Equal for the same call in any workspace and on the queue. Absent before ledger format 3. */
+  /** Identifies the call across workspaces and on the queue. Absent before ledger format 3. */
   digest?: string;
-  /** One line of the decisive arguments, for lists. */
+  /** The most important arguments on one line, for lists. */
   preview: string;
-  /** How the policy put this tool's calls into words when the hold opened. */
+  /** The policy's headlines and formats for this tool when the hold opened. */
   display?: Display;
-  /** Those words, for lists. */
+  /** The filled-in headline, for lists. */
   headline?: string;
-  /** Its caller runs the arguments that come with the approval. */
+  /**
+   * The caller runs the arguments that come back with the approval, so an approver may edit them.
+   */
   acceptsEdits?: true;
-  /** The agent's own words, which nobody has checked. */
+  /** This, `context` and `summary` are the agent's own words, which nobody has checked. */
   session?: string;
   context?: string;
   summary?: string;
   /** Set when a runtime holds the call itself and sent it over the queue. */
   queue?: {
     executionId: string;
-    /** As the job spelled it, which names the queue for its decision. */
+    /** As the job spelled it. The queue for the decision is named after this. */
     agent: string;
     url?: string;
   };
-  /** The verdict that holds it, under its stored name. */
+  /** The verdict that the call is held under. */
   ruling: StoredVerdict;
   openedAt: number;
   expiresAt: number;
   /** Earlier than `openedAt` when holds of this scope went unanswered before. */
   firstSeen: number;
-  /** The hold of its scope before it, whose yes a block may have to end. */
+  /** The previous hold of this scope. A block follows these links to end every recent yes. */
   follows?: string;
   /** When the same call was last released, and how it went. */
   lastRun?: { at: number; status: "used" | "succeeded" | "failed" };
-  /** Who last edited the same call, if nobody has since let it go as it was sent. */
+  /** Who last edited the same call, unless someone has since approved it as it was sent. */
   earlierEdit?: Pick<Act, "person" | "at">;
   /** Set if a decision on the same call was undone, and nobody has approved it since. */
   earlierUndo?: true;
   earlierDenial?: EarlierRejection;
   /** Set if its earlier holds were in a part of the archive that could not be read. */
   hasUnknownPast?: true;
-  /** Another hold of the same call that was still open, such as a job with another execution id or a call edited into this one. */
+  /**
+   * Another hold of the same call that was open when this one opened, such as a job with another
+   * execution id.
+   */
   twin?: string;
-  /** The number of the last rewind that the call was open in. */
+  /** The number of the last rewind (see rewind.ts) that happened while the call was open. */
   rewound?: number;
 }
 
-/** What its one approver changed. It lasts only as long as their approval. */
+/** What the approver changed. It is dropped if their approval is taken back. */
 export interface Edited
   extends Pick<Opening, "preview" | "headline" | "digest"> {
   by: Act;
   edits: Edit[];
 }
 
-/** A held call. Its masked arguments are stored apart, as they can be large. */
+/** A held call. Its masked arguments are stored apart, because they can be large. */
 export interface Hold extends Opening {
   state: HoldState;
   /** The approving votes of this round. */
   votes: Vote[];
-  /** From 1, and one more after each undo or pause. A button votes only in its own round. */
+  /**
+   * Starts at 1 and goes up each time the hold is reopened. A button counts only in the round that
+   * it was drawn in.
+   */
   round: number;
   /** Why it is pending again. */
   reopened?: {
@@ -165,7 +182,7 @@ export interface Hold extends Opening {
   reminded?: true;
 }
 
-/** As much of a hold as says who may decide it. */
+/** The part of a hold that determines who may decide it. */
 export interface Asked extends Pick<Hold, "requester" | "openedAt"> {
   ruling: Pick<StoredVerdict, "terms">;
 }
@@ -177,13 +194,16 @@ export function outcomeOf({ state }: Hold) {
   return { ...state.outcome, ok: state.status === "succeeded" };
 }
 
-/** How a released call went, as far as its agent has said. */
+/** Undefined until the agent reports an outcome. */
 export function resultOf(hold: Hold): "succeeded" | "failed" | undefined {
   const outcome = outcomeOf(hold);
   return outcome && (outcome.ok ? "succeeded" : "failed");
 }
 
-/** How long a use or a denial answers for repeats of the same call. */
+/**
+ * For this long after a hold is used or denied, the same call gets that hold's answer and opens no
+ * new one.
+ */
 export const REPEAT_WINDOW_MS = 15 * MINUTE;
 
 export function isOpen({ state }: Hold): boolean {

@@ -1,32 +1,41 @@
+// An offer is the grant that a held call's card offers to make. These types are stored with the
+// hold.
+
 import type { Call } from "../calls/call.ts";
 import type { GrantTerms } from "../policy/policy.ts";
 
-/** One kind of command that a grant covers. */
+/** One kind of shell command that a grant covers. */
 export interface CommandKind {
-  /** A hash, equal for commands that are alike. */
+  /** A hash that is equal for commands of one kind. */
   key: string;
-  /** `git push` */
+  /** Such as `git push`. */
   name: string;
   effects: string[];
 }
 
-/** The grant that may be made from a held call. Nothing in it is masked, or there would be none. */
+/** An offer never has masked values: a call that would need one in its offer gets no offer. */
 export interface Offer extends Omit<GrantTerms, "same"> {
-  /** A hash of the agent, requester, account, tool, rule, workspace root and `same` values. */
+  /**
+   * A hash of the agent, requester, account, tool, rule, workspace root and `same` values. A grant
+   * covers calls of equal `kind`.
+   */
   kind: string;
-  /** The values that must be equal, shortened for people. */
+  /** The arguments that must be equal, shortened for display. */
   same: [path: string, value: string][];
-  /** For a shell command: its parts that needed asking. */
+  /** For a shell command, the parts of it that the policy asks about. */
   commands?: CommandKind[];
-  /** What the tool does otherwise, where the policy goes by effects. These are part of `kind`. */
+  /** The call's other effects, if the policy has conditions on effects. They are part of `kind`. */
   effects?: string[];
 }
 
-/** All that is needed to say what a grant covers. */
+/** Everything needed to tell a person what a grant would cover. */
 export interface OfferView extends Omit<Call, "args" | "risk"> {
   offer: Offer;
-  /** How many other waiting calls it would release. Absent on a posted card, where that would go stale. */
+  /**
+   * How many other pending calls it would approve. Absent on a posted card, where the number would
+   * go stale.
+   */
   releases?: number;
-  /** When the latest of those was held. */
+  /** When the latest of those calls was held. */
   lastOpenedAt?: number;
 }

@@ -1,21 +1,14 @@
+// Builds the record that a new hold starts with.
+
 import type { Call } from "../calls/call.ts";
-import { type Display, headlineText } from "../calls/display.ts";
-import {
-  maskAbout,
-  maskArgs,
-  maskNames,
-  maskOptional,
-} from "../calls/masking.ts";
+import type { Display } from "../calls/display.ts";
+import { headlineText } from "../calls/display.ts";
+import { maskAbout, maskArgs, maskOptional } from "../calls/masking.ts";
 import { previewOf } from "../calls/preview.ts";
 import { holdsMask } from "../secrets/mask.ts";
 import type { OpeningEvent } from "./events.ts";
-import {
-  type Hold,
-  isOpen,
-  type Opening,
-  resultOf,
-  type StoredVerdict,
-} from "./hold.ts";
+import type { Hold, Opening, StoredVerdict } from "./hold.ts";
+import { isOpen, resultOf } from "./hold.ts";
 import {
   denialOf,
   rejectionToShow,
@@ -23,12 +16,15 @@ import {
   wasUndone,
 } from "./rejection.ts";
 
-/** A call and what came with it, from HTTP or the queue. */
+/** A call with everything that came with it, from HTTP or from the queue. */
 export interface IncomingCall {
+  /** Unmasked, so it must never be stored. */
   call: Call;
+  /** All of `call` but its arguments, masked. */
+  maskedNames: Omit<Call, "args">;
   scope: string;
   digest: string;
-  /** The id of the one hold that it asks about. */
+  /** The id of a hold. The request then asks about that hold only, and never opens another. */
   named?: string;
   session?: string;
   context?: string;
@@ -38,65 +34,38 @@ export interface IncomingCall {
   acceptsEdits?: boolean;
   handsOver?: boolean;
   takesOver?: boolean;
-  /** The hash of the Idempotency-Key and the scope. */
+  /** The hash of the Idempotency-Key header together with the scope. */
   key?: string;
   queue?: Opening["queue"];
 }
 
-type History = Pick<Opening, "firstSeen" | "earlierDenial">;
-
-/** What the desk knows of a call, beside the call itself. */
-export interface Background {
+/** What the desk already knows about a call. */
+interface Background {
   /** The latest hold of its scope. */
   previous?: Hold;
   /** The latest holds of the same call under other scopes, such as a job with another execution id. */
   twins?: Hold[];
-  /** The denied calls that this one is another try at, the newest first. */
-  denied?: Hold[];
+  /** The rejected calls that this one is another try at, newest first. */
+  rejected?: Hold[];
   display?: Display;
   /** The latest hold of its scope may be in an archive file that cannot be read. */
   isHistoryUnreadable?: boolean;
 }
 
-function lastRunOf(hold: Hold): Opening["lastRun"] {
-  if (!("use" in hold.state)) return hold.lastRun;
-  return { at: hold.state.use.at, status: resultOf(hold) ?? "used" };
-}
-
-function latestRunOf(holds: Hold[]): Opening["lastRun"] {
-  const runs = holds.flatMap((hold) => lastRunOf(hold) ?? []);
-  return runs.sort((a, b) => b.at - a.at)[0];
-}
-
-function historyOf(previous: Hold | undefined, now: number): History {
-  if (!previous || "use" in previous.state) return { firstSeen: now };
-  const { state, firstSeen, earlierDenial } = previous;
-  const unanswered = state.status === "expired" || state.status === "cancelled";
+/** The part of a request that both holds and allowed calls store, with its secrets masked. */
+export function maskForStorage(incoming: IncomingCall) {
+  const { call, maskedNames, scope } = incoming;
+  const args = maskArgs(call.args, call);
   return {
-    firstSeen: unanswered ? firstSeen : now,
-    earlierDenial: denialOf(previous) ?? earlierDenial,
+    scope,
+    isWhole: holdsMask([maskedNames, args]) ? undefined : (true as const),
+    ...maskedNames,
+    session: maskOptional(incoming.session),
+    args,
   };
 }
 
-type Doubts = Pick<Opening, "earlierUndo" | "rewound" | "hasUnknownPast">;
-
-/** These bind the call through every later hold, until one of them is approved. */
-function doubtsOf({ previous, isHistoryUnreadable }: Background): Doubts {
-  if (isHistoryUnreadable) return { hasUnknownPast: true };
-  if (!previous || !wasRejected(previous)) return {};
-  const { rewound, hasUnknownPast } = previous;
-  const earlierUndo = wasUndone(previous) || undefined;
-  return { earlierUndo, rewound, hasUnknownPast };
-}
-
-function editBefore(previous: Hold | undefined): Opening["earlierEdit"] {
-  if (!previous) return undefined;
-  const { edited, state, earlierEdit } = previous;
-  if (edited) return { person: edited.by.person, at: edited.by.at };
-  return "approval" in state ? undefined : earlierEdit;
-}
-
-/** Everything of the agent's is masked here, before it is stored. */
+/** All text from the agent is masked here, before it is stored. */
 export function open(
   id: string,
   incoming: IncomingCall,
@@ -104,40 +73,63 @@ export function open(
   background: Background,
   now: number,
 ): OpeningEvent {
-  const { call, queue } = incoming;
-  const { previous, twins = [], denied = [], display } = background;
-  const args = maskArgs(call.args, call);
-  const names = maskNames(call);
+  const { digest, queue } = incoming;
+  const { previous, twins = [], rejected = [], display } = background;
+  const { args, ...masked } = maskForStorage(incoming);
   const opening: Opening = {
     id,
-    scope: incoming.scope,
-    digest: incoming.digest,
-    isWhole: holdsMask([names, args]) ? undefined : true,
-    ...names,
+    digest,
+    ...masked,
     preview: previewOf(args, ruling.reason.tested),
     display,
     headline: headlineText(display, args),
     acceptsEdits: incoming.acceptsEdits || undefined,
-    session: maskOptional(incoming.session),
     context: maskAbout(incoming.context, args),
     summary: maskAbout(incoming.summary, args),
     queue: queue && { ...queue, url: maskOptional(queue.url) },
     ruling,
     openedAt: now,
     expiresAt: Math.min(now + ruling.terms.ttl, incoming.expiresAt ?? Infinity),
-    follows: previous?.id,
-    ...historyOf(previous, now),
-    ...doubtsOf(background),
+    firstSeen: now,
+    ...(previous && inheritedFrom(previous)),
     lastRun: latestRunOf(previous ? [previous, ...twins] : twins),
-    earlierEdit: editBefore(previous),
     twin: twins.find(isOpen)?.id,
   };
+  if (background.isHistoryUnreadable) opening.hasUnknownPast = true;
+  const others = rejected.filter((hold) => hold.id !== previous?.id);
   opening.earlierDenial ??= rejectionToShow(
-    [
-      ...twins.filter(denialOf),
-      ...denied.filter(({ id }) => id !== previous?.id),
-    ],
-    opening.digest,
+    [...twins.filter(denialOf), ...others],
+    digest,
   );
   return { type: "hold.opened", opening, args };
+}
+
+/** What a hold takes over from the previous hold of its scope, so that asking again never clears a rejection. */
+function inheritedFrom(previous: Hold): Partial<Opening> {
+  const { state, edited } = previous;
+  const inherited: Partial<Opening> = { follows: previous.id };
+  if (state.status === "expired" || state.status === "cancelled")
+    inherited.firstSeen = previous.firstSeen;
+  if (!("use" in state))
+    inherited.earlierDenial = denialOf(previous) ?? previous.earlierDenial;
+  if (edited) {
+    inherited.earlierEdit = { person: edited.by.person, at: edited.by.at };
+  } else if (!("approval" in state)) {
+    inherited.earlierEdit = previous.earlierEdit;
+  }
+  if (wasRejected(previous)) {
+    inherited.earlierUndo = wasUndone(previous) || undefined;
+    inherited.rewound = previous.rewound;
+    inherited.hasUnknownPast = previous.hasUnknownPast;
+  }
+  return inherited;
+}
+
+function latestRunOf(holds: Hold[]): Opening["lastRun"] {
+  const runs = holds.flatMap((hold): Opening["lastRun"][] =>
+    "use" in hold.state
+      ? [{ at: hold.state.use.at, status: resultOf(hold) ?? "used" }]
+      : [hold.lastRun],
+  );
+  return runs.filter((run) => run !== undefined).sort((a, b) => b.at - a.at)[0];
 }

@@ -1,3 +1,6 @@
+// A pause makes calls that would be allowed need approval, or blocks them. It also voids every
+// approval of those calls that was given before it.
+
 import type { Call } from "../calls/call.ts";
 import { spellingsOf } from "../policy/route.ts";
 import type { Reason } from "../policy/verdict.ts";
@@ -9,11 +12,14 @@ export interface Pause {
   /** Pauses are numbered from 1, which orders them against approvals without comparing clocks. */
   number: number;
   by: Act;
-  /** In lower case. Absent means every one. */
+  /** In lower case. Absent means every agent. */
   agent?: string;
   /** A connector, or one tool as `connector.action`. */
   connector?: string;
-  /** The desk knew no such agent or connector when the pause began. */
+  /**
+   * Set if the desk had never seen this agent or connector when the pause began, which may be a
+   * typo.
+   */
   unseen?: true;
   block: boolean;
   until?: number;
@@ -21,20 +27,24 @@ export interface Pause {
 }
 
 export interface Pauses {
+  /** The number of the latest pause or rewind. */
   made: number;
-  /** Those in force, and for a day those that ended: they still void what came before them. */
+  /**
+   * The pauses in force, and those that ended within a day, since they still void earlier
+   * approvals.
+   */
   recent: Pause[];
-  /** The latest. It takes a number as a pause does. */
+  /** The latest time that history was lost. */
   rewind?: Rewind;
 }
 
 export type PauseEvent = { at: number } & (
   | { type: "pause.began"; pause: Pause }
-  /** With no `by`, its time ran out. */
+  /** `by` is absent if the pause's time ran out. */
   | { type: "pause.ended"; number: number; by?: Act }
 );
 
-/** What stands for the rule when a pause decided. */
+/** The rule name that a verdict shows when a pause decided it. */
 export const PAUSE_RULE = "(pause)";
 
 export const NO_PAUSES: Pauses = { made: 0, recent: [] };
@@ -80,12 +90,12 @@ export function inForce(pauses: Pauses, now: number): Pause[] {
   );
 }
 
-/** A pause of this call that began after the first `seen` pauses, even if it has ended. */
+/** A pause of this call with a number above `seen`, even if it has ended. */
 export function pauseSince(pauses: Pauses, seen: number, call: Target) {
   return pauses.recent.find((one) => one.number > seen && covers(one, call));
 }
 
-/** Whether a pause or a rewind has come since a yes, which may then not be repeated. */
+/** Whether a pause or a rewind has come since a yes. `seen` is the yes's `pausesSeen`. */
 export function isVoided(pauses: Pauses, seen: number, call: Target): boolean {
   const isRewound = seen < (pauses.rewind?.number ?? 0);
   return isRewound || pauseSince(pauses, seen, call) !== undefined;
@@ -98,29 +108,31 @@ export function describePause(pause: Pause): string {
     agent && `from ${agent}`,
     connector && `to ${connector}`,
   ];
-  const sure = block ? "are blocked" : "need approval";
-  const doubtful = `would ${block ? "be blocked" : "need approval"}, but none had been seen`;
-  const effect = unseen ? doubtful : sure;
-  return [...calls, effect].filter(Boolean).join(" ");
+  const does = block ? "are blocked" : "need approval";
+  const would = `would ${block ? "be blocked" : "need approval"}, but none had been seen`;
+  return [...calls, unseen ? would : does].filter(Boolean).join(" ");
 }
 
-/** What a pause does to a call. */
+/** What the pauses in force do to one call. */
 export interface ActivePause {
   block: boolean;
   reason: Reason;
 }
 
-function brakeOf(block: boolean, why: string): ActivePause {
+function pauseWith(block: boolean, why: string): ActivePause {
   const reason = { file: "desk pause", rule: PAUSE_RULE, why, tested: [] };
   return { block, reason };
 }
 
-const UNSETTLED = brakeOf(
+const AFTER_REWIND = pauseWith(
   false,
   "the ledger's history went back, and a pause may be among what was lost: all calls need approval until a manager runs `desk ledger settle`",
 );
 
-/** The strictest pause of this call that is in force. Lost history acts as one until it is settled. */
+/**
+ * The strictest pause of this call that is in force. Lost history acts as a pause until a manager
+ * settles it.
+ */
 export function activePause(
   pauses: Pauses,
   call: Target,
@@ -131,7 +143,7 @@ export function activePause(
   if (pause) {
     const summary = describePause({ ...pause, unseen: undefined });
     const why = `paused by ${pause.by.person}: ${summary}`;
-    return brakeOf(pause.block, why);
+    return pauseWith(pause.block, why);
   }
-  return pauses.rewind && !pauses.rewind.isSettled ? UNSETTLED : undefined;
+  return pauses.rewind && !pauses.rewind.isSettled ? AFTER_REWIND : undefined;
 }

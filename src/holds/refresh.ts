@@ -1,75 +1,89 @@
+// An approval rests on the clock, the rule, the team and the pauses, and any of those can change
+// while a hold is open. So every decision about a hold first applies the changes that are due.
+
+import type { Reason } from "../policy/verdict.ts";
 import { stillStands } from "../team/actor.ts";
 import type { Team } from "../team/team.ts";
 import { timeOut } from "./deadlines.ts";
-import { approversOf, possibleTwin } from "./deciders.ts";
-import { applyChanges, type HoldChange } from "./events.ts";
+import { approversOf, possibleDoubleVote } from "./deciders.ts";
+import type { HoldChange } from "./events.ts";
+import { applyChanges } from "./events.ts";
 import type { Hold, StoredVerdict } from "./hold.ts";
-import { isOpen } from "./hold.ts";
-import { type Pauses, pauseSince } from "./pauses.ts";
+import { isOpen, outcomeOf } from "./hold.ts";
+import type { Pauses } from "./pauses.ts";
+import { pauseSince } from "./pauses.ts";
 import { missedRewind } from "./rewind.ts";
 
-/** Everything outside a hold that a decision about it depends on. */
-export interface Moment {
+/** Everything outside a hold that a decision about it depends on, as read at one time. */
+export interface Snapshot {
   now: number;
-  /** With those members of chat groups who bear on the hold. */
+  /** Includes the members of chat groups who have voted on the hold or are about to. */
   team: Team;
   pauses: Pauses;
-  /** Of the tokens that its votes were made with. */
+  /** Which of the tokens behind the hold's votes are revoked. */
   revokedTokens: ReadonlySet<string>;
-  /** The kind of the grant that released it, while that grant holds. */
-  granted?: string;
+  /** If a grant approved the hold and still holds, the `kind` of call that it covers. */
+  grantedKind?: string;
 }
 
-function rule(hold: Hold, ruling: StoredVerdict | undefined): HoldChange[] {
-  if (!ruling || !isOpen(hold)) return [];
-  const same = JSON.stringify(ruling) === JSON.stringify(hold.ruling);
-  return same ? [] : [{ type: "hold.ruled", ruling }];
+/**
+ * The changes that bring a hold up to date. `ruling` is the rule that now applies, if it is known.
+ * They can take an approval away but never give one: only a person's vote does that.
+ */
+export function changesDue(
+  hold: Hold,
+  snapshot: Snapshot,
+  ruling?: StoredVerdict,
+): HoldChange[] {
+  const { now } = snapshot;
+  const changes = timeOut(hold, now);
+  const current = () => applyChanges(hold, changes, now);
+  if (!isOpen(current())) return changes;
+  if (ruling && JSON.stringify(ruling) !== JSON.stringify(hold.ruling))
+    changes.push({ type: "hold.ruled", ruling });
+  const undone = reopen(current(), snapshot) ?? recount(current(), snapshot);
+  if (undone) changes.push(undone);
+  // A hold that has just lost its approval may be past its expiry.
+  return [...changes, ...timeOut(current(), now)];
 }
 
-function recount(hold: Hold, moment: Moment): HoldChange[] {
-  if (!isOpen(hold)) return [];
-  const { team, pauses, revokedTokens } = moment;
+/** Starts a new round after lost history, a new pause, or the end of the grant that approved the hold. */
+function reopen(hold: Hold, snapshot: Snapshot): HoldChange | undefined {
+  const { pauses, grantedKind } = snapshot;
   const { rewind } = pauses;
   if (rewind && missedRewind(hold, rewind))
-    return [{ type: "hold.reopened", cause: "rewind", rewind: rewind.number }];
-  const approved = hold.state.status === "approved" ? hold.state : undefined;
-  const pause =
-    approved && pauseSince(pauses, approved.approval.pausesSeen, hold);
-  if (pause) return [{ type: "hold.reopened", cause: "pause", by: pause.by }];
-  const isCovered =
-    moment.granted && moment.granted === hold.ruling.offer?.kind;
-  if (approved?.approval.under && !isCovered) {
-    return [{ type: "hold.reopened", cause: "grant" }];
-  }
+    return { type: "hold.reopened", cause: "rewind", rewind: rewind.number };
+  if (hold.state.status !== "approved") return undefined;
+  const { pausesSeen, under } = hold.state.approval;
+  const pause = pauseSince(pauses, pausesSeen, hold);
+  if (pause) return { type: "hold.reopened", cause: "pause", by: pause.by };
+  const isCovered = grantedKind && grantedKind === hold.ruling.offer?.kind;
+  if (under && !isCovered) return { type: "hold.reopened", cause: "grant" };
+  return undefined;
+}
 
-  const standing = hold.votes.filter(
+/** Drops the votes of people who may no longer approve, and with them an approval that is left short. */
+function recount(hold: Hold, snapshot: Snapshot): HoldChange | undefined {
+  const { team, revokedTokens } = snapshot;
+  const entitled = hold.votes.filter(
     (vote) =>
       stillStands(vote, team, revokedTokens) &&
       approversOf(hold, team, vote.at).includes(vote.person),
   );
-  const votes = standing.filter(
+  const votes = entitled.filter(
     ({ person }, index) =>
-      !possibleTwin(standing.slice(0, index), team, person),
+      !possibleDoubleVote(entitled.slice(0, index), team, person),
   );
-  // An edited call meets its own rule's quorum, with its editor's vote alone.
-  const needed =
-    approved && !hold.edited ? hold.ruling.terms.quorum : hold.votes.length;
-  return votes.length < needed ? [{ type: "hold.recounted", votes }] : [];
+  // An edited call needs only its editor's vote, whatever the quorum of the original.
+  const needsQuorum = hold.state.status === "approved" && !hold.edited;
+  const needed = needsQuorum ? hold.ruling.terms.quorum : hold.votes.length;
+  return votes.length < needed ? { type: "hold.recounted", votes } : undefined;
 }
 
-/**
- * Brings a hold up to date with the clock, the rule now in force, the team and the pauses.
- * It can take an approval away but never gives one: only a person's click does.
- */
-export function catchUp(
-  hold: Hold,
-  moment: Moment,
-  ruling?: StoredVerdict,
-): HoldChange[] {
-  const { now } = moment;
-  const changes = timeOut(hold, now);
-  changes.push(...rule(applyChanges(hold, changes, now), ruling));
-  changes.push(...recount(applyChanges(hold, changes, now), moment));
-  changes.push(...timeOut(applyChanges(hold, changes, now), now));
-  return changes;
+/** Ends an open hold as blocked. If its call was already released, that yes can no longer be repeated. */
+export function blockHold(hold: Hold, reason: Reason): HoldChange[] {
+  if (isOpen(hold)) return [{ type: "hold.blocked", reason }];
+  const { state } = hold;
+  const isRepeatable = "use" in state && !outcomeOf(hold) && state.use.key;
+  return isRepeatable ? [{ type: "hold.sealed" }] : [];
 }

@@ -1,17 +1,52 @@
-import type { EarlierRejection, Hold } from "./hold.ts";
+// A rejection is a person's no to a call as its agent sent it: a denial, an edit, or the undo of a
+// decision. It is remembered in two places. The call's own holds carry it from one to the next until
+// someone approves the call. A short list for each agent and tool lets it reach similar calls too.
 
-/** What stands for the rule when the policy allows a call that a person has refused. */
+import type { Args } from "../calls/call.ts";
+import { HOUR } from "../time/duration.ts";
+import type { EarlierRejection, Hold } from "./hold.ts";
+import { PAUSE_RULE } from "./pauses.ts";
+
+/** The rule name that a hold shows when the policy allows its call but a person has rejected it. */
 export const REJECTED_RULE = "(refused before)";
 
-/** Whether people approved this very call, and not an edit of it or, with a grant, its kind. */
+/** How long a rejection stays in the list. */
+const LISTED_FOR_MS = 4 * HOUR;
+const MAX_LISTED = 50;
+
+/** One entry in the list. Ledger format 2 stored only `hold` and `at`. */
+export interface Rejection {
+  hold: string;
+  at: number;
+  /** Counts from 1, which orders rejections against a yes without comparing clocks. */
+  number?: number;
+  scope?: string;
+  digest?: string;
+  /** The policy allowed the call, so no rule would stop a copy of it. */
+  wasAllowed?: boolean;
+  /**
+   * Where a person has approved the same call since. Either value frees that call. "here" means in
+   * the rejected hold's own scope, and frees similar calls too.
+   */
+  approvedSince?: "here" | "elsewhere";
+}
+
+/** A rejected call, with its masked arguments. */
+export interface RejectedCall {
+  at: number;
+  hold: Hold;
+  args: Args;
+}
+
+/** Whether people approved this exact call, rather than an edit of it or a grant that covers it. */
 export function isApprovedAsSent({ state, edited }: Hold): boolean {
   return "approval" in state && !state.approval.under && !edited;
 }
 
-/** Whether a person took back a vote or a decision on it, or on an earlier hold of the same call. */
+/** Whether a person took back a vote or a decision on this hold, or on an earlier hold of its call. */
 export function wasUndone(hold: Hold): boolean {
   const { reopened, round, withdrawn, earlierUndo } = hold;
-  // A recount replaces the cause of a reopening, so in a later round it may hide an undo.
+  // A recount overwrites `reopened`, so after the first round it may be hiding an undo.
   const mayHideUndo = reopened?.cause === "recount" && round > 1;
   return Boolean(
     reopened?.cause === "undo" || mayHideUndo || withdrawn || earlierUndo,
@@ -19,8 +54,8 @@ export function wasUndone(hold: Hold): boolean {
 }
 
 /**
- * Whether a person has said no to this very call: by denying it, by editing it or by an undo. Lost
- * or unreadable history counts too, since a no may be in it. Only an approval of the call as sent ends that.
+ * Whether a person has rejected this hold's call, and nobody has approved it as sent since. Lost or
+ * unreadable history counts as a rejection, because one could be in it.
  */
 export function wasRejected(hold: Hold): boolean {
   const { state, earlierDenial } = hold;
@@ -36,6 +71,11 @@ export function wasRejected(hold: Hold): boolean {
   );
 }
 
+/** Whether the call was held only because of a pause or an earlier rejection. */
+export function wasAllowedByPolicy({ ruling }: Hold): boolean {
+  return [PAUSE_RULE, REJECTED_RULE].includes(ruling.reason.rule);
+}
+
 export function denialOf({ id, state }: Hold): EarlierRejection | undefined {
   if (state.status !== "denied") return undefined;
   const { person, at, reason } = state.denial;
@@ -44,24 +84,66 @@ export function denialOf({ id, state }: Hold): EarlierRejection | undefined {
 
 function editOrUndoOf(hold: Hold): EarlierRejection | undefined {
   const { id, edited, reopened } = hold;
-  if (edited)
-    return {
-      person: edited.by.person,
-      at: edited.by.at,
-      hold: id,
-      how: "edited",
-    };
+  if (edited) {
+    const { person, at } = edited.by;
+    return { person, at, hold: id, how: "edited" };
+  }
   if (reopened?.cause !== "undo" || "approval" in hold.state) return undefined;
   return { person: reopened.by, at: reopened.at, hold: id, how: "undone" };
 }
 
-/** The no to tell of on the card of the call with this digest. One to the very same call says more than one to a similar call. */
+/** Picks the rejection for the card of the call with this digest. One of the same call is preferred. */
 export function rejectionToShow(holds: Hold[], digest?: string) {
-  const refusals = holds.flatMap((hold): EarlierRejection[] => {
-    const refusal = denialOf(hold) ?? editOrUndoOf(hold);
-    if (!refusal) return [];
-    const isSame = digest !== undefined && hold.digest === digest;
-    return [isSame ? refusal : { ...refusal, differs: true }];
+  const rejections = holds.flatMap((hold): EarlierRejection[] => {
+    const rejection = denialOf(hold) ?? editOrUndoOf(hold);
+    if (!rejection) return [];
+    const isSameCall = digest !== undefined && hold.digest === digest;
+    return [isSameCall ? rejection : { ...rejection, differs: true }];
   });
-  return refusals.find(({ differs }) => !differs) ?? refusals[0];
+  return rejections.find(({ differs }) => !differs) ?? rejections[0];
+}
+
+/** The entries that still count, newest first. */
+export function recentRejections(list: Rejection[] = [], now: number) {
+  return list.filter(({ at }) => now - at < LISTED_FOR_MS);
+}
+
+/** The list after a person has rejected `hold`. */
+export function withRejection(list: Rejection[], hold: Hold, at: number) {
+  const added: Rejection = {
+    hold: hold.id,
+    at,
+    number: (list[0]?.number ?? 0) + 1,
+    scope: hold.scope,
+    digest: hold.digest,
+    wasAllowed: wasAllowedByPolicy(hold),
+  };
+  const others = recentRejections(list, at).filter(
+    (one) => one.hold !== hold.id,
+  );
+  return [added, ...others].slice(0, MAX_LISTED);
+}
+
+/** The list after the approval of `hold` is used. It does not overrule a later rejection elsewhere. */
+export function withApproval(list: Rejection[], hold: Hold): Rejection[] {
+  const approvedAt = hold.votes.at(-1)?.at ?? 0;
+  return list.map((one) => {
+    if (one.hold === hold.id || one.scope === hold.scope)
+      return { ...one, approvedSince: "here" };
+    const isSameCall = one.digest !== undefined && one.digest === hold.digest;
+    return isSameCall && one.at <= approvedAt
+      ? { approvedSince: "elsewhere", ...one }
+      : one;
+  });
+}
+
+/** Whether the call with this digest may have been rejected after entry number `seen`, even if it was then approved. */
+export function isRejectedSince(list: Rejection[], digest: string, seen = 0) {
+  const later = list.filter(({ number = 0 }) => number > seen);
+  return mayBeIncomplete(later) || later.some((one) => one.digest === digest);
+}
+
+/** A full list may have dropped entries, so any call could be similar to a rejected one. */
+export function mayBeIncomplete(list: Rejection[]): boolean {
+  return list.length >= MAX_LISTED;
 }

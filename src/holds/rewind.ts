@@ -1,21 +1,22 @@
-// A rewind is Redis's history going back, as after a restore or a failover that lost writes. Like a
-// pause, it has a number, and voids whatever was approved or used under a lower one.
+// A rewind is a loss of the ledger's latest history, as after a restore or a failover that dropped
+// writes. It takes the next pause number, so like a pause it voids every earlier approval and yes.
+
 import type { Hold } from "./hold.ts";
 
-/** Times are by Redis's clock. */
+/** What is known about the lost history. Times are by Redis's clock. */
 export interface Loss {
   /**
-   * `missing`: an acknowledged entry is gone. `unvouched`: a machine that could tell did not come back.
-   * `accepted`: a ledger whose seal was broken is taken as it stands.
+   * `missing`: an acknowledged entry is gone. `unvouched`: a machine that could have confirmed the
+   * history did not come back. `accepted`: a manager accepted a ledger whose seal was broken.
    */
   cause: "missing" | "unvouched" | "accepted";
-  /** The Redis on which it was noticed. */
+  /** The Redis server on which the loss was noticed. */
   server: string;
-  /** The last entry that was kept. Absent if there is none. */
+  /** The time of the last entry that survived. Absent if none did. */
   since?: number;
-  /** The latest time at which the lost history is known to have gone on. */
+  /** The time of the latest entry that is known to be lost. */
   lastKnown: number;
-  /** Whatever else is missing from before this time is part of the same loss. */
+  /** Anything else that is found missing from before this time belongs to the same loss. */
   through: number;
 }
 
@@ -31,19 +32,22 @@ export type RewindEvent = { at: number } & (
   | { type: "history.settled" }
 );
 
-/** An open hold from before a rewind may have been decided, and have run, in the lost span. */
+/**
+ * Whether an open hold dates from before the rewind and has not been reopened for it. It may have
+ * been decided, and have run, in the lost history.
+ */
 export function missedRewind(hold: Hold, rewind: Rewind): boolean {
   if (hold.state.status === "approved")
     return hold.state.approval.pausesSeen < rewind.number;
   return hold.openedAt < rewind.at && (hold.rewound ?? 0) < rewind.number;
 }
 
-/** The end of the span in which anything may have been spent unrecorded. */
+/** Up to this time, calls may have run without being counted against their limits. */
 export function unrecordedUntil(rewind: Rewind | undefined) {
   return rewind?.isSettled ? undefined : rewind?.at;
 }
 
-/** Every process notices a loss, and the first records it. */
+/** Every process notices a loss, and only the first should record it. */
 export function isRecorded(
   { cause, server, lastKnown }: Omit<Loss, "through">,
   latest: Rewind | undefined,

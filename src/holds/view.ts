@@ -4,23 +4,25 @@ import type { Person, Team } from "../team/team.ts";
 import type { Hold } from "./hold.ts";
 import type { OfferView } from "./offer.ts";
 
-/** All that a card is made from. */
+/** Everything that a hold's card is drawn from. */
 export interface HoldView {
-  /** As it stands at the moment of reading, even if its expiry is not yet recorded. */
+  /** As it stands at the time of reading, even if its expiry is not yet recorded. */
   hold: Hold;
   /** Masked, and with any edits made. */
   args: Args;
   /** Who may approve it now. */
   deciders: Person[];
-  /** The chat groups whose members may too. */
+  /** The chat groups whose members may approve it too. */
   groups?: ChatGroup[];
-  /** For a person who reads it: the team, with them in the chat groups where they were found. */
+  /** Set when one person reads the hold: the team, with that person added to their chat groups. */
   team?: Team;
   url: string;
-  /** The hold of its earlier denial, with the masked arguments if that was another call. */
+  /**
+   * The hold that was rejected earlier, with its masked arguments if it was only a similar call.
+   */
   denied?: { url: string; args?: Args };
   /** Whether its denial or unused approval can still be taken back. */
   undoable: boolean;
-  /** The grant that may be made from it now. */
+  /** The grant that can be made from it now. */
   offered?: OfferView;
 }

@@ -1,3 +1,6 @@
+// The rules for approving, denying and undoing. Each function returns the changes to make, or why
+// not.
+
 import { Refusal } from "../refusal.ts";
 import type { Act } from "../team/actor.ts";
 import type { Team } from "../team/team.ts";
@@ -7,12 +10,12 @@ import {
   decidersOf,
   isBarred,
   mayBeRequester,
-  possibleTwin,
+  possibleDoubleVote,
   whomToAsk,
 } from "./deciders.ts";
 import type { Cast, HoldChange } from "./events.ts";
-import type { Hold, Vote } from "./hold.ts";
-import type { Moment } from "./refresh.ts";
+import type { Approval, Hold, Vote } from "./hold.ts";
+import type { Snapshot } from "./refresh.ts";
 
 /** Who approved or denied it. Empty while nobody has. */
 export function decidedBy({ state, votes }: Hold): string[] {
@@ -20,7 +23,7 @@ export function decidedBy({ state, votes }: Hold): string[] {
   return "approval" in state ? votes.map((vote) => vote.person) : [];
 }
 
-/** What has become of a hold, to tell someone who comes too late. */
+/** What has become of a hold, in words for someone who acts on it too late. */
 export function describeState(hold: Hold): string {
   const people = decidedBy(hold).join(" and ");
   switch (hold.state.status) {
@@ -47,7 +50,7 @@ export function describeState(hold: Hold): string {
   }
 }
 
-/** A person's own press, made again. It changes nothing, and is no fault of theirs. */
+/** A person pressed the same button twice. Nothing changes, and surfaces show it as a success. */
 export class RepeatedPress extends Refusal {
   readonly hold: Hold;
 
@@ -61,7 +64,7 @@ const BARRED =
   "You started this work, and its rule needs someone else's approval.";
 
 const MAY_BE_BARRED =
-  "This call's rule needs an approval from someone who did not start the work, and the desk cannot tell you apart from who did. A manager can mend that by listing you both under people in the team file.";
+  "This call's rule needs an approval from someone who did not start the work, and the desk cannot tell you apart from the person who did. A manager can fix that by listing you both under people in the team file.";
 
 export function whyBarred(hold: Hold, team: Team, person: string): string {
   return mayBeRequester(hold, team, person) ? MAY_BE_BARRED : BARRED;
@@ -70,6 +73,21 @@ export function whyBarred(hold: Hold, team: Team, person: string): string {
 export function hasVoted({ votes }: Hold, person: string): boolean {
   return votes.some((vote) => vote.person === person);
 }
+
+/** `round` is the one that a button was drawn in. A press that names none means the current round. */
+export function isCurrentRound(hold: Hold, round: number | undefined): boolean {
+  return round === undefined || round === hold.round;
+}
+
+export function staleButton(): Refusal {
+  return new Refusal(
+    "conflict",
+    "That button is from before this call was reopened. Use the current card.",
+  );
+}
+
+const STALE_UNDO =
+  "That button is for an earlier decision. Use the current card.";
 
 function cast({ ruling }: Hold, vote: Vote): Cast {
   return { vote, rule: ruling.reason.rule, policy: ruling.policy };
@@ -80,7 +98,7 @@ function checkVote(
   person: string,
   action: "approve" | "deny",
   round: number | undefined,
-  { team, now }: Moment,
+  { team, now }: Snapshot,
 ): Refusal | undefined {
   const peopleOf = action === "approve" ? approversOf : decidersOf;
   const entitled = peopleOf(hold, team, now);
@@ -96,48 +114,43 @@ function checkVote(
     const { status } = hold.state;
     const isOwn =
       decidedBy(hold).includes(person) &&
-      (round ?? hold.round) === hold.round &&
+      isCurrentRound(hold, round) &&
       (status === "denied") === (action === "deny") &&
       status !== "lapsed";
     return isOwn
       ? new RepeatedPress(hold)
       : new Refusal("conflict", describeState(hold));
   }
-  if (round !== undefined && round !== hold.round) {
-    return new Refusal(
-      "conflict",
-      "That button is from before this call was reopened. Use the current card.",
-    );
-  }
-  return undefined;
+  return isCurrentRound(hold, round) ? undefined : staleButton();
 }
 
 export function approve(
   hold: Hold,
   vote: Vote,
   round: number | undefined,
-  moment: Moment,
+  snapshot: Snapshot,
 ): HoldChange[] | Refusal {
-  const { now, pauses } = moment;
-  const refusal = checkVote(hold, vote.person, "approve", round, moment);
+  const { now, pauses } = snapshot;
+  const refusal = checkVote(hold, vote.person, "approve", round, snapshot);
   if (refusal) return refusal;
-  // The owner's token follows the first manager, but it is still one pair of hands.
-  const twin = hold.votes.find(
+  // The owner's token acts as the first manager. If that changes between two votes, they are still
+  // one person's.
+  const sameToken = hold.votes.find(
     ({ token, person }) =>
       token && token === vote.token && person !== vote.person,
   );
-  if (twin) {
+  if (sameToken) {
     return new Refusal(
       "forbidden",
-      `This token has already voted as ${twin.person}. Approve with a token or chat account of your own.`,
+      `This token has already voted as ${sameToken.person}. Approve with a token or chat account of your own.`,
     );
   }
 
-  const double = possibleTwin(hold.votes, moment.team, vote.person);
-  if (double) {
+  const samePerson = possibleDoubleVote(hold.votes, snapshot.team, vote.person);
+  if (samePerson) {
     return new Refusal(
       "forbidden",
-      `${double.person} has voted, and the desk cannot tell that you are someone else, so your vote did not count. Vote on the platform where they did, or have a manager list you both under people in the team file.`,
+      `${samePerson.person} has voted, and the desk cannot tell that you are someone else, so your vote did not count. Vote on the platform where they did, or have a manager list you both under people in the team file.`,
     );
   }
 
@@ -156,13 +169,23 @@ export function approve(
   return changes;
 }
 
+/** Adds fields to the `hold.approved` among the changes that `approve` returned. */
+export function amendApproval(
+  changes: HoldChange[],
+  fields: Partial<Approval> & { isEdited?: true },
+): HoldChange[] {
+  return changes.map((change) =>
+    change.type === "hold.approved" ? { ...change, ...fields } : change,
+  );
+}
+
 export function deny(
   hold: Hold,
   vote: Vote,
   round: number | undefined,
-  moment: Moment,
+  snapshot: Snapshot,
 ): HoldChange[] | Refusal {
-  const refusal = checkVote(hold, vote.person, "deny", round, moment);
+  const refusal = checkVote(hold, vote.person, "deny", round, snapshot);
   return refusal ?? [{ type: "hold.denied", ...cast(hold, vote) }];
 }
 
@@ -171,7 +194,10 @@ export function mayUndo(hold: Hold, team: Team, person: string): boolean {
   return isManager(team, person) || decidedBy(hold).includes(person);
 }
 
-/** Why the decision cannot be taken back, if it cannot. */
+/**
+ * Undefined if the decision can be taken back. `isLatest` says that this is the latest hold of its
+ * scope.
+ */
 export function whyNotUndoable(
   hold: Hold,
   isLatest: boolean,
@@ -187,14 +213,14 @@ export function whyNotUndoable(
   return undefined;
 }
 
-/** While a call waits, a person can take back their own vote and nothing else. */
+/** While a call is pending, the only thing to undo is the person's own vote. */
 function withdraw(
   hold: Hold,
   by: Act,
   round: number | undefined,
 ): HoldChange[] | Refusal {
   const { person } = by;
-  const isThisRound = (round ?? hold.round) === hold.round;
+  const isThisRound = isCurrentRound(hold, round);
   if (isThisRound && hasVoted(hold, person))
     return [{ type: "hold.withdrawn", by }];
   const { reopened, withdrawn } = hold;
@@ -204,19 +230,20 @@ function withdraw(
   return new Refusal(
     "conflict",
     hasVoted(hold, person)
-      ? "That button is for an earlier decision. Use the current card."
+      ? STALE_UNDO
       : `${describeState(hold)} You have no vote on it, so there is nothing to undo.`,
   );
 }
 
-/** Takes back a person's own part in a decision, and leaves their colleagues' votes. */
+/** Takes back a person's own part in a decision, and keeps their colleagues' votes. */
 function undoOwn(hold: Hold, by: Act): HoldChange[] | Refusal {
   const votes = hold.votes.filter(({ person }) => person !== by.person);
   if (hold.state.status === "approved" && votes.length > 0)
     return [{ type: "hold.withdrawn", by }];
   const hadVoted =
     hasVoted(hold, by.person) || hold.withdrawn?.includes(by.person);
-  // The button may be the one for their vote, which must not take back the denial that followed.
+  // They may be pressing the Undo of their earlier vote, which must not take back their later
+  // denial.
   if (hold.state.status === "denied" && hadVoted) {
     return new Refusal(
       "conflict",
@@ -226,20 +253,20 @@ function undoOwn(hold: Hold, by: Act): HoldChange[] | Refusal {
   return [{ type: "hold.reopened", cause: "undo", by, votes }];
 }
 
-/** With `own` the person means only their own press, although a manager may undo anyone's. */
+/** A manager may undo anyone's decision. With `own`, the person means only their own part in it. */
 export function undo(
   hold: Hold,
   by: Act,
   { round, own }: { round?: number; own?: boolean },
   isLatest: boolean,
-  { team, now }: Moment,
+  { team, now }: Snapshot,
 ): HoldChange[] | Refusal {
-  const isConcerned =
+  const hasSay =
     isManager(team, by.person) ||
     decidersOf(hold, team, now).includes(by.person);
-  if (hold.state.status === "pending" && isConcerned)
+  if (hold.state.status === "pending" && hasSay)
     return withdraw(hold, by, round);
-  if (own && isConcerned && !decidedBy(hold).includes(by.person))
+  if (own && hasSay && !decidedBy(hold).includes(by.person))
     return new Refusal("conflict", `${describeState(hold)} That stands.`);
   if (!mayUndo(hold, team, by.person)) {
     return new Refusal(
@@ -247,14 +274,9 @@ export function undo(
       "Only the person who decided this call, or a manager, may undo that.",
     );
   }
-  const bar = whyNotUndoable(hold, isLatest, now);
-  if (bar) return new Refusal("conflict", bar);
-  if (round !== undefined && round !== hold.round) {
-    return new Refusal(
-      "conflict",
-      "That button is for an earlier decision. Use the current card.",
-    );
-  }
+  const whyNot = whyNotUndoable(hold, isLatest, now);
+  if (whyNot) return new Refusal("conflict", whyNot);
+  if (!isCurrentRound(hold, round)) return new Refusal("conflict", STALE_UNDO);
   const [denier] = hold.state.status === "denied" ? decidedBy(hold) : [];
   const mayMeanOwnVote = hasVoted(hold, by.person) && round === undefined;
   if (denier && denier !== by.person && mayMeanOwnVote) {

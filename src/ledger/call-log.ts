@@ -66,11 +66,17 @@ export class CallLog {
     redis.defineCommand("deskLogCalls", { numberOfKeys: 1, lua: SCRIPT });
   }
 
-  add(call: Call, verdict: Verdict, session: string | undefined, at: number) {
+  add(
+    call: Call,
+    verdict: Verdict,
+    session: string | undefined,
+    at: number,
+    maskedNames = maskNames(call),
+  ) {
     this.counts[verdict.verdict]++;
     const entry = serialise({
       at,
-      ...maskNames(call),
+      ...maskedNames,
       args: maskArgs(call.args, call),
       session: maskOptional(session),
       verdict: verdict.verdict,

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { likenessTo } from "../../src/gate/similarity.ts";
+import { similarityTest } from "../../src/gate/similarity.ts";
 import { parsePolicy } from "../../src/policy/file/load.ts";
 
 const policy = parsePolicy("policy: { default_mode: risk }", "policy.yaml");
 const names = { agent: "a", connector: "tools", action: "run" };
 const isLike = (denied, args, pinned?) =>
-  likenessTo(policy, { ...names, args, workspace: { root: "/app" } })(
+  similarityTest(policy, { ...names, args, workspace: { root: "/app" } })(
     denied,
     pinned,
   );

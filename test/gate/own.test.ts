@@ -1,11 +1,7 @@
 // What is one person's: their vote, and the calls that were made for them.
 import { expect, test } from "vitest";
 import { readDesk } from "../../src/operations/desk/read.ts";
-import {
-  cancelHold,
-  reportOutcome,
-  reportPass,
-} from "../../src/operations/holds/close.ts";
+import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
 import {
   listOwnHolds,
   readAllowedCall,
@@ -71,7 +67,9 @@ test("an agent that acts for one person cannot reach a colleague's calls", async
       await expect(reach()).rejects.toThrow("no such call");
     }
     expect(await readAllowedCall(desk, other, pass)).toBeUndefined();
-    expect(await reportPass(desk, other, pass, { ok: true })).toBeUndefined();
+    await expect(
+      reportOutcome(desk, other, pass, { ok: true }),
+    ).rejects.toMatchObject({ code: "not_found" });
   }
   expect(await listOwnHolds(desk, await hook({ for: "cfo" }))).toHaveLength(1);
   expect(await listOwnHolds(desk, await hook({ relay: true }))).toHaveLength(1);

@@ -16,11 +16,7 @@ import { undoReceipt, withReceipt } from "../../src/operations/desk/receipt.ts";
 import { addFinding } from "../../src/operations/findings/report.ts";
 import { readReported } from "../../src/operations/findings/sources.ts";
 import { batchIdOf, gather } from "../../src/operations/holds/batches.ts";
-import {
-  cancelHold,
-  reportOutcome,
-  reportPass,
-} from "../../src/operations/holds/close.ts";
+import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
 import * as offers from "../../src/operations/holds/offers.ts";
 import {
   listOwnHolds,
@@ -137,10 +133,8 @@ export async function startProduct(server: string) {
     return { ...acted, receipt: receipt.id };
   }
 
-  async function report(caller: Caller, id: string, ok: boolean) {
-    const outcome = { ok, detail: undefined };
-    const pass = await reportPass(desk, tokens[caller], id, outcome);
-    return pass ?? reportOutcome(desk, tokens[caller], id, outcome);
+  function report(caller: Caller, id: string, ok: boolean) {
+    return reportOutcome(desk, tokens[caller], id, { ok, detail: undefined });
   }
 
   return {

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { offerVersion } from "../../src/grants/offer.ts";
-import { reportPass } from "../../src/operations/holds/close.ts";
+import { reportOutcome } from "../../src/operations/holds/close.ts";
 import { readHold } from "../../src/operations/holds/read.ts";
 import { takeJob } from "../../src/operations/holds/request.ts";
 import { readAudit } from "../../src/operations/oversight/audit.ts";
@@ -68,7 +68,7 @@ test("a covered call runs at once, and is in the audit and the log with who gran
     grant: id,
     decided_by: "cfo",
   });
-  await reportPass(desk, agent, answer.execution_id, { ok: true });
+  await reportOutcome(desk, agent, answer.execution_id, { ok: true });
   await desk.callLog.flush();
 
   const audit = await rowsOf(readAudit(desk, {}));

@@ -3,7 +3,7 @@ import { callJob } from "../../src/calls/request.ts";
 import { verify } from "../../src/ledger/replay/verify.ts";
 import { tallies } from "../../src/ledger/views/limits.ts";
 import { holds } from "../../src/ledger/views/views.ts";
-import { reportPass } from "../../src/operations/holds/close.ts";
+import { reportOutcome } from "../../src/operations/holds/close.ts";
 import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { takeJob } from "../../src/operations/holds/request.ts";
 import { readAudit } from "../../src/operations/oversight/audit.ts";
@@ -64,7 +64,7 @@ test("the third $43 to one customer is asked, with what was spent, and another c
 test("a call under a limit has an id for its outcome, and is in the audit", async () => {
   const { desk, ask, agent } = await newDesk({ policy: policyOf(TWO) });
   const { execution_id: id } = await ask(refund());
-  await reportPass(desk, agent, id, { ok: true });
+  await reportOutcome(desk, agent, id, { ok: true });
   const rows = [];
   for await (const row of readAudit(desk, {}))
     if (row.id === id) rows.push(row.event);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { callRequest } from "../../../src/calls/request.ts";
 import { reasonText } from "../../../src/holds/answer.ts";
-import { readBar } from "../../../src/operations/access/connector.ts";
+import { whyConnectorBarred } from "../../../src/operations/access/in-force.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { revokeOwnToken } from "../../../src/operations/oversight/revoke-own.ts";
 import type { Api } from "../api.ts";
@@ -24,7 +24,11 @@ export function accessRoutes(api: Api, context: Context): void {
       },
     },
     async (request) => {
-      const bar = await readBar(context, request.actor, request.query);
+      const bar = await whyConnectorBarred(
+        context,
+        request.actor,
+        request.query,
+      );
       return { barred: bar !== undefined, reason: bar && reasonText(bar) };
     },
   );

@@ -11,7 +11,6 @@ import type { Context } from "../../../src/operations/context.ts";
 import {
   cancelHold,
   reportOutcome,
-  reportPass,
 } from "../../../src/operations/holds/close.ts";
 import {
   listOwnHolds,
@@ -157,12 +156,7 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
         response,
       },
     },
-    async (request) => {
-      const { params, body } = request;
-      const pass = await reportPass(context, request.actor, params.id, body);
-      return ownJson(
-        pass ?? (await reportOutcome(context, request.actor, params.id, body)),
-      );
-    },
+    async ({ actor, params, body }) =>
+      ownJson(await reportOutcome(context, actor, params.id, body)),
   );
 }

@@ -1,3 +1,6 @@
+// Whether an agent is barred from a whole connector. The MCP proxy then hides the server's
+// resources and prompts too, which no rule would otherwise cover.
+
 import type { Call } from "../../calls/call.ts";
 import type { ActivePause } from "../../holds/pauses.ts";
 import { covers, globAround, overlaps } from "../../policy/compare/patterns.ts";
@@ -9,7 +12,9 @@ import type { Reason } from "../../policy/verdict.ts";
 
 export type Access = Pick<Call, "agent" | "connector" | "account">;
 
-/** The rule that blocks every tool of the connector, if no rule before it could let one through. */
+/**
+ * The rule that blocks every tool of the connector, unless a rule before it could let one through.
+ */
 function blanketBlock(policy: Policy, call: Call): Reason | undefined {
   const slug = call.connector.trim().toLowerCase();
   const set = policy.agents.get(call.agent.toLowerCase())?.sets.get(slug);
@@ -35,7 +40,7 @@ function blanketBlock(policy: Policy, call: Call): Reason | undefined {
   return undefined;
 }
 
-/** Why every call of this agent to this connector is blocked, if it is. It may then use nothing else there either. */
+/** Why every call of this agent to this connector is blocked, if it is. */
 export function barOf(
   access: Access,
   policy: Policy,

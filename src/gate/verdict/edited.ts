@@ -1,3 +1,5 @@
+// What the policy says about a held call after a person has edited it.
+
 import type { Call } from "../../calls/call.ts";
 import { type Edit, withEdits } from "../../calls/edit.ts";
 import { approversOf, whomToAsk } from "../../holds/deciders.ts";
@@ -9,8 +11,16 @@ import type { Act } from "../../team/actor.ts";
 import type { Team } from "../../team/team.ts";
 import { judge } from "./judge.ts";
 
-/** An edited call stands on one person's yes, so no limit counts for it: an approved call is not charged to one. */
-function verdictOn(hold: Hold, original: Call, edits: Edit[], policy: Policy) {
+/**
+ * An approved call is not charged to any limit, so an edited call is judged as if every limit were
+ * spent.
+ */
+function verdictAsEdited(
+  hold: Hold,
+  original: Call,
+  edits: Edit[],
+  policy: Policy,
+) {
   const call = { ...original, args: withEdits(original.args, edits) };
   const heldFor: Reason = {
     ...hold.ruling.reason,
@@ -23,25 +33,35 @@ function verdictOn(hold: Hold, original: Call, edits: Edit[], policy: Policy) {
 /** Whether the hold was edited into a call that the policy now blocks. */
 export function isBlockedAsEdited(hold: Hold, original: Call, policy: Policy) {
   if (!hold.edited) return false;
-  const { verdict } = verdictOn(hold, original, hold.edited.edits, policy);
+  const { verdict } = verdictAsEdited(
+    hold,
+    original,
+    hold.edited.edits,
+    policy,
+  );
   return verdict === "block";
 }
 
 export interface EditVerdict {
-  /** The rule that the edited call meets. */
+  /** The rule that fits the edited call. */
   reason: Reason;
-  /** Why this person's yes is not enough for it, if it is not. */
+  /** Why the editor's approval is not enough, if it is not. */
   bar?: string;
 }
 
-/** What the policy says of a held call once it is edited. No earlier vote and no grant counts. */
+/** Whether the editor alone may approve the edited call. Earlier votes and grants do not count. */
 export function judgeEdited(
   hold: Hold,
   original: Call,
   { edits, by }: { edits: Edit[]; by: Act },
   { policy, team }: { policy: Policy; team: Team },
 ): EditVerdict {
-  const { verdict, reason, terms } = verdictOn(hold, original, edits, policy);
+  const { verdict, reason, terms } = verdictAsEdited(
+    hold,
+    original,
+    edits,
+    policy,
+  );
   const barred = (bar: string) => ({ reason, bar });
   const unlisted = edits.find(
     ({ path }) => !hold.ruling.terms.editable?.includes(path),
@@ -64,7 +84,7 @@ export function judgeEdited(
   );
 }
 
-/** Takes back an edited approval that the policy or the team no longer bears out. */
+/** Takes back the approval of an edited call if the policy or the team no longer permits it. */
 export function recheckEdit(
   hold: Hold,
   original: Call,

@@ -1,3 +1,5 @@
+// Shows how the policy reached a verdict, for `desk policy check`.
+
 import type { Call } from "../../calls/call.ts";
 import type { UsageSnapshot } from "../../grants/limits.ts";
 import { judgeRule } from "../../policy/evaluate.ts";
@@ -24,7 +26,7 @@ function wordOf(answer: Answer): Step["conditions"][number]["answer"] {
   return answer === YES ? "yes" : answer === NO ? "no" : "unsure";
 }
 
-/** The verdict, and the rules that were passed on the way to it. */
+/** The verdict, and each rule that was tried or skipped on the way to it. */
 export function explain(
   policy: Policy,
   call: Call,

@@ -1,4 +1,6 @@
-// Whether a call that is asked could run under a grant, and under which kind.
+// Builds the offer for an asked call: which calls a grant made from it would cover. A new call is
+// covered by a grant if its own offer matches the grant's.
+
 import canonicalize from "canonicalize";
 import { argumentsAt, valuesAt } from "../../calls/arguments-at.ts";
 import type { Call } from "../../calls/call.ts";
@@ -17,28 +19,33 @@ import { sha256 } from "../../text/hash.ts";
 import { shorten } from "../../text/shorten.ts";
 import { partsAsked } from "./parts-asked.ts";
 
-const LONGEST_VALUE = 200;
-const MOST_VALUES = 20;
+const MAX_VALUE_LENGTH = 200;
+const MAX_VALUES = 20;
 
 const namesTools = ({ tools }: Rule) =>
   tools.regexes.length === 0 && tools.globs.every((glob) => glob.isExact);
 
-/** A rule for whatever is left, to which the one above is an exception. It singles out no call. */
+/**
+ * Whether `lower` is a catch-all to which `upper` is an exception. Such a rule does not prevent a
+ * grant.
+ */
 function isFallback(lower: Rule, upper: Rule): boolean {
   const isNarrower = namesTools(lower) && !namesTools(upper);
   return lower.conditions.length + lower.callers.length === 0 && !isNarrower;
 }
 
-/** The one rule that holds the call, if no other would ask about it or block it. */
+/**
+ * The rule that holds the call, provided that no rule below it would also ask about it or block it.
+ */
 function soleRule(rules: Rule[], call: Call): Rule | undefined {
   const [first, ...lower] = rules.filter((one) => judgeRule(one, call) !== NO);
   if (!first) return undefined;
-  const objects = (one: Rule) =>
+  const disagrees = (one: Rule) =>
     one.verdict !== "allow" && !isFallback(one, first);
-  return lower.some(objects) ? undefined : first;
+  return lower.some(disagrees) ? undefined : first;
 }
 
-/** Doubt is harmless only about an argument that the grant itself pins down. */
+/** A rule may be unsure only about the `pinned` arguments, since the grant fixes their values. */
 function surelyFits(rule: Rule, call: Call, pinned: string[]): boolean {
   const conditions = rule.conditions.filter(({ arg }) => !pinned.includes(arg));
   return (
@@ -55,7 +62,10 @@ function secretsAt({ args }: Call, paths: string[]): string[] {
     .flatMap((text) => secretsIn(text).map((range) => text.slice(...range)));
 }
 
-/** An amount that the rule bounds, or that the grant pins, means something else in another currency. */
+/**
+ * The currency arguments that must be equal too, because the rule bounds an amount or the grant
+ * fixes one.
+ */
 function currencyPaths(rule: Rule, { args }: Call, same: string[]): string[] {
   const bounded = rule.conditions.flatMap(({ arg, bounds }) =>
     bounds ? arg : [],
@@ -67,7 +77,7 @@ function currencyPaths(rule: Rule, { args }: Call, same: string[]): string[] {
     .map(([path]) => path);
 }
 
-/** For a call that the policy asks about, and not because of a limit. */
+/** Call this only if the policy asks about the call, and not because of a limit. */
 export function offerOf(policy: Policy, given: Call): Offer | undefined {
   const route = routeOf(policy, given);
   const { rules } = route;
@@ -85,26 +95,26 @@ export function offerOf(policy: Policy, given: Call): Offer | undefined {
     asked.commands && kindsOf(asked.commands, secretsAt(call, asked.args));
   if (asked.commands && !commands) return undefined;
 
-  // What a person cannot see, they cannot grant.
+  // A person cannot grant what they cannot see, so a masked value rules out an offer.
   const same =
     paths.length > 0 ? valuesAt(maskArgs(call.args, call), paths) : [];
-  if (!same || same.length > MOST_VALUES) return undefined;
+  if (!same || same.length > MAX_VALUES) return undefined;
   const { agent, requester, account, connector, action, workspace } =
     maskNames(call);
   const names = { agent, requester, account, connector, action };
   const { effects } = asked;
   const root = workspace?.root;
-  const likeness = { ...names, root, rule: terms.rule, same, effects };
-  if (holdsMask(likeness)) return undefined;
+  const identity = { ...names, root, rule: terms.rule, same, effects };
+  if (holdsMask(identity)) return undefined;
 
   return {
     ...terms,
-    kind: sha256(canonicalize(likeness) as string),
+    kind: sha256(canonicalize(identity) as string),
     same: same.map(([path, value]) => [
-      shorten(path, LONGEST_VALUE),
+      shorten(path, MAX_VALUE_LENGTH),
       shorten(
         typeof value === "string" ? value : JSON.stringify(value),
-        LONGEST_VALUE,
+        MAX_VALUE_LENGTH,
       ),
     ]),
     commands,

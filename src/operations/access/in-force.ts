@@ -1,39 +1,83 @@
-import { type GrantNow, lapseOf } from "../../grants/grant.ts";
+// The reads that most decisions share. Pass a transaction as `records`, and its commit fails if
+// what was read changes in the meantime.
+
+import type { Access } from "../../gate/verdict/barred.ts";
+import { barOf } from "../../gate/verdict/barred.ts";
+import type { CheckedGrant } from "../../grants/grant.ts";
+import { lapseOf } from "../../grants/grant.ts";
+import type { Hold } from "../../holds/hold.ts";
 import type { Pauses } from "../../holds/pauses.ts";
-import { NO_PAUSES } from "../../holds/pauses.ts";
+import { activePause, NO_PAUSES } from "../../holds/pauses.ts";
 import type { Records } from "../../ledger/ledger.ts";
 import { grants } from "../../ledger/views/grants.ts";
-import { ALL_PAUSES, pauses, tokens } from "../../ledger/views/views.ts";
+import {
+  ALL_PAUSES,
+  holdArgs,
+  holds,
+  holdsOf,
+  OPEN_HOLDS,
+  pauses,
+  tokens,
+} from "../../ledger/views/views.ts";
+import type { Act, Actor } from "../../team/actor.ts";
 import type { Context } from "../context.ts";
+import { asAgent } from "./identify.ts";
 
-/** Pass a transaction, and its write fails if a grant or its maker's token is revoked meanwhile. */
+export async function readPauses(records: Records): Promise<Pauses> {
+  return (await records.get(pauses, ALL_PAUSES)) ?? NO_PAUSES;
+}
+
+/** The hashes of the revoked tokens among those that these acts were made with. */
+export async function readRevokedTokens(records: Records, acts: Act[]) {
+  const used = await Promise.all(
+    acts.map(({ token }) => (token ? records.get(tokens, token) : undefined)),
+  );
+  return new Set(used.flatMap((one) => (one?.revokedAt ? [one.hash] : [])));
+}
+
+/** Reads grants, and checks whether each still holds. */
 export async function readGrants(
   context: Context,
   records: Records,
   ids: string[],
-): Promise<GrantNow[]> {
+): Promise<CheckedGrant[]> {
   if (ids.length === 0) return [];
-  const [brakes, ...found] = await Promise.all([
-    records.get(pauses, ALL_PAUSES),
+  const [{ rewind }, ...found] = await Promise.all([
+    readPauses(records),
     ...ids.map((id) => records.get(grants, id)),
   ]);
   const stored = found.filter((grant) => grant !== undefined);
-  const madeWith = await Promise.all(
-    stored.map(({ by }) => (by.token ? records.get(tokens, by.token) : null)),
-  );
-  const revokedTokens = new Set(
-    madeWith.flatMap((token) => (token?.revokedAt ? [token.hash] : [])),
-  );
-  // The clock and the files are read last, so that a slow Redis cannot make them stale.
-  const standing = {
-    ...context.config,
-    revokedTokens,
-    rewoundAt: brakes?.rewind?.at,
-    now: context.now(),
-  };
-  return stored.map((grant) => ({ grant, lapse: lapseOf(grant, standing) }));
+  const makers = stored.map(({ by }) => by);
+  const revokedTokens = await readRevokedTokens(records, makers);
+  // The clock, the policy and the team are read last, so that a slow Redis cannot make them stale.
+  const { policy, team } = context.config;
+  const now = context.now();
+  const current = { now, policy, team, revokedTokens, rewoundAt: rewind?.at };
+  return stored.map((grant) => ({ grant, lapse: lapseOf(grant, current) }));
 }
 
-export async function readPauses(records: Records): Promise<Pauses> {
-  return (await records.get(pauses, ALL_PAUSES)) ?? NO_PAUSES;
+/** The pending and approved holds of one agent, or of all agents. */
+export async function readOpenHolds({ ledger }: Context, agent?: string) {
+  const index = agent === undefined ? OPEN_HOLDS : holdsOf(agent);
+  return ledger.getMany(holds, await ledger.ids(index));
+}
+
+/** A hold together with its stored arguments, which are masked and have no edits in them. */
+export async function readMaskedCall({ ledger }: Context, hold: Hold) {
+  return { ...hold, args: (await ledger.get(holdArgs, hold.id)) ?? {} };
+}
+
+/** Why an agent may not use a connector at all, if it may not. Nothing is recorded. */
+export async function whyConnectorBarred(
+  context: Context,
+  actor: Actor,
+  target: Omit<Access, "agent">,
+) {
+  const [agent, pauses] = await Promise.all([
+    asAgent(context, actor),
+    readPauses(context.ledger),
+  ]);
+  const access = { ...target, agent: agent.name };
+  const pause = activePause(pauses, access, context.now());
+  return barOf(access, context.config.policy, pause);
 }

@@ -1,4 +1,7 @@
-// Asks the platforms about the few people who bear on a decision, and never for a team without chat groups.
+// A rule can name a chat group, such as a Slack user group, as approvers. Its members need not be
+// in the team file, and those who are not are called guests. The platforms are asked only about the
+// few people who matter to a decision, and never if the team has no chat groups.
+
 import { chatGroupsOf, decidersOf } from "../../holds/deciders.ts";
 import type { Asked, Hold, Vote } from "../../holds/hold.ts";
 import type { Records } from "../../ledger/ledger.ts";
@@ -20,10 +23,12 @@ import {
 import type { Context } from "../context.ts";
 import { asPerson } from "./identify.ts";
 
-/** A listed person needs only their name. */
+/** Who acts or reads. Only a guest needs the other fields, which give their chat account. */
 type Reader = Pick<Act, "person" | "at"> & Partial<Act>;
 
-/** The account behind a press, if only a chat group could give it a say. A browser is never one. */
+/**
+ * The guest behind a chat account that is not in the team file. A browser session is never a guest.
+ */
 export function guestOf({ config }: Context, actor: Actor) {
   if (!("chatId" in actor) || actor.outsider) return undefined;
   const { surface, chatId } = actor;
@@ -33,7 +38,10 @@ export function guestOf({ config }: Context, actor: Actor) {
     : undefined;
 }
 
-/** As `asPerson`, but a guest gets a name. That gives them no right: a look-up must still find them. */
+/**
+ * Like `asPerson`, but also names a guest. That gives no rights: the guest must still be found in a
+ * chat group.
+ */
 export async function asPersonOrGuest(
   context: Context,
   actor: Actor,
@@ -44,7 +52,9 @@ export async function asPersonOrGuest(
   return { person: guest.name, ...proofOf(actor), at: context.now() };
 }
 
-/** Undefined for someone who has left `people`, and for a guest who has since been listed there. */
+/**
+ * Undefined for someone who has left the team file, and for a guest who has since been added to it.
+ */
 function personBehind(team: Team, { person, surface, chatId }: Reader) {
   const listed = team.people.get(person);
   if (listed || !surface || !chatId) return listed;
@@ -59,7 +69,10 @@ interface Found {
   unsure: (Member & { cause: string })[];
 }
 
-/** A platform whose token this process lacks is passed over, unless it is `needed`. */
+/**
+ * Finds which of these groups a person is in. A platform that this process has no token for is
+ * skipped, unless it is the `needed` one.
+ */
 async function lookUp(
   { directory }: Context,
   person: Person,
@@ -67,7 +80,7 @@ async function lookUp(
   needed?: string,
 ): Promise<Found> {
   const found: Found = { members: [], unsure: [] };
-  const asks = groups.flatMap(({ name: group, ids }) =>
+  const lookUps = groups.flatMap(({ name: group, ids }) =>
     Object.entries(ids).map(async ([platform, id]) => {
       const account = person.chatIds[platform];
       if (!account) return;
@@ -82,18 +95,18 @@ async function lookUp(
       }
     }),
   );
-  await Promise.all(asks);
+  await Promise.all(lookUps);
   return found;
 }
 
-/** Why the look-up settles nothing, if it does not. */
+/** The error to give if no membership was found but some could not be checked. */
 function doubtOf({ members, unsure }: Found) {
-  const [open] = members.length > 0 ? [] : unsure;
+  const [first] = members.length > 0 ? [] : unsure;
   return (
-    open &&
+    first &&
     new Refusal(
       "unavailable",
-      `Who is in ${open.group} could not be checked, so this did not count and nothing was released. Try again. ${open.cause}`,
+      `Who is in ${first.group} could not be checked, so this did not count and nothing was released. Try again. ${first.cause}`,
     )
   );
 }
@@ -109,14 +122,16 @@ function notAMember({ chatId }: Reader, groups: ChatGroup[], team: Team) {
   );
 }
 
-/** Where the person who acts is a member, of the groups that these calls name. It refuses a guest who is in none. */
+/**
+ * The person's memberships of the groups that these calls name. Throws for a guest who is in none.
+ */
 async function membershipsOf(context: Context, act: Reader, calls: Asked[]) {
   const { team } = context.config;
   const person = personBehind(team, act);
-  const beyondFile = calls.filter(
+  const needingGroup = calls.filter(
     (call) => !decidersOf(call, team, act.at).includes(act.person),
   );
-  const groups = chatGroupsOf(beyondFile, team, act.at);
+  const groups = chatGroupsOf(needingGroup, team, act.at);
   const found = person && (await lookUp(context, person, groups));
   const doubt = found && doubtOf(found);
   if (doubt) throw doubt;
@@ -125,7 +140,10 @@ async function membershipsOf(context: Context, act: Reader, calls: Asked[]) {
   return found?.members ?? [];
 }
 
-/** The team as it bears on what one person may see of these calls. It decides nothing. */
+/**
+ * The team with this person added to their chat groups, to work out which calls they may see. Not
+ * for votes.
+ */
 export async function teamSeenBy(
   context: Context,
   act: Reader,
@@ -133,14 +151,17 @@ export async function teamSeenBy(
 ): Promise<Team> {
   if (context.config.team.chatGroups.size === 0) return context.config.team;
   const members = await membershipsOf(context, act, calls).catch((error) => {
-    // A platform's outage must not hide from a listed person what the file lets them see.
+    // If a platform is down, a person in the team file still sees what the file lets them see.
     if (context.config.team.people.has(act.person)) return [];
     throw error;
   });
   return withMembers(context.config.team, members);
 }
 
-/** A relay may name the requester by an account that only a group's list shows to be one. */
+/**
+ * A relay may name the requester by a chat id. If that is a guest's, they must be found, or they
+ * could approve their own call.
+ */
 function lookUpRequester(
   context: Context,
   call: Asked,
@@ -159,46 +180,52 @@ function lookUpRequester(
   );
 }
 
-export interface Counted {
+export interface CheckedMembers {
   team: Team;
-  /** Set while a vote is kept on trust, since an outage must not lose it. No yes may rest on that. */
+  /**
+   * Set if an earlier voter's membership could not be checked. Their vote is kept, but no yes may
+   * rest on it.
+   */
   doubt?: Refusal;
-  /** What gives the person who presses their say, if a chat group does. */
+  /** The chat group that lets the new voter vote, if they need one. */
   through?: Vote["through"];
 }
 
-/** The team as it bears on a call's votes, and on a press that is about to join them. */
-export async function countMembers(
+/**
+ * The team with the call's voters added to their chat groups, including a `voter` who is about to
+ * vote.
+ */
+export async function checkMembers(
   context: Context,
   call: Asked & Pick<Hold, "votes">,
-  press?: Act,
-): Promise<Counted> {
+  voter?: Act,
+): Promise<CheckedMembers> {
   const { team, teamHash } = context.config;
   const voters = call.votes.flatMap((vote) => {
     const person = personBehind(team, vote);
     const isByFile = decidersOf(call, team, vote.at).includes(vote.person);
     return person && !isByFile ? [{ vote, person }] : [];
   });
-  const presser = press && personBehind(team, press);
-  const involved = voters.map(({ person }) => person).concat(presser ?? []);
+  const newVoter = voter && personBehind(team, voter);
+  const involved = voters.map(({ person }) => person).concat(newVoter ?? []);
   const [own, ...others] = await Promise.all([
-    press ? membershipsOf(context, press, [call]) : [],
+    voter ? membershipsOf(context, voter, [call]) : [],
     ...voters.map(({ vote, person }) => {
       const groups = chatGroupsOf([call], team, vote.at);
       return lookUp(context, person, groups, vote.through?.platform);
     }),
     ...lookUpRequester(context, call, involved),
   ]);
-  // The file may have changed while the platforms answered.
+  // The team file may have changed while the platforms were answering.
   if (teamHash !== context.config.teamHash)
-    return countMembers(context, call, press);
-  const kept = others.flatMap(({ members, unsure }) =>
+    return checkMembers(context, call, voter);
+  const assumed = others.flatMap(({ members, unsure }) =>
     members.length > 0 ? members : unsure,
   );
-  const [first] = own;
+  const [through] = own;
   return {
-    team: withMembers(team, [...own, ...kept]),
+    team: withMembers(team, [...own, ...assumed]),
     doubt: others.map(doubtOf).find(Boolean),
-    through: first && { group: first.group, platform: first.platform },
+    through: through && { group: through.group, platform: through.platform },
   };
 }

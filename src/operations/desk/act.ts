@@ -95,8 +95,8 @@ export async function actOnItem(
   if (own && action !== "undo") {
     throw new Refusal("invalid", "own goes with undo only.");
   }
-  const { grant: span, offer: seal } = rest;
-  if (span === undefined ? seal : action !== "approve") {
+  const { grant: span, offer: version } = rest;
+  if (span === undefined ? version : action !== "approve") {
     throw new Refusal(
       "invalid",
       "grant goes with approve, and offer with grant.",
@@ -121,7 +121,7 @@ export async function actOnItem(
   return attempt<Acted>(context, actor, { action, item: id }, async () => {
     const reason = await reasonToStore(context, id, action, rest.reason);
     if (span !== undefined) {
-      const asked = { span, seal, reason, round };
+      const asked = { span, version, reason, round };
       const made = await approveWithGrant(context, actor, id, asked);
       return { type: "call", ...made };
     }

@@ -1,10 +1,12 @@
+// Stores which holds are shown together on one batch card (see holds/batch.ts), and reads batches.
+
 import {
   type Batch,
   type BatchView,
   type Burst,
+  batchKindOf,
   isWaiting,
   join,
-  kindOf,
 } from "../../holds/batch.ts";
 import { asOf } from "../../holds/deadlines.ts";
 import { approversOf, chatGroupsOf, maySee } from "../../holds/deciders.ts";
@@ -17,52 +19,56 @@ import { asPersonOrGuest, teamSeenBy } from "../access/members.ts";
 import type { Context } from "../context.ts";
 
 export const batches = sideTable<Batch>("batches", "optional");
-/** The batch of each hold that is in one. */
+/** For each hold that is in a batch, the batch's id. */
 export const batchIds = sideTable<string>("batch-of", "optional");
-/** By kind of call: the latest batch's id, or the ids of the first few holds. */
+/**
+ * For each kind of call, the id of its latest batch or, before there is one, the ids of its latest
+ * holds.
+ */
 export const bursts = sideTable<string | string[]>("bursts", "optional");
 
-async function holdsNow(context: Context, ids: string[]): Promise<Hold[]> {
+async function readHoldsNow(context: Context, ids: string[]): Promise<Hold[]> {
   const stored = await context.ledger.getMany(ifReadable(holds), ids);
   return stored.map((hold) => asOf(hold, context.now()));
 }
 
-function gatherKind(context: Context, kind: string, arrivals: Hold[]) {
+function gatherKind(context: Context, kind: string, arrived: Hold[]) {
   return context.ledger.transact(async (tx) => {
     const [latest = [], ...placed] = await Promise.all([
       tx.get(bursts, kind),
-      ...arrivals.map(({ id }) => tx.get(batchIds, id)),
+      ...arrived.map(({ id }) => tx.get(batchIds, id)),
     ]);
     const batch = Array.isArray(latest)
       ? undefined
       : await tx.get(batches, latest);
     const ids = Array.isArray(latest) ? latest : (batch?.holds ?? []);
-    const fresh = arrivals.filter(
+    const fresh = arrived.filter(
       ({ id }, index) => !placed[index] && !ids.includes(id),
     );
     if (fresh.length === 0) return;
 
-    let burst: Burst = { holds: await holdsNow(context, ids), batch };
-    const grown = new Map<string, Batch>();
+    let burst: Burst = { holds: await readHoldsNow(context, ids), batch };
+    const changed = new Map<string, Batch>();
     for (const hold of fresh) {
-      const before = burst.batch;
+      const previous = burst.batch;
       burst = join(burst, asOf(hold, context.now()));
       if (!burst.batch) continue;
       const all = burst.holds.map(({ id }) => id);
-      grown.set(burst.batch.id, { ...burst.batch, holds: all });
-      for (const id of before ? [hold.id] : all)
+      changed.set(burst.batch.id, { ...burst.batch, holds: all });
+      // A new batch also takes in the first few holds, which have cards of their own.
+      for (const id of previous ? [hold.id] : all)
         tx.put(batchIds, id, burst.batch.id);
     }
-    for (const [id, one] of grown) tx.put(batches, id, one);
+    for (const [id, one] of changed) tx.put(batches, id, one);
     tx.put(bursts, kind, burst.batch?.id ?? burst.holds.map(({ id }) => id));
   });
 }
 
-/** Gives each new hold its place, once, however many workers ask. No agent waits for this. */
-export async function gather(context: Context, arrivals: Hold[]) {
+/** Adds new holds to batches. A hold is added only once, even if several workers are given it. */
+export async function gather(context: Context, arrived: Hold[]) {
   const byKind = new Map<string, Hold[]>();
-  for (const hold of arrivals.toSorted((a, b) => a.openedAt - b.openedAt)) {
-    const kind = kindOf(hold, context.config.team);
+  for (const hold of arrived.toSorted((a, b) => a.openedAt - b.openedAt)) {
+    const kind = batchKindOf(hold, context.config.team);
     byKind.set(kind, [...(byKind.get(kind) ?? []), hold]);
   }
   await Promise.all(
@@ -79,13 +85,13 @@ export async function batchOf(context: Context, hold: string) {
   return id ? context.ledger.get(batches, id) : undefined;
 }
 
-/** For the product's own use, such as a card: it checks nobody's authority. */
+/** For the desk's own use, such as drawing a card. It does not check who is asking. */
 export async function viewBatch(
   context: Context,
   id: string,
 ): Promise<BatchView | undefined> {
   const batch = await context.ledger.get(batches, id);
-  const [first, ...rest] = await holdsNow(context, batch?.holds ?? []);
+  const [first, ...rest] = await readHoldsNow(context, batch?.holds ?? []);
   if (!first) return undefined;
   const { team } = context.config;
   const waiting = [first, ...rest].filter(isWaiting);
@@ -101,7 +107,7 @@ export async function viewBatch(
   };
 }
 
-/** A batch with only the calls that this person may see. */
+/** Reads a batch for a person. `view` has only the calls that they may see. */
 export async function readBatch(context: Context, actor: Actor, id: string) {
   const act = await asPersonOrGuest(context, actor);
   const { person, at } = act;

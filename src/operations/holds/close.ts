@@ -1,6 +1,5 @@
-// What an agent may do to its own hold, other than collect it.
+// What an agent may do with its own call besides asking: cancel its hold, or report how the call went.
 
-import type { Args } from "../../calls/call.ts";
 import { maskAbout } from "../../calls/masking.ts";
 import type { OutcomeReport } from "../../calls/request.ts";
 import type { AllowedCall } from "../../holds/allowed-call.ts";
@@ -8,96 +7,83 @@ import {
   evolveAllowedCall,
   statusOfAllowedCall,
 } from "../../holds/allowed-call.ts";
-import type { HoldChange } from "../../holds/events.ts";
-import { type Hold, isOpen, outcomeOf, resultOf } from "../../holds/hold.ts";
+import type { Hold } from "../../holds/hold.ts";
+import { isOpen, outcomeOf, resultOf } from "../../holds/hold.ts";
 import { describeState } from "../../holds/votes.ts";
+import type { Transaction } from "../../ledger/transaction.ts";
 import { ifReadable } from "../../ledger/views/table.ts";
 import { holdArgs, passes } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { ownsCall } from "../../team/tokens.ts";
+import type { Agent } from "../access/identify.ts";
 import { asAgent } from "../access/identify.ts";
 import type { Context } from "../context.ts";
-import { ownHold } from "./read.ts";
+import { findOwnHold } from "./read.ts";
 import { HoldWriter } from "./writer.ts";
 
-function changeOwnHold(
-  context: Context,
-  actor: Actor,
-  id: string,
-  decide: (hold: Hold, args?: Args) => HoldChange[] | Refusal,
-): Promise<Hold> {
+export function cancelHold(context: Context, actor: Actor, id: string) {
   return context.ledger.transact(async (tx) => {
     const agent = await asAgent(context, actor, tx);
-    const own = await ownHold(context, agent, id);
-    const draft = await HoldWriter.load(context, tx, own.id);
-    await draft.catchUp();
-    const changes = decide(
-      draft.hold,
-      await tx.get(ifReadable(holdArgs), own.id),
-    );
-    if (changes instanceof Refusal) return changes;
-    await draft.apply(changes);
-    return draft.hold;
+    const writer = await loadOwnHold(context, tx, agent, id);
+    if (isOpen(writer.hold)) await writer.apply([{ type: "hold.cancelled" }]);
+    if (writer.hold.state.status === "cancelled") return writer.hold;
+    return new Refusal("conflict", describeState(writer.hold));
   });
 }
 
-export function cancelHold(context: Context, actor: Actor, id: string) {
-  return changeOwnHold(context, actor, id, (hold) => {
-    if (isOpen(hold)) return [{ type: "hold.cancelled" }];
-    if (hold.state.status === "cancelled") return [];
-    return new Refusal("conflict", describeState(hold));
-  });
-}
-
+/** Sending the same outcome again is not an error, so that a report can be retried. */
 export function reportOutcome(
   context: Context,
   actor: Actor,
   id: string,
   { ok, detail }: OutcomeReport,
-) {
-  return changeOwnHold(context, actor, id, (hold, args) => {
-    const outcome = outcomeOf(hold);
-    if ("use" in hold.state && !outcome) {
-      return [{ type: "hold.reported", ok, detail: maskAbout(detail, args) }];
-    }
-    if (outcome?.ok === ok) return [];
-    const status = resultOf(hold) ?? hold.state.status;
-    return new Refusal(
-      "conflict",
-      `This call is ${status}. An outcome is reported once, after the approval was used.`,
-    );
-  });
-}
-
-/** Undefined if the agent has no pass of that id. */
-export function reportPass(
-  context: Context,
-  actor: Actor,
-  id: string,
-  { ok, detail }: OutcomeReport,
-): Promise<AllowedCall | undefined> {
-  return context.ledger.transact(async (tx) => {
-    const [agent, pass] = await Promise.all([
+): Promise<Hold | AllowedCall> {
+  return context.ledger.transact<Hold | AllowedCall>(async (tx) => {
+    const [agent, allowed] = await Promise.all([
       asAgent(context, actor, tx),
       tx.get(passes, id),
     ]);
-    if (!pass || !ownsCall(agent, pass)) return undefined;
-    if (pass.outcome?.ok === ok) return pass;
-    if (pass.outcome) {
-      return new Refusal(
-        "conflict",
-        `This call has ${statusOfAllowedCall(pass)}. An outcome is reported once.`,
-      );
+    const maskedFor = async (call: { id: string }) => {
+      const args = await tx.get(ifReadable(holdArgs), call.id);
+      return { ok, detail: maskAbout(detail, args) };
+    };
+
+    if (allowed && ownsCall(agent, allowed)) {
+      if (allowed.outcome?.ok === ok) return allowed;
+      if (allowed.outcome) return cannotReport(statusOfAllowedCall(allowed));
+      const outcome = await maskedFor(allowed);
+      const at = context.now();
+      const event = { type: "call.reported", at, id, ...outcome } as const;
+      tx.emit(event);
+      return evolveAllowedCall(allowed, event) ?? allowed;
     }
-    const event = {
-      type: "call.reported",
-      at: context.now(),
-      id,
-      ok,
-      detail: maskAbout(detail, await tx.get(ifReadable(holdArgs), id)),
-    } as const;
-    tx.emit(event);
-    return evolveAllowedCall(pass, event);
+
+    const writer = await loadOwnHold(context, tx, agent, id);
+    const { hold } = writer;
+    if (outcomeOf(hold)?.ok === ok) return hold;
+    if (outcomeOf(hold) || !("use" in hold.state))
+      return cannotReport(resultOf(hold) ?? hold.state.status);
+    await writer.apply([{ type: "hold.reported", ...(await maskedFor(hold)) }]);
+    return writer.hold;
   });
+}
+
+function cannotReport(status: string): Refusal {
+  return new Refusal(
+    "conflict",
+    `This call's status is ${status}. An outcome is reported once, after the call was released.`,
+  );
+}
+
+async function loadOwnHold(
+  context: Context,
+  tx: Transaction,
+  agent: Agent,
+  id: string,
+) {
+  const hold = await findOwnHold(context, agent, id);
+  const writer = await HoldWriter.load(context, tx, hold.id);
+  await writer.refresh();
+  return writer;
 }

@@ -1,27 +1,35 @@
+// A card or a notice may be posted in several places. Each posted message is a copy, and is tracked
+// here so that it can be updated later.
+
 import type { Ledger } from "../../ledger/ledger.ts";
 import { sideTable } from "../../ledger/views/table.ts";
 
-/** One message on one platform. Every hold has these, so they are short. */
+/** One message on one platform. The field names are short because every hold stores them. */
 export interface Copy {
-  /** Whose DMs it is in. Absent for a copy in a channel. */
+  /** The person who gets it as a direct message. Absent for a copy in a channel. */
   person?: string;
-  /** Why they get it, if not because cards go to their DMs. */
+  /** Why that person gets it, unless all their cards come as direct messages. */
   occasion?: "reminder" | "escalation";
-  /** For a DM, known once it has been opened. */
+  /** For a direct message, this is known once the conversation has been opened. */
   channel?: string;
   /** The message's id, once it is known to exist. */
   id?: string;
-  /** Written before a post and removed after it. While it is set, the message may or may not exist. */
+  /**
+   * When posting began. It is cleared afterwards, so while it is set the message may or may not
+   * exist.
+   */
   tried?: number;
-  /** A fingerprint of what the message shows. */
+  /** A hash of what the message shows, to skip updates that would change nothing. */
   shown?: string;
-  /** It was there once, and was deleted or frozen. */
+  /** The message was deleted, or can no longer be edited. */
   gone?: true;
-  /** By the real clock, like `tried`. */
+  /** By the system clock and not the injected one, like `tried`. */
   failingSince?: number;
 }
 
-/** By the id of what the card or the notice is about, and then the platform. */
+/**
+ * Stored under `SUBJECT PLATFORM`, where the subject is the id of what the card or notice is about.
+ */
 export const copies = sideTable<Copy[]>("copies", "optional");
 
 export function isSameCopy(a: Copy, b: Copy): boolean {
@@ -30,7 +38,7 @@ export function isSameCopy(a: Copy, b: Copy): boolean {
     : !b.person && a.channel === b.channel && a.occasion === b.occasion;
 }
 
-/** Where the copies of one hold's card, or of one notice, are on one platform. */
+/** The copies of one card or notice on one platform. */
 export class Copies {
   readonly #ledger: Ledger;
   readonly #id: string;
@@ -51,7 +59,7 @@ export class Copies {
     );
   }
 
-  /** If `check` throws, nothing is stored. No rival's write can come between it and the saving. */
+  /** `check` runs inside the transaction. If it throws, nothing is stored. */
   save(copy: Copy, check?: () => void): Promise<void> {
     return this.#change((all) => {
       check?.();

@@ -1,3 +1,5 @@
+// "Yes, but with these values": a person edits a held call and approves the result in one step.
+
 import { isDeepStrictEqual } from "node:util";
 import type { Args, Call } from "../../calls/call.ts";
 import { headlineText } from "../../calls/display.ts";
@@ -10,105 +12,97 @@ import { editablePaths, editsOf } from "../../holds/editable.ts";
 import type { HoldChange } from "../../holds/events.ts";
 import type { Hold, Vote } from "../../holds/hold.ts";
 import type { HoldView } from "../../holds/view.ts";
-import { approve, describeState, RepeatedPress } from "../../holds/votes.ts";
+import {
+  amendApproval,
+  approve,
+  describeState,
+  isCurrentRound,
+  RepeatedPress,
+  staleButton,
+} from "../../holds/votes.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { holdArgs } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
+import { readMaskedCall } from "../access/in-force.ts";
 import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { readHold } from "./read.ts";
-import { denialsOf, deniedCallsOf } from "./rejections.ts";
+import { readRejectedCalls, readRejections } from "./rejections.ts";
 import type { HoldWriter } from "./writer.ts";
 
-/** The hold as its editor votes on it: alone. Whether that is enough is for the edited call's rule to say. */
-function withoutOtherVoters(hold: Hold): Hold {
+/** The edit and its approval are one step, so a vote for the original never counts for the edited call. */
+export async function approveEdited(
+  context: Context,
+  tx: Transaction,
+  { hold, snapshot }: HoldWriter,
+  vote: Vote,
+  round: number | undefined,
+  given: Args,
+): Promise<HoldChange[] | Refusal> {
+  const original = await readMaskedCall(context, hold);
+  const { args } = original;
+  const approval = approve(withSoleVoter(hold), vote, round, snapshot);
+  if (approval instanceof RepeatedPress) {
+    // This is a harmless repeat only if their earlier press approved the same values.
+    const approved = withEdits(args, hold.edited?.edits);
+    if (isDeepStrictEqual({ ...args, ...given }, approved)) return approval;
+    const message = `${describeState(hold)} This edit was not made.`;
+    return new Refusal("conflict", message);
+  }
+  if (approval instanceof Refusal) return approval;
+  const edits = editsOf(hold, args, given);
+  if (edits.length === 0) return approve(hold, vote, round, snapshot);
+
+  const { reason: _personsReason, ...by } = vote;
+  const config = { policy: context.config.policy, team: snapshot.team };
+  const { reason, bar } = judgeEdited(hold, original, { edits, by }, config);
+  if (bar) return new Refusal("forbidden", `${bar}. Nothing was approved.`);
+  const call = { ...hold, args: withEdits(args, edits) };
+  if (await wasDeniedRecently(context, tx, call)) {
+    return new Refusal(
+      "conflict",
+      "The edited call is one that was denied in the last four hours, so nothing was approved. Have that denial undone, or choose other values.",
+    );
+  }
+  const edited = {
+    by,
+    edits,
+    digest: digestOf(call),
+    preview: previewOf(call.args, hold.ruling.reason.tested),
+    headline: headlineText(hold.display, call.args),
+  };
+  const policy = config.policy.hash;
+  return [
+    { type: "hold.edited", edited, rule: reason.rule, policy },
+    ...amendApproval(approval, { isEdited: true }),
+  ];
+}
+
+/** An editor votes alone. Whether one vote is enough is for the edited call's rule to say. */
+function withSoleVoter(hold: Hold): Hold {
+  if (hold.state.status !== "pending") return hold;
   const terms = { ...hold.ruling.terms, quorum: 1 };
   return { ...hold, votes: [], ruling: { ...hold.ruling, terms } };
 }
 
-/** An edit must not release, unawares, the very call that someone has denied. Both have their arguments masked. */
-async function isDeniedElsewhere(
+/** Stops an editor from unknowingly releasing a call that someone has denied. `call` is masked, like the denied ones. */
+async function wasDeniedRecently(
   context: Context,
   tx: Transaction,
   call: Call,
 ) {
-  const recent = await denialsOf(context, tx, call);
-  const standing = recent.filter(({ approvedSince }) => !approvedSince);
-  return (await deniedCallsOf(context, standing)).some(
+  const list = await readRejections(context, tx, call);
+  const inForce = list.filter(({ approvedSince }) => !approvedSince);
+  return (await readRejectedCalls(context, inForce)).some(
     ({ hold, args }) =>
       hold.state.status === "denied" && isDeepStrictEqual(args, call.args),
   );
 }
 
-/** An edit and its approval are one step, so no vote for one call is ever counted for the other. */
-export async function approveEdited(
-  context: Context,
-  tx: Transaction,
-  { hold, moment }: HoldWriter,
-  vote: Vote,
-  round: number | undefined,
-  given: Args,
-): Promise<HoldChange[] | Refusal> {
-  const args = (await context.ledger.get(holdArgs, hold.id)) ?? {};
-  const isPending = hold.state.status === "pending";
-  const approval = approve(
-    isPending ? withoutOtherVoters(hold) : hold,
-    vote,
-    round,
-    moment,
-  );
-  // Their earlier press may have approved other values than these.
-  const isSame = () =>
-    isDeepStrictEqual(
-      { ...args, ...given },
-      withEdits(args, hold.edited?.edits),
-    );
-  if (approval instanceof RepeatedPress && !isSame())
-    return new Refusal(
-      "conflict",
-      `${describeState(hold)} This edit was not made.`,
-    );
-  if (approval instanceof Refusal) return approval;
-  const edits = editsOf(hold, args, given);
-  if (edits.length === 0) return approve(hold, vote, round, moment);
-
-  const { reason: _words, ...by } = vote;
-  const { reason, bar } = judgeEdited(
-    hold,
-    { ...hold, args },
-    { edits, by },
-    { policy: context.config.policy, team: moment.team },
-  );
-  if (bar) return new Refusal("forbidden", `${bar}. Nothing was approved.`);
-  const after = withEdits(args, edits);
-  const call = { ...hold, args: after };
-  if (await isDeniedElsewhere(context, tx, call)) {
-    return new Refusal(
-      "conflict",
-      "The edited call is one that was denied in the last four hours, so nothing was approved. Have that denial undone, or edit it otherwise.",
-    );
-  }
-  const preview = previewOf(after, hold.ruling.reason.tested);
-  const { hash: policy } = context.config.policy;
-  const edited = {
-    by,
-    edits,
-    digest: digestOf(call),
-    preview,
-    headline: headlineText(hold.display, after),
-  };
-  return [
-    { type: "hold.edited", edited, rule: reason.rule, policy },
-    ...approval.map((change) =>
-      change.type === "hold.approved"
-        ? { ...change, isEdited: true as const }
-        : change,
-    ),
-  ];
-}
-
-/** A hold for an edit's form. It spares a person typing what would be refused, and decides nothing. */
+/**
+ * Reads a hold for an edit form. It refuses early what `approveEdited` would refuse, to save the
+ * person typing.
+ */
 export async function readToEdit(
   context: Context,
   actor: Actor,
@@ -125,11 +119,7 @@ export async function readToEdit(
       "forbidden",
       "You may not approve this call, and so may not edit it.",
     );
-  if ((round ?? hold.round) !== hold.round)
-    throw new Refusal(
-      "conflict",
-      "That button is from before this call was reopened. Use the current card.",
-    );
+  if (!isCurrentRound(hold, round)) throw staleButton();
   if (editablePaths(hold, args).length > 0) return view;
   throw new Refusal("conflict", "Nothing in this call can be edited.");
 }

@@ -1,4 +1,6 @@
-// An agent at its max_open is turned away, which is one item on the managers' desk.
+// An agent may have only `max_open` pending holds. Further calls are refused, and the managers get
+// one desk item about it.
+
 import type { Transaction } from "../../ledger/transaction.ts";
 import { holdsOf } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
@@ -6,11 +8,11 @@ import { DEFAULT_MAX_OPEN } from "../../team/team.ts";
 import type { Context } from "../context.ts";
 import { clearFault, openFaults, raiseFault } from "../findings/faults.ts";
 
-export function maxOpenOf({ config }: Context, agent: string): number {
+function maxOpenOf({ config }: Context, agent: string): number {
   return config.team.agents.get(agent)?.maxOpen ?? DEFAULT_MAX_OPEN;
 }
 
-class AgentFull extends Refusal {
+class MaxOpenReached extends Refusal {
   readonly agent: string;
 
   constructor(agent: string, limit: number) {
@@ -22,8 +24,11 @@ class AgentFull extends Refusal {
   }
 }
 
-/** Has the transaction refused if the agent is at its limit when it is stored. */
-export function requireCapacityFor(
+/**
+ * Makes the commit fail if the agent is at its limit by then, so that racing requests cannot exceed
+ * it.
+ */
+export function enforceMaxOpen(
   context: Context,
   tx: Transaction,
   agent: string,
@@ -34,16 +39,19 @@ export function requireCapacityFor(
     holdsOf(agent),
     now,
     limit,
-    () => new AgentFull(agent, limit),
+    () => new MaxOpenReached(agent, limit),
   );
 }
 
-/** Passes any error on. The refused transaction stored nothing, so the item needs one of its own. */
-export async function tellIfFull(
+/**
+ * The refused transaction stored nothing, so the desk item is raised here, in a transaction of its
+ * own.
+ */
+export async function reportMaxOpenAndRethrow(
   context: Context,
   error: unknown,
 ): Promise<never> {
-  if (!(error instanceof AgentFull)) throw error;
+  if (!(error instanceof MaxOpenReached)) throw error;
   const { agent } = error;
   await raiseFault(context, {
     key: `full:${agent}`,
@@ -56,7 +64,7 @@ export async function tellIfFull(
   throw error;
 }
 
-/** Takes the item of each agent that has room again off the desk. */
+/** Removes the desk item of each agent that is below its limit again. */
 export async function clearAgentsWithRoom(context: Context): Promise<void> {
   for (const { key, report } of await openFaults(context)) {
     const { agent } = report;

@@ -1,4 +1,6 @@
-// A call that too few people can approve would wait unseen until it expires, so the managers are told.
+// A call that too few people can approve would wait unnoticed until it expired, so the managers get
+// a desk item about it.
+
 import { severityOfHold } from "../../desk/ranking.ts";
 import { titleOf, urlOf } from "../../holds/answer.ts";
 import { asOf } from "../../holds/deadlines.ts";
@@ -7,38 +9,33 @@ import {
   describeMissingApprovers,
 } from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
-import { holds, OPEN_HOLDS } from "../../ledger/views/views.ts";
 import { messageOf } from "../../refusal.ts";
 import { guestOn, type Member, withMembers } from "../../team/chat-groups.ts";
 import { personWithChatId } from "../../team/team.ts";
 import { shortHash } from "../../text/hash.ts";
+import { readOpenHolds } from "../access/in-force.ts";
 import type { Context } from "../context.ts";
 import { type Fault, setFaults } from "../findings/faults.ts";
 
-const KEY = "stranded:";
+const FAULT_PREFIX = "stranded:";
 
-/** The members of the chat groups that a call names, and what is wrong with any of those groups. */
+/** The members of the chat groups that a hold names, and a sentence for each group that is empty or cannot be read. */
 async function lookUpGroups({ config, directory }: Context, hold: Hold) {
   const { team } = config;
   const members: Member[] = [];
-  const troubles: string[] = [];
-  for (const { name: group, ids } of chatGroupsOf(
-    [hold],
-    team,
-    hold.expiresAt,
-  )) {
+  const problems: string[] = [];
+  const groups = chatGroupsOf([hold], team, hold.expiresAt);
+  for (const { name: group, ids } of groups) {
     for (const [platform, id] of Object.entries(ids)) {
-      const known = [...team.people.values()].map(
-        (one) => one.chatIds[platform],
-      );
-      const likely = [...known, hold.requester?.toUpperCase()].filter(
-        (one) => one !== undefined,
-      );
+      const likelyAccounts = [...team.people.values()]
+        .map((person) => person.chatIds[platform])
+        .concat(hold.requester?.toUpperCase())
+        .filter((account) => account !== undefined);
       try {
         if (!directory) throw new Error("No chat platform is set up.");
-        const accounts = await directory.survey(platform, id, likely);
+        const accounts = await directory.survey(platform, id, likelyAccounts);
         if (accounts.length === 0)
-          troubles.push(`The group ${group} is empty on ${platform}.`);
+          problems.push(`The group ${group} is empty on ${platform}.`);
         for (const account of accounts) {
           const person =
             personWithChatId(team, platform, account) ??
@@ -46,38 +43,34 @@ async function lookUpGroups({ config, directory }: Context, hold: Hold) {
           members.push({ person, group, platform });
         }
       } catch (error) {
-        troubles.push(
+        problems.push(
           `Who is in ${group} on ${platform} could not be checked. ${messageOf(error)}`,
         );
       }
     }
   }
-  return { members, troubles };
+  return { members, problems };
 }
 
-/** The shortage, and before it whatever is wrong with the groups. Undefined if the call can be approved. */
-async function whyStranded(context: Context, hold: Hold) {
+/** Undefined if enough people can approve the hold. Chat groups are looked up only if the team file has too few. */
+async function whyUnapprovable(context: Context, hold: Hold) {
   const { team } = context.config;
   if (!describeMissingApprovers(hold, team, context.now())) return undefined;
-  const { members, troubles } = await lookUpGroups(context, hold);
-  const shortage = describeMissingApprovers(
-    hold,
-    withMembers(team, members),
-    context.now(),
-  );
-  return shortage && { shortage, cause: [...troubles, shortage].join(" ") };
+  const { members, problems } = await lookUpGroups(context, hold);
+  const everyone = withMembers(team, members);
+  const missing = describeMissingApprovers(hold, everyone, context.now());
+  return missing && { missing, cause: [...problems, missing].join(" ") };
 }
 
-/** One item for each shortage, for as long as a call waits because of it. It gives nobody a vote. */
+/** Keeps one desk item for each cause, for as long as a call waits because of it. */
 export async function watchApprovers(context: Context): Promise<void> {
-  const { ledger } = context;
-  const open = await ledger.getMany(holds, await ledger.ids(OPEN_HOLDS));
+  const open = await readOpenHolds(context);
   const faults = new Map<string, Fault>();
   for (const hold of open.sort((a, b) => a.openedAt - b.openedAt)) {
     if (asOf(hold, context.now()).state.status !== "pending") continue;
-    const why = await whyStranded(context, hold);
+    const why = await whyUnapprovable(context, hold);
     if (!why) continue;
-    const key = KEY + shortHash(why.shortage);
+    const key = FAULT_PREFIX + shortHash(why.missing);
     const earlier = faults.get(key);
     const count = (earlier?.count ?? 0) + 1;
     const isP0 = earlier?.severity === "P0" || severityOfHold(hold) === "P0";
@@ -91,5 +84,5 @@ export async function watchApprovers(context: Context): Promise<void> {
       count,
     });
   }
-  await setFaults(context, KEY, [...faults.values()]);
+  await setFaults(context, FAULT_PREFIX, [...faults.values()]);
 }

@@ -1,8 +1,10 @@
+// Works out which grant a held call offers, for its card and for the person who reads it.
+
 import { grantersOf, grantingRules } from "../../grants/grant.ts";
 import {
   coveredBy,
-  type OfferMoment,
-  offerNow,
+  currentOffer,
+  type OfferSnapshot,
   offerVersion,
 } from "../../grants/offer.ts";
 import { chatGroupsOf } from "../../holds/deciders.ts";
@@ -10,33 +12,34 @@ import type { Hold } from "../../holds/hold.ts";
 import type { OfferView } from "../../holds/offer.ts";
 import type { HoldView } from "../../holds/view.ts";
 import type { Records } from "../../ledger/ledger.ts";
-import { holds, holdsOf, OPEN_HOLDS } from "../../ledger/views/views.ts";
 import type { Actor } from "../../team/actor.ts";
 import { asPerson } from "../access/identify.ts";
-import { readPauses } from "../access/in-force.ts";
+import { readOpenHolds, readPauses } from "../access/in-force.ts";
 import { noteRead } from "../access/last-read.ts";
 import type { Context } from "../context.ts";
-import { unlikeDenied } from "./rejections.ts";
+import { withoutSimilarToRejected } from "./rejections.ts";
 
-export async function openHoldsOf({ ledger }: Context, agent: string) {
-  return ledger.getMany(holds, await ledger.ids(holdsOf(agent)));
-}
-
-/** The waiting calls that a grant made from `hold` would release, oldest first. `open` spares reading them again. */
-export async function releasedBy(
+/**
+ * The other pending holds that a grant made from `hold` would approve, oldest first. Pass `open` if
+ * the open holds are already read.
+ */
+export async function releasableBy(
   context: Context,
   records: Records,
   hold: Hold,
-  moment: OfferMoment,
+  snapshot: OfferSnapshot,
   open?: Hold[],
 ): Promise<Hold[]> {
-  const others = open ?? (await openHoldsOf(context, hold.agent));
-  const covered = coveredBy(hold, others, moment);
-  const unlike = await unlikeDenied(context, records, covered);
-  return unlike.slice(0, hold.ruling.offer?.calls);
+  const others = open ?? (await readOpenHolds(context, hold.agent));
+  const covered = coveredBy(hold, others, snapshot);
+  const releasable = await withoutSimilarToRejected(context, records, covered);
+  return releasable.slice(0, hold.ruling.offer?.calls);
 }
 
-/** Holds the person to this sentence, should they grant without sending its seal. */
+/**
+ * Remembers which offer the person saw, in case they make the grant without saying which version
+ * they mean.
+ */
 export async function noteOfferRead(
   context: Context,
   actor: Actor,
@@ -48,8 +51,8 @@ export async function noteOfferRead(
 }
 
 /**
- * The grant that a held call offers now. For a `person` it is one that they may make, with the
- * waiting calls that it would release. `open` spares reading those again.
+ * The grant that a held call offers now. With a `person`, it is given only if they may make it, and
+ * it counts the other pending holds that it would approve.
  */
 export async function viewOffer(
   context: Context,
@@ -60,29 +63,36 @@ export async function viewOffer(
   if (!hold.ruling.offer || hold.state.status !== "pending") return undefined;
   const pauses = await readPauses(context.ledger);
   const { policy, team } = context.config;
-  const moment = { now: context.now(), policy, pauses };
-  const offer = offerNow(hold, moment);
+  const snapshot = { now: context.now(), policy, pauses };
+  const offer = currentOffer(hold, snapshot);
   if (typeof offer === "string") return undefined;
   const { agent, requester, connector, action, account, workspace } = hold;
   const names = { agent, requester, connector, action, account, workspace };
   const granters = grantersOf({ requester, terms: hold.ruling.terms }, team);
-  // A chat group gives no right to grant, so its card would offer what nobody can take.
-  const isInVain =
-    granters.length === 0 && chatGroupsOf([hold], team, moment.now).length > 0;
-  if (!person) return isInVain ? undefined : { ...names, offer };
+  // A chat group's members may approve but not grant, so a card that only they can decide offers no
+  // grant.
+  const canNobodyGrant =
+    granters.length === 0 &&
+    chatGroupsOf([hold], team, snapshot.now).length > 0;
+  if (!person) return canNobodyGrant ? undefined : { ...names, offer };
   if (!granters.includes(person)) return undefined;
-  const waiting = await releasedBy(context, context.ledger, hold, moment, open);
+  const waiting = await releasableBy(
+    context,
+    context.ledger,
+    hold,
+    snapshot,
+    open,
+  );
   const lastOpenedAt = waiting.at(-1)?.openedAt;
   return { ...names, offer, releases: waiting.length, lastOpenedAt };
 }
 
-/** What each of these held calls offers a person. A policy without grants reads nothing. */
+/** What each of these held calls offers the actor. If the policy has no grants, nothing is read. */
 export async function offersFor(context: Context, actor: Actor, ids: string[]) {
   const offers = new Map<string, OfferView | undefined>();
   if (grantingRules(context.config.policy).length === 0) return offers;
-  const { ledger } = context;
   const { person } = await asPerson(context, actor);
-  const open = await ledger.getMany(holds, await ledger.ids(OPEN_HOLDS));
+  const open = await readOpenHolds(context);
   const wanted = new Set(ids);
   const views = open
     .filter(({ id }) => wanted.has(id))

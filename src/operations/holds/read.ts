@@ -1,3 +1,5 @@
+// Reads holds and allowed calls for cards, pages and the API. Nothing here changes or uses a hold.
+
 import type { Args } from "../../calls/call.ts";
 import { withEdits } from "../../calls/edit.ts";
 import type { AllowedCall } from "../../holds/allowed-call.ts";
@@ -20,7 +22,6 @@ import {
   executions,
   holdArgs,
   holds,
-  holdsOf,
   passes,
   scopes,
 } from "../../ledger/views/views.ts";
@@ -29,13 +30,17 @@ import { type Actor, proofOf } from "../../team/actor.ts";
 import { isManager } from "../../team/team.ts";
 import { ownsCall } from "../../team/tokens.ts";
 import { type Agent, asAgent, identify } from "../access/identify.ts";
+import { readOpenHolds } from "../access/in-force.ts";
 import { guestOf, teamSeenBy } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { viewOffer } from "./offers.ts";
 import { noSuchHold } from "./writer.ts";
 
-/** A card quotes an earlier denial only to those who could read that one's card. Others are told that there was one. */
-async function withDenialShown(
+/**
+ * A card quotes an earlier rejection only if all its readers may see that hold too. Otherwise it
+ * says only that there was one.
+ */
+async function withRejectionShown(
   { ledger, config, url }: Context,
   hold: Hold,
 ): Promise<Pick<HoldView, "hold" | "denied">> {
@@ -60,7 +65,7 @@ async function viewOf(
     viewOffer(context, stored, person),
   ]);
   const now = context.now();
-  const { hold, denied } = await withDenialShown(context, asOf(stored, now));
+  const { hold, denied } = await withRejectionShown(context, asOf(stored, now));
   const { team } = context.config;
   return {
     hold,
@@ -76,14 +81,16 @@ async function viewOf(
   };
 }
 
-/** For the product's own use, such as a card: it checks nobody's authority. */
+/** For the desk's own use, such as drawing a card. It does not check who is asking. */
 export async function viewHold(context: Context, id: string) {
   const hold = await context.ledger.get(holds, id);
   return hold && viewOf(context, hold);
 }
 
-/** An agent's own hold, by our id or by the execution id it gave on the queue. */
-export async function ownHold(context: Context, agent: Agent, id: string) {
+/**
+ * Finds an agent's own hold, by its id or by the execution id that the agent gave it on the queue.
+ */
+export async function findOwnHold(context: Context, agent: Agent, id: string) {
   const queued = await context.ledger.get(
     ifReadable(executions),
     executionKey(agent.name, id),
@@ -93,7 +100,7 @@ export async function ownHold(context: Context, agent: Agent, id: string) {
   throw noSuchHold();
 }
 
-/** For its agent, its requester, whoever may decide it, and the managers. It changes nothing. */
+/** Reads a hold for its agent, its requester, someone who may decide it, or a manager. */
 export function readHold(context: Context, actor: Actor, id: string) {
   return context.ledger.read(() => holdSeenBy(context, actor, id));
 }
@@ -108,7 +115,7 @@ async function holdSeenBy(
     ? ({ kind: "person", name: guest.name } as const)
     : await identify(context, actor);
   if (caller.kind === "agent")
-    return viewOf(context, await ownHold(context, caller, id));
+    return viewOf(context, await findOwnHold(context, caller, id));
   const { name } = caller;
   const hold = await context.ledger.get(holds, id);
   if (!hold) throw noSuchHold();
@@ -122,21 +129,22 @@ async function holdSeenBy(
   );
 }
 
-/** An agent's holds that wait for a person or for collection. */
+/** An agent's holds that are pending, or approved but not yet used. */
 export async function listOwnHolds(
   context: Context,
   actor: Actor,
 ): Promise<Hold[]> {
   const agent = await asAgent(context, actor);
-  const ids = await context.ledger.ids(holdsOf(agent.name));
-  const stored = await context.ledger.getMany(holds, ids);
-  return stored
+  return (await readOpenHolds(context, agent.name))
     .filter((hold) => ownsCall(agent, hold))
     .map((hold) => asOf(hold, context.now()))
     .filter(isOpen);
 }
 
-/** For its agent, its requester, whoever granted it, and the managers. */
+/**
+ * Undefined unless the actor is the call's agent, its requester, the maker of its grant, or a
+ * manager.
+ */
 export async function readAllowedCall(
   context: Context,
   actor: Actor,

@@ -1,68 +1,62 @@
-import { setTimeout as sleep } from "node:timers/promises";
+// Brings holds up to date when their agent is not asking: before a vote, on a timer, and after a
+// pause or an edit of the policy or the team. Only the masked copy of the call is known then.
+
+import pTimeout from "p-timeout";
 import { recheckEdit } from "../../gate/verdict/edited.ts";
 import { toStore } from "../../gate/verdict/judge.ts";
 import { rejudge } from "../../gate/verdict/rejudge.ts";
-import { blockHold } from "../../holds/collect.ts";
-import { nudges } from "../../holds/deadlines.ts";
+import { remindersDue } from "../../holds/deadlines.ts";
 import { isOpen } from "../../holds/hold.ts";
+import { blockHold } from "../../holds/refresh.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import {
-  holdArgs,
-  holds,
-  holdsOf,
-  OPEN_HOLDS,
-} from "../../ledger/views/views.ts";
+import { holds, holdsOf, OPEN_HOLDS } from "../../ledger/views/views.ts";
 import type { Act } from "../../team/actor.ts";
 import { SECOND } from "../../time/duration.ts";
+import { readMaskedCall } from "../access/in-force.ts";
 import type { Context } from "../context.ts";
 import { forEachSettled } from "../for-each-settled.ts";
 import { HoldWriter } from "./writer.ts";
 
-/** Loads a hold when no request of its agent is at hand, and brings it up to date. */
-export async function currentDraft(
+/** `voter` is a person who is about to vote, whose chat groups must be looked up. */
+export async function loadRefreshed(
   context: Context,
   tx: Transaction,
   id: string,
-  press?: Act,
-) {
-  const draft = await HoldWriter.load(context, tx, id);
-  await bringUpToDate(context, draft, press);
-  return draft;
+  voter?: Act,
+): Promise<HoldWriter> {
+  const writer = await HoldWriter.load(context, tx, id);
+  await refreshFromStored(context, writer, voter);
+  return writer;
 }
 
-export async function bringUpToDate(
+export async function refreshFromStored(
   context: Context,
-  draft: HoldWriter,
-  press?: Act,
+  writer: HoldWriter,
+  voter?: Act,
 ): Promise<void> {
-  const { hold } = draft;
-  const { id } = hold;
-  const { ledger, config } = context;
-  const isStale = isOpen(hold) && hold.ruling.policy !== config.policy.hash;
-  const judged = isStale
-    ? rejudge(hold, (await ledger.get(holdArgs, id)) ?? {}, config.policy)
+  const { hold } = writer;
+  const { policy } = context.config;
+  const hasPolicyChanged = isOpen(hold) && hold.ruling.policy !== policy.hash;
+  const judged = hasPolicyChanged
+    ? rejudge(hold, (await readMaskedCall(context, hold)).args, policy)
     : undefined;
-  await draft.catchUp(
-    judged?.verdict === "ask" ? toStore(judged) : undefined,
-    press,
-  );
-  // At once, so that no card offers or claims an approval that would be refused.
-  if (judged?.verdict === "block") {
-    await draft.apply(blockHold(draft.hold, judged.reason));
-  }
-  if (draft.hold.edited) {
-    // With no request at hand, the masked arguments are judged.
-    const call = { ...hold, args: (await ledger.get(holdArgs, id)) ?? {} };
-    const standard = { policy: config.policy, team: draft.moment.team };
-    await draft.apply(recheckEdit(draft.hold, call, standard));
+  const ruling = judged?.verdict === "ask" ? toStore(judged) : undefined;
+  await writer.refresh(ruling, voter);
+  // The hold ends now, so that its card does not offer or show an approval that cannot be used.
+  if (judged?.verdict === "block")
+    await writer.apply(blockHold(writer.hold, judged.reason));
+  if (writer.hold.edited) {
+    const call = await readMaskedCall(context, hold);
+    const { team } = writer.snapshot;
+    await writer.apply(recheckEdit(writer.hold, call, { policy, team }));
   }
 }
 
 /** Records whatever time, the team and the policy have done to a hold. Safe to run at any time. */
 export function refreshHold(context: Context, id: string): Promise<void> {
   return context.ledger.transactInBackground(async (tx) => {
-    const draft = await currentDraft(context, tx, id);
-    await draft.apply(nudges(draft.hold, draft.moment.now));
+    const writer = await loadRefreshed(context, tx, id);
+    await writer.apply(remindersDue(writer.hold, writer.snapshot.now));
   });
 }
 
@@ -71,34 +65,39 @@ export async function reviewOpenHolds(context: Context): Promise<void> {
   await forEachSettled(ids, (id) => refreshHold(context, id));
 }
 
-/** With many open holds, the rest of a review goes on behind the answer. */
-const AWAITED_FOR = 2 * SECOND;
+/**
+ * How long a caller waits for many holds to be refreshed. The rest are refreshed in the background.
+ */
+const MAX_WAIT_MS = 2 * SECOND;
 
-/** After a brake, which is stored by now and must not look slow or failed. The tick does what is left. */
+/**
+ * Refreshes these holds, or all open ones, after a pause or a revocation. That is stored already and
+ * must not seem slow or failed, so this never throws. The next tick refreshes any holds that are left.
+ */
 export async function tryToReview(context: Context, ids?: string[]) {
-  const review = ids
+  const refreshing = ids
     ? forEachSettled(ids, (id) => refreshHold(context, id))
     : reviewOpenHolds(context);
-  await Promise.race([
-    review.catch((err) =>
-      context.log.warn({ err }, "the held calls are not reviewed yet"),
-    ),
-    sleep(AWAITED_FOR, undefined, { ref: false }),
-  ]);
+  const logged = refreshing.catch((err) =>
+    context.log.warn({ err }, "the held calls are not refreshed yet"),
+  );
+  await pTimeout(logged, { milliseconds: MAX_WAIT_MS, message: false });
 }
 
-/** Puts back on the desk what grants released, if they no longer cover it and its agent has not collected it. */
+/**
+ * Reopens the agent's holds that a grant approved, if it no longer covers them and they are still
+ * unused.
+ */
 export async function refreshGrantedHolds(context: Context, agent: string) {
   const { ledger } = context;
-  const approved = await ledger.getMany(
-    holds,
-    await ledger.ids(holdsOf(agent), 0),
-  );
-  const released = approved.filter(
+  // Approved holds have the score 0 in the agent's index.
+  const ids = await ledger.ids(holdsOf(agent), 0);
+  const approved = await ledger.getMany(holds, ids);
+  const granted = approved.filter(
     ({ state }) => "approval" in state && state.approval.under,
   );
   await tryToReview(
     context,
-    released.map(({ id }) => id),
+    granted.map(({ id }) => id),
   );
 }

@@ -1,21 +1,32 @@
+// A person approves, denies or undoes a held call. Every surface ends up here.
+
 import type { Args } from "../../calls/call.ts";
 import type { HoldAction } from "../../desk/item.ts";
 import { afterApproval } from "../../gate/release.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { approve, deny, undo } from "../../holds/votes.ts";
+import type { Transaction } from "../../ledger/transaction.ts";
 import { scopes } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
-import type { Actor } from "../../team/actor.ts";
+import type { Act, Actor } from "../../team/actor.ts";
 import { isManager } from "../../team/team.ts";
 import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { approveEdited } from "./edit.ts";
-import { bringUpToDate, currentDraft, refreshGrantedHolds } from "./refresh.ts";
+import {
+  loadRefreshed,
+  refreshFromStored,
+  refreshGrantedHolds,
+} from "./refresh.ts";
+import type { HoldWriter } from "./writer.ts";
 
-interface Given {
+interface Options {
   reason?: string;
+  /** The round that the person saw. A button from an earlier round is refused. */
   round?: number;
+  /** New values for editable arguments, given with an approval. */
   args?: Args;
+  /** For an undo: take back only this person's own vote, even if they are a manager. */
   own?: boolean;
 }
 
@@ -24,41 +35,49 @@ export async function actOnHold(
   actor: Actor,
   id: string,
   action: HoldAction,
-  { reason, round, args, own }: Given,
+  { reason, round, args, own }: Options,
 ): Promise<Hold> {
+  async function changesFor(tx: Transaction, writer: HoldWriter, act: Act) {
+    const { hold, snapshot, members } = writer;
+    const vote = {
+      ...act,
+      at: snapshot.now,
+      reason,
+      through: members?.through,
+    };
+    switch (action) {
+      case "approve":
+        return args
+          ? approveEdited(context, tx, writer, vote, round, args)
+          : approve(hold, vote, round, snapshot);
+      case "deny":
+        return deny(hold, vote, round, snapshot);
+      case "undo": {
+        const isLatest = (await tx.get(scopes, hold.scope)) === id;
+        return undo(hold, vote, { round, own }, isLatest, snapshot);
+      }
+    }
+  }
+
   const decided = await context.ledger.transact(async (tx) => {
     const act = await asPersonOrGuest(context, actor, tx);
-    const needsNoGroup =
+    // A manager may undo any decision, so no chat platform needs to be asked about them.
+    const isManagersUndo =
       action === "undo" && isManager(context.config.team, act.person);
-    const draft = await currentDraft(
-      context,
-      tx,
-      id,
-      needsNoGroup ? undefined : act,
-    );
-    const { hold, moment, through } = draft;
-    const vote = { ...act, at: moment.now, reason, through };
-    const changes =
-      action === "undo"
-        ? undo(
-            hold,
-            vote,
-            { round, own },
-            (await tx.get(scopes, hold.scope)) === id,
-            moment,
-          )
-        : args && action === "approve"
-          ? await approveEdited(context, tx, draft, vote, round, args)
-          : { approve, deny }[action](hold, vote, round, moment);
+    const voter = isManagersUndo ? undefined : act;
+    const writer = await loadRefreshed(context, tx, id, voter);
+    const changes = await changesFor(tx, writer, act);
     if (changes instanceof Refusal) return changes;
-    await draft.apply(changes);
-    // The policy and the team may have changed while the call lay denied.
-    if (action === "undo") await bringUpToDate(context, draft);
-    await draft.apply(afterApproval(draft.hold, draft.moment));
-    return draft.hold;
+    await writer.apply(changes);
+    // A denied hold is not kept up to date, so the policy and the team may have changed since.
+    if (action === "undo") await refreshFromStored(context, writer);
+    await writer.apply(afterApproval(writer.hold, writer.snapshot));
+    return writer.hold;
   });
-  // A no can end a grant, or narrow it. The no is stored by now, and must not look failed.
-  if ((action !== "approve" || args) && decided.ruling.offer)
+
+  // A rejection can end or narrow a grant. It is stored by now, so a failure here must not be reported.
+  const isRejection = action !== "approve" || args !== undefined;
+  if (isRejection && decided.ruling.offer)
     await refreshGrantedHolds(context, decided.agent).catch(() => {});
   return decided;
 }

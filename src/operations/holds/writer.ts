@@ -1,52 +1,52 @@
+// Every change to an existing hold goes through a HoldWriter, so that its side effects are stored in
+// the same transaction: the list of rejections, the end of a grant, a reminder, a desk item.
+
+import { randomUUID } from "node:crypto";
 import { severityOfHold } from "../../desk/ranking.ts";
 import { titleOf } from "../../holds/answer.ts";
 import { awaitedFor, decidersOf } from "../../holds/deciders.ts";
-import {
-  eventsOf,
-  evolveHold,
-  type HoldChange,
-  type HoldEvent,
-  isOpening,
-} from "../../holds/events.ts";
+import type { HoldChange, HoldEvent } from "../../holds/events.ts";
+import { eventsOf, evolveHold, isOpening } from "../../holds/events.ts";
 import type { Hold, StoredVerdict } from "../../holds/hold.ts";
 import { isOpen } from "../../holds/hold.ts";
-import { catchUp, type Moment } from "../../holds/refresh.ts";
+import type { Snapshot } from "../../holds/refresh.ts";
+import { changesDue } from "../../holds/refresh.ts";
 import { isApprovedAsSent } from "../../holds/rejection.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { faults, holds, tokens } from "../../ledger/views/views.ts";
+import { faults, holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Act } from "../../team/actor.ts";
 import { isManager, peopleNamed } from "../../team/team.ts";
-import { readGrants, readPauses } from "../access/in-force.ts";
-import { type Counted, countMembers } from "../access/members.ts";
+import {
+  readGrants,
+  readPauses,
+  readRevokedTokens,
+} from "../access/in-force.ts";
+import type { CheckedMembers } from "../access/members.ts";
+import { checkMembers } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { faultId, raiseFaultIn } from "../findings/faults.ts";
 import { notify } from "../notices.ts";
-import { endGrantsMadeFrom } from "./end-grants.ts";
-import { liftDenials, noteDenial, unlikeDenied } from "./rejections.ts";
+import {
+  endGrantsMadeFrom,
+  liftRejections,
+  listRejection,
+  withoutSimilarToRejected,
+} from "./rejections.ts";
 
 export function noSuchHold(): Refusal {
   return new Refusal("not_found", "There is no such call. Check its id.");
 }
 
-const YESES = ["hold.voted", "hold.approved", "hold.used"];
+/** The events that must not be stored while a voter's membership of a chat group is in doubt. */
+const STEPS_TO_A_YES = ["hold.voted", "hold.approved", "hold.used"];
 
-/** The kind of the grant that released the hold, if it could still do so. */
-async function kindGranted(context: Context, tx: Transaction, hold: Hold) {
-  const under = hold.state.status === "approved" && hold.state.approval.under;
-  if (!under) return undefined;
-  const [[giver], [unlike]] = await Promise.all([
-    readGrants(context, tx, [under]),
-    unlikeDenied(context, tx, [hold]),
-  ]);
-  return giver && !giver.lapse && unlike ? giver.grant.offer.kind : undefined;
-}
-
-/** A hold inside a transaction: each change is emitted, and shows in `hold` at once. */
+/** A hold inside a transaction. Each change is emitted as an event, and shows in `hold` at once. */
 export class HoldWriter {
   hold: Hold;
-  moment: Moment;
-  #counted?: Counted;
+  snapshot: Snapshot;
+  /** What the chat platforms said about the voters. Absent if the team has no chat groups. */
+  members?: CheckedMembers;
   readonly #context: Context;
   readonly #tx: Transaction;
 
@@ -54,12 +54,12 @@ export class HoldWriter {
     context: Context,
     tx: Transaction,
     hold: Hold,
-    moment: Moment,
+    snapshot: Snapshot,
   ) {
     this.#context = context;
     this.#tx = tx;
     this.hold = hold;
-    this.moment = moment;
+    this.snapshot = snapshot;
   }
 
   static async load(context: Context, tx: Transaction, id: string) {
@@ -68,93 +68,78 @@ export class HoldWriter {
       readPauses(tx),
     ]);
     if (!hold) throw noSuchHold();
-    const votedWith = await Promise.all(
-      hold.votes.map(({ token }) =>
-        token ? tx.get(tokens, token) : undefined,
-      ),
-    );
-    const revokedTokens = new Set(
-      votedWith.flatMap((token) => (token?.revokedAt ? [token.hash] : [])),
-    );
-    const granted = await kindGranted(context, tx, hold);
+    const revokedTokens = await readRevokedTokens(tx, hold.votes);
+    const grantedKind = await readGrantedKind(context, tx, hold);
     // The clock and the team are read last, so that a slow Redis cannot make them stale.
+    const now = context.now();
     const { team } = context.config;
-    const moment = { now: context.now(), team, pauses, revokedTokens, granted };
-    return new HoldWriter(context, tx, hold, moment);
+    const snapshot = { now, team, pauses, revokedTokens, grantedKind };
+    return new HoldWriter(context, tx, hold, snapshot);
   }
 
-  /** The chat group through which the press given to `catchUp` has its say. */
-  get through() {
-    return this.#counted?.through;
-  }
-
-  /** Puts into the moment's team the members of chat groups who bear on the hold. `press` is about to decide. */
-  async lookUpMembers(ruling: () => StoredVerdict | undefined, press?: Act) {
-    if (this.moment.team.chatGroups.size === 0) return;
+  /**
+   * Asks the chat platforms whether the hold's voters, and the `voter` who is about to join them, are
+   * in its chat groups, and adds those who are to the snapshot's team. `ruling` is the rule that now
+   * applies, if it is known.
+   */
+  async lookUpMembers(ruling?: StoredVerdict, voter?: Act): Promise<void> {
+    if (this.snapshot.team.chatGroups.size === 0) return;
     const { hold } = this;
     const call = isOpen(hold)
-      ? { ...hold, ruling: ruling() ?? hold.ruling }
+      ? { ...hold, ruling: ruling ?? hold.ruling }
       : { ...hold, votes: [] };
-    this.#counted = await countMembers(this.#context, call, press);
-    const { team } = this.#counted;
-    this.moment = { ...this.moment, team, now: this.#context.now() };
+    this.members = await checkMembers(this.#context, call, voter);
+    const { team } = this.members;
+    this.snapshot = { ...this.snapshot, team, now: this.#context.now() };
   }
 
-  /** `ruling` is the rule now in force, where the caller knows it. */
-  async catchUp(ruling?: StoredVerdict, press?: Act): Promise<void> {
-    await this.lookUpMembers(() => ruling, press);
-    await this.apply(catchUp(this.hold, this.moment, ruling));
+  /** Applies the changes that are due. The parameters are those of `lookUpMembers`. */
+  async refresh(ruling?: StoredVerdict, voter?: Act): Promise<void> {
+    await this.lookUpMembers(ruling, voter);
+    await this.apply(changesDue(this.hold, this.snapshot, ruling));
   }
 
   async apply(changes: HoldChange[]): Promise<void> {
-    for (const event of eventsOf(this.hold, changes, this.moment.now))
-      await this.record(event);
+    for (const event of eventsOf(this.hold, changes, this.snapshot.now))
+      await this.emit(event);
   }
 
-  /** Emits one of the hold's events, with all that follows from it outside the hold. */
-  async record(event: HoldEvent): Promise<void> {
-    const doubt = this.#counted?.doubt;
-    if (doubt && YESES.includes(event.type)) throw doubt;
+  /** Emits one of the hold's events, together with its side effects. */
+  async emit(event: HoldEvent): Promise<void> {
+    const doubt = this.members?.doubt;
+    if (doubt && STEPS_TO_A_YES.includes(event.type)) throw doubt;
     const before = this.hold;
     const tx = this.#tx;
     if (!isOpening(event)) this.hold = evolveHold(before, event, event.at);
     tx.emit(event);
+
+    const rejectedBy = whoDeniedOrUndid(before, event);
+    if (rejectedBy) {
+      await Promise.all([
+        listRejection(tx, before, rejectedBy.at),
+        endGrantsMadeFrom(tx, before, rejectedBy),
+      ]);
+    }
     switch (event.type) {
-      case "hold.denied":
-        return this.#noteNo(before, event.vote);
-      case "hold.reopened":
-        if (event.cause === "undo" && event.by)
-          await this.#noteNo(before, event.by);
-        return;
       case "hold.edited":
-        return noteDenial(tx, before, event.at);
-      case "hold.withdrawn":
-        if (before.state.status === "approved")
-          await this.#noteNo(before, event.by);
-        return;
+        return listRejection(tx, before, event.at);
       case "hold.used":
-        // Until now a pause or a recount could have taken the approval back.
-        if (isApprovedAsSent(before)) await liftDenials(tx, before);
+        // Rejections are lifted only now, because a pause or a recount can take an unused approval back.
+        if (isApprovedAsSent(before)) await liftRejections(tx, before);
         return;
       case "hold.expired":
-        return this.#noteUnanswered();
+        return this.#reportUnanswered();
       case "hold.reminded":
-        return this.#tell("reminder");
+        return this.#notify("reminder");
       case "hold.escalated":
-        return this.#tell("escalation");
+        return this.#notify("escalation");
     }
   }
 
-  async #noteNo(before: Hold, by: Act): Promise<void> {
-    await Promise.all([
-      noteDenial(this.#tx, before, by.at),
-      endGrantsMadeFrom(this.#tx, before, by),
-    ]);
-  }
-
-  #tell(kind: "reminder" | "escalation"): void {
+  /** A reminder goes to everyone who has yet to vote, and an escalation only to the people that it adds. */
+  #notify(kind: "reminder" | "escalation"): void {
     const { hold } = this;
-    const { team, now } = this.moment;
+    const { team, now } = this.snapshot;
     const added = peopleNamed(team, hold.ruling.terms.escalate?.to ?? []);
     const isP0 = severityOfHold(hold) === "P0";
     for (const person of awaitedFor(hold, team, now)) {
@@ -163,18 +148,18 @@ export class HoldWriter {
     }
   }
 
-  /** One item for each agent and audience, until someone resolves it, so that nothing ages out of sight. */
-  async #noteUnanswered(): Promise<void> {
+  /** Counts an agent's expired holds in one desk item until someone resolves it, so that none expires unnoticed. */
+  async #reportUnanswered(): Promise<void> {
     const { hold } = this;
     const { team } = this.#context.config;
-    // It quotes the latest call, so calls that different people may see are counted apart.
-    const others = decidersOf(hold, team, this.moment.now)
+    // The item quotes the latest call, so calls that different people may see get different items.
+    const others = decidersOf(hold, team, this.snapshot.now)
       .filter((person) => !isManager(team, person))
       .sort();
     const key = ["unanswered", hold.agent, ...others].join(":");
     const known = await this.#tx.get(faults, faultId(key));
-    const open = known?.answer?.action === "resolve" ? undefined : known;
-    const count = (open?.report.count ?? 0) + 1;
+    const unresolved = known?.answer?.action === "resolve" ? undefined : known;
+    const count = (unresolved?.report.count ?? 0) + 1;
     await raiseFaultIn(this.#context, this.#tx, {
       key,
       title: `${count === 1 ? "1 call" : `${count} calls`} from ${hold.agent} expired unanswered`,
@@ -184,4 +169,35 @@ export class HoldWriter {
       count,
     });
   }
+}
+
+/** If a grant approved the hold and could still do so, the `kind` of call that the grant covers. */
+async function readGrantedKind(context: Context, tx: Transaction, hold: Hold) {
+  const id = hold.state.status === "approved" && hold.state.approval.under;
+  if (!id) return undefined;
+  const [[checked], [notRejected]] = await Promise.all([
+    readGrants(context, tx, [id]),
+    withoutSimilarToRejected(context, tx, [hold]),
+  ]);
+  if (!checked || checked.lapse || !notRejected) return undefined;
+  return checked.grant.offer.kind;
+}
+
+/** The person who, with this event, denies the hold or takes back a decision on it. */
+function whoDeniedOrUndid(before: Hold, event: HoldEvent): Act | undefined {
+  switch (event.type) {
+    case "hold.denied":
+      return event.vote;
+    case "hold.reopened":
+      return event.cause === "undo" ? event.by : undefined;
+    case "hold.withdrawn":
+      return before.state.status === "approved" ? event.by : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** An id with 60 random bits, for a call (`c`) or a grant (`g`). It is not a secret, and gives no access. */
+export function newId(prefix: "c" | "g"): string {
+  return `${prefix}_${randomUUID().slice(-16).replace("-", "")}`;
 }

@@ -1,0 +1,89 @@
+// Brings a request's verdict and its hold up to date, before the steps of `decide` look at them.
+
+import { asOf, shortenTo, timeOut } from "../holds/deadlines.ts";
+import type { HoldChange } from "../holds/events.ts";
+import { applyChanges, eventsOf } from "../holds/events.ts";
+import type { Hold, StoredVerdict } from "../holds/hold.ts";
+import { REPEAT_WINDOW_MS } from "../holds/hold.ts";
+import type { IncomingCall } from "../holds/open.ts";
+import { changesDue } from "../holds/refresh.ts";
+import { unrecordedUntil } from "../holds/rewind.ts";
+import type { GateEvent, State } from "./state.ts";
+import { recheckEdit } from "./verdict/edited.ts";
+import type { Judged } from "./verdict/judge.ts";
+import { judge, QUEUE_RULE, toStore } from "./verdict/judge.ts";
+
+/** Whether the latest hold of a scope answers this request. If not, asking again opens a new hold. */
+export function stillAnswers(
+  { state }: Hold,
+  request: IncomingCall,
+  now: number,
+): boolean {
+  if (request.named) return true;
+  switch (state.status) {
+    case "pending":
+    case "approved":
+      return true;
+    case "used":
+    case "succeeded":
+      return !request.again && now < state.use.at + REPEAT_WINDOW_MS;
+    case "denied":
+      return now < state.denial.at + REPEAT_WINDOW_MS;
+    case "allowed":
+    case "failed":
+    case "lapsed":
+    case "expired":
+    case "cancelled":
+    case "blocked":
+      return false;
+  }
+}
+
+/** Judges a call under a limit again, now that it is known what has been spent. */
+export function verdictWithLimits(
+  state: State,
+  request: IncomingCall,
+  now: number,
+): Judged {
+  const { policy, verdict, hold, tallies, pauses } = state;
+  if (!verdict.limited) return verdict;
+  const isHeld = hold && stillAnswers(asOf(hold, now), request, now);
+  return judge(request.call, {
+    policy,
+    pause: verdict.pause,
+    isQueued: request.queue !== undefined,
+    spending: { tallies, now, unrecordedUntil: unrecordedUntil(pauses.rewind) },
+    heldFor: isHeld ? hold.ruling.reason : undefined,
+  });
+}
+
+/** The rule that an open hold moves to. Undefined if no rule asks about the call any more: it then keeps its old one. */
+export function newRulingOf(verdict: Judged): StoredVerdict | undefined {
+  const isAsked =
+    verdict.verdict === "ask" && verdict.reason.rule !== QUEUE_RULE;
+  return isAsked ? toStore(verdict) : undefined;
+}
+
+/** Applies the clock, the policy, the team and the pauses to the request's hold. That can take an approval away, but never give one. */
+export function refreshedHold(
+  { hold: stored, snapshot, policy }: State,
+  request: IncomingCall,
+  verdict: Judged,
+  now: number,
+): { hold?: Hold; events: GateEvent[] } {
+  if (!stored || !snapshot) return { events: [] };
+  let hold = stored;
+  const events: GateEvent[] = [];
+  const apply = (changes: HoldChange[]) => {
+    hold = applyChanges(hold, changes, now);
+    events.push(...eventsOf(hold, changes, now));
+  };
+  if (verdict.verdict === "block") {
+    apply(timeOut(hold, now));
+  } else {
+    apply(shortenTo(hold, request.expiresAt));
+    apply(changesDue(hold, { ...snapshot, now }, newRulingOf(verdict)));
+    apply(recheckEdit(hold, request.call, { policy, team: snapshot.team }));
+  }
+  return { hold, events };
+}
