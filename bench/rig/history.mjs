@@ -1,6 +1,7 @@
 // Fills an empty Redis with a past: finished holds, spread evenly over many days. The product's own
 // functions make the events and the views, but nothing is guarded, and the stream's ids fit the times.
 import { readFileSync } from "node:fs";
+import { maskNames } from "../../dist/src/calls/masking.js";
 import { scopeOf } from "../../dist/src/calls/scope.js";
 import { judge, toStore } from "../../dist/src/gate/verdict/judge.js";
 import { open } from "../../dist/src/holds/open.js";
@@ -58,7 +59,7 @@ function lifeOf(n, policy, at) {
   const hold = `c_${shortHash(String(n)).slice(0, 15)}`;
   const birth = open(
     hold,
-    { call, scope: scopeOf(call) },
+    { call, maskedNames: maskNames(call), scope: scopeOf(call) },
     toStore(judge(call, { policy })),
     { display: displayFor(policy, call) },
     at,
