@@ -11,7 +11,7 @@ const TYPES: Record<string, string> = {
   ".svg": "image/svg+xml",
 };
 
-/** The rest build on the first two. */
+/** The order matters: the other style sheets override the first two. */
 export const STYLESHEETS = [
   ...new Set([
     "page.css",

@@ -1,13 +1,16 @@
-import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
-import { RepeatedPress } from "../../src/holds/votes.ts";
+// The pages for errors and for unknown addresses.
+import type { FastifyError, FastifyInstance } from "fastify";
 import { Refusal, type RefusalCode } from "../../src/refusal.ts";
 import { visible } from "../../src/text/visible.ts";
 import { HTTP_STATUS } from "../http/problems.ts";
-import { notice, withCommands } from "./pages/frame.ts";
-import { troublePage } from "./pages/sign-in.ts";
-import { resumeOrAskToSignIn } from "./routes/resume.ts";
+import { html } from "./html.ts";
+import { linkButton, type Visit, withCommands } from "./pages/elements.ts";
+import { messagePage } from "./pages/frame.ts";
+import { mayResume, resumeOrAskToSignIn, wantsPage } from "./routes/resume.ts";
 import { SignedOut, type Site, sendPage } from "./site.ts";
 
+const WITH_TRAILING_SLASH = /^((?:\/[\w.-]+)+)\/+(\?.*)?$/;
+const NOTHING_DONE = "Nothing was done";
 const TITLES: Partial<Record<RefusalCode, string>> = {
   unauthenticated: "Not signed in",
   forbidden: "Not allowed",
@@ -15,74 +18,60 @@ const TITLES: Partial<Record<RefusalCode, string>> = {
   unavailable: "The desk cannot be reached",
 };
 
-/** A message begins with the flag or the key at fault, which a form has as a label. */
-function inFormWords(message: string): string {
-  return message.replace(
-    /^(?:--)?(for|until)\b/,
-    (_flag, name: string) => `“${name === "for" ? "For" : "Until"}”`,
-  );
-}
-
-/** A refused press, to be shown on the page where it was made. Any other error goes on its way. */
-export function refusedPress(error: unknown) {
-  if (!(error instanceof Refusal) || error.code === "unavailable") throw error;
-  if (error instanceof RepeatedPress)
-    return { news: notice("good", visible(error.message)), status: 200 };
-  const news = notice("bad", withCommands(visible(inFormWords(error.message))));
-  return { news, status: HTTP_STATUS[error.code] };
+function errorPage(visit: Visit, title: string, message: string) {
+  return messagePage(visit, title, [
+    html`<p role="alert">${withCommands(message)}</p>`,
+    linkButton(visit, "/", "Go to your desk"),
+  ]);
 }
 
 function explain(
   error: FastifyError,
-): [status: number, title: string, words: string] {
+): [status: number, title: string, message: string] {
   if (error instanceof Refusal) {
     const { code, message } = error as Refusal;
-    return [
-      HTTP_STATUS[code],
-      TITLES[code] ?? "Nothing was done",
-      visible(message),
-    ];
+    return [HTTP_STATUS[code], TITLES[code] ?? NOTHING_DONE, visible(message)];
   }
-  if (error.code?.startsWith("FST_CSRF")) {
-    return [
-      403,
-      "Nothing was done",
-      "That page was out of date, or cookies are off. Open it again.",
-    ];
+  const { code, statusCode = 500, message } = error;
+  if (code?.startsWith("FST_CSRF")) {
+    const why = "That page was out of date, or cookies are off. Open it again.";
+    return [403, NOTHING_DONE, why];
   }
-  if (error.statusCode && error.statusCode < 500) {
+  if (statusCode < 500)
     return [
-      error.statusCode,
-      "Nothing was done",
-      `That form could not be read: ${error.message}.`,
+      statusCode,
+      NOTHING_DONE,
+      `That form could not be read: ${message}.`,
     ];
-  }
-  return [
-    500,
-    "Something went wrong",
-    "Decision Desk failed. Its log has the cause.",
-  ];
+  const where = "Decision Desk failed. Its log has the cause.";
+  return [500, "Something went wrong", where];
 }
 
-export function troubleHandler(site: Site) {
-  return async (
-    error: FastifyError,
-    request: FastifyRequest,
-    reply: FastifyReply,
-  ) => {
+export function addErrorPages(app: FastifyInstance, site: Site): void {
+  app.setErrorHandler(async (error: FastifyError, request, reply) => {
     if (error instanceof SignedOut) return resumeOrAskToSignIn(site, reply);
-    const visit = { base: site.base, csrf: "", now: site.context.now() };
-    const [status, title, words] = explain(error);
+    const [status, title, message] = explain(error);
     if (status === 500) {
-      site.context.log.error(
-        { err: error, route: request.routeOptions.url },
-        "a page failed",
-      );
+      const route = request.routeOptions.url;
+      site.context.log.error({ err: error, route }, "a page failed");
     }
-    // With its frame, the page still has the tabs and shows a pause.
-    const framed =
-      status < 500 &&
-      (await site.signedIn(request, reply).catch(() => undefined));
-    return sendPage(reply, troublePage(framed || visit, title, words), status);
-  };
+    // Where possible the page keeps its tabs and the banner of a pause.
+    const signedIn =
+      status < 500 && (await site.signedIn(request, reply).catch(() => {}));
+    const visit = signedIn || site.publicVisit();
+    return sendPage(reply, errorPage(visit, title, message), status);
+  });
+
+  app.get("/*", async (request, reply) => {
+    const [, path, query = ""] = WITH_TRAILING_SLASH.exec(request.url) ?? [];
+    if (path && !path.startsWith("/v1")) return site.goTo(reply, path + query);
+    if (!wantsPage(request)) return reply.callNotFound();
+    const visit = await site.signedIn(request, reply).catch((error) => {
+      if (error instanceof SignedOut && !mayResume(site, request))
+        return site.visit(reply);
+      throw error;
+    });
+    const message = "There is no page at this address. Check the link.";
+    return sendPage(reply, errorPage(visit, "Not found", message), 404);
+  });
 }

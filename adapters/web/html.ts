@@ -1,6 +1,6 @@
 import escapeHtml from "escape-html";
 
-/** Markup that the product wrote. Only the `html` tag makes it, so a string is always text. */
+/** Trusted markup. Only the `html` tag creates it, and every plain string is escaped. */
 class Html {
   readonly markup: string;
 

@@ -8,24 +8,22 @@ import type { Context } from "../../src/operations/context.ts";
 import { ActivityLog } from "../../src/operations/oversight/activity.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { addAssets } from "./assets.ts";
-import { troubleHandler } from "./errors.ts";
+import { addErrorPages } from "./errors.ts";
 import { liveRoute } from "./live.ts";
 import { activityRoutes } from "./routes/activity.ts";
-import { batchRoutes } from "./routes/batch.ts";
+import { answerRoutes } from "./routes/answers.ts";
 import { deskRoutes } from "./routes/desk.ts";
 import { editRoutes } from "./routes/edit.ts";
-import { grantRoutes } from "./routes/grants.ts";
-import { holdRoutes } from "./routes/hold.ts";
 import { insightRoutes } from "./routes/insights.ts";
-import { pauseRoutes } from "./routes/pause.ts";
+import { oversightRoutes } from "./routes/oversight.ts";
 import { resumeRoutes } from "./routes/resume.ts";
+import { createRouter } from "./routes/router.ts";
 import { signInRoutes } from "./routes/sign-in.ts";
-import { wrongAddressRoute } from "./routes/wrong-address.ts";
 import { Site } from "./site.ts";
 
 const LARGEST_FORM = 64 * 1024;
 
-/** Only our own files run, and nothing inline. */
+/** Pages load only the desk's own files, and run nothing inline. */
 const CONTENT_POLICY = {
   defaultSrc: ["'none'"],
   scriptSrc: ["'self'"],
@@ -37,7 +35,7 @@ const CONTENT_POLICY = {
   baseUri: ["'none'"],
 };
 
-/** Another port or a sibling domain can plant a CSRF cookie, but cannot make the browser lie here. */
+/** Another port or a sibling domain can plant a CSRF cookie, but it cannot forge this header. */
 async function refuseOtherOrigins({ method, headers }: FastifyRequest) {
   const site = headers["sec-fetch-site"] ?? "none";
   if (method !== "POST" || site === "same-origin" || site === "none") return;
@@ -47,7 +45,7 @@ async function refuseOtherOrigins({ method, headers }: FastifyRequest) {
   );
 }
 
-/** The web page, in a scope of its own: its cookies never reach the API, nor tokens the page. */
+/** A Fastify scope of its own, so that session cookies never work on the API, and tokens never work here. */
 export async function webPages(
   app: FastifyInstance,
   context: Context,
@@ -64,7 +62,8 @@ export async function webPages(
   });
   await app.register(cookie);
   await app.register(formbody, { bodyLimit: LARGEST_FORM });
-  // The secret stays in the browser's cookie, so any process can check a form that another drew.
+  // The CSRF secret is in the browser's cookie, so any process can check a form that another one
+  // rendered.
   await app.register(csrf, {
     cookieKey: site.cookieName("csrf"),
     cookieOpts: site.cookieOptions,
@@ -74,20 +73,18 @@ export async function webPages(
     if (request.method === "POST") app.csrfProtection(request, reply, next);
     else next();
   });
-  app.setErrorHandler(troubleHandler(site));
 
+  addErrorPages(app, site);
   addAssets(app);
   liveRoute(app, site, tail);
-  const activity = new ActivityLog(context);
-  activityRoutes(app, site, activity);
-  pauseRoutes(app, site, activity);
-  insightRoutes(app, site);
-  wrongAddressRoute(app, site);
   signInRoutes(app, site);
   resumeRoutes(app, site);
-  deskRoutes(app, site);
-  holdRoutes(app, site);
-  editRoutes(app, site);
-  grantRoutes(app, site);
-  batchRoutes(app, site);
+  const router = createRouter(app, site);
+  const activity = new ActivityLog(context);
+  deskRoutes(router, context);
+  answerRoutes(router, context);
+  editRoutes(router, context);
+  oversightRoutes(router, context, activity);
+  activityRoutes(app, site, activity);
+  insightRoutes(app, site);
 }

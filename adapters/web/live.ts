@@ -1,19 +1,21 @@
-// Tells open pages what has changed, and nothing of how: each then reads itself again, as its viewer.
+// Server-sent events for open pages. An event names only the topics that changed. Each page then
+// reloads itself with its viewer's session, so the stream reveals no data.
 import { PassThrough } from "node:stream";
 import type { FastifyInstance } from "fastify";
 import { lastLoggedCall } from "../../src/ledger/call-log.ts";
-import type { LedgerEvent } from "../../src/ledger/events.ts";
 import type { Tail } from "../../src/ledger/tail.ts";
 import type { Context } from "../../src/operations/context.ts";
+import { runPeriodically } from "../../src/time/periodic.ts";
+import type { Topic } from "./pages/elements.ts";
 import type { Site } from "./site.ts";
 
-export type Topic = "desk" | "calls" | "pauses" | "grants" | "limits";
+const SEND_INTERVAL_MS = 400;
+/** A page that misses three heartbeats reports the connection as lost. */
+const HEARTBEAT_MS = 5000;
+/** A worker adds a new call to its batch without an event, so the desk is reloaded again after this long. */
+const BATCHING_DELAY_MS = 1000;
 
-const PULSE_MS = 400;
-/** A page that hears nothing for three of these takes the connection for lost. */
-const BEAT_MS = 5000;
-
-/** By what an event is about. */
+/** Keyed by the first word of an event's type. */
 const TOPICS: Record<string, Topic[]> = {
   hold: ["desk", "calls"],
   job: ["calls"],
@@ -28,92 +30,70 @@ const TOPICS: Record<string, Topic[]> = {
   token: ["desk"],
 };
 
-/** Every open page of this process. It costs nothing while there is none. */
-class Audience {
-  readonly #context: Context;
-  readonly #tail: Tail;
-  readonly #streams = new Set<PassThrough>();
-  readonly #changed = new Set<Topic>();
-  #stop = () => {};
-  #lastCall: string | undefined;
-  #lastSent = 0;
-  #isPulsing = false;
-  #echoes = 0;
+/** Sends changes to the streams until the returned function is called. */
+function broadcast(context: Context, tail: Tail, streams: Set<PassThrough>) {
+  const changed = new Set<Topic>();
+  let lastCall: string | undefined;
+  let lastSentAt = 0;
+  let batchedAt = Infinity;
 
-  constructor(context: Context, tail: Tail) {
-    this.#context = context;
-    this.#tail = tail;
-  }
-
-  join(): PassThrough {
-    if (this.#streams.size === 0) this.#start();
-    const stream = new PassThrough();
-    this.#streams.add(stream);
-    stream.once("close", () => {
-      this.#streams.delete(stream);
-      if (this.#streams.size === 0) this.#stop();
-    });
-    stream.write("data: all\n\n");
-    return stream;
-  }
-
-  /** Each page says that it has lost the connection, and tries again. */
-  dismiss(): void {
-    for (const stream of this.#streams) stream.end();
-  }
-
-  #start(): void {
-    const unwatch = this.#tail.watchAll((event) => this.#note(event));
-    const timer = setInterval(() => this.#pulse(), PULSE_MS);
-    this.#stop = () => {
-      unwatch();
-      clearInterval(timer);
-    };
-  }
-
-  #note({ type }: LedgerEvent): void {
+  const unwatch = tail.watchAll(({ type }) => {
     const [noun = ""] = type.split(".");
-    for (const topic of TOPICS[noun] ?? []) this.#changed.add(topic);
-    // A worker puts a new call in its batch a moment later, and no event tells of that.
-    if (type === "hold.opened") this.#echoes = 3;
-  }
+    for (const topic of TOPICS[noun] ?? []) changed.add(topic);
+    if (type === "hold.opened")
+      batchedAt = performance.now() + BATCHING_DELAY_MS;
+  });
 
-  async #pulse(): Promise<void> {
-    if (this.#isPulsing) return;
-    this.#isPulsing = true;
-    try {
-      // Allowed and blocked calls are not in the ledger. Asking also shows that Redis is there.
-      const lastCall = await lastLoggedCall(this.#context.ledger);
-      if (lastCall !== this.#lastCall) this.#changed.add("calls");
-      this.#lastCall = lastCall;
-      if (this.#echoes > 0 && --this.#echoes === 0) this.#changed.add("desk");
-      this.#send();
-    } catch {
-      this.dismiss();
-    } finally {
-      this.#isPulsing = false;
+  async function send() {
+    // Allowed and blocked calls are not ledger events. This read also detects a Redis outage.
+    const call = await lastLoggedCall(context.ledger);
+    if (call !== lastCall) changed.add("calls");
+    lastCall = call;
+    const now = performance.now();
+    if (now >= batchedAt) {
+      changed.add("desk");
+      batchedAt = Infinity;
     }
-  }
-
-  #send(): void {
-    const isQuiet = this.#changed.size === 0;
-    if (isQuiet && performance.now() - this.#lastSent < BEAT_MS) return;
-    const message = `data: ${[...this.#changed].join(" ") || "beat"}\n\n`;
-    this.#changed.clear();
-    this.#lastSent = performance.now();
-    for (const stream of this.#streams) {
-      // A page that has stopped reading is let go.
+    if (changed.size === 0 && now - lastSentAt < HEARTBEAT_MS) return;
+    const message = `data: ${[...changed].join(" ") || "beat"}\n\n`;
+    changed.clear();
+    lastSentAt = now;
+    for (const stream of streams) {
+      // A full buffer means that the page has stopped reading.
       if (stream.writable && !stream.write(message)) stream.destroy();
     }
   }
+
+  const sending = runPeriodically(SEND_INTERVAL_MS, send, () =>
+    endAll(streams),
+  );
+  return () => {
+    unwatch();
+    sending.stop();
+  };
+}
+
+/** Each page then shows that its connection is lost, and reconnects. */
+function endAll(streams: Set<PassThrough>): void {
+  for (const stream of streams) stream.end();
 }
 
 export function liveRoute(app: FastifyInstance, site: Site, tail: Tail): void {
-  const audience = new Audience(site.context, tail);
-  app.addHook("preClose", async () => audience.dismiss());
+  const streams = new Set<PassThrough>();
+  let stopBroadcast = () => {};
+  app.addHook("preClose", async () => endAll(streams));
+
   app.get("/live", { exposeHeadRoute: false }, async (request, reply) => {
     await site.personOf(request);
-    const stream = audience.join();
+    if (streams.size === 0)
+      stopBroadcast = broadcast(site.context, tail, streams);
+    const stream = new PassThrough();
+    streams.add(stream);
+    stream.once("close", () => {
+      streams.delete(stream);
+      if (streams.size === 0) stopBroadcast();
+    });
+    stream.write("data: all\n\n");
     if (tail.isClosed) stream.end();
     return reply
       .type("text/event-stream")
@@ -122,3 +102,5 @@ export function liveRoute(app: FastifyInstance, site: Site, tail: Tail): void {
       .send(stream);
   });
 }
+
+export type { Topic };

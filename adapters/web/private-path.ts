@@ -1,5 +1,6 @@
-// A browser sends a cookie to every port of a host. So a session's cookie is set for a random
-// path, `/s/KEY`, which another server cannot guess, and the same pages are served below that path.
+// A browser sends a cookie to every port of a host. To keep the session cookie from other servers,
+// it is set for a random path, `/s/KEY`, that they cannot guess. All pages are also served below
+// that path.
 import { randomBytes } from "node:crypto";
 import type { FastifyRequest } from "fastify";
 

@@ -10,15 +10,15 @@ import { knownAgents } from "../../src/operations/oversight/activity.ts";
 import { Refusal } from "../../src/refusal.ts";
 import type { WebActor } from "../../src/team/actor.ts";
 import { isManager } from "../../src/team/team.ts";
-import { currentPath, withQuery } from "./here.ts";
 import type { Html } from "./html.ts";
-import type { Viewer, Visit } from "./pages/frame.ts";
-import { pauseBanner } from "./pages/pause.ts";
+import type { Viewer, Visit } from "./pages/elements.ts";
+import { currentPath } from "./paths.ts";
 import { privatePathOf } from "./private-path.ts";
 
 /**
- * Other ports of the host get, and can set, all but `session`. `resume` is the session's id, `wanted`
- * the page that a browser is resuming to, and `next` the call that someone opened before signing in.
+ * Other ports of the same host can read and set every cookie but `session`. `resume` holds the
+ * session's id, `wanted` the page that the browser is being redirected to, and `next` the call that
+ * someone opened before they signed in.
  */
 type Cookie = "session" | "csrf" | "resume" | "wanted" | "next";
 
@@ -30,7 +30,7 @@ export interface SignedIn extends Visit {
   here: string;
 }
 
-/** Where the pages are served, and who is looking at them. */
+/** The base path, the cookies and the sessions of the web pages. */
 export class Site {
   readonly context: Context;
   readonly base: string;
@@ -42,7 +42,7 @@ export class Site {
     this.context = context;
     this.base = pathname.replace(/\/$/, "");
     this.isSecure = protocol === "https:";
-    // Lax, since a Strict cookie is not sent with a link followed from chat.
+    // A Strict cookie would not be sent with a link that is followed from chat.
     this.cookieOptions = {
       path: "/",
       httpOnly: true,
@@ -52,7 +52,7 @@ export class Site {
   }
 
   cookieName(cookie: Cookie): string {
-    // Browsers take a __Host- cookie only for the path "/".
+    // Browsers accept a __Host- cookie only for the path "/".
     const prefix = cookie === "session" ? "__Secure-" : "__Host-";
     return `${this.isSecure ? prefix : ""}desk_${cookie}`;
   }
@@ -68,26 +68,27 @@ export class Site {
     lifeMs: number,
     path = "/",
   ) {
-    const maxAge = lifeMs / 1000;
-    reply.setCookie(this.cookieName(cookie), value, {
-      ...this.cookieOptions,
-      maxAge,
-      path,
-    });
+    const options = { ...this.cookieOptions, maxAge: lifeMs / 1000, path };
+    reply.setCookie(this.cookieName(cookie), value, options);
   }
 
   clearCookie(reply: FastifyReply, cookie: Cookie, path = "/") {
     reply.clearCookie(this.cookieName(cookie), { ...this.cookieOptions, path });
   }
 
-  /** The session that this browser says it has. That proves nothing. */
+  /** The id of the session that this browser claims to have. It is not proof of a sign-in. */
   sessionIdOf(request: FastifyRequest): string | undefined {
     return this.readCookie(request, "resume")?.match(/^\w{1,64}$/)?.[0];
   }
 
-  /** What the links and redirects of an answer to this request begin with. */
+  /** The prefix of the links and redirects in the response to this request. */
   baseOf(request: FastifyRequest): string {
     return this.base + privatePathOf(request);
+  }
+
+  /** For a page that has no forms, and must not reveal a private path. */
+  publicVisit(): Visit {
+    return { base: this.base, csrf: "", now: this.context.now() };
   }
 
   visit(reply: FastifyReply): Visit {
@@ -98,7 +99,10 @@ export class Site {
     };
   }
 
-  /** Looks the person up afresh, so a revoked token or a removal ends their session at once. */
+  /**
+   * Checks the person on every request, so that revoking their token or removing them ends the
+   * session at once.
+   */
   async personOf(request: FastifyRequest) {
     const { context } = this;
     const secret = this.readCookie(request, "session");
@@ -117,45 +121,31 @@ export class Site {
   ): Promise<SignedIn> {
     const { context } = this;
     const { actor, name } = await this.personOf(request);
-    const { total: waiting } = await deskOf(context, name, {
-      limit: 1,
-      batches: true,
-    });
     const { team } = context.config;
-    const timezone = team.people.get(name)?.timezone ?? "UTC";
     const manages = isManager(team, name);
-    const viewer = {
-      name,
-      timezone,
-      isManager: manages,
-      waiting,
-      agents: manages ? await knownAgents(context) : [],
-    };
-    const pauses = inForce(await readPauses(context.ledger), context.now());
-    const isSettling =
-      request.method === "POST" || /[?&](answered|pressed)=/.test(request.url);
-    const [path] = request.url.split("?");
-    const here = currentPath(request);
-    const visit = {
+    const desk = await deskOf(context, name, { limit: 1, batches: true });
+    return {
       ...this.visit(reply),
       actor,
-      viewer,
-      here,
-      pauses,
-      isSettling,
-      path,
+      viewer: {
+        name,
+        timezone: team.people.get(name)?.timezone ?? "UTC",
+        isManager: manages,
+        waiting: desk.total,
+        agents: manages ? await knownAgents(context) : [],
+      },
+      here: currentPath(request),
+      path: request.url.split("?")[0],
+      pauses: inForce(await readPauses(context.ledger), context.now()),
+      followsPress:
+        request.method === "POST" ||
+        /[?&](answered|pressed)=/.test(request.url),
     };
-    return { ...visit, banner: pauseBanner(visit) };
   }
 
-  /** After a form, so that reloading the page does not send it again. `?pressed=1` guards against a double tap. */
+  /** Redirects after a form, so that a reload does not submit it again. */
   goTo(reply: FastifyReply, path: string) {
     return reply.redirect(this.baseOf(reply.request) + path, 303);
-  }
-
-  /** After a form that stands on several pages. */
-  goBack(reply: FastifyReply, { here }: SignedIn) {
-    return this.goTo(reply, withQuery(here, { pressed: 1 }));
   }
 }
 

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { containerOf } from "../../adapters/discord/components.ts";
 import { blocksOf, fullness } from "../../adapters/slack/blocks.ts";
-import { boxHtml } from "../../adapters/web/pages/box.ts";
+import { codeBlockHtml } from "../../adapters/web/pages/spans.ts";
 import { previewOf } from "../../src/calls/preview.ts";
 import { editField } from "../../src/cards/diff/fields.ts";
 import { cardOf, messageOfCard } from "../../src/cards/hold/card.ts";
@@ -123,7 +123,7 @@ test("each surface marks what it can", () => {
   expect(JSON.stringify(containerOf(message))).toContain(
     "```diff\\n-tries = 3",
   );
-  expect(boxHtml(shown.args[0]).markup).toContain("<mark>50</mark>");
+  expect(codeBlockHtml(shown.args[0]).markup).toContain("<mark>50</mark>");
   expect(plainText(message.blocks, NOW)).toContain("│ +tries = 50");
 });
 

@@ -1,5 +1,5 @@
 import { type Html, html } from "../html.ts";
-import type { Visit } from "./frame.ts";
+import type { Visit } from "./elements.ts";
 
 interface Choice {
   label: string;

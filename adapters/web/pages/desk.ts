@@ -1,51 +1,107 @@
+// The desk page: the filters, the ranked rows, and the open item beside them.
+import { SEVERITIES } from "../../../src/calls/severity.ts";
 import type { FormValues } from "../../../src/cards/message/form.ts";
 import type { Span } from "../../../src/cards/message/message.ts";
 import { isFiltered } from "../../../src/desk/filter.ts";
 import type { DeskPage, Item } from "../../../src/desk/item.ts";
 import { type Content, type Html, html } from "../html.ts";
-import { type Place, pathOf } from "../place.ts";
-import { selectionBar } from "./answers.ts";
-import { filtersHtml } from "./filters.ts";
-import { live, page, type Visit } from "./frame.ts";
+import { type DeskParams, deskPath } from "../paths.ts";
+import { linkButton, live, type Visit } from "./elements.ts";
+import { page } from "./frame.ts";
 import { pauseButton } from "./pause.ts";
-import { rowHtml } from "./row.ts";
+import { rowHtml, selectionBar } from "./row.ts";
 import { spansHtml } from "./spans.ts";
 
 export const ROWS_ON_A_PAGE = 25;
 
 export interface DeskView extends DeskPage {
-  place: Place;
-  /** The open item. */
-  item?: Content;
-  news?: Content;
+  params: DeskParams;
+  openItem?: Content;
+  /** What the last press did, or why it was refused. */
+  feedback?: Content;
   /** No agent has used this desk yet. */
   isUnused: boolean;
-  /** What is wrong with the filter. */
-  fault?: string;
-  /** What became of rows that the page still shows, by id. */
-  gone: [id: string, words: Span[]][];
-  /** A refused answer to several. */
-  selection?: { ids: string[]; typed: FormValues };
+  filterError?: string;
+  /** What became of the rows that have left the desk but are still on the screen. */
+  gone: { id: string; status: Span[] }[];
+  /** The findings and the form of a refused answer to several. */
+  selection?: { ids: string[]; values: FormValues };
 }
 
-function views({ base }: Visit, { page: _, open: __, ...place }: Place): Html {
+type Option = [value: string, label: string];
+
+const KINDS: Option[] = [
+  ["call", "Calls"],
+  ["finding", "Findings"],
+  ["question", "Questions"],
+];
+const LEVELS: Option[] = [
+  ...SEVERITIES.map((one): Option => [one, one]),
+  ["P0,P1", "P0 and P1"],
+];
+
+function select(
+  name: string,
+  label: string,
+  known: Option[],
+  value = "",
+): Html {
+  const all: Option[] = [["", label], ...known];
+  // An address can have a value that the menu lacks, such as P1,P2.
+  if (!all.some(([one]) => one === value)) all.push([value, value]);
+  const options = all.map(
+    ([one, words]) =>
+      html`<option value="${one}"${one === value && html` selected`}>${words}</option>`,
+  );
+  return html`<select name="${name}" aria-label="${label}">${options}</select>`;
+}
+
+function nameInput(
+  name: string,
+  label: string,
+  suggestions: string[],
+  value = "",
+): Html {
+  const options = [...new Set(suggestions)]
+    .sort()
+    .map((one) => html`<option value="${one}"></option>`);
+  return html`<input name="${name}" value="${value}" aria-label="${label}" placeholder="${label}" list="${name}s-seen" maxlength="200" autocapitalize="off" autocomplete="off">
+    <datalist ${live(`${name}s-seen`, "desk")}>${options}</datalist>`;
+}
+
+function filtersHtml({ base }: Visit, { params, items }: DeskView): Html {
+  const agents = items.flatMap(({ agent }) => agent ?? []);
+  const sources = items.flatMap((item) =>
+    "source" in item ? item.source : [],
+  );
   const current = html` aria-current="page"`;
-  return html`<nav class="views" aria-label="View" ${live("views", "desk")}>
-    <a href="${base}${pathOf({ ...place, all: undefined })}"${!place.all && current}>Open</a>
-    <a href="${base}${pathOf({ ...place, all: "1" })}"${place.all && current}>All</a>
+  const viewPath = (all?: "1") =>
+    deskPath({ ...params, all, page: undefined, open: undefined });
+  return html`<form id="filters" class="filters" role="search" action="${base}/">
+    ${params.all && html`<input type="hidden" name="all" value="1">`}
+    <input type="search" name="q" value="${params.q}" aria-label="Search" placeholder="Search" maxlength="200" autocomplete="off" data-focus-key="/">
+    ${select("kind", "Kind", KINDS, params.kind)}
+    ${select("severity", "Severity", LEVELS, params.severity)}
+    ${nameInput("agent", "Agent", agents, params.agent)}
+    ${nameInput("source", "Source", sources, params.source)}
+    <button class="unscripted">Find</button>
+  </form>
+  <nav class="views" aria-label="View" ${live("views", "desk")}>
+    <a href="${base}${viewPath()}"${!params.all && current}>Open</a>
+    <a href="${base}${viewPath("1")}"${params.all && current}>All</a>
   </nav>`;
 }
 
-function pages(visit: Visit, total: number, place: Place): Content {
-  const { page = 1 } = place;
+function pagination(visit: Visit, { total, params }: DeskView): Content {
+  const { page = 1 } = params;
   const last = Math.ceil(total / ROWS_ON_A_PAGE);
   if (last <= 1) return undefined;
-  const turn = (label: string, rel: string, to: number) =>
-    html`<a class="button" rel="${rel}" href="${visit.base}${pathOf({ ...place, page: to, open: undefined })}">${label}</a>`;
+  const link = (label: string, rel: string, to: number) =>
+    html`<a class="button" rel="${rel}" href="${visit.base}${deskPath({ ...params, page: to, open: undefined })}">${label}</a>`;
   return html`<nav class="buttons pages" aria-label="Pages">
-    ${page > 1 && turn("Previous", "prev", page - 1)}
+    ${page > 1 && link("Previous", "prev", page - 1)}
     <span class="quiet">Page ${page} of ${last.toLocaleString("en-US")}</span>
-    ${page < last && turn("Next", "next", page + 1)}
+    ${page < last && link("Next", "next", page + 1)}
   </nav>`;
 }
 
@@ -57,30 +113,29 @@ const FIRST_STEPS = html`<h2>Nothing needs you yet</h2>
     <dt><code>desk report</code></dt><dd>sends findings from a script</dd>
   </dl>`;
 
-function emptyHtml(visit: Visit, { place, fault, isUnused }: DeskView): Html {
-  if (isFiltered(place)) {
-    const wider = pathOf({ ...place, all: "1", open: undefined });
-    return html`<h2>Nothing matches</h2>
-      ${fault && html`<p role="alert">${fault}</p>`}
-      <div class="buttons">
-        <a class="button" href="${visit.base}${pathOf({ all: place.all })}">Clear the filters</a>
-        ${!place.all && !fault && html`<a class="button" href="${visit.base}${wider}">Search closed ones too</a>`}
-      </div>`;
-  }
-  if (isUnused) return FIRST_STEPS;
-  return html`<h2>Nothing needs you</h2>
-    <p>Calls that wait for your approval, and findings meant for you, appear here with the most urgent first.</p>`;
+const NOTHING_WAITS = html`<h2>Nothing needs you</h2>
+  <p>Calls that wait for your approval, and findings meant for you, appear here with the most urgent first.</p>`;
+
+function emptyHtml(visit: Visit, { params, filterError, isUnused }: DeskView) {
+  if (!isFiltered(params)) return isUnused ? FIRST_STEPS : NOTHING_WAITS;
+  const withClosed = deskPath({ ...params, all: "1", open: undefined });
+  return html`<h2>Nothing matches</h2>
+    ${filterError && html`<p role="alert">${filterError}</p>`}
+    <div class="buttons">
+      ${linkButton(visit, deskPath({ all: params.all }), "Clear the filters")}
+      ${!params.all && !filterError && linkButton(visit, withClosed, "Search closed ones too")}
+    </div>`;
 }
 
 function listHtml(visit: Visit, view: DeskView): Content {
-  const { items, place, selection } = view;
+  const { items, params, selection } = view;
   if (items.length === 0)
     return html`<section class="panel alone">${emptyHtml(visit, view)}</section>`;
   const row = (item: Item) => {
-    // With no script, a form comes back to the row above its own.
+    // Without scripts, a row's form scrolls back to the row above it.
     const at = items[items.indexOf(item) - 1]?.id;
-    const there = { ...visit, carried: { ...visit.carried, at } };
-    return rowHtml(there, item, place, selection?.ids.includes(item.id));
+    const inRow = { ...visit, returnFields: { ...visit.returnFields, at } };
+    return rowHtml(inRow, item, params, selection?.ids.includes(item.id));
   };
   const group = (id: string, title: Content, rows: Item[]) =>
     rows.length > 0 &&
@@ -90,44 +145,38 @@ function listHtml(visit: Visit, view: DeskView): Content {
   return [
     group("now", "Now", urgent),
     group("rest", urgent.length > 0 && "Then, by rank", rest),
-    pages(visit, view.total, place),
+    pagination(visit, view),
   ];
 }
 
-function itemHtml(visit: Visit, { item, place }: DeskView): Html {
-  const list = pathOf({ ...place, open: undefined });
-  return html`<section id="item" aria-label="Open item" tabindex="-1"${!item && html` hidden`}>
-    <div class="turns">
-      <a id="close" class="button plain" href="${visit.base}${list}">← Your desk</a>
-      <button type="button" id="previous" class="plain scripted" aria-label="Previous item" title="Previous item (k)">↑</button>
-      <button type="button" id="following" class="plain scripted" aria-label="Next item" title="Next item (j)">↓</button>
-    </div>
-    ${item}
-  </section>`;
-}
-
 export function deskPage(visit: Visit, view: DeskView): Html {
-  const { total, place, items } = view;
+  const { total, params, openItem } = view;
   const gone = view.gone.map(
-    ([id, words]) =>
-      html`<span class="status" data-row="${id}">${spansHtml(visit, words)}</span>`,
+    ({ id, status }) =>
+      html`<span class="status" data-row="${id}">${spansHtml(visit, status)}</span>`,
   );
   const content = html`
     <div class="bar">
       <h1>Your desk <span class="count" ${live("total", "desk")}>${total > 0 && total.toLocaleString("en-US")}</span></h1>
-      ${filtersHtml(visit, place, items)}
-      ${views(visit, place)}
+      ${filtersHtml(visit, view)}
       ${visit.viewer?.isManager && pauseButton(visit)}
     </div>
     <div class="desk">
       <div ${live("list", "desk")}>${listHtml(visit, view)}</div>
-      ${itemHtml(visit, view)}
+      <section id="item" aria-label="Open item" tabindex="-1"${!openItem && html` hidden`}>
+        <div class="turns">
+          <a id="close" class="button plain" href="${visit.base}${deskPath({ ...params, open: undefined })}">← Your desk</a>
+          <button type="button" id="previous" class="plain scripted" aria-label="Previous item" title="Previous item (k)">↑</button>
+          <button type="button" id="following" class="plain scripted" aria-label="Next item" title="Next item (j)">↓</button>
+        </div>
+        ${openItem}
+      </section>
     </div>
     <template id="gone">${gone}</template>`;
   const docked = [
     html`<div id="arrived" class="notice neutral" hidden><p></p><button type="button">Show in order</button></div>`,
-    view.news,
-    selectionBar(visit, view.selection?.typed),
+    view.feedback,
+    selectionBar(visit, view.selection?.values),
   ];
   return page(visit, "Your desk", content, { isWide: true, docked });
 }

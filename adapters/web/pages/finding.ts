@@ -1,157 +1,125 @@
-import { answerSpans, takesAnswer } from "../../../src/cards/desk/row.ts";
-import { LABELS } from "../../../src/cards/message/button.ts";
+// A finding's card, and the buttons that it shares with the finding's row.
+import {
+  answerSpans,
+  findingButtons,
+  optionButtons,
+  takesAnswer,
+} from "../../../src/cards/desk/row.ts";
+import { type Button, labelOf } from "../../../src/cards/message/button.ts";
 import { type FormValues, formOf } from "../../../src/cards/message/form.ts";
 import { code, time, untrusted } from "../../../src/cards/message/message.ts";
-import { timedDetail } from "../../../src/cards/message/own-times.ts";
+import { withOwnTimes } from "../../../src/cards/message/own-times.ts";
 import type { FindingItem } from "../../../src/desk/item.ts";
-import type { FindingAction } from "../../../src/findings/finding.ts";
-import { optionKey } from "../../../src/findings/question.ts";
+import { OWN_SOURCE } from "../../../src/findings/finding.ts";
 import { shortHash } from "../../../src/text/hash.ts";
 import { visible } from "../../../src/text/visible.ts";
 import { type Content, type Html, html } from "../html.ts";
-import { denyAll } from "./batch.ts";
-import { dialog, dialogButtons, form, type Visit } from "./frame.ts";
+import { denyAllDialog } from "./batch.ts";
+import {
+  dialog,
+  form,
+  inputsHtml,
+  linkButton,
+  mainButton,
+  shortcut,
+  type Visit,
+} from "./elements.ts";
 import { liveCard } from "./hold.ts";
-import { inputsHtml } from "./inputs.ts";
+import { resumeButton } from "./pause.ts";
 import { spansHtml } from "./spans.ts";
 
-/** A refused answer, to be tried again. */
-export interface Retry {
-  action: FindingAction;
-  typed: FormValues;
-}
-
-const KEYS: Partial<Record<FindingAction, string>> = {
+export const FINDING_KEYS: Partial<Record<Button["action"], string>> = {
   resolve: "e",
+  answer: "e",
   defer: "s",
   ack: "c",
   drop: "#",
 };
 
-const shownAs = ({ isQuestion }: FindingItem, action: FindingAction) =>
-  isQuestion && action === "resolve" ? "answer" : action;
-const questionFor = (item: FindingItem, action: FindingAction) =>
-  formOf({ action: shownAs(item, action), item: item.id });
-
-/** Stands for the words that an answer would be to. A page does not exchange them under the person. */
-export function pinOf(item: FindingItem): string | undefined {
+/** Identifies the wording of a question that waits, so that the script never swaps it under the reader. */
+export function questionVersion(item: FindingItem): string | undefined {
   if (!takesAnswer(item)) return undefined;
   const { title, detail, url, options } = item;
   return shortHash(JSON.stringify([title, detail, url, options]));
 }
 
-function answerForm(
-  visit: Visit,
-  { id, round }: FindingItem,
-  fields: FormValues,
-  content: Content,
-): Html {
-  return form(
-    visit,
-    `/findings/${encodeURIComponent(id)}`,
-    { ...fields, round },
-    content,
-  );
+function buttonForm(visit: Visit, button: Button, content: Content): Html {
+  const { action, item, round, option } = button;
+  const path = `/findings/${encodeURIComponent(item)}`;
+  return form(visit, path, { action, round, option }, content);
 }
 
-function actionButton(
+export function optionsHtml(visit: Visit, options: Button[]): Content {
+  if (options.length === 0) return undefined;
+  const forms = options.map((option) => {
+    const button = html`<button class="filled option"><bdi>${labelOf(option)}</bdi></button>`;
+    return buttonForm(visit, option, button);
+  });
+  return html`<div class="buttons options">${forms}</div>`;
+}
+
+/** Only the open card's buttons have shortcut keys. */
+export function buttonHtml(
   visit: Visit,
   item: FindingItem,
-  action: FindingAction,
+  button: Button,
   where: "row" | "card",
 ): Html {
-  const label = LABELS[shownAs(item, action)];
-  const key = where === "card" ? KEYS[action] : undefined;
-  const question = questionFor(item, action);
-  if (!question) {
-    const button = html`<button${key && html` data-key="${key}"`}>${label}</button>`;
-    return answerForm(visit, item, { action }, button);
-  }
+  const { action } = button;
   const id = `${where}-${action}-${item.id}`;
-  const content = html`<div class="fields">
-    <h2>${question.title}</h2>
-    <p>${spansHtml(visit, [untrusted(item.title)])}</p>
-    ${inputsHtml(question)}
-    ${dialogButtons(id, question.submit)}
-  </div>`;
-  const isMain = where === "card" && action === "resolve" && !item.options;
-  const asked = answerForm(visit, item, { action }, content);
-  return dialog(id, label, question.title, asked, isMain ? "filled" : "", key);
+  const label = labelOf(button);
+  const key = where === "card" ? FINDING_KEYS[action] : undefined;
+  const wrap = (content: Html) => buttonForm(visit, button, content);
+  if (action === "resume") return resumeButton(visit, button.item);
+  if (action === "pause") return wrap(mainButton(label));
+  if (action === "deny_all")
+    return denyAllDialog(id, `all that ${item.agent} waits for`, wrap);
+
+  const fields = formOf(button);
+  if (!fields) return wrap(html`<button${shortcut(key)}>${label}</button>`);
+  const isMain = key === FINDING_KEYS.resolve && !item.options;
+  return dialog({
+    id,
+    label,
+    style: isMain ? "filled" : "",
+    key,
+    title: fields.title,
+    content: html`<p>${spansHtml(visit, [untrusted(item.title)])}</p>${inputsHtml(fields)}`,
+    buttons: mainButton(fields.submit),
+    wrap,
+  });
 }
 
-export function optionButtons(visit: Visit, item: FindingItem): Content {
-  if (!item.options || !takesAnswer(item)) return undefined;
-  // By key, since a browser would rewrite the line breaks in an option's text.
-  const buttons = item.options.map((option) =>
-    answerForm(
-      visit,
-      item,
-      { action: "resolve", option: optionKey(option) },
-      html`<button class="filled option">${spansHtml(visit, [untrusted(option)])}</button>`,
-    ),
-  );
-  return html`<div class="buttons options">${buttons}</div>`;
-}
-
-export function findingButtons(
-  visit: Visit,
-  item: FindingItem,
-  where: "row" | "card",
-): Content {
-  const { id, agent, pause } = item;
-  const filled = (label: string) =>
-    html`<button class="filled">${label}</button>`;
-  return [
-    pause &&
-      visit.viewer?.isManager &&
-      form(
-        visit,
-        "/resume",
-        { pause, here: visit.address },
-        filled(LABELS.resume),
-      ),
-    // For an agent at its max_open.
-    agent && [
-      form(visit, "/full/pause", { item: id }, filled(LABELS.pause)),
-      denyAll(
-        visit,
-        `${where}-${id}`,
-        `all that ${agent} waits for`,
-        "/full/deny",
-        { item: id },
-      ),
-    ],
-    item.actions.map((action) => actionButton(visit, item, action, where)),
-  ];
-}
-
-function retryForm(visit: Visit, item: FindingItem, retry?: Retry): Content {
-  const question = retry && questionFor(item, retry.action);
-  if (!question) return undefined;
+/** The form of a refused press, with what was typed in it. Undefined if nothing was. */
+function retryForm(visit: Visit, button: Button, values: FormValues): Content {
+  const fields = formOf(button);
+  if (!fields || !Object.values(values).some(Boolean)) return undefined;
   const content = html`<div class="fields" id="retry">
-    ${inputsHtml(question, retry.typed)}
-    <div class="buttons"><button class="filled">${question.submit}</button><a class="button" href="${visit.base}${visit.address}">Cancel</a></div>
+    ${inputsHtml(fields, values)}
+    <div class="buttons">${mainButton(fields.submit)}${linkButton(visit, visit.address ?? "/", "Cancel")}</div>
   </div>`;
-  return answerForm(visit, item, { action: retry.action }, content);
+  return buttonForm(visit, button, content);
 }
 
-function textSection(title: string, text: string | undefined): Content {
-  if (!text) return undefined;
-  return html`<section><h2>${title}</h2><p class="detail" dir="auto">${visible(text.replaceAll("\r\n", "\n"))}</p></section>`;
+function textSection(title: string, content: Content): Content {
+  if (!content) return undefined;
+  return html`<section><h2>${title}</h2><p class="detail" dir="auto">${content}</p></section>`;
 }
 
-function detailSection(visit: Visit, item: FindingItem): Content {
-  const timed = timedDetail(item);
-  if (!timed) return textSection("Detail", item.detail);
-  return html`<section><h2>Detail</h2><p class="detail">${spansHtml(visit, timed)}</p></section>`;
+const multiline = (text = "") => visible(text.replaceAll("\r\n", "\n"));
+
+function detailHtml(visit: Visit, { source, detail = "" }: FindingItem) {
+  const spans = source === OWN_SOURCE ? withOwnTimes(detail) : [];
+  // Spans have no line breaks, so they are used only for a text that has a time in it.
+  return spans.length > 1 ? spansHtml(visit, spans) : multiline(detail);
 }
 
 export function findingCard(
   visit: Visit,
   item: FindingItem,
-  retry?: Retry,
+  refused?: { action?: Button["action"]; values?: FormValues },
 ): Html {
-  const { severity, title, url, choice } = item;
+  const { id, round, severity, title, url } = item;
   const answer = answerSpans(item);
   const origin = [
     "From ",
@@ -159,7 +127,12 @@ export function findingCard(
     ", first seen ",
     time(item.firstSeen),
   ];
-  const again = retryForm(visit, item, retry);
+  const { action, values = {} } = refused ?? {};
+  const retry = action && retryForm(visit, { action, item: id, round }, values);
+  const buttons = findingButtons(item, visit.viewer?.isManager).map((button) =>
+    buttonHtml(visit, item, button, "card"),
+  );
+  const controls = html`${optionsHtml(visit, optionButtons(item))}<div class="buttons">${buttons}</div>`;
   const card = html`<article class="panel card finding">
     <header>
       <p class="quiet"><span class="severity ${severity}">${severity}</span> ${item.isQuestion ? "Question" : "Finding"} · ${item.reasons.join(" · ")}</p>
@@ -167,13 +140,12 @@ export function findingCard(
       <p class="quiet">${spansHtml(visit, origin)}</p>
       ${answer.length > 0 && html`<p class="status">${spansHtml(visit, answer)}</p>`}
     </header>
-    ${detailSection(visit, item)}
+    ${textSection("Detail", detailHtml(visit, item))}
     ${url && html`<section><h2>Address</h2><p>${spansHtml(visit, [code(url)])}</p></section>`}
-    ${textSection("Chosen", choice)}
-    ${textSection("Note", item.note)}
-    <footer>${again || [optionButtons(visit, item), html`<div class="buttons">${findingButtons(visit, item, "card")}</div>`]}</footer>
+    ${textSection("Chosen", multiline(item.choice))}
+    ${textSection("Note", multiline(item.note))}
+    <footer>${retry || controls}</footer>
   </article>`;
-  // The form of a retry is in no later drawing, which is no news.
-  if (again) return card;
-  return liveCard(card, pinOf(item), answer);
+  // A reload has no retry form, and the script would report that as a change.
+  return retry ? card : liveCard(card, questionVersion(item), answer);
 }

@@ -1,123 +1,74 @@
-import type { Tone } from "../../../src/cards/message/message.ts";
-import type { Pause } from "../../../src/holds/pauses.ts";
+// What surrounds every page: the head, the tabs, the keyboard help and the notices at the bottom.
 import { STYLESHEETS } from "../assets.ts";
 import { type Content, type Html, html } from "../html.ts";
-import type { Topic } from "../live.ts";
-import { keysHelp, navigation } from "./navigation.ts";
+import { form, live, type Viewer, type Visit } from "./elements.ts";
+import { pauseBanner } from "./pause.ts";
 
-/** What every page needs to know of the request. */
-export interface Visit {
-  /** What links begin with: the path of DESK_URL, if it has one, and the session's private path. */
-  base: string;
-  csrf: string;
-  now: number;
-  viewer?: Viewer;
-  /** The browser may have a session, and its script should look for the way to it. */
-  isLost?: boolean;
-  /** The page answers a press, and its buttons may have moved. */
-  isSettling?: boolean;
-  /** The path that was asked for, which marks its tab. */
-  path?: string;
-  /** Where to read the page again, if not at its own address, as when it answers a form. */
-  address?: string;
-  /** Sent with every form, to say where to come back to. */
-  carried?: Fields;
-  /** The page to come back to after Pause, Resume or Revoke. */
-  here?: string;
-  /** Those in force. */
-  pauses?: Pause[];
-  /** What shows them. */
-  banner?: Html;
-}
+/** A tab's `key` is typed after `g`. */
+const TABS = [
+  { label: "Desk", path: "/", key: "d" },
+  { label: "Grants", path: "/grants", key: "g" },
+  { label: "Activity", path: "/activity", key: "a", isForManagers: true },
+  { label: "Insights", path: "/insights", key: "i", isForManagers: true },
+];
 
-export interface Viewer {
-  name: string;
-  timezone: string;
-  isManager: boolean;
-  /** How many items are on their desk. */
-  waiting: number;
-  /** The agents that they may pause. */
-  agents: string[];
-}
+const KEYS = [
+  ["j k", "Open the next or the previous item"],
+  ["Esc", "Back to the list"],
+  ["a", "Go to Approve, below the whole call. Enter presses it"],
+  ["d", "Deny: type a reason, then Ctrl+Enter"],
+  ["e", "Resolve or answer"],
+  ["s", "Defer"],
+  ["c", "Acknowledge"],
+  ["#", "Drop"],
+  ["x", "Select a finding"],
+  ["u", "Undo"],
+  ["/", "Search"],
+  ["?", "This help"],
+];
 
-type Fields = Record<string, string | number | undefined>;
-
-/** Everything that changes something is one of these. */
-export function form(
-  visit: Visit,
-  path: string,
-  fields: Fields,
-  content: Content,
-): Html {
-  const hidden = Object.entries({
-    _csrf: visit.csrf,
-    ...visit.carried,
-    ...fields,
-  }).map(
-    ([name, value]) =>
-      value !== undefined &&
-      html`<input type="hidden" name="${name}" value="${value}">`,
-  );
-  return html`<form method="post" action="${visit.base}${path}">${hidden}${content}</form>`;
-}
-
-/** A button, and the dialog that it opens. The browser handles focus and Escape, with no script. */
-export function dialog(
-  id: string,
-  label: string,
-  title: string,
-  content: Content,
-  look = "",
-  key?: string,
-): Html {
-  return html`
-    <button type="button" class="${look}" popovertarget="${id}"${key && html` data-key="${key}"`}>${label}</button>
-    <div class="panel" popover id="${id}" role="dialog" aria-label="${title}">${content}</div>`;
-}
-
-export function dialogButtons(id: string, label: string): Html {
-  return html`<div class="buttons">
-    <button class="filled">${label}</button>
-    <button type="button" class="plain" popovertarget="${id}" popovertargetaction="hide">Cancel</button>
-  </div>`;
-}
-
-export function notice(tone: Tone, words: Content, action?: Content): Html {
-  const role = tone === "bad" ? "alert" : "status";
-  return html`<div class="notice ${tone}" role="${role}"><p>${words}</p>${action}</div>`;
-}
-
-/** The product's messages set commands between backticks. */
-export function withCommands(message: string): Content {
-  return message
-    .split(/`((?:\/?desk|npm)\b[^`]*)`/)
-    .map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
-}
-
-/** The attributes of an element that keeps itself current. It must be drawn even while it is empty. */
-export function live(id: string, ...topics: Topic[]): Html {
-  return html`id="${id}" data-live="${topics.join(" ")}"`;
-}
-
-/** The script shows these. */
-const CONNECTION = html`
-  <div id="stale" class="notice waiting" hidden><p><span id="stale-news"></span> What you see has been left as it was.</p><a id="stale-link" class="button" href=".">Show it as it is now</a></div>
+/** Hidden until the script needs them. */
+const CONNECTION_NOTICES = html`
+  <div id="stale" class="notice waiting" hidden><p><span id="stale-news"></span> You are still seeing the earlier version.</p><a id="stale-link" class="button" href=".">Show it as it is now</a></div>
   <div id="lost" class="notice waiting" hidden><p>Connection lost, so this may be out of date. Reconnecting…</p></div>
   <div id="signed-out" class="notice bad" hidden><p>Your sign-in has ended, so this is out of date. Run <code>desk login</code>.</p></div>`;
 
-function account(visit: Visit, viewer: Viewer): Html {
-  const signOut = html`<button class="plain">Sign out</button>`;
-  return html`<div class="account">
-    <button type="button" id="notify" class="plain wide-only" hidden>Notify me</button>
-    ${keysHelp(viewer)}
-    <span class="quiet">${viewer.name}</span>
-    ${form(visit, "/logout", {}, signOut)}
-  </div>`;
+function keyboardHelp(tabs: typeof TABS): Html {
+  const tabKeys = tabs.map(({ key, label }) => [`g ${key}`, `Go to ${label}`]);
+  const rows = [...KEYS, ...tabKeys].map(
+    ([keys = "", does]) =>
+      html`<dt>${keys.split(" ").map((key) => html`<kbd>${key}</kbd> `)}</dt><dd>${does}</dd>`,
+  );
+  return html`
+    <button type="button" class="plain scripted wide-only" popovertarget="keys" data-key="?">Keys</button>
+    <div class="panel" popover id="keys" role="dialog" aria-label="Keyboard"><div class="fields">
+      <h2>Keyboard</h2>
+      <dl class="keys">${rows}</dl>
+      <label class="choice"><input type="checkbox" id="keys-on" checked> Use these keys</label>
+      <div class="buttons"><button type="button" popovertarget="keys" popovertargetaction="hide">Close</button></div>
+    </div></div>`;
+}
+
+function navigation(visit: Visit, viewer: Viewer, count: Content): Html {
+  const tabs = TABS.filter((tab) => viewer.isManager || !tab.isForManagers);
+  const current = tabs.findLast((tab) => visit.path?.startsWith(tab.path));
+  const badge = html`<span class="badge" ${live("waiting", "desk")}>${count}</span>`;
+  const links = tabs.map(
+    (tab) =>
+      html`<a href="${visit.base}${tab.path}" data-key="g ${tab.key}"${tab === current && html` aria-current="page"`}>${tab.label} ${tab.path === "/" && badge}</a>`,
+  );
+  return html`<nav class="tabs" aria-label="Main">${links}</nav>
+    <div class="account">
+      <button type="button" id="notify" class="plain wide-only" hidden>Notify me</button>
+      ${keyboardHelp(tabs)}
+      <span class="quiet">${viewer.name}</span>
+      ${form(visit, "/logout", {}, html`<button class="plain">Sign out</button>`)}
+    </div>`;
 }
 
 interface Layout {
   isWide?: boolean;
-  /** Notices for the foot of the window. */
+  /** Notices for the bottom of the window. */
   docked?: Content;
 }
 
@@ -127,29 +78,47 @@ export function page(
   content: Content,
   { isWide, docked }: Layout = {},
 ): Html {
-  const { base, viewer, address } = visit;
-  const count = viewer?.waiting.toLocaleString("en-US") ?? "0";
+  const { base, viewer, address, mayHaveSession } = visit;
+  const count = viewer?.waiting ? viewer.waiting.toLocaleString("en-US") : "";
   return html`<!doctype html>
 <html lang="en">
 <head>
   <meta charset="utf-8">
   <meta name="viewport" content="width=device-width, initial-scale=1">
   <meta name="robots" content="noindex">
-  <title>${count !== "0" && `(${count}) `}${title} · Decision Desk</title>
+  <title>${count && `(${count}) `}${title} · Decision Desk</title>
   <link rel="icon" href="${base}/assets/icon.svg">
   ${STYLESHEETS.map((name) => html`<link rel="stylesheet" href="${base}/assets/${name}">`)}
-  <script type="module" src="${base}/assets/main.js"${visit.isLost && html` blocking="render"`}></script>
+  <script type="module" src="${base}/assets/main.js"${mayHaveSession && html` blocking="render"`}></script>
 </head>
-<body${visit.viewer && html` data-now="${visit.now}"`}${visit.isLost && " data-lost"}${address && html` data-address="${base}${address}"`}>
+<body${viewer && html` data-now="${visit.now}"`}${mayHaveSession && " data-lost"}${address && html` data-address="${base}${address}"`}>
   <header class="top">
     <a class="brand" href="${base}/"><img src="${base}/assets/icon.svg" alt="" width="24" height="24">Decision Desk</a>
-    ${viewer && [navigation(visit, viewer), account(visit, viewer)]}
+    ${viewer && navigation(visit, viewer, count)}
   </header>
   <main${isWide && html` class="wide"`}>
     ${content}
-    <div class="dock" aria-live="polite">${visit.banner}${docked}${viewer && CONNECTION}</div>
+    <div class="dock" aria-live="polite">${viewer && pauseBanner(visit)}${docked}${viewer && CONNECTION_NOTICES}</div>
   </main>
-  ${visit.isSettling && html`<div class="settling"></div>`}
+  ${visit.followsPress && html`<div class="settling"></div>`}
 </body>
 </html>`;
 }
+
+/** A call or a batch on a page of its own. */
+export function itemPage(visit: Visit, title: string, content: Content): Html {
+  const back = html`<p><a class="quiet" href="${visit.base}/">← Your desk</a></p>`;
+  return page(visit, title, [back, content]);
+}
+
+/** A page with only a heading and a few words. */
+export function messagePage(
+  visit: Visit,
+  title: string,
+  content: Content,
+): Html {
+  const panel = html`<section class="panel alone"><h1>${title}</h1>${content}</section>`;
+  return page(visit, title, panel);
+}
+
+export { form, live, notice, type Visit } from "./elements.ts";

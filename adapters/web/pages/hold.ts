@@ -1,139 +1,176 @@
-import { durationButtons } from "../../../src/cards/grants.ts";
+// A held call's card, and the form that decides it.
+import { durationButtons, offerLine } from "../../../src/cards/grants.ts";
 import type { Card } from "../../../src/cards/hold/card.ts";
 import { decisionSpans } from "../../../src/cards/hold/status-lines.ts";
-import { type Button, labelOf } from "../../../src/cards/message/button.ts";
-import { formOf } from "../../../src/cards/message/form.ts";
+import {
+  type Button,
+  LABELS,
+  labelOf,
+} from "../../../src/cards/message/button.ts";
 import type { Field, Line, Span } from "../../../src/cards/message/message.ts";
+import { MAX_REASON } from "../../../src/desk/reason.ts";
+import {
+  approversOf,
+  awaitedFor,
+  decidersOf,
+  isBarred,
+} from "../../../src/holds/deciders.ts";
+import type { Hold } from "../../../src/holds/hold.ts";
 import type { HoldView } from "../../../src/holds/view.ts";
+import { hasVoted, mayUndo, whyBarred } from "../../../src/holds/votes.ts";
+import type { Team } from "../../../src/team/team.ts";
 import { shortHash } from "../../../src/text/hash.ts";
 import { type Content, type Html, html } from "../html.ts";
-import { form, live, page, type Visit } from "./frame.ts";
-import { fieldHtml, lineHtml, spansHtml } from "./spans.ts";
+import { callPath, withQuery } from "../paths.ts";
+import {
+  dialog,
+  form,
+  linkButton,
+  live,
+  notice,
+  type Visit,
+} from "./elements.ts";
+import { blocksHtml, fieldsHtml, spansHtml } from "./spans.ts";
 
-const LOOKS: Partial<Record<Button["action"], string>> = {
+/** The style sheet gives each of these a column of its own, so a double tap cannot hit another. */
+const COLUMN_STYLES: Partial<Record<Button["action"], string>> = {
   approve: "large filled good approve",
   deny: "large danger deny",
   undo: "large undo",
 };
 
-function headingHtml(visit: Visit, { spans }: Line): Html {
-  const [state, ...tool] = spans;
-  if (typeof state !== "string")
-    return html`<h1>${spansHtml(visit, spans)}</h1>`;
-  return html`<h1><span class="state">${state.replace(/: $/, " ")}</span>${spansHtml(visit, tool)}</h1>`;
-}
-
-function headHtml(visit: Visit, block: Line | Field): Html {
-  if (block.kind === "field") return html`<dl>${fieldHtml(visit, block)}</dl>`;
-  return block.style === "heading"
-    ? headingHtml(visit, block)
-    : lineHtml(visit, block);
-}
-
-function section(visit: Visit, title: string, fields: Field[]): Content {
-  if (fields.length === 0) return undefined;
-  return html`<section><h2>${title}</h2><dl>${fields.map((one) => fieldHtml(visit, one))}</dl></section>`;
-}
-
-/** A textarea, since Enter in an input would press the first button, which is Approve. */
-function reasonBox(
-  deny: Button | undefined,
-  typed: string | undefined,
-): Content {
-  const question = deny && formOf(deny)?.fields[0];
-  if (!question) return undefined;
-  return html`<label>
-    <span>${question.label} <small>(optional) Used only if you deny. Say what the agent should do instead.</small></span>
-    <textarea id="reason" name="reason" rows="2" data-focus-key="d"${typed && html` data-typed`} maxlength="${question.longest}">${typed}</textarea>
-  </label>`;
-}
-
-function decision(
-  visit: Visit,
-  all: Button[],
-  typed?: string,
-  more?: Content,
-): Content {
-  const buttons = all.filter(({ action }) => action in LOOKS);
-  const [first] = buttons;
-  if (!first) return undefined;
-  const path = `/calls/${encodeURIComponent(first.item)}`;
-  const undo = buttons.find(({ action }) => action === "undo");
-  const fields = { round: first.round, undoes: undo?.option };
-  const pressable = buttons.map(
-    (button) =>
-      html`<button class="${LOOKS[button.action]}" name="action" value="${button.action}"${button.action === "approve" && html` data-focus-key="a"`}>${labelOf(button)}</button>`,
-  );
-  const deny = buttons.find(({ action }) => action === "deny");
-  const others = more && html`<div class="buttons others">${more}</div>`;
-  return form(
-    visit,
-    path,
-    fields,
-    html`<div class="fields">${reasonBox(deny, typed)}<div class="places">${pressable}${others}</div></div>`,
-  );
-}
-
 /**
- * A card that keeps itself current. While it has a `pin`, which stands for what a press would cover, it
- * is never exchanged for one with another. The person is told `news` instead.
+ * A card that the script keeps up to date. `version` identifies what a press would cover. The script
+ * never swaps one version for another under the reader, and shows `changeNotice` instead.
  */
 export function liveCard(
   card: Content,
-  pin: string | undefined,
-  news: Span[] = [],
+  version: string | undefined,
+  changeNotice: Span[] = [],
 ): Html {
-  const words = news
-    .map((span) =>
-      typeof span === "string" ? span : "text" in span ? span.text : "later",
-    )
-    .join("");
-  return html`<div class="whole" ${live("card", "desk", "grants")}${pin && html` data-pinned="${pin}"`}${words && html` data-news="${words}."`}>${card}</div>`;
+  const textOf = (span: Span) => {
+    if (typeof span === "string") return span;
+    return "text" in span ? span.text : "later";
+  };
+  const words = changeNotice.map(textOf).join("");
+  return html`<div class="whole" ${live("card", "desk", "grants")}${version && html` data-pinned="${version}"`}${words && html` data-news="${words}."`}>${card}</div>`;
 }
 
-/** The whole card. Its controls come after the last argument, so nobody reaches Approve before it. */
+function headHtml(visit: Visit, block: Line | Field): Content {
+  if (block.kind === "field" || block.style !== "heading")
+    return blocksHtml(visit, [block]);
+  const [state, ...tool] = block.spans;
+  if (typeof state !== "string")
+    return html`<h1>${spansHtml(visit, block.spans)}</h1>`;
+  return html`<h1><span class="state">${state.replace(/: $/, " ")}</span>${spansHtml(visit, tool)}</h1>`;
+}
+
+/** The controls come after the last argument, so that nobody reaches Approve without passing them all. */
 export function cardHtml(
   visit: Visit,
   { hold, args, offered }: HoldView,
   card: Card,
   controls: Content,
-  standing?: Content,
+  above?: Content,
 ): Html {
+  const section = (title: string, fields: Field[]) =>
+    fields.length > 0 &&
+    html`<section><h2>${title}</h2>${fieldsHtml(visit, fields)}</section>`;
   const article = html`<article class="panel card ${card.tone}">
     <header>${card.head.map((block) => headHtml(visit, block))}</header>
-    ${section(visit, "Arguments", card.args)}
-    ${section(visit, "In the agent's words", card.claims)}
-    <footer>
-      ${controls}
-      <div>${card.foot.map((line) => lineHtml(visit, line))}</div>
-    </footer>
+    ${section("Arguments", card.args)}
+    ${section("In the agent's words", card.claims)}
+    <footer>${controls}<div>${blocksHtml(visit, card.foot)}</div></footer>
   </article>`;
   if (hold.state.status !== "pending")
     return liveCard(article, undefined, decisionSpans(hold));
-  const spans = offered && durationButtons(hold, offered);
-  const pin = shortHash(JSON.stringify([hold.id, hold.round, args, spans]));
-  return liveCard([standing, article], pin);
+  const grants = offered && durationButtons(hold, offered);
+  const version = shortHash(
+    JSON.stringify([hold.id, hold.round, args, grants]),
+  );
+  return liveCard([above, article], version);
 }
 
-export function holdHtml(
+function grantDialog(visit: Visit, { hold, offered }: HoldView): Content {
+  if (!offered) return undefined;
+  return dialog({
+    id: "more",
+    label: LABELS.more,
+    style: "large",
+    title: "Approve this call, and allow more like it",
+    content: blocksHtml(visit, [offerLine(offered)]),
+    buttons: durationButtons(hold, offered).map(
+      (button) =>
+        html`<button name="span" value="${button.option}">${labelOf(button)}</button>`,
+    ),
+  });
+}
+
+/** It is a textarea because Enter in an input would press the form's first button, which is Approve. */
+function reasonInput(reason?: string): Html {
+  return html`<label>
+    <span>Reason <small>(optional) Used only if you deny. Say what the agent should do instead.</small></span>
+    <textarea id="reason" name="reason" rows="2" data-focus-key="d"${reason && html` data-typed`} maxlength="${MAX_REASON}">${reason}</textarea>
+  </label>`;
+}
+
+function decisionForm(
   visit: Visit,
   view: HoldView,
-  card: Card,
-  {
-    standing,
-    typed,
-    more,
-  }: { standing: Content; typed?: string; more: Content },
-): Html {
-  const controls = decision(visit, card.buttons, typed, more);
-  return cardHtml(visit, view, card, controls, standing);
+  buttons: Button[],
+  reason?: string,
+): Content {
+  const inColumns = buttons
+    .filter(({ action }) => action in COLUMN_STYLES)
+    .map(
+      (button) =>
+        html`<button class="${COLUMN_STYLES[button.action]}" name="action" value="${button.action}"${button.action === "approve" && html` data-focus-key="a"`}>${labelOf(button)}</button>`,
+    );
+  if (inColumns.length === 0) return undefined;
+  const find = (action: string) => buttons.find((one) => one.action === action);
+  const { id, round } = view.hold;
+  const editPath = withQuery(`${callPath(id)}/edit`, { ...visit.returnFields });
+  const others = [
+    find("edit") && linkButton(visit, editPath, LABELS.edit, "large"),
+    grantDialog(visit, view),
+  ];
+  const content = html`<div class="fields">
+    ${find("deny") && reasonInput(reason)}
+    <div class="places">${inColumns}${others.some(Boolean) && html`<div class="buttons others">${others}</div>`}</div>
+  </div>`;
+  const fields = { round, undoes: find("undo")?.option };
+  return form(visit, callPath(id), fields, content);
 }
 
-/** A call or a batch on a page of its own. */
-export function itemPage(visit: Visit, title: string, content: Content): Html {
-  return page(
-    visit,
-    title,
-    html`<p><a class="quiet" href="${visit.base}/">← Your desk</a></p>${content}`,
-  );
+/** Explains why this person has no Approve button on a call that waits. */
+function noApproveNotice(hold: Hold, team: Team, person: string): Content {
+  if (isBarred(hold, team, person))
+    return notice("neutral", whyBarred(hold, team, person));
+  if (!hasVoted(hold, person)) return undefined;
+  const count = `${hold.votes.length} of ${hold.ruling.terms.quorum}`;
+  return notice("good", `Your vote is counted: ${count} approvals.`);
+}
+
+/**
+ * The card with only the buttons that the viewer can use. That is a convenience, since the operation
+ * checks again. `reason` is what a refused form held.
+ */
+export function holdHtml(
+  visit: Visit,
+  view: HoldView & { team: Team },
+  card: Card,
+  reason?: string,
+): Html {
+  const { hold, team } = view;
+  const person = visit.viewer?.name ?? "";
+  const mayPress: Partial<Record<Button["action"], boolean>> = {
+    approve: awaitedFor(hold, team, visit.now).includes(person),
+    deny: decidersOf(hold, team, visit.now).includes(person),
+    edit: approversOf(hold, team, visit.now).includes(person),
+    undo: mayUndo(hold, team, person),
+  };
+  const buttons = card.buttons.filter(({ action }) => mayPress[action]);
+  const controls = decisionForm(visit, view, buttons, reason);
+  const above = noApproveNotice(hold, team, person);
+  return cardHtml(visit, view, card, controls, above);
 }

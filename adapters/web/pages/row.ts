@@ -1,117 +1,109 @@
-import { answerSpans } from "../../../src/cards/desk/row.ts";
-import {
-  joined,
-  type Span,
-  time,
-  untrusted,
-} from "../../../src/cards/message/message.ts";
-import { timedDetail } from "../../../src/cards/message/own-times.ts";
-import type { CallItem, FindingItem, Item } from "../../../src/desk/item.ts";
-import { isClosedOrDeferred } from "../../../src/findings/finding.ts";
+// The desk's rows, and the bar that answers the selected ones.
+import { type DeskRow, rowOf } from "../../../src/cards/desk/row.ts";
+import { LABELS } from "../../../src/cards/message/button.ts";
+import { type FormValues, formOf } from "../../../src/cards/message/form.ts";
+import { joined, time, untrusted } from "../../../src/cards/message/message.ts";
+import type { FindingItem, Item } from "../../../src/desk/item.ts";
 import { shorten } from "../../../src/text/shorten.ts";
 import { type Content, type Html, html } from "../html.ts";
-import { batchPath, type Place, pathOf } from "../place.ts";
-import { findingButtons, optionButtons, pinOf } from "./finding.ts";
-import type { Visit } from "./frame.ts";
+import { batchPath, callPath, type DeskParams, deskPath } from "../paths.ts";
+import {
+  dialog,
+  hiddenFields,
+  inputsHtml,
+  shortcut,
+  type Visit,
+} from "./elements.ts";
+import {
+  buttonHtml,
+  FINDING_KEYS,
+  optionsHtml,
+  questionVersion,
+} from "./finding.ts";
 import { spansHtml } from "./spans.ts";
 
-const LONGEST_SNIPPET = 200;
+const LONGEST_TEXT = 200;
 
-/** What differs between a call's row and a finding's. */
-interface Parts {
-  path: string;
-  title: string;
-  isTool?: boolean;
-  snippet?: string;
-  /** Shown in place of the snippet. */
-  timed?: Span[];
-  status: Content;
-  facts: Span[][];
-  tick?: Html;
-  end: Content;
+function pathOfRow({ id, kind }: DeskRow, params: DeskParams): string {
+  if (kind === "batch") return batchPath(id, params);
+  return kind === "call" ? callPath(id) : deskPath({ ...params, open: id });
 }
 
-const oneLine = (text: string) =>
-  untrusted(
-    shorten(
-      text.slice(0, 2 * LONGEST_SNIPPET).replace(/\s+/g, " "),
-      LONGEST_SNIPPET,
-    ),
+function statusHtml(visit: Visit, row: DeskRow): Content {
+  if (row.expiresAt) {
+    const expiry = spansHtml(visit, [
+      "expires ",
+      time(row.expiresAt, "relative"),
+    ]);
+    return html`<span class="status waiting">Approval needed</span> · <span class="expiry">${expiry}</span> · `;
+  }
+  if (row.status.length > 0)
+    return html`<span class="status">${spansHtml(visit, row.status)}</span> · `;
+  return (
+    row.kind === "question" &&
+    html`<span class="status asking">Question</span> · `
   );
-
-function callParts(visit: Visit, item: CallItem, place: Place): Parts {
-  const { id, headline, tool, preview } = item;
-  const isBatch = id === item.batch;
-  const reasons = item.reasons.join(" · ");
-  const expiry = ["expires ", time(item.expiresAt, "relative")];
-  return {
-    path: isBatch ? batchPath(id, place) : `/calls/${encodeURIComponent(id)}`,
-    title: (!isBatch && headline) || tool,
-    isTool: isBatch || !headline,
-    snippet: headline && !isBatch ? tool : preview,
-    status: html`<span class="status waiting">Approval needed</span> · <span class="expiry">${spansHtml(visit, expiry)}</span> · `,
-    facts: [["from ", untrusted(item.agent)], [reasons]],
-    end: undefined,
-  };
 }
 
-function findingParts(
-  visit: Visit,
-  item: FindingItem,
-  place: Place,
-  isTicked: boolean,
-): Parts {
-  const { id, title, note, choice } = item;
-  const answer = answerSpans(item);
-  const label = `Select ${oneLine(title).text}`;
-  return {
-    path: pathOf({ ...place, open: id }),
-    title,
-    snippet: item.detail,
-    timed: timedDetail(item),
-    status:
-      answer.length > 0
-        ? html`<span class="status">${spansHtml(visit, answer)}</span> · `
-        : item.isQuestion &&
-          html`<span class="status asking">Question</span> · `,
-    facts: [
-      choice ? ["chosen: ", oneLine(choice)] : [],
-      note ? ["note: ", oneLine(note)] : [],
-      ["from ", untrusted(item.source)],
-      [item.reasons.join(" · ")],
-    ],
-    // After Back, a browser gives boxes of one name their ticks by position.
-    tick: html`<label class="select"><input type="checkbox" form="selected" name="seen:${id}:${item.round}" value="${id}:${item.round}" aria-label="${label}"${isTicked && html` checked data-typed`}></label>`,
-    end: [
-      optionButtons(visit, item),
-      html`<div class="buttons quick">${findingButtons(visit, item, "row")}</div>`,
-    ],
-  };
+/** Each checkbox has a name of its own, because Back restores checkboxes of one name by position. */
+function checkbox({ id, round, title }: FindingItem, isChecked: boolean): Html {
+  const label = `Select ${untrusted(shorten(title, LONGEST_TEXT)).text}`;
+  return html`<label class="select"><input type="checkbox" form="selected" name="seen:${id}:${round}" value="${id}:${round}" aria-label="${label}"${isChecked && html` checked data-typed`}></label>`;
 }
 
 export function rowHtml(
   visit: Visit,
   item: Item,
-  place: Place,
-  isTicked = false,
+  params: DeskParams,
+  isSelected = false,
 ): Html {
-  const { id, type, severity } = item;
-  const parts =
-    item.type === "call"
-      ? callParts(visit, item, place)
-      : findingParts(visit, item, place, isTicked);
-  const isClosed = item.type === "finding" && isClosedOrDeferred(item.status);
-  const pin = item.type === "finding" && pinOf(item);
-  const current = place.open === id && html` aria-current="true"`;
-  const snippet =
-    parts.snippet && spansHtml(visit, parts.timed ?? [oneLine(parts.snippet)]);
-  return html`<li id="${id}" class="row ${type}${isClosed && " closed"}${item.isNow && " now"}"${pin && html` data-pinned="${pin}"`}>
-    ${parts.tick}
-    <span class="severity ${severity}" title="Score ${item.score.toFixed(1)}">${severity}</span>
+  const { isManager } = visit.viewer ?? {};
+  const row = rowOf(item, { maxLength: LONGEST_TEXT, isManager });
+  const finding = item.type === "finding" && item;
+  const version = finding && questionVersion(finding);
+  const current = params.open === row.id && html` aria-current="true"`;
+  // A call's row has no buttons: its title opens it.
+  const buttons =
+    finding &&
+    html`<div class="buttons quick">${row.actions.map((button) => buttonHtml(visit, finding, button, "row"))}</div>`;
+  return html`<li id="${row.id}" class="row ${item.type}${row.isClosed && " closed"}${row.isNow && " now"}"${version && html` data-pinned="${version}"`}>
+    ${finding && checkbox(finding, isSelected)}
+    <span class="severity ${row.severity}" title="Score ${row.score.toFixed(1)}">${row.severity}</span>
     <div class="about">
-      <p class="summary"><a class="title${parts.isTool && " tool"}" href="${visit.base}${parts.path}"${current}>${spansHtml(visit, [untrusted(parts.title)])}</a> <span class="snippet">${snippet}</span></p>
-      <p class="facts">${parts.status}${spansHtml(visit, joined(parts.facts, " · "))}</p>
+      <p class="summary"><a class="title${row.titleIsTool && " tool"}" href="${visit.base}${pathOfRow(row, params)}"${current}>${spansHtml(visit, [untrusted(row.title)])}</a> <span class="snippet">${spansHtml(visit, row.detail)}</span></p>
+      <p class="facts">${statusHtml(visit, row)}${spansHtml(visit, joined(row.facts, " · "))}</p>
     </div>
-    ${parts.end}
+    ${optionsHtml(visit, row.options)}${buttons}
   </li>`;
+}
+
+/** The form that the rows' checkboxes belong to. Its first button is disabled, so that Enter submits nothing. */
+export function selectionBar(visit: Visit, refused?: FormValues): Html {
+  const buttons = (["resolve", "drop", "defer", "ack"] as const).map(
+    (action) => {
+      const label = LABELS[action];
+      const key = FINDING_KEYS[action];
+      const fields = formOf({ action, item: "" });
+      if (!fields)
+        return html`<button name="action" value="${action}"${shortcut(key)}>${label}</button>`;
+      return dialog({
+        id: `${action}-selected`,
+        label,
+        key,
+        title: `${label} the selected findings`,
+        content: inputsHtml(fields, refused),
+        buttons: html`<button class="filled" name="action" value="${action}">${fields.submit}</button>`,
+      });
+    },
+  );
+  return html`<form id="selected" class="notice neutral" method="post" action="${visit.base}/findings">
+    ${hiddenFields(visit)}
+    <button disabled hidden></button>
+    <p><b id="selected-count"></b> selected</p>
+    <div class="buttons">
+      ${buttons}
+      <button type="button" id="select-all" class="plain scripted">Select all</button>
+      <button type="button" id="select-none" class="plain scripted">Clear</button>
+    </div>
+  </form>`;
 }

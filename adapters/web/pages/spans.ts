@@ -1,20 +1,26 @@
+// Renders the spans, lines and fields of src/cards as HTML.
 import { DateTime } from "luxon";
+import { type Row, rowsOf } from "../../../src/cards/diff/rows.ts";
 import type { Field, Line, Span } from "../../../src/cards/message/message.ts";
 import { relativeTime } from "../../../src/cards/message/plain-text.ts";
+import { boxText } from "../../../src/cards/message/wrapping.ts";
+import { piecesOf, type Range, rangesWithin } from "../../../src/text/range.ts";
 import { type Content, type Html, html } from "../html.ts";
-import { boxHtml } from "./box.ts";
-import type { Visit } from "./frame.ts";
+import type { Visit } from "./elements.ts";
+
+/** With more lines than this, an element for each would stall a phone. */
+const MOST_LINE_ELEMENTS = 20_000;
 
 function timeHtml(visit: Visit, at: number, style: "relative" | "clock"): Html {
   const zone = visit.viewer?.timezone ?? "UTC";
   const local = DateTime.fromMillis(at, { zone, locale: "en-GB" });
   const isThisYear = local.hasSame(DateTime.fromMillis(visit.now), "year");
-  const clock = local.toFormat(
-    `d MMM${isThisYear ? "" : " y"} 'at' HH:mm ZZZZ`,
-  );
-  const relative = relativeTime(at, visit.now);
-  const iso = new Date(at).toISOString();
-  return html`<time datetime="${iso}"${style === "relative" && at > visit.now && html` data-countdown`} title="${local.toFormat("fff")}">${style === "clock" ? clock : relative}</time>`;
+  const text =
+    style === "relative"
+      ? relativeTime(at, visit.now)
+      : local.toFormat(`d MMM${isThisYear ? "" : " y"} 'at' HH:mm ZZZZ`);
+  const countsDown = style === "relative" && at > visit.now;
+  return html`<time datetime="${new Date(at).toISOString()}"${countsDown && html` data-countdown`} title="${local.toFormat("fff")}">${text}</time>`;
 }
 
 function spanHtml(visit: Visit, span: Span): Content {
@@ -38,17 +44,54 @@ export function spansHtml(visit: Visit, spans: Span[]): Content {
   return spans.map((span) => spanHtml(visit, span));
 }
 
-export function lineHtml(visit: Visit, { spans, style }: Line): Html {
-  const content = spansHtml(visit, spans);
-  return style === "quiet"
-    ? html`<p class="quiet">${content}</p>`
-    : html`<p>${content}</p>`;
+function diffLineHtml({ kind, text, number }: Row, changed: Range[]): Html {
+  const pieces = piecesOf(text, changed).map((piece) =>
+    piece.isInside ? html`<mark>${piece.text}</mark>` : piece.text,
+  );
+  return html`<span class="${kind}" data-line="${number}">${pieces}${"\n"}</span>`;
 }
 
-export function fieldHtml(visit: Visit, field: Field): Html {
-  const { label, note, spans, diff } = field;
-  return html`<div class="${diff ? "field wide" : "field"}">
-    <dt><bdi>${label}</bdi> ${note && html`<small>${note}</small>`}</dt>
-    <dd>${spansHtml(visit, spans)}${boxHtml(field)}</dd>
-  </div>`;
+function diffHtml(diff: string, changed: Range[]): Html {
+  const rows = rowsOf(diff);
+  let offset = 0;
+  const lines = rows.map((row) => {
+    const ranges = rangesWithin(changed, [offset, offset + row.text.length]);
+    offset += row.text.length + 1;
+    return diffLineHtml(row, ranges);
+  });
+  const isNumbered = rows.some(({ number }) => number !== undefined);
+  return html`<pre class="lines diff${isNumbered && " numbered"}">${lines}</pre>`;
+}
+
+/** Each line is an element, so that the style sheet can number it and indent it where it wraps. */
+export function codeBlockHtml(field: Field): Html | undefined {
+  const { box, diff } = field;
+  if (box === undefined) return undefined;
+  const lines = box.split(/(?<=\n)/);
+  if (lines.length > MOST_LINE_ELEMENTS)
+    return html`<pre>${boxText(field)}</pre>`;
+  if (diff) return diffHtml(box, diff.changed);
+  if (lines.length === 1) return html`<pre>${box}</pre>`;
+  const numbered = lines.map(
+    (text, index) => html`<span data-line="${index + 1}">${text}</span>`,
+  );
+  return html`<pre class="lines numbered">${numbered}</pre>`;
+}
+
+export function fieldsHtml(visit: Visit, fields: Field[]): Html {
+  const entries = fields.map(
+    (field) => html`<div class="field${field.diff && " wide"}">
+      <dt><bdi>${field.label}</bdi> ${field.note && html`<small>${field.note}</small>`}</dt>
+      <dd>${spansHtml(visit, field.spans)}${codeBlockHtml(field)}</dd>
+    </div>`,
+  );
+  return html`<dl>${entries}</dl>`;
+}
+
+export function blocksHtml(visit: Visit, blocks: (Line | Field)[]): Content {
+  return blocks.map((block) => {
+    if (block.kind === "field") return fieldsHtml(visit, [block]);
+    const isQuiet = block.style === "quiet";
+    return html`<p${isQuiet && html` class="quiet"`}>${spansHtml(visit, block.spans)}</p>`;
+  });
 }

@@ -1,210 +1,213 @@
-import type { FastifyInstance, FastifyRequest } from "fastify";
-import { z } from "zod";
-import { FINDING_ACTIONS } from "../../../src/findings/finding.ts";
-import { readFields } from "../../../src/input/fields.ts";
-import { actOnMany } from "../../../src/operations/desk/act-on-many.ts";
-import { actOnButton } from "../../../src/operations/desk/press.ts";
+// Reads what the desk page and an item's own page show.
+import { batchCard } from "../../../src/cards/batch/card.ts";
+import { answerSpans } from "../../../src/cards/desk/row.ts";
+import { cardOf } from "../../../src/cards/hold/card.ts";
+import { decisionSpans } from "../../../src/cards/hold/status-lines.ts";
+import type { ButtonAction } from "../../../src/cards/message/button.ts";
+import type { FormValues } from "../../../src/cards/message/form.ts";
+import { deskFilter } from "../../../src/desk/filter.ts";
+import { type DeskPage, isHoldId } from "../../../src/desk/item.ts";
+import { isBatchId, isWaiting } from "../../../src/holds/batch.ts";
+import type { Context } from "../../../src/operations/context.ts";
+import { reviewBatch } from "../../../src/operations/desk/batch-review.ts";
+import { isUnused } from "../../../src/operations/desk/counts.ts";
+import { readDesk, readFinding } from "../../../src/operations/desk/read.ts";
 import {
   isUndoable,
-  type Receipt,
   readReceipt,
-  undoReceipt,
-  withReceipt,
 } from "../../../src/operations/desk/receipt.ts";
-import { pauseAgentOf } from "../../../src/operations/oversight/pause-agent.ts";
-import { Refusal } from "../../../src/refusal.ts";
-import type { Actor } from "../../../src/team/actor.ts";
-import { refusedPress } from "../errors.ts";
+import { readBatch } from "../../../src/operations/holds/batches.ts";
+import { readHold } from "../../../src/operations/holds/read.ts";
 import type { Content } from "../html.ts";
-import { receiptNotice } from "../pages/answers.ts";
+import { batchHtml } from "../pages/batch.ts";
+import { type DeskView, deskPage, ROWS_ON_A_PAGE } from "../pages/desk.ts";
+import { notice } from "../pages/elements.ts";
+import { findingCard } from "../pages/finding.ts";
+import { itemPage } from "../pages/frame.ts";
+import { holdHtml } from "../pages/hold.ts";
+import { receiptNotice } from "../pages/receipt.ts";
 import {
-  afterPress,
-  carried,
-  pathAfter,
-  pathOf,
-  place,
-  placeOf,
-} from "../place.ts";
-import { type SignedIn, type Site, sendPage } from "../site.ts";
-import { drawDesk } from "./draw-desk.ts";
-import { roundsSeen, typed } from "./typed.ts";
+  afterAnswer,
+  type DeskParams,
+  deskParams,
+  deskPath,
+  deskQuery,
+} from "../paths.ts";
+import type { SignedIn } from "../site.ts";
+import { asRefusal, type Router } from "./router.ts";
 
-const MOST_SHOWN = 100;
+const MOST_SHOWN_ROWS = 100;
 
-const answer = z.object({
-  action: z.enum(FINDING_ACTIONS),
-  reason: typed,
-  until: typed,
-  option: typed,
-  round: z.coerce.number().optional(),
-});
-const several = answer.pick({ action: true, reason: true, until: true });
-const full = z.object({ item: z.string(), reason: typed });
-const undoing = z.object({ receipt: z.string().max(100) });
-
-type Request = FastifyRequest<{ Params: { id: string } }>;
-
-/** A press gives the path to go on to. `redraw` shows a refusal, with what was typed. */
-interface Press {
-  act(actor: Actor): Promise<string>;
-  redraw?(visit: SignedIn, news: Content): ReturnType<typeof drawDesk>;
+/** A refused press on an item: the notice that says why, and what its form held. */
+export interface RefusedPress {
+  notice: Content;
+  action?: ButtonAction;
+  values?: FormValues;
 }
 
-export function deskRoutes(app: FastifyInstance, site: Site): void {
-  const { context } = site;
+async function drawItem(
+  context: Context,
+  visit: SignedIn,
+  id: string,
+  params: DeskParams,
+  refused?: RefusedPress,
+): Promise<{ title: string; card: Content }> {
+  if (isBatchId(id)) {
+    const review = await reviewBatch(context, visit.actor, id, params);
+    const card = batchHtml(visit, review, refused !== undefined);
+    return { title: batchCard(review.batch).notification, card };
+  }
+  if (id.startsWith("f_")) {
+    const item = await readFinding(context, visit.actor, id);
+    return { title: "Finding", card: findingCard(visit, item, refused) };
+  }
+  const view = await readHold(context, visit.actor, id);
+  const team = view.team ?? context.config.team;
+  const card = cardOf(view, visit.now);
+  return {
+    title: card.notification,
+    card: holdHtml(visit, { ...view, team }, card, refused?.values?.reason),
+  };
+}
 
-  async function confirmation(
-    visit: SignedIn,
-    receipt: Receipt,
-    desk: string,
-    isOpen: boolean,
-  ) {
-    const [only, more] = receipt.undoings;
-    const next = isOpen && !more ? only?.item : undefined;
-    const canUndo = await isUndoable(context, receipt);
-    return receiptNotice(
-      { ...visit, carried: { desk } },
-      receipt,
-      canUndo,
-      next,
-    );
+export async function drawItemPage(...args: Parameters<typeof drawItem>) {
+  const [, visit, , , refused] = args;
+  const { title, card } = await drawItem(...args);
+  return itemPage(visit, title, [refused?.notice, card]);
+}
+
+async function readRows(
+  context: Context,
+  visit: SignedIn,
+  params: DeskParams,
+): Promise<DeskPage & { page: number; filterError?: string }> {
+  const [issue] = deskFilter.safeParse(params).error?.issues ?? [];
+  if (issue) {
+    const filterError = `The filter “${issue.path.join()}” cannot be used: ${issue.message}.`;
+    return { items: [], total: 0, page: 1, filterError };
+  }
+  const { page = 1 } = params;
+  const rows = await readDesk(context, visit.actor, {
+    ...params,
+    all: Boolean(params.all),
+    batches: true,
+    narrowsBatches: true,
+    nowFirst: true,
+    limit: ROWS_ON_A_PAGE,
+    offset: (page - 1) * ROWS_ON_A_PAGE,
+  });
+  // After the last row of the last page is answered, show the page before it.
+  const last = Math.max(1, Math.ceil(rows.total / ROWS_ON_A_PAGE));
+  if (page > last) return readRows(context, visit, { ...params, page: last });
+  return { ...rows, page };
+}
+
+/** Empty for an item that still waits, and has only moved to another page or into a batch. */
+async function statusOfGone(context: Context, { actor }: SignedIn, id: string) {
+  try {
+    if (isHoldId(id)) {
+      const { hold } = await readHold(context, actor, id);
+      return isWaiting(hold) ? [] : decisionSpans(hold);
+    }
+    if (!isBatchId(id))
+      return answerSpans(await readFinding(context, actor, id));
+    const { view } = await readBatch(context, actor, id);
+    return view.holds.some(isWaiting) ? [] : ["None of them waits any more"];
+  } catch (error) {
+    asRefusal(error);
+    return ["No longer on your desk"];
+  }
+}
+
+interface DeskExtras extends Pick<DeskView, "feedback" | "selection"> {
+  /** The item to open. If it no longer waits, the first row is opened. */
+  next?: string;
+  /** The ids of the rows that are on the screen now. */
+  shown?: string[];
+  refused?: RefusedPress;
+}
+
+export async function drawDesk(
+  context: Context,
+  signedIn: SignedIn,
+  asked: DeskParams,
+  { next, shown = [], refused, ...extras }: DeskExtras,
+) {
+  const { page, ...rows } = await readRows(context, signedIn, asked);
+  const ids = rows.items.map(({ id }) => id);
+  const open = next ? (ids.find((id) => id === next) ?? ids[0]) : asked.open;
+  const params = { ...asked, page, open };
+  const address = deskPath(params);
+  const returnFields = { desk: deskQuery(params) };
+  const visit = {
+    ...signedIn,
+    path: "/",
+    address,
+    here: address,
+    returnFields,
+  };
+
+  async function drawOpenItem(id: string): Promise<Content> {
+    // After an answer, the row below opens, or the row above if this was the last.
+    const index = ids.indexOf(id);
+    const next = ids[index + 1] ?? ids[index - 1] ?? "";
+    const inItem = { ...visit, returnFields: { ...returnFields, next } };
+    try {
+      const { card } = await drawItem(context, inItem, id, asked, refused);
+      return [refused?.notice, card];
+    } catch (error) {
+      const { message } = asRefusal(error);
+      return refused?.notice ?? notice("bad", message);
+    }
   }
 
-  app.get("/", async (request, reply) => {
-    const visit = await site.signedIn(request, reply);
-    const asked = place.parse(request.query);
-    const { answered, next } = afterPress.parse(request.query);
+  const gone = await Promise.all(
+    shown
+      .filter((id) => !ids.includes(id))
+      .map(async (id) => ({
+        id,
+        status: await statusOfGone(context, visit, id),
+      })),
+  );
+  return deskPage(visit, {
+    ...rows,
+    ...extras,
+    params,
+    openItem: open && (await drawOpenItem(open)),
+    gone: gone.filter(({ status }) => status.length > 0),
+    isUnused: ids.length === 0 && (await isUnused(context)),
+  });
+}
+
+export function deskRoutes(router: Router, context: Context): void {
+  router.page("/", async (visit, { query, headers }) => {
+    const params = deskParams.parse(query);
+    const { answered, next } = afterAnswer.parse(query);
     const receipt =
       answered && (await readReceipt(context, visit.actor, answered));
-    const news =
-      receipt &&
-      (await confirmation(
-        visit,
-        receipt,
-        pathOf(asked).slice(2),
-        Boolean(next),
-      ));
-    const shown = String(request.headers["x-desk-shown"] ?? "")
+    let feedback: Content;
+    if (receipt) {
+      const [first, second] = receipt.undoings;
+      const returnFields = { desk: deskQuery(params) };
+      feedback = receiptNotice(
+        { ...visit, returnFields },
+        {
+          receipt,
+          canUndo: await isUndoable(context, receipt),
+          // Undo goes back to the item, if the answer moved on from a single open one.
+          next: next && !second ? first?.item : undefined,
+        },
+      );
+    }
+    const shown = String(headers["x-desk-shown"] ?? "")
       .match(/\w+/g)
-      ?.slice(0, MOST_SHOWN);
-    return sendPage(
-      reply,
-      await drawDesk(context, visit, asked, { news, next, shown }),
+      ?.slice(0, MOST_SHOWN_ROWS);
+    return drawDesk(context, visit, params, { feedback, next, shown });
+  });
+
+  for (const path of ["/calls/:id", "/batches/:id"]) {
+    router.page(path, (visit, { params, query }) =>
+      drawItemPage(context, visit, params.id, deskParams.parse(query)),
     );
-  });
-
-  const onPress = (path: string, pressOf: (request: Request) => Press) =>
-    app.post(path, async (request: Request, reply) => {
-      const visit = await site.signedIn(request, reply);
-      const { act, redraw } = pressOf(request);
-      try {
-        return site.goTo(reply, await act(visit.actor));
-      } catch (error) {
-        const { news, status } = refusedPress(error);
-        const page =
-          redraw?.(visit, news) ??
-          drawDesk(context, visit, placeOf(request.body), { news });
-        return sendPage(reply, await page, status);
-      }
-    });
-
-  onPress("/findings/:id", ({ params: { id }, body }) => {
-    const { option, ...given } = readFields(answer, body, "The form");
-    const { action, reason = "", until = "" } = given;
-    return {
-      async act(actor) {
-        const receipt = await withReceipt(context, actor, async () => {
-          const pressed = option ? "choose" : action;
-          const button = {
-            action: pressed,
-            item: id,
-            option,
-            round: given.round,
-          } as const;
-          const acted = await actOnButton(context, actor, button, {
-            reason,
-            until,
-          });
-          return [{ id, acted }];
-        });
-        return pathAfter(body, receipt.id);
-      },
-      redraw(visit, news) {
-        const retry =
-          reason || until ? { action, typed: { reason, until } } : undefined;
-        const opened = { ...placeOf(body), open: id };
-        return drawDesk(context, visit, opened, { refused: { news, retry } });
-      },
-    };
-  });
-
-  onPress("/findings", ({ body }) => {
-    const {
-      action,
-      reason = "",
-      until = "",
-    } = readFields(several, body, "The form");
-    const rounds = roundsSeen(body);
-    const ids = Object.keys(rounds);
-    // One form holds the fields of every action.
-    const words = { resolve: { reason }, defer: { until } }[action as string];
-    return {
-      async act(actor) {
-        if (ids.length === 0)
-          throw new Refusal(
-            "invalid",
-            "No finding was selected, so nothing was done.",
-          );
-        const receipt = await withReceipt(context, actor, async () => {
-          const results = await actOnMany(context, actor, {
-            action,
-            ids,
-            rounds,
-            ...words,
-          });
-          if (results.some(({ acted }) => acted)) return results;
-          throw results[0]?.refusal;
-        });
-        return pathAfter(body, receipt.id);
-      },
-      redraw(visit, news) {
-        const selection = { ids, typed: { reason, until } };
-        return drawDesk(context, visit, placeOf(body), { news, selection });
-      },
-    };
-  });
-
-  onPress("/undo", ({ body }) => ({
-    async act(actor) {
-      await undoReceipt(
-        context,
-        actor,
-        readFields(undoing, body, "The form").receipt,
-      );
-      const from = placeOf(body);
-      const open = carried.parse(body).next ?? from.open;
-      return pathOf({ ...from, open }, { pressed: "1" });
-    },
-  }));
-
-  onPress("/full/pause", ({ body }) => ({
-    async act(actor) {
-      await pauseAgentOf(
-        context,
-        actor,
-        readFields(full, body, "The form").item,
-      );
-      return pathOf(placeOf(body), { pressed: "1" });
-    },
-  }));
-
-  onPress("/full/deny", ({ body }) => ({
-    async act(actor) {
-      const { item, reason } = readFields(full, body, "The form");
-      const receipt = await withReceipt(context, actor, () =>
-        actOnMany(context, actor, { action: "deny", ids: [item], reason }),
-      );
-      return pathAfter(body, receipt.id);
-    },
-  }));
+  }
 }

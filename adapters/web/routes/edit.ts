@@ -1,11 +1,8 @@
-import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+// An edit goes from its form to a preview, and is approved only there. "Edit again" opens the form
+// with the preview's id in place of the hold's.
 import { z } from "zod";
-import {
-  argsOfForm,
-  changedTexts,
-  type EditDraft,
-} from "../../../src/cards/edit/form.ts";
-import { readFields } from "../../../src/input/fields.ts";
+import { argsOfForm, changedTexts } from "../../../src/cards/edit/form.ts";
+import type { Context } from "../../../src/operations/context.ts";
 import {
   approvePreview,
   isPreviewId,
@@ -13,126 +10,95 @@ import {
   readPreview,
   savePreview,
 } from "../../../src/operations/desk/edit-preview.ts";
-import { withReceipt } from "../../../src/operations/desk/receipt.ts";
-import { Refusal } from "../../../src/refusal.ts";
-import { refusedPress } from "../errors.ts";
-import { withQuery } from "../here.ts";
 import type { Html } from "../html.ts";
-import { callPath, editPage, previewPage, WEB_FORM } from "../pages/edit.ts";
-import { itemPage } from "../pages/hold.ts";
-import { carried, isFromDesk, pathAfter } from "../place.ts";
-import { type SignedIn, type Site, sendPage } from "../site.ts";
-import { callCard } from "./call-card.ts";
+import { editPage, previewPage, WEB_FORM } from "../pages/edit.ts";
+import { callPath, isFromDesk, returnFields, withQuery } from "../paths.ts";
+import type { SignedIn } from "../site.ts";
+import { pressOnDesk } from "./answers.ts";
+import { drawItemPage } from "./desk.ts";
+import { asRefusal, type Router } from "./router.ts";
 
-/** A character can take nine bytes in a form. */
+const FORM_PATH = "/calls/:id/edit";
+const PREVIEW_PATH = "/calls/:id(^e_\\w+)/preview";
+/** URL encoding turns one character into as many as nine bytes. */
 const LARGEST_FORM = 2 * 1024 * 1024;
 
-const sent = z.object({ round: z.coerce.number().int() }).catchall(z.string());
-const PREVIEW = "/calls/:id(^e_\\w+)/preview";
-type Request = { Params: { id: string } };
+const editFields = z
+  .object({ round: z.coerce.number().int() })
+  .catchall(z.string());
 
-/** An edit goes from its form to a preview, and is approved only there. Edit again opens the form at the preview's id. */
-export function editRoutes(app: FastifyInstance, site: Site): void {
-  const { context } = site;
+/** Passes the way back to the desk on from one step to the next. */
+function withReturnFields(visit: SignedIn, from: unknown): SignedIn {
+  return { ...visit, returnFields: returnFields.parse(from) };
+}
 
-  async function visitOf(
-    request: FastifyRequest,
-    reply: FastifyReply,
-  ): Promise<SignedIn> {
-    const from = request.method === "POST" ? request.body : request.query;
-    return {
-      ...(await site.signedIn(request, reply)),
-      carried: carried.parse(from),
-    };
-  }
-
+export function editRoutes(router: Router, context: Context): void {
   async function holdIdOf({ actor }: SignedIn, id: string): Promise<string> {
     return isPreviewId(id) ? (await readPreview(context, actor, id)).hold : id;
   }
 
-  /** A page of an edit gives way to the call's own, once the call no longer waits for it. */
-  function showDraft(
-    path: string,
-    draw: (visit: SignedIn, id: string, draft: EditDraft) => Html,
-  ) {
-    app.get<Request>(path, async (request, reply) => {
-      const visit = await visitOf(request, reply);
-      const { id } = request.params;
+  async function drawCall(visit: SignedIn, id: string, notice: Html) {
+    const holdId = await holdIdOf(visit, id);
+    return drawItemPage(context, visit, holdId, {}, { notice });
+  }
+
+  function addPage(path: string, draw: typeof previewPage) {
+    router.page(path, async (visit, { params: { id }, query }) => {
       try {
-        return sendPage(
-          reply,
-          draw(visit, id, await readDraft(context, visit.actor, id)),
-        );
+        const draft = await readDraft(context, visit.actor, id);
+        return draw(withReturnFields(visit, query), id, draft);
       } catch (error) {
-        if (!(error instanceof Refusal) || error.code !== "conflict")
-          throw error;
-        return site.goTo(reply, callPath(await holdIdOf(visit, id)));
+        if (asRefusal(error).code !== "conflict") throw error;
+        // The call no longer waits for this edit, so show the call instead.
+        return callPath(await holdIdOf(visit, id));
       }
     });
   }
 
-  /** The call as it stands, under the reason why nothing was done. */
-  async function showRefusal(
-    reply: FastifyReply,
-    visit: SignedIn,
-    id: string,
-    error: unknown,
-  ) {
-    const { news, status } = refusedPress(error);
-    const { title, card } = await callCard(
-      context,
-      visit,
-      await holdIdOf(visit, id),
-    );
-    return sendPage(reply, itemPage(visit, title, [news, card]), status);
-  }
+  addPage(FORM_PATH, editPage);
+  addPage(PREVIEW_PATH, previewPage);
 
-  showDraft("/calls/:id/edit", editPage);
-  showDraft(PREVIEW, previewPage);
-
-  app.post<Request>(
-    "/calls/:id/edit",
-    { bodyLimit: LARGEST_FORM },
-    async (request, reply) => {
-      const visit = await visitOf(request, reply);
-      const { id } = request.params;
-      const { round, ...typed } = readFields(sent, request.body, "The form");
-      let draft: EditDraft | undefined;
+  router.form(FORM_PATH, {
+    fields: editFields,
+    bodyLimit: LARGEST_FORM,
+    async submit({ actor }, { round, ...values }, { params, body }) {
+      const draft = await readDraft(context, actor, params.id, round);
+      const preview = await savePreview(context, actor, draft, {
+        args: argsOfForm(draft, WEB_FORM, changedTexts(draft, values)),
+        reason: values.reason,
+      });
+      const query = { ...returnFields.parse(body), pressed: 1 };
+      return withQuery(`${callPath(preview.id)}/preview`, query);
+    },
+    async redraw(
+      signedIn,
+      { round, ...values },
+      { params: { id }, body },
+      notice,
+    ) {
+      const visit = withReturnFields(signedIn, body);
       try {
-        draft = await readDraft(context, visit.actor, id, round);
-        const preview = await savePreview(context, visit.actor, draft, {
-          args: argsOfForm(draft, WEB_FORM, changedTexts(draft, typed)),
-          reason: typed.reason,
-        });
-        const query = { ...visit.carried, pressed: 1 };
-        return site.goTo(
-          reply,
-          withQuery(`${callPath(preview.id)}/preview`, query),
-        );
+        const draft = await readDraft(context, visit.actor, id, round);
+        return editPage(visit, id, draft, notice, values);
       } catch (error) {
-        if (!draft) return showRefusal(reply, visit, id, error);
-        const { news, status } = refusedPress(error);
-        return sendPage(reply, editPage(visit, id, draft, news, typed), status);
+        asRefusal(error);
+        return drawCall(visit, id, notice);
       }
     },
-  );
+  });
 
-  app.post<Request>(PREVIEW, async (request, reply) => {
-    const visit = await visitOf(request, reply);
-    const {
-      params: { id },
-      body,
-    } = request;
-    try {
-      const hold = await holdIdOf(visit, id);
-      const receipt = await withReceipt(context, visit.actor, async () => [
-        { id: hold, acted: await approvePreview(context, visit.actor, id) },
-      ]);
+  router.form(PREVIEW_PATH, {
+    fields: z.unknown(),
+    async submit(visit, body, { params: { id } }) {
       if (isFromDesk(body))
-        return site.goTo(reply, pathAfter(body, receipt.id));
-      return site.goTo(reply, `${callPath(hold)}?pressed=1`);
-    } catch (error) {
-      return showRefusal(reply, visit, id, error);
-    }
+        return pressOnDesk(context, visit, body, {
+          action: "approve",
+          item: id,
+        });
+      await approvePreview(context, visit.actor, id);
+      return `${callPath(await holdIdOf(visit, id))}?pressed=1`;
+    },
+    redraw: (visit, body, { params }, notice) =>
+      drawCall(withReturnFields(visit, body), params.id, notice),
   });
 }

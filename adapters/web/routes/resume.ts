@@ -2,9 +2,10 @@
 //
 //   /calls/ID  →  /resume/SESSION  →  /s/KEY/resume  →  /s/KEY/calls/ID
 //
-// Whatever a request to a public address carries, another port has received too. So the desk gives
-// the second redirect only once, at sign-in, and the browser repeats it from its cache, which is
-// kept for each port. Where the cache fails, `assets/address.js` has the path in local storage.
+// Other ports of the host receive every cookie that a public address does, so no cookie can prove
+// who may learn the private path. The desk therefore sends the second redirect only once, at sign-in.
+// After that the browser repeats it from its cache, which is separate for each port. If the cache has
+// lost it, `assets/address.js` finds the path in local storage.
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import {
   LINK_LIFE,
@@ -12,13 +13,13 @@ import {
   takePrivatePath,
 } from "../../../src/operations/access/sign-in.ts";
 import { SECOND } from "../../../src/time/duration.ts";
-import { localPath, withQuery } from "../here.ts";
 import { signedOutPage } from "../pages/sign-in.ts";
+import { localPath, withQuery } from "../paths.ts";
 import { type Site, sendPage } from "../site.ts";
 
 export const HOLD_PATH = /^\/(calls|batches)\/\w{1,64}$/;
 
-/** A person in a browser. Programs, and anyone under /v1, get the API's JSON. */
+/** True for a browser. Programs, and all requests under /v1, get the API's JSON. */
 export function wantsPage({ method, url, headers }: FastifyRequest): boolean {
   const acceptsHtml = headers.accept?.includes("text/html") ?? false;
   return method === "GET" && acceptsHtml && !url.startsWith("/v1/");
@@ -26,28 +27,27 @@ export function wantsPage({ method, url, headers }: FastifyRequest): boolean {
 
 const isResuming = ({ url }: FastifyRequest) => url.startsWith("/resume");
 
-/** The page that the browser is on its way to. */
-function wantedBy(site: Site, request: FastifyRequest): string {
+/** The page that the browser should end up on. */
+function wantedPath(site: Site, request: FastifyRequest): string {
   return localPath.parse(
     isResuming(request) ? site.readCookie(request, "wanted") : request.url,
   );
 }
 
-/** Whether it opens a page in a browser that has signed in. */
+/** Whether the request is for a page, from a browser that has signed in before. */
 export function mayResume(site: Site, request: FastifyRequest): boolean {
-  const isOwnPath = localPath.parse(request.url) === request.url;
+  const isLocal = localPath.parse(request.url) === request.url;
   return (
-    wantsPage(request) && isOwnPath && site.sessionIdOf(request) !== undefined
+    wantsPage(request) && isLocal && site.sessionIdOf(request) !== undefined
   );
 }
 
-/** `isLost` has the page's script look for the private path. */
-function askToSignIn(site: Site, reply: FastifyReply, isLost = false) {
+function askToSignIn(site: Site, reply: FastifyReply, mayHaveSession = false) {
   const { request } = reply;
-  const [path = ""] = wantedBy(site, request).split("?");
+  const [path = ""] = wantedPath(site, request).split("?");
   if (HOLD_PATH.test(path) && !reply.hasHeader("refresh"))
     site.setCookie(reply, "next", path, LINK_LIFE);
-  const visit = { base: site.base, csrf: "", now: site.context.now(), isLost };
+  const visit = { ...site.publicVisit(), mayHaveSession };
   return sendPage(reply, signedOutPage(visit, request.method === "POST"), 401);
 }
 
@@ -56,19 +56,23 @@ export function resumeOrAskToSignIn(site: Site, reply: FastifyReply) {
   const { request } = reply;
   if (!mayResume(site, request) || isResuming(request))
     return askToSignIn(site, reply);
-  const wanted = wantedBy(site, request);
+  const wanted = wantedPath(site, request);
   site.setCookie(reply, "wanted", wanted, LINK_LIFE);
-  // A reload would ask the desk for the cached redirect too, and so lose it.
+  // A reload would bypass the cache for the redirect too, and the browser would then drop it.
   if (/max-age=0|no-cache/.test(request.headers["cache-control"] ?? ""))
-    return sendLostPage(site, reply);
-  // Tabs that open together share the cookie. The fragment survives redirects, and is each tab's own.
+    return retryResume(site, reply);
+  // Tabs that open together share the cookie, so the path also goes in the fragment, which survives
+  // redirects.
   const resume = `${site.base}/resume/${site.sessionIdOf(request)}#${wanted}`;
   return reply.header("cache-control", "no-store").redirect(resume, 303);
 }
 
-/** A link from another site has a cache of its own. With scripts off, one more try from here finds ours. */
-function sendLostPage(site: Site, reply: FastifyReply) {
-  const wanted = wantedBy(site, reply.request);
+/**
+ * A link from another site uses a separate cache. Without scripts, one refresh from this page finds
+ * the right one.
+ */
+function retryResume(site: Site, reply: FastifyReply) {
+  const wanted = wantedPath(site, reply.request);
   const again = withQuery(wanted, { again: 1 });
   if (again !== wanted) reply.header("refresh", `0; url=${site.base}${again}`);
   return askToSignIn(site, reply, true);
@@ -78,8 +82,8 @@ export function resumeRoutes(app: FastifyInstance, site: Site): void {
   app.get<{ Params: { id: string } }>("/resume/:id", async (request, reply) => {
     const { id } = request.params;
     const path = await takePrivatePath(site.context, id);
-    if (!path) return sendLostPage(site, reply);
-    // Only now may other ports learn the id, since it leads nowhere any more.
+    if (!path) return retryResume(site, reply);
+    // The id has now been used up, so it is safe for other ports to see it.
     site.setCookie(reply, "resume", id, SESSION_LIFE);
     return reply
       .header("cache-control", `private, max-age=${SESSION_LIFE / SECOND}`)
@@ -88,7 +92,7 @@ export function resumeRoutes(app: FastifyInstance, site: Site): void {
 
   app.get("/resume", async (request, reply) => {
     await site.personOf(request);
-    const wanted = withQuery(wantedBy(site, request), { again: undefined });
+    const wanted = withQuery(wantedPath(site, request), { again: undefined });
     return site.goTo(reply, wanted);
   });
 }

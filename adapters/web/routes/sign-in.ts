@@ -15,32 +15,36 @@ import { newPrivatePath, privatePathOf } from "../private-path.ts";
 import { SignedOut, type Site, sendPage } from "../site.ts";
 import { HOLD_PATH } from "./resume.ts";
 
-const link = z.object({ code: z.string().min(1).max(200) });
+const loginFields = z.object({ code: z.string().min(1).max(200) });
 
-/** A program has no cache to keep a private path in, and no page can send it to another port. */
+/**
+ * Only browsers need a private path: other clients have no redirect cache, and no page can send
+ * them to another port.
+ */
 function isBrowser({ headers }: FastifyRequest): boolean {
   const agent = headers["user-agent"] ?? "";
   return "sec-fetch-dest" in headers || agent.startsWith("Mozilla/");
 }
 
-/** The id of the session whose own cookie came with the request. */
-function heldSession(site: Site, request: FastifyRequest) {
+/** The id of the session whose secret came with the request. */
+function provenSessionId(site: Site, request: FastifyRequest) {
   const secret = site.readCookie(request, "session");
   return secret ? sessionIdOf(secret) : undefined;
 }
 
 export function signInRoutes(app: FastifyInstance, site: Site): void {
   app.get("/login", async (request, reply) => {
-    const code = link.safeParse(request.query).data?.code;
+    const code = loginFields.safeParse(request.query).data?.code;
     if (!code) throw new SignedOut();
     return sendPage(reply, signInPage(site.visit(reply), code));
   });
 
   app.post("/login", async (request, reply) => {
-    const { code } = readFields(link, request.body, "The form");
+    const { code } = readFields(loginFields, request.body, "The form");
     const browser = site.readCookie(request, "csrf");
     const secret = await signIn(site.context, code, browser);
-    const replaced = site.sessionIdOf(request) ?? heldSession(site, request);
+    const replaced =
+      site.sessionIdOf(request) ?? provenSessionId(site, request);
     if (replaced) await signOut(site.context, replaced);
     const next = site.readCookie(request, "next") ?? "";
     if (next) site.setCookie(reply, "next", next, SECOND_CLICK);
@@ -57,7 +61,7 @@ export function signInRoutes(app: FastifyInstance, site: Site): void {
   });
 
   app.post("/logout", async (request, reply) => {
-    const id = heldSession(site, request);
+    const id = provenSessionId(site, request);
     if (id) await signOut(site.context, id);
     if (id === site.sessionIdOf(request)) site.clearCookie(reply, "resume");
     const path = privatePathOf(request) ? site.baseOf(request) : "/";

@@ -32,26 +32,23 @@ export function reasonField(label: string, hint: string): FormField {
   return { name: "reason", label, hint, longest: MAX_REASON, hasLines: true };
 }
 
+export const DENY_FORM: Form = {
+  title: "Deny this call",
+  submit: LABELS.deny,
+  fields: [
+    reasonField(
+      "Reason",
+      "The agent is told this, so say what it should do instead.",
+    ),
+  ],
+};
+
 const FORMS: Partial<Record<Button["action"], Form>> = {
-  deny: {
-    title: "Deny this call",
-    submit: LABELS.deny,
-    fields: [
-      reasonField(
-        "Reason",
-        "The agent is told this, so say what it should do instead.",
-      ),
-    ],
-  },
+  deny: DENY_FORM,
   deny_all: {
+    ...DENY_FORM,
     title: "Deny all these calls",
     submit: LABELS.deny_all,
-    fields: [
-      reasonField(
-        "Reason",
-        "The agent is told this, so say what it should do instead.",
-      ),
-    ],
   },
   resolve: {
     title: "Resolve this finding",

@@ -60,7 +60,7 @@ export async function withReceipt(
   const { person } = await asPerson(context, actor);
   const results = await act();
 
-  const calls = callResults(results.filter(({ id }) => isHoldId(id)));
+  const calls = callResults(results.filter(({ id }) => !id.startsWith("f_")));
   const decided = calls.flatMap(({ hold }) => hold ?? []);
   const answered = results.flatMap(({ acted }) =>
     acted?.type === "finding" ? acted : [],

@@ -1,0 +1,46 @@
+// What a press did, with its Undo button.
+import { LABELS } from "../../../src/cards/message/button.ts";
+import type { Receipt } from "../../../src/operations/desk/receipt.ts";
+import { type Html, html } from "../html.ts";
+import { form, notice, type Visit } from "./elements.ts";
+import { messagePage } from "./frame.ts";
+import { blocksHtml, spansHtml } from "./spans.ts";
+
+export interface ReceiptView {
+  receipt: Receipt;
+  canUndo: boolean;
+  /** The item to open after Undo. */
+  next?: string;
+}
+
+function undoButton(visit: Visit, { receipt, next }: ReceiptView): Html {
+  const button = html`<button data-key="u">${LABELS.undo}</button>`;
+  return form(visit, "/undo", { receipt: receipt.id, next }, button);
+}
+
+export function receiptNotice(visit: Visit, view: ReceiptView): Html {
+  const { lines, undoings } = view.receipt;
+  const words = lines.map(({ spans }, index) => [
+    index > 0 && html`<br>`,
+    spansHtml(visit, spans),
+  ]);
+  const didSome = undoings.length > 0;
+  const tooLate = didSome && html`<span class="quiet">Too late to undo</span>`;
+  const buttons = html`<div class="buttons">
+    ${view.canUndo ? undoButton(visit, view) : tooLate}
+    <button type="button" id="dismiss" class="plain scripted" aria-label="Dismiss">✕</button>
+  </div>`;
+  return notice(didSome ? "good" : "bad", words, buttons);
+}
+
+/** For a press on a batch's own page. It shows no calls, so that a second press approves nothing. */
+export function receiptPage(
+  visit: Visit,
+  view: ReceiptView,
+  batchPath: string,
+) {
+  const content = html`<div role="status">${blocksHtml(visit, view.receipt.lines)}</div>
+    ${view.canUndo && undoButton(visit, view)}
+    <p><a href="${visit.base}${batchPath}">See the batch</a> · <a href="${visit.base}/">Your desk</a></p>`;
+  return messagePage({ ...visit, address: batchPath }, "Your answer", content);
+}
