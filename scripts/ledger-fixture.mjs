@@ -10,7 +10,7 @@ import { openChats } from "../dist/cli/service/chat.js";
 import { openContext } from "../dist/cli/service/open.js";
 import { readSettings } from "../dist/cli/settings.js";
 import { FORMAT } from "../dist/src/ledger/events.js";
-import { pairsOf } from "../dist/src/ledger/ledger.js";
+import { pairsOf } from "../dist/src/ledger/redis/replies.js";
 import { openBacklog } from "../dist/worker/backlog.js";
 import { startDelivery } from "../dist/worker/delivery/delivery.js";
 import { Follower } from "../dist/worker/follower.js";

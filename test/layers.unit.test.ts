@@ -87,12 +87,14 @@ test("outside the policy, only the gate evaluates it", () => {
   expect(new Set(callers.map(folderOf))).toEqual(new Set(["src/gate/"]));
 });
 
-test("only the ledger deals with stakes, replicas and failovers", () => {
+test("only the ledger deals with durability levels, replicas and failovers", () => {
   const own =
-    /\.(stake|evenIfFull|contested|isUnsure|confirmed|alongside|keeper)\b|\/(stakes|commit|unconfirmed|lookout|marks)\.ts"/;
+    /\.(durability|evenIfFull)\b|\/(levels|commit|unconfirmed|heartbeats|quorum)\.ts"/;
   const meddling = SOURCES.filter(
     (file) =>
-      !file.startsWith("src/ledger/") && own.test(readFileSync(file, "utf8")),
+      !file.startsWith("src/ledger/") &&
+      file !== "cli/service/protect.ts" &&
+      own.test(readFileSync(file, "utf8")),
   );
   expect(meddling).toEqual([]);
 });

@@ -1,8 +1,8 @@
-import { pairsOf } from "../src/ledger/ledger.ts";
 import {
   checkWritable,
   connectWithOfflineQueue,
 } from "../src/ledger/redis/connection.ts";
+import { consumerGroups } from "../src/ledger/redis/replies.ts";
 import { STREAM_KEY } from "../src/ledger/views/table.ts";
 import type { Context } from "../src/operations/context.ts";
 import { GROUP } from "./group.ts";
@@ -38,10 +38,8 @@ async function unhandledEvents({
 }: Context): Promise<number> {
   const length = await redis.xlen(STREAM_KEY);
   if (length === 0) return 0;
-  const groups = (await redis.xinfo("GROUPS", STREAM_KEY)) as string[][];
-  const group = groups
-    .map((fields) => Object.fromEntries(pairsOf(fields)))
-    .find(({ name }) => name === GROUP);
+  const groups = await consumerGroups(redis, STREAM_KEY);
+  const group = groups.find(({ name }) => name === GROUP);
   // The first worker makes the group.
   return group ? Number(group.lag) + Number(group.pending) : length;
 }

@@ -4,7 +4,7 @@ import type { Redis } from "ioredis";
 import type { Hold } from "../src/holds/hold.ts";
 import { lastArchived } from "../src/ledger/archive/archive.ts";
 import { UnreadableFile } from "../src/ledger/archive/file.ts";
-import { Companion } from "../src/ledger/durability/companion.ts";
+import { SecondaryConnection } from "../src/ledger/durability/secondary-connection.ts";
 import {
   type Entry,
   entryOf,
@@ -48,7 +48,7 @@ export class Follower {
   readonly #queues: Queues;
   readonly #effects: Effect[];
   readonly #redis: Redis;
-  readonly #companion: Companion;
+  readonly #secondary: SecondaryConnection;
   readonly #name = randomUUID();
   #reclaimAt = 0;
   #tidyAt = 0;
@@ -59,14 +59,14 @@ export class Follower {
     this.#context = context;
     this.#queues = queues;
     this.#effects = effects;
-    this.#companion = new Companion(queues.address, context.ledger);
-    this.#redis = this.#companion.redis;
+    this.#secondary = new SecondaryConnection(queues.address, context.ledger);
+    this.#redis = this.#secondary.redis;
     void this.#follow();
   }
 
   close(): void {
     this.#isClosed = true;
-    this.#companion.close();
+    this.#secondary.close();
   }
 
   async #follow(): Promise<void> {

@@ -3,8 +3,7 @@
 // Only the embedded Redis is ours to rewrite.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
-import { fieldsOf } from "../src/ledger/durability/server.ts";
-import { pairsOf } from "../src/ledger/ledger.ts";
+import { infoFields, pairsOf } from "../src/ledger/redis/replies.ts";
 import { sideTable } from "../src/ledger/views/table.ts";
 import type { Context } from "../src/operations/context.ts";
 import { withFailureReport } from "../src/operations/findings/failures.ts";
@@ -43,7 +42,7 @@ async function lastEvents(redis: Redis): Promise<string | undefined> {
 
 async function whenNotRewriting(redis: Redis) {
   for (;;) {
-    const info = fieldsOf(await redis.info("persistence"));
+    const info = infoFields(await redis.info("persistence"));
     const states = ["aof_rewrite_in_progress", "aof_rewrite_scheduled"];
     if (states.every((state) => info(state) === "0")) return info;
     await sleep(50);

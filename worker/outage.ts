@@ -1,5 +1,5 @@
 import type { Redis } from "ioredis";
-import { Unconfirmed } from "../src/ledger/durability/replicas.ts";
+import { NotReplicated } from "../src/ledger/durability/replicas.ts";
 import { checkWritable } from "../src/ledger/redis/connection.ts";
 import type { Context } from "../src/operations/context.ts";
 import { clearFault, raiseFault } from "../src/operations/findings/faults.ts";
@@ -84,7 +84,7 @@ export function watchReplicas(
   const probe = () =>
     context.ledger.checkCanRelease().catch((error) => {
       // Any other failure is an outage, which has its own warning.
-      if (error instanceof Unconfirmed) throw error;
+      if (error instanceof NotReplicated) throw error;
     });
   const report = (detail?: string) =>
     detail === undefined

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Processor, Queue, Worker, type WorkerOptions } from "bullmq";
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
-import { Companion } from "../src/ledger/durability/companion.ts";
+import { SecondaryConnection } from "../src/ledger/durability/secondary-connection.ts";
 import type { Ledger } from "../src/ledger/ledger.ts";
 import { HOUR, SECOND } from "../src/time/duration.ts";
 
@@ -34,7 +34,7 @@ interface QueuesSetup {
 export class Queues {
   readonly address: string;
   readonly connection: Redis;
-  readonly #companion: Companion;
+  readonly #secondary: SecondaryConnection;
   readonly #ledger?: Ledger;
   readonly #waits: boolean;
   readonly #log: Logger;
@@ -51,8 +51,10 @@ export class Queues {
     this.#ledger = ledger;
     this.address = address;
     this.#waits = waits;
-    this.#companion = new Companion(address, ledger, { waits });
-    this.connection = this.#companion.redis;
+    this.#secondary = new SecondaryConnection(address, ledger, {
+      failFast: !waits,
+    });
+    this.connection = this.#secondary.redis;
     this.#log = log;
   }
 
@@ -74,12 +76,12 @@ export class Queues {
 
   /** For whoever acknowledges something once its jobs are queued. `add` may run again. */
   add(add: () => Promise<unknown>): Promise<void> {
-    return this.#companion.write(add);
+    return this.#secondary.write(add);
   }
 
   /** For a running job that adds another: its own end must not reach a primary that lacks the new one. `add` may run again. */
   addDurably(add: () => Promise<unknown>): Promise<void> {
-    return this.#companion.writeDurably(add);
+    return this.#secondary.writeDurably(add);
   }
 
   queue(name: string): Queue {
@@ -110,7 +112,7 @@ export class Queues {
   ): Worker<Data> {
     const process: Processor<Data> = async (...given) => {
       // A replaced primary knows nothing of a job from the new one.
-      await this.#companion.catchUp();
+      await this.#secondary.align();
       return processor(...given);
     };
     const worker = new Kind(name, process, {
@@ -143,7 +145,7 @@ export class Queues {
     const isAway = this.connection.status !== "ready";
     await Promise.all(this.#workers.map((worker) => worker.close(isAway)));
     await Promise.all([...this.#queues.values()].map((queue) => queue.close()));
-    this.#companion.close();
+    this.#secondary.close();
     await this.#impatient?.close();
   }
 }

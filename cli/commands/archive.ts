@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { counted } from "../../src/cards/message/message.ts";
-import type { Hindrance } from "../../src/ledger/archive/old-entries.ts";
+import type { Blocker } from "../../src/ledger/archive/old-entries.ts";
 import type { Archived } from "../../src/operations/archive/archive.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { Refusal } from "../../src/refusal.ts";
@@ -11,7 +11,7 @@ interface Options extends Output {
   lost?: string;
 }
 
-const HINDRANCES: Record<Hindrance, string> = {
+const BLOCKERS: Record<Blocker, string> = {
   unhandled:
     "Some older events stay in Redis, because the worker has not handled them yet. Run this again once it has; `desk start` starts it.",
   unsealed:
@@ -19,12 +19,12 @@ const HINDRANCES: Record<Hindrance, string> = {
 };
 
 function linesOf(moved: Archived & { before: string; folder: string }) {
-  const { events, holds, files, before, folder, hindrance } = moved;
+  const { events, holds, files, before, folder, blocker } = moved;
   return [
     files === 0
       ? `Nothing from before ${before} was moved.`
       : `Moved ${counted(events, "event")} and ${counted(holds, "finished hold")} from before ${before} to ${counted(files, "file")} in ${folder}. Back that folder up with Redis.`,
-    ...(hindrance ? [HINDRANCES[hindrance]] : []),
+    ...(blocker ? [BLOCKERS[blocker]] : []),
   ];
 }
 

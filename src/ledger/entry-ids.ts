@@ -1,15 +1,15 @@
-// Ranges of a stream, as XRANGE writes them.
+// Ids of stream entries (`MILLISECONDS-SEQUENCE`), and ranges of them in the syntax of XRANGE.
 
 export interface Range {
-  /** "-", an id, a time in milliseconds, or "(" and an id to leave that one out. */
+  /** "-", an id, a time in milliseconds, or "(" and an id to exclude that id. `to` is alike, with "+". */
   from: string;
   to: string;
 }
 
-/** Before every entry. */
+/** An id that comes before every entry's. */
 export const NO_ENTRY = "0-0";
 
-/** When Redis stored it, by its own clock. */
+/** When the entry was stored, by Redis's clock. */
 export const timeOfEntry = (id: string) => Number.parseInt(id, 10);
 
 function sequenceOf(id: string, bare: number): number {
@@ -17,7 +17,7 @@ function sequenceOf(id: string, bare: number): number {
   return dash < 0 ? bare : Number(id.slice(dash + 1));
 }
 
-/** Negative if `id` comes first. A bare time stands for its sequence number `bare`. */
+/** Negative if `id` comes first. If `other` is only a time, `bare` is taken as its sequence number. */
 export function compareIds(id: string, other: string, bare = 0): number {
   return (
     timeOfEntry(id) - timeOfEntry(other) ||

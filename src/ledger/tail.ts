@@ -67,7 +67,7 @@ export class Tail {
   async #wakeIfPassedOver(position: string): Promise<void> {
     const archived = await this.#redis
       .hget(archiveHead.key, HEAD)
-      .then(lastArchived)
+      .then((head) => lastArchived(head ?? ""))
       .catch(() => undefined);
     if (archived && compareIds(archived, position) > 0) this.#wakeAll();
   }

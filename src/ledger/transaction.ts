@@ -2,17 +2,13 @@ import type { Refusal } from "../refusal.ts";
 import { archiveHead, HEAD } from "./archive/archive.ts";
 import { append, type Step } from "./commit.ts";
 import type { LedgerEvent } from "./events.ts";
-import {
-  type Found,
-  jsonOf,
-  type Reader,
-  recordFound,
-  recordOf,
-} from "./reader.ts";
+import { type Lookup, type Reader, recordIn } from "./reader.ts";
 import {
   INDEX_PREFIX,
   indexesOf,
+  jsonOf,
   nameOfRecord,
+  recordOf,
   type SideTable,
   type Table,
   type View,
@@ -25,30 +21,30 @@ export const UNREADABLE = Symbol("unreadable");
 interface Read {
   key: string;
   id: string;
-  found: Found | Promise<Found>;
+  lookup: Lookup | Promise<Lookup>;
 }
 
 /**
- * One attempt at a decision. Whatever it reads becomes a guard, so its events are stored only if
- * all that they were decided on still holds. Reads do not see its own events.
+ * One attempt at a decision. Each record that it reads becomes a guard of the commit, so its events
+ * are stored only if those records are still unchanged. Its reads do not see its own writes.
  */
 export class Transaction {
   readonly #reader: Reader;
   readonly #reads = new Map<string, Read>();
-  readonly #indexes = new Set<string>();
+  readonly #indexesRead = new Set<string>();
   readonly #events: LedgerEvent[] = [];
-  readonly #notes: Step[] = [];
-  #room?: { guard: Step; refusal: () => Refusal };
+  readonly #sideWrites: Step[] = [];
+  #capacity?: { guard: Step; refusal: () => Refusal };
 
   constructor(reader: Reader) {
     this.#reader = reader;
   }
 
   async get<T>(table: Table<T>, id: string): Promise<T | undefined> {
-    return recordFound(table, await this.#read(table, id));
+    return recordIn(table, await this.#read(table, id));
   }
 
-  /** As `get`, for a decision that must not take an unreadable record for an absent one. */
+  /** Like `get`, for a decision that must not mistake an unreadable record for an absent one. */
   async find<T>(
     table: Table<T>,
     id: string,
@@ -57,87 +53,83 @@ export class Transaction {
     return failure ? UNREADABLE : recordOf<T>(json);
   }
 
-  /** The ids in an index, lowest score first. They do not become a guard. */
+  /** The ids in an index, lowest score first. Unlike a record, an index does not become a guard. */
   ids(index: string): Promise<string[]> {
-    this.#indexes.add(INDEX_PREFIX + index);
+    this.#indexesRead.add(INDEX_PREFIX + index);
     return this.#reader.ids(index);
-  }
-
-  /** The names of the records and indexes that it has read. */
-  get namesRead(): string[] {
-    return [...this.#reads.keys(), ...this.#indexes];
-  }
-
-  get events(): readonly LedgerEvent[] {
-    return this.#events;
   }
 
   emit(event: LedgerEvent): void {
     this.#events.push(event);
   }
 
-  /** Undefined removes the note. */
+  /** Writes a record of a side table. Undefined deletes it. */
   put<T>(table: SideTable<T>, id: string, record: T | undefined): void {
-    this.#notes.push(["put", table.key, id, jsonOf(record)]);
+    this.#sideWrites.push(["put", table.key, id, jsonOf(record)]);
   }
 
-  /** Refuses the transaction if `limit` ids in the index have a score above `score`. */
+  /** Makes the commit throw `refusal` if the index has `limit` or more ids with a score above `score`. */
   requireCapacity(
     index: string,
     score: number,
     limit: number,
     refusal: () => Refusal,
   ) {
-    this.#room = {
-      guard: ["room", INDEX_PREFIX + index, score, limit],
-      refusal,
-    };
+    const guard: Step = ["capacity", INDEX_PREFIX + index, score, limit];
+    this.#capacity = { guard, refusal };
   }
 
-  refusalWhenFull(): Refusal | undefined {
-    return this.#room?.refusal();
+  capacityRefusal(): Refusal | undefined {
+    return this.#capacity?.refusal();
+  }
+
+  /** The names of the records and indexes that it has read. */
+  get namesRead(): string[] {
+    return [...this.#reads.keys(), ...this.#indexesRead];
+  }
+
+  get events(): readonly LedgerEvent[] {
+    return this.#events;
   }
 
   get hasWrites(): boolean {
-    return this.#events.length + this.#notes.length > 0;
+    return this.#events.length + this.#sideWrites.length > 0;
   }
 
-  /** Its guards, and then its writes. */
+  /** The steps of its commit: guards, events, the views that they change, and side tables. */
   async steps(): Promise<Step[]> {
-    const changed = await Promise.all(
+    // This comes first because it reads records, which must be guarded too.
+    const viewWrites = await Promise.all(
       VIEWS.flatMap((view) =>
         [...this.#eventsByRecord(view)].map(([id, events]) =>
-          this.#project(view, id, events),
+          this.#updateRecord(view, id, events),
         ),
       ),
     );
-    const steps: Step[] = [];
+    const guards: Step[] = [];
     const heads = new Set<string>();
-    for (const { key, id, found } of this.#reads.values()) {
-      const { json, head } = await found;
-      steps.push(["same", key, id, head === undefined ? json : ""]);
+    for (const { key, id, lookup } of this.#reads.values()) {
+      const { json, head } = await lookup;
+      guards.push(["same", key, id, head === undefined ? json : ""]);
       if (head !== undefined) heads.add(head);
     }
-    // Otherwise a record could be written and moved since, and be absent again.
-    for (const head of heads) steps.push(["same", archiveHead.key, HEAD, head]);
-    if (this.#room) steps.push(this.#room.guard);
+    // A record that Redis lacked could have been written and archived since, and be absent again.
+    for (const head of heads)
+      guards.push(["same", archiveHead.key, HEAD, head]);
+    if (this.#capacity) guards.push(this.#capacity.guard);
     const appends = this.#events.map((event) => append(JSON.stringify(event)));
-    return steps.concat(appends, changed.flat(), this.#notes);
+    return guards.concat(appends, viewWrites.flat(), this.#sideWrites);
   }
 
   #read(table: Table<unknown>, id: string, isNew = false) {
-    const { key } = table;
-    const name = nameOfRecord(key, id);
+    const name = nameOfRecord(table.key, id);
     let read = this.#reads.get(name);
     if (!read) {
-      read = {
-        key,
-        id,
-        found: isNew ? { json: "" } : this.#reader.find(table, id),
-      };
+      const lookup = isNew ? { json: "" } : this.#reader.lookUp(table, id);
+      read = { key: table.key, id, lookup };
       this.#reads.set(name, read);
     }
-    return read.found;
+    return read.lookup;
   }
 
   #eventsByRecord(view: View<unknown>) {
@@ -150,23 +142,25 @@ export class Transaction {
     return byRecord;
   }
 
-  async #project(view: View<unknown>, id: string, events: LedgerEvent[]) {
+  /** The writes that apply the events to one record of a view and to its indexes. */
+  async #updateRecord(view: View<unknown>, id: string, events: LedgerEvent[]) {
     const isNew = events.some((event) => view.starts?.(event));
-    const before = recordFound(view, await this.#read(view, id, isNew));
-    // A replay goes through JSON between events, which drops undefined keys and so can reorder them.
-    const record = events.reduce(
-      (earlier, event, index) =>
-        view.evolve(index === 0 ? earlier : recordOf(jsonOf(earlier)), event),
+    const before = recordIn(view, await this.#read(view, id, isNew));
+    // Go through JSON between events, as a replay does, so that both give keys in the same order.
+    const after = events.reduce(
+      (record, event, index) =>
+        view.evolve(index === 0 ? record : recordOf(jsonOf(record)), event),
       before,
     );
-    const was = indexesOf(view, before);
-    const is = indexesOf(view, record);
-    const steps: Step[] = [["put", view.key, id, jsonOf(record)]];
-    for (const [index, score] of is) {
-      if (was.get(index) !== score) steps.push(["file", index, id, score]);
+    const oldScores = indexesOf(view, before);
+    const newScores = indexesOf(view, after);
+    const steps: Step[] = [["put", view.key, id, jsonOf(after)]];
+    for (const [index, score] of newScores) {
+      if (oldScores.get(index) !== score)
+        steps.push(["index", index, id, score]);
     }
-    for (const index of was.keys()) {
-      if (!is.has(index)) steps.push(["file", index, id, ""]);
+    for (const index of oldScores.keys()) {
+      if (!newScores.has(index)) steps.push(["index", index, id, ""]);
     }
     return steps;
   }

@@ -243,14 +243,14 @@ test("what the worker has not read, or not acknowledged, stays and counts as its
   expect(await archive()).toMatchObject({
     events: 1,
     holds: 0,
-    hindrance: "unhandled",
+    blocker: "unhandled",
   });
   expect(await backlog.events()).toBe(4);
   await dropIdleConsumers(redis, 0);
   expect(await redis.xinfo("CONSUMERS", STREAM_KEY, GROUP)).toHaveLength(1);
 
   await redis.xack(STREAM_KEY, GROUP, read[1][0]);
-  expect(await archive()).toMatchObject({ events: 2, hindrance: "unhandled" });
+  expect(await archive()).toMatchObject({ events: 2, blocker: "unhandled" });
   expect(await backlog.events()).toBe(3);
   await dropIdleConsumers(redis, 0);
   expect(await redis.xinfo("CONSUMERS", STREAM_KEY, GROUP)).toEqual([]);

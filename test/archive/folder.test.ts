@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Witness } from "../../src/ledger/durability/witness.ts";
+import { MarkFiles } from "../../src/ledger/durability/mark-files.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
 import { KeyStore } from "../../src/ledger/seal/key-store.ts";
 import {
@@ -19,7 +19,7 @@ test("a command may archive into the service's folder by any path, and into no o
   const inFolder = (name) => {
     const dataDir = join(root, name);
     mkdirSync(dataDir, { recursive: true });
-    new Witness(dataDir, "");
+    new MarkFiles(dataDir, "");
     const ledger = new Ledger(redis, { archiveDir: join(dataDir, "archive") });
     return { ...desk, ledger, keyStore: new KeyStore(dataDir) };
   };

@@ -6,22 +6,22 @@ const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 /** What each broken build leaves out, as edits: a built file, a text in it, and what stands there instead. */
 export const BREAKS = {
-  guard: [["ledger/commit.js", "return 'clash'", ""]],
+  guard: [["ledger/commit.js", "return 'conflict'", ""]],
   wait: [
     [
-      "ledger/failover/replicas.js",
-      "redis.wait(wanted, ONE_WAIT)",
+      "ledger/durability/replicas.js",
+      "redis.wait(wanted, WAIT_TIMEOUT_MS)",
       "Promise.resolve(wanted)",
     ],
   ],
   notice: [
     [
-      "ledger/failover/marks.js",
-      "timeOfEntry(entry) > this.excusedUntil",
+      "ledger/durability/marks.js",
+      "timeOfEntry(entry) > this.requiredAfter",
       "false",
     ],
   ],
-  full: [["ledger/ledger.js", "passesWhenFull(tx.events)", "false"]],
+  full: [["ledger/ledger.js", "isStoredWhenFull(tx.events)", "false"]],
   pause: [["holds/pauses.js", "one.number > seen", "false"]],
   recount: [["holds/refresh.js", "votes.length < needed", "false"]],
 };

@@ -1,50 +1,67 @@
-// Reads what has moved out of Redis. Redis names the newest file and each file the one before it,
-// so the archive is always the one that belongs to this Redis, also after a restore.
+// Redis keeps everything in memory, so old events and finished records are moved to compressed files.
+// Nothing is deleted: whatever Redis lacks is read from the files.
+//
+// Archiving (operations/archive/) repeats these steps until nothing old is left:
+//   1. Choose the old entries (old-entries.ts) and the finished records.
+//   2. Write them to a new file, and sync it (file.ts, move.ts).
+//   3. In one script, make that file the archive's head and delete its contents from Redis (move.ts).
+//
+// Redis stores only the head: the name and hash of the newest file. Each file names the one before
+// it in the same way. So a restored Redis reads just the files that it knew, and any altered byte is
+// noticed. This file has the reading side.
 import type { Redis } from "ioredis";
+import { LRUCache } from "lru-cache";
 import { Refusal } from "../../refusal.ts";
 import { isFrom, isUpTo, NO_ENTRY, type Range } from "../entry-ids.ts";
 import type { RawEntry } from "../events.ts";
 import { orUnavailable } from "../redis/connection.ts";
-import { type SideTable, STREAM_KEY } from "../views/table.ts";
+import {
+  nameOfRecord,
+  recordOf,
+  type SideTable,
+  STREAM_KEY,
+} from "../views/table.ts";
 import {
   type Block,
-  type Index,
-  type Link,
+  type FileIndex,
+  type FileRef,
   linesOf,
   readIndex,
   readMembers,
   UnreadableFile,
 } from "./file.ts";
-import { type Place, Shelf } from "./shelf.ts";
+import { type Location, Locator } from "./locator.ts";
 
-export interface Head {
-  newest: Link;
-  /** Files that were given up for lost. Records are no longer looked for in them, or before them. */
+const CACHED_BLOCKS = 64;
+
+export interface ArchiveHead {
+  newest: FileRef;
+  /** Files that were given up as lost. Records are not looked for in them, or in older files. */
   lost?: string[];
 }
 
-/** Its one record is `HEAD`. */
-export const archiveHead: SideTable<Head> = {
+/** The table's only record has the id `HEAD`. */
+export const archiveHead: SideTable<ArchiveHead> = {
   key: "desk:archive",
   isSideTable: true,
 };
 export const HEAD = "head";
 
-/** The id of the last entry that has left the ledger's stream, by the head's JSON. */
-export function lastArchived(head: string | null): string | undefined {
-  return head ? (JSON.parse(head) as Head).newest.ends[STREAM_KEY] : undefined;
+/** The id of the last entry that has been archived from a stream, given the head's JSON. */
+export function lastArchived(head: string, stream = STREAM_KEY) {
+  return recordOf<ArchiveHead>(head)?.newest.ends[stream];
 }
-
-const BLOCKS_KEPT = 64;
 
 export class Archive {
   readonly #redis: Redis;
   readonly #folder: string | undefined;
-  /** By their hashes, so nothing here can be stale. */
-  readonly #indexes = new Map<string, Index>();
-  readonly #blocks = new Map<string, Map<string, string>>();
-  #shelf: { head: string; ready: Promise<Shelf> } | undefined;
-  #reading: Promise<unknown> = Promise.resolve();
+  // These two caches are keyed by the hash of the contents, so they cannot be stale.
+  readonly #indexes = new Map<string, FileIndex>();
+  readonly #blocks = new LRUCache<string, Map<string, string>>({
+    max: CACHED_BLOCKS,
+  });
+  #locator: { head: string; ready: Promise<Locator> } | undefined;
+  #lastBlockRead: Promise<unknown> = Promise.resolve();
 
   constructor(redis: Redis, folder?: string) {
     this.#redis = redis;
@@ -56,144 +73,133 @@ export class Archive {
     throw new Refusal("unavailable", "Set DESK_ARCHIVE to reach the archive.");
   }
 
-  /** The head's JSON, or the empty string. Ask after looking in Redis: it then covers all that had left. */
+  /**
+   * The head's JSON, or the empty string if nothing has been archived. Read it after looking for
+   * something in Redis, so that it covers everything that had left Redis by then.
+   */
   async head(): Promise<string> {
     return (await orUnavailable(this.#redis.hget(archiveHead.key, HEAD))) ?? "";
   }
 
-  /** The JSON that each record last moved with, or the empty string. What Redis has is newer. */
+  /** The JSON that each record was last archived with, or the empty string. A copy in Redis is newer. */
   async find(key: string, ids: string[], head?: string): Promise<string[]> {
-    const json = head ?? (await this.head());
-    if (json === "") return ids.map(() => "");
-    const shelf = await this.#shelfOf(json);
     const found = ids.map(() => "");
-    const wanted = ids.map((id, at) => ({
-      at,
-      id,
-      places: shelf.placesOf(key, id),
-    }));
-    // In the order of their blocks, so that each is read once.
-    const inOrder = wanted.sort(
-      ({ places: [a] }, { places: [b] }) =>
-        (a?.link.number ?? 0) - (b?.link.number ?? 0) ||
+    const json = head ?? (await this.head());
+    if (json === "") return found;
+    const locator = await this.#locatorFor(json);
+    const wanted = ids.map((id, position) => {
+      const name = nameOfRecord(key, id);
+      return { position, name, locations: locator.locate(name) };
+    });
+    // Go through them in the order of their blocks, so that each block is read once.
+    wanted.sort(
+      ({ locations: [a] }, { locations: [b] }) =>
+        (a?.file.number ?? 0) - (b?.file.number ?? 0) ||
         (a?.block.at ?? 0) - (b?.block.at ?? 0),
     );
-    for (const { at, id, places } of inOrder) {
-      for (const place of places) {
-        found[at] ||= (await this.#recordsAt(place)).get(`${key} ${id}`) ?? "";
-      }
+    for (const { position, name, locations } of wanted) {
+      for (const location of locations)
+        found[position] ||= (await this.#readBlock(location)).get(name) ?? "";
     }
     return found;
   }
 
-  /** A stream's entries in the range, a block at a time. */
-  async *pages(
-    head: Head,
-    stream: string,
-    range: Range,
-  ): AsyncGenerator<RawEntry[]> {
-    const { from, to } = range;
+  /** A stream's archived entries in the range, one block at a time. */
+  async *pages(head: string, stream: string, range: Range) {
     for await (const member of this.#membersIn(head, stream, range)) {
       const page = (await linesOf(member))
-        .filter(([, id]) => isFrom(from, id) && isUpTo(to, id))
+        .filter(([, id]) => isFrom(range.from, id) && isUpTo(range.to, id))
         .map(([, id, ...fields]): RawEntry => [id, fields]);
       if (page.length > 0) yield page;
     }
   }
 
-  /** Refuses if a file with that range of the ledger is missing or altered. An answer that has begun can only break off. */
+  /** Throws if a file with that range of the ledger is missing or altered. Use it before streaming an answer. */
   async checkRange(range: Range): Promise<void> {
-    const head = await this.head();
-    if (head === "") return;
-    const members = this.#membersIn(JSON.parse(head), STREAM_KEY, range);
+    const members = this.#membersIn(await this.head(), STREAM_KEY, range);
     while (!(await members.next()).done);
   }
 
-  /** Each file that is opened is checked whole, and the widest range opens even those with no entries. */
-  async *#membersIn({ newest }: Head, stream: string, { from, to }: Range) {
+  /** Throws unless the folder has every file that is not given up as lost. It bypasses the cache. */
+  async check(): Promise<void> {
+    const head = await this.head();
+    this.#indexes.clear();
+    if (head !== "") await this.#allBlocks(JSON.parse(head));
+  }
+
+  /** Each file that it opens is checked whole. A read of the whole stream opens every file. */
+  async *#membersIn(head: string, stream: string, { from, to }: Range) {
     const isWanted = (block: Block) =>
       "stream" in block &&
       block.stream === stream &&
       isFrom(from, block.last) &&
       isUpTo(to, block.first);
     const isEverything = isFrom(from, NO_ENTRY) && to === "+";
-    const files: [Link, Block[]][] = [];
-    let link: Link | undefined = newest;
-    while (link && isFrom(from, link.ends[stream] ?? NO_ENTRY)) {
-      const { blocks, previous }: Index = await this.#indexOf(link);
-      if (isEverything || blocks.some(isWanted)) files.push([link, blocks]);
-      link = previous;
+    const files: [FileRef, Block[]][] = [];
+    let file = recordOf<ArchiveHead>(head)?.newest;
+    while (file && isFrom(from, file.ends[stream] ?? NO_ENTRY)) {
+      const { blocks, previous } = await this.#indexOf(file);
+      if (isEverything || blocks.some(isWanted)) files.push([file, blocks]);
+      file = previous;
     }
-    for (const [link, blocks] of files.reverse()) {
-      const members = await readMembers(this.folder, link, [
-        ...blocks,
-        link.index,
-      ]);
-      for (const [place, block] of blocks.entries())
-        if (isWanted(block)) yield members[place] as Buffer;
+    for (const [file, blocks] of files.reverse()) {
+      const all = [...blocks, file.index];
+      const members = await readMembers(this.folder, file, all);
+      for (const [position, block] of blocks.entries())
+        if (isWanted(block)) yield members[position] as Buffer;
     }
   }
 
-  /** Refuses unless every file that is not given up is in this folder. It reads their indexes anew. */
-  async check(): Promise<void> {
-    const head = await this.head();
-    this.#indexes.clear();
-    if (head !== "") await this.#placesIn(JSON.parse(head));
-  }
-
-  async #indexOf(link: Link): Promise<Index> {
+  async #indexOf(file: FileRef): Promise<FileIndex> {
+    const { hash } = file.index;
     const index =
-      this.#indexes.get(link.index.hash) ??
-      (await readIndex(this.folder, link));
-    this.#indexes.set(link.index.hash, index);
+      this.#indexes.get(hash) ?? (await readIndex(this.folder, file));
+    this.#indexes.set(hash, index);
     return index;
   }
 
-  async #placesIn({ newest, lost }: Head): Promise<Place[]> {
-    const places: Place[] = [];
+  /** The blocks of all files, newest file first, up to one that was given up as lost. */
+  async #allBlocks({ newest, lost }: ArchiveHead): Promise<Location[]> {
+    const locations: Location[] = [];
     try {
-      for (let link: Link | undefined = newest; link; ) {
-        const { blocks, previous }: Index = await this.#indexOf(link);
-        for (const block of blocks) places.push({ link, block });
-        link = previous;
+      for (let file: FileRef | undefined = newest; file; ) {
+        const { blocks, previous }: FileIndex = await this.#indexOf(file);
+        for (const block of blocks) locations.push({ file, block });
+        file = previous;
       }
     } catch (error) {
       if (!(error instanceof UnreadableFile && lost?.includes(error.file)))
         throw error;
     }
-    return places;
+    return locations;
   }
 
-  #shelfOf(head: string): Promise<Shelf> {
-    if (this.#shelf?.head === head) return this.#shelf.ready;
-    const ready = this.#placesIn(JSON.parse(head)).then(
-      (places) => new Shelf(places),
+  /** The locator is built once for each head. A failure is not cached, since the file may be put back. */
+  #locatorFor(head: string): Promise<Locator> {
+    if (this.#locator?.head === head) return this.#locator.ready;
+    const ready = this.#allBlocks(JSON.parse(head)).then(
+      (locations) => new Locator(locations),
     );
-    this.#shelf = { head, ready };
+    this.#locator = { head, ready };
     ready.catch(() => {
-      if (this.#shelf?.ready === ready) this.#shelf = undefined;
+      if (this.#locator?.ready === ready) this.#locator = undefined;
     });
     return ready;
   }
 
-  /** One at a time, so that a thousand readers open one file and share its block. */
-  #recordsAt({ link, block }: Place): Promise<Map<string, string>> {
-    const read = this.#reading.then(async () => {
-      let records = this.#blocks.get(block.hash);
-      if (!records) {
-        const [member] = await readMembers(this.folder, link, [block]);
-        const lines = await linesOf(member as Buffer);
-        records = new Map(
-          lines.map(([key, id, json = ""]) => [`${key} ${id}`, json]),
-        );
-      }
-      this.#blocks.delete(block.hash);
+  /** Blocks are read one at a time, so that a thousand lookups do not open a thousand files. */
+  #readBlock({ file, block }: Location): Promise<Map<string, string>> {
+    const read = this.#lastBlockRead.then(async () => {
+      const cached = this.#blocks.get(block.hash);
+      if (cached) return cached;
+      const [member] = await readMembers(this.folder, file, [block]);
+      const records = new Map<string, string>();
+      for (const [key, id, json = ""] of await linesOf(member as Buffer))
+        records.set(nameOfRecord(key, id), json);
       this.#blocks.set(block.hash, records);
-      const [oldest = ""] = this.#blocks.keys();
-      if (this.#blocks.size > BLOCKS_KEPT) this.#blocks.delete(oldest);
       return records;
     });
-    this.#reading = read.catch(() => {});
+    this.#lastBlockRead = read.catch(() => {});
     return read;
   }
 }

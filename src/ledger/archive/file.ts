@@ -1,19 +1,22 @@
-// One file of the archive: gzip members one after another, so that `zcat` reads it whole and we can
-// read one alone. Each holds lines of JSON. The last is the index, with the hash of every other.
+// The format of one archive file. It is a series of gzip members, so `zcat` can read it whole and we
+// can read any member alone. Each member holds lines of JSON. The last is the file's index, which
+// lists the other members, called blocks, with their hashes.
 import { hash, randomUUID } from "node:crypto";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { crc32, gunzip, gzip } from "node:zlib";
 import { messageOf, Refusal } from "../../refusal.ts";
+import { nameOfRecord } from "../views/table.ts";
 
 const FORMAT = 1;
-/** Before compression. One record is read at a time, and entries in bulk. */
+/** In characters before compression. Blocks of records are smaller, since records are read singly. */
 const BLOCK_SIZE = { entries: 256 * 1024, records: 32 * 1024 };
 
-/** A stream's entry with its fields, or a hash's record with its JSON. */
+/** Either an entry of a stream with its fields, or a record of a hash with its JSON. */
 export type Line = [key: string, id: string, ...values: string[]];
 
+/** A gzip member's offset and length in the file, and the SHA-256 of those bytes. */
 interface Member {
   at: number;
   size: number;
@@ -23,12 +26,12 @@ interface Member {
 export type Block = Member &
   (
     | { stream: string; first: string; last: string }
-    /** The fingerprint of each record in it, four bytes each, in base64. */
+    /** The CRC-32 of the name of each record in the block, in base64. */
     | { fingerprints: string }
   );
 
-/** Names a file, and fixes every byte of it and of all the files before it. */
-export interface Link {
+/** Refers to a file. The hash of its index covers every byte of it, and of all the files before it. */
+export interface FileRef {
   name: string;
   number: number;
   index: Member;
@@ -36,14 +39,14 @@ export interface Link {
   ends: Record<string, string>;
 }
 
-export interface Index {
+export interface FileIndex {
   format: number;
-  previous?: Link;
+  previous?: FileRef;
   blocks: Block[];
 }
 
 export interface Contents {
-  /** By stream, in order. */
+  /** One list for each stream, oldest first. */
   entries: Line[][];
   records: Line[];
 }
@@ -60,32 +63,30 @@ export class UnreadableFile extends Refusal {
   }
 }
 
-export const fingerprintOf = (key: string, id: string) => crc32(`${key} ${id}`);
-
 function fingerprintsOf(lines: Line[]): string {
   const bytes = Buffer.alloc(lines.length * 4);
-  for (const [place, [key, id]] of lines.entries())
-    bytes.writeUInt32BE(fingerprintOf(key, id), place * 4);
+  for (const [position, [key, id]] of lines.entries())
+    bytes.writeUInt32BE(crc32(nameOfRecord(key, id)), position * 4);
   return bytes.toString("base64");
 }
 
 export const sizeOf = (line: Line) =>
   line.reduce((sum, text) => sum + text.length, 0);
 
-function* split(lines: Line[], most: number): Generator<Line[]> {
+function* split(lines: Line[], maxSize: number): Generator<Line[]> {
   let start = 0;
   let size = 0;
-  for (const [place, line] of lines.entries()) {
+  for (const [position, line] of lines.entries()) {
     size += sizeOf(line);
-    if (size < most && place < lines.length - 1) continue;
-    yield lines.slice(start, place + 1);
-    start = place + 1;
+    if (size < maxSize && position < lines.length - 1) continue;
+    yield lines.slice(start, position + 1);
+    start = position + 1;
     size = 0;
   }
 }
 
-/** No two files get the same name, so a writer that loses a race can remove its own. */
-export async function pack(contents: Contents, previous: Link | undefined) {
+/** Builds a file. Its index has a random id, so that two writers never pick the same name. */
+export async function pack(contents: Contents, previous: FileRef | undefined) {
   const parts: Buffer[] = [];
   let at = 0;
   const add = async (lines: unknown[]): Promise<Member> => {
@@ -115,14 +116,14 @@ export async function pack(contents: Contents, previous: Link | undefined) {
   ]);
   const number = (previous?.number ?? 0) + 1;
   const name = `${String(number).padStart(6, "0")}-${index.hash.slice(0, 16)}.jsonl.gz`;
-  const link: Link = { name, number, index, ends };
-  return { link, bytes: Buffer.concat(parts) };
+  const file: FileRef = { name, number, index, ends };
+  return { file, bytes: Buffer.concat(parts) };
 }
 
-/** The bytes of each member, once they have been found unchanged. */
+/** Reads the bytes of each member, and throws unless they match their hashes. */
 export async function readMembers(
   folder: string,
-  { name, index }: Link,
+  { name, index }: FileRef,
   members: Member[],
 ): Promise<Buffer[]> {
   const found: Buffer[] = [];
@@ -158,12 +159,15 @@ export async function linesOf<T = Line>(member: Buffer): Promise<T[]> {
     .map((line) => JSON.parse(line));
 }
 
-export async function readIndex(folder: string, link: Link): Promise<Index> {
-  const [member] = await readMembers(folder, link, [link.index]);
-  const [line] = await linesOf<["index", Index]>(member as Buffer);
+export async function readIndex(
+  folder: string,
+  file: FileRef,
+): Promise<FileIndex> {
+  const [member] = await readMembers(folder, file, [file.index]);
+  const [line] = await linesOf<["index", FileIndex]>(member as Buffer);
   if (line?.[1].format === FORMAT) return line[1];
   throw new Refusal(
     "conflict",
-    `The archive file ${link.name} was written by a later release. Upgrade Decision Desk.`,
+    `The archive file ${file.name} was written by a later release. Upgrade Decision Desk.`,
   );
 }

@@ -1,22 +1,32 @@
-// One step of archiving: a file is written and synced, and then one script names it as the newest
-// and removes from Redis what it holds. Until that script runs, the file counts for nothing.
+// Moves one file's worth of data out of Redis. The file is written and synced first. One script then
+// makes it the archive's head and deletes its contents from Redis. Until that script has run, nothing
+// reads the file, so the process can be killed at any point.
 import { hash } from "node:crypto";
-import { mkdir, open, readdir, rename, rm, stat } from "node:fs/promises";
+import {
+  mkdir,
+  open,
+  readdir,
+  rename,
+  rm,
+  stat,
+  writeFile,
+} from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { messageOf, Refusal } from "../../refusal.ts";
 import { DAY } from "../../time/duration.ts";
 import type { Ledger } from "../ledger.ts";
-import { recordOf } from "../reader.ts";
 import { orUnavailable } from "../redis/connection.ts";
-import { archiveHead, HEAD, type Head } from "./archive.ts";
+import { recordOf } from "../views/table.ts";
+import { type ArchiveHead, archiveHead, HEAD } from "./archive.ts";
 import { type Contents, pack } from "./file.ts";
 
 const UNFINISHED = ".unfinished";
 
-// The guards prove that the file holds what this Redis has, whatever failed over meanwhile.
+// The script changes nothing unless the head and the records are as they were read, and each stream
+// still has the file's last entry, a later one, and no consumer group that has yet to handle them.
 const SCRIPT = `#!lua flags=allow-oom
 local plan = cjson.decode(ARGV[1])
-if (redis.call('HGET', '${archiveHead.key}', '${HEAD}') or '') ~= plan.was then return 0 end
+if (redis.call('HGET', '${archiveHead.key}', '${HEAD}') or '') ~= plan.oldHead then return 0 end
 for _, record in ipairs(plan.records) do
   if redis.sha1hex(redis.call('HGET', record[1], record[2]) or '') ~= record[3] then return 0 end
 end
@@ -37,24 +47,21 @@ for _, stream in ipairs(plan.streams) do redis.call('XTRIM', stream.key, 'MINID'
 return 1
 `;
 
-async function synced(path: string, bytes?: Buffer): Promise<void> {
-  const file = await open(path, bytes ? "wx" : "r", 0o600);
-  try {
-    if (bytes) await file.writeFile(bytes);
-    await file.sync();
-  } finally {
-    await file.close();
-  }
+async function syncFolder(path: string): Promise<void> {
+  const folder = await open(path);
+  await folder.sync().finally(() => folder.close());
 }
 
-async function store(path: string, bytes: Buffer): Promise<void> {
+// This does not use write-file-atomic, which syncs no folder and does not notice a short write.
+async function writeDurably(path: string, bytes: Buffer): Promise<void> {
   const folder = dirname(path);
   try {
-    if (await mkdir(folder, { recursive: true, mode: 0o700 }))
-      await synced(dirname(folder));
-    await synced(path + UNFINISHED, bytes);
+    const isNew = await mkdir(folder, { recursive: true, mode: 0o700 });
+    if (isNew) await syncFolder(dirname(folder));
+    const options = { flag: "wx", mode: 0o600, flush: true };
+    await writeFile(path + UNFINISHED, bytes, options);
     await rename(path + UNFINISHED, path);
-    await synced(folder);
+    await syncFolder(folder);
   } catch (error) {
     await rm(path + UNFINISHED, { force: true }).catch(() => {});
     throw new Refusal(
@@ -64,19 +71,19 @@ async function store(path: string, bytes: Buffer): Promise<void> {
   }
 }
 
-/** `was` is the head that the contents were read after. False if Redis has changed since: nothing moved. */
+/** `oldHead` was read before the contents were. Returns false, with nothing moved, if Redis has changed since. */
 export async function moveOut(
   { redis, archive }: Ledger,
-  was: string,
+  oldHead: string,
   contents: Contents,
 ): Promise<boolean> {
-  const head = recordOf<Head>(was);
-  const { link, bytes } = await pack(contents, head?.newest);
-  const path = join(archive.folder, link.name);
-  await store(path, bytes);
+  const head = recordOf<ArchiveHead>(oldHead);
+  const { file, bytes } = await pack(contents, head?.newest);
+  const path = join(archive.folder, file.name);
+  await writeDurably(path, bytes);
   const plan = {
-    was,
-    head: JSON.stringify({ ...head, newest: link }),
+    oldHead,
+    head: JSON.stringify({ ...head, newest: file }),
     records: contents.records.map(([key, id, json = ""]) => [
       key,
       id,
@@ -86,14 +93,14 @@ export async function moveOut(
       .flatMap((lines) => lines.slice(-1))
       .map(([key, last]) => ({ key, last })),
   };
-  // If no answer comes the script may have run, so the file must stay.
+  // If this throws, the script may have run all the same, so the file must stay.
   if (await orUnavailable(redis.eval(SCRIPT, 0, JSON.stringify(plan))))
     return true;
   await rm(path);
   return false;
 }
 
-/** Removes what a killed process left half written. */
+/** Removes the half-written files that killed processes left, once no process can still be writing them. */
 export async function clearUnfinished(folder: string): Promise<void> {
   for (const name of await readdir(folder).catch(() => [])) {
     if (!name.endsWith(UNFINISHED)) continue;

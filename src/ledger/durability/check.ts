@@ -3,9 +3,10 @@ import type { Redis } from "ioredis";
 import { Refusal } from "../../refusal.ts";
 import { checkWritable, orUnavailable } from "../redis/connection.ts";
 import { CLUSTER } from "../redis/failure.ts";
+import { infoFields } from "../redis/replies.ts";
 import { isTooOld, tooOld } from "../redis/version.ts";
-import { quotas } from "./quota.ts";
-import { fieldsOf, onlineReplicasIn } from "./server.ts";
+import { quorums } from "./quorum.ts";
+import { onlineReplicasIn } from "./server.ts";
 
 export interface Durability {
   /** What this set-up keeps, and what it does not. */
@@ -37,7 +38,7 @@ const AFTER_A_LOSS: Record<Use, string> = {
 
 /** Hosted services forbid CONFIG, but not INFO. */
 async function readInfo(redis: Redis) {
-  return fieldsOf(await orUnavailable(redis.info()));
+  return infoFields(await orUnavailable(redis.info()));
 }
 
 /** Refuses a Redis that is too old or is a cluster. It runs no script. */
@@ -59,7 +60,7 @@ async function readAppendfsync(redis: Redis): Promise<string | undefined> {
 /** One that is being replaced, as after a failover, still counts. `waitFor` is DESK_REPLICAS. */
 async function expectsReplica(redis: Redis, waitFor?: number) {
   if (waitFor !== undefined) return waitFor > 0;
-  return (await orUnavailable(redis.exists(quotas.key))) === 1;
+  return (await orUnavailable(redis.exists(quorums.key))) === 1;
 }
 
 /**
@@ -171,7 +172,7 @@ export async function checkDurability(
   await checkWritable(redis);
 
   const reply = await orUnavailable(redis.info());
-  const info = fieldsOf(reply);
+  const info = infoFields(reply);
   const appendfsync = await readAppendfsync(redis);
   const waited = await redis.wait(waitFor ?? 0, 1000).catch(() => undefined);
   const setUp = {

@@ -4,128 +4,123 @@ import type { Redis } from "ioredis";
 import { messageOf, Refusal } from "../../refusal.ts";
 import { coalesce } from "../../time/coalesce.ts";
 import { SECOND } from "../../time/duration.ts";
-import { commit, teachCommit } from "../commit.ts";
-import { connect, orUnavailable } from "../redis/connection.ts";
+import { commit, defineCommit, type Step } from "../commit.ts";
+import { connect, orUnavailable, unavailable } from "../redis/connection.ts";
 import { sideTable } from "../views/table.ts";
 import { ConnectionLost, readServer } from "./server.ts";
 
-const PATIENCE = 3 * SECOND;
-const ONE_WAIT = SECOND;
+const CONFIRM_TIMEOUT_MS = 3 * SECOND;
+const WAIT_TIMEOUT_MS = SECOND;
+const COMMAND_FORBIDDEN = /^(NOPERM|ERR (unknown|unsupported))/i;
 
-const ticks = sideTable<string>("waits");
+const barriers = sideTable<string>("waits");
 
-/** The primary is there, and its replicas have not confirmed. */
-export class Unconfirmed extends Refusal {
-  constructor(cause: string) {
-    super("unavailable", cause);
+/** The primary is up, but its replicas have not confirmed a write. */
+export class NotReplicated extends Refusal {
+  constructor(message: string) {
+    super("unavailable", message);
   }
 }
 
-const NO_WAIT = new Unconfirmed(
+const WAIT_FORBIDDEN = new NotReplicated(
   "Redis has replicas but refuses WAIT, so nothing can be confirmed and nothing is released. Allow WAIT, or set DESK_REPLICAS=0 to go without it.",
 );
 
-const tooFew = (found: number, wanted: number) =>
-  new Unconfirmed(
+const tooFewReplicas = (found: number, wanted: number) =>
+  new NotReplicated(
     `Only ${found} of Redis's ${wanted} ${wanted === 1 ? "replica" : "replicas"} confirmed in time, so a failover could lose this, and nothing is released. Bring the replicas back, or set DESK_REPLICAS to the number that are left.`,
   );
 
-/** Waits for replicas, on a connection of its own, since WAIT holds up whatever is behind it. */
+/** Waits for replicas. It has its own connection, because WAIT blocks the commands behind it. */
 export class Replicas {
   readonly #address: string;
-  readonly #wanted: () => number;
-  readonly #onServer: (id: string) => void;
-  readonly #round = coalesce(() => this.#wait());
-  #line?: { redis: Redis; server: string };
+  readonly #quorum: () => number;
+  readonly #onConnect: (server: string) => void;
+  /** Transactions that wait at the same time share one WAIT. */
+  readonly #sharedWait = coalesce(() => this.#wait());
+  #connection?: { redis: Redis; server: string };
   #isClosed = false;
 
-  /** `onServer` hears where the address has led each new connection. */
+  /** `onConnect` is told which server each new connection has reached. */
   constructor(
     address: string,
-    wanted: () => number,
-    onServer: (id: string) => void,
+    quorum: () => number,
+    onConnect: (server: string) => void,
   ) {
     this.#address = address;
-    this.#wanted = wanted;
-    this.#onServer = onServer;
+    this.#quorum = quorum;
+    this.#onConnect = onConnect;
   }
 
-  /** Resolves once the replicas have all that `server` has stored so far. */
+  /** Resolves once the replicas have everything that `server` has stored so far. */
   async confirm(server: string): Promise<void> {
-    const giveUpAt = performance.now() + PATIENCE;
+    const deadline = performance.now() + CONFIRM_TIMEOUT_MS;
     for (;;) {
-      const round = await this.#round().catch((error: unknown) => ({
-        server,
-        error,
-      }));
-      if (round.server !== server) {
-        this.#hangUp();
+      const result = await this.#sharedWait().catch((error: unknown) => {
+        return { server, error };
+      });
+      if (result.server !== server) {
+        this.#disconnect();
         throw new ConnectionLost();
       }
-      if (!round.error) return;
-      const isFinal = this.#isClosed || round.error === NO_WAIT;
-      if (isFinal || performance.now() >= giveUpAt) throw round.error;
+      if (!result.error) return;
+      const isFinal = this.#isClosed || result.error === WAIT_FORBIDDEN;
+      if (isFinal || performance.now() >= deadline) throw result.error;
       await sleep(50);
     }
   }
 
-  /** Leaves a server that is no longer the one in use. */
-  leaveUnless(server: string): void {
-    if (this.#line?.server && this.#line.server !== server) this.#hangUp();
+  disconnectUnlessOn(server: string): void {
+    const connectedTo = this.#connection?.server;
+    if (connectedTo && connectedTo !== server) this.#disconnect();
   }
 
   close(): void {
     this.#isClosed = true;
-    this.#hangUp();
+    this.#disconnect();
   }
 
-  #hangUp(): void {
-    this.#line?.redis.disconnect();
-    this.#line = undefined;
+  #disconnect(): void {
+    this.#connection?.redis.disconnect();
+    this.#connection = undefined;
   }
 
-  /** It is never reconnected, so a write and the WAIT after it reach the same server. */
-  async #dial() {
+  /** The connection never reconnects by itself, so a write and the WAIT after it reach one server. */
+  async #connect() {
     const redis = await connect(this.#address);
     redis.once("close", () => redis.disconnect());
-    teachCommit(redis);
+    defineCommit(redis);
     if (this.#isClosed) redis.disconnect();
-    this.#line = { redis, server: "" };
-    return this.#line;
+    this.#connection = { redis, server: "" };
+    return this.#connection;
   }
 
   async #wait(): Promise<{ server: string; error?: unknown }> {
     try {
-      const line = this.#line ?? (await this.#dial());
-      const { redis } = line;
-      // WAIT may cover only its own connection's writes. This one comes after all the others.
-      const tick = commit(redis, [["put", ticks.key, "last", randomUUID()]], {
-        evenIfFull: true,
-      });
-      const [{ id }] = await Promise.all([
+      const connection = this.#connection ?? (await this.#connect());
+      const { redis } = connection;
+      // WAIT only promises to cover its own connection's writes. So make one, which replicas
+      // receive after all the earlier writes of other connections.
+      const barrier: Step = ["put", barriers.key, "last", randomUUID()];
+      const written = commit(redis, [barrier], { evenIfFull: true });
+      const [{ id: server }] = await Promise.all([
         readServer(redis),
-        orUnavailable(tick),
+        orUnavailable(written),
       ]);
-      if (line.server !== id) this.#onServer(id);
-      line.server = id;
-      const wanted = this.#wanted();
-      const found = await redis.wait(wanted, ONE_WAIT).catch(unlessForbidden);
-      if (found === undefined) return { server: id, error: NO_WAIT };
-      if (found >= wanted) return { server: id };
-      // The address may lead elsewhere by now.
-      this.#hangUp();
-      return { server: id, error: tooFew(found, wanted) };
+      if (connection.server !== server) this.#onConnect(server);
+      connection.server = server;
+      const wanted = this.#quorum();
+      const found = await redis.wait(wanted, WAIT_TIMEOUT_MS).catch((error) => {
+        if (!COMMAND_FORBIDDEN.test(messageOf(error))) throw unavailable(error);
+      });
+      if (found === undefined) return { server, error: WAIT_FORBIDDEN };
+      if (found >= wanted) return { server };
+      // Connect again for the next try, since the address may lead to a new primary by now.
+      this.#disconnect();
+      return { server, error: tooFewReplicas(found, wanted) };
     } catch (error) {
-      this.#hangUp();
+      this.#disconnect();
       throw error;
     }
   }
-}
-
-/** Undefined if Redis does not allow WAIT. */
-function unlessForbidden(error: unknown): Promise<never> | undefined {
-  const isForbidden = /^(NOPERM|ERR (unknown|unsupported))/i.test(
-    messageOf(error),
-  );
-  return isForbidden ? undefined : orUnavailable(Promise.reject(error));
 }

@@ -1,53 +1,53 @@
-// A repeated brake, such as a second Deny, writes nothing, and yet tells the person that the first
-// one holds. So a brake's commit lists what it changed until the replicas are known to have it, and
-// a transaction that only reads one of those records waits as the brake did.
+// A repeated stop, such as a second press of Deny, writes nothing. Yet its answer tells the person
+// that the first one holds, which is untrue if that never reached the replicas. So a stop's commit
+// lists the records that it changed, until the replicas are known to have them. A transaction that
+// reads one of those records then waits for the replicas as the stop did.
 import { randomUUID } from "node:crypto";
 import type { Redis } from "ioredis";
 import { commit, type Step } from "../commit.ts";
-import { jsonOf } from "../reader.ts";
 import { orUnavailable } from "../redis/connection.ts";
-import { nameOfRecord, sideTable } from "../views/table.ts";
+import { jsonOf, nameOfRecord, sideTable } from "../views/table.ts";
 import { ALL_PAUSES, holds, pauses } from "../views/views.ts";
 
-/** By the name of a record or an index: an id of the latest brake that changed it. */
+/** Maps the name of a record or an index to a random id of the latest stop that changed it. */
 const unconfirmed = sideTable<string>("unconfirmed");
+
+type Listed = [name: string, stopId: string][];
 
 const PAUSES = nameOfRecord(pauses.key, ALL_PAUSES);
 
-/** The steps that list what a brake's `steps` change. */
-export function listUnconfirmed(steps: Step[]): Step[] {
+/** Returns the extra steps that list what a stop's `steps` change. */
+export function markUnconfirmed(steps: Step[]): Step[] {
   const changed = steps.flatMap(([step, key, id]) => {
     if (step === "put") return nameOfRecord(key, id);
-    return step === "file" ? key : [];
+    return step === "index" ? key : [];
   });
-  const brake = jsonOf(randomUUID());
-  return changed.map((name) => ["put", unconfirmed.key, name, brake]);
+  const stopId = jsonOf(randomUUID());
+  return changed.map((name) => ["put", unconfirmed.key, name, stopId]);
 }
 
-/** `read` names the records and indexes that a transaction has read. */
-export async function repeatsBrake(redis: Redis, read: string[]) {
-  // Every decision about a hold reads the pauses, and none of them repeats a pause.
-  const isAboutHold = read.some((name) => name.startsWith(`${holds.key} `));
-  const names = isAboutHold ? read.filter((name) => name !== PAUSES) : read;
+/** Whether an unconfirmed stop changed any of the records or indexes that a transaction read. */
+export async function readsUnconfirmed(redis: Redis, namesRead: string[]) {
+  // Every decision about a hold reads the pauses, but none of them repeats a pause.
+  const readsHold = namesRead.some((name) => name.startsWith(`${holds.key} `));
+  const names = namesRead.filter((name) => !readsHold || name !== PAUSES);
   if (names.length === 0) return false;
-  const found = await orUnavailable(
-    redis.call("hmget", [unconfirmed.key, ...names]),
-  );
-  return (found as (string | null)[]).some(Boolean);
+  const found = redis.call("hmget", [unconfirmed.key, ...names]);
+  return ((await orUnavailable(found)) as (string | null)[]).some(Boolean);
 }
 
-/** Reads the list, and gives how to clear it once all that is stored by now is confirmed. */
-export async function readUnconfirmed(redis: Redis) {
-  const listed = Object.entries(
-    await orUnavailable(redis.hgetall(unconfirmed.key)),
-  );
-  if (listed.length === 0) return undefined;
-  const clear = ([name, brake]: [string, string]) => {
+export async function listUnconfirmed(redis: Redis): Promise<Listed> {
+  return Object.entries(await orUnavailable(redis.hgetall(unconfirmed.key)));
+}
+
+/** Takes these off the list, except any that a later stop has changed again. */
+export async function clearUnconfirmed(redis: Redis, listed: Listed) {
+  const commits = listed.map(([name, stopId]) => {
     const steps: Step[] = [
-      ["same", unconfirmed.key, name, brake],
+      ["same", unconfirmed.key, name, stopId],
       ["put", unconfirmed.key, name, ""],
     ];
     return commit(redis, steps, { evenIfFull: true });
-  };
-  return () => orUnavailable(Promise.all(listed.map(clear)));
+  });
+  await orUnavailable(Promise.all(commits));
 }

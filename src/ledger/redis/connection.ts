@@ -133,18 +133,19 @@ export function explainSilenceWith(explain: () => string | undefined): void {
   causeOfSilence = explain;
 }
 
-function causeOf(error: unknown): string {
-  return (
-    causeOfReply(error) ??
+/** Turns the error of a failed command into a refusal that names its cause. */
+export function unavailable(cause: unknown): Refusal {
+  const message =
+    causeOfReply(cause) ??
     (isLeavingReplica() ? READ_ONLY : causeOfSilence()) ??
-    "Redis did not answer, so nothing is allowed and nothing is confirmed. Try again shortly."
-  );
+    "Redis did not answer, so nothing is allowed and nothing is confirmed. Try again shortly.";
+  return new Refusal("unavailable", message, { cause });
 }
 
-/** Any failure of a command is a refusal that names its cause. */
+/** Wraps a Redis command, so that its failure is a refusal that a user can act on. */
 export function orUnavailable<T>(command: Promise<T>): Promise<T> {
   return command.catch((cause) => {
-    throw new Refusal("unavailable", causeOf(cause), { cause });
+    throw unavailable(cause);
   });
 }
 

@@ -4,8 +4,9 @@
 import type { Step } from "../commit.ts";
 import { compareIds, NO_ENTRY } from "../entry-ids.ts";
 import { damagedEntry, entryOf, type RawEntry } from "../events.ts";
-import { type Ledger, pairsOf } from "../ledger.ts";
+import type { Ledger } from "../ledger.ts";
 import { orUnavailable } from "../redis/connection.ts";
+import { pairsOf } from "../redis/replies.ts";
 import { DIRECTORY_KEY, INDEX_PREFIX } from "../views/table.ts";
 import { VIEWS } from "../views/views.ts";
 import { type Mismatch, ReplayedView } from "./replayed-view.ts";
@@ -76,7 +77,7 @@ async function damageOf({ redis }: Ledger, mismatches: Mismatch[]) {
   const writes: Step[] = [];
   for (const { key, id, found, right } of mismatches) {
     if (isIndex(key)) {
-      writes.push(["file", key, id, right === "" ? "" : Number(right)]);
+      writes.push(["index", key, id, right === "" ? "" : Number(right)]);
     } else {
       guards.push(["same", key, id, found]);
       writes.push(["put", key, id, right]);

@@ -2,10 +2,10 @@
 // forgotten, and read back from the store if a later event needs it.
 
 import type { LedgerEvent } from "../events.ts";
-import { type Ledger, pairsOf } from "../ledger.ts";
-import { jsonOf, recordOf } from "../reader.ts";
+import type { Ledger } from "../ledger.ts";
 import { orUnavailable } from "../redis/connection.ts";
-import { indexesOf, type View } from "../views/table.ts";
+import { pairsOf } from "../redis/replies.ts";
+import { indexesOf, jsonOf, recordOf, type View } from "../views/table.ts";
 import { IdSet } from "./id-set.ts";
 
 /** A record's JSON or an index's score, as Redis has it and as it should be. Absent is the empty string. */

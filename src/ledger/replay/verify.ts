@@ -98,7 +98,7 @@ export async function rebuild(
         .slice(start, start + MENDS_AT_ONCE)
         .map(async ({ steps, mismatches }) => {
           const outcome = await orUnavailable(commit(ledger.redis, steps));
-          if (outcome !== "clash") mended += mismatches.length;
+          if (outcome !== "conflict") mended += mismatches.length;
         });
       await Promise.all(mends);
     }

@@ -1,7 +1,8 @@
 // Reads the events beside their seals, a page of each at a time, up to the first that differs.
 import { compareIds } from "../entry-ids.ts";
 import type { RawEntry } from "../events.ts";
-import { type Ledger, PAGE } from "../ledger.ts";
+import type { Ledger } from "../ledger.ts";
+import { PAGE_SIZE } from "../reader.ts";
 import { extend, type Head, type Mark, markOf, START } from "./chain.ts";
 import {
   eventFault,
@@ -152,7 +153,7 @@ export async function checkSeal(
   }
 
   for (;;) {
-    const run = await events.take(PAGE);
+    const run = await events.take(PAGE_SIZE);
     if (run.length === 0) break;
     for (const entry of run) pass(entry, extend(head, markOf(entry)), false);
   }

@@ -1,14 +1,9 @@
 // Seals as Redis stores them: a stream in which each has the id of the last event that it covers.
-import {
-  type Head as ArchiveHead,
-  archiveHead,
-  HEAD,
-} from "../archive/archive.ts";
+import { archiveHead, HEAD, lastArchived } from "../archive/archive.ts";
 import { type Line, UnreadableFile } from "../archive/file.ts";
 import { compareIds, NO_ENTRY } from "../entry-ids.ts";
 import type { RawEntry } from "../events.ts";
 import type { Ledger } from "../ledger.ts";
-import { recordOf } from "../reader.ts";
 import { orUnavailable } from "../redis/connection.ts";
 import { STREAM_KEY } from "../views/table.ts";
 import { DIGEST_LENGTH, formatHead, type Head, type Mark } from "./chain.ts";
@@ -67,8 +62,7 @@ export async function lastSeal({ redis }: Ledger, id = "+") {
 }
 
 export async function lastArchivedSeal(ledger: Ledger) {
-  const head = recordOf<ArchiveHead>(await ledger.archive.head());
-  const id = head?.newest.ends[SEALS_KEY];
+  const id = lastArchived(await ledger.archive.head(), SEALS_KEY);
   if (!id) return undefined;
   for await (const page of ledger.pages({ key: SEALS_KEY, from: id, to: id }))
     return page.map(sealOf)[0];

@@ -1,7 +1,8 @@
 import { coalesce } from "../../time/coalesce.ts";
 import { HOUR } from "../../time/duration.ts";
 import { entryOf } from "../events.ts";
-import { type Ledger, PAGE } from "../ledger.ts";
+import type { Ledger } from "../ledger.ts";
+import { PAGE_SIZE } from "../reader.ts";
 import { orUnavailable } from "../redis/connection.ts";
 import { inRedis, STREAM_KEY, type View } from "./table.ts";
 
@@ -88,7 +89,7 @@ export class Mirror<T, Kept> {
       position = raw[0];
     }
     // Entries can move to the archive between two pages.
-    const hasGap = read >= PAGE && !(await this.#isInRedis(from));
+    const hasGap = read >= PAGE_SIZE && !(await this.#isInRedis(from));
     return position && !hasGap ? { ids: [...ids], position } : undefined;
   }
 

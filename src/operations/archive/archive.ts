@@ -1,12 +1,13 @@
 import { type Line, sizeOf } from "../../ledger/archive/file.ts";
 import { clearUnfinished, moveOut } from "../../ledger/archive/move.ts";
 import {
-  type Hindrance,
+  type Blocker,
   oldEntries,
   unhandledSince,
 } from "../../ledger/archive/old-entries.ts";
-import { type Ledger, pairsOf } from "../../ledger/ledger.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
 import { orUnavailable } from "../../ledger/redis/connection.ts";
+import { pairsOf } from "../../ledger/redis/replies.ts";
 import { START } from "../../ledger/seal/chain.ts";
 import { requireIntactSeal } from "../../ledger/seal/check.ts";
 import { sealNow } from "../../ledger/seal/sealer.ts";
@@ -41,7 +42,7 @@ export interface Archived {
   /** The holds, and all the other records. */
   records: number;
   files: number;
-  hindrance?: Hindrance;
+  blocker?: Blocker;
   /** It stopped for time, and has more to move. */
   isCutShort?: true;
 }
@@ -143,18 +144,14 @@ export async function archiveBefore(
   let start = 0;
   for (let clashes = 0; clashes < MOST_CLASHES; ) {
     const head = await ledger.archive.head();
-    const { lines: events, hindrance } = await oldEntries(
-      ledger,
-      before,
-      sealed,
-    );
+    const { lines: events, blocker } = await oldEntries(ledger, before, sealed);
     const { lines: records, next } = await readRecords(
       ledger,
       finished,
       start,
       over,
     );
-    if (events.length + records.length === 0) return { ...moved, hindrance };
+    if (events.length + records.length === 0) return { ...moved, blocker };
     const seals = await sealsToMove(ledger, events.at(-1)?.[1] ?? START.id);
     const entries = [events, seals];
     if (!(await moveOut(ledger, head, { entries, records }))) {

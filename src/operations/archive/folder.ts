@@ -1,7 +1,7 @@
 // The archive's files are the only copy, so a command must put them where the service reads them.
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { dataFolderId } from "../../ledger/durability/witness.ts";
+import { dataFolderId } from "../../ledger/durability/mark-files.ts";
 import { sideTable } from "../../ledger/views/table.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../context.ts";

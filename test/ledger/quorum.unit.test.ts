@@ -1,6 +1,12 @@
 import { expect, test } from "vitest";
-import { MISSED_FOR, nextQuota } from "../../src/ledger/durability/quota.ts";
-import { callRoll } from "../../src/ledger/durability/roll.ts";
+import {
+  absentProcesses,
+  heartbeatWrites,
+} from "../../src/ledger/durability/heartbeats.ts";
+import {
+  MISSING_REPLICA_TIMEOUT_MS,
+  nextQuorum,
+} from "../../src/ledger/durability/quorum.ts";
 
 const server = (id, now, following, more = {}) => ({
   id,
@@ -11,13 +17,13 @@ const server = (id, now, following, more = {}) => ({
   ...more,
 });
 const countsOver = (servers, fixed?) => {
-  let quota: ReturnType<typeof nextQuota> | undefined;
+  let quorum: ReturnType<typeof nextQuorum> | undefined;
   return servers.map((one) => {
-    quota = nextQuota(quota, one, fixed);
-    return quota.count;
+    quorum = nextQuorum(quorum, one, fixed);
+    return quorum.count;
   });
 };
-const LATER = 2 + MISSED_FOR;
+const LATER = 2 + MISSING_REPLICA_TIMEOUT_MS;
 
 test("a replica that leaves is waited for a while, and the last one for ever", () => {
   const seen = [
@@ -55,13 +61,13 @@ test("the operator's number stands, and a 0 makes the desk forget that there wer
   expect(countsOver([server("a", 1, 2), server("a", LATER, 0)], 1)).toEqual([
     1, 1,
   ]);
-  const had = nextQuota(undefined, server("a", 1, 2));
-  const told = nextQuota(had, server("a", 2, 0), 0);
-  expect(nextQuota(told, server("a", 3, 0)).count).toBe(0);
+  const had = nextQuorum(undefined, server("a", 1, 2));
+  const told = nextQuorum(had, server("a", 2, 0), 0);
+  expect(nextQuorum(told, server("a", 3, 0)).count).toBe(0);
 });
 
-test("on a new server, only machines for which nobody has vouched are awaited", () => {
-  const roll = new Map(
+test("on a new server, only machines that have not checked in are waited for", () => {
+  const beats = new Map(
     Object.entries({
       ours: { witness: "one", server: "old", at: 1 },
       killed: { witness: "two", server: "old", at: 1 },
@@ -70,8 +76,10 @@ test("on a new server, only machines for which nobody has vouched are awaited", 
       away: { witness: "four", server: "old", at: 1 },
     }),
   );
-  expect(callRoll(roll, server("new", 60_000, 0), "one")).toEqual({
-    absent: ["away"],
-    spent: ["ours", "killed", "silent"],
-  });
+  const now = server("new", 60_000, 0);
+  expect([...absentProcesses(beats, now, "one").keys()]).toEqual(["away"]);
+  const removed = heartbeatWrites(beats, now, "one", "this process")
+    .filter(([, , , json]) => json === "")
+    .map(([, , process]) => process);
+  expect(removed).toEqual(["ours", "killed", "silent"]);
 });

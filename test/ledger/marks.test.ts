@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { protectLedger } from "../../cli/service/protect.ts";
-import { Witness } from "../../src/ledger/durability/witness.ts";
+import { MarkFiles } from "../../src/ledger/durability/mark-files.ts";
 import { extend } from "../../src/ledger/seal/chain.ts";
 import { KeyStore } from "../../src/ledger/seal/key-store.ts";
 import { lastSealedEntry } from "../../src/ledger/seal/trail.ts";
@@ -33,7 +33,7 @@ test("a revocation is remembered outside Redis even if the reply to its commit i
   await expect(revokeTokens(desk, "support")).rejects.toThrow(/not answer/);
   await once(redis, "ready");
   expect(await events("token.revoked")).toHaveLength(1);
-  expect(new Witness(dataDir, address).revoked()).toEqual([agent.token]);
+  expect(new MarkFiles(dataDir, address).revoked()).toEqual([agent.token]);
 });
 
 test("a desk does not answer for a copy of it that ran at another address", () => {
@@ -41,14 +41,14 @@ test("a desk does not answer for a copy of it that ran at another address", () =
   onTestFinished(() => rmSync(top, { recursive: true }));
   const open = (name, address) => {
     mkdirSync(join(top, name), { recursive: true });
-    const witness = new Witness(join(top, name), address);
-    witness.keepTwinsIn(join(top, "state"));
-    return witness;
+    const files = new MarkFiles(join(top, name), address);
+    files.addSecondFolder(join(top, "state"));
+    return files;
   };
   open("own", "redis://old").add("ledger", "1-0");
   cpSync(join(top, "own"), join(top, "copy"), { recursive: true });
   open("copy", "redis://drill").add("ledger", "2-0");
-  const marks = open("own", "redis://new").marks("ledger");
+  const marks = open("own", "redis://new").read("ledger");
   expect(new Set(marks.map(({ entry }) => entry))).toEqual(new Set(["1-0"]));
 });
 

@@ -18,28 +18,28 @@ import { inSlack, MAIL, TEAM, useDesks } from "../support/desk.ts";
 const freshDesk = useDesks();
 const lead = inSlack("lead");
 
-/** What the keeper is asked to have confirmed when `request` is made a second time. */
-async function stakesOfRepeat({ ledger }, request) {
-  const stakes = [];
-  ledger.keeper = {
-    enter: () => ({}),
-    isVouchedFor: true,
+/** The durability levels that the ledger waits for when `request` is made a second time. */
+async function levelsOfRepeat({ ledger }, request) {
+  const levels = [];
+  ledger.durability = {
+    currentEpoch: () => ({}),
+    isServerVerified: true,
     isCurrent: () => true,
     prepare: () => true,
     guards: () => [],
-    secure: (_stay, stake) => stakes.push(stake),
+    makeDurable: (_epoch, level) => levels.push(level),
     close() {},
   };
   await request();
-  stakes.length = 0;
+  levels.length = 0;
   await request();
-  return stakes;
+  return levels;
 }
 
 test.each([
   [
     "cancel",
-    "brake",
+    "stop",
     async ({ desk, agent, ask }) => {
       const { execution_id: id } = await ask(MAIL);
       return () => cancelHold(desk, agent, id);
@@ -47,7 +47,7 @@ test.each([
   ],
   [
     "pause of an agent at its limit",
-    "brake",
+    "stop",
     async ({ desk, ask }) => {
       await ask(MAIL);
       await ask({ ...MAIL, args: {} }).catch(() => {});
@@ -58,7 +58,7 @@ test.each([
   ],
   [
     "denial",
-    "brake",
+    "stop",
     async ({ ask, desk }) => {
       const { execution_id: id } = await ask(MAIL);
       return () => actOnHold(desk, lead, id, "deny", {}).catch(() => {});
@@ -66,7 +66,7 @@ test.each([
   ],
   [
     "Deny all",
-    "brake",
+    "stop",
     async ({ desk, ask }) => {
       await ask(MAIL);
       await ask({ ...MAIL, args: {} }).catch(() => {});
@@ -80,7 +80,7 @@ test.each([
   ],
   [
     "revocation of a token",
-    "brake",
+    "stop",
     async ({ desk }) =>
       () =>
         revokeTokens(desk, "support").catch(() => {}),
@@ -95,7 +95,7 @@ test.each([
   ],
   [
     "resume",
-    "news",
+    "routine",
     async ({ desk }) => {
       await pause(desk, lead, {});
       return () => resume(desk, lead);
@@ -103,7 +103,7 @@ test.each([
   ],
   [
     "report of an outcome",
-    "news",
+    "routine",
     async ({ desk, agent, ask, click }) => {
       const { execution_id: id } = await ask(MAIL);
       await click("lead", id);
@@ -113,7 +113,7 @@ test.each([
   ],
   [
     "job",
-    "news",
+    "routine",
     async ({ desk }) => {
       const job = { ...MAIL, agent: "runtime", execution_id: "run-1" };
       return () => takeJob(desk, callJob.parse(job));
@@ -121,7 +121,7 @@ test.each([
   ],
   [
     "read of a source",
-    "news",
+    "routine",
     async ({ desk, agent, report }) => {
       await report([{ title: "Go ahead?" }]);
       return () => readSource(desk, agent, "audit");
@@ -129,22 +129,22 @@ test.each([
   ],
   [
     "read of an answer",
-    "news",
+    "routine",
     async ({ desk, agent, report }) => {
       await report([{ title: "Go ahead?" }]);
       const [{ id }] = await readSource(desk, agent, "audit");
       return () => readReported(desk, agent, "audit", id);
     },
   ],
-])("a repeated %s is confirmed as %s", async (_, stake, prepare) => {
+])("a repeated %s is confirmed as %s", async (_, level, prepare) => {
   const team = `${TEAM}agents: { support: { max_open: 1 } }`;
   const made = await freshDesk({ team });
-  expect(await stakesOfRepeat(made.desk, await prepare(made))).toEqual([stake]);
+  expect(await levelsOfRepeat(made.desk, await prepare(made))).toEqual([level]);
 });
 
 test("a pause that is not confirmed does not hold up the repeat of a pending call", async () => {
   const { desk, ask } = await freshDesk();
   await ask(MAIL);
-  await stakesOfRepeat(desk, () => pause(desk, lead, {}, { isPress: true }));
-  expect(await stakesOfRepeat(desk, () => ask(MAIL))).toEqual(["news"]);
+  await levelsOfRepeat(desk, () => pause(desk, lead, {}, { isPress: true }));
+  expect(await levelsOfRepeat(desk, () => ask(MAIL))).toEqual(["routine"]);
 });
