@@ -1,6 +1,6 @@
 import { type Alias, isAlias, isMap, isNode, isScalar, isSeq } from "yaml";
 import type { Refusal } from "../refusal.ts";
-import { parseDuration } from "../time/duration.ts";
+import { DAY, parseDuration } from "../time/duration.ts";
 import type { Json } from "./json.ts";
 import { oneOf, oneTypoFrom, quoted } from "./spelling.ts";
 
@@ -17,7 +17,7 @@ const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const MAX_MERGES = 4;
 const MAX_DEPTH = 32;
 
-/** A place in a YAML file. Each reader gives a value, or refuses with the file, line and fix. */
+/** A value in a YAML file. Each method reads it as one type, or throws a refusal with the file, line and fix. */
 export class Field {
   readonly #source: Source;
   readonly #node: unknown;
@@ -57,7 +57,7 @@ export class Field {
     return this.#source.refusal(this.line, cause);
   }
 
-  /** For a value that was read, but is not one that this field takes. */
+  /** A refusal that quotes the value, for one that this field does not accept. */
   wrong(fix: string): Refusal {
     return this.refusal(`${this.name} is ${quoted(this.text())}. ${fix}`);
   }
@@ -111,6 +111,14 @@ export class Field {
     throw this.wrong("Use a time with its unit, such as 90m, 4h or 2d.");
   }
 
+  /** In milliseconds, above zero and of at most `maxDays`. */
+  positiveDuration(maxDays = Infinity): number {
+    const duration = this.duration();
+    if (duration > 0 && duration <= maxDays * DAY) return duration;
+    const limit = maxDays < Infinity ? `, and of at most ${maxDays}d` : "";
+    throw this.wrong(`Use a time above zero${limit}.`);
+  }
+
   /** The items of a list. A field with no value has none. */
   list(): Field[] {
     if (this.isEmpty) return [];
@@ -122,14 +130,19 @@ export class Field {
     return this.#node.items.map((item) => this.#child(item, this.name, item));
   }
 
-  /** The items of a list that may not be empty, or a single value in its place. */
+  /** The items of a list, or a single value in its place. */
+  items(): Field[] {
+    return this.isList ? this.list() : [this];
+  }
+
+  /** As `items`, but an empty list is refused. */
   oneOrMore(): Field[] {
-    const items = this.isList ? this.list() : [this];
+    const items = this.items();
     if (items.length > 0) return items;
     throw this.refusal(`${this.name} is an empty list. Give it an item.`);
   }
 
-  /** The fields of a map, by key. A field with no value has none. */
+  /** The fields of a map, by key, with those merged in by `<<`. A field with no value has none. */
   entries(merges = 0): Map<string, Field> {
     if (this.isEmpty) return new Map();
     if (!isMap(this.#node) || merges > MAX_MERGES) {
@@ -169,17 +182,21 @@ export class Field {
     return fields;
   }
 
-  /** The fields of a map that may have only these keys. */
-  keys<Key extends string>(known: readonly Key[]): Partial<Record<Key, Field>> {
+  /** The fields of a map, by the known keys. Any other key is refused, unless `onUnknown` is given to deal with it. */
+  keys<Key extends string>(
+    known: readonly Key[],
+    onUnknown?: (field: Field) => void,
+  ): Partial<Record<Key, Field>> {
     const fields: Partial<Record<Key, Field>> = {};
     for (const [name, field] of this.entries()) {
       const key = known.find((one) => one === name);
-      if (key === undefined) {
-        const meant = oneTypoFrom(name, known);
+      const meant = key ? undefined : oneTypoFrom(name, known);
+      if (key) fields[key] = field;
+      else if (onUnknown && !meant) onUnknown(field);
+      else {
         const fix = meant ? `Did you mean ${meant}?` : `Use ${oneOf(known)}.`;
         throw field.refusal(`${quoted(name)} is not a key here. ${fix}`);
       }
-      fields[key] = field;
     }
     return fields;
   }

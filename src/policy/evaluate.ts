@@ -9,7 +9,16 @@ import { routeOf, withRisk } from "./route.ts";
 import type { Reason, Verdict } from "./verdict.ts";
 import { reasonFor, reasonOfLimit, whyNotAllowed } from "./why.ts";
 
-/** One of YES, NO, UNSURE and UNREADABLE for all of a rule's conditions together. */
+interface Options {
+  /** Is called for each rule whose `match` fits, until one decides. */
+  onTried?(rule: Rule, applies: boolean): void;
+  /** Tests a condition in place of `testCondition`. */
+  answerOf?: typeof testCondition;
+  /** Says why the call would exceed the rule's limits, if it would. */
+  excessOf?(rule: Rule): string | undefined;
+}
+
+/** The answer for all of a rule's conditions together. An allow needs a sure yes, so it gets only YES or NO. */
 export function judgeRule(
   rule: Rule,
   call: Call,
@@ -32,69 +41,52 @@ export function judgeRule(
   return result;
 }
 
-/** Why the rule's limits turn the call away, if they do. */
-function limitOf(
-  rule: Rule,
-  call: Call,
-  fits: boolean,
-  answerOf: typeof testCondition,
-  excessOf?: (rule: Rule) => string | undefined,
-): string | undefined {
+/** Why the rule's limits keep the call from running, if they do. */
+function whyLimited(rule: Rule, call: Call, fits: boolean, options: Options) {
   const uncounted = whyUncounted(rule.limits, call.args);
-  if (fits) return uncounted ?? excessOf?.(rule);
-  // With no amount, `amount < 5000` is unsure: that must not be a way round the limit.
+  if (fits) return uncounted ?? options.excessOf?.(rule);
+  // A call with no amount leaves `amount < 5000` unsure. It must not get past the limit to a later allow.
   const asking: Rule = { ...rule, verdict: "ask" };
-  return judgeRule(asking, call, answerOf) === NO ? undefined : uncounted;
+  const mayFit = judgeRule(asking, call, options.answerOf) !== NO;
+  return mayFit ? uncounted : undefined;
 }
 
-/** The block's own words would say that the tool never runs. */
-function blockPast(limited: Reason, block: Verdict): Verdict {
-  return { ...block, reason: { ...block.reason, why: limited.why } };
+function withWhy(verdict: Verdict, why: string): Verdict {
+  return { ...verdict, reason: { ...verdict.reason, why } };
 }
 
 function byDefault(policy: Policy, risk: Risk, harm?: Harm): Verdict {
   const verdict = policy.defaults[risk];
   if (!harm || verdict.verdict === "allow") return verdict;
-  const why = `it is declared a read, but ${harm.why}`;
-  return { ...verdict, reason: { ...verdict.reason, why } };
+  return withWhy(verdict, `it is declared a read, but ${harm.why}`);
 }
 
-/**
- * `onTried` hears of each rule whose `match` fits, until the search ends.
- * `answerOf` is for a caller who knows more of the arguments than `call` shows.
- * `excessOf` says why too much has been spent for a rule with limits to let the call run.
- */
+/** The policy's verdict on a call. Pauses, grants and earlier denials are for the gate to add. */
 export function evaluate(
   policy: Policy,
   given: Call,
-  onTried?: (rule: Rule, applies: boolean) => void,
-  answerOf = testCondition,
-  excessOf?: (rule: Rule) => string | undefined,
+  options: Options = {},
 ): Verdict {
   const route = routeOf(policy, given);
   const call = withRisk(given, route);
   const harm = call.risk === "read" ? route.harm : undefined;
   const risk = harm?.risk ?? call.risk ?? "write";
-  if (route.barred) {
-    return {
-      verdict: "block",
-      risk,
-      reason: route.barred,
-      terms: policy.terms,
-    };
-  }
+  const { terms } = policy;
+  if (route.barred)
+    return { verdict: "block", risk, reason: route.barred, terms };
 
   // An ask that is only unsure must not hide a stricter rule below it.
   let held: Verdict | undefined;
+  // The rules for this tool that did not fit the call, to explain the verdict with.
   const passed: Rule[] = [];
-  // Once a limit has turned the call away, no other allow may catch it.
+  // Once the call is past a limit, no other allow may let it run.
   let limited: Reason | undefined;
   for (const rule of route.rules) {
     if (limited && rule.verdict === "allow") continue;
-    const answer = judgeRule(rule, call, answerOf);
-    onTried?.(rule, answer !== NO);
+    const answer = judgeRule(rule, call, options.answerOf);
+    options.onTried?.(rule, answer !== NO);
     if (rule.limits.length > 0) {
-      const why = limitOf(rule, call, answer !== NO, answerOf, excessOf);
+      const why = whyLimited(rule, call, answer !== NO, options);
       limited = why ? reasonOfLimit(rule, why) : undefined;
       if (limited) continue;
     }
@@ -109,20 +101,25 @@ export function evaluate(
       terms: rule.terms,
     };
     if (found.verdict === "block") {
-      return limited ? blockPast(limited, found) : found;
+      // The block's own reason would say that the tool never runs.
+      return limited ? withWhy(found, limited.why) : found;
     }
     if (found.verdict === "allow") return held ?? found;
     if (!held || found.terms.quorum > held.terms.quorum) held = found;
     if (answer === YES) break;
   }
   if (limited) {
-    const terms = held?.terms ?? policy.terms;
-    return { verdict: "ask", risk, reason: limited, terms };
+    return {
+      verdict: "ask",
+      risk,
+      reason: limited,
+      terms: held?.terms ?? terms,
+    };
   }
   if (held) return held;
 
   if (!route.sensitive) return byDefault(policy, risk, harm);
   const why = whyNotAllowed(passed, call) ?? route.sensitive.why;
   const reason = { ...route.sensitive, why };
-  return { verdict: "ask", risk, reason, terms: policy.terms };
+  return { verdict: "ask", risk, reason, terms };
 }

@@ -1,4 +1,4 @@
-// What a limit reads of a call. What has been spent is no part of the policy: see src/grants.
+// Works out how much of a limit one call would use. What has been used so far is tracked in src/grants.
 import { argumentsAt } from "../calls/arguments-at.ts";
 import type { Args } from "../calls/call.ts";
 import { currenciesOf } from "../calls/money.ts";
@@ -12,9 +12,9 @@ export interface Limit {
   sum?: string;
   /** A decimal. */
   max: string;
-  /** What `max` is in, in capitals. Absent if it is no money, or each currency has its own sum. */
+  /** The currency of `max`, in capitals. Absent if it is not money, or each currency has its own sum. */
   currency?: string;
-  /** In milliseconds, and as people read it. */
+  /** The window, in milliseconds and as written. */
   per: number;
   span: string;
   /** Dot paths. Each set of their values has the whole limit to itself. */
@@ -24,15 +24,15 @@ export interface Limit {
 /** What one call takes of a limit. */
 export interface Share {
   amount: string;
-  /** The values of `by`, each in the one spelling that all its others come to. */
+  /** The values of `by`, normalised. */
   group: string[];
 }
 
 export const DEFAULT_CURRENCY = "USD";
 
-const UNSEEN = /[\s\p{Default_Ignorable_Code_Point}\p{Cc}]/gu;
+const INVISIBLE = /[\s\p{Default_Ignorable_Code_Point}\p{Cc}]/gu;
 
-/** A sum of these counts things, whatever they cost. */
+/** Whether the argument is a number of things, which has no currency. */
 export const isCount = (sum: string) =>
   /(?:^|[._])(?:length|quantity|qty|count)$/i.test(sum);
 
@@ -58,15 +58,17 @@ function amountAt(args: Args, path: string): string | { fault: string } {
   const texts = values.map((one) => (typeof one === "object" ? "" : `${one}`));
   if (texts.every(isDecimal)) return sumOf(texts);
   const isNegative = texts.some((text) => Number(text) < 0);
-  return { fault: `${path} is ${isNegative ? "negative" : "no plain number"}` };
+  return {
+    fault: `${path} is ${isNegative ? "negative" : "not a plain number"}`,
+  };
 }
 
-/** Two values taken for one cost a card. One taken for two would double the limit. */
-function spellingsOf(value: string | number | boolean): string[] {
+/** Errs towards merging: two values taken for one cost an extra card, but one taken for two doubles the limit. */
+function normalisedValues(value: string | number | boolean): string[] {
   const text = `${value}`.normalize("NFKC").toUpperCase().toLowerCase();
   const addresses = text.split(/[\s<>(),;]+/).filter((one) => /.@./.test(one));
   return (addresses.length > 0 ? addresses : [text])
-    .map((one) => one.replace(UNSEEN, ""))
+    .map((one) => one.replace(INVISIBLE, ""))
     .map((one) => (isDecimal(one) ? sumOf([one]) : one));
 }
 
@@ -76,7 +78,7 @@ function groupAt(args: Args, path: string): string | { fault: string } {
   for (const value of values) {
     if (value === null) return { fault: `${path} is missing` };
     if (typeof value === "object") return { fault: `${path} is not one value` };
-    for (const spelling of spellingsOf(value)) spellings.add(spelling);
+    for (const spelling of normalisedValues(value)) spellings.add(spelling);
   }
   if (spellings.size > 1) return { fault: `${path} is not one value` };
   return [...spellings][0] || { fault: `${path} is missing` };
@@ -107,7 +109,7 @@ export function shareOf(limit: Limit, args: Args): Share | { fault: string } {
   return { amount, group };
 }
 
-/** Why the call cannot be counted against one of these, if it cannot. */
+/** Why the call cannot be counted against one of the limits, if it cannot. */
 export function whyUncounted(limits: Limit[], args: Args): string | undefined {
   for (const limit of limits) {
     const share = shareOf(limit, args);

@@ -8,11 +8,24 @@ import type { Patterns } from "./match/patterns/pattern.ts";
 import type { RuleList } from "./match/rule-list.ts";
 import type { Reason, Terms, Verdict } from "./verdict.ts";
 
-/** A `ttl` outside its limits, and the limit that is used for it. */
-export interface Clamp {
+/** Something in the file that loads, but is unlikely to be what its author meant. */
+export interface Warning {
   line: number;
-  written: string;
-  used: string;
+  code:
+    | "allows-unknown"
+    | "unknown-runs"
+    | "wrong-example"
+    | "shadowed"
+    | "block-below-allow"
+    | "never-fits"
+    | "reads-arguments"
+    | "glob-syntax"
+    | "folder-as-regex"
+    | "odd-space"
+    | "clamped-ttl"
+    | "missing-set";
+  /** The cause and the fix. */
+  message: string;
 }
 
 /** What an asking rule lets a person grant. */
@@ -40,8 +53,7 @@ export interface Rule {
   limits: Limit[];
   terms: Terms;
   grant?: GrantTerms;
-  clamped?: Clamp;
-  /** In words that cover every call that it fits. */
+  /** Worded for every call that the rule fits. `reasonFor` words it for one call. */
   reason: Reason;
 }
 
@@ -49,15 +61,15 @@ export interface Connector {
   /** Set when `enabled` is false. */
   disabled?: Reason;
   sensitive?: Reason;
-  /** Highest first. */
-  risks: { risk: Risk; match: string[]; actions: Patterns }[];
+  /** The connector's `risk` lists, the highest risk first. */
+  risks: { risk: Risk; match: string[]; tools: Patterns }[];
   rules: RuleList<Rule>;
   sets: Map<string, RuleList<Rule>>;
 }
 
 export interface Agent {
-  /** Absent when the agent may use every connector. */
-  grant?: { connectors: Set<string>; refusal: Reason };
+  /** The connectors that it may use, and why a call to another is blocked. Absent when it may use all. */
+  access?: { connectors: Set<string>; otherwise: Reason };
   /** By connector: the agent's policy set, or why there is none. */
   sets: Map<
     string,
@@ -70,13 +82,12 @@ export interface Policy {
   file: string;
   /** The SHA-256 of the file's text, in hex. */
   hash: string;
-  /** Where a no-break space stands for a plain one, in a file that loaded all the same. */
-  misplacedSpaceLine?: number;
+  /** Those found while loading. `lint` finds the rest. */
+  warnings: Warning[];
   defaultMode: "risk" | "allow_all";
-  /** For a call that nothing else decides. */
+  /** The verdict on a call that no rule or setting decides. */
   defaults: Record<Risk, Verdict>;
   terms: Terms;
-  clamped?: Clamp;
   effectSettings: EffectSettings;
   rules: RuleList<Rule>;
   connectors: Map<string, Connector>;

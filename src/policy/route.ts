@@ -1,32 +1,26 @@
 import type { Call, Risk } from "../calls/call.ts";
 import { type Harm, harmInName } from "../effects/tools/name.ts";
-import type { Agent, Policy, Rule } from "./policy.ts";
+import type { Policy, Rule } from "./policy.ts";
 import type { Reason } from "./verdict.ts";
 
-/** All that follows from the agent and the tool, whatever the arguments. */
+/** The part of a policy that applies to one agent's calls to one tool, whatever their arguments. */
 export interface Route {
-  /** Blocks the call before any rule is tried. */
+  /** Why a setting blocks the call before any rule is tried, if one does. */
   barred?: Reason;
   /** The rules whose `match` fits, in the order they are tried. */
   rules: Rule[];
   sensitive?: Reason;
-  /** From the connector's own lists. */
+  /** The risk that the connector's own lists give the tool. */
   risk?: Risk;
-  /** What the tool's name says against a claim that it reads. The connector's own lists outrank it. */
+  /** Set if the tool's name contradicts a claim that it only reads, and no list gives its risk. */
   harm?: Harm;
 }
 
-/** Agents choose the names, so what is remembered of them is bounded. */
-const MAX_ROUTES = 10_000;
-const MAX_NAME = 256;
+/** Agents choose the tools' names, so the cache is bounded. */
+const MAX_CACHED_ROUTES = 10_000;
+const MAX_KEY_LENGTH = 400;
 
-interface Routes {
-  count: number;
-  /** By the agent's entry in the file, then connector, then action. */
-  known: Map<Agent | undefined, Map<string, Map<string, Route>>>;
-}
-
-const remembered = new WeakMap<Policy, Routes>();
+const caches = new WeakMap<Policy, Map<string, Route>>();
 
 /** The action as sent, and as Kortix would spell it. */
 export function spellingsOf(action: string): string[] {
@@ -34,31 +28,23 @@ export function spellingsOf(action: string): string[] {
   return plain === action ? [action] : [action, plain];
 }
 
-function findRoute(
-  policy: Policy,
-  agent: Agent | undefined,
-  call: Call,
-): Route {
+function findRoute(policy: Policy, call: Call): Route {
+  const agent = policy.agents.get(call.agent.toLowerCase());
   const slug = call.connector.trim().toLowerCase();
   const connector = policy.connectors.get(slug);
   const actions = spellingsOf(call.action);
   const risk = connector?.risks.find((level) =>
-    level.actions.fitsAny(actions),
+    level.tools.fitsAny(actions),
   )?.risk;
   const harm = risk ? undefined : harmInName(call.action, slug);
-  const barred = (reason: Reason) => ({
-    barred: reason,
-    rules: [],
-    risk,
-    harm,
-  });
+  const blocked = { rules: [], risk, harm };
 
-  if (connector?.disabled) return barred(connector.disabled);
-  if (agent?.grant && !agent.grant.connectors.has(slug)) {
-    return barred(agent.grant.refusal);
+  if (connector?.disabled) return { ...blocked, barred: connector.disabled };
+  if (agent?.access && !agent.access.connectors.has(slug)) {
+    return { ...blocked, barred: agent.access.otherwise };
   }
   const set = agent?.sets.get(slug);
-  if (set && "missing" in set) return barred(set.missing);
+  if (set && "missing" in set) return { ...blocked, barred: set.missing };
 
   const rules = [
     ...policy.rules.fitting(actions.map((action) => `${slug}.${action}`)),
@@ -68,40 +54,18 @@ function findRoute(
   return { rules, sensitive: connector?.sensitive, risk, harm };
 }
 
-function remember(
-  policy: Policy,
-  agent: Agent | undefined,
-  call: Call,
-  route: Route,
-): void {
-  if (call.connector.length + call.action.length > MAX_NAME) return;
-  let routes = remembered.get(policy);
-  if (!routes || routes.count >= MAX_ROUTES) {
-    routes = { count: 0, known: new Map() };
-    remembered.set(policy, routes);
-  }
-  const connectors = routes.known.get(agent) ?? new Map();
-  const actions = connectors.get(call.connector) ?? new Map();
-  routes.known.set(agent, connectors);
-  connectors.set(call.connector, actions);
-  actions.set(call.action, route);
-  routes.count++;
-}
-
-/** Worked out once for each tool, so a call costs the same however many rules are about others. */
+/** Routes are cached, so a call costs the same however many rules there are for other tools. */
 export function routeOf(policy: Policy, call: Call): Route {
-  const agent =
-    policy.agents.size > 0
-      ? policy.agents.get(call.agent.toLowerCase())
-      : undefined;
-  const known = remembered
-    .get(policy)
-    ?.known.get(agent)
-    ?.get(call.connector)
-    ?.get(call.action);
-  if (known) return known;
-  const route = findRoute(policy, agent, call);
-  remember(policy, agent, call, route);
+  const key = JSON.stringify([call.agent, call.connector, call.action]);
+  let cache = caches.get(policy);
+  const cached = cache?.get(key);
+  if (cached) return cached;
+  if (!cache || cache.size >= MAX_CACHED_ROUTES) {
+    cache = new Map();
+    caches.set(policy, cache);
+  }
+  const route = findRoute(policy, call);
+  if (key.length <= MAX_KEY_LENGTH) cache.set(key, route);
   return route;
 }
 

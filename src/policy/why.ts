@@ -1,25 +1,25 @@
-// The words for one call. A rule's own words cover every call that it fits, so they say too much.
+// Words the reason for one call's verdict. A rule's own reason covers every call that it fits, so it
+// names patterns that have nothing to do with this call.
 import type { Call } from "../calls/call.ts";
 import { fitsAny } from "./compare/patterns.ts";
-import { ruleName } from "./file/rule.ts";
 import { type Answer, NO, YES } from "./match/answer.ts";
-import { sayCallers, testCallers } from "./match/callers.ts";
+import { describeCallers, testCallers } from "./match/callers.ts";
 import {
   type Condition,
   testCondition,
   traitsOf,
   type Words,
 } from "./match/condition.ts";
-import { sayTraits } from "./match/traits.ts";
+import { describeTraits } from "./match/traits.ts";
 import type { Rule } from "./policy.ts";
 import { spellingsOf } from "./route.ts";
-import type { Reason } from "./verdict.ts";
+import { type Reason, ruleName } from "./verdict.ts";
 
-/** Past these, what a call missed is a list of patterns that nobody reads on a card. */
-const MOST_CAUSES = 2;
-const LONGEST_CAUSES = 120;
+/** A card explains why a call missed the rules above only if that is short enough to read. */
+const MAX_CAUSES = 2;
+const MAX_CAUSES_LENGTH = 120;
 
-/** By halves, since each test reads the argument afresh. */
+/** Searches by halves, since each test parses the argument again. */
 function patternsThatFit(condition: Condition, call: Call): string[] {
   if (!condition.halves) return condition.patterns;
   return condition
@@ -29,19 +29,20 @@ function patternsThatFit(condition: Condition, call: Call): string[] {
     .flatMap((half) => patternsThatFit(half, call));
 }
 
+/** The condition's words, naming only those of its patterns, effects or places that fit the call. */
 function wordsFor(condition: Condition, call: Call): Words {
-  if (!condition.wordsFor || condition.negate) return condition;
+  if (condition.negate) return condition.describe(true);
   const found = traitsOf(condition, call).map(({ word }) => word);
   const fitting =
     condition.traits?.listed.filter((word) => found.includes(word)) ??
     patternsThatFit(condition, call);
-  return fitting.length > 0 ? condition.wordsFor(fitting) : condition;
+  return condition.describe(false, fitting.length > 0 ? fitting : undefined);
 }
 
-/** What the call does, or where, in plain words: first what is on the condition's list, or what is not. */
-function sayFound(condition: Condition, call: Call, isListed: boolean) {
+/** Describes the call's effects or places, beginning with those that are on the condition's list, or with those that are not. */
+function describeFound(condition: Condition, call: Call, isListed: boolean) {
   const listed = condition.traits?.listed ?? [];
-  return sayTraits(
+  return describeTraits(
     traitsOf(condition, call),
     ({ word }) => listed.includes(word) === isListed,
   );
@@ -54,32 +55,36 @@ function matchThatFits(rule: Rule, call: Call): string[] {
   return rule.match.filter((pattern) => fitsAny(pattern, names));
 }
 
-function say({ arg }: Condition, words: Words, answer: Answer): string {
+function sentenceFor({ arg }: Condition, words: Words, answer: Answer): string {
   if (answer === YES) return words.sentence;
-  // A no is that of a masked value, which only stands in for the real one.
+  // The rule applied, so a no can only come from a mask that stands in for the real value.
   if (answer & YES || answer === NO) return words.doubt;
   return `what ${arg} would run cannot be read from its text`;
 }
 
-/** The first of the rule's conditions that the call does not plainly meet. */
+/** Describes the first of the rule's conditions that the call does not surely meet. */
 function missedBy(rule: Rule, call: Call): string[] {
   const others = rule.callers.find((one) => testCallers(one, call) !== YES);
-  if (others) return [sayCallers(others, call)];
+  if (others) return [describeCallers(others, testCallers(others, call))];
   for (const condition of rule.conditions) {
     const answer = testCondition(condition, call);
     if (answer === YES) continue;
-    const found = sayFound(condition, call, condition.negate);
+    const found = describeFound(condition, call, condition.negate);
+    // A no to the condition is a yes to its opposite.
     const sure = answer === NO ? YES : answer;
-    return [found ?? say(condition, condition.opposite, sure)];
+    return [
+      found ??
+        sentenceFor(condition, condition.describe(!condition.negate), sure),
+    ];
   }
   return [];
 }
 
 function causesOf(missed: Rule[], call: Call): string {
-  if (missed.length > MOST_CAUSES) return "";
+  if (missed.length > MAX_CAUSES) return "";
   const causes = new Set(missed.flatMap((rule) => missedBy(rule, call)));
   const said = [...causes].join(", and ");
-  return said && said.length <= LONGEST_CAUSES ? `: ${said}` : "";
+  return said && said.length <= MAX_CAUSES_LENGTH ? `: ${said}` : "";
 }
 
 /** Why none of the `passed` rules allowed the call, if any of them allows some. */
@@ -89,8 +94,8 @@ export function whyNotAllowed(passed: Rule[], call: Call): string | undefined {
   return `no rule allows this call${causesOf(missed, call)}`;
 }
 
-/** For a rule with no conditions, which is "always" only if no rule before it says otherwise. */
-function whyLeftOver(rule: Rule, passed: Rule[], call: Call): string {
+/** Explains a rule that has no conditions. "Always" would be wrong if a rule above it treats some calls differently. */
+function whyCatchAll(rule: Rule, passed: Rule[], call: Call): string {
   const others = passed.filter(({ verdict }) => verdict !== rule.verdict);
   if (others.length === 0) return rule.reason.why;
   if (rule.verdict === "allow")
@@ -103,32 +108,32 @@ function whyLeftOver(rule: Rule, passed: Rule[], call: Call): string {
 /** `passed` are the rules for this tool that were tried first, and did not fit the call. */
 export function reasonFor(rule: Rule, call: Call, passed: Rule[]): Reason {
   const { reason, callers, conditions } = rule;
-  // Allowed calls are most calls, and have no card.
+  // Most calls are allowed and get no card, so their reason is not worth tailoring.
   if (rule.verdict === "allow") {
     if (conditions.length + callers.length > 0 || passed.length === 0)
       return reason;
-    return { ...reason, why: whyLeftOver(rule, passed, call) };
+    return { ...reason, why: whyCatchAll(rule, passed, call) };
   }
   const whose = callers.map((one) => ({
     label: one.label,
-    cause: sayCallers(one, call),
+    cause: describeCallers(one, testCallers(one, call)),
   }));
   const met = conditions.map((condition) => {
     const words = wordsFor(condition, call);
     const cause =
-      sayFound(condition, call, !condition.negate) ??
-      say(condition, words, testCondition(condition, call));
+      describeFound(condition, call, !condition.negate) ??
+      sentenceFor(condition, words, testCondition(condition, call));
     return { label: words.label, cause };
   });
   const said = [...whose, ...met];
   const why =
     said.map(({ cause }) => cause).join(", and ") ||
-    whyLeftOver(rule, passed, call);
+    whyCatchAll(rule, passed, call);
   const fitted = ruleName(rule.prefix, matchThatFits(rule, call), said);
   return { ...reason, why, ...(fitted !== reason.rule && { fitted }) };
 }
 
-/** The rule's description is left out, since it tells why calls run. */
+/** The rule's description is left out, since it says why calls run, and this one does not. */
 export function reasonOfLimit({ reason }: Rule, why: string): Reason {
   const { file, line, rule, tested } = reason;
   return {

@@ -41,8 +41,7 @@ export function readTimezone(field: Field): string {
 
 export function readDigest(field: Field): number[] {
   if (!field.isList && OFF.test(field.word())) return [];
-  const items = field.isList ? field.list() : [field];
-  const times = items.flatMap((item) =>
+  const times = field.items().flatMap((item) =>
     item
       .text()
       .split(",")

@@ -61,7 +61,7 @@ function readMembers(
   groups?: Team["groups"],
   chatGroups?: Team["chatGroups"],
 ): string[] {
-  const items = list.isList || list.isEmpty ? list.list() : [list];
+  const items = list.isEmpty ? [] : list.items();
   const members = items.flatMap((item) => {
     const name = item.word();
     if (chatGroups?.has(name)) {
@@ -130,9 +130,7 @@ function readAgent(field: Field): AgentSettings {
 
 function readSource(field: Field): { expectEvery?: number } {
   const { expect_every } = field.keys(["expect_every"]);
-  if (expect_every?.duration() === 0)
-    throw expect_every.wrong("Use a longer time.");
-  return expect_every ? { expectEvery: expect_every.duration() } : {};
+  return expect_every ? { expectEvery: expect_every.positiveDuration() } : {};
 }
 
 function readKeep(field: Field): number {

@@ -405,7 +405,7 @@ test("no edit that gives some call a looser verdict or quorum passes for harmles
       const [before, after] = texts.map(load);
       for (const excess of [undefined, "the limit is reached"]) {
         const leewayIn = (policy, call) =>
-          leewayOf(evaluate(policy, call, undefined, undefined, () => excess));
+          leewayOf(evaluate(policy, call, { excessOf: () => excess }));
         const looser = calls.filter(
           (call) => leewayIn(after, call) > leewayIn(before, call),
         );

@@ -209,7 +209,7 @@ test.each([
 
 test.each([
   [ask({ limit: ONE }), "only for a rule that allows"],
-  [allow({ limit: null }), "this is no limit"],
+  [allow({ limit: null }), "not a limit"],
   [allow({ limit: [] }), "empty list"],
   [allow({ limit: { calls: 1 } }), "has no per"],
   [allow({ limit: { ...ONE, per: 60 } }), "with its unit"],

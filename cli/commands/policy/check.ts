@@ -6,11 +6,10 @@ import {
   MAX_CALL_BYTES,
   parseStrictJson,
 } from "../../../src/input/strict-json.ts";
-import { shortList } from "../../../src/policy/file/match.ts";
 import { readTrialCall } from "../../../src/policy/file/trial-call.ts";
 import { nameOfLimit } from "../../../src/policy/limit.ts";
 import type { Policy } from "../../../src/policy/policy.ts";
-import { sentenceOf } from "../../../src/policy/verdict.ts";
+import { sentenceOf, shortList } from "../../../src/policy/verdict.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
 import { visibleLine } from "../../../src/text/visible.ts";
 import {

@@ -68,7 +68,6 @@ function outlineOfCondition(condition: Condition): ConditionOutline {
     String(Object.values(maskArgs({ [key]: one }))[0]),
   );
   const listed = traits && sorted(traits.listed);
-  const words = condition.wordsFor?.(listed ?? patterns) ?? condition;
   return {
     arg,
     negate,
@@ -76,7 +75,7 @@ function outlineOfCondition(condition: Condition): ConditionOutline {
     bounds,
     kinds,
     traits: listed && { key: traits.key, listed },
-    label: words.label,
+    label: condition.describe(negate, listed ?? patterns).label,
     leaves,
   };
 }
@@ -177,10 +176,10 @@ function riskSettings({ connectors }: Policy): Settings {
 }
 
 function agentSettings({ agents }: Policy): Settings {
-  return [...agents].map(([name, { grant }]) => [
+  return [...agents].map(([name, { access }]) => [
     `agents.${name}.connectors`,
     {
-      items: grant ? [...grant.connectors] : ["*"],
+      items: access ? [...access.connectors] : ["*"],
       unset: { items: ["*"] },
       hasPatterns: true,
       gain: "yes",

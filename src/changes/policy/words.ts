@@ -1,9 +1,8 @@
 // Puts a rule into words: its name, and its parts as named settings that can be compared.
 
 import { toolsOf } from "../../policy/compare/rules.ts";
-import { ruleName } from "../../policy/file/rule.ts";
 import { DEFAULT_CURRENCY, nameOfLimit } from "../../policy/limit.ts";
-import type { Terms } from "../../policy/verdict.ts";
+import { ruleName, type Terms } from "../../policy/verdict.ts";
 import { shorten } from "../../text/shorten.ts";
 import {
   exactTime,

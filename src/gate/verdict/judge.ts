@@ -75,18 +75,15 @@ export function judge(call: Call, circumstances: Circumstances): Judged {
   const { policy, pause, isQueued, onTried } = circumstances;
   const { spending, heldFor } = circumstances;
   let limited: Rule | undefined;
-  const { verdict, risk, reason, terms } = evaluate(
-    policy,
-    call,
+  const { verdict, risk, reason, terms } = evaluate(policy, call, {
     onTried,
-    undefined,
-    (rule) => {
+    excessOf(rule) {
       limited = rule;
       return heldFor?.limit
         ? heldFor.why
         : excessOf(policy, rule, call, spending);
     },
-  );
+  });
   const { hash } = policy;
   const judged: Judged = {
     verdict,

@@ -83,7 +83,7 @@ function verdictAlone(policy: Policy, call: Call, arg: string, trait: Trait) {
     const test = () => answerFor([trait], listed, negate);
     return testCondition({ ...condition, test, testList: undefined }, call);
   };
-  return evaluate(policy, call, undefined, answerOf, () => "it has a limit");
+  return evaluate(policy, call, { answerOf, excessOf: () => "it has a limit" });
 }
 
 /** Undefined if a part cannot be read, or would be held by anything but the `asking` rule. */

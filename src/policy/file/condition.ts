@@ -3,7 +3,12 @@ import type { Json } from "../../input/json.ts";
 import { oneOf, quoted } from "../../input/spelling.ts";
 import type { Field } from "../../input/yaml-field.ts";
 import { NO, UNSURE, YES } from "../match/answer.ts";
-import type { Comparison, Condition, Part, Words } from "../match/condition.ts";
+import type {
+  Comparison,
+  Condition,
+  Matcher,
+  Words,
+} from "../match/condition.ts";
 import {
   BOUNDS,
   type Bounds,
@@ -12,7 +17,8 @@ import {
 import { READINGS } from "../match/readings/kinds.ts";
 import type { Reading, Stance } from "../match/readings/reading.ts";
 import { plain } from "../match/readings/text.ts";
-import { compileMatch, shortList } from "./match.ts";
+import { shortList } from "../verdict.ts";
+import { compileMatch } from "./patterns.ts";
 import { readEffect, readPlace } from "./traits.ts";
 
 const MAX_CONDITIONS = 10;
@@ -56,12 +62,13 @@ function readBounds(keys: Keys, arg: string, negate: boolean): Comparison {
     patterns: [],
     kinds: [],
     bounds,
-    ...boundWords(arg, bounds, negate),
-    // "over 50" reads better than "not at most 50".
-    opposite:
-      first && !second && !negate
-        ? boundWords(arg, { [OPPOSITES[first]]: bounds[first] }, false)
-        : boundWords(arg, bounds, !negate),
+    describe(negated) {
+      // To a call that misses `amount <= 50`, "over 50" reads better than "not at most 50".
+      if (negated && !negate && first && !second) {
+        return boundWords(arg, { [OPPOSITES[first]]: bounds[first] }, false);
+      }
+      return boundWords(arg, bounds, negated);
+    },
     whenMissing: UNSURE,
     test: compileBounds(bounds),
   };
@@ -104,16 +111,16 @@ function matchWords(arg: string, patterns: string[], negate: boolean): Words {
   };
 }
 
-function compilePart(
+function compileMatcher(
   items: Field[],
   readings: Reading[],
   stance: Stance,
-): Part {
+): Matcher {
   const patterns = items.map((item) => item.text());
   const tests = readings.map((reading) =>
     compileMatch(items, patterns, (some) => reading.compile(some, stance)),
   );
-  // An unquoted 1.50 is the number that a call spells 1.5.
+  // An unquoted 1.50 must fit the number 1.5, although their texts differ.
   const numbers = items
     .filter((item) => item.isUnquoted && /^-?\d+\.\d*0$/.test(item.text()))
     .map((item) => item.number());
@@ -122,15 +129,15 @@ function compilePart(
     for (const one of tests) answer |= one(text);
     return answer;
   };
-  // Only where one more reading that fits makes the verdict stricter.
+  // A list is also read as one value, but only where an extra match makes the verdict stricter.
   const joined = stance.allows === stance.negate && readings[0]?.joined;
-  let parts: Part[] | undefined;
-  const halves = () => {
+  let halves: Matcher[] | undefined;
+  const compileHalves = () => {
     const middle = items.length >> 1;
-    parts ??= [items.slice(0, middle), items.slice(middle)].map((half) =>
-      compilePart(half, readings, stance),
+    halves ??= [items.slice(0, middle), items.slice(middle)].map((half) =>
+      compileMatcher(half, readings, stance),
     );
-    return parts;
+    return halves;
   };
   return {
     patterns,
@@ -139,7 +146,7 @@ function compilePart(
         ? YES
         : test(String(value)),
     ...(joined && { testList: (values) => test(joined(values.map(wordOf))) }),
-    halves: items.length > 1 && !stance.negate ? halves : undefined,
+    halves: items.length > 1 && !stance.negate ? compileHalves : undefined,
   };
 }
 
@@ -153,14 +160,11 @@ function readMatch(
   const patterns = items.map((item) => item.text());
   const chosen = chooseReadings(as, arg, patterns);
   const readings = chosen.map(([, reading]) => reading);
-  const { negate } = stance;
   return {
-    ...compilePart(items, readings, stance),
+    ...compileMatcher(items, readings, stance),
     kinds: chosen.map(([kind]) => kind),
-    ...matchWords(arg, patterns, negate),
-    opposite: matchWords(arg, patterns, !negate),
-    wordsFor: (some) => matchWords(arg, some, negate),
-    whenMissing: negate && !patterns.includes("*") ? UNSURE : NO,
+    describe: (negated, only = patterns) => matchWords(arg, only, negated),
+    whenMissing: stance.negate && !patterns.includes("*") ? UNSURE : NO,
   };
 }
 
@@ -212,7 +216,16 @@ function readCondition(
     (place && readPlace({ ...source, list: place })) ??
     readBounds(keys, arg, negate);
   const path = arg ? arg.split(".") : [];
-  return { arg, path, line: field.line, negate, leaves: [], ...comparison };
+  const { label } = comparison.describe(negate);
+  return {
+    arg,
+    path,
+    line: field.line,
+    negate,
+    label,
+    leaves: [],
+    ...comparison,
+  };
 }
 
 /** A condition on `to` also reads the `cc` and `bcc` beside it, unless the rule has its own condition on them. */

@@ -1,12 +1,19 @@
+// Reads the `connectors` section, and the `agents` section, which says how each agent may use them.
 import { RISKS } from "../../calls/call.ts";
 import { quoted } from "../../input/spelling.ts";
 import type { Field } from "../../input/yaml-field.ts";
-import type { Connector } from "../policy.ts";
-import { readNames } from "./match.ts";
-import { readRules, type Setting } from "./rule.ts";
-import { reasonAt, sharedKeys } from "./shared-keys.ts";
+import type { Agent, Connector } from "../policy.ts";
+import type { Reason } from "../verdict.ts";
+import { readNames } from "./patterns.ts";
+import { type RuleContext, readRules } from "./rule.ts";
+import { sharedKeys } from "./shared-keys.ts";
 
-export function readSlug(field: Field): string {
+/** The reason for a verdict that comes from a setting, and not from a rule. */
+function reasonAt(field: Field, rule: string, why: string): Reason {
+  return { file: field.file, line: field.line, rule, why, tested: [] };
+}
+
+function readSlug(field: Field): string {
   if (/^[^\s*,]+$/.test(field.word())) return field.word();
   throw field.wrong(
     "Use one connector's name, with no spaces, commas or stars.",
@@ -17,16 +24,14 @@ function readRisks(field: Field | undefined): Connector["risks"] {
   const levels = field?.keys(RISKS) ?? {};
   return RISKS.toReversed().flatMap((risk) => {
     const level = levels[risk];
-    if (!level) return [];
-    const { match, tools } = readNames(level.isList ? level.list() : [level]);
-    return [{ risk, match, actions: tools }];
+    return level ? [{ risk, ...readNames(level.items()) }] : [];
   });
 }
 
 function readSets(
   field: Field | undefined,
   slug: string,
-  setting: Setting,
+  context: RuleContext,
 ): Connector["sets"] {
   const sets: Connector["sets"] = new Map();
   for (const [name, set] of field?.named() ?? []) {
@@ -36,14 +41,14 @@ function readSets(
       );
     }
     const { policies } = set.keys(["description", "policies"]);
-    sets.set(name, readRules(policies, setting, `${slug}.`));
+    sets.set(name, readRules(policies, context, `${slug}.`));
   }
   return sets;
 }
 
 export function readConnectors(
   list: Field | undefined,
-  setting: Setting,
+  context: RuleContext,
 ): Map<string, Connector> {
   const connectors = new Map<string, Connector>();
   for (const item of list?.list() ?? []) {
@@ -66,8 +71,8 @@ export function readConnectors(
     }
     const connector: Connector = {
       risks: readRisks(keys.risk),
-      rules: readRules(keys.policies, setting, `${slug}.`),
-      sets: readSets(keys.policy_sets, slug, setting),
+      rules: readRules(keys.policies, context, `${slug}.`),
+      sets: readSets(keys.policy_sets, slug, context),
     };
     if (keys.enabled?.boolean() === false) {
       const why = `the connector ${slug} is turned off`;
@@ -81,4 +86,67 @@ export function readConnectors(
     connectors.set(slug, connector);
   }
   return connectors;
+}
+
+function readAccess(field: Field, agent: string): Agent["access"] {
+  const word = field.isList ? undefined : field.word();
+  const items = word === "none" ? [] : field.items();
+  if (word === "all" || items.some((item) => item.word() === "*")) {
+    return undefined;
+  }
+  const why = `${agent} is not granted this connector`;
+  return {
+    connectors: new Set(items.map(readSlug)),
+    otherwise: reasonAt(field, `agents.${agent}.connectors`, why),
+  };
+}
+
+function readAgent(
+  field: Field,
+  agent: string,
+  connectors: Map<string, Connector>,
+): Agent {
+  const keys = sharedKeys(field, ["connectors", "policy_sets"]);
+  const sets: Agent["sets"] = new Map();
+  for (const [slug, choice] of keys.policy_sets?.named() ?? []) {
+    const name = choice.word();
+    if (name === "base") continue;
+    const rules = connectors.get(slug)?.sets.get(name);
+    const missing = reasonAt(
+      choice,
+      `agents.${agent}.policy_sets.${slug}`,
+      `${agent} is assigned the policy set ${name}, which ${slug} does not have`,
+    );
+    sets.set(slug, rules ? { name, rules } : { name, missing });
+  }
+  return {
+    access: keys.connectors && readAccess(keys.connectors, agent),
+    sets,
+  };
+}
+
+/** Kortix's first format lists agents, each with a `name`; its second keys them by name. */
+function byName(section: Field): Map<string, Field> {
+  if (!section.isList) return section.named();
+  const agents = new Map<string, Field>();
+  for (const item of section.list()) {
+    const name = item.entries().get("name")?.word();
+    if (!name) throw item.refusal("the agent has no name. Add `name: NAME`.");
+    if (agents.has(name)) {
+      throw item.refusal(`${quoted(name)} is listed twice. Merge the two.`);
+    }
+    agents.set(name, item);
+  }
+  return agents;
+}
+
+export function readAgents(
+  section: Field | undefined,
+  connectors: Map<string, Connector>,
+): Map<string, Agent> {
+  const agents = new Map<string, Agent>();
+  for (const [name, field] of section ? byName(section) : []) {
+    agents.set(name, readAgent(field, name, connectors));
+  }
+  return agents;
 }

@@ -1,4 +1,4 @@
-// Which currency the numbers in a rule are in.
+// Works out which currency a rule's bounds and limits are in.
 import { CURRENCY_KEY, currenciesOf, isCurrency } from "../../calls/money.ts";
 import type { Field } from "../../input/yaml-field.ts";
 import { globAround, isExact, overlaps } from "../compare/patterns.ts";
@@ -29,7 +29,8 @@ export function displayedCurrency(
   return entry?.display.formats[path]?.currency?.toUpperCase();
 }
 
-type Displayed = (arg: string) => string | undefined;
+/** Gives the currency in which the policy displays an argument. */
+type CurrencyOf = (arg: string) => string | undefined;
 
 const isOnCurrency = ({ arg }: Condition) => CURRENCY_KEY.test(arg);
 
@@ -44,29 +45,29 @@ function requiredCurrency(conditions: Condition[]): string | undefined {
 export function limitInCurrency(
   limit: Limit,
   conditions: Condition[],
-  displayed: Displayed,
+  currencyOf: CurrencyOf,
 ): Limit {
   const { sum, by } = limit;
   if (!sum || limit.currency || isCount(sum)) return limit;
   if (by.some((path) => CURRENCY_KEY.test(path))) return limit;
-  const stated = requiredCurrency(conditions) ?? displayed(sum);
+  const stated = requiredCurrency(conditions) ?? currencyOf(sum);
   return { ...limit, currency: stated ?? DEFAULT_CURRENCY };
 }
 
-/** For an allow: an amount in another currency than the policy's does not surely meet a bound. */
+/** Makes an allow's bounds unsure of an amount in another currency than the displayed one. */
 export function boundsInCurrency(
   conditions: Condition[],
-  displayed: Displayed,
+  currencyOf: CurrencyOf,
 ): Condition[] {
   if (conditions.some(isOnCurrency)) return conditions;
   return conditions.map((condition) => {
-    const { arg, bounds, test, opposite } = condition;
-    const currency = bounds && displayed(arg);
+    const { arg, bounds, test, describe } = condition;
+    const currency = bounds && currencyOf(arg);
     if (!currency) return condition;
     const doubt = `${arg} is not one plain number in ${currency}`;
     return {
       ...condition,
-      opposite: { ...opposite, doubt },
+      describe: (negated) => ({ ...describe(negated), doubt }),
       test: (value, call) =>
         currenciesOf(call.args, arg).every((code) => code === currency)
           ? test(value, call)

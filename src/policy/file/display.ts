@@ -2,7 +2,7 @@ import { FORMATS, type Format, PLACEHOLDER } from "../../calls/display.ts";
 import type { Field } from "../../input/yaml-field.ts";
 import type { Policy } from "../policy.ts";
 import { readCurrency } from "./currency.ts";
-import { readNames } from "./match.ts";
+import { readNames } from "./patterns.ts";
 
 const LONGEST_HEADLINE = 120;
 

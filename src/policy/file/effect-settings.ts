@@ -14,7 +14,7 @@ export const EFFECT_SETTING_KEYS = [
 type Keys = Partial<Record<(typeof EFFECT_SETTING_KEYS)[number], Field>>;
 
 const itemsOf = (field?: Field) =>
-  !field || field.isEmpty || field.isList ? (field?.list() ?? []) : [field];
+  !field || field.isEmpty ? [] : field.items();
 
 /** `vault-env exec` is short for a program whose subcommand takes a command. */
 function readWrapper(item: Field) {

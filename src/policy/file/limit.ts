@@ -18,14 +18,19 @@ function readWindow(per: Field): Pick<Limit, "per" | "span"> {
 }
 
 function readMax(max: Field): string {
-  // As typed where it can be, since a double rounds a long number.
+  // Keep the digits as typed where possible, since a double would round a long number.
   const text = isDecimal(max.word()) ? max.word() : String(max.number());
   if (isDecimal(text) && Number(text) > 0) return sumOf([text]);
   throw max.wrong("Use a plain number above zero, such as 5000 or 99.5.");
 }
 
+function missingCapKey({ sum, max }: { sum?: Field; max?: Field }): string {
+  if (sum) return "max";
+  return max ? "sum" : "calls or sum";
+}
+
 function readLimit(field: Field): Limit {
-  if (!field.isMap) throw field.refusal(`this is no limit. ${FORMS}`);
+  if (!field.isMap) throw field.refusal(`this is not a limit. ${FORMS}`);
   const keys = field.keys(["calls", "sum", "max", "currency", "per", "by"]);
   const { calls, sum, max, per } = keys;
   if (calls && (sum || max || keys.currency)) {
@@ -37,7 +42,7 @@ function readLimit(field: Field): Limit {
     ? { max: String(calls.count()) }
     : sum && max && { sum: readPath(sum), max: readMax(max) };
   if (!cap || !per) {
-    const lacking = cap ? "per" : sum ? "max" : max ? "sum" : "calls or sum";
+    const lacking = cap ? "per" : missingCapKey(keys);
     throw field.refusal(`the limit has no ${lacking}. ${FORMS}`);
   }
   const by = [...new Set(keys.by?.oneOrMore().map(readPath))].sort();

@@ -1,18 +1,22 @@
 import type { Risk } from "../../calls/call.ts";
-import { misplacedSpaceLine } from "../../input/odd-spaces.ts";
+import { misplacedSpaceLine, ODD_SPACE } from "../../input/odd-spaces.ts";
 import type { Field } from "../../input/yaml-field.ts";
 import { parseYaml } from "../../input/yaml-file.ts";
+import { Refusal } from "../../refusal.ts";
 import { sha256 } from "../../text/hash.ts";
-import type { Policy } from "../policy.ts";
+import type { Policy, Warning } from "../policy.ts";
 import type { Terms, Verdict } from "../verdict.ts";
-import { readAgents } from "./agents.ts";
-import { readConnectors } from "./connectors.ts";
+import { readAgents, readConnectors } from "./connectors.ts";
 import { readDisplays } from "./display.ts";
 import { EFFECT_SETTING_KEYS, readEffectSettings } from "./effect-settings.ts";
 import { readRules } from "./rule.ts";
 import { sharedKeys } from "./shared-keys.ts";
-import { checkSize, ruleCounter } from "./size.ts";
-import { clampOf, readDefaultTerms } from "./terms.ts";
+import { readDefaultTerms } from "./terms.ts";
+
+const MAX_MIB = 8;
+const MAX_RULES = 100_000;
+const HOW_TO_SHRINK =
+  "Join the rules that differ only in a name or a value into one with a list or a *, or give each team a desk of its own.";
 
 const BY_RISK = {
   read: "reads run without asking",
@@ -47,9 +51,30 @@ function readDefaults(
   return { defaultMode, defaults };
 }
 
-/** The names of people and channels in it are checked apart, by `nameFaults`. */
+/** An alias can repeat a list of rules, so a small file may still hold too many. */
+function ruleCounter(): (list: Field, count: number) => void {
+  let total = 0;
+  return (list, count) => {
+    total += count;
+    if (total <= MAX_RULES) return;
+    throw list.refusal(
+      `with these the policy is over the limit of ${MAX_RULES.toLocaleString("en")} rules. ${HOW_TO_SHRINK}`,
+    );
+  };
+}
+
+function spaceWarnings(text: string): Warning[] {
+  const line = misplacedSpaceLine(text);
+  if (!line) return [];
+  return [{ line, code: "odd-space", message: `this line ${ODD_SPACE}` }];
+}
+
+/** This does not check the names of people and channels, which need the team file: see `checkNames`. */
 export function parsePolicy(text: string, file: string): Policy {
-  checkSize(text, file);
+  if (Buffer.byteLength(text) > MAX_MIB * 2 ** 20) {
+    const message = `${file}: the policy is over the limit of ${MAX_MIB} MiB. ${HOW_TO_SHRINK}`;
+    throw new Refusal("invalid", message);
+  }
   const top = parseYaml(text, file);
   const sections = [...top.entries().values()];
   if (sections.every((section) => section.isEmpty)) {
@@ -72,24 +97,22 @@ export function parsePolicy(text: string, file: string): Policy {
       "imports are not followed, so their rules would be lost. Copy them into this file.",
     );
   }
-  const terms = readDefaultTerms(keys.approvals);
+  const warnings = spaceWarnings(text);
+  const terms = readDefaultTerms(keys.approvals, warnings);
   const mode = keys.policy?.keys(["default_mode"]).default_mode;
   const effectSettings = readEffectSettings(keys);
   const displays = readDisplays(keys.display);
-  const setting = { terms, effectSettings, displays, count: ruleCounter() };
-  const rules = readRules(keys.policies, setting);
-  const connectors = readConnectors(keys.connectors, setting);
+  const fileWide = { terms, effectSettings, displays, warnings };
+  const context = { ...fileWide, countRules: ruleCounter() };
+  const rules = readRules(keys.policies, context);
+  const connectors = readConnectors(keys.connectors, context);
   return {
     file,
     hash: sha256(text),
-    misplacedSpaceLine: misplacedSpaceLine(text),
     ...readDefaults(mode, file, terms),
-    terms,
-    clamped: clampOf(keys.approvals?.entries().get("ttl")),
-    effectSettings,
+    ...fileWide,
     rules,
     connectors,
-    displays,
     agents: readAgents(keys.agents, connectors),
   };
 }

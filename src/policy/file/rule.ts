@@ -2,22 +2,22 @@ import type { Field } from "../../input/yaml-field.ts";
 import { pathsOf } from "../limit.ts";
 import { RuleList } from "../match/rule-list.ts";
 import type { Policy, Rule } from "../policy.ts";
-import { readCallers } from "./callers.ts";
+import { ruleName } from "../verdict.ts";
 import { readConditions } from "./condition.ts";
 import {
   boundsInCurrency,
   displayedCurrency,
   limitInCurrency,
 } from "./currency.ts";
-import { readGrant } from "./grant.ts";
 import { readLimits } from "./limit.ts";
-import { readNames, shortList } from "./match.ts";
-import { clampOf, readTerms, TERM_KEYS } from "./terms.ts";
+import { readCallers, readNames } from "./patterns.ts";
+import { readGrant, readTerms, TERM_KEYS } from "./terms.ts";
 
-/** What the rest of the file says to each of its rules. */
-export interface Setting
-  extends Pick<Policy, "terms" | "effectSettings" | "displays"> {
-  count(list: Field, rules: number): void;
+/** What reading a rule needs from the rest of the file. */
+export interface RuleContext
+  extends Pick<Policy, "terms" | "effectSettings" | "displays" | "warnings"> {
+  /** Counts these rules towards the limit on a policy's size. */
+  countRules(list: Field, count: number): void;
 }
 
 const ACTIONS = ["always_run", "require_approval", "block"] as const;
@@ -32,19 +32,8 @@ const ALWAYS = {
   block: "is blocked",
 };
 
-/** `stripe.create_refund if amount > 50000` */
-export function ruleName(
-  prefix: string,
-  match: string[],
-  conditions: { label: string }[],
-): string {
-  const name = shortList(match.map((one) => prefix + one)).join(", ");
-  const labels = conditions.map(({ label }) => label).join(" and ");
-  return labels ? `${name} if ${labels}` : name;
-}
-
-/** `prefix` goes before the rule's name: a connector's own rules do not repeat its slug. */
-function readRule(field: Field, setting: Setting, prefix: string): Rule {
+/** `prefix` is `slug.` for a connector's own rule, whose `match` leaves the slug out. */
+function readRule(field: Field, context: RuleContext, prefix: string): Rule {
   const keys = field.keys([
     "match",
     "action",
@@ -56,6 +45,7 @@ function readRule(field: Field, setting: Setting, prefix: string): Rule {
     "grant",
     "description",
     ...TERM_KEYS,
+    // Kortix writes this key, which means nothing here.
     "position",
   ]);
   if (!keys.match) {
@@ -68,19 +58,19 @@ function readRule(field: Field, setting: Setting, prefix: string): Rule {
     );
   }
   const verdict = VERDICTS[keys.action.choice(ACTIONS)];
-  const stray = TERM_KEYS.map((key) => keys[key]).find(Boolean);
-  if (stray && verdict !== "ask") {
-    throw stray.refusal(
-      `${stray.name} is only for a rule that asks. Remove it, or make the action require_approval.`,
+  const termKey = TERM_KEYS.map((key) => keys[key]).find(Boolean);
+  if (termKey && verdict !== "ask") {
+    throw termKey.refusal(
+      `${termKey.name} is only for a rule that asks. Remove it, or make the action require_approval.`,
     );
   }
   const allows = verdict === "allow";
   const written = keys.conditions
-    ? readConditions(keys.conditions, allows, setting.effectSettings)
+    ? readConditions(keys.conditions, allows, context.effectSettings)
     : [];
-  const displayed = (arg: string) =>
-    displayedCurrency(setting.displays, { prefix, match }, arg);
-  const conditions = allows ? boundsInCurrency(written, displayed) : written;
+  const currencyOf = (arg: string) =>
+    displayedCurrency(context.displays, { prefix, match }, arg);
+  const conditions = allows ? boundsInCurrency(written, currencyOf) : written;
 
   const callers = [
     ...readCallers("agent", keys.agents),
@@ -88,13 +78,15 @@ function readRule(field: Field, setting: Setting, prefix: string): Rule {
     ...readCallers("account", keys.accounts),
   ];
   const limits = readLimits(keys.limit, allows).map((limit) =>
-    limitInCurrency(limit, conditions, displayed),
+    limitInCurrency(limit, conditions, currencyOf),
   );
-  const terms = readTerms(keys, setting.terms);
-  const tests = [...callers, ...conditions];
+  const terms = readTerms(keys, context.terms, context.warnings);
   const args = conditions.flatMap(({ arg }) => arg || []);
 
-  const why = tests.map(({ sentence }) => sentence).join(", and ");
+  const why = [
+    ...callers.map(({ label }) => label),
+    ...conditions.map(({ describe, negate }) => describe(negate).sentence),
+  ].join(", and ");
   const description = keys.description?.isEmpty
     ? undefined
     : keys.description?.text().trim();
@@ -109,11 +101,10 @@ function readRule(field: Field, setting: Setting, prefix: string): Rule {
     limits,
     terms,
     grant: readGrant(keys.grant, field, { verdict, prefix, terms }),
-    clamped: clampOf(keys.ttl),
     reason: {
       file: field.file,
       line: field.line,
-      rule: ruleName(prefix, match, tests),
+      rule: ruleName(prefix, match, [...callers, ...conditions]),
       ...(description && { description }),
       why:
         why ||
@@ -125,10 +116,10 @@ function readRule(field: Field, setting: Setting, prefix: string): Rule {
 
 export function readRules(
   list: Field | undefined,
-  setting: Setting,
+  context: RuleContext,
   prefix = "",
 ): RuleList<Rule> {
   const items = list?.list() ?? [];
-  if (list) setting.count(list, items.length);
-  return new RuleList(items.map((item) => readRule(item, setting, prefix)));
+  if (list) context.countRules(list, items.length);
+  return new RuleList(items.map((item) => readRule(item, context, prefix)));
 }

@@ -1,12 +1,13 @@
+// Checks the people, groups and channels that a policy names against the team file.
 import { oneTypoFrom, quoted } from "../../input/spelling.ts";
 import { Refusal } from "../../refusal.ts";
 import { headcountOf, type Team } from "../../team/team.ts";
 import { allRules, type Policy, type Rule } from "../policy.ts";
 import { placeOf } from "../verdict.ts";
 
-/** Something that a rule asks of the team, and the team cannot give. */
-export interface NameFault {
-  /** The same for as long as the fault is. */
+/** A name that the team file lacks, or a quorum that the team cannot meet. */
+interface NameFault {
+  /** Stays the same across edits, so that the fault is one item on the desk. */
   key: string;
   title: string;
   /** `file:line: cause. Fix.` */

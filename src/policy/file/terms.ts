@@ -1,9 +1,15 @@
+// Reads the keys of a rule that asks: who decides, how long they have, and what they may grant.
+import canonicalize from "canonicalize";
 import { SEVERITIES } from "../../calls/severity.ts";
 import type { Field } from "../../input/yaml-field.ts";
+import { shortHash } from "../../text/hash.ts";
 import { DAY, MINUTE } from "../../time/duration.ts";
-import type { Clamp } from "../policy.ts";
+import type { GrantTerms, Rule, Warning } from "../policy.ts";
 import type { Terms } from "../verdict.ts";
 import { readPath } from "./condition.ts";
+
+const MAX_WAIT_DAYS = 30;
+const MAX_GRANT_DAYS = 365;
 
 export const TERM_KEYS = [
   "approvers",
@@ -16,20 +22,14 @@ export const TERM_KEYS = [
   "editable",
 ] as const;
 
-function readTtl(field: Field): number {
-  return Math.min(Math.max(field.duration(), 5 * MINUTE), 30 * DAY);
-}
-
-export function clampOf(ttl: Field | undefined): Clamp | undefined {
-  if (!ttl || readTtl(ttl) === ttl.duration()) return undefined;
-  const used = readTtl(ttl) > ttl.duration() ? "5m" : "30d";
-  return { line: ttl.line, written: ttl.word(), used };
-}
-
-function readWait(field: Field): number {
-  const wait = field.duration();
-  if (wait > 0 && wait <= 30 * DAY) return wait;
-  throw field.wrong("Use a time above zero, and of at most 30d.");
+function readTtl(field: Field, warnings: Warning[]): number {
+  const written = field.duration();
+  const ttl = Math.min(Math.max(written, 5 * MINUTE), MAX_WAIT_DAYS * DAY);
+  if (ttl !== written) {
+    const message = `a ttl of ${field.word()} is taken as ${ttl > written ? "5m" : "30d"}, since a hold waits from 5 minutes to 30 days. Write a time in that range.`;
+    warnings.push({ line: field.line, code: "clamped-ttl", message });
+  }
+  return ttl;
 }
 
 function readPeople(field: Field): string[] {
@@ -38,7 +38,8 @@ function readPeople(field: Field): string[] {
 
 function readEscalation(field: Field): Terms["escalate"] {
   const { after, to } = field.keys(["after", "to"]);
-  if (after && to) return { after: readWait(after), to: readPeople(to) };
+  if (after && to)
+    return { after: after.positiveDuration(MAX_WAIT_DAYS), to: readPeople(to) };
   throw field.refusal(
     "escalate needs both after and to. Write it as { after: 30m, to: [oncall] }.",
   );
@@ -55,21 +56,24 @@ function readEditable(field: Field): string[] {
   );
 }
 
-export function readDefaultTerms(approvals: Field | undefined): Terms {
+export function readDefaultTerms(
+  approvals: Field | undefined,
+  warnings: Warning[],
+): Terms {
   const keys = approvals?.keys(["ttl", "collect_within"]) ?? {};
   return {
     quorum: 1,
     selfApprove: true,
-    ttl: keys.ttl ? readTtl(keys.ttl) : DAY,
-    collectWithin: keys.collect_within
-      ? readWait(keys.collect_within)
-      : 15 * MINUTE,
+    ttl: keys.ttl ? readTtl(keys.ttl, warnings) : DAY,
+    collectWithin:
+      keys.collect_within?.positiveDuration(MAX_WAIT_DAYS) ?? 15 * MINUTE,
   };
 }
 
 export function readTerms(
   keys: Partial<Record<(typeof TERM_KEYS)[number], Field>>,
   defaults: Terms,
+  warnings: Warning[],
 ): Terms {
   return {
     ...defaults,
@@ -78,8 +82,50 @@ export function readTerms(
     ...(keys.self_approve && { selfApprove: keys.self_approve.boolean() }),
     ...(keys.channel && { channel: keys.channel.word() }),
     ...(keys.severity && { severity: keys.severity.choice(SEVERITIES) }),
-    ...(keys.ttl && { ttl: readTtl(keys.ttl) }),
+    ...(keys.ttl && { ttl: readTtl(keys.ttl, warnings) }),
     ...(keys.escalate && { escalate: readEscalation(keys.escalate) }),
     ...(keys.editable && { editable: readEditable(keys.editable) }),
+  };
+}
+
+function readSamePath(field: Field): string {
+  const path = field.word();
+  if (path.split(".").every((key) => /^[^\s,*]+$/.test(key))) return path;
+  throw field.wrong("Name arguments one by one, as in [to, message.subject].");
+}
+
+/** `whole` is the rule as written. Its hash goes with each grant, so that any edit of the rule ends its grants. */
+export function readGrant(
+  field: Field | undefined,
+  whole: Field,
+  rule: Pick<Rule, "verdict" | "prefix" | "terms">,
+): GrantTerms | undefined {
+  if (!field) return undefined;
+  if (rule.verdict !== "ask") {
+    throw field.refusal(
+      "grant is only for a rule that asks. Remove it, or make the action require_approval.",
+    );
+  }
+  if (rule.terms.quorum > 1) {
+    throw field.refusal(
+      "a rule with a quorum cannot offer a grant, which one person makes. Remove grant or quorum.",
+    );
+  }
+  const keys = field.isMap ? field.keys(["up_to", "same", "calls"]) : {};
+  if (!keys.up_to) {
+    throw field.refusal("grant needs up_to. Write it as { up_to: 8h }.");
+  }
+  const upTo = keys.up_to.positiveDuration(MAX_GRANT_DAYS);
+  if (keys.same?.isEmpty) {
+    throw keys.same.refusal(
+      "same has nothing under it. Name an argument, or remove the key.",
+    );
+  }
+  return {
+    rule: shortHash(rule.prefix + canonicalize(whole.json())),
+    upTo,
+    span: keys.up_to.word().replaceAll(" ", ""),
+    calls: keys.calls?.count(),
+    same: [...new Set(keys.same?.items().map(readSamePath))],
   };
 }

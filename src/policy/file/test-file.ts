@@ -9,7 +9,7 @@ export interface PolicyTest {
   name?: string;
   line: number;
   call: Call;
-  /** How often the call is made at one moment, for a limit. `expect` is of the last. */
+  /** How many times the call is made in a row, to test a limit. `expect` is the verdict on the last. */
   times: number;
   expect: Verdict["verdict"];
 }
@@ -23,11 +23,11 @@ function readCall(field: Field): Call {
   }
 }
 
-const MOST_TIMES = 10_000;
+const MAX_TIMES = 10_000;
 
 function readTimes(field: Field | undefined): number {
-  if (!field || field.count() <= MOST_TIMES) return field?.count() ?? 1;
-  throw field.wrong(`Use at most ${MOST_TIMES}.`);
+  if (!field || field.count() <= MAX_TIMES) return field?.count() ?? 1;
+  throw field.wrong(`Use at most ${MAX_TIMES}.`);
 }
 
 function readTest(item: Field): PolicyTest {

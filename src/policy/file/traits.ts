@@ -1,3 +1,4 @@
+// Reads the conditions on `effect` and `place`.
 import type { Call } from "../../calls/call.ts";
 import { contextOf, type EffectSettings } from "../../effects/context.ts";
 import { EFFECTS } from "../../effects/effect.ts";
@@ -47,7 +48,11 @@ function wordsOf(subject: string, listed: string[], negate: boolean): Words {
   return { label: sentence, sentence, doubt };
 }
 
-function comparisonOf(traits: Traits, kind: string, source: Source) {
+function comparisonOf(
+  traits: Traits,
+  kind: string,
+  source: Source,
+): Comparison {
   const { key, listed, joined } = traits;
   const { allows, negate } = source.stance;
   const subject = source.arg ? `the ${key} of ${source.arg}` : `the ${key}`;
@@ -57,13 +62,11 @@ function comparisonOf(traits: Traits, kind: string, source: Source) {
     traits,
     patterns: [],
     kinds: [kind],
-    ...wordsOf(subject, listed, negate),
-    opposite: wordsOf(subject, listed, !negate),
-    wordsFor: (some) => wordsOf(subject, some, negate),
+    describe: (negated, only = listed) => wordsOf(subject, only, negated),
     whenMissing: negate ? UNSURE : NO,
     test,
     testList: joined && ((values, call) => test(joined(values), call)),
-  } satisfies Comparison;
+  };
 }
 
 const asOneCommand = (words: Json[]) =>
@@ -86,23 +89,18 @@ function languageOf({ as, arg, list }: Source) {
 export function readEffect(source: Source): Comparison {
   const { list, as, arg, effectSettings } = source;
   const listed = readList(list, [...EFFECTS, "gate"]);
-  const base = {
-    key: "effect",
-    listed,
-    effectSettings: effectSettings.hash,
-  } as const;
   if (!arg) {
     if (as) throw as.refusal("as needs an arg. Name the argument it reads.");
     const of = (_: string, call: Call) =>
       traitsOfParts(partsOfCall(call, effectSettings));
-    return comparisonOf({ ...base, of }, "call", source);
+    return comparisonOf({ key: "effect", listed, of }, "call", source);
   }
   const language = languageOf(source);
   const of = (text: string, call: Call) =>
     traitsOfParts(USES[language](text, contextOf(call, effectSettings)));
   // A list may hold several commands, or the words of one.
   const joined = language === "shell" ? asOneCommand : undefined;
-  return comparisonOf({ ...base, of, joined }, language, source);
+  return comparisonOf({ key: "effect", listed, of, joined }, language, source);
 }
 
 export function readPlace(source: Source): Comparison {
@@ -118,9 +116,5 @@ export function readPlace(source: Source): Comparison {
   const of = (path: string, call: Call) =>
     traitsOfPlaces(placeOf(path, contextOf(call, effectSettings)), arg, call);
   const listed = readList(list, PLACES);
-  return comparisonOf(
-    { key: "place", listed, effectSettings: "", of },
-    "path",
-    source,
-  );
+  return comparisonOf({ key: "place", listed, of }, "path", source);
 }

@@ -1,8 +1,12 @@
 // Finds the rules that an earlier rule keeps from doing their job.
 import { covers, isExact, overlaps } from "../compare/patterns.ts";
 import { areApart, coversRule, matchUnder } from "../compare/rules.ts";
-import { type Policy, type Rule, ruleListsOf } from "../policy.ts";
-import type { Warning } from "./warning.ts";
+import {
+  type Policy,
+  type Rule,
+  ruleListsOf,
+  type Warning,
+} from "../policy.ts";
 
 function shadows(earlier: Rule, later: Rule): boolean {
   // The calls past a limit go on to the asks and blocks below it.

@@ -5,8 +5,7 @@ import { isEmptyRange } from "../compare/conditions.ts";
 import { pathsOf } from "../limit.ts";
 import type { Condition } from "../match/condition.ts";
 import { regexIn } from "../match/patterns/pattern.ts";
-import type { Policy, Rule } from "../policy.ts";
-import type { Warning } from "./warning.ts";
+import type { Policy, Rule, Warning } from "../policy.ts";
 
 const OTHER_GLOB_SYNTAX = /\[[^\]\s]+\]|\{[^{}]*,[^{}]*\}/;
 const FOLDER = /^\/[\w.-]+(?:\/[\w.*-]+)*\/[imsu]*$/;

@@ -5,8 +5,7 @@ import { quoted } from "../../input/spelling.ts";
 import { overlaps } from "../compare/patterns.ts";
 import type { Condition } from "../match/condition.ts";
 import { traitsOfParts } from "../match/traits.ts";
-import { allRules, type Policy, type Rule } from "../policy.ts";
-import type { Warning } from "./warning.ts";
+import { allRules, type Policy, type Rule, type Warning } from "../policy.ts";
 
 const AREAS = ["workspace", "temp", "notes", "outside"];
 const EXAMPLE_WORKSPACE = {

@@ -1,6 +1,6 @@
 /**
- * What the readings of an argument came to, as bits, so that the answer for
- * several readings is their `|`: some that pass and some that fail are UNSURE.
+ * The result of a test, as bit flags. The results for several values combine with `|`, so a mix of
+ * YES and NO is UNSURE.
  */
 export type Answer = number;
 

@@ -1,17 +1,30 @@
 import type { Call } from "../../calls/call.ts";
 import { isRedacted } from "../../calls/redacted.ts";
-import { isFromCodingAgent } from "../coding-agents.ts";
+import { toolData } from "../../effects/tools/data.ts";
+import { oneOf } from "../../input/spelling.ts";
+import { shortList } from "../verdict.ts";
 import { type Answer, NO, UNREADABLE, YES } from "./answer.ts";
-import type { Words } from "./condition.ts";
 import type { Patterns } from "./patterns/pattern.ts";
 
 /** A rule's `agents`, `accounts` or `agent_kinds`: like a condition, but on who calls and not on the arguments. */
-export interface Callers extends Words {
+export interface Callers {
   field: "agent" | "account" | "agent_kind";
   patterns: string[];
   names: Patterns;
-  /** The sentence for a call by another. */
-  opposite: string;
+  /** As in a rule's name: `the agent is support`. */
+  label: string;
+}
+
+/**
+ * A hook may use a token of any name, as in the Agent SDK, so it is also recognised by the form of
+ * its calls. Imitating that form gains a caller no more than claiming `risk: read` does.
+ */
+function isFromCodingAgent({ agent, connector, workspace, hook }: Call) {
+  const { codingAgents, builtIn } = toolData();
+  if (codingAgents.has(agent.toLowerCase())) return true;
+  if (builtIn.has(connector.toLowerCase())) return true;
+  // Only a call that a person tries on a policy has no agent.
+  return workspace !== undefined && (hook === true || agent === "");
 }
 
 function nameIn(call: Call, field: Callers["field"]): string | undefined {
@@ -29,8 +42,14 @@ export function testCallers(callers: Callers, call: Call): Answer {
   return isUnknown ? UNREADABLE : NO;
 }
 
-export function sayCallers(callers: Callers, call: Call): string {
-  const answer = testCallers(callers, call);
-  if (answer === YES) return callers.sentence;
-  return answer === NO ? callers.opposite : callers.doubt;
+/** A sentence for a call that got this answer. */
+export function describeCallers(
+  { field, patterns }: Pick<Callers, "field" | "patterns">,
+  answer: Answer = YES,
+): string {
+  const subject = field === "agent_kind" ? "the kind of agent" : `the ${field}`;
+  const list = oneOf(shortList(patterns));
+  if (answer === YES) return `${subject} is ${list}`;
+  if (answer === NO) return `${subject} is not ${list}`;
+  return `the call does not show its ${field}, which could be ${list}`;
 }

@@ -1,11 +1,11 @@
-// The conditions `effect` and `place` each find a call's traits, and hold them against a list.
+// A trait is one of a call's effects, or one of a path's places. The conditions `effect` and `place`
+// work alike: each finds the traits of a value, and checks them against its list.
 import type { Call } from "../../calls/call.ts";
 import { type Part, PLAIN_WORDS } from "../../effects/effect.ts";
 import type { Place } from "../../effects/place.ts";
 import type { Json } from "../../input/json.ts";
 import { type Answer, NO, UNSURE, YES } from "./answer.ts";
 
-/** One effect, or one place. */
 export interface Trait {
   word: string;
   /** In plain words, with secrets masked. */
@@ -17,16 +17,14 @@ export interface Trait {
 export interface Traits {
   key: "effect" | "place";
   listed: string[];
-  /** The hash of what the policy file adds to the catalogue. */
-  effectSettings: string;
-  /** Of one value of the argument. A condition with no argument is given none. */
+  /** Finds the traits of one value of the argument. A condition on the whole call passes no text. */
   of(text: string, call: Call): Trait[];
-  /** A list of words as one value. */
+  /** Joins a list of words into one value. */
   joined?(values: Json[]): string;
 }
 
 const EVERYDAY = ["read", "edit", "run", "fetch", "workspace", "temp", "notes"];
-const MOST_SAID = 3;
+const MAX_DESCRIBED = 3;
 
 const PLACE_WORDS: Record<Place, string> = {
   workspace: "is in the project",
@@ -58,34 +56,39 @@ export function traitsOfParts(parts: Part[]): Trait[] {
 
 export function traitsOfPlaces(places: Place[], arg: string, call: Call) {
   return places.map((word): Trait => {
-    const isUntold = word === "outside" && !call.workspace;
-    const words = isUntold
+    const isGuess = word === "outside" && !call.workspace;
+    const words = isGuess
       ? "may be outside the project, as the call names no workspace"
       : PLACE_WORDS[word];
     return { word, says: `${arg} ${words}` };
   });
 }
 
-/** `isWary`: what is unknown could be any of the listed, so it does not count as none of them. */
-export function answerFor(traits: Trait[], listed: string[], isWary: boolean) {
+/** With `doubtsUnknown`, an unknown effect is unsure instead of a no, since it could be any of those listed. */
+export function answerFor(
+  traits: Trait[],
+  listed: string[],
+  doubtsUnknown: boolean,
+) {
   let answer: Answer = 0;
   for (const { word } of traits) {
     if (listed.includes(word)) answer |= YES;
-    else answer |= isWary && word === "unknown" ? UNSURE : NO;
+    else answer |= doubtsUnknown && word === "unknown" ? UNSURE : NO;
   }
   return answer;
 }
 
-export const isEveryday = ({ word }: Trait) => EVERYDAY.includes(word);
-
-/** The traits that decided, then any others that a person would want to know of. */
-export function sayTraits(traits: Trait[], decided: (one: Trait) => boolean) {
+/** Describes the traits that decided, then any others that a person would want to know of. */
+export function describeTraits(
+  traits: Trait[],
+  decided: (one: Trait) => boolean,
+) {
   const deciding = traits.filter(decided);
   if (deciding.length === 0) return undefined;
-  const others = traits.filter((one) => !isEveryday(one));
+  const others = traits.filter(({ word }) => !EVERYDAY.includes(word));
   const all = [...new Set([...deciding, ...others].map(({ says }) => says))];
-  const more = all.length - MOST_SAID;
+  const more = all.length - MAX_DESCRIBED;
   const said =
-    more > 1 ? [...all.slice(0, MOST_SAID), `and ${more} more`] : all;
+    more > 1 ? [...all.slice(0, MAX_DESCRIBED), `and ${more} more`] : all;
   return said.join("; ");
 }

@@ -1,12 +1,11 @@
+// Reads lists of patterns: for tools, for agents and for accounts.
 import { quoted } from "../../input/spelling.ts";
 import type { Field } from "../../input/yaml-field.ts";
-import { Patterns } from "../match/patterns/pattern.ts";
+import { type Callers, describeCallers } from "../match/callers.ts";
+import { Patterns, regexIn } from "../match/patterns/pattern.ts";
 import { PatternError } from "../match/patterns/regex.ts";
 
-const SHOWN = 3;
-const SHOWN_LENGTH = 40;
-
-/** Compiles the patterns together. If one is at fault, the refusal has that one's line. */
+/** Compiles the patterns together. If one is invalid, they are compiled one by one, to refuse with that one's line. */
 export function compileMatch<Compiled>(
   items: Field[],
   patterns: string[],
@@ -41,13 +40,23 @@ export function readNames(items: Field[]): {
   return { match, tools };
 }
 
-/** The first few short patterns, for a name or a sentence that must read well on a card. */
-export function shortList(patterns: string[]): string[] {
-  const short = patterns.filter((one) => one.length <= SHOWN_LENGTH);
-  const shown = patterns.length > SHOWN + 1 ? short.slice(0, SHOWN) : short;
-  const more = patterns.length - shown.length;
-  if (more === 0) return shown;
-  if (shown.length > 0) return [...shown, `${more} more`];
-  const start = `${patterns[0]?.slice(0, SHOWN_LENGTH)}…`;
-  return more > 1 ? [start, `${more - 1} more`] : [start];
+function readCallerName(item: Field): string {
+  const name = item.text().trim();
+  if (regexIn(name)) return name;
+  if (name !== "" && !name.includes(",")) return name.toLowerCase();
+  throw item.wrong("Give one name, or a list such as [first, second].");
+}
+
+export function readCallers(field: Callers["field"], list?: Field): Callers[] {
+  if (!list) return [];
+  const items = list.oneOrMore();
+  const patterns = items.map((item) =>
+    field === "agent_kind"
+      ? item.choice(["coding", "other"])
+      : readCallerName(item),
+  );
+  const names = compileMatch(items, patterns, (some) => new Patterns(some));
+  return [
+    { field, patterns, names, label: describeCallers({ field, patterns }) },
+  ];
 }
