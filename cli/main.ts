@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// No static imports here: one that failed would exit 1 before the hook's guard is up.
+// This file has no static imports: if one failed, a hook would exit 1 and the agent would run the tool.
 
 /** A coding agent runs the tool after any exit code but 2, so every way to fail leads here. */
 function refuse(error: unknown): never {
@@ -28,7 +28,7 @@ async function runHook(args: string[]): Promise<void> {
   process.exit(0);
 }
 
-const FOR_PEOPLE = [
+const INTERACTIVE_FLAGS = [
   "--install",
   "--uninstall",
   "--cover-worktree",
@@ -37,7 +37,10 @@ const FOR_PEOPLE = [
 ];
 const [command, ...args] = process.argv.slice(2);
 
-if (command === "hook" && !args.some((arg) => FOR_PEOPLE.includes(arg))) {
+if (
+  command === "hook" &&
+  !args.some((arg) => INTERACTIVE_FLAGS.includes(arg))
+) {
   runHook(args).catch(refuse);
 } else {
   import("./program.ts").then(({ run }) => run(process.argv));

@@ -1,4 +1,4 @@
-// Settings come from the environment, and from the files of the desk that a command means.
+// A command's settings come from the environment, and then from its desk's `.env` file.
 import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { PLATFORMS } from "../adapters/chat/platforms.ts";
@@ -14,7 +14,7 @@ export const readSettings = (env = process.env) => settingsFrom(env, PLATFORMS);
 
 let tokenFile: string | undefined;
 
-/** If DESK_TOKEN came from a file: that file, and the address that it names. */
+/** The file that DESK_TOKEN came from, if any, and the desk's address in that file. */
 export function savedToken() {
   if (!tokenFile) return undefined;
   const url = addressSetIn(readEnvFile(PLATFORMS, tokenFile));
@@ -31,7 +31,7 @@ function load(file: string): void {
 
 const cloneEnvLink = () => join(userFolder("config"), "clone.env");
 
-/** Links the clone's `.env` into the user's own desk, so that commands and restarts elsewhere have its settings. */
+/** `npm start` in a clone links its `.env` into the user's own desk, so that commands run elsewhere use it too. */
 export function rememberCloneEnv(): void {
   if (!deskFiles(process.env).isUsersOwn || !existsSync(".env")) return;
   const link = cloneEnvLink();
@@ -40,13 +40,13 @@ export function rememberCloneEnv(): void {
   symlinkSync(resolve(".env"), link);
 }
 
-/** Adds what the environment does not set: from the desk's own file, and then from the clone's. */
+/** Adds the variables that the environment lacks, first from the desk's own file and then from the clone's. */
 export function loadEnvFiles({ isInClone = false } = {}): void {
   const linked = deskFiles(process.env).isUsersOwn ? cloneEnvLink() : undefined;
-  const ofClone = isInClone && existsSync(".env") ? resolve(".env") : linked;
+  const cloneFile = isInClone && existsSync(".env") ? resolve(".env") : linked;
   // The clone's file may name another desk.
-  const named = ofClone && readEnvFile(PLATFORMS, ofClone).DESK_CONFIG;
+  const named = cloneFile && readEnvFile(PLATFORMS, cloneFile).DESK_CONFIG;
   if (named) process.env.DESK_CONFIG ??= named;
   load(deskFiles(process.env).envFile);
-  if (ofClone) load(ofClone);
+  if (cloneFile) load(cloneFile);
 }

@@ -1,5 +1,5 @@
-// A hook that finds the user's own desk stopped starts it. This is loaded only then, so it stays
-// out of the hook's bundle.
+// A hook starts the user's own desk if it finds it stopped. This file is loaded only then, and is
+// not part of the hook's bundle.
 import { spawn } from "node:child_process";
 import {
   existsSync,
@@ -19,10 +19,8 @@ import { shorten } from "../../src/text/shorten.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import { PROGRAM } from "./launcher.ts";
 import { logsOf, openLog } from "./logs.ts";
-import { isAlive, recordedProcesses } from "./processes.ts";
-import { OWN_SERVICE } from "./service-manager.ts";
-import { systemService } from "./system-service.ts";
-import { waitUntil } from "./wait-until.ts";
+import { isAlive, recordedProcesses, waitUntil } from "./processes.ts";
+import { OWN_SERVICE, systemService } from "./service-manager.ts";
 
 /** Less than the 30 seconds that an agent gives its shortest hook. */
 const START_TIMEOUT_MS = 25 * SECOND;
@@ -42,8 +40,8 @@ function processesAt(url: string, env: Variables) {
   );
 }
 
-/** What the last start printed as it failed. */
-function failure(env: Variables): Refusal {
+/** A refusal that quotes what the last start printed as it failed. */
+function startFailure(env: Variables): Refusal {
   const { errors, output } = logsOf(OWN_SERVICE, env);
   const cause = shorten(readFileSync(errors, "utf8").trim(), 1500);
   return new Refusal(
@@ -65,7 +63,7 @@ function hasJustFailed(env: Variables): boolean {
   );
 }
 
-/** Shares nothing with the agent: no variable, folder, process group or open file. */
+/** The desk inherits no variable, folder, process group or open file from the agent. */
 function spawnDesk(url: string, env: Variables) {
   const { folder, output, errors } = logsOf(OWN_SERVICE, env);
   const port = String(hostAndPortOf(url).port);
@@ -82,30 +80,32 @@ function spawnDesk(url: string, env: Variables) {
 async function start(url: string, env: Variables, deadline: number) {
   const isUp = () => isListening(hostAndPortOf(url));
   const isStarting = () => processesAt(url, env).some(isAlive);
-  const settles = async (isComing: () => boolean) => {
-    const isSettled = async () => !isComing() || (await isUp());
-    const inTime = await waitUntil(isSettled, deadline - Date.now());
+  /** Waits while a start is in progress. False if it ended, or there was none, and the desk is still down. */
+  async function waitForStart(isInProgress: () => boolean) {
+    const hasEnded = async () => !isInProgress() || (await isUp());
+    const inTime = await waitUntil(hasEnded, deadline - Date.now());
     return !inTime || isUp();
-  };
+  }
 
-  if (await settles(isStarting)) return;
-  if (hasJustFailed(env)) throw failure(env);
+  if (await waitForStart(isStarting)) return;
+  if (hasJustFailed(env)) throw startFailure(env);
 
   const service = systemService(OWN_SERVICE, env);
   if (existsSync(service.file)) {
-    // If the service does not bring the desk up, the start below does, or tells why not.
+    // If the service fails to start the desk, the direct start below succeeds or reports the cause.
     let isRefused = false;
     service.start().catch(() => {
       isRefused = true;
     });
     await waitUntil(() => isRefused || isStarting(), SERVICE_TIMEOUT_MS);
-    if (await settles(isStarting)) return;
+    if (await waitForStart(isStarting)) return;
   }
 
   const child = spawnDesk(url, env);
   const runs = () => child.exitCode === null && child.signalCode === null;
-  // A person's `desk start` may have come first, and made this one give way.
-  if (!(await settles(() => runs() || isStarting()))) throw failure(env);
+  // The child exits if a person's `desk start` came first, so that process is waited for too.
+  if (!(await waitForStart(() => runs() || isStarting())))
+    throw startFailure(env);
 }
 
 /** Returns once the desk listens at `url`, and refuses with the cause if it will not. */

@@ -1,27 +1,51 @@
-// The script through which a hook or a service runs `desk`. It outlives an upgrade of Node.js,
-// so the command that names it never has to change.
+// The script through which a hook or a service runs `desk`. It finds Node.js and the program
+// again after an upgrade, so the command that names it never has to change.
 import { existsSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { workspaceAt } from "../../adapters/agent/workspace.ts";
 import { userFolder } from "../../src/config/user-folder.ts";
 import { shellQuoted } from "../../src/text/shell-quote.ts";
 import { writePrivately } from "./private-file.ts";
-import { trustedPath } from "./trusted-path.ts";
+import { realPath } from "./processes.ts";
 
 export const PROGRAM = fileURLToPath(new URL("../desk.cjs", import.meta.url));
 const GLOBAL_PROGRAM = "../lib/node_modules/decision-desk/dist/cli/desk.cjs";
 
 const OLDEST_NODE = "20.20";
-/** Prints the real program, since a version manager's shim would obey the project's settings. */
+/** Prints the real binary's path, since a version manager's shim would obey a project's settings. */
 const PRINT_IF_RECENT = `process.versions.node.localeCompare("${OLDEST_NODE}", "en", { numeric: true }) < 0 ? "" : process.execPath`;
+
+const SYSTEM_FOLDERS = [
+  "/opt/homebrew/bin",
+  "/usr/local/bin",
+  "/usr/bin",
+  "/bin",
+];
+
+function isWithin(path: string, folder: string): boolean {
+  return join(realPath(path), sep).startsWith(join(realPath(folder), sep));
+}
+
+/** The current PATH, without the folders that a project, and so its agent, can write to. */
+export function trustedPath(): string {
+  const { root } = workspaceAt(process.cwd());
+  const isProject = !isWithin(homedir(), root);
+  const folders = (process.env.PATH ?? "")
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder))
+    .filter((folder) => !folder.split(sep).includes("node_modules"))
+    .filter((folder) => !(isProject && isWithin(folder, root)));
+  return [...new Set([...folders, ...SYSTEM_FOLDERS])].join(delimiter);
+}
 
 export function launcherFile(name: string): string {
   return join(userFolder("config"), "launchers", `${name}.sh`);
 }
 
-/** Homebrew's link follows an upgrade, which may leave the old program without its libraries. */
-function lastingNode(): string {
+/** Prefers Homebrew's stable link, because an upgrade may leave the old binary without its libraries. */
+function stableNodePath(): string {
   const link = process.execPath.replace(/\/Cellar\/([^/]+)\/[^/]+/, "/opt/$1");
   return existsSync(link) ? link : process.execPath;
 }
@@ -47,7 +71,7 @@ function script(variables: Record<string, string>): string {
   );
   return `# Written by Decision Desk, which replaces any change.
 # The caller's PATH is never searched, since a project can put its own node there.
-node=${shellQuoted(lastingNode())}
+node=${shellQuoted(stableNodePath())}
 desk=${shellQuoted(PROGRAM)}
 unset NODE_OPTIONS
 ${exports.join("")}

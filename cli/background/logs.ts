@@ -1,4 +1,4 @@
-// Where a desk that runs without a terminal writes.
+// The log files of a desk that runs without a terminal.
 import {
   copyFileSync,
   mkdirSync,
@@ -20,13 +20,13 @@ export function logsOf(name: string, env = process.env) {
   };
 }
 
-/** For appending, so that a writer carries on at the new end when the file is emptied. */
+/** Opens the file for appending, so that writes go to its new end after a rotation. */
 export function openLog(file: string): number {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   return openSync(file, "a", 0o600);
 }
 
-/** Moves the text of a large log to NAME.old. The file itself stays, since the desk has it open. */
+/** Copies a large log to NAME.old and empties it. It is not renamed, since the desk has it open. */
 export function rotateLogs(name: string): void {
   const { output, errors } = logsOf(name);
   for (const file of [output, errors]) {

@@ -1,19 +1,24 @@
-// The `desk start` processes of this user. Each leaves a record, outside its data folder so that
-// it can still be stopped when that folder is gone.
+// Finds and stops this user's `desk start` processes. Each writes a record of itself, outside its
+// data folder so that it can still be stopped when that folder is gone.
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+} from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { userFolder } from "../../src/config/user-folder.ts";
 import { objectIn } from "../../src/input/json.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import { writePrivately } from "./private-file.ts";
-import { realIfThere } from "./trusted-path.ts";
-import { waitUntil } from "./wait-until.ts";
 
 export interface ProcessId {
   pid: number;
-  /** Tells the process from a later one that was given its pid. */
+  /** Distinguishes the process from a later one with the same pid. */
   startTime?: string;
 }
 
@@ -29,6 +34,24 @@ export interface DeskProcess extends ProcessId {
 }
 
 const EXIT_TIMEOUT_MS = 15 * SECOND;
+const POLL_MS = 50;
+
+/** Polls until the condition is true, and says whether that happened in time. */
+export async function waitUntil(
+  condition: () => boolean | Promise<boolean>,
+  timeoutMs: number,
+): Promise<boolean> {
+  const deadline = Date.now() + timeoutMs;
+  while (!(await condition())) {
+    if (Date.now() >= deadline) return false;
+    await sleep(POLL_MS);
+  }
+  return true;
+}
+
+/** Resolves symbolic links, if the path exists. */
+export const realPath = (path: string) =>
+  existsSync(path) ? realpathSync(path) : path;
 
 /** Empty if the file has gone, as it may at any moment. */
 function read(file: string): string {
@@ -39,7 +62,7 @@ function read(file: string): string {
   }
 }
 
-/** Nothing for a process that has ended, even if its parent has not collected it. */
+/** Undefined for a process that has ended, even if it is still a zombie. */
 export function startTimeOf(pid: number): string | undefined {
   if (!existsSync("/proc/self/stat")) {
     const { stdout } = spawnSync(
@@ -49,7 +72,7 @@ export function startTimeOf(pid: number): string | undefined {
     );
     return /^\s*[^Z\s]\S*\s+(.*\S)/.exec(stdout ?? "")?.[1];
   }
-  // The fields that follow the program's name: the state is the first, and the start the twentieth.
+  // After the program's name, the first field is the state and the twentieth is the start time.
   const fields = read(`/proc/${pid}/stat`)
     .replace(/^.*\) /s, "")
     .split(" ");
@@ -73,7 +96,7 @@ export function removeRecord(record: ProcessId): void {
   rmSync(recordFile(record), { force: true });
 }
 
-/** Those that were killed are among them. */
+/** Includes processes that were killed, and so could not remove their record. */
 export function recordedProcesses(env = process.env): DeskProcess[] {
   const folder = recordsFolder(env);
   return (existsSync(folder) ? readdirSync(folder) : [])
@@ -82,10 +105,10 @@ export function recordedProcesses(env = process.env): DeskProcess[] {
     .filter(Boolean);
 }
 
-/** The live processes of one desk. It forgets the others. */
+/** The live processes of one desk. The records of its dead ones are removed. */
 export function processesOf({ dataDir }: { dataDir: string }): DeskProcess[] {
   const all = recordedProcesses().filter(
-    (one) => realIfThere(one.dataDir) === realIfThere(dataDir),
+    (one) => realPath(one.dataDir) === realPath(dataDir),
   );
   const alive = all.filter(isAlive);
   for (const one of all) if (!alive.includes(one)) removeRecord(one);
@@ -99,13 +122,13 @@ export function describeProcess({ pid, url, startedBy }: DeskProcess): string {
   return `at ${url} (process ${pid}, started by ${starter})`;
 }
 
-/** Returns once it has gone. A kill loses nothing that the desk acknowledged. */
+/** Resolves once the process has gone. Even SIGKILL loses nothing that the desk has acknowledged. */
 export async function endProcess(target: DeskProcess): Promise<void> {
   for (const signal of ["SIGTERM", "SIGKILL"]) {
     try {
       if (isAlive(target)) process.kill(target.pid, signal);
     } catch {
-      // It has just ended, or is not ours to signal. The wait tells which.
+      // The process has just ended, or belongs to someone else. The wait below shows which.
     }
     if (await waitUntil(() => !isAlive(target), EXIT_TIMEOUT_MS))
       return removeRecord(target);

@@ -1,10 +1,10 @@
-// How `desk start` takes its place among the processes of its desk.
+// Records a `desk start` process, and keeps the same desk from running twice by accident.
 import { existsSync } from "node:fs";
 import type { Settings } from "../../src/config/settings.ts";
 import { isDataFolderLost } from "../../src/ledger/durability/lost-folder.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { MINUTE } from "../../src/time/duration.ts";
-import type { Role } from "../commands/start.ts";
+import { runPeriodically } from "../../src/time/periodic.ts";
 import { rotateLogs } from "./logs.ts";
 import {
   type DeskProcess,
@@ -20,12 +20,12 @@ import { serviceName } from "./service-manager.ts";
 export type Registration = ReturnType<typeof registerProcess>;
 
 /** DESK_STARTED_BY is set by the hook and by the service's file, never by a person. */
-export function startedBy(): DeskProcess["startedBy"] {
+function startedBy(): DeskProcess["startedBy"] {
   const given = process.env.DESK_STARTED_BY;
   return given === "hook" || given === "service" ? given : undefined;
 }
 
-/** A hook's token would mean nothing to a new, empty desk, which would also hide the loss. */
+/** A hook must not start a new, empty desk, which would not know its token and would hide the loss. */
 function refuseAnotherDesk({ isUsersOwn, redisUrl, dataDir }: Settings): void {
   const hasData = existsSync(dataDir) && !isDataFolderLost(dataDir);
   if (isUsersOwn && (redisUrl || hasData)) return;
@@ -35,31 +35,44 @@ function refuseAnotherDesk({ isUsersOwn, redisUrl, dataDir }: Settings): void {
   throw new Refusal("conflict", `${cause} and install the hook again.`);
 }
 
-/** A person may run more processes on purpose: with `--only`, or each by hand on its own address. */
-function rivalsOf(self: DeskProcess, only: Role[] | undefined): DeskProcess[] {
+/** A person may run several processes on purpose: with `--only`, or each by hand on its own address. */
+function conflictingProcesses(
+  self: DeskProcess,
+  hasAllRoles: boolean,
+): DeskProcess[] {
   if (!self.port) return [];
-  return processesOf(self)
-    .filter(({ port, isStopping }) => port && !isStopping)
-    .filter(
-      (other) =>
-        (other.port === self.port && other.host === self.host) ||
-        (!only && (self.startedBy || other.startedBy)),
+  return processesOf(self).filter((other) => {
+    if (!other.port || other.isStopping) return false;
+    const hasSameAddress = other.port === self.port && other.host === self.host;
+    return (
+      hasSameAddress || (hasAllRoles && (self.startedBy || other.startedBy))
     );
+  });
 }
 
-function refuseBeside(rival: DeskProcess, self: DeskProcess): never {
+function alreadyRunning(other: DeskProcess, self: DeskProcess): Refusal {
   const fix =
     self.startedBy === "hook"
       ? "The hook calls another address, so install it again."
       : "`desk login` opens it, and `desk stop` stops it.";
-  throw new Refusal(
+  return new Refusal(
     "conflict",
-    `This desk is already running ${describeProcess(rival)}. ${fix}`,
+    `This desk is already running ${describeProcess(other)}. ${fix}`,
   );
 }
 
-/** Refuses if the desk runs already, except that its service replaces a process that a hook started. */
-export function registerProcess(settings: Settings, only?: Role[]) {
+/** A container may have no home folder. The process then has no record, and its supervisor stops it. */
+function tryToSave(record: DeskProcess): boolean {
+  try {
+    saveRecord(record);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Refuses if the desk is already running, except that its service may replace a process that a hook started. */
+export function registerProcess(settings: Settings, only?: string[]) {
   const self: DeskProcess = {
     pid: process.pid,
     startTime: startTimeOf(process.pid),
@@ -71,28 +84,19 @@ export function registerProcess(settings: Settings, only?: Role[]) {
   };
   if (self.startedBy) {
     const rotate = () => rotateLogs(serviceName(settings));
-    rotate();
-    setInterval(rotate, MINUTE).unref();
+    void runPeriodically(MINUTE, rotate, () => {}).runNow();
   }
   if (self.startedBy === "hook") refuseAnotherDesk(settings);
-  const rivals = rivalsOf(self, only);
-  const stays = rivals.find(
-    (rival) => self.startedBy !== "service" || rival.startedBy !== "hook",
-  );
-  if (stays) refuseBeside(stays, self);
+  const conflicting = conflictingProcesses(self, !only);
+  for (const other of conflicting) {
+    if (self.startedBy !== "service" || other.startedBy !== "hook")
+      throw alreadyRunning(other, self);
+  }
 
-  const save = (record: DeskProcess) => {
-    try {
-      saveRecord(record);
-      return true;
-    } catch {
-      // A container may have no home folder. What started the desk then stops it.
-      return false;
-    }
-  };
-  if (save(self)) process.on("exit", () => removeRecord(self));
+  if (tryToSave(self)) process.on("exit", () => removeRecord(self));
   return {
-    takeOver: () => Promise.all(rivals.map(endProcess)),
-    markStopping: () => save({ ...self, isStopping: true }),
+    isStartedByPerson: !self.startedBy,
+    stopReplaced: () => Promise.all(conflicting.map(endProcess)),
+    markStopping: () => tryToSave({ ...self, isStopping: true }),
   };
 }

@@ -7,17 +7,17 @@ import { readEnvFile } from "../../src/config/env-file.ts";
 import type { Settings } from "../../src/config/settings.ts";
 import { userFolder } from "../../src/config/user-folder.ts";
 import { INHERITED } from "../settings.ts";
-import { trustedPath } from "./trusted-path.ts";
+import { trustedPath } from "./launcher.ts";
 
-/** A chat token is not among them: one that a shell exports may well be a project's. */
-const KEPT = [
+/** Copied from the shell. Chat tokens are not, because one that a shell exports may be a project's. */
+const COPIED = [
   ...["DESK_HOST", "DESK_PORT", "DESK_URL", "DESK_REPLICAS"],
   ...["REDIS_URL", "DESK_QUEUE_URL", "DESK_SEAL_KEY", "DESK_ALLOW_VOLATILE"],
   ...["NODE_EXTRA_CA_CERTS", "XDG_RUNTIME_DIR"],
   ...PLATFORMS.map(({ name }) => `${name.toUpperCase()}_API_URL`),
 ];
 
-/** Without the note, a desk that starts by itself would post no cards, and nobody would know why. */
+/** Warns of chat tokens that only this shell has, since a desk that starts without them posts no cards. */
 export function notesOnChatTokens({ envFile }: Settings): string[] {
   const saved = readEnvFile(PLATFORMS, envFile);
   return PLATFORMS.flatMap(({ guide }) => guide.tokens)
@@ -29,8 +29,8 @@ export function notesOnChatTokens({ envFile }: Settings): string[] {
 }
 
 /**
- * The environment that starts the desk which this command means, later and from anywhere.
- * What came from the desk's `.env` is left out, so that an edit of that file still counts.
+ * The environment with which a hook or a service can start this same desk later, from any folder.
+ * Values from the desk's `.env` are left out, so that later edits of that file take effect.
  */
 export function startVariables(settings: Settings): Record<string, string> {
   const variables: Record<string, string> = {
@@ -43,13 +43,13 @@ export function startVariables(settings: Settings): Record<string, string> {
     DESK_DATA: settings.dataDir,
     DESK_ARCHIVE: settings.archiveDir,
   };
-  for (const name of [...KEPT, ...Object.keys(paths)]) {
+  for (const name of [...COPIED, ...Object.keys(paths)]) {
     const value = INHERITED[name]?.trim();
     if (value) variables[name] = paths[name] ?? value;
   }
   if (!settings.isUsersOwn && existsSync(settings.teamFile))
     variables.DESK_CONFIG = settings.teamFile;
-  // No address is set here, but the desk has run on one, and its hooks call that.
+  // No address is set now, but the desk last ran on another than the default, and its hooks call that.
   if (settings.url !== settings.serviceUrl) {
     const { host, port } = hostAndPortOf(settings.url);
     Object.assign(variables, { DESK_HOST: host, DESK_PORT: String(port) });

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Role } from "../service/service.ts";
 import { loadEnvFiles, readSettings, rememberCloneEnv } from "../settings.ts";
 
-const ROLES = ["api", "worker", "chat"] as const;
-export type Role = (typeof ROLES)[number];
+const ROLES: Role[] = ["api", "worker", "chat"];
 
 function readRoles(text: string): Role[] {
   return text.split(",").map((given) => {
@@ -18,7 +18,7 @@ function readPort(text: string): number {
   throw new InvalidArgumentError("Use a port number, such as 7421.");
 }
 
-export interface StartOptions {
+interface StartOptions {
   only?: Role[];
   metricsPort?: number;
   json?: boolean;
@@ -49,10 +49,11 @@ export function addStartCommand(program: Command): void {
     .action(async (options: StartOptions) => {
       if (options.clone) rememberCloneEnv();
       loadEnvFiles({ isInClone: options.clone });
-      // Before the slow import, so that a hook or `desk stop` sees this process at once.
+      // The process is recorded before the slow import, so that a hook or `desk stop` sees it at once.
       const { registerProcess } = await import("../background/register.ts");
       const registration = registerProcess(readSettings(), options.only);
       const { runService } = await import("../service/service.ts");
-      await runService(new Set(options.only ?? ROLES), options, registration);
+      const roles = new Set(options.only ?? ROLES);
+      await runService({ ...options, roles }, registration);
     });
 }

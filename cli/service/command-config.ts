@@ -19,32 +19,33 @@ function teamOf({ people, managers }: Roster): Team {
 }
 
 /**
- * The team and the policy for a command that works on Redis. The files at hand count only if they
- * are the service's own, and are read only if the command needs them.
+ * The team and the policy for a command that works on Redis. The local files are used only if they
+ * are the ones that the service recorded, and are read only if the command needs them.
  */
 export function commandConfig(
   settings: Settings,
   roster: Roster | undefined,
-  lastResort?: Team,
+  fallbackTeam?: Team,
 ): Config {
-  const isElsewhere = roster?.teamFile && roster.teamFile !== settings.teamFile;
+  const hasOtherFiles =
+    roster?.teamFile && roster.teamFile !== settings.teamFile;
   let loaded: Config | undefined;
   return {
     get team() {
-      if (isElsewhere) return teamOf(roster);
+      if (hasOtherFiles) return teamOf(roster);
       try {
         return (
           loadTeam(settings)?.team ?? (roster ? teamOf(roster) : soloTeam())
         );
       } catch (error) {
         // As in the service, the last good team stays in force.
-        const team = roster ? teamOf(roster) : lastResort;
+        const team = roster ? teamOf(roster) : fallbackTeam;
         if (!team) throw error;
         return team;
       }
     },
     get policy() {
-      if (isElsewhere) {
+      if (hasOtherFiles) {
         throw new Refusal(
           "conflict",
           `This needs the desk's own policy, and its team file is ${roster.teamFile}. Run this in that folder, or set DESK_CONFIG to that file.`,

@@ -31,7 +31,7 @@ export interface OpenContext {
   close(): Promise<void>;
 }
 
-/** A command may still read such a Redis, and store a pause or a revocation there. */
+/** The service refuses a Redis that may lose writes. A command may still read it, pause and revoke. */
 async function refuseVolatile(
   ledger: Ledger,
   { redisUrl, allowsVolatile, replicas }: Settings,
@@ -40,7 +40,7 @@ async function refuseVolatile(
   if (!redisUrl || allowsVolatile) return;
   ledger.refusalToStore = await refusalIfVolatile(ledger.redis, replicas);
   if (!ledger.refusalToStore || !isService) return;
-  // A replica's address is the likelier mistake, and has another fix.
+  // The address may be a replica's, which needs a different fix.
   await checkWritable(ledger.redis);
   throw ledger.refusalToStore;
 }
@@ -81,7 +81,7 @@ async function open(
   }
 }
 
-/** For the service, whose files are the ones in force. */
+/** Opens the context of the service, whose team and policy files are the ones in force. */
 export async function openContext(settings: Settings, log: Logger) {
   const config = loadConfig(settings);
   const checked = async (ledger: Ledger) => {
@@ -93,16 +93,16 @@ export async function openContext(settings: Settings, log: Logger) {
 
 /**
  * For a command that works on Redis directly, whether or not the service runs.
- * `lastResort` is the team if the team file is unreadable and no service has recorded one.
+ * `fallbackTeam` is the team if the team file is unreadable and no service has recorded one.
  */
 export async function withContext<T>(
   work: (context: SealingContext) => Promise<T>,
-  lastResort?: Team,
+  fallbackTeam?: Team,
 ): Promise<T> {
   const settings = readSettings();
   const log = await createLog("silent");
   const { context, close } = await open(settings, log, async (ledger) =>
-    commandConfig(settings, await ledger.get(rosters, IN_FORCE), lastResort),
+    commandConfig(settings, await ledger.get(rosters, IN_FORCE), fallbackTeam),
   );
   const { ledger, keyStore } = context;
   let hasStored = false;
@@ -112,7 +112,7 @@ export async function withContext<T>(
   try {
     return await work(context);
   } finally {
-    // No service may be running. What cannot be sealed here is left to the next one, which says why.
+    // There may be no service to seal the new events. If this fails, the next service seals them or reports why.
     if (hasStored) await sealIfStarted(ledger, keyStore).catch(() => {});
     await close();
   }

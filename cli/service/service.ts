@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
-import type { Metrics } from "../../adapters/metrics/index.ts";
+import type { Platform } from "../../src/cards/platform.ts";
 import { createLog } from "../../src/config/log.ts";
 import type { Settings } from "../../src/config/settings.ts";
 import { watchConfig } from "../../src/config/watch.ts";
@@ -35,26 +35,33 @@ import {
   watchQueueRedis,
   watchReplicas,
 } from "../../worker/outage.ts";
-import { type Registration, startedBy } from "../background/register.ts";
-import type { Role, StartOptions } from "../commands/start.ts";
+import type { Registration } from "../background/register.ts";
 import { readSettings } from "../settings.ts";
 import { openChats, startListening } from "./chat.ts";
+import { firstSteps } from "./first-steps.ts";
 import { type OpenContext, openContext } from "./open.ts";
-import { welcome } from "./welcome.ts";
+
+export type Role = "api" | "worker" | "chat";
+
+interface ServiceOptions {
+  roles: Set<Role>;
+  metricsPort?: number;
+  json?: boolean;
+}
 
 type Stop = () => unknown;
 
-/** Whatever has not finished by then is safe to abandon: it is in Redis, and runs again. */
-const STOP_WITHIN = 5 * SECOND;
+/** Work that has not finished by then is safe to abandon: it is in Redis, and will run again. */
+const STOP_TIMEOUT_MS = 5 * SECOND;
 
-function followConfig(context: Context, settings: Settings): Stop {
+function reloadConfigOnChange(context: Context, settings: Settings): Stop {
   return watchConfig(settings, context.config, (config) => {
     context.config = config;
     for (const { title, detail } of config.problems)
       context.log.error(`${title}: ${detail}`);
     if (config.problems.length === 0)
       context.log.info("read the policy and team again");
-    // The tick does both again, should Redis be away now.
+    // If Redis is away now, the worker's next tick does both of these again.
     recordConfig(context)
       .then(() => reviewOpenHolds(context))
       .catch((err) =>
@@ -63,145 +70,149 @@ function followConfig(context: Context, settings: Settings): Stop {
   });
 }
 
-/** If history went back while nothing ran, the holds are brought up to date before any is shown. */
-async function followRedis(context: Context): Promise<Stop> {
+/** If Redis lost history while the service was down, the holds are updated before any is shown. */
+async function monitorRedis(context: Context): Promise<Stop> {
   const { ledger, log } = context;
-  const rewinds = async () => (await readPauses(ledger)).rewind?.number;
-  const before = await rewinds();
+  const lastRewind = async () => (await readPauses(ledger)).rewind?.number;
+  const before = await lastRewind();
   const stop = await ledger.startMonitoring((err) =>
-    log.debug({ err }, "cannot look at Redis"),
+    log.debug({ err }, "cannot check Redis"),
   );
-  if ((await rewinds()) !== before) await tryToReview(context);
+  if ((await lastRewind()) !== before) await tryToReview(context);
   return stop;
 }
 
-/** BullMQ would wait in silence for an address that is wrong. */
-async function followQueueRedis(
-  context: Context,
-  address: string,
+async function startWorkerRole(
+  { context, address }: OpenContext,
+  { queueUrl }: Settings,
+  platforms: Platform[],
   stops: Stop[],
 ) {
-  const redis = await connect(address);
-  stops.push(() => redis.disconnect());
-  await refuseUnsupported(redis).catch((error) => {
-    throw new Refusal("unavailable", `DESK_QUEUE_URL: ${messageOf(error)}`);
-  });
-  stops.push(watchQueueRedis(context, redis));
+  if (queueUrl) {
+    // BullMQ would wait silently for a wrong address, so the address is tried here first.
+    const redis = await connect(queueUrl);
+    stops.push(() => redis.disconnect());
+    await refuseUnsupported(redis).catch((error) => {
+      throw new Refusal("unavailable", `DESK_QUEUE_URL: ${messageOf(error)}`);
+    });
+    stops.push(watchQueueRedis(context, redis));
+  } else {
+    await clearFault(context, QUEUE_OUTAGE);
+  }
+  const { startWorker } = await import("../../worker/worker.ts");
+  const setup = { address, queueAddress: queueUrl, platforms };
+  stops.push(await startWorker(context, setup), watchReplicas(context));
 }
 
-/** Each role's code is loaded only where it runs. */
+/** Starts each part of the service, and adds to `stops` how to stop it. A role's code is loaded only if it runs. */
 async function startRoles(
   opened: OpenContext,
   settings: Settings,
-  roles: Set<Role>,
-  metricsPort: number | undefined,
+  { roles, metricsPort }: ServiceOptions,
   stops: Stop[],
 ) {
-  const { context, address } = opened;
-  const { platforms } = context;
-  const { promise, fix } = await checkDurability(
-    context.ledger.redis,
+  const { context } = opened;
+  const { ledger, keyStore, log } = context;
+  const durability = await checkDurability(
+    ledger.redis,
     "ledger",
     settings.replicas,
   );
-  if (fix) context.log.warn(`Redis: ${promise} ${fix}`);
-  stops.push(await followRedis(context));
-  stops.push(startSealing(context, context.keyStore));
-  if (roles.has("worker"))
-    stops.push(startCheckingSeal(context, context.keyStore));
-  stops.push(followConfig(context, settings));
+  if (durability.fix)
+    log.warn(`Redis: ${durability.promise} ${durability.fix}`);
+  stops.push(await monitorRedis(context));
+  stops.push(startSealing(context, keyStore));
+  if (roles.has("worker")) stops.push(startCheckingSeal(context, keyStore));
+  stops.push(reloadConfigOnChange(context, settings));
+
   const sockets = roles.has("chat") ? answerForOwnSockets(context) : undefined;
-  let metrics: Metrics | undefined;
-  if (roles.has("api") || metricsPort) {
-    const { startMetrics } = await import("./metrics.ts");
-    const started = await startMetrics(opened, settings, metricsPort);
-    metrics = started.forApi;
-    stops.push(started.stop);
-  }
   const needsChat = roles.has("worker") || roles.has("chat");
   const chats = needsChat
     ? await openChats(context, settings, roles.has("chat"))
     : [];
+  const platforms = chats.map(({ platform }) => platform);
 
   let ownerToken: string | undefined;
-  if (roles.has("api")) {
-    const { startApi } = await import("./api.ts");
-    ownerToken = await ensureOwnerToken(context, settings.dataDir);
-    stops.push(await startApi(opened, settings, metrics));
+  if (roles.has("api") || metricsPort) {
+    const { startApi, startMetrics } = await import("./http.ts");
+    const metrics = await startMetrics(opened, settings, metricsPort);
+    stops.push(metrics.stop);
+    if (roles.has("api")) {
+      ownerToken = await ensureOwnerToken(context, settings.dataDir);
+      stops.push(await startApi(opened, settings, metrics.forApi));
+    }
   }
   await recordConfig(context);
   await recordArchiveFolder(context);
-  if (roles.has("worker")) {
-    const { startWorker } = await import("../../worker/worker.ts");
-    const queueAddress = settings.queueUrl;
-    if (queueAddress) await followQueueRedis(context, queueAddress, stops);
-    else await clearFault(context, QUEUE_OUTAGE);
-    const setup = {
-      address,
-      queueAddress,
-      platforms: chats.map((chat) => chat.platform),
-    };
-    stops.push(await startWorker(context, setup), watchReplicas(context));
-  }
-  if (sockets && chats.length > 0)
-    stops.push(await startListening(context, chats, sockets));
-  // Every process logs an outage. Only the chat role sends the DM, since there is one of it.
-  const tellOn = sockets ? chats.map((chat) => chat.platform) : [];
+  if (roles.has("worker"))
+    await startWorkerRole(opened, settings, platforms, stops);
+  if (sockets) stops.push(startListening(context, chats, sockets));
+  // Every process logs an outage, but only the chat role sends a DM, so that managers get just one.
   stops.push(
-    watchForOutage(context, (text) => tellManagers(context, tellOn, text)),
+    watchForOutage(context, (text) =>
+      tellManagers(context, sockets ? platforms : [], text),
+    ),
   );
 
-  const url = ownerToken && context.url;
-  const { file: policy } = context.config.policy;
-  context.log.info(
-    { url, roles: [...roles], policy, platforms },
+  log.info(
+    {
+      url: ownerToken && context.url,
+      roles: [...roles],
+      policy: context.config.policy.file,
+      platforms: context.platforms,
+    },
     "Decision Desk is running",
   );
-  // A sign-in link is for a person at a terminal, not for a log file.
-  if (ownerToken && platforms.length === 0 && !startedBy()) {
-    // The service runs by now, and must not end because Redis is away for a moment.
-    await welcome(context, ownerToken).then(console.error, (err) =>
-      context.log.warn({ err }, "no sign-in link; run `desk login`"),
-    );
-  }
+  return ownerToken;
 }
 
-const patience = () => sleep(STOP_WITHIN, undefined, { ref: false });
+const stopTimeout = () => sleep(STOP_TIMEOUT_MS, undefined, { ref: false });
 
+/** Stops the parts in reverse order. After the timeout, the rest are told to stop but not waited for. */
 async function stopAll(stops: Stop[]): Promise<void> {
-  const late = patience();
-  for (const stop of stops.toReversed()) await Promise.race([stop(), late]);
+  const timeout = stopTimeout();
+  for (const stop of stops.toReversed()) await Promise.race([stop(), timeout]);
 }
 
 export async function runService(
-  roles: Set<Role>,
-  { json, metricsPort }: StartOptions,
+  options: ServiceOptions,
   registration: Registration,
 ): Promise<void> {
   const signal = new Promise<string>((resolve) => {
-    // Not `once`: npm passes on a Ctrl-C that the terminal has already sent.
+    // The handlers stay, because under npm one Ctrl-C arrives twice.
     process.on("SIGTERM", resolve).on("SIGINT", resolve);
   });
   // On a machine with much memory, V8 lets garbage grow to several times the live heap.
   setFlagsFromString("--heap-growing-percent=50");
   const settings = readSettings();
-  const log = await createLog(settings.logLevel, json);
+  const log = await createLog(settings.logLevel, options.json);
   process.on("unhandledRejection", (err) =>
     log.error({ err }, "unexpected failure"),
   );
-  // The listener above also hears of a start that failed, and would leave the exit code at 0.
+  // That handler would also swallow a failed start, so the exit code is 1 until a clean stop.
   process.exitCode = 1;
   const opened = await openContext(settings, log);
   const stops: Stop[] = [];
+  const { context } = opened;
   try {
-    await shareFingerprintKey(opened.context.ledger);
-    // Not sooner, or a service that cannot start would end a desk that runs.
-    await registration.takeOver();
-    // A start can wait for Redis for ever, as when the data folder is deleted meanwhile.
-    await Promise.race([
-      startRoles(opened, settings, roles, metricsPort, stops),
-      signal.then(patience),
+    await shareFingerprintKey(context.ledger);
+    // This comes late, so that a service which cannot start does not stop a desk that works.
+    await registration.stopReplaced();
+    // A signal must also end a start that is stuck waiting for Redis.
+    const ownerToken = await Promise.race([
+      startRoles(opened, settings, options, stops),
+      signal.then(stopTimeout),
     ]);
+    // The sign-in link is for a person at a terminal, and must not go in a log file.
+    if (
+      ownerToken &&
+      registration.isStartedByPerson &&
+      context.platforms.length === 0
+    ) {
+      void firstSteps(context, ownerToken).then(console.error, (err) =>
+        log.warn({ err }, "no sign-in link; run `desk login`"),
+      );
+    }
     log.info({ signal: await signal }, "stopping");
     registration.markStopping();
     process.exitCode = 0;

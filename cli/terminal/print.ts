@@ -8,7 +8,7 @@ export interface Output {
 
 export const JSON_OPTION = ["--json", "print JSON"] as const;
 
-/** Each value as JSON, or its lines for a person. Nothing in a line can steer the terminal. */
+/** Formats each value as a line of JSON, or as lines for a person with control characters escaped. */
 export function textOf<T>(
   { json }: Output,
   values: T[],
@@ -32,12 +32,12 @@ export function print<T>(
   if (text) console.log(text.slice(0, -1));
 }
 
-/** The service's warning about something that it did all the same. JSON has it as a field. */
+/** Prints a warning about an action that succeeded. With `--json` the warning is a field of the output. */
 export function printWarning({ json }: Output, warning?: string): void {
   if (warning && !json) console.error(visibleLine(warning));
 }
 
-/** Lines with their cells in columns. */
+/** Pads the cells so that they line up in columns. */
 export function columns(rows: string[][]): string[] {
   const widths = (rows[0] ?? []).map((_cell, column) =>
     rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
@@ -55,7 +55,7 @@ export async function write(text: string | Buffer): Promise<void> {
   if (!process.stdout.write(text)) await once(process.stdout, "drain");
 }
 
-/** As `print`, for some rows of many. */
+/** Like `print`, for one batch of a long stream of rows. */
 export function printRows<T>(
   output: Output,
   rows: T[],

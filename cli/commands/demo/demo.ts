@@ -18,7 +18,7 @@ import { CALLS, FINDINGS } from "./samples.ts";
 /** The name of both the agent and the source. */
 const DEMO = "demo";
 
-/** The samples meet the real policy as a real agent, whose token lasts only as long as the work. */
+/** The samples go through the real policy, sent by a real agent whose token is revoked afterwards. */
 async function asDemoAgent<T>(
   context: Context,
   work: (agent: Actor) => Promise<T>,

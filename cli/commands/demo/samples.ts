@@ -1,4 +1,4 @@
-/** Nothing runs these: they are there to be looked at and decided. */
+/** These calls are only shown and decided. Nothing runs them. */
 export const CALLS = [
   {
     connector: "gmail",

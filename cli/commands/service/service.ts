@@ -16,24 +16,27 @@ import {
   describeProcess,
   endProcess,
   processesOf,
+  waitUntil,
 } from "../../background/processes.ts";
-import { type Service, serviceName } from "../../background/service-manager.ts";
+import {
+  type Service,
+  serviceName,
+  systemService,
+} from "../../background/service-manager.ts";
 import {
   notesOnChatTokens,
   startVariables,
 } from "../../background/start-variables.ts";
-import { systemService } from "../../background/system-service.ts";
-import { waitUntil } from "../../background/wait-until.ts";
 import { deskAnswersAt } from "../../service/client.ts";
 import { readSettings } from "../../settings.ts";
 import { type Output, print } from "../../terminal/print.ts";
 
 const LAUNCH_TIMEOUT_MS = 5 * SECOND;
 const START_TIMEOUT_MS = 30 * SECOND;
-/** These go in the launcher, since the manager shows a service's variables to any program that asks. */
+/** These go in the launcher, because systemd and launchd show a service's variables to any program that asks. */
 const SECRETS = ["REDIS_URL", "DESK_QUEUE_URL", "DESK_SEAL_KEY"];
 
-function meantService() {
+function thisDesksService() {
   const settings = readSettings();
   const name = serviceName(settings);
   return {
@@ -45,15 +48,15 @@ function meantService() {
 
 function definitionOf(settings: Settings, launcher: string) {
   const all = Object.entries(startVariables(settings));
-  // No desk is in the launcher's folder, so `desk start` there means the user's own.
+  // The launcher's folder has no team file, so `desk start` there runs the user's own desk.
   const folder = dirname(settings.isUsersOwn ? launcher : settings.teamFile);
-  const garbled = [...all, ["The desk's folder", folder]].find(([, value]) =>
+  const unwritable = [...all, ["The desk's folder", folder]].find(([, value]) =>
     /\p{Cc}/u.test(value ?? ""),
   );
-  if (garbled) {
+  if (unwritable) {
     throw new Refusal(
       "invalid",
-      `${garbled[0]} has a line break or another control character, which a service's file cannot hold. Change it and try again.`,
+      `${unwritable[0]} has a line break or another control character, which a service's file cannot hold. Change it and try again.`,
     );
   }
   const plain = all.filter(([name]) => !SECRETS.includes(name));
@@ -68,23 +71,24 @@ function definitionOf(settings: Settings, launcher: string) {
 const processesOfService = (settings: Settings) =>
   processesOf(settings).filter(({ startedBy }) => startedBy === "service");
 
-/** It ends the processes itself if the manager is not there to do it. */
+/** The processes are also stopped directly, in case systemd or launchd cannot be reached. */
 async function stopService(settings: Settings, service: Service) {
   if (existsSync(service.file)) await service.stop().catch(() => {});
   await Promise.all(processesOfService(settings).map(endProcess));
 }
 
-/** The manager reports success as soon as it has a process, so the desk itself is watched. */
+/** systemd and launchd report success as soon as there is a process, so this watches the desk itself. */
 async function refuseFailedStart(settings: Settings, service: Service) {
   const processOfService = () => processesOfService(settings)[0];
   const isSettled = async () => {
     const { port } = processOfService() ?? {};
     if (!port) return true;
-    const isAlone = processesOf(settings).every(
+    const hasReplacedHooks = processesOf(settings).every(
       ({ startedBy }) => startedBy !== "hook",
     );
     return (
-      isAlone && isListening(hostAndPortOf(addressOf(settings.host, port)))
+      hasReplacedHooks &&
+      isListening(hostAndPortOf(addressOf(settings.host, port)))
     );
   };
   await waitUntil(() => Boolean(processOfService()), LAUNCH_TIMEOUT_MS);
@@ -96,15 +100,15 @@ async function refuseFailedStart(settings: Settings, service: Service) {
   );
 }
 
-async function printStatus(output: Output, notes: string[] = []) {
-  const { settings, service } = meantService();
+export async function status(output: Output, notes: string[] = []) {
+  const { settings, service } = thisDesksService();
   const { manager, file } = service;
   const installed = existsSync(file);
   const active = installed && (await service.isActive());
   const [running] = processesOf(settings);
   const withoutProcess =
     !running && (await deskAnswersAt(settings.url))
-      ? `A desk answers at ${settings.url}, but you have no process on record for it. It may be another folder's, or an earlier release's.`
+      ? `A desk answers at ${settings.url}, but you have no process on record for it. It may be another folder's.`
       : "The desk is not running.";
   const logs = {
     service: service.log,
@@ -113,7 +117,12 @@ async function printStatus(output: Output, notes: string[] = []) {
   };
   const log = logs[running?.startedBy ?? "person"];
   const state = {
-    ...{ manager, file, installed, active, running: Boolean(running), log },
+    manager,
+    file,
+    installed,
+    active,
+    running: Boolean(running),
+    log,
     url: running?.url,
     pid: running?.pid,
     started_by: running && (running.startedBy ?? "person"),
@@ -131,11 +140,9 @@ async function printStatus(output: Output, notes: string[] = []) {
   ]);
 }
 
-export const status = (output: Output) => printStatus(output);
-
 export async function install(output: Output): Promise<void> {
-  const { settings, service, launcher } = meantService();
-  // A file at fault is named here, not in the log of a service that keeps failing.
+  const { settings, service, launcher } = thisDesksService();
+  // An error in the team or policy file is better shown now than in the log of a failing service.
   loadConfig(settings);
   const definition = definitionOf(settings, launcher);
   await stopService(settings, service);
@@ -156,7 +163,7 @@ Try again from such a session, or run \`desk start\` under another supervisor. \
     ({ startedBy, port }) => port && !startedBy,
   );
   if (!isInTerminal) await refuseFailedStart(settings, service);
-  await printStatus(output, [
+  await status(output, [
     ...notesOnChatTokens(settings),
     ...(isInTerminal ? ["The service takes over when that process ends."] : []),
     service.manager === "systemd"
@@ -166,7 +173,7 @@ Try again from such a session, or run \`desk start\` under another supervisor. \
 }
 
 export async function uninstall(output: Output): Promise<void> {
-  const { settings, service, launcher } = meantService();
+  const { settings, service, launcher } = thisDesksService();
   const { manager, file } = service;
   const removed = existsSync(file);
   const notes: string[] = [];

@@ -11,10 +11,12 @@ import {
   type ProcessId,
   processesOf,
   startTimeOf,
+  waitUntil,
 } from "../../background/processes.ts";
-import { serviceName } from "../../background/service-manager.ts";
-import { systemService } from "../../background/system-service.ts";
-import { waitUntil } from "../../background/wait-until.ts";
+import {
+  serviceName,
+  systemService,
+} from "../../background/service-manager.ts";
 import { deskAnswersAt } from "../../service/client.ts";
 import { withLedger } from "../../service/open-ledger.ts";
 import { readSettings } from "../../settings.ts";
@@ -27,7 +29,7 @@ function embeddedServers({ redisUrl, dataDir }: Settings): ProcessId[] {
   return pids.map((pid) => ({ pid, startTime: startTimeOf(pid) }));
 }
 
-/** The last process to leave stops it, so one that outlived a kill is stopped by coming and going. */
+/** The last process to disconnect stops the embedded Redis, so one left by a kill is stopped by connecting once. */
 async function stopRedis(servers: ProcessId[]): Promise<boolean> {
   if (servers.some(isAlive)) await withLedger(async () => {});
   return waitUntil(() => !servers.some(isAlive), REDIS_EXIT_MS);
@@ -46,10 +48,10 @@ export async function stop(output: Output): Promise<void> {
   const service = systemService(serviceName(settings));
   const hasService = existsSync(service.file);
   const { dataDir, isUsersOwn } = settings;
-  const rescuedBefore = rescuedIn(dataDir);
+  const rescuedEarlier = rescuedIn(dataDir);
   const servers = embeddedServers(settings);
   const processes = processesOf(settings);
-  // The manager first, or it might start the desk again. With no manager, the signal does it.
+  // The service is stopped first, or its manager might start the desk again.
   if (hasService) await service.stop().catch(() => {});
   await Promise.all(processes.map(endProcess));
   if (processes.length === 0) await refuseUnknownDesk(settings);
@@ -57,7 +59,7 @@ export async function stop(output: Output): Promise<void> {
 
   const isLost = isDataFolderLost(dataDir);
   const rescued = rescuedIn(dataDir).filter(
-    (file) => !rescuedBefore.includes(file),
+    (file) => !rescuedEarlier.includes(file),
   );
   const stopped = processes.length > 0;
   const pids = processes.map(({ pid }) => pid);

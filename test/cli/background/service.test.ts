@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { launchdService } from "../../../cli/background/launchd.ts";
+import { launchdService } from "../../../cli/background/service-manager.ts";
 import { ALLOWED, hookedDesk, ownDesk } from "./own-desk.ts";
 
 const ODD = `a b%h $HOME \${X} &<"'é`;

@@ -14,15 +14,15 @@ const FIRST_CALL = JSON.stringify({
   args: { to: "customer@example.com", subject: "Hello" },
 });
 
-/** What a newcomer needs while no chat is set up: a way in, and a first call. */
-export async function welcome(
+/** What `desk start` prints while no chat is set up: a sign-in link, and a first call to try. */
+export async function firstSteps(
   context: Context,
   ownerToken: string,
 ): Promise<string> {
   const owner = { surface: "cli", token: hashOfSecret(ownerToken) } as const;
   const link = await signInLink(context, owner);
   const program = process.argv[1] ?? "desk";
-  const define =
+  const defineDesk =
     basename(program) === "desk"
       ? ""
       : `  desk() { node ${shellQuoted(program)} "$@"; }\n`;
@@ -34,7 +34,7 @@ Open your desk (the link works once, for ${formatDuration(LINK_LIFE)}; \`desk lo
 
 To hold a first call and approve it, paste this into another terminal${hasDeskHere() ? " in this folder" : ""}:
 
-${define}  TOKEN=$(desk token create --agent demo)
+${defineDesk}  TOKEN=$(desk token create --agent demo)
   CALL=${shellQuoted(FIRST_CALL)}
   ask() { curl -s ${context.url}/v1/calls -H "Authorization: Bearer $TOKEN" -d "$CALL"; echo; }
   ID=$(ask | grep -o 'c_[0-9a-f]*' | head -n 1)
