@@ -52,8 +52,9 @@ function platformLookup(
   ) {
     const key = `${purpose} ${subject}`;
     const known = cache.get(key);
-    // More than the whole lifetime remains only if the clock was set back.
-    if (known && cache.getRemainingTTL(key) <= CACHE_MS) return known;
+    const age = CACHE_MS - cache.getRemainingTTL(key);
+    // The age is negative if the clock was set back, and the answer may then be of any age.
+    if (known && age >= 0 && age < CACHE_MS) return known;
 
     const members = pTimeout(withinRateLimit(request), {
       milliseconds: TIMEOUT_MS,
