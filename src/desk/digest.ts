@@ -3,16 +3,20 @@ import { atMinutes } from "../team/quiet.ts";
 import type { Person } from "../team/team.ts";
 import { MINUTE } from "../time/duration.ts";
 
+/** One of the times of day at which a person gets a digest, on one date. */
 export interface Slot {
-  /** The local date and time, which a clock change cannot repeat: `2027-01-15 540`. */
+  /**
+   * The local date and the minute of the day, such as `2027-01-15 540`. A slot's time can occur
+   * twice when clocks go back.
+   */
   name: string;
   date: string;
   at: number;
 }
 
-/** What is remembered of a person's digests. */
+/** What is stored about a person's digests. */
 export interface DigestLog {
-  /** The latest slot that has been dealt with, by a digest or by silence. */
+  /** The latest slot that has been handled, whether or not a digest was sent. */
   slot?: Slot;
   sent?: { date: string; items: string };
 }
@@ -26,14 +30,14 @@ export interface DeskSummary {
 }
 
 /** A new person is not sent the digest of a slot that passed before they were known. */
-const NEWCOMER_GRACE = 5 * MINUTE;
+const NEW_PERSON_GRACE = 5 * MINUTE;
 
 export function localDate(person: Person, now: number): string {
   const local = DateTime.fromMillis(now, { zone: person.timezone });
   return local.toFormat("yyyy-MM-dd");
 }
 
-/** The latest slot whose time has come, if it is yet to be dealt with. Missed ones fold into it. */
+/** The latest slot that has passed, unless it has been handled. Earlier ones that were missed are skipped. */
 export function dueSlot(person: Person, log: DigestLog, now: number) {
   const today = DateTime.fromMillis(now, { zone: person.timezone });
   const latest = [today.minus({ days: 1 }), today]
@@ -52,11 +56,15 @@ export function dueSlot(person: Person, log: DigestLog, now: number) {
   return isNew ? latest : undefined;
 }
 
-export function predates(slot: Slot, log: DigestLog, now: number): boolean {
-  return !log.slot && now - slot.at > NEWCOMER_GRACE;
+export function isBeforeJoining(
+  slot: Slot,
+  log: DigestLog,
+  now: number,
+): boolean {
+  return !log.slot && now - slot.at > NEW_PERSON_GRACE;
 }
 
-/** Never for an empty desk, and once a week at most for the same unhurried items. */
+/** An empty desk gets no digest. The same items get at most one a week, unless one of them is pressing. */
 export function isWorthSending(
   summary: DeskSummary,
   { sent }: DigestLog,

@@ -4,25 +4,27 @@ import type { Finding } from "../findings/finding.ts";
 import { isQuestion } from "../findings/question.ts";
 import type { CallItem } from "./item.ts";
 
-/** A detail can be 100,000 characters, and what is searched is kept in memory. */
+/** Only the start of a detail is searched, because the searched text is kept in memory. */
 const SEARCHED_DETAIL = 2000;
 
-const given = z.string().trim().max(200).optional();
+const filterText = z.string().trim().max(200).optional();
 const listOf = (text = "") =>
   text.split(",").flatMap((one) => one.trim().toLowerCase() || []);
 
-/** Each but `q` takes several values between commas. An empty one asks for nothing. */
+/** Every filter except `q` takes a comma-separated list. An empty filter matches everything. */
 export const deskFilter = z.object({
-  q: given.describe('Words that must all appear. "Quotes" make a phrase.'),
-  kind: given.describe("call, finding, question, or a finding's own kind."),
-  severity: given
+  q: filterText.describe('Words that must all appear. "Quotes" make a phrase.'),
+  kind: filterText.describe(
+    "call, finding, question, or a finding's own kind.",
+  ),
+  severity: filterText
     .refine(
       (text) => listOf(text).every(readSeverity),
       "must be P0, P1, P2 or P3, or several between commas",
     )
     .describe("P0 to P3, or several between commas."),
-  agent: given.describe("The agent whose calls they are."),
-  source: given.describe("The source whose findings they are."),
+  agent: filterText.describe("The agent whose calls they are."),
+  source: filterText.describe("The source whose findings they are."),
 });
 export type DeskFilter = z.output<typeof deskFilter>;
 export const FILTERS = deskFilter.keyof().options;
@@ -30,7 +32,7 @@ export const FILTERS = deskFilter.keyof().options;
 export const isFiltered = (filter: DeskFilter) =>
   FILTERS.some((name) => filter[name]);
 
-/** What a filter looks at, in lower case. */
+/** What a filter is matched against, in lower case. */
 export interface Traits {
   text: string;
   kinds: string[];
@@ -39,14 +41,14 @@ export interface Traits {
   source?: string;
 }
 
-const folded = (...texts: (string | undefined)[]) =>
+const normalised = (...texts: (string | undefined)[]) =>
   texts.join("\n").normalize("NFKC").toLowerCase();
 
 export function traitsOfFinding({ id, source, key, report }: Finding): Traits {
   const { title, detail, url, severity, kind, agent } = report;
   const start = detail?.slice(0, SEARCHED_DETAIL);
   return {
-    text: folded(id, title, start, url, source, key),
+    text: normalised(id, title, start, url, source, key),
     kinds: ["finding"].concat(isQuestion(report) ? "question" : [], kind ?? []),
     severity,
     agent: agent?.toLowerCase(),
@@ -57,7 +59,7 @@ export function traitsOfFinding({ id, source, key, report }: Finding): Traits {
 export function traitsOfCall(call: CallItem): Traits {
   const { id, title, tool, preview, agent, severity } = call;
   return {
-    text: folded(id, title, tool, preview, agent),
+    text: normalised(id, title, tool, preview, agent),
     kinds: ["call"],
     severity,
     agent: agent.toLowerCase(),
@@ -65,9 +67,9 @@ export function traitsOfCall(call: CallItem): Traits {
 }
 
 export function matcherOf(filter: DeskFilter): (traits: Traits) => boolean {
-  const terms = folded(filter.q).matchAll(/["“]([^"”]+)["”]|[^\s"“”]+/g);
+  const terms = normalised(filter.q).matchAll(/["“]([^"”]+)["”]|[^\s"“”]+/g);
   const words = [...terms].map(([word, phrase]) => phrase ?? word);
-  // "Calls" is as clear as "call".
+  // Accept plurals too.
   const kinds = listOf(filter.kind).map((kind) =>
     kind.replace(/^(call|finding|question)s$/, "$1"),
   );

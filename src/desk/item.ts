@@ -4,7 +4,7 @@ import type { FindingAction, FindingStatus } from "../findings/finding.ts";
 export const HOLD_ACTIONS = ["approve", "deny", "undo"] as const;
 export type HoldAction = (typeof HOLD_ACTIONS)[number];
 
-/** The score is their product. */
+/** An item's score is the product of these. */
 export interface Factors {
   severity: number;
   age: number;
@@ -31,15 +31,15 @@ interface Row {
 
 export interface CallItem extends Row {
   type: "call";
-  /** The two parts of its title. */
+  /** The tool and the start of its arguments, which make up the title. */
   tool: string;
   preview: string;
-  /** The policy's words for it, which then lead the title. */
+  /** The policy's headline for the call, if it has one. */
   headline?: string;
   agent: string;
   expiresAt: number;
   timeLeft: number;
-  /** The batch that it is in. A row for a whole batch has this as its id too. */
+  /** The batch that it is in. In the row for a whole batch, `id` equals this. */
   batch?: string;
 }
 
@@ -51,10 +51,10 @@ export interface FindingItem extends Row {
   /** An http or https address that the agent gave. */
   url?: string;
   status: FindingStatus;
-  /** An answer carries this back, to show what it was an answer to. */
+  /** An answer sends this back, so that an answer to an outdated version can be refused. */
   round: number;
   note?: string;
-  /** It is resolved with an answer. */
+  /** A question is resolved by answering it. */
   isQuestion: boolean;
   /** A question that its source no longer asks. */
   isWithdrawn: boolean;
@@ -62,11 +62,11 @@ export interface FindingItem extends Row {
   choice?: string;
   decided?: { person: string; at: number };
   deferredUntil?: number;
-  /** The actions to offer. Each would be accepted, and change something. */
+  /** The actions that would be accepted and would change something. */
   actions: FindingAction[];
-  /** Set when the row stands for a pause: the id that `resume` takes. */
+  /** Set on the finding about a pause: the id that `resume` takes. */
   pause?: string;
-  /** Set when the row stands for an agent at its max_open. */
+  /** Set on the finding about an agent at its max_open. */
   agent?: string;
 }
 

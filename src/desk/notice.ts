@@ -1,4 +1,4 @@
-/** A direct message that a person is due. It is rendered from the state at the time of sending. */
+/** A direct message to send to a person. It is rendered from the state at the time of sending. */
 export type Notice =
   | { kind: "digest" }
   /** The new P0s of one run: the ids of the first few, and how many there are. */

@@ -1,7 +1,8 @@
-// Findings of equal weight keep their order by age. So each is filed in a sorted set of those with
-// its weight and audience, and the top of a desk is among the oldest few of each such group.
+// Findings of equal weight never change order, because only age sets them apart. So each finding is
+// indexed by age within a group of the same weight and audience, and the top of a desk can be found
+// among the oldest few of each group.
 import type { Finding } from "../findings/finding.ts";
-import { steadyFactors, WEIGHTS, weightOf } from "./ranking.ts";
+import { fixedFactors, WEIGHTS, weightOf } from "./ranking.ts";
 
 export interface RankGroup {
   /** `pressing` is an unacknowledged P0 or P1; `away` is closed or deferred. */
@@ -10,7 +11,7 @@ export interface RankGroup {
   for: string[];
 }
 
-/** As it is stored. */
+/** The start of a group's index name in Redis. */
 const PREFIX = "shelf:";
 
 export function rankGroupOf(finding: Finding): RankGroup {
@@ -21,10 +22,10 @@ export function rankGroupOf(finding: Finding): RankGroup {
   if (action === undefined || action === "reopen")
     state = urgent ? "pressing" : "open";
   if (action === "ack") state = "open";
-  return { state, weight: weightOf(steadyFactors(finding)), for: audience };
+  return { state, weight: weightOf(fixedFactors(finding)), for: audience };
 }
 
-/** P1s can weigh as much as P0s, and then they share a group. */
+/** A P1 can weigh the same as a P0, so such a group may hold both. */
 export function mayHoldP0({ state, weight }: RankGroup): boolean {
   const weights = [1, ...Object.values(WEIGHTS.kinds)]
     .map((kind) => WEIGHTS.severity.P0 * kind)

@@ -2,10 +2,10 @@ import { type Risk, toolOf } from "../calls/call.ts";
 import type { Severity } from "../calls/severity.ts";
 import type { FindingAction, FindingStatus } from "../findings/finding.ts";
 import {
-  barToAnswer,
   type Finding,
   roundOf,
   statusOf,
+  whyNotAnswerable,
 } from "../findings/finding.ts";
 import { isQuestion, isWithdrawn } from "../findings/question.ts";
 import { titleOf } from "../holds/answer.ts";
@@ -13,7 +13,7 @@ import type { Hold } from "../holds/hold.ts";
 import { DAY, formatDuration, HOUR, MINUTE } from "../time/duration.ts";
 import type { CallItem, Factors, FindingItem } from "./item.ts";
 
-/** Findings are filed by these, so the tick files them again after a change. */
+/** Findings are indexed by these weights. After a change, the next tick rebuilds the indexes. */
 export const WEIGHTS = {
   severity: { P0: 4, P1: 3, P2: 2, P3: 1 },
   kinds: { irreversible: 2, due_date: 1.5, audit: 1.5, safety_lock: 1.5 },
@@ -25,7 +25,7 @@ export const WEIGHTS = {
 
 const ABOUT_TO_EXPIRE = 15 * MINUTE;
 const KINDS = new Map(Object.entries(WEIGHTS.kinds));
-const WIDE_BLAST = new RegExp(WEIGHTS.blastWords);
+const BLAST_WORDS = new RegExp(WEIGHTS.blastWords);
 
 const RISKS: Record<Risk, { severity: Severity; irreversibility: number }> = {
   destructive: { severity: "P1", irreversibility: 2 },
@@ -34,7 +34,7 @@ const RISKS: Record<Risk, { severity: Severity; irreversibility: number }> = {
 };
 
 function blastWord(...texts: (string | undefined)[]): string | undefined {
-  return WIDE_BLAST.exec(texts.join("\n").toLowerCase())?.[0];
+  return BLAST_WORDS.exec(texts.join("\n").toLowerCase())?.[0];
 }
 
 export function ageFactor(firstSeen: number, now: number): number {
@@ -73,7 +73,7 @@ function waited(firstSeen: number, now: number): string {
   return time < HOUR ? "new" : `waiting ${formatDuration(time)}`;
 }
 
-export function steadyFactors(finding: Finding): Omit<Factors, "age"> {
+export function fixedFactors(finding: Finding): Omit<Factors, "age"> {
   const { severity, kind = "", title, detail } = finding.report;
   return {
     severity: WEIGHTS.severity[severity],
@@ -83,8 +83,8 @@ export function steadyFactors(finding: Finding): Omit<Factors, "age"> {
   };
 }
 
-/** Four at most, which is what a row in chat has room for. */
-const OFFERED: Record<FindingStatus, FindingAction[]> = {
+/** At most four each, since a row in chat has no room for more. */
+const ACTIONS_BY_STATUS: Record<FindingStatus, FindingAction[]> = {
   open: ["resolve", "drop", "defer", "ack"],
   acknowledged: ["resolve", "drop", "defer"],
   resolved: ["reopen", "drop", "defer", "ack"],
@@ -95,7 +95,7 @@ const OFFERED: Record<FindingStatus, FindingAction[]> = {
 export function itemOfFinding(finding: Finding, now: number): FindingItem {
   const { id, source, key, firstSeen, answer, report } = finding;
   const { title, detail, url, severity, kind = "", pause } = report;
-  const factors = { ...steadyFactors(finding), age: ageFactor(firstSeen, now) };
+  const factors = { ...fixedFactors(finding), age: ageFactor(firstSeen, now) };
   const status = statusOf(finding, now);
   const word = blastWord(title, detail);
   return {
@@ -125,8 +125,9 @@ export function itemOfFinding(finding: Finding, now: number): FindingItem {
     choice: answer?.choice,
     decided: answer && { person: answer.by.person, at: answer.by.at },
     deferredUntil: status === "deferred" ? answer?.until : undefined,
-    actions: OFFERED[status].filter(
-      (action) => !isWithdrawn(finding) && !barToAnswer(finding, action, now),
+    actions: ACTIONS_BY_STATUS[status].filter(
+      (action) =>
+        !isWithdrawn(finding) && !whyNotAnswerable(finding, action, now),
     ),
     pause: pause?.toString(),
     agent: report.agent,
@@ -140,16 +141,16 @@ export function severityOfHold({ ruling }: Hold): Severity {
 export function itemOfHold(hold: Hold, now: number): CallItem {
   const { id, agent, firstSeen, openedAt, expiresAt, ruling } = hold;
   const severity = severityOfHold(hold);
-  // Nothing else of the agent's is read, so it cannot talk its way up the desk.
+  // The agent's arguments and explanation are ignored, so that it cannot raise its own rank.
   const word = blastWord(toolOf(hold), ruling.reason.description);
-  const gone = (now - openedAt) / Math.max(expiresAt - openedAt, 1);
+  const elapsed = (now - openedAt) / Math.max(expiresAt - openedAt, 1);
   const factors = {
     severity: WEIGHTS.severity[severity],
     age: ageFactor(firstSeen, now),
     irreversibility: RISKS[ruling.risk].irreversibility,
     blast: word ? WEIGHTS.blast : 1,
     acknowledged: 1,
-    deadline: 1 + Math.min(Math.max(gone, 0), 1),
+    deadline: 1 + Math.min(Math.max(elapsed, 0), 1),
   };
   return {
     id,

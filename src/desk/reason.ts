@@ -3,8 +3,8 @@ import { z } from "zod";
 export const MAX_REASON = 4000;
 
 /**
- * A person's reason or note. They chose these words for the agent, so nothing in them is masked.
- * A browser counts a line break as one character, and sends two.
+ * A person's reason or note. Line breaks are normalised before the length is checked, because a
+ * browser counts one as one character but sends two.
  */
 export const reasonText = z
   .string()

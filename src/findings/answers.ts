@@ -1,4 +1,5 @@
-// When an answer or an undo comes too late, and what a person must be told of the answer that they replace.
+// Decides when an answer or an undo is out of date, and what to warn a person about the answer that
+// theirs replaces.
 import { Refusal } from "../refusal.ts";
 import { shorten } from "../text/shorten.ts";
 import { SECOND } from "../time/duration.ts";
@@ -13,13 +14,16 @@ import { isQuestion, isWithdrawn } from "./question.ts";
 
 const DOUBLE_CLICK = 2 * SECOND;
 
-/** One answer: the round that it started, and its time, since a fault that returns counts from 1 again. */
-export interface NamedAnswer {
+/**
+ * Identifies an answer. The time is needed too, because the rounds of a fault that returns start
+ * again from 1.
+ */
+export interface AnswerRef {
   round: number;
   at?: number;
 }
 
-/** Says so if its words have changed since that round. */
+/** Describes the new wording, if the finding was reworded after the round `seen`. */
 export function rewordingSince(
   { rewordedIn = 1, report }: Finding,
   seen: number,
@@ -28,7 +32,7 @@ export function rewordingSince(
   return `its words have changed, and it now reads "${shorten(report.title, 200)}"`;
 }
 
-/** What has happened since that round, if this action must not override it. */
+/** What happened after the round `seen`, if it is something that this action must not override. */
 function missedSince(
   finding: Finding,
   seen: number,
@@ -43,7 +47,8 @@ function missedSince(
     return report.severity === "P0"
       ? "it has come back or risen to P0"
       : undefined;
-  // People may overrule themselves from an old page, but not take back an answer that it did not show.
+  // A person may replace their own answer from an outdated page, but may not take back one that the
+  // page did not show.
   const isQuestionAnswered = isQuestion(report) && answer.action === "resolve";
   const takesBack =
     action !== answer.action && (action === "reopen" || isQuestionAnswered);
@@ -52,19 +57,19 @@ function missedSince(
     : undefined;
 }
 
-/** Refuses an action that was meant for the finding as it no longer is. */
+/** Refuses an action that was meant for an earlier version of the finding. */
 export function checkCurrent(
   finding: Finding,
   action: FindingAction,
   person: string,
   seen: number | undefined,
 ): void {
-  // Its answer can still be read by its id, so that can still be taken back.
+  // A withdrawn question's answer can still be read by its id, so it can still be taken back.
   const takesBack = action === "reopen" && finding.answer?.action === "resolve";
   if (isWithdrawn(finding) && !takesBack) {
     throw new Refusal(
       "conflict",
-      "This question is no longer asked: its source is done with it, or has changed its words and asked anew. Nothing was changed.",
+      "This question is no longer asked: its source has withdrawn it, or has reworded it and asked again. Nothing was changed.",
     );
   }
   const missed =
@@ -77,7 +82,7 @@ export function checkCurrent(
   }
 }
 
-/** A press made again is the same answer, so that one Undo takes back both. */
+/** A double press counts as one answer, so that one Undo takes it back. */
 export function isRepeated(
   last: FindingAnswer | undefined,
   next: FindingAnswer,
@@ -87,7 +92,7 @@ export function isRepeated(
     last.action === next.action &&
     last.note === next.note &&
     last.choice === next.choice &&
-    // A span such as 24h ends a moment later for the second press.
+    // A deferral for 24h ends a moment later on the second press.
     Math.abs((last.until ?? 0) - (next.until ?? 0)) < DOUBLE_CLICK
   );
 }
@@ -106,10 +111,10 @@ export function warningOf(
 }
 
 /** Why the person cannot take back that answer, if they cannot. */
-export function barToUndo(
+export function whyNotUndoable(
   finding: Finding,
   person: string,
-  { round, at }: NamedAnswer,
+  { round, at }: AnswerRef,
 ): string | undefined {
   const { answer, source } = finding;
   const isLatest =

@@ -22,10 +22,13 @@ export function isClosedOrDeferred(status: FindingStatus): boolean {
 /** The source under which the product reports its own faults. */
 export const OWN_SOURCE = "desk";
 
-/** The kind of its own findings that tell of a change. They are raised once, and are no faults. */
+/**
+ * The kind of the desk's own findings about a loosened policy or team file. Unlike faults, they can
+ * be dropped.
+ */
 export const LOOSENING = "loosening";
 
-/** How the key of its own finding about lost history begins. */
+/** The start of the key of the desk's own finding about lost history. */
 export const REWIND_KEY = "rewind:";
 
 export interface FindingAnswer {
@@ -36,9 +39,9 @@ export interface FindingAnswer {
   choice?: string;
   /** When a deferral ends. */
   until?: number;
-  /** When whoever asked the question first read this answer. */
+  /** When the source first read this answer. */
   takenAt?: number;
-  /** The answer that stood before it, which an undo brings back. */
+  /** The previous answer, which Undo restores. */
   replaced?: FindingAnswer;
 }
 
@@ -46,26 +49,26 @@ export interface Finding {
   id: string;
   source: string;
   key: string;
-  /** The id that its key gives, where an earlier question with that key has that id. */
+  /** Set on a question that replaced an earlier one with the same key: the id that the key itself maps to. */
   keyId?: string;
   report: Report;
   firstSeen: number;
-  /** Whether its source's latest run holds it. */
+  /** Whether it is in its source's latest run. */
   present: boolean;
-  /** The latest, which is the only one that counts. */
+  /** The latest answer, which is the only one that counts. */
   answer?: FindingAnswer;
-  /** It has been a P0, so it has had its first alert. */
+  /** Set once it has been a P0, and so has had its first alert. */
   alerted?: true;
   /** Read it with `roundOf`. */
   round?: number;
-  /** The round in which it got its present words, if it had others before. */
+  /** The round in which it was last reworded. */
   rewordedIn?: number;
   /** The round whose answer was last undone. */
   undoneRound?: number;
 }
 
-/** A finding as one run gives it. */
-export type Sighting = Pick<
+/** A finding as one run reports it. */
+export type ReportedFinding = Pick<
   Finding,
   "id" | "source" | "key" | "keyId" | "report"
 >;
@@ -75,11 +78,14 @@ export type FindingEvent = { at: number; finding: string } & (
       /** `backdated` comes from a run older than the latest, and only adds age. */
       type: "finding.reported" | "finding.backdated";
       seenAt: number;
-      /** Set when it has risen to P0 or has come back, which starts a round with no answer. */
+      /** Set when it has risen to P0 or has come back. That starts a new round without an answer. */
       round?: number;
-      /** Set when it says something new, which starts a round: the answers that do not carry over. */
+      /**
+       * Set when it was reworded, which starts a new round. Lists the kinds of answer that no
+       * longer apply.
+       */
       lapses?: FindingAction[];
-    } & Omit<Sighting, "id">)
+    } & Omit<ReportedFinding, "id">)
   | {
       type: "finding.answered";
       answer: FindingAnswer;
@@ -94,7 +100,10 @@ export type FindingEvent = { at: number; finding: string } & (
       undoes: number;
       restored?: FindingAnswer;
     }
-  /** Its source no longer reports it; its deferral has ended; its source has read the answer. */
+  /**
+   * `left`: its source no longer reports it. `woke`: its deferral has ended. `taken`: its source
+   * has read the answer.
+   */
   | { type: "finding.left" | "finding.woke" | "finding.taken" }
 );
 
@@ -103,8 +112,8 @@ export function findingId(source: string, key: string): string {
 }
 
 /**
- * Each answer, undo, rewording, return and rise to P0 starts a round. Events carry the number, since
- * those stored without one must still replay to the same record.
+ * Each answer, undo, rewording, return and rise to P0 starts a new round. The oldest stored events
+ * have no round number, so it is inferred for those.
  */
 export function roundOf({ round, answer }: Finding): number {
   return round ?? (answer ? 2 : 1);
@@ -129,7 +138,7 @@ export function evolveFinding(
       const firstSeen = Math.min(known?.firstSeen ?? seenAt, seenAt);
       const finding = known ?? { id, source, key, report, present: false };
       if (event.type === "finding.backdated") return { ...finding, firstSeen };
-      const afresh =
+      const isReopened =
         known?.answer?.action === "resolve" &&
         (!known.present || source === OWN_SOURCE);
       const rewordedIn = known && lapses && roundOf(known) + 1;
@@ -139,7 +148,7 @@ export function evolveFinding(
         firstSeen,
         present: true,
         answer:
-          afresh || round ? undefined : carriedOver(known?.answer, lapses),
+          isReopened || round ? undefined : carriedOver(known?.answer, lapses),
         alerted: report.severity === "P0" || known?.alerted || undefined,
         round: rewordedIn ?? round ?? known?.round,
         rewordedIn: rewordedIn ?? known?.rewordedIn,
@@ -158,7 +167,7 @@ export function evolveFinding(
     case "finding.woke":
       return known && { ...known, answer: undefined };
     case "finding.left":
-      // A fault that has gone is forgotten: the next outage is new, and gets its own alert.
+      // A cleared fault is deleted, so that the next outage counts as new and gets its own alert.
       if (known?.source === OWN_SOURCE) return undefined;
       return known && { ...known, present: false };
   }
@@ -184,7 +193,7 @@ export function isOnDesk(finding: Finding, now: number): boolean {
   return finding.present && !isClosedOrDeferred(statusOf(finding, now));
 }
 
-const DONE: Record<FindingAction, string> = {
+const PAST_TENSE: Record<FindingAction, string> = {
   resolve: "resolved",
   drop: "dropped",
   defer: "deferred",
@@ -194,27 +203,30 @@ const DONE: Record<FindingAction, string> = {
 
 export function describeAnswer(answer: FindingAnswer): string {
   const { action, by, note, choice } = answer;
-  const deed = choice ? `chose "${choice}"` : `${DONE[action]} it`;
+  const did = choice ? `chose "${choice}"` : `${PAST_TENSE[action]} it`;
   const words = note ? `, with the note "${shorten(note, 300)}"` : "";
-  return `${by.person} ${deed}${words}`;
+  return `${by.person} ${did}${words}`;
 }
 
-/** Why this action is not for this finding, if it is not. The desk's own cannot be put away for good. */
-export function barToAnswer(
+/**
+ * Why the finding cannot take this action, if it cannot. The desk's own faults cannot be dismissed
+ * for good.
+ */
+export function whyNotAnswerable(
   { source, key, report }: Finding,
   action: FindingAction,
   until: number | undefined,
 ): string | undefined {
   if (source !== OWN_SOURCE || report.kind === LOOSENING) return undefined;
-  const putsAway = action !== "ack" && action !== "reopen";
-  if (key.startsWith(REWIND_KEY) && putsAway) {
+  const hidesIt = action !== "ack" && action !== "reopen";
+  if (key.startsWith(REWIND_KEY) && hidesIt) {
     return "Lost history stays on the desk until it is settled, since allowed calls wait for that. A manager settles it with `desk ledger settle`.";
   }
-  if (report.pause !== undefined && putsAway) {
+  if (report.pause !== undefined && hidesIt) {
     return "A pause stays on the desk until it ends. A manager ends it with `desk resume`.";
   }
   if (action === "drop" || (action === "defer" && until === undefined)) {
-    return "The desk's own faults cannot be put away for good. Mend it, resolve it, or defer it to a date.";
+    return "The desk's own faults cannot be put away for good. Fix the cause, resolve it, or defer it to a date.";
   }
   return undefined;
 }

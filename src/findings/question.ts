@@ -8,12 +8,11 @@ export function isQuestion({ options, posted }: Report): boolean {
   return Boolean(options || posted);
 }
 
-/** Whether it is a question that nobody asks any more. */
 export function isWithdrawn({ report, present }: Finding): boolean {
   return isQuestion(report) && !present;
 }
 
-/** Whether it is a question with an answer that its source has yet to read. */
+/** Whether it is a question whose source has not read the answer yet. */
 export function hasUntakenAnswer({ report, answer }: Finding): boolean {
   return (
     isQuestion(report) &&
@@ -22,7 +21,7 @@ export function hasUntakenAnswer({ report, answer }: Finding): boolean {
   );
 }
 
-/** What a button carries. A place in the list would name another option once a run reorders them. */
+/** Identifies an option in a button. An index would point at another option once a run reorders them. */
 export function optionKey(option: string): string {
   return sha256(option).slice(0, 12);
 }
@@ -44,7 +43,7 @@ function optionNamed({ options }: Report, choice: string): string {
   );
 }
 
-/** The option that someone resolves a finding with, as its source spells it. */
+/** Checks an answer to a question, and returns the chosen option as its source spells it. */
 export function choiceOf(
   { report, answer }: Finding,
   { choice, reason }: { choice?: string; reason?: string },
@@ -62,7 +61,7 @@ export function choiceOf(
   if (answer?.action === "resolve" && !isSame) {
     throw new Refusal(
       "conflict",
-      `${describeAnswer(answer)}, and whoever asked may have acted on that. Nothing was changed. To answer afresh, reopen it.`,
+      `${describeAnswer(answer)}, and whoever asked may have acted on that. Nothing was changed. To answer again, reopen it.`,
     );
   }
   return chosen;

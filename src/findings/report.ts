@@ -8,7 +8,7 @@ import { shorten } from "../text/shorten.ts";
 export const MAX_RUN_BYTES = 16 * 1024 * 1024;
 export const MAX_FINDINGS = 10_000;
 
-/** A finding as its source states it, masked. */
+/** A finding as its source reported it, with secrets masked. */
 export interface Report {
   title: string;
   detail?: string;
@@ -21,9 +21,12 @@ export interface Report {
   options?: string[];
   /** The top folder of the project that it came from, if its source said. */
   project?: string;
-  /** It has a card of its own: in the default channel, or in its people's DMs if it named them. */
+  /**
+   * Set if it has a card of its own, which goes to the default channel or to the DMs of the people
+   * it names.
+   */
   posted?: "channel" | "people";
-  /** The desk's own findings: how often it has happened, or the pause that it stands for. */
+  /** For the desk's own findings: how often it has happened, or the number of the pause. */
   count?: number;
   pause?: number;
   /** The agent that is at its max_open. */
@@ -31,7 +34,7 @@ export interface Report {
 }
 
 const SCALES = "P0 to P3; critical, high, medium or low; or SEV1 to SEV4";
-/** A word that is not known may mean something grave, so it must not sink to the foot of the desk. */
+/** An unknown severity may mean something serious, so it must not rank last. */
 const UNKNOWN_SEVERITY = "P1";
 const MOST_NAMED = 10;
 
@@ -102,7 +105,7 @@ export const runInput = z.strictObject({
 });
 export type RunInput = z.output<typeof runInput>;
 
-/** Names the severities that are not known. Refusing them would lose the findings altogether. */
+/** Warns about unknown severities. Refusing the run instead would lose its findings. */
 export function severityWarning(inputs: FindingInput[]): string | undefined {
   const unknown = inputs.filter(({ severity }) => !readSeverity(severity));
   if (unknown.length === 0) return undefined;

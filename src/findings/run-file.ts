@@ -14,7 +14,10 @@ function parseLines(lines: string[]): Json[] {
   });
 }
 
-/** The body of a run, from that body, a bare list of findings, or JSON Lines. */
+/**
+ * Parses a run given as `{findings: […]}`, as a bare list or as JSON Lines, and returns the
+ * request's body.
+ */
 export function parseRunFile(text: string): Json {
   const lines = text.split(/\r\n?|\n/);
   const filled = lines.filter((line) => line.trim() !== "");

@@ -4,8 +4,8 @@ import {
   type FindingEvent,
   isClosedOrDeferred,
   isOnDesk,
+  type ReportedFinding,
   roundOf,
-  type Sighting,
   statusOf,
 } from "./finding.ts";
 import { isQuestion } from "./question.ts";
@@ -20,28 +20,38 @@ export interface Changes {
 interface Run {
   seenAt: number;
   isLatest: boolean;
-  /** It is reported on its own, which says that it has just happened. A whole run only lists what stands. */
+  /**
+   * True for a single added finding, which means that it has just happened. A whole run only lists
+   * what is still true.
+   */
   isAddition: boolean;
 }
 
 /** Whether it has happened again since its source cleared it, or since someone resolved it. */
-function recurs(known: Finding, { report }: Sighting, run: Run): boolean {
+function recurs(
+  known: Finding,
+  { report }: ReportedFinding,
+  run: Run,
+): boolean {
   if (!known.present) return true;
   // Asking a question again must not discard its answer.
   const isAskedAgain = isQuestion(report);
   return run.isAddition && !isAskedAgain && known.answer?.action === "resolve";
 }
 
-/** A drop or a deferral is about the future too. Other answers were about the last time. */
-function lapsesOnReturn({ answer }: Finding, { report }: Sighting): boolean {
+/** A drop or a deferral also applies to later occurrences. Other answers applied only to the last one. */
+function lapsesOnReturn(
+  { answer }: Finding,
+  { report }: ReportedFinding,
+): boolean {
   return (
     answer?.action === "resolve" ||
     (answer?.action === "ack" && report.severity === "P0")
   );
 }
 
-/** An answer was given to something less urgent, so it lapses. Only a drop is for good. */
-function risesToP0(known: Finding, { report }: Sighting): boolean {
+/** The answer was given to something less urgent, so a rise to P0 cancels it, unless it was a drop. */
+function risesToP0(known: Finding, { report }: ReportedFinding): boolean {
   return (
     report.severity === "P0" &&
     known.report.severity !== "P0" &&
@@ -49,30 +59,33 @@ function risesToP0(known: Finding, { report }: Sighting): boolean {
   );
 }
 
-/** Only what differs from the ledger becomes an event, so a source that repeats itself adds nothing. */
-export function sight(
-  sightings: Sighting[],
+/**
+ * Compares reported findings with the stored ones. Only differences become events, so a repeated
+ * run adds nothing.
+ */
+export function diffFindings(
+  reportedFindings: ReportedFinding[],
   known: ReadonlyMap<string, Finding>,
   run: Run,
   now: number,
 ): Changes {
   const { seenAt, isLatest } = run;
   const changes: Changes = { events: [], alerts: [] };
-  for (const sighting of sightings) {
-    const { id, ...stated } = sighting;
+  for (const reported of reportedFindings) {
+    const { id, ...stated } = reported;
     const before = known.get(id);
     const addsAge = seenAt < (before?.firstSeen ?? Infinity);
-    const returns = isLatest && before && recurs(before, sighting, run);
+    const returns = isLatest && before && recurs(before, reported, run);
     const differs =
       isLatest &&
       before &&
       (returns ||
-        JSON.stringify(before.report) !== JSON.stringify(sighting.report));
+        JSON.stringify(before.report) !== JSON.stringify(reported.report));
     if (!addsAge && !differs) continue;
 
     const type = isLatest ? "finding.reported" : "finding.backdated";
-    const rises = differs && risesToP0(before, sighting);
-    const reopens = rises || (returns && lapsesOnReturn(before, sighting));
+    const rises = differs && risesToP0(before, reported);
+    const reopens = rises || (returns && lapsesOnReturn(before, reported));
     const round = reopens ? roundOf(before) + 1 : undefined;
     const event = {
       type,
@@ -80,7 +93,7 @@ export function sight(
       finding: id,
       seenAt,
       round,
-      lapses: differs ? lapsingAnswers(before, sighting) : undefined,
+      lapses: differs ? lapsingAnswers(before, reported) : undefined,
       ...stated,
     } as const;
     changes.events.push(event);

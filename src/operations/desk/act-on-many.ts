@@ -1,3 +1,4 @@
+import pMap from "p-map";
 import { z } from "zod";
 import { isBatchId, isWaiting, LARGEST_BATCH } from "../../holds/batch.ts";
 import { RepeatedPress } from "../../holds/votes.ts";
@@ -20,8 +21,8 @@ import { clearAgentsWithRoom } from "../holds/max-open.ts";
 import { type Acted, actOnItem, itemAction } from "./act.ts";
 import { isSavedReviewId, readSavedReview } from "./batch-review.ts";
 
-/** Their reads and writes share round trips to Redis. */
-const AT_ONCE = 20;
+/** Items that are decided together share round trips to Redis. */
+const CONCURRENCY = 20;
 
 export const manyActions = itemAction
   .pick({ action: true, reason: true, until: true })
@@ -31,7 +32,7 @@ export const manyActions = itemAction
       .min(1)
       .max(LARGEST_BATCH)
       .describe(
-        "Of holds or findings. A look's id stands for the calls it showed. For deny, so does a batch's, or that of an agent's max_open item, for all that wait.",
+        "Of holds or findings. A batch's `look` id stands for the calls that it showed. For deny, the id of a batch or of an agent's max_open item stands for all of its waiting calls.",
       ),
     rounds: z
       .record(z.string(), z.int().min(1))
@@ -49,8 +50,8 @@ export type Result = { id: string } & (
   | { acted?: undefined; refusal: Refusal }
 );
 
-/** The agent whose max_open item this is, if it is one. */
-async function fullAgentOf(context: Context, id: string) {
+/** If the id is that of the finding about an agent at its max_open, returns that agent. */
+async function agentAtLimit(context: Context, id: string) {
   if (!id.startsWith("f_")) return undefined;
   return (await context.ledger.get(findings, id))?.report.agent;
 }
@@ -61,7 +62,7 @@ export async function standsForMany(
   action: string,
 ): Promise<boolean> {
   if (isSavedReviewId(id) || isBatchId(id)) return true;
-  return action === "deny" && (await fullAgentOf(context, id)) !== undefined;
+  return action === "deny" && (await agentAtLimit(context, id)) !== undefined;
 }
 
 async function targetsOf(
@@ -90,20 +91,28 @@ async function targetsOf(
   return (await ledger.getMany(holds, open)).filter(isWaiting);
 }
 
-/** One action on each of several items. Each is decided and stored by itself, so one refusal stops no other. */
+/**
+ * Takes one action on several items. Each is decided and stored separately, so a refusal affects
+ * only its own item.
+ */
 export async function actOnMany(
   context: Context,
   actor: Actor,
   given: z.input<typeof manyActions>,
 ): Promise<Result[]> {
-  const { ids, rounds, ...deed } = readFields(manyActions, given, "The action");
-  const { action } = deed;
-  const seen = new Map(Object.entries(rounds ?? {}));
+  const { ids, rounds, ...fields } = readFields(
+    manyActions,
+    given,
+    "The action",
+  );
+  const { action } = fields;
+  const roundsSeen = new Map(Object.entries(rounds ?? {}));
+
   async function findTargets(): Promise<Target[]> {
     await asPersonOrGuest(context, actor);
     const found = new Map<string, Target>();
     for (const id of new Set(ids)) {
-      const named = { id, round: seen.get(id) };
+      const named = { id, round: roundsSeen.get(id) };
       for (const one of await targetsOf(context, actor, named, action))
         if (!found.get(one.id)?.round) found.set(one.id, one);
     }
@@ -113,42 +122,40 @@ export async function actOnMany(
   const targets = await attempt(context, actor, what, async () => {
     const found = await findTargets();
     if (found.length > 0) return found;
-    // "None is waiting" rests on whatever has closed a hold, such as the first "Deny all".
+    // Read again in a transaction, so that "none is waiting" is said only once whatever closed the
+    // holds, such as the first "Deny all", is safely stored.
     return context.ledger.transact(async (tx) => {
       await tx.ids(OPEN_HOLDS);
       return findTargets();
     });
   });
 
+  let outage: Refusal | undefined;
   async function actOn({ id, round }: Target): Promise<Result> {
+    // During an outage, each further try would only wait for its own timeout.
+    if (outage) return { id, refusal: outage };
     try {
       const acted = await actOnItem(
         context,
         actor,
         id,
-        { ...deed, round },
+        { ...fields, round },
         { isOneOfMany: true },
       );
       return { id, acted };
     } catch (refusal) {
-      if (refusal instanceof Refusal) return { id, refusal };
-      throw refusal;
+      if (!(refusal instanceof Refusal)) throw refusal;
+      if (refusal.code === "unavailable") outage = refusal;
+      return { id, refusal };
     }
   }
-  const results: Result[] = [];
-  for (const left = [...targets]; left.length > 0; ) {
-    results.push(...(await Promise.all(left.splice(0, AT_ONCE).map(actOn))));
-    // Each further try would wait out its own time limit.
-    const outage = results.at(-1)?.refusal;
-    if (outage?.code === "unavailable")
-      return [...results, ...left.map(({ id }) => ({ id, refusal: outage }))];
-  }
-  // The decisions are stored, and the next tick would do this too.
-  await clearAgentsWithRoom(context).catch(() => {});
+  const results = await pMap(targets, actOn, { concurrency: CONCURRENCY });
+  // A failure here is harmless: the decisions are stored, and the next tick does this too.
+  if (!outage) await clearAgentsWithRoom(context).catch(() => {});
   return results;
 }
 
-/** As cards and pages tell of them: a second press reads as the first did. */
+/** Results for display, in which a repeated press reads the same as the first. */
 export function callResults(results: Result[]) {
   return results.map(({ acted, refusal }) => {
     if (refusal instanceof RepeatedPress) return { hold: refusal.hold };

@@ -1,7 +1,7 @@
-// A look is what one person was shown of a batch. It is a plain key that expires: losing one only
-// means looking again.
-
+// Shows a batch's calls to one person, and saves exactly what was shown, so that Approve covers only
+// that. The API calls a saved review a `look`. If one expires, the person just reviews the batch again.
 import { randomBytes } from "node:crypto";
+import { pMapIterable } from "p-map";
 import { reviewCard } from "../../cards/batch/card.ts";
 import { type Comparison, compare } from "../../cards/batch/comparison.ts";
 import type { Card } from "../../cards/hold/card.ts";
@@ -9,9 +9,10 @@ import { type DeskFilter, matcherOf, traitsOfCall } from "../../desk/filter.ts";
 import { itemOfHold } from "../../desk/ranking.ts";
 import { type BatchView, isWaiting } from "../../holds/batch.ts";
 import { decidersOf } from "../../holds/deciders.ts";
+import type { Hold } from "../../holds/hold.ts";
 import type { HoldView } from "../../holds/view.ts";
-import { keepFor } from "../../ledger/expiring.ts";
-import { orUnavailable } from "../../ledger/redis/connection.ts";
+import { hasVoted } from "../../holds/votes.ts";
+import { ExpiringStore } from "../../ledger/expiring.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { HOUR } from "../../time/duration.ts";
@@ -20,55 +21,54 @@ import type { Context } from "../context.ts";
 import { readBatch } from "../holds/batches.ts";
 import { viewHold } from "../holds/read.ts";
 
-const LOOK_LIFE = 2 * HOUR;
-/** Past either, the rest of a batch waits for the next look. */
+/** Calls beyond either limit are left for the next review. */
 const MOST_CALLS = 200;
 const MOST_CHARACTERS = 2_000_000;
-const READ_AT_ONCE = 20;
-
-export interface Look {
-  id: string;
-  person: string;
-  calls: { id: string; round: number; isOdd: boolean }[];
-  /** Kept as it was drawn, so that nothing slips between its pages as the calls change. */
-  card: Card;
-}
-
-export const isSavedReviewId = (id: string) => id.startsWith("l_");
-
-const UNMARKED = "_unmarked";
-
-/** The id that stands for a look's calls without those that are marked. */
-export const unmarkedIdOf = (look: string) => look + UNMARKED;
-
-const keyOf = (id: string) => `desk:look:${id}`;
+const UNMARKED_SUFFIX = "_unmarked";
 
 export interface Review extends Comparison {
   batch: BatchView;
   person: string;
-  /** How many more wait than one look takes. */
+  /** How many waiting calls did not fit in this review. */
   more: number;
   /** The desk's filter that the batch was opened under, and how many waiting calls it leaves out. */
   filter: DeskFilter;
   filteredOut: number;
 }
 
-/** The batch without the calls that do not fit. If none fits, it stays whole but none waits. */
-function narrowed(whole: BatchView, filter: DeskFilter, now: number) {
-  const fits = matcherOf(filter);
-  const holds = whole.holds.filter((hold) =>
-    fits(traitsOfCall(itemOfHold(hold, now))),
-  );
-  const waiting = holds.filter(isWaiting);
-  const [first, ...rest] = holds;
-  const batch: BatchView = first
-    ? { ...whole, holds: [first, ...rest] }
-    : whole;
-  const filteredOut = whole.holds.filter(isWaiting).length - waiting.length;
-  return { batch, waiting, filteredOut };
+interface SavedReview {
+  id: string;
+  person: string;
+  /** `isOdd` is true for a call that was marked with ⚠. */
+  calls: { id: string; round: number; isOdd: boolean }[];
+  /** Saved as it was drawn, so that no call can slip between its pages when the batch changes. */
+  card: Card;
 }
 
-/** The calls of a batch that wait, fit the filter and are for this person to decide, side by side. */
+const savedReviews = new ExpiringStore<SavedReview>("look", 2 * HOUR);
+
+export const isSavedReviewId = (id: string) => id.startsWith("l_");
+
+/** The id that stands for a saved review's calls without the marked ones. */
+export const unmarkedIdOf = (id: string) => id + UNMARKED_SUFFIX;
+
+/** Reads the holds' arguments, in order, until a limit is reached. */
+async function readUpToLimits(context: Context, holds: Hold[]) {
+  const read = ({ id }: Hold) => viewHold(context, id);
+  const views: HoldView[] = [];
+  let unread = holds.length;
+  let characters = 0;
+  for await (const view of pMapIterable(holds, read, { concurrency: 20 })) {
+    unread--;
+    if (!view || !isWaiting(view.hold)) continue;
+    views.push(view);
+    characters += JSON.stringify(view.args).length;
+    if (views.length >= MOST_CALLS || characters >= MOST_CHARACTERS) break;
+  }
+  return { views, unread };
+}
+
+/** Compares the batch's waiting calls that fit the filter and that this person may decide. */
 export async function reviewBatch(
   context: Context,
   actor: Actor,
@@ -77,46 +77,33 @@ export async function reviewBatch(
 ): Promise<Review> {
   const { view: whole, person, team } = await readBatch(context, actor, id);
   const now = context.now();
-  const { batch, waiting, filteredOut } = narrowed(whole, filter, now);
-  const unread = waiting.filter((one) =>
-    decidersOf(one, team, now).includes(person),
+  const fits = matcherOf(filter);
+  const fitting = whole.holds.filter((hold) =>
+    fits(traitsOfCall(itemOfHold(hold, now))),
   );
-  // Those that they have voted on come last, or a second look would show them again.
-  const hasVoted = ({ votes }: (typeof unread)[number]) =>
-    Number(votes.some((vote) => vote.person === person));
-  unread.sort((a, b) => hasVoted(a) - hasVoted(b));
-  const views: HoldView[] = [];
-  let size = 0;
-  while (unread.length && views.length < MOST_CALLS && size < MOST_CHARACTERS) {
-    const count = Math.min(READ_AT_ONCE, MOST_CALLS - views.length);
-    const some = unread.splice(0, size === 0 ? 1 : count);
-    for (const view of await Promise.all(
-      some.map((hold) => viewHold(context, hold.id)),
-    )) {
-      if (!view || !isWaiting(view.hold)) continue;
-      if (size < MOST_CHARACTERS) views.push(view);
-      else unread.push(view.hold);
-      size += JSON.stringify(view.args).length;
-    }
-  }
+  const waiting = fitting.filter(isWaiting);
+  const decidable = waiting
+    .filter((hold) => decidersOf(hold, team, now).includes(person))
+    // Calls that they have voted on go last, or a second review would show the same ones again.
+    .sort((a, b) => Number(hasVoted(a, person)) - Number(hasVoted(b, person)));
+  const { views, unread } = await readUpToLimits(context, decidable);
+  const [first, ...rest] = fitting;
   return {
     ...compare(views, now),
-    batch,
+    // A batch's card needs at least one call.
+    batch: first ? { ...whole, holds: [first, ...rest] } : whole,
     person,
-    more: unread.length,
+    more: unread,
     filter,
-    filteredOut,
+    filteredOut: whole.holds.filter(isWaiting).length - waiting.length,
   };
 }
 
-/** Undefined when nothing in the review waits for them. */
-export async function saveReview(
-  context: Context,
-  review: Review,
-): Promise<Look | undefined> {
+/** Returns undefined if the review has no calls. */
+export async function saveReview(context: Context, review: Review) {
   if (review.calls.length === 0) return undefined;
   const id = `l_${randomBytes(8).toString("hex")}`;
-  const look: Look = {
+  const saved: SavedReview = {
     id,
     person: review.person,
     calls: review.calls.map(({ hold, isMarked }) => ({
@@ -126,9 +113,8 @@ export async function saveReview(
     })),
     card: reviewCard(id, review, review.more),
   };
-  const { redis } = context.ledger;
-  await keepFor(redis, keyOf(id), JSON.stringify(look), LOOK_LIFE);
-  return look;
+  await savedReviews.set(context.ledger.redis, id, saved);
+  return saved;
 }
 
 export async function readSavedReview(
@@ -137,16 +123,15 @@ export async function readSavedReview(
   id: string,
 ) {
   const { person } = await asPersonOrGuest(context, actor);
-  const wantsUnmarked = id.endsWith(UNMARKED);
-  const key = keyOf(wantsUnmarked ? id.slice(0, -UNMARKED.length) : id);
-  const json = await orUnavailable(context.ledger.redis.get(key));
-  const look: Look | undefined = json ? JSON.parse(json) : undefined;
-  if (look?.person === person) {
-    const calls = look.calls.filter(({ isOdd }) => !wantsUnmarked || !isOdd);
-    return { ...look, calls };
+  const wantsUnmarked = id.endsWith(UNMARKED_SUFFIX);
+  const key = wantsUnmarked ? id.slice(0, -UNMARKED_SUFFIX.length) : id;
+  const saved = await savedReviews.get(context.ledger.redis, key);
+  if (saved?.person !== person) {
+    throw new Refusal(
+      "not_found",
+      "That review is over two hours old, or is not yours, so nothing was done. Review the batch again.",
+    );
   }
-  throw new Refusal(
-    "not_found",
-    "That review is over two hours old, or is not yours, so nothing was done. Review the batch again.",
-  );
+  const calls = saved.calls.filter(({ isOdd }) => !(wantsUnmarked && isOdd));
+  return { ...saved, calls };
 }

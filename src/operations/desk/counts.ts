@@ -1,4 +1,5 @@
-// Totals for the whole team, from the indexes alone. They name nobody, so they check no authority.
+// Totals for the whole team, read from the indexes. They name nobody, so they need no
+// authorisation.
 import { indexOfGroup, rankGroupsAmong } from "../../desk/rank-groups.ts";
 import { CALL_LOG_KEY } from "../../ledger/call-log.ts";
 import { orUnavailable } from "../../ledger/redis/connection.ts";

@@ -1,24 +1,26 @@
 import {
   type DigestLog,
   dueSlot,
+  isBeforeJoining,
   isWorthSending,
   localDate,
-  predates,
 } from "../../desk/digest.ts";
 import { sideTable } from "../../ledger/views/table.ts";
 import type { Actor } from "../../team/actor.ts";
-import type { Person } from "../../team/team.ts";
-import { isManager } from "../../team/team.ts";
+import { isManager, type Person } from "../../team/team.ts";
 import { asPerson } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { forEachSettled } from "../for-each-settled.ts";
 import { dropHeldBackDigest, notify } from "../notices.ts";
 import { summariseDesk } from "./read.ts";
 
-/** By person. It is the guard that keeps several workers to one digest a slot. */
+/**
+ * Keyed by person. Each transaction reads and writes it, so several workers still send one digest
+ * per slot.
+ */
 const digestLogs = sideTable<DigestLog>("digests");
 
-function settleSlot(context: Context, person: Person): Promise<void> {
+function sendIfDue(context: Context, person: Person): Promise<void> {
   return context.ledger.transact(async (tx) => {
     const log = (await tx.get(digestLogs, person.name)) ?? {};
     const now = context.now();
@@ -26,7 +28,10 @@ function settleSlot(context: Context, person: Person): Promise<void> {
     if (!slot) return;
     let { sent } = log;
     const summary = await summariseDesk(context, person.name);
-    if (!predates(slot, log, now) && isWorthSending(summary, log, slot)) {
+    if (
+      !isBeforeJoining(slot, log, now) &&
+      isWorthSending(summary, log, slot)
+    ) {
       dropHeldBackDigest(tx, person.name);
       notify(context, tx, person.name, { kind: "digest" });
       sent = { date: slot.date, items: summary.items };
@@ -37,7 +42,7 @@ function settleSlot(context: Context, person: Person): Promise<void> {
 
 export async function sendDueDigests(context: Context): Promise<void> {
   const people = context.config.team.people.values();
-  await forEachSettled(people, (person) => settleSlot(context, person));
+  await forEachSettled(people, (person) => sendIfDue(context, person));
 }
 
 function sendNow(context: Context, person: Person): Promise<boolean> {
@@ -62,14 +67,9 @@ export async function sendDigestsNow(
   const { team } = context.config;
   const sentTo: string[] = [];
   for (const person of team.people.values()) {
-    const isMeant = person.name === caller || isManager(team, caller);
-    if (
-      isMeant &&
-      person.digest.length > 0 &&
-      (await sendNow(context, person))
-    ) {
-      sentTo.push(person.name);
-    }
+    if (person.name !== caller && !isManager(team, caller)) continue;
+    if (person.digest.length === 0) continue;
+    if (await sendNow(context, person)) sentTo.push(person.name);
   }
   return sentTo;
 }

@@ -1,5 +1,5 @@
-// A preview is an edit as one person was shown it, before it counts. It is a plain key that expires:
-// losing one only means editing again.
+// A preview is an edit that has been shown to its author and is not yet approved. If one expires,
+// they just edit the call again.
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import type { Args } from "../../calls/call.ts";
@@ -9,8 +9,7 @@ import { reasonText } from "../../desk/reason.ts";
 import { judgeEdited } from "../../gate/verdict/edited.ts";
 import { editsOf } from "../../holds/editable.ts";
 import { optional, readFields } from "../../input/fields.ts";
-import { keepFor } from "../../ledger/expiring.ts";
-import { orUnavailable } from "../../ledger/redis/connection.ts";
+import { ExpiringStore } from "../../ledger/expiring.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { HOUR } from "../../time/duration.ts";
@@ -21,23 +20,23 @@ import { readToEdit } from "../holds/edit.ts";
 import { readHold } from "../holds/read.ts";
 import { type Acted, actOnItem } from "./act.ts";
 
-const PREVIEW_LIFE = 2 * HOUR;
-
 interface Preview {
   person: string;
   hold: string;
   round: number;
-  /** When the hold last came back to wait. A recount brings it back within the same round. */
+  /**
+   * When the hold was last reopened. A change of policy or team can reopen it without starting a
+   * new round.
+   */
   reopenedAt?: number;
   edits: Edit[];
   reason?: string;
 }
 
-const note = z.object({ reason: optional(reasonText) });
+const previews = new ExpiringStore<Preview>("edit", 2 * HOUR);
+const noteField = z.object({ reason: optional(reasonText) });
 
 export const isPreviewId = (id: string) => id.startsWith("e_");
-
-const keyOf = (id: string) => `desk:edit:${id}`;
 
 export async function readPreview(
   context: Context,
@@ -45,8 +44,7 @@ export async function readPreview(
   id: string,
 ): Promise<Preview> {
   const { person } = await asPersonOrGuest(context, actor);
-  const json = await orUnavailable(context.ledger.redis.get(keyOf(id)));
-  const preview: Preview | undefined = json ? JSON.parse(json) : undefined;
+  const preview = await previews.get(context.ledger.redis, id);
   if (preview?.person === person) return preview;
   throw new Refusal(
     "not_found",
@@ -54,7 +52,7 @@ export async function readPreview(
   );
 }
 
-/** What a form starts from. `id` is a hold's, or that of a preview to go on from. */
+/** The values that an edit form starts with. `id` is a hold's, or an earlier preview's. */
 export async function readDraft(
   context: Context,
   actor: Actor,
@@ -69,8 +67,8 @@ export async function readDraft(
 }
 
 /**
- * Keeps an edit for its author to check, and approves nothing. It refuses now what the approval
- * would refuse, though that is checked again.
+ * Saves an edit for its author to check, and approves nothing. An edit that the policy forbids is
+ * refused here already, and checked again on approval.
  */
 export async function savePreview(
   context: Context,
@@ -80,36 +78,24 @@ export async function savePreview(
 ): Promise<{ id: string; draft: EditDraft }> {
   const { hold, args, team = context.config.team } = view;
   const by = await asPersonOrGuest(context, actor);
-  const reason =
-    readFields(note, { reason: given.reason }, "The form").reason || undefined;
+  const reason = readFields(noteField, given, "The form").reason || undefined;
   const edits = editsOf(hold, args, given.args);
-  await attempt(
-    context,
-    actor,
-    { action: "approve", item: hold.id },
-    async () => {
-      if (edits.length === 0) return;
-      const { policy } = context.config;
-      const { bar } = judgeEdited(
-        hold,
-        { ...hold, args },
-        { edits, by },
-        { policy, team },
-      );
-      if (bar) throw new Refusal("forbidden", `${bar}. Nothing was approved.`);
-    },
-  );
+  const what = { action: "approve", item: hold.id };
+  await attempt(context, actor, what, async () => {
+    if (edits.length === 0) return;
+    const config = { policy: context.config.policy, team };
+    const { bar } = judgeEdited(hold, { ...hold, args }, { edits, by }, config);
+    if (bar) throw new Refusal("forbidden", `${bar}. Nothing was approved.`);
+  });
   const id = `e_${randomBytes(8).toString("hex")}`;
-  const preview: Preview = {
+  await previews.set(context.ledger.redis, id, {
     person: by.person,
     hold: hold.id,
     round: hold.round,
     reopenedAt: hold.reopened?.at,
     edits,
     reason,
-  };
-  const { redis } = context.ledger;
-  await keepFor(redis, keyOf(id), JSON.stringify(preview), PREVIEW_LIFE);
+  });
   return { id, draft: { view, edits, reason } };
 }
 

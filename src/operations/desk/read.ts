@@ -5,12 +5,8 @@ import {
   matcherOf,
   traitsOfCall,
 } from "../../desk/filter.ts";
-import type { CallItem, DeskPage, FindingItem, Item } from "../../desk/item.ts";
-import {
-  indexOfGroup,
-  type RankGroup,
-  rankGroupsAmong,
-} from "../../desk/rank-groups.ts";
+import type { CallItem, DeskPage } from "../../desk/item.ts";
+import { indexOfGroup, rankGroupsAmong } from "../../desk/rank-groups.ts";
 import {
   ageFactor,
   byRank,
@@ -18,7 +14,6 @@ import {
   itemOfFinding,
   itemOfHold,
 } from "../../desk/ranking.ts";
-import type { Finding } from "../../findings/finding.ts";
 import { FIRST_FEW } from "../../holds/batch.ts";
 import { asOf } from "../../holds/deadlines.ts";
 import { awaitedFor, decidersOf } from "../../holds/deciders.ts";
@@ -43,11 +38,14 @@ export interface DeskQuery extends DeskFilter {
   offset?: number;
   /** Also closed and deferred findings, after the rest, and holds that the person has voted on. */
   all?: boolean;
-  /** One row for the many calls of a batch, unless `all` are wanted. */
+  /** Show the calls of a batch as one row, unless `all` is set. */
   batches?: boolean;
-  /** The caller opens a batch under the same filter, so a row may stand for only those of its calls that fit. */
+  /**
+   * The caller applies the same filter when it opens a batch, so a batch's row may stand for only
+   * the calls that fit.
+   */
   narrowsBatches?: boolean;
-  /** What cannot wait comes before the rest, whatever its score. */
+  /** List the items with `isNow` first, whatever their score. */
   nowFirst?: boolean;
 }
 
@@ -64,58 +62,63 @@ async function heldCalls(
   return open
     .filter((hold) => asOf(hold, now).state.status === "pending")
     .filter((hold) => peopleOf(hold, team, now).includes(person))
-    .map((hold): CallItem => itemOfHold(hold, now));
+    .map((hold) => itemOfHold(hold, now));
 }
 
-/** The calls that are wanted, each with its batch. Where the query allows, the most urgent of many stands for them all. */
-async function inBatches(
+/** One row for the calls of a batch, which ranks as the highest of them does. */
+function batchItem(batch: string, calls: CallItem[]): CallItem {
+  const top = calls.reduce((a, b) => (byRank(a, b) <= 0 ? a : b));
+  const preview = `batch of ${calls.length} calls`;
+  return {
+    ...top,
+    id: batch,
+    preview,
+    title: `${top.tool} (${preview})`,
+    isNow: calls.some(({ isNow }) => isNow),
+    expiresAt: Math.min(...calls.map(({ expiresAt }) => expiresAt)),
+    timeLeft: Math.min(...calls.map(({ timeLeft }) => timeLeft)),
+  };
+}
+
+/** The calls that fit the query, with those of a batch as one row where the query allows it. */
+async function callRows(
   context: Context,
-  items: CallItem[],
+  person: string,
   query: DeskQuery,
-): Promise<CallItem[]> {
-  const fits = matcherOf(query);
-  const isWanted = (call: CallItem) =>
-    !isFiltered(query) || fits(traitsOfCall(call));
-  const ids = await Promise.all(items.map(({ id }) => batchIdOf(context, id)));
-  const groups = new Map<string | undefined, CallItem[]>();
-  for (const [index, item] of items.entries()) {
-    const batch = ids[index];
-    const group = groups.get(batch) ?? [];
-    groups.set(batch, group);
-    group.push(batch ? { ...item, batch } : item);
+  now: number,
+) {
+  const calls = await heldCalls(context, person, now, query.all);
+  const batchIds = await Promise.all(
+    calls.map(({ id }) => batchIdOf(context, id)),
+  );
+  const byBatch = new Map<string | undefined, CallItem[]>();
+  for (const [index, call] of calls.entries()) {
+    const batch = batchIds[index];
+    if (!byBatch.has(batch)) byBatch.set(batch, []);
+    byBatch.get(batch)?.push({ ...call, batch });
   }
-  return [...groups].flatMap(([batch, whole]): CallItem[] => {
-    const group = whole.filter(isWanted);
-    // A batch's id stands for all of its calls, also those that a search left out.
-    const isExact = group.length === whole.length || query.narrowsBatches;
-    const asOne = query.batches && !query.all && isExact;
-    if (!asOne || !batch || group.length <= FIRST_FEW) return group;
-    const [top] = group.sort(byRank);
-    if (!top) return [];
-    const preview = `batch of ${group.length} calls`;
-    return [
-      {
-        ...top,
-        id: batch,
-        preview,
-        title: `${top.tool} (${preview})`,
-        isNow: group.some(({ isNow }) => isNow),
-        expiresAt: Math.min(...group.map(({ expiresAt }) => expiresAt)),
-        timeLeft: Math.min(...group.map(({ timeLeft }) => timeLeft)),
-      },
-    ];
+  const fits = matcherOf(query);
+  return [...byBatch].flatMap(([batch, whole]) => {
+    const fitting = isFiltered(query)
+      ? whole.filter((call) => fits(traitsOfCall(call)))
+      : whole;
+    // A batch's id stands for all of its calls, including those that a search left out.
+    const isExact = fitting.length === whole.length || query.narrowsBatches;
+    const isOneRow =
+      query.batches && !query.all && isExact && fitting.length > FIRST_FEW;
+    return batch && isOneRow ? [batchItem(batch, fitting)] : fitting;
   });
 }
 
-/** Findings whose deferral has just ended, which the next tick will file as open. */
-async function justWoken(context: Context, person: string, now: number) {
+/** Findings whose deferral has ended, but which are indexed as deferred until the next tick. */
+async function endedDeferrals(context: Context, person: string, now: number) {
   const { ledger, config } = context;
   const due = await ledger.getMany(findings, await ledger.ids(DEFERRED, now));
   return due
     .filter(({ report }) =>
       audienceOf(config.team, report.for).includes(person),
     )
-    .map((finding): FindingItem => itemOfFinding(finding, now));
+    .map((finding) => itemOfFinding(finding, now));
 }
 
 async function rankGroupsFor(context: Context, person: string, all = false) {
@@ -126,25 +129,7 @@ async function rankGroupsFor(context: Context, person: string, all = false) {
   );
 }
 
-async function topOf(
-  context: Context,
-  group: RankGroup,
-  count: number,
-  now: number,
-) {
-  const { entries, size } = await context.ledger.firstInIndex(
-    indexOfGroup(group),
-    count,
-  );
-  const candidates = entries.map(([id, seen]): Candidate => {
-    const firstSeen = Number(seen);
-    const score = group.weight * ageFactor(firstSeen, now);
-    return { id, score, firstSeen, isAway: group.state === "away" };
-  });
-  return { candidates, size };
-}
-
-/** Enough of a person's findings to fill the first `depth` rows, and how many they have. */
+/** Enough of a person's findings to fill the first `depth` rows, and how many they have in all. */
 async function findingsAtTop(
   context: Context,
   person: string,
@@ -158,65 +143,61 @@ async function findingsAtTop(
     const candidates = all ? found : found.filter(({ isAway }) => !isAway);
     return { candidates, total: candidates.length };
   }
-  const [woken, groups, urgent] = await Promise.all([
-    justWoken(context, person, now),
+  const [undeferred, groups, urgent] = await Promise.all([
+    endedDeferrals(context, person, now),
     rankGroupsFor(context, person, all),
     nowFirst ? openP0s(context, person, now) : [],
   ]);
-  const tops = await Promise.all(
-    groups.map((one) => topOf(context, one, depth + woken.length, now)),
+  const candidates = new Map<string, Candidate>();
+  let total = all ? 0 : undeferred.length;
+  await Promise.all(
+    groups.map(async (group) => {
+      const oldest = await context.ledger.firstInIndex(
+        indexOfGroup(group),
+        depth + undeferred.length,
+      );
+      total += oldest.size;
+      for (const [id, seenAt] of oldest.entries) {
+        const firstSeen = Number(seenAt);
+        const score = group.weight * ageFactor(firstSeen, now);
+        candidates.set(id, {
+          id,
+          score,
+          firstSeen,
+          isAway: group.state === "away",
+        });
+      }
+    }),
   );
-  const listed = [
-    ...tops.flatMap((top) => top.candidates),
-    ...urgent,
-    ...woken,
-  ];
-  const filed = tops.reduce((sum, top) => sum + top.size, 0);
-  return {
-    candidates: [...new Map(listed.map((one) => [one.id, one])).values()],
-    total: filed + (all ? 0 : woken.length),
-  };
+  for (const one of [...urgent, ...undeferred]) candidates.set(one.id, one);
+  return { candidates: [...candidates.values()], total };
 }
 
-/** The first `count` in order. It sorts a few at a time, since a search can fit 100,000. */
-function firstOf<T>(all: T[], count: number, order: (a: T, b: T) => number) {
-  let best: T[] = [];
-  let worst: T | undefined;
-  for (const one of all) {
-    if (worst && order(one, worst) > 0) continue;
-    if (best.push(one) < 2 * count) continue;
-    best = best.sort(order).slice(0, count);
-    worst = best.at(-1);
-  }
-  return best.sort(order).slice(0, count);
-}
-
-/** A person's ranked desk, for the product's own use: it checks nobody's authority. */
+/** A person's ranked desk. It does no authorisation, so use `readDesk` to answer a request. */
 export async function deskOf(
   context: Context,
   person: string,
   query: DeskQuery = {},
 ): Promise<DeskPage> {
-  const { limit = 20, offset = 0, all, nowFirst } = query;
+  const { limit = 20, offset = 0, nowFirst } = query;
   const now = context.now();
   const [calls, found] = await Promise.all([
-    heldCalls(context, person, now, all).then((items) =>
-      inBatches(context, items, query),
-    ),
+    callRows(context, person, query, now),
     findingsAtTop(context, person, query, offset + limit, now),
   ]);
 
-  const page = firstOf(
-    found.candidates.concat(calls),
-    offset + limit,
-    (a, b) =>
-      Number(!!a.isAway) - Number(!!b.isAway) ||
-      (nowFirst && byUrgency(a, b)) ||
-      byRank(a, b),
-  ).slice(offset);
+  const page = found.candidates
+    .concat(calls)
+    .sort(
+      (a, b) =>
+        Number(!!a.isAway) - Number(!!b.isAway) ||
+        (nowFirst && byUrgency(a, b)) ||
+        byRank(a, b),
+    )
+    .slice(offset, offset + limit);
   const callsById = new Map(calls.map((call) => [call.id, call]));
   const items = await Promise.all(
-    page.map(async ({ id }): Promise<Item | undefined> => {
+    page.map(async ({ id }) => {
       if (callsById.has(id)) return callsById.get(id);
       const finding = await context.ledger.get(findings, id);
       return finding && itemOfFinding(finding, now);
@@ -228,26 +209,26 @@ export async function deskOf(
   };
 }
 
-/** What a digest needs to know of a whole desk, read from the indexes alone. */
+/** Summarises a whole desk for a digest, without reading every finding. */
 export async function summariseDesk(
   context: Context,
   person: string,
 ): Promise<DeskSummary> {
   const now = context.now();
-  const loose = [
+  const unindexed = [
     ...(await heldCalls(context, person, now)),
-    ...(await justWoken(context, person, now)),
+    ...(await endedDeferrals(context, person, now)),
   ];
   const groups = await rankGroupsFor(context, person);
-  const filed = await Promise.all(
+  const indexed = await Promise.all(
     groups.map((group) => context.ledger.ids(indexOfGroup(group))),
   );
-  const ids = loose.map(({ id }) => id).concat(filed.flat());
+  const ids = unindexed.map(({ id }) => id).concat(indexed.flat());
   return {
     total: ids.length,
     pressing:
       groups.some(({ state }) => state === "pressing") ||
-      loose.some(({ severity }) => severity === "P0" || severity === "P1"),
+      unindexed.some(({ severity }) => severity === "P0" || severity === "P1"),
     items: shortHash(ids.sort().join()),
   };
 }
@@ -263,9 +244,7 @@ export async function readDesk(
 
 export async function readFinding(context: Context, actor: Actor, id: string) {
   const { person } = await asPerson(context, actor);
-  const stored: Finding | undefined = await context.ledger.get(findings, id);
-  return itemOfFinding(
-    findingFor(context.config.team, person, stored),
-    context.now(),
-  );
+  const stored = await context.ledger.get(findings, id);
+  const finding = findingFor(context.config.team, person, stored);
+  return itemOfFinding(finding, context.now());
 }

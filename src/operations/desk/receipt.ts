@@ -1,5 +1,5 @@
-// A receipt is what one press did, with how to take it back. It is a plain key that expires: an item
-// can still be undone or reopened without it.
+// A receipt records what one press on the web page did, and how to undo it. If one expires, its
+// items can still be undone or reopened one by one.
 import { randomBytes } from "node:crypto";
 import type { Line } from "../../cards/message/message.ts";
 import {
@@ -8,10 +8,10 @@ import {
   holdReply,
 } from "../../cards/replies.ts";
 import { isHoldId } from "../../desk/item.ts";
-import { barToUndo } from "../../findings/answers.ts";
+import { whyNotUndoable } from "../../findings/answers.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { RepeatedPress } from "../../holds/votes.ts";
-import { orUnavailable } from "../../ledger/redis/connection.ts";
+import { ExpiringStore } from "../../ledger/expiring.ts";
 import { findings, holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
@@ -24,10 +24,8 @@ import { viewHold } from "../holds/read.ts";
 import { actOnItem } from "./act.ts";
 import { callResults, type Result } from "./act-on-many.ts";
 
-const RECEIPT_LIFE = 2 * HOUR;
-
-/** Names the one vote, denial or answer that a press made on an item. */
-interface Undoing {
+/** Identifies the vote, denial or answer that a press made on an item. */
+interface UndoTarget {
   item: string;
   round: number;
   at?: number;
@@ -38,20 +36,46 @@ export interface Receipt {
   id: string;
   person: string;
   lines: Line[];
-  undoings: Undoing[];
+  undoings: UndoTarget[];
 }
 
-const keyOf = (person: string, id: string) => `desk:receipt:${person}:${id}`;
+const receipts = new ExpiringStore<Receipt>("receipt", 2 * HOUR);
 
-/** The person's latest part in the call. It has no time if they have none. */
-function undoingOf({ id, round, state, votes }: Hold, person: string): Undoing {
+/** The person's latest vote on the call, or their denial. `at` is undefined if they have neither. */
+function undoTargetOf(
+  { id, round, state, votes }: Hold,
+  person: string,
+): UndoTarget {
   if (state.status === "denied" && state.denial.person === person)
     return { item: id, round, at: state.denial.at, isDenial: true };
   const vote = votes.find((one) => one.person === person);
   return { item: id, round, at: vote?.at };
 }
 
-/** Carries out `act`, and keeps what it did. */
+function linesOf(results: Result[]): Line[] {
+  if (results.some(({ id }) => id.startsWith("f_"))) {
+    const answered = results.flatMap(({ acted }) =>
+      acted?.type === "finding" ? acted : [],
+    );
+    const refusals = results.flatMap(({ refusal }) => refusal?.message ?? []);
+    return answeredLines(answered, refusals);
+  }
+  const calls = callResults(results);
+  const only = calls.length === 1 && calls[0]?.hold;
+  return only ? [holdReply(only)] : bulkOutcomeLines(calls);
+}
+
+function undoTargetsOf(result: Result, person: string): UndoTarget[] {
+  if (result.acted?.type === "finding") {
+    const { id, round, decided } = result.acted.item;
+    return [{ item: id, round, at: decided?.at }];
+  }
+  return callResults([result]).flatMap(({ hold }) =>
+    hold ? undoTargetOf(hold, person) : [],
+  );
+}
+
+/** Runs `act`, and saves a receipt for what it did. */
 export async function withReceipt(
   context: Context,
   actor: Actor,
@@ -59,72 +83,51 @@ export async function withReceipt(
 ): Promise<Receipt> {
   const { person } = await asPerson(context, actor);
   const results = await act();
-
-  const calls = callResults(results.filter(({ id }) => !id.startsWith("f_")));
-  const decided = calls.flatMap(({ hold }) => hold ?? []);
-  const answered = results.flatMap(({ acted }) =>
-    acted?.type === "finding" ? acted : [],
-  );
-  const items = answered.map(({ item }) => item);
-  const refusals = results.flatMap(({ refusal }) => refusal?.message ?? []);
-  const only = calls.length === 1 && decided[0];
-  const ofCalls = only ? [holdReply(only)] : bulkOutcomeLines(calls);
   const receipt: Receipt = {
     id: `r_${randomBytes(8).toString("hex")}`,
     person,
-    lines:
-      calls.length < results.length
-        ? answeredLines(answered, refusals)
-        : ofCalls,
-    undoings: [
-      ...decided.map((hold) => undoingOf(hold, person)),
-      ...items.map(({ id, round, decided }) => ({
-        item: id,
-        round,
-        at: decided?.at,
-      })),
-    ],
+    lines: linesOf(results),
+    undoings: results.flatMap((result) => undoTargetsOf(result, person)),
   };
-  // The answer is stored, and must not look as if it had failed.
-  await context.ledger.redis
-    .set(keyOf(person, receipt.id), JSON.stringify(receipt), "PX", RECEIPT_LIFE)
+  // The action is stored by now, so failing to save its receipt must not make it look as if it failed.
+  await receipts
+    .set(context.ledger.redis, `${person}:${receipt.id}`, receipt)
     .catch(() => {});
   return receipt;
 }
 
 export async function readReceipt(context: Context, actor: Actor, id: string) {
   const { person } = await asPerson(context, actor);
-  const json = await orUnavailable(context.ledger.redis.get(keyOf(person, id)));
-  return json ? (JSON.parse(json) as Receipt) : undefined;
+  return receipts.get(context.ledger.redis, `${person}:${id}`);
 }
 
-/** False once, say, the agent has collected every approval or taken every answer. */
+/** False once nothing can be taken back, as when the agent has collected every approval. */
 export async function isUndoable(
   context: Context,
   { person, undoings }: Receipt,
 ) {
-  for (const { item, ...named } of undoings) {
+  for (const { item, ...target } of undoings) {
     if (isHoldId(item)) {
       const view = await viewHold(context, item);
       if (view?.undoable || view?.hold.state.status === "pending") return true;
     } else {
       const finding = await context.ledger.get(findings, item);
-      if (finding && !barToUndo(finding, person, named)) return true;
+      if (finding && !whyNotUndoable(finding, person, target)) return true;
     }
   }
   return false;
 }
 
-/** A call keeps its round when a person takes back a vote and votes again, or denies it after voting. */
+/** The round alone is not enough: it stays the same when a person votes again, or denies after voting. */
 async function checkLatestVote(
   context: Context,
   person: string,
-  named: Undoing,
+  target: UndoTarget,
 ) {
-  const hold = await context.ledger.get(holds, named.item);
-  const latest = hold && undoingOf(hold, person);
+  const hold = await context.ledger.get(holds, target.item);
+  const latest = hold && undoTargetOf(hold, person);
   if (latest?.at === undefined) return;
-  if (latest.at === named.at && latest.isDenial === named.isDenial) return;
+  if (latest.at === target.at && latest.isDenial === target.isDenial) return;
   throw new Refusal(
     "conflict",
     `You have ${latest.isDenial ? "denied" : "voted on"} this call since, and that stands. Open the call to take it back.`,
@@ -135,21 +138,21 @@ async function undoOne(
   context: Context,
   actor: Actor,
   person: string,
-  named: Undoing,
+  target: UndoTarget,
 ): Promise<void> {
-  const { item, round } = named;
+  const { item, round } = target;
   const what = { action: "undo", item };
   if (!isHoldId(item))
     return attempt(context, actor, what, () =>
-      undoAnswer(context, actor, item, named),
+      undoAnswer(context, actor, item, target),
     );
   await attempt(context, actor, what, () =>
-    checkLatestVote(context, person, named),
+    checkLatestVote(context, person, target),
   );
   await actOnItem(context, actor, item, { action: "undo", round, own: true });
 }
 
-/** Takes back all that it can, and then refuses if any is left. */
+/** Undoes everything that it can, and then refuses if anything could not be undone. */
 export async function undoReceipt(context: Context, actor: Actor, id: string) {
   const receipt = await readReceipt(context, actor, id);
   if (!receipt) {
@@ -159,9 +162,9 @@ export async function undoReceipt(context: Context, actor: Actor, id: string) {
     );
   }
   const refusals: Refusal[] = [];
-  for (const undoing of receipt.undoings) {
+  for (const target of receipt.undoings) {
     try {
-      await undoOne(context, actor, receipt.person, undoing);
+      await undoOne(context, actor, receipt.person, target);
     } catch (error) {
       if (!(error instanceof Refusal) || error.code === "unavailable")
         throw error;

@@ -1,4 +1,5 @@
-// The findings that the rank groups cannot pick out: those that fit a filter, and the open P0s.
+// Search, and the list of open P0s. The rank groups cannot answer either, so each process caches a
+// summary of the findings in memory.
 import {
   type DeskFilter,
   matcherOf,
@@ -20,7 +21,7 @@ import { findings, findingsOf } from "../../ledger/views/views.ts";
 import { audienceOf } from "../../team/team.ts";
 import type { Context } from "../context.ts";
 
-/** Enough to rank a row. */
+/** What is needed to rank an item. */
 export interface Candidate {
   id: string;
   score: number;
@@ -34,7 +35,7 @@ interface Summary {
   id: string;
   traits: Traits;
   group: RankGroup;
-  /** The names that it is for, as one key. */
+  /** The names that it is for, joined into one key. */
   audience: string;
   firstSeen: number;
   /** When its deferral ends. */
@@ -58,7 +59,7 @@ async function idsIn(ledger: Ledger, indexes: string[]) {
   return (await Promise.all(indexes.map((name) => ledger.ids(name)))).flat();
 }
 
-const everyFinding = cachedView({
+const findingsCache = cachedView({
   view: findings,
   async ids(ledger) {
     const names = await ledger.indexNames();
@@ -68,7 +69,7 @@ const everyFinding = cachedView({
   keep: summaryOf,
 });
 
-const everyOpenP0 = cachedView({
+const openP0sCache = cachedView({
   view: findings,
   async ids(ledger) {
     const groups = rankGroupsAmong(await ledger.indexNames());
@@ -88,42 +89,43 @@ function candidatesFor(
   fits: (traits: Traits) => boolean,
   now: number,
 ): Candidate[] {
-  const isTheirs = new Map<string, boolean>();
+  const isForPerson = new Map<string, boolean>();
   const found: Candidate[] = [];
   for (const summary of summaries.values()) {
     const { id, traits, group, audience, firstSeen, until } = summary;
     if (!fits(traits)) continue;
-    if (!isTheirs.has(audience))
-      isTheirs.set(
+    if (!isForPerson.has(audience))
+      isForPerson.set(
         audience,
         audienceOf(config.team, group.for).includes(person),
       );
-    if (!isTheirs.get(audience)) continue;
-    const hasWoken = until !== undefined && until <= now;
+    if (!isForPerson.get(audience)) continue;
+    const deferralEnded = until !== undefined && until <= now;
     found.push({
       id,
       firstSeen,
       score: group.weight * ageFactor(firstSeen, now),
-      isAway: group.state === "away" && !hasWoken,
+      isAway: group.state === "away" && !deferralEnded,
       isNow:
-        traits.severity === "P0" && (group.state === "pressing" || hasWoken),
+        traits.severity === "P0" &&
+        (group.state === "pressing" || deferralEnded),
     });
   }
   return found;
 }
 
-/** Closed and deferred ones too. */
+/** Includes closed and deferred findings. */
 export async function findingsThatFit(
   context: Context,
   person: string,
   filter: DeskFilter,
   now: number,
 ) {
-  const all = await everyFinding(context.ledger);
+  const all = await findingsCache(context.ledger);
   return candidatesFor(context, person, all, matcherOf(filter), now);
 }
 
 export async function openP0s(context: Context, person: string, now: number) {
-  const all = await everyOpenP0(context.ledger);
+  const all = await openP0sCache(context.ledger);
   return candidatesFor(context, person, all, () => true, now);
 }

@@ -1,30 +1,29 @@
 import {
-  barToUndo,
+  type AnswerRef,
   checkCurrent,
   isRepeated,
-  type NamedAnswer,
   warningOf,
+  whyNotUndoable,
 } from "../../findings/answers.ts";
 import {
-  barToAnswer,
   evolveFinding,
   type Finding,
   type FindingAction,
   roundOf,
+  whyNotAnswerable,
 } from "../../findings/finding.ts";
 import { choiceOf, isQuestion } from "../../findings/question.ts";
 import { DEFERRED, findings } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
-import type { Team } from "../../team/team.ts";
-import { audienceOf, isManager } from "../../team/team.ts";
+import { audienceOf, isManager, type Team } from "../../team/team.ts";
 import { readUntil } from "../../time/dates.ts";
 import { asPerson } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { forEachSettled } from "../for-each-settled.ts";
 import { checkNotRewordedSinceRead } from "./questions-read.ts";
 
-/** A finding is for those it names, and for any manager. */
+/** Returns the finding if the person may read and answer it, which its audience and all managers may. */
 export function findingFor(team: Team, person: string, found?: Finding) {
   if (!found) {
     throw new Refusal("not_found", "There is no such finding. Check its id.");
@@ -39,7 +38,7 @@ export function findingFor(team: Team, person: string, found?: Finding) {
 
 export interface Answered {
   finding: Finding;
-  /** Says what the person may not know of the answer that theirs replaced. */
+  /** Tells the person about the answer that theirs replaced. */
   warning?: string;
 }
 
@@ -48,7 +47,7 @@ interface Given {
   choice?: string;
   until?: string;
   round?: number;
-  /** The same action and note go to other items too. */
+  /** The same action and note are being applied to other items too. */
   isOneOfMany?: boolean;
 }
 
@@ -65,8 +64,8 @@ export function answerFinding(
     const finding = findingFor(team, by.person, await tx.get(findings, id));
     const zone = team.people.get(by.person)?.timezone ?? "UTC";
     const until = given.until ? readUntil(given.until, zone, by.at) : undefined;
-    const bar = barToAnswer(finding, action, until);
-    if (bar) throw new Refusal("conflict", bar);
+    const whyNot = whyNotAnswerable(finding, action, until);
+    if (whyNot) throw new Refusal("conflict", whyNot);
     checkCurrent(finding, action, by.person, given.round);
 
     if (action === "resolve" && isQuestion(finding.report)) {
@@ -83,12 +82,12 @@ export function answerFinding(
     const choice = action === "resolve" ? choiceOf(finding, given) : undefined;
     const last = finding.answer;
     const same = last?.action === action ? last : undefined;
-    // A second press, or one on another copy, must not wipe the note that came with the first.
-    const kept = same?.by.person === by.person ? same.note : undefined;
+    // A second press, perhaps on another copy of the card, must not erase the note from the first.
+    const earlierNote = same?.by.person === by.person ? same.note : undefined;
     const answer = {
       action,
       by,
-      note: given.reason ?? kept,
+      note: given.reason ?? earlierNote,
       until,
       choice,
       // A question can be resolved again only with the same answer.
@@ -113,12 +112,12 @@ export function answerFinding(
   });
 }
 
-/** Takes back one answer of the person's own, and brings back the one before it under its own name. */
+/** Takes back one of the person's own answers, and restores the previous one with its original author. */
 export function undoAnswer(
   context: Context,
   actor: Actor,
   id: string,
-  named: NamedAnswer,
+  named: AnswerRef,
 ): Promise<void> {
   return context.ledger.transact(async (tx) => {
     const by = await asPerson(context, actor, tx);
@@ -128,8 +127,8 @@ export function undoAnswer(
       finding.undoneRound === named.round &&
       roundOf(finding) === named.round + 1;
     if (isSecondPress) return;
-    const bar = barToUndo(finding, by.person, named);
-    if (bar) throw new Refusal("conflict", bar);
+    const whyNot = whyNotUndoable(finding, by.person, named);
+    if (whyNot) throw new Refusal("conflict", whyNot);
 
     const earlier = finding.answer?.replaced;
     const hasEnded = (earlier?.until ?? Infinity) <= by.at;

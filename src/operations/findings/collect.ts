@@ -1,4 +1,4 @@
-// What a source does with its questions once it has asked them.
+// How a source collects the answers to its questions, or withdraws them.
 import { evolveFinding, type Finding } from "../../findings/finding.ts";
 import { hasUntakenAnswer } from "../../findings/question.ts";
 import { findings, sources } from "../../ledger/views/views.ts";
@@ -11,8 +11,9 @@ import { shareOf } from "./owners.ts";
 import { claim, readReported } from "./sources.ts";
 
 /**
- * Gives the findings to send to a reader of their source. An answer that goes to whoever asked is
- * recorded as taken in the step that reads it, so that an undo either comes first or is refused.
+ * Returns the findings to send to a reader of their source. An answer that goes to the source's
+ * owner is recorded as taken in the same transaction that reads it, so that an Undo either comes
+ * first or is refused.
  */
 export async function takeAnswers(
   context: Context,
@@ -24,7 +25,7 @@ export async function takeAnswers(
   return context.ledger.transact(async (tx) => {
     const caller = await identify(context, actor, tx);
     const owner = await tx.get(sources, source);
-    // A manager reads the sources of others, and takes nothing by that.
+    // A manager may read other people's sources, and that does not count as taking an answer.
     if (!(await shareOf(context, caller, source, owner))) return found;
     const at = context.now();
     return Promise.all(
@@ -39,7 +40,7 @@ export async function takeAnswers(
   });
 }
 
-/** Whoever reported the findings gets their notes as they were typed. Any other reader gets the masks. */
+/** The source's owner gets notes as they were typed. Any other reader gets them with secrets masked. */
 export async function withNotesAsTyped(
   context: Context,
   actor: Actor,

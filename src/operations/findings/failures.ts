@@ -1,11 +1,12 @@
-// Background work has nobody to answer to, so its failures go on the desk and the rest goes on.
+// Background work has no caller to return an error to, so its failures are put on the desk as
+// faults.
 import { ConnectionLost } from "../../ledger/durability/server.ts";
 import { faults } from "../../ledger/views/views.ts";
 import { messageOf } from "../../refusal.ts";
 import type { Context } from "../context.ts";
 import { clearFault, type Fault, faultId, raiseFaultIn } from "./faults.ts";
 
-/** With its cause, which is where `fetch` and Redis say what went wrong. */
+/** Includes the cause, which is where `fetch` and the Redis client put the real error. */
 export function describeFailure(error: unknown): string {
   const cause = error instanceof Error && error.cause;
   const words = messageOf(error).replace(/\.$/, "");
@@ -13,8 +14,8 @@ export function describeFailure(error: unknown): string {
 }
 
 /**
- * Never throws, since Redis may be what failed. A setback that stands keeps its first words:
- * each change would be a ledger entry, and work that is retried can fail in new words for ever.
+ * Never throws, since Redis may be what failed. An open fault keeps its first text: every change
+ * would be a ledger entry, and retried work can fail with a different message each time.
  */
 export async function reportFailure(
   context: Context,
@@ -22,7 +23,7 @@ export async function reportFailure(
   err: unknown,
 ) {
   context.log.error({ err }, fault.title);
-  // A failover is over by the next try.
+  // A failover will be over by the next try, so it needs nobody.
   if (err instanceof ConnectionLost) return;
   const detail = `The cause: ${describeFailure(err)}. ${fault.detail}`;
   await context.ledger
@@ -36,14 +37,14 @@ export async function reportFailure(
     );
 }
 
-/** Never throws, so that work which is done is not done again. */
+/** Never throws, so that finished work is not retried because of it. */
 export async function clearFailure(context: Context, key: string) {
   await clearFault(context, key).catch((err) =>
     context.log.warn({ err }, "cannot take a failure off the desk"),
   );
 }
 
-/** `fault` stands from a failure of `work`, which is thrown on, until its next success. */
+/** Runs `work`. If it fails, this raises `fault` and rethrows. If it succeeds, this clears `fault`. */
 export async function withFailureReport(
   context: Context,
   fault: Fault,

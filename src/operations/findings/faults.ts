@@ -1,18 +1,18 @@
-// The product's own failures, as findings from the source `desk`.
+// Faults are the desk's own problems, shown as findings from the source `desk`.
 
 import { maskText } from "../../calls/masking.ts";
 import { findingId, OWN_SOURCE } from "../../findings/finding.ts";
 import type { Report } from "../../findings/report.ts";
-import { sight } from "../../findings/run.ts";
+import { diffFindings } from "../../findings/run.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { faults, findingsOf } from "../../ledger/views/views.ts";
 import { shorten } from "../../text/shorten.ts";
 import type { Context } from "../context.ts";
 import { alert } from "../notices.ts";
 
-/** It is a P1 for the managers unless it says otherwise. `detail` should name the fix. */
+/** By default a P1 for the managers. `detail` should say how to fix it. */
 export interface Fault extends Partial<Report> {
-  /** The same for as long as it is the same fault: `KIND:WHICH`. */
+  /** Identifies the fault, in the form `KIND:WHICH`. */
   key: string;
   title: string;
 }
@@ -35,7 +35,7 @@ export async function raiseFaultIn(
   const id = faultId(key);
   const before = await tx.get(faults, id);
   const now = context.now();
-  const { events, alerts } = sight(
+  const { events, alerts } = diffFindings(
     [{ id, source: OWN_SOURCE, key: maskText(key), report }],
     new Map(before && [[id, before]]),
     { seenAt: now, isLatest: true, isAddition: true },
@@ -55,14 +55,14 @@ export async function clearFaultIn(
   tx.emit({ type: "finding.left", at: context.now(), finding: id });
 }
 
-/** Raising a fault that stands already writes nothing. */
+/** Writes nothing if the same fault is already open. */
 export function raiseFault(context: Context, fault: Fault): Promise<void> {
   return context.ledger.transactInBackground((tx) =>
     raiseFaultIn(context, tx, fault),
   );
 }
 
-/** Clearing a fault that does not stand writes nothing. */
+/** Writes nothing if the fault is not open. */
 export function clearFault(context: Context, key: string): Promise<void> {
   return context.ledger.transactInBackground((tx) =>
     clearFaultIn(context, tx, key),
@@ -77,12 +77,12 @@ export async function openFaults({ ledger }: Context) {
 export async function setFaults(
   context: Context,
   prefix: string,
-  standing: Fault[],
+  current: Fault[],
 ) {
-  const wanted = new Set(standing.map(({ key }) => faultId(key)));
+  const wanted = new Set(current.map(({ key }) => faultId(key)));
   for (const { id, key } of await openFaults(context)) {
     if (key.startsWith(prefix) && !wanted.has(id))
       await clearFault(context, key);
   }
-  for (const fault of standing) await raiseFault(context, fault);
+  for (const fault of current) await raiseFault(context, fault);
 }

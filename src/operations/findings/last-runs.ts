@@ -1,7 +1,7 @@
 import { sideTable } from "../../ledger/views/table.ts";
 
 /**
- * When each source last ran. It is a note, so that an unchanged run adds nothing to the ledger.
- * Every report changes it, which makes it the guard for the source's findings as a whole.
+ * When each source last ran. It is outside the ledger, so that an unchanged run adds no event.
+ * Every report changes it, so concurrent reports to one source conflict and are retried.
  */
 export const lastRuns = sideTable<{ ranAt: number; reports: number }>("runs");

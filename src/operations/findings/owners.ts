@@ -10,7 +10,7 @@ export function ownerOf(caller: Caller): string {
   return `agent:${caller.name}/${caller.for ?? ""}`;
 }
 
-/** How much of a source is a caller's. */
+/** The part of a source that belongs to a caller. */
 export interface Share {
   /** It is theirs alone, so they may report to it. */
   isWhole: boolean;
@@ -19,7 +19,7 @@ export interface Share {
 
 export const WHOLE: Share = { isWhole: true, has: () => true };
 
-/** Of the people whose agents could have reported a finding, the one that its audience points to. */
+/** Of the people whose agents could have reported the finding, picks the one that is in its audience. */
 function reporterAmong(people: string[], { report }: Finding) {
   if (people.length === 1) return people[0];
   const named = report.for.filter((name) => name !== "managers");
@@ -29,10 +29,11 @@ function reporterAmong(people: string[], { report }: Finding) {
 }
 
 /**
- * An owner stored as `agent:NAME` names no person, and colleagues may have shared its source. The
- * tokens that were in use tell whose each finding is. Here "" stands for a token that is for nobody.
+ * Older ledgers store an owner as `agent:NAME`, without a person, so colleagues may have shared the
+ * source. The tokens that were valid at the time show whose each finding is. An empty name stands
+ * for a token that acts for nobody.
  */
-async function shareByName(
+async function shareOfAgentName(
   { ledger }: Context,
   agent: Agent,
   source: string,
@@ -42,14 +43,14 @@ async function shareByName(
     ledger.get(lastRuns, source),
     ledger.ids(findingsOf(source)).then((ids) => ledger.getMany(findings, ids)),
   ]);
-  const namesakes = [...all.values()].flatMap((token) =>
+  const agentTokens = [...all.values()].flatMap((token) =>
     token.kind === "agent" && token.name === agent.name ? [token] : [],
   );
   // A run can be dated before any token was made.
-  const firstMade = Math.min(...namesakes.map(({ createdAt }) => createdAt));
+  const firstMade = Math.min(...agentTokens.map(({ createdAt }) => createdAt));
   const ranAt = Math.max(lastRun?.ranAt ?? Infinity, firstMade);
   const peopleSince = (time: number) => {
-    const inUse = namesakes.filter(
+    const inUse = agentTokens.filter(
       ({ createdAt, revokedAt = Infinity }) =>
         createdAt <= ranAt && revokedAt >= time,
     );
@@ -61,11 +62,11 @@ async function shareByName(
     const people = peopleSince(finding.firstSeen);
     return people.includes(person) && reporterAmong(people, finding) === person;
   };
-  const isTheirs =
+  const hasShare =
     present.length > 0
       ? present.some(has)
       : peopleSince(ranAt).includes(person);
-  return isTheirs ? { isWhole: present.every(has), has } : undefined;
+  return hasShare ? { isWhole: present.every(has), has } : undefined;
 }
 
 /** Undefined if none of the source is the caller's. */
@@ -77,5 +78,5 @@ export async function shareOf(
 ): Promise<Share | undefined> {
   if (owner === ownerOf(caller)) return WHOLE;
   if (caller.kind !== "agent" || owner !== `agent:${caller.name}`) return;
-  return shareByName(context, caller, source);
+  return shareOfAgentName(context, caller, source);
 }

@@ -1,4 +1,5 @@
-// The terminal and the API may answer with no round, so the round in which a person last read a question stands in.
+// An answer from the terminal or the API need not name a round. The round in which the person last
+// read the question is used instead.
 import type { Item } from "../../desk/item.ts";
 import { rewordingSince } from "../../findings/answers.ts";
 import type { Finding } from "../../findings/finding.ts";

@@ -3,19 +3,22 @@ import {
   type Finding,
   findingId,
   isOnDesk,
-  type Sighting,
+  type ReportedFinding,
   statusOf,
 } from "../../findings/finding.ts";
-import { asksOtherwise } from "../../findings/wording.ts";
+import { asksSomethingNew } from "../../findings/wording.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { findings, findingsOf } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { DAY } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 
-/** Each is a card that somebody was notified of. */
+/** Each question notifies someone, so an agent must not be able to ask without limit. */
 export const MAX_OPEN_QUESTIONS = 50;
-/** No run clears a source that only asks, so its settled questions leave by age. */
+/**
+ * A source that only asks questions never reports a whole run, so its settled questions are removed
+ * by age.
+ */
 const LISTED_FOR = 7 * DAY;
 
 function isSettled(finding: Finding, now: number): boolean {
@@ -30,44 +33,49 @@ async function listedBy({ ledger }: Context, source: string) {
 const byKeyId = (listed: Finding[]) =>
   new Map(listed.map((one) => [one.keyId ?? one.id, one]));
 
-function joining(sighting: Sighting, { id, key, keyId }: Finding): Sighting {
-  return { ...sighting, id, key, keyId };
+function withIdOf(
+  reported: ReportedFinding,
+  { id, key, keyId }: Finding,
+): ReportedFinding {
+  return { ...reported, id, key, keyId };
 }
 
 /**
- * A posted question is never reworded: its card is in front of people, and its asker waits on its id.
- * So other words under its key get an id of their own, which no press and no wait for the old can reach.
+ * A posted question is never reworded, because people are looking at its card and its source waits
+ * on its id. New wording under the same key gets a new id, which no old button or waiting request
+ * can reach.
  */
-function succeeding(
+function replacing(
   tx: Transaction,
-  sighting: Sighting,
+  reported: ReportedFinding,
   earlier: Finding,
   now: number,
-): Sighting {
+): ReportedFinding {
   if (earlier.present)
     tx.emit({ type: "finding.left", at: now, finding: earlier.id });
-  const id = findingId(sighting.source, randomUUID());
-  return { ...sighting, id, keyId: sighting.id };
+  const id = findingId(reported.source, randomUUID());
+  return { ...reported, id, keyId: reported.id };
 }
 
 /**
- * Finds the place of a question that is posted at once. With a key, it joins that key's question if
- * the words are the same. With none, it joins the same question only while that is unanswered.
+ * Decides which id a question with its own card is stored under. With a key, it reuses the id of
+ * the question with that key if the wording is the same. Without a key, it reuses the id of an
+ * identical question that is still unanswered.
  */
-export async function placeQuestion(
+export async function identifyQuestion(
   context: Context,
   tx: Transaction,
-  asked: Sighting,
+  asked: ReportedFinding,
   hasKey: boolean,
-): Promise<Sighting> {
+): Promise<ReportedFinding> {
   const { source, key, report } = asked;
   const listed = await listedBy(context, source);
   const now = context.now();
   const earlier = hasKey
     ? (byKeyId(listed).get(asked.id) ?? (await tx.get(findings, asked.id)))
     : undefined;
-  if (earlier?.present && !asksOtherwise(earlier, report))
-    return joining(asked, earlier);
+  if (earlier?.present && !asksSomethingNew(earlier, report))
+    return withIdOf(asked, earlier);
 
   const questions = listed.filter(
     (one) => one.report.posted && one !== earlier,
@@ -76,7 +84,7 @@ export async function placeQuestion(
   const words = JSON.stringify(report);
   const same =
     !hasKey && open.find((one) => JSON.stringify(one.report) === words);
-  if (same) return joining(asked, same);
+  if (same) return withIdOf(asked, same);
 
   if (open.filter((one) => isOnDesk(one, now)).length >= MAX_OPEN_QUESTIONS) {
     throw new Refusal(
@@ -90,35 +98,35 @@ export async function placeQuestion(
       tx.emit({ type: "finding.left", at: now, finding: one.id });
   }
   if (!hasKey) return { ...asked, id: findingId(source, randomUUID()) };
-  return earlier ? succeeding(tx, asked, earlier, now) : asked;
+  return earlier ? replacing(tx, asked, earlier, now) : asked;
 }
 
-/** The findings that the keys of these sightings stand for, by the ids that the keys give. */
+/** The stored findings that have the same keys as these, indexed by the id that each key maps to. */
 export async function findingsWithKeys(
   context: Context,
   source: string,
-  sightings: Sighting[],
+  reportedFindings: ReportedFinding[],
 ): Promise<Map<string, Finding>> {
-  const ids = sightings.map(({ id }) => id);
+  const ids = reportedFindings.map(({ id }) => id);
   const known = await context.ledger.getMany(findings, ids);
-  // Only a finding that has left can have a successor.
-  const mayHaveSuccessor = known.some(({ present }) => !present);
-  const listed = mayHaveSuccessor ? await listedBy(context, source) : [];
+  // Only a finding that has left can have been replaced by one with another id.
+  const mayBeReplaced = known.some(({ present }) => !present);
+  const listed = mayBeReplaced ? await listedBy(context, source) : [];
   return byKeyId([...known, ...listed]);
 }
 
-/** Finds the place of a finding that is not posted at once, whose key may be that of one that was. */
-export function placeFinding(
+/** Decides which id an ordinary finding is stored under. Its key may be that of an earlier posted question. */
+export function identifyFinding(
   tx: Transaction,
-  sighting: Sighting,
+  reported: ReportedFinding,
   earlier: Finding | undefined,
   { isLatest, now }: { isLatest: boolean; now: number },
-): Sighting {
-  if (!earlier) return sighting;
-  const { report } = sighting;
+): ReportedFinding {
+  if (!earlier) return reported;
+  const { report } = reported;
   const { posted } = earlier.report;
-  if (posted && isLatest && asksOtherwise(earlier, report))
-    return succeeding(tx, sighting, earlier, now);
-  // A card that has been posted must go on showing the truth.
-  return joining({ ...sighting, report: { ...report, posted } }, earlier);
+  if (posted && isLatest && asksSomethingNew(earlier, report))
+    return replacing(tx, reported, earlier, now);
+  // Keep `posted`, so that an existing card is still updated.
+  return withIdOf({ ...reported, report: { ...report, posted } }, earlier);
 }

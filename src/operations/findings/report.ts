@@ -3,7 +3,7 @@ import { maskText } from "../../calls/masking.ts";
 import {
   type Finding,
   findingId,
-  type Sighting,
+  type ReportedFinding,
 } from "../../findings/finding.ts";
 import {
   type AdditionInput,
@@ -12,7 +12,7 @@ import {
   type RunInput,
   reportOf,
 } from "../../findings/report.ts";
-import { sight } from "../../findings/run.ts";
+import { diffFindings } from "../../findings/run.ts";
 import { findings, findingsOf } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { holdsMask } from "../../secrets/mask.ts";
@@ -23,38 +23,42 @@ import type { Context } from "../context.ts";
 import { alert } from "../notices.ts";
 import { clearFaultIn } from "./faults.ts";
 import { lastRuns } from "./last-runs.ts";
-import { findingsWithKeys, placeFinding, placeQuestion } from "./questions.ts";
+import {
+  findingsWithKeys,
+  identifyFinding,
+  identifyQuestion,
+} from "./questions.ts";
 import { claim } from "./sources.ts";
 
 export const silenceKey = (source: string) => `silent:${source}`;
 
-function sightingsOf(
+function checkedFindings(
   team: Team,
   caller: Caller,
   source: string,
   inputs: FindingInput[],
-): Sighting[] {
+): ReportedFinding[] {
   const own = caller.kind === "agent" ? caller.for : caller.name;
   const defaultFor = own ? ["managers", own] : ["managers"];
-  const places = new Map<string, number>();
+  const indexOfKey = new Map<string, number>();
   return inputs.map((input, index) => {
     const key = input.key ?? input.title;
-    const place = `findings[${index}] (${JSON.stringify(maskText(key).slice(0, 80))})`;
-    if (places.has(key)) {
+    const where = `findings[${index}] (${JSON.stringify(maskText(key).slice(0, 80))})`;
+    if (indexOfKey.has(key)) {
       throw new Refusal(
         "invalid",
-        `${place} has the same key as findings[${places.get(key)}]. Give each its own key.`,
+        `${where} has the same key as findings[${indexOfKey.get(key)}]. Give each its own key.`,
       );
     }
-    places.set(key, index);
-    const stranger = input.for?.find(
+    indexOfKey.set(key, index);
+    const unknownName = input.for?.find(
       (name) =>
         name !== "managers" && !team.people.has(name) && !team.groups.has(name),
     );
-    if (stranger) {
+    if (unknownName) {
       throw new Refusal(
         "invalid",
-        `${place} is for ${JSON.stringify(stranger)}, who is not in the team file. Name a person or a group.`,
+        `${where} is for ${JSON.stringify(unknownName)}, who is not in the team file. Name a person or a group.`,
       );
     }
     const report = reportOf(input, defaultFor);
@@ -62,35 +66,42 @@ function sightingsOf(
   });
 }
 
-/** The plain hash of a key would give away a weak secret in it. A finding that is stored under that id keeps it. */
-async function withKeyedIds({ ledger }: Context, sightings: Sighting[]) {
-  const masked = sightings.filter(({ key }) => holdsMask(key));
-  if (masked.length === 0) return sightings;
+/**
+ * A plain hash of a key could reveal a weak secret in it, so such ids use a keyed hash. Findings
+ * that are already stored under the plain hash keep it.
+ */
+async function withKeyedIds(
+  { ledger }: Context,
+  identified: ReportedFinding[],
+) {
+  const masked = identified.filter(({ key }) => holdsMask(key));
+  if (masked.length === 0) return identified;
   const stored = await ledger.getMany(
     findings,
     masked.map(({ id }) => id),
   );
   const taken = new Set(stored.map(({ id }) => id));
-  return sightings.map((one) =>
+  return identified.map((one) =>
     holdsMask(one.key) && !taken.has(one.id)
       ? { ...one, id: findingId(one.source, keyedHash(one.id)) }
       : one,
   );
 }
 
-/** A whole run replaces the source's findings; an addition joins them. */
+/** A whole run reindexOfKey the source's findings; an addition joins them. */
 function report(
   context: Context,
   actor: Actor,
   source: string,
   run: RunInput,
-  { isFullRun, isPosted }: { isFullRun?: boolean; isPosted?: boolean },
+  kind: "run" | "finding" | "question",
 ) {
+  const isFullRun = kind === "run";
   return context.ledger.transact(async (tx) => {
     const caller = await claim(context, tx, actor, source);
     const stated = await withKeyedIds(
       context,
-      sightingsOf(context.config.team, caller, source, run.findings),
+      checkedFindings(context.config.team, caller, source, run.findings),
     );
     const last = await tx.get(lastRuns, source);
     const now = context.now();
@@ -98,35 +109,28 @@ function report(
     const isLatest = run.ran_at === undefined || seenAt >= (last?.ranAt ?? 0);
 
     const [asked, input] = [stated[0], run.findings[0]];
-    let sightings: Sighting[];
+    let identified: ReportedFinding[];
     let known: Finding[];
-    if (isPosted && asked && input) {
+    if (kind === "question" && asked && input) {
       asked.report.posted = input.for?.length ? "people" : "channel";
-      const placed = await placeQuestion(
-        context,
-        tx,
-        asked,
-        Boolean(input.key),
-      );
-      sightings = [placed];
+      const hasKey = Boolean(input.key);
+      const placed = await identifyQuestion(context, tx, asked, hasKey);
+      identified = [placed];
       known = await context.ledger.getMany(findings, [placed.id]);
     } else {
       const earlier = await findingsWithKeys(context, source, stated);
-      sightings = stated.map((one) =>
-        placeFinding(tx, one, earlier.get(one.id), { isLatest, now }),
+      identified = stated.map((one) =>
+        identifyFinding(tx, one, earlier.get(one.id), { isLatest, now }),
       );
       known = stated.flatMap(({ id }) => earlier.get(id) ?? []);
     }
-    const ids = sightings.map(({ id }) => id);
+    const ids = identified.map(({ id }) => id);
     const byId = new Map(known.map((finding) => [finding.id, finding]));
-    const { events, alerts } = sight(
-      sightings,
-      byId,
-      { seenAt, isLatest, isAddition: !isFullRun },
-      now,
-    );
+    const timing = { seenAt, isLatest, isAddition: !isFullRun };
+    const { events, alerts } = diffFindings(identified, byId, timing, now);
     if (isFullRun && isLatest) {
-      // A posted question that the run rewords has left already.
+      // `byId` includes the posted questions that this run rewords, which have been removed
+      // already.
       const kept = new Set([...ids, ...byId.keys()]);
       for (const id of await context.ledger.ids(findingsOf(source))) {
         if (!kept.has(id))
@@ -143,11 +147,9 @@ function report(
       );
     }
     for (const event of events) tx.emit(event);
-    alert(
-      context,
-      tx,
-      alerts.filter(({ report }) => !report.posted),
-    );
+    // A posted question has a card, so it needs no alert.
+    const unposted = alerts.filter(({ report }) => !report.posted);
+    alert(context, tx, unposted);
     if (isLatest) await clearFaultIn(context, tx, silenceKey(source));
     tx.put(lastRuns, source, {
       ranAt: Math.max(seenAt, last?.ranAt ?? 0),
@@ -164,7 +166,7 @@ export function reportRun(
   source: string,
   run: RunInput,
 ) {
-  return report(context, actor, source, run, { isFullRun: true });
+  return report(context, actor, source, run, "run");
 }
 
 export async function addFinding(
@@ -174,8 +176,9 @@ export async function addFinding(
   { at_once, ...input }: AdditionInput,
 ): Promise<Finding> {
   const isPosted = at_once ?? Boolean(input.options?.length);
+  const kind = isPosted ? "question" : "finding";
   const run = { findings: [input], ran_at: undefined };
-  const { ids } = await report(context, actor, source, run, { isPosted });
+  const { ids } = await report(context, actor, source, run, kind);
   const [finding] = await context.ledger.getMany(findings, ids);
   return finding as Finding;
 }

@@ -10,7 +10,7 @@ import { ownerOf, type Share, shareOf, WHOLE } from "./owners.ts";
 
 const LONGEST_NAME = 100;
 
-/** A source belongs to whoever first reports it. Gives the caller. */
+/** A source belongs to whoever reports it first. Refuses anyone else, and returns the caller. */
 export async function claim(
   context: Context,
   tx: Transaction,
@@ -79,7 +79,10 @@ export async function readSource(
   return all.filter(share.has);
 }
 
-/** `own` is the name under which the caller's single additions go by default, and `questions` is apart from it so that no run clears them. */
+/**
+ * Also suggests two source names: `own` for the caller's single findings, and `questions`, which is
+ * separate so that no run clears them.
+ */
 export async function listOwnSources(context: Context, actor: Actor) {
   const caller = await identify(context, actor);
   const owners = await context.ledger.getAll(sources);
@@ -91,7 +94,7 @@ export async function listOwnSources(context: Context, actor: Actor) {
 
   const isAgent = caller.kind === "agent";
   const person = isAgent && caller.for ? `.${caller.for}` : "";
-  /** The plain name if the caller has it already, else one with its person that nobody else has. */
+  /** The plain name if the caller already owns it, or else a free name that includes the agent's person. */
   const nameWith = (prefix: string) => {
     const plain = asName(prefix + caller.name);
     if (shares.get(plain)?.isWhole) return plain;
