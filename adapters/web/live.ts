@@ -102,5 +102,3 @@ export function liveRoute(app: FastifyInstance, site: Site, tail: Tail): void {
       .send(stream);
   });
 }
-
-export type { Topic };

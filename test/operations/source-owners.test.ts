@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { findingId } from "../../src/findings/finding.ts";
-import { lastRuns } from "../../src/operations/findings/last-runs.ts";
+import { lastRuns } from "../../src/operations/findings/owners.ts";
 import {
   listOwnSources,
   readReported,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { topOf } from "../../adapters/web/pages/insights/plot.ts";
-import { withOwnTimes } from "../../src/cards/message/own-times.ts";
+import { withLocalTimes } from "../../src/cards/message/message.ts";
 import { unaskedShare } from "../../src/reports/counter.ts";
 import { RecentCalls } from "../../src/reports/recent.ts";
 import { CallsByDay, CallsByRule, dayStarts } from "../../src/reports/stats.ts";
@@ -62,7 +62,7 @@ test("a plot's scale is round, and halves into a whole number", () => {
 });
 
 test("a time in the product's own words becomes one that a surface can localise", () => {
-  expect(withOwnTimes("It ends at 2027-01-04T12:00:00.000Z.")).toMatchObject([
+  expect(withLocalTimes("It ends at 2027-01-04T12:00:00.000Z.")).toMatchObject([
     { text: "It ends at " },
     { kind: "time", at: Date.parse("2027-01-04T12:00Z") },
     { text: "." },

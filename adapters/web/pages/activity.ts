@@ -15,11 +15,12 @@ import {
   type KeyedRow,
   LATEST_SHOWN,
 } from "../../../src/reports/recent.ts";
-import { withQuery } from "../here.ts";
 import { type Content, type Html, html } from "../html.ts";
+import { withQuery } from "../paths.ts";
 import { changesPanel } from "./changes.ts";
 import { choices } from "./choices.ts";
-import { form, live, page, type Visit } from "./frame.ts";
+import { form, live, type Visit } from "./elements.ts";
+import { page } from "./frame.ts";
 import { pauseButton } from "./pause.ts";
 import { spansHtml } from "./spans.ts";
 import { figure, table } from "./table.ts";

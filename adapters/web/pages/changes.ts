@@ -6,7 +6,7 @@ import {
 import type { ChangeRow } from "../../../src/reports/call-rows.ts";
 import { CHANGES_SHOWN } from "../../../src/reports/recent.ts";
 import { type Content, type Html, html } from "../html.ts";
-import type { Visit } from "./frame.ts";
+import type { Visit } from "./elements.ts";
 import { spansHtml } from "./spans.ts";
 
 const MOST_LINES = 5;

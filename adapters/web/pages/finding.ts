@@ -7,8 +7,12 @@ import {
 } from "../../../src/cards/desk/row.ts";
 import { type Button, labelOf } from "../../../src/cards/message/button.ts";
 import { type FormValues, formOf } from "../../../src/cards/message/form.ts";
-import { code, time, untrusted } from "../../../src/cards/message/message.ts";
-import { withOwnTimes } from "../../../src/cards/message/own-times.ts";
+import {
+  code,
+  time,
+  untrusted,
+  withLocalTimes,
+} from "../../../src/cards/message/message.ts";
 import type { FindingItem } from "../../../src/desk/item.ts";
 import { OWN_SOURCE } from "../../../src/findings/finding.ts";
 import { shortHash } from "../../../src/text/hash.ts";
@@ -109,7 +113,7 @@ function textSection(title: string, content: Content): Content {
 const multiline = (text = "") => visible(text.replaceAll("\r\n", "\n"));
 
 function detailHtml(visit: Visit, { source, detail = "" }: FindingItem) {
-  const spans = source === OWN_SOURCE ? withOwnTimes(detail) : [];
+  const spans = source === OWN_SOURCE ? withLocalTimes(detail) : [];
   // Spans have no line breaks, so they are used only for a text that has a time in it.
   return spans.length > 1 ? spansHtml(visit, spans) : multiline(detail);
 }

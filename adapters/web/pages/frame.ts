@@ -120,5 +120,3 @@ export function messagePage(
   const panel = html`<section class="panel alone"><h1>${title}</h1>${content}</section>`;
   return page(visit, title, panel);
 }
-
-export { form, live, notice, type Visit } from "./elements.ts";

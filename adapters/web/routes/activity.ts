@@ -3,11 +3,11 @@ import { z } from "zod";
 import type { ActivityLog } from "../../../src/operations/oversight/activity.ts";
 import { activityPage } from "../pages/activity.ts";
 import { type Site, sendPage } from "../site.ts";
-import { typed } from "./typed.ts";
+import { optionalText } from "./router.ts";
 
 /** A mistyped address shows every call rather than an error. */
 const filter = z.object({
-  agent: typed.transform((name) => name?.toLowerCase()).catch(undefined),
+  agent: optionalText.transform((name) => name?.toLowerCase()).catch(undefined),
   verdict: z.enum(["allow", "ask", "block"]).optional().catch(undefined),
 });
 

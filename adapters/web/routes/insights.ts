@@ -15,9 +15,9 @@ import { auditCsv } from "../../../src/reports/csv.ts";
 import { auditQuery } from "../../../src/reports/query.ts";
 import { dayStarts } from "../../../src/reports/stats.ts";
 import { rowsOf } from "../../../src/reports/stream.ts";
-import { withQuery } from "../here.ts";
 import { type AuditExcerpt, auditPage } from "../pages/insights/audit.ts";
 import { insightsPage, PERIODS } from "../pages/insights/insights.ts";
+import { withQuery } from "../paths.ts";
 import { type SignedIn, type Site, sendPage } from "../site.ts";
 
 const AUDIT_SHOWN = 200;

@@ -1,9 +1,15 @@
 // A source belongs to a person, or to an agent together with the person that it acts for.
 import type { Finding } from "../../findings/finding.ts";
+import { sideTable } from "../../ledger/views/table.ts";
 import { findings, findingsOf, tokens } from "../../ledger/views/views.ts";
 import type { Agent, Caller } from "../access/identify.ts";
 import type { Context } from "../context.ts";
-import { lastRuns } from "./last-runs.ts";
+
+/**
+ * When each source last ran. It is outside the ledger, so that an unchanged run adds no event.
+ * Every report changes it, so concurrent reports to one source conflict and are retried.
+ */
+export const lastRuns = sideTable<{ ranAt: number; reports: number }>("runs");
 
 export function ownerOf(caller: Caller): string {
   if (caller.kind === "person") return `person:${caller.name}`;

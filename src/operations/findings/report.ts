@@ -22,7 +22,7 @@ import type { Caller } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { alert } from "../notices.ts";
 import { clearFaultIn } from "./faults.ts";
-import { lastRuns } from "./last-runs.ts";
+import { lastRuns } from "./owners.ts";
 import {
   findingsWithKeys,
   identifyFinding,

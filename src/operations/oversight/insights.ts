@@ -15,7 +15,7 @@ import type { Actor } from "../../team/actor.ts";
 import { asManager } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { faultId, openFaults } from "../findings/faults.ts";
-import { lastRuns } from "../findings/last-runs.ts";
+import { lastRuns } from "../findings/owners.ts";
 import { silenceKey } from "../findings/report.ts";
 import { readLog } from "./log.ts";
 

@@ -4,7 +4,7 @@ import { sideTable } from "../../ledger/views/table.ts";
 import { formatDuration, MINUTE } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 import { type Fault, setFaults } from "../findings/faults.ts";
-import { lastRuns } from "../findings/last-runs.ts";
+import { lastRuns } from "../findings/owners.ts";
 import { silenceKey } from "../findings/report.ts";
 import { isConnected, markDisconnected } from "./presence.ts";
 

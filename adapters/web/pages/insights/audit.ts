@@ -4,16 +4,17 @@ import {
   joined,
   time,
   untrusted,
+  withLocalTimes,
 } from "../../../../src/cards/message/message.ts";
-import { withOwnTimes } from "../../../../src/cards/message/own-times.ts";
 import {
   type AuditRow,
   SEAL_BROKEN,
 } from "../../../../src/reports/audit-rows.ts";
-import { withQuery } from "../../here.ts";
 import { type Html, html } from "../../html.ts";
+import { withQuery } from "../../paths.ts";
 import { changeList } from "../changes.ts";
-import { page, type Visit } from "../frame.ts";
+import type { Visit } from "../elements.ts";
+import { page } from "../frame.ts";
 import { spansHtml } from "../spans.ts";
 import { PERIODS } from "./insights.ts";
 
@@ -45,7 +46,7 @@ function rowHtml(visit: Visit, row: AuditRow): Html {
   const hasOwnTimes = ["paused", "grant_made"].includes(row.event);
   const lines = [
     subject && [untrusted(subject)],
-    detail && (hasOwnTimes ? withOwnTimes(detail) : [untrusted(detail)]),
+    detail && (hasOwnTimes ? withLocalTimes(detail) : [untrusted(detail)]),
     reason && ["Reason: ", untrusted(reason)],
   ];
   return html`<li class="entry">

@@ -4,10 +4,11 @@ import type {
   Insights,
   SourceStatus,
 } from "../../../../src/operations/oversight/insights.ts";
-import { withQuery } from "../../here.ts";
 import { type Content, type Html, html } from "../../html.ts";
+import { withQuery } from "../../paths.ts";
 import { choices } from "../choices.ts";
-import { page, type Visit } from "../frame.ts";
+import type { Visit } from "../elements.ts";
+import { page } from "../frame.ts";
 import { grantsHtml, limitsHtml, sourcesHtml } from "./live-panels.ts";
 import { rulesHtml, suggestionsHtml } from "./rules.ts";
 import { trendsHtml } from "./trends.ts";

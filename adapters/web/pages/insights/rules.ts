@@ -7,7 +7,7 @@ import type {
 import { sentencesOf } from "../../../../src/reports/suggest/words.ts";
 import { visible } from "../../../../src/text/visible.ts";
 import { type Content, type Html, html } from "../../html.ts";
-import type { Visit } from "../frame.ts";
+import type { Visit } from "../elements.ts";
 import { spansHtml } from "../spans.ts";
 import { figure, table } from "../table.ts";
 import { barSvg } from "./plot.ts";

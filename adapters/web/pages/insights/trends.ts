@@ -10,7 +10,7 @@ import {
 import { formatDuration, SECOND } from "../../../../src/time/duration.ts";
 import { type Content, type Html, html } from "../../html.ts";
 import { VERDICT_NAMES } from "../activity.ts";
-import { notice, type Visit } from "../frame.ts";
+import { notice, type Visit } from "../elements.ts";
 import { spansHtml } from "../spans.ts";
 import { figure } from "../table.ts";
 import { plotHtml } from "./plot.ts";

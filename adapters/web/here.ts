@@ -1,1 +1,0 @@
-export { withQuery } from "./paths.ts";

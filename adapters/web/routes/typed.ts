@@ -1,1 +1,0 @@
-export { optionalText as typed } from "./router.ts";
