@@ -51,13 +51,15 @@ function readOptions<T extends typeof TARGET>(
 ) {
   try {
     const { values, tokens } = parseArgs({ args, options, tokens: true });
-    // Of `--agent a --agent b` only b would be paused, and a would run on.
+    // A repeated option is refused, since `--agent a --agent b` would pause b and leave a running.
     if (tokens.length === Object.keys(values).length) return values;
-  } catch {}
+  } catch {
+    // An unknown option gets the same refusal.
+  }
   throw wrongUsage(name);
 }
 
-/** What follows `/desk`. Phones turn `--` into a dash, curl quotes and capitalise, so all that is undone. */
+/** Parses what follows `/desk`. It undoes what phones do to typing: dashes for `--`, curly quotes and capitals. */
 export function readCommand(text: string): Command {
   const [first = "", ...args] = text
     .replace(/["'“”‘’`]/g, "")

@@ -24,60 +24,45 @@ export class PlatformError extends DeliveryError {
   }
 }
 
-export type KnownError = [
-  answer: RegExp,
-  kind: DeliveryErrorKind,
-  fix?: string,
-];
-
-/** What a platform's errors mean. */
+/** What a platform's error answers mean. */
 export interface ErrorTable {
   title: string;
   token: { variable: string; refusedWith: RegExp; fix: string };
-  known: KnownError[];
+  /** The first that matches decides. Any other answer is `refused`, which needs a person. */
+  kinds: [DeliveryErrorKind, RegExp][];
+  /** Each key is a regular expression for the answers that have this fix. */
+  fixes: Record<string, string>;
 }
 
-/** For an error that the platform sent. One that is not in the table is taken to need a person. */
-export function answerError(
-  { title, token, known }: ErrorTable,
-  answer: string,
-): PlatformError {
-  if (token.refusedWith.test(answer)) {
-    const problem = `${title} refused ${token.variable}: ${answer}`;
-    const fix = `${token.fix} Save it as ${token.variable}, and restart the desk if it is running.`;
-    return new PlatformError("refused", problem, {
-      answer,
-      fix,
-      isBadToken: true,
-    });
-  }
-  const [, kind = "refused", fix] =
-    known.find(([pattern]) => pattern.test(answer)) ?? [];
-  return new PlatformError(kind, `${title} answered ${answer}`, {
-    answer,
-    fix,
-  });
-}
-
-export function noAnswerError(
-  { title }: ErrorTable,
-  cause: string,
-): PlatformError {
-  const fix = `Check the network, and ${title.toUpperCase()}_API_URL if it is set.`;
-  return new PlatformError(
-    "unsure",
-    `There was no answer from ${title} (${cause})`,
-    { fix },
-  );
-}
-
-export function rateLimitError(
-  { title }: ErrorTable,
-  retryAfter: number,
-): PlatformError {
-  return new PlatformError("limited", `${title} asked the desk to slow down`, {
-    retryAfter,
-  });
+/** The constructors of one platform's errors. */
+export function platformErrors({ title, token, kinds, fixes }: ErrorTable) {
+  return {
+    answered(answer: string, knownFix?: string) {
+      if (token.refusedWith.test(answer)) {
+        const problem = `${title} refused ${token.variable}: ${answer}`;
+        const fix = `${token.fix} Save it as ${token.variable}, and restart the desk if it is running.`;
+        return new PlatformError("refused", problem, { fix, isBadToken: true });
+      }
+      const kind =
+        kinds.find(([, pattern]) => pattern.test(answer))?.[0] ?? "refused";
+      const fix =
+        knownFix ??
+        Object.entries(fixes).find(([key]) => answer.match(key))?.[1];
+      return new PlatformError(kind, `${title} answered ${answer}`, {
+        answer,
+        fix,
+      });
+    },
+    unanswered(cause: string) {
+      const problem = `There was no answer from ${title} (${cause})`;
+      const fix = `Check the network, and ${title.toUpperCase()}_API_URL if it is set.`;
+      return new PlatformError("unsure", problem, { fix });
+    },
+    rateLimited(retryAfter: number) {
+      const problem = `${title} asked the desk to slow down`;
+      return new PlatformError("limited", problem, { retryAfter });
+    },
+  };
 }
 
 /** Whether the platform itself sent this error, with words that match. */

@@ -11,7 +11,7 @@ import type { ChatAdapter, GroupReader } from "./adapter.ts";
 const CACHE_MS = 30 * SECOND;
 const TIMEOUT_MS = 5 * SECOND;
 /** A rate limit that ends this soon is waited out, so that the person need not press again. */
-const LONGEST_WAIT_MS = 2 * SECOND;
+const MAX_WAIT_MS = 2 * SECOND;
 
 /** Each purpose has its own cache entries, so that a survey never gives a decision an older answer. */
 type Purpose = "decision" | "survey";
@@ -33,7 +33,7 @@ function platformLookup(
 
   async function withinRateLimit(request: () => Promise<string[]>) {
     const wait = limitedUntil - now();
-    if (wait > LONGEST_WAIT_MS)
+    if (wait > MAX_WAIT_MS)
       throw new Error(
         `${title} takes no look-ups for another ${formatDuration(wait)}.`,
       );

@@ -3,5 +3,5 @@ import { slack } from "../slack/index.ts";
 import { telegram } from "../telegram/index.ts";
 import type { ChatAdapter } from "./adapter.ts";
 
-/** A direct message tries them in this order. */
+/** Every chat platform. A direct message tries them in this order. */
 export const PLATFORMS: ChatAdapter[] = [slack, discord, telegram];

@@ -4,73 +4,50 @@ import {
   GatewayIntentBits,
   RateLimitError,
   REST,
-  RESTJSONErrorCodes,
   type RESTOptions,
   type RequestData,
   type RouteLike,
 } from "discord.js";
 import { messageOf } from "../../src/refusal.ts";
 import { formatDuration, MINUTE, SECOND } from "../../src/time/duration.ts";
-import {
-  answerError,
-  type ErrorTable,
-  noAnswerError,
-  PlatformError,
-  rateLimitError,
-} from "../chat/errors.ts";
+import { PlatformError, platformErrors } from "../chat/errors.ts";
 
 export type DiscordSettings = { token: string; apiUrl?: string };
 
 /** Each answer starts with Discord's error code. */
-const ERRORS: ErrorTable = {
+const errors = platformErrors({
   title: "Discord",
   token: {
     variable: "DISCORD_TOKEN",
     refusedWith: /^401:/,
     fix: "On the application's Bot page in the Developer Portal, press Reset Token and copy the new token.",
   },
-  known: [
-    [/^(20028|40003) /, "limited"],
-    [/^30046 /, "busy"],
-    [/^10008 /, "gone"],
-    [/^(40005|50006|50035|200000|240000) /, "content"],
-    [
-      /^(10003|50008) /,
-      "refused",
-      "Check the id in the team file, and that it is a text channel's or a thread's.",
-    ],
-    [
-      /^10013 /,
-      "refused",
-      "Check the person's Discord id in the team file, or run `desk init --discord --pair --person NAME`.",
-    ],
-    [
-      /^(50001|50013) /,
-      "refused",
-      "Under Edit Channel > Permissions, allow the bot: View Channel, Send Messages, Send Messages in Threads, Attach Files, Read Message History.",
-    ],
-    [
-      /^50007 /,
-      "refused",
-      "They must allow direct messages from the server's members.",
-    ],
-    [/^50278 /, "refused", "They must join a server that the bot is in."],
-    [
-      /^(50083|160005) /,
-      "refused",
-      "Unlock the thread, or name another channel in the team file.",
-    ],
+  kinds: [
+    ["limited", /^(20028|40003) /],
+    ["busy", /^30046 /],
+    ["gone", /^10008 /],
+    ["content", /^(40005|50006|50035|200000|240000) /],
   ],
-};
+  fixes: {
+    "10003|50008":
+      "Check the id in the team file, and that it is a text channel's or a thread's.",
+    10013:
+      "Check the person's Discord id in the team file, or run `desk init --discord --pair --person NAME`.",
+    "50001|50013":
+      "Under Edit Channel > Permissions, allow the bot: View Channel, Send Messages, Send Messages in Threads, Attach Files, Read Message History.",
+    50007: "They must allow direct messages from the server's members.",
+    50278: "They must join a server that the bot is in.",
+    "50083|160005":
+      "Unlock the thread, or name another channel in the team file.",
+  },
+});
 
-function limitError({
-  global,
-  route,
-  retryAfter,
-}: RateLimitError): PlatformError {
+const TOO_MANY_OLD_EDITS = 30046;
+
+function limitError({ global, route, retryAfter }: RateLimitError) {
   const isGroupLookup = route.includes("/guilds");
   if (global || isGroupLookup || retryAfter <= MINUTE)
-    return rateLimitError(ERRORS, retryAfter);
+    return errors.rateLimited(retryAfter);
   // Slow mode can close one channel for hours, and cards for other channels must not wait for it.
   const problem = `Discord takes nothing more there for ${formatDuration(retryAfter)}`;
   return new PlatformError("refused", problem, {
@@ -82,9 +59,9 @@ export function toPlatformError(error: unknown): PlatformError {
   if (error instanceof PlatformError) return error;
   if (error instanceof RateLimitError) return limitError(error);
   if (!(error instanceof DiscordAPIError))
-    return noAnswerError(ERRORS, messageOf(error));
-  if (error.status === 401) return answerError(ERRORS, "401: Unauthorized");
-  return answerError(ERRORS, `${error.code} (${error.message.split("\n")[0]})`);
+    return errors.unanswered(messageOf(error));
+  if (error.status === 401) return errors.answered("401: Unauthorized");
+  return errors.answered(`${error.code} (${error.message.split("\n")[0]})`);
 }
 
 /**
@@ -102,11 +79,7 @@ async function fetchOrBusy(url: string, init: RequestInit): Promise<Response> {
     code?: number;
     retry_after?: number;
   };
-  if (
-    code !==
-    RESTJSONErrorCodes.MaximumNumberOfEditsToMessagesOlderThanOneHourReached
-  )
-    return response;
+  if (code !== TOO_MANY_OLD_EDITS) return response;
   const problem =
     "Discord limits edits to messages over an hour old, so some cards change late";
   throw new PlatformError("busy", problem, {
@@ -135,15 +108,15 @@ export function discordClient(settings: DiscordSettings): Client {
 
 export type DiscordApi = ReturnType<typeof discordApi>;
 
-/** Makes requests that throw PlatformErrors. None is retried, since a repeated post can become a second card. */
-export function discordApi(
-  settings: DiscordSettings,
-  longestWaitMs = 3 * SECOND,
-) {
+/**
+ * Makes requests that throw PlatformErrors. None is retried, since a repeated post can become a
+ * second card. Only a rate limit shorter than `maxWaitMs` is waited out.
+ */
+export function discordApi(settings: DiscordSettings, maxWaitMs = 3 * SECOND) {
   const rest = new REST({
     ...restOptions(settings),
     retries: 0,
-    rejectOnRateLimit: ({ retryAfter }) => retryAfter >= longestWaitMs,
+    rejectOnRateLimit: ({ retryAfter }) => retryAfter >= maxWaitMs,
   });
   const request =
     (method: "get" | "post" | "patch") =>

@@ -22,12 +22,12 @@ import type {
 import { boxText } from "../../src/cards/message/wrapping.ts";
 import { escapeOf } from "../../src/text/visible.ts";
 
-const MOST_CHARACTERS = 4000;
+const MAX_CHARACTERS = 4000;
 /** Discord has answered 500 to a little over 10,000 bytes of text. */
-const MOST_BYTES = 9000;
-const MOST_COMPONENTS = 40;
-/** Of 2,000, which leaves room for the mark on a post. */
-const MOST_PLAIN_CHARACTERS = 1980;
+const MAX_BYTES = 9000;
+const MAX_COMPONENTS = 40;
+/** The limit is 2,000, and the rest is room for the reference by which a post is found again. */
+const MAX_PLAIN_CHARACTERS = 1980;
 
 const ACCENTS: Record<Tone, number> = {
   waiting: 0xe0a526,
@@ -41,7 +41,7 @@ const BUTTON_STYLES = {
 } as const;
 const PREFIXES = { heading: "### ", quiet: "-# " };
 
-/** Words that Discord can only read as words: no markup, mention, emoji name, address or invite. */
+/** Whether the text is plain words, in which Discord finds no markup, mention, emoji, address or invite. */
 function isOnlyWords(text: string): boolean {
   const rest = text
     .replace(/:(?=[ \d])/, "")
@@ -52,7 +52,7 @@ function isOnlyWords(text: string): boolean {
   );
 }
 
-/** Discord cannot escape a backtick inside code, so a run that could end the code gets our own escapes. */
+/** Discord cannot escape a backtick inside code, so a run that could end the code is written as `\u0060`. */
 function escapeRun(run: string): string {
   return escapeOf("`").repeat(run.length);
 }
@@ -138,8 +138,8 @@ export function containerOf({ blocks, tone }: Message): APIContainerComponent {
 }
 
 /**
- * The message as ordinary text with its buttons below, which alone gives a push notification words.
- * An embed would hold more, but a reader can hide embeds and would still see Approve.
+ * The message as ordinary text with its buttons below, since only that text appears in a push
+ * notification. An embed would hold more, but a reader who hides embeds would still see Approve.
  */
 export function plainOf(message: Message) {
   const texts: string[] = [];
@@ -151,13 +151,13 @@ export function plainOf(message: Message) {
   return { content: texts.join("\n"), rows };
 }
 
-/** A list does not fit, since its buttons would be parted from their rows. */
+/** Whether the message can be posted as ordinary text. A list cannot, as its buttons would leave their rows. */
 export function fitsPlain(message: Message): boolean {
   const kinds = message.blocks.map(({ kind }) => kind);
   const lastText = kinds.findLastIndex((kind) => kind !== "buttons");
   return (
     !kinds.slice(0, lastText).includes("buttons") &&
-    plainOf(message).content.length <= MOST_PLAIN_CHARACTERS
+    plainOf(message).content.length <= MAX_PLAIN_CHARACTERS
   );
 }
 
@@ -184,8 +184,8 @@ export function fullness(message: Message): number {
     if (part.type === ComponentType.TextDisplay) text += part.content;
   }
   return Math.max(
-    text.length / MOST_CHARACTERS,
-    Buffer.byteLength(text) / MOST_BYTES,
-    count / MOST_COMPONENTS,
+    text.length / MAX_CHARACTERS,
+    Buffer.byteLength(text) / MAX_BYTES,
+    count / MAX_COMPONENTS,
   );
 }

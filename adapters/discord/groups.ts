@@ -12,7 +12,7 @@ export const ROLE_FIX =
   "Copy the role's id from Server Settings > Roles into the team file, and check that the bot is in that server.";
 
 /** More than any quorum needs. */
-const MOST_COUNTED = 200;
+const MAX_COUNTED = 200;
 const UNKNOWN_MEMBER_OR_USER = /^(10007|10013) /;
 
 /** A role's id does not say which server it belongs to, so each of the bot's servers is searched. */
@@ -43,7 +43,7 @@ export function discordGroups(settings: DiscordSettings): GroupReader {
     async placeholdersFor(role) {
       const route = Routes.guildRoleMemberCounts(await serverOf(role));
       const counts = await api.get<Record<string, number>>(route);
-      const length = Math.min(counts[role] ?? 0, MOST_COUNTED);
+      const length = Math.min(counts[role] ?? 0, MAX_COUNTED);
       return Array.from({ length }, (_, index) => `${role}/${index}`);
     },
     async membersOf(role, account) {

@@ -8,12 +8,7 @@ import {
 } from "@slack/web-api";
 import { messageOf } from "../../src/refusal.ts";
 import { SECOND } from "../../src/time/duration.ts";
-import {
-  answerError,
-  type ErrorTable,
-  noAnswerError,
-  rateLimitError,
-} from "../chat/errors.ts";
+import { type ErrorTable, platformErrors } from "../chat/errors.ts";
 
 export type SlackSettings = {
   botToken: string;
@@ -24,8 +19,8 @@ export type SlackSettings = {
 const BAD_TOKEN =
   "invalid_auth|not_authed|token_revoked|token_expired|account_inactive|not_allowed_token_type";
 
-export const SCOPE_FIX =
-  "Add it under OAuth & Permissions > Bot Token Scopes, then reinstall the app.";
+export const scopeFix = (scopes: string) =>
+  `Add ${scopes} under OAuth & Permissions > Bot Token Scopes, then reinstall the app.`;
 
 export const ERRORS: ErrorTable = {
   title: "Slack",
@@ -34,55 +29,30 @@ export const ERRORS: ErrorTable = {
     refusedWith: new RegExp(`^(${BAD_TOKEN})$`),
     fix: "Copy the Bot User OAuth Token (xoxb-…) from the app's Install App page.",
   },
-  known: [
-    [/^(rate_?limited|message_limit_exceeded)$/, "limited"],
+  kinds: [
+    ["limited", /rate_?limited|message_limit_exceeded/],
     [
-      /^(fatal_error|internal_error|service_unavailable|request_timeout)$/,
       "unsure",
+      /fatal_error|internal_error|service_unavailable|request_timeout/,
     ],
-    [/^message_not_found$/, "gone"],
-    [/^(cant_update_message|edit_window_closed|is_inactive)$/, "frozen"],
-    [
-      /^(invalid_blocks|msg_(blocks_)?too_long|block_mismatch|no_text)/,
-      "content",
-    ],
-    [/^not_in_channel$/, "refused", "Type /invite @desk in that channel."],
-    [
-      /^channel_not_found$/,
-      "refused",
-      "Check the id in the team file. If the channel is private, type /invite @desk there.",
-    ],
-    [
-      /^is_archived$/,
-      "refused",
-      "Unarchive the channel, or name another in the team file.",
-    ],
-    [
-      /^missing_scope$/,
-      "refused",
-      `\`desk doctor\` names the scope. ${SCOPE_FIX}`,
-    ],
-    [
-      /^messages_tab_disabled$/,
-      "refused",
-      "Turn on the Messages tab under App Home in the app's settings.",
-    ],
-    [
-      /^user_/,
-      "refused",
-      "Check the person's Slack id in the team file, or run `desk init --slack --pair --person NAME`.",
-    ],
-    [
-      /^no_such_subteam$/,
-      "refused",
-      "Check the user group's id in the team file.",
-    ],
-    [
-      /^plan_upgrade_required$/,
-      "refused",
-      "User groups need a paid Slack plan. List the group's people in the team file instead.",
-    ],
+    ["gone", /message_not_found/],
+    ["frozen", /cant_update_message|edit_window_closed|is_inactive/],
+    ["content", /invalid_blocks|msg_(blocks_)?too_long|block_mismatch|no_text/],
   ],
+  fixes: {
+    not_in_channel: "Type /invite @desk in that channel.",
+    channel_not_found:
+      "Check the id in the team file. If the channel is private, type /invite @desk there.",
+    is_archived: "Unarchive the channel, or name another in the team file.",
+    missing_scope: scopeFix("the scope that `desk doctor` names"),
+    messages_tab_disabled:
+      "Turn on the Messages tab under App Home in the app's settings.",
+    "^user_":
+      "Check the person's Slack id in the team file, or run `desk init --slack --pair --person NAME`.",
+    no_such_subteam: "Check the user group's id in the team file.",
+    plan_upgrade_required:
+      "User groups need a paid Slack plan. List the group's people in the team file instead.",
+  },
 };
 
 const APP_TOKEN_ERRORS: ErrorTable = {
@@ -144,11 +114,16 @@ export class SlackClient extends WebClient {
     try {
       return await super.apiCall(method, options);
     } catch (error) {
+      const errors = platformErrors(this.#errors);
       if (error instanceof WebAPIRateLimitedError)
-        throw rateLimitError(this.#errors, error.retryAfter * SECOND);
-      if (error instanceof WebAPIPlatformError)
-        throw answerError(this.#errors, error.data.error);
-      throw noAnswerError(this.#errors, messageOf(error));
+        throw errors.rateLimited(error.retryAfter * SECOND);
+      if (!(error instanceof WebAPIPlatformError))
+        throw errors.unanswered(messageOf(error));
+      const { error: code, needed } = error.data as {
+        error: string;
+        needed?: string;
+      };
+      throw errors.answered(code, needed && scopeFix(needed));
     }
   }
 }

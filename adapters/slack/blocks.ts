@@ -16,15 +16,16 @@ import type {
 import { utcTime } from "../../src/cards/message/plain-text.ts";
 import { boxPieces, boxText } from "../../src/cards/message/wrapping.ts";
 
-const MOST_BLOCKS = 50;
-/** Slack states no total, but has refused messages of about 11,000 characters. */
-const MOST_CHARACTERS = 8000;
-/** Slack folds a long text away behind "see more", which would leave Approve beside a part of it. */
-const LONGEST_BOX = 3000;
-const LONGEST_TEXT = 3000;
-const HALF_A_TEXT = new RegExp(`.{1,${LONGEST_TEXT / 2}}`, "gsu");
+const MAX_BLOCKS = 50;
+/** Slack documents no total, but has refused messages of about 11,000 characters. */
+const MAX_CHARACTERS = 8000;
+/** Slack hides the rest of a longer text behind "see more", so Approve would stand beside only part of it. */
+const MAX_BOX_LENGTH = 3000;
+const MAX_TEXT_LENGTH = 3000;
+/** A code point may count as two characters, so a longer text is split at half the limit. */
+const TEXT_CHUNK = new RegExp(`.{1,${MAX_TEXT_LENGTH / 2}}`, "gsu");
 
-const MARKS: Record<Tone, string> = {
+const TONE_ICONS: Record<Tone, string> = {
   waiting: "⏳ ",
   good: "✅ ",
   bad: "⛔ ",
@@ -69,12 +70,12 @@ function richElement(span: Span, style?: Style): types.RichTextElement {
 }
 
 function richLine({ spans, style }: Line): types.RichTextBlockElement[] {
-  const look: Style | undefined =
+  const textStyle: Style | undefined =
     style === "heading" ? { bold: true } : undefined;
   return [
     {
       type: "rich_text_section",
-      elements: spans.map((span) => richElement(span, look)),
+      elements: spans.map((span) => richElement(span, textStyle)),
     },
   ];
 }
@@ -93,9 +94,12 @@ function richField(field: Field): types.RichTextBlockElement[] {
     elements,
   };
   if (box === undefined) return [section];
-  // Neighbouring elements read as one text.
+  // Slack joins neighbouring elements, so a long text can be split between them.
   const texts = boxPieces(field).flatMap(({ text, isInside }) =>
-    (text.length > LONGEST_TEXT ? (text.match(HALF_A_TEXT) ?? []) : [text]).map(
+    (text.length > MAX_TEXT_LENGTH
+      ? (text.match(TEXT_CHUNK) ?? [])
+      : [text]
+    ).map(
       (piece): types.RichTextText => ({
         type: "text",
         text: piece,
@@ -116,7 +120,7 @@ function buttonElement(button: Button): types.Button {
   };
 }
 
-/** Small grey text takes only mrkdwn, which has no escape for formatting: untrusted text cannot go there. */
+/** Undefined if the span is unsafe in mrkdwn, which has no escapes and is all that small grey text takes. */
 function mrkdwnOf(span: Span): string | undefined {
   if (typeof span === "string") return span;
   switch (span.kind) {
@@ -142,7 +146,7 @@ function contextOf({ spans, style }: Line): types.ContextBlock | undefined {
   if (
     style !== "quiet" ||
     parts.includes(undefined) ||
-    text.length > LONGEST_TEXT
+    text.length > MAX_TEXT_LENGTH
   )
     return undefined;
   return {
@@ -166,7 +170,7 @@ function slackBlock(block: Block): types.KnownBlock {
   }
 }
 
-/** Lines share a section, as in Slack's own editor: a client may run neighbouring sections together. */
+/** Joins lines in one section, as Slack's editor does, because a client may show two sections on one line. */
 function append(block: types.RichTextBlock, more: types.RichTextBlock): void {
   for (const part of more.elements) {
     const last = block.elements.at(-1);
@@ -183,9 +187,9 @@ export function blocksOf({ blocks, tone }: Message): types.KnownBlock[] {
       index === 0 &&
       block.kind === "line" &&
       block.style === "heading" &&
-      MARKS[tone];
+      TONE_ICONS[tone];
     const next = slackBlock(
-      isTitle ? { ...block, spans: [MARKS[tone], ...block.spans] } : block,
+      isTitle ? { ...block, spans: [TONE_ICONS[tone], ...block.spans] } : block,
     );
     const last = result.at(-1);
     const continues = blocks[index - 1]?.kind === block.kind;
@@ -200,12 +204,12 @@ export function fullness(message: Message): number {
   const boxes = message.blocks.map((block) =>
     block.kind === "field" ? boxText(block).length : 0,
   );
-  const longestBox = Math.max(0, ...boxes) / LONGEST_BOX;
+  const longestBox = Math.max(0, ...boxes) / MAX_BOX_LENGTH;
   if (longestBox > 1) return longestBox;
   const blocks = blocksOf(message);
   return Math.max(
     longestBox,
-    blocks.length / MOST_BLOCKS,
-    JSON.stringify(blocks).length / MOST_CHARACTERS,
+    blocks.length / MAX_BLOCKS,
+    JSON.stringify(blocks).length / MAX_CHARACTERS,
   );
 }

@@ -68,7 +68,7 @@ export const slack: ChatAdapter<SlackSettings> = {
     ),
   },
   lists: {
-    // Workspaces, beside the app's own, whose members may click.
+    // Other workspaces than the app's own whose members may press buttons.
     slack_workspaces: idLike(
       /^[TE]\w+$/,
       "Use the workspace id, such as T012AB3CD.",
@@ -80,6 +80,6 @@ export const slack: ChatAdapter<SlackSettings> = {
   loadSetup: async (settings) =>
     (await import("./setup.ts")).slackSetup(settings),
   loadGroups: async (settings) =>
-    (await import("./groups.ts")).slackGroups(settings),
+    (await import("./platform.ts")).slackGroups(settings),
   loadListener: () => import("./listener.ts"),
 };

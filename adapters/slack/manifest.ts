@@ -12,9 +12,6 @@ export const SCOPES = [
   "im:history",
 ];
 
-/** Only a team with a user group as approvers needs it. */
-export const GROUP_SCOPE = "usergroups:read";
-
 export const MANIFEST = {
   display_information: {
     name: "Decision Desk",
@@ -46,9 +43,10 @@ export const MANIFEST = {
   },
 };
 
-export const MANIFEST_WITH_GROUPS = {
+/** Only a team with a user group as approvers needs this scope. */
+const MANIFEST_WITH_GROUPS = {
   ...MANIFEST,
-  oauth_config: { scopes: { bot: [...SCOPES, GROUP_SCOPE] } },
+  oauth_config: { scopes: { bot: [...SCOPES, "usergroups:read"] } },
 };
 
 /** Opens Slack's "create an app" form with the manifest filled in. */

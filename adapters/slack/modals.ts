@@ -8,14 +8,14 @@ import { blocksOf, plain } from "./blocks.ts";
 
 export const FORM_ID = "form";
 
-/** What a form keeps of the press that opened it. With no `responseUrl`, the reply is shown in the modal. */
+/** The press that opened a form, which the modal carries until it is submitted. With no `responseUrl`, the reply is shown in the modal. */
 export interface FormOrigin {
   button: Button;
   responseUrl?: string;
 }
 
 /** Slack refuses a form whose field allows more. */
-const LONGEST_INPUT = 3000;
+const MAX_INPUT_LENGTH = 3000;
 
 const KEPT_IF_EMPTY =
   "Left empty, this stays as it was. To empty it, edit the call on the web.";
@@ -31,10 +31,10 @@ function inputOf(field: FormField, index: number): types.InputBlock {
       type: "plain_text_input",
       action_id: field.name,
       initial_value: field.value || undefined,
-      // Slack does not tell an emptied field from an untouched one.
+      // Slack does not distinguish an emptied field from an untouched one.
       placeholder: field.value ? plain(KEPT_IF_EMPTY) : undefined,
       multiline: Boolean(field.hasLines),
-      max_length: Math.min(field.longest, LONGEST_INPUT),
+      max_length: Math.min(field.longest, MAX_INPUT_LENGTH),
       focus_on_load: index === 0,
     },
   };

@@ -1,12 +1,13 @@
 import type { Message } from "../../src/cards/message/message.ts";
 import { DeliveryError, type Platform } from "../../src/cards/platform.ts";
 import { SECOND } from "../../src/time/duration.ts";
+import type { GroupReader } from "../chat/adapter.ts";
 import { SlackClient, type SlackSettings } from "./api.ts";
 import { blocksOf, fullness } from "./blocks.ts";
 
-function required(id: string | undefined): string {
-  if (id) return id;
-  throw new DeliveryError("unsure", "Slack's answer had no id.");
+function required<T>(value: T | undefined): T {
+  if (value) return value;
+  throw new DeliveryError("unsure", "Slack's answer was incomplete.");
 }
 
 /** An update resets `parse` and drops the blocks unless both are sent again. */
@@ -71,6 +72,16 @@ export function slackPlatform(settings: SlackSettings): Platform {
         cursor = page.response_metadata?.next_cursor;
       } while (cursor);
       return undefined;
+    },
+  };
+}
+
+export function slackGroups(settings: SlackSettings): GroupReader {
+  const client = new SlackClient(settings);
+  return {
+    async membersOf(usergroup) {
+      const { users } = await client.usergroups.users.list({ usergroup });
+      return required(users);
     },
   };
 }

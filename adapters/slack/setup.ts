@@ -6,12 +6,11 @@ import { failedRequest, type PlatformSetup } from "../chat/setup.ts";
 import {
   checkAppToken,
   ERRORS,
-  SCOPE_FIX,
   SlackClient,
   type SlackSettings,
+  scopeFix,
   socketOptions,
 } from "./api.ts";
-import { slackGroups } from "./groups.ts";
 import { SCOPES } from "./manifest.ts";
 
 const ALREADY_CONNECTED =
@@ -32,7 +31,11 @@ async function checkBotToken(bot: SlackClient): Promise<Check[]> {
       passed(label, `@${user} in ${team}`),
       missing.length === 0
         ? passed("Slack scopes", "all granted")
-        : failed("Slack scopes", `missing ${missing.join(", ")}`, SCOPE_FIX),
+        : failed(
+            "Slack scopes",
+            `missing ${missing.join(", ")}`,
+            scopeFix(missing.join(", ")),
+          ),
     ];
   } catch (error) {
     return [failedRequest(label, error, ERRORS.token.fix)];
@@ -95,12 +98,13 @@ export function slackSetup(settings: SlackSettings): PlatformSetup {
         return passed(label, id);
       },
       async group(label, id) {
-        const { length } = await slackGroups(settings).membersOf(id, "");
-        if (length === 0)
+        const group = await bot.usergroups.users.list({ usergroup: id });
+        const size = group.users?.length ?? 0;
+        if (size === 0)
           return warned(label, `${id} is empty`, "Add people to it in Slack.");
         return passed(
           label,
-          `${length} in ${id}; whoever can edit it can approve`,
+          `${size} in ${id}; whoever can edit it can approve`,
         );
       },
     },

@@ -1,13 +1,7 @@
 import { Api, HttpError, type Transformer } from "grammy";
 import type { ApiError } from "grammy/types";
 import { SECOND } from "../../src/time/duration.ts";
-import {
-  answerError,
-  type ErrorTable,
-  noAnswerError,
-  PlatformError,
-  rateLimitError,
-} from "../chat/errors.ts";
+import { PlatformError, platformErrors } from "../chat/errors.ts";
 
 export type TelegramSettings = { token: string; apiUrl?: string };
 
@@ -21,7 +15,7 @@ export const WEBHOOK_FIX =
   "Make a bot for Decision Desk alone, or remove the webhook with the Bot API's deleteWebhook.";
 
 /** Each answer is a status and a description, such as `403 (Forbidden: bot was blocked by the user)`. */
-const ERRORS: ErrorTable = {
+const errors = platformErrors({
   title: "Telegram",
   token: {
     variable: "TELEGRAM_TOKEN",
@@ -29,27 +23,23 @@ const ERRORS: ErrorTable = {
     refusedWith: /^40[14] /,
     fix: "Send /token to @BotFather, and copy the bot's token.",
   },
-  known: [
-    [/^5\d\d /, "unsure"],
-    [/message to edit not found|MESSAGE_ID_INVALID/, "gone"],
-    [/message can't be edited/, "frozen"],
-    [/too.long|entit|BUTTON_/i, "content"],
-    [/blocked by the user|initiate conversation/, "refused", START_FIX],
-    [
-      /TOPIC_CLOSED/,
-      "refused",
-      "Reopen the group's General topic, or make the bot an admin who may manage topics.",
-    ],
-    [/kicked|not a member|rights|CHAT_WRITE_FORBIDDEN/, "refused", JOIN_FIX],
-    [
-      /chat not found/,
-      "refused",
-      "Check the id in the team file. A person must have started the bot, and a group must have it as a member.",
-    ],
-    [/webhook/, "refused", WEBHOOK_FIX],
-    [/^409 /, "refused", "Another program uses this bot."],
+  kinds: [
+    ["unsure", /^5\d\d /],
+    ["gone", /message to edit not found|MESSAGE_ID_INVALID/],
+    ["frozen", /message can't be edited/],
+    ["content", /too.long|entit|BUTTON_/i],
   ],
-};
+  fixes: {
+    "blocked by the user|initiate conversation": START_FIX,
+    "kicked|not a member|rights|CHAT_WRITE_FORBIDDEN": JOIN_FIX,
+    "chat not found":
+      "Check the id in the team file. A person must have started the bot, and a group must have it as a member.",
+    TOPIC_CLOSED:
+      "Reopen the group's General topic, or make the bot an admin who may manage topics.",
+    webhook: WEBHOOK_FIX,
+    Conflict: "Another program uses this bot.",
+  },
+});
 
 /** A group gets a new id when it becomes a supergroup. Telegram says so only when the bot writes there. */
 export class GroupMovedError extends PlatformError {
@@ -70,8 +60,8 @@ function errorOf({
 }: ApiError): PlatformError {
   const { migrate_to_chat_id, retry_after = 1 } = parameters ?? {};
   if (migrate_to_chat_id) return new GroupMovedError(migrate_to_chat_id);
-  if (error_code === 429) return rateLimitError(ERRORS, retry_after * SECOND);
-  return answerError(ERRORS, `${error_code} (${description})`);
+  if (error_code === 429) return errors.rateLimited(retry_after * SECOND);
+  return errors.answered(`${error_code} (${description})`);
 }
 
 /** grammY's own errors contain the token or the message's text, so they must never reach a log. */
@@ -83,7 +73,7 @@ const throwPlatformErrors: Transformer = async (
 ) => {
   const response = await call(method, payload, signal).catch((error) => {
     const cause = error instanceof HttpError ? error.error : error;
-    throw noAnswerError(ERRORS, cause?.code ?? "no proper reply");
+    throw errors.unanswered(cause?.code ?? "no proper reply");
   });
   if (!response.ok) throw errorOf(response);
   return response;

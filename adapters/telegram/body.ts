@@ -14,10 +14,10 @@ import type { Block, Message } from "../../src/cards/message/message.ts";
 import { isAnswer } from "../chat/errors.ts";
 import { keepDiacritics, Text } from "./text.ts";
 
-export const MOST_CHARACTERS = 4096;
+export const MAX_CHARACTERS = 4096;
 /** Telegram silently drops further entities, and text that was in code could then become a link. */
-const MOST_ENTITIES = 100;
-const MOST_BUTTONS = 100;
+const MAX_ENTITIES = 100;
+const MAX_BUTTONS = 100;
 /** How many characters a phone shows in a row of buttons, which share its width equally. */
 const ROW_CHARACTERS = 36;
 
@@ -102,9 +102,9 @@ export function bodyOf({ blocks, notification }: Message): Body {
 export function fullness(message: Message): number {
   const { text, markup } = bodyOf(message);
   return Math.max(
-    text.text.length / MOST_CHARACTERS,
-    text.entities.length / MOST_ENTITIES,
-    markup.inline_keyboard.flat().length / MOST_BUTTONS,
+    text.text.length / MAX_CHARACTERS,
+    text.entities.length / MAX_ENTITIES,
+    markup.inline_keyboard.flat().length / MAX_BUTTONS,
   );
 }
 

@@ -9,12 +9,12 @@ import type {
 } from "../../src/cards/message/form.ts";
 import { sha256 } from "../../src/text/hash.ts";
 import { visibleLine } from "../../src/text/visible.ts";
-import { type Body, type MessageRef, MOST_CHARACTERS } from "./body.ts";
+import { type Body, MAX_CHARACTERS, type MessageRef } from "./body.ts";
 import { keepDiacritics, Text } from "./text.ts";
 
 /** How many characters of a message are left for values. */
 const ROOM_ON_A_FORM = 2800;
-const ROOM_ON_A_PROMPT = MOST_CHARACTERS - 600;
+const ROOM_ON_A_PROMPT = MAX_CHARACTERS - 600;
 const UNCHANGED_CHARACTERS = 80;
 
 /** These words identify a prompt, even after its form has closed. */
@@ -83,23 +83,23 @@ function addFields(text: Text, { form, typed }: UnsentForm) {
 
 export function formBody(open: UnsentForm): Body {
   const { id, form, user } = open;
-  const key = (text: string, ...data: unknown[]): InlineKeyboardButton => ({
+  const button = (text: string, ...data: unknown[]): InlineKeyboardButton => ({
     text,
     callback_data: ["form", id, ...data].join(":"),
   });
-  const submit = (label: string) => key(label, "send", versionOf(open));
-  const cancel = key("Cancel", "cancel");
+  const submit = (label: string) => button(label, "send", versionOf(open));
+  const cancel = button("Cancel", "cancel");
   const text = new Text().own(form.title, "bold").own(" · for ");
   text.mention(visibleLine(user.first_name), user.id);
   const only = onlyFieldOf(form);
   if (only) {
-    const bare = submit(`${form.submit}, leaving ${only.label} empty`);
-    const rows = only.isRequired ? [[cancel]] : [[bare], [cancel]];
+    const submitEmpty = submit(`${form.submit}, leaving ${only.label} empty`);
+    const rows = only.isRequired ? [[cancel]] : [[submitEmpty], [cancel]];
     return { text, markup: { inline_keyboard: rows } };
   }
   addFields(text, open);
   const changes = form.fields.map(({ label }, index) => [
-    key(`✎ ${keepDiacritics(visibleLine(label))}`, "field", index),
+    button(`✎ ${keepDiacritics(visibleLine(label))}`, "field", index),
   ]);
   const rows = [...changes, [submit(form.submit), cancel]];
   return { text, markup: { inline_keyboard: rows } };

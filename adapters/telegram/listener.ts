@@ -25,7 +25,7 @@ const MENU = [
 
 const LEASE_MS = 5 * SECOND;
 const STANDBY_CHECK_MS = 100;
-const LONGEST_RETRY_MS = 5 * SECOND;
+const MAX_RETRY_WAIT_MS = 5 * SECOND;
 
 const leases = new ExpiringStore<string>("telegram", LEASE_MS);
 
@@ -59,7 +59,7 @@ function pollingLease(redis: Redis) {
 /** No queue retries a reply to a person, so the reply waits out a short rate limit itself. */
 const retryOnce: Transformer = (call, method, payload, signal) =>
   call(method, payload, signal).catch(async (error) => {
-    if (error.kind !== "limited" || error.retryAfter > LONGEST_RETRY_MS)
+    if (error.kind !== "limited" || error.retryAfter > MAX_RETRY_WAIT_MS)
       throw error;
     await sleep(error.retryAfter);
     return call(method, payload, signal);
@@ -103,18 +103,14 @@ export function listen(
     );
     if (!me) return;
     api.setMyCommands(MENU).catch(warn("Cannot put /desk in Telegram's menu"));
-    const handle = updateHandler(
-      { api, username: me.username },
-      conversation,
-      context,
-    );
+    const bot = { api, username: me.username };
+    const handle = updateHandler(bot, conversation, context);
     for (;;) {
       const updates = await tasks.retry("listen to Telegram", nextUpdates);
       if (!updates) break;
+      const handling = updates.map((update) => tasks.handle(handle(update)));
       // The next poll confirms these updates. If the process dies before that, they are sent again.
-      await waitBriefly(
-        Promise.all(updates.map((update) => tasks.handle(handle(update)))),
-      );
+      await waitBriefly(Promise.all(handling));
     }
     if (lease.isHeld()) await poller.confirm();
   }

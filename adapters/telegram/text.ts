@@ -56,6 +56,7 @@ export class Text {
     return this.text ? this.add("\n") : this;
   }
 
+  /** For the desk's own words, which need no protection. */
   own(text: string, style?: Style): this {
     return this.add(text, style && { type: style });
   }
@@ -71,7 +72,7 @@ export class Text {
     return this.add(name, { type: "text_mention", user });
   }
 
-  /** Telegram would turn a tab into a space. */
+  /** A code block. Tabs are shown as a sign, because Telegram would turn them into spaces. */
   box(text: string, language?: string): this {
     const shown = text.replaceAll("\t", SIGNS.tab);
     return this.next().add(shown, { type: "pre", language });

@@ -39,11 +39,8 @@ const SECRETS = ["REDIS_URL", "DESK_QUEUE_URL", "DESK_SEAL_KEY"];
 function thisDesksService() {
   const settings = readSettings();
   const name = serviceName(settings);
-  return {
-    settings,
-    service: systemService(name),
-    launcher: launcherFile(name),
-  };
+  const service = systemService(name);
+  return { settings, service, launcher: launcherFile(name) };
 }
 
 function definitionOf(settings: Settings, launcher: string) {
@@ -79,21 +76,18 @@ async function stopService(settings: Settings, service: Service) {
 
 /** systemd and launchd report success as soon as there is a process, so this watches the desk itself. */
 async function refuseFailedStart(settings: Settings, service: Service) {
-  const processOfService = () => processesOfService(settings)[0];
-  const isSettled = async () => {
-    const { port } = processOfService() ?? {};
+  const started = () => processesOfService(settings)[0];
+  async function hasStartEnded() {
+    const port = started()?.port;
     if (!port) return true;
-    const hasReplacedHooks = processesOf(settings).every(
-      ({ startedBy }) => startedBy !== "hook",
-    );
-    return (
-      hasReplacedHooks &&
-      isListening(hostAndPortOf(addressOf(settings.host, port)))
-    );
-  };
-  await waitUntil(() => Boolean(processOfService()), LAUNCH_TIMEOUT_MS);
-  await waitUntil(isSettled, START_TIMEOUT_MS);
-  if (processOfService() || (await service.isActive())) return;
+    // Until the service has replaced a process that a hook started, that one answers on the port.
+    if (processesOf(settings).some(({ startedBy }) => startedBy === "hook"))
+      return false;
+    return isListening(hostAndPortOf(addressOf(settings.host, port)));
+  }
+  await waitUntil(() => Boolean(started()), LAUNCH_TIMEOUT_MS);
+  await waitUntil(hasStartEnded, START_TIMEOUT_MS);
+  if (started() || (await service.isActive())) return;
   throw new Refusal(
     "unavailable",
     `${service.file} is installed, but the desk did not start. \`desk start\` shows why, as does its log: ${service.log}`,
