@@ -20,7 +20,7 @@ export interface HeadOptions extends Output {
   head?: Head;
 }
 
-/** The seal's part of what `verify` prints. */
+/** The `seal` field of `verify --json`. */
 export function sealReport({
   sealed,
   unsealed,
@@ -28,7 +28,7 @@ export function sealReport({
   lost,
   fault,
 }: SealCheck) {
-  const turnsOf = (wanted: string) =>
+  const eventsOfType = (wanted: string) =>
     discontinuities
       .filter(({ type }) => type === wanted)
       .map(({ id, at }) => ({ event: id, at: new Date(at).toISOString() }));
@@ -44,8 +44,8 @@ export function sealReport({
       head: formatHead(lost),
       message: truncatedFault(lost).message,
     },
-    rewound: turnsOf("history.rewound"),
-    resealed: turnsOf("ledger.resealed"),
+    rewound: eventsOfType("history.rewound"),
+    resealed: eventsOfType("ledger.resealed"),
   };
 }
 
@@ -53,12 +53,12 @@ export function linesOfSeal(seal: ReturnType<typeof sealReport>): string[] {
   const { message, sealed, unsealed = 0, lost, rewound, resealed } = seal;
   const rest = `${counted(unsealed, "event")} ${unsealed === 1 ? "is" : "are"} not sealed yet`;
   const holds = `The seal holds for ${counted(sealed, "event")}`;
-  const well =
+  const intact =
     unsealed === 0
       ? `${holds}, and none is unsealed.`
       : `${sealed > 0 ? `${holds}. ` : ""}${rest}, which a running service does within five seconds.`;
   return [
-    message ?? well,
+    message ?? intact,
     ...(lost ? [lost.message] : []),
     ...rewound.map(
       ({ at, event }) =>

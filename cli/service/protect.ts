@@ -9,7 +9,7 @@ import { noteDataFolder } from "../../src/ledger/durability/lost-folder.ts";
 import { MarkFiles } from "../../src/ledger/durability/mark-files.ts";
 import { HighWaterMarks } from "../../src/ledger/durability/marks.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
-import { lastSealedEntry } from "../../src/ledger/seal/trail.ts";
+import { lastSealedEntry } from "../../src/ledger/seal/saved-heads.ts";
 import type { Context } from "../../src/operations/context.ts";
 import {
   recordRewind,

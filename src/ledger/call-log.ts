@@ -1,6 +1,5 @@
-// Allowed and blocked calls, in a capped stream beside the ledger. They are written a moment
-// later and in batches, so no verdict waits for them; a crash can lose the last few.
-
+// The log of allowed and blocked calls: a capped stream beside the ledger. Calls are written a moment
+// later and in batches, so that no verdict waits for the log. A crash can lose the last few.
 import type { Redis, Result } from "ioredis";
 import type { Logger } from "pino";
 import type { Args, Call, Risk } from "../calls/call.ts";
@@ -8,14 +7,14 @@ import { maskArgs, maskNames, maskOptional } from "../calls/masking.ts";
 import { CUT } from "../calls/redacted.ts";
 import type { Json } from "../input/json.ts";
 import type { Reason, Verdict } from "../policy/verdict.ts";
-import { orUnavailable } from "./redis/connection.ts";
+import type { Reader } from "./reader.ts";
 
 export const CALL_LOG_KEY = "desk:calls";
 export const CALL_LOG_LENGTH = 100_000;
 
 const MAX_TEXT = 1000;
 const MAX_ENTRY = 8000;
-const WRITE_AFTER = 50;
+const FLUSH_DELAY_MS = 50;
 
 export interface LoggedCall extends Omit<Call, "args"> {
   at: number;
@@ -23,7 +22,7 @@ export interface LoggedCall extends Omit<Call, "args"> {
   args?: Args;
   session?: string;
   verdict: Verdict["verdict"];
-  /** The risk that the policy gave it; `risk` is the agent's own word. */
+  /** The risk that the policy gave it; `risk` is what the agent claimed. */
   judgedRisk: Risk;
   reason: Reason;
 }
@@ -84,7 +83,7 @@ export class CallLog {
       reason: verdict.reason,
     });
     if (this.#waiting.push(entry) === 1) {
-      setTimeout(() => this.flush(), WRITE_AFTER).unref();
+      setTimeout(() => this.flush(), FLUSH_DELAY_MS).unref();
     }
   }
 
@@ -98,8 +97,7 @@ export class CallLog {
   }
 }
 
-/** The id of the latest entry, which changes with each call that is logged. */
-export async function lastLoggedCall({ redis }: { redis: Redis }) {
-  const latest = redis.xrevrange(CALL_LOG_KEY, "+", "-", "COUNT", 1);
-  return (await orUnavailable(latest))[0]?.[0];
+/** The id of the log's latest entry, which changes with each call that is logged. */
+export async function lastLoggedCall(ledger: Reader) {
+  return (await ledger.lastUpTo("+", CALL_LOG_KEY))?.[0];
 }

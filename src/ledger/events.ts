@@ -13,8 +13,8 @@ import type { Proof } from "../team/actor.ts";
 import type { TokenEvent } from "../team/tokens.ts";
 
 /**
- * Every entry of the stream carries the format it was written in. Each format only adds to the one before,
- * with events that an earlier release would misread, so all are read alike.
+ * Each entry names the format that it was written in. A new format only adds events, so all formats
+ * are read alike. The number keeps an earlier release from misreading events that it does not know.
  */
 export const FORMAT = 3;
 
@@ -40,7 +40,7 @@ export type ConfigEvent = {
     }
 );
 
-/** A click or command that changed nothing. */
+/** A click or command that was refused. It changes nothing, and is stored for the audit. */
 export interface AttemptEvent {
   type: "attempt.refused";
   at: number;
@@ -77,14 +77,15 @@ export type LedgerEvent =
   | AttemptEvent;
 
 export interface Entry {
-  /** Its place in the stream. */
+  /** The id of its stream entry. */
   id: string;
   event: LedgerEvent;
 }
 
+/** An entry as Redis returns it. Its fields are `v`, the format, `event` and the event's JSON. */
 export type RawEntry = [id: string, fields: string[]];
 
-/** Views can be rebuilt from the stream, but nothing rebuilds the stream. */
+/** A damaged view can be rebuilt from the events, but a damaged event needs a backup. */
 export function damagedEntry(id: string, cause: unknown): Refusal {
   return new Refusal(
     "conflict",
@@ -96,7 +97,7 @@ export function damagedEntry(id: string, cause: unknown): Refusal {
 function eventOf(id: string, json: string): LedgerEvent {
   try {
     const event = JSON.parse(json);
-    if (typeof event?.type !== "string") throw new Error("it is no event");
+    if (typeof event?.type !== "string") throw new Error("it is not an event");
     return event;
   } catch (error) {
     throw damagedEntry(id, error);
@@ -127,7 +128,7 @@ export function isPassEvent(event: LedgerEvent): event is AllowedCallEvent {
   return isAbout("call", event) && event.type !== "call.repeated";
 }
 
-/** An event's type begins with what it is about. */
+/** An event's type begins with its subject, as in `hold.opened`. */
 export function isAbout<Noun extends string>(
   noun: Noun,
   event: LedgerEvent,

@@ -7,7 +7,10 @@ import { entryOf, isAbout, isHoldEvent, type LedgerEvent } from "./events.ts";
 import { checkWritable, connectWithOfflineQueue } from "./redis/connection.ts";
 import { STREAM_KEY } from "./views/table.ts";
 
-/** Wakes the requests that wait on holds and findings, and open pages. However many there are, it is one XREAD on one connection. */
+/**
+ * Follows the end of the ledger, to wake the requests that wait on a hold or a finding, and to update
+ * open web pages. One blocking XREAD serves all of them.
+ */
 export class Tail {
   readonly #redis: Redis;
   readonly #log: Logger;
@@ -15,14 +18,14 @@ export class Tail {
   readonly #listeners = new Set<(event: LedgerEvent) => void>();
   isClosed = false;
 
-  /** `from` is the id of the last entry that is old news. */
+  /** It reports the entries after the one with the id `from`. */
   constructor(address: string, from: string, log: Logger) {
     this.#redis = connectWithOfflineQueue(address);
     this.#log = log;
     void this.#follow(from);
   }
 
-  /** Calls `wake` on each event that may change the answer about an item. Returns how to stop. */
+  /** Calls `wake` on each event that may change the hold or finding `id`. Returns a function that stops it. */
   watch(id: string, wake: () => void): () => void {
     const wakes = this.#waiting.get(id) ?? new Set();
     this.#waiting.set(id, wakes.add(wake));
@@ -31,10 +34,10 @@ export class Tail {
     };
   }
 
-  /** Calls `hear` on every event. Returns how to stop. */
-  watchAll(hear: (event: LedgerEvent) => void): () => void {
-    this.#listeners.add(hear);
-    return () => this.#listeners.delete(hear);
+  /** Calls `listener` on every event. Returns a function that stops it. */
+  watchAll(listener: (event: LedgerEvent) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
   }
 
   close(): void {
@@ -48,8 +51,8 @@ export class Tail {
       for (const wake of wakes) wake();
   }
 
-  #notice(event: LedgerEvent): void {
-    for (const hear of this.#listeners) hear(event);
+  #dispatch(event: LedgerEvent): void {
+    for (const listener of this.#listeners) listener(event);
     if (isHoldEvent(event)) {
       for (const wake of this.#waiting.get(event.hold) ?? []) wake();
     } else if (isAbout("finding", event)) {
@@ -63,17 +66,17 @@ export class Tail {
     }
   }
 
-  /** While it was cut off, entries that it had not read may have moved to the archive. */
-  async #wakeIfPassedOver(position: string): Promise<void> {
+  /** While the connection was down, unread entries may have been archived. Anything may have changed then. */
+  async #wakeAllIfEntriesMissed(cursor: string): Promise<void> {
     const archived = await this.#redis
       .hget(archiveHead.key, HEAD)
       .then((head) => lastArchived(head ?? ""))
       .catch(() => undefined);
-    if (archived && compareIds(archived, position) > 0) this.#wakeAll();
+    if (archived && compareIds(archived, cursor) > 0) this.#wakeAll();
   }
 
   async #follow(from: string): Promise<void> {
-    let position = from;
+    let cursor = from;
     while (!this.isClosed) {
       try {
         const read = await this.#redis.xread(
@@ -83,15 +86,16 @@ export class Tail {
           5000,
           "STREAMS",
           STREAM_KEY,
-          position,
+          cursor,
         );
-        // A replica that has been left behind is silent too, and only a write makes us hang up on it.
+        // Silence may mean that the server has become a replica. Only a failed write makes us reconnect.
         if (!read) await checkWritable(this.#redis).catch(() => {});
-        else if (this.#waiting.size > 0) void this.#wakeIfPassedOver(position);
+        else if (this.#waiting.size > 0)
+          void this.#wakeAllIfEntriesMissed(cursor);
         for (const raw of read?.[0]?.[1] ?? []) {
-          position = raw[0];
+          cursor = raw[0];
           if (this.#waiting.size + this.#listeners.size > 0)
-            this.#notice(entryOf(raw).event);
+            this.#dispatch(entryOf(raw).event);
         }
       } catch (err) {
         if (this.isClosed) return;

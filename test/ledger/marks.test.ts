@@ -7,7 +7,7 @@ import { protectLedger } from "../../cli/service/protect.ts";
 import { MarkFiles } from "../../src/ledger/durability/mark-files.ts";
 import { extend } from "../../src/ledger/seal/chain.ts";
 import { KeyStore } from "../../src/ledger/seal/key-store.ts";
-import { lastSealedEntry } from "../../src/ledger/seal/trail.ts";
+import { lastSealedEntry } from "../../src/ledger/seal/saved-heads.ts";
 import { archiveBefore } from "../../src/operations/archive/archive.ts";
 import { revokeTokens } from "../../src/operations/oversight/tokens.ts";
 import { newFolder } from "../seal/rig.ts";
@@ -65,7 +65,7 @@ test("another ledger's sealed head is not looked for in one that has an archive"
     { id: "0-0", count: 0, link: "" },
     { id: "9999999999999-0", digest: "" },
   );
-  new KeyStore(folder, undefined, "redis://other").remember([head]);
+  new KeyStore(folder, undefined, "redis://other").saveHeads([head]);
   const seenAt = (at) =>
     lastSealedEntry(desk.ledger, new KeyStore(folder, undefined, at));
   expect(await seenAt("redis://other")).toBe(head.id);

@@ -122,7 +122,7 @@ test("nor by moving every event to another id", async () => {
     ...(await redis.xrange(LEDGER, "-", "+"))[0][1],
   );
   await seal();
-  expect(keyStore.recall().heads.at(-1).id).toBe(entry);
+  expect(keyStore.readHeads().heads.at(-1).id).toBe(entry);
   await edit((all) => {
     for (const [at, one] of all.entries())
       one[0] = one[0].replace(/\d+$/, String(50 + at));

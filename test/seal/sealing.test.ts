@@ -40,7 +40,7 @@ test("machines that race to seal make one chain, which verifies all the while", 
   await Promise.all(stops.map((stop) => stop()));
   expect(await check()).toMatchObject({ sealed: { count: 130 }, unsealed: 0 });
   expect(await faults()).toEqual([]);
-  expect(keyStores[0].recall().heads.length).toBeLessThan(10);
+  expect(keyStores[0].readHeads().heads.length).toBeLessThan(10);
 });
 
 test("a full Redis takes seals", async () => {

@@ -1,25 +1,24 @@
-// What a Redis would keep through a restart or a failover, in words for whoever runs it.
+// Inspects a Redis's configuration, and tells its operator what it would lose in a restart or a failover.
 import type { Redis } from "ioredis";
 import { Refusal } from "../../refusal.ts";
 import { checkWritable, orUnavailable } from "../redis/connection.ts";
-import { CLUSTER } from "../redis/failure.ts";
+import { CLUSTER, isTooOld, tooOld } from "../redis/failure.ts";
 import { infoFields } from "../redis/replies.ts";
-import { isTooOld, tooOld } from "../redis/version.ts";
 import { quorums } from "./quorum.ts";
 import { onlineReplicasIn } from "./server.ts";
 
-export interface Durability {
+export interface DurabilityReport {
   /** What this set-up keeps, and what it does not. */
   promise: string;
-  /** Set if it should be changed. Only what its operator is able to do. */
+  /** What the operator should change, if anything. */
   fix?: string;
 }
 
 export interface SetUp {
-  /** It forbids CONFIG, as hosted services do, so its settings are the provider's. */
+  /** It forbids CONFIG, as hosted services do, so only the provider can change its settings. */
   isManaged: boolean;
   hasAppendOnlyFile: boolean;
-  /** Absent where it is hidden. */
+  /** Absent if the provider hides it. */
   appendfsync?: string;
   evictionPolicy?: string;
   replicas: number;
@@ -57,15 +56,15 @@ async function readAppendfsync(redis: Redis): Promise<string | undefined> {
   return Object.values(reply).at(-1);
 }
 
-/** One that is being replaced, as after a failover, still counts. `waitFor` is DESK_REPLICAS. */
+/** A replica that is only missing for now, as after a failover, still counts. `waitFor` is DESK_REPLICAS. */
 async function expectsReplica(redis: Redis, waitFor?: number) {
   if (waitFor !== undefined) return waitFor > 0;
   return (await orUnavailable(redis.exists(quorums.key))) === 1;
 }
 
 /**
- * The refusal for a Redis that would forget the ledger in ordinary use. Snapshots do not count,
- * since a crash loses all since the last one. A `volatile-*` policy evicts only keys that expire.
+ * Returns a refusal if this Redis would forget the ledger in ordinary use. Snapshots are not enough,
+ * because a crash loses everything since the last. A `volatile-*` eviction policy spares the ledger.
  */
 export async function refusalIfVolatile(
   redis: Redis,
@@ -136,7 +135,7 @@ function fixesFor(setUp: SetUp, use: Use): string[] {
     fixes.push("Allow WAIT, or set DESK_REPLICAS=0 to go without it.");
   if (syncsEveryWrite(setUp)) return fixes;
   if (!isManaged) {
-    // With replicas too: a primary that restarts empty before it is failed over empties them.
+    // Replicas are not enough: a primary that restarts empty before a failover empties them too.
     const file = hasAppendOnlyFile ? "" : "appendonly yes and ";
     fixes.push(`Set ${file}appendfsync always.`);
   } else if (replicas === 0) {
@@ -147,19 +146,19 @@ function fixesFor(setUp: SetUp, use: Use): string[] {
   return fixes;
 }
 
-export function durabilityOf(setUp: SetUp, use: Use): Durability {
-  const said = [onFailover(setUp, use), onRestart(setUp)];
+export function durabilityOf(setUp: SetUp, use: Use): DurabilityReport {
+  const sentences = [onFailover(setUp, use), onRestart(setUp)];
   const fixes = fixesFor(setUp, use);
-  if (!syncsEveryWrite(setUp)) said.push(AFTER_A_LOSS[use]);
+  if (!syncsEveryWrite(setUp)) sentences.push(AFTER_A_LOSS[use]);
   const { evictionPolicy = "noeviction" } = setUp;
   if (evictionPolicy !== "noeviction") {
-    said.unshift(
+    sentences.unshift(
       `When full it evicts keys (${evictionPolicy}), and then nothing is promised.`,
     );
     const where = setUp.isManaged ? " in the provider's settings" : "";
     fixes.unshift(`Set maxmemory-policy noeviction${where}.`);
   }
-  return { promise: said.join(" "), fix: fixes.join(" ") || undefined };
+  return { promise: sentences.join(" "), fix: fixes.join(" ") || undefined };
 }
 
 /** Refuses a Redis that is too old, is a cluster or takes no writes. */
@@ -167,7 +166,7 @@ export async function checkDurability(
   redis: Redis,
   use: Use = "ledger",
   waitFor?: number,
-): Promise<Durability> {
+): Promise<DurabilityReport> {
   await refuseUnsupported(redis);
   await checkWritable(redis);
 
@@ -180,7 +179,7 @@ export async function checkDurability(
     hasAppendOnlyFile: info("aof_enabled") === "1",
     appendfsync,
     evictionPolicy: info("maxmemory_policy"),
-    // Where INFO does not list them, the operator has given their number and WAIT counts them.
+    // Some providers do not list replicas in INFO. With DESK_REPLICAS set, WAIT counts them.
     replicas: Math.max(
       onlineReplicasIn(reply).length,
       (waitFor && waited) || 0,

@@ -1,4 +1,5 @@
-// Redis goes on appending to a file that has been deleted or replaced, and acknowledges each write.
+// If its append-only file is deleted or replaced, Redis keeps writing to the old inode and keeps
+// acknowledging writes, which a restart would then lose. This file detects that.
 import { randomUUID } from "node:crypto";
 import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
@@ -7,19 +8,19 @@ import type { Redis } from "ioredis";
 import { Refusal } from "../../refusal.ts";
 import { coalesce } from "../../time/coalesce.ts";
 import { orUnavailable } from "../redis/connection.ts";
-import { causeIfDiskIsFull, LEAST_ROOM } from "./disk.ts";
+import { causeIfDiskIsFull, MIN_FREE_BYTES } from "./disk.ts";
 
-/** It reaches the append-only file, and leaves nothing in Redis. */
+/** A write that reaches the append-only file, and leaves nothing in Redis. */
 const PROBE = `#!lua flags=allow-oom
 redis.call('SET', KEYS[1], ARGV[1])
 redis.call('DEL', KEYS[1])`;
 
-/** A rewrite can replace the file in the middle of a probe. */
-const PROBES = 5;
+/** Several may be needed, because a rewrite can replace the file in the middle of a probe. */
+const MAX_PROBES = 5;
 
 const statOf = (path: string) => statSync(path, { throwIfNoEntry: false });
 
-/** The files under the data folder that a restart of Redis would read last. */
+/** The incremental append-only files in the data folder. Redis should be writing to one of them. */
 function appendedFiles(dataDir: string): string[] {
   const folder = join(dataDir, "appendonlydir");
   const names = existsSync(folder) ? readdirSync(folder) : [];
@@ -28,27 +29,27 @@ function appendedFiles(dataDir: string): string[] {
     .map((name) => join(folder, name));
 }
 
-/** The file under the data folder in which a write to this Redis shows, if there is one. */
+/** Writes a random value to Redis, and returns the file in which it shows up, if any. */
 async function probe(redis: Redis, dataDir: string) {
   const before = appendedFiles(dataDir).map((path) => ({
     path,
     stats: statOf(path),
   }));
-  const mark = randomUUID();
-  await orUnavailable(redis.eval(PROBE, 1, "desk:probe", mark));
+  const value = randomUUID();
+  await orUnavailable(redis.eval(PROBE, 1, "desk:probe", value));
   for (const { path, stats } of before) {
     if (!stats) continue;
     const end = createReadStream(path, { start: stats.size });
     const added = await text(end).catch(() => "");
-    if (added.includes(mark)) return { path, inode: stats.ino };
+    if (added.includes(value)) return { path, inode: stats.ino };
   }
   return undefined;
 }
 
-/** It takes two probes that agree, since a copy that is being made can show one write too. */
+/** Two probes in a row must agree, because one write can also show up in a copy that is being made. */
 async function findAppendedFile(redis: Redis, dataDir: string) {
   let earlier: number | undefined;
-  for (let count = 0; count < PROBES; count++) {
+  for (let count = 0; count < MAX_PROBES; count++) {
     const found = await probe(redis, dataDir);
     if (found && found.inode === earlier) return found;
     earlier = found?.inode;
@@ -56,7 +57,7 @@ async function findAppendedFile(redis: Redis, dataDir: string) {
   return undefined;
 }
 
-/** Says whether what the embedded Redis takes would be there after a restart. */
+/** Checks that what the embedded Redis stores would still be there after a restart. */
 export class EmbeddedFiles {
   readonly #redis: Redis;
   readonly #dataDir: string;
@@ -68,13 +69,13 @@ export class EmbeddedFiles {
     this.#dataDir = dataDir;
   }
 
-  /** False if that cannot be told. Once true, it changes only if the same files are moved back. */
+  /** False if it cannot tell. Once true, it stays so unless the very same files are moved back. */
   async areGone(): Promise<boolean> {
     await this.checkInPlace().catch(() => {});
     return this.#areGone;
   }
 
-  /** It costs one `stat`, unless Redis has moved on to another file. */
+  /** Throws if the files are gone. It costs one `stat`, unless Redis has moved on to another file. */
   async checkInPlace(): Promise<void> {
     const known = this.#appended;
     if (known && statOf(known.path)?.ino === known.inode) {
@@ -90,12 +91,12 @@ export class EmbeddedFiles {
   }
 
   checkRoom(): void {
-    const cause = causeIfDiskIsFull(this.#dataDir, LEAST_ROOM);
+    const cause = causeIfDiskIsFull(this.#dataDir, MIN_FREE_BYTES);
     if (cause) throw new Refusal("unavailable", cause);
   }
 
   readonly #findAgain = coalesce(async () => {
-    // A probe is a write, which on a full disk would end Redis.
+    // A probe is a write, and on a full disk a write makes Redis exit.
     this.checkRoom();
     const found = await findAppendedFile(this.#redis, this.#dataDir);
     this.#areGone = !found;

@@ -1,11 +1,12 @@
-// The private Redis that runs when REDIS_URL is not set. It is a daemon shared by every `desk`
-// process with the same data folder, so it outlives a kill -9; the last to leave stops it.
+// The embedded Redis, which is used when REDIS_URL is not set. It is a daemon shared by every `desk`
+// process with the same data folder, so it survives a kill -9 of any of them. The last to exit stops it.
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { Redis } from "ioredis";
 import { prepareDataFolder } from "../../config/data-folder.ts";
 import { coalesce } from "../../time/coalesce.ts";
 import { SECOND } from "../../time/duration.ts";
+import { runPeriodically } from "../../time/periodic.ts";
 import {
   CLIENT_NAME,
   connect,
@@ -27,14 +28,14 @@ export const rescuedIn = (dataDir: string) =>
 
 export interface Embedded {
   redis: Redis;
-  /** Its socket. */
+  /** The path of its socket. */
   address: string;
   files: EmbeddedFiles;
-  /** Hangs up, and stops Redis unless another `desk` process is using it. */
+  /** Disconnects, and stops Redis unless another `desk` process is using it. */
   leave(): Promise<void>;
 }
 
-/** Saves what a server without files holds in memory, unless they were only moved with their folder. */
+/** Saves a snapshot of a server whose files were deleted. If the whole folder was only moved, there is no need. */
 async function rescue(redis: Redis, dataDir: string): Promise<void> {
   const folder = Object.values(await redis.config("GET", "dir")).at(-1);
   const here = existsSync(dataDir) && realpathSync(dataDir);
@@ -48,8 +49,8 @@ async function rescue(redis: Redis, dataDir: string): Promise<void> {
 /** SHUTDOWN has no reply: the connection closes. */
 const shutDown = (redis: Redis) => redis.shutdown().catch(() => {});
 
-/** A server that an earlier release started refuses the rescue, and has to go all the same. */
-async function retire(redis: Redis, dataDir: string): Promise<void> {
+/** Stops a server whose files are gone, even if its data cannot be rescued. */
+async function rescueAndStop(redis: Redis, dataDir: string): Promise<void> {
   await rescue(redis, dataDir).catch(() => {});
   await shutDown(redis);
 }
@@ -62,17 +63,17 @@ async function isLastClient(redis: Redis): Promise<boolean> {
 
 async function stopIfLast(redis: Redis, dataDir: string, files: EmbeddedFiles) {
   if (await files.areGone()) {
-    if (await isLastClient(redis)) await retire(redis, dataDir);
+    if (await isLastClient(redis)) await rescueAndStop(redis, dataDir);
     return;
   }
-  // With no room for the lock, Redis is left for the next command.
+  // If the disk has no room for the lock, leave Redis for the next command to stop.
   if (causeIfDiskIsFull(dataDir, 1)) return;
   await exclusively(dataDir, async () => {
     if (await isLastClient(redis)) await shutDown(redis);
   });
 }
 
-async function reach(dataDir: string) {
+async function startAndConnect(dataDir: string) {
   const attempt = async () => {
     await ensureRunning(dataDir);
     return connect(socketOf(dataDir));
@@ -82,13 +83,13 @@ async function reach(dataDir: string) {
   return { redis, files: new EmbeddedFiles(redis, dataDir) };
 }
 
-/** A socket can outlast the files, and lead to a server that keeps nothing. */
-async function reachOneWithFiles(dataDir: string) {
-  const found = await reach(dataDir);
+/** If the socket leads to a server whose files are gone, that server is replaced. */
+async function connectToSoundServer(dataDir: string) {
+  const found = await startAndConnect(dataDir);
   if (!(await found.files.areGone())) return found;
-  await retire(found.redis, dataDir);
+  await rescueAndStop(found.redis, dataDir);
   found.redis.disconnect();
-  return reach(dataDir);
+  return startAndConnect(dataDir);
 }
 
 /** Connects, and from then on starts Redis again whenever it has ended or lost its socket. */
@@ -98,22 +99,21 @@ export async function openEmbedded(
 ): Promise<Embedded> {
   const socket = socketOf(dataDir);
   explainSilenceWith(() => causeIfDiskIsFull(dataDir));
-  const { redis, files } = await reachOneWithFiles(dataDir);
+  const { redis, files } = await connectToSoundServer(dataDir);
 
   let isLeaving = false;
   const keepRunning = coalesce(async () => {
-    // A restart would end the only copy of the ledger, and begin an empty one.
+    // With its files gone, Redis's memory is the only copy of the ledger, and a restart would lose it.
     if ((await files.areGone()) || isLeaving) return;
     await ensureRunning(dataDir).catch(onRestartFailed);
   });
   redis.on("close", keepRunning);
-  const timer = setInterval(() => {
-    void (existsSync(socket) ? files.areGone() : keepRunning());
-  }, SECOND).unref();
+  const check = () => (existsSync(socket) ? files.areGone() : keepRunning());
+  const monitor = runPeriodically(SECOND, check, onRestartFailed);
 
   const leave = async () => {
     isLeaving = true;
-    clearInterval(timer);
+    void monitor.stop();
     await stopIfLast(redis, dataDir, files).catch(() => {});
     redis.disconnect();
   };

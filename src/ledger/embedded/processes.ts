@@ -1,9 +1,9 @@
-// Finds a data folder's Redis among the running processes, since its socket and its pid file can be
-// removed, and after a reboot a pid file names some other process.
+// Finds a data folder's Redis among the running processes. Its socket and pid file cannot be relied
+// on: they can be deleted, and after a reboot the pid belongs to some other process.
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 
-/** Before and after Redis sets its title. */
+/** Matches the command line both before and after Redis sets its process title. */
 const EMBEDDED = /^\S*(redis|valkey)-server\b.*unixsocket.*redis\.sock/s;
 
 function inProc(dataDir: string): number[] {
@@ -14,7 +14,7 @@ function inProc(dataDir: string): number[] {
       if (dev !== folder.dev || ino !== folder.ino) return false;
       return EMBEDDED.test(readFileSync(`/proc/${pid}/cmdline`, "utf8"));
     } catch {
-      // It has ended, or is another user's.
+      // The process has ended, or belongs to another user.
       return false;
     }
   };

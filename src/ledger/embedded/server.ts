@@ -1,5 +1,5 @@
-// Starts and stops the embedded Redis's process, so that no two ever work on one data folder.
-import { spawn } from "node:child_process";
+// Starts the embedded Redis's process, and makes sure that no two ever use the same data folder.
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import {
   existsSync,
@@ -11,23 +11,53 @@ import {
   rmSync,
   statSync,
 } from "node:fs";
-import { join } from "node:path";
+import { delimiter, isAbsolute, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { lock } from "proper-lockfile";
 import { prepareDataFolder } from "../../config/data-folder.ts";
 import { isListening } from "../../config/listening.ts";
 import { Refusal } from "../../refusal.ts";
 import { shortHash } from "../../text/hash.ts";
 import { SECOND } from "../../time/duration.ts";
+import { isTooOld, tooOld } from "../redis/failure.ts";
 import { causeIfDiskIsFull } from "./disk.ts";
 import { serversIn } from "./processes.ts";
-import { findServerProgram } from "./program.ts";
 
 const MAX_SOCKET_PATH = 100;
-const LOCK_STALE_AFTER = 5 * SECOND;
-const STOP_WITHIN = 10 * SECOND;
+const LOCK_STALE_MS = 5 * SECOND;
+const STOP_TIMEOUT_MS = 10 * SECOND;
 
-/** In the data folder, unless that path is too long for a socket. */
+/** Where `npm start` puts a conda-forge build, seen from dist/src/ledger/embedded. */
+const INSTALLED = fileURLToPath(
+  new URL("../../../../.programs/bin", import.meta.url),
+);
+
+/** Finds the first Redis or Valkey that is new enough. An older one could not read the ledger's files. */
+function findServerProgram(): { name: string; path: string } {
+  const folders = [...(process.env.PATH?.split(delimiter) ?? []), INSTALLED];
+  let refusal: Refusal | undefined;
+  for (const name of ["redis-server", "valkey-server"]) {
+    for (const folder of folders.filter(isAbsolute)) {
+      const path = join(folder, name);
+      if (!existsSync(path)) continue;
+      const { stdout } = spawnSync(path, ["--version"], { encoding: "utf8" });
+      const version = /\bv=(\S+)/.exec(stdout ?? "")?.[1] ?? "";
+      if (!isTooOld(version)) return { name, path };
+      const fix = "Install one (https://redis.io/downloads), or set REDIS_URL.";
+      refusal ??= tooOld(path, version, fix);
+    }
+  }
+  throw (
+    refusal ??
+    new Refusal(
+      "unavailable",
+      "Redis 7.0 or later is not installed. Run `sudo apt-get install redis-server` or `brew install redis`, or set REDIS_URL.",
+    )
+  );
+}
+
+/** The path of Redis's socket. It is in the data folder, unless that path would be too long for a socket. */
 export function socketOf(dataDir: string): string {
   prepareDataFolder(dataDir);
   const socket = join(realpathSync(dataDir), "redis.sock");
@@ -44,14 +74,14 @@ export function socketOf(dataDir: string): string {
   );
 }
 
-/** A server that has lost its socket cannot make another. It has synced every write, so a stop loses nothing. */
+/** Stops any server whose socket was deleted, since it cannot make another. It has synced every write. */
 async function stopUnreachable(dataDir: string): Promise<void> {
-  const giveUpAt = performance.now() + STOP_WITHIN;
+  const deadline = performance.now() + STOP_TIMEOUT_MS;
   const signalled = new Set<number>();
   for (;;) {
     const [pid] = serversIn(dataDir);
     if (pid === undefined) return;
-    if (performance.now() > giveUpAt) {
+    if (performance.now() > deadline) {
       throw new Refusal(
         "unavailable",
         `A Redis with no socket still works in ${dataDir}, and does not stop. End it with \`kill -9 ${pid}\`, which loses nothing.`,
@@ -60,21 +90,21 @@ async function stopUnreachable(dataDir: string): Promise<void> {
     try {
       if (!signalled.has(pid)) process.kill(pid, "SIGTERM");
     } catch {
-      // It has just ended.
+      // The process has just ended.
     }
     signalled.add(pid);
     await sleep(20);
   }
 }
 
-/** A rewrite that was killed leaves a copy of all that Redis held, with the arguments of queued jobs. */
+/** A rewrite that was killed leaves a copy of Redis's data, including the unmasked arguments of queued jobs. */
 function removeUnfinishedRewrites(dataDir: string): void {
   for (const name of readdirSync(dataDir)) {
     if (name.startsWith("temp-rewriteaof-")) rmSync(join(dataDir, name));
   }
 }
 
-/** With an append-only file turned on, Redis would pass over a snapshot that is all there is, and start empty. */
+/** With `appendonly` on, Redis ignores a restored dump.rdb and starts empty. It does load one under this name. */
 function adoptSnapshot(dataDir: string): void {
   const has = (name: string) => existsSync(join(dataDir, name));
   if (has("dump.rdb") && !has("appendonlydir") && !has("appendonly.aof"))
@@ -93,7 +123,7 @@ function flagsFor(dataDir: string, socket: string): string[] {
     appendfsync: "always",
     "maxmemory-policy": "noeviction",
     save: "",
-    // So that the ledger can be saved in another folder once its own is deleted.
+    // This lets `rescue` in open.ts change `dir` after the data folder has been deleted.
     "enable-protected-configs": "local",
   };
   return Object.entries(settings).flatMap(([key, value]) => [
@@ -107,7 +137,7 @@ async function launch(dataDir: string, socket: string): Promise<void> {
   await stopUnreachable(dataDir);
   removeUnfinishedRewrites(dataDir);
   adoptSnapshot(dataDir);
-  // With "-", Redis waits for the end of its input before it touches a file.
+  // With "-", Redis touches no file until its stdin ends, which leaves time for the check below.
   const child = spawn(path, ["-", ...flagsFor(dataDir, socket)], {
     argv0: name,
     cwd: dataDir,
@@ -117,7 +147,7 @@ async function launch(dataDir: string, socket: string): Promise<void> {
   });
   child.unref();
   await once(child, "spawn");
-  // Two processes can both take over a stale lock.
+  // The lock is not enough, because two processes can both take over a stale one.
   if (serversIn(dataDir).length > 1) child.kill("SIGKILL");
   child.stdin.on("error", () => {}).end();
   while (!(await isListening({ path: socket }))) {
@@ -131,16 +161,16 @@ async function launch(dataDir: string, socket: string): Promise<void> {
   }
 }
 
-/** One process at a time starts or stops a folder's Redis. */
+/** Runs `work` under the lock for starting or stopping a data folder's Redis. */
 export async function exclusively(dataDir: string, work: () => Promise<void>) {
   const lockfilePath = join(dataDir, "redis.lock");
   const lockedAt = statSync(lockfilePath, { throwIfNoEntry: false })?.mtimeMs;
-  // One from before the clock was set back would not grow stale.
-  if (lockedAt && lockedAt > Date.now() + LOCK_STALE_AFTER)
+  // A lock from before the clock was set back would take too long to become stale.
+  if (lockedAt && lockedAt > Date.now() + LOCK_STALE_MS)
     rmSync(lockfilePath, { recursive: true, force: true });
   const release = await lock(dataDir, {
     lockfilePath,
-    stale: LOCK_STALE_AFTER,
+    stale: LOCK_STALE_MS,
     retries: { retries: 400, factor: 1, minTimeout: 50 },
     onCompromised: () => {},
   });
@@ -155,7 +185,7 @@ export async function exclusively(dataDir: string, work: () => Promise<void>) {
 export async function ensureRunning(dataDir: string): Promise<void> {
   const socket = socketOf(dataDir);
   if (await isListening({ path: socket })) return;
-  // The lock needs room too, and would be tried for a long time.
+  // On a full disk, taking the lock would be retried for a long time before it failed.
   const cause = causeIfDiskIsFull(dataDir, 1);
   if (cause) throw new Refusal("unavailable", cause);
   await exclusively(dataDir, async () => {

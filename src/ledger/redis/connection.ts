@@ -9,12 +9,12 @@ import { messageOf, Refusal } from "../../refusal.ts";
 import { SECOND } from "../../time/duration.ts";
 import { causeOfReply, READ_ONLY } from "./failure.ts";
 import { sentinelOptions } from "./sentinel.ts";
-import { whyNotRedis, whyNotSentinels } from "./unreachable.ts";
+import { explainRedisFailure, explainSentinelFailure } from "./unreachable.ts";
 
-/** Every connection of ours has this name, which tells the embedded Redis who still needs it. */
+/** The name of all this process's connections. It shows which processes still use the embedded Redis. */
 export const CLIENT_NAME = `desk-${process.pid}`;
 
-/** ioredis knows `rediss://` in small letters only, and sends no server name, by which a host may route. */
+/** ioredis recognises `rediss://` only in lower case, and sends no server name (SNI), which some hosts need. */
 function tlsFor(address: string): RedisOptions["tls"] {
   if (!/^rediss:/i.test(address)) return undefined;
   const host = new URL(address).hostname.replace(/^\[|\]$/g, "");
@@ -24,15 +24,15 @@ function tlsFor(address: string): RedisOptions["tls"] {
 const backOff = (attempt: number) => Math.min(attempt * 50, 500);
 const isReadOnly = (error: Error) => causeOfReply(error) === READ_ONLY;
 
-/** When a connection for requests last hung up on a replica. What fails before it is back has that cause. */
+/** When a connection last dropped because its server was a replica. That explains the failures just after. */
 let leftReplicaAt = Number.NEGATIVE_INFINITY;
 const isLeavingReplica = () => performance.now() - leftReplicaAt < SECOND;
 
 /** `address` is a URL or the path of a socket. */
-function dial(address: string, options: RedisOptions): Redis {
+function createClient(address: string, options: RedisOptions): Redis {
   const shared = {
     connectionName: CLIENT_NAME,
-    // Closing a connection that is down already would keep the process alive for two seconds.
+    // By default, closing a connection that is already down keeps the process alive for two seconds.
     disconnectTimeout: 50,
     retryStrategy: backOff,
     sentinelRetryStrategy: backOff,
@@ -44,7 +44,7 @@ function dial(address: string, options: RedisOptions): Redis {
         ...shared,
       })
     : new Redis(address, { tls: tlsFor(address), ...shared });
-  // Each failure also reaches the command that met it.
+  // The error event can be ignored, because each failure also rejects a command.
   redis.on("error", () => {});
   return redis;
 }
@@ -61,30 +61,30 @@ export function describeAddress(address: string): string {
 async function unreachable(address: string, error: string): Promise<Refusal> {
   const start = `Cannot reach Redis at ${describeAddress(address)}`;
   const message = isSentinelAddress(address)
-    ? `${start}. ${await whyNotSentinels(parseSentinelAddress(address), error)}`
-    : `${start} ${whyNotRedis(error)}`;
+    ? `${start}. ${await explainSentinelFailure(parseSentinelAddress(address), error)}`
+    : `${start} ${explainRedisFailure(error)}`;
   return new Refusal("unavailable", message);
 }
 
-/** While Redis is away a command fails at once, and it is never sent twice. */
-const IMPATIENT: RedisOptions = {
+/** While Redis is down a command fails at once, and no command is ever sent twice. */
+const FAIL_FAST: RedisOptions = {
   enableOfflineQueue: false,
   autoResendUnfulfilledCommands: false,
   maxRetriesPerRequest: 0,
 };
 
-/** For requests, which do not wait for Redis. */
+/** The connection for requests. It throws if Redis cannot be reached now, and its commands fail fast. */
 export async function connect(address: string): Promise<Redis> {
   let hasConnected = false;
-  const redis = dial(address, {
+  const redis = createClient(address, {
     lazyConnect: true,
     // Giving up on the Sentinels ends a connection for good, which is right only at the start.
     sentinelRetryStrategy: (attempt) =>
       hasConnected ? backOff(attempt) : null,
-    ...IMPATIENT,
+    ...FAIL_FAST,
     commandTimeout: 15 * SECOND,
     enableAutoPipelining: true,
-    // After a switchover, the address leads to the new primary only on a new connection.
+    // After a failover the old primary becomes a replica, and only a new connection finds the new one.
     reconnectOnError(error) {
       if (isReadOnly(error)) leftReplicaAt = performance.now();
       return isReadOnly(error);
@@ -96,7 +96,7 @@ export async function connect(address: string): Promise<Redis> {
   });
   try {
     await redis.connect();
-    // ioredis goes on in database 0 when there is none of the number that it was given.
+    // If the address names a database that does not exist, ioredis only emits an error, and uses 0.
     if (cause && isSentinelAddress(address)) throw cause;
     hasConnected = true;
     return redis;
@@ -109,26 +109,26 @@ export async function connect(address: string): Promise<Redis> {
 /** For background work and blocking reads: a command waits for Redis to come back. */
 export function connectWithOfflineQueue(address: string): Redis {
   let wasReadOnlyAt = Number.NEGATIVE_INFINITY;
-  return dial(address, {
+  return createClient(address, {
     maxRetriesPerRequest: null,
     reconnectOnError(error) {
       if (isReadOnly(error)) wasReadOnlyAt = performance.now();
       return isReadOnly(error);
     },
-    // A replica accepts each new connection, so the count of attempts never grows.
+    // Connecting to a replica succeeds and resets `attempt`, so the usual back-off would spin.
     retryStrategy: (attempt) =>
       performance.now() - wasReadOnlyAt < SECOND ? SECOND : backOff(attempt),
   });
 }
 
-/** For background work that is stale after an outage. It goes on trying to connect. */
+/** For background work that would be stale after an outage. It keeps connecting, but its commands fail fast. */
 export function connectFailFast(address: string): Redis {
-  return dial(address, { ...IMPATIENT, reconnectOnError: isReadOnly });
+  return createClient(address, { ...FAIL_FAST, reconnectOnError: isReadOnly });
 }
 
 let causeOfSilence: () => string | undefined = () => undefined;
 
-/** For a process whose Redis is on this machine, and which can therefore see why it does not answer. */
+/** Lets the embedded Redis supply the reason why it does not answer, such as a full disk. */
 export function explainSilenceWith(explain: () => string | undefined): void {
   causeOfSilence = explain;
 }
@@ -149,7 +149,7 @@ export function orUnavailable<T>(command: Promise<T>): Promise<T> {
   });
 }
 
-/** Refuses unless a write would succeed. The key never exists, so Redis judges the write and stores nothing. */
+/** Throws unless a write would succeed. The key never exists, so with XX nothing is stored. */
 export async function checkWritable(redis: Redis): Promise<void> {
   await orUnavailable(redis.set("desk:health", "", "XX"));
 }

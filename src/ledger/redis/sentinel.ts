@@ -1,4 +1,4 @@
-// Following the primary that Sentinels name.
+// Connects to whichever primary the Sentinels name, and moves when they name another.
 import { lookup } from "node:dns/promises";
 import { readFileSync } from "node:fs";
 import type { Socket } from "node:net";
@@ -9,10 +9,11 @@ import {
 } from "../../config/sentinel-address.ts";
 import { messageOf, Refusal } from "../../refusal.ts";
 import { SECOND } from "../../time/duration.ts";
+import { type Periodic, runPeriodically } from "../../time/periodic.ts";
 
-/** A Sentinel that is frozen or cut off is passed over after this long. */
-const PATIENCE = 2 * SECOND;
-const RECHECK_EVERY = 2 * SECOND;
+/** A Sentinel that is frozen or cut off is skipped after this long. */
+const SENTINEL_TIMEOUT_MS = 2 * SECOND;
+const POLL_INTERVAL_MS = 2 * SECOND;
 
 type Host = SentinelAddress["sentinels"][number];
 
@@ -23,7 +24,7 @@ export interface Answer {
   error?: string;
 }
 
-function trustOf({ caFile }: SentinelAddress) {
+function tlsOptionsOf({ caFile }: SentinelAddress) {
   try {
     return caFile ? { ca: readFileSync(caFile) } : {};
   } catch (error) {
@@ -40,11 +41,11 @@ async function ask(address: SentinelAddress, at: Host): Promise<Answer> {
     ...at,
     username: address.sentinelUsername,
     password: address.sentinelPassword,
-    tls: address.sentinelTls ? trustOf(address) : undefined,
+    tls: address.sentinelTls ? tlsOptionsOf(address) : undefined,
     retryStrategy: null,
     enableReadyCheck: false,
-    connectTimeout: PATIENCE,
-    commandTimeout: PATIENCE,
+    connectTimeout: SENTINEL_TIMEOUT_MS,
+    commandTimeout: SENTINEL_TIMEOUT_MS,
     disconnectTimeout: 50,
   });
   let cause: unknown;
@@ -78,23 +79,24 @@ export function agreedPrimary(answers: Answer[]): Host | undefined {
 }
 
 /**
- * ioredis leaves a primary when it hears of a failover, but it hears nothing while it is not
- * subscribed, and a frozen primary never hangs up. So the Sentinels are also asked now and then.
+ * ioredis leaves a primary when a Sentinel announces a failover. But it misses announcements while it
+ * is not subscribed, and a frozen primary never closes the connection. So this connector also polls.
  */
 function connectorFor(address: SentinelAddress) {
+  /** Each open socket, with the function that closes it. */
   const open = new Map<Socket, () => void>();
-  let timer: NodeJS.Timeout | undefined;
+  let polling: Periodic | undefined;
 
-  async function recheck(): Promise<void> {
+  async function leaveFormerPrimary(): Promise<void> {
     const before = [...open].filter(([socket]) => !socket.connecting);
     const primary = agreedPrimary(await askSentinels(address));
     if (!primary) return;
     const ips = await lookup(primary.host, { all: true });
     for (const [socket, leave] of before) {
-      const isThere =
+      const isOnPrimary =
         socket.remotePort === primary.port &&
         ips.some((ip) => ip.address === socket.remoteAddress);
-      if (!isThere && open.has(socket)) leave();
+      if (!isOnPrimary && open.has(socket)) leave();
     }
   }
 
@@ -102,26 +104,30 @@ function connectorFor(address: SentinelAddress) {
     override async connect(emit: Parameters<SentinelConnector["connect"]>[0]) {
       const socket = await super.connect(emit);
       open.set(socket, () => {
-        // The Sentinel that gave this address may be the one that is out of date.
+        // Ask another Sentinel next, since the one that gave this address may be out of date.
         this.sentinelIterator.next();
         this.disconnect();
       });
-      timer ??= setInterval(() => recheck().catch(() => {}), RECHECK_EVERY);
+      polling ??= runPeriodically(
+        POLL_INTERVAL_MS,
+        leaveFormerPrimary,
+        () => {},
+      );
       socket.once("close", () => {
         open.delete(socket);
         if (open.size > 0) return;
-        clearInterval(timer);
-        timer = undefined;
+        void polling?.stop();
+        polling = undefined;
       });
       return socket;
     }
   };
 }
 
-/** One for each address, so that a process asks once for all its connections. */
+/** One connector for each address, so that a process polls once for all its connections. */
 const connectors = new Map<string, ReturnType<typeof connectorFor>>();
 
-/** All of it is in the options, so the duplicates that BullMQ makes behave the same. */
+/** Everything is set through options, so the copies of a connection that BullMQ makes behave the same. */
 export function sentinelOptions(address: SentinelAddress): RedisOptions {
   const { sentinels, name, db, username, password } = address;
   const key = JSON.stringify(address);
@@ -137,11 +143,11 @@ export function sentinelOptions(address: SentinelAddress): RedisOptions {
     sentinelUsername: address.sentinelUsername,
     sentinelPassword: address.sentinelPassword,
     enableTLSForSentinelMode: address.tls,
-    tls: address.tls ? trustOf(address) : undefined,
-    sentinelTLS: address.sentinelTls ? trustOf(address) : undefined,
+    tls: address.tls ? tlsOptionsOf(address) : undefined,
+    sentinelTLS: address.sentinelTls ? tlsOptionsOf(address) : undefined,
     failoverDetector: true,
-    connectTimeout: PATIENCE,
-    sentinelCommandTimeout: PATIENCE,
+    connectTimeout: SENTINEL_TIMEOUT_MS,
+    sentinelCommandTimeout: SENTINEL_TIMEOUT_MS,
     sentinelReconnectStrategy: () => SECOND,
   };
 }

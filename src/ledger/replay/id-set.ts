@@ -1,17 +1,20 @@
 import { hash, randomUUID } from "node:crypto";
 
-/** A set of ids that keeps eight bytes of each, outside the heap. The salt keeps anyone from making two collide. */
+/**
+ * A set of ids that stores only an eight-byte hash of each, in an open-addressing table, so that
+ * millions fit in little memory. The hash is salted, so nobody can craft two ids that collide.
+ */
 export class IdSet {
   readonly #salt = randomUUID();
   #slots = new Float64Array(1024);
   #size = 0;
 
   has(id: string): boolean {
-    return this.#slots[this.#slotOf(this.#numberOf(id))] !== 0;
+    return this.#slots[this.#slotOf(this.#hashOf(id))] !== 0;
   }
 
   add(id: string): void {
-    this.#put(this.#numberOf(id));
+    this.#put(this.#hashOf(id));
     if (this.#size < this.#slots.length * 0.8) return;
     const old = this.#slots;
     this.#slots = new Float64Array(old.length * 2);
@@ -19,7 +22,7 @@ export class IdSet {
     for (const number of old) if (number !== 0) this.#put(number);
   }
 
-  #numberOf(id: string): number {
+  #hashOf(id: string): number {
     return Number.parseInt(hash("sha1", this.#salt + id).slice(0, 13), 16) + 1;
   }
 
@@ -29,7 +32,7 @@ export class IdSet {
     this.#slots[slot] = number;
   }
 
-  /** Where it is, or the free slot where it would go. */
+  /** The slot that has this hash, or the empty one where it would go. An empty slot holds 0. */
   #slotOf(number: number): number {
     const slots = this.#slots;
     let slot = number % slots.length;

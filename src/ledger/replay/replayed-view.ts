@@ -1,6 +1,5 @@
-// One view as its events give it. A record that is in no index and equals the stored one is
-// forgotten, and read back from the store if a later event needs it.
-
+// One view, rebuilt in memory from the events. To bound memory, a record that is in no index and
+// equals the stored one is evicted. If a later event changes it, it is reloaded from the store.
 import type { LedgerEvent } from "../events.ts";
 import type { Ledger } from "../ledger.ts";
 import { orUnavailable } from "../redis/connection.ts";
@@ -8,44 +7,44 @@ import { pairsOf } from "../redis/replies.ts";
 import { indexesOf, jsonOf, recordOf, type View } from "../views/table.ts";
 import { IdSet } from "./id-set.ts";
 
-/** A record's JSON or an index's score, as Redis has it and as it should be. Absent is the empty string. */
+/** A record's JSON or an index's score, as found in Redis and as the events give it. Absent is the empty string. */
 export interface Mismatch {
   key: string;
   id: string;
   found: string;
-  right: string;
+  expected: string;
 }
 
-const READ_AT_ONCE = 500;
+const BATCH_SIZE = 500;
 
 export class ReplayedView {
   readonly view: View<unknown>;
   readonly #ledger: Ledger;
   readonly #records = new Map<string, string>();
-  /** Those that have changed since they were last compared. */
+  /** The ids of the records that have changed since they were last compared. */
   readonly #changed = new Set<string>();
-  readonly #forgotten = new IdSet();
-  /** Its records are never removed, and an event tells whether there is one before it. */
-  readonly #isPlain: boolean;
+  readonly #evicted = new IdSet();
+  /** True if records are never deleted, and each event shows whether its record exists already. */
+  readonly #neverDeletes: boolean;
 
   constructor(ledger: Ledger, view: View<unknown>) {
     this.view = view;
     this.#ledger = ledger;
-    this.#isPlain = view.starts !== undefined || view.replaces === true;
+    this.#neverDeletes = view.starts !== undefined || view.replaces === true;
   }
 
-  /** Whether the event builds on a record that is no longer in memory. */
-  lacks(id: string, event: LedgerEvent): boolean {
+  /** Whether the event changes a record that is no longer in memory. */
+  needsReload(id: string, event: LedgerEvent): boolean {
     const { replaces, starts } = this.view;
     if (this.#records.has(id) || replaces || starts?.(event)) return false;
-    return this.#isPlain || this.hasForgotten(id);
+    return this.#neverDeletes || this.wasEvicted(id);
   }
 
-  hasForgotten(id: string): boolean {
-    return this.#forgotten.has(id);
+  wasEvicted(id: string): boolean {
+    return this.#evicted.has(id);
   }
 
-  async recall(id: string): Promise<void> {
+  async reload(id: string): Promise<void> {
     const [stored] = await this.#read([id]);
     this.#records.set(id, stored?.json ?? "");
   }
@@ -56,43 +55,44 @@ export class ReplayedView {
     this.#changed.add(id);
   }
 
-  /** Gives the records that are stored nowhere, which no later event can make right, and forgets them too. */
-  async forget(): Promise<Mismatch[]> {
+  /** Evicts what it can. That includes records missing from the store, which it returns as mismatches. */
+  async evict(): Promise<Mismatch[]> {
     const ids = [...this.#changed].filter((id) => this.#indexes(id).size === 0);
     this.#changed.clear();
     const missing: Mismatch[] = [];
     for (const { id, json, found } of await this.#read(ids)) {
-      const right = this.#records.get(id) ?? "";
-      const isMissing = this.#isPlain && json === "" && right !== "";
-      if (json !== right && !isMissing) continue;
-      if (isMissing) missing.push({ key: this.view.key, id, found, right });
+      const expected = this.#records.get(id) ?? "";
+      const isMissing = this.#neverDeletes && json === "" && expected !== "";
+      if (json !== expected && !isMissing) continue;
+      if (isMissing) missing.push({ key: this.view.key, id, found, expected });
       this.#records.delete(id);
-      // What has moved to the archive is neither met in a scan nor asked after, unless the view needs it.
-      if (found !== "" || isMissing || (json !== "" && !this.#isPlain))
-        this.#forgotten.add(id);
+      // An archived record's id need not be kept: the scan for strays will not meet it, and in a view
+      // that never deletes, `needsReload` does not ask.
+      if (found !== "" || isMissing || (json !== "" && !this.#neverDeletes))
+        this.#evicted.add(id);
     }
     return missing;
   }
 
-  /** After the last event: the records that differ, and those that no event made. */
+  /** Call it after the last event. Returns the records that differ, and the strays that no event created. */
   async compare(): Promise<Mismatch[]> {
     const { key } = this.view;
     const mismatches: Mismatch[] = [];
     const stored = await this.#read([...this.#records.keys()]);
     for (const { id, json, found } of stored) {
-      const right = this.#records.get(id) ?? "";
-      if (json !== right) mismatches.push({ key, id, found, right });
+      const expected = this.#records.get(id) ?? "";
+      if (json !== expected) mismatches.push({ key, id, found, expected });
     }
     const strays = new Map<string, string>();
-    const pages = this.#ledger.redis.hscanStream(key, { count: READ_AT_ONCE });
+    const pages = this.#ledger.redis.hscanStream(key, { count: BATCH_SIZE });
     for await (const page of pages) {
       for (const [id, found] of pairsOf(page)) {
-        if (!this.#records.has(id) && !this.hasForgotten(id))
+        if (!this.#records.has(id) && !this.wasEvicted(id))
           strays.set(id, found);
       }
     }
     for (const [id, found] of strays)
-      mismatches.push({ key, id, found, right: "" });
+      mismatches.push({ key, id, found, expected: "" });
     return mismatches;
   }
 
@@ -107,13 +107,13 @@ export class ReplayedView {
     return indexesOf(this.view, recordOf(this.#records.get(id) ?? ""));
   }
 
-  /** `found` is what Redis has, and `json` that or else the archive's. */
+  /** `found` is what Redis has. `json` is the same, or the archive's copy if Redis has none. */
   async #read(ids: string[]) {
     const { redis, archive } = this.#ledger;
     const { key, moves } = this.view;
     const stored: { id: string; found: string; json: string }[] = [];
-    for (let start = 0; start < ids.length; start += READ_AT_ONCE) {
-      const some = ids.slice(start, start + READ_AT_ONCE);
+    for (let start = 0; start < ids.length; start += BATCH_SIZE) {
+      const some = ids.slice(start, start + BATCH_SIZE);
       const values = await orUnavailable(redis.hmget(key, ...some));
       for (const [at, id] of some.entries()) {
         const found = values[at] ?? "";

@@ -1,4 +1,5 @@
-// `verify` and `rebuild`: the seal first, and then the views.
+// `desk ledger verify` and `rebuild`. Both check the seal first, and then compare the views with the events.
+import pMap from "p-map";
 import { commit } from "../commit.ts";
 import type { Ledger } from "../ledger.ts";
 import { orUnavailable } from "../redis/connection.ts";
@@ -24,36 +25,40 @@ export interface Compared {
 export interface ReplayOptions {
   /** Without one, the seal's hashes are checked and its signatures are not. */
   keyStore?: KeyStore;
-  /** A head that was kept elsewhere. */
+  /** A head that the user kept elsewhere. */
   kept?: Head;
-  /** How many characters of events to read before finished records are forgotten. */
+  /** How many characters of events to read before finished records are evicted from memory. */
   window?: number;
 }
 
-const MOST_LISTED = 1000;
-const MENDS_AT_ONCE = 500;
-const MOST_ROUNDS = 5;
+const MAX_LISTED = 1000;
+const CONCURRENT_REPAIRS = 500;
+const MAX_ROUNDS = 5;
 
-function differenceOf({ key, id, found, right }: Mismatch): Difference {
+function differenceOf({ key, id, found, expected }: Mismatch): Difference {
   if (found === "") return { key, id, problem: "missing" };
-  return { key, id, problem: right === "" ? "not in the ledger" : "different" };
+  return {
+    key,
+    id,
+    problem: expected === "" ? "not in the ledger" : "different",
+  };
 }
 
 async function compareViews(
   ledger: Ledger,
   window: number | undefined,
-  mend?: (damage: Damage[]) => Promise<void>,
+  repair?: (damage: Damage[]) => Promise<unknown>,
 ): Promise<Compared> {
   const differences: Difference[] = [];
   let unlisted = 0;
-  const note = (damage: Damage[]) => {
+  const onDamage = (damage: Damage[]) => {
     for (const mismatch of damage.flatMap((one) => one.mismatches)) {
-      if (differences.length === MOST_LISTED) unlisted++;
+      if (differences.length === MAX_LISTED) unlisted++;
       else differences.push(differenceOf(mismatch));
     }
-    return mend?.(damage);
+    return repair?.(damage);
   };
-  const events = await compare(ledger, note, window);
+  const events = await compare(ledger, onDamage, window);
   return { events, differences, unlisted: unlisted || undefined };
 }
 
@@ -64,7 +69,7 @@ async function countAfter(ledger: Ledger, { id }: Head): Promise<number> {
   return count;
 }
 
-/** The views are not compared with a ledger whose sealed events differ. */
+/** If sealed events were altered, the views are not compared with them. */
 export async function verify(
   ledger: Ledger,
   { keyStore, kept, window }: ReplayOptions = {},
@@ -83,7 +88,7 @@ export async function verify(
   return { ...compared, seal };
 }
 
-/** Rewrites whatever differs, and reads the ledger again until nothing does. It refuses a broken seal. */
+/** Rewrites whatever differs, and replays again until nothing does. It throws if the seal is broken. */
 export async function rebuild(
   ledger: Ledger,
   { keyStore, window }: ReplayOptions = {},
@@ -92,20 +97,16 @@ export async function rebuild(
   const wrong = await keysOfWrongType(ledger);
   for (const key of wrong) await ledger.redis.unlink(key);
   let mended = wrong.length;
-  const mend = async (damage: Damage[]) => {
-    for (let start = 0; start < damage.length; start += MENDS_AT_ONCE) {
-      const mends = damage
-        .slice(start, start + MENDS_AT_ONCE)
-        .map(async ({ steps, mismatches }) => {
-          const outcome = await orUnavailable(commit(ledger.redis, steps));
-          if (outcome !== "conflict") mended += mismatches.length;
-        });
-      await Promise.all(mends);
-    }
+  const repairOne = async ({ repair, mismatches }: Damage) => {
+    const outcome = await orUnavailable(commit(ledger.redis, repair));
+    if (outcome !== "conflict") mended += mismatches.length;
   };
+  const repairAll = (damage: Damage[]) =>
+    pMap(damage, repairOne, { concurrency: CONCURRENT_REPAIRS });
   for (let round = 1; ; round++) {
-    const isLast = round > MOST_ROUNDS;
-    const found = await compareViews(ledger, window, isLast ? undefined : mend);
+    const isLast = round > MAX_ROUNDS;
+    const repair = isLast ? undefined : repairAll;
+    const found = await compareViews(ledger, window, repair);
     if (isLast || found.differences.length === 0) return { ...found, mended };
   }
 }

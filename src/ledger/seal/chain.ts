@@ -1,25 +1,27 @@
-// The hash chain. It needs no key and does not depend on how events fall into seals, so every
-// process finds the same link for the same history.
+// The hash chain. It needs no key, and does not depend on how the events are grouped into seals, so
+// every process computes the same chain for the same history.
 import { hash } from "node:crypto";
 import { Refusal } from "../../refusal.ts";
 import { NO_ENTRY } from "../entry-ids.ts";
 import type { RawEntry } from "../events.ts";
 
-/** The chain as far as one event. */
+/** The end of the chain, up to and including one event. */
 export interface Head {
-  /** How many events that is. */
+  /** How many events the chain covers. */
   count: number;
+  /** The id of its last event. */
   id: string;
+  /** A hash that covers all those events, in their order. */
   link: string;
 }
 
-/** What a seal keeps of one event, which is enough to name it when it differs. */
-export interface Mark {
+/** What a seal stores about each event, so that a check can name the very event that was altered. */
+export interface EventDigest {
   id: string;
   digest: string;
 }
 
-/** In base64: 96 bits for an event, 144 for a link. */
+/** Lengths in base64 characters: 96 bits for a digest, and 144 for a link. */
 export const DIGEST_LENGTH = 16;
 const LINK_LENGTH = 24;
 
@@ -28,13 +30,16 @@ export const START: Head = { count: 0, id: NO_ENTRY, link: "" };
 const hashOf = (text: string, length: number) =>
   hash("sha256", text, "base64url").slice(0, length);
 
-export function markOf([id, fields]: RawEntry): Mark {
+export function digestOf([id, fields]: RawEntry): EventDigest {
   let text = "";
   for (const field of fields) text += `${field.length}:${field}`;
   return { id, digest: hashOf(text, DIGEST_LENGTH) };
 }
 
-export function extend({ count, link }: Head, { id, digest }: Mark): Head {
+export function extend(
+  { count, link }: Head,
+  { id, digest }: EventDigest,
+): Head {
   const next = hashOf(`${link} ${id} ${digest}`, LINK_LENGTH);
   return { count: count + 1, id, link: next };
 }
@@ -49,6 +54,7 @@ export function headIn(text: string): Head | undefined {
   return id && link ? { count: Number(count), id, link } : undefined;
 }
 
+/** Parses the value of `--head`. */
 export function parseHead(text: string): Head {
   const head = headIn(text);
   if (head) return head;

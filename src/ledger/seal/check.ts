@@ -1,9 +1,16 @@
-// Reads the events beside their seals, a page of each at a time, up to the first that differs.
+// Verifies the ledger against its seals. It reads both streams side by side, a page at a time, and
+// stops at the first event that differs. It is safe to run beside a service.
 import { compareIds } from "../entry-ids.ts";
 import type { RawEntry } from "../events.ts";
 import type { Ledger } from "../ledger.ts";
 import { PAGE_SIZE } from "../reader.ts";
-import { extend, type Head, type Mark, markOf, START } from "./chain.ts";
+import {
+  digestOf,
+  type EventDigest,
+  extend,
+  type Head,
+  START,
+} from "./chain.ts";
 import {
   eventFault,
   headFault,
@@ -12,162 +19,195 @@ import {
   spanFault,
 } from "./fault.ts";
 import type { KeyStore } from "./key-store.ts";
-import { isSignedBy, marksOf, newestSeal, SEALS_KEY, sealOf } from "./seals.ts";
-import { rememberedHeads, Trail, type Turn } from "./trail.ts";
+import {
+  type Discontinuity,
+  SavedHeadsCheck,
+  savedHeadsOf,
+} from "./saved-heads.ts";
+import {
+  digestsIn,
+  isSignedBy,
+  newestSeal,
+  SEALS_KEY,
+  sealOf,
+} from "./seals.ts";
+
+const THROTTLE_EVERY_EVENTS = 1000;
 
 export interface CheckOptions {
-  /** A head that is taken on trust, to leave out what is before it. */
+  /** A head to start from. It is trusted, and the events up to it are not read. */
   from?: Head;
-  /** A head that was kept elsewhere. */
+  /** A head that the user kept elsewhere, which the chain must pass through. */
   kept?: Head;
   /** Ends the check at the first signed head for which it is true. */
   isFarEnough?: (head: Head) => boolean;
-  /** Called after each thousand events or so, by a check that is in no hurry. */
-  rest?: () => Promise<unknown>;
+  /** Awaited now and then, so that a background check can slow itself down. */
+  throttle?: () => Promise<unknown>;
 }
 
 export interface SealCheck {
-  /** As far as the seals and the events agree. */
+  /** The last head up to which the seals and the events agree. */
   sealed: Head;
-  /** How many events follow the last seal. Unknown once a sealed one differs. */
+  /** How many events follow the last seal. Unknown if the check ended early. */
   unsealed?: number;
-  discontinuities: Turn[];
-  /** The remembered heads that are on this chain. */
+  discontinuities: Discontinuity[];
+  /** The saved heads that lie on this chain. */
   savedHeads: Head[];
-  /** A remembered head that is gone with all after it, as after a restore that is not recorded yet. */
+  /** A saved head that is gone with everything after it, as after a restore that is not recorded yet. */
   lost?: Head;
   fault?: SealFault;
 }
 
-/** The ledger in runs of any length. */
+/** Reads the ledger in batches of any size. */
 class Cursor {
   readonly #pages: AsyncGenerator<RawEntry[]>;
-  #read: RawEntry[] = [];
+  #buffer: RawEntry[] = [];
 
   constructor(ledger: Ledger, after: Head) {
     this.#pages = ledger.pages({ from: `(${after.id}` });
   }
 
-  /** Fewer only at the end. */
+  /** Returns fewer than `count` only at the end of the ledger. */
   async take(count: number): Promise<RawEntry[]> {
-    while (this.#read.length < count) {
+    while (this.#buffer.length < count) {
       const { done, value } = await this.#pages.next();
       if (done) break;
-      this.#read = this.#read.concat(value);
+      this.#buffer = this.#buffer.concat(value);
     }
-    return this.#read.splice(0, count);
+    return this.#buffer.splice(0, count);
   }
 }
 
-async function occursAfter(ledger: Ledger, id: string, digest: string) {
+async function occursLater(ledger: Ledger, { id, digest }: EventDigest) {
   for await (const page of ledger.pages({ from: `(${id}` })) {
-    if (page.some((entry) => markOf(entry).digest === digest)) return true;
+    if (page.some((entry) => digestOf(entry).digest === digest)) return true;
   }
   return false;
 }
 
-async function isSealedAfter(ledger: Ledger, id: string, digest: string) {
+async function isSealedLater(ledger: Ledger, { id, digest }: EventDigest) {
   for await (const page of ledger.pages({ key: SEALS_KEY, from: `(${id}` })) {
-    if (page.some((raw) => sealOf(raw).marks.includes(digest))) return true;
+    if (page.some((raw) => sealOf(raw).digests.includes(digest))) return true;
   }
   return false;
 }
 
-/** `found` stands where `sealed` should. */
-async function nameDifference(ledger: Ledger, sealed: Mark, found?: Mark) {
-  if (found && compareIds(found.id, sealed.id) < 0) {
-    const hasMoved =
-      (await isSealedAfter(ledger, found.id, found.digest)) &&
-      !(await occursAfter(ledger, found.id, found.digest));
-    return eventFault(hasMoved ? "reordered" : "inserted", found.id);
+/** Works out what was done to the ledger, given that it has `found` where a seal has `expected`. */
+async function diagnose(
+  ledger: Ledger,
+  expected: EventDigest,
+  found: EventDigest | undefined,
+): Promise<SealFault> {
+  if (found && compareIds(found.id, expected.id) < 0) {
+    const wasMoved =
+      (await isSealedLater(ledger, found)) &&
+      !(await occursLater(ledger, found));
+    return eventFault(wasMoved ? "reordered" : "inserted", found.id);
   }
-  if (await occursAfter(ledger, sealed.id, sealed.digest))
-    return eventFault("reordered", sealed.id);
-  return eventFault(found?.id === sealed.id ? "changed" : "missing", sealed.id);
+  if (await occursLater(ledger, expected))
+    return eventFault("reordered", expected.id);
+  const problem = found?.id === expected.id ? "changed" : "missing";
+  return eventFault(problem, expected.id);
 }
 
-/** With no keyStore, only the hashes are checked. It is safe beside a running service. */
+/** The head after each of the events. */
+function headsAfter(start: Head, digests: EventDigest[]): Head[] {
+  let head = start;
+  return digests.map((digest) => {
+    head = extend(head, digest);
+    return head;
+  });
+}
+
+const isSameHead = (a: Head | undefined, b: Head) =>
+  a?.link === b.link && a.id === b.id && a.count === b.count;
+
+/** Without a key store, it checks the hashes but not the signatures. */
 export async function checkSeal(
   ledger: Ledger,
   keyStore?: KeyStore,
-  { from = START, kept, isFarEnough, rest }: CheckOptions = {},
+  { from = START, kept, isFarEnough, throttle }: CheckOptions = {},
 ): Promise<SealCheck> {
-  // In this order, each covers no more than what is read after it.
-  const remembered = keyStore ? await rememberedHeads(ledger, keyStore) : [];
-  const trail = new Trail(remembered, from);
+  // Read the saved heads, then the newest seal, then the events. While a service keeps writing,
+  // each then covers no more than the next.
+  const savedHeads = keyStore ? await savedHeadsOf(ledger, keyStore) : [];
+  const saved = new SavedHeadsCheck(savedHeads, from);
   const newest = await newestSeal(ledger);
   const events = new Cursor(ledger, from);
   const key = keyStore?.key();
 
-  let head = from;
   let sealed = from;
   let signed = from;
-  /** A seal by another key counts once a later one by this key has been built on it. */
+  /** The first event after `signed`. Another key's seal is trusted only once ours builds on it. */
   let firstUnsigned: string | undefined;
-  let atKept: Head | undefined;
-  const pass = (entry: RawEntry, next: Head, isSealed: boolean) => {
-    head = next;
-    trail.pass(entry, head, isSealed);
-    if (head.id === kept?.id) atKept = head;
+  let headAtKept: Head | undefined;
+  const visit = (entry: RawEntry, head: Head, isSealed: boolean) => {
+    saved.visit(entry, head, isSealed);
+    if (head.id === kept?.id) headAtKept = head;
   };
-  const result = (fault?: SealFault, unsealed?: number): SealCheck => {
-    const { discontinuities, savedHeads } = trail;
-    return { sealed, unsealed, discontinuities, savedHeads, fault };
+  const result = (fault?: SealFault): SealCheck => {
+    const { discontinuities, matched } = saved;
+    return { sealed, discontinuities, savedHeads: matched, fault };
   };
 
   const range = { key: SEALS_KEY, from: `(${from.id}`, to: newest?.head.id };
-  let restedAt = from.count;
+  let throttledAt = from.count;
   for await (const page of newest ? ledger.pages(range) : []) {
     for (const seal of page.map(sealOf)) {
-      const marks = marksOf(sealed, seal);
-      const entries = await events.take(marks.length);
+      // First, the seal must follow from the one before, and be signed by the key that it names.
+      const digests = digestsIn(seal, sealed);
+      const heads = headsAfter(sealed, digests);
+      const entries = await events.take(digests.length);
       firstUnsigned ??= entries[0]?.[0] ?? seal.head.id;
-      let end = sealed;
-      const heads = marks.map((mark) => {
-        end = extend(end, mark);
-        return end;
-      });
       const isOurs = isSignedBy(key, seal);
-      const isWhole =
-        end.link === seal.head.link &&
-        end.id === seal.head.id &&
-        end.count === seal.head.count;
-      if (!isWhole || (!isOurs && seal.keyId === key?.id))
+      const isForged = !isOurs && seal.keyId === key?.id;
+      if (isForged || !isSameHead(heads.at(-1), seal.head))
         return result(spanFault(firstUnsigned, seal.head.id));
 
-      for (const [at, mark] of marks.entries()) {
-        const entry = entries[at];
-        const found = entry && markOf(entry);
-        if (!entry || found?.id !== mark.id || found.digest !== mark.digest)
-          return result(await nameDifference(ledger, mark, found));
-        pass(entry, heads[at] as Head, true);
+      // Second, each event must match its digest in the seal.
+      for (const [index, expected] of digests.entries()) {
+        const entry = entries[index];
+        const found = entry && digestOf(entry);
+        const isSame =
+          found?.id === expected.id && found.digest === expected.digest;
+        if (!entry || !isSame)
+          return result(await diagnose(ledger, expected, found));
+        visit(entry, heads[index] as Head, true);
       }
-      sealed = end;
-      if (isOurs) [signed, firstUnsigned] = [end, undefined];
-      if (isOurs && isFarEnough?.(end)) return result();
-      if (rest && sealed.count - restedAt >= 1000) {
-        restedAt = sealed.count;
-        await rest();
+
+      sealed = seal.head;
+      if (isOurs) {
+        signed = sealed;
+        firstUnsigned = undefined;
+        if (isFarEnough?.(sealed)) return result();
+      }
+      if (throttle && sealed.count - throttledAt >= THROTTLE_EVERY_EVENTS) {
+        throttledAt = sealed.count;
+        await throttle();
       }
     }
   }
 
+  // The events after the last seal can still be compared with the saved and kept heads.
+  let end = sealed;
   for (;;) {
-    const run = await events.take(PAGE_SIZE);
-    if (run.length === 0) break;
-    for (const entry of run) pass(entry, extend(head, markOf(entry)), false);
+    const entries = await events.take(PAGE_SIZE);
+    if (entries.length === 0) break;
+    for (const entry of entries) {
+      end = extend(end, digestOf(entry));
+      visit(entry, end, false);
+    }
   }
-  const fitsKept = atKept?.link === kept?.link && atKept?.count === kept?.count;
-  const isUnsigned = keyStore && newest && !isSignedBy(key, newest);
-  const { lost, fault: ofTrail } = trail.judge(isUnsigned ? sealed : signed);
-  const fault =
-    (kept && !fitsKept ? headFault(kept, atKept !== undefined) : undefined) ??
-    ofTrail ??
-    (isUnsigned ? keyFault(keyStore, newest) : undefined);
-  return { ...result(fault, head.count - sealed.count), lost };
+
+  const lacksKey = keyStore && newest && !isSignedBy(key, newest);
+  let { lost, fault } = saved.finish(lacksKey ? sealed : signed);
+  if (kept && !isSameHead(headAtKept, kept))
+    fault = headFault(kept, headAtKept !== undefined);
+  if (lacksKey) fault ??= keyFault(keyStore, newest);
+  return { ...result(fault), unsealed: end.count - sealed.count, lost };
 }
 
-/** For work that would make a forgery last. */
+/** For work that would make a forgery permanent, such as a rebuild or archiving. */
 export async function requireIntactSeal(
   ledger: Ledger,
   keyStore?: KeyStore,

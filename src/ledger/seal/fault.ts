@@ -1,10 +1,10 @@
-// What can be wrong with the seal, in words that name the place and the way forward.
+// What can be wrong with the seal. Each message names the event and says what to do.
 import { Refusal } from "../../refusal.ts";
 import type { Head } from "./chain.ts";
 import type { KeyStore } from "./key-store.ts";
 import type { Seal } from "./seals.ts";
 
-const OF_AN_EVENT = {
+const EVENT_PROBLEMS = {
   changed: "was changed after it was sealed",
   missing: "is missing",
   inserted: "was inserted among events that were sealed already",
@@ -12,10 +12,10 @@ const OF_AN_EVENT = {
 };
 
 export type Problem =
-  | keyof typeof OF_AN_EVENT
-  /** A seal is missing or forged, so no more than a span can be named. */
+  | keyof typeof EVENT_PROBLEMS
+  /** A seal is missing or forged, so only a span of events can be named. */
   | "resealed"
-  /** The ledger's end is gone together with its seals. */
+  /** The last events are gone, together with their seals. */
   | "cut"
   /** The head that was kept elsewhere is not in this ledger. */
   | "head"
@@ -24,7 +24,7 @@ export type Problem =
 
 export class SealFault extends Refusal {
   readonly problem: Problem;
-  /** The id of the first event that is at fault, or in doubt. */
+  /** The id of the first event that was altered, or may have been. */
   readonly event: string | undefined;
 
   constructor(problem: Problem, event: string | undefined, message: string) {
@@ -34,21 +34,21 @@ export class SealFault extends Refusal {
   }
 }
 
-const WAY_FORWARD =
+const HOW_TO_FIX =
   "Restore a backup from before that, or accept the ledger as it stands with `desk ledger reseal --accept-changes`.";
 
-export const eventFault = (problem: keyof typeof OF_AN_EVENT, id: string) =>
+export const eventFault = (problem: keyof typeof EVENT_PROBLEMS, id: string) =>
   new SealFault(
     problem,
     id,
-    `The seal is broken: event ${id} ${OF_AN_EVENT[problem]}. ${WAY_FORWARD}`,
+    `The seal is broken: event ${id} ${EVENT_PROBLEMS[problem]}. ${HOW_TO_FIX}`,
   );
 
 export const spanFault = (first: string, last: string) =>
   new SealFault(
     "resealed",
     first,
-    `The seal is broken: the seals of events ${first} to ${last} were removed or altered, and those events may have been too. ${WAY_FORWARD}`,
+    `The seal is broken: the seals of events ${first} to ${last} were removed or altered, and those events may have been too. ${HOW_TO_FIX}`,
   );
 
 export const truncatedFault = (lost: Head) =>

@@ -1,4 +1,5 @@
-// What the seal keeps outside Redis: its key, and heads that this machine has seen sealed.
+// The seal's two files in the data folder: `seal.key` has the signing key, and `seal.heads` has some
+// of the heads that this machine has seen sealed.
 import { createHmac, randomBytes, randomUUID } from "node:crypto";
 import {
   existsSync,
@@ -16,7 +17,7 @@ import { shortHash } from "../../text/hash.ts";
 import { formatHead, type Head, headIn } from "./chain.ts";
 
 export interface Key {
-  /** Tells keys apart, and gives none away. */
+  /** Tells keys apart without revealing them. */
   id: string;
   sign(text: string): string;
 }
@@ -27,8 +28,8 @@ function keyOf(secret: string): Key {
   return { id: sign("key id").slice(0, 6), sign };
 }
 
-/** The oldest of each doubling of age, so that few heads cover a long history, closely at its end. */
-function thinned(heads: Head[]): Head[] {
+/** Keeps one head for each doubling of age, so a few dozen cover any history, and most are recent. */
+function thinOut(heads: Head[]): Head[] {
   const inOrder = heads.toSorted((a, b) => b.count - a.count);
   const newest = inOrder[0]?.count ?? 0;
   const byAge = new Map(
@@ -53,45 +54,45 @@ export class KeyStore {
     this.#headsFile = join(dataDir, "seal.heads");
   }
 
-  /** Where the key is looked for, for messages. */
+  /** Where the key comes from, for use in messages. */
   get source(): string {
     return this.#secret ? "DESK_SEAL_KEY" : this.#keyFile;
   }
 
-  /** Read anew each time, so that a key that is put back counts at once. */
+  /** The file is read each time, so that a key that is put back takes effect at once. */
   key(): Key | undefined {
     if (this.#secret) return keyOf(this.#secret);
     return existsSync(this.#keyFile) ? this.#readKey() : undefined;
   }
 
-  /** Makes one unless there is one. Of processes that race, all get the first one's. */
+  /** Creates the key if there is none. Linking fails if the file exists, so processes that race get one key. */
   ensureKey(): Key {
     const known = this.key();
     if (known) return known;
-    const draft = this.#draft(`${randomBytes(32).toString("hex")}\n`);
+    const temp = this.#writeTempFile(`${randomBytes(32).toString("hex")}\n`);
     try {
-      linkSync(draft, this.#keyFile);
+      linkSync(temp, this.#keyFile);
     } catch (error) {
       if (!existsSync(this.#keyFile)) throw error;
     } finally {
-      rmSync(draft);
+      rmSync(temp);
     }
     return this.#readKey();
   }
 
-  /** The heads, oldest first, and whether they were seen at this address. */
-  recall(): { heads: Head[]; isFromHere: boolean } {
+  /** The saved heads, oldest first, and whether they were saved from the same Redis address. */
+  readHeads(): { heads: Head[]; isSameAddress: boolean } {
     const file = this.#headsFile;
     const lines = existsSync(file)
       ? readFileSync(file, "utf8").split("\n")
       : [];
     const heads = lines.flatMap((line) => headIn(line) ?? []);
-    return { heads, isFromHere: lines[0] === this.#address };
+    return { heads, isSameAddress: lines[0] === this.#address };
   }
 
-  remember(heads: Head[]): void {
-    const lines = [this.#address, ...thinned(heads).map(formatHead), ""];
-    renameSync(this.#draft(lines.join("\n"), false), this.#headsFile);
+  saveHeads(heads: Head[]): void {
+    const lines = [this.#address, ...thinOut(heads).map(formatHead), ""];
+    renameSync(this.#writeTempFile(lines.join("\n"), false), this.#headsFile);
   }
 
   #readKey(): Key {
@@ -103,7 +104,7 @@ export class KeyStore {
     );
   }
 
-  #draft(text: string, flush = true): string {
+  #writeTempFile(text: string, flush = true): string {
     if (!existsSync(this.dataDir)) prepareDataFolder(this.dataDir);
     const path = join(this.dataDir, `seal.${randomUUID()}.draft`);
     writeFileSync(path, text, { mode: 0o600, flush });

@@ -1,4 +1,4 @@
-// Seals as Redis stores them: a stream in which each has the id of the last event that it covers.
+// How seals are stored: in a Redis stream, where each has the id of the last event that it covers.
 import { archiveHead, HEAD, lastArchived } from "../archive/archive.ts";
 import { type Line, UnreadableFile } from "../archive/file.ts";
 import { compareIds, NO_ENTRY } from "../entry-ids.ts";
@@ -6,7 +6,12 @@ import type { RawEntry } from "../events.ts";
 import type { Ledger } from "../ledger.ts";
 import { orUnavailable } from "../redis/connection.ts";
 import { STREAM_KEY } from "../views/table.ts";
-import { DIGEST_LENGTH, formatHead, type Head, type Mark } from "./chain.ts";
+import {
+  DIGEST_LENGTH,
+  type EventDigest,
+  formatHead,
+  type Head,
+} from "./chain.ts";
 import type { Key } from "./key-store.ts";
 
 export const SEALS_KEY = "desk:seals";
@@ -14,16 +19,18 @@ export const SEALS_KEY = "desk:seals";
 export interface Seal {
   head: Head;
   keyId: string;
-  /** Of its head, and so of every event up to it. */
+  /** Signs the head, and so every event up to it. */
   signature: string;
-  marks: string;
+  /** The digests of the events since the seal before, as `packDigests` writes them. */
+  digests: string;
 }
 
-/** Whatever is not a seal reads as one that fits nothing. */
+/** A malformed entry parses as a seal that matches nothing. */
 export function sealOf([id, fields]: RawEntry): Seal {
-  const [, count, , link = "", , keyId = "", , signature = "", , marks = ""] =
+  const [, count, , link = "", , keyId = "", , signature = "", , digests = ""] =
     fields;
-  return { head: { count: Number(count), id, link }, keyId, signature, marks };
+  const head = { count: Number(count), id, link };
+  return { head, keyId, signature, digests };
 }
 
 export function isSignedBy(key: Key | undefined, seal: Seal): boolean {
@@ -32,33 +39,33 @@ export function isSignedBy(key: Key | undefined, seal: Seal): boolean {
 
 const partsOf = (id: string) => id.split("-").map(Number);
 
-/** Each is its digest, the milliseconds since the one before, and any sequence number. */
-function packMarks(after: Head, marks: Mark[]): string {
-  let [before = 0] = partsOf(after.id);
-  const packed = marks.map(({ id, digest }) => {
+/** For each event: its digest, the milliseconds since the event before, and `-SEQUENCE` unless that is 0. */
+function packDigests(digests: EventDigest[], after: Head): string {
+  let [previous = 0] = partsOf(after.id);
+  const packed = digests.map(({ id, digest }) => {
     const [time = 0, sequence] = partsOf(id);
-    const step = time - before;
-    before = time;
-    return `${digest}${step}${sequence ? `-${sequence}` : ""}`;
+    const elapsed = time - previous;
+    previous = time;
+    return `${digest}${elapsed}${sequence ? `-${sequence}` : ""}`;
   });
   return packed.join(" ");
 }
 
-export function marksOf(after: Head, { marks }: Seal): Mark[] {
+/** `after` is the head of the seal before. */
+export function digestsIn(seal: Seal, after: Head): EventDigest[] {
   let [time = 0] = partsOf(after.id);
-  return marks.split(" ").map((mark) => {
-    const [step = 0, sequence = 0] = partsOf(mark.slice(DIGEST_LENGTH));
-    time += step;
-    return { id: `${time}-${sequence}`, digest: mark.slice(0, DIGEST_LENGTH) };
+  return seal.digests.split(" ").map((packed) => {
+    const [elapsed = 0, sequence = 0] = partsOf(packed.slice(DIGEST_LENGTH));
+    time += elapsed;
+    const digest = packed.slice(0, DIGEST_LENGTH);
+    return { id: `${time}-${sequence}`, digest };
   });
 }
 
-/** The last seal in Redis up to the event `id`. The newest of all never moves to the archive. */
-export async function lastSeal({ redis }: Ledger, id = "+") {
-  const found = await orUnavailable(
-    redis.xrevrange(SEALS_KEY, id, "-", "COUNT", 1),
-  );
-  return found.map(sealOf)[0];
+/** The last seal in Redis up to the event `id`. The newest seal of all is never archived. */
+export async function lastSeal(ledger: Ledger, id = "+") {
+  const raw = await ledger.lastUpTo(id, SEALS_KEY);
+  return raw && sealOf(raw);
 }
 
 export async function lastArchivedSeal(ledger: Ledger) {
@@ -69,31 +76,30 @@ export async function lastArchivedSeal(ledger: Ledger) {
   return undefined;
 }
 
-/** The seal that the next one builds on. It is the archive's only if Redis has lost its own. */
+/** The seal that the next one builds on. It comes from the archive only if those in Redis were deleted. */
 export async function newestSeal(ledger: Ledger) {
   return (await lastSeal(ledger)) ?? lastArchivedSeal(ledger);
 }
 
 /**
- * Where a check of all the events in Redis begins, unless that is the start.
- * While a file cannot be read, the first seal in Redis is taken on trust.
+ * The head from which to check all the events in Redis, or undefined if nothing is archived. While
+ * an archive file cannot be read, the first seal in Redis is trusted in its place.
  */
-export async function archiveBoundary(
-  ledger: Ledger,
-): Promise<Head | undefined> {
+export async function archiveBoundary(ledger: Ledger) {
   try {
-    const edge = (await lastArchivedSeal(ledger))?.head;
-    await ledger.archive.checkRange({ from: edge?.id ?? "-", to: "+" });
-    return edge;
+    const head = (await lastArchivedSeal(ledger))?.head;
+    await ledger.archive.checkRange({ from: head?.id ?? "-", to: "+" });
+    return head;
   } catch (error) {
     if (!(error instanceof UnreadableFile)) throw error;
-    const first = ledger.redis.xrange(SEALS_KEY, "-", "+", "COUNT", 1);
-    return (await orUnavailable(first)).map(sealOf)[0]?.head;
+    const first = await ledger.firstFrom("-", SEALS_KEY);
+    return first && sealOf(first).head;
   }
 }
 
-// A rival may have sealed first, or a failover have taken the events. A full Redis takes it too.
-// A seal that is made again can end among events that have moved.
+// The seal is added only if the one that it builds on is still the newest, and its last event still
+// exists: another process may have sealed first, or a failover may have lost the events. That event
+// can be in the archive, when deleted seals are made again.
 const SCRIPT = `#!lua flags=allow-oom
 local head = redis.call('HGET', '${archiveHead.key}', '${HEAD}')
 local moved = head and cjson.decode(head).newest.ends or {}
@@ -106,26 +112,26 @@ redis.call('XADD', KEYS[1], unpack(ARGV, 3))
 return 1
 `;
 
-/** False if the ledger or its seals have changed since they were read. */
+/** Returns false if the ledger or its seals have changed since they were read. */
 export async function addSeal(
   { redis }: Ledger,
   key: Key,
-  { after, marks, head }: { after: Head; marks: Mark[]; head: Head },
+  { after, digests, head }: { after: Head; digests: EventDigest[]; head: Head },
 ): Promise<boolean> {
   const fields = Object.entries({
     count: head.count,
     link: head.link,
     key: key.id,
     signature: key.sign(formatHead(head)),
-    marks: packMarks(after, marks),
+    marks: packDigests(digests, after),
   }).flat();
   const keys = [SEALS_KEY, STREAM_KEY];
-  const places = [after.link, after.id, head.id];
-  const added = redis.eval(SCRIPT, 2, ...keys, ...places, ...fields);
+  const args = [after.link, after.id, head.id];
+  const added = redis.eval(SCRIPT, 2, ...keys, ...args, ...fields);
   return (await orUnavailable(added)) === 1;
 }
 
-/** A stream takes no id below one that it has had, so the seals that stay go to a new one. */
+/** A stream refuses ids below the highest that it ever had, so the seals that stay are copied to a new one. */
 export async function dropSealsAfter(ledger: Ledger, id: string) {
   const { redis } = ledger;
   const kept = `${SEALS_KEY}:kept`;
@@ -147,7 +153,7 @@ export async function dropSealsAfter(ledger: Ledger, id: string) {
   }
 }
 
-/** The seals that can go to the archive with the events up to `id`, as lines of its files. */
+/** The seals to archive along with the events up to `id`, as lines of an archive file. */
 export async function sealsToMove(ledger: Ledger, id: string): Promise<Line[]> {
   const newest = (await lastSeal(ledger))?.head.id;
   const lines: Line[] = [];

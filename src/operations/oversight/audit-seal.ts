@@ -44,7 +44,8 @@ async function checkPeriod(
 
 async function checkOnce(context: ReportContext, query: AuditQuery) {
   const { ledger, keyStore } = context;
-  const wasSealed = keyStore?.recall().heads.length || (await lastSeal(ledger));
+  const wasSealed =
+    keyStore?.readHeads().heads.length || (await lastSeal(ledger));
   if (!wasSealed) return undefined;
   const { fault, lost } = await checkPeriod(context, query).catch(
     async (error) => {

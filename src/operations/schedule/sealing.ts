@@ -1,5 +1,6 @@
-// Every process of the service seals, whatever its role, so that one which runs alone does too.
+// The service's two background tasks for the seal: adding seals, and checking the old ones.
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Ledger } from "../../ledger/ledger.ts";
 import { causeOfReply } from "../../ledger/redis/failure.ts";
 import { checkSeal } from "../../ledger/seal/check.ts";
 import { SealFault } from "../../ledger/seal/fault.ts";
@@ -7,39 +8,48 @@ import type { KeyStore } from "../../ledger/seal/key-store.ts";
 import { sealNow } from "../../ledger/seal/sealer.ts";
 import { archiveBoundary } from "../../ledger/seal/seals.ts";
 import { Refusal } from "../../refusal.ts";
+import { coalesce } from "../../time/coalesce.ts";
 import { HOUR, MINUTE, SECOND } from "../../time/duration.ts";
+import { runPeriodically } from "../../time/periodic.ts";
 import type { Context } from "../context.ts";
 import { reportFailure } from "../findings/failures.ts";
 import { clearFaultIn, type Fault, raiseFaultIn } from "../findings/faults.ts";
 import { faultOfSeal, ownFaultKey } from "../oversight/seal.ts";
 
-const SEAL_EVERY = SECOND;
-const CHECK_EVERY = HOUR;
-/** A check in the background rests this many times as long as it works. */
-const REST = 10;
-/** Fewer failures in a row may be a failover, which is no news. */
-const PATIENCE = 10;
+/** Work that reads the whole ledger idles this many times as long as it runs. */
+const IDLE_RATIO = 10;
+/** Fewer errors in a row may be no more than a failover. */
+const ERRORS_BEFORE_REPORT = 10;
 
-/** Gives the fault that two tries in a row meet: a failover in the middle of one can look like a forgery. */
-async function lastingFault(context: Context, work: () => Promise<unknown>) {
-  const attempt = () =>
-    work().then(
-      () => undefined,
-      (error) => {
-        if (error instanceof SealFault) return error;
-        throw error;
-      },
-    );
+type Work = () => Promise<unknown>;
+
+/** Returns a fault only if two tries in a row meet one, because a failover during a try can look like a forgery. */
+async function confirmedFault(ledger: Ledger, work: Work) {
+  const attempt = async () => {
+    try {
+      await work();
+      return undefined;
+    } catch (error) {
+      if (error instanceof SealFault) return error;
+      throw error;
+    }
+  };
   const first = await attempt();
-  if (first?.problem === "cut") await context.ledger.checkHistory();
+  // Once a loss is on record, sealing can go on.
+  if (first?.problem === "cut") await ledger.checkHistory();
   return first && attempt();
 }
 
-/** Does `work` when called, and keeps the desk in step with how it went. Gives whether the seal is broken. */
-function reported(context: Context, key: string, work: () => Promise<unknown>) {
-  // An earlier process on this machine may have left one.
+const isRedisDown = (error: unknown) =>
+  error instanceof Refusal &&
+  error.code === "unavailable" &&
+  !causeOfReply(error.cause);
+
+/** Wraps `work` so that its faults go on the desk. The wrapper never throws, and returns whether the seal is broken. */
+function withFaultsOnDesk(context: Context, key: string, work: Work) {
+  // Start as if a fault were shown, since an earlier process on this machine may have left one.
   let shown: Pick<Fault, "key" | "detail"> | undefined = { key };
-  let failures = 0;
+  let errors = 0;
   const show = async (fault: Fault | undefined) => {
     if (fault?.key === shown?.key && fault?.detail === shown?.detail) return;
     await context.ledger.transact(async (tx) => {
@@ -52,20 +62,14 @@ function reported(context: Context, key: string, work: () => Promise<unknown>) {
   };
   return async (): Promise<boolean> => {
     try {
-      const fault = await lastingFault(context, work);
+      const fault = await confirmedFault(context.ledger, work);
       await show(fault && faultOfSeal(key, fault));
-      failures = 0;
+      errors = 0;
       return fault !== undefined;
     } catch (err) {
       context.log.debug({ err }, "cannot work on the seal");
-      // That Redis is away is told elsewhere.
-      if (
-        err instanceof Refusal &&
-        err.code === "unavailable" &&
-        !causeOfReply(err.cause)
-      )
-        return false;
-      if (++failures !== PATIENCE) return false;
+      // An outage of Redis has its own warning.
+      if (isRedisDown(err) || ++errors !== ERRORS_BEFORE_REPORT) return false;
       shown = { key };
       const title = "The desk cannot seal the ledger";
       const detail = "It keeps trying. Run `desk ledger verify`.";
@@ -75,67 +79,57 @@ function reported(context: Context, key: string, work: () => Promise<unknown>) {
   };
 }
 
-/** Seals every second, and once more when it is stopped. Gives how to stop. */
+/** Seals every second, and once more when it is stopped. Returns a function that stops it. */
 export function startSealing(
   context: Context,
   keyStore: KeyStore,
-  every = SEAL_EVERY,
+  intervalMs = SECOND,
 ) {
   const seal = () => sealNow(context.ledger, keyStore);
-  const round = reported(context, ownFaultKey(keyStore, "add"), seal);
-  const stopping = new AbortController();
-  const { signal } = stopping;
-  const running = (async () => {
-    while (!signal.aborted) {
-      const start = performance.now();
-      const isBroken = await round();
-      // To find a broken seal can take a reading of the whole ledger.
-      const rest = isBroken ? REST * (performance.now() - start) : 0;
-      const wait = Math.max(every, Math.min(rest, MINUTE));
-      await sleep(wait, undefined, { signal }).catch(() => {});
-    }
-  })();
+  const trySeal = withFaultsOnDesk(context, ownFaultKey(keyStore, "add"), seal);
+  let idleUntil = 0;
+  const sealUnlessIdle = async () => {
+    const start = performance.now();
+    if (start < idleUntil) return;
+    const isBroken = await trySeal();
+    // With a broken seal, each try may read the whole ledger.
+    const end = performance.now();
+    if (isBroken)
+      idleUntil = end + Math.min(IDLE_RATIO * (end - start), MINUTE);
+  };
+  const sealing = runPeriodically(intervalMs, sealUnlessIdle, () => {});
+  void sealing.runNow();
   return async () => {
-    stopping.abort();
-    await running;
+    await sealing.stop();
     await seal().catch(() => {});
   };
 }
 
-/** Checks what Redis holds: now, each hour, and when Redis is back, as it is after an edit of its files. */
+/** Checks the events in Redis now, every hour, and after each reconnection, as its files may have been edited. */
 export function startCheckingSeal(context: Context, keyStore: KeyStore) {
   const { ledger } = context;
   const stopping = new AbortController();
-  const { signal } = stopping;
   const check = async () => {
     let start = performance.now();
-    const rest = async () => {
-      const wait = Math.min(REST * (performance.now() - start), SECOND);
-      await sleep(wait, undefined, { signal });
+    const throttle = async () => {
+      const idle = Math.min(IDLE_RATIO * (performance.now() - start), SECOND);
+      await sleep(idle, undefined, { signal: stopping.signal });
       start = performance.now();
     };
     const from = await archiveBoundary(ledger);
-    const { fault } = await checkSeal(ledger, keyStore, { from, rest });
-    // Sealing tells of the key.
+    const { fault } = await checkSeal(ledger, keyStore, { from, throttle });
+    // A missing key is reported by `startSealing`.
     if (fault && fault.problem !== "key") throw fault;
   };
-  const round = reported(context, ownFaultKey(keyStore, "check"), check);
-  let dueAt = 0;
-  const checkSoon = () => {
-    dueAt = 0;
-  };
+  const key = ownFaultKey(keyStore, "check");
+  // With `coalesce`, a reconnection during a check starts another one after it.
+  const checkSoon = coalesce(withFaultsOnDesk(context, key, check));
+  const hourly = runPeriodically(HOUR, checkSoon, () => {});
   ledger.redis.on("ready", checkSoon);
-  void (async () => {
-    while (!signal.aborted) {
-      if (performance.now() >= dueAt) {
-        dueAt = performance.now() + CHECK_EVERY;
-        await round();
-      }
-      await sleep(SECOND, undefined, { signal }).catch(() => {});
-    }
-  })();
+  void checkSoon();
   return () => {
     ledger.redis.off("ready", checkSoon);
+    void hourly.stop();
     stopping.abort();
   };
 }
