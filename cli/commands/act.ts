@@ -13,7 +13,7 @@ import {
   print,
   printWarning,
 } from "../terminal/print.ts";
-import { readSetting, type Setting } from "./edit.ts";
+import type { Setting } from "./confirm-edit.ts";
 import { linesOfGrant } from "./grants.ts";
 
 const ACTIONS: Record<HoldAction | FindingAction, string> = {
@@ -80,13 +80,15 @@ function printMany(options: Output, all: ResultsJson, action: string): void {
   if (all.refused > 0) process.exitCode = 1;
 }
 
-/** The rest of the body belongs to one item. */
-function bodyForMany(ids: string[], body: Record<string, unknown>) {
-  const { action, reason, until, ...rest } = body;
-  const single = Object.keys(rest).find((key) => rest[key] !== undefined);
-  if (single)
-    throw new Refusal("invalid", `--${single} goes with one id only.`);
-  return { ids, action, reason, until };
+function readSetting(text: string, earlier: Setting[] = []): Setting[] {
+  const [, path, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (path === undefined || value === undefined)
+    throw new InvalidArgumentError(
+      "Write it as NAME=VALUE, such as amount=9000.",
+    );
+  if (earlier.some(([other]) => other === path))
+    throw new InvalidArgumentError(`${path} is set twice.`);
+  return [...earlier, [path, value]];
 }
 
 function readRound(text: string): number {
@@ -95,6 +97,35 @@ function readRound(text: string): number {
     "Give the number that `desk show --json` has as round.",
   );
 }
+
+/** The options that only one action has. */
+const OWN_OPTIONS: Record<string, Option[]> = {
+  approve: [
+    new Option(
+      "--set <name=value>",
+      "edit an argument first, if its rule allows; repeatable; money is in the agent's unit, or names its currency, as in 90.00USD",
+    ).argParser(readSetting),
+    new Option(
+      "--grant <time>",
+      "also allow more like it for this long, such as 8h; `desk show` says what that covers",
+    ),
+  ],
+  undo: [new Option("--own", "take back only your own vote or denial")],
+  resolve: [
+    new Option(
+      "--choice <option>",
+      "answer a question with one of its options",
+    ),
+  ],
+  defer: [
+    new Option(
+      "--until <day>",
+      "when it returns, such as 2027-01-15 or 3d (default: never)",
+    ),
+  ],
+};
+
+const ONE_ITEM_FLAGS = ["set", "choice", "grant", "round", "own"] as const;
 
 interface Options extends Output {
   reason?: string;
@@ -107,6 +138,49 @@ interface Options extends Output {
   own?: boolean;
 }
 
+async function act(action: string, ids: string[], options: Options) {
+  const {
+    note,
+    reason = note,
+    until,
+    choice,
+    grant,
+    own,
+    set,
+    round,
+  } = options;
+  if (ids.length > 1) {
+    const single = ONE_ITEM_FLAGS.find((flag) => options[flag] !== undefined);
+    if (single)
+      throw new Refusal("invalid", `--${single} goes with one id only.`);
+    const body = { ids, action, reason, until };
+    const results = await request<ResultsJson>(
+      "POST",
+      "/v1/items/actions",
+      body,
+    );
+    return printMany(options, results, action);
+  }
+
+  const [id = ""] = ids;
+  const body = { action, reason, until, choice, grant, own, round };
+  if (set) {
+    const { confirmEdit } = await import("./confirm-edit.ts");
+    const edit = await confirmEdit(id, set, options);
+    Object.assign(body, { args: edit.args, round: round ?? edit.round });
+  }
+  const path = `/v1/items/${encodeURIComponent(id)}/actions`;
+  const result = await request<HoldJson | ItemJson | ResultsJson>(
+    "POST",
+    path,
+    body,
+  );
+  // One id can stand for many calls, as a batch's does.
+  if ("results" in result) return printMany(options, result, action);
+  print(options, result, (one) => linesOf(one, action));
+  if ("warning" in result) printWarning(options, result.warning);
+}
+
 export function addActCommands(program: Command): void {
   for (const [action, description] of Object.entries(ACTIONS)) {
     const command = program
@@ -114,40 +188,12 @@ export function addActCommands(program: Command): void {
       .description(description)
       .argument("<ids...>", "the id of each item, as `desk` lists it");
     if (action !== "undo") {
+      const note = new Option("--note <text>", "the same as --reason");
       command
         .option("--reason <text>", "a reason or note, which the agent receives")
-        .addOption(
-          new Option("--note <text>", "the same as --reason").conflicts(
-            "reason",
-          ),
-        );
+        .addOption(note.conflicts("reason"));
     }
-    if (action === "approve") {
-      command.option(
-        "--set <name=value>",
-        "edit an argument first, if its rule allows; repeatable; money is in the agent's unit, or names its currency, as in 90.00USD",
-        readSetting,
-      );
-      command.option(
-        "--grant <time>",
-        "also allow more like it for this long, such as 8h; `desk show` says what that covers",
-      );
-    }
-    if (action === "undo") {
-      command.option("--own", "take back only your own vote or denial");
-    }
-    if (action === "resolve") {
-      command.option(
-        "--choice <option>",
-        "answer a question with one of its options",
-      );
-    }
-    if (action === "defer") {
-      command.option(
-        "--until <day>",
-        "when it returns, such as 2027-01-15 or 3d (default: never)",
-      );
-    }
+    for (const option of OWN_OPTIONS[action] ?? []) command.addOption(option);
     command
       .option(
         "--round <number>",
@@ -155,30 +201,6 @@ export function addActCommands(program: Command): void {
         readRound,
       )
       .option(...JSON_OPTION)
-      .action(async (ids: string[], options: Options) => {
-        const { note, reason = note, until, choice, grant, own } = options;
-        const [id = ""] = ids;
-        if (options.set && ids.length > 1)
-          throw new Refusal("invalid", "--set goes with one id only.");
-        const edit =
-          options.set &&
-          (await (
-            await import("./confirm-edit.ts")
-          ).confirmEdit(id, options.set, options));
-        const { args } = edit ?? {};
-        const round = options.round ?? edit?.round;
-        const body = { action, reason, until, choice, grant, args, round, own };
-        type Answer = HoldJson | ItemJson | ResultsJson;
-        const result = await (ids.length > 1
-          ? request<Answer>("POST", "/v1/items/actions", bodyForMany(ids, body))
-          : request<Answer>(
-              "POST",
-              `/v1/items/${encodeURIComponent(id)}/actions`,
-              body,
-            ));
-        if ("results" in result) return printMany(options, result, action);
-        print(options, result, (one) => linesOf(one, action));
-        if ("warning" in result) printWarning(options, result.warning);
-      });
+      .action((ids, options) => act(action, ids, options));
   }
 }

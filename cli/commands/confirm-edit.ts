@@ -18,7 +18,9 @@ import { Refusal } from "../../src/refusal.ts";
 import { visibleLine } from "../../src/text/visible.ts";
 import { request } from "../service/client.ts";
 import type { Output } from "../terminal/print.ts";
-import type { Setting } from "./edit.ts";
+
+/** One `--set NAME=VALUE`. */
+export type Setting = [path: string, text: string];
 
 const BARE_NUMBER = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i;
 

@@ -10,32 +10,28 @@ type Page = { items: ItemJson[]; total: number };
 type ListOptions = Output &
   DeskFilter & { all?: boolean; limit: string; search?: string };
 
+/** `why` comes from the same row model as chat and the web page use. */
 function linesOfRow(item: ItemJson): string[] {
+  const row = (label: string, text: string) => `${label.padEnd(18)}  ${text}`;
   const from =
     item.type === "call" ? `held for ${item.agent}` : `from ${item.source}`;
-  return [
-    `${item.id.padEnd(18)}  ${shorten(item.title, 200)}`,
-    `${`score ${item.score.toFixed(1)}`.padEnd(18)}  ${item.why} · ${from}`,
-    ...(item.options && !item.choice
-      ? [`${"options".padEnd(18)}  ${shorten(item.options.join(" | "), 200)}`]
-      : []),
+  const lines = [
+    row(item.id, shorten(item.title, 200)),
+    row(`score ${item.score.toFixed(1)}`, `${item.why} · ${from}`),
   ];
+  if (item.options && !item.choice)
+    lines.push(row("options", shorten(item.options.join(" | "), 200)));
+  return lines;
 }
 
 function linesOfDesk({ items, total }: Page) {
-  const headings = new Map<number, string>();
-  if (items[0]?.now) {
-    headings.set(0, "Now");
-    headings.set(
-      items.findIndex(({ now }) => !now),
-      "Then",
-    );
-  }
-  const lines = items.flatMap((item, index) => [
-    ...(index ? [""] : []),
-    ...(headings.has(index) ? [`${headings.get(index)}:`] : []),
-    ...linesOfRow(item),
-  ]);
+  const hasUrgent = items[0]?.now;
+  const lines = items.flatMap((item, index) => {
+    const before = index > 0 ? [""] : [];
+    const startsGroup = index === 0 || item.now !== items[index - 1]?.now;
+    if (hasUrgent && startsGroup) before.push(item.now ? "Now:" : "Then:");
+    return [...before, ...linesOfRow(item)];
+  });
   const more = total - items.length;
   return more > 0
     ? [...lines, "", `and ${more} more (--limit shows them)`]
@@ -107,11 +103,8 @@ export function addListCommands(program: Command): void {
         const value = filter[name];
         if (value) query.set(name, value);
       }
-      print(
-        options,
-        await request<Page>("GET", `/v1/desk?${query}`),
-        linesOfDesk,
-      );
+      const page = await request<Page>("GET", `/v1/desk?${query}`);
+      print(options, page, linesOfDesk);
     });
 
   program
@@ -125,7 +118,7 @@ export function addListCommands(program: Command): void {
         "GET",
         `/v1/items/${encodeURIComponent(id)}`,
       );
-      // A card's text is escaped already, and a second pass would escape the escapes.
+      // A card's text is already escaped, and `print` would escape it again.
       if ("card" in item && !options.json)
         console.log(item.card + ("shown" in item ? nextSteps(item) : ""));
       else print(options, item as ItemJson, linesOfFinding);

@@ -40,19 +40,19 @@ async function report(source: string, file = "-", options: Output) {
   const { MAX_RUN_BYTES } = await import("../../src/findings/report.ts");
   const { parseRunFile } = await import("../../src/findings/run-file.ts");
   const run = parseRunFile(await readInput(file, MAX_RUN_BYTES));
-  type Receipt = {
+  type RunResult = {
     count: number;
     changes: number;
     latest: boolean;
     warning?: string;
   };
-  const receipt = await request<Receipt>("PUT", findingsPath(source), run);
-  print(options, receipt, ({ count, changes, latest }) => [
+  const result = await request<RunResult>("PUT", findingsPath(source), run);
+  print(options, result, ({ count, changes, latest }) => [
     latest
       ? `${source}: ${count} reported, ${changes} changed.`
-      : `${source}: a later run stands, so this one only added age.`,
+      : `${source}: a later run has already been reported, so this one only updated when its findings were first seen.`,
   ]);
-  printWarning(options, receipt.warning);
+  printWarning(options, result.warning);
 }
 
 export function addReportCommands(program: Command): void {

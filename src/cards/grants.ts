@@ -1,4 +1,5 @@
-// What people read of grants: the offer, the choice of a span, and the list.
+// What people read about grants: the offer, the choice of a duration, and the list of those in
+// force.
 
 import { toolOf } from "../calls/call.ts";
 import { describeEffects } from "../effects/effect.ts";
@@ -24,31 +25,44 @@ import {
   untrusted,
 } from "./message/message.ts";
 import { plainText } from "./message/plain-text.ts";
-import type { Fullness } from "./platform.ts";
+import { type Fullness, firstThatFits } from "./platform.ts";
+
+export const GRANT_TITLE = "Approve this call, and allow more like it";
 
 const MOST_ROWS = 5;
+const ROW_COUNTS = [MOST_ROWS, 4, 3, 2, 1];
 const LONGEST_NAME = 200;
 const name = (text: string) => code(shorten(text, LONGEST_NAME));
 
-function likenessOf({ same, commands, effects }: Offer): Span[] {
-  const runs = (commands ?? []).map((one): Span[] => [
-    code(one.name),
-    ` (which ${describeEffects(one.effects)})`,
-  ]);
-  const values = same.map(([path, value]): Span[] => [
-    code(path),
-    " is ",
-    code(value),
-  ]);
-  const hasRecipients = same.some(([path]) => /(^|\.)to($|\.)/i.test(path));
-  const isOpen = runs.length + values.length === 0;
-  return [
-    ...(effects ? [` (each ${describeEffects(effects)})`] : []),
-    ...(isOpen ? [", whatever the arguments"] : []),
-    ...(runs.length > 0 ? [" that run ", ...joined(runs, " or ")] : []),
-    ...(values.length > 0 ? [" where ", ...joined(values, " and ")] : []),
-    ...(hasRecipients ? [", with nobody else copied"] : []),
-  ];
+/** What a call must have in common with the approved one, besides its tool and its caller. */
+function conditionSpans({ same, commands = [], effects }: Offer): Span[] {
+  const spans: Span[] = [];
+  if (commands.length > 0) {
+    const runs = commands.map((one) => [
+      code(one.name),
+      effectCondition(one.effects),
+    ]);
+    spans.push(" that run ", ...joined(runs, " or "));
+  } else if (same.length === 0) spans.push(", whatever the arguments");
+  if (same.length > 0) {
+    const values = same.map(([path, value]) => [
+      code(path),
+      " is ",
+      code(value),
+    ]);
+    spans.push(" where ", ...joined(values, " and "));
+  }
+  if (same.some(([path]) => /(^|\.)to($|\.)/i.test(path)))
+    spans.push(", with nobody else copied");
+  if (effects) spans.push(effectCondition(effects));
+  return spans;
+}
+
+/** A grant covers a call only if its effects are the same, so `git push` does not cover a force-push. */
+function effectCondition(effects: string[]): string {
+  return effects.includes("unknown")
+    ? ` (which ${describeEffects(effects)})`
+    : ` (as long as it only ${describeEffects(effects)})`;
 }
 
 /** `calls to gmail.send_email by support where to is a@example.com` */
@@ -62,22 +76,21 @@ function coveredCalls(view: OfferView): Span[] {
     ...(requester === undefined ? [] : [" for ", name(requester)]),
     ...(account === undefined ? [] : [" as ", name(account)]),
     ...(workspace ? [" in ", name(workspace.root)] : []),
-    ...likenessOf(offer),
+    ...conditionSpans(offer),
   ];
 }
 
 /** The one sentence that a person reads before they grant. */
 export function offerLine(view: OfferView): Line {
   const { offer, releases } = view;
-  const count = offer.calls ? `up to ${offer.calls} more ` : "all further ";
-  const waiting =
-    releases === undefined
-      ? ""
-      : `, and releases ${releases === 0 ? "no other waiting call" : counted(releases, "other waiting call")}`;
+  const count = offer.calls ? `up to ${offer.calls} more` : "any number of";
+  const others = releases
+    ? counted(releases, "other waiting call")
+    : "no other waiting call";
   return line(
-    `A grant of at most ${offer.span} allows ${count}`,
+    `A grant of at most ${offer.span} allows ${count} `,
     ...coveredCalls(view),
-    `${waiting}.`,
+    releases === undefined ? "." : `, and releases ${others}.`,
   );
 }
 
@@ -87,14 +100,17 @@ export const offerSentence = (view: OfferView) =>
 export const coverSentence = (grant: Grant) =>
   plainText([line(...coveredCalls(grant))], 0);
 
-/** One for each span. Each carries the seal of the sentence that it stands under. */
+/**
+ * One button for each duration. Each carries the offer's version, so a press grants no more than
+ * was shown.
+ */
 export function durationButtons(hold: Hold, view: OfferView): Button[] {
-  const seal = offerVersion(view);
+  const version = offerVersion(view);
   return spansOf(view.offer).map((span) => ({
     action: "grant",
     item: hold.id,
     round: hold.round,
-    option: `${span}_${seal}`,
+    option: `${span}_${version}`,
     label: `For ${span}`,
   }));
 }
@@ -104,13 +120,13 @@ export function parseGrantOption(option = "") {
   return { grant, offer };
 }
 
-/** What "Allow more like this" opens. Nothing is decided until a span is pressed. */
+/** What "Allow more like this" opens. Nothing is decided until a duration is pressed. */
 export function grantOfferMessage(hold: Hold, view: OfferView): Message {
   return {
     notification: "Allow more like this",
     tone: "waiting",
     blocks: [
-      heading("Approve this call, and allow more like it"),
+      heading(GRANT_TITLE),
       offerLine(view),
       quiet(
         "Each use is in the audit. To end it early: ",
@@ -151,34 +167,7 @@ export function revokedReply({ ended }: Grant): Line {
   );
 }
 
-function listMessage(all: Grant[], from: number, to: number, news?: Line) {
-  const view = { name: "grants", page: from } as const;
-  const rows = all
-    .slice(from, to)
-    .flatMap((grant): Block[] => [
-      ...grantLines(grant),
-      ...buttonRow([{ action: "revoke", item: grant.id, view }]),
-    ]);
-  const turn = (action: "previous" | "next", page: number): Button[] => [
-    { action, item: "", view: { ...view, page } },
-  ];
-  const title = `${all.length === 0 ? "No grant" : counted(all.length, "grant")} in force`;
-  return {
-    notification: title,
-    tone: "neutral",
-    blocks: [
-      ...(news ? [news] : []),
-      heading(title),
-      ...rows,
-      ...buttonRow([
-        ...(from > 0 ? turn("previous", Math.max(from - MOST_ROWS, 0)) : []),
-        ...(to < all.length ? turn("next", to) : []),
-      ]),
-    ],
-  } satisfies Message;
-}
-
-/** As many as fit, from the one at `start`. */
+/** As many grants as fit, beginning with the one at `start`. */
 export function grantsMessage(
   all: Grant[],
   start: number,
@@ -186,8 +175,29 @@ export function grantsMessage(
   news?: Line,
 ): Message {
   const from = Math.max(Math.min(start, all.length - 1), 0);
-  for (let rows = MOST_ROWS; ; rows--) {
-    const message = listMessage(all, from, from + rows, news);
-    if (rows === 1 || fullness(message) <= 1) return message;
-  }
+  const title = `${all.length === 0 ? "No grant" : counted(all.length, "grant")} in force`;
+  // This view's `page` is the index of its first grant, since pages differ in length.
+  const button = (
+    action: Button["action"],
+    page: number,
+    item = "",
+  ): Button => ({
+    action,
+    item,
+    view: { name: "grants", page },
+  });
+  return firstThatFits(ROW_COUNTS, fullness, (count) => {
+    const blocks: Block[] = news ? [news, heading(title)] : [heading(title)];
+    for (const grant of all.slice(from, from + count))
+      blocks.push(
+        ...grantLines(grant),
+        ...buttonRow([button("revoke", from, grant.id)]),
+      );
+    const paging: Button[] = [];
+    if (from > 0)
+      paging.push(button("previous", Math.max(from - MOST_ROWS, 0)));
+    if (from + count < all.length) paging.push(button("next", from + count));
+    blocks.push(...buttonRow(paging));
+    return { notification: title, tone: "neutral", blocks };
+  });
 }

@@ -1,6 +1,6 @@
 import type { Message } from "./message/message.ts";
 
-/** The share of a platform's tightest limit that a message takes. Over 1, it would be refused. */
+/** How much of a platform's tightest limit a message uses. Above 1, the platform would refuse it. */
 export type Fullness = (message: Message) => number;
 
 /** Renders the message at each size in turn, and returns the first that fits, or else the last. */
@@ -14,8 +14,8 @@ export function firstThatFits<Size>(
 }
 
 /**
- * How workers reach a chat platform. No method retries, and each fails with a DeliveryError.
- * `key` names what is being posted; it is hidden in the message so that `find` can know it.
+ * How workers reach a chat platform. No method retries, and each fails with a DeliveryError. `key`
+ * identifies what is posted, and is hidden in the message so that `find` can recognise it.
  */
 export interface Platform {
   name: string;
@@ -25,7 +25,10 @@ export interface Platform {
   check(): Promise<void>;
   /** The id of the channel for direct messages to this person. */
   openDm(chatId: string): Promise<string>;
-  /** For a platform where a post holds less than an update. If not, a smaller message is posted and then updated. */
+  /**
+   * For a platform that allows more in an update than in a post. If false, a smaller message is
+   * posted and then updated.
+   */
   canPost?(message: Message): boolean;
   /** Gives the new message's id. */
   post(channel: string, message: Message, key: string): Promise<string>;
@@ -51,7 +54,7 @@ export type DeliveryErrorKind =
   | "frozen"
   /** The platform will not take this content. A smaller message may pass. */
   | "content"
-  /** Someone must mend something first: an invitation, a scope, closed DMs. */
+  /** Someone must fix something first, such as a missing invitation, a missing scope or closed DMs. */
   | "refused";
 
 /** Its message names the cause and, where there is one, the fix. */

@@ -5,7 +5,7 @@ import { conversationWith } from "../../adapters/chat/conversation.ts";
 import { cardOf } from "../../src/cards/hold/card.ts";
 import { detailedCard, pageOfCard } from "../../src/cards/hold/details.ts";
 import { fitCard, smallestCard } from "../../src/cards/hold/fit.ts";
-import { labelOf, onlyShows } from "../../src/cards/message/button.ts";
+import { labelOf } from "../../src/cards/message/button.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
 import { inSlack, useDesks } from "../support/desk.ts";
 import { NOW, viewOf } from "./views.ts";
@@ -21,6 +21,10 @@ policies:
   - { match: trio.*, action: require_approval, approvers: [finance, dev], quorum: 3 }
   - { match: rich.*, action: require_approval, approvers: [finance], grant: { up_to: 8h }, editable: [amount] }
 `;
+
+/** A stray press of such a button changes nothing, and opens no form. */
+const onlyShows = ({ action }) =>
+  ["details", "review", "open", "previous", "next"].includes(action);
 
 const rowsOf = ({ blocks }) =>
   blocks.flatMap(({ buttons }) => (buttons ? [buttons] : []));

@@ -1,5 +1,9 @@
 // A held call's card, and the form that decides it.
-import { durationButtons, offerLine } from "../../../src/cards/grants.ts";
+import {
+  durationButtons,
+  GRANT_TITLE,
+  offerLine,
+} from "../../../src/cards/grants.ts";
 import type { Card } from "../../../src/cards/hold/card.ts";
 import { decisionSpans } from "../../../src/cards/hold/status-lines.ts";
 import {
@@ -97,7 +101,7 @@ function grantDialog(visit: Visit, { hold, offered }: HoldView): Content {
     id: "more",
     label: LABELS.more,
     style: "large",
-    title: "Approve this call, and allow more like it",
+    title: GRANT_TITLE,
     content: blocksHtml(visit, [offerLine(offered)]),
     buttons: durationButtons(hold, offered).map(
       (button) =>

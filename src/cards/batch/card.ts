@@ -1,9 +1,9 @@
+// The card that stands for a batch of calls, and the review from which they are approved.
 import { toolOf } from "../../calls/call.ts";
 import { type BatchView, isWaiting } from "../../holds/batch.ts";
 import type { Hold, HoldStatus } from "../../holds/hold.ts";
 import { decidedBy } from "../../holds/votes.ts";
-import { placeOf } from "../../policy/verdict.ts";
-import type { Card } from "../hold/card.ts";
+import { type Card, ruleLine } from "../hold/card.ts";
 import type { Button } from "../message/button.ts";
 import { MOST_MENTIONS, mentionsOf } from "../message/mentions.ts";
 import {
@@ -22,7 +22,7 @@ import {
 } from "../message/message.ts";
 import type { Compared, Comparison } from "./comparison.ts";
 
-const TALLIED: Record<HoldStatus, string> = {
+const TALLY_WORDS: Record<HoldStatus, string> = {
   pending: "waiting",
   approved: "approved",
   used: "approved and collected",
@@ -38,7 +38,7 @@ const TALLIED: Record<HoldStatus, string> = {
 
 /** `70 waiting · 9 approved (lead) · 1 denied (cfo)` */
 export function tallyLine(holds: Hold[]): Line {
-  const parts = Object.entries(TALLIED).map(([status, words]): Span[] => {
+  const parts = Object.entries(TALLY_WORDS).map(([status, words]): Span[] => {
     const some = holds.filter(({ state }) => state.status === status);
     if (some.length === 0) return [];
     const people = [...new Set(some.flatMap(decidedBy))].join(", ");
@@ -58,18 +58,16 @@ function waitingLine({ deciders, groups }: BatchView, waiting: Hold[]): Line {
   return quiet(...who, " · The first expires ", time(soonest, "relative"));
 }
 
-/** The one card for many calls. It shows none of them, and so it has no Approve. */
+/** It shows none of the calls, so it has no Approve button. */
 export function batchCard(view: BatchView): Card {
   const { id, holds, url } = view;
   const waiting = holds.filter(isWaiting);
   const sample = waiting[0] ?? holds[0];
   const { reason, terms } = sample.ruling;
-  const words =
-    waiting.length > 0
-      ? `Batch of ${holds.length} calls, ${waiting.length} waiting`
-      : `Batch of ${holds.length} calls, none waiting`;
+  const words = `Batch of ${holds.length} calls, ${waiting.length || "none"} waiting`;
   const voted = waiting.filter(({ votes }) => votes.length > 0).length;
-  // Its round is its size, so that Deny all leaves out a call that joins later.
+  // The buttons carry the batch's size as their round, so that Deny all leaves out calls that join
+  // later.
   const buttons = (["review", "deny_all"] as const).map(
     (action): Button => ({ action, item: id, round: holds.length }),
   );
@@ -89,14 +87,7 @@ export function batchCard(view: BatchView): Card {
     claims: [],
     foot: [
       ...(waiting.length > 0 ? [waitingLine(view, waiting)] : []),
-      quiet(
-        "Rule ",
-        code(reason.fitted ?? reason.rule),
-        " in ",
-        untrusted(placeOf(reason)),
-        " · ",
-        { kind: "link", url, text: id },
-      ),
+      ruleLine(sample, id, url),
     ],
     buttons: waiting.length > 0 ? buttons : [],
   };
@@ -119,49 +110,41 @@ export function leftOutLine(more: number): Line {
   );
 }
 
-/** What Review shows. Its buttons act on `look`, which is these calls as they are now and no others. */
+/** What Review shows. `id` is that of the saved review, so the buttons cover exactly these calls. */
 export function reviewCard(
-  look: string,
+  id: string,
   { shared, calls }: Comparison,
   more: number,
 ): Card {
   const title = `Review ${counted(calls.length, "call")}`;
   const marked = calls.filter((call) => call.isMarked).length;
-  const splits = marked > 0 && marked < calls.length;
-  const actions: Button["action"][] = splits
-    ? ["approve", "deny_all", "approve_usual"]
-    : ["approve", "deny_all"];
+  const isMixed = marked > 0 && marked < calls.length;
+  const actions: Button["action"][] = ["approve", "deny_all"];
+  let covers = `Approve covers the ${counted(calls.length, "call")} shown, and none that came later.`;
+  if (isMixed) {
+    actions.push("approve_usual");
+    covers += ` Approve unmarked covers ${calls.length - marked}, and leaves out the ${marked} with ⚠.`;
+  }
+  const comparison =
+    calls.length > 1
+      ? [
+          heading("The same in all of them"),
+          ...shared,
+          heading("What differs"),
+          ...calls.flatMap((call, index) => entryOf(call, index + 1)),
+        ]
+      : shared;
   return {
     notification: title,
     tone: "waiting",
-    head: [
-      heading(title),
-      ...(calls.length > 1 ? [heading("The same in all of them")] : []),
-      ...shared,
-      ...(calls.length > 1
-        ? [
-            heading("What differs"),
-            ...calls.flatMap((call, index) => entryOf(call, index + 1)),
-          ]
-        : []),
-    ],
+    head: [heading(title), ...comparison],
     args: [],
     claims: [],
-    foot: [
-      ...(more > 0 ? [leftOutLine(more)] : []),
-      line(
-        `Approve covers the ${counted(calls.length, "call")} shown, and none that came later.`,
-        ...(splits
-          ? [
-              ` Approve unmarked covers ${calls.length - marked}, and leaves out the ${marked} with ⚠.`,
-            ]
-          : []),
-      ),
-    ],
+    foot: [...(more > 0 ? [leftOutLine(more)] : []), line(covers)],
     buttons: actions.map((action) => ({
       action,
-      item: look,
-      isPlain: splits && action === "approve",
+      item: id,
+      isPlain: isMixed && action === "approve",
       view: { name: "details", page: 0 },
     })),
   };

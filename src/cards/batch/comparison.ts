@@ -1,4 +1,5 @@
-// Many calls side by side. It is made from their own cards, so it leaves out nothing that they show.
+// Compares the calls of a batch. It works on their own cards, so nothing that those show is left
+// out.
 import { outlierScores } from "../../calls/outliers.ts";
 import type { Hold } from "../../holds/hold.ts";
 import type { HoldView } from "../../holds/view.ts";
@@ -23,16 +24,19 @@ export interface Compared {
   url: string;
   /** What its card shows beyond the shared parts. */
   own: Part[];
-  /** Says how it stands out, if it does. */
+  /** Says in which values it is an outlier, if it is one. */
   odd?: Line;
-  /** It shows a ⚠ that not all of them do, so it is approved only by a choice of its own. */
+  /** It has a ⚠ that not all the calls have, so it is approved only by an explicit choice. */
   isMarked: boolean;
 }
 
 export interface Comparison {
   /** What every one of their cards shows. */
   shared: Part[];
-  /** The marked ones first, the oddest leading, and then in the order given. */
+  /**
+   * Outliers first, the most unusual at the top, then other marked calls, then the rest in their
+   * given order.
+   */
   calls: Compared[];
 }
 
@@ -44,7 +48,7 @@ function votesLine({ votes, ruling }: Hold): Line[] {
   return [line(`${votes.length} of ${quorum} approvals`, ...cast)];
 }
 
-/** By a key that two parts have in common only if they read alike, and are repeated as often. */
+/** The parts of a call's card, keyed by their content. A repeated part gets a different key each time. */
 function partsOf(view: HoldView, now: number): Map<string, Part> {
   const { head, args, claims } = cardOf(view, now);
   const parts = new Map<string, Part>();
@@ -56,7 +60,7 @@ function partsOf(view: HoldView, now: number): Map<string, Part> {
   return parts;
 }
 
-/** Nested values go by their paths, so that one odd value in a large object still stands out. */
+/** Flattens nested values by path, so that one unusual value in a large object still stands out. */
 function* leavesOf(path: string, value: Json): Generator<[string, Json]> {
   if (value === null || typeof value !== "object" || Array.isArray(value))
     return yield [path, value];
@@ -64,31 +68,25 @@ function* leavesOf(path: string, value: Json): Generator<[string, Json]> {
     yield* leavesOf(path ? `${path}.${key}` : key, child);
 }
 
-/** A call with more values than this is still shown whole, but not searched for oddities. */
+/** A call with more values is still shown in full, but only this many are checked for outliers. */
 const MOST_VALUES = 100;
 
 function valuesOf({ hold, args }: HoldView): Map<string, Json> {
   const { requester, account, workspace } = hold;
   const { earlierDenial, earlierEdit, earlierUndo, lastRun, twin } = hold;
-  const past = [
-    earlierDenial,
-    earlierEdit,
-    earlierUndo,
-    lastRun,
-    twin,
-    hold.reopened,
-  ];
+  const history = [earlierDenial, earlierEdit, earlierUndo, lastRun, twin];
+  // The trailing space keeps these names apart from those of arguments.
   return new Map<string, Json>([
     ["requester ", requester ?? ""],
     ["account ", account ?? ""],
     ["workspace ", workspace?.root ?? ""],
     ["branch ", workspace?.branch ?? ""],
-    ["history ", past.map(Boolean).join(" ")],
+    ["history ", [...history, hold.reopened].map(Boolean).join(" ")],
     ...[...leavesOf("", args)].slice(0, MOST_VALUES),
   ]);
 }
 
-function oddLine(names: string[]): Line {
+function outlierLine(names: string[]): Line {
   const named = names
     .slice(0, MOST_NAMED)
     .map((name) => [code(shorten(name.trim(), 80))]);
@@ -96,7 +94,7 @@ function oddLine(names: string[]): Line {
   return line("⚠ Unlike the rest in ", ...joined(named, ", "), ...more);
 }
 
-/** A plain string is the product's own text, so an agent cannot write one of these. */
+/** Only the desk's own wording is a plain string, so an agent cannot fake a warning. */
 function isWarning(part: Part): boolean {
   const [first] = part.kind === "line" ? part.spans : [];
   return typeof first === "string" && first.startsWith("⚠");
@@ -107,14 +105,14 @@ export function compare(views: HoldView[], now: number): Comparison {
   const shared = new Map(
     [...(parts[0] ?? [])].filter(([key]) => parts.every((one) => one.has(key))),
   );
-  const oddities = outlierScores(views.map(valuesOf));
+  const outliers = outlierScores(views.map(valuesOf));
   const calls = views
     .map(({ hold, url }, index) => {
-      const { score = 0, names = [] } = oddities[index] ?? {};
+      const { score = 0, names = [] } = outliers[index] ?? {};
       const own = [...(parts[index] ?? [])]
         .filter(([key]) => !shared.has(key))
         .map(([, part]) => part);
-      const odd = score > 0 ? oddLine(names) : undefined;
+      const odd = score > 0 ? outlierLine(names) : undefined;
       const isMarked = odd !== undefined || own.some(isWarning);
       return { score, call: { hold, url, own, odd, isMarked } };
     })

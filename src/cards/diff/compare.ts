@@ -5,10 +5,13 @@ export interface Run {
   items: string[];
 }
 
-/** Bounds the comparisons of one diff. A count, unlike a clock, gives every copy of a card the same diff. */
+/** Limits the work of one diff. Unlike a timeout, a count gives every copy of a card the same result. */
 const MOST_STEPS = 2_000_000;
 
-/** What stays, goes and comes. Past `mostEdits`, all between the first and last change is replaced. */
+/**
+ * Diffs two lists. If they need more than `mostEdits`, everything from the first change to the last
+ * is shown as replaced.
+ */
 export function compare(
   old: string[],
   next: string[],

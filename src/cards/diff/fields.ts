@@ -1,4 +1,6 @@
-// Edits and patches as fields. Every line of the call is in them, the unchanged ones too.
+// Shows edits and patches as diffs. Every line of the call is in them, including the unchanged
+// ones.
+import type { Json } from "../../input/json.ts";
 import type { Range } from "../../text/range.ts";
 import { exactLines, lineEndingOf, SIGNS } from "../message/exact-text.ts";
 import { counted, type Field } from "../message/message.ts";
@@ -18,7 +20,7 @@ const LEGEND = [
 
 type Note = string | false;
 
-/** A box would swallow the white space at the end of a line. */
+/** White space at the end of a line would be invisible in a code block. */
 function withVisibleEnd(line: string): string {
   let end = line.length;
   while (end > 1 && " \t".includes(line.charAt(end - 1))) end--;
@@ -59,8 +61,8 @@ function fieldOf(label: string, lines: string[], notes: Note[]): Field {
 
 const withLf = (text: string) => text.replaceAll("\r\n", "\n");
 
-/** Line endings are said once where that is the whole truth, and not marked on every line. */
-function settleEndings(old: string, next: string): [string, string, Note] {
+/** If line endings are consistent, one note describes them. Otherwise each line shows its own. */
+function normaliseEndings(old: string, next: string): [string, string, Note] {
   const [from, to] = [lineEndingOf(old), lineEndingOf(next)];
   if (from === "mixed" || to === "mixed") return [old, next, false];
   if (!from || !to || from === to) {
@@ -73,8 +75,12 @@ function settleEndings(old: string, next: string): [string, string, Note] {
     : [withLf(old), withLf(next), note];
 }
 
+/** A value as text to compare, with one line for each member of a list or object. */
+export const diffText = (value: Json) =>
+  typeof value === "string" ? value : JSON.stringify(value, null, 1);
+
 export function editField(label: string, old: string, next: string): Field {
-  const [from, to, endings] = settleEndings(old, next);
+  const [from, to, endings] = normaliseEndings(old, next);
   const endInBreaks = [from, to].every((one) => !one || one.endsWith("\n"));
   const linesOf = (text: string) =>
     text === "" ? [] : exactLines(text).slice(0, endInBreaks ? -1 : undefined);
@@ -93,7 +99,10 @@ export function editField(label: string, old: string, next: string): Field {
   ]);
 }
 
-/** Only a text that is a patch throughout: in a script, a live line must not be drawn as a removed one. */
+/**
+ * Undefined unless the whole text is a patch. In a script, a line that runs must not be drawn as a
+ * removed one.
+ */
 export function patchField(label: string, text: string): Field | undefined {
   if (!PATCH_START.test(text) || text.startsWith("\n")) return undefined;
   const isCrlf = lineEndingOf(text) === "CRLF";

@@ -2,7 +2,7 @@ import { counted } from "../message/message.ts";
 
 const CONTEXT = 2;
 
-/** A diff with only the unchanged lines near a change, and how many characters that leaves out. */
+/** Removes the unchanged lines that are not near a change, and counts the characters removed. */
 export function fold(diff: string): { text: string; missing: number } {
   let missing = 0;
   const text = diff.replace(/(?:^ .*(?:\n|$))+/gm, (run, at: number) => {

@@ -1,9 +1,9 @@
 /** One line of a diff. */
 export interface Row {
   kind: "same" | "removed" | "added" | "header";
-  /** With its sign. */
+  /** Includes the leading +, - or space. */
   text: string;
-  /** Its line in the old file if it is removed, or else in the new one, where a hunk says. */
+  /** Its line number, if a hunk header gives one: in the old file if it is removed, or else in the new one. */
   number?: number;
 }
 
@@ -15,7 +15,7 @@ const KINDS: Record<string, Row["kind"]> = {
   "+": "added",
 };
 
-/** `--- x` alone is the removal of an SQL comment. */
+/** All three lines are checked, because `--- x` alone could be a removed SQL comment. */
 function startsFile(lines: string[], at: number): boolean {
   return ["--- ", "+++ ", "@@"].every((start, offset) =>
     lines[at + offset]?.startsWith(start),

@@ -1,4 +1,4 @@
-// What changed within the lines of a diff.
+// Finds the changed words within the lines of a diff.
 import type { Range } from "../../text/range.ts";
 import { SIGNS } from "../message/exact-text.ts";
 import { compare } from "./compare.ts";
@@ -18,7 +18,7 @@ const withoutSpace = ({ text }: Row) => text.slice(1).replace(/[ \t]+/g, "");
 const showSpace = (text: string) =>
   text.replaceAll(" ", SIGNS.space).replaceAll("\t", SIGNS.tab);
 
-/** Marks the words that differ, and writes them out where they are only white space. */
+/** Marks the words that differ. If only white space differs, it is made visible. */
 function markPair(old: MarkedRow, next: MarkedRow): void {
   const wordsOf = ({ text }: Row) => text.slice(1).match(WORD) ?? [];
   const runs = compare(wordsOf(old), wordsOf(next), MOST_WORD_EDITS);
@@ -43,7 +43,7 @@ function markPair(old: MarkedRow, next: MarkedRow): void {
   }
 }
 
-/** Each removed line with the added line that takes its place. */
+/** Pairs each removed line with the added line that replaces it. */
 function* pairsIn(rows: MarkedRow[]): Generator<[MarkedRow, MarkedRow]> {
   let removed: MarkedRow[] = [];
   let taken = 0;

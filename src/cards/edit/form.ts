@@ -1,4 +1,4 @@
-// The form in which a person edits a call, and what they typed into it as the call's arguments.
+// Builds the form in which a person edits a call, and turns what they typed back into arguments.
 import type { Args } from "../../calls/call.ts";
 import { amountsIn, formatted, mapAmounts } from "../../calls/display.ts";
 import { type Edit, valueAt, withEdits } from "../../calls/edit.ts";
@@ -25,11 +25,11 @@ const PREFIX = "args.";
 const LONGEST_LABEL = 45;
 const LONGEST_HINT = 100;
 const LONGEST_NAME = 100;
-/** No field gives these back as they were. */
+/** Control characters that would not survive a trip through a form field. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
 const UNTYPABLE = /[\0-\x08\x0b\x0c\x0e-\x1f]/;
 
-export interface FormRoom {
+export interface FormLimits {
   fields: number;
   characters: number;
 }
@@ -52,7 +52,7 @@ function textOf(value: Json): string | undefined {
   return survives ? withLineFeeds(value) : undefined;
 }
 
-/** What a field holds at first. Money is in whole units of its currency: 840.00. */
+/** A field's initial text. Money is shown in its currency's main unit, such as 840.00. */
 function shownAt(call: ShownCall, path: string): string | undefined {
   const { args, display } = call;
   if (!isMoneyAt(call, path)) return textOf(valueAt(args, path) ?? null);
@@ -85,13 +85,13 @@ function hintOf(call: ShownCall, path: string): string {
 function fieldOf(
   call: ShownCall,
   path: string,
-  room: FormRoom,
+  limits: FormLimits,
 ): FormField | undefined {
   const name = PREFIX + path;
   const text = shownAt(call, path);
   if (
     text === undefined ||
-    text.length > room.characters ||
+    text.length > limits.characters ||
     name.length > LONGEST_NAME
   )
     return undefined;
@@ -99,7 +99,7 @@ function fieldOf(
     name,
     label: shorten(path, LONGEST_LABEL),
     hint: shorten(hintOf(call, path), LONGEST_HINT),
-    longest: room.characters,
+    longest: limits.characters,
     hasLines: /\s/.test(text) || text.length > 60,
     isRequired:
       typeof valueAt(call.args, path) !== "string" || isMoneyAt(call, path),
@@ -108,20 +108,23 @@ function fieldOf(
 }
 
 /** Undefined if no editable argument fits. */
-export function editForm(draft: EditDraft, room: FormRoom): Form | undefined {
+export function editForm(
+  draft: EditDraft,
+  limits: FormLimits,
+): Form | undefined {
   const call = shownCall(draft);
   const paths = editablePaths(draft.view.hold, draft.view.args);
-  const fitting = paths.flatMap((path) => fieldOf(call, path, room) ?? []);
+  const fitting = paths.flatMap((path) => fieldOf(call, path, limits) ?? []);
   if (fitting.length === 0) return undefined;
   const isWhole =
-    fitting.length === paths.length && paths.length <= room.fields;
-  const fields = isWhole ? fitting : fitting.slice(0, room.fields - 1);
-  const left = paths.filter(
+    fitting.length === paths.length && paths.length <= limits.fields;
+  const fields = isWhole ? fitting : fitting.slice(0, limits.fields - 1);
+  const omitted = paths.filter(
     (path) => !fields.some(({ name }) => name === PREFIX + path),
   );
   const gap = isWhole
     ? ""
-    : ` Not in this form, and unchanged: ${left.join(", ")}.`;
+    : ` Not in this form, and unchanged: ${omitted.join(", ")}.`;
   const note = reasonField(
     "Note",
     shorten(`The agent is told this.${gap}`, LONGEST_HINT),
@@ -129,18 +132,24 @@ export function editForm(draft: EditDraft, room: FormRoom): Form | undefined {
   return {
     title: "Edit, then approve",
     submit: "Preview the edit",
-    fields: [...fields, { ...note, value: draft.reason }].slice(0, room.fields),
+    fields: [...fields, { ...note, value: draft.reason }].slice(
+      0,
+      limits.fields,
+    ),
   };
 }
 
-/** The fields of a sent form that differ from what it showed. `mayTrim`: the form may have trimmed one by itself. */
+/**
+ * The fields of a submitted form that differ from what it showed. Set `mayTrim` for a platform that
+ * trims fields by itself.
+ */
 export function changedTexts(
   draft: EditDraft,
-  typed: FormValues,
+  values: FormValues,
   mayTrim = false,
 ): [path: string, text: string][] {
   const call = shownCall(draft);
-  return Object.entries(typed).flatMap(([name, text]) => {
+  return Object.entries(values).flatMap(([name, text]) => {
     if (!name.startsWith(PREFIX)) return [];
     const path = name.slice(PREFIX.length);
     const shown = shownAt(call, path);
@@ -150,15 +159,16 @@ export function changedTexts(
   });
 }
 
-/** The call's arguments as the form stands, with `changed` typed over what it showed. */
+/** The call's arguments with the `changed` texts applied. */
 export function argsOfForm(
   draft: EditDraft,
-  room: FormRoom,
+  limits: FormLimits,
   changed: [path: string, text: string][],
 ): Args {
   const call = shownCall(draft);
-  // An untouched amount is read too: beside a new currency, 840.00 is another number to the agent.
-  const amounts = (editForm(draft, room)?.fields ?? [])
+  // Untouched amounts are converted too, because 840.00 is a different number of units in a new
+  // currency.
+  const amounts = (editForm(draft, limits)?.fields ?? [])
     .filter(({ name }) => name.startsWith(PREFIX))
     .map(({ name, value = "" }) => [name.slice(PREFIX.length), value] as const)
     .filter(([path]) => isMoneyAt(call, path));

@@ -1,4 +1,4 @@
-// A text that a person typed, read as the type of the argument that it replaces.
+// Parses typed text as the type of the argument that it replaces.
 import type { Args } from "../../calls/call.ts";
 import {
   type Amount,
@@ -31,7 +31,10 @@ export interface TypedText {
 
 export const withLineFeeds = (text: string) => text.replace(/\r\n?/g, "\n");
 
-/** A browser sends every line break as CRLF, and chat as LF. The argument keeps its own. */
+/**
+ * Gives `text` the same kind of line break as `model`. Browsers send CRLF and chat sends LF,
+ * whatever the argument had.
+ */
 export function withBreaksOf(model: string, text: string): string {
   const lines = withLineFeeds(text);
   return model.includes("\r\n") ? lines.replaceAll("\n", "\r\n") : lines;
@@ -40,7 +43,7 @@ export function withBreaksOf(model: string, text: string): string {
 const amountsAt = ({ args, display }: ShownCall, path: string) =>
   amountsIn(display, args, path.split("."));
 
-/** Whether the argument is money or holds some, and all of that can be read for sure. */
+/** Whether the argument is or contains money, and every amount in it has a known currency. */
 export function isMoneyAt(call: ShownCall, path: string): boolean {
   const amounts = amountsAt(call, path);
   return amounts.length > 0 && amounts.every(({ reading }) => reading);
@@ -73,16 +76,16 @@ function readAs(path: string, before: Json, text: string): Json {
 const decimalsOf = ({ value }: Amount) =>
   String(value).split(".")[1]?.length ?? 0;
 
-/** FormValues money in the agent's unit, written as the call wrote `model`: as a number or as text. */
+/** Converts typed money to the agent's unit, as a number or as text to match the original amount, `model`. */
 function inAgentsUnit({ path, value, unit }: Amount, model: Amount): Json {
   if (!unit)
     refuse(
       path,
-      "cannot be read for sure in that currency. Use a three-letter code such as USD.",
+      "is in a currency that the desk does not know. Use a three-letter code such as USD.",
     );
   const unchanged = plainMoney(String(model.value), unit);
   if (value === unchanged) return model.value;
-  // A price may be finer than its currency, if the agent's own was.
+  // Allow more decimals than the currency has only if the original amount had them.
   const places = Math.max(unit.places, decimalsOf(model));
   let digits: string;
   try {
@@ -97,7 +100,7 @@ function inAgentsUnit({ path, value, unit }: Amount, model: Amount): Json {
   return hasDecimals ? plain : digits;
 }
 
-/** JSON with each number as the text that was typed, since parsing turns 90.00 into 90. */
+/** Parses JSON but keeps each number as typed, since parsing would turn 90.00 into 90. */
 function withNumbersAsTyped(json: string): Json {
   return JSON.parse(
     json.replace(JSON_STRING_OR_NUMBER, (token, number) =>
@@ -106,7 +109,7 @@ function withNumbersAsTyped(json: string): Json {
   );
 }
 
-/** Whoever types 90.00 for a count of cents may mean ninety dollars. */
+/** Someone who types 90.00 for an amount in cents probably means ninety dollars, so refuse to guess. */
 function refuseDecimalCents(call: ShownCall, edit: Edit, text: string): void {
   const { path, before, after } = edit;
   const isDecimal = (amount: Amount) =>
@@ -124,7 +127,7 @@ function refuseDecimalCents(call: ShownCall, edit: Edit, text: string): void {
     );
 }
 
-/** The call's arguments with these texts. An amount is read in the currency that the edited call names. */
+/** The call's arguments with the typed texts applied. Amounts are read in the edited call's currency. */
 export function argsWithTexts(call: ShownCall, texts: TypedText[]): Args {
   const edits = texts.map(({ path, text, isMoney }): Edit => {
     const before = valueAt(call.args, path);

@@ -9,7 +9,10 @@ import type { Button } from "../message/button.ts";
 import { code, heading, line } from "../message/message.ts";
 import type { EditDraft } from "./form.ts";
 
-/** An edit as before and after, which counts only once it is approved from here. `id` is the preview's. */
+/**
+ * Shows an edit as before and after. The edit takes effect only when it is approved here. `id` is
+ * the preview's.
+ */
 export function previewCard(
   id: string,
   { view, edits, reason }: EditDraft,
@@ -20,7 +23,7 @@ export function previewCard(
   const tool = code(toolOf(hold));
   const isEdited = edits.length > 0;
   const about = { item: id, view: { name: "details", page: 0 } } as const;
-  // Approve comes second, so that a second tap on the form's own button does not land on it.
+  // Approve comes second, so that a double tap on the form's submit button cannot hit it.
   const buttons: Button[] = [
     { ...about, action: "edit", label: "Edit again" },
     {

@@ -1,3 +1,4 @@
+// Turns a call's arguments into the fields of its card.
 import type { Args } from "../../calls/call.ts";
 import { formatted } from "../../calls/display.ts";
 import { pairIn } from "../../calls/preview.ts";
@@ -30,8 +31,11 @@ const MOST_FIELDS_WITH_DIFFS = 150;
 const LONGEST_INDENTED_JSON = 20_000;
 
 const PLAIN_KEY = /^[A-Za-z_][\w-]*$/;
-/** Such a text is run or saved whole. Drawn as a patch, its live lines would read as removed. */
-const TAKEN_WHOLE =
+/**
+ * An argument with such a name is run or saved as it is. Drawn as a patch, lines that run would
+ * look removed.
+ */
+const NEVER_A_PATCH =
   /^(?:command|cmd|script|code|source|sql|query|content|(?:file_?)?text)s?$/i;
 const LOOKS_LIKE_ANOTHER_TYPE =
   /^(true|false|null|[-+]?[\d.][\d.,e+-]*|\(empty \w+\))$/;
@@ -53,7 +57,7 @@ function fitsBesideLabel(value: Json): boolean {
   );
 }
 
-/** Text as its author wrote it. What a box cannot show is said in the note. */
+/** Shows a text exactly. The note says whatever a box cannot show, such as a final line break. */
 export function textField(label: string, text: string): Field {
   if (text === "") return field(label, { spans: ["(empty text)"] });
   if (fitsBesideLabel(text)) {
@@ -89,26 +93,26 @@ function jsonField(label: string, value: Json): Field {
   return field(label, { note: "JSON", box: exactJson(json) });
 }
 
-/** Where a value stands in the call. */
-interface Place {
+/** Where a value is in the arguments. */
+interface ValuePath {
   label: string;
   keys: string[];
   /** The tool's name says that it applies patches. */
   takesPatches: boolean;
-  /** The value at some keys in the policy's format for it, if it has one. */
+  /** The value at these keys as the policy's `display` formats it, if it does. */
   format(keys: string[]): string | undefined;
 }
 
-function inside(parent: Place, key: string, isList = false): Place {
+function inside(parent: ValuePath, key: string, isList = false): ValuePath {
   const label = isList ? `${parent.label}[${key}]` : pathTo(parent.label, key);
   return { ...parent, label, keys: [...parent.keys, key] };
 }
 
-/** The fields of an object's members, where the two texts of an edit make one diff. */
+/** The fields for an object's members. The old and new text of an edit become one diff. */
 function* membersAt(
-  parent: Place,
+  parent: ValuePath,
   entries: [string, Json][],
-  fieldsOf: (place: Place, value: Json) => Iterable<Field>,
+  fieldsOf: (at: ValuePath, value: Json) => Iterable<Field>,
 ): Generator<Field> {
   const pair = pairIn(entries);
   const label =
@@ -122,16 +126,16 @@ function* membersAt(
   }
 }
 
-function* fieldsAt(place: Place, value: Json): Generator<Field> {
-  const { label: path } = place;
-  const readable = place.format(place.keys);
+function* fieldsAt(at: ValuePath, value: Json): Generator<Field> {
+  const path = at.label;
+  const readable = at.format(at.keys);
   if (readable) {
     const exact = typeof value === "string" ? code(value) : String(value);
     return yield field(path, { spans: [`${readable} (`, exact, ")"] });
   }
   if (typeof value === "string") {
-    const key = place.keys.findLast((one) => !/^\d+$/.test(one)) ?? "";
-    const mayBePatch = place.takesPatches || !TAKEN_WHOLE.test(key);
+    const key = at.keys.findLast((one) => !/^\d+$/.test(one)) ?? "";
+    const mayBePatch = at.takesPatches || !NEVER_A_PATCH.test(key);
     return yield (mayBePatch && patchField(path, value)) ||
       textField(path, value);
   }
@@ -156,19 +160,19 @@ function* fieldsAt(place: Place, value: Json): Generator<Field> {
     );
     return yield field(path, { spans, note: `list of ${value.length}` });
   }
-  if (!isList) return yield* membersAt(place, children, fieldsAt);
+  if (!isList) return yield* membersAt(at, children, fieldsAt);
   for (const [key, child] of children) {
-    yield* fieldsAt(inside(place, key, true), child);
+    yield* fieldsAt(inside(at, key, true), child);
   }
 }
 
-function fieldsOfOne(place: Place, value: Json): Field[] {
+function fieldsOfOne(at: ValuePath, value: Json): Field[] {
   const fields: Field[] = [];
   let most = MOST_FIELDS_OF_ONE_ARGUMENT;
-  for (const one of fieldsAt(place, value)) {
+  for (const one of fieldsAt(at, value)) {
     if (one.diff) most = MOST_FIELDS_WITH_DIFFS;
     if (one.label.length > LONGEST_LABEL || fields.length === most) {
-      return [jsonField(place.label, value)];
+      return [jsonField(at.label, value)];
     }
     fields.push(one);
   }
@@ -184,7 +188,7 @@ export function argumentFields(
   { display, action }: Pick<Hold, "display" | "action">,
   args: Args = Object.fromEntries(entries),
 ): Field[] {
-  const top: Place = {
+  const top: ValuePath = {
     label: "",
     keys: [],
     takesPatches: /(?<!dis)patch|diff/i.test(action),

@@ -1,48 +1,51 @@
+// The warning on a call that was denied before, with what has changed since.
 import { isDeepStrictEqual } from "node:util";
 import type { Args } from "../../calls/call.ts";
 import { byImportance } from "../../calls/preview.ts";
 import type { HoldView } from "../../holds/view.ts";
-import type { Json } from "../../input/json.ts";
-import { editField } from "../diff/fields.ts";
+import { diffText, editField } from "../diff/fields.ts";
 import { fold } from "../diff/fold.ts";
 import { startOf } from "../message/exact-text.ts";
 import {
   counted,
   type Field,
+  field,
   type Line,
   line,
   time,
-  untrusted,
 } from "../message/message.ts";
 import { argumentFields } from "./arguments.ts";
-import { withReason } from "./status-lines.ts";
+import { byPerson, withReason } from "./status-lines.ts";
 
 // The call itself follows in full, so what changed can be brief.
 const MOST_CHANGES = 4;
 const LONGEST_DIFF = 400;
 
-function textOf(value: Json | undefined): string {
-  if (value === undefined) return "";
-  return typeof value === "string" ? value : JSON.stringify(value, null, 1);
-}
-
 function changeOf(key: string, earlier: Args, view: HoldView): Field {
-  const [was, is] = [earlier, view.args].map((args) => {
-    if (!Object.hasOwn(args, key)) return { spans: ["(not given)"] };
-    const entry: [string, Json] = [key, args[key] ?? null];
-    const [only, more] = argumentFields([entry], view.hold, args);
-    return more || only?.box || only?.label !== key ? undefined : only;
+  const sides = [earlier, view.args];
+  // A value is short if the card would show it as one field, beside its label.
+  const [before, after] = sides.map((args) => {
+    if (!Object.hasOwn(args, key)) return ["(not given)"];
+    const [only, more] = argumentFields(
+      [[key, args[key] ?? null]],
+      view.hold,
+      args,
+    );
+    const isShort = only?.label === key && !only.box && !more;
+    return isShort ? only.spans : undefined;
   });
   const label = /^[\w-]{1,60}$/.test(key) ? key : "Another argument";
-  if (was && is) {
-    const spans = [...was.spans, " → ", ...is.spans];
-    return { kind: "field", label, note: "changed", spans };
-  }
-  const [old, next] = [earlier, view.args].map((args) =>
-    textOf(Object.hasOwn(args, key) ? args[key] : undefined),
+  if (before && after)
+    return field(label, {
+      note: "changed",
+      spans: [...before, " → ", ...after],
+    });
+
+  const [old = "", next = ""] = sides.map((args) =>
+    Object.hasOwn(args, key) ? diffText(args[key] ?? null) : "",
   );
-  if (!old && !next) return { kind: "field", label, spans: ["changed"] };
-  const whole = editField(label, old ?? "", next ?? "");
+  if (!old && !next) return field(label, { spans: ["changed"] });
+  const whole = editField(label, old, next);
   const { text } = fold(whole.box ?? "");
   const isLong = text.length > LONGEST_DIFF;
   const box = isLong ? `${startOf(text, LONGEST_DIFF)}…` : text;
@@ -78,15 +81,15 @@ export function askedAgainLines(view: HoldView): (Line | Field)[] {
   if (!earlierDenial) return [];
   const { person, at, reason, hold: id, differs, how } = earlierDenial;
   const { url, args } = view.denied ?? {};
-  const deed = [
+  const warning = [
     `⚠ ${differs ? "A similar" : "The same"} call ${REFUSED[how ?? "denied"]}`,
-    ...(person ? [" by ", untrusted(person)] : []),
+    ...byPerson(person),
     ", ",
     time(at),
     ...(url && id ? [" (", { kind: "link" as const, url, text: id }, ")"] : []),
   ];
   return [
-    ...withReason(deed, reason),
+    ...withReason(warning, reason),
     ...(args ? changesSince(args, view) : []),
   ];
 }

@@ -7,12 +7,7 @@ import type { Hold } from "../../holds/hold.ts";
 import type { HoldView } from "../../holds/view.ts";
 import { placeOf } from "../../policy/verdict.ts";
 import { offerLine } from "../grants.ts";
-import {
-  type Button,
-  type ButtonAction,
-  inSafeOrder,
-  OWN_VOTE,
-} from "../message/button.ts";
+import { type Button, type ButtonAction, OWN_VOTE } from "../message/button.ts";
 import {
   buttonRow,
   code,
@@ -38,13 +33,13 @@ import {
   warningLines,
 } from "./status-lines.ts";
 
-/** A held call as people see it, with nothing left out. Its parts stand in reading order. */
+/** Everything that people see of a held call, in reading order. */
 export interface Card {
   notification: string;
   tone: Tone;
   /** The state and the tool, then the outcome, who asks, why it was held, and any warnings. */
   head: (Line | Field)[];
-  /** The arguments, decisive ones first. */
+  /** The arguments, the most important first. */
   args: Field[];
   /** The agent's own words, labelled as unverified. */
   claims: Field[];
@@ -53,14 +48,14 @@ export interface Card {
   buttons: Button[];
 }
 
-/** `a.b` + `c` must not read as `a` + `b.c`. */
+/** Keeps connector `a.b` with action `c` from reading like connector `a` with action `b.c`. */
 function toolSpans(hold: Hold) {
   return hold.connector.includes(".")
     ? [code(hold.connector), " . ", code(hold.action)]
     : [code(toolOf(hold))];
 }
 
-/** A card that waits begins with what would happen, if the policy has words for it. */
+/** If the policy gives the tool a headline, a waiting card leads with it. */
 function titleLines(hold: Hold, headline?: HeadlinePart[]): Line[] {
   const state = `${HEADLINES[hold.state.status].words}: `;
   if (!headline) return [heading(state, ...toolSpans(hold))];
@@ -103,46 +98,67 @@ function claimsOf({ summary, context, session }: Hold): Field[] {
 }
 
 function buttonsOf({ hold, args, offered, undoable }: HoldView): Button[] {
-  const actions: ButtonAction[] = ["details"];
-  if (hold.state.status === "pending") actions.unshift("approve", "deny");
-  else if (undoable) actions.push("undo");
+  const isPending = hold.state.status === "pending";
+  // No button may appear under a finger that has just pressed another. Chat platforms pack a row from
+  // the left, so only the order can ensure that. Details separates Approve from Deny, and Undo is last:
+  //
+  //   waiting   Approve   Details   Deny   and any others
+  //   decided   Details   Undo
+  const actions: ButtonAction[] = isPending
+    ? ["approve", "details", "deny"]
+    : ["details"];
   if (editablePaths(hold, args).length > 0) actions.push("edit");
   if (offered) actions.push("more");
+  if (undoable && !isPending) actions.push("undo");
   const about = { item: hold.id, round: hold.round };
-  const buttons = actions.map((action): Button => ({ action, ...about }));
-  if (hold.state.status === "pending" && hold.votes.length > 0)
+  const buttons = actions.map((action): Button => ({ ...about, action }));
+  if (isPending && hold.votes.length > 0)
     buttons.push({
+      ...about,
       action: "undo",
       label: "Undo my vote",
       option: OWN_VOTE,
-      ...about,
     });
-  return inSafeOrder(buttons);
+  return buttons;
+}
+
+/** The last line of a card: the rule that held the call, and a link to the card's web page. */
+export function ruleLine(
+  { ruling: { reason } }: Hold,
+  id: string,
+  url: string,
+): Line {
+  return quiet(
+    "Rule ",
+    code(reason.fitted ?? reason.rule),
+    " in ",
+    untrusted(placeOf(reason)),
+    " · ",
+    { kind: "link", url, text: id },
+  );
 }
 
 export function cardOf(stored: HoldView, now: number): Card {
-  // The job that records an expiry or a lapse may be late. The card is not.
+  // The job that records an expiry or a lapse may run late, so work out the state from the clock.
   const hold = asOf(stored.hold, now);
+  const isPending = hold.state.status === "pending";
   const undoable = stored.undoable && hold.state === stored.hold.state;
-  const offered = hold.state.status === "pending" ? stored.offered : undefined;
+  const offered = isPending ? stored.offered : undefined;
   const view = { ...stored, hold, undoable, offered };
   const { args, url } = view;
   const { reason } = hold.ruling;
-  const { tone } = HEADLINES[hold.state.status];
-  const isPending = hold.state.status === "pending";
   const fields = argumentFields(byImportance(args, reason.tested), hold);
   const headline = headlineOf(hold.display, args);
   return {
     notification: notificationOf(hold, headline),
-    tone,
+    tone: HEADLINES[hold.state.status].tone,
     head: [
       ...titleLines(hold, headline),
       ...outcomeLines(hold),
       ...editedLines(view),
       line(...askerSpans(hold)),
       whyLine(hold),
-      ...(isPending ? warningLines(hold) : []),
-      ...(isPending ? askedAgainLines(view) : []),
+      ...(isPending ? [...warningLines(hold), ...askedAgainLines(view)] : []),
       ...(fields.length === 0 ? [line("No arguments.")] : []),
     ],
     args: fields,
@@ -151,14 +167,7 @@ export function cardOf(stored: HoldView, now: number): Card {
       ...editableLines(view),
       ...(offered ? [quiet(...offerLine(offered).spans)] : []),
       ...(isPending ? [quiet(...waitingSpans(view))] : []),
-      quiet(
-        "Rule ",
-        code(reason.fitted ?? reason.rule),
-        " in ",
-        untrusted(placeOf(reason)),
-        " · ",
-        { kind: "link", url, text: hold.id },
-      ),
+      ruleLine(hold, hold.id, url),
     ],
     buttons: buttonsOf(view),
   };

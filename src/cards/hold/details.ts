@@ -1,3 +1,4 @@
+// The Details view of a card, and its pages.
 import { shownScope } from "../../calls/scope.ts";
 import type { HoldView } from "../../holds/view.ts";
 import { rangesWithin } from "../../text/range.ts";
@@ -7,6 +8,7 @@ import {
   buttonRow,
   code,
   type Field,
+  field,
   type Line,
   line,
   type Message,
@@ -25,7 +27,7 @@ const PAGE_BLOCKS = 40;
 const LONGEST_LINE = 2500;
 const MOST_VOTES_LISTED = 10;
 
-/** The same buttons, in a private view that a press then redraws. */
+/** The card as a private view, which is redrawn after a press. */
 export function inView(card: Card, name: "card" | "details"): Card {
   const buttons = card.buttons
     .filter((button) => name === "card" || button.action !== "details")
@@ -33,28 +35,18 @@ export function inView(card: Card, name: "card" | "details"): Card {
   return { ...card, buttons };
 }
 
-/** What Details and Review show: the card, and the record behind it. */
+/** What Details and Review show: the card, plus each vote and the hashes of the scope and the policy. */
 export function detailedCard(view: HoldView, now: number): Card {
   const card = inView(cardOf(view, now), "details");
   const { openedAt, ruling, votes, queue } = view.hold;
-  const cast = votes
+  const record = votes
     .slice(0, MOST_VOTES_LISTED)
-    .map((vote) =>
-      quiet(
-        "Vote of ",
-        untrusted(vote.person),
-        ` on ${vote.surface}, `,
-        time(vote.at),
-      ),
+    .map(({ person, surface, at }) =>
+      quiet("Vote of ", untrusted(person), ` on ${surface}, `, time(at)),
     );
-  const given = queue?.url
-    ? [{ ...textField("Agent's link", queue.url), note: "unverified" }]
-    : [];
-  const record = [
-    ...cast,
-    ...(queue
-      ? [quiet("The agent's id for it: ", code(queue.executionId))]
-      : []),
+  if (queue)
+    record.push(quiet("The agent's id for it: ", code(queue.executionId)));
+  record.push(
     quiet(
       "Held ",
       time(openedAt),
@@ -63,28 +55,28 @@ export function detailedCard(view: HoldView, now: number): Card {
       " · policy ",
       code(ruling.policy.slice(0, 12)),
     ),
-  ];
+  );
+  const link = queue?.url
+    ? [{ ...textField("Agent's link", queue.url), note: "unverified" }]
+    : [];
   return {
     ...card,
-    claims: [...card.claims, ...given],
+    claims: [...card.claims, ...link],
     foot: [...card.foot, ...record],
   };
 }
 
+/** Splits a block that is too long for one page. */
 function* partsOf(block: Line | Field): Generator<Line | Field> {
   if (block.kind === "line") {
     if (sizeOf(block) <= LONGEST_LINE) return yield block;
-    return yield* partsOf({
-      kind: "field",
-      label: "In full",
-      spans: [],
-      box: plainText([block], 0),
-    });
+    return yield* partsOf(field("In full", { box: plainText([block], 0) }));
   }
   if (block.box === undefined) return yield block;
   for (let at = 0; at < block.box.length; ) {
     const most = startOf(block.box.slice(at), PAGE_CHARACTERS);
-    // A page ends with a whole line where it can, or the tail of one would pass for a new one.
+    // End a page at a line break where possible, or the rest of a line could be mistaken for a new
+    // one.
     const isLast = at + most.length === block.box.length;
     const lineEnd = most.lastIndexOf("\n") + 1;
     const box =
@@ -101,27 +93,17 @@ function* partsOf(block: Line | Field): Generator<Line | Field> {
 
 function pagesOf(card: Card): (Line | Field)[][] {
   const pages: (Line | Field)[][] = [];
+  const blocks = [...card.head, ...card.args, ...card.claims, ...card.foot];
   let size = 0;
-  for (const block of [
-    ...card.head,
-    ...card.args,
-    ...card.claims,
-    ...card.foot,
-  ]) {
-    for (const part of partsOf(block)) {
-      const page = pages.at(-1);
-      size += sizeOf(part);
-      // The allowance keeps a full part together with the short lines around it.
-      if (
-        page &&
-        page.length < PAGE_BLOCKS &&
-        size <= PAGE_CHARACTERS + LONGEST_LINE
-      ) {
-        page.push(part);
-      } else {
-        pages.push([part]);
-        size = sizeOf(part);
-      }
+  for (const part of blocks.flatMap((block) => [...partsOf(block)])) {
+    const page = pages.at(-1);
+    size += sizeOf(part);
+    // The extra room keeps a page-long box together with the short lines around it.
+    const hasRoom = size <= PAGE_CHARACTERS + LONGEST_LINE;
+    if (page && hasRoom && page.length < PAGE_BLOCKS) page.push(part);
+    else {
+      pages.push([part]);
+      size = sizeOf(part);
     }
   }
   return pages;
@@ -144,16 +126,16 @@ export function pageOfCard(
   const buttons = [
     ...(page > 0 ? [turn("previous", page - 1)] : []),
     ...(isLast ? [] : [turn("next", page + 1)]),
-    // Approve must not come where Next was.
+    // Refresh takes the place of Next, so that a double tap cannot hit Approve.
     ...(isLast && page > 0 ? [refreshButton(turn("next", page))] : []),
     ...card.buttons.filter((button) => isLast || !leadsToYes(button)),
   ];
-  const place =
+  const position =
     pages.length > 1 ? [line(`Page ${page + 1} of ${pages.length}.`)] : [];
   const { notification, tone } = card;
   return {
     notification,
     tone,
-    blocks: [...(pages[page] ?? []), ...place, ...buttonRow(buttons)],
+    blocks: [...(pages[page] ?? []), ...position, ...buttonRow(buttons)],
   };
 }

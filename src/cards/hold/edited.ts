@@ -1,10 +1,11 @@
+// What a card says about edits: what can be edited, and before and after.
 import type { Args } from "../../calls/call.ts";
 import { type Amount, amountsIn, formatted } from "../../calls/display.ts";
 import { type Edit, withEdits, withoutEdits } from "../../calls/edit.ts";
 import { editablePaths } from "../../holds/editable.ts";
 import type { HoldView } from "../../holds/view.ts";
 import type { Json } from "../../input/json.ts";
-import { editField } from "../diff/fields.ts";
+import { diffText, editField } from "../diff/fields.ts";
 import type { ShownCall } from "../edit/parse.ts";
 import {
   code,
@@ -20,9 +21,6 @@ import {
 
 const LONGEST_IN_A_LINE = 48;
 const MOST_AMOUNTS_ON_A_CARD = 5;
-
-const asText = (value: Json) =>
-  typeof value === "string" ? value : JSON.stringify(value, null, 1);
 
 type Side = { value: Json; reading?: string };
 
@@ -42,7 +40,10 @@ function changeLine(path: string, before?: Side, after?: Side): Line {
   );
 }
 
-/** Amounts that change with no edit of their own: in an edited list, or beside an edited currency. */
+/**
+ * Amounts that an edit changes indirectly, because they are in an edited list or their currency was
+ * edited.
+ */
 function otherAmountLines({ args, display }: ShownCall, edits: Edit[]): Line[] {
   const byPath = (all: Args): Map<string, Amount> =>
     new Map(amountsIn(display, all).map((amount) => [amount.path, amount]));
@@ -53,7 +54,7 @@ function otherAmountLines({ args, display }: ShownCall, edits: Edit[]): Line[] {
     .map((path) => changeLine(path, before.get(path), after.get(path)));
 }
 
-/** Before and after, for all that these edits change in the call as it was sent. */
+/** Before and after, for everything that the edits change in the original call. */
 export function changeLines(
   call: ShownCall,
   edits: Edit[],
@@ -65,7 +66,7 @@ export function changeLines(
     const needsBox = [before, after]
       .map((value) => JSON.stringify(value))
       .some((side) => side.length > LONGEST_IN_A_LINE || side.includes("\\"));
-    if (needsBox) return editField(path, asText(before), asText(after));
+    if (needsBox) return editField(path, diffText(before), diffText(after));
     const readingIn = (all: Args) =>
       display && formatted(display, all, path.split("."));
     return changeLine(

@@ -1,7 +1,7 @@
 import { type HeadlinePart, isPlainValue } from "../../calls/display.ts";
 import { code, type Span, untrusted } from "../message/message.ts";
 
-/** A value of one plain word reads on with the policy's words. Any other is set apart. */
+/** A value that is one plain word runs on with the policy's text. Any other value is set apart as code. */
 export function headlineSpans(parts: HeadlinePart[]): Span[] {
   const spans: Span[] = [];
   let words = "";
@@ -23,7 +23,10 @@ export function headlineSpans(parts: HeadlinePart[]): Span[] {
   return spans;
 }
 
-/** Notification text is not always plain text, so what could be markup, a mention or a link stays out. */
+/**
+ * Some platforms read markup in notifications, so anything that could be markup, a mention or a
+ * link is left out.
+ */
 export function headlineNotification(parts: HeadlinePart[]): string {
   const isInert = (value: string) =>
     isPlainValue(value) &&

@@ -1,10 +1,6 @@
+// The sentences on a card that say how a hold stands, how it ended, and what to watch out for.
 import { hasQuorum } from "../../holds/deciders.ts";
-import {
-  type Hold,
-  type HoldStatus,
-  resultOf,
-  type Vote,
-} from "../../holds/hold.ts";
+import { type Hold, type HoldStatus, resultOf } from "../../holds/hold.ts";
 import type { HoldView } from "../../holds/view.ts";
 import { decidedBy } from "../../holds/votes.ts";
 import { MOST_MENTIONS, mentionsOf, voterSpans } from "../message/mentions.ts";
@@ -38,103 +34,108 @@ export const HEADLINES: Record<HoldStatus, { words: string; tone: Tone }> = {
   cancelled: { words: "Cancelled", tone: "neutral" },
 };
 
+const LAST_RUN = {
+  used: "may have run",
+  succeeded: "succeeded",
+  failed: "failed",
+};
+
+const REOPENED = {
+  undo: "A decision was undone",
+  pause: "A pause took the approval back",
+  grant: "The grant that released it is over, or no longer covers it",
+  rewind: "The ledger's history went back",
+  recount: "The approval was no longer enough after a change of policy or team",
+};
+
+export const byPerson = (person?: string): Span[] =>
+  person ? [" by ", untrusted(person)] : [];
+
+const because = (reason?: string): Span[] =>
+  reason ? [": ", untrusted(reason)] : [];
+
+const voters = ({ votes }: Hold) =>
+  listed(votes.map(voterSpans), MOST_VOTERS_NAMED);
+
+/** What someone did, and their reason. A reason of several lines goes in a box, to keep its line breaks. */
+export function withReason(action: Span[], reason?: string): (Line | Field)[] {
+  return reason?.includes("\n")
+    ? [line(...action), textField("Reason", reason)]
+    : [line(...action, ...because(reason))];
+}
+
 /** `Approved by lead`, for a row or a card that has just stopped waiting. */
 export function decisionSpans(hold: Hold): Span[] {
   const { state } = hold;
   const word = "approval" in state ? "Approved" : HEADLINES[state.status].words;
-  const people = decidedBy(hold).join(" and ");
-  return people ? [word, " by ", untrusted(people)] : [word];
+  return [word, ...byPerson(decidedBy(hold).join(" and "))];
 }
 
-function because(reason: string | undefined): Span[] {
-  return reason ? [": ", untrusted(reason)] : [];
+function approvalLines(hold: Hold): (Line | Field)[] {
+  if (!("approval" in hold.state)) return [];
+  const { at, made, under } = hold.state.approval;
+  const reasons = hold.votes.flatMap((vote) => vote.reason || []).join("; ");
+  const lines = withReason(
+    ["Approved by ", ...voters(hold), ", ", time(at)],
+    reasons,
+  );
+  if (under) lines.push(line("Released by their grant ", code(under), "."));
+  else if (made)
+    lines.push(
+      line("They allowed more like it, at most until ", time(made.until), "."),
+    );
+  return lines;
 }
 
-/** A deed and the person's reason for it. One of several lines goes in a box, which keeps them. */
-export function withReason(
-  deed: Span[],
-  reason: string | undefined,
-): (Line | Field)[] {
-  return reason?.includes("\n")
-    ? [line(...deed), textField("Reason", reason)]
-    : [line(...deed, ...because(reason))];
-}
-
-function voters(votes: Vote[]): Span[] {
-  return listed(votes.map(voterSpans), MOST_VOTERS_NAMED);
-}
-
-function grantedLines({ state }: Hold): Line[] {
-  const { made, under } = "approval" in state ? state.approval : {};
-  if (under) return [line("Released by their grant ", code(under), ".")];
-  if (!made) return [];
-  const until = time(made.until);
-  return [line("They allowed more like it, at most until ", until, ".")];
-}
-
-function approvedBy(hold: Hold, at: number): (Line | Field)[] {
-  const { votes } = hold;
-  const reasons = votes.flatMap((vote) => vote.reason || []).join("; ");
-  const deed = ["Approved by ", ...voters(votes), ", ", time(at)];
-  return [...withReason(deed, reasons), ...grantedLines(hold)];
-}
-
-/** Who ended the hold, when and why, and what came of it. */
+/** Who ended the hold, when and why, and what came of the call. */
 export function outcomeLines(hold: Hold): (Line | Field)[] {
   const { state } = hold;
+  const outcome = (...spans: Span[]) => [
+    ...approvalLines(hold),
+    line(...spans),
+  ];
   switch (state.status) {
     case "pending":
       return [];
-    case "approved":
-      return [
-        ...approvedBy(hold, state.approval.at),
-        line(
-          "Not collected yet. The agent has until ",
-          time(state.approval.validUntil),
-          ".",
-        ),
-      ];
+    case "approved": {
+      const deadline = time(state.approval.validUntil);
+      return outcome(
+        "Not collected yet. The agent has until ",
+        deadline,
+        " to use the approval.",
+      );
+    }
     case "lapsed":
-      return [
-        ...approvedBy(hold, state.approval.at),
-        line("The agent did not collect it in time, so nothing was released."),
-      ];
+      return outcome(
+        "The agent did not collect it in time, so nothing was released.",
+      );
     case "used":
-      return [
-        ...approvedBy(hold, state.approval.at),
-        line(
-          "The agent collected it ",
-          time(state.use.at),
-          ", and has not said that it ran, so the result is unknown.",
-        ),
-      ];
+      return outcome(
+        "Approved, result unknown. The agent collected it ",
+        time(state.use.at),
+        " and has not reported back.",
+      );
     case "succeeded":
     case "failed":
-      return [
-        ...approvedBy(hold, state.approval.at),
-        line(
-          "The agent collected it ",
-          time(state.use.at),
-          ` and reports that it ${state.status}`,
-          ...because(state.outcome.detail),
-        ),
-      ];
+      return outcome(
+        "The agent collected it ",
+        time(state.use.at),
+        ` and reports that the call ${state.status}`,
+        ...because(state.outcome.detail),
+      );
     case "allowed": {
-      const { use, outcome } = state;
-      const result = outcome
+      const result = state.outcome
         ? [
             `The agent reports that it ${resultOf(hold)}`,
-            ...because(outcome.detail),
+            ...because(state.outcome.detail),
           ]
-        : ["The agent has not said that it ran, so the result is unknown."];
-      return [
-        line(
-          "Released ",
-          time(use.at),
-          " with no decision, since the policy allowed it when the agent asked again.",
-        ),
-        line(...result),
-      ];
+        : ["Result unknown. The agent has not reported back."];
+      return outcome(
+        "Released ",
+        time(state.use.at),
+        " with no decision, since the policy allowed it when the agent asked again. ",
+        ...result,
+      );
     }
     case "denied": {
       const { at, reason } = state.denial;
@@ -143,101 +144,67 @@ export function outcomeLines(hold: Hold): (Line | Field)[] {
         reason,
       );
     }
-    case "blocked":
-      return [
-        line(
-          "Blocked ",
-          time(state.at),
-          ...because(state.reason.description ?? state.reason.why),
-        ),
-      ];
+    case "blocked": {
+      const { description, why } = state.reason;
+      return outcome(
+        "Blocked ",
+        time(state.at),
+        ...because(description ?? why),
+      );
+    }
     case "expired":
-      return [
-        line(
-          "Expired ",
-          time(state.at),
-          " with no decision. Nothing was released.",
-        ),
-      ];
+      return outcome(
+        "Expired ",
+        time(state.at),
+        " with no decision. Nothing was released.",
+      );
     case "cancelled":
-      return [line("Cancelled ", time(state.at), ". Nothing was released.")];
+      return outcome("Cancelled ", time(state.at), ". Nothing was released.");
   }
 }
 
-const LAST_RUN = {
-  used: ", and may have run.",
-  succeeded: ", and succeeded.",
-  failed: ", and failed.",
-};
-
-const REOPENED = {
-  undo: "A decision was undone",
-  pause: "A pause took the approval back",
-  grant: "The grant that released it is over, or no longer covers it",
-  rewind: "The ledger's history went back",
-  recount: "The approval fell short after a change of policy or team",
-};
-
-/** What someone about to decide should know of the call's past. */
-export function warningLines(hold: Hold): (Line | Field)[] {
+/** What someone who is about to decide should know about the call's past. */
+export function warningLines(hold: Hold): Line[] {
   const { lastRun, twin, earlierEdit, earlierUndo, reopened } = hold;
-  const lines: (Line | Field)[] = [];
+  const lines: Line[] = [];
+  const warn = (words: string, ...rest: Span[]) =>
+    lines.push(line(`⚠ ${words}`, ...rest));
   if (lastRun) {
-    lines.push(
-      line(
-        "⚠ The same call was last released ",
-        time(lastRun.at),
-        LAST_RUN[lastRun.status],
-      ),
-    );
+    const result = `, and ${LAST_RUN[lastRun.status]}.`;
+    warn("The same call was last released ", time(lastRun.at), result);
   }
   if (twin) {
-    lines.push(
-      line(
-        "⚠ The same call was already waiting as ",
-        code(twin),
-        ". If both are approved, it runs twice.",
-      ),
-    );
+    const risk = ". If both are approved, it runs twice.";
+    warn("The same call was already waiting as ", code(twin), risk);
   }
-  if (earlierUndo) {
-    lines.push(line("⚠ An earlier decision on the same call was undone."));
-  }
+  if (earlierUndo) warn("An earlier decision on the same call was undone.");
   if (earlierEdit) {
-    lines.push(
-      line(
-        "⚠ It was approved earlier only with changes, by ",
-        untrusted(earlierEdit.person),
-        ", ",
-        time(earlierEdit.at),
-        ". This is the call without them.",
-      ),
+    warn(
+      "It was approved earlier only with changes,",
+      ...byPerson(earlierEdit.person),
+      ", ",
+      time(earlierEdit.at),
+      ". This is the call without them.",
     );
   }
   if (reopened) {
-    const by = reopened.by ? [" by ", untrusted(reopened.by)] : [];
-    lines.push(
-      line(
-        `⚠ Pending again. ${REOPENED[reopened.cause]}`,
-        ...by,
-        ", ",
-        time(reopened.at),
-        ".",
-      ),
+    const { cause, by, at } = reopened;
+    warn(
+      `Pending again. ${REOPENED[cause]}`,
+      ...byPerson(by),
+      ", ",
+      time(at),
+      ".",
     );
   }
   if (hold.rewound) {
-    lines.push(
-      line(
-        "⚠ Part of the record is lost, so this call may have been denied or have run already. Check before you approve.",
-      ),
+    warn(
+      "Part of the record is lost, so this call may have been denied or have run already. Check before you approve.",
     );
   }
   if (hasQuorum(hold)) {
-    lines.push(
-      line(
-        "⚠ Its rule now needs fewer approvals, and it has enough. One more press of Approve releases it, even by someone who has voted.",
-      ),
+    warn(
+      "Its rule now needs fewer approvals, and it has enough. One more press of Approve releases it, even by someone who has voted.",
     );
   }
   return lines;
@@ -245,43 +212,40 @@ export function warningLines(hold: Hold): (Line | Field)[] {
 
 /** Who may decide, the votes so far, and the time left. */
 export function waitingSpans({ hold, deciders, groups }: HoldView): Span[] {
-  const { quorum } = hold.ruling.terms;
-  const mentions = mentionsOf(deciders, groups);
-  const who =
+  const { requester, votes } = hold;
+  const { quorum, selfApprove } = hold.ruling.terms;
+  const mentions = listed(mentionsOf(deciders, groups), MOST_MENTIONS);
+  const label = hold.escalated ? "Escalated. Can decide: " : "Can decide: ";
+  const parts: Span[][] = [
     mentions.length > 0
-      ? [
-          hold.escalated ? "Escalated. Can decide: " : "Can decide: ",
-          ...listed(mentions, MOST_MENTIONS),
-        ]
-      : ["Nobody in the team file can approve this"];
-  const cast = hold.votes.length > 0 ? [" (", ...voters(hold.votes), ")"] : [];
-  const votes =
-    quorum > 1 ? [`${hold.votes.length} of ${quorum} approvals`, ...cast] : [];
-  const { requester, ruling } = hold;
-  const barred =
-    requester && !ruling.terms.selfApprove
-      ? [untrusted(requester), " started this work, so cannot approve it"]
-      : [];
-  return joined(
-    [who, barred, votes, ["Expires ", time(hold.expiresAt, "relative")]],
-    " · ",
-  );
+      ? [label, ...mentions]
+      : ["Nobody in the team file can approve this"],
+  ];
+  if (requester && !selfApprove)
+    parts.push([
+      untrusted(requester),
+      " started this work, so cannot approve it",
+    ]);
+  if (quorum > 1) {
+    const names = votes.length > 0 ? [" (", ...voters(hold), ")"] : [];
+    parts.push([`${votes.length} of ${quorum} approvals`, ...names]);
+  }
+  parts.push(["Expires ", time(hold.expiresAt, "relative")]);
+  return joined(parts, " · ");
 }
 
-export function askerSpans({
-  agent,
-  requester,
-  account,
-  workspace,
-  ruling,
-}: Hold): Span[] {
+/** The agent, whom it acts for, and where. */
+export function askerSpans(hold: Hold): Span[] {
+  const { agent, requester, account, workspace, ruling } = hold;
+  const part = (label: string, value?: string) =>
+    value === undefined ? [] : [label, code(value)];
   return joined(
     [
-      ["Agent ", code(agent)],
-      requester === undefined ? [] : ["for ", code(requester)],
-      account === undefined ? [] : ["account ", code(account)],
-      workspace ? ["in ", code(workspace.root)] : [],
-      workspace?.branch ? ["on branch ", code(workspace.branch)] : [],
+      part("Agent ", agent),
+      part("for ", requester),
+      part("account ", account),
+      part("in ", workspace?.root),
+      part("on branch ", workspace?.branch || undefined),
       [`risk: ${ruling.risk}`],
     ],
     " · ",

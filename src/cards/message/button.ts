@@ -28,17 +28,20 @@ export type ButtonAction = keyof typeof LABELS;
 
 export interface Button {
   action: ButtonAction;
-  /** A hold's, finding's or pause's id. Empty on a button that turns the desk's pages. */
+  /** The id of a hold, finding, batch, grant or pause. Empty on a button that turns a list's pages. */
   item: string;
-  /** The item's round when the button was drawn, by which a stale press is known. */
+  /** The item's round when the button was drawn, so that an outdated press can be refused. */
   round?: number;
   /** For `choose` and `grant`: the option that it stands for. For `undo`: OWN_VOTE. */
   option?: string;
-  /** In place of the action's own. Plain text, which may be an agent's. A press does not carry it. */
+  /**
+   * Replaces the action's usual label. It is plain text, may come from an agent, and is not sent
+   * with a press.
+   */
   label?: string;
-  /** Drawn without its colour, where a safer button beside it should catch the eye. */
+  /** Drawn without colour, so that a safer button beside it stands out. */
   isPlain?: boolean;
-  /** The private view to show after the press, and its page, from 0. */
+  /** The view to show after the press. */
   view?: View;
 }
 
@@ -50,14 +53,14 @@ export interface View {
   page: number;
 }
 
-/** Such an Undo may be pressed after a colleague has decided, and must not take that back. */
+/** Marks an Undo that takes back only the person's own vote, even if a colleague has decided since. */
 export const OWN_VOTE = "own";
 
 export function labelOf({ action, label }: Button): string {
   return label ?? LABELS[action];
 }
 
-/** Such a button goes only where the whole call has been shown. */
+/** A button that can lead to an approval may appear only where the whole call is shown. */
 export function leadsToYes({ action }: Button): boolean {
   return action === "more" || action === "edit" || action.startsWith("approve");
 }
@@ -71,7 +74,7 @@ export function emphasisOf({
   return action === "deny" || action === "deny_all" ? "danger" : undefined;
 }
 
-/** All that a press must carry, since nothing about a button is kept in a process. */
+/** The button as text for the platform to send back with a press. No process keeps any state about it. */
 export function encodeButton(button: Button): string {
   const { action, item, round, view, option } = button;
   const target = option ? `${item}/${option}` : item;
@@ -96,41 +99,7 @@ export function decodeButton(text: string): Button | undefined {
     ...(name && { view: { name, page: Number(page) } }),
   };
 }
-// No button may appear under the finger that has just pressed another. A platform packs a row from
-// the left and has no gaps, so the order alone must see to that:
-//
-//   waiting   Approve   Details   Deny   and any others
-//   decided   Details   Undo
-//
-// Whatever a press brings to its own place is the same button, nothing, or one that only shows.
-
-/** A button that is not named comes after Deny, where a decided card has none. */
-const FIRST: ButtonAction[] = ["approve", "review", "details", "deny"];
-
-const ONLY_SHOW: ButtonAction[] = [
-  "details",
-  "review",
-  "open",
-  "previous",
-  "next",
-];
-
-/** A stray press of it changes nothing, and leads to no form. */
-export function onlyShows({ action }: Button): boolean {
-  return ONLY_SHOW.includes(action);
-}
-
-/** Undo comes and goes with a vote, so it is last, where it moves no other. */
-function rankOf({ action }: Button): number {
-  if (action === "undo") return FIRST.length + 1;
-  return FIRST.includes(action) ? FIRST.indexOf(action) : FIRST.length;
-}
-
-export function inSafeOrder(buttons: Button[]): Button[] {
-  return buttons.toSorted((a, b) => rankOf(a) - rankOf(b));
-}
-
-/** Takes the place of a button that has gone, and draws the same page again. */
+/** Redraws the same page. It takes the place of a button that has gone, so that a double tap is harmless. */
 export function refreshButton(page: Omit<Button, "action">): Button {
   return { ...page, action: "next", label: "Refresh" };
 }

@@ -1,16 +1,17 @@
+// Escapes text so that two different values never look the same on a card.
 import { escapeOf, visible } from "../../text/visible.ts";
 
 /** Spaces at the end of a line, and line breaks around the text, which a box would swallow. */
 const LOST_IN_A_BOX = /^\n|\n$|[ \t](?=\n|$)/g;
 const LOST_IN_A_LINE = /[\n\t]|^ | $| (?= )/g;
-/** A typed backslash that would pass for one of the escapes made here or by a renderer. */
+/** A backslash in the text that could be mistaken for an escape made here or by a renderer. */
 const IMITATION = /\\(?=u(00(09|0A|20|60)|03(0A|33|3F)|2423|21E5|240D))/gi;
 
-/** These stand for white space, so a typed one is escaped. */
+/** These symbols stand for white space, so they are escaped where a text really has them. */
 export const SIGNS = { space: "␣", tab: "⇥", carriageReturn: "␍" };
 const TYPED_SIGN = /[␣⇥␍]/g;
 
-/** Ordinary text comes back as it is, and no two texts give the same result. */
+/** Ordinary text is returned unchanged, and no two texts give the same result. */
 function exact(text: string, lost: RegExp): string {
   return visible(text).replace(IMITATION, escapeOf).replace(lost, escapeOf);
 }
@@ -41,7 +42,7 @@ export function exactLine(text: string): string {
   return exact(text, LOST_IN_A_LINE);
 }
 
-/** JSON has escaped its own backslashes, so none of them can be an imitation. */
+/** JSON escapes its own backslashes, so none of them can be mistaken for an escape. */
 export function exactJson(json: string): string {
   return json.replace(/[^\\]+/g, (run) => visible(run));
 }

@@ -2,7 +2,6 @@ import { MAX_REASON } from "../../desk/reason.ts";
 import { type Button, LABELS } from "./button.ts";
 
 export interface FormField {
-  /** What the typed text is sent back under. */
   name: string;
   /** Plain text, which may be an agent's. */
   label: string;
@@ -10,11 +9,11 @@ export interface FormField {
   longest: number;
   hasLines?: boolean;
   isRequired?: boolean;
-  /** What it holds at first. */
+  /** The initial value. */
   value?: string;
 }
 
-/** What a button asks before it acts. */
+/** The form that a button opens before it acts. */
 export interface Form {
   title: string;
   /** The label of the button that sends it. */
@@ -22,10 +21,10 @@ export interface Form {
   fields: FormField[];
 }
 
-/** What was typed into a form, by the name of each field. One that is missing was left as it was. */
+/** A submitted form's values by field name. A missing field was left unchanged. */
 export type FormValues = Record<string, string>;
 
-/** The most that a form holds on every chat platform. */
+/** The largest form that every chat platform can show. */
 export const CHAT_FORM = { fields: 5, characters: 3000 };
 
 export function reasonField(label: string, hint: string): FormField {
@@ -53,7 +52,9 @@ const FORMS: Partial<Record<Button["action"], Form>> = {
   resolve: {
     title: "Resolve this finding",
     submit: LABELS.resolve,
-    fields: [reasonField("Note", "Its source can read this.")],
+    fields: [
+      reasonField("Note", "Whoever reported the finding can read this."),
+    ],
   },
   answer: {
     title: "Answer this question",
@@ -79,16 +80,16 @@ const FORMS: Partial<Record<Button["action"], Form>> = {
   },
 };
 
-/** It needs nothing from Redis, since a platform opens a form only within 3 seconds of the press. */
+/** Forms are static, because a platform allows only 3 seconds between a press and its form. */
 export function formOf(button: Button): Form | undefined {
   return FORMS[button.action];
 }
 
-/** The fields of an action that a button's form has filled. */
-export function filledIn(button: Button, typed: FormValues = {}): FormValues {
+/** The non-empty values that belong to this button's form. */
+export function filledIn(button: Button, values: FormValues = {}): FormValues {
   const names = formOf(button)?.fields.map(({ name }) => name) ?? [];
   return Object.fromEntries(
-    Object.entries(typed).filter(
+    Object.entries(values).filter(
       ([name, text]) => text && names.includes(name),
     ),
   );

@@ -15,7 +15,7 @@ export function mentionsOf(people: Person[], groups: ChatGroup[] = []) {
   ];
 }
 
-/** A guest's name is only an id, which their own platform can show as a person. */
+/** A guest, who votes through a chat group, is known only by a chat id. A mention shows it as their name. */
 export function voterSpans({ person, chatId, through }: Vote): Span[] {
   if (!through) return [untrusted(person)];
   const chatIds = { [through.platform]: chatId ?? "" };

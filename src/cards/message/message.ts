@@ -5,22 +5,22 @@ import type { Button } from "./button.ts";
 import { exactLine } from "./exact-text.ts";
 
 /**
- * Text that the product did not write, on one line, its invisible characters already escaped.
- * A renderer must keep it from becoming markup, a mention or a link.
+ * One line of text from an agent or a person, with invisible characters already escaped. A renderer
+ * must keep it from becoming markup, a mention or a link.
  */
 export interface Untrusted {
   kind: "untrusted";
   text: string;
-  /** An exact value, to be set apart in a fixed-width box of its own. */
+  /** An exact value, to be shown in a fixed-width font. */
   code?: true;
 }
 
-/** A bare string is the product's own words, with no markup in it. */
+/** A plain string is the desk's own wording, and has no markup in it. */
 export type Span =
   | string
   | Untrusted
   | { kind: "time"; at: number; style: "relative" | "clock" }
-  /** Notifies the person, or with `groupIds` the chat group of that name, where the surface can. */
+  /** Notifies the person, or the chat group if `groupIds` is set, on platforms that can. */
   | {
       kind: "mention";
       person: Pick<Person, "name" | "chatIds">;
@@ -39,7 +39,7 @@ export interface Field {
   kind: "field";
   /** Untrusted, and never long. */
   label: string;
-  /** What the value alone would not show: `3 lines`, `list of 2`. The product's words. */
+  /** What the value alone would not show, such as `3 lines`. Never an agent's text. */
   note?: string;
   /** A short value, beside the label. */
   spans: Span[];
@@ -54,7 +54,7 @@ export type Block =
 
 export type Tone = "waiting" | "good" | "bad" | "neutral";
 
-/** What a person sees, on any surface. */
+/** A message in a form that every surface can render. */
 export interface Message {
   /** For notifications and screen readers. No agent can put markup in it. */
   notification: string;
@@ -62,12 +62,12 @@ export interface Message {
   blocks: Block[];
 }
 
-/** Prose, such as a title or a reason: its line breaks become spaces. */
+/** For prose, such as a title or a reason. Line breaks become spaces. */
 export function untrusted(text: string): Untrusted {
   return { kind: "untrusted", text: visible(text.replace(/[\r\n\t]+/g, " ")) };
 }
 
-/** A name or a value, in which every character counts. */
+/** For a name or a value, in which every character matters. */
 export function code(text: string): Untrusted {
   return { kind: "untrusted", text: exactLine(text), code: true };
 }
@@ -89,7 +89,7 @@ export function withLocalTimes(text: string): Span[] {
   });
 }
 
-/** Some platforms read markup in notifications, so only a name that cannot be markup is used there. */
+/** Some platforms read markup in notifications, so a name is used there only if it cannot be markup. */
 export function safeName(name: string, otherwise: string): string {
   return /^[a-z\d][\w.-]{0,80}$/i.test(name) ? name : otherwise;
 }
@@ -112,7 +112,7 @@ export function quiet(...spans: Span[]): Line {
 
 const BUTTONS_IN_A_ROW = 5;
 
-/** A row of buttons, more if every platform would not take them in one, or nothing when there are none. */
+/** Splits buttons into rows that every platform accepts. */
 export function buttonRow(buttons: Button[]): Block[] {
   const rows: Block[] = [];
   for (let at = 0; at < buttons.length; at += BUTTONS_IN_A_ROW)

@@ -26,7 +26,7 @@ export function utcTime(at: number): string {
   return `${new Date(at).toISOString().slice(0, 16).replace("T", " ")} UTC`;
 }
 
-/** With no boxes to set values apart, they get backticks, which a value beside a label never holds. */
+/** Plain text sets a value apart with backticks. A value beside a label never contains one. */
 function valueText(span: Span, now: number): string {
   const text = spanText(span, now);
   return typeof span !== "string" && span.kind === "untrusted"

@@ -1,8 +1,9 @@
-// Chat wraps the lines of a box with no sign that it did, so there each true line starts with one.
+// Chat apps wrap long lines in a code block without showing it, so each real line gets a bar in
+// front.
 import { piecesOf, rangesWithin } from "../../text/range.ts";
 import type { Field } from "./message.ts";
 
-/** What a narrow phone fits on a line of a box. */
+/** How many characters of a code block fit on a narrow phone. */
 const COLUMNS = 28;
 const MOST_MARKS = 24;
 
@@ -13,7 +14,7 @@ function mayWrap(line: string): boolean {
   );
 }
 
-/** A field's box for a surface that wraps, in pieces. A piece `isInside` the words that a diff changed. */
+/** A field's box for chat, in pieces. `isInside` marks the pieces that a diff changed. */
 export function boxPieces({ box = "", diff }: Field) {
   if (diff) {
     // The bar takes the place of the space before an unchanged line.

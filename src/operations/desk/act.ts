@@ -41,7 +41,7 @@ export const itemAction = z.strictObject({
     "For approve: also allow more like it for this long, such as 8h.",
   ),
   offer: optional(z.string().max(100)).describe(
-    "With grant: the item's grant.offer. The grant then does no more than its sentence said.",
+    "With grant: the item's grant.offer. The grant then covers no more than `grant.covers` said.",
   ),
   own: optional(z.boolean()).describe(
     "For undo: take back only your own vote or denial, even as a manager.",
@@ -59,6 +59,7 @@ export type Acted =
 const isHoldAction = (action: string): action is HoldAction =>
   HOLD_ACTIONS.some((known) => known === action);
 
+/** Masks any secret in a reason. The agent can still get the text as it was typed, for a while. */
 async function reasonToStore(
   context: Context,
   id: string,
@@ -73,7 +74,36 @@ async function reasonToStore(
   return maskTyped(context, id, typed, question);
 }
 
-/** A click, wherever it was made. It resolves only once the result is stored. */
+/** The fields that only one action takes. */
+const ACTION_OF_FIELD = {
+  until: "defer",
+  choice: "resolve",
+  own: "undo",
+  grant: "approve",
+  args: "approve",
+} as const;
+
+function checkFields(id: string, fields: z.output<typeof itemAction>): void {
+  const { action, grant, offer, args } = fields;
+  const refuse = (message: string) => {
+    throw new Refusal("invalid", message);
+  };
+  for (const [name, wanted] of Object.entries(ACTION_OF_FIELD)) {
+    const value = fields[name as keyof typeof ACTION_OF_FIELD];
+    if (value !== undefined && value !== false && action !== wanted)
+      refuse(`${name} goes with ${wanted} only.`);
+  }
+  const hasGrant = grant !== undefined;
+  if (offer && !hasGrant) refuse("offer goes with grant only.");
+  if (args && hasGrant)
+    refuse("args goes with approve only, and without a grant.");
+  if (isHoldId(id) && !isHoldAction(action))
+    refuse(`That is a held call. Use ${HOLD_ACTIONS.join(", ")}.`);
+  if (id.startsWith("f_") && isHoldAction(action))
+    refuse(`That is a finding. Use ${FINDING_ACTIONS.join(", ")}.`);
+}
+
+/** Decides a held call or answers a finding, for every surface. It resolves once the result is stored. */
 export async function actOnItem(
   context: Context,
   actor: Actor,
@@ -81,76 +111,30 @@ export async function actOnItem(
   given: ItemAction,
   { isOneOfMany = false } = {},
 ): Promise<Acted> {
-  const { action, round, until, choice, own, ...rest } = readFields(
-    itemAction,
-    given,
-    "The action",
-  );
-  if (until && action !== "defer") {
-    throw new Refusal("invalid", "until goes with defer only.");
-  }
-  if (choice !== undefined && action !== "resolve") {
-    throw new Refusal("invalid", "choice goes with resolve only.");
-  }
-  if (own && action !== "undo") {
-    throw new Refusal("invalid", "own goes with undo only.");
-  }
-  const { grant: span, offer: version } = rest;
-  if (span === undefined ? version : action !== "approve") {
-    throw new Refusal(
-      "invalid",
-      "grant goes with approve, and offer with grant.",
-    );
-  }
-  const { args } = rest;
-  if (args && (action !== "approve" || span !== undefined)) {
-    throw new Refusal(
-      "invalid",
-      "args goes with approve only, and without a grant.",
-    );
-  }
-  if (/^[cf]_/.test(id) && isHoldId(id) !== isHoldAction(action)) {
-    const [kind, actions] = isHoldId(id)
-      ? ["held call", HOLD_ACTIONS]
-      : ["finding", FINDING_ACTIONS];
-    throw new Refusal(
-      "invalid",
-      `That is a ${kind}. Use ${actions.join(", ")}.`,
-    );
-  }
+  const fields = readFields(itemAction, given, "The action");
+  checkFields(id, fields);
+  const { action, round, until, choice, own, args, grant, offer } = fields;
   return attempt<Acted>(context, actor, { action, item: id }, async () => {
-    const reason = await reasonToStore(context, id, action, rest.reason);
-    if (span !== undefined) {
-      const asked = { span, version, reason, round };
+    const reason = await reasonToStore(context, id, action, fields.reason);
+    if (grant !== undefined) {
+      const asked = { span: grant, version: offer, reason, round };
       const made = await approveWithGrant(context, actor, id, asked);
       return { type: "call", ...made };
     }
     if (isHoldAction(action)) {
-      const hold = await actOnHold(context, actor, id, action, {
-        reason,
-        round,
-        args,
-        own,
-      });
+      const vote = { reason, round, args, own };
+      const hold = await actOnHold(context, actor, id, action, vote);
       return { type: "call", hold };
     }
+    const answer = { reason, until, choice, round, isOneOfMany };
     const { finding, warning } = await answerFinding(
       context,
       actor,
       id,
       action,
-      {
-        reason,
-        until,
-        choice,
-        round,
-        isOneOfMany,
-      },
+      answer,
     );
-    return {
-      type: "finding",
-      item: itemOfFinding(finding, context.now()),
-      warning,
-    };
+    const item = itemOfFinding(finding, context.now());
+    return { type: "finding", item, warning };
   });
 }

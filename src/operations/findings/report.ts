@@ -88,7 +88,10 @@ async function withKeyedIds(
   );
 }
 
-/** A whole run reindexOfKey the source's findings; an addition joins them. */
+/**
+ * A `run` replaces all of the source's findings. The other kinds add one, and a `question` gets a
+ * card of its own.
+ */
 function report(
   context: Context,
   actor: Actor,
