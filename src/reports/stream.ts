@@ -11,7 +11,7 @@ export interface End {
 
 export type Report<Row> = AsyncIterable<Row | End>;
 
-const BATCH_SIZE = 200;
+const BATCH_SIZE = 100;
 
 export async function* rowsOf<Row extends object>(report: Report<Row>) {
   for await (const line of report) if (!("end" in line)) yield line;

@@ -13,45 +13,42 @@ function joined(by: string, ...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(by);
 }
 
-function linesOf(row: AuditRow): string[] {
-  const {
-    id,
-    agent,
-    tool,
-    args,
-    person,
-    surface,
-    chat_id,
-    token,
-    rule,
-    policy,
-  } = row;
+/** The call, and who acted on it from where. */
+function subjectOf(row: AuditRow): string {
+  const { id, agent, tool, args, person, token } = row;
   const preview = args && previewOf(args, []);
-  const proof = joined(" ", surface, chat_id, token && `token ${token}`);
-  const head = joined(
+  const call = joined(" ", id, agent, tool, preview && `(${preview})`);
+  const proof = joined(
     " ",
-    id,
-    agent,
-    tool,
-    preview && `(${preview})`,
-    person && `by ${person}`,
-    person && proof ? `(${proof})` : proof,
+    row.surface,
+    row.chat_id,
+    token && `token ${token}`,
   );
+  if (!person) return joined(" ", call, proof);
+  return joined(" ", call, `by ${person}`, proof && `(${proof})`);
+}
+
+function detailsOf(row: AuditRow): string {
   const isRuled = RULED.test(row.event);
-  const more = joined(
+  return joined(
     " · ",
     row.group && `as a member of ${row.group}`,
     row.reason && `reason: ${JSON.stringify(row.reason)}`,
     row.grant && `grant ${row.grant}`,
     row.detail,
-    isRuled && rule && `rule: ${rule}`,
-    isRuled && policy && `policy ${policy.slice(0, 12)}`,
+    isRuled && row.rule && `rule: ${row.rule}`,
+    isRuled && row.policy && `policy ${row.policy.slice(0, 12)}`,
   );
+}
+
+function linesOf(row: AuditRow): string[] {
+  const subject = subjectOf(row);
+  const details = detailsOf(row);
   const start = `${toSeconds(row.at)}  ${row.event.padEnd(15)}  `;
   const lines =
-    head && more
-      ? [start + head, " ".repeat(start.length) + more]
-      : [start + head + more];
+    subject && details
+      ? [start + subject, " ".repeat(start.length) + details]
+      : [start + subject + details];
   return row.changes ? lines.concat(row.changes.map(indented)) : lines;
 }
 

@@ -16,7 +16,9 @@ function linesOf(row: CallRow | ChangeRow): string[] {
     ? `, ${row.grant ? "granted" : "decided"} by ${row.decided_by.join(", ")}`
     : "";
   const edits = row.edits ? `, who edited ${describeEdits(row.edits, 60)}` : "";
-  const hold = row.id ? `  ${row.id} ${row.status}${by}${edits}` : "";
+  const hold = row.id
+    ? `  ${row.id} ${row.status ?? "unknown"}${by}${edits}`
+    : "";
   return [
     `${toSeconds(row.at)}  ${row.verdict.padEnd(5)}  ${describeCall(row)}  ${row.place}${hold}`,
   ];

@@ -9,6 +9,7 @@ import type { AuditRow } from "../../../src/reports/audit-rows.ts";
 import type { CallRow, ChangeRow } from "../../../src/reports/call-rows.ts";
 import { auditQuery, logQuery } from "../../../src/reports/query.ts";
 import type { Report } from "../../../src/reports/stream.ts";
+import { streamLines } from "../../../src/text/stream-lines.ts";
 import { readBound } from "../../../src/time/dates.ts";
 import { requestStream } from "../../service/client.ts";
 import { withLedger } from "../../service/open-ledger.ts";
@@ -47,15 +48,12 @@ const auditQueryOf = (filters: Filters) =>
 
 async function* readOverHttp(path: string, filters: Filters) {
   const query = new URLSearchParams(paramsOf(filters));
-  const texts = await requestStream(`${path}?${query}`);
+  const response = await requestStream(`${path}?${query}`);
   try {
-    let unfinished = "";
-    for await (const text of texts.setEncoding("utf8")) {
-      const lines = (unfinished + text).split("\n");
-      unfinished = lines.pop() ?? "";
-      const rows = lines.map((line) => JSON.parse(line));
-      yield* rows;
-      if (rows.at(-1)?.end !== undefined) return;
+    for await (const text of streamLines(response)) {
+      const line = JSON.parse(text);
+      yield line;
+      if ("end" in line) return;
     }
   } catch {
     // A broken connection is reported below, like any other answer with no end marker.

@@ -13,7 +13,7 @@ import { tokens } from "../../../src/ledger/views/views.ts";
 import { cancelHold } from "../../../src/operations/holds/close.ts";
 import { listOwnHolds } from "../../../src/operations/holds/read.ts";
 import {
-  passOverIfEnded,
+  ignoreIfEnded,
   revokeOwnToken,
 } from "../../../src/operations/oversight/revoke-own.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
@@ -115,7 +115,7 @@ export async function retireToken(
       const holds = (await desk.holds()).filter(
         (hold) => !keepsHold(hold.id) && cameThrough(scope, hold),
       );
-      for (const { id } of holds) await desk.cancel(id).catch(passOverIfEnded);
+      for (const { id } of holds) await desk.cancel(id).catch(ignoreIfEnded);
       if (isShared) return holds.length;
       return holds.length + Number((await desk.revoke()).withdrawn ?? 0);
     });

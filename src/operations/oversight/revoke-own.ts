@@ -18,12 +18,12 @@ export async function revokeOwnToken(context: Context, actor: TokenActor) {
       !others.some((token) => token.kind === "agent" && ownsCall(token, hold)),
   );
   for (const { id } of orphans)
-    await cancelHold(context, actor, id).catch(passOverIfEnded);
+    await cancelHold(context, actor, id).catch(ignoreIfEnded);
   await revokeTokens(context, idOfToken(actor.token));
   return { withdrawn: orphans.length };
 }
 
 /** Ignores the error for a hold that ended after it was listed and before it could be withdrawn. */
-export function passOverIfEnded(error: unknown): void {
+export function ignoreIfEnded(error: unknown): void {
   if (!(error instanceof Refusal && error.code === "conflict")) throw error;
 }

@@ -3,13 +3,13 @@ import { createReadStream, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { TranscriptReader } from "../../../../adapters/agent/hooks/coding-agent.ts";
 import { CODING_AGENTS } from "../../../../adapters/agent/hooks/registry.ts";
-import { eachLine } from "../../../../adapters/agent/mcp/lines.ts";
 import { objectIn } from "../../../../src/input/json.ts";
 import { parseStrictJson } from "../../../../src/input/strict-json.ts";
 import { unreadable } from "../../../../src/input/text-file.ts";
 import { readTrialCall } from "../../../../src/policy/file/trial-call.ts";
 import { messageOf, Refusal } from "../../../../src/refusal.ts";
 import type { TranscriptCall } from "../../../../src/reports/try.ts";
+import { streamLines } from "../../../../src/text/stream-lines.ts";
 
 type Readers = [read: TranscriptReader, agent: string][];
 
@@ -69,34 +69,34 @@ function callsIn(
   return [{ call, session: typeof session === "string" ? session : file }];
 }
 
-/** Passes each call to `take`, in order, and each line that cannot be read to `skip`. */
-export async function readPastCalls(
+async function* linesIn(file: string) {
+  try {
+    yield* streamLines(
+      file === STANDARD_INPUT ? process.stdin : createReadStream(file),
+    );
+  } catch (error) {
+    throw unreadable(file, error);
+  }
+}
+
+/** Yields the calls in order, and reports each line that cannot be read to `skip`. */
+export async function* readPastCalls(
   paths: string[],
-  take: (tried: TranscriptCall) => void,
   skip: (place: string, cause: string) => void,
-): Promise<void> {
+): AsyncGenerator<TranscriptCall> {
   const readers: Readers = [];
   for (const { name, transcripts } of CODING_AGENTS) {
     if (transcripts) readers.push([await transcripts(), name]);
   }
   for (const file of filesAt(paths)) {
-    let line = 0;
-    const readLine = (text: string): TranscriptCall[] => {
-      line++;
+    let number = 0;
+    for await (const line of linesIn(file)) {
+      number++;
       try {
-        return text ? callsIn(text, file, readers) : [];
+        if (line.trim()) yield* callsIn(line.trim(), file, readers);
       } catch (error) {
-        skip(`${file}:${line}`, messageOf(error));
-        return [];
+        skip(`${file}:${number}`, messageOf(error));
       }
-    };
-    const stream =
-      file === STANDARD_INPUT ? process.stdin : createReadStream(file);
-    await eachLine(stream, (text) => {
-      for (const tried of readLine(text.trim())) take(tried);
-      return undefined;
-    }).catch((error) => {
-      throw unreadable(file, error);
-    });
+    }
   }
 }

@@ -20,14 +20,11 @@ export async function tryPolicy(
   const policy = openPolicy(file);
   const report = new TryReport(policy, options);
   let skipped = 0;
-  await readPastCalls(
-    paths,
-    (tried) => report.add(tried),
-    (place, cause) => {
-      if (++skipped <= MAX_WARNINGS)
-        warn(`${place} is skipped. ${maskText(cause)}`);
-    },
-  );
+  const skip = (place: string, cause: string) => {
+    if (++skipped <= MAX_WARNINGS)
+      warn(`${place} is skipped. ${maskText(cause)}`);
+  };
+  for await (const call of readPastCalls(paths, skip)) report.add(call);
   if (skipped > MAX_WARNINGS) warn(`${skipped} lines are skipped in all.`);
   const { result } = report;
   if (result.calls === 0) {
