@@ -12,7 +12,7 @@ import { shownPath } from "./desk-files.ts";
 import type { Settings } from "./settings.ts";
 import { shippedPolicy } from "./shipped.ts";
 
-/** Something wrong with the files that did not stop the service, for the desk. */
+/** Something wrong with the files that does not stop the service, and goes on the desk instead. */
 export interface ConfigProblem {
   key: string;
   title: string;
@@ -23,7 +23,7 @@ export interface ConfigProblem {
 /** The team and the policy in force. */
 export interface Config {
   team: Team;
-  /** The SHA-256 of the team file's text; of no text when there is no file. */
+  /** The SHA-256 of the team file's text, or `NO_TEAM_FILE`. */
   teamHash: string;
   /** The policy file that the team file names, as it is written there. */
   policyPath?: string;
@@ -64,7 +64,7 @@ export function teamFrom(
   return { ...parseTeam(text, file, platforms), teamHash: sha256(text) };
 }
 
-/** Nothing when there is no team file, and none was asked for. */
+/** Undefined when there is no team file, and DESK_CONFIG names none. */
 export function loadTeam(settings: Settings): TeamConfig | undefined {
   const { path, shown } = teamPlace(settings);
   if (!settings.teamFileIsNamed && !existsSync(path)) return undefined;
@@ -72,12 +72,12 @@ export function loadTeam(settings: Settings): TeamConfig | undefined {
 }
 
 export function loadConfig(settings: Settings): Config {
-  const people = loadTeam(settings) ?? {
+  const teamConfig = loadTeam(settings) ?? {
     team: soloTeam(),
     teamHash: NO_TEAM_FILE,
   };
-  const { path, shown } = policyPlace(settings, people.policyPath);
+  const { path, shown } = policyPlace(settings, teamConfig.policyPath);
   const policy = parsePolicy(readTextFile(path, shownPath(path)), shown);
-  checkNames(policy, people.team);
-  return { ...people, policy, problems: [] };
+  checkNames(policy, teamConfig.team);
+  return { ...teamConfig, policy, problems: [] };
 }

@@ -8,7 +8,7 @@ import {
 import { join } from "node:path";
 import { messageOf, Refusal } from "../refusal.ts";
 
-/** Whoever can read this folder can approve, so it is for its owner alone and never for git. */
+/** Whoever can read this folder can approve, so only its owner may read it, and git ignores it. */
 export function prepareDataFolder(dataDir: string): void {
   try {
     const isNew = mkdirSync(dataDir, { recursive: true }) !== undefined;

@@ -5,7 +5,7 @@ import { userFolder } from "./user-folder.ts";
 
 export const TEAM_FILE = "desk.yaml";
 const DATA_FOLDER = ".desk";
-/** A desk in a project's folder has this in place of `.env`, which is the project's. */
+/** A desk in a project's folder uses this file, since `.env` belongs to the project. */
 export const SEPARATE_ENV_FILE = "desk.env";
 
 export interface DeskFiles {
@@ -14,6 +14,7 @@ export interface DeskFiles {
   envFile: string;
   /** Where its data is, unless DESK_DATA says otherwise. */
   dataDir: string;
+  /** It is the desk in the user's config folder, and not a project's. */
   isUsersOwn: boolean;
 }
 
@@ -28,15 +29,15 @@ export const hasDeskHere = () =>
 
 export function deskFiles(env: NodeJS.ProcessEnv): DeskFiles {
   const own = withRealFolder(join(userFolder("config", env), TEAM_FILE));
-  const meant = resolve(
+  const chosen = resolve(
     env.DESK_CONFIG?.trim() || (hasDeskHere() ? TEAM_FILE : own),
   );
-  const beside = (name: string) => join(dirname(meant), name);
+  const beside = (name: string) => join(dirname(chosen), name);
   // A desk that was made in the config folder with DESK_CONFIG keeps its data there.
   const isUsersOwn =
-    withRealFolder(meant) === own && !existsSync(beside(DATA_FOLDER));
+    withRealFolder(chosen) === own && !existsSync(beside(DATA_FOLDER));
   return {
-    teamFile: isUsersOwn ? own : meant,
+    teamFile: isUsersOwn ? own : chosen,
     envFile: [beside(SEPARATE_ENV_FILE)].find(existsSync) ?? beside(".env"),
     dataDir: isUsersOwn
       ? join(userFolder("state", env), "data")
@@ -45,7 +46,7 @@ export function deskFiles(env: NodeJS.ProcessEnv): DeskFiles {
   };
 }
 
-/** A path as messages give it: short inside the working folder, and whole outside it. */
+/** A path as messages give it: relative inside the working folder, and absolute outside it. */
 export function shownPath(path: string): string {
   const near = relative(process.cwd(), path);
   return near.startsWith("..") ? resolve(path) : near;

@@ -13,8 +13,8 @@ export function ourVariables(platforms: { name: string }[]): RegExp {
   return new RegExp(`^(?:(?:${prefixes})_[A-Z_]+|REDIS_URL|LOG_LEVEL)\\b`, "i");
 }
 
-/** Node reads a line that is no assignment as the start of the next name, and both would be lost. */
-function assignmentsIn(text: string, path: string, ours: RegExp): string {
+/** Node reads a line with no `=` as the start of the next line's name, so both settings would be lost. */
+function checkedText(text: string, path: string, ours: RegExp): string {
   const lines = text.split(/\r\n?|\n/);
   for (const [index, line] of lines.entries()) {
     const [name] = ours.exec(line.trim()) ?? [];
@@ -27,7 +27,7 @@ function assignmentsIn(text: string, path: string, ours: RegExp): string {
   return lines.join("\n");
 }
 
-/** A path in the file means the same from whichever folder a command is run. */
+/** A path in the file is relative to the file, and not to the folder that a command is run in. */
 function pathFrom(file: string, path: string): string {
   const folder = dirname(realpathSync(file));
   return resolve(folder, path.replace(/^~(?=\/|$)/, homedir()));
@@ -40,10 +40,11 @@ export function readEnvFile(
 ): NodeJS.ProcessEnv {
   const ours = ourVariables(platforms);
   const found = statSync(file, { throwIfNoEntry: false });
-  // A folder of this name is a Python environment.
+  // A folder named `.env` is a Python environment.
   if (!found || found.isDirectory()) return {};
-  const saved = parseEnv(assignmentsIn(readTextFile(file), file, ours));
+  const saved = parseEnv(checkedText(readTextFile(file), file, ours));
   const entries = Object.entries(saved).map(([key, value]) => {
+    // Drop any stray lines that Node took for the start of this name.
     const typed = key.replace(/^.*\n\s*(?:export )?/s, "").trim();
     const name = ours.test(typed) ? typed.toUpperCase() : typed;
     const path = PATHS.includes(name) && value?.trim();

@@ -1,16 +1,17 @@
-// What the service notes in its data folder, for commands that run without its environment.
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+// The service records how it was started in its data folder, for commands that run without its environment.
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import { Refusal } from "../refusal.ts";
 
 export interface LastStart {
-  /** Where this desk has answered, the latest first. The owner's token goes nowhere else. */
+  /** The addresses that this desk has listened on, the latest first. The owner's token is sent only to these. */
   addresses: string[];
   hasOutsideRedis: boolean;
 }
 
 /** With DESK_PORT=0, every start has a new address. */
-const MOST_ADDRESSES = 32;
+const MAX_ADDRESSES = 32;
 
 const lastStartFile = (dataDir: string) => join(dataDir, "last-start.json");
 
@@ -22,16 +23,13 @@ export function readLastStart(dataDir: string): LastStart | undefined {
 export function noteStart(dataDir: string, start: LastStart): void {
   const earlier = readLastStart(dataDir)?.addresses ?? [];
   const addresses = [...new Set([...start.addresses, ...earlier])];
-  const note = { ...start, addresses: addresses.slice(0, MOST_ADDRESSES) };
-  const file = lastStartFile(dataDir);
-  const draft = `${file}.${process.pid}`;
-  writeFileSync(draft, `${JSON.stringify(note)}\n`, { flush: true });
-  renameSync(draft, file);
+  const note = { ...start, addresses: addresses.slice(0, MAX_ADDRESSES) };
+  writeFileAtomic.sync(lastStartFile(dataDir), `${JSON.stringify(note)}\n`);
 }
 
 const EMBEDDED_FILES = ["appendonlydir", "appendonly.aof"];
 
-/** For a process with no REDIS_URL, which would otherwise begin a second, empty ledger. */
+/** Without REDIS_URL, a desk that last ran on an outside Redis would begin a second, empty ledger. */
 export function refuseSecondLedger(desk: { dataDir: string; envFile: string }) {
   const { dataDir, envFile } = desk;
   if (!readLastStart(dataDir)?.hasOutsideRedis) return;

@@ -3,7 +3,7 @@ import { maskText } from "../calls/masking.ts";
 import { Refusal } from "../refusal.ts";
 import { visible } from "../text/visible.ts";
 
-/** Only the words: a library's error can carry its whole request, token included. */
+/** Keeps only the message and stack, since a library's error can carry its whole request, token included. */
 function describeError(error: Error) {
   if (!(error instanceof Error)) return { message: String(error) };
   const { type, message, stack } = stdSerializers.err(error);

@@ -29,14 +29,14 @@ function decode(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {
-    return refuse(`has a % that is no escape. ${ESCAPES}`);
+    return refuse(`has a % that is not an escape. ${ESCAPES}`);
   }
 }
 
-/** What stands before and after the first `mark`. A "+" stays one, as passwords have them. */
-function pair(text: string, mark: string): [string, string] {
-  const [first = "", ...rest] = text.split(mark);
-  return [decode(first), decode(rest.join(mark))];
+/** Splits at the first separator and decodes both sides. A "+" is kept, since passwords have them. */
+function splitOnce(text: string, separator: string): [string, string] {
+  const [first = "", ...rest] = text.split(separator);
+  return [decode(first), decode(rest.join(separator))];
 }
 
 function readHost(text: string, index: number) {
@@ -61,7 +61,7 @@ function readPath(path: string) {
 function readOptions(query: string): Map<string, string> {
   const options = new Map<string, string>();
   for (const option of query.split("&").filter(Boolean)) {
-    const [key, value] = pair(option, "=");
+    const [key, value] = splitOnce(option, "=");
     const name = key.toLowerCase();
     if (!OPTIONS.includes(name))
       refuse(`has an option other than ${OPTIONS.join(", ")}. ${ESCAPES}`);
@@ -71,7 +71,7 @@ function readOptions(query: string): Map<string, string> {
   return options;
 }
 
-/** A refusal's message goes on from the name of the setting. */
+/** A refusal's message is worded to follow the variable's name. */
 export function parseSentinelAddress(text: string) {
   const parts = FORM.exec(text)?.groups ?? {};
   const { scheme = "", login = "", hosts = "", path = "", query = "" } = parts;
@@ -79,15 +79,15 @@ export function parseSentinelAddress(text: string) {
     refuse(`must be an address like ${EXAMPLE}. ${ESCAPES}`);
   if (login && !login.includes(":"))
     refuse("needs a colon before its password: user:password@ or :password@.");
-  const [username, password] = pair(login, ":");
+  const [username, password] = splitOnce(login, ":");
   const sentinels = hosts.split(",").map(readHost);
   const options = readOptions(query);
 
   const tls = scheme.toLowerCase() === "rediss";
-  const said = (options.get("sentinel_tls") ?? String(tls)).toLowerCase();
-  if (said !== "true" && said !== "false")
+  const tlsOption = (options.get("sentinel_tls") ?? String(tls)).toLowerCase();
+  if (tlsOption !== "true" && tlsOption !== "false")
     refuse("must have sentinel_tls=true or sentinel_tls=false.");
-  const sentinelTls = said === "true";
+  const sentinelTls = tlsOption === "true";
   const caFile = options.get("tls_ca");
   if (caFile && !tls && !sentinelTls)
     refuse("has tls_ca but no TLS. Start it with rediss+sentinel://.");

@@ -9,7 +9,7 @@ import { isSentinelAddress, parseSentinelAddress } from "./sentinel-address.ts";
 import { addressLike, readVariables } from "./variables.ts";
 
 export interface PlatformConfig<Own = unknown> extends PlatformKeys {
-  /** From the environment to the platform's own settings, or to undefined when it is off. */
+  /** Parses the environment into the platform's settings, or into undefined when it is off. */
   variables: z.ZodType<Own | undefined>;
 }
 
@@ -127,7 +127,7 @@ export function settingsFrom(
     token: given.DESK_TOKEN,
     logLevel: given.LOG_LEVEL,
     platforms,
-    /** The own settings of each platform that is on, by its name. */
+    /** Each platform's settings, by its name. Undefined for one that is off. */
     chat: Object.fromEntries(
       platforms.map((one) => [one.name, readVariables(one.variables, env)]),
     ),

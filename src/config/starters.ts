@@ -1,9 +1,9 @@
-// Tells an untouched copy of a starter policy, from any release, from one that somebody has edited.
+// Recognises an unedited copy of a starter policy of any release, by its hash in policies/versions.txt.
 import { readTextFile } from "../input/text-file.ts";
 import { sha256 } from "../text/hash.ts";
 import { shippedPolicy } from "./shipped.ts";
 
-/** Git and editors change line endings by themselves, so that is no edit. */
+/** Git and editors change line endings by themselves, so that does not count as an edit. */
 const withUnixLines = (text: string) => text.replaceAll("\r\n", "\n");
 
 /** A line of policies/versions.txt. */
@@ -24,7 +24,7 @@ export interface StarterCopy {
   latest: string;
 }
 
-/** Nothing unless the file is an untouched copy of a starter policy or of its tests. */
+/** Undefined unless the file is an unedited copy of a starter policy or of its tests. */
 export function starterCopyAt(
   path: string,
   shown = path,

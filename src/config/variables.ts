@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Refusal } from "../refusal.ts";
 
-/** The value is not echoed: a Redis address can hold a password. */
+/** A URL with the example's scheme. The error does not quote the value, which can hold a password. */
 export function addressLike(example: string, alsoFits = (_: string) => false) {
   const scheme = new RegExp(`^${example.split(":")[0]}s?://`, "i");
   const fits = (text: string) =>
@@ -12,7 +12,7 @@ export function addressLike(example: string, alsoFits = (_: string) => false) {
     .optional();
 }
 
-/** An empty variable counts as one that is not set. A refusal names the first at fault. */
+/** An empty variable counts as one that is not set. A refusal names the first invalid one. */
 export function readVariables<T>(
   schema: z.ZodType<T>,
   env: NodeJS.ProcessEnv,

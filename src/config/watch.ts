@@ -1,149 +1,171 @@
+// Keeps the team and the policy in force up to date with their files. A file with an error is
+// refused, and its last good version stays in force.
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { readTextFile } from "../input/text-file.ts";
+import { parsePolicy } from "../policy/file/load.ts";
+import { checkNames, nameFaults } from "../policy/file/team-names.ts";
+import type { Policy } from "../policy/policy.ts";
 import { messageOf, Refusal } from "../refusal.ts";
+import { sha256 } from "../text/hash.ts";
 import {
   type Config,
   type ConfigProblem,
   NO_TEAM_FILE,
   type Place,
   policyPlace,
-  type TeamConfig,
   teamFrom,
   teamPlace,
 } from "./config.ts";
-import { missingNames, nextPolicy, refused } from "./reload.ts";
 import type { Settings } from "./settings.ts";
 
-// Reading by path sees renames, swapped symlinks and network mounts, which fs.watch can miss.
-const LOOK_EVERY = 250;
-/** A file counts once it has been the same for this many looks, so a write in progress does not. */
-const STEADY_LOOKS = 3;
+/** Polling sees renames, swapped symlinks and network mounts, which `fs.watch` can miss. */
+const POLL_INTERVAL_MS = 250;
+/** A file is used once it has been the same for this many polls, so that a write in progress is not. */
+const POLLS_UNTIL_STABLE = 3;
 
-type Content = { text: string } | { fault: string };
+type Content = { text: string } | { error: string };
 
-function contentAt({ path, shown }: Place): Content {
+function contentOf({ path, shown }: Place): Content {
   try {
     return { text: readTextFile(path, shown) };
   } catch (error) {
-    return { fault: messageOf(error) };
+    return { error: messageOf(error) };
   }
 }
 
 function textOf(content: Content): string {
-  if ("fault" in content) throw new Refusal("invalid", content.fault);
+  if ("error" in content) throw new Refusal("invalid", content.error);
   return content.text;
 }
 
-/** Follows one file. `look` is true at the moment when a change in it has settled. */
-class Follower {
-  /** What the file holds, unless it is changing. */
-  settled: Content | undefined;
-  #seen: Content | undefined;
-  #looks = 0;
-
-  look(place: Place): boolean {
-    const content = contentAt(place);
-    if (!isDeepStrictEqual(content, this.#seen)) {
-      this.#seen = content;
-      this.#looks = 0;
-      this.settled = undefined;
-    }
-    if (++this.#looks !== STEADY_LOOKS) return false;
-    this.settled = content;
-    return true;
-  }
+/** The poller returns a file's content if that is stable. `isNew` is true on the first such poll. */
+function filePoller() {
+  let content: Content | undefined;
+  let polls = 0;
+  return (file: Place) => {
+    const latest = contentOf(file);
+    polls = isDeepStrictEqual(latest, content) ? polls + 1 : 1;
+    content = latest;
+    if (polls < POLLS_UNTIL_STABLE) return undefined;
+    return { content, isNew: polls === POLLS_UNTIL_STABLE };
+  };
 }
 
-class Reloader {
-  readonly #settings: Settings;
-  readonly #teamFile = new Follower();
-  readonly #policyFile = new Follower();
-  #people: TeamConfig;
-  #policy: Config["policy"];
-  #policyText = "";
-  #teamProblem: ConfigProblem | undefined;
-  #policyProblem: ConfigProblem | undefined;
+function refusedFile(which: "team" | "policy", error: unknown): ConfigProblem {
+  return {
+    key: `${which}-file`,
+    title: `The ${which} file was refused, and the last good one stays in force`,
+    detail: messageOf(error),
+    severity: "P0",
+  };
+}
 
-  constructor(settings: Settings, first: Config) {
-    const { team, teamHash, policyPath } = first;
-    this.#settings = settings;
-    this.#people = { team, teamHash, policyPath };
-    this.#policy = first.policy;
-    const content = contentAt(policyPlace(settings, policyPath));
-    if ("text" in content) this.#policyText = content.text;
-  }
+function nameProblems({ policy, team }: Config): ConfigProblem[] {
+  return nameFaults(policy, team).map(({ key, title, message }) => ({
+    key: `policy-${key}`,
+    title,
+    detail: message,
+    severity: "P1",
+  }));
+}
 
-  /** What is in force, if either file has changed. */
-  look(): Config | undefined {
-    const teamChanged = this.#teamFile.look(teamPlace(this.#settings));
-    if (teamChanged) this.#takeTeam();
-    const place = policyPlace(this.#settings, this.#people.policyPath);
-    if (!this.#policyFile.look(place) && !teamChanged) return undefined;
-    this.#takePolicy(place.shown);
-    const problems = [this.#teamProblem, this.#policyProblem]
-      .filter((problem) => problem !== undefined)
-      .concat(missingNames(this.#policy, this.#people.team));
-    return { ...this.#people, policy: this.#policy, problems };
-  }
+const statesRiskMode = ({ defaultMode, defaults }: Policy) =>
+  defaultMode === "risk" && defaults.read.reason.line !== undefined;
 
-  #takeTeam(): void {
-    const { path, shown } = teamPlace(this.#settings);
-    const content = this.#teamFile.settled;
-    const { teamHash, policyPath } = this.#people;
-    this.#teamProblem = undefined;
-    if (!content || (teamHash === NO_TEAM_FILE && !existsSync(path))) return;
+/** A write that stopped half-way can leave valid YAML, which lacks the rules at its end. */
+function isCutShort(text: string, before: string, next: Policy, last: Policy) {
+  if (!before.startsWith(text)) return false;
+  const endsMidLine =
+    before.endsWith("\n") &&
+    !text.endsWith("\n") &&
+    !/^\r?\n/.test(before.slice(text.length));
+  return endsMidLine || (statesRiskMode(last) && !statesRiskMode(next));
+}
+
+const versionOf = ({ teamHash, policy, problems }: Config) => [
+  teamHash,
+  policy.file,
+  policy.hash,
+  problems,
+];
+
+/** Calls `onChange` when the team, the policy or their problems change. Returns a function that stops it. */
+export function watchConfig(
+  settings: Settings,
+  first: Config,
+  onChange: (config: Config) => void,
+): () => void {
+  const [pollTeam, pollPolicy] = [filePoller(), filePoller()];
+  const firstContent = contentOf(policyPlace(settings, first.policyPath));
+  let policyText = "text" in firstContent ? firstContent.text : "";
+  let config = first;
+  let teamProblem: ConfigProblem | undefined;
+  let policyProblem: ConfigProblem | undefined;
+
+  function reloadTeam(content: Content): ConfigProblem | undefined {
+    const { path, shown } = teamPlace(settings);
+    const { teamHash, policyPath } = config;
+    if (teamHash === NO_TEAM_FILE && !existsSync(path)) return undefined;
     try {
-      const next = teamFrom(textOf(content), shown, this.#settings);
-      this.#people = { ...next, policyPath: next.policyPath ?? policyPath };
-      if (next.policyPath !== undefined || policyPath === undefined) return;
-      // The shipped default could be looser, and the line may have been lost by accident.
-      this.#teamProblem = {
+      const next = teamFrom(textOf(content), shown, settings);
+      // The `policy` line may have been lost by accident, and the default policy could be looser.
+      config = {
+        ...config,
+        ...next,
+        policyPath: next.policyPath ?? policyPath,
+      };
+      if (next.policyPath === config.policyPath) return undefined;
+      return {
         key: "team-file-policy",
         title: `The team file names no policy now, and ${policyPath} stays in force`,
         detail: `${shown}: add \`policy: ${policyPath}\`. The desk will not start again without a policy line.`,
         severity: "P1",
       };
     } catch (error) {
-      this.#teamProblem = refused("team", error);
+      return refusedFile("team", error);
     }
   }
 
-  #takePolicy(file: string): void {
-    const content = this.#policyFile.settled;
-    if (!content) return;
+  function reloadPolicy(content: Content, file: string) {
     try {
       const text = textOf(content);
-      this.#policy = nextPolicy(
-        { text, file },
-        { last: this.#policy, before: this.#policyText },
-        this.#people.team,
-      );
-      this.#policyText = text;
-      this.#policyProblem = undefined;
+      const last = config.policy;
+      // An unchanged policy is not checked against the team again: a valid team file always applies.
+      if (file === last.file && sha256(text) === last.hash) return undefined;
+      const policy = parsePolicy(text, file);
+      if (isCutShort(text, policyText, policy, last)) {
+        throw new Refusal(
+          "invalid",
+          `${file}:${text.split("\n").length}: the file looks cut short here. Save it again whole, with its default_mode and a line break at its end.`,
+        );
+      }
+      checkNames(policy, config.team);
+      config = { ...config, policy };
+      policyText = text;
+      return undefined;
     } catch (error) {
-      this.#policyProblem = refused("policy", error);
+      return refusedFile("policy", error);
     }
   }
-}
 
-function summaryOf({ teamHash, policy, problems }: Config) {
-  return [teamHash, policy.file, policy.hash, problems];
-}
+  function poll() {
+    const before = versionOf(config);
+    const team = pollTeam(teamPlace(settings));
+    if (team?.isNew) teamProblem = reloadTeam(team.content);
+    const policyFile = policyPlace(settings, config.policyPath);
+    const policy = pollPolicy(policyFile);
+    if (!team?.isNew && !policy?.isNew) return;
+    // A policy that was refused for a name may fit the new team.
+    if (policy) policyProblem = reloadPolicy(policy.content, policyFile.shown);
+    const problems = [teamProblem, policyProblem, ...nameProblems(config)];
+    config = {
+      ...config,
+      problems: problems.filter((one) => one !== undefined),
+    };
+    if (!isDeepStrictEqual(versionOf(config), before)) onChange(config);
+  }
 
-/** Calls `onChange` when the team, the policy or their problems change. Returns how to stop. */
-export function watchConfig(
-  settings: Settings,
-  first: Config,
-  onChange: (config: Config) => void,
-): () => void {
-  const reloader = new Reloader(settings, first);
-  let current = first;
-  const timer = setInterval(() => {
-    const next = reloader.look();
-    if (!next || isDeepStrictEqual(summaryOf(next), summaryOf(current))) return;
-    current = next;
-    onChange(next);
-  }, LOOK_EVERY).unref();
+  const timer = setInterval(poll, POLL_INTERVAL_MS).unref();
   return () => clearInterval(timer);
 }

@@ -1,4 +1,5 @@
-// Text from a web page or a chat has spaces that look plain, and that YAML takes for letters.
+// Text pasted from a web page or a chat can have no-break spaces and the like. They look like plain
+// spaces, but YAML treats them as letters.
 import { CST, Lexer } from "yaml";
 
 const ODD_SPACES = /(?! )\p{Zs}/gu;
@@ -11,7 +12,7 @@ export function hasOddSpace(text: string): boolean {
   return text.search(ODD_SPACES) >= 0;
 }
 
-/** The line of the first one that stands where YAML needs a space: not in a value or a comment. */
+/** The line of the first odd space that stands where YAML needs a plain one, so outside values and comments. */
 export function misplacedSpaceLine(text: string): number | undefined {
   if (!hasOddSpace(text)) return undefined;
   let at = 0;

@@ -6,7 +6,7 @@ import type { Json } from "./json.ts";
 export const MAX_CALL_BYTES = 1024 * 1024;
 export const MAX_DEPTH = 32;
 
-/** More than fit in a call. A longer text of `{},` would take twenty times its size to hold. */
+/** More than any call can have. It bounds memory, since a parsed `{}` takes twenty times its text's size. */
 const MAX_VALUES = 600_000;
 
 const SYNTAX_FAULTS: Record<string, string> = {

@@ -3,8 +3,8 @@ import { objectIn } from "./json.ts";
 const [QUOTE, BACKSLASH, COLON] = Buffer.from('"\\:');
 const OPENING = new Set(Buffer.from("{["));
 const CLOSING = new Set(Buffer.from("}]"));
-const LONGEST_STRING = 16 * 1024;
-const LONGEST_KEPT = 256 * 1024;
+const MAX_STRING_BYTES = 16 * 1024;
+const MAX_KEPT_LENGTH = 256 * 1024;
 
 /** The index of the quote that closes the string which opens at `start`. */
 function endOfString(json: Buffer, start: number): number {
@@ -16,7 +16,7 @@ function endOfString(json: Buffer, start: number): number {
 }
 
 function shortString(json: Buffer, start: number, end: number): string {
-  const cut = start + LONGEST_STRING;
+  const cut = start + MAX_STRING_BYTES;
   if (end <= cut) return json.toString("utf8", start, end + 1);
   const text = json.toString("utf8", start, cut);
   // The cut may fall inside an escape.
@@ -25,13 +25,13 @@ function shortString(json: Buffer, start: number, end: number): string {
 
 /**
  * The top level of a JSON object of any size or depth, without parsing the rest: nested values become
- * null, and long strings are cut. Undefined if it is no object, or gives a key twice.
+ * null, and long strings are cut. Undefined if it is not an object, or gives a key twice.
  */
 export function topFieldsOf(json: Buffer): Record<string, unknown> | undefined {
   let kept = "";
   let depth = 0;
   let keys = 0;
-  for (let at = 0; at < json.length && kept.length < LONGEST_KEPT; at++) {
+  for (let at = 0; at < json.length && kept.length < MAX_KEPT_LENGTH; at++) {
     const byte = json[at] ?? 0;
     if (byte === QUOTE) {
       const end = endOfString(json, at);

@@ -70,7 +70,7 @@ export function parseYaml(text: string, file: string): Field {
   const lineAt = (offset: number) => lines.linePos(offset).line;
   const textOf = (line: number) => plain.split("\n")[line - 1] ?? "";
   const refusal = (line: number, cause: string) => {
-    // A misplaced space changes the file's shape, so its fault shows elsewhere and as something else.
+    // An odd space changes the file's structure, so it is the likely cause of an error anywhere else.
     const oddLine = misplacedSpaceLine(plain);
     if (oddLine) {
       return new Refusal(
@@ -84,7 +84,7 @@ export function parseYaml(text: string, file: string): Field {
   const refuse = (offset: number, cause: string) =>
     refusal(lineAt(offset), cause);
 
-  // The library's own search for an anchor, or for a repeated key, starts afresh at each node.
+  // Aliases and repeated keys are handled here, since the library takes quadratic time over both.
   const anchors = new Map<string, unknown>();
   const targets = new Map<Alias, unknown>();
   const errors = document.errors.slice(0, 1);

@@ -19,21 +19,21 @@ export interface TokenActor {
 export interface WebActor {
   surface: "web";
   via: ChatActor | TokenActor;
-  /** Absent where `via` is a person's token, which itself names them for good. */
+  /** Who `via` was at sign-in. Absent for a person's token, which always names the same person. */
   member?: { name: string; membership: string };
 }
 
-/** Whoever asks for an operation. Operations look up who that is, each time. */
+/** The credentials behind a request. Each operation looks up afresh which person or agent they belong to. */
 export type Actor = ChatActor | TokenActor | WebActor;
 
-/** Where a deed was done, and the chat account or token that it was done with. */
+/** Where an action was taken, and with which chat account or token. */
 export interface Proof {
   surface: Actor["surface"];
   chatId?: string;
   token?: string;
 }
 
-/** A person's deed as the ledger keeps it. */
+/** A person's action, as the ledger stores it. */
 export interface Act extends Proof {
   person: string;
   at: number;
@@ -50,7 +50,7 @@ export function proofOf(actor: Actor): Proof {
     : { surface: actor.surface, chatId: origin.chatId };
 }
 
-/** Whether the chat account or token behind a deed still belongs to its person. */
+/** Whether the chat account or token behind an action still belongs to its person. */
 export function stillStands(
   act: Act,
   team: Team,

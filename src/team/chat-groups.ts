@@ -1,5 +1,5 @@
-// A chat group's members are known only to its platform. A decision sees the team file plus the
-// few members who bear on it, so every rule about people holds for them too.
+// Only its platform knows who is in a chat group. For each decision, the few members who matter are
+// looked up and added to the team, so that every rule about people applies to them too.
 import type { ChatIds, Person, Team } from "./team.ts";
 
 export interface ChatGroup {
@@ -17,14 +17,14 @@ export interface Member extends Membership {
   person: Person;
 }
 
-/** How any process asks the platforms. It fails if it cannot give an answer under a minute old. */
+/** Looks up the members of chat groups. It throws rather than give an answer that is over a minute old. */
 export interface Directory {
   /** Whether this process has the platform's token. */
   reaches(platform: string): boolean;
   isMember(platform: string, group: string, account: string): Promise<boolean>;
   /**
-   * One id for each member, to count them by and never to decide by. Where a platform only counts
-   * members, those who are not among `likely` get made-up ids.
+   * One id for each member, only for counting them. Where a platform gives just a count, the members
+   * who are not among `likely` get made-up ids.
    */
   survey(platform: string, group: string, likely: string[]): Promise<string[]>;
 }
@@ -43,7 +43,7 @@ export function hasChatGroupsOn(team: Team, platform: string): boolean {
   return [...team.chatGroups.values()].some((ids) => ids[platform]);
 }
 
-/** An account that is not under `people`. No name there can have brackets. */
+/** A person for an account that is not in the team file. The brackets keep the name from clashing with one there. */
 export function guestOn(platform: string, chatId: string): Person {
   return {
     name: `${chatId} (${platform})`,
@@ -54,7 +54,7 @@ export function guestOn(platform: string, chatId: string): Person {
   };
 }
 
-/** The team file vouches that its people differ. A guest differs only from another account on their platform. */
+/** Whether two are surely different people. A guest could be anyone who has no other account on the guest's platform. */
 export function areKnownApart(a: Person, b: Person): boolean {
   if (!a.isGuest && !b.isGuest) return a.name !== b.name;
   return Object.entries(a.chatIds).some(

@@ -1,5 +1,4 @@
 import type { Field } from "../input/yaml-field.ts";
-import type { ChatIds } from "./team.ts";
 
 type ReadId = (field: Field) => string;
 
@@ -9,30 +8,17 @@ export interface PlatformKeys {
   name: string;
   /** `group` is for a platform whose own groups can be approvers. */
   ids: Record<"member" | "channel", ReadId> & { group?: ReadId };
-  /** What its accounts' ids look like, to know one that a relay gives as a requester. */
+  /** Matches its account ids, to recognise one that a relay gives as a requester. */
   accountShape: RegExp;
   /** Top-level keys of its own, each a list of ids. */
   lists?: Record<string, ReadId>;
 }
 
-/** For an id in which letter case means nothing. It is kept in upper case. */
+/** A reader for ids that ignore case. It returns them in upper case. */
 export function idLike(shape: RegExp, fix: string): ReadId {
   return (field) => {
     const id = field.word().toUpperCase();
     if (shape.test(id)) return id;
     throw field.wrong(fix);
   };
-}
-
-export function readChatIds(
-  platforms: PlatformKeys[],
-  keys: Partial<Record<string, Field>>,
-  kind: keyof PlatformKeys["ids"],
-): ChatIds {
-  const found: ChatIds = {};
-  for (const { name, ids } of platforms) {
-    const read = ids[kind];
-    if (read && keys[name]) found[name] = read(keys[name]);
-  }
-  return found;
 }

@@ -4,8 +4,8 @@ import type { Person } from "./team.ts";
 const TIME = /^(\d{1,2})(?:[:.h](\d\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?$/;
 const OFF = /^(off|false|no|none|never)$/;
 
-/** Minutes after midnight. A bare `9` could be morning or evening, so it is no time. */
-export function parseTimeOfDay(text: string): number | undefined {
+/** Minutes after midnight. A bare `9` could be morning or evening, so it is refused. */
+function parseTimeOfDay(text: string): number | undefined {
   const [, hours, minutes, half] = TIME.exec(text.trim().toLowerCase()) ?? [];
   if (!minutes && !half) return undefined;
   const hour = Number(hours);

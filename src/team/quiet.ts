@@ -1,7 +1,7 @@
 import { DateTime } from "luxon";
 import type { Person } from "./team.ts";
 
-/** That time of day on that local date. A time that a clock change skips moves past the gap. */
+/** The given time of day on a local date. A time that a clock change skips moves past the gap. */
 export function atMinutes(day: DateTime, minutes: number): DateTime {
   return day
     .startOf("day")

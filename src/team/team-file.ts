@@ -1,9 +1,9 @@
 import { oneOf, oneTypoFrom, quoted } from "../input/spelling.ts";
 import type { Field } from "../input/yaml-field.ts";
 import { parseYaml } from "../input/yaml-file.ts";
-import { type PlatformKeys, readChatIds } from "./chat-ids.ts";
+import type { PlatformKeys } from "./chat-ids.ts";
 import { readDigest, readQuiet, readTimezone } from "./local-time.ts";
-import type { AgentSettings, Person, Team } from "./team.ts";
+import type { AgentSettings, ChatIds, Person, Team } from "./team.ts";
 
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@+:/ -]{0,127}$/u;
 const NINE_IN_THE_MORNING = 9 * 60;
@@ -22,6 +22,19 @@ function readNamed<Value>(
     values.set(name, read(field, name));
   }
   return values;
+}
+
+function readChatIds(
+  platforms: PlatformKeys[],
+  keys: Partial<Record<string, Field>>,
+  kind: keyof PlatformKeys["ids"],
+): ChatIds {
+  const found: ChatIds = {};
+  for (const { name, ids } of platforms) {
+    const read = ids[kind];
+    if (read && keys[name]) found[name] = read(keys[name]);
+  }
+  return found;
 }
 
 function readPeople(section: Field | undefined, platforms: PlatformKeys[]) {
@@ -80,23 +93,13 @@ function readMembers(
   return [...new Set(members)];
 }
 
-function readChatGroup(field: Field, name: string, all: PlatformKeys[]) {
-  const platforms = all.filter(({ ids }) => ids.group);
-  const keys = field.keys(platforms.map((platform) => platform.name));
-  const ids = readChatIds(platforms, keys, "group");
+/** The ids of a channel or a chat group, which needs one on at least one platform. */
+function readIds(field: Field, kind: "channel" | "group", all: PlatformKeys[]) {
+  const names = all.filter(({ ids }) => ids[kind]).map(({ name }) => name);
+  const ids = readChatIds(all, field.keys(names), kind);
   if (Object.keys(ids).length > 0) return ids;
-  const wanted = oneOf(platforms.map((platform) => `${platform.name}:`));
-  throw field.refusal(`group ${name} has no id. Add ${wanted}.`);
-}
-
-function readChannels(section: Field | undefined, platforms: PlatformKeys[]) {
-  const names = platforms.map(({ name }) => name);
-  return readNamed(section, (field, name) => {
-    const ids = readChatIds(platforms, field.keys(names), "channel");
-    if (Object.keys(ids).length > 0) return ids;
-    const keys = oneOf(names.map((key) => `${key}:`));
-    throw field.refusal(`channel ${name} has no id. Add ${keys}.`);
-  });
+  const keys = oneOf(names.map((name) => `${name}:`));
+  throw field.refusal(`${kind} ${field.name} has no id. Add ${keys}.`);
 }
 
 function readWebhook(field: Field): AgentSettings["webhook"] {
@@ -106,7 +109,7 @@ function readWebhook(field: Field): AgentSettings["webhook"] {
       "webhook needs both url and secret_env. Add the other.",
     );
   }
-  // Neither value is echoed: either may be a secret.
+  // The errors quote neither value, since either may be a secret.
   const address = url.text().trim();
   if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) {
     throw url.refusal("url is not an address. Start it with https://.");
@@ -166,7 +169,7 @@ export function parseTeam(
       throw field.refusal(`${name} is ${taken}. Give the group another name.`);
     }
     if (!field.isMap) return readMembers(field, people);
-    chatGroups.set(name, readChatGroup(field, name, platforms));
+    chatGroups.set(name, readIds(field, "group", platforms));
     return [];
   });
   const managers =
@@ -176,7 +179,9 @@ export function parseTeam(
       "there are no managers, so nobody could decide. List someone under people, and add `managers: [NAME]`.",
     );
   }
-  const channels = readChannels(keys.channels, platforms);
+  const channels = readNamed(keys.channels, (field) =>
+    readIds(field, "channel", platforms),
+  );
   const ids = [
     ...[...people.values()].map(({ chatIds }) => chatIds),
     ...chatGroups.values(),

@@ -8,9 +8,9 @@ export interface Person {
   timezone: string;
   /** Minutes after local midnight, ascending. Empty means no digest. */
   digest: number[];
-  /** Minutes after local midnight; `from` is the larger when it spans midnight. */
+  /** Minutes after local midnight; `from` is larger than `to` when the hours span midnight. */
   quiet?: { from: number; to: number };
-  /** Not in the team file: an account that was found in a chat group. */
+  /** Set for a member of a chat group who is not in the team file. */
   isGuest?: true;
 }
 
@@ -27,7 +27,7 @@ export interface Team {
   /** Never empty. */
   managers: string[];
   groups: Map<string, string[]>;
-  /** The ids of those groups that a chat platform keeps. In `groups` they list nobody. */
+  /** The ids of the groups that a chat platform keeps. Their entries in `groups` are empty. */
   chatGroups: Map<string, ChatIds>;
   channels: Map<string, ChatIds>;
   agents: Map<string, AgentSettings>;
@@ -35,9 +35,9 @@ export interface Team {
   sources: Map<string, { expectEvery?: number }>;
   /** The lists of ids that chat platforms keep under keys of their own. */
   idLists: Map<string, string[]>;
-  /** What an account's id looks like, on each platform on which the file has an id. */
+  /** Matches an account id, for each platform that the file uses. */
   accountShapes: Map<string, RegExp>;
-  /** In milliseconds: what is older moves to the archive. Absent, everything stays in Redis. */
+  /** The age in milliseconds at which records move to the archive. If absent, they stay in Redis. */
   keep?: number;
 }
 

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { shortHash } from "../text/hash.ts";
 
 export type Holder =
-  /** Asks and reports. `for` is the requester of its calls; a relay names one in each call. */
+  /** An agent makes calls and reports findings. `for` is its calls' requester; a relay names one in each call. */
   | { kind: "agent"; name: string; for?: string; relay?: boolean }
   | { kind: "person"; name: string }
   /** The token kept in the data folder. It stands for the team's first manager. */
@@ -46,7 +46,7 @@ export function ownsCall(
 ): boolean {
   if (call.agent !== agent.name) return false;
   if (agent.relay || call.requester === agent.for) return true;
-  // A job comes with no token, so only one that names somebody else is ruled out.
+  // A call from the queue came with no token, so it is ruled out only if it names somebody else.
   return call.queue !== undefined && !(agent.for && call.requester);
 }
 

@@ -4,7 +4,7 @@ export function sha256(text: string): string {
   return hash("sha256", text);
 }
 
-/** 128 bits of it: as hard to forge, and half the bytes in every event that holds one. */
+/** The first 128 bits of the SHA-256, which is still too many to forge, and keeps events small. */
 export function shortHash(text: string): string {
   return sha256(text).slice(0, 32);
 }

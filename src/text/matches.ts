@@ -1,4 +1,4 @@
-/** As `matchAll`, which copies its pattern each time: many times the cost of a search that finds nothing. */
+/** Like `matchAll`, but much faster when nothing matches, since `matchAll` first copies the pattern. */
 export function matchesIn(
   text: string,
   pattern: RegExp,
@@ -6,7 +6,7 @@ export function matchesIn(
   return text.search(pattern) < 0 ? [] : text.matchAll(pattern);
 }
 
-/** Whether any of the patterns is in a text, by one search for each set of flags. None may have a backreference. */
+/** A test for whether a text matches any of the patterns. It joins them into one, so none may have a backreference. */
 export function anyOf(patterns: RegExp[]): (text: string) => boolean {
   const sources = new Map<string, string[]>();
   for (const { source, flags } of patterns) {

@@ -1,7 +1,7 @@
 /** A part of a text, as `slice` takes it. */
 export type Range = [start: number, end: number];
 
-/** The text in pieces, each inside one of the ranges or outside all. The ranges are in order and apart. */
+/** Cuts the text at the ranges' ends. The ranges must be sorted, and must not overlap. */
 export function piecesOf(text: string, ranges: Range[]) {
   const pieces: { text: string; isInside: boolean }[] = [];
   let at = 0;
@@ -14,12 +14,11 @@ export function piecesOf(text: string, ranges: Range[]) {
   return pieces.filter((piece) => piece.text !== "");
 }
 
-/** The ranges of a part of a text that starts at `offset`, counted from the start of the whole. */
 export function shifted(ranges: Range[], offset: number): Range[] {
   return ranges.map(([start, end]) => [start + offset, end + offset]);
 }
 
-/** In order, with those that overlap made one. */
+/** Sorts the ranges, and joins those that overlap. */
 export function merged(ranges: Range[]): Range[] {
   const apart: Range[] = [];
   for (const [start, end] of ranges.toSorted((a, b) => a[0] - b[0])) {
@@ -30,7 +29,7 @@ export function merged(ranges: Range[]): Range[] {
   return apart;
 }
 
-/** What lies of the ranges within a part of their text, counted from that part's start. */
+/** Clips the ranges to a part of their text, and counts them from that part's start. */
 export function rangesWithin(ranges: Range[], [from, to]: Range): Range[] {
   return ranges
     .filter(([start, end]) => end > from && start < to)

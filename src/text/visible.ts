@@ -14,7 +14,7 @@ const TYPED_ESCAPE = String.raw`\\u(?:([0-9A-F]{4})|\{([0-9A-F]{5})\})`;
 const isHidden = new RegExp(HIDDEN, "v");
 const needsWork = new RegExp(`${HIDDEN}|${TYPED_ESCAPE}`, "v");
 
-// What may be one emoji made of several code points, some of them hidden ones.
+// A sequence that may be one emoji. Such a sequence can contain hidden code points.
 const SEQUENCE = String.raw`\p{Emoji}(?:[\uFE0F\u20E3\p{EMod}\u{E0020}-\u{E007F}]|\u200D\p{Emoji}){1,12}`;
 const pieces = new RegExp(
   `(${JOINER})|(${SEQUENCE})|${TYPED_ESCAPE}|${HIDDEN}`,
@@ -23,14 +23,14 @@ const pieces = new RegExp(
 const everyHidden = new RegExp(HIDDEN, "gv");
 
 /** The set of real emoji is slow to build and to search, so one text gets this many look-ups. */
-const MOST_EMOJI = 500;
+const MAX_EMOJI_LOOKUPS = 500;
 let realEmoji: RegExp | undefined;
 
 function showSequence(sequence: string, shown: Map<string, string>): string {
   const known = shown.get(sequence);
   if (known) return known;
   const escaped = sequence.replace(everyHidden, escapeOf);
-  if (escaped === sequence || shown.size >= MOST_EMOJI) return escaped;
+  if (escaped === sequence || shown.size >= MAX_EMOJI_LOOKUPS) return escaped;
   realEmoji ??= new RegExp(`^${REAL_EMOJI}$`, "v");
   const result = realEmoji.test(sequence) ? sequence : escaped;
   shown.set(sequence, result);
@@ -60,7 +60,7 @@ export function visible(text: string): string {
   });
 }
 
-/** All but printable ASCII less the backslash, and our own marks. Most lines have none, and this is the quicker search. */
+/** A backslash, or anything but printable ASCII, `·` and `…`. Most lines have none, and skip the slower search. */
 const UNCOMMON = /[^ -[\]-~·…]/;
 
 /** As `visible`, for a place that holds one line. */

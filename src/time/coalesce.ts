@@ -1,4 +1,7 @@
-/** Runs `work` one at a time. All who ask during one run share the next, so each is answered by a run that began after it asked. */
+/**
+ * Wraps `work` so that its runs never overlap. All callers during one run share the next, so each
+ * gets the result of a run that began after it called.
+ */
 export function coalesce<T>(work: () => Promise<T>): () => Promise<T> {
   let latest: Promise<unknown> = Promise.resolve();
   let next: Promise<T> | undefined;

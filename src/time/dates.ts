@@ -9,7 +9,7 @@ const SPELLINGS = ["y/M/d", "y-M-d", "y.M.d", "d MMM y", "d MMMM y"].concat(
   "MMMM d y",
 );
 
-/** Day and month may come in either order, so this has up to two readings. */
+/** Day and month may come in either order, so this returns up to two dates. */
 function readNumeric(text: string, zone: string): DateTime[] {
   const parts = /^(\d{1,2})[/.-](\d{1,2})[/.-](\d{4})$/.exec(text);
   if (!parts) return [];
@@ -21,7 +21,7 @@ function readNumeric(text: string, zone: string): DateTime[] {
 }
 
 /** A date as people type it, or an ISO time. A bare date is the start of that day in the zone. */
-export function readDate(given: string, field: string, zone: string): DateTime {
+function readDate(given: string, field: string, zone: string): DateTime {
   const text = given.trim();
   const plain = text.replace(/(?<=\d)(st|nd|rd|th)\b|,/gi, "");
   const refuse = (problem: string): never => {

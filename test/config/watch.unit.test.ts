@@ -74,7 +74,7 @@ it.each([
   ["cut short", () => write("policy.yaml", policyFor("a.first").slice(0, 35))],
   ["removed", () => rmSync(at("policy.yaml"))],
   [
-    "naming a stranger",
+    "naming someone who is not in the team",
     () => write("policy.yaml", policyFor("a.b", ", approvers: [x]")),
   ],
 ])(

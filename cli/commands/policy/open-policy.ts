@@ -7,15 +7,15 @@ import { checkNames } from "../../../src/policy/file/team-names.ts";
 import type { Policy } from "../../../src/policy/policy.ts";
 import { readSettings } from "../../settings.ts";
 
-/** Loads it as the service would. Its names can be checked only where there is a team file. */
+/** Loads a policy as the service would. The names in it are checked only if there is a team file. */
 export function openPolicy(file: string): Policy {
   const policy = parsePolicy(readTextFile(file), file);
-  const people = loadTeam(readSettings());
-  if (people) checkNames(policy, people.team);
+  const teamConfig = loadTeam(readSettings());
+  if (teamConfig) checkNames(policy, teamConfig.team);
   return policy;
 }
 
-/** The file that was named, here or else in the desk's folder. With no name, it is the policy in force. */
+/** Finds the named file in the working folder, or else in the desk's. With no name, it is the policy in force. */
 export function policyFile(named?: string): string {
   if (named && existsSync(named)) return named;
   const settings = readSettings();

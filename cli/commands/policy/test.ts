@@ -8,7 +8,7 @@ import { Refusal } from "../../../src/refusal.ts";
 import { type Output, print } from "../../terminal/print.ts";
 import { openPolicy } from "./open-policy.ts";
 
-/** Takes the name of the policy or of its tests. */
+/** `given` may name either the policy or its test file. */
 export function testFile(given: string, options: Output): void {
   const policyFile = given.replace(/\.test(?=\.ya?ml$)/i, "");
   const policy = openPolicy(policyFile);

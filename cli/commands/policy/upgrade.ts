@@ -1,13 +1,6 @@
-import {
-  chmodSync,
-  existsSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync } from "node:fs";
 import { createPatch, FILE_HEADERS_ONLY } from "diff";
+import writeFileAtomic from "write-file-atomic";
 import { shippedPolicy } from "../../../src/config/shipped.ts";
 import {
   type StarterCopy,
@@ -26,23 +19,18 @@ interface Upgrade {
   diff?: string;
 }
 
-const SAYS = {
+const STATUS_WORDS = {
   current: "is up to date",
   old: "would be upgraded",
   upgraded: "was upgraded",
   edited: "has been edited, so it stays as it is",
 };
 
-/** In one step, so that a running service never reads half of it. */
+/** The write is atomic, so that a running service never reads half of the file. */
 function replaceFile(file: string, text: string): void {
-  const path = realpathSync(file);
-  const draft = `${path}.${process.pid}.tmp`;
   try {
-    writeFileSync(draft, text);
-    chmodSync(draft, statSync(path).mode);
-    renameSync(draft, path);
+    writeFileAtomic.sync(file, text);
   } catch (error) {
-    rmSync(draft, { force: true });
     throw new Refusal(
       "conflict",
       `${file} could not be replaced, and is unchanged. Check that its folder can be written. ${messageOf(error)}`,
@@ -81,6 +69,6 @@ export function upgradePolicy(file: string, options: UpgradeOptions): void {
     ...files.flatMap(
       ({ diff }) => diff?.replaceAll("\t", " ").split("\n") ?? [],
     ),
-    ...files.map(({ file, status }) => `${file} ${SAYS[status]}.`),
+    ...files.map(({ file, status }) => `${file} ${STATUS_WORDS[status]}.`),
   ]);
 }

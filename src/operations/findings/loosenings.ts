@@ -1,4 +1,4 @@
-// A change that loosens the policy or the team, as an item on the managers' desk.
+// Puts an edit that loosens the policy or the team on the managers' desk, and later takes it off.
 import {
   type Change,
   type Changes,
@@ -21,30 +21,30 @@ export interface Edit {
   from: string;
   to: string;
   changes: Changes;
-  /** Processes that disagree about the file can record one edit again and again. */
-  mayBeEcho: boolean;
+  /** It may be an edit that is already on the desk: processes that disagree about the file record it repeatedly. */
+  mayBeRepeat: boolean;
 }
 
-const STAYS = 30 * DAY;
+const LIFETIME_MS = 30 * DAY;
 /** Leaves room in a finding's detail for the last two lines. */
-const ROOM = 1600;
-const TITLE_ROOM = 200;
+const MAX_LISTED_LENGTH = 1600;
+const MAX_TITLE_LENGTH = 200;
 const NEXT_STEP =
   "If this was meant, resolve it. If not, change the file back. The audit has the whole change.";
 
-/** By edit: the keys of its items, one for each time that it was made, and when they leave. */
+/** For each edit: the keys of its items, one for each time that it was made, and when they expire. */
 const raised = sideTable<{ keys: string[]; until: number }>("loosenings");
 
 function titleOf({ name, changes }: Edit): string {
   const file = name === "team" ? "team file" : name;
-  const deed = changes.loosen > 0 ? "was loosened" : "may have been loosened";
+  const verb = changes.loosen > 0 ? "was loosened" : "may have been loosened";
   const count = changes.loosen + changes.mayLoosen;
   // A list in a terminal shows the title alone.
   const what =
     count > 1
       ? ` by ${count} changes`
-      : `: ${shorten(changes.listed[0]?.text ?? "", TITLE_ROOM)}`;
-  return `The ${file} ${deed}${what}`;
+      : `: ${shorten(changes.listed[0]?.text ?? "", MAX_TITLE_LENGTH)}`;
+  return `The ${file} ${verb}${what}`;
 }
 
 function detailOf({ changes }: Edit): string {
@@ -52,7 +52,7 @@ function detailOf({ changes }: Edit): string {
   let length = 0;
   for (const change of changes.listed) {
     length += lineOf(change).length + 1;
-    if (!change.loosens || length > ROOM) break;
+    if (!change.loosens || length > MAX_LISTED_LENGTH) break;
     shown.push(change);
   }
   return [...shown.map(lineOf), restOf(changes, shown), NEXT_STEP]
@@ -65,21 +65,21 @@ export async function raiseLoosening(
   tx: Transaction,
   edit: Edit,
 ): Promise<void> {
-  const { name, from, to, changes, mayBeEcho } = edit;
+  const { name, from, to, changes, mayBeRepeat } = edit;
   if (changes.loosen + changes.mayLoosen === 0) return;
   const id = `${name}:${shortHash(from + to).slice(0, 12)}`;
   const at = context.now();
   const { keys = [] } = (await tx.get(raised, id)) ?? {};
-  if (keys.length === 0 || !mayBeEcho) {
+  if (keys.length === 0 || !mayBeRepeat) {
     const key = `${LOOSENING}:${id}:${keys.length + 1}`;
     keys.push(key);
     const words = { title: titleOf(edit), detail: detailOf(edit) };
     await raiseFaultIn(context, tx, { key, kind: LOOSENING, ...words });
   }
-  tx.put(raised, id, { keys, until: at + STAYS });
+  tx.put(raised, id, { keys, until: at + LIFETIME_MS });
 }
 
-/** They are news, and the record keeps what they said. One that is deferred gets its time after it is back. */
+/** The audit keeps the change, so its item can expire. A deferred item's lifetime starts again when it returns. */
 export async function clearOldLoosenings(context: Context): Promise<void> {
   for (const id of (await context.ledger.getAll(raised)).keys()) {
     await context.ledger.transact(async (tx) => {
@@ -88,9 +88,11 @@ export async function clearOldLoosenings(context: Context): Promise<void> {
       const items = await Promise.all(
         note.keys.map((key) => tx.get(faults, faultId(key))),
       );
-      const back = Math.max(...items.map((one) => one?.answer?.until ?? 0));
-      if (back > 0 && back + STAYS > note.until) {
-        tx.put(raised, id, { ...note, until: back + STAYS });
+      const returnsAt = Math.max(
+        ...items.map((one) => one?.answer?.until ?? 0),
+      );
+      if (returnsAt > 0 && returnsAt + LIFETIME_MS > note.until) {
+        tx.put(raised, id, { ...note, until: returnsAt + LIFETIME_MS });
       } else if (note.until <= context.now()) {
         for (const key of note.keys) await clearFaultIn(context, tx, key);
         tx.put(raised, id, undefined);

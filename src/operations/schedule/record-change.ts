@@ -1,4 +1,5 @@
-// Records a new version of the policy or the team file, and what it changed, once among all processes.
+// Records a new version of the policy or the team file, and what it changed. Every process calls this
+// with the version that it has loaded, and the change is recorded once.
 import { bounded, type Change, type Changes } from "../../changes/change.ts";
 import type { Config } from "../../config/config.ts";
 import type { ConfigEvent } from "../../ledger/events.ts";
@@ -21,18 +22,18 @@ export interface ConfigFile<Outline> {
 /** The version that was recorded last. */
 interface Head {
   hash: string;
-  /** The versions that it has lately replaced, each with the time. */
+  /** The versions that were in force shortly before it, each with the time that it was replaced. */
   replaced: [hash: string, at: number][];
-  /** It is one of those, brought back by a process that may only have been slow to get the new file. */
+  /** It is a replaced version, recorded again by a process that may only have been slow to get the new file. */
   isInDoubt?: boolean;
 }
 
 /** How long a process may lag behind the others. After that, what it enforces is recorded. */
-const LAG = 10 * MINUTE;
-const MOST_REPLACED = 20;
+const MAX_LAG_MS = 10 * MINUTE;
+const MAX_REPLACED = 20;
 
 const heads = sideTable<Head>("config-heads");
-/** Apart from its head, which guards it, since it can be large and is needed only at a change. */
+/** An outline can be large, so it is stored apart from its head and read only on a change. Reading the head guards both. */
 const outlines = sideTable<unknown>("config-outlines");
 
 /** The new version is in force already, so it is recorded even if another release's outline cannot be read. */
@@ -46,7 +47,7 @@ function differences({ log }: Context, compare: () => Change[]): Change[] {
   }
 }
 
-/** A new release can read the same text differently, and the next edit must be compared with what was in force. */
+/** A new release may read the same file differently, and the next edit must be compared with what is really in force. */
 async function refreshOutline<Outline>(
   { config, ledger }: Context,
   tx: Transaction,
@@ -59,12 +60,12 @@ async function refreshOutline<Outline>(
   }
 }
 
-/** `held` is the version that this process had when it last looked. Gives the one that it has now. */
+/** `previous` is the hash that this process had at its last call, if any. Returns the hash that it has now. */
 export async function recordChange<Outline>(
   context: Context,
   tx: Transaction,
   file: ConfigFile<Outline>,
-  held: string | undefined,
+  previous: string | undefined,
 ): Promise<{ hash: string; isLagging?: boolean }> {
   const { name } = file;
   const [head, recorded] = await Promise.all([
@@ -74,14 +75,16 @@ export async function recordChange<Outline>(
   const { config } = context;
   const [hash, at] = [file.hashOf(config), context.now()];
   if (head?.hash === hash && recorded === hash) {
-    if (held === undefined) await refreshOutline(context, tx, file);
+    if (previous === undefined) await refreshOutline(context, tx, file);
     return { hash };
   }
 
-  const lately = head?.replaced.filter(([, since]) => at - since < LAG) ?? [];
-  const isBack = lately.some(([old]) => old === hash);
-  const sawHead = held === head?.hash;
-  if (isBack && held !== undefined && !sawHead) {
+  const recent =
+    head?.replaced.filter(([, since]) => at - since < MAX_LAG_MS) ?? [];
+  const isReplaced = recent.some(([old]) => old === hash);
+  const hadHead = previous === head?.hash;
+  // A running process that still has a replaced version, and never had the new one, is only slow.
+  if (isReplaced && previous !== undefined && !hadHead) {
     return { hash, isLagging: true };
   }
 
@@ -95,19 +98,21 @@ export async function recordChange<Outline>(
         ),
       )
     : undefined;
+  // A ledger from before outlines were stored has no head, but may already have this version's event.
   if (head || recorded !== hash) {
     tx.emit({ ...file.eventOf(config, at), changes });
   }
-  const replaced: Head["replaced"] = isNew ? [...lately, [head.hash, at]] : [];
+  const replaced: Head["replaced"] = isNew ? [...recent, [head.hash, at]] : [];
   tx.put(outlines, name, outline);
   tx.put(heads, name, {
     hash,
-    replaced: replaced.slice(-MOST_REPLACED),
-    isInDoubt: (isBack && !sawHead) || undefined,
+    replaced: replaced.slice(-MAX_REPLACED),
+    isInDoubt: (isReplaced && !hadHead) || undefined,
   });
   if (head && changes) {
-    const mayBeEcho = held === hash || (isBack && Boolean(head.isInDoubt));
-    const edit = { name, from: head.hash, to: hash, changes, mayBeEcho };
+    const mayBeRepeat =
+      previous === hash || (isReplaced && Boolean(head.isInDoubt));
+    const edit = { name, from: head.hash, to: hash, changes, mayBeRepeat };
     await raiseLoosening(context, tx, edit);
   }
   return { hash };

@@ -52,21 +52,24 @@ const TEAM: ConfigFile<Settings> = {
   }),
 };
 
-/** The hashes of the versions that each process had when it last looked. */
-const held = new WeakMap<Context["ledger"], { policy: string; team: string }>();
+/** The hashes of the versions that this process had at its last call. */
+const lastHashes = new WeakMap<
+  Context["ledger"],
+  { policy: string; team: string }
+>();
 
 /** Puts a change of policy or team in the ledger, once however many processes see it. */
 export async function recordConfig(context: Context): Promise<void> {
   const { ledger } = context;
   const hashes = await ledger.transact(async (tx) => {
-    const last = held.get(ledger);
+    const last = lastHashes.get(ledger);
     const policy = await recordChange(context, tx, POLICY, last?.policy);
     const team = await recordChange(context, tx, TEAM, last?.team);
-    // Its older team would end the tokens of someone who has just joined.
+    // A lagging process has an older team, and would revoke the tokens of someone who has just joined.
     if (!team.isLagging) await recordRoster(context, tx);
     return { policy: policy.hash, team: team.hash };
   });
-  held.set(ledger, hashes);
+  lastHashes.set(ledger, hashes);
   await clearOldLoosenings(context);
   await endLapsedGrants(context);
   await expectSources(context);
