@@ -1,3 +1,5 @@
+// What all routes that take a bearer token share: authentication, strict JSON and checks by schema.
+
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import { z } from "zod";
@@ -13,7 +15,7 @@ export const CALLS = "/v1/calls";
 
 declare module "fastify" {
   interface FastifyRequest {
-    /** On the token routes: whose request it claims to be. */
+    /** The token that the request came with. Operations check it again. */
     actor: TokenActor;
   }
 }
@@ -43,22 +45,24 @@ export function parseBody(body: Buffer) {
   return parseStrictJson(text);
 }
 
-/** Sets up a scope for the token routes: authentication first, then strict JSON and the schemas. */
 export function apiScope(app: FastifyInstance, context: Context) {
   app.decorateRequest("actor");
-  const seenValid = new Set<string>();
-  // Nobody without a token gets a body read, or learns what is wrong with one.
+  const knownTokens = new Set<string>();
+  // The token is checked before the body is read, so a caller without one learns nothing about its
+  // faults.
   app.addHook("onRequest", async (request) => {
     const actor = actorOf(request);
     request.actor = actor;
-    // This saves a trip to Redis before every tool call. `requestCall` reads the token afresh.
+    // Skipping the check saves a round trip on every tool call. It is safe because `requestCall`
+    // checks the token itself.
     const isCall =
       request.method === "POST" && request.routeOptions.url === CALLS;
-    if (isCall && seenValid.has(actor.token)) return;
+    if (isCall && knownTokens.has(actor.token)) return;
     await identify(context, actor);
-    seenValid.add(actor.token);
+    knownTokens.add(actor.token);
   });
-  // Any content type: `curl -d` calls JSON a form, and no browser can add the token by itself.
+  // Every content type is read as JSON, because `curl -d` labels JSON as a form. A cross-site form
+  // cannot exploit that, since it cannot add the token.
   app.removeAllContentTypeParsers();
   app.addContentTypeParser(
     "*",
@@ -76,6 +80,7 @@ export function apiScope(app: FastifyInstance, context: Context) {
       }
     };
   });
+  // Response schemas only give the types and the OpenAPI text. They are not checked at run time.
   app.setSerializerCompiler(() => JSON.stringify);
   return app.withTypeProvider<ZodTypeProvider>();
 }

@@ -1,7 +1,10 @@
-// The API's JSON for grants, and for the offer of one.
+// The API's JSON for grants, and for the grant that a held call offers.
+
 import { z } from "zod";
+import { namesOf } from "../../src/calls/call.ts";
 import { coverSentence, offerSentence } from "../../src/cards/grants.ts";
 import type { Grant } from "../../src/grants/grant.ts";
+import { END_CAUSES } from "../../src/grants/grant.ts";
 import { offerVersion, spansOf } from "../../src/grants/offer.ts";
 import { iso } from "../../src/holds/answer.ts";
 import type { OfferView } from "../../src/holds/offer.ts";
@@ -10,10 +13,12 @@ export const offerShape = z
   .object({
     up_to: z.string(),
     covers: z.string().describe("One sentence, to show before granting."),
-    spans: z.array(z.string()).describe("The choices that a card gives."),
+    spans: z.array(z.string()).describe("The durations to choose from."),
     calls: z.number().optional(),
     releases: z.number().describe("Other waiting calls that it would release."),
-    offer: z.string().describe("Send it back with grant."),
+    offer: z
+      .string()
+      .describe("This version of the offer. Send it with grant."),
   })
   .describe("The grant that the caller may make with an approval.");
 
@@ -45,16 +50,15 @@ export const grantShape = z.object({
   until: z.string(),
   calls: z.number().optional().describe("The most that it allows."),
   used: z.number(),
-  ended: z
-    .enum(["time", "count", "revoked", "rule", "maker", "rewind"])
-    .optional(),
+  ended: z.enum(END_CAUSES).optional(),
 });
 export type GrantJson = z.output<typeof grantShape>;
 
 export function grantJson(grant: Grant): GrantJson {
-  const { id, agent, requester, account, connector, action, rule } = grant;
   return {
-    ...{ id, agent, requester, account, connector, action, rule },
+    id: grant.id,
+    ...namesOf(grant),
+    rule: grant.rule,
     covers: coverSentence(grant),
     root: grant.workspace?.root,
     by: grant.by.person,

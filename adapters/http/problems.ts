@@ -1,3 +1,5 @@
+// Turns errors into HTTP responses, in the "problem details" format of RFC 9457.
+
 import { STATUS_CODES } from "node:http";
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
@@ -50,7 +52,8 @@ export function problemHandler(context: Context) {
       return sendProblem(reply, HTTP_STATUS[code], message);
     }
     if (error.code === "FST_ERR_CTP_BODY_TOO_LARGE") {
-      // If we hung up, a client that is still sending would see a broken pipe and not this answer.
+      // Keep the connection open. A client that is still sending would see a broken pipe instead of
+      // this answer.
       reply.removeHeader("connection");
       request.raw.resume();
       const limit = request.routeOptions.bodyLimit / 2 ** 20;
@@ -70,7 +73,7 @@ export function problemHandler(context: Context) {
     return sendProblem(
       reply,
       500,
-      "Decision Desk failed, so nothing is allowed. Its log has the cause.",
+      "Decision Desk had an internal error, so nothing is allowed. Its log has the cause.",
     );
   };
 }

@@ -9,20 +9,28 @@ import { webPages } from "../web/index.ts";
 import { withoutPrivatePath } from "../web/private-path.ts";
 import { wantsPage } from "../web/routes/resume.ts";
 import { apiScope } from "./api.ts";
-import { problemHandler, sendProblem } from "./problems.ts";
-import { accessRoutes } from "./routes/access.ts";
+import { problem, problemHandler, sendProblem } from "./problems.ts";
 import { callRoutes } from "./routes/calls.ts";
 import { deskRoutes } from "./routes/desk.ts";
-import { grantRoutes } from "./routes/grants.ts";
 import { healthRoutes } from "./routes/health.ts";
 import { hookRoutes } from "./routes/hooks.ts";
-import { limitRoutes } from "./routes/limits.ts";
 import { manyRoutes } from "./routes/many.ts";
-import { peopleRoutes } from "./routes/people.ts";
+import { oversightRoutes } from "./routes/oversight.ts";
 import { recordRoutes } from "./routes/record.ts";
 import { sourceRoutes } from "./routes/sources.ts";
 
-/** The API, not yet listening. */
+/** Builds a route's OpenAPI text from its schemas. Any route with JSON responses can also answer with a problem. */
+const describeRoute: typeof jsonSchemaTransform = (route) => {
+  const responses = route.schema?.response;
+  if (!responses) return jsonSchemaTransform(route);
+  const response = { ...responses, default: problem };
+  return jsonSchemaTransform({
+    ...route,
+    schema: { ...route.schema, response },
+  });
+};
+
+/** The API and the web pages, not yet listening. */
 export async function buildServer(
   context: Context,
   tail: Tail,
@@ -32,7 +40,7 @@ export async function buildServer(
     requestTimeout: 2 * MINUTE,
     routerOptions: { maxParamLength: 2000 },
     rewriteUrl: ({ url = "/" }) => withoutPrivatePath(url),
-    // An address that cannot be decoded reaches no route.
+    // A URL that cannot be decoded reaches no route, so its error is handled here.
     frameworkErrors: (error, request, reply: FastifyReply) =>
       wantsPage(request)
         ? reply.redirect(`${context.url}/not-found`, 303)
@@ -46,7 +54,8 @@ export async function buildServer(
       "There is no such route. /openapi.json lists them.",
     ),
   );
-  // Waiting requests are answered "still pending" first, or the server would wait for them.
+  // Closing the tail answers waiting requests with "still pending". Otherwise the server would wait
+  // for them.
   app.addHook("preClose", async () => tail.close());
 
   await app.register(swagger, {
@@ -58,7 +67,7 @@ export async function buildServer(
       },
       security: [{ token: [] }],
     },
-    transform: jsonSchemaTransform,
+    transform: describeRoute,
   });
   app.get("/openapi.json", { schema: { hide: true } }, async () =>
     app.swagger(),
@@ -67,13 +76,11 @@ export async function buildServer(
   await app.register(async (scope) => {
     const api = apiScope(scope, context);
     callRoutes(api, context, tail);
-    accessRoutes(api, context);
+
     deskRoutes(api, context);
     manyRoutes(api, context);
     sourceRoutes(api, context, tail);
-    grantRoutes(api, context);
-    peopleRoutes(api, context);
-    limitRoutes(api, context);
+    oversightRoutes(api, context);
     recordRoutes(api, context);
   });
   await app.register(async (scope) =>

@@ -1,6 +1,8 @@
-// The API's JSON for holds, items and pauses.
+// The API's JSON for calls, desk items, findings and pauses. Each schema gives both a type and the
+// OpenAPI text, and the function after it builds that JSON.
+
 import { z } from "zod";
-import { RISKS } from "../../src/calls/call.ts";
+import { namesOf, RISKS } from "../../src/calls/call.ts";
 import { shownScope } from "../../src/calls/scope.ts";
 import { SEVERITIES } from "../../src/calls/severity.ts";
 import { whyOf } from "../../src/cards/desk/row.ts";
@@ -9,6 +11,7 @@ import { type Finding, statusOf } from "../../src/findings/finding.ts";
 import {
   type AllowedCall,
   answerOfAllowedCall,
+  isHold,
 } from "../../src/holds/allowed-call.ts";
 import { answer, answerOfHold, iso } from "../../src/holds/answer.ts";
 import { type Hold, outcomeOf } from "../../src/holds/hold.ts";
@@ -45,34 +48,28 @@ export const holdShape = answer.extend({
 });
 export type HoldJson = z.output<typeof holdShape>;
 
-export function holdJson(hold: Hold, deskUrl: string): HoldJson {
-  const { id, agent, connector, action, account, requester, session } = hold;
-  return {
-    ...answerOfHold(hold, deskUrl),
-    ...{ id, agent, connector, action, account, requester, session },
-    scope: shownScope(hold),
-    workspace: hold.workspace,
-    risk: hold.ruling.risk,
-    round: hold.round,
-    quorum: hold.ruling.terms.quorum,
-    votes: hold.votes.map((vote) => vote.person),
-    outcome: outcomeOf(hold)?.detail,
+/** An allowed call is shown like a hold that needed no votes. */
+export function callJson(call: Hold | AllowedCall, deskUrl: string): HoldJson {
+  const common = {
+    ...namesOf(call),
+    id: call.id,
+    session: call.session,
+    scope: shownScope(call),
+    workspace: call.workspace,
+    risk: call.ruling.risk,
   };
-}
-
-/** In a hold's shape, as one that needed no vote. */
-export function passJson(pass: AllowedCall): HoldJson {
-  const { id, agent, connector, action, account, requester, session } = pass;
+  if (!isHold(call)) {
+    const noVotes = { round: 1, quorum: 0, votes: [] };
+    const outcome = call.outcome?.detail;
+    return { ...answerOfAllowedCall(call), ...common, ...noVotes, outcome };
+  }
   return {
-    ...answerOfAllowedCall(pass),
-    ...{ id, agent, connector, action, account, requester, session },
-    scope: shownScope(pass),
-    workspace: pass.workspace,
-    risk: pass.ruling.risk,
-    round: 1,
-    quorum: 0,
-    votes: [],
-    outcome: pass.outcome?.detail,
+    ...answerOfHold(call, deskUrl),
+    ...common,
+    round: call.round,
+    quorum: call.ruling.terms.quorum,
+    votes: call.votes.map((vote) => vote.person),
+    outcome: outcomeOf(call)?.detail,
   };
 }
 
@@ -109,10 +106,10 @@ export const itemShape = z.object({
     .number()
     .optional()
     .describe(
-      "A finding's. Send it with an answer, so that a stale one is refused.",
+      "Send it with an answer, which is then refused if the finding has changed.",
     ),
   warning: text.describe(
-    "After an answer: a colleague's that it replaced, or one that the agent has taken.",
+    "Set after an answer that replaced a colleague's, or one that the agent has already read.",
   ),
 });
 export type ItemJson = z.output<typeof itemShape>;
@@ -141,23 +138,20 @@ export function itemJson(item: Item): ItemJson {
       expires_at: iso(expiresAt),
     };
   }
-  const { status, source, key, detail, url, note, round, options, choice } =
-    item;
-  const deferred_until = isoIfAny(item.deferredUntil);
   return {
     ...row,
-    status,
-    source,
-    key,
-    detail,
-    url,
-    options,
-    choice,
-    note,
-    deferred_until,
+    status: item.status,
+    source: item.source,
+    key: item.key,
+    detail: item.detail,
+    url: item.url,
+    options: item.options,
+    choice: item.choice,
+    note: item.note,
+    deferred_until: isoIfAny(item.deferredUntil),
     withdrawn: item.isWithdrawn || undefined,
     agent: item.agent,
-    round,
+    round: item.round,
   };
 }
 
@@ -173,7 +167,7 @@ export const findingShape = z.object({
   withdrawn: z
     .boolean()
     .optional()
-    .describe("Its source's latest run does not hold it."),
+    .describe("Its source no longer reports it."),
   workspace: z
     .object({ root: z.string() })
     .optional()
@@ -182,7 +176,7 @@ export const findingShape = z.object({
   decided_by: text,
   decided_at: text,
   deferred_until: text,
-  warning: text.describe("After an addition: a severity that is not known."),
+  warning: text.describe("Set if it was added with an unknown severity."),
 });
 export type FindingJson = z.output<typeof findingShape>;
 
@@ -208,7 +202,7 @@ export function findingJson(finding: Finding, now: number): FindingJson {
 }
 
 export const pauseShape = z.object({
-  warning: z.string().optional().describe("Why it may cover nothing."),
+  warning: z.string().optional().describe("Why it may match no calls."),
   id: z.string(),
   summary: z.string(),
   by: z.string(),
@@ -220,12 +214,13 @@ export const pauseShape = z.object({
 export type PauseJson = z.output<typeof pauseShape>;
 
 export function pauseJson(pause: Pause & { warning?: string }): PauseJson {
-  const { agent, connector, block } = pause;
   return {
     id: String(pause.number),
     summary: describePause(pause),
     by: pause.by.person,
-    ...{ agent, connector, block },
+    agent: pause.agent,
+    connector: pause.connector,
+    block: pause.block,
     until: isoIfAny(pause.until),
     warning: pause.warning,
   };

@@ -1,3 +1,5 @@
+// Long polling: a request with `?wait=` stays open until its hold or finding changes.
+
 import type { FastifyReply } from "fastify";
 import { z } from "zod";
 import { type Finding, isOnDesk } from "../../src/findings/finding.ts";
@@ -22,94 +24,92 @@ export function waitQuery(meaning: string) {
   });
 }
 
-interface Waiter {
+interface Wait {
   context: Context;
   tail: Tail;
   reply: FastifyReply;
   seconds: number;
 }
 
-interface Wait<T> extends Waiter {
-  /** Asks again about the hold with that id. */
-  again: (id: string) => Promise<T>;
-}
+/** Whether the caller has hung up, or the server is stopping. */
+const isCutOff = ({ reply, tail }: Wait) =>
+  reply.raw.destroyed || tail.isClosed;
 
-/** Resolves when one of the items changes, the time is up or the caller hangs up. */
-async function nextChange(
-  { tail, reply }: Waiter,
-  ids: string[],
-  ms: number,
-  stillWaits: () => Promise<boolean>,
-) {
-  let wake = () => {};
-  const woken = new Promise<void>((resolve) => {
-    wake = resolve;
-  });
-  const watches = ids.map((id) => tail.watch(id, wake));
-  const timer = setTimeout(wake, ms);
-  reply.raw.once("close", wake);
-  try {
-    // It may have changed before we began to watch.
-    if (await stillWaits()) await woken;
-  } finally {
-    for (const unwatch of watches) unwatch();
-    clearTimeout(timer);
-    reply.raw.off("close", wake);
-  }
-}
-
-/** Keeps a request open until one of these findings that is on the desk leaves it. */
-export async function untilAnswered(awaited: Finding[], waiter: Waiter) {
-  const { context, tail, reply } = waiter;
-  const end = performance.now() + waiter.seconds * SECOND;
-  const isOpen = (finding: Finding) => isOnDesk(finding, context.now());
-  const ids = awaited.filter(isOpen).map(({ id }) => id);
-  const stillWaits = async () =>
-    (await context.ledger.getMany(findings, ids)).filter(isOpen).length ===
-    ids.length;
-  if (ids.length === 0) return;
-  while (performance.now() < end && !reply.raw.destroyed && !tail.isClosed) {
-    await nextChange(waiter, ids, end - performance.now() + 1, stillWaits);
-    if (!(await stillWaits())) return;
-  }
-}
-
-/** Long polling: keeps a request open while its hold is pending. */
-export async function whilePending<T extends Answer>(first: T, wait: Wait<T>) {
-  const { context, tail, reply } = wait;
+/** Keeps a request open while its hold is pending. `askAgain` is called whenever the answer may have changed. */
+export async function whilePending<T extends Answer>(
+  first: T,
+  wait: Wait,
+  askAgain: (id: string) => Promise<T>,
+): Promise<T> {
+  const { context } = wait;
   const end = performance.now() + wait.seconds * SECOND;
-  const hasLeft = () => reply.raw.destroyed || tail.isClosed;
-  let answer = first;
   let hasSeenResume = false;
-  const stillWaits = async (id: string) => {
+  async function isUnchanged(id: string) {
     const [hold, pauses] = await Promise.all([
       context.ledger.get(holds, id),
       readPauses(context.ledger),
     ]);
     if (hold?.state.status !== "pending") return false;
-    // The end of the pause that held it does not change the hold, but may change the answer.
+    // When the pause that held a call ends, the hold stays as it is but the answer may change.
     const isResumed =
       hold.ruling.reason.rule === PAUSE_RULE &&
       !activePause(pauses, hold, context.now());
     if (!isResumed || hasSeenResume) return true;
     hasSeenResume = true;
     return false;
-  };
-  while (
-    answer.status === "pending_approval" &&
-    performance.now() < end &&
-    !hasLeft()
-  ) {
+  }
+
+  let answer = first;
+  while (answer.status === "pending_approval" && performance.now() < end) {
+    if (isCutOff(wait)) break;
     const { execution_id: id = "", expires_at: expiry = "" } = answer;
     const untilExpiry = Date.parse(expiry) - context.now();
-    await nextChange(
-      wait,
-      [id],
-      Math.min(end - performance.now(), untilExpiry) + 1,
-      () => stillWaits(id),
-    );
-    // Asking again can use the approval, which must not be spent on a caller who has gone.
-    if (!hasLeft()) answer = await wait.again(id);
+    const ms = Math.min(end - performance.now(), untilExpiry);
+    await nextChange(wait, [id], ms, () => isUnchanged(id));
+    // Asking again can use up the approval, which must not be spent on a caller who has gone.
+    if (!isCutOff(wait)) answer = await askAgain(id);
   }
   return answer;
+}
+
+/** Keeps a request open until one of these findings leaves the desk. Those that have left already do not count. */
+export async function untilAnswered(awaited: Finding[], wait: Wait) {
+  const { context } = wait;
+  const end = performance.now() + wait.seconds * SECOND;
+  const isOpen = (finding: Finding) => isOnDesk(finding, context.now());
+  const ids = awaited.filter(isOpen).map(({ id }) => id);
+  if (ids.length === 0) return;
+  async function areAllOpen() {
+    const current = await context.ledger.getMany(findings, ids);
+    return current.filter(isOpen).length === ids.length;
+  }
+  while (performance.now() < end && !isCutOff(wait)) {
+    await nextChange(wait, ids, end - performance.now(), areAllOpen);
+    if (!(await areAllOpen())) return;
+  }
+}
+
+/** Resolves when one of the items has an event, `ms` have passed, or the caller hangs up. */
+async function nextChange(
+  { tail, reply }: Wait,
+  ids: string[],
+  ms: number,
+  isUnchanged: () => Promise<boolean>,
+) {
+  let wake = () => {};
+  const woken = new Promise<void>((resolve) => {
+    wake = resolve;
+  });
+  const watches = ids.map((id) => tail.watch(id, wake));
+  // Timers round down, so the extra millisecond makes sure that the time has really passed.
+  const timer = setTimeout(wake, ms + 1);
+  reply.raw.once("close", wake);
+  try {
+    // The change may have come before the watch began.
+    if (await isUnchanged()) await woken;
+  } finally {
+    for (const unwatch of watches) unwatch();
+    clearTimeout(timer);
+    reply.raw.off("close", wake);
+  }
 }

@@ -9,7 +9,10 @@ export const RECIPIENT_KEY = /^(?:to|b?cc)$/i;
 const isBlank = (value: Json | undefined) =>
   [value].flat().every((one) => (one ?? "") === "");
 
-/** As in a condition, a path fans out over lists, and `to` brings the copies beside it. */
+/**
+ * As in a policy's condition, a path visits every item of a list, and `to` also brings `cc` and
+ * `bcc`.
+ */
 function find(value: Json | undefined, path: string[], at: string[]): Found[] {
   const [key, ...rest] = path;
   if (key === undefined) return [[at.join("."), value]];
@@ -35,7 +38,10 @@ export function argumentsAt(args: Args, path: string): Found[] {
   return find(args, path.split("."), []);
 }
 
-/** Undefined if one is missing: a grant for "no recipient" would pin nothing. */
+/**
+ * The values at these paths. Undefined if one is missing, since a grant for "no recipient" would
+ * restrict nothing.
+ */
 export function valuesAt(args: Args, paths: string[]) {
   const found = paths.flatMap((path) => argumentsAt(args, path));
   if (found.some(([, value]) => (value ?? null) === null)) return undefined;

@@ -5,18 +5,18 @@ export type Args = JsonObject;
 export const RISKS = ["read", "write", "destructive"] as const;
 export type Risk = (typeof RISKS)[number];
 
-/** Where the agent works, as its process and its checkout say. */
+/** Where the agent works, as reported by its process and its git checkout. */
 export interface Workspace {
   root: string;
   home?: string;
-  /** Absent when it cannot be told. */
+  /** Absent if it is not known for sure. */
   branch?: string;
 }
 
 /** What an agent wants to do. */
 export interface Call {
   agent: string;
-  /** The person who started the work, where a token or the queue vouches for it. */
+  /** The person who started the work. Set only if the token or the queue vouches for them. */
   requester?: string;
   connector: string;
   action: string;
@@ -24,10 +24,16 @@ export interface Call {
   args: Args;
   risk?: Risk;
   workspace?: Workspace;
-  /** It has the form in which a coding agent's hook asks about an MCP tool. */
+  /** Set if a coding agent's hook is asking about an MCP tool. See `isFromHook`. */
   hook?: true;
 }
 
 export function toolOf(call: Pick<Call, "connector" | "action">): string {
   return `${call.connector}.${call.action}`;
+}
+
+/** Who calls which tool: the fields that holds, grants and the API's JSON all copy from a call. */
+export function namesOf(call: Omit<Call, "args">) {
+  const { agent, requester, connector, action, account } = call;
+  return { agent, requester, connector, action, account };
 }

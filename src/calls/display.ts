@@ -1,4 +1,8 @@
-// How a policy wants a tool's calls put into words. A hold keeps this, and not the words.
+// How the policy wants a tool's calls shown to people: a headline, and amounts and times in
+// readable form. A hold stores these settings, and the words are made from them each time it is
+// shown.
+
+import { z } from "zod";
 import type { Json } from "../input/json.ts";
 import { shorten } from "../text/shorten.ts";
 import type { Args } from "./call.ts";
@@ -6,20 +10,26 @@ import { formatMoney, type Unit, unitOf } from "./money.ts";
 
 export const FORMATS = ["cents", "money", "unix_time"] as const;
 
-export interface Format {
-  as: (typeof FORMATS)[number];
-  /** For a call that has no `currency` beside the amount. */
-  currency?: string;
-}
+export const formatShape = z.object({
+  as: z.enum(FORMATS),
+  /** Used if the call has no `currency` beside the amount. */
+  currency: z.string().optional(),
+});
+export type Format = z.output<typeof formatShape>;
 
 export interface Display {
-  /** Such as `Refund {amount} to {customer}`. The first that a call can fill is used. */
+  /**
+   * Templates such as `Refund {amount} to {customer}`. The first that the call can fill is used.
+   */
   headlines: string[];
   /** By an argument's dot path. */
   formats: Record<string, Format>;
 }
 
-/** Words of the policy or of the product, or else a value as the agent gave it. */
+/**
+ * A string is the policy's or the desk's own text. A `value` is the agent's, and must be shown as
+ * untrusted.
+ */
 export type HeadlinePart = string | { value: string };
 
 export const PLACEHOLDER = /\{\s*([\w-]+(?:\.[\w-]+)*)\s*\}/;
@@ -34,7 +44,7 @@ function memberOf(value: Json | undefined, key: string): Json | undefined {
 const valueAt = (args: Args, path: string[]) =>
   path.reduce<Json | undefined>(memberOf, args);
 
-/** A position in a list is no part of a format's path. */
+/** A format's path has no list indexes, so they are left out here. */
 function formatAt({ formats }: Display, path: string[]): Format | undefined {
   const name = path.filter((key) => !/^\d+$/.test(key)).join(".");
   return Object.hasOwn(formats, name) ? formats[name] : undefined;
@@ -58,7 +68,10 @@ function unitAt(format: Format, args: Args, path: string[]): Unit | undefined {
     : undefined;
 }
 
-/** The value at this path as a person would write it, if the policy says how and it is a number. */
+/**
+ * The number at this path as money or as a time. Undefined if it has no format, or is not a plain
+ * number.
+ */
 export function formatted(
   display: Display,
   args: Args,
@@ -80,7 +93,7 @@ export function formatted(
 
 /** A value that the policy shows as money. */
 export interface Amount {
-  /** Its dot path, with any positions in lists. */
+  /** Its dot path, with any list indexes. */
   path: string;
   value: string | number;
   isInCents: boolean;
@@ -151,12 +164,14 @@ export function headlineOf(
   return undefined;
 }
 
-/** One word or address, which cannot pass for the words around it. */
+/**
+ * Whether a value is one word or address, which cannot be mistaken for the headline's own words.
+ */
 export function isPlainValue(value: string): boolean {
   return /^[a-z\d](?:[\w.+@/-]*[a-z\d])?$/i.test(value);
 }
 
-/** For lists. Nothing is ever approved from it. */
+/** The headline as plain text, for lists. Nothing is ever approved from it. */
 export function headlineText(display: Display | undefined, args: Args) {
   return headlineOf(display, args)
     ?.map((part) => {

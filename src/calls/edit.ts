@@ -1,4 +1,6 @@
-// Shared with the client and the hook, so it may load no dependency.
+// An approver's changes to a call's arguments. The client and the hook use this file too, so it
+// must not import any library.
+
 import { isObject, type Json } from "../input/json.ts";
 import { Refusal } from "../refusal.ts";
 import { shorten } from "../text/shorten.ts";
@@ -34,7 +36,10 @@ function replaced(value: unknown, keys: string[], edit: Edit): unknown {
   return { ...value, [key]: replaced(value[key], rest, edit) };
 }
 
-/** A copy with the edits made. It throws rather than leave one out. */
+/**
+ * A copy of the arguments with the edits made. Throws if an edit cannot be made, rather than skip
+ * it.
+ */
 export function withEdits<Args>(args: Args, edits: Edit[] = []): Args {
   return edits.reduce(
     (sofar, edit) => replaced(sofar, edit.path.split("."), edit) as Args,

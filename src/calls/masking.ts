@@ -1,3 +1,6 @@
+// Replaces the secrets in a call with masks. Everything from an agent passes through here before it
+// is stored or shown.
+
 import type { Json } from "../input/json.ts";
 import {
   AS_TEXT,
@@ -25,7 +28,10 @@ export function maskText(text: string): string {
   return maskRanges(text, secretsIn(text));
 }
 
-/** In `["docker", "login", "-p", "…"]` a word is a secret by the words before it. */
+/**
+ * Masks a command that is given as a list. In `["docker", "login", "-p", "…"]`, only the earlier
+ * words show that the last is a secret.
+ */
 function maskWords(words: string[], { runs }: Tool): string[] {
   const starts = new Map(
     secretsIn(words.join(" ")).map(([start, end]) => [end, start]),
@@ -58,7 +64,7 @@ function maskValue(value: Json, reading: Reading, tool: Tool): Json {
 function maskObject(object: Args, outer: Reading, tool: Tool): Args {
   const readingOf = readingsIn(object, outer, tool);
   const entries = Object.entries(object).map(([key, value]) => {
-    // A key that was typed to look like the mask must stay another key.
+    // A masked key must not overwrite another key that was written to look like its mask.
     let shown = maskText(key);
     while (shown !== key && Object.hasOwn(object, shown)) shown += "#";
     return [shown, maskValue(value, readingOf(key, value), tool)];
@@ -66,7 +72,10 @@ function maskObject(object: Args, outer: Reading, tool: Tool): Args {
   return Object.fromEntries(entries);
 }
 
-/** A copy with every secret replaced by a mask. Give the `call` too, since its tool may be a store of secrets. */
+/**
+ * A copy with every secret masked. Pass the `call` too, because some tools' arguments are secret
+ * whatever they look like.
+ */
 export function maskArgs(args: Args, call?: Omit<Call, "args">): Args {
   const tool = toolOf(
     args,
@@ -81,7 +90,10 @@ export function maskOptional(text: string | undefined): string | undefined {
   return text && maskText(text);
 }
 
-/** For words about a call, such as its context or outcome: they may repeat a secret of its masked `args` with no name beside it. */
+/**
+ * Masks text about a call, such as its context or outcome. It may repeat a secret from `args` with
+ * nothing beside it to mark it as one.
+ */
 export function maskAbout(text: string | undefined, args: Args = {}) {
   const masks = masksIn(JSON.stringify(args));
   if (!text || masks.size === 0) return maskOptional(text);
@@ -100,7 +112,7 @@ function maskWorkspace({ root, home, branch }: Workspace): Workspace {
   };
 }
 
-/** All of a call but its arguments, as it may be stored. */
+/** Everything in a call but its arguments, masked for storage. */
 export function maskNames(call: Call): Omit<Call, "args"> {
   return {
     agent: call.agent,

@@ -1,4 +1,4 @@
-// Decimal places are those of ISO 4217. Intl's are for display, and differ for several currencies.
+// Amounts of money: how they are shown, how a typed one is parsed, and which currency a call is in.
 
 import type { Json } from "../input/json.ts";
 import { isObject } from "../input/json.ts";
@@ -6,12 +6,15 @@ import { Refusal } from "../refusal.ts";
 import { argumentsAt } from "./arguments-at.ts";
 import type { Args } from "./call.ts";
 
+// Decimal places follow ISO 4217. Those of Intl are meant for display, and differ for several currencies.
 const NO_DECIMALS = /BIF|CLP|DJF|GNF|JPY|KMF|KRW|PYG|RWF|VND|VUV|XAF|XOF|XPF/;
 const THREE_DECIMALS = /BHD|IQD|JOD|KWD|LYD|OMR|TND/;
-/** Payment services disagree on their smallest unit, so a guess could be out a hundredfold. */
+/**
+ * Payment services disagree on the smallest unit of these, so a guess could be wrong a hundredfold.
+ */
 const DISPUTED = /ISK|MGA|UGX/;
 
-/** How an agent counts an amount. */
+/** The unit in which an agent gives an amount. */
 export interface Unit {
   /** An ISO 4217 code, in capitals. */
   currency: string;
@@ -24,7 +27,7 @@ export function isCurrency(code: string): boolean {
   return Intl.supportedValuesOf("currency").includes(code.toUpperCase());
 }
 
-/** Undefined if amounts in it cannot be read for sure. */
+/** Undefined if amounts in this currency cannot be read for sure. */
 export function unitOf(code: string, isInCents: boolean): Unit | undefined {
   const currency = code.toUpperCase();
   if (!isCurrency(currency)) return undefined;
@@ -34,7 +37,7 @@ export function unitOf(code: string, isInCents: boolean): Unit | undefined {
   return { currency, places, isInCents };
 }
 
-function written(
+function formatNumber(
   amount: string,
   { places, isInCents }: Unit,
   options: Intl.NumberFormatOptions,
@@ -51,19 +54,19 @@ function written(
 export function formatMoney(amount: string, unit: Unit): string | undefined {
   if (unit.isInCents && amount.includes(".")) return undefined;
   const options = { style: "currency", currency: unit.currency } as const;
-  return written(amount, unit, options).replace(/\s/g, " ");
+  return formatNumber(amount, unit, options).replace(/\s/g, " ");
 }
 
 /** `840.00`, as a form shows it. */
 export function plainMoney(amount: string, unit: Unit): string {
-  return written(amount, unit, { useGrouping: false });
+  return formatNumber(amount, unit, { useGrouping: false });
 }
 
 /** A minus, a number, and the currency's sign or code on either side of it. */
 const TYPED = /^(-?)([^\d\s.,-]*) ?(-?)([\d.,]*\d) ?([^\d\s.,-]*)$/;
 /** A comma groups thousands only where it cannot be a decimal comma: before a point or another comma. */
 const NUMBER = /^(\d*|[1-9]\d{0,2}(?:,\d{3})+(?=[.,])(?:,\d{3})?)(?:\.(\d+))?$/;
-const MOST_DIGITS = 15;
+const MAX_DIGITS = 15;
 
 function signsOf({ currency }: Unit): string[] {
   const symbols = (["symbol", "narrowSymbol"] as const).map((currencyDisplay) =>
@@ -79,8 +82,9 @@ function signsOf({ currency }: Unit): string[] {
 }
 
 /**
- * The amount in the agent's unit, as digits. `places` is how many decimals may be typed.
- * A refusal's message continues a sentence that begins with the argument's name.
+ * Parses money that a person typed, and returns its digits in the agent's unit. Text that could
+ * mean two amounts is refused, with a message that follows on from the argument's name. `places` is
+ * how many decimals may be typed.
  */
 export function readMoney(
   text: string,
@@ -112,7 +116,7 @@ export function readMoney(
     throw refusal(
       "is unclear, since a comma or a point can mark either decimals or thousands.",
     );
-  // 840.00 is a clear number of yen, but 1.000 is a thousand in much of the world.
+  // "840.00" is clearly 840 yen, but "1.000" means a thousand in much of the world.
   const fraction = /^0{1,2}$/.test(decimals) ? "" : decimals;
   if (fraction.length > places)
     throw refusal(
@@ -123,7 +127,7 @@ export function readMoney(
   const digits = isInCents
     ? String(BigInt(whole + fraction.padEnd(places, "0")))
     : BigInt(whole) + (fraction && `.${fraction}`);
-  if (digits.replace(".", "").length > MOST_DIGITS)
+  if (digits.replace(".", "").length > MAX_DIGITS)
     throw refusal("has more digits than an amount can keep.");
   const isNegative = (minus || innerMinus) && /[1-9]/.test(digits);
   return isNegative ? `-${digits}` : digits;
@@ -131,41 +135,47 @@ export function readMoney(
 
 export const CURRENCY_KEY = /(?:currency(?:[_-]?(?:code|iso|id))?|ccy)$/i;
 
-const namesOne = (value: Json) =>
+const isGiven = (value: Json) =>
   (value ?? "") !== "" && typeof value !== "boolean";
 
-/** The arguments that name a currency beside an amount or above it, or else anywhere, each with its dot path. */
+/**
+ * The arguments that name the currency of an amount, with their dot paths: those beside or above it
+ * or, failing that, anywhere.
+ */
 export function currencyArguments(args: Args, amountPath: string) {
   const keys = amountPath.split(".");
   const found = new Map<string, Json>();
-  const look = (prefix: string, value: Json | undefined): void => {
+  const collect = (prefix: string, value: Json | undefined): void => {
     if (Array.isArray(value)) {
       for (const [index, item] of value.entries()) {
-        if (isObject(item)) look(`${prefix}${index}.`, item);
+        if (isObject(item)) collect(`${prefix}${index}.`, item);
       }
     } else if (isObject(value)) {
       for (const [key, named] of Object.entries(value)) {
-        if (CURRENCY_KEY.test(key) && namesOne(named))
+        if (CURRENCY_KEY.test(key) && isGiven(named))
           found.set(prefix + key, named);
       }
     }
   };
-  look("", args);
+  collect("", args);
   for (let depth = 1; depth < keys.length; depth++) {
     const parents = argumentsAt(args, keys.slice(0, depth).join("."));
-    for (const [path, parent] of parents) look(`${path}.`, parent);
+    for (const [path, parent] of parents) collect(`${path}.`, parent);
   }
-  const lookBelow = (prefix: string, value: Json): void => {
+  const collectAnywhere = (prefix: string, value: Json): void => {
     if (typeof value !== "object" || value === null) return;
-    if (isObject(value)) look(prefix, value);
+    if (isObject(value)) collect(prefix, value);
     for (const [key, inner] of Object.entries(value))
-      lookBelow(`${prefix}${key}.`, inner);
+      collectAnywhere(`${prefix}${key}.`, inner);
   };
-  if (found.size === 0) lookBelow("", args);
+  if (found.size === 0) collectAnywhere("", args);
   return [...found];
 }
 
-/** Their different values, in capitals. One that is no text is like no currency's code. */
+/**
+ * The distinct currencies that those arguments name, in capitals. A value that is not text matches
+ * no currency.
+ */
 export function currenciesOf(args: Args, amountPath: string): string[] {
   const codes = currencyArguments(args, amountPath).map(([, value]) =>
     typeof value === "string"

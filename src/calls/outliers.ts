@@ -1,21 +1,25 @@
-// Which of many like calls differ where the rest agree. It only orders them: all are shown.
+// Finds the calls in a batch that differ where the others agree. This only orders and marks them:
+// every call is still shown.
+
 import type { Json } from "../input/json.ts";
 
-/** A trait is odd if at most this share of the calls has it, and most have one other. */
+/** A class is rare if at most this fraction of the calls is in it. */
 const RARE = 0.1;
-/** A number or a length is odd when it is this many times the usual, or that much less. */
+/** A number or a length stands out if it is this many times larger or smaller than the median. */
 const FAR = 3;
 
 const DOMAIN = /(?:@|:\/\/)([\w.-]{1,255})/g;
 
 function sizeOf(value: Json | undefined): number {
   if (typeof value === "number") return Math.abs(value);
-  // Short texts, such as names, vary a great deal in length.
+  // The padding keeps short texts, such as names, from standing out by their length.
   return (JSON.stringify(value)?.length ?? 0) + 20;
 }
 
-/** Ways to sort values into classes, from the finest. */
-function traitsOf(values: (Json | undefined)[]): string[][] {
+/**
+ * Several ways to sort values into classes: by text, text without digits, domains, type and size.
+ */
+function classifications(values: (Json | undefined)[]): string[][] {
   const texts = values.map((value) => JSON.stringify(value) ?? "");
   const sizes = values.map(sizeOf);
   const usual = sizes.toSorted((a, b) => a - b)[sizes.length >> 1] ?? 0;
@@ -30,7 +34,9 @@ function traitsOf(values: (Json | undefined)[]): string[][] {
   ];
 }
 
-/** For each call, how rare its class is, from 0 to 1. */
+/**
+ * For each call, how rare its class is, from 0 to 1. All are 0 unless most calls share one class.
+ */
 function rarities(classes: string[]): number[] {
   const counts = new Map<string, number>();
   for (const one of classes) counts.set(one, (counts.get(one) ?? 0) + 1);
@@ -51,15 +57,20 @@ export interface OutlierScore {
 }
 
 export function outlierScores(calls: Map<string, Json>[]): OutlierScore[] {
-  const oddities = calls.map((): OutlierScore => ({ score: 0, names: [] }));
+  const scores = calls.map((): OutlierScore => ({ score: 0, names: [] }));
   for (const name of new Set(calls.flatMap((call) => [...call.keys()]))) {
-    const byTrait = traitsOf(calls.map((call) => call.get(name))).map(rarities);
-    for (const [index, oddity] of oddities.entries()) {
-      const score = byTrait.reduce((sum, all) => sum + (all[index] ?? 0), 0);
+    const byClassification = classifications(
+      calls.map((call) => call.get(name)),
+    ).map(rarities);
+    for (const [index, outlier] of scores.entries()) {
+      const score = byClassification.reduce(
+        (sum, all) => sum + (all[index] ?? 0),
+        0,
+      );
       if (score === 0) continue;
-      oddity.score += score;
-      oddity.names.push(name);
+      outlier.score += score;
+      outlier.names.push(name);
     }
   }
-  return oddities;
+  return scores;
 }

@@ -1,9 +1,11 @@
+// Puts a call's most important arguments first, and sums them up in one line for lists.
+
 import type { Json } from "../input/json.ts";
 import { shorten } from "../text/shorten.ts";
 import type { Args } from "./call.ts";
 
-/** Names that say to whom, how much or what, most telling first. */
-const TELLING = [
+/** Argument names that say to whom, how much or what, the most important first. */
+const IMPORTANT_KEYS = [
   /^(to|recipients?|destination)$/,
   /^b?cc$/,
   /^(amount|total|price|quantity)(_.+)?$|^cents$/,
@@ -16,14 +18,17 @@ const TELLING = [
 function rankOf(key: string, value: Json, tested: readonly string[]): number {
   if (tested.some((path) => path.split(".")[0] === key)) return -1;
   const lower = key.toLowerCase();
-  const telling = TELLING.findIndex((name) => name.test(lower));
-  if (telling >= 0) return telling;
+  const rank = IMPORTANT_KEYS.findIndex((name) => name.test(lower));
+  if (rank >= 0) return rank;
   // A long text must not push a short argument out of sight.
   const isLong = JSON.stringify(value).length > 200;
-  return TELLING.length + Number(isLong);
+  return IMPORTANT_KEYS.length + Number(isLong);
 }
 
-/** The arguments in the order a person needs them. `tested` are the dot paths that the rule read. */
+/**
+ * The arguments in the order in which a person needs them. `tested` are the dot paths that the rule
+ * read.
+ */
 export function byImportance(
   args: Args,
   tested: readonly string[],
@@ -34,8 +39,11 @@ export function byImportance(
     .map(({ entry }) => entry);
 }
 
-/** The start of an edit's two texts is mostly alike, so a list shows the first lines that differ. */
-function withEditInBrief(entries: [string, Json][]): [string, Json][] {
+/**
+ * The old and new text of a file edit mostly start alike, so the preview shows the first lines that
+ * differ.
+ */
+function withChangeSummarised(entries: [string, Json][]): [string, Json][] {
   const pair = pairIn(entries);
   if (!pair) return entries;
   const [old = [], next = []] = pair.texts.map((text) => text.split("\n"));
@@ -55,7 +63,7 @@ function withEditInBrief(entries: [string, Json][]): [string, Json][] {
 
 /** One line for lists. Nothing is ever approved from it. */
 export function previewOf(args: Args, tested: readonly string[]): string {
-  const entries = withEditInBrief(byImportance(args, tested));
+  const entries = withChangeSummarised(byImportance(args, tested));
   const parts = entries.slice(0, 3).map(([key, value]) => {
     const text = typeof value === "string" ? value : JSON.stringify(value);
     return `${key}: ${text.slice(0, 200)}`;
@@ -64,9 +72,12 @@ export function previewOf(args: Args, tested: readonly string[]): string {
   return shorten(parts.join(", "), 100);
 }
 
-/** `old_string`, `oldText`, `old_str`, `old`; `search` with `replace`. */
+/**
+ * These match names such as `old_string`, `oldText` and `search`, once case and separators are
+ * removed.
+ */
 const OLD = /^old(string|str|text|content|source|code|value)?$/;
-const SOUGHT = /^(search|find)(string|text)?$/;
+const SEARCH = /^(search|find)(string|text)?$/;
 
 export interface Pair {
   keys: [old: string, next: string];
@@ -77,12 +88,12 @@ const spelling = (key: string) => key.toLowerCase().replace(/[_-]/g, "");
 
 function partnersOf(name: string): string[] {
   if (OLD.test(name)) return [name.replace("old", "new")];
-  return SOUGHT.test(name)
+  return SEARCH.test(name)
     ? [name.replace(/search|find/, "replace"), "replacement"]
     : [];
 }
 
-/** The two texts of an edit among the members of one object, known by their names alone. */
+/** Finds the old and the new text of a file edit among an object's members, by their names. */
 export function pairIn(entries: [string, Json][]): Pair | undefined {
   const texts = new Map<string, [key: string, text: string]>();
   for (const [key, value] of entries) {

@@ -1,10 +1,11 @@
 import type { Json } from "../input/json.ts";
 import { holdsMask } from "../secrets/mask.ts";
+import { RECIPIENT_KEY } from "./arguments-at.ts";
 
-/** Stands for the end of a long text, which the log of calls does not keep. */
+/** Replaces the end of a long text in the call log. */
 export const CUT = "[cut]";
 
-/** Whether a stored call lacks some of what stood at this dot path. */
+/** Whether the value at this dot path was masked or cut when the call was stored. */
 export function isRedacted(value: Json | undefined, path: string[]): boolean {
   if (typeof value === "string") return holdsMask(value) || value.endsWith(CUT);
   if (typeof value !== "object" || value === null) return false;
@@ -17,7 +18,7 @@ export function isRedacted(value: Json | undefined, path: string[]): boolean {
   // A condition on `to` reads `cc` and `bcc` too.
   const keys =
     key === "to"
-      ? Object.keys(value).filter((one) => /^(to|b?cc)$/i.test(one))
+      ? Object.keys(value).filter((one) => RECIPIENT_KEY.test(one))
       : [key];
   return keys.some(
     (one) => one && Object.hasOwn(value, one) && isRedacted(value[one], rest),

@@ -1,3 +1,5 @@
+// The schemas of what an agent sends: a call over HTTP, a job on the queue, and an outcome.
+
 import { z } from "zod";
 import { isoTime, optional, spelledName, word } from "../input/fields.ts";
 import { isObject, type Json } from "../input/json.ts";
@@ -10,7 +12,7 @@ const name = label
   .min(1)
   .refine((text) => text === text.trim(), "must not begin or end with a space");
 
-// A record schema would copy the object, and drop a key named __proto__ from the scope.
+// `z.record` would copy the object and drop a key named __proto__, which the scope must cover.
 export const argsObject = z
   .custom<Args>(isObject, "must be an object")
   .meta({ type: "object", additionalProperties: true });
@@ -31,7 +33,10 @@ export const workspace = z.strictObject({
     .describe("The branch that is checked out, if that is certain."),
 });
 
-/** An unknown field is refused: with `arguments` for `args`, a person would approve an empty call. */
+/**
+ * Unknown fields are refused. If `args` were misspelt as `arguments`, a person would approve an
+ * empty call.
+ */
 export const callRequest = z.strictObject({
   connector: name.describe("The system that the tool belongs to."),
   action: name.describe("The tool."),
@@ -72,7 +77,10 @@ export const callRequest = z.strictObject({
 });
 export type CallRequest = z.output<typeof callRequest>;
 
-/** A hook offers its yes to a proxy, and knows nothing of a tool's risk. */
+/**
+ * A hook's request is recognised by its form: it hands its yes over to a proxy, and does not know
+ * the tool's risk.
+ */
 export function isFromHook({
   hands_over,
   risk,
@@ -80,7 +88,10 @@ export function isFromHook({
   return (hands_over && risk === undefined) || undefined;
 }
 
-/** The data of a `pending_approval` job. It takes no edits: its reply could not carry the real arguments. */
+/**
+ * The data of a `pending_approval` job. It cannot accept edits, because its reply could not carry
+ * the unmasked arguments.
+ */
 export const callJob = callRequest
   .omit({ accepts_edits: true, hands_over: true, takes_over: true })
   .extend({
@@ -92,8 +103,8 @@ export const callJob = callRequest
   });
 
 /**
- * A runtime's own fields, such as `ok`, are passed over. One that could be ours misspelt is left
- * in, and so is any when there are no `args`, for the schema to refuse.
+ * Drops a runtime's own fields, such as `ok`, from a job. A field that may be one of ours misspelt
+ * stays, so that the schema refuses it. So does every field of a job that has no `args`.
  */
 export function withoutRuntimeFields(data: Json): Json {
   if (!isObject(data) || !isObject(data.args)) return data;

@@ -3,7 +3,10 @@ import { sha256 } from "../text/hash.ts";
 import type { Call } from "./call.ts";
 import { keyedHash } from "./fingerprint.ts";
 
-/** What one approval covers. A call from the queue adds its runtime's own execution id. */
+/**
+ * A call's scope is the hash of everything that one approval covers. For a queued call, that
+ * includes its runtime's execution id.
+ */
 export function scopeOf(call: Call, executionId?: string): string {
   const covered = {
     agent: call.agent,
@@ -18,21 +21,24 @@ export function scopeOf(call: Call, executionId?: string): string {
   return sha256(canonicalize(covered) as string);
 }
 
-/** A stored call's scope. Calls that an earlier release stored do not say whether they are whole. */
 export interface Scoped {
   scope: string;
-  /** Nothing that the scope covers is masked. */
+  /** Set if the call has no masked values. Never set on calls that an earlier release stored. */
   isWhole?: true;
 }
 
-/** For all but the call's own agent. With the rest of a call in sight, its plain hash would give away a masked PIN. */
+/**
+ * The scope for anyone but the call's agent. With the rest of the call in view, the plain hash
+ * would let them guess a masked PIN.
+ */
 export function shownScope({ scope, isWhole }: Scoped): string {
   return isWhole ? scope : keyedHash(`scope ${scope}`);
 }
 
 /**
- * Equal for the same call wherever it comes from: any workspace, a proxy that knows none, or any job on the queue.
- * Give the call's `scope`, with no execution id in it, to spare a second pass over its arguments.
+ * A call's digest is like its scope, but leaves out the workspace and the execution id. So it is
+ * the same from any workspace, proxy or job. Pass `scope`, made with no execution id, to avoid
+ * hashing the arguments again.
  */
 export function digestOf(call: Call, scope?: string): string {
   const known = call.workspace ? undefined : scope;

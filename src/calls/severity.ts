@@ -2,7 +2,10 @@
 export const SEVERITIES = ["P0", "P1", "P2", "P3"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-/** The words of scanners, syslog, logs, trackers and pagers. SEV1 is the top of most scales, so it is a P0. */
+/**
+ * The words that scanners, logs, trackers and pagers use. SEV1 is the top of most scales, so it is
+ * P0.
+ */
 const WORDS: Record<Severity, string> = {
   P0: "p0 sev0 sev1 critical crit urgent fatal blocker blocking emergency emerg panic alert disaster catastrophic highest veryhigh immediate page",
   P1: "p1 sev2 high error err major severe serious important failure failed fail",
@@ -11,7 +14,7 @@ const WORDS: Record<Severity, string> = {
 };
 const LOW_NUMBER = /^(p[3-9]|sev[4-9])$/;
 
-/** A finding's severity as its source spells it. Undefined if it is on no scale known here. */
+/** Reads a finding's severity as its source spells it. Undefined if the word is unknown. */
 export function readSeverity(given: unknown): Severity | undefined {
   const value = given ?? "";
   if (typeof value !== "string") return undefined;

@@ -1,6 +1,7 @@
 // A grant is a narrow allow rule with an end, which a person makes from a held call.
 
 import type { Call } from "../calls/call.ts";
+import { namesOf } from "../calls/call.ts";
 import { approversOf } from "../holds/deciders.ts";
 import type { Hold } from "../holds/hold.ts";
 import type { Offer } from "../holds/offer.ts";
@@ -68,14 +69,10 @@ export function newGrant(
   by: Act,
   span: number,
 ): Grant {
-  const { agent, requester, connector, action, account, workspace } = hold;
+  const { workspace } = hold;
   return {
     id,
-    agent,
-    requester,
-    connector,
-    action,
-    account,
+    ...namesOf(hold),
     workspace: workspace && { root: workspace.root },
     offer,
     hold: hold.id,

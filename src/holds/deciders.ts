@@ -16,7 +16,7 @@ import { escalationTime } from "./deadlines.ts";
 import type { Asked, Hold, Vote } from "./hold.ts";
 
 /** The people and groups that the hold's rule names at this time. */
-function namesOf(hold: Asked, team: Team, at: number): string[] {
+function namedInRule(hold: Asked, team: Team, at: number): string[] {
   const { approvers, escalate } = hold.ruling.terms;
   // Only a listed person counts as the requester, or a relay could add deciders by naming a group.
   const requester =
@@ -28,7 +28,7 @@ function namesOf(hold: Asked, team: Team, at: number): string[] {
 
 /** The people who may deny the hold at this time. */
 export function decidersOf(hold: Asked, team: Team, at: number): string[] {
-  return peopleNamed(team, namesOf(hold, team, at));
+  return peopleNamed(team, namedInRule(hold, team, at));
 }
 
 /** The chat groups whose members may decide any of these holds at this time. */
@@ -40,7 +40,7 @@ export function chatGroupsOf(
   if (team.chatGroups.size === 0) return [];
   return chatGroupsNamed(
     team,
-    holds.flatMap((one) => namesOf(one, team, at)),
+    holds.flatMap((one) => namedInRule(one, team, at)),
   );
 }
 
@@ -159,8 +159,8 @@ export function hasSameReaders(earlier: Hold, later: Hold, team: Team) {
   if (channel !== laterChannel) return false;
   if (team.channels.has(channel as string)) return true;
   // Without a channel, a card goes to each decider, including those that an escalation adds.
-  const names = namesOf(earlier, team, earlier.openedAt);
-  return namesOf(later, team, Infinity).every(
+  const names = namedInRule(earlier, team, earlier.openedAt);
+  return namedInRule(later, team, Infinity).every(
     (name) =>
       names.includes(name) ||
       (!team.chatGroups.has(name) &&

@@ -71,7 +71,7 @@ export function evolveRewind(pauses: Pauses, event: RewindEvent): Pauses {
 
 type Target = Pick<Call, "agent" | "connector"> & { action?: string };
 
-function namesOf({ connector, action }: Target): string[] {
+function targetNames({ connector, action }: Target): string[] {
   const actions = action === undefined ? [] : spellingsOf(action);
   const tools = actions.map((one) => `${connector}.${one}`);
   return [connector, ...tools].map((name) => name.toLowerCase());
@@ -80,7 +80,7 @@ function namesOf({ connector, action }: Target): string[] {
 export function covers(pause: Pause, call: Target): boolean {
   return (
     (pause.agent ?? call.agent) === call.agent &&
-    (!pause.connector || namesOf(call).includes(pause.connector))
+    (!pause.connector || targetNames(call).includes(pause.connector))
   );
 }
 

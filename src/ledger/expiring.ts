@@ -5,12 +5,22 @@ import { orUnavailable } from "./redis/connection.ts";
 const SET_EVEN_IF_FULL = `#!lua flags=allow-oom
 return redis.call('SET', KEYS[1], unpack(ARGV))`;
 
-/** Short-lived JSON values that are not history, such as sessions and previews, under `desk:NAME:ID`. */
+interface Codec<Value> {
+  stringify(value: Value): string;
+  parse(text: string): Value;
+}
+
+/** Stores a string as it is, and not as JSON. */
+export const PLAIN_TEXT: Codec<string> = { stringify: String, parse: String };
+
+/** Short-lived values that are not history, such as sessions and previews, under `desk:NAME:ID`. */
 export class ExpiringStore<Value> {
   readonly #prefix: string;
   readonly #lifetimeMs: number;
+  readonly #codec: Codec<Value>;
 
-  constructor(name: string, lifetimeMs: number) {
+  constructor(name: string, lifetimeMs: number, codec: Codec<Value> = JSON) {
+    this.#codec = codec;
     this.#prefix = `desk:${name}:`;
     this.#lifetimeMs = lifetimeMs;
   }
@@ -25,14 +35,14 @@ export class ExpiringStore<Value> {
   }
 
   async get(redis: Redis, id: string): Promise<Value | undefined> {
-    const json = await orUnavailable(redis.get(this.#prefix + id));
-    return json === null ? undefined : JSON.parse(json);
+    const text = await orUnavailable(redis.get(this.#prefix + id));
+    return text === null ? undefined : this.#codec.parse(text);
   }
 
   /** Reads and deletes in one step, so only the first to ask gets the value. */
   async take(redis: Redis, id: string): Promise<Value | undefined> {
-    const json = await orUnavailable(redis.getdel(this.#prefix + id));
-    return json === null ? undefined : JSON.parse(json);
+    const text = await orUnavailable(redis.getdel(this.#prefix + id));
+    return text === null ? undefined : this.#codec.parse(text);
   }
 
   async delete(redis: Redis, id: string): Promise<void> {
@@ -44,7 +54,12 @@ export class ExpiringStore<Value> {
   }
 
   async #write(redis: Redis, id: string, value: Value, ...options: string[]) {
-    const args = [JSON.stringify(value), "PX", this.#lifetimeMs, ...options];
+    const args = [
+      this.#codec.stringify(value),
+      "PX",
+      this.#lifetimeMs,
+      ...options,
+    ];
     const reply = redis.eval(SET_EVEN_IF_FULL, 1, this.#prefix + id, ...args);
     return (await orUnavailable(reply)) !== null;
   }

@@ -124,13 +124,14 @@ test("the owner's token is one vote, whoever is first manager", async () => {
   expect((await ask()).status).toBe("pending_approval");
 });
 
-test.each([
-  ["owner", undefined],
-  ["chat", undefined],
-  ["token", "lead"],
-])("a link stored as its bare origin, by %s, is %s", async (how, name) => {
-  const { desk, redis, origins, whose } = await prepare();
-  const { secret: _secret, ...origin } = origins[how];
-  await redis.set(`desk:link:${hashOfSecret("old")}`, JSON.stringify(origin));
-  expect(await signIn(desk, "old").then(whose, () => undefined)).toBe(name);
-});
+test.each(["owner", "chat", "token"])(
+  "a link that names no person is refused, though made by %s",
+  async (how) => {
+    const { desk, redis, origins } = await prepare();
+    const { secret: _secret, ...origin } = origins[how];
+    await redis.set(`desk:link:${hashOfSecret("old")}`, JSON.stringify(origin));
+    await expect(signIn(desk, "old")).rejects.toMatchObject({
+      code: "unauthenticated",
+    });
+  },
+);

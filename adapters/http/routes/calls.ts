@@ -1,29 +1,30 @@
+// The routes that an agent uses. `POST /v1/calls` is where a call starts its way through the desk.
+
 import { z } from "zod";
 import { HTTP_CODES } from "../../../src/calls/http-codes.ts";
 import { callRequest, outcomeReport } from "../../../src/calls/request.ts";
 import type { AllowedCall } from "../../../src/holds/allowed-call.ts";
-import { type Answer, answer } from "../../../src/holds/answer.ts";
+import type { Answer } from "../../../src/holds/answer.ts";
+import { answer, reasonText } from "../../../src/holds/answer.ts";
 import type { Hold } from "../../../src/holds/hold.ts";
 import type { Tail } from "../../../src/ledger/tail.ts";
 import { identify } from "../../../src/operations/access/identify.ts";
+import { whyConnectorBarred } from "../../../src/operations/access/in-force.ts";
 import { asTyped } from "../../../src/operations/access/typed-secrets.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import {
   cancelHold,
   reportOutcome,
 } from "../../../src/operations/holds/close.ts";
-import {
-  listOwnHolds,
-  readAllowedCall,
-  readHold,
-} from "../../../src/operations/holds/read.ts";
+import { listOwnHolds, readCall } from "../../../src/operations/holds/read.ts";
 import { requestCall } from "../../../src/operations/holds/request.ts";
-import { type Api, CALLS } from "../api.ts";
-import { problem } from "../problems.ts";
-import { holdJson, holdShape, passJson } from "../shapes.ts";
+import { revokeOwnToken } from "../../../src/operations/oversight/revoke-own.ts";
+import type { Api } from "../api.ts";
+import { CALLS } from "../api.ts";
+import { callJson, holdShape } from "../shapes.ts";
 import { waitQuery, whilePending } from "../waiting.ts";
 
-const HTTP_STATUS = {
+const STATUS_OF_ANSWER = {
   ...HTTP_CODES,
   used: 409,
   succeeded: 409,
@@ -32,14 +33,12 @@ const HTTP_STATUS = {
 
 const params = z.object({ id: z.string() });
 const querystring = waitQuery("Seconds to wait while the hold is pending.");
+const response = { 200: holdShape };
 
 export function callRoutes(api: Api, context: Context, tail: Tail): void {
-  const shownJson = (call: Hold | AllowedCall) =>
-    "state" in call ? holdJson(call, context.url) : passJson(call);
-
-  /** The call's own agent gets its plain scope, and the reason as it was typed. */
-  async function ownJson(call: Hold | AllowedCall) {
-    const json = shownJson(call);
+  /** Only the call's own agent is given the plain scope, and the reason with no secret masked. */
+  async function jsonForAgent(call: Hold | AllowedCall) {
+    const json = callJson(call, context.url);
     const reason = await asTyped(context, call.id, json.reason);
     return { ...json, scope: call.scope, reason };
   }
@@ -50,39 +49,27 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
       schema: {
         summary: "Ask whether a call may run. Only a 200 means yes",
         description:
-          "Send an Idempotency-Key header to get a lost 200 again: repeat the request with the same key.",
+          "To recover a 200 that was lost, repeat the request with the same Idempotency-Key header.",
         querystring,
         body: callRequest,
         response: {
-          200: answer.describe(
-            "Allowed; or approved, and this request has used the approval.",
-          ),
+          200: answer.describe("Allowed, or approved and now used. Run it."),
           202: answer.describe("Held. Nothing may run."),
           403: answer.describe("Blocked by the policy, or denied by a person."),
           409: answer.describe("The same call already ran on that approval."),
           410: answer.describe("The hold that was named or waited on is over."),
-          default: problem,
         },
       },
     },
-    async (request, reply) => {
-      const actor = request.actor;
-      const key = request.headers["idempotency-key"]?.toString() || undefined;
-      const { body, query } = request;
-      let result = await requestCall(context, actor, body, key);
-      if (query.wait > 0) {
-        const again = (id: string) =>
-          requestCall(context, actor, { ...body, execution_id: id }, key);
-        result = await whilePending(result, {
-          context,
-          tail,
-          reply,
-          seconds: query.wait,
-          again,
-        });
-      }
-      reply.code(HTTP_STATUS[result.status]);
-      return result;
+    async ({ actor, headers, body, query }, reply) => {
+      const key = headers["idempotency-key"]?.toString() || undefined;
+      const first = await requestCall(context, actor, body, key);
+      const wait = { context, tail, reply, seconds: query.wait };
+      const last = await whilePending(first, wait, (id) =>
+        requestCall(context, actor, { ...body, execution_id: id }, key),
+      );
+      reply.code(STATUS_OF_ANSWER[last.status]);
+      return last;
     },
   );
 
@@ -91,19 +78,14 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
     {
       schema: {
         summary: "List this agent's pending and approved holds",
-        response: {
-          200: z.object({ calls: z.array(holdShape) }),
-          default: problem,
-        },
+        response: { 200: z.object({ calls: z.array(holdShape) }) },
       },
     },
-    async (request) => {
-      const holds = await listOwnHolds(context, request.actor);
-      return { calls: await Promise.all(holds.map(ownJson)) };
+    async ({ actor }) => {
+      const holds = await listOwnHolds(context, actor);
+      return { calls: await Promise.all(holds.map(jsonForAgent)) };
     },
   );
-
-  const response = { 200: holdShape, default: problem };
 
   api.get(
     "/v1/calls/:id",
@@ -115,48 +97,72 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
         response,
       },
     },
-    async (request, reply) => {
-      const passed = await readAllowedCall(
-        context,
-        request.actor,
-        request.params.id,
-      );
-      const { kind } = await identify(context, request.actor);
-      const jsonOf = kind === "agent" ? ownJson : shownJson;
-      if (passed) return { ...(await jsonOf(passed.pass)), args: passed.args };
-      const again = async (id: string) => {
-        const { hold, args } = await readHold(context, request.actor, id);
-        return { ...(await jsonOf(hold)), args };
-      };
-      const seconds = request.query.wait;
-      return whilePending(await again(request.params.id), {
-        context,
-        tail,
-        reply,
-        seconds,
-        again,
-      });
+    async ({ actor, params, query }, reply) => {
+      const { kind } = await identify(context, actor);
+      async function read(id: string) {
+        const { call, args } = await readCall(context, actor, id);
+        if (kind === "agent") return { ...(await jsonForAgent(call)), args };
+        return { ...callJson(call, context.url), args };
+      }
+      const wait = { context, tail, reply, seconds: query.wait };
+      return whilePending(await read(params.id), wait, read);
     },
   );
 
   api.post(
     "/v1/calls/:id/cancel",
     { schema: { summary: "Withdraw a hold", params, response } },
-    async (request) =>
-      ownJson(await cancelHold(context, request.actor, request.params.id)),
+    async ({ actor, params }) =>
+      jsonForAgent(await cancelHold(context, actor, params.id)),
   );
 
   api.post(
     "/v1/calls/:id/outcome",
     {
       schema: {
-        summary: "Report how a call went whose yes had an execution_id",
+        summary: "Report how a call went, if its yes had an execution_id",
         params,
         body: outcomeReport,
         response,
       },
     },
     async ({ actor, params, body }) =>
-      ownJson(await reportOutcome(context, actor, params.id, body)),
+      jsonForAgent(await reportOutcome(context, actor, params.id, body)),
+  );
+
+  api.get(
+    "/v1/access",
+    {
+      schema: {
+        summary: "Ask whether this agent is barred from a whole connector",
+        querystring: callRequest.pick({ connector: true, account: true }),
+        response: {
+          200: z.object({
+            barred: z.boolean().describe("False does not allow any call."),
+            reason: z.string().optional(),
+          }),
+        },
+      },
+    },
+    async ({ actor, query }) => {
+      const why = await whyConnectorBarred(context, actor, query);
+      return { barred: why !== undefined, reason: why && reasonText(why) };
+    },
+  );
+
+  const withdrawn = z
+    .number()
+    .describe(
+      "How many holds were cancelled, as no other token could use them.",
+    );
+  api.post(
+    "/v1/token/revoke",
+    {
+      schema: {
+        summary: "Revoke this agent token",
+        response: { 200: z.object({ withdrawn }) },
+      },
+    },
+    ({ actor }) => revokeOwnToken(context, actor),
   );
 }

@@ -1,5 +1,7 @@
+// The routes with which a person reads their desk and acts on one item.
+
 import { z } from "zod";
-import { FORMATS } from "../../../src/calls/display.ts";
+import { formatShape } from "../../../src/calls/display.ts";
 import { cardOf, messageOfCard } from "../../../src/cards/hold/card.ts";
 import { plainText } from "../../../src/cards/message/plain-text.ts";
 import { deskFilter } from "../../../src/desk/filter.ts";
@@ -27,8 +29,7 @@ import {
   offerJson,
   offerShape,
 } from "../grant-shapes.ts";
-import { problem } from "../problems.ts";
-import { holdJson, holdShape, itemJson, itemShape } from "../shapes.ts";
+import { callJson, holdShape, itemJson, itemShape } from "../shapes.ts";
 import {
   actedJson,
   batchJson,
@@ -38,10 +39,37 @@ import {
 } from "./many.ts";
 
 const params = z.object({
-  id: z.string().describe("A hold's, a finding's or a batch's."),
+  id: z.string().describe("The id of a hold, a finding or a batch."),
 });
 const grant = offerShape.optional();
 const count = z.coerce.number().int();
+const flag = (meaning: string) => z.stringbool().optional().describe(meaning);
+
+const deskQuery = deskFilter.extend({
+  limit: count.min(1).max(10_000).default(50),
+  offset: count.min(0).max(1_000_000).default(0),
+  all: flag("Also list closed and deferred findings."),
+  batches: flag("List the calls of a batch as one row."),
+  now_first: flag("List items with `now` before the rest."),
+});
+const deskShape = z.object({
+  items: z.array(itemShape.extend({ grant })),
+  total: z.number(),
+});
+
+const wholeHoldShape = holdShape.extend({
+  card: z.string().describe("The whole card as plain text."),
+  batch: z.string().optional().describe("The batch that it is in."),
+  grant,
+  formats: z
+    .record(z.string(), formatShape)
+    .optional()
+    .describe("How the policy shows arguments, by dot path."),
+});
+
+const decidedHoldShape = holdShape.extend({
+  granted: grantShape.optional().describe("The grant that was made."),
+});
 
 export function deskRoutes(api: Api, context: Context): void {
   api.get(
@@ -49,39 +77,16 @@ export function deskRoutes(api: Api, context: Context): void {
     {
       schema: {
         summary: "The caller's ranked desk",
-        querystring: deskFilter.extend({
-          limit: count.min(1).max(10_000).default(50),
-          offset: count.min(0).max(1_000_000).default(0),
-          all: z
-            .stringbool()
-            .optional()
-            .describe("Also closed and deferred findings."),
-          batches: z
-            .stringbool()
-            .optional()
-            .describe("One row for the many calls of a batch."),
-          now_first: z
-            .stringbool()
-            .optional()
-            .describe("Items with `now` come before the rest."),
-        }),
-        response: {
-          200: z.object({
-            items: z.array(itemShape.extend({ grant })),
-            total: z.number(),
-          }),
-          default: problem,
-        },
+        querystring: deskQuery,
+        response: { 200: deskShape },
       },
     },
-    async (request) => {
-      const { items, total } = await readDesk(context, request.actor, {
-        ...request.query,
-        nowFirst: request.query.now_first,
-      });
-      await recordQuestionsRead(context, request.actor, items);
+    async ({ actor, query }) => {
+      const filter = { ...query, nowFirst: query.now_first };
+      const { items, total } = await readDesk(context, actor, filter);
+      await recordQuestionsRead(context, actor, items);
       const ids = items.map(({ id }) => id);
-      const offers = await offersFor(context, request.actor, ids);
+      const offers = await offersFor(context, actor, ids);
       const rows = items.map((item) => {
         const offered = offers.get(item.id);
         return { ...itemJson(item), grant: offered && offerJson(offered) };
@@ -90,34 +95,16 @@ export function deskRoutes(api: Api, context: Context): void {
     },
   );
 
-  const batch = z.string().optional().describe("The batch that it is in.");
-  const card = z.string().describe("The whole card as plain text.");
-  const formats = z
-    .record(
-      z.string(),
-      z.object({ as: z.enum(FORMATS), currency: z.string().optional() }),
-    )
-    .optional()
-    .describe("How the policy shows arguments, by dot path.");
   api.get(
     "/v1/items/:id",
     {
       schema: {
         summary: "Read one item whole",
         params,
-        response: {
-          200: z.union([
-            holdShape.extend({ card, batch, grant, formats }),
-            itemShape,
-            batchShape,
-          ]),
-          default: problem,
-        },
+        response: { 200: z.union([wholeHoldShape, itemShape, batchShape]) },
       },
     },
-    async (request) => {
-      const { id } = request.params;
-      const actor = request.actor;
+    async ({ actor, params: { id } }) => {
       if (isBatchId(id)) return batchJson(context, actor, id);
       if (!isHoldId(id)) {
         const item = await readFinding(context, actor, id);
@@ -130,7 +117,7 @@ export function deskRoutes(api: Api, context: Context): void {
       const editable = editablePaths(view.hold, view.args);
       const card = plainText(messageOfCard(cardOf(view, now)).blocks, now);
       return {
-        ...holdJson(view.hold, context.url),
+        ...callJson(view.hold, context.url),
         batch: await batchIdOf(context, id),
         args: view.args,
         formats: view.hold.display?.formats,
@@ -141,7 +128,6 @@ export function deskRoutes(api: Api, context: Context): void {
     },
   );
 
-  const granted = grantShape.optional().describe("The grant that was made.");
   api.post(
     "/v1/items/:id/actions",
     {
@@ -149,27 +135,16 @@ export function deskRoutes(api: Api, context: Context): void {
         summary: "Decide a held call or answer a finding",
         params,
         body: itemAction,
-        response: {
-          200: z.union([
-            holdShape.extend({ granted }),
-            itemShape,
-            resultsShape,
-          ]),
-          default: problem,
-        },
+        response: { 200: z.union([decidedHoldShape, itemShape, resultsShape]) },
       },
     },
-    async (request) => {
-      const { params, body } = request;
+    async ({ actor, params, body }) => {
       if (await standsForMany(context, params.id, body.action)) {
-        const { round: _, ...deed } = body;
-        const given = { ...deed, ids: [params.id] };
-        return resultsJson(
-          context,
-          await actOnMany(context, request.actor, given),
-        );
+        const { round: _, ...withoutRound } = body;
+        const given = { ...withoutRound, ids: [params.id] };
+        return resultsJson(context, await actOnMany(context, actor, given));
       }
-      const acted = await actOnItem(context, request.actor, params.id, body);
+      const acted = await actOnItem(context, actor, params.id, body);
       const grant = acted.type === "call" ? acted.grant : undefined;
       return {
         ...actedJson(context, acted),

@@ -7,14 +7,14 @@ import type { Metrics } from "../../metrics/index.ts";
 export function healthRoutes(app: FastifyInstance, context: Context): void {
   const schema = (summary: string) => ({ schema: { summary, security: [] } });
 
-  app.get("/healthz", schema("Redis would take a write"), async () => {
+  app.get("/healthz", schema("Check that Redis accepts writes"), async () => {
     await context.ledger.checkWritable();
     return { status: "ok" };
   });
 
   app.get(
     "/readyz",
-    schema("And its replicas confirm, and every platform is connected"),
+    schema("Check Redis, its replicas and every chat platform"),
     async () => {
       await context.ledger.checkWritable();
       await context.ledger.checkCanRelease();
@@ -33,7 +33,10 @@ export function healthRoutes(app: FastifyInstance, context: Context): void {
   );
 }
 
-/** It takes no token: the metrics name nobody, and a scraper should not hold one that can ask or decide. */
+/**
+ * Needs no token. The metrics name nobody, and a scraper should not hold a token that can ask or
+ * decide.
+ */
 export function metricsRoute(app: FastifyInstance, metrics: Metrics): void {
   const schema = { summary: "Prometheus metrics", security: [] };
   app.get("/metrics", { schema }, async (_request, reply) =>

@@ -1,4 +1,6 @@
-// The hook, for an agent that posts its events. It is the same code as `desk hook`, and so a client of this server.
+// The hook for a coding agent that posts its events over HTTP. It runs the same code as `desk
+// hook`, which means that it calls this server's own API as a client.
+
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import { argsObject } from "../../../src/calls/request.ts";
@@ -13,9 +15,8 @@ import type { HookEvent } from "../../agent/hooks/coding-agent.ts";
 import { agentNamed, HTTP_AGENT_NAMES } from "../../agent/hooks/registry.ts";
 import { HOOK_STATE_TTL_MS, type HookState } from "../../agent/hooks/state.ts";
 import { type Api, parseBody } from "../api.ts";
-import { problem } from "../problems.ts";
 
-/** An outcome carries the tool's whole output. */
+/** An event that reports an outcome carries the tool's whole output. */
 const MAX_EVENT_BYTES = 64 * 1024 * 1024;
 
 const querystring = z.object({
@@ -25,7 +26,7 @@ const querystring = z.object({
   unattended: z.enum(["true", "false"]).default("false"),
 });
 
-/** In Redis, since another process may get the next event. */
+/** Kept in Redis, because another process may receive the next event. */
 function stateInRedis(
   { ledger: { redis } }: Context,
   token: string,
@@ -54,7 +55,10 @@ function connectionOf({ socket, headers }: FastifyRequest) {
   };
 }
 
-/** A call is read as strictly as any other. An event that only tells how one ended may carry any output. */
+/**
+ * An event about a new call is parsed as strictly as any call. One that only says how a call ended
+ * may be large or malformed, and is still accepted.
+ */
 function readEvent(request: FastifyRequest, body: Buffer) {
   try {
     if (body.length <= MAX_CALL_BYTES) return parseBody(body);
@@ -76,7 +80,7 @@ function isEnding(host: string, event: HookEvent): boolean {
   }
 }
 
-/** It needs a scope of its own, whose parser it replaces. */
+/** Needs a Fastify scope of its own, because it replaces the body parser. */
 export function hookRoutes(api: Api, context: Context): void {
   api.removeAllContentTypeParsers();
   api.addContentTypeParser(
@@ -104,7 +108,6 @@ export function hookRoutes(api: Api, context: Context): void {
         body: argsObject,
         response: {
           200: argsObject.describe("The reply, in the agent's own format."),
-          default: problem,
         },
       },
     },
@@ -133,7 +136,7 @@ export function hookRoutes(api: Api, context: Context): void {
         return { ...(await outputFor(event, step, options)) };
       } catch (error) {
         if (step?.type !== "call" || !(error instanceof Refusal)) throw error;
-        // Only a 200 takes the cause to the model.
+        // The agent shows the model the cause only if the response is a 200.
         const text = `Decision Desk: ${error.message}`;
         return { ...agent.outputOf({ type: "deny", text }, event) };
       } finally {

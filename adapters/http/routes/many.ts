@@ -1,3 +1,5 @@
+// The route that acts on several items at once, and the JSON for its results and for a batch.
+
 import { z } from "zod";
 import { maskText } from "../../../src/calls/masking.ts";
 import { batchCard, leftOutLine } from "../../../src/cards/batch/card.ts";
@@ -17,8 +19,8 @@ import {
 } from "../../../src/operations/desk/batch-review.ts";
 import type { Actor } from "../../../src/team/actor.ts";
 import type { Api } from "../api.ts";
-import { HTTP_STATUS, problem } from "../problems.ts";
-import { holdJson, holdShape, itemJson, itemShape } from "../shapes.ts";
+import { HTTP_STATUS } from "../problems.ts";
+import { callJson, holdShape, itemJson, itemShape } from "../shapes.ts";
 
 export const resultsShape = z.object({
   done: z.number(),
@@ -27,7 +29,7 @@ export const resultsShape = z.object({
     z.object({
       id: z.string(),
       ok: z.boolean(),
-      code: z.number().describe("The HTTP status that it alone would get."),
+      code: z.number().describe("The HTTP status for this item alone."),
       item: z.union([holdShape, itemShape]).optional(),
       detail: z.string().optional().describe("Why it was refused."),
     }),
@@ -37,7 +39,7 @@ export type ResultsJson = z.output<typeof resultsShape>;
 
 export function actedJson(context: Context, acted: Acted) {
   return acted.type === "call"
-    ? holdJson(acted.hold, context.url)
+    ? callJson(acted.hold, context.url)
     : { ...itemJson(acted.item), warning: acted.warning };
 }
 
@@ -89,7 +91,7 @@ export async function batchJson(
   return {
     id,
     type: "batch",
-    calls: review.batch.holds.map((hold) => holdJson(hold, context.url)),
+    calls: review.batch.holds.map((hold) => callJson(hold, context.url)),
     card: plainText([...messageOfCard(card).blocks, ...more], context.now()),
     look: look?.id,
     shown,
@@ -105,7 +107,7 @@ export function manyRoutes(api: Api, context: Context): void {
       schema: {
         summary: "Decide several held calls, or answer several findings",
         body: manyActions,
-        response: { 200: resultsShape, default: problem },
+        response: { 200: resultsShape },
       },
     },
     async ({ actor, body }) =>

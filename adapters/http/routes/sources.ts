@@ -1,3 +1,5 @@
+// The routes with which a source reports findings and reads people's answers to them.
+
 import type { FastifyReply } from "fastify";
 import { z } from "zod";
 import type { Finding } from "../../../src/findings/finding.ts";
@@ -27,12 +29,34 @@ import {
 } from "../../../src/operations/findings/sources.ts";
 import type { Actor } from "../../../src/team/actor.ts";
 import type { Api } from "../api.ts";
-import { problem } from "../problems.ts";
 import { type FindingJson, findingJson, findingShape } from "../shapes.ts";
 import { untilAnswered, waitQuery } from "../waiting.ts";
 
 const url = "/v1/sources/:source/findings";
 const params = z.object({ source: plainName });
+const findingParams = params.extend({ id: z.string() });
+const response = { 200: findingShape };
+
+const answersQuery = waitQuery(
+  "Seconds to wait for the next answer. If the source has questions, only their answers count.",
+).extend({
+  peek: z
+    .enum(["true", "false"])
+    .optional()
+    .describe(
+      "Do not make the answers final, so that each can still be undone.",
+    ),
+});
+const answersShape = z.object({
+  source: z.string(),
+  findings: z.array(findingShape),
+});
+
+const sourcesShape = z.object({
+  sources: z.array(z.string()),
+  own: z.string().describe("The source that `desk add` uses."),
+  questions: z.string().describe("The source that `desk ask` uses."),
+});
 
 const runReceipt = z.object({
   source: z.string(),
@@ -40,7 +64,9 @@ const runReceipt = z.object({
   changes: z.number().describe("How many findings came, went or changed."),
   latest: z
     .boolean()
-    .describe("False if a later run stands: this one only added age."),
+    .describe(
+      "False if a later run was already reported, which stays in force.",
+    ),
   warning: z.string().optional().describe("Severities that are not known."),
 });
 
@@ -50,7 +76,7 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
     return shown.map((one) => findingJson(one, context.now()));
   }
 
-  /** A caller who has hung up takes no answer. */
+  /** Sending an answer makes it final, so that is skipped if the caller has hung up. */
   async function toSend(reply: FastifyReply, source: string, found: Finding[]) {
     const sent = reply.raw.destroyed
       ? found
@@ -71,18 +97,17 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
         summary: "Report a whole run, which replaces the source's findings",
         params,
         body: runInput,
-        response: { 200: runReceipt, default: problem },
+        response: { 200: runReceipt },
       },
     },
-    async (request) => {
-      const { source } = request.params;
-      const run = await reportRun(context, request.actor, source, request.body);
+    async ({ actor, params: { source }, body }) => {
+      const run = await reportRun(context, actor, source, body);
       return {
         source,
         count: run.ids.length,
         changes: run.changes,
         latest: run.isLatest,
-        warning: severityWarning(request.body.findings),
+        warning: severityWarning(body.findings),
       };
     },
   );
@@ -94,17 +119,11 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
         summary: "Add one finding to the latest run",
         params,
         body: additionInput,
-        response: { 200: findingShape, default: problem },
+        response,
       },
     },
-    async (request, reply) => {
-      const { params, body } = request;
-      const finding = await addFinding(
-        context,
-        request.actor,
-        params.source,
-        body,
-      );
+    async ({ actor, params: { source }, body }, reply) => {
+      const finding = await addFinding(context, actor, source, body);
       return {
         ...(await oneToSend(reply, finding)),
         warning: severityWarning([body]),
@@ -118,27 +137,13 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
       schema: {
         summary: "Read what people answered",
         params,
-        querystring: waitQuery(
-          "Seconds to wait for the next answer: to a question, if the source has any.",
-        ).extend({
-          peek: z
-            .enum(["true", "false"])
-            .optional()
-            .describe("Take no answer, so that each can still be undone."),
-        }),
-        response: {
-          200: z.object({
-            source: z.string(),
-            findings: z.array(findingShape),
-          }),
-          default: problem,
-        },
+        querystring: answersQuery,
+        response: { 200: answersShape },
       },
     },
-    async (request, reply) => {
-      const { source } = request.params;
-      const seconds = request.query.wait;
-      const read = () => readSource(context, request.actor, source);
+    async ({ actor, params: { source }, query }, reply) => {
+      const seconds = query.wait;
+      const read = () => readSource(context, actor, source);
       if (seconds > 0) {
         const all = await read();
         const questions = all.filter(({ report }) => isQuestion(report));
@@ -147,8 +152,8 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
       }
       const found = await read();
       const findings =
-        request.query.peek === "true"
-          ? await jsonFor(request.actor, source, found)
+        query.peek === "true"
+          ? await jsonFor(actor, source, found)
           : await toSend(reply, source, found);
       return { source, findings };
     },
@@ -159,15 +164,14 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
     {
       schema: {
         summary: "Read the answer to one finding",
-        params: params.extend({ id: z.string() }),
+        params: findingParams,
         querystring: waitQuery("Seconds to wait while it is on the desk."),
-        response: { 200: findingShape, default: problem },
+        response,
       },
     },
-    async (request, reply) => {
-      const { source, id } = request.params;
-      const seconds = request.query.wait;
-      const read = () => readReported(context, request.actor, source, id);
+    async ({ actor, params: { source, id }, query }, reply) => {
+      const seconds = query.wait;
+      const read = () => readReported(context, actor, source, id);
       if (seconds > 0)
         await untilAnswered([await read()], { context, tail, reply, seconds });
       return oneToSend(reply, await read());
@@ -179,8 +183,8 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
     {
       schema: {
         summary: "Take one finding or question off its source's list",
-        params: params.extend({ id: z.string() }),
-        response: { 200: findingShape, default: problem },
+        params: findingParams,
+        response,
       },
     },
     async ({ actor, params: { source, id } }, reply) =>
@@ -192,16 +196,9 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
     {
       schema: {
         summary: "List the caller's sources",
-        response: {
-          200: z.object({
-            sources: z.array(z.string()),
-            own: z.string().describe("The source that `desk add` uses."),
-            questions: z.string().describe("The source that `desk ask` uses."),
-          }),
-          default: problem,
-        },
+        response: { 200: sourcesShape },
       },
     },
-    (request) => listOwnSources(context, request.actor),
+    ({ actor }) => listOwnSources(context, actor),
   );
 }

@@ -1,3 +1,6 @@
+// The verdict on a call: the policy's, made stricter by any pause, by spent limits and by the
+// queue.
+
 import type { Call } from "../../calls/call.ts";
 import type { Grant } from "../../grants/grant.ts";
 import { grantsCovering } from "../../grants/grant.ts";
@@ -12,23 +15,25 @@ import type { Reason, Verdict } from "../../policy/verdict.ts";
 import { shortHash } from "../../text/hash.ts";
 import { offerOf } from "./offer.ts";
 
-/** All that a verdict depends on, beside the call. */
+/** Everything besides the call that a verdict depends on. */
 export interface Circumstances {
   policy: Policy;
   /** The pause that covers the call. */
   pause?: ActivePause;
   /** The call came over the queue, so its runtime has already chosen to ask. */
   isQueued?: boolean;
-  /** What has run under the limits that the call meets. Without it, nothing has. */
+  /** What is spent of the call's limits. Without it, nothing is. */
   spending?: UsageSnapshot;
-  /** Why the call's hold was opened. A limit that turned it away does so for as long as it is held. */
+  /**
+   * Why the call's hold was opened. If a limit was the cause, it stays so while the call is held.
+   */
   heldFor?: Reason;
-  /** Hears of each rule whose `match` fits, until the search ends. */
+  /** Called for each rule whose `match` fits the call, until one decides. */
   onTried?: (rule: Rule, applies: boolean) => void;
 }
 
 export interface Judged extends Verdict, StoredVerdict {
-  /** The rule with limits that fits the call, which must be charged if the call runs. */
+  /** The rule with limits that fits the call. Its limits must be charged if the call runs. */
   limited?: Rule;
   /** The pause that covers the call. */
   pause?: ActivePause;
@@ -70,7 +75,10 @@ export function hashOfRoute(policy: Policy, call: Call): string {
   );
 }
 
-/** The whole verdict, for every surface. A pause and the queue only ever tighten the policy's. */
+/**
+ * Every surface gets its verdict here. A pause or the queue can only make the policy's verdict
+ * stricter.
+ */
 export function judge(call: Call, circumstances: Circumstances): Judged {
   const { policy, pause, isQueued, onTried } = circumstances;
   const { spending, heldFor } = circumstances;
@@ -100,7 +108,8 @@ export function judge(call: Call, circumstances: Circumstances): Judged {
     return { ...judged, verdict: "block", reason: pause.reason };
   }
   if (verdict === "ask") {
-    // A rule that only may fit can leave the call to the quorum of one below it.
+    // A rule that offers a grant has no quorum. But if it is unsure whether that rule fits, the
+    // call can get the quorum of a rule below it.
     const isGrantable = !isQueued && !reason.limit && terms.quorum === 1;
     const offer = isGrantable ? offerOf(policy, call) : undefined;
     return offer ? { ...judged, offer } : judged;
@@ -110,7 +119,7 @@ export function judge(call: Call, circumstances: Circumstances): Judged {
   return { ...judged, verdict: "ask", reason: why };
 }
 
-/** Those of the grants in force that let an asked call run. None does during a pause. */
+/** The grants, among those in force, that let an asked call run. During a pause, none does. */
 export function grantsFor<Made extends Pick<Grant, "offer">>(
   { offer, pause }: Judged,
   inForce: Made[],

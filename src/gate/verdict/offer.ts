@@ -4,6 +4,7 @@
 import canonicalize from "canonicalize";
 import { argumentsAt, valuesAt } from "../../calls/arguments-at.ts";
 import type { Call } from "../../calls/call.ts";
+import { namesOf } from "../../calls/call.ts";
 import { maskArgs, maskNames } from "../../calls/masking.ts";
 import { currencyArguments } from "../../calls/money.ts";
 import { kindsOf } from "../../grants/commands.ts";
@@ -99,12 +100,16 @@ export function offerOf(policy: Policy, given: Call): Offer | undefined {
   const same =
     paths.length > 0 ? valuesAt(maskArgs(call.args, call), paths) : [];
   if (!same || same.length > MAX_VALUES) return undefined;
-  const { agent, requester, account, connector, action, workspace } =
-    maskNames(call);
-  const names = { agent, requester, account, connector, action };
+  const masked = maskNames(call);
   const { effects } = asked;
-  const root = workspace?.root;
-  const identity = { ...names, root, rule: terms.rule, same, effects };
+  const root = masked.workspace?.root;
+  const identity = {
+    ...namesOf(masked),
+    root,
+    rule: terms.rule,
+    same,
+    effects,
+  };
   if (holdsMask(identity)) return undefined;
 
   return {

@@ -1,4 +1,5 @@
-// Which parts of a call needed asking, so that a grant can be for those alone.
+// Finds the parts of a call that the policy asks about, so that a grant covers only those. In `git
+// commit && git push`, that may be just the push.
 
 import { valuesAt } from "../../calls/arguments-at.ts";
 import type { Call } from "../../calls/call.ts";
@@ -20,19 +21,19 @@ import { shellQuoted } from "../../text/shell-quote.ts";
 const COMMAND_KEY = /^(?:command|cmd)s?$/i;
 const CODE_KEY = /^(?:code|script|source|expression|function|js|python)$/i;
 
-/** An argument, or the whole call where `arg` is empty, with what it does. */
+/** An argument with the parts that it runs. An empty `arg` stands for the whole call. */
 interface Source {
   arg: string;
-  /** Absent if it is no text. */
+  /** Absent if the argument is not text. */
   parts?: Part[];
 }
 
 export interface PartsAsked {
-  /** The arguments that were read for them. */
+  /** The arguments that were read to find the parts. */
   args: string[];
   /** Absent unless the call runs a shell command. */
   commands?: Part[];
-  /** What the tool does otherwise, where the policy goes by effects. */
+  /** The call's other effects, if the policy has conditions on effects. */
   effects: string[];
 }
 
@@ -41,7 +42,10 @@ const isUnknown = ({ effects }: Part) => effects.includes("unknown");
 const isTexts = (values: Json[]) =>
   values.every((one) => typeof one === "string");
 
-/** A list is read as the words of one command. Undefined for anything else that is no text. */
+/**
+ * The texts at a dot path. A list is read as the words of one command. Undefined if a value is
+ * anything else.
+ */
 function textsAt(call: Call, arg: string): string[] | undefined {
   const texts = (valuesAt(call.args, [arg]) ?? []).map(([, value]) =>
     Array.isArray(value) && isTexts(value)
@@ -59,7 +63,10 @@ export function commandsOf(call: Call): string[] {
   return commandKeysOf(call).flatMap((key) => textsAt(call, key) ?? []);
 }
 
-/** Whether the tool is unknown only by its name, and not for an argument that cannot be read. */
+/**
+ * False if the call has an unknown effect because of its arguments. A tool that is unknown only by
+ * name is fine.
+ */
 function isReadable(policy: Policy, call: Call, parts: Part[], same: string[]) {
   const unknown = parts.filter(isUnknown);
   if (unknown.length === 0) return true;
@@ -73,7 +80,10 @@ function isReadable(policy: Policy, call: Call, parts: Part[], same: string[]) {
   return !takesCode && unknown.every(isByName);
 }
 
-/** The verdict if this one effect were all that its source had. A limit counts as reached. */
+/**
+ * The verdict that the call would get if `trait` were the only effect of `arg`. Every limit counts
+ * as spent.
+ */
 function verdictAlone(policy: Policy, call: Call, arg: string, trait: Trait) {
   const answerOf = (condition: Condition) => {
     const { negate, traits: { listed = [] } = {} } = condition;
@@ -86,7 +96,7 @@ function verdictAlone(policy: Policy, call: Call, arg: string, trait: Trait) {
   return evaluate(policy, call, { answerOf, excessOf: () => "it has a limit" });
 }
 
-/** Undefined if a part cannot be read, or would be held by anything but the `asking` rule. */
+/** Undefined if a part cannot be read, or if anything but the `asking` rule would hold one. */
 export function partsAsked(
   policy: Policy,
   rules: Rule[],
@@ -110,7 +120,7 @@ export function partsAsked(
   if (sql.some(({ parts }) => !parts || parts.some(isUnknown)))
     return undefined;
 
-  // A shell tool's parts are those of its command, which are named.
+  // Parts with a name belong to a shell command, and were read above.
   const whole = conditions.some(({ arg }) => arg === "")
     ? partsOfCall(call, policy.effectSettings).filter(({ name }) => !name)
     : [];
@@ -118,21 +128,21 @@ export function partsAsked(
     return undefined;
   }
 
-  let isAnothers = false;
+  let isHeldByOtherRule = false;
   const askedIn = ({ arg, parts = [] }: Source) =>
     parts.filter((part) => {
       const held = traitsOfParts([part])
         .map((trait) => verdictAlone(policy, call, arg, trait))
         .filter(({ verdict }) => verdict !== "allow");
       const { line, rule } = asking.reason;
-      isAnothers ||= held.some(
+      isHeldByOtherRule ||= held.some(
         ({ reason }) => reason.line !== line || reason.rule !== rule,
       );
       return held.length > 0;
     });
   const commands = shell.flatMap(askedIn);
   const others = [...sql, { arg: "", parts: whole }].flatMap(askedIn);
-  if (isAnothers) return undefined;
+  if (isHeldByOtherRule) return undefined;
   return {
     args: ["", ...[...shell, ...sql].map(({ arg }) => arg)],
     commands: shell.some(({ parts }) => parts?.length) ? commands : undefined,

@@ -5,7 +5,10 @@ import { shorten } from "../../text/shorten.ts";
 import type { Context } from "../context.ts";
 import { identify } from "./identify.ts";
 
-/** Runs a person's action, and records it in the ledger if it was not theirs to take or came too late. */
+/**
+ * Runs a person's action. If it is refused as forbidden or too late, the attempt is recorded for
+ * the audit.
+ */
 export async function attempt<T>(
   context: Context,
   actor: Actor,

@@ -5,11 +5,14 @@ import {
 import type { Ledger } from "../../ledger/ledger.ts";
 import { sideTable } from "../../ledger/views/table.ts";
 
-/** A note, so that no export of the ledger carries it. */
+/** The key is in a side table and not in an event, so that no export of the ledger contains it. */
 const keys = sideTable<string>("keys");
 const FINGERPRINTS = "fingerprints";
 
-/** The first process of a desk makes the key, and all of them mask with it. */
+/**
+ * The desk's first process makes the key and the others read it, so that all mask a secret the same
+ * way.
+ */
 export async function shareFingerprintKey(ledger: Ledger): Promise<void> {
   const key = await ledger.transact(async (tx) => {
     const known = await tx.get(keys, FINGERPRINTS);

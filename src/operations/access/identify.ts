@@ -1,3 +1,6 @@
+// Finds out who is behind a token, a chat account or a web session. This is checked on every
+// operation, so a revoked token or an edit of the team file counts at once.
+
 import type { Records } from "../../ledger/ledger.ts";
 import { tokens } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
@@ -11,7 +14,7 @@ import { memberships } from "./roster.ts";
 export type Agent = Extract<Holder, { kind: "agent" }>;
 export type Caller = Exclude<Holder, { kind: "owner" }>;
 
-/** Whose the chat account or token is. The owner's token is `owner`'s, or else the first manager's. */
+/** The local owner's token acts as the person named in `owner`, or else as the first manager. */
 async function holderOf(
   context: Context,
   actor: Actor,
@@ -57,7 +60,9 @@ function noLongerInTeam(name: string | undefined): Refusal {
   return new Refusal("forbidden", `${name} is no longer in the team file.`);
 }
 
-/** Who the actor is now. Pass a transaction, and its write fails if the token is revoked meanwhile. */
+/**
+ * Pass a transaction as `records`, and its commit fails if the token is revoked in the meantime.
+ */
 export async function identify(
   context: Context,
   actor: Actor,
@@ -65,6 +70,7 @@ export async function identify(
 ): Promise<Caller> {
   const member = "via" in actor ? actor.member : undefined;
   if (!member) return holderOf(context, actor, records);
+  // A web session also ends if its person has left the team, even if the name is in use again.
   const [caller, membership] = await Promise.all([
     holderOf(context, actor, records, member.name),
     records.get(memberships, member.name),
@@ -102,7 +108,7 @@ export async function asPerson(
   }
   throw new Refusal(
     "forbidden",
-    "An agent's token can ask and report, but this needs a person's.",
+    "This needs a person's token. An agent's token can only ask and report.",
   );
 }
 

@@ -1,14 +1,11 @@
-// A terminal shows an item in one command and answers it in another, with nothing to tie the two together.
-// So the desk remembers which version of an item each person last read there.
+// In a terminal, one command shows an item and another answers it, with nothing to tie the two
+// together. So the desk remembers which version of an item each person last read.
 
-import { keepFor } from "../../ledger/expiring.ts";
-import { orUnavailable } from "../../ledger/redis/connection.ts";
+import { ExpiringStore, PLAIN_TEXT } from "../../ledger/expiring.ts";
 import { DAY } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 
-const REMEMBERED_FOR = 7 * DAY;
-
-const keyOf = (person: string, item: string) => `desk:read:${person}:${item}`;
+const versions = new ExpiringStore("read", 7 * DAY, PLAIN_TEXT);
 
 export async function noteRead(
   { ledger }: Context,
@@ -16,17 +13,12 @@ export async function noteRead(
   item: string,
   version: string,
 ): Promise<void> {
-  const key = keyOf(person, item);
-  // The desk must stay readable while Redis takes no writes.
-  await keepFor(ledger.redis, key, version, REMEMBERED_FOR).catch(() => {});
+  // A failure is ignored, because the desk must stay readable while Redis takes no writes.
+  await versions
+    .set(ledger.redis, `${person}:${item}`, version)
+    .catch(() => {});
 }
 
-export async function lastRead(
-  { ledger }: Context,
-  person: string,
-  item: string,
-): Promise<string | undefined> {
-  return (
-    (await orUnavailable(ledger.redis.get(keyOf(person, item)))) ?? undefined
-  );
+export function lastRead({ ledger }: Context, person: string, item: string) {
+  return versions.get(ledger.redis, `${person}:${item}`);
 }

@@ -1,4 +1,6 @@
-// Who is in the service's team, for whatever outlives an edit of the team file or cannot read it.
+// The roster is a copy in Redis of who is in the running service's team. It serves commands that
+// cannot read the team file, and shows who has left when the file changes.
+
 import { randomUUID } from "node:crypto";
 import type { Config } from "../../config/config.ts";
 import { NO_TEAM_FILE, teamPlace } from "../../config/config.ts";
@@ -11,17 +13,21 @@ import { Refusal } from "../../refusal.ts";
 import type { Context } from "../context.ts";
 
 export interface Roster {
-  /** Where the service reads its team. */
+  /** The path that the service reads its team from. */
   teamFile?: string;
   hasOwnPolicy?: boolean;
   people: string[];
   managers: string[];
 }
 
+/** The id of the only roster. */
 export const IN_FORCE = "in force";
 export const rosters = sideTable<Roster>("roster");
 
-/** By person: an id that lasts until they leave. Whoever has their name next gets another. */
+/**
+ * For each person, a random id that lasts until they leave the team. A later person of the same
+ * name gets a new one.
+ */
 export const memberships = sideTable<string>("memberships");
 
 export async function membershipOf(tx: Transaction, person: string) {
@@ -32,7 +38,7 @@ export async function membershipOf(tx: Transaction, person: string) {
   return id;
 }
 
-/** Notes the team in force, and ends the sign-ins and tokens of those who have left it. */
+/** Stores the current team, and ends the sign-ins and tokens of people who have left it. */
 export async function recordRoster(context: Context, tx: Transaction) {
   const before = await tx.get(rosters, IN_FORCE);
   const { people, managers } = context.config.team;
@@ -49,7 +55,7 @@ export async function recordRoster(context: Context, tx: Transaction) {
   for (const person of (await context.ledger.getAll(memberships)).keys()) {
     if (!people.has(person)) tx.put(memberships, person, undefined);
   }
-  // A start in the wrong folder must not cost everyone their token.
+  // Starting in a folder that has no team file must not revoke everyone's token.
   if (context.config.teamHash === NO_TEAM_FILE) return;
   for (const token of (await context.ledger.getAll(tokens)).values()) {
     if (token.kind !== "person" || token.revokedAt) continue;
@@ -58,7 +64,10 @@ export async function recordRoster(context: Context, tx: Transaction) {
   }
 }
 
-/** Refuses files that lack the team or the policy that the ledger has on record. */
+/**
+ * Refuses to start without the team or the policy that the ledger has on record. The desk would
+ * otherwise fall back on one person and the default policy, which could be looser.
+ */
 export async function requireRecordedFiles(
   ledger: Ledger,
   settings: Settings,

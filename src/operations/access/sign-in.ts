@@ -1,12 +1,11 @@
-// Sign-in links and web sessions. Both stand for one person, and end when they leave the team or
-// lose the token or chat account that made the link. They are plain keys that expire: losing one
+// Sign-in links and web sessions. Each stands for one person, and ends when they leave the team or
+// lose the token or chat account that made the link. They are not in the ledger, since losing one
 // only signs a person out.
 
-import { keepFor } from "../../ledger/expiring.ts";
-import { orUnavailable } from "../../ledger/redis/connection.ts";
-import { tokens } from "../../ledger/views/views.ts";
+import { ExpiringStore, PLAIN_TEXT } from "../../ledger/expiring.ts";
 import { Refusal } from "../../refusal.ts";
-import { type Actor, originOf, type WebActor } from "../../team/actor.ts";
+import type { Actor, WebActor } from "../../team/actor.ts";
+import { originOf } from "../../team/actor.ts";
 import { hashOfSecret, newSecret } from "../../team/tokens.ts";
 import { DAY, MINUTE, SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
@@ -15,33 +14,20 @@ import { membershipOf } from "./roster.ts";
 
 export const LINK_LIFE = 10 * MINUTE;
 export const SESSION_LIFE = 7 * DAY;
-/** A double click sends the form twice, and the browser heeds only the second answer. */
+/** A used link works this much longer for the same browser, because a double click sends the form twice. */
 export const SECOND_CLICK = 10 * SECOND;
 
-const linkKey = (code: string) => `desk:link:${hashOfSecret(code)}`;
-/** Not `desk:session:ID`: the cookies of sessions that were stored there went to every port of the host. */
-const sessionKey = (id: string) => `desk:session:person:${id}`;
-const pathKey = (id: string) => `desk:session:path:${id}`;
+/** By the hash of the link's code. */
+const links = new ExpiringStore<WebActor>("link", LINK_LIFE);
+/** Beside each used link, the hash of the secret of the browser that used it. */
+const linkUsers = new ExpiringStore("link", LINK_LIFE, PLAIN_TEXT);
+const sessions = new ExpiringStore<WebActor>("session:person", SESSION_LIFE);
+const cookiePaths = new ExpiringStore("session:path", MINUTE, PLAIN_TEXT);
 
-/** It names a session, and cannot be used as one. */
+/** A session's id identifies it, but cannot be used to sign in. */
 export const sessionIdOf = hashOfSecret;
 
-async function actorOf(
-  context: Context,
-  json: string | null,
-): Promise<WebActor | undefined> {
-  if (!json) return undefined;
-  const stored: WebActor | WebActor["via"] = JSON.parse(json);
-  if ("via" in stored) return stored;
-  // An earlier release stored only the origin, and only a person's token says whose that was.
-  const token =
-    "token" in stored
-      ? await context.ledger.get(tokens, stored.token)
-      : undefined;
-  return token?.kind === "person" ? { surface: "web", via: stored } : undefined;
-}
-
-/** The link is `/login?code=CODE`. Opening it must spend nothing. */
+/** Makes a link that `signIn` accepts once. Merely opening it must not use it up, since chat apps fetch links for previews. */
 export async function signInLink(context: Context, actor: Actor) {
   const { person, at, membership } = await context.ledger.transact(
     async (tx) => {
@@ -50,40 +36,23 @@ export async function signInLink(context: Context, actor: Actor) {
     },
   );
   const code = newSecret();
-  const stored = JSON.stringify({
+  await links.set(context.ledger.redis, hashOfSecret(code), {
     surface: "web",
     via: originOf(actor),
     member: { name: person, membership },
-  } satisfies WebActor);
-  await keepFor(context.ledger.redis, linkKey(code), stored, LINK_LIFE);
+  });
   const url = `${context.url}/login?code=${code}`;
   return { url, person, expiresAt: at + LINK_LIFE };
 }
 
-/** What the link stands for. The first browser to ask keeps it for a moment, and no other gets it. */
-async function spend(context: Context, code: string, browser: string) {
-  const { redis } = context.ledger;
-  const key = linkKey(code);
-  const stored = await redis.get(key);
-  if (!stored) return null;
-  const [takenKey, taker] = [`${key}:taken`, hashOfSecret(browser)];
-  if (await keepFor(redis, takenKey, taker, LINK_LIFE, { ifAbsent: true })) {
-    await redis.pexpire(key, SECOND_CLICK);
-    return stored;
-  }
-  return (await redis.get(takenKey)) === taker ? stored : null;
-}
-
-/** Spends a link's code, and returns the secret of a new session. `browser` is a secret that only one browser has. */
+/** Uses up a link's code, and returns the secret of a new session. `browser` is a secret that only one browser has. */
 export async function signIn(
   context: Context,
   code: string,
   browser = newSecret(),
 ): Promise<string> {
-  const { redis } = context.ledger;
-  const stored = await orUnavailable(spend(context, code, browser));
-  const actor = await actorOf(context, stored);
-  if (!stored || !actor) {
+  const actor = await useLink(context, code, browser);
+  if (!actor?.member) {
     throw new Refusal(
       "unauthenticated",
       "This sign-in link has expired or was already used. Get a new one with `desk login` or `/desk login`.",
@@ -91,33 +60,39 @@ export async function signIn(
   }
   await asPerson(context, actor);
   const secret = newSecret();
-  await keepFor(redis, sessionKey(sessionIdOf(secret)), stored, SESSION_LIFE);
+  await sessions.set(context.ledger.redis, sessionIdOf(secret), actor);
   return secret;
 }
 
-export async function actorOfSession(
-  context: Context,
-  secret: string,
-): Promise<WebActor | undefined> {
-  const key = sessionKey(sessionIdOf(secret));
-  const stored = await orUnavailable(context.ledger.redis.get(key));
-  return actorOf(context, stored);
+/** Whom the link stands for. Only the first browser to use it is told. */
+async function useLink({ ledger }: Context, code: string, browser: string) {
+  const { redis } = ledger;
+  const id = hashOfSecret(code);
+  const actor = await links.get(redis, id);
+  if (!actor) return undefined;
+  const user = hashOfSecret(browser);
+  if (await linkUsers.setIfAbsent(redis, `${id}:taken`, user)) {
+    await links.expireIn(redis, id, SECOND_CLICK);
+    return actor;
+  }
+  const firstUser = await linkUsers.get(redis, `${id}:taken`);
+  return firstUser === user ? actor : undefined;
 }
 
-export async function signOut(context: Context, id: string): Promise<void> {
-  await orUnavailable(context.ledger.redis.del(sessionKey(id)));
+export function actorOfSession({ ledger }: Context, secret: string) {
+  return sessions.get(ledger.redis, sessionIdOf(secret));
 }
 
-/** Keeps the path of a new session's cookie until its browser comes for it. */
-export async function keepPrivatePath(
-  context: Context,
-  id: string,
-  path: string,
-) {
-  await keepFor(context.ledger.redis, pathKey(id), path, MINUTE);
+export function signOut({ ledger }: Context, id: string) {
+  return sessions.delete(ledger.redis, id);
 }
 
-/** Only the first to ask gets it. */
-export function takePrivatePath(context: Context, id: string) {
-  return orUnavailable(context.ledger.redis.getdel(pathKey(id)));
+/** Keeps the secret path of a new session's cookie until its browser asks for it. */
+export function keepPrivatePath({ ledger }: Context, id: string, path: string) {
+  return cookiePaths.set(ledger.redis, id, path);
+}
+
+/** Only the first request gets the path. */
+export function takePrivatePath({ ledger }: Context, id: string) {
+  return cookiePaths.take(ledger.redis, id);
 }

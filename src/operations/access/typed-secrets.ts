@@ -1,24 +1,28 @@
-// A secret that a person types is masked in the ledger. The text as typed is kept beside it, for the agent alone.
+// A person may type a secret into a reason or an answer, such as a code that the agent asked for.
+// The ledger gets the text masked. The original is kept apart for a while, for that agent alone.
 import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
 import { keyedHash } from "../../calls/fingerprint.ts";
 import { maskRanges } from "../../calls/masking.ts";
-import { keepFor } from "../../ledger/expiring.ts";
-import { orUnavailable } from "../../ledger/redis/connection.ts";
+import { ExpiringStore, PLAIN_TEXT } from "../../ledger/expiring.ts";
 import { holdsMask } from "../../secrets/mask.ts";
 import { typedSecrets } from "../../secrets/typed.ts";
 import { DAY } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 
-const KEPT_FOR = 30 * DAY;
 const CIPHER = "aes-256-gcm";
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
 
-/** The item is part of it, so that a mask which is copied to another item opens nothing. */
-const placeOf = (item: string, masked: string) =>
-  `desk:typed:${keyedHash(`place ${item} ${masked}`)}`;
+/** The texts are encrypted, because Redis's files keep expired keys until they are rewritten. */
+const originals = new ExpiringStore("typed", 30 * DAY, PLAIN_TEXT);
+
+/** The item is part of the id, so a mask that is copied to another item reveals nothing. */
+const idOf = (item: string, masked: string) =>
+  keyedHash(`place ${item} ${masked}`);
 const cipherKeyOf = (item: string) =>
   Buffer.from(keyedHash(`cipher ${item}`), "hex");
 
-/** Gives the text to store. Call it before that is stored, since the agent may read it at once. */
+/** Returns the masked text. Call this before storing that text, since the agent may read it at once. */
 export async function maskTyped(
   { ledger }: Context,
   item: string,
@@ -27,34 +31,29 @@ export async function maskTyped(
 ): Promise<string> {
   const masked = maskRanges(text, typedSecrets(text, question));
   if (masked === text) return text;
-  // Redis's files keep what has expired until they are rewritten, so it is encrypted.
-  const nonce = randomBytes(12);
+  const nonce = randomBytes(NONCE_BYTES);
   const cipher = createCipheriv(CIPHER, cipherKeyOf(item), nonce);
   const body = Buffer.concat([cipher.update(text), cipher.final()]);
-  const kept = Buffer.concat([nonce, cipher.getAuthTag(), body]);
-  const place = placeOf(item, masked);
-  await keepFor(ledger.redis, place, kept.toString("base64"), KEPT_FOR);
+  const stored = Buffer.concat([nonce, cipher.getAuthTag(), body]);
+  const id = idOf(item, masked);
+  await originals.set(ledger.redis, id, stored.toString("base64"));
   return masked;
 }
 
-/** Only for the agent whose call or finding the item is. */
+/** The original of a masked text, if it is still kept. Give it only to the agent that the item belongs to. */
 export async function asTyped<Text extends string | undefined | null>(
   { ledger }: Context,
   item: string,
   masked: Text,
 ): Promise<Text | string> {
   if (!masked || !holdsMask(masked)) return masked;
-  const stored = await orUnavailable(ledger.redis.get(placeOf(item, masked)));
-  if (!stored) return masked;
-  const kept = Buffer.from(stored, "base64");
-  const decipher = createDecipheriv(
-    CIPHER,
-    cipherKeyOf(item),
-    kept.subarray(0, 12),
-  );
-  decipher.setAuthTag(kept.subarray(12, 28));
-  return Buffer.concat([
-    decipher.update(kept.subarray(28)),
-    decipher.final(),
-  ]).toString();
+  const base64 = await originals.get(ledger.redis, idOf(item, masked));
+  if (!base64) return masked;
+  const stored = Buffer.from(base64, "base64");
+  const nonce = stored.subarray(0, NONCE_BYTES);
+  const tag = stored.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES);
+  const body = stored.subarray(NONCE_BYTES + TAG_BYTES);
+  const decipher = createDecipheriv(CIPHER, cipherKeyOf(item), nonce);
+  decipher.setAuthTag(tag);
+  return Buffer.concat([decipher.update(body), decipher.final()]).toString();
 }

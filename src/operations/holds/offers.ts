@@ -1,5 +1,6 @@
 // Works out which grant a held call offers, for its card and for the person who reads it.
 
+import { namesOf } from "../../calls/call.ts";
 import { grantersOf, grantingRules } from "../../grants/grant.ts";
 import {
   coveredBy,
@@ -66,8 +67,8 @@ export async function viewOffer(
   const snapshot = { now: context.now(), policy, pauses };
   const offer = currentOffer(hold, snapshot);
   if (typeof offer === "string") return undefined;
-  const { agent, requester, connector, action, account, workspace } = hold;
-  const names = { agent, requester, connector, action, account, workspace };
+  const { requester, workspace } = hold;
+  const names = { ...namesOf(hold), workspace };
   const granters = grantersOf({ requester, terms: hold.ruling.terms }, team);
   // A chat group's members may approve but not grant, so a card that only they can decide offers no
   // grant.

@@ -162,3 +162,11 @@ export async function readAllowedCall(
   if (!maySee) return undefined;
   return { pass, args: await context.ledger.get(holdArgs, id) };
 }
+
+/** Reads whichever the id names, a hold or an allowed call, with its masked arguments. */
+export async function readCall(context: Context, actor: Actor, id: string) {
+  const allowed = await readAllowedCall(context, actor, id);
+  if (allowed) return { call: allowed.pass, args: allowed.args };
+  const { hold, args } = await readHold(context, actor, id);
+  return { call: hold, args };
+}
