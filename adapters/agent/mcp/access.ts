@@ -1,4 +1,4 @@
-// Tool calls are judged one by one. All else that a server offers is for agents that are not barred from it.
+// Tool calls are judged one by one. Every other message passes unless the agent is barred from the connector.
 import { messageOf } from "../../../src/refusal.ts";
 import type { CallRequest } from "../client/ask.ts";
 import {
@@ -7,11 +7,10 @@ import {
   isTransient,
   send,
 } from "../client/connection.ts";
-import type { Fields } from "./messages.ts";
 
 type Target = Pick<CallRequest, "connector" | "account">;
 
-/** These keep a conversation alive, so that it works again when a bar is lifted. */
+/** These keep the connection alive, so that it works again when the agent is no longer barred. */
 const ALWAYS_PASS = new Set<unknown>([
   "initialize",
   "server/discover",
@@ -21,69 +20,66 @@ const ALWAYS_PASS = new Set<unknown>([
 ]);
 
 /**
- * A host sets a server up once, perhaps before the desk is up, and would otherwise have no tools all
- * day. And a call that is running should outlive a restart of the desk.
+ * A host lists the tools once, perhaps before the desk is up, and would otherwise have none all day.
+ * A call that is running should also survive a restart of the desk.
  */
-const PASS_IN_AN_OUTAGE = new Set<unknown>([
+const PASS_WHILE_DESK_IS_DOWN = new Set<unknown>([
   "tools/list",
   "roots/list",
   "notifications/tools/list_changed",
   "notifications/progress",
-  // The client's response to a request that was let through.
+  // A response has no method. It answers a request that was already let through.
   undefined,
 ]);
 
-/** The words for an agent that is barred from the connector. It throws on anything but a clear answer. */
-export async function askForBar(
+/** Asks the desk why the agent is barred. Undefined if it is not. Throws on anything but a clear answer. */
+export async function reasonForBar(
   connection: Connection,
   { connector, account }: Target,
 ): Promise<string | undefined> {
   const query = new URLSearchParams({ connector, ...(account && { account }) });
-  const path = `/v1/access?${query}`;
-  const { code, body } = await send(connection, { method: "GET", path });
-  if (code !== 200 || typeof body.barred !== "boolean") {
+  const { code, body } = await send(connection, {
+    path: `/v1/access?${query}`,
+  });
+  if (code !== 200 || typeof body.barred !== "boolean")
     throw new InvalidReply(
       connection,
       "does not say whether the agent is barred",
     );
-  }
   if (!body.barred) return undefined;
   return `This agent may not use ${connector}: ${body.reason ?? "it is blocked."}`;
 }
 
-/** Asks the desk afresh for each message, so a bar also holds in a conversation that began before it. */
-export class Access {
-  readonly #ask: () => Promise<string | undefined>;
-  #latest: Promise<unknown> = Promise.resolve();
-  #next: Promise<string | undefined> | undefined;
-  #wasBarred = false;
+/**
+ * Returns a function that says why a message with this method may not pass, if it may not. It asks
+ * the desk each time, so that a bar also applies to a connection that is already open.
+ */
+export function accessChecker(connection: Connection, target: Target) {
+  let latest: Promise<unknown> = Promise.resolve();
+  let queued: Promise<string | undefined> | undefined;
+  let wasBarred = false;
 
-  constructor(connection: Connection, target: Target) {
-    this.#ask = () => askForBar(connection, target);
+  // Messages that arrive during one request to the desk share the next, so no answer is older than its message.
+  function askDesk() {
+    if (queued) return queued;
+    queued = latest.then(() => {
+      queued = undefined;
+      return reasonForBar(connection, target);
+    });
+    latest = queued.catch(() => {});
+    return queued;
   }
 
-  /** Why the message may not pass, if it may not. */
-  async refusalOf({ method }: Fields): Promise<string | undefined> {
+  return async (method: unknown): Promise<string | undefined> => {
     if (ALWAYS_PASS.has(method)) return undefined;
     try {
-      const bar = await this.#check();
-      this.#wasBarred = bar !== undefined;
-      return bar;
+      const reason = await askDesk();
+      wasBarred = reason !== undefined;
+      return reason;
     } catch (error) {
-      const isSpared =
-        isTransient(error) && !this.#wasBarred && PASS_IN_AN_OUTAGE.has(method);
-      return isSpared ? undefined : messageOf(error);
+      const mayPass =
+        isTransient(error) && !wasBarred && PASS_WHILE_DESK_IS_DOWN.has(method);
+      return mayPass ? undefined : messageOf(error);
     }
-  }
-
-  /** The messages that come during one question share the next, whose answer is later than all of them. */
-  #check(): Promise<string | undefined> {
-    if (this.#next) return this.#next;
-    this.#next = this.#latest.then(() => {
-      this.#next = undefined;
-      return this.#ask();
-    });
-    this.#latest = this.#next.catch(() => {});
-    return this.#next;
-  }
+  };
 }

@@ -1,220 +1,250 @@
-import { messageOf } from "../../../src/refusal.ts";
+import { withEdits } from "../../../src/calls/edit.ts";
+import { isObject } from "../../../src/input/json.ts";
+import { parseStrictJson } from "../../../src/input/strict-json.ts";
+import { messageOf, Refusal } from "../../../src/refusal.ts";
 import { type Answer, advise, mayRun, outcomeIdOf } from "../client/answer.ts";
 import { ask, type CallRequest, newIdempotencyKey } from "../client/ask.ts";
 import type { Connection } from "../client/connection.ts";
-import { reportOutcome, withdraw } from "../client/holds.ts";
-import { approverNote } from "../client/note.ts";
+import { reportOutcome } from "../client/holds.ts";
+import { approverNote, textBlock } from "../client/note.ts";
 import { failureFrom, type Outcome } from "../client/outcome.ts";
-import { FollowUps } from "./follow-ups.ts";
+import { Continuations } from "./continuations.ts";
 import {
-  editedLine,
-  errorLine,
   type Fields,
   fieldsOf,
+  INVALID_REQUEST,
   keyOf,
-  readTool,
-  refusalLine,
-  type ToolCall,
-} from "./messages.ts";
+  type Message,
+  REFUSED,
+  responseLine,
+} from "./message.ts";
 import { Notes } from "./notes.ts";
 import { Progress } from "./progress.ts";
+import type { Server } from "./server.ts";
 import type { Tool, Tools } from "./tools.ts";
 
 export interface GateOptions {
   connection: Connection;
-  /** What every call of this server has in common. */
+  /** What every call to this server has in common. */
   call: Pick<CallRequest, "connector" | "account" | "again" | "accepts_edits">;
   waitMs: number;
 }
 
-export interface Wires {
+interface Links {
+  tools: Tools;
   toClient: (line: string) => void;
-  toServer: (line: string) => void;
+  toServer: Server["send"];
 }
 
-/** One tool call, from its arrival to its answer. */
-interface Passage {
-  call: ToolCall;
+/** One tool call, from its arrival to its response. */
+interface ActiveCall {
+  request: Message;
   stop: AbortController;
   progress: Progress;
-  /** The idempotency key that it asks under. */
-  key: string;
+  idempotencyKey: string;
   tool?: Tool;
   hold?: string;
-  /** The client no longer wants the call, so nobody should be asked about it. */
-  unwanted?: boolean;
-  /** Set once the server has the call. */
+  /** The desk's answer, set once the server has the call. */
   released?: Answer;
-  /** The client cancelled it after that, so an error may be about the cancellation alone. */
-  wasCancelled?: boolean;
+  /** The client cancelled the call. Before its release, a cancellation for a time-out does not count. */
+  isCancelled?: boolean;
 }
 
-/** The reason is free text. Go's clients say "context deadline exceeded". */
+const ARGUMENTS = ["params", "arguments"];
+/** The reason for a cancellation is free text. Go's clients say "context deadline exceeded". */
 const TIMED_OUT = /timed?[ _-]?out|deadline/i;
 
-/** Nothing if the response does not tell how the call ended. To call that a failure would invite a second run. */
+/** The tool's name, and its arguments exactly as the server will read them. */
+function readCall(request: Message) {
+  const action = request.params.name;
+  const args = parseStrictJson(request.textAt(ARGUMENTS)) ?? {};
+  if (typeof action === "string" && isObject(args)) return { action, args };
+  throw new Refusal(
+    "invalid",
+    "A tools/call needs a name, and an object as its arguments.",
+  );
+}
+
+/** A refusal is a tool result, so that the model reads it. */
+function refusalLine(request: Message, reason: string): string {
+  // A client that asked for a task accepts only a task or an error.
+  if (request.params.task) return request.errorLine(REFUSED, reason);
+  return responseLine(request.textAt(["id"]), "result", {
+    content: [textBlock(`Decision Desk: ${reason}`)],
+    isError: true,
+    ...(request.isSessionless && { resultType: "complete" }),
+  });
+}
+
+/** Undefined if the response does not say how the call ended. Reporting a failure would invite a second run. */
 function outcomeOf(
-  response: Fields,
-  wasCancelled = false,
+  response: Message,
+  isCancelled = false,
 ): Outcome | undefined {
-  const result = fieldsOf(response.result);
+  const { result, error } = response;
   // A task has only started.
   if (result.task || result.resultType === "task") return undefined;
-  if (!response.error && result.isError !== true) return { ok: true };
-  const { code, message } = fieldsOf(response.error);
-  if (wasCancelled || !failureFrom(`${code} ${message}`)) return undefined;
+  if (!response.fields.error && result.isError !== true) return { ok: true };
+  // After a cancellation, the error may say nothing about what the tool did.
+  if (isCancelled || !failureFrom(`${error.code} ${error.message}`))
+    return undefined;
   const [content] = [result.content].flat();
-  const detail = message ?? fieldsOf(content).text;
+  const detail = error.message ?? fieldsOf(content).text;
   return { ok: false, detail: typeof detail === "string" ? detail : undefined };
 }
 
-/** Lets a tool call reach the server only on the desk's word. */
+/** Forwards a tool call to the server only when the desk releases it, and reports how it ended. */
 export class Gate {
-  readonly #options: GateOptions;
-  readonly #wires: Wires;
-  readonly #tools: Tools;
+  readonly #options: GateOptions & Links;
   readonly #notes = new Notes();
-  readonly #passages = new Map<string, Passage>();
-  readonly #followUps = new FollowUps();
-  readonly #work = new Set<Promise<void>>();
-  #closing = false;
+  readonly #continuations = new Continuations();
+  readonly #calls = new Map<string, ActiveCall>();
+  readonly #tasks = new Set<Promise<void>>();
+  #isClosing = false;
 
-  constructor(options: GateOptions, wires: Wires, tools: Tools) {
+  constructor(options: GateOptions & Links) {
     this.#options = options;
-    this.#wires = wires;
-    this.#tools = tools;
   }
 
-  /** Returns at once, so a held call stalls no other. */
-  admit(call: ToolCall): void {
-    const { toClient } = this.#wires;
-    if (this.#passages.has(keyOf(call.id))) {
-      toClient(errorLine(call.idText, -32600, "This id is already in use."));
+  /** Returns at once, so that a held call delays no other. */
+  onToolCall(request: Message): void {
+    if (this.#calls.has(request.key)) {
+      const reason = "This id is already in use.";
+      this.#options.toClient(request.errorLine(INVALID_REQUEST, reason));
       return;
     }
-    const progress = new Progress(call, toClient);
-    const key = this.#followUps.claim(call.params) ?? newIdempotencyKey();
-    const passage = { call, progress, key, stop: new AbortController() };
-    this.#passages.set(keyOf(call.id), passage);
-    this.#track(this.#pass(passage));
+    const call = {
+      request,
+      stop: new AbortController(),
+      progress: new Progress(request),
+      idempotencyKey:
+        this.#continuations.takeKey(request) ?? newIdempotencyKey(),
+    };
+    this.#calls.set(request.key, call);
+    this.#track(this.#forwardOrRefuse(call));
   }
 
-  /** True if the server never saw the request, and so need not hear of this. */
-  cancel({ requestId, reason }: Fields): boolean {
-    const passage = this.#passages.get(keyOf(requestId));
-    if (passage?.released) passage.wasCancelled = true;
-    if (!passage || passage.released) return false;
-    // After a client's time-out the model repeats the call, which should find its card still there.
-    passage.unwanted = !TIMED_OUT.test(String(reason));
-    passage.stop.abort();
-    return true;
+  /** Returns true if the server never got the request, and so need not get the cancellation. */
+  onCancel({ requestId, reason }: Fields): boolean {
+    const call = this.#calls.get(keyOf(requestId));
+    if (!call) return false;
+    // After a client's time-out the model repeats the call, and should find its hold still open.
+    call.isCancelled =
+      Boolean(call.released) || !TIMED_OUT.test(String(reason));
+    call.stop.abort();
+    return !call.released;
   }
 
-  /** The client cannot be answered any more, so a held call must not run. Its hold stays open. */
-  letGo(id: unknown): void {
-    this.#passages.get(keyOf(id))?.stop.abort();
+  /** The client can no longer get a response, so a held call must not run. Its hold stays open. */
+  onDisconnect(key: string): void {
+    this.#calls.get(key)?.stop.abort();
   }
 
-  /** Takes a message of the client's that is no tool call. */
-  sawRequest(message: Fields): void {
-    this.#notes.sawRequest(message);
+  onOtherClientMessage(message: Message): void {
+    this.#notes.onRequest(message);
   }
 
-  /** Takes a message of the server's. Gives a line to send in its place, if it must change. */
-  sawReply(message: Fields, line: string): string | undefined {
+  /** Returns the line to send to the client. */
+  onServerMessage(message: Message): string {
     if (message.method === "notifications/progress") {
-      return [...this.#passages.values()]
-        .map(({ progress }) => progress.continued(message))
-        .find(Boolean);
+      const lines = [...this.#calls.values()].map((call) =>
+        call.progress.shifted(message),
+      );
+      return lines.find(Boolean) ?? message.line;
     }
-    const passage = this.#passages.get(keyOf(message.id));
-    if (!passage?.released || "method" in message) {
-      return this.#notes.sawReply(message, line);
-    }
-    const { released, tool } = passage;
-    this.#finish(passage, released, message);
+    if (!message.isResponse) return message.line;
+    const call = this.#calls.get(message.key);
+    if (!call?.released) return this.#notes.onResponse(message);
+
+    this.#calls.delete(message.key);
+    const { request, released, idempotencyKey, isCancelled, tool } = call;
+    const needsOutcome =
+      outcomeIdOf(released) &&
+      !this.#continuations.expect(request, message, idempotencyKey);
+    const outcome = needsOutcome && outcomeOf(message, isCancelled);
+    if (outcome)
+      this.#track(reportOutcome(this.#options.connection, released, outcome));
     const text = approverNote(released);
-    if (!text) return undefined;
-    const note = { text, outputSchema: tool?.outputSchema };
-    return this.#notes.add(note, message, line);
+    if (!text) return message.line;
+    return this.#notes.addTo(message, {
+      text,
+      outputSchema: tool?.outputSchema,
+    });
   }
 
-  /** Drops the held calls, whose holds stay open for a repeat, and lets the rest finish. */
+  /** Drops the held calls, whose holds stay open for a repeat, and lets the other calls finish. */
   async close(): Promise<void> {
-    this.#closing = true;
-    for (const { hold, stop } of this.#passages.values()) {
+    this.#isClosing = true;
+    for (const { hold, stop } of this.#calls.values()) {
       if (hold) stop.abort();
     }
-    await Promise.all(this.#work);
+    await Promise.all(this.#tasks);
   }
 
-  /** The server has gone: nothing more can run, and no approval should be spent. */
+  /** Drops every call. Use it when the server has gone, so that no approval is used up in vain. */
   async abandon(): Promise<void> {
-    for (const { stop } of this.#passages.values()) stop.abort();
+    for (const { stop } of this.#calls.values()) stop.abort();
     await this.close();
   }
 
-  #track(work: Promise<void>): void {
-    this.#work.add(work);
-    work.finally(() => this.#work.delete(work));
+  #track(task: Promise<void>): void {
+    this.#tasks.add(task);
+    task.finally(() => this.#tasks.delete(task));
   }
 
-  async #pass(passage: Passage): Promise<void> {
-    const { call, stop } = passage;
+  async #forwardOrRefuse(call: ActiveCall): Promise<void> {
+    const { request, stop } = call;
     let refusal: string;
     try {
-      const answer = await this.#ask(passage);
+      const { action, args } = readCall(request);
+      call.tool = await this.#options.tools.calledBy(request);
+      const answer = await this.#ask(call, {
+        action,
+        args,
+        risk: call.tool.risk,
+      });
       stop.signal.throwIfAborted();
       if (mayRun(answer)) {
-        const line = answer.edits ? editedLine(call, answer.edits) : call.line;
-        passage.released = answer;
-        this.#wires.toServer(line);
+        const line = answer.edits
+          ? request.lineWith([
+              ARGUMENTS,
+              JSON.stringify(withEdits(args, answer.edits)),
+            ])
+          : request.line;
+        call.released = answer;
+        this.#options.toServer(line, call.tool.inputSchema);
         return;
       }
       refusal = advise(answer);
     } catch (error) {
       refusal = `The call was not run. ${messageOf(error)}`;
     } finally {
-      passage.progress.stop();
+      call.progress.stop();
     }
-    this.#passages.delete(keyOf(call.id));
-    if (!stop.signal.aborted) this.#wires.toClient(refusalLine(call, refusal));
-    else if (passage.unwanted) await this.#withdraw(passage);
+    this.#calls.delete(request.key);
+    if (!stop.signal.aborted)
+      this.#options.toClient(refusalLine(request, refusal));
   }
 
-  async #ask(passage: Passage): Promise<Answer> {
-    const { connection, call: common, waitMs } = this.#options;
-    const { call, stop, progress } = passage;
-    const tool = readTool(call);
-    passage.tool = await this.#tools.of(tool.action, call.meta);
-    const { risk } = passage.tool;
-    const onPending = (answer: Answer) => {
-      passage.hold = answer.execution_id;
-      if (this.#closing) stop.abort();
-      if (!stop.signal.aborted) progress.start(answer);
-    };
-    const waiting = { waitMs, signal: stop.signal, onPending };
-    const request = { ...common, ...tool, risk, takes_over: true };
+  #ask(call: ActiveCall, fields: Omit<CallRequest, "connector">) {
+    const { connection, call: common, waitMs, toClient } = this.#options;
+    const { stop, progress, idempotencyKey } = call;
+    const sharesHold = (other: ActiveCall) =>
+      other.hold === call.hold && !other.stop.signal.aborted;
+    const request = { ...common, ...fields, takes_over: true };
+    // `ask` may take a while to withdraw the hold, and a cancelled call must get no more notifications.
+    stop.signal.addEventListener("abort", () => progress.stop());
     return ask(connection, request, {
-      ...waiting,
-      keepsHold: () => true,
-      idempotencyKey: passage.key,
+      waitMs,
+      idempotencyKey,
+      signal: stop.signal,
+      keepsHold: () =>
+        !call.isCancelled || [...this.#calls.values()].some(sharesHold),
+      onPending: (answer) => {
+        call.hold = answer.execution_id;
+        if (this.#isClosing) stop.abort();
+        if (!stop.signal.aborted) progress.start(answer, toClient);
+      },
     });
-  }
-
-  async #withdraw({ hold }: Passage): Promise<void> {
-    const others = [...this.#passages.values()];
-    if (!hold || others.some((other) => other.hold === hold)) return;
-    await withdraw(this.#options.connection, hold);
-  }
-
-  #finish(passage: Passage, answer: Answer, response: Fields): void {
-    const { call, key, wasCancelled } = passage;
-    this.#passages.delete(keyOf(call.id));
-    if (!outcomeIdOf(answer)) return;
-    if (this.#followUps.expect(call.params, response, key)) return;
-    const outcome = outcomeOf(response, wasCancelled);
-    const { connection } = this.#options;
-    if (outcome) this.#track(reportOutcome(connection, answer, outcome));
   }
 }

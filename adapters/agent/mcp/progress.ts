@@ -1,53 +1,45 @@
 import { SECOND } from "../../../src/time/duration.ts";
+import { type Periodic, runPeriodically } from "../../../src/time/periodic.ts";
 import type { Answer } from "../client/answer.ts";
-import { type Fields, fieldsOf, type ToolCall } from "./messages.ts";
+import { type Message, rpcLine } from "./message.ts";
 
-const EVERY = SECOND;
-
-/** The progress notices of one call: first the proxy's while it is held, then the server's. */
+/** The progress notifications of one call: the proxy's own while it is held, and then the server's. */
 export class Progress {
   readonly #token: unknown;
-  readonly #toClient: (line: string) => void;
   #sent = 0;
-  #timer: NodeJS.Timeout | undefined;
+  #timer: Periodic | undefined;
 
-  constructor(call: ToolCall, toClient: (line: string) => void) {
+  constructor(call: Message) {
     this.#token = call.meta.progressToken;
-    this.#toClient = toClient;
   }
 
-  /** Notices keep a client from timing out, if it asked for them. */
-  start({ approval_url, execution_id }: Answer): void {
-    if (this.#token === undefined) return;
-    const message = `Waiting for approval: ${approval_url ?? execution_id}`;
+  /** Notifications keep a client from timing out. They are sent only if it asked for them. */
+  start(answer: Answer, toClient: (line: string) => void): void {
+    const progressToken = this.#token;
+    if (progressToken === undefined) return;
+    const message = `Waiting for approval: ${answer.approval_url ?? answer.execution_id}`;
     const notify = () => {
-      const params = {
-        progressToken: this.#token,
-        progress: this.#sent++,
-        message,
-      };
-      const method = "notifications/progress";
-      this.#toClient(JSON.stringify({ jsonrpc: "2.0", method, params }));
+      const params = { progressToken, progress: this.#sent++, message };
+      toClient(rpcLine({ method: "notifications/progress", params }));
     };
     notify();
-    this.#timer = setInterval(notify, EVERY);
+    this.#timer = runPeriodically(SECOND, notify, console.error);
   }
 
   stop(): void {
-    clearInterval(this.#timer);
+    this.#timer?.stop();
   }
 
-  /** The server's notice for this call, moved past the proxy's own, since progress must rise. */
-  continued(notice: Fields): string | undefined {
-    const params = fieldsOf(notice.params);
+  /** Progress must increase, so the server's counts for this call are shifted past the proxy's. */
+  shifted({ fields, params }: Message): string | undefined {
     if (this.#sent === 0 || params.progressToken !== this.#token)
       return undefined;
-    const moved = (count: unknown) =>
+    const shift = (count: unknown) =>
       typeof count === "number" ? count + this.#sent : count;
-    const counts = {
-      progress: moved(params.progress),
-      total: moved(params.total),
-    };
-    return JSON.stringify({ ...notice, params: { ...params, ...counts } });
+    const [progress, total] = [params.progress, params.total].map(shift);
+    return JSON.stringify({
+      ...fields,
+      params: { ...params, progress, total },
+    });
   }
 }

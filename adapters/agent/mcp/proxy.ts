@@ -4,12 +4,12 @@ import { eachLine } from "./lines.ts";
 import { relay } from "./relay.ts";
 import { drained, type OpenServer } from "./server.ts";
 
-/** Stands between this process's stdio and an MCP server. Resolves with the server's exit code. */
+/** Serves the gate on this process's stdio. Resolves with the server's exit code. */
 export async function proxy(
   open: OpenServer,
   options: GateOptions,
 ): Promise<number> {
-  const { gate, server, fromClient, sent, heard } = relay(
+  const { gate, server, fromClient, clientDrained, serverDrained } = relay(
     open,
     options,
     (line) => process.stdout.write(`${line}\n`),
@@ -23,14 +23,14 @@ export async function proxy(
   })
     .then(() => gate.close())
     .catch(() => gate.abandon())
-    .then(sent)
+    .then(clientDrained)
     .finally(() => server.end());
 
   const { code, error } = await server.ended;
   process.stdin.destroy();
   if (error) throw new Refusal("invalid", error);
   await gate.abandon();
-  await heard();
+  await serverDrained();
   // The last responses may have outcomes to report.
   await gate.close();
   return code;

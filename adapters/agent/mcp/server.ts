@@ -4,20 +4,21 @@ import type { Writable } from "node:stream";
 import { type Exit, supervise } from "../child.ts";
 import { eachLine } from "./lines.ts";
 
-/** Takes one message. A promise means that the next should wait for it. */
+/** Takes one line from the server. If it returns a promise, the next line waits for that. */
 export type Reader = (line: string) => Promise<unknown> | undefined;
 
-/** One conversation with the server behind the gate. */
+/** A connection to the MCP server behind the gate. */
 export interface Server {
-  send(line: string): void;
-  /** A promise, while it cannot take more. */
+  /** A tool call comes with its input schema, which says what to repeat in HTTP headers. */
+  send(line: string, inputSchema?: unknown): void;
+  /** Returns a promise to wait for if the server cannot take more input yet. */
   ready?(): Promise<unknown> | undefined;
   /** No more will be sent. The server may finish what it has. */
   end(): void;
   kill(): void;
   ended: Promise<Exit>;
   /** Resolves once its last message has been read. */
-  read: Promise<unknown>;
+  outputEnded: Promise<unknown>;
 }
 
 export type OpenServer = (reader: Reader) => Server;
@@ -26,10 +27,8 @@ export function drained(stream: Writable): Promise<unknown> | undefined {
   return stream.writableNeedDrain ? once(stream, "drain") : undefined;
 }
 
-export function stdioServer([program, ...args]: [
-  string,
-  ...string[],
-]): OpenServer {
+export function stdioServer(command: [string, ...string[]]): OpenServer {
+  const [program, ...args] = command;
   return (reader) => {
     const { DESK_TOKEN: _token, ...env } = process.env;
     const child = spawn(program, args, {
@@ -44,7 +43,7 @@ export function stdioServer([program, ...args]: [
       end: () => child.stdin.end(),
       kill: () => child.kill(),
       ended: supervise(child),
-      read: eachLine(child.stdout, reader).catch(() => child.kill()),
+      outputEnded: eachLine(child.stdout, reader).catch(() => child.kill()),
     };
   };
 }

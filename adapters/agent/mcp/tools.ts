@@ -1,39 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { findNodeAtLocation, parseTree } from "jsonc-parser";
+import type { JSONPath } from "jsonc-parser";
+import pTimeout from "p-timeout";
 import type { Risk } from "../../../src/calls/call.ts";
 import { SECOND } from "../../../src/time/duration.ts";
-import { type Fields, fieldsOf, keyOf, withNodeText } from "./messages.ts";
-import { widened } from "./output-schema.ts";
+import { type Fields, fieldsOf, Message, rpcLine } from "./message.ts";
+import { schemaWithNote } from "./notes.ts";
 
-const LISTING_PATIENCE = 5 * SECOND;
-
-/** By the protocol's defaults, a tool is destructive until it says otherwise. */
-function riskIn({ readOnlyHint, destructiveHint }: Fields): Risk {
-  if (destructiveHint === true) return "destructive";
-  if (readOnlyHint === true) return "read";
-  return destructiveHint === false ? "write" : "destructive";
-}
-
-/**
- * From 2026-07-28, whose results have a type, a server tells only subscribers of a change, and a
- * list lasts for its `ttlMs`. An older list lasts until the notice that it has changed.
- */
-function lifeOf({ ttlMs, resultType }: Fields): number {
-  if (typeof ttlMs === "number") return ttlMs;
-  return resultType === undefined ? Number.POSITIVE_INFINITY : 0;
-}
-
-/** A list whose output schemas have room for an approver's note, and all else as it was written. */
-function withRoomForNotes(line: string, tools: Fields[]): string {
-  const schemas = tools.map(({ outputSchema }) => widened(outputSchema));
-  const tree = schemas.some(Boolean) ? parseTree(line) : undefined;
-  // From the end, so that the places of the earlier ones do not move.
-  return schemas.reduceRight((sofar: string, schema, index) => {
-    const path = ["result", "tools", index, "outputSchema"];
-    const node = schema && tree && findNodeAtLocation(tree, path);
-    return node ? withNodeText(sofar, node, JSON.stringify(schema)) : sofar;
-  }, line);
-}
+const LIST_TIMEOUT_MS = 5 * SECOND;
 
 export interface Tool {
   risk: Risk;
@@ -41,85 +14,111 @@ export interface Tool {
   outputSchema?: unknown;
 }
 
-/** What is known of each tool, from the lists that the server gives. */
-export class Tools {
-  readonly #known = new Map<unknown, Tool & { staleAt: number }>();
-  /** The `tools/list` requests in flight. The proxy's own have someone waiting. */
-  readonly #lists = new Map<string, ((result: Fields) => void) | undefined>();
-  readonly #toServer: (line: string) => void;
-  #listing: Promise<void> | undefined;
+/** By the protocol's defaults, a tool is destructive unless it says otherwise. */
+function riskOf({ readOnlyHint, destructiveHint }: Fields): Risk {
+  if (destructiveHint === true) return "destructive";
+  if (readOnlyHint === true) return "read";
+  return destructiveHint === false ? "write" : "destructive";
+}
 
-  constructor(toServer: (line: string) => void) {
+/**
+ * From 2026-07-28, whose results have a `resultType`, a list is valid for its `ttlMs`. In older
+ * protocols it is valid until the server says that it has changed.
+ */
+function ttlOf({ ttlMs, resultType }: Fields): number {
+  if (typeof ttlMs === "number") return ttlMs;
+  return resultType === undefined ? Infinity : 0;
+}
+
+/** A cache of the server's tools, filled from the `tools/list` responses that pass through. */
+export class Tools {
+  readonly #cache = new Map<unknown, Tool & { expiresAt: number }>();
+  /** The `tools/list` requests in flight. The proxy's own requests have a callback. */
+  readonly #requests = new Map<
+    string,
+    ((result: Fields) => void) | undefined
+  >();
+  readonly #toServer: (request: Message) => void;
+  #refreshing: Promise<void> | undefined;
+
+  constructor(toServer: (request: Message) => void) {
     this.#toServer = toServer;
   }
 
-  /** A tool that the server does not list is taken at its worst. */
-  async of(tool: string, meta: Fields): Promise<Tool> {
-    // A client may call a tool without listing it, from a list it kept.
-    if ((this.#known.get(tool)?.staleAt ?? 0) <= Date.now()) {
-      this.#listing ??= this.#list(meta).finally(() => {
-        this.#listing = undefined;
+  /** The tool that a request calls. One that the server does not list counts as destructive. */
+  async calledBy({ params, meta }: Message): Promise<Tool> {
+    // A client may call a tool from a list that it saved earlier, without listing again.
+    if ((this.#cache.get(params.name)?.expiresAt ?? 0) <= Date.now()) {
+      this.#refreshing ??= this.#refresh(meta).finally(() => {
+        this.#refreshing = undefined;
       });
-      await this.#listing;
+      await this.#refreshing;
     }
-    return this.#known.get(tool) ?? { risk: "destructive" };
+    return this.#cache.get(params.name) ?? { risk: "destructive" };
   }
 
-  /** The tool as it was last listed, however long ago. */
-  async lastListed(tool: string, meta: Fields): Promise<Tool> {
-    return this.#known.get(tool) ?? this.of(tool, meta);
+  /** The input schema of the tool that a request calls, even if its list has expired. */
+  async inputSchemaFor(request: Message): Promise<unknown> {
+    const { name } = request.params;
+    if (request.method !== "tools/call" || typeof name !== "string")
+      return undefined;
+    return (this.#cache.get(name) ?? (await this.calledBy(request)))
+      .inputSchema;
   }
 
-  sawRequest(message: Fields): void {
-    if (message.method !== "tools/list") return;
-    this.#lists.set(keyOf(message.id), undefined);
+  onClientMessage({ method, key }: Message): void {
+    if (method === "tools/list") this.#requests.set(key, undefined);
   }
 
-  /** Learns from a message of the server's. Gives the line for the client, or nothing if it was for the proxy alone. */
-  sawReply(message: Fields, line: string): string | undefined {
-    if (message.method === "notifications/tools/list_changed") {
-      this.#known.clear();
+  /** Returns the message for the client, or undefined if it answers a request of the proxy's own. */
+  onServerMessage(message: Message): Message | undefined {
+    const { method, key, result } = message;
+    if (method === "notifications/tools/list_changed") this.#cache.clear();
+    if (!message.isResponse || !this.#requests.has(key)) return message;
+    const callback = this.#requests.get(key);
+    this.#requests.delete(key);
+
+    const expiresAt = Date.now() + ttlOf(result);
+    const schemas: [JSONPath, string][] = [];
+    for (const [at, tool] of [result.tools ?? []].flat().entries()) {
+      const { name, annotations, inputSchema, outputSchema } = fieldsOf(tool);
+      const risk = riskOf(fieldsOf(annotations));
+      this.#cache.set(name, { risk, inputSchema, outputSchema, expiresAt });
+      const schema = schemaWithNote(outputSchema);
+      const path = ["result", "tools", at, "outputSchema"];
+      if (schema) schemas.push([path, JSON.stringify(schema)]);
     }
-    const key = keyOf(message.id);
-    if ("method" in message || !this.#lists.has(key)) return line;
-    const waiting = this.#lists.get(key);
-    this.#lists.delete(key);
-    const result = fieldsOf(message.result);
-    const staleAt = Date.now() + lifeOf(result);
-    const tools = [result.tools ?? []].flat().map(fieldsOf);
-    for (const { name, annotations, inputSchema, outputSchema } of tools) {
-      const risk = riskIn(fieldsOf(annotations));
-      this.#known.set(name, { risk, inputSchema, outputSchema, staleAt });
-    }
-    waiting?.(result);
-    return waiting ? undefined : withRoomForNotes(line, tools);
+    callback?.(result);
+    return callback ? undefined : new Message(message.lineWith(...schemas));
   }
 
-  async #list(callMeta: Fields): Promise<void> {
-    for (const [tool, { staleAt }] of this.#known) {
-      if (staleAt <= Date.now()) this.#known.delete(tool);
+  async #refresh(callMeta: Fields): Promise<void> {
+    // If the server does not list an expired tool again in time, its old risk must not be trusted.
+    for (const tool of this.#cache.values()) {
+      if (tool.expiresAt <= Date.now()) tool.risk = "destructive";
     }
-    // With no handshake, each request says for itself which protocol it speaks.
+    // With no handshake, each request must name its protocol and client.
     const protocol = Object.entries(callMeta).filter(([key]) =>
       /^io\.modelcontextprotocol\/(protocolVersion|client)/.test(key),
     );
     const _meta =
       protocol.length > 0 ? Object.fromEntries(protocol) : undefined;
-    const deadline = Date.now() + LISTING_PATIENCE;
+    const deadline = Date.now() + LIST_TIMEOUT_MS;
     let cursor: unknown;
     do {
-      const page = await this.#page({ cursor, _meta }, deadline);
-      cursor = page.nextCursor;
+      const milliseconds = Math.max(deadline - Date.now(), 1);
+      const page = this.#requestPage({ cursor, _meta });
+      cursor = (await pTimeout(page, { milliseconds, message: false }))
+        ?.nextCursor;
     } while (cursor && Date.now() < deadline);
   }
 
-  #page(params: Fields, deadline: number): Promise<Fields> {
+  #requestPage(params: Fields): Promise<Fields> {
     const id = `desk-${randomUUID()}`;
+    const request = new Message(rpcLine({ id, method: "tools/list", params }));
     return new Promise((resolve) => {
-      this.#lists.set(keyOf(id), resolve);
-      setTimeout(resolve, deadline - Date.now(), {}).unref();
-      const request = { jsonrpc: "2.0", id, method: "tools/list", params };
-      this.#toServer(JSON.stringify(request));
+      this.#requests.set(request.key, resolve);
+      this.#toServer(request);
     });
   }
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { AddressInfo } from "node:net";
 import Fastify, {
   type FastifyError,
@@ -5,31 +6,29 @@ import Fastify, {
   type FastifyRequest,
 } from "fastify";
 import { addressOf } from "../../../../src/config/address.ts";
-import { objectIn } from "../../../../src/input/json.ts";
 import { messageOf, Refusal } from "../../../../src/refusal.ts";
 import { type Connection, REFUSAL_CODES } from "../../client/connection.ts";
-import { askForBar } from "../access.ts";
+import { reasonForBar } from "../access.ts";
+import type { GateOptions } from "../gate.ts";
+import { headerMismatch } from "../headers.ts";
 import {
   AMBIGUOUS,
   errorLine,
   HEADER_MISMATCH,
-  idTextOf,
-  isAmbiguous,
-  isSessionless,
-  writtenAs,
-} from "../messages.ts";
+  INVALID_REQUEST,
+  Message,
+} from "../message.ts";
 import type { OpenServer } from "../server.ts";
-import { type CommonOptions, Conversations } from "./conversations.ts";
-import { headerMismatch } from "./headers.ts";
+import { createSessions, type Sessions } from "./sessions.ts";
 
-export interface Listening extends CommonOptions {
+interface ListenOptions extends Omit<GateOptions, "connection"> {
   host: string;
   port: number;
   deskUrl: string;
 }
 
 const SESSION = "mcp-session-id";
-const LARGEST_BODY = 4 * 1024 * 1024;
+const MAX_BODY_BYTES = 4 * 1024 * 1024;
 
 function agentOf({ headers }: FastifyRequest, url: string) {
   if (headers.origin) {
@@ -53,75 +52,67 @@ function statusOf(error: FastifyError | Refusal): number {
   return Number(pair?.[0] ?? 503);
 }
 
-function readMessage(body: unknown) {
-  const message = typeof body === "string" ? objectIn(body) : undefined;
-  if (!message) throw new Refusal("invalid", "Send one JSON object.");
-  // In valid JSON a line break is only ever white space, but to a stdio server it ends the message.
-  const line = String(body).replace(/[\r\n]/g, " ");
-  if (isAmbiguous(writtenAs(line), message)) {
-    throw new Refusal("invalid", AMBIGUOUS);
-  }
-  return { line, message };
+function readMessage(body: unknown): Message {
+  const message = new Message(typeof body === "string" ? body : "");
+  if (!message.isValid) throw new Refusal("invalid", "Send one JSON object.");
+  // In valid JSON a line break is only white space, but to a stdio server it ends the message.
+  const oneLine = new Message(message.line.replace(/[\r\n]/g, " "));
+  if (oneLine.isAmbiguous) throw new Refusal("invalid", AMBIGUOUS);
+  return oneLine;
 }
 
-function sessionOf({ headers }: FastifyRequest): string {
-  if (headers[SESSION]) return String(headers[SESSION]);
-  const fault = "Send `initialize` first, and then its Mcp-Session-Id header.";
-  throw new Refusal("invalid", fault);
-}
-
-async function post(
-  conversations: Conversations,
+async function handlePost(
+  sessions: Sessions,
   agent: Connection,
   bar: string | undefined,
   request: FastifyRequest,
   reply: FastifyReply,
-): Promise<void> {
-  const { line, message } = readMessage(request.body);
-  const isRequest = "method" in message && message.id != null;
-  // The desk itself blocks a tool call, so that the model and the log both hear of it.
-  // A ping keeps an open session alive until the bar is lifted.
-  const isSpared = message.method === "tools/call" || message.method === "ping";
-  if (bar && isRequest && !isSpared) {
+) {
+  const message = readMessage(request.body);
+  const givenId = request.headers[SESSION]?.toString();
+  if (!message.isRequest) {
+    if (givenId) sessions.get(givenId, agent).notify(message);
+    return reply.code(202).send();
+  }
+  // A tool call goes on to the desk, so that the block reaches both the model and the log.
+  // A ping keeps an open session alive until the agent is no longer barred.
+  if (bar && message.method !== "tools/call" && message.method !== "ping")
     throw new Refusal("forbidden", bar);
-  }
-  if (!isRequest) {
-    if (request.headers[SESSION]) {
-      conversations.session(sessionOf(request), agent).tell(line, message);
-    }
-    reply.code(202).send();
-    return;
-  }
-  const sessionless = isSessionless(message)
-    ? conversations.sessionless(agent)
+
+  const shared = message.isSessionless
+    ? sessions.sessionless(agent)
     : undefined;
-  const inputSchema = await sessionless?.inputSchemaOf(message);
+  const inputSchema = await shared?.relay.tools.inputSchemaFor(message);
   const mismatch = headerMismatch(request.headers, message, inputSchema);
   if (mismatch) {
-    const idText = idTextOf(writtenAs(line));
-    reply.code(400).type("application/json");
-    reply.send(errorLine(idText, HEADER_MISMATCH, mismatch));
-  } else if (request.socket.destroyed) {
-    // It left while the tools were listed.
-    reply.hijack();
-  } else if (sessionless) {
-    sessionless.request(line, message, reply.hijack().raw);
-  } else {
-    const isFirst = message.method === "initialize";
-    const id = isFirst ? conversations.begin(agent) : sessionOf(request);
-    const conversation = conversations.session(id, agent);
-    const response = reply.hijack().raw.setHeader(SESSION, id);
-    conversation.request(line, message, response);
+    const error = message.errorLine(HEADER_MISMATCH, mismatch);
+    return reply.code(400).type("application/json").send(error);
   }
+  // The client may have disconnected while the tools were listed.
+  if (request.socket.destroyed) return reply.hijack();
+  if (shared) return shared.request(message, reply.hijack().raw);
+
+  const isFirst = message.method === "initialize";
+  const id = isFirst ? randomUUID() : givenId;
+  if (!id) {
+    const reason =
+      "Send `initialize` first, and then its Mcp-Session-Id header.";
+    throw new Refusal("invalid", reason);
+  }
+  const session = isFirst ? sessions.add(id, agent) : sessions.get(id, agent);
+  session.request(message, reply.hijack().raw.setHeader(SESSION, id));
 }
 
-/** Serves the gate over Streamable HTTP. Each call is asked about with its own agent's token. */
+/** Serves the gate over Streamable HTTP. The gate asks the desk about each call with the token that came with it. */
 export async function listen(
   open: OpenServer,
-  { host, port, deskUrl, ...options }: Listening,
+  { host, port, deskUrl, ...options }: ListenOptions,
 ) {
-  const conversations = new Conversations(open, options);
-  const app = Fastify({ bodyLimit: LARGEST_BODY, forceCloseConnections: true });
+  const sessions = createSessions(open, options);
+  const app = Fastify({
+    bodyLimit: MAX_BODY_BYTES,
+    forceCloseConnections: true,
+  });
   app.addContentTypeParser(
     "application/json",
     { parseAs: "string" },
@@ -131,7 +122,7 @@ export async function listen(
     const status = statusOf(error);
     if (status === 401) reply.header("www-authenticate", "Bearer");
     reply.code(status).type("application/json");
-    reply.send(errorLine("null", -32600, error.message));
+    reply.send(errorLine("null", INVALID_REQUEST, error.message));
   });
   app.route({
     url: "/mcp",
@@ -139,34 +130,32 @@ export async function listen(
     exposeHeadRoute: false,
     async handler(request, reply) {
       const agent = agentOf(request, deskUrl);
-      // The desk is asked every time, so a revoked token or a bar holds at once.
-      const bar = await askForBar(agent, options.call);
-      // It left while the desk was asked, so no later event would say that it has gone.
+      // The desk is asked every time, so a revoked token or a bar takes effect at once.
+      const bar = await reasonForBar(agent, options.call);
+      // If the client disconnected meanwhile, no `close` event would follow to clean up after it.
       if (request.socket.destroyed) return reply.hijack();
-      if (request.method === "POST") {
-        await post(conversations, agent, bar, request, reply);
-        return reply;
-      }
-      if (!request.headers[SESSION]) return reply.code(405).send();
-      const conversation = conversations.session(sessionOf(request), agent);
+      if (request.method === "POST")
+        return handlePost(sessions, agent, bar, request, reply);
+      const id = request.headers[SESSION]?.toString();
+      if (!id) return reply.code(405).send();
+      const session = sessions.get(id, agent);
       if (request.method === "GET") {
         if (bar) throw new Refusal("forbidden", bar);
-        conversation.listen(reply.hijack().raw);
-        return reply;
+        return session.listen(reply.hijack().raw);
       }
-      await conversations.end(sessionOf(request));
+      await sessions.end(id);
       return reply.code(204).send();
     },
   });
   await app.listen({ host, port }).catch((error) => {
-    const fault = `The gate cannot listen there: ${messageOf(error)}`;
-    throw new Refusal("invalid", fault);
+    const reason = `The gate cannot listen there: ${messageOf(error)}`;
+    throw new Refusal("invalid", reason);
   });
   const bound = (app.server.address() as AddressInfo).port;
   return {
     url: `${addressOf(host, bound)}/mcp`,
     async close() {
-      await conversations.close();
+      await sessions.close();
       await app.close();
     },
   };

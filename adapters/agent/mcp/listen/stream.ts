@@ -1,20 +1,22 @@
 import type { ServerResponse } from "node:http";
 import { SECOND } from "../../../../src/time/duration.ts";
+import { runPeriodically } from "../../../../src/time/periodic.ts";
 
-export const KEEP_ALIVE = 15 * SECOND;
+export const KEEP_ALIVE_MS = 15 * SECOND;
 
 /** An HTTP response that carries messages as server-sent events. */
 export class EventStream {
   readonly #response: ServerResponse;
 
-  /** `onClose` comes whichever side ends it. For `openAfter` ms, an error can still set the status. */
-  constructor(response: ServerResponse, onClose: () => void, openAfter = 0) {
+  /** `onClose` is called whichever side ends it. The headers wait `openAfterMs`, so that an error can still set the status. */
+  constructor(response: ServerResponse, onClose: () => void, openAfterMs = 0) {
     this.#response = response;
-    const opening = setTimeout(() => this.#open(), openAfter);
-    const timer = setInterval(() => this.#write(":\n\n"), KEEP_ALIVE);
+    const opening = setTimeout(() => this.#open(), openAfterMs);
+    const keepAlive = () => this.#write(":\n\n");
+    const timer = runPeriodically(KEEP_ALIVE_MS, keepAlive, console.error);
     response.on("close", () => {
       clearTimeout(opening);
-      clearInterval(timer);
+      timer.stop();
       onClose();
     });
   }
@@ -23,7 +25,7 @@ export class EventStream {
     this.#write(`event: message\ndata: ${line.replaceAll("\r", "")}\n\n`);
   }
 
-  /** Sends the last message: alone and under `errorStatus`, if there is one and it is not too late. */
+  /** Sends the last message. With `errorStatus` it goes as plain JSON, unless the headers have already been sent. */
   finish(line: string, errorStatus?: number): void {
     if (errorStatus && !this.#response.headersSent) {
       const headers = { "content-type": "application/json" };

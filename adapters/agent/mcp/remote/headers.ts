@@ -8,7 +8,7 @@ function variable(name: string): string {
   throw new Refusal("invalid", `--header names ${name}, which is not set.`);
 }
 
-/** From `Name: value` texts. No message quotes a value, since it is a secret. */
+/** Parses the `--header` flags. No error quotes a value, since it may be a secret. */
 export function readHeaders(given: string[]): Record<string, string> {
   const entries = given.map((text) => {
     const [, name, value] = /^\s*([\w-]+)\s*:(.*)$/s.exec(text) ?? [];
@@ -24,7 +24,7 @@ export function readHeaders(given: string[]): Record<string, string> {
     if (/[^\t -~]/.test(filled.trim())) {
       throw new Refusal(
         "invalid",
-        `The value of the header ${name} has a line break or another character that no header has.`,
+        `The value of the header ${name} has a line break or another character that a header cannot contain.`,
       );
     }
     return [name.toLowerCase(), filled.trim()];

@@ -6,20 +6,21 @@ import {
   auth,
   extractWWWAuthenticateParams,
 } from "@modelcontextprotocol/client";
+import pTimeout from "p-timeout";
 import { messageOf, Refusal } from "../../../../src/refusal.ts";
 import { MINUTE, SECOND } from "../../../../src/time/duration.ts";
 import { providerOf, type SignIn, signInFile } from "./sign-in.ts";
 
-export interface Login {
+interface Login {
   /** For a server that does not register clients by itself. */
   client?: SignIn["client"];
   scope?: string;
-  /** Where the browser comes back to. 0 is any free port. */
+  /** The local port that the browser is redirected to. 0 is any free port. */
   port: number;
   show: (page: URL) => void;
 }
 
-/** A server's refusal names the place of its sign-in, which need not be a well-known one. */
+/** The server's 401 says where to sign in, which need not be a well-known address. */
 async function challengeOf(url: URL) {
   const response = await fetch(url, {
     method: "POST",
@@ -34,10 +35,12 @@ async function challengeOf(url: URL) {
   return extractWWWAuthenticateParams(response);
 }
 
-function callback(server: Server, state: string): Promise<URLSearchParams> {
-  return new Promise((resolve, reject) => {
-    const late = new Error("Nobody signed in within 10 minutes.");
-    setTimeout(reject, 10 * MINUTE, late).unref();
+/** Resolves with the query of the redirect that belongs to this sign-in. */
+function awaitRedirect(
+  server: Server,
+  state: string,
+): Promise<URLSearchParams> {
+  return new Promise((resolve) => {
     server.on("request", (request, response) => {
       const query = new URLSearchParams(request.url?.replace(/^[^?]*/, ""));
       const isOurs = query.get("state") === state;
@@ -48,7 +51,7 @@ function callback(server: Server, state: string): Promise<URLSearchParams> {
   });
 }
 
-/** Sends a person to the server's sign-in, and stores what comes back. Gives the file. */
+/** Sends a person to the server's sign-in, and stores the tokens. Returns the path of their file. */
 export async function login(url: URL, options: Login): Promise<string> {
   const server = createServer();
   try {
@@ -67,7 +70,10 @@ export async function login(url: URL, options: Login): Promise<string> {
       scope: options.scope ?? scope,
     };
     await auth(provider, asked);
-    const query = await callback(server, state);
+    const query = await pTimeout(awaitRedirect(server, state), {
+      milliseconds: 10 * MINUTE,
+      message: "Nobody signed in within 10 minutes.",
+    });
     const authorizationCode = query.get("code");
     if (!authorizationCode) {
       throw new Error(`The server said ${JSON.stringify(query.get("error"))}.`);
@@ -76,8 +82,8 @@ export async function login(url: URL, options: Login): Promise<string> {
     await auth(provider, { ...asked, authorizationCode, iss });
     return signInFile(url);
   } catch (cause) {
-    const fault = `The sign-in to ${url.origin} failed. ${messageOf(cause)}`;
-    throw new Refusal("unavailable", fault, { cause });
+    const message = `The sign-in to ${url.origin} failed. ${messageOf(cause)}`;
+    throw new Refusal("unavailable", message, { cause });
   } finally {
     server.close().closeAllConnections();
   }

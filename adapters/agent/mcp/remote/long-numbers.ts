@@ -1,5 +1,5 @@
-// The SDK parses each message, which would round a number such as a 64-bit id. So such numbers pass
-// through it as marked strings.
+// The SDK parses each message, which would round a number such as a 64-bit id. Such numbers are
+// turned into marked strings before the SDK sees them, and restored afterwards.
 import { randomUUID } from "node:crypto";
 import { isSafeNumber } from "lossless-json";
 

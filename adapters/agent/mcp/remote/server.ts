@@ -4,60 +4,56 @@ import {
   type JSONRPCMessage,
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
+import pTimeout from "p-timeout";
 import { Agent, fetch } from "undici";
-import { objectIn } from "../../../../src/input/json.ts";
 import { SECOND } from "../../../../src/time/duration.ts";
 import type { Exit } from "../../child.ts";
-import {
-  errorLine,
-  type Fields,
-  fieldsOf,
-  isSessionless,
-  keyOf,
-} from "../messages.ts";
-import { MirroredArguments } from "../mirrored.ts";
+import { headersFor } from "../headers.ts";
+import { type Fields, fieldsOf, keyOf, Message, rpcLine } from "../message.ts";
 import type { OpenServer, Reader, Server } from "../server.ts";
-import { faultOf, isUnknownMethod, statusOf } from "./faults.ts";
+import { describeError, isUnknownMethod, statusOf } from "./errors.ts";
 import { withNumbersMarked, withNumbersRestored } from "./long-numbers.ts";
 import { storedSignIn } from "./sign-in.ts";
 
-export interface Remote {
+interface Remote {
   url: URL;
   headers: Record<string, string>;
 }
 
 interface Pending {
-  request: Fields;
+  request: Message;
   stop: AbortController;
-  /** Takes the response, if the request is the gate's own. */
-  settle?: () => void;
+  inputSchema?: unknown;
+  /** Set for a request of the gate's own, whose response is not for the client. */
+  onResponse?: () => void;
 }
 
-const PATIENCE = 5 * SECOND;
+const OWN_PING_PREFIX = `desk-ping-${randomUUID()}`;
 
-/** By default `fetch` gives up after 300 silent seconds. How long a call may take is the client's to say. */
+/** By default `fetch` gives up after 300 silent seconds, but only the client may limit a call's time. */
 const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
 const fetchWithoutTimeout = ((url: URL, init: object) =>
   fetch(url, { ...init, dispatcher }).then((response) =>
     withNumbersMarked(response as Response),
   )) as unknown as FetchLike;
 
-const within = (ms: number, work: Promise<unknown>) =>
-  Promise.race([work, new Promise((done) => setTimeout(done, ms).unref())]);
+/** Waits up to five seconds, and never rejects. Resolves with the error, if there was one in time. */
+const errorOf = (work: Promise<void>): Promise<unknown> =>
+  pTimeout(work, { milliseconds: 5 * SECOND, message: false }).catch(
+    (error) => error,
+  );
 
-/** A Streamable HTTP server, as a stream of messages. */
+/** Presents a Streamable HTTP server as a stream of lines, like a stdio server. */
 class RemoteServer implements Server {
   readonly ended: Promise<Exit>;
-  readonly read: Promise<unknown>;
+  readonly outputEnded: Promise<unknown>;
   readonly #origin: string;
   readonly #reader: Reader;
   readonly #transport: StreamableHTTPClientTransport;
   readonly #pending = new Map<string, Pending>();
-  readonly #ownPings = new Set<unknown>();
-  readonly #mirrored = new MirroredArguments();
-  /** Requests go side by side, but none may overtake a notice such as `initialized`. */
-  #turn: Promise<unknown>;
-  #handshake: Fields | undefined;
+  /** Requests run side by side, but none may overtake a notification such as `initialized`. */
+  #notificationsSent: Promise<unknown>;
+  #handshake: Message | undefined;
   #renewal: Promise<void> | undefined;
   #isEnding = false;
 
@@ -73,21 +69,25 @@ class RemoteServer implements Server {
     this.ended = new Promise((resolve) => {
       this.#transport.onclose = () => resolve({ code: 0 });
     });
-    this.read = this.ended;
-    this.#turn = this.#transport.start();
+    this.outputEnded = this.ended;
+    this.#notificationsSent = this.#transport.start();
   }
 
-  send(line: string): void {
-    const message = objectIn(line) ?? {};
-    if ("method" in message && message.id != null) {
-      const pending = { request: message, stop: new AbortController() };
-      this.#pending.set(keyOf(message.id), pending);
+  send(line: string, inputSchema?: unknown): void {
+    const message = new Message(line);
+    if (message.isRequest) {
+      const pending = {
+        request: message,
+        inputSchema,
+        stop: new AbortController(),
+      };
+      this.#pending.set(message.key, pending);
       if (message.method === "initialize") this.#handshake = message;
-      this.#turn.then(() => this.#request(pending));
-    } else if (!this.#closesRequest(message)) {
-      const notify = () =>
-        this.#transport.send(message as JSONRPCMessage).catch(() => {});
-      this.#turn = this.#turn.then(() => within(PATIENCE, notify()));
+      this.#notificationsSent.then(() => this.#request(pending));
+    } else if (!this.#cancelLocally(message)) {
+      this.#notificationsSent = this.#notificationsSent.then(() =>
+        this.#post(message.fields),
+      );
     }
   }
 
@@ -101,116 +101,100 @@ class RemoteServer implements Server {
 
   kill(): void {
     this.#isEnding = false;
-    const leave = this.#turn.then(() => this.#transport.terminateSession());
-    within(PATIENCE, leave)
-      .catch(() => {})
-      .then(() => this.#transport.close());
+    const terminate = () => this.#transport.terminateSession();
+    errorOf(this.#notificationsSent.then(terminate)).then(() =>
+      this.#transport.close(),
+    );
   }
 
-  /** With no session, a request is cancelled by closing it, and the notice goes no further. */
-  #closesRequest({ method, params }: Fields): boolean {
+  #post(fields: Fields): Promise<unknown> {
+    return errorOf(this.#transport.send(fields as JSONRPCMessage));
+  }
+
+  /** Without a session, a request is cancelled by closing it. Returns true if the notification should go no further. */
+  #cancelLocally({ method, params }: Message): boolean {
     if (method !== "notifications/cancelled") return false;
-    const key = keyOf(fieldsOf(params).requestId);
-    const pending = this.#pending.get(key);
-    this.#pending.delete(key);
-    if (!pending || !isSessionless(pending.request)) return !this.#handshake;
+    const pending = this.#pending.get(keyOf(params.requestId));
+    this.#pending.delete(keyOf(params.requestId));
+    if (!pending?.request.isSessionless) return !this.#handshake;
     pending.stop.abort();
     return true;
   }
 
   async #request(pending: Pending, mayRenew = true): Promise<void> {
-    const { request, stop } = pending;
+    const { request, stop, inputSchema } = pending;
     const session = this.#transport.sessionId;
-    const isMirrored =
-      request.method === "tools/call" && isSessionless(request);
     try {
-      await this.#transport.send(request as JSONRPCMessage, {
+      await this.#transport.send(request.fields as JSONRPCMessage, {
         requestSignal: stop.signal,
         onRequestStreamEnd: () =>
           this.#fail(pending, new Error("it hung up without an answer")),
-        headers: isMirrored
-          ? this.#mirrored.headersOf(fieldsOf(request.params))
-          : undefined,
+        headers: request.isSessionless ? headersFor(request, inputSchema) : {},
       });
     } catch (error) {
-      // A server that has forgotten the session has not taken the request.
-      const isForgotten =
-        mayRenew && session && (await this.#isForgotten(session, error));
-      if (!isForgotten) return this.#fail(pending, error);
+      // A server that has lost the session has not acted on the request, so it is safe to send again.
+      const isLost =
+        mayRenew && session && (await this.#isSessionLost(session, error));
+      if (!isLost) return this.#fail(pending, error);
       if (session === this.#transport.sessionId)
-        this.#renewal ??= this.#renew();
+        this.#renewal ??= this.#renewSession();
       await this.#renewal;
-      // The client may have cancelled it meanwhile.
+      // The client may have cancelled the request meanwhile.
       if (this.#isAwaited(pending)) await this.#request(pending, false);
     }
   }
 
   /**
-   * Many servers say so with 400, not 404. But a 400 may also be about the request itself, which
-   * must not be sent twice, so it counts only if a ping in that session is refused too.
+   * Many servers answer 400, not 404, for a lost session. But a 400 may also be about the request
+   * itself, which must not be sent twice, so it counts only if a ping in that session fails too.
    */
-  async #isForgotten(session: string, error: unknown): Promise<boolean> {
-    const status = statusOf(error);
-    if (status !== 400) return status === 404 && !isUnknownMethod(error);
-    const ping = {
-      jsonrpc: "2.0",
-      id: `desk-${randomUUID()}`,
-      method: "ping",
-    } as const;
-    this.#ownPings.add(ping.id);
-    const refusal = await within(PATIENCE, this.#transport.send(ping)).catch(
-      (thrown) => thrown,
-    );
-    const isRefused = statusOf(refusal) === 400 || statusOf(refusal) === 404;
-    if (isRefused) this.#ownPings.delete(ping.id);
-    // Another request may have begun a new session meanwhile.
-    return (
-      (isRefused && !isUnknownMethod(refusal)) ||
-      session !== this.#transport.sessionId
-    );
+  async #isSessionLost(session: string, error: unknown): Promise<boolean> {
+    const isNotFound = (one: unknown) =>
+      statusOf(one) === 404 && !isUnknownMethod(one);
+    if (statusOf(error) !== 400) return isNotFound(error);
+    const id = `${OWN_PING_PREFIX}-${randomUUID()}`;
+    const pingError = await this.#post({ jsonrpc: "2.0", id, method: "ping" });
+    if (statusOf(pingError) === 400 || isNotFound(pingError)) return true;
+    // The ping also succeeds if another request has begun a new session meanwhile.
+    return session !== this.#transport.sessionId;
   }
 
-  /** The client cannot see that the session has ended, so its handshake is made again for it. */
-  async #renew(): Promise<void> {
-    const request = { ...this.#handshake, id: "desk-handshake" };
-    await new Promise<void>((settle) => {
-      const pending = { request, stop: new AbortController(), settle };
-      this.#pending.set(keyOf(request.id), pending);
+  /** The client cannot see that the session was lost, so the gate repeats its handshake for it. */
+  async #renewSession(): Promise<void> {
+    const request = new Message(
+      rpcLine({ ...this.#handshake?.fields, id: "desk-handshake" }),
+    );
+    await new Promise<void>((onResponse) => {
+      const pending = { request, stop: new AbortController(), onResponse };
+      this.#pending.set(request.key, pending);
       this.#request(pending, false);
     });
-    await this.#transport
-      .send({ jsonrpc: "2.0", method: "notifications/initialized" })
-      .catch(() => {});
+    await this.#post({ jsonrpc: "2.0", method: "notifications/initialized" });
     this.#renewal = undefined;
   }
 
   #receive(message: Fields): void {
-    if (this.#ownPings.delete(message.id)) return;
     const key = keyOf(message.id);
+    if (key.includes(OWN_PING_PREFIX)) return;
     const pending = "method" in message ? undefined : this.#pending.get(key);
-    const result = fieldsOf(message.result);
-    const method = pending?.request.method;
-    if (method === "tools/list") this.#mirrored.sawList(result);
-    if (method === "initialize" && typeof result.protocolVersion === "string") {
-      this.#transport.setProtocolVersion(result.protocolVersion);
-    }
     if (pending) this.#pending.delete(key);
-    if (pending?.settle) pending.settle();
-    else
-      this.#reader(withNumbersRestored(JSON.stringify(message)))?.catch(
-        () => {},
-      );
+    const { protocolVersion: version } = fieldsOf(message.result);
+    if (pending?.request.method === "initialize" && typeof version === "string")
+      this.#transport.setProtocolVersion(version);
+    const line = withNumbersRestored(JSON.stringify(message));
+    if (pending?.onResponse) pending.onResponse();
+    else this.#reader(line)?.catch(() => {});
     if (this.#isEnding) this.end();
   }
 
   #isAwaited(pending: Pending): boolean {
-    return this.#pending.get(keyOf(pending.request.id)) === pending;
+    return this.#pending.get(pending.request.key) === pending;
   }
 
   #fail(pending: Pending, error: unknown): void {
     if (!this.#isAwaited(pending)) return;
-    const key = keyOf(pending.request.id);
-    this.#receive(JSON.parse(errorLine(key, ...faultOf(error, this.#origin))));
+    const [code, reason] = describeError(error, this.#origin);
+    this.#receive(JSON.parse(pending.request.errorLine(code, reason)));
   }
 }
 

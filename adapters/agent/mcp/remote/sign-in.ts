@@ -1,12 +1,5 @@
-// A server's OAuth sign-in, as it is stored and kept fresh. login.ts makes one.
-import { createHash } from "node:crypto";
-import {
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  writeFileSync,
-} from "node:fs";
+// Stores and refreshes the OAuth tokens that login.ts obtains for a server.
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import {
   type AuthProvider,
@@ -17,9 +10,11 @@ import {
   type StoredOAuthTokens,
 } from "@modelcontextprotocol/client";
 import { lock } from "proper-lockfile";
+import writeFileAtomic from "write-file-atomic";
 import { userFolder } from "../../../../src/config/user-folder.ts";
 import { objectIn } from "../../../../src/input/json.ts";
 import { Refusal } from "../../../../src/refusal.ts";
+import { sha256 } from "../../../../src/text/hash.ts";
 
 export interface SignIn {
   redirectUrl: string;
@@ -29,16 +24,14 @@ export interface SignIn {
 }
 
 export function signInFile(url: URL): string {
-  const hash = createHash("sha256").update(url.href).digest("hex");
-  const name = `${url.hostname.replace(/[^\w.-]/g, "")}-${hash.slice(0, 12)}`;
+  const host = url.hostname.replace(/[^\w.-]/g, "");
+  const name = `${host}-${sha256(url.href).slice(0, 12)}`;
   return join(userFolder("config"), "mcp", `${name}.json`);
 }
 
 function save(file: string, signIn: SignIn): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  const draft = `${file}.${process.pid}`;
-  writeFileSync(draft, JSON.stringify(signIn), { mode: 0o600 });
-  renameSync(draft, file);
+  writeFileAtomic.sync(file, JSON.stringify(signIn), { mode: 0o600 });
 }
 
 function load(url: URL): SignIn | undefined {
@@ -47,7 +40,7 @@ function load(url: URL): SignIn | undefined {
   return objectIn(readFileSync(file, "utf8")) as SignIn | undefined;
 }
 
-/** Nothing is stored until there are tokens, so a sign-in that fails leaves the last one whole. */
+/** Nothing is stored until there are tokens, so a sign-in that fails leaves the previous one intact. */
 export function providerOf(
   url: URL,
   signIn: SignIn,
@@ -84,33 +77,36 @@ export function providerOf(
   };
 }
 
-/** A refresh token may work only once, so gates that share a sign-in refresh it in turn. */
-async function refresh(url: URL, refused: string | undefined): Promise<void> {
+/** A refresh token may work only once, so gates that share a sign-in take a lock to refresh it. */
+async function refresh(
+  url: URL,
+  rejectedToken: string | undefined,
+): Promise<void> {
   const release = await lock(signInFile(url), {
     retries: { retries: 100, minTimeout: 50, maxTimeout: 250 },
     onCompromised: () => {},
   });
   try {
     const signIn = load(url);
-    if (signIn && signIn.tokens?.access_token !== refused) return;
+    if (signIn && signIn.tokens?.access_token !== rejectedToken) return;
     const provider = signIn && providerOf(url, signIn, () => {});
     const result = provider && (await auth(provider, { serverUrl: url }));
-    if (result !== "AUTHORIZED") throw new Error("It needs a person.");
+    if (result !== "AUTHORIZED") throw new Error("A person must sign in.");
   } finally {
     await release();
   }
 }
 
-/** It reads the file for each request, so a running gate takes up a new sign-in. */
+/** Reads the file for each request, so that a running gate picks up a new sign-in. */
 export function storedSignIn(url: URL): AuthProvider {
-  let given: string | undefined;
+  let lastToken: string | undefined;
   return {
     async token() {
-      given = load(url)?.tokens?.access_token;
-      return given;
+      lastToken = load(url)?.tokens?.access_token;
+      return lastToken;
     },
     onUnauthorized: () =>
-      refresh(url, given).catch((cause) => {
+      refresh(url, lastToken).catch((cause) => {
         throw new Refusal(
           "unauthenticated",
           `The server at ${url.origin} wants a sign-in. Whoever runs the gate can give \`desk mcp\` a --header, or run \`desk mcp --url URL --login\`.`,

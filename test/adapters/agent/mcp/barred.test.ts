@@ -43,7 +43,7 @@ function playedServer() {
       server.got.push(method ?? error);
       if (method && id !== undefined) server.say({ id, result: {} });
     };
-    return { send, end, kill: end, ended, read: ended };
+    return { send, end, kill: end, ended, outputEnded: ended };
   };
   return server;
 }

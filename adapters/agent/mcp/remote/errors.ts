@@ -1,5 +1,5 @@
-// What the client is told when a request fails. It is never the body of the server's answer, which
-// may repeat the credentials to the agent.
+// What the client is told when a request fails. It never includes the body of the server's response,
+// which might reveal the credentials to the agent.
 import {
   InsufficientScopeError,
   SdkHttpError,
@@ -12,10 +12,10 @@ import {
   METHOD_NOT_FOUND,
   OUTCOME_UNKNOWN,
   REFUSED,
-} from "../messages.ts";
+} from "../message.ts";
 
-/** Failures that come before a request has left this machine. */
-const UNSENT =
+/** Failures that happen before a request has left this machine. */
+const NOT_SENT =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|.*CONNECT_TIMEOUT|.*CERT.*)$/;
 const PLAIN_SCOPES = /^[\w:./ -]{1,200}$/;
 
@@ -24,17 +24,17 @@ export function statusOf(error: unknown): number | undefined {
   return error instanceof SdkHttpError ? error.status : undefined;
 }
 
-/** It comes with a 404, as a session that has ended does. */
+/** An unknown method gets a 404, just as a lost session does, so only the body tells them apart. */
 export function isUnknownMethod(error: unknown): boolean {
   if (!(error instanceof SdkHttpError) || error.status !== 404) return false;
   const body = objectIn(String(error.data.text));
   return fieldsOf(body?.error).code === METHOD_NOT_FOUND;
 }
 
-export function faultOf(
+export function describeError(
   error: unknown,
   origin: string,
-): [code: number, words: string] {
+): [code: number, reason: string] {
   if (error instanceof Refusal) return [REFUSED, error.message];
   const server = `The server at ${origin}`;
   if (isUnknownMethod(error)) {
@@ -59,7 +59,7 @@ export function faultOf(
     return [REFUSED, `${server} answered HTTP ${status}.`];
   }
   const { code } = fieldsOf(error instanceof Error ? error.cause : undefined);
-  if (UNSENT.test(String(code))) {
+  if (NOT_SENT.test(String(code))) {
     return [REFUSED, `${server} cannot be reached (${code}).`];
   }
   const cause = status ? `HTTP ${status}` : (code ?? messageOf(error));
