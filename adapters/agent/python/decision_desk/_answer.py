@@ -1,4 +1,4 @@
-"""What the desk said to a call."""
+"""The desk's answer about a call."""
 
 import json
 from dataclasses import dataclass, fields
@@ -72,12 +72,12 @@ class Answer:
 
     @property
     def is_approved(self) -> bool:
-        """Whether a person said yes: to this call, or with a grant."""
+        """Whether a person approved the call, directly or through a grant."""
         return self.status == "approved" or (self.may_run and bool(self.grant))
 
     @property
     def message(self) -> str:
-        """The answer in words for a model, with what it should do next."""
+        """Describes the answer, and tells a model what to do next."""
         by = f" by {self.decided_by}" if self.decided_by else ""
         why = f": {self.reason}" if self.reason else "."
         match self.status:
@@ -123,7 +123,7 @@ class Answer:
 
 
 class CallRefused(Exception):
-    """The desk did not release a call. The message is fit to hand to a model."""
+    """The desk did not release a call. The message is written for a model."""
 
     def __init__(self, answer: Answer) -> None:
         super().__init__(answer)
@@ -138,7 +138,7 @@ class CallRefused(Exception):
 def read_answer(
     connection: Connection, code: int, body: dict[str, Any], named: str | None
 ) -> Answer:
-    """A reply counts only if its code and body agree, about the hold that was named."""
+    """Accepts a reply only if its code matches its body, and it names our hold."""
     status = body.get("status")
     hold = body.get("execution_id") or named
     if _HTTP_CODES.get(str(status)) != code or (code == 202 and not hold):

@@ -1,4 +1,4 @@
-"""A function's arguments as a call's, and a person's edits made in them."""
+"""Turns a function's arguments into a call's, and applies an approver's edits."""
 
 import inspect
 import json
@@ -25,7 +25,7 @@ def _unfit(path: str, fault: str) -> DeskError:
 
 
 def snapshot(value: Any, path: str = "args", depth: int = 0) -> Any:
-    """A private copy, so that a change made during the wait cannot run unseen."""
+    """Copies a value, so that a change made during the wait cannot run unapproved."""
     if depth > 32:
         raise _unfit(path, "is nested too deeply")
     if isinstance(value, float) and not math.isfinite(value):
@@ -56,7 +56,7 @@ def _replaced(value: Any, keys: list[str], edit: Edit) -> Any:
 
 
 class Arguments:
-    """Those of one use of a function, by name, with its defaults filled in."""
+    """The arguments of one function call, by name, with defaults filled in."""
 
     def __init__(self, bound: inspect.BoundArguments, ignore: Collection[str]) -> None:
         bound.apply_defaults()
@@ -77,7 +77,7 @@ class Arguments:
         )
 
     def to_run(self, edits: Iterable[Edit]) -> inspect.BoundArguments:
-        """It raises rather than leave an edit out."""
+        """Applies every edit, and raises if one cannot be applied."""
         args = self.shown
         for edit in edits:
             args = _replaced(args, edit.path.split("."), edit)
@@ -88,7 +88,7 @@ class Arguments:
 
 
 def with_edit_note(result: Any, note: str) -> Any:
-    """Puts the note where a model will read it. Other shapes have no room."""
+    """Adds the approver's note to a result, if its shape can carry one."""
     if type(result) is str:
         return f"{result}\n\n{note}"
     if type(result) is not dict:
@@ -97,8 +97,8 @@ def with_edit_note(result: Any, note: str) -> Any:
         return {**result, "desk_note": note}
     noted = dict(result)
     texts = [note]
-    # Many hosts show the model an MCP result's structure and nothing else. Its schema
-    # may have no room for the note, and only an error may leave it out.
+    # Many hosts show the model only the structuredContent, whose schema may forbid
+    # the note. Only an error result may omit that field, so this becomes an error.
     structure = noted.pop("structuredContent", None)
     if structure is not None:
         moved = json.dumps(structure, default=str)

@@ -1,4 +1,4 @@
-"""Asking about a call, waiting on its hold, and saying how it went."""
+"""Asks about a call, waits while it is held, and reports its outcome."""
 
 import logging
 import math
@@ -15,7 +15,7 @@ from ._waiting import BETWEEN_POLLS, LONGEST_POLL, Stop
 
 _log = logging.getLogger("decision_desk")
 _TRIES = 3
-# How far past the end of the wait the last answer may come.
+# How long after the end of the wait the last response may arrive.
 _OVERTIME = 5.0
 
 
@@ -40,7 +40,7 @@ def check_options(options: CallOptions) -> None:
 
 
 class Asking:
-    """One call. Its requests share a key, so a lost answer loses no approval."""
+    """One call. Its requests share an idempotency key, so each is safe to retry."""
 
     def __init__(
         self,
@@ -72,7 +72,7 @@ class Asking:
 
     def answer(self, stop: Stop) -> Answer:
         """Waits while the call is held, and raises on anything but a clear answer."""
-        # `stop` does not cut this request short, or its hold could never be withdrawn.
+        # This request is never aborted: its response names the hold to withdraw.
         try:
             answer = self._post()
         except Outage as outage:
@@ -90,7 +90,7 @@ class Asking:
             raise
 
     def discard(self, answer: Answer) -> None:
-        """For a caller that has gone: nobody should be asked, and nothing has run."""
+        """After the caller has left, cancels the hold or reports that nothing ran."""
         if answer.may_run:
             detail = "The caller stopped waiting, so the call did not run."
             report_outcome(self._connection, answer, detail)
@@ -124,7 +124,7 @@ class Asking:
                     return answer
                 outage = None
             except Outage as error:
-                # The hold outlives a restart of the desk, so the wait does too.
+                # The hold survives a restart of the desk, so keep waiting.
                 outage = error
             stop.wait(min(BETWEEN_POLLS, self._left()))
         if outage is None or stop.is_set():
@@ -155,7 +155,7 @@ def send_outcome(
 
 
 def report_outcome(connection: Connection, answer: Answer, failure: str | None) -> None:
-    """It never raises: a call that ran must not look as if it had failed."""
+    """Reports an outcome. Never raises, or a call that ran would look failed."""
     if not answer.execution_id:
         return
     try:

@@ -1,4 +1,4 @@
-"""The client that an agent holds."""
+"""The client that an agent uses to reach the desk."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import datetime
@@ -62,7 +62,7 @@ class DeskClient:
         args: Mapping[str, Any] | None = None,
         **options: Unpack[CallOptions],
     ) -> Answer:
-        """Asks and waits, and leaves the running to you. It uses the approval."""
+        """Asks and waits, but runs nothing. A yes has used up the approval."""
         return Asking(self._connection, connector, action, args, options).answer(Stop())
 
     async def ask_async(
@@ -81,7 +81,7 @@ class DeskClient:
         tell(self._connection, execution_id, "cancel", {})
 
     def outcome(self, execution_id: str, ok: bool, detail: str | None = None) -> None:
-        """Says how an approved call went. `guard` does this itself."""
+        """Reports how an approved call ended. `guard` does this itself."""
         send_outcome(self._connection, execution_id, ok, detail)
 
     def question(
@@ -111,7 +111,7 @@ class DeskClient:
         *,
         ran_at: datetime | str | None = None,
     ) -> None:
-        """Reports one whole run. What it leaves out goes off the desk."""
+        """Reports one whole run. Findings that it leaves out are removed."""
         if isinstance(ran_at, datetime):
             ran_at = ran_at.astimezone().isoformat()
         body = {"findings": list(findings), "ran_at": ran_at}
@@ -124,7 +124,7 @@ class DeskClient:
         pass_on_warning(reply)
 
     def findings(self, source: str) -> list[dict[str, Any]]:
-        """What people have done about the source's findings, with their notes."""
+        """Lists the source's findings, with people's decisions and notes."""
         found = self._connection.send("GET", findings_path(source))[1].get("findings")
         if not isinstance(found, list):
             raise self._connection.nonsense("has no list of findings")

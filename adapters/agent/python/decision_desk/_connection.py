@@ -1,4 +1,4 @@
-"""Where the desk is, and one request to it."""
+"""Finds the desk's address and token, and sends requests to it."""
 
 import http.client
 import json
@@ -29,7 +29,7 @@ _CODES = {
 
 
 class DeskError(Exception):
-    """There was no verdict, or the input is at fault. Nothing has run."""
+    """There was no verdict, or the input is invalid. Nothing has run."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)
@@ -40,11 +40,11 @@ class DeskError(Exception):
 
 
 class Outage(DeskError):
-    """The same request may fare better in a moment."""
+    """A temporary failure: the same request may succeed in a moment."""
 
 
 def deadline_of(wait: float | str | None) -> float:
-    """When a wait that starts now ends, on the monotonic clock."""
+    """The deadline, on the monotonic clock, of a wait that starts now."""
     if wait is None:
         return math.inf
     if isinstance(wait, int | float) and wait >= 0:
@@ -77,7 +77,7 @@ def _object_in(data: bytes) -> dict[str, Any] | None:
 
 
 class Connection:
-    """Never reads `.env`: an agent that writes it could name a desk of its own."""
+    """Never reads `.env`, where an agent could name a desk that approves all."""
 
     def __init__(self, url: str | None, token: str | None) -> None:
         try:
@@ -115,7 +115,7 @@ class Connection:
         timeout: float = PATIENCE,
         stop: Stop | None = None,
     ) -> tuple[int, dict[str, Any]]:
-        """A problem is raised; a verdict comes back whatever its HTTP code."""
+        """Raises on an error response, but returns a verdict of any status."""
         headers = {"Authorization": f"Bearer {self._token}"}
         if key:
             headers["Idempotency-Key"] = key
@@ -159,13 +159,13 @@ class Connection:
         timeout: float,
         stop: Stop | None,
     ) -> tuple[int, bytes]:
-        # Not urllib, which would follow a redirect with the token.
+        # urllib is avoided, since it would send the token along with a redirect.
         kind: type[http.client.HTTPConnection] = http.client.HTTPConnection
         if self._is_secure:
             kind = http.client.HTTPSConnection
         line = kind(self._host, self._port, timeout=timeout)
         line.connect()
-        # The socket's own time-out would never end an answer that trickles.
+        # The socket's own time-out never fires while a response trickles in.
         timer = threading.Timer(timeout, hang_up, [line.sock])
         try:
             timer.start()

@@ -20,10 +20,10 @@ def _failure_of(error: BaseException) -> str:
 
 
 def _is_cut_off(error: BaseException | None, causes: int = 5) -> bool:
-    """Whether nobody heard how the call ended, so that it must not count as failed."""
+    """Whether the call was interrupted, so that its outcome is unknown, not failed."""
     if error is None or causes < 0:
         return False
-    # Each HTTP library has time-outs of its own, which share only the word.
+    # Each HTTP library has its own time-out class, so match on the class's name.
     return (
         not isinstance(error, Exception)
         or isinstance(error, _BROKEN_CONNECTIONS)

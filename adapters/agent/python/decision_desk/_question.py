@@ -85,7 +85,7 @@ def _message_of(finding: Finding, choice: str | None) -> str:
 
 
 def _result_of(finding: Finding, source: str, asked: Sequence[str]) -> QuestionResult:
-    # The desk trims and masks an option, and the caller will compare it with their own.
+    # The desk trims and masks options, so return the choice as the caller wrote it.
     as_asked = dict(zip(finding.get("options") or (), asked, strict=False))
     choice = as_asked.get(finding.get("choice"), finding.get("choice"))
     status, note = _status_of(finding), finding.get("note")
@@ -131,7 +131,7 @@ def _await_answer(
             )
             finding, outage = _finding_in(connection, reply), None
         except Outage as error:
-            # The question outlives a restart of the desk, so the wait does too.
+            # The question survives a restart of the desk, so keep waiting.
             outage = error
         if _status_of(finding) == "timed_out":
             stop.wait(min(BETWEEN_POLLS, deadline - time.monotonic()))

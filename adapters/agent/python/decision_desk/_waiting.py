@@ -1,4 +1,4 @@
-"""Waits, and how a coroutine waits on blocking work that it can cut short."""
+"""Parses waits, and lets a coroutine await blocking work that it can cancel."""
 
 import asyncio
 import contextvars
@@ -11,7 +11,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-# Short enough for any load balancer in between.
+# Short enough that a load balancer in between does not close the request.
 LONGEST_POLL = 25.0
 BETWEEN_POLLS = 0.5
 
@@ -23,7 +23,7 @@ def hang_up(line: socket.socket | None) -> None:
 
 
 class Stop(threading.Event):
-    """Set when the caller has gone. A request that hangs up uses no approval."""
+    """Set when the caller has left. Closing its request leaves an approval unused."""
 
     line: socket.socket | None = None
 
@@ -35,7 +35,7 @@ class Stop(threading.Event):
 async def in_thread(
     work: Callable[[Stop], T], discard: Callable[[T], object] = lambda _: None
 ) -> T:
-    """Cancelling stops the work. What it gives all the same goes to `discard`."""
+    """Runs work in a thread. If cancelled, any late result goes to `discard`."""
     stop = Stop()
     future = _start(lambda: work(stop))
     try:
@@ -49,7 +49,7 @@ async def in_thread(
 
 
 def _start(work: Callable[[], T]) -> Future[T]:
-    # Not the loop's pool: a few held calls would take all its threads for hours.
+    # Use a new thread, since held calls could fill the loop's pool for hours.
     future: Future[T] = Future()
 
     def run() -> None:
