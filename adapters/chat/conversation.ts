@@ -16,8 +16,11 @@ import { asPerson } from "../../src/operations/access/identify.ts";
 import { signInLink } from "../../src/operations/access/sign-in.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { isPreviewId } from "../../src/operations/desk/edit-preview.ts";
-import { pause, resume } from "../../src/operations/oversight/pause.ts";
-import { pauseAgentOf } from "../../src/operations/oversight/pause-agent.ts";
+import {
+  pause,
+  pauseAgentOf,
+  resume,
+} from "../../src/operations/oversight/pause.ts";
 import { Refusal } from "../../src/refusal.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { isForBatch, pressOnBatch } from "./batches.ts";

@@ -54,12 +54,12 @@ async function rebuildViews(options: Output) {
 
 async function settle(options: Output) {
   const { withContext } = await import("../service/open.ts");
-  const { settleRewind } = await import(
-    "../../src/operations/oversight/rewind.ts"
+  const { settleHistoryLoss } = await import(
+    "../../src/operations/oversight/history-loss.ts"
   );
   print(
     options,
-    { settled: await withContext(settleRewind) },
+    { settled: await withContext(settleHistoryLoss) },
     ({ settled }) => [
       settled
         ? "Settled. Calls that the policy allows run again, and limits count what the ledger has."

@@ -12,9 +12,9 @@ import { Ledger } from "../../src/ledger/ledger.ts";
 import { lastSealedEntry } from "../../src/ledger/seal/saved-heads.ts";
 import type { Context } from "../../src/operations/context.ts";
 import {
-  recordRewind,
+  recordHistoryLoss,
   revokeAgain,
-} from "../../src/operations/oversight/rewind.ts";
+} from "../../src/operations/oversight/history-loss.ts";
 import { messageOf } from "../../src/refusal.ts";
 
 function openMarkFiles(
@@ -61,7 +61,8 @@ export function protectLedger(
       async () => keyStore && lastSealedEntry(ledger, keyStore),
     ),
     fixedQuorum: settings.replicas,
-    recordLoss: (loss) => recordRewind({ ...context, ledger: unchecked }, loss),
+    recordLoss: (loss) =>
+      recordHistoryLoss({ ...context, ledger: unchecked }, loss),
     revokeAgain: (hashes) =>
       revokeAgain({ ...context, ledger: unchecked }, hashes),
   });

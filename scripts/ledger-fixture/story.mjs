@@ -12,11 +12,11 @@ import {
   requestCall,
   takeJob,
 } from "../../dist/src/operations/holds/request.js";
-import { pause, resume } from "../../dist/src/operations/oversight/pause.js";
 import {
-  recordRewind,
-  settleRewind,
-} from "../../dist/src/operations/oversight/rewind.js";
+  recordHistoryLoss,
+  settleHistoryLoss,
+} from "../../dist/src/operations/oversight/history-loss.js";
+import { pause, resume } from "../../dist/src/operations/oversight/pause.js";
 import { revokeTokens } from "../../dist/src/operations/oversight/tokens.js";
 import { markConnected } from "../../dist/src/operations/schedule/presence.js";
 import { tick } from "../../dist/src/operations/schedule/tick.js";
@@ -75,8 +75,8 @@ export async function playStory(desk) {
     reportRun(desk, agent, "audit", runInput.parse({ findings, ran_at }));
 
   const loss = { cause: "missing", server: "", lastKnown: now, through: now };
-  await recordRewind(desk, loss);
-  await settleRewind(desk);
+  await recordHistoryLoss(desk, loss);
+  await settleHistoryLoss(desk);
 
   // Calls that end in each way.
   await ask({ connector: "gmail", action: "list", risk: "read" });

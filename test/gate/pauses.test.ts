@@ -3,9 +3,9 @@ import { expect, test } from "vitest";
 import { verify } from "../../src/ledger/replay/verify.ts";
 import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
 import {
-  recordRewind,
-  settleRewind,
-} from "../../src/operations/oversight/rewind.ts";
+  recordHistoryLoss,
+  settleHistoryLoss,
+} from "../../src/operations/oversight/history-loss.ts";
 import { DAY, MINUTE } from "../../src/time/duration.ts";
 import { useGates } from "./rig.ts";
 
@@ -114,11 +114,11 @@ test("after lost history, allowed calls wait until it is settled", async () => {
   const { desk, clock, pass, status, hold, card } = await start();
   const { now } = clock;
   const loss = { cause: "missing", server: "", lastKnown: now, through: now };
-  await recordRewind(desk, loss);
+  await recordHistoryLoss(desk, loss);
   pass(1);
   expect(await status(READ)).toBe("pending_approval");
   expect(await card(await hold(READ))).toContain("desk ledger settle");
-  await settleRewind(desk);
+  await settleHistoryLoss(desk);
   expect(await status(READ)).toBe("allowed");
 });
 
@@ -208,7 +208,7 @@ test("an edit that replaces one which lost history took back replays to the same
   pass(1);
   const { now } = clock;
   const loss = { cause: "missing", server: "", lastKnown: now, through: now };
-  await recordRewind(desk, loss);
+  await recordHistoryLoss(desk, loss);
   await click("lead", id, "approve", { args: { rows: 3 } });
   expect((await verify(desk.ledger, {})).differences).toEqual([]);
 });

@@ -32,11 +32,11 @@ import {
   endLapsedGrants,
   revokeGrant,
 } from "../../src/operations/oversight/grants.ts";
-import { pause, resume } from "../../src/operations/oversight/pause.ts";
 import {
-  recordRewind,
-  settleRewind,
-} from "../../src/operations/oversight/rewind.ts";
+  recordHistoryLoss,
+  settleHistoryLoss,
+} from "../../src/operations/oversight/history-loss.ts";
+import { pause, resume } from "../../src/operations/oversight/pause.ts";
 import { tick } from "../../src/operations/schedule/tick.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { configOf, connectDesk, inSlack } from "../support/desk.ts";
@@ -243,13 +243,13 @@ export async function startProduct(server: string) {
       }),
     resume: () => resume(desk, manager),
     loseHistory: () =>
-      recordRewind(desk, {
+      recordHistoryLoss(desk, {
         cause: "missing",
         server: "model",
         lastKnown: clock.now,
         through: clock.now,
       }),
-    settle: () => settleRewind(desk),
+    settle: () => settleHistoryLoss(desk),
 
     askQuestion(title: string, key?: string) {
       const input = additionInput.parse({ title, key, options: ["yes", "no"] });

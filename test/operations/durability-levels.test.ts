@@ -10,8 +10,11 @@ import {
 import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
 import { requestCall, takeJob } from "../../src/operations/holds/request.ts";
 import { actOnHold } from "../../src/operations/holds/vote.ts";
-import { pause, resume } from "../../src/operations/oversight/pause.ts";
-import { pauseAgentOf } from "../../src/operations/oversight/pause-agent.ts";
+import {
+  pause,
+  pauseAgentOf,
+  resume,
+} from "../../src/operations/oversight/pause.ts";
 import { revokeTokens } from "../../src/operations/oversight/tokens.ts";
 import { inSlack, MAIL, TEAM, useDesks } from "../support/desk.ts";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { deskOf } from "../../src/operations/desk/read.ts";
 import { faultId } from "../../src/operations/findings/faults.ts";
-import { recordAcceptedLoss } from "../../src/operations/oversight/rewind.ts";
+import { recordAcceptedLoss } from "../../src/operations/oversight/history-loss.ts";
 import { tick } from "../../src/operations/schedule/tick.ts";
 import { DAY } from "../../src/time/duration.ts";
 import { useDesks } from "../support/desk.ts";

@@ -3,7 +3,7 @@ import { Ledger } from "../../src/ledger/ledger.ts";
 import { rebuild, verify } from "../../src/ledger/replay/verify.ts";
 import { KeyStore } from "../../src/ledger/seal/key-store.ts";
 import { archiveBefore } from "../../src/operations/archive/archive.ts";
-import { recordRewind } from "../../src/operations/oversight/rewind.ts";
+import { recordHistoryLoss } from "../../src/operations/oversight/history-loss.ts";
 import { reseal } from "../../src/operations/oversight/seal.ts";
 import {
   KEY,
@@ -276,7 +276,7 @@ test("a machine that was away through a restore and an archiving finds no broken
   await seal(away);
   await restore();
   const now = Date.now();
-  await recordRewind(desk, {
+  await recordHistoryLoss(desk, {
     cause: "missing",
     server: "restored",
     lastKnown: now,

@@ -13,7 +13,7 @@ import {
   undoReceipt,
   withReceipt,
 } from "../../../src/operations/desk/receipt.ts";
-import { pauseAgentOf } from "../../../src/operations/oversight/pause-agent.ts";
+import { pauseAgentOf } from "../../../src/operations/oversight/pause.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { receiptPage } from "../pages/receipt.ts";
 import {

@@ -10,6 +10,7 @@ import { attempt } from "../access/attempts.ts";
 import { asManager } from "../access/identify.ts";
 import { readPauses } from "../access/in-force.ts";
 import type { Context } from "../context.ts";
+import { readFinding } from "../desk/read.ts";
 import { clearFaultIn, raiseFaultIn } from "../findings/faults.ts";
 import { tryToReview } from "../holds/refresh.ts";
 import { checkTarget } from "./pause-target.ts";
@@ -117,6 +118,19 @@ export async function pause(
   const begun = await storePause(context, actor, given, options);
   await tryToReview(context);
   return begun;
+}
+
+/** The Pause button of a desk item about an agent with too many open holds. If the agent is already paused, that pause is returned. */
+export async function pauseAgentOf(context: Context, actor: Actor, id: string) {
+  const { agent } = await readFinding(context, actor, id);
+  if (!agent)
+    throw new Refusal("invalid", "That item names no agent to pause.");
+  const existing = await context.ledger.transact(async (tx) =>
+    inForce(await readPauses(tx), context.now()).find(
+      (one) => one.agent === agent && !one.connector && !one.until,
+    ),
+  );
+  return existing ?? pause(context, actor, { agent }, { isPress: true });
 }
 
 async function endPauses(

@@ -17,7 +17,7 @@ import { Refusal } from "../../refusal.ts";
 import { shortHash } from "../../text/hash.ts";
 import type { Context } from "../context.ts";
 import { type Fault, raiseFaultIn, setFaults } from "../findings/faults.ts";
-import { recordAcceptedLoss } from "./rewind.ts";
+import { recordAcceptedLoss } from "./history-loss.ts";
 
 const PREFIX = "seal:";
 export const BROKEN_SEAL = `${PREFIX}broken`;

@@ -8,9 +8,9 @@ import { clearAgentsWithRoom } from "../holds/max-open.ts";
 import { watchApprovers } from "../holds/missing-approvers.ts";
 import { reviewOpenHolds } from "../holds/refresh.ts";
 import { releaseHeldBack } from "../notices.ts";
+import { showUnsettledLoss } from "../oversight/history-loss.ts";
 import { clearTallies } from "../oversight/limits.ts";
 import { endTimedPauses } from "../oversight/pause.ts";
-import { showUnsettledRewind } from "../oversight/rewind.ts";
 import { recordConfig } from "./record-config.ts";
 import { watchPlatforms, watchSources } from "./watchdog.ts";
 
@@ -22,7 +22,7 @@ export async function tick(context: Context): Promise<void> {
   const steps = {
     "record a change of policy or team": recordConfig,
     "end timed pauses": endTimedPauses,
-    "show that history went back": showUnsettledRewind,
+    "show that history went back": showUnsettledLoss,
     "review the held calls": reviewOpenHolds,
     "see that each call has approvers": watchApprovers,
     "see which agents have room again": clearAgentsWithRoom,

@@ -1,3 +1,5 @@
+// What happens when Redis has lost the ledger's latest events, as after a restore or a failover.
+// Stored records call such a loss a `rewind`.
 import { REWIND_KEY } from "../../findings/finding.ts";
 import { endOf } from "../../grants/grant.ts";
 import { iso } from "../../holds/answer.ts";
@@ -47,7 +49,7 @@ function faultOf(rewind: Rewind): Fault {
   };
 }
 
-/** For tokens whose revocation this machine remembers. */
+/** Revokes again the tokens that this machine remembers as revoked, in case those events were lost. */
 export function revokeAgain(context: Context, hashes: string[]): Promise<void> {
   return context.ledger.transact(async (tx) => {
     const known = await Promise.all(hashes.map((hash) => tx.get(tokens, hash)));
@@ -58,8 +60,8 @@ export function revokeAgain(context: Context, hashes: string[]): Promise<void> {
   });
 }
 
-/** Takes back every yes that the lost span may have used, in one step. Holds follow as they are next looked at. */
-export async function recordRewind(
+/** Voids every approval and grant in one write, since the lost events may have used them. Each hold is updated when it is next read. */
+export async function recordHistoryLoss(
   context: Context,
   loss: Loss,
 ): Promise<void> {
@@ -81,13 +83,13 @@ export async function recordRewind(
   if (fault) context.log.error(`${fault.title}. ${fault.detail}`);
 }
 
-/** Calls wait while a loss is unsettled, so the reason must be in sight, whatever was done with its P0. */
-export function showUnsettledRewind(context: Context): Promise<void> {
+/** Calls are held while a loss is unsettled, so its P0 returns to the desk even if someone resolved or deferred it. */
+export function showUnsettledLoss(context: Context): Promise<void> {
   return context.ledger.transactInBackground(async (tx) => {
     const { rewind } = await readPauses(tx);
     if (!rewind || rewind.isSettled) return;
     const fault = faultOf(rewind);
-    // Raising it again ends a resolution, but not a deferral.
+    // Raising the fault again reopens a resolved item, but a deferred one must be woken.
     const shown = await tx.get(faults, faultId(fault.key));
     if (shown?.answer?.action === "defer")
       tx.emit({ type: "finding.woke", at: context.now(), finding: shown.id });
@@ -95,12 +97,13 @@ export function showUnsettledRewind(context: Context): Promise<void> {
   });
 }
 
-/** Whoever can reach Redis can do this, as they can make a token. False if there was nothing to settle. */
-export async function settleRewind(context: Context): Promise<boolean> {
+/** Returns false if there was nothing to settle. It checks no authority, since anyone who can reach Redis could make a token. */
+export async function settleHistoryLoss(context: Context): Promise<boolean> {
   const known = (await readPauses(context.ledger)).rewind;
   return context.ledger.transact(async (tx) => {
     const { rewind } = await readPauses(tx);
     if (!rewind || rewind.isSettled) return false;
+    // The transaction itself can discover a new loss, which the person has not seen yet.
     if (rewind.number !== known?.number) {
       const { title, detail } = faultOf(rewind);
       throw new Refusal(
@@ -116,10 +119,10 @@ export async function settleRewind(context: Context): Promise<boolean> {
   });
 }
 
-/** A ledger that is accepted as it stands may lack a use or a denial. `since` is its last sound entry. */
+/** A changed ledger that someone accepts may lack a use or a denial, so it counts as a loss. `since` is its last sound entry. */
 export async function recordAcceptedLoss(context: Context, since: string) {
   const { id: server, now } = await readServer(context.ledger.redis);
-  await recordRewind(context, {
+  await recordHistoryLoss(context, {
     cause: "accepted",
     server,
     since: timeOfEntry(since),
