@@ -46,8 +46,8 @@ const PAIR_COMMAND = new SlashCommandBuilder()
   );
 
 /**
- * Listens on the gateway for `/desk pair CODE`. The command is added to each server for the time
- * being: a server's own command appears at once, and leaves the service's global /desk alone.
+ * Listens on the gateway for `/desk pair CODE`. The command is added to each server only
+ * for the wait. A server's own command appears at once, and leaves the service's global /desk alone.
  */
 async function listenForPairing(
   settings: DiscordSettings,
@@ -78,11 +78,12 @@ async function listenForPairing(
       interaction.reply({ content, flags: MessageFlags.Ephemeral }),
     );
   });
+  const failure = new Promise((_resolve, reject) =>
+    client.on(Events.Error, reject),
+  );
   try {
-    const failure = once(client, Events.Error, { signal }).then(([error]) =>
-      Promise.reject(error),
-    );
-    await Promise.all([failure, client.login(settings.token)]);
+    const listening = Promise.all([client.login(settings.token), failure]);
+    await Promise.race([listening, once(signal, "abort")]);
   } finally {
     await Promise.allSettled(
       commands.map(async (command) => (await command).delete()),
@@ -92,12 +93,10 @@ async function listenForPairing(
 }
 
 /** Undefined if the channel is not a text channel or a thread. */
-async function missingPermissions(
-  client: Client,
-  serverId: string,
-  id: string,
-) {
-  const server = await client.guilds.fetch(serverId);
+async function missingPermissions(client: Client, id: string) {
+  const found = (await client.rest.get(Routes.channel(id))) as APIChannel;
+  if (!("guild_id" in found) || !found.guild_id) return undefined;
+  const server = await client.guilds.fetch(found.guild_id);
   const user = (await client.rest.get(Routes.user())) as APIUser;
   const bot = await server.members.fetch(user.id);
   const channel = await server.channels.fetch(id);
@@ -134,13 +133,10 @@ export function discordSetup(settings: DiscordSettings): PlatformSetup {
   }
 
   async function channel(label: string, id: string): Promise<Check> {
-    const found = await api.get<APIChannel>(Routes.channel(id));
-    const serverId = "guild_id" in found && found.guild_id;
-    const missing =
-      serverId &&
-      (await missingPermissions(discordClient(settings), serverId, id).catch(
-        (error) => Promise.reject(toPlatformError(error)),
-      ));
+    const client = discordClient(settings);
+    const missing = await missingPermissions(client, id).catch((error) => {
+      throw toPlatformError(error);
+    });
     if (!missing)
       return failed(
         label,

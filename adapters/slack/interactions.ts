@@ -12,7 +12,7 @@ import {
   UNCONFIRMED,
 } from "../chat/replies.ts";
 import type { SlackClient } from "./api.ts";
-import { FORM_ID, type FormOrigin, messageOfReply, modalOf } from "./modals.ts";
+import { FORM_ID, messageOfReply, modalOf, readSubmission } from "./modals.ts";
 import { contentOf } from "./platform.ts";
 
 /** A modal can be opened for only 3 seconds after the press, and opening it is a request of its own. */
@@ -28,23 +28,24 @@ const NOT_OPENED = textReply(
   "Slack did not open the window, and nothing was changed. Press the button again.",
 );
 
-export type ActorOf = (
-  user: string,
-  workspace?: string,
-  grid?: string,
-) => ChatActor;
+/** Who sent a press, a form or a command. */
+export interface Sender {
+  user: string;
+  workspace?: string;
+  /** The Enterprise Grid that the workspace is part of. */
+  grid?: string;
+}
 
-/** A press still counts if its socket has closed, because the reply goes over HTTP. */
-const tryToAck = (ack: () => Promise<void>) => ack().catch(() => {});
+function senderOf({
+  user,
+  enterprise,
+}: BlockButtonAction | ViewSubmitAction): Sender {
+  return { user: user.id, workspace: user.team_id, grid: enterprise?.id };
+}
 
-/** Passes presses, forms and /desk to the conversation, and shows its replies. */
-export function handleInteractions(
-  app: App,
-  client: SlackClient,
-  conversation: Conversation,
-  actorOf: ActorOf,
-): void {
-  async function sendDm({ chatId }: ChatActor, reply: Reply) {
+/** The ways to show one person a reply. Each falls back to a DM. */
+function repliesTo(client: SlackClient, { chatId }: ChatActor) {
+  async function inDm(reply: Reply) {
     const { channel } = await client.conversations.open({ users: chatId });
     await client.chat.postMessage({
       ...contentOf(messageOfReply(reply)),
@@ -53,11 +54,7 @@ export function handleInteractions(
     });
   }
 
-  async function sendEphemeral(
-    actor: ChatActor,
-    responseUrl: string,
-    reply: Reply,
-  ) {
+  async function ephemeral(responseUrl: string, reply: Reply) {
     const response = await fetch(responseUrl, {
       method: "POST",
       headers: { "content-type": "application/json" },
@@ -72,41 +69,49 @@ export function handleInteractions(
     }).catch(() => undefined);
     await response?.body?.cancel();
     // The URL lasts for half an hour, and a form can stay open for longer.
-    if (!response?.ok) await sendDm(actor, reply);
+    if (!response?.ok) await inDm(reply);
   }
 
-  /** The person may have closed the modal meanwhile, and must still see a refusal. */
-  async function updateModal(
-    actor: ChatActor,
-    viewId: string,
-    reply: Reply | FormReply,
-  ) {
+  async function inModal(viewId: string, reply: Reply | FormReply) {
     try {
       await client.views.update({ view_id: viewId, view: modalOf(reply) });
     } catch (error) {
       if (reply.kind === "details") throw error;
-      await sendDm(actor, reply.kind === "form" ? NOT_OPENED : reply);
+      // The person may have closed the modal meanwhile, and must still see a refusal.
+      await inDm(reply.kind === "form" ? NOT_OPENED : reply);
     }
   }
 
-  /** For where Slack's acknowledgement carries nothing, and `show` sends each reply separately. */
-  function ackAndShow<R>(
-    ack: () => Promise<void>,
-    show: (reply: R) => Promise<void>,
-  ) {
-    return {
-      followUp: show,
-      async acknowledge(reply: R | undefined) {
-        await tryToAck(ack);
-        if (reply) await show(reply);
-      },
-    };
-  }
+  return { ephemeral, inModal };
+}
 
+/** Sends an empty acknowledgement, and then each reply with `show`. */
+function ackAndShow<R>(
+  ack: () => Promise<void>,
+  show: (reply: R) => Promise<void>,
+) {
+  return {
+    async acknowledge(reply: R | undefined) {
+      // A press still counts if its socket has closed, and its reply goes over HTTP.
+      await ack().catch(() => {});
+      if (reply) await show(reply);
+    },
+    followUp: show,
+  };
+}
+
+/** Passes presses, forms and /desk to the conversation, and shows its replies. */
+export function handleInteractions(
+  app: App,
+  client: SlackClient,
+  conversation: Conversation,
+  actorOf: (sender: Sender) => ChatActor,
+): void {
   app.action<BlockButtonAction>(/^/, async ({ ack, action, body }) => {
     const button = decodeButton(action.value ?? "");
     if (!button) return ack();
-    const actor = actorOf(body.user.id, body.user.team_id, body.enterprise?.id);
+    const actor = actorOf(senderOf(body));
+    const { ephemeral, inModal } = repliesTo(client, actor);
     const { trigger_id, response_url } = body;
     let viewId = body.view?.id;
     const opensModal = !viewId && OPENS_MODAL.includes(button.action);
@@ -118,17 +123,17 @@ export function handleInteractions(
         viewId = (await client.views.open({ trigger_id, view })).view?.id;
       } catch (error) {
         // Otherwise a Deny that opened nothing would look like one that worked.
-        await sendEphemeral(actor, response_url, NOT_OPENED);
+        await ephemeral(response_url, NOT_OPENED);
         throw error;
       }
     }
 
     function show(reply: Reply | FormReply) {
-      if (viewId) return updateModal(actor, viewId, reply);
+      if (viewId) return inModal(viewId, reply);
+      if (reply.kind === "form") return openModal(reply);
       if (opensModal && reply === UNCONFIRMED) return openModal(LOADING);
-      if (reply.kind === "form" || (opensModal && reply.kind === "details"))
-        return openModal(reply);
-      return sendEphemeral(actor, response_url, reply);
+      if (opensModal && reply.kind === "details") return openModal(reply);
+      return ephemeral(response_url, reply);
     }
 
     await respond(conversation.press(actor, button), {
@@ -138,51 +143,32 @@ export function handleInteractions(
   });
 
   app.view<ViewSubmitAction>(FORM_ID, async ({ ack, body, view }) => {
-    const { button, responseUrl }: FormOrigin = JSON.parse(
-      view.private_metadata,
-    );
-    const actor = actorOf(body.user.id, body.user.team_id, body.enterprise?.id);
-    // Slack can send null for a filled-in field that nobody touched, so null must not empty a value.
-    const values = Object.entries(view.state.values).flatMap(
-      ([name, inputs]) => {
-        const text = inputs[name]?.value;
-        return text ? [[name, text]] : [];
-      },
-    );
-    const pending = conversation.submit(
-      actor,
-      button,
-      Object.fromEntries(values),
-    );
+    const { button, responseUrl, values } = readSubmission(view);
+    const actor = actorOf(senderOf(body));
+    const { ephemeral, inModal } = repliesTo(client, actor);
+    const pending = conversation.submit(actor, button, values);
     if (responseUrl) {
-      const show = (reply: Reply) => sendEphemeral(actor, responseUrl, reply);
+      const show = (reply: Reply) => ephemeral(responseUrl, reply);
       return respond(pending, ackAndShow(ack, show));
     }
     await respond(pending, {
       // The reply goes in the acknowledgement, which could otherwise arrive later and wipe it out.
       acknowledge: (reply) =>
-        reply
-          ? ack({ response_action: "update", view: modalOf(reply) })
-          : ack(),
+        ack(reply && { response_action: "update", view: modalOf(reply) }),
       async followUp(reply) {
         await sleep(ACK_DELAY_MS);
-        await updateModal(actor, view.id, reply);
+        await inModal(view.id, reply);
       },
     });
   });
 
   // Any name matches, because a workspace that already has a /desk can give ours another name.
   app.command(/^/, async ({ ack, command }) => {
-    const actor = actorOf(
-      command.user_id,
-      command.team_id,
-      command.enterprise_id,
-    );
-    const show = (reply: Reply) =>
-      sendEphemeral(actor, command.response_url, reply);
-    await respond(
-      conversation.command(actor, command.text),
-      ackAndShow(ack, show),
-    );
+    const { user_id: user, team_id: workspace, enterprise_id: grid } = command;
+    const actor = actorOf({ user, workspace, grid });
+    const { ephemeral } = repliesTo(client, actor);
+    const show = (reply: Reply) => ephemeral(command.response_url, reply);
+    const pending = conversation.command(actor, command.text);
+    await respond(pending, ackAndShow(ack, show));
   });
 }

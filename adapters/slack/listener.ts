@@ -1,6 +1,7 @@
 import { App, SocketModeReceiver } from "@slack/bolt";
 import type { AuthTestResponse } from "@slack/web-api";
 import type { Context } from "../../src/operations/context.ts";
+import type { ChatActor } from "../../src/team/actor.ts";
 import { type Listener, ListenerTasks } from "../chat/listener.ts";
 import type { Conversation } from "../chat/replies.ts";
 import {
@@ -10,7 +11,7 @@ import {
   silentLogger,
   socketOptions,
 } from "./api.ts";
-import { type ActorOf, handleInteractions } from "./interactions.ts";
+import { handleInteractions, type Sender } from "./interactions.ts";
 
 export { checkAppToken as checkToken } from "./api.ts";
 
@@ -39,13 +40,13 @@ export function listen(
   app.error((error) => tasks.handle(Promise.reject(error)));
 
   // In an Enterprise Grid, Slack may name any of a person's workspaces, so the Grid's id counts too.
-  const actorOf: ActorOf = (chatId, workspace, grid) => {
+  function actorOf({ user, workspace, grid }: Sender): ChatActor {
     const listed = context.config.team.idLists.get("slack_workspaces") ?? [];
     const allowed = [bot?.team_id, bot?.enterprise_id, ...listed];
     const theirs = [workspace ?? bot?.team_id, grid];
     const outsider = !theirs.some((id) => id && allowed.includes(id));
-    return { surface: "slack", chatId, outsider };
-  };
+    return { surface: "slack", chatId: user, outsider };
+  }
   handleInteractions(app, client, conversation, actorOf);
 
   // The socket reconnects by calling its own `start`, where a failure is an unhandled rejection and

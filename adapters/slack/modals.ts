@@ -1,7 +1,7 @@
-import type { types } from "@slack/bolt";
+import type { types, ViewOutput } from "@slack/bolt";
 import { pageOfCard } from "../../src/cards/hold/details.ts";
 import type { Button } from "../../src/cards/message/button.ts";
-import type { FormField } from "../../src/cards/message/form.ts";
+import type { FormField, FormValues } from "../../src/cards/message/form.ts";
 import type { Message } from "../../src/cards/message/message.ts";
 import type { FormReply, Reply } from "../chat/replies.ts";
 import { blocksOf, plain } from "./blocks.ts";
@@ -9,7 +9,7 @@ import { blocksOf, plain } from "./blocks.ts";
 export const FORM_ID = "form";
 
 /** The press that opened a form, which the modal carries until it is submitted. With no `responseUrl`, the reply is shown in the modal. */
-export interface FormOrigin {
+interface FormOrigin {
   button: Button;
   responseUrl?: string;
 }
@@ -73,4 +73,15 @@ export function modalOf(
     close: plain("Cancel"),
     blocks: form.fields.map(inputOf),
   };
+}
+
+export function readSubmission({ private_metadata, state }: ViewOutput) {
+  const origin: FormOrigin = JSON.parse(private_metadata);
+  const values: FormValues = {};
+  for (const [name, inputs] of Object.entries(state.values)) {
+    // Slack can send null for a filled-in field that nobody touched, so null must not empty a value.
+    const text = inputs[name]?.value;
+    if (text) values[name] = text;
+  }
+  return { ...origin, values };
 }

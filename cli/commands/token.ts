@@ -12,6 +12,7 @@ import { columns, JSON_OPTION, type Output, print } from "../terminal/print.ts";
 
 type Operations = typeof import("../../src/operations/oversight/tokens.ts");
 
+/** The operations are imported only when they run, so that other commands start quickly. */
 async function withTokens<T>(
   work: (tokens: Operations, context: Context) => Promise<T>,
 ) {

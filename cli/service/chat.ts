@@ -1,5 +1,6 @@
 // Starts the chat platforms: clients that post cards, and listeners that receive presses.
 import pTimeout from "p-timeout";
+import type { ChatAdapter } from "../../adapters/chat/adapter.ts";
 import { PlatformError } from "../../adapters/chat/errors.ts";
 import type { Listener } from "../../adapters/chat/listener.ts";
 import { PLATFORMS } from "../../adapters/chat/platforms.ts";
@@ -48,31 +49,21 @@ export function openChats(
   { chat }: Settings,
   listens: boolean,
 ): Promise<Chat[]> {
-  const opening = PLATFORMS.filter(({ name }) => chat[name]).map(
-    async (adapter): Promise<Chat> => {
-      const settings = chat[adapter.name];
-      const platform = await adapter.loadPlatform(settings);
-      if (!listens) {
-        await refuseBadToken(context, platform.check());
-        return { platform };
-      }
-      const { checkToken, listen } = await adapter.loadListener();
-      const { conversationWith } = await import(
-        "../../adapters/chat/conversation.ts"
-      );
-      const checks = [
-        platform.check(),
-        ...(checkToken ? [checkToken(settings)] : []),
-      ];
-      await Promise.all(checks.map((check) => refuseBadToken(context, check)));
-      const conversation = conversationWith(context, platform.fullness);
-      return {
-        platform,
-        listen: () => listen(settings, conversation, context),
-      };
-    },
-  );
-  return Promise.all(opening);
+  async function open(adapter: ChatAdapter): Promise<Chat> {
+    const settings = chat[adapter.name];
+    const platform = await adapter.loadPlatform(settings);
+    const listener = listens ? await adapter.loadListener() : undefined;
+    const checks = [platform.check(), listener?.checkToken?.(settings)];
+    await Promise.all(checks.map((one) => one && refuseBadToken(context, one)));
+    if (!listener) return { platform };
+    const { conversationWith } = await import(
+      "../../adapters/chat/conversation.ts"
+    );
+    const conversation = conversationWith(context, platform.fullness);
+    const listen = () => listener.listen(settings, conversation, context);
+    return { platform, listen };
+  }
+  return Promise.all(PLATFORMS.filter(({ name }) => chat[name]).map(open));
 }
 
 /** Records in Redis whether the listener is connected: at each change, and regularly while it is. */

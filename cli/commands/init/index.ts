@@ -48,8 +48,8 @@ export function addInitCommand(program: Command): void {
     .optionsGroup(
       "Without a terminal (tokens are also read from the environment):",
     );
-  for (const { option } of PLATFORMS.flatMap(chatFlags))
-    command.addOption(option);
+  for (const { flag, help } of PLATFORMS.flatMap(chatFlags))
+    command.option(flag, help);
   command.action(async (options: InitOptions) => {
     const { init } = await import("./init.ts");
     await init(options).catch(refuseFileError);

@@ -32,52 +32,40 @@ export const unwrapPasted = (pasted: string) =>
 
 /** The flags by which a platform's tokens and ids can be given without a terminal. */
 export function chatFlags({ name, title, guide }: ChatAdapter) {
-  const flags = guide.tokens.map(({ variable, label, shape, hint }) => ({
+  const tokens = guide.tokens.map(({ variable, label, shape, hint }) => ({
     key: variable,
-    option: new Option(
-      `${flagOf(variable)} <token>`,
-      `the ${title} ${label.toLowerCase()}, to save in .env`,
-    ),
+    flag: `${flagOf(variable)} <token>`,
+    help: `the ${title} ${label.toLowerCase()}, to save in .env`,
     shape,
     takes: `a token that ${hint}`,
   }));
-  function addId(
-    key: string,
-    help: string,
-    id: { shape: RegExp; example: string },
-  ) {
-    const option = new Option(`--${name}-${key} <id>`, help);
-    const takes = `an id such as ${id.example}, not a name. Or use --pair, which finds it`;
-    flags.push({ key, option, shape: id.shape, takes });
-  }
-  addId(
-    "user",
-    `the person's ${title} id, in place of pairing`,
-    guide.ids.user,
-  );
-  addId(
-    "channel",
-    `the id of the ${title} channel for cards`,
-    guide.ids.channel,
-  );
-  if (guide.invite) {
-    flags.push({
-      key: "app-id",
-      option: new Option(
-        `--${name}-app-id <id>`,
-        "the application's id, to print the invite link before there is a token",
-      ),
-      shape: /^\d*$/,
-      takes: "the application's id, which is all digits",
-    });
-  }
-  return flags;
+  const id = (key: "user" | "channel", help: string) => ({
+    key,
+    flag: `--${name}-${key} <id>`,
+    help,
+    shape: guide.ids[key].shape,
+    takes: `an id such as ${guide.ids[key].example}, not a name. Or use --pair, which finds it`,
+  });
+  const appId = {
+    key: "app-id",
+    flag: `--${name}-app-id <id>`,
+    help: "the application's id, to print the invite link before there is a token",
+    shape: /^\d*$/,
+    takes: "the application's id, which is all digits",
+  };
+  return [
+    ...tokens,
+    id("user", `the person's ${title} id, in place of pairing`),
+    id("channel", `the id of the ${title} channel for cards`),
+    ...(guide.invite ? [appId] : []),
+  ];
 }
 
 /** A refusal never repeats the value, which may be a token that was given to the wrong flag. */
 export function readChatFlags(adapter: ChatAdapter, options: InitOptions) {
   const values: ChatFlags = {};
-  for (const { key, option, shape, takes } of chatFlags(adapter)) {
+  for (const { key, flag, shape, takes } of chatFlags(adapter)) {
+    const option = new Option(flag);
     const given = options[option.attributeName()];
     if (typeof given !== "string") continue;
     values[key] = unwrapPasted(given);
