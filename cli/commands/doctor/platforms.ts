@@ -9,7 +9,7 @@ import {
 import type { Settings } from "../../../src/config/settings.ts";
 import type { ChatIds, Team } from "../../../src/team/team.ts";
 
-/** With no team, because its file is at fault, only the app is checked. */
+/** `team` is absent if its file has an error, and then only the platform's app is checked. */
 export async function checkPlatform(
   { name: platform, title, loadSetup }: ChatAdapter,
   { chat }: Settings,
@@ -30,7 +30,7 @@ export async function checkPlatform(
   }
   const setup = await loadSetup(chat[platform]);
   const checks = await setup.checkApp();
-  // A bad token fails every later check too, with a fix that is not the cause's.
+  // With a bad token every later check would fail too, and name the wrong fix.
   if (!team || hasFailure(checks.slice(0, 1))) return checks;
   for (const { name, id } of channels)
     checks.push(await checkId(setup, "channel", name, id));

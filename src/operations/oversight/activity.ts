@@ -40,6 +40,7 @@ export async function knownAgents(context: Context): Promise<string[]> {
   return [...names].sort();
 }
 
+/** Adds the agents that called in the last day, for the list of those that can be paused. */
 export function withActive(known: string[], { agents }: Activity): string[] {
   return [...new Set([...known, ...agents.map(({ agent }) => agent)])].sort();
 }

@@ -25,7 +25,7 @@ const target = {
 export const pauseRequest = z.strictObject({
   ...target,
   block: optional(z.boolean()).describe("Block calls, instead of asking."),
-  for: optional(z.string().max(100)).describe("PauseOptions long, such as 1h."),
+  for: optional(z.string().max(100)).describe("How long, such as 1h."),
   unseen: optional(z.boolean()).describe(
     "The names are right, although they look like misspellings of known ones.",
   ),
