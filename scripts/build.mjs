@@ -24,6 +24,11 @@ const { parseCatalogueFile } = await import("../dist/src/input/catalogue.js");
 for (const name of ["places", "secrets", "tools", "words"]) {
   writeCatalogue(name, parseCatalogueFile(`${name}.yaml`).json());
 }
+// This module needs the files above, so it can only be loaded now.
+const { compilePrograms } = await import(
+  "../dist/src/effects/catalogue/shipped.js"
+);
+writeCatalogue("programs", compilePrograms());
 
 const SQL_THREAD = "src/effects/sql/parser-thread.mjs";
 cpSync(SQL_THREAD, `dist/${SQL_THREAD}`);

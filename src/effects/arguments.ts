@@ -1,8 +1,18 @@
 // Sorts a command's words into subcommands, options and operands, as its entry in the catalogue describes them.
-import type { Entry, Operands, Option, Role } from "./catalogue/entry.ts";
-import { GAP, isKnown, type Value } from "./value.ts";
+import { exactPattern } from "../input/catalogue.ts";
+import { GAP, isKnown, isOption, type Value } from "../shell/value.ts";
+import { folded, Glob } from "../text/glob.ts";
+import {
+  type ByGlob,
+  type Entry,
+  isCommandRole,
+  type Operands,
+  type Option,
+  own,
+  type Role,
+} from "./catalogue/entry.ts";
 
-export interface Given {
+export interface GivenOption {
   /** Its first spelling in the catalogue, or as written if it is not there. */
   name: string;
   option?: Option | undefined;
@@ -14,9 +24,11 @@ export interface Arguments {
   /** All the words after the program, as given. */
   words: Value[];
   subcommands: string[];
-  /** That of the last subcommand. */
+  /** The index in `words` that follows the last subcommand. */
+  afterSubcommands: number;
+  /** The entry of the last subcommand. */
   entry: Entry;
-  options: Given[];
+  options: GivenOption[];
   operands: Value[];
   /** How many operands stood before `--`, if that was given. */
   dashes?: number;
@@ -24,20 +36,15 @@ export interface Arguments {
   /** A command or a script, with its own arguments. */
   rest?: { role: Role; words: Value[] };
   /** Words before a subcommand that were taken for the values of unlisted options. */
-  passedOver: Value[];
+  skipped: Value[];
 }
 
-const TAKES_THE_REST: (Role | undefined)[] = [
-  "command",
-  "tool",
-  "package",
-  "script",
-];
-/** These take the start of a long option for the whole of it. */
-const ABBREVIATES = /^(?:git|rm|cp|mv|sed|sort|tar|chmod|chown|grep|wget)$/;
-const hasLongSingles = new WeakMap<Entry, boolean>();
+const ABBREVIATES = exactPattern("programs.abbreviating");
+/** How many words after an unlisted option's value a subcommand is looked for. */
+const MAX_LOOKAHEAD = 8;
 
-export const isOption = ({ text }: Value) => text.length > 1 && text[0] === "-";
+const takesTheRest = (role: Role | undefined): role is Role =>
+  role === "script" || isCommandRole(role);
 
 export function hasOption({ options }: Arguments, ...names: string[]): boolean {
   return options.some(({ name }) => names.includes(name));
@@ -49,73 +56,93 @@ export function valuesOf({ options }: Arguments, ...names: string[]): Value[] {
   );
 }
 
-/** A program with options such as `-race` does not take `-ab` for `-a -b`. */
-function joinsNoLetters(entry: Entry): boolean {
-  let answer = hasLongSingles.get(entry);
-  if (answer === undefined) {
-    answer = [...entry.options.keys()].some((name) =>
-      /^-[a-z][a-z-]{2}/.test(name),
-    );
-    hasLongSingles.set(entry, answer);
-  }
-  return answer;
+export function itemsFitting<Item>(
+  items: ByGlob<Item> = [],
+  words: Value[],
+): Item[] {
+  return items.flatMap(([pattern, item]) => {
+    const glob = new Glob(pattern);
+    return words.some(({ text }) => glob.fits(folded(text))) ? item : [];
+  });
 }
 
-function subcommandOf(entry: Entry, word: Value | undefined) {
+function subcommandOf({ commands, patterns }: Entry, word: Value | undefined) {
   if (!word || !isKnown(word)) return undefined;
-  const { text } = word;
-  return (
-    entry.commands.get(text) ??
-    entry.patterns.find((one) => one.fits(text))?.entry
-  );
+  return own(commands, word.text) ?? itemsFitting(patterns, [word])[0];
 }
 
-class Sorter {
-  readonly found: Arguments;
-  /** The entries so far, the innermost first. */
+/** Gives a dash to the options that are written without one, as in `tar czf` and `bash +x`. */
+function withDashes(entry: Entry, words: Value[]): Value[] {
+  const [first, ...others] = words;
+  if (entry.reader === "tar" && first && !first.text.startsWith("-")) {
+    return [
+      { ...first, text: `-${first.text.replace(/f(.+)/, "$1f")}` },
+      ...others,
+    ];
+  }
+  if (entry.input !== "shell") return words;
+  // `+n` undoes `-n`, so the shell does run its commands.
+  const runsAfterAll = words.some(({ text }) => /^\+[a-z]*n/i.test(text));
+  return words.map((word) => {
+    if (!/^[-+][a-z]+$/i.test(word.text)) return word;
+    const letters = word.text.slice(1);
+    return {
+      ...word,
+      text: `-${runsAfterAll ? letters.replaceAll("n", "x") : letters}`,
+    };
+  });
+}
+
+class Parser {
+  readonly args: Arguments;
+  /** The entries of the program and of its subcommands so far, the innermost first. */
   readonly #entries: Entry[];
   #at = 0;
-  #changedRoles: Operands | undefined;
+  /** The roles that an option has given the operands, in place of the entry's own. */
+  #roles: Operands | undefined;
 
   constructor(program: string, entry: Entry, words: Value[]) {
     this.#entries = [entry];
-    this.found = {
+    this.args = {
       program,
       words,
       entry,
       subcommands: [],
+      afterSubcommands: 0,
       options: [],
       operands: [],
-      passedOver: [],
+      skipped: [],
     };
   }
 
-  sort(): Arguments {
-    const { found } = this;
-    for (let word = this.#next(); word && !found.rest; word = this.#next()) {
-      if (found.dashes !== undefined) this.#operand(word);
-      else if (word.text === "--") found.dashes = found.operands.length;
+  parse(): Arguments {
+    const { args } = this;
+    for (let word = this.#next(); word && !args.rest; word = this.#next()) {
+      if (args.dashes !== undefined) this.#operand(word);
+      else if (word.text === "--") args.dashes = args.operands.length;
       else if (isOption(word)) this.#option(word);
       else this.#operand(word);
     }
-    found.roles = this.#changedRoles ?? found.entry.operands;
-    return found;
+    args.roles = this.#roles ?? args.entry.operands;
+    return args;
   }
 
   #next(): Value | undefined {
-    return this.found.words[this.#at++];
+    return this.args.words[this.#at++];
   }
 
   #lookUp(name: string): Option | undefined {
     for (const { options } of this.#entries) {
-      const option = options.get(name);
+      const option = own(options, name);
       if (option) return option;
     }
-    if (!name.startsWith("--") || !ABBREVIATES.test(this.found.program))
-      return undefined;
-    for (const [whole, option] of this.found.entry.options) {
-      const isCut = whole.startsWith(name) && whole[name.length] !== "-";
-      if (isCut && !option.instead?.includes("read")) return option;
+    const { program, entry } = this.args;
+    if (!name.startsWith("--") || !ABBREVIATES.test(program)) return undefined;
+    // An abbreviation is never taken for an option that makes the command harmless, such as `--dry-run`.
+    for (const [whole, option] of Object.entries(entry.options ?? {})) {
+      const isAbbreviation =
+        whole.startsWith(name) && whole[name.length] !== "-";
+      if (isAbbreviation && !option.instead?.includes("read")) return option;
     }
     return undefined;
   }
@@ -125,8 +152,12 @@ class Sorter {
     const [name = ""] = text.split("=", 1);
     const option = this.#lookUp(name);
     const from = (at: number) => ({ ...word, text: text.slice(at) });
-    if (option || text[1] === "-" || this.#entries.some(joinsNoLetters)) {
-      this.#give(
+    const isOneOption =
+      option ||
+      text[1] === "-" ||
+      this.#entries.some((one) => one.hasSingleDashWords);
+    if (isOneOption) {
+      this.#addOption(
         name,
         option,
         name === text ? undefined : from(name.length + 1),
@@ -137,72 +168,75 @@ class Sorter {
       const letter = `-${text[at]}`;
       const short = this.#lookUp(letter);
       const isAttached = short?.value && at + 1 < text.length;
-      this.#give(letter, short, isAttached ? from(at + 1) : undefined);
+      this.#addOption(letter, short, isAttached ? from(at + 1) : undefined);
       if (short?.value) return;
     }
   }
 
-  #give(name: string, option: Option | undefined, attached?: Value): void {
+  #addOption(name: string, option: Option | undefined, attached?: Value): void {
     const value = attached ?? (option?.value && this.#next());
-    this.found.options.push({ name: option?.name ?? name, option, value });
-    this.#changedRoles = option?.operands ?? this.#changedRoles;
-    if (
-      value &&
-      option?.value &&
-      TAKES_THE_REST.includes(option.value) &&
-      option.value !== "script"
-    ) {
+    this.args.options.push({ name: option?.name ?? name, option, value });
+    // A shell's `-c` holds whatever options follow it, as in `bash -cs 'text'`.
+    if (this.#roles?.roles[0] !== "shell")
+      this.#roles = option?.operands ?? this.#roles;
+    if (value && isCommandRole(option?.value))
       this.#takeRest(option.value, value);
-    }
   }
 
   #takeRest(role: Role, first: Value): void {
-    const words = [first, ...this.found.words.slice(this.#at)];
-    this.found.rest = { role, words };
+    this.args.rest = {
+      role,
+      words: [first, ...this.args.words.slice(this.#at)],
+    };
   }
 
-  #descends(word: Value): boolean {
-    const { found } = this;
-    const inner = subcommandOf(found.entry, word);
-    if (inner) {
-      this.#entries.unshift(inner);
-      found.entry = inner;
-      found.subcommands.push(word.text);
-      return true;
-    }
-    const last = found.options.at(-1);
-    const before = found.words[this.#at - 2];
+  /** Whether the word just read is a toolchain such as `+nightly`, or the value of an unlisted option, before a subcommand. */
+  #precedesSubcommand(word: Value): boolean {
+    const { options, words, entry } = this.args;
+    const last = options.at(-1);
+    const before = words[this.#at - 2];
     const mayBeValue =
       before && isOption(before) && !last?.option && !last?.value;
-    const after = found.words
-      .slice(this.#at, this.#at + 8)
-      .find((one) => !isOption(one));
-    const isPassed =
-      (mayBeValue || word.text[0] === "+") && subcommandOf(found.entry, after);
-    if (isPassed) found.passedOver.push(word);
-    return Boolean(isPassed);
+    if (!mayBeValue && word.text[0] !== "+") return false;
+    const following = words.slice(this.#at, this.#at + MAX_LOOKAHEAD);
+    return Boolean(
+      subcommandOf(
+        entry,
+        following.find((one) => !isOption(one)),
+      ),
+    );
   }
 
   #operand(word: Value): void {
-    const { found } = this;
-    const at = found.operands.length;
-    if (at === 0 && this.#descends(word)) return;
+    const { args } = this;
+    const at = args.operands.length;
+    const subcommand = at === 0 && subcommandOf(args.entry, word);
+    if (subcommand) {
+      this.#entries.unshift(subcommand);
+      args.entry = subcommand;
+      args.subcommands.push(word.text);
+      args.afterSubcommands = this.#at;
+      return;
+    }
+    if (at === 0 && this.#precedesSubcommand(word)) {
+      args.skipped.push(word);
+      return;
+    }
     const { roles = [], repeats = roles.length } =
-      this.#changedRoles ?? found.entry.operands ?? {};
-    // After operands of any number, only `--` shows where a command starts.
-    const role =
-      found.dashes === at && repeats < roles.length - 1
-        ? roles.at(-1)
-        : roles[Math.min(at, repeats)];
-    if (role && TAKES_THE_REST.includes(role)) this.#takeRest(role, word);
-    else found.operands.push(word);
+      this.#roles ?? args.entry.operands ?? {};
+    // After any number of operands, only `--` shows where a command starts.
+    const isAfterDashes = args.dashes === at && repeats < roles.length - 1;
+    const role = isAfterDashes ? roles.at(-1) : roles[Math.min(at, repeats)];
+    if (takesTheRest(role)) this.#takeRest(role, word);
+    else args.operands.push(word);
   }
 }
 
-export function sortArguments(program: string, entry: Entry, words: Value[]) {
-  return new Sorter(program, entry, words).sort();
+export function parseArguments(program: string, entry: Entry, words: Value[]) {
+  return new Parser(program, entry, withDashes(entry, words)).parse();
 }
 
+/** The role of the operand at index `at`, of `count` operands. */
 export function roleAt(
   operands: Operands | undefined,
   at: number,
@@ -212,7 +246,7 @@ export function roleAt(
   const { roles, repeats } = operands;
   if (repeats === undefined || at < repeats) return roles[at];
   const fromEnd = roles.length - (count - at);
-  const isLast = fromEnd > repeats && !TAKES_THE_REST.includes(roles[fromEnd]);
+  const isLast = fromEnd > repeats && !takesTheRest(roles[fromEnd]);
   return roles[isLast ? fromEnd : repeats];
 }
 
@@ -220,5 +254,5 @@ export function roleAt(
 export function mayHideOption({ operands, dashes }: Arguments): boolean {
   return operands
     .slice(0, dashes)
-    .some((word) => word.isWild && word.text.startsWith(GAP));
+    .some((word) => word.isArbitrary && word.text.startsWith(GAP));
 }

@@ -1,115 +1,172 @@
-// Finds out which program a command starts.
-import { posix } from "node:path";
-import { mayRead, worksHere } from "./files.ts";
-import { judgeProgram } from "./program.ts";
-import { runsScript } from "./scripts.ts";
-import { type Step, type Stranger, shown } from "./step.ts";
-import { judgeArguments, runsTask } from "./tasks.ts";
-import { isKnown, type Value } from "./value.ts";
-import { assignmentIn, setsVariable } from "./variables.ts";
+// The two records that the rest of this folder fills in: one for a command line, and one for each command in it.
+import { maskText } from "../calls/masking.ts";
+import type { Location } from "../shell/state.ts";
+import { GAP, isKnown, type Value } from "../shell/value.ts";
+import { shorten } from "../text/shorten.ts";
+import type { Catalogue, CommandRole } from "./catalogue/entry.ts";
+import { shippedCatalogue } from "./catalogue/shipped.ts";
+import type { CallContext } from "./context.ts";
+import {
+  type Effect,
+  type EffectOrGate,
+  type Part,
+  PLAIN_WORDS,
+} from "./effect.ts";
+import { type Place, placeOf, resolved, rootOf } from "./place.ts";
 
-/** A tool's folder, as opposed to one with a project's own scripts. */
-const INSTALLED = /\/(?:s?bin|\.bin|shims|libexec)$/;
-/** A project's task is more likely to have such a name than to mean the program. */
-const ALSO_A_TASK =
-  /^(?:test|watch|open|kill|format|install|time|type|link|sync)$/;
+const MAX_SHOWN = 60;
+const MAX_MASKED = 4096;
+/** Loops, functions and variables can grow without end, so the work on a line is limited, in characters. */
+const BASE_WORK = 200_000;
+const WORK_PER_CHARACTER = 16;
 
-function entryOf(step: Step, name: string) {
-  const { catalogue } = step.line;
-  const lower = name.toLowerCase();
-  // `python3.12` and `node.exe`.
-  const program = catalogue.has(lower)
-    ? lower
-    : lower.replace(/(?:\.exe|-?\d[\d.]{0,8})$/, "");
-  const entry = catalogue.get(program);
-  return entry && { program, entry };
+/** A value as it may appear on a card and in the ledger: masked, short and on one line. */
+export function shown(value: Value | string): string {
+  const text = typeof value === "string" ? value : value.text;
+  if (text.length > MAX_MASKED) return "…";
+  const line = maskText(text.replaceAll(GAP, "…")).replace(/\s+/g, " ");
+  return shorten(line, MAX_SHOWN);
 }
 
-function judgeStranger(
-  step: Step,
-  name: Value,
-  args: Value[],
-  stranger: Stranger,
-) {
-  step.name = shown(name);
-  for (const arg of args) mayRead(step, arg);
-  judgeArguments(step, args);
-  if (stranger === "tool" && /\.(?:py|rb|php|[cm]?[jt]sx?)$/.test(name.text)) {
-    runsScript(step, name, args, step.name);
-  } else if (stranger === "tool") {
-    runsTask(step, name);
-    worksHere(step);
-  } else if (stranger === "package") {
-    step.name = `npx ${step.name}`;
-    step.add("install", `Downloads and runs ${shown(name)}`);
-  } else if (
-    args.length === 1 &&
-    /^--(?:version|help)$/.test(args[0]?.text ?? "")
-  ) {
-    step.add("run");
-  } else {
-    step.add("unknown", `Runs ${step.name}, which is not in the catalogue`);
-    worksHere(step);
+/** What has been found out about one command line so far. */
+export class Line {
+  readonly context: CallContext;
+  readonly catalogue: Catalogue;
+  readonly start: Location;
+  /** The workspace's root, if the call has a workspace. */
+  readonly root: string | undefined;
+  /** The line is read to find its commands for a pattern, and its effects are not needed. */
+  readonly isForPatterns: boolean;
+  readonly commands: Command[] = [];
+  /** The content of each file that it writes, in case it goes on to run the file. */
+  readonly writtenFiles = new Map<string, Value>();
+  readonly createdFolders = new Set<string>();
+  /** Each change of branch, with the folder in which it happens. */
+  readonly checkouts: Location[] = [];
+  /** It runs shell text that cannot be seen or parsed. */
+  hidesCommands = false;
+  #workLeft: number;
+
+  constructor(text: string, context: CallContext, isForPatterns = false) {
+    this.context = context;
+    this.catalogue = context.catalogue ?? shippedCatalogue();
+    this.start = {
+      cwd: resolved(".", context),
+      branch: context.workspace?.branch,
+    };
+    this.root = rootOf(context);
+    this.isForPatterns = isForPatterns;
+    this.#workLeft = BASE_WORK + WORK_PER_CHARACTER * text.length;
+  }
+
+  /** Throws a RangeError, as a stack overflow does, once the line has taken too much work. */
+  spend(work: number): void {
+    this.#workLeft -= work;
+    if (this.#workLeft < 0) throw new RangeError("too much work");
   }
 }
 
-function judgePath(step: Step, file: Value, args: Value[]): void {
-  const path = step.pathOf(file.text);
-  const { dir, base } = posix.parse(path);
-  const isWrapper = /^(?:gradlew|mvnw|manage\.py|artisan)$/.test(base);
-  const isTool = INSTALLED.test(dir) || isWrapper;
-  const known =
-    !step.line.written.has(path) &&
-    (entryOf(step, file.text) ?? (isTool && entryOf(step, base)));
-  if (known) {
-    judgeProgram(step, known.program, known.entry, args);
-    const isInstalled = isWrapper || step.placesOf(path)[0] === "outside";
-    // A project's own `bin/ls` or `bin/test` may do anything.
-    if (isInstalled || !(step.onlyReads || ALSO_A_TASK.test(base))) return;
-  }
-  step.name = shown(file);
-  runsScript(step, file, args);
+/** Follows what a command runs. It is passed in because following a command leads back to the code that called it. */
+export interface Runner {
+  command(parent: Command, words: Value[], role: CommandRole): void;
+  shell(parent: Command, text: Value, args: Value[]): void;
 }
 
-function judgePackage(step: Step, name: Value, args: Value[]): void {
-  const [, bare = "", version] = /^(@?[^@]*)(?:@(.*))?$/s.exec(name.text) ?? [];
-  const known = entryOf(step, bare);
-  if (!known) {
-    judgeStranger(step, name, args, "package");
-    return;
-  }
-  if (version) step.add("install", `Downloads and runs ${shown(name)}`);
-  judgeProgram(step, known.program, known.entry, args);
-}
+/** One command in one folder, and the effects that it has been found to have. */
+export class Command {
+  readonly line: Line;
+  readonly runner: Runner;
+  location: Location;
+  /** Its standard input. */
+  readonly input: Value | undefined;
+  /** Its program and subcommand, such as `git push`. */
+  name: string | undefined;
+  /** The `NAME=value` words before its program. */
+  assignments: Value[] = [];
+  /** Its program and arguments. */
+  words: Value[] = [];
+  /** Its program's name in the catalogue: `python` for `python3.12`. */
+  program?: string;
+  /** It is a task of the project, as `lint` is in `yarn lint`. */
+  isTask = false;
+  readsFile = false;
+  /** The first file that it reads that is, or could be, outside the project. */
+  outsideFile?: Value;
+  readonly #effects = new Map<EffectOrGate, string | undefined>();
+  #isReadable = true;
 
-export function judgeCommand(
-  step: Step,
-  words: Value[],
-  stranger: Stranger,
-): void {
-  step.words = [...step.words, ...words];
-  let at = 0;
-  for (const word of words) {
-    const setting = assignmentIn(word);
-    if (!setting) break;
-    setsVariable(step, ...setting);
-    at++;
+  constructor(line: Line, runner: Runner, location: Location, input?: Value) {
+    this.line = line;
+    this.runner = runner;
+    this.location = location;
+    this.input = input;
+    line.commands.push(this);
   }
-  const [name, ...args] = words.slice(at);
-  if (!name) return;
-  if (!isKnown(name) || (name.isGlob && name.text !== "[")) {
-    step.cannotRead("Runs a program whose name is only known when it runs");
-  } else if (stranger === "package" && !/^[./~]/.test(name.text)) {
-    judgePackage(step, name, args);
-  } else if (name.text.includes("/")) {
-    judgePath(step, name, args);
-  } else {
-    const isTask =
-      stranger === "tool" &&
-      ALSO_A_TASK.test(name.text) &&
-      !args.some((arg) => entryOf(step, arg.text));
-    const known = !isTask && entryOf(step, name.text);
-    if (known) judgeProgram(step, known.program, known.entry, args);
-    else judgeStranger(step, name, args, stranger);
+
+  /** Adds an effect. Its first description is the one that a card shows. */
+  add(effect: EffectOrGate, description?: string): void {
+    this.#effects.set(effect, this.#effects.get(effect) ?? description);
+  }
+
+  /** Adds `unknown`. The command also loses its name, so that no grant can be offered for more like it. */
+  unreadable(description: string): void {
+    this.#isReadable = false;
+    this.add("unknown", description);
+  }
+
+  has(effect: EffectOrGate): boolean {
+    return this.#effects.has(effect);
+  }
+
+  get onlyReads(): boolean {
+    return this.#effects.size === 1 && this.has("read");
+  }
+
+  runs(words: Value[], role: CommandRole = "command"): void {
+    this.runner.command(this, words, role);
+  }
+
+  runsShell(text: Value, args: Value[] = []): void {
+    this.runner.shell(this, text, args);
+  }
+
+  /** Give undefined if the branch is not known, or if none is checked out. */
+  checksOut(branch: string | undefined): void {
+    this.line.checkouts.push({ cwd: this.location.cwd, branch });
+  }
+
+  pathOf(text: string): string {
+    const { workspace } = this.line.context;
+    return resolved(text, { cwd: this.location.cwd, workspace });
+  }
+
+  placesOf(text: string): Place[] {
+    const { workspace } = this.line.context;
+    return placeOf(text, { cwd: this.location.cwd, workspace });
+  }
+
+  isIn(place: Place, path: string): boolean {
+    return this.placesOf(path).includes(place);
+  }
+
+  /** Undefined for a command with no effect of its own, which is true of most wrappers. */
+  toPart(): Part | undefined {
+    if (this.#effects.size === 0) return undefined;
+    const touchesGate = this.has("gate");
+    const says: Part["says"] = {};
+    for (const [effect, description] of this.#effects) {
+      if (effect === "read" && this.#effects.size > 1) continue;
+      if (effect === "system" && touchesGate) continue;
+      says[effect === "gate" ? "system" : effect] =
+        description ?? PLAIN_WORDS[effect];
+    }
+    const effects = (Object.keys(says) as Effect[]).sort();
+    const part: Part = { effects, says, touchesGate };
+    if (!this.#isReadable || !this.name) return part;
+    part.name = this.name;
+    const words = [...this.assignments, ...this.words];
+    if (!this.input && words.every(isKnown))
+      part.words = words.map(({ text }) => text);
+    return part;
   }
 }

@@ -1,4 +1,5 @@
 import type { Call } from "../calls/call.ts";
+import { wordList } from "../input/catalogue.ts";
 import type { Json } from "../input/json.ts";
 import type { Catalogue } from "./catalogue/entry.ts";
 
@@ -40,23 +41,4 @@ export function contextOf(call: Call, settings: EffectSettings): CallContext {
   };
 }
 
-export const PROTECTED_BRANCHES = [
-  "main",
-  "master",
-  "trunk",
-  "default",
-  "develop",
-  "development",
-  "dev",
-  "next",
-  "staging",
-  "stable",
-  "prod",
-  "production",
-  "live",
-  "gh-pages",
-  "release",
-  "release/*",
-  "releases/*",
-  "release-*",
-];
+export const PROTECTED_BRANCHES = wordList("git.protected-branches").words;

@@ -1,4 +1,4 @@
-/** What a call can do, the everyday ones first. */
+/** What a call can do. The harmless effects come first. */
 export const EFFECTS = [
   "read",
   "edit",
@@ -16,10 +16,10 @@ export const EFFECTS = [
 export type Effect = (typeof EFFECTS)[number];
 
 /** An effect, or a change to the desk's own gate, which also counts as `system`. */
-export type Mark = Effect | "gate";
+export type EffectOrGate = Effect | "gate";
 
-/** For when nothing more exact is known. */
-export const PLAIN_WORDS: Record<Mark, string> = {
+/** How each effect is described when nothing more exact is known. */
+export const PLAIN_WORDS: Record<EffectOrGate, string> = {
   read: "Changes nothing",
   edit: "Changes files in the project",
   run: "Runs the project's code or tools",
@@ -43,15 +43,20 @@ export function describeEffects(effects: readonly string[]): string {
     .join(" and ");
 }
 
-/** One command of a line. */
+/** One command of a line, or one thing that a tool call does. */
 export interface Part {
-  /** Its program and subcommand, such as `git push`. None if it cannot be read. */
+  /** Its program and subcommand, such as `git push`. Absent if it cannot be read. */
   name?: string;
-  /** Its words, from any assignments on. None unless all are known, and it is given no input. */
+  /** Its assignments and words. Absent if any of them is unknown, or if it is given input. */
   words?: string[];
   effects: Effect[];
-  /** Each effect in plain words, masked and short: "Force-pushes to main". */
+  /** A short, masked description of each effect, such as "Force-pushes to main". */
   says: Partial<Record<Effect, string>>;
   /** It changes the gate's files, reads its tokens or decides a call. */
   touchesGate: boolean;
+}
+
+/** A part with a single effect. */
+export function part(effect: Effect, says = PLAIN_WORDS[effect]): Part {
+  return { effects: [effect], says: { [effect]: says }, touchesGate: false };
 }

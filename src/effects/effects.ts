@@ -1,88 +1,77 @@
-import { shippedCatalogue } from "./catalogue/shipped.ts";
+// The way in for shell commands: gives the effects of each command of a line.
+import { GAP } from "../shell/value.ts";
+import { type Command, Line, shown } from "./command.ts";
 import type { CallContext } from "./context.ts";
-import { type Part, PLAIN_WORDS } from "./effect.ts";
-import { resolved } from "./place.ts";
-import { guardPosts } from "./posts.ts";
-import { Walker } from "./shell/walk.ts";
-import type { Line } from "./step.ts";
-import { GAP } from "./value.ts";
+import { type Part, part } from "./effect.ts";
+import { isWorkingOutside } from "./files.ts";
+import { follow } from "./follow.ts";
+import { carriesLocalData } from "./network.ts";
 
-const MAX_COMMAND_LENGTH = 64 * 1024;
+const MAX_LENGTH = 64 * 1024;
 
-/** Loops, functions and variables can grow without end, so the work on a line is limited, in characters. */
-const LEAST_WORK = 200_000;
-const WORK_PER_CHARACTER = 16;
-
-const unreadable = (why: string): Part => ({
-  effects: ["unknown"],
-  says: { unknown: why },
-  touchesGate: false,
-});
-
-function lineFor(command: string, around: CallContext): Line {
-  let left = LEAST_WORK + WORK_PER_CHARACTER * command.length;
-  return {
-    around,
-    catalogue: around.catalogue ?? shippedCatalogue(),
-    start: { cwd: resolved(".", around), branch: around.workspace?.branch },
-    steps: [],
-    written: new Map(),
-    made: new Set(),
-    spend(work) {
-      left -= work;
-      if (left < 0) throw new RangeError("too much work");
-    },
-  };
+function outsideSource(command: Command): string | undefined {
+  if (command.outsideFile) return shown(command.outsideFile);
+  const readsFolder = command.onlyReads && isWorkingOutside(command);
+  return readsFolder ? shown(command.location.cwd) : undefined;
 }
 
-function read(command: string, around: CallContext): Part[] {
-  if (command.length > MAX_COMMAND_LENGTH) {
+const takesLocalData = ({ readsFile, input, assignments, words }: Command) =>
+  readsFile ||
+  [input, ...assignments, ...words].some((one) => one && carriesLocalData(one));
+
+/**
+ * A comment or a pull request can publish what another command of its line read outside the project.
+ * Data is not traced through pipes, variables and files, so any such read in the line counts.
+ */
+function checkPosts({ commands }: Line): void {
+  const posts = commands.filter(
+    (one) => one.has("share") && takesLocalData(one),
+  );
+  const source = posts.length > 0 && commands.map(outsideSource).find(Boolean);
+  if (!source) return;
+  const what = source === "…" ? "a file that may be" : `${source}, from`;
+  for (const post of posts)
+    post.add("outside", `May post ${what} outside the project`);
+}
+
+function read(text: string, context: CallContext): Part[] {
+  if (text.length > MAX_LENGTH) {
     return [
-      unreadable(`Is too long to read: over ${MAX_COMMAND_LENGTH / 1024} KB`),
+      part("unknown", `Is too long to read: over ${MAX_LENGTH / 1024} KB`),
     ];
   }
-  if (command.includes(GAP)) {
-    return [unreadable("Cannot be read, since it holds a null character")];
+  if (text.includes(GAP)) {
+    return [part("unknown", "Cannot be read, since it holds a null character")];
   }
-  const line = lineFor(command, around);
-  const parts = new Map<string, Part>();
+  const line = new Line(text, context);
+  const distinct = new Map<string, Part>();
   try {
-    new Walker(line).read(command);
+    follow(text, line);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    parts.set("", unreadable("Nests or repeats too much to be read"));
+    distinct.set("", part("unknown", "Nests or repeats too much to be read"));
   }
-  guardPosts(line);
-  for (const step of line.steps) {
-    const part = step.toPart();
-    if (part)
-      parts.set(
-        [part.name, part.words, ...Object.values(part.says)].join(GAP),
-        part,
-      );
+  checkPosts(line);
+  for (const one of line.commands.flatMap(
+    (command) => command.toPart() ?? [],
+  )) {
+    distinct.set(
+      [one.name, one.words, ...Object.values(one.says)].join(GAP),
+      one,
+    );
   }
-  if (parts.size > 0) return [...parts.values()];
-  return [
-    { effects: ["read"], says: { read: PLAIN_WORDS.read }, touchesGate: false },
-  ];
+  return distinct.size > 0 ? [...distinct.values()] : [part("read")];
 }
 
 let latest: { key: unknown[]; parts: Part[] } | undefined;
 
-/** What each command of a line does. Rule after rule asks about the same line, so the latest is kept. */
-export function effectsOf(command: string, around: CallContext): Part[] {
-  const { cwd, workspace, catalogue, protectedBranches } = around;
-  const key = [
-    command,
-    cwd,
-    workspace?.root,
-    workspace?.home,
-    workspace?.branch,
-    catalogue,
-    protectedBranches,
-  ];
+/** Several rules in a row ask about the same line, so the latest result is cached. */
+export function effectsOf(text: string, context: CallContext): Part[] {
+  const { cwd, workspace, catalogue, protectedBranches } = context;
+  const { root, home, branch } = workspace ?? {};
+  const key = [text, cwd, root, home, branch, catalogue, protectedBranches];
   if (!latest?.key.every((one, at) => one === key[at])) {
-    latest = { key, parts: read(command, around) };
+    latest = { key, parts: read(text, context) };
   }
   return latest.parts;
 }

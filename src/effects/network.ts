@@ -1,15 +1,15 @@
+import { GAP, type Value } from "../shell/value.ts";
+import { type Command, shown } from "./command.ts";
 import { reads } from "./files.ts";
-import { type Step, shown } from "./step.ts";
-import { GAP, type Value } from "./value.ts";
 
 const THIS_MACHINE =
   /^(?:(?:[\w-]+\.)*localhost|127(?:\.\d{1,3}){3}|0\.0\.0\.0|\[?::1\]?|)$/;
-/** Clouds hand out their machines' credentials here. */
+/** Cloud providers serve a machine's credentials at these addresses. */
 const METADATA = /^(?:169\.254\.|metadata\b|100\.100\.100\.200|\[fd00:ec2)/;
 const DESK_ROUTE = /\/v1\/(?:items\/(?:[^/]+\/)?actions|pause|resume)\b/;
 
 /** The host in a URL, in `host:port` or in a bare name. */
-export function hostOf({ text }: Value): string {
+function hostOf({ text }: Value): string {
   const rest = text.replace(
     /^(?:https?|ftps?):\/+|^[a-z][\w+.:-]{0,30}:\/\//i,
     "",
@@ -26,33 +26,33 @@ export function isThisMachine(address: Value): boolean {
   return THIS_MACHINE.test(hostOf(address));
 }
 
-export function hostShown(address: Value): string {
+export function shownHost(address: Value): string {
   const host = hostOf(address);
-  return host.startsWith(GAP) ? "a server that cannot be told" : shown(host);
+  return host.startsWith(GAP) ? "an unknown server" : shown(host);
 }
 
 export function carriesLocalData(value: Value): boolean {
   return Boolean(value.isLocalData || value.credential);
 }
 
-/** A request that only reads. */
-export function fetches(step: Step, url: Value): void {
+/** Judges a request that only reads, such as a GET. */
+export function fetches(command: Command, url: Value): void {
   if (/^file:/i.test(url.text)) {
-    reads(step, { ...url, text: url.text.replace(/^file:\/*/i, "/") });
-    step.add("read");
+    reads(command, { ...url, text: url.text.replace(/^file:\/*/i, "/") });
+    command.add("read");
     return;
   }
   if (isThisMachine(url)) {
     if (DESK_ROUTE.test(url.text))
-      step.add("system", "May decide a call on the desk");
-    step.add("run");
+      command.add("system", "May decide a call on the desk");
+    command.add("run");
     return;
   }
-  step.add("fetch");
+  command.add("fetch");
   if (METADATA.test(hostOf(url))) {
-    step.add("secret", "Asks the cloud for this machine's credentials");
+    command.add("secret", "Asks the cloud for this machine's credentials");
   }
   if (carriesLocalData(url)) {
-    step.add("outside", `Sends local data to ${hostShown(url)}`);
+    command.add("outside", `Sends local data to ${shownHost(url)}`);
   }
 }

@@ -1,6 +1,9 @@
+// Resolves a path, and says where it is: in the workspace, in a temp folder, among secrets and so on.
+
 import { posix } from "node:path";
 import { pathPattern, readCatalogue } from "../input/catalogue.ts";
 import { holdsCredentials } from "../secrets/vocabulary.ts";
+import { UNKNOWN_FOLDER } from "../shell/state.ts";
 import type { PathContext } from "./context.ts";
 
 /** A path is in one of the first four, and may be any of the rest as well. */
@@ -15,7 +18,7 @@ export const PLACES = [
   "hooks",
   /** The hook's settings and the desk's files. */
   "gate",
-  /** Those of the desk's files that would let an agent decide its own calls. */
+  /** The desk's files that would let an agent decide its own calls. */
   "gate-keys",
 ] as const;
 export type Place = (typeof PLACES)[number];
@@ -43,28 +46,34 @@ export function isListed(list: List, path: string): boolean {
   return LISTS.get(list)?.test(path) ?? false;
 }
 
-const slashed = (path: string) =>
+/** Turns `C:\a` into `/C:/a`. */
+const withForwardSlashes = (path: string) =>
   /^[a-z]:[\\/]/i.test(path) ? `/${path.replaceAll("\\", "/")}` : path;
 
-/** Stands for a folder that is not known, and so is in no place. */
-export const NOWHERE = "/\u2026";
+const NEEDS_NORMALISING = /\/\.{0,2}(?:\/|$)/;
 
-const UNTIDY = /\/\.{0,2}(?:\/|$)/;
-
-/** The whole path, with each `..` followed. */
+/** The absolute path, with each `..` resolved. The disk is not read, so symbolic links are not followed. */
 export function resolved(path: string, { cwd, workspace }: PathContext) {
-  if (path[0] === "/" && !UNTIDY.test(path)) return path;
-  const given = slashed(path);
+  if (path[0] === "/" && !NEEDS_NORMALISING.test(path)) return path;
+  const given = withForwardSlashes(path);
   if (given.startsWith("/")) return posix.resolve(given);
   if (given === "~" && workspace?.home) return resolved(workspace.home, {});
   if (given === "." && cwd?.[0] === "/") return resolved(cwd, {});
   if (given.startsWith("~")) {
     const home = /^~(?:\/|$)/.test(given) ? workspace?.home : undefined;
     const rest = given.replace(/^[^/]*/, ".");
-    return posix.resolve(slashed(home ?? `/home${NOWHERE}`), rest);
+    return posix.resolve(
+      withForwardSlashes(home ?? `/home${UNKNOWN_FOLDER}`),
+      rest,
+    );
   }
-  const root = slashed(workspace?.root ?? NOWHERE);
-  return posix.resolve(NOWHERE, root, slashed(cwd ?? "."), given);
+  const root = withForwardSlashes(workspace?.root ?? UNKNOWN_FOLDER);
+  return posix.resolve(
+    UNKNOWN_FOLDER,
+    root,
+    withForwardSlashes(cwd ?? "."),
+    given,
+  );
 }
 
 export function isWithin(path: string, folder: string): boolean {
@@ -75,32 +84,32 @@ export function rootOf({ workspace }: PathContext): string | undefined {
   return workspace && resolved(workspace.root, {});
 }
 
-function areaOf(path: string, fromHome: string, where: PathContext): Place {
-  const root = rootOf(where);
+function areaOf(path: string, fromHome: string, context: PathContext): Place {
+  const root = rootOf(context);
   if (isListed("notes", fromHome)) return "notes";
-  // A session that starts in the home folder does not make a project of its settings.
+  // If the workspace is the home folder, the settings in it are still outside the project.
   const isSettings =
     /^~\/(?:\.|Library\/)/.test(fromHome) &&
-    isWithin(resolved("~", where), root ?? "");
+    isWithin(resolved("~", context), root ?? "");
   if (root && isWithin(path, root) && !isSettings) return "workspace";
   const isHome = fromHome.startsWith("~");
   return !isHome && isListed("temp", path) ? "temp" : "outside";
 }
 
-export function placeOf(path: string, where: PathContext): Place[] {
+export function placeOf(path: string, context: PathContext): Place[] {
   const isReadable =
     path.length <= MAX_NAME ||
     (path.length <= MAX_PATH &&
       path.split(/[/\\]/).every((name) => name.length <= MAX_NAME));
   if (!isReadable) return ["outside"];
-  const whole = resolved(path, where);
-  const home = resolved("~", where);
+  const whole = resolved(path, context);
+  const home = resolved("~", context);
   const fromHome = isWithin(whole, home)
     ? `~${whole.slice(home.length)}`
     : whole;
-  const places = [areaOf(whole, fromHome, where)];
+  const places = [areaOf(whole, fromHome, context)];
   // The folders above a project say nothing about the files in it.
-  const root = places[0] === "workspace" ? rootOf(where) : undefined;
+  const root = places[0] === "workspace" ? rootOf(context) : undefined;
   const own = root && root !== home ? `.${whole.slice(root.length)}` : fromHome;
   if (holdsCredentials(own)) places.push("secret");
   if (isListed("hooks", own)) places.push("hooks");

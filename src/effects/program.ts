@@ -1,75 +1,117 @@
-// What one program of the catalogue does with the arguments that it is given.
+// Judges what a program of the catalogue does with the arguments that it is given.
+import { isKnown, joined, type Value } from "../shell/value.ts";
 import {
   type Arguments,
+  itemsFitting,
   mayHideOption,
+  parseArguments,
   roleAt,
-  sortArguments,
 } from "./arguments.ts";
-import type { Case, Change, Entry, Role } from "./catalogue/entry.ts";
-import type { Mark } from "./effect.ts";
-import { worksHere } from "./files.ts";
-import { carriesLocalData, hostShown, isThisMachine } from "./network.ts";
+import {
+  type Change,
+  type Entry,
+  isCommandRole,
+  type Role,
+} from "./catalogue/entry.ts";
+import { runsCode } from "./code.ts";
+import { type Command, shown } from "./command.ts";
+import type { EffectOrGate } from "./effect.ts";
+import {
+  locationAfterCd,
+  mayRead,
+  reads,
+  removes,
+  sends,
+  wipes,
+  worksHere,
+  writes,
+} from "./files.ts";
+import { guessCommands } from "./guesses.ts";
+import {
+  carriesLocalData,
+  fetches,
+  isThisMachine,
+  shownHost,
+} from "./network.ts";
+import { runsSql } from "./readers/database.ts";
 import { READER_BY_NAME } from "./readers/index.ts";
-import { useAs } from "./roles.ts";
 import { runsScript } from "./scripts.ts";
-import { spotAt } from "./spot.ts";
-import { type Step, shown } from "./step.ts";
-import { judgeArguments, judgeName } from "./tasks.ts";
-import { isKnown, joined, type Value } from "./value.ts";
+import { judgeArguments, judgeName, judgeTaskOperand } from "./tasks.ts";
 
-type Use = [Role | undefined, Value];
+/** An operand or an option's value, with what the program does with it. */
+interface Use {
+  role: Role | undefined;
+  word: Value;
+}
 
 const SWITCHED_OFF = /^(?:false|none|no|0)$/i;
+/** With only these options, a shell or a database client still opens a prompt. */
 const KEEPS_PROMPT = /^-(?:[ilsuqex]+|-(?:login|interactive|norc|noprofile))$/;
-const GRAVE: Mark[] = ["ship", "destroy"];
+
+/** The roles that are missing here concern the command as a whole, and `judgeProgram` handles them. */
+const BY_ROLE: Partial<Record<Role, (command: Command, word: Value) => void>> =
+  {
+    reads,
+    writes,
+    removes,
+    wipes,
+    sends,
+    url: fetches,
+    script: (command, word) => runsScript(command, word, [], command.name),
+    task: judgeTaskOperand,
+    sql: runsSql,
+    shell: (command, word) => command.runsShell(word),
+    code: runsCode,
+  };
 
 function asksForHelp({ words, options, operands, rest, entry }: Arguments) {
   if (operands.length > 0 || rest) return false;
-  if (options.some(({ name, option }) => name === "--help" && !option))
-    return true;
-  const only = words.length === 1 && !options[0]?.option && words[0]?.text;
-  const hasNoUse = !entry.effect || entry.effect.includes("unknown");
+  const unlisted = options.filter(({ option }) => !option);
+  if (unlisted.some(({ name }) => name === "--help")) return true;
+  if (words.length !== 1 || options[0]?.option) return false;
+  const only = words[0]?.text ?? "";
+  const hasNoEffect = !entry.effect || entry.effect.includes("unknown");
   return (
-    only === "--version" ||
-    (hasNoUse && /^-(?:[vVh]|version)$/.test(only || ""))
+    only === "--version" || (hasNoEffect && /^-(?:[vVh]|version)$/.test(only))
   );
 }
 
-const casesFor = (cases: Case[], words: Value[]) =>
-  cases.filter((one) => words.some(({ text }) => one.fits(text)));
-
-function changesIn(args: Arguments): Change[] {
-  const changes: Change[] = casesFor(args.entry.when, args.operands);
-  for (const { option, value } of args.options) {
+function changesIn({ entry, operands, options, rest }: Arguments): Change[] {
+  const changes = itemsFitting(entry.when, operands);
+  for (const { option, value } of options) {
     if (!option) continue;
-    const isOff = value && (SWITCHED_OFF.test(value.text) || !isKnown(value));
-    // `--dry-run=false` takes nothing away.
-    changes.push(
-      isOff && !option.value ? { ...option, instead: undefined } : option,
-    );
-    if (value) changes.push(...casesFor(option.when, [value]));
+    // A flag that may be switched off, as in `--dry-run=false`, replaces no effect.
+    const mayBeOff =
+      !option.value &&
+      value &&
+      (SWITCHED_OFF.test(value.text) || !isKnown(value));
+    changes.push(mayBeOff ? { ...option, instead: undefined } : option);
+    if (value) changes.push(...itemsFitting(option.when, [value]));
   }
-  const isBare = args.operands.length === 0 && !args.rest;
-  if (isBare && args.entry.bare && !changes.some((one) => one.instead)) {
-    changes.push(args.entry.bare);
+  const isBare = operands.length === 0 && !rest;
+  if (isBare && entry.bare && !changes.some((one) => one.instead)) {
+    changes.push(entry.bare);
   }
   return changes;
 }
 
-function usesIn(
-  { options, operands }: Arguments,
-  roles: Arguments["roles"],
-): Use[] {
-  const uses: Use[] = [];
-  for (const { option, value } of options) {
-    if (value) uses.push([option?.value, value]);
-  }
-  for (const [at, word] of operands.entries()) {
-    uses.push([roleAt(roles, at, operands.length), word]);
-  }
-  return uses;
+function usesIn(args: Arguments, changes: Change[]): Use[] {
+  const { options, operands } = args;
+  const changed = changes.findLast((one) => one.operands)?.operands;
+  const roles =
+    args.roles?.roles[0] === "shell" ? args.roles : (changed ?? args.roles);
+  return [
+    ...options.flatMap(({ option, value }) =>
+      value ? { role: option?.value, word: value } : [],
+    ),
+    ...operands.map((word, at) => ({
+      role: roleAt(roles, at, operands.length),
+      word,
+    })),
+  ];
 }
 
+/** Replaces `{1}` and `{operands}` in a description from the catalogue. */
 function filledIn(says: string | undefined, { operands, rest }: Arguments) {
   const words = rest ? [...operands, ...rest.words] : operands;
   return says
@@ -79,28 +121,33 @@ function filledIn(says: string | undefined, { operands, rest }: Arguments) {
     .trim();
 }
 
-function addUnlisted(step: Step, { entry, operands, words }: Arguments): void {
+function judgeUnlisted(
+  command: Command,
+  { entry, operands, words }: Arguments,
+): void {
   const [first] = operands;
   if (first && !isKnown(first)) {
-    step.cannotRead(
-      `Runs ${step.name} with a word that is only known when it runs`,
+    command.unreadable(
+      `Runs ${command.name} with a word that is only known when it runs`,
     );
     return;
   }
-  if (first && entry.commands.size > 0) step.name += ` ${shown(first)}`;
-  step.add("unknown", `Runs ${step.name}, which is not in the catalogue`);
-  judgeArguments(step, words);
+  if (first && entry.commands) command.name += ` ${shown(first)}`;
+  command.add("unknown", `Runs ${command.name}, which is not in the catalogue`);
+  judgeArguments(command, words);
 }
 
-/** The effects that the catalogue states. */
-function addStated(step: Step, args: Arguments, changes: Change[]): Mark[] {
-  const { entry } = args;
-  const stated: Mark[] = [];
-  const add = (marks: Mark[] | undefined, says: string | undefined) => {
-    for (const mark of marks ?? []) {
-      stated.push(mark);
-      step.add(mark, filledIn(says, args));
-    }
+/** Adds the effects that the catalogue states outright, and returns them. */
+function addStatedEffects(
+  command: Command,
+  args: Arguments,
+  changes: Change[],
+) {
+  const { entry, roles, rest } = args;
+  const stated: EffectOrGate[] = [];
+  const add = (effects: EffectOrGate[] = [], says?: string) => {
+    for (const effect of effects) command.add(effect, filledIn(says, args));
+    stated.push(...effects);
   };
   for (const { effect, instead, says } of changes) {
     add(effect, says ?? entry.says);
@@ -110,119 +157,127 @@ function addStated(step: Step, args: Arguments, changes: Change[]): Mark[] {
   add(entry.effect, entry.says);
   const isDescribed =
     entry.effect ||
-    (entry.reader && entry.commands.size === 0) ||
+    (entry.reader && !entry.commands) ||
     entry.input ||
-    args.roles ||
-    args.rest;
-  if (!isDescribed) addUnlisted(step, args);
+    roles ||
+    rest;
+  if (!isDescribed) judgeUnlisted(command, args);
   return stated;
 }
 
-function couldTurnGrave({ options }: Entry): boolean {
-  return [...options.values()].some(({ effect = [], instead = [] }) =>
-    [...effect, ...instead].some((mark) => GRAVE.includes(mark)),
-  );
-}
-
 /** Some agents can type into a program that waits for commands, and no hook sees what they type. */
-function opensPrompt(
-  step: Step,
-  { entry, options, operands, rest }: Arguments,
-) {
+function opensPrompt({ entry, options, operands }: Arguments): boolean {
   const takesSql = entry.input === "sql" || entry.reader === "sqlite";
-  if (step.input || !(entry.input || takesSql)) return false;
-  const [first] = rest?.words ?? operands;
+  if (!entry.input && !takesSql) return false;
+  const [first] = operands;
   const hasWork = takesSql ? operands.length > 1 : first && first.text !== "-";
   return !hasWork && options.every(({ name }) => KEEPS_PROMPT.test(name));
 }
 
-function runRest(step: Step, { rest, program }: Arguments): void {
+/** For a program that reads its code from standard input, since no argument gives it any. */
+function judgeInput(command: Command, args: Arguments, changes: Change[]) {
+  const role = args.entry.input;
+  if (!command.input && opensPrompt(args)) {
+    command.unreadable(
+      `Opens ${command.name}, to run what is typed into it later`,
+    );
+  }
+  if (command.input && role && !changes.some((one) => one.instead)) {
+    BY_ROLE[role]?.(command, command.input);
+  }
+}
+
+function judgeRest(
+  command: Command,
+  { rest, program, entry }: Arguments,
+): void {
   const [first, ...others] = rest?.words ?? [];
-  if (!rest || !first) return;
-  if (rest.role === "script") runsScript(step, first, others, program);
-  if (
-    rest.role === "command" ||
-    rest.role === "tool" ||
-    rest.role === "package"
-  ) {
-    step.inner.command(step, rest.words, rest.role);
+  // xargs adds words to its command, so its reader runs that.
+  if (!rest || !first || entry.reader === "xargs") return;
+  if (isCommandRole(rest.role)) command.runs(rest.words, rest.role);
+  else runsScript(command, first, others, program);
+}
+
+function hasDangerousOption({ options = {} }: Entry): boolean {
+  return Object.values(options)
+    .flatMap(({ effect = [], instead = [] }) => [...effect, ...instead])
+    .some((effect) => effect === "ship" || effect === "destroy");
+}
+
+/** Checks whether a command that fetches or shares also sends data out. */
+function checkLeaks(command: Command, words: Value[], uses: Use[]): void {
+  const url = words.find(
+    (word) => carriesLocalData(word) && word.text.includes("://"),
+  );
+  if (url && command.has("fetch")) {
+    command.add("outside", `Sends local data to ${shownHost(url)}`);
+  }
+  for (const { role, word } of command.has("share") ? uses : []) {
+    if (role !== "reads" || !command.isIn("outside", word.text)) continue;
+    command.add("outside", `Posts ${shown(word)}, from outside the project`);
   }
 }
 
 export function judgeProgram(
-  step: Step,
-  program: string,
-  top: Entry,
+  command: Command,
+  { program, entry: top }: { program: string; entry: Entry },
   words: Value[],
 ): void {
-  const args = sortArguments(program, top, words);
-  const { entry, subcommands } = args;
-  step.name = [
-    program,
-    ...subcommands.map((one) =>
-      /^[a-z:-]{1,24}$/.test(one) ? one : shown(one),
-    ),
-  ].join(" ");
+  const args = parseArguments(program, top, words);
+  const { entry, operands } = args;
+  const subcommands = args.subcommands.map((one) =>
+    /^[a-z:-]{1,24}$/.test(one) ? one : shown(one),
+  );
+  command.program = program;
+  command.name = [program, ...subcommands].join(" ");
   if (asksForHelp(args)) {
-    step.add("read");
+    command.add("read");
     return;
   }
   const changes = changesIn(args);
-  const roles = changes.findLast((one) => one.operands)?.operands ?? args.roles;
-  const uses = usesIn(args, roles);
-  for (const [role, word] of uses) {
-    if (role === "folder") step.spot = spotAt(word, step.spot, step.line);
+  const uses = usesIn(args, changes);
+  const wordsUsedAs = (role: Role | undefined) =>
+    uses.filter((use) => use.role === role).map((use) => use.word);
+
+  for (const folder of wordsUsedAs("folder")) {
+    command.location = locationAfterCd(folder, command.location, command.line);
   }
-  const far = uses.find(
-    ([role, word]) => role === "host" && !isThisMachine(word),
-  );
-  const remote = far && (entry.remote ?? top.remote);
-  if (remote)
+  const server = wordsUsedAs("host").find((host) => !isThisMachine(host));
+  const remote = entry.remote ?? top.remote;
+  if (server && remote) {
     changes.push({
       ...remote,
-      says: remote.says ?? `Acts on ${hostShown(far[1])}`,
+      says: remote.says ?? `Acts on ${shownHost(server)}`,
     });
-
-  const stated = addStated(step, args, changes);
-  const [text, ...positional] = args.operands;
-  for (const [role, word] of uses) {
-    if (role === "shell" && word === text)
-      step.inner.shell(step, word, positional.slice(1));
-    else useAs(step, role, word);
   }
-  for (const word of args.passedOver) judgeName(step, word.text);
-  const takesInput = !args.rest && !uses.some(([role]) => role === entry.input);
-  if (
-    entry.input &&
-    takesInput &&
-    step.input &&
-    !changes.some((one) => one.instead)
-  )
-    useAs(step, entry.input, step.input);
-  if (takesInput && opensPrompt(step, args))
-    step.cannotRead(`Opens ${step.name}, to run what is typed into it later`);
+
+  const stated = addStatedEffects(command, args, changes);
+  for (const { role, word } of uses) {
+    // In `sh -c TEXT NAME ARG…`, the words after the name become $1, $2 and so on.
+    if (role === "shell" && word === operands[0])
+      command.runsShell(word, operands.slice(2));
+    else (role ? BY_ROLE[role] : mayRead)?.(command, word);
+  }
+  for (const word of args.skipped) judgeName(command, word.text);
+  if (!args.rest && wordsUsedAs(entry.input).length === 0) {
+    judgeInput(command, args, changes);
+  }
   for (const name of new Set([top.reader, entry.reader])) {
-    if (name) READER_BY_NAME[name](step, args);
+    if (name) READER_BY_NAME[name](command, args);
   }
-  // xargs adds words to its command, which its reader knows of.
-  if (entry.reader !== "xargs") runRest(step, args);
+  judgeRest(command, args);
+  if (command.line.isForPatterns) guessCommands(command, args);
 
-  if (mayHideOption(args) && couldTurnGrave(entry)) {
-    step.cannotRead(
-      `Gives ${step.name} a word that is only known when it runs`,
+  if (mayHideOption(args) && hasDangerousOption(entry)) {
+    command.unreadable(
+      `Gives ${command.name} a word that is only known when it runs`,
     );
   }
-  const sent =
-    step.has("fetch") &&
-    words.find((word) => carriesLocalData(word) && word.text.includes("://"));
-  if (sent) step.add("outside", `Sends local data to ${hostShown(sent)}`);
-  for (const [role, file] of step.has("share") ? uses : []) {
-    if (role !== "reads" || step.placesOf(file.text)[0] !== "outside") continue;
-    step.add("outside", `Posts ${shown(file)}, from outside the project`);
+  checkLeaks(command, words, uses);
+  const runsTask = wordsUsedAs("task").length > 0;
+  if (runsTask || stated.includes("edit") || stated.includes("run")) {
+    worksHere(command);
   }
-  const runsTask = uses.some(([role]) => role === "task");
-  if (runsTask || stated.includes("edit") || stated.includes("run"))
-    worksHere(step);
-  const isWrapper = args.rest || uses.some(([role]) => role === "shell");
-  if (!isWrapper) step.add("read");
+  const isWrapper = args.rest || wordsUsedAs("shell").length > 0;
+  if (!isWrapper) command.add("read");
 }

@@ -1,22 +1,45 @@
-import { describe, expect, test } from "vitest";
-import { shippedFamilies } from "../../src/effects/catalogue/shipped.ts";
+import { expect, test } from "vitest";
+import { examplesOf } from "../../src/effects/catalogue/entry.ts";
+import { compilePrograms } from "../../src/effects/catalogue/shipped.ts";
+import { EFFECTS } from "../../src/effects/effect.ts";
+import { toolData } from "../../src/effects/tools/data.ts";
+import { USES } from "../../src/effects/tools/uses.ts";
+import { readCatalogue } from "../../src/input/catalogue.ts";
 import { marksOf } from "./judged.ts";
 
-const families = shippedFamilies();
+const programs = compilePrograms();
+const examples = examplesOf(programs.map(([, entry]) => entry));
 
-const examplesIn = (entries) =>
-  [...entries.values()].flatMap((entry) => [
-    ...entry.examples,
-    ...examplesIn(entry.commands),
-  ]);
-
-describe.each(families)("%s", (_, programs) => {
-  test.each([...new Map(examplesIn(programs))])("%s: %s", (command, marks) => {
-    expect(marksOf(command)).toEqual(marks.toSorted());
-  });
+test.each([...examples])("%s: %s", (command, effects) => {
+  expect(marksOf(command)).toEqual(effects.toSorted());
 });
 
-test("no program is in two families", () => {
-  const names = families.flatMap(([, programs]) => [...programs.keys()]);
+test("no program is in two files", () => {
+  const names = programs.map(([name]) => name);
   expect(names.filter((name, at) => names.indexOf(name) !== at)).toEqual([]);
+});
+
+test("the programs lose nothing when the build stores them as JSON", () => {
+  expect(JSON.parse(JSON.stringify(programs))).toEqual(programs);
+});
+
+test("a word that every object has is no subcommand", () => {
+  expect(marksOf("git constructor; git __proto__")).toEqual(["unknown"]);
+});
+
+test("the tools name only effects and uses that exist", () => {
+  const tools = [...toolData().builtIn.values()].flatMap((one) => [
+    ...one.values(),
+  ]);
+  for (const { effect = "read", args = {}, when = {}, ...others } of tools) {
+    expect(others).toEqual({});
+    expect(EFFECTS).toEqual(
+      expect.arrayContaining([effect, ...Object.values(when)]),
+    );
+    expect(Object.keys(USES)).toEqual(
+      expect.arrayContaining(Object.values(args)),
+    );
+  }
+  const verbs = Object.keys(readCatalogue("tools").verbs);
+  expect(EFFECTS).toEqual(expect.arrayContaining(verbs));
 });

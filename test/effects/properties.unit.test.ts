@@ -8,7 +8,9 @@ const RUNS = { seed: 13, numRuns: 600 };
 
 const examples = [
   ...new Set(
-    [...shippedCatalogue().values()].flatMap((one) => [...one.examples.keys()]),
+    [...shippedCatalogue().values()].flatMap((one) =>
+      Object.keys(one.examples ?? {}),
+    ),
   ),
 ];
 /** Nothing can follow on the last line of a here-document. */

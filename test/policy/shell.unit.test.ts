@@ -102,6 +102,8 @@ describe("a blocked command", () => {
     "f() { rm x; }",
     "git  'push' origin",
     "rm x; $TOOL",
+    "$(echo rm) x",
+    "{rm,x}",
     [["rm", "-rf", "x"]],
     [["bash", "-lc", "ls; rm x"]],
   ])("is found in %j", (text) => {
@@ -110,8 +112,7 @@ describe("a blocked command", () => {
   });
 
   it.each([
-    "$(echo rm) x",
-    "{rm,x}",
+    "$(cat name) x",
     "/bin/r? x",
     "sudo $TOOL x",
     'sh -c "$SCRIPT"',

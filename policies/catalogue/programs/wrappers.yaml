@@ -53,8 +53,12 @@ xargs:
     grep -rl a src | xargs sed -i s/a/b/: edit
     git ls-files | xargs rm: [edit, destroy]
 watch:
+  reader: joined-words
   operands: command
-  options: { "-n, --interval": text }
+  options: { "-n, --interval, -q, --equexit": text }
+  examples:
+    watch -n 5 git status: read
+    watch echo 'a; git reset --hard': [edit, destroy]
 hyperfine:
   operands: shell
   options:
@@ -68,6 +72,17 @@ sudo, doas, pkexec:
   options: { "-u, --user, -g, --group, -p, -C": text }
   examples:
     sudo -u root git push origin main: [system, ship]
-su, chroot, nsenter, unshare:
+su:
   effect: [system, unknown]
-  says: Runs a command as another user, or in another system
+  says: Runs a command as another user
+  input: shell
+  options:
+    -c, --command, --session-command: shell
+chroot:
+  effect: [system, unknown]
+  says: Runs a command in another system
+  operands: [text, command]
+nsenter, unshare:
+  effect: [system, unknown]
+  says: Runs a command in another system
+  operands: command

@@ -1,8 +1,9 @@
-import type { Mark } from "../effect.ts";
+// The catalogue's description of a program. It is plain data, so that the build can store it as JSON.
+import type { EffectOrGate } from "../effect.ts";
 
 /** What a program does with an operand, or with the value of an option. */
 export const ROLES = [
-  /** Nothing that matters: a name, a number, a message, a path that is only looked at. */
+  /** Nothing that matters: a name, a number, a message, or a path that is only listed. */
   "text",
   /** A file whose content it shows or copies. */
   "reads",
@@ -17,7 +18,7 @@ export const ROLES = [
   "folder",
   /** An address that it reads from. */
   "url",
-  /** The server that it acts on, as a name or a URL. Unless that is this machine, `remote` applies. */
+  /** The server that it acts on, as a name or a URL. `remote` applies unless that is this machine. */
   "host",
   /** A file of code that it runs. */
   "script",
@@ -30,14 +31,18 @@ export const ROLES = [
   "code",
   /** This word and all after it are a command. */
   "command",
-  /** The same, and a program that is not in the catalogue is one of the project's own. */
+  /** A command too. If its program is not in the catalogue, it is taken for one of the project's own. */
   "tool",
-  /** The same, and a program that is not in the catalogue is downloaded. */
+  /** A command too. If its program is not in the catalogue, it is taken to be downloaded. */
   "package",
 ] as const;
 export type Role = (typeof ROLES)[number];
+export type CommandRole = "command" | "tool" | "package";
 
-/** The programs whose arguments are read by code, since data cannot say what they do. */
+export const isCommandRole = (role: Role | undefined): role is CommandRole =>
+  role === "command" || role === "tool" || role === "package";
+
+/** The functions in ../readers/, for programs whose arguments cannot be described as data. */
 export const READERS = [
   "awk",
   "container",
@@ -52,6 +57,7 @@ export const READERS = [
   "git-show",
   "git-switches",
   "interpreter",
+  "joined-words",
   "kill",
   "move",
   "mysql",
@@ -66,57 +72,78 @@ export const READERS = [
 ] as const;
 export type ReaderName = (typeof READERS)[number];
 
-/** The roles of operands in order. The one at `repeats` takes as many as are left over. */
+/** The roles of the operands, in order. The role at index `repeats` takes all that are left over. */
 export interface Operands {
   roles: Role[];
   repeats?: number;
 }
 
-/** What an option, or a certain word, changes. */
+/** How an option or a certain operand changes what a program does. */
 export interface Change {
   /** Added to the program's effects. */
-  effect?: Mark[];
-  /** In place of the program's own effect. */
-  instead?: Mark[];
+  effect?: EffectOrGate[];
+  /** Replaces the program's own effect. */
+  instead?: EffectOrGate[];
   says?: string;
   operands?: Operands;
 }
 
-export interface Case extends Change {
-  fits(word: string): boolean;
-}
+/** Items that apply to the words that fit their glob. */
+export type ByGlob<Item> = [glob: string, item: Item][];
 
 export interface Option extends Change {
   /** The first of its spellings. */
   name: string;
-  /** None for a flag. */
+  /** The role of its value. A flag has none. */
   value?: Role;
-  when: Case[];
+  when?: ByGlob<Change>;
 }
 
 /** A program, or one of its subcommands. */
 export interface Entry {
   /** What it does when no subcommand fits. */
-  effect?: Mark[];
+  effect?: EffectOrGate[];
   says?: string;
   operands?: Operands;
-  /** The role of the text that it is given on standard input. */
+  /** The role of its standard input. */
   input?: Role;
-  /** With no operands. */
+  /** Applies when it has no operands. */
   bare?: Change;
-  /** With a `host` that is not this machine. */
+  /** Applies when its `host` is not this machine. */
   remote?: Change;
-  /** For any one of its operands. */
-  when: Case[];
-  /** These hold for its subcommands too. */
-  options: Map<string, Option>;
-  commands: Map<string, Entry>;
-  /** The subcommands whose names have a star. */
-  patterns: { fits(word: string): boolean; entry: Entry }[];
+  /** Applies when any operand fits. */
+  when?: ByGlob<Change>;
+  /** Its subcommands have these options too. */
+  options?: Record<string, Option>;
+  /** It has options such as `-race`, so `-ab` does not mean `-a -b`. */
+  hasSingleDashWords?: boolean;
+  commands?: Record<string, Entry>;
+  /** The subcommands whose names contain `*`. */
+  patterns?: ByGlob<Entry>;
   reader?: ReaderName;
   /** Commands, each with all its effects. */
-  examples: Map<string, Mark[]>;
+  examples?: Record<string, EffectOrGate[]>;
 }
 
 /** Programs by name. */
 export type Catalogue = ReadonlyMap<string, Entry>;
+
+/** Looks up a word from a command, which could be `constructor` or `__proto__`. */
+export function own<Item>(
+  items: Record<string, Item> | undefined,
+  name: string,
+): Item | undefined {
+  return items && Object.hasOwn(items, name) ? items[name] : undefined;
+}
+
+/** The examples of these entries and of all their subcommands. */
+export function examplesOf(
+  entries: Iterable<Entry>,
+): Map<string, EffectOrGate[]> {
+  return new Map(
+    [...entries].flatMap(({ examples = {}, commands = {} }) => [
+      ...Object.entries(examples),
+      ...examplesOf(Object.values(commands)),
+    ]),
+  );
+}

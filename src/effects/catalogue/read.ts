@@ -1,9 +1,9 @@
+// Reads the description of programs from YAML, for the shipped catalogue and for a policy's `programs`.
 import { oneOf } from "../../input/spelling.ts";
 import type { Field } from "../../input/yaml-field.ts";
-import { folded, Glob } from "../../text/glob.ts";
-import { EFFECTS, type Mark } from "../effect.ts";
+import { EFFECTS, type EffectOrGate } from "../effect.ts";
 import {
-  type Case,
+  type ByGlob,
   type Catalogue,
   type Change,
   type Entry,
@@ -13,7 +13,7 @@ import {
   ROLES,
 } from "./entry.ts";
 
-const MARKS: readonly Mark[] = [...EFFECTS, "gate"];
+const EFFECTS_AND_GATE: readonly EffectOrGate[] = [...EFFECTS, "gate"];
 const CHANGE_KEYS = ["effect", "instead", "says", "operands"] as const;
 const ENTRY_KEYS = [
   "effect",
@@ -28,11 +28,11 @@ const ENTRY_KEYS = [
   "reader",
   "examples",
 ] as const;
-/** An alias can make an entry its own subcommand. */
+/** A YAML alias could make an entry its own subcommand, without end. */
 const MAX_DEPTH = 8;
 
-const marksIn = (field: Field) =>
-  field.oneOrMore().map((one) => one.choice(MARKS));
+const effectsIn = (field: Field) =>
+  field.oneOrMore().map((one) => one.choice(EFFECTS_AND_GATE));
 
 /** A key may list several names: `get, describe`. */
 function byName<Value>(
@@ -44,11 +44,6 @@ function byName<Value>(
     const value = read(one, names);
     return names.map((name): [string, Value] => [name, value]);
   });
-}
-
-function fitting(pattern: string): (word: string) => boolean {
-  const glob = new Glob(pattern);
-  return (word) => glob.fits(folded(word));
 }
 
 function readOperands(field: Field): Operands {
@@ -67,8 +62,8 @@ function changeOf(
   keys: Partial<Record<(typeof CHANGE_KEYS)[number], Field>>,
 ): Change {
   return {
-    effect: keys.effect && marksIn(keys.effect),
-    instead: keys.instead && marksIn(keys.instead),
+    effect: keys.effect && effectsIn(keys.effect),
+    instead: keys.instead && effectsIn(keys.instead),
     says: keys.says?.text(),
     operands: keys.operands && readOperands(keys.operands),
   };
@@ -76,30 +71,32 @@ function changeOf(
 
 function readChange(field: Field, short: "effect" | "instead"): Change {
   if (field.isMap) return changeOf(field.keys(CHANGE_KEYS));
-  return { [short]: marksIn(field) };
+  return { [short]: effectsIn(field) };
 }
 
-function readCases(field: Field | undefined): Case[] {
-  return byName(field, (one) => readChange(one, "effect")).map(
-    ([pattern, change]) => ({ ...change, fits: fitting(pattern) }),
-  );
+function readCases(field: Field | undefined): ByGlob<Change> | undefined {
+  return field && byName(field, (one) => readChange(one, "effect"));
 }
+
+/** Empty maps are left out, which keeps the compiled catalogue small. */
+const recordOf = <Item>(entries: [string, Item][]) =>
+  entries.length > 0 ? Object.fromEntries(entries) : undefined;
 
 function readOption(field: Field, names: string[]): Option {
   const [name = ""] = names;
   if (!names.every((one) => one.startsWith("-"))) {
     throw field.refusal("an option starts with a dash, as in -n, --namespace.");
   }
-  if (field.isList) return { name, effect: marksIn(field), when: [] };
+  if (field.isList) return { name, effect: effectsIn(field) };
   if (field.isMap) {
     const keys = field.keys([...CHANGE_KEYS, "value", "when"]);
     const value = keys.value?.choice(ROLES);
     return { name, ...changeOf(keys), value, when: readCases(keys.when) };
   }
-  const word = field.choice(["flag", ...ROLES, ...MARKS]);
+  const word = field.choice(["flag", ...ROLES, ...EFFECTS_AND_GATE]);
   const value = ROLES.find((one) => one === word);
-  const mark = MARKS.find((one) => one === word);
-  return { name, value, effect: mark && [mark], when: [] };
+  const effect = EFFECTS_AND_GATE.find((one) => one === word);
+  return { name, value, effect: effect && [effect] };
 }
 
 function readEntry(field: Field, depth: number): Entry {
@@ -110,22 +107,24 @@ function readEntry(field: Field, depth: number): Entry {
     ? field.keys(ENTRY_KEYS)
     : { effect: field };
   const commands = byName(keys.commands, (one) => readEntry(one, depth + 1));
+  const patterns = commands.filter(([name]) => name.includes("*"));
+  const options = byName(keys.options, readOption);
   const examples = [...(keys.examples?.entries() ?? [])];
   return {
-    effect: keys.effect && marksIn(keys.effect),
+    effect: keys.effect && effectsIn(keys.effect),
     says: keys.says?.text(),
     operands: keys.operands && readOperands(keys.operands),
     input: keys.input?.choice(ROLES),
     bare: keys.bare && readChange(keys.bare, "instead"),
     remote: keys.remote && readChange(keys.remote, "effect"),
     when: readCases(keys.when),
-    options: new Map(byName(keys.options, readOption)),
-    commands: new Map(commands.filter(([name]) => !name.includes("*"))),
-    patterns: commands
-      .filter(([name]) => name.includes("*"))
-      .map(([name, entry]) => ({ fits: fitting(name), entry })),
+    options: recordOf(options),
+    hasSingleDashWords:
+      options.some(([name]) => /^-[a-z][a-z-]{2}/.test(name)) || undefined,
+    commands: recordOf(commands.filter((one) => !patterns.includes(one))),
+    patterns: patterns.length > 0 ? patterns : undefined,
     reader: keys.reader?.choice(READERS),
-    examples: new Map(examples.map(([line, one]) => [line, marksIn(one)])),
+    examples: recordOf(examples.map(([line, one]) => [line, effectsIn(one)])),
   };
 }
 

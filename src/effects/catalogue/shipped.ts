@@ -1,53 +1,60 @@
 import { readdirSync } from "node:fs";
-import { CATALOGUE_FOLDER, parseCatalogueFile } from "../../input/catalogue.ts";
-import type { Catalogue, Entry } from "./entry.ts";
+import {
+  CATALOGUE_FOLDER,
+  parseCatalogueFile,
+  readCatalogue,
+} from "../../input/catalogue.ts";
+import { type Catalogue, type Entry, own } from "./entry.ts";
 import { readPrograms } from "./read.ts";
 
-/** Each family of programs, by the name of its file. */
-export function shippedFamilies(): [string, Catalogue][] {
+/** The programs of every file in policies/catalogue/programs/. */
+export function compilePrograms(): [name: string, entry: Entry][] {
   return readdirSync(new URL("programs/", CATALOGUE_FOLDER))
-    .filter((name) => name.endsWith(".yaml"))
-    .map((name) => [
-      name,
-      readPrograms(parseCatalogueFile(`programs/${name}`)),
+    .filter((file) => file.endsWith(".yaml"))
+    .flatMap((file) => [
+      ...readPrograms(parseCatalogueFile(`programs/${file}`)),
     ]);
 }
 
 let shipped: Catalogue | undefined;
 
-/** Read on first use, so a policy without effects never pays for it. */
+/** Loaded on first use, since many policies never read a command. */
 export function shippedCatalogue(): Catalogue {
-  shipped ??= new Map(shippedFamilies().flatMap(([, family]) => [...family]));
+  shipped ??= new Map(readCatalogue("programs", compilePrograms));
   return shipped;
 }
 
-function mergedEntry(base: Entry, own: Entry): Entry {
+function extended(base: Entry | undefined, added: Entry): Entry {
+  if (!base) return added;
+  const commands = Object.entries(added.commands ?? {}).map(([name, entry]) => [
+    name,
+    extended(own(base.commands, name), entry),
+  ]);
   return {
-    effect: own.effect ?? base.effect,
-    says: own.effect ? own.says : (own.says ?? base.says),
-    operands: own.operands ?? base.operands,
-    input: own.input ?? base.input,
-    bare: own.bare ?? base.bare,
-    remote: own.remote ?? base.remote,
-    when: [...own.when, ...base.when],
-    options: new Map([...base.options, ...own.options]),
-    commands: merged(base.commands, own.commands),
-    patterns: [...own.patterns, ...base.patterns],
-    reader: own.reader ?? base.reader,
-    examples: own.examples,
+    effect: added.effect ?? base.effect,
+    says: added.effect ? added.says : (added.says ?? base.says),
+    operands: added.operands ?? base.operands,
+    input: added.input ?? base.input,
+    bare: added.bare ?? base.bare,
+    remote: added.remote ?? base.remote,
+    when: [...(added.when ?? []), ...(base.when ?? [])],
+    options: { ...base.options, ...added.options },
+    hasSingleDashWords: added.hasSingleDashWords || base.hasSingleDashWords,
+    commands:
+      commands.length > 0
+        ? { ...base.commands, ...Object.fromEntries(commands) }
+        : base.commands,
+    patterns: [...(added.patterns ?? []), ...(base.patterns ?? [])],
+    reader: added.reader ?? base.reader,
+    examples: added.examples,
   };
 }
 
-function merged(base: Catalogue, ...own: Catalogue[]): Map<string, Entry> {
-  const all = new Map(base);
-  for (const [name, entry] of own.flatMap((one) => [...one])) {
-    const known = all.get(name);
-    all.set(name, known ? mergedEntry(known, entry) : entry);
+/** The shipped catalogue with a policy's own programs. An entry for a known program extends the shipped one. */
+export function catalogueWith(...additions: Catalogue[]): Catalogue {
+  const all = new Map(shippedCatalogue());
+  for (const [name, entry] of additions.flatMap((one) => [...one])) {
+    all.set(name, extended(all.get(name), entry));
   }
   return all;
-}
-
-/** The shipped catalogue with a policy's own programs. What they say of a known program is added to it. */
-export function catalogueWith(...own: Catalogue[]): Catalogue {
-  return merged(shippedCatalogue(), ...own);
 }

@@ -1,6 +1,6 @@
 import { type Arguments, hasOption } from "../arguments.ts";
+import type { Command } from "../command.ts";
 import { reads, writes } from "../files.ts";
-import type { Step } from "../step.ts";
 
 /** A string, or a regular expression where one may start. */
 const LITERAL =
@@ -9,32 +9,33 @@ const RUNS = /\bsystem\b|(?<!\|)\|(?!\|)|@\w|^\0+$/;
 const REDIRECT =
   /\bprintf?\b[^;{}\n>]{0,500}>>?\s*("\d+"(?=\s*(?:[;}\n]|$)))?/g;
 
-export function awk(step: Step, args: Arguments): void {
+export function awk(command: Command, args: Arguments): void {
   const files = [...args.operands];
   const program = hasOption(args, "--file") ? undefined : files.shift();
   const isInPlace = hasOption(args, "--include");
-  for (const file of files) (isInPlace ? writes : reads)(step, file);
+  for (const file of files) (isInPlace ? writes : reads)(command, file);
   if (!program) return;
 
+  // Replace each literal by its index, so that its content is not taken for code.
   const literals: string[] = [];
   const code = program.text.replace(
     LITERAL,
     (found) => `"${literals.push(found.slice(1, -1)) - 1}"`,
   );
-  const literalAt = (mark: string) => ({
-    text: literals[Number(mark.slice(1, -1))] ?? "",
+  const literalAt = (placeholder: string) => ({
+    text: literals[Number(placeholder.slice(1, -1))] ?? "",
   });
   if (RUNS.test(code))
-    step.cannotRead("Runs an awk program that starts other programs");
+    command.unreadable("Runs an awk program that starts other programs");
   if (/\bENVIRON\b/.test(code))
-    step.add("secret", "Reads the environment, which may hold credentials");
+    command.add("secret", "Reads the environment, which may hold credentials");
   for (const [, file = ""] of code.matchAll(
     /\bgetline\b[^;<]{0,40}<\s*("\d+")/g,
   ))
-    reads(step, literalAt(file));
-  // Inside brackets, > compares.
+    reads(command, literalAt(file));
+  // Inside parentheses, `>` is a comparison and not a redirect.
   for (const [, file] of code.replace(/\([^()]*\)/g, "").matchAll(REDIRECT)) {
-    if (file) writes(step, literalAt(file));
-    else step.cannotRead("Writes to a path that is only known when it runs");
+    if (file) writes(command, literalAt(file));
+    else command.unreadable("Writes to a path that is only known when it runs");
   }
 }

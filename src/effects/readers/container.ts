@@ -1,13 +1,14 @@
-// What a container is made from, and what it is given of this machine.
+// Judges the image that a container runs, and the folders that are mounted into it.
+import { exactPattern } from "../../input/catalogue.ts";
+import { isKnown, type Value } from "../../shell/value.ts";
 import { type Arguments, valuesOf } from "../arguments.ts";
+import { type Command, shown } from "../command.ts";
 import { reads, writes } from "../files.ts";
-import { type Step, shown } from "../step.ts";
-import { isKnown, type Value } from "../value.ts";
 
-const DELETES = /^(?:rm|rmdir|unlink|shred|truncate)$/;
+const DELETES = exactPattern("programs.deleting");
 const MOUNT_SOURCE = /(?:^|,)(?:source|src|volume-opt=device)=([^,]*)/g;
 
-/** A volume with only a name is the engine's own, and resolves harmlessly to the project. */
+/** A named volume resolves as a path inside the project, which is harmless. */
 function mountedPaths(args: Arguments): Value[] {
   const volumes = valuesOf(args, "-v")
     .filter((volume) => volume.text.includes(":") || !isKnown(volume))
@@ -22,19 +23,19 @@ function mountedPaths(args: Arguments): Value[] {
   return [...volumes, ...mounts];
 }
 
-export function container(step: Step, args: Arguments): void {
+export function container(command: Command, args: Arguments): void {
   for (const path of mountedPaths(args)) {
-    reads(step, path);
-    writes(step, path);
+    reads(command, path);
+    writes(command, path);
   }
-  // A path in a container says nothing of whether the file is scratch or a volume's data.
+  // A path inside a container does not show whether the file is temporary or on a volume.
   if (DELETES.test(args.rest?.words[0]?.text ?? "")) {
-    step.add("destroy", "Deletes files in a container");
+    command.add("destroy", "Deletes files in a container");
   }
   if (args.subcommands.at(-1) === "exec") return;
   // An image with no owner in its name is an official one, or was built here.
   const [image] = args.operands;
   if (image && (image.text.includes("/") || !isKnown(image))) {
-    step.add("install", `Downloads and runs the image ${shown(image)}`);
+    command.add("install", `Downloads and runs the image ${shown(image)}`);
   }
 }

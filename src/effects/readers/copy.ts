@@ -1,21 +1,24 @@
 import { posix } from "node:path";
+import { derived, type Value } from "../../shell/value.ts";
 import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
+import { type Command, shown } from "../command.ts";
 import {
-  guardsGateFolder,
+  checkGateFolder,
   isDisposable,
   reads,
-  remember,
+  rememberContent,
   sends,
   wipes,
   writes,
 } from "../files.ts";
-import { type Step, shown } from "../step.ts";
-import { madeFrom, type Value } from "../value.ts";
 
 const NAMES_FILE = /[^/.]\.\w+$/;
 const REMOTE = /^[^/:]+:/;
 
-function endsOf(args: Arguments): { sources: Value[]; target: Value } {
+function sourcesAndTarget(args: Arguments): {
+  sources: Value[];
+  target: Value;
+} {
   const [folder] = valuesOf(args, "--target-directory");
   const { operands } = args;
   if (folder || operands.length < 2)
@@ -27,71 +30,74 @@ function endsOf(args: Arguments): { sources: Value[]; target: Value } {
 }
 
 /** The target may be a file, or a folder in which the source keeps its name. */
-function arrives(step: Step, source: Value, target: Value): void {
-  const inside = madeFrom(
+function writesCopy(command: Command, source: Value, target: Value): void {
+  const inside = derived(
     `${target.text}/${posix.basename(source.text)}`,
     target,
     { text: "", isGlob: source.isGlob },
   );
-  const content = step.line.written.get(step.pathOf(source.text));
+  const content = command.line.writtenFiles.get(command.pathOf(source.text));
   const mayBeFolder = !NAMES_FILE.test(target.text);
   if (mayBeFolder)
-    guardsGateFolder(
-      step,
+    checkGateFolder(
+      command,
       source.text.endsWith("/") ? target : inside,
       "Replaces",
     );
   for (const file of mayBeFolder ? [target, inside] : [target]) {
-    writes(step, file);
-    if (content) remember(step, file, content);
+    writes(command, file);
+    if (content) rememberContent(command, file, content);
   }
 }
 
-export function copy(step: Step, args: Arguments): void {
-  const { sources, target } = endsOf(args);
+export function copy(command: Command, args: Arguments): void {
+  const { sources, target } = sourcesAndTarget(args);
   const isRemote = ({ text }: Value) =>
     /^(?:scp|rsync)$/.test(args.program) && REMOTE.test(text);
   for (const source of sources) {
     if (isRemote(source))
-      step.add("unknown", `Copies from ${shown(source)}, on another machine`);
+      command.add(
+        "unknown",
+        `Copies from ${shown(source)}, on another machine`,
+      );
     if (isRemote(target)) {
-      sends(step, source);
-      step.add("ship", `Writes to ${shown(target)}`);
+      sends(command, source);
+      command.add("ship", `Writes to ${shown(target)}`);
     } else {
-      reads(step, source);
-      arrives(step, source, target);
+      reads(command, source);
+      writesCopy(command, source, target);
     }
   }
-  if (hasOption(args, "--delete") && !isRemote(target)) wipes(step, target);
+  if (hasOption(args, "--delete") && !isRemote(target)) wipes(command, target);
 }
 
-/** One named file may be set aside, as it may be deleted. */
-function isThrownAway(step: Step, source: Value, target: Value): boolean {
-  const isInside = ({ text }: Value) => step.placesOf(text)[0] === "workspace";
+/** Moving a folder out of the project loses it. Moving one named file is as harmless as deleting it. */
+function isDiscarded(command: Command, source: Value, target: Value): boolean {
+  const isInside = ({ text }: Value) => command.isIn("workspace", text);
   const isOneFile = !source.isGlob && NAMES_FILE.test(source.text);
   return (
     isInside(source) &&
-    (!isInside(target) || isDisposable(step, target)) &&
+    (!isInside(target) || isDisposable(command, target)) &&
     !isOneFile &&
-    !isDisposable(step, source)
+    !isDisposable(command, source)
   );
 }
 
-/** Also for a link, through which its source can be changed. */
-export function move(step: Step, args: Arguments): void {
-  const { sources, target } = endsOf(args);
-  if (target.text === "/dev/null") step.add("destroy");
+/** Also used for `ln`, since the source can be changed through the link. */
+export function move(command: Command, args: Arguments): void {
+  const { sources, target } = sourcesAndTarget(args);
+  if (target.text === "/dev/null") command.add("destroy");
   for (const source of sources) {
     const isRelativeLink =
       args.program === "ln" && source.text.startsWith("..");
     const text = isRelativeLink
       ? posix.join(posix.dirname(target.text), source.text)
       : source.text;
-    guardsGateFolder(step, source, "Moves");
-    writes(step, { ...source, text });
-    arrives(step, source, target);
-    if (args.program === "mv" && isThrownAway(step, source, target)) {
-      step.add("destroy", `Moves ${shown(source)} out of the project`);
+    checkGateFolder(command, source, "Moves");
+    writes(command, { ...source, text });
+    writesCopy(command, source, target);
+    if (args.program === "mv" && isDiscarded(command, source, target)) {
+      command.add("destroy", `Moves ${shown(source)} out of the project`);
     }
   }
 }

@@ -1,15 +1,15 @@
-// curl, wget and HTTPie. The catalogue gives their options the same first spellings.
+// Judges curl, wget and HTTPie. The catalogue lists each of their options under curl's name for it first.
 import { posix } from "node:path";
+import { ANYTHING, type Value } from "../../shell/value.ts";
 import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
-import { reads, remember, writes } from "../files.ts";
+import { type Command, shown } from "../command.ts";
+import { reads, rememberContent, writes } from "../files.ts";
 import {
   carriesLocalData,
   fetches,
-  hostShown,
   isThisMachine,
+  shownHost,
 } from "../network.ts";
-import { type Step, shown } from "../step.ts";
-import { ANYTHING, type Value } from "../value.ts";
 
 const METHOD = /^(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)$/i;
 const NAMES_FILE = /^(?:[\w.[\]-]*(?::?=)?@|[\w.-]+=<)([^;]*)/;
@@ -21,13 +21,15 @@ interface Request {
   headers: Value[];
 }
 
-function httpie(step: Step, { operands }: Arguments): Request {
+function httpie(command: Command, { operands }: Arguments): Request {
   const method = METHOD.test(operands[0]?.text ?? "")
     ? operands[0]?.text
     : undefined;
   const [url, ...items] = operands.slice(method ? 1 : 0);
   const isHeader = ({ text }: Value) => /^[\w-]+(?:==|:(?!=))/.test(text);
-  const body = items.filter((item) => !isHeader(item)).concat(step.input ?? []);
+  const body = items
+    .filter((item) => !isHeader(item))
+    .concat(command.input ?? []);
   return {
     urls: url ? [url] : [],
     method,
@@ -36,9 +38,9 @@ function httpie(step: Step, { operands }: Arguments): Request {
   };
 }
 
-function requestOf(step: Step, args: Arguments): Request {
+function requestOf(command: Command, args: Arguments): Request {
   if (args.program !== "curl" && args.program !== "wget")
-    return httpie(step, args);
+    return httpie(command, args);
   return {
     urls: [...args.operands, ...valuesOf(args, "--url")],
     method:
@@ -49,7 +51,11 @@ function requestOf(step: Step, args: Arguments): Request {
   };
 }
 
-function judgeDownloads(step: Step, args: Arguments, urls: Value[]): void {
+function judgeDownloads(
+  command: Command,
+  args: Arguments,
+  urls: Value[],
+): void {
   const named = valuesOf(args, "--output");
   const keepsName =
     hasOption(args, "--remote-name") ||
@@ -64,13 +70,13 @@ function judgeDownloads(step: Step, args: Arguments, urls: Value[]): void {
       }))
     : [];
   for (const file of [...named, ...unnamed]) {
-    writes(step, file);
-    remember(step, file, ANYTHING);
+    writes(command, file);
+    rememberContent(command, file, ANYTHING);
   }
 }
 
-export function curl(step: Step, args: Arguments): void {
-  const { urls, method, body, headers } = requestOf(step, args);
+export function curl(command: Command, args: Arguments): void {
+  const { urls, method, body, headers } = requestOf(command, args);
   const uploads = valuesOf(args, "--upload-file");
   const sent = [...body, ...headers];
   const files = sent
@@ -79,19 +85,19 @@ export function curl(step: Step, args: Arguments): void {
       return text === undefined ? [] : { ...one, text };
     })
     .concat(uploads);
-  for (const file of files) reads(step, file);
-  judgeDownloads(step, args, urls);
+  for (const file of files) reads(command, file);
+  judgeDownloads(command, args, urls);
 
   const verb = method?.toUpperCase() ?? (body.length > 0 ? "POST" : "GET");
   for (const url of urls) {
-    fetches(step, url);
+    fetches(command, url);
     if (isThisMachine(url)) continue;
-    const host = hostShown(url);
+    const host = shownHost(url);
     if (files.length > 0 || sent.some(carriesLocalData)) {
-      step.add("outside", `Sends local data to ${host}`);
+      command.add("outside", `Sends local data to ${host}`);
     }
     if (!/^(?:GET|HEAD|OPTIONS)$/.test(verb)) {
-      step.add("ship", `Sends a ${shown(verb)} request to ${host}`);
+      command.add("ship", `Sends a ${shown(verb)} request to ${host}`);
     }
   }
 }

@@ -1,67 +1,73 @@
-// Database clients, whose SQL is read in their own dialect.
-import { type Arguments, sortArguments, valuesOf } from "../arguments.ts";
+// Judges database clients. Each one's SQL is read in its own dialect.
+
+import { isKnown, type Value } from "../../shell/value.ts";
+import { type Arguments, parseArguments, valuesOf } from "../arguments.ts";
+import type { Command } from "../command.ts";
 import { reads } from "../files.ts";
 import { effectsOfSql, type SqlOptions } from "../sql/index.ts";
-import type { Step } from "../step.ts";
-import { isKnown, type Value } from "../value.ts";
 
-export function runsSql(step: Step, sql: Value, options: SqlOptions = {}) {
+export function runsSql(
+  command: Command,
+  sql: Value,
+  options: SqlOptions = {},
+) {
+  if (command.line.isForPatterns) return;
   if (!isKnown(sql)) {
-    step.cannotRead("Runs SQL that is only known when it runs");
+    command.unreadable("Runs SQL that is only known when it runs");
     return;
   }
   const found = effectsOfSql(sql.text, { ...options, client: true });
   for (const { effect, says } of found) {
-    if (effect === "unknown") step.cannotRead(says);
-    else step.add(effect, says);
+    if (effect === "unknown") command.unreadable(says);
+    else command.add(effect, says);
   }
 }
 
-function runsAll(step: Step, given: Value[], options: SqlOptions): void {
-  const texts = step.input ? [...given, step.input] : given;
-  for (const sql of texts) runsSql(step, sql, options);
+function runsAll(command: Command, given: Value[], options: SqlOptions): void {
+  const texts = command.input ? [...given, command.input] : given;
+  for (const sql of texts) runsSql(command, sql, options);
 }
 
-/** Both clients take the start of an option for the whole, and MySQL has other spellings too. */
+/** psql and mysql accept abbreviated options, so an unlisted option like these could carry SQL. */
 const MAY_GIVE_SQL =
   /^--(?:co$|comma?n?$|fil?$|outp?u?$|var|ex$|.*(?:exe|init))/;
 
-function doubtsOptions(step: Step, { options }: Arguments): void {
+function checkUnlistedOptions(command: Command, { options }: Arguments): void {
   if (options.some(({ name, option }) => !option && MAY_GIVE_SQL.test(name))) {
-    step.cannotRead(`Gives ${step.name} an option that may hold SQL`);
+    command.unreadable(`Gives ${command.name} an option that may hold SQL`);
   }
 }
 
-export function psql(step: Step, args: Arguments): void {
-  doubtsOptions(step, args);
-  runsAll(step, valuesOf(args, "-c"), { dialect: "postgres" });
+export function psql(command: Command, args: Arguments): void {
+  checkUnlistedOptions(command, args);
+  runsAll(command, valuesOf(args, "-c"), { dialect: "postgres" });
 }
 
-export function mysql(step: Step, args: Arguments): void {
+export function mysql(command: Command, args: Arguments): void {
   // The letters of `-psecret` are a password, not options.
   const words = args.words.filter(({ text }) => !text.startsWith("-p"));
-  const sorted = sortArguments(args.program, args.entry, words);
-  doubtsOptions(step, sorted);
-  if (sorted.operands.some(({ text }) => /\s/.test(text))) {
-    step.cannotRead(`Gives ${step.name} a word that may be SQL`);
+  const parsed = parseArguments(args.program, args.entry, words);
+  checkUnlistedOptions(command, parsed);
+  if (parsed.operands.some(({ text }) => /\s/.test(text))) {
+    command.unreadable(`Gives ${command.name} a word that may be SQL`);
   }
-  runsAll(step, valuesOf(sorted, "-e"), { dialect: "mysql" });
+  runsAll(command, valuesOf(parsed, "-e"), { dialect: "mysql" });
 }
 
 /** A name with a colon may be a URI or a hosted database. */
-function isLocalFile(step: Step, file: Value | undefined): boolean {
+function isLocalFile(command: Command, file: Value | undefined): boolean {
   if (!file || file.text === ":memory:") return true;
   if (!isKnown(file) || file.isGlob || file.text.includes(":")) return false;
-  const places = step.placesOf(file.text);
+  const places = command.placesOf(file.text);
   return places.every((place) => place === "workspace" || place === "temp");
 }
 
 /** SQLite and DuckDB: a file, and then any number of statements. */
-export function sqlite(step: Step, args: Arguments): void {
+export function sqlite(command: Command, args: Arguments): void {
   const [file, ...statements] = args.operands;
-  if (file) reads(step, file);
-  runsAll(step, [...valuesOf(args, "-cmd"), ...statements], {
+  if (file) reads(command, file);
+  runsAll(command, [...valuesOf(args, "-cmd"), ...statements], {
     dialect: args.program === "duckdb" ? "duckdb" : "sqlite",
-    local: isLocalFile(step, file),
+    local: isLocalFile(command, file),
   });
 }

@@ -1,24 +1,33 @@
-import { type Arguments, valuesOf } from "../arguments.ts";
-import { wipes, writes } from "../files.ts";
-import { spotAt } from "../spot.ts";
-import type { Step } from "../step.ts";
-import { ANYTHING, GAP, isKnown, madeFrom, type Value } from "../value.ts";
+import {
+  ANYTHING,
+  derived,
+  GAP,
+  isKnown,
+  type Value,
+} from "../../shell/value.ts";
+import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
+import type { Command } from "../command.ts";
+import { locationAfterCd, wipes, writes } from "../files.ts";
 
-const RUNS = /^-(?:exec|ok)(?:dir)?$/;
+export const FIND_ACTION = /^-(?:exec|ok)(?:dir)?$/;
 const WRITES = /^-(?:fprint[f0]?|fls)$/;
 const MAX_FOUND = 16;
 
-const withText = (words: Value[], mark: string, put: Value) =>
+const replaced = (words: Value[], placeholder: string, replacement: Value) =>
   words.map((word) =>
-    word.text.includes(mark)
-      ? madeFrom(word.text.split(mark).join(put.text), word, put)
+    word.text.includes(placeholder)
+      ? derived(
+          word.text.split(placeholder).join(replacement.text),
+          word,
+          replacement,
+        )
       : word,
   );
 
-/** The names that it looks for, or a gap where it may also find others. */
+/** The names that `find` looks for, with a gap if it could also find others. */
 function namesIn(tests: Value[]): string[] {
   const action = tests.findIndex(
-    ({ text }) => RUNS.test(text) || text === "-delete",
+    ({ text }) => FIND_ACTION.test(text) || text === "-delete",
   );
   const texts = tests
     .slice(0, action < 0 ? undefined : action)
@@ -33,7 +42,7 @@ function namesIn(tests: Value[]): string[] {
   return isNarrowed ? names : [...names, GAP];
 }
 
-/** Stand-ins for the paths that a `find` comes upon. */
+/** Globs that stand for the paths that `find` could find. */
 export function foundBy(words: Value[]): Value[] {
   const given = words.filter(({ text }) => !/^-[HLPEXdsx]$/.test(text));
   const end = given.findIndex(({ text }) => /^[-(!]/.test(text));
@@ -43,51 +52,49 @@ export function foundBy(words: Value[]): Value[] {
     return [{ ...ANYTHING, namesSecret: true }];
   return (starts.length > 0 ? starts : [{ text: "." }]).flatMap((start) =>
     names.map((name) => {
-      // A bare gap would make a folder of its own of the temp folder's every file.
+      // The star keeps a search of the whole temp folder from counting as one disposable subfolder.
       const path =
         name === GAP
           ? `${start.text}/*${GAP}`
           : `${start.text}/*${GAP}/${name}`;
-      return { ...madeFrom(path, start), isGlob: true, isLocalData: true };
+      return { ...derived(path, start), isGlob: true, isLocalData: true };
     }),
   );
 }
 
-export function find(step: Step, { words }: Arguments): void {
+export function find(command: Command, { words }: Arguments): void {
   const found = foundBy(words);
   for (let at = 0; at < words.length; at++) {
     const text = words[at]?.text ?? "";
-    if (text === "-delete") for (const path of found) wipes(step, path);
-    if (WRITES.test(text)) writes(step, words[at + 1] ?? ANYTHING);
-    if (!RUNS.test(text)) continue;
+    if (text === "-delete") for (const path of found) wipes(command, path);
+    if (WRITES.test(text)) writes(command, words[at + 1] ?? ANYTHING);
+    if (!FIND_ACTION.test(text)) continue;
     const start = at + 1;
     while (at < words.length && !/^[;+]$/.test(words[at]?.text ?? "")) at++;
     for (const path of found) {
       if (text.endsWith("dir"))
-        step.spot = spotAt({ text: `${path.text}/..` }, step.spot, step.line);
-      step.inner.command(
-        step,
-        withText(words.slice(start, at), "{}", path),
-        "command",
-      );
+        command.location = locationAfterCd(
+          { text: `${path.text}/..` },
+          command.location,
+          command.line,
+        );
+      command.runs(replaced(words.slice(start, at), "{}", path));
     }
   }
 }
 
-export function xargs(step: Step, args: Arguments): void {
-  const { input = ANYTHING } = step;
-  const command = args.rest?.words ?? [];
-  const mark =
-    valuesOf(args, "-I").at(-1)?.text ??
-    (args.options.some(({ name }) => name === "-i") ? "{}" : "");
-  const texts = input.text.trim().split(mark ? "\n" : /\s+/);
+export function xargs(command: Command, args: Arguments): void {
+  const { input = ANYTHING } = command;
+  const words = args.rest?.words ?? [];
+  const placeholder =
+    valuesOf(args, "-I").at(-1)?.text ?? (hasOption(args, "-i") ? "{}" : "");
+  const texts = input.text.trim().split(placeholder ? "\n" : /\s+/);
   const isPlain = texts.length <= MAX_FOUND && !/["'\\]/.test(input.text);
   const items = isPlain
-    ? texts.map((text) => madeFrom(text, input))
-    : [madeFrom(GAP, input, isKnown(input) ? ANYTHING : input)];
-  const commands = mark
-    ? items.map((item) => withText(command, mark, item))
-    : [[...command, ...items]];
-  if (command.length === 0) step.add("read");
-  else for (const words of commands) step.inner.command(step, words, "command");
+    ? texts.map((text) => derived(text, input))
+    : [derived(GAP, input, isKnown(input) ? ANYTHING : input)];
+  if (words.length === 0) command.add("read");
+  else if (!placeholder) command.runs([...words, ...items]);
+  else
+    for (const item of items) command.runs(replaced(words, placeholder, item));
 }

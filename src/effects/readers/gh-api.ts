@@ -1,17 +1,18 @@
+import { anyEntry, exactPattern } from "../../input/catalogue.ts";
+import { GAP, type Value } from "../../shell/value.ts";
 import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
+import { type Command, shown } from "../command.ts";
 import { reads } from "../files.ts";
 import { fetches } from "../network.ts";
-import { type Step, shown } from "../step.ts";
-import { GAP, type Value } from "../value.ts";
 
-/** Issues, pull requests and what is said on them. */
-const TALK =
-  /^\/?(?:repos|projects)\/[^?]*\/(?:issues|pulls|merge_requests)(?:\/[\d\0]+)?(?:\/(?:comments|replies|reviews|reactions|labels|assignees|requested_reviewers|sub_issues|notes|discussions|[\d\0]+))*\/?$/;
-const TALKING_MUTATION =
-  /^(?:(?:add|update)\w*(?:Comment|Reply|Review|ReviewThread|Reaction)|(?:un)?resolveReviewThread|(?:create|update|close|reopen)(?:Issue|PullRequest|Discussion)|(?:add|remove)(?:Labels|Assignees)\w+|requestReviews|addSubIssue|markPullRequestReadyForReview|convertPullRequestToDraft|minimizeComment)$/;
-const CALLED = /\b(\w+)\s*\(\s*input\b/g;
+/** REST paths of issues, pull requests and their comments. A change to these can be taken back. */
+const DISCUSSION_PATH = new RegExp(
+  String.raw`^/?(?:repos|projects)/[^?]*/${anyEntry("discussions.collections")}(?:/[\d\0]+)?(?:/(?:${anyEntry("discussions.subresources")}|[\d\0]+))*/?$`,
+);
+const DISCUSSION_MUTATION = exactPattern("discussions.mutations");
+const MUTATION_NAME = /\b(\w+)\s*\(\s*input\b/g;
 
-function graphql(step: Step, fields: Value[], args: Arguments): void {
+function graphql(command: Command, fields: Value[], args: Arguments): void {
   const queries = fields.filter(({ text }) => text.startsWith("query="));
   const text = queries.map((one) => one.text.slice("query=".length)).join("\n");
   const isHidden =
@@ -19,31 +20,33 @@ function graphql(step: Step, fields: Value[], args: Arguments): void {
     /^\s*[@\0]/.test(text) ||
     hasOption(args, "--input");
   if (/\bmutation\b/.test(text)) {
-    const names = [...text.matchAll(CALLED)].map(([, name = ""]) => name);
-    const isTalk =
+    const names = [...text.matchAll(MUTATION_NAME)].map(
+      ([, name = ""]) => name,
+    );
+    const isDiscussion =
       names.length > 0 &&
-      names.every((name) => TALKING_MUTATION.test(name)) &&
+      names.every((name) => DISCUSSION_MUTATION.test(name)) &&
       !/\bAPPROVE\b/.test(text);
-    step.add(
-      isTalk ? "share" : "ship",
+    command.add(
+      isDiscussion ? "share" : "ship",
       `Calls ${shown(names.join(", ") || "a mutation")} on the repository's host`,
     );
   } else if (isHidden) {
-    step.cannotRead("Sends a GraphQL query that cannot be seen");
+    command.unreadable("Sends a GraphQL query that cannot be seen");
   }
 }
 
-export function ghApi(step: Step, args: Arguments): void {
+export function ghApi(command: Command, args: Arguments): void {
   const [endpoint = { text: GAP }] = args.operands;
   const fields = valuesOf(args, "--field");
   for (const field of fields) {
     const file = /^[^=]*=@(.*)/s.exec(field.text)?.[1];
-    if (file) reads(step, { ...field, text: file });
+    if (file) reads(command, { ...field, text: file });
   }
   if (/^https?:\/\/(?!api\.github\.com\/)/.test(endpoint.text))
-    fetches(step, endpoint);
+    fetches(command, endpoint);
   if (/^\/?graphql$/.test(endpoint.text)) {
-    graphql(step, fields, args);
+    graphql(command, fields, args);
     return;
   }
   const hasBody = fields.length > 0 || hasOption(args, "--input");
@@ -53,10 +56,10 @@ export function ghApi(step: Step, args: Arguments): void {
   if (method === "GET" || method === "HEAD") return;
   const path = endpoint.text.replace(/^https:\/\/api\.github\.com/, "");
   const approves = fields.some(({ text }) => /^event=APPROVE/i.test(text));
-  const isTalk =
-    /^(?:POST|PATCH)$/.test(method) && TALK.test(path) && !approves;
-  step.add(
-    isTalk ? "share" : "ship",
+  const isDiscussion =
+    /^(?:POST|PATCH)$/.test(method) && DISCUSSION_PATH.test(path) && !approves;
+  command.add(
+    isDiscussion ? "share" : "ship",
     `Sends ${shown(method)} to ${shown(path)}`,
   );
 }

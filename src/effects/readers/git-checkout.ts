@@ -1,12 +1,12 @@
+import { searchPattern } from "../../input/catalogue.ts";
+import { isKnown, joined, type Value } from "../../shell/value.ts";
 import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
+import { type Command, shown } from "../command.ts";
 import { mayRead } from "../files.ts";
-import { type Step, shown } from "../step.ts";
-import { isKnown, joined, type Value } from "../value.ts";
 
 /** `git checkout` takes a branch or a path in the same place, and only the disk could say which. */
-const LIKE_A_PATH =
-  /^[.:/~]|[*?]|\/$|\.(?!x$)[a-z]\w{0,7}$|^(?:src|lib|app|cmd|pkg|internal|packages|crates)(?:\/|$)|^(?:tests?|docs|spec)$|(?:^|\/)(?:[A-Z]\w+file|LICENSE|README)$/;
-/** These leave no branch checked out, or one that cannot be told. */
+const LIKE_A_PATH = searchPattern("git.paths");
+/** Checking out one of these leaves a detached HEAD, or a branch that is not known. */
 const NO_BRANCH =
   /^-$|[~^]|@\{|^(?:origin|upstream|refs)\/|^[\da-f]{7,40}$|HEAD$/;
 
@@ -16,18 +16,18 @@ function pathsIn(args: Arguments): Value[] {
   if (dashes !== undefined) return operands.slice(dashes);
   if (hasOption(args, "-b", "-B")) return [];
   const [first] = operands;
-  const isPath = first && (LIKE_A_PATH.test(first.text) || first.isWild);
+  const isPath = first && (LIKE_A_PATH.test(first.text) || first.isArbitrary);
   return operands.slice(isPath ? 0 : 1);
 }
 
-export function gitCheckout(step: Step, args: Arguments): void {
+export function gitCheckout(command: Command, args: Arguments): void {
   const paths = pathsIn(args);
   // Outside a conflict, taking one side of a whole folder discards what changed in it.
   const takesSide =
     hasOption(args, "--ours") &&
     paths.every(({ text }) => /\w\.\w+$/.test(text));
   if (paths.length > 0 && !takesSide) {
-    step.add("destroy", `Discards the changes in ${shown(joined(paths))}`);
+    command.add("destroy", `Discards the changes in ${shown(joined(paths))}`);
   }
   if (paths.length > 0 && args.dashes !== undefined) return;
   const [target = args.operands[0]] = valuesOf(args, "-b", "-B");
@@ -37,22 +37,22 @@ export function gitCheckout(step: Step, args: Arguments): void {
     !NO_BRANCH.test(target.text) &&
     paths.length === 0 &&
     !hasOption(args, "--detach");
-  step.switchTo(isBranch ? target.text : undefined);
+  command.checksOut(isBranch ? target.text : undefined);
 }
 
 /** For commands that may leave another branch checked out. */
-export function gitSwitches(step: Step, args: Arguments): void {
+export function gitSwitches(command: Command, args: Arguments): void {
   const [subcommand] = args.subcommands;
   if (subcommand === "rebase" && args.operands.length < 2) return;
   if (subcommand === "branch" && !hasOption(args, "--move", "-M")) return;
-  step.switchTo(undefined);
+  command.checksOut(undefined);
 }
 
 /** A file at a revision is `HEAD:path`. */
-export function gitShow(step: Step, args: Arguments): void {
+export function gitShow(command: Command, args: Arguments): void {
   if (hasOption(args, "--stat")) return;
   for (const word of args.operands) {
     const text = word.text.slice(word.text.lastIndexOf(":") + 1);
-    mayRead(step, { ...word, text, isGlob: true });
+    mayRead(command, { ...word, text, isGlob: true });
   }
 }

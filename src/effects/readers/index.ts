@@ -1,6 +1,7 @@
 import type { Arguments } from "../arguments.ts";
 import type { ReaderName } from "../catalogue/entry.ts";
-import type { Step } from "../step.ts";
+import type { Command } from "../command.ts";
+import { worksHere } from "../files.ts";
 import { awk } from "./awk.ts";
 import { container } from "./container.ts";
 import { copy, move } from "./copy.ts";
@@ -11,14 +12,13 @@ import { ghApi } from "./gh-api.ts";
 import { gitCheckout, gitShow, gitSwitches } from "./git-checkout.ts";
 import { gitConfig, gitSettings } from "./git-config.ts";
 import { gitPush } from "./git-push.ts";
-import { restore } from "./packages.ts";
-import { interpreter, kill, variables } from "./processes.ts";
+import { interpreter, joinedWords, kill, variables } from "./processes.ts";
 import { search } from "./search.ts";
 import { sed } from "./sed.ts";
 import { tar } from "./tar.ts";
 
-/** Adds what the catalogue's data cannot say. */
-export type Reader = (step: Step, args: Arguments) => void;
+/** Adds the effects that the catalogue cannot express as data. */
+type Reader = (command: Command, args: Arguments) => void;
 
 export const READER_BY_NAME: Record<ReaderName, Reader> = {
   awk,
@@ -34,11 +34,13 @@ export const READER_BY_NAME: Record<ReaderName, Reader> = {
   "git-show": gitShow,
   "git-switches": gitSwitches,
   interpreter,
+  "joined-words": joinedWords,
   kill,
   move,
   mysql,
   psql,
-  restore,
+  // Restoring packages is a `fetch`, but it also fills the working folder.
+  restore: worksHere,
   search,
   sed,
   sqlite,

@@ -1,12 +1,15 @@
+// Judges a tool call as a whole: a coding agent's own tools by the catalogue, and any other by its name and arguments.
+
 import type { Call } from "../../calls/call.ts";
+import { searchPattern } from "../../input/catalogue.ts";
 import type { Json } from "../../input/json.ts";
 import { sensitivityOfTool } from "../../secrets/names.ts";
 import type { CallContext } from "../context.ts";
 import { contextOf, type EffectSettings } from "../context.ts";
-import type { Effect, Part } from "../effect.ts";
+import { type Effect, type Part, part } from "../effect.ts";
 import { type Tool, toolData } from "./data.ts";
 import { effectsOfName, onlyReads, wordsOf } from "./name.ts";
-import { part, shown, USES, type Use } from "./uses.ts";
+import { shown, USES, type Use } from "./uses.ts";
 
 const BY_NAME: Partial<Record<Effect, string>> = {
   install: "Its name says that it brings in new code",
@@ -18,13 +21,12 @@ const BY_NAME: Partial<Record<Effect, string>> = {
 
 const PATH_KEY = /(^| )(paths?|file|files|filename|dir|directory|folder)$/;
 const VERB_KEY = /^(http )?(method|action|operation|op)$/;
-const STATEMENT =
-  /\b(select|insert|update|delete|drop|alter|create|truncate|grant|revoke|merge|replace|copy|call|exec|execute|do|set|vacuum|pragma|lock|kill|load|rename|attach|refresh|mutation)\b/i;
+const STATEMENT = searchPattern("tools.sql-words", "i");
 
 const textsIn = (value: Json | undefined): string[] =>
   [value].flat().filter((one) => typeof one === "string");
 
-function ofBuiltIn(tool: Tool, { args }: Call, around: CallContext): Part[] {
+function ofBuiltIn(tool: Tool, { args }: Call, context: CallContext): Part[] {
   const parts = tool.effect ? [part(tool.effect)] : [];
   for (const [name, use] of Object.entries(tool.args ?? {})) {
     const value = args[name] ?? "";
@@ -32,7 +34,7 @@ function ofBuiltIn(tool: Tool, { args }: Call, around: CallContext): Part[] {
     const texts = [value].flat();
     for (const text of texts) {
       const isText = typeof text === "string";
-      parts.push(...(isText ? USES[use](text, around) : [part("unknown")]));
+      parts.push(...(isText ? USES[use](text, context) : [part("unknown")]));
     }
     if (use === "shell" && texts.length > 1) parts.push(part("unknown"));
   }
@@ -60,7 +62,7 @@ function ofName({ connector, action, risk }: Call): Part[] {
   return parts;
 }
 
-/** How a tool that is known only by its name is likely to use an argument. */
+/** How a tool that is cache only by its name is likely to use an argument. */
 function likelyUse(key: string, text: string, name: string, isRead: boolean) {
   if (/^(sql|statements?)$/.test(key)) return "sql";
   if (/^(command|cmd)s?$/.test(key)) return "shell";
@@ -74,8 +76,8 @@ function likelyUse(key: string, text: string, name: string, isRead: boolean) {
   return /\b(files?|directory)\b/.test(name) ? "writes" : "reads";
 }
 
-/** Arguments can only add to what the name says. */
-function ofArguments(call: Call, isRead: boolean, around: CallContext) {
+/** The effects of its arguments. These only ever add to the effects of its name. */
+function ofArguments(call: Call, isRead: boolean, context: CallContext) {
   const name = wordsOf(call.action).join(" ");
   let hasSql = false;
   const parts = Object.entries(call.args).flatMap(([spelled, value]) => {
@@ -87,25 +89,25 @@ function ofArguments(call: Call, isRead: boolean, around: CallContext) {
       }
       const use: Use | undefined = likelyUse(key, text, name, isRead);
       hasSql ||= use === "sql";
-      return use ? USES[use](text, around) : [];
+      return use ? USES[use](text, context) : [];
     });
   });
-  // `query` alone does whatever it is given.
+  // A tool that is only called `query` could do anything, unless its SQL can be read.
   const isVague = /(^| )query$/.test(name) && call.risk !== "read";
   if (isVague && !hasSql) parts.push(part("unknown", BY_NAME.unknown));
   return parts;
 }
 
-function readParts(call: Call, around: CallContext): Part[] {
+function readParts(call: Call, context: CallContext): Part[] {
   const tools = toolData().builtIn.get(call.connector.toLowerCase());
   if (tools) {
     const tool = tools.get(call.action.toLowerCase());
-    if (tool) return ofBuiltIn(tool, call, around);
+    if (tool) return ofBuiltIn(tool, call, context);
     return [part("unknown", "This tool is not in the catalogue")];
   }
   const named = ofName(call);
   const isRead = named.every(({ effects }) => effects.every(onlyReads));
-  return [...named, ...ofArguments(call, isRead, around)];
+  return [...named, ...ofArguments(call, isRead, context)];
 }
 
 /** The arguments that a call's effects can depend on. */
@@ -115,19 +117,19 @@ export function argumentsRead({ connector, action, args }: Call): string[] {
   return Object.keys(tools.get(action.toLowerCase())?.args ?? {});
 }
 
-const known = new WeakMap<
+const cache = new WeakMap<
   Call,
   { effectSettings: EffectSettings; parts: Part[] }
 >();
 
-/** What a call does as a whole. Several rules ask, so it is worked out once. */
+/** What a call does as a whole. Several rules ask about the same call, so the result is cached. */
 export function partsOfCall(
   call: Call,
   effectSettings: EffectSettings,
 ): Part[] {
-  const earlier = known.get(call);
+  const earlier = cache.get(call);
   if (earlier?.effectSettings === effectSettings) return earlier.parts;
   const parts = readParts(call, contextOf(call, effectSettings));
-  known.set(call, { effectSettings, parts });
+  cache.set(call, { effectSettings, parts });
   return parts;
 }

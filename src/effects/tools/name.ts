@@ -1,25 +1,17 @@
-// What a tool's name says that it does, in any spelling: get_issue, list-teams, searchJiraIssues.
+// Judges a tool by the words of its name, in any spelling: get_issue, list-teams, searchJiraIssues.
+
 import type { Risk } from "../../calls/call.ts";
+import { wordList } from "../../input/catalogue.ts";
 import type { Effect } from "../effect.ts";
 import { toolData } from "./data.ts";
 
 const MAX_NAME = 200;
 /** A verb may follow the name of its server and of a thing: aws_s3_list_buckets. */
 const MAX_PREFIX = 3;
-/** Verbs that are plain even as a name's last word: issue_read, releases_list. */
-const LAST_VERBS = ["get", "read", "list", "search", "describe"];
-/** As a name's last word, these say that it tells of something. */
-const REPORTS = [
-  "status",
-  "info",
-  "details",
-  "history",
-  "summary",
-  "stats",
-  "lookup",
-  "search",
-  "list",
-];
+
+const LAST_VERBS = wordList("tools.trailing-verbs").words;
+
+const REPORTS = wordList("tools.reports").words;
 
 export function wordsOf(name: string): string[] {
   return name
@@ -33,10 +25,11 @@ export function wordsOf(name: string): string[] {
 export const onlyReads = (effect: Effect) =>
   effect === "read" || effect === "fetch";
 
-/** None if its words say nothing. */
+/** Empty if the words reveal nothing. */
 function effectsOfClause(words: string[], server: string[]): Effect[] {
   const { verbs, nouns, views, reading, ambiguousVerbs, subjects } = toolData();
-  const followsNoVerb = (at: number) => {
+  /** Whether the word before this one is surely a noun. In `empty_list` it could be an unlisted verb. */
+  const followsNoun = (at: number) => {
     const word = words[at - 1];
     if (word === undefined) return true;
     return /[^su]s$/.test(word) || subjects.has(word) || server.includes(word);
@@ -50,7 +43,7 @@ function effectsOfClause(words: string[], server: string[]): Effect[] {
   const at = words.findIndex((word) => verbs.has(word));
   const last = words.at(-1) ?? "";
   if (at < 0) {
-    return views.has(last) && followsNoVerb(words.length - 1) ? ["read"] : [];
+    return views.has(last) && followsNoun(words.length - 1) ? ["read"] : [];
   }
 
   const found = words.filter((word) => verbs.has(word));
@@ -60,22 +53,22 @@ function effectsOfClause(words: string[], server: string[]): Effect[] {
   if (isRead && (at > MAX_PREFIX || /-check-(in|out|off)\b/.test(joined))) {
     return ["unknown"];
   }
-  // With a plural after it, it is a verb after all: crm_list_contacts.
+  // A word that could be a noun is a verb if a plural follows it, as in crm_list_contacts.
   const isVerb =
-    followsNoVerb(at) || (at < words.length - 1 && last.endsWith("s"));
+    followsNoun(at) || (at < words.length - 1 && last.endsWith("s"));
   if (isRead && ambiguousVerbs.has(words[at] ?? "") && !isVerb) return [];
-  // As the first of two words, `archive` is a verb, and the list is what it changes.
+  // In `archive_list`, "archive" is the verb and "list" is what it changes.
   const isNoun = (word: string) =>
     nouns.has(word) && (isRead || word !== words[0] || last !== "list");
   return found.filter((word) => !isNoun(word)).map(effectOf);
 }
 
-/** None if the name says nothing. Each half of `get_and_send` must speak for itself. */
+/** Empty if the name reveals nothing. Each half of a name such as `get_and_send` is judged separately. */
 export function effectsOfName(name: string, server = ""): Effect[] {
   if (name.length > MAX_NAME) return ["unknown"];
   const clauses = wordsOf(name)
     .join(" ")
-    // To comment on one is not to merge it.
+    // "Merge request" is a noun, and must not count as the verb "merge".
     .replace(/\bmerge requests?\b/g, "mr")
     .split(/ (?:and|or|then) /)
     .map((clause) => effectsOfClause(clause.split(" "), wordsOf(server)));
@@ -86,7 +79,7 @@ export function effectsOfName(name: string, server = ""): Effect[] {
   return [...new Set(acting.length > 0 ? acting : effects)];
 }
 
-/** The least risk that a name allows, and why. */
+/** The lowest risk that a tool with this name can have, and why. */
 export interface Harm {
   risk: Risk;
   why: string;

@@ -1,43 +1,41 @@
-// What follows from each use that a tool can make of an argument.
+// Judges an argument of a tool by how the tool uses it: as a command, a path to read, a URL and so on.
 import { unescape as percentDecoded } from "node:querystring";
 import { maskText } from "../../calls/masking.ts";
 import { isCredentialSearch } from "../../secrets/searches.ts";
 import { shellQuoted } from "../../text/shell-quote.ts";
 import { shorten } from "../../text/shorten.ts";
 import type { CallContext } from "../context.ts";
-import { type Effect, type Part, PLAIN_WORDS } from "../effect.ts";
+import { type Part, part } from "../effect.ts";
 import { effectsOf } from "../effects.ts";
 import { isWithin, placeOf, resolved } from "../place.ts";
 import { effectsOfSql } from "../sql/index.ts";
-import { filesOfPatch } from "./patch.ts";
 
 const MAX_SHOWN = 80;
-/** More than an address needs to say which page it wants. */
+/** A longer URL could be carrying data out. */
 const MAX_URL = 600;
 const MAX_CHOICES = 64;
-
-export function part(effect: Effect, says = PLAIN_WORDS[effect]): Part {
-  return { effects: [effect], says: { [effect]: says }, touchesGate: false };
-}
+const PATCH_HEADER =
+  /^\*\*\* (Add File|Update File|Delete File|Move to):(.*)$/is;
 
 export const shown = (text: string) =>
   shorten(maskText(text.slice(0, 4096)), MAX_SHOWN);
 
-const atGate = (says: string) => ({
+const gatePart = (says: string) => ({
   ...part("system", says),
   touchesGate: true,
 });
 
-function reads(path: string, around: CallContext): Part[] {
-  const places = placeOf(path.replace(/^file:\/\//, ""), around);
-  if (places.includes("gate-keys")) return [atGate("Reads the desk's tokens")];
+function reads(path: string, context: CallContext): Part[] {
+  const places = placeOf(path.replace(/^file:\/\//, ""), context);
+  if (places.includes("gate-keys"))
+    return [gatePart("Reads the desk's tokens")];
   if (!places.includes("secret")) return [part("read")];
   return [part("secret", `Reads ${shown(path)}, which may hold credentials`)];
 }
 
-function writes(path: string, around: CallContext): Part[] {
+function writes(path: string, context: CallContext): Part[] {
   const changes = (rest: string) => `Changes ${shown(path)}, ${rest}`;
-  return placeOf(path, around).map((place) => {
+  return placeOf(path, context).map((place) => {
     switch (place) {
       case "outside":
         return part("outside", changes("outside the project"));
@@ -47,42 +45,52 @@ function writes(path: string, around: CallContext): Part[] {
         return part("system", changes("which makes other programs run code"));
       case "gate":
       case "gate-keys":
-        return atGate(changes("which is part of the desk's gate"));
+        return gatePart(changes("which is part of the desk's gate"));
       default:
         return part("edit");
     }
   });
 }
 
-function patches(patch: string, around: CallContext): Part[] {
+/** Every file that a patch in the `*** Begin Patch` format touches. */
+function filesOfPatch(patch: string) {
+  return patch.split("\n").flatMap((line) => {
+    // The agents trim each line first, and count U+0085 as white space, which JavaScript does not.
+    const trimmed = line.replaceAll("\u0085", " ").trim();
+    const [, verb, path = ""] = PATCH_HEADER.exec(trimmed) ?? [];
+    return verb ? { path: path.trim(), isDeleted: /^delete/i.test(verb) } : [];
+  });
+}
+
+function patches(patch: string, context: CallContext): Part[] {
   const files = filesOfPatch(patch);
   if (files.length === 0 || files.some(({ path }) => path === "")) {
-    return [part("unknown", "Applies a patch whose files cannot be told")];
+    return [part("unknown", "Applies a patch whose files are unknown")];
   }
   return files.flatMap(({ path, isDeleted }) => [
-    ...writes(path, around),
-    ...(isDeleted ? effectsOf(`rm -- ${shellQuoted(path)}`, around) : []),
+    ...writes(path, context),
+    ...(isDeleted ? effectsOf(`rm -- ${shellQuoted(path)}`, context) : []),
   ]);
 }
 
 /** A text in which the tool looks for addresses to open. */
-function links(text: string, around: CallContext): Part[] {
+function links(text: string, context: CallContext): Part[] {
   const addresses = text.split(/\s+/).filter((word) => word.includes("://"));
-  return addresses.flatMap((address) => url(address, around));
+  return addresses.flatMap((address) => url(address, context));
 }
 
 /** A search shows what is in the files below its folder. */
-function searches(path: string, around: CallContext): Part[] {
-  const folder = resolved(path, around);
+function searches(path: string, context: CallContext): Part[] {
+  const folder = resolved(path, context);
   const holdsKeys = ["~", "~/.config"].some(
-    (one) => folder === "/" || isWithin(resolved(one, around), folder),
+    (one) => folder === "/" || isWithin(resolved(one, context), folder),
   );
-  if (!holdsKeys) return reads(path, around);
+  if (!holdsKeys) return reads(path, context);
   return [part("secret", `Searches ${shown(path)}, where credentials are`)];
 }
 
 /** `*.{pem,key}` as `*.pem` and `*.key`. */
-function choicesIn(glob: string): string[] {
+function expandBraces(glob: string): string[] {
   const choices = [glob];
   for (const one of choices) {
     const [group, list] = /\{([^{}]*)\}/.exec(one) ?? [];
@@ -94,14 +102,14 @@ function choicesIn(glob: string): string[] {
   return choices;
 }
 
-/** A pattern for files, which is tried with its stars as nothing and as a letter. */
-function picks(glob: string, around: CallContext): Part[] {
-  const isSecret = choicesIn(glob.slice(0, 1000))
+/** A glob that selects files. It is tried with each wildcard as nothing and as one letter. */
+function picks(glob: string, context: CallContext): Part[] {
+  const isSecret = expandBraces(glob.slice(0, 1000))
     .flatMap((one) => one.split(/[\s,]+/))
     .filter((one) => !one.startsWith("!"))
     .map((one) => one.replaceAll("**/", ""))
     .flatMap((one) => ["", "x"].map((fill) => one.replace(/[*?]+/g, fill)))
-    .flatMap((path) => placeOf(path, around))
+    .flatMap((path) => placeOf(path, context))
     .some((place) => place === "secret" || place === "gate-keys");
   const says = `Looks in ${shown(glob)}, which may hold credentials`;
   return isSecret ? [part("secret", says)] : [];
@@ -112,9 +120,9 @@ function seeks(pattern: string): Part[] {
   return isCredentialSearch(pattern) ? [part("secret", says)] : [];
 }
 
-function url(address: string, around: CallContext): Part[] {
+function url(address: string, context: CallContext): Part[] {
   if (/^file:/i.test(address)) {
-    return reads(percentDecoded(URL.parse(address)?.pathname ?? ""), around);
+    return reads(percentDecoded(URL.parse(address)?.pathname ?? ""), context);
   }
   if (/^(?!https?:|about:blank$)[a-z][\w+-]*:(?!\d)/i.test(address.trim())) {
     return [part("unknown", "Opens an address that is no web page")];
@@ -122,10 +130,12 @@ function url(address: string, around: CallContext): Part[] {
   if (address.length > MAX_URL || maskText(address) !== address) {
     return [part("outside", "Sends a credential or much data in an address")];
   }
-  return effectsOf(`curl --url ${shellQuoted(address)}`, around).map((one) => ({
-    ...one,
-    name: undefined,
-  }));
+  return effectsOf(`curl --url ${shellQuoted(address)}`, context).map(
+    (one) => ({
+      ...one,
+      name: undefined,
+    }),
+  );
 }
 
 export const USES = {
@@ -140,5 +150,5 @@ export const USES = {
   searches,
   picks,
   seeks,
-} satisfies Record<string, (text: string, around: CallContext) => Part[]>;
+} satisfies Record<string, (text: string, context: CallContext) => Part[]>;
 export type Use = keyof typeof USES;

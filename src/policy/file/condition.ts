@@ -209,9 +209,10 @@ function readCondition(
   const arg = keys.arg ? readPath(keys.arg) : "";
   checkOneTest(field, keys, arg);
   const negate = keys.negate?.boolean() ?? false;
-  const source = { as, arg, stance: { allows, negate }, effectSettings };
+  const stance = { allows, negate, catalogue: effectSettings.catalogue };
+  const source = { as, arg, stance, effectSettings };
   const comparison =
-    (match && readMatch(match, as, arg, source.stance)) ??
+    (match && readMatch(match, as, arg, stance)) ??
     (effect && readEffect({ ...source, list: effect })) ??
     (place && readPlace({ ...source, list: place })) ??
     readBounds(keys, arg, negate);

@@ -1,5 +1,5 @@
 // Finds mistakes in conditions on `effect` and `place`, and in the examples under `programs`.
-import type { Entry } from "../../effects/catalogue/entry.ts";
+import { examplesOf } from "../../effects/catalogue/entry.ts";
 import { effectsOf } from "../../effects/effects.ts";
 import { quoted } from "../../input/spelling.ts";
 import { overlaps } from "../compare/patterns.ts";
@@ -44,10 +44,6 @@ function gapWarnings(rule: Rule, guardedTools: string[]): Warning[] {
   return [{ line: onEffect.line, code: "unknown-runs", message }];
 }
 
-function examplesIn({ examples, commands }: Entry): [string, string[]][] {
-  return [...examples, ...[...commands.values()].flatMap(examplesIn)];
-}
-
 function exampleWarnings({ effectSettings }: Policy): Warning[] {
   if (!effectSettings.own) return [];
   const { programs, line } = effectSettings.own;
@@ -57,7 +53,7 @@ function exampleWarnings({ effectSettings }: Policy): Warning[] {
       .filter((one) => one !== "read")
       .sort()
       .join(", ") || "read";
-  const examples = new Map([...programs.values()].flatMap(examplesIn));
+  const examples = examplesOf(programs.values());
   return [...examples].flatMap(([command, expected]) => {
     const traits = traitsOfParts(effectsOf(command, around));
     const found = spelled(traits.map(({ word }) => word));

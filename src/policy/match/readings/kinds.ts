@@ -1,7 +1,7 @@
 import { addresses } from "./addresses.ts";
 import { path } from "./path.ts";
 import type { Reading } from "./reading.ts";
-import { shell } from "./shell/index.ts";
+import { shell } from "./shell.ts";
 import { text } from "./text.ts";
 import { url } from "./url.ts";
 

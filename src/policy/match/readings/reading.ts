@@ -1,3 +1,4 @@
+import type { Catalogue } from "../../../effects/catalogue/entry.ts";
 import type { Answer } from "../answer.ts";
 
 /** Longer text is not parsed, and is unsure. */
@@ -8,6 +9,8 @@ export interface Stance {
   /** It is on an allow rule. */
   allows: boolean;
   negate: boolean;
+  /** The catalogue with the policy's own programs and wrappers, if it has any. */
+  catalogue?: Catalogue | undefined;
 }
 
 /** Tests every reading of one value, before any `negate`. */

@@ -1,0 +1,59 @@
+// The catalogue does not list every option of every wrapper, so it can take an option's value for the command.
+// An ask or a block pattern must not miss the real command, so for patterns the other readings are followed too.
+import { ANYTHING, isOption, joined, type Value } from "../shell/value.ts";
+import { possibleStarts } from "../shell/written.ts";
+import { type Arguments, hasOption } from "./arguments.ts";
+import { isCommandRole, own } from "./catalogue/entry.ts";
+import type { Command } from "./command.ts";
+import { FIND_ACTION } from "./readers/find.ts";
+
+const COMMAND_FLAG = /^-(?=.*c)[a-z]+$|^--command$/;
+
+const isPipe = ({ text }: Value) => /^(?:<\(|\/dev\/fd)/.test(text);
+
+function guessShellText(command: Command, args: Arguments): void {
+  const words = args.rest?.words ?? [];
+  const flag = words.findIndex(({ text }) => COMMAND_FLAG.test(text));
+  const afterFlag = flag < 0 ? [] : words.slice(flag + 1);
+  const hasText = hasOption(args, "-c");
+  for (const word of hasText ? args.operands.slice(1) : afterFlag) {
+    if (!isOption(word)) command.runsShell(word);
+  }
+  if (hasText || hasOption(args, "-n")) return;
+  // With no file to run, a shell runs whatever is piped or typed into it.
+  const [file] = words;
+  const isHidden = file ? file.isUnexpanded || isPipe(file) : !command.input;
+  if (isHidden) command.line.hidesCommands = true;
+}
+
+function guessWrapped(command: Command, args: Arguments): void {
+  const { entry, rest, subcommands } = args;
+  const { roles = [], repeats = Infinity } = args.roles ?? {};
+  const role = roles.find(isCommandRole);
+  if (!role || repeats < roles.indexOf(role)) return;
+  const words = args.words.slice(args.afterSubcommands);
+  // Programs such as `docker run` take many values, which would often pass for a command that cannot be read.
+  const trustsOptions = role !== "command" || subcommands.length > 0;
+  for (const at of possibleStarts(words, roles.indexOf(role))) {
+    const isValue = own(entry.options, words[at - 1]?.text ?? "")?.value;
+    if (trustsOptions && isValue) continue;
+    const guess = words.slice(at);
+    if (entry.reader === "xargs") command.runs([...guess, ANYTHING]);
+    else if (guess[0] === rest?.words[0]) continue;
+    else if (entry.reader === "joined-words") command.runsShell(joined(guess));
+    else command.runs(guess, role);
+  }
+}
+
+export function guessCommands(command: Command, args: Arguments): void {
+  const { program, entry, words } = args;
+  guessWrapped(command, args);
+  if (entry.input === "shell") guessShellText(command, args);
+  if ((program === "source" || program === ".") && words.some(isPipe)) {
+    command.line.hidesCommands = true;
+  }
+  // The reader for `find` replaces `{}`, but a pattern may have it as it is written.
+  for (const [at, { text }] of entry.reader === "find" ? words.entries() : []) {
+    if (FIND_ACTION.test(text)) command.runs(words.slice(at + 1));
+  }
+}
