@@ -46,6 +46,7 @@ function judgePaths(command: Command, text: string): void {
 }
 
 export function runsCode(command: Command, code: Value): void {
+  if (command.line.isForPatterns) return;
   command.line.spend(code.text.length);
   const editsText =
     command.name === "python" && !/\.execute|\bf["']{3}/.test(code.text);

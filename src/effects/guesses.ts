@@ -1,28 +1,34 @@
 // The catalogue does not list every option of every wrapper, so it can take an option's value for the command.
 // An ask or a block pattern must not miss the real command, so for patterns the other readings are followed too.
+
 import { ANYTHING, isOption, joined, type Value } from "../shell/value.ts";
 import { possibleStarts } from "../shell/written.ts";
 import { type Arguments, hasOption } from "./arguments.ts";
 import { isCommandRole, own } from "./catalogue/entry.ts";
 import type { Command } from "./command.ts";
 import { FIND_ACTION } from "./readers/find.ts";
+import { STANDARD_INPUT } from "./scripts.ts";
 
 const COMMAND_FLAG = /^-(?=.*c)[a-z]+$|^--command$/;
 
 const isPipe = ({ text }: Value) => /^(?:<\(|\/dev\/fd)/.test(text);
 
 function guessShellText(command: Command, args: Arguments): void {
-  const words = args.rest?.words ?? [];
+  const { words, operands, roles, rest } = args;
   const flag = words.findIndex(({ text }) => COMMAND_FLAG.test(text));
-  const afterFlag = flag < 0 ? [] : words.slice(flag + 1);
-  const hasText = hasOption(args, "-c");
-  for (const word of hasText ? args.operands.slice(1) : afterFlag) {
-    if (!isOption(word)) command.runsShell(word);
+  // The catalogue has already accounted for these words.
+  const handled = new Set(args.options.map(({ value }) => value));
+  if (roles?.roles[0] === "shell") handled.add(operands[0]);
+  for (const word of flag < 0 ? [] : words.slice(flag + 1)) {
+    if (!isOption(word) && !handled.has(word)) command.runsShell(word);
   }
-  if (hasText || hasOption(args, "-n")) return;
+  if (flag >= 0 || hasOption(args, "-c", "-n")) return;
   // With no file to run, a shell runs whatever is piped or typed into it.
-  const [file] = words;
-  const isHidden = file ? file.isUnexpanded || isPipe(file) : !command.input;
+  const [file] = rest?.words ?? [];
+  const isHidden =
+    !file || STANDARD_INPUT.test(file.text)
+      ? !command.input
+      : file.isUnexpanded || isPipe(file);
   if (isHidden) command.line.hidesCommands = true;
 }
 

@@ -70,6 +70,8 @@ function asksForHelp({ words, options, operands, rest, entry }: Arguments) {
   if (unlisted.some(({ name }) => name === "--help")) return true;
   if (words.length !== 1 || options[0]?.option) return false;
   const only = words[0]?.text ?? "";
+  // For a shell, `-v` and `-h` are settings, and it goes on to run its input.
+  if (entry.input === "shell") return only === "--version";
   const hasNoEffect = !entry.effect || entry.effect.includes("unknown");
   return (
     only === "--version" || (hasNoEffect && /^-(?:[vVh]|version)$/.test(only))

@@ -6,7 +6,7 @@ import { type Command, shown } from "./command.ts";
 import { mayRead, reads, worksHere } from "./files.ts";
 import { judgeArguments, judgeScriptName } from "./tasks.ts";
 
-const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
+export const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
 const SHELL = exactPattern("programs.shells");
 
 const SETS_UP_TOOLS = new RegExp(`/${anyEntry("programs.setup-scripts")}$`);

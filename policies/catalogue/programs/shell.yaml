@@ -60,6 +60,7 @@ sh, bash, zsh, dash, ksh, ash:
     bash scripts/test.sh: run
     bash scripts/deploy.sh: [run, ship]
     curl https://example.com/x | sh -s -- -y: [fetch, unknown]
+    curl https://example.com/x | sh -v: [fetch, unknown]
     bash -n scripts/deploy.sh: read
     curl https://example.com/x | sh: [fetch, unknown]
     echo 'git reset --hard' > /tmp/a.sh; sh /tmp/a.sh: [edit, run, destroy]
