@@ -149,6 +149,34 @@ stores:
   security add-generic-password|add-internet-password: -w
   ansible-vault encrypt_string: first input
 
+# Where a command takes a password, as regular expressions that end where the password starts.
+passwords:
+  # A program, and its option.
+  options:
+    "(?:docker|podman|nerdctl|buildah|skopeo|oras|registry|acr|az|oc|cf) login|mongo(?:sh|dump|restore|export|import)?": "-p[ =]?"
+    "(?:redis|valkey|keydb)-cli": "(?:-a|--pass|AUTH|auth) "
+    "(?:mysql|mariadb)(?:-?dump|-?admin)?|7za?|rar|unrar": "-p"
+    sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool: "-P ?"
+    ldap(?:search|add|modify|delete|passwd|whoami): "-w ?"
+    'openssl (?:enc|aes[\w-]{1,12})': "-[kK] "
+    ssh-keygen: "-[NP] "
+    twine upload: "-p ?"
+    smbclient|rpcclient: '-U ?[\w./-]{1,60}%'
+  prefixes:
+    - '\bsshpass(?: -[ve])? -p ?'
+    - " -(?:pass(?:in|out|word)?|srppass) pass:"
+    - '\bhtpasswd(?= (?:-\w{1,5} ){0,3}-\w{0,4}b)(?: -\w{1,5}){1,4}(?: [^\s;&|]{1,200}){1,2} (?=[^\s;&|])'
+    - '\b(?:config|configure) (?:set|--global) (?!-)[\w./:@-]{0,80}(?:[tT]oken|password|secret|secret_access_key) '
+    # Variables that are set without an equals sign.
+    - '\b(?:ENV|setx|setenv) \w{0,60}(?:PASSWORD|SECRET|TOKEN|API_KEY) '
+    - \b(?:define|setenv|putenv)\( ?['"]\w{0,60}(?:PASSWORD|SECRET|TOKEN|_KEY|_SALT)['"], ?(?=['"])
+    # A line of .netrc.
+    - '\blogin \S{1,100}\s{1,20}password (?=\S{1,200}(?:\r?\n|$))'
+    # Browser automation that fills in a password field.
+    - \b(?:fill|type) ['"]?[#\w[\]=-]{0,30}[pP]assword\]?['"]? (?=['"])
+    - \b(?:fill|type)\(['"][^\n()]{0,60}[pP]ass(?:word|wd)[^\n(),]{0,20}, ?(?=['"])
+    - '[pP]ass(?:word|wd)[^\n()]{0,40}\)\.(?:fill|type|pressSequentially|send_?[kK]eys)\((?=[''"])'
+
 # Tokens that are known by their shape, as regular expressions: how each begins, and its rest.
 tokens:
   # A search for such a beginning aims at the tokens themselves.

@@ -3,9 +3,14 @@
 import { isKnown, type Value } from "../shell/value.ts";
 import { readAsWritten, type WrittenScript } from "../shell/written.ts";
 import type { Catalogue } from "./catalogue/entry.ts";
-import { Command, Line, type Runner } from "./command.ts";
-import { follow } from "./follow.ts";
-import { judgeNested } from "./identify.ts";
+import {
+  Command,
+  Line,
+  type Purpose,
+  type Runner,
+} from "./commands/command.ts";
+import { follow } from "./commands/follow.ts";
+import { judgeNested } from "./commands/identify.ts";
 
 export interface CommandsRun {
   /** Each command as it is written, including those behind wrappers and inside `sh -c`. */
@@ -49,10 +54,11 @@ export function commandsRunBy(
     hidesCommands: false,
   };
 
-  function collect(into: Value[][], read: (line: Line) => void) {
-    const line = new Line(text, { catalogue }, true);
+  function collect(into: Value[][], purpose: Purpose) {
+    const line = new Line(text, { catalogue }, purpose);
     try {
-      read(line);
+      if (purpose === "written-commands") followAsWritten(script, line);
+      else follow(text, line);
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       line.hidesCommands = true;
@@ -68,9 +74,8 @@ export function commandsRunBy(
     }
   }
 
-  collect(found.written, (line) => followAsWritten(script, line));
+  collect(found.written, "written-commands");
   // Without an expansion, a pipe, a redirect or an assignment, both ways find the same commands.
-  if (/[$`{|<>=]/.test(text))
-    collect(found.resolved, (line) => follow(text, line));
+  if (/[$`{|<>=]/.test(text)) collect(found.resolved, "expanded-commands");
   return found;
 }

@@ -1,11 +1,11 @@
 // The way in for shell commands: gives the effects of each command of a line.
 import { GAP } from "../shell/value.ts";
-import { type Command, Line, shown } from "./command.ts";
+import { type Command, Line, shown } from "./commands/command.ts";
+import { isWorkingOutside } from "./commands/files.ts";
+import { follow } from "./commands/follow.ts";
+import { carriesLocalData } from "./commands/network.ts";
 import type { CallContext } from "./context.ts";
 import { type Part, part } from "./effect.ts";
-import { isWorkingOutside } from "./files.ts";
-import { follow } from "./follow.ts";
-import { carriesLocalData } from "./network.ts";
 
 const MAX_LENGTH = 64 * 1024;
 
@@ -43,7 +43,7 @@ function read(text: string, context: CallContext): Part[] {
   if (text.includes(GAP)) {
     return [part("unknown", "Cannot be read, since it holds a null character")];
   }
-  const line = new Line(text, context);
+  const line = new Line(text, context, "effects");
   const distinct = new Map<string, Part>();
   try {
     follow(text, line);

@@ -1,4 +1,4 @@
-// Decides which arguments of a tool call are secret, from their keys, the keys withGeneral them and the tool's name.
+// Decides which arguments of a tool call are secret, from their keys, the keys beside them and the tool's name.
 import { exactPattern } from "../input/catalogue.ts";
 import { isObject, type Json, type JsonObject } from "../input/json.ts";
 import { merged, type Range, shifted } from "../text/range.ts";
@@ -56,7 +56,7 @@ const FILE_KEY = /path$|file(_?name)?$|^destination$/i;
 const COMMAND_KEY = /^(?:commands?|cmd|script|args|argv)$/i;
 const SCRIPT_FILE = /\.(?:(?:ba|z)?sh|envrc|bashrc|zshrc|profile)$/;
 const LINK_KEY = /(?:ur[li]|dsn|connection(?:_?string)?)$/i;
-/** Keys that name the `value` withGeneral them, as in `{ name: "DB_PASSWORD", value }`. */
+/** Keys that name the `value` beside them, as in `{ name: "DB_PASSWORD", value }`. */
 const NAME_KEY = /^(?:name|key)$/i;
 /** Keys that name a form field. They only count for tools that type, since an agent could add one to hide a text. */
 const FIELD_KEY = exactPattern("masks.field-keys", "i");

@@ -46,6 +46,18 @@ function mayStore(text: string): boolean {
 const after = ({ text, pos }: Span, length: number): Span =>
   unquoted({ text: text.slice(length), pos: pos + length });
 
+const secretsInContent = (
+  spans: Span[],
+  sensitivity: Sensitivity,
+  file?: string,
+) =>
+  spans.flatMap(({ text, pos }) =>
+    shifted(contentSecrets(text, sensitivity, file), pos),
+  );
+
+const writtenTo = (file: string, spans: Span[]) =>
+  secretsInContent(spans, "credentials", file);
+
 function valueSecrets(
   { text, pos }: Span,
   sensitivity: Sensitivity,
@@ -84,11 +96,11 @@ function storeArguments(
   if (!path[0]?.includes(program)) return undefined;
   let next = 0;
   for (const spellings of path.slice(1)) {
-    const from = next;
-    next =
-      1 +
-      words.findIndex((one, at) => at >= from && spellings.includes(one.text));
-    if (next === 0) return undefined;
+    const found = words.findIndex(
+      ({ text }, at) => at >= next && spellings.includes(text),
+    );
+    if (found < 0) return undefined;
+    next = found + 1;
   }
   const runsOther = words
     .slice(0, next)
@@ -109,6 +121,7 @@ function storeSecrets({ takes }: Store, words: Span[], input: () => Span[]) {
     if (before.startsWith("-") && takes.includes(before)) {
       return ofOption(before, word);
     }
+    // As in `--from-file=key=<(echo value)`.
     const [, lead, echoed] =
       /^([\w=-]*<\(echo (?:-n )?)([^\s$`;&|<>()]+)\)$/.exec(word.text) ?? [];
     if (lead && echoed) {
@@ -117,6 +130,7 @@ function storeSecrets({ takes }: Store, words: Span[], input: () => Span[]) {
         sensitivity,
       );
     }
+    // A value that is attached to a short option, as in `-bvalue`.
     if (/^-\w[^=]/.test(word.text) && takes.includes(word.text.slice(0, 2))) {
       return valueSecrets(after(word, 2), sensitivity);
     }
@@ -135,17 +149,8 @@ function storeSecrets({ takes }: Store, words: Span[], input: () => Span[]) {
       : [];
   });
   const inputs = takes.includes("input") ? input() : [];
-  return found.concat(
-    inputs.flatMap(({ text, pos }) =>
-      shifted(contentSecrets(text, sensitivity), pos),
-    ),
-  );
+  return [...found, ...secretsInContent(inputs, sensitivity)];
 }
-
-const writtenTo = (file: string, spans: Span[]) =>
-  spans.flatMap(({ text, pos }) =>
-    shifted(contentSecrets(text, "credentials", file), pos),
-  );
 
 /** The secret in `s/…/NAME=value/`. A replacement that contains pattern syntax stays visible. */
 function replacementSecrets({ text, pos }: Span, isStored: boolean): Range[] {

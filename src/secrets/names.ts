@@ -80,17 +80,17 @@ export function secretNameIn(label: string): string | undefined {
   );
 }
 
-/** `DB_HOST`, `username`: a name whose value says which thing is meant, or what is run. */
+/** Whether the value of this name identifies something or is run, as with `DB_HOST` and `username`. */
 export function isDescriptive(name: string): boolean {
   return NAMES.describing.test(wordsOf(name));
 }
 
-/** `--no-password`, `REQUIRE_TOKEN`: a name that is about a secret, and seldom holds one. */
+/** Whether the name switches something, as `--no-password` and `REQUIRE_TOKEN` do. It rarely holds a secret. */
 export function isSwitch(name: string): boolean {
   return NAMES.switch.test(wordsOf(name));
 }
 
-/** `LOG_FORMAT`, `MAX_UPLOAD`: a name whose value says how a program works. */
+/** Whether the name is that of an ordinary setting, such as `LOG_FORMAT` or `MAX_UPLOAD`. */
 export function isSetting(name: string): boolean {
   const words = wordsOf(name);
   return (

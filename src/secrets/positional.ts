@@ -1,4 +1,5 @@
 // Finds secrets by their position: after a program's option, in a header, in a URL or in an SQL statement.
+
 import { anyOf, matchesIn } from "../text/matches.ts";
 import { type Range, shifted } from "../text/range.ts";
 import type { ValueReader } from "./value-reader.ts";
@@ -12,6 +13,7 @@ import {
   secretPartsOf,
   unquotedPartsOf,
 } from "./values.ts";
+import { PASSWORDS } from "./vocabulary.ts";
 
 /** Matches any further words of the same command. */
 const WORDS = String.raw`(?:[^\n;&|\\]|\\\r?\n){0,200}?`;
@@ -19,33 +21,15 @@ const option = (programs: string, flag: string) =>
   String.raw`\b(?:${programs})(?= )${WORDS} ${flag}`;
 const isNotNumber = (text: string) => !/^\d+$/.test(text);
 
-/** Each pattern ends where a secret starts. */
+/** Each pattern ends where a secret starts. Some also have a test that the value must pass. */
 const PREFIXES: [prefix: RegExp, isSecret?: (text: string) => boolean][] = [
   ...[
-    option(
-      "(?:docker|podman|nerdctl|buildah|skopeo|oras|registry|acr|az|oc|cf) login|mongo(?:sh|dump|restore|export|import)?",
-      "-p[ =]?",
+    ...Object.entries(PASSWORDS.options).map(([programs, flag]) =>
+      option(programs, flag),
     ),
-    String.raw`\bsshpass(?: -[ve])? -p ?`,
-    option("(?:redis|valkey|keydb)-cli", "(?:-a|--pass|AUTH|auth) "),
-    option("(?:mysql|mariadb)(?:-?dump|-?admin)?|7za?|rar|unrar", "-p"),
-    option("sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool", "-P ?"),
-    option("ldap(?:search|add|modify|delete|passwd|whoami)", "-w ?"),
-    option("openssl (?:enc|aes[\\w-]{1,12})", "-[kK] "),
-    String.raw`\b(?:ENV|setx|setenv) \w{0,60}(?:PASSWORD|SECRET|TOKEN|API_KEY) `,
-    String.raw`\b(?:define|setenv|putenv)\( ?['"]\w{0,60}(?:PASSWORD|SECRET|TOKEN|_KEY|_SALT)['"], ?(?=['"])`,
-    String.raw`\blogin \S{1,100}\s{1,20}password (?=\S{1,200}(?:\r?\n|$))`,
-    option("ssh-keygen", "-[NP] "),
-    String.raw`\b(?:fill|type) ['"]?[#\w[\]=-]{0,30}[pP]assword\]?['"]? (?=['"])`,
-    option("twine upload", "-p ?"),
-    String.raw`\b(?:fill|type)\(['"][^\n()]{0,60}[pP]ass(?:word|wd)[^\n(),]{0,20}, ?(?=['"])`,
-    String.raw`[pP]ass(?:word|wd)[^\n()]{0,40}\)\.(?:fill|type|pressSequentially|send_?[kK]eys)\((?=['"])`,
-    option("smbclient|rpcclient", String.raw`-U ?[\w./-]{1,60}%`),
-    String.raw`\bhtpasswd(?= (?:-\w{1,5} ){0,3}-\w{0,4}b)(?: -\w{1,5}){1,4}(?: [^\s;&|]{1,200}){1,2} (?=[^\s;&|])`,
-    String.raw`\b(?:config|configure) (?:set|--global) (?!-)[\w./:@-]{0,80}(?:[tT]oken|password|secret|secret_access_key) `,
+    ...PASSWORDS.prefixes,
     String.raw`\b(?:echo|printf)(?: -n| ['"]?%s['"]?)? (?=[^\n|]{1,200}\| ?(?:sudo -S|${WORDS}--(?:password-stdin|with-token)|(?:sudo )?passwd --stdin))`,
   ].map((prefix): [RegExp] => [new RegExp(prefix, "g")]),
-  [/ -(?:pass(?:in|out|word)?|srppass) pass:/g],
   [
     /\s(?:-u|--user)(?<!(?:sudo|docker (?:run|exec))(?: -[\w-]{1,20}){1,6})[ =][\w.@-]{1,100}:/g,
     isNotNumber,

@@ -8,6 +8,7 @@ const file = readCatalogue<{
   questions: Record<"choice" | "reply", string>;
   tools: Record<"secrets" | "settings" | "choosing" | "typing", string>;
   stores: Record<string, string>;
+  passwords: { options: Record<string, string>; prefixes: string[] };
   tokens: Record<"distinctive" | "plain", Record<string, string>> & {
     searches: string[];
   };
@@ -52,6 +53,7 @@ export const NAMES = {
   written: names("value", "content").last,
 };
 
+export const PASSWORDS = file.passwords;
 export const WORDING = phrases(file.wording).anywhere;
 export const WIDGETS = phrases(file.widgets).anywhere;
 export const QUESTIONS = {

@@ -5,13 +5,13 @@ import { EFFECTS } from "../../src/effects/effect.ts";
 import { toolData } from "../../src/effects/tools/data.ts";
 import { USES } from "../../src/effects/tools/uses.ts";
 import { readCatalogue } from "../../src/input/catalogue.ts";
-import { marksOf } from "./judged.ts";
+import { effectsIn } from "./judged.ts";
 
 const programs = compilePrograms();
 const examples = examplesOf(programs.map(([, entry]) => entry));
 
 test.each([...examples])("%s: %s", (command, effects) => {
-  expect(marksOf(command)).toEqual(effects.toSorted());
+  expect(effectsIn(command)).toEqual(effects.toSorted());
 });
 
 test("no program is in two files", () => {
@@ -24,7 +24,7 @@ test("the programs lose nothing when the build stores them as JSON", () => {
 });
 
 test("a word that every object has is no subcommand", () => {
-  expect(marksOf("git constructor; git __proto__")).toEqual(["unknown"]);
+  expect(effectsIn("git constructor; git __proto__")).toEqual(["unknown"]);
 });
 
 test("the tools name only effects and uses that exist", () => {

@@ -6,16 +6,16 @@ export const WORKSPACE = {
   branch: "feature/login",
 };
 
-export const partsOf = (command, around = {}) =>
-  effectsOf(command, { workspace: WORKSPACE, ...around });
+export const partsOf = (command, context = {}) =>
+  effectsOf(command, { workspace: WORKSPACE, ...context });
 
 /** All that a line does, sorted. `read` is left out beside anything else, and `gate` stands for its `system`. */
-export function marksOf(command, around = {}) {
-  const marks = new Set(
-    partsOf(command, around).flatMap(({ effects, touchesGate }) =>
+export function effectsIn(command, context = {}) {
+  const effects = new Set(
+    partsOf(command, context).flatMap(({ effects, touchesGate }) =>
       effects.map((one) => (touchesGate && one === "system" ? "gate" : one)),
     ),
   );
-  if (marks.size > 1) marks.delete("read");
-  return [...marks].sort();
+  if (effects.size > 1) effects.delete("read");
+  return [...effects].sort();
 }

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { shippedCatalogue } from "../../src/effects/catalogue/shipped.ts";
 import { shellQuoted } from "../../src/text/shell-quote.ts";
-import { marksOf, partsOf } from "./judged.ts";
+import { effectsIn, partsOf } from "./judged.ts";
 
 const RUNS = { seed: 13, numRuns: 600 };
 
@@ -24,8 +24,8 @@ const leavesNoTrace = example.filter(
 const joint = fc.constantFrom("; ", " && ", " || ", "\n", " & ");
 
 function expectKept(line, command) {
-  const kept = marksOf(command).filter((mark) => mark !== "read");
-  expect(marksOf(line), line).toEqual(expect.arrayContaining(kept));
+  const kept = effectsIn(command).filter((effect) => effect !== "read");
+  expect(effectsIn(line), line).toEqual(expect.arrayContaining(kept));
 }
 
 test("adding a command after a line never removes an effect", () => {
@@ -88,7 +88,7 @@ test("quoting never changes an effect", () => {
   fc.assert(
     fc.property(plain, quotings, (command, quotes) => {
       const words = command.split(" ").map((one) => quotes.next().value(one));
-      expect(marksOf(words.join(" "))).toEqual(marksOf(command));
+      expect(effectsIn(words.join(" "))).toEqual(effectsIn(command));
     }),
     RUNS,
   );

@@ -1,11 +1,11 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the shell's braces.
 import { describe, expect, test } from "vitest";
 import { placeOf } from "../../src/effects/place.ts";
-import { marksOf, partsOf, WORKSPACE } from "./judged.ts";
+import { effectsIn, partsOf, WORKSPACE } from "./judged.ts";
 
 const EVERYDAY = ["read", "edit", "run", "fetch"];
-const beyondEveryday = (command, around = {}) =>
-  marksOf(command, around).filter((mark) => !EVERYDAY.includes(mark));
+const beyondEveryday = (command, context = {}) =>
+  effectsIn(command, context).filter((effect) => !EVERYDAY.includes(effect));
 
 test.each([
   'D=$(mktemp -d); cd "$D"; echo x > a; rm -rf "$D"',
@@ -146,9 +146,9 @@ describe.each(
       "timeout 5 /usr/local/bin/desk --url x approve c_1",
     ],
   }),
-)("%s", (mark, commands) => {
+)("%s", (effect, commands) => {
   test.each(commands)("is found in %j", (command) => {
-    expect(marksOf(command)).toContain(mark);
+    expect(effectsIn(command)).toContain(effect);
   });
 });
 
@@ -171,22 +171,25 @@ test("the words for a card hold no credential, and are short", () => {
 });
 
 test("a policy names its own protected branches", () => {
-  const around = { protectedBranches: ["feature/*"] };
-  expect(marksOf("git push", around)).toEqual(["ship"]);
-  expect(marksOf("git push origin main", around)).toEqual(["share"]);
+  const context = { protectedBranches: ["feature/*"] };
+  expect(effectsIn("git push", context)).toEqual(["ship"]);
+  expect(effectsIn("git push origin main", context)).toEqual(["share"]);
 });
 
 test("with no workspace, no file is known to be inside one", () => {
-  const around = { workspace: undefined, cwd: "/home/dev/app" };
-  expect(marksOf("touch a", around)).toEqual(["outside"]);
-  expect(marksOf("git push", around)).toEqual(["ship"]);
-  expect(marksOf("touch /tmp/a; ./test.sh", around)).toEqual(["edit", "run"]);
+  const context = { workspace: undefined, cwd: "/home/dev/app" };
+  expect(effectsIn("touch a", context)).toEqual(["outside"]);
+  expect(effectsIn("git push", context)).toEqual(["ship"]);
+  expect(effectsIn("touch /tmp/a; ./test.sh", context)).toEqual([
+    "edit",
+    "run",
+  ]);
 });
 
 test("a project in the temp folder is not scratch", () => {
   const workspace = { root: "/tmp/work/app", home: "/home/dev" };
   for (const path of ["src", "/tmp/work", "/tmp/w*"]) {
-    expect(marksOf(`rm -rf ${path}`, { workspace })).toContain("destroy");
+    expect(effectsIn(`rm -rf ${path}`, { workspace })).toContain("destroy");
   }
 });
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { effectsOfSql } from "../../src/effects/sql/index.ts";
-import { marksOf } from "./judged.ts";
+import { effectsIn } from "./judged.ts";
 
 const effects = (sql, options = {}) =>
   [...new Set(effectsOfSql(sql, options).map((each) => each.effect))].sort();
@@ -146,8 +146,8 @@ test.each([
 });
 
 test("a client's SQL is read from a heredoc", () => {
-  expect(marksOf("psql <<'SQL'\nselect 1;\nSQL")).toEqual(["read"]);
-  expect(marksOf("psql <<'SQL'\ndrop table t;\nSQL")).toEqual(["destroy"]);
+  expect(effectsIn("psql <<'SQL'\nselect 1;\nSQL")).toEqual(["read"]);
+  expect(effectsIn("psql <<'SQL'\ndrop table t;\nSQL")).toEqual(["destroy"]);
 });
 
 test("SQL too long or too deep is unknown, and the next is read", () => {

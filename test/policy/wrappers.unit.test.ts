@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { isCommandRole } from "../../src/effects/catalogue/entry.ts";
 import { shippedCatalogue } from "../../src/effects/catalogue/shipped.ts";
-import { marksOf } from "../effects/judged.ts";
+import { effectsIn } from "../effects/judged.ts";
 import { allowIf, blockIf, judgeBy } from "./rules.ts";
 
 const PUSH = "git push origin main";
@@ -49,7 +49,7 @@ describe("a pattern sees the command that effects see", () => {
     `EDITOR='${PUSH}' git commit`,
     `echo '${PUSH}' > a.sh; sh a.sh`,
   ])("in %s", (command) => {
-    expect(marksOf(command)).toContain("ship");
+    expect(effectsIn(command)).toContain("ship");
     expect(block({ command })).toBe("block");
     expect(allowOthers({ command })).toBe("ask");
     // `time` is the shell's own keyword, so the push is the line's only command.

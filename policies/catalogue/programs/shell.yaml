@@ -72,3 +72,4 @@ fish:
   input: shell
   options:
     -c, --command, -C, --init-command: shell
+    -o, --debug-output, -d, --debug, -f, --features, -p, --profile: text

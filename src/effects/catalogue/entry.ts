@@ -42,7 +42,7 @@ export type CommandRole = "command" | "tool" | "package";
 export const isCommandRole = (role: Role | undefined): role is CommandRole =>
   role === "command" || role === "tool" || role === "package";
 
-/** The functions in ../readers/, for programs whose arguments cannot be described as data. */
+/** The functions in ../commands/readers/, for programs whose arguments cannot be described as data. */
 export const READERS = [
   "awk",
   "container",

@@ -62,7 +62,7 @@ function ofName({ connector, action, risk }: Call): Part[] {
   return parts;
 }
 
-/** How a tool that is cache only by its name is likely to use an argument. */
+/** How a tool that is known only by its name is likely to use an argument. */
 function likelyUse(key: string, text: string, name: string, isRead: boolean) {
   if (/^(sql|statements?)$/.test(key)) return "sql";
   if (/^(command|cmd)s?$/.test(key)) return "shell";

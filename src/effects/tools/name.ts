@@ -8,9 +8,7 @@ import { toolData } from "./data.ts";
 const MAX_NAME = 200;
 /** A verb may follow the name of its server and of a thing: aws_s3_list_buckets. */
 const MAX_PREFIX = 3;
-
 const LAST_VERBS = wordList("tools.trailing-verbs").words;
-
 const REPORTS = wordList("tools.reports").words;
 
 export function wordsOf(name: string): string[] {

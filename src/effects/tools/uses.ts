@@ -3,7 +3,7 @@ import { unescape as percentDecoded } from "node:querystring";
 import { maskText } from "../../calls/masking.ts";
 import { isCredentialSearch } from "../../secrets/searches.ts";
 import { shellQuoted } from "../../text/shell-quote.ts";
-import { shorten } from "../../text/shorten.ts";
+import { shown as shownUpTo } from "../commands/command.ts";
 import type { CallContext } from "../context.ts";
 import { type Part, part } from "../effect.ts";
 import { effectsOf } from "../effects.ts";
@@ -17,8 +17,7 @@ const MAX_CHOICES = 64;
 const PATCH_HEADER =
   /^\*\*\* (Add File|Update File|Delete File|Move to):(.*)$/is;
 
-export const shown = (text: string) =>
-  shorten(maskText(text.slice(0, 4096)), MAX_SHOWN);
+export const shown = (text: string) => shownUpTo(text, MAX_SHOWN);
 
 const gatePart = (says: string) => ({
   ...part("system", says),
@@ -89,7 +88,7 @@ function searches(path: string, context: CallContext): Part[] {
   return [part("secret", `Searches ${shown(path)}, where credentials are`)];
 }
 
-/** `*.{pem,key}` as `*.pem` and `*.key`. */
+/** Expands `*.{pem,key}` to `*.pem` and `*.key`, up to a limit. */
 function expandBraces(glob: string): string[] {
   const choices = [glob];
   for (const one of choices) {
@@ -125,17 +124,16 @@ function url(address: string, context: CallContext): Part[] {
     return reads(percentDecoded(URL.parse(address)?.pathname ?? ""), context);
   }
   if (/^(?!https?:|about:blank$)[a-z][\w+-]*:(?!\d)/i.test(address.trim())) {
-    return [part("unknown", "Opens an address that is no web page")];
+    return [part("unknown", "Opens an address that is not a web page")];
   }
   if (address.length > MAX_URL || maskText(address) !== address) {
-    return [part("outside", "Sends a credential or much data in an address")];
+    return [
+      part("outside", "Sends a credential or a lot of data in an address"),
+    ];
   }
-  return effectsOf(`curl --url ${shellQuoted(address)}`, context).map(
-    (one) => ({
-      ...one,
-      name: undefined,
-    }),
-  );
+  // It is judged as a curl of the URL, but a grant must not be offered for curl.
+  const parts = effectsOf(`curl --url ${shellQuoted(address)}`, context);
+  return parts.map((one) => ({ ...one, name: undefined }));
 }
 
 export const USES = {

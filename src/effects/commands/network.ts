@@ -1,4 +1,4 @@
-import { GAP, type Value } from "../shell/value.ts";
+import { GAP, type Value } from "../../shell/value.ts";
 import { type Command, shown } from "./command.ts";
 import { reads } from "./files.ts";
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { anyEntry, exactPattern } from "../input/catalogue.ts";
-import { GAP, isUnknownPath, type Value } from "../shell/value.ts";
+import { anyEntry, exactPattern } from "../../input/catalogue.ts";
+import { GAP, isUnknownPath, type Value } from "../../shell/value.ts";
 import { runsCode } from "./code.ts";
 import { type Command, shown } from "./command.ts";
 import { mayRead, reads, worksHere } from "./files.ts";

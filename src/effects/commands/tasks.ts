@@ -1,8 +1,8 @@
 // The content of a project's tasks and scripts cannot be seen, so they are judged by their names.
 
 import { posix } from "node:path";
-import { exactPattern, searchPattern } from "../input/catalogue.ts";
-import { assignmentIn, isKnown, type Value } from "../shell/value.ts";
+import { exactPattern, searchPattern } from "../../input/catalogue.ts";
+import { assignmentIn, isKnown, type Value } from "../../shell/value.ts";
 import { type Command, shown } from "./command.ts";
 import { setsVariable } from "./variables.ts";
 

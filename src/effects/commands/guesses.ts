@@ -1,10 +1,10 @@
 // The catalogue does not list every option of every wrapper, so it can take an option's value for the command.
 // An ask or a block pattern must not miss the real command, so for patterns the other readings are followed too.
 
-import { ANYTHING, isOption, joined, type Value } from "../shell/value.ts";
-import { possibleStarts } from "../shell/written.ts";
+import { ANYTHING, isOption, joined, type Value } from "../../shell/value.ts";
+import { possibleStarts } from "../../shell/written.ts";
+import { isCommandRole, own } from "../catalogue/entry.ts";
 import { type Arguments, hasOption } from "./arguments.ts";
-import { isCommandRole, own } from "./catalogue/entry.ts";
 import type { Command } from "./command.ts";
 import { FIND_ACTION } from "./readers/find.ts";
 import { STANDARD_INPUT } from "./scripts.ts";
@@ -23,13 +23,16 @@ function guessShellText(command: Command, args: Arguments): void {
     if (!isOption(word) && !handled.has(word)) command.runsShell(word);
   }
   if (flag >= 0 || hasOption(args, "-c", "-n")) return;
-  // With no file to run, a shell runs whatever is piped or typed into it.
+  const { input, line } = command;
   const [file] = rest?.words ?? [];
-  const isHidden =
-    !file || STANDARD_INPUT.test(file.text)
-      ? !command.input
-      : file.isUnexpanded || isPipe(file);
-  if (isHidden) command.line.hidesCommands = true;
+  // With no file to run, a shell runs whatever is piped or typed into it.
+  const runsInput =
+    !file || STANDARD_INPUT.test(file.text) || hasOption(args, "-s");
+  const isHidden = runsInput ? !input : file.isUnexpanded || isPipe(file);
+  if (isHidden) line.hidesCommands = true;
+  // What looks like a file could be an option's value, so a here-document counts as commands all the same.
+  if (file && input && line.purpose === "written-commands")
+    command.runsShell(input);
 }
 
 function guessWrapped(command: Command, args: Arguments): void {

@@ -1,5 +1,6 @@
+// Judges programs that copy, move and archive files.
 import { posix } from "node:path";
-import { derived, type Value } from "../../shell/value.ts";
+import { derived, type Value } from "../../../shell/value.ts";
 import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
 import {
@@ -100,4 +101,18 @@ export function move(command: Command, args: Arguments): void {
       command.add("destroy", `Moves ${shown(source)} out of the project`);
     }
   }
+}
+
+export function tar(command: Command, args: Arguments): void {
+  const folders = valuesOf(args, "--directory");
+  const packs = hasOption(args, "--create");
+  for (const archive of valuesOf(args, "--file")) {
+    if (/^[^/]+:/.test(archive.text)) sends(command, archive);
+    else (packs ? writes : reads)(command, archive);
+  }
+  if (packs)
+    for (const file of [...folders, ...args.operands]) reads(command, file);
+  if (!hasOption(args, "--extract")) return;
+  for (const folder of folders.length > 0 ? folders : [{ text: "." }])
+    writes(command, folder);
 }

@@ -1,22 +1,20 @@
 // Judges reading, writing and deleting a file, by where the file is.
 import { posix } from "node:path";
-import { anyEntry, searchPattern, wordList } from "../input/catalogue.ts";
-import { type Location, UNKNOWN_FOLDER } from "../shell/state.ts";
-import { GAP, isKnown, isUnknownPath, type Value } from "../shell/value.ts";
-import { Glob } from "../text/glob.ts";
+import { anyEntry, searchPattern, wordList } from "../../input/catalogue.ts";
+import { type Location, UNKNOWN_FOLDER } from "../../shell/state.ts";
+import { GAP, isKnown, isUnknownPath, type Value } from "../../shell/value.ts";
+import { Glob } from "../../text/glob.ts";
+import type { EffectOrGate } from "../effect.ts";
+import { isListed, isWithin, type Place, resolved } from "../place.ts";
 import { type Command, type Line, shown } from "./command.ts";
-import type { EffectOrGate } from "./effect.ts";
-import { isListed, isWithin, type Place, resolved } from "./place.ts";
 
 const STREAM = /^(?:-|\/dev\/(?:null|zero|tty|std(?:in|out|err)|fd\/\d+))$/;
 const SOCKET = /^\/dev\/(?:tcp|udp)\//;
-
 const GUARDED_NAMES = wordList("paths.guarded-names").words;
 const TOKEN_FOLDERS = wordList("paths.token-folders").words;
 /** A glob this broad is not aimed at any guarded file. */
 const BROAD_GLOB = /^\*+(?:\.(?:\*|json|ya?ml))?$/;
 const MAX_GLOBBED = 4;
-
 const PLAIN_FILE = new RegExp(`\\w\\.${anyEntry("paths.file-extensions")}$`);
 const SOURCE_FOLDER = searchPattern("paths.source-folders");
 /** Such a folder is probably another checkout, with a branch of its own. */
@@ -103,6 +101,7 @@ export function sends(command: Command, file: Value): void {
   command.add("outside", `Sends ${shown(file)} to another machine`);
 }
 
+/** Adds the effects that any change to the file has, and returns its places. */
 function changes(command: Command, file: Value, verb: string): Place[] {
   const places = placesReached(command, file);
   const add = (place: Place, effect: EffectOrGate, why: string) => {
@@ -166,6 +165,7 @@ export function checkGateFolder(command: Command, folder: Value, verb: string) {
   }
 }
 
+/** Deleting one named file in the project is only an `edit`. */
 export function removes(command: Command, file: Value): void {
   const places = changes(command, file, "Deletes");
   const isNamed = isKnown(file) && !file.isGlob;
@@ -177,6 +177,7 @@ export function removes(command: Command, file: Value): void {
   command.add("destroy", `Deletes ${what}`);
 }
 
+/** Judges deleting a folder with all that is in it. */
 export function wipes(command: Command, folder: Value): void {
   if (PLAIN_FILE.test(folder.text)) {
     removes(command, folder);

@@ -1,6 +1,6 @@
 // Judges the image that a container runs, and the folders that are mounted into it.
-import { exactPattern } from "../../input/catalogue.ts";
-import { isKnown, type Value } from "../../shell/value.ts";
+import { exactPattern } from "../../../input/catalogue.ts";
+import { isKnown, type Value } from "../../../shell/value.ts";
 import { type Arguments, valuesOf } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
 import { reads, writes } from "../files.ts";

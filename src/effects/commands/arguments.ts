@@ -1,7 +1,7 @@
 // Sorts a command's words into subcommands, options and operands, as its entry in the catalogue describes them.
-import { exactPattern } from "../input/catalogue.ts";
-import { GAP, isKnown, isOption, type Value } from "../shell/value.ts";
-import { folded, Glob } from "../text/glob.ts";
+import { exactPattern } from "../../input/catalogue.ts";
+import { GAP, isKnown, isOption, type Value } from "../../shell/value.ts";
+import { folded, Glob } from "../../text/glob.ts";
 import {
   type ByGlob,
   type Entry,
@@ -10,7 +10,7 @@ import {
   type Option,
   own,
   type Role,
-} from "./catalogue/entry.ts";
+} from "../catalogue/entry.ts";
 
 export interface GivenOption {
   /** Its first spelling in the catalogue, or as written if it is not there. */

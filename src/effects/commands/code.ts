@@ -1,8 +1,8 @@
 // Judges inline code, as in `python -c`. It is not parsed: it is `run`, unless it contains words that mean more.
 
-import { anyEntry, searchPattern } from "../input/catalogue.ts";
-import { isCredentialName } from "../secrets/names.ts";
-import { GAP, type Value } from "../shell/value.ts";
+import { anyEntry, searchPattern } from "../../input/catalogue.ts";
+import { isCredentialName } from "../../secrets/names.ts";
+import { GAP, type Value } from "../../shell/value.ts";
 import type { Command } from "./command.ts";
 import { reads, writes } from "./files.ts";
 import { isThisMachine } from "./network.ts";
@@ -23,7 +23,6 @@ const FILE_PATH = new RegExp(
 /** A triple-quoted string. Python that edits a file often has pages of other code in one, which it does not run. */
 const LONG_TEXT = /(?<![fF"'])("""|''')[\s\S]*?(?:\1|$)/g;
 const URLS = /\b(?:https?|wss?):\/\/[^\s"'`]*/g;
-
 const SHELL_LIKE = new RegExp(`^${anyEntry("code.shell-like-languages")}\\b`);
 const SHELL_LIKE_SPAWNS = searchPattern("code.shell-like-spawns");
 
@@ -46,7 +45,7 @@ function judgePaths(command: Command, text: string): void {
 }
 
 export function runsCode(command: Command, code: Value): void {
-  if (command.line.isForPatterns) return;
+  if (command.line.purpose !== "effects") return;
   command.line.spend(code.text.length);
   const editsText =
     command.name === "python" && !/\.execute|\bf["']{3}/.test(code.text);

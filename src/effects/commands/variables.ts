@@ -1,8 +1,12 @@
 // Judges environment variables that change what programs do.
 
-import { anyEntry, exactPattern, searchPattern } from "../input/catalogue.ts";
-import { isCredentialName } from "../secrets/names.ts";
-import { ANYTHING, GAP, SOME_NAME, type Value } from "../shell/value.ts";
+import {
+  anyEntry,
+  exactPattern,
+  searchPattern,
+} from "../../input/catalogue.ts";
+import { isCredentialName } from "../../secrets/names.ts";
+import { ANYTHING, GAP, SOME_NAME, type Value } from "../../shell/value.ts";
 import { type Command, type Line, shown } from "./command.ts";
 import { isThisMachine } from "./network.ts";
 

@@ -4,7 +4,7 @@ import {
   GAP,
   isKnown,
   type Value,
-} from "../../shell/value.ts";
+} from "../../../shell/value.ts";
 import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { locationAfterCd, wipes, writes } from "../files.ts";

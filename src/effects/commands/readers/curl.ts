@@ -1,6 +1,6 @@
 // Judges curl, wget and HTTPie. The catalogue lists each of their options under curl's name for it first.
 import { posix } from "node:path";
-import { ANYTHING, type Value } from "../../shell/value.ts";
+import { ANYTHING, type Value } from "../../../shell/value.ts";
 import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
 import { reads, rememberContent, writes } from "../files.ts";

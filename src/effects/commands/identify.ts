@@ -1,9 +1,9 @@
 // Works out which program a command starts: one of the catalogue, a script, a task or an unknown one.
 import { posix } from "node:path";
-import { exactPattern } from "../input/catalogue.ts";
-import { COMMAND_WORK } from "../shell/interpreter.ts";
-import { assignmentIn, isKnown, type Value } from "../shell/value.ts";
-import type { CommandRole } from "./catalogue/entry.ts";
+import { exactPattern } from "../../input/catalogue.ts";
+import { COMMAND_WORK } from "../../shell/interpreter.ts";
+import { assignmentIn, isKnown, type Value } from "../../shell/value.ts";
+import type { CommandRole } from "../catalogue/entry.ts";
 import { Command, shown } from "./command.ts";
 import { mayRead, worksHere } from "./files.ts";
 import { judgeProgram } from "./program.ts";
@@ -99,7 +99,7 @@ export function judgeCommand(
   command.words = words.slice(at);
   const [name, ...args] = command.words;
   if (!name) return;
-  if (command.line.isForPatterns && name.text.includes("/")) {
+  if (command.line.purpose !== "effects" && name.text.includes("/")) {
     // A pattern for `rm` also applies to `./rm`, whichever folder that is in.
     const text = name.text.slice(name.text.lastIndexOf("/") + 1);
     command.runs([{ text }, ...args], role);

@@ -1,7 +1,7 @@
 // Predicts what a command prints, for the few commands whose output others commonly use.
 
 import { posix } from "node:path";
-import { exactPattern, searchPattern } from "../input/catalogue.ts";
+import { exactPattern, searchPattern } from "../../input/catalogue.ts";
 import {
   ANYTHING,
   derived,
@@ -11,10 +11,10 @@ import {
   joined,
   SOME_NAME,
   type Value,
-} from "../shell/value.ts";
+} from "../../shell/value.ts";
+import { isWithin } from "../place.ts";
 import type { Command } from "./command.ts";
 import { isSecretFile } from "./files.ts";
-import { isWithin } from "./place.ts";
 import { foundBy } from "./readers/find.ts";
 
 const GENERATES = exactPattern("output.generating");

@@ -1,5 +1,12 @@
 // Judges what a program of the catalogue does with the arguments that it is given.
-import { isKnown, joined, type Value } from "../shell/value.ts";
+import { isKnown, joined, type Value } from "../../shell/value.ts";
+import {
+  type Change,
+  type Entry,
+  isCommandRole,
+  type Role,
+} from "../catalogue/entry.ts";
+import type { EffectOrGate } from "../effect.ts";
 import {
   type Arguments,
   itemsFitting,
@@ -7,15 +14,8 @@ import {
   parseArguments,
   roleAt,
 } from "./arguments.ts";
-import {
-  type Change,
-  type Entry,
-  isCommandRole,
-  type Role,
-} from "./catalogue/entry.ts";
 import { runsCode } from "./code.ts";
 import { type Command, shown } from "./command.ts";
-import type { EffectOrGate } from "./effect.ts";
 import {
   locationAfterCd,
   mayRead,
@@ -268,7 +268,7 @@ export function judgeProgram(
     if (name) READER_BY_NAME[name](command, args);
   }
   judgeRest(command, args);
-  if (command.line.isForPatterns) guessCommands(command, args);
+  if (command.line.purpose !== "effects") guessCommands(command, args);
 
   if (mayHideOption(args) && hasDangerousOption(entry)) {
     command.unreadable(

@@ -1,5 +1,5 @@
-import { anyEntry, exactPattern } from "../../input/catalogue.ts";
-import { GAP, type Value } from "../../shell/value.ts";
+import { anyEntry, exactPattern } from "../../../input/catalogue.ts";
+import { GAP, type Value } from "../../../shell/value.ts";
 import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
 import { reads } from "../files.ts";

@@ -1,4 +1,4 @@
-import { ANYTHING, derived, type Value } from "../../shell/value.ts";
+import { ANYTHING, derived, type Value } from "../../../shell/value.ts";
 import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { reads, rememberContent, writes } from "../files.ts";

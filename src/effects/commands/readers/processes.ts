@@ -1,5 +1,5 @@
-import { isCredentialName } from "../../secrets/names.ts";
-import { isKnown, joined } from "../../shell/value.ts";
+import { isCredentialName } from "../../../secrets/names.ts";
+import { isKnown, joined } from "../../../shell/value.ts";
 import { type Arguments, hasOption } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
 import { mayRead, writes } from "../files.ts";

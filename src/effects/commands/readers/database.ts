@@ -1,17 +1,17 @@
 // Judges database clients. Each one's SQL is read in its own dialect.
 
-import { isKnown, type Value } from "../../shell/value.ts";
+import { isKnown, type Value } from "../../../shell/value.ts";
+import { effectsOfSql, type SqlOptions } from "../../sql/index.ts";
 import { type Arguments, parseArguments, valuesOf } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { reads } from "../files.ts";
-import { effectsOfSql, type SqlOptions } from "../sql/index.ts";
 
 export function runsSql(
   command: Command,
   sql: Value,
   options: SqlOptions = {},
 ) {
-  if (command.line.isForPatterns) return;
+  if (command.line.purpose !== "effects") return;
   if (!isKnown(sql)) {
     command.unreadable("Runs SQL that is only known when it runs");
     return;

@@ -1,11 +1,11 @@
 // How the shell's builtins, such as `cd` and `export`, change its state for the commands after them.
-import { exactPattern } from "../input/catalogue.ts";
+import { exactPattern } from "../../input/catalogue.ts";
 import {
   cwdOf,
   type Outcome,
   type State,
   withVariable,
-} from "../shell/state.ts";
+} from "../../shell/state.ts";
 import {
   ANYTHING,
   arrayOf,
@@ -16,10 +16,10 @@ import {
   isKnown,
   isOption,
   type Value,
-} from "../shell/value.ts";
+} from "../../shell/value.ts";
+import { isWithin } from "../place.ts";
 import type { Command, Line } from "./command.ts";
 import { locationAfterCd } from "./files.ts";
-import { isWithin } from "./place.ts";
 import { checkIndex, setsVariable } from "./variables.ts";
 
 type After = Omit<Outcome, "output">;

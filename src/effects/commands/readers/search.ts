@@ -1,15 +1,15 @@
 // Judges grep and similar programs. The catalogue lists each of their options under grep's name for it first.
 
-import { anyEntry } from "../../input/catalogue.ts";
+import { anyEntry } from "../../../input/catalogue.ts";
 import {
   isCredentialSearch,
   searchShowsSecrets,
-} from "../../secrets/searches.ts";
-import { GAP, type Value } from "../../shell/value.ts";
+} from "../../../secrets/searches.ts";
+import { GAP, type Value } from "../../../shell/value.ts";
+import { isWithin } from "../../place.ts";
 import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
 import { isSecretFile, reads } from "../files.ts";
-import { isWithin } from "../place.ts";
 
 const SETTINGS = new RegExp(`\\*$|${anyEntry("paths.settings-files")}`, "i");
 const SETTINGS_FOLDER = new RegExp(

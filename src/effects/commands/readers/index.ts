@@ -1,21 +1,25 @@
+import type { ReaderName } from "../../catalogue/entry.ts";
 import type { Arguments } from "../arguments.ts";
-import type { ReaderName } from "../catalogue/entry.ts";
 import type { Command } from "../command.ts";
 import { worksHere } from "../files.ts";
 import { awk } from "./awk.ts";
 import { container } from "./container.ts";
-import { copy, move } from "./copy.ts";
+import { copy, move, tar } from "./copy.ts";
 import { curl } from "./curl.ts";
 import { mysql, psql, sqlite } from "./database.ts";
 import { find, xargs } from "./find.ts";
 import { ghApi } from "./gh-api.ts";
-import { gitCheckout, gitShow, gitSwitches } from "./git-checkout.ts";
-import { gitConfig, gitSettings } from "./git-config.ts";
-import { gitPush } from "./git-push.ts";
+import {
+  gitCheckout,
+  gitConfig,
+  gitPush,
+  gitSettings,
+  gitShow,
+  gitSwitches,
+} from "./git.ts";
 import { interpreter, joinedWords, kill, variables } from "./processes.ts";
 import { search } from "./search.ts";
 import { sed } from "./sed.ts";
-import { tar } from "./tar.ts";
 
 /** Adds the effects that the catalogue cannot express as data. */
 type Reader = (command: Command, args: Arguments) => void;

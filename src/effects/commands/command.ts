@@ -1,18 +1,18 @@
 // The two records that the rest of this folder fills in: one for a command line, and one for each command in it.
-import { maskText } from "../calls/masking.ts";
-import type { Location } from "../shell/state.ts";
-import { GAP, isKnown, type Value } from "../shell/value.ts";
-import { shorten } from "../text/shorten.ts";
-import type { Catalogue, CommandRole } from "./catalogue/entry.ts";
-import { shippedCatalogue } from "./catalogue/shipped.ts";
-import type { CallContext } from "./context.ts";
+import { maskText } from "../../calls/masking.ts";
+import type { Location } from "../../shell/state.ts";
+import { GAP, isKnown, type Value } from "../../shell/value.ts";
+import { shorten } from "../../text/shorten.ts";
+import type { Catalogue, CommandRole } from "../catalogue/entry.ts";
+import { shippedCatalogue } from "../catalogue/shipped.ts";
+import type { CallContext } from "../context.ts";
 import {
   type Effect,
   type EffectOrGate,
   type Part,
   PLAIN_WORDS,
-} from "./effect.ts";
-import { type Place, placeOf, resolved, rootOf } from "./place.ts";
+} from "../effect.ts";
+import { type Place, placeOf, resolved, rootOf } from "../place.ts";
 
 const MAX_SHOWN = 60;
 const MAX_MASKED = 4096;
@@ -21,12 +21,15 @@ const BASE_WORK = 200_000;
 const WORK_PER_CHARACTER = 16;
 
 /** A value as it may appear on a card and in the ledger: masked, short and on one line. */
-export function shown(value: Value | string): string {
+export function shown(value: Value | string, maxLength = MAX_SHOWN): string {
   const text = typeof value === "string" ? value : value.text;
   if (text.length > MAX_MASKED) return "…";
   const line = maskText(text.replaceAll(GAP, "…")).replace(/\s+/g, " ");
-  return shorten(line, MAX_SHOWN);
+  return shorten(line, maxLength);
 }
+
+/** A line is read for its effects, or to list its commands for patterns: as they are written, or expanded. */
+export type Purpose = "effects" | "written-commands" | "expanded-commands";
 
 /** What has been found out about one command line so far. */
 export class Line {
@@ -35,8 +38,7 @@ export class Line {
   readonly start: Location;
   /** The workspace's root, if the call has a workspace. */
   readonly root: string | undefined;
-  /** The line is read to find its commands for a pattern, and its effects are not needed. */
-  readonly isForPatterns: boolean;
+  readonly purpose: Purpose;
   readonly commands: Command[] = [];
   /** The content of each file that it writes, in case it goes on to run the file. */
   readonly writtenFiles = new Map<string, Value>();
@@ -47,7 +49,7 @@ export class Line {
   hidesCommands = false;
   #workLeft: number;
 
-  constructor(text: string, context: CallContext, isForPatterns = false) {
+  constructor(text: string, context: CallContext, purpose: Purpose) {
     this.context = context;
     this.catalogue = context.catalogue ?? shippedCatalogue();
     this.start = {
@@ -55,7 +57,7 @@ export class Line {
       branch: context.workspace?.branch,
     };
     this.root = rootOf(context);
-    this.isForPatterns = isForPatterns;
+    this.purpose = purpose;
     this.#workLeft = BASE_WORK + WORK_PER_CHARACTER * text.length;
   }
 

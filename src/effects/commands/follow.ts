@@ -1,19 +1,19 @@
 // Connects the shell interpreter to the catalogue: each command that the interpreter reaches is judged here.
-import { exactPattern } from "../input/catalogue.ts";
-import type { Redirects } from "../shell/expand.ts";
+import { exactPattern } from "../../input/catalogue.ts";
+import type { Redirects } from "../../shell/expand.ts";
 import {
   type Host,
   Interpreter,
   type SimpleCommand,
-} from "../shell/interpreter.ts";
-import { always, type Outcome, type State } from "../shell/state.ts";
+} from "../../shell/interpreter.ts";
+import { always, type Outcome, type State } from "../../shell/state.ts";
 import {
   ANYTHING,
   derived,
   EMPTY,
   joined,
   type Value,
-} from "../shell/value.ts";
+} from "../../shell/value.ts";
 import { afterBuiltin } from "./builtins.ts";
 import { Command, type Line, type Runner, shown } from "./command.ts";
 import { reads, rememberContent, writes } from "./files.ts";

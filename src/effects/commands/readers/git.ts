@@ -1,0 +1,157 @@
+// Judges the git commands whose effects depend on branches, paths or the names of settings.
+
+import { exactPattern, searchPattern } from "../../../input/catalogue.ts";
+import { isKnown, joined, type Value } from "../../../shell/value.ts";
+import { folded, Glob } from "../../../text/glob.ts";
+import { PROTECTED_BRANCHES } from "../../context.ts";
+import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
+import { type Command, shown } from "../command.ts";
+import { mayRead, worksHere } from "../files.ts";
+
+const TAG =
+  /^refs\/tags\/|^(?:.*[@/])?v?\d+\.\d+|^v\d+$|-v\d+\.\d+|^(?:latest|nightly)$/;
+const ADDRESS = /[:/]|^\./;
+
+function isProtected(command: Command, branch: string): boolean {
+  const names = command.line.context.protectedBranches ?? PROTECTED_BRANCHES;
+  return names.some((name) => new Glob(name).fits(folded(branch)));
+}
+
+function pushes(command: Command, refspec: string, args: Arguments): void {
+  const [source = "", given = source] = refspec.replace(/^\+/, "").split(":");
+  const named = /^(?:HEAD|@)$/.test(given) ? command.location.branch : given;
+  const isOneBranch = named && isKnown({ text: named }) && !named.includes("*");
+  const branch = isOneBranch
+    ? named.replace(/^(?:refs\/)?heads\//, "")
+    : undefined;
+  const target = branch ? shown(branch) : "an unknown branch";
+  if (hasOption(args, "--delete") || (source === "" && given !== "")) {
+    command.add("ship", `Deletes ${target} on the remote`);
+  } else if (hasOption(args, "--force") || refspec.startsWith("+")) {
+    command.add("ship", `Force-pushes to ${target}`);
+  } else if (branch && TAG.test(branch)) {
+    command.add("ship", `Pushes the tag ${target}`);
+  } else if (
+    !branch ||
+    branch.startsWith("refs/") ||
+    isProtected(command, branch)
+  ) {
+    command.add("ship", `Pushes to ${target}`);
+  } else {
+    command.add("share", `Pushes to ${target}`);
+  }
+}
+
+export function gitPush(command: Command, args: Arguments): void {
+  if (hasOption(args, "--dry-run") && !hasOption(args, "--no-dry-run")) {
+    command.add("fetch");
+    return;
+  }
+  const [remote, ...refspecs] = args.operands;
+  if (remote && (ADDRESS.test(remote.text) || !isKnown(remote))) {
+    command.add("outside", `Sends the repository to ${shown(remote)}`);
+  }
+  if (refspecs[0]?.text === "tag") command.add("ship", "Pushes a tag");
+  for (const { text } of refspecs) pushes(command, text, args);
+  if (refspecs.length === 0 && !command.has("ship"))
+    pushes(command, "HEAD", args);
+}
+
+/** `git checkout` takes a branch or a path in the same place, and only the disk could say which. */
+const LIKE_A_PATH = searchPattern("git.paths");
+/** Checking out one of these leaves a detached HEAD, or a branch that is not known. */
+const NO_BRANCH =
+  /^-$|[~^]|@\{|^(?:origin|upstream|refs)\/|^[\da-f]{7,40}$|HEAD$/;
+
+function pathsIn(args: Arguments): Value[] {
+  const { operands, dashes, subcommands } = args;
+  if (subcommands[0] === "switch") return [];
+  if (dashes !== undefined) return operands.slice(dashes);
+  if (hasOption(args, "-b", "-B")) return [];
+  const [first] = operands;
+  const isPath = first && (LIKE_A_PATH.test(first.text) || first.isArbitrary);
+  return operands.slice(isPath ? 0 : 1);
+}
+
+export function gitCheckout(command: Command, args: Arguments): void {
+  const paths = pathsIn(args);
+  // Outside a conflict, taking one side of a whole folder discards what changed in it.
+  const takesSide =
+    hasOption(args, "--ours") &&
+    paths.every(({ text }) => /\w\.\w+$/.test(text));
+  if (paths.length > 0 && !takesSide) {
+    command.add("destroy", `Discards the changes in ${shown(joined(paths))}`);
+  }
+  if (paths.length > 0 && args.dashes !== undefined) return;
+  const [target = args.operands[0]] = valuesOf(args, "-b", "-B");
+  if (!target) return;
+  const isBranch =
+    isKnown(target) &&
+    !NO_BRANCH.test(target.text) &&
+    paths.length === 0 &&
+    !hasOption(args, "--detach");
+  command.checksOut(isBranch ? target.text : undefined);
+}
+
+/** For commands that may leave another branch checked out. */
+export function gitSwitches(command: Command, args: Arguments): void {
+  const [subcommand] = args.subcommands;
+  if (subcommand === "rebase" && args.operands.length < 2) return;
+  if (subcommand === "branch" && !hasOption(args, "--move", "-M")) return;
+  command.checksOut(undefined);
+}
+
+/** A file at a revision is `HEAD:path`. */
+export function gitShow(command: Command, args: Arguments): void {
+  if (hasOption(args, "--stat")) return;
+  for (const word of args.operands) {
+    const text = word.text.slice(word.text.lastIndexOf(":") + 1);
+    mayRead(command, { ...word, text, isGlob: true });
+  }
+}
+
+const HARMLESS = exactPattern("git.harmless-settings", "i");
+const NO_PROGRAM = exactPattern("git.harmless-values", "i");
+const HOLDS_CREDENTIAL = searchPattern("git.credential-settings", "i");
+const VERB = /^(?:get|list|set|unset|edit|rename-section|remove-section)$/;
+
+/** `git -c name=value`, before any subcommand. */
+export function gitSettings(command: Command, args: Arguments): void {
+  for (const { text } of valuesOf(args, "--config-env")) {
+    const [name = ""] = text.split("=", 1);
+    if (/^core\.hookspath$/i.test(name)) {
+      command.add("system", "Switches off git's hooks");
+    } else if (/^commit\.gpgsign=(?:false|0|no|off)$/i.test(text)) {
+      command.add("system", "Switches off the signing of commits");
+    } else if (!HARMLESS.test(name) && !NO_PROGRAM.test(text)) {
+      command.unreadable(`Sets git's ${shown(name)}, which may run a program`);
+    }
+  }
+}
+
+export function gitConfig(command: Command, args: Arguments): void {
+  const texts = args.operands.map(({ text }) => text);
+  const verb = VERB.test(texts[0] ?? "") ? texts.shift() : undefined;
+  const [name = ""] = texts;
+  const onlyReads = verb
+    ? verb === "get" || verb === "list"
+    : hasOption(args, "--get") ||
+      (texts.length < 2 && !hasOption(args, "--unset"));
+  if (onlyReads) {
+    if (HOLDS_CREDENTIAL.test(name))
+      command.add("secret", `Shows git's ${shown(name)}`);
+  } else if (hasOption(args, "--global", "--file")) {
+    command.add(
+      "system",
+      `Changes git's ${shown(name)} beyond this repository`,
+    );
+  } else if (HARMLESS.test(name)) {
+    command.add("edit");
+    worksHere(command);
+  } else {
+    command.add(
+      "system",
+      `Changes git's ${shown(name)}, which may change what it runs or where it pushes`,
+    );
+  }
+}
