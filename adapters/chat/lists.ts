@@ -49,11 +49,11 @@ async function readPage({ context, actor }: ChatRequest, view: View) {
   return { ...page, view, title: deskTitle(page.total, all) };
 }
 
-/** A page of the desk or of the grants. `news` says what the last press did. */
+/** A page of the desk or of the grants. `feedback` says what the last press did. */
 export async function listPage(
   request: ChatRequest,
   view: View,
-  news?: Line,
+  feedback?: Line,
 ): Promise<Message> {
   const { context, actor, fullness } = request;
   if (view.name === "grants")
@@ -61,12 +61,13 @@ export async function listPage(
       await listGrants(context, actor),
       view.page,
       fullness,
-      news,
+      feedback,
     );
   const listing = await readPage(request, view);
   const last = Math.max(Math.ceil(listing.total / ROWS_ON_A_PAGE) - 1, 0);
-  if (view.page > last) return listPage(request, { ...view, page: last }, news);
-  return deskMessage({ ...listing, news }, fullness);
+  if (view.page > last)
+    return listPage(request, { ...view, page: last }, feedback);
+  return deskMessage({ ...listing, feedback }, fullness);
 }
 
 /** The reply is not the list, in which the next grant's Revoke would move under the finger. */
@@ -74,9 +75,12 @@ export async function revoke(
   { context, actor }: ChatRequest,
   { item, view }: Button,
 ): Promise<Reply> {
-  const news = revokedReply(await revokeGrant(context, actor, item));
+  const feedback = revokedReply(await revokeGrant(context, actor, item));
   const back: Button = { action: "next", label: "Grants", item: "", view };
-  return inPlace({ ...replyMessage(), blocks: [news, ...buttonRow([back])] });
+  return inPlace({
+    ...replyMessage(),
+    blocks: [feedback, ...buttonRow([back])],
+  });
 }
 
 /** The page as it is before a one-tap press, so that it can be redrawn with no row moving under the finger. */
@@ -124,9 +128,9 @@ export async function pressOnFinding(
   }
 
   const before = await pageBefore(request, button, view);
-  let news: Line | undefined;
+  let feedback: Line | undefined;
   try {
-    news = await answer(request, button, values);
+    feedback = await answer(request, button, values);
   } catch (error) {
     if (!(error instanceof Refusal && error.code === "conflict")) throw error;
     // The list is out of date, and its buttons would only be refused again, so it is replaced.
@@ -137,13 +141,13 @@ export async function pressOnFinding(
         : refusedRow(before?.row, view, refusal),
     );
   }
-  if (before && news) {
+  if (before && feedback) {
     const { total, title } = await readPage(request, view);
-    const answered = { id: before.row.id, news };
+    const answered = { id: before.row.id, feedback };
     if (total > 0)
       return inPlace(
         deskMessage({ ...before.listing, title, answered }, fullness),
       );
   }
-  return inPlace(await listPage(request, view, news));
+  return inPlace(await listPage(request, view, feedback));
 }

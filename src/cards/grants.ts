@@ -172,7 +172,7 @@ export function grantsMessage(
   all: Grant[],
   start: number,
   fullness: Fullness,
-  news?: Line,
+  feedback?: Line,
 ): Message {
   const from = Math.max(Math.min(start, all.length - 1), 0);
   const title = `${all.length === 0 ? "No grant" : counted(all.length, "grant")} in force`;
@@ -187,7 +187,9 @@ export function grantsMessage(
     view: { name: "grants", page },
   });
   return firstThatFits(ROW_COUNTS, fullness, (count) => {
-    const blocks: Block[] = news ? [news, heading(title)] : [heading(title)];
+    const blocks: Block[] = feedback
+      ? [feedback, heading(title)]
+      : [heading(title)];
     for (const grant of all.slice(from, from + count))
       blocks.push(
         ...grantLines(grant),

@@ -11,7 +11,7 @@ import {
 import { isQuestion } from "./question.ts";
 import { lapsingAnswers } from "./wording.ts";
 
-export interface Changes {
+interface Changes {
   events: FindingEvent[];
   /** The findings that have just become P0s on somebody's desk. */
   alerts: Finding[];
@@ -27,36 +27,31 @@ interface Run {
   isAddition: boolean;
 }
 
-/** Whether it has happened again since its source cleared it, or since someone resolved it. */
-function recurs(
-  known: Finding,
-  { report }: ReportedFinding,
-  run: Run,
-): boolean {
-  if (!known.present) return true;
-  // Asking a question again must not discard its answer.
-  const isAskedAgain = isQuestion(report);
-  return run.isAddition && !isAskedAgain && known.answer?.action === "resolve";
-}
+/** What a new report means for a stored finding. Undefined if it changes nothing. */
+function changeOf(known: Finding, reported: ReportedFinding, run: Run) {
+  const { report } = reported;
+  const answered = known.answer?.action;
+  const isP0 = report.severity === "P0";
+  // It has happened again since its source cleared it, or since someone resolved it. Asking a question
+  // again does not count, because that must not discard its answer.
+  const returns =
+    !known.present ||
+    (run.isAddition && answered === "resolve" && !isQuestion(report));
+  if (!returns && JSON.stringify(known.report) === JSON.stringify(report))
+    return undefined;
 
-/** A drop or a deferral also applies to later occurrences. Other answers applied only to the last one. */
-function lapsesOnReturn(
-  { answer }: Finding,
-  { report }: ReportedFinding,
-): boolean {
-  return (
-    answer?.action === "resolve" ||
-    (answer?.action === "ack" && report.severity === "P0")
-  );
-}
-
-/** The answer was given to something less urgent, so a rise to P0 cancels it, unless it was a drop. */
-function risesToP0(known: Finding, { report }: ReportedFinding): boolean {
-  return (
-    report.severity === "P0" &&
-    known.report.severity !== "P0" &&
-    known.answer?.action !== "drop"
-  );
+  // An answer that was given to something less urgent no longer applies, unless it was a drop.
+  const risesToP0 =
+    isP0 && known.report.severity !== "P0" && answered !== "drop";
+  // A drop or a deferral also covers later occurrences. Other answers covered only the last one.
+  const wasForLastTime = answered === "resolve" || (answered === "ack" && isP0);
+  const reopens = risesToP0 || (returns && wasForLastTime);
+  return {
+    returns,
+    risesToP0,
+    round: reopens ? roundOf(known) + 1 : undefined,
+    lapses: lapsingAnswers(known, reported),
+  };
 }
 
 /**
@@ -75,32 +70,24 @@ export function diffFindings(
     const { id, ...stated } = reported;
     const before = known.get(id);
     const addsAge = seenAt < (before?.firstSeen ?? Infinity);
-    const returns = isLatest && before && recurs(before, reported, run);
-    const differs =
-      isLatest &&
-      before &&
-      (returns ||
-        JSON.stringify(before.report) !== JSON.stringify(reported.report));
-    if (!addsAge && !differs) continue;
+    const change =
+      isLatest && before ? changeOf(before, reported, run) : undefined;
+    if (!addsAge && !change) continue;
 
-    const type = isLatest ? "finding.reported" : "finding.backdated";
-    const rises = differs && risesToP0(before, reported);
-    const reopens = rises || (returns && lapsesOnReturn(before, reported));
-    const round = reopens ? roundOf(before) + 1 : undefined;
     const event = {
-      type,
+      type: isLatest ? "finding.reported" : "finding.backdated",
       at: now,
       finding: id,
       seenAt,
-      round,
-      lapses: differs ? lapsingAnswers(before, reported) : undefined,
+      round: change?.round,
+      lapses: change?.lapses,
       ...stated,
     } as const;
     changes.events.push(event);
     const finding = evolveFinding(before, event);
-    const comesBack =
-      returns || (rises && isClosedOrDeferred(statusOf(before, now)));
-    const isDue = comesBack || !before?.alerted;
+    const wasHidden = before && isClosedOrDeferred(statusOf(before, now));
+    const isDue =
+      !before?.alerted || change?.returns || (change?.risesToP0 && wasHidden);
     if (isDue && finding?.report.severity === "P0" && isOnDesk(finding, now)) {
       changes.alerts.push(finding);
     }

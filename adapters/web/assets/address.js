@@ -1,5 +1,6 @@
-// A session works only below its private path (see ../private-path.ts). This keeps that path in
-// local storage, which no other port can read, and out of the address bar, from which people copy.
+// A session works only below its private path (see ../private-path.ts). This script saves that path
+// in local storage, which other ports cannot read, and hides it from the address bar, where people
+// might copy it.
 import { editedIn } from "./morph.js";
 
 const KEY = "desk:private-path";
@@ -10,7 +11,7 @@ export const publicAddress = (address) => address.replace(PRIVATE_PATH, "");
 const root = new URL("..", publicAddress(import.meta.url));
 const base = root.pathname.slice(0, -1);
 
-/** Below the path of the latest sign-in, which another tab may have made. */
+/** The address below the private path of the latest sign-in, which may have been in another tab. */
 export function privateAddress(address) {
   const url = new URL(publicAddress(address), root);
   const path = url.pathname.slice(base.length);
@@ -27,7 +28,7 @@ const isSignedIn = "now" in document.body.dataset;
 const isLost = "lost" in document.body.dataset;
 const [localPath] = PRIVATE_PATH.exec(location.pathname) ?? [];
 const shown = publicAddress(location.pathname + location.search);
-/** The page that this tab set out for, if it was redirected on its way. */
+/** The page that this tab was opening, if it was redirected on the way. */
 const wanted = /^#\/(?![/\\])/.test(location.hash)
   ? base + location.hash.slice(1)
   : undefined;
@@ -50,7 +51,7 @@ document.addEventListener("submit", ({ target: form }) => {
   if (isSignedIn) form.setAttribute("action", privateAddress(action));
 });
 
-// Back restores the fields and the scroll position only if it meets no redirect.
+// Back restores form fields and the scroll position only if it meets no redirect.
 addEventListener("beforeunload", () => {
   const isInUse = scrollY > 0 || editedIn(document.body).length > 0;
   if (isSignedIn && isInUse && !isSubmitting)

@@ -1,8 +1,8 @@
-// Opens items beside the list, and searches as one types. Each is also a plain link or form.
+// Opens items beside the list, and searches as you type. Both also work as plain links and forms.
 import { privateAddress } from "./address.js";
 import { commands } from "./keys.js";
-import { addressNow, read, refresh } from "./parts.js";
-import { keepRows, rowsOf, takeNextAsItComes } from "./rows.js";
+import { addressNow, read, refresh } from "./live.js";
+import { applyNextUpdateAtOnce, keepRowsCurrent, rowsOf } from "./rows.js";
 import { restoreTicks } from "./ticks.js";
 
 const TYPING_MS = 200;
@@ -41,7 +41,7 @@ async function open(id, { isClick, isBack } = {}) {
   if (byId("reason"))
     drafts.set(byId("item").dataset.id ?? last, byId("reason").value);
   setAddress(addressWith(id), last || isBack ? "replaceState" : "pushState");
-  // Nothing that is on its way out can be answered, or kept current as if it were the new item.
+  // The outgoing item must not be answered, or be updated as if it were the new one.
   byId("item").inert = true;
   byId("card")?.removeAttribute("data-live");
   byId("stale").hidden = true;
@@ -65,7 +65,7 @@ async function open(id, { isClick, isBack } = {}) {
     item.insertAdjacentHTML("beforeend", '<div class="settling"></div>');
   if (!byId("list").offsetParent) scrollTo(0, 0);
   item.focus({ preventScroll: true });
-  // It missed whatever changed while it was on its way.
+  // Catch up with whatever changed while it was loading.
   refresh();
 }
 
@@ -91,7 +91,7 @@ function selectAll(isChecked) {
   countSelected();
 }
 
-/** An open batch has the calls of the search that it was opened from, and must not pass for those of the next. */
+/** An open batch shows the calls that matched the earlier search, so close it for a new one. */
 function closeBatch() {
   if (!openId()?.startsWith("b_")) return;
   const field = document.activeElement;
@@ -110,7 +110,7 @@ function search() {
   url.search = new URLSearchParams(given.filter(([, value]) => value));
   if (openId()) url.searchParams.set("open", openId());
   setAddress(url);
-  takeNextAsItComes();
+  applyNextUpdateAtOnce();
   refresh();
 }
 
@@ -134,8 +134,8 @@ function onClick(event) {
 }
 
 function start() {
-  keepRows();
-  // Without what a redirect added, so that a reload opens the same item.
+  keepRowsCurrent();
+  // Drop the parameters that a redirect added, so that a reload opens the same item.
   setAddress(here());
   byId("item").focus({ preventScroll: true });
   countSelected();

@@ -1,9 +1,10 @@
-// A key presses the control that names it in `data-key`, or only goes to one that names it in `data-focus-key`.
+// Keyboard shortcuts. A key clicks the control that names it in `data-key`, or focuses the one that
+// names it in `data-focus-key`.
 import { openDialog } from "./dialogs.js";
 
 const PAIR_MS = 1500;
 
-/** Keys that no one control stands for. */
+/** Shortcuts that have no control of their own. */
 export const commands = new Map();
 
 const choice = document.getElementById("keys-on");
@@ -14,7 +15,7 @@ if (choice) {
   );
 }
 
-/** The last on the page, so that the bar for a selection comes before the open item. */
+/** Takes the last match on the page, so that the selection bar wins over the open item. */
 const named = (attribute, key) =>
   [
     ...document.querySelectorAll(`[${attribute}="${CSS.escape(key)}"]`),

@@ -11,14 +11,14 @@ export function isEdited(field) {
 export const editedIn = (element) =>
   [...element.querySelectorAll("input, textarea")].filter(isEdited);
 
-/** A form that is being filled in also keeps the round that it was drawn for. */
+/** A form that is being filled in is left alone, so it also keeps the round that it was drawn for. */
 function isInUse(node) {
   if (!(node instanceof Element)) return false;
   if (node.matches(":popover-open, select:focus")) return true;
   return node.matches("form") ? editedIn(node).length > 0 : isEdited(node);
 }
 
-/** Makes `element` like `fresh`, but for what the person is using. */
+/** Updates `element` to match `fresh`, except for the controls that the person is using. */
 export function morph(element, fresh) {
   const button = element.querySelector("button:focus");
   const label = button?.textContent;

@@ -18,7 +18,7 @@ function draw() {
     button.textContent = "Notifications blocked";
 }
 
-function tell({ detail: page }) {
+function notifyOfNewWork({ detail: page }) {
   const rows = rowsIn(page);
   const fresh = rows.find(({ id }) => !known.has(id));
   const added = countIn(page) - count;
@@ -47,6 +47,6 @@ if (button && "Notification" in window) {
     localStorage.setItem(KEY, wants ? "on" : "off");
     draw();
   });
-  document.addEventListener("desk:updated", tell);
+  document.addEventListener("desk:updated", notifyOfNewWork);
   draw();
 }

@@ -1,6 +1,7 @@
 // Keeps the list current without moving a row that someone may be about to press.
+
+import { updaters } from "./live.js";
 import { morph } from "./morph.js";
-import { keepers } from "./parts.js";
 
 /** How long a row that someone else answered stays, to say so. */
 const LINGER_MS = 5000;
@@ -13,17 +14,17 @@ export const rowsOf = (list = byId("list")) => [
   ...list.querySelectorAll(".row"),
 ];
 
-/** The list as it should be, while it cannot be. */
+/** The latest list, while it cannot be shown because rows must not move. */
 let wanted;
 let lingersUntil = 0;
 let touchedAt;
 let movedAt = -SETTLE_MS;
-let isAskedFor = false;
+let wasRequested = false;
 
-function isInReach(list) {
+function isUnderPointer(list) {
   if (list.querySelector(":popover-open")) return true;
   if (document.hidden) return false;
-  // After a tap, a phone goes on saying that the pointer is there.
+  // After a tap, a phone keeps reporting :hover.
   if (touchedAt !== undefined) return performance.now() - touchedAt < TOUCH_MS;
   return list.matches(":hover") && rowsOf(list).length > 0;
 }
@@ -42,24 +43,25 @@ function putInOrder() {
   byId("arrived").hidden = true;
 }
 
-function close(row, fate) {
+function close(row, status) {
   row.classList.add("closed", "gone");
-  row.querySelector(".facts").replaceChildren(fate.cloneNode(true));
+  row.querySelector(".facts").replaceChildren(status.cloneNode(true));
   row.querySelector(".select input")?.remove();
 }
 
 /** Rows keep their places and their heights. New ones join at the end. */
-function updateInPlace(list, fresh, fates) {
+function updateInPlace(list, fresh, statuses) {
   for (const row of rowsOf(list)) {
     if (row.querySelector(":popover-open")) continue;
     const { height } = row.getBoundingClientRect();
     const isLate = row.classList.contains("late");
     const next = fresh.querySelector(`#${row.id}`);
-    // A press that is on its way is for the words that the row has now, and will be refused.
+    // Keep the wording that the person is about to answer. The server will then refuse the answer
+    // as outdated.
     const [shown, coming] = [row.dataset.pinned, next?.dataset.pinned];
     if (shown && coming && shown !== coming) continue;
     if (next) morph(row, next);
-    else if (fates.has(row.id)) close(row, fates.get(row.id));
+    else if (statuses.has(row.id)) close(row, statuses.get(row.id));
     row.classList.toggle("late", isLate);
     if (height) row.style.height = `${height}px`;
   }
@@ -82,28 +84,28 @@ function updateInPlace(list, fresh, fates) {
 
 function update(list, fresh, page) {
   wanted = fresh;
-  const told = [...page.getElementById("gone").content.children];
-  const fates = new Map(told.map((fate) => [fate.dataset.row, fate]));
+  const gone = [...page.getElementById("gone").content.children];
+  const statuses = new Map(gone.map((status) => [status.dataset.row, status]));
   const hasNew = rowsOf(fresh).some(({ id }) => !byId(id));
-  if (fates.size > 0) lingersUntil ||= performance.now() + LINGER_MS;
+  if (statuses.size > 0) lingersUntil ||= performance.now() + LINGER_MS;
   if (hasNew) lingersUntil = 0;
-  const mustWait = isInReach(list) || performance.now() < lingersUntil;
-  if (mustWait && !isAskedFor) updateInPlace(list, fresh, fates);
+  const mustWait = isUnderPointer(list) || performance.now() < lingersUntil;
+  if (mustWait && !wasRequested) updateInPlace(list, fresh, statuses);
   else putInOrder();
-  isAskedFor = false;
+  wasRequested = false;
 }
 
 /** For a change that the person asked for, such as a search. */
-export function takeNextAsItComes() {
-  isAskedFor = true;
+export function applyNextUpdateAtOnce() {
+  wasRequested = true;
 }
 
-export function keepRows() {
+export function keepRowsCurrent() {
   const shown = () =>
     rowsOf()
       .filter((row) => !row.matches(".gone"))
       .map(({ id }) => id);
-  keepers.set("list", {
+  updaters.set("list", {
     update,
     headers: () => ({ "x-desk-shown": shown().join() }),
   });
@@ -111,7 +113,7 @@ export function keepRows() {
     const isAiming = byId("arrived").matches(":hover");
     if (
       performance.now() >= lingersUntil &&
-      !isInReach(byId("list")) &&
+      !isUnderPointer(byId("list")) &&
       !isAiming
     )
       putInOrder();
@@ -122,7 +124,7 @@ export function keepRows() {
       touchedAt = pointerType === "touch" ? performance.now() : undefined;
     });
   }
-  // A finger gives no warning, so a tap just after the rows moved was meant for another.
+  // A finger does not hover first, so a tap just after the rows moved was meant for another row.
   byId("list").addEventListener(
     "click",
     (event) => {

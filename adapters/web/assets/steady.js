@@ -1,12 +1,14 @@
-// A live part with `data-steady` waits while an update would move the `data-row` under the pointer.
+// Delays updates to a `data-steady` element while they would move the `data-row` that is under the
+// pointer.
+
+import { updaters } from "./live.js";
 import { morph } from "./morph.js";
-import { keepers } from "./parts.js";
 
 const hint = document.getElementById("held-still");
 const nameOf = (row) => row.id || row.querySelector("[id]")?.id;
 const namesIn = (part) => [...part.querySelectorAll("[data-row]")].map(nameOf);
 
-function keepSteady(part) {
+function holdStillUnderPointer(part) {
   let pointed;
   let waiting;
 
@@ -27,7 +29,8 @@ function keepSteady(part) {
     point(target.closest("[data-row]"));
   });
   part.addEventListener("pointerleave", () => point(undefined));
-  keepers.set(part.id, { update: (_part, fresh) => show(fresh) });
+  updaters.set(part.id, { update: (_part, fresh) => show(fresh) });
 }
 
-for (const part of document.querySelectorAll("[data-steady]")) keepSteady(part);
+for (const part of document.querySelectorAll("[data-steady]"))
+  holdStillUnderPointer(part);

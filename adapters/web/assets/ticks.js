@@ -1,11 +1,11 @@
-// A batch's ticks belong to their calls. The tab remembers each by the call's id, so that no reload,
-// update or new order can tick what was once shown unticked.
+// Remembers a batch's checkboxes by call id, so that no reload, update or reordering can tick a
+// call that was shown unticked.
 const UNTICKED = "unticked";
 
 const boxes = () => [...document.querySelectorAll("#ticks [type=checkbox]")];
 const keyOf = (box) => `desk:${box.name}`;
 
-/** A tick is stored as the box's value, which has the round, so it does not outlast a reopening. */
+/** The stored value includes the round, so a tick does not survive a reopening. */
 function remember(box) {
   sessionStorage.setItem(keyOf(box), box.checked ? box.value : UNTICKED);
 }
@@ -22,7 +22,7 @@ export function restoreTicks() {
     const chosen = sessionStorage.getItem(keyOf(box));
     box.checked =
       chosen === box.value || (chosen !== UNTICKED && box.defaultChecked);
-    // A call can lose its mark when those that it was unlike have been decided.
+    // Remember the untick, because a call can lose its ⚠ once the others are decided.
     if (!box.checked) remember(box);
   }
   showCount();

@@ -70,9 +70,14 @@ async function drawItem(
   };
 }
 
-export async function drawItemPage(...args: Parameters<typeof drawItem>) {
-  const [, visit, , , refused] = args;
-  const { title, card } = await drawItem(...args);
+export async function drawItemPage(
+  context: Context,
+  visit: SignedIn,
+  id: string,
+  params: DeskParams,
+  refused?: RefusedPress,
+) {
+  const { title, card } = await drawItem(context, visit, id, params, refused);
   return itemPage(visit, title, [refused?.notice, card]);
 }
 

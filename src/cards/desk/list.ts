@@ -43,9 +43,9 @@ export interface Listing extends DeskPage {
   title: string;
   view: View;
   /** What the last press did. */
-  news?: Line;
+  feedback?: Line;
   /** A row that was just answered stays in place, so that a double tap cannot hit the next row's buttons. */
-  answered?: { id: string; news: Line };
+  answered?: { id: string; feedback: Line };
 }
 
 const refreshRow = (view: View) =>
@@ -84,7 +84,7 @@ function rowBlocks(item: Item, listing: Listing, size: RowSize): Block[] {
       blocks.push(line("› ", code(shorten(row.url, size.maxLength))));
   }
   if (answered?.id === row.id)
-    return [...blocks, answered.news, ...refreshRow(view)];
+    return [...blocks, answered.feedback, ...refreshRow(view)];
   const expiry: Span[] = row.expiresAt
     ? ["expires ", time(row.expiresAt, "relative")]
     : [];
@@ -93,12 +93,12 @@ function rowBlocks(item: Item, listing: Listing, size: RowSize): Block[] {
 }
 
 function listMessage(listing: Listing, foot: Block[], fullness: Fullness) {
-  const { title, items, news } = listing;
+  const { title, items, feedback } = listing;
   return firstThatFits(SIZES, fullness, (size) => ({
     notification: title,
     tone: "neutral",
     blocks: [
-      ...(news ? [news] : []),
+      ...(feedback ? [feedback] : []),
       heading(title),
       ...items.flatMap((item) => rowBlocks(item, listing, size)),
       ...foot,
@@ -123,10 +123,10 @@ function pagination({ total, items, view }: Listing): Block[] {
 
 /** Each button carries its row's id, so a press on an outdated page cannot act on another row. */
 export function deskMessage(listing: Listing, fullness: Fullness): Message {
-  const { total, news } = listing;
+  const { total, feedback } = listing;
   if (total > 0) return listMessage(listing, pagination(listing), fullness);
   const notification = "Nothing needs you.";
-  const blocks = [...(news ? [news] : []), line(notification)];
+  const blocks = [...(feedback ? [feedback] : []), line(notification)];
   return { notification, tone: "neutral", blocks };
 }
 
@@ -138,10 +138,10 @@ export function deskMessage(listing: Listing, fullness: Fullness): Message {
 export function refusedRow(
   item: Item | undefined,
   view: View,
-  news: Line,
+  feedback: Line,
 ): Message {
   const size = { maxLength: 80, showsOptions: false };
-  const blocks: Block[] = [news, ...refreshRow(view)];
+  const blocks: Block[] = [feedback, ...refreshRow(view)];
   if (item) {
     const title = line(untrusted(shorten(item.title, size.maxLength)));
     blocks.unshift(title, ...controlsOf(rowOf(item, size), view, size));

@@ -1,3 +1,6 @@
+// Reads the lines of a unified diff.
+import { counted } from "../message/message.ts";
+
 /** One line of a diff. */
 export interface Row {
   kind: "same" | "removed" | "added" | "header";
@@ -40,4 +43,27 @@ export function rowsOf(diff: string): Row[] {
     if (kind !== "removed") next.new++;
     return { kind, text, number };
   });
+}
+
+/** How many unchanged lines stay on each side of a change. */
+const CONTEXT = 2;
+
+/** Removes the unchanged lines that are not near a change, and counts the characters removed. */
+export function fold(diff: string): { text: string; missing: number } {
+  let missing = 0;
+  const text = diff.replace(/(?:^ .*(?:\n|$))+/gm, (run, at: number) => {
+    const lines = run.split(/(?<=\n)/);
+    const from = at === 0 ? 0 : CONTEXT;
+    const to = lines.length - (run.endsWith("\n") ? CONTEXT : 0);
+    if (to - from < 2) return run;
+    const gap = `@@ ${counted(to - from, "unchanged line")} not shown @@`;
+    const removed = lines.splice(
+      from,
+      to - from,
+      run.endsWith("\n") ? `${gap}\n` : gap,
+    );
+    missing += removed.join("").length;
+    return lines.join("");
+  });
+  return { text, missing };
 }

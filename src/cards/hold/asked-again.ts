@@ -4,7 +4,7 @@ import type { Args } from "../../calls/call.ts";
 import { byImportance } from "../../calls/preview.ts";
 import type { HoldView } from "../../holds/view.ts";
 import { diffText, editField } from "../diff/fields.ts";
-import { fold } from "../diff/fold.ts";
+import { fold } from "../diff/rows.ts";
 import { startOf } from "../message/exact-text.ts";
 import {
   counted,

@@ -1,5 +1,5 @@
 // Cuts a card to fit a chat platform. A cut card says what is missing, and cannot be approved from.
-import { fold } from "../diff/fold.ts";
+import { fold } from "../diff/rows.ts";
 import { type Button, leadsToYes } from "../message/button.ts";
 import { startOf } from "../message/exact-text.ts";
 import {

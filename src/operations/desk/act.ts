@@ -90,7 +90,9 @@ function checkFields(id: string, fields: z.output<typeof itemAction>): void {
   };
   for (const [name, wanted] of Object.entries(ACTION_OF_FIELD)) {
     const value = fields[name as keyof typeof ACTION_OF_FIELD];
-    if (value !== undefined && value !== false && action !== wanted)
+    // An empty `grant` still asks for one, and is refused later as an invalid time.
+    const isGiven = name === "grant" ? value !== undefined : Boolean(value);
+    if (isGiven && action !== wanted)
       refuse(`${name} goes with ${wanted} only.`);
   }
   const hasGrant = grant !== undefined;

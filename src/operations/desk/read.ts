@@ -6,7 +6,11 @@ import {
   traitsOfCall,
 } from "../../desk/filter.ts";
 import type { CallItem, DeskPage } from "../../desk/item.ts";
-import { indexOfGroup, rankGroupsAmong } from "../../desk/rank-groups.ts";
+import {
+  indexOfGroup,
+  type RankGroup,
+  rankGroupsAmong,
+} from "../../desk/rank-groups.ts";
 import {
   ageFactor,
   byRank,
@@ -148,27 +152,23 @@ async function findingsAtTop(
     rankGroupsFor(context, person, all),
     nowFirst ? openP0s(context, person, now) : [],
   ]);
+  const count = depth + undeferred.length;
   const candidates = new Map<string, Candidate>();
   let total = all ? 0 : undeferred.length;
-  await Promise.all(
-    groups.map(async (group) => {
-      const oldest = await context.ledger.firstInIndex(
-        indexOfGroup(group),
-        depth + undeferred.length,
-      );
-      total += oldest.size;
-      for (const [id, seenAt] of oldest.entries) {
-        const firstSeen = Number(seenAt);
-        const score = group.weight * ageFactor(firstSeen, now);
-        candidates.set(id, {
-          id,
-          score,
-          firstSeen,
-          isAway: group.state === "away",
-        });
-      }
-    }),
-  );
+  async function addOldest(group: RankGroup) {
+    const oldest = await context.ledger.firstInIndex(
+      indexOfGroup(group),
+      count,
+    );
+    const isAway = group.state === "away";
+    total += oldest.size;
+    for (const [id, seenAt] of oldest.entries) {
+      const firstSeen = Number(seenAt);
+      const score = group.weight * ageFactor(firstSeen, now);
+      candidates.set(id, { id, score, firstSeen, isAway });
+    }
+  }
+  await Promise.all(groups.map(addOldest));
   for (const one of [...urgent, ...undeferred]) candidates.set(one.id, one);
   return { candidates: [...candidates.values()], total };
 }

@@ -26,6 +26,7 @@ export interface Candidate {
   id: string;
   score: number;
   firstSeen: number;
+  /** It is closed or deferred. */
   isAway?: boolean;
   isNow?: boolean;
   timeLeft?: number;

@@ -11,6 +11,11 @@ import type { Context } from "../context.ts";
  */
 export const lastRuns = sideTable<{ ranAt: number; reports: number }>("runs");
 
+/** The findings of a source's latest run. */
+export async function presentFindings({ ledger }: Context, source: string) {
+  return ledger.getMany(findings, await ledger.ids(findingsOf(source)));
+}
+
 export function ownerOf(caller: Caller): string {
   if (caller.kind === "person") return `person:${caller.name}`;
   return `agent:${caller.name}/${caller.for ?? ""}`;
@@ -40,14 +45,14 @@ function reporterAmong(people: string[], { report }: Finding) {
  * for a token that acts for nobody.
  */
 async function shareOfAgentName(
-  { ledger }: Context,
+  context: Context,
   agent: Agent,
   source: string,
 ): Promise<Share | undefined> {
   const [all, lastRun, present] = await Promise.all([
-    ledger.getAll(tokens),
-    ledger.get(lastRuns, source),
-    ledger.ids(findingsOf(source)).then((ids) => ledger.getMany(findings, ids)),
+    context.ledger.getAll(tokens),
+    context.ledger.get(lastRuns, source),
+    presentFindings(context, source),
   ]);
   const agentTokens = [...all.values()].flatMap((token) =>
     token.kind === "agent" && token.name === agent.name ? [token] : [],

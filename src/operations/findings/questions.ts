@@ -8,13 +8,14 @@ import {
 } from "../../findings/finding.ts";
 import { asksSomethingNew } from "../../findings/wording.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { findings, findingsOf } from "../../ledger/views/views.ts";
+import { findings } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { DAY } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
+import { presentFindings } from "./owners.ts";
 
 /** Each question notifies someone, so an agent must not be able to ask without limit. */
-export const MAX_OPEN_QUESTIONS = 50;
+const MAX_OPEN_QUESTIONS = 50;
 /**
  * A source that only asks questions never reports a whole run, so its settled questions are removed
  * by age.
@@ -24,10 +25,6 @@ const LISTED_FOR = 7 * DAY;
 function isSettled(finding: Finding, now: number): boolean {
   const status = statusOf(finding, now);
   return status === "resolved" || status === "dropped";
-}
-
-async function listedBy({ ledger }: Context, source: string) {
-  return ledger.getMany(findings, await ledger.ids(findingsOf(source)));
 }
 
 const byKeyId = (listed: Finding[]) =>
@@ -69,7 +66,7 @@ export async function identifyQuestion(
   hasKey: boolean,
 ): Promise<ReportedFinding> {
   const { source, key, report } = asked;
-  const listed = await listedBy(context, source);
+  const listed = await presentFindings(context, source);
   const now = context.now();
   const earlier = hasKey
     ? (byKeyId(listed).get(asked.id) ?? (await tx.get(findings, asked.id)))
@@ -105,13 +102,13 @@ export async function identifyQuestion(
 export async function findingsWithKeys(
   context: Context,
   source: string,
-  reportedFindings: ReportedFinding[],
+  reported: ReportedFinding[],
 ): Promise<Map<string, Finding>> {
-  const ids = reportedFindings.map(({ id }) => id);
+  const ids = reported.map(({ id }) => id);
   const known = await context.ledger.getMany(findings, ids);
   // Only a finding that has left can have been replaced by one with another id.
   const mayBeReplaced = known.some(({ present }) => !present);
-  const listed = mayBeReplaced ? await listedBy(context, source) : [];
+  const listed = mayBeReplaced ? await presentFindings(context, source) : [];
   return byKeyId([...known, ...listed]);
 }
 

@@ -70,18 +70,13 @@ function checkedFindings(
  * A plain hash of a key could reveal a weak secret in it, so such ids use a keyed hash. Findings
  * that are already stored under the plain hash keep it.
  */
-async function withKeyedIds(
-  { ledger }: Context,
-  identified: ReportedFinding[],
-) {
-  const masked = identified.filter(({ key }) => holdsMask(key));
-  if (masked.length === 0) return identified;
-  const stored = await ledger.getMany(
-    findings,
-    masked.map(({ id }) => id),
+async function withKeyedIds({ ledger }: Context, reported: ReportedFinding[]) {
+  const ids = reported.flatMap(({ id, key }) => (holdsMask(key) ? id : []));
+  if (ids.length === 0) return reported;
+  const taken = new Set(
+    (await ledger.getMany(findings, ids)).map(({ id }) => id),
   );
-  const taken = new Set(stored.map(({ id }) => id));
-  return identified.map((one) =>
+  return reported.map((one) =>
     holdsMask(one.key) && !taken.has(one.id)
       ? { ...one, id: findingId(one.source, keyedHash(one.id)) }
       : one,
@@ -102,7 +97,7 @@ function report(
   const isFullRun = kind === "run";
   return context.ledger.transact(async (tx) => {
     const caller = await claim(context, tx, actor, source);
-    const stated = await withKeyedIds(
+    const reported = await withKeyedIds(
       context,
       checkedFindings(context.config.team, caller, source, run.findings),
     );
@@ -111,29 +106,28 @@ function report(
     const seenAt = Math.min(run.ran_at ?? now, now);
     const isLatest = run.ran_at === undefined || seenAt >= (last?.ranAt ?? 0);
 
-    const [asked, input] = [stated[0], run.findings[0]];
+    const [asked, input] = [reported[0], run.findings[0]];
     let identified: ReportedFinding[];
     let known: Finding[];
     if (kind === "question" && asked && input) {
       asked.report.posted = input.for?.length ? "people" : "channel";
       const hasKey = Boolean(input.key);
-      const placed = await identifyQuestion(context, tx, asked, hasKey);
-      identified = [placed];
-      known = await context.ledger.getMany(findings, [placed.id]);
+      const question = await identifyQuestion(context, tx, asked, hasKey);
+      identified = [question];
+      known = await context.ledger.getMany(findings, [question.id]);
     } else {
-      const earlier = await findingsWithKeys(context, source, stated);
-      identified = stated.map((one) =>
+      const earlier = await findingsWithKeys(context, source, reported);
+      identified = reported.map((one) =>
         identifyFinding(tx, one, earlier.get(one.id), { isLatest, now }),
       );
-      known = stated.flatMap(({ id }) => earlier.get(id) ?? []);
+      known = reported.flatMap(({ id }) => earlier.get(id) ?? []);
     }
     const ids = identified.map(({ id }) => id);
     const byId = new Map(known.map((finding) => [finding.id, finding]));
     const timing = { seenAt, isLatest, isAddition: !isFullRun };
     const { events, alerts } = diffFindings(identified, byId, timing, now);
     if (isFullRun && isLatest) {
-      // `byId` includes the posted questions that this run rewords, which have been removed
-      // already.
+      // A posted question that this run rewords is in `byId`, and has been removed already.
       const kept = new Set([...ids, ...byId.keys()]);
       for (const id of await context.ledger.ids(findingsOf(source))) {
         if (!kept.has(id))

@@ -1,12 +1,18 @@
 import { OWN_SOURCE } from "../../findings/finding.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { findings, findingsOf, sources } from "../../ledger/views/views.ts";
+import { findings, sources } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { isManager } from "../../team/team.ts";
 import { identify } from "../access/identify.ts";
 import type { Context } from "../context.ts";
-import { ownerOf, type Share, shareOf, WHOLE } from "./owners.ts";
+import {
+  ownerOf,
+  presentFindings,
+  type Share,
+  shareOf,
+  WHOLE,
+} from "./owners.ts";
 
 const LONGEST_NAME = 100;
 
@@ -72,10 +78,7 @@ export async function readSource(
   source: string,
 ) {
   const share = await shareToRead(context, actor, source);
-  const { ledger } = context;
-  const all = await ledger.read(async () =>
-    ledger.getMany(findings, await ledger.ids(findingsOf(source))),
-  );
+  const all = await context.ledger.read(() => presentFindings(context, source));
   return all.filter(share.has);
 }
 

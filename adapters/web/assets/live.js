@@ -1,4 +1,5 @@
-// Keeps each element with `data-live` current, by reading the page again when its topics change.
+// Keeps each `data-live` element current, by fetching the page again when one of its topics
+// changes.
 import { privateAddress, publicAddress } from "./address.js";
 import { subscribe } from "./channel.js";
 import { editedIn, morph } from "./morph.js";
@@ -6,13 +7,16 @@ import { editedIn, morph } from "./morph.js";
 const LEAST_GAP_MS = 300;
 const LONGEST_READ_MS = 15_000;
 /** Some things change with time alone. */
-const OLDEST_MS = 30_000;
+const MAX_AGE_MS = 30_000;
 
 const byId = (id) => document.getElementById(id);
 const parts = () => [...document.querySelectorAll("[data-live]")];
 
-/** By a part's id: `update(part, fresh, page)` in place of a plain morph, and `headers()` for the read. */
-export const keepers = new Map();
+/**
+ * Custom handling by element id: `update(element, fresh, page)` replaces the usual morph, and
+ * `headers()` adds to the request.
+ */
+export const updaters = new Map();
 
 export const addressNow = () =>
   publicAddress(document.body.dataset.address ?? location.href);
@@ -29,8 +33,8 @@ export async function read(address, headers) {
   return { status: response.status, page };
 }
 
-/** What someone may be about to approve is never exchanged, and neither is what they are typing in. */
-function mustStay(part, fresh) {
+/** Never swap what someone may be about to approve, or a form that they are typing in. */
+function mustNotChange(part, fresh) {
   const [shown, next] = [part.dataset.pinned, fresh.dataset.pinned];
   if (shown && next && shown !== next) return true;
   const inUse = [...editedIn(part), ...part.querySelectorAll(":popover-open")];
@@ -48,8 +52,8 @@ function update(page) {
   for (const part of parts()) {
     const fresh = page.getElementById(part.id);
     if (!fresh) continue;
-    if (keepers.has(part.id)) keepers.get(part.id).update(part, fresh, page);
-    else if (mustStay(part, fresh)) stale = fresh;
+    if (updaters.has(part.id)) updaters.get(part.id).update(part, fresh, page);
+    else if (mustNotChange(part, fresh)) stale = fresh;
     else morph(part, fresh);
   }
   byId("stale").hidden = !stale;
@@ -72,12 +76,12 @@ export async function refresh() {
   while (isWanted) {
     isWanted = false;
     const address = addressNow();
-    const headers = [...keepers.values()].map((one) => one.headers?.());
+    const headers = [...updaters.values()].map((one) => one.headers?.());
     const { status = 503, page } = await read(
       address,
       Object.assign({}, ...headers),
     ).catch(() => ({}));
-    lastRead = status < 500 ? performance.now() : -OLDEST_MS;
+    lastRead = status < 500 ? performance.now() : -MAX_AGE_MS;
     if (status === 401) showConnection("signed-out");
     else showConnection(isLost || status >= 500 ? "lost" : "live");
     if (address !== addressNow()) isWanted = true;
@@ -87,19 +91,19 @@ export async function refresh() {
   isReading = false;
 }
 
-function hear(news) {
+function onMessage(message) {
   const wasLost = isLost;
-  isLost = news === "lost";
-  const topics = news.split(" ");
-  const isConcerned = parts().some((part) =>
+  isLost = message === "lost";
+  const topics = message.split(" ");
+  const isAffected = parts().some((part) =>
     part.dataset.live.split(" ").some((topic) => topics.includes(topic)),
   );
-  const isOld = performance.now() - lastRead > OLDEST_MS;
-  if (news === "all" || wasLost !== isLost || isConcerned || isOld) refresh();
+  const isOld = performance.now() - lastRead > MAX_AGE_MS;
+  if (message === "all" || wasLost !== isLost || isAffected || isOld) refresh();
 }
 
 if (byId("lost")) {
-  subscribe(hear);
+  subscribe(onMessage);
   // Something may have happened since the page was drawn.
   refresh();
   addEventListener("offline", () => showConnection("lost"));
