@@ -40,11 +40,11 @@ async function unhandledEvents({
   if (length === 0) return 0;
   const groups = await consumerGroups(redis, STREAM_KEY);
   const group = groups.find(({ name }) => name === GROUP);
-  // The first worker makes the group.
+  // There is no group until the first worker has run.
   return group ? Number(group.lag) + Number(group.pending) : length;
 }
 
-/** Reads how much work waits, from any process. It does none of it. */
+/** Counts the events and jobs that wait for a worker, for the metrics. Any process can use it. */
 export function openBacklog(
   context: Context,
   { address, queueAddress }: { address: string; queueAddress?: string },

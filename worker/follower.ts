@@ -22,23 +22,24 @@ import {
 import { raiseFault } from "../src/operations/findings/faults.ts";
 import { messageOf } from "../src/refusal.ts";
 import { HOUR, SECOND } from "../src/time/duration.ts";
+import { type Periodic, runPeriodically } from "../src/time/periodic.ts";
 import { createGroup, dropIdleConsumers, GROUP } from "./group.ts";
 import type { Queues } from "./queues.ts";
 
 export interface Batch {
   entries: Entry[];
-  /** The holds that they concern, by id, as they are now. */
+  /** The holds that the entries are about, by id, in their current state. */
   holds: Map<string, Hold>;
 }
 
-/** Queues the jobs that some events call for. It may see an event twice. */
-export type Effect = (batch: Batch) => Promise<unknown>;
+/** Queues the jobs that some events call for. It may be given the same event twice. */
+export type Handler = (batch: Batch) => Promise<unknown>;
 
-const BATCH = 200;
-/** Each batch costs Redis three syncs to disk, which a waiting agent would queue behind. */
-const REST_BETWEEN_BATCHES = 25;
-/** Entries that a consumer has held this long were left by one that died or failed. */
-const ABANDONED_AFTER = 5 * SECOND;
+const BATCH_SIZE = 200;
+/** Each batch costs Redis three syncs to disk, which delay agents' requests. A pause makes batches larger. */
+const PAUSE_BETWEEN_BATCHES_MS = 25;
+/** An entry that is unacknowledged for this long belongs to a worker that died, or that failed on it. */
+const ABANDONED_AFTER_MS = 5 * SECOND;
 
 const STUCK = "follower:stuck";
 
@@ -46,26 +47,33 @@ const STUCK = "follower:stuck";
 export class Follower {
   readonly #context: Context;
   readonly #queues: Queues;
-  readonly #effects: Effect[];
+  readonly #handlers: Handler[];
   readonly #redis: Redis;
   readonly #secondary: SecondaryConnection;
   readonly #name = randomUUID();
+  readonly #cleanUp: Periodic;
   #reclaimAt = 0;
-  #tidyAt = 0;
   #hasGroup = true;
   #isClosed = false;
 
-  constructor(context: Context, queues: Queues, effects: Effect[]) {
+  constructor(context: Context, queues: Queues, handlers: Handler[]) {
     this.#context = context;
     this.#queues = queues;
-    this.#effects = effects;
+    this.#handlers = handlers;
     this.#secondary = new SecondaryConnection(queues.address, context.ledger);
     this.#redis = this.#secondary.redis;
+    this.#cleanUp = runPeriodically(
+      HOUR,
+      () => dropIdleConsumers(this.#redis),
+      (err) => context.log.debug({ err }, "cannot drop idle consumers"),
+    );
+    void this.#cleanUp.runNow();
     void this.#follow();
   }
 
   close(): void {
     this.#isClosed = true;
+    void this.#cleanUp.stop();
     this.#secondary.close();
   }
 
@@ -78,8 +86,7 @@ export class Follower {
         const isDone = await this.#handle(entries);
         if (isDone && reclaimed?.length)
           await clearFailure(this.#context, STUCK);
-        await this.#tidy();
-        if (entries.length < BATCH) await sleep(REST_BETWEEN_BATCHES);
+        if (entries.length < BATCH_SIZE) await sleep(PAUSE_BETWEEN_BATCHES_MS);
       } catch (err) {
         if (this.#isClosed) return;
         if (messageOf(err).startsWith("NOGROUP")) {
@@ -92,7 +99,7 @@ export class Follower {
     }
   }
 
-  /** The API may have run before any worker, and what it stored may be in the archive by now. */
+  /** The API may have run before any worker did, so unhandled entries may already be in the archive. */
   async #makeGroup(): Promise<void> {
     const head = await this.#context.ledger.archive.head();
     const archived = lastArchived(head);
@@ -108,32 +115,27 @@ export class Follower {
       }
       await clearFailure(this.#context, STUCK);
     } catch (error) {
-      // New calls must not wait for old files.
+      // Go on without an unreadable file, so that new calls still get their cards.
       if (!(error instanceof UnreadableFile)) throw error;
       await raiseFault(this.#context, {
         key: "follower:archive",
         title: "The first worker could not read the archive",
-        detail: `It was passed over, so a message or webhook may be missing. ${error.message}`,
+        detail: `It was skipped, so a message or webhook may be missing. ${error.message}`,
       });
     }
   }
 
-  async #tidy(): Promise<void> {
-    if (performance.now() < this.#tidyAt) return;
-    this.#tidyAt = performance.now() + HOUR;
-    await dropIdleConsumers(this.#redis);
-  }
-
+  /** Takes over abandoned entries. Returns undefined if it is too soon to look again. */
   async #reclaim(): Promise<RawEntry[] | undefined> {
     if (performance.now() < this.#reclaimAt) return undefined;
     const [next, entries] = (await this.#redis.xautoclaim(
       STREAM_KEY,
       GROUP,
       this.#name,
-      ABANDONED_AFTER,
+      ABANDONED_AFTER_MS,
       "0",
       "COUNT",
-      BATCH,
+      BATCH_SIZE,
     )) as [string, RawEntry[]];
     if (next === "0-0" || entries.length === 0)
       this.#reclaimAt = performance.now() + SECOND;
@@ -146,7 +148,7 @@ export class Follower {
       GROUP,
       this.#name,
       "COUNT",
-      BATCH,
+      BATCH_SIZE,
       "BLOCK",
       SECOND,
       "STREAMS",
@@ -156,14 +158,14 @@ export class Follower {
     return read?.[0]?.[1] ?? [];
   }
 
-  /** False if an entry failed. That one stays unacknowledged, so it is reclaimed and tried again. */
+  /** Returns false if an entry failed. That one stays unacknowledged, so it is reclaimed and tried again. */
   async #handle(raw: RawEntry[]): Promise<boolean> {
     if (raw.length === 0) return true;
     try {
       await this.#queueJobs(raw.map(entryOf));
       return true;
     } catch {
-      // If Redis is away, no entry is at fault.
+      // If Redis is down, this throws. Otherwise find the entry at fault by handling them one by one.
       await this.#context.ledger.redis.ping();
     }
     let isDone = true;
@@ -190,13 +192,13 @@ export class Follower {
     try {
       entry = entryOf(raw);
     } catch (error) {
-      // A newer worker can read that one. No second try mends a damaged one.
+      // Leave an entry in a later format to a newer worker. Skip a damaged one, which no retry will fix.
       if (isFromLaterRelease(raw)) throw error;
       const [id] = raw;
       await raiseFault(this.#context, {
         key: `damaged:${id}`,
         title: `Ledger entry ${id} cannot be read`,
-        detail: `It was passed over, so a card, reply or webhook may be missing. ${messageOf(error)}`,
+        detail: `It was skipped, so a card, reply or webhook may be missing. ${messageOf(error)}`,
       });
       return this.#acknowledge([id]);
     }
@@ -211,7 +213,7 @@ export class Follower {
     await this.#queues.add(async () => {
       const found = await ledger.getMany(holds, ids);
       batch.holds = new Map(found.map((hold) => [hold.id, hold]));
-      await Promise.all(this.#effects.map((effect) => effect(batch)));
+      await Promise.all(this.#handlers.map((handler) => handler(batch)));
     });
     await this.#acknowledge(entries.map(({ id }) => id));
     for (const { type, hold } of events) {
@@ -221,8 +223,8 @@ export class Follower {
   }
 
   /**
-   * A failover can lose the jobs, so their acknowledgement must not reach the next primary.
-   * The ledger's connection, unlike ours, never sends a command again.
+   * If a failover loses the jobs, the acknowledgement must be lost with them. So it goes over the
+   * ledger's connection, which unlike ours never resends a command to the new primary.
    */
   async #acknowledge(ids: string[]): Promise<void> {
     await this.#context.ledger.redis.xack(STREAM_KEY, GROUP, ...ids);

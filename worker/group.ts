@@ -1,4 +1,4 @@
-// The follower's consumer group: its making, and its upkeep.
+// The Redis consumer group through which all workers share the ledger's entries.
 import type { Redis } from "ioredis";
 import { archiveHead, HEAD } from "../src/ledger/archive/archive.ts";
 import { STREAM_KEY } from "../src/ledger/views/table.ts";
@@ -13,7 +13,7 @@ if made.err and not string.find(made.err, 'BUSYGROUP') then return made end
 return 1
 `;
 
-// In one step, since the entries that a consumer holds are lost with it.
+// This must be atomic, because deleting a consumer also drops the entries that it has not acknowledged.
 const DROP_IDLE = `
 for _, consumer in ipairs(redis.call('XINFO', 'CONSUMERS', KEYS[1], '${GROUP}')) do
   local name, pending, idle = consumer[2], consumer[4], consumer[6]
@@ -24,14 +24,14 @@ end
 `;
 
 /**
- * From the first entry in Redis, unless another worker has made it. False if the archive is no longer
- * at `head`: entries may have left since, which the group would never see.
+ * Creates the group at the first entry in Redis, unless it exists. Returns false if the archive's head
+ * is no longer `head`: the group would never see the entries that were archived meanwhile.
  */
 export async function createGroup(redis: Redis, head: string) {
   return (await redis.eval(CREATE, 2, STREAM_KEY, archiveHead.key, head)) === 1;
 }
 
-/** Each start of a worker leaves a consumer behind. One that still runs comes back with its next read. */
+/** Each start of a worker leaves a consumer behind. If a live one is deleted, its next read recreates it. */
 export async function dropIdleConsumers(redis: Redis, idleFor = MINUTE) {
   await redis.eval(DROP_IDLE, 1, STREAM_KEY, idleFor);
 }

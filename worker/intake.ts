@@ -1,3 +1,4 @@
+// Takes the calls that agents queue on `desk-intake`, and turns each into a hold.
 import {
   DelayedError,
   Job,
@@ -22,9 +23,9 @@ import { SECOND } from "../src/time/duration.ts";
 import { INTAKE_QUEUE } from "./queue-names.ts";
 import type { Queues } from "./queues.ts";
 
-const TRY_AGAIN_AFTER = 5 * SECOND;
+const RETRY_DELAY_MS = 5 * SECOND;
 
-/** Its data is the stored text, since BullMQ's own parse rounds numbers and drops duplicate keys. */
+/** Gives a job's data as unparsed text, because BullMQ's parsing rounds numbers and hides duplicate keys. */
 class TextWorker extends Worker<string> {
   protected override createJob(json: JobJson, id: string) {
     const asText = { ...json, data: JSON.stringify(json.data) };
@@ -46,7 +47,7 @@ function readJob({ name, data }: Job<string>) {
   return readFields(callJob, fields, "The job's data");
 }
 
-/** Whose job it is, as far as a malformed one tells. The same job put right has the same name. */
+/** Names a job, even a malformed one. A corrected job gets the same name, and so clears the first one's fault. */
 function nameOf(job: Job<string>): string {
   try {
     const { agent, execution_id: id } = JSON.parse(job.data);
@@ -54,7 +55,7 @@ function nameOf(job: Job<string>): string {
       return shorten(`${id} from ${agent}`, 200);
     }
   } catch {
-    // It goes by its job id.
+    // Fall back to the job's id.
   }
   return shorten(`${job.id}`, 200);
 }
@@ -77,7 +78,7 @@ async function take(context: Context, job: Job<string>): Promise<void> {
       throw error;
     }
     await clearFailure(context, stuck);
-    // The job waits for room, and the agent's max_open item says so.
+    // The agent is at its max_open, which has its own desk item. The job is tried again later.
     if (error.code === "too_many") throw error;
     await raiseFault(context, {
       key,
@@ -90,16 +91,16 @@ async function take(context: Context, job: Job<string>): Promise<void> {
 
 export function startIntake(context: Context, outside: Queues): void {
   const process = async (job: Job<string>, token?: string) => {
-    // It holds unmasked arguments, so it goes whatever its producer asked for.
+    // The job has unmasked arguments, so remove it whatever options its producer set.
     job.opts.removeOnComplete = true;
     job.opts.removeOnFail = true;
     try {
       await take(context, job);
     } catch (err) {
       if (err instanceof UnrecoverableError) throw err;
-      // The producer's `attempts` must not decide whether a good job is lost.
+      // Delay the job instead of failing it, or the producer's `attempts` could cause it to be lost.
       context.log.warn({ err }, "a job has to wait");
-      await job.moveToDelayed(Date.now() + TRY_AGAIN_AFTER, token);
+      await job.moveToDelayed(Date.now() + RETRY_DELAY_MS, token);
       throw new DelayedError();
     }
   };

@@ -1,30 +1,33 @@
 import { SECOND } from "../src/time/duration.ts";
+import { runPeriodically } from "../src/time/periodic.ts";
 
-const BEAT = SECOND;
-/** Shorter than what is left of a job's lock just before it is renewed. */
-const LONGEST_STOP = 4 * SECOND;
+/** This is less than the time left on a job's BullMQ lock just before the lock is renewed. */
+const MAX_STALL_MS = 4 * SECOND;
 
 export class LeaseLost extends Error {
   override message = "The worker was frozen, so the job starts again.";
 }
 
-let beatAt: number | undefined;
-let stops = 0;
+let lastBeatAt: number | undefined;
+let stalls = 0;
 
-/** Gives how often this process has been found frozen. */
+/** Returns how many times this process has stalled. A stall shows as a long gap between two beats. */
 function beat(): number {
   const now = performance.now();
-  if (beatAt === undefined) setInterval(beat, BEAT).unref();
-  else if (now - beatAt > LONGEST_STOP) stops++;
-  beatAt = now;
-  return stops;
+  if (lastBeatAt === undefined) runPeriodically(SECOND, beat, () => {});
+  else if (now - lastBeatAt > MAX_STALL_MS) stalls++;
+  lastBeatAt = now;
+  return stalls;
 }
 
-/** A job's leave to act on what it has read. While its process was frozen, another worker may have done the job, or history gone back. */
+/**
+ * A job takes a lease before it reads, and checks it before it sends anything. The lease is lost if
+ * the process stalls, because another worker may have done the job meanwhile, or Redis been restored.
+ */
 export class Lease {
-  readonly #stops = beat();
+  readonly #stallsAtStart = beat();
 
   check(): void {
-    if (beat() !== this.#stops) throw new LeaseLost();
+    if (beat() !== this.#stallsAtStart) throw new LeaseLost();
   }
 }

@@ -1,3 +1,4 @@
+// Watches for the three ways in which Redis can stop the desk from working, and tells the managers.
 import type { Redis } from "ioredis";
 import { NotReplicated } from "../src/ledger/durability/replicas.ts";
 import { checkWritable } from "../src/ledger/redis/connection.ts";
@@ -5,95 +6,100 @@ import type { Context } from "../src/operations/context.ts";
 import { clearFault, raiseFault } from "../src/operations/findings/faults.ts";
 import { messageOf } from "../src/refusal.ts";
 import { MINUTE, SECOND } from "../src/time/duration.ts";
+import { runPeriodically } from "../src/time/periodic.ts";
 
-const CHECK_EVERY = 5 * SECOND;
+const CHECK_INTERVAL_MS = 5 * SECOND;
 
-/** Reports after each check: nothing if `probe` passes, or the cause once it has not for a minute. */
+export const QUEUE_OUTAGE = "redis:queue";
+
+/** Is given the cause of an outage, or undefined if there is none. */
+type Report = (cause?: string) => Promise<unknown>;
+
+/** Reports each probe that passes, and each that fails a minute or more after the last to pass. Returns a function that stops it. */
 function watch(
   context: Context,
+  intervalMs: number,
   probe: () => Promise<unknown>,
-  report: (cause?: string) => Promise<unknown>,
-  checkEvery: number,
+  report: Report,
 ): () => void {
-  let wellAt = context.now();
-  const check = () =>
-    probe()
-      .then(
-        () => {
-          wellAt = context.now();
-          return report();
-        },
-        (error) => context.now() - wellAt >= MINUTE && report(messageOf(error)),
-      )
-      .catch((err) => context.log.debug({ err }, "cannot report on Redis"));
-  const timer = setInterval(check, checkEvery);
-  return () => clearInterval(timer);
+  let passedAt = context.now();
+  const check = async () => {
+    try {
+      await probe();
+    } catch (error) {
+      if (context.now() - passedAt >= MINUTE) await report(messageOf(error));
+      return;
+    }
+    passedAt = context.now();
+    await report();
+  };
+  const watching = runPeriodically(intervalMs, check, (err) =>
+    context.log.debug({ err }, "cannot report on Redis"),
+  );
+  // Stopping does not wait for a probe, which may be stuck on the very outage.
+  return () => void watching.stop();
 }
 
-/** Calls `warn` once for each outage of the ledger's Redis that lasts a minute. Returns how to stop watching. */
+function asP0(
+  context: Context,
+  key: string,
+  title: string,
+  intro = "",
+): Report {
+  return (cause) =>
+    cause === undefined
+      ? clearFault(context, key)
+      : raiseFault(context, {
+          key,
+          title,
+          detail: intro + cause,
+          severity: "P0",
+        });
+}
+
+/** An outage of the ledger's own Redis cannot go on the desk, so `warn` is called, once for each outage. */
 export function watchForOutage(
   context: Context,
   warn: (text: string) => Promise<unknown>,
-  checkEvery = CHECK_EVERY,
-): () => void {
+  intervalMs = CHECK_INTERVAL_MS,
+) {
   let hasWarned = false;
-  const report = async (cause?: string) => {
-    const isNews = cause && !hasWarned;
+  const report: Report = async (cause) => {
+    const isNew = cause && !hasWarned;
     hasWarned = cause !== undefined;
-    if (!isNews) return;
+    if (!isNew) return;
     const text = `Decision Desk has not been able to write to Redis for a minute. Until it can, no call is held or released. ${cause}`;
     context.log.error(text);
     await warn(text).catch((err) =>
       context.log.error({ err }, "cannot warn the managers"),
     );
   };
-  return watch(
-    context,
-    () => context.ledger.checkWritable(),
-    report,
-    checkEvery,
-  );
+  const probe = () => context.ledger.checkWritable();
+  return watch(context, intervalMs, probe, report);
 }
 
-export const QUEUE_OUTAGE = "redis:queue";
-
-/** The ledger still works when the producers' Redis does not, so that outage goes on the desk. */
+/** Watches the separate Redis in DESK_QUEUE_URL. */
 export function watchQueueRedis(
   context: Context,
   redis: Redis,
-  checkEvery = CHECK_EVERY,
-): () => void {
-  const report = (cause?: string) =>
-    cause === undefined
-      ? clearFault(context, QUEUE_OUTAGE)
-      : raiseFault(context, {
-          key: QUEUE_OUTAGE,
-          title: "The queue's Redis is down or takes no writes",
-          detail: `No job is taken from DESK_QUEUE_URL, and no decision is sent there. ${cause}`,
-          severity: "P0",
-        });
-  return watch(context, () => checkWritable(redis), report, checkEvery);
+  intervalMs = CHECK_INTERVAL_MS,
+) {
+  const report = asP0(
+    context,
+    QUEUE_OUTAGE,
+    "The queue's Redis is down or takes no writes",
+    "No job is taken from DESK_QUEUE_URL, and no decision is sent there. ",
+  );
+  return watch(context, intervalMs, () => checkWritable(redis), report);
 }
 
-/** The ledger still takes writes while replicas are missing, so that goes on the desk too. */
-export function watchReplicas(
-  context: Context,
-  checkEvery = CHECK_EVERY,
-): () => void {
-  const key = "redis:replicas";
+export function watchReplicas(context: Context) {
   const probe = () =>
     context.ledger.checkCanRelease().catch((error) => {
-      // Any other failure is an outage, which has its own warning.
+      // Any other failure is an outage of the primary, which has its own warning.
       if (error instanceof NotReplicated) throw error;
     });
-  const report = (detail?: string) =>
-    detail === undefined
-      ? clearFault(context, key)
-      : raiseFault(context, {
-          key,
-          title: "Nothing is released, because Redis's replicas do not confirm",
-          detail,
-          severity: "P0",
-        });
-  return watch(context, probe, report, checkEvery);
+  const title = "Nothing is released, because Redis's replicas do not confirm";
+  const report = asP0(context, "redis:replicas", title);
+  return watch(context, CHECK_INTERVAL_MS, probe, report);
 }

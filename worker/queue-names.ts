@@ -1,4 +1,4 @@
-/** These two are on the producers' Redis. */
+// Agents use these two, so they are on the Redis in DESK_QUEUE_URL if that is set.
 export const INTAKE_QUEUE = "desk-intake";
 export const decisionsQueue = (agent: string) => `desk-decisions-${agent}`;
 

@@ -6,11 +6,11 @@ import { SecondaryConnection } from "../src/ledger/durability/secondary-connecti
 import type { Ledger } from "../src/ledger/ledger.ts";
 import { HOUR, SECOND } from "../src/time/duration.ts";
 
-/** For a job that must not be given up: the wait doubles from a second to an hour. */
+/** Options for a job that must never be given up. The delay between tries doubles from a second to an hour. */
 export const RETRY = { attempts: 1_000_000, backoff: { type: "capped" } };
 
-/** A failure whose other side has said how long to stay away. */
-export class ComeBackLater extends Error {
+/** A failure in which the other side said how long to wait before the next try. */
+export class RetryAfter extends Error {
   readonly wait: number;
 
   constructor(message: string, wait: number) {
@@ -19,15 +19,16 @@ export class ComeBackLater extends Error {
   }
 }
 
-function waitAfter(attempts: number, error: Error | undefined): number {
+function retryDelay(attempts: number, error: Error | undefined): number {
   const doubled = Math.min(2 ** (attempts - 1) * SECOND, HOUR);
-  return Math.max(doubled, error instanceof ComeBackLater ? error.wait : 0);
+  return Math.max(doubled, error instanceof RetryAfter ? error.wait : 0);
 }
 
 interface QueuesSetup {
   /** The ledger, if it is on this Redis. */
   ledger?: Ledger;
-  waits?: boolean;
+  /** Whether a command fails while Redis is down, instead of waiting for it. */
+  failFast?: boolean;
 }
 
 /** The BullMQ queues and workers on one Redis, with the settings they share. */
@@ -36,50 +37,50 @@ export class Queues {
   readonly connection: Redis;
   readonly #secondary: SecondaryConnection;
   readonly #ledger?: Ledger;
-  readonly #waits: boolean;
+  readonly #isFailFast: boolean;
   readonly #log: Logger;
   readonly #queues = new Map<string, Queue>();
   readonly #workers: Worker[] = [];
-  #impatient?: Queues;
+  #failFastQueues?: Queues;
   #isClosed = false;
 
   constructor(
     address: string,
     log: Logger,
-    { ledger, waits = true }: QueuesSetup = {},
+    { ledger, failFast = false }: QueuesSetup = {},
   ) {
     this.#ledger = ledger;
     this.address = address;
-    this.#waits = waits;
+    this.#isFailFast = failFast;
     this.#secondary = new SecondaryConnection(address, ledger, {
-      failFast: !waits,
+      failFast,
     });
     this.connection = this.#secondary.redis;
     this.#log = log;
   }
 
-  /** Waits for Redis, and gives the same queues on a connection where a command never outlasts an outage. */
+  /** Waits for Redis, and returns the same queues on a connection that never sends a command late, after an outage. */
   async whenConnected(): Promise<Queues> {
-    this.#impatient ??= new Queues(this.address, this.#log, {
+    this.#failFastQueues ??= new Queues(this.address, this.#log, {
       ledger: this.#ledger,
-      waits: false,
+      failFast: true,
     });
-    const connection = this.#impatient.connection;
+    const connection = this.#failFastQueues.connection;
     while (connection.status !== "ready") {
       if (this.#isClosed) throw new Error("The worker is stopping.");
       await sleep(100);
     }
-    // A Redis that is frozen keeps its connections. If this fails, so does the next command.
+    // A frozen Redis keeps its connections open, so wait for an answer too.
     await connection.ping().catch(() => {});
-    return this.#impatient;
+    return this.#failFastQueues;
   }
 
-  /** For whoever acknowledges something once its jobs are queued. `add` may run again. */
+  /** Runs `add`, and repeats it if a failover may have sent its jobs to the old primary. */
   add(add: () => Promise<unknown>): Promise<void> {
     return this.#secondary.write(add);
   }
 
-  /** For a running job that adds another: its own end must not reach a primary that lacks the new one. `add` may run again. */
+  /** Like `add`, and waits for the replicas. A job that adds another needs this, or a failover could lose both. */
   addDurably(add: () => Promise<unknown>): Promise<void> {
     return this.#secondary.writeDurably(add);
   }
@@ -89,9 +90,9 @@ export class Queues {
     if (!queue) {
       queue = new Queue(name, {
         connection: this.connection,
-        // These would wait, or fail for good, if Redis went away just as the queue was made.
-        skipWaitingForReady: !this.#waits,
-        skipVersionCheck: !this.#waits,
+        // On a fail-fast connection these checks would hang, or break the queue for good, if Redis were down.
+        skipWaitingForReady: this.#isFailFast,
+        skipVersionCheck: this.#isFailFast,
         // Nothing of ours reads BullMQ's own events, and by default it keeps 10,000 a queue.
         streams: { events: { maxLen: 100 } },
       });
@@ -108,14 +109,14 @@ export class Queues {
     name: string,
     processor: Processor<Data>,
     options: Partial<WorkerOptions> = {},
-    Kind: typeof Worker<Data> = Worker,
+    WorkerClass: typeof Worker<Data> = Worker,
   ): Worker<Data> {
     const process: Processor<Data> = async (...given) => {
-      // A replaced primary knows nothing of a job from the new one.
+      // The job may come from a new primary, so the ledger must not be read from the old one.
       await this.#secondary.align();
       return processor(...given);
     };
-    const worker = new Kind(name, process, {
+    const worker = new WorkerClass(name, process, {
       connection: this.connection,
       concurrency: 8,
       removeOnComplete: { count: 0 },
@@ -125,7 +126,8 @@ export class Queues {
       // By default a job fails for good when its worker dies a second time.
       maxStalledCount: 1_000_000,
       settings: {
-        backoffStrategy: (attempts, _type, error) => waitAfter(attempts, error),
+        backoffStrategy: (attempts, _type, error) =>
+          retryDelay(attempts, error),
       },
       ...options,
     });
@@ -139,13 +141,13 @@ export class Queues {
     return worker;
   }
 
-  /** Lets running jobs finish, unless Redis is away and they cannot. */
+  /** Lets running jobs finish, unless Redis is down and they cannot. */
   async close(): Promise<void> {
     this.#isClosed = true;
-    const isAway = this.connection.status !== "ready";
-    await Promise.all(this.#workers.map((worker) => worker.close(isAway)));
+    const isDown = this.connection.status !== "ready";
+    await Promise.all(this.#workers.map((worker) => worker.close(isDown)));
     await Promise.all([...this.#queues.values()].map((queue) => queue.close()));
     this.#secondary.close();
-    await this.#impatient?.close();
+    await this.#failFastQueues?.close();
   }
 }

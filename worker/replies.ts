@@ -1,6 +1,7 @@
-// The end of a queued hold goes to its agent's queue. It passes through a queue of ours first,
-// so that an outside Redis that is down delays no card.
+// Publishes the decision on a queued call to its agent's queue. It goes through a queue of our own
+// first, so that cards are not delayed while the agent's Redis is down.
 import type { Queue } from "bullmq";
+import pTimeout from "p-timeout";
 import { answerOfHold } from "../src/holds/answer.ts";
 import type { Hold } from "../src/holds/hold.ts";
 import { isHoldEvent, type LedgerEvent } from "../src/ledger/events.ts";
@@ -14,17 +15,20 @@ import {
 import type { Fault } from "../src/operations/findings/faults.ts";
 import { holdsMask } from "../src/secrets/mask.ts";
 import { DAY, MINUTE, SECOND } from "../src/time/duration.ts";
-import type { Effect } from "./follower.ts";
+import type { Handler } from "./follower.ts";
 import { Lease } from "./lease.ts";
 import { decisionsQueue, REMASK_QUEUE, REPLIES_QUEUE } from "./queue-names.ts";
 import { type Queues, RETRY } from "./queues.ts";
 
-/** An approval is good for minutes, so the wait between tries must not grow. */
-const TRY_AGAIN = { ...RETRY, backoff: { type: "fixed", delay: 5 * SECOND } };
-const OVERDUE_AFTER = 5 * SECOND;
-const CLEARED_AT_ONCE = 100;
-/** With the longest wait for a rewrite of the embedded Redis's files, this is under an hour. */
-const TYPED_REASON_FOR = 20 * MINUTE;
+/** An approval is valid for only minutes, so the delay between tries must not grow. */
+const RETRY_STEADILY = {
+  ...RETRY,
+  backoff: { type: "fixed", delay: 5 * SECOND },
+};
+const SLOW_AFTER_MS = 5 * SECOND;
+const CLEAN_LIMIT = 100;
+/** How long a reason stays unmasked. With the longest wait for an AOF rewrite, it is off the disk within an hour. */
+const REMASK_AFTER_MS = 20 * MINUTE;
 
 const ENDINGS = new Set<LedgerEvent["type"]>([
   "hold.used",
@@ -35,7 +39,7 @@ const ENDINGS = new Set<LedgerEvent["type"]>([
   "job.blocked",
 ]);
 
-/** As after one of `ENDINGS`. An approval that is not recorded as used is no leave to run. */
+/** An approval may be published only once it is recorded as used. */
 const hasEnded = ({ state }: Hold) =>
   !["pending", "approved", "lapsed"].includes(state.status);
 
@@ -64,51 +68,42 @@ const faultOf = ({ agent }: Reply): Fault => ({
   detail: `They are kept, and go to ${decisionsQueue(agent)} once they can. Check the queue's Redis: DESK_QUEUE_URL, or else REDIS_URL.`,
 });
 
-/** A consumer's finished jobs stay for ever unless it asks otherwise. Each new decision clears some that are past `keep`. */
+/** By default BullMQ keeps a consumer's finished jobs for ever. Each new decision deletes some that are older than `keep`. */
 async function clearFinished({ config, log }: Context, queue: Queue) {
   const { keep } = config.team;
   if (keep === undefined) return;
-  // While a job is there, its id keeps the same decision from being published twice.
+  // Keep them for at least a day, because a job's id stops its decision from being published twice.
   const age = Math.max(keep, DAY);
   await Promise.all([
-    queue.clean(age, CLEARED_AT_ONCE, "completed"),
-    queue.clean(age, CLEARED_AT_ONCE, "failed"),
+    queue.clean(age, CLEAN_LIMIT, "completed"),
+    queue.clean(age, CLEAN_LIMIT, "failed"),
   ]).catch((err) => log.warn({ err }, "cannot clear finished decisions"));
 }
 
-/** While the queue's Redis is away or frozen, nothing fails: it waits. */
-async function raisingIfOverdue<T>(
+/** While the queue's Redis is down or frozen, `work` waits and does not fail. So report the fault if it is slow. */
+function reportIfSlow<T>(
   context: Context,
   fault: Fault,
   work: Promise<T>,
 ): Promise<T> {
-  let raising: Promise<void> | undefined;
-  const overdue = setTimeout(() => {
-    raising = reportFailure(
-      context,
-      fault,
-      "the queue's Redis does not answer",
-    );
-  }, OVERDUE_AFTER).unref();
-  try {
-    return await work;
-  } finally {
-    clearTimeout(overdue);
-    await raising;
-  }
+  const fallback = async () => {
+    await reportFailure(context, fault, "the queue's Redis does not answer");
+    return work;
+  };
+  return pTimeout(work, { milliseconds: SLOW_AFTER_MS, fallback });
 }
 
-/** The follower hears of a decision before the replicas do. A failover may have taken it back, and another be made since. */
-async function standingDecision(context: Context, id: string) {
+/** Reads the decision again, because a failover may have lost the one in the job, and another may have been made. */
+async function currentDecision(context: Context, id: string) {
   const hold = await context.ledger.holdToPublish(id);
   return hold && hasEnded(hold) ? decisionOf(hold, context.url) : undefined;
 }
 
-/** A consumer may keep its finished jobs for ever, and a typed secret must not stay with them. */
+/** The agent gets a reason as it was typed. Mask it again later, since the consumer may keep its jobs for ever. */
 function remaskLater(queues: Queues, reply: Reply) {
   const options = {
     ...RETRY,
-    delay: TYPED_REASON_FOR,
+    delay: REMASK_AFTER_MS,
     jobId: reply.decision.hold_id,
   };
   return queues.queue(REMASK_QUEUE).add("remask", reply, options);
@@ -123,13 +118,13 @@ async function remask(queues: Queues, { agent, decision }: Reply) {
 
 async function publish(
   context: Context,
-  there: Queues,
+  agentQueues: Queues,
   reply: Reply,
   isEmbedded: boolean,
 ) {
   const fault = faultOf(reply);
   const lease = new Lease();
-  const decision = await standingDecision(context, reply.decision.hold_id);
+  const decision = await currentDecision(context, reply.decision.hold_id);
   const reason = await asTyped(
     context,
     reply.decision.hold_id,
@@ -138,12 +133,12 @@ async function publish(
   lease.check();
   if (!decision) return clearFailure(context, fault.key);
   await withFailureReport(context, fault, async () => {
-    const queue = there.queue(decisionsQueue(reply.agent));
+    const queue = agentQueues.queue(decisionsQueue(reply.agent));
     const options = { jobId: decision.hold_id };
     const adding = queue.add(decision.status, { ...decision, reason }, options);
-    await raisingIfOverdue(context, fault, adding);
+    await reportIfSlow(context, fault, adding);
     if (isEmbedded && holdsMask(decision.reason)) {
-      await remaskLater(there, { agent: reply.agent, decision });
+      await remaskLater(agentQueues, { agent: reply.agent, decision });
     }
     await clearFinished(context, queue);
   });
@@ -153,19 +148,21 @@ export function startReplies(
   context: Context,
   queues: Queues,
   outside: Queues,
-): Effect {
+): Handler {
   const isEmbedded = outside === queues && context.ledger.files !== undefined;
   if (isEmbedded) {
     queues.work<Reply>(REMASK_QUEUE, ({ data }) => remask(queues, data));
   }
   queues.work<Reply>(REPLIES_QUEUE, async ({ data }) => {
-    // The decision is read after any wait for Redis: meanwhile history can go back, and the call be denied.
-    const there = await raisingIfOverdue(
+    // Wait for Redis before reading the decision. During the wait, history could be lost and the call denied.
+    const agentQueues = await reportIfSlow(
       context,
       faultOf(data),
       outside.whenConnected(),
     );
-    await there.addDurably(() => publish(context, there, data, isEmbedded));
+    await agentQueues.addDurably(() =>
+      publish(context, agentQueues, data, isEmbedded),
+    );
   });
 
   return async ({ entries, holds }) => {
@@ -175,7 +172,11 @@ export function startReplies(
       if (!hold?.queue) return [];
       const agent = hold.queue.agent;
       const data: Reply = { agent, decision: decisionOf(hold, context.url) };
-      return { name: "reply", data, opts: { ...TRY_AGAIN, jobId: hold.id } };
+      return {
+        name: "reply",
+        data,
+        opts: { ...RETRY_STEADILY, jobId: hold.id },
+      };
     });
     if (jobs.length > 0) await queues.queue(REPLIES_QUEUE).addBulk(jobs);
   };

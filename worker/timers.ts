@@ -1,7 +1,9 @@
-// A timer only records what the clock has already decided, so a late or lost one extends nothing.
+// Jobs that run at a set time: each hold's next deadline, and the tick once a minute. Every decision
+// checks the clock itself, so a timer only records an expiry. A late or lost one extends nothing.
 import { deadlinesOf, nextDeadline } from "../src/holds/deadlines.ts";
 import { describeMissingApprovers } from "../src/holds/deciders.ts";
 import type { Hold } from "../src/holds/hold.ts";
+import { isRejection } from "../src/holds/rejection.ts";
 import { isHoldEvent, type LedgerEvent } from "../src/ledger/events.ts";
 import { holds as storedHolds } from "../src/ledger/views/views.ts";
 import type { Context } from "../src/operations/context.ts";
@@ -11,28 +13,31 @@ import { warnOfRejections } from "../src/operations/holds/rejections.ts";
 import { tick } from "../src/operations/schedule/tick.ts";
 import { nextSilence } from "../src/operations/schedule/watchdog.ts";
 import { MINUTE } from "../src/time/duration.ts";
-import type { Batch, Effect } from "./follower.ts";
+import type { Batch, Handler } from "./follower.ts";
 import { TIMERS_QUEUE } from "./queue-names.ts";
 import { type Queues, RETRY } from "./queues.ts";
 
-/** With none of these, it is the tick. */
+/** A job's data says what it is for. With none of these fields, it is a tick. */
 interface Timer {
   hold?: string;
   approvers?: true;
   refused?: { agent: string; holds: string[] };
 }
 
-const isRefusal = (event: LedgerEvent) =>
-  event.type === "hold.denied" ||
-  event.type === "hold.edited" ||
-  (event.type === "hold.reopened" && event.cause === "undo");
+/** These can void votes. A command may have stored them, which leaves it to a tick to update the open holds. */
+const NEEDS_TICK = new Set<LedgerEvent["type"]>([
+  "token.revoked",
+  "pause.began",
+  "team.changed",
+  "history.rewound",
+]);
 
-/** The ids of the holds that were refused, by their agent. */
-function refusedIn({ entries, holds }: Batch): Map<string, string[]> {
+/** The ids of the holds that a person rejected, by their agent. */
+function rejectedIn({ entries, holds }: Batch): Map<string, string[]> {
   const byAgent = new Map<string, string[]>();
   for (const { event } of entries) {
     const hold =
-      isHoldEvent(event) && isRefusal(event) && holds.get(event.hold);
+      isHoldEvent(event) && isRejection(event) && holds.get(event.hold);
     if (hold)
       byAgent.set(hold.agent, [hold.id, ...(byAgent.get(hold.agent) ?? [])]);
   }
@@ -42,7 +47,7 @@ function refusedIn({ entries, holds }: Batch): Map<string, string[]> {
 export async function startTimers(
   context: Context,
   queues: Queues,
-): Promise<Effect> {
+): Promise<Handler> {
   const queue = queues.queue(TIMERS_QUEUE);
   const delayTo = (time: number) => Math.max(time - context.now(), 0);
 
@@ -72,6 +77,7 @@ export async function startTimers(
   await everyMinute();
   await queue.add("tick", {});
 
+  /** Sets the timer for a hold's next deadline, or removes its timers if it has ended. */
   const setTimer = async (hold: Hold): Promise<void> => {
     const jobIdAt = (time: number) => `${hold.id}-${time}`;
     const next = nextDeadline(hold);
@@ -90,7 +96,7 @@ export async function startTimers(
 
   return async ({ entries, holds }) => {
     await Promise.all([...holds.values()].map(setTimer));
-    for (const [agent, ids] of refusedIn({ entries, holds }))
+    for (const [agent, ids] of rejectedIn({ entries, holds }))
       await queue.add("warn", { refused: { agent, holds: ids } });
     const { team } = context.config;
     if (
@@ -99,23 +105,15 @@ export async function startTimers(
       )
     )
       await queue.add("approvers", { approvers: true });
-    // A command that wrote straight to Redis leaves the review of holds to the service.
-    const voidsVotes = entries.some(
-      ({ event }) =>
-        event.type === "token.revoked" || event.type === "pause.began",
-    );
-    const changesTeam = entries.some(
-      ({ event }) => event.type === "team.changed",
-    );
-    // The schedule may have been lost with the rest.
-    const isRewound = entries.some(
-      ({ event }) => event.type === "history.rewound",
-    );
-    if (isRewound) await everyMinute();
-    if (voidsVotes || changesTeam || isRewound) await queue.add("tick", {});
-    for (const { event } of entries) {
-      if (event.type !== "pause.began" || !event.pause.until) continue;
-      await queue.add("tick", {}, { delay: delayTo(event.pause.until) });
+    const events = entries.map(({ event }) => event);
+    // Lost history may have taken the schedule with it.
+    if (events.some(({ type }) => type === "history.rewound"))
+      await everyMinute();
+    if (events.some(({ type }) => NEEDS_TICK.has(type)))
+      await queue.add("tick", {});
+    for (const event of events) {
+      if (event.type === "pause.began" && event.pause.until)
+        await queue.add("tick", {}, { delay: delayTo(event.pause.until) });
     }
   };
 }

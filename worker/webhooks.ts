@@ -1,3 +1,4 @@
+// Tells an agent's webhook how its held calls end. Requests are signed as Standard Webhooks specifies.
 import { type Job, UnrecoverableError } from "bullmq";
 import { DateTime } from "luxon";
 import { Webhook } from "standardwebhooks";
@@ -11,15 +12,15 @@ import { describeFailure } from "../src/operations/findings/failures.ts";
 import { clearFault, raiseFault } from "../src/operations/findings/faults.ts";
 import type { AgentSettings } from "../src/team/team.ts";
 import { DAY, MINUTE, SECOND } from "../src/time/duration.ts";
-import type { Effect } from "./follower.ts";
+import type { Handler } from "./follower.ts";
 import { Lease } from "./lease.ts";
 import { WEBHOOKS_QUEUE } from "./queue-names.ts";
-import { ComeBackLater, type Queues, RETRY } from "./queues.ts";
+import { type Queues, RETRY, RetryAfter } from "./queues.ts";
 
 /** With the doubling waits, this is about a day. */
 const ATTEMPTS = 36;
 const FAILURES_BEFORE_FAULT = 4;
-/** A delivery's id is this and its entry's. */
+/** A delivery's id is this prefix and the id of its ledger entry. */
 const ID_PREFIX = "msg_";
 
 export interface Delivery {
@@ -28,8 +29,8 @@ export interface Delivery {
   body: string;
 }
 
-/** Read from the event, since the hold may have moved on by now. */
-function newsOf(event: HoldEvent) {
+/** These come from the event, because the hold may be in a later state by now. */
+function statusFieldsOf(event: HoldEvent) {
   switch (event.type) {
     case "hold.approved":
       return {
@@ -57,24 +58,24 @@ function newsOf(event: HoldEvent) {
 }
 
 function bodyOf(event: HoldEvent, hold: Hold): string | undefined {
-  const news = newsOf(event);
-  if (!news) return undefined;
+  const fields = statusFieldsOf(event);
+  if (!fields) return undefined;
   const { agent, connector, action } = hold;
   const execution_id = hold.queue?.executionId ?? hold.id;
   const timestamp = iso(event.at);
   const data = {
     execution_id,
-    ...news,
+    ...fields,
     decided_at: timestamp,
     agent,
     connector,
     action,
     scope: shownScope(hold),
   };
-  return JSON.stringify({ type: `call.${news.status}`, timestamp, data });
+  return JSON.stringify({ type: `call.${fields.status}`, timestamp, data });
 }
 
-/** Retry-After is seconds or a date. Anything else asks for no wait. */
+/** Retry-After is seconds or a date. Anything else counts as no wait. */
 function waitAskedBy({ headers }: Response): number {
   const given = headers.get("retry-after") ?? "";
   const wait = /^\d+(\.\d+)?$/.test(given)
@@ -99,17 +100,17 @@ async function post(
       "webhook-timestamp": String(Math.floor(now.getTime() / SECOND)),
       "webhook-signature": new Webhook(secret).sign(id, now, body),
     },
-    // The address comes from the team file alone, so a redirect is a failure.
+    // Only the team file may choose the address, so a redirect counts as a failure.
     redirect: "manual",
     signal: AbortSignal.timeout(15 * SECOND),
   });
   await response.body?.cancel();
   const failure = `it answered ${response.status}`;
   if (response.status === 410) throw new UnrecoverableError(failure);
-  if (!response.ok) throw new ComeBackLater(failure, waitAskedBy(response));
+  if (!response.ok) throw new RetryAfter(failure, waitAskedBy(response));
 }
 
-/** The follower hears of an event before the replicas do, and a failover may have taken it back. */
+/** The follower can see an event before the replicas have it, so a failover may have lost it since. */
 function isInLedger({ ledger }: Context, { id }: Delivery): Promise<boolean> {
   const entry = id.slice(ID_PREFIX.length);
   return ledger.read(() => ledger.hasReached(entry));
@@ -129,7 +130,7 @@ async function deliver(
     if (webhook) await post(webhook, data);
   } catch (error) {
     const isFinal = error instanceof UnrecoverableError;
-    const isLong = error instanceof ComeBackLater && error.wait > MINUTE;
+    const isLong = error instanceof RetryAfter && error.wait > MINUTE;
     if (isFinal || isLong || attemptsMade + 1 >= FAILURES_BEFORE_FAULT) {
       await raiseFault(context, {
         key,
@@ -142,13 +143,13 @@ async function deliver(
   await clearFault(context, key);
 }
 
-export function startWebhooks(context: Context, queues: Queues): Effect {
+export function startWebhooks(context: Context, queues: Queues): Handler {
   queues.work<Delivery>(WEBHOOKS_QUEUE, (job) => deliver(context, job), {
     concurrency: 32,
   });
 
   return async ({ entries, holds }) => {
-    const jobs = entries.flatMap(({ id: position, event }) => {
+    const jobs = entries.flatMap(({ id: entryId, event }) => {
       if (!isHoldEvent(event)) return [];
       const hold = holds.get(event.hold);
       if (!hold || !context.config.team.agents.get(hold.agent)?.webhook)
@@ -156,7 +157,7 @@ export function startWebhooks(context: Context, queues: Queues): Effect {
       const body = bodyOf(event, hold);
       if (!body) return [];
       const data: Delivery = {
-        id: ID_PREFIX + position,
+        id: ID_PREFIX + entryId,
         agent: hold.agent,
         body,
       };

@@ -1,8 +1,11 @@
+// The worker does everything that follows from an event but that no request waits for. The follower
+// reads new events from the ledger and passes them to four handlers, which queue BullMQ jobs: timers,
+// cards, replies to queued calls, and webhooks. Every job is safe to run twice.
 import type { Platform } from "../src/cards/platform.ts";
 import type { Context } from "../src/operations/context.ts";
+import { startRewritingAof } from "./aof-rewrite.ts";
 import { startDelivery } from "./delivery/delivery.ts";
 import { Follower } from "./follower.ts";
-import { startForgettingJobs } from "./forget-jobs.ts";
 import { startIntake } from "./intake.ts";
 import { Queues } from "./queues.ts";
 import { startReplies } from "./replies.ts";
@@ -12,12 +15,12 @@ import { startWebhooks } from "./webhooks.ts";
 export interface WorkerSetup {
   /** The ledger's Redis. */
   address: string;
-  /** The Redis of outside producers, if it is another. */
+  /** DESK_QUEUE_URL, if agents queue their calls on a separate Redis. */
   queueAddress?: string;
   platforms: Platform[];
 }
 
-/** Starts all background work, and returns how to stop it. */
+/** Starts all background work, and returns a function that stops it. */
 export async function startWorker(context: Context, setup: WorkerSetup) {
   const { address, queueAddress, platforms } = setup;
   const queues = new Queues(address, context.log, { ledger: context.ledger });
@@ -29,11 +32,11 @@ export async function startWorker(context: Context, setup: WorkerSetup) {
     startReplies(context, queues, outside),
     startWebhooks(context, queues),
   ]);
-  const stopForgetting = startForgettingJobs(context);
+  const stopRewriting = startRewritingAof(context);
   return async () => {
     follower.close();
     await queues.close();
     if (outside !== queues) await outside.close();
-    await stopForgetting();
+    await stopRewriting();
   };
 }

@@ -3,7 +3,9 @@
 // someone approves the call. A short list for each agent and tool lets it reach similar calls too.
 
 import type { Args } from "../calls/call.ts";
+import type { Act } from "../team/actor.ts";
 import { HOUR } from "../time/duration.ts";
+import type { HoldEvent } from "./events.ts";
 import type { EarlierRejection, Hold } from "./hold.ts";
 import { PAUSE_RULE } from "./pauses.ts";
 
@@ -146,4 +148,26 @@ export function isRejectedSince(list: Rejection[], digest: string, seen = 0) {
 /** A full list may have dropped entries, so any call could be similar to a rejected one. */
 export function mayBeIncomplete(list: Rejection[]): boolean {
   return list.length >= MAX_LISTED;
+}
+
+/** The person who, with this event, denies the hold or takes back a decision on it. */
+export function whoDeniedOrUndid(
+  event: HoldEvent,
+  before?: Hold,
+): Act | undefined {
+  switch (event.type) {
+    case "hold.denied":
+      return event.vote;
+    case "hold.reopened":
+      return event.cause === "undo" ? event.by : undefined;
+    case "hold.withdrawn":
+      return before?.state.status === "approved" ? event.by : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** Judges the event alone, so it does not count a withdrawn vote, which is a rejection only after an approval. */
+export function isRejection(event: HoldEvent): boolean {
+  return event.type === "hold.edited" || whoDeniedOrUndid(event) !== undefined;
 }

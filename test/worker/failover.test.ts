@@ -39,8 +39,8 @@ async function replicated() {
   return {
     ...made,
     queues,
-    follow(effect) {
-      const follower = new Follower(desk, queues, [effect]);
+    follow(handler) {
+      const follower = new Follower(desk, queues, [handler]);
       onTestFinished(() => follower.close());
     },
     /** The old primary goes on taking writes, and only the connections given leave it. */
@@ -101,8 +101,8 @@ test("a decision is not published to a primary that has been replaced", async ()
 test("nor is a card's next try left there", async () => {
   const { redis, queues, failOver, promoted } = await replicated();
   await failOver(redis);
-  const queue = new DeliveryQueue(queues, "slack");
-  await queue.handOn({ kind: "card", id: "c_1", priority: 1 }, 60_000);
+  const queue = new DeliveryQueue(queues, { name: "slack" });
+  await queue.requeue({ kind: "card", id: "c_1", priority: 1 }, 60_000);
   expect(await promoted.zcard(`bull:${cardsQueue("slack")}:delayed`)).toBe(1);
 });
 

@@ -1,32 +1,32 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Sender } from "../../worker/delivery/sender.ts";
-import { Lease, LeaseLost } from "../../worker/lease.ts";
+import { LeaseLost } from "../../worker/lease.ts";
 import { useDesks } from "../support/desk.ts";
 
 const freshDesk = useDesks();
-const POSTING = { subject: "c_1", message: {}, isWanted: true };
+const POSTING = { message: {}, mayPost: true };
 
 async function worker() {
   const { desk } = await freshDesk();
   const platform = { name: "slack", post: vi.fn(async () => "posted") };
-  const rival = new Sender(desk, platform);
-  const lease = new Lease();
+  const newSender = () => new Sender(desk, platform, "c_1");
+  const sender = newSender();
   onTestFinished(() => {
     vi.restoreAllMocks();
   });
-  const deliver = (sender) => sender.deliver({ channel: "C1" }, POSTING);
+  const deliver = (by) => by.deliver({ channel: "C1" }, POSTING);
   return {
     desk,
     platform,
     freeze: () =>
       vi.spyOn(performance, "now").mockReturnValue(performance.now() + 14_000),
-    own: () => deliver(rival.under(lease)),
-    rivals: () => deliver(rival),
-    ids: async () => (await rival.copiesOf("c_1").all()).map(({ id }) => id),
+    own: () => deliver(sender),
+    rivals: () => deliver(newSender()),
+    ids: async () => (await sender.copies.all()).map(({ id }) => id),
   };
 }
 
-test("a worker that wakes after another has posted its card posts none, and keeps the other's note", async () => {
+test("a worker that wakes after another has posted its card posts none, and keeps the other's record", async () => {
   const { platform, freeze, own, rivals, ids } = await worker();
   freeze();
   await rivals();
@@ -35,7 +35,7 @@ test("a worker that wakes after another has posted its card posts none, and keep
   expect(await ids()).toEqual(["posted"]);
 });
 
-test("one that freezes while it notes the try does not go on to post", async () => {
+test("one that freezes while it records the try does not go on to post", async () => {
   const { desk, platform, freeze, own } = await worker();
   const transact = desk.ledger.transact.bind(desk.ledger);
   desk.ledger.transact = (decide) => transact(decide).then(freeze);

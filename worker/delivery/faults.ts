@@ -1,3 +1,4 @@
+// The desk items for messages that cannot be delivered.
 import type { Platform } from "../../src/cards/platform.ts";
 import type { Context } from "../../src/operations/context.ts";
 import {
@@ -19,25 +20,22 @@ export const NOBODY_TO_TELL: Fault = {
 const keyFor = (platform: string, id: string | undefined) =>
   `${PREFIX}${platform}:${id}`;
 
-/** One fault for each channel or person, however many messages it has kept from them. */
-export function faultKeyOf(
-  team: Team,
-  platform: string,
-  { person, channel }: Copy,
-): string {
+/** There is one fault for each channel or person, however many messages fail to reach them. */
+export function undeliveredKey(team: Team, { name }: Platform, copy: Copy) {
+  const { person, channel } = copy;
   return keyFor(
-    platform,
-    person ? team.people.get(person)?.chatIds[platform] : channel,
+    name,
+    person ? team.people.get(person)?.chatIds[name] : channel,
   );
 }
 
-export function faultOf(
+export function undeliveredFault(
   team: Team,
   platform: Platform,
   copy: Copy,
-  cause: string,
+  { message: cause }: Error,
 ): Fault {
-  const key = faultKeyOf(team, platform.name, copy);
+  const key = undeliveredKey(team, platform, copy);
   const { person, channel } = copy;
   if (person) {
     const title = `Direct messages to ${person} on ${platform.title} cannot be delivered`;
@@ -51,7 +49,7 @@ export function faultOf(
   };
 }
 
-/** A wrong id is mended by taking it out of the team file, after which no delivery will ever clear its fault. */
+/** Once a wrong id has been removed from the team file, no successful delivery would ever clear its fault. */
 export async function clearFaultsOfFormerIds(context: Context): Promise<void> {
   const { channels, people } = context.config.team;
   const ofPeople = [...people.values()].map(({ chatIds }) => chatIds);

@@ -13,17 +13,18 @@ import { quietUntil } from "../../src/team/quiet.ts";
 import { HOUR } from "../../src/time/duration.ts";
 import type { Failure, Sender } from "./sender.ts";
 
-/** By then the news is stale, and the failure has long been on the desk. */
-const GIVE_UP_AFTER = 12 * HOUR;
+/** By then the message is out of date, and the failure has long been on the desk. */
+const GIVE_UP_AFTER_MS = 12 * HOUR;
 
-/** A digest or an alert. A reminder or an escalation is one more copy of its hold's card. */
+/** A digest or a P0 alert, sent once as a DM and never edited. */
 export interface NoticeJob {
+  kind: "notice";
   id: string;
   person: string;
   notice: Exclude<Notice, { hold: string }>;
 }
 
-/** Undefined when there is nothing left to say. */
+/** Returns undefined if everything that the notice was about has been dealt with. */
 async function render(
   { context, platform }: Sender,
   { person, notice }: NoticeJob,
@@ -55,16 +56,16 @@ async function render(
   );
 }
 
-/** Sends a notice as things stand now, unless it has been sent. Gives the failure if it is worth another try. */
+/** Sends a notice, unless it has been sent already. Returns the failure if it is worth another try. */
 export async function sendNotice(
   sender: Sender,
   job: NoticeJob,
 ): Promise<Failure | undefined> {
   const { context } = sender;
   const person = context.config.team.people.get(job.person);
-  const [copy = { person: job.person }] = await sender.copiesOf(job.id).all();
+  const [copy = { person: job.person }] = await sender.copies.all();
   if (!person || (copy.id && copy.shown)) return undefined;
-  // A digest that kept failing must not come through in the night.
+  // A digest that kept failing must not finally arrive in quiet hours.
   if (
     copy.failingSince &&
     job.notice.kind === "digest" &&
@@ -74,14 +75,13 @@ export async function sendNotice(
   const message = await render(sender, job);
   if (!message) return undefined;
   const failure = await sender.deliver(copy, {
-    subject: job.id,
     message,
     smaller: () => ({
       ...message,
       blocks: [line(`${message.notification}. Type /desk to see more.`)],
     }),
-    isWanted: true,
-    isNeeded: false,
+    mayPost: true,
+    repostIfDeleted: false,
   });
-  return failure && failure.failingFor < GIVE_UP_AFTER ? failure : undefined;
+  return failure && failure.failingFor < GIVE_UP_AFTER_MS ? failure : undefined;
 }

@@ -1,144 +1,127 @@
+// Posts or edits one message. A request can succeed although its answer is lost, or the process can
+// die in the middle. So the copy's record is saved before each request, in a state that makes the
+// next try find out what happened.
 import type { Message } from "../../src/cards/message/message.ts";
-import {
-  DeliveryError,
-  type DeliveryErrorKind,
-  type Platform,
-} from "../../src/cards/platform.ts";
+import { DeliveryError, type Platform } from "../../src/cards/platform.ts";
 import type { Copy } from "../../src/operations/holds/copies.ts";
 import { sha256 } from "../../src/text/hash.ts";
 import { MINUTE } from "../../src/time/duration.ts";
 
 /** How far our clock may be ahead of the platform's. */
-const CLOCK_DRIFT = 5 * MINUTE;
+const MAX_CLOCK_SKEW_MS = 5 * MINUTE;
 
-export interface Posting {
-  /** The hold's or the notice's id. */
-  subject: string;
+export interface Content {
   message: Message;
-  /** What to send if the platform refuses the message for its content, or first if a post cannot hold it. */
+  /** The fallback, for when the platform will not take `message`. */
   smaller(): Message;
-  /** Whether to post it if it is not there. If not, it is only kept true where it is. */
-  isWanted: boolean;
-  /** Whether to post it again if someone has deleted it. */
-  isNeeded: boolean;
 }
 
-/** A posting, with what it takes to carry it out. */
+export interface Posting extends Content {
+  /** Whether to post the message if it is not there. If false, it is only edited where it exists. */
+  mayPost: boolean;
+  repostIfDeleted: boolean;
+}
+
 interface Attempt extends Posting {
-  /** The channel to post in, if there still is one. */
-  open(): Promise<string | undefined>;
-  /** Comes last before each request, and throws if the job may be another worker's by now. */
+  platform: Platform;
+  /** The id of what the message is about. */
+  subject: string;
+  /** Opens the channel or DM to post in. Undefined if the person has left the team. */
+  openChannel(): Promise<string | undefined>;
+  /** Stores the copy. It throws if the job's lease is lost, so call it just before each request. */
   save(): Promise<void>;
 }
 
-export function troubleOf(error: unknown): DeliveryErrorKind | undefined {
-  return error instanceof DeliveryError ? error.kind : undefined;
-}
+const kindOf = (error: unknown) =>
+  error instanceof DeliveryError ? error.kind : undefined;
 
-function fingerprintOf(message: Message): string {
-  return sha256(JSON.stringify(message)).slice(0, 10);
-}
+const fingerprintOf = (message: Message) =>
+  sha256(JSON.stringify(message)).slice(0, 10);
 
-/** A card that is posted again gets a new key, or the platform would answer with the deleted one. */
-function keyOf({ subject }: Posting, { occasion, tried }: Copy): string {
+/** A card that is posted again needs a new key, or the platform would answer with the deleted message. */
+function idempotencyKey({ occasion, tried }: Copy, { subject }: Attempt) {
   return [subject, occasion, tried].filter(Boolean).join("-");
 }
 
 async function sendOrShrink<T>(
-  posting: Posting,
+  { message, smaller }: Content,
   send: (message: Message) => Promise<T>,
 ): Promise<T> {
   try {
-    return await send(posting.message);
+    return await send(message);
   } catch (error) {
-    if (troubleOf(error) !== "content") throw error;
-    return send(posting.smaller());
+    if (kindOf(error) !== "content") throw error;
+    return send(smaller());
   }
 }
 
-/** Without leave to read the history, a second card is better than none: both are safe to press. */
-async function lookForLostPost(
-  platform: Platform,
-  copy: Copy,
-  posting: Attempt,
-): Promise<void> {
+/** If an earlier post got no answer, searches the channel's history for it. */
+async function findUnconfirmedPost(copy: Copy, attempt: Attempt) {
   if (copy.tried === undefined || !copy.channel) return;
+  const key = idempotencyKey(copy, attempt);
+  const since = copy.tried - MAX_CLOCK_SKEW_MS;
   try {
-    copy.id = await platform.find(
-      copy.channel,
-      keyOf(posting, copy),
-      copy.tried - CLOCK_DRIFT,
-    );
+    copy.id = await attempt.platform.find(copy.channel, key, since);
   } catch (error) {
-    if (troubleOf(error) !== "refused") throw error;
+    // If the bot may not read the history, a second card is better than none. Both are safe to press.
+    if (kindOf(error) !== "refused") throw error;
   }
   if (copy.id) Object.assign(copy, { tried: undefined, shown: undefined });
 }
 
-async function post(
-  platform: Platform,
-  copy: Copy,
-  posting: Attempt,
-): Promise<void> {
-  const channel = await posting.open();
+async function post(copy: Copy, attempt: Attempt): Promise<void> {
+  const { platform, smaller } = attempt;
+  const channel = await attempt.openChannel();
   if (!channel) return;
   copy.channel = channel;
   const isFirstTry = copy.tried === undefined;
   copy.tried ??= Date.now();
-  const fits = platform.canPost?.(posting.message) ?? true;
-  const first = fits ? posting.message : posting.smaller();
-  copy.shown = fingerprintOf(first);
-  await posting.save();
+  // Some platforms take less in a post than in an edit. The edit that follows shows the rest.
+  const fits = platform.canPost?.(attempt.message) ?? true;
+  const message = fits ? attempt.message : smaller();
+  copy.shown = fingerprintOf(message);
+  await attempt.save();
   try {
-    const key = keyOf(posting, copy);
-    copy.id = await sendOrShrink({ ...posting, message: first }, (message) =>
-      platform.post(channel, message, key),
+    const key = idempotencyKey(copy, attempt);
+    copy.id = await sendOrShrink({ message, smaller }, (one) =>
+      platform.post(channel, one, key),
     );
     copy.tried = undefined;
-    // A platform may answer a repeated post with the earlier message, which may show an earlier state.
+    // A platform may answer a repeated post with the first message, which may show an older state.
     if (!isFirstTry) copy.shown = undefined;
   } catch (error) {
-    if (isFirstTry && troubleOf(error) !== "unsure") copy.tried = undefined;
+    if (isFirstTry && kindOf(error) !== "unsure") copy.tried = undefined;
     throw error;
   }
 }
 
-async function update(
-  platform: Platform,
-  copy: Copy,
-  posting: Attempt,
-): Promise<void> {
+async function edit(copy: Copy, attempt: Attempt): Promise<void> {
   const { channel, id } = copy;
-  const shown = fingerprintOf(posting.message);
+  const shown = fingerprintOf(attempt.message);
   if (!channel || !id || copy.shown === shown) return;
-  // If the answer is lost, or the process, the message may show either state.
+  // Until the answer comes, the message may show either state.
   copy.shown = undefined;
-  await posting.save();
+  await attempt.save();
   try {
-    await sendOrShrink(posting, (message) =>
-      platform.update(channel, id, message),
+    await sendOrShrink(attempt, (message) =>
+      attempt.platform.update(channel, id, message),
     );
     copy.shown = shown;
   } catch (error) {
-    const trouble = troubleOf(error);
-    if (trouble !== "gone" && trouble !== "frozen") throw error;
+    const kind = kindOf(error);
+    if (kind !== "gone" && kind !== "frozen") throw error;
     copy.id = undefined;
     copy.gone = true;
-    if (trouble === "frozen" || posting.isNeeded)
-      await post(platform, copy, posting);
+    if (kind === "frozen" || attempt.repostIfDeleted) await post(copy, attempt);
   }
 }
 
-/** Makes one copy show the message, and notes in `copy` how far that got. It is safe to repeat after any failure. */
-export async function bringUpToDate(
-  platform: Platform,
-  copy: Copy,
-  posting: Attempt,
-): Promise<void> {
-  await lookForLostPost(platform, copy, posting);
-  if (!copy.id && posting.isWanted) await post(platform, copy, posting);
+/** Makes one copy show the message, and records in `copy` how far that got. It is safe to repeat. */
+export async function bringUpToDate(copy: Copy, attempt: Attempt) {
+  await findUnconfirmedPost(copy, attempt);
+  if (!copy.id && attempt.mayPost) await post(copy, attempt);
   const { id } = copy;
-  await update(platform, copy, posting);
-  // It was posted again, perhaps in its smaller form.
-  if (copy.id !== id) await update(platform, copy, posting);
+  await edit(copy, attempt);
+  // If the edit led to a new post, that may have been the smaller form.
+  if (copy.id !== id) await edit(copy, attempt);
 }

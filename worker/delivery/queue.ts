@@ -1,34 +1,34 @@
 import { type Job, type Queue, Worker } from "bullmq";
-import { DeliveryError } from "../../src/cards/platform.ts";
+import { DeliveryError, type Platform } from "../../src/cards/platform.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import { cardsQueue } from "../queue-names.ts";
 import { type Queues, RETRY } from "../queues.ts";
+import type { CardJob } from "./card-job.ts";
 import type { NoticeJob } from "./notice-job.ts";
 
-/** Priorities run from 1, which goes first. */
-export type DeliveryJob = { priority: number } & (
-  | { kind: "card"; id: string }
-  | { kind: "question"; id: string }
-  | ({ kind: "notice" } & NoticeJob)
-);
+/** Priority 1 runs first. */
+export type DeliveryJob = (CardJob | NoticeJob) & { priority: number };
 
+// The names of the two kinds of BullMQ job. A later one only waits, and then adds its job for now.
 const NOW = "deliver";
 const LATER = "again";
-/** For a platform that says to slow down, but not for how long. */
-const USUAL_RATE_LIMIT = 5 * SECOND;
-const SHORTEST_RATE_LIMIT = 100;
+/** How long to pause if a platform reports a rate limit without saying for how long. */
+const DEFAULT_PAUSE_MS = 5 * SECOND;
+const MIN_PAUSE_MS = 100;
 
-/** One platform's queue. At most one job for a hold waits, and at most one runs. */
+/** One platform's queue. For each card, at most one job waits and at most one runs. */
 export class DeliveryQueue {
+  readonly platform: Platform;
   readonly #queues: Queues;
   readonly #queue: Queue;
 
-  constructor(queues: Queues, platform: string) {
+  constructor(queues: Queues, platform: Platform) {
+    this.platform = platform;
     this.#queues = queues;
-    this.#queue = queues.queue(cardsQueue(platform));
+    this.#queue = queues.queue(cardsQueue(platform.name));
   }
 
-  /** With a fixed job id in place of deduplication, a change made while the job ran would be lost. */
+  /** It uses deduplication and not a fixed job id, which would drop a change made while the job runs. */
   async add(jobs: DeliveryJob[]): Promise<void> {
     if (jobs.length === 0) return;
     await this.#queue.addBulk(
@@ -43,14 +43,14 @@ export class DeliveryQueue {
     );
   }
 
-  /** For a job that is running. */
-  handOn(job: DeliveryJob, delay?: number): Promise<void> {
+  /** Adds a job from within a running one. */
+  requeue(job: DeliveryJob, delay?: number): Promise<void> {
     return this.#queues.addDurably(() =>
       delay === undefined ? this.add([job]) : this.#addLater(job, delay),
     );
   }
 
-  /** A job of its own waits, and then adds this one. If this one waited, so would the hold's next change. */
+  /** If the job itself were delayed, deduplication would make the card's next change wait with it. */
   async #addLater(job: DeliveryJob, delay: number): Promise<void> {
     const deduplication = {
       id: `${LATER}-${job.id}`,
@@ -68,18 +68,18 @@ export class DeliveryQueue {
   work(run: (job: DeliveryJob) => Promise<void>): void {
     const handle = async ({ name, data }: Job<DeliveryJob>) => {
       try {
-        await (name === LATER ? this.handOn(data) : run(data));
+        await (name === LATER ? this.requeue(data) : run(data));
       } catch (error) {
         if (!(error instanceof DeliveryError)) throw error;
         // The job keeps its place, and every worker of this platform waits.
-        const wait = Math.ceil(error.retryAfter ?? USUAL_RATE_LIMIT);
-        await this.#queue.rateLimit(Math.max(wait, SHORTEST_RATE_LIMIT));
+        const wait = Math.ceil(error.retryAfter ?? DEFAULT_PAUSE_MS);
+        await this.#queue.rateLimit(Math.max(wait, MIN_PAUSE_MS));
         throw Worker.RateLimitError();
       }
     };
     this.#queues.work(this.#queue.name, handle, {
       concurrency: 4,
-      // The platform sets the pace, but BullMQ heeds `rateLimit` only where there is a limiter.
+      // This limit is never reached. It is here because BullMQ ignores `rateLimit` without a limiter.
       limiter: { max: 1000, duration: SECOND },
     });
   }

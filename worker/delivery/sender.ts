@@ -6,90 +6,90 @@ import {
 } from "../../src/operations/findings/faults.ts";
 import { Copies, type Copy } from "../../src/operations/holds/copies.ts";
 import { MINUTE, SECOND } from "../../src/time/duration.ts";
-import type { Lease } from "../lease.ts";
-import { faultKeyOf, faultOf } from "./faults.ts";
+import { Lease } from "../lease.ts";
+import { undeliveredFault, undeliveredKey } from "./faults.ts";
 import { bringUpToDate, type Posting } from "./posting.ts";
 
-/** How long a platform may fail to answer before that counts as a refusal. */
-const PATIENCE = MINUTE;
-export const LONGEST_WAIT = 5 * MINUTE;
+/** How long a platform may fail to answer before that is treated like a refusal. */
+const OUTAGE_TIMEOUT_MS = MINUTE;
+export const MAX_RETRY_DELAY_MS = 5 * MINUTE;
 
 export interface Failure {
-  /** Whether it is on the desk, and another way should be tried. */
+  /** Whether it has been put on the desk. The caller should then try another route. */
   isLasting: boolean;
-  /** Whether the platform said no, rather than nothing. */
+  /** Whether the platform said no, as opposed to not answering. */
   isRefused: boolean;
   failingFor: number;
   retryIn: number;
 }
 
-/** Takes messages to one platform, keeps the notes of where they are, and puts failures on the desk. */
+/** The DM channel of each chat id. It is cached because platforms limit how often a DM may be opened. */
+const dmChannels = new WeakMap<Platform, Map<string, string>>();
+
+/**
+ * Sends the messages of one job to one platform, stores where they are, and puts failures on the desk.
+ * Create it before the job reads anything: it holds the job's lease, and sends nothing once that is lost.
+ */
 export class Sender {
   readonly context: Context;
   readonly platform: Platform;
-  /** Both platforms limit how often a DM may be opened. */
-  #dms = new Map<string, string>();
-  #lease?: Lease;
+  readonly copies: Copies;
+  readonly #subject: string;
+  readonly #lease = new Lease();
 
-  constructor(context: Context, platform: Platform) {
+  /** `subject` is the id of what the messages are about. */
+  constructor(context: Context, platform: Platform, subject: string) {
     this.context = context;
     this.platform = platform;
+    this.copies = new Copies(context.ledger, platform.name, subject);
+    this.#subject = subject;
   }
 
-  /** For one job. It sends nothing once the lease is lost. */
-  under(lease: Lease): Sender {
-    const sender = new Sender(this.context, this.platform);
-    sender.#dms = this.#dms;
-    sender.#lease = lease;
-    return sender;
-  }
-
-  copiesOf(subject: string): Copies {
-    return new Copies(this.context.ledger, this.platform.name, subject);
-  }
-
-  /** Undefined when the copy is as it should be. A rate limit is thrown, since it concerns the whole queue. */
+  /** Returns undefined once the copy is right. A rate limit is thrown, because it concerns the whole queue. */
   async deliver(copy: Copy, posting: Posting): Promise<Failure | undefined> {
-    const before = { ...copy };
-    const copies = this.copiesOf(posting.subject);
-    const check = () => this.#lease?.check();
-    const save = () => copies.save(copy, check).then(check);
+    const { context, platform } = this;
+    const oldId = copy.id;
+    const isNewPost = () => copy.id !== undefined && copy.id !== oldId;
+    const checkLease = () => this.#lease.check();
+    const save = () => this.copies.save(copy, checkLease).then(checkLease);
     try {
-      await bringUpToDate(this.platform, copy, {
+      await bringUpToDate(copy, {
         ...posting,
+        platform,
+        subject: this.#subject,
         save,
-        open: () => this.#channelOf(copy),
+        openChannel: () => this.#openChannel(copy),
       });
-      if (copy.id && (copy.id !== before.id || copy.failingSince)) {
-        await clearFault(
-          this.context,
-          faultKeyOf(this.context.config.team, this.platform.name, copy),
-        );
+      if (isNewPost() || (copy.id && copy.failingSince)) {
+        const key = undeliveredKey(context.config.team, platform, copy);
+        await clearFault(context, key);
       }
       copy.failingSince = undefined;
       return undefined;
     } catch (error) {
       if (!(error instanceof DeliveryError) || error.kind === "limited")
         throw error;
-      return await this.#failed(copy, error);
+      return await this.#recordFailure(copy, error);
     } finally {
-      // A message that did go out must be remembered. All else may be stale.
-      if (copy.id && copy.id !== before.id) await copies.save(copy);
-      else await save();
+      // A message that was posted must be remembered even if the lease is lost. Anything else may be stale.
+      await (isNewPost() ? this.copies.save(copy) : save());
     }
   }
 
-  async #channelOf({ person, channel }: Copy): Promise<string | undefined> {
+  async #openChannel({ person, channel }: Copy): Promise<string | undefined> {
     if (!person) return channel;
+    const { context, platform } = this;
     const chatId =
-      this.context.config.team.people.get(person)?.chatIds[this.platform.name];
+      context.config.team.people.get(person)?.chatIds[platform.name];
     if (!chatId) return undefined;
-    const dm = this.#dms.get(chatId) ?? (await this.platform.openDm(chatId));
-    this.#dms.set(chatId, dm);
+    const cache = dmChannels.get(platform) ?? new Map<string, string>();
+    dmChannels.set(platform, cache);
+    const dm = cache.get(chatId) ?? (await platform.openDm(chatId));
+    cache.set(chatId, dm);
     return dm;
   }
 
-  async #failed(copy: Copy, error: DeliveryError): Promise<Failure> {
+  async #recordFailure(copy: Copy, error: DeliveryError): Promise<Failure> {
     const { context, platform } = this;
     if (!copy.failingSince) {
       context.log.warn(
@@ -100,21 +100,17 @@ export class Sender {
     copy.failingSince ??= Date.now();
     const failingFor = Date.now() - copy.failingSince;
     const isRefused = error.kind !== "unsure" && error.kind !== "busy";
-    const isLasting = isRefused || failingFor >= PATIENCE;
-    if (isLasting)
-      await raiseFault(
-        context,
-        faultOf(context.config.team, platform, copy, error.message),
-      );
-    // A platform may ban an address that keeps making forbidden requests.
-    const wait = isRefused
+    const isLasting = isRefused || failingFor >= OUTAGE_TIMEOUT_MS;
+    if (isLasting) {
+      const { team } = context.config;
+      await raiseFault(context, undeliveredFault(team, platform, copy, error));
+    }
+    // Back off faster after a refusal, because a platform may ban an address that keeps being refused.
+    const backOff = isRefused
       ? Math.max(failingFor, 3 * SECOND)
       : Math.max(failingFor / 2, SECOND);
-    return {
-      isLasting,
-      isRefused,
-      failingFor,
-      retryIn: Math.max(Math.min(wait, LONGEST_WAIT), error.retryAfter ?? 0),
-    };
+    const delay = Math.min(backOff, MAX_RETRY_DELAY_MS);
+    const retryIn = Math.max(delay, error.retryAfter ?? 0);
+    return { isLasting, isRefused, failingFor, retryIn };
   }
 }

@@ -1,40 +1,141 @@
+// Loads what a card is about: a hold, a batch of holds, or a question. All three are delivered alike.
 import { batchCard } from "../../src/cards/batch/card.ts";
+import {
+  questionCard,
+  smallestQuestion,
+} from "../../src/cards/desk/question.ts";
 import { type Card, cardOf } from "../../src/cards/hold/card.ts";
+import { fitCard, smallestCard } from "../../src/cards/hold/fit.ts";
+import { line } from "../../src/cards/message/message.ts";
+import type { Platform } from "../../src/cards/platform.ts";
+import { itemOfFinding, severityOfHold } from "../../src/desk/ranking.ts";
+import { isOnDesk } from "../../src/findings/finding.ts";
 import { hasOwnCard, isBatchId, isWaiting } from "../../src/holds/batch.ts";
 import type { Hold } from "../../src/holds/hold.ts";
+import { findings } from "../../src/ledger/views/views.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { batchOf, viewBatch } from "../../src/operations/holds/batches.ts";
+import type { Copy } from "../../src/operations/holds/copies.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
-import type { Person } from "../../src/team/team.ts";
+import { chatGroupsNamed } from "../../src/team/chat-groups.ts";
+import { audienceOf, type ChatIds, type Person } from "../../src/team/team.ts";
+import type { Content } from "./posting.ts";
 
-/** What a card is about: one hold, or a batch of them. */
 export interface Subject {
-  id: string;
-  card: Card;
-  /** The hold whose rule says where the card goes and how urgent it is. Pending if any is. */
-  hold: Hold;
-  deciders: Person[];
-  /** A hold that is shown by its batch's card gets none of its own. */
-  isGathered: boolean;
+  /** Whether it still waits for an answer. */
+  isPending: boolean;
+  /** A P0 is sent even in quiet hours. */
+  isP0: boolean;
+  /** Where the card goes. If there is no channel on a platform, it goes to the people's DMs. */
+  channel?: ChatIds;
+  people: Person[];
+  /** Set for a hold that its batch's card shows, and that so needs no card of its own. */
+  isInBatch?: boolean;
+  /** Set for a hold that has been escalated to a group of this chat platform. */
+  isEscalatedToGroup?: boolean;
+  render(copy: Copy): Content;
 }
 
-export async function subjectOf(
+const OCCASIONS = {
+  reminder: {
+    prefix: "Reminder",
+    words: "Reminder: this still waits, and its time is running out.",
+  },
+  escalation: {
+    prefix: "Escalated to you",
+    words: "Escalated to you: this was not decided in time.",
+  },
+};
+
+function withOccasion(card: Card, { occasion }: Copy): Card {
+  if (!occasion || card.tone !== "waiting") return card;
+  const { prefix, words } = OCCASIONS[occasion];
+  return {
+    ...card,
+    notification: `${prefix}. ${card.notification}`,
+    head: card.head.toSpliced(1, 0, line(words)),
+  };
+}
+
+/** `hold` says where the card goes and how urgent it is. */
+function subjectOfCard(
+  { config: { team } }: Context,
+  platform: Platform,
+  card: Card,
+  hold: Hold,
+  people: Person[],
+): Subject {
+  const { channel = "default", escalate } = hold.ruling.terms;
+  const groups = chatGroupsNamed(team, (hold.escalated && escalate?.to) || []);
+  return {
+    isPending: hold.state.status === "pending",
+    isP0: severityOfHold(hold) === "P0",
+    // If the rule's channel exists but not on this platform, do not fall back to `default`: the
+    // rule's author did not choose its readers.
+    channel: team.channels.get(channel) ?? team.channels.get("default"),
+    people,
+    isEscalatedToGroup: groups.some(({ ids }) => ids[platform.name]),
+    render(copy) {
+      const shown = withOccasion(card, copy);
+      const message = fitCard(shown, platform.fullness);
+      return { message, smaller: () => smallestCard(shown) };
+    },
+  };
+}
+
+/** `id` is a hold's or a batch's. */
+export async function loadHolds(
   context: Context,
+  platform: Platform,
   id: string,
 ): Promise<Subject | undefined> {
   if (isBatchId(id)) {
     const view = await viewBatch(context, id);
     if (!view) return undefined;
-    const { holds, deciders } = view;
-    const hold = holds.findLast(isWaiting) ?? holds[0];
-    return { id, card: batchCard(view), hold, deciders, isGathered: false };
+    const hold = view.holds.findLast(isWaiting) ?? view.holds[0];
+    return subjectOfCard(
+      context,
+      platform,
+      batchCard(view),
+      hold,
+      view.deciders,
+    );
   }
   const [view, batch] = await Promise.all([
     viewHold(context, id),
     batchOf(context, id),
   ]);
   if (!view) return undefined;
-  const { hold, deciders } = view;
-  const isGathered = batch !== undefined && !hasOwnCard(batch, id);
-  return { id, card: cardOf(view, context.now()), hold, deciders, isGathered };
+  const card = cardOf(view, context.now());
+  return {
+    ...subjectOfCard(context, platform, card, view.hold, view.deciders),
+    isInBatch: batch !== undefined && !hasOwnCard(batch, id),
+  };
+}
+
+export async function loadQuestion(
+  context: Context,
+  platform: Platform,
+  id: string,
+): Promise<Subject | undefined> {
+  const { team } = context.config;
+  const finding = await context.ledger.get(findings, id);
+  if (!finding) return undefined;
+  const { report } = finding;
+  const now = context.now();
+  const people = audienceOf(team, report.for).flatMap(
+    (name) => team.people.get(name) ?? [],
+  );
+  const question = { item: itemOfFinding(finding, now), people };
+  const isForChannel = report.posted === "channel";
+  return {
+    isPending: isOnDesk(finding, now),
+    isP0: report.severity === "P0",
+    channel: isForChannel ? team.channels.get("default") : undefined,
+    people,
+    render: () => ({
+      message: questionCard(question, platform.fullness),
+      smaller: () => smallestQuestion(question),
+    }),
+  };
 }

@@ -9,8 +9,8 @@ import type { Context } from "../../src/operations/context.ts";
 import { messageOf } from "../../src/refusal.ts";
 
 /**
- * One DM to each manager, on the first platform that takes it. It needs no Redis, and so keeps no
- * note and does not try again. `text` must be the product's own words. Gives the names of those reached.
+ * Sends one DM to each manager, on the first platform that takes it, and returns the names of those
+ * reached. It works without Redis, so it is neither recorded nor retried. `text` must not come from an agent.
  */
 export async function tellManagers(
   { config, log }: Pick<Context, "config" | "log">,

@@ -11,7 +11,7 @@ import type { Hold, StoredVerdict } from "../../holds/hold.ts";
 import { isOpen } from "../../holds/hold.ts";
 import type { Snapshot } from "../../holds/refresh.ts";
 import { changesDue } from "../../holds/refresh.ts";
-import { isApprovedAsSent } from "../../holds/rejection.ts";
+import { isApprovedAsSent, whoDeniedOrUndid } from "../../holds/rejection.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { faults, holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
@@ -113,7 +113,7 @@ export class HoldWriter {
     if (!isOpening(event)) this.hold = evolveHold(before, event, event.at);
     tx.emit(event);
 
-    const rejectedBy = whoDeniedOrUndid(before, event);
+    const rejectedBy = whoDeniedOrUndid(event, before);
     if (rejectedBy) {
       await Promise.all([
         listRejection(tx, before, rejectedBy.at),
@@ -181,20 +181,6 @@ async function readGrantedKind(context: Context, tx: Transaction, hold: Hold) {
   ]);
   if (!checked || checked.lapse || !notRejected) return undefined;
   return checked.grant.offer.kind;
-}
-
-/** The person who, with this event, denies the hold or takes back a decision on it. */
-function whoDeniedOrUndid(before: Hold, event: HoldEvent): Act | undefined {
-  switch (event.type) {
-    case "hold.denied":
-      return event.vote;
-    case "hold.reopened":
-      return event.cause === "undo" ? event.by : undefined;
-    case "hold.withdrawn":
-      return before.state.status === "approved" ? event.by : undefined;
-    default:
-      return undefined;
-  }
 }
 
 /** An id with 60 random bits, for a call (`c`) or a grant (`g`). It is not a secret, and gives no access. */

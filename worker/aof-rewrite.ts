@@ -1,22 +1,22 @@
-// A queued job has unmasked arguments until it is taken or refused, and a decision has its reason as
-// typed until it is masked again. Both stay in Redis's append-only file until that is rewritten.
-// Only the embedded Redis is ours to rewrite.
+// Queued calls have unmasked arguments, and decisions can have a reason with a secret in it. Deleting
+// such a job leaves its text in Redis's append-only file (AOF), so the file is rewritten soon after.
+// This is done only for the embedded Redis.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
 import { infoFields, pairsOf } from "../src/ledger/redis/replies.ts";
 import { sideTable } from "../src/ledger/views/table.ts";
 import type { Context } from "../src/operations/context.ts";
 import { withFailureReport } from "../src/operations/findings/failures.ts";
-import { coalesce } from "../src/time/coalesce.ts";
 import { MINUTE, SECOND } from "../src/time/duration.ts";
+import { runPeriodically } from "../src/time/periodic.ts";
 import { INTAKE_QUEUE, REMASK_QUEUE } from "./queue-names.ts";
 
-const CHECK_EVERY = 5 * SECOND;
+const CHECK_INTERVAL_MS = 5 * SECOND;
 /** A rewrite writes the whole ledger, so a larger one is rewritten less often. */
 const BYTES_PER_MINUTE = 1024 * 1024;
-const LONGEST_REST = 30 * MINUTE;
+const MAX_IDLE_MS = 30 * MINUTE;
 
-/** The queues' last events before the last rewrite. It is in Redis, so a restart forgets no job. */
+/** The queues' last event ids at the time of the last rewrite. It is stored so that a restart misses no job. */
 const rewrites = sideTable<string>("rewrites");
 
 const FAULT = {
@@ -25,7 +25,7 @@ const FAULT = {
   detail: "The desk keeps trying. See redis.log in the data folder.",
 };
 
-/** BullMQ adds an event whenever a job comes, ends or is removed. */
+/** BullMQ adds an event whenever a job is added, ends or is removed. */
 async function lastEventOf(redis: Redis, queue: string) {
   const key = `bull:${queue}:events`;
   if (!(await redis.exists(key))) return undefined;
@@ -49,9 +49,9 @@ async function whenNotRewriting(redis: Redis) {
   }
 }
 
-/** Gives the size of the new file. */
+/** Returns the size of the new file. */
 async function rewrite(redis: Redis): Promise<number> {
-  // One that is under way may have begun before the job was removed.
+  // A rewrite that is under way may have begun before the job was removed.
   await whenNotRewriting(redis);
   await redis.bgrewriteaof();
   const info = await whenNotRewriting(redis);
@@ -60,34 +60,34 @@ async function rewrite(redis: Redis): Promise<number> {
   return Number(info("aof_base_size"));
 }
 
-/** Rewrites the file soon after a job has passed, and once more on stopping. Gives how to stop. */
-export function startForgettingJobs(context: Context) {
+/** Rewrites the file soon after a job has passed, and once more on stopping. Returns a function that stops it. */
+export function startRewritingAof(context: Context) {
   const { ledger, log } = context;
   if (!ledger.files) return async () => {};
-  let restUntil = 0;
+  let idleUntil = 0;
   const rewriteIfNeeded = async () => {
     const event = await lastEvents(ledger.redis);
     if (event === (await ledger.get(rewrites, INTAKE_QUEUE))) return;
-    // An outage has its own warning.
+    // If Redis is down, fail here and raise no fault, since an outage has its own warning.
     await ledger.checkWritable();
-    restUntil = context.now() + MINUTE;
+    idleUntil = context.now() + MINUTE;
     await withFailureReport(context, FAULT, async () => {
       const size = await rewrite(ledger.redis);
-      restUntil += Math.min((size / BYTES_PER_MINUTE) * MINUTE, LONGEST_REST);
+      idleUntil += Math.min((size / BYTES_PER_MINUTE) * MINUTE, MAX_IDLE_MS);
       await ledger.transactInBackground(async (tx) =>
         tx.put(rewrites, INTAKE_QUEUE, event),
       );
     });
   };
-  const round = coalesce(() =>
-    rewriteIfNeeded().catch((err) => log.debug({ err }, "no rewrite")),
+  const onError = (err: unknown) => log.debug({ err }, "no rewrite");
+  const rewriting = runPeriodically(
+    CHECK_INTERVAL_MS,
+    () => context.now() >= idleUntil && rewriteIfNeeded(),
+    onError,
   );
-  void round();
-  const timer = setInterval(() => {
-    if (context.now() >= restUntil) void round();
-  }, CHECK_EVERY);
-  return () => {
-    clearInterval(timer);
-    return round();
+  void rewriting.runNow();
+  return async () => {
+    await rewriting.stop();
+    await rewriteIfNeeded().catch(onError);
   };
 }

@@ -1,0 +1,165 @@
+// Works out which delivery jobs the ledger's events call for, and in what order they should run.
+import { SEVERITIES, type Severity } from "../../src/calls/severity.ts";
+import type { NoticeEvent } from "../../src/desk/notice.ts";
+import { severityOfHold } from "../../src/desk/ranking.ts";
+import { hasOwnCard } from "../../src/holds/batch.ts";
+import type { Hold } from "../../src/holds/hold.ts";
+import { type Entry, isAbout, isHoldEvent } from "../../src/ledger/events.ts";
+import { ifReadable } from "../../src/ledger/views/table.ts";
+import { findings, holds, OPEN_HOLDS } from "../../src/ledger/views/views.ts";
+import type { Context } from "../../src/operations/context.ts";
+import {
+  batchIdOf,
+  batchOf,
+  gather,
+} from "../../src/operations/holds/batches.ts";
+import { Copies, type Copy } from "../../src/operations/holds/copies.ts";
+import { clearFaultsOfFormerIds } from "./faults.ts";
+import type { DeliveryJob, DeliveryQueue } from "./queue.ts";
+
+/** Lowest runs first. A card that still offers Approve after its hold has ended misleads, so edits lead. */
+const PRIORITY = { edit: 1, alert: 2, digest: 2 + SEVERITIES.length };
+const priorityOfNewCard = (severity: Severity) =>
+  PRIORITY.alert + SEVERITIES.indexOf(severity);
+
+/** These change nothing that a card shows. A job that the policy blocks outright never had a card. */
+const INVISIBLE_EVENTS = new Set([
+  "job.blocked",
+  "hold.sealed",
+  "hold.reminded",
+]);
+
+/** The queues of the platforms on which a person has a chat id, in order of preference. */
+export function queuesReaching(
+  { config }: Context,
+  person: string,
+  queues: DeliveryQueue[],
+): DeliveryQueue[] {
+  const chatIds = config.team.people.get(person)?.chatIds;
+  return queues.filter(({ platform }) => chatIds?.[platform.name]);
+}
+
+export class JobPlanner {
+  readonly #context: Context;
+  readonly #queues: DeliveryQueue[];
+
+  constructor(context: Context, queues: DeliveryQueue[]) {
+    this.#context = context;
+    this.#queues = queues;
+  }
+
+  /** At the start: calls that were held before a platform was turned on get their cards now. */
+  async queueMissingCards(): Promise<void> {
+    const open = await this.#context.ledger.ids(OPEN_HOLDS);
+    await this.#queueCards(open, { newOnly: true });
+  }
+
+  async queueJobsFor(entries: Entry[]): Promise<void> {
+    const holdIds: string[] = [];
+    const findingIds: string[] = [];
+    for (const { event } of entries) {
+      if (isHoldEvent(event) && !INVISIBLE_EVENTS.has(event.type))
+        holdIds.push(event.hold);
+      if (isAbout("finding", event)) {
+        const mayHaveCard = !("report" in event) || event.report.posted;
+        if (mayHaveCard) findingIds.push(event.finding);
+      }
+    }
+    const isTeamChanged = entries.some(
+      (one) => one.event.type === "team.changed",
+    );
+    if (isTeamChanged) await clearFaultsOfFormerIds(this.#context);
+    const open = isTeamChanged
+      ? await this.#context.ledger.ids(OPEN_HOLDS)
+      : [];
+    await this.#queueCards([...new Set(holdIds.concat(open))]);
+    for (const { id, event } of entries) {
+      if (event.type === "notice.due") await this.#queueNotice(id, event);
+    }
+    await this.#queueQuestions([...new Set(findingIds)]);
+  }
+
+  #copies({ platform }: DeliveryQueue, id: string): Copies {
+    return new Copies(this.#context.ledger, platform.name, id);
+  }
+
+  async #isPosted(queue: DeliveryQueue, id: string): Promise<boolean> {
+    return (await this.#copies(queue, id).all()).some((copy) => copy.id);
+  }
+
+  /**
+   * Groups new holds into batches. Returns the ids of the cards that show the holds, each with one of
+   * its holds. A hold whose own card is already posted keeps it.
+   */
+  async #assignCards(holdIds: string[]): Promise<Map<string, Hold>> {
+    const context = this.#context;
+    const all = await context.ledger.getMany(holds, holdIds);
+    const isPosted = await Promise.all(
+      all.map(async ({ id }) => {
+        const each = this.#queues.map((queue) => this.#isPosted(queue, id));
+        return (await Promise.all(each)).includes(true);
+      }),
+    );
+    const unposted = all.filter((_, index) => !isPosted[index]);
+    await gather(context, unposted);
+    const batches = await Promise.all(
+      all.map(({ id }) => batchOf(context, id)),
+    );
+    const cards = new Map<string, Hold>();
+    for (const [index, hold] of all.entries()) {
+      const batch = batches[index];
+      if (!batch || isPosted[index] || hasOwnCard(batch, hold.id))
+        cards.set(hold.id, hold);
+      if (batch) cards.set(batch.id, hold);
+    }
+    return cards;
+  }
+
+  async #queueCards(holdIds: string[], { newOnly = false } = {}) {
+    const cards = await this.#assignCards(holdIds);
+    for (const queue of this.#queues) {
+      const jobs = [...cards].map(async ([id, hold]): Promise<DeliveryJob> => {
+        const priority = (await this.#isPosted(queue, id))
+          ? PRIORITY.edit
+          : priorityOfNewCard(severityOfHold(hold));
+        return { kind: "card", id, priority };
+      });
+      const isWanted = (job: DeliveryJob) =>
+        !newOnly || job.priority !== PRIORITY.edit;
+      await queue.add((await Promise.all(jobs)).filter(isWanted));
+    }
+  }
+
+  async #queueQuestions(findingIds: string[]): Promise<void> {
+    const { ledger } = this.#context;
+    const jobs = (await ledger.getMany(ifReadable(findings), findingIds))
+      .filter(({ report }) => report.posted)
+      .map(({ id, report, answer }): DeliveryJob => {
+        const priority = answer
+          ? PRIORITY.edit
+          : priorityOfNewCard(report.severity);
+        return { kind: "question", id, priority };
+      });
+    for (const queue of this.#queues) await queue.add(jobs);
+  }
+
+  async #queueNotice(entryId: string, { person, notice }: NoticeEvent) {
+    const [queue] = queuesReaching(this.#context, person, this.#queues);
+    if (!queue) return;
+    if (notice.kind === "digest" || notice.kind === "alert") {
+      const id = `n_${entryId}`;
+      const priority = PRIORITY[notice.kind];
+      return queue.add([{ kind: "notice", id, person, notice, priority }]);
+    }
+    // A reminder or an escalation is one more copy of the hold's card, or of its batch's.
+    await this.#assignCards([notice.hold]);
+    const batch = await batchIdOf(this.#context, notice.hold);
+    const copies = this.#copies(queue, batch ?? notice.hold);
+    // Each person is reminded of a batch only once, however many calls it has.
+    const isReminder = (copy: Copy) =>
+      copy.person === person && copy.occasion !== undefined;
+    if (batch && (await copies.all()).some(isReminder)) return;
+    await copies.request({ person, occasion: notice.kind });
+    await this.#queueCards([notice.hold]);
+  }
+}
