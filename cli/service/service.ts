@@ -55,7 +55,7 @@ type Stop = () => unknown;
 const STOP_TIMEOUT_MS = 5 * SECOND;
 
 function reloadConfigOnChange(context: Context, settings: Settings): Stop {
-  return watchConfig(settings, context.config, (config) => {
+  const onChange = (config: Context["config"]) => {
     context.config = config;
     for (const { title, detail } of config.problems)
       context.log.error(`${title}: ${detail}`);
@@ -67,7 +67,10 @@ function reloadConfigOnChange(context: Context, settings: Settings): Stop {
       .catch((err) =>
         context.log.warn({ err }, "the change is not recorded yet"),
       );
-  });
+  };
+  const onError = (err: unknown) =>
+    context.log.error({ err }, "the policy and team could not be read again");
+  return watchConfig(settings, context.config, onChange, onError).stop;
 }
 
 /** If Redis lost history while the service was down, the holds are updated before any is shown. */

@@ -8,6 +8,7 @@ import { checkNames, nameFaults } from "../policy/file/team-names.ts";
 import type { Policy } from "../policy/policy.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import { sha256 } from "../text/hash.ts";
+import { type Periodic, runPeriodically } from "../time/periodic.ts";
 import {
   type Config,
   type ConfigProblem,
@@ -90,12 +91,13 @@ const versionOf = ({ teamHash, policy, problems }: Config) => [
   problems,
 ];
 
-/** Calls `onChange` when the team, the policy or their problems change. Returns a function that stops it. */
+/** Calls `onChange` when the team, the policy or their problems change. */
 export function watchConfig(
   settings: Settings,
   first: Config,
   onChange: (config: Config) => void,
-): () => void {
+  onError: (error: unknown) => void,
+): Periodic {
   const [pollTeam, pollPolicy] = [filePoller(), filePoller()];
   const firstContent = contentOf(policyPlace(settings, first.policyPath));
   let policyText = "text" in firstContent ? firstContent.text : "";
@@ -166,6 +168,5 @@ export function watchConfig(
     if (!isDeepStrictEqual(versionOf(config), before)) onChange(config);
   }
 
-  const timer = setInterval(poll, POLL_INTERVAL_MS).unref();
-  return () => clearInterval(timer);
+  return runPeriodically(POLL_INTERVAL_MS, poll, onError);
 }

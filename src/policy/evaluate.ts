@@ -72,10 +72,10 @@ export function evaluate(
   const harm = call.risk === "read" ? route.harm : undefined;
   const risk = harm?.risk ?? call.risk ?? "write";
   const { terms } = policy;
-  if (route.barred)
-    return { verdict: "block", risk, reason: route.barred, terms };
+  const { barred, sensitive } = route;
+  if (barred) return { verdict: "block", risk, reason: barred, terms };
 
-  // An ask that is only unsure must not hide a stricter rule below it.
+  // The strictest ask so far. The search goes on past one that is only unsure, so that it hides no stricter rule.
   let held: Verdict | undefined;
   // The rules for this tool that did not fit the call, to explain the verdict with.
   const passed: Rule[] = [];
@@ -108,18 +108,10 @@ export function evaluate(
     if (!held || found.terms.quorum > held.terms.quorum) held = found;
     if (answer === YES) break;
   }
-  if (limited) {
-    return {
-      verdict: "ask",
-      risk,
-      reason: limited,
-      terms: held?.terms ?? terms,
-    };
-  }
+  if (limited) return { verdict: "ask", risk, terms, ...held, reason: limited };
   if (held) return held;
 
-  if (!route.sensitive) return byDefault(policy, risk, harm);
-  const why = whyNotAllowed(passed, call) ?? route.sensitive.why;
-  const reason = { ...route.sensitive, why };
-  return { verdict: "ask", risk, reason, terms };
+  if (!sensitive) return byDefault(policy, risk, harm);
+  const why = whyNotAllowed(passed, call) ?? sensitive.why;
+  return { verdict: "ask", risk, reason: { ...sensitive, why }, terms };
 }

@@ -22,15 +22,22 @@ const MAX_KEY_LENGTH = 400;
 
 const caches = new WeakMap<Policy, Map<string, Route>>();
 
-/** The action as sent, and as Kortix would spell it. */
+/** The action as sent, and with each run of punctuation as `_`, which is how Kortix spells it. */
 export function spellingsOf(action: string): string[] {
   const plain = action.replace(/[^\p{L}\p{N}]+/gu, "_").replace(/^_|_$/g, "");
   return plain === action ? [action] : [action, plain];
 }
 
+const slugOf = (call: Call) => call.connector.trim().toLowerCase();
+
+/** Each spelling of `connector.action`. */
+export function toolNamesOf(call: Call): string[] {
+  return spellingsOf(call.action).map((action) => `${slugOf(call)}.${action}`);
+}
+
 function findRoute(policy: Policy, call: Call): Route {
   const agent = policy.agents.get(call.agent.toLowerCase());
-  const slug = call.connector.trim().toLowerCase();
+  const slug = slugOf(call);
   const connector = policy.connectors.get(slug);
   const actions = spellingsOf(call.action);
   const risk = connector?.risks.find((level) =>
@@ -47,7 +54,7 @@ function findRoute(policy: Policy, call: Call): Route {
   if (set && "missing" in set) return { ...blocked, barred: set.missing };
 
   const rules = [
-    ...policy.rules.fitting(actions.map((action) => `${slug}.${action}`)),
+    ...policy.rules.fitting(toolNamesOf(call)),
     ...(set?.rules.fitting(actions) ?? []),
     ...(connector?.rules.fitting(actions) ?? []),
   ];
@@ -76,7 +83,6 @@ export function withRisk(call: Call, { risk }: Route): Call {
 
 /** How the policy wants this tool's calls put into words, if it says. */
 export function displayFor({ displays }: Policy, call: Call) {
-  const slug = call.connector.trim().toLowerCase();
-  const names = spellingsOf(call.action).map((action) => `${slug}.${action}`);
+  const names = toolNamesOf(call);
   return displays.find(({ tools }) => tools.fitsAny(names))?.display;
 }

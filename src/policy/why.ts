@@ -12,7 +12,7 @@ import {
 } from "./match/condition.ts";
 import { describeTraits } from "./match/traits.ts";
 import type { Rule } from "./policy.ts";
-import { spellingsOf } from "./route.ts";
+import { spellingsOf, toolNamesOf } from "./route.ts";
 import { type Reason, ruleName } from "./verdict.ts";
 
 /** A card explains why a call missed the rules above only if that is short enough to read. */
@@ -50,8 +50,7 @@ function describeFound(condition: Condition, call: Call, isListed: boolean) {
 
 function matchThatFits(rule: Rule, call: Call): string[] {
   if (rule.match.length === 1) return rule.match;
-  const start = rule.prefix ? "" : `${call.connector.trim().toLowerCase()}.`;
-  const names = spellingsOf(call.action).map((action) => start + action);
+  const names = rule.prefix ? spellingsOf(call.action) : toolNamesOf(call);
   return rule.match.filter((pattern) => fitsAny(pattern, names));
 }
 

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { PLATFORMS } from "../../adapters/chat/platforms.ts";
@@ -422,6 +423,14 @@ test("an edit that is too large to compare rule by rule may loosen", () => {
   );
   expect(judge(RISK, rules(...asks.slice(0, 100)))).toBe("no");
   expect(judge(RISK, rules(...asks))).toBe("maybe");
+});
+
+test("the outline in a released ledger differs in nothing from this release's", () => {
+  const read = (name) =>
+    readFileSync(`test/fixtures/ledger-v2/${name}`, "utf8");
+  const [, json] = /config-outlines\tpolicy\t(.*)/.exec(read("redis.tsv"));
+  const outline = outlineOfPolicy(load(read("policy.yaml")));
+  expect(comparePolicies(JSON.parse(json), outline, team)).toEqual([]);
 });
 
 test("a limit's new currency loosens, since other calls now run", () => {

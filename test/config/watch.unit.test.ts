@@ -22,15 +22,20 @@ let config;
 const at = (name) => join(dir, name);
 const write = (name, text) => writeFileSync(at(name), text);
 const toolInForce = () => config.policy.rules.all[0].match[0];
-const twoSeconds = () => vi.advanceTimersByTime(2000);
+const twoSeconds = () => vi.advanceTimersByTimeAsync(2000);
 
-function watch() {
+async function watch() {
   const settings = readSettings({ DESK_CONFIG: at("desk.yaml") });
   config = loadConfig(settings);
-  watchConfig(settings, config, (next) => {
-    config = next;
-  });
-  twoSeconds();
+  watchConfig(
+    settings,
+    config,
+    (next) => {
+      config = next;
+    },
+    console.error,
+  );
+  await twoSeconds();
 }
 
 beforeEach(() => {
@@ -45,15 +50,15 @@ afterEach(() => {
   rmSync(dir, { recursive: true });
 });
 
-it("takes a file that an editor renames into place", () => {
-  watch();
+it("takes a file that an editor renames into place", async () => {
+  await watch();
   write("draft", `\ufeff${policyFor("a.second")}`);
   renameSync(at("draft"), at("policy.yaml"));
-  twoSeconds();
+  await twoSeconds();
   expect(toolInForce()).toBe("a.second");
 });
 
-it("follows a Kubernetes mount, which swaps a link to a folder", () => {
+it("follows a Kubernetes mount, which swaps a link to a folder", async () => {
   for (const version of ["one", "two"]) {
     mkdirSync(at(version));
     write(`${version}/policy.yaml`, policyFor(`a.${version}`));
@@ -62,9 +67,9 @@ it("follows a Kubernetes mount, which swaps a link to a folder", () => {
   renameSync(at("..one"), at("..data"));
   rmSync(at("policy.yaml"));
   symlinkSync("..data/policy.yaml", at("policy.yaml"));
-  watch();
+  await watch();
   renameSync(at("..two"), at("..data"));
-  twoSeconds();
+  await twoSeconds();
   expect(toolInForce()).toBe("a.two");
 });
 
@@ -78,36 +83,36 @@ it.each([
     () => write("policy.yaml", policyFor("a.b", ", approvers: [x]")),
   ],
 ])(
-  "keeps the last good policy when the file is %s, until it is mended",
-  (_, spoil) => {
-    watch();
+  "keeps the last good policy when the file is %s, until it is corrected",
+  async (_, spoil) => {
+    await watch();
     spoil();
-    twoSeconds();
+    await twoSeconds();
     expect(toolInForce()).toBe("a.first");
     expect(config.problems).toMatchObject([
       { key: "policy-file", severity: "P0" },
     ]);
 
     write("policy.yaml", policyFor("a.second"));
-    twoSeconds();
+    await twoSeconds();
     expect([toolInForce(), config.problems]).toEqual(["a.second", []]);
   },
 );
 
-it("keeps the last good team when its file is broken", () => {
-  watch();
+it("keeps the last good team when its file is broken", async () => {
+  await watch();
   write("desk.yaml", "managers: [nobody]\n");
-  twoSeconds();
+  await twoSeconds();
   expect(config.team.managers).toEqual(["lead"]);
   expect(config.problems).toMatchObject([{ key: "team-file", severity: "P0" }]);
 });
 
-it("removes a person whom the policy still names, and says so", () => {
+it("removes a person whom the policy still names, and says so", async () => {
   write("desk.yaml", `${TEAM}  cfo: {}\n`);
   write("policy.yaml", policyFor("a.first", ", approvers: [cfo, lead]"));
-  watch();
+  await watch();
   write("desk.yaml", TEAM);
-  twoSeconds();
+  await twoSeconds();
   expect(config.team.people.has("cfo")).toBe(false);
   expect(config.problems).toMatchObject([
     { title: expect.stringContaining("cfo") },

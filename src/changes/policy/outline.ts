@@ -53,7 +53,7 @@ const masked = (items: readonly string[], mask = maskText) =>
   sorted(
     items.map((item) => {
       const kept = item === "*" ? item : mask(item);
-      // With a mask in it, a regex means something else, and may not compile.
+      // A regex with a mask in it may not compile, so it is stored in a form that is not a regex.
       return kept !== item && regexIn(kept) ? `regex ${kept}` : kept;
     }),
   );
@@ -108,6 +108,7 @@ function outlineOfRule(rule: Rule, set?: string): RuleOutline {
 }
 
 function rulesOf(policy: Policy): RuleOutline[] {
+  // `enabled: false` and `sensitive: true` act as a block and an ask for all of a connector's tools.
   const asRule = (slug: string, verdict: Rule["verdict"], reason?: Reason) => {
     if (!reason) return [];
     const scope = { prefix: `${slug}.`, match: ["*"], callers: [] };
@@ -131,21 +132,19 @@ function rulesOf(policy: Policy): RuleOutline[] {
 
 /** Any change to a program's entry may loosen, except to `examples` and `says`, which decide nothing. */
 function programSettings(path: string, value: Json): Settings {
-  const isWords =
+  const isWordList =
     Array.isArray(value) && value.every((one) => typeof one !== "object");
-  if (typeof value === "object" && value && !isWords) {
-    const entries = Object.entries(value);
-    if (entries.length > 0) {
-      return entries.flatMap(([key, inner]) =>
-        programSettings(`${path}.${key}`, inner),
-      );
-    }
+  const isNested = typeof value === "object" && !isWordList;
+  const entries = isNested ? Object.entries(value ?? {}) : [];
+  if (entries.length > 0) {
+    return entries.flatMap(([key, inner]) =>
+      programSettings(`${path}.${key}`, inner),
+    );
   }
-  const text = isWords ? value.join(" ") : `${value ?? ""}`;
-  const items = [typeof value === "object" && !isWords ? "{}" : maskText(text)];
+  const items = [isNested ? "{}" : maskText([value].flat().join(" "))];
   const isComment = /^programs\.[^.]+\.(commands\.[^.]+\.)*(examples\.|says$)/;
-  const doubt = isComment.test(path) ? undefined : "maybe";
-  return [[maskText(path), { items, gain: doubt, loss: doubt }]];
+  const loosens = isComment.test(path) ? undefined : "maybe";
+  return [[maskText(path), { items, gain: loosens, loss: loosens }]];
 }
 
 function catalogueSettings({ effectSettings }: Policy): Settings {

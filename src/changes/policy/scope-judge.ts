@@ -1,5 +1,5 @@
-// A rule that is added, removed, moved or given a new scope takes calls from other rules, or leaves
-// calls to them. That is harmless only if none of those rules makes it a loosening.
+// A rule that is added, removed, moved or rescoped takes calls from other rules, or leaves calls to
+// them. The edit is harmless only if the outcome is no looser whichever of those rules is involved.
 import { areApart, coversRule } from "../../policy/compare/rules.ts";
 import type { Team } from "../../team/team.ts";
 import { type Loosening, worstOf } from "../change.ts";
@@ -10,9 +10,11 @@ import type { Pair } from "./pairs.ts";
 /** The running service judges an edit, so the work is capped. Past the cap, an edit may loosen. */
 const MAX_COMPARISONS = 500_000;
 
-function patternCount({ match, callers, conditions }: RuleOutline): number {
+/** Roughly how many patterns the rule has, with a long one counted as several. */
+function sizeOf({ match, callers, conditions }: RuleOutline): number {
   const lists = [...callers, ...conditions].map(({ patterns }) => patterns);
-  return match.length + lists.length + lists.flat().length;
+  const patterns = [match, ...lists].flat();
+  return lists.length + patterns.length + patterns.join("").length / 100;
 }
 
 function defaultOutcome({ asksByRisk, terms }: PolicyOutline): Outcome {
@@ -41,19 +43,19 @@ export function scopeJudge(
       [pair.is, pair],
     ]),
   );
-  const allPatterns = [...before.rules, ...after.rules].reduce(
-    (count, rule) => count + patternCount(rule),
+  const totalSize = [...before.rules, ...after.rules].reduce(
+    (size, rule) => size + sizeOf(rule),
     0,
   );
   let comparisons = 0;
 
-  /** Whether there is room under the cap to compare this rule with all others. */
+  /** Counts the work of comparing this rule with all others, and says whether that stays under the cap. */
   function reserve(rule: RuleOutline): boolean {
-    comparisons += patternCount(rule) * allPatterns;
+    comparisons += sizeOf(rule) * totalSize;
     return comparisons <= MAX_COMPARISONS;
   }
 
-  /** Holds `rule` against the rules of the other version that may be for the same calls, in their order. */
+  /** Judges `rule` against each of `others` that may get some of its calls, down to one that gets them all. */
   function judgeAgainst(
     others: RuleOutline[],
     rule: RuleOutline,
@@ -64,7 +66,7 @@ export function scopeJudge(
     const found: Loosening[] = [];
     for (const other of others) {
       if (areApart(rule, other)) continue;
-      // A change of the rule's own outcome is judged apart.
+      // A change to the rule's own outcome is listed separately.
       const isItself = pair !== undefined && pair === pairOf.get(other);
       const loosens = isItself ? undefined : judge(other);
       if (takesAllCalls(other, rule)) return worstOf([...found, loosens]);
@@ -73,7 +75,7 @@ export function scopeJudge(
     return worstOf([...found, byDefault]);
   }
 
-  /** Leaves out the rules that are tried before `index` and have their old scope, since they keep their calls. */
+  /** A version's rules, without those that keep their calls: they have the same scope in the other version, and come before `index` there. */
   function notAbove(
     { rules }: PolicyOutline,
     side: "from" | "to",

@@ -3,7 +3,7 @@ import type { Call } from "../../calls/call.ts";
 import { valueAt } from "../../calls/edit.ts";
 import { judge } from "../../gate/verdict/judge.ts";
 import { PAUSE_RULE } from "../../holds/pauses.ts";
-import { type Policy, type Rule, ruleListsOf } from "../../policy/policy.ts";
+import { allRules, type Policy, type Rule } from "../../policy/policy.ts";
 import type { Verdict } from "../../policy/verdict.ts";
 import type { CallRow } from "../call-rows.ts";
 
@@ -62,9 +62,9 @@ export function addToGroups(
   const verdict = judge(row, { policy });
   const { reason, offer } = verdict;
   if (verdict.verdict !== "ask" || reason.limit) return;
-  const rule = ruleListsOf(policy)
-    .flatMap(({ all }) => all)
-    .find((one) => one.line === reason.line && one.reason.rule === reason.rule);
+  const rule = allRules(policy).find(
+    (one) => one.line === reason.line && one.reason.rule === reason.rule,
+  );
 
   const keys = Object.keys(row.args).sort();
   const bounded = rule?.conditions.find(({ bounds }) => bounds)?.arg;

@@ -6,7 +6,7 @@ import { Simulation } from "../../gate/verdict/simulation.ts";
 import type { JsonObject } from "../../input/json.ts";
 import { parsePolicy } from "../../policy/file/load.ts";
 import { RuleList } from "../../policy/match/rule-list.ts";
-import { type Policy, type Rule, ruleListsOf } from "../../policy/policy.ts";
+import { allRules, type Policy, type Rule } from "../../policy/policy.ts";
 import { routeOf } from "../../policy/route.ts";
 import { placeOf } from "../../policy/verdict.ts";
 import { Refusal } from "../../refusal.ts";
@@ -147,7 +147,7 @@ export async function suggest(
   history: History,
 ): Promise<Suggestions> {
   const groups = new Map<string, Group>();
-  const unused = new Set(ruleListsOf(policy).flatMap(({ all }) => all));
+  const unused = new Set(allRules(policy));
   let calls = 0;
   for await (const row of history.chosen()) {
     calls++;

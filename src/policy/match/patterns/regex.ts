@@ -95,7 +95,7 @@ export function compileRegex(
     if (error instanceof PatternError) throw error;
     const cause = messageOf(error).replace(/^Invalid regular.*: /s, "");
     throw new PatternError(
-      `it is not a valid regex (${cause}). Mend it, or put a backslash before a character that is meant as itself.`,
+      `it is not a valid regex (${cause}). Correct it, or put a backslash before a character that is meant as itself.`,
     );
   }
 }

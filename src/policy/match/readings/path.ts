@@ -30,7 +30,7 @@ function checkGlob(pattern: string): void {
 }
 
 function compilePath(pattern: string): (path: string) => boolean {
-  // `/etc/passwd` has the shape of a regex too, so here one must show more of its syntax.
+  // `/etc/passwd` has the shape of a regex too, so a regex here must use some regex syntax.
   const regex = regexIn(pattern);
   if (regex && FLAGS.test(regex.flags)) {
     if (/[\\^$|]|\.\*/.test(regex.source))
@@ -46,15 +46,15 @@ function compilePath(pattern: string): (path: string) => boolean {
     .replace(/\/$/, "/**");
   const options = { dot: true, nocase: true, windows: false };
   const fits = micromatch.matcher(glob, options);
-  // micromatch lets a first * stand for the nothing before the root's slash.
+  // micromatch lets a leading * match the empty text before the root's slash.
   const isRelative = /^\*(?!\*)/.test(glob);
   return (path) => !(isRelative && path.startsWith("/")) && fits(path);
 }
 
-/** No star matches `..`, so these spell the folders above with a name that one does. */
-function asFromAbove(place: string): string[] {
-  if (!place.startsWith("../")) return [];
-  const named = place.replaceAll("../", "\u2191/");
+/** No star matches `..`, so these spellings of a path give its parent folders a name that a star does match. */
+function withParentsNamed(resolved: string): string[] {
+  if (!resolved.startsWith("../")) return [];
+  const named = resolved.replaceAll("../", "\u2191/");
   return [named, `..${named.slice(1)}`];
 }
 
@@ -70,16 +70,16 @@ function cannotBeJudged(path: string): boolean {
 export const path: Reading = {
   compile(sources, { allows, negate }) {
     const tests = sources.map(compilePath);
-    const isListed = (place: string) => tests.some((fits) => fits(place));
-    const test = (place: string): Answer => {
-      if (isListed(place)) return YES;
-      if (!asFromAbove(place).some(isListed)) return NO;
+    const isListed = (resolved: string) => tests.some((fits) => fits(resolved));
+    const test = (resolved: string): Answer => {
+      if (isListed(resolved)) return YES;
+      if (!withParentsNamed(resolved).some(isListed)) return NO;
       return allows || negate ? UNSURE : YES;
     };
     return (value) => {
       if (cannotBeJudged(value)) return UNSURE;
       return normalised(value)
-        .map((place) => test(place.replace(/(?<=.)\/$/, "")))
+        .map((resolved) => test(resolved.replace(/(?<=.)\/$/, "")))
         .reduce((all, one) => all | one);
     };
   },

@@ -9,7 +9,7 @@ export function climbs(text: string): boolean {
   return text.includes("..") && PARENT_SEGMENT.test(text);
 }
 
-/** Where a path leads. A backslash divides it on Windows only, so then there are two answers. */
+/** The path with `..` resolved. A backslash is a separator only on Windows, so a path with one has two results. */
 export function normalised(path: string): string[] {
   const spellings = new Set([path, path.replaceAll("\\", "/")]);
   return [...spellings].map((one) => posix.normalize(one));
@@ -22,7 +22,7 @@ export const text: Reading = {
   },
 };
 
-/** What applies when no other reading does: the text, and where a `..` in it leads. */
+/** The reading when no other applies. It tests the text, and also the path that a `..` in it leads to. */
 export const plain: Reading = {
   compile(sources) {
     const patterns = new Patterns(sources);

@@ -9,19 +9,19 @@ const PARTS = /^((?:[^/]*:\/\/)?)([^/?#]*)([^?#]*)(.*)$/s;
 const DEFAULT_PORT =
   /(?<=^https:\/\/[^/]*):443(?=\/|$)|(?<=^http:\/\/[^/]*):80(?=\/|$)/i;
 /** Parsers disagree on a backslash or a space in the host, and a second address may be fetched too. */
-const DISPUTED = /^[^/]*\/\/[^/?#]*[\\\s]|\shttps?:\/\//i;
+const AMBIGUOUS = /^[^/]*\/\/[^/?#]*[\\\s]|\shttps?:\/\//i;
 /** Servers disagree on whether `..%2f` and `..;/` lead up. */
 const HIDDEN_PARENT = /[/\\]\.\.(?:[/\\;]|$)/;
 
 /** Where a URL leads, as a server would see it. Each list holds spellings of one thing. */
-interface Place {
+interface Destination {
   hosts: string[];
   addresses: string[];
-  /** The server never gets this. */
+  /** The part after `#`, which the server never gets. */
   fragment: string;
 }
 
-function placeOf(url: URL, port: string): Place {
+function destinationOf(url: URL, port: string): Destination {
   const name = url.hostname.replace(/\.$/, "");
   const names = name.includes("xn--") ? [name, domainToUnicode(name)] : [name];
   const hosts = names.map((one) => (port ? `${one}:${port}` : one));
@@ -33,12 +33,14 @@ function placeOf(url: URL, port: string): Place {
   return { hosts, addresses, fragment: url.hash };
 }
 
-function compilePlace(source: string): (place: Place) => Answer {
-  const spelled = ({ addresses, fragment }: Place) =>
+function compileDestination(
+  source: string,
+): (destination: Destination) => Answer {
+  const spelled = ({ addresses, fragment }: Destination) =>
     source.includes("#") ? addresses.map((one) => one + fragment) : addresses;
   if (regexIn(source)) {
     const regex = new Patterns([source]);
-    return (place) => (regex.fitsAny(spelled(place)) ? YES : NO);
+    return (destination) => (regex.fitsAny(spelled(destination)) ? YES : NO);
   }
   const [, scheme, host = "", path = "", rest] =
     PARTS.exec(source.replace(DEFAULT_PORT, "")) ?? [];
@@ -46,11 +48,12 @@ function compilePlace(source: string): (place: Place) => Answer {
   const hosts = new Patterns([host]);
   // The star of `https://example.com*` is meant for a path, not for example.com.other.test.
   const [, name] = /^(.*[a-z\d])\*$/i.exec(host) ?? [];
-  const meant = name ? new Patterns([name, `${name}:*`]) : hosts;
-  return (place) => {
-    const fits = whole.fitsAny(spelled(place)) && hosts.fitsAny(place.hosts);
+  const intended = name ? new Patterns([name, `${name}:*`]) : hosts;
+  return (destination) => {
+    const fits =
+      whole.fitsAny(spelled(destination)) && hosts.fitsAny(destination.hosts);
     if (!fits) return NO;
-    return meant.fitsAny(place.hosts) ? YES : UNSURE;
+    return intended.fitsAny(destination.hosts) ? YES : UNSURE;
   };
 }
 
@@ -59,21 +62,22 @@ export const url: Reading = {
 
   compile(sources) {
     const patterns = new Patterns(sources);
-    const tests = sources.map(compilePlace);
-    const test = (place: Place) => {
-      const answers = tests.map((one) => one(place));
+    const tests = sources.map(compileDestination);
+    const test = (destination: Destination) => {
+      const answers = tests.map((one) => one(destination));
       return [YES, UNSURE].find((best) => answers.includes(best)) ?? NO;
     };
     return (value) => {
-      if (value.length > MAX_PARSED || DISPUTED.test(value)) return UNSURE;
+      if (value.length > MAX_PARSED || AMBIGUOUS.test(value)) return UNSURE;
       const parsed = URL.parse(value);
       if (!parsed || HIDDEN_PARENT.test(percentDecoded(parsed.pathname))) {
         return UNSURE;
       }
-      const answer = test(placeOf(parsed, parsed.port)) | patterns.test(value);
-      // A rule against a host is hardly meant for just one of its ports.
+      const answer =
+        test(destinationOf(parsed, parsed.port)) | patterns.test(value);
+      // A rule against a host is probably meant for its other ports too.
       if (answer !== NO || !parsed.port) return answer;
-      return test(placeOf(parsed, "")) === NO ? NO : UNSURE;
+      return test(destinationOf(parsed, "")) === NO ? NO : UNSURE;
     };
   },
 };
