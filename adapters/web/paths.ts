@@ -26,8 +26,13 @@ const hereField = z.object({ here: localPath }).catch({ here: "/" });
 /** The page that the person is on. A form names it in its field `here`. */
 export function currentPath({ method, url, body }: FastifyRequest): string {
   if (method === "POST") return hereField.parse(body).here;
-  const fromLastPress = { pressed: undefined, answered: undefined };
-  return withQuery(localPath.parse(url), fromLastPress);
+  // These parameters describe one request, not the page: the last press, or a partial reload by the script.
+  const transient = {
+    pressed: undefined,
+    answered: undefined,
+    live: undefined,
+  };
+  return withQuery(localPath.parse(url), transient);
 }
 
 export const callPath = (id: string) => `/calls/${encodeURIComponent(id)}`;
