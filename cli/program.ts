@@ -1,5 +1,5 @@
 import { Command, CommanderError } from "commander";
-import { packageVersion } from "../src/config/shipped.ts";
+import { packageVersion } from "../src/input/shipped.ts";
 import { Refusal } from "../src/refusal.ts";
 import { visible } from "../src/text/visible.ts";
 import { addActCommands } from "./commands/act.ts";

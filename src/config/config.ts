@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Severity } from "../calls/severity.ts";
+import { shippedPolicy } from "../input/shipped.ts";
 import { readTextFile } from "../input/text-file.ts";
 import { parsePolicy } from "../policy/file/load.ts";
 import { checkNames } from "../policy/file/team-names.ts";
@@ -10,7 +11,6 @@ import { parseTeam, soloTeam } from "../team/team-file.ts";
 import { sha256 } from "../text/hash.ts";
 import { shownPath } from "./desk-files.ts";
 import type { Settings } from "./settings.ts";
-import { shippedPolicy } from "./shipped.ts";
 
 /** Something wrong with the files that does not stop the service, and goes on the desk instead. */
 export interface ConfigProblem {
@@ -34,18 +34,21 @@ export interface Config {
 export type TeamConfig = Pick<Config, "team" | "teamHash" | "policyPath">;
 
 /** A file's path, and what messages and reasons call it. */
-export interface Place {
+export interface NamedFile {
   path: string;
   shown: string;
 }
 
 export const NO_TEAM_FILE = sha256("");
 
-export function teamPlace({ teamFile }: Settings): Place {
+export function teamFileOf({ teamFile }: Settings): NamedFile {
   return { path: teamFile, shown: shownPath(teamFile) };
 }
 
-export function policyPlace(settings: Settings, policyPath?: string): Place {
+export function policyFileOf(
+  settings: Settings,
+  policyPath?: string,
+): NamedFile {
   if (policyPath === undefined) {
     return {
       path: shippedPolicy("default.yaml"),
@@ -66,7 +69,7 @@ export function teamFrom(
 
 /** Undefined when there is no team file, and DESK_CONFIG names none. */
 export function loadTeam(settings: Settings): TeamConfig | undefined {
-  const { path, shown } = teamPlace(settings);
+  const { path, shown } = teamFileOf(settings);
   if (!settings.teamFileIsNamed && !existsSync(path)) return undefined;
   return teamFrom(readTextFile(path, shown), shown, settings);
 }
@@ -76,7 +79,7 @@ export function loadConfig(settings: Settings): Config {
     team: soloTeam(),
     teamHash: NO_TEAM_FILE,
   };
-  const { path, shown } = policyPlace(settings, teamConfig.policyPath);
+  const { path, shown } = policyFileOf(settings, teamConfig.policyPath);
   const policy = parsePolicy(readTextFile(path, shownPath(path)), shown);
   checkNames(policy, teamConfig.team);
   return { ...teamConfig, policy, problems: [] };

@@ -1,7 +1,8 @@
 // Recognises an unedited copy of a starter policy of any release, by its hash in policies/versions.txt.
+
+import { shippedPolicy } from "../input/shipped.ts";
 import { readTextFile } from "../input/text-file.ts";
 import { sha256 } from "../text/hash.ts";
-import { shippedPolicy } from "./shipped.ts";
 
 /** Git and editors change line endings by themselves, so that does not count as an edit. */
 const withUnixLines = (text: string) => text.replaceAll("\r\n", "\n");

@@ -12,11 +12,11 @@ import { type Periodic, runPeriodically } from "../time/periodic.ts";
 import {
   type Config,
   type ConfigProblem,
+  type NamedFile,
   NO_TEAM_FILE,
-  type Place,
-  policyPlace,
+  policyFileOf,
+  teamFileOf,
   teamFrom,
-  teamPlace,
 } from "./config.ts";
 import type { Settings } from "./settings.ts";
 
@@ -27,7 +27,7 @@ const POLLS_UNTIL_STABLE = 3;
 
 type Content = { text: string } | { error: string };
 
-function contentOf({ path, shown }: Place): Content {
+function contentOf({ path, shown }: NamedFile): Content {
   try {
     return { text: readTextFile(path, shown) };
   } catch (error) {
@@ -44,7 +44,7 @@ function textOf(content: Content): string {
 function filePoller() {
   let content: Content | undefined;
   let polls = 0;
-  return (file: Place) => {
+  return (file: NamedFile) => {
     const latest = contentOf(file);
     polls = isDeepStrictEqual(latest, content) ? polls + 1 : 1;
     content = latest;
@@ -99,14 +99,14 @@ export function watchConfig(
   onError: (error: unknown) => void,
 ): Periodic {
   const [pollTeam, pollPolicy] = [filePoller(), filePoller()];
-  const firstContent = contentOf(policyPlace(settings, first.policyPath));
+  const firstContent = contentOf(policyFileOf(settings, first.policyPath));
   let policyText = "text" in firstContent ? firstContent.text : "";
   let config = first;
   let teamProblem: ConfigProblem | undefined;
   let policyProblem: ConfigProblem | undefined;
 
   function reloadTeam(content: Content): ConfigProblem | undefined {
-    const { path, shown } = teamPlace(settings);
+    const { path, shown } = teamFileOf(settings);
     const { teamHash, policyPath } = config;
     if (teamHash === NO_TEAM_FILE && !existsSync(path)) return undefined;
     try {
@@ -153,9 +153,9 @@ export function watchConfig(
 
   function poll() {
     const before = versionOf(config);
-    const team = pollTeam(teamPlace(settings));
+    const team = pollTeam(teamFileOf(settings));
     if (team?.isNew) teamProblem = reloadTeam(team.content);
-    const policyFile = policyPlace(settings, config.policyPath);
+    const policyFile = policyFileOf(settings, config.policyPath);
     const policy = pollPolicy(policyFile);
     if (!team?.isNew && !policy?.isNew) return;
     // A policy that was refused for a name may fit the new team.

@@ -1,16 +1,14 @@
 // Reads the catalogue: the data about programs, paths, tools and secrets in policies/catalogue/.
 import { readFileSync } from "node:fs";
+import { IS_BUILT, shippedPolicy } from "./shipped.ts";
 import type { Field } from "./yaml-field.ts";
 import { parseYaml } from "./yaml-file.ts";
 
-const IS_BUILT = import.meta.url.endsWith(".js");
-export const CATALOGUE_FOLDER = new URL(
-  `${IS_BUILT ? "../" : ""}../../policies/catalogue/`,
-  import.meta.url,
-);
-
 export function parseCatalogueFile(file: string): Field {
-  return parseYaml(readFileSync(new URL(file, CATALOGUE_FOLDER), "utf8"), file);
+  return parseYaml(
+    readFileSync(shippedPolicy(`catalogue/${file}`), "utf8"),
+    file,
+  );
 }
 
 /** Parsing YAML is slow, so the build stores what `compile` returns, and the built program reads that. */

@@ -4,7 +4,7 @@ import type { EffectSettings } from "../effects/context.ts";
 import type { Limit } from "./limit.ts";
 import type { Callers } from "./match/callers.ts";
 import type { Condition } from "./match/condition.ts";
-import type { Patterns } from "./match/patterns/pattern.ts";
+import type { Patterns } from "./match/pattern.ts";
 import type { RuleList } from "./match/rule-list.ts";
 import type { Reason, Terms, Verdict } from "./verdict.ts";
 

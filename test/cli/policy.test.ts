@@ -1,5 +1,5 @@
 import { afterEach, expect, it } from "vitest";
-import { shippedPolicy } from "../../src/config/shipped.ts";
+import { shippedPolicy } from "../../src/input/shipped.ts";
 import { readTextFile } from "../../src/input/text-file.ts";
 import { EVERYDAY, RISKY } from "../policy/coding-day.ts";
 import { makeService, startService } from "../support/service.mjs";

@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { AGENT_NAMES } from "../../adapters/agent/hooks/registry.ts";
-import { shippedPolicy } from "../../src/config/shipped.ts";
 import { toolData } from "../../src/effects/tools/data.ts";
+import { shippedPolicy } from "../../src/input/shipped.ts";
 import { evaluate } from "../../src/policy/evaluate.ts";
 import { parsePolicy } from "../../src/policy/file/load.ts";
 import { readTrialCall } from "../../src/policy/file/trial-call.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { compileRegex } from "../../src/policy/match/patterns/regex.ts";
+import { compileRegex } from "../../src/policy/match/regex.ts";
 import { folded, Glob } from "../../src/text/glob.ts";
 import { allowIf, blockIf } from "./rules.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { shippedPolicy } from "../../src/config/shipped.ts";
 import { verdictOfTest } from "../../src/gate/verdict/simulation.ts";
+import { shippedPolicy } from "../../src/input/shipped.ts";
 import { readTextFile } from "../../src/input/text-file.ts";
 import { parsePolicy } from "../../src/policy/file/load.ts";
 import { parseTests } from "../../src/policy/file/test-file.ts";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { shippedPolicy } from "../../src/config/shipped.ts";
 import { judge } from "../../src/gate/verdict/judge.ts";
+import { shippedPolicy } from "../../src/input/shipped.ts";
 import { parsePolicy } from "../../src/policy/file/load.ts";
 
 export const STARTER = shippedPolicy("claude-code.yaml");

@@ -8,8 +8,8 @@ import {
 import {
   loadConfig,
   loadTeam,
-  policyPlace,
-  teamPlace,
+  policyFileOf,
+  teamFileOf,
 } from "../../../src/config/config.ts";
 import { shownPath } from "../../../src/config/desk-files.ts";
 import type { Settings } from "../../../src/config/settings.ts";
@@ -31,7 +31,7 @@ export function teamIfValid(settings: Settings): Team | undefined {
 export function checkTeamFile(settings: Settings): Check {
   const team = loadTeam(settings)?.team;
   const found = team
-    ? `${teamPlace(settings).shown}, with ${[...team.people.keys()].join(", ")}`
+    ? `${teamFileOf(settings).shown}, with ${[...team.people.keys()].join(", ")}`
     : "none, so there is one person, owner";
   return passed("Team file", found);
 }
@@ -40,7 +40,7 @@ export function checkPolicy(settings: Settings): Lines {
   // The team file names the policy file.
   if (!teamIfValid(settings)) return undefined;
   const { policyPath } = loadConfig(settings);
-  const { path } = policyPlace(settings, policyPath);
+  const { path } = policyFileOf(settings, policyPath);
   const shown = shownPath(path);
   const copy = starterCopyAt(path, shown);
   if (copy && copy.text !== copy.latest) {

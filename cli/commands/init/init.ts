@@ -8,7 +8,7 @@ import {
 } from "../../../adapters/agent/hooks/registry.ts";
 import { PLATFORMS } from "../../../adapters/chat/platforms.ts";
 import { hasFailure } from "../../../src/config/check.ts";
-import { loadTeam, policyPlace } from "../../../src/config/config.ts";
+import { loadTeam, policyFileOf } from "../../../src/config/config.ts";
 import { TEAM_FILE } from "../../../src/config/desk-files.ts";
 import { starterCopyAt } from "../../../src/config/starters.ts";
 import { Refusal } from "../../../src/refusal.ts";
@@ -46,7 +46,10 @@ function settingsWithoutChatTokens() {
 /** The coding policy replaces only an unchanged default. A policy that someone wrote stays in force. */
 function adoptCodingPolicy(run: InitRun): void {
   const { settings } = run;
-  const { path, shown } = policyPlace(settings, loadTeam(settings)?.policyPath);
+  const { path, shown } = policyFileOf(
+    settings,
+    loadTeam(settings)?.policyPath,
+  );
   if (basename(path) === CODING_POLICY) return;
   copyStarterPolicy(run, CODING_POLICY);
   const coding = `policies/${CODING_POLICY}`;

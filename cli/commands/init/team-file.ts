@@ -8,8 +8,8 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { stringify } from "yaml";
-import { loadTeam, teamPlace } from "../../../src/config/config.ts";
-import { shippedPolicy } from "../../../src/config/shipped.ts";
+import { loadTeam, teamFileOf } from "../../../src/config/config.ts";
+import { shippedPolicy } from "../../../src/input/shipped.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import type { Team } from "../../../src/team/team.ts";
 import { parseTeam, soloTeam } from "../../../src/team/team-file.ts";
@@ -60,7 +60,7 @@ function validated(
     const text = makeText();
     parseTeam(
       text.replace(/^\uFEFF/, ""),
-      teamPlace(settings).shown,
+      teamFileOf(settings).shown,
       settings.platforms,
     );
     return text;
@@ -71,7 +71,7 @@ function validated(
 }
 
 export function setInTeam(run: InitRun, keys: string[], value: string): void {
-  const { path, shown } = teamPlace(run.settings);
+  const { path, shown } = teamFileOf(run.settings);
   const setting = `${keys.join(".")} to ${value}`;
   const before = readFileSync(path, "utf8");
   const after = validated(run, `set ${setting}`, () =>
@@ -85,7 +85,7 @@ export function setInTeam(run: InitRun, keys: string[], value: string): void {
 /** Makes sure that there is a team file with the person in it, and gives their name. */
 export function ensurePerson(run: InitRun, starterPolicy: string): string {
   const { options } = run;
-  const { path, shown } = teamPlace(run.settings);
+  const { path, shown } = teamFileOf(run.settings);
   const named = options.person?.trim().toLowerCase();
   const timezone =
     options.timezone ??

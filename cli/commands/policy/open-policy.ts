@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { loadTeam, policyPlace } from "../../../src/config/config.ts";
+import { loadTeam, policyFileOf } from "../../../src/config/config.ts";
 import { shownPath } from "../../../src/config/desk-files.ts";
 import { readTextFile } from "../../../src/input/text-file.ts";
 import { parsePolicy } from "../../../src/policy/file/load.ts";
@@ -19,7 +19,7 @@ export function openPolicy(file: string): Policy {
 export function policyFile(named?: string): string {
   if (named && existsSync(named)) return named;
   const settings = readSettings();
-  const { path } = policyPlace(
+  const { path } = policyFileOf(
     settings,
     named ?? loadTeam(settings)?.policyPath,
   );

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { createPatch, FILE_HEADERS_ONLY } from "diff";
 import writeFileAtomic from "write-file-atomic";
-import { shippedPolicy } from "../../../src/config/shipped.ts";
 import {
   type StarterCopy,
   starterCopyAt,
 } from "../../../src/config/starters.ts";
+import { shippedPolicy } from "../../../src/input/shipped.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
 import { type Output, print } from "../../terminal/print.ts";
 

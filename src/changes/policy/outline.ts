@@ -7,7 +7,7 @@ import type { ConditionData } from "../../policy/compare/conditions.ts";
 import type { Scope } from "../../policy/compare/rules.ts";
 import type { Limit } from "../../policy/limit.ts";
 import type { Condition } from "../../policy/match/condition.ts";
-import { regexIn } from "../../policy/match/patterns/pattern.ts";
+import { regexIn } from "../../policy/match/pattern.ts";
 import {
   type Agent,
   allRules,

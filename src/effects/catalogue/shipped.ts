@@ -1,15 +1,12 @@
 import { readdirSync } from "node:fs";
-import {
-  CATALOGUE_FOLDER,
-  parseCatalogueFile,
-  readCatalogue,
-} from "../../input/catalogue.ts";
+import { parseCatalogueFile, readCatalogue } from "../../input/catalogue.ts";
+import { shippedPolicy } from "../../input/shipped.ts";
 import { type Catalogue, type Entry, own } from "./entry.ts";
 import { readPrograms } from "./read.ts";
 
 /** The programs of every file in policies/catalogue/programs/. */
 export function compilePrograms(): [name: string, entry: Entry][] {
-  return readdirSync(new URL("programs/", CATALOGUE_FOLDER))
+  return readdirSync(shippedPolicy("catalogue/programs"))
     .filter((file) => file.endsWith(".yaml"))
     .flatMap((file) => [
       ...readPrograms(parseCatalogueFile(`programs/${file}`)),

@@ -3,7 +3,7 @@
 
 import { randomUUID } from "node:crypto";
 import type { Config } from "../../config/config.ts";
-import { NO_TEAM_FILE, teamPlace } from "../../config/config.ts";
+import { NO_TEAM_FILE, teamFileOf } from "../../config/config.ts";
 import type { Settings } from "../../config/settings.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
@@ -79,7 +79,7 @@ export async function requireRecordedFiles(
     ledger.get(fileHashes, "policy.changed"),
   ]);
   if (teamHash === undefined || teamHash === NO_TEAM_FILE) return;
-  const { shown } = teamPlace(settings);
+  const { shown } = teamFileOf(settings);
   const recordedAt = roster?.teamFile ?? settings.teamFile;
   if (config.teamHash === NO_TEAM_FILE) {
     throw new Refusal(

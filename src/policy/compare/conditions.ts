@@ -1,7 +1,7 @@
 // Compares two conditions. An answer is true only where that is certain.
 import { holdsMask } from "../../secrets/mask.ts";
 import type { Condition } from "../match/condition.ts";
-import { regexIn } from "../match/patterns/pattern.ts";
+import { regexIn } from "../match/pattern.ts";
 import type { Bounds } from "../match/readings/bounds.ts";
 import { covers, overlaps } from "./patterns.ts";
 

@@ -1,7 +1,7 @@
 // Compares the patterns of a `match` with each other. An answer is true only where that is certain.
 import { LRUCache } from "lru-cache";
 import { holdsMask } from "../../secrets/mask.ts";
-import { Patterns, regexIn } from "../match/patterns/pattern.ts";
+import { Patterns, regexIn } from "../match/pattern.ts";
 
 const CODED_ESCAPE = /\\[xucpPk\d]/;
 const REGEX_ATOM = /\\[\s\S]|\[(?:\\[\s\S]|[^\]\\])*\]|\{[\d,]*\}|[\s\S]/g;

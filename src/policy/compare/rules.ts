@@ -2,7 +2,7 @@
 // An answer is true only where that is certain.
 import { holdsMask } from "../../secrets/mask.ts";
 import type { Callers } from "../match/callers.ts";
-import { regexIn } from "../match/patterns/pattern.ts";
+import { regexIn } from "../match/pattern.ts";
 import type { Rule } from "../policy.ts";
 import {
   areExclusive,

@@ -2,8 +2,8 @@
 import { quoted } from "../../input/spelling.ts";
 import type { Field } from "../../input/yaml-field.ts";
 import { type Callers, describeCallers } from "../match/callers.ts";
-import { Patterns, regexIn } from "../match/patterns/pattern.ts";
-import { PatternError } from "../match/patterns/regex.ts";
+import { Patterns, regexIn } from "../match/pattern.ts";
+import { PatternError } from "../match/regex.ts";
 
 /** Compiles the patterns together. If one is invalid, they are compiled one by one, to refuse with that one's line. */
 export function compileMatch<Compiled>(

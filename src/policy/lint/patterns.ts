@@ -4,7 +4,7 @@ import { quoted } from "../../input/spelling.ts";
 import { isEmptyRange } from "../compare/conditions.ts";
 import { pathsOf } from "../limit.ts";
 import type { Condition } from "../match/condition.ts";
-import { regexIn } from "../match/patterns/pattern.ts";
+import { regexIn } from "../match/pattern.ts";
 import type { Policy, Rule, Warning } from "../policy.ts";
 
 const OTHER_GLOB_SYNTAX = /\[[^\]\s]+\]|\{[^{}]*,[^{}]*\}/;

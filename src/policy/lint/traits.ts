@@ -14,7 +14,7 @@ const EXAMPLE_WORKSPACE = {
   branch: "feature/login",
 };
 
-const takesUnknown = ({ traits, negate }: Condition) =>
+const meetsUnknown = ({ traits, negate }: Condition) =>
   traits?.key === "effect" && traits.listed.includes("unknown") !== negate;
 
 function allowWarnings({ conditions }: Rule): Warning[] {
@@ -33,7 +33,7 @@ function allowWarnings({ conditions }: Rule): Warning[] {
 }
 
 /** Under allow_all, a rule against `destroy` does not stop `$TOOL x`. */
-function gapWarnings(rule: Rule, guardedTools: string[]): Warning[] {
+function unknownRunsWarnings(rule: Rule, guardedTools: string[]): Warning[] {
   const onEffect = rule.conditions.find(
     ({ traits }) => traits?.key === "effect",
   );
@@ -48,7 +48,7 @@ function exampleWarnings({ effectSettings }: Policy): Warning[] {
   if (!effectSettings.own) return [];
   const { programs, line } = effectSettings.own;
   const around = { ...effectSettings, workspace: EXAMPLE_WORKSPACE };
-  const spelled = (words: string[]) =>
+  const listOf = (words: string[]) =>
     [...new Set(words)]
       .filter((one) => one !== "read")
       .sort()
@@ -56,9 +56,9 @@ function exampleWarnings({ effectSettings }: Policy): Warning[] {
   const examples = examplesOf(programs.values());
   return [...examples].flatMap(([command, expected]) => {
     const traits = traitsOfParts(effectsOf(command, around));
-    const found = spelled(traits.map(({ word }) => word));
-    if (found === spelled(expected)) return [];
-    const message = `the example ${quoted(command)} comes out as ${found}, not ${spelled(expected)}. Correct the program's entry, or the example.`;
+    const found = listOf(traits.map(({ word }) => word));
+    if (found === listOf(expected)) return [];
+    const message = `the example ${quoted(command)} comes out as ${found}, not ${listOf(expected)}. Correct the program's entry, or the example.`;
     return { line, code: "wrong-example", message };
   });
 }
@@ -70,14 +70,14 @@ export function traitWarnings(policy: Policy): Warning[] {
   const guardedTools = atRisk
     .filter(
       ({ conditions }) =>
-        conditions.length === 0 || conditions.some(takesUnknown),
+        conditions.length === 0 || conditions.some(meetsUnknown),
     )
     .flatMap(({ match }) => match);
   return [
     ...rules
       .filter(({ verdict }) => verdict === "allow")
       .flatMap(allowWarnings),
-    ...atRisk.flatMap((rule) => gapWarnings(rule, guardedTools)),
+    ...atRisk.flatMap((rule) => unknownRunsWarnings(rule, guardedTools)),
     ...exampleWarnings(policy),
   ];
 }

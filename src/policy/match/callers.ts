@@ -4,7 +4,7 @@ import { toolData } from "../../effects/tools/data.ts";
 import { oneOf } from "../../input/spelling.ts";
 import { shortList } from "../verdict.ts";
 import { type Answer, NO, UNREADABLE, YES } from "./answer.ts";
-import type { Patterns } from "./patterns/pattern.ts";
+import type { Patterns } from "./pattern.ts";
 
 /** A rule's `agents`, `accounts` or `agent_kinds`: like a condition, but on who calls and not on the arguments. */
 export interface Callers {

@@ -1,5 +1,5 @@
 import { folded } from "../../text/glob.ts";
-import type { Patterns } from "./patterns/pattern.ts";
+import type { Patterns } from "./pattern.ts";
 
 /** Rules in file order. Those that name their tools exactly are indexed by name, so only the rest are searched. */
 export class RuleList<Rule extends { tools: Patterns }> {

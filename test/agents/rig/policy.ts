@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { shippedPolicy } from "../../../src/config/shipped.ts";
+import { shippedPolicy } from "../../../src/input/shipped.ts";
 
 /** The starter, with a rule on top that holds a command which is harmless to run. */
 export const POLICY = readFileSync(

@@ -1,7 +1,7 @@
 import { domainToASCII, domainToUnicode } from "node:url";
 import emailAddresses from "email-addresses";
 import { NO, UNSURE, YES } from "../answer.ts";
-import { Patterns, regexIn } from "../patterns/pattern.ts";
+import { Patterns, regexIn } from "../pattern.ts";
 import { MAX_PARSED, type Reading } from "./reading.ts";
 import { plain } from "./text.ts";
 

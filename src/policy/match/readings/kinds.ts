@@ -5,7 +5,7 @@ import { shell } from "./shell.ts";
 import { text } from "./text.ts";
 import { url } from "./url.ts";
 
-/** The words that `as` takes. */
+/** The readings, by the word that chooses each under `as`. */
 export const READINGS: Record<string, Reading> = {
   addresses,
   url,

@@ -1,9 +1,9 @@
 import micromatch from "micromatch";
 import { type Answer, NO, UNSURE, YES } from "../answer.ts";
-import { regexIn } from "../patterns/pattern.ts";
-import { compileRegex, PatternError } from "../patterns/regex.ts";
+import { regexIn } from "../pattern.ts";
+import { compileRegex, PatternError } from "../regex.ts";
 import type { Reading } from "./reading.ts";
-import { climbs, normalised } from "./text.ts";
+import { hasParentSegment, normalised } from "./text.ts";
 
 const MAX_PATH = 4096;
 const MAX_SEGMENT = 255;
@@ -62,7 +62,7 @@ function cannotBeJudged(path: string): boolean {
   return (
     path.length > MAX_PATH ||
     /[\p{Cc}\p{Zl}\p{Zp}]/u.test(path) ||
-    (path.startsWith("~") && climbs(path)) ||
+    (path.startsWith("~") && hasParentSegment(path)) ||
     path.split(/[/\\]/).some((segment) => segment.length > MAX_SEGMENT)
   );
 }

@@ -4,7 +4,7 @@ import type { Answer } from "../answer.ts";
 /** Longer text is not parsed, and is unsure. */
 export const MAX_PARSED = 64 * 1024;
 
-/** Where a condition stands, for the readings that lean towards the safe side. */
+/** How a condition is used, so that a reading in doubt can choose the answer that gives the stricter verdict. */
 export interface Stance {
   /** It is on an allow rule. */
   allows: boolean;
@@ -21,6 +21,6 @@ export interface Reading {
   /** Whether a condition with no `as` reads this way. */
   isDefault?(key: string, pattern: string): boolean;
   compile(patterns: readonly string[], stance: Stance): Test;
-  /** A list of words as one value, where it may mean more than its elements do. */
+  /** Joins a list into one value, for a reading in which the whole can mean more than its items. */
   joined?(words: string[]): string;
 }

@@ -10,9 +10,9 @@ import { possibleStarts, readAsWritten } from "../../../shell/written.ts";
 import { folded, LINE_BREAK } from "../../../text/glob.ts";
 import { shellQuoted } from "../../../text/shell-quote.ts";
 import { NO, UNREADABLE, UNSURE } from "../answer.ts";
-import { Patterns } from "../patterns/pattern.ts";
+import { Patterns } from "../pattern.ts";
 import { MAX_PARSED, type Reading } from "./reading.ts";
-import { climbs } from "./text.ts";
+import { hasParentSegment } from "./text.ts";
 
 const LINE_BREAKS = new RegExp(LINE_BREAK, "g");
 const MAX_SUBCOMMANDS = 2;
@@ -28,7 +28,7 @@ const lineOf = (texts: string[]) =>
 function spellingsOf(words: Value[]): string[] {
   const expanded = words.flatMap((word, at) => (at > 0 && word.items) || word);
   const resolved = textsOf(expanded).map((text) =>
-    climbs(text) ? posix.normalize(text) : text,
+    hasParentSegment(text) ? posix.normalize(text) : text,
   );
   return [...new Set([lineOf(textsOf(words)), lineOf(resolved)])];
 }

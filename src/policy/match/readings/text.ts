@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { UNSURE } from "../answer.ts";
-import { Patterns } from "../patterns/pattern.ts";
+import { Patterns } from "../pattern.ts";
 import { MAX_PARSED, type Reading } from "./reading.ts";
 
 const PARENT_SEGMENT = /(?:^|[/\\])\.\.(?:[/\\]|$)/;
 
-export function climbs(text: string): boolean {
+export function hasParentSegment(text: string): boolean {
   return text.includes("..") && PARENT_SEGMENT.test(text);
 }
 
@@ -28,7 +28,7 @@ export const plain: Reading = {
     const patterns = new Patterns(sources);
     return (value) => {
       const answer = patterns.test(value);
-      if (patterns.fitsAnything || !climbs(value)) return answer;
+      if (patterns.fitsAnything || !hasParentSegment(value)) return answer;
       if (value.length > MAX_PARSED) return UNSURE;
       return answer | patterns.testAll(normalised(value));
     };

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { unescape as percentDecoded } from "node:querystring";
 import { domainToUnicode } from "node:url";
 import { type Answer, NO, UNSURE, YES } from "../answer.ts";
-import { Patterns, regexIn } from "../patterns/pattern.ts";
+import { Patterns, regexIn } from "../pattern.ts";
 import { MAX_PARSED, type Reading } from "./reading.ts";
 
 const PARTS = /^((?:[^/]*:\/\/)?)([^/?#]*)([^?#]*)(.*)$/s;

@@ -1,5 +1,5 @@
 import { RE2JS } from "re2js";
-import { messageOf } from "../../../refusal.ts";
+import { messageOf } from "../../refusal.ts";
 
 /** A pattern that cannot be used. The loader adds the file and line. */
 export class PatternError extends Error {}

@@ -1,8 +1,10 @@
+// Finds the files that come with the package.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-// This module is two folders deep as source, and three once built into dist/.
-const PACKAGE = import.meta.url.endsWith(".ts") ? "../../" : "../../../";
+/** Whether this is the built program in dist/, where every module is one folder deeper than its source. */
+export const IS_BUILT = !import.meta.url.endsWith(".ts");
+const PACKAGE = IS_BUILT ? "../../../" : "../../";
 
 /** The path of a file in the package's policies/ folder. */
 export function shippedPolicy(name: string): string {

@@ -1,5 +1,5 @@
-import { folded, Glob } from "../../../text/glob.ts";
-import { type Answer, NO, UNSURE, YES } from "../answer.ts";
+import { folded, Glob } from "../../text/glob.ts";
+import { type Answer, NO, UNSURE, YES } from "./answer.ts";
 import { compileRegex } from "./regex.ts";
 
 const REGEX = /^\/(.+)\/([a-z]*)$/s;
