@@ -107,7 +107,10 @@ async function startWorkerRole(
   stops.push(await startWorker(context, setup), watchReplicas(context));
 }
 
-/** Starts each part of the service, and adds to `stops` how to stop it. A role's code is loaded only if it runs. */
+/**
+ * Starts each part of the service, and adds to `stops` how to stop it. A role's code is loaded only
+ * if it runs. With the `api` role, the result is the local owner's token.
+ */
 async function startRoles(
   opened: OpenContext,
   settings: Settings,
