@@ -14,7 +14,7 @@ import { archiveWhenDue } from "../dist/src/operations/archive/keep.js";
 import { actOnItem } from "../dist/src/operations/desk/act.js";
 import { reportRun } from "../dist/src/operations/findings/report.js";
 import { reportOutcome } from "../dist/src/operations/holds/close.js";
-import { reviewOpenHolds } from "../dist/src/operations/holds/refresh.js";
+import { refreshOpenHolds } from "../dist/src/operations/holds/refresh.js";
 import { requestCall, takeJob } from "../dist/src/operations/holds/request.js";
 import { createToken } from "../dist/src/operations/oversight/tokens.js";
 import { parsePolicy } from "../dist/src/policy/file/load.js";
@@ -98,7 +98,7 @@ async function liveThrough(made, day) {
     ),
   );
   clock.now += DAY;
-  await reviewOpenHolds(desk);
+  await refreshOpenHolds(desk);
   if (day % ARCHIVE_EVERY === 0) await archiveWhenDue(desk);
 }
 

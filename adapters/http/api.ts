@@ -48,8 +48,7 @@ export function parseBody(body: Buffer) {
 export function apiScope(app: FastifyInstance, context: Context) {
   app.decorateRequest("actor");
   const knownTokens = new Set<string>();
-  // The token is checked before the body is read, so a caller without one learns nothing about its
-  // faults.
+  // The token is checked before the body is read, so a caller without one learns nothing about its faults.
   app.addHook("onRequest", async (request) => {
     const actor = actorOf(request);
     request.actor = actor;

@@ -52,8 +52,7 @@ export function problemHandler(context: Context) {
       return sendProblem(reply, HTTP_STATUS[code], message);
     }
     if (error.code === "FST_ERR_CTP_BODY_TOO_LARGE") {
-      // Keep the connection open. A client that is still sending would see a broken pipe instead of
-      // this answer.
+      // Keep the connection open. A client that is still sending would see a broken pipe instead of this answer.
       reply.removeHeader("connection");
       request.raw.resume();
       const limit = request.routeOptions.bodyLimit / 2 ** 20;

@@ -54,8 +54,7 @@ export async function buildServer(
       "There is no such route. /openapi.json lists them.",
     ),
   );
-  // Closing the tail answers waiting requests with "still pending". Otherwise the server would wait
-  // for them.
+  // Closing the tail answers waiting requests with "still pending". Otherwise the server would wait for them.
   app.addHook("preClose", async () => tail.close());
 
   await app.register(swagger, {

@@ -1,8 +1,10 @@
 // Starts the HTTP servers: the API with the web page, and the metrics.
 import type { AddressInfo } from "node:net";
 import type { FastifyInstance } from "fastify";
-import { buildMetricsServer } from "../../adapters/http/metrics-server.ts";
-import { metricsRoute } from "../../adapters/http/routes/health.ts";
+import {
+  buildMetricsServer,
+  metricsRoute,
+} from "../../adapters/http/routes/health.ts";
 import { createMetrics, type Metrics } from "../../adapters/metrics/index.ts";
 import { addressOf } from "../../src/config/address.ts";
 import { noteStart } from "../../src/config/last-start.ts";

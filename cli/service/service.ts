@@ -16,8 +16,8 @@ import { recordArchiveFolder } from "../../src/operations/archive/folder.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { clearFault } from "../../src/operations/findings/faults.ts";
 import {
-  reviewOpenHolds,
-  tryToReview,
+  refreshOpenHolds,
+  tryToRefresh,
 } from "../../src/operations/holds/refresh.ts";
 import { ensureOwnerToken } from "../../src/operations/oversight/tokens.ts";
 import { answerForOwnSockets } from "../../src/operations/schedule/presence.ts";
@@ -63,7 +63,7 @@ function reloadConfigOnChange(context: Context, settings: Settings): Stop {
       context.log.info("read the policy and team again");
     // If Redis is away now, the worker's next tick does both of these again.
     recordConfig(context)
-      .then(() => reviewOpenHolds(context))
+      .then(() => refreshOpenHolds(context))
       .catch((err) =>
         context.log.warn({ err }, "the change is not recorded yet"),
       );
@@ -81,7 +81,7 @@ async function monitorRedis(context: Context): Promise<Stop> {
   const stop = await ledger.startMonitoring((err) =>
     log.debug({ err }, "cannot check Redis"),
   );
-  if ((await lastRewind()) !== before) await tryToReview(context);
+  if ((await lastRewind()) !== before) await tryToRefresh(context);
   return stop;
 }
 

@@ -9,10 +9,7 @@ export const RECIPIENT_KEY = /^(?:to|b?cc)$/i;
 const isBlank = (value: Json | undefined) =>
   [value].flat().every((one) => (one ?? "") === "");
 
-/**
- * As in a policy's condition, a path visits every item of a list, and `to` also brings `cc` and
- * `bcc`.
- */
+/** As in a policy's condition, a path visits every item of a list, and `to` also brings `cc` and `bcc`. */
 function find(value: Json | undefined, path: string[], at: string[]): Found[] {
   const [key, ...rest] = path;
   if (key === undefined) return [[at.join("."), value]];
@@ -38,10 +35,7 @@ export function argumentsAt(args: Args, path: string): Found[] {
   return find(args, path.split("."), []);
 }
 
-/**
- * The values at these paths. Undefined if one is missing, since a grant for "no recipient" would
- * restrict nothing.
- */
+/** The values at these paths. Undefined if one is missing, since a grant for "no recipient" would restrict nothing. */
 export function valuesAt(args: Args, paths: string[]) {
   const found = paths.flatMap((path) => argumentsAt(args, path));
   if (found.some(([, value]) => (value ?? null) === null)) return undefined;

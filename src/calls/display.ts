@@ -18,18 +18,13 @@ export const formatShape = z.object({
 export type Format = z.output<typeof formatShape>;
 
 export interface Display {
-  /**
-   * Templates such as `Refund {amount} to {customer}`. The first that the call can fill is used.
-   */
+  /** Templates such as `Refund {amount} to {customer}`. The first that the call can fill is used. */
   headlines: string[];
   /** By an argument's dot path. */
   formats: Record<string, Format>;
 }
 
-/**
- * A string is the policy's or the desk's own text. A `value` is the agent's, and must be shown as
- * untrusted.
- */
+/** A string is the policy's or the desk's own text. A `value` is the agent's, and must be shown as untrusted. */
 export type HeadlinePart = string | { value: string };
 
 export const PLACEHOLDER = /\{\s*([\w-]+(?:\.[\w-]+)*)\s*\}/;
@@ -68,10 +63,7 @@ function unitAt(format: Format, args: Args, path: string[]): Unit | undefined {
     : undefined;
 }
 
-/**
- * The number at this path as money or as a time. Undefined if it has no format, or is not a plain
- * number.
- */
+/** The number at this path as money or as a time. Undefined if it has no format, or is not a plain number. */
 export function formatted(
   display: Display,
   args: Args,
@@ -164,9 +156,7 @@ export function headlineOf(
   return undefined;
 }
 
-/**
- * Whether a value is one word or address, which cannot be mistaken for the headline's own words.
- */
+/** Whether a value is one word or address, which cannot be mistaken for the headline's own words. */
 export function isPlainValue(value: string): boolean {
   return /^[a-z\d](?:[\w.+@/-]*[a-z\d])?$/i.test(value);
 }

@@ -36,10 +36,7 @@ function replaced(value: unknown, keys: string[], edit: Edit): unknown {
   return { ...value, [key]: replaced(value[key], rest, edit) };
 }
 
-/**
- * A copy of the arguments with the edits made. Throws if an edit cannot be made, rather than skip
- * it.
- */
+/** A copy of the arguments with the edits made. Throws if an edit cannot be made, rather than skip it. */
 export function withEdits<Args>(args: Args, edits: Edit[] = []): Args {
   return edits.reduce(
     (sofar, edit) => replaced(sofar, edit.path.split("."), edit) as Args,

@@ -18,10 +18,7 @@ export function keyedHash(text: string): string {
   return createHmac("sha256", `hash ${key}`).update(text).digest("hex");
 }
 
-/**
- * The text that replaces a secret. Equal secrets get equal masks, so people can tell whether two
- * are the same.
- */
+/** The text that replaces a secret. Equal secrets get equal masks, so people can tell whether two are the same. */
 export function maskOf(secret: string): string {
   const digest = createHmac("sha256", key).update(secret, "utf16le").digest();
   const fingerprint = digest.readUIntBE(0, 6).toString(36).slice(-LENGTH);

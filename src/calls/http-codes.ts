@@ -1,7 +1,4 @@
-/**
- * The HTTP status for each answer to `POST /v1/calls`. The service sends it, and the client checks
- * it.
- */
+/** The HTTP status for each answer to `POST /v1/calls`. The service sends it, and the client checks it. */
 export const HTTP_CODES = {
   allowed: 200,
   approved: 200,

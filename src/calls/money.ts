@@ -9,9 +9,7 @@ import type { Args } from "./call.ts";
 // Decimal places follow ISO 4217. Those of Intl are meant for display, and differ for several currencies.
 const NO_DECIMALS = /BIF|CLP|DJF|GNF|JPY|KMF|KRW|PYG|RWF|VND|VUV|XAF|XOF|XPF/;
 const THREE_DECIMALS = /BHD|IQD|JOD|KWD|LYD|OMR|TND/;
-/**
- * Payment services disagree on the smallest unit of these, so a guess could be wrong a hundredfold.
- */
+/** Payment services disagree on the smallest unit of these, so a guess could be wrong a hundredfold. */
 const DISPUTED = /ISK|MGA|UGX/;
 
 /** The unit in which an agent gives an amount. */
@@ -172,10 +170,7 @@ export function currencyArguments(args: Args, amountPath: string) {
   return [...found];
 }
 
-/**
- * The distinct currencies that those arguments name, in capitals. A value that is not text matches
- * no currency.
- */
+/** The distinct currencies that those arguments name, in capitals. A value that is not text matches no currency. */
 export function currenciesOf(args: Args, amountPath: string): string[] {
   const codes = currencyArguments(args, amountPath).map(([, value]) =>
     typeof value === "string"

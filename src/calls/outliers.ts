@@ -16,9 +16,7 @@ function sizeOf(value: Json | undefined): number {
   return (JSON.stringify(value)?.length ?? 0) + 20;
 }
 
-/**
- * Several ways to sort values into classes: by text, text without digits, domains, type and size.
- */
+/** Several ways to sort values into classes: by text, text without digits, domains, type and size. */
 function classifications(values: (Json | undefined)[]): string[][] {
   const texts = values.map((value) => JSON.stringify(value) ?? "");
   const sizes = values.map(sizeOf);
@@ -34,9 +32,7 @@ function classifications(values: (Json | undefined)[]): string[][] {
   ];
 }
 
-/**
- * For each call, how rare its class is, from 0 to 1. All are 0 unless most calls share one class.
- */
+/** For each call, how rare its class is, from 0 to 1. All are 0 unless most calls share one class. */
 function rarities(classes: string[]): number[] {
   const counts = new Map<string, number>();
   for (const one of classes) counts.set(one, (counts.get(one) ?? 0) + 1);

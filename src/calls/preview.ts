@@ -25,10 +25,7 @@ function rankOf(key: string, value: Json, tested: readonly string[]): number {
   return IMPORTANT_KEYS.length + Number(isLong);
 }
 
-/**
- * The arguments in the order in which a person needs them. `tested` are the dot paths that the rule
- * read.
- */
+/** The arguments in the order in which a person needs them. `tested` are the dot paths that the rule read. */
 export function byImportance(
   args: Args,
   tested: readonly string[],
@@ -39,10 +36,7 @@ export function byImportance(
     .map(({ entry }) => entry);
 }
 
-/**
- * The old and new text of a file edit mostly start alike, so the preview shows the first lines that
- * differ.
- */
+/** The old and new text of a file edit mostly start alike, so the preview shows the first lines that differ. */
 function withChangeSummarised(entries: [string, Json][]): [string, Json][] {
   const pair = pairIn(entries);
   if (!pair) return entries;
@@ -72,10 +66,7 @@ export function previewOf(args: Args, tested: readonly string[]): string {
   return shorten(parts.join(", "), 100);
 }
 
-/**
- * These match names such as `old_string`, `oldText` and `search`, once case and separators are
- * removed.
- */
+/** These match names such as `old_string`, `oldText` and `search`, once case and separators are removed. */
 const OLD = /^old(string|str|text|content|source|code|value)?$/;
 const SEARCH = /^(search|find)(string|text)?$/;
 

@@ -33,10 +33,7 @@ export const workspace = z.strictObject({
     .describe("The branch that is checked out, if that is certain."),
 });
 
-/**
- * Unknown fields are refused. If `args` were misspelt as `arguments`, a person would approve an
- * empty call.
- */
+/** Unknown fields are refused. If `args` were misspelt as `arguments`, a person would approve an empty call. */
 export const callRequest = z.strictObject({
   connector: name.describe("The system that the tool belongs to."),
   action: name.describe("The tool."),
@@ -77,10 +74,7 @@ export const callRequest = z.strictObject({
 });
 export type CallRequest = z.output<typeof callRequest>;
 
-/**
- * A hook's request is recognised by its form: it hands its yes over to a proxy, and does not know
- * the tool's risk.
- */
+/** A hook's request is recognised by its form: it hands its yes over to a proxy, and does not know the tool's risk. */
 export function isFromHook({
   hands_over,
   risk,

@@ -2,10 +2,7 @@
 export const SEVERITIES = ["P0", "P1", "P2", "P3"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-/**
- * The words that scanners, logs, trackers and pagers use. SEV1 is the top of most scales, so it is
- * P0.
- */
+/** The words that scanners, logs, trackers and pagers use. SEV1 is the top of most scales, so it is P0. */
 const WORDS: Record<Severity, string> = {
   P0: "p0 sev0 sev1 critical crit urgent fatal blocker blocking emergency emerg panic alert disaster catastrophic highest veryhigh immediate page",
   P1: "p1 sev2 high error err major severe serious important failure failed fail",

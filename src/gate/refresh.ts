@@ -45,26 +45,32 @@ export function verdictWithLimits(
   request: IncomingCall,
   now: number,
 ): Judged {
-  const { policy, verdict, hold, tallies, pauses } = state;
+  const { policy, verdict, hold, usages, pauses } = state;
   if (!verdict.limited) return verdict;
   const isHeld = hold && stillAnswers(asOf(hold, now), request, now);
   return judge(request.call, {
     policy,
     pause: verdict.pause,
     isQueued: request.queue !== undefined,
-    spending: { tallies, now, unrecordedUntil: unrecordedUntil(pauses.rewind) },
+    spending: { usages, now, unrecordedUntil: unrecordedUntil(pauses.rewind) },
     heldFor: isHeld ? hold.ruling.reason : undefined,
   });
 }
 
-/** The rule that an open hold moves to. Undefined if no rule asks about the call any more: it then keeps its old one. */
+/**
+ * The rule that an open hold moves to. Undefined if no rule asks about the call any more: it then
+ * keeps its old one.
+ */
 export function newRulingOf(verdict: Judged): StoredVerdict | undefined {
   const isAsked =
     verdict.verdict === "ask" && verdict.reason.rule !== QUEUE_RULE;
   return isAsked ? toStore(verdict) : undefined;
 }
 
-/** Applies the clock, the policy, the team and the pauses to the request's hold. That can take an approval away, but never give one. */
+/**
+ * Applies the clock, the policy, the team and the pauses to the request's hold. That can take an
+ * approval away, but never give one.
+ */
 export function refreshedHold(
   { hold: stored, snapshot, policy }: State,
   request: IncomingCall,

@@ -14,10 +14,7 @@ import { commandsOf } from "./verdict/parts-asked.ts";
 const EVERYDAY: Effect[] = ["read", "edit", "run"];
 /** Words that unrelated commands have in common. */
 const COMMON_OPERAND = /^(|\.|-|origin|upstream|head|latest|npm|https?)$/;
-/**
- * The parts of a word that a retry may change: a package's version and extras, and a branch's
- * prefix.
- */
+/** The parts of a word that a retry may change: a package's version and extras, and a branch's prefix. */
 const DECORATION = /(?<=.)(\[|[<>~=]=|@[\^~v]?\d).*$|^\+|refs\/heads\//g;
 
 /** One command of a shell line, with the things that it acts on. */
@@ -59,9 +56,7 @@ function commandsIn(policy: Policy, call: Call): Command[] {
     .map((part) => ({ ...part, operands: operandsOf(part, folder) }));
 }
 
-/**
- * The commands that a rejection was about, without the `cd` before them or the `tail` after them.
- */
+/** The commands that a rejection was about, without the `cd` before them or the `tail` after them. */
 function mainCommands(commands: Command[]): Command[] {
   const doingMoreThan = (mild: Effect[]) =>
     commands.filter(({ effects }) =>
@@ -81,10 +76,7 @@ function areCommandsSimilar(earlier: Command, command: Command): boolean {
   );
 }
 
-/**
- * Returns a test of whether `call` is similar to an earlier call of the same tool with the given
- * arguments.
- */
+/** Returns a test of whether `call` is similar to an earlier call of the same tool with the given arguments. */
 export function similarityTest(policy: Policy, call: Call) {
   const commands = commandsIn(policy, call);
   return (args: Args, discounted?: string[]): boolean => {
@@ -160,10 +152,7 @@ function meanOverlap(earlier: Args, args: Args, keys: string[]): number {
   return shares.reduce((sum, share) => sum + share) / shares.length;
 }
 
-/**
- * Compares calls that name no subject. If there are texts only those count, since a retry often
- * changes a number.
- */
+/** Compares calls that name no subject. If there are texts only those count, since a retry often changes a number. */
 function sayMostlyTheSame(earlier: Args, args: Args): boolean {
   const common = keysOf(args).filter((key) => Object.hasOwn(earlier, key));
   if (common.length === 0)

@@ -43,7 +43,7 @@ export interface State {
   /** What the call adds to its rule's limits if that rule lets it run. */
   charges: Charge[];
   /** What is already spent of those limits. */
-  tallies: UsageSnapshot["tallies"];
+  usages: UsageSnapshot["usages"];
   /** The grants for this kind of call, and the grants behind the `earlier` records. */
   grants: CheckedGrant[];
   /** The recent rejections of this agent's calls to this tool, newest first. */

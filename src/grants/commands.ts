@@ -42,8 +42,7 @@ function kindOf(part: Part, secrets: string[]): CommandKind | undefined {
   const name = isUnknown ? part.words && patternOf(part.words) : part.name;
   if (!name || name.length > MAX_NAME_LENGTH) return undefined;
   if (holdsMask(maskText(name))) return undefined;
-  // A secret is recognised by the name beside it, and a variable may have brought it here without
-  // that name.
+  // A secret is recognised by the name beside it, and a variable may have brought it here without that name.
   const words = isUnknown ? part.words?.join(" ") : name;
   if (secrets.some((secret) => words?.includes(secret))) return undefined;
   const effects = part.effects.toSorted();

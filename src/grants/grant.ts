@@ -89,10 +89,7 @@ export function callsLeft({ offer, used }: Grant): number {
   return (offer.calls ?? Infinity) - used;
 }
 
-/**
- * A grant that is used up can still be revoked, because calls that it approved may not have run
- * yet.
- */
+/** A grant that is used up can still be revoked, because calls that it approved may not have run yet. */
 export function isRevocable({ ended }: Grant): boolean {
   return !ended || ended.cause === "count";
 }
@@ -184,19 +181,14 @@ export function lapseOf(grant: Grant, snapshot: GrantSnapshot) {
 const hasCommand = ({ commands }: Offer, key: string) =>
   commands?.some((one) => one.key === key);
 
-/**
- * Whether a grant made from the offer `granted` covers all of a call whose own offer is `asked`.
- */
+/** Whether a grant made from the offer `granted` covers all of a call whose own offer is `asked`. */
 export function coversAll(granted: Offer, asked: Offer): boolean {
   if (granted.kind !== asked.kind) return false;
   if (!asked.commands) return !granted.commands;
   return asked.commands.every(({ key }) => hasCommand(granted, key));
 }
 
-/**
- * The grants that a call would use: one, or one for each part of a shell command. Undefined if it
- * is not covered.
- */
+/** The grants that a call would use: one, or one for each part of a shell command. Undefined if it is not covered. */
 export function grantsCovering<Made extends Pick<Grant, "offer">>(
   asked: Offer,
   inForce: Made[],

@@ -82,10 +82,7 @@ function spentOf(tracked: TrackedLimit, usage: LimitUsage, now: number) {
   };
 }
 
-/**
- * Whether no limit counts this record any more. `until` is not enough, since a window may have been
- * made longer.
- */
+/** Whether no limit counts this record any more. `until` is not enough, since a window may have been made longer. */
 export function isStale(
   policy: Policy,
   usage: LimitUsage,

@@ -11,7 +11,7 @@ import { displayFor } from "../policy/route.ts";
 import { isOver, sumOf } from "../text/decimal.ts";
 import { shortHash } from "../text/hash.ts";
 import { shorten } from "../text/shorten.ts";
-import type { Charge, LimitUsage, Spend } from "./limit-usage.ts";
+import type { Charge, LimitEvent, LimitUsage, Spend } from "./limit-usage.ts";
 import { evolveUsage } from "./limit-usage.ts";
 
 /** One limit of the policy, with what is needed to find its usage in the ledger. */
@@ -77,7 +77,7 @@ function ruleIdOf(rule: Rule, setName = ""): string {
 /** What has been spent of a call's limits at one time. */
 export interface UsageSnapshot {
   /** The usage records, by id. */
-  tallies: Map<string, LimitUsage | undefined>;
+  usages: Map<string, LimitUsage | undefined>;
   now: number;
   /** Set after history was lost: spends up to this time may be missing. */
   unrecordedUntil?: number;
@@ -90,10 +90,7 @@ function limitsOfRule(policy: Policy, rule: Rule): TrackedLimit[] {
   return limitsOf(policy).filter((tracked) => tracked.rule === rule);
 }
 
-/**
- * The spends within the limit's window. A spend stamped by a clock that is ahead of ours counts
- * too.
- */
+/** The spends within the limit's window. A spend stamped by a clock that is ahead of ours counts too. */
 export function spendsIn(
   tracked: TrackedLimit,
   usage: LimitUsage | undefined,
@@ -105,12 +102,10 @@ export function spendsIn(
   );
 }
 
-/**
- * While a limit's window overlaps lost history, the limit counts as spent. This is when that ends.
- */
+/** While a limit's window overlaps lost history, the limit counts as spent. This is when that ends. */
 export function spentUntil(
   { limit }: TrackedLimit,
-  known: Omit<UsageSnapshot, "tallies">,
+  known: Omit<UsageSnapshot, "usages">,
 ) {
   const until = (known.unrecordedUntil ?? -Infinity) + limit.per;
   return known.now < until ? until : undefined;
@@ -142,10 +137,7 @@ function describeExcess(
     : `this call would pass ${cap}: ${soFar} in the last ${span}`;
 }
 
-/**
- * If a call names no currency, its amount is taken to be in the one that the policy's `display`
- * gives.
- */
+/** If a call names no currency, its amount is taken to be in the one that the policy's `display` gives. */
 function whyWrongCurrency(policy: Policy, call: Call, limit: Limit) {
   const { sum, currency } = limit;
   if (!sum || !currency || currenciesOf(call.args, sum).length > 0)
@@ -155,10 +147,7 @@ function whyWrongCurrency(policy: Policy, call: Call, limit: Limit) {
   return `${sum} is in ${shown}, and its limit is in ${currency}`;
 }
 
-/**
- * Why the call would exceed the rule's limits, if it would. Without `spending`, nothing is spent
- * yet.
- */
+/** Why the call would exceed the rule's limits, if it would. Without `spending`, nothing is spent yet. */
 export function excessOf(
   policy: Policy,
   rule: Rule,
@@ -172,7 +161,7 @@ export function excessOf(
     if (fault) return fault;
     if (spending && spentUntil(tracked, spending))
       return `the limit of ${nameOfLimit(tracked.limit)} counts as spent, since the ledger's history went back within the last ${tracked.limit.span}`;
-    const usage = spending?.tallies.get(usageIdOf(tracked, share));
+    const usage = spending?.usages.get(usageIdOf(tracked, share));
     const spent = totalOf(spendsIn(tracked, usage, spending?.now ?? 0));
     const isPast = isOver(sumOf([spent, share.amount]), tracked.limit.max);
     return isPast ? describeExcess(policy, call, tracked, spent) : [];
@@ -180,9 +169,7 @@ export function excessOf(
   return causes.join("; and ") || undefined;
 }
 
-/**
- * What running the call would add. Limits that differ only in their window share one usage record.
- */
+/** What running the call would add. Limits that differ only in their window share one usage record. */
 export function chargesOf(policy: Policy, rule: Rule, call: Call): Charge[] {
   const { args } = call;
   const charges = new Map<string, Charge>();
@@ -206,16 +193,16 @@ export function chargesOf(policy: Policy, rule: Rule, call: Call): Charge[] {
 
 /** Adds charges to usage that is kept in memory, for calls that are only simulated. */
 export function addCharges(
-  { tallies, now }: UsageSnapshot,
+  { usages, now }: UsageSnapshot,
   charges: Charge[],
 ): void {
   for (const charge of charges) {
-    const event = {
+    const event: LimitEvent = {
       type: "limit.spent",
       at: now,
       call: "",
       ...charge,
-    } as const;
-    tallies.set(charge.tally, evolveUsage(tallies.get(charge.tally), event));
+    };
+    usages.set(charge.tally, evolveUsage(usages.get(charge.tally), event));
   }
 }

@@ -1,5 +1,4 @@
-// Whether a held call's offer can be taken now, for how long, and which other pending calls it
-// covers.
+// Whether a held call's offer can be taken now, for how long, and which other pending calls it covers.
 
 import type { Hold } from "../holds/hold.ts";
 import type { Offer, OfferView } from "../holds/offer.ts";
@@ -83,9 +82,7 @@ export function parseSpan(text: string, offer: Offer): number | Refusal {
 
 const hashOf = (offer: Offer) => shortHash(JSON.stringify(offer)).slice(0, 10);
 
-/**
- * Identifies the offer as a person read it, so that their grant does no more than they were told.
- */
+/** Identifies the offer as a person read it, so that their grant does no more than they were told. */
 export function offerVersion({
   offer,
   releases = 0,
@@ -94,10 +91,7 @@ export function offerVersion({
   return [hashOf(offer), releases, lastOpenedAt].join("-");
 }
 
-/**
- * Those of the `pending` holds that this version of the offer counted. Refuses if the offer has
- * changed since.
- */
+/** Those of the `pending` holds that this version of the offer counted. Refuses if the offer has changed since. */
 export function countedIn(version: string, offer: Offer, pending: Hold[]) {
   const [, hash, releases, last] = /^(\w+)-(\d+)-(\d+)$/.exec(version) ?? [];
   if (hash !== hashOf(offer)) {

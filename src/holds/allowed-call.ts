@@ -14,10 +14,7 @@ export interface AllowedCall extends Omit<Call, "args">, Scoped, Use {
   id: string;
   session?: string;
   ruling: Pick<StoredVerdict, "risk" | "policy"> & { reason: Reason };
-  /**
-   * The grants that it used, and who made them. Each part of a shell command may use a different
-   * one.
-   */
+  /** The grants that it used, and who made them. Each part of a shell command may use a different one. */
   grants?: { id: string; by: string }[];
   outcome?: { at: number; ok: boolean; detail?: string };
 }
@@ -30,9 +27,7 @@ export type AllowedCallEvent = { at: number } & (
       /** Set if it has an idempotency key. Absent in ledger format 2. */
       isRepeatable?: true;
     } & Pick<Release, "handsOver">)
-  /**
-   * The call was blocked afterwards. This deletes its key, so that a retry cannot replay the yes.
-   */
+  /** The call was blocked afterwards. This deletes its key, so that a retry cannot replay the yes. */
   | { type: "call.sealed"; id: string }
   | { type: "call.reported"; id: string; ok: boolean; detail?: string }
 );

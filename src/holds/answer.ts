@@ -114,10 +114,7 @@ function decisionFields({ state, votes }: Hold): Partial<Answer> {
   }
 }
 
-/**
- * Describes the hold's state. `approved` here means approved but not yet used, and is not
- * permission to run.
- */
+/** Describes the hold's state. `approved` here means approved but not yet used, and is not permission to run. */
 export function answerOfHold(hold: Hold, deskUrl: string): Answer {
   const status = resultOf(hold) ?? hold.state.status;
   return {
@@ -134,10 +131,7 @@ export function answerOfHold(hold: Hold, deskUrl: string): Answer {
   };
 }
 
-/**
- * The answer for a caller that accepts no edits, when only an edited version of its call was
- * approved.
- */
+/** The answer for a caller that accepts no edits, when only an edited version of its call was approved. */
 export function answerToOriginal(hold: Hold, deskUrl: string): Answer {
   const changes = describeEdits(hold.edited?.edits ?? [], 300);
   return {

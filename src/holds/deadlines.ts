@@ -1,5 +1,4 @@
-// What time alone does to a hold: its reminder, its escalation, its expiry and the lapse of its
-// approval.
+// What time alone does to a hold: its reminder, its escalation, its expiry and the lapse of its approval.
 
 import { MINUTE } from "../time/duration.ts";
 import { applyChanges, type HoldChange } from "./events.ts";
@@ -43,9 +42,7 @@ export function nextDeadline(hold: Hold): number | undefined {
   );
 }
 
-/**
- * Every decision checks this first, so a timer that fires late never extends a hold or an approval.
- */
+/** Every decision checks this first, so a timer that fires late never extends a hold or an approval. */
 export function timeOut(hold: Hold, now: number): HoldChange[] {
   const { state } = hold;
   if (state.status === "pending" && now >= hold.expiresAt) {

@@ -44,10 +44,7 @@ export function chatGroupsOf(
   );
 }
 
-/**
- * Names these people and the hold's chat groups, for a message such as "Ask ana or someone in
- * oncall".
- */
+/** Names these people and the hold's chat groups, for a message such as "Ask ana or someone in oncall". */
 export function whomToAsk(
   people: string[],
   hold: Asked,
@@ -86,10 +83,7 @@ function resembles(requester: string, team: Team, person: Person): boolean {
   );
 }
 
-/**
- * Whether this person cannot be told apart from the requester, as when they have no chat platform
- * in common.
- */
+/** Whether this person cannot be told apart from the requester, as when they have no chat platform in common. */
 export function mayBeRequester(hold: Asked, team: Team, name: string): boolean {
   const person = team.people.get(name);
   const { requester } = hold;
@@ -126,18 +120,12 @@ export function approversOf(hold: Asked, team: Team, at: number): string[] {
   return decidersOf(hold, team, at).filter((one) => !isBarred(hold, team, one));
 }
 
-/**
- * A pending hold can have enough votes if its quorum was lowered. It still needs one more press to
- * be approved.
- */
+/** A pending hold can have enough votes if its quorum was lowered. It still needs one more press to be approved. */
 export function hasQuorum({ state, votes, ruling }: Hold): boolean {
   return state.status === "pending" && votes.length >= ruling.terms.quorum;
 }
 
-/**
- * The approvers that the hold is waiting for: those who have not voted or, once it has its quorum,
- * all of them.
- */
+/** The approvers that the hold is waiting for: those who have not voted or, once it has its quorum, all of them. */
 export function awaitedFor(hold: Hold, team: Team, at: number): string[] {
   const voters = hasQuorum(hold) ? [] : hold.votes.map((vote) => vote.person);
   return approversOf(hold, team, at).filter((one) => !voters.includes(one));
@@ -170,10 +158,7 @@ export function hasSameReaders(earlier: Hold, later: Hold, team: Team) {
   );
 }
 
-/**
- * The most votes that a hold can get. A guest's vote counts only together with votes from the
- * guest's own platform.
- */
+/** The most votes that a hold can get. A guest's vote counts only together with votes from the guest's own platform. */
 function mostVotes(hold: Asked, team: Team, at: number): number {
   const people = approversOf(hold, team, at).flatMap(
     (name) => team.people.get(name) ?? [],
@@ -187,10 +172,7 @@ function mostVotes(hold: Asked, team: Team, at: number): number {
   );
 }
 
-/**
- * Undefined unless nobody can approve the hold now, or too few people can even after its
- * escalation.
- */
+/** Undefined unless nobody can approve the hold now, or too few people can even after its escalation. */
 export function describeMissingApprovers(
   hold: Asked & { expiresAt: number },
   team: Team,
@@ -207,4 +189,13 @@ export function describeMissingApprovers(
   return barsSomeone
     ? `${sentence} It bars the requester, and anyone who may be the requester.`
     : sentence;
+}
+
+/** The people and the chat groups that a card lists as able to approve any of these holds. */
+export function approversToShow(holds: Hold[], team: Team, at: number) {
+  const names = new Set(holds.flatMap((hold) => approversOf(hold, team, at)));
+  return {
+    deciders: [...names].flatMap((name) => team.people.get(name) ?? []),
+    groups: chatGroupsOf(holds, team, at),
+  };
 }

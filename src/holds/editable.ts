@@ -1,5 +1,4 @@
-// Which arguments of a held call a person may change, and whether the values they gave are
-// acceptable.
+// Which arguments of a held call a person may change, and whether the values they gave are acceptable.
 
 import { isDeepStrictEqual } from "node:util";
 import type { Args } from "../calls/call.ts";
@@ -21,10 +20,7 @@ export function describeType(value: Json): string {
   return typeof value === "number" ? "a number" : "an object";
 }
 
-/**
- * The dot paths that can be edited in this call. A null cannot be, because an edit must keep the
- * value's type.
- */
+/** The dot paths that can be edited in this call. A null cannot be, because an edit must keep the value's type. */
 export function editablePaths(hold: Hold, args: Args): string[] {
   if (!hold.acceptsEdits || hold.state.status !== "pending") return [];
   return (hold.ruling.terms.editable ?? []).filter((path) => {
@@ -66,10 +62,7 @@ function refuse(problem: string): never {
   );
 }
 
-/**
- * The values in `given` that differ from the call's. Throws if one is at a path that the rule does
- * not list.
- */
+/** The values in `given` that differ from the call's. Throws if one is at a path that the rule does not list. */
 function changesIn(
   given: Args,
   known: Args,
@@ -92,10 +85,7 @@ function changesIn(
   });
 }
 
-/**
- * `args` are the hold's masked arguments. `given` has the new values, and may repeat unchanged
- * ones.
- */
+/** `args` are the hold's masked arguments. `given` has the new values, and may repeat unchanged ones. */
 export function editsOf(hold: Hold, args: Args, given: Args): Edit[] {
   const listed = hold.ruling.terms.editable ?? [];
   if (listed.length === 0)

@@ -1,5 +1,4 @@
-// The events in a hold's life, and how each changes the hold. Event types and fields are stored
-// names.
+// The events in a hold's life, and how each changes the hold. Event types and fields are stored names.
 
 import type { Args } from "../calls/call.ts";
 import type { Reason } from "../policy/verdict.ts";
@@ -37,10 +36,7 @@ export type HoldChange =
   | ({ type: "hold.voted" } & Cast)
   /** A similar call was rejected while this one was pending. */
   | { type: "hold.warned"; refusal: EarlierRejection }
-  /**
-   * The editor's vote and approval follow in the same transaction. `rule` is the one that fits the
-   * edited call.
-   */
+  /** The editor's vote and approval follow in the same transaction. `rule` is the one that fits the edited call. */
   | { type: "hold.edited"; edited: Edited; rule: string; policy: string }
   /** A person took back their own vote. The other votes stay, and the hold is pending. */
   | { type: "hold.withdrawn"; by: Act }
@@ -90,16 +86,13 @@ export function isOpening<T extends { type: string }>(
   return event.type === "hold.opened" || event.type === "job.blocked";
 }
 
+const PENDING = { status: "pending" } as const;
+
 export function newHold({ type, opening }: OpeningEvent): Hold {
-  const state: HoldState =
-    type === "hold.opened"
-      ? { status: "pending" }
-      : {
-          status: "blocked",
-          at: opening.openedAt,
-          reason: opening.ruling.reason,
-        };
-  // A spread with more keys after it is several times slower on Node 20.
+  const { openedAt: at, ruling } = opening;
+  const blocked = { status: "blocked", at, reason: ruling.reason } as const;
+  const state = type === "hold.opened" ? PENDING : blocked;
+  // On Node 20, Object.assign is several times faster than a spread with more keys after it.
   return Object.assign({}, opening, { state, votes: [], round: 1 });
 }
 
@@ -117,67 +110,12 @@ function useOf({ key, pausesSeen, denialsSeen }: Release, at: number): Use {
   return { at, key, pausesSeen, denialsSeen };
 }
 
-function stateAfter(hold: Hold, change: HoldChange, at: number): HoldState {
-  switch (change.type) {
-    case "hold.ruled":
-    case "hold.shortened":
-    case "hold.warned":
-    case "hold.voted":
-    case "hold.edited":
-    case "hold.escalated":
-    case "hold.reminded":
-      return hold.state;
-    case "hold.withdrawn":
-    case "hold.recounted":
-    case "hold.reopened":
-      return { status: "pending" };
-    case "hold.approved": {
-      const { validUntil, pausesSeen, made, under } = change;
-      const approval = { at, validUntil, pausesSeen, made, under };
-      return { status: "approved", approval };
-    }
-    case "hold.denied":
-      return { status: "denied", denial: change.vote };
-    case "hold.used": {
-      const { approval } = stateIn(hold, "approved");
-      return { status: "used", approval, use: useOf(change, at) };
-    }
-    case "hold.allowed": {
-      const { reason, policy } = change;
-      const use = useOf(change, at);
-      return { status: "allowed", ruling: { reason, policy }, use };
-    }
-    case "hold.sealed": {
-      const { state } = hold;
-      const yes = state.status === "allowed" ? state : stateIn(hold, "used");
-      return { ...yes, use: { ...yes.use, key: undefined } };
-    }
-    case "hold.reported": {
-      if (hold.state.status === "allowed") {
-        const { ok, detail } = change;
-        return { ...hold.state, outcome: { at, ok, detail } };
-      }
-      const { approval, use } = stateIn(hold, "used");
-      const status = change.ok ? "succeeded" : "failed";
-      return { status, approval, use, outcome: { at, detail: change.detail } };
-    }
-    case "hold.lapsed":
-      return { ...stateIn(hold, "approved"), status: "lapsed" };
-    case "hold.blocked":
-      return { status: "blocked", at, reason: change.reason };
-    case "hold.expired":
-      return { status: "expired", at: hold.expiresAt };
-    case "hold.cancelled":
-      return { status: "cancelled", at };
-  }
-}
-
-/** What a change sets besides the state. */
-function fieldsAfter(
+/** The fields of the hold that a change sets. */
+function fieldsSetBy(
   hold: Hold,
   change: HoldChange,
   at: number,
-): Partial<Hold> | undefined {
+): Partial<Hold> {
   switch (change.type) {
     case "hold.ruled":
       return { ruling: change.ruling };
@@ -185,6 +123,10 @@ function fieldsAfter(
       return { expiresAt: change.expiresAt };
     case "hold.warned":
       return { earlierDenial: change.refusal };
+    case "hold.escalated":
+      return { escalated: true };
+    case "hold.reminded":
+      return { reminded: true };
     case "hold.edited":
       return { votes: [], edited: change.edited };
     case "hold.voted":
@@ -192,43 +134,71 @@ function fieldsAfter(
     case "hold.withdrawn": {
       const { person } = change.by;
       return {
+        ...pendingAgain(hold),
         votes: hold.votes.filter((vote) => vote.person !== person),
         withdrawn: [...new Set(hold.withdrawn).add(person)],
       };
     }
-    case "hold.recounted":
-      return { votes: change.votes, reopened: { cause: "recount", at } };
+    case "hold.recounted": {
+      const reopened = { cause: "recount", at } as const;
+      return { ...pendingAgain(hold), votes: change.votes, reopened };
+    }
     case "hold.reopened":
       return {
+        ...pendingAgain(hold),
         votes: change.votes ?? [],
         round: hold.round + 1,
         reopened: { cause: change.cause, at, by: change.by?.person },
         rewound: change.rewind ?? hold.rewound,
       };
-    case "hold.escalated":
-      return { escalated: true };
-    case "hold.reminded":
-      return { reminded: true };
-    default:
-      return undefined;
+    case "hold.approved": {
+      const { validUntil, pausesSeen, made, under } = change;
+      const approval = { at, validUntil, pausesSeen, made, under };
+      return { state: { status: "approved", approval } };
+    }
+    case "hold.denied":
+      return { state: { status: "denied", denial: change.vote } };
+    case "hold.used": {
+      const { approval } = stateIn(hold, "approved");
+      return { state: { status: "used", approval, use: useOf(change, at) } };
+    }
+    case "hold.allowed": {
+      const ruling = { reason: change.reason, policy: change.policy };
+      return { state: { status: "allowed", ruling, use: useOf(change, at) } };
+    }
+    case "hold.sealed": {
+      const { state } = hold;
+      const yes = state.status === "allowed" ? state : stateIn(hold, "used");
+      return { state: { ...yes, use: { ...yes.use, key: undefined } } };
+    }
+    case "hold.reported": {
+      const { ok, detail } = change;
+      if (hold.state.status === "allowed")
+        return { state: { ...hold.state, outcome: { at, ok, detail } } };
+      const { approval, use } = stateIn(hold, "used");
+      const status = ok ? "succeeded" : "failed";
+      return { state: { status, approval, use, outcome: { at, detail } } };
+    }
+    case "hold.lapsed":
+      return { state: { ...stateIn(hold, "approved"), status: "lapsed" } };
+    case "hold.blocked":
+      return { state: { status: "blocked", at, reason: change.reason } };
+    case "hold.expired":
+      return { state: { status: "expired", at: hold.expiresAt } };
+    case "hold.cancelled":
+      return { state: { status: "cancelled", at } };
   }
 }
 
-/** Changes the hold in place. Reports use this, because copying it for each event is slow. */
-export function changeHold(hold: Hold, change: HoldChange, at: number): Hold {
-  const wasPending = hold.state.status === "pending";
-  hold.state = stateAfter(hold, change, at);
-  // A hold that is pending again goes back to the original call, which its editor never voted for.
-  if (hold.edited && hold.state.status === "pending" && !wasPending) {
-    const { person, at } = hold.edited.by;
-    hold.earlierEdit = { person, at };
-    hold.edited = undefined;
-  }
-  return Object.assign(hold, fieldsAfter(hold, change, at));
+/** A hold that becomes pending again goes back to the original call, which its editor never voted for. */
+function pendingAgain({ edited, state }: Hold): Partial<Hold> {
+  if (!edited || state.status === "pending") return { state: PENDING };
+  const { person, at } = edited.by;
+  return { state: PENDING, earlierEdit: { person, at }, edited: undefined };
 }
 
-export function evolveHold(before: Hold, change: HoldChange, at: number): Hold {
-  return changeHold({ ...before }, change, at);
+export function evolveHold(hold: Hold, change: HoldChange, at: number): Hold {
+  return Object.assign({}, hold, fieldsSetBy(hold, change, at));
 }
 
 export function applyChanges(

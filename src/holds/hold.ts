@@ -1,5 +1,4 @@
-// The record of a held call. It is stored as JSON, so these field names are part of the ledger's
-// format.
+// The record of a held call. It is stored as JSON, so these field names are part of the ledger's format.
 
 import type { Call, Risk } from "../calls/call.ts";
 import type { Display } from "../calls/display.ts";
@@ -20,9 +19,7 @@ export interface Approval {
   at: number;
   /** The approval lapses unless the agent uses it before this time. */
   validUntil: number;
-  /**
-   * The number of the latest pause at the time. A pause with a higher number voids the approval.
-   */
+  /** The number of the latest pause at the time. A pause with a higher number voids the approval. */
   pausesSeen: number;
   /** The grant that was made together with this approval. */
   made?: { id: string; until: number };
@@ -30,9 +27,7 @@ export interface Approval {
   under?: string;
 }
 
-/**
- * What is remembered of the request that received a yes, to decide whether the yes may be repeated.
- */
+/** What is remembered of the request that received a yes, to decide whether the yes may be repeated. */
 export interface Use {
   at: number;
   /** The hash of its Idempotency-Key. A block deletes it, so that a retry cannot replay the yes. */
@@ -111,9 +106,7 @@ export interface Opening extends Omit<Call, "args"> {
   display?: Display;
   /** The filled-in headline, for lists. */
   headline?: string;
-  /**
-   * The caller runs the arguments that come back with the approval, so an approver may edit them.
-   */
+  /** The caller runs the arguments that come back with the approval, so an approver may edit them. */
   acceptsEdits?: true;
   /** This, `context` and `summary` are the agent's own words, which nobody has checked. */
   session?: string;
@@ -143,10 +136,7 @@ export interface Opening extends Omit<Call, "args"> {
   earlierDenial?: EarlierRejection;
   /** Set if its earlier holds were in a part of the archive that could not be read. */
   hasUnknownPast?: true;
-  /**
-   * Another hold of the same call that was open when this one opened, such as a job with another
-   * execution id.
-   */
+  /** Another hold of the same call that was open when this one opened, such as a job with another execution id. */
   twin?: string;
   /** The number of the last rewind (see rewind.ts) that happened while the call was open. */
   rewound?: number;
@@ -164,10 +154,7 @@ export interface Hold extends Opening {
   state: HoldState;
   /** The approving votes of this round. */
   votes: Vote[];
-  /**
-   * Starts at 1 and goes up each time the hold is reopened. A button counts only in the round that
-   * it was drawn in.
-   */
+  /** Starts at 1 and goes up each time the hold is reopened. A button counts only in the round that it was drawn in. */
   round: number;
   /** Why it is pending again. */
   reopened?: {
@@ -200,10 +187,7 @@ export function resultOf(hold: Hold): "succeeded" | "failed" | undefined {
   return outcome && (outcome.ok ? "succeeded" : "failed");
 }
 
-/**
- * For this long after a hold is used or denied, the same call gets that hold's answer and opens no
- * new one.
- */
+/** For this long after a hold is used or denied, the same call gets that hold's answer and opens no new one. */
 export const REPEAT_WINDOW_MS = 15 * MINUTE;
 
 export function isOpen({ state }: Hold): boolean {

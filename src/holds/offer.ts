@@ -1,5 +1,4 @@
-// An offer is the grant that a held call's card offers to make. These types are stored with the
-// hold.
+// An offer is the grant that a held call's card offers to make. These types are stored with the hold.
 
 import type { Call } from "../calls/call.ts";
 import type { GrantTerms } from "../policy/policy.ts";
@@ -31,10 +30,7 @@ export interface Offer extends Omit<GrantTerms, "same"> {
 /** Everything needed to tell a person what a grant would cover. */
 export interface OfferView extends Omit<Call, "args" | "risk"> {
   offer: Offer;
-  /**
-   * How many other pending calls it would approve. Absent on a posted card, where the number would
-   * go stale.
-   */
+  /** How many other pending calls it would approve. Absent on a posted card, where the number would go stale. */
   releases?: number;
   /** When the latest of those calls was held. */
   lastOpenedAt?: number;

@@ -16,10 +16,7 @@ export interface Pause {
   agent?: string;
   /** A connector, or one tool as `connector.action`. */
   connector?: string;
-  /**
-   * Set if the desk had never seen this agent or connector when the pause began, which may be a
-   * typo.
-   */
+  /** Set if the desk had never seen this agent or connector when the pause began, which may be a typo. */
   unseen?: true;
   block: boolean;
   until?: number;
@@ -29,10 +26,7 @@ export interface Pause {
 export interface Pauses {
   /** The number of the latest pause or rewind. */
   made: number;
-  /**
-   * The pauses in force, and those that ended within a day, since they still void earlier
-   * approvals.
-   */
+  /** The pauses in force, and those that ended within a day, since they still void earlier approvals. */
   recent: Pause[];
   /** The latest time that history was lost. */
   rewind?: Rewind;
@@ -129,10 +123,7 @@ const AFTER_REWIND = pauseWith(
   "the ledger's history went back, and a pause may be among what was lost: all calls need approval until a manager runs `desk ledger settle`",
 );
 
-/**
- * The strictest pause of this call that is in force. Lost history acts as a pause until a manager
- * settles it.
- */
+/** The strictest pause of this call that is in force. Lost history acts as a pause until a manager settles it. */
 export function activePause(
   pauses: Pauses,
   call: Target,

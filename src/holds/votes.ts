@@ -1,5 +1,4 @@
-// The rules for approving, denying and undoing. Each function returns the changes to make, or why
-// not.
+// The rules for approving, denying and undoing. Each function returns the changes to make, or why not.
 
 import { Refusal } from "../refusal.ts";
 import type { Act } from "../team/actor.ts";
@@ -133,8 +132,7 @@ export function approve(
   const { now, pauses } = snapshot;
   const refusal = checkVote(hold, vote.person, "approve", round, snapshot);
   if (refusal) return refusal;
-  // The owner's token acts as the first manager. If that changes between two votes, they are still
-  // one person's.
+  // The owner's token acts as the first manager. If that changes between two votes, they are still one person's.
   const sameToken = hold.votes.find(
     ({ token, person }) =>
       token && token === vote.token && person !== vote.person,
@@ -194,10 +192,7 @@ export function mayUndo(hold: Hold, team: Team, person: string): boolean {
   return isManager(team, person) || decidedBy(hold).includes(person);
 }
 
-/**
- * Undefined if the decision can be taken back. `isLatest` says that this is the latest hold of its
- * scope.
- */
+/** Undefined if the decision can be taken back. `isLatest` says that this is the latest hold of its scope. */
 export function whyNotUndoable(
   hold: Hold,
   isLatest: boolean,
@@ -242,8 +237,7 @@ function undoOwn(hold: Hold, by: Act): HoldChange[] | Refusal {
     return [{ type: "hold.withdrawn", by }];
   const hadVoted =
     hasVoted(hold, by.person) || hold.withdrawn?.includes(by.person);
-  // They may be pressing the Undo of their earlier vote, which must not take back their later
-  // denial.
+  // They may be pressing the Undo of their earlier vote, which must not take back their later denial.
   if (hold.state.status === "denied" && hadVoted) {
     return new Refusal(
       "conflict",

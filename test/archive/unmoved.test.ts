@@ -7,8 +7,8 @@ import { deskOf } from "../../src/operations/desk/read.ts";
 import { gather, viewBatch } from "../../src/operations/holds/batches.ts";
 import { reportOutcome } from "../../src/operations/holds/close.ts";
 import { Copies } from "../../src/operations/holds/copies.ts";
-import { readAllowedCall, readHold } from "../../src/operations/holds/read.ts";
-import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
+import { readCall, readHold } from "../../src/operations/holds/read.ts";
+import { refreshOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { pause } from "../../src/operations/oversight/pause.ts";
 import { revokeTokens } from "../../src/operations/oversight/tokens.ts";
 import { DAY, HOUR, MINUTE } from "../../src/time/duration.ts";
@@ -142,9 +142,7 @@ test("a use that has moved answers its own key again, and nobody else", async ()
   expect(await status(call, { key: "k" })).toBe("approved");
   expect(await status(call, { key: "other" })).toBe("already_used");
   expect(await ask(refund(1), { key: "r" })).toEqual(passed);
-  expect(
-    (await readAllowedCall(desk, agent, passed.execution_id)).args,
-  ).toEqual({
+  expect((await readCall(desk, agent, passed.execution_id)).args).toEqual({
     charge: 1,
   });
   pass(HOUR);
@@ -194,7 +192,7 @@ test("a call that went unanswered keeps its age", async () => {
   const { desk, hold, archive, pass } = await start();
   await hold(mail("again"));
   pass(100 * DAY);
-  await reviewOpenHolds(desk);
+  await refreshOpenHolds(desk);
   expect(await archive()).toMatchObject({ holds: 1 });
   const again = await desk.ledger.get(holds, await hold(mail("again")));
   expect(again.firstSeen).toBe(START);

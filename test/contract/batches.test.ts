@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
+import { refreshOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { HOUR } from "../../src/time/duration.ts";
 import { PLATFORMS, teamFor, useRigs } from "./rig.ts";
 
@@ -43,10 +43,10 @@ describe.each(PLATFORMS)("a batch on %s", (name) => {
     await chat.message("80 calls, 80 waiting");
     const { expiresAt } = (await rig.events("hold.opened"))[0].opening;
     pass(HOUR);
-    await reviewOpenHolds(desk);
+    await refreshOpenHolds(desk);
     await chat.dm(chat.users.oncall, "Escalated to you");
     pass(expiresAt - desk.now() - 1000);
-    await reviewOpenHolds(desk);
+    await refreshOpenHolds(desk);
     await chat.dm(chat.users.lead, "Reminder");
     await settled();
     expect(chat.messages()).toHaveLength(4);

@@ -15,7 +15,7 @@ import {
 import { batchIdOf } from "../../src/operations/holds/batches.ts";
 import { watchApprovers } from "../../src/operations/holds/missing-approvers.ts";
 import { readHold } from "../../src/operations/holds/read.ts";
-import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
+import { refreshOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { takeJob } from "../../src/operations/holds/request.ts";
 import { auditRowOf } from "../../src/reports/audit-rows.ts";
 import { MINUTE } from "../../src/time/duration.ts";
@@ -241,7 +241,7 @@ describe.each(NAMES)("a group on %s", (name) => {
     await expect(ask(call("restart"))).rejects.toMatchObject({
       code: "unavailable",
     });
-    await reviewOpenHolds(desk);
+    await refreshOpenHolds(desk);
     expect([await statusOf(id), await statusOf(waiting)]).toEqual([
       "approved",
       "pending",
@@ -375,7 +375,7 @@ describe.each(NAMES)("a group on %s", (name) => {
     const id = await open("page");
     expect((await chat.message(id)).pings).toEqual([chat.users.lead]);
     pass(31 * MINUTE);
-    await reviewOpenHolds(desk);
+    await refreshOpenHolds(desk);
     await expect
       .poll(() => chat.messages()[1]?.pings)
       .toContain(chat.groups.rota);

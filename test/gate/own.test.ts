@@ -4,10 +4,10 @@ import { readDesk } from "../../src/operations/desk/read.ts";
 import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
 import {
   listOwnHolds,
-  readAllowedCall,
+  readCall,
   readHold,
 } from "../../src/operations/holds/read.ts";
-import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
+import { refreshOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { DAY } from "../../src/time/duration.ts";
 import { inSlack, MAIL } from "../support/desk.ts";
 import { useGates } from "./rig.ts";
@@ -66,7 +66,9 @@ test("an agent that acts for one person cannot reach a colleague's calls", async
     ]) {
       await expect(reach()).rejects.toThrow("no such call");
     }
-    expect(await readAllowedCall(desk, other, pass)).toBeUndefined();
+    await expect(readCall(desk, other, pass)).rejects.toMatchObject({
+      code: "not_found",
+    });
     await expect(
       reportOutcome(desk, other, pass, { ok: true }),
     ).rejects.toMatchObject({ code: "not_found" });
@@ -89,7 +91,7 @@ test("a call that expired is not quoted to a colleague whose own call expired", 
     const as = await tokenOf({ kind: "agent", name: "coder", for: person });
     await hold({ ...MAIL, args: { to: `friend-of-${person}` } }, { as });
     pass(2 * DAY);
-    await reviewOpenHolds(desk);
+    await refreshOpenHolds(desk);
   }
   const seen = JSON.stringify(await readDesk(desk, inSlack("cfo"), {}));
   expect(seen).toContain("friend-of-cfo");

@@ -24,12 +24,12 @@ const pay = (args = {}, more = {}) => ({
 const ONE = { calls: 1, per: "1h" };
 const SUM = { sum: "amount", max: 100, per: "1h" };
 
-/** Judges calls in turn, under any policy, against one set of tallies. */
-function spender(tallies = new Map()) {
+/** Judges calls in turn, under any policy, against one set of usage records. */
+function spender(usages = new Map()) {
   return (policy, call = pay(), now = 0) => {
-    const judged = judge(call, { policy, spending: { tallies, now } });
+    const judged = judge(call, { policy, spending: { usages, now } });
     if (judged.verdict === "allow" && judged.limited) {
-      addCharges({ tallies, now }, chargesOf(policy, judged.limited, call));
+      addCharges({ usages, now }, chargesOf(policy, judged.limited, call));
     }
     return judged;
   };
@@ -158,9 +158,9 @@ test("two rules for one tool each have their own limit", () => {
   expect(told).toEqual(["allow", "allow", "ask", "ask"]);
 });
 
-test("a busy tally stays small, never lets too many run, and is at most a little late", () => {
-  const tallies = new Map();
-  const spend = spender(tallies);
+test("a busy usage record stays small, never lets too many run, and is at most a little late", () => {
+  const usages = new Map();
+  const spend = spender(usages);
   const policy = policyOf(allow({ limit: { calls: 600, per: "1h" } }));
   const ran = [];
   for (let now = 0; now < 2 * HOUR; now += 5 * SECOND) {
@@ -169,7 +169,7 @@ test("a busy tally stays small, never lets too many run, and is at most a little
   const gaps = ran.slice(600).map((at, n) => at - ran[n]);
   expect(Math.min(...gaps)).toBeGreaterThanOrEqual(HOUR);
   expect(Math.max(...gaps)).toBeLessThanOrEqual(HOUR * (1 + 1 / 32));
-  expect([...tallies.values()][0].spends.length).toBeLessThanOrEqual(500);
+  expect([...usages.values()][0].spends.length).toBeLessThanOrEqual(500);
 });
 
 test.each([

@@ -20,11 +20,11 @@ import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
 import * as offers from "../../src/operations/holds/offers.ts";
 import {
   listOwnHolds,
-  readAllowedCall,
+  readCall,
   readHold,
   viewHold,
 } from "../../src/operations/holds/read.ts";
-import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
+import { refreshOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { takeJob } from "../../src/operations/holds/request.ts";
 import { ActivityLog } from "../../src/operations/oversight/activity.ts";
 import { readAudit } from "../../src/operations/oversight/audit.ts";
@@ -152,7 +152,7 @@ export async function startProduct(server: string) {
     /** What the service does after an edit of its files, and the tick within a minute. */
     async review() {
       await endLapsedGrants(desk);
-      await reviewOpenHolds(desk);
+      await refreshOpenHolds(desk);
     },
     tick: () => tick(desk),
 
@@ -180,10 +180,12 @@ export async function startProduct(server: string) {
       const token = tokens[caller];
       const [hold, pass, listed] = await Promise.all([
         tried(readHold(desk, token, id)),
-        readAllowedCall(desk, token, id),
+        tried(readCall(desk, token, id)),
         listOwnHolds(desk, token),
       ]);
-      return Boolean(hold.value || pass || listed.some((one) => one.id === id));
+      return Boolean(
+        hold.value || pass.value || listed.some((one) => one.id === id),
+      );
     },
 
     async press(person: string, id: string, action, isOnWeb = false) {

@@ -4,7 +4,7 @@ import { verify } from "../../src/ledger/replay/verify.ts";
 import { tallies } from "../../src/ledger/views/limits.ts";
 import { holds } from "../../src/ledger/views/views.ts";
 import { reportOutcome } from "../../src/operations/holds/close.ts";
-import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
+import { refreshOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { takeJob } from "../../src/operations/holds/request.ts";
 import { readAudit } from "../../src/operations/oversight/audit.ts";
 import {
@@ -157,7 +157,7 @@ test("a held call takes the terms of an asking rule that is added later", async 
   await statuses(it, 2);
   const held = await it.ask(refund());
   it.rewrite({ policy: policyOf(TWO, FINANCE) });
-  await reviewOpenHolds(it.desk);
+  await refreshOpenHolds(it.desk);
   expect((await holdOf(it, held)).ruling.terms.quorum).toBe(2);
 });
 
@@ -209,7 +209,7 @@ test("managers read what is spent, with secrets masked", async () => {
   await expect(readLimits(desk, inSlack("dev"))).rejects.toThrow(/manager/);
 });
 
-test("a tally is cleared once no window counts it, even one made longer since", async () => {
+test("a limit's usage is cleared once no window counts it, even one made longer since", async () => {
   const it = await newDesk({ policy: policyOf(TWO) });
   const left = async () => {
     await clearTallies(it.desk);

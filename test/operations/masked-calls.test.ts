@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { callJob } from "../../src/calls/request.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
-import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
+import { refreshOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { takeJob } from "../../src/operations/holds/request.ts";
 import { POLICY, TEAM, useDesks } from "../support/desk.ts";
 
@@ -29,7 +29,7 @@ async function queued(policy, more = {}) {
     id,
     async edit(next) {
       made.rewrite({ policy: next });
-      await reviewOpenHolds(made.desk);
+      await refreshOpenHolds(made.desk);
       return (await viewHold(made.desk, id)).hold;
     },
     approve: (who) =>
@@ -121,6 +121,6 @@ test("a new block on a masked argument holds when the agent comes back over HTTP
   const { desk, ask, click, rewrite } = await freshDesk();
   await click("lead", (await ask(CALL)).execution_id);
   rewrite({ policy: policyOf(blocking("sk_live_*")) });
-  await reviewOpenHolds(desk);
+  await refreshOpenHolds(desk);
   expect((await ask(CALL)).status).toBe("blocked");
 });

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { callJob, withoutRuntimeFields } from "../../src/calls/request.ts";
 import { cardOf } from "../../src/cards/hold/card.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
-import { reviewOpenHolds } from "../../src/operations/holds/refresh.ts";
+import { refreshOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { takeJob } from "../../src/operations/holds/request.ts";
 import { addCall } from "../../src/reports/audit-rows.ts";
 import { STARTER, workspace } from "../policy/starter.ts";
@@ -50,7 +50,7 @@ test.each([
   const { id } = await takeJob(desk, jobOf(bash(command)));
   const statusUnder = async (next) => {
     rewrite({ policy: next });
-    await reviewOpenHolds(desk);
+    await refreshOpenHolds(desk);
     return (await viewHold(desk, id)).hold.state.status;
   };
   expect(await statusUnder(`${policy}# A comment\n`)).toBe("pending");

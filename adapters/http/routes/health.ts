@@ -1,8 +1,10 @@
 import type { FastifyInstance } from "fastify";
+import { fastify } from "fastify";
 import type { Context } from "../../../src/operations/context.ts";
 import { isConnected } from "../../../src/operations/schedule/presence.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import type { Metrics } from "../../metrics/index.ts";
+import { problemHandler } from "../problems.ts";
 
 export function healthRoutes(app: FastifyInstance, context: Context): void {
   const schema = (summary: string) => ({ schema: { summary, security: [] } });
@@ -33,13 +35,22 @@ export function healthRoutes(app: FastifyInstance, context: Context): void {
   );
 }
 
-/**
- * Needs no token. The metrics name nobody, and a scraper should not hold a token that can ask or
- * decide.
- */
+/** Needs no token. The metrics name nobody, and a scraper should not hold a token that can ask or decide. */
 export function metricsRoute(app: FastifyInstance, metrics: Metrics): void {
   const schema = { summary: "Prometheus metrics", security: [] };
   app.get("/metrics", { schema }, async (_request, reply) =>
     reply.type(metrics.contentType).send(await metrics.read()),
   );
+}
+
+/** Metrics and health alone, for a process of any role. */
+export function buildMetricsServer(
+  context: Context,
+  metrics: Metrics,
+): FastifyInstance {
+  const app = fastify({ forceCloseConnections: true });
+  app.setErrorHandler(problemHandler(context));
+  healthRoutes(app, context);
+  metricsRoute(app, metrics);
+  return app;
 }

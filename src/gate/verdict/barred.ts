@@ -12,9 +12,7 @@ import type { Reason } from "../../policy/verdict.ts";
 
 export type Access = Pick<Call, "agent" | "connector" | "account">;
 
-/**
- * The rule that blocks every tool of the connector, unless a rule before it could let one through.
- */
+/** The rule that blocks every tool of the connector, unless a rule before it could let one through. */
 function blanketBlock(policy: Policy, call: Call): Reason | undefined {
   const slug = call.connector.trim().toLowerCase();
   const set = policy.agents.get(call.agent.toLowerCase())?.sets.get(slug);

@@ -11,10 +11,7 @@ import type { Act } from "../../team/actor.ts";
 import type { Team } from "../../team/team.ts";
 import { judge } from "./judge.ts";
 
-/**
- * An approved call is not charged to any limit, so an edited call is judged as if every limit were
- * spent.
- */
+/** An approved call is not charged to any limit, so an edited call is judged as if every limit were spent. */
 function verdictAsEdited(
   hold: Hold,
   original: Call,

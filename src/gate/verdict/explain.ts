@@ -23,7 +23,8 @@ export interface Step {
 }
 
 function wordOf(answer: Answer): Step["conditions"][number]["answer"] {
-  return answer === YES ? "yes" : answer === NO ? "no" : "unsure";
+  if (answer === YES) return "yes";
+  return answer === NO ? "no" : "unsure";
 }
 
 /** The verdict, and each rule that was tried or skipped on the way to it. */

@@ -1,5 +1,4 @@
-// The verdict on a call: the policy's, made stricter by any pause, by spent limits and by the
-// queue.
+// The verdict on a call: the policy's, made stricter by any pause, by spent limits and by the queue.
 
 import type { Call } from "../../calls/call.ts";
 import type { Grant } from "../../grants/grant.ts";
@@ -24,9 +23,7 @@ export interface Circumstances {
   isQueued?: boolean;
   /** What is spent of the call's limits. Without it, nothing is. */
   spending?: UsageSnapshot;
-  /**
-   * Why the call's hold was opened. If a limit was the cause, it stays so while the call is held.
-   */
+  /** Why the call's hold was opened. If a limit was the cause, it stays so while the call is held. */
   heldFor?: Reason;
   /** Called for each rule whose `match` fits the call, until one decides. */
   onTried?: (rule: Rule, applies: boolean) => void;
@@ -75,10 +72,7 @@ export function hashOfRoute(policy: Policy, call: Call): string {
   );
 }
 
-/**
- * Every surface gets its verdict here. A pause or the queue can only make the policy's verdict
- * stricter.
- */
+/** Every surface gets its verdict here. A pause or the queue can only make the policy's verdict stricter. */
 export function judge(call: Call, circumstances: Circumstances): Judged {
   const { policy, pause, isQueued, onTried } = circumstances;
   const { spending, heldFor } = circumstances;

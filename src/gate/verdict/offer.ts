@@ -26,18 +26,13 @@ const MAX_VALUES = 20;
 const namesTools = ({ tools }: Rule) =>
   tools.regexes.length === 0 && tools.globs.every((glob) => glob.isExact);
 
-/**
- * Whether `lower` is a catch-all to which `upper` is an exception. Such a rule does not prevent a
- * grant.
- */
+/** Whether `lower` is a catch-all to which `upper` is an exception. Such a rule does not prevent a grant. */
 function isFallback(lower: Rule, upper: Rule): boolean {
   const isNarrower = namesTools(lower) && !namesTools(upper);
   return lower.conditions.length + lower.callers.length === 0 && !isNarrower;
 }
 
-/**
- * The rule that holds the call, provided that no rule below it would also ask about it or block it.
- */
+/** The rule that holds the call, provided that no rule below it would also ask about it or block it. */
 function soleRule(rules: Rule[], call: Call): Rule | undefined {
   const [first, ...lower] = rules.filter((one) => judgeRule(one, call) !== NO);
   if (!first) return undefined;
@@ -63,10 +58,7 @@ function secretsAt({ args }: Call, paths: string[]): string[] {
     .flatMap((text) => secretsIn(text).map((range) => text.slice(...range)));
 }
 
-/**
- * The currency arguments that must be equal too, because the rule bounds an amount or the grant
- * fixes one.
- */
+/** The currency arguments that must be equal too, because the rule bounds an amount or the grant fixes one. */
 function currencyPaths(rule: Rule, { args }: Call, same: string[]): string[] {
   const bounded = rule.conditions.flatMap(({ arg, bounds }) =>
     bounds ? arg : [],

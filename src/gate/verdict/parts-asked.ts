@@ -42,10 +42,7 @@ const isUnknown = ({ effects }: Part) => effects.includes("unknown");
 const isTexts = (values: Json[]) =>
   values.every((one) => typeof one === "string");
 
-/**
- * The texts at a dot path. A list is read as the words of one command. Undefined if a value is
- * anything else.
- */
+/** The texts at a dot path. A list is read as the words of one command. Undefined if a value is anything else. */
 function textsAt(call: Call, arg: string): string[] | undefined {
   const texts = (valuesAt(call.args, [arg]) ?? []).map(([, value]) =>
     Array.isArray(value) && isTexts(value)
@@ -63,10 +60,7 @@ export function commandsOf(call: Call): string[] {
   return commandKeysOf(call).flatMap((key) => textsAt(call, key) ?? []);
 }
 
-/**
- * False if the call has an unknown effect because of its arguments. A tool that is unknown only by
- * name is fine.
- */
+/** False if the call has an unknown effect because of its arguments. A tool that is unknown only by name is fine. */
 function isReadable(policy: Policy, call: Call, parts: Part[], same: string[]) {
   const unknown = parts.filter(isUnknown);
   if (unknown.length === 0) return true;
@@ -80,10 +74,7 @@ function isReadable(policy: Policy, call: Call, parts: Part[], same: string[]) {
   return !takesCode && unknown.every(isByName);
 }
 
-/**
- * The verdict that the call would get if `trait` were the only effect of `arg`. Every limit counts
- * as spent.
- */
+/** The verdict that the call would get if `trait` were the only effect of `arg`. Every limit counts as spent. */
 function verdictAlone(policy: Policy, call: Call, arg: string, trait: Trait) {
   const answerOf = (condition: Condition) => {
     const { negate, traits: { listed = [] } = {} } = condition;

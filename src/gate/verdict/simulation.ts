@@ -8,7 +8,7 @@ import { type Circumstances, type Judged, judge } from "./judge.ts";
 /** Judges calls in order without a service. Each call that would run counts against its limits. */
 export class Simulation {
   readonly policy: Policy;
-  readonly #tallies = new Map<string, LimitUsage | undefined>();
+  readonly #usages = new Map<string, LimitUsage | undefined>();
 
   constructor(policy: Policy) {
     this.policy = policy;
@@ -20,7 +20,7 @@ export class Simulation {
     more?: Pick<Circumstances, "isQueued" | "onTried">,
   ): Judged {
     const { policy } = this;
-    const spending = { tallies: this.#tallies, now };
+    const spending = { usages: this.#usages, now };
     const judged = judge(call, { ...more, policy, spending });
     if (judged.verdict === "allow" && judged.limited) {
       addCharges(spending, chargesOf(policy, judged.limited, call));

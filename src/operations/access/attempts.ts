@@ -5,10 +5,7 @@ import { shorten } from "../../text/shorten.ts";
 import type { Context } from "../context.ts";
 import { identify } from "./identify.ts";
 
-/**
- * Runs a person's action. If it is refused as forbidden or too late, the attempt is recorded for
- * the audit.
- */
+/** Runs a person's action. If it is refused as forbidden or too late, the attempt is recorded for the audit. */
 export async function attempt<T>(
   context: Context,
   actor: Actor,

@@ -9,10 +9,7 @@ import { sideTable } from "../../ledger/views/table.ts";
 const keys = sideTable<string>("keys");
 const FINGERPRINTS = "fingerprints";
 
-/**
- * The desk's first process makes the key and the others read it, so that all mask a secret the same
- * way.
- */
+/** The desk's first process makes the key and the others read it, so that all mask a secret the same way. */
 export async function shareFingerprintKey(ledger: Ledger): Promise<void> {
   const key = await ledger.transact(async (tx) => {
     const known = await tx.get(keys, FINGERPRINTS);

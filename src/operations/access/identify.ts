@@ -60,9 +60,7 @@ function noLongerInTeam(name: string | undefined): Refusal {
   return new Refusal("forbidden", `${name} is no longer in the team file.`);
 }
 
-/**
- * Pass a transaction as `records`, and its commit fails if the token is revoked in the meantime.
- */
+/** Pass a transaction as `records`, and its commit fails if the token is revoked in the meantime. */
 export async function identify(
   context: Context,
   actor: Actor,

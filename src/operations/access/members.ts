@@ -26,9 +26,7 @@ import { asPerson } from "./identify.ts";
 /** Who acts or reads. Only a guest needs the other fields, which give their chat account. */
 type Reader = Pick<Act, "person" | "at"> & Partial<Act>;
 
-/**
- * The guest behind a chat account that is not in the team file. A browser session is never a guest.
- */
+/** The guest behind a chat account that is not in the team file. A browser session is never a guest. */
 export function guestOf({ config }: Context, actor: Actor) {
   if (!("chatId" in actor) || actor.outsider) return undefined;
   const { surface, chatId } = actor;
@@ -38,10 +36,7 @@ export function guestOf({ config }: Context, actor: Actor) {
     : undefined;
 }
 
-/**
- * Like `asPerson`, but also names a guest. That gives no rights: the guest must still be found in a
- * chat group.
- */
+/** Like `asPerson`, but also names a guest. That gives no rights: the guest must still be found in a chat group. */
 export async function asPersonOrGuest(
   context: Context,
   actor: Actor,
@@ -52,9 +47,7 @@ export async function asPersonOrGuest(
   return { person: guest.name, ...proofOf(actor), at: context.now() };
 }
 
-/**
- * Undefined for someone who has left the team file, and for a guest who has since been added to it.
- */
+/** Undefined for someone who has left the team file, and for a guest who has since been added to it. */
 function personBehind(team: Team, { person, surface, chatId }: Reader) {
   const listed = team.people.get(person);
   if (listed || !surface || !chatId) return listed;
@@ -122,9 +115,7 @@ function notAMember({ chatId }: Reader, groups: ChatGroup[], team: Team) {
   );
 }
 
-/**
- * The person's memberships of the groups that these calls name. Throws for a guest who is in none.
- */
+/** The person's memberships of the groups that these calls name. Throws for a guest who is in none. */
 async function membershipsOf(context: Context, act: Reader, calls: Asked[]) {
   const { team } = context.config;
   const person = personBehind(team, act);
@@ -140,10 +131,7 @@ async function membershipsOf(context: Context, act: Reader, calls: Asked[]) {
   return found?.members ?? [];
 }
 
-/**
- * The team with this person added to their chat groups, to work out which calls they may see. Not
- * for votes.
- */
+/** The team with this person added to their chat groups, to work out which calls they may see. Not for votes. */
 export async function teamSeenBy(
   context: Context,
   act: Reader,
@@ -182,19 +170,13 @@ function lookUpRequester(
 
 export interface CheckedMembers {
   team: Team;
-  /**
-   * Set if an earlier voter's membership could not be checked. Their vote is kept, but no yes may
-   * rest on it.
-   */
+  /** Set if an earlier voter's membership could not be checked. Their vote is kept, but no yes may rest on it. */
   doubt?: Refusal;
   /** The chat group that lets the new voter vote, if they need one. */
   through?: Vote["through"];
 }
 
-/**
- * The team with the call's voters added to their chat groups, including a `voter` who is about to
- * vote.
- */
+/** The team with the call's voters added to their chat groups, including a `voter` who is about to vote. */
 export async function checkMembers(
   context: Context,
   call: Asked & Pick<Hold, "votes">,

@@ -27,7 +27,10 @@ const cookiePaths = new ExpiringStore("session:path", MINUTE, PLAIN_TEXT);
 /** A session's id identifies it, but cannot be used to sign in. */
 export const sessionIdOf = hashOfSecret;
 
-/** Makes a link that `signIn` accepts once. Merely opening it must not use it up, since chat apps fetch links for previews. */
+/**
+ * Makes a link that `signIn` accepts once. Merely opening it must not use it up, since chat apps
+ * fetch links for previews.
+ */
 export async function signInLink(context: Context, actor: Actor) {
   const { person, at, membership } = await context.ledger.transact(
     async (tx) => {

@@ -9,7 +9,7 @@ import {
   join,
 } from "../../holds/batch.ts";
 import { asOf } from "../../holds/deadlines.ts";
-import { approversOf, chatGroupsOf, maySee } from "../../holds/deciders.ts";
+import { approversToShow, maySee } from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { ifReadable, sideTable } from "../../ledger/views/table.ts";
 import { holds } from "../../ledger/views/views.ts";
@@ -21,10 +21,7 @@ import type { Context } from "../context.ts";
 export const batches = sideTable<Batch>("batches", "optional");
 /** For each hold that is in a batch, the batch's id. */
 export const batchIds = sideTable<string>("batch-of", "optional");
-/**
- * For each kind of call, the id of its latest batch or, before there is one, the ids of its latest
- * holds.
- */
+/** For each kind of call, the id of its latest batch or, before there is one, the ids of its latest holds. */
 export const bursts = sideTable<string | string[]>("bursts", "optional");
 
 async function readHoldsNow(context: Context, ids: string[]): Promise<Hold[]> {
@@ -93,16 +90,11 @@ export async function viewBatch(
   const batch = await context.ledger.get(batches, id);
   const [first, ...rest] = await readHoldsNow(context, batch?.holds ?? []);
   if (!first) return undefined;
-  const { team } = context.config;
-  const waiting = [first, ...rest].filter(isWaiting);
-  const names = waiting.flatMap((hold) =>
-    approversOf(hold, team, context.now()),
-  );
+  const pending = [first, ...rest].filter(isWaiting);
   return {
     id,
     holds: [first, ...rest],
-    deciders: [...new Set(names)].flatMap((one) => team.people.get(one) ?? []),
-    groups: chatGroupsOf(waiting, team, context.now()),
+    ...approversToShow(pending, context.config.team, context.now()),
     url: `${context.url}/batches/${id}`,
   };
 }

@@ -14,10 +14,7 @@ export interface Copy {
   channel?: string;
   /** The message's id, once it is known to exist. */
   id?: string;
-  /**
-   * When posting began. It is cleared afterwards, so while it is set the message may or may not
-   * exist.
-   */
+  /** When posting began. It is cleared afterwards, so while it is set the message may or may not exist. */
   tried?: number;
   /** A hash of what the message shows, to skip updates that would change nothing. */
   shown?: string;
@@ -27,9 +24,7 @@ export interface Copy {
   failingSince?: number;
 }
 
-/**
- * Stored under `SUBJECT PLATFORM`, where the subject is the id of what the card or notice is about.
- */
+/** Stored under `SUBJECT PLATFORM`, where the subject is the id of what the card or notice is about. */
 export const copies = sideTable<Copy[]>("copies", "optional");
 
 export function isSameCopy(a: Copy, b: Copy): boolean {

@@ -85,7 +85,10 @@ function withSoleVoter(hold: Hold): Hold {
   return { ...hold, votes: [], ruling: { ...hold.ruling, terms } };
 }
 
-/** Stops an editor from unknowingly releasing a call that someone has denied. `call` is masked, like the denied ones. */
+/**
+ * Stops an editor from unknowingly releasing a call that someone has denied. `call` is masked, like
+ * the denied ones.
+ */
 async function wasDeniedRecently(
   context: Context,
   tx: Transaction,
@@ -99,10 +102,7 @@ async function wasDeniedRecently(
   );
 }
 
-/**
- * Reads a hold for an edit form. It refuses early what `approveEdited` would refuse, to save the
- * person typing.
- */
+/** Reads a hold for an edit form. It refuses early what `approveEdited` would refuse, to save the person typing. */
 export async function readToEdit(
   context: Context,
   actor: Actor,

@@ -60,7 +60,7 @@ export async function loadState(
   const mayHaveHandover = isBlocked ? request.handsOver : request.takesOver;
 
   // First round: the ids of the records that concern this call.
-  const [holdId, rejections, usedId, handover, grantIds = [], tallies, twins] =
+  const [holdId, rejections, usedId, handover, grantIds = [], usages, twins] =
     await Promise.all([
       named ?? tx.find(scopes, scope),
       readRejections(context, tx, request.maskedNames),
@@ -71,8 +71,8 @@ export async function loadState(
       mayOpenHold ? readTwins(context, request) : [],
     ]);
 
-  // Second round: those records. They are read after the limits' usage, so that a retry which
-  // sees its own charge also sees the yes that it was charged for.
+  // Second round: those records. They are read after the limits' usage, so that a retry which sees
+  // its own charge also sees the yes that it was charged for.
   const mayApply = (one: Rejection) =>
     mayOpenHold || (!isBlocked && (one.wasAllowed || one.digest === digest));
   const [found, used, retried, repeatable, rejectedCalls] = await Promise.all([
@@ -102,7 +102,7 @@ export async function loadState(
     earlier,
     handover,
     charges,
-    tallies,
+    usages,
     grants,
     rejections,
     rejectedCalls,
@@ -123,7 +123,10 @@ async function readUsage(tx: Transaction, charges: Charge[]) {
   return new Map(await Promise.all(entries));
 }
 
-/** The holds of the same call under other scopes. They only add a warning to a card, so the transaction need not guard them. */
+/**
+ * The holds of the same call under other scopes. They only add a warning to a card, so the
+ * transaction need not guard them.
+ */
 async function readTwins({ ledger, now }: Context, request: IncomingCall) {
   const ids = await Promise.all([
     ledger.get(twins, request.digest),
@@ -160,7 +163,10 @@ async function readAllowedWithKey(tx: Transaction, key: string) {
   return readRecords(tx, [await tx.get(passKeys, key)]);
 }
 
-/** Every allowed call and hold of a scope that is recent enough for its yes to be repeated. A block must end them all. */
+/**
+ * Every allowed call and hold of a scope that is recent enough for its yes to be repeated. A block
+ * must end them all.
+ */
 async function readRepeatable(
   context: Context,
   tx: Transaction,

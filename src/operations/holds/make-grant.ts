@@ -87,7 +87,10 @@ export function approveWithGrant(
   });
 }
 
-/** Approves the other pending holds that a new grant covers, and returns their ids. Their approvals end with the grant. */
+/**
+ * Approves the other pending holds that a new grant covers, and returns their ids. Their approvals
+ * end with the grant.
+ */
 async function approveUnder(
   context: Context,
   tx: Transaction,

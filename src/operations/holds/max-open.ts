@@ -24,10 +24,7 @@ class MaxOpenReached extends Refusal {
   }
 }
 
-/**
- * Makes the commit fail if the agent is at its limit by then, so that racing requests cannot exceed
- * it.
- */
+/** Makes the commit fail if the agent is at its limit by then, so that racing requests cannot exceed it. */
 export function enforceMaxOpen(
   context: Context,
   tx: Transaction,
@@ -43,10 +40,7 @@ export function enforceMaxOpen(
   );
 }
 
-/**
- * The refused transaction stored nothing, so the desk item is raised here, in a transaction of its
- * own.
- */
+/** The refused transaction stored nothing, so the desk item is raised here, in a transaction of its own. */
 export async function reportMaxOpenAndRethrow(
   context: Context,
   error: unknown,

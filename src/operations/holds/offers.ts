@@ -37,10 +37,7 @@ export async function releasableBy(
   return releasable.slice(0, hold.ruling.offer?.calls);
 }
 
-/**
- * Remembers which offer the person saw, in case they make the grant without saying which version
- * they mean.
- */
+/** Remembers which offer the person saw, in case they make the grant without saying which version they mean. */
 export async function noteOfferRead(
   context: Context,
   actor: Actor,
@@ -70,22 +67,16 @@ export async function viewOffer(
   const { requester, workspace } = hold;
   const names = { ...namesOf(hold), workspace };
   const granters = grantersOf({ requester, terms: hold.ruling.terms }, team);
-  // A chat group's members may approve but not grant, so a card that only they can decide offers no
-  // grant.
+  // A chat group's members may approve but not grant, so a card that only they can decide offers no grant.
   const canNobodyGrant =
     granters.length === 0 &&
     chatGroupsOf([hold], team, snapshot.now).length > 0;
   if (!person) return canNobodyGrant ? undefined : { ...names, offer };
   if (!granters.includes(person)) return undefined;
-  const waiting = await releasableBy(
-    context,
-    context.ledger,
-    hold,
-    snapshot,
-    open,
-  );
-  const lastOpenedAt = waiting.at(-1)?.openedAt;
-  return { ...names, offer, releases: waiting.length, lastOpenedAt };
+  const { ledger } = context;
+  const others = await releasableBy(context, ledger, hold, snapshot, open);
+  const lastOpenedAt = others.at(-1)?.openedAt;
+  return { ...names, offer, releases: others.length, lastOpenedAt };
 }
 
 /** What each of these held calls offers the actor. If the policy has no grants, nothing is read. */

@@ -1,14 +1,12 @@
 // Reads holds and allowed calls for cards, pages and the API. Nothing here changes or uses a hold.
 
-import type { Args } from "../../calls/call.ts";
 import { withEdits } from "../../calls/edit.ts";
 import type { AllowedCall } from "../../holds/allowed-call.ts";
 import { grantMakersOf } from "../../holds/allowed-call.ts";
 import { urlOf } from "../../holds/answer.ts";
 import { asOf } from "../../holds/deadlines.ts";
 import {
-  approversOf,
-  chatGroupsOf,
+  approversToShow,
   hasSameReaders,
   maySee,
 } from "../../holds/deciders.ts";
@@ -66,14 +64,10 @@ async function viewOf(
   ]);
   const now = context.now();
   const { hold, denied } = await withRejectionShown(context, asOf(stored, now));
-  const { team } = context.config;
   return {
     hold,
     args: withEdits(args, hold.edited?.edits),
-    deciders: approversOf(hold, team, now).flatMap(
-      (name) => team.people.get(name) ?? [],
-    ),
-    groups: chatGroupsOf([hold], team, now),
+    ...approversToShow([hold], context.config.team, now),
     url: urlOf(context.url, hold.id),
     denied,
     undoable: !whyNotUndoable(hold, latest === hold.id, now),
@@ -87,9 +81,7 @@ export async function viewHold(context: Context, id: string) {
   return hold && viewOf(context, hold);
 }
 
-/**
- * Finds an agent's own hold, by its id or by the execution id that the agent gave it on the queue.
- */
+/** Finds an agent's own hold, by its id or by the execution id that the agent gave it on the queue. */
 export async function findOwnHold(context: Context, agent: Agent, id: string) {
   const queued = await context.ledger.get(
     ifReadable(executions),
@@ -141,32 +133,26 @@ export async function listOwnHolds(
     .filter(isOpen);
 }
 
-/**
- * Undefined unless the actor is the call's agent, its requester, the maker of its grant, or a
- * manager.
- */
-export async function readAllowedCall(
-  context: Context,
-  actor: Actor,
-  id: string,
-): Promise<{ pass: AllowedCall; args?: Args } | undefined> {
-  const pass = await context.ledger.get(passes, id);
-  if (!pass) return undefined;
-  const caller = await identify(context, actor);
-  const { name } = caller;
-  const maySee =
-    caller.kind === "agent"
-      ? ownsCall(caller, pass)
-      : isManager(context.config.team, name) ||
-        [pass.requester, ...grantMakersOf(pass)].includes(name);
-  if (!maySee) return undefined;
-  return { pass, args: await context.ledger.get(holdArgs, id) };
-}
-
 /** Reads whichever the id names, a hold or an allowed call, with its masked arguments. */
 export async function readCall(context: Context, actor: Actor, id: string) {
-  const allowed = await readAllowedCall(context, actor, id);
-  if (allowed) return { call: allowed.pass, args: allowed.args };
+  const { ledger } = context;
+  const allowed = await ledger.get(passes, id);
+  if (allowed && (await maySeeAllowed(context, actor, allowed)))
+    return { call: allowed, args: await ledger.get(holdArgs, id) };
   const { hold, args } = await readHold(context, actor, id);
   return { call: hold, args };
+}
+
+/** An allowed call is shown to its agent, its requester, the maker of its grant and the managers. */
+async function maySeeAllowed(
+  context: Context,
+  actor: Actor,
+  call: AllowedCall,
+) {
+  const caller = await identify(context, actor);
+  if (caller.kind === "agent") return ownsCall(caller, call);
+  return (
+    isManager(context.config.team, caller.name) ||
+    [call.requester, ...grantMakersOf(call)].includes(caller.name)
+  );
 }

@@ -60,34 +60,30 @@ export function refreshHold(context: Context, id: string): Promise<void> {
   });
 }
 
-export async function reviewOpenHolds(context: Context): Promise<void> {
+export async function refreshOpenHolds(context: Context): Promise<void> {
   const ids = await context.ledger.ids(OPEN_HOLDS);
   await forEachSettled(ids, (id) => refreshHold(context, id));
 }
 
-/**
- * How long a caller waits for many holds to be refreshed. The rest are refreshed in the background.
- */
+/** How long a caller waits for many holds to be refreshed. The rest are refreshed in the background. */
 const MAX_WAIT_MS = 2 * SECOND;
 
 /**
- * Refreshes these holds, or all open ones, after a pause or a revocation. That is stored already and
- * must not seem slow or failed, so this never throws. The next tick refreshes any holds that are left.
+ * Refreshes these holds, or all open ones, after a pause or a revocation. That is stored already
+ * and must not seem slow or failed, so this never throws. The next tick refreshes any holds that
+ * are left.
  */
-export async function tryToReview(context: Context, ids?: string[]) {
+export async function tryToRefresh(context: Context, ids?: string[]) {
   const refreshing = ids
     ? forEachSettled(ids, (id) => refreshHold(context, id))
-    : reviewOpenHolds(context);
+    : refreshOpenHolds(context);
   const logged = refreshing.catch((err) =>
     context.log.warn({ err }, "the held calls are not refreshed yet"),
   );
   await pTimeout(logged, { milliseconds: MAX_WAIT_MS, message: false });
 }
 
-/**
- * Reopens the agent's holds that a grant approved, if it no longer covers them and they are still
- * unused.
- */
+/** Reopens the agent's holds that a grant approved, if it no longer covers them and they are still unused. */
 export async function refreshGrantedHolds(context: Context, agent: string) {
   const { ledger } = context;
   // Approved holds have the score 0 in the agent's index.
@@ -96,8 +92,6 @@ export async function refreshGrantedHolds(context: Context, agent: string) {
   const granted = approved.filter(
     ({ state }) => "approval" in state && state.approval.under,
   );
-  await tryToReview(
-    context,
-    granted.map(({ id }) => id),
-  );
+  const grantedIds = granted.map(({ id }) => id);
+  await tryToRefresh(context, grantedIds);
 }

@@ -80,7 +80,10 @@ export async function readRejectedCalls(
   return (await Promise.all(inForce.map(read))).flat();
 }
 
-/** Leaves out the holds that no grant may release, because a similar call was rejected. All must be of one agent and tool. */
+/**
+ * Leaves out the holds that no grant may release, because a similar call was rejected. All must be
+ * of one agent and tool.
+ */
 export async function withoutSimilarToRejected(
   context: Context,
   records: Records,
@@ -102,8 +105,8 @@ export async function withoutSimilarToRejected(
 }
 
 /**
- * Adds a warning to the agent's pending holds that are similar to the holds in `rejectedIds`. A hold
- * that opens after a rejection gets the same warning as it opens.
+ * Adds a warning to the agent's pending holds that are similar to the holds in `rejectedIds`. A
+ * hold that opens after a rejection gets the same warning as it opens.
  */
 export async function warnOfRejections(
   context: Context,
@@ -135,7 +138,10 @@ export async function warnOfRejections(
   });
 }
 
-/** A grant ends when the call that it was made from is denied, or its approval undone. `hold` is as it stood before that. */
+/**
+ * A grant ends when the call that it was made from is denied, or its approval undone. `hold` is as
+ * it stood before that.
+ */
 export async function endGrantsMadeFrom(tx: Transaction, hold: Hold, by: Act) {
   for (const id of await possibleGrantsOf(tx, hold)) {
     const grant = await tx.get(ifReadable(grants), id);

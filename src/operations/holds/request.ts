@@ -188,7 +188,10 @@ function callOf(
   };
 }
 
-/** A requester that the token cannot vouch for is refused. Ignoring the name would let that person approve their own call. */
+/**
+ * A requester that the token cannot vouch for is refused. Ignoring the name would let that person
+ * approve their own call.
+ */
 function requesterOf(context: Context, agent: Agent, request: CallRequest) {
   const named = requesterNamed(context.config.team, request.requester);
   if (agent.relay) return named;

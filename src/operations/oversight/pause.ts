@@ -12,7 +12,7 @@ import { readPauses } from "../access/in-force.ts";
 import type { Context } from "../context.ts";
 import { readFinding } from "../desk/read.ts";
 import { clearFaultIn, raiseFaultIn } from "../findings/faults.ts";
-import { tryToReview } from "../holds/refresh.ts";
+import { tryToRefresh } from "../holds/refresh.ts";
 import { checkTarget } from "./pause-target.ts";
 
 const target = {
@@ -116,7 +116,7 @@ export async function pause(
   options?: PauseOptions,
 ) {
   const begun = await storePause(context, actor, given, options);
-  await tryToReview(context);
+  await tryToRefresh(context);
   return begun;
 }
 

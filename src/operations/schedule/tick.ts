@@ -6,7 +6,7 @@ import { wakeDeferred } from "../findings/answer.ts";
 import { withFailureReport } from "../findings/failures.ts";
 import { clearAgentsWithRoom } from "../holds/max-open.ts";
 import { watchApprovers } from "../holds/missing-approvers.ts";
-import { reviewOpenHolds } from "../holds/refresh.ts";
+import { refreshOpenHolds } from "../holds/refresh.ts";
 import { releaseHeldBack } from "../notices.ts";
 import { showUnsettledLoss } from "../oversight/history-loss.ts";
 import { clearTallies } from "../oversight/limits.ts";
@@ -23,7 +23,7 @@ export async function tick(context: Context): Promise<void> {
     "record a change of policy or team": recordConfig,
     "end timed pauses": endTimedPauses,
     "show that history went back": showUnsettledLoss,
-    "review the held calls": reviewOpenHolds,
+    "review the held calls": refreshOpenHolds,
     "see that each call has approvers": watchApprovers,
     "see which agents have room again": clearAgentsWithRoom,
     "rank findings by this release's weights": reindexFindings,
