@@ -141,11 +141,9 @@ export function maySee(hold: Hold, team: Team, person: string, at: number) {
 
 /** Whether everyone who is shown the card of `later` may also see the card of `earlier`. */
 export function hasSameReaders(earlier: Hold, later: Hold, team: Team) {
-  const [channel, laterChannel] = [earlier, later].map(
-    ({ ruling }) => ruling.terms.channel ?? "default",
-  );
-  if (channel !== laterChannel) return false;
-  if (team.channels.has(channel as string)) return true;
+  const channel = earlier.ruling.terms.channel ?? "default";
+  if (channel !== (later.ruling.terms.channel ?? "default")) return false;
+  if (team.channels.has(channel)) return true;
   // Without a channel, a card goes to each decider, including those that an escalation adds.
   const names = namedInRule(earlier, team, earlier.openedAt);
   return namedInRule(later, team, Infinity).every(
@@ -183,7 +181,8 @@ export function describeMissingApprovers(
   const votes = mostVotes(hold, team, at);
   if (votes >= quorum) return undefined;
   const needed = quorum === 1 ? "1 approval" : `${quorum} approvals`;
-  const sentence = `The rule needs ${needed} from ${approvers.join(" or ")}, and ${votes === 0 ? "nobody" : `only ${votes}`} can give one.`;
+  const available = votes === 0 ? "nobody" : `only ${votes}`;
+  const sentence = `The rule needs ${needed} from ${approvers.join(" or ")}, and ${available} can give one.`;
   const barsSomeone =
     approversOf(hold, team, at).length < decidersOf(hold, team, at).length;
   return barsSomeone

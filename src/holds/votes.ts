@@ -111,12 +111,13 @@ function checkVote(
   }
   if (hold.state.status !== "pending") {
     const { status } = hold.state;
-    const isOwn =
+    // The same person is making the same decision again, and it still holds.
+    const isRepeated =
       decidedBy(hold).includes(person) &&
       isCurrentRound(hold, round) &&
       (status === "denied") === (action === "deny") &&
       status !== "lapsed";
-    return isOwn
+    return isRepeated
       ? new RepeatedPress(hold)
       : new Refusal("conflict", describeState(hold));
   }
@@ -204,7 +205,8 @@ export function whyNotUndoable(
   }
   if (hold.queue) return "This decision has gone to the queue, and is final.";
   if (!isLatest) return "The agent has asked again since. Use the newer card.";
-  if (now >= hold.expiresAt) return "This call has no time left to reopen it.";
+  if (now >= hold.expiresAt)
+    return "This call has no time left, so it cannot be reopened.";
   return undefined;
 }
 

@@ -1,7 +1,6 @@
 // Shows how the policy reached a verdict, for `desk policy check`.
 
 import type { Call } from "../../calls/call.ts";
-import type { UsageSnapshot } from "../../grants/limits.ts";
 import { judgeRule } from "../../policy/evaluate.ts";
 import { type Answer, NO, YES } from "../../policy/match/answer.ts";
 import { testCallers } from "../../policy/match/callers.ts";
@@ -31,20 +30,22 @@ function wordOf(answer: Answer): Step["conditions"][number]["answer"] {
 export function explain(
   policy: Policy,
   call: Call,
-  spending?: UsageSnapshot,
 ): { verdict: Judged; steps: Step[] } {
   const tried = new Map<Rule, boolean>();
   const verdict = judge(call, {
     policy,
-    spending,
+
     onTried: (rule, applies) => tried.set(rule, applies),
   });
-  const judged = withRisk(call, routeOf(policy, call));
-  const project = policy.rules.all;
+  const callWithRisk = withRisk(call, routeOf(policy, call));
+
+  // The top-level rules above the deciding one are listed too, even those for other tools.
+  const topLevel = policy.rules.all;
   const [last, lastApplies] = [...tried].at(-1) ?? [];
-  const end = last && lastApplies ? project.indexOf(last) : -1;
+  const end = last && lastApplies ? topLevel.indexOf(last) : -1;
+  // An agent that is barred from the connector is blocked before any rule is tried.
   const isBarred = verdict.verdict === "block" && !lastApplies;
-  const passed = isBarred ? [] : project.slice(0, end < 0 ? undefined : end);
+  const passed = isBarred ? [] : topLevel.slice(0, end < 0 ? undefined : end);
 
   const steps = [...new Set([...passed, ...tried.keys()])].map((rule): Step => {
     if (!tried.has(rule))
@@ -59,9 +60,9 @@ export function explain(
         })),
         ...rule.conditions.map((condition) => ({
           label: condition.label,
-          answer: wordOf(testCondition(condition, judged)),
+          answer: wordOf(testCondition(condition, callWithRisk)),
           key: condition.traits?.key,
-          found: traitsOf(condition, judged),
+          found: traitsOf(condition, callWithRisk),
         })),
       ],
     };

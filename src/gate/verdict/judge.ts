@@ -74,8 +74,7 @@ export function hashOfRoute(policy: Policy, call: Call): string {
 
 /** Every surface gets its verdict here. A pause or the queue can only make the policy's verdict stricter. */
 export function judge(call: Call, circumstances: Circumstances): Judged {
-  const { policy, pause, isQueued, onTried } = circumstances;
-  const { spending, heldFor } = circumstances;
+  const { policy, pause, isQueued, onTried, spending, heldFor } = circumstances;
   let limited: Rule | undefined;
   const { verdict, risk, reason, terms } = evaluate(policy, call, {
     onTried,
@@ -108,7 +107,8 @@ export function judge(call: Call, circumstances: Circumstances): Judged {
     const offer = isGrantable ? offerOf(policy, call) : undefined;
     return offer ? { ...judged, offer } : judged;
   }
-  if (!(pause || isQueued)) return judged;
+  // The policy allows the call, but a pause or the queue turns that into an ask.
+  if (!pause && !isQueued) return judged;
   const why = pause?.reason ?? { ...reason, ...ASKED_BY_RUNTIME };
   return { ...judged, verdict: "ask", reason: why };
 }

@@ -1,5 +1,5 @@
-// Finds the parts of a call that the policy asks about, so that a grant covers only those. In `git
-// commit && git push`, that may be just the push.
+// Finds the parts of a call that the policy asks about, so that a grant covers only those. For a
+// commit followed by a push, that may be just the push.
 
 import { valuesAt } from "../../calls/arguments-at.ts";
 import type { Call } from "../../calls/call.ts";
@@ -16,6 +16,7 @@ import {
   traitsOfParts,
 } from "../../policy/match/traits.ts";
 import type { Policy, Rule } from "../../policy/policy.ts";
+import type { Reason } from "../../policy/verdict.ts";
 import { shellQuoted } from "../../text/shell-quote.ts";
 
 const COMMAND_KEY = /^(?:command|cmd)s?$/i;
@@ -119,24 +120,25 @@ export function partsAsked(
     return undefined;
   }
 
-  let isHeldByOtherRule = false;
-  const askedIn = ({ arg, parts = [] }: Source) =>
-    parts.filter((part) => {
-      const held = traitsOfParts([part])
+  const heldParts = ({ arg, parts = [] }: Source) =>
+    parts.flatMap((part) => {
+      const reasons = traitsOfParts([part])
         .map((trait) => verdictAlone(policy, call, arg, trait))
-        .filter(({ verdict }) => verdict !== "allow");
-      const { line, rule } = asking.reason;
-      isHeldByOtherRule ||= held.some(
-        ({ reason }) => reason.line !== line || reason.rule !== rule,
-      );
-      return held.length > 0;
+        .filter(({ verdict }) => verdict !== "allow")
+        .map(({ reason }) => reason);
+      return reasons.length > 0 ? { part, reasons } : [];
     });
-  const commands = shell.flatMap(askedIn);
-  const others = [...sql, { arg: "", parts: whole }].flatMap(askedIn);
-  if (isHeldByOtherRule) return undefined;
+  const commands = shell.flatMap(heldParts);
+  const others = [...sql, { arg: "", parts: whole }].flatMap(heldParts);
+  const isAskingRule = ({ line, rule }: Reason) =>
+    line === asking.reason.line && rule === asking.reason.rule;
+  const reasons = [...commands, ...others].flatMap((one) => one.reasons);
+  if (!reasons.every(isAskingRule)) return undefined;
+
+  const runsCommands = shell.some(({ parts }) => parts?.length);
   return {
     args: ["", ...[...shell, ...sql].map(({ arg }) => arg)],
-    commands: shell.some(({ parts }) => parts?.length) ? commands : undefined,
-    effects: [...new Set(others.flatMap(({ effects }) => effects))].sort(),
+    commands: runsCommands ? commands.map(({ part }) => part) : undefined,
+    effects: [...new Set(others.flatMap(({ part }) => part.effects))].sort(),
   };
 }
