@@ -11,7 +11,7 @@ import { visibleLine } from "../../src/text/visible.ts";
 import { connectionOfCaller } from "../service/client.ts";
 import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
 
-/** As in sysexits.h: try again later, and not permitted. */
+/** EX_TEMPFAIL and EX_NOPERM in sysexits.h. */
 const TIMED_OUT = 75;
 const NO_ANSWER = 77;
 

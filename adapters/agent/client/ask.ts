@@ -31,7 +31,10 @@ export interface CallRequest {
   again?: boolean;
   /** Lets an approver edit the call. Whoever sets it must run the answer's `args`, as `guard` does. */
   accepts_edits?: boolean;
-  /** For a call that passes a hook and then a proxy: the hook hands its approval over, and the proxy takes it, once. */
+  /**
+   * For a call that passes a hook and then a proxy: the hook hands its approval over, and the proxy
+   * takes it, once.
+   */
   hands_over?: boolean;
   takes_over?: boolean;
 }

@@ -26,7 +26,10 @@ export function canCarryNote(
   return isObject(result) && Object.getPrototypeOf(result) === Object.prototype;
 }
 
-/** Appends the note to a string or an MCP result, or puts it in an object's `desk_note`. Other results are unchanged. */
+/**
+ * Appends the note to a string or an MCP result, or puts it in an object's `desk_note`. Other
+ * results are unchanged.
+ */
 export function withNote(result: unknown, note: string): unknown {
   if (!canCarryNote(result)) return result;
   if (typeof result === "string") return `${result}\n\n${note}`;

@@ -1,4 +1,5 @@
-// What the framework adapters share. They rely on the shape of each framework's objects, and import no framework.
+// What the framework adapters share. They rely on the shape of each framework's objects, and import
+// no framework.
 import { isObject } from "../../../src/input/json.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
 import type { Answer } from "../client/answer.ts";

@@ -56,7 +56,8 @@ export function guardTool<Make extends (definition: never) => { name: string }>(
           ? [...blocks, textBlock(note)]
           : wrapWithNote(result, note);
       } catch (error) {
-        // The SDK hides a thrown error's message from the model, so return it, unless an output schema forbids text.
+        // The SDK hides a thrown error's message from the model, so return it, unless an output
+        // schema forbids text.
         if (error instanceof NotRun && !hasSchema) return error.message;
         throw error;
       }

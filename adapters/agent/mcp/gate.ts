@@ -18,7 +18,7 @@ import {
   REFUSED,
   responseLine,
 } from "./message.ts";
-import { Notes } from "./notes.ts";
+import type { Notes } from "./notes.ts";
 import { Progress } from "./progress.ts";
 import type { Server } from "./server.ts";
 import type { Tool, Tools } from "./tools.ts";
@@ -32,6 +32,7 @@ export interface GateOptions {
 
 interface Links {
   tools: Tools;
+  notes: Notes;
   toClient: (line: string) => void;
   toServer: Server["send"];
 }
@@ -96,7 +97,6 @@ function outcomeOf(
 /** Forwards a tool call to the server only when the desk releases it, and reports how it ended. */
 export class Gate {
   readonly #options: GateOptions & Links;
-  readonly #notes = new Notes();
   readonly #continuations = new Continuations();
   readonly #calls = new Map<string, ActiveCall>();
   readonly #tasks = new Set<Promise<void>>();
@@ -140,10 +140,6 @@ export class Gate {
     this.#calls.get(key)?.stop.abort();
   }
 
-  onOtherClientMessage(message: Message): void {
-    this.#notes.onRequest(message);
-  }
-
   /** Returns the line to send to the client. */
   onServerMessage(message: Message): string {
     if (message.method === "notifications/progress") {
@@ -154,22 +150,19 @@ export class Gate {
     }
     if (!message.isResponse) return message.line;
     const call = this.#calls.get(message.key);
-    if (!call?.released) return this.#notes.onResponse(message);
+    const { notes, connection } = this.#options;
+    if (!call?.released) return notes.onResponse(message);
 
     this.#calls.delete(message.key);
     const { request, released, idempotencyKey, isCancelled, tool } = call;
-    const needsOutcome =
+    const isContinued =
       outcomeIdOf(released) &&
-      !this.#continuations.expect(request, message, idempotencyKey);
-    const outcome = needsOutcome && outcomeOf(message, isCancelled);
-    if (outcome)
-      this.#track(reportOutcome(this.#options.connection, released, outcome));
+      this.#continuations.expect(request, message, idempotencyKey);
+    const outcome = !isContinued && outcomeOf(message, isCancelled);
+    if (outcome) this.#track(reportOutcome(connection, released, outcome));
     const text = approverNote(released);
-    if (!text) return message.line;
-    return this.#notes.addTo(message, {
-      text,
-      outputSchema: tool?.outputSchema,
-    });
+    const outputSchema = tool?.outputSchema;
+    return text ? notes.addTo(message, { text, outputSchema }) : message.line;
   }
 
   /** Drops the held calls, whose holds stay open for a repeat, and lets the other calls finish. */
@@ -181,7 +174,7 @@ export class Gate {
     await Promise.all(this.#tasks);
   }
 
-  /** Drops every call. Use it when the server has gone, so that no approval is used up in vain. */
+  /** Drops every call when the server has gone, so that no approval is used up for nothing. */
   async abandon(): Promise<void> {
     for (const { stop } of this.#calls.values()) stop.abort();
     await this.close();
@@ -193,26 +186,23 @@ export class Gate {
   }
 
   async #forwardOrRefuse(call: ActiveCall): Promise<void> {
+    const { tools, toServer, toClient } = this.#options;
     const { request, stop } = call;
     let refusal: string;
     try {
       const { action, args } = readCall(request);
-      call.tool = await this.#options.tools.calledBy(request);
-      const answer = await this.#ask(call, {
-        action,
-        args,
-        risk: call.tool.risk,
-      });
+      call.tool = await tools.calledBy(request);
+      const { risk, inputSchema } = call.tool;
+      const answer = await this.#ask(call, { action, args, risk });
       stop.signal.throwIfAborted();
       if (mayRun(answer)) {
-        const line = answer.edits
-          ? request.lineWith([
-              ARGUMENTS,
-              JSON.stringify(withEdits(args, answer.edits)),
-            ])
+        const edited =
+          answer.edits && JSON.stringify(withEdits(args, answer.edits));
+        const line = edited
+          ? request.lineWith([ARGUMENTS, edited])
           : request.line;
         call.released = answer;
-        this.#options.toServer(line, call.tool.inputSchema);
+        toServer(line, inputSchema);
         return;
       }
       refusal = advise(answer);
@@ -222,8 +212,7 @@ export class Gate {
       call.progress.stop();
     }
     this.#calls.delete(request.key);
-    if (!stop.signal.aborted)
-      this.#options.toClient(refusalLine(request, refusal));
+    if (!stop.signal.aborted) toClient(refusalLine(request, refusal));
   }
 
   #ask(call: ActiveCall, fields: Omit<CallRequest, "connector">) {

@@ -51,7 +51,10 @@ function matches(header: string, value: unknown): boolean {
   return /^-?\d+(\.\d+)?$/.test(header) && Number(header) === value;
 }
 
-/** Says how an incoming request's headers differ from its body. A proxy in front would then see a different call. */
+/**
+ * Says how an incoming request's headers differ from its body. A proxy in front would then see a
+ * different call.
+ */
 export function headerMismatch(
   headers: IncomingHttpHeaders,
   request: Message,

@@ -8,6 +8,7 @@ import {
   Message,
   REFUSED,
 } from "./message.ts";
+import { Notes } from "./notes.ts";
 import type { OpenServer, Server } from "./server.ts";
 import { Tools } from "./tools.ts";
 
@@ -47,7 +48,8 @@ export function relay(
     if (refusal) fromServer(request.errorLine(REFUSED, refusal));
     else toServer(request.line);
   });
-  const gate = new Gate({ ...options, tools, toClient, toServer });
+  const notes = new Notes();
+  const gate = new Gate({ ...options, tools, notes, toClient, toServer });
   const server: Server = open((line) => {
     fromServer(line);
     return clientReady?.();
@@ -67,7 +69,7 @@ export function relay(
   function forwardOrRefuse(message: Message, refusal?: string): void {
     if (!refusal) {
       tools.onClientMessage(message);
-      gate.onOtherClientMessage(message);
+      notes.onRequest(message);
       toServer(message.line);
     } else if (message.isRequest) {
       toClient(message.errorLine(REFUSED, refusal));

@@ -1,8 +1,4 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import type { Writable } from "node:stream";
-import { type Exit, supervise } from "../child.ts";
-import { eachLine } from "./lines.ts";
+import type { Exit } from "../child.ts";
 
 /** Takes one line from the server. If it returns a promise, the next line waits for that. */
 export type Reader = (line: string) => Promise<unknown> | undefined;
@@ -22,28 +18,3 @@ export interface Server {
 }
 
 export type OpenServer = (reader: Reader) => Server;
-
-export function drained(stream: Writable): Promise<unknown> | undefined {
-  return stream.writableNeedDrain ? once(stream, "drain") : undefined;
-}
-
-export function stdioServer(command: [string, ...string[]]): OpenServer {
-  const [program, ...args] = command;
-  return (reader) => {
-    const { DESK_TOKEN: _token, ...env } = process.env;
-    const child = spawn(program, args, {
-      env,
-      stdio: ["pipe", "pipe", "inherit"],
-    });
-    // A broken pipe means that the server has gone, which its exit then reports.
-    child.stdin.on("error", () => {});
-    return {
-      send: (line) => child.stdin.write(`${line}\n`),
-      ready: () => drained(child.stdin),
-      end: () => child.stdin.end(),
-      kill: () => child.kill(),
-      ended: supervise(child),
-      outputEnded: eachLine(child.stdout, reader).catch(() => child.kill()),
-    };
-  };
-}

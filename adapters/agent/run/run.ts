@@ -13,13 +13,9 @@ import { showCountdown } from "./countdown.ts";
 /** EX_NOPERM, which few commands exit with themselves. */
 const REFUSED = 77;
 
+/** Its `cause` is the signal that ended the wait. */
 class Interrupted extends Error {
-  readonly signal: NodeJS.Signals;
-
-  constructor(signal: NodeJS.Signals) {
-    super(`Stopped by ${signal}.`);
-    this.signal = signal;
-  }
+  declare cause: NodeJS.Signals;
 }
 
 /** With `--json`, receives each answer or error as data, and nothing is printed for a person. */
@@ -37,7 +33,7 @@ async function askInTerminal(
   const deadline = Date.now() + waitMs;
   const stop = new AbortController();
   const interrupt = (signal: NodeJS.Signals) =>
-    stop.abort(new Interrupted(signal));
+    stop.abort(new Interrupted(`Stopped by ${signal}.`, { cause: signal }));
   let stopCountdown = () => {};
   const onPending = (answer: Answer) => {
     if (listener) listener(answer);
@@ -75,7 +71,7 @@ export async function runGated(
     );
   } catch (error) {
     printError(`${messageOf(error)} Nothing was run.`);
-    return error instanceof Interrupted ? exitCodeFor(error.signal) : REFUSED;
+    return error instanceof Interrupted ? exitCodeFor(error.cause) : REFUSED;
   }
   if (listener) listener(answer);
   else if (answer.status !== "allowed" || answer.grant) print(explain(answer));

@@ -74,7 +74,10 @@ export function removeHookFiles(file: string): void {
   removeLauncher(launcherOf(file));
 }
 
-/** An agent may trust a hook by the hash of its command, so this names neither Node.js nor the package, which may move. */
+/**
+ * An agent may trust a hook by the hash of its command, so this names neither Node.js nor the
+ * package, which may move.
+ */
 export function hookCommand(agent: CodingAgent, file: string, flags: string[]) {
   const command = ["/bin/sh", launcherOf(file), "hook", agent.name];
   return shellLine([...command, "--credentials", file, ...flags]);

@@ -101,7 +101,10 @@ function withdrawIfKilled(hold: string): void {
   process.on("exit", () => shell.kill("SIGKILL"));
 }
 
-/** `onHeld` is called if the call is held. The caller must then stop the hook through `stop`, so that the hold is withdrawn. */
+/**
+ * `onHeld` is called if the call is held. The caller must then stop the hook through `stop`, so
+ * that the hold is withdrawn.
+ */
 export async function answerEvent(
   args: string[],
   onHeld: (stop: AbortController) => void,

@@ -98,7 +98,10 @@ async function runAtDesk(connection: Connection, cleanUp: CleanUp) {
   }
 }
 
-/** Withdraws a hook's holds, and revokes its token unless another hook uses it. `error` says what was left undone. */
+/**
+ * Withdraws a hook's holds, and revokes its token unless another hook uses it. `error` says what
+ * was left undone.
+ */
 export async function retireToken(
   scope: Scope,
   { url, token, madeIn }: Credentials,

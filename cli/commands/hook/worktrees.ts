@@ -52,7 +52,7 @@ function cover(
   });
 }
 
-/** Gets a newly installed hook to every worktree, present and future, and to the subfolders that need it. Returns notes for the user. */
+/** Copies a new hook to each worktree and subfolder that needs it, also later. Returns notes for the user. */
 export function coverProject(scope: Scope, hook: Installation): string[] {
   const { installer, project, places } = scope;
   if (!project) return [];
@@ -94,6 +94,7 @@ function postCheckout({ here: { folder } }: Project) {
   const isEditable =
     locate("--git-path", "hooks") === dirname(file) &&
     /^#!.*\b(ba|da|z)?sh\b.*\n/.test(text) &&
+    // Text that is not UTF-8 would be corrupted by writing it back.
     !text.includes("\uFFFD") &&
     (!stats || (stats.isFile() && (stats.mode & 0o100) !== 0));
   return { file, text, isEditable };

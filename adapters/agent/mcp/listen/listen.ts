@@ -103,7 +103,10 @@ async function handlePost(
   session.request(message, reply.hijack().raw.setHeader(SESSION, id));
 }
 
-/** Serves the gate over Streamable HTTP. The gate asks the desk about each call with the token that came with it. */
+/**
+ * Serves the gate over Streamable HTTP. The gate asks the desk about each call with the token that
+ * came with it.
+ */
 export async function listen(
   open: OpenServer,
   { host, port, deskUrl, ...options }: ListenOptions,

@@ -8,7 +8,10 @@ export const KEEP_ALIVE_MS = 15 * SECOND;
 export class EventStream {
   readonly #response: ServerResponse;
 
-  /** `onClose` is called whichever side ends it. The headers wait `openAfterMs`, so that an error can still set the status. */
+  /**
+   * `onClose` is called whichever side ends it. The headers wait `openAfterMs`, so that an error
+   * can still set the status.
+   */
   constructor(response: ServerResponse, onClose: () => void, openAfterMs = 0) {
     this.#response = response;
     const opening = setTimeout(() => this.#open(), openAfterMs);
@@ -25,7 +28,10 @@ export class EventStream {
     this.#write(`event: message\ndata: ${line.replaceAll("\r", "")}\n\n`);
   }
 
-  /** Sends the last message. With `errorStatus` it goes as plain JSON, unless the headers have already been sent. */
+  /**
+   * Sends the last message. With `errorStatus` it goes as plain JSON, unless the headers have
+   * already been sent.
+   */
   finish(line: string, errorStatus?: number): void {
     if (errorStatus && !this.#response.headersSent) {
       const headers = { "content-type": "application/json" };

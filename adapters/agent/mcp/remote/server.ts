@@ -111,7 +111,10 @@ class RemoteServer implements Server {
     return errorOf(this.#transport.send(fields as JSONRPCMessage));
   }
 
-  /** Without a session, a request is cancelled by closing it. Returns true if the notification should go no further. */
+  /**
+   * Without a session, a request is cancelled by closing it. Returns true if the notification
+   * should go no further.
+   */
   #cancelLocally({ method, params }: Message): boolean {
     if (method !== "notifications/cancelled") return false;
     const pending = this.#pending.get(keyOf(params.requestId));

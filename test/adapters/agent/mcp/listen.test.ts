@@ -10,7 +10,7 @@ import { Agent, getGlobalDispatcher, setGlobalDispatcher } from "undici";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { listen } from "../../../../adapters/agent/mcp/listen/listen.ts";
 import { remoteServer as openRemote } from "../../../../adapters/agent/mcp/remote/server.ts";
-import { stdioServer } from "../../../../adapters/agent/mcp/server.ts";
+import { stdioServer } from "../../../../adapters/agent/mcp/stdio.ts";
 import { launchDesk, scratch } from "../bin.ts";
 import { until } from "../real-desk.ts";
 import { servedDesk } from "../served-desk.ts";
@@ -171,10 +171,10 @@ test("nothing reaches the server without a live agent token", async () => {
 test("a session is its token's alone, and takes only clear messages", async () => {
   const { remote, url } = await gatedRemote();
   const session = await sessionAt(url, await desk.agent());
-  const stranger = { ...session, ...bearer(await desk.agent()) };
+  const otherToken = { ...session, ...bearer(await desk.agent()) };
   const twofold = '{"id":2,"method":"tools/call","method":"ping"}';
   const refused = await Promise.all([
-    post(url, REFUND, stranger),
+    post(url, REFUND, otherToken),
     post(url, JSON.stringify([REFUND]), session),
     post(url, twofold, session),
     post(url, "{", session),

@@ -350,6 +350,17 @@ test.each([
   ]);
 });
 
+test("a server that exits while its tools are being listed gives the proxy its exit code", async () => {
+  const desk = await stubDesk(() => ALLOWED);
+  const script = "process.stdin.once('data', () => process.exit(3))";
+  const server = [process.execPath, "-e", script];
+  const args = ["mcp", "--connector", "kit", "--", ...server];
+  const proxy = launchDesk(args, { env: desk.env });
+  proxy.child.stdin.write(`${call(1, "edit")}\n`);
+  expect((await proxy.ended).code).toBe(3);
+  expect(desk.requests).toEqual([]);
+});
+
 test("the server gets neither the token nor .env, and its exit code is the proxy's", async () => {
   const cwd = scratch();
   writeFileSync(join(cwd, ".env"), "FROM_FILE=1\n");
