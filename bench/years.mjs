@@ -10,7 +10,7 @@ import { Ledger } from "../dist/src/ledger/ledger.js";
 import { connect } from "../dist/src/ledger/redis/connection.js";
 import { KeyStore } from "../dist/src/ledger/seal/key-store.js";
 import { scopes } from "../dist/src/ledger/views/views.js";
-import { archiveWhenDue } from "../dist/src/operations/archive/keep.js";
+import { archiveWhenDue } from "../dist/src/operations/archive/archive.js";
 import { actOnItem } from "../dist/src/operations/desk/act.js";
 import { reportRun } from "../dist/src/operations/findings/report.js";
 import { reportOutcome } from "../dist/src/operations/holds/close.js";

@@ -1,72 +1,16 @@
-import type { Command } from "commander";
-import type { Compared } from "../../src/ledger/replay/verify.ts";
-import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
-import { addArchiveCommand } from "./archive.ts";
-import {
-  addSealCommands,
-  HEAD_OPTION,
-  type HeadOptions,
-  linesOfSeal,
-  sealReport,
-} from "./seal.ts";
+// `desk ledger`. Each command's code is loaded only when it runs, so that the others start quickly.
+import { type Command, Option } from "commander";
+import { parseHead } from "../../src/ledger/seal/chain.ts";
+import { JSON_OPTION } from "../terminal/print.ts";
 
-const SHOWN = 20;
+const HEAD_OPTION = [
+  "--head <head>",
+  "a head from `desk ledger head`, which the ledger must still contain",
+  parseHead,
+] as const;
 
-function linesOfViews(found: Compared & { mended?: number }): string[] {
-  const { events, mended, differences, unlisted = 0 } = found;
-  const done = mended === undefined ? "" : ` Mended ${mended} entries.`;
-  if (differences.length === 0) {
-    return [`The views match the ledger's ${events} events.${done}`];
-  }
-  return [
-    ...differences
-      .slice(0, SHOWN)
-      .map(({ key, id, problem }) => `${key} ${id}: ${problem}`),
-    `${differences.length + unlisted} entries differ from the ledger's ${events} events.${done} Run \`desk ledger rebuild\`.`,
-  ];
-}
-
-async function verifyLedger(options: HeadOptions) {
-  const { withContext } = await import("../service/open.ts");
-  const { verify } = await import("../../src/ledger/replay/verify.ts");
-  const found = await withContext(({ ledger, keyStore }) =>
-    verify(ledger, { keyStore, kept: options.head }),
-  );
-  const seal = sealReport(found.seal);
-  const ok = seal.ok && found.differences.length === 0;
-  print(options, { ok, ...found, seal }, () => [
-    ...(seal.ok || seal.problem === "key" ? linesOfViews(found) : []),
-    ...linesOfSeal(seal),
-  ]);
-  if (!ok) process.exitCode = 1;
-}
-
-async function rebuildViews(options: Output) {
-  const { withContext } = await import("../service/open.ts");
-  const { rebuild } = await import("../../src/ledger/replay/verify.ts");
-  const found = await withContext(({ ledger, keyStore }) =>
-    rebuild(ledger, { keyStore }),
-  );
-  const ok = found.differences.length === 0;
-  print(options, { ok, ...found }, linesOfViews);
-  if (!ok) process.exitCode = 1;
-}
-
-async function settle(options: Output) {
-  const { withContext } = await import("../service/open.ts");
-  const { settleHistoryLoss } = await import(
-    "../../src/operations/oversight/history-loss.ts"
-  );
-  print(
-    options,
-    { settled: await withContext(settleHistoryLoss) },
-    ({ settled }) => [
-      settled
-        ? "Settled. Calls that the policy allows run again, and limits count what the ledger has."
-        : "There is nothing to settle.",
-    ],
-  );
-}
+const loadVerify = () => import("./ledger/verify.ts");
+const loadArchive = () => import("./ledger/archive.ts");
 
 export function addLedgerCommands(program: Command): void {
   const ledger = program
@@ -74,24 +18,51 @@ export function addLedgerCommands(program: Command): void {
     .description("check, seal, rebuild or archive the ledger");
   ledger
     .command("verify")
-    .description(
-      "check the ledger's seal, and compare the stored state with its events",
+    .description("check the ledger's seal, and compare the views with it")
+    .option(...HEAD_OPTION)
+    .option(...JSON_OPTION)
+    .action(async (options) => (await loadVerify()).verifyLedger(options));
+  ledger
+    .command("rebuild")
+    .description("rewrite the views from the ledger")
+    .option(...JSON_OPTION)
+    .action(async (options) => (await loadVerify()).rebuildViews(options));
+  ledger
+    .command("head")
+    .description("print the head of the seal, for keeping elsewhere")
+    .option(...JSON_OPTION)
+    .action(async (options) => (await loadVerify()).printHead(options));
+  ledger
+    .command("reseal")
+    .description("seal the ledger with a new key, after the old one is lost")
+    .addOption(
+      new Option("--accept-changes", "even if the seal is broken").conflicts(
+        "head",
+      ),
     )
     .option(...HEAD_OPTION)
     .option(...JSON_OPTION)
-    .action(verifyLedger);
+    .action(async (options) => (await loadVerify()).resealLedger(options));
   ledger
-    .command("rebuild")
-    .description("rebuild the stored state from the ledger's events")
+    .command("archive")
+    .description("move old events and finished holds from Redis to files")
+    .option(
+      "--before <when>",
+      "a day, a time, or a span back such as 90d (default: the team file's keep)",
+    )
+    .addOption(
+      new Option(
+        "--lost <file>",
+        "archive nothing, but go on without a file that no backup has",
+      ).conflicts("before"),
+    )
     .option(...JSON_OPTION)
-    .action(rebuildViews);
-  addSealCommands(ledger);
-  addArchiveCommand(ledger);
+    .action(async (options) => (await loadArchive()).archiveCommand(options));
   ledger
     .command("settle")
     .description(
-      "accept that Redis lost recent history: allowed calls run again, limits count only what is recorded, and the P0 closes",
+      "accept that history went back: allowed calls run again, limits count only what is recorded, and the P0 goes",
     )
     .option(...JSON_OPTION)
-    .action(settle);
+    .action(async (options) => (await loadVerify()).settle(options));
 }

@@ -1,4 +1,4 @@
-// Apart from open.ts, so that a report starts without the code of the policy and the platforms.
+// This is separate from open.ts so that a report can start without loading the policy and chat code.
 import { refuseSecondLedger } from "../../src/config/last-start.ts";
 import type { Settings } from "../../src/config/settings.ts";
 import { refuseUnsupported } from "../../src/ledger/durability/check.ts";
@@ -11,11 +11,11 @@ export interface OpenLedger {
   ledger: Ledger;
   /** The ledger's Redis: a URL, or the embedded one's socket. */
   address: string;
-  /** `finish` still has the connection. */
+  /** `finish` runs first, while the connection is still open. */
   close(finish?: () => Promise<void>): Promise<void>;
 }
 
-async function openOutside(address: string) {
+async function openExternal(address: string) {
   const redis = await connect(address);
   return { redis, address, files: undefined, leave: () => redis.disconnect() };
 }
@@ -28,7 +28,7 @@ export async function openLedger(
   const { redisUrl, dataDir } = settings;
   if (!redisUrl) refuseSecondLedger(settings);
   const { redis, address, files, leave } = redisUrl
-    ? await openOutside(redisUrl)
+    ? await openExternal(redisUrl)
     : await openEmbedded(dataDir, onRestartFailed);
   const ledger = new Ledger(redis, settings);
   ledger.files = files;
@@ -39,6 +39,7 @@ export async function openLedger(
   };
   try {
     await refuseUnsupported(redis);
+    // This throws if a later release wrote the ledger.
     await ledger.last();
     return { ledger, address, close };
   } catch (error) {

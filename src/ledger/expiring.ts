@@ -64,15 +64,3 @@ export class ExpiringStore<Value> {
     return (await orUnavailable(reply)) !== null;
   }
 }
-
-export async function keepFor(
-  redis: Redis,
-  key: string,
-  value: string,
-  life: number,
-  { ifAbsent = false } = {},
-): Promise<boolean> {
-  const options = ["PX", life, ...(ifAbsent ? ["NX"] : [])];
-  const reply = redis.eval(SET_EVEN_IF_FULL, 1, key, value, ...options);
-  return (await orUnavailable(reply)) !== null;
-}

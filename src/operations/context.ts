@@ -15,9 +15,9 @@ export interface Context {
   config: Config;
   /** The path of the team file, whether or not there is one. */
   teamFile?: string;
-  /** The address in links, with no slash at its end. */
+  /** The desk's address for use in links, without a trailing slash. */
   url: string;
-  /** The names of the chat platforms that are on. */
+  /** The names of the chat platforms that are configured. */
   platforms: string[];
   /** Says who is in a chat group. */
   directory?: Directory;

@@ -1,6 +1,6 @@
 import { Refusal } from "../refusal.ts";
 
-/** Gives every item its turn unless Redis is away, and then throws the first failure. */
+/** Runs `work` on every item even if some fail, and then throws the first failure. It stops at once if Redis is down. */
 export async function forEachSettled<T>(
   items: Iterable<T>,
   work: (item: T) => Promise<unknown>,

@@ -1,3 +1,5 @@
+// Direct messages other than cards: digests, P0 alerts, reminders and escalations. An operation emits
+// a `notice.due` event, and the worker sends the message.
 import { randomUUID } from "node:crypto";
 import type { Notice } from "../desk/notice.ts";
 import type { Finding } from "../findings/finding.ts";
@@ -8,11 +10,12 @@ import { audienceOf } from "../team/team.ts";
 import type { Context } from "./context.ts";
 import { forEachSettled } from "./for-each-settled.ts";
 
+/** The notices that wait for the end of someone's quiet hours. */
 const heldBack = sideTable<{ person: string; notice: Notice }>("held-back");
 
 const NAMED_IN_ALERT = 20;
 
-/** Makes a DM due: now, or after the person's quiet hours unless it concerns a P0. False if they have no chat. */
+/** Queues a DM. Unless it is about a P0, it waits until quiet hours end. Returns false if the person has no chat id. */
 export function notify(
   context: Context,
   tx: Transaction,
@@ -26,14 +29,14 @@ export function notify(
   if (isP0 || quietUntil(person, at) === undefined) {
     tx.emit({ type: "notice.due", at, person: name, notice });
   } else {
-    // One digest stands for all that fell in the night.
+    // A fixed id makes one digest replace all that came due during the quiet hours.
     const id = notice.kind === "digest" ? `digest ${name}` : randomUUID();
     tx.put(heldBack, id, { person: name, notice });
   }
   return true;
 }
 
-/** One message for each person, however many new P0s there are. */
+/** Tells people about new P0 findings, in one message for each person. */
 export function alert(
   context: Context,
   tx: Transaction,
@@ -58,11 +61,12 @@ export function alert(
   }
 }
 
-/** A digest that is due now makes one from the night needless. */
+/** A digest that is sent now replaces one that quiet hours held back. */
 export function dropHeldBackDigest(tx: Transaction, person: string): void {
   tx.put(heldBack, `digest ${person}`, undefined);
 }
 
+/** Sends the notices whose recipients' quiet hours have ended. */
 export async function releaseHeldBack(context: Context): Promise<void> {
   const all = await context.ledger.getAll(heldBack);
   await forEachSettled(all, async ([id, held]) => {

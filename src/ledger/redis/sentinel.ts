@@ -71,7 +71,7 @@ export const askSentinels = (address: SentinelAddress) =>
   Promise.all(address.sentinels.map((at) => ask(address, at)));
 
 /** The primary that most of the Sentinels name, of those that name one. */
-export function agreedPrimary(answers: Answer[]): Host | undefined {
+function agreedPrimary(answers: Answer[]): Host | undefined {
   const named = answers.flatMap(({ primary }) => primary ?? []);
   const votesFor = (one: Host) =>
     named.filter((other) => describeHost(other) === describeHost(one)).length;

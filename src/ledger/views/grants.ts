@@ -2,7 +2,7 @@ import { evolveGrant, type Grant } from "../../grants/grant.ts";
 import { isAbout } from "../events.ts";
 import type { View } from "./table.ts";
 
-/** The grants whose end is not recorded, by when their time runs out. */
+/** The index of the grants whose end is not recorded yet, scored by their expiry. */
 export const OPEN_GRANTS = "grants";
 
 export const grants: View<Grant> = {
@@ -15,7 +15,7 @@ export const grants: View<Grant> = {
   indexes: (grant) => (grant.ended ? [] : [[OPEN_GRANTS, grant.until]]),
 };
 
-/** The ids of those same grants, by the kind of call that they cover. */
+/** The ids of the open grants, by the kind of call that they cover. */
 export const grantKinds: View<string[]> = {
   key: "desk:view:grant-kinds",
   idOf(event) {
@@ -30,7 +30,7 @@ export const grantKinds: View<string[]> = {
   },
 };
 
-/** The grants that were made from each call, by its digest, until their time runs out. */
+/** Maps a call's digest to the unexpired grants that were made from its card. */
 export const grantOrigins: View<Pick<Grant, "id" | "until">[]> = {
   key: "desk:view:grant-origins",
   moves: "optional",

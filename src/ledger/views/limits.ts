@@ -2,9 +2,10 @@ import { evolveUsage, type LimitUsage } from "../../grants/limit-usage.ts";
 import { isAbout } from "../events.ts";
 import type { View } from "./table.ts";
 
-/** Every tally, by when its last spend leaves the window. */
+/** The index of all usage records, scored by when their last call leaves the limit's window. */
 export const TALLIES = "tallies";
 
+/** How much of each limit has been used. */
 export const tallies: View<LimitUsage> = {
   key: "desk:view:tallies",
   idOf: (event) => (isAbout("limit", event) ? event.tally : undefined),

@@ -1,3 +1,4 @@
+// The views: for each kind of record, which events change it and how, and which indexes list it.
 import type { Args } from "../../calls/call.ts";
 import { indexOfGroup, rankGroupOf } from "../../desk/rank-groups.ts";
 import { evolveFinding, type Finding } from "../../findings/finding.ts";
@@ -9,8 +10,7 @@ import {
 } from "../../holds/allowed-call.ts";
 import { nextDeadline } from "../../holds/deadlines.ts";
 import { evolveHold, isOpening, newHold } from "../../holds/events.ts";
-import type { Hold } from "../../holds/hold.ts";
-import { REPEAT_WINDOW_MS } from "../../holds/hold.ts";
+import { type Hold, REPEAT_WINDOW_MS } from "../../holds/hold.ts";
 import {
   evolvePauses,
   evolveRewind,
@@ -28,13 +28,13 @@ import { grantKinds, grantOrigins, grants } from "./grants.ts";
 import { tallies } from "./limits.ts";
 import { inRedis, type View } from "./table.ts";
 
-/** Every open hold, by its next deadline. */
+/** The index of all open holds, scored by their next deadline. */
 export const OPEN_HOLDS = "open";
-/** An agent's open holds: the pending by expiry, the approved at 0. */
+/** The index of an agent's open holds. Pending ones are scored by their expiry, and approved ones 0. */
 export const holdsOf = (agent: string) => `agent:${agent}`;
-/** The findings of a source's latest run, by age. */
+/** The index of the findings in a source's latest run, scored by when they were first seen. */
 export const findingsOf = (source: string) => `source:${source}`;
-/** Findings deferred to a date, by that date. */
+/** The index of the findings that are deferred to a date, scored by that date. */
 export const DEFERRED = "deferred";
 
 export const holds: View<Hold> = {
@@ -58,7 +58,7 @@ export const holds: View<Hold> = {
   },
 };
 
-/** A view in which an event sets one record outright. */
+/** Makes a view in which an event gives a whole record, whatever was there before. */
 function lookup<T>(
   name: string,
   entryOf: (event: LedgerEvent) => [id: string, record: T] | undefined,
@@ -73,45 +73,46 @@ function lookup<T>(
   };
 }
 
-const isPassing = (event: LedgerEvent) => event.type === "call.passed";
+const isCallPassed = (event: LedgerEvent) => event.type === "call.passed";
 
-/** The masked arguments of each hold and each pass. */
+/** The masked arguments of each hold and each call in `passes`. */
 export const holdArgs: View<Args> = {
   ...lookup("args", (event) => {
-    if (isPassing(event)) return [event.pass.id, event.args];
+    if (isCallPassed(event)) return [event.pass.id, event.args];
     return isOpening(event) ? [event.hold, event.args] : undefined;
   }),
   moves: "needed",
   starts: () => true,
 };
 
+/** The calls that ran without a hold but must be on record, as under a grant or a limit. */
 export const passes: View<AllowedCall> = {
   key: "desk:view:passes",
   moves: "optional",
   idOf: (event) => (isPassEvent(event) ? idOfAllowedCall(event) : undefined),
-  starts: isPassing,
+  starts: isCallPassed,
   evolve: (pass, event) =>
     isPassEvent(event) ? evolveAllowedCall(pass, event) : pass,
 };
 
-/** The latest pass of each Idempotency-Key. */
+/** Maps an Idempotency-Key to the latest such call that had it. */
 export const passKeys = lookup(
   "pass-keys",
   (event) =>
-    isPassing(event) && event.pass.key
+    isCallPassed(event) && event.pass.key
       ? [event.pass.key, event.pass.id]
       : undefined,
   "optional",
 );
 
-/** The passes of each scope that a retry could still ask for, so that a block can end them all. */
+/** For each scope, the calls in `passes` that a retry could still repeat, so that a block can end them all. */
 export const repeatablePasses: View<Pick<AllowedCall, "id" | "at">[]> = {
   key: "desk:view:repeatable-passes",
   moves: "optional",
   idOf: (event) =>
-    isPassing(event) && event.isRepeatable ? event.pass.scope : undefined,
+    isCallPassed(event) && event.isRepeatable ? event.pass.scope : undefined,
   evolve(earlier = [], event) {
-    if (!isPassing(event)) return earlier;
+    if (!isCallPassed(event)) return earlier;
     const { id, at } = event.pass;
     const recent = earlier.filter((one) => at - one.at < REPEAT_WINDOW_MS);
     return [...recent, { id, at }];
@@ -138,7 +139,7 @@ export const executions = lookup(
   "needed",
 );
 
-/** By a call's digest, the latest hold that would run it under another scope: a job on the queue, or a call edited into it. */
+/** Maps a call's digest to the latest hold that would run that call in another scope: a queued job, or an edited call. */
 export const twins = lookup(
   "twins",
   (event) => {
@@ -160,7 +161,7 @@ export const handovers = lookup<Handover>(
   (event) => {
     if (isRelease(event) && event.handsOver)
       return [event.handsOver, { id: event.hold }];
-    if (isPassing(event) && event.handsOver)
+    if (isCallPassed(event) && event.handsOver)
       return [event.handsOver, { id: event.pass.id }];
     if (event.type !== "call.repeated" || !event.takenOver) return undefined;
     const { digest, key } = event.takenOver;
@@ -169,7 +170,7 @@ export const handovers = lookup<Handover>(
   "optional",
 );
 
-/** The hold that each Idempotency-Key used, which need not be its scope's latest any more. */
+/** Maps an Idempotency-Key to the hold that it used, which may no longer be the latest in its scope. */
 export const uses = lookup(
   "uses",
   (event) =>
@@ -229,7 +230,7 @@ export const findings: View<Finding> = {
   },
 };
 
-/** The desk's own findings never move, so a fault can be raised whatever state the archive is in. */
+/** The desk's own findings are never archived, so a fault can be raised whatever state the archive is in. */
 export const faults = inRedis(findings);
 
 export const VIEWS: View<unknown>[] = [

@@ -1,3 +1,4 @@
+// Moves old events and finished records from Redis to the archive. ledger/archive/archive.ts explains how.
 import { type Line, sizeOf } from "../../ledger/archive/file.ts";
 import { clearUnfinished, moveOut } from "../../ledger/archive/move.ts";
 import {
@@ -12,8 +13,10 @@ import { START } from "../../ledger/seal/chain.ts";
 import { requireIntactSeal } from "../../ledger/seal/check.ts";
 import { sealNow } from "../../ledger/seal/sealer.ts";
 import { archiveBoundary, sealsToMove } from "../../ledger/seal/seals.ts";
+import { sideTable } from "../../ledger/views/table.ts";
 import { holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
+import { DAY, SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 import {
   ITEMS,
@@ -23,12 +26,18 @@ import {
   type Movable,
 } from "./finished.ts";
 
-/** They leave in one script, during which Redis answers nobody else. */
-const MOST_RECORDS = 5000;
-const MOST_RECORD_BYTES = 16 * 1024 * 1024;
-/** A record can hold a call of 1 MiB. */
-const READ_AT_ONCE = 100;
-const MOST_CLASHES = 50;
+/** The limit for one file. Its records are deleted by one script, which blocks Redis while it runs. */
+const MAX_RECORDS = 5000;
+const MAX_RECORD_BYTES = 16 * 1024 * 1024;
+/** Batches are small because one record can hold a call of 1 MiB. */
+const BATCH_SIZE = 100;
+const MAX_CONFLICTS = 50;
+
+/** The first archiving can take long. It continues in the next tick, so that the worker can be stopped. */
+const TIME_LIMIT_IN_TICK_MS = 20 * SECOND;
+
+/** Its one record, "before", is the cut-off time of the last scheduled run that finished. */
+const lastRun = sideTable<number>("kept");
 
 interface Finished {
   kind: Movable;
@@ -39,15 +48,15 @@ interface Finished {
 export interface Archived {
   events: number;
   holds: number;
-  /** The holds, and all the other records. */
+  /** All records, including the holds. */
   records: number;
   files: number;
   blocker?: Blocker;
-  /** It stopped for time, and has more to move. */
+  /** It reached its time limit, and has more to move. */
   isCutShort?: true;
 }
 
-/** A damaged record stays, for `rebuild` to mend. */
+/** A damaged record never counts as finished. It stays in Redis for `rebuild` to repair. */
 async function endOf(items: ItemEnds, kind: Movable, id: string, json: string) {
   try {
     return await kind.endOf(JSON.parse(json), id, items);
@@ -57,7 +66,7 @@ async function endOf(items: ItemEnds, kind: Movable, id: string, json: string) {
   }
 }
 
-/** By when they ended, so that a hold and what belongs to it lie side by side in a file. */
+/** They are sorted by when they ended, so that a hold and its related records land in the same block. */
 async function finishedRecords(ledger: Ledger, before: number) {
   const finished: Finished[] = [];
   const seen = new Map<string, number>();
@@ -67,7 +76,7 @@ async function finishedRecords(ledger: Ledger, before: number) {
     let cursor = "0";
     do {
       const [next, page] = await orUnavailable(
-        ledger.redis.hscan(kind.table.key, cursor, "COUNT", READ_AT_ONCE),
+        ledger.redis.hscan(kind.table.key, cursor, "COUNT", BATCH_SIZE),
       );
       cursor = next;
       const found = pairsOf(page).map(async ([id, json]) => {
@@ -81,7 +90,7 @@ async function finishedRecords(ledger: Ledger, before: number) {
   return finished.sort((a, b) => a.end - b.end);
 }
 
-/** A file's worth of them from `start` on, as they are now, and where the next file starts. */
+/** Reads one file's worth of records from `start` on, and skips any that are in use again. `next` is where it stopped. */
 async function readRecords(
   ledger: Ledger,
   finished: Finished[],
@@ -92,10 +101,9 @@ async function readRecords(
   const items = itemEndsIn(ledger);
   let next = start;
   let size = 0;
-  const isFull = () =>
-    lines.length >= MOST_RECORDS || size >= MOST_RECORD_BYTES;
-  for (; next < finished.length && !isFull(); next += READ_AT_ONCE) {
-    const some = finished.slice(next, next + READ_AT_ONCE);
+  const isFull = () => lines.length >= MAX_RECORDS || size >= MAX_RECORD_BYTES;
+  for (; next < finished.length && !isFull(); next += BATCH_SIZE) {
+    const some = finished.slice(next, next + BATCH_SIZE);
     const read = some.map(async ({ kind, id }): Promise<Line[]> => {
       const { key } = kind.table;
       const json = await orUnavailable(ledger.redis.hget(key, id));
@@ -110,7 +118,7 @@ async function readRecords(
   return { lines, next };
 }
 
-/** How far events may move. A file is never rewritten, so no forgery must get into one. */
+/** Only sealed and verified events may move, because a file is never rewritten and a forgery would stay in it. */
 async function sealedUpTo({ ledger, keyStore }: Context): Promise<string> {
   if (!keyStore) return "+";
   const head = await sealNow(ledger, keyStore);
@@ -122,43 +130,43 @@ async function sealedUpTo({ ledger, keyStore }: Context): Promise<string> {
 
 /**
  * Moves the events from before a time, and the records that were finished by then, to the archive.
- * It is safe to kill, and to run twice at once. After `patience` it stops at the end of a file.
+ * It is safe to kill, and to run twice at once. After `timeLimitMs` it stops at the end of a file.
  */
 export async function archiveBefore(
   context: Context,
   before: number,
-  patience = Infinity,
+  timeLimitMs = Infinity,
 ): Promise<Archived> {
   const { ledger } = context;
-  const stopAt = performance.now() + patience;
-  // Another machine's folder, or an empty one, must not get the next file.
+  const stopAt = performance.now() + timeLimitMs;
+  // Make sure that the folder has the earlier files, and is not an empty one or another machine's.
   await ledger.archive.check();
-  // A loss of history is recorded first, since no entry is missed once later ones have moved.
+  // Record any lost history now. Later, a lost entry would look as if it had been archived.
   await ledger.checkHistory();
   await clearUnfinished(ledger.archive.folder);
   const sealed = await sealedUpTo(context);
   // A worker that is behind would fall further behind if it had to read its holds from files.
-  const over = Math.min(before, await unhandledSince(ledger));
-  const finished = await finishedRecords(ledger, over);
+  const recordsBefore = Math.min(before, await unhandledSince(ledger));
+  const finished = await finishedRecords(ledger, recordsBefore);
   const moved: Archived = { events: 0, holds: 0, records: 0, files: 0 };
   let start = 0;
-  for (let clashes = 0; clashes < MOST_CLASHES; ) {
+  for (let conflicts = 0; conflicts < MAX_CONFLICTS; ) {
     const head = await ledger.archive.head();
     const { lines: events, blocker } = await oldEntries(ledger, before, sealed);
     const { lines: records, next } = await readRecords(
       ledger,
       finished,
       start,
-      over,
+      recordsBefore,
     );
     if (events.length + records.length === 0) return { ...moved, blocker };
     const seals = await sealsToMove(ledger, events.at(-1)?.[1] ?? START.id);
     const entries = [events, seals];
     if (!(await moveOut(ledger, head, { entries, records }))) {
-      clashes++;
+      conflicts++;
       continue;
     }
-    clashes = 0;
+    conflicts = 0;
     start = next;
     moved.files++;
     moved.events += events.length;
@@ -170,4 +178,23 @@ export async function archiveBefore(
     "unavailable",
     "Redis kept changing under the archiving, which may be running elsewhere too. Nothing is lost. Try again.",
   );
+}
+
+/** Archives what is older than the team file's `keep`: once a day, or once in each `keep` if that is shorter. */
+export async function archiveWhenDue(context: Context): Promise<void> {
+  const { ledger, config } = context;
+  const { keep } = config.team;
+  if (keep === undefined) return;
+  const period = Math.min(keep, DAY);
+  const before = Math.floor((context.now() - keep) / period) * period;
+  if ((await ledger.get(lastRun, "before")) === before) return;
+  const moved = await archiveBefore(context, before, TIME_LIMIT_IN_TICK_MS);
+  if (moved.files > 0) context.log.info(moved, "archived");
+  if (moved.isCutShort) return;
+  await ledger.transact(async (tx) => tx.put(lastRun, "before", before));
+}
+
+/** Throws if this process cannot read the files' indexes. They are cached, so it is cheap to repeat. */
+export async function watchArchive({ ledger }: Context): Promise<void> {
+  await ledger.archive.find(holds.key, []);
 }

@@ -1,5 +1,5 @@
-// When each kind of record is finished. One that has moved is still read, and a change brings it back
-// to Redis, so a record that moves early costs a file read and never a wrong answer.
+// Says when each kind of record is finished, and may move to the archive. A mistake here cannot give a
+// wrong answer: an archived record is still read, and comes back to Redis if it changes.
 import type { Hold } from "../../holds/hold.ts";
 import type { Records } from "../../ledger/ledger.ts";
 import { grantOrigins, grants } from "../../ledger/views/grants.ts";
@@ -21,10 +21,10 @@ import { batches, batchIds, bursts } from "../holds/batches.ts";
 import { copies } from "../holds/copies.ts";
 import { rejections } from "../holds/rejections.ts";
 
-/** Of the hold, pass, batch, finding or notice with this id. What belongs to it ends with it. */
+/** When the hold, allowed call, batch, finding or notice with this id ended. Its related records end with it. */
 export type ItemEnds = (id: string) => number | Promise<number>;
 
-/** Infinity while it is in use. A record that is in an index always is. */
+/** When a record ended, or Infinity while it is in use. A record that is in an index must count as in use. */
 type Ending<T> = (
   record: T,
   id: string,
@@ -66,7 +66,7 @@ async function endOfAll(ids: string[], endOfItem: ItemEnds): Promise<number> {
   return Math.max(0, ...(await Promise.all(ids.map(endOfItem))));
 }
 
-/** Their ids are unlike one another's. */
+/** The records that others depend on. No id occurs in more than one of these tables. */
 export const ITEMS: Movable[] = [
   movable(holds, endOfHold),
   movable(passes, ({ at, outcome }) => outcome?.at ?? at),
@@ -76,10 +76,10 @@ export const ITEMS: Movable[] = [
   movable(batches, (batch, _id, endOfItem) => endOfAll(batch.holds, endOfItem)),
 ];
 
-/** As Redis has them now. One that it lacks has moved already. */
+/** Looks items up in Redis. One that is not there has been archived, and so counts as long finished. */
 export function itemEndsIn(records: Records): ItemEnds {
   return async function endOfItem(id): Promise<number> {
-    // A notice is named after its ledger entry.
+    // A notice's id contains the id of its ledger entry, which begins with its time.
     if (id.startsWith("n_")) return Number.parseInt(id.slice(2), 10);
     for (const { table, endOf } of ITEMS) {
       const item = await records.get(inRedis(table), id);
@@ -89,19 +89,20 @@ export function itemEndsIn(records: Records): ItemEnds {
   };
 }
 
-const withItsKey: Ending<unknown> = (_record, id, endOfItem) =>
+// Most related records name their item either at the start of their id, or as their value.
+const endOfItemInId: Ending<unknown> = (_record, id, endOfItem) =>
   endOfItem(id.split(" ")[0] ?? "");
-const withItsValue: Ending<string> = (id, _key, endOfItem) => endOfItem(id);
+const endOfItemInValue: Ending<string> = (id, _key, endOfItem) => endOfItem(id);
 
 export const MOVABLES: Movable[] = [
   ...ITEMS,
   movable(grants, ({ ended }) => ended?.at ?? Infinity),
   movable(grantOrigins, (made) => Math.max(...made.map(({ until }) => until))),
   ...[holdArgs, batchIds, copies].map((table: Table<unknown>) =>
-    movable(table, withItsKey),
+    movable(table, endOfItemInId),
   ),
   ...[scopes, executions, twins, uses, passKeys].map((table) =>
-    movable(table, withItsValue),
+    movable(table, endOfItemInValue),
   ),
   movable(handovers, ({ id }, _digest, endOfItem) => endOfItem(id)),
   movable(repeatablePasses, (all) => Math.max(...all.map(({ at }) => at))),

@@ -8,14 +8,14 @@ import type { Context } from "../context.ts";
 
 interface Folder {
   path: string;
-  /** The id of the data folder that it is in, since another machine may have one at the same path. */
+  /** The id of the data folder that contains it, if one does. Another machine may have a folder at the same path. */
   inside?: string;
 }
 
 const folders = sideTable<Folder>("archive-folder");
 const SERVICE = "service";
 
-/** It need not exist yet. */
+/** Resolves symbolic links in a path that need not exist yet. */
 function realPathOf(path: string): string {
   if (existsSync(path)) return realpathSync(path);
   return join(realPathOf(dirname(path)), basename(path));
@@ -28,7 +28,7 @@ function folderOf({ ledger, keyStore }: Context): Folder {
   return { path, inside: isInside ? dataFolderId(dataDir) : undefined };
 }
 
-/** For the service, as it starts. */
+/** The service calls this as it starts. */
 export function recordArchiveFolder(context: Context): Promise<void> {
   const folder = folderOf(context);
   return context.ledger.transactInBackground(async (tx) =>
@@ -36,7 +36,7 @@ export function recordArchiveFolder(context: Context): Promise<void> {
   );
 }
 
-/** For a command. On a desk that has never been started, any folder will do. */
+/** Throws unless this command would use the service's folder. If no service has ever run, any folder will do. */
 export async function requireServicesFolder(context: Context): Promise<void> {
   const theirs = await context.ledger.get(folders, SERVICE);
   if (!theirs) return;

@@ -5,7 +5,7 @@ import { Refusal } from "../../refusal.ts";
 import type { Context } from "../context.ts";
 import { raiseFaultIn } from "../findings/faults.ts";
 
-/** Lets the desk go on without a file that no backup has, and without those before it, which only it names. */
+/** Lets the desk go on without a file that no backup has. Older files are given up too, since only that file names them. */
 export async function giveUpFile(context: Context, path: string) {
   const { ledger } = context;
   const name = basename(path);

@@ -1,11 +1,11 @@
-// Whether each platform is connected, kept in Redis so that every process knows.
+// Whether each chat platform's socket is connected. It is kept in Redis so that every process can tell.
 import { sideTable } from "../../ledger/views/table.ts";
 import { SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 
 /** A listener calls `markConnected` this often while its socket is up. */
 export const MARK_EVERY = 3 * SECOND;
-const STALE_AFTER = 10 * SECOND;
+const STALE_AFTER_MS = 10 * SECOND;
 
 /** `connected` is false once the listener knows that its socket is down. */
 export const presence = sideTable<{ at: number; connected: boolean }>(
@@ -21,7 +21,7 @@ export function markConnected(
   );
 }
 
-/** Keeps the time at which it was last connected, or first found missing. */
+/** Returns when the platform was last connected, or if it never was, when that was first noticed. */
 export function markDisconnected(context: Context, platform: string) {
   return context.ledger.transact(async (tx) => {
     const last = await tx.get(presence, platform);
@@ -35,7 +35,7 @@ export function markDisconnected(context: Context, platform: string) {
 export type Sockets = Map<string, { isConnected(): boolean }>;
 const ownSockets = new WeakMap<Context, Sockets>();
 
-/** A process that listens answers for the sockets that it puts here, since the record may be a dead process's. */
+/** The listening process registers its sockets in this map, and trusts them over a record that a dead process may have left. */
 export function answerForOwnSockets(context: Context): Sockets {
   const sockets: Sockets = new Map();
   ownSockets.set(context, sockets);
@@ -46,5 +46,5 @@ export async function isConnected(context: Context, platform: string) {
   const own = ownSockets.get(context);
   if (own) return own.get(platform)?.isConnected() ?? false;
   const last = await context.ledger.get(presence, platform);
-  return last?.connected === true && context.now() - last.at < STALE_AFTER;
+  return last?.connected === true && context.now() - last.at < STALE_AFTER_MS;
 }

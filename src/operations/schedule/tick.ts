@@ -1,4 +1,4 @@
-import { archiveWhenDue, watchArchive } from "../archive/keep.ts";
+import { archiveWhenDue, watchArchive } from "../archive/archive.ts";
 import type { Context } from "../context.ts";
 import { sendDueDigests } from "../desk/digests.ts";
 import { reindexFindings } from "../desk/reindex.ts";
@@ -15,10 +15,11 @@ import { recordConfig } from "./record-config.ts";
 import { watchPlatforms, watchSources } from "./watchdog.ts";
 
 /**
- * Once a minute: asks what has come due. Each step is safe to repeat and to run in two workers at
- * once, and one that fails does not keep the others from their turn.
+ * Runs once a minute, and does whatever has come due. Each step is safe to repeat, and to run in two
+ * workers at once. A step that fails puts a fault on the desk, and the others still run.
  */
 export async function tick(context: Context): Promise<void> {
+  // Each name is part of its fault's key, so renaming one leaves an open fault behind.
   const steps = {
     "record a change of policy or team": recordConfig,
     "end timed pauses": endTimedPauses,
@@ -30,7 +31,7 @@ export async function tick(context: Context): Promise<void> {
     "bring back deferred findings": wakeDeferred,
     "clear what limits no longer count": clearTallies,
     "watch the sources": watchSources,
-    "watch the chat connections": () => watchPlatforms(context),
+    "watch the chat connections": watchPlatforms,
     "send digests": sendDueDigests,
     "send what quiet hours held back": releaseHeldBack,
     "read the archive": watchArchive,

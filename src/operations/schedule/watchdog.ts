@@ -1,4 +1,5 @@
-// Faults that show as something not happening.
+// Raises faults for things that fail silently: a chat connection that stays down, and a source that
+// stops reporting.
 import { iso } from "../../holds/answer.ts";
 import { sideTable } from "../../ledger/views/table.ts";
 import { formatDuration, MINUTE } from "../../time/duration.ts";
@@ -8,9 +9,9 @@ import { lastRuns } from "../findings/owners.ts";
 import { silenceKey } from "../findings/report.ts";
 import { isConnected, markDisconnected } from "./presence.ts";
 
-const DISCONNECTED_FOR = 5 * MINUTE;
+const MAX_DISCONNECTED_MS = 5 * MINUTE;
 
-/** When a source that has never reported was first expected to. */
+/** When the team file began to expect each source. A source that has never reported is timed from then. */
 const expectedSince = sideTable<number>("expected");
 
 export async function watchPlatforms(context: Context) {
@@ -18,7 +19,7 @@ export async function watchPlatforms(context: Context) {
   for (const platform of context.platforms) {
     if (await isConnected(context, platform)) continue;
     const since = await markDisconnected(context, platform);
-    if (context.now() - since <= DISCONNECTED_FOR) continue;
+    if (context.now() - since <= MAX_DISCONNECTED_MS) continue;
     faults.push({
       key: `disconnected:${platform}`,
       title: `The connection to ${platform} is down`,
@@ -32,12 +33,12 @@ export async function watchPlatforms(context: Context) {
 /** Starts the clock of each source that the team file newly expects, and forgets those it no longer does. */
 export async function expectSources(context: Context): Promise<void> {
   const { sources } = context.config.team;
-  const noted = await context.ledger.getAll(expectedSince);
+  const stored = await context.ledger.getAll(expectedSince);
   await context.ledger.transact(async (tx) => {
-    for (const source of new Set([...sources.keys(), ...noted.keys()])) {
+    for (const source of new Set([...sources.keys(), ...stored.keys()])) {
       const isExpected = sources.get(source)?.expectEvery !== undefined;
-      const isNoted = (await tx.get(expectedSince, source)) !== undefined;
-      if (isExpected === isNoted) continue;
+      const isStored = (await tx.get(expectedSince, source)) !== undefined;
+      if (isExpected === isStored) continue;
       tx.put(expectedSince, source, isExpected ? context.now() : undefined);
     }
   });
@@ -60,7 +61,7 @@ function expectedSources(context: Context) {
   );
 }
 
-/** The first time after `since` at which a source falls silent unless it reports. Infinity if none will. */
+/** The first time after `since` at which a source will be overdue, or Infinity. */
 export async function nextSilence(
   context: Context,
   since: number,
