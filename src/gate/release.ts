@@ -15,7 +15,7 @@ import type { Snapshot } from "../holds/refresh.ts";
 import { blockHold } from "../holds/refresh.ts";
 import type { Decision, StepInput } from "./state.ts";
 
-/** What is stored with every yes, so that it can later be told whether the yes may be repeated. */
+/** What is stored with every yes. It is checked before the yes is repeated. */
 export function releaseOf(input: StepInput): Release {
   const { request, state } = input;
   return {

@@ -1,6 +1,7 @@
 // A rejection is a person's no to a call as its agent sent it: a denial, an edit, or the undo of a
-// decision. It is remembered in two places. The call's own holds carry it from one to the next until
-// someone approves the call. A short list for each agent and tool lets it reach similar calls too.
+// decision. It is remembered in two places. The call's own holds carry it from one to the next
+// until someone approves the call. A short list for each agent and tool lets it reach similar calls
+// too.
 
 import type { Args } from "../calls/call.ts";
 import type { Act } from "../team/actor.ts";

@@ -1,5 +1,5 @@
-// Whether an agent is barred from a whole connector. The MCP proxy then hides the server's
-// resources and prompts too, which no rule would otherwise cover.
+// Whether an agent is barred from a whole connector. The MCP proxy then also refuses the messages
+// that are not tool calls, which no rule would otherwise cover.
 
 import type { Call } from "../../calls/call.ts";
 import type { ActivePause } from "../../holds/pauses.ts";

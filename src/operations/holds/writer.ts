@@ -1,5 +1,5 @@
-// Every change to an existing hold goes through a HoldWriter, so that its side effects are stored in
-// the same transaction: the list of rejections, the end of a grant, a reminder, a desk item.
+// Every change to an existing hold goes through a HoldWriter, so that its side effects are stored
+// in the same transaction: the list of rejections, the end of a grant, a reminder, a desk item.
 
 import { randomUUID } from "node:crypto";
 import { severityOfHold } from "../../desk/ranking.ts";
@@ -78,9 +78,9 @@ export class HoldWriter {
   }
 
   /**
-   * Asks the chat platforms whether the hold's voters, and the `voter` who is about to join them, are
-   * in its chat groups, and adds those who are to the snapshot's team. `ruling` is the rule that now
-   * applies, if it is known.
+   * Asks the chat platforms whether the hold's voters, and the `voter` who is about to join them,
+   * are in its chat groups, and adds those who are to the snapshot's team. `ruling` is the rule
+   * that now applies, if it is known.
    */
   async lookUpMembers(ruling?: StoredVerdict, voter?: Act): Promise<void> {
     if (this.snapshot.team.chatGroups.size === 0) return;
