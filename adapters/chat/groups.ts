@@ -87,7 +87,7 @@ function platformLookup(
     return cached(purpose, subject, () => membersOf(group, account));
   }
 
-  async function survey(group: string, likely: string[]) {
+  async function listMembers(group: string, likely: string[]) {
     const { placeholdersFor } = await loadReader();
     if (!placeholdersFor) return members("survey", group, "");
     const placeholders = await cached("survey", group, () =>
@@ -102,7 +102,7 @@ function platformLookup(
     return [...found, ...placeholders.slice(found.length)];
   }
 
-  return { members, survey };
+  return { members, listMembers };
 }
 
 /** It loads no platform's library until one of its groups is needed. */
@@ -118,14 +118,14 @@ export function groupLookup(
     ]),
   );
   return {
-    reaches: (platform) => Boolean(settings[platform]),
+    hasToken: (platform) => Boolean(settings[platform]),
     async isMember(platform, group, account) {
       const members = await lookups
         .get(platform)
         ?.members("decision", group, account);
       return members?.includes(account) ?? false;
     },
-    survey: async (platform, group, likely) =>
-      lookups.get(platform)?.survey(group, likely) ?? [],
+    listMembers: async (platform, group, likely) =>
+      lookups.get(platform)?.listMembers(group, likely) ?? [],
   };
 }

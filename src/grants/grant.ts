@@ -5,9 +5,9 @@ import { namesOf } from "../calls/call.ts";
 import { approversOf } from "../holds/deciders.ts";
 import type { Hold } from "../holds/hold.ts";
 import type { Offer } from "../holds/offer.ts";
-import { type Policy, ruleListsOf } from "../policy/policy.ts";
+import { allRules, type Policy } from "../policy/policy.ts";
 import type { Terms } from "../policy/verdict.ts";
-import { type Act, stillStands } from "../team/actor.ts";
+import { type Act, isStillAuthorised } from "../team/actor.ts";
 import { isManager, type Team } from "../team/team.ts";
 
 export const END_CAUSES = [
@@ -142,7 +142,7 @@ export function mayOversee(grant: Grant, team: Team, person: string): boolean {
 
 /** The hashes of the rules that offer a grant. */
 export function grantingRules(policy: Policy): string[] {
-  const rules = ruleListsOf(policy).flatMap(({ all }) => all);
+  const rules = allRules(policy);
   return rules.flatMap(({ grant }) => grant?.rule ?? []);
 }
 
@@ -173,7 +173,7 @@ export function lapseOf(grant: Grant, snapshot: GrantSnapshot) {
   if (by.at < (snapshot.rewoundAt ?? 0)) return "rewind";
   if (!grantingRules(policy).includes(offer.rule)) return "rule";
   const mayApprove =
-    stillStands(by, team, revokedTokens) &&
+    isStillAuthorised(by, team, revokedTokens) &&
     grantersOf(grant, team).includes(by.person);
   return mayApprove ? undefined : "maker";
 }

@@ -2,7 +2,7 @@
 // while a hold is open. So every decision about a hold first applies the changes that are due.
 
 import type { Reason } from "../policy/verdict.ts";
-import { stillStands } from "../team/actor.ts";
+import { isStillAuthorised } from "../team/actor.ts";
 import type { Team } from "../team/team.ts";
 import { timeOut } from "./deadlines.ts";
 import { approversOf, possibleDoubleVote } from "./deciders.ts";
@@ -67,7 +67,7 @@ function recount(hold: Hold, snapshot: Snapshot): HoldChange | undefined {
   const { team, revokedTokens } = snapshot;
   const entitled = hold.votes.filter(
     (vote) =>
-      stillStands(vote, team, revokedTokens) &&
+      isStillAuthorised(vote, team, revokedTokens) &&
       approversOf(hold, team, vote.at).includes(vote.person),
   );
   const votes = entitled.filter(

@@ -51,7 +51,7 @@ export function proofOf(actor: Actor): Proof {
 }
 
 /** Whether the chat account or token behind an action still belongs to its person. */
-export function stillStands(
+export function isStillAuthorised(
   act: Act,
   team: Team,
   revokedTokens: ReadonlySet<string>,

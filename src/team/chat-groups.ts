@@ -20,13 +20,17 @@ export interface Member extends Membership {
 /** Looks up the members of chat groups. It throws rather than give an answer that is over a minute old. */
 export interface Directory {
   /** Whether this process has the platform's token. */
-  reaches(platform: string): boolean;
+  hasToken(platform: string): boolean;
   isMember(platform: string, group: string, account: string): Promise<boolean>;
   /**
    * One id for each member, only for counting them. Where a platform gives just a count, the members
    * who are not among `likely` get made-up ids.
    */
-  survey(platform: string, group: string, likely: string[]): Promise<string[]>;
+  listMembers(
+    platform: string,
+    group: string,
+    likely: string[],
+  ): Promise<string[]>;
 }
 
 export function chatGroupsNamed(

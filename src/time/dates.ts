@@ -2,7 +2,7 @@ import { DateTime } from "luxon";
 import { Refusal } from "../refusal.ts";
 import { DAY, parseDuration } from "./duration.ts";
 
-const FURTHEST = 100 * 365 * DAY;
+const MAX_DEFERRAL_MS = 100 * 365 * DAY;
 
 const SPELLINGS = ["y/M/d", "y-M-d", "y.M.d", "d MMM y", "d MMMM y"].concat(
   "MMM d y",
@@ -54,7 +54,7 @@ export function readUntil(text: string, zone: string, now: number): number {
   else if (!isInDays || span % DAY !== 0) until = local.plus(span);
   else until = local.plus({ days: span / DAY }).startOf("day");
   const ahead = until.toMillis() - now;
-  if (ahead > 0 && ahead < FURTHEST) return until.toMillis();
+  if (ahead > 0 && ahead < MAX_DEFERRAL_MS) return until.toMillis();
   const problem =
     ahead <= 0
       ? "is not in the future. Give a later day."

@@ -77,7 +77,7 @@ async function lookUp(
     Object.entries(ids).map(async ([platform, id]) => {
       const account = person.chatIds[platform];
       if (!account) return;
-      if (platform !== needed && !directory?.reaches(platform)) return;
+      if (platform !== needed && !directory?.hasToken(platform)) return;
       const member = { person, group, platform };
       try {
         if (!directory) throw new Error("No chat platform is set up.");

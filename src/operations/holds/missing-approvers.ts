@@ -33,7 +33,11 @@ async function lookUpGroups({ config, directory }: Context, hold: Hold) {
         .filter((account) => account !== undefined);
       try {
         if (!directory) throw new Error("No chat platform is set up.");
-        const accounts = await directory.survey(platform, id, likelyAccounts);
+        const accounts = await directory.listMembers(
+          platform,
+          id,
+          likelyAccounts,
+        );
         if (accounts.length === 0)
           problems.push(`The group ${group} is empty on ${platform}.`);
         for (const account of accounts) {

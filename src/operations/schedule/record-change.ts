@@ -37,13 +37,19 @@ const heads = sideTable<Head>("config-heads");
 const outlines = sideTable<unknown>("config-outlines");
 
 /** The new version is in force already, so it is recorded even if another release's outline cannot be read. */
-function differences({ log }: Context, compare: () => Change[]): Change[] {
+async function changesSinceStored<Outline>(
+  { ledger, log, config }: Context,
+  file: ConfigFile<Outline>,
+  outline: Outline,
+): Promise<Changes | undefined> {
+  const stored = await ledger.get(outlines, file.name);
+  if (!stored) return undefined;
   try {
-    return compare();
+    return bounded(file.compare(stored as Outline, outline, config));
   } catch (err) {
     const text = "the file cannot be compared with its last version";
     log.error({ err }, text);
-    return [{ text, loosens: "maybe" }];
+    return bounded([{ text, loosens: "maybe" }]);
   }
 }
 
@@ -90,13 +96,8 @@ export async function recordChange<Outline>(
 
   const outline = file.outlineOf(config);
   const isNew = head && head.hash !== hash;
-  const before = isNew && (await context.ledger.get(outlines, name));
-  const changes: Changes | undefined = before
-    ? bounded(
-        differences(context, () =>
-          file.compare(before as Outline, outline, config),
-        ),
-      )
+  const changes = isNew
+    ? await changesSinceStored(context, file, outline)
     : undefined;
   // A ledger from before outlines were stored has no head, but may already have this version's event.
   if (head || recorded !== hash) {

@@ -4,15 +4,15 @@ import type { Policy } from "../policy.ts";
 import { readCurrency } from "./currency.ts";
 import { readNames } from "./patterns.ts";
 
-const LONGEST_HEADLINE = 120;
+const MAX_HEADLINE_LENGTH = 120;
 
 function readHeadline(field: Field): string {
   if (field.isMap) {
     throw field.refusal("a headline that starts with { needs quotes.");
   }
   const text = field.text().trim().replace(/\s+/g, " ");
-  if (text === "" || text.length > LONGEST_HEADLINE) {
-    throw field.wrong(`Write 1 to ${LONGEST_HEADLINE} characters.`);
+  if (text === "" || text.length > MAX_HEADLINE_LENGTH) {
+    throw field.wrong(`Write 1 to ${MAX_HEADLINE_LENGTH} characters.`);
   }
   if (text.split(PLACEHOLDER).some((piece) => /[{}]/.test(piece))) {
     throw field.wrong(
