@@ -11,7 +11,7 @@ import { addDoctorCommand } from "./commands/doctor/index.ts";
 import { addGrantCommands } from "./commands/grants.ts";
 import { addHookCommand } from "./commands/hook/index.ts";
 import { addInitCommand } from "./commands/init/index.ts";
-import { addLedgerCommands } from "./commands/ledger.ts";
+import { addLedgerCommands } from "./commands/ledger/index.ts";
 import { addLimitsCommand } from "./commands/limits.ts";
 import { addListCommands } from "./commands/list.ts";
 import { addLoginCommand } from "./commands/login.ts";

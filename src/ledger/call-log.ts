@@ -1,6 +1,6 @@
 // The log of allowed and blocked calls: a capped stream beside the ledger. Calls are written a moment
 // later and in batches, so that no verdict waits for the log. A crash can lose the last few.
-import type { Redis, Result } from "ioredis";
+import type { Redis } from "ioredis";
 import type { Logger } from "pino";
 import type { Args, Call, Risk } from "../calls/call.ts";
 import { maskArgs, maskNames, maskOptional } from "../calls/masking.ts";
@@ -25,12 +25,6 @@ export interface LoggedCall extends Omit<Call, "args"> {
   /** The risk that the policy gave it; `risk` is what the agent claimed. */
   judgedRisk: Risk;
   reason: Reason;
-}
-
-declare module "ioredis" {
-  interface RedisCommander<Context> {
-    deskLogCalls(key: string, entries: string[]): Result<null, Context>;
-  }
 }
 
 const SCRIPT = `
@@ -62,7 +56,6 @@ export class CallLog {
   constructor(redis: Redis, log: Logger) {
     this.#redis = redis;
     this.#log = log;
-    redis.defineCommand("deskLogCalls", { numberOfKeys: 1, lua: SCRIPT });
   }
 
   add(
@@ -91,7 +84,8 @@ export class CallLog {
     const entries = this.#waiting;
     if (entries.length === 0) return;
     this.#waiting = [];
-    await this.#redis.deskLogCalls(CALL_LOG_KEY, entries).catch((err) => {
+    const args = [SCRIPT, 1, CALL_LOG_KEY, ...entries];
+    await this.#redis.call("eval", args).catch((err) => {
       this.#log.warn({ err, calls: entries.length }, "calls not logged");
     });
   }

@@ -20,7 +20,7 @@ import { inSlack } from "../support/desk.ts";
 import { all, mail, useArchives } from "./rig.ts";
 
 const start = useArchives();
-const PATIENT = { timeout: 20_000 };
+const LONG_POLL = { timeout: 20_000 };
 
 /** Runs `work` once, after a file is written and before Redis is told of it. */
 function beforeTheMove(redis, work) {
@@ -277,14 +277,14 @@ test("a first worker that starts during an archiving, or after it, acts on every
     },
   ]);
   onTestFinished(() => follower.close());
-  await expect.poll(() => seen.length, PATIENT).toBeGreaterThan(0);
+  await expect.poll(() => seen.length, LONG_POLL).toBeGreaterThan(0);
   await archive();
   proceed();
   const count = (await events()).length;
   await expect
-    .poll(() => new Set(seen.map(({ id }) => id)).size, PATIENT)
+    .poll(() => new Set(seen.map(({ id }) => id)).size, LONG_POLL)
     .toBe(count);
-  await expect.poll(() => backlog.events(), PATIENT).toBe(0);
+  await expect.poll(() => backlog.events(), LONG_POLL).toBe(0);
   expect(await redis.xlen(STREAM_KEY)).toBe(1);
 });
 
@@ -299,5 +299,5 @@ test("a waiting request is woken if its event moved before the tail read it", as
   onTestFinished(() => tail.close());
   const wake = vi.fn();
   tail.watch(id, wake);
-  await expect.poll(() => wake.mock.calls.length, PATIENT).toBe(1);
+  await expect.poll(() => wake.mock.calls.length, LONG_POLL).toBe(1);
 });

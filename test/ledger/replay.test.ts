@@ -47,7 +47,7 @@ test.each([
     "the directory has the wrong type",
     ({ redis }) => redis.set("desk:indexes", "x"),
   ],
-])("verify notices and rebuild mends it when %s", async (_name, damage) => {
+])("verify notices and rebuild repairs it when %s", async (_name, damage) => {
   const made = await busyDesk();
   const { desk, ask } = made;
   const before = await deskOf(desk, "lead");

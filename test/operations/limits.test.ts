@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { callJob } from "../../src/calls/request.ts";
 import { verify } from "../../src/ledger/replay/verify.ts";
-import { tallies } from "../../src/ledger/views/limits.ts";
+import { limitUsages } from "../../src/ledger/views/grants.ts";
 import { holds } from "../../src/ledger/views/views.ts";
 import { reportOutcome } from "../../src/operations/holds/close.ts";
 import { refreshOpenHolds } from "../../src/operations/holds/refresh.ts";
@@ -213,7 +213,7 @@ test("a limit's usage is cleared once no window counts it, even one made longer 
   const it = await newDesk({ policy: policyOf(TWO) });
   const left = async () => {
     await clearTallies(it.desk);
-    return (await it.desk.ledger.getAll(tallies)).size;
+    return (await it.desk.ledger.getAll(limitUsages)).size;
   };
   await it.ask(refund());
   it.rewrite({ policy: policyOf("{ calls: 2, per: 3h }") });

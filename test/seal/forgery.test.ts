@@ -213,7 +213,7 @@ test("a forgery is not archived", async () => {
   expect(await redis.xlen(LEDGER)).toBe(10);
 });
 
-test("a new key vouches for the archive too", async () => {
+test("a new key's seal covers the archive too", async () => {
   const { desk, archive, check } = await archivingDesk();
   await archive();
   const keyStore = new KeyStore(newFolder());

@@ -18,7 +18,7 @@ export function newFolder() {
   return folder;
 }
 
-/** Gives a function that makes a desk with a token and nine holds: ten events under three seals. */
+/** Returns a function that makes a desk with a token and nine holds: ten events under three seals. */
 export function useSealedDesks() {
   const freshDesk = useDesks();
   return async (secret?) => {
@@ -57,7 +57,7 @@ export function useSealedDesks() {
         (await verify(desk.ledger, { keyStore, ...more })).seal,
       faults: async () =>
         (await openFaults(desk)).map(({ key, report }) => ({ key, ...report })),
-      /** Gives how to put all of Redis back as it is now. */
+      /** Returns a function that puts all of Redis back as it is now. */
       async snapshot() {
         const dumps = await Promise.all(
           (await redis.keys("*")).map(async (key) => [

@@ -125,7 +125,7 @@ test("after a restore the loss is recorded once, verify says so, and a head from
   expect(await check()).toMatchObject({ fault: undefined, lost });
   await expect(seal()).rejects.toThrow("History went back");
 
-  // With no witness's folder, only the seal's heads tell of the loss.
+  // With no folder for high-water marks, only the seal's saved heads show the loss.
   protectLedger(desk, { dataDir: "", redisUrl: address }, address, false);
   keepSealing(desk);
   await soon(check).toMatchObject({
@@ -157,7 +157,7 @@ test("an earlier loss does not excuse a later cut", async () => {
   await expect(seal()).rejects.toMatchObject({ problem: "cut" });
 });
 
-test("remembered heads follow their ledger to another address, and a new ledger there is no loss", async () => {
+test("saved heads follow their ledger to another address, and a new ledger there is no loss", async () => {
   const { redis, keyStore, edit, seal, tokenOf } = await sealedDesk();
   const moved = new KeyStore(
     keyStore.dataDir,
@@ -173,7 +173,7 @@ test("remembered heads follow their ledger to another address, and a new ledger 
   expect((await seal(moved)).count).toBe(1);
 });
 
-test("a call's arguments cannot pass for a turn of history", async () => {
+test("a call's arguments cannot be mistaken for a record of lost history", async () => {
   const { ask, seal, check } = await sealedDesk();
   await ask({ ...MAIL, args: { type: "history.rewound" } });
   await seal();

@@ -1,4 +1,5 @@
 import { evolveGrant, type Grant } from "../../grants/grant.ts";
+import { evolveUsage, type LimitUsage } from "../../grants/limit-usage.ts";
 import { isAbout } from "../events.ts";
 import type { View } from "./table.ts";
 
@@ -41,4 +42,16 @@ export const grantOrigins: View<Pick<Grant, "id" | "until">[]> = {
     const { id, until } = event.grant;
     return [...made.filter((one) => one.until > event.at), { id, until }];
   },
+};
+
+/** The index of all usage records, scored by when their last call leaves the limit's window. */
+export const LIMIT_USAGES = "tallies";
+
+/** How much of each limit has been used. */
+export const limitUsages: View<LimitUsage> = {
+  key: "desk:view:tallies",
+  idOf: (event) => (isAbout("limit", event) ? event.tally : undefined),
+  evolve: (tally, event) =>
+    isAbout("limit", event) ? evolveUsage(tally, event) : tally,
+  indexes: ({ until }) => [[LIMIT_USAGES, until]],
 };

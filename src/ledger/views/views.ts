@@ -24,8 +24,7 @@ import {
   isPassEvent,
   type LedgerEvent,
 } from "../events.ts";
-import { grantKinds, grantOrigins, grants } from "./grants.ts";
-import { tallies } from "./limits.ts";
+import { grantKinds, grantOrigins, grants, limitUsages } from "./grants.ts";
 import { inRedis, type View } from "./table.ts";
 
 /** The index of all open holds, scored by their next deadline. */
@@ -75,7 +74,7 @@ function lookup<T>(
 
 const isCallPassed = (event: LedgerEvent) => event.type === "call.passed";
 
-/** The masked arguments of each hold and each call in `passes`. */
+/** The masked arguments of each hold and each call in `allowedCalls`. */
 export const holdArgs: View<Args> = {
   ...lookup("args", (event) => {
     if (isCallPassed(event)) return [event.pass.id, event.args];
@@ -86,7 +85,7 @@ export const holdArgs: View<Args> = {
 };
 
 /** The calls that ran without a hold but must be on record, as under a grant or a limit. */
-export const passes: View<AllowedCall> = {
+export const allowedCalls: View<AllowedCall> = {
   key: "desk:view:passes",
   moves: "optional",
   idOf: (event) => (isPassEvent(event) ? idOfAllowedCall(event) : undefined),
@@ -96,7 +95,7 @@ export const passes: View<AllowedCall> = {
 };
 
 /** Maps an Idempotency-Key to the latest such call that had it. */
-export const passKeys = lookup(
+export const allowedCallKeys = lookup(
   "pass-keys",
   (event) =>
     isCallPassed(event) && event.pass.key
@@ -105,8 +104,8 @@ export const passKeys = lookup(
   "optional",
 );
 
-/** For each scope, the calls in `passes` that a retry could still repeat, so that a block can end them all. */
-export const repeatablePasses: View<Pick<AllowedCall, "id" | "at">[]> = {
+/** For each scope, the calls in `allowedCalls` that a retry could still repeat, so that a block can end them all. */
+export const repeatableCalls: View<Pick<AllowedCall, "id" | "at">[]> = {
   key: "desk:view:repeatable-passes",
   moves: "optional",
   idOf: (event) =>
@@ -236,13 +235,13 @@ export const faults = inRedis(findings);
 export const VIEWS: View<unknown>[] = [
   holds,
   holdArgs,
-  passes,
-  passKeys,
-  repeatablePasses,
+  allowedCalls,
+  allowedCallKeys,
+  repeatableCalls,
   grants,
   grantKinds,
   grantOrigins,
-  tallies,
+  limitUsages,
   scopes,
   executions,
   twins,

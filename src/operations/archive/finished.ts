@@ -5,14 +5,14 @@ import type { Records } from "../../ledger/ledger.ts";
 import { grantOrigins, grants } from "../../ledger/views/grants.ts";
 import { inRedis, type Table } from "../../ledger/views/table.ts";
 import {
+  allowedCallKeys,
+  allowedCalls,
   executions,
   findings,
   handovers,
   holdArgs,
   holds,
-  passes,
-  passKeys,
-  repeatablePasses,
+  repeatableCalls,
   scopes,
   twins,
   uses,
@@ -69,7 +69,7 @@ async function endOfAll(ids: string[], endOfItem: ItemEnds): Promise<number> {
 /** The records that others depend on. No id occurs in more than one of these tables. */
 export const ITEMS: Movable[] = [
   movable(holds, endOfHold),
-  movable(passes, ({ at, outcome }) => outcome?.at ?? at),
+  movable(allowedCalls, ({ at, outcome }) => outcome?.at ?? at),
   movable(findings, ({ present, firstSeen, answer }) =>
     present ? Infinity : Math.max(firstSeen, answer?.by.at ?? 0),
   ),
@@ -101,11 +101,11 @@ export const MOVABLES: Movable[] = [
   ...[holdArgs, batchIds, copies].map((table: Table<unknown>) =>
     movable(table, endOfItemInId),
   ),
-  ...[scopes, executions, twins, uses, passKeys].map((table) =>
+  ...[scopes, executions, twins, uses, allowedCallKeys].map((table) =>
     movable(table, endOfItemInValue),
   ),
   movable(handovers, ({ id }, _digest, endOfItem) => endOfItem(id)),
-  movable(repeatablePasses, (all) => Math.max(...all.map(({ at }) => at))),
+  movable(repeatableCalls, (all) => Math.max(...all.map(({ at }) => at))),
   movable(bursts, (latest, _kind, endOfItem) =>
     endOfAll([latest].flat(), endOfItem),
   ),

@@ -3,7 +3,12 @@
 import { indexOfGroup, rankGroupsAmong } from "../../desk/rank-groups.ts";
 import { CALL_LOG_KEY } from "../../ledger/call-log.ts";
 import { orUnavailable } from "../../ledger/redis/connection.ts";
-import { holds, holdsOf, passes, sources } from "../../ledger/views/views.ts";
+import {
+  allowedCalls,
+  holds,
+  holdsOf,
+  sources,
+} from "../../ledger/views/views.ts";
 import type { Context } from "../context.ts";
 
 async function total(sizes: Promise<number>[]): Promise<number> {
@@ -37,6 +42,6 @@ export async function countFindings({ ledger }: Context) {
 
 /** Whether no agent has made a call or reported a finding yet. */
 export async function isUnused({ ledger }: Context): Promise<boolean> {
-  const keys = [holds.key, passes.key, sources.key, CALL_LOG_KEY];
+  const keys = [holds.key, allowedCalls.key, sources.key, CALL_LOG_KEY];
   return (await orUnavailable(ledger.redis.exists(keys))) === 0;
 }

@@ -12,7 +12,7 @@ import { isOpen, outcomeOf, resultOf } from "../../holds/hold.ts";
 import { describeState } from "../../holds/votes.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { ifReadable } from "../../ledger/views/table.ts";
-import { holdArgs, passes } from "../../ledger/views/views.ts";
+import { allowedCalls, holdArgs } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { ownsCall } from "../../team/tokens.ts";
@@ -42,7 +42,7 @@ export function reportOutcome(
   return context.ledger.transact<Hold | AllowedCall>(async (tx) => {
     const [agent, allowed] = await Promise.all([
       asAgent(context, actor, tx),
-      tx.get(passes, id),
+      tx.get(allowedCalls, id),
     ]);
     const maskedFor = async (call: { id: string }) => {
       const args = await tx.get(ifReadable(holdArgs), call.id);

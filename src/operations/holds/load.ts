@@ -17,15 +17,14 @@ import type { Pauses } from "../../holds/pauses.ts";
 import { activePause } from "../../holds/pauses.ts";
 import type { Rejection } from "../../holds/rejection.ts";
 import { type Transaction, UNREADABLE } from "../../ledger/transaction.ts";
-import { grantKinds } from "../../ledger/views/grants.ts";
-import { tallies } from "../../ledger/views/limits.ts";
+import { grantKinds, limitUsages } from "../../ledger/views/grants.ts";
 import { ifReadable } from "../../ledger/views/table.ts";
 import {
+  allowedCallKeys,
+  allowedCalls,
   handovers,
   holds,
-  passes,
-  passKeys,
-  repeatablePasses,
+  repeatableCalls,
   scopes,
   twins,
   uses,
@@ -118,7 +117,7 @@ export async function loadState(
 
 async function readUsage(tx: Transaction, charges: Charge[]) {
   const entries = charges.map(
-    async ({ tally: id }) => [id, await tx.get(tallies, id)] as const,
+    async ({ tally: id }) => [id, await tx.get(limitUsages, id)] as const,
   );
   return new Map(await Promise.all(entries));
 }
@@ -151,7 +150,7 @@ async function readRecords(tx: Transaction, ids: (string | undefined)[]) {
   const read = async (id: string) => {
     const [hold, allowed] = await Promise.all([
       tx.get(ifReadable(holds), id),
-      tx.get(passes, id),
+      tx.get(allowedCalls, id),
     ]);
     return hold ?? allowed ?? [];
   };
@@ -160,7 +159,7 @@ async function readRecords(tx: Transaction, ids: (string | undefined)[]) {
 }
 
 async function readAllowedWithKey(tx: Transaction, key: string) {
-  return readRecords(tx, [await tx.get(passKeys, key)]);
+  return readRecords(tx, [await tx.get(allowedCallKeys, key)]);
 }
 
 /**
@@ -172,7 +171,7 @@ async function readRepeatable(
   tx: Transaction,
   scope: string,
 ) {
-  const allowed = (await tx.get(repeatablePasses, scope)) ?? [];
+  const allowed = (await tx.get(repeatableCalls, scope)) ?? [];
   const found = await readRecords(
     tx,
     allowed.map(({ id }) => id),

@@ -16,11 +16,11 @@ import type { HoldView } from "../../holds/view.ts";
 import { whyNotUndoable } from "../../holds/votes.ts";
 import { ifReadable } from "../../ledger/views/table.ts";
 import {
+  allowedCalls,
   executionKey,
   executions,
   holdArgs,
   holds,
-  passes,
   scopes,
 } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
@@ -136,7 +136,7 @@ export async function listOwnHolds(
 /** Reads whichever the id names, a hold or an allowed call, with its masked arguments. */
 export async function readCall(context: Context, actor: Actor, id: string) {
   const { ledger } = context;
-  const allowed = await ledger.get(passes, id);
+  const allowed = await ledger.get(allowedCalls, id);
   if (allowed && (await maySeeAllowed(context, actor, allowed)))
     return { call: allowed, args: await ledger.get(holdArgs, id) };
   const { hold, args } = await readHold(context, actor, id);

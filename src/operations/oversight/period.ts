@@ -8,7 +8,7 @@ import {
 } from "../../ledger/call-log.ts";
 import { NO_ENTRY, timeOfEntry } from "../../ledger/entry-ids.ts";
 import { entryOf } from "../../ledger/events.ts";
-import { holds, passes } from "../../ledger/views/views.ts";
+import { allowedCalls, holds } from "../../ledger/views/views.ts";
 import type { StoredCall } from "../../reports/call-rows.ts";
 import { DAY } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
@@ -84,5 +84,5 @@ export async function findCall(
 ): Promise<StoredCall | undefined> {
   if (!id || !isHoldId(id)) return undefined;
   const hold = await ledger.get(holds, id);
-  return hold ? asOf(hold, now()) : ledger.get(passes, id);
+  return hold ? asOf(hold, now()) : ledger.get(allowedCalls, id);
 }

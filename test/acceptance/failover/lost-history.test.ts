@@ -117,22 +117,27 @@ const COPY = "cp -a .desk backup";
 const COPY_WITH_BIRTHS = `${COPY}; rm -r backup/witness; cp -al .desk/witness backup`;
 const MOVE_BACK = "rm -r .desk; mv backup .desk";
 /** The user's own folder is lost, or restored too. */
-const WITHOUT_TWINS = "rm -r .local";
+const WITHOUT_SECOND_FOLDER = "rm -r .local";
 
 test.each([
   ["moved into place", COPY, MOVE_BACK, 0],
   ["moved into place with its birth times", COPY_WITH_BIRTHS, MOVE_BACK, 0],
-  ["synced back, with no twins", COPY, `${SYNC_BACK}; ${WITHOUT_TWINS}`, 2000],
   [
-    "unpacked, with no twins",
-    "tar cf backup.tar .desk",
-    `rm -r .desk; tar xf backup.tar; ${WITHOUT_TWINS}`,
+    "synced back, with no second folder",
+    COPY,
+    `${SYNC_BACK}; ${WITHOUT_SECOND_FOLDER}`,
     2000,
   ],
   [
-    "put back with its birth times, and no twins",
+    "unpacked, with no second folder",
+    "tar cf backup.tar .desk",
+    `rm -r .desk; tar xf backup.tar; ${WITHOUT_SECOND_FOLDER}`,
+    2000,
+  ],
+  [
+    "put back with its birth times, and no second folder",
     COPY_WITH_BIRTHS,
-    `${MOVE_BACK}; ${WITHOUT_TWINS}`,
+    `${MOVE_BACK}; ${WITHOUT_SECOND_FOLDER}`,
     2000,
   ],
 ])("a data folder's backup is noticed when %s", async (_, save, back, age) => {

@@ -92,7 +92,7 @@ export async function replicaOf(primary) {
   return replica;
 }
 
-/** Copies a folder now, and gives how to put the copy in its place. */
+/** Copies a folder now, and returns a function that puts the copy in its place. */
 export function backUp(folder) {
   const copy = join(folder, "..", "backup");
   cpSync(folder, copy, {

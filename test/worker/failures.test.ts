@@ -17,7 +17,7 @@ import { MAIL, useDesks } from "../support/desk.ts";
 import { startRedis } from "../support/redis.mjs";
 
 const freshDesk = useDesks();
-const PATIENT = { timeout: 20_000 };
+const LONG_POLL = { timeout: 20_000 };
 const JOB = { ...MAIL, agent: "runtime", execution_id: "run-1" };
 
 async function working() {
@@ -91,7 +91,7 @@ test("an entry whose work fails holds up no other, and is a fault until it works
   await expect.poll(() => seen).toEqual([good]);
   expect(await faults()).toEqual([expect.stringContaining("cannot act on")]);
   isBroken = false;
-  await expect.poll(faults, PATIENT).toEqual([]);
+  await expect.poll(faults, LONG_POLL).toEqual([]);
   expect(seen).toEqual([good, bad]);
 });
 
@@ -105,7 +105,7 @@ test("a decision that its queue refuses is a fault until it is published", async
     .poll(faults)
     .toEqual(["Decisions cannot be published to runtime"]);
   await redis.del(inTheWay);
-  await expect.poll(faults, PATIENT).toEqual([]);
+  await expect.poll(faults, LONG_POLL).toEqual([]);
   expect(await queues.queue("desk-decisions-runtime").count()).toBe(1);
 });
 
@@ -118,10 +118,10 @@ test("a decision that waits for the queue's Redis is a fault until that is back"
   follow(startReplies(desk, queues, outside));
   await click("lead", (await takeJob(desk, callJob.parse(JOB))).id);
   await expect
-    .poll(faults, PATIENT)
+    .poll(faults, LONG_POLL)
     .toEqual(["Decisions cannot be published to runtime"]);
   await server.start();
-  await expect.poll(faults, PATIENT).toEqual([]);
+  await expect.poll(faults, LONG_POLL).toEqual([]);
   expect(await outside.queue("desk-decisions-runtime").count()).toBe(1);
 });
 
@@ -141,12 +141,12 @@ test.each([
     const { id } = await takeJob(desk, callJob.parse(JOB));
     const pending = await redis.hget(holds.key, id);
     await click("lead", id);
-    await expect.poll(faults, PATIENT).toHaveLength(1);
+    await expect.poll(faults, LONG_POLL).toHaveLength(1);
     await redis.hset(holds.key, id, pending);
     if (action) await click("lead", id, action);
 
     await server.start();
-    await expect.poll(faults, PATIENT).toEqual([]);
+    await expect.poll(faults, LONG_POLL).toEqual([]);
     const jobs = await outside.queue("desk-decisions-runtime").getJobs();
     expect(jobs.map(({ name }) => name)).toEqual(published);
   },
@@ -171,7 +171,7 @@ test("a worker that freezes after it has read an approval reads it again before 
     return record;
   };
   follow(startReplies(desk, queues, queues));
-  await expect.poll(() => reads, PATIENT).toBe(3);
+  await expect.poll(() => reads, LONG_POLL).toBe(3);
   expect(await queues.queue("desk-decisions-runtime").count()).toBe(0);
 });
 

@@ -1,7 +1,7 @@
 // `desk ledger`. Each command's code is loaded only when it runs, so that the others start quickly.
 import { type Command, Option } from "commander";
-import { parseHead } from "../../src/ledger/seal/chain.ts";
-import { JSON_OPTION } from "../terminal/print.ts";
+import { parseHead } from "../../../src/ledger/seal/chain.ts";
+import { JSON_OPTION } from "../../terminal/print.ts";
 
 const HEAD_OPTION = [
   "--head <head>",
@@ -9,8 +9,8 @@ const HEAD_OPTION = [
   parseHead,
 ] as const;
 
-const loadVerify = () => import("./ledger/verify.ts");
-const loadArchive = () => import("./ledger/archive.ts");
+const loadVerify = () => import("./verify.ts");
+const loadArchive = () => import("./archive.ts");
 
 export function addLedgerCommands(program: Command): void {
   const ledger = program

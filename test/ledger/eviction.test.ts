@@ -1,4 +1,4 @@
-// With a window of one character, every record that can be forgotten is, after each event.
+// With a window of one character, every record that can be evicted from memory is, after each event.
 import { expect, test } from "vitest";
 import { IdSet } from "../../src/ledger/replay/id-set.ts";
 import { rebuild, verify } from "../../src/ledger/replay/verify.ts";
@@ -7,7 +7,7 @@ import { HOUR } from "../../src/time/duration.ts";
 import { MAIL, useDesks } from "../support/desk.ts";
 
 const freshDesk = useDesks();
-const FORGETFUL = { window: 1 };
+const EVICTING = { window: 1 };
 
 /** Records that change again after they look finished: a use before its outcome, a scope, a finding. */
 async function deskWithPast() {
@@ -45,10 +45,10 @@ async function deskWithPast() {
   return { ...made, earlier, dump };
 }
 
-test("any one record that is stale, wrong, missing or stray is found and mended", async () => {
+test("any one record that is stale, wrong, missing or stray is found and repaired", async () => {
   const { desk, redis, earlier, dump } = await deskWithPast();
   const whole = await dump();
-  expect((await verify(desk.ledger, FORGETFUL)).differences).toEqual([]);
+  expect((await verify(desk.ledger, EVICTING)).differences).toEqual([]);
   const damages = [...earlier];
   for (const [key, records] of whole) {
     if (!key.includes(":view:")) continue;
@@ -58,11 +58,11 @@ test("any one record that is stale, wrong, missing or stray is found and mended"
   expect(damages.length).toBeGreaterThan(20);
   for (const [key, id, json] of damages) {
     await (json ? redis.hset(key, id, json) : redis.hdel(key, id));
-    const { differences } = await verify(desk.ledger, FORGETFUL);
+    const { differences } = await verify(desk.ledger, EVICTING);
     expect(new Set(differences.map((one) => `${one.key} ${one.id}`))).toEqual(
       new Set([`${key} ${id}`]),
     );
-    expect((await rebuild(desk.ledger, FORGETFUL)).differences).toEqual([]);
+    expect((await rebuild(desk.ledger, EVICTING)).differences).toEqual([]);
     expect(await dump()).toEqual(whole);
   }
 }, 60_000);
@@ -71,11 +71,11 @@ test("every view comes back as it was", async () => {
   const { desk, redis, dump } = await deskWithPast();
   const whole = await dump();
   await redis.del(await redis.keys("desk:[iv]*"));
-  expect((await rebuild(desk.ledger, FORGETFUL)).differences).toEqual([]);
+  expect((await rebuild(desk.ledger, EVICTING)).differences).toEqual([]);
   expect(await dump()).toEqual(whole);
 });
 
-test("a forgotten record that a running service changes is no difference, and is not mended", async () => {
+test("an evicted record that a running service changes is no difference, and is not repaired", async () => {
   const { desk, agent, ask, click, report, pass } = await deskWithPast();
   const used = [];
   for (let n = 0; n < 30; n++) {
@@ -94,11 +94,11 @@ test("a forgotten record that a running service changes is no difference, and is
     isBusy = false;
   })();
   while (isBusy) {
-    const [found, mending] = await Promise.all([
-      verify(desk.ledger, FORGETFUL),
-      rebuild(desk.ledger, FORGETFUL),
+    const [found, rebuilt] = await Promise.all([
+      verify(desk.ledger, EVICTING),
+      rebuild(desk.ledger, EVICTING),
     ]);
-    expect([found.differences, mending.mended]).toEqual([[], 0]);
+    expect([found.differences, rebuilt.mended]).toEqual([[], 0]);
   }
   await traffic;
 });
