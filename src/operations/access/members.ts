@@ -1,4 +1,4 @@
-// A rule can name a chat group, such as a Slack user group, as approvers. Its members need not be
+// A rule can name a group that a chat platform keeps as its approvers. Its members need not be
 // in the team file, and those who are not are called guests. The platforms are asked only about the
 // few people who matter to a decision, and never if the team has no chat groups.
 
