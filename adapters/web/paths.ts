@@ -11,14 +11,19 @@ export const localPath = z
   .regex(/^\/(?:[\w-][\w/-]*(?:\.csv)?)?(?:\?[!-~]*)?$/)
   .catch("/");
 
-/** Sets the given query parameters, and removes those that are undefined or empty. */
+/** Sets the given query parameters, and removes those that are undefined. */
 export function withQuery(address: string, params: Params): string {
   const { pathname, searchParams } = new URL(address, "http://desk");
   for (const [name, value] of Object.entries(params)) {
-    if (value === undefined || value === "") searchParams.delete(name);
+    if (value === undefined) searchParams.delete(name);
     else searchParams.set(name, String(value));
   }
   return searchParams.size > 0 ? `${pathname}?${searchParams}` : pathname;
+}
+
+function withNonEmpty(path: string, params: Params): string {
+  const given = Object.entries(params).filter(([, value]) => value);
+  return withQuery(path, Object.fromEntries(given));
 }
 
 const hereField = z.object({ here: localPath }).catch({ here: "/" });
@@ -42,7 +47,7 @@ export function batchPath(id: string, filter: DeskFilter = {}): string {
   const params = Object.fromEntries(
     FILTERS.map((name) => [name, filter[name]]),
   );
-  return withQuery(`/batches/${encodeURIComponent(id)}`, params);
+  return withNonEmpty(`/batches/${encodeURIComponent(id)}`, params);
 }
 
 const itemId = z
@@ -67,7 +72,7 @@ export type DeskParams = z.output<typeof deskParams>;
 
 export function deskPath(params: DeskParams, more: Params = {}): string {
   const page = params.page === 1 ? undefined : params.page;
-  return withQuery("/", { ...params, page, ...more });
+  return withNonEmpty("/", { ...params, page, ...more });
 }
 
 export const deskQuery = (params: DeskParams) =>

@@ -39,8 +39,7 @@ export function receiptPage(
   view: ReceiptView,
   batchPath: string,
 ) {
-  const content = html`<div role="status">${blocksHtml(visit, view.receipt.lines)}</div>
-    ${view.canUndo && undoButton(visit, view)}
+  const content = html`<div class="fields" role="status">${blocksHtml(visit, view.receipt.lines)}${view.canUndo && undoButton(visit, view)}</div>
     <p><a href="${visit.base}${batchPath}">See the batch</a> · <a href="${visit.base}/">Your desk</a></p>`;
   return messagePage({ ...visit, address: batchPath }, "Your answer", content);
 }

@@ -17,7 +17,7 @@ policies:
 `;
 
 /** One service and one Chromium for a test file. Each `open` is a new browser with no cookies. */
-export function useBrowser(policy = POLICY) {
+export function useBrowser(policy = POLICY, team = TEAM) {
   let browser;
   let calls = 0;
   const people = new Map();
@@ -63,7 +63,7 @@ export function useBrowser(policy = POLICY) {
   beforeAll(async () => {
     [browser, web.service] = await Promise.all([
       launchChromium(),
-      startService({ team: TEAM, policy }),
+      startService({ team, policy }),
     ]);
     web.agent = await web.service.agent();
   });

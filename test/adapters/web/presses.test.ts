@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { press, textOf, useBrowser } from "./browser.ts";
+import { press, TEAM, textOf, useBrowser } from "./browser.ts";
 
-const web = useBrowser();
+const web = useBrowser(undefined, `${TEAM}agents: { flood: { max_open: 2 } }`);
 const PHONE = { viewport: { width: 320, height: 640 } };
 
 /** Where each button lies from left to right, which no scrolling or added line changes. */
@@ -88,4 +88,30 @@ test("a batch's page approves the ticked calls, and none that joined since", asy
   expect(statuses).toEqual([yes, yes, yes, waits, yes, waits]);
   await press(page.getByRole("status"), "Undo");
   for (const hold of holds) expect(await hold.status()).toBe(waits);
+});
+
+test("an agent at its limit can be denied everything, or paused, from its row", async () => {
+  const agent = await web.service.agent("flood");
+  const ask = (to) =>
+    agent.post("/v1/calls", { connector: "sms", action: "send", args: { to } });
+  const fill = async (numbers) => {
+    const answers = [];
+    for (const to of numbers) answers.push(await ask(to));
+    expect(answers.at(-1).status).toBe(429);
+    return answers[0].body.execution_id;
+  };
+  const first = await fill(["1", "2", "3"]);
+  const page = await web.signIn("lead");
+  const row = page.locator(".row", { hasText: "flood is at its limit" });
+  await row.getByRole("button", { name: "Deny all" }).click();
+  await row.getByLabel("Reason").fill("Too many");
+  await press(row, "Deny them");
+  expect(await textOf(page)).toContain("Denied 2 calls");
+  const denied = await agent.get(`/v1/calls/${first}`);
+  expect(JSON.stringify(denied.body)).toContain("Too many");
+
+  await fill(["4", "5", "6"]);
+  await page.reload();
+  await press(row, "Pause");
+  expect(await textOf(page)).toContain("Paused by lead");
 });
