@@ -1,4 +1,4 @@
-// Runs the commands of docs/operations.md as they are written there.
+// Runs the commands of docs/durability.md as they are written there.
 import { execFile } from "node:child_process";
 import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,7 +8,7 @@ import { findProgram } from "../../scripts/programs.mjs";
 import { DESK, makeService } from "../support/service.mjs";
 
 const MANUAL = readFileSync(
-  new URL("../../docs/operations.md", import.meta.url),
+  new URL("../../docs/durability.md", import.meta.url),
   "utf8",
 );
 const commandsUnder = (heading) =>

@@ -1,4 +1,4 @@
-// npm run chaos. See docs/faults.md.
+// npm run chaos. See README.md in this folder.
 import { Command, InvalidArgumentError } from "commander";
 import { BREAKS } from "./broken-build.mjs";
 import { PLATFORMS } from "./options.mjs";

@@ -1,4 +1,4 @@
-// npm run model. See docs/model.md.
+// npm run model. See README.md in this folder.
 import { register } from "node:module";
 import { pathToFileURL } from "node:url";
 import { Command, InvalidArgumentError } from "commander";

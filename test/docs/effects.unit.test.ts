@@ -5,7 +5,7 @@ import { effectsOf } from "../../src/effects/effects.ts";
 import { parsePolicy } from "../../src/policy/file/load.ts";
 import { lint } from "../../src/policy/lint/lint.ts";
 import { traitsOfParts } from "../../src/policy/match/traits.ts";
-import { workspace } from "./starter.ts";
+import { workspace } from "../policy/starter.ts";
 
 const page = readFileSync("docs/effects.md", "utf8");
 
