@@ -31,7 +31,7 @@ test("the link carries the whole manifest", () => {
 });
 
 test("the docs give a reason for every scope", () => {
-  const docs = readFileSync("docs/slack.md", "utf8");
+  const docs = readFileSync("docs/team.md", "utf8");
   for (const scope of MANIFEST.oauth_config.scopes.bot) {
     expect(docs).toContain(`\`${scope}\``);
   }
