@@ -234,7 +234,8 @@ test("a repeat that races the call which takes the last of a limit gets its yes"
   // The first request is stored just before the repeat reads what is spent.
   const send = other.redis.call.bind(other.redis);
   other.redis.call = async (name, args) => {
-    if (args[0] === tallies.key) answer ??= await first.ask(call, { key: "k" });
+    if (args[0] === limitUsages.key)
+      answer ??= await first.ask(call, { key: "k" });
     return send(name, args);
   };
   const repeat = await other.ask(call, { key: "k" });

@@ -116,7 +116,7 @@ test("whoever asks is notified of new work", async () => {
       static permission = "granted";
       static requestPermission() {}
       constructor(_title, { body }) {
-        told.push(body);
+        globalThis.told.push(body);
       }
     };
   });
@@ -124,7 +124,9 @@ test("whoever asks is notified of new work", async () => {
   await page.getByRole("link", { name: "Unasked" }).waitFor();
   await page.locator("#notify").click();
   await report([{ title: "Unasked" }, { title: "Asked" }]);
-  await expect.poll(() => page.evaluate(() => told)).toEqual(["Asked"]);
+  await expect
+    .poll(() => page.evaluate(() => globalThis.told))
+    .toEqual(["Asked"]);
 });
 
 test("hidden tabs that cannot share a stream leave connections for the next page", async () => {
