@@ -61,8 +61,18 @@ describe("a pattern sees the command that effects see", () => {
     `sudo --unlisted value ${PUSH}`,
     `uv run --unlisted value ${PUSH}`,
     `./tools/sudo ${PUSH}`,
+    `env -P /usr/bin -S'${PUSH}'`,
+    `fish -D 3 --command='${PUSH}'`,
+    `fish -C ls <<< '${PUSH}'`,
   ])("and the one that a wrapper may run in %s", (command) => {
     expect(block({ command })).toBe("block");
+  });
+
+  it.each([
+    "zsh --emulate sh <(cat steps)",
+    "cat steps | zsh --emulate sh /dev/stdin",
+  ])("and asks about the text that a shell may run in %s", (command) => {
+    expect(block({ command })).toBe("ask");
   });
 
   it.each([

@@ -127,6 +127,7 @@ tar, gtar, bsdtar:
     tar -xzf a.tgz -C /tmp/a: edit
     tar -xzf a.tgz -C /usr/local: outside
     tar czf ~/a.tgz src: outside
+    tar $FLAGS a.tgz: unknown
     tar czf /tmp/keys.tgz ~/.ssh: [edit, secret]
 zip:
   operands: [writes, reads...]

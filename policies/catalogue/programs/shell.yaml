@@ -71,5 +71,6 @@ fish:
   operands: script
   input: shell
   options:
-    -c, --command, -C, --init-command: shell
+    -c, --command: shell
+    -C, --init-command: shell
     -o, --debug-output, -d, --debug, -f, --features, -p, --profile: text

@@ -46,6 +46,11 @@ const MAX_LOOKAHEAD = 8;
 const takesTheRest = (role: Role | undefined): role is Role =>
   role === "script" || isCommandRole(role);
 
+const isUnknownStart = (word: Value) =>
+  word.isArbitrary && word.text.startsWith(GAP);
+const mayBeOption = (word: Value) =>
+  word.text.startsWith("-") || isUnknownStart(word);
+
 export function hasOption({ options }: Arguments, ...names: string[]): boolean {
   return options.some(({ name }) => names.includes(name));
 }
@@ -74,7 +79,7 @@ function subcommandOf({ commands, patterns }: Entry, word: Value | undefined) {
 /** Gives a dash to the options that are written without one, as in `tar czf` and `bash +x`. */
 function withDashes(entry: Entry, words: Value[]): Value[] {
   const [first, ...others] = words;
-  if (entry.reader === "tar" && first && !first.text.startsWith("-")) {
+  if (entry.reader === "tar" && first && !mayBeOption(first)) {
     return [
       { ...first, text: `-${first.text.replace(/f(.+)/, "$1f")}` },
       ...others,
@@ -252,7 +257,5 @@ export function roleAt(
 
 /** Whether a word that is not known could turn out to be an option. */
 export function mayHideOption({ operands, dashes }: Arguments): boolean {
-  return operands
-    .slice(0, dashes)
-    .some((word) => word.isArbitrary && word.text.startsWith(GAP));
+  return operands.slice(0, dashes).some(isUnknownStart);
 }

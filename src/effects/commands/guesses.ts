@@ -10,6 +10,8 @@ import { FIND_ACTION } from "./readers/find.ts";
 import { STANDARD_INPUT } from "./scripts.ts";
 
 const COMMAND_FLAG = /^-(?=.*c)[a-z]+$|^--command$/;
+/** Shell text that is attached to an option, as in `env -S"rm x"`. */
+const ATTACHED_TEXT = /^(?:--[\w-]+=|-[a-z]*?[cS])(?=.*\s)/s;
 
 const isPipe = ({ text }: Value) => /^(?:<\(|\/dev\/fd)/.test(text);
 
@@ -27,12 +29,14 @@ function guessShellText(command: Command, args: Arguments): void {
   const [file] = rest?.words ?? [];
   // With no file to run, a shell runs whatever is piped or typed into it.
   const runsInput =
-    !file || STANDARD_INPUT.test(file.text) || hasOption(args, "-s");
-  const isHidden = runsInput ? !input : file.isUnexpanded || isPipe(file);
+    !file ||
+    STANDARD_INPUT.test(file.text) ||
+    hasOption(args, "-s") ||
+    words.some(({ text }) => text === "/dev/stdin");
+  const isHidden = runsInput ? !input : file.isUnexpanded || words.some(isPipe);
   if (isHidden) line.hidesCommands = true;
   // What looks like a file could be an option's value, so a here-document counts as commands all the same.
-  if (file && input && line.purpose === "written-commands")
-    command.runsShell(input);
+  if (input && line.purpose === "written-commands") command.runsShell(input);
 }
 
 function guessWrapped(command: Command, args: Arguments): void {
@@ -58,6 +62,12 @@ export function guessCommands(command: Command, args: Arguments): void {
   const { program, entry, words } = args;
   guessWrapped(command, args);
   if (entry.input === "shell") guessShellText(command, args);
+  for (const word of entry.input === "shell" || program === "env"
+    ? words
+    : []) {
+    const text = word.text.replace(ATTACHED_TEXT, "");
+    if (text !== word.text) command.runsShell({ ...word, text });
+  }
   if ((program === "source" || program === ".") && words.some(isPipe)) {
     command.line.hidesCommands = true;
   }
