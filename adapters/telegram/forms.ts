@@ -4,7 +4,7 @@ import { randomBytes } from "node:crypto";
 import type { Api } from "grammy";
 import type { Redis } from "ioredis";
 import type { FormField } from "../../src/cards/message/form.ts";
-import { ExpiringStore } from "../../src/ledger/expiring.ts";
+import { ExpiringStore, PLAIN_TEXT } from "../../src/ledger/expiring.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { HOUR } from "../../src/time/duration.ts";
 import {
@@ -27,7 +27,7 @@ const LIFETIME_MS = 2 * HOUR;
 
 const openForms = new ExpiringStore<OpenForm>("telegram:form", LIFETIME_MS);
 /** The id of the form that each prompt belongs to. */
-const formIds = new ExpiringStore<string>("telegram:prompt", LIFETIME_MS);
+const formIds = new ExpiringStore("telegram:prompt", LIFETIME_MS, PLAIN_TEXT);
 const promptKey = ({ chat, id }: MessageRef) => `${chat}:${id}`;
 
 const CLOSED = textReply(

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Transformer } from "grammy";
 import type { Redis } from "ioredis";
-import { ExpiringStore } from "../../src/ledger/expiring.ts";
+import { ExpiringStore, PLAIN_TEXT } from "../../src/ledger/expiring.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { messageOf } from "../../src/refusal.ts";
 import { SECOND } from "../../src/time/duration.ts";
@@ -27,7 +27,7 @@ const LEASE_MS = 5 * SECOND;
 const STANDBY_CHECK_MS = 100;
 const MAX_RETRY_WAIT_MS = 5 * SECOND;
 
-const leases = new ExpiringStore<string>("telegram", LEASE_MS);
+const leases = new ExpiringStore("telegram", LEASE_MS, PLAIN_TEXT);
 
 /** Telegram ends one poll when another starts, so only the process that holds this lease polls. */
 function pollingLease(redis: Redis) {

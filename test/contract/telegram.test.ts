@@ -213,6 +213,16 @@ describe("on telegram", () => {
     await chat.message("told to the other");
   });
 
+  test("the polling lease and a form's prompt are stored as an earlier release stores them", async () => {
+    const { chat, redis, card } = await start();
+    await (await chat.click(await card({}), "Deny", chat.users.lead)).opened();
+    expect(await redis.get("desk:telegram:poller")).toMatch(/^[\da-f-]+$/);
+    const prompts = () => redis.keys("desk:telegram:prompt:*");
+    await expect.poll(prompts).toHaveLength(1);
+    const formId = await redis.get((await prompts())[0]);
+    expect(await redis.exists(`desk:telegram:form:${formId}`)).toBe(1);
+  });
+
   test("the token is in no log line when requests fail", async () => {
     const { chat, desk, card } = await start();
     const lines = ["warn", "error"].map((level) => vi.spyOn(desk.log, level));
