@@ -125,11 +125,14 @@ test("the owner's token is one vote, whoever is first manager", async () => {
 });
 
 test.each(["owner", "chat", "token"])(
-  "a link that names no person is refused, though made by %s",
+  "a link or session that names no person is refused, though made by %s",
   async (how) => {
     const { desk, redis, origins } = await prepare();
     const { secret: _secret, ...origin } = origins[how];
     await redis.set(`desk:link:${hashOfSecret("old")}`, JSON.stringify(origin));
+    const sessionKey = `desk:session:person:${hashOfSecret("old")}`;
+    await redis.set(sessionKey, JSON.stringify(origin));
+    expect(await actorOfSession(desk, "old")).toBeUndefined();
     await expect(signIn(desk, "old")).rejects.toMatchObject({
       code: "unauthenticated",
     });

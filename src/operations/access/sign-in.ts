@@ -82,8 +82,10 @@ async function useLink({ ledger }: Context, code: string, browser: string) {
   return firstUser === user ? actor : undefined;
 }
 
-export function actorOfSession({ ledger }: Context, secret: string) {
-  return sessions.get(ledger.redis, sessionIdOf(secret));
+/** A session that names no person, as the oldest did, would pass to whoever is first manager. */
+export async function actorOfSession({ ledger }: Context, secret: string) {
+  const actor = await sessions.get(ledger.redis, sessionIdOf(secret));
+  return actor?.member ? actor : undefined;
 }
 
 export function signOut({ ledger }: Context, id: string) {
