@@ -1,4 +1,5 @@
 // The rows of the log. Stats, Insights, Activity, replay and suggest are all made from them.
+
 import { type Args, type Call, toolOf } from "../calls/call.ts";
 import type { Edit } from "../calls/edit.ts";
 import { previewOf } from "../calls/preview.ts";
@@ -7,6 +8,7 @@ import {
   type AllowedCall,
   type AllowedCallStatus,
   grantMakersOf,
+  isHold,
   statusOfAllowedCall,
 } from "../holds/allowed-call.ts";
 import { iso } from "../holds/answer.ts";
@@ -83,15 +85,10 @@ export function rowOfEvent(
   }
   if (isOpening(event)) {
     const { opening, args } = event;
-    const { id, openedAt: at, ruling, preview, queue } = opening;
+    const { id, openedAt: at, preview, queue } = opening;
+    const { reason } = opening.ruling;
     const verdict = event.type === "hold.opened" ? "ask" : "block";
-    const row = rowOfCall({
-      ...opening,
-      at,
-      verdict,
-      args,
-      reason: ruling.reason,
-    });
+    const row = rowOfCall({ ...opening, at, verdict, args, reason });
     return { ...row, preview, id, queued: queue && true };
   }
   if (event.type !== "policy.changed" && event.type !== "team.changed")
@@ -104,7 +101,7 @@ export function rowOfEvent(
 
 /** The fields of a row that say what has become of its call. */
 export function outcomeOf(call: StoredCall): Partial<CallRow> {
-  if (!("state" in call)) {
+  if (!isHold(call)) {
     return {
       status: statusOfAllowedCall(call),
       grant: call.grants?.[0]?.id,

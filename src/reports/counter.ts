@@ -1,4 +1,4 @@
-// Counts past calls. Every report uses this counter, and differs only in how it groups the calls.
+// Counts past calls. Stats and Insights both use this counter, and differ in how they group the calls.
 import type { CallRow } from "./call-rows.ts";
 
 export type VerdictCounts = Record<CallRow["verdict"], number>;
@@ -21,7 +21,7 @@ export class CallCounter implements VerdictCounts {
   /** How many decisions took each time. Times are rounded to two digits, which bounds the memory. */
   readonly #times = new Map<number, number>();
 
-  add(row: Pick<CallRow, "verdict"> & Partial<CallRow>): void {
+  add(row: CallRow): void {
     const { verdict, status, grant, seconds_to_decide: seconds } = row;
     this[verdict]++;
     if (verdict !== "ask") return;
@@ -51,13 +51,6 @@ export class CallCounter implements VerdictCounts {
     }
     return null;
   }
-}
-
-/** The counter for one group of calls, which is added to the map on first use. */
-export function counterFor<Key>(counters: Map<Key, CallCounter>, key: Key) {
-  const counter = counters.get(key) ?? new CallCounter();
-  counters.set(key, counter);
-  return counter;
 }
 
 export const totalOf = ({ allow, ask, block }: VerdictCounts) =>

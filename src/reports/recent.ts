@@ -1,12 +1,7 @@
 // What the Activity page keeps in memory: counts of all recent calls, and the rows of the latest.
 import { MINUTE } from "../time/duration.ts";
 import type { CallRow, ChangeRow } from "./call-rows.ts";
-import {
-  type CallCounter,
-  counterFor,
-  sumOf,
-  type VerdictCounts,
-} from "./counter.ts";
+import { sumOf, type VerdictCounts } from "./counter.ts";
 
 export const LATEST_SHOWN = 100;
 export const CHANGES_SHOWN = 5;
@@ -23,7 +18,7 @@ export type KeyedRow = CallRow & { key: number };
 
 interface AgentCalls {
   lastAt: number;
-  byMinute: Map<number, CallCounter>;
+  byMinute: Map<number, VerdictCounts>;
   /** Kept for each verdict apart, so that a flood of allowed calls hides no blocked one. */
   latest: Record<CallRow["verdict"], KeyedRow[]>;
 }
@@ -47,7 +42,10 @@ export class RecentCalls {
     this.#agents.set(row.agent, calls);
     const at = Date.parse(row.at);
     calls.lastAt = Math.max(calls.lastAt, at);
-    counterFor(calls.byMinute, at - (at % MINUTE)).add(row);
+    const minute = at - (at % MINUTE);
+    const counts = calls.byMinute.get(minute) ?? { allow: 0, ask: 0, block: 0 };
+    calls.byMinute.set(minute, counts);
+    counts[row.verdict]++;
     const latest = calls.latest[row.verdict];
     // The arguments can be large, and the page shows only their preview.
     latest.push({ ...row, args: undefined, key: ++this.#lastKey });

@@ -1,6 +1,7 @@
 // `desk policy try`: how often a policy would have stopped the calls in a transcript, where, and why.
+
 import { type Call, toolOf } from "../calls/call.ts";
-import { maskArgs, maskText } from "../calls/masking.ts";
+import { maskArgs, maskOptional, maskText } from "../calls/masking.ts";
 import { previewOf } from "../calls/preview.ts";
 import { grantsFor, type Judged } from "../gate/verdict/judge.ts";
 import { Simulation } from "../gate/verdict/simulation.ts";
@@ -10,7 +11,6 @@ import type { Policy } from "../policy/policy.ts";
 import { routeOf, withRisk } from "../policy/route.ts";
 import { placeOf, type Reason } from "../policy/verdict.ts";
 import { shorten } from "../text/shorten.ts";
-import { CallCounter, counterFor, totalOf } from "./counter.ts";
 
 export interface TranscriptCall {
   call: Call;
@@ -85,24 +85,25 @@ function exampleOf(call: Call, reason: Reason): string {
   return previewOf(args, reason.tested) || maskText(toolOf(call));
 }
 
-function countsOf(counter: CallCounter) {
-  const { allow, ask, block } = counter;
-  return {
-    calls: totalOf(counter),
-    allowed: allow,
-    asked: ask,
-    blocked: block,
-  };
+const noCalls = () => ({ calls: 0, allowed: 0, asked: 0, blocked: 0 });
+const COUNTED_AS = {
+  allow: "allowed",
+  ask: "asked",
+  block: "blocked",
+} as const;
+
+/** `project` is the workspace of the session's first call. */
+function newSession({ session, call }: TranscriptCall) {
+  const project = maskOptional(call.workspace?.root);
+  return { session: maskText(session), project, ...noCalls() };
 }
 
 /** Takes calls in the order that they were made, and keeps only counts and a few examples. */
 export class TryReport {
   readonly #simulation: Simulation;
   readonly #grants: SimulatedGrants | undefined;
-  readonly #total = new CallCounter();
-  readonly #sessions = new Map<string, CallCounter>();
-  /** The workspace of each session's first call. */
-  readonly #projects = new Map<string, string | undefined>();
+  readonly #total = noCalls();
+  readonly #sessions = new Map<string, ReturnType<typeof newSession>>();
   readonly #causes = new Map<string, Cause>();
   #now = 0;
 
@@ -111,21 +112,19 @@ export class TryReport {
     this.#grants = grants ? new SimulatedGrants() : undefined;
   }
 
-  add({ call, session, at }: TranscriptCall): void {
+  add(past: TranscriptCall): void {
     // A call with no time counts as made at the same time as the one before it.
-    this.#now = at ?? this.#now;
-    const judged = this.#simulation.judge(call, this.#now);
+    this.#now = past.at ?? this.#now;
+    const judged = this.#simulation.judge(past.call, this.#now);
     const isGranted = this.#grants?.covers(judged, this.#now);
     const verdict = isGranted ? "allow" : judged.verdict;
-    this.#total.add({ verdict });
-    counterFor(this.#sessions, session).add({ verdict });
-    if (!this.#projects.has(session)) {
-      this.#projects.set(
-        session,
-        call.workspace && maskText(call.workspace.root),
-      );
+    const session = this.#sessions.get(past.session) ?? newSession(past);
+    this.#sessions.set(past.session, session);
+    for (const counts of [this.#total, session]) {
+      counts.calls++;
+      counts[COUNTED_AS[verdict]]++;
     }
-    if (verdict !== "allow") this.#addCause(call, session, judged);
+    if (verdict !== "allow") this.#addCause(past.call, session.session, judged);
   }
 
   #addCause(call: Call, session: string, { verdict, reason }: Judged): void {
@@ -143,26 +142,16 @@ export class TryReport {
     if (cause.examples.length === MAX_EXAMPLES) return;
     const example = exampleOf(call, reason);
     if (cause.examples.some((one) => one.call === example)) return;
-    cause.examples.push({
-      call: example,
-      why: reason.why,
-      session: maskText(session),
-    });
+    cause.examples.push({ call: example, why: reason.why, session });
   }
 
   /** The sessions and causes with the most stopped calls come first. */
   get result() {
-    const total = countsOf(this.#total);
-    const sessions = [...this.#sessions].map(([session, counter]) => ({
-      session: maskText(session),
-      project: this.#projects.get(session),
-      ...countsOf(counter),
-    }));
     return {
-      ...total,
-      unasked_share: total.allowed / total.calls,
+      ...this.#total,
+      unasked_share: this.#total.allowed / this.#total.calls,
       grants: this.#grants && { ...this.#grants },
-      sessions: sessions.sort(
+      sessions: [...this.#sessions.values()].sort(
         (a, b) => b.asked + b.blocked - (a.asked + a.blocked),
       ),
       causes: [...this.#causes.values()].sort((a, b) => b.count - a.count),

@@ -1,3 +1,4 @@
+import { isHold } from "../../holds/allowed-call.ts";
 import { holdsOf } from "../../ledger/views/views.ts";
 import { type ChangeRow, outcomeOf } from "../../reports/call-rows.ts";
 import {
@@ -7,6 +8,7 @@ import {
   RecentCalls,
 } from "../../reports/recent.ts";
 import type { Actor } from "../../team/actor.ts";
+import { coalesce } from "../../time/coalesce.ts";
 import { DAY } from "../../time/duration.ts";
 import { asManager } from "../access/identify.ts";
 import type { Context } from "../context.ts";
@@ -49,7 +51,7 @@ export function withActive(known: string[], { agents }: Activity): string[] {
 async function refreshed(context: Context, row: KeyedRow): Promise<KeyedRow> {
   const call = await findCall(context, row.id);
   if (!call) return row;
-  const { preview } = "state" in call ? (call.edited ?? call) : row;
+  const { preview } = isHold(call) ? (call.edited ?? call) : row;
   return { ...row, ...outcomeOf(call), preview };
 }
 
@@ -58,7 +60,6 @@ export class ActivityLog {
   readonly #context: Context;
   #recent = new RecentCalls();
   #cursor: string | undefined;
-  #reading: Promise<unknown> = Promise.resolve();
 
   constructor(context: Context) {
     this.#context = context;
@@ -67,28 +68,25 @@ export class ActivityLog {
   /** For managers. */
   async read(actor: Actor, filter: ActivityFilter = {}): Promise<Activity> {
     await asManager(this.#context, actor);
-    const caughtUp = this.#reading.then(() => this.#catchUp());
-    this.#reading = caughtUp.catch(() => {
-      // Reading failed partway, so going on from the old cursor would count some calls twice.
-      this.#recent = new RecentCalls();
-      this.#cursor = undefined;
-    });
-    await caughtUp;
-    const agents = this.#recent.agents();
-    const calls = this.#recent
-      .latest(filter)
-      .map((call) => refreshed(this.#context, call));
-    const changes = this.#recent.changes;
-    return { agents, calls: await Promise.all(calls), changes };
+    const recent = await this.#catchUp();
+    const [agents, changes] = [recent.agents(), recent.changes];
+    const calls = await Promise.all(
+      recent.latest(filter).map((call) => refreshed(this.#context, call)),
+    );
+    return { agents, calls, changes };
   }
 
-  async #catchUp(): Promise<void> {
+  readonly #catchUp = coalesce(async () => {
     const since = this.#context.now() - DAY;
     const query = { since, after: this.#cursor, changes: "true" } as const;
+    // A read that fails partway leaves no cursor, so the next starts again and counts no call twice.
+    if (!this.#cursor) this.#recent = new RecentCalls();
+    this.#cursor = undefined;
     for await (const line of readLog(this.#context, query)) {
       if ("end" in line) this.#cursor = line.end;
       else this.#recent.add(line);
     }
     this.#recent.forgetBefore(since);
-  }
+    return this.#recent;
+  });
 }

@@ -1,7 +1,8 @@
 // Reads the audit: a row for each event of the ledger, with the call or finding that it is about.
-import type { Args } from "../../calls/call.ts";
+import { isHold } from "../../holds/allowed-call.ts";
 import { iso } from "../../holds/answer.ts";
-import { entryOf, type LedgerEvent } from "../../ledger/events.ts";
+import { type Entry, entryOf } from "../../ledger/events.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
 import { findings, holdArgs } from "../../ledger/views/views.ts";
 import {
   type AuditRow,
@@ -9,8 +10,7 @@ import {
   auditRowOf,
   SEAL_BROKEN,
 } from "../../reports/audit-rows.ts";
-import type { StoredCall } from "../../reports/call-rows.ts";
-import { couldChangeAfter, ItemHistory } from "../../reports/item-history.ts";
+import { ItemHistory } from "../../reports/item-history.ts";
 import { type AuditQuery, filterOf } from "../../reports/query.ts";
 import type { Report } from "../../reports/stream.ts";
 import { DAY } from "../../time/duration.ts";
@@ -22,51 +22,29 @@ import {
   startFor,
 } from "./period.ts";
 
-/** An event, with what is stored today about its call or finding. */
-interface Found {
-  event: LedgerEvent;
-  /** Absent if the event is outside the period, or only bookkeeping. */
-  row?: AuditRow;
-  call?: StoredCall;
-  args?: Args;
-  title?: string;
-}
-
+/** The entry's row if it has one in the period, with what is stored today about its call or finding. */
 async function lookUp(
   context: ReportContext,
-  event: LedgerEvent,
+  entry: Entry,
   { since = 0, until = Infinity }: AuditQuery,
-): Promise<Found> {
+) {
   const { ledger } = context;
-  if (event.at < since || event.at > until) return { event };
-  const row = auditRowOf(event);
-  if (!row?.id) return { event, row };
+  const { event } = entry;
+  const row =
+    event.at >= since && event.at <= until ? auditRowOf(event) : undefined;
+  if (!row?.id) return { entry, row };
   const call = await findCall(context, row.id);
-  if (!call) {
-    const finding = await ledger.get(findings, row.id);
-    return { event, row, title: finding?.report.title };
-  }
+  if (!call) return { entry, row, finding: await ledger.get(findings, row.id) };
   const args =
     "args" in event ? event.args : await ledger.get(holdArgs, row.id);
-  return { event, row, call, args };
+  return { entry, row, call, args };
 }
 
-/** The time from which events must be followed, to know the rule and edits that this event's hold had. */
-function historyNeededSince({ event, call }: Found, history: ItemHistory) {
-  const isUnfollowedHold =
-    call && "state" in call && !history.versionOf(call.id);
-  return isUnfollowedHold && couldChangeAfter(call, event)
-    ? call.openedAt
-    : Infinity;
-}
-
-async function readHistory(
-  { ledger }: ReportContext,
-  since: number,
-  beforeId?: string,
-) {
-  const history = new ItemHistory();
-  const range = { from: startFor(since), to: `(${beforeId}` };
+/** Follows the events before an entry, from the start of the day of `time`. A whole day makes a second read rare. */
+async function readHistory(ledger: Ledger, time: number, entryId: string) {
+  const since = time - (time % DAY);
+  const history = new ItemHistory(since);
+  const range = { from: startFor(since), to: `(${entryId}` };
   for await (const page of ledger.pages(range)) {
     for (const raw of page) history.follow(entryOf(raw).event);
   }
@@ -75,26 +53,21 @@ async function readHistory(
 
 async function* rowsOfEvents(context: ReportContext, query: AuditQuery) {
   const cursor = { id: startFor(query.since) };
-  let history = new ItemHistory();
-  let followedSince = query.since ?? 0;
+  let history = new ItemHistory(query.since);
   for await (const page of ledgerPages(context, cursor, query.until)) {
-    const found = await Promise.all(
-      page.map(({ event }) => lookUp(context, event, query)),
-    );
-    const neededSince = Math.min(
-      ...found.map((one) => historyNeededSince(one, history)),
-    );
-    if (neededSince < followedSince) {
-      // A hold opened before the period. Going back to the start of its day makes a repeat of this rare.
-      followedSince = neededSince - (neededSince % DAY);
-      history = await readHistory(context, followedSince, page[0]?.id);
-    }
     history.forgetDenialsExpiredBy(page[0]?.event.at ?? 0);
-    for (const { event, row, call, args, title } of found) {
-      history.follow(event);
-      if (row?.id) row.detail ??= history.titleOf(row.id) ?? title;
-      if (row && call) addCall(row, call, args, history.versionOf(call.id));
-      if (row) yield row;
+    const found = await Promise.all(
+      page.map((entry) => lookUp(context, entry, query)),
+    );
+    for (const { entry, row, call, args, finding } of found) {
+      if (call && isHold(call) && history.hasMissed(call, entry.event))
+        history = await readHistory(context.ledger, call.openedAt, entry.id);
+      history.follow(entry.event);
+      if (!row) continue;
+      if (call) addCall(row, call, args, history.holds.get(call.id));
+      else if (row.id)
+        row.detail ??= history.titles.get(row.id) ?? finding?.report.title;
+      yield row;
     }
   }
 }

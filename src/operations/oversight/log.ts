@@ -1,5 +1,10 @@
 // The one stream of past calls. Held calls and stored allows come from the ledger, and the rest from the call log.
 import {
+  CALL_LOG_KEY,
+  type LoggedCall,
+  lastLoggedCall,
+} from "../../ledger/call-log.ts";
+import {
   type CallRow,
   type ChangeRow,
   outcomeOf,
@@ -11,8 +16,8 @@ import { mergeByTime, type Report } from "../../reports/stream.ts";
 import {
   type Cursor,
   findCall,
+  isAfterPeriod,
   ledgerPages,
-  loggedCalls,
   type ReportContext,
   startFor,
 } from "./period.ts";
@@ -38,12 +43,19 @@ async function* rowsOfLedger(
 }
 
 async function* rowsOfCallLog(
-  context: ReportContext,
+  { ledger }: ReportContext,
   cursor: Cursor,
   query: LogQuery,
 ) {
   const isWanted = filterOf(query);
-  for await (const call of loggedCalls(context, cursor, query.until)) {
+  for await (const entry of ledger.stream(CALL_LOG_KEY, `(${cursor.id}`)) {
+    const [id, fields] = entry;
+    const call: LoggedCall = JSON.parse(fields.at(-1) ?? "");
+    if (isAfterPeriod(id, call.at, query.until)) {
+      cursor.id = (await lastLoggedCall(ledger)) ?? id;
+      return;
+    }
+    cursor.id = id;
     const row = rowOfCall(call);
     if (isWanted(row)) yield row;
   }

@@ -1,11 +1,6 @@
 // Reads the parts of the ledger and of the call log that cover a report's period.
 import { isHoldId } from "../../desk/item.ts";
 import { asOf } from "../../holds/deadlines.ts";
-import {
-  CALL_LOG_KEY,
-  type LoggedCall,
-  lastLoggedCall,
-} from "../../ledger/call-log.ts";
 import { NO_ENTRY, timeOfEntry } from "../../ledger/entry-ids.ts";
 import { entryOf } from "../../ledger/events.ts";
 import { allowedCalls, holds } from "../../ledger/views/views.ts";
@@ -54,26 +49,6 @@ export async function* ledgerPages(
     }
     cursor.id = page.at(-1)?.id ?? cursor.id;
     yield page;
-  }
-}
-
-/** The call log from the cursor on, until an entry is after the period. */
-export async function* loggedCalls(
-  { ledger }: ReportContext,
-  cursor: Cursor,
-  until?: number,
-) {
-  for await (const [id, fields] of ledger.stream(
-    CALL_LOG_KEY,
-    `(${cursor.id}`,
-  )) {
-    const call: LoggedCall = JSON.parse(fields.at(-1) ?? "");
-    if (isAfterPeriod(id, call.at, until)) {
-      cursor.id = (await lastLoggedCall(ledger)) ?? id;
-      return;
-    }
-    cursor.id = id;
-    yield call;
   }
 }
 
