@@ -130,6 +130,8 @@ test.each([
     const { service, data, ask, health, expectWhole } = await running(
       await prepare(),
     );
+    // The key is made for the first seal, up to a second after the first event.
+    await expect.poll(() => existsSync(join(data, "seal.heads"))).toBe(true);
     const key = readFileSync(join(data, "seal.key"));
     rmSync(pathIn(data), { recursive: true, maxRetries: 5 });
     expect(await ask("second")).toMatchObject(
