@@ -106,17 +106,25 @@ test("nor is a card's next try left there", async () => {
   expect(await promoted.zcard(`bull:${cardsQueue("slack")}:delayed`)).toBe(1);
 });
 
-test("a job from the new primary is not judged by the old one's ledger", async () => {
-  const { desk, queues, failOver, promoted } = await replicated();
-  await failOver(queues.connection);
-  await promoted.set("only-here", "yes");
-  const read = [];
-  queues.work("jobs", async () =>
-    read.push(await desk.ledger.redis.get("only-here")),
-  );
-  await queues.queue("jobs").add("job", {});
-  await expect.poll(() => read, soon).toEqual(["yes"]);
-});
+test.each([
+  ["at once", 50],
+  ["slowly", 1200],
+])(
+  "a job from the new primary is not judged by the old one's ledger, which reconnects %s",
+  async (_, delay) => {
+    const { desk, redis, queues, failOver, promoted } = await replicated();
+    redis.options.retryStrategy = () => delay;
+    await failOver(queues.connection);
+    await promoted.set("only-here", "yes");
+    const read = [];
+    queues.work("jobs", async () =>
+      read.push(await desk.ledger.redis.get("only-here").catch(String)),
+    );
+    await queues.queue("jobs").add("job", {});
+    await expect.poll(() => read, soon).toHaveLength(1);
+    expect(read).toEqual(["yes"]);
+  },
+);
 
 test.each([
   ["takes writes", () => {}],

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
+import pRetry from "p-retry";
 import { SECOND } from "../../time/duration.ts";
 import { type Periodic, runPeriodically } from "../../time/periodic.ts";
 import type { Ledger } from "../ledger.ts";
@@ -10,6 +11,12 @@ import {
 import { ConnectionLost, readServer, type Server } from "./server.ts";
 
 const RECONNECT_WAIT_MS = SECOND / 2;
+const ALIGN_RETRIES = {
+  retries: 20,
+  factor: 1,
+  minTimeout: RECONNECT_WAIT_MS,
+  unref: true,
+};
 
 type Work = () => Promise<unknown>;
 
@@ -36,15 +43,16 @@ export class SecondaryConnection {
     // Commands alone would not move it, since a replaced primary may refuse them or never answer.
     this.#aligning = runPeriodically(
       SECOND,
-      () => this.align(),
+      () => this.#tryToAlign(),
       () => {},
     );
     void this.#aligning.runNow();
   }
 
-  /** Brings this connection and the ledger's to one server. If Redis is down, it gives up quietly. */
+  /** Brings this connection and the ledger's to one server. If Redis stays down, it gives up quietly. */
   async align(): Promise<void> {
-    await this.write(async () => {}).catch(() => {});
+    // A try fails while the ledger's connection is moving, which any secondary one may have caused.
+    await pRetry(() => this.#tryToAlign(), ALIGN_RETRIES).catch(() => {});
   }
 
   /** Runs `work`, and repeats it until both connections stayed on one server from start to end. */
@@ -56,11 +64,15 @@ export class SecondaryConnection {
       if (this.redis.status === "end") throw new ConnectionLost();
       const epoch = await durability.currentEpoch();
       const server = this.#currentServer();
+      const isUnchanged = () =>
+        durability.isCurrent(epoch) && this.#server === server;
       if ((await server).id === epoch.server) {
         await work();
-        if (durability.isCurrent(epoch) && this.#server === server) return;
+        if (isUnchanged()) return;
         continue;
       }
+      // One of them has moved since it was asked, so they may agree by now.
+      if (!isUnchanged()) continue;
       // Either may be the one on the old server. Try this one first, as requests need the ledger's.
       const stale = mismatches++ % 2 === 0 ? this.redis : ledger.redis;
       if (stale.status === "ready") stale.disconnect(true);
@@ -76,6 +88,10 @@ export class SecondaryConnection {
   close(): void {
     void this.#aligning.stop();
     this.redis.disconnect();
+  }
+
+  #tryToAlign(): Promise<void> {
+    return this.write(async () => {});
   }
 
   #currentServer(): Promise<Server> {
