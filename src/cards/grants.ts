@@ -1,5 +1,4 @@
-// What people read about grants: the offer, the choice of a duration, and the list of those in
-// force.
+// What people read about grants: the offer, the choice of a duration, and the list of those in force.
 
 import { toolOf } from "../calls/call.ts";
 import { describeEffects } from "../effects/effect.ts";
@@ -8,19 +7,21 @@ import { offerVersion, spansOf } from "../grants/offer.ts";
 import type { Hold } from "../holds/hold.ts";
 import type { Offer, OfferView } from "../holds/offer.ts";
 import { shorten } from "../text/shorten.ts";
-import type { Button } from "./message/button.ts";
+import { type Button, pageButtons } from "./message/button.ts";
 import {
   type Block,
   buttonRow,
   code,
   counted,
+  flatten,
   heading,
   joined,
   type Line,
   line,
   type Message,
+  type Phrase,
+  phrase,
   quiet,
-  type Span,
   time,
   untrusted,
 } from "./message/message.ts";
@@ -35,27 +36,22 @@ const LONGEST_NAME = 200;
 const name = (text: string) => code(shorten(text, LONGEST_NAME));
 
 /** What a call must have in common with the approved one, besides its tool and its caller. */
-function conditionSpans({ same, commands = [], effects }: Offer): Span[] {
-  const spans: Span[] = [];
-  if (commands.length > 0) {
-    const runs = commands.map((one) => [
-      code(one.name),
-      effectCondition(one.effects),
-    ]);
-    spans.push(" that run ", ...joined(runs, " or "));
-  } else if (same.length === 0) spans.push(", whatever the arguments");
-  if (same.length > 0) {
-    const values = same.map(([path, value]) => [
-      code(path),
-      " is ",
-      code(value),
-    ]);
-    spans.push(" where ", ...joined(values, " and "));
-  }
-  if (same.some(([path]) => /(^|\.)to($|\.)/i.test(path)))
-    spans.push(", with nobody else copied");
-  if (effects) spans.push(effectCondition(effects));
-  return spans;
+function conditions({ same, commands = [], effects }: Offer): Phrase {
+  const runs = commands.map((one) => [
+    code(one.name),
+    effectCondition(one.effects),
+  ]);
+  const values = same.map(
+    ([path, value]) => phrase`${code(path)} is ${code(value)}`,
+  );
+  const hasRecipient = same.some(([path]) => /(^|\.)to($|\.)/i.test(path));
+  return [
+    runs.length + values.length === 0 && ", whatever the arguments",
+    runs.length > 0 && phrase` that run ${joined(runs, " or ")}`,
+    values.length > 0 && phrase` where ${joined(values, " and ")}`,
+    hasRecipient && ", with nobody else copied",
+    effects && effectCondition(effects),
+  ];
 }
 
 /** A grant covers a call only if its effects are the same, so `git push` does not cover a force-push. */
@@ -66,17 +62,15 @@ function effectCondition(effects: string[]): string {
 }
 
 /** `calls to gmail.send_email by support where to is a@example.com` */
-function coveredCalls(view: OfferView): Span[] {
+function coveredCalls(view: OfferView): Phrase {
   const { agent, requester, account, workspace, offer } = view;
   return [
-    `${offer.calls === 1 ? "call" : "calls"} to `,
-    name(toolOf(view)),
-    " by ",
-    name(agent),
-    ...(requester === undefined ? [] : [" for ", name(requester)]),
-    ...(account === undefined ? [] : [" as ", name(account)]),
-    ...(workspace ? [" in ", name(workspace.root)] : []),
-    ...conditionSpans(offer),
+    offer.calls === 1 ? "call" : "calls",
+    phrase` to ${name(toolOf(view))} by ${name(agent)}`,
+    requester !== undefined && phrase` for ${name(requester)}`,
+    account !== undefined && phrase` as ${name(account)}`,
+    workspace && phrase` in ${name(workspace.root)}`,
+    conditions(offer),
   ];
 }
 
@@ -89,7 +83,7 @@ export function offerLine(view: OfferView): Line {
     : "no other waiting call";
   return line(
     `A grant of at most ${offer.span} allows ${count} `,
-    ...coveredCalls(view),
+    coveredCalls(view),
     releases === undefined ? "." : `, and releases ${others}.`,
   );
 }
@@ -98,7 +92,7 @@ export const offerSentence = (view: OfferView) =>
   plainText([offerLine(view)], 0);
 
 export const coverSentence = (grant: Grant) =>
-  plainText([line(...coveredCalls(grant))], 0);
+  plainText([line(coveredCalls(grant))], 0);
 
 /**
  * One button for each duration. Each carries the offer's version, so a press grants no more than
@@ -143,19 +137,16 @@ export function grantLines(grant: Grant): Line[] {
     ? `${callsLeft(grant)} of ${counted(offer.calls, "call")} left`
     : `used ${counted(used, "time")}`;
   return [
-    line("Allows ", ...coveredCalls(grant), "."),
-    quiet("By ", untrusted(by.person), " · until ", time(until), ` · ${uses}`),
+    line("Allows ", coveredCalls(grant), "."),
+    quiet(phrase`By ${untrusted(by.person)} · until ${time(until)} · ${uses}`),
   ];
 }
 
 export function grantedReply({ until, used }: Grant): Line {
-  const released =
-    used > 0 ? ` Released ${counted(used, "other waiting call")}.` : "";
   return line(
-    "Approved, and more like it are allowed until ",
-    time(until),
-    `.${released} To end that early: `,
-    code("/desk grants"),
+    phrase`Approved, and more like it are allowed until ${time(until)}.`,
+    used > 0 && ` Released ${counted(used, "other waiting call")}.`,
+    phrase` To end that early: ${code("/desk grants")}`,
   );
 }
 
@@ -177,29 +168,20 @@ export function grantsMessage(
   const from = Math.max(Math.min(start, all.length - 1), 0);
   const title = `${all.length === 0 ? "No grant" : counted(all.length, "grant")} in force`;
   // This view's `page` is the index of its first grant, since pages differ in length.
-  const button = (
-    action: Button["action"],
-    page: number,
-    item = "",
-  ): Button => ({
-    action,
-    item,
-    view: { name: "grants", page },
-  });
+  const view = { name: "grants", page: from } as const;
+  const rowBlocks = (grant: Grant) => [
+    grantLines(grant),
+    buttonRow([{ action: "revoke", item: grant.id, view }]),
+  ];
   return firstThatFits(ROW_COUNTS, fullness, (count) => {
-    const blocks: Block[] = feedback
-      ? [feedback, heading(title)]
-      : [heading(title)];
-    for (const grant of all.slice(from, from + count))
-      blocks.push(
-        ...grantLines(grant),
-        ...buttonRow([button("revoke", from, grant.id)]),
-      );
-    const paging: Button[] = [];
-    if (from > 0)
-      paging.push(button("previous", Math.max(from - MOST_ROWS, 0)));
-    if (from + count < all.length) paging.push(button("next", from + count));
-    blocks.push(...buttonRow(paging));
+    const previous = from > 0 ? Math.max(from - MOST_ROWS, 0) : undefined;
+    const next = from + count < all.length ? from + count : undefined;
+    const blocks = flatten<Block>(
+      feedback,
+      heading(title),
+      all.slice(from, from + count).map(rowBlocks),
+      buttonRow(pageButtons("grants", { previous, next })),
+    );
     return { notification: title, tone: "neutral", blocks };
   });
 }

@@ -1,4 +1,5 @@
 // The short private replies that tell a person what their press or command did.
+
 import type { FindingItem } from "../desk/item.ts";
 import { isClosedOrDeferred } from "../findings/finding.ts";
 import { titleOf } from "../holds/answer.ts";
@@ -7,22 +8,26 @@ import type { Hold } from "../holds/hold.ts";
 import { describePause, type Pause } from "../holds/pauses.ts";
 import { shorten } from "../text/shorten.ts";
 import { statusSpans } from "./desk/row.ts";
-import { HEADLINES } from "./hold/status-lines.ts";
+import { approvalCount, STATUSES } from "./hold/status-lines.ts";
 import {
+  brief,
   code,
   counted,
+  joined,
   type Line,
   line,
+  link,
   listed,
   type Message,
+  type Phrase,
+  phrase,
   time,
   untrusted,
 } from "./message/message.ts";
 
 const MOST_PAUSES_NAMED = 3;
 const MOST_REFUSALS_NAMED = 10;
-
-const brief = (text: string, length = 80) => untrusted(shorten(text, length));
+const LONGEST_TITLE = 80;
 
 export function replyMessage(...lines: Line[]): Message {
   return { notification: "Decision Desk", tone: "neutral", blocks: lines };
@@ -32,39 +37,40 @@ export function replyMessage(...lines: Line[]): Message {
 export function refusalReply(message: string): Line {
   const parts = shorten(message, 600).split("`");
   return line(
-    ...parts.flatMap((part, index) =>
-      part ? [index % 2 ? code(part) : untrusted(part)] : [],
+    parts.map(
+      (part, index) => part && (index % 2 ? code(part) : untrusted(part)),
     ),
   );
 }
 
 /** `undoneRound` is set if the press was Undo, and is the round that the button was drawn in. */
 export function holdReply(hold: Hold, undoneRound?: number): Line {
-  const { state, votes, ruling } = hold;
-  const count = `${votes.length} of ${ruling.terms.quorum} approvals`;
+  const { state, votes } = hold;
+  const count = approvalCount(hold);
   let words = `Your vote is counted, ${count}`;
-  if (state.status !== "pending") words = HEADLINES[state.status].words;
+  if (state.status !== "pending") words = STATUSES[state.status].words;
   else if (undoneRound === hold.round)
     words = `Your vote is taken back, ${count}`;
   else if (votes.length === 0) words = "Pending again";
   return line(`${words}: `, brief(titleOf(hold), 120));
 }
 
-function titleAndChoice({ title, choice }: FindingItem) {
-  return [brief(title), ...(choice ? [" · ", brief(choice)] : [])];
+function titleAndChoice({ title, choice }: FindingItem): Phrase {
+  return joined([title, choice].map((one) => one && brief(one, LONGEST_TITLE)));
 }
 
 /** For chat, which has no Undo for findings and so says how to take an answer back. */
 export function findingReply(item: FindingItem, warning?: string): Line {
   if (item.isQuestion && item.status === "resolved")
-    return line("Answered: ", ...titleAndChoice(item));
-  const status =
-    item.status === "open" ? ["Reopened"] : statusSpans(item, false);
-  const spans = [...status, ": ", brief(item.title)];
-  if (warning) spans.push(" · ", brief(warning, 500));
-  else if (isClosedOrDeferred(item.status))
-    spans.push(" · To take it back, reopen it in ", code("/desk all"));
-  return line(...spans);
+    return line("Answered: ", titleAndChoice(item));
+  const status = item.status === "open" ? "Reopened" : statusSpans(item, false);
+  const wayBack =
+    isClosedOrDeferred(item.status) &&
+    phrase` · To take it back, reopen it in ${code("/desk all")}`;
+  return line(
+    phrase`${status}: ${brief(item.title, LONGEST_TITLE)}`,
+    warning ? phrase` · ${brief(warning, 500)}` : wayBack,
+  );
 }
 
 function leftOutLines(refusals: string[], noun: string): Line[] {
@@ -85,10 +91,10 @@ export function answeredLines(
   const what =
     answered.length === 1
       ? titleAndChoice(first)
-      : [counted(answered.length, "finding")];
+      : counted(answered.length, "finding");
   const warnings = answered.flatMap(({ warning }) => warning ?? []);
   return [
-    line(...statusSpans(first, false), ": ", ...what),
+    line(statusSpans(first, false), ": ", what),
     ...warnings.slice(0, 3).map((warning) => line(untrusted(warning))),
     ...leftOut,
   ];
@@ -116,12 +122,10 @@ export function bulkOutcomeLines(
 
 export function pausedReply(pause: Pause & { warning?: string }): Line {
   return line(
-    "Paused: ",
-    brief(describePause(pause), 300),
-    ...(pause.until ? [" until ", time(pause.until)] : []),
-    ". End it with ",
-    code("/desk resume"),
-    ...(pause.warning ? [". ", untrusted(pause.warning)] : []),
+    phrase`Paused: ${brief(describePause(pause), 300)}`,
+    pause.until && phrase` until ${time(pause.until)}`,
+    phrase`. End it with ${code("/desk resume")}`,
+    pause.warning && phrase`. ${untrusted(pause.warning)}`,
   );
 }
 
@@ -136,19 +140,15 @@ export function resumedReply(result: {
   else if (left.length > 0) words = "No such pause is in force.";
   if (warning) words += ` ${warning}`;
   if (left.length === 0) return line(words);
-  const pauses = left.map((pause) => [brief(describePause(pause), 60)]);
-  return line(
-    `${words} Still in force: `,
-    ...listed(pauses, MOST_PAUSES_NAMED, "; "),
-  );
+  const pauses = left.map((pause) => brief(describePause(pause), 60));
+  const named = listed(pauses, MOST_PAUSES_NAMED, "; ");
+  return line(phrase`${words} Still in force: ${named}`);
 }
 
-export function signInReply(link: { url: string; expiresAt: number }): Line {
+export function signInReply(signIn: { url: string; expiresAt: number }): Line {
   return line(
-    { kind: "link", url: link.url, text: "Sign in to the desk" },
-    ". The link is yours alone, and works once, until ",
-    time(link.expiresAt),
-    ".",
+    link(signIn.url, "Sign in to the desk"),
+    phrase`. The link is yours alone, and works once, until ${time(signIn.expiresAt)}.`,
   );
 }
 

@@ -25,7 +25,7 @@ test("a call's row only opens the call, and keeps its deadline apart from its te
   const item = itemOfHold(viewOf({}).hold, NOW);
   const row = rowOf(item, ROOMY);
   expect(actionsOf(row)).toEqual(["open"]);
-  expect(row.expiresAt).toBe(item.expiresAt);
+  expect(item.expiresAt).toBe(viewOf({}).hold.expiresAt);
   expect(JSON.stringify(row.facts)).not.toContain("expires");
   expect(whyOf(item)).toBe("P2 · new · write · expires in 4h");
 });
@@ -38,7 +38,8 @@ test("a question has a button for each option until it is answered", () => {
 
   const answer = { action: "resolve", by: vote, choice: "round" };
   const answered = rowOf(finding(report, { answer }), ROOMY);
-  expect(answered).toMatchObject({ options: [], isClosed: true });
+  expect(answered.options).toEqual([]);
+  expect(actionsOf(answered)).toContain("reopen");
   expect(answered.status).toMatchObject(["Resolved", " by ", { text: "lead" }]);
 });
 

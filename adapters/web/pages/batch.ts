@@ -1,7 +1,7 @@
 // A batch's calls side by side, each with a checkbox.
 import { batchCard, leftOutLine } from "../../../src/cards/batch/card.ts";
 import type { Compared } from "../../../src/cards/batch/comparison.ts";
-import { HEADLINES } from "../../../src/cards/hold/status-lines.ts";
+import { STATUSES } from "../../../src/cards/hold/status-lines.ts";
 import { LABELS } from "../../../src/cards/message/button.ts";
 import { DENY_FORM } from "../../../src/cards/message/form.ts";
 import { counted, untrusted } from "../../../src/cards/message/message.ts";
@@ -48,13 +48,13 @@ function callHtml(
   index: number,
   isTicked: boolean,
 ) {
-  const { hold, url, own, odd, isMarked } = call;
+  const { hold, url, own, isMarked } = call;
   return html`<li id="tick-${hold.id}"${isMarked && html` class="odd"`}>
     <div class="tick">
       <label class="choice"><input type="checkbox" name="seen:${hold.id}" value="${idAndRound(call)}"${isTicked && html` checked`}> Call ${index + 1}</label>
       <a class="quiet" href="${url}">${hold.id}</a>
     </div>
-    ${blocksHtml(visit, odd ? [odd, ...own] : own)}
+    ${blocksHtml(visit, own)}
   </li>`;
 }
 
@@ -91,7 +91,7 @@ function endedCalls(visit: Visit, holds: Hold[]): Content {
   if (holds.length === 0) return undefined;
   const rows = holds.map(
     ({ id, state, preview }) =>
-      html`<li><a href="${visit.base}${callPath(id)}">${HEADLINES[state.status].words}</a> <span class="quiet">${spansHtml(visit, [untrusted(preview)])}</span></li>`,
+      html`<li><a href="${visit.base}${callPath(id)}">${STATUSES[state.status].words}</a> <span class="quiet">${spansHtml(visit, [untrusted(preview)])}</span></li>`,
   );
   return html`<section><h2>No longer waiting</h2><ol class="compared">${rows}</ol></section>`;
 }

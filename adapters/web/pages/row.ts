@@ -1,9 +1,11 @@
 // The desk's rows, and the bar that answers the selected ones.
+
 import { type DeskRow, rowOf } from "../../../src/cards/desk/row.ts";
 import { LABELS } from "../../../src/cards/message/button.ts";
 import { type FormValues, formOf } from "../../../src/cards/message/form.ts";
-import { joined, time, untrusted } from "../../../src/cards/message/message.ts";
+import { time, untrusted } from "../../../src/cards/message/message.ts";
 import type { FindingItem, Item } from "../../../src/desk/item.ts";
+import { isClosedOrDeferred } from "../../../src/findings/finding.ts";
 import { shorten } from "../../../src/text/shorten.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { batchPath, callPath, type DeskParams, deskPath } from "../paths.ts";
@@ -24,24 +26,24 @@ import { spansHtml } from "./spans.ts";
 
 const LONGEST_TEXT = 200;
 
-function pathOfRow({ id, kind }: DeskRow, params: DeskParams): string {
-  if (kind === "batch") return batchPath(id, params);
-  return kind === "call" ? callPath(id) : deskPath({ ...params, open: id });
+function pathOfRow(item: Item, params: DeskParams): string {
+  const { id } = item;
+  if (item.type === "finding") return deskPath({ ...params, open: id });
+  return id === item.batch ? batchPath(id, params) : callPath(id);
 }
 
-function statusHtml(visit: Visit, row: DeskRow): Content {
-  if (row.expiresAt) {
+function statusHtml(visit: Visit, item: Item, row: DeskRow): Content {
+  if (item.type === "call") {
     const expiry = spansHtml(visit, [
       "expires ",
-      time(row.expiresAt, "relative"),
+      time(item.expiresAt, "relative"),
     ]);
     return html`<span class="status waiting">Approval needed</span> · <span class="expiry">${expiry}</span> · `;
   }
   if (row.status.length > 0)
     return html`<span class="status">${spansHtml(visit, row.status)}</span> · `;
   return (
-    row.kind === "question" &&
-    html`<span class="status asking">Question</span> · `
+    item.isQuestion && html`<span class="status asking">Question</span> · `
   );
 }
 
@@ -61,17 +63,17 @@ export function rowHtml(
   const row = rowOf(item, { maxLength: LONGEST_TEXT, isManager });
   const finding = item.type === "finding" && item;
   const version = finding && questionVersion(finding);
-  const current = params.open === row.id && html` aria-current="true"`;
+  const current = params.open === item.id && html` aria-current="true"`;
   // A call's row has no buttons: its title opens it.
   const buttons =
     finding &&
     html`<div class="buttons quick">${row.actions.map((button) => buttonHtml(visit, finding, button, "row"))}</div>`;
-  return html`<li id="${row.id}" class="row ${item.type}${row.isClosed && " closed"}${row.isNow && " now"}"${version && html` data-pinned="${version}"`}>
+  return html`<li id="${item.id}" class="row ${item.type}${finding && isClosedOrDeferred(finding.status) && " closed"}${item.isNow && " now"}"${version && html` data-pinned="${version}"`}>
     ${finding && checkbox(finding, isSelected)}
-    <span class="severity ${row.severity}" title="Score ${row.score.toFixed(1)}">${row.severity}</span>
+    <span class="severity ${item.severity}" title="Score ${item.score.toFixed(1)}">${item.severity}</span>
     <div class="about">
-      <p class="summary"><a class="title${row.titleIsTool && " tool"}" href="${visit.base}${pathOfRow(row, params)}"${current}>${spansHtml(visit, [untrusted(row.title)])}</a> <span class="snippet">${spansHtml(visit, row.detail)}</span></p>
-      <p class="facts">${statusHtml(visit, row)}${spansHtml(visit, joined(row.facts, " · "))}</p>
+      <p class="summary"><a class="title${row.titleIsTool && " tool"}" href="${visit.base}${pathOfRow(item, params)}"${current}>${spansHtml(visit, [untrusted(row.title)])}</a> <span class="snippet">${spansHtml(visit, row.detail)}</span></p>
+      <p class="facts">${statusHtml(visit, item, row)}${spansHtml(visit, row.facts)}</p>
     </div>
     ${optionsHtml(visit, row.options)}${buttons}
   </li>`;

@@ -1,61 +1,60 @@
 // The card that stands for a batch of calls, and the review from which they are approved.
+
 import { toolOf } from "../../calls/call.ts";
 import { type BatchView, isWaiting } from "../../holds/batch.ts";
-import type { Hold, HoldStatus } from "../../holds/hold.ts";
+import type { Hold } from "../../holds/hold.ts";
 import { decidedBy } from "../../holds/votes.ts";
 import { type Card, ruleLine } from "../hold/card.ts";
+import { STATUSES } from "../hold/status-lines.ts";
 import type { Button } from "../message/button.ts";
-import { MOST_MENTIONS, mentionsOf } from "../message/mentions.ts";
 import {
   code,
   counted,
-  type Field,
+  flatten,
   heading,
   joined,
   type Line,
   line,
+  link,
+  mentions,
+  type Part,
+  phrase,
   quiet,
-  type Span,
   safeName,
   time,
   untrusted,
 } from "../message/message.ts";
 import type { Compared, Comparison } from "./comparison.ts";
 
-const TALLY_WORDS: Record<HoldStatus, string> = {
+/** The statuses whose usual words do not read well after a number. */
+const TALLY_WORDS: Record<string, string> = {
   pending: "waiting",
-  approved: "approved",
-  used: "approved and collected",
-  succeeded: "approved and done",
   failed: "approved but failed",
-  allowed: "allowed by the policy",
   lapsed: "lapsed",
-  denied: "denied",
-  blocked: "blocked",
-  expired: "expired",
-  cancelled: "cancelled",
 };
 
 /** `70 waiting · 9 approved (lead) · 1 denied (cfo)` */
 export function tallyLine(holds: Hold[]): Line {
-  const parts = Object.entries(TALLY_WORDS).map(([status, words]): Span[] => {
+  const tallies = Object.entries(STATUSES).map(([status, { words }]) => {
     const some = holds.filter(({ state }) => state.status === status);
-    if (some.length === 0) return [];
     const people = [...new Set(some.flatMap(decidedBy))].join(", ");
-    const by = people ? [" (", untrusted(people), ")"] : [];
-    return [`${some.length} ${words}`, ...by];
+    const tally = `${some.length} ${TALLY_WORDS[status] ?? words.toLowerCase()}`;
+    return (
+      some.length > 0 && [tally, people && phrase` (${untrusted(people)})`]
+    );
   });
-  return line(...joined(parts, " · "));
+  return line(joined(tallies));
 }
 
 function waitingLine({ deciders, groups }: BatchView, waiting: Hold[]): Line {
-  const mentions = mentionsOf(deciders, groups).slice(0, MOST_MENTIONS);
-  const who =
-    mentions.length > 0
-      ? ["Can decide: ", ...joined(mentions, ", ")]
-      : ["Nobody in the team file can approve these"];
+  const who = mentions(deciders, groups);
   const soonest = Math.min(...waiting.map(({ expiresAt }) => expiresAt));
-  return quiet(...who, " · The first expires ", time(soonest, "relative"));
+  return quiet(
+    who.length > 0
+      ? phrase`Can decide: ${who}`
+      : "Nobody in the team file can approve these",
+    phrase` · The first expires ${time(soonest, "relative")}`,
+  );
 }
 
 /** It shows none of the calls, so it has no Approve button. */
@@ -74,34 +73,31 @@ export function batchCard(view: BatchView): Card {
   return {
     notification: `${words}: ${safeName(toolOf(sample), "a tool")} from ${safeName(sample.agent, "an agent")}`,
     tone: waiting.length > 0 ? "waiting" : "neutral",
-    head: [
+    head: flatten<Part>(
       heading(`${words}: `, code(toolOf(sample))),
-      line("Agent ", code(sample.agent), ` · risk: ${sample.ruling.risk}`),
+      line(phrase`Agent ${code(sample.agent)} · risk: ${sample.ruling.risk}`),
       line("Held because: ", untrusted(reason.description ?? reason.why)),
-      ...(waiting.length < holds.length ? [tallyLine(holds)] : []),
-      ...(voted > 0
-        ? [line(`${voted} with some of the ${terms.quorum} approvals needed`)]
-        : []),
-    ],
+      waiting.length < holds.length && tallyLine(holds),
+      voted > 0 &&
+        line(`${voted} with some of the ${terms.quorum} approvals needed`),
+    ),
     args: [],
     claims: [],
-    foot: [
-      ...(waiting.length > 0 ? [waitingLine(view, waiting)] : []),
+    foot: flatten<Line>(
+      waiting.length > 0 && waitingLine(view, waiting),
       ruleLine(sample, id, url),
-    ],
+    ),
     buttons: waiting.length > 0 ? buttons : [],
   };
 }
 
 /** A call that differs in one value takes one line. */
-function entryOf(call: Compared, number: number): (Line | Field)[] {
-  const { hold, url, own, odd } = call;
-  const name = `Call ${number}`;
+function entryOf({ hold, url, own }: Compared, index: number): Part[] {
+  const name = `Call ${index + 1}`;
   const [only] = own;
-  if (!odd && own.length === 1 && only?.kind === "field")
+  if (own.length === 1 && only?.kind === "field")
     return [{ ...only, label: `${name} - ${only.label}` }];
-  const link: Span = { kind: "link", url, text: hold.id };
-  return [line(`${name} · `, link), ...(odd ? [odd] : []), ...own];
+  return [line(`${name} · `, link(url, hold.id)), ...own];
 }
 
 export function leftOutLine(more: number): Line {
@@ -131,7 +127,7 @@ export function reviewCard(
           heading("The same in all of them"),
           ...shared,
           heading("What differs"),
-          ...calls.flatMap((call, index) => entryOf(call, index + 1)),
+          ...calls.flatMap(entryOf),
         ]
       : shared;
   return {
@@ -140,7 +136,7 @@ export function reviewCard(
     head: [heading(title), ...comparison],
     args: [],
     claims: [],
-    foot: [...(more > 0 ? [leftOutLine(more)] : []), line(covers)],
+    foot: flatten<Line>(more > 0 && leftOutLine(more), line(covers)),
     buttons: actions.map((action) => ({
       action,
       item: id,

@@ -1,31 +1,29 @@
 // Compares the calls of a batch. It works on their own cards, so nothing that those show is left
 // out.
+
 import { outlierScores } from "../../calls/outliers.ts";
 import type { Hold } from "../../holds/hold.ts";
 import type { HoldView } from "../../holds/view.ts";
 import type { Json } from "../../input/json.ts";
 import { shorten } from "../../text/shorten.ts";
 import { cardOf } from "../hold/card.ts";
+import { quorumPhrase } from "../hold/status-lines.ts";
 import {
   code,
-  type Field,
-  joined,
+  flatten,
   type Line,
   line,
-  untrusted,
+  listed,
+  type Part,
 } from "../message/message.ts";
 
 const MOST_NAMED = 5;
 
-type Part = Line | Field;
-
 export interface Compared {
   hold: Hold;
   url: string;
-  /** What its card shows beyond the shared parts. */
+  /** What its card shows beyond the shared parts, after a line that says so if it is an outlier. */
   own: Part[];
-  /** Says in which values it is an outlier, if it is one. */
-  odd?: Line;
   /** It has a ⚠ that not all the calls have, so it is approved only by an explicit choice. */
   isMarked: boolean;
 }
@@ -40,19 +38,12 @@ export interface Comparison {
   calls: Compared[];
 }
 
-function votesLine({ votes, ruling }: Hold): Line[] {
-  const { quorum } = ruling.terms;
-  if (quorum === 1) return [];
-  const names = votes.map(({ person }) => person).join(", ");
-  const cast = names ? [" (", untrusted(names), ")"] : [];
-  return [line(`${votes.length} of ${quorum} approvals`, ...cast)];
-}
-
 /** The parts of a call's card, keyed by their content. A repeated part gets a different key each time. */
 function partsOf(view: HoldView, now: number): Map<string, Part> {
   const { head, args, claims } = cardOf(view, now);
+  const votes = quorumPhrase(view.hold);
   const parts = new Map<string, Part>();
-  for (const part of [...head, ...votesLine(view.hold), ...args, ...claims]) {
+  for (const part of flatten<Part>(head, votes && line(votes), args, claims)) {
     let key = JSON.stringify(part);
     while (parts.has(key)) key += "+";
     parts.set(key, part.kind === "line" ? { ...part, style: undefined } : part);
@@ -87,11 +78,8 @@ function valuesOf({ hold, args }: HoldView): Map<string, Json> {
 }
 
 function outlierLine(names: string[]): Line {
-  const named = names
-    .slice(0, MOST_NAMED)
-    .map((name) => [code(shorten(name.trim(), 80))]);
-  const more = names.length > MOST_NAMED ? [" and more"] : [];
-  return line("⚠ Unlike the rest in ", ...joined(named, ", "), ...more);
+  const named = names.map((name) => code(shorten(name.trim(), 80)));
+  return line("⚠ Unlike the rest in ", listed(named, MOST_NAMED));
 }
 
 /** Only the desk's own wording is a plain string, so an agent cannot fake a warning. */
@@ -112,9 +100,8 @@ export function compare(views: HoldView[], now: number): Comparison {
       const own = [...(parts[index] ?? [])]
         .filter(([key]) => !shared.has(key))
         .map(([, part]) => part);
-      const odd = score > 0 ? outlierLine(names) : undefined;
-      const isMarked = odd !== undefined || own.some(isWarning);
-      return { score, call: { hold, url, own, odd, isMarked } };
+      if (score > 0) own.unshift(outlierLine(names));
+      return { score, call: { hold, url, own, isMarked: own.some(isWarning) } };
     })
     .sort(
       (a, b) =>

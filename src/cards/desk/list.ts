@@ -1,21 +1,23 @@
 // A page of the desk as a chat message.
+
 import type { DeskPage, Item } from "../../desk/item.ts";
 import { shorten } from "../../text/shorten.ts";
-import { type Button, refreshButton, type View } from "../message/button.ts";
+import { pageButtons, refreshButton, type View } from "../message/button.ts";
 import {
   type Block,
+  brief,
   buttonRow,
   code,
   counted,
+  flatten,
   heading,
   joined,
   type Line,
   line,
   type Message,
+  phrase,
   quiet,
-  type Span,
   time,
-  untrusted,
 } from "../message/message.ts";
 import { type Fullness, firstThatFits } from "../platform.ts";
 import { optionBlocks } from "./question.ts";
@@ -52,9 +54,9 @@ const refreshRow = (view: View) =>
   buttonRow([refreshButton({ item: "", view })]);
 
 /** If the page has no room for a question's options, Open shows them on a card of their own. */
-function controlsOf(row: DeskRow, view: View, size: RowSize): Block[] {
-  if (row.kind === "call" || row.kind === "batch")
-    return buttonRow(row.actions);
+function controlsOf(item: Item, view: View, size: RowSize): Block[] {
+  const row = rowOf(item, size);
+  if (item.type === "call") return buttonRow(row.actions);
   const actions = row.actions
     .slice(0, BUTTONS_ON_A_ROW)
     .map((button) => ({ ...button, view }));
@@ -63,61 +65,58 @@ function controlsOf(row: DeskRow, view: View, size: RowSize): Block[] {
     return [...options.lines, ...options.buttons, ...buttonRow(actions)];
   }
   return buttonRow([
-    { action: "open", item: row.id },
+    { action: "open", item: item.id },
     ...actions.filter(({ action }) => action !== "answer"),
   ]);
 }
 
-function rowBlocks(item: Item, listing: Listing, size: RowSize): Block[] {
-  const { view, answered } = listing;
+function titleLines(item: Item, row: DeskRow, { maxLength }: RowSize): Line[] {
+  const rank = `${item.isNow ? "Now · " : ""}${item.severity} · `;
+  const title = brief(row.title, maxLength);
+  const detail = row.detail.length > 0 && row.detail;
+  if (item.type === "call")
+    return [line(rank, "Held call: ", title, detail && phrase` (${detail})`)];
+  return flatten<Line>(
+    line(rank, title),
+    detail && line("› ", detail),
+    item.url && line("› ", code(shorten(item.url, maxLength))),
+  );
+}
+
+function rowBlocks(item: Item, { view, answered }: Listing, size: RowSize) {
   const row = rowOf(item, size);
-  const title = untrusted(shorten(row.title, size.maxLength));
-  const rank = `${row.isNow ? "Now · " : ""}${row.severity} · `;
-  const blocks: Block[] = [{ kind: "divider" }];
-  if (item.type === "call") {
-    const detail = row.detail.length > 0 ? [" (", ...row.detail, ")"] : [];
-    blocks.push(line(`${rank}Held call: `, title, ...detail));
-  } else {
-    blocks.push(line(rank, title));
-    if (row.detail.length > 0) blocks.push(line("› ", ...row.detail));
-    if (row.url)
-      blocks.push(line("› ", code(shorten(row.url, size.maxLength))));
-  }
-  if (answered?.id === row.id)
-    return [...blocks, answered.feedback, ...refreshRow(view)];
-  const expiry: Span[] = row.expiresAt
-    ? ["expires ", time(row.expiresAt, "relative")]
-    : [];
-  const facts = joined([row.status, ...row.facts, expiry], " · ");
-  return [...blocks, quiet(...facts), ...controlsOf(row, view, size)];
+  const facts = joined([
+    row.status,
+    row.facts,
+    item.type === "call" && phrase`expires ${time(item.expiresAt, "relative")}`,
+  ]);
+  return flatten<Block>(
+    { kind: "divider" },
+    titleLines(item, row, size),
+    answered?.id === item.id
+      ? [answered.feedback, refreshRow(view)]
+      : [quiet(facts), controlsOf(item, view, size)],
+  );
 }
 
 function listMessage(listing: Listing, foot: Block[], fullness: Fullness) {
   const { title, items, feedback } = listing;
-  return firstThatFits(SIZES, fullness, (size) => ({
-    notification: title,
-    tone: "neutral",
-    blocks: [
-      ...(feedback ? [feedback] : []),
-      heading(title),
-      ...items.flatMap((item) => rowBlocks(item, listing, size)),
-      ...foot,
-    ],
-  }));
+  return firstThatFits(SIZES, fullness, (size) => {
+    const rows = items.map((item) => rowBlocks(item, listing, size));
+    const blocks = flatten<Block>(feedback, heading(title), rows, foot);
+    return { notification: title, tone: "neutral", blocks };
+  });
 }
 
 function pagination({ total, items, view }: Listing): Block[] {
   if (total <= ROWS_ON_A_PAGE) return [];
   const skipped = view.page * ROWS_ON_A_PAGE;
-  const buttons: Button[] = [];
-  const addButton = (action: "previous" | "next", page: number) =>
-    buttons.push({ action, item: "", view: { ...view, page } });
-  if (view.page > 0) addButton("previous", view.page - 1);
-  if (skipped + ROWS_ON_A_PAGE < total) addButton("next", view.page + 1);
   const range = `${skipped + 1} to ${skipped + items.length}`;
+  const previous = view.page > 0 ? view.page - 1 : undefined;
+  const next = skipped + ROWS_ON_A_PAGE < total ? view.page + 1 : undefined;
   return [
     quiet(`Showing ${range} of ${total.toLocaleString("en-US")}`),
-    ...buttonRow(buttons),
+    ...buttonRow(pageButtons(view.name, { previous, next })),
   ];
 }
 
@@ -126,7 +125,7 @@ export function deskMessage(listing: Listing, fullness: Fullness): Message {
   const { total, feedback } = listing;
   if (total > 0) return listMessage(listing, pagination(listing), fullness);
   const notification = "Nothing needs you.";
-  const blocks = [...(feedback ? [feedback] : []), line(notification)];
+  const blocks = flatten<Block>(feedback, line(notification));
   return { notification, tone: "neutral", blocks };
 }
 
@@ -141,11 +140,12 @@ export function refusedRow(
   feedback: Line,
 ): Message {
   const size = { maxLength: 80, showsOptions: false };
-  const blocks: Block[] = [feedback, ...refreshRow(view)];
-  if (item) {
-    const title = line(untrusted(shorten(item.title, size.maxLength)));
-    blocks.unshift(title, ...controlsOf(rowOf(item, size), view, size));
-  }
+  const blocks = flatten<Block>(
+    item && line(brief(item.title, size.maxLength)),
+    item && controlsOf(item, view, size),
+    feedback,
+    refreshRow(view),
+  );
   return { notification: "Nothing was changed", tone: "neutral", blocks };
 }
 

@@ -1,4 +1,5 @@
 // A question as a chat card of its own.
+
 import type { FindingItem } from "../../desk/item.ts";
 import {
   type FindingStatus,
@@ -8,17 +9,20 @@ import type { Person } from "../../team/team.ts";
 import { shorten } from "../../text/shorten.ts";
 import { visible } from "../../text/visible.ts";
 import { type Button, labelOf, type View } from "../message/button.ts";
-import { MOST_MENTIONS, mentionsOf } from "../message/mentions.ts";
 import {
   type Block,
+  brief,
   buttonRow,
   code,
   field,
+  flatten,
   heading,
   joined,
   type Line,
   line,
   type Message,
+  mentions,
+  phrase,
   quiet,
   safeName,
   type Tone,
@@ -75,59 +79,45 @@ export function optionBlocks(
   return { lines, buttons: buttonRow(buttons) };
 }
 
-function answerLines(item: FindingItem, maxLength: number): Line[] {
+function answerLine(item: FindingItem, maxLength: number): Line | undefined {
   const { status, decided, choice, note, deferredUntil } = item;
-  if (!decided || !isClosedOrDeferred(status)) return [];
-  const brief = (text: string) => untrusted(shorten(text, maxLength));
-  const answer = [choice, note].map((text) => (text ? [brief(text)] : []));
-  return [
-    line(
-      `${STATES[status][0]} by `,
-      brief(decided.person),
-      ", ",
-      time(decided.at),
-      ...(deferredUntil ? [", until ", time(deferredUntil)] : []),
-      ...(choice || note ? [": ", ...joined(answer, " · ")] : []),
-    ),
-  ];
+  if (!decided || !isClosedOrDeferred(status)) return undefined;
+  const person = brief(decided.person, maxLength);
+  const answer = [choice, note].map((text) => text && brief(text, maxLength));
+  return line(
+    phrase`${STATES[status][0]} by ${person}, ${time(decided.at)}`,
+    deferredUntil && phrase`, until ${time(deferredUntil)}`,
+    (choice || note) && phrase`: ${joined(answer)}`,
+  );
 }
 
-function cardAt(
-  { item, people, view }: QuestionView,
-  maxLength: number,
-): Message {
+function cardAt(question: QuestionView, maxLength: number): Message {
+  const { item, people, view } = question;
   const isWithdrawn = item.isWithdrawn && !isClosedOrDeferred(item.status);
   const [words, tone] = STATES[isWithdrawn ? "withdrawn" : item.status];
+  const isWaiting = tone === "waiting";
   const detail = item.detail?.replaceAll("\r\n", "\n").trim();
-  const blocks: Block[] = [
-    heading(`${words}: `, untrusted(shorten(item.title, maxLength))),
-    ...answerLines(item, maxLength),
-  ];
-  if (detail)
-    blocks.push(field("Detail", { box: shorten(visible(detail), maxLength) }));
-  if (item.url) blocks.push(line(code(shorten(item.url, maxLength))));
-
-  const source = ["From ", untrusted(item.source)];
-  const id = [untrusted(item.id)];
-  const about = `question from ${safeName(item.source, "an agent")}`;
-  if (tone !== "waiting") {
-    // An answered card has no buttons, so a double tap does nothing.
-    blocks.push(quiet(...joined([source, id], " · ")));
-    return { notification: `${words}: a ${about}`, tone, blocks };
-  }
-  const mentions = joined(mentionsOf(people).slice(0, MOST_MENTIONS), ", ");
-  const audience = mentions.length > 0 ? ["For ", ...mentions] : [];
+  const origin = joined([
+    phrase`From ${untrusted(item.source)}`,
+    isWaiting && people.length > 0 && phrase`For ${mentions(people)}`,
+    untrusted(item.id),
+  ]);
   const options = optionBlocks(optionButtons(item), maxLength, view);
   const actions = findingButtons(item)
     .filter(({ action }) => action !== "ack")
     .map((button) => ({ ...button, view }));
-  blocks.push(
-    ...options.lines,
-    quiet(...joined([source, audience, id], " · ")),
-    ...options.buttons,
-    ...buttonRow(actions),
+  const blocks = flatten<Block>(
+    heading(`${words}: `, brief(item.title, maxLength)),
+    answerLine(item, maxLength),
+    detail && field("Detail", { box: shorten(visible(detail), maxLength) }),
+    item.url && line(code(shorten(item.url, maxLength))),
+    isWaiting && options.lines,
+    quiet(origin),
+    // An answered card has no buttons, so a double tap does nothing.
+    isWaiting && [options.buttons, buttonRow(actions)],
   );
-  return { notification: `A ${about}`, tone, blocks };
+  const notification = `${isWaiting ? "A" : `${words}: a`} question from ${safeName(item.source, "an agent")}`;
+  return { notification, tone, blocks };
 }
 
 export function smallestQuestion(question: QuestionView): Message {

@@ -1,5 +1,5 @@
 // What one row of a person's desk says and offers. Chat, the web page and the API only lay it out.
-import type { Severity } from "../../calls/severity.ts";
+
 import type { CallItem, FindingItem, Item } from "../../desk/item.ts";
 import { isClosedOrDeferred, OWN_SOURCE } from "../../findings/finding.ts";
 import { optionKey } from "../../findings/question.ts";
@@ -7,6 +7,10 @@ import { shorten } from "../../text/shorten.ts";
 import { formatDuration } from "../../time/duration.ts";
 import type { Button } from "../message/button.ts";
 import {
+  brief,
+  flatten,
+  joined,
+  phrase,
   type Span,
   time,
   untrusted,
@@ -14,24 +18,15 @@ import {
 } from "../message/message.ts";
 
 export interface DeskRow {
-  id: string;
-  kind: "call" | "batch" | "finding" | "question";
-  severity: Severity;
-  score: number;
-  isNow: boolean;
-  /** It is resolved, dropped or deferred, and is listed only on request. */
-  isClosed: boolean;
   /** Untrusted text. A call's title is the policy's headline for it, or else its tool. */
   title: string;
-  titleIsTool: boolean;
+  titleIsTool?: boolean;
   /** The start of a call's arguments, or of a finding's detail. */
   detail: Span[];
-  url?: string;
   /** Who answered a finding and how. Empty while it waits. */
   status: Span[];
-  expiresAt?: number;
   /** The chosen option, the note, the agent or source, and the reasons for its rank. */
-  facts: Span[][];
+  facts: Span[];
   /** A question's options, each with its whole text as the label. */
   options: Button[];
   /** What the person can do from the row. A call is never decided there, only opened. */
@@ -54,11 +49,11 @@ export function takesAnswer(item: FindingItem): boolean {
 /** `Deferred by cfo until 3 Jan`, or without the name if `withPerson` is false. */
 export function statusSpans(item: FindingItem, withPerson = true): Span[] {
   const { status, decided, deferredUntil } = item;
-  return [
+  return flatten<Span>(
     status.charAt(0).toUpperCase() + status.slice(1),
-    ...(withPerson && decided ? [" by ", untrusted(decided.person)] : []),
-    ...(deferredUntil ? [" until ", time(deferredUntil)] : []),
-  ];
+    withPerson && decided && phrase` by ${untrusted(decided.person)}`,
+    deferredUntil && phrase` until ${time(deferredUntil)}`,
+  );
 }
 
 /** Who answered the finding and how, or that it was withdrawn. Empty while it waits. */
@@ -81,18 +76,16 @@ export function optionButtons(item: FindingItem): Button[] {
 
 export function findingButtons(item: FindingItem, isManager = true): Button[] {
   const { id, round, agent, pause } = item;
-  const buttons: Button[] = [];
-  if (pause && isManager) buttons.push({ action: "resume", item: pause });
-  if (agent)
-    buttons.push(
-      { action: "pause", item: id },
-      { action: "deny_all", item: id },
-    );
-  for (const action of item.actions) {
+  const answers = item.actions.map((action): Button => {
     const isAnswer = item.isQuestion && action === "resolve";
-    buttons.push({ action: isAnswer ? "answer" : action, item: id, round });
-  }
-  return buttons;
+    return { action: isAnswer ? "answer" : action, item: id, round };
+  });
+  return flatten<Button>(
+    pause && isManager && { action: "resume", item: pause },
+    agent && { action: "pause", item: id },
+    agent && { action: "deny_all", item: id },
+    answers,
+  );
 }
 
 /** The API's `why`, which the terminal prints: `P1 · waiting 2h · write · expires in 4h`. */
@@ -105,60 +98,40 @@ export function whyOf(item: Item): string {
 }
 
 function callRow(item: CallItem, { maxLength }: RowOptions): DeskRow {
-  const { id, severity, score, isNow, tool, preview, expiresAt } = item;
+  const { id, tool, preview, agent, reasons } = item;
   const isBatch = id === item.batch;
   // A batch's calls each have their own headline, so none of them can name the batch.
   const headline = isBatch ? undefined : item.headline;
   const detail = headline ? tool : preview;
   return {
-    id,
-    kind: isBatch ? "batch" : "call",
-    severity,
-    score,
-    isNow,
-    isClosed: false,
     title: headline || tool,
     titleIsTool: !headline,
-    detail: detail ? [untrusted(shorten(detail, maxLength))] : [],
+    detail: detail ? [brief(detail, maxLength)] : [],
     status: [],
-    expiresAt,
-    facts: [
-      ["from ", untrusted(shorten(item.agent, maxLength))],
-      [item.reasons.join(" · ")],
-    ],
+    facts: joined([phrase`from ${brief(agent, maxLength)}`, ...reasons]),
     options: [],
     actions: [{ action: isBatch ? "review" : "open", item: id }],
   };
 }
 
 function findingRow(item: FindingItem, options: RowOptions): DeskRow {
-  const { id, severity, score, isNow, title, url, source, choice, note } = item;
-  const brief = (text: string) => untrusted(shorten(text, options.maxLength));
-  let detail: Span[] = [];
-  if (item.detail) {
-    const start = shorten(item.detail, options.maxLength);
-    detail = source === OWN_SOURCE ? withLocalTimes(start) : [untrusted(start)];
-  }
+  const { title, source, choice, note } = item;
+  const { maxLength, isManager } = options;
+  const start = shorten(item.detail ?? "", maxLength);
+  const detail =
+    source === OWN_SOURCE ? withLocalTimes(start) : [untrusted(start)];
   return {
-    id,
-    kind: item.isQuestion ? "question" : "finding",
-    severity,
-    score,
-    isNow,
-    isClosed: isClosedOrDeferred(item.status),
     title,
-    titleIsTool: false,
-    detail,
-    url,
+    detail: start ? detail : [],
     status: answerSpans(item),
-    facts: [
-      choice ? ["chosen: ", brief(choice)] : [],
-      note ? ["note: ", brief(note)] : [],
-      ["from ", brief(source)],
-      [item.reasons.join(" · ")],
-    ],
+    facts: joined([
+      choice && phrase`chosen: ${brief(choice, maxLength)}`,
+      note && phrase`note: ${brief(note, maxLength)}`,
+      phrase`from ${brief(source, maxLength)}`,
+      ...item.reasons,
+    ]),
     options: optionButtons(item),
-    actions: findingButtons(item, options.isManager),
+    actions: findingButtons(item, isManager),
   };
 }
 

@@ -1,12 +1,13 @@
 // Shows edits and patches as diffs. Every line of the call is in them, including the unchanged
 // ones.
+
 import type { Json } from "../../input/json.ts";
-import type { Range } from "../../text/range.ts";
+import { type Range, shifted } from "../../text/range.ts";
 import { exactLines, lineEndingOf, SIGNS } from "../message/exact-text.ts";
-import { counted, type Field } from "../message/message.ts";
+import { counted, type Field, field, noteOf } from "../message/message.ts";
 import { compare } from "./compare.ts";
 import { rowsOf } from "./rows.ts";
-import { markWords } from "./words.ts";
+import { markWords, showSpace } from "./words.ts";
 
 const MOST_LINE_EDITS = 300;
 const PATCH_START = /^(?:\*\*\* Begin Patch|@@ -\d+(?:,\d+)? \+\d+)/m;
@@ -24,18 +25,16 @@ type Note = string | false;
 function withVisibleEnd(line: string): string {
   let end = line.length;
   while (end > 1 && " \t".includes(line.charAt(end - 1))) end--;
-  const space = line.slice(end).replaceAll(" ", SIGNS.space);
-  return line.slice(0, end) + space.replaceAll("\t", SIGNS.tab);
+  return line.slice(0, end) + showSpace(line.slice(end));
 }
 
 function fieldOf(label: string, lines: string[], notes: Note[]): Field {
-  const rows = markWords(rowsOf(lines.map(withVisibleEnd).join("\n")));
+  const rows = rowsOf(lines.map(withVisibleEnd).join("\n"));
+  markWords(rows);
   const changed: Range[] = [];
   let at = 0;
   for (const row of rows) {
-    for (const [start, end] of row.changed ?? []) {
-      changed.push([at + start, at + end]);
-    }
+    changed.push(...shifted(row.changed ?? [], at));
     at += row.text.length + 1;
   }
   const box = rows.map(({ text }) => text).join("\n");
@@ -43,20 +42,13 @@ function fieldOf(label: string, lines: string[], notes: Note[]): Field {
     const count = rows.filter((row) => row.kind === kind).length;
     return count > 0 ? `${counted(count, "line")} ${kind}` : [];
   });
-  const note = [
-    ...(counts.length > 0 ? counts : ["no line changes"]),
-    ...notes,
-    ...LEGEND.map(([sign, name]) => box.includes(sign) && `${sign} is ${name}`),
+  const note = noteOf(
+    counts.length > 0 ? counts : "no line changes",
+    notes,
+    LEGEND.map(([sign, name]) => box.includes(sign) && `${sign} is ${name}`),
     /\\u[\dA-F{]/.test(box) && "with escapes",
-  ];
-  return {
-    kind: "field",
-    label,
-    note: note.filter(Boolean).join(", "),
-    spans: [],
-    box,
-    diff: { changed },
-  };
+  );
+  return field(label, { note, box, diff: { changed } });
 }
 
 const withLf = (text: string) => text.replaceAll("\r\n", "\n");

@@ -1,4 +1,5 @@
 // Reads the lines of a unified diff.
+import type { Range } from "../../text/range.ts";
 import { counted } from "../message/message.ts";
 
 /** One line of a diff. */
@@ -8,6 +9,8 @@ export interface Row {
   text: string;
   /** Its line number, if a hunk header gives one: in the old file if it is removed, or else in the new one. */
   number?: number;
+  /** The words in it that changed, once `markWords` has found them. */
+  changed?: Range[];
 }
 
 const HUNK = /^@@ -(\d{1,9})(?:,\d+)? \+(\d{1,9})(?:,\d+)? @@/;

@@ -1,5 +1,4 @@
 // Finds the changed words within the lines of a diff.
-import type { Range } from "../../text/range.ts";
 import { SIGNS } from "../message/exact-text.ts";
 import { compare } from "./compare.ts";
 import type { Row } from "./rows.ts";
@@ -10,16 +9,12 @@ const MOST_WORD_EDITS = 30;
 const WORD =
   /\[masked:\w{1,16}\]|\\u[0-9A-F]{4}|[\p{L}\p{M}\p{N}_]+|[ \t]+|./gsu;
 
-export interface MarkedRow extends Row {
-  changed?: Range[];
-}
-
 const withoutSpace = ({ text }: Row) => text.slice(1).replace(/[ \t]+/g, "");
-const showSpace = (text: string) =>
+export const showSpace = (text: string) =>
   text.replaceAll(" ", SIGNS.space).replaceAll("\t", SIGNS.tab);
 
 /** Marks the words that differ. If only white space differs, it is made visible. */
-function markPair(old: MarkedRow, next: MarkedRow): void {
+function markPair(old: Row, next: Row): void {
   const wordsOf = ({ text }: Row) => text.slice(1).match(WORD) ?? [];
   const runs = compare(wordsOf(old), wordsOf(next), MOST_WORD_EDITS);
   const isOnlySpace = withoutSpace(old) === withoutSpace(next);
@@ -44,8 +39,8 @@ function markPair(old: MarkedRow, next: MarkedRow): void {
 }
 
 /** Pairs each removed line with the added line that replaces it. */
-function* pairsIn(rows: MarkedRow[]): Generator<[MarkedRow, MarkedRow]> {
-  let removed: MarkedRow[] = [];
+function* pairsIn(rows: Row[]): Generator<[Row, Row]> {
+  let removed: Row[] = [];
   let taken = 0;
   for (const [at, row] of rows.entries()) {
     if (row.kind === "removed") {
@@ -58,8 +53,8 @@ function* pairsIn(rows: MarkedRow[]): Generator<[MarkedRow, MarkedRow]> {
   }
 }
 
-export function markWords(plain: Row[]): MarkedRow[] {
-  const rows: MarkedRow[] = plain.map((row) => ({ ...row }));
+/** Sets `changed` on the rows, and makes changed white space visible in their text. */
+export function markWords(rows: Row[]): void {
   let count = 0;
   for (const [old, next] of pairsIn(rows)) {
     if (count++ < MOST_PAIRS) markPair(old, next);
@@ -68,5 +63,4 @@ export function markWords(plain: Row[]): MarkedRow[] {
       next.text = showSpace(next.text);
     }
   }
-  return rows;
 }

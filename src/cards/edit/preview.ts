@@ -6,7 +6,14 @@ import type { Card } from "../hold/card.ts";
 import { changeLines } from "../hold/edited.ts";
 import { headlineSpans } from "../hold/headline.ts";
 import type { Button } from "../message/button.ts";
-import { code, heading, line } from "../message/message.ts";
+import {
+  code,
+  flatten,
+  heading,
+  line,
+  type Part,
+  phrase,
+} from "../message/message.ts";
 import type { EditDraft } from "./form.ts";
 
 /**
@@ -21,6 +28,7 @@ export function previewCard(
   const { display } = hold;
   const headline = headlineOf(display, withEdits(args, edits));
   const tool = code(toolOf(hold));
+  const call = phrase`${tool} from agent ${code(hold.agent)}`;
   const isEdited = edits.length > 0;
   const about = { item: id, view: { name: "details", page: 0 } } as const;
   // Approve comes second, so that a double tap on the form's submit button cannot hit it.
@@ -35,22 +43,17 @@ export function previewCard(
   return {
     notification: "Check your edit",
     tone: "waiting",
-    head: [
-      heading(
-        "Check your edit: ",
-        ...(headline ? headlineSpans(headline) : [tool]),
-      ),
+    head: flatten<Part>(
+      heading("Check your edit: ", headline ? headlineSpans(headline) : tool),
       line(
         "Nothing is approved yet. ",
-        isEdited ? "This is what you changed in " : "You changed nothing in ",
-        tool,
-        " from agent ",
-        code(hold.agent),
-        isEdited ? ":" : ".",
+        isEdited
+          ? phrase`This is what you changed in ${call}:`
+          : phrase`You changed nothing in ${call}.`,
       ),
-      ...changeLines({ args, display }, edits),
-      ...(reason ? [textField("Your note", reason)] : []),
-    ],
+      changeLines({ args, display }, edits),
+      reason && textField("Your note", reason),
+    ),
     args: [],
     claims: [],
     foot: [],

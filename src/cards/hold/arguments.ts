@@ -1,4 +1,5 @@
 // Turns a call's arguments into the fields of its card.
+
 import type { Args } from "../../calls/call.ts";
 import { formatted } from "../../calls/display.ts";
 import { pairIn } from "../../calls/preview.ts";
@@ -19,6 +20,7 @@ import {
   type Field,
   field,
   joined,
+  noteOf,
 } from "../message/message.ts";
 
 const LONGEST_LABEL = 80;
@@ -57,11 +59,11 @@ function fitsBesideLabel(value: Json): boolean {
   );
 }
 
-/** Shows a text exactly. The note says whatever a box cannot show, such as a final line break. */
-export function textField(label: string, text: string): Field {
+/** Shows a text exactly. After any `remark`, the note says what a box cannot show, such as a final line break. */
+export function textField(label: string, text: string, remark?: string): Field {
   if (text === "") return field(label, { spans: ["(empty text)"] });
   if (fitsBesideLabel(text)) {
-    const note = LOOKS_LIKE_ANOTHER_TYPE.test(text) ? "text" : undefined;
+    const note = noteOf(remark, LOOKS_LIKE_ANOTHER_TYPE.test(text) && "text");
     return field(label, { spans: [code(text)], note });
   }
   const isCrlf = lineEndingOf(text) === "CRLF";
@@ -70,18 +72,16 @@ export function textField(label: string, text: string): Field {
   const body = endsInBreak ? plain.slice(0, -1) : plain;
   const box = exactBox(body);
   const lines = body.split("\n").length;
-  const notes = [
+  const note = noteOf(
+    remark,
     lines > 1 && counted(lines, "line"),
     endsInBreak && "ends with a line break",
     isCrlf && "CRLF line endings",
     box.includes(SIGNS.carriageReturn) &&
       `${SIGNS.carriageReturn} is a carriage return`,
     box !== body && "with escapes",
-  ];
-  return field(label, {
-    box,
-    note: notes.filter(Boolean).join(", ") || undefined,
-  });
+  );
+  return field(label, { box, note });
 }
 
 function jsonField(label: string, value: Json): Field {
@@ -145,19 +145,15 @@ function* fieldsAt(at: ValuePath, value: Json): Generator<Field> {
   const isList = Array.isArray(value);
   const children = Object.entries(value);
   if (children.length === 0) {
-    return yield field(path, {
-      spans: [isList ? "(empty list)" : "(empty object)"],
-    });
+    const empty = isList ? "(empty list)" : "(empty object)";
+    return yield field(path, { spans: [empty] });
   }
   if (
     isList &&
     value.length <= MOST_LIST_ITEMS_IN_A_LINE &&
     value.every(fitsBesideLabel)
   ) {
-    const spans = joined(
-      value.map((item) => [code(String(item))]),
-      ", ",
-    );
+    const spans = joined(value.map(String).map(code), ", ");
     return yield field(path, { spans, note: `list of ${value.length}` });
   }
   if (!isList) return yield* membersAt(at, children, fieldsAt);
@@ -166,6 +162,7 @@ function* fieldsAt(at: ValuePath, value: Json): Generator<Field> {
   }
 }
 
+/** The fields of one top-level argument, or a single JSON field if they would be too many. */
 function fieldsOfOne(at: ValuePath, value: Json): Field[] {
   const fields: Field[] = [];
   let most = MOST_FIELDS_OF_ONE_ARGUMENT;
@@ -196,15 +193,9 @@ export function argumentFields(
   };
   const isLong = ([key]: [string, Json]) =>
     pathTo("", key).length > LONGEST_LABEL;
-  const longKeys = entries.filter(isLong);
-  const fields = [
-    ...membersAt(
-      top,
-      entries.filter((one) => !isLong(one)),
-      fieldsOfOne,
-    ),
-  ];
-  if (longKeys.length === 0) return fields;
-  const rest: Args = Object.fromEntries(longKeys);
+  const labelled = entries.filter((one) => !isLong(one));
+  const fields = [...membersAt(top, labelled, fieldsOfOne)];
+  if (labelled.length === entries.length) return fields;
+  const rest: Args = Object.fromEntries(entries.filter(isLong));
   return [...fields, jsonField("Other arguments", rest)];
 }

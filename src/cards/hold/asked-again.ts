@@ -1,4 +1,5 @@
 // The warning on a call that was denied before, with what has changed since.
+
 import { isDeepStrictEqual } from "node:util";
 import type { Args } from "../../calls/call.ts";
 import { byImportance } from "../../calls/preview.ts";
@@ -10,8 +11,11 @@ import {
   counted,
   type Field,
   field,
-  type Line,
+  flatten,
   line,
+  link,
+  type Part,
+  phrase,
   time,
 } from "../message/message.ts";
 import { argumentFields } from "./arguments.ts";
@@ -26,11 +30,8 @@ function changeOf(key: string, earlier: Args, view: HoldView): Field {
   // A value is short if the card would show it as one field, beside its label.
   const [before, after] = sides.map((args) => {
     if (!Object.hasOwn(args, key)) return ["(not given)"];
-    const [only, more] = argumentFields(
-      [[key, args[key] ?? null]],
-      view.hold,
-      args,
-    );
+    const value = args[key] ?? null;
+    const [only, more] = argumentFields([[key, value]], view.hold, args);
     const isShort = only?.label === key && !only.box && !more;
     return isShort ? only.spans : undefined;
   });
@@ -38,7 +39,7 @@ function changeOf(key: string, earlier: Args, view: HoldView): Field {
   if (before && after)
     return field(label, {
       note: "changed",
-      spans: [...before, " → ", ...after],
+      spans: phrase`${before} → ${after}`,
     });
 
   const [old = "", next = ""] = sides.map((args) =>
@@ -57,16 +58,16 @@ function changeOf(key: string, earlier: Args, view: HoldView): Field {
   };
 }
 
-function changesSince(earlier: Args, view: HoldView): (Line | Field)[] {
+function changesSince(earlier: Args, view: HoldView): Part[] {
   const keys = byImportance({ ...earlier, ...view.args }, [])
     .map(([key]) => key)
     .filter((key) => !isDeepStrictEqual(earlier[key], view.args[key]));
   if (keys.length === 0) return [line("No argument has changed.")];
   const more = keys.length - MOST_CHANGES;
-  return [
-    ...keys.slice(0, MOST_CHANGES).map((key) => changeOf(key, earlier, view)),
-    ...(more > 0 ? [line(`${counted(more, "more argument")} changed.`)] : []),
-  ];
+  return flatten<Part>(
+    keys.slice(0, MOST_CHANGES).map((key) => changeOf(key, earlier, view)),
+    more > 0 && line(`${counted(more, "more argument")} changed.`),
+  );
 }
 
 const REFUSED = {
@@ -76,20 +77,18 @@ const REFUSED = {
 };
 
 /** Who refused this call or one like it, with a link to that hold and what is different now. */
-export function askedAgainLines(view: HoldView): (Line | Field)[] {
+export function askedAgainLines(view: HoldView): Part[] {
   const { earlierDenial } = view.hold;
   if (!earlierDenial) return [];
   const { person, at, reason, hold: id, differs, how } = earlierDenial;
   const { url, args } = view.denied ?? {};
   const warning = [
     `⚠ ${differs ? "A similar" : "The same"} call ${REFUSED[how ?? "denied"]}`,
-    ...byPerson(person),
-    ", ",
-    time(at),
-    ...(url && id ? [" (", { kind: "link" as const, url, text: id }, ")"] : []),
+    phrase`${byPerson(person)}, ${time(at)}`,
+    url && id && phrase` (${link(url, id)})`,
   ];
-  return [
-    ...withReason(warning, reason),
-    ...(args ? changesSince(args, view) : []),
-  ];
+  return flatten<Part>(
+    withReason(warning, reason),
+    args && changesSince(args, view),
+  );
 }

@@ -12,10 +12,16 @@ import {
   buttonRow,
   code,
   type Field,
+  flatten,
   heading,
+  joined,
   type Line,
   line,
+  link,
   type Message,
+  type Part,
+  type Phrase,
+  phrase,
   quiet,
   safeName,
   type Tone,
@@ -23,13 +29,13 @@ import {
 } from "../message/message.ts";
 import { argumentFields, textField } from "./arguments.ts";
 import { askedAgainLines } from "./asked-again.ts";
-import { editableLines, editedLines } from "./edited.ts";
+import { editedLines } from "./edited.ts";
 import { headlineNotification, headlineSpans } from "./headline.ts";
 import {
-  askerSpans,
-  HEADLINES,
+  callerLine,
   outcomeLines,
-  waitingSpans,
+  STATUSES,
+  waitingLine,
   warningLines,
 } from "./status-lines.ts";
 
@@ -38,10 +44,10 @@ export interface Card {
   notification: string;
   tone: Tone;
   /** The state and the tool, then the outcome, who asks, why it was held, and any warnings. */
-  head: (Line | Field)[];
+  head: Part[];
   /** The arguments, the most important first. */
   args: Field[];
-  /** The agent's own words, labelled as unverified. */
+  /** What the agent says about the call, labelled as unverified. */
   claims: Field[];
   /** Who may decide and until when, and the rule. */
   foot: Line[];
@@ -49,36 +55,29 @@ export interface Card {
 }
 
 /** Keeps connector `a.b` with action `c` from reading like connector `a` with action `b.c`. */
-function toolSpans(hold: Hold) {
+function toolPhrase(hold: Hold): Phrase {
   return hold.connector.includes(".")
-    ? [code(hold.connector), " . ", code(hold.action)]
-    : [code(toolOf(hold))];
+    ? phrase`${code(hold.connector)} . ${code(hold.action)}`
+    : code(toolOf(hold));
 }
 
 /** If the policy gives the tool a headline, a waiting card leads with it. */
 function titleLines(hold: Hold, headline?: HeadlinePart[]): Line[] {
-  const state = `${HEADLINES[hold.state.status].words}: `;
-  if (!headline) return [heading(state, ...toolSpans(hold))];
+  const state = `${STATUSES[hold.state.status].words}: `;
+  const tool = toolPhrase(hold);
+  if (!headline) return [heading(state, tool)];
   return hold.state.status === "pending"
-    ? [heading(...headlineSpans(headline)), line(state, ...toolSpans(hold))]
-    : [heading(state, ...headlineSpans(headline)), line(...toolSpans(hold))];
+    ? [heading(headlineSpans(headline)), line(state, tool)]
+    : [heading(state, headlineSpans(headline)), line(tool)];
 }
 
 function notificationOf(hold: Hold, headline?: HeadlinePart[]): string {
-  const { words } = HEADLINES[hold.state.status];
+  const { words } = STATUSES[hold.state.status];
   const call = `${safeName(toolOf(hold), "a call")} from ${safeName(hold.agent, "an agent")}`;
   if (!headline) return `${words}: ${call}`;
   return hold.state.status === "pending"
     ? `${headlineNotification(headline)} · ${words}: ${call}`
     : `${words}: ${headlineNotification(headline)} · ${call}`;
-}
-
-function whyLine({ ruling: { reason } }: Hold): Line {
-  const { description, why } = reason;
-  return line(
-    "Held because: ",
-    untrusted(description ? `${description} (${why})` : why),
-  );
 }
 
 function claimsOf({ summary, context, session }: Hold): Field[] {
@@ -87,14 +86,9 @@ function claimsOf({ summary, context, session }: Hold): Field[] {
     "Agent's explanation": context,
     "Agent's session": session,
   };
-  return Object.entries(claims).flatMap(([label, text]) => {
-    if (!text) return [];
-    const field = textField(label, text);
-    return {
-      ...field,
-      note: field.note ? `unverified, ${field.note}` : "unverified",
-    };
-  });
+  return Object.entries(claims).flatMap(([label, text]) =>
+    text ? textField(label, text, "unverified") : [],
+  );
 }
 
 function buttonsOf({ hold, args, offered, undoable }: HoldView): Button[] {
@@ -104,38 +98,31 @@ function buttonsOf({ hold, args, offered, undoable }: HoldView): Button[] {
   //
   //   waiting   Approve   Details   Deny   and any others
   //   decided   Details   Undo
-  const actions: ButtonAction[] = isPending
-    ? ["approve", "details", "deny"]
-    : ["details"];
-  if (editablePaths(hold, args).length > 0) actions.push("edit");
-  if (offered) actions.push("more");
-  if (undoable && !isPending) actions.push("undo");
-  const about = { item: hold.id, round: hold.round };
-  const buttons = actions.map((action): Button => ({ ...about, action }));
-  if (isPending && hold.votes.length > 0)
-    buttons.push({
-      ...about,
-      action: "undo",
-      label: "Undo my vote",
-      option: OWN_VOTE,
-    });
-  return buttons;
+  const button = (action: ButtonAction): Button => ({
+    action,
+    item: hold.id,
+    round: hold.round,
+  });
+  const undoVote = {
+    ...button("undo"),
+    label: "Undo my vote",
+    option: OWN_VOTE,
+  };
+  return flatten<Button>(
+    isPending && button("approve"),
+    button("details"),
+    isPending && button("deny"),
+    editablePaths(hold, args).length > 0 && button("edit"),
+    offered && button("more"),
+    isPending ? hold.votes.length > 0 && undoVote : undoable && button("undo"),
+  );
 }
 
 /** The last line of a card: the rule that held the call, and a link to the card's web page. */
-export function ruleLine(
-  { ruling: { reason } }: Hold,
-  id: string,
-  url: string,
-): Line {
-  return quiet(
-    "Rule ",
-    code(reason.fitted ?? reason.rule),
-    " in ",
-    untrusted(placeOf(reason)),
-    " · ",
-    { kind: "link", url, text: id },
-  );
+export function ruleLine({ ruling }: Hold, id: string, url: string): Line {
+  const rule = code(ruling.reason.fitted ?? ruling.reason.rule);
+  const place = untrusted(placeOf(ruling.reason));
+  return quiet(phrase`Rule ${rule} in ${place} · ${link(url, id)}`);
 }
 
 export function cardOf(stored: HoldView, now: number): Card {
@@ -146,29 +133,31 @@ export function cardOf(stored: HoldView, now: number): Card {
   const offered = isPending ? stored.offered : undefined;
   const view = { ...stored, hold, undoable, offered };
   const { args, url } = view;
-  const { reason } = hold.ruling;
-  const fields = argumentFields(byImportance(args, reason.tested), hold);
+  const { description, why, tested } = hold.ruling.reason;
+  const reason = description ? `${description} (${why})` : why;
+  const fields = argumentFields(byImportance(args, tested), hold);
+  const editable = editablePaths(hold, args).map(code);
   const headline = headlineOf(hold.display, args);
   return {
     notification: notificationOf(hold, headline),
-    tone: HEADLINES[hold.state.status].tone,
-    head: [
-      ...titleLines(hold, headline),
-      ...outcomeLines(hold),
-      ...editedLines(view),
-      line(...askerSpans(hold)),
-      whyLine(hold),
-      ...(isPending ? [...warningLines(hold), ...askedAgainLines(view)] : []),
-      ...(fields.length === 0 ? [line("No arguments.")] : []),
-    ],
+    tone: STATUSES[hold.state.status].tone,
+    head: flatten<Part>(
+      titleLines(hold, headline),
+      outcomeLines(hold),
+      editedLines(view),
+      callerLine(hold),
+      line("Held because: ", untrusted(reason)),
+      isPending && [warningLines(hold), askedAgainLines(view)],
+      fields.length === 0 && line("No arguments."),
+    ),
     args: fields,
     claims: claimsOf(hold),
-    foot: [
-      ...editableLines(view),
-      ...(offered ? [quiet(...offerLine(offered).spans)] : []),
-      ...(isPending ? [quiet(...waitingSpans(view))] : []),
+    foot: flatten<Line>(
+      editable.length > 0 && quiet("Can be edited: ", joined(editable, ", ")),
+      offered && quiet(offerLine(offered).spans),
+      isPending && waitingLine(view),
       ruleLine(hold, hold.id, url),
-    ],
+    ),
     buttons: buttonsOf(view),
   };
 }

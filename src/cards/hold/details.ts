@@ -1,17 +1,23 @@
 // The Details view of a card, and its pages.
+
 import { shownScope } from "../../calls/scope.ts";
+import type { Vote } from "../../holds/hold.ts";
 import type { HoldView } from "../../holds/view.ts";
 import { rangesWithin } from "../../text/range.ts";
 import { type Button, leadsToYes, refreshButton } from "../message/button.ts";
 import { startOf } from "../message/exact-text.ts";
 import {
+  type Block,
   buttonRow,
   code,
   type Field,
   field,
+  flatten,
   type Line,
   line,
   type Message,
+  type Part,
+  phrase,
   quiet,
   time,
   untrusted,
@@ -39,38 +45,32 @@ export function inView(card: Card, name: "card" | "details"): Card {
 export function detailedCard(view: HoldView, now: number): Card {
   const card = inView(cardOf(view, now), "details");
   const { openedAt, ruling, votes, queue } = view.hold;
-  const record = votes
-    .slice(0, MOST_VOTES_LISTED)
-    .map(({ person, surface, at }) =>
-      quiet("Vote of ", untrusted(person), ` on ${surface}, `, time(at)),
-    );
-  if (queue)
-    record.push(quiet("The agent's id for it: ", code(queue.executionId)));
-  record.push(
-    quiet(
-      "Held ",
-      time(openedAt),
-      " · scope ",
-      code(shownScope(view.hold).slice(0, 12)),
-      " · policy ",
-      code(ruling.policy.slice(0, 12)),
-    ),
-  );
-  const link = queue?.url
-    ? [{ ...textField("Agent's link", queue.url), note: "unverified" }]
-    : [];
+  const scope = code(shownScope(view.hold).slice(0, 12));
+  const policy = code(ruling.policy.slice(0, 12));
+  const voteLine = ({ person, surface, at }: Vote) =>
+    quiet(phrase`Vote of ${untrusted(person)} on ${surface}, ${time(at)}`);
   return {
     ...card,
-    claims: [...card.claims, ...link],
-    foot: [...card.foot, ...record],
+    claims: flatten<Field>(
+      card.claims,
+      queue?.url && textField("Agent's link", queue.url, "unverified"),
+    ),
+    foot: flatten<Line>(
+      card.foot,
+      votes.slice(0, MOST_VOTES_LISTED).map(voteLine),
+      queue && quiet("The agent's id for it: ", code(queue.executionId)),
+      quiet(phrase`Held ${time(openedAt)} · scope ${scope} · policy ${policy}`),
+    ),
   };
 }
 
 /** Splits a block that is too long for one page. */
-function* partsOf(block: Line | Field): Generator<Line | Field> {
+function* splitForPages(block: Part): Generator<Part> {
   if (block.kind === "line") {
     if (sizeOf(block) <= LONGEST_LINE) return yield block;
-    return yield* partsOf(field("In full", { box: plainText([block], 0) }));
+    return yield* splitForPages(
+      field("In full", { box: plainText([block], 0) }),
+    );
   }
   if (block.box === undefined) return yield block;
   for (let at = 0; at < block.box.length; ) {
@@ -91,11 +91,11 @@ function* partsOf(block: Line | Field): Generator<Line | Field> {
   }
 }
 
-function pagesOf(card: Card): (Line | Field)[][] {
-  const pages: (Line | Field)[][] = [];
+function pagesOf(card: Card): Part[][] {
+  const pages: Part[][] = [];
   const blocks = [...card.head, ...card.args, ...card.claims, ...card.foot];
   let size = 0;
-  for (const part of blocks.flatMap((block) => [...partsOf(block)])) {
+  for (const part of blocks.flatMap((block) => [...splitForPages(block)])) {
     const page = pages.at(-1);
     size += sizeOf(part);
     // The extra room keeps a page-long box together with the short lines around it.
@@ -123,19 +123,17 @@ export function pageOfCard(
     action,
     view: { name: "details", page: to },
   });
-  const buttons = [
-    ...(page > 0 ? [turn("previous", page - 1)] : []),
-    ...(isLast ? [] : [turn("next", page + 1)]),
+  const buttons = flatten<Button>(
+    page > 0 && turn("previous", page - 1),
+    !isLast && turn("next", page + 1),
     // Refresh takes the place of Next, so that a double tap cannot hit Approve.
-    ...(isLast && page > 0 ? [refreshButton(turn("next", page))] : []),
-    ...card.buttons.filter((button) => isLast || !leadsToYes(button)),
-  ];
-  const position =
-    pages.length > 1 ? [line(`Page ${page + 1} of ${pages.length}.`)] : [];
-  const { notification, tone } = card;
-  return {
-    notification,
-    tone,
-    blocks: [...(pages[page] ?? []), ...position, ...buttonRow(buttons)],
-  };
+    isLast && page > 0 && refreshButton(turn("next", page)),
+    card.buttons.filter((button) => isLast || !leadsToYes(button)),
+  );
+  const blocks = flatten<Block>(
+    pages[page],
+    pages.length > 1 && line(`Page ${page + 1} of ${pages.length}.`),
+    buttonRow(buttons),
+  );
+  return { notification: card.notification, tone: card.tone, blocks };
 }

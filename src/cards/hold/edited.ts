@@ -1,8 +1,8 @@
-// What a card says about edits: what can be edited, and before and after.
+// What a card says about edits: who made them, and before and after.
+
 import type { Args } from "../../calls/call.ts";
 import { type Amount, amountsIn, formatted } from "../../calls/display.ts";
 import { type Edit, withEdits, withoutEdits } from "../../calls/edit.ts";
-import { editablePaths } from "../../holds/editable.ts";
 import type { HoldView } from "../../holds/view.ts";
 import type { Json } from "../../input/json.ts";
 import { diffText, editField } from "../diff/fields.ts";
@@ -10,33 +10,30 @@ import type { ShownCall } from "../edit/parse.ts";
 import {
   code,
   counted,
-  type Field,
-  joined,
+  flatten,
   type Line,
   line,
-  quiet,
-  type Span,
+  type Part,
+  type Phrase,
+  phrase,
   untrusted,
 } from "../message/message.ts";
 
 const LONGEST_IN_A_LINE = 48;
 const MOST_AMOUNTS_ON_A_CARD = 5;
 
+/** A value before or after an edit. `reading` is how the policy formats it, such as $90.00. */
 type Side = { value: Json; reading?: string };
 
-function sideSpans(side: Side | undefined): Span[] {
-  if (!side) return ["nothing"];
+function sidePhrase(side?: Side): Phrase {
+  if (!side) return "nothing";
   const exact = code(JSON.stringify(side.value));
-  return side.reading ? [exact, " (", untrusted(side.reading), ")"] : [exact];
+  return side.reading ? phrase`${exact} (${untrusted(side.reading)})` : exact;
 }
 
 function changeLine(path: string, before?: Side, after?: Side): Line {
   return line(
-    code(path),
-    ": ",
-    ...sideSpans(before),
-    " → ",
-    ...sideSpans(after),
+    phrase`${code(path)}: ${sidePhrase(before)} → ${sidePhrase(after)}`,
   );
 }
 
@@ -59,10 +56,10 @@ export function changeLines(
   call: ShownCall,
   edits: Edit[],
   mostAmounts = Infinity,
-): (Line | Field)[] {
+): Part[] {
   const { args, display } = call;
   const edited = withEdits(args, edits);
-  function changeOf({ path, before, after }: Edit): Line | Field {
+  function changeOf({ path, before, after }: Edit): Part {
     const needsBox = [before, after]
       .map((value) => JSON.stringify(value))
       .some((side) => side.length > LONGEST_IN_A_LINE || side.includes("\\"));
@@ -77,31 +74,22 @@ export function changeLines(
   }
   const amounts = otherAmountLines(call, edits);
   const left = amounts.length - mostAmounts;
-  return [
-    ...edits.map(changeOf),
-    ...amounts.slice(0, mostAmounts),
-    ...(left > 0 ? [line(`And ${counted(left, "more amount")}.`)] : []),
-  ];
+  return flatten<Part>(
+    edits.map(changeOf),
+    amounts.slice(0, mostAmounts),
+    left > 0 && line(`And ${counted(left, "more amount")}.`),
+  );
 }
 
 /** Who edited the call, and what they changed. */
-export function editedLines({ hold, args }: HoldView): (Line | Field)[] {
+export function editedLines({ hold, args }: HoldView): Part[] {
   if (!hold.edited) return [];
   const { by, edits } = hold.edited;
   const original = { args: withoutEdits(args, edits), display: hold.display };
   return [
     line(
-      "Edited by ",
-      untrusted(by.person),
-      ". The approval covers only the edited call.",
+      phrase`Edited by ${untrusted(by.person)}. The approval covers only the edited call.`,
     ),
     ...changeLines(original, edits, MOST_AMOUNTS_ON_A_CARD),
   ];
-}
-
-export function editableLines({ hold, args }: HoldView): Line[] {
-  const names = editablePaths(hold, args).map((path) => [code(path)]);
-  return names.length > 0
-    ? [quiet("Can be edited: ", ...joined(names, ", "))]
-    : [];
 }

@@ -1,4 +1,5 @@
 // Cuts a card to fit a chat platform. A cut card says what is missing, and cannot be approved from.
+
 import { fold } from "../diff/rows.ts";
 import { type Button, leadsToYes } from "../message/button.ts";
 import { startOf } from "../message/exact-text.ts";
@@ -6,9 +7,10 @@ import {
   buttonRow,
   counted,
   type Field,
-  type Line,
   line,
   type Message,
+  noteOf,
+  type Part,
   type Span,
 } from "../message/message.ts";
 import type { Fullness } from "../platform.ts";
@@ -25,7 +27,7 @@ const CHARACTERS_PER_FIELD = 12;
 const MOST_FIELDS = 300;
 
 /** The number of characters in a block. */
-export function sizeOf(block: Line | Field): number {
+export function sizeOf(block: Part): number {
   let size =
     block.kind === "field" ? block.label.length + (block.box?.length ?? 0) : 0;
   for (const span of block.spans) {
@@ -36,7 +38,7 @@ export function sizeOf(block: Line | Field): number {
 }
 
 /** Cuts every untrusted text in the blocks to `length`, and counts the characters that it removes. */
-function cutBlocks(blocks: (Line | Field)[], length: number) {
+function cutBlocks(blocks: Part[], length: number) {
   let missing = 0;
 
   function cutText(text: string): string {
@@ -64,7 +66,7 @@ function cutBlocks(blocks: (Line | Field)[], length: number) {
       box = folded.text;
       diff = { changed: [] };
     }
-    const note = field.note ? `${field.note}, cut short` : "cut short";
+    const note = noteOf(field.note, "cut short");
     return { ...field, note, diff, box: cutText(box) };
   }
 

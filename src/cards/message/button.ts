@@ -99,6 +99,18 @@ export function decodeButton(text: string): Button | undefined {
     ...(name && { view: { name, page: Number(page) } }),
   };
 }
+
+/** The buttons that turn a list to these pages. One whose page is undefined is left out. */
+export function pageButtons(
+  name: View["name"],
+  pages: { previous?: number; next?: number },
+): Button[] {
+  return (["previous", "next"] as const).flatMap((action) => {
+    const page = pages[action];
+    return page === undefined ? [] : { action, item: "", view: { name, page } };
+  });
+}
+
 /** Redraws the same page. It takes the place of a button that has gone, so that a double tap is harmless. */
 export function refreshButton(page: Omit<Button, "action">): Button {
   return { ...page, action: "next", label: "Refresh" };

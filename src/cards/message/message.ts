@@ -1,5 +1,7 @@
+import type { ChatGroup } from "../../team/chat-groups.ts";
 import type { ChatIds, Person } from "../../team/team.ts";
 import type { Range } from "../../text/range.ts";
+import { shorten } from "../../text/shorten.ts";
 import { visible } from "../../text/visible.ts";
 import type { Button } from "./button.ts";
 import { exactLine } from "./exact-text.ts";
@@ -49,8 +51,11 @@ export interface Field {
   diff?: { changed: Range[] };
 }
 
+/** A line or a field: what a card's text is made of. */
+export type Part = Line | Field;
+
 export type Block =
-  Line | Field | { kind: "buttons"; buttons: Button[] } | { kind: "divider" };
+  Part | { kind: "buttons"; buttons: Button[] } | { kind: "divider" };
 
 export type Tone = "waiting" | "good" | "bad" | "neutral";
 
@@ -62,9 +67,31 @@ export interface Message {
   blocks: Block[];
 }
 
+/** Lists may nest, and `condition && item` leaves an item out. */
+type Nested<T> = T | false | 0 | "" | undefined | Nested<T>[];
+
+export type Phrase = Nested<Span>;
+
+export function flatten<T>(...items: Nested<T>[]): T[] {
+  return (items as unknown[]).flat(Infinity).filter(Boolean) as T[];
+}
+
+/**
+ * A template tag for a sentence with spans in it. It escapes nothing, so wrap any text that is not
+ * the desk's own in `untrusted`, `brief` or `code`.
+ */
+export function phrase(words: TemplateStringsArray, ...values: Phrase[]) {
+  return flatten<Span>(words.map((text, index) => [text, values[index]]));
+}
+
 /** For prose, such as a title or a reason. Line breaks become spaces. */
 export function untrusted(text: string): Untrusted {
   return { kind: "untrusted", text: visible(text.replace(/[\r\n\t]+/g, " ")) };
+}
+
+/** Like `untrusted`, but cut to a length. */
+export function brief(text: string, maxLength: number): Untrusted {
+  return untrusted(shorten(text, maxLength));
 }
 
 /** For a name or a value, in which every character matters. */
@@ -74,6 +101,10 @@ export function code(text: string): Untrusted {
 
 export function time(at: number, style: "relative" | "clock" = "clock"): Span {
   return { kind: "time", at, style };
+}
+
+export function link(url: string, text: string): Span {
+  return { kind: "link", url, text };
 }
 
 const ISO_TIME = /(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z)/;
@@ -98,16 +129,21 @@ export function field(label: string, rest: Partial<Field>): Field {
   return { kind: "field", label, spans: [], ...rest };
 }
 
-export function line(...spans: Span[]): Line {
-  return { kind: "line", spans };
+/** A field's note, from the remarks that apply. */
+export function noteOf(...remarks: Nested<string>[]): string | undefined {
+  return flatten<string>(remarks).join(", ") || undefined;
 }
 
-export function heading(...spans: Span[]): Line {
-  return { kind: "line", spans, style: "heading" };
+export function line(...parts: Phrase[]): Line {
+  return { kind: "line", spans: flatten<Span>(parts) };
 }
 
-export function quiet(...spans: Span[]): Line {
-  return { kind: "line", spans, style: "quiet" };
+export function heading(...parts: Phrase[]): Line {
+  return { ...line(parts), style: "heading" };
+}
+
+export function quiet(...parts: Phrase[]): Line {
+  return { ...line(parts), style: "quiet" };
 }
 
 const BUTTONS_IN_A_ROW = 5;
@@ -123,23 +159,34 @@ export function buttonRow(buttons: Button[]): Block[] {
   return rows;
 }
 
-export function joined(parts: Span[][], separator: string): Span[] {
+/** Puts the separator between the parts that are not empty. */
+export function joined(parts: Phrase[], separator = " · "): Span[] {
   return parts
-    .filter((part) => part.length > 0)
-    .flatMap((part, index) => (index === 0 ? part : [separator, ...part]));
+    .map((part) => flatten<Span>(part))
+    .filter((spans) => spans.length > 0)
+    .flatMap((spans, index) => (index === 0 ? spans : [separator, ...spans]));
 }
 
 /** `a, b and 3 more` */
-export function listed(
-  parts: Span[][],
-  most: number,
-  separator = ", ",
-): Span[] {
+export function listed(parts: Phrase[], most: number, separator = ", ") {
   const more = parts.length - most;
-  return [
-    ...joined(parts.slice(0, most), separator),
-    ...(more > 0 ? [` and ${more} more`] : []),
-  ];
+  const named = joined(parts.slice(0, most), separator);
+  return more > 0 ? [...named, ` and ${more} more`] : named;
+}
+
+const MOST_MENTIONS = 25;
+
+/** Groups come first, so that a list that is cut short still pings them. */
+export function mentions(people: Person[], groups: ChatGroup[] = []): Span[] {
+  const ofGroups = groups.map(
+    ({ name, ids }): Span => ({
+      kind: "mention",
+      person: { name, chatIds: {} },
+      groupIds: ids,
+    }),
+  );
+  const ofPeople = people.map((person): Span => ({ kind: "mention", person }));
+  return listed([...ofGroups, ...ofPeople], MOST_MENTIONS);
 }
 
 /** `1 line`, `1,200 lines`. */
