@@ -68,6 +68,26 @@ export function byUrgency(a: Timed, b: Timed): number {
   return Number(!!b.isNow) - Number(!!a.isNow) || deadline(a) - deadline(b);
 }
 
+/**
+ * The first `count` items of `all` in sorted order. A search can match 100,000 findings, and sorting
+ * them all would take many times longer than finding them.
+ */
+export function firstInOrder<T>(
+  all: T[],
+  count: number,
+  order: (a: T, b: T) => number,
+): T[] {
+  let best: T[] = [];
+  let worst: T | undefined;
+  for (const one of all) {
+    if (worst && order(one, worst) > 0) continue;
+    if (best.push(one) < 2 * count) continue;
+    best = best.sort(order).slice(0, count);
+    worst = best.at(-1);
+  }
+  return best.sort(order).slice(0, count);
+}
+
 function waited(firstSeen: number, now: number): string {
   const time = now - firstSeen;
   return time < HOUR ? "new" : `waiting ${formatDuration(time)}`;

@@ -44,6 +44,13 @@ test.each([
   },
 );
 
+test("a choice, even an empty one, is refused with any action but resolve", async () => {
+  const { answer } = await oneFinding();
+  await expect(answer("lead", "drop", { choice: "" })).rejects.toThrow(
+    "goes with resolve",
+  );
+});
+
 test("a dropped finding stays away when it rises to P0", async () => {
   const { reportAs, answer, row, alerts } = await oneFinding();
   await answer("lead", "drop");

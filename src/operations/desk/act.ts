@@ -74,28 +74,21 @@ async function reasonToStore(
   return maskTyped(context, id, typed, question);
 }
 
-/** The fields that only one action takes. */
-const ACTION_OF_FIELD = {
-  until: "defer",
-  choice: "resolve",
-  own: "undo",
-  grant: "approve",
-  args: "approve",
-} as const;
-
 function checkFields(id: string, fields: z.output<typeof itemAction>): void {
-  const { action, grant, offer, args } = fields;
+  const { action, until, choice, own, grant, offer, args } = fields;
   const refuse = (message: string) => {
     throw new Refusal("invalid", message);
   };
-  for (const [name, wanted] of Object.entries(ACTION_OF_FIELD)) {
-    const value = fields[name as keyof typeof ACTION_OF_FIELD];
-    // An empty `grant` still asks for one, and is refused later as an invalid time.
-    const isGiven = name === "grant" ? value !== undefined : Boolean(value);
-    if (isGiven && action !== wanted)
-      refuse(`${name} goes with ${wanted} only.`);
-  }
+  const onlyWith = (wanted: string, name: string) => {
+    if (action !== wanted) refuse(`${name} goes with ${wanted} only.`);
+  };
+  // An empty `grant` still asks for one, and is refused later as an invalid time.
   const hasGrant = grant !== undefined;
+  if (until) onlyWith("defer", "until");
+  if (choice !== undefined) onlyWith("resolve", "choice");
+  if (own) onlyWith("undo", "own");
+  if (hasGrant) onlyWith("approve", "grant");
+  if (args) onlyWith("approve", "args");
   if (offer && !hasGrant) refuse("offer goes with grant only.");
   if (args && hasGrant)
     refuse("args goes with approve only, and without a grant.");

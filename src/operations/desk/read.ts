@@ -15,6 +15,7 @@ import {
   ageFactor,
   byRank,
   byUrgency,
+  firstInOrder,
   itemOfFinding,
   itemOfHold,
 } from "../../desk/ranking.ts";
@@ -186,15 +187,12 @@ export async function deskOf(
     findingsAtTop(context, person, query, offset + limit, now),
   ]);
 
-  const page = found.candidates
-    .concat(calls)
-    .sort(
-      (a, b) =>
-        Number(!!a.isAway) - Number(!!b.isAway) ||
-        (nowFirst && byUrgency(a, b)) ||
-        byRank(a, b),
-    )
-    .slice(offset, offset + limit);
+  const order = (a: Candidate, b: Candidate) =>
+    Number(!!a.isAway) - Number(!!b.isAway) ||
+    (nowFirst && byUrgency(a, b)) ||
+    byRank(a, b);
+  const candidates = found.candidates.concat(calls);
+  const page = firstInOrder(candidates, offset + limit, order).slice(offset);
   const callsById = new Map(calls.map((call) => [call.id, call]));
   const items = await Promise.all(
     page.map(async ({ id }) => {
