@@ -1,8 +1,8 @@
-import pRetry from "p-retry";
+import { setTimeout as sleep } from "node:timers/promises";
 import pTimeout from "p-timeout";
 import type { Logger } from "pino";
 import { messageOf } from "../../src/refusal.ts";
-import { MINUTE } from "../../src/time/duration.ts";
+import { MINUTE, SECOND } from "../../src/time/duration.ts";
 import { ACK_TIMEOUT_MS } from "./replies.ts";
 
 /** Receives presses and commands from a platform. It connects and reconnects by itself. */
@@ -24,21 +24,22 @@ export class ListenerTasks {
     this.#log = log;
   }
 
-  /** Repeats `attempt` with a growing delay until it succeeds. Gives undefined if the listener stops first. */
-  retry<T>(goal: string, attempt: () => Promise<T>): Promise<T | undefined> {
-    const attemptAndLog = () =>
-      attempt().catch((error) => {
+  /**
+   * Repeats `attempt` with a growing delay until it succeeds, or gives undefined if the listener
+   * stops first. p-retry would discard a result that comes during a stop, and with it a press.
+   */
+  async retry<T>(goal: string, attempt: () => Promise<T>) {
+    const { signal } = this;
+    for (let wait = SECOND; !signal.aborted; wait *= 2) {
+      try {
+        return await attempt();
+      } catch (error) {
         const message = `Cannot ${goal}, and will try again: ${messageOf(error)}`;
-        if (!this.signal.aborted) this.#log.warn(message);
-        // p-retry gives up on a TypeError, so it only ever gets a plain Error.
-        throw new Error(message);
-      });
-    const options = {
-      retries: Infinity,
-      maxTimeout: MINUTE,
-      signal: this.signal,
-    };
-    return pRetry(attemptAndLog, options).catch(() => undefined);
+        if (!signal.aborted) this.#log.warn(message);
+        await sleep(Math.min(wait, MINUTE), null, { signal }).catch(() => {});
+      }
+    }
+    return undefined;
   }
 
   /** Tracks the handling of one press or command, and logs its failure. */
