@@ -45,10 +45,14 @@ export function parseBody(body: Buffer) {
   return parseStrictJson(text);
 }
 
-export function apiScope(app: FastifyInstance, context: Context) {
+export function apiScope(
+  app: FastifyInstance,
+  context: Context,
+  parse: (body: Buffer, request: FastifyRequest) => unknown = parseBody,
+) {
   app.decorateRequest("actor");
   const knownTokens = new Set<string>();
-  // The token is checked before the body is read, so a caller without one learns nothing about its faults.
+  // The token is checked before the body is read, so a caller without one is not told what is wrong with the body.
   app.addHook("onRequest", async (request) => {
     const actor = actorOf(request);
     request.actor = actor;
@@ -66,7 +70,7 @@ export function apiScope(app: FastifyInstance, context: Context) {
   app.addContentTypeParser(
     "*",
     { parseAs: "buffer" },
-    async (_request: unknown, body: Buffer) => parseBody(body),
+    async (request: FastifyRequest, body: Buffer) => parse(body, request),
   );
   app.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => {
     const compiled = z.compile(schema);

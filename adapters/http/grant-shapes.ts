@@ -3,8 +3,7 @@
 import { z } from "zod";
 import { namesOf } from "../../src/calls/call.ts";
 import { coverSentence, offerSentence } from "../../src/cards/grants.ts";
-import type { Grant } from "../../src/grants/grant.ts";
-import { END_CAUSES } from "../../src/grants/grant.ts";
+import { END_CAUSES, type Grant } from "../../src/grants/grant.ts";
 import { offerVersion, spansOf } from "../../src/grants/offer.ts";
 import { iso } from "../../src/holds/answer.ts";
 import type { OfferView } from "../../src/holds/offer.ts";

@@ -27,11 +27,10 @@ export const HTTP_STATUS: Record<RefusalCode, number> = {
   unavailable: 503,
 };
 
-export function sendProblem(
-  reply: FastifyReply,
-  status: number,
-  detail: string,
-) {
+const INTERNAL_ERROR =
+  "Decision Desk had an internal error, so nothing is allowed. Its log has the cause.";
+
+function send(reply: FastifyReply, status: number, detail: string) {
   if (status === 401) reply.header("www-authenticate", "Bearer");
   const title = STATUS_CODES[status];
   const body = { type: "about:blank", title, status, detail: maskText(detail) };
@@ -42,37 +41,20 @@ export function sendProblem(
 }
 
 export function problemHandler(context: Context) {
-  return (
-    error: FastifyError,
-    request: FastifyRequest,
-    reply: FastifyReply,
-  ) => {
-    if (error instanceof Refusal) {
-      const { code, message } = error as Refusal;
-      return sendProblem(reply, HTTP_STATUS[code], message);
-    }
-    if (error.code === "FST_ERR_CTP_BODY_TOO_LARGE") {
+  return (err: FastifyError, request: FastifyRequest, reply: FastifyReply) => {
+    if (err instanceof Refusal)
+      return send(reply, HTTP_STATUS[err.code as RefusalCode], err.message);
+    if (err.code === "FST_ERR_CTP_BODY_TOO_LARGE") {
       // Keep the connection open. A client that is still sending would see a broken pipe instead of this answer.
       reply.removeHeader("connection");
       request.raw.resume();
       const limit = request.routeOptions.bodyLimit / 2 ** 20;
-      return sendProblem(
-        reply,
-        413,
-        `The body is over the limit of ${limit} MiB.`,
-      );
+      return send(reply, 413, `The body is over the limit of ${limit} MiB.`);
     }
-    if (error.statusCode && error.statusCode < 500) {
-      return sendProblem(reply, error.statusCode, error.message);
-    }
-    context.log.error(
-      { err: error, route: request.routeOptions.url },
-      "a request failed",
-    );
-    return sendProblem(
-      reply,
-      500,
-      "Decision Desk had an internal error, so nothing is allowed. Its log has the cause.",
-    );
+    if (err.statusCode && err.statusCode < 500)
+      return send(reply, err.statusCode, err.message);
+    const route = request.routeOptions.url;
+    context.log.error({ err, route }, "a request failed");
+    return send(reply, 500, INTERNAL_ERROR);
   };
 }

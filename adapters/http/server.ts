@@ -4,30 +4,30 @@ import { jsonSchemaTransform } from "fastify-type-provider-zod";
 import { MAX_CALL_BYTES } from "../../src/input/strict-json.ts";
 import type { Tail } from "../../src/ledger/tail.ts";
 import type { Context } from "../../src/operations/context.ts";
+import { Refusal } from "../../src/refusal.ts";
 import { MINUTE } from "../../src/time/duration.ts";
 import { webPages } from "../web/index.ts";
 import { withoutPrivatePath } from "../web/private-path.ts";
 import { wantsPage } from "../web/routes/resume.ts";
 import { apiScope } from "./api.ts";
-import { problem, problemHandler, sendProblem } from "./problems.ts";
+import { problem, problemHandler } from "./problems.ts";
 import { callRoutes } from "./routes/calls.ts";
 import { deskRoutes } from "./routes/desk.ts";
 import { healthRoutes } from "./routes/health.ts";
 import { hookRoutes } from "./routes/hooks.ts";
-import { manyRoutes } from "./routes/many.ts";
 import { oversightRoutes } from "./routes/oversight.ts";
 import { recordRoutes } from "./routes/record.ts";
 import { sourceRoutes } from "./routes/sources.ts";
+
+const NO_ROUTE = "There is no such route. /openapi.json lists them.";
 
 /** Builds a route's OpenAPI text from its schemas. Any route with JSON responses can also answer with a problem. */
 const describeRoute: typeof jsonSchemaTransform = (route) => {
   const responses = route.schema?.response;
   if (!responses) return jsonSchemaTransform(route);
   const response = { ...responses, default: problem };
-  return jsonSchemaTransform({
-    ...route,
-    schema: { ...route.schema, response },
-  });
+  const schema = { ...route.schema, response };
+  return jsonSchemaTransform({ ...route, schema });
 };
 
 /** The API and the web pages, not yet listening. */
@@ -47,13 +47,9 @@ export async function buildServer(
         : problemHandler(context)(error, request, reply),
   });
   app.setErrorHandler(problemHandler(context));
-  app.setNotFoundHandler((_request, reply) =>
-    sendProblem(
-      reply,
-      404,
-      "There is no such route. /openapi.json lists them.",
-    ),
-  );
+  app.setNotFoundHandler(() => {
+    throw new Refusal("not_found", NO_ROUTE);
+  });
   // Closing the tail answers waiting requests with "still pending". Otherwise the server would wait for them.
   app.addHook("preClose", async () => tail.close());
 
@@ -75,16 +71,12 @@ export async function buildServer(
   await app.register(async (scope) => {
     const api = apiScope(scope, context);
     callRoutes(api, context, tail);
-
     deskRoutes(api, context);
-    manyRoutes(api, context);
     sourceRoutes(api, context, tail);
     oversightRoutes(api, context);
     recordRoutes(api, context);
   });
-  await app.register(async (scope) =>
-    hookRoutes(apiScope(scope, context), context),
-  );
+  await app.register(async (scope) => hookRoutes(scope, context));
   await app.register((scope) => webPages(scope, context, tail));
   return app;
 }

@@ -6,7 +6,7 @@ import {
   countFindings,
   countOpenHolds,
 } from "../../src/operations/desk/counts.ts";
-import { isConnected } from "../../src/operations/schedule/presence.ts";
+import { disconnectedPlatforms } from "../../src/operations/schedule/presence.ts";
 import { SECOND } from "../../src/time/duration.ts";
 
 /** Well under Prometheus's own ten seconds, so that an outage shows in the gauges and does not fail the scrape. */
@@ -83,15 +83,16 @@ export function gaugeState(
     "Ledger entries that no worker has dealt with.",
   );
 
-  const connection = async (platform: string): Promise<Sample> => [
-    { platform },
-    Number(await isConnected(context, platform)),
-  ];
+  async function connections(): Promise<Sample[]> {
+    const down = await disconnectedPlatforms(context);
+    const isUp = (platform: string) => Number(!down.includes(platform));
+    return context.platforms.map((platform) => [{ platform }, isUp(platform)]);
+  }
   const readLedger = sharedRead(async () => ({
     figures: [
       [holds, byLabel("status", await countOpenHolds(context))],
       [findings, byLabel("state", await countFindings(context))],
-      [platformUp, await Promise.all(context.platforms.map(connection))],
+      [platformUp, await connections()],
       [events, [[{}, await backlog.events()]]],
       [jobs, await backlog.ownJobs()],
     ],

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { GrantJson } from "../../adapters/http/grant-shapes.ts";
-import type { ResultsJson } from "../../adapters/http/routes/many.ts";
+import type { ResultsJson } from "../../adapters/http/routes/desk.ts";
 import type { HoldJson, ItemJson } from "../../adapters/http/shapes.ts";
 import { describeEdits } from "../../src/calls/edit.ts";
 import type { HoldAction } from "../../src/desk/item.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { BatchJson } from "../../adapters/http/routes/many.ts";
+import type { BatchJson } from "../../adapters/http/routes/desk.ts";
 import type { HoldJson, ItemJson } from "../../adapters/http/shapes.ts";
 import { type DeskFilter, FILTERS } from "../../src/desk/filter.ts";
 import { shorten } from "../../src/text/shorten.ts";

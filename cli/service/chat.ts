@@ -6,12 +6,11 @@ import type { Listener } from "../../adapters/chat/listener.ts";
 import { PLATFORMS } from "../../adapters/chat/platforms.ts";
 import type { Platform } from "../../src/cards/platform.ts";
 import type { Settings } from "../../src/config/settings.ts";
-import type { Context } from "../../src/operations/context.ts";
+import type { Context, Sockets } from "../../src/operations/context.ts";
 import {
   MARK_EVERY,
   markConnected,
   markDisconnected,
-  type Sockets,
 } from "../../src/operations/schedule/presence.ts";
 import { messageOf, Refusal } from "../../src/refusal.ts";
 import { SECOND } from "../../src/time/duration.ts";

@@ -20,7 +20,6 @@ import {
   tryToRefresh,
 } from "../../src/operations/holds/refresh.ts";
 import { ensureOwnerToken } from "../../src/operations/oversight/tokens.ts";
-import { answerForOwnSockets } from "../../src/operations/schedule/presence.ts";
 import { recordConfig } from "../../src/operations/schedule/record-config.ts";
 import {
   startCheckingSeal,
@@ -131,7 +130,8 @@ async function startRoles(
   if (roles.has("worker")) stops.push(startCheckingSeal(context, keyStore));
   stops.push(reloadConfigOnChange(context, settings));
 
-  const sockets = roles.has("chat") ? answerForOwnSockets(context) : undefined;
+  if (roles.has("chat")) context.sockets = new Map();
+  const { sockets } = context;
   const needsChat = roles.has("worker") || roles.has("chat");
   const chats = needsChat
     ? await openChats(context, settings, roles.has("chat"))

@@ -1,5 +1,4 @@
-import type { Json } from "../input/json.ts";
-import { isObject, objectIn } from "../input/json.ts";
+import { isObject, type Json, objectIn } from "../input/json.ts";
 import { parseStrictJson } from "../input/strict-json.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 

@@ -5,6 +5,8 @@ import type { Ledger } from "../ledger/ledger.ts";
 import type { KeyStore } from "../ledger/seal/key-store.ts";
 import type { Directory } from "../team/chat-groups.ts";
 
+export type Sockets = Map<string, { isConnected(): boolean }>;
+
 /** What every operation works with. */
 export interface Context {
   ledger: Ledger;
@@ -19,6 +21,8 @@ export interface Context {
   url: string;
   /** The names of the chat platforms that are configured. */
   platforms: string[];
+  /** Only in the process that listens to the platforms: the socket of each that has been started. */
+  sockets?: Sockets;
   /** Says who is in a chat group. */
   directory?: Directory;
   log: Logger;

@@ -4,8 +4,7 @@ import { z } from "zod";
 import { HTTP_CODES } from "../../../src/calls/http-codes.ts";
 import { callRequest, outcomeReport } from "../../../src/calls/request.ts";
 import type { AllowedCall } from "../../../src/holds/allowed-call.ts";
-import type { Answer } from "../../../src/holds/answer.ts";
-import { answer, reasonText } from "../../../src/holds/answer.ts";
+import { type Answer, answer, reasonText } from "../../../src/holds/answer.ts";
 import type { Hold } from "../../../src/holds/hold.ts";
 import type { Tail } from "../../../src/ledger/tail.ts";
 import { identify } from "../../../src/operations/access/identify.ts";
@@ -19,8 +18,7 @@ import {
 import { listOwnHolds, readCall } from "../../../src/operations/holds/read.ts";
 import { requestCall } from "../../../src/operations/holds/request.ts";
 import { revokeOwnToken } from "../../../src/operations/oversight/revoke-own.ts";
-import type { Api } from "../api.ts";
-import { CALLS } from "../api.ts";
+import { type Api, CALLS } from "../api.ts";
 import { callJson, holdShape } from "../shapes.ts";
 import { waitQuery, whilePending } from "../waiting.ts";
 
@@ -43,25 +41,22 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
     return { ...json, scope: call.scope, reason };
   }
 
-  api.post(
-    CALLS,
-    {
-      schema: {
-        summary: "Ask whether a call may run. Only a 200 means yes",
-        description:
-          "To recover a 200 that was lost, repeat the request with the same Idempotency-Key header.",
-        querystring,
-        body: callRequest,
-        response: {
-          200: answer.describe("Allowed, or approved and now used. Run it."),
-          202: answer.describe("Held. Nothing may run."),
-          403: answer.describe("Blocked by the policy, or denied by a person."),
-          409: answer.describe("The same call already ran on that approval."),
-          410: answer.describe("The hold that was named or waited on is over."),
-        },
+  api.post(CALLS, {
+    schema: {
+      summary: "Ask whether a call may run. Only a 200 means yes",
+      description:
+        "To recover a 200 that was lost, repeat the request with the same Idempotency-Key header.",
+      querystring,
+      body: callRequest,
+      response: {
+        200: answer.describe("Allowed, or approved and now used. Run it."),
+        202: answer.describe("Held. Nothing may run."),
+        403: answer.describe("Blocked by the policy, or denied by a person."),
+        409: answer.describe("The same call already ran on that approval."),
+        410: answer.describe("The hold that was named or waited on is over."),
       },
     },
-    async ({ actor, headers, body, query }, reply) => {
+    handler: async ({ actor, headers, body, query }, reply) => {
       const key = headers["idempotency-key"]?.toString() || undefined;
       const first = await requestCall(context, actor, body, key);
       const wait = { context, tail, reply, seconds: query.wait };
@@ -71,33 +66,27 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
       reply.code(STATUS_OF_ANSWER[last.status]);
       return last;
     },
-  );
+  });
 
-  api.get(
-    CALLS,
-    {
-      schema: {
-        summary: "List this agent's pending and approved holds",
-        response: { 200: z.object({ calls: z.array(holdShape) }) },
-      },
+  api.get(CALLS, {
+    schema: {
+      summary: "List this agent's pending and approved holds",
+      response: { 200: z.object({ calls: z.array(holdShape) }) },
     },
-    async ({ actor }) => {
+    handler: async ({ actor }) => {
       const holds = await listOwnHolds(context, actor);
       return { calls: await Promise.all(holds.map(jsonForAgent)) };
     },
-  );
+  });
 
-  api.get(
-    "/v1/calls/:id",
-    {
-      schema: {
-        summary: "Read a hold, without using it",
-        params,
-        querystring,
-        response,
-      },
+  api.get("/v1/calls/:id", {
+    schema: {
+      summary: "Read a hold, without using it",
+      params,
+      querystring,
+      response,
     },
-    async ({ actor, params, query }, reply) => {
+    handler: async ({ actor, params, query }, reply) => {
       const { kind } = await identify(context, actor);
       async function read(id: string) {
         const { call, args } = await readCall(context, actor, id);
@@ -107,62 +96,52 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
       const wait = { context, tail, reply, seconds: query.wait };
       return whilePending(await read(params.id), wait, read);
     },
-  );
+  });
 
-  api.post(
-    "/v1/calls/:id/cancel",
-    { schema: { summary: "Withdraw a hold", params, response } },
-    async ({ actor, params }) =>
+  api.post("/v1/calls/:id/cancel", {
+    schema: { summary: "Withdraw a hold", params, response },
+    handler: async ({ actor, params }) =>
       jsonForAgent(await cancelHold(context, actor, params.id)),
-  );
+  });
 
-  api.post(
-    "/v1/calls/:id/outcome",
-    {
-      schema: {
-        summary: "Report how a call went, if its yes had an execution_id",
-        params,
-        body: outcomeReport,
-        response,
-      },
+  api.post("/v1/calls/:id/outcome", {
+    schema: {
+      summary: "Report how a call went, if its yes had an execution_id",
+      params,
+      body: outcomeReport,
+      response,
     },
-    async ({ actor, params, body }) =>
+    handler: async ({ actor, params, body }) =>
       jsonForAgent(await reportOutcome(context, actor, params.id, body)),
-  );
+  });
 
-  api.get(
-    "/v1/access",
-    {
-      schema: {
-        summary: "Ask whether this agent is barred from a whole connector",
-        querystring: callRequest.pick({ connector: true, account: true }),
-        response: {
-          200: z.object({
-            barred: z.boolean().describe("False does not allow any call."),
-            reason: z.string().optional(),
-          }),
-        },
+  api.get("/v1/access", {
+    schema: {
+      summary: "Ask whether this agent is barred from a whole connector",
+      querystring: callRequest.pick({ connector: true, account: true }),
+      response: {
+        200: z.object({
+          barred: z.boolean().describe("False does not allow any call."),
+          reason: z.string().optional(),
+        }),
       },
     },
-    async ({ actor, query }) => {
+    handler: async ({ actor, query }) => {
       const why = await whyConnectorBarred(context, actor, query);
       return { barred: why !== undefined, reason: why && reasonText(why) };
     },
-  );
+  });
 
   const withdrawn = z
     .number()
     .describe(
       "How many holds were cancelled, as no other token could use them.",
     );
-  api.post(
-    "/v1/token/revoke",
-    {
-      schema: {
-        summary: "Revoke this agent token",
-        response: { 200: z.object({ withdrawn }) },
-      },
+  api.post("/v1/token/revoke", {
+    schema: {
+      summary: "Revoke this agent token",
+      response: { 200: z.object({ withdrawn }) },
     },
-    ({ actor }) => revokeOwnToken(context, actor),
-  );
+    handler: ({ actor }) => revokeOwnToken(context, actor),
+  });
 }

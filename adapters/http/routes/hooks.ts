@@ -1,7 +1,7 @@
 // The hook for a coding agent that posts its events over HTTP. It runs the same code as `desk
 // hook`, which means that it calls this server's own API as a client.
 
-import type { FastifyRequest } from "fastify";
+import type { FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { argsObject } from "../../../src/calls/request.ts";
 import { addressOf } from "../../../src/config/address.ts";
@@ -14,7 +14,7 @@ import { outputFor } from "../../agent/hooks/answer.ts";
 import type { HookEvent } from "../../agent/hooks/coding-agent.ts";
 import { agentNamed, HTTP_AGENT_NAMES } from "../../agent/hooks/registry.ts";
 import { HOOK_STATE_TTL_MS, type HookState } from "../../agent/hooks/state.ts";
-import { type Api, parseBody } from "../api.ts";
+import { apiScope, parseBody } from "../api.ts";
 
 /** An event that reports an outcome carries the tool's whole output. */
 const MAX_EVENT_BYTES = 64 * 1024 * 1024;
@@ -59,7 +59,7 @@ function connectionOf({ socket, headers }: FastifyRequest) {
  * An event about a new call is parsed as strictly as any call. One that only says how a call ended
  * may be large or malformed, and is still accepted.
  */
-function readEvent(request: FastifyRequest, body: Buffer) {
+function readEvent(body: Buffer, request: FastifyRequest) {
   try {
     if (body.length <= MAX_CALL_BYTES) return parseBody(body);
     throw new Refusal("too_large", "The body is over the limit of 1 MiB.");
@@ -80,14 +80,9 @@ function isEnding(host: string, event: HookEvent): boolean {
   }
 }
 
-/** Needs a Fastify scope of its own, because it replaces the body parser. */
-export function hookRoutes(api: Api, context: Context): void {
-  api.removeAllContentTypeParsers();
-  api.addContentTypeParser(
-    "*",
-    { parseAs: "buffer" },
-    async (request: FastifyRequest, body: Buffer) => readEvent(request, body),
-  );
+/** Needs a Fastify scope of its own, because it has its own body parser. */
+export function hookRoutes(scope: FastifyInstance, context: Context): void {
+  const api = apiScope(scope, context, readEvent);
   const waits = new Set<AbortController>();
   const closing = new Refusal(
     "unavailable",
@@ -97,21 +92,18 @@ export function hookRoutes(api: Api, context: Context): void {
     for (const wait of waits) wait.abort(closing);
   });
 
-  api.post(
-    "/v1/hooks/:host",
-    {
-      bodyLimit: MAX_EVENT_BYTES,
-      schema: {
-        summary: "Answer a coding agent's hook event, as `desk hook` does",
-        params: z.object({ host: z.enum(HTTP_AGENT_NAMES) }),
-        querystring,
-        body: argsObject,
-        response: {
-          200: argsObject.describe("The reply, in the agent's own format."),
-        },
+  api.post("/v1/hooks/:host", {
+    bodyLimit: MAX_EVENT_BYTES,
+    schema: {
+      summary: "Answer a coding agent's hook event, as `desk hook` does",
+      params: z.object({ host: z.enum(HTTP_AGENT_NAMES) }),
+      querystring,
+      body: argsObject,
+      response: {
+        200: argsObject.describe("The reply, in the agent's own format."),
       },
     },
-    async (request, reply) => {
+    handler: async (request, reply) => {
       const { root, home, wait, unattended } = request.query;
       const agent = agentNamed(request.params.host);
       const stop = new AbortController();
@@ -144,5 +136,5 @@ export function hookRoutes(api: Api, context: Context): void {
         reply.raw.off("close", hangUp);
       }
     },
-  );
+  });
 }

@@ -34,28 +34,23 @@ const linkShape = z.object({
 });
 
 export function oversightRoutes(api: Api, context: Context): void {
-  api.post(
-    "/v1/pause",
-    {
-      schema: {
-        summary: "Make calls need approval, or block them (managers)",
-        body: pauseRequest,
-        response: { 200: pauseShape },
-      },
+  api.post("/v1/pause", {
+    schema: {
+      summary: "Make calls need approval, or block them (managers)",
+      body: pauseRequest,
+      response: { 200: pauseShape },
     },
-    async ({ actor, body }) => pauseJson(await pause(context, actor, body)),
-  );
+    handler: async ({ actor, body }) =>
+      pauseJson(await pause(context, actor, body)),
+  });
 
-  api.post(
-    "/v1/resume",
-    {
-      schema: {
-        summary: "End the pauses that match, or all of them (managers)",
-        body: resumeRequest,
-        response: { 200: resumeShape },
-      },
+  api.post("/v1/resume", {
+    schema: {
+      summary: "End the pauses that match, or all of them (managers)",
+      body: resumeRequest,
+      response: { 200: resumeShape },
     },
-    async ({ actor, body }) => {
+    handler: async ({ actor, body }) => {
       const { ended, left, warning } = await resume(context, actor, body);
       return {
         ended: ended.map(pauseJson),
@@ -63,67 +58,56 @@ export function oversightRoutes(api: Api, context: Context): void {
         warning,
       };
     },
-  );
+  });
 
-  api.get(
-    "/v1/grants",
-    {
-      schema: {
-        summary: "List the grants in force that the caller may revoke",
-        response: { 200: z.object({ grants: z.array(grantShape) }) },
-      },
+  api.get("/v1/grants", {
+    schema: {
+      summary: "List the grants in force that the caller may revoke",
+      response: { 200: z.object({ grants: z.array(grantShape) }) },
     },
-    async ({ actor }) => ({
+    handler: async ({ actor }) => ({
       grants: (await listGrants(context, actor)).map(grantJson),
     }),
-  );
+  });
 
-  api.delete(
-    "/v1/grants/:id",
-    {
-      schema: {
-        summary: "Revoke a grant",
-        params: z.object({ id: z.string() }),
-        response: { 200: grantShape },
-      },
+  api.delete("/v1/grants/:id", {
+    schema: {
+      summary: "Revoke a grant",
+      params: z.object({ id: z.string() }),
+      response: { 200: grantShape },
     },
-    async ({ actor, params }) =>
+    handler: async ({ actor, params }) =>
       grantJson(await revokeGrant(context, actor, params.id)),
-  );
+  });
 
-  api.get(
-    "/v1/limits",
-    {
-      schema: {
-        summary: "Each limit of the policy, and what is spent of it (managers)",
-        response: { 200: z.object({ limits: z.array(limitStatus) }) },
-      },
+  api.get("/v1/limits", {
+    schema: {
+      summary: "Each limit of the policy, and what is spent of it (managers)",
+      response: { 200: z.object({ limits: z.array(limitStatus) }) },
     },
-    async ({ actor }) => ({ limits: await readLimits(context, actor) }),
-  );
+    handler: async ({ actor }) => ({
+      limits: await readLimits(context, actor),
+    }),
+  });
 
-  api.post(
-    "/v1/digests",
-    {
-      schema: {
-        summary: "Send the caller's digest now, or everyone's for a manager",
-        response: { 200: z.object({ sent_to: z.array(z.string()) }) },
-      },
+  api.post("/v1/digests", {
+    schema: {
+      summary: "Send the caller's digest now, or everyone's for a manager",
+      response: { 200: z.object({ sent_to: z.array(z.string()) }) },
     },
-    async ({ actor }) => ({ sent_to: await sendDigestsNow(context, actor) }),
-  );
+    handler: async ({ actor }) => ({
+      sent_to: await sendDigestsNow(context, actor),
+    }),
+  });
 
-  api.post(
-    "/v1/sign-in-links",
-    {
-      schema: {
-        summary: "Make a single-use link to the web page",
-        response: { 200: linkShape },
-      },
+  api.post("/v1/sign-in-links", {
+    schema: {
+      summary: "Make a single-use link to the web page",
+      response: { 200: linkShape },
     },
-    async ({ actor }) => {
+    handler: async ({ actor }) => {
       const { url, person, expiresAt } = await signInLink(context, actor);
       return { url, person, expires_at: iso(expiresAt) };
     },
-  );
+  });
 }

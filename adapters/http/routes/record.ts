@@ -24,26 +24,20 @@ export function recordRoutes(api: Api, context: Context): void {
       .type("application/x-ndjson")
       .send(Readable.from(jsonLines(report), { objectMode: false }));
   };
-  api.get(
-    "/v1/log",
-    {
-      schema: {
-        summary: "Every call and its verdict",
-        description,
-        querystring: logQuery,
-      },
+  api.get("/v1/log", {
+    schema: {
+      summary: "Every call and its verdict",
+      description,
+      querystring: logQuery,
     },
-    ({ query }, reply) => send(reply, readLog(context, query)),
-  );
-  api.get(
-    "/v1/audit",
-    {
-      schema: {
-        summary: "Who decided what",
-        description,
-        querystring: auditQuery,
-      },
+    handler: ({ query }, reply) => send(reply, readLog(context, query)),
+  });
+  api.get("/v1/audit", {
+    schema: {
+      summary: "Who decided what",
+      description,
+      querystring: auditQuery,
     },
-    ({ query }, reply) => send(reply, readAudit(context, query)),
-  );
+    handler: ({ query }, reply) => send(reply, readAudit(context, query)),
+  });
 }

@@ -27,7 +27,6 @@ import {
   readReported,
   readSource,
 } from "../../../src/operations/findings/sources.ts";
-import type { Actor } from "../../../src/team/actor.ts";
 import type { Api } from "../api.ts";
 import { type FindingJson, findingJson, findingShape } from "../shapes.ts";
 import { untilAnswered, waitQuery } from "../waiting.ts";
@@ -71,17 +70,19 @@ const runReceipt = z.object({
 });
 
 export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
-  async function jsonFor(actor: Actor, source: string, found: Finding[]) {
-    const shown = await withNotesAsTyped(context, actor, source, found);
+  /** Sending an answer makes it final, unless the caller only peeks or has hung up. */
+  async function toSend(
+    { request: { actor }, raw }: FastifyReply,
+    source: string,
+    found: Finding[],
+    isPeek = false,
+  ) {
+    const isFinal = !isPeek && !raw.destroyed;
+    const sent = isFinal
+      ? await takeAnswers(context, actor, source, found)
+      : found;
+    const shown = await withNotesAsTyped(context, actor, source, sent);
     return shown.map((one) => findingJson(one, context.now()));
-  }
-
-  /** Sending an answer makes it final, so that is skipped if the caller has hung up. */
-  async function toSend(reply: FastifyReply, source: string, found: Finding[]) {
-    const sent = reply.raw.destroyed
-      ? found
-      : await takeAnswers(context, reply.request.actor, source, found);
-    return jsonFor(reply.request.actor, source, sent);
   }
 
   async function oneToSend(reply: FastifyReply, finding: Finding) {
@@ -89,18 +90,15 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
     return sent as FindingJson;
   }
 
-  api.put(
-    url,
-    {
-      bodyLimit: MAX_RUN_BYTES,
-      schema: {
-        summary: "Report a whole run, which replaces the source's findings",
-        params,
-        body: runInput,
-        response: { 200: runReceipt },
-      },
+  api.put(url, {
+    bodyLimit: MAX_RUN_BYTES,
+    schema: {
+      summary: "Report a whole run, which replaces the source's findings",
+      params,
+      body: runInput,
+      response: { 200: runReceipt },
     },
-    async ({ actor, params: { source }, body }) => {
+    handler: async ({ actor, params: { source }, body }) => {
       const run = await reportRun(context, actor, source, body);
       return {
         source,
@@ -110,38 +108,32 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
         warning: severityWarning(body.findings),
       };
     },
-  );
+  });
 
-  api.post(
-    url,
-    {
-      schema: {
-        summary: "Add one finding to the latest run",
-        params,
-        body: additionInput,
-        response,
-      },
+  api.post(url, {
+    schema: {
+      summary: "Add one finding to the latest run",
+      params,
+      body: additionInput,
+      response,
     },
-    async ({ actor, params: { source }, body }, reply) => {
+    handler: async ({ actor, params: { source }, body }, reply) => {
       const finding = await addFinding(context, actor, source, body);
       return {
         ...(await oneToSend(reply, finding)),
         warning: severityWarning([body]),
       };
     },
-  );
+  });
 
-  api.get(
-    url,
-    {
-      schema: {
-        summary: "Read what people answered",
-        params,
-        querystring: answersQuery,
-        response: { 200: answersShape },
-      },
+  api.get(url, {
+    schema: {
+      summary: "Read what people answered",
+      params,
+      querystring: answersQuery,
+      response: { 200: answersShape },
     },
-    async ({ actor, params: { source }, query }, reply) => {
+    handler: async ({ actor, params: { source }, query }, reply) => {
       const seconds = query.wait;
       const read = () => readSource(context, actor, source);
       if (seconds > 0) {
@@ -150,55 +142,43 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
         const awaited = questions.length > 0 ? questions : all;
         await untilAnswered(awaited, { context, tail, reply, seconds });
       }
-      const found = await read();
-      const findings =
-        query.peek === "true"
-          ? await jsonFor(actor, source, found)
-          : await toSend(reply, source, found);
+      const isPeek = query.peek === "true";
+      const findings = await toSend(reply, source, await read(), isPeek);
       return { source, findings };
     },
-  );
+  });
 
-  api.get(
-    `${url}/:id`,
-    {
-      schema: {
-        summary: "Read the answer to one finding",
-        params: findingParams,
-        querystring: waitQuery("Seconds to wait while it is on the desk."),
-        response,
-      },
+  api.get(`${url}/:id`, {
+    schema: {
+      summary: "Read the answer to one finding",
+      params: findingParams,
+      querystring: waitQuery("Seconds to wait while it is on the desk."),
+      response,
     },
-    async ({ actor, params: { source, id }, query }, reply) => {
+    handler: async ({ actor, params: { source, id }, query }, reply) => {
       const seconds = query.wait;
       const read = () => readReported(context, actor, source, id);
       if (seconds > 0)
         await untilAnswered([await read()], { context, tail, reply, seconds });
       return oneToSend(reply, await read());
     },
-  );
+  });
 
-  api.post(
-    `${url}/:id/withdraw`,
-    {
-      schema: {
-        summary: "Take one finding or question off its source's list",
-        params: findingParams,
-        response,
-      },
+  api.post(`${url}/:id/withdraw`, {
+    schema: {
+      summary: "Take one finding or question off its source's list",
+      params: findingParams,
+      response,
     },
-    async ({ actor, params: { source, id } }, reply) =>
+    handler: async ({ actor, params: { source, id } }, reply) =>
       oneToSend(reply, await withdrawFinding(context, actor, source, id)),
-  );
+  });
 
-  api.get(
-    "/v1/sources",
-    {
-      schema: {
-        summary: "List the caller's sources",
-        response: { 200: sourcesShape },
-      },
+  api.get("/v1/sources", {
+    schema: {
+      summary: "List the caller's sources",
+      response: { 200: sourcesShape },
     },
-    ({ actor }) => listOwnSources(context, actor),
-  );
+    handler: ({ actor }) => listOwnSources(context, actor),
+  });
 }

@@ -1,13 +1,10 @@
 // The reads that most decisions share. Pass a transaction as `records`, and its commit fails if
 // what was read changes in the meantime.
 
-import type { Access } from "../../gate/verdict/barred.ts";
-import { barOf } from "../../gate/verdict/barred.ts";
-import type { CheckedGrant } from "../../grants/grant.ts";
-import { lapseOf } from "../../grants/grant.ts";
+import { type Access, barOf } from "../../gate/verdict/barred.ts";
+import { type CheckedGrant, lapseOf } from "../../grants/grant.ts";
 import type { Hold } from "../../holds/hold.ts";
-import type { Pauses } from "../../holds/pauses.ts";
-import { activePause, NO_PAUSES } from "../../holds/pauses.ts";
+import { activePause, NO_PAUSES, type Pauses } from "../../holds/pauses.ts";
 import type { Records } from "../../ledger/ledger.ts";
 import { grants } from "../../ledger/views/grants.ts";
 import {

@@ -2,8 +2,7 @@
 // cannot read the team file, and shows who has left when the file changes.
 
 import { randomUUID } from "node:crypto";
-import type { Config } from "../../config/config.ts";
-import { NO_TEAM_FILE, teamFileOf } from "../../config/config.ts";
+import { type Config, NO_TEAM_FILE, teamFileOf } from "../../config/config.ts";
 import type { Settings } from "../../config/settings.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import type { Transaction } from "../../ledger/transaction.ts";

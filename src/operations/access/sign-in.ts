@@ -4,8 +4,7 @@
 
 import { ExpiringStore, PLAIN_TEXT } from "../../ledger/expiring.ts";
 import { Refusal } from "../../refusal.ts";
-import type { Actor, WebActor } from "../../team/actor.ts";
-import { originOf } from "../../team/actor.ts";
+import { type Actor, originOf, type WebActor } from "../../team/actor.ts";
 import { hashOfSecret, newSecret } from "../../team/tokens.ts";
 import { DAY, MINUTE, SECOND } from "../../time/duration.ts";
 import type { Context } from "../context.ts";

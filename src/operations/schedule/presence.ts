@@ -8,14 +8,9 @@ export const MARK_EVERY = 3 * SECOND;
 const STALE_AFTER_MS = 10 * SECOND;
 
 /** `connected` is false once the listener knows that its socket is down. */
-export const presence = sideTable<{ at: number; connected: boolean }>(
-  "presence",
-);
+const presence = sideTable<{ at: number; connected: boolean }>("presence");
 
-export function markConnected(
-  context: Context,
-  platform: string,
-): Promise<void> {
+export function markConnected(context: Context, platform: string) {
   return context.ledger.transact(async (tx) =>
     tx.put(presence, platform, { at: context.now(), connected: true }),
   );
@@ -32,19 +27,17 @@ export function markDisconnected(context: Context, platform: string) {
   });
 }
 
-export type Sockets = Map<string, { isConnected(): boolean }>;
-const ownSockets = new WeakMap<Context, Sockets>();
-
-/** The listening process registers its sockets in this map, and trusts them over a record that a dead process may have left. */
-export function answerForOwnSockets(context: Context): Sockets {
-  const sockets: Sockets = new Map();
-  ownSockets.set(context, sockets);
-  return sockets;
+async function isConnected(context: Context, platform: string) {
+  // The listening process trusts its own sockets over a record that a dead process may have left.
+  if (context.sockets) return context.sockets.get(platform)?.isConnected();
+  const last = await context.ledger.get(presence, platform);
+  return last?.connected && context.now() - last.at < STALE_AFTER_MS;
 }
 
-export async function isConnected(context: Context, platform: string) {
-  const own = ownSockets.get(context);
-  if (own) return own.get(platform)?.isConnected() ?? false;
-  const last = await context.ledger.get(presence, platform);
-  return last?.connected === true && context.now() - last.at < STALE_AFTER_MS;
+export async function disconnectedPlatforms(context: Context) {
+  const down: string[] = [];
+  for (const platform of context.platforms) {
+    if (!(await isConnected(context, platform))) down.push(platform);
+  }
+  return down;
 }

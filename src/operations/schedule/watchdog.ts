@@ -7,7 +7,7 @@ import type { Context } from "../context.ts";
 import { type Fault, setFaults } from "../findings/faults.ts";
 import { lastRuns } from "../findings/owners.ts";
 import { silenceKey } from "../findings/report.ts";
-import { isConnected, markDisconnected } from "./presence.ts";
+import { disconnectedPlatforms, markDisconnected } from "./presence.ts";
 
 const MAX_DISCONNECTED_MS = 5 * MINUTE;
 
@@ -16,8 +16,7 @@ const expectedSince = sideTable<number>("expected");
 
 export async function watchPlatforms(context: Context) {
   const faults: Fault[] = [];
-  for (const platform of context.platforms) {
-    if (await isConnected(context, platform)) continue;
+  for (const platform of await disconnectedPlatforms(context)) {
     const since = await markDisconnected(context, platform);
     if (context.now() - since <= MAX_DISCONNECTED_MS) continue;
     faults.push({
