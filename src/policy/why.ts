@@ -4,13 +4,13 @@ import type { Call } from "../calls/call.ts";
 import { fitsAny } from "./compare/patterns.ts";
 import { type Answer, NO, YES } from "./match/answer.ts";
 import { describeCallers, testCallers } from "./match/callers.ts";
-import {
-  type Condition,
-  testCondition,
-  traitsOf,
-  type Words,
-} from "./match/condition.ts";
+import { type Condition, testCondition, traitsOf } from "./match/condition.ts";
 import { describeTraits } from "./match/traits.ts";
+import {
+  describeCondition,
+  describeOpposite,
+  type Words,
+} from "./match/words.ts";
 import type { Rule } from "./policy.ts";
 import { spellingsOf, toolNamesOf } from "./route.ts";
 import { type Reason, ruleName } from "./verdict.ts";
@@ -29,14 +29,14 @@ function patternsThatFit(condition: Condition, call: Call): string[] {
     .flatMap((half) => patternsThatFit(half, call));
 }
 
-/** The condition's words, naming only those of its patterns, effects or places that fit the call. */
-function wordsFor(condition: Condition, call: Call): Words {
-  if (condition.negate) return condition.describe(true);
+/** Those of the condition's patterns, effects or places that fit the call, if any can be singled out. */
+function entriesThatFit(condition: Condition, call: Call) {
+  if (condition.negate) return undefined;
   const found = traitsOf(condition, call).map(({ word }) => word);
   const fitting =
     condition.traits?.listed.filter((word) => found.includes(word)) ??
     patternsThatFit(condition, call);
-  return condition.describe(false, fitting.length > 0 ? fitting : undefined);
+  return fitting.length > 0 ? fitting : undefined;
 }
 
 /** Describes the call's effects or places, beginning with those that are on the condition's list, or with those that are not. */
@@ -56,7 +56,7 @@ function matchThatFits(rule: Rule, call: Call): string[] {
 
 function sentenceFor({ arg }: Condition, words: Words, answer: Answer): string {
   if (answer === YES) return words.sentence;
-  // The rule applied, so a no can only come from a mask that stands in for the real value.
+  // A no gets here only if the rule applied on an answer that the caller of `evaluate` supplied.
   if (answer & YES || answer === NO) return words.doubt;
   return `what ${arg} would run cannot be read from its text`;
 }
@@ -71,10 +71,7 @@ function missedBy(rule: Rule, call: Call): string[] {
     const found = describeFound(condition, call, condition.negate);
     // A no to the condition is a yes to its opposite.
     const sure = answer === NO ? YES : answer;
-    return [
-      found ??
-        sentenceFor(condition, condition.describe(!condition.negate), sure),
-    ];
+    return [found ?? sentenceFor(condition, describeOpposite(condition), sure)];
   }
   return [];
 }
@@ -118,7 +115,7 @@ export function reasonFor(rule: Rule, call: Call, passed: Rule[]): Reason {
     cause: describeCallers(one, testCallers(one, call)),
   }));
   const met = conditions.map((condition) => {
-    const words = wordsFor(condition, call);
+    const words = describeCondition(condition, entriesThatFit(condition, call));
     const cause =
       describeFound(condition, call, !condition.negate) ??
       sentenceFor(condition, words, testCondition(condition, call));

@@ -3,11 +3,11 @@
 import { maskArgs, maskOptional, maskText } from "../../calls/masking.ts";
 import { PROTECTED_BRANCHES } from "../../effects/context.ts";
 import type { Json } from "../../input/json.ts";
-import type { ConditionData } from "../../policy/compare/conditions.ts";
 import type { Scope } from "../../policy/compare/rules.ts";
 import type { Limit } from "../../policy/limit.ts";
-import type { Condition } from "../../policy/match/condition.ts";
+import type { Condition, ConditionData } from "../../policy/match/condition.ts";
 import { regexIn } from "../../policy/match/pattern.ts";
+import { describeCondition } from "../../policy/match/words.ts";
 import {
   type Agent,
   allRules,
@@ -75,7 +75,7 @@ function outlineOfCondition(condition: Condition): ConditionOutline {
     bounds,
     kinds,
     traits: listed && { key: traits.key, listed },
-    label: condition.describe(negate, listed ?? patterns).label,
+    label: describeCondition(condition, listed ?? patterns).label,
     leaves,
   };
 }

@@ -83,7 +83,7 @@ function verdictAlone(policy: Policy, call: Call, arg: string, trait: Trait) {
       return testCondition(condition, call);
     }
     const test = () => answerFor([trait], listed, negate);
-    return testCondition({ ...condition, test, testList: undefined }, call);
+    return testCondition({ ...condition, test }, call);
   };
   return evaluate(policy, call, { answerOf, excessOf: () => "it has a limit" });
 }

@@ -1,18 +1,9 @@
 // Compares two conditions. An answer is true only where that is certain.
 import { holdsMask } from "../../secrets/mask.ts";
-import type { Condition } from "../match/condition.ts";
+import type { Bounds } from "../match/bounds.ts";
+import type { ConditionData } from "../match/condition.ts";
 import { regexIn } from "../match/pattern.ts";
-import type { Bounds } from "../match/readings/bounds.ts";
 import { covers, overlaps } from "./patterns.ts";
-
-/** The part of a condition that says which values meet it. It is plain data, so it can be stored. */
-export interface ConditionData
-  extends Pick<
-    Condition,
-    "arg" | "negate" | "patterns" | "bounds" | "kinds" | "leaves"
-  > {
-  traits?: { key: "effect" | "place"; listed: string[] };
-}
 
 const WHOLE_FOLDER = /^([^*?[\]{}\\]+\/)(?:\*\*)?$/;
 

@@ -2,13 +2,10 @@
 // An answer is true only where that is certain.
 import { holdsMask } from "../../secrets/mask.ts";
 import type { Callers } from "../match/callers.ts";
+import type { ConditionData } from "../match/condition.ts";
 import { regexIn } from "../match/pattern.ts";
 import type { Rule } from "../policy.ts";
-import {
-  areExclusive,
-  type ConditionData,
-  coversCondition,
-} from "./conditions.ts";
+import { areExclusive, coversCondition } from "./conditions.ts";
 import { covers, globAround, isExact, overlaps } from "./patterns.ts";
 
 /** The part of a rule that says which calls it is for. A loaded rule and a stored one both have it. */

@@ -1,7 +1,8 @@
 import { FORMATS, type Format, PLACEHOLDER } from "../../calls/display.ts";
+import { isCurrency } from "../../calls/money.ts";
 import type { Field } from "../../input/yaml-field.ts";
-import type { Policy } from "../policy.ts";
-import { readCurrency } from "./currency.ts";
+import { globAround, overlaps } from "../compare/patterns.ts";
+import type { Policy, Rule } from "../policy.ts";
 import { readNames } from "./patterns.ts";
 
 const MAX_HEADLINE_LENGTH = 120;
@@ -20,6 +21,11 @@ function readHeadline(field: Field): string {
     );
   }
   return text;
+}
+
+export function readCurrency(field: Field): string {
+  if (isCurrency(field.word())) return field.word();
+  throw field.wrong("Use a currency's three letters, such as USD.");
 }
 
 function readFormat(field: Field): Format {
@@ -41,11 +47,8 @@ function readFormat(field: Field): Format {
 
 export function readDisplays(list: Field | undefined): Policy["displays"] {
   return (list?.list() ?? []).map((item) => {
-    const { match, headline, values } = item.keys([
-      "match",
-      "headline",
-      "values",
-    ]);
+    const keys = item.keys(["match", "headline", "values"]);
+    const { match, headline, values } = keys;
     if (!match) {
       throw item.refusal(
         "this display has no match. Name the tools it is for.",
@@ -66,4 +69,25 @@ export function readDisplays(list: Field | undefined): Policy["displays"] {
       },
     };
   });
+}
+
+/** Gives the currency in which the policy displays an argument of one rule's tools. */
+export type CurrencyOf = (arg: string) => string | undefined;
+
+export function displayedCurrencies(
+  displays: Policy["displays"],
+  rule: Pick<Rule, "prefix" | "match">,
+): CurrencyOf {
+  const isForRule = (match: string[]) =>
+    rule.match.some((tool) =>
+      overlaps(match.map(globAround), rule.prefix + globAround(tool)),
+    );
+  return (arg) => {
+    const path = arg.replace(/\.\d+(?=\.|$)/g, "");
+    const entry = displays.find(
+      ({ match, display }) =>
+        display.formats[path]?.currency && isForRule(match),
+    );
+    return entry?.display.formats[path]?.currency?.toUpperCase();
+  };
 }

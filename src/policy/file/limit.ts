@@ -1,11 +1,13 @@
+import { CURRENCY_KEY } from "../../calls/money.ts";
 import type { Field } from "../../input/yaml-field.ts";
 import { isDecimal, sumOf } from "../../text/decimal.ts";
 import { DAY, SECOND } from "../../time/duration.ts";
-import type { Limit } from "../limit.ts";
+import { isExact } from "../compare/patterns.ts";
+import { DEFAULT_CURRENCY, isCount, type Limit } from "../limit.ts";
+import type { Condition } from "../match/condition.ts";
 import { readPath } from "./condition.ts";
-import { readCurrency } from "./currency.ts";
+import { type CurrencyOf, readCurrency } from "./display.ts";
 
-const MAX_LIMITS = 10;
 const FORMS =
   "Write it as { calls: 20, per: 1h } or { sum: amount, max: 10000, per: 24h }.";
 
@@ -29,7 +31,7 @@ function missingCapKey({ sum, max }: { sum?: Field; max?: Field }): string {
   return max ? "sum" : "calls or sum";
 }
 
-function readLimit(field: Field): Limit {
+export function readLimit(field: Field): Limit {
   if (!field.isMap) throw field.refusal(`this is not a limit. ${FORMS}`);
   const keys = field.keys(["calls", "sum", "max", "currency", "per", "by"]);
   const { calls, sum, max, per } = keys;
@@ -50,16 +52,19 @@ function readLimit(field: Field): Limit {
   return { line: field.line, ...cap, currency, ...readWindow(per), by };
 }
 
-export function readLimits(field: Field | undefined, allows: boolean): Limit[] {
-  if (!field) return [];
-  if (!allows) {
-    throw field.refusal(
-      "limit is only for a rule that allows. Remove it, or make the action always_run.",
-    );
-  }
-  const items = field.oneOrMore();
-  if (items.length <= MAX_LIMITS) return items.map(readLimit);
-  throw field.refusal(
-    `a rule may have ${MAX_LIMITS} limits, and this has ${items.length}. Remove some.`,
-  );
+/** Gives a sum that names no currency the one that its rule implies, unless `by` gives each currency a sum of its own. */
+export function withCurrency(
+  limit: Limit,
+  conditions: Condition[],
+  currencyOf: CurrencyOf,
+): Limit {
+  const { sum, by } = limit;
+  if (!sum || limit.currency || isCount(sum)) return limit;
+  if (by.some((path) => CURRENCY_KEY.test(path))) return limit;
+  const required = conditions.find(
+    ({ arg, negate, patterns }) =>
+      CURRENCY_KEY.test(arg) && !negate && patterns.length === 1,
+  )?.patterns[0];
+  const stated = required && isExact(required) ? required : currencyOf(sum);
+  return { ...limit, currency: stated?.toUpperCase() ?? DEFAULT_CURRENCY };
 }

@@ -6,38 +6,33 @@ import { Patterns, regexIn } from "../match/pattern.ts";
 import { PatternError } from "../match/regex.ts";
 
 /** Compiles the patterns together. If one is invalid, they are compiled one by one, to refuse with that one's line. */
-export function compileMatch<Compiled>(
+export function compileItems<Compiled>(
   items: Field[],
-  patterns: string[],
-  compile: (patterns: string[]) => Compiled,
+  compile: (items: Field[]) => Compiled,
 ): Compiled {
   try {
-    return compile(patterns);
+    return compile(items);
   } catch (error) {
-    const [first] = items;
+    const [first, second] = items;
     if (!(error instanceof PatternError) || !first) throw error;
-    if (items.length > 1) {
-      for (const [index, item] of items.entries()) {
-        compileMatch([item], patterns.slice(index, index + 1), compile);
-      }
-    }
+    if (second) for (const item of items) compileItems([item], compile);
     const cause = `${quoted(first.text())} cannot be used: ${error.message}`;
     throw first.refusal(cause);
   }
 }
 
+function readToolName(item: Field): string {
+  const name = item.text().trim();
+  if (name !== "") return name;
+  throw item.wrong('Name a tool, or use "*" for all.');
+}
+
 /** Patterns for the names of tools or actions. */
-export function readNames(items: Field[]): {
-  match: string[];
-  tools: Patterns;
-} {
-  const match = items.map((item) => {
-    const pattern = item.text().trim();
-    if (pattern === "") throw item.wrong('Name a tool, or use "*" for all.');
-    return pattern;
+export function readNames(items: Field[]) {
+  return compileItems(items, (some) => {
+    const match = some.map(readToolName);
+    return { match, tools: new Patterns(match) };
   });
-  const tools = compileMatch(items, match, (some) => new Patterns(some));
-  return { match, tools };
 }
 
 function readCallerName(item: Field): string {
@@ -49,14 +44,13 @@ function readCallerName(item: Field): string {
 
 export function readCallers(field: Callers["field"], list?: Field): Callers[] {
   if (!list) return [];
-  const items = list.oneOrMore();
-  const patterns = items.map((item) =>
-    field === "agent_kind"
-      ? item.choice(["coding", "other"])
-      : readCallerName(item),
-  );
-  const names = compileMatch(items, patterns, (some) => new Patterns(some));
-  return [
-    { field, patterns, names, label: describeCallers({ field, patterns }) },
-  ];
+  return compileItems(list.oneOrMore(), (items) => {
+    const patterns = items.map((item) =>
+      field === "agent_kind"
+        ? item.choice(["coding", "other"])
+        : readCallerName(item),
+    );
+    const label = describeCallers({ field, patterns });
+    return [{ field, patterns, names: new Patterns(patterns), label }];
+  });
 }

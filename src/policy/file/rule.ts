@@ -1,15 +1,12 @@
 import type { Field } from "../../input/yaml-field.ts";
 import { pathsOf } from "../limit.ts";
 import { RuleList } from "../match/rule-list.ts";
+import { describeCondition } from "../match/words.ts";
 import type { Policy, Rule } from "../policy.ts";
-import { ruleName } from "../verdict.ts";
+import { type Reason, ruleName } from "../verdict.ts";
 import { readConditions } from "./condition.ts";
-import {
-  boundsInCurrency,
-  displayedCurrency,
-  limitInCurrency,
-} from "./currency.ts";
-import { readLimits } from "./limit.ts";
+import { displayedCurrencies } from "./display.ts";
+import { readLimit, withCurrency } from "./limit.ts";
 import { readCallers, readNames } from "./patterns.ts";
 import { readGrant, readTerms, TERM_KEYS } from "./terms.ts";
 
@@ -20,6 +17,7 @@ export interface RuleContext
   countRules(list: Field, count: number): void;
 }
 
+const MAX_PER_RULE = 10;
 const ACTIONS = ["always_run", "require_approval", "block"] as const;
 const VERDICTS = {
   always_run: "allow",
@@ -31,6 +29,40 @@ const ALWAYS = {
   ask: "always needs approval",
   block: "is blocked",
 };
+
+/** The items under a rule's `conditions` or `limit`. */
+function itemsOf(list: Field | undefined, what: "conditions" | "limits") {
+  if (!list) return [];
+  const items = what === "limits" ? list.oneOrMore() : list.list();
+  if (items.length <= MAX_PER_RULE) return items;
+  throw list.refusal(
+    `a rule may have ${MAX_PER_RULE} ${what}, and this has ${items.length}. Remove some.`,
+  );
+}
+
+/** Worded for every call that the rule fits. */
+function reasonOf(
+  rule: Omit<Rule, "reason">,
+  file: string,
+  note?: Field,
+): Reason {
+  const { line, verdict, prefix, match, callers, conditions, limits } = rule;
+  const description = !note?.isEmpty && note?.text().trim();
+  const causes = [
+    ...callers.map(({ label }) => label),
+    ...conditions.map((one) => describeCondition(one).sentence),
+  ];
+  const always = limits.length > 0 ? "runs up to a limit" : ALWAYS[verdict];
+  const args = conditions.flatMap(({ arg }) => arg || []);
+  return {
+    file,
+    line,
+    rule: ruleName(prefix, match, [...callers, ...conditions]),
+    ...(description && { description }),
+    why: causes.join(", and ") || `this tool ${always}`,
+    tested: [...new Set([...args, ...pathsOf(limits)])],
+  };
+}
 
 /** `prefix` is `slug.` for a connector's own rule, whose `match` leaves the slug out. */
 function readRule(field: Field, context: RuleContext, prefix: string): Rule {
@@ -58,60 +90,51 @@ function readRule(field: Field, context: RuleContext, prefix: string): Rule {
     );
   }
   const verdict = VERDICTS[keys.action.choice(ACTIONS)];
-  const termKey = TERM_KEYS.map((key) => keys[key]).find(Boolean);
-  if (termKey && verdict !== "ask") {
-    throw termKey.refusal(
-      `${termKey.name} is only for a rule that asks. Remove it, or make the action require_approval.`,
+  const allows = verdict === "allow";
+  const askKey = TERM_KEYS.map((key) => keys[key]).find(Boolean) ?? keys.grant;
+  if (askKey && verdict !== "ask") {
+    throw askKey.refusal(
+      `${askKey.name} is only for a rule that asks. Remove it, or make the action require_approval.`,
     );
   }
-  const allows = verdict === "allow";
-  const written = keys.conditions
-    ? readConditions(keys.conditions, allows, context.effectSettings)
-    : [];
-  const currencyOf = (arg: string) =>
-    displayedCurrency(context.displays, { prefix, match }, arg);
-  const conditions = allows ? boundsInCurrency(written, currencyOf) : written;
+  if (keys.limit && !allows) {
+    throw keys.limit.refusal(
+      "limit is only for a rule that allows. Remove it, or make the action always_run.",
+    );
+  }
+  if (keys.conditions?.isEmpty) {
+    throw keys.conditions.refusal(
+      "conditions has nothing under it. Add a condition, or remove the key.",
+    );
+  }
 
-  const callers = [
-    ...readCallers("agent", keys.agents),
-    ...readCallers("agent_kind", keys.agent_kinds),
-    ...readCallers("account", keys.accounts),
-  ];
-  const limits = readLimits(keys.limit, allows).map((limit) =>
-    limitInCurrency(limit, conditions, currencyOf),
+  const currencyOf = displayedCurrencies(context.displays, { prefix, match });
+  const conditions = readConditions(
+    itemsOf(keys.conditions, "conditions"),
+    allows,
+    context.effectSettings,
+    currencyOf,
   );
   const terms = readTerms(keys, context.terms, context.warnings);
-  const args = conditions.flatMap(({ arg }) => arg || []);
-
-  const why = [
-    ...callers.map(({ label }) => label),
-    ...conditions.map(({ describe, negate }) => describe(negate).sentence),
-  ].join(", and ");
-  const description = keys.description?.isEmpty
-    ? undefined
-    : keys.description?.text().trim();
-  return {
+  const rule: Omit<Rule, "reason"> = {
     line: field.line,
     verdict,
     prefix,
     match,
     tools,
-    callers,
+    callers: [
+      ...readCallers("agent", keys.agents),
+      ...readCallers("agent_kind", keys.agent_kinds),
+      ...readCallers("account", keys.accounts),
+    ],
     conditions,
-    limits,
+    limits: itemsOf(keys.limit, "limits").map((item) =>
+      withCurrency(readLimit(item), conditions, currencyOf),
+    ),
     terms,
-    grant: readGrant(keys.grant, field, { verdict, prefix, terms }),
-    reason: {
-      file: field.file,
-      line: field.line,
-      rule: ruleName(prefix, match, [...callers, ...conditions]),
-      ...(description && { description }),
-      why:
-        why ||
-        `this tool ${limits.length > 0 ? "runs up to a limit" : ALWAYS[verdict]}`,
-      tested: [...new Set([...args, ...pathsOf(limits)])],
-    },
+    grant: keys.grant && readGrant(keys.grant, field, { prefix, terms }),
   };
+  return { ...rule, reason: reasonOf(rule, field.file, keys.description) };
 }
 
 export function readRules(

@@ -96,16 +96,10 @@ function readSamePath(field: Field): string {
 
 /** `whole` is the rule as written. Its hash goes with each grant, so that any edit of the rule ends its grants. */
 export function readGrant(
-  field: Field | undefined,
+  field: Field,
   whole: Field,
-  rule: Pick<Rule, "verdict" | "prefix" | "terms">,
-): GrantTerms | undefined {
-  if (!field) return undefined;
-  if (rule.verdict !== "ask") {
-    throw field.refusal(
-      "grant is only for a rule that asks. Remove it, or make the action require_approval.",
-    );
-  }
+  rule: Pick<Rule, "prefix" | "terms">,
+): GrantTerms {
   if (rule.terms.quorum > 1) {
     throw field.refusal(
       "a rule with a quorum cannot offer a grant, which one person makes. Remove grant or quorum.",

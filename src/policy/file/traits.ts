@@ -5,13 +5,9 @@ import { EFFECTS } from "../../effects/effect.ts";
 import { PLACES, placeOf } from "../../effects/place.ts";
 import { partsOfCall } from "../../effects/tools/call.ts";
 import { USES } from "../../effects/tools/uses.ts";
-import type { Json } from "../../input/json.ts";
 import { oneOf, quoted } from "../../input/spelling.ts";
 import type { Field } from "../../input/yaml-field.ts";
-import { shellQuoted } from "../../text/shell-quote.ts";
-import { NO, UNSURE } from "../match/answer.ts";
-import type { Comparison, Words } from "../match/condition.ts";
-import type { Stance } from "../match/readings/reading.ts";
+import type { Usage } from "../match/readings/text.ts";
 import {
   answerFor,
   type Traits,
@@ -19,14 +15,10 @@ import {
   traitsOfPlaces,
 } from "../match/traits.ts";
 
-const LANGUAGES = ["shell", "sql", "url"] as const;
-
-/** What a condition on `effect` or `place` is read from. `arg` is empty for the whole call. */
-interface Source {
-  list: Field;
-  as?: Field;
+/** What a condition is about, and how it is used. `arg` is empty for the whole call. */
+export interface Subject extends Usage {
   arg: string;
-  stance: Stance;
+  as?: Field;
   effectSettings: EffectSettings;
 }
 
@@ -41,41 +33,14 @@ function readList(list: Field, words: readonly string[]): string[] {
   return [...new Set(items)];
 }
 
-function wordsOf(subject: string, listed: string[], negate: boolean): Words {
-  const not = negate ? "not " : "";
-  const sentence = `${subject} is ${not}${oneOf(listed)}`;
-  const doubt = `${subject} may ${not}be ${oneOf(listed)}`;
-  return { label: sentence, sentence, doubt };
-}
-
-function comparisonOf(
-  traits: Traits,
-  kind: string,
-  source: Source,
-): Comparison {
-  const { key, listed, joined } = traits;
-  const { allows, negate } = source.stance;
-  const subject = source.arg ? `the ${key} of ${source.arg}` : `the ${key}`;
+function comparisonOf(traits: Traits, kind: string, { allows, negate }: Usage) {
   const test = (value: unknown, call: Call) =>
-    answerFor(traits.of(String(value), call), listed, allows && negate);
-  return {
-    traits,
-    patterns: [],
-    kinds: [kind],
-    describe: (negated, only = listed) => wordsOf(subject, only, negated),
-    whenMissing: negate ? UNSURE : NO,
-    test,
-    testList: joined && ((values, call) => test(joined(values), call)),
-  };
+    answerFor(traits.of(String(value), call), traits.listed, allows && negate);
+  return { traits, kinds: [kind], test, joinsLists: kind === "shell" };
 }
 
-const asOneCommand = (words: Json[]) =>
-  words
-    .map((word) => shellQuoted(typeof word === "object" ? "" : `${word}`))
-    .join(" ");
-
-function languageOf({ as, arg, list }: Source) {
-  if (as) return as.choice(LANGUAGES);
+function languageOf(list: Field, { as, arg }: Subject) {
+  if (as) return as.choice(["shell", "sql", "url"]);
   const key = arg.slice(arg.lastIndexOf(".") + 1).toLowerCase();
   if (key === "sql" || key === "url") return key;
   if (!/query|statement|path/.test(key)) return "shell";
@@ -86,25 +51,23 @@ function languageOf({ as, arg, list }: Source) {
   );
 }
 
-export function readEffect(source: Source): Comparison {
-  const { list, as, arg, effectSettings } = source;
+export function readEffect(list: Field, subject: Subject) {
+  const { as, arg, effectSettings } = subject;
   const listed = readList(list, [...EFFECTS, "gate"]);
   if (!arg) {
     if (as) throw as.refusal("as needs an arg. Name the argument it reads.");
     const of = (_: string, call: Call) =>
       traitsOfParts(partsOfCall(call, effectSettings));
-    return comparisonOf({ key: "effect", listed, of }, "call", source);
+    return comparisonOf({ key: "effect", listed, of }, "call", subject);
   }
-  const language = languageOf(source);
+  const language = languageOf(list, subject);
   const of = (text: string, call: Call) =>
     traitsOfParts(USES[language](text, contextOf(call, effectSettings)));
-  // A list may hold several commands, or the words of one.
-  const joined = language === "shell" ? asOneCommand : undefined;
-  return comparisonOf({ key: "effect", listed, of, joined }, language, source);
+  return comparisonOf({ key: "effect", listed, of }, language, subject);
 }
 
-export function readPlace(source: Source): Comparison {
-  const { list, as, arg, effectSettings } = source;
+export function readPlace(list: Field, subject: Subject) {
+  const { as, arg, effectSettings } = subject;
   if (as && as.word() !== "path") {
     throw as.refusal("place always reads a path. Remove as.");
   }
@@ -116,5 +79,5 @@ export function readPlace(source: Source): Comparison {
   const of = (path: string, call: Call) =>
     traitsOfPlaces(placeOf(path, contextOf(call, effectSettings)), arg, call);
   const listed = readList(list, PLACES);
-  return comparisonOf({ key: "place", listed, of }, "path", source);
+  return comparisonOf({ key: "place", listed, of }, "path", subject);
 }

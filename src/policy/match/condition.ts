@@ -1,59 +1,51 @@
 import { RECIPIENT_KEY } from "../../calls/arguments-at.ts";
 import type { Args, Call } from "../../calls/call.ts";
+import { currenciesOf } from "../../calls/money.ts";
 import { isRedacted } from "../../calls/redacted.ts";
 import { argumentsRead } from "../../effects/tools/call.ts";
 import type { Json } from "../../input/json.ts";
 import { holdsMask } from "../../secrets/mask.ts";
+import { shellQuoted } from "../../text/shell-quote.ts";
 import { type Answer, flipped, NO, UNSURE } from "./answer.ts";
-import type { Bounds } from "./readings/bounds.ts";
+import type { Bounds } from "./bounds.ts";
 import type { Trait, Traits } from "./traits.ts";
 
-/** A condition in words. */
-export interface Words {
-  /** For a rule's name: `amount > 50000`. */
-  label: string;
-  /** For a call that meets it: `amount is over 50000`. */
-  sentence: string;
-  /** For a call that may meet it. */
-  doubt: string;
+/** The part of a condition that says which values meet it. It is plain data, and is stored under these names. */
+export interface ConditionData {
+  /** The dot path as written. Empty for a condition on the whole call. */
+  arg: string;
+  negate: boolean;
+  /** Its `match`, as written. Empty if it has bounds, or is on `effect` or `place`. */
+  patterns: string[];
+  bounds?: Bounds;
+  traits?: Pick<Traits, "key" | "listed">;
+  /** How the argument is read, such as `shell`. */
+  kinds: string[];
+  /** For a condition on `to`: the other recipients' keys, such as `cc`, that it skips since its rule tests them too. */
+  leaves: string[];
 }
 
-/** Tests values against a list of patterns, or against a condition's bounds, effects or places. */
 export interface Matcher {
-  /** As written. Empty unless the condition has a `match`. */
   patterns: string[];
   /** Tests one value, before `negate` is applied. */
   test(value: string | number | boolean, call: Call): Answer;
-  /** Tests a list as one value. Its items are also tested one by one. */
-  testList?(values: Json[], call: Call): Answer;
   /** A matcher for each half of the patterns, to find out which of them fit a call. */
   halves?(): Matcher[];
 }
 
-/** What a condition does with the argument that it is given. */
-export interface Comparison extends Matcher {
-  bounds?: Bounds;
-  /** For a condition on `effect` or `place`. */
-  traits?: Traits;
-  /** The names of the readings in use, such as `shell`. */
-  kinds: string[];
-  /** The answer, before `negate` is applied, for an argument that is not given. */
-  whenMissing: Answer;
-  /** Its words, negated or not. With `only`, they name just those of its patterns, effects or places. */
-  describe(negated: boolean, only?: string[]): Words;
-}
-
-export interface Condition extends Comparison {
-  /** The dot path as written, and its keys. Empty for a condition on the whole call. */
-  arg: string;
+export interface Condition extends ConditionData, Matcher {
+  /** The keys in `arg`. */
   path: string[];
   line: number;
-  negate: boolean;
+  /** As in a rule's name: `amount > 50000`. */
   label: string;
+  traits?: Traits;
+  /** A list is tested as the words of one command, as well as item by item. */
+  joinsLists?: boolean;
   /** For a condition on `to` that also reads the `cc` and `bcc` beside it: the index of `to` in `path`. */
   recipientStep?: number;
-  /** The keys among `cc` and `bcc` that it leaves to other conditions of its rule. */
-  leaves: string[];
+  /** For an allow's bounds: an amount in any other currency is unsure. */
+  currency?: string;
 }
 
 const MAX_DEPTH = 64;
@@ -74,9 +66,17 @@ function otherRecipients(parent: Args, own: string, { leaves }: Condition) {
     .filter((value) => !isBlank(value));
 }
 
+const asOneCommand = (words: Json[]) =>
+  words
+    .map((word) => shellQuoted(typeof word === "object" ? "" : `${word}`))
+    .join(" ");
+
 /** Follows the condition's path through the call's arguments, and combines the answers for all values at its end. */
 function testArguments(condition: Condition, call: Call): Answer {
-  const { path, whenMissing } = condition;
+  const { path, bounds, negate, patterns, joinsLists, test } = condition;
+  // A negated `match: "*"` means "not given", so it is sure of a missing value.
+  const whenMissing =
+    bounds || (negate && !patterns.includes("*")) ? UNSURE : NO;
 
   /** `step` is the index of the next key in the path, and `depth` counts the lists on the way. */
   function walk(value: Json | undefined, step: number, depth: number): Answer {
@@ -84,7 +84,7 @@ function testArguments(condition: Condition, call: Call): Answer {
     if (Array.isArray(value)) return walkList(value, step, depth);
     const key = path[step];
     if (typeof value !== "object") {
-      return key === undefined ? condition.test(value, call) : whenMissing;
+      return key === undefined ? test(value, call) : whenMissing;
     }
     if (key === undefined) return UNSURE;
     const child = Object.hasOwn(value, key) ? value[key] : undefined;
@@ -102,7 +102,7 @@ function testArguments(condition: Condition, call: Call): Answer {
     if (key && INDEX.test(key)) return walk(list[Number(key)], step + 1, depth);
     if (list.length === 0) return whenMissing;
     if (depth > MAX_DEPTH) return UNSURE;
-    let answer = key ? 0 : (condition.testList?.(list, call) ?? 0);
+    let answer = joinsLists && !key ? test(asOneCommand(list), call) : 0;
     for (const item of list) {
       answer |= walk(item, step, depth + 1);
       if (answer === UNSURE) break;
@@ -110,12 +110,19 @@ function testArguments(condition: Condition, call: Call): Answer {
     return answer;
   }
 
-  return path.length > 0 ? walk(call.args, 0, 0) : condition.test("", call);
+  return path.length > 0 ? walk(call.args, 0, 0) : test("", call);
 }
 
 export function testCondition(condition: Condition, call: Call): Answer {
+  const { arg, currency, negate } = condition;
+  if (
+    currency &&
+    currenciesOf(call.args, arg).some((one) => one !== currency)
+  ) {
+    return UNSURE;
+  }
   const answer = testArguments(condition, call);
-  return (condition.negate ? flipped(answer) : answer) || NO;
+  return (negate ? flipped(answer) : answer) || NO;
 }
 
 /** The effects or places that a condition finds in a call. */
@@ -127,9 +134,7 @@ export function traitsOf(condition: Condition, call: Call): Trait[] {
     found.push(traits.of(String(value), call));
     return 0;
   };
-  const { joined } = traits;
-  const testList = joined && ((values: Json[]) => test(joined(values)));
-  testArguments({ ...condition, test, testList }, call);
+  testArguments({ ...condition, test }, call);
   return found.flat();
 }
 

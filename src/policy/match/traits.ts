@@ -3,7 +3,6 @@
 import type { Call } from "../../calls/call.ts";
 import { type Part, PLAIN_WORDS } from "../../effects/effect.ts";
 import type { Place } from "../../effects/place.ts";
-import type { Json } from "../../input/json.ts";
 import { type Answer, NO, UNSURE, YES } from "./answer.ts";
 
 export interface Trait {
@@ -19,8 +18,6 @@ export interface Traits {
   listed: string[];
   /** Finds the traits of one value of the argument. A condition on the whole call passes no text. */
   of(text: string, call: Call): Trait[];
-  /** Joins a list of words into one value. */
-  joined?(values: Json[]): string;
 }
 
 const EVERYDAY = ["read", "edit", "run", "fetch", "workspace", "temp", "notes"];

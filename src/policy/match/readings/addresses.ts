@@ -2,8 +2,7 @@ import { domainToASCII, domainToUnicode } from "node:url";
 import emailAddresses from "email-addresses";
 import { NO, UNSURE, YES } from "../answer.ts";
 import { Patterns, regexIn } from "../pattern.ts";
-import { MAX_PARSED, type Reading } from "./reading.ts";
-import { plain } from "./text.ts";
+import { compilePlain, MAX_PARSED, type Test } from "./text.ts";
 
 /** Most addresses look like this, and need no parser. */
 const BARE = /^[\w+-]+(?:\.[\w+-]+)*@[\w-]+(?:\.[\w-]+)*$/;
@@ -31,32 +30,30 @@ function spellingsOf(address: string): string[] {
   return [address, ...others.map((one) => `${local}@${one}`)];
 }
 
-export const addresses: Reading = {
-  isDefault: (_key, pattern) =>
-    pattern.includes("@") &&
-    (regexIn(pattern) !== undefined || !/[ :/]/.test(pattern)),
+export const isAddressPattern = (pattern: string) =>
+  pattern.includes("@") &&
+  (regexIn(pattern) !== undefined || !/[ :/]/.test(pattern));
 
-  compile(sources, stance) {
-    const patterns = new Patterns(sources);
-    const testText = plain.compile(sources, stance);
-    const test = (address: string) => {
-      const answer = patterns.test(address);
-      if (answer !== NO || !INTERNATIONAL.test(address)) return answer;
-      return patterns.fitsAny(spellingsOf(address)) ? YES : NO;
-    };
-    return (value) => {
-      let answer = testText(value);
-      if (!value.includes("@")) return answer;
-      if (value.length > MAX_PARSED) return UNSURE;
-      if (BARE.test(value) && !INTERNATIONAL.test(value)) return answer;
-      for (const [mailbox] of value.matchAll(MAILBOX)) {
-        const trimmed = mailbox.replace(/^ +/, "");
-        const found = trimmed === "" ? [] : addressesOf(trimmed);
-        if (!found) return UNSURE;
-        for (const address of found) answer |= test(address);
-        if (answer === UNSURE) break;
-      }
-      return answer;
-    };
-  },
-};
+export function compileAddresses(sources: string[]): Test {
+  const patterns = new Patterns(sources);
+  const testText = compilePlain(sources);
+  const test = (address: string) => {
+    const answer = patterns.test(address);
+    if (answer !== NO || !INTERNATIONAL.test(address)) return answer;
+    return patterns.fitsAny(spellingsOf(address)) ? YES : NO;
+  };
+  return (value) => {
+    let answer = testText(value);
+    if (!value.includes("@")) return answer;
+    if (value.length > MAX_PARSED) return UNSURE;
+    if (BARE.test(value) && !INTERNATIONAL.test(value)) return answer;
+    for (const [mailbox] of value.matchAll(MAILBOX)) {
+      const trimmed = mailbox.replace(/^ +/, "");
+      const found = trimmed === "" ? [] : addressesOf(trimmed);
+      if (!found) return UNSURE;
+      for (const address of found) answer |= test(address);
+      if (answer === UNSURE) break;
+    }
+    return answer;
+  };
+}

@@ -2,8 +2,7 @@ import micromatch from "micromatch";
 import { type Answer, NO, UNSURE, YES } from "../answer.ts";
 import { regexIn } from "../pattern.ts";
 import { compileRegex, PatternError } from "../regex.ts";
-import type { Reading } from "./reading.ts";
-import { hasParentSegment, normalised } from "./text.ts";
+import { hasParentSegment, normalised, type Test, type Usage } from "./text.ts";
 
 const MAX_PATH = 4096;
 const MAX_SEGMENT = 255;
@@ -29,7 +28,7 @@ function checkGlob(pattern: string): void {
   }
 }
 
-function compilePath(pattern: string): (path: string) => boolean {
+function compilePattern(pattern: string): (path: string) => boolean {
   // `/etc/passwd` has the shape of a regex too, so a regex here must use some regex syntax.
   const regex = regexIn(pattern);
   if (regex && FLAGS.test(regex.flags)) {
@@ -67,20 +66,21 @@ function cannotBeJudged(path: string): boolean {
   );
 }
 
-export const path: Reading = {
-  compile(sources, { allows, negate }) {
-    const tests = sources.map(compilePath);
-    const isListed = (resolved: string) => tests.some((fits) => fits(resolved));
-    const test = (resolved: string): Answer => {
-      if (isListed(resolved)) return YES;
-      if (!withParentsNamed(resolved).some(isListed)) return NO;
-      return allows || negate ? UNSURE : YES;
-    };
-    return (value) => {
-      if (cannotBeJudged(value)) return UNSURE;
-      return normalised(value)
-        .map((resolved) => test(resolved.replace(/(?<=.)\/$/, "")))
-        .reduce((all, one) => all | one);
-    };
-  },
-};
+export function compilePath(
+  sources: string[],
+  { allows, negate }: Usage,
+): Test {
+  const tests = sources.map(compilePattern);
+  const isListed = (resolved: string) => tests.some((fits) => fits(resolved));
+  const test = (resolved: string): Answer => {
+    if (isListed(resolved)) return YES;
+    if (!withParentsNamed(resolved).some(isListed)) return NO;
+    return allows || negate ? UNSURE : YES;
+  };
+  return (value) => {
+    if (cannotBeJudged(value)) return UNSURE;
+    return normalised(value)
+      .map((resolved) => test(resolved.replace(/(?<=.)\/$/, "")))
+      .reduce((all, one) => all | one);
+  };
+}

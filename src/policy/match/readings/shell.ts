@@ -8,11 +8,9 @@ import {
 import { GAP, isKnown, type Value } from "../../../shell/value.ts";
 import { possibleStarts, readAsWritten } from "../../../shell/written.ts";
 import { folded, LINE_BREAK } from "../../../text/glob.ts";
-import { shellQuoted } from "../../../text/shell-quote.ts";
 import { NO, UNREADABLE, UNSURE } from "../answer.ts";
 import { Patterns } from "../pattern.ts";
-import { MAX_PARSED, type Reading } from "./reading.ts";
-import { hasParentSegment } from "./text.ts";
+import { hasParentSegment, MAX_PARSED, type Test, type Usage } from "./text.ts";
 
 const LINE_BREAKS = new RegExp(LINE_BREAK, "g");
 const MAX_SUBCOMMANDS = 2;
@@ -63,26 +61,26 @@ function knownPrefix(words: Value[]): string[] {
   return [folded(lineOf([...textsOf(words.slice(0, at)), known]))];
 }
 
+/** What the line's commands run in turn, such as the command behind `sudo`. */
+function readNested({ text, script, catalogue }: Line) {
+  const { written, resolved, hidesCommands } = commandsRunBy(
+    text,
+    script,
+    catalogue,
+  );
+  return {
+    written: [...allSpellings(written), ...script.redirects],
+    resolved: allSpellings(resolved),
+    prefixes: [...written, ...resolved].flatMap(knownPrefix),
+    hidesCommands,
+  };
+}
+
 function readLine(text: string, catalogue: Catalogue | undefined) {
   const script = readAsWritten(text);
   const names = script.commands.map(({ words }) => words[0]);
   // `"ls /x"` runs a file of that name, although it looks like `ls /x`.
   const isDisguised = names.some((name) => /\s/.test(name?.text ?? ""));
-
-  function readNested() {
-    const { written, resolved, hidesCommands } = commandsRunBy(
-      text,
-      script,
-      catalogue,
-    );
-    return {
-      written: [...allSpellings(written), ...script.redirects],
-      resolved: allSpellings(resolved),
-      prefixes: [...written, ...resolved].flatMap(knownPrefix),
-      hidesCommands,
-    };
-  }
-  let nested: ReturnType<typeof readNested> | undefined;
 
   return {
     text,
@@ -92,47 +90,45 @@ function readLine(text: string, catalogue: Catalogue | undefined) {
     hasSideEffects:
       script.isDynamic || isDisguised || script.redirects.length > 0,
     isUnreadable: script.isInvalid || names.some(isUnknownProgram),
-    /** What its commands run in turn. Allow rules do not need this, so it is read on first use. */
-    nested() {
-      nested ??= readNested();
-      return nested;
-    },
+    script,
   };
 }
 
-/** Several rules in a row ask about the same line, so the latest is cached. */
-let latest: ReturnType<typeof readLine> | undefined;
+type Line = ReturnType<typeof readLine>;
 
-export const shell: Reading = {
-  isDefault: (key) => key === "command",
+/** Several rules in a row ask about the same line, so the latest is cached. Allow rules do not need `nested`. */
+let latest: (Line & { nested?: ReturnType<typeof readNested> }) | undefined;
 
-  joined: (words) => words.map(shellQuoted).join(" "),
+/** `catalogue` has the policy's own programs and wrappers, if it describes any. */
+export function compileShell(
+  sources: string[],
+  { allows, negate }: Usage,
+  catalogue?: Catalogue,
+): Test {
+  const patterns = new Patterns(sources);
+  // `negate` turns a list of what may run into a list of what may not, and the other way round.
+  const listsForbidden = allows === negate;
+  /** `git $VERB` could become `git push`. */
+  const couldFit = (prefix: string) =>
+    patterns.globs.some(({ head }) => head.startsWith(prefix));
 
-  compile(sources, { allows, negate, catalogue }) {
-    const patterns = new Patterns(sources);
-    // `negate` turns a list of what may run into a list of what may not, and the other way round.
-    const listsForbidden = allows === negate;
-    /** `git $VERB` could become `git push`. */
-    const couldFit = (prefix: string) =>
-      patterns.globs.some(({ head }) => head.startsWith(prefix));
+  return (text) => {
+    if (text.length > MAX_PARSED) return UNSURE;
+    if (latest?.text !== text || latest.catalogue !== catalogue) {
+      latest = readLine(text, catalogue);
+    }
+    let answer = patterns.testAll(latest.commands);
+    if (latest.isUnreadable) answer |= UNREADABLE;
+    if (latest.hasSideEffects && (allows || negate)) answer |= UNSURE;
+    if (allows && !negate) return answer;
 
-    return (text) => {
-      if (text.length > MAX_PARSED) return UNSURE;
-      if (latest?.text !== text || latest.catalogue !== catalogue) {
-        latest = readLine(text, catalogue);
-      }
-      let answer = patterns.testAll(latest.commands);
-      if (latest.isUnreadable) answer |= UNREADABLE;
-      if (latest.hasSideEffects && (allows || negate)) answer |= UNSURE;
-      if (allows && !negate) return answer;
-
-      const { written, resolved, prefixes, hidesCommands } = latest.nested();
-      answer |= patterns.test(text) | patterns.testAll(written);
-      // A list of what may run need not have `python *` beside `python3 *`.
-      if (listsForbidden) answer |= patterns.testAll(resolved);
-      const isHidden =
-        hidesCommands || (answer === NO && prefixes.some(couldFit));
-      return isHidden ? answer | UNREADABLE : answer;
-    };
-  },
-};
+    latest.nested ??= readNested(latest);
+    const { written, resolved, prefixes, hidesCommands } = latest.nested;
+    answer |= patterns.test(text) | patterns.testAll(written);
+    // A list of what may run need not have `python *` beside `python3 *`.
+    if (listsForbidden) answer |= patterns.testAll(resolved);
+    const isHidden =
+      hidesCommands || (answer === NO && prefixes.some(couldFit));
+    return isHidden ? answer | UNREADABLE : answer;
+  };
+}

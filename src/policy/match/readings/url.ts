@@ -3,7 +3,7 @@ import { unescape as percentDecoded } from "node:querystring";
 import { domainToUnicode } from "node:url";
 import { type Answer, NO, UNSURE, YES } from "../answer.ts";
 import { Patterns, regexIn } from "../pattern.ts";
-import { MAX_PARSED, type Reading } from "./reading.ts";
+import { MAX_PARSED, type Test } from "./text.ts";
 
 const PARTS = /^((?:[^/]*:\/\/)?)([^/?#]*)([^?#]*)(.*)$/s;
 const DEFAULT_PORT =
@@ -57,27 +57,25 @@ function compileDestination(
   };
 }
 
-export const url: Reading = {
-  isDefault: (_key, pattern) => /^https?:\/\//i.test(pattern),
+export const isUrlPattern = (pattern: string) => /^https?:\/\//i.test(pattern);
 
-  compile(sources) {
-    const patterns = new Patterns(sources);
-    const tests = sources.map(compileDestination);
-    const test = (destination: Destination) => {
-      const answers = tests.map((one) => one(destination));
-      return [YES, UNSURE].find((best) => answers.includes(best)) ?? NO;
-    };
-    return (value) => {
-      if (value.length > MAX_PARSED || AMBIGUOUS.test(value)) return UNSURE;
-      const parsed = URL.parse(value);
-      if (!parsed || HIDDEN_PARENT.test(percentDecoded(parsed.pathname))) {
-        return UNSURE;
-      }
-      const answer =
-        test(destinationOf(parsed, parsed.port)) | patterns.test(value);
-      // A rule against a host is probably meant for its other ports too.
-      if (answer !== NO || !parsed.port) return answer;
-      return test(destinationOf(parsed, "")) === NO ? NO : UNSURE;
-    };
-  },
-};
+export function compileUrl(sources: string[]): Test {
+  const patterns = new Patterns(sources);
+  const tests = sources.map(compileDestination);
+  const test = (destination: Destination) => {
+    const answers = tests.map((one) => one(destination));
+    return [YES, UNSURE].find((best) => answers.includes(best)) ?? NO;
+  };
+  return (value) => {
+    if (value.length > MAX_PARSED || AMBIGUOUS.test(value)) return UNSURE;
+    const parsed = URL.parse(value);
+    if (!parsed || HIDDEN_PARENT.test(percentDecoded(parsed.pathname))) {
+      return UNSURE;
+    }
+    const answer =
+      test(destinationOf(parsed, parsed.port)) | patterns.test(value);
+    // A rule against a host is probably meant for its other ports too.
+    if (answer !== NO || !parsed.port) return answer;
+    return test(destinationOf(parsed, "")) === NO ? NO : UNSURE;
+  };
+}
