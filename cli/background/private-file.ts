@@ -1,9 +1,13 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 
-/** Replaces a file in one step, and makes it and any new folder readable by their owner alone. */
+/**
+ * Replaces a file in one step, and makes it and any new folder readable by their owner alone.
+ * write-file-atomic would follow a symbolic link, and systemd masks a service with one to /dev/null.
+ */
 export function writePrivately(file: string, text: string): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(file, text, { mode: 0o600 });
+  const draft = `${file}.${process.pid}`;
+  writeFileSync(draft, text, { mode: 0o600 });
+  renameSync(draft, file);
 }
