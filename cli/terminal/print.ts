@@ -8,33 +8,42 @@ export interface Output {
 
 export const JSON_OPTION = ["--json", "print JSON"] as const;
 
-/** Formats each value as a line of JSON, or as lines for a person with control characters escaped. */
+/** Text for a person. Lists may nest, `false` or `undefined` is left out, and `""` is a blank line. */
+export type Lines = string | false | undefined | Lines[];
+
+/** Rows are gathered up to this many characters, since each write is a system call. */
+const WRITE_SIZE = 16 * 1024;
+
+function flatten(lines: Lines): string[] {
+  if (Array.isArray(lines)) return lines.flatMap(flatten);
+  return typeof lines === "string" ? [lines] : [];
+}
+
+/** Formats a value as a line of JSON, or as lines for a person with control characters escaped. */
 export function textOf<T>(
   { json }: Output,
-  values: T[],
-  linesOf: (value: T) => string[],
+  value: T,
+  linesOf: (value: T) => Lines,
 ): string {
-  const lines: string[] = [];
-  for (const value of values) {
-    if (json) lines.push(jsonLine(value));
-    else for (const line of linesOf(value)) lines.push(visibleLine(line));
-  }
-  lines.push("");
-  return lines.join("\n");
+  if (json) return `${jsonLine(value)}\n`;
+  const lines = flatten(linesOf(value));
+  return lines.map((line) => `${visibleLine(line)}\n`).join("");
 }
 
 export function print<T>(
   output: Output,
   value: T,
-  linesOf: (value: T) => string[],
+  linesOf: (value: T) => Lines,
 ): void {
-  const text = textOf(output, [value], linesOf);
-  if (text) console.log(text.slice(0, -1));
+  process.stdout.write(textOf(output, value, linesOf));
 }
+
+/** Prints a line on stderr, with control characters escaped. */
+export const warn = (text: string) => console.error(visibleLine(text));
 
 /** Prints a warning about an action that succeeded. With `--json` the warning is a field of the output. */
 export function printWarning({ json }: Output, warning?: string): void {
-  if (warning && !json) console.error(visibleLine(warning));
+  if (warning && !json) warn(warning);
 }
 
 /** Pads the cells so that they line up in columns. */
@@ -51,15 +60,25 @@ export function columns(rows: string[][]): string[] {
 }
 
 /** Waits for a slow reader, so that text does not pile up in memory. */
-export async function write(text: string | Buffer): Promise<void> {
+export async function write(text: string): Promise<void> {
   if (!process.stdout.write(text)) await once(process.stdout, "drain");
 }
 
-/** Like `print`, for one batch of a long stream of rows. */
-export function printRows<T>(
+/** Like `print`, for a stream of any length. If it breaks off, the rows that came are still printed. */
+export async function printStream<Row>(
   output: Output,
-  rows: T[],
-  linesOf: (row: T) => string[],
+  rows: AsyncIterable<Row>,
+  linesOf: (row: Row) => Lines,
 ): Promise<void> {
-  return write(textOf(output, rows, linesOf));
+  let text = "";
+  try {
+    for await (const row of rows) {
+      text += textOf(output, row, linesOf);
+      if (text.length < WRITE_SIZE) continue;
+      await write(text);
+      text = "";
+    }
+  } finally {
+    await write(text);
+  }
 }

@@ -62,6 +62,13 @@ it("check answers every line of its input, and names a bad one", async () => {
   ]);
 });
 
+it("check does not split a call at a Unicode line separator", async () => {
+  const desk = await withPolicy(POLICY);
+  const input = mail("a\u2028b");
+  const { stdout } = await desk(["check", "p.yaml", "--json"], input);
+  expect(rowsOf(stdout)).toMatchObject([{ verdict: "ask" }]);
+});
+
 it("lint exits 0 when clean, 1 on a warning and 2 on a file that does not load", async () => {
   const desk = await withPolicy(POLICY);
   expect((await desk(["lint", "p.yaml"])).code).toBe(0);

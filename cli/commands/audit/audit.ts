@@ -1,9 +1,13 @@
 import { previewOf } from "../../../src/calls/preview.ts";
 import { type AuditRow, SEAL_BROKEN } from "../../../src/reports/audit-rows.ts";
 import { auditCsv } from "../../../src/reports/csv.ts";
-import type { Report } from "../../../src/reports/stream.ts";
-import { type Output, printWarning, write } from "../../terminal/print.ts";
-import { indented, printStream, toSeconds } from "./rows.ts";
+import {
+  type Output,
+  printStream,
+  printWarning,
+  write,
+} from "../../terminal/print.ts";
+import { indented, toSeconds } from "./rows.ts";
 import { type Filters, withSource } from "./source.ts";
 
 /** The events whose rule is printed. Every row of a call has one, but it would only be noise on the others. */
@@ -52,19 +56,22 @@ function linesOf(row: AuditRow): string[] {
   return row.changes ? lines.concat(row.changes.map(indented)) : lines;
 }
 
-/** Passes the rows on. A problem with the seal goes to stderr, and a broken seal sets the exit code. */
-async function* reportingSeal(audit: Report<AuditRow>) {
-  for await (const line of audit) {
-    if ("end" in line) return printWarning({}, line.warning);
-    if (line.event === SEAL_BROKEN) process.exitCode = 1;
-    yield line;
-  }
-}
-
 export function showAudit(options: Filters & Output & { csv?: boolean }) {
   return withSource(async (source) => {
-    const rows = reportingSeal(source.audit(options));
-    if (!options.csv) return printStream(options, rows, linesOf);
-    for await (const text of auditCsv(rows)) await write(text);
+    let sealWarning: string | undefined;
+    async function* rows() {
+      for await (const line of source.audit(options)) {
+        if ("end" in line) {
+          sealWarning = line.warning;
+          return;
+        }
+        if (line.event === SEAL_BROKEN) process.exitCode = 1;
+        yield line;
+      }
+    }
+    if (options.csv)
+      for await (const text of auditCsv(rows())) await write(text);
+    else await printStream(options, rows(), linesOf);
+    printWarning({}, sealWarning);
   });
 }

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describeEdits } from "../../../src/calls/edit.ts";
 import type { CallRow, ChangeRow } from "../../../src/reports/call-rows.ts";
-import type { Output } from "../../terminal/print.ts";
-import { describeCall, indented, printStream, toSeconds } from "./rows.ts";
+import { type Output, printStream } from "../../terminal/print.ts";
+import { describeCall, indented, toSeconds } from "./rows.ts";
 import { type Filters, withSource } from "./source.ts";
 
 const POLL_INTERVAL_MS = 500;

@@ -12,8 +12,8 @@ import {
   replay,
 } from "../../../src/reports/replay.ts";
 import { callsOf } from "../../../src/reports/stream.ts";
-import type { Output } from "../../terminal/print.ts";
-import { describeCall, printStream, toSeconds } from "./rows.ts";
+import { type Output, printStream } from "../../terminal/print.ts";
+import { describeCall, toSeconds } from "./rows.ts";
 import { type Filters, logQueryOf, type Source, withSource } from "./source.ts";
 
 function linesOf({ change, was, now, place, call }: Replayed): string[] {

@@ -1,6 +1,7 @@
 import type { Check } from "../../../src/config/check.ts";
 import { shownPath } from "../../../src/config/desk-files.ts";
 import type { Settings } from "../../../src/config/settings.ts";
+import { visibleLine } from "../../../src/text/visible.ts";
 import { checkLines } from "../../terminal/check-lines.ts";
 import type { InitOptions } from "./options.ts";
 
@@ -36,7 +37,8 @@ export class InitRun {
 
   showChecks(...checks: Check[]): void {
     this.checks.push(...checks);
-    for (const line of checkLines(checks)) this.say(line);
+    // A workspace's or a server's name is someone else's text.
+    for (const line of checkLines(checks)) this.say(visibleLine(line));
   }
 
   wrote(path: string, text = `Wrote ${shownPath(path)}`): void {

@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline";
 import { type Call, toolOf } from "../../../src/calls/call.ts";
 import { explain, type Step } from "../../../src/gate/verdict/explain.ts";
 import { ruleOf } from "../../../src/holds/answer.ts";
@@ -11,12 +10,14 @@ import { nameOfLimit } from "../../../src/policy/limit.ts";
 import type { Policy } from "../../../src/policy/policy.ts";
 import { sentenceOf, shortList } from "../../../src/policy/verdict.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
-import { visibleLine } from "../../../src/text/visible.ts";
+import { streamLines } from "../../../src/text/stream-lines.ts";
 import {
   columns,
   type Output,
   print,
-  printRows,
+  textOf,
+  warn,
+  write,
 } from "../../terminal/print.ts";
 import { openPolicy } from "./open-policy.ts";
 
@@ -69,17 +70,16 @@ function show(policy: Policy, call: Call, options: Output) {
     limits: verdict.limited?.limits.map(nameOfLimit),
     effects: effectsIn(steps),
   };
-  return printRows(options, [row], () => [
+  const text = textOf(options, row, () => [
     toolOf(call),
-    ...stepLines(steps),
+    stepLines(steps),
     `${row.verdict}  ${row.reason}`,
-    ...(row.limits && row.verdict === "allow"
-      ? [
-          "That is with nothing spent of its limits. `desk limits` shows what is.",
-        ]
-      : []),
+    row.limits &&
+      row.verdict === "allow" &&
+      "That is with nothing spent of its limits. `desk limits` shows what is.",
     "",
   ]);
+  return write(text);
 }
 
 function parseCall(text: string): Call {
@@ -103,8 +103,7 @@ export async function checkCalls(
     ]);
   }
   let line = 0;
-  const input = createInterface({ input: process.stdin, crlfDelay: Infinity });
-  for await (const text of input) {
+  for await (const text of streamLines(process.stdin)) {
     line++;
     if (text.trim() === "") continue;
     try {
@@ -112,7 +111,7 @@ export async function checkCalls(
     } catch (error) {
       // The other calls still get their verdicts, each on the line that belongs to it.
       const message = `Line ${line} of the input: ${messageOf(error)}`;
-      console.error(visibleLine(message));
+      warn(message);
       print(options, { error: message }, () => []);
       process.exitCode = 2;
     }
