@@ -106,8 +106,8 @@ paths:
     credentials credentials.json secrets secrets.yml settings.json settings.local.json
   # Reading one of these whole reads the desk's tokens, and those of other programs.
   token-folders: ~/.config ~/.local ~/.local/state
-  # A name with one of these extensions is a file, and not a folder.
-  file-extensions: json lock lockb yaml yml toml md txt ts tsx js jsx go py rb sh html png
+  # A name with one of these extensions is a file. `js` is left out, since three.js may be a folder.
+  file-extensions: json lock lockb yaml yml toml md txt ts tsx jsx go py rb sh html png
   # Source code, although its folder is named like build output.
   source-folders:
     patterns:

@@ -64,6 +64,7 @@ describe("a pattern sees the command that effects see", () => {
     `env -P /usr/bin -S'${PUSH}'`,
     `fish -D 3 --command='${PUSH}'`,
     `fish -C ls <<< '${PUSH}'`,
+    `bash -n -i <<< '${PUSH}'`,
   ])("and the one that a wrapper may run in %s", (command) => {
     expect(block({ command })).toBe("block");
   });

@@ -1,6 +1,12 @@
 // Sorts a command's words into subcommands, options and operands, as its entry in the catalogue describes them.
 import { exactPattern } from "../../input/catalogue.ts";
-import { GAP, isKnown, isOption, type Value } from "../../shell/value.ts";
+import {
+  GAP,
+  isKnown,
+  isOption,
+  SOME_NAME,
+  type Value,
+} from "../../shell/value.ts";
 import { folded, Glob } from "../../text/glob.ts";
 import {
   type ByGlob,
@@ -42,14 +48,16 @@ export interface Arguments {
 const ABBREVIATES = exactPattern("programs.abbreviating");
 /** How many words after an unlisted option's value a subcommand is looked for. */
 const MAX_LOOKAHEAD = 8;
+/** A shell switches a setting off with such a word, as in `bash +x`. */
+const PLUS_OPTION = /^\+[a-z]+$/i;
+/** A shell runs its commands in spite of `-n` if it is also given `+n`, `+o noexec` or `-i`. */
+const UNDOES_NO_EXEC = /^\+|^-[a-zA-Z]*i|^--interactive/;
 
 const takesTheRest = (role: Role | undefined): role is Role =>
   role === "script" || isCommandRole(role);
 
 const isUnknownStart = (word: Value) =>
   word.isArbitrary && word.text.startsWith(GAP);
-const mayBeOption = (word: Value) =>
-  word.text.startsWith("-") || isUnknownStart(word);
 
 export function hasOption({ options }: Arguments, ...names: string[]): boolean {
   return options.some(({ name }) => names.includes(name));
@@ -76,27 +84,17 @@ function subcommandOf({ commands, patterns }: Entry, word: Value | undefined) {
   return own(commands, word.text) ?? itemsFitting(patterns, [word])[0];
 }
 
-/** Gives a dash to the options that are written without one, as in `tar czf` and `bash +x`. */
-function withDashes(entry: Entry, words: Value[]): Value[] {
-  const [first, ...others] = words;
-  if (entry.reader === "tar" && first && !mayBeOption(first)) {
-    return [
-      { ...first, text: `-${first.text.replace(/f(.+)/, "$1f")}` },
-      ...others,
-    ];
-  }
-  if (entry.input !== "shell") return words;
-  // `+n` undoes `-n`, so the shell does run its commands.
-  const runsAfterAll = words.some(({ text }) => /^\+[a-z]*n/i.test(text));
-  return words.map((word) => {
-    if (!/^[-+][a-z]+$/i.test(word.text)) return word;
-    const letters = word.text.slice(1);
-    return {
-      ...word,
-      text: `-${runsAfterAll ? letters.replaceAll("n", "x") : letters}`,
-    };
-  });
+/** The first options of tar may have no dash, as in `tar czf`. */
+function withDash([first, ...others]: Value[]): Value[] {
+  if (!first) return [];
+  if (first.text.startsWith("-") || isUnknownStart(first))
+    return [first, ...others];
+  const text = `-${first.text.replace(/f(.+)/, "$1f")}`;
+  return [{ ...first, text }, ...others];
 }
+
+/** A `--` keeps its place among a shell's arguments, but is not trusted to make later options harmless. */
+const asArgument = (word: Value) => (word.text === "--" ? SOME_NAME : word);
 
 class Parser {
   readonly args: Arguments;
@@ -124,12 +122,32 @@ class Parser {
     const { args } = this;
     for (let word = this.#next(); word && !args.rest; word = this.#next()) {
       if (args.dashes !== undefined) this.#operand(word);
+      else if (this.#isAfterText) args.operands.push(asArgument(word));
       else if (word.text === "--") args.dashes = args.operands.length;
       else if (isOption(word)) this.#option(word);
+      else if (this.#isShell && PLUS_OPTION.test(word.text)) this.#option(word);
       else this.#operand(word);
     }
     args.roles = this.#roles ?? args.entry.operands;
     return args;
+  }
+
+  get #isShell(): boolean {
+    return this.args.entry.input === "shell";
+  }
+
+  /** In `sh -c TEXT ARG…`, every word after the text is an argument of the text. */
+  get #isAfterText(): boolean {
+    const runsText = this.#isShell && this.#roles?.roles[0] === "shell";
+    return runsText && this.args.operands.length > 0;
+  }
+
+  /** Whether a shell's `-n`, which only checks the syntax, could have no effect. */
+  #mayRunAnyway(): boolean {
+    const { words, operands } = this.args;
+    return (
+      operands.length > 0 || words.some(({ text }) => UNDOES_NO_EXEC.test(text))
+    );
   }
 
   #next(): Value | undefined {
@@ -179,6 +197,7 @@ class Parser {
   }
 
   #addOption(name: string, option: Option | undefined, attached?: Value): void {
+    if (name === "-n" && this.#isShell && this.#mayRunAnyway()) return;
     const value = attached ?? (option?.value && this.#next());
     this.args.options.push({ name: option?.name ?? name, option, value });
     // A shell's `-c` holds whatever options follow it, as in `bash -cs 'text'`.
@@ -238,7 +257,8 @@ class Parser {
 }
 
 export function parseArguments(program: string, entry: Entry, words: Value[]) {
-  return new Parser(program, entry, withDashes(entry, words)).parse();
+  const dashed = entry.reader === "tar" ? withDash(words) : words;
+  return new Parser(program, entry, dashed).parse();
 }
 
 /** The role of the operand at index `at`, of `count` operands. */

@@ -65,7 +65,11 @@ const BY_ROLE: Partial<Record<Role, (command: Command, word: Value) => void>> =
   };
 
 function asksForHelp({ words, options, operands, rest, entry }: Arguments) {
-  if (operands.length > 0 || rest) return false;
+  // In `python -c CODE --help`, the code runs and is given the option.
+  const hasCode = options.some(
+    ({ option }) => option?.value === "code" || option?.value === "shell",
+  );
+  if (operands.length > 0 || rest || hasCode) return false;
   const unlisted = options.filter(({ option }) => !option);
   if (unlisted.some(({ name }) => name === "--help")) return true;
   if (words.length !== 1 || options[0]?.option) return false;
@@ -184,9 +188,9 @@ function judgeInput(command: Command, args: Arguments, changes: Change[]) {
       `Opens ${command.name}, to run what is typed into it later`,
     );
   }
-  if (command.input && role && !changes.some((one) => one.instead)) {
-    BY_ROLE[role]?.(command, command.input);
-  }
+  if (!command.input || !role || changes.some((one) => one.instead)) return;
+  if (role === "shell") command.runsShell(command.input, args.operands);
+  else BY_ROLE[role]?.(command, command.input);
 }
 
 function judgeRest(
