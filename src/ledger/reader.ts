@@ -1,7 +1,7 @@
 // Reads the ledger: records, indexes and entries, from Redis or else from the archive.
 import type { Redis } from "ioredis";
 import { Archive, archiveHead, HEAD, lastArchived } from "./archive/archive.ts";
-import { isFrom, type Range } from "./entry-ids.ts";
+import { isFrom, NO_ENTRY, type Range } from "./entry-ids.ts";
 import { type Entry, entryOf, type RawEntry } from "./events.ts";
 import { orUnavailable } from "./redis/connection.ts";
 import { pairsOf } from "./redis/replies.ts";
@@ -161,7 +161,8 @@ export class Reader {
         orUnavailable(this.redis.xrange(key, start, to, "COUNT", count)),
         this.archive.head(),
       ]);
-      const archived = lastArchived(head, key);
+      // A read from the start checks the files even if they hold only records.
+      const archived = head && (lastArchived(head, key) ?? NO_ENTRY);
       if (archived && isFrom(start, archived)) {
         yield* this.archive.pages(head, key, { from: start, to });
         start = `(${archived}`;

@@ -2,6 +2,7 @@ import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { moveOut } from "../../src/ledger/archive/move.ts";
 import { verify } from "../../src/ledger/replay/verify.ts";
 import { Tail } from "../../src/ledger/tail.ts";
 import { STREAM_KEY } from "../../src/ledger/views/table.ts";
@@ -70,6 +71,17 @@ test("a file that is missing, cut, lengthened or changed anywhere is named", asy
     await expect(verify(desk.ledger)).rejects.toThrow(`${path} is missing`);
     writeFileSync(path, bytes);
   }
+});
+
+test("a read of the whole ledger also checks a file that has only records", async () => {
+  const { desk, finish, folder, files } = await start();
+  await finish(mail("one"));
+  const json = '"record"';
+  await desk.ledger.redis.hset("table", "id", json);
+  const records = [["table", "id", json]];
+  expect(await moveOut(desk.ledger, "", { entries: [], records })).toBe(true);
+  rmSync(join(folder, files()[0]));
+  await expect(all(desk.ledger.entries())).rejects.toThrow("is missing");
 });
 
 test("without its folder a process holds, decides and pauses, but lets no grant pass and takes no job", async () => {
@@ -243,14 +255,14 @@ test("what the worker has not read, or not acknowledged, stays and counts as its
   expect(await archive()).toMatchObject({
     events: 1,
     holds: 0,
-    blocker: "unhandled",
+    hindrance: "unhandled",
   });
   expect(await backlog.events()).toBe(4);
   await dropIdleConsumers(redis, 0);
   expect(await redis.xinfo("CONSUMERS", STREAM_KEY, GROUP)).toHaveLength(1);
 
   await redis.xack(STREAM_KEY, GROUP, read[1][0]);
-  expect(await archive()).toMatchObject({ events: 2, blocker: "unhandled" });
+  expect(await archive()).toMatchObject({ events: 2, hindrance: "unhandled" });
   expect(await backlog.events()).toBe(3);
   await dropIdleConsumers(redis, 0);
   expect(await redis.xinfo("CONSUMERS", STREAM_KEY, GROUP)).toEqual([]);

@@ -1,5 +1,5 @@
 import { counted } from "../../../src/cards/message/message.ts";
-import type { Blocker } from "../../../src/ledger/archive/old-entries.ts";
+import type { Hindrance } from "../../../src/ledger/archive/old-entries.ts";
 import {
   type Archived,
   archiveBefore,
@@ -17,7 +17,7 @@ interface Options extends Output {
   lost?: string;
 }
 
-const BLOCKERS: Record<Blocker, string> = {
+const HINDRANCES: Record<Hindrance, string> = {
   unhandled:
     "Some older events stay in Redis, because the worker has not handled them yet. Run this again once it has; `desk start` starts it.",
   unsealed:
@@ -25,12 +25,12 @@ const BLOCKERS: Record<Blocker, string> = {
 };
 
 function linesOf(moved: Archived & { before: string; folder: string }) {
-  const { events, holds, files, before, folder, blocker } = moved;
+  const { events, holds, files, before, folder, hindrance } = moved;
   return [
     files === 0
       ? `Nothing from before ${before} was moved.`
       : `Moved ${counted(events, "event")} and ${counted(holds, "finished hold")} from before ${before} to ${counted(files, "file")} in ${folder}. Back that folder up with Redis.`,
-    ...(blocker ? [BLOCKERS[blocker]] : []),
+    ...(hindrance ? [HINDRANCES[hindrance]] : []),
   ];
 }
 

@@ -11,7 +11,7 @@ import { type Line, sizeOf } from "./file.ts";
 const MAX_FILE_SIZE = 16 * 1024 * 1024;
 
 /** Why an entry has to stay in Redis although it is old enough. */
-export type Blocker = "unhandled" | "unsealed";
+export type Hindrance = "unhandled" | "unsealed";
 
 /** XRANGE ends up to which the workers have handled every entry. It is empty if no worker has run yet. */
 async function handledUpTo({ redis }: Ledger): Promise<string[]> {
@@ -39,7 +39,7 @@ export async function oldEntries(
   ledger: Ledger,
   before: number,
   sealed: string,
-): Promise<{ lines: Line[]; blocker?: Blocker }> {
+): Promise<{ lines: Line[]; hindrance?: Hindrance }> {
   const lines: Line[] = [];
   const newest = await ledger.last();
   if (!newest) return { lines };
@@ -49,8 +49,8 @@ export async function oldEntries(
     const [id, fields] = raw;
     if (compareIds(id, newest.id) >= 0 || timeOf(raw) >= before) break;
     if (!handled.every((end) => isUpTo(end, id)))
-      return { lines, blocker: "unhandled" };
-    if (!isUpTo(sealed, id)) return { lines, blocker: "unsealed" };
+      return { lines, hindrance: "unhandled" };
+    if (!isUpTo(sealed, id)) return { lines, hindrance: "unsealed" };
     const line: Line = [STREAM_KEY, id, ...fields];
     lines.push(line);
     size += sizeOf(line);

@@ -1,4 +1,6 @@
+import { LRUCache } from "lru-cache";
 import { coalesce } from "../../time/coalesce.ts";
+import { HOUR } from "../../time/duration.ts";
 import { entryOf } from "../events.ts";
 import type { Ledger } from "../ledger.ts";
 import { inRedis, STREAM_KEY, type View } from "./table.ts";
@@ -15,75 +17,68 @@ interface CacheOptions<T, Summary> {
   keep(record: T): Summary | undefined;
 }
 
-class ViewCache<T, Summary> {
-  readonly #ledger: Ledger;
-  readonly #options: CacheOptions<T, Summary>;
-  #summaries = new Map<string, Summary>();
+function openCache<T, Summary>(
+  ledger: Ledger,
+  { view, ids: idsToLoad, keep }: CacheOptions<T, Summary>,
+) {
+  let summaries = new Map<string, Summary>();
   /** The id of the last entry that the summaries reflect. */
-  #cursor: string | undefined;
-  #loaded = 0;
+  let cursor: string | undefined;
+  let loaded = 0;
 
-  constructor(ledger: Ledger, options: CacheOptions<T, Summary>) {
-    this.#ledger = ledger;
-    this.#options = options;
-  }
-
-  readonly read = coalesce(async () => {
-    const { ids, cursor } = (await this.#changes()) ?? (await this.#reset());
-    for (let start = 0; start < ids.length; start += BATCH_SIZE) {
-      const batch = ids.slice(start, start + BATCH_SIZE);
-      await Promise.all(batch.map((id) => this.#refresh(id)));
-    }
-    this.#cursor = cursor;
-    return this.#summaries;
-  });
-
-  async #refresh(id: string): Promise<void> {
-    const { view, keep } = this.#options;
-    const record = await this.#ledger.get(inRedis(view), id);
+  async function refresh(id: string): Promise<void> {
+    const record = await ledger.get(inRedis(view), id);
     const summary = record === undefined ? undefined : keep(record);
-    if (summary === undefined) this.#summaries.delete(id);
-    else this.#summaries.set(id, summary);
+    if (summary === undefined) summaries.delete(id);
+    else summaries.set(id, summary);
   }
 
   /** Empties the cache, and returns all the ids to load. */
-  async #reset() {
-    this.#summaries = new Map();
-    this.#cursor = undefined;
-    const cursor = (await this.#ledger.last())?.id;
-    const ids = await this.#options.ids(this.#ledger);
-    this.#loaded = ids.length;
-    return { ids, cursor };
+  async function reset() {
+    summaries = new Map();
+    cursor = undefined;
+    const end = (await ledger.last())?.id;
+    const ids = await idsToLoad(ledger);
+    loaded = ids.length;
+    return { ids, end };
   }
 
-  /** The ids of the records that have changed since the cursor, or undefined if the cache must reload. */
-  async #changes() {
-    const from = this.#cursor;
-    if (!from) return undefined;
+  /** The ids of the records that have changed since an entry, or undefined if the cache must reload. */
+  async function changesSince(from: string) {
     const ids = new Set<string>();
-    let cursor = from;
+    let end = from;
     let lag = 0;
-    for await (const raw of this.#ledger.stream(STREAM_KEY, `(${from}`)) {
-      if (++lag > Math.max(MAX_LAG, this.#loaded)) return undefined;
-      const id = this.#options.view.idOf(entryOf(raw).event);
+    for await (const raw of ledger.stream(STREAM_KEY, `(${from}`)) {
+      if (++lag > Math.max(MAX_LAG, loaded)) return undefined;
+      const id = view.idOf(entryOf(raw).event);
       if (id) ids.add(id);
-      cursor = raw[0];
+      end = raw[0];
     }
-    // If the cursor's entry was lost in a restore, or archived, some changes may have been missed.
-    if (!(await this.#ledger.isInRedis(from))) return undefined;
-    return { ids: [...ids], cursor };
+    // If that entry was lost in a restore, or archived, some changes may have been missed.
+    return (await ledger.isInRedis(from)) ? { ids: [...ids], end } : undefined;
   }
+
+  return coalesce(async () => {
+    const changes = cursor ? await changesSince(cursor) : undefined;
+    const { ids, end } = changes ?? (await reset());
+    for (let start = 0; start < ids.length; start += BATCH_SIZE)
+      await Promise.all(ids.slice(start, start + BATCH_SIZE).map(refresh));
+    cursor = end;
+    return summaries;
+  });
 }
 
 /**
  * Keeps summaries of a view's records in memory, for queries that no index answers. Returns the
- * function that reads them. Each read first catches up with the ledger, so it is never stale.
+ * function that reads them. Each read first catches up with the ledger, so it is never stale. The
+ * memory is freed after an hour without a read.
  */
 export function cachedView<T, Summary>(options: CacheOptions<T, Summary>) {
-  const caches = new WeakMap<Ledger, ViewCache<T, Summary>>();
+  type Read = () => Promise<Map<string, Summary>>;
+  const caches = new LRUCache<Ledger, Read>({ ttl: HOUR, ttlAutopurge: true });
   return (ledger: Ledger) => {
-    const cache = caches.get(ledger) ?? new ViewCache(ledger, options);
-    caches.set(ledger, cache);
-    return cache.read();
+    const read = caches.get(ledger) ?? openCache(ledger, options);
+    caches.set(ledger, read);
+    return read();
   };
 }

@@ -2,7 +2,7 @@
 import { type Line, sizeOf } from "../../ledger/archive/file.ts";
 import { clearUnfinished, moveOut } from "../../ledger/archive/move.ts";
 import {
-  type Blocker,
+  type Hindrance,
   oldEntries,
   unhandledSince,
 } from "../../ledger/archive/old-entries.ts";
@@ -51,7 +51,7 @@ export interface Archived {
   /** All records, including the holds. */
   records: number;
   files: number;
-  blocker?: Blocker;
+  hindrance?: Hindrance;
   /** It reached its time limit, and has more to move. */
   isCutShort?: true;
 }
@@ -152,14 +152,18 @@ export async function archiveBefore(
   let start = 0;
   for (let conflicts = 0; conflicts < MAX_CONFLICTS; ) {
     const head = await ledger.archive.head();
-    const { lines: events, blocker } = await oldEntries(ledger, before, sealed);
+    const { lines: events, hindrance } = await oldEntries(
+      ledger,
+      before,
+      sealed,
+    );
     const { lines: records, next } = await readRecords(
       ledger,
       finished,
       start,
       recordsBefore,
     );
-    if (events.length + records.length === 0) return { ...moved, blocker };
+    if (events.length + records.length === 0) return { ...moved, hindrance };
     const seals = await sealsToMove(ledger, events.at(-1)?.[1] ?? START.id);
     const entries = [events, seals];
     if (!(await moveOut(ledger, head, { entries, records }))) {
