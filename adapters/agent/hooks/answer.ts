@@ -38,7 +38,7 @@ async function replyToTestCall({ call }: CallStep, connection: Connection) {
   const expired = { ...call, expires_at: "2000-01-01T00:00:00Z" };
   await ask(connection, expired, { waitMs: 0 }).catch((error) => {
     const wouldBeHeld =
-      error instanceof Refusal && error.message.includes("expires_at");
+      error instanceof Refusal && error.message.includes("expires_at has");
     if (!wouldBeHeld) throw error;
   });
   return reply("deny", TEST_CALL_ANSWERED);

@@ -32,8 +32,9 @@ interface HookToken {
   notes: string[];
 }
 
-async function liveToken(context: Context, secret: string | undefined) {
-  if (!secret) return undefined;
+async function liveToken(context: Context, secret: unknown) {
+  // A damaged credentials file can hold anything, and installing again must repair it.
+  if (typeof secret !== "string") return undefined;
   const token = await context.ledger.get(tokens, hashOfSecret(secret));
   return token?.revokedAt ? undefined : token;
 }

@@ -181,6 +181,15 @@ test("an allowed call needs no file but the command itself", async () => {
   expect(await run.ended).toEqual({ code: 0, stdout: "", stderr: "" });
 });
 
+test.each([
+  ["expires_at has passed. Give a later time.", 0],
+  ["expires_at is not a known field.", 2],
+])("the doctor's test call that meets %j exits %i", async (detail, code) => {
+  const desk = await stubDesk(() => [400, { status: 400, detail }]);
+  const run = await hook({ ...PUSH, desk_doctor: true }, desk.env);
+  expect(run.code).toBe(code);
+});
+
 test("an event that concerns no tool is left alone", async () => {
   const desk = await stubDesk(() => ALLOWED);
   const run = await hook({ hook_event_name: "Stop" }, desk.env);

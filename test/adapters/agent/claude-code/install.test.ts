@@ -155,3 +155,11 @@ test("before the first start it says what is left to do, and works once the desk
   await service.start();
   expect((await fire(READ)).stdout).toContain("Still pending");
 });
+
+test("installing again repairs a credentials file whose token is not text", async () => {
+  const { setUp, fire } = project();
+  const run = await setUp(["--install", "--json"]);
+  writeFileSync(JSON.parse(run.stdout).credentials, '{"token": 7}');
+  expect((await setUp(["--install"])).code).toBe(0);
+  expect((await fire(READ)).code).toBe(0);
+});
