@@ -1,5 +1,7 @@
-// Tool calls are judged one by one. Every other message passes unless the agent is barred from the connector.
+// Tool calls are judged one by one. Every other message passes unless the agent is barred, which
+// means that a pause or the policy blocks all of its calls to the connector.
 import { messageOf } from "../../../src/refusal.ts";
+import { coalesce } from "../../../src/time/coalesce.ts";
 import type { CallRequest } from "../client/ask.ts";
 import {
   type Connection,
@@ -33,7 +35,7 @@ const PASS_WHILE_DESK_IS_DOWN = new Set<unknown>([
 ]);
 
 /** Asks the desk why the agent is barred. Undefined if it is not. Throws on anything but a clear answer. */
-export async function reasonForBar(
+export async function whyBarred(
   connection: Connection,
   { connector, account }: Target,
 ): Promise<string | undefined> {
@@ -52,24 +54,11 @@ export async function reasonForBar(
 
 /**
  * Returns a function that says why a message with this method may not pass, if it may not. It asks
- * the desk each time, so that a bar also applies to a connection that is already open.
+ * the desk each time, so that a new block also applies to a connection that is already open.
  */
 export function accessChecker(connection: Connection, target: Target) {
-  let latest: Promise<unknown> = Promise.resolve();
-  let queued: Promise<string | undefined> | undefined;
+  const askDesk = coalesce(() => whyBarred(connection, target));
   let wasBarred = false;
-
-  // Messages that arrive during one request to the desk share the next, so no answer is older than its message.
-  function askDesk() {
-    if (queued) return queued;
-    queued = latest.then(() => {
-      queued = undefined;
-      return reasonForBar(connection, target);
-    });
-    latest = queued.catch(() => {});
-    return queued;
-  }
-
   return async (method: unknown): Promise<string | undefined> => {
     if (ALWAYS_PASS.has(method)) return undefined;
     try {

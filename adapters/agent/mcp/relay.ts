@@ -14,22 +14,8 @@ import { Tools } from "./tools.ts";
 
 const PARSE_ERROR = -32700;
 
-/** Keeps the messages of one direction in order while their access checks run side by side. */
-class OrderedQueue {
-  /** Resolves when every message added so far has been handled. */
-  drained: Promise<void> = Promise.resolve();
-
-  add(
-    check: Promise<string | undefined> | undefined,
-    handle: (refusal: string | undefined) => void,
-  ): void {
-    this.drained = this.drained
-      .then(() => check)
-      .then(handle)
-      .catch((error) =>
-        console.error(`A message was dropped. ${messageOf(error)}`),
-      );
-  }
+function logDropped(error: unknown): void {
+  console.error(`A message was dropped. ${messageOf(error)}`);
 }
 
 /** Opens a server and routes the messages between it and one client, over any transport. */
@@ -40,8 +26,9 @@ export function relay(
   clientReady?: () => Promise<unknown> | undefined,
 ) {
   const checkAccess = accessChecker(options.connection, options.call);
-  const clientQueue = new OrderedQueue();
-  const serverQueue = new OrderedQueue();
+  // The messages of each direction stay in order, while their access checks run side by side.
+  let clientQueue = Promise.resolve();
+  let serverQueue = Promise.resolve();
   const toServer: Server["send"] = (...args) => server.send(...args);
   const tools = new Tools(async (request) => {
     const refusal = await checkAccess(request.method);
@@ -55,18 +42,22 @@ export function relay(
     return clientReady?.();
   });
 
+  function forwardToClient(message: Message, refusal?: string): void {
+    if (!refusal) toClient(gate.onServerMessage(message));
+    else if (message.isRequest) toServer(message.errorLine(REFUSED, refusal));
+  }
+
   function fromServer(line: string): void {
     const message = tools.onServerMessage(new Message(line));
     if (!message) return;
     // Responses always pass: their requests were let through, and the client must learn that a call ran.
     const check = message.isResponse ? undefined : checkAccess(message.method);
-    serverQueue.add(check, (refusal) => {
-      if (!refusal) toClient(gate.onServerMessage(message));
-      else if (message.isRequest) toServer(message.errorLine(REFUSED, refusal));
-    });
+    serverQueue = serverQueue
+      .then(async () => forwardToClient(message, await check))
+      .catch(logDropped);
   }
 
-  function forwardOrRefuse(message: Message, refusal?: string): void {
+  function forwardToServer(message: Message, refusal?: string): void {
     if (!refusal) {
       tools.onClientMessage(message);
       notes.onRequest(message);
@@ -94,20 +85,21 @@ export function relay(
       // A cancellation skips the queue, or an approval could overtake it.
       const isCancel = message.method === "notifications/cancelled";
       if (isCancel && gate.onCancel(message.params)) return;
-      clientQueue.add(checkAccess(message.method), (refusal) =>
-        forwardOrRefuse(message, refusal),
-      );
+      const check = checkAccess(message.method);
+      clientQueue = clientQueue
+        .then(async () => forwardToServer(message, await check))
+        .catch(logDropped);
     }
   }
 
-  return {
-    gate,
-    tools,
-    server,
-    fromClient,
-    /** Resolves when all that the client has sent so far has been forwarded or refused. */
-    clientDrained: () => clientQueue.drained,
-    /** Resolves when the server's output has ended, and the client has been sent all of it. */
-    serverDrained: () => server.outputEnded.then(() => serverQueue.drained),
-  };
+  /** Drops the calls that the server never got, and passes on the last of its output. */
+  async function afterServerEnds(): Promise<void> {
+    await gate.abandon();
+    await server.outputEnded;
+    await serverQueue;
+  }
+
+  /** Resolves when all that the client has sent so far has been forwarded or refused. */
+  const clientDrained = () => clientQueue;
+  return { gate, tools, server, fromClient, clientDrained, afterServerEnds };
 }

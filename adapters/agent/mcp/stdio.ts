@@ -43,7 +43,7 @@ export async function serveStdio(
   open: OpenServer,
   options: GateOptions,
 ): Promise<number> {
-  const { gate, server, fromClient, clientDrained, serverDrained } = relay(
+  const { gate, server, fromClient, clientDrained, afterServerEnds } = relay(
     open,
     options,
     (line) => process.stdout.write(`${line}\n`),
@@ -63,8 +63,7 @@ export async function serveStdio(
   const { code, error } = await server.ended;
   process.stdin.destroy();
   if (error) throw new Refusal("invalid", error);
-  await gate.abandon();
-  await serverDrained();
+  await afterServerEnds();
   // The last responses may have outcomes to report.
   await gate.close();
   return code;

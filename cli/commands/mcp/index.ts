@@ -1,5 +1,11 @@
 import { type Command, Option } from "commander";
-import type { McpOptions } from "./options.ts";
+import {
+  addHeader,
+  type McpOptions,
+  parseListenAddress,
+  parsePort,
+  parseServerUrl,
+} from "./options.ts";
 
 export function addMcpCommand(program: Command): void {
   program
@@ -25,15 +31,17 @@ export function addMcpCommand(program: Command): void {
     .option(
       "--url <url>",
       "the address of a Streamable HTTP server, in place of a command",
+      parseServerUrl,
     )
     .option(
       "--header <header>",
       "a 'Name: value' header for --url, with each $VARIABLE filled in; repeatable",
-      (header, earlier: string[] = []) => [...earlier, header],
+      addHeader,
     )
     .option(
       "--listen <[host:]port>",
       "serve the gate over HTTP, to agents that show their desk token",
+      parseListenAddress,
     )
     .addOption(
       new Option("--login", "sign in to --url with OAuth, and exit").conflicts([
@@ -46,7 +54,11 @@ export function addMcpCommand(program: Command): void {
       "--client-id <id>",
       "with --login: an app that you registered; its secret is MCP_CLIENT_SECRET",
     )
-    .option("--callback-port <port>", "with --login: where the browser returns")
+    .option(
+      "--callback-port <port>",
+      "with --login: where the browser returns",
+      (text) => parsePort("--callback-port", text),
+    )
     .passThroughOptions()
     .action(async (command: string[], options: McpOptions) => {
       const { runMcp } = await import("./run.ts");

@@ -1,5 +1,4 @@
 // Checks and parses the flags of `desk mcp`.
-import { parseWait } from "../../../adapters/agent/client/wait.ts";
 import { Refusal } from "../../../src/refusal.ts";
 
 export interface McpOptions {
@@ -8,28 +7,20 @@ export interface McpOptions {
   again?: boolean;
   acceptEdits?: boolean;
   wait: string;
-  url?: string;
-  header?: string[];
-  listen?: string;
+  url?: URL;
+  header?: Record<string, string>;
+  listen?: { host: string; port: number };
   login?: boolean;
   scope?: string;
   clientId?: string;
-  callbackPort?: string;
+  callbackPort?: number;
 }
 
 export function invalid(message: string): never {
   throw new Refusal("invalid", message);
 }
 
-export function gateOptionsOf(options: McpOptions) {
-  const { connector = "", account, again, acceptEdits, wait } = options;
-  if (!/^[^.]{1,200}$/.test(connector))
-    invalid("--connector needs a short name with no dot, such as files.");
-  const call = { connector, account, again, accepts_edits: acceptEdits };
-  return { call, waitMs: parseWait(wait) };
-}
-
-export function parseServerUrl(text = ""): URL {
+export function parseServerUrl(text: string): URL {
   if (!/^\s*https?:\/\//i.test(text) || !URL.canParse(text))
     invalid("--url needs an address like https://mcp.example.com/mcp.");
   const url = new URL(text);
@@ -59,8 +50,8 @@ function expandVariables(text: string): string {
   });
 }
 
-/** Parses one `--header`. No error quotes the value, since it may be a secret. */
-export function parseHeader(text: string): [name: string, value: string] {
+/** Adds one `--header` to the earlier ones. No error quotes the value, since it may be a secret. */
+export function addHeader(text: string, earlier = {}): Record<string, string> {
   const [, name, written] = /^\s*([\w-]+)\s*:(.*)$/s.exec(text) ?? [];
   if (!name || !written?.trim()) {
     invalid(
@@ -73,5 +64,5 @@ export function parseHeader(text: string): [name: string, value: string] {
       `The value of the header ${name} has a line break or another character that a header cannot contain.`,
     );
   }
-  return [name.toLowerCase(), value];
+  return { ...earlier, [name.toLowerCase()]: value };
 }

@@ -8,7 +8,7 @@ import Fastify, {
 import { addressOf } from "../../../../src/config/address.ts";
 import { messageOf, Refusal } from "../../../../src/refusal.ts";
 import { type Connection, REFUSAL_CODES } from "../../client/connection.ts";
-import { reasonForBar } from "../access.ts";
+import { whyBarred } from "../access.ts";
 import type { GateOptions } from "../gate.ts";
 import { headerMismatch } from "../headers.ts";
 import {
@@ -64,7 +64,7 @@ function readMessage(body: unknown): Message {
 async function handlePost(
   sessions: Sessions,
   agent: Connection,
-  bar: string | undefined,
+  barredReason: string | undefined,
   request: FastifyRequest,
   reply: FastifyReply,
 ) {
@@ -76,8 +76,8 @@ async function handlePost(
   }
   // A tool call goes on to the desk, so that the block reaches both the model and the log.
   // A ping keeps an open session alive until the agent is no longer barred.
-  if (bar && message.method !== "tools/call" && message.method !== "ping")
-    throw new Refusal("forbidden", bar);
+  const passes = message.method === "tools/call" || message.method === "ping";
+  if (barredReason && !passes) throw new Refusal("forbidden", barredReason);
 
   const shared = message.isSessionless
     ? sessions.sessionless(agent)
@@ -133,17 +133,17 @@ export async function listen(
     exposeHeadRoute: false,
     async handler(request, reply) {
       const agent = agentOf(request, deskUrl);
-      // The desk is asked every time, so a revoked token or a bar takes effect at once.
-      const bar = await reasonForBar(agent, options.call);
+      // The desk is asked every time, so a revoked token or a pause takes effect at once.
+      const barredReason = await whyBarred(agent, options.call);
       // If the client disconnected meanwhile, no `close` event would follow to clean up after it.
       if (request.socket.destroyed) return reply.hijack();
       if (request.method === "POST")
-        return handlePost(sessions, agent, bar, request, reply);
+        return handlePost(sessions, agent, barredReason, request, reply);
       const id = request.headers[SESSION]?.toString();
       if (!id) return reply.code(405).send();
       const session = sessions.get(id, agent);
       if (request.method === "GET") {
-        if (bar) throw new Refusal("forbidden", bar);
+        if (barredReason) throw new Refusal("forbidden", barredReason);
         return session.listen(reply.hijack().raw);
       }
       await sessions.end(id);

@@ -120,11 +120,10 @@ export class Session {
   }
 
   async #cleanUpAfterServer(): Promise<void> {
-    const { gate, server, serverDrained } = this.relay;
+    const { server, afterServerEnds } = this.relay;
     const { error: reason = "The server has ended." } = await server.ended;
     this.#endReason = reason;
-    await gate.abandon();
-    await serverDrained();
+    await afterServerEnds();
     for (const key of this.#pending.keys())
       this.#toClient(errorLine(key, OUTCOME_UNKNOWN, reason));
     this.#listener?.end();

@@ -17,7 +17,6 @@ interface Login {
   scope?: string;
   /** The local port that the browser is redirected to. 0 is any free port. */
   port: number;
-  show: (page: URL) => void;
 }
 
 /** The server's 401 says where to sign in, which need not be a well-known address. */
@@ -51,6 +50,10 @@ function awaitRedirect(
   });
 }
 
+function printLink(page: URL): void {
+  console.log(`Open this in a browser:\n${page.href}`);
+}
+
 /** Sends a person to the server's sign-in, and stores the tokens. Returns the path of their file. */
 export async function login(url: URL, options: Login): Promise<string> {
   const server = createServer();
@@ -60,7 +63,7 @@ export async function login(url: URL, options: Login): Promise<string> {
     const redirectUrl = `http://127.0.0.1:${port}/callback`;
     const state = randomUUID();
     const provider = {
-      ...providerOf(url, { redirectUrl, client: options.client }, options.show),
+      ...providerOf(url, { redirectUrl, client: options.client }, printLink),
       state: () => state,
     };
     const { resourceMetadataUrl, scope } = await challengeOf(url);

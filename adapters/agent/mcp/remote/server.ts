@@ -17,7 +17,7 @@ import { storedSignIn } from "./sign-in.ts";
 
 interface Remote {
   url: URL;
-  headers: Record<string, string>;
+  headers?: Record<string, string>;
 }
 
 interface Pending {
@@ -57,7 +57,7 @@ class RemoteServer implements Server {
   #renewal: Promise<void> | undefined;
   #isEnding = false;
 
-  constructor({ url, headers }: Remote, reader: Reader) {
+  constructor({ url, headers = {} }: Remote, reader: Reader) {
     this.#origin = url.origin;
     this.#reader = reader;
     this.#transport = new StreamableHTTPClientTransport(url, {
