@@ -1,18 +1,7 @@
 import { type Command, Option } from "commander";
-import { parseWait } from "../../adapters/agent/client/wait.ts";
-import { RISKS, type Risk } from "../../src/calls/call.ts";
+import type { RunOptions } from "../../adapters/agent/run/run.ts";
+import { RISKS } from "../../src/calls/call.ts";
 import { Refusal } from "../../src/refusal.ts";
-import { jsonLine } from "../../src/text/json-line.ts";
-
-interface RunOptions {
-  connector: string;
-  action: string;
-  account?: string;
-  risk?: Risk;
-  context?: string;
-  wait?: string;
-  json?: boolean;
-}
 
 export function addRunCommand(program: Command): void {
   program
@@ -42,15 +31,9 @@ export function addRunCommand(program: Command): void {
     .option("--json", "write the desk's answers to stderr as JSON Lines")
     .passThroughOptions()
     .action(async (command: [string, ...string[]], options: RunOptions) => {
-      const { wait, context, json, ...call } = options;
       if (command[0] === "")
         throw new Refusal("invalid", "The command is empty.");
       const { runGated } = await import("../../adapters/agent/run/run.ts");
-      process.exitCode = await runGated(
-        command,
-        { ...call, approval_context: context },
-        parseWait(wait),
-        json ? (event) => console.error(jsonLine(event)) : undefined,
-      );
+      process.exitCode = await runGated(command, options);
     });
 }

@@ -8,10 +8,9 @@ import type { Outcome } from "../client/outcome.ts";
 import type { Question } from "../client/question.ts";
 
 export interface CodingAgent {
-  /** As in `desk hook NAME`. Installed hooks and their credentials depend on it. */
+  /** As in `desk hook NAME` and `desk init --NAME`. Installed hooks and their credentials depend on it. */
   name: string;
   title: string;
-  initFlag: string;
   /** The connector that the policy sees for the agent's built-in tools. */
   connector: string;
   /** The event that the agent sends before it reads a file. It serves as a harmless test call. */

@@ -1,11 +1,13 @@
 import { spawn } from "node:child_process";
 import { messageOf } from "../../../src/refusal.ts";
+import { jsonLine } from "../../../src/text/json-line.ts";
 import { visible } from "../../../src/text/visible.ts";
 import { exitCodeFor, STOP_SIGNALS, supervise } from "../child.ts";
 import { type Answer, explain, mayRun } from "../client/answer.ts";
 import { ask, type CallRequest } from "../client/ask.ts";
 import { type Connection, connectionFrom } from "../client/connection.ts";
 import { reportOutcome } from "../client/holds.ts";
+import { parseWait } from "../client/wait.ts";
 import { shellLine } from "../shell-words.ts";
 import { workspaceAt } from "../workspace.ts";
 import { showCountdown } from "./countdown.ts";
@@ -18,17 +20,20 @@ class Interrupted extends Error {
   declare cause: NodeJS.Signals;
 }
 
-/** With `--json`, receives each answer or error as data, and nothing is printed for a person. */
-type Listener = (event: Answer | { error: string }) => void;
-
-const print = (text: string) => console.error(visible(text));
+/** The flags of `desk run`. */
+export interface RunOptions
+  extends Pick<CallRequest, "connector" | "action" | "account" | "risk"> {
+  context?: string;
+  wait?: string;
+  json?: boolean;
+}
 
 /** Asks the desk, showing a countdown while the call is held. Ctrl-C cancels the hold. */
 async function askInTerminal(
   connection: Connection,
   call: CallRequest,
   waitMs: number,
-  listener?: Listener,
+  json?: boolean,
 ) {
   const deadline = Date.now() + waitMs;
   const stop = new AbortController();
@@ -36,7 +41,7 @@ async function askInTerminal(
     stop.abort(new Interrupted(`Stopped by ${signal}.`, { cause: signal }));
   let stopCountdown = () => {};
   const onPending = (answer: Answer) => {
-    if (listener) listener(answer);
+    if (json) console.error(jsonLine(answer));
     else stopCountdown = showCountdown(answer, deadline);
   };
   for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
@@ -52,36 +57,38 @@ async function askInTerminal(
 /** Runs a command if the desk releases it, and resolves with the exit code for this process. */
 export async function runGated(
   command: [string, ...string[]],
-  call: Omit<CallRequest, "args">,
-  waitMs: number,
-  listener?: Listener,
+  { context, wait, json, ...flags }: RunOptions,
 ): Promise<number> {
-  const printError = (error: string) =>
-    listener ? listener({ error }) : print(error);
+  const waitMs = parseWait(wait);
+  const print = (data: object, text: string) =>
+    console.error(json ? jsonLine(data) : visible(text));
   let connection: Connection;
   let answer: Answer;
   try {
     connection = connectionFrom();
-    const args = { command: shellLine(command), cwd: process.cwd() };
-    answer = await askInTerminal(
-      connection,
-      { ...call, args, workspace: workspaceAt(args.cwd), again: true },
-      waitMs,
-      listener,
-    );
+    const cwd = process.cwd();
+    const call = {
+      ...flags,
+      args: { command: shellLine(command), cwd },
+      approval_context: context,
+      workspace: workspaceAt(cwd),
+      again: true,
+    };
+    answer = await askInTerminal(connection, call, waitMs, json);
   } catch (error) {
-    printError(`${messageOf(error)} Nothing was run.`);
+    const message = `${messageOf(error)} Nothing was run.`;
+    print({ error: message }, message);
     return error instanceof Interrupted ? exitCodeFor(error.cause) : REFUSED;
   }
-  if (listener) listener(answer);
-  else if (answer.status !== "allowed" || answer.grant) print(explain(answer));
+  const isAllowedByRule = answer.status === "allowed" && !answer.grant;
+  if (json || !isAllowedByRule) print(answer, explain(answer));
   if (!mayRun(answer)) return REFUSED;
 
   const [program, ...args] = command;
   const { code, error } = await supervise(
     spawn(program, args, { stdio: "inherit" }),
   );
-  if (error) printError(error);
+  if (error) print({ error }, error);
   const detail = error ?? `Exit code ${code}`;
   await reportOutcome(connection, answer, { ok: code === 0, detail });
   return code;

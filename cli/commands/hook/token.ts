@@ -84,7 +84,7 @@ async function createOrReuseToken(
   }
   if (policyStopsReads(context, host, agent)) {
     notes.push(
-      `The policy in force does not even let ${host.title} read a file without asking. \`desk init ${host.initFlag}\` sets up one made for coding.`,
+      `The policy in force does not even let ${host.title} read a file without asking. \`desk init --${host.name}\` sets up one made for coding.`,
     );
   }
   return { token, agent, for: person, notes };
@@ -124,7 +124,7 @@ export async function refuseAnotherDesk(
   throw new Refusal(
     "conflict",
     `The desk at ${url} is not the one that commands mean here, so nothing was changed.
-If it runs on this machine, name its folder:  DESK_CONFIG=FOLDER/desk.yaml desk init ${host.initFlag}
+If it runs on this machine, name its folder:  DESK_CONFIG=FOLDER/desk.yaml desk init --${host.name}
 If it runs elsewhere, pipe an agent token to: desk hook ${host.name} --install --token-stdin
 For a second desk, set DESK_PORT to a free port in ${envFile}.`,
   );

@@ -20,8 +20,8 @@ export function addInitCommand(program: Command): void {
     );
   for (const { name, title } of PLATFORMS)
     command.option(`--${name}`, `connect ${title}, and pair your account`);
-  for (const { initFlag, title } of CODING_AGENTS)
-    command.option(initFlag, `gate ${title} in this project`);
+  for (const { name, title } of CODING_AGENTS)
+    command.option(`--${name}`, `gate ${title} in this project`);
   command
     .option("--here", "make a desk in this folder, in place of your own")
     .option("--user", "gate the agent in all your projects, not only this one")

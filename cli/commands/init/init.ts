@@ -93,15 +93,15 @@ function nextStepsWithoutChat(
     ...PLATFORMS.map(({ name, title }) =>
       suggest(`desk init --${name}`, `puts the cards in ${title}`),
     ),
-    ...CODING_AGENTS.map(({ initFlag, title }) =>
-      suggest(`desk init ${initFlag}`, `gates ${title} in this project`),
+    ...CODING_AGENTS.map(({ name, title }) =>
+      suggest(`desk init --${name}`, `gates ${title} in this project`),
     ),
   ].join("\n");
 }
 
 export async function init(options: InitOptions): Promise<void> {
   const agents = CODING_AGENTS.filter(
-    ({ initFlag }) => new Option(initFlag).attributeName() in options,
+    ({ name }) => new Option(`--${name}`).attributeName() in options,
   );
   const gatesAgent = agents.length > 0;
   const hasSeparateEnvFile = options.here && needsSeparateEnvFile(gatesAgent);

@@ -81,7 +81,6 @@ export function outputOf({ type, text, input, note }: Reply, event: HookEvent) {
 export const claudeCode: CodingAgent = {
   name: "claude-code",
   title: "Claude Code",
-  initFlag: "--claude-code",
   connector,
   readFileEvent: (file_path) => ({
     hook_event_name: "PreToolUse",

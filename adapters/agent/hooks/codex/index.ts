@@ -79,7 +79,6 @@ function outputOf({ type, text, input, note }: Reply, event: HookEvent) {
 export const codex: CodingAgent = {
   name: "codex",
   title: "Codex",
-  initFlag: "--codex",
   connector,
   readFileEvent: (path) => ({
     hook_event_name: "PreToolUse",

@@ -92,7 +92,6 @@ function outputOf({ type, text, input }: Reply, event: HookEvent): object {
 export const gemini: CodingAgent = {
   name: "gemini",
   title: "Gemini CLI",
-  initFlag: "--gemini",
   connector,
   readFileEvent: (file_path) => ({
     hook_event_name: "BeforeTool",

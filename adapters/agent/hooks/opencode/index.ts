@@ -56,7 +56,6 @@ function stepOf(event: HookEvent): Step | undefined {
 export const opencode: CodingAgent = {
   name: "opencode",
   title: "opencode",
-  initFlag: "--opencode",
   connector,
   readFileEvent: (filePath) => ({
     hook_event_name: "tool.execute.before",
