@@ -64,6 +64,14 @@ const COMMAND_GROUPS = {
   ],
 };
 
+/** Gives `--json` to every command that does not describe its own. `desk mcp` has no output but the protocol. */
+function addJsonOption(command: Command): void {
+  for (const subcommand of command.commands) addJsonOption(subcommand);
+  const hasOwn = command.options.some(({ long }) => long === "--json");
+  if (hasOwn || command.commands.length > 0 || command.name() === "mcp") return;
+  command.option("--json", "print JSON");
+}
+
 /** Builds every command without running one. The manual's command reference is generated from it. */
 export function buildProgram(): Command {
   const program = new Command("desk")
@@ -79,6 +87,7 @@ export function buildProgram(): Command {
     program.commandsGroup(heading);
     for (const addCommands of adders) addCommands(program);
   }
+  addJsonOption(program);
   program.commandsGroup("Help:").helpCommand(true);
   return program;
 }

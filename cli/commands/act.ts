@@ -6,10 +6,11 @@ import { describeEdits } from "../../src/calls/edit.ts";
 import type { HoldAction } from "../../src/desk/item.ts";
 import type { FindingAction } from "../../src/findings/finding.ts";
 import { Refusal } from "../../src/refusal.ts";
-import { request } from "../service/client.ts";
+import { itemPath, request } from "../service/client.ts";
 import {
-  JSON_OPTION,
+  type Lines,
   type Output,
+  prefixed,
   print,
   printWarning,
 } from "../terminal/print.ts";
@@ -38,41 +39,38 @@ function describeHold(hold: HoldJson, action: string): string {
   return status === "blocked" ? `Blocked (${hold.reason})` : "Approved";
 }
 
-function linesOfGranted(grant?: GrantJson): string[] {
-  if (!grant) return [];
-  const released = `Other waiting calls released: ${grant.used}.`;
+function linesOfGranted(grant: GrantJson): Lines {
   return [
     "Granted:",
-    ...linesOfGrant(grant),
-    `${released} To end it early: desk grants revoke ${grant.id}`,
+    linesOfGrant(grant),
+    `Other waiting calls released: ${grant.used}. To end it early: desk grants revoke ${grant.id}`,
   ];
 }
 
 function linesOf(
   result: (HoldJson & { granted?: GrantJson }) | ItemJson,
   action: string,
-): string[] {
+): Lines {
   if ("votes" in result) {
     return [
       `${describeHold(result, action)}: ${result.approval_summary}`,
-      ...(result.edits ? [`Edited: ${describeEdits(result.edits, 200)}`] : []),
-      ...linesOfGranted(result.granted),
+      result.edits && `Edited: ${describeEdits(result.edits, 200)}`,
+      result.granted && linesOfGranted(result.granted),
     ];
   }
   const { status, title, deferred_until: until } = result;
   const done = status.charAt(0).toUpperCase() + status.slice(1);
   const chosen = result.choice ? ` · ${result.choice}` : "";
-  return [`${done}${until ? ` until ${until}` : ""}: ${title}${chosen}`];
+  return `${done}${until ? ` until ${until}` : ""}: ${title}${chosen}`;
 }
 
 function printMany(options: Output, all: ResultsJson, action: string): void {
-  print(options, all, ({ results }) =>
-    results.length === 0
-      ? ["None of them waits any more."]
-      : results.flatMap(({ id, item }) =>
-          item ? linesOf(item, action).map((line) => `${id}  ${line}`) : [],
-        ),
-  );
+  print(options, all, ({ results }) => [
+    results.length === 0 && "None of them waits any more.",
+    results.map(
+      ({ id, item }) => item && prefixed(`${id}  `, linesOf(item, action)),
+    ),
+  ]);
   for (const { id, item, detail } of all.results) {
     const words = item && "warning" in item ? item.warning : detail;
     printWarning(options, words && `${id}  ${words}`);
@@ -125,56 +123,37 @@ const OWN_OPTIONS: Record<string, Option[]> = {
   ],
 };
 
-const ONE_ITEM_FLAGS = ["set", "choice", "grant", "round", "own"] as const;
+const ONE_ITEM_FLAGS = ["set", "choice", "grant", "round", "own"];
 
+/** The options that are not named here go to the desk as they are. */
 interface Options extends Output {
-  reason?: string;
   note?: string;
-  until?: string;
-  choice?: string;
-  grant?: string;
   set?: Setting[];
   round?: number;
-  own?: boolean;
 }
 
 async function act(action: string, ids: string[], options: Options) {
-  const {
-    note,
-    reason = note,
-    until,
-    choice,
-    grant,
-    own,
-    set,
-    round,
-  } = options;
+  const { json, note, set, ...fields } = options;
+  const body = { action, reason: note, ...fields };
   if (ids.length > 1) {
-    const single = ONE_ITEM_FLAGS.find((flag) => options[flag] !== undefined);
+    const single = ONE_ITEM_FLAGS.find((flag) => flag in options);
     if (single)
       throw new Refusal("invalid", `--${single} goes with one id only.`);
-    const body = { ids, action, reason, until };
-    const results = await request<ResultsJson>(
-      "POST",
-      "/v1/items/actions",
-      body,
-    );
+    const results = await request<ResultsJson>("POST", "/v1/items/actions", {
+      ...body,
+      ids,
+    });
     return printMany(options, results, action);
   }
 
   const [id = ""] = ids;
-  const body = { action, reason, until, choice, grant, own, round };
   if (set) {
     const { confirmEdit } = await import("./confirm-edit.ts");
-    const edit = await confirmEdit(id, set, options);
-    Object.assign(body, { args: edit.args, round: round ?? edit.round });
+    const { args, round } = await confirmEdit(id, set, { json });
+    Object.assign(body, { args, round: options.round ?? round });
   }
-  const path = `/v1/items/${encodeURIComponent(id)}/actions`;
-  const result = await request<HoldJson | ItemJson | ResultsJson>(
-    "POST",
-    path,
-    body,
-  );
+  type Result = HoldJson | ItemJson | ResultsJson;
+  const result = await request<Result>("POST", `${itemPath(id)}/actions`, body);
   // One id can stand for many calls, as a batch's does.
   if ("results" in result) return printMany(options, result, action);
   print(options, result, (one) => linesOf(one, action));
@@ -200,7 +179,6 @@ export function addActCommands(program: Command): void {
         "refuse if the item has changed since this round, which `desk show --json` gives",
         readRound,
       )
-      .option(...JSON_OPTION)
       .action((ids, options) => act(action, ids, options));
   }
 }

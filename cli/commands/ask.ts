@@ -7,9 +7,9 @@ import {
 import { parseWait } from "../../adapters/agent/client/wait.ts";
 import { currentProject } from "../../adapters/agent/workspace.ts";
 import { Refusal } from "../../src/refusal.ts";
-import { visibleLine } from "../../src/text/visible.ts";
 import { connectionOfCaller } from "../service/client.ts";
-import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
+import { type Output, print, warn } from "../terminal/print.ts";
+import { addFindingOptions } from "./report.ts";
 
 /** EX_TEMPFAIL and EX_NOPERM in sysexits.h. */
 const TIMED_OUT = 75;
@@ -29,7 +29,7 @@ async function ask(title: string | undefined, given: Options) {
       "Give a question, or the --id of one that you asked before.",
     );
   }
-  const say = (text: string) => !json && console.error(visibleLine(text));
+  const say = (text: string) => !json && warn(text);
   const connection = connectionOfCaller();
   const waiting = {
     waitMs: parseWait(wait),
@@ -41,7 +41,7 @@ async function ask(title: string | undefined, given: Options) {
     title === undefined
       ? await resumeQuestion(connection, { ...fields, id: id ?? "" }, waiting)
       : await askQuestion(connection, { ...question, title }, waiting);
-  print({ json }, result, ({ answer }) => answer?.split("\n") ?? []);
+  print({ json }, result, ({ answer }) => answer?.split("\n"));
   if (result.status !== "answered" || (result.choice && result.note))
     say(result.message);
   if (result.status === "timed_out") {
@@ -52,42 +52,20 @@ async function ask(title: string | undefined, given: Options) {
 }
 
 export function addAskCommand(program: Command): void {
-  program
-    .command("ask")
+  addFindingOptions(program.command("ask"))
     .summary("ask a person a question, and wait for the answer")
     .description(
-      `Posts a card at once, waits, and prints the answer. Exits ${TIMED_OUT} on a time-out, which leaves the question on the desk, and ${NO_ANSWER} if it is closed with no answer.`,
+      `Posts a card at once (by DM with --for), waits, and prints the answer. Exits ${TIMED_OUT} on a time-out, which leaves the question on the desk, and ${NO_ANSWER} if it is closed with no answer.`,
     )
     .argument("[question]", "the question to ask; leave it out with --id")
     .option(
-      "--option <text>",
-      "an answer to offer as a button; repeat it for each",
-      (option, earlier: string[] = []) => [...earlier, option],
-    )
-    .option(
       "--wait <time>",
       "how long to wait, in seconds or as 90m or 8h (default: until answered)",
-    )
-    .option("--detail <text>", "more text to show under the question")
-    .option("--url <url>", "a link to show with the question")
-    .option(
-      "--for <names>",
-      "the people or groups to ask by DM, separated by commas",
-      (names) => names.split(","),
-    )
-    .option(
-      "--severity <level>",
-      "how urgent it is, from P0 to P3 (default: P3)",
-    )
-    .option(
-      "--source <name>",
-      "the source to file it under (default: named after your token)",
     )
     .option(
       "--key <key>",
       "identifies the question, so that asking it again gives the same answer",
     )
     .option("--id <id>", "wait for the answer to a question that timed out")
-    .option(...JSON_OPTION)
     .action(ask);
 }

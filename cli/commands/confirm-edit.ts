@@ -15,9 +15,8 @@ import {
 import { changeLines } from "../../src/cards/hold/edited.ts";
 import { plainText } from "../../src/cards/message/plain-text.ts";
 import { Refusal } from "../../src/refusal.ts";
-import { visibleLine } from "../../src/text/visible.ts";
-import { request } from "../service/client.ts";
-import type { Output } from "../terminal/print.ts";
+import { itemPath, request } from "../service/client.ts";
+import { isInteractive, type Output, warn } from "../terminal/print.ts";
 
 /** One `--set NAME=VALUE`. */
 export type Setting = [path: string, text: string];
@@ -35,16 +34,12 @@ function unitAt({ args, display }: ShownCall, path: string) {
   return amount?.path === path && amount.reading ? amount.unit : undefined;
 }
 
-function typedText(
-  call: ShownCall,
-  [path, text]: Setting,
-  isInteractive: boolean,
-): TypedText {
+function typedText(call: ShownCall, [path, text]: Setting): TypedText {
   const unit = unitAt(call, path);
   if (!unit || !BARE_NUMBER.test(text.trim()))
     return { path, text, isMoney: unit !== undefined };
   const isMoney = unit.isInCents && text.includes(".");
-  if (!isMoney || isInteractive) return { path, text, isMoney };
+  if (!isMoney || isInteractive()) return { path, text, isMoney };
   const before = String(valueAt(call.args, path));
   throw new Refusal(
     "invalid",
@@ -81,15 +76,11 @@ export async function confirmEdit(
   settings: Setting[],
   { json }: Output,
 ) {
-  const isInteractive = Boolean(process.stdin.isTTY && process.stderr.isTTY);
-  const held = await request<Held>(
-    "GET",
-    `/v1/items/${encodeURIComponent(id)}`,
-  );
+  const held = await request<Held>("GET", itemPath(id));
   const { formats, round, status } = held;
   const display = formats && { formats, headlines: [] };
   const call = { args: held.args ?? {}, display };
-  const texts = settings.map((one) => typedText(call, one, isInteractive));
+  const texts = settings.map((one) => typedText(call, one));
   const args = argsWithTexts(call, texts);
   const edits = settings.flatMap(([path]): Edit[] => {
     const [before = null, after = null] = [call.args, args].map((all) =>
@@ -99,7 +90,7 @@ export async function confirmEdit(
   });
   // The card's lines are escaped already.
   const changes = plainText(changeLines(call, edits), Date.now());
-  if (!isInteractive) {
+  if (!isInteractive()) {
     if (changes && !json) console.error(changes);
     return { args, round };
   }
@@ -108,9 +99,9 @@ export async function confirmEdit(
       "conflict",
       `That is not a call that waits for a decision. \`desk show ${id}\` says how it stands.`,
     );
-  console.error(visibleLine(`Check your edit of: ${held.approval_summary}`));
+  warn(`Check your edit of: ${held.approval_summary}`);
   console.error(changes || "You changed nothing.");
-  for (const note of unitNotes(call, texts)) console.error(visibleLine(note));
+  for (const note of unitNotes(call, texts)) warn(note);
   const question = changes ? "Approve as edited?" : "Approve unchanged?";
   if (await saysYes(`${question} [y/N] `)) return { args, round };
   throw new Refusal("conflict", "Nothing was approved.");

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { GrantJson } from "../../adapters/http/grant-shapes.ts";
 import { utcTime } from "../../src/cards/message/plain-text.ts";
 import { request } from "../service/client.ts";
-import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
+import { type Output, print } from "../terminal/print.ts";
 
 export function linesOfGrant(grant: GrantJson): string[] {
   const { id, covers, by, until, used, calls } = grant;
@@ -20,23 +20,16 @@ export function addGrantCommands(program: Command): void {
   command
     .command("list", { isDefault: true })
     .description("list the grants in force (also plain `desk grants`)")
-    .option(...JSON_OPTION)
     .action(async (options: Output) => {
-      type Listed = { grants: GrantJson[] };
-      print(
-        options,
-        await request<Listed>("GET", "/v1/grants"),
-        ({ grants }) =>
-          grants.length > 0
-            ? grants.flatMap(linesOfGrant)
-            : ["No grant is in force."],
+      const list = await request<{ grants: GrantJson[] }>("GET", "/v1/grants");
+      print(options, list, ({ grants }) =>
+        grants.length > 0 ? grants.map(linesOfGrant) : "No grant is in force.",
       );
     });
   command
     .command("revoke")
     .description("end a grant now")
     .argument("<id>", "the grant's id, as `desk grants` lists it")
-    .option(...JSON_OPTION)
     .action(async (id: string, options: Output) => {
       const path = `/v1/grants/${encodeURIComponent(id)}`;
       print(options, await request<GrantJson>("DELETE", path), (grant) => [

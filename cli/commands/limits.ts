@@ -2,30 +2,33 @@ import type { Command } from "commander";
 import type { LimitStatus } from "../../src/grants/limit-status.ts";
 import { formatDuration } from "../../src/time/duration.ts";
 import { request } from "../service/client.ts";
-import { columns, JSON_OPTION, type Output, print } from "../terminal/print.ts";
+import {
+  columns,
+  type Lines,
+  type Output,
+  prefixed,
+  print,
+} from "../terminal/print.ts";
 
 type Limits = { limits: LimitStatus[] };
 
-function spentLines({ spent, max, more, spent_until }: LimitStatus): string[] {
-  if (spent_until) {
-    return [
-      `  counts as spent until ${spent_until}, or \`desk ledger settle\`: the ledger's history went back`,
-    ];
-  }
-  if (spent.length === 0) return ["  nothing spent"];
+function spentLines({ spent, max, more, spent_until }: LimitStatus): Lines {
+  if (spent_until)
+    return `counts as spent until ${spent_until}, or \`desk ledger settle\`: the ledger's history went back`;
+  if (spent.length === 0) return "nothing spent";
   const rows = spent.map((one) => [
-    `  ${one.spent} of ${max}`,
+    `${one.spent} of ${max}`,
     ...one.by,
     `eases in ${formatDuration(Date.parse(one.eases_at) - Date.now())}`,
   ]);
-  return [...columns(rows), ...(more > 0 ? [`  and ${more} more`] : [])];
+  return [columns(rows), more > 0 && `and ${more} more`];
 }
 
-function linesOf({ limits }: Limits): string[] {
-  if (limits.length === 0) return ["No rule of the policy has a limit."];
-  return limits.flatMap((one) => [
+function linesOf({ limits }: Limits): Lines {
+  if (limits.length === 0) return "No rule of the policy has a limit.";
+  return limits.map((one) => [
     `${one.rule}: ${one.limit} (${one.place})`,
-    ...spentLines(one),
+    prefixed("  ", spentLines(one)),
   ]);
 }
 
@@ -33,7 +36,6 @@ export function addLimitsCommand(program: Command): void {
   program
     .command("limits")
     .description("show what is spent of each limit in the policy")
-    .option(...JSON_OPTION)
     .action(async (options: Output) => {
       print(options, await request<Limits>("GET", "/v1/limits"), linesOf);
     });

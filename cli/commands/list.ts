@@ -3,60 +3,51 @@ import type { BatchJson } from "../../adapters/http/routes/desk.ts";
 import type { HoldJson, ItemJson } from "../../adapters/http/shapes.ts";
 import { type DeskFilter, FILTERS } from "../../src/desk/filter.ts";
 import { shorten } from "../../src/text/shorten.ts";
-import { request } from "../service/client.ts";
-import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
+import { itemPath, request } from "../service/client.ts";
+import { type Lines, type Output, prefixed, print } from "../terminal/print.ts";
 
 type Page = { items: ItemJson[]; total: number };
 type ListOptions = Output &
   DeskFilter & { all?: boolean; limit: string; search?: string };
 
-/** `why` comes from the same row model as chat and the web page use. */
-function linesOfRow(item: ItemJson): string[] {
+function linesOfRow(item: ItemJson): Lines {
   const row = (label: string, text: string) => `${label.padEnd(18)}  ${text}`;
   const from =
     item.type === "call" ? `held for ${item.agent}` : `from ${item.source}`;
-  const lines = [
+  const options = !item.choice && item.options;
+  return [
     row(item.id, shorten(item.title, 200)),
     row(`score ${item.score.toFixed(1)}`, `${item.why} · ${from}`),
+    options && row("options", shorten(options.join(" | "), 200)),
   ];
-  if (item.options && !item.choice)
-    lines.push(row("options", shorten(item.options.join(" | "), 200)));
-  return lines;
 }
 
-function linesOfDesk({ items, total }: Page) {
+function linesOfDesk({ items, total }: Page): Lines {
   const hasUrgent = items[0]?.now;
-  const lines = items.flatMap((item, index) => {
-    const before = index > 0 ? [""] : [];
-    const startsGroup = index === 0 || item.now !== items[index - 1]?.now;
-    if (hasUrgent && startsGroup) before.push(item.now ? "Now:" : "Then:");
-    return [...before, ...linesOfRow(item)];
+  const rows = items.map((item, index) => {
+    const startsGroup = hasUrgent && item.now !== items[index - 1]?.now;
+    const heading = item.now ? "Now:" : "Then:";
+    return [index > 0 && "", startsGroup && heading, linesOfRow(item)];
   });
   const more = total - items.length;
-  return more > 0
-    ? [...lines, "", `and ${more} more (--limit shows them)`]
-    : lines;
+  return [rows, more > 0 && ["", `and ${more} more (--limit shows them)`]];
 }
 
-function quoted(text: string): string[] {
-  return text.split(/\r?\n/).map((line) => `  │ ${line}`);
-}
+const quoted = (text: string) => prefixed("  │ ", text.split(/\r?\n/));
 
-function linesOfFinding(item: ItemJson): string[] {
+function linesOfFinding(item: ItemJson): Lines {
+  const { detail, url, options, choice, note } = item;
   const until = item.deferred_until ? ` until ${item.deferred_until}` : "";
   const status = `Status: ${item.status}${until}${item.withdrawn ? ", and no longer asked" : ""}`;
   return [
     item.title,
     `${item.why} · from ${item.source}`,
-    ...(item.detail ? quoted(item.detail) : []),
-    ...(item.url ? [`  ${item.url}`] : []),
-    ...(item.options ?? []).map(
-      (option) =>
-        `  ${option === item.choice ? "Chosen" : "Option"}: ${option}`,
-    ),
-    ...(item.note?.includes("\n")
-      ? [`${status}, with the note:`, ...quoted(item.note)]
-      : [item.note ? `${status} (${item.note})` : status]),
+    detail ? quoted(detail) : [],
+    url ? `  ${url}` : [],
+    options?.map((one) => `  ${one === choice ? "Chosen" : "Option"}: ${one}`),
+    note?.includes("\n")
+      ? [`${status}, with the note:`, quoted(note)]
+      : `${status}${note ? ` (${note})` : ""}`,
   ];
 }
 
@@ -87,7 +78,6 @@ export function addListCommands(program: Command): void {
       "also show closed and deferred findings, and each call of a batch",
     )
     .option("--limit <count>", "show at most this many items", "50")
-    .option(...JSON_OPTION)
     .action(async (words: string[], options: ListOptions) => {
       const query = new URLSearchParams({
         limit: options.limit,
@@ -95,10 +85,8 @@ export function addListCommands(program: Command): void {
         batches: `${!options.json}`,
         now_first: `${!options.json}`,
       });
-      const filter = {
-        ...options,
-        q: [options.search ?? [], words].flat().join(" "),
-      };
+      const q = [options.search ?? [], words].flat().join(" ");
+      const filter = { ...options, q };
       for (const name of FILTERS) {
         const value = filter[name];
         if (value) query.set(name, value);
@@ -111,13 +99,9 @@ export function addListCommands(program: Command): void {
     .command("show")
     .argument("<id>", "the item's id, as `desk` lists it")
     .description("show a held call, a batch or a finding in full")
-    .option(...JSON_OPTION)
     .action(async (id: string, options: Output) => {
       type Shown = (HoldJson & { card: string }) | ItemJson | BatchJson;
-      const item = await request<Shown>(
-        "GET",
-        `/v1/items/${encodeURIComponent(id)}`,
-      );
+      const item = await request<Shown>("GET", itemPath(id));
       // A card's text is already escaped, and `print` would escape it again.
       if ("card" in item && !options.json)
         console.log(item.card + ("shown" in item ? nextSteps(item) : ""));

@@ -3,7 +3,7 @@ import type { PauseJson } from "../../adapters/http/shapes.ts";
 import { hashOfSecret } from "../../src/team/tokens.ts";
 import { request } from "../service/client.ts";
 import { readSettings } from "../settings.ts";
-import { JSON_OPTION, type Output, print } from "../terminal/print.ts";
+import { type Output, print } from "../terminal/print.ts";
 
 type Resumed = Record<"ended" | "left", PauseJson[]> & { warning?: string };
 
@@ -30,10 +30,10 @@ async function pauseOffline(body: object): Promise<PauseJson> {
 
 function linesOfResume({ ended, left, warning }: Resumed) {
   return [
-    ...(ended.length === 0 ? ["No such pause is in force."] : []),
-    ...ended.map(({ summary }) => `Ended the pause: ${summary}.`),
-    ...left.map(({ summary }) => `Still paused: ${summary}.`),
-    ...(warning ? [warning] : []),
+    ended.length === 0 && "No such pause is in force.",
+    ended.map(({ summary }) => `Ended the pause: ${summary}.`),
+    left.map(({ summary }) => `Still paused: ${summary}.`),
+    warning,
   ];
 }
 
@@ -58,14 +58,13 @@ export function addPauseCommands(program: Command): void {
       "--offline",
       "write straight to Redis, while the service is stopped",
     )
-    .option(...JSON_OPTION)
     .action(async ({ json, offline, ...body }: PauseOptions) => {
       const pause = offline
         ? await pauseOffline(body)
         : await request<PauseJson>("POST", "/v1/pause", body);
       print({ json }, pause, ({ summary, until, warning }) => [
         `Paused: ${summary}, until ${until ?? "`desk resume`"}.`,
-        ...(warning ? [warning] : []),
+        warning,
       ]);
     });
 
@@ -74,12 +73,8 @@ export function addPauseCommands(program: Command): void {
     .description("end every pause, or only those of one agent or connector")
     .option("--agent <name>", "only pauses of this agent")
     .option("--connector <name>", "only pauses of this connector")
-    .option(...JSON_OPTION)
     .action(async ({ json, ...body }: Output) => {
-      print(
-        { json },
-        await request<Resumed>("POST", "/v1/resume", body),
-        linesOfResume,
-      );
+      const resumed = await request<Resumed>("POST", "/v1/resume", body);
+      print({ json }, resumed, linesOfResume);
     });
 }

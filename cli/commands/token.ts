@@ -8,7 +8,7 @@ import {
   idOfToken,
   type Token,
 } from "../../src/team/tokens.ts";
-import { columns, JSON_OPTION, type Output, print } from "../terminal/print.ts";
+import { columns, type Output, print } from "../terminal/print.ts";
 
 type Operations = typeof import("../../src/operations/oversight/tokens.ts");
 
@@ -77,20 +77,18 @@ export function addTokenCommands(program: Command): void {
         "create it for this person, who can decide",
       ).conflicts(["agent", "for", "relay"]),
     )
-    .option(...JSON_OPTION)
     .action(async (options: CreateOptions) => {
       const holder = holderOf(options);
       const secret = await withTokens((tokens, context) =>
         tokens.createToken(context, holder),
       );
       const made = { id: idOfToken(hashOfSecret(secret)), token: secret };
-      print(options, made, () => [secret]);
+      print(options, made, () => secret);
     });
 
   token
     .command("list")
     .description("list tokens by id")
-    .option(...JSON_OPTION)
     .action(async (options: Output) => {
       const all = await withTokens((tokens, context) =>
         tokens.listTokens(context),
@@ -116,7 +114,6 @@ export function addTokenCommands(program: Command): void {
     .description(
       "revoke a token, and any of its approvals that no agent has used yet",
     )
-    .option(...JSON_OPTION)
     .action(async (which: string, options: Output) => {
       const revoked = await withTokens((tokens, context) =>
         tokens.revokeTokens(context, which),

@@ -84,6 +84,8 @@ export async function request<T>(
   }
 }
 
+export const itemPath = (id: string) => `/v1/items/${encodeURIComponent(id)}`;
+
 /** GETs a response of any length as the caller, with no time limit. */
 export function requestStream(path: string): Promise<Readable> {
   return openAsCaller({ path, timeoutMs: Infinity });

@@ -6,8 +6,6 @@ export interface Output {
   json?: boolean;
 }
 
-export const JSON_OPTION = ["--json", "print JSON"] as const;
-
 /** Text for a person. Lists may nest, `false` or `undefined` is left out, and `""` is a blank line. */
 export type Lines = string | false | undefined | Lines[];
 
@@ -17,6 +15,10 @@ const WRITE_SIZE = 16 * 1024;
 function flatten(lines: Lines): string[] {
   if (Array.isArray(lines)) return lines.flatMap(flatten);
   return typeof lines === "string" ? [lines] : [];
+}
+
+export function prefixed(prefix: string, lines: Lines): Lines {
+  return flatten(lines).map((line) => prefix + line);
 }
 
 /** Formats a value as a line of JSON, or as lines for a person with control characters escaped. */
@@ -37,6 +39,10 @@ export function print<T>(
 ): void {
   process.stdout.write(textOf(output, value, linesOf));
 }
+
+/** Whether a person can be asked something. */
+export const isInteractive = () =>
+  Boolean(process.stdin.isTTY && process.stderr.isTTY);
 
 /** Prints a line on stderr, with control characters escaped. */
 export const warn = (text: string) => console.error(visibleLine(text));

@@ -2,12 +2,14 @@ import { previewOf } from "../../../src/calls/preview.ts";
 import { type AuditRow, SEAL_BROKEN } from "../../../src/reports/audit-rows.ts";
 import { auditCsv } from "../../../src/reports/csv.ts";
 import {
+  type Lines,
   type Output,
+  prefixed,
   printStream,
   printWarning,
   write,
 } from "../../terminal/print.ts";
-import { indented, toSeconds } from "./rows.ts";
+import { toSeconds } from "./rows.ts";
 import { type Filters, withSource } from "./source.ts";
 
 /** The events whose rule is printed. Every row of a call has one, but it would only be noise on the others. */
@@ -45,15 +47,14 @@ function detailsOf(row: AuditRow): string {
   );
 }
 
-function linesOf(row: AuditRow): string[] {
-  const subject = subjectOf(row);
-  const details = detailsOf(row);
+function linesOf(row: AuditRow): Lines {
   const start = `${toSeconds(row.at)}  ${row.event.padEnd(15)}  `;
-  const lines =
-    subject && details
-      ? [start + subject, " ".repeat(start.length) + details]
-      : [start + subject + details];
-  return row.changes ? lines.concat(row.changes.map(indented)) : lines;
+  const [first = "", second] = [subjectOf(row), detailsOf(row)].filter(Boolean);
+  return [
+    start + first,
+    second && " ".repeat(start.length) + second,
+    prefixed("    ", row.changes),
+  ];
 }
 
 export function showAudit(options: Filters & Output & { csv?: boolean }) {

@@ -1,5 +1,4 @@
 import { type Command, Option } from "commander";
-import { JSON_OPTION } from "../../terminal/print.ts";
 
 const JSON_LINES = ["--json", "print a line of JSON for each row"] as const;
 
@@ -39,7 +38,6 @@ export function addRecordCommands(program: Command): void {
     .description(
       "show how each rule's asks were answered, and which are always approved",
     )
-    .option(...JSON_OPTION)
     .action(async (options) => (await import("./stats.ts")).showStats(options));
 }
 
@@ -59,7 +57,6 @@ export function addReplayCommand(policy: Command): void {
     .description(
       "print rules to paste, from what people approved, granted and denied",
     )
-    .option(...JSON_OPTION)
     .action(async (file, options) =>
       (await import("./suggest.ts")).showSuggestions(file, options),
     );

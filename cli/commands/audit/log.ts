@@ -1,16 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describeEdits } from "../../../src/calls/edit.ts";
 import type { CallRow, ChangeRow } from "../../../src/reports/call-rows.ts";
-import { type Output, printStream } from "../../terminal/print.ts";
-import { describeCall, indented, toSeconds } from "./rows.ts";
+import {
+  type Lines,
+  type Output,
+  prefixed,
+  printStream,
+} from "../../terminal/print.ts";
+import { describeCall, toSeconds } from "./rows.ts";
 import { type Filters, withSource } from "./source.ts";
 
 const POLL_INTERVAL_MS = 500;
 
-function linesOf(row: CallRow | ChangeRow): string[] {
+function linesOf(row: CallRow | ChangeRow): Lines {
   if ("changed" in row) {
     const heading = `${toSeconds(row.at)}  the ${row.changed} file changed`;
-    return [heading, ...row.changes.map(indented)];
+    return [heading, prefixed("    ", row.changes)];
   }
   const by = row.decided_by?.length
     ? `, ${row.grant ? "granted" : "decided"} by ${row.decided_by.join(", ")}`
@@ -19,9 +24,7 @@ function linesOf(row: CallRow | ChangeRow): string[] {
   const hold = row.id
     ? `  ${row.id} ${row.status ?? "unknown"}${by}${edits}`
     : "";
-  return [
-    `${toSeconds(row.at)}  ${row.verdict.padEnd(5)}  ${describeCall(row)}  ${row.place}${hold}`,
-  ];
+  return `${toSeconds(row.at)}  ${row.verdict.padEnd(5)}  ${describeCall(row)}  ${row.place}${hold}`;
 }
 
 export function showLog(options: Filters & Output & { follow?: boolean }) {

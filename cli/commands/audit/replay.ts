@@ -16,12 +16,10 @@ import { type Output, printStream } from "../../terminal/print.ts";
 import { describeCall, toSeconds } from "./rows.ts";
 import { type Filters, logQueryOf, type Source, withSource } from "./source.ts";
 
-function linesOf({ change, was, now, place, call }: Replayed): string[] {
+function linesOf({ change, was, now, place, call }: Replayed): string {
   const verdicts = `${was} -> ${now ?? "?"}`.padEnd(14);
   const denied = call.status === "denied" ? "  (a person denied it)" : "";
-  return [
-    `${change.padEnd(11)}  ${verdicts}  ${toSeconds(call.at)}  ${describeCall(call)}  ${place}${denied}`,
-  ];
+  return `${change.padEnd(11)}  ${verdicts}  ${toSeconds(call.at)}  ${describeCall(call)}  ${place}${denied}`;
 }
 
 /** Limits count every agent's calls, and calls from before `--since`, so those must be replayed too. */
@@ -43,20 +41,21 @@ async function printChanges(
   const isChosen = filterOf(logQueryOf(options));
   const simulation = new Simulation(policy);
   const counts = noChanges();
+  let total = 0;
   let paused = 0;
   async function* changed() {
-    for await (const call of callsOf(
-      source.log(widenedForLimits(options, policy)),
-    )) {
+    const log = source.log(widenedForLimits(options, policy));
+    for await (const call of callsOf(log)) {
       const replayed = replay(simulation, call);
       if (!isChosen(call)) continue;
+      total++;
       if (replayed) counts[replayed.change]++;
       else paused++;
       if (replayed?.change === change) yield replayed;
     }
   }
   await printStream(options, changed(), linesOf);
-  return { counts, paused };
+  return { counts, total, paused };
 }
 
 export function showReplay(file: string, given: Filters & Output) {
@@ -65,21 +64,12 @@ export function showReplay(file: string, given: Filters & Output) {
   // A fixed end makes every reading cover the same calls.
   const options = { ...given, until: given.until ?? iso(Date.now()) };
   return withSource(async (source) => {
-    const { counts, paused } = await printChanges(
-      source,
-      policy,
-      options,
-      "loosened",
-    );
-    for (const change of ["tightened", "cannot tell"] as const) {
-      if (counts[change] > 0)
-        await printChanges(source, policy, options, change);
-    }
+    const printOnly = (change: Replayed["change"]) =>
+      printChanges(source, policy, options, change);
+    const { counts, total, paused } = await printOnly("loosened");
+    if (counts.tightened > 0) await printOnly("tightened");
+    if (counts["cannot tell"] > 0) await printOnly("cannot tell");
     if (options.json) return;
-    const total = Object.values(counts).reduce(
-      (sum, count) => sum + count,
-      paused,
-    );
     const leftOut =
       paused > 0 ? `, ${paused} left out, as a pause decided them` : "";
     console.log(

@@ -3,8 +3,6 @@ import type { CallRow } from "../../../src/reports/call-rows.ts";
 
 export const toSeconds = (at: string) => `${at.slice(0, 19)}Z`;
 
-export const indented = (line: string) => `    ${line}`;
-
 export function describeCall({ agent, tool, preview }: CallRow): string {
   return `${agent} ${tool}${preview && ` (${preview})`}`;
 }

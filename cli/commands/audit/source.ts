@@ -7,7 +7,12 @@ import { readLog } from "../../../src/operations/oversight/log.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import type { AuditRow } from "../../../src/reports/audit-rows.ts";
 import type { CallRow, ChangeRow } from "../../../src/reports/call-rows.ts";
-import { auditQuery, logQuery } from "../../../src/reports/query.ts";
+import {
+  type AuditQuery,
+  auditQuery,
+  type LogQuery,
+  logQuery,
+} from "../../../src/reports/query.ts";
 import type { Report } from "../../../src/reports/stream.ts";
 import { streamLines } from "../../../src/text/stream-lines.ts";
 import { readBound } from "../../../src/time/dates.ts";
@@ -16,12 +21,7 @@ import { withLedger } from "../../service/open-ledger.ts";
 import { readSettings } from "../../settings.ts";
 
 /** The fields of a query, as they are typed on the command line. */
-export type Filters = Partial<
-  Record<
-    "since" | "until" | "tool" | "agent" | "person" | "after" | "changes",
-    string
-  >
->;
+export type Filters = Partial<Record<keyof (LogQuery & AuditQuery), string>>;
 
 export interface Source {
   log(filters: Filters): Report<CallRow | ChangeRow>;

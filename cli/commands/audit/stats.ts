@@ -5,7 +5,12 @@ import {
 } from "../../../src/reports/stats.ts";
 import { callsOf } from "../../../src/reports/stream.ts";
 import { formatDuration, SECOND } from "../../../src/time/duration.ts";
-import { columns, type Output, print } from "../../terminal/print.ts";
+import {
+  columns,
+  type Lines,
+  type Output,
+  print,
+} from "../../terminal/print.ts";
 import { type Filters, withSource } from "./source.ts";
 
 const timeOf = ({ median_seconds: seconds }: RuleStats) =>
@@ -19,38 +24,33 @@ const adviceOn = ({ tool, rule }: RuleStats) =>
     ? "It may destroy something, so check that they read what they approve."
     : "It is a candidate for always_run: see `desk policy suggest`.";
 
-function linesOf({ rules }: { rules: RuleStats[] }): string[] {
-  if (rules.length === 0) return ["No call was held in this period."];
-  const table = columns([
-    [
-      "asks",
-      "approved",
-      "denied",
-      "expired",
-      "by grant",
-      "approval rate",
-      "median time",
-      "rule",
-    ],
-    ...rules.map((one) => [
-      ...[one.asks, one.approved, one.denied, one.expired, one.granted].map(
-        String,
-      ),
-      one.approval_rate === null
-        ? "-"
-        : `${Math.round(one.approval_rate * 100)}%`,
-      timeOf(one),
-      nameOf(one),
-    ]),
-  ]);
+const rateOf = ({ approval_rate: rate }: RuleStats) =>
+  rate === null ? "-" : `${Math.round(rate * 100)}%`;
+
+const COLUMNS: Record<string, (rule: RuleStats) => string | number> = {
+  asks: (rule) => rule.asks,
+  approved: (rule) => rule.approved,
+  denied: (rule) => rule.denied,
+  expired: (rule) => rule.expired,
+  "by grant": (rule) => rule.granted,
+  "approval rate": rateOf,
+  "median time": timeOf,
+  rule: nameOf,
+};
+
+function linesOf({ rules }: { rules: RuleStats[] }): Lines {
+  if (rules.length === 0) return "No call was held in this period.";
+  const rows = rules.map((rule) =>
+    Object.values(COLUMNS).map((cellOf) => String(cellOf(rule))),
+  );
   const stamps = rules
     .filter((one) => one.rubber_stamp)
-    .flatMap((one) => [
+    .map((one) => [
       "",
       `Rubber stamp: ${nameOf(one)}`,
       `  People said yes all ${one.approved} times, typically within ${timeOf(one)}. ${adviceOn(one)}`,
     ]);
-  return [...table, ...stamps];
+  return [columns([Object.keys(COLUMNS), ...rows]), stamps];
 }
 
 export function showStats(options: Filters & Output) {

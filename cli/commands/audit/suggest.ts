@@ -3,34 +3,22 @@ import { loadConfig } from "../../../src/config/config.ts";
 import { filterOf } from "../../../src/reports/query.ts";
 import { callsOf } from "../../../src/reports/stream.ts";
 import {
-  type Suggestion,
   type Suggestions,
   suggest,
 } from "../../../src/reports/suggest/suggest.ts";
 import { sentencesOf } from "../../../src/reports/suggest/words.ts";
 import { readSettings } from "../../settings.ts";
-import { type Output, print } from "../../terminal/print.ts";
+import {
+  type Lines,
+  type Output,
+  prefixed,
+  print,
+} from "../../terminal/print.ts";
 import { openPolicy } from "../policy/open-policy.ts";
 import { type Filters, logQueryOf, withSource } from "./source.ts";
 
-function suggestionLines(one: Suggestion, file: string): string[] {
-  return [
-    "",
-    ...sentencesOf(one, file).map((sentence) => `  # ${sentence}`),
-    ...one.yaml
-      .trimEnd()
-      .split("\n")
-      .map((line) => `  ${line}`),
-  ];
-}
-
 /** Every line but the rules is a YAML comment, so any part of the output can be pasted into the policy. */
-function linesOf({
-  file,
-  calls,
-  suggestions,
-  never_fit,
-}: Suggestions): string[] {
+function linesOf({ file, calls, suggestions, never_fit }: Suggestions): Lines {
   const found =
     suggestions.length > 0 ? counted(suggestions.length, "rule") : "no rule";
   const unused = never_fit.map(
@@ -39,10 +27,16 @@ function linesOf({
   );
   return [
     `# ${counted(calls, "recorded call")}, and ${found} to suggest. No file was changed.`,
-    ...suggestions.flatMap((one) => suggestionLines(one, file)),
-    ...(unused.length > 0
-      ? ["", "# Rules that never fit one of these calls:", ...unused]
-      : []),
+    suggestions.map((one) => [
+      "",
+      prefixed("  # ", sentencesOf(one, file)),
+      prefixed("  ", one.yaml.trimEnd().split("\n")),
+    ]),
+    unused.length > 0 && [
+      "",
+      "# Rules that never fit one of these calls:",
+      unused,
+    ],
   ];
 }
 

@@ -1,12 +1,11 @@
 import type { Command } from "commander";
-import { JSON_OPTION, type Output, print } from "../../terminal/print.ts";
+import { type Output, print } from "../../terminal/print.ts";
 
 export function addDemoCommand(program: Command): void {
   program
     .command("demo")
     .description("put sample calls and findings on the desk")
     .option("--clear", "remove the samples")
-    .option(...JSON_OPTION)
     .action(async (options: Output & { clear?: boolean }) => {
       const { withContext } = await import("../../service/open.ts");
       const { clearSamples, linesOfSamples, sendSamples } = await import(

@@ -14,30 +14,8 @@ import {
 import { checkHook } from "./hooks.ts";
 import { checkPlatform } from "./platforms.ts";
 import { checkDataFolder, checkLedgerRedis, checkQueueRedis } from "./redis.ts";
-import { type NamedCheck, runChecks } from "./run.ts";
+import { runChecks } from "./run.ts";
 import { checkService } from "./service.ts";
-
-const CHECKS: NamedCheck<Settings>[] = [
-  ["Team file", checkTeamFile],
-  ["Policy", checkPolicy],
-  ["Webhooks", checkWebhookSecrets],
-  [".env", checkEnvFile],
-  ["Data folder", checkDataFolder],
-  ["Redis", checkLedgerRedis],
-  ["The queue's Redis", checkQueueRedis],
-  ["Service", checkService],
-  ...PLATFORMS.map(
-    (platform): NamedCheck<Settings> => [
-      platform.title,
-      (settings) => checkPlatform(platform, settings, teamIfValid(settings)),
-    ],
-  ),
-];
-
-const HOOK_CHECKS = CODING_AGENTS.map((agent): NamedCheck<Settings> => {
-  const name = `${agent.title} hook`;
-  return [name, () => checkHook(agent, name)];
-});
 
 export async function examine(): Promise<Check[]> {
   let settings: Settings;
@@ -47,6 +25,28 @@ export async function examine(): Promise<Check[]> {
     return [refused("Settings", error)];
   }
   // The hooks are tried first, because a hook starts the user's own desk if it is stopped.
-  const hooks = await runChecks(HOOK_CHECKS, settings);
-  return [...(await runChecks(CHECKS, settings)), ...hooks];
+  const hooks = CODING_AGENTS.map((agent) => {
+    const name = `${agent.title} hook`;
+    return [name, () => checkHook(agent, name)];
+  });
+  const hookChecks = await runChecks(Object.fromEntries(hooks));
+
+  const team = teamIfValid(settings);
+  const platforms = PLATFORMS.map((platform) => [
+    platform.title,
+    () => checkPlatform(platform, settings, team),
+  ]);
+  const checks = await runChecks({
+    "Team file": () => checkTeamFile(settings),
+    // The team file names the policy file.
+    Policy: () => team && checkPolicy(settings),
+    Webhooks: () => team && checkWebhookSecrets(team, settings),
+    ".env": () => checkEnvFile(settings),
+    "Data folder": () => checkDataFolder(settings),
+    Redis: () => checkLedgerRedis(settings),
+    "The queue's Redis": () => checkQueueRedis(settings),
+    Service: () => checkService(settings),
+    ...Object.fromEntries(platforms),
+  });
+  return [...checks, ...hookChecks];
 }

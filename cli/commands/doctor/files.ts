@@ -17,7 +17,7 @@ import { starterCopyAt } from "../../../src/config/starters.ts";
 import type { Team } from "../../../src/team/team.ts";
 import { soloTeam } from "../../../src/team/team-file.ts";
 import { shellQuoted } from "../../../src/text/shell-quote.ts";
-import type { Lines } from "./run.ts";
+import type { Results } from "./run.ts";
 
 /** Undefined if the team file has an error, which `checkTeamFile` reports. */
 export function teamIfValid(settings: Settings): Team | undefined {
@@ -36,9 +36,7 @@ export function checkTeamFile(settings: Settings): Check {
   return passed("Team file", found);
 }
 
-export function checkPolicy(settings: Settings): Lines {
-  // The team file names the policy file.
-  if (!teamIfValid(settings)) return undefined;
+export function checkPolicy(settings: Settings): Check {
   const { policyPath } = loadConfig(settings);
   const { path } = policyFileOf(settings, policyPath);
   const shown = shownPath(path);
@@ -50,8 +48,7 @@ export function checkPolicy(settings: Settings): Lines {
   return passed("Policy", policyPath ? shown : "the shipped default");
 }
 
-export function checkWebhookSecrets(settings: Settings): Lines {
-  const agents = teamIfValid(settings)?.agents ?? [];
+export function checkWebhookSecrets({ agents }: Team, settings: Settings) {
   return [...agents].flatMap(([agent, { webhook }]) => {
     if (!webhook || process.env[webhook.secretEnv]?.trim()) return [];
     return failed(
@@ -62,7 +59,7 @@ export function checkWebhookSecrets(settings: Settings): Lines {
   });
 }
 
-export function checkEnvFile({ envFile }: Settings): Lines {
+export function checkEnvFile({ envFile }: Settings): Results {
   const stats = statSync(envFile, { throwIfNoEntry: false });
   if (!stats?.isFile() || (stats.mode & 0o077) === 0) return undefined;
   const shown = shownPath(envFile);

@@ -1,13 +1,12 @@
 import type { Command } from "commander";
 import { hasFailure } from "../../../src/config/check.ts";
 import { checkLines } from "../../terminal/check-lines.ts";
-import { JSON_OPTION, type Output, print } from "../../terminal/print.ts";
+import { type Output, print } from "../../terminal/print.ts";
 
 export function addDoctorCommand(program: Command): void {
   program
     .command("doctor")
     .description("check the set-up, and say how to fix each problem")
-    .option(...JSON_OPTION)
     .action(async (options: Output) => {
       const { examine } = await import("./doctor.ts");
       const checks = await examine();

@@ -12,15 +12,10 @@ import { readPauses } from "../../../src/operations/access/in-force.ts";
 import { requireRecordedFiles } from "../../../src/operations/access/roster.ts";
 import { faultId } from "../../../src/operations/findings/faults.ts";
 import { BROKEN_SEAL } from "../../../src/operations/oversight/seal.ts";
-import { type NamedCheck, runChecks } from "./run.ts";
-
-interface Subject {
-  ledger: Ledger;
-  settings: Settings;
-}
+import { runChecks } from "./run.ts";
 
 /** Throws if `desk start` would refuse to run because a team file or policy that the ledger records is missing. */
-async function checkRecordedFiles({ ledger, settings }: Subject) {
+async function checkRecordedFiles(ledger: Ledger, settings: Settings) {
   let config: Config;
   try {
     config = loadConfig(settings);
@@ -32,7 +27,7 @@ async function checkRecordedFiles({ ledger, settings }: Subject) {
   return undefined;
 }
 
-async function checkHistory({ ledger }: Subject) {
+async function checkHistory(ledger: Ledger) {
   const { rewind } = await readPauses(ledger);
   if (!rewind || rewind.isSettled) return undefined;
   return failed(
@@ -43,7 +38,7 @@ async function checkHistory({ ledger }: Subject) {
 }
 
 /** Checks the key, and repeats what the worker has found. Reading the whole ledger is left to `desk ledger verify`. */
-async function checkSeal({ ledger, settings }: Subject) {
+async function checkSeal(ledger: Ledger, settings: Settings) {
   if (await ledger.get(faults, faultId(BROKEN_SEAL))) {
     const fix = "Run `desk ledger verify`, which says where and what to do.";
     return failed("Seal", "was found to be broken", fix);
@@ -53,19 +48,18 @@ async function checkSeal({ ledger, settings }: Subject) {
   return passed("Seal", `its key is in ${keyStore.source}`);
 }
 
-async function checkArchive({ ledger: { archive } }: Subject) {
+async function checkArchive({ archive }: Ledger) {
   if ((await archive.head()) === "") return undefined;
   await archive.check();
   return passed("Archive", `its files are in ${archive.folder}`);
 }
 
-const CHECKS: NamedCheck<Subject>[] = [
-  ["Team on record", checkRecordedFiles],
-  ["History", checkHistory],
-  ["Seal", checkSeal],
-  ["Archive", checkArchive],
-];
-
 export function checkLedger(redis: Redis, settings: Settings) {
-  return runChecks(CHECKS, { ledger: new Ledger(redis, settings), settings });
+  const ledger = new Ledger(redis, settings);
+  return runChecks({
+    "Team on record": () => checkRecordedFiles(ledger, settings),
+    History: () => checkHistory(ledger),
+    Seal: () => checkSeal(ledger, settings),
+    Archive: () => checkArchive(ledger),
+  });
 }

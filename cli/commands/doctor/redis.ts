@@ -26,9 +26,9 @@ import {
 import { askSentinels } from "../../../src/ledger/redis/sentinel.ts";
 import { describeSentinelFailure } from "../../../src/ledger/redis/unreachable.ts";
 import { checkLedger } from "./ledger.ts";
-import type { Lines } from "./run.ts";
+import type { Results } from "./run.ts";
 
-export function checkDataFolder({ dataDir }: Settings): Lines {
+export function checkDataFolder({ dataDir }: Settings): Results {
   if (!isDataFolderLost(dataDir)) return undefined;
   const rescued = rescuedIn(dataDir).at(-1);
   const restore = rescued
@@ -99,18 +99,14 @@ async function checkSentinels(name: string, text: string): Promise<Check> {
   );
 }
 
-const NAMES = {
-  ledger: { redis: "Redis", sentinels: "Sentinels" },
-  queue: { redis: "The queue's Redis", sentinels: "The queue's Sentinels" },
-};
-
 /** `settings` is given only for the ledger's Redis. */
 async function checkExternal(
   use: Use,
   address: string,
   settings?: Settings,
 ): Promise<Check[]> {
-  const names = NAMES[use];
+  const prefix = use === "queue" ? "The queue's " : "";
+  const name = `${prefix}Redis`;
   const redis = await connect(address);
   try {
     const { promise, fix } = await checkDurability(
@@ -122,12 +118,10 @@ async function checkExternal(
     const refusal =
       settings?.allowsVolatile === false &&
       (await refusalIfVolatile(redis, settings.replicas));
-    const durability = fix
-      ? warned(names.redis, found, fix)
-      : passed(names.redis, found);
-    const checks = [refusal ? refused(names.redis, refusal) : durability];
+    const durability = fix ? warned(name, found, fix) : passed(name, found);
+    const checks = [refusal ? refused(name, refusal) : durability];
     if (isSentinelAddress(address))
-      checks.push(await checkSentinels(names.sentinels, address));
+      checks.push(await checkSentinels(`${prefix}Sentinels`, address));
     if (settings) checks.push(...(await checkLedger(redis, settings)));
     return checks;
   } finally {
@@ -136,10 +130,8 @@ async function checkExternal(
 }
 
 export function checkLedgerRedis(settings: Settings): Promise<Check[]> {
-  const { redisUrl } = settings;
-  return redisUrl
-    ? checkExternal("ledger", redisUrl, settings)
-    : checkEmbedded(settings);
+  if (!settings.redisUrl) return checkEmbedded(settings);
+  return checkExternal("ledger", settings.redisUrl, settings);
 }
 
 export async function checkQueueRedis({ queueUrl }: Settings) {

@@ -1,22 +1,15 @@
 import { type Check, refused } from "../../../src/config/check.ts";
 
-/** A check gives one line, several, or none if it does not apply. */
-export type Lines = Check | Check[] | undefined;
+/** A check gives one result, several, or none if it does not apply. */
+export type Results = Check | Check[] | undefined;
 
-/** The name labels the failure that is reported if the check throws. */
-export type NamedCheck<Subject> = [
-  name: string,
-  check: (subject: Subject) => Lines | Promise<Lines>,
-];
-
-/** Runs the checks at once and keeps their order. One that throws does not stop the others. */
-export async function runChecks<Subject>(
-  checks: NamedCheck<Subject>[],
-  subject: Subject,
+/** Runs the checks at once and keeps their order. One that throws is reported as a failure under its key. */
+export async function runChecks(
+  checks: Record<string, () => Results | Promise<Results>>,
 ): Promise<Check[]> {
-  const results = checks.map(async ([name, check]) => {
+  const results = Object.entries(checks).map(async ([name, check]) => {
     try {
-      return (await check(subject)) ?? [];
+      return (await check()) ?? [];
     } catch (error) {
       return refused(name, error);
     }

@@ -55,7 +55,7 @@ export async function checkService(settings: Settings): Promise<Check[]> {
     return [warned(name, found, fix)];
   }
   if (status === 200) {
-    const token = await runChecks([["DESK_TOKEN", checkToken]], settings);
+    const token = await runChecks({ DESK_TOKEN: () => checkToken(settings) });
     return [passed(name, `ready at ${url}`), ...token];
   }
   if (status === 503) {

@@ -6,7 +6,7 @@ import {
   AGENT_TITLES,
   agentNamed,
 } from "../../../adapters/agent/hooks/registry.ts";
-import { JSON_OPTION, type Output, print } from "../../terminal/print.ts";
+import { type Output, print } from "../../terminal/print.ts";
 import type { InstallOptions } from "./install.ts";
 
 interface HookOptions extends InstallOptions, Output {
@@ -73,7 +73,6 @@ export function addHookCommand(program: Command): void {
         "read an agent token from stdin, for a desk that runs elsewhere",
       ).conflicts(["agent", "for"]),
     )
-    .option(...JSON_OPTION)
     .action(async (name: string, options: HookOptions) => {
       const agent = agentNamed(name);
       if (options.install) {

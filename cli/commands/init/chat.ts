@@ -13,6 +13,7 @@ import { readVariables } from "../../../src/config/variables.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { hasChatGroupsOn } from "../../../src/team/chat-groups.ts";
 import { formatDuration } from "../../../src/time/duration.ts";
+import { isInteractive } from "../../terminal/print.ts";
 import { saveTokens } from "./env-file.ts";
 import {
   type ChatFlags,
@@ -71,9 +72,9 @@ async function collectTokens(
     if (given) tokens[token.variable] = given;
     if (!missing.includes(token)) continue;
     run.step(token.step);
-    if (run.isTerminal) tokens[token.variable] = await askForToken(run, token);
+    if (isInteractive()) tokens[token.variable] = await askForToken(run, token);
   }
-  return missing.length === 0 || run.isTerminal ? tokens : undefined;
+  return missing.length === 0 || isInteractive() ? tokens : undefined;
 }
 
 /** Tries the tokens, and saves them only if they work. */
@@ -175,7 +176,7 @@ export async function connectPlatform(
   }
 
   const before = savedIds();
-  if (options.pair ?? (run.isTerminal && !before.user)) {
+  if (options.pair ?? (isInteractive() && !before.user)) {
     const paired = await pair(run, name, setup, waitMs);
     // A second person who pairs in another channel must not move everyone's cards there.
     saveIds({ user: paired.user, channel: before.channel ?? paired.channel });

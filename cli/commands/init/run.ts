@@ -9,7 +9,6 @@ import type { InitOptions } from "./options.ts";
 export class InitRun {
   readonly settings: Settings;
   readonly options: InitOptions;
-  readonly isTerminal = Boolean(process.stdin.isTTY && process.stderr.isTTY);
   readonly checks: Check[] = [];
   readonly #written = new Set<string>();
   readonly #facts: Record<string, object> = {};

@@ -30,7 +30,7 @@ function linesOf(moved: Archived & { before: string; folder: string }) {
     files === 0
       ? `Nothing from before ${before} was moved.`
       : `Moved ${counted(events, "event")} and ${counted(holds, "finished hold")} from before ${before} to ${counted(files, "file")} in ${folder}. Back that folder up with Redis.`,
-    ...(hindrance ? [HINDRANCES[hindrance]] : []),
+    hindrance && HINDRANCES[hindrance],
   ];
 }
 

@@ -1,7 +1,6 @@
 // `desk ledger`. Each command's code is loaded only when it runs, so that the others start quickly.
 import { type Command, Option } from "commander";
 import { parseHead } from "../../../src/ledger/seal/chain.ts";
-import { JSON_OPTION } from "../../terminal/print.ts";
 
 const HEAD_OPTION = [
   "--head <head>",
@@ -20,17 +19,14 @@ export function addLedgerCommands(program: Command): void {
     .command("verify")
     .description("check the ledger's seal, and compare the views with it")
     .option(...HEAD_OPTION)
-    .option(...JSON_OPTION)
     .action(async (options) => (await loadVerify()).verifyLedger(options));
   ledger
     .command("rebuild")
     .description("rewrite the views from the ledger")
-    .option(...JSON_OPTION)
     .action(async (options) => (await loadVerify()).rebuildViews(options));
   ledger
     .command("head")
     .description("print the head of the seal, for keeping elsewhere")
-    .option(...JSON_OPTION)
     .action(async (options) => (await loadVerify()).printHead(options));
   ledger
     .command("reseal")
@@ -41,7 +37,6 @@ export function addLedgerCommands(program: Command): void {
       ),
     )
     .option(...HEAD_OPTION)
-    .option(...JSON_OPTION)
     .action(async (options) => (await loadVerify()).resealLedger(options));
   ledger
     .command("archive")
@@ -56,13 +51,11 @@ export function addLedgerCommands(program: Command): void {
         "archive nothing, but go on without a file that no backup has",
       ).conflicts("before"),
     )
-    .option(...JSON_OPTION)
     .action(async (options) => (await loadArchive()).archiveCommand(options));
   ledger
     .command("settle")
     .description(
       "accept that history went back: allowed calls run again, limits count only what is recorded, and the P0 goes",
     )
-    .option(...JSON_OPTION)
     .action(async (options) => (await loadVerify()).settle(options));
 }

@@ -13,7 +13,7 @@ import { settleHistoryLoss } from "../../../src/operations/oversight/history-los
 import { reseal } from "../../../src/operations/oversight/seal.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { withContext } from "../../service/open.ts";
-import { type Output, print } from "../../terminal/print.ts";
+import { type Lines, type Output, print } from "../../terminal/print.ts";
 
 const MAX_DIFFERENCES_SHOWN = 20;
 
@@ -22,14 +22,13 @@ interface Options extends Output {
   acceptChanges?: true;
 }
 
-function linesOfViews(found: Compared & { mended?: number }): string[] {
+function linesOfViews(found: Compared & { mended?: number }): Lines {
   const { events, mended, differences, unlisted = 0 } = found;
   const done = mended === undefined ? "" : ` Mended ${mended} entries.`;
-  if (differences.length === 0) {
-    return [`The views match the ledger's ${events} events.${done}`];
-  }
+  if (differences.length === 0)
+    return `The views match the ledger's ${events} events.${done}`;
   return [
-    ...differences
+    differences
       .slice(0, MAX_DIFFERENCES_SHOWN)
       .map(({ key, id, problem }) => `${key} ${id}: ${problem}`),
     `${differences.length + unlisted} entries differ from the ledger's ${events} events.${done} Run \`desk ledger rebuild\`.`,
@@ -60,7 +59,7 @@ function sealReport(check: SealCheck) {
   };
 }
 
-function linesOfSeal(seal: ReturnType<typeof sealReport>): string[] {
+function linesOfSeal(seal: ReturnType<typeof sealReport>): Lines {
   const { message, sealed, unsealed = 0, lost, rewound, resealed } = seal;
   const rest = `${counted(unsealed, "event")} ${unsealed === 1 ? "is" : "are"} not sealed yet`;
   const holds = `The seal holds for ${counted(sealed, "event")}`;
@@ -70,12 +69,12 @@ function linesOfSeal(seal: ReturnType<typeof sealReport>): string[] {
       : `${sealed > 0 ? `${holds}. ` : ""}${rest}, which a running service does within five seconds.`;
   return [
     message ?? intact,
-    ...(lost ? [lost.message] : []),
-    ...rewound.map(
+    lost?.message,
+    rewound.map(
       ({ at, event }) =>
         `History went back, as recorded at ${at} (event ${event}). The seal cannot tell what was lost.`,
     ),
-    ...resealed.map(
+    resealed.map(
       ({ at, event }) =>
         `The ledger was resealed as it stood at ${at} (event ${event}).`,
     ),
@@ -89,8 +88,8 @@ export async function verifyLedger(options: Options): Promise<void> {
   const seal = sealReport(found.seal);
   const ok = seal.ok && found.differences.length === 0;
   print(options, { ok, ...found, seal }, () => [
-    ...(seal.ok || seal.problem === "key" ? linesOfViews(found) : []),
-    ...linesOfSeal(seal),
+    (seal.ok || seal.problem === "key") && linesOfViews(found),
+    linesOfSeal(seal),
   ]);
   if (!ok) process.exitCode = 1;
 }
@@ -111,7 +110,7 @@ export async function printHead(options: Output): Promise<void> {
   if (!head)
     throw new Refusal("not_found", "The ledger has no event yet, so no head.");
   const result = { head: formatHead(head), events: head.count, event: head.id };
-  print(options, result, () => [result.head]);
+  print(options, result, () => result.head);
 }
 
 export async function resealLedger(options: Options): Promise<void> {

@@ -13,6 +13,7 @@ import { messageOf, Refusal } from "../../../src/refusal.ts";
 import { streamLines } from "../../../src/text/stream-lines.ts";
 import {
   columns,
+  type Lines,
   type Output,
   print,
   textOf,
@@ -39,25 +40,23 @@ function effectsIn(steps: Step[]) {
   return found.length > 0 ? [...new Map(found).values()] : undefined;
 }
 
-function stepLines(steps: Step[]): string[] {
+function rowsOfStep({ rule, outcome, conditions }: Step): string[][] {
+  const result = outcome === "other tools" ? "is for other tools" : outcome;
+  const tools = shortList(rule.match).join(", ");
+  const limits = outcome === "applies" ? rule.limits : [];
+  return [
+    [`  line ${rule.line}`, rule.verdict, `${tools}: ${result}`],
+    ...conditions.map((one) => ["", "", `  ${conditionLine(one)}`]),
+    ...limits.map((one) => ["", "", `  limit: ${nameOfLimit(one)}`]),
+  ];
+}
+
+function stepLines(steps: Step[]): Lines {
   const relevant = steps.filter(({ outcome }) => outcome !== "other tools");
   const others = steps.length - relevant.length;
-  const shown = others > MAX_OTHERS ? relevant : steps;
-  const rows = shown.flatMap(({ rule, outcome, conditions }) => [
-    [
-      `  line ${rule.line}`,
-      rule.verdict,
-      `${shortList(rule.match).join(", ")}: ${outcome === "other tools" ? "is for other tools" : outcome}`,
-    ],
-    ...conditions.map((one) => ["", "", `  ${conditionLine(one)}`]),
-    ...(outcome === "applies" ? rule.limits : []).map((limit) => [
-      "",
-      "",
-      `  limit: ${nameOfLimit(limit)}`,
-    ]),
-  ]);
-  const rest = shown === steps ? [] : [`  ${others} rules are for other tools`];
-  return [...columns(rows), ...rest];
+  if (others <= MAX_OTHERS) return columns(steps.flatMap(rowsOfStep));
+  const rows = relevant.flatMap(rowsOfStep);
+  return [columns(rows), `  ${others} rules are for other tools`];
 }
 
 function show(policy: Policy, call: Call, options: Output) {

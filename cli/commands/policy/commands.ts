@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { JSON_OPTION } from "../../terminal/print.ts";
 import { addReplayCommand } from "../audit/commands.ts";
 
 const FILE_ARGUMENT = [
@@ -29,7 +28,6 @@ export function addPolicyCommands(program: Command): void {
     .command("lint")
     .argument(...FILE_ARGUMENT)
     .description("warn of rules that cannot do what they seem to")
-    .option(...JSON_OPTION)
     .action(async (file, options) =>
       (await import("./lint.ts")).lintFile(await find(file), options),
     );
@@ -38,7 +36,6 @@ export function addPolicyCommands(program: Command): void {
     .command("test")
     .argument(...FILE_ARGUMENT)
     .description("run a policy's tests, from the NAME.test.yaml beside it")
-    .option(...JSON_OPTION)
     .action(async (file, options) =>
       (await import("./test.ts")).testFile(await find(file), options),
     );
@@ -58,7 +55,6 @@ export function addPolicyCommands(program: Command): void {
       "assume that a person accepts each grant that is offered",
     )
     .option("--all", "list every cause and session, with more examples")
-    .option(...JSON_OPTION)
     .action(async (file, paths, options) =>
       (await import("./try/try.ts")).tryPolicy(
         await find(file),
@@ -74,7 +70,6 @@ export function addPolicyCommands(program: Command): void {
       "bring an untouched starter policy and its tests up to date, and show the difference",
     )
     .option("--dry-run", "only show the difference")
-    .option(...JSON_OPTION)
     .action(async (file, options) =>
       (await import("./upgrade.ts")).upgradePolicy(await find(file), options),
     );

@@ -31,7 +31,7 @@ export function testFile(given: string, options: Output): void {
   });
   const passed = tests.length - failures.length;
   print(options, { file, passed, failed: failures.length, failures }, () => [
-    ...failures.flatMap(({ name, line, expect, verdict, reason }) => [
+    failures.map(({ name, line, expect, verdict, reason }) => [
       `${file}:${line}: ${name}: expected ${expect}, got ${verdict}`,
       `  ${reason}`,
     ]),

@@ -66,9 +66,7 @@ export function upgradePolicy(file: string, options: UpgradeOptions): void {
   if (existsSync(tests))
     files.push(upgrade(tests, starterCopyAt(tests), options));
   print(options, { files }, () => [
-    ...files.flatMap(
-      ({ diff }) => diff?.replaceAll("\t", " ").split("\n") ?? [],
-    ),
-    ...files.map(({ file, status }) => `${file} ${STATUS_WORDS[status]}.`),
+    files.map(({ diff }) => diff?.replaceAll("\t", " ").split("\n")),
+    files.map(({ file, status }) => `${file} ${STATUS_WORDS[status]}.`),
   ]);
 }

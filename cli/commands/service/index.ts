@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { JSON_OPTION, type Output } from "../../terminal/print.ts";
+import type { Output } from "../../terminal/print.ts";
 
 const ACTIONS = {
   install: "run the desk now and at each login, with systemd or launchd",
@@ -11,7 +11,6 @@ export function addServiceCommands(program: Command): void {
   program
     .command("stop")
     .description("stop the desk, however it was started")
-    .option(...JSON_OPTION)
     .action(async (options: Output) => {
       const { stop } = await import("./stop.ts");
       await stop(options);
@@ -24,7 +23,6 @@ export function addServiceCommands(program: Command): void {
     service
       .command(name)
       .description(ACTIONS[name])
-      .option(...JSON_OPTION)
       .action(async (options: Output) => {
         const actions = await import("./service.ts");
         await actions[name](options);

@@ -129,8 +129,8 @@ export async function status(output: Output, notes: string[] = []) {
     running
       ? `The desk is running ${describeProcess(running)}.`
       : withoutProcess,
-    ...(log ? [`Its log: ${log}`] : []),
-    ...notes,
+    log && `Its log: ${log}`,
+    notes,
   ]);
 }
 
@@ -183,6 +183,6 @@ export async function uninstall(output: Output): Promise<void> {
     removed
       ? `The service is stopped, and ${file} is removed. The desk's data stays.`
       : `No service is installed: there is no ${file}.`,
-    ...notes,
+    notes,
   ]);
 }

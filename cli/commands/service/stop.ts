@@ -58,25 +58,21 @@ export async function stop(output: Output): Promise<void> {
   const redisRuns = !(await stopRedis(servers));
 
   const stopped = processes.length > 0;
-  const lines = [
-    stopped ? "The desk is stopped." : "The desk was not running.",
-  ];
-  if (redisRuns)
-    lines.push("Its Redis runs until the other `desk` commands have ended.");
-  for (const file of rescuedIn(dataDir)) {
-    if (rescuedEarlier.includes(file)) continue;
-    lines.push(
-      `Its data folder was deleted while it ran. Restore ${file} like a backup to have that ledger back.`,
-    );
-  }
-  if (isUsersOwn && !isDataFolderLost(dataDir))
-    lines.push(
-      "A coding agent's hook starts it again at the agent's next tool call. To keep it stopped, close those agents.",
-    );
-  if (hasService)
-    lines.push(
-      "Its service starts it at your next login, unless you run `desk service uninstall`.",
-    );
   const pids = processes.map(({ pid }) => pid);
-  print(output, { stopped, pids, redis_running: redisRuns }, () => lines);
+  const rescued = rescuedIn(dataDir).filter(
+    (one) => !rescuedEarlier.includes(one),
+  );
+  const hookRestartsIt = isUsersOwn && !isDataFolderLost(dataDir);
+  print(output, { stopped, pids, redis_running: redisRuns }, () => [
+    stopped ? "The desk is stopped." : "The desk was not running.",
+    redisRuns && "Its Redis runs until the other `desk` commands have ended.",
+    rescued.map(
+      (file) =>
+        `Its data folder was deleted while it ran. Restore ${file} like a backup to have that ledger back.`,
+    ),
+    hookRestartsIt &&
+      "A coding agent's hook starts it again at the agent's next tool call. To keep it stopped, close those agents.",
+    hasService &&
+      "Its service starts it at your next login, unless you run `desk service uninstall`.",
+  ]);
 }

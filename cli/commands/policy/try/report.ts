@@ -1,7 +1,7 @@
 import { counted } from "../../../../src/cards/message/message.ts";
 import type { Cause, TryReport } from "../../../../src/reports/try.ts";
 import { shorten } from "../../../../src/text/shorten.ts";
-import { columns } from "../../../terminal/print.ts";
+import { columns, type Lines } from "../../../terminal/print.ts";
 
 type Result = TryReport["result"];
 
@@ -13,26 +13,21 @@ const number = (count: number) => count.toLocaleString("en");
 const percent = (part: number, whole: number) =>
   `${(Math.floor((1000 * part) / whole) / 10).toFixed(1)}%`;
 
-function summary({ calls, allowed, asked, blocked, sessions }: Result) {
+function summary(result: Result): Lines {
+  const { calls, allowed, asked, blocked, sessions, grants } = result;
   const asks = sessions.map((one) => one.asked).sort((a, b) => a - b);
   const quiet = asks.filter((count) => count === 0).length;
-  const spread = `Asked in a session: ${asks[asks.length >> 1]} at the median and ${asks.at(-1)} at most. Never in ${counted(quiet, "session")}.`;
   return [
     `${counted(calls, "call")} in ${counted(sessions.length, "session")}: ${number(allowed)} (${percent(allowed, calls)}) would run unasked, ${number(asked)} would be asked and ${number(blocked)} blocked.`,
-    ...(sessions.length > 1 ? [spread] : []),
+    sessions.length > 1 &&
+      `Asked in a session: ${asks[asks.length >> 1]} at the median and ${asks.at(-1)} at most. Never in ${counted(quiet, "session")}.`,
+    grants &&
+      `Of those asked, ${number(grants.made)} offered a grant, and each was taken. Of those unasked, ${number(grants.covered)} ran under one.`,
   ];
 }
 
-function grantsLine({ grants }: Result): string[] {
-  if (!grants) return [];
-  return [
-    `Of those asked, ${number(grants.made)} offered a grant, and each was taken. Of those unasked, ${number(grants.covered)} ran under one.`,
-  ];
-}
-
-function moreLine(count: number, noun: string): string[] {
-  return count > 0 ? [`  ${counted(count, `more ${noun}`)}: add --all.`] : [];
-}
+const moreLine = (count: number, noun: string) =>
+  count > 0 && `  ${counted(count, `more ${noun}`)}: add --all.`;
 
 function totals(causes: Cause[]): string {
   const sums = new Map<string, number>();
@@ -46,7 +41,10 @@ function totals(causes: Cause[]): string {
     .join(", ");
 }
 
-function byCause({ causes }: Result, isAll: boolean): string[] {
+const exampleLine = ({ call }: Cause["examples"][number]) =>
+  `           ${shorten(call.replace(/\s+/g, " "), 100)}`;
+
+function byCause({ causes }: Result, isAll: boolean): Lines {
   if (causes.length === 0) return [];
   const shown = isAll ? causes : causes.slice(0, MAX_CAUSES);
   const heads = columns(
@@ -58,19 +56,15 @@ function byCause({ causes }: Result, isAll: boolean): string[] {
       place,
     ]),
   );
-  const lines = shown.flatMap(({ examples }, at) => [
-    heads[at] ?? "",
-    ...examples
-      .slice(0, isAll ? undefined : 1)
-      .map(
-        ({ call }) => `           ${shorten(call.replace(/\s+/g, " "), 100)}`,
-      ),
+  const lines = shown.map(({ examples }, index) => [
+    heads[index],
+    examples.slice(0, isAll ? undefined : 1).map(exampleLine),
   ]);
   const more = moreLine(causes.length - shown.length, "cause");
-  return ["", `By cause: ${totals(causes)}`, ...lines, ...more];
+  return ["", `By cause: ${totals(causes)}`, lines, more];
 }
 
-function bySession({ sessions }: Result, isAll: boolean): string[] {
+function bySession({ sessions }: Result, isAll: boolean): Lines {
   const shown = isAll ? sessions : sessions.slice(0, MAX_SESSIONS);
   const row = (counts: string[], ...names: string[]) => [
     ...counts.map((cell) => cell.padStart(7)),
@@ -79,22 +73,11 @@ function bySession({ sessions }: Result, isAll: boolean): string[] {
   const rows = shown.map(({ calls, asked, blocked, session, project = "" }) =>
     row([calls, asked, blocked].map(number), session, project),
   );
-  return [
-    "",
-    "By session",
-    ...columns([
-      row(["calls", "asked", "blocked"], "session", "project"),
-      ...rows,
-    ]),
-    ...moreLine(sessions.length - shown.length, "session"),
-  ];
+  const heading = row(["calls", "asked", "blocked"], "session", "project");
+  const more = moreLine(sessions.length - shown.length, "session");
+  return ["", "By session", columns([heading, ...rows]), more];
 }
 
-export function reportLines(result: Result, isAll: boolean): string[] {
-  return [
-    ...summary(result),
-    ...grantsLine(result),
-    ...byCause(result, isAll),
-    ...bySession(result, isAll),
-  ];
+export function reportLines(result: Result, isAll = false): Lines {
+  return [summary(result), byCause(result, isAll), bySession(result, isAll)];
 }

@@ -1,16 +1,13 @@
 import { maskText } from "../../../../src/calls/masking.ts";
 import { Refusal } from "../../../../src/refusal.ts";
 import { TryReport } from "../../../../src/reports/try.ts";
-import { visibleLine } from "../../../../src/text/visible.ts";
-import { type Output, print } from "../../../terminal/print.ts";
+import { type Output, print, warn } from "../../../terminal/print.ts";
 import { openPolicy } from "../open-policy.ts";
 import { readPastCalls } from "./past-calls.ts";
 import { reportLines } from "./report.ts";
 
 /** Only this many unreadable lines get a warning of their own. */
 const MAX_WARNINGS = 5;
-
-const warn = (text: string) => console.error(visibleLine(text));
 
 export async function tryPolicy(
   file: string,
@@ -34,6 +31,6 @@ export async function tryPolicy(
     );
   }
   print(options, { file, ...result, skipped }, () =>
-    reportLines(result, options.all ?? false),
+    reportLines(result, options.all),
   );
 }
