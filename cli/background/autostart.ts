@@ -33,6 +33,8 @@ type Variables = Record<string, string>;
 const changedAt = (path: string) =>
   statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
+const isUp = (url: string) => isListening(hostAndPortOf(url));
+
 function processesAt(url: string, env: Variables) {
   const { port } = hostAndPortOf(url);
   return recordedProcesses(env).filter(
@@ -78,13 +80,12 @@ function spawnDesk(url: string, env: Variables) {
 
 /** Only the hook that holds the lock gets here. It returns when the desk listens, or time is up. */
 async function start(url: string, env: Variables, deadline: number) {
-  const isUp = () => isListening(hostAndPortOf(url));
   const isStarting = () => processesAt(url, env).some(isAlive);
   /** Waits while a start is in progress. False if it ended, or there was none, and the desk is still down. */
   async function waitForStart(isInProgress: () => boolean) {
-    const hasEnded = async () => !isInProgress() || (await isUp());
+    const hasEnded = async () => !isInProgress() || (await isUp(url));
     const inTime = await waitUntil(hasEnded, deadline - Date.now());
-    return !inTime || isUp();
+    return !inTime || isUp(url);
   }
 
   if (await waitForStart(isStarting)) return;
@@ -113,9 +114,8 @@ export async function startOwnDesk(url: string, env: Variables): Promise<void> {
   const deadline = Date.now() + START_TIMEOUT_MS;
   const { folder, output } = logsOf(OWN_SERVICE, env);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const isUp = () => isListening(hostAndPortOf(url));
   const startUnlessLocked = async () => {
-    if (await isUp()) return true;
+    if (await isUp(url)) return true;
     const release = await lock(folder, {
       lockfilePath: join(folder, "start.lock"),
       stale: STALE_LOCK_MS,
@@ -125,7 +125,7 @@ export async function startOwnDesk(url: string, env: Variables): Promise<void> {
     });
     if (!release) return false;
     await start(url, env, deadline).finally(() => release().catch(() => {}));
-    return isUp();
+    return isUp(url);
   };
   if (await waitUntil(startUnlessLocked, START_TIMEOUT_MS)) return;
   throw new Refusal(

@@ -54,7 +54,7 @@ export const realPath = (path: string) =>
   existsSync(path) ? realpathSync(path) : path;
 
 /** Empty if the file has gone, as it may at any moment. */
-function read(file: string): string {
+function readOrEmpty(file: string): string {
   try {
     return readFileSync(file, "utf8");
   } catch {
@@ -73,11 +73,11 @@ export function startTimeOf(pid: number): string | undefined {
     return /^\s*[^Z\s]\S*\s+(.*\S)/.exec(stdout ?? "")?.[1];
   }
   // After the program's name, the first field is the state and the twentieth is the start time.
-  const fields = read(`/proc/${pid}/stat`)
+  const fields = readOrEmpty(`/proc/${pid}/stat`)
     .replace(/^.*\) /s, "")
     .split(" ");
   if (!fields[19] || fields[0] === "Z") return undefined;
-  return `${read("/proc/sys/kernel/random/boot_id").trim()} ${fields[19]}`;
+  return `${readOrEmpty("/proc/sys/kernel/random/boot_id").trim()} ${fields[19]}`;
 }
 
 export function isAlive({ pid, startTime }: ProcessId): boolean {
@@ -101,7 +101,10 @@ export function recordedProcesses(env = process.env): DeskProcess[] {
   const folder = recordsFolder(env);
   return (existsSync(folder) ? readdirSync(folder) : [])
     .filter((name) => name.endsWith(".json"))
-    .map((name) => objectIn(read(join(folder, name))) as unknown as DeskProcess)
+    .map(
+      (name) =>
+        objectIn(readOrEmpty(join(folder, name))) as unknown as DeskProcess,
+    )
     .filter(Boolean);
 }
 

@@ -26,7 +26,11 @@ function startedBy(): DeskProcess["startedBy"] {
 }
 
 /** A hook must not start a new, empty desk, which would not know its token and would hide the loss. */
-function refuseAnotherDesk({ isUsersOwn, redisUrl, dataDir }: Settings): void {
+function requireHooksOwnDesk({
+  isUsersOwn,
+  redisUrl,
+  dataDir,
+}: Settings): void {
   const hasData = existsSync(dataDir) && !isDataFolderLost(dataDir);
   if (isUsersOwn && (redisUrl || hasData)) return;
   const cause = isUsersOwn
@@ -86,7 +90,7 @@ export function registerProcess(settings: Settings, only?: string[]) {
     const rotate = () => rotateLogs(serviceName(settings));
     void runPeriodically(MINUTE, rotate, () => {}).runNow();
   }
-  if (self.startedBy === "hook") refuseAnotherDesk(settings);
+  if (self.startedBy === "hook") requireHooksOwnDesk(settings);
   const conflicting = conflictingProcesses(self, !only);
   for (const other of conflicting) {
     if (self.startedBy !== "service" || other.startedBy !== "hook")

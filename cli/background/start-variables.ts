@@ -49,7 +49,7 @@ export function startVariables(settings: Settings): Record<string, string> {
   }
   if (!settings.isUsersOwn && existsSync(settings.teamFile))
     variables.DESK_CONFIG = settings.teamFile;
-  // No address is set now, but the desk last ran on another than the default, and its hooks call that.
+  // No address is set now, but the desk last ran on one that is not the default, and its hooks call that one.
   if (settings.url !== settings.serviceUrl) {
     const { host, port } = hostAndPortOf(settings.url);
     Object.assign(variables, { DESK_HOST: host, DESK_PORT: String(port) });

@@ -1,5 +1,5 @@
-// `desk approve --set`. A bare whole number is in the agent's unit, with a terminal or without,
-// so that no script's amount can come to mean a hundred times more.
+// `desk approve --set`. A whole number with no currency is always in the agent's unit, such as cents,
+// so that an amount from a script is never read as a hundred times more.
 import { createInterface } from "node:readline";
 import { isDeepStrictEqual } from "node:util";
 import type { HoldJson } from "../../adapters/http/shapes.ts";
@@ -97,7 +97,7 @@ export async function confirmEdit(
   if (status !== "pending_approval")
     throw new Refusal(
       "conflict",
-      `That is not a call that waits for a decision. \`desk show ${id}\` says how it stands.`,
+      `That is not a call that waits for a decision. \`desk show ${id}\` shows its status.`,
     );
   warn(`Check your edit of: ${held.approval_summary}`);
   console.error(changes || "You changed nothing.");

@@ -46,7 +46,8 @@ export function connectionOfCaller() {
   );
 }
 
-async function openAsCaller(request: Request): Promise<Readable> {
+/** Sends a request as the caller, and returns its body as a stream. An error response is a Refusal. */
+export async function openAsCaller(request: Request): Promise<Readable> {
   const { url, token } = connectionOfCaller();
   const response = await openResponse(
     { url, token },
@@ -86,13 +87,8 @@ export async function request<T>(
 
 export const itemPath = (id: string) => `/v1/items/${encodeURIComponent(id)}`;
 
-/** GETs a response of any length as the caller, with no time limit. */
-export function requestStream(path: string): Promise<Readable> {
-  return openAsCaller({ path, timeoutMs: Infinity });
-}
-
 /** Whether any desk answers at the address. No token is sent. */
-export async function deskAnswersAt(url: string): Promise<boolean> {
+export function deskAnswersAt(url: string): Promise<boolean> {
   return exchange({ url }, { path: "/healthz" }).then(
     (reply) => objectIn(reply.text)?.status === "ok",
     () => false,

@@ -10,6 +10,7 @@ import { Refusal } from "../../src/refusal.ts";
 import type { Person, Team } from "../../src/team/team.ts";
 import { soloTeam } from "../../src/team/team-file.ts";
 
+/** The team as the service last recorded it, which is only names. */
 function teamOf({ people, managers }: Roster): Team {
   const entries = people.map((name): [string, Person] => [
     name,

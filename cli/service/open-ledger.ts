@@ -7,24 +7,19 @@ import { Ledger } from "../../src/ledger/ledger.ts";
 import { connect } from "../../src/ledger/redis/connection.ts";
 import { readSettings } from "../settings.ts";
 
-export interface OpenLedger {
-  ledger: Ledger;
-  /** The ledger's Redis: a URL, or the embedded one's socket. */
-  address: string;
-  /** `finish` runs first, while the connection is still open. */
-  close(finish?: () => Promise<void>): Promise<void>;
-}
-
 async function openExternal(address: string) {
   const redis = await connect(address);
   return { redis, address, files: undefined, leave: () => redis.disconnect() };
 }
 
-/** Connects to the ledger, and starts the embedded Redis whenever it is not running. */
+/**
+ * Connects to the ledger, and starts the embedded Redis whenever it is not running.
+ * The result's `address` is the Redis's URL, or the embedded one's socket.
+ */
 export async function openLedger(
   settings: Settings,
   onRestartFailed?: (error: unknown) => void,
-): Promise<OpenLedger> {
+) {
   const { redisUrl, dataDir } = settings;
   if (!redisUrl) refuseSecondLedger(settings);
   const { redis, address, files, leave } = redisUrl
@@ -32,8 +27,7 @@ export async function openLedger(
     : await openEmbedded(dataDir, onRestartFailed);
   const ledger = new Ledger(redis, settings);
   ledger.files = files;
-  const close: OpenLedger["close"] = async (finish) => {
-    await finish?.();
+  const close = async () => {
     ledger.close();
     await leave();
   };

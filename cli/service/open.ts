@@ -22,14 +22,7 @@ import { commandConfig } from "./command-config.ts";
 import { openLedger } from "./open-ledger.ts";
 import { protectLedger } from "./protect.ts";
 
-type SealingContext = Context & { keyStore: KeyStore };
-
-export interface OpenContext {
-  context: SealingContext;
-  /** The ledger's Redis: a URL, or the embedded one's socket. */
-  address: string;
-  close(): Promise<void>;
-}
+export type OpenContext = Awaited<ReturnType<typeof open>>;
 
 /** The service refuses a Redis that may lose writes. A command may still read it, pause and revoke. */
 async function refuseVolatile(
@@ -50,18 +43,18 @@ async function open(
   log: Logger,
   configOf: (ledger: Ledger) => Promise<Config>,
   { isService = false } = {},
-): Promise<OpenContext> {
+) {
   const { dataDir, teamFile, chat } = settings;
   const opened = await openLedger(settings, (err) =>
     log.error({ err }, "Redis is down"),
   );
   const { ledger, address } = opened;
   const callLog = new CallLog(ledger.redis, log);
-  const close = () => opened.close(() => callLog.flush());
+  const close = () => callLog.flush().then(opened.close);
   try {
     await refuseVolatile(ledger, settings, isService);
     const config = await configOf(ledger);
-    const context = {
+    const context: Context & { keyStore: KeyStore } = {
       ledger,
       keyStore: new KeyStore(dataDir, settings.sealKey, address),
       callLog,
@@ -96,7 +89,7 @@ export async function openContext(settings: Settings, log: Logger) {
  * `fallbackTeam` is the team if the team file is unreadable and no service has recorded one.
  */
 export async function withContext<T>(
-  work: (context: SealingContext) => Promise<T>,
+  work: (context: OpenContext["context"]) => Promise<T>,
   fallbackTeam?: Team,
 ): Promise<T> {
   const settings = readSettings();

@@ -9,11 +9,12 @@ import {
   printWarning,
   write,
 } from "../../terminal/print.ts";
-import { toSeconds } from "./rows.ts";
+import { withoutMillis } from "./rows.ts";
 import { type Filters, withSource } from "./source.ts";
 
 /** The events whose rule is printed. Every row of a call has one, but it would only be noise on the others. */
-const RULED = /^(held|voted|denied|blocked|rule_changed|policy_changed)$/;
+const EVENTS_WITH_RULE =
+  /^(held|voted|denied|blocked|rule_changed|policy_changed)$/;
 
 function joined(by: string, ...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(by);
@@ -35,20 +36,20 @@ function subjectOf(row: AuditRow): string {
 }
 
 function detailsOf(row: AuditRow): string {
-  const isRuled = RULED.test(row.event);
+  const showsRule = EVENTS_WITH_RULE.test(row.event);
   return joined(
     " · ",
     row.group && `as a member of ${row.group}`,
     row.reason && `reason: ${JSON.stringify(row.reason)}`,
     row.grant && `grant ${row.grant}`,
     row.detail,
-    isRuled && row.rule && `rule: ${row.rule}`,
-    isRuled && row.policy && `policy ${row.policy.slice(0, 12)}`,
+    showsRule && row.rule && `rule: ${row.rule}`,
+    showsRule && row.policy && `policy ${row.policy.slice(0, 12)}`,
   );
 }
 
 function linesOf(row: AuditRow): Lines {
-  const start = `${toSeconds(row.at)}  ${row.event.padEnd(15)}  `;
+  const start = `${withoutMillis(row.at)}  ${row.event.padEnd(15)}  `;
   const [first = "", second] = [subjectOf(row), detailsOf(row)].filter(Boolean);
   return [
     start + first,

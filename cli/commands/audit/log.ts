@@ -7,14 +7,14 @@ import {
   prefixed,
   printStream,
 } from "../../terminal/print.ts";
-import { describeCall, toSeconds } from "./rows.ts";
+import { describeCall, withoutMillis } from "./rows.ts";
 import { type Filters, withSource } from "./source.ts";
 
 const POLL_INTERVAL_MS = 500;
 
 function linesOf(row: CallRow | ChangeRow): Lines {
   if ("changed" in row) {
-    const heading = `${toSeconds(row.at)}  the ${row.changed} file changed`;
+    const heading = `${withoutMillis(row.at)}  the ${row.changed} file changed`;
     return [heading, prefixed("    ", row.changes)];
   }
   const by = row.decided_by?.length
@@ -24,7 +24,7 @@ function linesOf(row: CallRow | ChangeRow): Lines {
   const hold = row.id
     ? `  ${row.id} ${row.status ?? "unknown"}${by}${edits}`
     : "";
-  return `${toSeconds(row.at)}  ${row.verdict.padEnd(5)}  ${describeCall(row)}  ${row.place}${hold}`;
+  return `${withoutMillis(row.at)}  ${row.verdict.padEnd(5)}  ${describeCall(row)}  ${row.place}${hold}`;
 }
 
 export function showLog(options: Filters & Output & { follow?: boolean }) {

@@ -13,13 +13,13 @@ import {
 } from "../../../src/reports/replay.ts";
 import { callsOf } from "../../../src/reports/stream.ts";
 import { type Output, printStream } from "../../terminal/print.ts";
-import { describeCall, toSeconds } from "./rows.ts";
+import { describeCall, withoutMillis } from "./rows.ts";
 import { type Filters, logQueryOf, type Source, withSource } from "./source.ts";
 
 function linesOf({ change, was, now, place, call }: Replayed): string {
   const verdicts = `${was} -> ${now ?? "?"}`.padEnd(14);
   const denied = call.status === "denied" ? "  (a person denied it)" : "";
-  return `${change.padEnd(11)}  ${verdicts}  ${toSeconds(call.at)}  ${describeCall(call)}  ${place}${denied}`;
+  return `${change.padEnd(11)}  ${verdicts}  ${withoutMillis(call.at)}  ${describeCall(call)}  ${place}${denied}`;
 }
 
 /** Limits count every agent's calls, and calls from before `--since`, so those must be replayed too. */

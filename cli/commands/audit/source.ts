@@ -16,7 +16,7 @@ import {
 import type { Report } from "../../../src/reports/stream.ts";
 import { streamLines } from "../../../src/text/stream-lines.ts";
 import { readBound } from "../../../src/time/dates.ts";
-import { requestStream } from "../../service/client.ts";
+import { openAsCaller } from "../../service/client.ts";
 import { withLedger } from "../../service/open-ledger.ts";
 import { readSettings } from "../../settings.ts";
 
@@ -48,7 +48,10 @@ const auditQueryOf = (filters: Filters) =>
 
 async function* readOverHttp(path: string, filters: Filters) {
   const query = new URLSearchParams(paramsOf(filters));
-  const response = await requestStream(`${path}?${query}`);
+  const response = await openAsCaller({
+    path: `${path}?${query}`,
+    timeoutMs: Infinity,
+  });
   try {
     for await (const text of streamLines(response)) {
       const line = JSON.parse(text);

@@ -51,7 +51,7 @@ export function showSuggestions(
       all: () => callsOf(source.log({})),
       isChosen: filterOf(logQueryOf(options)),
     });
-    // One tool's or agent's calls say nothing of the rules for the others.
+    // With only one tool's or agent's calls, the rules for all others would look unused.
     const isPartial = options.tool || options.agent;
     print(options, isPartial ? { ...found, never_fit: [] } : found, linesOf);
   });

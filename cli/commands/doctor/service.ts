@@ -49,7 +49,7 @@ export async function checkService(settings: Settings): Promise<Check[]> {
   if (status === undefined)
     return [warned(name, `nothing answers at ${url}`, "Run desk start")];
   if (status === 200 && (await isAnotherDesk(settings))) {
-    const found = `the desk at ${url} is not the one that commands mean here`;
+    const found = `the desk at ${url} is not the one that commands in this folder use`;
     const fix =
       "Run them in that desk's folder, or set DESK_CONFIG. For a second desk, set DESK_PORT to a free port.";
     return [warned(name, found, fix)];

@@ -66,12 +66,8 @@ async function gateAgent(run: InitRun, agent: CodingAgent): Promise<void> {
   run.heading(agent.title);
   adoptCodingPolicy(run);
   const { person, user, http, unattended } = run.options;
-  const installed = await installHook(agent, {
-    for: person,
-    user,
-    http,
-    unattended,
-  });
+  const options = { for: person, user, http, unattended };
+  const installed = await installHook(agent, options);
   for (const line of installedLines(agent, installed)) run.say(line);
   run.record(agent.name.replaceAll("-", "_"), installed);
 }

@@ -32,9 +32,10 @@ export function addLedgerCommands(program: Command): void {
     .command("reseal")
     .description("seal the ledger with a new key, after the old one is lost")
     .addOption(
-      new Option("--accept-changes", "even if the seal is broken").conflicts(
-        "head",
-      ),
+      new Option(
+        "--accept-changes",
+        "reseal even if the seal is broken",
+      ).conflicts("head"),
     )
     .option(...HEAD_OPTION)
     .action(async (options) => (await loadVerify()).resealLedger(options));
@@ -55,7 +56,7 @@ export function addLedgerCommands(program: Command): void {
   ledger
     .command("settle")
     .description(
-      "accept that history went back: allowed calls run again, limits count only what is recorded, and the P0 goes",
+      "accept that Redis lost history: allowed calls run again, limits count only what is recorded, and the P0 finding closes",
     )
     .action(async (options) => (await loadVerify()).settle(options));
 }

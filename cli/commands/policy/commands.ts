@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addReplayCommand } from "../audit/commands.ts";
+import { addFilterOptions, JSON_LINES } from "../audit/commands.ts";
 
 const FILE_ARGUMENT = [
   "[file]",
@@ -74,5 +74,22 @@ export function addPolicyCommands(program: Command): void {
       (await import("./upgrade.ts")).upgradePolicy(await find(file), options),
     );
 
-  addReplayCommand(policy);
+  addFilterOptions(policy.command("replay"), "30d")
+    .argument("<file>", "the policy file to compare with what happened")
+    .description(
+      "show which recorded calls would change verdict under this file",
+    )
+    .option(...JSON_LINES)
+    .action(async (file, options) =>
+      (await import("../audit/replay.ts")).showReplay(file, options),
+    );
+
+  addFilterOptions(policy.command("suggest"), "30d")
+    .argument(...FILE_ARGUMENT)
+    .description(
+      "print rules to paste, from what people approved, granted and denied",
+    )
+    .action(async (file, options) =>
+      (await import("../audit/suggest.ts")).showSuggestions(file, options),
+    );
 }

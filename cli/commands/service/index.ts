@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import type { Output } from "../../terminal/print.ts";
 
 const ACTIONS = {
   install: "run the desk now and at each login, with systemd or launchd",
@@ -11,10 +10,7 @@ export function addServiceCommands(program: Command): void {
   program
     .command("stop")
     .description("stop the desk, however it was started")
-    .action(async (options: Output) => {
-      const { stop } = await import("./stop.ts");
-      await stop(options);
-    });
+    .action(async (options) => (await import("./stop.ts")).stop(options));
 
   const service = program
     .command("service")
@@ -23,9 +19,6 @@ export function addServiceCommands(program: Command): void {
     service
       .command(name)
       .description(ACTIONS[name])
-      .action(async (options: Output) => {
-        const actions = await import("./service.ts");
-        await actions[name](options);
-      });
+      .action(async (options) => (await import("./service.ts"))[name](options));
   }
 }

@@ -147,7 +147,7 @@ test("doctor and the service's status do not take another desk at the address fo
   const cwd = scratch();
   writeFileSync(join(cwd, "desk.yaml"), "people: { dev: {} }\nmanagers: [dev]");
   expect((await it.desk(["doctor"], { cwd })).stdout).toMatch(
-    /! Service: .*not the one that commands mean/,
+    /! Service: .*not the one that commands in this folder use/,
   );
   expect(await it.succeed(["service", "status"], { cwd })).toContain(
     `A desk answers at ${it.url}`,
