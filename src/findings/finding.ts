@@ -173,33 +173,23 @@ export function evolveFinding(
   }
 }
 
-export function statusOf({ answer }: Finding, now: number): FindingStatus {
-  switch (answer?.action) {
-    case undefined:
-    case "reopen":
-      return "open";
-    case "ack":
-      return "acknowledged";
-    case "resolve":
-      return "resolved";
-    case "drop":
-      return "dropped";
-    case "defer":
-      return now >= (answer.until ?? Infinity) ? "open" : "deferred";
-  }
-}
-
-export function isOnDesk(finding: Finding, now: number): boolean {
-  return finding.present && !isClosedOrDeferred(statusOf(finding, now));
-}
-
-const PAST_TENSE: Record<FindingAction, string> = {
+const PAST_TENSE = {
   resolve: "resolved",
   drop: "dropped",
   defer: "deferred",
   ack: "acknowledged",
   reopen: "reopened",
-};
+} as const;
+
+export function statusOf({ answer }: Finding, now: number): FindingStatus {
+  if (!answer || answer.action === "reopen") return "open";
+  const { action, until = Infinity } = answer;
+  return action === "defer" && now >= until ? "open" : PAST_TENSE[action];
+}
+
+export function isOnDesk(finding: Finding, now: number): boolean {
+  return finding.present && !isClosedOrDeferred(statusOf(finding, now));
+}
 
 export function describeAnswer(answer: FindingAnswer): string {
   const { action, by, note, choice } = answer;
@@ -226,7 +216,7 @@ export function whyNotAnswerable(
     return "A pause stays on the desk until it ends. A manager ends it with `desk resume`.";
   }
   if (action === "drop" || (action === "defer" && until === undefined)) {
-    return "The desk's own faults cannot be put away for good. Fix the cause, resolve it, or defer it to a date.";
+    return "The desk's own faults cannot be dismissed for good. Fix the cause, resolve it, or defer it to a date.";
   }
   return undefined;
 }

@@ -51,13 +51,8 @@ export function alert(
     }
   }
   for (const [person, ids] of byPerson) {
-    const named = ids.slice(0, NAMED_IN_ALERT);
-    const notice = {
-      kind: "alert",
-      findings: named,
-      total: ids.length,
-    } as const;
-    notify(context, tx, person, notice, true);
+    const named = { findings: ids.slice(0, NAMED_IN_ALERT), total: ids.length };
+    notify(context, tx, person, { kind: "alert", ...named }, true);
   }
 }
 

@@ -11,40 +11,45 @@ import { isHoldEvent, type LedgerEvent } from "../ledger/events.ts";
 import { placeOf, type Reason } from "../policy/verdict.ts";
 import type { Proof } from "../team/actor.ts";
 import { describeHolder, idOfToken } from "../team/tokens.ts";
-import { type CallRow, outcomeOf, type StoredCall } from "./call-rows.ts";
+import { type CallRow, outcomeFields, type StoredCall } from "./call-rows.ts";
 
-/** One thing that happened. A row about a held call repeats the call, so that it stands alone. */
-export interface AuditRow {
+/** The fields of a row, in the order of the CSV's columns. */
+export const AUDIT_COLUMNS = [
+  "at",
+  "event",
+  "id", // of the call or finding
+  "tool",
+  "agent",
+  "requester",
+  "account",
+  "person", // who acted; for an approval, every voter
+  "surface",
+  "chat_id",
+  "token", // the id of the token that they acted with
+  "reason",
+  "detail",
+  "rule",
+  "policy", // the SHA-256 of the policy file
+  "outcome", // the call's status today
+  "args",
+  "grant", // the id of the grant that was made, used or ended
+  "workspace",
+  "group", // the chat group that let the person vote
+  "changes", // what an edit of the policy or the team file changed, a line for each
+] as const;
+
+interface TypedFields {
   at: string;
   event: string;
-  /** The id of the call or finding. */
-  id?: string;
-  tool?: string;
-  agent?: string;
-  requester?: string;
-  account?: string;
-  /** Who acted; for an approval, every voter. */
-  person?: string;
-  surface?: string;
-  chat_id?: string;
-  /** The id of the token that they acted with. */
-  token?: string;
-  reason?: string;
-  detail?: string;
-  rule?: string;
-  /** The SHA-256 of the policy file. */
-  policy?: string;
-  /** The call's status today. */
   outcome?: CallRow["status"];
   args?: Args;
-  /** The id of the grant that was made, used or ended. */
-  grant?: string;
   workspace?: Workspace;
-  /** The chat group that gave the person their say. */
-  group?: string;
-  /** What an edit of the policy or the team file changed, a line for each. */
   changes?: string[];
 }
+type TextField = Exclude<(typeof AUDIT_COLUMNS)[number], keyof TypedFields>;
+
+/** One thing that happened. A row about a held call repeats the call, so that it stands alone. */
+export type AuditRow = TypedFields & Partial<Record<TextField, string>>;
 
 /** The `event` of the extra row which says that the other rows cannot be trusted. */
 export const SEAL_BROKEN = "seal_broken";
@@ -235,7 +240,7 @@ export function addCall(
   args: Args | undefined,
   then = call,
 ): void {
-  const { edits } = outcomeOf(then);
+  const { edits } = outcomeFields(then);
   row.tool = toolOf(call);
   row.agent ??= call.agent;
   row.requester = call.requester;
@@ -246,6 +251,6 @@ export function addCall(
     row.rule = then.ruling.reason.rule;
     row.policy = then.ruling.policy;
   }
-  row.outcome = outcomeOf(call).status;
+  row.outcome = outcomeFields(call).status;
   row.args = args && edits ? withEdits(args, edits) : args;
 }

@@ -1,6 +1,6 @@
 // The rows of the log. Stats, Insights, Activity, replay and suggest are all made from them.
 
-import { type Args, type Call, toolOf } from "../calls/call.ts";
+import { type Args, type Call, namesOf, toolOf } from "../calls/call.ts";
 import type { Edit } from "../calls/edit.ts";
 import { previewOf } from "../calls/preview.ts";
 import { linesOfChanges } from "../changes/change.ts";
@@ -58,11 +58,7 @@ export function rowOfCall(call: Omit<LoggedCall, "judgedRisk">): CallRow {
     at: iso(at),
     verdict,
     tool: toolOf(call),
-    agent: call.agent,
-    requester: call.requester,
-    connector: call.connector,
-    action: call.action,
-    account: call.account,
+    ...namesOf(call),
     risk: call.risk,
     workspace: call.workspace,
     hook: call.hook,
@@ -100,7 +96,7 @@ export function rowOfEvent(
 }
 
 /** The fields of a row that say what has become of its call. */
-export function outcomeOf(call: StoredCall): Partial<CallRow> {
+export function outcomeFields(call: StoredCall): Partial<CallRow> {
   if (!isHold(call)) {
     return {
       status: statusOfAllowedCall(call),
@@ -120,4 +116,11 @@ export function outcomeOf(call: StoredCall): Partial<CallRow> {
     seconds_to_decide:
       decision && !grant ? (decision.at - call.openedAt) / 1000 : undefined,
   };
+}
+
+/** What people said to a call, if anything. "granted" means that it ran under a grant, so nobody saw it. */
+export function decisionOf(row: CallRow) {
+  if (row.grant) return "granted";
+  if (row.status === "denied") return "denied";
+  return row.seconds_to_decide === undefined ? undefined : "approved";
 }

@@ -1,5 +1,5 @@
 // Counts past calls. Stats and Insights both use this counter, and differ in how they group the calls.
-import type { CallRow } from "./call-rows.ts";
+import { type CallRow, decisionOf } from "./call-rows.ts";
 
 export type VerdictCounts = Record<CallRow["verdict"], number>;
 
@@ -22,15 +22,15 @@ export class CallCounter implements VerdictCounts {
   readonly #times = new Map<number, number>();
 
   add(row: CallRow): void {
-    const { verdict, status, grant, seconds_to_decide: seconds } = row;
+    const { verdict, status, seconds_to_decide: seconds } = row;
     this[verdict]++;
     if (verdict !== "ask") return;
     if (row.edits) this.edited++;
     if (status === "expired") this.expired++;
-    if (grant) this.granted++;
-    if (grant || seconds === undefined) return;
+    const decision = decisionOf(row);
+    if (decision) this[decision]++;
+    if (decision === "granted" || seconds === undefined) return;
 
-    this[status === "denied" ? "denied" : "approved"]++;
     const bucket = WAIT_BUCKETS.findIndex((bound) => seconds < bound);
     this.waits[bucket] = (this.waits[bucket] ?? 0) + 1;
     const time = Number(seconds.toPrecision(2));

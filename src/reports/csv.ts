@@ -1,35 +1,11 @@
 import { type Options, stringify } from "csv-stringify/sync";
 import { jsonLine } from "../text/json-line.ts";
 import { visibleLine } from "../text/visible.ts";
-import type { AuditRow } from "./audit-rows.ts";
+import { AUDIT_COLUMNS, type AuditRow } from "./audit-rows.ts";
 import { inBatches } from "./stream.ts";
 
-const COLUMNS = [
-  "at",
-  "event",
-  "id",
-  "tool",
-  "agent",
-  "requester",
-  "account",
-  "person",
-  "surface",
-  "chat_id",
-  "token",
-  "reason",
-  "detail",
-  "rule",
-  "policy",
-  "outcome",
-  "args",
-  "grant",
-  "workspace",
-  "group",
-  "changes",
-] satisfies (keyof AuditRow)[];
-
 const OPTIONS: Options = {
-  columns: COLUMNS,
+  columns: AUDIT_COLUMNS,
   // Every cell is quoted, so that a spreadsheet that splits at semicolons does not split a cell.
   quoted: true,
   escape_formulas: true,

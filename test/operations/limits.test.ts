@@ -8,7 +8,7 @@ import { refreshOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { takeJob } from "../../src/operations/holds/request.ts";
 import { readAudit } from "../../src/operations/oversight/audit.ts";
 import {
-  clearTallies,
+  clearStaleUsage,
   readLimits,
 } from "../../src/operations/oversight/limits.ts";
 import { pause, resume } from "../../src/operations/oversight/pause.ts";
@@ -212,7 +212,7 @@ test("managers read what is spent, with secrets masked", async () => {
 test("a limit's usage is cleared once no window counts it, even one made longer since", async () => {
   const it = await newDesk({ policy: policyOf(TWO) });
   const left = async () => {
-    await clearTallies(it.desk);
+    await clearStaleUsage(it.desk);
     return (await it.desk.ledger.getAll(limitUsages)).size;
   };
   await it.ask(refund());

@@ -36,12 +36,6 @@ export function findingFor(team: Team, person: string, found?: Finding) {
   );
 }
 
-export interface Answered {
-  finding: Finding;
-  /** Tells the person about the answer that theirs replaced. */
-  warning?: string;
-}
-
 interface Given {
   reason?: string;
   choice?: string;
@@ -51,13 +45,14 @@ interface Given {
   isOneOfMany?: boolean;
 }
 
+/** `warning` tells the person about the answer that theirs replaced. */
 export function answerFinding(
   context: Context,
   actor: Actor,
   id: string,
   action: FindingAction,
   given: Given,
-): Promise<Answered> {
+): Promise<{ finding: Finding; warning?: string }> {
   return context.ledger.transact(async (tx) => {
     const by = await asPerson(context, actor, tx);
     const { team } = context.config;

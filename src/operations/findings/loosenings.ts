@@ -15,7 +15,7 @@ import { DAY } from "../../time/duration.ts";
 import type { Context } from "../context.ts";
 import { clearFaultIn, faultId, raiseFaultIn } from "./faults.ts";
 
-export interface Edit {
+interface Edit {
   name: "policy" | "team";
   /** The hashes of the two versions. */
   from: string;

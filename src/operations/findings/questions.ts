@@ -1,3 +1,5 @@
+// Decides which id a reported finding is stored under. For a posted question, that is not always
+// the id that its key maps to.
 import { randomUUID } from "node:crypto";
 import {
   type Finding,
@@ -6,6 +8,7 @@ import {
   type ReportedFinding,
   statusOf,
 } from "../../findings/finding.ts";
+import type { FindingInput } from "../../findings/report.ts";
 import { asksSomethingNew } from "../../findings/wording.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { findings } from "../../ledger/views/views.ts";
@@ -30,10 +33,7 @@ function isSettled(finding: Finding, now: number): boolean {
 const byKeyId = (listed: Finding[]) =>
   new Map(listed.map((one) => [one.keyId ?? one.id, one]));
 
-function withIdOf(
-  reported: ReportedFinding,
-  { id, key, keyId }: Finding,
-): ReportedFinding {
+function withIdOf(reported: ReportedFinding, { id, key, keyId }: Finding) {
   return { ...reported, id, key, keyId };
 }
 
@@ -55,11 +55,10 @@ function replacing(
 }
 
 /**
- * Decides which id a question with its own card is stored under. With a key, it reuses the id of
- * the question with that key if the wording is the same. Without a key, it reuses the id of an
- * identical question that is still unanswered.
+ * With a key, a question reuses the id of the one with that key if the wording is the same. Without
+ * a key, it reuses the id of an identical question that is still unanswered.
  */
-export async function identifyQuestion(
+async function withQuestionId(
   context: Context,
   tx: Transaction,
   asked: ReportedFinding,
@@ -98,32 +97,44 @@ export async function identifyQuestion(
   return earlier ? replacing(tx, asked, earlier, now) : asked;
 }
 
-/** The stored findings that have the same keys as these, indexed by the id that each key maps to. */
-export async function findingsWithKeys(
+/** Marks a question as having a card of its own. `known` has the stored question that it joins, if any. */
+export async function identifyQuestion(
   context: Context,
-  source: string,
-  reported: ReportedFinding[],
-): Promise<Map<string, Finding>> {
-  const ids = reported.map(({ id }) => id);
-  const known = await context.ledger.getMany(findings, ids);
-  // Only a finding that has left can have been replaced by one with another id.
-  const mayBeReplaced = known.some(({ present }) => !present);
-  const listed = mayBeReplaced ? await presentFindings(context, source) : [];
-  return byKeyId([...known, ...listed]);
+  tx: Transaction,
+  asked: ReportedFinding,
+  input: FindingInput,
+) {
+  asked.report.posted = input.for?.length ? "people" : "channel";
+  const question = await withQuestionId(context, tx, asked, Boolean(input.key));
+  const known = await context.ledger.getMany(findings, [question.id]);
+  return { identified: [question], known };
 }
 
-/** Decides which id an ordinary finding is stored under. Its key may be that of an earlier posted question. */
-export function identifyFinding(
+/**
+ * An ordinary finding's key may be that of an earlier posted question. `known` are the stored
+ * findings that have the same keys, including any question that this replaces.
+ */
+export async function identifyFindings(
+  context: Context,
   tx: Transaction,
-  reported: ReportedFinding,
-  earlier: Finding | undefined,
-  { isLatest, now }: { isLatest: boolean; now: number },
-): ReportedFinding {
-  if (!earlier) return reported;
-  const { report } = reported;
-  const { posted } = earlier.report;
-  if (posted && isLatest && asksSomethingNew(earlier, report))
-    return replacing(tx, reported, earlier, now);
-  // Keep `posted`, so that an existing card is still updated.
-  return withIdOf({ ...reported, report: { ...report, posted } }, earlier);
+  reported: ReportedFinding[],
+  { source, isLatest }: { source: string; isLatest: boolean },
+) {
+  const ids = reported.map(({ id }) => id);
+  const stored = await context.ledger.getMany(findings, ids);
+  // Only a finding that has left can have been replaced by one with another id.
+  const mayBeReplaced = stored.some(({ present }) => !present);
+  const listed = mayBeReplaced ? await presentFindings(context, source) : [];
+  const withSameKey = byKeyId([...stored, ...listed]);
+
+  const identified = reported.map((one) => {
+    const earlier = withSameKey.get(one.id);
+    if (!earlier) return one;
+    const { posted } = earlier.report;
+    if (posted && isLatest && asksSomethingNew(earlier, one.report))
+      return replacing(tx, one, earlier, context.now());
+    // Keep `posted`, so that an existing card is still updated.
+    return withIdOf({ ...one, report: { ...one.report, posted } }, earlier);
+  });
+  return { identified, known: ids.flatMap((id) => withSameKey.get(id) ?? []) };
 }

@@ -23,11 +23,7 @@ import type { Context } from "../context.ts";
 import { alert } from "../notices.ts";
 import { clearFaultIn } from "./faults.ts";
 import { lastRuns } from "./owners.ts";
-import {
-  findingsWithKeys,
-  identifyFinding,
-  identifyQuestion,
-} from "./questions.ts";
+import { identifyFindings, identifyQuestion } from "./questions.ts";
 import { claim } from "./sources.ts";
 
 export const silenceKey = (source: string) => `silent:${source}`;
@@ -107,25 +103,14 @@ function report(
     const isLatest = run.ran_at === undefined || seenAt >= (last?.ranAt ?? 0);
 
     const [asked, input] = [reported[0], run.findings[0]];
-    let identified: ReportedFinding[];
-    let known: Finding[];
-    if (kind === "question" && asked && input) {
-      asked.report.posted = input.for?.length ? "people" : "channel";
-      const hasKey = Boolean(input.key);
-      const question = await identifyQuestion(context, tx, asked, hasKey);
-      identified = [question];
-      known = await context.ledger.getMany(findings, [question.id]);
-    } else {
-      const earlier = await findingsWithKeys(context, source, reported);
-      identified = reported.map((one) =>
-        identifyFinding(tx, one, earlier.get(one.id), { isLatest, now }),
-      );
-      known = reported.flatMap(({ id }) => earlier.get(id) ?? []);
-    }
+    const thisRun = { source, seenAt, isLatest, isAddition: !isFullRun };
+    const { identified, known } =
+      kind === "question" && asked && input
+        ? await identifyQuestion(context, tx, asked, input)
+        : await identifyFindings(context, tx, reported, thisRun);
     const ids = identified.map(({ id }) => id);
     const byId = new Map(known.map((finding) => [finding.id, finding]));
-    const timing = { seenAt, isLatest, isAddition: !isFullRun };
-    const { events, alerts } = diffFindings(identified, byId, timing, now);
+    const { events, alerts } = diffFindings(identified, byId, thisRun, now);
     if (isFullRun && isLatest) {
       // A posted question that this run rewords is in `byId`, and has been removed already.
       const kept = new Set([...ids, ...byId.keys()]);

@@ -1,6 +1,6 @@
 import { isHold } from "../../holds/allowed-call.ts";
 import { holdsOf } from "../../ledger/views/views.ts";
-import { type ChangeRow, outcomeOf } from "../../reports/call-rows.ts";
+import { type ChangeRow, outcomeFields } from "../../reports/call-rows.ts";
 import {
   type ActivityFilter,
   type AgentActivity,
@@ -52,7 +52,7 @@ async function refreshed(context: Context, row: KeyedRow): Promise<KeyedRow> {
   const call = await findCall(context, row.id);
   if (!call) return row;
   const { preview } = isHold(call) ? (call.edited ?? call) : row;
-  return { ...row, ...outcomeOf(call), preview };
+  return { ...row, ...outcomeFields(call), preview };
 }
 
 /** The last day of the log. A process reads it whole when first asked, and after that only what is new. */

@@ -7,7 +7,7 @@ import { isRecorded, type Loss, type Rewind } from "../../holds/rewind.ts";
 import { readServer } from "../../ledger/durability/server.ts";
 import { timeOfEntry } from "../../ledger/entry-ids.ts";
 import { grants, OPEN_GRANTS } from "../../ledger/views/grants.ts";
-import { faults, tokens } from "../../ledger/views/views.ts";
+import { faults } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { readPauses } from "../access/in-force.ts";
 import type { Context } from "../context.ts";
@@ -18,6 +18,7 @@ import {
   openFaults,
   raiseFaultIn,
 } from "../findings/faults.ts";
+import { revokeIn } from "./tokens.ts";
 
 const keyOf = ({ number }: Rewind) => `${REWIND_KEY}${number}`;
 
@@ -50,14 +51,8 @@ function faultOf(rewind: Rewind): Fault {
 }
 
 /** Revokes again the tokens that this machine remembers as revoked, in case those events were lost. */
-export function revokeAgain(context: Context, hashes: string[]): Promise<void> {
-  return context.ledger.transact(async (tx) => {
-    const known = await Promise.all(hashes.map((hash) => tx.get(tokens, hash)));
-    for (const token of known) {
-      if (token && !token.revokedAt)
-        tx.emit({ type: "token.revoked", at: context.now(), hash: token.hash });
-    }
-  });
+export async function revokeAgain(context: Context, hashes: string[]) {
+  await context.ledger.transact((tx) => revokeIn(context, tx, hashes));
 }
 
 /** Voids every approval and grant in one write, since the lost events may have used them. Each hold is updated when it is next read. */

@@ -23,14 +23,14 @@ export async function readLimits(
   return limitStatuses(context.config.policy, all, context.now(), until);
 }
 
-/** Agents choose the values of `by`, so a tally must not outlast its window. */
-export async function clearTallies(context: Context): Promise<void> {
+/** A limit is counted apart for each value of its `by`. Agents choose those values, so old counts must be deleted. */
+export async function clearStaleUsage(context: Context): Promise<void> {
   const due = await context.ledger.ids(LIMIT_USAGES, context.now());
   await forEachSettled(due, (id) =>
     context.ledger.transact(async (tx) => {
-      const tally = await tx.get(limitUsages, id);
+      const usage = await tx.get(limitUsages, id);
       const at = context.now();
-      if (tally && isStale(context.config.policy, tally, at)) {
+      if (usage && isStale(context.config.policy, usage, at)) {
         tx.emit({ type: "limit.cleared", at, tally: id });
       }
     }),

@@ -7,7 +7,7 @@ import {
 import {
   type CallRow,
   type ChangeRow,
-  outcomeOf,
+  outcomeFields,
   rowOfCall,
   rowOfEvent,
 } from "../../reports/call-rows.ts";
@@ -24,7 +24,7 @@ import {
 
 async function withOutcome(context: ReportContext, row: CallRow | ChangeRow) {
   const call = "verdict" in row && (await findCall(context, row.id));
-  return call ? { ...row, ...outcomeOf(call) } : row;
+  return call ? { ...row, ...outcomeFields(call) } : row;
 }
 
 async function* rowsOfLedger(

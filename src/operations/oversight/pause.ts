@@ -45,17 +45,14 @@ interface PauseOptions {
 }
 
 function isRepeatOf(next: Pause, earlier: Pause): boolean {
-  const terms = ({ by, agent, connector, block, until }: Pause) =>
-    JSON.stringify([
-      by.person,
-      agent,
-      connector,
-      block,
-      until && until - by.at,
-    ]);
+  const lengthOf = ({ by, until }: Pause) => until && until - by.at;
   return (
     next.by.at - earlier.by.at < DOUBLE_PRESS_MS &&
-    terms(next) === terms(earlier)
+    next.by.person === earlier.by.person &&
+    next.agent === earlier.agent &&
+    next.connector === earlier.connector &&
+    next.block === earlier.block &&
+    lengthOf(next) === lengthOf(earlier)
   );
 }
 
@@ -140,12 +137,8 @@ async function endPauses(
   by?: Act,
 ) {
   for (const pause of pauses) {
-    tx.emit({
-      type: "pause.ended",
-      at: context.now(),
-      number: pause.number,
-      by,
-    });
+    const { number } = pause;
+    tx.emit({ type: "pause.ended", at: context.now(), number, by });
     await clearFaultIn(context, tx, keyOf(pause));
   }
 }

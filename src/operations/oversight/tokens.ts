@@ -1,6 +1,7 @@
 // Anyone who can reach Redis could make a token anyway, so these operations check no authority.
 import { readOwnerToken, saveOwnerToken } from "../../config/data-folder.ts";
 import { plainName, readFields } from "../../input/fields.ts";
+import type { Transaction } from "../../ledger/transaction.ts";
 import { tokens } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import {
@@ -50,34 +51,37 @@ export async function listTokens(context: Context): Promise<Token[]> {
   return all.sort((a, b) => a.createdAt - b.createdAt);
 }
 
+/** Revokes those of the tokens that are still in use, and returns them. */
+export async function revokeIn(
+  context: Context,
+  tx: Transaction,
+  hashes: string[],
+) {
+  const stored = await Promise.all(hashes.map((hash) => tx.get(tokens, hash)));
+  const live = stored.flatMap((one) => (one && !one.revokedAt ? one : []));
+  for (const { hash } of live)
+    tx.emit({ type: "token.revoked", at: context.now(), hash });
+  return live;
+}
+
 /**
  * `which` is a token's id, the token itself, or a name, which means every token of that name.
  * Votes made with a revoked token stop counting at once, since votes are recounted when an approval is used.
  */
-export async function revokeTokens(
-  context: Context,
-  which: string,
-): Promise<Token[]> {
+export async function revokeTokens(context: Context, which: string) {
   const isMeant = (token: Token) =>
     which === idOfToken(token.hash) ||
     hashOfSecret(which) === token.hash ||
     which.toLowerCase() === ("name" in token ? token.name : undefined);
   return context.ledger.transact(async (tx) => {
     const named = (await listTokens(context)).filter(isMeant);
-    const current = await Promise.all(
-      named.map(({ hash }) => tx.get(tokens, hash)),
+    const hashes = named.map(({ hash }) => hash);
+    const revoked = await revokeIn(context, tx, hashes);
+    if (revoked.length > 0) return revoked;
+    return new Refusal(
+      "not_found",
+      "No token in use has that id or name. See `desk token list`.",
     );
-    const live = named.filter((_, at) => !current[at]?.revokedAt);
-    if (live.length === 0) {
-      return new Refusal(
-        "not_found",
-        "No token in use has that id or name. See `desk token list`.",
-      );
-    }
-    for (const { hash } of live) {
-      tx.emit({ type: "token.revoked", at: context.now(), hash });
-    }
-    return live;
   });
 }
 

@@ -9,7 +9,7 @@ import { watchApprovers } from "../holds/missing-approvers.ts";
 import { refreshOpenHolds } from "../holds/refresh.ts";
 import { releaseHeldBack } from "../notices.ts";
 import { showUnsettledLoss } from "../oversight/history-loss.ts";
-import { clearTallies } from "../oversight/limits.ts";
+import { clearStaleUsage } from "../oversight/limits.ts";
 import { endTimedPauses } from "../oversight/pause.ts";
 import { recordConfig } from "./record-config.ts";
 import { watchPlatforms, watchSources } from "./watchdog.ts";
@@ -29,7 +29,7 @@ export async function tick(context: Context): Promise<void> {
     "see which agents have room again": clearAgentsWithRoom,
     "rank findings by this release's weights": reindexFindings,
     "bring back deferred findings": wakeDeferred,
-    "clear what limits no longer count": clearTallies,
+    "clear what limits no longer count": clearStaleUsage,
     "watch the sources": watchSources,
     "watch the chat connections": watchPlatforms,
     "send digests": sendDueDigests,

@@ -44,46 +44,38 @@ export async function expectSources(context: Context): Promise<void> {
 }
 
 /** Each expected source, with the time from which it counts as silent. */
-function expectedSources(context: Context) {
+async function expectedSources(context: Context) {
   const { ledger, config } = context;
-  const expected = [...config.team.sources].flatMap(
-    ([source, { expectEvery }]) =>
-      expectEvery === undefined ? [] : [{ source, expectEvery }],
-  );
-  return Promise.all(
-    expected.map(async ({ source, expectEvery }) => {
-      const ranAt = (await ledger.get(lastRuns, source))?.ranAt;
-      const since =
-        ranAt ?? (await ledger.get(expectedSince, source)) ?? context.now();
-      return { source, expectEvery, ranAt, silentAt: since + expectEvery + 1 };
-    }),
-  );
+  const expected = [];
+  for (const [source, { expectEvery }] of config.team.sources) {
+    if (expectEvery === undefined) continue;
+    const ranAt = (await ledger.get(lastRuns, source))?.ranAt;
+    const since =
+      ranAt ?? (await ledger.get(expectedSince, source)) ?? context.now();
+    const silentAt = since + expectEvery + 1;
+    expected.push({ source, expectEvery, ranAt, silentAt });
+  }
+  return expected;
 }
 
 /** The first time after `since` at which a source will be overdue, or Infinity. */
-export async function nextSilence(
-  context: Context,
-  since: number,
-): Promise<number> {
-  const times = (await expectedSources(context)).map(
-    ({ silentAt }) => silentAt,
-  );
+export async function nextSilence(context: Context, since: number) {
+  const expected = await expectedSources(context);
+  const times = expected.map(({ silentAt }) => silentAt);
   return Math.min(...times.filter((time) => time > since));
 }
 
 export async function watchSources(context: Context): Promise<void> {
-  const faults = (await expectedSources(context))
-    .filter(({ silentAt }) => silentAt <= context.now())
-    .map(({ source, expectEvery, ranAt }): Fault => {
-      const ran =
-        ranAt === undefined
-          ? "has never reported"
-          : `last ran at ${iso(ranAt)}`;
-      return {
-        key: silenceKey(source),
-        title: `The source ${source} has gone silent`,
-        detail: `It is expected every ${formatDuration(expectEvery)} and ${ran}. Check the job that runs it.`,
-      };
-    });
+  const expected = await expectedSources(context);
+  const silent = expected.filter(({ silentAt }) => silentAt <= context.now());
+  const faults = silent.map(({ source, expectEvery, ranAt }) => {
+    const ran =
+      ranAt === undefined ? "has never reported" : `last ran at ${iso(ranAt)}`;
+    return {
+      key: silenceKey(source),
+      title: `The source ${source} has gone silent`,
+      detail: `It is expected every ${formatDuration(expectEvery)} and ${ran}. Check the job that runs it.`,
+    };
+  });
   await setFaults(context, silenceKey(""), faults);
 }

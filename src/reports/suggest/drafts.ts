@@ -2,9 +2,9 @@
 import { valueAt } from "../../calls/edit.ts";
 import type { Json, JsonObject } from "../../input/json.ts";
 import { holdsMask } from "../../secrets/mask.ts";
-import { sumOf } from "../../text/decimal.ts";
 import { visibleLine } from "../../text/visible.ts";
 import { DAY } from "../../time/duration.ts";
+import { decisionOf } from "../call-rows.ts";
 import { RUBBER_STAMP, soundsDestructive } from "../stats.ts";
 import { amountOf, domainsOf, type Group, type Row } from "./groups.ts";
 
@@ -79,7 +79,8 @@ function busiestDay(rows: Row[], amountIn: (row: Row) => number): number {
     }
     most = Math.max(most, sum);
   }
-  return Number(sumOf([most.toFixed(6)]));
+  // Rounding removes the error of floating point, in which 0.1 + 0.2 is over 0.3.
+  return Number(most.toFixed(6));
 }
 
 /**
@@ -148,22 +149,17 @@ function allowFor(group: Group): Draft | undefined {
   return { kind, group, rows, rule: { ...rule, ...limit } };
 }
 
-function blockFor(group: Group): Draft | undefined {
+export function draftFor(group: Group): Draft | undefined {
   const { approved, granted, denied: rows } = group;
-  if (rows.length < MINIMUM.denials || approved.length + granted.length > 0)
-    return undefined;
+  if (approved.length + granted.length > 0) return allowFor(group);
+  if (rows.length < MINIMUM.denials) return undefined;
   const rule = ruleFor(group, rows, "block");
   return rule && { kind: "always denied", group, rows, rule };
 }
 
-export function draftFor(group: Group): Draft | undefined {
-  return allowFor(group) ?? blockFor(group);
-}
-
 export function evidenceOf({ rows, group }: Draft) {
   return {
-    approved: rows.filter((row) => !row.grant && row.status !== "denied")
-      .length,
+    approved: rows.filter((row) => decisionOf(row) === "approved").length,
     /** For an allow rule, every denied call was over the rule's largest amount. */
     denied: group.denied.length,
     grants: grantsAmong(rows),

@@ -5,7 +5,7 @@ import { judge } from "../../gate/verdict/judge.ts";
 import { PAUSE_RULE } from "../../holds/pauses.ts";
 import { allRules, type Policy, type Rule } from "../../policy/policy.ts";
 import type { Verdict } from "../../policy/verdict.ts";
-import type { CallRow } from "../call-rows.ts";
+import { type CallRow, decisionOf } from "../call-rows.ts";
 
 /** A row that has its arguments, so that it can be judged as a call. */
 export type Row = CallRow & Call;
@@ -43,22 +43,16 @@ export function domainsOf({ args }: Row): string[] {
   return [...new Set(text.match(/@[a-z0-9.-]+/g))].sort();
 }
 
-function answerOf(row: Row): "approved" | "denied" | "granted" | undefined {
-  if (row.grant) return "granted";
-  if (row.status === "denied") return "denied";
-  // The approval of an edited call does not approve the call as the agent sent it.
-  if (row.edits) return undefined;
-  return row.seconds_to_decide === undefined ? undefined : "approved";
-}
-
 /** Adds a decided call to its group, if the policy would still ask about it and a new rule could change that. */
 export function addToGroups(
   groups: Map<string, Group>,
   policy: Policy,
   row: Row,
 ): void {
-  const answer = answerOf(row);
-  if (!answer || row.queued || row.rule === PAUSE_RULE) return;
+  const decision = decisionOf(row);
+  if (!decision || row.queued || row.rule === PAUSE_RULE) return;
+  // The approval of an edited call does not approve the call as the agent sent it.
+  if (decision === "approved" && row.edits) return;
   const verdict = judge(row, { policy });
   const { reason, offer } = verdict;
   if (verdict.verdict !== "ask" || reason.limit) return;
@@ -94,5 +88,5 @@ export function addToGroups(
     granted: [],
   };
   groups.set(key, group);
-  group[answer].push(row);
+  group[decision].push(row);
 }

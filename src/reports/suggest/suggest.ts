@@ -10,7 +10,7 @@ import { allRules, type Policy, type Rule } from "../../policy/policy.ts";
 import { routeOf } from "../../policy/route.ts";
 import { placeOf } from "../../policy/verdict.ts";
 import { Refusal } from "../../refusal.ts";
-import type { CallRow } from "../call-rows.ts";
+import { type CallRow, decisionOf } from "../call-rows.ts";
 import { type ChangeCounts, noChanges, replay } from "../replay.ts";
 import { type Draft, draftFor, evidenceOf } from "./drafts.ts";
 import { addToGroups, type Group, type Row } from "./groups.ts";
@@ -107,13 +107,10 @@ function mayFit(policy: Policy, rule: Rule, row: CallRow): boolean {
 
 /** Whether the rule goes against a person's decision on this call. Limits and earlier rules are ignored, since they may change. */
 function contradicts({ rule, simulation }: Candidate, row: CallRow): boolean {
-  const { policy } = simulation;
-  if (rule.verdict === "allow") {
-    return row.status === "denied" && mayFit(policy, rule, row);
-  }
-  const isApproved =
-    row.status !== "denied" && row.seconds_to_decide !== undefined;
-  return (isApproved || row.grant !== undefined) && mayFit(policy, rule, row);
+  const decision = decisionOf(row);
+  if (!decision) return false;
+  const wanted = decision === "denied" ? "block" : "allow";
+  return rule.verdict !== wanted && mayFit(simulation.policy, rule, row);
 }
 
 /** Keeps the rules that contradict no decision in the log and that change some verdict, and counts those changes. */

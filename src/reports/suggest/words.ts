@@ -15,19 +15,16 @@ function describeDecisions({ kind, evidence }: Suggestion): string {
   return parts.filter(Boolean).join(", ");
 }
 
-function evidenceLine(suggestion: Suggestion): string {
-  const { people, first, last } = suggestion.evidence;
-  const days = new Set([first, last].map((at) => at?.slice(0, 10)));
-  return `${describeDecisions(suggestion)} (${people.join(", ")}; ${[...days].join(" to ")}).`;
-}
-
 /** Why a rule is suggested, what it would have changed, and where it goes. */
 export function sentencesOf(one: Suggestion, file: string): string[] {
+  const { people, first, last } = one.evidence;
+  const days = new Set([first, last].map((at) => at?.slice(0, 10)));
+  const whoAndWhen = `${people.join(", ")}; ${[...days].join(" to ")}`;
   const place = one.above_line
     ? `above line ${one.above_line} of ${file}`
     : `at the end of \`policies\` in ${file}`;
   return [
-    `${one.tool} was ${one.kind}: ${evidenceLine(one)}`,
+    `${one.tool} was ${one.kind}: ${describeDecisions(one)} (${whoAndWhen}).`,
     `Replay of this tool's calls: ${describeChanges(one.replay)}.`,
     `Paste it ${place}.`,
   ];
