@@ -25,6 +25,7 @@ type Cookie = "session" | "csrf" | "resume" | "wanted" | "next";
 export class SignedOut extends Error {}
 
 export interface SignedIn extends Visit {
+  context: Context;
   actor: WebActor;
   viewer: Viewer;
   here: string;
@@ -126,6 +127,7 @@ export class Site {
     const desk = await deskOf(context, name, { limit: 1, batches: true });
     return {
       ...this.visit(reply),
+      context,
       actor,
       viewer: {
         name,

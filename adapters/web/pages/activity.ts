@@ -1,10 +1,5 @@
 import { describeEdits } from "../../../src/calls/edit.ts";
-import {
-  joined,
-  type Span,
-  time,
-  untrusted,
-} from "../../../src/cards/message/message.ts";
+import { joined, time, untrusted } from "../../../src/cards/message/message.ts";
 import {
   type Activity,
   withActive,
@@ -16,13 +11,19 @@ import {
   LATEST_SHOWN,
 } from "../../../src/reports/recent.ts";
 import { type Content, type Html, html } from "../html.ts";
-import { withQuery } from "../paths.ts";
+import { callPath, withQuery } from "../paths.ts";
 import { changesPanel } from "./changes.ts";
-import { choices } from "./choices.ts";
-import { form, live, type Visit } from "./elements.ts";
+import {
+  form,
+  link,
+  linkButton,
+  live,
+  type Visit,
+  viewLink,
+} from "./elements.ts";
 import { page } from "./frame.ts";
 import { pauseButton } from "./pause.ts";
-import { spansHtml } from "./spans.ts";
+import { spansHtml, textHtml, timeHtml } from "./spans.ts";
 import { figure, table } from "./table.ts";
 
 export const VERDICT_NAMES = {
@@ -66,39 +67,28 @@ function agentCells(
   return [
     html`<a id="agent-${encodeURIComponent(agent)}" href="${visit.base}${pathOf({ ...filter, agent })}">${agent}</a>`,
     ...[allow, ask, block].map(figure),
-    spansHtml(visit, [time(lastAt, "relative")]),
+    timeHtml(visit, lastAt, "relative"),
     pauseControl(visit, agent),
   ];
 }
 
-function outcomeSpans(call: KeyedRow): Span[][] {
-  const { verdict, status, grant, decided_by: people = [] } = call;
-  const word = status && verdict !== "block" ? STATUS_WORDS[status] : "";
-  const by = grant ? "granted by " : "decided by ";
-  return [
-    word ? [word] : [],
-    people.length > 0 ? [by, untrusted(people.join(", "))] : [],
-  ];
-}
-
 function callHtml(visit: Visit, call: KeyedRow): Html {
-  const tool = spansHtml(visit, [untrusted(call.tool)]);
-  const link = `${visit.base}/calls/${encodeURIComponent(call.id ?? "")}`;
-  const facts = joined(
-    [
-      [untrusted(call.agent)],
-      [time(Date.parse(call.at), "relative")],
-      ...outcomeSpans(call),
-      [untrusted(call.place)],
-    ],
-    " · ",
-  );
+  const { verdict, status, grant, decided_by: people = [] } = call;
+  const tool = textHtml(call.tool);
+  const by = grant ? "granted by " : "decided by ";
+  const facts = joined([
+    untrusted(call.agent),
+    time(Date.parse(call.at), "relative"),
+    status && verdict !== "block" && STATUS_WORDS[status],
+    people.length > 0 && [by, untrusted(people.join(", "))],
+    untrusted(call.place),
+  ]);
   return html`<li class="entry" id="call-${call.key}" data-row>
-    <span class="verdict ${call.verdict}">${VERDICT_NAMES[call.verdict]}</span>
+    <span class="verdict ${verdict}">${VERDICT_NAMES[verdict]}</span>
     <div>
-      <p class="title tool">${call.verdict === "ask" ? html`<a href="${link}">${tool}</a>` : tool}</p>
-      ${call.preview && html`<p class="detail">${spansHtml(visit, [untrusted(call.preview)])}</p>`}
-      ${call.edits && html`<p class="detail">Edited: ${spansHtml(visit, [untrusted(describeEdits(call.edits, 60))])}</p>`}
+      <p class="title tool">${verdict === "ask" ? link(visit, callPath(call.id ?? ""), tool) : tool}</p>
+      ${call.preview && html`<p class="detail">${textHtml(call.preview)}</p>`}
+      ${call.edits && html`<p class="detail">Edited: ${textHtml(describeEdits(call.edits, 60))}</p>`}
       <p class="quiet">${spansHtml(visit, facts)}</p>
     </div>
   </li>`;
@@ -106,15 +96,12 @@ function callHtml(visit: Visit, call: KeyedRow): Html {
 
 function verdictChoices(visit: Visit, filter: ActivityFilter): Html {
   const verdicts = [undefined, "allow", "ask", "block"] as const;
-  return choices(
-    visit,
-    "Verdict",
-    verdicts.map((verdict) => ({
-      label: verdict ? VERDICT_NAMES[verdict] : "All",
-      path: pathOf({ ...filter, verdict }),
-      isCurrent: verdict === filter.verdict,
-    })),
-  );
+  const links = verdicts.map((verdict) => {
+    const label = verdict ? VERDICT_NAMES[verdict] : "All";
+    const path = pathOf({ ...filter, verdict });
+    return viewLink(visit, path, label, verdict === filter.verdict);
+  });
+  return html`<nav class="views" aria-label="Verdict">${links}</nav>`;
 }
 
 /** The page's script shows this notice while it holds back new rows. */
@@ -145,8 +132,8 @@ function logHtml(
     </section>
     ${changesPanel(visit, changes)}
     <div class="bar">
-      <h2>${agent ? ["Calls from ", spansHtml(visit, [untrusted(agent)])] : "Latest calls"}</h2>
-      ${agent && html`<a class="button" href="${visit.base}${pathOf({ verdict })}">Every agent</a>`}
+      <h2>${agent ? ["Calls from ", textHtml(agent)] : "Latest calls"}</h2>
+      ${agent && linkButton(visit, pathOf({ verdict }), "Every agent")}
       ${verdictChoices(visit, filter)}
     </div>
     ${

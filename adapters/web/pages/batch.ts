@@ -4,7 +4,7 @@ import type { Compared } from "../../../src/cards/batch/comparison.ts";
 import { STATUSES } from "../../../src/cards/hold/status-lines.ts";
 import { LABELS } from "../../../src/cards/message/button.ts";
 import { DENY_FORM } from "../../../src/cards/message/form.ts";
-import { counted, untrusted } from "../../../src/cards/message/message.ts";
+import { counted } from "../../../src/cards/message/message.ts";
 import { isWaiting } from "../../../src/holds/batch.ts";
 import type { Hold } from "../../../src/holds/hold.ts";
 import type { Review } from "../../../src/operations/desk/batch-review.ts";
@@ -15,11 +15,12 @@ import {
   dialog,
   form,
   inputsHtml,
+  link,
   mainButton,
   type Visit,
 } from "./elements.ts";
 import { liveCard } from "./hold.ts";
-import { blocksHtml, spansHtml } from "./spans.ts";
+import { blocksHtml, spansHtml, textHtml } from "./spans.ts";
 
 const idAndRound = ({ hold }: Compared) => `${hold.id}:${hold.round}`;
 
@@ -91,7 +92,7 @@ function endedCalls(visit: Visit, holds: Hold[]): Content {
   if (holds.length === 0) return undefined;
   const rows = holds.map(
     ({ id, state, preview }) =>
-      html`<li><a href="${visit.base}${callPath(id)}">${STATUSES[state.status].words}</a> <span class="quiet">${spansHtml(visit, [untrusted(preview)])}</span></li>`,
+      html`<li>${link(visit, callPath(id), STATUSES[state.status].words)} <span class="quiet">${textHtml(preview)}</span></li>`,
   );
   return html`<section><h2>No longer waiting</h2><ol class="compared">${rows}</ol></section>`;
 }
@@ -109,10 +110,10 @@ export function batchHtml(
   const head = calls.length > 0 ? facts.slice(2) : facts;
   const filterNote =
     filteredOut > 0 &&
-    html`<p>Your search leaves out ${counted(filteredOut, "waiting call")} of this batch. <a href="${visit.base}${batchPath(batch.id)}">See the whole batch</a></p>`;
+    html`<p>Your search leaves out ${counted(filteredOut, "waiting call")} of this batch. ${link(visit, batchPath(batch.id), "See the whole batch")}</p>`;
   const ended = batch.holds.filter((hold) => !isWaiting(hold));
   const article = html`<article class="panel card ${card.tone}">
-    <header><h1>${spansHtml(visit, title?.spans ?? [])}</h1>${blocksHtml(visit, head)}${filterNote}</header>
+    <header><h1>${spansHtml(visit, title?.spans)}</h1>${blocksHtml(visit, head)}${filterNote}</header>
     ${calls.length > 0 && waitingCalls(visit, review, tickNone)}
     ${endedCalls(visit, ended)}
     <footer><div>${blocksHtml(visit, card.foot)}</div></footer>

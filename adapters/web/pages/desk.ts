@@ -6,11 +6,19 @@ import { isFiltered } from "../../../src/desk/filter.ts";
 import type { DeskPage, Item } from "../../../src/desk/item.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { type DeskParams, deskPath } from "../paths.ts";
-import { linkButton, live, type Visit } from "./elements.ts";
+import {
+  linkButton,
+  live,
+  type Option,
+  selectOptions,
+  type Visit,
+  viewLink,
+} from "./elements.ts";
 import { page } from "./frame.ts";
 import { pauseButton } from "./pause.ts";
 import { rowHtml, selectionBar } from "./row.ts";
 import { spansHtml } from "./spans.ts";
+import { figure } from "./table.ts";
 
 export const ROWS_ON_A_PAGE = 25;
 
@@ -28,33 +36,17 @@ export interface DeskView extends DeskPage {
   selection?: { ids: string[]; values: FormValues };
 }
 
-type Option = [value: string, label: string];
-
 const KINDS: Option[] = [
+  ["", "Kind"],
   ["call", "Calls"],
   ["finding", "Findings"],
   ["question", "Questions"],
 ];
 const LEVELS: Option[] = [
+  ["", "Severity"],
   ...SEVERITIES.map((one): Option => [one, one]),
   ["P0,P1", "P0 and P1"],
 ];
-
-function select(
-  name: string,
-  label: string,
-  known: Option[],
-  value = "",
-): Html {
-  const all: Option[] = [["", label], ...known];
-  // An address can have a value that the menu lacks, such as P1,P2.
-  if (!all.some(([one]) => one === value)) all.push([value, value]);
-  const options = all.map(
-    ([one, words]) =>
-      html`<option value="${one}"${one === value && html` selected`}>${words}</option>`,
-  );
-  return html`<select name="${name}" aria-label="${label}">${options}</select>`;
-}
 
 function nameInput(
   name: string,
@@ -69,26 +61,25 @@ function nameInput(
     <datalist ${live(`${name}s-seen`, "desk")}>${options}</datalist>`;
 }
 
-function filtersHtml({ base }: Visit, { params, items }: DeskView): Html {
+function filtersHtml(visit: Visit, { params, items }: DeskView): Html {
   const agents = items.flatMap(({ agent }) => agent ?? []);
   const sources = items.flatMap((item) =>
     "source" in item ? item.source : [],
   );
-  const current = html` aria-current="page"`;
   const viewPath = (all?: "1") =>
     deskPath({ ...params, all, page: undefined, open: undefined });
-  return html`<form id="filters" class="filters" role="search" action="${base}/">
+  return html`<form id="filters" class="filters" role="search" action="${visit.base}/">
     ${params.all && html`<input type="hidden" name="all" value="1">`}
     <input type="search" name="q" value="${params.q}" aria-label="Search" placeholder="Search" maxlength="200" autocomplete="off" data-focus-key="/">
-    ${select("kind", "Kind", KINDS, params.kind)}
-    ${select("severity", "Severity", LEVELS, params.severity)}
+    <select name="kind" aria-label="Kind">${selectOptions(KINDS, params.kind)}</select>
+    <select name="severity" aria-label="Severity">${selectOptions(LEVELS, params.severity)}</select>
     ${nameInput("agent", "Agent", agents, params.agent)}
     ${nameInput("source", "Source", sources, params.source)}
     <button class="unscripted">Find</button>
   </form>
   <nav class="views" aria-label="View" ${live("views", "desk")}>
-    <a href="${base}${viewPath()}"${!params.all && current}>Open</a>
-    <a href="${base}${viewPath("1")}"${params.all && current}>All</a>
+    ${viewLink(visit, viewPath(), "Open", !params.all)}
+    ${viewLink(visit, viewPath("1"), "All", params.all === "1")}
   </nav>`;
 }
 
@@ -100,7 +91,7 @@ function pagination(visit: Visit, { total, params }: DeskView): Content {
     html`<a class="button" rel="${rel}" href="${visit.base}${deskPath({ ...params, page: to, open: undefined })}">${label}</a>`;
   return html`<nav class="buttons pages" aria-label="Pages">
     ${page > 1 && link("Previous", "prev", page - 1)}
-    <span class="quiet">Page ${page} of ${last.toLocaleString("en-US")}</span>
+    <span class="quiet">Page ${page} of ${figure(last)}</span>
     ${page < last && link("Next", "next", page + 1)}
   </nav>`;
 }
@@ -157,7 +148,7 @@ export function deskPage(visit: Visit, view: DeskView): Html {
   );
   const content = html`
     <div class="bar">
-      <h1>Your desk <span class="count" ${live("total", "desk")}>${total > 0 && total.toLocaleString("en-US")}</span></h1>
+      <h1>Your desk <span class="count" ${live("total", "desk")}>${total > 0 && figure(total)}</span></h1>
       ${filtersHtml(visit, view)}
       ${visit.viewer?.isManager && pauseButton(visit)}
     </div>

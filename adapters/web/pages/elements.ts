@@ -1,4 +1,4 @@
-// The forms, dialogs and notices that pages are built from.
+// The links, forms, dialogs and notices that pages are built from.
 import type {
   Form,
   FormField,
@@ -68,13 +68,43 @@ export function form(
   return html`<form method="post" action="${visit.base}${path}">${hiddenFields(visit, fields)}${content}</form>`;
 }
 
+export function link(
+  visit: Visit,
+  path: string,
+  label: Content,
+  style?: string,
+) {
+  return html`<a${style && html` class="${style}"`} href="${visit.base}${path}">${label}</a>`;
+}
+
 export function linkButton(
   visit: Visit,
   path: string,
   label: string,
   style = "",
-): Html {
-  return html`<a class="button ${style}" href="${visit.base}${path}">${label}</a>`;
+) {
+  return link(visit, path, label, `button ${style}`.trim());
+}
+
+/** A link in a `<nav class="views">`, which leads to another view of the same page. */
+export function viewLink(
+  visit: Visit,
+  path: string,
+  label: string,
+  isCurrent: boolean,
+) {
+  return html`<a href="${visit.base}${path}"${isCurrent && html` aria-current="page"`}>${label}</a>`;
+}
+
+export type Option = [value: string, label: string];
+
+/** A selected value that is not among the known ones is added, so that the form sends it again. */
+export function selectOptions(known: Option[], selected = ""): Html[] {
+  const isKnown = known.some(([value]) => value === selected);
+  return (isKnown ? known : [...known, [selected, selected]]).map(
+    ([value, label]) =>
+      html`<option value="${value}"${value === selected && html` selected`}>${label}</option>`,
+  );
 }
 
 export const mainButton = (label: string) =>

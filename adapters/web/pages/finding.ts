@@ -9,8 +9,8 @@ import { type Button, labelOf } from "../../../src/cards/message/button.ts";
 import { type FormValues, formOf } from "../../../src/cards/message/form.ts";
 import {
   code,
+  phrase,
   time,
-  untrusted,
   withLocalTimes,
 } from "../../../src/cards/message/message.ts";
 import type { FindingItem } from "../../../src/desk/item.ts";
@@ -30,7 +30,7 @@ import {
 } from "./elements.ts";
 import { liveCard } from "./hold.ts";
 import { resumeButton } from "./pause.ts";
-import { spansHtml } from "./spans.ts";
+import { spansHtml, textHtml } from "./spans.ts";
 
 export const FINDING_KEYS: Partial<Record<Button["action"], string>> = {
   resolve: "e",
@@ -88,7 +88,7 @@ export function buttonHtml(
     style: isMain ? "filled" : "",
     key,
     title: fields.title,
-    content: html`<p>${spansHtml(visit, [untrusted(item.title)])}</p>${inputsHtml(fields)}`,
+    content: html`<p>${textHtml(item.title)}</p>${inputsHtml(fields)}`,
     buttons: mainButton(fields.submit),
     wrap,
   });
@@ -125,12 +125,7 @@ export function findingCard(
 ): Html {
   const { id, round, severity, title, url } = item;
   const answer = answerSpans(item);
-  const origin = [
-    "From ",
-    code(item.source),
-    ", first seen ",
-    time(item.firstSeen),
-  ];
+  const origin = phrase`From ${code(item.source)}, first seen ${time(item.firstSeen)}`;
   const { action, values = {} } = refused ?? {};
   const retry = action && retryForm(visit, { action, item: id, round }, values);
   const buttons = findingButtons(item, visit.viewer?.isManager).map((button) =>
@@ -140,12 +135,12 @@ export function findingCard(
   const card = html`<article class="panel card finding">
     <header>
       <p class="quiet"><span class="severity ${severity}">${severity}</span> ${item.isQuestion ? "Question" : "Finding"} · ${item.reasons.join(" · ")}</p>
-      <h1>${spansHtml(visit, [untrusted(title)])}</h1>
+      <h1>${textHtml(title)}</h1>
       <p class="quiet">${spansHtml(visit, origin)}</p>
       ${answer.length > 0 && html`<p class="status">${spansHtml(visit, answer)}</p>`}
     </header>
     ${textSection("Detail", detailHtml(visit, item))}
-    ${url && html`<section><h2>Address</h2><p>${spansHtml(visit, [code(url)])}</p></section>`}
+    ${url && html`<section><h2>Address</h2><p>${spansHtml(visit, code(url))}</p></section>`}
     ${textSection("Chosen", multiline(item.choice))}
     ${textSection("Note", multiline(item.note))}
     <footer>${retry || controls}</footer>

@@ -1,7 +1,7 @@
 // What surrounds every page: the head, the tabs, the keyboard help and the notices at the bottom.
 import { STYLESHEETS } from "../assets.ts";
 import { type Content, type Html, html } from "../html.ts";
-import { form, live, type Viewer, type Visit } from "./elements.ts";
+import { form, link, live, type Viewer, type Visit } from "./elements.ts";
 import { pauseBanner } from "./pause.ts";
 
 /** A tab's `key` is typed after `g`. */
@@ -107,7 +107,7 @@ export function page(
 
 /** A call or a batch on a page of its own. */
 export function itemPage(visit: Visit, title: string, content: Content): Html {
-  const back = html`<p><a class="quiet" href="${visit.base}/">← Your desk</a></p>`;
+  const back = html`<p>${link(visit, "/", "← Your desk", "quiet")}</p>`;
   return page(visit, title, [back, content]);
 }
 

@@ -5,13 +5,16 @@ import {
   offerLine,
 } from "../../../src/cards/grants.ts";
 import type { Card } from "../../../src/cards/hold/card.ts";
-import { decisionSpans } from "../../../src/cards/hold/status-lines.ts";
+import {
+  approvalCount,
+  decisionSpans,
+} from "../../../src/cards/hold/status-lines.ts";
 import {
   type Button,
   LABELS,
   labelOf,
 } from "../../../src/cards/message/button.ts";
-import type { Field, Line, Span } from "../../../src/cards/message/message.ts";
+import type { Field, Part, Span } from "../../../src/cards/message/message.ts";
 import { MAX_REASON } from "../../../src/desk/reason.ts";
 import {
   approversOf,
@@ -60,7 +63,7 @@ export function liveCard(
   return html`<div class="whole" ${live("card", "desk", "grants")}${version && html` data-pinned="${version}"`}${words && html` data-news="${words}."`}>${card}</div>`;
 }
 
-function headHtml(visit: Visit, block: Line | Field): Content {
+function headHtml(visit: Visit, block: Part): Content {
   if (block.kind === "field" || block.style !== "heading")
     return blocksHtml(visit, [block]);
   const [state, ...tool] = block.spans;
@@ -151,8 +154,7 @@ function noApproveNotice(hold: Hold, team: Team, person: string): Content {
   if (isBarred(hold, team, person))
     return notice("neutral", whyBarred(hold, team, person));
   if (!hasVoted(hold, person)) return undefined;
-  const count = `${hold.votes.length} of ${hold.ruling.terms.quorum}`;
-  return notice("good", `Your vote is counted: ${count} approvals.`);
+  return notice("good", `Your vote is counted: ${approvalCount(hold)}.`);
 }
 
 /**

@@ -8,6 +8,8 @@ import {
   linkButton,
   live,
   mainButton,
+  type Option,
+  selectOptions,
   type Visit,
 } from "./elements.ts";
 import { spansHtml } from "./spans.ts";
@@ -20,15 +22,12 @@ interface PauseValues {
 }
 
 function fieldsHtml(agents: string[], values: PauseValues = {}): Html {
-  // Keep a refused name selected, or a second press would pause every agent.
-  const names = new Set(values.agent ? [...agents, values.agent] : agents);
-  const options = [...names].map(
-    (name) =>
-      html`<option value="${name}"${name === values.agent && html` selected`}>${name}</option>`,
-  );
+  // A refused name stays selected, or a second press would pause every agent.
+  const names = agents.map((name): Option => [name, name]);
+  const options = selectOptions([["", "Every agent"], ...names], values.agent);
   return html`
     <p class="quiet">Calls that the policy would allow wait for a person instead, and unused approvals must be given again.</p>
-    <label>Agent <select name="agent"><option value="">Every agent</option>${options}</select></label>
+    <label>Agent <select name="agent">${options}</select></label>
     <label>Connector <input name="connector" value="${values.connector}" placeholder="Every connector" autocapitalize="off"></label>
     <label>For <input name="for" value="${values.for}" placeholder="Until resumed, or 30m, 1h, 2d" autocapitalize="off"></label>
     <label class="choice"><input type="checkbox" name="block" value="1"${values.block && html` checked`}> Block the calls instead of asking</label>`;
@@ -73,7 +72,7 @@ export function resumeButton(visit: Visit, pause: string | number): Html {
 function pauseNotice(visit: Visit, pause: Pause): Html {
   const words = spansHtml(visit, [
     untrusted(describePause(pause)),
-    ...(pause.until ? [" until ", time(pause.until)] : []),
+    pause.until && [" until ", time(pause.until)],
   ]);
   return html`<div class="notice ${pause.block ? "bad" : "waiting"}" id="pause-${pause.number}">
     <p><b>Paused by ${pause.by.person}:</b> ${words}.</p>

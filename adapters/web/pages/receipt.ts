@@ -2,7 +2,7 @@
 import { LABELS } from "../../../src/cards/message/button.ts";
 import type { Receipt } from "../../../src/operations/desk/receipt.ts";
 import { type Html, html } from "../html.ts";
-import { form, notice, type Visit } from "./elements.ts";
+import { form, link, notice, type Visit } from "./elements.ts";
 import { messagePage } from "./frame.ts";
 import { blocksHtml, spansHtml } from "./spans.ts";
 
@@ -40,6 +40,6 @@ export function receiptPage(
   batchPath: string,
 ) {
   const content = html`<div class="fields" role="status">${blocksHtml(visit, view.receipt.lines)}${view.canUndo && undoButton(visit, view)}</div>
-    <p><a href="${visit.base}${batchPath}">See the batch</a> · <a href="${visit.base}/">Your desk</a></p>`;
+    <p>${link(visit, batchPath, "See the batch")} · ${link(visit, "/", "Your desk")}</p>`;
   return messagePage({ ...visit, address: batchPath }, "Your answer", content);
 }

@@ -3,10 +3,9 @@
 import { type DeskRow, rowOf } from "../../../src/cards/desk/row.ts";
 import { LABELS } from "../../../src/cards/message/button.ts";
 import { type FormValues, formOf } from "../../../src/cards/message/form.ts";
-import { time, untrusted } from "../../../src/cards/message/message.ts";
+import { brief } from "../../../src/cards/message/message.ts";
 import type { FindingItem, Item } from "../../../src/desk/item.ts";
 import { isClosedOrDeferred } from "../../../src/findings/finding.ts";
-import { shorten } from "../../../src/text/shorten.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { batchPath, callPath, type DeskParams, deskPath } from "../paths.ts";
 import {
@@ -22,7 +21,7 @@ import {
   optionsHtml,
   questionVersion,
 } from "./finding.ts";
-import { spansHtml } from "./spans.ts";
+import { spansHtml, textHtml, timeHtml } from "./spans.ts";
 
 const LONGEST_TEXT = 200;
 
@@ -34,11 +33,8 @@ function pathOfRow(item: Item, params: DeskParams): string {
 
 function statusHtml(visit: Visit, item: Item, row: DeskRow): Content {
   if (item.type === "call") {
-    const expiry = spansHtml(visit, [
-      "expires ",
-      time(item.expiresAt, "relative"),
-    ]);
-    return html`<span class="status waiting">Approval needed</span> · <span class="expiry">${expiry}</span> · `;
+    const expiry = timeHtml(visit, item.expiresAt, "relative");
+    return html`<span class="status waiting">Approval needed</span> · <span class="expiry">expires ${expiry}</span> · `;
   }
   if (row.status.length > 0)
     return html`<span class="status">${spansHtml(visit, row.status)}</span> · `;
@@ -49,7 +45,7 @@ function statusHtml(visit: Visit, item: Item, row: DeskRow): Content {
 
 /** Each checkbox has a name of its own, because Back restores checkboxes of one name by position. */
 function checkbox({ id, round, title }: FindingItem, isChecked: boolean): Html {
-  const label = `Select ${untrusted(shorten(title, LONGEST_TEXT)).text}`;
+  const label = `Select ${brief(title, LONGEST_TEXT).text}`;
   return html`<label class="select"><input type="checkbox" form="selected" name="seen:${id}:${round}" value="${id}:${round}" aria-label="${label}"${isChecked && html` checked data-typed`}></label>`;
 }
 
@@ -72,7 +68,7 @@ export function rowHtml(
     ${finding && checkbox(finding, isSelected)}
     <span class="severity ${item.severity}" title="Score ${item.score.toFixed(1)}">${item.severity}</span>
     <div class="about">
-      <p class="summary"><a class="title${row.titleIsTool && " tool"}" href="${visit.base}${pathOfRow(item, params)}"${current}>${spansHtml(visit, [untrusted(row.title)])}</a> <span class="snippet">${spansHtml(visit, row.detail)}</span></p>
+      <p class="summary"><a class="title${row.titleIsTool && " tool"}" href="${visit.base}${pathOfRow(item, params)}"${current}>${textHtml(row.title)}</a> <span class="snippet">${spansHtml(visit, row.detail)}</span></p>
       <p class="facts">${statusHtml(visit, item, row)}${spansHtml(visit, row.facts)}</p>
     </div>
     ${optionsHtml(visit, row.options)}${buttons}
@@ -85,7 +81,7 @@ export function selectionBar(visit: Visit, refused?: FormValues): Html {
     (action) => {
       const label = LABELS[action];
       const key = FINDING_KEYS[action];
-      const fields = formOf({ action, item: "" });
+      const fields = formOf({ action });
       if (!fields)
         return html`<button name="action" value="${action}"${shortcut(key)}>${label}</button>`;
       return dialog({

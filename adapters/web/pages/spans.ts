@@ -1,7 +1,14 @@
 // Renders the spans, lines and fields of src/cards as HTML.
 import { DateTime } from "luxon";
 import { type Row, rowsOf } from "../../../src/cards/diff/rows.ts";
-import type { Field, Line, Span } from "../../../src/cards/message/message.ts";
+import {
+  type Field,
+  flatten,
+  type Part,
+  type Phrase,
+  type Span,
+  untrusted,
+} from "../../../src/cards/message/message.ts";
 import { relativeTime } from "../../../src/cards/message/plain-text.ts";
 import { boxText } from "../../../src/cards/message/wrapping.ts";
 import { piecesOf, type Range, rangesWithin } from "../../../src/text/range.ts";
@@ -11,9 +18,17 @@ import type { Visit } from "./elements.ts";
 /** With more lines than this, an element for each would stall a phone. */
 const MOST_LINE_ELEMENTS = 20_000;
 
-function timeHtml(visit: Visit, at: number, style: "relative" | "clock"): Html {
+export function localTime(visit: Visit, at: number): DateTime {
   const zone = visit.viewer?.timezone ?? "UTC";
-  const local = DateTime.fromMillis(at, { zone, locale: "en-GB" });
+  return DateTime.fromMillis(at, { zone, locale: "en-GB" });
+}
+
+export function timeHtml(
+  visit: Visit,
+  at: number,
+  style: "relative" | "clock",
+): Html {
+  const local = localTime(visit, at);
   const isThisYear = local.hasSame(DateTime.fromMillis(visit.now), "year");
   const text =
     style === "relative"
@@ -21,6 +36,11 @@ function timeHtml(visit: Visit, at: number, style: "relative" | "clock"): Html {
       : local.toFormat(`d MMM${isThisYear ? "" : " y"} 'at' HH:mm ZZZZ`);
   const countsDown = style === "relative" && at > visit.now;
   return html`<time datetime="${new Date(at).toISOString()}"${countsDown && html` data-countdown`} title="${local.toFormat("fff")}">${text}</time>`;
+}
+
+/** An agent's or a person's text, on one line and with its invisible characters escaped. */
+export function textHtml(text: string): Html {
+  return html`<bdi>${untrusted(text).text}</bdi>`;
 }
 
 function spanHtml(visit: Visit, span: Span): Content {
@@ -40,8 +60,8 @@ function spanHtml(visit: Visit, span: Span): Content {
   }
 }
 
-export function spansHtml(visit: Visit, spans: Span[]): Content {
-  return spans.map((span) => spanHtml(visit, span));
+export function spansHtml(visit: Visit, ...parts: Phrase[]): Content {
+  return flatten<Span>(parts).map((span) => spanHtml(visit, span));
 }
 
 function diffLineHtml({ kind, text, number }: Row, changed: Range[]): Html {
@@ -88,7 +108,7 @@ export function fieldsHtml(visit: Visit, fields: Field[]): Html {
   return html`<dl>${entries}</dl>`;
 }
 
-export function blocksHtml(visit: Visit, blocks: (Line | Field)[]): Content {
+export function blocksHtml(visit: Visit, blocks: Part[]): Content {
   return blocks.map((block) => {
     if (block.kind === "field") return fieldsHtml(visit, [block]);
     const isQuiet = block.style === "quiet";

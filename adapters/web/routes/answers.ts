@@ -5,8 +5,10 @@ import { type FormValues, filledIn } from "../../../src/cards/message/form.ts";
 import { HOLD_ACTIONS } from "../../../src/desk/item.ts";
 import { FINDING_ACTIONS } from "../../../src/findings/finding.ts";
 import { RepeatedPress } from "../../../src/holds/votes.ts";
-import type { Context } from "../../../src/operations/context.ts";
-import { actOnMany } from "../../../src/operations/desk/act-on-many.ts";
+import {
+  actOnMany,
+  type manyActions,
+} from "../../../src/operations/desk/act-on-many.ts";
 import { actOnButton } from "../../../src/operations/desk/press.ts";
 import {
   isUndoable,
@@ -26,7 +28,6 @@ import {
   pathAfterAnswer,
   returnFields,
 } from "../paths.ts";
-import type { SignedIn } from "../site.ts";
 import { drawDesk, drawItemPage, type RefusedPress } from "./desk.ts";
 import type { PageRequest, Router } from "./router.ts";
 
@@ -69,11 +70,12 @@ function itemsSeen(form: unknown) {
   return { ids: Object.keys(rounds), rounds };
 }
 
+const nothingDone = (why: string) =>
+  new Refusal("invalid", `${why}, so nothing was done.`);
+
 /** Acts on a button of the desk page, and returns the path that shows its receipt. */
 export async function pressOnDesk(
-  context: Context,
-  { actor }: SignedIn,
-  form: unknown,
+  { context, actor, body }: PageRequest,
   button: Button,
   values?: FormValues,
 ): Promise<string> {
@@ -86,116 +88,84 @@ export async function pressOnDesk(
       throw refusal;
     }
   });
-  return pathAfterAnswer(form, receipt.id);
+  return pathAfterAnswer(body, receipt.id);
 }
 
-export function answerRoutes(router: Router, context: Context): void {
-  /** Shows the item again where the press was made: on the desk, or on its own page. */
-  function redrawItem(
-    visit: SignedIn,
-    request: PageRequest,
-    refused: RefusedPress,
-  ) {
-    const { params, query, body } = request;
-    if (!isFromDesk(body))
-      return drawItemPage(
-        context,
-        visit,
-        params.id,
-        deskParams.parse(query),
-        refused,
-      );
-    const opened = { ...deskParamsOf(body), open: params.id };
-    return drawDesk(context, visit, opened, { refused });
-  }
+function pressForMany(
+  { context, actor }: PageRequest,
+  given: z.input<typeof manyActions>,
+) {
+  return withReceipt(context, actor, () => actOnMany(context, actor, given));
+}
 
+/** Shows the item again where the press was made: on the desk, or on its own page. */
+function redrawItem(visit: PageRequest, refused: RefusedPress) {
+  if (!isFromDesk(visit.body)) return drawItemPage(visit, refused);
+  const opened = { ...deskParamsOf(visit.body), open: visit.id };
+  return drawDesk(visit, opened, { refused });
+}
+
+export function answerRoutes(router: Router): void {
   router.form("/calls/:id", {
     fields: callForm,
-    async submit(visit, fields, { params: { id }, body }) {
-      const { span, round, reason, undoes } = fields;
-      const action = span ? "grant" : fields.action;
-      if (!action)
-        throw new Refusal(
-          "invalid",
-          "No button was pressed, so nothing was done.",
-        );
-      const button: Button = {
-        action,
-        item: id,
-        round,
-        option: span ?? undoes,
-      };
+    async submit(visit, { action: pressed, span, round, reason, undoes }) {
+      const { context, actor, id, body } = visit;
+      const action = span ? "grant" : pressed;
+      if (!action) throw nothingDone("No button was pressed");
+      const option = span || undoes;
+      const button: Button = { action, item: id, round, option };
       if (isFromDesk(body) && action !== "undo")
-        return pressOnDesk(context, visit, body, button, { reason });
-      await actOnButton(context, visit.actor, button, { reason });
+        return pressOnDesk(visit, button, { reason });
+      await actOnButton(context, actor, button, { reason });
       if (isFromDesk(body))
         return deskPath({ ...deskParamsOf(body), open: id });
       // A grant's button is in a dialog, so a double tap could land on the button beneath it.
       return callPath(id) + (span ? "?pressed=1" : "");
     },
-    redraw: (visit, { reason }, request, notice) =>
-      redrawItem(visit, request, { notice, values: { reason } }),
+    redraw: (visit, notice, { reason }) =>
+      redrawItem(visit, { notice, values: { reason } }),
   });
 
   router.form("/batches/:id", {
     fields: batchForm,
-    async submit(visit, fields, { params: { id }, query, body }) {
+    async submit(visit, fields) {
+      const { context, id, query, body } = visit;
       const seen = itemsSeen(body);
-      if (seen.ids.length === 0)
-        throw new Refusal(
-          "invalid",
-          "No call was ticked, so nothing was done.",
-        );
-      const receipt = await withReceipt(context, visit.actor, () =>
-        actOnMany(context, visit.actor, { ...fields, ...seen }),
-      );
+      if (seen.ids.length === 0) throw nothingDone("No call was ticked");
+      const receipt = await pressForMany(visit, { ...fields, ...seen });
       if (isFromDesk(body)) return pathAfterAnswer(body, receipt.id);
       const canUndo = await isUndoable(context, receipt);
       const path = batchPath(id, deskParams.parse(query));
       return receiptPage(visit, { receipt, canUndo, next: id }, path);
     },
-    redraw: (visit, _fields, request, notice) =>
-      redrawItem(visit, request, { notice }),
+    redraw: (visit, notice) => redrawItem(visit, { notice }),
   });
 
   router.form("/findings/:id", {
     fields: findingForm,
-    async submit(visit, fields, { params: { id }, body }) {
-      const { action, round, option, ...values } = fields;
-      const { actor } = visit;
+    async submit(visit, { action, round, option, ...values }) {
+      const { context, actor, id, body } = visit;
       if (action === "pause") {
         await pauseAgentOf(context, actor, id);
         return deskPath(deskParamsOf(body), { pressed: 1 });
       }
       if (action === "deny_all") {
-        const { reason } = values;
-        const receipt = await withReceipt(context, actor, () =>
-          actOnMany(context, actor, { action: "deny", ids: [id], reason }),
-        );
-        return pathAfterAnswer(body, receipt.id);
+        const denial = { action: "deny", ids: [id], reason: values.reason };
+        return pathAfterAnswer(body, (await pressForMany(visit, denial)).id);
       }
-      const button = { action, item: id, round, option };
-      return pressOnDesk(context, visit, body, button, values);
+      return pressOnDesk(visit, { action, item: id, round, option }, values);
     },
-    redraw: (visit, { action, reason, until }, request, notice) =>
-      redrawItem(visit, request, { notice, action, values: { reason, until } }),
+    redraw: (visit, notice, { action, reason, until }) =>
+      redrawItem(visit, { notice, action, values: { reason, until } }),
   });
 
   router.form("/findings", {
     fields: selectionForm,
-    async submit({ actor }, { action, ...values }, { body }) {
+    async submit({ context, actor, body }, { action, ...values }) {
       const seen = itemsSeen(body);
-      if (seen.ids.length === 0)
-        throw new Refusal(
-          "invalid",
-          "No finding was selected, so nothing was done.",
-        );
+      if (seen.ids.length === 0) throw nothingDone("No finding was selected");
       // The form holds the fields of every action, so take only those of the one that was pressed.
-      const given = {
-        action,
-        ...seen,
-        ...filledIn({ action, item: "" }, values),
-      };
+      const given = { action, ...filledIn({ action }, values), ...seen };
       const receipt = await withReceipt(context, actor, async () => {
         const results = await actOnMany(context, actor, given);
         if (results.some(({ acted }) => acted)) return results;
@@ -203,24 +173,22 @@ export function answerRoutes(router: Router, context: Context): void {
       });
       return pathAfterAnswer(body, receipt.id);
     },
-    redraw(visit, { reason, until }, { body }, feedback) {
-      const selection = { ids: itemsSeen(body).ids, values: { reason, until } };
-      return drawDesk(context, visit, deskParamsOf(body), {
-        feedback,
-        selection,
-      });
+    redraw(visit, feedback, { reason, until }) {
+      const { ids } = itemsSeen(visit.body);
+      const selection = { ids, values: { reason, until } };
+      return drawDesk(visit, deskParamsOf(visit.body), { feedback, selection });
     },
   });
 
   router.form("/undo", {
     fields: z.object({ receipt: z.string().max(100) }),
-    async submit({ actor }, { receipt }, { body }) {
+    async submit({ context, actor, body }, { receipt }) {
       await undoReceipt(context, actor, receipt);
       const params = deskParamsOf(body);
       const open = returnFields.parse(body).next ?? params.open;
       return deskPath({ ...params, open }, { pressed: 1 });
     },
-    redraw: (visit, _fields, { body }, feedback) =>
-      drawDesk(context, visit, deskParamsOf(body), { feedback }),
+    redraw: (visit, feedback) =>
+      drawDesk(visit, deskParamsOf(visit.body), { feedback }),
   });
 }

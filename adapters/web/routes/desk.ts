@@ -8,7 +8,6 @@ import type { FormValues } from "../../../src/cards/message/form.ts";
 import { deskFilter } from "../../../src/desk/filter.ts";
 import { type DeskPage, isHoldId } from "../../../src/desk/item.ts";
 import { isBatchId, isWaiting } from "../../../src/holds/batch.ts";
-import type { Context } from "../../../src/operations/context.ts";
 import { reviewBatch } from "../../../src/operations/desk/batch-review.ts";
 import { isUnused } from "../../../src/operations/desk/counts.ts";
 import { readDesk, readFinding } from "../../../src/operations/desk/read.ts";
@@ -34,7 +33,7 @@ import {
   deskQuery,
 } from "../paths.ts";
 import type { SignedIn } from "../site.ts";
-import { asRefusal, type Router } from "./router.ts";
+import { asRefusal, type PageRequest, type Router } from "./router.ts";
 
 const MOST_SHOWN_ROWS = 100;
 
@@ -46,22 +45,22 @@ export interface RefusedPress {
 }
 
 async function drawItem(
-  context: Context,
   visit: SignedIn,
   id: string,
   params: DeskParams,
   refused?: RefusedPress,
 ): Promise<{ title: string; card: Content }> {
+  const { context, actor } = visit;
   if (isBatchId(id)) {
-    const review = await reviewBatch(context, visit.actor, id, params);
+    const review = await reviewBatch(context, actor, id, params);
     const card = batchHtml(visit, review, refused !== undefined);
     return { title: batchCard(review.batch).notification, card };
   }
   if (id.startsWith("f_")) {
-    const item = await readFinding(context, visit.actor, id);
+    const item = await readFinding(context, actor, id);
     return { title: "Finding", card: findingCard(visit, item, refused) };
   }
-  const view = await readHold(context, visit.actor, id);
+  const view = await readHold(context, actor, id);
   const team = view.team ?? context.config.team;
   const card = cardOf(view, visit.now);
   return {
@@ -70,19 +69,14 @@ async function drawItem(
   };
 }
 
-export async function drawItemPage(
-  context: Context,
-  visit: SignedIn,
-  id: string,
-  params: DeskParams,
-  refused?: RefusedPress,
-) {
-  const { title, card } = await drawItem(context, visit, id, params, refused);
+/** An item on a page of its own. */
+export async function drawItemPage(visit: PageRequest, refused?: RefusedPress) {
+  const params = deskParams.parse(visit.query);
+  const { title, card } = await drawItem(visit, visit.id, params, refused);
   return itemPage(visit, title, [refused?.notice, card]);
 }
 
 async function readRows(
-  context: Context,
   visit: SignedIn,
   params: DeskParams,
 ): Promise<DeskPage & { page: number; filterError?: string }> {
@@ -92,7 +86,7 @@ async function readRows(
     return { items: [], total: 0, page: 1, filterError };
   }
   const { page = 1 } = params;
-  const rows = await readDesk(context, visit.actor, {
+  const rows = await readDesk(visit.context, visit.actor, {
     ...params,
     all: Boolean(params.all),
     batches: true,
@@ -103,12 +97,12 @@ async function readRows(
   });
   // After the last row of the last page is answered, show the page before it.
   const last = Math.max(1, Math.ceil(rows.total / ROWS_ON_A_PAGE));
-  if (page > last) return readRows(context, visit, { ...params, page: last });
+  if (page > last) return readRows(visit, { ...params, page: last });
   return { ...rows, page };
 }
 
 /** Empty for an item that still waits, and has only moved to another page or into a batch. */
-async function statusOfGone(context: Context, { actor }: SignedIn, id: string) {
+async function statusOfGone({ context, actor }: SignedIn, id: string) {
   try {
     if (isHoldId(id)) {
       const { hold } = await readHold(context, actor, id);
@@ -133,12 +127,11 @@ interface DeskExtras extends Pick<DeskView, "feedback" | "selection"> {
 }
 
 export async function drawDesk(
-  context: Context,
   signedIn: SignedIn,
   asked: DeskParams,
   { next, shown = [], refused, ...extras }: DeskExtras,
 ) {
-  const { page, ...rows } = await readRows(context, signedIn, asked);
+  const { page, ...rows } = await readRows(signedIn, asked);
   const ids = rows.items.map(({ id }) => id);
   const open = next ? (ids.find((id) => id === next) ?? ids[0]) : asked.open;
   const params = { ...asked, page, open };
@@ -158,7 +151,7 @@ export async function drawDesk(
     const next = ids[index + 1] ?? ids[index - 1] ?? "";
     const inItem = { ...visit, returnFields: { ...returnFields, next } };
     try {
-      const { card } = await drawItem(context, inItem, id, asked, refused);
+      const { card } = await drawItem(inItem, id, asked, refused);
       return [refused?.notice, card];
     } catch (error) {
       const { message } = asRefusal(error);
@@ -169,10 +162,7 @@ export async function drawDesk(
   const gone = await Promise.all(
     shown
       .filter((id) => !ids.includes(id))
-      .map(async (id) => ({
-        id,
-        status: await statusOfGone(context, visit, id),
-      })),
+      .map(async (id) => ({ id, status: await statusOfGone(visit, id) })),
   );
   return deskPage(visit, {
     ...rows,
@@ -180,39 +170,36 @@ export async function drawDesk(
     params,
     openItem: open && (await drawOpenItem(open)),
     gone: gone.filter(({ status }) => status.length > 0),
-    isUnused: ids.length === 0 && (await isUnused(context)),
+    isUnused: ids.length === 0 && (await isUnused(visit.context)),
   });
 }
 
-export function deskRoutes(router: Router, context: Context): void {
-  router.page("/", async (visit, { query, headers }) => {
-    const params = deskParams.parse(query);
-    const { answered, next } = afterAnswer.parse(query);
-    const receipt =
-      answered && (await readReceipt(context, visit.actor, answered));
-    let feedback: Content;
-    if (receipt) {
-      const [first, second] = receipt.undoings;
-      const returnFields = { desk: deskQuery(params) };
-      feedback = receiptNotice(
-        { ...visit, returnFields },
-        {
-          receipt,
-          canUndo: await isUndoable(context, receipt),
-          // Undo goes back to the item, if the answer moved on from a single open one.
-          next: next && !second ? first?.item : undefined,
-        },
-      );
-    }
-    const shown = String(headers["x-desk-shown"] ?? "")
+/** What the last press did, if the address names its receipt. */
+async function drawReceipt(visit: PageRequest, params: DeskParams) {
+  const { context, actor, query } = visit;
+  const { answered, next } = afterAnswer.parse(query);
+  const receipt = answered && (await readReceipt(context, actor, answered));
+  if (!receipt) return undefined;
+  const [first, second] = receipt.undoings;
+  const onDesk = { ...visit, returnFields: { desk: deskQuery(params) } };
+  return receiptNotice(onDesk, {
+    receipt,
+    canUndo: await isUndoable(context, receipt),
+    // Undo goes back to the item, if the answer moved on from a single open one.
+    next: next && !second ? first?.item : undefined,
+  });
+}
+
+export function deskRoutes(router: Router): void {
+  router.page("/", async (visit) => {
+    const params = deskParams.parse(visit.query);
+    const { next } = afterAnswer.parse(visit.query);
+    const feedback = await drawReceipt(visit, params);
+    const shown = String(visit.headers["x-desk-shown"] ?? "")
       .match(/\w+/g)
       ?.slice(0, MOST_SHOWN_ROWS);
-    return drawDesk(context, visit, params, { feedback, next, shown });
+    return drawDesk(visit, params, { feedback, next, shown });
   });
-
-  for (const path of ["/calls/:id", "/batches/:id"]) {
-    router.page(path, (visit, { params, query }) =>
-      drawItemPage(context, visit, params.id, deskParams.parse(query)),
-    );
-  }
+  router.page("/calls/:id", drawItemPage);
+  router.page("/batches/:id", drawItemPage);
 }

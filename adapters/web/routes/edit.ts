@@ -2,7 +2,6 @@
 // with the preview's id in place of the hold's.
 import { z } from "zod";
 import { argsOfForm, changedTexts } from "../../../src/cards/edit/form.ts";
-import type { Context } from "../../../src/operations/context.ts";
 import {
   approvePreview,
   isPreviewId,
@@ -13,10 +12,9 @@ import {
 import type { Html } from "../html.ts";
 import { editPage, previewPage, WEB_FORM } from "../pages/edit.ts";
 import { callPath, isFromDesk, returnFields, withQuery } from "../paths.ts";
-import type { SignedIn } from "../site.ts";
 import { pressOnDesk } from "./answers.ts";
 import { drawItemPage } from "./desk.ts";
-import { asRefusal, type Router } from "./router.ts";
+import { asRefusal, type PageRequest, type Router } from "./router.ts";
 
 const FORM_PATH = "/calls/:id/edit";
 const PREVIEW_PATH = "/calls/:id(^e_\\w+)/preview";
@@ -28,41 +26,40 @@ const editFields = z
   .catchall(z.string());
 
 /** Passes the way back to the desk on from one step to the next. */
-function withReturnFields(visit: SignedIn, from: unknown): SignedIn {
+function withReturnFields(visit: PageRequest): PageRequest {
+  const from = visit.body ?? visit.query;
   return { ...visit, returnFields: returnFields.parse(from) };
 }
 
-export function editRoutes(router: Router, context: Context): void {
-  async function holdIdOf({ actor }: SignedIn, id: string): Promise<string> {
-    return isPreviewId(id) ? (await readPreview(context, actor, id)).hold : id;
-  }
+async function holdIdOf({ context, actor, id }: PageRequest): Promise<string> {
+  return isPreviewId(id) ? (await readPreview(context, actor, id)).hold : id;
+}
 
-  async function drawCall(visit: SignedIn, id: string, notice: Html) {
-    const holdId = await holdIdOf(visit, id);
-    return drawItemPage(context, visit, holdId, {}, { notice });
-  }
+async function drawCall(visit: PageRequest, notice: Html) {
+  const id = await holdIdOf(visit);
+  return drawItemPage({ ...withReturnFields(visit), id }, { notice });
+}
 
-  function addPage(path: string, draw: typeof previewPage) {
-    router.page(path, async (visit, { params: { id }, query }) => {
-      try {
-        const draft = await readDraft(context, visit.actor, id);
-        return draw(withReturnFields(visit, query), id, draft);
-      } catch (error) {
-        if (asRefusal(error).code !== "conflict") throw error;
-        // The call no longer waits for this edit, so show the call instead.
-        return callPath(await holdIdOf(visit, id));
-      }
-    });
+async function drawDraft(visit: PageRequest, draw: typeof previewPage) {
+  try {
+    const draft = await readDraft(visit.context, visit.actor, visit.id);
+    return draw(withReturnFields(visit), visit.id, draft);
+  } catch (error) {
+    if (asRefusal(error).code !== "conflict") throw error;
+    // The call no longer waits for this edit, so show the call instead.
+    return callPath(await holdIdOf(visit));
   }
+}
 
-  addPage(FORM_PATH, editPage);
-  addPage(PREVIEW_PATH, previewPage);
+export function editRoutes(router: Router): void {
+  router.page(FORM_PATH, (visit) => drawDraft(visit, editPage));
+  router.page(PREVIEW_PATH, (visit) => drawDraft(visit, previewPage));
 
   router.form(FORM_PATH, {
     fields: editFields,
     bodyLimit: LARGEST_FORM,
-    async submit({ actor }, { round, ...values }, { params, body }) {
-      const draft = await readDraft(context, actor, params.id, round);
+    async submit({ context, actor, id, body }, { round, ...values }) {
+      const draft = await readDraft(context, actor, id, round);
       const preview = await savePreview(context, actor, draft, {
         args: argsOfForm(draft, WEB_FORM, changedTexts(draft, values)),
         reason: values.reason,
@@ -70,35 +67,27 @@ export function editRoutes(router: Router, context: Context): void {
       const query = { ...returnFields.parse(body), pressed: 1 };
       return withQuery(`${callPath(preview.id)}/preview`, query);
     },
-    async redraw(
-      signedIn,
-      { round, ...values },
-      { params: { id }, body },
-      notice,
-    ) {
-      const visit = withReturnFields(signedIn, body);
+    async redraw(visit, notice, { round, ...values }) {
+      const { context, actor, id } = visit;
       try {
-        const draft = await readDraft(context, visit.actor, id, round);
-        return editPage(visit, id, draft, notice, values);
+        const draft = await readDraft(context, actor, id, round);
+        return editPage(withReturnFields(visit), id, draft, notice, values);
       } catch (error) {
         asRefusal(error);
-        return drawCall(visit, id, notice);
+        return drawCall(visit, notice);
       }
     },
   });
 
   router.form(PREVIEW_PATH, {
     fields: z.unknown(),
-    async submit(visit, body, { params: { id } }) {
+    async submit(visit) {
+      const { context, actor, id, body } = visit;
       if (isFromDesk(body))
-        return pressOnDesk(context, visit, body, {
-          action: "approve",
-          item: id,
-        });
-      await approvePreview(context, visit.actor, id);
-      return `${callPath(await holdIdOf(visit, id))}?pressed=1`;
+        return pressOnDesk(visit, { action: "approve", item: id });
+      await approvePreview(context, actor, id);
+      return `${callPath(await holdIdOf(visit))}?pressed=1`;
     },
-    redraw: (visit, body, { params }, notice) =>
-      drawCall(withReturnFields(visit, body), params.id, notice),
+    redraw: drawCall,
   });
 }

@@ -1,8 +1,8 @@
-// Grants and pauses. Their forms are on several pages, and each returns to the one that it was on.
+// Activity, grants and pauses. The forms are on several pages, and each returns to the one that it was on.
 import { z } from "zod";
 import type { Context } from "../../../src/operations/context.ts";
 import {
-  type ActivityLog,
+  ActivityLog,
   withActive,
 } from "../../../src/operations/oversight/activity.ts";
 import {
@@ -10,15 +10,31 @@ import {
   revokeGrant,
 } from "../../../src/operations/oversight/grants.ts";
 import { pause, resume } from "../../../src/operations/oversight/pause.ts";
+import type { Html } from "../html.ts";
+import { activityPage } from "../pages/activity.ts";
 import { page } from "../pages/frame.ts";
 import { grantsPage } from "../pages/grants.ts";
 import { refusedPauseForm } from "../pages/pause.ts";
 import { withQuery } from "../paths.ts";
 import type { SignedIn } from "../site.ts";
-import { optionalText, type Router } from "./router.ts";
+import type { Router } from "./router.ts";
+
+/** Browsers send a field that was left empty as "", which this reads as undefined. */
+const optionalText = z
+  .string()
+  .trim()
+  .transform((text) => text || undefined)
+  .optional();
+const agentName = optionalText.transform((name) => name?.toLowerCase());
+
+/** A mistyped address shows every call rather than an error. */
+const activityFilter = z.object({
+  agent: agentName.catch(undefined),
+  verdict: z.enum(["allow", "ask", "block"]).optional().catch(undefined),
+});
 
 const pauseForm = z.object({
-  agent: optionalText.transform((name) => name?.toLowerCase()),
+  agent: agentName,
   connector: optionalText,
   for: optionalText,
   block: z.coerce.boolean().optional(),
@@ -27,23 +43,30 @@ const pauseForm = z.object({
 
 const returnPath = ({ here }: SignedIn) => withQuery(here, { pressed: 1 });
 
-export function oversightRoutes(
-  router: Router,
-  context: Context,
-  activity: ActivityLog,
-): void {
-  router.page("/grants", async (visit) =>
-    grantsPage(visit, await listGrants(context, visit.actor)),
-  );
+export function oversightRoutes(router: Router, context: Context): void {
+  const activity = new ActivityLog(context);
+
+  router.page("/activity", async (visit) => {
+    const filter = activityFilter.parse(visit.query);
+    return activityPage(
+      visit,
+      await activity.read(visit.actor, filter),
+      filter,
+    );
+  });
+
+  const drawGrants = async (visit: SignedIn, refusal?: Html) =>
+    grantsPage(visit, await listGrants(context, visit.actor), refusal);
+
+  router.page("/grants", drawGrants);
 
   router.form("/grants/:id/revoke", {
     fields: z.unknown(),
-    async submit(visit, _fields, { params }) {
-      await revokeGrant(context, visit.actor, params.id);
+    async submit(visit) {
+      await revokeGrant(context, visit.actor, visit.id);
       return returnPath(visit);
     },
-    redraw: async (visit, _fields, _request, refusal) =>
-      grantsPage(visit, await listGrants(context, visit.actor), refusal),
+    redraw: drawGrants,
   });
 
   router.form("/pause", {
@@ -52,7 +75,7 @@ export function oversightRoutes(
       await pause(context, visit.actor, fields, { isPress: true });
       return returnPath(visit);
     },
-    async redraw(visit, fields, _request, refusal) {
+    async redraw(visit, refusal, fields) {
       const active = await activity.read(visit.actor);
       const agents = withActive(visit.viewer.agents, active);
       const form = refusedPauseForm(visit, agents, fields, refusal);

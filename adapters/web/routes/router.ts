@@ -1,6 +1,7 @@
 // What the routes for signed-in people share: the session, the form, and the handling of a refusal.
-import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import { z } from "zod";
+import type { IncomingHttpHeaders } from "node:http";
+import type { FastifyInstance, FastifyReply } from "fastify";
+import type { z } from "zod";
 import { RepeatedPress } from "../../../src/holds/votes.ts";
 import { readFields } from "../../../src/input/fields.ts";
 import { Refusal } from "../../../src/refusal.ts";
@@ -10,14 +11,13 @@ import type { Html } from "../html.ts";
 import { notice, withCommands } from "../pages/elements.ts";
 import { type SignedIn, type Site, sendPage } from "../site.ts";
 
-/** A text field. Browsers send one that was left empty as "", which this reads as undefined. */
-export const optionalText = z
-  .string()
-  .trim()
-  .transform((text) => text || undefined)
-  .optional();
-
-export type PageRequest = FastifyRequest<{ Params: { id: string } }>;
+/** A signed-in person's request. `id` is the one in the path, for a route that has one. */
+export interface PageRequest extends SignedIn {
+  id: string;
+  query: unknown;
+  body: unknown;
+  headers: IncomingHttpHeaders;
+}
 
 /** A page to show, or a path to redirect to. */
 type Outcome = Html | string;
@@ -25,18 +25,9 @@ type Outcome = Html | string;
 interface FormRoute<Fields> {
   fields: z.ZodType<Fields>;
   bodyLimit?: number;
-  submit(
-    visit: SignedIn,
-    fields: Fields,
-    request: PageRequest,
-  ): Promise<Outcome>;
+  submit(visit: PageRequest, fields: Fields): Promise<Outcome>;
   /** Draws the page that the form was on, with the notice of a refusal. Without it, the error page does. */
-  redraw?(
-    visit: SignedIn,
-    fields: Fields,
-    request: PageRequest,
-    refusal: Html,
-  ): Promise<Html>;
+  redraw?(visit: PageRequest, refusal: Html, fields: Fields): Promise<Html>;
 }
 
 /** Rethrows anything but a refusal that a page can show, such as a Redis outage. */
@@ -58,46 +49,48 @@ function refusalNotice(refusal: Refusal): Html {
 export type Router = ReturnType<typeof createRouter>;
 
 export function createRouter(app: FastifyInstance, site: Site) {
+  async function readRequest(reply: FastifyReply): Promise<PageRequest> {
+    const { params, query, body, headers } = reply.request;
+    const { id = "" } = params as { id?: string };
+    const visit = await site.signedIn(reply.request, reply);
+    return { ...visit, id, query, body, headers };
+  }
+
   const send = (reply: FastifyReply, outcome: Outcome) =>
     typeof outcome === "string"
       ? site.goTo(reply, outcome)
       : sendPage(reply, outcome);
 
-  function page(
+  function get(
     path: string,
-    draw: (visit: SignedIn, request: PageRequest) => Promise<Outcome>,
+    respond: (visit: PageRequest, reply: FastifyReply) => Promise<unknown>,
   ) {
-    app.get(path, async (request: PageRequest, reply) => {
-      const visit = await site.signedIn(request, reply);
-      return send(reply, await draw(visit, request));
-    });
+    app.get(path, async (_request, reply) =>
+      respond(await readRequest(reply), reply),
+    );
+  }
+
+  function page(path: string, draw: (visit: PageRequest) => Promise<Outcome>) {
+    get(path, async (visit, reply) => send(reply, await draw(visit)));
   }
 
   function form<Fields>(path: string, route: FormRoute<Fields>) {
     const { bodyLimit, submit, redraw } = route;
-    app.post(path, { bodyLimit }, async (request: PageRequest, reply) => {
-      const visit = await site.signedIn(request, reply);
-      const fields = readFields(route.fields, request.body, "The form");
+    app.post(path, { bodyLimit }, async (_request, reply) => {
+      const visit = await readRequest(reply);
+      const fields = readFields(route.fields, visit.body, "The form");
       try {
-        return send(reply, await submit(visit, fields, request));
+        return send(reply, await submit(visit, fields));
       } catch (error) {
         if (!redraw) throw error;
         const refusal = asRefusal(error);
-        const page = await redraw(
-          visit,
-          fields,
-          request,
-          refusalNotice(refusal),
-        );
-        const isRepeat = refusal instanceof RepeatedPress;
-        return sendPage(
-          reply,
-          page,
-          isRepeat ? 200 : HTTP_STATUS[refusal.code],
-        );
+        const page = await redraw(visit, refusalNotice(refusal), fields);
+        const status =
+          refusal instanceof RepeatedPress ? 200 : HTTP_STATUS[refusal.code];
+        return sendPage(reply, page, status);
       }
     });
   }
 
-  return { page, form };
+  return { get, page, form };
 }

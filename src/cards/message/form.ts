@@ -81,12 +81,15 @@ const FORMS: Partial<Record<Button["action"], Form>> = {
 };
 
 /** Forms are static, because a platform allows only 3 seconds between a press and its form. */
-export function formOf(button: Button): Form | undefined {
-  return FORMS[button.action];
+export function formOf({ action }: Pick<Button, "action">): Form | undefined {
+  return FORMS[action];
 }
 
 /** The non-empty values that belong to this button's form. */
-export function filledIn(button: Button, values: FormValues = {}): FormValues {
+export function filledIn(
+  button: Pick<Button, "action">,
+  values: FormValues = {},
+): FormValues {
   const names = formOf(button)?.fields.map(({ name }) => name) ?? [];
   return Object.fromEntries(
     Object.entries(values).filter(

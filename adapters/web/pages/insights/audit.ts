@@ -13,12 +13,12 @@ import {
 import { type Html, html } from "../../html.ts";
 import { withQuery } from "../../paths.ts";
 import { changeList } from "../changes.ts";
-import type { Visit } from "../elements.ts";
+import { link, type Option, selectOptions, type Visit } from "../elements.ts";
 import { page } from "../frame.ts";
-import { spansHtml } from "../spans.ts";
+import { spansHtml, textHtml } from "../spans.ts";
 import { PERIODS } from "./insights.ts";
 
-export type AuditFilter = {
+type AuditFilter = {
   /** 0 is the whole record. */
   days: number;
   person?: string;
@@ -26,68 +26,63 @@ export type AuditFilter = {
   tool?: string;
 };
 
-export interface AuditExcerpt {
-  /** The newest first. */
-  latest: AuditRow[];
-  total: number;
-}
-
 function rowHtml(visit: Visit, row: AuditRow): Html {
   const { person, surface, tool, args, reason, detail, agent, id } = row;
+  const subjectId = id ?? row.grant;
   const event = row.event.replaceAll("_", " ");
   const subject = [tool, args && previewOf(args, [])].filter(Boolean).join(" ");
-  const facts = [
-    [time(Date.parse(row.at))],
-    ...[surface, agent && `from ${agent}`, id ?? row.grant].map((fact) =>
-      fact ? [untrusted(fact)] : [],
-    ),
-  ];
+  const facts = joined([
+    time(Date.parse(row.at)),
+    surface && untrusted(surface),
+    agent && untrusted(`from ${agent}`),
+    subjectId && untrusted(subjectId),
+  ]);
   // The desk wrote the detail of these events, so its times can be localised. Other details may be an agent's text.
   const hasOwnTimes = ["paused", "grant_made"].includes(row.event);
   const lines = [
-    subject && [untrusted(subject)],
-    detail && (hasOwnTimes ? withLocalTimes(detail) : [untrusted(detail)]),
+    subject && untrusted(subject),
+    detail && (hasOwnTimes ? withLocalTimes(detail) : untrusted(detail)),
     reason && ["Reason: ", untrusted(reason)],
   ];
   return html`<li class="entry">
     <span class="event">${event}</span>
     <div>
-      ${person && html`<p><b>${spansHtml(visit, [untrusted(person)])}</b></p>`}
+      ${person && html`<p><b>${textHtml(person)}</b></p>`}
       ${lines.map((spans) => spans && html`<p class="detail">${spansHtml(visit, spans)}</p>`)}
-      ${row.changes && changeList(visit, row.changes)}
-      <p class="quiet">${spansHtml(visit, joined(facts, " · "))}</p>
+      ${row.changes && changeList(row.changes)}
+      <p class="quiet">${spansHtml(visit, facts)}</p>
     </div>
   </li>`;
 }
 
 function filterForm(visit: Visit, filter: AuditFilter): Html {
   const periods = [...PERIODS, 0].map(
-    (days) =>
-      html`<option value="${days}"${days === filter.days && html` selected`}>${days ? `${days} days` : "All time"}</option>`,
+    (days): Option => [String(days), days ? `${days} days` : "All time"],
   );
   const input = (label: string, name: "person" | "agent" | "tool") =>
     html`<label>${label} <input name="${name}" value="${filter[name]}" maxlength="500" autocapitalize="off"></label>`;
   return html`<form class="narrowing" action="${visit.base}/insights/audit">
-    <label>Period <select name="days">${periods}</select></label>
+    <label>Period <select name="days">${selectOptions(periods, String(filter.days))}</select></label>
     ${[input("Person", "person"), input("Agent", "agent"), input("Tool", "tool")]}
     <button>Filter</button>
   </form>`;
 }
 
+/** `latest` has the newest row first. */
 export function auditPage(
   visit: Visit,
-  { latest, total }: AuditExcerpt,
+  latest: AuditRow[],
+  total: number,
   filter: AuditFilter,
 ): Html {
-  const days = String(filter.days);
-  const csv = withQuery("/insights/audit.csv", { ...filter, days });
+  const csv = withQuery("/insights/audit.csv", filter);
   const more = `. These are the latest ${latest.length}; the CSV has them all`;
   const isBroken = latest[0]?.event === SEAL_BROKEN;
   return page(
     visit,
     "Audit",
     html`
-      <p><a class="quiet" href="${visit.base}/insights">← Insights</a></p>
+      <p>${link(visit, "/insights", "← Insights", "quiet")}</p>
       <div class="bar"><h1>Audit</h1><a class="button" href="${visit.base}${csv}" download>Download CSV</a></div>
       ${isBroken && html`<p class="notice bad" role="alert">The ledger's seal is broken, so these events may not be what happened.</p>`}
       ${filterForm(visit, filter)}

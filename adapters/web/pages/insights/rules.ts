@@ -1,4 +1,3 @@
-import { untrusted } from "../../../../src/cards/message/message.ts";
 import type { RuleStats } from "../../../../src/reports/stats.ts";
 import type {
   Suggestion,
@@ -7,38 +6,34 @@ import type {
 import { sentencesOf } from "../../../../src/reports/suggest/words.ts";
 import { visible } from "../../../../src/text/visible.ts";
 import { type Content, type Html, html } from "../../html.ts";
-import type { Visit } from "../elements.ts";
-import { spansHtml } from "../spans.ts";
+import { textHtml } from "../spans.ts";
 import { figure, table } from "../table.ts";
 import { barSvg } from "./plot.ts";
 import { secondsText } from "./trends.ts";
 
 const MAX_RULES = 10;
 
-const text = (visit: Visit, words: string) =>
-  spansHtml(visit, [untrusted(words)]);
-
-function ruleCells(visit: Visit, one: RuleStats, most: number): Content[] {
+function ruleCells(one: RuleStats, most: number): Content[] {
   const place = one.tool ? `${one.rule} · ${one.place}` : one.place;
   const granted =
     one.granted > 0 && html` · ${figure(one.granted)} released by a grant`;
   return [
-    html`<span class="tool">${text(visit, one.tool ?? one.rule)}</span>
+    html`<span class="tool">${textHtml(one.tool ?? one.rule)}</span>
       ${barSvg(one.asks / most, "ask")}
-      <span class="quiet">${text(visit, place)}${granted}${one.rubber_stamp && html` · <b>Rubber stamp</b>`}</span>`,
+      <span class="quiet">${textHtml(place)}${granted}${one.rubber_stamp && html` · <b>Rubber stamp</b>`}</span>`,
     ...[one.asks, one.approved, one.denied, one.expired].map(figure),
     one.median_seconds === null ? "–" : secondsText(one.median_seconds),
   ];
 }
 
-export function rulesHtml(visit: Visit, rules: RuleStats[]): Content {
+export function rulesHtml(rules: RuleStats[]): Content {
   const [noisiest] = rules;
   if (!noisiest) return undefined;
   const title = "Noisiest rules";
   const columns = ["Rule", "Asks", "Approved", "Denied", "Expired", "Median"];
   const rows = rules
     .slice(0, MAX_RULES)
-    .map((one) => ruleCells(visit, one, noisiest.asks));
+    .map((one) => ruleCells(one, noisiest.asks));
   const more = rules.length - rows.length;
   return html`<section class="panel part" id="rules">
     <h2>${title}</h2>
@@ -47,27 +42,27 @@ export function rulesHtml(visit: Visit, rules: RuleStats[]): Content {
   </section>`;
 }
 
-function suggestionHtml(visit: Visit, one: Suggestion, file: string): Html {
+function suggestionHtml(one: Suggestion, file: string): Html {
   const [why = "", ...rest] = sentencesOf(one, file);
   return html`<div class="standing">
-    <p>${text(visit, why)}</p>
+    <p>${textHtml(why)}</p>
     <pre>${visible(one.yaml.trimEnd().replace(/^/gm, "  "))}</pre>
-    <p class="quiet">${text(visit, rest.join(" "))}</p>
+    <p class="quiet">${textHtml(rest.join(" "))}</p>
   </div>`;
 }
 
-export function suggestionsHtml(visit: Visit, found: Suggestions): Html {
+export function suggestionsHtml(found: Suggestions): Html {
   const { file, suggestions, never_fit: unused } = found;
   const none = html`<p class="quiet">None yet. A rule is suggested once people have often given the same answer to the same kind of call.</p>`;
   const unusedRows = unused.map(({ rule, place, verdict }) => [
-    text(visit, rule),
+    textHtml(rule),
     verdict,
-    text(visit, place),
+    textHtml(place),
   ]);
   const unusedTitle = "Rules that fit no call in this period";
   return html`<section class="panel part" id="suggestions">
     <h2>Suggestions for the policy</h2>
-    ${suggestions.length > 0 ? suggestions.map((one) => suggestionHtml(visit, one, file)) : none}
+    ${suggestions.length > 0 ? suggestions.map((one) => suggestionHtml(one, file)) : none}
     ${
       unused.length > 0 &&
       html`<details>

@@ -1,5 +1,4 @@
-import { DateTime } from "luxon";
-import { counted, time } from "../../../../src/cards/message/message.ts";
+import { counted } from "../../../../src/cards/message/message.ts";
 import type { Insights } from "../../../../src/operations/oversight/insights.ts";
 import {
   sumOf,
@@ -11,19 +10,15 @@ import { formatDuration, SECOND } from "../../../../src/time/duration.ts";
 import { type Content, type Html, html } from "../../html.ts";
 import { VERDICT_NAMES } from "../activity.ts";
 import { notice, type Visit } from "../elements.ts";
-import { spansHtml } from "../spans.ts";
+import { localTime, timeHtml } from "../spans.ts";
 import { figure } from "../table.ts";
 import { plotHtml } from "./plot.ts";
 
 export const secondsText = (seconds: number) =>
   formatDuration(seconds * SECOND);
 
-function dayLabel(visit: Visit, start: number): string {
-  const zone = visit.viewer?.timezone;
-  return DateTime.fromMillis(start, { zone, locale: "en-GB" }).toFormat(
-    "d MMM",
-  );
-}
+const dayLabel = (visit: Visit, start: number) =>
+  localTime(visit, start).toFormat("d MMM");
 
 function callsPlot(visit: Visit, { byDay }: Insights): Html {
   const all = byDay.total;
@@ -83,11 +78,7 @@ export function trendsHtml(visit: Visit, insights: Insights): Html {
   const { completeSince } = insights;
   const warning =
     completeSince &&
-    spansHtml(visit, [
-      "The log is full, so most allowed and blocked calls from before ",
-      time(completeSince),
-      " are not counted.",
-    ]);
+    html`The log is full, so most allowed and blocked calls from before ${timeHtml(visit, completeSince, "clock")} are not counted.`;
   return html`
     ${warning ? notice("neutral", warning) : undefined}
     ${callsPlot(visit, insights)}
