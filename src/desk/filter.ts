@@ -32,7 +32,7 @@ export const FILTERS = deskFilter.keyof().options;
 export const isFiltered = (filter: DeskFilter) =>
   FILTERS.some((name) => filter[name]);
 
-/** What a filter is matched against, in lower case. */
+/** The parts of an item that a filter is matched against, in lower case. */
 export interface Traits {
   text: string;
   kinds: string[];

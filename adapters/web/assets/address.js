@@ -26,20 +26,20 @@ function leaveFor(address) {
 
 const isSignedIn = "now" in document.body.dataset;
 const isLost = "lost" in document.body.dataset;
-const [localPath] = PRIVATE_PATH.exec(location.pathname) ?? [];
+const [privatePath] = PRIVATE_PATH.exec(location.pathname) ?? [];
 const shown = publicAddress(location.pathname + location.search);
 /** The page that this tab was opening, if it was redirected on the way. */
 const wanted = /^#\/(?![/\\])/.test(location.hash)
   ? base + location.hash.slice(1)
   : undefined;
 
-if (isSignedIn && localPath) localStorage.setItem(KEY, localPath);
+if (isSignedIn && privatePath) localStorage.setItem(KEY, privatePath);
 
 if (isLost && localStorage.getItem(KEY)) {
   leaveFor(`${base}/resume#${(wanted ?? shown).slice(base.length)}`);
 } else if (isSignedIn && wanted && wanted !== shown) {
   leaveFor(wanted);
-} else if (localPath || wanted) {
+} else if (privatePath || wanted) {
   history.replaceState(null, "", wanted ?? shown + location.hash);
 }
 

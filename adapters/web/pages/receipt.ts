@@ -6,7 +6,7 @@ import { form, link, notice, type Visit } from "./elements.ts";
 import { messagePage } from "./frame.ts";
 import { blocksHtml, spansHtml } from "./spans.ts";
 
-export interface ReceiptView {
+interface ReceiptView {
   receipt: Receipt;
   canUndo: boolean;
   /** The item to open after Undo. */

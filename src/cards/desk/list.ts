@@ -41,7 +41,7 @@ const SIZES: RowSize[] = [
   })),
 ];
 
-export interface Listing extends DeskPage {
+interface Listing extends DeskPage {
   title: string;
   view: View;
   /** What the last press did. */

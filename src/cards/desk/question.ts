@@ -47,7 +47,7 @@ const STATES: Record<FindingStatus | "withdrawn", [words: string, Tone]> = {
   withdrawn: ["Withdrawn", "neutral"],
 };
 
-export interface QuestionView {
+interface QuestionView {
   item: FindingItem;
   /** The people whom it is for. */
   people: Person[];
@@ -116,7 +116,8 @@ function cardAt(question: QuestionView, maxLength: number): Message {
     // An answered card has no buttons, so a double tap does nothing.
     isWaiting && [options.buttons, buttonRow(actions)],
   );
-  const notification = `${isWaiting ? "A" : `${words}: a`} question from ${safeName(item.source, "an agent")}`;
+  const opening = isWaiting ? "A question" : `${words}: a question`;
+  const notification = `${opening} from ${safeName(item.source, "an agent")}`;
   return { notification, tone, blocks };
 }
 

@@ -29,7 +29,7 @@ const LONGEST_NAME = 100;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
 const UNTYPABLE = /[\0-\x08\x0b\x0c\x0e-\x1f]/;
 
-export interface FormLimits {
+interface FormLimits {
   fields: number;
   characters: number;
 }

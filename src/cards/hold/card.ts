@@ -114,7 +114,8 @@ function buttonsOf({ hold, args, offered, undoable }: HoldView): Button[] {
     isPending && button("deny"),
     editablePaths(hold, args).length > 0 && button("edit"),
     offered && button("more"),
-    isPending ? hold.votes.length > 0 && undoVote : undoable && button("undo"),
+    isPending && hold.votes.length > 0 && undoVote,
+    !isPending && undoable && button("undo"),
   );
 }
 

@@ -104,13 +104,14 @@ function approvalLines(hold: Hold): Part[] {
   if (!("approval" in hold.state)) return [];
   const { at, made, under } = hold.state.approval;
   const reasons = hold.votes.flatMap((vote) => vote.reason || []).join("; ");
-  const grant = under
-    ? phrase`Released by their grant ${code(under)}.`
-    : made &&
-      phrase`They allowed more like it, at most until ${time(made.until)}.`;
   return flatten<Part>(
     withReason(phrase`Approved by ${voters(hold)}, ${time(at)}`, reasons),
-    grant && line(grant),
+    under && line(phrase`Released by their grant ${code(under)}.`),
+    !under &&
+      made &&
+      line(
+        phrase`They allowed more like it, at most until ${time(made.until)}.`,
+      ),
   );
 }
 

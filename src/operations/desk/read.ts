@@ -38,7 +38,7 @@ import { findingFor } from "../findings/answer.ts";
 import { batchIdOf } from "../holds/batches.ts";
 import { type Candidate, findingsThatFit, openP0s } from "./search.ts";
 
-export interface DeskQuery extends DeskFilter {
+interface DeskQuery extends DeskFilter {
   limit?: number;
   offset?: number;
   /** Also closed and deferred findings, after the rest, and holds that the person has voted on. */

@@ -36,6 +36,7 @@ export interface Receipt {
   id: string;
   person: string;
   lines: Line[];
+  /** What its Undo button would take back. */
   undoings: UndoTarget[];
 }
 

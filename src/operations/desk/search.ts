@@ -9,7 +9,6 @@ import {
 import {
   indexOfGroup,
   mayHoldP0,
-  type RankGroup,
   rankGroupOf,
   rankGroupsAmong,
 } from "../../desk/rank-groups.ts";
@@ -32,29 +31,23 @@ export interface Candidate {
   timeLeft?: number;
 }
 
-interface Summary {
-  id: string;
-  traits: Traits;
-  group: RankGroup;
-  /** The names that it is for, joined into one key. */
-  audience: string;
-  firstSeen: number;
-  /** When its deferral ends. */
-  until?: number;
-}
-
-function summaryOf(finding: Finding): Summary | undefined {
-  if (!finding.present) return undefined;
+function summaryOf(finding: Finding) {
   const { id, firstSeen, answer, report } = finding;
   return {
     id,
+    firstSeen,
     traits: traitsOfFinding(finding),
     group: rankGroupOf(finding),
+    /** The names that it is for, joined into one key. */
     audience: report.for.join("\n"),
-    firstSeen,
-    until: answer?.until,
+    deferredUntil: answer?.until,
   };
 }
+
+const isOpenP0 = (finding: Finding) =>
+  finding.present &&
+  finding.report.severity === "P0" &&
+  rankGroupOf(finding).state === "pressing";
 
 async function idsIn(ledger: Ledger, indexes: string[]) {
   return (await Promise.all(indexes.map((name) => ledger.ids(name)))).flat();
@@ -67,7 +60,7 @@ const findingsCache = cachedView({
     const ofSources = names.filter((name) => name.startsWith(findingsOf("")));
     return idsIn(ledger, ofSources);
   },
-  keep: summaryOf,
+  keep: (finding) => (finding.present ? summaryOf(finding) : undefined),
 });
 
 const openP0sCache = cachedView({
@@ -76,24 +69,20 @@ const openP0sCache = cachedView({
     const groups = rankGroupsAmong(await ledger.indexNames());
     return idsIn(ledger, groups.filter(mayHoldP0).map(indexOfGroup));
   },
-  keep: (finding) =>
-    finding.report.severity === "P0" &&
-    rankGroupOf(finding).state === "pressing"
-      ? summaryOf(finding)
-      : undefined,
+  keep: (finding) => (isOpenP0(finding) ? summaryOf(finding) : undefined),
 });
 
 function candidatesFor(
   { config }: Context,
   person: string,
-  summaries: Map<string, Summary>,
+  summaries: Map<string, ReturnType<typeof summaryOf>>,
   fits: (traits: Traits) => boolean,
   now: number,
 ): Candidate[] {
   const isForPerson = new Map<string, boolean>();
   const found: Candidate[] = [];
   for (const summary of summaries.values()) {
-    const { id, traits, group, audience, firstSeen, until } = summary;
+    const { id, traits, group, audience, firstSeen, deferredUntil } = summary;
     if (!fits(traits)) continue;
     if (!isForPerson.has(audience))
       isForPerson.set(
@@ -101,7 +90,7 @@ function candidatesFor(
         audienceOf(config.team, group.for).includes(person),
       );
     if (!isForPerson.get(audience)) continue;
-    const deferralEnded = until !== undefined && until <= now;
+    const deferralEnded = deferredUntil !== undefined && deferredUntil <= now;
     found.push({
       id,
       firstSeen,

@@ -6,7 +6,7 @@ const HEIGHT = 140;
 const ROOM_FOR_LABELS = 24;
 const MAX_LABELS = 6;
 
-export interface Plot {
+interface Plot {
   title: string;
   /** What the plot shows, in a sentence. */
   summary: string;
