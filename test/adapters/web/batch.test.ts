@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { press, textOf, useBrowser } from "./browser.ts";
+import { press, reload, textOf, useBrowser } from "./browser.ts";
 
 const web = useBrowser();
 const WAITS = "pending_approval";
@@ -14,7 +14,9 @@ async function batchOf(addresses) {
   const lead = await web.person("lead");
   const batchId = async ({ id }) =>
     (await lead.get(`/v1/items/${id}`)).body.batch;
-  await expect.poll(() => batchId(holds.at(-1))).toBeDefined();
+  // Workers may add the calls to their batch in any order.
+  for (const hold of holds)
+    await expect.poll(() => batchId(hold)).toBeDefined();
   const id = await batchId(holds.at(-1));
   const statuses = () => Promise.all(holds.map((one) => one.status()));
   return { id, url: `/batches/${id}`, action, holds, lead, mail, statuses };
@@ -138,7 +140,7 @@ test("ticks survive a reload, a call that joins, and the loss of a mark", async 
   const page = await web.signIn("lead");
   await page.goto(url);
   await boxOf(page, holds[2]).uncheck();
-  await page.reload();
+  await reload(page);
   expect(await approveLabel(page)).toBe("Approve 4 ticked calls");
   await mail("ana9@shop.test");
   await page.getByRole("link", { name: "Show it as it is now" }).click();

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, onTestFinished } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { launchChromium } from "../../../scripts/chromium.mjs";
 import { startService } from "../../support/service.mjs";
 
@@ -71,12 +71,30 @@ export function useBrowser(policy = POLICY, team = TEAM) {
   return web;
 }
 
+/** Waits until the page takes taps again, which it refuses for a moment after a press. */
+export const settled = (page) =>
+  expect.poll(() => page.locator(".settling:visible").count()).toBe(0);
+
+/** Runs `action`, and waits for the page that answers it. */
+export async function navigate(page, action) {
+  // A page that is still loading would fire the event first, and pass for the answer.
+  await page.waitForLoadState();
+  await settled(page);
+  await Promise.all([page.waitForEvent("load"), action()]);
+}
+
 /** Presses a form's button, and waits for the page that answers. */
 export async function press(within, name) {
-  const page = within.page?.() ?? within;
-  const loaded = page.waitForEvent("load");
-  await within.getByRole("button", { name, exact: true }).click();
-  await loaded;
+  const button = within.getByRole("button", { name, exact: true });
+  await button.waitFor();
+  await navigate(button.page(), () => button.click());
+}
+
+/** A reload passes through a page that redirects to the session's private path, so wait for the last. */
+export async function reload(page) {
+  await page.reload();
+  await page.locator("body[data-now]").waitFor();
+  await page.waitForLoadState();
 }
 
 export const textOf = (page) => page.locator("main").innerText();

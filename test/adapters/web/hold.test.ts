@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { buttonsOf, press, textOf, useBrowser } from "./browser.ts";
+import { buttonsOf, press, reload, textOf, useBrowser } from "./browser.ts";
 
 const web = useBrowser();
 
@@ -12,7 +12,7 @@ test("a call approved on its page is released once", async () => {
   expect(await textOf(page)).toContain("Approved by lead");
   expect((await hold.ask()).status).toBe(200);
   expect((await hold.ask()).status).toBe(409);
-  await page.reload();
+  await reload(page);
   expect(await buttonsOf(page)).toEqual([]);
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { press, TEAM, textOf, useBrowser } from "./browser.ts";
+import { press, reload, TEAM, textOf, useBrowser } from "./browser.ts";
 
 const web = useBrowser(undefined, `${TEAM}agents: { flood: { max_open: 2 } }`);
 const PHONE = { viewport: { width: 320, height: 640 } };
@@ -71,7 +71,7 @@ test("a batch's page approves the ticked calls, and none that joined since", asy
     holds.push(await mail(to));
   const page = await web.signIn("lead", PHONE);
   await expect
-    .poll(() => page.reload().then(() => textOf(page)))
+    .poll(() => reload(page).then(() => textOf(page)))
     .toContain("batch of 5 calls");
   await page.getByRole("link", { name: "gmail.bulk" }).click();
   expect(await page.getByLabel("Call 1").isChecked()).toBe(false);
@@ -111,7 +111,7 @@ test("an agent at its limit can be denied everything, or paused, from its row", 
   expect(JSON.stringify(denied.body)).toContain("Too many");
 
   await fill(["4", "5", "6"]);
-  await page.reload();
+  await reload(page);
   await press(row, "Pause");
   expect(await textOf(page)).toContain("Paused by lead");
 });

@@ -1,6 +1,13 @@
 import { beforeEach, expect, test } from "vitest";
 import { violationsOf } from "./accessible.ts";
-import { press, textOf, useBrowser } from "./browser.ts";
+import {
+  navigate,
+  press,
+  reload,
+  settled,
+  textOf,
+  useBrowser,
+} from "./browser.ts";
 
 const web = useBrowser();
 const SOURCE = "/v1/sources/audit/findings";
@@ -17,10 +24,7 @@ const statuses = async () =>
     ]),
   );
 
-async function stroke(page, key) {
-  await page.locator(".settling:visible").waitFor({ state: "hidden" });
-  await Promise.all([page.waitForEvent("load"), page.keyboard.press(key)]);
-}
+const stroke = (page, key) => navigate(page, () => page.keyboard.press(key));
 
 let isFirst = true;
 beforeEach(async () => {
@@ -86,7 +90,7 @@ test("a double click on Approve leaves the next call alone", async () => {
     .getByRole("button", { name: "Approve" })
     .boundingBox();
   await page.mouse.click(x + 9, y + 9);
-  await page.reload();
+  await reload(page);
   expect(await holds[1].status()).toBe("pending_approval");
   await press(page, "Deny");
 });
@@ -99,7 +103,7 @@ test.for([true, false])(
     await report(names.map((title) => ({ title })));
     const page = await web.signIn("lead", { javaScriptEnabled });
     await press(page.locator(".row", { hasText: a }), "Acknowledge");
-    await page.waitForTimeout(700);
+    await settled(page);
     for (const name of [a, b]) await page.getByLabel(`Select ${name}`).check();
     const defer = async (until) => {
       await page
@@ -108,7 +112,7 @@ test.for([true, false])(
         .click();
       await page.getByRole("dialog").getByLabel("Until").fill(until);
       await press(page.getByRole("dialog"), "Defer");
-      await page.waitForTimeout(700);
+      await settled(page);
     };
     await defer("whenever");
     expect(await page.getByRole("alert").innerText()).toContain("“Until”");
