@@ -30,7 +30,7 @@ function limitHtml(visit: Visit, status: LimitStatus): Html {
   return html`<div class="standing">
     <p><span class="tool">${rule}</span>: ${limit} <span class="quiet">${place}</span></p>
     ${spent_until && html`<p>It counts as spent until ${timeHtml(visit, Date.parse(spent_until), "clock")}, because the ledger's history went back.</p>`}
-    ${rows.length > 0 ? table(name, ["For", "Spent", "Eases"], rows) : html`<p class="quiet">Nothing is ${spent_until ? "recorded" : "spent"}.</p>`}
+    ${rows.length > 0 ? table(name, ["For", "Spent", "Frees up"], rows) : html`<p class="quiet">Nothing is ${spent_until ? "recorded" : "spent"}.</p>`}
     ${more > 0 && html`<p class="quiet">${figure(more)} more have spent no more than these.</p>`}
   </div>`;
 }
