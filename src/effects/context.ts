@@ -1,4 +1,4 @@
-import type { Call } from "../calls/call.ts";
+import type { Call, Workspace } from "../calls/call.ts";
 import { wordList } from "../input/catalogue.ts";
 import type { Json } from "../input/json.ts";
 import type { Catalogue } from "./catalogue/entry.ts";
@@ -7,9 +7,7 @@ import type { Catalogue } from "./catalogue/entry.ts";
 export interface PathContext {
   /** Defaults to the workspace's root. */
   cwd?: string | undefined;
-  workspace?:
-    | { root: string; home?: string | undefined; branch?: string | undefined }
-    | undefined;
+  workspace?: Workspace | undefined;
 }
 
 /** Everything that a call's effects depend on, apart from its own text. */

@@ -57,6 +57,8 @@ export interface Part {
 }
 
 /** A part with a single effect. */
-export function part(effect: Effect, says = PLAIN_WORDS[effect]): Part {
-  return { effects: [effect], says: { [effect]: says }, touchesGate: false };
+export function part(given: EffectOrGate, says = PLAIN_WORDS[given]): Part {
+  const touchesGate = given === "gate";
+  const effect = touchesGate ? "system" : given;
+  return { effects: [effect], says: { [effect]: says }, touchesGate };
 }

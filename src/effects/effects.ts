@@ -52,13 +52,11 @@ function read(text: string, context: CallContext): Part[] {
     distinct.set("", part("unknown", "Nests or repeats too much to be read"));
   }
   checkPosts(line);
-  for (const one of line.commands.flatMap(
-    (command) => command.toPart() ?? [],
-  )) {
-    distinct.set(
-      [one.name, one.words, ...Object.values(one.says)].join(GAP),
-      one,
-    );
+  for (const command of line.commands) {
+    const one = command.toPart();
+    if (!one) continue;
+    const key = [one.name, one.words, ...Object.values(one.says)].join(GAP);
+    distinct.set(key, one);
   }
   return distinct.size > 0 ? [...distinct.values()] : [part("read")];
 }

@@ -31,11 +31,11 @@ export interface SimpleCommand {
   assignments: [name: string, value: Value][];
   words: Value[];
   redirects: Redirects;
-  input: Input;
+  input?: Input;
   /** The state with its assignments applied. */
   scope: State;
   /** Present if it starts no program: it is a function, an `eval`, or has no words. */
-  outcome: Outcome | undefined;
+  outcome?: Outcome | undefined;
 }
 
 /** The interpreter knows only the shell's grammar. Its host knows what commands do, and is told of all that it finds. */
@@ -43,9 +43,6 @@ export interface Host extends Environment {
   /** The branch changes so far, in order. */
   readonly checkouts: readonly Location[];
   command(command: SimpleCommand, state: State): Outcome;
-  /** A compound command, such as a loop, has redirects. */
-  redirect(redirects: Redirects, output: Value, state: State): void;
-  loopVariable(name: string, value: Value, state: State): void;
   /** A word that the shell evaluates as arithmetic. */
   arithmeticWord(word: Value, state: State): void;
   unreadable(reason: string, state: State): void;
@@ -55,6 +52,8 @@ export interface Host extends Environment {
 export const COMMAND_WORK = 64;
 /** A loop over more words than this is followed once, with a variable that could be any of them. */
 const MAX_UNROLLED = 40;
+const UNKNOWN_TEXT = "Runs shell text that is only known when it runs";
+const INVALID = "Cannot be read, since it is not valid shell";
 
 /** The state after a command, however it ended. Code after an `exit` is still followed, from `before`. */
 const after = ({ ok, failed }: Outcome, before: State) =>
@@ -103,10 +102,7 @@ export class Interpreter {
     // The gaps in a glob are only file names, so the commands around them are still known.
     const hasOnlyNames = text.isGlob && !text.isArbitrary && !text.namesSecret;
     if (!isKnown(text) && !hasOnlyNames) {
-      this.#host.unreadable(
-        "Runs shell text that is only known when it runs",
-        state,
-      );
+      this.#host.unreadable(UNKNOWN_TEXT, state);
     }
     const source = text.text.replaceAll(GAP, hasOnlyNames ? "$RANDOM" : "$_");
     return this.#script(parseShell(source), state, input);
@@ -119,12 +115,7 @@ export class Interpreter {
   ): Outcome {
     // The parser reads nested text again at each level, so each level counts as work.
     if (script) this.#host.spend(script.end - script.pos);
-    if (!script || script.errors?.length) {
-      this.#host.unreadable(
-        "Cannot be read, since it is not valid shell",
-        state,
-      );
-    }
+    if (!script || script.errors?.length) this.#host.unreadable(INVALID, state);
     return this.#list(script?.commands ?? [], state, input);
   }
 
@@ -133,7 +124,7 @@ export class Interpreter {
     start: State,
     input: Input,
   ): Outcome {
-    let outcome = always(start, EMPTY);
+    let outcome = always(start);
     let state = start;
     // `set -e` does not stop at every failure, such as one inside `a && b`. It surely does after a simple command.
     let wasSimple = false;
@@ -143,7 +134,7 @@ export class Interpreter {
       state = (mustHaveSucceeded && outcome.ok) || after(outcome, state);
       outcome = this.#node(command, state, input);
       outputs.push(outcome.output);
-      if (background) outcome = always(state, EMPTY);
+      if (background) outcome = always(state);
       wasSimple = command.type === "Command";
     }
     return { ...outcome, output: joined(outputs, "") };
@@ -166,15 +157,14 @@ export class Interpreter {
       case "Coproc":
         return this.#subshells([node.body], state, input);
       case "Redirected": {
-        const redirects = this.#expander(state, input).redirects(
-          node.redirects,
-        );
+        const expander = this.#expander(state, input);
+        const redirects = expander.redirects(node.redirects);
         const outcome = this.#node(
           node.command,
           state,
           redirects.input ?? input,
         );
-        this.#host.redirect(redirects, outcome.output, state);
+        this.#withoutWords(state, { redirects, outcome });
         return outcome;
       }
       case "If":
@@ -195,17 +185,14 @@ export class Interpreter {
           (from) => this.#node(node.body, from, input),
         );
       case "ArithmeticCommand":
-        return always(this.#arithmetic([node.expression], state), EMPTY);
+        return always(this.#arithmetic([node.expression], state));
       case "TestCommand":
         this.#arithmetic([node.expression], state);
-        return always(state, EMPTY);
+        return always(state);
       case "Function": {
         const text = String(this.#functions.length);
         this.#functions.push({ body: node.body, state, isCalled: false });
-        return always(
-          withVariable(state, `${node.name.value}()`, { text }),
-          EMPTY,
-        );
+        return always(withVariable(state, `${node.name.value}()`, { text }));
       }
     }
   }
@@ -231,7 +218,7 @@ export class Interpreter {
     // With no words, as in `$(< file)`, the output is the redirected input.
     const outcome =
       words.length === 0
-        ? always(scope, redirects.input ?? EMPTY)
+        ? always(scope, redirects.input)
         : this.#callInShell(words, scope, input);
     const command = { assignments, words, redirects, input, scope, outcome };
     const { ok, failed, output } = this.#host.command(command, state);
@@ -242,12 +229,15 @@ export class Interpreter {
     };
   }
 
+  /** Tells the host of a loop's variable, or of a compound command's redirects, as a command with no words. */
+  #withoutWords(state: State, parts: Partial<SimpleCommand>): void {
+    const redirects = { from: [], to: [] };
+    const empty = { assignments: [], words: [], redirects, scope: state };
+    this.#host.command({ ...empty, outcome: always(state), ...parts }, state);
+  }
+
   /** Follows an `eval` or a function. Returns undefined for any other command. */
-  #callInShell(
-    [name, ...args]: Value[],
-    state: State,
-    input: Input,
-  ): Outcome | undefined {
+  #callInShell([name, ...args]: Value[], state: State, input: Input) {
     if (name?.text === "eval") return this.#text(joined(args), state, input);
     const index = state.variables.get(`${name?.text}()`);
     const called = index && this.#functions[Number.parseInt(index.text, 10)];
@@ -268,22 +258,16 @@ export class Interpreter {
     for (const command of commands) {
       output = this.#node(command, state, output).output;
     }
-    const hasCheckedOut = this.#host.checkouts.length > earlier;
+    if (this.#host.checkouts.length === earlier) return always(state, output);
     const locations = state.locations.map((one) => ({
       ...one,
       branch: undefined,
     }));
-    return always(
-      hasCheckedOut ? { ...state, locations } : state,
-      output ?? EMPTY,
-    );
+    return always({ ...state, locations }, output);
   }
 
-  #pipeline(
-    { commands, prefixes }: Syntax.Pipeline,
-    state: State,
-    input: Input,
-  ): Outcome {
+  #pipeline(node: Syntax.Pipeline, state: State, input: Input): Outcome {
+    const { commands, prefixes } = node;
     const [first, second] = commands;
     if (!first || second) return this.#subshells(commands, state, input);
     const outcome = this.#node(first, state, input);
@@ -312,11 +296,8 @@ export class Interpreter {
     return next;
   }
 
-  #andOr(
-    { commands, operators }: Syntax.AndOr,
-    state: State,
-    input: Input,
-  ): Outcome {
+  #andOr(node: Syntax.AndOr, state: State, input: Input): Outcome {
+    const { commands, operators } = node;
     let ok: State | undefined = state;
     let failed: State | undefined;
     const outputs: Value[] = [];
@@ -346,7 +327,7 @@ export class Interpreter {
     }
     const last = node.else
       ? this.#node(node.else, untaken, input)
-      : always(untaken, EMPTY);
+      : always(untaken);
     return merged(end, merged(last.ok, last.failed)) ?? state;
   }
 
@@ -362,11 +343,8 @@ export class Interpreter {
     return end;
   }
 
-  #for(
-    { name, wordlist, body }: Syntax.For | Syntax.Select,
-    state: State,
-    input: Input,
-  ): State {
+  #for(node: Syntax.For | Syntax.Select, state: State, input: Input): State {
+    const { name, wordlist, body } = node;
     const expander = this.#expander(state, input);
     const listed = wordlist?.flatMap((word) => expander.words(word));
     let values = listed ?? state.variables.get("@")?.items ?? [];
@@ -375,14 +353,12 @@ export class Interpreter {
     let end = state;
     for (const value of values) {
       const iterate = (from: State) => {
-        this.#host.loopVariable(name.value, value, from);
+        this.#withoutWords(from, { assignments: [[name.value, value]] });
         return this.#node(body, withVariable(from, name.value, value), input);
       };
       const isOneWord = isKnown(value) && !value.isGlob;
-      end = merged(
-        end,
-        after(isOneWord ? iterate(end) : this.#loop(end, iterate), end),
-      );
+      const outcome = isOneWord ? iterate(end) : this.#loop(end, iterate);
+      end = merged(end, after(outcome, end));
     }
     return end;
   }

@@ -1,4 +1,4 @@
-import { ANYTHING, either, GAP, type Value } from "./value.ts";
+import { ANYTHING, EMPTY, either, GAP, type Value } from "./value.ts";
 
 /** Stands for a folder that is not known. */
 export const UNKNOWN_FOLDER = "/\u2026";
@@ -70,7 +70,7 @@ export function withVariable(state: State, name: string, value: Value): State {
 }
 
 /** An outcome with the same state whether the command succeeds or fails. */
-export function always(state: State, output: Value): Outcome {
+export function always(state: State, output = EMPTY): Outcome {
   return { ok: state, failed: state, output };
 }
 

@@ -18,31 +18,11 @@ import {
   type Role,
 } from "../catalogue/entry.ts";
 
-export interface GivenOption {
+interface GivenOption {
   /** Its first spelling in the catalogue, or as written if it is not there. */
   name: string;
   option?: Option | undefined;
   value?: Value | undefined;
-}
-
-export interface Arguments {
-  program: string;
-  /** All the words after the program, as given. */
-  words: Value[];
-  subcommands: string[];
-  /** The index in `words` that follows the last subcommand. */
-  afterSubcommands: number;
-  /** The entry of the last subcommand. */
-  entry: Entry;
-  options: GivenOption[];
-  operands: Value[];
-  /** How many operands stood before `--`, if that was given. */
-  dashes?: number;
-  roles?: Operands | undefined;
-  /** A command or a script, with its own arguments. */
-  rest?: { role: Role; words: Value[] };
-  /** Words before a subcommand that were taken for the values of unlisted options. */
-  skipped: Value[];
 }
 
 const ABBREVIATES = exactPattern("programs.abbreviating");
@@ -58,16 +38,6 @@ const takesTheRest = (role: Role | undefined): role is Role =>
 
 const isUnknownStart = (word: Value) =>
   word.isArbitrary && word.text.startsWith(GAP);
-
-export function hasOption({ options }: Arguments, ...names: string[]): boolean {
-  return options.some(({ name }) => names.includes(name));
-}
-
-export function valuesOf({ options }: Arguments, ...names: string[]): Value[] {
-  return options.flatMap(
-    ({ name, value }) => (names.includes(name) && value) || [],
-  );
-}
 
 export function itemsFitting<Item>(
   items: ByGlob<Item> = [],
@@ -85,73 +55,91 @@ function subcommandOf({ commands, patterns }: Entry, word: Value | undefined) {
 }
 
 /** The first options of tar may have no dash, as in `tar czf`. */
-function withDash([first, ...others]: Value[]): Value[] {
-  if (!first) return [];
-  if (first.text.startsWith("-") || isUnknownStart(first))
-    return [first, ...others];
+function withDash(words: Value[]): Value[] {
+  const [first] = words;
+  if (!first || first.text[0] === "-" || isUnknownStart(first)) return words;
   const text = `-${first.text.replace(/f(.+)/, "$1f")}`;
-  return [{ ...first, text }, ...others];
+  return words.with(0, { ...first, text });
 }
 
 /** A `--` keeps its place among a shell's arguments, but is not trusted to make later options harmless. */
 const asArgument = (word: Value) => (word.text === "--" ? SOME_NAME : word);
 
-class Parser {
-  readonly args: Arguments;
-  /** The entries of the program and of its subcommands so far, the innermost first. */
+export class Arguments {
+  readonly program: string;
+  /** All the words after the program. */
+  readonly words: Value[];
+  readonly subcommands: string[] = [];
+  /** The index in `words` that follows the last subcommand. */
+  afterSubcommands = 0;
+  /** The entry of the last subcommand. */
+  entry: Entry;
+  readonly options: GivenOption[] = [];
+  readonly operands: Value[] = [];
+  /** How many operands stood before `--`, if that was given. */
+  dashes?: number;
+  /** A command or a script, with its own arguments. */
+  rest?: { role: Role; words: Value[] };
+  /** Words before a subcommand that were taken for the values of unlisted options. */
+  readonly skipped: Value[] = [];
+  /** The entries of the program and of its subcommands, the innermost first. */
   readonly #entries: Entry[];
-  #at = 0;
   /** The roles that an option has given the operands, in place of the entry's own. */
   #roles: Operands | undefined;
+  #at = 0;
 
   constructor(program: string, entry: Entry, words: Value[]) {
+    this.program = program;
+    this.words = entry.reader === "tar" ? withDash(words) : words;
+    this.entry = entry;
     this.#entries = [entry];
-    this.args = {
-      program,
-      words,
-      entry,
-      subcommands: [],
-      afterSubcommands: 0,
-      options: [],
-      operands: [],
-      skipped: [],
-    };
-  }
-
-  parse(): Arguments {
-    const { args } = this;
-    for (let word = this.#next(); word && !args.rest; word = this.#next()) {
-      if (args.dashes !== undefined) this.#operand(word);
-      else if (this.#isAfterText) args.operands.push(asArgument(word));
-      else if (word.text === "--") args.dashes = args.operands.length;
+    for (let word = this.#next(); word && !this.rest; word = this.#next()) {
+      if (this.dashes !== undefined) this.#operand(word);
+      else if (this.#isAfterText) this.operands.push(asArgument(word));
+      else if (word.text === "--") this.dashes = this.operands.length;
       else if (isOption(word)) this.#option(word);
-      else if (this.#isShell && PLUS_OPTION.test(word.text)) this.#option(word);
+      else if (this.isShell && PLUS_OPTION.test(word.text)) this.#option(word);
       else this.#operand(word);
     }
-    args.roles = this.#roles ?? args.entry.operands;
-    return args;
   }
 
-  get #isShell(): boolean {
-    return this.args.entry.input === "shell";
+  get roles(): Operands | undefined {
+    return this.#roles ?? this.entry.operands;
+  }
+
+  get isShell(): boolean {
+    return this.entry.input === "shell";
+  }
+
+  /** Whether a word that is not known could turn out to be an option. */
+  get mayHideOption(): boolean {
+    return this.operands.slice(0, this.dashes).some(isUnknownStart);
+  }
+
+  has(...names: string[]): boolean {
+    return this.options.some(({ name }) => names.includes(name));
+  }
+
+  valuesOf(...names: string[]): Value[] {
+    return this.options.flatMap(
+      ({ name, value }) => (names.includes(name) && value) || [],
+    );
   }
 
   /** In `sh -c TEXT ARG…`, every word after the text is an argument of the text. */
   get #isAfterText(): boolean {
-    const runsText = this.#isShell && this.#roles?.roles[0] === "shell";
-    return runsText && this.args.operands.length > 0;
+    const runsText = this.isShell && this.#roles?.roles[0] === "shell";
+    return runsText && this.operands.length > 0;
   }
 
   /** Whether a shell's `-n`, which only checks the syntax, could have no effect. */
-  #mayRunAnyway(): boolean {
-    const { words, operands } = this.args;
-    return (
-      operands.length > 0 || words.some(({ text }) => UNDOES_NO_EXEC.test(text))
-    );
+  get #mayRunAnyway(): boolean {
+    const isUndone = this.words.some(({ text }) => UNDOES_NO_EXEC.test(text));
+    return isUndone || this.operands.length > 0;
   }
 
   #next(): Value | undefined {
-    return this.args.words[this.#at++];
+    return this.words[this.#at++];
   }
 
   #lookUp(name: string): Option | undefined {
@@ -159,13 +147,11 @@ class Parser {
       const option = own(options, name);
       if (option) return option;
     }
-    const { program, entry } = this.args;
-    if (!name.startsWith("--") || !ABBREVIATES.test(program)) return undefined;
+    if (!name.startsWith("--") || !ABBREVIATES.test(this.program)) return;
     // An abbreviation is never taken for an option that makes the command harmless, such as `--dry-run`.
-    for (const [whole, option] of Object.entries(entry.options ?? {})) {
-      const isAbbreviation =
-        whole.startsWith(name) && whole[name.length] !== "-";
-      if (isAbbreviation && !option.instead?.includes("read")) return option;
+    for (const [whole, option] of Object.entries(this.entry.options ?? {})) {
+      const isPrefix = whole.startsWith(name) && whole[name.length] !== "-";
+      if (isPrefix && !option.instead?.includes("read")) return option;
     }
     return undefined;
   }
@@ -175,16 +161,10 @@ class Parser {
     const [name = ""] = text.split("=", 1);
     const option = this.#lookUp(name);
     const from = (at: number) => ({ ...word, text: text.slice(at) });
-    const isOneOption =
-      option ||
-      text[1] === "-" ||
-      this.#entries.some((one) => one.hasSingleDashWords);
-    if (isOneOption) {
-      this.#addOption(
-        name,
-        option,
-        name === text ? undefined : from(name.length + 1),
-      );
+    const hasWords = this.#entries.some((one) => one.hasSingleDashWords);
+    if (option || text[1] === "-" || hasWords) {
+      const attached = name === text ? undefined : from(name.length + 1);
+      this.#addOption(name, option, attached);
       return;
     }
     for (let at = 1; at < text.length; at++) {
@@ -197,9 +177,9 @@ class Parser {
   }
 
   #addOption(name: string, option: Option | undefined, attached?: Value): void {
-    if (name === "-n" && this.#isShell && this.#mayRunAnyway()) return;
+    if (name === "-n" && this.isShell && this.#mayRunAnyway) return;
     const value = attached ?? (option?.value && this.#next());
-    this.args.options.push({ name: option?.name ?? name, option, value });
+    this.options.push({ name: option?.name ?? name, option, value });
     // A shell's `-c` holds whatever options follow it, as in `bash -cs 'text'`.
     if (this.#roles?.roles[0] !== "shell")
       this.#roles = option?.operands ?? this.#roles;
@@ -208,74 +188,52 @@ class Parser {
   }
 
   #takeRest(role: Role, first: Value): void {
-    this.args.rest = {
-      role,
-      words: [first, ...this.args.words.slice(this.#at)],
-    };
+    this.rest = { role, words: [first, ...this.words.slice(this.#at)] };
   }
 
   /** Whether the word just read is a toolchain such as `+nightly`, or the value of an unlisted option, before a subcommand. */
   #precedesSubcommand(word: Value): boolean {
-    const { options, words, entry } = this.args;
-    const last = options.at(-1);
-    const before = words[this.#at - 2];
+    const last = this.options.at(-1);
+    const before = this.words[this.#at - 2];
     const mayBeValue =
       before && isOption(before) && !last?.option && !last?.value;
     if (!mayBeValue && word.text[0] !== "+") return false;
-    const following = words.slice(this.#at, this.#at + MAX_LOOKAHEAD);
-    return Boolean(
-      subcommandOf(
-        entry,
-        following.find((one) => !isOption(one)),
-      ),
-    );
+    const following = this.words.slice(this.#at, this.#at + MAX_LOOKAHEAD);
+    const next = following.find((one) => !isOption(one));
+    return subcommandOf(this.entry, next) !== undefined;
   }
 
   #operand(word: Value): void {
-    const { args } = this;
-    const at = args.operands.length;
-    const subcommand = at === 0 && subcommandOf(args.entry, word);
+    const at = this.operands.length;
+    const subcommand = at === 0 && subcommandOf(this.entry, word);
     if (subcommand) {
       this.#entries.unshift(subcommand);
-      args.entry = subcommand;
-      args.subcommands.push(word.text);
-      args.afterSubcommands = this.#at;
+      this.entry = subcommand;
+      this.subcommands.push(word.text);
+      this.afterSubcommands = this.#at;
       return;
     }
     if (at === 0 && this.#precedesSubcommand(word)) {
-      args.skipped.push(word);
+      this.skipped.push(word);
       return;
     }
-    const { roles = [], repeats = roles.length } =
-      this.#roles ?? args.entry.operands ?? {};
+    const { roles = [], repeats = roles.length } = this.roles ?? {};
     // After any number of operands, only `--` shows where a command starts.
-    const isAfterDashes = args.dashes === at && repeats < roles.length - 1;
+    const isAfterDashes = this.dashes === at && repeats < roles.length - 1;
     const role = isAfterDashes ? roles.at(-1) : roles[Math.min(at, repeats)];
     if (takesTheRest(role)) this.#takeRest(role, word);
-    else args.operands.push(word);
+    else this.operands.push(word);
   }
-}
-
-export function parseArguments(program: string, entry: Entry, words: Value[]) {
-  const dashed = entry.reader === "tar" ? withDash(words) : words;
-  return new Parser(program, entry, dashed).parse();
 }
 
 /** The role of the operand at index `at`, of `count` operands. */
 export function roleAt(
-  operands: Operands | undefined,
+  { roles, repeats }: Operands,
   at: number,
   count: number,
-): Role | undefined {
-  if (!operands) return undefined;
-  const { roles, repeats } = operands;
+) {
   if (repeats === undefined || at < repeats) return roles[at];
   const fromEnd = roles.length - (count - at);
   const isLast = fromEnd > repeats && !takesTheRest(roles[fromEnd]);
   return roles[isLast ? fromEnd : repeats];
-}
-
-/** Whether a word that is not known could turn out to be an option. */
-export function mayHideOption({ operands, dashes }: Arguments): boolean {
-  return operands.slice(0, dashes).some(isUnknownStart);
 }

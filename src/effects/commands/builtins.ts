@@ -22,8 +22,7 @@ import type { Command, Line } from "./command.ts";
 import { locationAfterCd } from "./files.ts";
 import { checkIndex, setsVariable } from "./variables.ts";
 
-type After = Omit<Outcome, "output">;
-
+const PREFIX = /^(?:builtin|command)$/;
 const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
 const EVALUATES_INDEXES = exactPattern("programs.evaluating-indexes");
 
@@ -39,12 +38,7 @@ function surelyExists(folder: string, line: Line): boolean {
 }
 
 /** `savedIn` is the variable that gets the previous folder. */
-function changeFolder(
-  line: Line,
-  state: State,
-  folder: Value,
-  savedIn: string,
-) {
+function cd(line: Line, state: State, folder: Value, savedIn = "OLDPWD") {
   const locations = state.locations.map((from) =>
     locationAfterCd(folder, from, line),
   );
@@ -57,12 +51,7 @@ function changeFolder(
   return { ok, failed: canFail ? { ...ok, locations: stayed } : undefined };
 }
 
-function assign(
-  command: Command,
-  state: State,
-  names: Value[],
-  value: Value,
-): State {
+function assign(command: Command, state: State, names: Value[], value: Value) {
   let next = state;
   for (const { text } of names.filter((one) => VARIABLE_NAME.test(one.text))) {
     command.line.spend(next.variables.size);
@@ -97,95 +86,73 @@ function set(state: State, args: Value[]): State {
 }
 
 /** The value that `read` and its relatives give to each of their variables. */
-function valueRead(
-  { input = ANYTHING }: Command,
-  readsWholeLine: boolean,
-): Value {
+function valueRead({ input = ANYTHING }: Command, readsWholeLine: boolean) {
   const isPath = input.isGlob && !/\s/.test(input.text);
   if (isPath && readsWholeLine) return input;
-  return {
-    ...derived(GAP, input),
-    isArbitrary: input.isArbitrary || isKnown(input),
-  };
-}
-
-/** The state after a builtin whose change does not depend on whether it succeeds. */
-function stateAfter(
-  command: Command,
-  state: State,
-  name: string,
-  args: Value[],
-): State {
-  const operands = args.filter((arg) => !isOption(arg));
-  switch (name) {
-    case "popd": {
-      const { ok } = changeFolder(
-        command.line,
-        state,
-        variable(state, "DIRSTACK"),
-        "OLDPWD",
-      );
-      return withVariable(ok, "DIRSTACK", ANYTHING);
-    }
-    case "set":
-      return set(state, args);
-    case "shift": {
-      const items = args.length === 0 && variable(state, "@").items?.slice(1);
-      return withVariable(state, "@", items ? arrayOf(items) : ANYTHING);
-    }
-    case "export":
-    case "declare":
-    case "typeset":
-    case "local":
-    case "readonly":
-      return declare(command, state, args);
-    case "unset":
-      return assign(command, state, operands, EMPTY);
-    case "read":
-    case "mapfile":
-    case "readarray":
-    case "getopts": {
-      const value = valueRead(
-        command,
-        name === "read" && operands.length === 1,
-      );
-      return assign(command, state, operands, value);
-    }
-    case "printf": {
-      const names = args[0]?.text === "-v" ? args.slice(1, 2) : [];
-      return assign(command, state, names, derived(GAP, ANYTHING, ...args));
-    }
-    default:
-      return state;
-  }
+  const isArbitrary = input.isArbitrary || isKnown(input);
+  return { ...derived(GAP, input), isArbitrary };
 }
 
 export function afterBuiltin(
   command: Command,
   state: State,
   words: Value[],
-): After {
+): Omit<Outcome, "output"> {
   const { line } = command;
-  const start = words.findIndex(
-    ({ text }) => text !== "builtin" && text !== "command",
-  );
+  const start = words.findIndex(({ text }) => !PREFIX.test(text));
   const [{ text: name } = EMPTY, ...args] = words.slice(start);
   const operands = args.filter((arg) => !isOption(arg));
   if (EVALUATES_INDEXES.test(name)) {
     for (const arg of args) checkIndex(command, arg);
   }
-  if (name === "mkdir") {
-    for (const { text } of operands)
-      line.createdFolders.add(command.pathOf(text));
+  const eitherWay = (next: State) => ({ ok: next, failed: next });
+  switch (name) {
+    case "exit":
+      return { ok: undefined, failed: undefined };
+    case "cd": {
+      const [given = { text: "~" }] = operands;
+      const folder = given.text === "-" ? variable(state, "OLDPWD") : given;
+      return cd(line, state, folder);
+    }
+    case "pushd":
+      return cd(line, state, operands[0] ?? ANYTHING, "DIRSTACK");
+    case "popd": {
+      const { ok } = cd(line, state, variable(state, "DIRSTACK"));
+      return eitherWay(withVariable(ok, "DIRSTACK", ANYTHING));
+    }
+    case "mkdir":
+      for (const one of operands)
+        line.createdFolders.add(command.pathOf(one.text));
+      return eitherWay(state);
+    case "set":
+      return eitherWay(set(state, args));
+    case "shift": {
+      const items = args.length === 0 && variable(state, "@").items?.slice(1);
+      const rest = items ? arrayOf(items) : ANYTHING;
+      return eitherWay(withVariable(state, "@", rest));
+    }
+    case "export":
+    case "declare":
+    case "typeset":
+    case "local":
+    case "readonly":
+      return eitherWay(declare(command, state, args));
+    case "unset":
+      return eitherWay(assign(command, state, operands, EMPTY));
+    case "read":
+    case "mapfile":
+    case "readarray":
+    case "getopts": {
+      const readsWholeLine = name === "read" && operands.length === 1;
+      const value = valueRead(command, readsWholeLine);
+      return eitherWay(assign(command, state, operands, value));
+    }
+    case "printf": {
+      const names = args[0]?.text === "-v" ? args.slice(1, 2) : [];
+      const value = derived(GAP, ANYTHING, ...args);
+      return eitherWay(assign(command, state, names, value));
+    }
+    default:
+      return eitherWay(state);
   }
-  if (name === "exit") return { ok: undefined, failed: undefined };
-  if (name === "pushd")
-    return changeFolder(line, state, operands[0] ?? ANYTHING, "DIRSTACK");
-  if (name === "cd") {
-    const [given = { text: "~" }] = operands;
-    const folder = given.text === "-" ? variable(state, "OLDPWD") : given;
-    return changeFolder(line, state, folder, "OLDPWD");
-  }
-  const next = stateAfter(command, state, name, args);
-  return { ok: next, failed: next };
 }

@@ -38,6 +38,8 @@ export class Line {
   readonly start: Location;
   /** The workspace's root, if the call has a workspace. */
   readonly root: string | undefined;
+  /** The workspace's root. With no workspace, the folder where the line starts stands for it. */
+  readonly project: string;
   readonly purpose: Purpose;
   readonly commands: Command[] = [];
   /** The content of each file that it writes, in case it goes on to run the file. */
@@ -52,11 +54,10 @@ export class Line {
   constructor(text: string, context: CallContext, purpose: Purpose) {
     this.context = context;
     this.catalogue = context.catalogue ?? shippedCatalogue();
-    this.start = {
-      cwd: resolved(".", context),
-      branch: context.workspace?.branch,
-    };
+    const cwd = resolved(".", context);
+    this.start = { cwd, branch: context.workspace?.branch };
     this.root = rootOf(context);
+    this.project = this.root ?? cwd;
     this.purpose = purpose;
     this.#workLeft = BASE_WORK + WORK_PER_CHARACTER * text.length;
   }
@@ -145,6 +146,11 @@ export class Command {
   placesOf(text: string): Place[] {
     const { workspace } = this.line.context;
     return placeOf(text, { cwd: this.location.cwd, workspace });
+  }
+
+  /** What the line has written to this file so far. */
+  contentOf(path: string): Value | undefined {
+    return this.line.writtenFiles.get(this.pathOf(path));
   }
 
   isIn(place: Place, path: string): boolean {

@@ -50,16 +50,13 @@ function placesReached(command: Command, file: Value): Place[] {
 }
 
 export function isSecretFile(command: Command, file: Value): boolean {
-  return (
-    Boolean(file.namesSecret) || placesReached(command, file).includes("secret")
-  );
+  return file.namesSecret || placesReached(command, file).includes("secret");
 }
 
-/** With no workspace, the folder where the line starts stands for the project. */
 function isOutside(command: Command, path: string, places: Place[]): boolean {
-  const { root, start } = command.line;
+  const { root, project } = command.line;
   if (!places.includes("outside")) return false;
-  return root !== undefined || !isWithin(command.pathOf(path), start.cwd);
+  return root !== undefined || !isWithin(command.pathOf(path), project);
 }
 
 function includesTokens(command: Command, file: Value): boolean {
@@ -79,11 +76,8 @@ export function reads(command: Command, file: Value): void {
   if (places.includes("gate-keys")) {
     command.add("gate", `Reads ${shown(file)}, which holds the desk's tokens`);
   }
-  if (
-    file.namesSecret ||
-    includesTokens(command, file) ||
-    places.includes("secret")
-  ) {
+  const isSecret = file.namesSecret || places.includes("secret");
+  if (isSecret || includesTokens(command, file)) {
     const name = isKnown(file) ? shown(file) : "a file";
     command.add("secret", `Reads ${name}, which may hold credentials`);
   }
@@ -151,17 +145,12 @@ export function isDisposable(command: Command, file: Value): boolean {
 
 export function checkGateFolder(command: Command, folder: Value, verb: string) {
   const path = command.pathOf(folder.text);
+  const does = (why: string) => `${verb} ${shown(folder)}, ${why}`;
   if (isListed("gate-folders", path)) {
-    command.add(
-      "gate",
-      `${verb} ${shown(folder)}, which holds the desk's gate`,
-    );
+    command.add("gate", does("which holds the desk's gate"));
   }
-  if (path === `${command.line.root ?? command.line.start.cwd}/policies`) {
-    command.add(
-      "system",
-      `${verb} ${shown(folder)}, which may hold the desk's policy`,
-    );
+  if (path === `${command.line.project}/policies`) {
+    command.add("system", does("which may hold the desk's policy"));
   }
 }
 
@@ -203,18 +192,12 @@ export function isWorkingOutside(command: Command): boolean {
 /** For a command that edits or runs whatever is in its working folder. */
 export function worksHere(command: Command): void {
   if (!isWorkingOutside(command)) return;
-  command.add(
-    "outside",
-    `Works in ${shown(command.location.cwd)}, outside the project`,
-  );
+  const folder = shown(command.location.cwd);
+  command.add("outside", `Works in ${folder}, outside the project`);
 }
 
 /** Records a file's content, in case the same line goes on to run it. */
-export function rememberContent(
-  command: Command,
-  file: Value,
-  content: Value,
-): void {
+export function rememberContent(command: Command, file: Value, content: Value) {
   if (!STREAM.test(file.text))
     command.line.writtenFiles.set(command.pathOf(file.text), content);
 }

@@ -7,13 +7,7 @@ import {
   type SimpleCommand,
 } from "../../shell/interpreter.ts";
 import { always, type Outcome, type State } from "../../shell/state.ts";
-import {
-  ANYTHING,
-  derived,
-  EMPTY,
-  joined,
-  type Value,
-} from "../../shell/value.ts";
+import { ANYTHING, derived, joined, type Value } from "../../shell/value.ts";
 import { afterBuiltin } from "./builtins.ts";
 import { Command, type Line, type Runner, shown } from "./command.ts";
 import { reads, rememberContent, writes } from "./files.ts";
@@ -27,14 +21,13 @@ function judgeRedirects(
   command: Command,
   { from, to }: Redirects,
   output: Value,
-): void {
-  const { line } = command;
+) {
   for (const file of from) reads(command, file);
   for (const { file, appends, isStdout } of to) {
     writes(command, file);
-    const before = appends && line.writtenFiles.get(command.pathOf(file.text));
+    const before = appends && command.contentOf(file.text);
     const content = before ? joined([before, output], "") : output;
-    line.spend(content.text.length);
+    command.line.spend(content.text.length);
     if (isStdout) rememberContent(command, file, content);
   }
 }
@@ -68,19 +61,14 @@ export function follow(text: string, line: Line): void {
     command: judgeNested,
     shell({ location, input }, script, args) {
       const parent = { ...state, locations: [location] };
-      interpreter.newShell(
-        script,
-        args,
-        parent,
-        script === input ? undefined : input,
-      );
+      // A shell that runs its input has none left for its commands.
+      const inputLeft = script === input ? undefined : input;
+      interpreter.newShell(script, args, parent, inputLeft);
     },
   });
 
-  const commandIn = (
-    state: State,
-    location = state.locations[0] ?? line.start,
-  ) => new Command(line, runnerIn(state), location);
+  const commandIn = (state: State) =>
+    new Command(line, runnerIn(state), state.locations[0] ?? line.start);
 
   function runSimple(simple: SimpleCommand, state: State): Outcome {
     const { words, redirects, input, scope } = simple;
@@ -102,7 +90,7 @@ export function follow(text: string, line: Line): void {
         rememberContent(command, file, input ?? ANYTHING);
       command.location = programLocation;
     }
-    return outcome ?? always(state, EMPTY);
+    return outcome ?? always(state);
   }
 
   const host: Host = {
@@ -110,13 +98,6 @@ export function follow(text: string, line: Line): void {
     spend: (work) => line.spend(work),
     inherited: (name) => inheritedVariable(name, line),
     command: runSimple,
-    redirect(redirects, output, state) {
-      for (const location of state.locations) {
-        judgeRedirects(commandIn(state, location), redirects, output);
-      }
-    },
-    loopVariable: (name, value, state) =>
-      setsVariable(commandIn(state), name, value),
     arithmeticWord: (word, state) => checkIndex(commandIn(state), word),
     unreadable(reason, state) {
       line.hidesCommands = true;

@@ -4,7 +4,7 @@
 import { ANYTHING, isOption, joined, type Value } from "../../shell/value.ts";
 import { possibleStarts } from "../../shell/written.ts";
 import { isCommandRole, own } from "../catalogue/entry.ts";
-import { type Arguments, hasOption } from "./arguments.ts";
+import type { Arguments } from "./arguments.ts";
 import type { Command } from "./command.ts";
 import { FIND_ACTION } from "./readers/find.ts";
 import { STANDARD_INPUT } from "./scripts.ts";
@@ -24,14 +24,14 @@ function guessShellText(command: Command, args: Arguments): void {
   for (const word of flag < 0 ? [] : words.slice(flag + 1)) {
     if (!isOption(word) && !handled.has(word)) command.runsShell(word);
   }
-  if (flag >= 0 || hasOption(args, "-c", "-n")) return;
+  if (flag >= 0 || args.has("-c", "-n")) return;
   const { input, line } = command;
   const [file] = rest?.words ?? [];
   // With no file to run, a shell runs whatever is piped or typed into it.
   const runsInput =
     !file ||
     STANDARD_INPUT.test(file.text) ||
-    hasOption(args, "-s") ||
+    args.has("-s") ||
     words.some(({ text }) => text === "/dev/stdin");
   const isHidden = runsInput ? !input : file.isUnexpanded || words.some(isPipe);
   if (isHidden) line.hidesCommands = true;
@@ -61,10 +61,8 @@ function guessWrapped(command: Command, args: Arguments): void {
 export function guessCommands(command: Command, args: Arguments): void {
   const { program, entry, words } = args;
   guessWrapped(command, args);
-  if (entry.input === "shell") guessShellText(command, args);
-  for (const word of entry.input === "shell" || program === "env"
-    ? words
-    : []) {
+  if (args.isShell) guessShellText(command, args);
+  for (const word of args.isShell || program === "env" ? words : []) {
     const text = word.text.replace(ATTACHED_TEXT, "");
     if (text !== word.text) command.runsShell({ ...word, text });
   }

@@ -55,8 +55,7 @@ function tempPath(command: Command, args: Value[]): Value {
 /** The output of a command with a single, known argument. */
 function outputForPath(command: Command, program: string, path: Value) {
   const { text } = path;
-  if (program === "cat")
-    return command.line.writtenFiles.get(command.pathOf(text));
+  if (program === "cat") return command.contentOf(text);
   if (program === "dirname") return derived(posix.dirname(text), path);
   if (program === "basename") return derived(posix.basename(text), path);
   if (program === "realpath") return derived(command.pathOf(text), path);
@@ -67,11 +66,8 @@ function exactOutput(command: Command, words: Value[]): Value | undefined {
   const [{ text: program } = SOME_NAME, ...args] = words;
   const { location, line, input } = command;
   const [first, second] = args;
-  const forPath =
-    first &&
-    !second &&
-    isKnown(first) &&
-    outputForPath(command, program, first);
+  const hasOnePath = first && !second && isKnown(first);
+  const forPath = hasOnePath && outputForPath(command, program, first);
   if (forPath) return forPath;
   if (program === "echo" || program === "printf") return printed(program, args);
   if (program === "cat" && !first) return input;
@@ -89,11 +85,7 @@ function exactOutput(command: Command, words: Value[]): Value | undefined {
 }
 
 /** For a command that lists files, a glob for where they are, so that `xargs sed -i` can be judged. */
-function pathsPrinted(
-  program: string,
-  args: Value[],
-  input: Value | undefined,
-) {
+function pathsPrinted(program: string, args: Value[], input?: Value) {
   if (program === "find") return joined(foundBy(args), "\n");
   const { text } = joined(args);
   if (input) {
@@ -118,13 +110,10 @@ function pathsPrinted(
 function asksForSecretFile(command: Command, args: Value[]): boolean {
   return args.some((arg, at) => {
     const before = args.slice(Math.max(at - 2, 0), at);
-    const isNegated = before.some(
-      ({ text }) => text === "!" || text === "-not",
-    );
+    if (before.some(({ text }) => text === "!" || text === "-not"))
+      return false;
     const isPath = /[./_]/.test(arg.text) && !isOption(arg);
-    return (
-      isPath && !isNegated && isSecretFile(command, { ...arg, isGlob: true })
-    );
+    return isPath && isSecretFile(command, { ...arg, isGlob: true });
   });
 }
 
@@ -142,10 +131,6 @@ export function outputOf(command: Command, words: Value[]): Value {
     input?.namesSecret ||
     (NAMES_FILES.test(program) && asksForSecretFile(command, args)) ||
     (isFilter && /\.env\b/.test(joined([input, ...args]).text));
-  return {
-    ...ANYTHING,
-    isArbitrary,
-    namesSecret,
-    isOwnProcess: program === "jobs",
-  };
+  const isOwnProcess = program === "jobs";
+  return { ...ANYTHING, isArbitrary, namesSecret, isOwnProcess };
 }

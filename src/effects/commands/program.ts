@@ -7,13 +7,7 @@ import {
   type Role,
 } from "../catalogue/entry.ts";
 import type { EffectOrGate } from "../effect.ts";
-import {
-  type Arguments,
-  itemsFitting,
-  mayHideOption,
-  parseArguments,
-  roleAt,
-} from "./arguments.ts";
+import { Arguments, itemsFitting, roleAt } from "./arguments.ts";
 import { runsCode } from "./code.ts";
 import { type Command, shown } from "./command.ts";
 import {
@@ -48,38 +42,37 @@ const SWITCHED_OFF = /^(?:false|none|no|0)$/i;
 /** With only these options, a shell or a database client still opens a prompt. */
 const KEEPS_PROMPT = /^-(?:[ilsuqex]+|-(?:login|interactive|norc|noprofile))$/;
 
+type Judge = (command: Command, word: Value) => void;
+
 /** The roles that are missing here concern the command as a whole, and `judgeProgram` handles them. */
-const BY_ROLE: Partial<Record<Role, (command: Command, word: Value) => void>> =
-  {
-    reads,
-    writes,
-    removes,
-    wipes,
-    sends,
-    url: fetches,
-    script: (command, word) => runsScript(command, word, [], command.name),
-    task: judgeTaskOperand,
-    sql: runsSql,
-    shell: (command, word) => command.runsShell(word),
-    code: runsCode,
-  };
+const BY_ROLE: Partial<Record<Role, Judge>> = {
+  reads,
+  writes,
+  removes,
+  wipes,
+  sends,
+  url: fetches,
+  script: (command, word) => runsScript(command, word, [], command.name),
+  task: judgeTaskOperand,
+  sql: runsSql,
+  shell: (command, word) => command.runsShell(word),
+  code: runsCode,
+};
 
 function asksForHelp({ words, options, operands, rest, entry }: Arguments) {
   // In `python -c CODE --help`, the code runs and is given the option.
-  const hasCode = options.some(
-    ({ option }) => option?.value === "code" || option?.value === "shell",
-  );
-  if (operands.length > 0 || rest || hasCode) return false;
+  const roles = options.map(({ option }) => option?.value);
+  if (roles.includes("code") || roles.includes("shell")) return false;
+  if (operands.length > 0 || rest) return false;
   const unlisted = options.filter(({ option }) => !option);
   if (unlisted.some(({ name }) => name === "--help")) return true;
   if (words.length !== 1 || options[0]?.option) return false;
   const only = words[0]?.text ?? "";
+  if (only === "--version") return true;
   // For a shell, `-v` and `-h` are settings, and it goes on to run its input.
-  if (entry.input === "shell") return only === "--version";
+  if (entry.input === "shell") return false;
   const hasNoEffect = !entry.effect || entry.effect.includes("unknown");
-  return (
-    only === "--version" || (hasNoEffect && /^-(?:[vVh]|version)$/.test(only))
-  );
+  return hasNoEffect && /^-(?:[vVh]|version)$/.test(only);
 }
 
 function changesIn({ entry, operands, options, rest }: Arguments): Change[] {
@@ -87,10 +80,9 @@ function changesIn({ entry, operands, options, rest }: Arguments): Change[] {
   for (const { option, value } of options) {
     if (!option) continue;
     // A flag that may be switched off, as in `--dry-run=false`, replaces no effect.
+    const setting = option.value ? undefined : value;
     const mayBeOff =
-      !option.value &&
-      value &&
-      (SWITCHED_OFF.test(value.text) || !isKnown(value));
+      setting && (SWITCHED_OFF.test(setting.text) || !isKnown(setting));
     changes.push(mayBeOff ? { ...option, instead: undefined } : option);
     if (value) changes.push(...itemsFitting(option.when, [value]));
   }
@@ -111,7 +103,7 @@ function usesIn(args: Arguments, changes: Change[]): Use[] {
       value ? { role: option?.value, word: value } : [],
     ),
     ...operands.map((word, at) => ({
-      role: roleAt(roles, at, operands.length),
+      role: roles && roleAt(roles, at, operands.length),
       word,
     })),
   ];
@@ -127,20 +119,17 @@ function filledIn(says: string | undefined, { operands, rest }: Arguments) {
     .trim();
 }
 
-function judgeUnlisted(
-  command: Command,
-  { entry, operands, words }: Arguments,
-): void {
-  const [first] = operands;
+function judgeUnlisted(command: Command, args: Arguments): void {
+  const [first] = args.operands;
   if (first && !isKnown(first)) {
     command.unreadable(
       `Runs ${command.name} with a word that is only known when it runs`,
     );
     return;
   }
-  if (first && entry.commands) command.name += ` ${shown(first)}`;
+  if (first && args.entry.commands) command.name += ` ${shown(first)}`;
   command.add("unknown", `Runs ${command.name}, which is not in the catalogue`);
-  judgeArguments(command, words);
+  judgeArguments(command, args.words);
 }
 
 /** Adds the effects that the catalogue states outright, and returns them. */
@@ -161,12 +150,8 @@ function addStatedEffects(
   }
   if (changes.some((change) => change.instead)) return stated;
   add(entry.effect, entry.says);
-  const isDescribed =
-    entry.effect ||
-    (entry.reader && !entry.commands) ||
-    entry.input ||
-    roles ||
-    rest;
+  const hasReader = entry.reader && !entry.commands;
+  const isDescribed = entry.effect || entry.input || hasReader || roles || rest;
   if (!isDescribed) judgeUnlisted(command, args);
   return stated;
 }
@@ -193,10 +178,7 @@ function judgeInput(command: Command, args: Arguments, changes: Change[]) {
   else BY_ROLE[role]?.(command, command.input);
 }
 
-function judgeRest(
-  command: Command,
-  { rest, program, entry }: Arguments,
-): void {
+function judgeRest(command: Command, { rest, program, entry }: Arguments) {
   const [first, ...others] = rest?.words ?? [];
   // xargs adds words to its command, so its reader runs that.
   if (!rest || !first || entry.reader === "xargs") return;
@@ -229,7 +211,7 @@ export function judgeProgram(
   { program, entry: top }: { program: string; entry: Entry },
   words: Value[],
 ): void {
-  const args = parseArguments(program, top, words);
+  const args = new Arguments(program, top, words);
   const { entry, operands } = args;
   const subcommands = args.subcommands.map((one) =>
     /^[a-z:-]{1,24}$/.test(one) ? one : shown(one),
@@ -251,10 +233,8 @@ export function judgeProgram(
   const server = wordsUsedAs("host").find((host) => !isThisMachine(host));
   const remote = entry.remote ?? top.remote;
   if (server && remote) {
-    changes.push({
-      ...remote,
-      says: remote.says ?? `Acts on ${shownHost(server)}`,
-    });
+    const says = remote.says ?? `Acts on ${shownHost(server)}`;
+    changes.push({ ...remote, says });
   }
 
   const stated = addStatedEffects(command, args, changes);
@@ -274,7 +254,7 @@ export function judgeProgram(
   judgeRest(command, args);
   if (command.line.purpose !== "effects") guessCommands(command, args);
 
-  if (mayHideOption(args) && hasDangerousOption(entry)) {
+  if (args.mayHideOption && hasDangerousOption(entry)) {
     command.unreadable(
       `Gives ${command.name} a word that is only known when it runs`,
     );

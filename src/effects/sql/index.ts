@@ -20,11 +20,6 @@ export interface SqlOptions {
   client?: boolean;
 }
 
-export interface SqlEffect {
-  effect: Exclude<Action["kind"], "write"> | "edit" | "ship";
-  says: string;
-}
-
 const MAX_LENGTH = 50_000;
 const READING_STATEMENT = exactPattern("sql.reading-statements", "i");
 const READING_COMMAND = exactPattern("sql.reading-commands");
@@ -47,7 +42,7 @@ function actionsOf({ text, code }: Statement, dialect?: Dialect): Action[] {
     (mayBeOther ? parseSql(inPostgresSyntax(code)) : undefined);
   if (!tree) return unparsed(code);
   const actions = actionsInTree(tree);
-  const onlyReads = actions.every((action) => action.kind === "read");
+  const onlyReads = actions.every((action) => action.effect === "read");
   const verb = mayBeOther && onlyReads && hiddenVerb(code);
   return verb
     ? [unknown(`Has ${verb} where it may start a statement`)]
@@ -86,17 +81,13 @@ function actionsInScript(sql: string, options: SqlOptions): Action[] {
 }
 
 /** The result is never empty, and includes `read` only if the SQL does nothing else. */
-export function effectsOfSql(
-  sql: string,
-  options: SqlOptions = {},
-): SqlEffect[] {
+export function effectsOfSql(sql: string, options: SqlOptions = {}): Action[] {
   const actions = actionsInScript(sql.replace(/^\uFEFF/, ""), options);
-  const beyondReading = actions.filter((action) => action.kind !== "read");
-  const distinct = new Map(
-    beyondReading.map((action) => [action.says, action]),
-  );
-  const write = options.local ? "edit" : "ship";
-  return (distinct.size > 0 ? [...distinct.values()] : [READS]).map(
-    ({ kind, says }) => ({ effect: kind === "write" ? write : kind, says }),
-  );
+  const distinct = new Map<string, Action>();
+  for (const { effect, says } of actions) {
+    if (effect === "read") continue;
+    const isEdit = effect === "ship" && options.local;
+    distinct.set(says, { effect: isEdit ? "edit" : effect, says });
+  }
+  return distinct.size > 0 ? [...distinct.values()] : [READS];
 }

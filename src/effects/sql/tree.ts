@@ -1,9 +1,10 @@
 // Finds what a statement does from PostgreSQL's syntax tree.
 import { exactPattern, searchPattern } from "../../input/catalogue.ts";
+import type { Effect } from "../effect.ts";
 
-/** What a statement does to its database, wherever that database is. */
+/** One thing that a statement does. A write is `ship`, since the database could be anywhere. */
 export interface Action {
-  kind: "read" | "write" | "destroy" | "secret" | "system" | "unknown";
+  effect: Effect;
   says: string;
 }
 
@@ -24,14 +25,13 @@ interface Node {
 }
 type Name = { String?: { sval: string } };
 
-export const READS: Action = { kind: "read", says: "Reads from a database" };
-export const WRITES: Action = { kind: "write", says: "Writes to a database" };
-export const DELETES: Action = {
-  kind: "destroy",
-  says: "Deletes from a database",
-};
-export const unknown = (says: string): Action => ({ kind: "unknown", says });
-const destroys = (says: string): Action => ({ kind: "destroy", says });
+export const unknown = (says: string): Action => ({ effect: "unknown", says });
+const writes = (says: string): Action => ({ effect: "ship", says });
+const destroys = (says: string): Action => ({ effect: "destroy", says });
+
+export const READS: Action = { effect: "read", says: "Reads from a database" };
+export const WRITES = writes("Writes to a database");
+export const DELETES = destroys("Deletes from a database");
 
 const SESSION_SETTING = exactPattern("sql.session-settings", "i");
 const HARMLESS_FUNCTION = exactPattern("sql.harmless-functions");
@@ -57,7 +57,7 @@ function call(name: string): Action | undefined {
 function table({ schemaname, relname = "" }: Node): Action | undefined {
   const name = schemaname ? `${schemaname}.${relname}` : relname;
   if (CREDENTIAL_TABLE.test(name)) {
-    return { kind: "secret", says: `Reads credentials from ${name}` };
+    return { effect: "secret", says: `Reads credentials from ${name}` };
   }
   // DuckDB opens a table with such a name as a file or a URL.
   return /[/:]|^\.|\.json$/.test(relname)
@@ -84,7 +84,7 @@ const BY_NODE: Record<string, (node: Node) => Action | undefined> = {
   InsertStmt: () => WRITES,
   MergeStmt: () => WRITES,
   intoClause: () => WRITES,
-  LockingClause: () => ({ kind: "write", says: "Locks rows of a database" }),
+  LockingClause: () => writes("Locks rows of a database"),
   UpdateStmt: ({ whereClause }) =>
     whereClause ? WRITES : destroys("Overwrites every row of a table"),
   DeleteStmt: () => DELETES,
@@ -110,11 +110,11 @@ const BY_NODE: Record<string, (node: Node) => Action | undefined> = {
 
 function otherStatement(type: string): Action {
   if (SERVER_STATEMENT.test(type)) {
-    return { kind: "system", says: "Changes a database's users or settings" };
+    return { effect: "system", says: "Changes a database's users or settings" };
   }
   if (type.startsWith("Drop")) return destroys("Drops part of a database");
   if (SCHEMA_STATEMENT.test(type)) {
-    return { kind: "write", says: "Changes a database's schema" };
+    return writes("Changes a database's schema");
   }
   return unknown("Runs SQL whose effect is unknown");
 }

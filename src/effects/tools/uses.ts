@@ -19,15 +19,10 @@ const PATCH_HEADER =
 
 export const shown = (text: string) => shownUpTo(text, MAX_SHOWN);
 
-const gatePart = (says: string) => ({
-  ...part("system", says),
-  touchesGate: true,
-});
-
 function reads(path: string, context: CallContext): Part[] {
   const places = placeOf(path.replace(/^file:\/\//, ""), context);
   if (places.includes("gate-keys"))
-    return [gatePart("Reads the desk's tokens")];
+    return [part("gate", "Reads the desk's tokens")];
   if (!places.includes("secret")) return [part("read")];
   return [part("secret", `Reads ${shown(path)}, which may hold credentials`)];
 }
@@ -44,7 +39,7 @@ function writes(path: string, context: CallContext): Part[] {
         return part("system", changes("which makes other programs run code"));
       case "gate":
       case "gate-keys":
-        return gatePart(changes("which is part of the desk's gate"));
+        return part("gate", changes("which is part of the desk's gate"));
       default:
         return part("edit");
     }

@@ -1,4 +1,4 @@
-import { type Arguments, hasOption } from "../arguments.ts";
+import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { reads, writes } from "../files.ts";
 
@@ -11,8 +11,8 @@ const REDIRECT =
 
 export function awk(command: Command, args: Arguments): void {
   const files = [...args.operands];
-  const program = hasOption(args, "--file") ? undefined : files.shift();
-  const isInPlace = hasOption(args, "--include");
+  const program = args.has("--file") ? undefined : files.shift();
+  const isInPlace = args.has("--include");
   for (const file of files) (isInPlace ? writes : reads)(command, file);
   if (!program) return;
 

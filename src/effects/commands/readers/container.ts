@@ -1,7 +1,7 @@
 // Judges the image that a container runs, and the folders that are mounted into it.
 import { exactPattern } from "../../../input/catalogue.ts";
 import { isKnown, type Value } from "../../../shell/value.ts";
-import { type Arguments, valuesOf } from "../arguments.ts";
+import type { Arguments } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
 import { reads, writes } from "../files.ts";
 
@@ -10,16 +10,15 @@ const MOUNT_SOURCE = /(?:^|,)(?:source|src|volume-opt=device)=([^,]*)/g;
 
 /** A named volume resolves as a path inside the project, which is harmless. */
 function mountedPaths(args: Arguments): Value[] {
-  const volumes = valuesOf(args, "-v")
+  const volumes = args
+    .valuesOf("-v")
     .filter((volume) => volume.text.includes(":") || !isKnown(volume))
     .map((volume) => ({ ...volume, text: volume.text.replace(/:.*/s, "") }));
-  const mounts = valuesOf(args, "--mount").flatMap((mount) =>
-    isKnown(mount)
-      ? [...mount.text.matchAll(MOUNT_SOURCE)].map(([, text = ""]) => ({
-          text,
-        }))
-      : [mount],
-  );
+  const mounts = args.valuesOf("--mount").flatMap((mount) => {
+    if (!isKnown(mount)) return mount;
+    const sources = [...mount.text.matchAll(MOUNT_SOURCE)];
+    return sources.map(([, text = ""]) => ({ text }));
+  });
   return [...volumes, ...mounts];
 }
 

@@ -1,7 +1,7 @@
 // Judges programs that copy, move and archive files.
 import { posix } from "node:path";
 import { derived, type Value } from "../../../shell/value.ts";
-import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
+import type { Arguments } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
 import {
   checkGateFolder,
@@ -16,35 +16,21 @@ import {
 const NAMES_FILE = /[^/.]\.\w+$/;
 const REMOTE = /^[^/:]+:/;
 
-function sourcesAndTarget(args: Arguments): {
-  sources: Value[];
-  target: Value;
-} {
-  const [folder] = valuesOf(args, "--target-directory");
-  const { operands } = args;
-  if (folder || operands.length < 2)
-    return { sources: operands, target: folder ?? { text: "." } };
-  return {
-    sources: operands.slice(0, -1),
-    target: operands.at(-1) ?? { text: "." },
-  };
+function sourcesAndTarget(args: Arguments) {
+  const sources = [...args.operands];
+  const [folder] = args.valuesOf("--target-directory");
+  const target = folder ?? (sources.length > 1 ? sources.pop() : undefined);
+  return { sources, target: target ?? { text: "." } };
 }
 
 /** The target may be a file, or a folder in which the source keeps its name. */
 function writesCopy(command: Command, source: Value, target: Value): void {
-  const inside = derived(
-    `${target.text}/${posix.basename(source.text)}`,
-    target,
-    { text: "", isGlob: source.isGlob },
-  );
-  const content = command.line.writtenFiles.get(command.pathOf(source.text));
+  const path = `${target.text}/${posix.basename(source.text)}`;
+  const inside = derived(path, target, { text: "", isGlob: source.isGlob });
+  const content = command.contentOf(source.text);
   const mayBeFolder = !NAMES_FILE.test(target.text);
-  if (mayBeFolder)
-    checkGateFolder(
-      command,
-      source.text.endsWith("/") ? target : inside,
-      "Replaces",
-    );
+  const replaced = source.text.endsWith("/") ? target : inside;
+  if (mayBeFolder) checkGateFolder(command, replaced, "Replaces");
   for (const file of mayBeFolder ? [target, inside] : [target]) {
     writes(command, file);
     if (content) rememberContent(command, file, content);
@@ -69,19 +55,16 @@ export function copy(command: Command, args: Arguments): void {
       writesCopy(command, source, target);
     }
   }
-  if (hasOption(args, "--delete") && !isRemote(target)) wipes(command, target);
+  if (args.has("--delete") && !isRemote(target)) wipes(command, target);
 }
 
 /** Moving a folder out of the project loses it. Moving one named file is as harmless as deleting it. */
 function isDiscarded(command: Command, source: Value, target: Value): boolean {
   const isInside = ({ text }: Value) => command.isIn("workspace", text);
   const isOneFile = !source.isGlob && NAMES_FILE.test(source.text);
-  return (
-    isInside(source) &&
-    (!isInside(target) || isDisposable(command, target)) &&
-    !isOneFile &&
-    !isDisposable(command, source)
-  );
+  if (isOneFile || !isInside(source) || isDisposable(command, source))
+    return false;
+  return !isInside(target) || isDisposable(command, target);
 }
 
 /** Also used for `ln`, since the source can be changed through the link. */
@@ -104,15 +87,15 @@ export function move(command: Command, args: Arguments): void {
 }
 
 export function tar(command: Command, args: Arguments): void {
-  const folders = valuesOf(args, "--directory");
-  const packs = hasOption(args, "--create");
-  for (const archive of valuesOf(args, "--file")) {
+  const folders = args.valuesOf("--directory");
+  const packs = args.has("--create");
+  for (const archive of args.valuesOf("--file")) {
     if (/^[^/]+:/.test(archive.text)) sends(command, archive);
     else (packs ? writes : reads)(command, archive);
   }
   if (packs)
     for (const file of [...folders, ...args.operands]) reads(command, file);
-  if (!hasOption(args, "--extract")) return;
+  if (!args.has("--extract")) return;
   for (const folder of folders.length > 0 ? folders : [{ text: "." }])
     writes(command, folder);
 }

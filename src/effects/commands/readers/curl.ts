@@ -1,7 +1,7 @@
 // Judges curl, wget and HTTPie. The catalogue lists each of their options under curl's name for it first.
 import { posix } from "node:path";
 import { ANYTHING, type Value } from "../../../shell/value.ts";
-import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
+import type { Arguments } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
 import { reads, rememberContent, writes } from "../files.ts";
 import {
@@ -22,53 +22,38 @@ interface Request {
 }
 
 function httpie(command: Command, { operands }: Arguments): Request {
-  const method = METHOD.test(operands[0]?.text ?? "")
-    ? operands[0]?.text
-    : undefined;
+  const method = METHOD.exec(operands[0]?.text ?? "")?.[0];
   const [url, ...items] = operands.slice(method ? 1 : 0);
   const isHeader = ({ text }: Value) => /^[\w-]+(?:==|:(?!=))/.test(text);
-  const body = items
-    .filter((item) => !isHeader(item))
-    .concat(command.input ?? []);
-  return {
-    urls: url ? [url] : [],
-    method,
-    body,
-    headers: items.filter(isHeader),
-  };
+  const headers = items.filter(isHeader);
+  const body = items.filter((item) => !isHeader(item));
+  if (command.input) body.push(command.input);
+  return { urls: url ? [url] : [], method, body, headers };
 }
 
 function requestOf(command: Command, args: Arguments): Request {
   if (args.program !== "curl" && args.program !== "wget")
     return httpie(command, args);
   return {
-    urls: [...args.operands, ...valuesOf(args, "--url")],
+    urls: [...args.operands, ...args.valuesOf("--url")],
     method:
-      valuesOf(args, "--request").at(-1)?.text ??
-      (hasOption(args, "--get") ? "GET" : undefined),
-    body: valuesOf(args, "--data"),
-    headers: valuesOf(args, "--header"),
+      args.valuesOf("--request").at(-1)?.text ??
+      (args.has("--get") ? "GET" : undefined),
+    body: args.valuesOf("--data"),
+    headers: args.valuesOf("--header"),
   };
 }
 
-function judgeDownloads(
-  command: Command,
-  args: Arguments,
-  urls: Value[],
-): void {
-  const named = valuesOf(args, "--output");
+function judgeDownloads(command: Command, args: Arguments, urls: Value[]) {
+  const named = args.valuesOf("--output");
   const keepsName =
-    hasOption(args, "--remote-name") ||
+    args.has("--remote-name") ||
     (args.program === "wget" && named.length === 0);
-  const folder = valuesOf(args, "--output-dir").at(-1)?.text ?? ".";
-  const unnamed = keepsName
-    ? urls.map(({ text }) => ({
-        text: posix.join(
-          folder,
-          posix.basename(text.split(/[?#]/, 1)[0] ?? ""),
-        ),
-      }))
-    : [];
+  const folder = args.valuesOf("--output-dir").at(-1)?.text ?? ".";
+  const unnamed = (keepsName ? urls : []).map(({ text }) => {
+    const name = posix.basename(text.replace(/[?#].*/s, ""));
+    return { text: posix.join(folder, name) };
+  });
   for (const file of [...named, ...unnamed]) {
     writes(command, file);
     rememberContent(command, file, ANYTHING);
@@ -77,14 +62,12 @@ function judgeDownloads(
 
 export function curl(command: Command, args: Arguments): void {
   const { urls, method, body, headers } = requestOf(command, args);
-  const uploads = valuesOf(args, "--upload-file");
   const sent = [...body, ...headers];
-  const files = sent
-    .flatMap((one) => {
-      const text = NAMES_FILE.exec(one.text)?.[1];
-      return text === undefined ? [] : { ...one, text };
-    })
-    .concat(uploads);
+  const files = sent.flatMap((one) => {
+    const text = NAMES_FILE.exec(one.text)?.[1];
+    return text === undefined ? [] : { ...one, text };
+  });
+  files.push(...args.valuesOf("--upload-file"));
   for (const file of files) reads(command, file);
   judgeDownloads(command, args, urls);
 

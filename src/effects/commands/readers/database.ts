@@ -2,7 +2,7 @@
 
 import { isKnown, type Value } from "../../../shell/value.ts";
 import { effectsOfSql, type SqlOptions } from "../../sql/index.ts";
-import { type Arguments, parseArguments, valuesOf } from "../arguments.ts";
+import { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { reads } from "../files.ts";
 
@@ -40,18 +40,18 @@ function checkUnlistedOptions(command: Command, { options }: Arguments): void {
 
 export function psql(command: Command, args: Arguments): void {
   checkUnlistedOptions(command, args);
-  runsAll(command, valuesOf(args, "-c"), { dialect: "postgres" });
+  runsAll(command, args.valuesOf("-c"), { dialect: "postgres" });
 }
 
 export function mysql(command: Command, args: Arguments): void {
   // The letters of `-psecret` are a password, not options.
   const words = args.words.filter(({ text }) => !text.startsWith("-p"));
-  const parsed = parseArguments(args.program, args.entry, words);
+  const parsed = new Arguments(args.program, args.entry, words);
   checkUnlistedOptions(command, parsed);
   if (parsed.operands.some(({ text }) => /\s/.test(text))) {
     command.unreadable(`Gives ${command.name} a word that may be SQL`);
   }
-  runsAll(command, valuesOf(parsed, "-e"), { dialect: "mysql" });
+  runsAll(command, parsed.valuesOf("-e"), { dialect: "mysql" });
 }
 
 /** A name with a colon may be a URI or a hosted database. */
@@ -66,7 +66,7 @@ function isLocalFile(command: Command, file: Value | undefined): boolean {
 export function sqlite(command: Command, args: Arguments): void {
   const [file, ...statements] = args.operands;
   if (file) reads(command, file);
-  runsAll(command, [...valuesOf(args, "-cmd"), ...statements], {
+  runsAll(command, [...args.valuesOf("-cmd"), ...statements], {
     dialect: args.program === "duckdb" ? "duckdb" : "sqlite",
     local: isLocalFile(command, file),
   });

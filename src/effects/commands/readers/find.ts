@@ -5,7 +5,7 @@ import {
   isKnown,
   type Value,
 } from "../../../shell/value.ts";
-import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
+import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { locationAfterCd, wipes, writes } from "../files.ts";
 
@@ -14,24 +14,19 @@ const WRITES = /^-(?:fprint[f0]?|fls)$/;
 const MAX_FOUND = 16;
 
 const replaced = (words: Value[], placeholder: string, replacement: Value) =>
-  words.map((word) =>
-    word.text.includes(placeholder)
-      ? derived(
-          word.text.split(placeholder).join(replacement.text),
-          word,
-          replacement,
-        )
-      : word,
-  );
+  words.map((word) => {
+    if (!word.text.includes(placeholder)) return word;
+    const text = word.text.split(placeholder).join(replacement.text);
+    return derived(text, word, replacement);
+  });
 
 /** The names that `find` looks for, with a gap if it could also find others. */
 function namesIn(tests: Value[]): string[] {
-  const action = tests.findIndex(
-    ({ text }) => FIND_ACTION.test(text) || text === "-delete",
+  const all = tests.map(({ text }) => text);
+  const action = all.findIndex(
+    (one) => FIND_ACTION.test(one) || one === "-delete",
   );
-  const texts = tests
-    .slice(0, action < 0 ? undefined : action)
-    .map(({ text }) => text);
+  const texts = action < 0 ? all : all.slice(0, action);
   const isName = (at: number) =>
     /^-i?name$/.test(texts[at] ?? "") &&
     !/^(?:!|-not)$/.test(texts[at - 1] ?? "");
@@ -53,10 +48,8 @@ export function foundBy(words: Value[]): Value[] {
   return (starts.length > 0 ? starts : [{ text: "." }]).flatMap((start) =>
     names.map((name) => {
       // The star keeps a search of the whole temp folder from counting as one disposable subfolder.
-      const path =
-        name === GAP
-          ? `${start.text}/*${GAP}`
-          : `${start.text}/*${GAP}/${name}`;
+      const below = `${start.text}/*${GAP}`;
+      const path = name === GAP ? below : `${below}/${name}`;
       return { ...derived(path, start), isGlob: true, isLocalData: true };
     }),
   );
@@ -72,12 +65,14 @@ export function find(command: Command, { words }: Arguments): void {
     const start = at + 1;
     while (at < words.length && !/^[;+]$/.test(words[at]?.text ?? "")) at++;
     for (const path of found) {
-      if (text.endsWith("dir"))
+      if (text.endsWith("dir")) {
+        const parent = { text: `${path.text}/..` };
         command.location = locationAfterCd(
-          { text: `${path.text}/..` },
+          parent,
           command.location,
           command.line,
         );
+      }
       command.runs(replaced(words.slice(start, at), "{}", path));
     }
   }
@@ -87,7 +82,7 @@ export function xargs(command: Command, args: Arguments): void {
   const { input = ANYTHING } = command;
   const words = args.rest?.words ?? [];
   const placeholder =
-    valuesOf(args, "-I").at(-1)?.text ?? (hasOption(args, "-i") ? "{}" : "");
+    args.valuesOf("-I").at(-1)?.text ?? (args.has("-i") ? "{}" : "");
   const texts = input.text.trim().split(placeholder ? "\n" : /\s+/);
   const isPlain = texts.length <= MAX_FOUND && !/["'\\]/.test(input.text);
   const items = isPlain

@@ -1,6 +1,6 @@
 import { anyEntry, exactPattern } from "../../../input/catalogue.ts";
 import { GAP, type Value } from "../../../shell/value.ts";
-import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
+import type { Arguments } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
 import { reads } from "../files.ts";
 import { fetches } from "../network.ts";
@@ -10,19 +10,13 @@ const DISCUSSION_PATH = new RegExp(
   String.raw`^/?(?:repos|projects)/[^?]*/${anyEntry("discussions.collections")}(?:/[\d\0]+)?(?:/(?:${anyEntry("discussions.subresources")}|[\d\0]+))*/?$`,
 );
 const DISCUSSION_MUTATION = exactPattern("discussions.mutations");
-const MUTATION_NAME = /\b(\w+)\s*\(\s*input\b/g;
+const MUTATION_NAME = /\b\w+(?=\s*\(\s*input\b)/g;
 
 function graphql(command: Command, fields: Value[], args: Arguments): void {
   const queries = fields.filter(({ text }) => text.startsWith("query="));
   const text = queries.map((one) => one.text.slice("query=".length)).join("\n");
-  const isHidden =
-    queries.length === 0 ||
-    /^\s*[@\0]/.test(text) ||
-    hasOption(args, "--input");
   if (/\bmutation\b/.test(text)) {
-    const names = [...text.matchAll(MUTATION_NAME)].map(
-      ([, name = ""]) => name,
-    );
+    const names = text.match(MUTATION_NAME) ?? [];
     const isDiscussion =
       names.length > 0 &&
       names.every((name) => DISCUSSION_MUTATION.test(name)) &&
@@ -31,14 +25,14 @@ function graphql(command: Command, fields: Value[], args: Arguments): void {
       isDiscussion ? "share" : "ship",
       `Calls ${shown(names.join(", ") || "a mutation")} on the repository's host`,
     );
-  } else if (isHidden) {
+  } else if (!queries[0] || /^\s*[@\0]/.test(text) || args.has("--input")) {
     command.unreadable("Sends a GraphQL query that cannot be seen");
   }
 }
 
 export function ghApi(command: Command, args: Arguments): void {
   const [endpoint = { text: GAP }] = args.operands;
-  const fields = valuesOf(args, "--field");
+  const fields = args.valuesOf("--field");
   for (const field of fields) {
     const file = /^[^=]*=@(.*)/s.exec(field.text)?.[1];
     if (file) reads(command, { ...field, text: file });
@@ -49,9 +43,9 @@ export function ghApi(command: Command, args: Arguments): void {
     graphql(command, fields, args);
     return;
   }
-  const hasBody = fields.length > 0 || hasOption(args, "--input");
+  const hasBody = fields.length > 0 || args.has("--input");
   const method =
-    valuesOf(args, "--method").at(-1)?.text.toUpperCase() ??
+    args.valuesOf("--method").at(-1)?.text.toUpperCase() ??
     (hasBody ? "POST" : "GET");
   if (method === "GET" || method === "HEAD") return;
   const path = endpoint.text.replace(/^https:\/\/api\.github\.com/, "");

@@ -4,7 +4,7 @@ import { exactPattern, searchPattern } from "../../../input/catalogue.ts";
 import { isKnown, joined, type Value } from "../../../shell/value.ts";
 import { folded, Glob } from "../../../text/glob.ts";
 import { PROTECTED_BRANCHES } from "../../context.ts";
-import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
+import type { Arguments } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
 import { mayRead, worksHere } from "../files.ts";
 
@@ -13,6 +13,7 @@ const TAG =
 const ADDRESS = /[:/]|^\./;
 
 function isProtected(command: Command, branch: string): boolean {
+  if (branch.startsWith("refs/")) return true;
   const names = command.line.context.protectedBranches ?? PROTECTED_BRANCHES;
   return names.some((name) => new Glob(name).fits(folded(branch)));
 }
@@ -21,29 +22,22 @@ function pushes(command: Command, refspec: string, args: Arguments): void {
   const [source = "", given = source] = refspec.replace(/^\+/, "").split(":");
   const named = /^(?:HEAD|@)$/.test(given) ? command.location.branch : given;
   const isOneBranch = named && isKnown({ text: named }) && !named.includes("*");
-  const branch = isOneBranch
-    ? named.replace(/^(?:refs\/)?heads\//, "")
-    : undefined;
+  const branch = isOneBranch && named.replace(/^(?:refs\/)?heads\//, "");
   const target = branch ? shown(branch) : "an unknown branch";
-  if (hasOption(args, "--delete") || (source === "" && given !== "")) {
+  if (args.has("--delete") || (source === "" && given !== "")) {
     command.add("ship", `Deletes ${target} on the remote`);
-  } else if (hasOption(args, "--force") || refspec.startsWith("+")) {
+  } else if (args.has("--force") || refspec.startsWith("+")) {
     command.add("ship", `Force-pushes to ${target}`);
   } else if (branch && TAG.test(branch)) {
     command.add("ship", `Pushes the tag ${target}`);
-  } else if (
-    !branch ||
-    branch.startsWith("refs/") ||
-    isProtected(command, branch)
-  ) {
-    command.add("ship", `Pushes to ${target}`);
   } else {
-    command.add("share", `Pushes to ${target}`);
+    const ships = !branch || isProtected(command, branch);
+    command.add(ships ? "ship" : "share", `Pushes to ${target}`);
   }
 }
 
 export function gitPush(command: Command, args: Arguments): void {
-  if (hasOption(args, "--dry-run") && !hasOption(args, "--no-dry-run")) {
+  if (args.has("--dry-run") && !args.has("--no-dry-run")) {
     command.add("fetch");
     return;
   }
@@ -67,7 +61,7 @@ function pathsIn(args: Arguments): Value[] {
   const { operands, dashes, subcommands } = args;
   if (subcommands[0] === "switch") return [];
   if (dashes !== undefined) return operands.slice(dashes);
-  if (hasOption(args, "-b", "-B")) return [];
+  if (args.has("-b", "-B")) return [];
   const [first] = operands;
   const isPath = first && (LIKE_A_PATH.test(first.text) || first.isArbitrary);
   return operands.slice(isPath ? 0 : 1);
@@ -77,19 +71,18 @@ export function gitCheckout(command: Command, args: Arguments): void {
   const paths = pathsIn(args);
   // Outside a conflict, taking one side of a whole folder discards what changed in it.
   const takesSide =
-    hasOption(args, "--ours") &&
-    paths.every(({ text }) => /\w\.\w+$/.test(text));
+    args.has("--ours") && paths.every(({ text }) => /\w\.\w+$/.test(text));
   if (paths.length > 0 && !takesSide) {
     command.add("destroy", `Discards the changes in ${shown(joined(paths))}`);
   }
   if (paths.length > 0 && args.dashes !== undefined) return;
-  const [target = args.operands[0]] = valuesOf(args, "-b", "-B");
+  const [target = args.operands[0]] = args.valuesOf("-b", "-B");
   if (!target) return;
   const isBranch =
     isKnown(target) &&
     !NO_BRANCH.test(target.text) &&
     paths.length === 0 &&
-    !hasOption(args, "--detach");
+    !args.has("--detach");
   command.checksOut(isBranch ? target.text : undefined);
 }
 
@@ -97,13 +90,13 @@ export function gitCheckout(command: Command, args: Arguments): void {
 export function gitSwitches(command: Command, args: Arguments): void {
   const [subcommand] = args.subcommands;
   if (subcommand === "rebase" && args.operands.length < 2) return;
-  if (subcommand === "branch" && !hasOption(args, "--move", "-M")) return;
+  if (subcommand === "branch" && !args.has("--move", "-M")) return;
   command.checksOut(undefined);
 }
 
 /** A file at a revision is `HEAD:path`. */
 export function gitShow(command: Command, args: Arguments): void {
-  if (hasOption(args, "--stat")) return;
+  if (args.has("--stat")) return;
   for (const word of args.operands) {
     const text = word.text.slice(word.text.lastIndexOf(":") + 1);
     mayRead(command, { ...word, text, isGlob: true });
@@ -117,7 +110,7 @@ const VERB = /^(?:get|list|set|unset|edit|rename-section|remove-section)$/;
 
 /** `git -c name=value`, before any subcommand. */
 export function gitSettings(command: Command, args: Arguments): void {
-  for (const { text } of valuesOf(args, "--config-env")) {
+  for (const { text } of args.valuesOf("--config-env")) {
     const [name = ""] = text.split("=", 1);
     if (/^core\.hookspath$/i.test(name)) {
       command.add("system", "Switches off git's hooks");
@@ -135,12 +128,11 @@ export function gitConfig(command: Command, args: Arguments): void {
   const [name = ""] = texts;
   const onlyReads = verb
     ? verb === "get" || verb === "list"
-    : hasOption(args, "--get") ||
-      (texts.length < 2 && !hasOption(args, "--unset"));
+    : args.has("--get") || (texts.length < 2 && !args.has("--unset"));
   if (onlyReads) {
     if (HOLDS_CREDENTIAL.test(name))
       command.add("secret", `Shows git's ${shown(name)}`);
-  } else if (hasOption(args, "--global", "--file")) {
+  } else if (args.has("--global", "--file")) {
     command.add(
       "system",
       `Changes git's ${shown(name)} beyond this repository`,

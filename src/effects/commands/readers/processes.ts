@@ -1,6 +1,6 @@
 import { isCredentialName } from "../../../secrets/names.ts";
 import { isKnown, joined } from "../../../shell/value.ts";
-import { type Arguments, hasOption } from "../arguments.ts";
+import type { Arguments } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
 import { mayRead, writes } from "../files.ts";
 
@@ -22,13 +22,13 @@ export function variables(command: Command, args: Arguments): void {
     program === "set"
       ? words.length === 0
       : operands.length + commands.length === 0;
-  if (showsAll && !hasOption(args, "-f", "-F", "--split-string")) {
+  if (showsAll && !args.has("-f", "-F", "--split-string")) {
     command.add(
       "secret",
       "Shows every variable, and with them any credentials",
     );
   }
-  if (program !== "printenv" && !hasOption(args, "-p")) return;
+  if (program !== "printenv" && !args.has("-p")) return;
   const name = operands.find(
     (one) => !isKnown(one) || isCredentialName(one.text),
   );
@@ -37,16 +37,13 @@ export function variables(command: Command, args: Arguments): void {
 
 /** `perl -i` and `ruby -i` change the files that follow their code. */
 export function interpreter(command: Command, args: Arguments): void {
-  const isInPlace = hasOption(args, "-i");
+  const isInPlace = args.has("-i");
   for (const file of args.operands)
     (isInPlace ? writes : mayRead)(command, file);
 }
 
 /** `eval` and `watch` join their words with spaces, and run the result as shell text. */
-export function joinedWords(
-  command: Command,
-  { rest, words }: Arguments,
-): void {
+export function joinedWords(command: Command, { rest, words }: Arguments) {
   const given = rest?.words ?? words;
   command.runsShell(joined(given[0]?.text === "--" ? given.slice(1) : given));
 }

@@ -7,7 +7,7 @@ import {
 } from "../../../secrets/searches.ts";
 import { GAP, type Value } from "../../../shell/value.ts";
 import { isWithin } from "../../place.ts";
-import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
+import type { Arguments } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
 import { isSecretFile, reads } from "../files.ts";
 
@@ -19,31 +19,31 @@ const SETTINGS_FOLDER = new RegExp(
 /** Credentials are usually at the top of a project or among its settings, and rarely among its code. */
 function mayHoldSecrets(command: Command, folder: Value): boolean {
   const path = command.pathOf(folder.text.replace(/\*\0?$/, "") || ".");
-  const root = command.line.root ?? command.line.start.cwd;
+  const root = command.line.project;
   if (isWithin(root, path) || path === "/") return true;
   if (/[^/.]\.[a-z]+$/i.test(path)) return false;
   return !isWithin(path, root) || SETTINGS_FOLDER.test(path);
 }
 
 export function search(command: Command, args: Arguments): void {
-  const given = valuesOf(args, "--regexp");
-  const takesFirst = given.length === 0 && !hasOption(args, "--file");
+  const given = args.valuesOf("--regexp");
+  const takesFirst = given.length === 0 && !args.has("--file");
   const patterns = takesFirst ? args.operands.slice(0, 1) : given;
   const files = args.operands.slice(takesFirst ? 1 : 0);
   // With this option it prints only names or counts.
-  if (hasOption(args, "--files-with-matches")) return;
+  if (args.has("--files-with-matches")) return;
   for (const file of files) reads(command, file);
 
   const isGrep = /^[efz]?grep$/.test(args.program);
   const isRecursive = isGrep
-    ? hasOption(args, "--recursive", "--directories") ||
+    ? args.has("--recursive", "--directories") ||
       files.some(({ text }) => text.endsWith(`*${GAP}`))
     : files.length > 0 || !command.input;
   if (!isRecursive) return;
   if (files.length === 0) reads(command, { text: "." });
-  const included = valuesOf(args, "--include").filter(
-    ({ text }) => text[0] !== "!",
-  );
+  const included = args
+    .valuesOf("--include")
+    .filter(({ text }) => text[0] !== "!");
   const aimed = included.find((glob) =>
     isSecretFile(command, { ...glob, isGlob: true }),
   );
@@ -56,21 +56,19 @@ export function search(command: Command, args: Arguments): void {
     return;
 
   const folders = files.length > 0 ? files : [{ text: "." }];
-  const seesHidden = isGrep || hasOption(args, "--hidden");
-  const home = command.pathOf("~");
-  if (
-    seesHidden &&
-    folders.some(({ text }) =>
-      `${home}/`.startsWith(`${command.pathOf(text)}/`.replace("//", "/")),
-    )
-  ) {
+  const seesHidden = isGrep || args.has("--hidden");
+  const holdsHome = ({ text }: Value) => {
+    const path = command.pathOf(text);
+    return path === "/" || isWithin(command.pathOf("~"), path);
+  };
+  if (seesHidden && folders.some(holdsHome)) {
     command.add(
       "secret",
       "Searches the whole home folder, with its keys and tokens",
     );
   }
   if (!folders.some((folder) => mayHoldSecrets(command, folder))) return;
-  const ignoresCase = hasOption(args, "--ignore-case");
+  const ignoresCase = args.has("--ignore-case");
   const isWide = seesHidden && included.length === 0;
   const isAimed = ({ text }: Value) =>
     isWide ? searchShowsSecrets(text, ignoresCase) : isCredentialSearch(text);

@@ -1,5 +1,5 @@
 import { ANYTHING, derived, type Value } from "../../../shell/value.ts";
-import { type Arguments, hasOption, valuesOf } from "../arguments.ts";
+import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { reads, rememberContent, writes } from "../files.ts";
 
@@ -41,12 +41,8 @@ function judgeScript(command: Command, source: Value): boolean {
       at = endOf(script, at + 1, script.charAt(at), true);
     else if (letter === "s" || letter === "y") {
       const delimiter = script.charAt(at);
-      at = endOf(
-        script,
-        endOf(script, at + 1, delimiter, letter === "s"),
-        delimiter,
-        false,
-      );
+      const replacement = endOf(script, at + 1, delimiter, letter === "s");
+      at = endOf(script, replacement, delimiter, false);
       upTo(/[^gpiImM\d]/);
     } else if ("aic#".includes(letter))
       at = Math.min(endOf(script, at, "\n", false), script.length);
@@ -59,8 +55,8 @@ function judgeScript(command: Command, source: Value): boolean {
 }
 
 export function sed(command: Command, args: Arguments): void {
-  const isInPlace = hasOption(args, "--in-place");
-  const given = valuesOf(args, "--expression");
+  const isInPlace = args.has("--in-place");
+  const given = args.valuesOf("--expression");
   // On macOS, -i takes the suffix of a backup as a word of its own.
   const hasSuffix =
     isInPlace &&
@@ -73,7 +69,7 @@ export function sed(command: Command, args: Arguments): void {
   }
   for (const file of operands) {
     (isInPlace ? writes : reads)(command, file);
-    if (isInPlace && command.line.writtenFiles.has(command.pathOf(file.text)))
+    if (isInPlace && command.contentOf(file.text))
       rememberContent(command, file, ANYTHING);
   }
 }
