@@ -50,7 +50,9 @@ export function openBacklog(
   { address, queueAddress }: { address: string; queueAddress?: string },
 ) {
   const own = new Queues(address, context.log);
-  const outside = queueAddress ? new Queues(queueAddress, context.log) : own;
+  const agentQueues = queueAddress
+    ? new Queues(queueAddress, context.log)
+    : own;
   const intake = connectWithOfflineQueue(queueAddress ?? address);
   const names = [
     TIMERS_QUEUE,
@@ -62,12 +64,12 @@ export function openBacklog(
     events: () => unhandledEvents(context),
     ownJobs: async () =>
       (await Promise.all(names.map((name) => jobsIn(own, name)))).flat(),
-    intakeJobs: () => jobsIn(outside, INTAKE_QUEUE),
+    intakeJobs: () => jobsIn(agentQueues, INTAKE_QUEUE),
     checkIntake: () => checkWritable(intake),
     async close() {
       intake.disconnect();
       await own.close();
-      if (outside !== own) await outside.close();
+      if (agentQueues !== own) await agentQueues.close();
     },
   };
 }

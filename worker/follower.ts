@@ -32,6 +32,15 @@ export interface Batch {
   holds: Map<string, Hold>;
 }
 
+/** The batch's events that are about a hold, each with its entry's id and that hold. */
+export function holdEventsIn({ entries, holds }: Batch) {
+  return entries.flatMap(({ id, event }) => {
+    if (!isHoldEvent(event)) return [];
+    const hold = holds.get(event.hold);
+    return hold ? { id, event, hold } : [];
+  });
+}
+
 /** Queues the jobs that some events call for. It may be given the same event twice. */
 export type Handler = (batch: Batch) => Promise<unknown>;
 

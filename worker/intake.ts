@@ -89,7 +89,7 @@ async function take(context: Context, job: Job<string>): Promise<void> {
   }
 }
 
-export function startIntake(context: Context, outside: Queues): void {
+export function startIntake(context: Context, agentQueues: Queues): void {
   const process = async (job: Job<string>, token?: string) => {
     // The job has unmasked arguments, so remove it whatever options its producer set.
     job.opts.removeOnComplete = true;
@@ -104,5 +104,5 @@ export function startIntake(context: Context, outside: Queues): void {
       throw new DelayedError();
     }
   };
-  outside.work(INTAKE_QUEUE, process, {}, TextWorker);
+  agentQueues.work(INTAKE_QUEUE, process, {}, TextWorker);
 }

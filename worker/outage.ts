@@ -12,10 +12,10 @@ const CHECK_INTERVAL_MS = 5 * SECOND;
 
 export const QUEUE_OUTAGE = "redis:queue";
 
-/** Is given the cause of an outage, or undefined if there is none. */
+/** Called with the cause of an outage, or with undefined once there is none. */
 type Report = (cause?: string) => Promise<unknown>;
 
-/** Reports each probe that passes, and each that fails a minute or more after the last to pass. Returns a function that stops it. */
+/** Probes at each interval. A failure is reported only once it has lasted a minute. Returns a function that stops it. */
 function watch(
   context: Context,
   intervalMs: number,

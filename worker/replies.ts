@@ -4,7 +4,7 @@ import type { Queue } from "bullmq";
 import pTimeout from "p-timeout";
 import { answerOfHold } from "../src/holds/answer.ts";
 import type { Hold } from "../src/holds/hold.ts";
-import { isHoldEvent, type LedgerEvent } from "../src/ledger/events.ts";
+import type { LedgerEvent } from "../src/ledger/events.ts";
 import { asTyped } from "../src/operations/access/typed-secrets.ts";
 import type { Context } from "../src/operations/context.ts";
 import {
@@ -15,7 +15,7 @@ import {
 import type { Fault } from "../src/operations/findings/faults.ts";
 import { holdsMask } from "../src/secrets/mask.ts";
 import { DAY, MINUTE, SECOND } from "../src/time/duration.ts";
-import type { Handler } from "./follower.ts";
+import { type Handler, holdEventsIn } from "./follower.ts";
 import { Lease } from "./lease.ts";
 import { decisionsQueue, REMASK_QUEUE, REPLIES_QUEUE } from "./queue-names.ts";
 import { type Queues, RETRY } from "./queues.ts";
@@ -144,39 +144,33 @@ async function publish(
   });
 }
 
+/** `agentQueues` are those on the Redis that agents use, which may be the ledger's. */
 export function startReplies(
   context: Context,
   queues: Queues,
-  outside: Queues,
+  agentQueues: Queues,
 ): Handler {
-  const isEmbedded = outside === queues && context.ledger.files !== undefined;
+  const isEmbedded =
+    agentQueues === queues && context.ledger.files !== undefined;
   if (isEmbedded) {
     queues.work<Reply>(REMASK_QUEUE, ({ data }) => remask(queues, data));
   }
   queues.work<Reply>(REPLIES_QUEUE, async ({ data }) => {
     // Wait for Redis before reading the decision. During the wait, history could be lost and the call denied.
-    const agentQueues = await reportIfSlow(
-      context,
-      faultOf(data),
-      outside.whenConnected(),
-    );
-    await agentQueues.addDurably(() =>
-      publish(context, agentQueues, data, isEmbedded),
+    const connecting = agentQueues.whenConnected();
+    const connected = await reportIfSlow(context, faultOf(data), connecting);
+    await connected.addDurably(() =>
+      publish(context, connected, data, isEmbedded),
     );
   });
 
-  return async ({ entries, holds }) => {
-    const jobs = entries.flatMap(({ event }) => {
-      const ends = isHoldEvent(event) && ENDINGS.has(event.type);
-      const hold = ends ? holds.get(event.hold) : undefined;
-      if (!hold?.queue) return [];
-      const agent = hold.queue.agent;
+  return async (batch) => {
+    const jobs = holdEventsIn(batch).flatMap(({ event, hold }) => {
+      if (!hold.queue || !ENDINGS.has(event.type)) return [];
+      const { agent } = hold.queue;
       const data: Reply = { agent, decision: decisionOf(hold, context.url) };
-      return {
-        name: "reply",
-        data,
-        opts: { ...RETRY_STEADILY, jobId: hold.id },
-      };
+      const opts = { ...RETRY_STEADILY, jobId: hold.id };
+      return { name: "reply", data, opts };
     });
     if (jobs.length > 0) await queues.queue(REPLIES_QUEUE).addBulk(jobs);
   };

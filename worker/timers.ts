@@ -4,7 +4,7 @@ import { deadlinesOf, nextDeadline } from "../src/holds/deadlines.ts";
 import { describeMissingApprovers } from "../src/holds/deciders.ts";
 import type { Hold } from "../src/holds/hold.ts";
 import { isRejection } from "../src/holds/rejection.ts";
-import { isHoldEvent, type LedgerEvent } from "../src/ledger/events.ts";
+import type { LedgerEvent } from "../src/ledger/events.ts";
 import { holds as storedHolds } from "../src/ledger/views/views.ts";
 import type { Context } from "../src/operations/context.ts";
 import { watchApprovers } from "../src/operations/holds/missing-approvers.ts";
@@ -13,7 +13,7 @@ import { warnOfRejections } from "../src/operations/holds/rejections.ts";
 import { tick } from "../src/operations/schedule/tick.ts";
 import { nextSilence } from "../src/operations/schedule/watchdog.ts";
 import { MINUTE } from "../src/time/duration.ts";
-import type { Batch, Handler } from "./follower.ts";
+import { type Batch, type Handler, holdEventsIn } from "./follower.ts";
 import { TIMERS_QUEUE } from "./queue-names.ts";
 import { type Queues, RETRY } from "./queues.ts";
 
@@ -24,7 +24,7 @@ interface Timer {
   refused?: { agent: string; holds: string[] };
 }
 
-/** These can void votes. A command may have stored them, which leaves it to a tick to update the open holds. */
+/** These can void votes. If a command stored them, nothing has updated the open holds yet, so a tick must. */
 const NEEDS_TICK = new Set<LedgerEvent["type"]>([
   "token.revoked",
   "pause.began",
@@ -33,12 +33,10 @@ const NEEDS_TICK = new Set<LedgerEvent["type"]>([
 ]);
 
 /** The ids of the holds that a person rejected, by their agent. */
-function rejectedIn({ entries, holds }: Batch): Map<string, string[]> {
+function rejectedIn(batch: Batch): Map<string, string[]> {
   const byAgent = new Map<string, string[]>();
-  for (const { event } of entries) {
-    const hold =
-      isHoldEvent(event) && isRejection(event) && holds.get(event.hold);
-    if (hold)
+  for (const { event, hold } of holdEventsIn(batch)) {
+    if (isRejection(event))
       byAgent.set(hold.agent, [hold.id, ...(byAgent.get(hold.agent) ?? [])]);
   }
   return byAgent;
@@ -62,19 +60,16 @@ export async function startTimers(
     // A source that falls silent before the next minute's tick gets one of its own.
     const next = await nextSilence(context, began);
     if (next - began >= MINUTE) return;
-    await queue.add(
-      "tick",
-      {},
-      { jobId: `silence-${next}`, delay: delayTo(next) },
-    );
+    const options = { jobId: `silence-${next}`, delay: delayTo(next) };
+    await queue.add("tick", {}, options);
   });
-  const everyMinute = () =>
+  const scheduleTicks = () =>
     queue.upsertJobScheduler(
       "tick",
       { pattern: "* * * * *" },
       { name: "tick" },
     );
-  await everyMinute();
+  await scheduleTicks();
   await queue.add("tick", {});
 
   /** Sets the timer for a hold's next deadline, or removes its timers if it has ended. */
@@ -94,21 +89,20 @@ export async function startTimers(
     await queue.add("deadline", { hold: hold.id }, options);
   };
 
-  return async ({ entries, holds }) => {
-    await Promise.all([...holds.values()].map(setTimer));
-    for (const [agent, ids] of rejectedIn({ entries, holds }))
+  const lacksApprovers = (hold: Hold) =>
+    describeMissingApprovers(hold, context.config.team, context.now());
+
+  return async (batch) => {
+    const holds = [...batch.holds.values()];
+    await Promise.all(holds.map(setTimer));
+    for (const [agent, ids] of rejectedIn(batch))
       await queue.add("warn", { refused: { agent, holds: ids } });
-    const { team } = context.config;
-    if (
-      [...holds.values()].some((hold) =>
-        describeMissingApprovers(hold, team, context.now()),
-      )
-    )
+    if (holds.some(lacksApprovers))
       await queue.add("approvers", { approvers: true });
-    const events = entries.map(({ event }) => event);
+    const events = batch.entries.map(({ event }) => event);
     // Lost history may have taken the schedule with it.
     if (events.some(({ type }) => type === "history.rewound"))
-      await everyMinute();
+      await scheduleTicks();
     if (events.some(({ type }) => NEEDS_TICK.has(type)))
       await queue.add("tick", {});
     for (const event of events) {

@@ -6,13 +6,12 @@ import { shownScope } from "../src/calls/scope.ts";
 import { iso } from "../src/holds/answer.ts";
 import type { HoldEvent } from "../src/holds/events.ts";
 import type { Hold } from "../src/holds/hold.ts";
-import { isHoldEvent } from "../src/ledger/events.ts";
 import type { Context } from "../src/operations/context.ts";
 import { describeFailure } from "../src/operations/findings/failures.ts";
 import { clearFault, raiseFault } from "../src/operations/findings/faults.ts";
 import type { AgentSettings } from "../src/team/team.ts";
 import { DAY, MINUTE, SECOND } from "../src/time/duration.ts";
-import type { Handler } from "./follower.ts";
+import { type Handler, holdEventsIn } from "./follower.ts";
 import { Lease } from "./lease.ts";
 import { WEBHOOKS_QUEUE } from "./queue-names.ts";
 import { type Queues, RETRY, RetryAfter } from "./queues.ts";
@@ -148,24 +147,14 @@ export function startWebhooks(context: Context, queues: Queues): Handler {
     concurrency: 32,
   });
 
-  return async ({ entries, holds }) => {
-    const jobs = entries.flatMap(({ id: entryId, event }) => {
-      if (!isHoldEvent(event)) return [];
-      const hold = holds.get(event.hold);
-      if (!hold || !context.config.team.agents.get(hold.agent)?.webhook)
-        return [];
-      const body = bodyOf(event, hold);
+  return async (batch) => {
+    const { agents } = context.config.team;
+    const jobs = holdEventsIn(batch).flatMap(({ id, event, hold }) => {
+      const body = agents.get(hold.agent)?.webhook && bodyOf(event, hold);
       if (!body) return [];
-      const data: Delivery = {
-        id: ID_PREFIX + entryId,
-        agent: hold.agent,
-        body,
-      };
-      return {
-        name: "webhook",
-        data,
-        opts: { ...RETRY, attempts: ATTEMPTS, jobId: data.id },
-      };
+      const data: Delivery = { id: ID_PREFIX + id, agent: hold.agent, body };
+      const opts = { ...RETRY, attempts: ATTEMPTS, jobId: data.id };
+      return { name: "webhook", data, opts };
     });
     if (jobs.length > 0) await queues.queue(WEBHOOKS_QUEUE).addBulk(jobs);
   };

@@ -12,7 +12,7 @@ import { startReplies } from "./replies.ts";
 import { startTimers } from "./timers.ts";
 import { startWebhooks } from "./webhooks.ts";
 
-export interface WorkerSetup {
+interface WorkerSetup {
   /** The ledger's Redis. */
   address: string;
   /** DESK_QUEUE_URL, if agents queue their calls on a separate Redis. */
@@ -24,19 +24,21 @@ export interface WorkerSetup {
 export async function startWorker(context: Context, setup: WorkerSetup) {
   const { address, queueAddress, platforms } = setup;
   const queues = new Queues(address, context.log, { ledger: context.ledger });
-  const outside = queueAddress ? new Queues(queueAddress, context.log) : queues;
-  startIntake(context, outside);
+  const agentQueues = queueAddress
+    ? new Queues(queueAddress, context.log)
+    : queues;
+  startIntake(context, agentQueues);
   const follower = new Follower(context, queues, [
     await startTimers(context, queues),
     await startDelivery(context, queues, platforms),
-    startReplies(context, queues, outside),
+    startReplies(context, queues, agentQueues),
     startWebhooks(context, queues),
   ]);
   const stopRewriting = startRewritingAof(context);
   return async () => {
     follower.close();
     await queues.close();
-    if (outside !== queues) await outside.close();
+    if (agentQueues !== queues) await agentQueues.close();
     await stopRewriting();
   };
 }

@@ -2,6 +2,7 @@
 // checks a list of guards and then makes a list of writes, in one atomic step.
 import type { ClientContext, Redis, Result } from "ioredis";
 import { FORMAT } from "./events.ts";
+import { orUnavailable } from "./redis/connection.ts";
 import { DIRECTORY_KEY, STREAM_KEY } from "./views/table.ts";
 
 /** The empty string stands for an absent record in a guard, and deletes in a write. */
@@ -88,9 +89,8 @@ export function commit(
 ): Promise<Outcome> {
   const flat: (string | number)[] = [];
   for (const step of steps) flat.push(...step);
-  return evenIfFull
-    ? redis.deskCommitEvenIfFull(DIRECTORY_KEY, flat)
-    : redis.deskCommit(DIRECTORY_KEY, flat);
+  const script = evenIfFull ? "deskCommitEvenIfFull" : "deskCommit";
+  return orUnavailable(redis[script](DIRECTORY_KEY, flat));
 }
 
 export const append = (json: string): Step => ["append", STREAM_KEY, json, ""];

@@ -18,7 +18,7 @@ import type { TokenEvent } from "../team/tokens.ts";
  */
 export const FORMAT = 3;
 
-export interface SourceEvent {
+interface SourceEvent {
   type: "source.claimed";
   at: number;
   source: string;
@@ -41,7 +41,7 @@ export type ConfigEvent = {
 );
 
 /** A click or command that was refused. It changes nothing, and is stored for the audit. */
-export interface AttemptEvent {
+interface AttemptEvent {
   type: "attempt.refused";
   at: number;
   by: Proof & { person?: string; agent?: string };
@@ -51,7 +51,7 @@ export interface AttemptEvent {
 }
 
 /** `desk ledger reseal` has sealed the ledger as it stood, in spite of `problem` at `event`. */
-export interface ResealEvent {
+interface ResealEvent {
   type: "ledger.resealed";
   at: number;
   /** The id of the key that seals from here on. */
@@ -124,14 +124,21 @@ export function isHoldEvent(event: LedgerEvent): event is HoldEvent {
   return event.type === "job.blocked" || isAbout("hold", event);
 }
 
-export function isPassEvent(event: LedgerEvent): event is AllowedCallEvent {
+export function isAllowedCallEvent(
+  event: LedgerEvent,
+): event is AllowedCallEvent {
   return isAbout("call", event) && event.type !== "call.repeated";
 }
 
 /** An event's type begins with its subject, as in `hold.opened`. */
+export type EventAbout<Noun extends string> = Extract<
+  LedgerEvent,
+  { type: `${Noun}.${string}` }
+>;
+
 export function isAbout<Noun extends string>(
   noun: Noun,
   event: LedgerEvent,
-): event is Extract<LedgerEvent, { type: `${Noun}.${string}` }> {
+): event is EventAbout<Noun> {
   return event.type.startsWith(`${noun}.`);
 }

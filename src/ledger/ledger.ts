@@ -17,11 +17,11 @@ import {
   isStoredWhenFull,
   levelOf,
 } from "./durability/levels.ts";
-import { markUnconfirmed, readsUnconfirmed } from "./durability/unconfirmed.ts";
+import { readsUnconfirmed } from "./durability/unconfirmed.ts";
 import type { EmbeddedFiles } from "./embedded/files.ts";
 import type { LedgerEvent } from "./events.ts";
 import { Reader } from "./reader.ts";
-import { checkWritable, orUnavailable } from "./redis/connection.ts";
+import { checkWritable } from "./redis/connection.ts";
 import { Transaction } from "./transaction.ts";
 import { holds } from "./views/views.ts";
 
@@ -71,6 +71,7 @@ export class Ledger extends Reader {
    */
   transact<T>(decide: Decide<T>): Promise<T> {
     return this.#run(decide, async (tx) => {
+      // It wrote nothing, but its answer may rest on a stop that the replicas lack.
       const repeatsStop =
         this.durability && (await readsUnconfirmed(this.redis, tx.namesRead));
       return repeatsStop ? "stop" : "routine";
@@ -89,7 +90,7 @@ export class Ledger extends Reader {
     );
   }
 
-  /** Like `transact`, for work that answers nobody. If it writes nothing, it waits for nothing. */
+  /** Like `transact`, for work that nobody waits on. If it writes nothing, it does not wait for the replicas. */
   transactInBackground(decide: Decide<void>): Promise<void> {
     return this.#run(decide, () => "none");
   }
@@ -197,12 +198,8 @@ export class Ledger extends Reader {
     let outcome: Outcome = "done";
     if (steps.length > 0) {
       const evenIfFull = isStoredWhenFull(tx.events);
-      const all = [
-        ...(durability?.guards() ?? []),
-        ...steps,
-        ...(durability && level === "stop" ? markUnconfirmed(steps) : []),
-      ];
-      outcome = await orUnavailable(commit(this.redis, all, { evenIfFull }));
+      const all = durability?.addOwnSteps(steps, level) ?? steps;
+      outcome = await commit(this.redis, all, { evenIfFull });
       await files?.checkInPlace();
     }
     if (outcome === "at-capacity") throw tx.capacityRefusal();

@@ -69,6 +69,17 @@ export class Reader {
     );
   }
 
+  /** The ids and JSON of a table's records in Redis, a page at a time. A record may come twice. */
+  async *scan({ key }: Table<unknown>, count = PAGE_SIZE) {
+    let cursor = "0";
+    do {
+      const reply = this.redis.hscan(key, cursor, "COUNT", count);
+      const [next, page] = await orUnavailable(reply);
+      yield pairsOf(page);
+      cursor = next;
+    } while (cursor !== "0");
+  }
+
   /** Like `get`, but returns the JSON and where it came from, which a transaction needs for its guards. */
   async lookUp({ key, moves }: Table<unknown>, id: string): Promise<Lookup> {
     if (!moves) return { json: await this.#readField(key, id) };

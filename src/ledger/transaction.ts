@@ -144,7 +144,7 @@ export class Transaction {
 
   /** The writes that apply the events to one record of a view and to its indexes. */
   async #updateRecord(view: View<unknown>, id: string, events: LedgerEvent[]) {
-    const isNew = events.some((event) => view.starts?.(event));
+    const isNew = events.some((event) => view.creates?.(event));
     const before = recordIn(view, await this.#read(view, id, isNew));
     // Go through JSON between events, as a replay does, so that both give keys in the same order.
     const after = events.reduce(

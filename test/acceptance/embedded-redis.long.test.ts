@@ -15,8 +15,8 @@ import { delimiter, dirname, join } from "node:path";
 import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
-import { socketOf } from "../../src/ledger/embedded/open.ts";
 import { serversIn } from "../../src/ledger/embedded/processes.ts";
+import { socketOf } from "../../src/ledger/embedded/server.ts";
 import { end } from "../support/redis.mjs";
 import { makeService } from "../support/service.mjs";
 

@@ -11,7 +11,7 @@ import {
 } from "../../src/operations/findings/failures.ts";
 import { gather } from "../../src/operations/holds/batches.ts";
 import { SECOND } from "../../src/time/duration.ts";
-import type { Handler } from "../follower.ts";
+import { type Handler, holdEventsIn } from "../follower.ts";
 import { LeaseLost } from "../lease.ts";
 import type { Queues } from "../queues.ts";
 import { showCard } from "./card-job.ts";
@@ -89,10 +89,10 @@ export async function startDelivery(
 ): Promise<Handler> {
   // With no chat, holds are still grouped into batches, for the web page and the terminal.
   if (platforms.length === 0) {
-    return ({ entries, holds }) => {
-      const opened = entries.flatMap(({ event }) =>
-        event.type === "hold.opened" ? (holds.get(event.hold) ?? []) : [],
-      );
+    return (batch) => {
+      const opened = holdEventsIn(batch)
+        .filter(({ event }) => event.type === "hold.opened")
+        .map(({ hold }) => hold);
       return gather(context, opened);
     };
   }

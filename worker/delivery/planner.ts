@@ -55,28 +55,26 @@ export class JobPlanner {
   }
 
   async queueJobsFor(entries: Entry[]): Promise<void> {
-    const holdIds: string[] = [];
-    const findingIds: string[] = [];
+    const holdIds = new Set<string>();
+    const findingIds = new Set<string>();
     for (const { event } of entries) {
       if (isHoldEvent(event) && !INVISIBLE_EVENTS.has(event.type))
-        holdIds.push(event.hold);
+        holdIds.add(event.hold);
       if (isAbout("finding", event)) {
         const mayHaveCard = !("report" in event) || event.report.posted;
-        if (mayHaveCard) findingIds.push(event.finding);
+        if (mayHaveCard) findingIds.add(event.finding);
       }
     }
-    const isTeamChanged = entries.some(
-      (one) => one.event.type === "team.changed",
-    );
-    if (isTeamChanged) await clearFaultsOfFormerIds(this.#context);
-    const open = isTeamChanged
-      ? await this.#context.ledger.ids(OPEN_HOLDS)
-      : [];
-    await this.#queueCards([...new Set(holdIds.concat(open))]);
+    if (entries.some(({ event }) => event.type === "team.changed")) {
+      await clearFaultsOfFormerIds(this.#context);
+      for (const id of await this.#context.ledger.ids(OPEN_HOLDS))
+        holdIds.add(id);
+    }
+    await this.#queueCards([...holdIds]);
     for (const { id, event } of entries) {
       if (event.type === "notice.due") await this.#queueNotice(id, event);
     }
-    await this.#queueQuestions([...new Set(findingIds)]);
+    await this.#queueQuestions([...findingIds]);
   }
 
   #copies({ platform }: DeliveryQueue, id: string): Copies {

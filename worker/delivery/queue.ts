@@ -9,7 +9,7 @@ import type { NoticeJob } from "./notice-job.ts";
 /** Priority 1 runs first. */
 export type DeliveryJob = (CardJob | NoticeJob) & { priority: number };
 
-// The names of the two kinds of BullMQ job. A later one only waits, and then adds its job for now.
+// The names of the two kinds of BullMQ job. A LATER job only waits, and then adds a NOW job.
 const NOW = "deliver";
 const LATER = "again";
 /** How long to pause if a platform reports a rate limit without saying for how long. */

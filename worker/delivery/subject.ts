@@ -93,13 +93,8 @@ export async function loadHolds(
     const view = await viewBatch(context, id);
     if (!view) return undefined;
     const hold = view.holds.findLast(isWaiting) ?? view.holds[0];
-    return subjectOfCard(
-      context,
-      platform,
-      batchCard(view),
-      hold,
-      view.deciders,
-    );
+    const card = batchCard(view);
+    return subjectOfCard(context, platform, card, hold, view.deciders);
   }
   const [view, batch] = await Promise.all([
     viewHold(context, id),

@@ -7,7 +7,7 @@
 //      acknowledged (history.ts). If it does not, record the loss, which voids all approvals.
 //   2. `prepare`, for a release or a stop (levels.ts): check again. A release also waits until the
 //      other machines have checked (heartbeats.ts).
-//   3. The commit, guarded by `guards`.
+//   3. The commit, which fails if the entry of this process's mark has gone (`addOwnSteps`).
 //   4. `makeDurable`: wait for the replicas (replicas.ts, quorum.ts), and save the entry's id on
 //      disk as the new high-water mark (marks.ts). Only then does the caller get its answer.
 import { setTimeout as sleep } from "node:timers/promises";
@@ -24,9 +24,11 @@ import type { HighWaterMarks } from "./marks.ts";
 import { MISSING_REPLICA_TIMEOUT_MS } from "./quorum.ts";
 import { NotReplicated, Replicas } from "./replicas.ts";
 import { ConnectionLost } from "./server.ts";
-import { clearUnconfirmed, listUnconfirmed } from "./unconfirmed.ts";
-
-const CHECK_INTERVAL_MS = SECOND;
+import {
+  clearUnconfirmed,
+  listUnconfirmed,
+  markUnconfirmed,
+} from "./unconfirmed.ts";
 
 /**
  * The life of one connection to one Redis server, from the moment its history was checked. Epochs
@@ -118,9 +120,10 @@ export class Durability {
     return true;
   }
 
-  /** Guards to add to every commit. */
-  guards(): Step[] {
-    return this.#marks.guards();
+  /** Adds a guard for the high-water mark to a commit, and lists a stop as unconfirmed (unconfirmed.ts). */
+  addOwnSteps(steps: Step[], level: DurabilityLevel): Step[] {
+    const unconfirmed = level === "stop" ? markUnconfirmed(steps) : [];
+    return [...this.#marks.guards(), ...steps, ...unconfirmed];
   }
 
   /**
@@ -156,8 +159,7 @@ export class Durability {
   async startMonitoring(onError: (error: unknown) => void) {
     this.#history.startHeartbeats();
     await this.waitUntilVerified();
-    const catchUp = () => this.#catchUp();
-    const monitor = runPeriodically(CHECK_INTERVAL_MS, catchUp, onError);
+    const monitor = runPeriodically(SECOND, () => this.#catchUp(), onError);
     return () => {
       void monitor.stop();
       return this.#history.stopHeartbeats().catch(onError);
@@ -202,7 +204,7 @@ export class Durability {
     level: DurabilityLevel,
     hasWritten: boolean,
   ): Promise<void> {
-    // After a failover the quorum is the new server's, and says nothing about the old one.
+    // A quorum of 0 counts only for the transaction's own server. After a failover it is the new one's.
     if (this.#quorum === 0 && this.#status?.server.id === epoch.server) return;
     if (level === "routine" && this.#areReplicasLongMissing(epoch)) return;
     try {

@@ -10,7 +10,7 @@ const HEARTBEAT_INTERVAL_MS = 10 * SECOND;
 const HEARTBEAT_TIMEOUT_MS = 30 * SECOND;
 
 interface Heartbeat {
-  /** The id of the process's machine. */
+  /** The id of the process's machine. The name is part of the stored format. */
   witness: string;
   server: string;
   at: number;

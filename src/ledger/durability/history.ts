@@ -9,7 +9,6 @@ import { lastArchived } from "../archive/archive.ts";
 import { commit, type Step } from "../commit.ts";
 import { NO_ENTRY, timeOfEntry } from "../entry-ids.ts";
 import type { Reader } from "../reader.ts";
-import { orUnavailable } from "../redis/connection.ts";
 import { jsonOf, sideTable } from "../views/table.ts";
 import { ALL_PAUSES, pauses } from "../views/views.ts";
 import {
@@ -155,8 +154,8 @@ export class HistoryCheck {
 
   async #hasEntries(marks: Mark[]): Promise<boolean> {
     if (marks.length === 0) return true;
-    const outcome = commit(this.#reader.redis, marks.map(entryGuard));
-    return (await orUnavailable(outcome)) !== "entry-missing";
+    const outcome = await commit(this.#reader.redis, marks.map(entryGuard));
+    return outcome !== "entry-missing";
   }
 
   /** Entries may be missing for two known reasons: they were archived, or their loss is on record. */
@@ -196,7 +195,7 @@ export class HistoryCheck {
     if (!isRecorded(loss, await this.#latestRewind())) {
       this.#waitingForOthersSince ??= server.now;
       const waited = server.now - this.#waitingForOthersSince;
-      // A command leaves this to the services, since it releases nothing.
+      // Only a service gives up on a machine. A command releases nothing, so it need not.
       if (!this.#processId || waited < CHECK_IN_TIMEOUT_MS) return false;
       await this.#recordLoss(loss.cause, lastKnown, server);
     }
@@ -217,7 +216,6 @@ export class HistoryCheck {
   }
 
   #write(steps: Step[]) {
-    const { redis } = this.#reader;
-    return orUnavailable(commit(redis, steps, { evenIfFull: true }));
+    return commit(this.#reader.redis, steps, { evenIfFull: true });
   }
 }

@@ -64,9 +64,9 @@ function isNeededWhenFull(event: LedgerEvent): boolean {
 
 /** Whether a transaction with these events is stored even when Redis is at `maxmemory`. */
 export function isStoredWhenFull(events: readonly LedgerEvent[]): boolean {
-  if (levelOf(events) === "stop") return true;
-  // A notice is stored if the event that it is about is.
+  // With no events, it writes only side tables, such as where a card was posted.
+  if (events.length === 0 || levelOf(events) === "stop") return true;
+  // A notice is stored only along with the event that it is about.
   const others = events.filter(({ type }) => type !== "notice.due");
-  if (others.length === 0) return events.length === 0;
-  return others.every(isNeededWhenFull);
+  return others.length > 0 && others.every(isNeededWhenFull);
 }

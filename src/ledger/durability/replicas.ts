@@ -5,7 +5,7 @@ import { messageOf, Refusal } from "../../refusal.ts";
 import { coalesce } from "../../time/coalesce.ts";
 import { SECOND } from "../../time/duration.ts";
 import { commit, defineCommit, type Step } from "../commit.ts";
-import { connect, orUnavailable, unavailable } from "../redis/connection.ts";
+import { connect, unavailable } from "../redis/connection.ts";
 import { sideTable } from "../views/table.ts";
 import { ConnectionLost, readServer } from "./server.ts";
 
@@ -103,10 +103,7 @@ export class Replicas {
       // receive after all the earlier writes of other connections.
       const barrier: Step = ["put", barriers.key, "last", randomUUID()];
       const written = commit(redis, [barrier], { evenIfFull: true });
-      const [{ id: server }] = await Promise.all([
-        readServer(redis),
-        orUnavailable(written),
-      ]);
+      const [{ id: server }] = await Promise.all([readServer(redis), written]);
       if (connection.server !== server) this.#onConnect(server);
       connection.server = server;
       const wanted = this.#quorum();

@@ -28,7 +28,7 @@ export function markUnconfirmed(steps: Step[]): Step[] {
 
 /** Whether an unconfirmed stop changed any of the records or indexes that a transaction read. */
 export async function readsUnconfirmed(redis: Redis, namesRead: string[]) {
-  // Every decision about a hold reads the pauses, but none of them repeats a pause.
+  // Every decision about a hold reads the pauses. It must not wait just because a pause is unconfirmed.
   const readsHold = namesRead.some((name) => name.startsWith(`${holds.key} `));
   const names = namesRead.filter((name) => !readsHold || name !== PAUSES);
   if (names.length === 0) return false;
@@ -49,5 +49,5 @@ export async function clearUnconfirmed(redis: Redis, listed: Listed) {
     ];
     return commit(redis, steps, { evenIfFull: true });
   });
-  await orUnavailable(Promise.all(commits));
+  await Promise.all(commits);
 }

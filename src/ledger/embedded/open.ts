@@ -16,8 +16,6 @@ import { causeIfDiskIsFull } from "./disk.ts";
 import { EmbeddedFiles } from "./files.ts";
 import { ensureRunning, exclusively, socketOf } from "./server.ts";
 
-export { socketOf };
-
 const RESCUED = "rescued-";
 
 /** The snapshots that were saved from servers whose files were gone. */
@@ -25,15 +23,6 @@ export const rescuedIn = (dataDir: string) =>
   (existsSync(dataDir) ? readdirSync(dataDir) : [])
     .filter((name) => name.startsWith(RESCUED))
     .map((name) => join(dataDir, name));
-
-export interface Embedded {
-  redis: Redis;
-  /** The path of its socket. */
-  address: string;
-  files: EmbeddedFiles;
-  /** Disconnects, and stops Redis unless another `desk` process is using it. */
-  leave(): Promise<void>;
-}
 
 /** Saves a snapshot of a server whose files were deleted. If the whole folder was only moved, there is no need. */
 async function rescue(redis: Redis, dataDir: string): Promise<void> {
@@ -84,7 +73,7 @@ async function startAndConnect(dataDir: string) {
 }
 
 /** If the socket leads to a server whose files are gone, that server is replaced. */
-async function connectToSoundServer(dataDir: string) {
+async function connectToServerWithFiles(dataDir: string) {
   const found = await startAndConnect(dataDir);
   if (!(await found.files.areGone())) return found;
   await rescueAndStop(found.redis, dataDir);
@@ -96,10 +85,10 @@ async function connectToSoundServer(dataDir: string) {
 export async function openEmbedded(
   dataDir: string,
   onRestartFailed: (error: unknown) => void = () => {},
-): Promise<Embedded> {
+) {
   const socket = socketOf(dataDir);
   explainSilenceWith(() => causeIfDiskIsFull(dataDir));
-  const { redis, files } = await connectToSoundServer(dataDir);
+  const { redis, files } = await connectToServerWithFiles(dataDir);
 
   let isLeaving = false;
   const keepRunning = coalesce(async () => {
@@ -111,6 +100,7 @@ export async function openEmbedded(
   const check = () => (existsSync(socket) ? files.areGone() : keepRunning());
   const monitor = runPeriodically(SECOND, check, onRestartFailed);
 
+  /** Disconnects, and stops Redis unless another `desk` process is using it. */
   const leave = async () => {
     isLeaving = true;
     void monitor.stop();

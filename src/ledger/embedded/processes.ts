@@ -6,9 +6,9 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 /** Matches the command line both before and after Redis sets its process title. */
 const EMBEDDED = /^\S*(redis|valkey)-server\b.*unixsocket.*redis\.sock/s;
 
-function inProc(dataDir: string): number[] {
+function findInProc(dataDir: string): number[] {
   const folder = statSync(dataDir);
-  const worksThere = (pid: string) => {
+  const isServerThere = (pid: string) => {
     try {
       const { dev, ino } = statSync(`/proc/${pid}/cwd`);
       if (dev !== folder.dev || ino !== folder.ino) return false;
@@ -19,7 +19,7 @@ function inProc(dataDir: string): number[] {
     }
   };
   return readdirSync("/proc")
-    .filter((name) => /^\d+$/.test(name) && worksThere(name))
+    .filter((name) => /^\d+$/.test(name) && isServerThere(name))
     .map(Number);
 }
 
@@ -28,7 +28,7 @@ function outputOf(program: string, ...args: string[]): string {
   return spawnSync(program, args, { env, encoding: "utf8" }).stdout ?? "";
 }
 
-function byLsof(dataDir: string): number[] {
+function findWithLsof(dataDir: string): number[] {
   const named = ["-c", "redis-server", "-c", "valkey-server"];
   const pids = outputOf("lsof", "-t", "-a", ...named, "-d", "cwd", dataDir);
   return (pids.match(/\d+/g) ?? [])
@@ -40,5 +40,5 @@ function byLsof(dataDir: string): number[] {
 
 /** The ids of the embedded servers whose working folder is `dataDir`. */
 export function serversIn(dataDir: string, platform = process.platform) {
-  return platform === "linux" ? inProc(dataDir) : byLsof(dataDir);
+  return platform === "linux" ? findInProc(dataDir) : findWithLsof(dataDir);
 }

@@ -84,7 +84,7 @@ async function stopUnreachable(dataDir: string): Promise<void> {
     if (performance.now() > deadline) {
       throw new Refusal(
         "unavailable",
-        `A Redis with no socket still works in ${dataDir}, and does not stop. End it with \`kill -9 ${pid}\`, which loses nothing.`,
+        `A Redis that has lost its socket is still running in ${dataDir}, and does not stop. End it with \`kill -9 ${pid}\`, which loses nothing.`,
       );
     }
     try {

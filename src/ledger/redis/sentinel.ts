@@ -9,7 +9,6 @@ import {
 } from "../../config/sentinel-address.ts";
 import { messageOf, Refusal } from "../../refusal.ts";
 import { SECOND } from "../../time/duration.ts";
-import { type Periodic, runPeriodically } from "../../time/periodic.ts";
 
 /** A Sentinel that is frozen or cut off is skipped after this long. */
 const SENTINEL_TIMEOUT_MS = 2 * SECOND;
@@ -85,7 +84,7 @@ function agreedPrimary(answers: Answer[]): Host | undefined {
 function connectorFor(address: SentinelAddress) {
   /** Each open socket, with the function that closes it. */
   const open = new Map<Socket, () => void>();
-  let polling: Periodic | undefined;
+  let polling: NodeJS.Timeout | undefined;
 
   async function leaveFormerPrimary(): Promise<void> {
     const before = [...open].filter(([socket]) => !socket.connecting);
@@ -100,6 +99,9 @@ function connectorFor(address: SentinelAddress) {
     }
   }
 
+  // Polls may overlap, so that a frozen Sentinel does not make them less frequent.
+  const poll = () => leaveFormerPrimary().catch(() => {});
+
   return class extends SentinelConnector {
     override async connect(emit: Parameters<SentinelConnector["connect"]>[0]) {
       const socket = await super.connect(emit);
@@ -108,15 +110,11 @@ function connectorFor(address: SentinelAddress) {
         this.sentinelIterator.next();
         this.disconnect();
       });
-      polling ??= runPeriodically(
-        POLL_INTERVAL_MS,
-        leaveFormerPrimary,
-        () => {},
-      );
+      polling ??= setInterval(poll, POLL_INTERVAL_MS).unref();
       socket.once("close", () => {
         open.delete(socket);
         if (open.size > 0) return;
-        void polling?.stop();
+        clearInterval(polling);
         polling = undefined;
       });
       return socket;

@@ -3,7 +3,6 @@
 import type { LedgerEvent } from "../events.ts";
 import type { Ledger } from "../ledger.ts";
 import { orUnavailable } from "../redis/connection.ts";
-import { pairsOf } from "../redis/replies.ts";
 import { indexesOf, jsonOf, recordOf, type View } from "../views/table.ts";
 import { IdSet } from "./id-set.ts";
 
@@ -30,13 +29,13 @@ export class ReplayedView {
   constructor(ledger: Ledger, view: View<unknown>) {
     this.view = view;
     this.#ledger = ledger;
-    this.#neverDeletes = view.starts !== undefined || view.replaces === true;
+    this.#neverDeletes = view.creates !== undefined || view.replaces === true;
   }
 
   /** Whether the event changes a record that is no longer in memory. */
   needsReload(id: string, event: LedgerEvent): boolean {
-    const { replaces, starts } = this.view;
-    if (this.#records.has(id) || replaces || starts?.(event)) return false;
+    const { replaces, creates } = this.view;
+    if (this.#records.has(id) || replaces || creates?.(event)) return false;
     return this.#neverDeletes || this.wasEvicted(id);
   }
 
@@ -66,8 +65,8 @@ export class ReplayedView {
       if (json !== expected && !isMissing) continue;
       if (isMissing) missing.push({ key: this.view.key, id, found, expected });
       this.#records.delete(id);
-      // An archived record's id need not be kept: the scan for strays will not meet it, and in a view
-      // that never deletes, `needsReload` does not ask.
+      // To save memory, remember the id only if it will be asked for: by the scan for strays, which
+      // sees only Redis, or by `needsReload`, which asks only in a view that deletes.
       if (found !== "" || isMissing || (json !== "" && !this.#neverDeletes))
         this.#evicted.add(id);
     }
@@ -84,9 +83,8 @@ export class ReplayedView {
       if (json !== expected) mismatches.push({ key, id, found, expected });
     }
     const strays = new Map<string, string>();
-    const pages = this.#ledger.redis.hscanStream(key, { count: BATCH_SIZE });
-    for await (const page of pages) {
-      for (const [id, found] of pairsOf(page)) {
+    for await (const page of this.#ledger.scan(this.view, BATCH_SIZE)) {
+      for (const [id, found] of page) {
         if (!this.#records.has(id) && !this.wasEvicted(id))
           strays.set(id, found);
       }

@@ -2,14 +2,13 @@
 import pMap from "p-map";
 import { commit } from "../commit.ts";
 import type { Ledger } from "../ledger.ts";
-import { orUnavailable } from "../redis/connection.ts";
 import type { Head } from "../seal/chain.ts";
 import { checkSeal, requireIntactSeal } from "../seal/check.ts";
 import type { KeyStore } from "../seal/key-store.ts";
 import { compare, type Damage, keysOfWrongType } from "./compare.ts";
 import type { Mismatch } from "./replayed-view.ts";
 
-export interface Difference {
+interface Difference {
   key: string;
   id: string;
   problem: "missing" | "different" | "not in the ledger" | "of the wrong type";
@@ -22,7 +21,7 @@ export interface Compared {
   unlisted?: number;
 }
 
-export interface ReplayOptions {
+interface ReplayOptions {
   /** Without one, the seal's hashes are checked and its signatures are not. */
   keyStore?: KeyStore;
   /** A head that the user kept elsewhere. */
@@ -98,7 +97,7 @@ export async function rebuild(
   for (const key of wrong) await ledger.redis.unlink(key);
   let mended = wrong.length;
   const repairOne = async ({ repair, mismatches }: Damage) => {
-    const outcome = await orUnavailable(commit(ledger.redis, repair));
+    const outcome = await commit(ledger.redis, repair);
     if (outcome !== "conflict") mended += mismatches.length;
   };
   const repairAll = (damage: Damage[]) =>

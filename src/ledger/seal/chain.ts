@@ -44,6 +44,15 @@ export function extend(
   return { count: count + 1, id, link: next };
 }
 
+/** The head after each of the events. */
+export function headsAfter(start: Head, digests: EventDigest[]): Head[] {
+  let head = start;
+  return digests.map((digest) => {
+    head = extend(head, digest);
+    return head;
+  });
+}
+
 export const formatHead = ({ count, id, link }: Head) =>
   `${count}:${id}:${link}`;
 

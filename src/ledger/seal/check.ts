@@ -9,6 +9,7 @@ import {
   type EventDigest,
   extend,
   type Head,
+  headsAfter,
   START,
 } from "./chain.ts";
 import {
@@ -34,7 +35,7 @@ import {
 
 const THROTTLE_EVERY_EVENTS = 1000;
 
-export interface CheckOptions {
+interface CheckOptions {
   /** A head to start from. It is trusted, and the events up to it are not read. */
   from?: Head;
   /** A head that the user kept elsewhere, which the chain must pass through. */
@@ -108,15 +109,6 @@ async function diagnose(
     return eventFault("reordered", expected.id);
   const problem = found?.id === expected.id ? "changed" : "missing";
   return eventFault(problem, expected.id);
-}
-
-/** The head after each of the events. */
-function headsAfter(start: Head, digests: EventDigest[]): Head[] {
-  let head = start;
-  return digests.map((digest) => {
-    head = extend(head, digest);
-    return head;
-  });
 }
 
 const isSameHead = (a: Head | undefined, b: Head) =>

@@ -11,7 +11,7 @@ const EVENT_PROBLEMS = {
   reordered: "was reordered: it is not where it was sealed",
 };
 
-export type Problem =
+type Problem =
   | keyof typeof EVENT_PROBLEMS
   /** A seal is missing or forged, so only a span of events can be named. */
   | "resealed"

@@ -47,7 +47,7 @@ export async function lastSealedEntry(ledger: Ledger, keyStore: KeyStore) {
   return saved?.areOurs ? saved.heads.at(-1)?.id : undefined;
 }
 
-/** Is shown each entry in order, and sorts the saved heads by whether the chain passes through them. */
+/** Sorts the saved heads by whether the chain passes through them. Call `visit` with each entry in order. */
 export class SavedHeadsCheck {
   readonly discontinuities: Discontinuity[] = [];
   /** The heads that the chain has passed through. */

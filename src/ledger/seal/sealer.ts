@@ -13,7 +13,7 @@
 // check.ts verifies the events against their seals.
 import { compareIds } from "../entry-ids.ts";
 import type { Ledger } from "../ledger.ts";
-import { digestOf, extend, type Head, START } from "./chain.ts";
+import { digestOf, type Head, headsAfter, START } from "./chain.ts";
 import { checkSeal } from "./check.ts";
 import { keyFault, spanFault, truncatedFault } from "./fault.ts";
 import type { KeyStore } from "./key-store.ts";
@@ -87,13 +87,13 @@ export async function sealFrom(
   let isDone = true;
   for await (const page of ledger.pages({ from: `(${sealed.id}` })) {
     const digests = page.map(digestOf);
-    let head = after;
-    for (const digest of digests) {
-      head = extend(head, digest);
-      // When deleted seals are made again, the events may have changed since they were checked.
-      if ((savedLinks.get(head.count) ?? head.link) !== head.link)
-        throw spanFault(digests[0]?.id ?? head.id, head.id);
-    }
+    const chain = headsAfter(after, digests);
+    const head = chain.at(-1) ?? after;
+    // When deleted seals are made again, the events may have changed since they were checked.
+    const altered = chain.find(
+      ({ count, link }) => (savedLinks.get(count) ?? link) !== link,
+    );
+    if (altered) throw spanFault(digests[0]?.id ?? altered.id, altered.id);
     const key = keyStore.ensureKey();
     isDone = await addSeal(ledger, key, { after, digests, head });
     if (!isDone) break;

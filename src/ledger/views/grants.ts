@@ -1,30 +1,28 @@
 import { evolveGrant, type Grant } from "../../grants/grant.ts";
 import { evolveUsage, type LimitUsage } from "../../grants/limit-usage.ts";
-import { isAbout } from "../events.ts";
+import { type EventAbout, isAbout } from "../events.ts";
 import type { View } from "./table.ts";
 
 /** The index of the grants whose end is not recorded yet, scored by their expiry. */
 export const OPEN_GRANTS = "grants";
 
-export const grants: View<Grant> = {
+export const grants: View<Grant, EventAbout<"grant">> = {
   key: "desk:view:grants",
   moves: "needed",
   idOf: (event) => (isAbout("grant", event) ? event.id : undefined),
-  starts: (event) => event.type === "grant.made",
-  evolve: (grant, event) =>
-    isAbout("grant", event) ? evolveGrant(grant, event) : grant,
+  creates: (event) => event.type === "grant.made",
+  evolve: evolveGrant,
   indexes: (grant) => (grant.ended ? [] : [[OPEN_GRANTS, grant.until]]),
 };
 
 /** The ids of the open grants, by the kind of call that they cover. */
-export const grantKinds: View<string[]> = {
+export const grantKinds: View<string[], EventAbout<"grant">> = {
   key: "desk:view:grant-kinds",
   idOf(event) {
     if (event.type === "grant.made") return event.grant.offer.kind;
     return event.type === "grant.ended" ? event.kind : undefined;
   },
   evolve(ids = [], event) {
-    if (!isAbout("grant", event)) return ids;
     if (event.type === "grant.made") return [...ids, event.id];
     const left = ids.filter((id) => id !== event.id);
     return left.length > 0 ? left : undefined;
@@ -48,10 +46,9 @@ export const grantOrigins: View<Pick<Grant, "id" | "until">[]> = {
 export const LIMIT_USAGES = "tallies";
 
 /** How much of each limit has been used. */
-export const limitUsages: View<LimitUsage> = {
+export const limitUsages: View<LimitUsage, EventAbout<"limit">> = {
   key: "desk:view:tallies",
   idOf: (event) => (isAbout("limit", event) ? event.tally : undefined),
-  evolve: (tally, event) =>
-    isAbout("limit", event) ? evolveUsage(tally, event) : tally,
+  evolve: evolveUsage,
   indexes: ({ until }) => [[LIMIT_USAGES, until]],
 };

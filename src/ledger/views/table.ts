@@ -17,16 +17,19 @@ export interface Table<T> {
   record?: T;
 }
 
-/** A table that is derived from the events. The same functions update it live and rebuild it. */
-export interface View<T> extends Table<T> {
+/**
+ * A table that is derived from the events. The same functions update it live and rebuild it. `Event`
+ * covers the events for which `idOf` gives an id, since only those reach `creates` and `evolve`.
+ */
+export interface View<T, Event = LedgerEvent> extends Table<T> {
   /** The id of the record that the event changes, if any. */
   idOf(event: LedgerEvent): string | undefined;
   /** Whether the event creates a record that cannot exist yet. That saves reading it first. */
-  starts?(event: LedgerEvent): boolean;
-  /** Set if each event gives the whole record. A view with this or with `starts` must never delete one. */
+  creates?(event: Event): boolean;
+  /** Set if each event gives the whole record. A view with this or with `creates` must never delete one. */
   replaces?: true;
   /** Returns the record after the event, or undefined to delete it. */
-  evolve(record: T | undefined, event: LedgerEvent): T | undefined;
+  evolve(record: T | undefined, event: Event): T | undefined;
   /** The indexes (sorted sets) that list the record's id, each with its score. */
   indexes?(record: T): [name: string, score: number][];
 }

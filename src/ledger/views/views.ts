@@ -5,11 +5,17 @@ import { evolveFinding, type Finding } from "../../findings/finding.ts";
 import type { Handover } from "../../gate/state.ts";
 import {
   type AllowedCall,
+  type AllowedCallEvent,
   evolveAllowedCall,
   idOfAllowedCall,
 } from "../../holds/allowed-call.ts";
 import { nextDeadline } from "../../holds/deadlines.ts";
-import { evolveHold, isOpening, newHold } from "../../holds/events.ts";
+import {
+  evolveHold,
+  type HoldEvent,
+  isOpening,
+  newHold,
+} from "../../holds/events.ts";
 import { type Hold, REPEAT_WINDOW_MS } from "../../holds/hold.ts";
 import {
   evolvePauses,
@@ -19,9 +25,10 @@ import {
 } from "../../holds/pauses.ts";
 import { evolveToken, type Token } from "../../team/tokens.ts";
 import {
+  type EventAbout,
   isAbout,
+  isAllowedCallEvent,
   isHoldEvent,
-  isPassEvent,
   type LedgerEvent,
 } from "../events.ts";
 import { grantKinds, grantOrigins, grants, limitUsages } from "./grants.ts";
@@ -36,13 +43,12 @@ export const findingsOf = (source: string) => `source:${source}`;
 /** The index of the findings that are deferred to a date, scored by that date. */
 export const DEFERRED = "deferred";
 
-export const holds: View<Hold> = {
+export const holds: View<Hold, HoldEvent> = {
   key: "desk:view:holds",
   moves: "needed",
   idOf: (event) => (isHoldEvent(event) ? event.hold : undefined),
-  starts: isOpening,
+  creates: isOpening,
   evolve(hold, event) {
-    if (!isHoldEvent(event)) return hold;
     if (isOpening(event)) return newHold(event);
     return hold && evolveHold(hold, event, event.at);
   },
@@ -81,20 +87,20 @@ export const holdArgs: View<Args> = {
     return isOpening(event) ? [event.hold, event.args] : undefined;
   }),
   moves: "needed",
-  starts: () => true,
+  creates: () => true,
 };
 
 /** The calls that ran without a hold but must be on record, as under a grant or a limit. */
-export const allowedCalls: View<AllowedCall> = {
+export const allowedCalls: View<AllowedCall, AllowedCallEvent> = {
   key: "desk:view:passes",
   moves: "optional",
-  idOf: (event) => (isPassEvent(event) ? idOfAllowedCall(event) : undefined),
-  starts: isCallPassed,
-  evolve: (pass, event) =>
-    isPassEvent(event) ? evolveAllowedCall(pass, event) : pass,
+  idOf: (event) =>
+    isAllowedCallEvent(event) ? idOfAllowedCall(event) : undefined,
+  creates: isCallPassed,
+  evolve: evolveAllowedCall,
 };
 
-/** Maps an Idempotency-Key to the latest such call that had it. */
+/** Maps an Idempotency-Key to the latest call in `allowedCalls` that had it. */
 export const allowedCallKeys = lookup(
   "pass-keys",
   (event) =>
@@ -154,7 +160,7 @@ export const twins = lookup(
 const isRelease = (event: LedgerEvent) =>
   event.type === "hold.used" || event.type === "hold.allowed";
 
-/** The latest yes that a hook handed over for each call, by the call's digest. */
+/** Maps a call's digest to the latest release that a hook left for the MCP proxy to take over. */
 export const handovers = lookup<Handover>(
   "handovers",
   (event) => {
@@ -189,17 +195,16 @@ export const fileHashes = lookup("files", (event) =>
     : undefined,
 );
 
-export const tokens: View<Token> = {
+export const tokens: View<Token, EventAbout<"token">> = {
   key: "desk:view:tokens",
   idOf: (event) => (isAbout("token", event) ? event.hash : undefined),
-  evolve: (token, event) =>
-    isAbout("token", event) ? evolveToken(token, event) : token,
+  evolve: evolveToken,
 };
 
 /** The id of the one record that holds every pause. */
 export const ALL_PAUSES = "all";
 
-export const pauses: View<Pauses> = {
+export const pauses: View<Pauses, EventAbout<"pause" | "history">> = {
   key: "desk:view:pauses",
   idOf: (event) =>
     isAbout("pause", event) || isAbout("history", event)
@@ -207,16 +212,15 @@ export const pauses: View<Pauses> = {
       : undefined,
   evolve(record = NO_PAUSES, event) {
     if (isAbout("history", event)) return evolveRewind(record, event);
-    return isAbout("pause", event) ? evolvePauses(record, event) : record;
+    return evolvePauses(record, event);
   },
 };
 
-export const findings: View<Finding> = {
+export const findings: View<Finding, EventAbout<"finding">> = {
   key: "desk:view:findings",
   moves: "needed",
   idOf: (event) => (isAbout("finding", event) ? event.finding : undefined),
-  evolve: (finding, event) =>
-    isAbout("finding", event) ? evolveFinding(finding, event) : finding,
+  evolve: evolveFinding,
   indexes(finding) {
     if (!finding.present) return [];
     const { source, firstSeen, answer } = finding;

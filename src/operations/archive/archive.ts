@@ -8,7 +8,6 @@ import {
 } from "../../ledger/archive/old-entries.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { orUnavailable } from "../../ledger/redis/connection.ts";
-import { pairsOf } from "../../ledger/redis/replies.ts";
 import { START } from "../../ledger/seal/chain.ts";
 import { requireIntactSeal } from "../../ledger/seal/check.ts";
 import { sealNow } from "../../ledger/seal/sealer.ts";
@@ -33,7 +32,7 @@ const MAX_RECORD_BYTES = 16 * 1024 * 1024;
 const BATCH_SIZE = 100;
 const MAX_CONFLICTS = 50;
 
-/** The first archiving can take long. It continues in the next tick, so that the worker can be stopped. */
+/** A first run can take long. It pauses after this time and continues in the next tick, so that the worker can be stopped. */
 const TIME_LIMIT_IN_TICK_MS = 20 * SECOND;
 
 /** Its one record, "before", is the cut-off time of the last scheduled run that finished. */
@@ -73,19 +72,14 @@ async function finishedRecords(ledger: Ledger, before: number) {
   const stored = itemEndsIn(ledger);
   const items: ItemEnds = (id) => seen.get(id) ?? stored(id);
   for (const kind of MOVABLES) {
-    let cursor = "0";
-    do {
-      const [next, page] = await orUnavailable(
-        ledger.redis.hscan(kind.table.key, cursor, "COUNT", BATCH_SIZE),
-      );
-      cursor = next;
-      const found = pairsOf(page).map(async ([id, json]) => {
+    for await (const page of ledger.scan(kind.table)) {
+      const found = page.map(async ([id, json]) => {
         const end = await endOf(items, kind, id, json);
         if (ITEMS.includes(kind)) seen.set(id, end);
         if (end < before) finished.push({ kind, id, end });
       });
       await Promise.all(found);
-    } while (cursor !== "0");
+    }
   }
   return finished.sort((a, b) => a.end - b.end);
 }
@@ -180,7 +174,7 @@ export async function archiveBefore(
   }
   throw new Refusal(
     "unavailable",
-    "Redis kept changing under the archiving, which may be running elsewhere too. Nothing is lost. Try again.",
+    "Archiving stopped because the records in Redis kept changing. Another process may be archiving too. Nothing is lost. Try again.",
   );
 }
 

@@ -17,7 +17,7 @@ export async function giveUpFile(context: Context, path: string) {
     if (!head || failure?.file !== name) {
       throw new Refusal(
         "conflict",
-        `${name} is not what keeps the archive from being searched, so nothing was given up. ${failure?.message ?? "Nothing does."}`,
+        `${name} does not stop the archive from being searched, so nothing was given up. ${failure?.message ?? "The archive can be searched as it is."}`,
       );
     }
     tx.put(archiveHead, HEAD, { ...head, lost: [...(head.lost ?? []), name] });
