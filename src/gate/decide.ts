@@ -3,7 +3,6 @@
 
 import { callsLeft, usesOf } from "../grants/grant.ts";
 import { isHold } from "../holds/allowed-call.ts";
-import type { Answer } from "../holds/answer.ts";
 import {
   answerOfHold,
   answerOfVerdict,
@@ -11,9 +10,7 @@ import {
 } from "../holds/answer.ts";
 import { asOf } from "../holds/deadlines.ts";
 import { eventsOf, newHold } from "../holds/events.ts";
-import type { StoredVerdict } from "../holds/hold.ts";
-import { isOpen } from "../holds/hold.ts";
-import type { IncomingCall } from "../holds/open.ts";
+import { isOpen, type StoredVerdict } from "../holds/hold.ts";
 import { open } from "../holds/open.ts";
 import { PAUSE_RULE } from "../holds/pauses.ts";
 import { blockHold } from "../holds/refresh.ts";
@@ -22,37 +19,30 @@ import { displayFor } from "../policy/route.ts";
 import { Refusal } from "../refusal.ts";
 import { refreshedHold, stillAnswers, verdictWithLimits } from "./refresh.ts";
 import { isCopyOfRejected, isRejected, similarRejected } from "./rejections.ts";
-import { recordAllowedCall, releaseHold, releaseOf } from "./release.ts";
-import { answerOfRepeat, canRun, findRepeat } from "./repeat.ts";
-import type {
-  Decision,
-  Environment,
-  GateEvent,
-  Repeat,
-  State,
-  StepInput,
-} from "./state.ts";
-import type { Judged } from "./verdict/judge.ts";
-import { grantsFor, toStore } from "./verdict/judge.ts";
+import {
+  canRun,
+  recordAllowedCall,
+  releaseHold,
+  releaseOf,
+} from "./release.ts";
+import { repeatEarlierYes } from "./repeat.ts";
+import type { Decision, Environment, Input, State } from "./state.ts";
+import { grantsFor, type Judged, toStore } from "./verdict/judge.ts";
 
-export function decide(
-  state: State,
-  request: IncomingCall,
-  environment: Environment,
-): { verdict: Judged; answer: Answer | Refusal; events: GateEvent[] } {
-  const { now } = environment;
-  const repeat = findRepeat(state, request, now);
-  // A repeated call was counted against its limits the first time.
-  const verdict = repeat
+export function decide(state: State, environment: Environment) {
+  const loaded = { ...state, ...environment };
+  const earlierYes = repeatEarlierYes(loaded);
+  // A request that gets its yes again was counted against its limits the first time.
+  const verdict = earlierYes
     ? state.verdict
-    : verdictWithLimits(state, request, now);
-  const { hold, events } = refreshedHold(state, request, verdict, now);
-  const input = { state, request, verdict, hold, ...environment };
+    : verdictWithLimits(state, environment.now);
+  const { hold, events } = refreshedHold(loaded, verdict);
+  const input = { ...loaded, verdict, hold };
 
   // The first step that applies gives the answer.
   const decision =
     block(input) ??
-    repeatEarlierYes(input, repeat) ??
+    earlierYes ??
     useApproval(input) ??
     allowByRule(input) ??
     allowByGrant(input) ??
@@ -68,47 +58,28 @@ export function decide(
  * A block, by the policy or a pause, ends the call's open hold. It also makes every earlier yes
  * unrepeatable, so that lifting the block does not bring one back.
  */
-function block(input: StepInput): Decision | Refusal | undefined {
-  const { verdict, hold, state, request, now } = input;
+function block(input: Input): Decision | Refusal | undefined {
+  const { verdict, hold, earlier, request, now } = input;
   if (verdict.verdict !== "block") return undefined;
   // A runtime waits for a decision on each job, so a blocked job is stored as a hold that has ended.
   if (request.queue && !hold) return openHold(input);
 
-  const others = state.earlier.filter(({ id }) => id !== hold?.id);
-  const records = hold ? [hold, ...others] : others;
-  const events = records.flatMap((record): GateEvent[] => {
-    if (isHold(record))
-      return eventsOf(
-        record,
-        blockHold(asOf(record, now), verdict.reason),
-        now,
-      );
-    const isRepeatable = record.key && !record.outcome;
-    return isRepeatable
-      ? [{ type: "call.sealed", at: now, id: record.id }]
-      : [];
-  });
-  const answer = { ...answerOfVerdict(verdict), execution_id: request.named };
+  const events: Decision["events"] = [];
+  const others = earlier.filter(({ id }) => id !== hold?.id);
+  for (const record of hold ? [hold, ...others] : others) {
+    if (isHold(record)) {
+      const changes = blockHold(asOf(record, now), verdict.reason);
+      events.push(...eventsOf(record, changes, now));
+    } else if (record.key && !record.outcome) {
+      events.push({ type: "call.sealed", at: now, id: record.id });
+    }
+  }
+  const answer = { ...answerOfVerdict(verdict), execution_id: request.holdId };
   return { answer, events };
 }
 
-/** Gives a yes again to a request that lost its answer, or to a proxy behind the hook that had it. */
-function repeatEarlierYes(
-  { request, now, deskUrl }: StepInput,
-  repeat: Repeat | undefined,
-): Decision | undefined {
-  if (!repeat) return undefined;
-  const { digest, key = "" } = request;
-  const takenOver = repeat.isTakenOver ? { digest, key } : undefined;
-  const { id } = repeat.record;
-  return {
-    answer: answerOfRepeat(repeat, deskUrl),
-    events: [{ type: "call.repeated", at: now, id, takenOver }],
-  };
-}
-
 /** Releases a call that people have approved, which uses the approval up. */
-function useApproval(input: StepInput): Decision | undefined {
+function useApproval(input: Input): Decision | undefined {
   const { hold, request, deskUrl } = input;
   if (hold?.state.status !== "approved") return undefined;
   if (!canRun(hold, request))
@@ -119,12 +90,11 @@ function useApproval(input: StepInput): Decision | undefined {
 }
 
 /** Lets a call run under an allow rule, unless a person has said no to it. */
-function allowByRule(input: StepInput): Decision | undefined {
-  const { verdict, hold, state, request, now } = input;
+function allowByRule(input: Input): Decision | undefined {
+  const { verdict, hold, charges, request, now } = input;
   if (verdict.verdict !== "allow") return undefined;
-  if (isRejected(hold, state, request) || isCopyOfRejected(state, request))
-    return undefined;
-  if (request.named && !mayRuleReleaseNamedHold(input)) return undefined;
+  if (isRejected(input) || isCopyOfRejected(input)) return undefined;
+  if (request.holdId && !mayRuleReleaseNamedHold(input)) return undefined;
   const pending = hold?.state.status === "pending" ? hold : undefined;
   // This is the usual case, and the only yes that stores nothing in the ledger.
   if (!pending && !verdict.limited)
@@ -141,14 +111,13 @@ function allowByRule(input: StepInput): Decision | undefined {
       })
     : recordAllowedCall(input);
   const call = pending?.id ?? input.newId;
-  const spends = state.charges.map(
-    (charge) => ({ type: "limit.spent", at: now, call, ...charge }) as const,
-  );
-  return { answer, events: [...events, ...spends] };
+  for (const charge of charges)
+    events.push({ type: "limit.spent", at: now, call, ...charge });
+  return { answer, events };
 }
 
 /** A request that names a hold waits for a person to decide it, unless only a pause held the call. */
-function mayRuleReleaseNamedHold({ hold, verdict }: StepInput): boolean {
+function mayRuleReleaseNamedHold({ hold, verdict }: Input): boolean {
   if (hold?.state.status === "pending")
     return hold.ruling.reason.rule === PAUSE_RULE;
   // Another request that waited on this hold was released first. A limit was charged for that one only.
@@ -156,19 +125,19 @@ function mayRuleReleaseNamedHold({ hold, verdict }: StepInput): boolean {
 }
 
 /** Lets a call run under grants, unless it is already held, or it or a similar call was rejected. */
-function allowByGrant(input: StepInput): Decision | undefined {
-  const { verdict, hold, state, request, now } = input;
-  const inForce = state.grants
+function allowByGrant(input: Input): Decision | undefined {
+  const { verdict, hold, request, now } = input;
+  const inForce = input.grants
     .filter(({ grant, lapse }) => !lapse && callsLeft(grant) > 0)
     .map(({ grant }) => grant)
     .filter(({ until }) => now < until);
   const grants = grantsFor(verdict, inForce);
-  if (!grants || request.named || (hold && isOpen(hold))) return undefined;
+  if (!grants || request.holdId || (hold && isOpen(hold))) return undefined;
   const mayBeRejected =
-    state.isHistoryUnreadable ||
-    mayBeIncomplete(state.rejections) ||
-    isRejected(hold, state, request) ||
-    similarRejected(state, request, verdict.offer).length > 0;
+    input.isHistoryUnreadable ||
+    mayBeIncomplete(input.rejections) ||
+    isRejected(input) ||
+    similarRejected(input, verdict.offer).length > 0;
   if (mayBeRejected) return undefined;
   const { answer, events } = recordAllowedCall(input, grants);
   const uses = grants.flatMap((grant) => usesOf(grant, [input.newId], now));
@@ -176,7 +145,7 @@ function allowByGrant(input: StepInput): Decision | undefined {
 }
 
 /** Says that the call is still pending, was just denied or has just run. This is never a yes. */
-function answerFromHold(input: StepInput): Decision | undefined {
+function answerFromHold(input: Input): Decision | undefined {
   const { hold, request, now, deskUrl } = input;
   if (!hold || !stillAnswers(hold, request, now)) return undefined;
   const answer = answerOfHold(hold, deskUrl);
@@ -184,16 +153,16 @@ function answerFromHold(input: StepInput): Decision | undefined {
   return { answer, events: [] };
 }
 
-function openHold(input: StepInput): Decision | Refusal {
-  const { state, request, verdict, hold, now, newId, deskUrl } = input;
+function openHold(input: Input): Decision | Refusal {
+  const { request, verdict, now, newId, deskUrl } = input;
   if (!request.queue && (request.expiresAt ?? Infinity) <= now)
     return new Refusal("invalid", "expires_at has passed. Give a later time.");
   const background = {
-    previous: hold,
-    twins: state.twins,
-    isHistoryUnreadable: state.isHistoryUnreadable,
-    rejected: similarRejected(state, request),
-    display: displayFor(state.policy, request.call),
+    previous: input.hold,
+    twins: input.twins,
+    isHistoryUnreadable: input.isHistoryUnreadable,
+    rejected: similarRejected(input),
+    display: displayFor(input.policy, request.call),
   };
   const ruling = rulingOfNewHold(verdict);
   const { opening, args } = open(newId, request, ruling, background, now);

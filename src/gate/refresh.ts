@@ -1,17 +1,15 @@
 // Brings a request's verdict and its hold up to date, before the steps of `decide` look at them.
 
 import { asOf, shortenTo, timeOut } from "../holds/deadlines.ts";
-import type { HoldChange } from "../holds/events.ts";
-import { applyChanges, eventsOf } from "../holds/events.ts";
+import { applyChanges, eventsOf, type HoldChange } from "../holds/events.ts";
 import type { Hold, StoredVerdict } from "../holds/hold.ts";
 import { REPEAT_WINDOW_MS } from "../holds/hold.ts";
 import type { IncomingCall } from "../holds/open.ts";
 import { changesDue } from "../holds/refresh.ts";
 import { unrecordedUntil } from "../holds/rewind.ts";
-import type { GateEvent, State } from "./state.ts";
+import type { GateEvent, Input, State } from "./state.ts";
 import { recheckEdit } from "./verdict/edited.ts";
-import type { Judged } from "./verdict/judge.ts";
-import { judge, QUEUE_RULE, toStore } from "./verdict/judge.ts";
+import { type Judged, judge, QUEUE_RULE, toStore } from "./verdict/judge.ts";
 
 /** Whether the latest hold of a scope answers this request. If not, asking again opens a new hold. */
 export function stillAnswers(
@@ -19,7 +17,7 @@ export function stillAnswers(
   request: IncomingCall,
   now: number,
 ): boolean {
-  if (request.named) return true;
+  if (request.holdId) return true;
   switch (state.status) {
     case "pending":
     case "approved":
@@ -40,12 +38,8 @@ export function stillAnswers(
 }
 
 /** Judges a call under a limit again, now that it is known what has been spent. */
-export function verdictWithLimits(
-  state: State,
-  request: IncomingCall,
-  now: number,
-): Judged {
-  const { policy, verdict, hold, usages, pauses } = state;
+export function verdictWithLimits(state: State, now: number): Judged {
+  const { request, policy, verdict, hold, usages, pauses } = state;
   if (!verdict.limited) return verdict;
   const isHeld = hold && stillAnswers(asOf(hold, now), request, now);
   return judge(request.call, {
@@ -71,12 +65,8 @@ export function newRulingOf(verdict: Judged): StoredVerdict | undefined {
  * Applies the clock, the policy, the team and the pauses to the request's hold. That can take an
  * approval away, but never give one.
  */
-export function refreshedHold(
-  { hold: stored, snapshot, policy }: State,
-  request: IncomingCall,
-  verdict: Judged,
-  now: number,
-): { hold?: Hold; events: GateEvent[] } {
+export function refreshedHold(input: Input, verdict: Judged) {
+  const { request, hold: stored, snapshot, policy, now } = input;
   if (!stored || !snapshot) return { events: [] };
   let hold = stored;
   const events: GateEvent[] = [];

@@ -4,10 +4,9 @@ import type { Call } from "../calls/call.ts";
 import { maskArgs } from "../calls/masking.ts";
 import type { Hold } from "../holds/hold.ts";
 import type { Offer } from "../holds/offer.ts";
-import type { IncomingCall } from "../holds/open.ts";
-import type { RejectedCall } from "../holds/rejection.ts";
 import {
   isApprovedAsSent,
+  type RejectedCall,
   wasAllowedByPolicy,
   wasRejected,
 } from "../holds/rejection.ts";
@@ -15,12 +14,8 @@ import type { Policy } from "../policy/policy.ts";
 import { similarityTest, subjectKeysOf } from "./similarity.ts";
 import type { State } from "./state.ts";
 
-/** Whether a person has rejected this exact call, and nobody has approved it since. `hold` is its latest hold. */
-export function isRejected(
-  hold: Hold | undefined,
-  { rejections }: State,
-  request: IncomingCall,
-): boolean {
+/** Whether a person has rejected this exact call, and nobody has approved it since. */
+export function isRejected({ request, hold, rejections }: State): boolean {
   if (hold && wasRejected(hold)) return true;
   // The digest also finds a rejection from another workspace or from the queue.
   return rejections.some(
@@ -32,30 +27,21 @@ export function isRejected(
  * Whether the call is a near copy of one that the policy allowed but a person rejected, as can
  * happen during a pause. No rule would stop such a copy, so it would get round the person's no.
  */
-export function isCopyOfRejected(
-  state: State,
-  { call }: IncomingCall,
-): boolean {
+export function isCopyOfRejected(state: State): boolean {
   const rejected = notOverruled(state).filter(({ hold }) =>
     wasAllowedByPolicy(hold),
   );
   if (rejected.length === 0) return false;
-  const masked = withArgsMasked(call);
-  const isSimilar = similarityTest(state.policy, masked);
-  return rejected.some(({ args }) =>
-    isSimilar(args, subjectKeysOf(masked.args)),
-  );
+  const call = maskedCallOf(state);
+  const isSimilar = similarityTest(state.policy, call);
+  return rejected.some(({ args }) => isSimilar(args, subjectKeysOf(call.args)));
 }
 
 /** The rejected holds that this request is another try at. Pass the `offer` when a grant is in question. */
-export function similarRejected(
-  state: State,
-  { call }: IncomingCall,
-  offer?: Offer,
-): Hold[] {
+export function similarRejected(state: State, offer?: Offer): Hold[] {
   const rejected = notOverruled(state);
   if (rejected.length === 0) return [];
-  return similarAmong(state.policy, withArgsMasked(call), rejected, offer);
+  return similarAmong(state.policy, maskedCallOf(state), rejected, offer);
 }
 
 /**
@@ -87,6 +73,6 @@ function notOverruled({ rejectedCalls, hold }: State): RejectedCall[] {
 }
 
 /** Rejected calls are stored masked, so a new call must be masked too before it is compared. */
-function withArgsMasked(call: Call): Call {
+function maskedCallOf({ request: { call } }: State): Call {
   return { ...call, args: maskArgs(call.args, call) };
 }

@@ -9,25 +9,29 @@ import { answerOfHold } from "../holds/answer.ts";
 import type { HoldChange, Release } from "../holds/events.ts";
 import { eventsOf, evolveHold } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
-import { maskForStorage } from "../holds/open.ts";
+import { type IncomingCall, maskForStorage } from "../holds/open.ts";
 import { activePause } from "../holds/pauses.ts";
-import type { Snapshot } from "../holds/refresh.ts";
-import { blockHold } from "../holds/refresh.ts";
-import type { Decision, StepInput } from "./state.ts";
+import { blockHold, type Snapshot } from "../holds/refresh.ts";
+import type { Decision, Input } from "./state.ts";
+
+/** A caller that would run the original arguments must never be given an edited call's approval. */
+export function canRun(hold: Hold, request: IncomingCall): boolean {
+  return !hold.edited || request.acceptsEdits === true;
+}
 
 /** What is stored with every yes. It is checked before the yes is repeated. */
-export function releaseOf(input: StepInput): Release {
-  const { request, state } = input;
+export function releaseOf(input: Input): Release {
+  const { request, pauses, rejections } = input;
   return {
     key: request.key,
-    pausesSeen: state.pauses.made,
-    denialsSeen: state.rejections[0]?.number,
+    pausesSeen: pauses.made,
+    denialsSeen: rejections[0]?.number,
     handsOver: request.handsOver ? digestAsRun(input) : undefined,
   };
 }
 
 /** A proxy behind the hook sees the call with the approver's edits already made. */
-function digestAsRun({ request: { call, digest }, hold }: StepInput): string {
+function digestAsRun({ request: { call, digest }, hold }: Input): string {
   const edits = hold?.state.status === "approved" && hold.edited?.edits;
   if (!edits) return digest;
   return digestOf({ ...call, args: withEdits(call.args, edits) });
@@ -35,7 +39,7 @@ function digestAsRun({ request: { call, digest }, hold }: StepInput): string {
 
 /** Lets a held call run. `change` is its `hold.used` or `hold.allowed`. */
 export function releaseHold(
-  { now, deskUrl }: StepInput,
+  { now, deskUrl }: Input,
   hold: Hold,
   change: HoldChange,
 ): Decision {
@@ -46,10 +50,7 @@ export function releaseHold(
 }
 
 /** Lets a call run that was never held: under a limit, or under these `grants`. */
-export function recordAllowedCall(
-  input: StepInput,
-  grants?: Grant[],
-): Decision {
+export function recordAllowedCall(input: Input, grants?: Grant[]): Decision {
   const { request, verdict, now: at, newId: id } = input;
   const { risk, reason, policy } = verdict;
   const { handsOver, ...release } = releaseOf(input);

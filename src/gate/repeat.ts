@@ -2,20 +2,22 @@
 // retried with the same Idempotency-Key, or a proxy takes over the yes that a hook in front of it
 // received, so that a call which meets both needs only one card.
 
-import type { AllowedCall } from "../holds/allowed-call.ts";
-import { answerOfAllowedCall, isHold } from "../holds/allowed-call.ts";
-import type { Answer } from "../holds/answer.ts";
-import { answerOfHold } from "../holds/answer.ts";
+import {
+  type AllowedCall,
+  answerOfAllowedCall,
+  isHold,
+} from "../holds/allowed-call.ts";
+import { type Answer, answerOfHold } from "../holds/answer.ts";
 import type { Hold, StoredVerdict, Use } from "../holds/hold.ts";
 import { REPEAT_WINDOW_MS } from "../holds/hold.ts";
-import type { IncomingCall } from "../holds/open.ts";
 import { isVoided } from "../holds/pauses.ts";
 import { isRejectedSince } from "../holds/rejection.ts";
 import type { Terms } from "../policy/verdict.ts";
 import { MINUTE } from "../time/duration.ts";
 import { isRejected } from "./rejections.ts";
-import type { Repeat, State } from "./state.ts";
-import { isBlockedAsEdited } from "./verdict/edited.ts";
+import { canRun } from "./release.ts";
+import type { Decision, Input, State } from "./state.ts";
+import { verdictAsEdited } from "./verdict/edited.ts";
 import type { Judged } from "./verdict/judge.ts";
 
 /** Long enough for the coding agent's own permission prompt, which may come between hook and proxy. */
@@ -34,47 +36,40 @@ interface Yes {
   ruling: Pick<StoredVerdict, "reason" | "policy">;
 }
 
-/** The earlier yes that this request may receive again, if there is one. */
-export function findRepeat(
-  state: State,
-  request: IncomingCall,
-  now: number,
-): Repeat | undefined {
-  for (const record of state.earlier) {
-    if (request.named !== undefined && request.named !== record.id) continue;
+export function repeatEarlierYes(input: Input): Decision | undefined {
+  const { request, handover, now: at, deskUrl } = input;
+  const { holdId, digest, key } = request;
+  // Only a request with an Idempotency-Key can be recognised a second time.
+  if (key === undefined) return undefined;
+  for (const record of input.earlier) {
+    const { id } = record;
     const yes = yesOf(record);
-    if (!yes || !isStillValid(yes, state, request)) continue;
-    if (isRetry(yes, request, now)) return { record, isTakenOver: false };
-    if (
-      state.handover?.id === record.id &&
-      isTakeover(yes, state, request, now)
-    )
-      return { record, isTakenOver: true };
+    if (!yes || (holdId && holdId !== id) || !isStillValid(yes, input))
+      continue;
+    const answer = answerAgain(record, deskUrl);
+    const event = { type: "call.repeated", at, id } as const;
+    if (isRetry(yes, input)) return { answer, events: [event] };
+    if (handover?.id === id && isTakeover(yes, input)) {
+      return {
+        // The call that reaches a proxy has the edits in its arguments already.
+        answer: { ...answer, edits: undefined },
+        events: [{ ...event, takenOver: { digest, key } }],
+      };
+    }
   }
   return undefined;
 }
 
-export function answerOfRepeat(repeat: Repeat, deskUrl: string): Answer {
-  const { record, isTakenOver } = repeat;
+function answerAgain(record: Hold | AllowedCall, deskUrl: string): Answer {
   if (!isHold(record)) return answerOfAllowedCall(record);
-  const answer = answerOfHold(record, deskUrl);
-  return {
-    ...answer,
-    status: record.state.status === "used" ? "approved" : "allowed",
-    // The call that reaches a proxy has the edits in its arguments already.
-    edits: isTakenOver ? undefined : answer.edits,
-  };
+  const status = record.state.status === "used" ? "approved" : "allowed";
+  return { ...answerOfHold(record, deskUrl), status };
 }
 
 /** The ids of the grants that must still hold for this record's yes to be repeated. */
 export function grantsBehind(record: Hold | AllowedCall): string[] {
   const basis = yesOf(record)?.basis;
   return basis?.by === "grants" ? basis.ids : [];
-}
-
-/** A caller that would run the original arguments must never be given an edited call's approval. */
-export function canRun(hold: Hold, request: IncomingCall): boolean {
-  return !hold.edited || request.acceptsEdits === true;
 }
 
 function yesOf(record: Hold | AllowedCall): Yes | undefined {
@@ -97,24 +92,24 @@ function yesOf(record: Hold | AllowedCall): Yes | undefined {
 }
 
 /** No block, pause or rejection has come since the yes, and what it was given under still holds. */
-function isStillValid(
-  { use, basis }: Yes,
-  state: State,
-  request: IncomingCall,
-) {
+function isStillValid({ use, basis }: Yes, state: State): boolean {
+  const { call, digest } = state.request;
   return (
     use.key !== undefined &&
-    !isVoided(state.pauses, use.pausesSeen, request.call) &&
-    !isRejectedSince(state.rejections, request.digest, use.denialsSeen) &&
-    basisHolds(basis, state, request)
+    !isVoided(state.pauses, use.pausesSeen, call) &&
+    !isRejectedSince(state.rejections, digest, use.denialsSeen) &&
+    basisHolds(basis, state)
   );
 }
 
-function basisHolds(basis: Basis, state: State, request: IncomingCall) {
-  const { verdict, grants, policy } = state;
+function basisHolds(basis: Basis, { request, verdict, grants, policy }: State) {
   switch (basis.by) {
-    case "people":
-      return !isBlockedAsEdited(basis.hold, request.call, policy);
+    case "people": {
+      const { hold } = basis;
+      if (!hold.edited) return true;
+      const edited = verdictAsEdited(hold, request.call, hold.edited, policy);
+      return edited.verdict !== "block";
+    }
     case "rule":
       return verdict.verdict === "allow";
     case "grants":
@@ -129,28 +124,20 @@ function basisHolds(basis: Basis, state: State, request: IncomingCall) {
   }
 }
 
-function isRetry({ use, basis }: Yes, request: IncomingCall, now: number) {
-  return (
-    use.key === request.key &&
-    now < use.at + REPEAT_WINDOW_MS &&
-    (basis.by !== "people" || canRun(basis.hold, request))
-  );
+function isRetry({ use, basis }: Yes, { request, now }: Input): boolean {
+  if (basis.by === "people" && !canRun(basis.hold, request)) return false;
+  return use.key === request.key && now < use.at + REPEAT_WINDOW_MS;
 }
 
-function isTakeover(
-  yes: Yes,
-  state: State,
-  request: IncomingCall,
-  now: number,
-): boolean {
-  const takenBy = state.handover?.takenBy;
+function isTakeover(yes: Yes, input: Input): boolean {
+  const { request, handover, verdict, now } = input;
+  const takenBy = handover?.takenBy;
   return (
     request.takesOver === true &&
-    request.key !== undefined &&
     (takenBy === undefined || takenBy === request.key) &&
     now < yes.use.at + HANDOVER_WINDOW_MS &&
-    satisfiesVerdict(yes, state.verdict) &&
-    (yes.basis.by === "people" || !isRejected(state.hold, state, request))
+    satisfiesVerdict(yes, verdict) &&
+    (yes.basis.by === "people" || !isRejected(input))
   );
 }
 

@@ -6,8 +6,7 @@ import type { Args, Call } from "../calls/call.ts";
 import { contextOf } from "../effects/context.ts";
 import type { Effect, Part } from "../effects/effect.ts";
 import { USES } from "../effects/tools/uses.ts";
-import type { Json } from "../input/json.ts";
-import { isObject } from "../input/json.ts";
+import { isObject, type Json } from "../input/json.ts";
 import type { Policy } from "../policy/policy.ts";
 import { commandsOf } from "./verdict/parts-asked.ts";
 

@@ -27,9 +27,10 @@ export interface Handover {
 
 /** Everything that is known about one request before it is decided. `loadState` reads it. */
 export interface State {
+  request: IncomingCall;
   policy: Policy;
   pauses: Pauses;
-  /** What the policy and the pauses say about the call, as if nothing were spent of any limit. */
+  /** What the policy and the pauses say about the call. It is loaded as if no limit were spent. */
   verdict: Judged;
   /** The hold that the request names or, if it names none, the latest hold of its scope. */
   hold?: Hold;
@@ -62,22 +63,8 @@ export interface Environment {
   deskUrl: string;
 }
 
-/** An earlier yes that this request may receive again. */
-export interface Repeat {
-  record: Hold | AllowedCall;
-  /** True if a proxy is taking over a hook's yes, and false if a request is being retried. */
-  isTakenOver: boolean;
-}
-
 /** What each step of `decide` is given. */
-export interface StepInput extends Environment {
-  state: State;
-  request: IncomingCall;
-  /** The verdict with the limits counted. */
-  verdict: Judged;
-  /** The request's hold, brought up to date. */
-  hold?: Hold;
-}
+export type Input = State & Environment;
 
 /** Records that the yes of the hold or allowed call `id` was given again. */
 export interface RepeatEvent {

@@ -1,7 +1,6 @@
 // A grant is a narrow allow rule with an end, which a person makes from a held call.
 
-import type { Call } from "../calls/call.ts";
-import { namesOf } from "../calls/call.ts";
+import { type Call, namesOf } from "../calls/call.ts";
 import { approversOf } from "../holds/deciders.ts";
 import type { Hold } from "../holds/hold.ts";
 import type { Offer } from "../holds/offer.ts";
@@ -142,8 +141,7 @@ export function mayOversee(grant: Grant, team: Team, person: string): boolean {
 
 /** The hashes of the rules that offer a grant. */
 export function grantingRules(policy: Policy): string[] {
-  const rules = allRules(policy);
-  return rules.flatMap(({ grant }) => grant?.rule ?? []);
+  return allRules(policy).flatMap(({ grant }) => grant?.rule ?? []);
 }
 
 export interface CheckedGrant {
@@ -152,7 +150,7 @@ export interface CheckedGrant {
   lapse?: EndCause;
 }
 
-export interface GrantSnapshot {
+interface GrantSnapshot {
   now: number;
   policy: Policy;
   team: Team;

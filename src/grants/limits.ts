@@ -11,7 +11,7 @@ import { displayFor } from "../policy/route.ts";
 import { isOver, sumOf } from "../text/decimal.ts";
 import { shortHash } from "../text/hash.ts";
 import { shorten } from "../text/shorten.ts";
-import type { Charge, LimitEvent, LimitUsage, Spend } from "./limit-usage.ts";
+import type { Charge, LimitUsage, Spend } from "./limit-usage.ts";
 import { evolveUsage } from "./limit-usage.ts";
 
 /** One limit of the policy, with what is needed to find its usage in the ledger. */
@@ -192,17 +192,10 @@ export function chargesOf(policy: Policy, rule: Rule, call: Call): Charge[] {
 }
 
 /** Adds charges to usage that is kept in memory, for calls that are only simulated. */
-export function addCharges(
-  { usages, now }: UsageSnapshot,
-  charges: Charge[],
-): void {
+export function addCharges({ usages, now }: UsageSnapshot, charges: Charge[]) {
+  const spent = { type: "limit.spent", at: now, call: "" } as const;
   for (const charge of charges) {
-    const event: LimitEvent = {
-      type: "limit.spent",
-      at: now,
-      call: "",
-      ...charge,
-    };
-    usages.set(charge.tally, evolveUsage(usages.get(charge.tally), event));
+    const usage = usages.get(charge.tally);
+    usages.set(charge.tally, evolveUsage(usage, { ...spent, ...charge }));
   }
 }

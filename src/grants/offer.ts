@@ -7,16 +7,10 @@ import { wasRejected } from "../holds/rejection.ts";
 import type { Policy } from "../policy/policy.ts";
 import { Refusal } from "../refusal.ts";
 import { shortHash } from "../text/hash.ts";
-import { DAY, HOUR, MINUTE, parseDuration } from "../time/duration.ts";
+import { parseDuration } from "../time/duration.ts";
 import { coversAll } from "./grant.ts";
 
-const SPANS: [string, number][] = [
-  ["15m", 15 * MINUTE],
-  ["1h", HOUR],
-  ["8h", 8 * HOUR],
-  ["1d", DAY],
-  ["7d", 7 * DAY],
-];
+const SPANS = ["15m", "1h", "8h", "1d", "7d"];
 const MAX_SPANS = 4;
 
 export interface OfferSnapshot {
@@ -45,15 +39,7 @@ export function currentOffer(
   return offer;
 }
 
-/** Those of the `open` holds that a grant made from `hold` would cover, oldest first. */
-export function coveredBy(hold: Hold, open: Hold[], snapshot: OfferSnapshot) {
-  const { offer } = hold.ruling;
-  if (!offer) return [];
-  return open
-    .filter((one) => one.id !== hold.id && isReleasable(one, offer, snapshot))
-    .sort((a, b) => a.openedAt - b.openedAt);
-}
-
+/** Whether a grant made from the offer `granted` would approve this other hold. */
 export function isReleasable(
   hold: Hold,
   granted: Offer,
@@ -67,8 +53,8 @@ export function isReleasable(
 
 /** The durations that a card lets a person choose from, shortest first. */
 export function spansOf({ upTo, span }: Offer): string[] {
-  const shorter = SPANS.filter(([, length]) => length < upTo);
-  return [...shorter.map(([name]) => name), span].slice(-MAX_SPANS);
+  const shorter = SPANS.filter((one) => (parseDuration(one) as number) < upTo);
+  return [...shorter, span].slice(-MAX_SPANS);
 }
 
 export function parseSpan(text: string, offer: Offer): number | Refusal {

@@ -14,21 +14,16 @@ export function escalationTime(hold: Asked): number | undefined {
 
 function reminderTime({ openedAt, expiresAt }: Hold): number | undefined {
   const span = expiresAt - openedAt;
-  return span < MIN_SPAN_FOR_REMINDER_MS
-    ? undefined
-    : expiresAt - Math.round(span / 4);
+  if (span < MIN_SPAN_FOR_REMINDER_MS) return undefined;
+  return expiresAt - Math.round(span / 4);
 }
 
 /** Every time at which the hold changes by itself, past or future. */
 export function deadlinesOf(hold: Hold): number[] {
-  const { state } = hold;
+  const { state, expiresAt } = hold;
   const lapse = "approval" in state ? state.approval.validUntil : undefined;
-  return [
-    hold.expiresAt,
-    reminderTime(hold),
-    escalationTime(hold),
-    lapse,
-  ].filter((time) => time !== undefined);
+  const times = [expiresAt, reminderTime(hold), escalationTime(hold), lapse];
+  return times.filter((time) => time !== undefined);
 }
 
 /** Undefined once the hold has ended. */

@@ -1,12 +1,10 @@
 // Builds the record that a new hold starts with.
 
 import type { Call } from "../calls/call.ts";
-import type { Display } from "../calls/display.ts";
-import { headlineText } from "../calls/display.ts";
+import { type Display, headlineText } from "../calls/display.ts";
 import { maskAbout, maskArgs, maskOptional } from "../calls/masking.ts";
 import { previewOf } from "../calls/preview.ts";
 import { holdsMask } from "../secrets/mask.ts";
-import type { OpeningEvent } from "./events.ts";
 import type { Hold, Opening, StoredVerdict } from "./hold.ts";
 import { isOpen, resultOf } from "./hold.ts";
 import {
@@ -24,8 +22,8 @@ export interface IncomingCall {
   maskedNames: Omit<Call, "args">;
   scope: string;
   digest: string;
-  /** The id of a hold. The request then asks about that hold only, and never opens another. */
-  named?: string;
+  /** Set if the request names a hold. It then asks about that hold only, and never opens another. */
+  holdId?: string;
   session?: string;
   context?: string;
   summary?: string;
@@ -44,12 +42,12 @@ interface Background {
   /** The latest hold of its scope. */
   previous?: Hold;
   /** The latest holds of the same call under other scopes, such as a job with another execution id. */
-  twins?: Hold[];
+  twins: Hold[];
   /** The rejected calls that this one is another try at, newest first. */
-  rejected?: Hold[];
+  rejected: Hold[];
   display?: Display;
   /** The latest hold of its scope may be in an archive file that cannot be read. */
-  isHistoryUnreadable?: boolean;
+  isHistoryUnreadable: boolean;
 }
 
 /** The part of a request that both holds and allowed calls store, with its secrets masked. */
@@ -72,9 +70,9 @@ export function open(
   ruling: StoredVerdict,
   background: Background,
   now: number,
-): OpeningEvent {
+) {
   const { digest, queue } = incoming;
-  const { previous, twins = [], rejected = [], display } = background;
+  const { previous, twins, rejected, display } = background;
   const { args, ...masked } = maskForStorage(incoming);
   const opening: Opening = {
     id,
@@ -101,7 +99,7 @@ export function open(
     [...twins.filter(denialOf), ...others],
     digest,
   );
-  return { type: "hold.opened", opening, args };
+  return { opening, args };
 }
 
 /** What a hold takes over from the previous hold of its scope, so that asking again never clears a rejection. */

@@ -6,12 +6,9 @@ import { isStillAuthorised } from "../team/actor.ts";
 import type { Team } from "../team/team.ts";
 import { timeOut } from "./deadlines.ts";
 import { approversOf, possibleDoubleVote } from "./deciders.ts";
-import type { HoldChange } from "./events.ts";
-import { applyChanges } from "./events.ts";
-import type { Hold, StoredVerdict } from "./hold.ts";
-import { isOpen, outcomeOf } from "./hold.ts";
-import type { Pauses } from "./pauses.ts";
-import { pauseSince } from "./pauses.ts";
+import { applyChanges, type HoldChange } from "./events.ts";
+import { type Hold, isOpen, outcomeOf, type StoredVerdict } from "./hold.ts";
+import { type Pauses, pauseSince } from "./pauses.ts";
 import { missedRewind } from "./rewind.ts";
 
 /** Everything outside a hold that a decision about it depends on, as read at one time. */

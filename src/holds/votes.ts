@@ -2,8 +2,7 @@
 
 import { Refusal } from "../refusal.ts";
 import type { Act } from "../team/actor.ts";
-import type { Team } from "../team/team.ts";
-import { isManager } from "../team/team.ts";
+import { isManager, type Team } from "../team/team.ts";
 import {
   approversOf,
   decidersOf,

@@ -34,7 +34,6 @@ export function explain(
   const tried = new Map<Rule, boolean>();
   const verdict = judge(call, {
     policy,
-
     onTried: (rule, applies) => tried.set(rule, applies),
   });
   const callWithRisk = withRisk(call, routeOf(policy, call));

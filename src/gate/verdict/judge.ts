@@ -1,8 +1,7 @@
 // The verdict on a call: the policy's, made stricter by any pause, by spent limits and by the queue.
 
 import type { Call } from "../../calls/call.ts";
-import type { Grant } from "../../grants/grant.ts";
-import { grantsCovering } from "../../grants/grant.ts";
+import { type Grant, grantsCovering } from "../../grants/grant.ts";
 import { excessOf, type UsageSnapshot } from "../../grants/limits.ts";
 import type { StoredVerdict } from "../../holds/hold.ts";
 import type { ActivePause } from "../../holds/pauses.ts";
@@ -45,38 +44,11 @@ const ASKED_BY_RUNTIME = {
   why: "the agent's runtime asked for approval",
 };
 
-/** Changes with any edit of the policy that could change its verdict on this agent's use of this tool. */
-export function hashOfRoute(policy: Policy, call: Call): string {
-  const { barred, sensitive, risk, rules } = routeOf(policy, call);
-  const meanings = rules.map(
-    ({ verdict, callers, conditions, limits, terms }) => [
-      verdict,
-      callers.map(({ field, patterns }) => [field, patterns]),
-      conditions.map(({ label, patterns, kinds, traits }) => [
-        label,
-        patterns,
-        kinds,
-        traits?.listed,
-      ]),
-      limits.map(nameOfLimit),
-      terms,
-    ],
-  );
-  const defaults = [
-    policy.defaultMode,
-    policy.terms,
-    policy.effectSettings.hash,
-  ];
-  return shortHash(
-    JSON.stringify([!barred, !sensitive, risk, meanings, defaults]),
-  );
-}
-
 /** Every surface gets its verdict here. A pause or the queue can only make the policy's verdict stricter. */
 export function judge(call: Call, circumstances: Circumstances): Judged {
   const { policy, pause, isQueued, onTried, spending, heldFor } = circumstances;
   let limited: Rule | undefined;
-  const { verdict, risk, reason, terms } = evaluate(policy, call, {
+  const ofPolicy = evaluate(policy, call, {
     onTried,
     excessOf(rule) {
       limited = rule;
@@ -85,16 +57,8 @@ export function judge(call: Call, circumstances: Circumstances): Judged {
         : excessOf(policy, rule, call, spending);
     },
   });
-  const { hash } = policy;
-  const judged: Judged = {
-    verdict,
-    risk,
-    reason,
-    terms,
-    policy: hash,
-    limited,
-    pause,
-  };
+  const { verdict, reason, terms } = ofPolicy;
+  const judged: Judged = { policy: policy.hash, limited, pause, ...ofPolicy };
   if (isQueued) judged.route = hashOfRoute(policy, call);
   if (verdict === "block") return judged;
   if (pause?.block) {
@@ -124,4 +88,31 @@ export function grantsFor<Made extends Pick<Grant, "offer">>(
 export function toStore(judged: Judged): StoredVerdict {
   const { risk, reason, terms, policy, route, offer } = judged;
   return { risk, reason, terms, policy, route, offer };
+}
+
+/** Changes with any edit of the policy that could change its verdict on this agent's use of this tool. */
+export function hashOfRoute(policy: Policy, call: Call): string {
+  const { barred, sensitive, risk, rules } = routeOf(policy, call);
+  const meanings = rules.map(
+    ({ verdict, callers, conditions, limits, terms }) => [
+      verdict,
+      callers.map(({ field, patterns }) => [field, patterns]),
+      conditions.map(({ label, patterns, kinds, traits }) => [
+        label,
+        patterns,
+        kinds,
+        traits?.listed,
+      ]),
+      limits.map(nameOfLimit),
+      terms,
+    ],
+  );
+  const defaults = [
+    policy.defaultMode,
+    policy.terms,
+    policy.effectSettings.hash,
+  ];
+  return shortHash(
+    JSON.stringify([!barred, !sensitive, risk, meanings, defaults]),
+  );
 }

@@ -3,8 +3,7 @@
 
 import canonicalize from "canonicalize";
 import { argumentsAt, valuesAt } from "../../calls/arguments-at.ts";
-import type { Call } from "../../calls/call.ts";
-import { namesOf } from "../../calls/call.ts";
+import { type Call, namesOf } from "../../calls/call.ts";
 import { maskArgs, maskNames } from "../../calls/masking.ts";
 import { currencyArguments } from "../../calls/money.ts";
 import { kindsOf } from "../../grants/commands.ts";

@@ -84,8 +84,8 @@ export async function savePreview(
   await attempt(context, actor, what, async () => {
     if (edits.length === 0) return;
     const config = { policy: context.config.policy, team };
-    const { bar } = judgeEdited(hold, { ...hold, args }, { edits, by }, config);
-    if (bar) throw new Refusal("forbidden", `${bar}. Nothing was approved.`);
+    const judged = judgeEdited(hold, { ...hold, args }, { edits, by }, config);
+    if (judged instanceof Refusal) throw judged;
   });
   const id = `e_${randomBytes(8).toString("hex")}`;
   await previews.set(context.ledger.redis, id, {

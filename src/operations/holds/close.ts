@@ -2,13 +2,12 @@
 
 import { maskAbout } from "../../calls/masking.ts";
 import type { OutcomeReport } from "../../calls/request.ts";
-import type { AllowedCall } from "../../holds/allowed-call.ts";
 import {
+  type AllowedCall,
   evolveAllowedCall,
   statusOfAllowedCall,
 } from "../../holds/allowed-call.ts";
-import type { Hold } from "../../holds/hold.ts";
-import { isOpen, outcomeOf, resultOf } from "../../holds/hold.ts";
+import { type Hold, isOpen, outcomeOf, resultOf } from "../../holds/hold.ts";
 import { describeState } from "../../holds/votes.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { ifReadable } from "../../ledger/views/table.ts";
@@ -16,8 +15,7 @@ import { allowedCalls, holdArgs } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { ownsCall } from "../../team/tokens.ts";
-import type { Agent } from "../access/identify.ts";
-import { asAgent } from "../access/identify.ts";
+import { type Agent, asAgent } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { findOwnHold } from "./read.ts";
 import { HoldWriter } from "./writer.ts";

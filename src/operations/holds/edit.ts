@@ -20,7 +20,6 @@ import {
   RepeatedPress,
   staleButton,
 } from "../../holds/votes.ts";
-import type { Transaction } from "../../ledger/transaction.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { readMaskedCall } from "../access/in-force.ts";
@@ -32,13 +31,12 @@ import type { HoldWriter } from "./writer.ts";
 
 /** The edit and its approval are one step, so a vote for the original never counts for the edited call. */
 export async function approveEdited(
-  context: Context,
-  tx: Transaction,
-  { hold, snapshot }: HoldWriter,
+  writer: HoldWriter,
   vote: Vote,
   round: number | undefined,
   given: Args,
 ): Promise<HoldChange[] | Refusal> {
+  const { hold, snapshot, context } = writer;
   const original = await readMaskedCall(context, hold);
   const { args } = original;
   const approval = approve(withSoleVoter(hold), vote, round, snapshot);
@@ -55,10 +53,10 @@ export async function approveEdited(
 
   const { reason: _personsReason, ...by } = vote;
   const config = { policy: context.config.policy, team: snapshot.team };
-  const { reason, bar } = judgeEdited(hold, original, { edits, by }, config);
-  if (bar) return new Refusal("forbidden", `${bar}. Nothing was approved.`);
+  const reason = judgeEdited(hold, original, { edits, by }, config);
+  if (reason instanceof Refusal) return reason;
   const call = { ...hold, args: withEdits(args, edits) };
-  if (await wasDeniedRecently(context, tx, call)) {
+  if (await wasDeniedRecently(writer, call)) {
     return new Refusal(
       "conflict",
       "The edited call is one that was denied in the last four hours, so nothing was approved. Have that denial undone, or choose other values.",
@@ -85,15 +83,8 @@ function withSoleVoter(hold: Hold): Hold {
   return { ...hold, votes: [], ruling: { ...hold.ruling, terms } };
 }
 
-/**
- * Stops an editor from unknowingly releasing a call that someone has denied. `call` is masked, like
- * the denied ones.
- */
-async function wasDeniedRecently(
-  context: Context,
-  tx: Transaction,
-  call: Call,
-) {
+/** Stops an editor from unknowingly releasing a call that someone has denied. Both calls are masked. */
+async function wasDeniedRecently({ context, tx }: HoldWriter, call: Call) {
   const list = await readRejections(context, tx, call);
   const inForce = list.filter(({ approvedSince }) => !approvedSince);
   return (await readRejectedCalls(context, inForce)).some(

@@ -10,11 +10,9 @@ import { judge } from "../../gate/verdict/judge.ts";
 import type { Charge } from "../../grants/limit-usage.ts";
 import { chargesOf } from "../../grants/limits.ts";
 import { asOf } from "../../holds/deadlines.ts";
-import type { Hold } from "../../holds/hold.ts";
-import { REPEAT_WINDOW_MS } from "../../holds/hold.ts";
+import { type Hold, REPEAT_WINDOW_MS } from "../../holds/hold.ts";
 import type { IncomingCall } from "../../holds/open.ts";
-import type { Pauses } from "../../holds/pauses.ts";
-import { activePause } from "../../holds/pauses.ts";
+import { activePause, type Pauses } from "../../holds/pauses.ts";
 import type { Rejection } from "../../holds/rejection.ts";
 import { type Transaction, UNREADABLE } from "../../ledger/transaction.ts";
 import { grantKinds, limitUsages } from "../../ledger/views/grants.ts";
@@ -43,7 +41,7 @@ export async function loadState(
   request: IncomingCall,
   pauses: Pauses,
 ): Promise<{ state: State; writer?: HoldWriter }> {
-  const { call, scope, digest, named, key } = request;
+  const { call, scope, digest, key } = request;
   const { policy } = context.config;
   const verdict = judge(call, {
     policy,
@@ -54,16 +52,21 @@ export async function loadState(
   const charges = limited ? chargesOf(policy, limited, call) : [];
   const isBlocked = verdict.verdict === "block";
   const isPlainAllow = verdict.verdict === "allow" && !limited;
-  const mayOpenHold = !named && !isPlainAllow && !isBlocked;
+  const mayOpenHold = !request.holdId && !isPlainAllow && !isBlocked;
+  // A retry may have lost the yes of a hold that is no longer the latest of its scope.
+  const mayHaveUsedHold = key && !request.holdId && !isPlainAllow;
   // A proxy may take a hook's yes over. A block of the hook's call must end that yes.
   const mayHaveHandover = isBlocked ? request.handsOver : request.takesOver;
+  // A rule's allow is outweighed only by a rejection of this call, or of one that was allowed too.
+  const mayApply = (one: Rejection) =>
+    mayOpenHold || (!isBlocked && (one.wasAllowed || one.digest === digest));
 
   // First round: the ids of the records that concern this call.
   const [holdId, rejections, usedId, handover, grantIds = [], usages, twins] =
     await Promise.all([
-      named ?? tx.find(scopes, scope),
+      request.holdId ?? tx.find(scopes, scope),
       readRejections(context, tx, request.maskedNames),
-      key && !named && !isPlainAllow ? tx.get(uses, key) : undefined,
+      mayHaveUsedHold ? tx.get(uses, key) : undefined,
       mayHaveHandover && !isPlainAllow ? tx.get(handovers, digest) : undefined,
       offer && tx.get(grantKinds, offer.kind),
       readUsage(tx, charges),
@@ -72,8 +75,6 @@ export async function loadState(
 
   // Second round: those records. They are read after the limits' usage, so that a retry which sees
   // its own charge also sees the yes that it was charged for.
-  const mayApply = (one: Rejection) =>
-    mayOpenHold || (!isBlocked && (one.wasAllowed || one.digest === digest));
   const [found, used, retried, repeatable, rejectedCalls] = await Promise.all([
     typeof holdId === "string" ? tx.find(holds, holdId) : undefined,
     readRecords(tx, [usedId, handover?.id]),
@@ -93,6 +94,7 @@ export async function loadState(
   ]);
 
   const state: State = {
+    request,
     policy,
     pauses,
     verdict,
@@ -108,7 +110,7 @@ export async function loadState(
     isHistoryUnreadable: holdId === UNREADABLE || found === UNREADABLE,
   };
   if (writer && !isBlocked) {
-    const counted = verdictWithLimits(state, request, context.now());
+    const counted = verdictWithLimits(state, context.now());
     await writer.lookUpMembers(newRulingOf(counted));
   }
   state.snapshot = writer?.snapshot;

@@ -14,7 +14,6 @@ import {
 } from "../../grants/offer.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { amendApproval, approve } from "../../holds/votes.ts";
-import type { Transaction } from "../../ledger/transaction.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { lastRead } from "../access/last-read.ts";
@@ -22,7 +21,7 @@ import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { releasableBy } from "./offers.ts";
 import { loadRefreshed } from "./refresh.ts";
-import { newId } from "./writer.ts";
+import { type HoldWriter, newId } from "./writer.ts";
 
 interface GrantRequest {
   /** How long the grant lasts, such as `8h`. */
@@ -81,7 +80,7 @@ export function approveWithGrant(
     const made = { id: grant.id, until: grant.until };
     await writer.apply(amendApproval(changes, { made }));
     tx.emit({ type: "grant.made", at: by.at, id: grant.id, grant });
-    const approved = await approveUnder(context, tx, grant, pending);
+    const approved = await approveUnder(writer, grant, pending);
     for (const event of usesOf(grant, approved, by.at)) tx.emit(event);
     return { hold: writer.hold, grant: { ...grant, used: approved.length } };
   });
@@ -92,8 +91,7 @@ export function approveWithGrant(
  * end with the grant.
  */
 async function approveUnder(
-  context: Context,
-  tx: Transaction,
+  { context, tx }: HoldWriter,
   grant: Grant,
   pending: Hold[],
 ): Promise<string[]> {

@@ -3,8 +3,8 @@
 import { namesOf } from "../../calls/call.ts";
 import { grantersOf, grantingRules } from "../../grants/grant.ts";
 import {
-  coveredBy,
   currentOffer,
+  isReleasable,
   type OfferSnapshot,
   offerVersion,
 } from "../../grants/offer.ts";
@@ -31,10 +31,13 @@ export async function releasableBy(
   snapshot: OfferSnapshot,
   open?: Hold[],
 ): Promise<Hold[]> {
-  const others = open ?? (await readOpenHolds(context, hold.agent));
-  const covered = coveredBy(hold, others, snapshot);
+  const { offer } = hold.ruling;
+  if (!offer) return [];
+  const covered = (open ?? (await readOpenHolds(context, hold.agent)))
+    .filter((one) => one.id !== hold.id && isReleasable(one, offer, snapshot))
+    .sort((a, b) => a.openedAt - b.openedAt);
   const releasable = await withoutSimilarToRejected(context, records, covered);
-  return releasable.slice(0, hold.ruling.offer?.calls);
+  return releasable.slice(0, offer.calls);
 }
 
 /** Remembers which offer the person saw, in case they make the grant without saying which version they mean. */

@@ -1,8 +1,7 @@
 // Reads holds and allowed calls for cards, pages and the API. Nothing here changes or uses a hold.
 
 import { withEdits } from "../../calls/edit.ts";
-import type { AllowedCall } from "../../holds/allowed-call.ts";
-import { grantMakersOf } from "../../holds/allowed-call.ts";
+import { type AllowedCall, grantMakersOf } from "../../holds/allowed-call.ts";
 import { urlOf } from "../../holds/answer.ts";
 import { asOf } from "../../holds/deadlines.ts";
 import {
@@ -10,8 +9,7 @@ import {
   hasSameReaders,
   maySee,
 } from "../../holds/deciders.ts";
-import type { Hold } from "../../holds/hold.ts";
-import { isOpen } from "../../holds/hold.ts";
+import { type Hold, isOpen } from "../../holds/hold.ts";
 import type { HoldView } from "../../holds/view.ts";
 import { whyNotUndoable } from "../../holds/votes.ts";
 import { ifReadable } from "../../ledger/views/table.ts";
@@ -94,38 +92,29 @@ export async function findOwnHold(context: Context, agent: Agent, id: string) {
 
 /** Reads a hold for its agent, its requester, someone who may decide it, or a manager. */
 export function readHold(context: Context, actor: Actor, id: string) {
-  return context.ledger.read(() => holdSeenBy(context, actor, id));
-}
-
-async function holdSeenBy(
-  context: Context,
-  actor: Actor,
-  id: string,
-): Promise<HoldView> {
-  const guest = guestOf(context, actor);
-  const caller = guest
-    ? ({ kind: "person", name: guest.name } as const)
-    : await identify(context, actor);
-  if (caller.kind === "agent")
-    return viewOf(context, await findOwnHold(context, caller, id));
-  const { name } = caller;
-  const hold = await context.ledger.get(holds, id);
-  if (!hold) throw noSuchHold();
-  const reader = { person: name, ...proofOf(actor), at: context.now() };
-  const team = await teamSeenBy(context, reader, [hold]);
-  if (maySee(hold, team, name, reader.at))
-    return { ...(await viewOf(context, hold, name)), team };
-  throw new Refusal(
-    "forbidden",
-    "You may not decide this call, or see it here.",
-  );
+  return context.ledger.read<HoldView>(async (records) => {
+    const guest = guestOf(context, actor);
+    const caller = guest
+      ? ({ kind: "person", name: guest.name } as const)
+      : await identify(context, actor);
+    if (caller.kind === "agent")
+      return viewOf(context, await findOwnHold(context, caller, id));
+    const { name } = caller;
+    const hold = await records.get(holds, id);
+    if (!hold) throw noSuchHold();
+    const reader = { person: name, ...proofOf(actor), at: context.now() };
+    const team = await teamSeenBy(context, reader, [hold]);
+    if (maySee(hold, team, name, reader.at))
+      return { ...(await viewOf(context, hold, name)), team };
+    throw new Refusal(
+      "forbidden",
+      "You may not decide this call, or see it here.",
+    );
+  });
 }
 
 /** An agent's holds that are pending, or approved but not yet used. */
-export async function listOwnHolds(
-  context: Context,
-  actor: Actor,
-): Promise<Hold[]> {
+export async function listOwnHolds(context: Context, actor: Actor) {
   const agent = await asAgent(context, actor);
   return (await readOpenHolds(context, agent.name))
     .filter((hold) => ownsCall(agent, hold))

@@ -25,16 +25,12 @@ export async function loadRefreshed(
   voter?: Act,
 ): Promise<HoldWriter> {
   const writer = await HoldWriter.load(context, tx, id);
-  await refreshFromStored(context, writer, voter);
+  await refreshFromStored(writer, voter);
   return writer;
 }
 
-export async function refreshFromStored(
-  context: Context,
-  writer: HoldWriter,
-  voter?: Act,
-): Promise<void> {
-  const { hold } = writer;
+export async function refreshFromStored(writer: HoldWriter, voter?: Act) {
+  const { hold, context } = writer;
   const { policy } = context.config;
   const hasPolicyChanged = isOpen(hold) && hold.ruling.policy !== policy.hash;
   const judged = hasPolicyChanged
@@ -60,8 +56,9 @@ export function refreshHold(context: Context, id: string): Promise<void> {
   });
 }
 
-export async function refreshOpenHolds(context: Context): Promise<void> {
-  const ids = await context.ledger.ids(OPEN_HOLDS);
+/** Refreshes these holds, or all open ones. */
+export async function refreshOpenHolds(context: Context, only?: string[]) {
+  const ids = only ?? (await context.ledger.ids(OPEN_HOLDS));
   await forEachSettled(ids, (id) => refreshHold(context, id));
 }
 
@@ -69,15 +66,11 @@ export async function refreshOpenHolds(context: Context): Promise<void> {
 const MAX_WAIT_MS = 2 * SECOND;
 
 /**
- * Refreshes these holds, or all open ones, after a pause or a revocation. That is stored already
- * and must not seem slow or failed, so this never throws. The next tick refreshes any holds that
- * are left.
+ * For use after a pause or a revocation. That is stored already and must not seem slow or failed,
+ * so this never throws. The next tick refreshes any holds that are left.
  */
 export async function tryToRefresh(context: Context, ids?: string[]) {
-  const refreshing = ids
-    ? forEachSettled(ids, (id) => refreshHold(context, id))
-    : refreshOpenHolds(context);
-  const logged = refreshing.catch((err) =>
+  const logged = refreshOpenHolds(context, ids).catch((err) =>
     context.log.warn({ err }, "the held calls are not refreshed yet"),
   );
   await pTimeout(logged, { milliseconds: MAX_WAIT_MS, message: false });
@@ -88,10 +81,8 @@ export async function refreshGrantedHolds(context: Context, agent: string) {
   const { ledger } = context;
   // Approved holds have the score 0 in the agent's index.
   const ids = await ledger.ids(holdsOf(agent), 0);
-  const approved = await ledger.getMany(holds, ids);
-  const granted = approved.filter(
-    ({ state }) => "approval" in state && state.approval.under,
-  );
-  const grantedIds = granted.map(({ id }) => id);
-  await tryToRefresh(context, grantedIds);
+  const granted = (await ledger.getMany(holds, ids))
+    .filter(({ state }) => "approval" in state && state.approval.under)
+    .map(({ id }) => id);
+  await tryToRefresh(context, granted);
 }

@@ -34,9 +34,8 @@ export const rejections = sideTable<Rejection[]>("denials", "optional");
 /** The id of the list that a call belongs to. The call's names must be masked, as a hold's are. */
 function listIdOf(call: Omit<Call, "args">): string {
   const { agent, requester, connector, action, account } = call;
-  return shortHash(
-    JSON.stringify([agent, requester, connector, action, account]),
-  );
+  const names = [agent, requester, connector, action, account];
+  return shortHash(JSON.stringify(names));
 }
 
 export async function listRejection(tx: Transaction, hold: Hold, at: number) {

@@ -19,8 +19,7 @@ import type { Actor } from "../../team/actor.ts";
 import { requesterNamed } from "../../team/team.ts";
 import { ownsCall } from "../../team/tokens.ts";
 import { shortHash } from "../../text/hash.ts";
-import type { Agent } from "../access/identify.ts";
-import { asAgent } from "../access/identify.ts";
+import { type Agent, asAgent } from "../access/identify.ts";
 import { readPauses } from "../access/in-force.ts";
 import { asTyped } from "../access/typed-secrets.ts";
 import type { Context } from "../context.ts";
@@ -36,14 +35,14 @@ export async function requestCall(
   idempotencyKey?: string,
 ): Promise<Answer> {
   async function ask(tx: Transaction) {
-    const named = request.execution_id;
+    const holdId = request.execution_id;
     const [agent, pauses, hold] = await Promise.all([
       asAgent(context, actor, tx),
       readPauses(tx),
-      named ? tx.get(holds, named) : undefined,
+      holdId ? tx.get(holds, holdId) : undefined,
     ]);
     const incoming = fromHttp(context, agent, request, idempotencyKey);
-    if (named && !(hold && ownsCall(agent, hold))) throw noSuchHold();
+    if (holdId && !(hold && ownsCall(agent, hold))) throw noSuchHold();
     if (hold && hold.scope !== incoming.scope) {
       throw new Refusal(
         "invalid",
@@ -52,6 +51,7 @@ export async function requestCall(
     }
     return loadDecideAppend(context, tx, incoming, pauses);
   }
+  // The second argument picks out the answers that come from the policy alone, and so store nothing.
   const { incoming, verdict, answer } = await context.ledger
     .answerCall(ask, ({ answer }) => !answer.execution_id)
     .catch((error) => reportMaxOpenAndRethrow(context, error));
@@ -80,20 +80,20 @@ export async function requestCall(
 export function takeJob(context: Context, job: CallJob) {
   const incoming = fromQueue(context, job);
   async function take(tx: Transaction) {
-    const [named, pauses] = await Promise.all([
+    const [holdId, pauses] = await Promise.all([
       tx.get(executions, executionKey(incoming.call.agent, job.execution_id)),
       readPauses(tx),
     ]);
-    if (named && (await tx.get(holds, named))?.scope !== incoming.scope) {
+    if (holdId && (await tx.get(holds, holdId))?.scope !== incoming.scope) {
       throw new Refusal(
         "invalid",
         "execution_id was already used for a call with other arguments. Give each call its own.",
       );
     }
-    const request = { ...incoming, named };
+    const request = { ...incoming, holdId };
     const decided = await loadDecideAppend(context, tx, request, pauses);
     if (decided instanceof Refusal) return decided;
-    return { id: decided.answer.execution_id as string, isNew: !named };
+    return { id: decided.answer.execution_id as string, isNew: !holdId };
   }
   return context.ledger
     .answerCall(take, () => false)
@@ -112,9 +112,10 @@ async function loadDecideAppend(
   // The clock is read last, so that a slow Redis cannot extend a hold, an approval or a grant.
   const now = context.now();
   const environment = { now, newId: newId("c"), deskUrl: context.url };
-  const { answer, verdict, events } = decide(state, incoming, environment);
+  const { answer, verdict, events } = decide(state, environment);
 
   for (const event of events) {
+    // The writer also stores the side effects of a change to the request's hold.
     if (writer && isHoldEvent(event) && event.hold === writer.hold.id)
       await writer.emit(event);
     else tx.emit(event);
@@ -131,15 +132,15 @@ function fromHttp(
   idempotencyKey: string | undefined,
 ): IncomingCall {
   const requester = requesterOf(context, agent, request);
-  const call = callOf(agent.name, requester, request);
-  call.hook = isFromHook(request);
+  const hook = isFromHook(request);
+  const call = callOf(request, { agent: agent.name, requester, hook });
   const scope = scopeOf(call);
   return {
     call,
     maskedNames: maskNames(call),
     scope,
     digest: digestOf(call, scope),
-    named: request.execution_id,
+    holdId: request.execution_id,
     session: request.session,
     context: request.approval_context,
     expiresAt: request.expires_at,
@@ -153,7 +154,7 @@ function fromHttp(
 
 function fromQueue(context: Context, job: CallJob): IncomingCall {
   const requester = requesterNamed(context.config.team, job.requester);
-  const call = callOf(job.agent.toLowerCase(), requester, job);
+  const call = callOf(job, { agent: job.agent.toLowerCase(), requester });
   return {
     call,
     maskedNames: maskNames(call),
@@ -172,20 +173,10 @@ function fromQueue(context: Context, job: CallJob): IncomingCall {
 }
 
 function callOf(
-  agent: string,
-  requester: string | undefined,
   { connector, action, account, args, risk, workspace }: CallRequest | CallJob,
+  sender: Pick<Call, "agent" | "requester" | "hook">,
 ): Call {
-  return {
-    agent,
-    requester,
-    connector,
-    action,
-    account,
-    args,
-    risk,
-    workspace,
-  };
+  return { connector, action, account, args, risk, workspace, ...sender };
 }
 
 /**

@@ -5,7 +5,6 @@ import type { HoldAction } from "../../desk/item.ts";
 import { afterApproval } from "../../gate/release.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { approve, deny, undo } from "../../holds/votes.ts";
-import type { Transaction } from "../../ledger/transaction.ts";
 import { scopes } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Act, Actor } from "../../team/actor.ts";
@@ -35,30 +34,8 @@ export async function actOnHold(
   actor: Actor,
   id: string,
   action: HoldAction,
-  { reason, round, args, own }: Options,
+  options: Options,
 ): Promise<Hold> {
-  async function changesFor(tx: Transaction, writer: HoldWriter, act: Act) {
-    const { hold, snapshot, members } = writer;
-    const vote = {
-      ...act,
-      at: snapshot.now,
-      reason,
-      through: members?.through,
-    };
-    switch (action) {
-      case "approve":
-        return args
-          ? approveEdited(context, tx, writer, vote, round, args)
-          : approve(hold, vote, round, snapshot);
-      case "deny":
-        return deny(hold, vote, round, snapshot);
-      case "undo": {
-        const isLatest = (await tx.get(scopes, hold.scope)) === id;
-        return undo(hold, vote, { round, own }, isLatest, snapshot);
-      }
-    }
-  }
-
   const decided = await context.ledger.transact(async (tx) => {
     const act = await asPersonOrGuest(context, actor, tx);
     // A manager may undo any decision, so no chat platform needs to be asked about them.
@@ -66,18 +43,39 @@ export async function actOnHold(
       action === "undo" && isManager(context.config.team, act.person);
     const voter = isManagersUndo ? undefined : act;
     const writer = await loadRefreshed(context, tx, id, voter);
-    const changes = await changesFor(tx, writer, act);
+    const changes = await changesFor(writer, act, action, options);
     if (changes instanceof Refusal) return changes;
     await writer.apply(changes);
     // A denied hold is not kept up to date, so the policy and the team may have changed since.
-    if (action === "undo") await refreshFromStored(context, writer);
+    if (action === "undo") await refreshFromStored(writer);
     await writer.apply(afterApproval(writer.hold, writer.snapshot));
     return writer.hold;
   });
 
   // A rejection can end or narrow a grant. It is stored by now, so a failure here must not be reported.
-  const isRejection = action !== "approve" || args !== undefined;
+  const isRejection = action !== "approve" || options.args !== undefined;
   if (isRejection && decided.ruling.offer)
     await refreshGrantedHolds(context, decided.agent).catch(() => {});
   return decided;
+}
+
+async function changesFor(
+  writer: HoldWriter,
+  act: Act,
+  action: HoldAction,
+  { reason, round, args, own }: Options,
+) {
+  const { hold, snapshot, members, tx } = writer;
+  const vote = { ...act, at: snapshot.now, reason, through: members?.through };
+  switch (action) {
+    case "approve":
+      if (args) return approveEdited(writer, vote, round, args);
+      return approve(hold, vote, round, snapshot);
+    case "deny":
+      return deny(hold, vote, round, snapshot);
+    case "undo": {
+      const isLatest = (await tx.get(scopes, hold.scope)) === hold.id;
+      return undo(hold, vote, { round, own }, isLatest, snapshot);
+    }
+  }
 }

@@ -7,10 +7,8 @@ import { titleOf } from "../../holds/answer.ts";
 import { awaitedFor, decidersOf } from "../../holds/deciders.ts";
 import type { HoldChange, HoldEvent } from "../../holds/events.ts";
 import { eventsOf, evolveHold, isOpening } from "../../holds/events.ts";
-import type { Hold, StoredVerdict } from "../../holds/hold.ts";
-import { isOpen } from "../../holds/hold.ts";
-import type { Snapshot } from "../../holds/refresh.ts";
-import { changesDue } from "../../holds/refresh.ts";
+import { type Hold, isOpen, type StoredVerdict } from "../../holds/hold.ts";
+import { changesDue, type Snapshot } from "../../holds/refresh.ts";
 import { isApprovedAsSent, whoDeniedOrUndid } from "../../holds/rejection.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { faults, holds } from "../../ledger/views/views.ts";
@@ -22,8 +20,7 @@ import {
   readPauses,
   readRevokedTokens,
 } from "../access/in-force.ts";
-import type { CheckedMembers } from "../access/members.ts";
-import { checkMembers } from "../access/members.ts";
+import { type CheckedMembers, checkMembers } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { faultId, raiseFaultIn } from "../findings/faults.ts";
 import { notify } from "../notices.ts";
@@ -47,8 +44,8 @@ export class HoldWriter {
   snapshot: Snapshot;
   /** What the chat platforms said about the voters. Absent if the team has no chat groups. */
   members?: CheckedMembers;
-  readonly #context: Context;
-  readonly #tx: Transaction;
+  readonly context: Context;
+  readonly tx: Transaction;
 
   private constructor(
     context: Context,
@@ -56,8 +53,8 @@ export class HoldWriter {
     hold: Hold,
     snapshot: Snapshot,
   ) {
-    this.#context = context;
-    this.#tx = tx;
+    this.context = context;
+    this.tx = tx;
     this.hold = hold;
     this.snapshot = snapshot;
   }
@@ -88,9 +85,9 @@ export class HoldWriter {
     const call = isOpen(hold)
       ? { ...hold, ruling: ruling ?? hold.ruling }
       : { ...hold, votes: [] };
-    this.members = await checkMembers(this.#context, call, voter);
+    this.members = await checkMembers(this.context, call, voter);
     const { team } = this.members;
-    this.snapshot = { ...this.snapshot, team, now: this.#context.now() };
+    this.snapshot = { ...this.snapshot, team, now: this.context.now() };
   }
 
   /** Applies the changes that are due. The parameters are those of `lookUpMembers`. */
@@ -108,8 +105,7 @@ export class HoldWriter {
   async emit(event: HoldEvent): Promise<void> {
     const doubt = this.members?.doubt;
     if (doubt && STEPS_TO_A_YES.includes(event.type)) throw doubt;
-    const before = this.hold;
-    const tx = this.#tx;
+    const { hold: before, tx } = this;
     if (!isOpening(event)) this.hold = evolveHold(before, event, event.at);
     tx.emit(event);
 
@@ -144,23 +140,23 @@ export class HoldWriter {
     const isP0 = severityOfHold(hold) === "P0";
     for (const person of awaitedFor(hold, team, now)) {
       if (kind === "escalation" && !added.includes(person)) continue;
-      notify(this.#context, this.#tx, person, { kind, hold: hold.id }, isP0);
+      notify(this.context, this.tx, person, { kind, hold: hold.id }, isP0);
     }
   }
 
   /** Counts an agent's expired holds in one desk item until someone resolves it, so that none expires unnoticed. */
   async #reportUnanswered(): Promise<void> {
-    const { hold } = this;
-    const { team } = this.#context.config;
+    const { hold, context, tx } = this;
+    const { team } = context.config;
     // The item quotes the latest call, so calls that different people may see get different items.
     const others = decidersOf(hold, team, this.snapshot.now)
       .filter((person) => !isManager(team, person))
       .sort();
     const key = ["unanswered", hold.agent, ...others].join(":");
-    const known = await this.#tx.get(faults, faultId(key));
+    const known = await tx.get(faults, faultId(key));
     const unresolved = known?.answer?.action === "resolve" ? undefined : known;
     const count = (unresolved?.report.count ?? 0) + 1;
-    await raiseFaultIn(this.#context, this.#tx, {
+    await raiseFaultIn(context, tx, {
       key,
       title: `${count === 1 ? "1 call" : `${count} calls`} from ${hold.agent} expired unanswered`,
       detail: `The latest is ${hold.id}: ${titleOf(hold)}. Nothing ran.`,
