@@ -1,8 +1,8 @@
 // Works out an agent's workspace from git's own files, because starting git would double the hook's run time.
 import type { Workspace } from "../../src/calls/call.ts";
+import { textOrEmpty } from "../../src/input/text-file.ts";
 
-const { existsSync, readFileSync, realpathSync } =
-  process.getBuiltinModule("node:fs");
+const { existsSync, realpathSync } = process.getBuiltinModule("node:fs");
 const { dirname, join, resolve, sep } = process.getBuiltinModule("node:path");
 
 interface Checkout {
@@ -11,40 +11,34 @@ interface Checkout {
   gitFolder: string;
 }
 
-function lineIn(file: string): string | undefined {
-  try {
-    return readFileSync(file, "utf8").trim();
-  } catch {
-    return undefined;
-  }
+const lineIn = (file: string) => textOrEmpty(file).trim();
+
+/** The folder and its parents, up to `top` or else to the root of the disk. */
+export function foldersUp(folder: string, top?: string): string[] {
+  if (folder === top || folder === dirname(folder)) return [folder];
+  return [folder, ...foldersUp(dirname(folder), top)];
 }
 
-/** Stops at the home folder, so that a dotfiles repository there does not make everything one project. */
+/** Stops below the home folder, so that a dotfiles repository there does not make everything one project. */
 function checkoutAround(folder: string, home: string): Checkout | undefined {
-  for (let top = folder; top !== home && top !== dirname(top); ) {
-    const dotGit = join(top, ".git");
-    if (existsSync(dotGit)) {
-      // In a linked worktree or a submodule `.git` is a file that names the real folder.
-      const named = /^gitdir: (.+)$/.exec(lineIn(dotGit) ?? "")?.[1];
-      return { top, gitFolder: named ? resolve(top, named) : dotGit };
-    }
-    top = dirname(top);
-  }
-  return undefined;
+  const candidates = foldersUp(folder, home).slice(0, -1);
+  const top = candidates.find((one) => existsSync(join(one, ".git")));
+  if (!top) return undefined;
+  // In a linked worktree or a submodule `.git` is a file that names the real folder.
+  const named = /^gitdir: (.+)$/.exec(lineIn(join(top, ".git")))?.[1];
+  return { top, gitFolder: resolve(top, named ?? ".git") };
 }
 
 /** Undefined for a detached HEAD, and for a reftable repository, whose HEAD file names `.invalid`. */
 function branchOf({ gitFolder }: Checkout): string | undefined {
   if (process.env.GIT_DIR) return undefined;
-  const head = lineIn(join(gitFolder, "HEAD")) ?? "";
+  const head = lineIn(join(gitFolder, "HEAD"));
   return /^ref: refs\/heads\/([^.\s]\S{0,499})$/.exec(head)?.[1];
 }
 
 function isSameRepository(one: Checkout, other: Checkout): boolean {
   const sharedFolder = ({ gitFolder }: Checkout) =>
-    realpathSync(
-      resolve(gitFolder, lineIn(join(gitFolder, "commondir")) ?? ""),
-    );
+    realpathSync(resolve(gitFolder, lineIn(join(gitFolder, "commondir"))));
   try {
     return sharedFolder(one) === sharedFolder(other);
   } catch {

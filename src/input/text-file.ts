@@ -23,3 +23,12 @@ export function readTextFile(path: string, shown = path): string {
     throw unreadable(shown, error);
   }
 }
+
+/** For another program's file that may be missing or unreadable. */
+export function textOrEmpty(path: string): string {
+  try {
+    return new TextDecoder().decode(readFileSync(path));
+  } catch {
+    return "";
+  }
+}

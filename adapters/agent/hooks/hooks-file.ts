@@ -1,12 +1,10 @@
 // Reads and edits the `hooks` section of an agent's JSON settings, leaving the rest of the text as it is.
-import { readFileSync } from "node:fs";
-import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { isObject } from "../../../src/input/json.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { SECOND } from "../../../src/time/duration.ts";
-import type { Handler, Place, SettingsEditor } from "./coding-agent.ts";
+import type { Handler, SettingsEditor } from "./coding-agent.ts";
 import { withItem, withoutValue } from "./json-edits.ts";
 
 export interface HooksFormat {
@@ -27,25 +25,10 @@ export function refusingOnFailure(command: string): string {
   return `${command} || { echo 'Decision Desk: the hook failed.' >&2; exit 2; }`;
 }
 
-/** A file that cannot be read counts as empty, as it does for the agent. */
-export function textOf(file: string): string {
-  try {
-    return new TextDecoder().decode(readFileSync(file));
-  } catch {
-    return "";
-  }
-}
-
 /** Parses as much as it can, for settings that are only read. */
 export function settingsIn(text: string): Record<string, unknown> {
   const settings: unknown = parse(text);
   return isObject(settings) ? settings : {};
-}
-
-/** The folder and its parents, up to the root of its checkout or else of the disk. */
-export function foldersUp({ folder, top }: Place): string[] {
-  if (folder === top || folder === dirname(folder)) return [folder];
-  return [folder, ...foldersUp({ folder: dirname(folder), top })];
 }
 
 function invalidFile(file: string, problem: string): never {

@@ -1,11 +1,12 @@
 // Each installed hook has a private credentials file and a launcher script in the user's config folder.
+
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
-import { textOf } from "../../../adapters/agent/hooks/hooks-file.ts";
 import { shellLine } from "../../../adapters/agent/shell-words.ts";
 import { userFolder } from "../../../src/config/user-folder.ts";
 import { objectIn } from "../../../src/input/json.ts";
+import { textOrEmpty } from "../../../src/input/text-file.ts";
 import { sha256 } from "../../../src/text/hash.ts";
 import {
   launcherFile,
@@ -51,7 +52,7 @@ export function credentialsFiles(agent: CodingAgent): string[] {
 
 /** Empty if the file is missing or broken. */
 export function readCredentials(file: string): Credentials {
-  return objectIn(textOf(file)) ?? {};
+  return objectIn(textOrEmpty(file)) ?? {};
 }
 
 export function writeCredentials(file: string, credentials: Credentials): void {

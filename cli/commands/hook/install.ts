@@ -33,7 +33,7 @@ import {
   writeSettings,
 } from "./settings-file.ts";
 import { checkToken, obtainToken, type TokenOptions } from "./token.ts";
-import { coverProject } from "./worktrees.ts";
+import { copyAcrossProject } from "./worktrees.ts";
 
 export interface InstallOptions extends TokenOptions {
   wait?: string;
@@ -89,13 +89,8 @@ function textWithHook(scope: Scope, options: InstallOptions, token: string) {
 }
 
 /** Two hooks would race for each approval, and the one that lost would refuse the call. */
-function refuseDuplicateHook({
-  agent,
-  installer,
-  project,
-  file,
-  copies,
-}: Scope) {
+function refuseDuplicateHook(scope: Scope) {
+  const { agent, installer, project, file, copies } = scope;
   const { here, worktrees } = project ?? projectAt(process.cwd());
   const otherProjectsAffected = credentialsFiles(agent)
     .flatMap((one) => readCredentials(one).project ?? [])
@@ -164,7 +159,7 @@ export async function installHook(agent: CodingAgent, options: InstallOptions) {
   );
   removeCopies();
   const hooks = installationsIn(installer, [file]);
-  notes.push(...hooks.flatMap((hook) => coverProject(scope, hook)));
+  notes.push(...hooks.flatMap((hook) => copyAcrossProject(scope, hook)));
 
   for (const old of oldCredentials) {
     if (old !== credentials) removeHookFiles(old);

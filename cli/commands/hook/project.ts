@@ -1,4 +1,5 @@
 // Finds a project's worktrees, and the hooks that are installed in them.
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type {
@@ -6,8 +7,8 @@ import type {
   Installer,
   Place,
 } from "../../../adapters/agent/hooks/coding-agent.ts";
-import { textOf } from "../../../adapters/agent/hooks/hooks-file.ts";
 import { workspaceAt } from "../../../adapters/agent/workspace.ts";
+import { textOrEmpty } from "../../../src/input/text-file.ts";
 import { git, realPath } from "./git.ts";
 
 /** A git repository with all its worktrees, or a single folder outside git. */
@@ -51,14 +52,10 @@ export function installationsIn(
   const realPaths = files.map(realPath);
   return files.flatMap((file, at) => {
     if (realPaths.indexOf(realPath(file)) < at) return [];
-    const found = {
-      file,
-      text: textOf(file),
-      isUsers: realPath(file) === userFile,
-    };
-    return installer
-      .handlersIn(found.text)
-      .map((handler) => ({ ...found, handler }));
+    const text = textOrEmpty(file);
+    const isUsers = realPath(file) === userFile;
+    const handlers = installer.handlersIn(text);
+    return handlers.map((handler) => ({ file, text, isUsers, handler }));
   });
 }
 

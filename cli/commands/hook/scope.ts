@@ -1,41 +1,19 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import type {
-  CodingAgent,
-  Installer,
-  Place,
-} from "../../../adapters/agent/hooks/coding-agent.ts";
-import { textOf } from "../../../adapters/agent/hooks/hooks-file.ts";
+import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
+import { textOrEmpty } from "../../../src/input/text-file.ts";
 import {
   credentialsFile,
   credentialsFiles,
   readCredentials,
 } from "./credentials.ts";
 import { realPath } from "./git.ts";
-import { type Project, placesWithHook, projectAt } from "./project.ts";
+import { placesWithHook, projectAt } from "./project.ts";
 
-/** What an install or uninstall acts on, as it is before any change. */
-export interface Scope {
-  agent: CodingAgent;
-  installer: Installer;
-  /** Missing with `--user`. */
-  project?: Project;
-  /** The settings file for the hook. */
-  file: string;
-  /** The credentials file for the hook. */
-  credentials: string;
-  /** The project's folders that have a hook. */
-  places: Place[];
-  /** Their settings files, apart from `file`. */
-  copies: string[];
-  /** The credentials files of those hooks. */
-  oldCredentials: string[];
-}
+export type Scope = Awaited<ReturnType<typeof scopeOf>>;
 
-export async function scopeOf(
-  agent: CodingAgent,
-  isUsers = false,
-): Promise<Scope> {
+/** What an install or uninstall acts on, as it is before any change. With `--user` there is no project. */
+export async function scopeOf(agent: CodingAgent, isUsers = false) {
   const installer = await agent.installer();
   const project = isUsers ? undefined : projectAt(process.cwd());
   const fileIn = (folder: string) => join(folder, installer.projectFile);
@@ -53,7 +31,7 @@ export async function scopeOf(
     return (
       folder &&
       !existsSync(folder) &&
-      textOf(file).includes(basename(candidate))
+      textOrEmpty(file).includes(basename(candidate))
     );
   }
   const own = [
@@ -67,10 +45,15 @@ export async function scopeOf(
     agent,
     installer,
     project,
+    /** The settings file for the hook. */
     file,
+    /** The credentials file for the hook. */
     credentials,
+    /** The project's folders that have a hook. */
     places,
+    /** Their settings files, apart from `file`. */
     copies,
+    /** The credentials files of those hooks. */
     oldCredentials,
   };
 }

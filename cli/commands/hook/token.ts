@@ -123,7 +123,7 @@ export async function refuseAnotherDesk(
   if (!(await deskAnswersAt(url))) return;
   throw new Refusal(
     "conflict",
-    `The desk at ${url} is not the one that commands mean here, so nothing was changed.
+    `The desk at ${url} is not the one that commands in this folder use, so nothing was changed.
 If it runs on this machine, name its folder:  DESK_CONFIG=FOLDER/desk.yaml desk init --${host.name}
 If it runs elsewhere, pipe an agent token to: desk hook ${host.name} --install --token-stdin
 For a second desk, set DESK_PORT to a free port in ${envFile}.`,

@@ -39,7 +39,7 @@ export function uninstalledLines(
   const { settings, removed, revoked, withdrawn, faults } = uninstalled;
   return [
     removed
-      ? `The hook is out of ${settings}.`
+      ? `The hook was removed from ${settings}.`
       : `${settings} has no such hook.`,
     revoked && "Its token is revoked.",
     withdrawn > 0 && `Held calls withdrawn: ${withdrawn}.`,

@@ -1,4 +1,5 @@
 // Copies a project's hook to the folders in which the agent would not find it.
+
 import { lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import type {
@@ -7,8 +8,8 @@ import type {
   Installer,
   Place,
 } from "../../../adapters/agent/hooks/coding-agent.ts";
-import { textOf } from "../../../adapters/agent/hooks/hooks-file.ts";
 import { withSettings } from "../../../adapters/agent/hooks/json-edits.ts";
+import { textOrEmpty } from "../../../src/input/text-file.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
 import { hookCommand } from "./credentials.ts";
 import { excludeFromGit, git, realPath } from "./git.ts";
@@ -37,7 +38,7 @@ function copyTo(installer: Installer, source: Installation, folder: string) {
 }
 
 /** Copies the hook to the places that have none. A failure becomes a note, and does not stop the other copies. */
-function cover(
+function copyWhereMissing(
   installer: Installer,
   source: Installation,
   places: Place[],
@@ -52,13 +53,20 @@ function cover(
   });
 }
 
-/** Copies a new hook to each worktree and subfolder that needs it, also later. Returns notes for the user. */
-export function coverProject(scope: Scope, hook: Installation): string[] {
+/**
+ * Copies a new hook to each worktree and subfolder that needs it, and has git do so for future worktrees.
+ * Returns notes for the user.
+ */
+export function copyAcrossProject(scope: Scope, hook: Installation): string[] {
   const { installer, project, places } = scope;
   if (!project) return [];
   return [
     ...excludeFromGit(hook.file),
-    ...cover(installer, hook, [...project.worktrees, ...places, project.here]),
+    ...copyWhereMissing(installer, hook, [
+      ...project.worktrees,
+      ...places,
+      project.here,
+    ]),
     ...(needsGitHook(installer, project) ? addGitHook(scope, project) : []),
   ];
 }
@@ -71,7 +79,7 @@ export async function coverWorktree(agent: CodingAgent): Promise<string[]> {
     join(one.folder, installer.projectFile),
   );
   const [source] = installationsIn(installer, files);
-  return source ? cover(installer, source, [project.here]) : [];
+  return source ? copyWhereMissing(installer, source, [project.here]) : [];
 }
 
 /** Whether the agent would miss the main checkout's hook in a worktree that is created later. */
@@ -90,7 +98,7 @@ function postCheckout({ here: { folder } }: Project) {
     resolve(folder, git(folder, "rev-parse", ...args).output);
   const file = join(locate("--git-common-dir"), "hooks", "post-checkout");
   const stats = lstatSync(file, { throwIfNoEntry: false });
-  const text = stats ? textOf(file) : SHEBANG;
+  const text = stats ? textOrEmpty(file) : SHEBANG;
   const isEditable =
     locate("--git-path", "hooks") === dirname(file) &&
     /^#!.*\b(ba|da|z)?sh\b.*\n/.test(text) &&

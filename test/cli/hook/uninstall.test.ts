@@ -66,7 +66,7 @@ test("if a desk elsewhere is down, the hook goes, and a repeat revokes the token
   const run = await repo.desk(UNINSTALL, { more });
   await desk.service.start();
   expect(run.code).toBe(1);
-  expect(run.stdout).toMatch(/is out of.*not revoked/s);
+  expect(run.stdout).toMatch(/was removed.*not revoked/s);
   expect((await repo.desk(UNINSTALL, { more })).code).toBe(0);
   expect(await callsOf(token)).toBe(401);
 });
@@ -76,7 +76,7 @@ test("uninstalling in a copy of a project leaves the original's token", async ()
   const { token } = await repo.install("claude-code", ["--agent", "copied"]);
   const cwd = join(repo.HOME, "copy");
   cpSync(repo.main, cwd, { recursive: true });
-  expect((await repo.desk(UNINSTALL, { cwd })).stdout).toContain("is out of");
+  expect((await repo.desk(UNINSTALL, { cwd })).stdout).toContain("was removed");
   expect(await callsOf(token)).toBe(0);
 });
 

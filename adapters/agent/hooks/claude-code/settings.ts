@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { textOrEmpty } from "../../../../src/input/text-file.ts";
 import { Refusal } from "../../../../src/refusal.ts";
 import { MINUTE } from "../../../../src/time/duration.ts";
 import type { Installation, Installer, Place } from "../coding-agent.ts";
@@ -10,7 +11,6 @@ import {
   hooksFileEditor,
   ourHandlers,
   settingsIn,
-  textOf,
   timeoutSeconds,
   withHandlers,
 } from "../hooks-file.ts";
@@ -83,7 +83,7 @@ function httpHookProblem(): string | undefined {
 /** The value that a setting ends up with, and the file that sets it. */
 function effectiveSetting(key: string, files: string[]) {
   return files
-    .map((file) => ({ key, file, value: settingsIn(textOf(file))[key] }))
+    .map((file) => ({ key, file, value: settingsIn(textOrEmpty(file))[key] }))
     .findLast(({ value }) => value !== undefined);
 }
 

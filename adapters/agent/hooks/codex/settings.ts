@@ -2,14 +2,14 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import { failed, passed, warned } from "../../../../src/config/check.ts";
+import { textOrEmpty } from "../../../../src/input/text-file.ts";
+import { foldersUp } from "../../workspace.ts";
 import type { Installer } from "../coding-agent.ts";
 import {
-  foldersUp,
   type HooksFormat,
   hooksFileEditor,
   isOurs,
   refusingOnFailure,
-  textOf,
 } from "../hooks-file.ts";
 import { type ListedHook, listHooks } from "./hooks-list.ts";
 
@@ -52,22 +52,20 @@ export const installer: Installer = {
 
   // In a worktree Codex reads the main checkout's file, but only if the worktree has a `.codex` folder too.
   filesRead: ({ folder, top = folder, main = top }) =>
-    foldersUp({ folder, top })
+    foldersUp(folder, top)
       .filter((one) => existsSync(join(one, dirname(projectFile))))
       .map((one) => join(main, relative(top, one), projectFile)),
 
   disablingSettings(_hook, { folder, top = folder }) {
     const files = [
       join(userFolder(), "config.toml"),
-      ...foldersUp({ folder, top }).map((one) =>
-        join(one, ".codex/config.toml"),
-      ),
+      ...foldersUp(folder, top).map((one) => join(one, ".codex/config.toml")),
       "/etc/codex/config.toml",
       "/etc/codex/managed_config.toml",
       "/etc/codex/requirements.toml",
     ];
     return files.flatMap((file) => {
-      const line = DISABLING_LINE.exec(textOf(file))?.[1];
+      const line = DISABLING_LINE.exec(textOrEmpty(file))?.[1];
       if (!line) return [];
       return `Nothing is gated until you take \`${line}\` out of ${file}.`;
     });

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
+import { textOrEmpty } from "../../../../src/input/text-file.ts";
 import { SECOND } from "../../../../src/time/duration.ts";
 import type { Installer, Place } from "../coding-agent.ts";
 import {
@@ -7,7 +8,6 @@ import {
   hooksFileEditor,
   refusingOnFailure,
   settingsIn,
-  textOf,
 } from "../hooks-file.ts";
 
 const projectFile = ".gemini/settings.json";
@@ -40,7 +40,7 @@ const userFile = () =>
 /** Gemini does not look in the parents of the folder that it is started in. */
 const filesRead = ({ folder }: Place) => [join(folder, projectFile)];
 
-const read = (file: string) => settingsIn(textOf(file));
+const read = (file: string) => settingsIn(textOrEmpty(file));
 
 /** The rule with the longest path that contains the folder decides. */
 function isTrusted(folder: string): boolean {

@@ -6,8 +6,9 @@ import { failed, passed, warned } from "../../../../src/config/check.ts";
 import { userFolder } from "../../../../src/config/user-folder.ts";
 import { Refusal } from "../../../../src/refusal.ts";
 import { MINUTE, SECOND } from "../../../../src/time/duration.ts";
+import { foldersUp } from "../../workspace.ts";
 import type { Installation, Installer } from "../coding-agent.ts";
-import { foldersUp, timeoutSeconds } from "../hooks-file.ts";
+import { timeoutSeconds } from "../hooks-file.ts";
 
 const PLUGIN = "plugins/decision-desk.js";
 const projectFile = `.opencode/${PLUGIN}`;
@@ -54,8 +55,8 @@ async function checkWithAgent(name: string, { file, isUsers }: Installation) {
 export const installer: Installer = {
   projectFile,
   userFile: () => join(dirname(userFolder("config")), "opencode", PLUGIN),
-  filesRead: (place) =>
-    [...foldersUp(place), homedir()].map((one) => join(one, projectFile)),
+  filesRead: ({ folder, top }) =>
+    [...foldersUp(folder, top), homedir()].map((one) => join(one, projectFile)),
   withCopy,
   withoutHook: (_file, text) => (isOurs(text) ? "" : text),
   checkWithAgent,
