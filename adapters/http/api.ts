@@ -72,16 +72,11 @@ export function apiScope(
     { parseAs: "buffer" },
     async (request: FastifyRequest, body: Buffer) => parse(body, request),
   );
+  // Fastify passes the Refusal that a check throws to the error handler.
   app.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => {
     const compiled = z.compile(schema);
     const topName = httpPart === "body" ? "The body" : "The address";
-    return (data) => {
-      try {
-        return { value: readFields(compiled, data ?? {}, topName) };
-      } catch (error) {
-        return { error: error as Error };
-      }
-    };
+    return (data) => ({ value: readFields(compiled, data ?? {}, topName) });
   });
   // Response schemas only give the types and the OpenAPI text. They are not checked at run time.
   app.setSerializerCompiler(() => JSON.stringify);

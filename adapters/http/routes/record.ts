@@ -1,3 +1,5 @@
+// The routes that stream the log and the audit.
+
 import { Readable } from "node:stream";
 import type { FastifyReply } from "fastify";
 import { asManager } from "../../../src/operations/access/identify.ts";

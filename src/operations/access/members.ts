@@ -64,7 +64,7 @@ interface Found {
 
 /**
  * Finds which of these groups a person is in. A platform that this process has no token for is
- * skipped, unless it is the `needed` one.
+ * skipped, unless it is the `needed` one. That one is still asked, so that its failure counts as doubt.
  */
 async function lookUp(
   { directory }: Context,

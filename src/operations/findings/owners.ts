@@ -30,7 +30,7 @@ export interface Share {
 
 export const WHOLE: Share = { isWhole: true, has: () => true };
 
-/** Of the people whose agents could have reported the finding, picks the one that is in its audience. */
+/** Of the people whose agents could have reported the finding, picks the one in its audience, or "" for nobody. */
 function reporterAmong(people: string[], { report }: Finding) {
   if (people.length === 1) return people[0];
   const named = report.for.filter((name) => name !== "managers");

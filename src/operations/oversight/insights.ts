@@ -39,9 +39,8 @@ export interface SourceStatus {
 /** The time of the call log's oldest entry if the log is full, and otherwise 0. */
 async function logCutAt({ ledger }: Context): Promise<number> {
   const length = await orUnavailable(ledger.redis.xlen(CALL_LOG_KEY));
-  if (length < CALL_LOG_LENGTH) return 0;
-  const { value } = await ledger.stream(CALL_LOG_KEY, "-").next();
-  return timeOfEntry(value[0]);
+  const oldest = await ledger.firstFrom("-", CALL_LOG_KEY);
+  return oldest && length >= CALL_LOG_LENGTH ? timeOfEntry(oldest[0]) : 0;
 }
 
 /** The last `days` days of the record, in the reader's time zone. For managers. */
