@@ -7,7 +7,6 @@ import { parsePolicy } from "../policy/file/load.ts";
 import { checkNames, nameFaults } from "../policy/file/team-names.ts";
 import type { Policy } from "../policy/policy.ts";
 import { messageOf, Refusal } from "../refusal.ts";
-import { sha256 } from "../text/hash.ts";
 import { type Periodic, runPeriodically } from "../time/periodic.ts";
 import {
   type Config,
@@ -25,19 +24,15 @@ const POLL_INTERVAL_MS = 250;
 /** A file is used once it has been the same for this many polls, so that a write in progress is not. */
 const POLLS_UNTIL_STABLE = 3;
 
-type Content = { text: string } | { error: string };
+/** A file's text, or why it cannot be read. */
+type Content = string | Refusal;
 
 function contentOf({ path, shown }: NamedFile): Content {
   try {
-    return { text: readTextFile(path, shown) };
+    return readTextFile(path, shown);
   } catch (error) {
-    return { error: messageOf(error) };
+    return new Refusal("invalid", messageOf(error));
   }
-}
-
-function textOf(content: Content): string {
-  if ("error" in content) throw new Refusal("invalid", content.error);
-  return content.text;
 }
 
 /** The poller returns a file's content if that is stable. `isNew` is true on the first such poll. */
@@ -71,16 +66,16 @@ function nameProblems({ policy, team }: Config): ConfigProblem[] {
   }));
 }
 
-const statesRiskMode = ({ defaultMode, defaults }: Policy) =>
-  defaultMode === "risk" && defaults.read.reason.line !== undefined;
+const statesRiskMode = ({ defaultMode, defaultModeLine }: Policy) =>
+  defaultMode === "risk" && defaultModeLine !== undefined;
 
 /** A write that stopped half-way can leave valid YAML, which lacks the rules at its end. */
-function isCutShort(text: string, before: string, next: Policy, last: Policy) {
-  if (!before.startsWith(text)) return false;
+function isCutShort(next: Policy, last: Policy): boolean {
+  if (!last.text.startsWith(next.text)) return false;
   const endsMidLine =
-    before.endsWith("\n") &&
-    !text.endsWith("\n") &&
-    !/^\r?\n/.test(before.slice(text.length));
+    last.text.endsWith("\n") &&
+    !next.text.endsWith("\n") &&
+    !/^\r?\n/.test(last.text.slice(next.text.length));
   return endsMidLine || (statesRiskMode(last) && !statesRiskMode(next));
 }
 
@@ -99,8 +94,6 @@ export function watchConfig(
   onError: (error: unknown) => void,
 ): Periodic {
   const [pollTeam, pollPolicy] = [filePoller(), filePoller()];
-  const firstContent = contentOf(policyFileOf(settings, first.policyPath));
-  let policyText = "text" in firstContent ? firstContent.text : "";
   let config = first;
   let teamProblem: ConfigProblem | undefined;
   let policyProblem: ConfigProblem | undefined;
@@ -109,8 +102,9 @@ export function watchConfig(
     const { path, shown } = teamFileOf(settings);
     const { teamHash, policyPath } = config;
     if (teamHash === NO_TEAM_FILE && !existsSync(path)) return undefined;
+    if (content instanceof Refusal) return refusedFile("team", content);
     try {
-      const next = teamFrom(textOf(content), shown, settings);
+      const next = teamFrom(content, shown, settings);
       // The `policy` line may have been lost by accident, and the default policy could be looser.
       config = {
         ...config,
@@ -129,14 +123,14 @@ export function watchConfig(
     }
   }
 
-  function reloadPolicy(content: Content, file: string) {
+  function reloadPolicy(text: Content, file: string) {
+    if (text instanceof Refusal) return refusedFile("policy", text);
+    // An unchanged policy is not checked against the team again: a valid team file always applies.
+    const last = config.policy;
+    if (file === last.file && text === last.text) return undefined;
     try {
-      const text = textOf(content);
-      const last = config.policy;
-      // An unchanged policy is not checked against the team again: a valid team file always applies.
-      if (file === last.file && sha256(text) === last.hash) return undefined;
       const policy = parsePolicy(text, file);
-      if (isCutShort(text, policyText, policy, last)) {
+      if (isCutShort(policy, last)) {
         throw new Refusal(
           "invalid",
           `${file}:${text.split("\n").length}: the file looks cut short here. Save it again whole, with its default_mode and a line break at its end.`,
@@ -144,7 +138,6 @@ export function watchConfig(
       }
       checkNames(policy, config.team);
       config = { ...config, policy };
-      policyText = text;
       return undefined;
     } catch (error) {
       return refusedFile("policy", error);

@@ -1,5 +1,4 @@
-import type { Call, Risk } from "../calls/call.ts";
-import type { Harm } from "../effects/tools/name.ts";
+import type { Call } from "../calls/call.ts";
 import { whyUncounted } from "./limit.ts";
 import { type Answer, NO, UNREADABLE, UNSURE, YES } from "./match/answer.ts";
 import { testCallers } from "./match/callers.ts";
@@ -7,7 +6,12 @@ import { testCondition } from "./match/condition.ts";
 import type { Policy, Rule } from "./policy.ts";
 import { routeOf, withRisk } from "./route.ts";
 import type { Reason, Verdict } from "./verdict.ts";
-import { reasonFor, reasonOfLimit, whyNotAllowed } from "./why.ts";
+import {
+  reasonFor,
+  reasonOfDefault,
+  reasonOfLimit,
+  whyNotAllowed,
+} from "./why.ts";
 
 interface Options {
   /** Is called for each rule whose `match` fits, until one decides. */
@@ -51,16 +55,6 @@ function whyLimited(rule: Rule, call: Call, fits: boolean, options: Options) {
   return mayFit ? uncounted : undefined;
 }
 
-function withWhy(verdict: Verdict, why: string): Verdict {
-  return { ...verdict, reason: { ...verdict.reason, why } };
-}
-
-function byDefault(policy: Policy, risk: Risk, harm?: Harm): Verdict {
-  const verdict = policy.defaults[risk];
-  if (!harm || verdict.verdict === "allow") return verdict;
-  return withWhy(verdict, `it is declared a read, but ${harm.why}`);
-}
-
 /** The policy's verdict on a call. Pauses, grants and earlier denials are for the gate to add. */
 export function evaluate(
   policy: Policy,
@@ -75,10 +69,10 @@ export function evaluate(
   const { barred, sensitive } = route;
   if (barred) return { verdict: "block", risk, reason: barred, terms };
 
-  // The strictest ask so far. The search goes on past one that is only unsure, so that it hides no stricter rule.
-  let held: Verdict | undefined;
+  // The strictest ask so far. An unsure ask does not end the search, or it could hide a stricter rule below it.
+  let asked: Verdict | undefined;
   // The rules for this tool that did not fit the call, to explain the verdict with.
-  const passed: Rule[] = [];
+  const missed: Rule[] = [];
   // Once the call is past a limit, no other allow may let it run.
   let limited: Reason | undefined;
   for (const rule of route.rules) {
@@ -91,27 +85,33 @@ export function evaluate(
       if (limited) continue;
     }
     if (answer === NO) {
-      passed.push(rule);
+      missed.push(rule);
       continue;
     }
     const found: Verdict = {
       verdict: answer === UNREADABLE ? "ask" : rule.verdict,
       risk,
-      reason: reasonFor(rule, call, passed),
+      reason: reasonFor(rule, call, missed),
       terms: rule.terms,
     };
     if (found.verdict === "block") {
+      if (!limited) return found;
       // The block's own reason would say that the tool never runs.
-      return limited ? withWhy(found, limited.why) : found;
+      return { ...found, reason: { ...found.reason, why: limited.why } };
     }
-    if (found.verdict === "allow") return held ?? found;
-    if (!held || found.terms.quorum > held.terms.quorum) held = found;
+    if (found.verdict === "allow") return asked ?? found;
+    if (!asked || found.terms.quorum > asked.terms.quorum) asked = found;
     if (answer === YES) break;
   }
-  if (limited) return { verdict: "ask", risk, terms, ...held, reason: limited };
-  if (held) return held;
+  if (limited)
+    return { verdict: "ask", risk, terms, ...asked, reason: limited };
+  if (asked) return asked;
 
-  if (!sensitive) return byDefault(policy, risk, harm);
-  const why = whyNotAllowed(passed, call) ?? sensitive.why;
-  return { verdict: "ask", risk, reason: { ...sensitive, why }, terms };
+  if (sensitive) {
+    const why = whyNotAllowed(missed, call) ?? sensitive.why;
+    return { verdict: "ask", risk, reason: { ...sensitive, why }, terms };
+  }
+  const asks = policy.defaultMode === "risk" && risk !== "read";
+  const reason = reasonOfDefault(policy, risk, asks ? harm : undefined);
+  return { verdict: asks ? "ask" : "allow", risk, reason, terms };
 }

@@ -80,13 +80,14 @@ export interface Agent {
 /** A loaded policy file. Slugs and agents' names are in lower case. */
 export interface Policy {
   file: string;
-  /** The SHA-256 of the file's text, in hex. */
+  text: string;
+  /** The SHA-256 of the text, in hex. */
   hash: string;
   /** Those found while loading. `lint` finds the rest. */
   warnings: Warning[];
   defaultMode: "risk" | "allow_all";
-  /** The verdict on a call that no rule or setting decides. */
-  defaults: Record<Risk, Verdict>;
+  /** Absent if the file does not state its `default_mode`. */
+  defaultModeLine?: number;
   terms: Terms;
   effectSettings: EffectSettings;
   rules: RuleList<Rule>;

@@ -1,6 +1,8 @@
-// Words the reason for one call's verdict. A rule's own reason covers every call that it fits, so it
-// names patterns that have nothing to do with this call.
-import type { Call } from "../calls/call.ts";
+// Explains one call's verdict. A rule's own reason is written for every call that the rule fits, so it
+// may name patterns that have nothing to do with this call.
+
+import type { Call, Risk } from "../calls/call.ts";
+import type { Harm } from "../effects/tools/name.ts";
 import { fitsAny } from "./compare/patterns.ts";
 import { type Answer, NO, YES } from "./match/answer.ts";
 import { describeCallers, testCallers } from "./match/callers.ts";
@@ -11,13 +13,19 @@ import {
   describeOpposite,
   type Words,
 } from "./match/words.ts";
-import type { Rule } from "./policy.ts";
+import type { Policy, Rule } from "./policy.ts";
 import { spellingsOf, toolNamesOf } from "./route.ts";
 import { type Reason, ruleName } from "./verdict.ts";
 
 /** A card explains why a call missed the rules above only if that is short enough to read. */
 const MAX_CAUSES = 2;
 const MAX_CAUSES_LENGTH = 120;
+
+const BY_RISK = {
+  read: "reads run without asking",
+  write: "writes need approval",
+  destructive: "destructive calls need approval",
+};
 
 /** Searches by halves, since each test parses the argument again. */
 function patternsThatFit(condition: Condition, call: Call): string[] {
@@ -83,16 +91,16 @@ function causesOf(missed: Rule[], call: Call): string {
   return said && said.length <= MAX_CAUSES_LENGTH ? `: ${said}` : "";
 }
 
-/** Why none of the `passed` rules allowed the call, if any of them allows some. */
-export function whyNotAllowed(passed: Rule[], call: Call): string | undefined {
-  const missed = passed.filter(({ verdict }) => verdict === "allow");
-  if (missed.length === 0) return undefined;
-  return `no rule allows this call${causesOf(missed, call)}`;
+/** Why none of the `missed` rules allowed the call, if any of them allows some. */
+export function whyNotAllowed(missed: Rule[], call: Call): string | undefined {
+  const allows = missed.filter(({ verdict }) => verdict === "allow");
+  if (allows.length === 0) return undefined;
+  return `no rule allows this call${causesOf(allows, call)}`;
 }
 
 /** Explains a rule that has no conditions. "Always" would be wrong if a rule above it treats some calls differently. */
-function whyCatchAll(rule: Rule, passed: Rule[], call: Call): string {
-  const others = passed.filter(({ verdict }) => verdict !== rule.verdict);
+function whyCatchAll(rule: Rule, missed: Rule[], call: Call): string {
+  const others = missed.filter(({ verdict }) => verdict !== rule.verdict);
   if (others.length === 0) return rule.reason.why;
   if (rule.verdict === "allow")
     return "no rule above holds or blocks this call";
@@ -101,14 +109,14 @@ function whyCatchAll(rule: Rule, passed: Rule[], call: Call): string {
   return `no rule above lets this call through${causesOf(others, call)}`;
 }
 
-/** `passed` are the rules for this tool that were tried first, and did not fit the call. */
-export function reasonFor(rule: Rule, call: Call, passed: Rule[]): Reason {
+/** `missed` are the rules for this tool that were tried first, and did not fit the call. */
+export function reasonFor(rule: Rule, call: Call, missed: Rule[]): Reason {
   const { reason, callers, conditions } = rule;
   // Most calls are allowed and get no card, so their reason is not worth tailoring.
   if (rule.verdict === "allow") {
-    if (conditions.length + callers.length > 0 || passed.length === 0)
+    if (conditions.length + callers.length > 0 || missed.length === 0)
       return reason;
-    return { ...reason, why: whyCatchAll(rule, passed, call) };
+    return { ...reason, why: whyCatchAll(rule, missed, call) };
   }
   const whose = callers.map((one) => ({
     label: one.label,
@@ -124,9 +132,23 @@ export function reasonFor(rule: Rule, call: Call, passed: Rule[]): Reason {
   const said = [...whose, ...met];
   const why =
     said.map(({ cause }) => cause).join(", and ") ||
-    whyCatchAll(rule, passed, call);
+    whyCatchAll(rule, missed, call);
   const fitted = ruleName(rule.prefix, matchThatFits(rule, call), said);
   return { ...reason, why, ...(fitted !== reason.rule && { fitted }) };
+}
+
+/** For a call that no rule decides. `harm` says why it is not taken for the read that it claims to be. */
+export function reasonOfDefault(
+  policy: Policy,
+  risk: Risk,
+  harm?: Harm,
+): Reason {
+  const { file, defaultMode, defaultModeLine: line } = policy;
+  const usual =
+    defaultMode === "risk" ? BY_RISK[risk] : "a call that no rule fits runs";
+  const why = harm ? `it is declared a read, but ${harm.why}` : usual;
+  const rule = `default_mode: ${defaultMode}`;
+  return { file, ...(line && { line }), rule, why, tested: [] };
 }
 
 /** The rule's description is left out, since it says why calls run, and this one does not. */

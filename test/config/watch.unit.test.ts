@@ -58,6 +58,21 @@ it("takes a file that an editor renames into place", async () => {
   expect(toolInForce()).toBe("a.second");
 });
 
+it("refuses a file that is cut short, although it was missing when the watch began", async () => {
+  const settings = readSettings({ DESK_CONFIG: at("desk.yaml") });
+  config = loadConfig(settings);
+  rmSync(at("policy.yaml"));
+  const onChange = vi.fn();
+  watchConfig(settings, config, onChange, console.error);
+  write("policy.yaml", policyFor("a.first"));
+  await twoSeconds();
+  write("policy.yaml", policyFor("a.first").slice(0, 35));
+  await twoSeconds();
+  const [{ policy, problems }] = onChange.mock.lastCall;
+  expect(policy).toBe(config.policy);
+  expect(problems[0].detail).toContain("cut short");
+});
+
 it("follows a Kubernetes mount, which swaps a link to a folder", async () => {
   for (const version of ["one", "two"]) {
     mkdirSync(at(version));

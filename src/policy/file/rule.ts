@@ -13,10 +13,14 @@ import { readGrant, readTerms, TERM_KEYS } from "./terms.ts";
 /** What reading a rule needs from the rest of the file. */
 export interface RuleContext
   extends Pick<Policy, "terms" | "effectSettings" | "displays" | "warnings"> {
-  /** Counts these rules towards the limit on a policy's size. */
-  countRules(list: Field, count: number): void;
+  rulesRead: number;
 }
 
+export const HOW_TO_SHRINK =
+  "Join the rules that differ only in a name or a value into one with a list or a *, or give each team a desk of its own.";
+
+/** An alias can repeat a list of rules, so a small file may still hold too many. */
+const MAX_RULES = 100_000;
 const MAX_PER_RULE = 10;
 const ACTIONS = ["always_run", "require_approval", "block"] as const;
 const VERDICTS = {
@@ -143,6 +147,11 @@ export function readRules(
   prefix = "",
 ): RuleList<Rule> {
   const items = list?.list() ?? [];
-  if (list) context.countRules(list, items.length);
+  context.rulesRead += items.length;
+  if (list && context.rulesRead > MAX_RULES) {
+    throw list.refusal(
+      `with these the policy is over the limit of ${MAX_RULES.toLocaleString("en")} rules. ${HOW_TO_SHRINK}`,
+    );
+  }
   return new RuleList(items.map((item) => readRule(item, context, prefix)));
 }
