@@ -97,8 +97,10 @@ function changeOf(name: string, how: Setting, was: Value, is: Value): Change[] {
 
 export function compareSettings(before: Settings, after: Settings): Change[] {
   const [was, is] = [new Map(before), new Map(after)];
-  return [...new Map([...before, ...after])].flatMap(([name, how]) => {
-    const unset = how.unset ?? { items: [] };
+  return [...new Map([...before, ...after])].flatMap(([name, latest]) => {
+    const unset = latest.unset ?? { items: [] };
+    // Whether losing an item loosens depends on what the old version used it for.
+    const how = { ...latest, loss: was.get(name)?.loss ?? latest.loss };
     return changeOf(name, how, was.get(name) ?? unset, is.get(name) ?? unset);
   });
 }

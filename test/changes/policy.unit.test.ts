@@ -204,6 +204,13 @@ test.each([
     rules(allow("limit: { calls: 5, per: 1h }", "[a.b, a.c]")),
     rules(allow("limit: { calls: 5, per: 1h }", "a.b")),
   ],
+  [
+    "a display that drops the currency of an allow's bound",
+    ...["{ as: money, currency: eur }", "money"].map(
+      (format) =>
+        `${rules(allow(when("arg: n, lt: 5")))}display: [{ match: pay.*, values: { n: ${format} } }]`,
+    ),
+  ],
   ["an editable argument", rules(ask()), rules(ask("editable: amount"))],
   ["a program", RISK, `${RISK}programs: { ship: { effect: read } }`],
   ["a wrapper", RISK, `${RISK}wrappers: [with-env]`],
