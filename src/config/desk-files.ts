@@ -8,16 +8,6 @@ const DATA_FOLDER = ".desk";
 /** A desk in a project's folder uses this file, since `.env` belongs to the project. */
 export const SEPARATE_ENV_FILE = "desk.env";
 
-export interface DeskFiles {
-  /** It need not exist unless DESK_CONFIG names it. */
-  teamFile: string;
-  envFile: string;
-  /** Where its data is, unless DESK_DATA says otherwise. */
-  dataDir: string;
-  /** It is the desk in the user's config folder, and not a project's. */
-  isUsersOwn: boolean;
-}
-
 /** The user's config folder is often a link into their dotfiles. */
 function withRealFolder(file: string): string {
   const folder = dirname(file);
@@ -27,7 +17,7 @@ function withRealFolder(file: string): string {
 export const hasDeskHere = () =>
   existsSync(TEAM_FILE) || existsSync(DATA_FOLDER);
 
-export function deskFiles(env: NodeJS.ProcessEnv): DeskFiles {
+export function deskFiles(env: NodeJS.ProcessEnv) {
   const own = withRealFolder(join(userFolder("config", env), TEAM_FILE));
   const chosen = resolve(
     env.DESK_CONFIG?.trim() || (hasDeskHere() ? TEAM_FILE : own),
@@ -37,11 +27,14 @@ export function deskFiles(env: NodeJS.ProcessEnv): DeskFiles {
   const isUsersOwn =
     withRealFolder(chosen) === own && !existsSync(beside(DATA_FOLDER));
   return {
+    /** It need not exist unless DESK_CONFIG names it. */
     teamFile: isUsersOwn ? own : chosen,
     envFile: [beside(SEPARATE_ENV_FILE)].find(existsSync) ?? beside(".env"),
+    /** Where its data is, unless DESK_DATA says otherwise. */
     dataDir: isUsersOwn
       ? join(userFolder("state", env), "data")
       : beside(DATA_FOLDER),
+    /** It is the desk in the user's config folder, and not a project's. */
     isUsersOwn,
   };
 }

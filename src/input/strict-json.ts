@@ -4,7 +4,7 @@ import { Refusal } from "../refusal.ts";
 import type { Json } from "./json.ts";
 
 export const MAX_CALL_BYTES = 1024 * 1024;
-export const MAX_DEPTH = 32;
+const MAX_DEPTH = 32;
 
 /** More than any call can have. It bounds memory, since a parsed `{}` takes twenty times its text's size. */
 const MAX_VALUES = 600_000;

@@ -57,13 +57,12 @@ function readPeople(section: Field | undefined, platforms: PlatformKeys[]) {
       }
       owners.set(id, name);
     }
-    const quiet = keys.quiet && readQuiet(keys.quiet);
     return {
       name,
       chatIds,
       timezone: keys.timezone ? readTimezone(keys.timezone) : "UTC",
       digest: keys.digest ? readDigest(keys.digest) : [NINE_IN_THE_MORNING],
-      ...(quiet && { quiet }),
+      quiet: keys.quiet && readQuiet(keys.quiet),
     };
   });
 }
@@ -126,14 +125,14 @@ function readWebhook(field: Field): AgentSettings["webhook"] {
 function readAgent(field: Field): AgentSettings {
   const { max_open, webhook } = field.keys(["max_open", "webhook"]);
   return {
-    ...(max_open && { maxOpen: max_open.count() }),
-    ...(webhook && { webhook: readWebhook(webhook) }),
+    maxOpen: max_open?.count(),
+    webhook: webhook && readWebhook(webhook),
   };
 }
 
 function readSource(field: Field): { expectEvery?: number } {
   const { expect_every } = field.keys(["expect_every"]);
-  return expect_every ? { expectEvery: expect_every.positiveDuration() } : {};
+  return { expectEvery: expect_every?.positiveDuration() };
 }
 
 function readKeep(field: Field): number {
@@ -200,28 +199,15 @@ export function parseTeam(
     idLists: new Map(
       lists.map(([key, read]) => [key, keys[key]?.list().map(read) ?? []]),
     ),
-    ...(keys.keep && { keep: readKeep(keys.keep) }),
+    keep: keys.keep && readKeep(keys.keep),
   };
   return { team, policyPath: keys.policy?.text().trim() };
 }
 
-/** The team when there is no team file. */
+/** The team when there is no team file: one owner, in the machine's time zone. */
 export function soloTeam(): Team {
-  const owner: Person = {
-    name: "owner",
-    chatIds: {},
-    timezone: new Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC",
-    digest: [NINE_IN_THE_MORNING],
-  };
-  return {
-    people: new Map([[owner.name, owner]]),
-    managers: [owner.name],
-    groups: new Map(),
-    chatGroups: new Map(),
-    channels: new Map(),
-    agents: new Map(),
-    sources: new Map(),
-    idLists: new Map(),
-    accountShapes: new Map(),
-  };
+  const { team } = parseTeam("people: { owner: }\nmanagers: [owner]", "", []);
+  const { timeZone = "UTC" } = new Intl.DateTimeFormat().resolvedOptions();
+  for (const owner of team.people.values()) owner.timezone = timeZone;
+  return team;
 }

@@ -5,6 +5,8 @@ import { messageOf } from "../../refusal.ts";
 import type { Verdict } from "../verdict.ts";
 import { readTrialCall } from "./trial-call.ts";
 
+const MAX_TIMES = 10_000;
+
 export interface PolicyTest {
   name?: string;
   line: number;
@@ -23,30 +25,22 @@ function readCall(field: Field): Call {
   }
 }
 
-const MAX_TIMES = 10_000;
-
-function readTimes(field: Field | undefined): number {
-  if (!field || field.count() <= MAX_TIMES) return field?.count() ?? 1;
-  throw field.wrong(`Use at most ${MAX_TIMES}.`);
-}
-
 function readTest(item: Field): PolicyTest {
-  const { name, call, times, expect } = item.keys([
-    "name",
-    "call",
-    "times",
-    "expect",
-  ]);
+  const keys = item.keys(["name", "call", "times", "expect"]);
+  const { name, call, times, expect } = keys;
   if (!call || !expect) {
     throw item.refusal(
       "a test needs both call and expect. Write it as { call: { connector: gmail, action: send_email }, expect: ask }.",
     );
   }
+  if (times && times.count() > MAX_TIMES) {
+    throw times.wrong(`Use at most ${MAX_TIMES}.`);
+  }
   return {
     name: name?.text(),
     line: item.line,
     call: readCall(call),
-    times: readTimes(times),
+    times: times?.count() ?? 1,
     expect: expect.choice(["allow", "ask", "block"]),
   };
 }

@@ -71,57 +71,54 @@ const asOneCommand = (words: Json[]) =>
     .map((word) => shellQuoted(typeof word === "object" ? "" : `${word}`))
     .join(" ");
 
-/** Follows the condition's path through the call's arguments, and combines the answers for all values at its end. */
-function testArguments(condition: Condition, call: Call): Answer {
-  const { path, bounds, negate, patterns, joinsLists, test } = condition;
-  // A negated `match: "*"` means "not given", so it is sure of a missing value.
-  const whenMissing =
-    bounds || (negate && !patterns.includes("*")) ? UNSURE : NO;
+/** The values that the condition's path leads to. Null stands for one that is missing. */
+function valuesRead(condition: Condition, args: Args): Json[] {
+  const { path, joinsLists, recipientStep } = condition;
 
   /** `step` is the index of the next key in the path, and `depth` counts the lists on the way. */
-  function walk(value: Json | undefined, step: number, depth: number): Answer {
-    if (value === null || value === undefined) return whenMissing;
-    if (Array.isArray(value)) return walkList(value, step, depth);
+  function walk(value: Json | undefined, step: number, depth: number): Json[] {
     const key = path[step];
-    if (typeof value !== "object") {
-      return key === undefined ? test(value, call) : whenMissing;
-    }
-    if (key === undefined) return UNSURE;
-    const child = Object.hasOwn(value, key) ? value[key] : undefined;
-    let answer = walk(child, step + 1, depth);
-    if (step !== condition.recipientStep) return answer;
-    for (const copy of otherRecipients(value, key, condition)) {
-      answer |= walk(copy, step + 1, depth);
-    }
-    return answer;
+    if (Array.isArray(value)) return walkList(value, step, depth);
+    if (key === undefined) return [value ?? null];
+    if (typeof value !== "object" || value === null) return [null];
+    const child = Object.hasOwn(value, key) ? value[key] : null;
+    if (step !== recipientStep) return walk(child, step + 1, depth);
+    const recipients = [child, ...otherRecipients(value, key, condition)];
+    return recipients.flatMap((one) => walk(one, step + 1, depth));
   }
 
-  function walkList(list: Json[], step: number, depth: number): Answer {
+  function walkList(list: Json[], step: number, depth: number): Json[] {
     const key = path[step];
     if (key === "length") return walk(list.length, step + 1, depth);
     if (key && INDEX.test(key)) return walk(list[Number(key)], step + 1, depth);
-    if (list.length === 0) return whenMissing;
-    if (depth > MAX_DEPTH) return UNSURE;
-    let answer = joinsLists && !key ? test(asOneCommand(list), call) : 0;
-    for (const item of list) {
-      answer |= walk(item, step, depth + 1);
-      if (answer === UNSURE) break;
-    }
-    return answer;
+    if (list.length === 0) return [null];
+    if (depth > MAX_DEPTH) return [list];
+    const items = list.flatMap((item) => walk(item, step, depth + 1));
+    return joinsLists && !key ? [asOneCommand(list), ...items] : items;
   }
 
-  return path.length > 0 ? walk(call.args, 0, 0) : test("", call);
+  // A condition on the whole call is tested once, and ignores the value.
+  return path.length > 0 ? walk(args, 0, 0) : [""];
+}
+
+function testValue(condition: Condition, value: Json, call: Call): Answer {
+  if (typeof value !== "object") return condition.test(value, call);
+  const { bounds, negate, patterns } = condition;
+  if (value !== null || bounds) return UNSURE;
+  // A negated `match: "*"` means "not given", so it is sure of a missing value.
+  return negate && !patterns.includes("*") ? UNSURE : NO;
 }
 
 export function testCondition(condition: Condition, call: Call): Answer {
   const { arg, currency, negate } = condition;
-  if (
-    currency &&
-    currenciesOf(call.args, arg).some((one) => one !== currency)
-  ) {
-    return UNSURE;
+  const isOtherCurrency =
+    currency && currenciesOf(call.args, arg).some((one) => one !== currency);
+  if (isOtherCurrency) return UNSURE;
+  let answer = 0;
+  for (const value of valuesRead(condition, call.args)) {
+    answer |= testValue(condition, value, call);
+    if (answer === UNSURE) break;
   }
-  const answer = testArguments(condition, call);
   return (negate ? flipped(answer) : answer) || NO;
 }
 
@@ -129,13 +126,9 @@ export function testCondition(condition: Condition, call: Call): Answer {
 export function traitsOf(condition: Condition, call: Call): Trait[] {
   const { traits } = condition;
   if (!traits) return [];
-  const found: Trait[][] = [];
-  const test = (value: Json) => {
-    found.push(traits.of(String(value), call));
-    return 0;
-  };
-  testArguments({ ...condition, test }, call);
-  return found.flat();
+  return valuesRead(condition, call.args)
+    .filter((value) => typeof value !== "object")
+    .flatMap((value) => traits.of(String(value), call));
 }
 
 /** Whether something that the condition reads was masked or cut when the call was stored. */
