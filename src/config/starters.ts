@@ -21,7 +21,7 @@ export interface StarterCopy {
   /** The shipped file that it is a copy of. */
   name: string;
   text: string;
-  /** The text that ships now. */
+  /** The text of that file in this release. */
   latest: string;
 }
 

@@ -53,7 +53,7 @@ export interface Rule {
   limits: Limit[];
   terms: Terms;
   grant?: GrantTerms;
-  /** Worded for every call that the rule fits. `reasonFor` words it for one call. */
+  /** The general reason, which holds for every call that the rule fits. `reasonFor` tailors it to one call. */
   reason: Reason;
 }
 

@@ -22,7 +22,7 @@ const MAX_KEY_LENGTH = 400;
 
 const caches = new WeakMap<Policy, Map<string, Route>>();
 
-/** The action as sent, and with each run of punctuation as `_`, which is how Kortix spells it. */
+/** The action as sent, and with each run of punctuation as `_`, which is how policies written for Kortix spell it. */
 export function spellingsOf(action: string): string[] {
   const plain = action.replace(/[^\p{L}\p{N}]+/gu, "_").replace(/^_|_$/g, "");
   return plain === action ? [action] : [action, plain];

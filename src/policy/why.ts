@@ -27,7 +27,7 @@ const BY_RISK = {
   destructive: "destructive calls need approval",
 };
 
-/** Searches by halves, since each test parses the argument again. */
+/** A binary search, since testing each pattern alone would parse the argument once for each. */
 function patternsThatFit(condition: Condition, call: Call): string[] {
   if (!condition.halves) return condition.patterns;
   return condition
@@ -64,7 +64,7 @@ function matchThatFits(rule: Rule, call: Call): string[] {
 
 function sentenceFor({ arg }: Condition, words: Words, answer: Answer): string {
   if (answer === YES) return words.sentence;
-  // A no gets here only if the rule applied on an answer that the caller of `evaluate` supplied.
+  // The answer is NO only if the caller of `evaluate` replaced it, with `answerOf`.
   if (answer & YES || answer === NO) return words.doubt;
   return `what ${arg} would run cannot be read from its text`;
 }

@@ -1,6 +1,6 @@
 export const LINE_BREAK = /[\n\v\f\r\u0085\u2028\u2029]/;
 
-/** Lower case that does not depend on a letter's place in its word, as Greek sigma's does. */
+/** Lower case for comparing. Greek has a second form of sigma for the end of a word, so the two are made one. */
 export function folded(text: string): string {
   const lower = text.toLowerCase();
   return lower.includes("ς") ? lower.replaceAll("ς", "σ") : lower;
@@ -27,7 +27,7 @@ export class Glob {
     return this.#tail === undefined;
   }
 
-  /** Taking each part at its first place is always right, so nothing backtracks. */
+  /** Each part between stars is matched at its first occurrence, which is always safe, so there is no backtracking. */
   fits(text: string): boolean {
     const tail = this.#tail;
     if (tail === undefined) return text === this.head;

@@ -113,7 +113,7 @@ function scopeChanges(
     texts.push("it now also asks about the calls past its old limit");
   }
   if (texts.length === 0) return [];
-  // What a limit has spent is kept under the rule's tools.
+  // A limit's usage is stored under the names of the rule's tools, so changing those resets it.
   const resetsLimit =
     was.limits.length > 0 &&
     is.limits.length > 0 &&

@@ -1,4 +1,4 @@
-// Each function here says whether the new outcome of a call is looser than the old in one respect.
+// Each function here says whether a call's new outcome (`is`) is looser in one respect than its old one (`was`).
 import type { Terms } from "../../policy/verdict.ts";
 import { peopleNamed, type Team } from "../../team/team.ts";
 import { type Loosening, worstOf } from "../change.ts";
@@ -53,7 +53,7 @@ function votersOf(terms: Terms, team: Team, isEscalated: boolean): string[] {
   return [...new Set(voters)];
 }
 
-/** Whether the votes that release a call now could fall short of what released it before. */
+/** Whether votes that are enough under the new terms could be too few under the old. */
 export function looserVotes(was: Terms, is: Terms, team: Team): Loosening {
   const moments = [0, is.escalate?.after ?? 0];
   const fallsShort = (at: number) => {
@@ -70,7 +70,7 @@ export function looserVotes(was: Terms, is: Terms, team: Team): Loosening {
   );
 }
 
-/** Judges a call that one rule used to decide and another decides now. */
+/** Judges a call that is decided by one rule in the old version, and by another in the new. */
 export function looserOutcome(was: Outcome, is: Outcome, team: Team) {
   if (was.verdict !== is.verdict) return looserVerdict(was, is);
   if (is.verdict === "block") return undefined;

@@ -10,7 +10,7 @@ export interface Pair {
   /** Its index in the old version, and in the new. */
   from: number;
   to: number;
-  /** It is for other tools, callers or arguments than before. */
+  /** The two versions are for different tools, callers or arguments. */
   hasNewScope: boolean;
   hasMoved: boolean;
 }

@@ -1,5 +1,5 @@
-// A rule that is added, removed, moved or rescoped takes calls from other rules, or leaves calls to
-// them. The edit is harmless only if the outcome is no looser whichever of those rules is involved.
+// Adding, removing or moving a rule, or changing which calls it is for, moves calls between it and
+// other rules. Such an edit is harmless only if none of those calls gets a looser outcome.
 import { areApart, coversRule } from "../../policy/compare/rules.ts";
 import type { Team } from "../../team/team.ts";
 import { type Loosening, worstOf } from "../change.ts";
@@ -49,13 +49,13 @@ export function scopeJudge(
   );
   let comparisons = 0;
 
-  /** Counts the work of comparing this rule with all others, and says whether that stays under the cap. */
-  function reserve(rule: RuleOutline): boolean {
+  /** Adds the cost of comparing this rule with all others to the total, and says whether that is still under the cap. */
+  function canAfford(rule: RuleOutline): boolean {
     comparisons += sizeOf(rule) * totalSize;
     return comparisons <= MAX_COMPARISONS;
   }
 
-  /** Judges `rule` against each of `others` that may get some of its calls, down to one that gets them all. */
+  /** Goes down the rules of the other version, and judges each that may share calls with `rule`. It stops at one that takes them all. */
   function judgeAgainst(
     others: RuleOutline[],
     rule: RuleOutline,
@@ -75,8 +75,8 @@ export function scopeJudge(
     return worstOf([...found, byDefault]);
   }
 
-  /** A version's rules, without those that keep their calls: they have the same scope in the other version, and come before `index` there. */
-  function notAbove(
+  /** Leaves out each rule that the other version has above `index`, for the same calls, since that rule keeps its calls. */
+  function withoutRulesAbove(
     { rules }: PolicyOutline,
     side: "from" | "to",
     index: number,
@@ -92,27 +92,37 @@ export function scopeJudge(
     if (rule.verdict === "block") return undefined;
     const judge = (was: Outcome) => looserOutcome(was, rule, team);
     const byDefault = judge(defaultOutcome(before));
-    if (!reserve(rule)) return byDefault ?? "maybe";
-    return judgeAgainst(notAbove(before, "to", to), rule, judge, byDefault);
+    if (!canAfford(rule)) return byDefault ?? "maybe";
+    return judgeAgainst(
+      withoutRulesAbove(before, "to", to),
+      rule,
+      judge,
+      byDefault,
+    );
   }
 
   /** Judges the calls that a rule, at this index of the old version, leaves to the new version. */
   function removed(rule: RuleOutline, from: number): Loosening {
     if (rule.verdict === "allow" && rule.limits.length === 0) return undefined;
     const judge = (is: Outcome) => looserOutcome(rule, is, team);
-    // Under `default_mode: risk`, the calls that are reads now run unasked.
+    // Under `default_mode: risk`, the calls that are reads will run unasked.
     const ifRead = rule.verdict === "ask" ? "maybe" : undefined;
     const byDefault = judge(defaultOutcome(after)) ?? ifRead;
-    if (!reserve(rule)) return byDefault ?? "maybe";
-    return judgeAgainst(notAbove(after, "from", from), rule, judge, byDefault);
+    if (!canAfford(rule)) return byDefault ?? "maybe";
+    return judgeAgainst(
+      withoutRulesAbove(after, "from", from),
+      rule,
+      judge,
+      byDefault,
+    );
   }
 
   function edited({ was, is, from, to }: Pair): Loosening {
-    if (!reserve(is)) return "maybe";
+    if (!canAfford(is)) return "maybe";
     const loosens = worstOf([added(is, to), removed(was, from)]);
     // A scope that is neither plainly wider nor plainly narrower, such as a new regex, could be either.
-    const isPlain = coversRule(was, is) || coversRule(is, was);
-    return loosens && (isPlain ? loosens : "maybe");
+    const isComparable = coversRule(was, is) || coversRule(is, was);
+    return loosens && (isComparable ? loosens : "maybe");
   }
 
   return { added, removed, edited };

@@ -20,7 +20,7 @@ export interface Scope extends Pick<Rule, "verdict" | "prefix" | "match"> {
 export const toolsOf = ({ prefix, match }: Scope) =>
   match.map((one) => prefix + one);
 
-/** The rule's `match` as rules with `otherPrefix` would write it. A regex takes no prefix, so it becomes `slug.*`. */
+/** The rule's `match` in a form that compares with that of a rule with `otherPrefix`. A regex cannot take a prefix, so it widens to `slug.*`. */
 export function matchUnder(otherPrefix: string, { prefix, match }: Scope) {
   if (prefix === otherPrefix || prefix === "") return match;
   return match.map((one) => prefix + (regexIn(one) ? "*" : one));
@@ -54,7 +54,7 @@ export function coversRule(wide: Scope, narrow: Scope): boolean {
   );
 }
 
-/** Globs that fit at least the rule's tools. A tool also fits with its punctuation as `_`, so they have none other. */
+/** Globs that fit at least the rule's tools. All their punctuation becomes `_`, since a tool is also matched in that spelling. */
 function toolGlobs({ prefix, match }: Scope): string[] {
   return match
     .map((one) => (holdsMask(one) ? "*" : prefix + globAround(one)))

@@ -44,7 +44,7 @@ function itemsOf(list: Field | undefined, what: "conditions" | "limits") {
   );
 }
 
-/** Worded for every call that the rule fits. */
+/** The rule's general reason, which holds for every call that it fits. */
 function reasonOf(
   rule: Omit<Rule, "reason">,
   file: string,

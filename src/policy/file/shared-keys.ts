@@ -1,4 +1,5 @@
-// The top of a policy, a connector and an agent are maps that Kortix's `kortix.yaml` has too.
+// A policy may be a `kortix.yaml`, the project file of Kortix. That has keys of its own at the top,
+// under a connector and under an agent, so an unknown key in those places is not always a mistake.
 import { quoted } from "../../input/spelling.ts";
 import type { Field } from "../../input/yaml-field.ts";
 

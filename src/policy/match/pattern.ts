@@ -28,7 +28,7 @@ export class Patterns {
     }
   }
 
-  /** Unsure when the text fits only by a star over a line break, or with a look-alike letter in it. */
+  /** Unsure when the text fits only because a star covers a line break, or has a look-alike letter in it. */
   test(text: string): Answer {
     if (this.fitsAnything) return YES;
     let answer = NO;
@@ -45,7 +45,7 @@ export class Patterns {
     return answer;
   }
 
-  /** The answer for several readings together. */
+  /** The combined answer for several spellings of one value. */
   testAll(texts: readonly string[]): Answer {
     let answer = 0;
     for (const text of texts) {

@@ -50,7 +50,7 @@ function compilePattern(pattern: string): (path: string) => boolean {
   return (path) => !(isRelative && path.startsWith("/")) && fits(path);
 }
 
-/** No star matches `..`, so these spellings of a path give its parent folders a name that a star does match. */
+/** micromatch's stars never match `..`, so a pattern for any `.env` would miss `../.env`. These spellings put an arbitrary name in place of `..`. */
 function withParentsNamed(resolved: string): string[] {
   if (!resolved.startsWith("../")) return [];
   const named = resolved.replaceAll("../", "\u2191/");

@@ -61,7 +61,7 @@ function knownPrefix(words: Value[]): string[] {
   return [folded(lineOf([...textsOf(words.slice(0, at)), known]))];
 }
 
-/** What the line's commands run in turn, such as the command behind `sudo`. */
+/** The commands that the line's own commands would start, such as the command behind `sudo`. */
 function readNested({ text, script, catalogue }: Line) {
   const { written, resolved, hidesCommands } = commandsRunBy(
     text,
@@ -84,13 +84,13 @@ function readLine(text: string, catalogue: Catalogue | undefined) {
 
   return {
     text,
+    script,
     catalogue,
     commands: script.commands.flatMap(({ words }) => spellingsOf(words)),
     /** The line does more than its commands show. */
     hasSideEffects:
       script.isDynamic || isDisguised || script.redirects.length > 0,
     isUnreadable: script.isInvalid || names.some(isUnknownProgram),
-    script,
   };
 }
 
@@ -125,7 +125,7 @@ export function compileShell(
     latest.nested ??= readNested(latest);
     const { written, resolved, prefixes, hidesCommands } = latest.nested;
     answer |= patterns.test(text) | patterns.testAll(written);
-    // A list of what may run need not have `python *` beside `python3 *`.
+    // A ban on `python *` also covers `python3`. A list of what may run is taken as it is written.
     if (listsForbidden) answer |= patterns.testAll(resolved);
     const isHidden =
       hidesCommands || (answer === NO && prefixes.some(couldFit));
