@@ -4,14 +4,15 @@
 import type { Json } from "../input/json.ts";
 import {
   AS_TEXT,
+  describeTool,
   type Reading,
   readingsIn,
   secretsAs,
   type Tool,
-  toolOf,
 } from "../secrets/arguments.ts";
 import { secretsIn } from "../secrets/find.ts";
 import { masksIn } from "../secrets/mask.ts";
+import { rangeOf, spansIn } from "../secrets/matches.ts";
 import { exceptValuesOf } from "../secrets/run-variables.ts";
 import { merged, piecesOf, type Range, shifted } from "../text/range.ts";
 import type { Args, Call, Workspace } from "./call.ts";
@@ -32,7 +33,7 @@ export function maskText(text: string): string {
  * Masks a command that is given as a list. In `["docker", "login", "-p", "…"]`, only the earlier
  * words show that the last is a secret.
  */
-function maskWords(words: string[], { runs }: Tool): string[] {
+function maskWords(words: string[], { variablesRun }: Tool): string[] {
   const starts = new Map(
     secretsIn(words.join(" ")).map(([start, end]) => [end, start]),
   );
@@ -43,7 +44,7 @@ function maskWords(words: string[], { runs }: Tool): string[] {
     const start = starts.get(end) ?? -1;
     const own = start >= from ? shifted([[start, end]], -from) : [];
     const secrets = merged([...own, ...secretsIn(word)]);
-    return maskRanges(word, exceptValuesOf(runs, word, secrets));
+    return maskRanges(word, exceptValuesOf(variablesRun, word, secrets));
   });
 }
 
@@ -57,7 +58,11 @@ function maskValue(value: Json, reading: Reading, tool: Tool): Json {
   }
   if (typeof value === "object") return maskObject(value, reading, tool);
   const text = String(value);
-  const secrets = exceptValuesOf(tool.runs, text, secretsAs(text, reading));
+  const secrets = exceptValuesOf(
+    tool.variablesRun,
+    text,
+    secretsAs(text, reading),
+  );
   return secrets.length > 0 ? maskRanges(text, secrets) : value;
 }
 
@@ -77,12 +82,8 @@ function maskObject(object: Args, outer: Reading, tool: Tool): Args {
  * whatever they look like.
  */
 export function maskArgs(args: Args, call?: Omit<Call, "args">): Args {
-  const tool = toolOf(
-    args,
-    call?.connector,
-    call?.action,
-    call?.workspace?.root,
-  );
+  const { connector, action, workspace } = call ?? {};
+  const tool = describeTool(args, connector, action, workspace?.root);
   return maskObject(args, AS_TEXT, tool);
 }
 
@@ -98,9 +99,9 @@ export function maskAbout(text: string | undefined, args: Args = {}) {
   const masks = masksIn(JSON.stringify(args));
   if (!text || masks.size === 0) return maskOptional(text);
   const repeats = [/[^\s'"`]+/g, /[\w+/-]+/g, /\w+/g]
-    .flatMap((words) => [...text.matchAll(words)])
-    .filter(([word]) => word.length > 3 && masks.has(maskOf(word)))
-    .map(({ 0: word, index }): Range => [index, index + word.length]);
+    .flatMap((pattern) => spansIn(text, pattern))
+    .filter((word) => word.text.length > 3 && masks.has(maskOf(word.text)))
+    .map(rangeOf);
   return maskRanges(text, merged([...repeats, ...secretsIn(text)]));
 }
 

@@ -1,7 +1,6 @@
 // Amounts of money: how they are shown, how a typed one is parsed, and which currency a call is in.
 
-import type { Json } from "../input/json.ts";
-import { isObject } from "../input/json.ts";
+import { isObject, type Json } from "../input/json.ts";
 import { Refusal } from "../refusal.ts";
 import { argumentsAt } from "./arguments-at.ts";
 import type { Args } from "./call.ts";
@@ -66,17 +65,16 @@ const TYPED = /^(-?)([^\d\s.,-]*) ?(-?)([\d.,]*\d) ?([^\d\s.,-]*)$/;
 const NUMBER = /^(\d*|[1-9]\d{0,2}(?:,\d{3})+(?=[.,])(?:,\d{3})?)(?:\.(\d+))?$/;
 const MAX_DIGITS = 15;
 
+/** The currency's code and its symbols, in capitals. */
 function signsOf({ currency }: Unit): string[] {
-  const symbols = (["symbol", "narrowSymbol"] as const).map((currencyDisplay) =>
-    new Intl.NumberFormat("en-US", {
-      style: "currency",
-      currency,
-      currencyDisplay,
-    })
-      .formatToParts(0)
-      .find(({ type }) => type === "currency"),
+  const symbols = (["symbol", "narrowSymbol"] as const).flatMap(
+    (currencyDisplay) => {
+      const options = { style: "currency", currency, currencyDisplay } as const;
+      const parts = new Intl.NumberFormat("en-US", options).formatToParts(0);
+      return parts.filter(({ type }) => type === "currency");
+    },
   );
-  return [currency, ...symbols.flatMap((part) => part?.value ?? [])];
+  return [currency, ...symbols.map(({ value }) => value.toUpperCase())];
 }
 
 /**
@@ -90,10 +88,7 @@ export function readMoney(
   places = unit.places,
 ): string {
   const { currency, isInCents } = unit;
-  const example = plainMoney(unit.places > 0 ? "1234.5" : "1234", {
-    ...unit,
-    isInCents: false,
-  });
+  const example = unit.places > 0 ? (1234.5).toFixed(unit.places) : "1234";
   const refusal = (problem: string) =>
     new Refusal("invalid", `${problem} Write it like ${example}.`);
 
@@ -101,10 +96,8 @@ export function readMoney(
     TYPED.exec(text.trim().replace(/\s+/g, " ")) ?? [];
   if (!number || (minus && innerMinus))
     throw refusal(`must be an amount of ${currency}.`);
-  const signs = ["", ...signsOf(unit)].map((sign) => sign.toUpperCase());
-  if (
-    ![prefix, suffix].every((sign = "") => signs.includes(sign.toUpperCase()))
-  )
+  const signs = signsOf(unit);
+  if ([prefix, suffix].some((one) => one && !signs.includes(one.toUpperCase())))
     throw refusal(
       `must be an amount of ${currency}, with no other sign or word.`,
     );

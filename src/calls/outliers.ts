@@ -45,28 +45,18 @@ function rarities(classes: string[]): number[] {
   });
 }
 
-export interface OutlierScore {
-  /** 0 for a call like the rest. */
-  score: number;
-  /** The names of the values in which it stands out. */
-  names: string[];
-}
-
-export function outlierScores(calls: Map<string, Json>[]): OutlierScore[] {
-  const scores = calls.map((): OutlierScore => ({ score: 0, names: [] }));
+/** For each call, a score that is 0 if it is like the rest, and the names of the values in which it stands out. */
+export function outlierScores(calls: Map<string, Json>[]) {
+  const outliers = calls.map(() => ({ score: 0, names: [] as string[] }));
   for (const name of new Set(calls.flatMap((call) => [...call.keys()]))) {
-    const byClassification = classifications(
-      calls.map((call) => call.get(name)),
-    ).map(rarities);
-    for (const [index, outlier] of scores.entries()) {
-      const score = byClassification.reduce(
-        (sum, all) => sum + (all[index] ?? 0),
-        0,
-      );
+    const values = calls.map((call) => call.get(name));
+    const scores = classifications(values).map(rarities);
+    for (const [index, outlier] of outliers.entries()) {
+      const score = scores.reduce((sum, all) => sum + (all[index] ?? 0), 0);
       if (score === 0) continue;
       outlier.score += score;
       outlier.names.push(name);
     }
   }
-  return scores;
+  return outliers;
 }

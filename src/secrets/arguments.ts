@@ -41,12 +41,13 @@ export type Reading =
 export interface Tool {
   sensitivity?: Sensitivity;
   /** It is given the name of a secret to act on, as `delete_secret` is. */
-  chooses: boolean;
+  takesSecretName: boolean;
   /** It types into the fields of a page. */
-  types: boolean;
+  fillsForms: boolean;
+  /** The workspace's root. */
   root?: string;
-  /** The variables whose values the call runs. */
-  runs: ReadonlySet<string>;
+  /** The variables whose values the call runs as commands. */
+  variablesRun: ReadonlySet<string>;
 }
 
 export const AS_TEXT: Reading = { as: "text" };
@@ -56,6 +57,7 @@ const FILE_KEY = /path$|file(_?name)?$|^destination$/i;
 const COMMAND_KEY = /^(?:commands?|cmd|script|args|argv)$/i;
 const SCRIPT_FILE = /\.(?:(?:ba|z)?sh|envrc|bashrc|zshrc|profile)$/;
 const LINK_KEY = /(?:ur[li]|dsn|connection(?:_?string)?)$/i;
+const LINK = /^[\w+]+:\/\/[^\s']+$/;
 /** Keys that name the `value` beside them, as in `{ name: "DB_PASSWORD", value }`. */
 const NAME_KEY = /^(?:name|key)$/i;
 /** Keys that name a form field. They only count for tools that type, since an agent could add one to hide a text. */
@@ -89,7 +91,7 @@ function scriptsIn(args: JsonObject): string[] {
   });
 }
 
-export function toolOf(
+export function describeTool(
   args: JsonObject,
   connector = "",
   action = "",
@@ -97,12 +99,11 @@ export function toolOf(
 ): Tool {
   const sensitivity = sensitivityOfTool(connector, action);
   const words = wordsOf(action);
-  const chooses = !!sensitivity && TOOLS.choosing.test(words);
-  const types = TOOLS.typing.test(words);
-  const runs = new Set(
-    scriptsIn(args).flatMap((script) => [...variablesRunBy(script)]),
-  );
-  return { sensitivity, chooses, types, root, runs };
+  const takesSecretName = !!sensitivity && TOOLS.choosing.test(words);
+  const fillsForms = TOOLS.typing.test(words);
+  const run = scriptsIn(args).flatMap((script) => [...variablesRunBy(script)]);
+  const variablesRun = new Set(run);
+  return { sensitivity, takesSecretName, fillsForms, root, variablesRun };
 }
 
 function kindOfKey(key: string): SecretKind | undefined {
@@ -132,10 +133,7 @@ function inherited(key: string, outer: Reading): Reading | undefined {
 }
 
 /** A Kubernetes Secret and an AWS SecureString parameter declare that they hold secrets. */
-function sensitivityOf(
-  object: JsonObject,
-  tool: Tool,
-): Sensitivity | undefined {
+function sensitivityOf(object: JsonObject, tool: Tool) {
   const isManifest = object.kind === "Secret" && isObject(object.metadata);
   const isParameter = (object.Type ?? object.type) === "SecureString";
   return isManifest || isParameter ? "secrets" : tool.sensitivity;
@@ -148,22 +146,20 @@ function mayBeName(key: string, value: Json, keys: string[], tool: Tool) {
     if (/^[a-z.]{1,20}$/i.test(value)) return true;
   }
   if (!tool.sensitivity || !CHOSEN_KEY.test(wordsOf(key))) return false;
-  if (
-    keys.length > MAX_CHOOSING_KEYS ||
-    keys.some((one) => SECRET_ID_KEY.test(one))
-  ) {
-    return false;
-  }
-  return tool.chooses || keys.some(isValueKey);
+  if (keys.length > MAX_CHOOSING_KEYS) return false;
+  if (keys.some((one) => SECRET_ID_KEY.test(one))) return false;
+  return tool.takesSecretName || keys.some(isValueKey);
 }
 
 /** Returns a function that gives the reading for each member of the object. */
 export function readingsIn(object: JsonObject, outer: Reading, tool: Tool) {
   const keys = Object.keys(object);
-  const labels = textsUnder(object, tool.types ? FIELD_KEY : NAME_KEY);
+  const labels = textsUnder(object, tool.fillsForms ? FIELD_KEY : NAME_KEY);
   const label = labels.map(secretNameIn).find(Boolean);
   const variable = labels.find(isVariable) ?? "";
-  const labelled = tool.types ? /^(?:value|text|keys|input)s?$/i : /^value$/i;
+  const labelled = tool.fillsForms
+    ? /^(?:value|text|keys|input)s?$/i
+    : /^value$/i;
   // Most calls that name a file only read it.
   const mayWrite = keys.some(mayHoldContent);
   const paths = mayWrite ? textsUnder(object, FILE_KEY) : [];
@@ -173,36 +169,24 @@ export function readingsIn(object: JsonObject, outer: Reading, tool: Tool) {
 
   return (key: string, value: Json): Reading => {
     const isText = typeof value === "string";
-    if (isText && tool.runs.has(key)) return AS_TEXT;
+    if (isText && tool.variablesRun.has(key)) return AS_TEXT;
     if (isText && TARGET_KEY.test(key) && !/[?\s]|:\/\//.test(value)) {
       return { as: "target" };
     }
-    if (
-      isText &&
-      LINK_KEY.test(key.slice(-40)) &&
-      /^[\w+]+:\/\/[^\s']+$/.test(value)
-    ) {
-      if (outer.as === "text") return { as: "link" };
-    }
+    const isLink = isText && LINK_KEY.test(key.slice(-40)) && LINK.test(value);
+    if (isLink && outer.as === "text") return { as: "link" };
     const name = label && labelled.test(key) ? label : key;
     const kind = kindOfKey(name);
     if (kind && kind !== "key" && kind !== "mention") {
-      return {
-        as: "secret",
-        name,
-        kind,
-        mayBeName: mayBeName(key, value, keys, tool),
-      };
+      const isAmbiguous = mayBeName(key, value, keys, tool);
+      return { as: "secret", name, kind, mayBeName: isAmbiguous };
     }
     const fromOuter = inherited(key, outer);
     const isStored =
       sensitivity === "secrets" ? outer.as !== "secret" : !fromOuter;
     if (sensitivity && isStored && isValueKey(key)) {
-      return {
-        as: "stored",
-        name: sensitivity === "settings" ? variable : "",
-        sensitivity,
-      };
+      const storedAs = sensitivity === "settings" ? variable : "";
+      return { as: "stored", name: storedAs, sensitivity };
     }
     if (fromOuter) return fromOuter;
     if (kind) return { as: "secret", name, kind, mayBeName: false };

@@ -2,6 +2,7 @@
 import { searchPattern } from "../input/catalogue.ts";
 import { matchesIn } from "../text/matches.ts";
 import { type Range, shifted } from "../text/range.ts";
+import { endOf, rangeOf } from "./matches.ts";
 import {
   isCapitals,
   isSwitch,
@@ -43,7 +44,7 @@ interface Assignment {
   separator: string;
   startsLine: boolean;
   /** The value may be the name of a secret, as in `gcloud secrets versions destroy 3 --secret=prod-db`. */
-  chooses: boolean;
+  mayBeName: boolean;
 }
 
 /** Whether the value is source code that refers to a secret: `form.password`, `getToken(`, `password=password)`. */
@@ -68,14 +69,12 @@ function isCode(value: string, after: string, { name, separator }: Assignment) {
 
 function isSecret(value: Value, after: string, assignment: Assignment) {
   const { text, isQuoted } = value;
-  const { name, kind, separator, startsLine, chooses } = assignment;
+  const { name, kind, separator, startsLine, mayBeName } = assignment;
   if (mustBeShown(text) || !fitsName(text, name, kind)) return false;
-  if (chooses && isName(text)) return false;
+  if (mayBeName && isName(text)) return false;
   if (isEmailAddress(text)) {
-    return (
-      kind === "password" &&
-      (isQuoted || (startsLine && (separator !== "=" || isCapitals(name))))
-    );
+    const isSetting = startsLine && (separator !== "=" || isCapitals(name));
+    return kind === "password" && (isQuoted || isSetting);
   }
   // A value such as `DB_PASSWORD` is the name of a variable, and not the secret in it.
   if (/^[A-Z]+(?:_[A-Z]+)+$/.test(text) && secretKindOf(text)) return false;
@@ -101,21 +100,20 @@ function isSecret(value: Value, after: string, assignment: Assignment) {
 /** Reads a value that is more than one word: a variable with commas in it, or a YAML passphrase that is not a sentence. */
 function phraseAt(reader: ValueReader, at: number, assignment: Assignment) {
   const { name, kind, separator, startsLine } = assignment;
-  if (separator === "=" && isCapitals(name)) {
-    return [reader.match(WITH_COMMAS, at)].filter((one) => one !== undefined);
-  }
+  if (separator === "=" && isCapitals(name))
+    return reader.match(WITH_COMMAS, at);
   const takesWords = kind === "password" || /secret$/i.test(name);
-  if (!takesWords || !startsLine || !/^: +$/.test(separator)) return [];
-  const phrase = reader.match(REST_OF_LINE, at);
-  if (!phrase || !/^[^'-].*[ ,]/.test(phrase.text)) return [];
+  if (!takesWords || !startsLine || !/^: +$/.test(separator)) return;
+  const phrase = reader.match(REST_OF_LINE, at, true);
+  if (!phrase || !/^[^'-].*[ ,]/.test(phrase.text)) return;
   const isProse = /^[A-Z][a-z]+$/.test(name) && SENTENCE.test(phrase.text);
-  const isCodeOrMail = / [=?+] |^\w+\.\w+ /.test(phrase.text);
-  return isProse || isCodeOrMail || isEmailAddress(phrase.text)
-    ? []
-    : [{ ...phrase, isQuoted: true }];
+  const isExpression = / [=?+] |^\w+\.\w+ /.test(phrase.text);
+  return isProse || isExpression || isEmailAddress(phrase.text)
+    ? undefined
+    : phrase;
 }
 
-function choosesSecret(name: string, before: string): boolean {
+function selectsSecret(name: string, before: string): boolean {
   if (/-secrets[= ]['"]?[\w=:,./-]*$/.test(before)) return true;
   return name === "--secret" && TOOLS.choosing.test(wordsOf(before));
 }
@@ -143,24 +141,24 @@ export function* assignedSecrets(reader: ValueReader): Generator<Range> {
       kind,
       separator: separator.text.trim() === "" ? " " : separator.text,
       startsLine: STARTS_LINE.test(before),
-      chooses: choosesSecret(name, text.slice(Math.max(0, index - 200), index)),
+      mayBeName: selectsSecret(
+        name,
+        text.slice(Math.max(0, index - 200), index),
+      ),
     };
-    const at = separator.range[1];
+    const at = endOf(separator);
     const literal = kind === "password" ? reader.literalAt(at) : undefined;
     if (literal && fitsName(literal.text, name, kind)) {
-      yield* shifted(secretPartsOf(literal.text, true), literal.range[0]);
+      yield* shifted(secretPartsOf(literal.text, true), literal.pos);
     }
-    const values = [
-      ...phraseAt(reader, at, assignment),
-      ...reader.valuesAt(at),
-    ];
-    for (const value of values) {
+    const phrase = phraseAt(reader, at, assignment);
+    for (const value of [phrase ?? [], reader.valuesAt(at)].flat()) {
       if (isUiText(value.text, name)) break;
-      const [, to] = value.range;
+      const to = endOf(value);
       if (value.text.length > MAX_NESTED_LENGTH)
         resumeAt = Math.max(resumeAt, to);
       if (!isSecret(value, text.slice(to, to + 80), assignment)) continue;
-      yield value.range;
+      yield rangeOf(value);
       resumeAt = Math.max(resumeAt, to);
       break;
     }

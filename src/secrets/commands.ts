@@ -12,17 +12,19 @@ import {
 import { stdoutFile } from "../shell/syntax.ts";
 import { matchesIn } from "../text/matches.ts";
 import { type Range, shifted } from "../text/range.ts";
+import { rangeOf, spansIn } from "./matches.ts";
 import type { Sensitivity } from "./names.ts";
-import { contentSecrets, isSecretFile, storedSecrets } from "./stored.ts";
+import { isSecretFile, secretsInSpans, storedSecrets } from "./stored.ts";
 import { looksRandom, looksSecret } from "./values.ts";
 import { STORES, type Store } from "./vocabulary.ts";
 
 const STORE_COMMAND = new RegExp(
-  STORES.map(({ words }) =>
-    words.slice(0, 2).map((spellings) => `\\b(?:${spellings.join("|")})\\b`),
-  )
-    .map((words) => words.join("[^]{1,200}?"))
-    .join("|"),
+  STORES.map(({ path }) =>
+    path
+      .slice(0, 2)
+      .map((spellings) => `\\b(?:${spellings.join("|")})\\b`)
+      .join("[^]{1,200}?"),
+  ).join("|"),
 );
 const WRITTEN_PATHS = />[ \t]?([^\s;&|<>()]{3,300})|\b(?:tee|sed) (.{1,400})/g;
 /** Options that take no value, so that an operand may follow. */
@@ -30,6 +32,8 @@ const FLAG = exactPattern("masks.store-flags");
 /** The words after one of these belong to another command. */
 const RUNS_OTHER = /^(?:--|run|exec|ssh)$/;
 const SECRET_FLAG = exactPattern("masks.store-secret-flags");
+/** As in `--from-file=key=<(echo value)`. */
+const ECHOED = /^[\w=-]*<\(echo (?:-n )?([^\s$`;&|<>()]+)\)$/dg;
 const OPERANDS = ["first", "second", "third"];
 const MAX_SHELL_DEPTH = 3;
 
@@ -46,28 +50,13 @@ function mayStore(text: string): boolean {
 const after = ({ text, pos }: Span, length: number): Span =>
   unquoted({ text: text.slice(length), pos: pos + length });
 
-const secretsInContent = (
-  spans: Span[],
-  sensitivity: Sensitivity,
-  file?: string,
-) =>
-  spans.flatMap(({ text, pos }) =>
-    shifted(contentSecrets(text, sensitivity, file), pos),
-  );
-
 const writtenTo = (file: string, spans: Span[]) =>
-  secretsInContent(spans, "credentials", file);
+  secretsInSpans(spans, "credentials", file);
 
-function valueSecrets(
-  { text, pos }: Span,
-  sensitivity: Sensitivity,
-  name = "",
-) {
-  const isDocument = /^\{|^\w+=\{|\n|\\n/.test(text);
-  const found = isDocument
-    ? contentSecrets(text, sensitivity)
-    : storedSecrets(text, name, sensitivity);
-  return shifted(found, pos);
+function valueSecrets(word: Span, sensitivity: Sensitivity, name = "") {
+  const isDocument = /^\{|^\w+=\{|\n|\\n/.test(word.text);
+  if (isDocument) return secretsInSpans([word], sensitivity);
+  return shifted(storedSecrets(word.text, name, sensitivity), word.pos);
 }
 
 function pairSecrets(
@@ -79,20 +68,14 @@ function pairSecrets(
   const list = /^(?:\w+=\{)?(?:\w+=[^\s,{}]*,)*\w+=[^\s,{}]*\}?$/;
   if (/[,{]\w+=/.test(word.text) && list.test(word.text)) {
     // `A=1,B=2` and `Variables={A=1}` are lists of pairs.
-    return [...word.text.matchAll(/\b\w+=[^,{}]+/g)].flatMap(
-      ({ 0: text, index }) =>
-        pairSecrets({ text, pos: word.pos + index }, sensitivity) ?? [],
-    );
+    const pairs = spansIn(word.text, /\b\w+=[^,{}]+/g, word.pos);
+    return pairs.flatMap((pair) => pairSecrets(pair, sensitivity) ?? []);
   }
   return valueSecrets(after(word, lead.length), sensitivity, name);
 }
 
 /** The words after the store's last subcommand, or undefined if the command is not this store. */
-function storeArguments(
-  { words: path }: Store,
-  program: string,
-  words: Span[],
-) {
+function storeArguments({ path }: Store, program: string, words: Span[]) {
   if (!path[0]?.includes(program)) return undefined;
   let next = 0;
   for (const spellings of path.slice(1)) {
@@ -121,15 +104,8 @@ function storeSecrets({ takes }: Store, words: Span[], input: () => Span[]) {
     if (before.startsWith("-") && takes.includes(before)) {
       return ofOption(before, word);
     }
-    // As in `--from-file=key=<(echo value)`.
-    const [, lead, echoed] =
-      /^([\w=-]*<\(echo (?:-n )?)([^\s$`;&|<>()]+)\)$/.exec(word.text) ?? [];
-    if (lead && echoed) {
-      return valueSecrets(
-        unquoted({ text: echoed, pos: word.pos + lead.length }),
-        sensitivity,
-      );
-    }
+    const [echoed] = spansIn(word.text, ECHOED, word.pos);
+    if (echoed) return valueSecrets(unquoted(echoed), sensitivity);
     // A value that is attached to a short option, as in `-bvalue`.
     if (/^-\w[^=]/.test(word.text) && takes.includes(word.text.slice(0, 2))) {
       return valueSecrets(after(word, 2), sensitivity);
@@ -143,13 +119,11 @@ function storeSecrets({ takes }: Store, words: Span[], input: () => Span[]) {
     if (pair) return pair;
     if (/^-[^=]+$/.test(before) && !FLAG.test(before)) return [];
     const place = OPERANDS[operands.push(word) - 1] ?? "";
-    const isValue = takes.includes(place) && word.text !== "-";
-    return isValue
-      ? valueSecrets(word, sensitivity, operands.at(-2)?.text)
-      : [];
+    if (!takes.includes(place) || word.text === "-") return [];
+    return valueSecrets(word, sensitivity, operands.at(-2)?.text);
   });
   const inputs = takes.includes("input") ? input() : [];
-  return [...found, ...secretsInContent(inputs, sensitivity)];
+  return [...found, ...secretsInSpans(inputs, sensitivity)];
 }
 
 /** The secret in `s/…/NAME=value/`. A replacement that contains pattern syntax stays visible. */
@@ -164,18 +138,14 @@ function replacementSecrets({ text, pos }: Span, isStored: boolean): Range[] {
 
 /** A random value that reaches a store through a variable, as in `V=…; gh secret set A --body "$V"`. */
 function variableSecret({ value }: Assignment): Range[] {
-  const { text, pos } =
-    value.type === "Word" ? unquoted(value) : { text: "", pos: 0 };
-  return /^[\w+=-]+$/.test(text) && looksRandom(text)
-    ? [[pos, pos + text.length]]
-    : [];
+  if (value.type !== "Word") return [];
+  const span = unquoted(value);
+  const isRandom = /^[\w+=-]+$/.test(span.text) && looksRandom(span.text);
+  return isRandom ? [rangeOf(span)] : [];
 }
 
 /** The secrets that the last command of a pipeline stores. */
-function pipelineSecrets(
-  pipeline: readonly SyntaxNode[],
-  depth: number,
-): Range[] {
+function pipelineSecrets(pipeline: SyntaxNode[], depth: number): Range[] {
   const last = pipeline.at(-1);
   if (last?.type !== "Command" && last?.type !== "Redirected") return [];
   const output = stdoutFile(last.redirects);

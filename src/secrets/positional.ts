@@ -1,7 +1,9 @@
 // Finds secrets by their position: after a program's option, in a header, in a URL or in an SQL statement.
 
+import type { Span } from "../shell/spans.ts";
 import { anyOf, matchesIn } from "../text/matches.ts";
 import { type Range, shifted } from "../text/range.ts";
+import { endOf, rangeOf, spansIn } from "./matches.ts";
 import type { ValueReader } from "./value-reader.ts";
 import {
   isEmailAddress,
@@ -100,26 +102,17 @@ const mayHaveSecret = anyOf([
 ]);
 
 /** The passwords among `user:password` lines. */
-function* afterUsers(lines: string, offset: number): Generator<Range> {
-  for (const { 0: secret, index } of lines.matchAll(AFTER_USER)) {
-    const start = offset + index;
-    if (!mustBeShown(secret) && secret !== "%s" && !/^\d{1,5}$/.test(secret)) {
-      yield [start, start + secret.length];
-    }
-  }
+function afterUsers({ text, pos }: Span): Span[] {
+  const values = spansIn(text, AFTER_USER, pos);
+  return values.filter((one) => !/^\d{1,5}$/.test(one.text));
 }
 
-function* userPasswords(reader: ValueReader): Generator<Range> {
+function userPasswords(reader: ValueReader): Span[] {
   const { text } = reader;
-  for (const pattern of [QUOTED_PREFIXES, FEEDS_CHPASSWD]) {
-    for (const { 0: prefix, index } of matchesIn(text, pattern)) {
-      const [value] = reader.valuesAt(index + prefix.length);
-      if (value) yield* afterUsers(value.text, value.range[0]);
-    }
-  }
-  for (const found of matchesIn(text, CHPASSWD_DOCUMENT)) {
-    yield* afterUsers(found[1] ?? "", found.indices?.[1]?.[0] ?? 0);
-  }
+  const values = [QUOTED_PREFIXES, FEEDS_CHPASSWD]
+    .flatMap((pattern) => spansIn(text, pattern))
+    .flatMap((prefix) => reader.valuesAt(endOf(prefix))[0] ?? []);
+  return [...values, ...spansIn(text, CHPASSWD_DOCUMENT)].flatMap(afterUsers);
 }
 
 function* urlPasswords(reader: ValueReader): Generator<Range> {
@@ -128,23 +121,16 @@ function* urlPasswords(reader: ValueReader): Generator<Range> {
     const password = found[1] ?? "";
     const scheme = /['"][\w+:]+$/.exec(reader.before(found.index))?.[0];
     const [quoted] = scheme ? reader.valuesAt(found.index - scheme.length) : [];
-    if (!/[;&|<>()]/.test(password) || (quoted && quoted.range[1] > end)) {
+    if (!/[;&|<>()]/.test(password) || (quoted && endOf(quoted) > end)) {
       yield* shifted(secretPartsOf(password, true), start);
     } else yield* shifted(unquotedPartsOf(password), start);
   }
 }
 
 /** The first cookie is usually the session, so it is always masked. Later ones are masked if they look secret. */
-function* cookieValues(text: string): Generator<Range> {
-  for (const found of matchesIn(text, COOKIES)) {
-    const start = found.indices?.[1]?.[0] ?? 0;
-    const values = [...(found[1] ?? "").matchAll(/(?<==)[^;]+/g)];
-    for (const [at, { 0: value, index }] of values.entries()) {
-      if ((at === 0 || looksSecret(value)) && !mustBeShown(value)) {
-        yield [start + index, start + index + value.length];
-      }
-    }
-  }
+function cookieValues({ text, pos }: Span): Span[] {
+  const values = spansIn(text, /(?<==)[^;]+/g, pos);
+  return values.filter((one, at) => at === 0 || looksSecret(one.text));
 }
 
 export function* positionalSecrets(reader: ValueReader): Generator<Range> {
@@ -152,30 +138,28 @@ export function* positionalSecrets(reader: ValueReader): Generator<Range> {
   if (!mayHaveSecret(text)) return;
   for (const [pattern, isSecret] of PREFIXES) {
     let resumeAt = 0;
-    for (const { 0: prefix, index } of matchesIn(text, pattern)) {
-      if (index < resumeAt || reader.isActedOn(index)) continue;
-      const literal = !isSecret && reader.literalAt(index + prefix.length);
-      if (literal) {
-        yield* shifted(secretPartsOf(literal.text, true), literal.range[0]);
-      }
-      const values = reader.valuesAt(index + prefix.length);
-      resumeAt = values.at(-1)?.range[1] ?? resumeAt;
+    for (const prefix of spansIn(text, pattern)) {
+      if (prefix.pos < resumeAt || reader.isActedOn(prefix.pos)) continue;
+      const literal = !isSecret && reader.literalAt(endOf(prefix));
+      if (literal)
+        yield* shifted(secretPartsOf(literal.text, true), literal.pos);
+      const values = reader.valuesAt(endOf(prefix));
+      const shortest = values.at(-1);
+      if (shortest) resumeAt = endOf(shortest);
       const secret = values.find(
         (one) =>
           !mustBeShown(one.text) &&
           (one.isQuoted || !isEmailAddress(one.text)) &&
           isSecret?.(one.text) !== false,
       );
-      if (secret) yield secret.range;
+      if (secret) yield rangeOf(secret);
     }
   }
-  for (const pattern of ENCLOSED) {
-    for (const found of matchesIn(text, pattern)) {
-      const range = found.indices?.[1];
-      if (range && !mustBeShown(found[1] ?? "")) yield range;
-    }
-  }
-  yield* userPasswords(reader);
+  const spans = [
+    ...ENCLOSED.flatMap((pattern) => spansIn(text, pattern)),
+    ...spansIn(text, COOKIES).flatMap(cookieValues),
+    ...userPasswords(reader),
+  ];
+  yield* spans.filter((one) => !mustBeShown(one.text)).map(rangeOf);
   yield* urlPasswords(reader);
-  yield* cookieValues(text);
 }

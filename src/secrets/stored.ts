@@ -1,5 +1,7 @@
 // Finds values that are secret because of where they go: into a secret store or a credentials file.
+import type { Span } from "../shell/spans.ts";
 import { type Range, shifted } from "../text/range.ts";
+import { rangeOf, spansIn } from "./matches.ts";
 import {
   isCredentialName,
   isDescriptive,
@@ -24,6 +26,9 @@ import { holdsCredentials } from "./vocabulary.ts";
 const MAX_PATH_LENGTH = 1000;
 const HOME = /^(?:\$\{?HOME\}?|\/root|(?:[a-z]:)?\/(?:home|Users)\/[^/]+)\//i;
 
+const SUBSTITUTION = /\$\(|`/;
+/** Inside a quoted string, a line may end with a written `\n`. */
+const LINE = /(?:[^\r\n\\]|\\(?!n))+(?:\\n)?|\\n/g;
 const INDENT = /^\s*(?:(?:#+|-|export|set) +)*/;
 const PAIR =
   /^["']?(?:([\w.:/@-]{1,200})["']?[ \t]{0,40}=|([\w.-]{1,200})["']?:(?!\/\/))[ \t]{0,40}(?=[^\s=])/;
@@ -51,9 +56,19 @@ const isHome = (folder: string) => `${folder}/`.replace(HOME, "") === "";
 
 /** The long random runs in a text. In a URL, they are the token, and the rest stays visible. */
 function randomPartsOf(text: string, from = 0): Range[] {
-  return [...text.slice(from).matchAll(/[\w+%-]{16,}/g)]
-    .filter(([part]) => looksRandom(part))
-    .map(({ 0: part, index }) => [from + index, from + index + part.length]);
+  return spansIn(text.slice(from), /[\w+%-]{16,}/g, from)
+    .filter((part) => looksRandom(part.text))
+    .map(rangeOf);
+}
+
+/** Whether a value is secret although its name is not that of a secret. */
+function isSecretAmong(sensitivity: Sensitivity, name: string, value: string) {
+  const isGuarded = sensitivity === "credentials" || isVariable(name);
+  if (sensitivity === "secrets" || (isGuarded && name && !isSetting(name))) {
+    const isAmount = name !== "" && /^\d{1,5}[a-z]{0,2}$/.test(value);
+    return !isAmount;
+  }
+  return looksSecret(value) && !/\s|^0x/.test(value);
 }
 
 /** The secret parts of a value that is stored under `name`, which may be empty. */
@@ -65,35 +80,24 @@ export function storedSecrets(
   const site = /^https?:\/\/[^/\s]+\/(?=\S*$)/.exec(value)?.[0];
   const isShown = isDescriptive(name) && !secretKindOf(name);
   if (site && (!isShown || isCredentialName(wordsOf(name)))) {
-    return /\$\(|`/.test(value) ? [] : randomPartsOf(value, site.length);
+    return SUBSTITUTION.test(value) ? [] : randomPartsOf(value, site.length);
   }
   if (isShown) {
     const isIrregular = /^[\w+=-]+$/.test(value) && looksRandom(value);
-    return isIrregular && !/(?:ids?|ref|name)$/i.test(name)
-      ? [[0, value.length]]
-      : [];
+    const isId = /(?:ids?|ref|name)$/i.test(name);
+    return isIrregular && !isId ? [[0, value.length]] : [];
   }
   const kind = secretKindOf(name);
   if (kind === "password" && fitsName(value, name, kind)) {
     return secretPartsOf(value, true);
   }
-  const hasSecretName = kind && fitsName(value, name, kind);
-  const isAmount = name !== "" && /^\d{1,5}[a-z]{0,2}$/.test(value);
-  const isSecretByDefault =
-    sensitivity === "secrets" ||
-    ((sensitivity === "credentials" || isVariable(name)) &&
-      name !== "" &&
-      !isSetting(name));
-  const isSecret =
-    hasSecretName ||
-    (isSecretByDefault
-      ? !isAmount
-      : looksSecret(value) && !/\s|^0x/.test(value));
   if (isTarget(value)) return [];
-  if (isSecret) return secretPartsOf(value, false);
-  return looksLikeCommand(value) || /\$\(|`/.test(value)
-    ? []
-    : randomPartsOf(value.startsWith("0x") ? "" : value);
+  const hasSecretName = kind && fitsName(value, name, kind);
+  if (hasSecretName || isSecretAmong(sensitivity, name, value)) {
+    return secretPartsOf(value, false);
+  }
+  const isCommand = looksLikeCommand(value) || SUBSTITUTION.test(value);
+  return isCommand || value.startsWith("0x") ? [] : randomPartsOf(value);
 }
 
 /** `rest` is what follows `NAME=` or `name:` on its line. */
@@ -133,11 +137,9 @@ function secretsOfLine(line: string, sensitivity: Sensitivity): Range[] {
     return shifted(found, lead.length);
   }
   if (sensitivity === "secrets") return storedSecrets(line, "", sensitivity);
-  const isAlone = !/\s/.test(line) && !mustBeShown(line) && !isTarget(line);
-  if (isAlone && looksRandom(line) && /^[\w+/=.~-]+$/.test(line)) {
-    return [[0, line.length]];
-  }
-  return isAlone ? randomPartsOf(line) : [];
+  if (/\s/.test(line) || mustBeShown(line) || isTarget(line)) return [];
+  const isOneToken = looksRandom(line) && /^[\w+/=.~-]+$/.test(line);
+  return isOneToken ? [[0, line.length]] : randomPartsOf(line);
 }
 
 /** The secrets in a file's content, or in part of it. Names and all other lines stay visible. */
@@ -147,31 +149,36 @@ export function contentSecrets(
   file = "",
 ): Range[] {
   const form = SPECIAL_FORMATS.find(([name]) => name.test(file))?.[1];
-  const inForm = [...(form ? text.matchAll(form) : [])].flatMap((found) =>
-    shifted(secretPartsOf(found[1] ?? "", true), found.indices?.[1]?.[0] ?? 0),
+  const inForm = (form ? spansIn(text, form) : []).flatMap((password) =>
+    shifted(secretPartsOf(password.text, true), password.pos),
   );
   if (inForm.length > 0) return inForm;
 
   const word = text.trim();
   if (!/[\s=:]/.test(word.replace(/=+$/, ""))) {
+    const isVariableName = /^[A-Z\d]+(?:_[A-Z\d]+)+=?$/.test(word);
+    if (isVariableName && file) return [];
     // A file such as `secrets/db_password` is named for its one value.
-    const name = /[^/.]*$/.exec(file)?.[0] ?? "";
-    const isKey = /^[A-Z\d]+(?:_[A-Z\d]+)+=?$/.test(word);
-    const found = storedSecrets(
-      word,
-      secretKindOf(name) ? name : "",
-      sensitivity,
-    );
-    return isKey && file ? [] : shifted(found, text.indexOf(word));
+    const base = /[^/.]*$/.exec(file)?.[0] ?? "";
+    const name = secretKindOf(base) ? base : "";
+    return shifted(storedSecrets(word, name, sensitivity), text.indexOf(word));
   }
   // A substitution may run over several lines, each of them a command.
-  const ofLines = /\$\(|`/.test(text) ? "settings" : sensitivity;
-  return [...text.matchAll(/(?:[^\r\n\\]|\\(?!n))+(?:\\n)?|\\n/g)].flatMap(
-    ({ 0: line, index }) => {
-      const indent = INDENT.exec(line)?.[0].length ?? 0;
-      const rest = line.slice(indent).replace(/\\n$/, "").trimEnd();
-      return shifted(secretsOfLine(rest, ofLines), index + indent);
-    },
+  const ofLines = SUBSTITUTION.test(text) ? "settings" : sensitivity;
+  return spansIn(text, LINE).flatMap(({ text: line, pos }) => {
+    const indent = INDENT.exec(line)?.[0].length ?? 0;
+    const rest = line.slice(indent).replace(/\\n$/, "").trimEnd();
+    return shifted(secretsOfLine(rest, ofLines), pos + indent);
+  });
+}
+
+export function secretsInSpans(
+  spans: Span[],
+  sensitivity: Sensitivity,
+  file?: string,
+) {
+  return spans.flatMap(({ text, pos }) =>
+    shifted(contentSecrets(text, sensitivity, file), pos),
   );
 }
 
@@ -188,12 +195,12 @@ export function patchSecrets(text: string): Range[] {
     const start = index + header.length;
     const part = text.slice(start, headers[at + 1]?.index);
     const [hunks = ""] = part.split(/\n(?![-+ @\\\r\n]|\*\*\* )/, 1);
-    return [...hunks.matchAll(/(?<=^[-+ ]).+/gm)].flatMap((line) =>
-      shifted(contentSecrets(line[0], "credentials", file), start + line.index),
-    );
+    const lines = spansIn(hunks, /(?<=^[-+ ]).+/gm, start);
+    return secretsInSpans(lines, "credentials", file);
   });
 }
 
+/** The last group is the indented block under `data:`. */
 const MANIFEST_DATA =
   /^([ \t]*)(?:data|stringData):[ \t\r]*\n((?:\1[ \t].*\n?)+)/dgm;
 
@@ -202,14 +209,9 @@ export function manifestSecrets(text: string): Range[] {
   if (!text.includes("kind: Secret")) return [];
   let start = 0;
   return text.split(/^(?=---)/m).flatMap((document) => {
-    const offset = start;
+    const blocks = spansIn(document, MANIFEST_DATA, start);
     start += document.length;
-    if (!/^[ \t]*kind: Secret\s/m.test(`${document}\n`)) return [];
-    return [...document.matchAll(MANIFEST_DATA)].flatMap((data) =>
-      shifted(
-        contentSecrets(data[2] ?? "", "secrets"),
-        offset + (data.indices?.[2]?.[0] ?? 0),
-      ),
-    );
+    const isSecret = /^[ \t]*kind: Secret\s/m.test(`${document}\n`);
+    return isSecret ? secretsInSpans(blocks, "secrets") : [];
   });
 }

@@ -1,6 +1,7 @@
 // Finds where a value in a text ends. A value never includes a line break, or a shell operator outside quotes.
 import { anyEntry } from "../input/catalogue.ts";
-import type { Range } from "../text/range.ts";
+import type { Span } from "../shell/spans.ts";
+import { endOf } from "./matches.ts";
 
 const WORD = /(?!-)(?:[^\s\p{C};&|<>()`'"\\$,{}[\]]|\$(?![({])){1,8192}/uy;
 const QUOTED = {
@@ -19,9 +20,7 @@ const TAKES_PATHS = new RegExp(
 const REDIRECTS = /\w.* >>? ?$/;
 const PARSES_AGAIN = /\b(?:eval|ssh|watch) [^'"]*$|sh -\w*c $/;
 
-export interface Value {
-  range: Range;
-  text: string;
+export interface Value extends Span {
   isQuoted: boolean;
 }
 
@@ -77,10 +76,8 @@ export class ValueReader {
   /** Whether this offset is in a sed expression, a path operand or a redirect, where `token=x` is a target and must stay visible. */
   isActedOn(at: number): boolean {
     this.#sedExpressions ??= sedExpressionsOf(this.text);
-    const command =
-      this.before(at)
-        .split(/[;&|(]/)
-        .at(-1) ?? "";
+    const commands = this.before(at).split(/[;&|(]/);
+    const command = commands.at(-1) ?? "";
     return (
       this.#sedExpressions[at] === 1 ||
       TAKES_PATHS.test(command) ||
@@ -92,7 +89,7 @@ export class ValueReader {
   match(pattern: RegExp, at: number, isQuoted = false): Value | undefined {
     pattern.lastIndex = at;
     const text = pattern.exec(this.text)?.[0];
-    return text ? { range: [at, at + text.length], text, isQuoted } : undefined;
+    return text ? { text, pos: at, isQuoted } : undefined;
   }
 
   /** The ways to read the value that starts here, longest first. */
@@ -110,7 +107,7 @@ export class ValueReader {
   /** A single-quoted word, such as `'a$(b'`. The shell expands nothing in it, so it contains no command. */
   literalAt(at: number): Value | undefined {
     const [value] = this.text[at] === "'" ? this.valuesAt(at) : [];
-    const isWhole = value && this.text[value.range[1]] === "'";
+    const isWhole = value && this.text[endOf(value)] === "'";
     return isWhole && !/\s/.test(value.text) ? value : undefined;
   }
 

@@ -2,6 +2,7 @@
 import { anyEntry, exactPattern } from "../input/catalogue.ts";
 import type { Range } from "../text/range.ts";
 import { holdsMask } from "./mask.ts";
+import { rangeOf, spansIn } from "./matches.ts";
 import {
   isCapitals,
   isSwitch,
@@ -27,6 +28,8 @@ const PROSE =
   /^[¿¡]?\p{L}(?:[\p{L}\p{M} '’.,?!:()…。、？！-]|\b\d{1,3}\b){0,300}$/u;
 const PLACEHOLDER =
   /^(?:\$[A-Z_][A-Z\d_]*|\$[a-z_]+(?:[A-Z][a-z]+)*|\$\d|%\w+%|%s|<[\w -]+>|\{\w*\}|\{\{.*\}\}|\*+|\.{3}|…)$/;
+const PATH_OR_URL_START =
+  /^(?:[a-z][a-z\d+]*:\/\/|[a-z]:\\|(?:\.\.?|~)\/|\$\w+\/|arn:aws)/i;
 const EXPANDS = /…$|\$[({]|`/;
 const EMAIL_ADDRESS =
   /@(?:(?:[\p{L}\d-]+\.)+\p{L}{2,}|\d+(?:\.\d+){3}|localhost)(?:[:/,> ]|$)/u;
@@ -44,13 +47,7 @@ export function randomnessOf(text: string): number {
 
 function startsAsPathOrUrl(value: string): boolean {
   const start = value.slice(0, SAMPLE_LENGTH);
-  if (
-    /^(?:[a-z][a-z\d+]*:\/\/|[a-z]:\\|(?:\.\.?|~)\/|\$\w+\/|arn:aws)/i.test(
-      start,
-    )
-  ) {
-    return true;
-  }
+  if (PATH_OR_URL_START.test(start)) return true;
   const isBase64 = /^[A-Za-z\d+/]{20,}=*$/.test(start) && /[A-Z]/.test(start);
   const isPath = /^\/[^!#%^]*$/.test(start);
   return isPath && !(isBase64 && randomnessOf(start) > 0.2);
@@ -206,12 +203,8 @@ export function secretPartsOf(value: string, isPassword: boolean): Range[] {
   if (isPassword && /^[<{]\w+[>}]$/.test(value) && looksSecret(value)) {
     return [[0, value.length]];
   }
-  if (
-    isPlainValue(value) ||
-    (isPassword ? startsAsPathOrUrl : isPathOrUrl)(value)
-  ) {
-    return [];
-  }
+  const isPath = isPassword ? startsAsPathOrUrl(value) : isPathOrUrl(value);
+  if (isPath || isPlainValue(value)) return [];
   const opening = value.search(/[$<>]\(|\$\{|`/);
   const isSubstituted =
     opening >= 0 && /[\s)}`]|\$IFS/.test(value.slice(opening + 1));
@@ -226,8 +219,8 @@ export function secretPartsOf(value: string, isPassword: boolean): Range[] {
 /** The parts to mask of an unquoted secret. Text after an operator may be a command, so it is shown unless it looks random. */
 export function unquotedPartsOf(value: string): Range[] {
   const [beforeSubstitution = ""] = value.split(/\$[({]|`/, 1);
-  return [...beforeSubstitution.matchAll(/[^;&|<>()]+/g)]
-    .filter(({ 0: part, index }) => index === 0 || looksRandom(part))
-    .filter(({ 0: part }) => !mustBeShown(part))
-    .map(({ 0: part, index }) => [index, index + part.length]);
+  return spansIn(beforeSubstitution, /[^;&|<>()]+/g)
+    .filter(({ text, pos }) => pos === 0 || looksRandom(text))
+    .filter(({ text }) => !mustBeShown(text))
+    .map(rangeOf);
 }

@@ -70,28 +70,26 @@ export const TOOLS = {
 /** A command that stores a value, such as `gh secret set`. */
 export interface Store {
   /** Its program and subcommands, each as a list of spellings. */
-  words: string[][];
+  path: string[][];
   /** The options and other places in which it takes the value. */
   takes: string[];
 }
 
 export const STORES = Object.entries(file.stores).map(
-  ([words, takes]): Store => ({
-    words: splitWords(words).map((word) => word.split("|")),
+  ([path, takes]): Store => ({
+    path: splitWords(path).map((word) => word.split("|")),
     takes: splitWords(takes),
   }),
 );
 
 const { distinctive, plain, searches } = file.tokens;
+const shapes = [distinctive, plain]
+  .flatMap((group) => Object.entries(group))
+  .map(([start, rest]) => `(?:${start})${rest}`);
 
 /** Matches a whole token. A Telegram bot's token follows `/bot` in a URL. */
 export const TOKEN = new RegExp(
-  String.raw`(?:(?<![\w@-])|(?<=/bot))(?:${Object.entries({
-    ...distinctive,
-    ...plain,
-  })
-    .map(([start, rest]) => `(?:${start})${rest}`)
-    .join("|")})`,
+  String.raw`(?:(?<![\w@-])|(?<=/bot))(?:${shapes.join("|")})`,
   "g",
 );
 

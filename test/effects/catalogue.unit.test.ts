@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { examplesOf } from "../../src/effects/catalogue/entry.ts";
 import { compilePrograms } from "../../src/effects/catalogue/shipped.ts";
 import { EFFECTS } from "../../src/effects/effect.ts";
-import { toolData } from "../../src/effects/tools/data.ts";
+import { BUILT_IN } from "../../src/effects/tools/data.ts";
 import { USES } from "../../src/effects/tools/uses.ts";
 import { readCatalogue } from "../../src/input/catalogue.ts";
 import { effectsIn } from "./judged.ts";
@@ -28,9 +28,7 @@ test("a word that every object has is no subcommand", () => {
 });
 
 test("the tools name only effects and uses that exist", () => {
-  const tools = [...toolData().builtIn.values()].flatMap((one) => [
-    ...one.values(),
-  ]);
+  const tools = [...BUILT_IN.values()].flatMap((one) => [...one.values()]);
   for (const { effect = "read", args = {}, when = {}, ...others } of tools) {
     expect(others).toEqual({});
     expect(EFFECTS).toEqual(

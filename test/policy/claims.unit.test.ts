@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { AGENT_NAMES } from "../../adapters/agent/hooks/registry.ts";
-import { toolData } from "../../src/effects/tools/data.ts";
+import { CODING_AGENTS } from "../../src/effects/tools/data.ts";
 import { shippedPolicy } from "../../src/input/shipped.ts";
 import { evaluate } from "../../src/policy/evaluate.ts";
 import { parsePolicy } from "../../src/policy/file/load.ts";
@@ -98,7 +98,7 @@ describe("the starter policy for coding", () => {
   });
 
   test("knows each agent that has a hook by its name", () => {
-    expect([...toolData().codingAgents]).toEqual(AGENT_NAMES);
+    expect([...CODING_AGENTS]).toEqual(AGENT_NAMES);
   });
 });
 

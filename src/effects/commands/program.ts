@@ -119,7 +119,7 @@ function filledIn(says: string | undefined, { operands, rest }: Arguments) {
     .trim();
 }
 
-function judgeUnlisted(command: Command, args: Arguments): void {
+function judgeUnlistedUse(command: Command, args: Arguments): void {
   const [first] = args.operands;
   if (first && !isKnown(first)) {
     command.unreadable(
@@ -152,7 +152,7 @@ function addStatedEffects(
   add(entry.effect, entry.says);
   const hasReader = entry.reader && !entry.commands;
   const isDescribed = entry.effect || entry.input || hasReader || roles || rest;
-  if (!isDescribed) judgeUnlisted(command, args);
+  if (!isDescribed) judgeUnlistedUse(command, args);
   return stated;
 }
 

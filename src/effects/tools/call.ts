@@ -4,10 +4,13 @@ import type { Call } from "../../calls/call.ts";
 import { searchPattern } from "../../input/catalogue.ts";
 import type { Json } from "../../input/json.ts";
 import { sensitivityOfTool } from "../../secrets/names.ts";
-import type { CallContext } from "../context.ts";
-import { contextOf, type EffectSettings } from "../context.ts";
+import {
+  type CallContext,
+  contextOf,
+  type EffectSettings,
+} from "../context.ts";
 import { type Effect, type Part, part } from "../effect.ts";
-import { type Tool, toolData } from "./data.ts";
+import { BUILT_IN, type Tool } from "./data.ts";
 import { effectsOfName, onlyReads, wordsOf } from "./name.ts";
 import { shown, USES, type Use } from "./uses.ts";
 
@@ -99,7 +102,7 @@ function ofArguments(call: Call, isRead: boolean, context: CallContext) {
 }
 
 function readParts(call: Call, context: CallContext): Part[] {
-  const tools = toolData().builtIn.get(call.connector.toLowerCase());
+  const tools = BUILT_IN.get(call.connector.toLowerCase());
   if (tools) {
     const tool = tools.get(call.action.toLowerCase());
     if (tool) return ofBuiltIn(tool, call, context);
@@ -112,24 +115,18 @@ function readParts(call: Call, context: CallContext): Part[] {
 
 /** The arguments that a call's effects can depend on. */
 export function argumentsRead({ connector, action, args }: Call): string[] {
-  const tools = toolData().builtIn.get(connector.toLowerCase());
+  const tools = BUILT_IN.get(connector.toLowerCase());
   if (!tools) return Object.keys(args);
   return Object.keys(tools.get(action.toLowerCase())?.args ?? {});
 }
 
-const cache = new WeakMap<
-  Call,
-  { effectSettings: EffectSettings; parts: Part[] }
->();
+const cache = new WeakMap<Call, { settings: EffectSettings; parts: Part[] }>();
 
 /** What a call does as a whole. Several rules ask about the same call, so the result is cached. */
-export function partsOfCall(
-  call: Call,
-  effectSettings: EffectSettings,
-): Part[] {
+export function partsOfCall(call: Call, settings: EffectSettings): Part[] {
   const earlier = cache.get(call);
-  if (earlier?.effectSettings === effectSettings) return earlier.parts;
-  const parts = readParts(call, contextOf(call, effectSettings));
-  cache.set(call, { effectSettings, parts });
+  if (earlier?.settings === settings) return earlier.parts;
+  const parts = readParts(call, contextOf(call, settings));
+  cache.set(call, { settings, parts });
   return parts;
 }

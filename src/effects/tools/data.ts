@@ -13,20 +13,13 @@ export interface Tool {
 }
 
 type Tools = Record<string, Tool | Effect>;
-type List =
-  | "coding-agents"
-  | "nouns"
-  | "views"
-  | "ambiguous-verbs"
-  | "subjects"
-  | "reading";
 
-const file = readCatalogue<
-  Record<List, string> & {
-    "built-in": Record<string, Tools>;
-    verbs: Partial<Record<Effect, string>>;
-  }
->("tools");
+interface File {
+  "built-in": Record<string, Tools>;
+  verbs: Partial<Record<Effect, string>>;
+}
+
+const file = readCatalogue<File & Record<string, string>>("tools");
 
 function toolsByName(tools: Tools): Map<string, Tool> {
   return new Map(
@@ -37,26 +30,22 @@ function toolsByName(tools: Tools): Map<string, Tool> {
   );
 }
 
-const wordSet = (list: List) => new Set<string>(splitWords(file[list]));
+const wordSet = (list: string) => new Set<string>(splitWords(file[list]));
 
-const DATA = {
-  codingAgents: wordSet("coding-agents"),
-  builtIn: new Map(
-    Object.entries(file["built-in"]).map(([connector, tools]) => [
-      connector,
-      toolsByName(tools),
-    ]),
+export const CODING_AGENTS = wordSet("coding-agents");
+export const BUILT_IN = new Map(
+  Object.entries(file["built-in"]).map(([connector, tools]) => [
+    connector,
+    toolsByName(tools),
+  ]),
+);
+export const VERBS = new Map<string, Effect>(
+  EFFECTS.flatMap((effect) =>
+    splitWords(file.verbs[effect]).map((verb) => [verb, effect] as const),
   ),
-  verbs: new Map<string, Effect>(
-    EFFECTS.flatMap((effect) =>
-      splitWords(file.verbs[effect]).map((verb) => [verb, effect] as const),
-    ),
-  ),
-  nouns: wordSet("nouns"),
-  views: wordSet("views"),
-  ambiguousVerbs: wordSet("ambiguous-verbs"),
-  subjects: wordSet("subjects"),
-  reading: splitWords(file.reading),
-};
-
-export const toolData = () => DATA;
+);
+export const NOUNS = wordSet("nouns");
+export const VIEWS = wordSet("views");
+export const AMBIGUOUS_VERBS = wordSet("ambiguous-verbs");
+export const SUBJECTS = wordSet("subjects");
+export const READING_PHRASES = splitWords(file.reading);

@@ -3,7 +3,14 @@
 import type { Risk } from "../../calls/call.ts";
 import { wordList } from "../../input/catalogue.ts";
 import type { Effect } from "../effect.ts";
-import { toolData } from "./data.ts";
+import {
+  AMBIGUOUS_VERBS,
+  NOUNS,
+  READING_PHRASES,
+  SUBJECTS,
+  VERBS,
+  VIEWS,
+} from "./data.ts";
 
 const MAX_NAME = 200;
 /** A verb may follow the name of its server and of a thing: aws_s3_list_buckets. */
@@ -25,27 +32,26 @@ export const onlyReads = (effect: Effect) =>
 
 /** Empty if the words reveal nothing. */
 function effectsOfClause(words: string[], server: string[]): Effect[] {
-  const { verbs, nouns, views, reading, ambiguousVerbs, subjects } = toolData();
   /** Whether the word before this one is surely a noun. In `empty_list` it could be an unlisted verb. */
   const followsNoun = (at: number) => {
     const word = words[at - 1];
     if (word === undefined) return true;
-    return /[^su]s$/.test(word) || subjects.has(word) || server.includes(word);
+    return /[^su]s$/.test(word) || SUBJECTS.has(word) || server.includes(word);
   };
   const joined = `-${words.join("-")}`;
-  const phrase = reading.find((one) => joined.endsWith(`-${one}`));
+  const phrase = READING_PHRASES.find((one) => joined.endsWith(`-${one}`));
   if (phrase) {
     const before = words.slice(0, -phrase.split("-").length);
     return ["read", ...effectsOfClause(before, server)];
   }
-  const at = words.findIndex((word) => verbs.has(word));
+  const at = words.findIndex((word) => VERBS.has(word));
   const last = words.at(-1) ?? "";
   if (at < 0) {
-    return views.has(last) && followsNoun(words.length - 1) ? ["read"] : [];
+    return VIEWS.has(last) && followsNoun(words.length - 1) ? ["read"] : [];
   }
 
-  const found = words.filter((word) => verbs.has(word));
-  const effectOf = (word: string) => verbs.get(word) ?? "unknown";
+  const found = words.filter((word) => VERBS.has(word));
+  const effectOf = (word: string) => VERBS.get(word) ?? "unknown";
   const isRead = onlyReads(effectOf(words[at] ?? ""));
   if (!isRead && !LAST_VERBS.includes(last)) return found.map(effectOf);
   if (isRead && (at > MAX_PREFIX || /-check-(in|out|off)\b/.test(joined))) {
@@ -54,10 +60,10 @@ function effectsOfClause(words: string[], server: string[]): Effect[] {
   // A word that could be a noun is a verb if a plural follows it, as in crm_list_contacts.
   const isVerb =
     followsNoun(at) || (at < words.length - 1 && last.endsWith("s"));
-  if (isRead && ambiguousVerbs.has(words[at] ?? "") && !isVerb) return [];
+  if (isRead && AMBIGUOUS_VERBS.has(words[at] ?? "") && !isVerb) return [];
   // In `archive_list`, "archive" is the verb and "list" is what it changes.
   const isNoun = (word: string) =>
-    nouns.has(word) && (isRead || word !== words[0] || last !== "list");
+    NOUNS.has(word) && (isRead || word !== words[0] || last !== "list");
   return found.filter((word) => !isNoun(word)).map(effectOf);
 }
 
@@ -106,14 +112,13 @@ export function harmInName(name: string, server: string): Harm | undefined {
     effects.includes(one),
   );
   if (!harm) return undefined;
-  const { verbs, nouns, ambiguousVerbs } = toolData();
   const words = wordsOf(name);
   const [first = ""] = words;
   const startsReading =
-    verbs.get(first) === "read" && !ambiguousVerbs.has(first);
+    VERBS.get(first) === "read" && !AMBIGUOUS_VERBS.has(first);
   const isAboutThings =
     harm === "ship" &&
-    words.slice(0, -1).every((word) => nouns.has(word) || !verbs.has(word));
+    words.slice(0, -1).every((word) => NOUNS.has(word) || !VERBS.has(word));
   const isReport =
     REPORTS.includes(words.at(-1) ?? "") &&
     !words.some((word) => /^(?:and|or|then)$/.test(word)) &&

@@ -1,6 +1,6 @@
 import type { Call } from "../../calls/call.ts";
 import { isRedacted } from "../../calls/redacted.ts";
-import { toolData } from "../../effects/tools/data.ts";
+import { BUILT_IN, CODING_AGENTS } from "../../effects/tools/data.ts";
 import { oneOf } from "../../input/spelling.ts";
 import { shortList } from "../verdict.ts";
 import { type Answer, NO, UNREADABLE, YES } from "./answer.ts";
@@ -20,9 +20,8 @@ export interface Callers {
  * its calls. Imitating that form gains a caller no more than claiming `risk: read` does.
  */
 function isFromCodingAgent({ agent, connector, workspace, hook }: Call) {
-  const { codingAgents, builtIn } = toolData();
-  if (codingAgents.has(agent.toLowerCase())) return true;
-  if (builtIn.has(connector.toLowerCase())) return true;
+  if (CODING_AGENTS.has(agent.toLowerCase())) return true;
+  if (BUILT_IN.has(connector.toLowerCase())) return true;
   // Only a call that a person tries on a policy has no agent.
   return workspace !== undefined && (hook === true || agent === "");
 }
