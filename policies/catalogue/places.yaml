@@ -1,4 +1,4 @@
-# Which paths are what. A pattern stands for the end of a path, or for its start
+# Lists of paths. A pattern stands for the end of a path, or for its start
 # if it begins with / or ~, and covers all that is below it. Case is ignored.
 # The files that hold credentials are in secrets.yaml.
 temp:
@@ -34,7 +34,7 @@ gate-keys:
 gate-folders:
   - "{.claude,.codex,.cursor,.gemini,.opencode,.config/opencode}"
 
-# What a build or an install makes again, so that deleting it loses nothing.
+# A build or an install recreates these, so deleting them loses nothing.
 rebuilt:
   - "{node_modules,bower_components,dist,dist-*,build,_build,out,target,obj,coverage,htmlcov,tmp,temp,.tmp,storybook-static,test-results,playwright-report,DerivedData,Pods,_site}"
   - .{next,nuxt,output,svelte-kit,astro,turbo,vite,angular,expo,docusaurus,parcel-cache,cache,nyc_output,gradle,build,dart_tool,eslintcache,coverage,zig-cache}

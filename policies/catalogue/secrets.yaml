@@ -27,11 +27,11 @@ names:
   variant: >-
     base base64 b64 hex value hash old new prod production live test dev staging confirm
     confirmation
-  # Endings of a name that is about a secret, and holds none.
+  # A name with one of these endings describes a secret, but does not hold one.
   about: count limit usage name type ttl len length sock enabled mode header prefix
-  # Keys that find a thing and open none.
+  # Keys that are used to look something up, and give no access.
   lookup: public-key cache-key sort-key primary-key foreign-key partition-key idempotency-key
-  # Masks show these too, since they say what is acted on. To print one still has the effect.
+  # These are not masked, since they say what is acted on. Printing one is still a `secret` effect.
   shown: >-
     range-key hash-key row-key shard-key unique-key index-key lookup-key object-key s3-key
     bucket-key file-key redis-key routing-key group-key dedup-key dedupe-key project-key issue-key
@@ -67,12 +67,12 @@ names:
     content contents text body string str edit edits lines source search replace replacement
     notes fields vars variables env input keys
 
-# Words that show a text to be written for people: "forgotPassword": "Lost it?".
+# Words that mark a text as a label or a message: "forgotPassword": "Lost it?".
 wording: >-
   forgot forgotten invalid incorrect wrong missing expired required enter paste type please your
   must should cannot too again least match could choose weak change reset
 
-# Words after a field's name in what describes it: "Password textbox".
+# Words that follow a form field's name in its description: "Password textbox".
 widgets: field input box textbox textarea form required here below for of in on with
 
 # A question that names a secret is taken to ask for it, unless one of these says otherwise.
@@ -179,7 +179,7 @@ passwords:
 
 # Tokens that are known by their shape, as regular expressions: how each begins, and its rest.
 tokens:
-  # A search for such a beginning aims at the tokens themselves.
+  # These prefixes are so distinctive that searching for one counts as searching for tokens.
   distinctive:
     "xox[a-z]": '-[\w-]{8,}'
     "gh[pousr]_": "[A-Za-z0-9]{16,}"
@@ -191,9 +191,9 @@ tokens:
     AIza: '[\w-]{30,}'
     pypi-Ag: '[\w-]{16,}'
     AGE-SECRET-KEY-: '\w{30,}'
-    # With its dots, it must not stand where a host would.
+    # A JWT has dots, so after // it could be a host, which must stay visible.
     "(?<!//)eyJ": '[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]{8,}'
-  # These begin as other words do.
+  # These prefixes also begin ordinary words.
   plain:
     xapp-: '[\w-]{8,}'
     "sk-|pypi-|gl(?:rt|dt|ptt)-|xai-|pplx-|tskey-|GOCSPX-|PMAK-|pul-": '(?=[\w-]{0,40}[\dA-Z])(?![a-z\d]{1,12}(?:-[a-z\d]{1,12})+(?![\w-]))[\w-]{20,}'
@@ -207,7 +207,7 @@ tokens:
     # Discord's and Telegram's bots.
     "(?<!//)[MNO]": '[\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}'
     '(?<!//)\d{6,12}:': '(?=[\w-]{0,30}[A-Z])[\w-]{30,}'
-  # Other searches that aim at them.
+  # Other search patterns that count as searching for tokens or keys.
   searches:
     - '\b[sr]k[_-](?:live|test|ant|proj)|\bsk[-_](?![a-z])|\bxox\['
     - 'PRIVATE.KEY|BEGIN.{1,12}(?:RSA|OPENSSH|EC\b|PGP|PRIVATE|KEY)'
@@ -231,7 +231,7 @@ files:
   - /etc/{shadow,gshadow,sudoers,ssl/private}
   - /proc/*/environ
 
-# These hold none, though they fit one of the above.
+# Files that match the list above, but hold no credentials.
 other-files:
   - "*.{example,sample,template,tmpl,tpl,dist,defaults,schema,pub,md}"
   - "*.{example,sample,template}.*"

@@ -25,7 +25,7 @@ built-in:
     TodoRead, TaskGet, TaskList, TaskOutput, BashOutput, AgentOutputTool, CronList, ListAgents, Sleep: read
     TodoWrite, TaskCreate, TaskUpdate, EnterPlanMode, ExitPlanMode, EnterWorktree: edit
     TeamCreate, TeamDelete, Teammate, SendMessage, SendUserMessage: edit
-    # What these start makes calls of its own, and each of those is judged.
+    # These start something that makes its own calls, each of which is judged.
     Workflow, CronCreate, CronDelete, ScheduleWakeup, TaskStop, KillShell, KillBash: run
     Agent, Task: { effect: run, when: { isolation=remote: outside } }
     ExitWorktree: { effect: edit, when: { discard_changes=true: destroy } }

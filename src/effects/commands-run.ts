@@ -12,7 +12,7 @@ import {
 import { follow } from "./commands/follow.ts";
 import { judgeNested } from "./commands/identify.ts";
 
-export interface CommandsRun {
+interface CommandsRun {
   /** Each command as it is written, including those behind wrappers and inside `sh -c`. */
   written: Value[][];
   /** Other forms of them: with variables expanded, under the program's usual name, or the project's tasks. */

@@ -172,6 +172,7 @@ export function contentSecrets(
   });
 }
 
+/** The same for pieces of a longer text, with the ranges counted from the start of that text. */
 export function secretsInSpans(
   spans: Span[],
   sensitivity: Sensitivity,

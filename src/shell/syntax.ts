@@ -20,7 +20,7 @@ export function parseShell(text: string): ParsedScript | undefined {
   }
 }
 
-export interface PipePosition {
+interface PipePosition {
   /** The commands before this one in its pipeline. */
   upstream: readonly SyntaxNode[];
   /** Its output goes into a pipe. */

@@ -1,6 +1,6 @@
 # Coding agents, and the tools of other forges and trackers.
 
-# An agent that another starts can do anything, perhaps with no gate of its own.
+# An agent started by another one could do anything, and may have no gate of its own.
 claude, codex, gemini, opencode, aider, amp, cursor-agent, copilot, droid, qwen, crush:
   effect: unknown
   says: Starts another agent

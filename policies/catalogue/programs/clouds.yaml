@@ -58,7 +58,7 @@ aws:
     aws lambda invoke --function-name refund out.json: ship
     aws rds delete-db-instance --db-instance-identifier app: destroy
 
-# Their groups nest to any depth, so each level looks for a verb and else goes one further.
+# Their groups nest to any depth, so each level looks for a verb and otherwise goes one deeper.
 gcloud, az:
   options:
     --project, --region, --zone, --account, --format, --filter, --configuration, --limit: text

@@ -5,7 +5,7 @@ kubectl, oc:
     -n, --namespace, --context, --cluster, --kubeconfig, --user, --as, --as-group, -s, --server, --token: text
     -l, --selector, -c, --container, -o, --output, --field-selector, --request-timeout, --sort-by, -v: text
   commands:
-    # Only with a kind that is known, since it may be `secret`.
+    # The kind of resource must be known, since it could be `secret`.
     get:
       options:
         --raw, -f, --filename, -k, --kustomize: { value: text, effect: unknown }

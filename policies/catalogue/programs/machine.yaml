@@ -1,4 +1,4 @@
-# Processes, and the machine itself.
+# Programs that manage processes or the machine itself.
 ? pgrep, pidof, pstree, top, htop, lsof, netstat, ss, free, vmstat, vm_stat, iostat, uptime, uname, arch, nproc,
   whoami, id, groups, who, w, tty, locale, getconf, sw_vers, lsb_release, lscpu, lsblk, system_profiler,
   nvidia-smi, ldd, otool, nm, objdump, readelf, size, journalctl, dmesg

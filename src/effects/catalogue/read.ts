@@ -69,6 +69,7 @@ function changeOf(
   };
 }
 
+/** `short` is the key that a bare list of effects stands for. */
 function readChange(field: Field, short: "effect" | "instead"): Change {
   if (field.isMap) return changeOf(field.keys(CHANGE_KEYS));
   return { [short]: effectsIn(field) };

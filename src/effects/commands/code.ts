@@ -33,9 +33,8 @@ function judgePaths(command: Command, text: string): void {
     if (!/[./]/.test(word) || /^\.(?:key|token|secret)$|:\/\//.test(word))
       continue;
     reads(command, { text: word });
-    const isImport = /(?:from|import|require\(?) ?$/.test(
-      text.slice(Math.max(index - 8, 0), index),
-    );
+    const before = text.slice(Math.max(index - 8, 0), index);
+    const isImport = /(?:from|import|require\(?) ?$/.test(before);
     if (doesWrite && FILE_PATH.test(word) && !isImport)
       writes(command, { text: word });
   }
@@ -58,10 +57,8 @@ export function runsCode(command: Command, code: Value): void {
   if (text.split("\n").some((line) => line.trimStart().startsWith(GAP))) {
     command.unreadable("Runs code that is only known when it runs");
   }
-  if (
-    SPAWNS.test(text) ||
-    (SHELL_LIKE.test(command.name ?? "") && SHELL_LIKE_SPAWNS.test(text))
-  ) {
+  const isShellLike = SHELL_LIKE.test(command.name ?? "");
+  if (SPAWNS.test(text) || (isShellLike && SHELL_LIKE_SPAWNS.test(text))) {
     command.unreadable("Runs code that starts other programs");
   }
   if (DELETES.test(text))

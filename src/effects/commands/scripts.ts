@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { anyEntry, exactPattern } from "../../input/catalogue.ts";
-import { GAP, isUnknownPath, type Value } from "../../shell/value.ts";
+import { isUnknownPath, SOME_NAME, type Value } from "../../shell/value.ts";
 import { runsCode } from "./code.ts";
 import { type Command, shown } from "./command.ts";
 import { mayRead, reads, worksHere } from "./files.ts";
@@ -17,16 +17,6 @@ export const LAUNCHER = exactPattern("programs.launchers");
 const KNOWN_SCRIPT = new RegExp(
   `/(?:${anyEntry("programs.launchers")}|setup\\.py|\\.?bin/[^/]+)$`,
 );
-
-function runsText(
-  command: Command,
-  text: Value,
-  args: Value[],
-  isShell: boolean,
-) {
-  if (isShell) command.runsShell(text, args);
-  else runsCode(command, text);
-}
 
 /** A script in the project is `run`. One anywhere else is `unknown`. */
 function judgeLocation(command: Command, file: Value, interpreter?: string) {
@@ -59,8 +49,10 @@ export function runsScript(
   interpreter?: string,
 ): void {
   const isShell = SHELL.test(interpreter ?? "");
+  const runsText = (text: Value, asShell: boolean) =>
+    asShell ? command.runsShell(text, args) : runsCode(command, text);
   if (STANDARD_INPUT.test(file.text)) {
-    runsText(command, command.input ?? { text: GAP }, args, isShell);
+    runsText(command.input ?? SOME_NAME, isShell);
     return;
   }
   if (isUnknownPath(file) || /^(?:\w+:\/\/|npm:|jsr:)/.test(file.text)) {
@@ -79,14 +71,14 @@ export function runsScript(
     command.line.catalogue.has(program);
   if (isDesk || isCatalogued) {
     command.runs([{ text: program }, ...args]);
-    if (!command.line.writtenFiles.has(path)) return;
+    if (!command.contentOf(path)) return;
   }
   for (const arg of args) mayRead(command, arg);
-  const content = command.line.writtenFiles.get(path);
+  const content = command.contentOf(path);
   if (content) {
     const isOtherLanguage = /^#!(?!.*\b(?:ba|z|da)?sh\b)/.test(content.text);
     command.add("run");
-    runsText(command, content, args, interpreter ? isShell : !isOtherLanguage);
+    runsText(content, interpreter ? isShell : !isOtherLanguage);
     return;
   }
   judgeLocation(command, file, interpreter);

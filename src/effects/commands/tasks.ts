@@ -28,18 +28,10 @@ function wordsOf(name: string): string {
 export function judgeName(command: Command, name: string): void {
   const words = wordsOf(name);
   if (HARMLESS.test(words)) return;
-  if (SHIPS.test(words)) {
-    command.add(
-      "ship",
-      `Runs ${shown(name)}, which is named like a release or a deploy`,
-    );
-  }
-  if (DESTROYS.test(words)) {
-    command.add(
-      "destroy",
-      `Runs ${shown(name)}, which is named like a deletion`,
-    );
-  }
+  const says = (like: string) =>
+    `Runs ${shown(name)}, which is named like ${like}`;
+  if (SHIPS.test(words)) command.add("ship", says("a release or a deploy"));
+  if (DESTROYS.test(words)) command.add("destroy", says("a deletion"));
 }
 
 export function judgeScriptName(command: Command, path: string): void {

@@ -28,7 +28,7 @@ function reads(path: string, context: CallContext): Part[] {
 }
 
 function writes(path: string, context: CallContext): Part[] {
-  const changes = (rest: string) => `Changes ${shown(path)}, ${rest}`;
+  const changes = (why: string) => `Changes ${shown(path)}, ${why}`;
   return placeOf(path, context).map((place) => {
     switch (place) {
       case "outside":
