@@ -3,7 +3,7 @@ import { tallyLine } from "../../src/cards/batch/card.ts";
 import type { Button } from "../../src/cards/message/button.ts";
 import { type FormValues, filledIn } from "../../src/cards/message/form.ts";
 import { line } from "../../src/cards/message/message.ts";
-import { bulkOutcomeLines, replyMessage } from "../../src/cards/replies.ts";
+import { bulkOutcomeLines } from "../../src/cards/replies.ts";
 import { isBatchId } from "../../src/holds/batch.ts";
 import {
   actOnMany,
@@ -34,14 +34,12 @@ async function openReview(
 ): Promise<Reply> {
   const review = await reviewBatch(context, actor, item);
   const saved = await saveReview(context, review);
-  if (saved)
-    return {
-      kind: "details",
-      card: saved.card,
-      from: { action, item: saved.id },
-    };
+  if (saved) {
+    const from = { action, item: saved.id };
+    return { kind: "details", card: saved.card, from };
+  }
   const none = line("None of these calls waits for you.");
-  return newMessage(replyMessage(none, tallyLine(review.batch.holds)));
+  return newMessage([none, tallyLine(review.batch.holds)]);
 }
 
 export async function pressOnBatch(
@@ -54,18 +52,14 @@ export async function pressOnBatch(
 
   async function decide(decision: Parameters<typeof actOnMany>[2]) {
     const results = await actOnMany(context, actor, decision);
-    const message = replyMessage(...bulkOutcomeLines(callResults(results)));
-    return view ? inPlace(message) : newMessage(message);
+    const lines = bulkOutcomeLines(callResults(results));
+    return view ? inPlace(lines) : newMessage(lines);
   }
 
   if (action === "deny_all") {
     const rounds = round ? { [item]: round } : undefined;
-    return decide({
-      action: "deny",
-      ids: [item],
-      rounds,
-      ...filledIn(button, values),
-    });
+    const { reason } = filledIn(button, values);
+    return decide({ action: "deny", ids: [item], rounds, reason });
   }
   if (isBatchId(item)) return openReview(request, button);
   const { card } = await readSavedReview(context, actor, item);

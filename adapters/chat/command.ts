@@ -1,18 +1,6 @@
 import { parseArgs } from "node:util";
 import { Refusal } from "../../src/refusal.ts";
 
-export type Command =
-  | { name: "desk" | "all" | "grants" | "login" | "help" }
-  | { name: "resume"; agent?: string; connector?: string }
-  | {
-      name: "pause";
-      agent?: string;
-      connector?: string;
-      block?: boolean;
-      unseen?: boolean;
-      for?: string;
-    };
-
 export const USAGE: [string, string][] = [
   ["/desk", "what needs you, most urgent first"],
   ["/desk all", "the same, with closed and deferred findings"],
@@ -28,6 +16,8 @@ export const USAGE: [string, string][] = [
   ],
 ];
 
+const FLAG = /(?<!\S)(?:--|[—–])([a-z]+)/gi;
+
 const TARGET = {
   agent: { type: "string" },
   connector: { type: "string" },
@@ -38,11 +28,6 @@ const PAUSE = {
   unseen: { type: "boolean" },
   for: { type: "string" },
 } as const;
-
-function wrongUsage(name: string): Refusal {
-  const usage = USAGE.find(([form]) => form.startsWith(`/desk ${name}`));
-  return new Refusal("invalid", `Nothing was done. Write it as ${usage?.[0]}`);
-}
 
 function readOptions<T extends typeof TARGET>(
   name: string,
@@ -56,26 +41,28 @@ function readOptions<T extends typeof TARGET>(
   } catch {
     // An unknown option gets the same refusal.
   }
-  throw wrongUsage(name);
+  const usage = USAGE.find(([form]) => form.startsWith(`/desk ${name}`));
+  throw new Refusal("invalid", `Nothing was done. Write it as ${usage?.[0]}`);
 }
 
 /** Parses what follows `/desk`. It undoes what phones do to typing: dashes for `--`, curly quotes and capitals. */
-export function readCommand(text: string): Command {
+export function readCommand(text: string) {
   const [first = "", ...args] = text
     .replace(/["'“”‘’`]/g, "")
+    .replace(FLAG, (_all, flag) => `--${flag.toLowerCase()}`)
     .trim()
-    .split(/\s+/)
-    .map((word) =>
-      word.replace(
-        /^(--|[—–])([a-z]+)/i,
-        (_all, _dash, flag) => `--${flag.toLowerCase()}`,
-      ),
-    );
+    .split(/\s+/);
   const name = first.toLowerCase().replace(/^--/, "");
-  if (name === "pause") return { name, ...readOptions(name, args, PAUSE) };
-  if (name === "resume") return { name, ...readOptions(name, args, TARGET) };
-  if (/^grants?$/.test(name)) return { name: "grants" };
-  if (args.length > 0) return { name: "help" };
-  if (name === "" || name === "list") return { name: "desk" };
-  return { name: name === "all" || name === "login" ? name : "help" };
+  if (name === "pause")
+    return { name, ...readOptions(name, args, PAUSE) } as const;
+  if (name === "resume")
+    return { name, ...readOptions(name, args, TARGET) } as const;
+  return { name: commandWithoutOptions(name, args) } as const;
+}
+
+function commandWithoutOptions(name: string, args: string[]) {
+  if (/^grants?$/.test(name)) return "grants";
+  if (args.length > 0) return "help";
+  if (name === "" || name === "list") return "desk";
+  return name === "all" || name === "login" ? name : "help";
 }

@@ -1,13 +1,11 @@
 // Turns what a person does in chat into an operation and a private reply, the same way on every platform.
 import type { Button } from "../../src/cards/message/button.ts";
 import { type FormValues, formOf } from "../../src/cards/message/form.ts";
-import type { Message } from "../../src/cards/message/message.ts";
 import type { Fullness } from "../../src/cards/platform.ts";
 import {
   helpMessage,
   pausedReply,
   refusalReply,
-  replyMessage,
   resumedReply,
   signInReply,
 } from "../../src/cards/replies.ts";
@@ -47,10 +45,8 @@ async function act(
   if (action === "edit") return previewEdit(request, button, values);
   if (isPreviewId(item)) return pressOnPreview(request, button);
   if (isForBatch(button)) return pressOnBatch(request, button, values);
-  if (action === "pause") {
-    const begun = await pauseAgentOf(context, actor, item);
-    return newMessage(replyMessage(pausedReply(begun)));
-  }
+  if (action === "pause")
+    return newMessage(pausedReply(await pauseAgentOf(context, actor, item)));
   if (action === "revoke") return revoke(request, button);
   if (isHoldId(item)) return pressOnHold(request, button, values);
   if (action === "previous" || action === "next")
@@ -61,12 +57,11 @@ async function act(
 async function press(request: ChatRequest, button: Button) {
   if (button.action === "edit") return openEditForm(request, button);
   const form = formOf(button);
-  return form
-    ? ({ kind: "form", form, button } as const)
-    : act(request, button);
+  if (form) return { kind: "form", form, button } as const;
+  return act(request, button);
 }
 
-async function command(request: ChatRequest, text: string): Promise<Message> {
+async function command(request: ChatRequest, text: string) {
   const { context, actor } = request;
   const { name, ...options } = readCommand(text);
   switch (name) {
@@ -75,11 +70,11 @@ async function command(request: ChatRequest, text: string): Promise<Message> {
     case "grants":
       return listPage(request, { name, page: 0 });
     case "login":
-      return replyMessage(signInReply(await signInLink(context, actor)));
+      return signInReply(await signInLink(context, actor));
     case "pause":
-      return replyMessage(pausedReply(await pause(context, actor, options)));
+      return pausedReply(await pause(context, actor, options));
     case "resume":
-      return replyMessage(resumedReply(await resume(context, actor, options)));
+      return resumedReply(await resume(context, actor, options));
     case "help":
       // Someone who is not in the team file is refused here, and so learns their id.
       await asPerson(context, actor);
@@ -97,12 +92,10 @@ export function conversationWith(
   const requestOf = (actor: ChatActor) => ({ context, actor, fullness });
 
   function explain(error: unknown) {
-    const isRefusal = error instanceof Refusal;
-    if (!isRefusal)
-      context.log.error({ err: error }, "A press or command in chat failed");
-    return newMessage(
-      replyMessage(refusalReply(isRefusal ? error.message : UNEXPECTED)),
-    );
+    if (error instanceof Refusal)
+      return newMessage(refusalReply(error.message));
+    context.log.error({ err: error }, "A press or command in chat failed");
+    return newMessage(refusalReply(UNEXPECTED));
   }
 
   return {

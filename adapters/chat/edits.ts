@@ -9,11 +9,7 @@ import { textField } from "../../src/cards/hold/arguments.ts";
 import type { Button } from "../../src/cards/message/button.ts";
 import { CHAT_FORM, type FormValues } from "../../src/cards/message/form.ts";
 import { buttonRow, line } from "../../src/cards/message/message.ts";
-import {
-  holdReply,
-  refusalReply,
-  replyMessage,
-} from "../../src/cards/replies.ts";
+import { holdReply, refusalReply } from "../../src/cards/replies.ts";
 import {
   readDraft,
   savePreview,
@@ -40,7 +36,7 @@ export async function openEditForm(
     { kind: "link", url: `${draft.view.url}/edit`, text: "Edit it on the web" },
     ".",
   );
-  return newMessage(replyMessage(advice));
+  return newMessage(advice);
 }
 
 /** Shows a submitted form as before and after. Nothing is approved yet. */
@@ -68,10 +64,8 @@ export async function previewEdit(
     const typed = texts
       .filter(([, text]) => /\s/.test(text.trim()))
       .map(([path, text]) => textField(`What you typed for ${path}`, text));
-    const full = { ...replyMessage(), blocks: [refusal, ...typed, ...again] };
-    return newMessage(
-      fullness(full) <= 1 ? full : { ...full, blocks: [refusal, ...again] },
-    );
+    const full = newMessage([refusal, ...typed, ...again]);
+    return fullness(full.message) <= 1 ? full : newMessage([refusal, ...again]);
   }
 }
 
@@ -86,7 +80,5 @@ export async function pressOnPreview(
     return { kind: "details", card, from: button };
   }
   const acted = await actOnButton(context, actor, button);
-  return acted.type === "call"
-    ? inPlace(replyMessage(holdReply(acted.hold)))
-    : undefined;
+  return acted.type === "call" ? inPlace(holdReply(acted.hold)) : undefined;
 }

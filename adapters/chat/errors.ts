@@ -48,10 +48,8 @@ export function platformErrors({ title, token, kinds, fixes }: ErrorTable) {
       const fix =
         knownFix ??
         Object.entries(fixes).find(([key]) => answer.match(key))?.[1];
-      return new PlatformError(kind, `${title} answered ${answer}`, {
-        answer,
-        fix,
-      });
+      const problem = `${title} answered ${answer}`;
+      return new PlatformError(kind, problem, { answer, fix });
     },
     unanswered(cause: string) {
       const problem = `There was no answer from ${title} (${cause})`;

@@ -13,8 +13,16 @@ const TIMEOUT_MS = 5 * SECOND;
 /** A rate limit that ends this soon is waited out, so that the person need not press again. */
 const MAX_WAIT_MS = 2 * SECOND;
 
-/** Each purpose has its own cache entries, so that a survey never gives a decision an older answer. */
-type Purpose = "decision" | "survey";
+/**
+ * A look-up is for a vote, or for the background check that a hold has enough approvers. Each has
+ * its own cache entries, so that the check never gives a vote an older answer.
+ */
+type Purpose = "vote" | "check";
+
+interface Lookup {
+  at: number;
+  members: Promise<string[]>;
+}
 
 /** One platform's look-ups. They share a rate limit. */
 function platformLookup(
@@ -22,12 +30,7 @@ function platformLookup(
   settings: unknown,
   now: () => number,
 ) {
-  const cache = new LRUCache<string, Promise<string[]>>({
-    max: 1000,
-    ttl: CACHE_MS,
-    ttlResolution: 0,
-    perf: { now },
-  });
+  const cache = new LRUCache<string, Lookup>({ max: 1000 });
   let reader: Promise<GroupReader> | undefined;
   let limitedUntil = 0;
 
@@ -52,19 +55,21 @@ function platformLookup(
   ) {
     const key = `${purpose} ${subject}`;
     const known = cache.get(key);
-    const age = CACHE_MS - cache.getRemainingTTL(key);
-    // The age is negative if the clock was set back, and the answer may then be of any age.
-    if (known && age >= 0 && age < CACHE_MS) return known;
+    const at = now();
+    // If the clock was set back, an answer that seems to be from the future may be of any age.
+    if (known && known.at <= at && at < known.at + CACHE_MS)
+      return known.members;
 
     const members = pTimeout(withinRateLimit(request), {
       milliseconds: TIMEOUT_MS,
       message: `${title} did not answer in time.`,
     });
-    cache.set(key, members);
+    cache.set(key, { at, members });
     members.catch((error) => {
-      const forget = () => cache.peek(key) === members && cache.delete(key);
+      const forget = () =>
+        cache.peek(key)?.members === members && cache.delete(key);
       // These failures are kept briefly, or a review of many calls would meet them once for each.
-      if (error instanceof TimeoutError || purpose === "survey")
+      if (error instanceof TimeoutError || purpose === "check")
         setTimeout(forget, TIMEOUT_MS).unref();
       else forget();
     });
@@ -89,15 +94,15 @@ function platformLookup(
 
   async function listMembers(group: string, likely: string[]) {
     const { placeholdersFor } = await loadReader();
-    if (!placeholdersFor) return members("survey", group, "");
-    const placeholders = await cached("survey", group, () =>
+    if (!placeholdersFor) return members("check", group, "");
+    const placeholders = await cached("check", group, () =>
       placeholdersFor(group),
     );
     const found: string[] = [];
     // One at a time, so that a press does not queue behind them at the platform's rate limit.
     for (const account of new Set(likely)) {
       if (found.length < placeholders.length)
-        found.push(...(await members("survey", group, account)));
+        found.push(...(await members("check", group, account)));
     }
     return [...found, ...placeholders.slice(found.length)];
   }
@@ -122,7 +127,7 @@ export function groupLookup(
     async isMember(platform, group, account) {
       const members = await lookups
         .get(platform)
-        ?.members("decision", group, account);
+        ?.members("vote", group, account);
       return members?.includes(account) ?? false;
     },
     listMembers: async (platform, group, likely) =>

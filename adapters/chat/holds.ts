@@ -5,7 +5,7 @@ import { detailedCard, inView } from "../../src/cards/hold/details.ts";
 import { fitCard } from "../../src/cards/hold/fit.ts";
 import type { Button } from "../../src/cards/message/button.ts";
 import type { FormValues } from "../../src/cards/message/form.ts";
-import { holdReply, replyMessage } from "../../src/cards/replies.ts";
+import { holdReply } from "../../src/cards/replies.ts";
 import { describeState } from "../../src/holds/votes.ts";
 import { actOnButton } from "../../src/operations/desk/press.ts";
 import { readHold } from "../../src/operations/holds/read.ts";
@@ -20,10 +20,8 @@ import {
 const NO_OFFER =
   "You cannot make a grant from this call now: a pause is in force, the policy has changed, or you may not approve such calls, or may do so only through a chat group.";
 
-async function privateCard(
-  { context, actor, fullness }: ChatRequest,
-  id: string,
-) {
+async function privateCard(request: ChatRequest, id: string) {
+  const { context, actor, fullness } = request;
   const card = cardOf(await readHold(context, actor, id), context.now());
   return fitCard(inView(card, "card"), fullness);
 }
@@ -56,20 +54,14 @@ async function decide(
   values: FormValues,
 ): Promise<Reply | undefined> {
   const { action, item, round, view } = button;
-  const acted = await actOnButton(
-    request.context,
-    request.actor,
-    button,
-    values,
-  );
+  const { context, actor } = request;
+  const acted = await actOnButton(context, actor, button, values);
   if (acted.type !== "call") return undefined;
   const { hold, grant } = acted;
-  if (grant) return inPlace(replyMessage(grantedReply(grant)));
+  if (grant) return inPlace(grantedReply(grant));
   if (view?.name === "card") return inPlace(await privateCard(request, item));
-  const message = replyMessage(
-    holdReply(hold, action === "undo" ? round : undefined),
-  );
-  if (view || action === "grant") return inPlace(message);
+  const result = holdReply(hold, action === "undo" ? round : undefined);
+  if (view || action === "grant") return inPlace(result);
 
   // The press was on the shared card, which shows a decision to everyone. A private reply is needed
   // only where the card hardly changes, and the press could seem to have been lost.
@@ -78,7 +70,7 @@ async function decide(
   const needsReply =
     isStillPending ||
     (action !== "approve" && !(await canUpdateCards(request)));
-  return needsReply ? newMessage(message) : undefined;
+  return needsReply ? newMessage(result) : undefined;
 }
 
 export async function pressOnHold(
@@ -97,11 +89,8 @@ export async function pressOnHold(
     case "previous":
     case "next": {
       const view = await readHold(context, actor, button.item);
-      return {
-        kind: "details",
-        card: detailedCard(view, context.now()),
-        from: button,
-      };
+      const card = detailedCard(view, context.now());
+      return { kind: "details", card, from: button };
     }
     default:
       return decide(request, button, values);

@@ -17,7 +17,6 @@ import {
 import {
   findingReply,
   refusalReply,
-  replyMessage,
   resumedReply,
 } from "../../src/cards/replies.ts";
 import { actOnButton } from "../../src/operations/desk/press.ts";
@@ -56,13 +55,10 @@ export async function listPage(
   feedback?: Line,
 ): Promise<Message> {
   const { context, actor, fullness } = request;
-  if (view.name === "grants")
-    return grantsMessage(
-      await listGrants(context, actor),
-      view.page,
-      fullness,
-      feedback,
-    );
+  if (view.name === "grants") {
+    const grants = await listGrants(context, actor);
+    return grantsMessage(grants, view.page, fullness, feedback);
+  }
   const listing = await readPage(request, view);
   const last = Math.max(Math.ceil(listing.total / ROWS_ON_A_PAGE) - 1, 0);
   if (view.page > last)
@@ -77,10 +73,7 @@ export async function revoke(
 ): Promise<Reply> {
   const feedback = revokedReply(await revokeGrant(context, actor, item));
   const back: Button = { action: "next", label: "Grants", item: "", view };
-  return inPlace({
-    ...replyMessage(),
-    blocks: [feedback, ...buttonRow([back])],
-  });
+  return inPlace([feedback, ...buttonRow([back])]);
 }
 
 /** The page as it is before a one-tap press, so that it can be redrawn with no row moving under the finger. */
@@ -103,9 +96,8 @@ async function answer(
   if (button.action === "resume")
     return resumedReply(await resume(context, actor, { id: button.item }));
   const acted = await actOnButton(context, actor, button, values);
-  return acted.type === "finding"
-    ? findingReply(acted.item, acted.warning)
-    : undefined;
+  if (acted.type !== "finding") return undefined;
+  return findingReply(acted.item, acted.warning);
 }
 
 export async function pressOnFinding(
@@ -117,9 +109,8 @@ export async function pressOnFinding(
   const { action, item, view } = button;
   if (action === "open") {
     const question = await readFinding(context, actor, item);
-    return newMessage(
-      questionCard({ item: question, people: [], view: FIRST_PAGE }, fullness),
-    );
+    const shown = { item: question, people: [], view: FIRST_PAGE };
+    return newMessage(questionCard(shown, fullness));
   }
   // With no view, the press was on a question's own card, which shows the answer to everyone.
   if (!view) {
@@ -135,19 +126,14 @@ export async function pressOnFinding(
     if (!(error instanceof Refusal && error.code === "conflict")) throw error;
     // The list is out of date, and its buttons would only be refused again, so it is replaced.
     const refusal = refusalReply(error.message);
-    return inPlace(
-      formOf(button)
-        ? await listPage(request, view, refusal)
-        : refusedRow(before?.row, view, refusal),
-    );
+    if (formOf(button)) return inPlace(await listPage(request, view, refusal));
+    return inPlace(refusedRow(before?.row, view, refusal));
   }
   if (before && feedback) {
     const { total, title } = await readPage(request, view);
     const answered = { id: before.row.id, feedback };
-    if (total > 0)
-      return inPlace(
-        deskMessage({ ...before.listing, title, answered }, fullness),
-      );
+    const listing = { ...before.listing, title, answered };
+    if (total > 0) return inPlace(deskMessage(listing, fullness));
   }
   return inPlace(await listPage(request, view, feedback));
 }

@@ -4,7 +4,9 @@ import { type Card, messageOfCard } from "../../src/cards/hold/card.ts";
 import type { Button } from "../../src/cards/message/button.ts";
 import type { Form, FormValues } from "../../src/cards/message/form.ts";
 import {
+  type Block,
   buttonRow,
+  type Line,
   line,
   type Message,
 } from "../../src/cards/message/message.ts";
@@ -57,16 +59,20 @@ export interface Conversation {
   command(actor: ChatActor, text: string): Promise<MessageReply>;
 }
 
-export function newMessage(message: Message): MessageReply {
-  return { kind: "message", message };
+/** A reply is a whole message, or just its content. */
+type Content = Message | Line | Block[];
+
+export function newMessage(content: Content): MessageReply {
+  if ("blocks" in content) return { kind: "message", message: content };
+  return newMessage({ ...replyMessage(), blocks: [content].flat() });
 }
 
-export function inPlace(message: Message): MessageReply {
-  return { kind: "message", message, replaces: true };
+export function inPlace(content: Content): MessageReply {
+  return { ...newMessage(content), replaces: true };
 }
 
 export function textReply(text: string): MessageReply {
-  return newMessage(replyMessage(line(text)));
+  return newMessage(line(text));
 }
 
 /** A card that is too long for a message, as a text file and a message with the card's buttons. */

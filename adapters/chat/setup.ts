@@ -67,17 +67,14 @@ export async function checkId(
 ): Promise<Check> {
   const label = `${title} ${LABELS[kind]} ${name}`;
   const check = idChecks[kind];
-  if (!check)
-    return failed(
-      label,
-      `${title} has no ${kind}s`,
-      "Remove it from the team file.",
-    );
-  return check(label, id).catch((error) =>
-    failedRequest(
-      kind === "channel" ? `${label} (${id})` : label,
-      error,
-      "Check the id in the team file.",
-    ),
-  );
+  if (!check) {
+    const fix = "Remove it from the team file.";
+    return failed(label, `${title} has no ${kind}s`, fix);
+  }
+  return check(label, id).catch((error) => {
+    const what = kind === "channel" ? `${label} (${id})` : label;
+    const result = failedRequest(what, error, "Check the id in the team file.");
+    const fix = result.fix?.replace("--person NAME", `--person ${name}`);
+    return { ...result, fix };
+  });
 }

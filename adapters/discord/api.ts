@@ -11,6 +11,7 @@ import {
 import { messageOf } from "../../src/refusal.ts";
 import { formatDuration, MINUTE, SECOND } from "../../src/time/duration.ts";
 import { PlatformError, platformErrors } from "../chat/errors.ts";
+import { PERMISSIONS, permissionsFix } from "./invite.ts";
 
 export type DiscordSettings = { token: string; apiUrl?: string };
 
@@ -33,8 +34,7 @@ const errors = platformErrors({
       "Check the id in the team file, and that it is a text channel's or a thread's.",
     10013:
       "Check the person's Discord id in the team file, or run `desk init --discord --pair --person NAME`.",
-    "50001|50013":
-      "Under Edit Channel > Permissions, allow the bot: View Channel, Send Messages, Send Messages in Threads, Attach Files, Read Message History.",
+    "50001|50013": permissionsFix(PERMISSIONS),
     50007: "They must allow direct messages from the server's members.",
     50278: "They must join a server that the bot is in.",
     "50083|160005":
@@ -71,14 +71,11 @@ export function toPlatformError(error: unknown): PlatformError {
 async function fetchOrBusy(url: string, init: RequestInit): Promise<Response> {
   const response = await fetch(url, init);
   if (response.status !== 429) return response;
-  const body = await response
+  const json = response
     .clone()
     .json()
     .catch(() => ({}));
-  const { code, retry_after = 0 } = body as {
-    code?: number;
-    retry_after?: number;
-  };
+  const { code, retry_after = 0 } = (await json) as Record<string, number>;
   if (code !== TOO_MANY_OLD_EDITS) return response;
   const problem =
     "Discord limits edits to messages over an hour old, so some cards change late";

@@ -1,17 +1,18 @@
 import {
-  type APIModalInteractionResponseCallbackData,
   ApplicationCommandOptionType,
   type ButtonInteraction,
   ComponentType,
   type Interaction,
   InteractionContextType,
   MessageFlags,
+  type APIModalInteractionResponseCallbackData as Modal,
   type ModalMessageModalSubmitInteraction,
   type RESTPostAPIChatInputApplicationCommandsJSONBody,
   TextInputStyle,
 } from "discord.js";
 import { type Card, messageOfCard } from "../../src/cards/hold/card.ts";
 import { decodeButton, encodeButton } from "../../src/cards/message/button.ts";
+import type { FormValues } from "../../src/cards/message/form.ts";
 import type { Message } from "../../src/cards/message/message.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
 import { waitBriefly } from "../chat/listener.ts";
@@ -51,10 +52,7 @@ export const DESK_COMMAND: RESTPostAPIChatInputApplicationCommandsJSONBody = {
   ],
 };
 
-function modalOf({
-  form,
-  button,
-}: FormReply): APIModalInteractionResponseCallbackData {
+function modalOf({ form, button }: FormReply): Modal {
   return {
     custom_id: encodeButton(button),
     title: form.title,
@@ -98,10 +96,8 @@ function fileBody(card: Card) {
 }
 
 function sendEphemeral(press: Press, body: ReturnType<typeof bodyOf>) {
-  return press.followUp({
-    ...body,
-    flags: body.flags | MessageFlags.Ephemeral,
-  });
+  const flags = body.flags | MessageFlags.Ephemeral;
+  return press.followUp({ ...body, flags });
 }
 
 async function sendDetails(press: Press, card: Card) {
@@ -166,13 +162,9 @@ export async function handleInteraction(
     await answerPress(interaction, conversation.press(actor, button));
   } else if (interaction.isModalSubmit() && interaction.isFromMessage()) {
     const { fields } = interaction;
-    const values = fields.fields.map((_field, name) => [
-      name,
-      fields.getTextInputValue(name),
-    ]);
-    await answerPress(
-      interaction,
-      conversation.submit(actor, button, Object.fromEntries(values)),
-    );
+    const values: FormValues = {};
+    for (const name of fields.fields.keys())
+      values[name] = fields.getTextInputValue(name);
+    await answerPress(interaction, conversation.submit(actor, button, values));
   }
 }

@@ -22,6 +22,10 @@ export function permissionNames(names: string[]): string {
     .join(", ");
 }
 
+export function permissionsFix(names: string[]): string {
+  return `Under Edit Channel > Permissions, allow the bot: ${permissionNames(names)}.`;
+}
+
 export function inviteLink(applicationId: string): string {
   const query = new URLSearchParams({
     client_id: applicationId,

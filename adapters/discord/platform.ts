@@ -53,10 +53,7 @@ export function discordPlatform(settings: DiscordSettings): Platform {
 
     async openDm(chatId) {
       const body = { recipient_id: chatId };
-      const channel = await api.post<APIChannel>(Routes.userChannels(), {
-        body,
-      });
-      return channel.id;
+      return (await api.post<APIChannel>(Routes.userChannels(), { body })).id;
     },
 
     async post(channel, message, key) {
@@ -72,11 +69,8 @@ export function discordPlatform(settings: DiscordSettings): Platform {
         nonce: sha256(channel + key).slice(0, 25),
         enforce_nonce: true,
       };
-      const posted = await api.post<APIMessage>(
-        Routes.channelMessages(channel),
-        { body },
-      );
-      return posted.id;
+      const route = Routes.channelMessages(channel);
+      return (await api.post<APIMessage>(route, { body })).id;
     },
 
     // An update always uses Components V2, because a message that has used it cannot go back.
@@ -98,16 +92,14 @@ export function discordPlatform(settings: DiscordSettings): Platform {
     },
 
     async find(channel, key, since) {
+      const route = Routes.channelMessages(channel);
       let before: string | undefined;
       do {
         const query = new URLSearchParams({
           limit: String(HISTORY_PAGE),
           ...(before && { before }),
         });
-        const page = await api.get<APIMessage[]>(
-          Routes.channelMessages(channel),
-          { query },
-        );
+        const page = await api.get<APIMessage[]>(route, { query });
         const found = page.find((one) => isMarked(one, key));
         if (found) return found.id;
         before = page[HISTORY_PAGE - 1]?.id;

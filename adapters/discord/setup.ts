@@ -22,13 +22,23 @@ import {
   toPlatformError,
 } from "./api.ts";
 import { findRole, ROLE_FIX } from "./groups.ts";
-import { inviteLink, permissionNames, permissionsIn } from "./invite.ts";
+import {
+  inviteLink,
+  permissionNames,
+  permissionsFix,
+  permissionsIn,
+} from "./invite.ts";
 
 const ENDPOINT_IS_SET = failed(
   "Discord interactions",
   "go to an HTTP endpoint, so no press would arrive here",
   "Clear the Interactions Endpoint URL on the application's General Information page.",
 );
+
+const IN_NO_SERVER = "the bot is in no server, so it can reach nobody";
+const CHANNEL_FIX = "Name a text channel or a thread in the team file.";
+const MENTION_FIX =
+  "Turn on Allow anyone to @mention this role, or let the bot mention all roles in the cards' channel.";
 
 const PAIR_COMMAND = new SlashCommandBuilder()
   .setName("desk")
@@ -118,18 +128,13 @@ export function discordSetup(settings: DiscordSettings): PlatformSetup {
   async function checkApp(): Promise<Check[]> {
     const { id, name, interactions_endpoint_url } = await application();
     const servers = await api.get<APIPartialGuild[]>(Routes.userGuilds());
-    const label = "Discord server";
-    return [
-      passed("Discord token", name),
-      ...(interactions_endpoint_url ? [ENDPOINT_IS_SET] : []),
-      servers.length > 0
-        ? passed(label, servers.map((server) => server.name).join(", "))
-        : warned(
-            label,
-            "the bot is in no server, so it can reach nobody",
-            `Invite it: ${inviteLink(id)}`,
-          ),
-    ];
+    const checks = [passed("Discord token", name)];
+    if (interactions_endpoint_url) checks.push(ENDPOINT_IS_SET);
+    const names = servers.map((server) => server.name).join(", ");
+    const server = names
+      ? passed("Discord server", names)
+      : warned("Discord server", IN_NO_SERVER, `Invite it: ${inviteLink(id)}`);
+    return [...checks, server];
   }
 
   async function channel(label: string, id: string): Promise<Check> {
@@ -137,19 +142,10 @@ export function discordSetup(settings: DiscordSettings): PlatformSetup {
     const missing = await missingPermissions(client, id).catch((error) => {
       throw toPlatformError(error);
     });
-    if (!missing)
-      return failed(
-        label,
-        `${id} cannot take cards`,
-        "Name a text channel or a thread in the team file.",
-      );
+    if (!missing) return failed(label, `${id} cannot take cards`, CHANNEL_FIX);
     if (missing.length === 0) return passed(label, `the bot can post in ${id}`);
-    const names = permissionNames(missing);
-    return failed(
-      label,
-      `the bot lacks ${names}`,
-      `Under Edit Channel > Permissions, allow the bot: ${names}.`,
-    );
+    const found = `the bot lacks ${permissionNames(missing)}`;
+    return failed(label, found, permissionsFix(missing));
   }
 
   async function person(label: string, id: string): Promise<Check> {
@@ -160,16 +156,11 @@ export function discordSetup(settings: DiscordSettings): PlatformSetup {
   async function group(label: string, id: string): Promise<Check> {
     const role = await findRole(api, id);
     if (!role) return failed(label, `there is no role ${id}`, ROLE_FIX);
+    const name = `@${role.name}`;
     if (role.mentionable)
-      return passed(
-        label,
-        `@${role.name}; whoever can give that role can approve`,
-      );
-    return warned(
-      label,
-      `@${role.name} is not mentionable, so its cards may ping nobody`,
-      "Turn on Allow anyone to @mention this role, or let the bot mention all roles in the cards' channel.",
-    );
+      return passed(label, `${name}; whoever can give that role can approve`);
+    const found = `${name} is not mentionable, so its cards may ping nobody`;
+    return warned(label, found, MENTION_FIX);
   }
 
   return {

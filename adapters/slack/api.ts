@@ -119,11 +119,8 @@ export class SlackClient extends WebClient {
         throw errors.rateLimited(error.retryAfter * SECOND);
       if (!(error instanceof WebAPIPlatformError))
         throw errors.unanswered(messageOf(error));
-      const { error: code, needed } = error.data as {
-        error: string;
-        needed?: string;
-      };
-      throw errors.answered(code, needed && scopeFix(needed));
+      const data = error.data as { error: string; needed?: string };
+      throw errors.answered(data.error, data.needed && scopeFix(data.needed));
     }
   }
 }

@@ -33,7 +33,7 @@ const TONE_ICONS: Record<Tone, string> = {
 };
 const DATE_FORMAT = "{date_short_pretty} at {time}";
 
-type Style = { bold?: true; italic?: true };
+type Style = types.RichTextText["style"];
 
 export function plain(text: string): types.PlainTextElement {
   return { type: "plain_text", text, emoji: false };
@@ -69,45 +69,40 @@ function richElement(span: Span, style?: Style): types.RichTextElement {
   }
 }
 
-function richLine({ spans, style }: Line): types.RichTextBlockElement[] {
-  const textStyle: Style | undefined =
-    style === "heading" ? { bold: true } : undefined;
-  return [
-    {
-      type: "rich_text_section",
-      elements: spans.map((span) => richElement(span, textStyle)),
-    },
-  ];
+function section(elements: types.RichTextElement[]): types.RichTextSection {
+  return { type: "rich_text_section", elements };
+}
+
+function richLine({ spans, style }: Line): types.RichTextSection {
+  const textStyle = style === "heading" ? { bold: true } : undefined;
+  return section(spans.map((span) => richElement(span, textStyle)));
+}
+
+/** Slack joins neighbouring elements, so a long text can be split between them. */
+function chunksOf(text: string): string[] {
+  return text.length > MAX_TEXT_LENGTH
+    ? (text.match(TEXT_CHUNK) ?? [])
+    : [text];
 }
 
 function richField(field: Field): types.RichTextBlockElement[] {
   const { label, note, spans, box } = field;
-  const elements = [
-    richElement(label, { bold: true }),
-    ...(note ? [richElement(` (${note})`, { italic: true })] : []),
-    ...(spans.length > 0
-      ? [":  ", ...spans].map((span) => richElement(span))
-      : []),
-  ];
-  const section: types.RichTextSection = {
-    type: "rich_text_section",
-    elements,
-  };
-  if (box === undefined) return [section];
-  // Slack joins neighbouring elements, so a long text can be split between them.
+  const elements = [richElement(label, { bold: true })];
+  if (note) elements.push(richElement(` (${note})`, { italic: true }));
+  if (spans.length > 0)
+    elements.push(...[":  ", ...spans].map((span) => richElement(span)));
+  if (box === undefined) return [section(elements)];
   const texts = boxPieces(field).flatMap(({ text, isInside }) =>
-    (text.length > MAX_TEXT_LENGTH
-      ? (text.match(TEXT_CHUNK) ?? [])
-      : [text]
-    ).map(
-      (piece): types.RichTextText => ({
-        type: "text",
-        text: piece,
-        ...(isInside && { style: { bold: true } }),
-      }),
-    ),
+    chunksOf(text).map((chunk) => ({
+      type: "text" as const,
+      text: chunk,
+      ...(isInside && { style: { bold: true } }),
+    })),
   );
-  return [section, { type: "rich_text_preformatted", elements: texts }];
+  return [
+    section(elements),
+    { type: "rich_text_preformatted", elements: texts },
+  ];
 }
 
 function buttonElement(button: Button): types.Button {
@@ -141,13 +136,10 @@ function mrkdwnOf(span: Span): string | undefined {
 }
 
 function contextOf({ spans, style }: Line): types.ContextBlock | undefined {
+  if (style !== "quiet") return undefined;
   const parts = spans.map(mrkdwnOf);
   const text = parts.join("");
-  if (
-    style !== "quiet" ||
-    parts.includes(undefined) ||
-    text.length > MAX_TEXT_LENGTH
-  )
+  if (parts.includes(undefined) || text.length > MAX_TEXT_LENGTH)
     return undefined;
   return {
     type: "context",
@@ -159,7 +151,7 @@ function slackBlock(block: Block): types.KnownBlock {
   switch (block.kind) {
     case "line":
       return (
-        contextOf(block) ?? { type: "rich_text", elements: richLine(block) }
+        contextOf(block) ?? { type: "rich_text", elements: [richLine(block)] }
       );
     case "field":
       return { type: "rich_text", elements: richField(block) };

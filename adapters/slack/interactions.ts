@@ -36,10 +36,8 @@ export interface Sender {
   grid?: string;
 }
 
-function senderOf({
-  user,
-  enterprise,
-}: BlockButtonAction | ViewSubmitAction): Sender {
+function senderOf(body: BlockButtonAction | ViewSubmitAction): Sender {
+  const { user, enterprise } = body;
   return { user: user.id, workspace: user.team_id, grid: enterprise?.id };
 }
 

@@ -61,13 +61,11 @@ export function modalOf(
     };
   }
   const { form, button } = reply;
+  const origin: FormOrigin = { button, responseUrl };
   return {
     type: "modal",
     callback_id: FORM_ID,
-    private_metadata: JSON.stringify({
-      button,
-      responseUrl,
-    } satisfies FormOrigin),
+    private_metadata: JSON.stringify(origin),
     title: plain(form.title),
     submit: plain(form.submit),
     close: plain("Cancel"),

@@ -42,13 +42,8 @@ export function slackPlatform(settings: SlackSettings): Platform {
         index === 0 ? { ...block, block_id: key } : block,
       );
       const inert = { mrkdwn: false, unfurl_links: false, unfurl_media: false };
-      const { ts } = await client.chat.postMessage({
-        channel,
-        ...content,
-        blocks,
-        ...inert,
-      });
-      return required(ts);
+      const post = { channel, ...content, blocks, ...inert };
+      return required((await client.chat.postMessage(post)).ts);
     },
 
     async update(channel, ts, message) {
@@ -59,12 +54,8 @@ export function slackPlatform(settings: SlackSettings): Platform {
       const oldest = String(Math.floor(since / SECOND));
       let cursor: string | undefined;
       do {
-        const page = await client.conversations.history({
-          channel,
-          oldest,
-          cursor,
-          limit: 200,
-        });
+        const query = { channel, oldest, cursor, limit: 200 };
+        const page = await client.conversations.history(query);
         const found = page.messages?.find(
           (one) => one.bot_id && one.blocks?.[0]?.block_id === key,
         );

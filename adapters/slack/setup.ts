@@ -1,6 +1,6 @@
 import { type EventEmitter, once } from "node:events";
 import { SocketModeReceiver } from "@slack/bolt";
-import { type Check, failed, passed, warned } from "../../src/config/check.ts";
+import { failed, passed, warned } from "../../src/config/check.ts";
 import { type PairingSession, typeInChannel } from "../chat/pairing.ts";
 import { failedRequest, type PlatformSetup } from "../chat/setup.ts";
 import {
@@ -16,30 +16,16 @@ import { SCOPES } from "./manifest.ts";
 const ALREADY_CONNECTED =
   "Something else is connected as this Slack app, most likely `desk start`. Stop it while you pair. Or type /desk in Slack, which tells a newcomer their id, and give that with --slack-user.";
 
-async function checkBotToken(bot: SlackClient): Promise<Check[]> {
-  const label = "Slack bot token";
-  try {
-    const { user, team, bot_id, response_metadata } = await bot.auth.test();
-    if (!bot_id)
-      return [
-        failed(label, "SLACK_BOT_TOKEN is not a bot's token", ERRORS.token.fix),
-      ];
-    const missing = SCOPES.filter(
-      (scope) => !response_metadata?.scopes?.includes(scope),
-    );
-    return [
-      passed(label, `@${user} in ${team}`),
-      missing.length === 0
-        ? passed("Slack scopes", "all granted")
-        : failed(
-            "Slack scopes",
-            `missing ${missing.join(", ")}`,
-            scopeFix(missing.join(", ")),
-          ),
-    ];
-  } catch (error) {
-    return [failedRequest(label, error, ERRORS.token.fix)];
-  }
+async function checkBotToken(bot: SlackClient, label: string) {
+  const { user, team, bot_id, response_metadata } = await bot.auth.test();
+  const found = "SLACK_BOT_TOKEN is not a bot's token";
+  if (!bot_id) return [failed(label, found, ERRORS.token.fix)];
+  const granted = response_metadata?.scopes ?? [];
+  const missing = SCOPES.filter((one) => !granted.includes(one)).join(", ");
+  const scopes = missing
+    ? failed("Slack scopes", `missing ${missing}`, scopeFix(missing))
+    : passed("Slack scopes", "all granted");
+  return [passed(label, `@${user} in ${team}`), scopes];
 }
 
 /** Listens over Socket Mode for `/desk pair CODE`. */
@@ -80,12 +66,15 @@ export function slackSetup(settings: SlackSettings): PlatformSetup {
   return {
     title: "Slack",
     async checkApp() {
-      const label = "Slack app token";
+      const [botLabel, appLabel] = ["Slack bot token", "Slack app token"];
+      const botChecks = checkBotToken(bot, botLabel).catch((error) => [
+        failedRequest(botLabel, error, ERRORS.token.fix),
+      ]);
       const appCheck = checkAppToken(settings).then(
-        () => passed(label, "can open Socket Mode"),
-        (error) => failedRequest(label, error, "Check SLACK_APP_TOKEN."),
+        () => passed(appLabel, "can open Socket Mode"),
+        (error) => failedRequest(appLabel, error, "Check SLACK_APP_TOKEN."),
       );
-      return [...(await checkBotToken(bot)), await appCheck];
+      return [...(await botChecks), await appCheck];
     },
     idChecks: {
       async channel(label, channel) {
@@ -102,10 +91,8 @@ export function slackSetup(settings: SlackSettings): PlatformSetup {
         const size = group.users?.length ?? 0;
         if (size === 0)
           return warned(label, `${id} is empty`, "Add people to it in Slack.");
-        return passed(
-          label,
-          `${size} in ${id}; whoever can edit it can approve`,
-        );
+        const found = `${size} in ${id}; whoever can edit it can approve`;
+        return passed(label, found);
       },
     },
     listenForPairing: (session) => listenForPairing(settings, session),

@@ -53,11 +53,7 @@ export class GroupMovedError extends PlatformError {
   }
 }
 
-function errorOf({
-  error_code,
-  description,
-  parameters,
-}: ApiError): PlatformError {
+function errorOf({ error_code, description, parameters }: ApiError) {
   const { migrate_to_chat_id, retry_after = 1 } = parameters ?? {};
   if (migrate_to_chat_id) return new GroupMovedError(migrate_to_chat_id);
   if (error_code === 429) return errors.rateLimited(retry_after * SECOND);
@@ -65,12 +61,7 @@ function errorOf({
 }
 
 /** grammY's own errors contain the token or the message's text, so they must never reach a log. */
-const throwPlatformErrors: Transformer = async (
-  call,
-  method,
-  payload,
-  signal,
-) => {
+const convertErrors: Transformer = async (call, method, payload, signal) => {
   const response = await call(method, payload, signal).catch((error) => {
     const cause = error instanceof HttpError ? error.error : error;
     throw errors.unanswered(cause?.code ?? "no proper reply");
@@ -88,7 +79,7 @@ export function telegramApi(
     apiRoot: apiUrl?.replace(/\/+$/, ""),
     timeoutSeconds: pollSeconds + TIMEOUT_SECONDS,
   });
-  api.config.use(throwPlatformErrors);
+  api.config.use(convertErrors);
   return api;
 }
 

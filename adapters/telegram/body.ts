@@ -38,20 +38,24 @@ function turnsPages({ item, label }: Button): boolean {
   return !item && !label;
 }
 
-/** Finds the parts of a message that have their own buttons, such as the rows of a list. */
-function partsOf(blocks: Block[]) {
-  const parts: { start: number; rows: Block[] }[] = [];
+/**
+ * Numbers the parts of a message that have their own buttons, such as the rows of a list. A part's
+ * number is stored under the index of its first block, and under that of each row of its buttons.
+ */
+function numbersOf(blocks: Block[]): Map<number, number> {
+  const numbers = new Map<number, number>();
+  let count = 0;
   let start = 0;
   for (const [index, block] of blocks.entries()) {
     if (block.kind === "buttons" && !block.buttons.every(turnsPages)) {
-      if (start < index) parts.push({ start, rows: [] });
-      parts.at(-1)?.rows.push(block);
+      if (start < index) numbers.set(start, ++count);
+      numbers.set(index, count);
     }
     const isHeading = block.kind === "line" && block.style === "heading";
     if (isHeading || block.kind === "buttons" || block.kind === "divider")
       start = index + 1;
   }
-  return parts;
+  return count > 1 ? numbers : new Map();
 }
 
 function rowsOf(buttons: Button[], number?: number): InlineKeyboardButton[][] {
@@ -78,19 +82,16 @@ function rowsOf(buttons: Button[], number?: number): InlineKeyboardButton[][] {
 
 /** Buttons can only go below the whole text, so a list's rows and their buttons get numbers. */
 export function bodyOf({ blocks, notification }: Message): Body {
-  const parts = partsOf(blocks);
-  const numberWhere = (fits: (part: (typeof parts)[number]) => boolean) =>
-    parts.length > 1 ? parts.findIndex(fits) + 1 : 0;
+  const numbers = numbersOf(blocks);
   const text = new Text();
   const keyboard: InlineKeyboardButton[][] = [];
   for (const [index, block] of blocks.entries()) {
+    const number = numbers.get(index);
     if (block.kind === "buttons") {
-      const number = numberWhere(({ rows }) => rows.includes(block));
       keyboard.push(...rowsOf(block.buttons, number));
       continue;
     }
     text.next();
-    const number = numberWhere(({ start }) => start === index);
     if (number) text.own(`[${number}] `, "bold");
     if (block.kind === "line") text.line(block);
     if (block.kind === "field") text.field(block);

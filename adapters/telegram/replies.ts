@@ -41,13 +41,9 @@ export function startFirst({ username }: Bot): string {
 }
 
 /** Sends text that everyone in the chat can see, under the message that it answers. */
-export function sendUnder(
-  { api }: Bot,
-  { chat, id }: MessageRef,
-  words: string,
-) {
-  const text = new Text().own(words);
-  return send(api, chat, { text, markup: { inline_keyboard: [] } }, id);
+export function sendUnder({ api }: Bot, at: MessageRef, words: string) {
+  const body = { text: new Text().own(words), markup: { inline_keyboard: [] } };
+  return send(api, at.chat, body, at.id);
 }
 
 /** Undefined if the reply has buttons or links, which a pop-up cannot hold. */
@@ -110,11 +106,8 @@ async function answerPress(
 
   if (!reply) return acknowledge();
   const text = popUpTextOf(reply);
-  if (
-    text &&
-    text.length <= POP_UP_CHARACTERS &&
-    !messageToReplace(interaction, reply)
-  )
+  const fitsPopUp = text && text.length <= POP_UP_CHARACTERS;
+  if (fitsPopUp && !messageToReplace(interaction, reply))
     return acknowledge(text);
   try {
     await sendPrivately(bot, interaction, reply);

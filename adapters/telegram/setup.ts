@@ -118,11 +118,8 @@ export function telegramSetup(settings: TelegramSettings): PlatformSetup {
       return failed(label, `the bot cannot post in ${id}`, JOIN_FIX);
     } catch (error) {
       if (!(error instanceof GroupMovedError)) throw error;
-      return warned(
-        label,
-        "the group has a new id",
-        `Put ${error.newId} in place of ${id} in the team file.`,
-      );
+      const fix = `Put ${error.newId} in place of ${id} in the team file.`;
+      return warned(label, "the group has a new id", fix);
     }
   }
 
@@ -133,11 +130,8 @@ export function telegramSetup(settings: TelegramSettings): PlatformSetup {
       return passed(label, username ? `@${username}` : id);
     } catch (error) {
       if (!isAnswer(error, /Forbidden/)) throw error;
-      return warned(
-        label,
-        "the bot cannot send them Details, digests or alerts",
-        START_FIX,
-      );
+      const found = "the bot cannot send them Details, digests or alerts";
+      return warned(label, found, START_FIX);
     }
   }
 

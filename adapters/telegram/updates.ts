@@ -69,21 +69,15 @@ export function updateHandler(
     const { action } = reply.button;
     // An edit or an answer may contain a secret, and everyone in a group can read a reply there.
     if ((action === "edit" || action === "answer") && !isPrivate(interaction)) {
-      await forms.open(
-        interaction,
-        user.id,
-        action === "answer" ? quotingCard(reply, card?.text) : reply,
-      );
+      const form = action === "answer" ? quotingCard(reply, card?.text) : reply;
+      await forms.open(interaction, user.id, form);
       return textReply(
         `The form is in your private chat with @${bot.username}.`,
       );
     }
     // Nobody can reply in a broadcast channel.
-    await forms.open(
-      interaction,
-      card?.chat.type === "channel" ? user.id : at.chat,
-      reply,
-    );
+    const chat = card?.chat.type === "channel" ? user.id : at.chat;
+    await forms.open(interaction, chat, reply);
     return undefined;
   }
 
@@ -97,9 +91,8 @@ export function updateHandler(
     if (!button)
       return textReply("That button is not known, so nothing was done.");
     const reply = await conversation.press(actorOf(interaction.user), button);
-    return reply?.kind === "form"
-      ? openForm(interaction, reply, message)
-      : reply;
+    if (reply?.kind !== "form") return reply;
+    return openForm(interaction, reply, message);
   }
 
   /** `words` is undefined if the message is not a /desk command. */
@@ -138,11 +131,8 @@ export function updateHandler(
     const user = authorOf(message);
     if (!user) return sendUnder(bot, at, NO_AUTHOR);
     const interaction = { user, at };
-    return answer(
-      bot,
-      interaction,
-      replyTo(interaction, message, deskWords).catch(explain),
-    );
+    const pending = replyTo(interaction, message, deskWords).catch(explain);
+    return answer(bot, interaction, pending);
   }
 
   return async ({ message, callback_query: query }) => {
