@@ -6,19 +6,20 @@ export interface Outcome {
   detail?: string;
 }
 
-/** -31098 is the error code of `desk mcp` for a lost response. Version 0.1 sent -32098. */
+/** `desk mcp` gives the error code -31098 for a lost response, or -32098 if it is version 0.1. */
 const INTERRUPTION_MESSAGES =
   /-3[12]098|may have acted|timed out|connection closed|interrupted by user|(request|operation|execution|command) (was )?(aborted|cancell?ed|interrupted)/i;
 const INTERRUPTION_NAMES =
   /abort|timeout|ETIMEDOUT|ECONNRESET|EPIPE|ERR_SOCKET/i;
 
+/** An exit code means that the command ended, whatever it printed. */
+export function saysInterrupted(message = ""): boolean {
+  return !/^Exit code/i.test(message) && INTERRUPTION_MESSAGES.test(message);
+}
+
 /** The outcome for an error message, or undefined if the message says that the call was interrupted. */
 export function failureFrom(detail: string | undefined): Outcome | undefined {
-  const text = detail ?? "";
-  // An exit code means that the command ended, whatever it printed.
-  const isUnknown =
-    !/^Exit code/i.test(text) && INTERRUPTION_MESSAGES.test(text);
-  return isUnknown ? undefined : { ok: false, detail };
+  return saysInterrupted(detail) ? undefined : { ok: false, detail };
 }
 
 /** Whether a thrown error, or one of its causes, is an abort, a time-out or a broken connection. */

@@ -105,6 +105,7 @@ async function awaitAnswer(
     signal,
     outageAdvice: `The question is on the desk as ${first.id}.`,
   });
+  // A question that already had its answer involved no wait for the signal to stop.
   if (isOpen(first)) signal?.throwIfAborted();
 
   const { id, note, decided_by, options = [] } = finding;

@@ -101,17 +101,17 @@ export function withHandlers(
   for (const event of eventsOf(format)) {
     const handler = handlers[event];
     const group = { matcher: "*", hooks: handler ? [handler] : [] };
-    const isDone = () =>
+    const isAsWanted = () =>
       isDeepStrictEqual(ourHandlers(format, text, event), group.hooks) &&
       (!handler ||
         groupsIn(text, event).some((one) => isDeepStrictEqual(one, group)));
-    if (isDone()) continue;
+    if (isAsWanted()) continue;
     text = withoutOurs(format, text, event);
     if (handler) text = withItem(text, ["hooks", event], group);
     else if (groupsIn(text, event).length === 0)
       text = withoutValue(text, ["hooks", event]);
     // With a duplicate key, the edit changes the first but a parser takes the last.
-    if (!isDone()) invalidFile(file, ` has "hooks" or "${event}" twice`);
+    if (!isAsWanted()) invalidFile(file, ` has "hooks" or "${event}" twice`);
   }
   checkSettings(format, file, text);
   return text;

@@ -7,7 +7,7 @@ import { ask, type CallRequest, newIdempotencyKey } from "../client/ask.ts";
 import type { Connection } from "../client/connection.ts";
 import { reportOutcome } from "../client/holds.ts";
 import { approverNote, textBlock } from "../client/note.ts";
-import { failureFrom, type Outcome } from "../client/outcome.ts";
+import { type Outcome, saysInterrupted } from "../client/outcome.ts";
 import { Continuations } from "./continuations.ts";
 import {
   type Fields,
@@ -30,7 +30,8 @@ export interface GateOptions {
   waitMs: number;
 }
 
-interface Links {
+/** The parts of the relay that the gate works with. */
+interface RelayParts {
   tools: Tools;
   notes: Notes;
   toClient: (line: string) => void;
@@ -47,7 +48,7 @@ interface ActiveCall {
   hold?: string;
   /** The desk's answer, set once the server has the call. */
   released?: Answer;
-  /** The client cancelled the call. Before its release, a cancellation for a time-out does not count. */
+  /** The client cancelled the call. It stays false if the client only timed out before the call was released. */
   isCancelled?: boolean;
 }
 
@@ -87,7 +88,7 @@ function outcomeOf(
   if (result.task || result.resultType === "task") return undefined;
   if (!response.fields.error && result.isError !== true) return { ok: true };
   // After a cancellation, the error may say nothing about what the tool did.
-  if (isCancelled || !failureFrom(`${error.code} ${error.message}`))
+  if (isCancelled || saysInterrupted(`${error.code} ${error.message}`))
     return undefined;
   const [content] = [result.content].flat();
   const detail = error.message ?? fieldsOf(content).text;
@@ -96,13 +97,13 @@ function outcomeOf(
 
 /** Forwards a tool call to the server only when the desk releases it, and reports how it ended. */
 export class Gate {
-  readonly #options: GateOptions & Links;
+  readonly #options: GateOptions & RelayParts;
   readonly #continuations = new Continuations();
   readonly #calls = new Map<string, ActiveCall>();
   readonly #tasks = new Set<Promise<void>>();
   #isClosing = false;
 
-  constructor(options: GateOptions & Links) {
+  constructor(options: GateOptions & RelayParts) {
     this.#options = options;
   }
 
@@ -227,6 +228,7 @@ export class Gate {
       waitMs,
       idempotencyKey,
       signal: stop.signal,
+      // The hold is withdrawn only if the client cancelled, and no identical call still waits for it.
       keepsHold: () =>
         !call.isCancelled || [...this.#calls.values()].some(sharesHold),
       onPending: (answer) => {

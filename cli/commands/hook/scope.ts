@@ -24,8 +24,8 @@ export async function scopeOf(agent: CodingAgent, isUsers = false) {
     .map(({ folder }) => fileIn(folder))
     .filter((copy) => realPath(copy) !== realPath(file));
 
-  // The settings may name another folder's credentials. Those are this project's if that folder is
-  // gone, so that the project was moved. If it was copied, they still belong to the original.
+  // The settings may name another folder's credentials. If that folder is gone, the project was
+  // moved, and they are its own. If the project was copied, they still belong to the original.
   function isFromBeforeMove(candidate: string) {
     const folder = readCredentials(candidate).project;
     return (

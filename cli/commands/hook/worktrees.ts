@@ -87,6 +87,7 @@ export function needsGitHook(installer: Installer, { here }: Project): boolean {
   const { top, main } = here;
   if (!top) return false;
   if (!main) return true;
+  // This folder does not exist. It stands in for that worktree.
   const later = join(main, ".git", "new-worktree");
   const read = installer.filesRead({ folder: later, top: later, main });
   return !read.includes(join(main, installer.projectFile));

@@ -64,7 +64,8 @@ export class Session {
   }
 
   request(request: Message, response: ServerResponse): void {
-    // Without a session an error sets the HTTP status, so that waits for the server, but not for a person.
+    // Without a session, an error response has its own HTTP status, so the headers wait for the
+    // response. A tool call may be held for a person, so its headers wait only briefly.
     const statusWaitMs =
       request.method === "tools/call" ? SECOND : KEEP_ALIVE_MS;
     const openAfterMs = this.#isSessionless ? statusWaitMs : 0;
