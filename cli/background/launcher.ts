@@ -5,9 +5,9 @@ import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { workspaceAt } from "../../adapters/agent/workspace.ts";
+import { writePrivately } from "../../src/config/private-file.ts";
 import { userFolder } from "../../src/config/user-folder.ts";
 import { shellQuoted } from "../../src/text/shell-quote.ts";
-import { writePrivately } from "./private-file.ts";
 import { realPath } from "./processes.ts";
 
 export const PROGRAM = fileURLToPath(new URL("../desk.cjs", import.meta.url));

@@ -10,11 +10,11 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { writePrivately } from "../../src/config/private-file.ts";
 import { userFolder } from "../../src/config/user-folder.ts";
 import { objectIn } from "../../src/input/json.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { SECOND } from "../../src/time/duration.ts";
-import { writePrivately } from "./private-file.ts";
 
 export interface ProcessId {
   pid: number;

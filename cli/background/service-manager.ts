@@ -4,12 +4,12 @@ import { closeSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import escapeHtml from "escape-html";
+import { writePrivately } from "../../src/config/private-file.ts";
 import { userFolder } from "../../src/config/user-folder.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { shortHash } from "../../src/text/hash.ts";
 import { SECOND } from "../../src/time/duration.ts";
 import { logsOf, openLog } from "./logs.ts";
-import { writePrivately } from "./private-file.ts";
 
 export const OWN_SERVICE = "decision-desk";
 const RESTART_SECONDS = 10;

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
 import { shellLine } from "../../../adapters/agent/shell-words.ts";
+import { writePrivately } from "../../../src/config/private-file.ts";
 import { userFolder } from "../../../src/config/user-folder.ts";
 import { objectIn } from "../../../src/input/json.ts";
 import { textOrEmpty } from "../../../src/input/text-file.ts";
@@ -13,7 +14,6 @@ import {
   removeLauncher,
   writeLauncher,
 } from "../../background/launcher.ts";
-import { writePrivately } from "../../background/private-file.ts";
 
 /** The hook reads the first three fields. The others are for uninstalling and `desk doctor`. */
 export interface Credentials {

@@ -1,6 +1,6 @@
 // Stores and refreshes the OAuth tokens that login.ts obtains for a server.
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import {
   type AuthProvider,
   auth,
@@ -10,7 +10,7 @@ import {
   type StoredOAuthTokens,
 } from "@modelcontextprotocol/client";
 import { lock } from "proper-lockfile";
-import writeFileAtomic from "write-file-atomic";
+import { writePrivately } from "../../../../src/config/private-file.ts";
 import { userFolder } from "../../../../src/config/user-folder.ts";
 import { objectIn } from "../../../../src/input/json.ts";
 import { Refusal } from "../../../../src/refusal.ts";
@@ -27,11 +27,6 @@ export function signInFile(url: URL): string {
   const host = url.hostname.replace(/[^\w.-]/g, "");
   const name = `${host}-${sha256(url.href).slice(0, 12)}`;
   return join(userFolder("config"), "mcp", `${name}.json`);
-}
-
-function save(file: string, signIn: SignIn): void {
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(file, JSON.stringify(signIn), { mode: 0o600 });
 }
 
 function load(url: URL): SignIn | undefined {
@@ -72,7 +67,7 @@ export function providerOf(
     tokens: () => signIn.tokens,
     saveTokens(tokens) {
       signIn.tokens = tokens;
-      save(signInFile(url), signIn);
+      writePrivately(signInFile(url), JSON.stringify(signIn));
     },
   };
 }

@@ -9,7 +9,7 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { writePrivately } from "../../../cli/background/private-file.ts";
+import { writePrivately } from "../../src/config/private-file.ts";
 
 test("a private file replaces a symbolic link, and leaves its target alone", () => {
   const folder = mkdtempSync(join(tmpdir(), "desk-"));
