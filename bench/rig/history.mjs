@@ -3,13 +3,12 @@
 import { readFileSync } from "node:fs";
 import { maskNames } from "../../dist/src/calls/masking.js";
 import { scopeOf } from "../../dist/src/calls/scope.js";
-import { judge, toStore } from "../../dist/src/gate/verdict/judge.js";
-import { open } from "../../dist/src/holds/open.js";
+import { openingOf } from "../../dist/src/gate/open.js";
+import { judge } from "../../dist/src/gate/verdict/judge.js";
 import { FORMAT } from "../../dist/src/ledger/events.js";
 import { STREAM_KEY } from "../../dist/src/ledger/views/table.js";
 import { VIEWS } from "../../dist/src/ledger/views/views.js";
 import { parsePolicy } from "../../dist/src/policy/file/load.js";
-import { displayFor } from "../../dist/src/policy/route.js";
 import { shortHash } from "../../dist/src/text/hash.js";
 import { DAY, MINUTE, SECOND } from "../../dist/src/time/duration.js";
 
@@ -57,13 +56,16 @@ function changesOf(n, { openedAt, expiresAt, ruling }) {
 function lifeOf(n, policy, at) {
   const call = callOf(n);
   const hold = `c_${shortHash(String(n)).slice(0, 15)}`;
-  const birth = open(
-    hold,
-    { call, maskedNames: maskNames(call), scope: scopeOf(call) },
-    toStore(judge(call, { policy })),
-    { display: displayFor(policy, call) },
-    at,
-  );
+  const opened = openingOf({
+    request: { call, maskedNames: maskNames(call), scope: scopeOf(call) },
+    policy,
+    verdict: judge(call, { policy }),
+    twins: [],
+    rejectedCalls: [],
+    newId: hold,
+    now: at,
+  });
+  const birth = { type: "hold.opened", ...opened };
   const changes = changesOf(n, birth.opening);
   return [{ ...birth, at }, ...changes].map((event) => ({ ...event, hold }));
 }

@@ -10,13 +10,12 @@ import {
 } from "../holds/answer.ts";
 import { asOf } from "../holds/deadlines.ts";
 import { eventsOf, newHold } from "../holds/events.ts";
-import { isOpen, type StoredVerdict } from "../holds/hold.ts";
-import { open } from "../holds/open.ts";
+import { isOpen } from "../holds/hold.ts";
 import { PAUSE_RULE } from "../holds/pauses.ts";
 import { blockHold } from "../holds/refresh.ts";
-import { mayBeIncomplete, REJECTED_RULE } from "../holds/rejection.ts";
-import { displayFor } from "../policy/route.ts";
+import { mayBeIncomplete } from "../holds/rejection.ts";
 import { Refusal } from "../refusal.ts";
+import { openingOf } from "./open.ts";
 import { refreshedHold, stillAnswers, verdictWithLimits } from "./refresh.ts";
 import { isCopyOfRejected, isRejected, similarRejected } from "./rejections.ts";
 import {
@@ -27,7 +26,7 @@ import {
 } from "./release.ts";
 import { repeatEarlierYes } from "./repeat.ts";
 import type { Decision, Environment, Input, State } from "./state.ts";
-import { grantsFor, type Judged, toStore } from "./verdict/judge.ts";
+import { grantsFor } from "./verdict/judge.ts";
 
 export function decide(state: State, environment: Environment) {
   const loaded = { ...state, ...environment };
@@ -157,26 +156,7 @@ function openHold(input: Input): Decision | Refusal {
   const { request, verdict, now, newId, deskUrl } = input;
   if (!request.queue && (request.expiresAt ?? Infinity) <= now)
     return new Refusal("invalid", "expires_at has passed. Give a later time.");
-  const background = {
-    previous: input.hold,
-    twins: input.twins,
-    isHistoryUnreadable: input.isHistoryUnreadable,
-    rejected: similarRejected(input),
-    display: displayFor(input.policy, request.call),
-  };
-  const ruling = rulingOfNewHold(verdict);
-  const { opening, args } = open(newId, request, ruling, background, now);
   const type = verdict.verdict === "block" ? "job.blocked" : "hold.opened";
-  const event = { type, opening, args, hold: newId, at: now } as const;
+  const event = { type, ...openingOf(input), hold: newId, at: now } as const;
   return { answer: answerOfHold(newHold(event), deskUrl), events: [event] };
-}
-
-/** A call that the policy allows is held only because of a rejection, so its card gives that reason. */
-function rulingOfNewHold(verdict: Judged): StoredVerdict {
-  const ruling = toStore(verdict);
-  if (verdict.verdict !== "allow") return ruling;
-  const why =
-    "the policy allows this call, but an earlier decision on it, or on one just like it, outweighs the policy";
-  const { file, tested } = verdict.reason;
-  return { ...ruling, reason: { file, rule: REJECTED_RULE, why, tested } };
 }

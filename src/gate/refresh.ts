@@ -4,10 +4,9 @@ import { asOf, shortenTo, timeOut } from "../holds/deadlines.ts";
 import { applyChanges, eventsOf, type HoldChange } from "../holds/events.ts";
 import type { Hold, StoredVerdict } from "../holds/hold.ts";
 import { REPEAT_WINDOW_MS } from "../holds/hold.ts";
-import type { IncomingCall } from "../holds/open.ts";
 import { changesDue } from "../holds/refresh.ts";
 import { unrecordedUntil } from "../holds/rewind.ts";
-import type { GateEvent, Input, State } from "./state.ts";
+import type { GateEvent, IncomingCall, Input, State } from "./state.ts";
 import { recheckEdit } from "./verdict/edited.ts";
 import { type Judged, judge, QUEUE_RULE, toStore } from "./verdict/judge.ts";
 

@@ -9,10 +9,10 @@ import { answerOfHold } from "../holds/answer.ts";
 import type { HoldChange, Release } from "../holds/events.ts";
 import { eventsOf, evolveHold } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
-import { type IncomingCall, maskForStorage } from "../holds/open.ts";
 import { activePause } from "../holds/pauses.ts";
 import { blockHold, type Snapshot } from "../holds/refresh.ts";
-import type { Decision, Input } from "./state.ts";
+import { maskForStorage } from "./open.ts";
+import type { Decision, IncomingCall, Input } from "./state.ts";
 
 /** A caller that would run the original arguments must never be given an edited call's approval. */
 export function canRun(hold: Hold, request: IncomingCall): boolean {

@@ -1,5 +1,6 @@
 // The input and the output of `decide`.
 
+import type { Call } from "../calls/call.ts";
 import type { CheckedGrant, GrantEvent } from "../grants/grant.ts";
 import type { Charge, LimitEvent } from "../grants/limit-usage.ts";
 import type { UsageSnapshot } from "../grants/limits.ts";
@@ -7,12 +8,35 @@ import type { AllowedCall, AllowedCallEvent } from "../holds/allowed-call.ts";
 import type { Answer } from "../holds/answer.ts";
 import type { HoldEvent } from "../holds/events.ts";
 import type { Hold } from "../holds/hold.ts";
-import type { IncomingCall } from "../holds/open.ts";
 import type { Pauses } from "../holds/pauses.ts";
 import type { Snapshot } from "../holds/refresh.ts";
 import type { RejectedCall, Rejection } from "../holds/rejection.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Judged } from "./verdict/judge.ts";
+
+/** A call with everything that came with it, from HTTP or from the queue. */
+export interface IncomingCall {
+  /** Unmasked, so it must never be stored. */
+  call: Call;
+  /** All of `call` but its arguments, masked. */
+  maskedNames: Omit<Call, "args">;
+  scope: string;
+  digest: string;
+  /** Set if the request names a hold. It then asks about that hold only, and never opens another. */
+  holdId?: string;
+  session?: string;
+  context?: string;
+  summary?: string;
+  expiresAt?: number;
+  /** This and the next three are the request's flags, which `callRequest` describes. */
+  again?: boolean;
+  acceptsEdits?: boolean;
+  handsOver?: boolean;
+  takesOver?: boolean;
+  /** The hash of the Idempotency-Key header together with the scope. */
+  key?: string;
+  queue?: Hold["queue"];
+}
 
 /**
  * Marks a yes that a coding agent's hook received. An MCP proxy behind that hook sees the same call

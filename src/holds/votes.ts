@@ -73,17 +73,12 @@ export function hasVoted({ votes }: Hold, person: string): boolean {
 }
 
 /** `round` is the one that a button was drawn in. A press that names none means the current round. */
-export function isCurrentRound(hold: Hold, round: number | undefined): boolean {
+function isCurrentRound(hold: Hold, round: number | undefined): boolean {
   return round === undefined || round === hold.round;
 }
 
-export function staleButton(): Refusal {
-  return new Refusal(
-    "conflict",
-    "That button is from before this call was reopened. Use the current card.",
-  );
-}
-
+const STALE_VOTE =
+  "That button is from before this call was reopened. Use the current card.";
 const STALE_UNDO =
   "That button is for an earlier decision. Use the current card.";
 
@@ -91,12 +86,13 @@ function cast({ ruling }: Hold, vote: Vote): Cast {
   return { vote, rule: ruling.reason.rule, policy: ruling.policy };
 }
 
-function checkVote(
+/** Why this person may not vote now, if they may not. */
+export function checkVote(
   hold: Hold,
   person: string,
   action: "approve" | "deny",
   round: number | undefined,
-  { team, now }: Snapshot,
+  { team, now }: Pick<Snapshot, "team" | "now">,
 ): Refusal | undefined {
   const peopleOf = action === "approve" ? approversOf : decidersOf;
   const entitled = peopleOf(hold, team, now);
@@ -120,7 +116,8 @@ function checkVote(
       ? new RepeatedPress(hold)
       : new Refusal("conflict", describeState(hold));
   }
-  return isCurrentRound(hold, round) ? undefined : staleButton();
+  if (isCurrentRound(hold, round)) return undefined;
+  return new Refusal("conflict", STALE_VOTE);
 }
 
 export function approve(

@@ -7,7 +7,6 @@ import { withEdits } from "../../calls/edit.ts";
 import { previewOf } from "../../calls/preview.ts";
 import { digestOf } from "../../calls/scope.ts";
 import { judgeEdited } from "../../gate/verdict/edited.ts";
-import { approversOf } from "../../holds/deciders.ts";
 import { editablePaths, editsOf } from "../../holds/editable.ts";
 import type { HoldChange } from "../../holds/events.ts";
 import type { Hold, Vote } from "../../holds/hold.ts";
@@ -15,10 +14,9 @@ import type { HoldView } from "../../holds/view.ts";
 import {
   amendApproval,
   approve,
+  checkVote,
   describeState,
-  isCurrentRound,
   RepeatedPress,
-  staleButton,
 } from "../../holds/votes.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
@@ -105,12 +103,8 @@ export async function readToEdit(
   const { hold, args, team = context.config.team } = view;
   if (hold.state.status !== "pending")
     throw new Refusal("conflict", describeState(hold));
-  if (!approversOf(hold, team, at).includes(person))
-    throw new Refusal(
-      "forbidden",
-      "You may not approve this call, and so may not edit it.",
-    );
-  if (!isCurrentRound(hold, round)) throw staleButton();
+  const refusal = checkVote(hold, person, "approve", round, { team, now: at });
+  if (refusal) throw refusal;
   if (editablePaths(hold, args).length > 0) return view;
   throw new Refusal("conflict", "Nothing in this call can be edited.");
 }

@@ -5,13 +5,12 @@
 import { scopeOf } from "../../calls/scope.ts";
 import { newRulingOf, verdictWithLimits } from "../../gate/refresh.ts";
 import { grantsBehind } from "../../gate/repeat.ts";
-import type { State } from "../../gate/state.ts";
+import type { IncomingCall, State } from "../../gate/state.ts";
 import { judge } from "../../gate/verdict/judge.ts";
 import type { Charge } from "../../grants/limit-usage.ts";
 import { chargesOf } from "../../grants/limits.ts";
 import { asOf } from "../../holds/deadlines.ts";
 import { type Hold, REPEAT_WINDOW_MS } from "../../holds/hold.ts";
-import type { IncomingCall } from "../../holds/open.ts";
 import { activePause, type Pauses } from "../../holds/pauses.ts";
 import type { Rejection } from "../../holds/rejection.ts";
 import { type Transaction, UNREADABLE } from "../../ledger/transaction.ts";
@@ -109,6 +108,7 @@ export async function loadState(
     rejectedCalls,
     isHistoryUnreadable: holdId === UNREADABLE || found === UNREADABLE,
   };
+  // Votes by members of a chat group are recounted under the rule that now applies.
   if (writer && !isBlocked) {
     const counted = verdictWithLimits(state, context.now());
     await writer.lookUpMembers(newRulingOf(counted));

@@ -1,105 +1,79 @@
 // Builds the record that a new hold starts with.
 
-import type { Call } from "../calls/call.ts";
-import { type Display, headlineText } from "../calls/display.ts";
+import { headlineText } from "../calls/display.ts";
 import { maskAbout, maskArgs, maskOptional } from "../calls/masking.ts";
 import { previewOf } from "../calls/preview.ts";
-import { holdsMask } from "../secrets/mask.ts";
-import type { Hold, Opening, StoredVerdict } from "./hold.ts";
-import { isOpen, resultOf } from "./hold.ts";
+import type { Hold, Opening, StoredVerdict } from "../holds/hold.ts";
+import { isOpen, resultOf } from "../holds/hold.ts";
 import {
   denialOf,
+  REJECTED_RULE,
   rejectionToShow,
   wasRejected,
   wasUndone,
-} from "./rejection.ts";
-
-/** A call with everything that came with it, from HTTP or from the queue. */
-export interface IncomingCall {
-  /** Unmasked, so it must never be stored. */
-  call: Call;
-  /** All of `call` but its arguments, masked. */
-  maskedNames: Omit<Call, "args">;
-  scope: string;
-  digest: string;
-  /** Set if the request names a hold. It then asks about that hold only, and never opens another. */
-  holdId?: string;
-  session?: string;
-  context?: string;
-  summary?: string;
-  expiresAt?: number;
-  again?: boolean;
-  acceptsEdits?: boolean;
-  handsOver?: boolean;
-  takesOver?: boolean;
-  /** The hash of the Idempotency-Key header together with the scope. */
-  key?: string;
-  queue?: Opening["queue"];
-}
-
-/** What the desk already knows about a call. */
-interface Background {
-  /** The latest hold of its scope. */
-  previous?: Hold;
-  /** The latest holds of the same call under other scopes, such as a job with another execution id. */
-  twins: Hold[];
-  /** The rejected calls that this one is another try at, newest first. */
-  rejected: Hold[];
-  display?: Display;
-  /** The latest hold of its scope may be in an archive file that cannot be read. */
-  isHistoryUnreadable: boolean;
-}
+} from "../holds/rejection.ts";
+import { displayFor } from "../policy/route.ts";
+import { holdsMask } from "../secrets/mask.ts";
+import { similarRejected } from "./rejections.ts";
+import type { IncomingCall, Input } from "./state.ts";
+import { type Judged, toStore } from "./verdict/judge.ts";
 
 /** The part of a request that both holds and allowed calls store, with its secrets masked. */
-export function maskForStorage(incoming: IncomingCall) {
-  const { call, maskedNames, scope } = incoming;
+export function maskForStorage(request: IncomingCall) {
+  const { call, maskedNames, scope } = request;
   const args = maskArgs(call.args, call);
   return {
     scope,
     isWhole: holdsMask([maskedNames, args]) ? undefined : (true as const),
     ...maskedNames,
-    session: maskOptional(incoming.session),
+    session: maskOptional(request.session),
     args,
   };
 }
 
 /** All text from the agent is masked here, before it is stored. */
-export function open(
-  id: string,
-  incoming: IncomingCall,
-  ruling: StoredVerdict,
-  background: Background,
-  now: number,
-) {
-  const { digest, queue } = incoming;
-  const { previous, twins, rejected, display } = background;
-  const { args, ...masked } = maskForStorage(incoming);
+export function openingOf(input: Input) {
+  const { request, hold: previous, twins, now } = input;
+  const { digest, queue } = request;
+  const ruling = rulingOf(input.verdict);
+  const display = displayFor(input.policy, request.call);
+  const { args, ...masked } = maskForStorage(request);
   const opening: Opening = {
-    id,
+    id: input.newId,
     digest,
     ...masked,
     preview: previewOf(args, ruling.reason.tested),
     display,
     headline: headlineText(display, args),
-    acceptsEdits: incoming.acceptsEdits || undefined,
-    context: maskAbout(incoming.context, args),
-    summary: maskAbout(incoming.summary, args),
+    acceptsEdits: request.acceptsEdits || undefined,
+    context: maskAbout(request.context, args),
+    summary: maskAbout(request.summary, args),
     queue: queue && { ...queue, url: maskOptional(queue.url) },
     ruling,
     openedAt: now,
-    expiresAt: Math.min(now + ruling.terms.ttl, incoming.expiresAt ?? Infinity),
+    expiresAt: Math.min(now + ruling.terms.ttl, request.expiresAt ?? Infinity),
     firstSeen: now,
     ...(previous && inheritedFrom(previous)),
     lastRun: latestRunOf(previous ? [previous, ...twins] : twins),
     twin: twins.find(isOpen)?.id,
   };
-  if (background.isHistoryUnreadable) opening.hasUnknownPast = true;
-  const others = rejected.filter((hold) => hold.id !== previous?.id);
+  if (input.isHistoryUnreadable) opening.hasUnknownPast = true;
+  const others = similarRejected(input).filter(({ id }) => id !== previous?.id);
   opening.earlierDenial ??= rejectionToShow(
     [...twins.filter(denialOf), ...others],
     digest,
   );
   return { opening, args };
+}
+
+/** A call that the policy allows is held only because of a rejection, so its card gives that reason. */
+function rulingOf(verdict: Judged): StoredVerdict {
+  const ruling = toStore(verdict);
+  if (verdict.verdict !== "allow") return ruling;
+  const why =
+    "the policy allows this call, but an earlier decision on it, or on one just like it, outweighs the policy";
+  const { file, tested } = verdict.reason;
+  return { ...ruling, reason: { file, rule: REJECTED_RULE, why, tested } };
 }
 
 /** What a hold takes over from the previous hold of its scope, so that asking again never clears a rejection. */
