@@ -151,6 +151,6 @@ test("a batch marks the one call that comes from another branch", async () => {
     views.push(await viewHold(desk, await hold(call)));
   }
   const [top] = compare(views, clock.now).calls;
-  expect(plainText([top.odd], 0)).toContain("branch");
+  expect(plainText([top.own[0]], 0)).toContain("branch");
   expect(top.hold.workspace.branch).toBe("main");
 });
