@@ -121,8 +121,9 @@ test.each([
       read.push(await desk.ledger.redis.get("only-here").catch(String)),
     );
     await queues.queue("jobs").add("job", {});
-    await expect.poll(() => read, soon).toHaveLength(1);
-    expect(read).toEqual(["yes"]);
+    await expect.poll(() => read, soon).not.toEqual([]);
+    // A connection that moves sends its unanswered commands again, so the job may run twice.
+    expect([...new Set(read)]).toEqual(["yes"]);
   },
 );
 
