@@ -71,6 +71,7 @@ export function evaluate(
 
   // The strictest ask so far. An unsure ask does not end the search, or it could hide a stricter rule below it.
   let asked: Verdict | undefined;
+  let hasMetAskRule = false;
   // The rules for this tool that did not fit the call, to explain the verdict with.
   const missed: Rule[] = [];
   // Once the call is past a limit, no other allow may let it run.
@@ -101,6 +102,9 @@ export function evaluate(
     }
     if (found.verdict === "allow") return asked ?? found;
     if (!asked || found.terms.quorum > asked.terms.quorum) asked = found;
+    // A block asks about a call that it cannot read. It names no approvers, so the next ask rule does.
+    if (!hasMetAskRule) asked = { ...asked, terms: rule.terms };
+    hasMetAskRule ||= rule.verdict === "ask";
     if (answer === YES) break;
   }
   if (limited)

@@ -92,6 +92,26 @@ describe("a policy", () => {
     expect(load(`approvals: { ttl: ${ttl} }`).terms.ttl).toBe(expected);
   });
 
+  it.each([
+    ["accounts: live", {}],
+    ["conditions: [{ arg: command, match: 'rm *' }]", { command: "$TOOL x" }],
+  ])(
+    "leaves a call that a block with %s cannot read to the next ask's approvers",
+    (scope, args) => {
+      const policy = parsePolicy(
+        `policies:
+  - { match: a.b, action: block, ${scope} }
+  - { match: a.b, action: require_approval, approvers: finance, self_approve: false }`,
+        "p.yaml",
+      );
+      expect(evaluate(policy, { ...call, args })).toMatchObject({
+        verdict: "ask",
+        reason: { line: 2 },
+        terms: { approvers: ["finance"], selfApprove: false },
+      });
+    },
+  );
+
   it("lets a larger quorum take over from an ask that is only unsure", () => {
     const policy = load(
       `${rule("conditions: [{ arg: n, lt: 100 }]")}  - { match: a.b, action: require_approval, quorum: 2 }`,
