@@ -38,6 +38,7 @@ const [allow, ask, block] = ["always_run", "require_approval", "block"].map(
   ruleOf,
 );
 const when = (test) => `conditions: [{ ${test} }]`;
+const RM = when("arg: command, match: 'rm *'");
 const crm = (keys, rest = "") =>
   `${RISK}connectors: [{ slug: crm, ${keys} }]\n${rest}`;
 const SETS = `policy_sets: { open: { policies: [{ ${allow("", "put")} }] } }`;
@@ -187,6 +188,21 @@ test.each([
     rules(allow(when("arg: x, match: /^b/"))),
   ],
   ["a removed ask, whose calls may be reads", rules(ask()), RISK],
+  [
+    "a removed limit, whose calls may be reads",
+    rules(allow("limit: { calls: 5, per: 1h }")),
+    RISK,
+  ],
+  [
+    "a block in place of a quorum, since it asks about a command that it cannot read",
+    rules(ask(`quorum: 2, ${RM}`)),
+    rules(block(RM)),
+  ],
+  [
+    "a quorum removed from above a block, which asks about a call that names no account",
+    rules(ask("quorum: 2, accounts: live"), block("accounts: live", "pay.*")),
+    rules(block("accounts: live", "pay.*")),
+  ],
   ["a connector that is no longer sensitive", crm("sensitive: true"), RISK],
   ["a new ask with its own approvers", RISK, rules(ask("approvers: dev"))],
   [

@@ -5,6 +5,7 @@ import { type Change, type Loosening, worstOf } from "../change.ts";
 import { compareSettings, type Settings } from "../setting.ts";
 import {
   looserGrant,
+  looserIfUnread,
   looserLimits,
   looserVerdict,
   looserVotes,
@@ -89,7 +90,8 @@ function outcomeChanges({ was, is }: Pair, edit: Edit): Change[] {
   ];
   if (was.verdict === is.verdict) return changes;
   const action = `action: ${ACTIONS[was.verdict]} → ${ACTIONS[is.verdict]}`;
-  return asOneChange([action, ...textsOf(changes)], looserVerdict(was, is));
+  const loosens = looserVerdict(was, is) ?? looserIfUnread(was, is);
+  return asOneChange([action, ...textsOf(changes)], loosens);
 }
 
 /** Changes to which calls a rule gets. */

@@ -2,7 +2,7 @@
 import type { Terms } from "../../policy/verdict.ts";
 import { peopleNamed, type Team } from "../../team/team.ts";
 import { type Loosening, worstOf } from "../change.ts";
-import type { Outcome } from "./outline.ts";
+import type { Outcome, RuleOutline } from "./outline.ts";
 
 const RANKS = { block: 0, ask: 1, allow: 2 };
 /** This cannot clash with a person, since no name in a team file has brackets. */
@@ -68,6 +68,15 @@ export function looserVotes(was: Terms, is: Terms, team: Team): Loosening {
   return yesIf(
     (is.selfApprove && !was.selfApprove) || moments.some(fallsShort),
   );
+}
+
+/** A block asks about a call whose account or shell command it cannot read, and other people may then decide it. */
+export function looserIfUnread(was: Outcome, is: RuleOutline): Loosening {
+  const mayAsk =
+    is.callers.some(({ field }) => field === "account") ||
+    is.conditions.some(({ kinds }) => kinds.includes("shell"));
+  const replacesAsk = was.verdict === "ask" && is.verdict === "block";
+  return replacesAsk && mayAsk ? "maybe" : undefined;
 }
 
 /** Judges a call that is decided by one rule in the old version, and by another in the new. */

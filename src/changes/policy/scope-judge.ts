@@ -3,7 +3,7 @@
 import { areApart, coversRule } from "../../policy/compare/rules.ts";
 import type { Team } from "../../team/team.ts";
 import { type Loosening, worstOf } from "../change.ts";
-import { looserOutcome } from "./outcome.ts";
+import { looserIfUnread, looserOutcome } from "./outcome.ts";
 import type { Outcome, PolicyOutline, RuleOutline } from "./outline.ts";
 import type { Pair } from "./pairs.ts";
 
@@ -59,7 +59,7 @@ export function scopeJudge(
   function judgeAgainst(
     others: RuleOutline[],
     rule: RuleOutline,
-    judge: (other: Outcome) => Loosening,
+    judge: (other: RuleOutline) => Loosening,
     byDefault: Loosening,
   ): Loosening {
     const pair = pairOf.get(rule);
@@ -104,10 +104,14 @@ export function scopeJudge(
   /** Judges the calls that a rule, at this index of the old version, leaves to the new version. */
   function removed(rule: RuleOutline, from: number): Loosening {
     if (rule.verdict === "allow" && rule.limits.length === 0) return undefined;
-    const judge = (is: Outcome) => looserOutcome(rule, is, team);
-    // Under `default_mode: risk`, the calls that are reads will run unasked.
-    const ifRead = rule.verdict === "ask" ? "maybe" : undefined;
-    const byDefault = judge(defaultOutcome(after)) ?? ifRead;
+    const judge = (is: RuleOutline) =>
+      looserOutcome(rule, is, team) ?? looserIfUnread(rule, is);
+    // Under `default_mode: risk`, the calls that are reads will run unasked, and with no limit.
+    // That is not worth a warning for an allow that only got narrower.
+    const isNarrowedAllow = rule.verdict === "allow" && pairOf.has(rule);
+    const ifRead = isNarrowedAllow ? undefined : "maybe";
+    const byDefault =
+      looserOutcome(rule, defaultOutcome(after), team) ?? ifRead;
     if (!canAfford(rule)) return byDefault ?? "maybe";
     return judgeAgainst(
       withoutRulesAbove(after, "from", from),
