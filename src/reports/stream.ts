@@ -24,10 +24,16 @@ export async function* callsOf(log: Report<CallRow | ChangeRow>) {
 /** Groups rows for output, since each write is a system call. The last batch may be empty. */
 export async function* inBatches<Row>(rows: AsyncIterable<Row>) {
   let batch: Row[] = [];
-  for await (const row of rows) {
-    if (batch.push(row) < BATCH_SIZE) continue;
-    yield batch;
-    batch = [];
+  try {
+    for await (const row of rows) {
+      if (batch.push(row) < BATCH_SIZE) continue;
+      yield batch;
+      batch = [];
+    }
+  } catch (error) {
+    // A report that breaks off still gives the rows that it had read.
+    if (batch.length > 0) yield batch;
+    throw error;
   }
   yield batch;
 }

@@ -34,3 +34,13 @@ test.each([0, 200, 450])(
     expect((await all(inBatches(streamOf(rows)))).flat()).toEqual(rows);
   },
 );
+
+test("a report that breaks off gives the rows that it had read, and then the error", async () => {
+  async function* broken() {
+    yield* [1, 2];
+    throw new Error("Redis is gone");
+  }
+  const batches = inBatches(broken());
+  expect((await batches.next()).value).toEqual([1, 2]);
+  await expect(batches.next()).rejects.toThrow("Redis is gone");
+});
