@@ -103,3 +103,17 @@ test("the opencode plugin returns on a yes, and throws on anything else", async 
   await expect(call()).rejects.toThrow("Not today");
   await expect(call()).rejects.toThrow("HTTP 500");
 });
+
+test("the opencode plugin adds an approver's note to the tool's result", async () => {
+  const approved = { status: "approved", reason: "Only this once" };
+  const { cwd, install } = await project(() => [200, approved]);
+  await install("opencode");
+  const file = join(cwd, ".opencode/plugins/decision-desk.js");
+  const { DecisionDesk } = await import(pathToFileURL(file).href);
+  const plugin = await DecisionDesk({ directory: cwd });
+  const use = { tool: "bash", sessionID: "s", callID: "c" };
+  await plugin["tool.execute.before"](use, { args: { command: "ls" } });
+  const result = { output: "notes.md" };
+  await plugin["tool.execute.after"](use, result);
+  expect(result.output).toMatch(/^notes\.md\n.*Only this once/s);
+});

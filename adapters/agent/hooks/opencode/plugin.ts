@@ -54,7 +54,7 @@ export const DecisionDesk = async ({ directory }: { directory: string }) => {
 
   let settings: { mcp?: object } = {};
   const waiting = new Map<AbortController, string>();
-  /** The released calls by id, each with the text that tells the model of an edit, if there was one. */
+  /** The released calls by id, each with the text that tells the model of an approver's edit or note, if any. */
   const running = new Map<string, string | undefined>();
 
   const eventOf = (name: string, { tool, sessionID, callID }: ToolUse) => ({
@@ -92,7 +92,7 @@ export const DecisionDesk = async ({ directory }: { directory: string }) => {
       if (reply && reply.type !== "allow") throw new Error(reply.text);
       // opencode ignores a new object, so the arguments are changed in place.
       Object.assign(args, reply?.input);
-      running.set(use.callID, reply?.input && reply.text);
+      running.set(use.callID, reply?.note);
     },
 
     async "tool.execute.after"(use: ToolUse, result: Result = {}) {
