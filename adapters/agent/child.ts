@@ -15,14 +15,8 @@ export function exitCodeFor(signal: NodeJS.Signals): number {
   return 128 + constants.signals[signal];
 }
 
-/** Passes this process's signals on to a child, and waits for it to exit. */
-export async function supervise(child: ChildProcess): Promise<Exit> {
-  const forward = (signal: NodeJS.Signals) => {
-    // A terminal sends Ctrl-C to the child itself, and a second one makes many programs quit uncleanly.
-    if (signal !== "SIGINT" || ![0, 1, 2].some(isatty)) child.kill(signal);
-  };
-  for (const signal of STOP_SIGNALS) process.on(signal, forward);
-  const exit = await new Promise<Exit>((resolve) => {
+function exitOf(child: ChildProcess): Promise<Exit> {
+  return new Promise((resolve) => {
     child.on("exit", (code, signal) => {
       resolve({ code: signal ? exitCodeFor(signal) : (code ?? 1) });
     });
@@ -36,6 +30,20 @@ export async function supervise(child: ChildProcess): Promise<Exit> {
       );
     });
   });
-  for (const signal of STOP_SIGNALS) process.off(signal, forward);
-  return exit;
+}
+
+/** Starts a child, and passes this process's signals on to it until it exits. */
+export function supervise<Child extends ChildProcess>(start: () => Child) {
+  let child: Child | undefined;
+  const forward = (signal: NodeJS.Signals) => {
+    // A terminal sends Ctrl-C to the child itself, and a second one makes many programs quit uncleanly.
+    if (signal !== "SIGINT" || ![0, 1, 2].some(isatty)) child?.kill(signal);
+  };
+  // Listen first, or an early signal would end this process and leave the child running.
+  for (const signal of STOP_SIGNALS) process.on(signal, forward);
+  child = start();
+  const ended = exitOf(child).finally(() => {
+    for (const signal of STOP_SIGNALS) process.off(signal, forward);
+  });
+  return { child, ended };
 }

@@ -21,10 +21,9 @@ export function stdioServer(command: [string, ...string[]]): OpenServer {
   const [program, ...args] = command;
   return (reader) => {
     const { DESK_TOKEN: _token, ...env } = process.env;
-    const child = spawn(program, args, {
-      env,
-      stdio: ["pipe", "pipe", "inherit"],
-    });
+    const { child, ended } = supervise(() =>
+      spawn(program, args, { env, stdio: ["pipe", "pipe", "inherit"] }),
+    );
     // A broken pipe means that the server has gone, which its exit then reports.
     child.stdin.on("error", () => {});
     return {
@@ -32,7 +31,7 @@ export function stdioServer(command: [string, ...string[]]): OpenServer {
       ready: () => drained(child.stdin),
       end: () => child.stdin.end(),
       kill: () => child.kill(),
-      ended: supervise(child),
+      ended,
       outputEnded: eachLine(child.stdout, reader).catch(() => child.kill()),
     };
   };

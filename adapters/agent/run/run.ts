@@ -85,9 +85,8 @@ export async function runGated(
   if (!mayRun(answer)) return REFUSED;
 
   const [program, ...args] = command;
-  const { code, error } = await supervise(
-    spawn(program, args, { stdio: "inherit" }),
-  );
+  const { ended } = supervise(() => spawn(program, args, { stdio: "inherit" }));
+  const { code, error } = await ended;
   if (error) print({ error }, error);
   const detail = error ?? `Exit code ${code}`;
   await reportOutcome(connection, answer, { ok: code === 0, detail });

@@ -80,6 +80,16 @@ test("a signal reaches a command that is running", async () => {
   expect((await run.ended).code).toBe(9);
 });
 
+test("a signal that comes as the command starts reaches it too", async () => {
+  const { env } = await desk.agent();
+  const script = "trap 'kill $!; exit 9' TERM; sleep 20 & kill $PPID; wait";
+  const run = launchDesk(
+    ["run", "--connector", "ci", "--", "sh", "-c", script],
+    { env },
+  );
+  expect((await run.ended).code).toBe(9);
+});
+
 test("a denied command exits 77, and the reason cannot steer the terminal", async () => {
   const agent = await desk.agent();
   const run = touch(agent.env);
