@@ -1,6 +1,7 @@
 // Answers that store nothing, but rest on what a failover could lose.
 import { expect, test, vi } from "vitest";
 import { callJob, callRequest } from "../../src/calls/request.ts";
+import { markUnconfirmed } from "../../src/ledger/durability/unconfirmed.ts";
 import { actOnMany } from "../../src/operations/desk/act-on-many.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
 import {
@@ -29,7 +30,8 @@ async function levelsOfRepeat({ ledger }, request) {
     isServerVerified: true,
     isCurrent: () => true,
     prepare: () => true,
-    guards: () => [],
+    addOwnSteps: (steps, level) =>
+      level === "stop" ? [...steps, ...markUnconfirmed(steps)] : steps,
     makeDurable: (_epoch, level) => levels.push(level),
     close() {},
   };
