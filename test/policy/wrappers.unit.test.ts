@@ -65,6 +65,8 @@ describe("a pattern sees the command that effects see", () => {
     `fish -D 3 --command='${PUSH}'`,
     `fish -C ls <<< '${PUSH}'`,
     `bash -n -i <<< '${PUSH}'`,
+    `zsh --emulate sh +c '${PUSH}'`,
+    `bash +xc - '${PUSH}'`,
   ])("and the one that a wrapper may run in %s", (command) => {
     expect(block({ command })).toBe("block");
   });

@@ -9,7 +9,8 @@ import type { Command } from "./command.ts";
 import { FIND_ACTION } from "./readers/find.ts";
 import { STANDARD_INPUT } from "./scripts.ts";
 
-const COMMAND_FLAG = /^-(?=.*c)[a-z]+$|^--command$/;
+/** A shell takes `+c` as it does `-c`. */
+const COMMAND_FLAG = /^[-+](?=.*c)[a-z]+$|^--command$/;
 /** Shell text that is attached to an option, as in `env -S"rm x"`. */
 const ATTACHED_TEXT = /^(?:--[\w-]+=|-[a-z]*?[cS])(?=.*\s)/s;
 
