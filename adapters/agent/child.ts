@@ -41,9 +41,14 @@ export function supervise<Child extends ChildProcess>(start: () => Child) {
   };
   // Listen first, or an early signal would end this process and leave the child running.
   for (const signal of STOP_SIGNALS) process.on(signal, forward);
-  child = start();
-  const ended = exitOf(child).finally(() => {
+  const stopListening = () => {
     for (const signal of STOP_SIGNALS) process.off(signal, forward);
-  });
-  return { child, ended };
+  };
+  try {
+    child = start();
+  } catch (error) {
+    stopListening();
+    throw error;
+  }
+  return { child, ended: exitOf(child).finally(stopListening) };
 }
