@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
+import { deskMessage } from "../../src/cards/desk/list.ts";
 import { rowOf, whyOf } from "../../src/cards/desk/row.ts";
 import { offerSentence } from "../../src/cards/grants.ts";
+import { plainText } from "../../src/cards/message/plain-text.ts";
 import { itemOfFinding, itemOfHold } from "../../src/desk/ranking.ts";
 import { NOW, viewOf, vote } from "./views.ts";
 
@@ -25,7 +27,10 @@ test("a call's row only opens the call, and keeps its deadline apart from its te
   const item = itemOfHold(viewOf({}).hold, NOW);
   const row = rowOf(item, ROOMY);
   expect(actionsOf(row)).toEqual(["open"]);
-  expect(item.expiresAt).toBe(viewOf({}).hold.expiresAt);
+  const view = { name: "desk", page: 0 };
+  const listing = { title: "Your desk", items: [item], total: 1, view };
+  const { blocks } = deskMessage(listing, () => 0);
+  expect(plainText(blocks, NOW)).toContain("expires in 4h");
   expect(JSON.stringify(row.facts)).not.toContain("expires");
   expect(whyOf(item)).toBe("P2 · new · write · expires in 4h");
 });
