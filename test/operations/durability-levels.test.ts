@@ -1,7 +1,7 @@
 // Answers that store nothing, but rest on what a failover could lose.
 import { expect, test, vi } from "vitest";
 import { callJob, callRequest } from "../../src/calls/request.ts";
-import { markUnconfirmed } from "../../src/ledger/durability/unconfirmed.ts";
+import { Durability } from "../../src/ledger/durability/durability.ts";
 import { actOnMany } from "../../src/operations/desk/act-on-many.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
 import {
@@ -25,13 +25,15 @@ const lead = inSlack("lead");
 /** The durability levels that the ledger waits for when `request` is made a second time. */
 async function levelsOfRepeat({ ledger }, request) {
   const levels = [];
+  const real = new Durability(ledger.redis, "", {
+    marks: { guards: () => [] },
+  });
   ledger.durability = {
     currentEpoch: () => ({}),
     isServerVerified: true,
     isCurrent: () => true,
     prepare: () => true,
-    addOwnSteps: (steps, level) =>
-      level === "stop" ? [...steps, ...markUnconfirmed(steps)] : steps,
+    addOwnSteps: (steps, level) => real.addOwnSteps(steps, level),
     makeDurable: (_epoch, level) => levels.push(level),
     close() {},
   };
