@@ -215,7 +215,7 @@ export async function runService(
       registration.isStartedByPerson &&
       context.platforms.length === 0
     ) {
-      void firstSteps(context, ownerToken).then(console.error, (err) =>
+      await firstSteps(context, ownerToken).then(console.error, (err) =>
         log.warn({ err }, "no sign-in link; run `desk login`"),
       );
     }
