@@ -1,11 +1,8 @@
 // How a command talks to the running desk.
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import {
-  exchange,
-  openResponse,
-  type Request,
-} from "../../adapters/agent/client/connection.ts";
+import type { Request } from "../../adapters/agent/client/connection.ts";
+import { exchange, openResponse } from "../../adapters/agent/client/http.ts";
 import { addressOf } from "../../src/config/address.ts";
 import { readOwnerToken } from "../../src/config/data-folder.ts";
 import type { Settings } from "../../src/config/settings.ts";

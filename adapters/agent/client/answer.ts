@@ -1,6 +1,7 @@
 import { describeEdits, type Edit } from "../../../src/calls/edit.ts";
 import { HTTP_CODES } from "../../../src/calls/http-codes.ts";
-import { type Connection, InvalidReply, type Reply } from "./connection.ts";
+import type { Connection, Reply } from "./connection.ts";
+import { InvalidReply } from "./http.ts";
 
 export type Status = keyof typeof HTTP_CODES;
 

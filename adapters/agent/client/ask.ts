@@ -2,13 +2,9 @@ import type { Risk, Workspace } from "../../../src/calls/call.ts";
 import { shorten } from "../../../src/text/shorten.ts";
 import { SECOND } from "../../../src/time/duration.ts";
 import { type Answer, readAnswer } from "./answer.ts";
-import {
-  type Connection,
-  networkCodeOf,
-  REQUEST_TIMEOUT_MS,
-  send,
-} from "./connection.ts";
+import type { Connection } from "./connection.ts";
 import { reportOutcome, withdraw } from "./holds.ts";
+import { networkCodeOf, REQUEST_TIMEOUT_MS, send } from "./http.ts";
 import { pollWhileOpen } from "./wait.ts";
 
 /** The body of `POST /v1/calls`. */

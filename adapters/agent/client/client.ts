@@ -9,7 +9,7 @@ import {
   type Status,
 } from "./answer.ts";
 import { ask, type CallRequest } from "./ask.ts";
-import { type Connection, connectionFrom, getList } from "./connection.ts";
+import { type Connection, connectionFrom } from "./connection.ts";
 import {
   type Addition,
   type Finding,
@@ -18,6 +18,7 @@ import {
   sendFindings,
 } from "./findings.ts";
 import { cancelHold, reportOutcome, sendOutcome } from "./holds.ts";
+import { getList } from "./http.ts";
 import { approverNote, withNote } from "./note.ts";
 import { isInterruption, type Outcome } from "./outcome.ts";
 import {

@@ -1,5 +1,6 @@
 import type { Workspace } from "../../../src/calls/call.ts";
-import { type Connection, type Request, send } from "./connection.ts";
+import type { Connection, Request } from "./connection.ts";
+import { send } from "./http.ts";
 
 /** A decision that an agent or a check leaves for a person, and does not wait for. */
 export interface Finding {

@@ -4,7 +4,8 @@ import { messageOf } from "../../../src/refusal.ts";
 import { shorten } from "../../../src/text/shorten.ts";
 import { SECOND } from "../../../src/time/duration.ts";
 import { type Answer, outcomeIdOf } from "./answer.ts";
-import { type Connection, getList, isTransient, send } from "./connection.ts";
+import type { Connection } from "./connection.ts";
+import { getList, isTransient, send } from "./http.ts";
 import type { Outcome } from "./outcome.ts";
 import { sleep } from "./wait.ts";
 

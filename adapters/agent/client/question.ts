@@ -1,17 +1,12 @@
 import { SECOND } from "../../../src/time/duration.ts";
-import {
-  type Connection,
-  InvalidReply,
-  REQUEST_TIMEOUT_MS,
-  type Request,
-  send,
-} from "./connection.ts";
+import type { Connection, Request } from "./connection.ts";
 import {
   type Addition,
   type FindingStatus,
   findingsPath,
   sendFindings,
 } from "./findings.ts";
+import { InvalidReply, REQUEST_TIMEOUT_MS, send } from "./http.ts";
 import { pollWhileOpen } from "./wait.ts";
 
 export interface Question extends Addition {

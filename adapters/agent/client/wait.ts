@@ -1,6 +1,6 @@
 import { Refusal } from "../../../src/refusal.ts";
 import { parseDuration, SECOND } from "../../../src/time/duration.ts";
-import { isTransient } from "./connection.ts";
+import { isTransient } from "./http.ts";
 
 /** In seconds. A coding agent gives up on a hook after 600, and then runs the tool. */
 export const HOOK_WAIT = "540";

@@ -2,9 +2,10 @@
 import type { Workspace } from "../../../src/calls/call.ts";
 import { type Edit, withoutEdits } from "../../../src/calls/edit.ts";
 import { shorten } from "../../../src/text/shorten.ts";
-import { type Connection, getList, send } from "../client/connection.ts";
+import type { Connection } from "../client/connection.ts";
 import { type FindingStatus, findingsPath } from "../client/findings.ts";
 import { holdPath, listHolds, type OpenHold } from "../client/holds.ts";
+import { getList, send } from "../client/http.ts";
 
 // Two lists of this size stay under the 10,000 characters that an agent accepts from a hook.
 const MAX_ROWS = 10;

@@ -3,12 +3,8 @@
 import { messageOf } from "../../../src/refusal.ts";
 import { coalesce } from "../../../src/time/coalesce.ts";
 import type { CallRequest } from "../client/ask.ts";
-import {
-  type Connection,
-  InvalidReply,
-  isTransient,
-  send,
-} from "../client/connection.ts";
+import type { Connection } from "../client/connection.ts";
+import { InvalidReply, isTransient, send } from "../client/http.ts";
 
 type Target = Pick<CallRequest, "connector" | "account">;
 

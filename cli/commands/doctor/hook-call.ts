@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { exchange } from "../../../adapters/agent/client/connection.ts";
+import { exchange } from "../../../adapters/agent/client/http.ts";
 import {
   TEST_CALL_ANSWERED,
   TEST_CALL_FIELD,

@@ -1,7 +1,5 @@
-import {
-  type Address,
-  exchange,
-} from "../../../adapters/agent/client/connection.ts";
+import type { Address } from "../../../adapters/agent/client/connection.ts";
+import { exchange } from "../../../adapters/agent/client/http.ts";
 import { addressOf } from "../../../src/config/address.ts";
 import {
   type Check,

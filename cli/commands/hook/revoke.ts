@@ -2,11 +2,9 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve, sep } from "node:path";
-import {
-  type Connection,
-  send,
-} from "../../../adapters/agent/client/connection.ts";
+import type { Connection } from "../../../adapters/agent/client/connection.ts";
 import * as client from "../../../adapters/agent/client/holds.ts";
+import { send } from "../../../adapters/agent/client/http.ts";
 import { CODING_AGENTS } from "../../../adapters/agent/hooks/registry.ts";
 import { isDataFolderLost } from "../../../src/ledger/durability/lost-folder.ts";
 import { tokens } from "../../../src/ledger/views/views.ts";

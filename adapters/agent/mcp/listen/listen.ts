@@ -7,7 +7,8 @@ import Fastify, {
 } from "fastify";
 import { addressOf } from "../../../../src/config/address.ts";
 import { messageOf, Refusal } from "../../../../src/refusal.ts";
-import { type Connection, REFUSAL_CODES } from "../../client/connection.ts";
+import type { Connection } from "../../client/connection.ts";
+import { REFUSAL_CODES } from "../../client/http.ts";
 import { whyBarred } from "../access.ts";
 import type { GateOptions } from "../gate.ts";
 import { headerMismatch } from "../headers.ts";
