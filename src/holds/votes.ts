@@ -77,6 +77,8 @@ function isCurrentRound(hold: Hold, round: number | undefined): boolean {
   return round === undefined || round === hold.round;
 }
 
+const UNDO_FIRST =
+  "Until the agent collects the approval, whoever gave it, or a manager, can undo it.";
 const STALE_VOTE =
   "That button is from before this call was reopened. Use the current card.";
 const STALE_UNDO =
@@ -112,9 +114,11 @@ export function checkVote(
       isCurrentRound(hold, round) &&
       (status === "denied") === (action === "deny") &&
       status !== "lapsed";
-    return isRepeated
-      ? new RepeatedPress(hold)
-      : new Refusal("conflict", describeState(hold));
+    if (isRepeated) return new RepeatedPress(hold);
+    const canBeStopped =
+      action === "deny" && status === "approved" && !hold.queue;
+    const hint = canBeStopped ? ` ${UNDO_FIRST}` : "";
+    return new Refusal("conflict", describeState(hold) + hint);
   }
   if (isCurrentRound(hold, round)) return undefined;
   return new Refusal("conflict", STALE_VOTE);

@@ -6,7 +6,7 @@ let agent;
 let lead;
 beforeAll(async () => {
   const team =
-    "people: { lead: {}, dev: {} }\nmanagers: [lead]\nagents: { small: { max_open: 2 } }";
+    "people: { lead: {}, dev: {}, cfo: {} }\nmanagers: [lead, cfo]\nagents: { small: { max_open: 2 } }";
   service = await startService({
     team,
     policy: "policy: { default_mode: risk }",
@@ -51,6 +51,29 @@ test("several findings are answered in one request", async () => {
     "deferred",
     "deferred",
   ]);
+});
+
+test("undoing a review takes back its approvals, and not a colleague's denial", async () => {
+  const ids = [];
+  for (const to of "abcde") ids.push(await hold("undone", to));
+  const batchOf = async (id) => (await lead.get(`/v1/items/${id}`)).body.batch;
+  await expect.poll(() => batchOf(ids[4])).toBeDefined();
+  const { stdout } = await service.desk(["show", await batchOf(ids[4])]);
+  const [, look] = /desk approve (l_\w+)/.exec(stdout);
+  await act({ ids: [ids[0]], action: "deny" }, await service.person("cfo"));
+  await act({ ids: [look], action: "approve" });
+  expect((await act({ ids: [look], action: "undo" })).body.done).toBe(4);
+  expect(await Promise.all(ids.map(statusOf))).toEqual([
+    "denied",
+    ...Array(4).fill("pending_approval"),
+  ]);
+});
+
+test("a denial that comes after the approval says how to stop the call", async () => {
+  const ids = [await hold("late", "a")];
+  await act({ ids, action: "approve" });
+  const { body } = await act({ ids, action: "deny" });
+  expect(body.results[0].detail).toMatch(/already approved.*can undo/);
 });
 
 test("the terminal approves what it showed of a batch, and denies several ids", async () => {

@@ -43,6 +43,7 @@ export const manyActions = itemAction
 interface Target {
   id: string;
   round?: number;
+  own?: boolean;
 }
 
 export type Result = { id: string } & (
@@ -72,8 +73,12 @@ async function targetsOf(
   action: string,
 ): Promise<Target[]> {
   if (!(await standsForMany(context, id, action))) return [{ id, round }];
-  if (isSavedReviewId(id))
-    return (await readSavedReview(context, actor, id)).calls;
+  if (isSavedReviewId(id)) {
+    const { calls } = await readSavedReview(context, actor, id);
+    if (action !== "undo") return calls;
+    // A review shows only waiting calls, so its undo must spare what colleagues have decided since.
+    return calls.map((call) => ({ ...call, own: true }));
+  }
   if (action !== "deny") {
     throw new Refusal(
       "invalid",
@@ -131,7 +136,7 @@ export async function actOnMany(
   });
 
   let outage: Refusal | undefined;
-  async function actOn({ id, round }: Target): Promise<Result> {
+  async function actOn({ id, round, own }: Target): Promise<Result> {
     // During an outage, each further try would only wait for its own timeout.
     if (outage) return { id, refusal: outage };
     try {
@@ -139,7 +144,7 @@ export async function actOnMany(
         context,
         actor,
         id,
-        { ...fields, round },
+        { ...fields, round, own },
         { isOneOfMany: true },
       );
       return { id, acted };
