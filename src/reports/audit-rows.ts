@@ -1,4 +1,4 @@
-import { type Args, toolOf, type Workspace } from "../calls/call.ts";
+import { type Args, type Call, toolOf, type Workspace } from "../calls/call.ts";
 import { describeEdits, withEdits } from "../calls/edit.ts";
 import { coverSentence } from "../cards/grants.ts";
 import { linesOfChanges } from "../changes/change.ts";
@@ -233,6 +233,15 @@ export function auditRowOf(event: LedgerEvent): AuditRow | undefined {
   return { at: iso(event.at), event: name, ...fields, id };
 }
 
+/** Fills in whose call or grant the row is about, so that a filter by tool or agent finds it. */
+export function addNames(row: AuditRow, call: Omit<Call, "args">): void {
+  row.tool = toolOf(call);
+  row.agent ??= call.agent;
+  row.requester = call.requester;
+  row.account = call.account;
+  row.workspace = call.workspace;
+}
+
 /** Fills in the call that the row is about. `then` is the call as it was at the row's event. */
 export function addCall(
   row: AuditRow,
@@ -241,11 +250,7 @@ export function addCall(
   then = call,
 ): void {
   const { edits } = outcomeFields(then);
-  row.tool = toolOf(call);
-  row.agent ??= call.agent;
-  row.requester = call.requester;
-  row.account = call.account;
-  row.workspace = call.workspace;
+  addNames(row, call);
   // An event that names a rule was decided under that rule.
   if (!row.rule) {
     row.rule = then.ruling.reason.rule;

@@ -135,6 +135,19 @@ test("a retried request gets its answer again and counts once, until the grant i
   expect(await status(mail("x"), { key: "k" })).toBe("pending_approval");
 });
 
+test("an audit of one tool or agent shows that its grant was revoked", async () => {
+  const { desk, grant } = await start();
+  const { id, agent } = await grant();
+  await revokeGrant(desk, LEAD, id);
+  for (const query of [{ tool: "gmail" }, { agent }]) {
+    expect((await rowsOf(readAudit(desk, query))).at(-1)).toMatchObject({
+      event: "grant_revoked",
+      grant: id,
+      person: "lead",
+    });
+  }
+});
+
 const ENDS = {
   time: ({ pass }) => pass(HOUR),
   revoked: ({ desk }, { id }) => revokeGrant(desk, LEAD, id),

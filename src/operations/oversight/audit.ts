@@ -3,10 +3,12 @@ import { isHold } from "../../holds/allowed-call.ts";
 import { iso } from "../../holds/answer.ts";
 import { type Entry, entryOf } from "../../ledger/events.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import { grants } from "../../ledger/views/grants.ts";
 import { findings, holdArgs } from "../../ledger/views/views.ts";
 import {
   type AuditRow,
   addCall,
+  addNames,
   auditRowOf,
   SEAL_BROKEN,
 } from "../../reports/audit-rows.ts";
@@ -32,6 +34,10 @@ async function lookUp(
   const { event } = entry;
   const row =
     event.at >= since && event.at <= until ? auditRowOf(event) : undefined;
+  if (row && event.type === "grant.ended") {
+    const grant = await ledger.get(grants, event.id);
+    if (grant) addNames(row, grant);
+  }
   if (!row?.id) return { entry, row };
   const call = await findCall(context, row.id);
   if (!call) return { entry, row, finding: await ledger.get(findings, row.id) };
