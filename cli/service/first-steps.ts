@@ -11,7 +11,7 @@ import { formatDuration } from "../../src/time/duration.ts";
 const FIRST_CALL = JSON.stringify({
   connector: "gmail",
   action: "send_email",
-  args: { to: "customer@example.com", subject: "Hello" },
+  args: { to: "customer@example.org", subject: "Hello" },
 });
 
 /** What `desk start` prints while no chat is set up: a sign-in link, and a first call to try. */

@@ -39,7 +39,7 @@ test("with no settings, the lines that start prints hold a call and release it",
     env: service.env,
   });
   expect(stdout).toMatch(
-    /customer@example.com.*"status":"approved".*"status":"already_used"/s,
+    /customer@example.org.*"status":"approved".*"status":"already_used"/s,
   );
   expect(statSync(join(service.dir, ".desk")).mode & 0o777).toBe(0o700);
 });
