@@ -5,7 +5,7 @@ import pTimeout from "p-timeout";
 import { answerOfHold } from "../src/holds/answer.ts";
 import type { Hold } from "../src/holds/hold.ts";
 import type { LedgerEvent } from "../src/ledger/events.ts";
-import { asTyped } from "../src/operations/access/typed-secrets.ts";
+import { unmaskTyped } from "../src/operations/access/typed-secrets.ts";
 import type { Context } from "../src/operations/context.ts";
 import {
   clearFailure,
@@ -125,7 +125,7 @@ async function publish(
   const fault = faultOf(reply);
   const lease = new Lease();
   const decision = await currentDecision(context, reply.decision.hold_id);
-  const reason = await asTyped(
+  const reason = await unmaskTyped(
     context,
     reply.decision.hold_id,
     decision?.reason,

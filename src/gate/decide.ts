@@ -70,6 +70,7 @@ function block(input: Input): Decision | Refusal | undefined {
       const changes = blockHold(asOf(record, now), verdict.reason);
       events.push(...eventsOf(record, changes, now));
     } else if (record.key && !record.outcome) {
+      // This event means that the allowed call's yes may not be repeated.
       events.push({ type: "call.sealed", at: now, id: record.id });
     }
   }
@@ -81,6 +82,7 @@ function block(input: Input): Decision | Refusal | undefined {
 function useApproval(input: Input): Decision | undefined {
   const { hold, request, deskUrl } = input;
   if (hold?.state.status !== "approved") return undefined;
+  // If only an edited call was approved, a caller that would run the original is refused.
   if (!canRun(hold, request))
     return { answer: answerToOriginal(hold, deskUrl), events: [] };
   const use = { type: "hold.used", ...releaseOf(input) } as const;
@@ -115,7 +117,10 @@ function allowByRule(input: Input): Decision | undefined {
   return { answer, events };
 }
 
-/** A request that names a hold waits for a person to decide it, unless only a pause held the call. */
+/**
+ * A request with an `execution_id` is waiting for that hold. Even if a rule now allows the call, a
+ * person must decide it, unless it was held only because of a pause.
+ */
 function mayRuleReleaseNamedHold({ hold, verdict }: Input): boolean {
   if (hold?.state.status === "pending")
     return hold.ruling.reason.rule === PAUSE_RULE;

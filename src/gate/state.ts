@@ -20,7 +20,9 @@ export interface IncomingCall {
   call: Call;
   /** All of `call` but its arguments, masked. */
   maskedNames: Omit<Call, "args">;
+  /** The hash that ties an approval to exactly this call. */
   scope: string;
+  /** A hash like `scope`, but the same from any workspace, proxy or job. */
   digest: string;
   /** Set if the request names a hold. It then asks about that hold only, and never opens another. */
   holdId?: string;

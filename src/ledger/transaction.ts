@@ -45,7 +45,7 @@ export class Transaction {
   }
 
   /** Like `get`, for a decision that must not mistake an unreadable record for an absent one. */
-  async find<T>(
+  async getOrUnreadable<T>(
     table: Table<T>,
     id: string,
   ): Promise<T | undefined | typeof UNREADABLE> {

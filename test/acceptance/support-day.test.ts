@@ -158,7 +158,7 @@ async function brake() {
   await slack.click(inSlack, "Approve", slack.users.lead);
   await shows("Not collected yet");
   await (await discord.command(discord.users.lead, "pause")).shown("Paused");
-  await shows("A pause took the approval back");
+  await shows("taken back in a pause");
   await (await slack.command(slack.users.lead, "resume")).shown("Resumed");
   expect((await ask(mail("b@example.com"))).status).toBe("pending_approval");
   return id;

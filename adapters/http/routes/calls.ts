@@ -9,7 +9,7 @@ import type { Hold } from "../../../src/holds/hold.ts";
 import type { Tail } from "../../../src/ledger/tail.ts";
 import { identify } from "../../../src/operations/access/identify.ts";
 import { whyConnectorBarred } from "../../../src/operations/access/in-force.ts";
-import { asTyped } from "../../../src/operations/access/typed-secrets.ts";
+import { unmaskTyped } from "../../../src/operations/access/typed-secrets.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import {
   cancelHold,
@@ -37,7 +37,7 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
   /** Only the call's own agent is given the plain scope, and the reason with no secret masked. */
   async function jsonForAgent(call: Hold | AllowedCall) {
     const json = callJson(call, context.url);
-    const reason = await asTyped(context, call.id, json.reason);
+    const reason = await unmaskTyped(context, call.id, json.reason);
     return { ...json, scope: call.scope, reason };
   }
 

@@ -52,7 +52,7 @@ const LAST_RUN = {
 
 const REOPENED = {
   undo: "A decision was undone",
-  pause: "A pause took the approval back",
+  pause: "The approval was taken back in a pause",
   grant: "The grant that released it is over, or no longer covers it",
   rewind: "The ledger's history went back",
   recount: "The approval was no longer enough after a change of policy or team",

@@ -5,9 +5,10 @@
 // Each transaction goes through these steps:
 //   1. `currentEpoch`: on a new connection, check that Redis still has every entry that this machine
 //      acknowledged (history.ts). If it does not, record the loss, which voids all approvals.
-//   2. `prepare`, for a release or a stop (levels.ts): check again. A release also waits until the
-//      other machines have checked (heartbeats.ts).
-//   3. The commit, which fails if the entry of this process's mark has gone (`addOwnSteps`).
+//   2. `prepare`: check again before a release, or a stop such as a denial or a pause (levels.ts). A
+//      release also waits until the other machines have checked (heartbeats.ts).
+//   3. The commit, which fails if Redis lacks the last entry that this process acknowledged, its
+//      high-water mark (`addOwnSteps`).
 //   4. `makeDurable`: wait for the replicas (replicas.ts, quorum.ts), and save the entry's id on
 //      disk as the new high-water mark (marks.ts). Only then does the caller get its answer.
 import { setTimeout as sleep } from "node:timers/promises";
@@ -51,7 +52,7 @@ export class Durability {
     this.#history = new HistoryCheck(this.#reader, options);
     this.#replicas = new Replicas(
       address,
-      () => this.#quorum,
+      () => this.#replicasNeeded,
       (server) => {
         // The address now leads to another server. Leave the old one, which may still take writes.
         if (this.#epoch && this.#epoch.server !== server)
@@ -62,7 +63,7 @@ export class Durability {
   }
 
   /** How many replicas must confirm a write. */
-  get #quorum(): number {
+  get #replicasNeeded(): number {
     return this.#status?.quorum.count ?? 0;
   }
 
@@ -115,7 +116,7 @@ export class Durability {
     }
     // Fail now if `makeDurable` would, so that an approval is not spent on an answer never given.
     this.#marks.checkWritable();
-    if (this.#quorum > 0 && this.isCurrent(epoch))
+    if (this.#replicasNeeded > 0 && this.isCurrent(epoch))
       await this.#replicas.confirm(epoch.server);
     return true;
   }
@@ -131,7 +132,7 @@ export class Durability {
    * appended none, the answer rests on what was read, so the ledger's latest entry is used.
    */
   async makeDurable(epoch: Epoch, level: DurabilityLevel, entry?: string) {
-    if (level === "routine" && !entry && this.#quorum === 0) return;
+    if (level === "routine" && !entry && this.#replicasNeeded === 0) return;
     const checkedMarks = this.#status?.marks ?? [];
     const last = entry ?? (await this.#lastEntryId(epoch));
     await this.#waitForReplicas(epoch, level, entry !== undefined);
@@ -139,7 +140,8 @@ export class Durability {
     try {
       await this.#marks.advance(last);
       if (level === "routine") return;
-      // A mark left by an earlier process would be found unchanged after a restore, and hide it.
+      // Remove the marks of earlier processes. A restore of the data folder would leave such a file
+      // unchanged, and so could go unnoticed.
       if (this.isCurrent(epoch)) this.#marks.removeOlder(checkedMarks);
       await this.#marks.files.sync();
     } catch (error) {
@@ -152,7 +154,7 @@ export class Durability {
   async checkCanRelease(): Promise<void> {
     const { epoch } = await this.checkHistory();
     this.#marks.checkWritable();
-    if (this.#quorum > 0) await this.#replicas.confirm(epoch.server);
+    if (this.#replicasNeeded > 0) await this.#replicas.confirm(epoch.server);
   }
 
   /** For a service: sends heartbeats and checks the history every second. Returns a function that stops it. */
@@ -195,7 +197,7 @@ export class Durability {
           this.#marks.files.addRevoked(event.hash);
       }
     } catch {
-      // The revocation must still go ahead. After a loss, the P0 asks a manager to check the tokens.
+      // The revocation must still go ahead. If history is lost, a manager is told to check the tokens.
     }
   }
 
@@ -204,8 +206,9 @@ export class Durability {
     level: DurabilityLevel,
     hasWritten: boolean,
   ): Promise<void> {
-    // A quorum of 0 counts only for the transaction's own server. After a failover it is the new one's.
-    if (this.#quorum === 0 && this.#status?.server.id === epoch.server) return;
+    // "No replica is needed" holds only if it was learnt from the server that the transaction used.
+    if (this.#replicasNeeded === 0 && this.#status?.server.id === epoch.server)
+      return;
     if (level === "routine" && this.#areReplicasLongMissing(epoch)) return;
     try {
       await this.#replicas.confirm(epoch.server);

@@ -41,7 +41,7 @@ export async function maskTyped(
 }
 
 /** The original of a masked text, if it is still kept. Give it only to the agent that the item belongs to. */
-export async function asTyped<Text extends string | undefined | null>(
+export async function unmaskTyped<Text extends string | undefined | null>(
   { ledger }: Context,
   item: string,
   masked: Text,

@@ -91,7 +91,7 @@ function checkFields(id: string, fields: z.output<typeof itemAction>): void {
   if (args) onlyWith("approve", "args");
   if (offer && !hasGrant) refuse("offer goes with grant only.");
   if (args && hasGrant)
-    refuse("args goes with approve only, and without a grant.");
+    refuse("An edited call is approved once, without a grant. Leave one out.");
   if (isHoldId(id) && !isHoldAction(action))
     refuse(`That is a held call. Use ${HOLD_ACTIONS.join(", ")}.`);
   if (id.startsWith("f_") && isHoldAction(action))

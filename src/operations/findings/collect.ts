@@ -5,7 +5,7 @@ import { findings, sources } from "../../ledger/views/views.ts";
 import { holdsMask } from "../../secrets/mask.ts";
 import type { Actor } from "../../team/actor.ts";
 import { identify } from "../access/identify.ts";
-import { asTyped } from "../access/typed-secrets.ts";
+import { unmaskTyped } from "../access/typed-secrets.ts";
 import type { Context } from "../context.ts";
 import { shareOf } from "./owners.ts";
 import { claim, readReported } from "./sources.ts";
@@ -54,7 +54,7 @@ export async function withNotesAsTyped(
   return Promise.all(
     found.map(async (finding) => {
       if (!finding.answer) return finding;
-      const note = await asTyped(context, finding.id, finding.answer.note);
+      const note = await unmaskTyped(context, finding.id, finding.answer.note);
       return { ...finding, answer: { ...finding.answer, note } };
     }),
   );

@@ -1,6 +1,6 @@
 // Reads everything that `decide` needs for one request. Reads that start together share one round
 // trip to Redis, and a record is read only if the policy's verdict could make it matter. A plainly
-// allowed call, which is most calls, needs only the first round.
+// allowed call, which is most calls, needs only the first round. `State` describes each thing that is read.
 
 import { scopeOf } from "../../calls/scope.ts";
 import { newRulingOf, verdictWithLimits } from "../../gate/refresh.ts";
@@ -47,23 +47,25 @@ export async function loadState(
     pause: activePause(pauses, call, context.now()),
     isQueued: request.queue !== undefined,
   });
+  // `limited` is the call's allow rule if that has limits, and `offer` is the grant that could cover it.
   const { limited, offer } = verdict;
   const charges = limited ? chargesOf(policy, limited, call) : [];
   const isBlocked = verdict.verdict === "block";
   const isPlainAllow = verdict.verdict === "allow" && !limited;
   const mayOpenHold = !request.holdId && !isPlainAllow && !isBlocked;
-  // A retry may have lost the yes of a hold that is no longer the latest of its scope.
+  // If the agent never received its yes, it retries with the same key, perhaps after a newer hold was opened.
   const mayHaveUsedHold = key && !request.holdId && !isPlainAllow;
-  // A proxy may take a hook's yes over. A block of the hook's call must end that yes.
+  // An MCP proxy behind a hook may reuse the hook's yes (see `Handover`), unless a block has ended it.
   const mayHaveHandover = isBlocked ? request.handsOver : request.takesOver;
-  // A rule's allow is outweighed only by a rejection of this call, or of one that was allowed too.
+  // If the policy allows the call, few rejections can stop it: one of this same call, or one of a
+  // call that the policy also allowed, of which this may be a copy.
   const mayApply = (one: Rejection) =>
     mayOpenHold || (!isBlocked && (one.wasAllowed || one.digest === digest));
 
   // First round: the ids of the records that concern this call.
   const [holdId, rejections, usedId, handover, grantIds = [], usages, twins] =
     await Promise.all([
-      request.holdId ?? tx.find(scopes, scope),
+      request.holdId ?? tx.getOrUnreadable(scopes, scope),
       readRejections(context, tx, request.maskedNames),
       mayHaveUsedHold ? tx.get(uses, key) : undefined,
       mayHaveHandover && !isPlainAllow ? tx.get(handovers, digest) : undefined,
@@ -75,7 +77,7 @@ export async function loadState(
   // Second round: those records. They are read after the limits' usage, so that a retry which sees
   // its own charge also sees the yes that it was charged for.
   const [found, used, retried, repeatable, rejectedCalls] = await Promise.all([
-    typeof holdId === "string" ? tx.find(holds, holdId) : undefined,
+    typeof holdId === "string" ? tx.getOrUnreadable(holds, holdId) : undefined,
     readRecords(tx, [usedId, handover?.id]),
     key && (isBlocked || limited || offer) ? readAllowedWithKey(tx, key) : [],
     isBlocked ? readRepeatable(context, tx, scope) : [],
@@ -125,8 +127,8 @@ async function readUsage(tx: Transaction, charges: Charge[]) {
 }
 
 /**
- * The holds of the same call under other scopes. They only add a warning to a card, so the
- * transaction need not guard them.
+ * Twins are holds of the same call that came another way, such as over the queue. They only add a
+ * warning to the card that the call could run twice, so they are read outside the transaction.
  */
 async function readTwins({ ledger, now }: Context, request: IncomingCall) {
   const ids = await Promise.all([
@@ -135,13 +137,14 @@ async function readTwins({ ledger, now }: Context, request: IncomingCall) {
   ]);
   const known = ids.filter((id) => id !== undefined);
   const found = await ledger.getMany(ifReadable(holds), known);
-  // Each hold links to the twin that was still open when it arrived, and that one may have run since.
+  // A hold names the twin that was open when it arrived. Follow that chain, since any of them may have run.
   for (let id = found[0]?.twin; id && found.length < MAX_TWINS; ) {
     const earlier = await ledger.get(ifReadable(holds), id);
     if (earlier) found.push(earlier);
     id = earlier?.twin;
   }
-  // The edit that made a hold a twin may have been undone since. Ledger format 2 stored no digests.
+  // An edit can make a hold a twin, and an undo can end that, so compare again. A hold from ledger
+  // format 2 has no digest, and is kept.
   const isSameCall = ({ digest = request.digest, edited }: Hold) =>
     digest === request.digest || edited?.digest === request.digest;
   return found.filter(isSameCall).map((twin) => asOf(twin, now()));

@@ -17,7 +17,7 @@ import type { Context } from "../context.ts";
 import { forEachSettled } from "../for-each-settled.ts";
 import { HoldWriter } from "./writer.ts";
 
-/** `voter` is a person who is about to vote, whose chat groups must be looked up. */
+/** Loads a hold and brings it up to date. `voter` is about to vote, so their chat groups are looked up. */
 export async function loadRefreshed(
   context: Context,
   tx: Transaction,
@@ -29,6 +29,7 @@ export async function loadRefreshed(
   return writer;
 }
 
+/** Applies today's policy, team and time to a hold. No request is at hand, so its stored, masked arguments are judged. */
 export async function refreshFromStored(writer: HoldWriter, voter?: Act) {
   const { hold, context } = writer;
   const { policy } = context.config;

@@ -21,7 +21,7 @@ import { ownsCall } from "../../team/tokens.ts";
 import { shortHash } from "../../text/hash.ts";
 import { type Agent, asAgent } from "../access/identify.ts";
 import { readPauses } from "../access/in-force.ts";
-import { asTyped } from "../access/typed-secrets.ts";
+import { unmaskTyped } from "../access/typed-secrets.ts";
 import type { Context } from "../context.ts";
 import { loadState } from "./load.ts";
 import { enforceMaxOpen, reportMaxOpenAndRethrow } from "./max-open.ts";
@@ -51,7 +51,8 @@ export async function requestCall(
     }
     return loadDecideAppend(context, tx, incoming, pauses);
   }
-  // The second argument picks out the answers that come from the policy alone, and so store nothing.
+  // `answerCall` runs the transaction, and returns once its events are durable. An answer with no id
+  // came from the policy alone and stored nothing, so it need not wait for Redis's replicas.
   const { incoming, verdict, answer } = await context.ledger
     .answerCall(ask, ({ answer }) => !answer.execution_id)
     .catch((error) => reportMaxOpenAndRethrow(context, error));
@@ -63,7 +64,7 @@ export async function requestCall(
     context.callLog.add(call, verdict, session, context.now(), maskedNames);
   if (id && answer.reason) {
     // The approval is used up by now, so a failure to unmask its reason must not lose the answer.
-    answer.reason = await asTyped(context, id, answer.reason).catch(
+    answer.reason = await unmaskTyped(context, id, answer.reason).catch(
       () => answer.reason,
     );
   }
@@ -100,7 +101,7 @@ export function takeJob(context: Context, job: CallJob) {
     .catch((error) => reportMaxOpenAndRethrow(context, error));
 }
 
-/** A refusal is returned and not thrown, so that the events which came before it are still stored. */
+/** A refusal is returned here. The ledger stores the events that came before it, and then throws it. */
 async function loadDecideAppend(
   context: Context,
   tx: Transaction,

@@ -37,6 +37,8 @@ export async function actOnHold(
   options: Options,
 ): Promise<Hold> {
   const decided = await context.ledger.transact(async (tx) => {
+    // `act` says who is acting, and with which token or chat account. A guest is someone whom the
+    // team file does not list, and who may vote as a member of a chat group.
     const act = await asPersonOrGuest(context, actor, tx);
     // A manager may undo any decision, so no chat platform needs to be asked about them.
     const isManagersUndo =
@@ -52,7 +54,8 @@ export async function actOnHold(
     return writer.hold;
   });
 
-  // A rejection can end or narrow a grant. It is stored by now, so a failure here must not be reported.
+  // A denial, an undo and an edit each reject the call as it was asked, which can end or narrow a grant.
+  // The decision is stored by now, so a failure here must not be reported.
   const isRejection = action !== "approve" || options.args !== undefined;
   if (isRejection && decided.ruling.offer)
     await refreshGrantedHolds(context, decided.agent).catch(() => {});
