@@ -25,9 +25,9 @@ function reportShare(name, calls, policy, goal) {
 }
 
 function reportWithGrants(name, calls, policy) {
-  const report = new TryReport(policy, { grants: true });
-  for (const call of calls) report.add({ call, session: name });
-  const { allowed, grants } = report.result;
+  const trial = new TryReport(policy, { grants: true });
+  for (const call of calls) trial.add({ call, session: name });
+  const { allowed, grants } = trial.result;
   report(`unasked in ${name} with grants, %`, (100 * allowed) / calls.length, {
     atLeast: 98,
     from: `${allowed} of ${calls.length}, after ${grants.made} grants`,
