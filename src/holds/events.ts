@@ -46,7 +46,7 @@ export type HoldChange =
     >)
   | ({ type: "hold.denied" } & Cast)
   /** Only these votes still count, and the hold is pending. */
-  | { type: "hold.recounted"; votes: Vote[] }
+  | { type: "hold.recounted"; votes: Vote[]; afterUndo?: boolean }
   | {
       type: "hold.reopened";
       cause: "undo" | "pause" | "grant" | "rewind";
@@ -140,8 +140,9 @@ function fieldsSetBy(
       };
     }
     case "hold.recounted": {
-      const reopened = { cause: "recount", at } as const;
-      return { ...pendingAgain(hold), votes: change.votes, reopened };
+      const { votes, afterUndo } = change;
+      const reopened = { cause: "recount", at, afterUndo } as const;
+      return { ...pendingAgain(hold), votes, reopened };
     }
     case "hold.reopened":
       return {

@@ -161,6 +161,8 @@ export interface Hold extends Opening {
     cause: "undo" | "pause" | "recount" | "grant" | "rewind";
     at: number;
     by?: string;
+    /** For a recount: whether the round that it fell in began with an undo. */
+    afterUndo?: boolean;
   };
   /** Who has taken back a vote. */
   withdrawn?: string[];

@@ -9,6 +9,7 @@ import { approversOf, possibleDoubleVote } from "./deciders.ts";
 import { applyChanges, type HoldChange } from "./events.ts";
 import { type Hold, isOpen, outcomeOf, type StoredVerdict } from "./hold.ts";
 import { type Pauses, pauseSince } from "./pauses.ts";
+import { isReopenedByUndo } from "./rejection.ts";
 import { missedRewind } from "./rewind.ts";
 
 /** Everything outside a hold that a decision about it depends on, as read at one time. */
@@ -74,7 +75,8 @@ function recount(hold: Hold, snapshot: Snapshot): HoldChange | undefined {
   // An edited call needs only its editor's vote, whatever the quorum of the original.
   const needsQuorum = hold.state.status === "approved" && !hold.edited;
   const needed = needsQuorum ? hold.ruling.terms.quorum : hold.votes.length;
-  return votes.length < needed ? { type: "hold.recounted", votes } : undefined;
+  if (votes.length >= needed) return undefined;
+  return { type: "hold.recounted", votes, afterUndo: isReopenedByUndo(hold) };
 }
 
 /** Ends an open hold as blocked. If its call was already released, that yes can no longer be repeated. */

@@ -46,14 +46,15 @@ export function isApprovedAsSent({ state, edited }: Hold): boolean {
   return "approval" in state && !state.approval.under && !edited;
 }
 
+export function isReopenedByUndo({ reopened, round }: Hold): boolean {
+  if (reopened?.cause !== "recount") return reopened?.cause === "undo";
+  // Ledger format 2 did not store `afterUndo`, so any round but the first may have begun with one.
+  return reopened.afterUndo ?? round > 1;
+}
+
 /** Whether a person took back a vote or a decision on this hold, or on an earlier hold of its call. */
 export function wasUndone(hold: Hold): boolean {
-  const { reopened, round, withdrawn, earlierUndo } = hold;
-  // A recount overwrites `reopened`, so after the first round it may be hiding an undo.
-  const mayHideUndo = reopened?.cause === "recount" && round > 1;
-  return Boolean(
-    reopened?.cause === "undo" || mayHideUndo || withdrawn || earlierUndo,
-  );
+  return Boolean(isReopenedByUndo(hold) || hold.withdrawn || hold.earlierUndo);
 }
 
 /**

@@ -148,6 +148,31 @@ test("an audit of one tool or agent shows that its grant was revoked", async () 
   }
 });
 
+test.each([
+  [
+    "a pause",
+    1,
+    async ({ desk }) => {
+      await pause(desk, LEAD, {});
+      await resume(desk, LEAD, {});
+    },
+  ],
+  ["an undo", 0, ({ click }, id) => click("cfo", id, "undo")],
+])(
+  "after %s and then a lost vote, a grant releases %i waiting calls",
+  async (_, released, reopen) => {
+    const made = await start();
+    const { desk, click, hold, grant, rewrite } = made;
+    const id = await hold(mail("other"));
+    await click("cfo", id, "approve");
+    await reopen(made, id);
+    await click("cfo", id, "approve");
+    rewrite({ team: TEAM.replace("[lead, cfo]", "[lead]") });
+    await tick(desk);
+    expect((await grant("lead")).used).toBe(released);
+  },
+);
+
 const ENDS = {
   time: ({ pass }) => pass(HOUR),
   revoked: ({ desk }, { id }) => revokeGrant(desk, LEAD, id),
