@@ -28,8 +28,9 @@ export function isRejected({ request, hold, rejections }: State): boolean {
  * happen during a pause. No rule would stop such a copy, so it would get round the person's no.
  */
 export function isCopyOfRejected(state: State): boolean {
-  const rejected = notOverruled(state).filter(({ hold }) =>
-    wasAllowedByPolicy(hold),
+  // A reopened hold can move to another rule, so what was true at the rejection counts too.
+  const rejected = notOverruled(state).filter(
+    ({ hold, wasAllowed }) => wasAllowed || wasAllowedByPolicy(hold),
   );
   if (rejected.length === 0) return false;
   const call = maskedCallOf(state);

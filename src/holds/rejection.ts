@@ -35,8 +35,7 @@ export interface Rejection {
 }
 
 /** A rejected call, with its masked arguments. */
-export interface RejectedCall {
-  at: number;
+export interface RejectedCall extends Pick<Rejection, "at" | "wasAllowed"> {
   hold: Hold;
   args: Args;
 }

@@ -145,6 +145,22 @@ test("a near copy of a call that was denied in a pause waits too, until someone 
   expect(await status(mail("The secret plan."))).toBe("allowed");
 });
 
+test("a near copy of a call that was undone in a pause waits, even if that call has moved to another rule", async () => {
+  const mail = (body) => ({ ...READ, args: { to: "a@x.test", body } });
+  const gate = await heldInPause("[]", mail("The secret plan"));
+  const { id, click, resume, status, rewrite } = gate;
+  await click("lead", id);
+  await click("lead", id, "undo");
+  await resume();
+  const condition = "{ arg: body, match: The secret plan }";
+  rewrite({
+    policy: `policies: [{ match: crm.export, action: require_approval, conditions: [${condition}] }]`,
+  });
+  expect(await status(mail("The secret plan"))).toBe("pending_approval");
+  expect(await status(mail("The secret plan."))).toBe("pending_approval");
+  expect(await status(mail("Lunch at noon"))).toBe("allowed");
+});
+
 test("a denial of a call that a rule asks about leaves a smaller one to the rule that allows it", async () => {
   const { deny, status } = await start(
     "[{ match: crm.credit, action: always_run, conditions: [{ arg: amount, lt: 50 }] }]",

@@ -68,12 +68,13 @@ export async function readRejectedCalls(
   { ledger }: Context,
   list: Rejection[],
 ) {
-  const read = async ({ hold: id, at }: Rejection): Promise<RejectedCall[]> => {
+  const read = async (entry: Rejection): Promise<RejectedCall[]> => {
+    const { hold: id, at, wasAllowed } = entry;
     const [hold, args = {}] = await Promise.all([
       ledger.get(ifReadable(holds), id),
       ledger.get(ifReadable(holdArgs), id),
     ]);
-    return hold ? [{ at, hold, args }] : [];
+    return hold ? [{ at, wasAllowed, hold, args }] : [];
   };
   const inForce = list.filter((one) => one.approvedSince !== "here");
   return (await Promise.all(inForce.map(read))).flat();
