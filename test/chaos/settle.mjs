@@ -69,7 +69,10 @@ async function readEnding(run, call, batches) {
   call.cards = cardsToJudge(run, call.name, (cards) =>
     cards.of(call).map(({ message: _, ...card }) => card),
   );
-  call.gaps = gapsDuring(run.gaps, call.startedAt, Infinity);
+  // A loss can be declared just after its gap has ended, which reopens a call that began meanwhile.
+  call.gaps = run.gaps.filter(
+    ({ settledAt = Infinity }) => settledAt >= call.startedAt,
+  );
   call.pauses = run.pauses.filter(
     ({ connector }) => connector === request.connector,
   );
