@@ -14,7 +14,7 @@ const urgent = (count) =>
   }));
 
 describe.each(PLATFORMS)("direct messages on %s", (name) => {
-  // On Telegram it comes twice, which telegram.test.ts covers.
+  // On Telegram it comes twice, which telegram.long.test.ts covers.
   test.skipIf(name === "telegram")(
     "a digest comes once though its answer is lost, and its buttons work",
     async () => {
