@@ -29,12 +29,12 @@ import type { Decision, Environment, Input, State } from "./state.ts";
 import { grantsFor } from "./verdict/judge.ts";
 
 export function decide(state: State, environment: Environment) {
-  const loaded = { ...state, ...environment };
+  const { now, newId, deskUrl } = environment;
+  // The spread comes last because Node 20 is slow to add fields to a copy.
+  const loaded = { now, newId, deskUrl, ...state };
   const earlierYes = repeatEarlierYes(loaded);
   // A request that gets its yes again was counted against its limits the first time.
-  const verdict = earlierYes
-    ? state.verdict
-    : verdictWithLimits(state, environment.now);
+  const verdict = earlierYes ? state.verdict : verdictWithLimits(state, now);
   const { hold, events } = refreshedHold(loaded, verdict);
   const input = { ...loaded, verdict, hold };
 
