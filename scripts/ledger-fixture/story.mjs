@@ -94,11 +94,9 @@ export async function playStory(desk) {
   const job = (call, execution_id) =>
     takeJob(desk, callJob.parse({ ...call, agent: "runtime", execution_id }));
   await job({ connector: "db", action: "drop" }, "run-1");
-  await act(
-    lead,
-    (await job(mail("queued@example.com"), "run-2")).id,
-    "approve",
-  );
+  const queued = await job(mail("queued@example.com"), "run-2");
+  await job({ ...mail("queued@example.com"), severity: "P1" }, "run-2");
+  await act(lead, queued.id, "approve");
 
   await playEdits(desk, agent, lead);
   await playGrants(desk, agent, lead);

@@ -5,6 +5,7 @@ import { isoTime, optional, spelledName, word } from "../input/fields.ts";
 import { isObject, type Json } from "../input/json.ts";
 import { oneTypoFrom } from "../input/spelling.ts";
 import { type Args, RISKS } from "./call.ts";
+import { readSeverity, SEVERITIES } from "./severity.ts";
 
 const label = z.string().max(500);
 const prose = z.string().max(20_000);
@@ -16,6 +17,11 @@ const name = label
 export const argsObject = z
   .custom<Args>(isObject, "must be an object")
   .meta({ type: "object", additionalProperties: true });
+
+const severity = z.preprocess(
+  (given) => readSeverity(given) ?? given,
+  z.enum(SEVERITIES),
+);
 
 const folder = z
   .string()
@@ -55,6 +61,9 @@ export const callRequest = z.strictObject({
   ).describe(
     "Who started the work. Only a relay token or the queue may choose one.",
   ),
+  severity: optional(severity).describe(
+    "Raises the call above its rule's severity. Only a relay token or the queue may give one.",
+  ),
   expires_at: optional(isoTime).describe("May shorten the hold."),
   execution_id: optional(name).describe(
     "Ask about this hold only, and never open another.",
@@ -91,6 +100,8 @@ export const callJob = callRequest
   .extend({
     agent: spelledName,
     execution_id: name,
+    // A runtime may have a scale of its own. Refusing its job would leave the call with no decision.
+    severity: optional(severity.catch("P1")),
     approval_summary: optional(prose),
     approval_url: optional(z.string().max(2000)),
     status: optional(z.literal("pending_approval")),

@@ -39,6 +39,8 @@ export interface CallItem extends Row {
   agent: string;
   expiresAt: number;
   timeLeft: number;
+  /** It has a row of its own, even if it joined a batch before it became urgent. */
+  isUrgent: boolean;
   /** The batch that it is in. In the row for a whole batch, `id` equals this. */
   batch?: string;
 }

@@ -1,5 +1,4 @@
 import { type Risk, toolOf } from "../calls/call.ts";
-import type { Severity } from "../calls/severity.ts";
 import type { FindingAction, FindingStatus } from "../findings/finding.ts";
 import {
   type Finding,
@@ -10,7 +9,8 @@ import {
 import { isQuestion, isWithdrawn } from "../findings/question.ts";
 import { titleOf } from "../holds/answer.ts";
 import type { Hold } from "../holds/hold.ts";
-import { DAY, formatDuration, HOUR, MINUTE } from "../time/duration.ts";
+import { ABOUT_TO_EXPIRE, isUrgent, severityOfHold } from "../holds/urgency.ts";
+import { DAY, formatDuration, HOUR } from "../time/duration.ts";
 import type { CallItem, Factors, FindingItem } from "./item.ts";
 
 /** Findings are indexed by these weights. After a change, the next tick rebuilds the indexes. */
@@ -23,14 +23,13 @@ export const WEIGHTS = {
   acknowledged: 0.5,
 };
 
-const ABOUT_TO_EXPIRE = 15 * MINUTE;
 const KINDS = new Map(Object.entries(WEIGHTS.kinds));
 const BLAST_WORDS = new RegExp(WEIGHTS.blastWords);
 
-const RISKS: Record<Risk, { severity: Severity; irreversibility: number }> = {
-  destructive: { severity: "P1", irreversibility: 2 },
-  write: { severity: "P2", irreversibility: 1.5 },
-  read: { severity: "P3", irreversibility: 1 },
+const IRREVERSIBILITY: Record<Risk, number> = {
+  destructive: 2,
+  write: 1.5,
+  read: 1,
 };
 
 function blastWord(...texts: (string | undefined)[]): string | undefined {
@@ -154,10 +153,6 @@ export function itemOfFinding(finding: Finding, now: number): FindingItem {
   };
 }
 
-export function severityOfHold({ ruling }: Hold): Severity {
-  return ruling.terms.severity ?? RISKS[ruling.risk].severity;
-}
-
 export function itemOfHold(hold: Hold, now: number): CallItem {
   const { id, agent, firstSeen, openedAt, expiresAt, ruling } = hold;
   const severity = severityOfHold(hold);
@@ -167,7 +162,7 @@ export function itemOfHold(hold: Hold, now: number): CallItem {
   const factors = {
     severity: WEIGHTS.severity[severity],
     age: ageFactor(firstSeen, now),
-    irreversibility: RISKS[ruling.risk].irreversibility,
+    irreversibility: IRREVERSIBILITY[ruling.risk],
     blast: word ? WEIGHTS.blast : 1,
     acknowledged: 1,
     deadline: 1 + Math.min(Math.max(elapsed, 0), 1),
@@ -189,6 +184,7 @@ export function itemOfHold(hold: Hold, now: number): CallItem {
     ],
     firstSeen,
     isNow: severity === "P0" || expiresAt - now <= ABOUT_TO_EXPIRE,
+    isUrgent: isUrgent(hold),
     agent,
     expiresAt,
     timeLeft: expiresAt - now,

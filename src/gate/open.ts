@@ -49,6 +49,7 @@ export function openingOf(input: Input) {
     context: maskAbout(request.context, args),
     summary: maskAbout(request.summary, args),
     queue: queue && { ...queue, url: maskOptional(queue.url) },
+    severity: request.severity,
     ruling,
     openedAt: now,
     expiresAt: Math.min(now + ruling.terms.ttl, request.expiresAt ?? Infinity),

@@ -1,11 +1,12 @@
 // Brings a request's verdict and its hold up to date, before the steps of `decide` look at them.
 
-import { asOf, shortenTo, timeOut } from "../holds/deadlines.ts";
+import { asOf, timeOut } from "../holds/deadlines.ts";
 import { applyChanges, eventsOf, type HoldChange } from "../holds/events.ts";
 import type { Hold, StoredVerdict } from "../holds/hold.ts";
 import { REPEAT_WINDOW_MS } from "../holds/hold.ts";
 import { changesDue } from "../holds/refresh.ts";
 import { unrecordedUntil } from "../holds/rewind.ts";
+import { hurry } from "../holds/urgency.ts";
 import type { GateEvent, IncomingCall, Input, State } from "./state.ts";
 import { recheckEdit } from "./verdict/edited.ts";
 import { type Judged, judge, QUEUE_RULE, toStore } from "./verdict/judge.ts";
@@ -76,7 +77,7 @@ export function refreshedHold(input: Input, verdict: Judged) {
   if (verdict.verdict === "block") {
     apply(timeOut(hold, now));
   } else {
-    apply(shortenTo(hold, request.expiresAt));
+    apply(hurry(hold, request, now));
     apply(changesDue(hold, { ...snapshot, now }, newRulingOf(verdict)));
     apply(recheckEdit(hold, request.call, { policy, team: snapshot.team }));
   }

@@ -1,6 +1,7 @@
 // The input and the output of `decide`.
 
 import type { Call } from "../calls/call.ts";
+import type { Severity } from "../calls/severity.ts";
 import type { CheckedGrant, GrantEvent } from "../grants/grant.ts";
 import type { Charge, LimitEvent } from "../grants/limit-usage.ts";
 import type { UsageSnapshot } from "../grants/limits.ts";
@@ -30,6 +31,7 @@ export interface IncomingCall {
   context?: string;
   summary?: string;
   expiresAt?: number;
+  severity?: Severity;
   /** This and the next three are the request's flags, which `callRequest` describes. */
   again?: boolean;
   acceptsEdits?: boolean;

@@ -8,6 +8,7 @@ import { shortHash } from "../text/hash.ts";
 import { HOUR } from "../time/duration.ts";
 import { approversOf, chatGroupsOf } from "./deciders.ts";
 import type { Hold } from "./hold.ts";
+import { isUrgent, severityOfHold } from "./urgency.ts";
 
 /** This many calls of one kind get cards of their own before a batch starts. */
 export const FIRST_FEW = 3;
@@ -37,20 +38,21 @@ export const isBatchId = (id: string) => id.startsWith("b_");
 
 export const isWaiting = ({ state }: Hold) => state.status === "pending";
 
-export function hasOwnCard({ holds }: Batch, hold: string): boolean {
-  return holds.indexOf(hold) < FIRST_FEW;
+/** An urgent call never joins a batch, but a call can become urgent after it has joined. */
+export function hasOwnCard({ holds }: Batch, hold: Hold): boolean {
+  return holds.indexOf(hold.id) < FIRST_FEW || isUrgent(hold);
 }
 
 /** Calls are of one kind if their cards would go to the same place and the same people. */
 export function batchKindOf(hold: Hold, team: Team): string {
-  const { reason, terms, risk } = hold.ruling;
+  const { reason, terms } = hold.ruling;
   return shortHash(
     JSON.stringify([
       hold.agent,
       toolOf(hold),
       reason.rule,
       terms.channel,
-      terms.severity ?? risk,
+      severityOfHold(hold),
       approversOf(hold, team, hold.openedAt),
       ...chatGroupsOf([hold], team, hold.openedAt),
     ]),

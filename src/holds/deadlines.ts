@@ -66,9 +66,3 @@ export function remindersDue(hold: Hold, now: number): HoldChange[] {
 export function asOf(hold: Hold, now: number): Hold {
   return applyChanges(hold, timeOut(hold, now), now);
 }
-
-/** An agent may bring its hold's expiry forward, but never put it off. */
-export function shortenTo(hold: Hold, expiresAt = Infinity): HoldChange[] {
-  if (hold.state.status !== "pending" || expiresAt >= hold.expiresAt) return [];
-  return [{ type: "hold.shortened", expiresAt }];
-}

@@ -1,6 +1,7 @@
 // The events in a hold's life, and how each changes the hold. Event types and fields are stored names.
 
 import type { Args } from "../calls/call.ts";
+import type { Severity } from "../calls/severity.ts";
 import type { Reason } from "../policy/verdict.ts";
 import type { Act } from "../team/actor.ts";
 import type {
@@ -32,7 +33,8 @@ export interface Release extends Omit<Use, "at"> {
 export type HoldChange =
   /** The policy changed, and the call is now held under another rule or other terms. */
   | { type: "hold.ruled"; ruling: StoredVerdict }
-  | { type: "hold.shortened"; expiresAt: number }
+  | ({ type: "hold.shortened" } & Pick<Hold, "expiresAt" | "isCutShort">)
+  | { type: "hold.raised"; severity: Severity }
   | ({ type: "hold.voted" } & Cast)
   /** A similar call was rejected while this one was pending. */
   | { type: "hold.warned"; refusal: EarlierRejection }
@@ -120,7 +122,9 @@ function fieldsSetBy(
     case "hold.ruled":
       return { ruling: change.ruling };
     case "hold.shortened":
-      return { expiresAt: change.expiresAt };
+      return { expiresAt: change.expiresAt, isCutShort: change.isCutShort };
+    case "hold.raised":
+      return { severity: change.severity };
     case "hold.warned":
       return { earlierDenial: change.refusal };
     case "hold.escalated":

@@ -3,6 +3,7 @@
 import type { Call, Risk } from "../calls/call.ts";
 import type { Display } from "../calls/display.ts";
 import type { Edit } from "../calls/edit.ts";
+import type { Severity } from "../calls/severity.ts";
 import type { Reason, Terms } from "../policy/verdict.ts";
 import type { Act } from "../team/actor.ts";
 import type { Membership } from "../team/chat-groups.ts";
@@ -119,6 +120,8 @@ export interface Opening extends Omit<Call, "args"> {
     agent: string;
     url?: string;
   };
+  /** What the queue or a relay gave. It counts only where it is above the rule's. */
+  severity?: Severity;
   /** The verdict that the call is held under. */
   ruling: StoredVerdict;
   openedAt: number;
@@ -167,6 +170,8 @@ export interface Hold extends Opening {
   /** Who has taken back a vote. */
   withdrawn?: string[];
   edited?: Edited;
+  /** Set if a later request left it only a few minutes. */
+  isCutShort?: true;
   escalated?: true;
   reminded?: true;
 }

@@ -83,6 +83,8 @@ function fieldsOf(event: LedgerEvent): Fields | undefined {
       return ruleFields(event.opening.ruling);
     case "hold.ruled":
       return { event: "rule_changed", ...ruleFields(event.ruling) };
+    case "hold.raised":
+      return { event: "severity_raised", detail: `to ${event.severity}` };
     case "hold.blocked":
     case "hold.allowed":
       return ruleFields(event);

@@ -53,11 +53,13 @@ async function updateCopies(
     return failure;
   }
 
-  async function deliverTo(person: Person): Promise<void> {
-    const copy = take({ person: person.name });
+  async function deliverTo(person: Person, mayPost: boolean): Promise<void> {
+    // This is a copy of its own, so that a call which becomes urgent later notifies them again.
+    const occasion = subject.isUrgent ? "urgent" : undefined;
+    const copy = take({ person: person.name, occasion });
     const now = context.now();
     const quietEnds = subject.isP0 ? undefined : quietUntil(person, now);
-    await deliver(copy, mayPostCard && !quietEnds);
+    await deliver(copy, mayPost && !quietEnds);
     if (quietEnds && isPending && !copy.id)
       retryDelays.push(Math.min(quietEnds - now, MAX_RETRY_DELAY_MS));
     // They have the card itself in their DMs, so an escalation needs no second message.
@@ -67,11 +69,17 @@ async function updateCopies(
   const channel = subject.channel?.[platform.name];
   if (!channel || (await deliver(take({ channel }), mayPostCard))?.isLasting) {
     for (const person of people)
-      if (person.chatIds[platform.name]) await deliverTo(person);
-  } else if (subject.isEscalatedToGroup) {
-    // An edit notifies nobody and a chat group has no DMs, so post the card in the channel again.
-    const copy = take({ channel, occasion: "escalation" });
-    await deliver(copy, isPending && !copy.gone);
+      if (person.chatIds[platform.name]) await deliverTo(person, mayPostCard);
+  } else {
+    if (subject.isEscalatedToGroup) {
+      // An edit notifies nobody and a chat group has no DMs, so post the card in the channel again.
+      const copy = take({ channel, occasion: "escalation" });
+      await deliver(copy, isPending && !copy.gone);
+    }
+    for (const person of subject.isUrgent ? people : []) {
+      const first = context.platforms.find((name) => person.chatIds[name]);
+      if (first === platform.name) await deliverTo(person, isPending);
+    }
   }
   // What is left are reminders, and copies in places where the card would no longer be posted.
   for (const copy of unvisited) {

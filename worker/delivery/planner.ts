@@ -1,9 +1,9 @@
 // Works out which delivery jobs the ledger's events call for, and in what order they should run.
 import { SEVERITIES, type Severity } from "../../src/calls/severity.ts";
 import type { NoticeEvent } from "../../src/desk/notice.ts";
-import { severityOfHold } from "../../src/desk/ranking.ts";
 import { hasOwnCard } from "../../src/holds/batch.ts";
 import type { Hold } from "../../src/holds/hold.ts";
+import { severityOfHold } from "../../src/holds/urgency.ts";
 import { type Entry, isAbout, isHoldEvent } from "../../src/ledger/events.ts";
 import { ifReadable } from "../../src/ledger/views/table.ts";
 import { findings, holds, OPEN_HOLDS } from "../../src/ledger/views/views.ts";
@@ -106,7 +106,7 @@ export class JobPlanner {
     const cards = new Map<string, Hold>();
     for (const [index, hold] of all.entries()) {
       const batch = batches[index];
-      if (!batch || isPosted[index] || hasOwnCard(batch, hold.id))
+      if (!batch || isPosted[index] || hasOwnCard(batch, hold))
         cards.set(hold.id, hold);
       if (batch) cards.set(batch.id, hold);
     }

@@ -8,10 +8,11 @@ import { type Card, cardOf } from "../../src/cards/hold/card.ts";
 import { fitCard, smallestCard } from "../../src/cards/hold/fit.ts";
 import { line } from "../../src/cards/message/message.ts";
 import type { Platform } from "../../src/cards/platform.ts";
-import { itemOfFinding, severityOfHold } from "../../src/desk/ranking.ts";
+import { itemOfFinding } from "../../src/desk/ranking.ts";
 import { isOnDesk } from "../../src/findings/finding.ts";
 import { hasOwnCard, isBatchId, isWaiting } from "../../src/holds/batch.ts";
 import type { Hold } from "../../src/holds/hold.ts";
+import { isUrgent, severityOfHold } from "../../src/holds/urgency.ts";
 import { findings } from "../../src/ledger/views/views.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { batchOf, viewBatch } from "../../src/operations/holds/batches.ts";
@@ -26,6 +27,8 @@ export interface Subject {
   isPending: boolean;
   /** A P0 is sent even in quiet hours. */
   isP0: boolean;
+  /** It goes to the people's DMs as well as to the channel. */
+  isUrgent?: boolean;
   /** Where the card goes. If there is no channel on a platform, it goes to the people's DMs. */
   channel?: ChatIds;
   people: Person[];
@@ -48,7 +51,8 @@ const OCCASIONS = {
 };
 
 function withOccasion(card: Card, { occasion }: Copy): Card {
-  if (!occasion || card.tone !== "waiting") return card;
+  if (!occasion || occasion === "urgent" || card.tone !== "waiting")
+    return card;
   const { prefix, words } = OCCASIONS[occasion];
   return {
     ...card,
@@ -104,7 +108,8 @@ export async function loadHolds(
   const card = cardOf(view, context.now());
   return {
     ...subjectOfCard(context, platform, card, view.hold, view.deciders),
-    isInBatch: batch !== undefined && !hasOwnCard(batch, id),
+    isUrgent: isUrgent(view.hold),
+    isInBatch: batch !== undefined && !hasOwnCard(batch, view.hold),
   };
 }
 

@@ -4,6 +4,7 @@ import { byImportance } from "../../calls/preview.ts";
 import { asOf } from "../../holds/deadlines.ts";
 import { editablePaths } from "../../holds/editable.ts";
 import type { Hold } from "../../holds/hold.ts";
+import { isUrgent, severityOfHold } from "../../holds/urgency.ts";
 import type { HoldView } from "../../holds/view.ts";
 import { placeOf } from "../../policy/verdict.ts";
 import { offerLine } from "../grants.ts";
@@ -61,13 +62,21 @@ function toolPhrase(hold: Hold): Phrase {
     : code(toolOf(hold));
 }
 
+/** What sets a call that cannot wait apart from the others, at the start of its card and of its notification. */
+function urgencyMark(hold: Hold): string {
+  if (hold.state.status !== "pending" || !isUrgent(hold)) return "";
+  const cause = severityOfHold(hold) === "P0" ? "P0" : "expires soon";
+  return `🚨 Urgent, ${cause} · `;
+}
+
 /** If the policy gives the tool a headline, a waiting card leads with it. */
 function titleLines(hold: Hold, headline?: HeadlinePart[]): Line[] {
   const state = `${STATUSES[hold.state.status].words}: `;
   const tool = toolPhrase(hold);
-  if (!headline) return [heading(state, tool)];
+  const mark = urgencyMark(hold);
+  if (!headline) return [heading(mark, state, tool)];
   return hold.state.status === "pending"
-    ? [heading(headlineSpans(headline)), line(state, tool)]
+    ? [heading(mark, headlineSpans(headline)), line(state, tool)]
     : [heading(state, headlineSpans(headline)), line(tool)];
 }
 
@@ -140,7 +149,7 @@ export function cardOf(stored: HoldView, now: number): Card {
   const editable = editablePaths(hold, args).map(code);
   const headline = headlineOf(hold.display, args);
   return {
-    notification: notificationOf(hold, headline),
+    notification: urgencyMark(hold) + notificationOf(hold, headline),
     tone: STATUSES[hold.state.status].tone,
     head: flatten<Part>(
       titleLines(hold, headline),

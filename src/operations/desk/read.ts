@@ -94,7 +94,9 @@ async function callRows(
 ) {
   const calls = await heldCalls(context, person, now, query.all);
   const batchIds = await Promise.all(
-    calls.map(({ id }) => batchIdOf(context, id)),
+    calls.map(({ id, isUrgent }) =>
+      isUrgent ? undefined : batchIdOf(context, id),
+    ),
   );
   const byBatch = new Map<string | undefined, CallItem[]>();
   for (const [index, call] of calls.entries()) {

@@ -11,6 +11,7 @@ import {
 import { asOf } from "../../holds/deadlines.ts";
 import { approversToShow, maySee } from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
+import { isUrgent } from "../../holds/urgency.ts";
 import { ifReadable, sideTable } from "../../ledger/views/table.ts";
 import { holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
@@ -65,6 +66,7 @@ function gatherKind(context: Context, kind: string, arrived: Hold[]) {
 export async function gather(context: Context, arrived: Hold[]) {
   const byKind = new Map<string, Hold[]>();
   for (const hold of arrived.toSorted((a, b) => a.openedAt - b.openedAt)) {
+    if (isUrgent(hold)) continue;
     const kind = batchKindOf(hold, context.config.team);
     byKind.set(kind, [...(byKind.get(kind) ?? []), hold]);
   }

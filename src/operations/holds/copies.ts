@@ -9,7 +9,7 @@ export interface Copy {
   /** The person who gets it as a direct message. Absent for a copy in a channel. */
   person?: string;
   /** Why that person gets it, unless all their cards come as direct messages. */
-  occasion?: "reminder" | "escalation";
+  occasion?: "reminder" | "escalation" | "urgent";
   /** For a direct message, this is known once the conversation has been opened. */
   channel?: string;
   /** The message's id, once it is known to exist. */

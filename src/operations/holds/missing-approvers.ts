@@ -1,7 +1,6 @@
 // A call that too few people can approve would wait unnoticed until it expired, so the managers get
 // a desk item about it.
 
-import { severityOfHold } from "../../desk/ranking.ts";
 import { titleOf, urlOf } from "../../holds/answer.ts";
 import { asOf } from "../../holds/deadlines.ts";
 import {
@@ -9,6 +8,7 @@ import {
   describeMissingApprovers,
 } from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
+import { severityOfHold } from "../../holds/urgency.ts";
 import { messageOf } from "../../refusal.ts";
 import { guestOn, type Member, withMembers } from "../../team/chat-groups.ts";
 import { personWithChatId } from "../../team/team.ts";

@@ -145,6 +145,7 @@ function fromHttp(
     session: request.session,
     context: request.approval_context,
     expiresAt: request.expires_at,
+    severity: severityOf(agent, request),
     again: request.again,
     acceptsEdits: request.accepts_edits,
     handsOver: request.hands_over,
@@ -165,6 +166,7 @@ function fromQueue(context: Context, job: CallJob): IncomingCall {
     context: job.approval_context,
     summary: job.approval_summary,
     expiresAt: job.expires_at,
+    severity: job.severity,
     queue: {
       executionId: job.execution_id,
       agent: job.agent,
@@ -178,6 +180,15 @@ function callOf(
   sender: Pick<Call, "agent" | "requester" | "hook">,
 ): Call {
   return { connector, action, account, args, risk, workspace, ...sender };
+}
+
+/** A P0 wakes people, so an agent may not name its own. Ignoring it would let the agent believe that someone was woken. */
+function severityOf(agent: Agent, { severity }: CallRequest) {
+  if (agent.relay || severity === undefined) return severity;
+  throw new Refusal(
+    "invalid",
+    `severity is not accepted from this token. Leave it out and set it on the policy's rule, or use a token from \`desk token create --agent ${agent.name} --relay\`.`,
+  );
 }
 
 /**

@@ -2,7 +2,6 @@
 // in the same transaction: the list of rejections, the end of a grant, a reminder, a desk item.
 
 import { randomUUID } from "node:crypto";
-import { severityOfHold } from "../../desk/ranking.ts";
 import { titleOf } from "../../holds/answer.ts";
 import { awaitedFor, decidersOf } from "../../holds/deciders.ts";
 import type { HoldChange, HoldEvent } from "../../holds/events.ts";
@@ -10,6 +9,7 @@ import { eventsOf, evolveHold, isOpening } from "../../holds/events.ts";
 import { type Hold, isOpen, type StoredVerdict } from "../../holds/hold.ts";
 import { changesDue, type Snapshot } from "../../holds/refresh.ts";
 import { isApprovedAsSent, whoDeniedOrUndid } from "../../holds/rejection.ts";
+import { severityOfHold } from "../../holds/urgency.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { faults, holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
