@@ -20,6 +20,8 @@ interface Options {
   answerOf?: typeof testCondition;
   /** Says why the call would exceed the rule's limits, if it would. */
   excessOf?(rule: Rule): string | undefined;
+  /** Passes over the rules that allow or block. */
+  onlyAsking?: boolean;
 }
 
 /** The answer for all of a rule's conditions together. An allow needs a sure yes, so it gets only YES or NO. */
@@ -78,6 +80,7 @@ export function evaluate(
   let limited: Reason | undefined;
   for (const rule of route.rules) {
     if (limited && rule.verdict === "allow") continue;
+    if (options.onlyAsking && rule.verdict !== "ask") continue;
     const answer = judgeRule(rule, call, options.answerOf);
     options.onTried?.(rule, answer !== NO);
     if (rule.limits.length > 0) {
