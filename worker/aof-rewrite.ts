@@ -3,13 +3,14 @@
 // This is done only for the embedded Redis.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
+import { INTAKE_QUEUE } from "../src/calls/queue-names.ts";
 import { infoFields, pairsOf } from "../src/ledger/redis/replies.ts";
 import { sideTable } from "../src/ledger/views/table.ts";
 import type { Context } from "../src/operations/context.ts";
 import { withFailureReport } from "../src/operations/findings/failures.ts";
 import { MINUTE, SECOND } from "../src/time/duration.ts";
 import { runPeriodically } from "../src/time/periodic.ts";
-import { INTAKE_QUEUE, REMASK_QUEUE } from "./queue-names.ts";
+import { REMASK_QUEUE } from "./queue-names.ts";
 
 const CHECK_INTERVAL_MS = 5 * SECOND;
 /** A rewrite writes the whole ledger, so a larger one is rewritten less often. */

@@ -1,3 +1,4 @@
+import { INTAKE_QUEUE } from "../src/calls/queue-names.ts";
 import {
   checkWritable,
   connectWithOfflineQueue,
@@ -8,7 +9,6 @@ import type { Context } from "../src/operations/context.ts";
 import { GROUP } from "./group.ts";
 import {
   cardsQueue,
-  INTAKE_QUEUE,
   REPLIES_QUEUE,
   TIMERS_QUEUE,
   WEBHOOKS_QUEUE,

@@ -1,4 +1,4 @@
-// Takes the calls that agents queue on `desk-intake`, and turns each into a hold.
+// Takes the calls that agents queue on `desk-intake`, and has the gate decide each.
 import {
   DelayedError,
   Job,
@@ -7,6 +7,7 @@ import {
   UnrecoverableError,
   Worker,
 } from "bullmq";
+import { INTAKE_QUEUE } from "../src/calls/queue-names.ts";
 import { callJob, withoutRuntimeFields } from "../src/calls/request.ts";
 import { readFields } from "../src/input/fields.ts";
 import { MAX_CALL_BYTES, parseStrictJson } from "../src/input/strict-json.ts";
@@ -20,7 +21,6 @@ import { takeJob } from "../src/operations/holds/request.ts";
 import { Refusal } from "../src/refusal.ts";
 import { shorten } from "../src/text/shorten.ts";
 import { SECOND } from "../src/time/duration.ts";
-import { INTAKE_QUEUE } from "./queue-names.ts";
 import type { Queues } from "./queues.ts";
 
 const RETRY_DELAY_MS = 5 * SECOND;

@@ -2,7 +2,13 @@
 // first, so that cards are not delayed while the agent's Redis is down.
 import type { Queue } from "bullmq";
 import pTimeout from "p-timeout";
-import { answerOfHold } from "../src/holds/answer.ts";
+import { decisionsQueue } from "../src/calls/queue-names.ts";
+import {
+  type AllowedCall,
+  answerOfAllowedCall,
+  isHold,
+} from "../src/holds/allowed-call.ts";
+import { type Answer, answerOfHold } from "../src/holds/answer.ts";
 import type { Hold } from "../src/holds/hold.ts";
 import type { LedgerEvent } from "../src/ledger/events.ts";
 import { unmaskTyped } from "../src/operations/access/typed-secrets.ts";
@@ -17,7 +23,7 @@ import { holdsMask } from "../src/secrets/mask.ts";
 import { DAY, MINUTE, SECOND } from "../src/time/duration.ts";
 import { type Handler, holdEventsIn } from "./follower.ts";
 import { Lease } from "./lease.ts";
-import { decisionsQueue, REMASK_QUEUE, REPLIES_QUEUE } from "./queue-names.ts";
+import { REMASK_QUEUE, REPLIES_QUEUE } from "./queue-names.ts";
 import { type Queues, RETRY } from "./queues.ts";
 
 /** An approval is valid for only minutes, so the delay between tries must not grow. */
@@ -40,20 +46,30 @@ const ENDINGS = new Set<LedgerEvent["type"]>([
 ]);
 
 /** An approval may be published only once it is recorded as used. */
-const hasEnded = ({ state }: Hold) =>
-  !["pending", "approved", "lapsed"].includes(state.status);
+const hasEnded = (call: Hold | AllowedCall) =>
+  !isHold(call) ||
+  !["pending", "approved", "lapsed"].includes(call.state.status);
 
-function decisionOf(hold: Hold, deskUrl: string) {
-  const answer = answerOfHold(hold, deskUrl);
+function answerOf(call: Hold | AllowedCall, deskUrl: string): Answer {
+  // An outcome may be reported before the decision is published, and must not rename it.
+  if (!isHold(call)) return { ...answerOfAllowedCall(call), status: "allowed" };
+  const answer = answerOfHold(call, deskUrl);
+  return "use" in call.state ? { ...answer, status: "approved" } : answer;
+}
+
+function decisionOf(call: Hold | AllowedCall, deskUrl: string) {
+  const answer = answerOf(call, deskUrl);
   return {
-    execution_id: hold.queue?.executionId,
-    hold_id: hold.id,
-    status: "use" in hold.state ? "approved" : answer.status,
-    scope: hold.scope,
+    execution_id: call.queue?.executionId,
+    hold_id: call.id,
+    status: answer.status,
+    scope: call.scope,
     decided_by: answer.decided_by ?? null,
     reason: answer.reason ?? null,
     decided_at: answer.decided_at,
     valid_until: answer.valid_until,
+    grant: answer.grant,
+    edits: answer.status === "approved" ? answer.edits : undefined,
   };
 }
 
@@ -95,8 +111,8 @@ function reportIfSlow<T>(
 
 /** Reads the decision again, because a failover may have lost the one in the job, and another may have been made. */
 async function currentDecision(context: Context, id: string) {
-  const hold = await context.ledger.holdToPublish(id);
-  return hold && hasEnded(hold) ? decisionOf(hold, context.url) : undefined;
+  const call = await context.ledger.callToPublish(id);
+  return call && hasEnded(call) ? decisionOf(call, context.url) : undefined;
 }
 
 /** The agent gets a reason as it was typed. Mask it again later, since the consumer may keep its jobs for ever. */
@@ -165,11 +181,17 @@ export function startReplies(
   });
 
   return async (batch) => {
-    const jobs = holdEventsIn(batch).flatMap(({ event, hold }) => {
-      if (!hold.queue || !ENDINGS.has(event.type)) return [];
-      const { agent } = hold.queue;
-      const data: Reply = { agent, decision: decisionOf(hold, context.url) };
-      const opts = { ...RETRY_STEADILY, jobId: hold.id };
+    const ended = holdEventsIn(batch)
+      .filter(({ event }) => ENDINGS.has(event.type))
+      .map(({ hold }) => hold);
+    const allowed = batch.entries.flatMap(({ event }) =>
+      event.type === "call.passed" ? event.pass : [],
+    );
+    const jobs = [...ended, ...allowed].flatMap((call) => {
+      if (!call.queue) return [];
+      const { agent } = call.queue;
+      const data: Reply = { agent, decision: decisionOf(call, context.url) };
+      const opts = { ...RETRY_STEADILY, jobId: call.id };
       return { name: "reply", data, opts };
     });
     if (jobs.length > 0) await queues.queue(REPLIES_QUEUE).addBulk(jobs);

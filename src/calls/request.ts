@@ -91,17 +91,15 @@ export function isFromHook({
   return (hands_over && risk === undefined) || undefined;
 }
 
-/**
- * The data of a `pending_approval` job. It cannot accept edits, because its reply could not carry
- * the unmasked arguments.
- */
+/** The data of a `pending_approval` job. */
 export const callJob = callRequest
-  .omit({ accepts_edits: true, hands_over: true, takes_over: true })
+  .omit({ hands_over: true, takes_over: true })
   .extend({
     agent: spelledName,
     execution_id: name,
     // A runtime may have a scale of its own. Refusing its job would leave the call with no decision.
     severity: optional(severity.catch("P1")),
+    accepts_allow: optional(z.boolean()),
     approval_summary: optional(prose),
     approval_url: optional(z.string().max(2000)),
     status: optional(z.literal("pending_approval")),

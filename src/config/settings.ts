@@ -29,7 +29,7 @@ export const SHORTEST_SEAL_KEY = 32;
 
 const isPort = (text: string) =>
   /^\d{1,5}$/.test(text) && Number(text) <= 65535;
-const redisAddress = addressLike(
+const checkedAddress = addressLike(
   "redis://127.0.0.1:6379",
   (text) => text.startsWith("/") || isSentinelAddress(text),
 ).superRefine((text, context) => {
@@ -41,11 +41,11 @@ const redisAddress = addressLike(
 });
 
 /** `valkey://` and `valkeys://` are other names for `redis://` and `rediss://`. */
-const redis = z
+export const redisAddress = z
   .string()
   .optional()
   .transform((text) => text?.replace(/^valkey/i, "redis"))
-  .pipe(redisAddress);
+  .pipe(checkedAddress);
 
 const VARIABLES = z.object({
   DESK_CONFIG: z.string().optional(),
@@ -69,8 +69,8 @@ const VARIABLES = z.object({
     .optional(),
   DESK_URL: addressLike("http://127.0.0.1:7420"),
   DESK_TOKEN: z.string().optional(),
-  REDIS_URL: redis,
-  DESK_QUEUE_URL: redis,
+  REDIS_URL: redisAddress,
+  DESK_QUEUE_URL: redisAddress,
   DESK_REPLICAS: z
     .string()
     .regex(/^\d{1,2}$/, "must be a number of replicas, such as 0 or 2.")

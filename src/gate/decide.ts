@@ -93,12 +93,12 @@ function useApproval(input: Input): Decision | undefined {
 /** Lets a call run under an allow rule, unless a person has said no to it. */
 function allowByRule(input: Input): Decision | undefined {
   const { verdict, hold, charges, request, now } = input;
-  if (verdict.verdict !== "allow") return undefined;
+  if (verdict.verdict !== "allow" || isJobTooLate(input)) return undefined;
   if (isRejected(input) || isCopyOfRejected(input)) return undefined;
   if (request.holdId && !mayRuleReleaseNamedHold(input)) return undefined;
   const pending = hold?.state.status === "pending" ? hold : undefined;
   // This is the usual case, and the only yes that stores nothing in the ledger.
-  if (!pending && !verdict.limited)
+  if (!pending && !verdict.limited && !request.queue)
     return { answer: answerOfVerdict(verdict), events: [] };
 
   // A pending hold has to end, or someone could deny its card after the call had run.
@@ -115,6 +115,12 @@ function allowByRule(input: Input): Decision | undefined {
   for (const charge of charges)
     events.push({ type: "limit.spent", at: now, call, ...charge });
   return { answer, events };
+}
+
+/** The policy answers a job only as it arrives, and only if it has not waited on the queue past its expiry. */
+function isJobTooLate({ request, now }: Input): boolean {
+  const { queue, holdId, expiresAt = Infinity } = request;
+  return queue !== undefined && (holdId !== undefined || expiresAt <= now);
 }
 
 /**
@@ -137,6 +143,7 @@ function allowByGrant(input: Input): Decision | undefined {
     .filter(({ until }) => now < until);
   const grants = grantsFor(verdict, inForce);
   if (!grants || request.holdId || (hold && isOpen(hold))) return undefined;
+  if (isJobTooLate(input)) return undefined;
   const mayBeRejected =
     input.isHistoryUnreadable ||
     mayBeIncomplete(input.rejections) ||

@@ -14,19 +14,20 @@ import {
 } from "../holds/rejection.ts";
 import { displayFor } from "../policy/route.ts";
 import { holdsMask } from "../secrets/mask.ts";
-import { similarRejected } from "./rejections.ts";
+import { rejectedTwin, similarRejected } from "./rejections.ts";
 import type { IncomingCall, Input } from "./state.ts";
 import { type Judged, toStore } from "./verdict/judge.ts";
 
 /** The part of a request that both holds and allowed calls store, with its secrets masked. */
 export function maskForStorage(request: IncomingCall) {
-  const { call, maskedNames, scope } = request;
+  const { call, maskedNames, scope, queue } = request;
   const args = maskArgs(call.args, call);
   return {
     scope,
     isWhole: holdsMask([maskedNames, args]) ? undefined : (true as const),
     ...maskedNames,
     session: maskOptional(request.session),
+    queue: queue && { ...queue, url: maskOptional(queue.url) },
     args,
   };
 }
@@ -34,7 +35,7 @@ export function maskForStorage(request: IncomingCall) {
 /** All text from the agent is masked here, before it is stored. */
 export function openingOf(input: Input) {
   const { request, hold: previous, twins, now } = input;
-  const { digest, queue } = request;
+  const { digest } = request;
   const ruling = rulingOf(input.verdict);
   const display = displayFor(input.policy, request.call);
   const { args, ...masked } = maskForStorage(request);
@@ -48,7 +49,6 @@ export function openingOf(input: Input) {
     acceptsEdits: request.acceptsEdits || undefined,
     context: maskAbout(request.context, args),
     summary: maskAbout(request.summary, args),
-    queue: queue && { ...queue, url: maskOptional(queue.url) },
     severity: request.severity,
     ruling,
     openedAt: now,
@@ -58,6 +58,8 @@ export function openingOf(input: Input) {
     lastRun: latestRunOf(previous ? [previous, ...twins] : twins),
     twin: twins.find(isOpen)?.id,
   };
+  const rejected = rejectedTwin(input);
+  if (rejected) Object.assign(opening, rejectionsOf(rejected));
   if (input.isHistoryUnreadable) opening.hasUnknownPast = true;
   const others = similarRejected(input).filter(({ id }) => id !== previous?.id);
   opening.earlierDenial ??= rejectionToShow(
@@ -77,12 +79,19 @@ function rulingOf(verdict: Judged): StoredVerdict {
   return { ...ruling, reason: { file, rule: REJECTED_RULE, why, tested } };
 }
 
-/** What a hold takes over from the previous hold of its scope, so that asking again never clears a rejection. */
+/** What a hold takes over from the previous hold of its scope. */
 function inheritedFrom(previous: Hold): Partial<Opening> {
-  const { state, edited } = previous;
-  const inherited: Partial<Opening> = { follows: previous.id };
-  if (state.status === "expired" || state.status === "cancelled")
+  const { status } = previous.state;
+  const inherited = { follows: previous.id, ...rejectionsOf(previous) };
+  if (status === "expired" || status === "cancelled")
     inherited.firstSeen = previous.firstSeen;
+  return inherited;
+}
+
+/** The fields that carry a rejection to the call's next hold, so that asking again never clears it. */
+function rejectionsOf(previous: Hold): Partial<Opening> {
+  const { state, edited } = previous;
+  const inherited: Partial<Opening> = {};
   if (!("use" in state))
     inherited.earlierDenial = denialOf(previous) ?? previous.earlierDenial;
   if (edited) {

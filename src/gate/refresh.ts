@@ -45,7 +45,7 @@ export function verdictWithLimits(state: State, now: number): Judged {
   return judge(request.call, {
     policy,
     pause: verdict.pause,
-    isQueued: request.queue !== undefined,
+    queue: request.queue,
     spending: { usages, now, unrecordedUntil: unrecordedUntil(pauses.rewind) },
     heldFor: isHeld ? hold.ruling.reason : undefined,
   });

@@ -15,12 +15,34 @@ import { similarityTest, subjectKeysOf } from "./similarity.ts";
 import type { State } from "./state.ts";
 
 /** Whether a person has rejected this exact call, and nobody has approved it since. */
-export function isRejected({ request, hold, rejections }: State): boolean {
-  if (hold && wasRejected(hold)) return true;
+export function isRejected(state: State): boolean {
+  const { request, hold, rejections } = state;
+  if ((hold && wasRejected(hold)) || rejectedTwin(state)) return true;
   // The digest also finds a rejection from another workspace or from the queue.
   return rejections.some(
     ({ digest, approvedSince }) => digest === request.digest && !approvedSince,
   );
+}
+
+/**
+ * Each job has a scope of its own, so it has no previous hold to inherit a rejection from. This is
+ * the hold of the same call that it inherits from instead, unless an approval has come since.
+ */
+export function rejectedTwin({ request, twins }: State): Hold | undefined {
+  if (!request.queue) return undefined;
+  const same = twins.filter(({ digest }) => digest === request.digest);
+  const approvals = same
+    .filter((twin) => "use" in twin.state && isApprovedAsSent(twin))
+    .map(lastActedAt);
+  return same.find(
+    (twin) =>
+      wasRejected(twin) && approvals.every((at) => at <= lastActedAt(twin)),
+  );
+}
+
+function lastActedAt({ state, votes, reopened, openedAt }: Hold): number {
+  if (state.status === "denied") return state.denial.at;
+  return Math.max(openedAt, reopened?.at ?? 0, votes.at(-1)?.at ?? 0);
 }
 
 /**

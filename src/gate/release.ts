@@ -49,18 +49,21 @@ export function releaseHold(
   };
 }
 
-/** Lets a call run that was never held: under a limit, or under these `grants`. */
+/** Lets a call run that was never held: as a job, under a limit, or under these `grants`. */
 export function recordAllowedCall(input: Input, grants?: Grant[]): Decision {
   const { request, verdict, now: at, newId: id } = input;
   const { risk, reason, policy } = verdict;
   const { handsOver, ...release } = releaseOf(input);
-  const { args, ...masked } = maskForStorage(request);
+  const { args, queue, ...masked } = maskForStorage(request);
+  const grantEnds = grants?.map(({ until }) => until) ?? [];
+  const validUntil = Math.min(at + verdict.terms.collectWithin, ...grantEnds);
   const pass: AllowedCall = {
     id,
     at,
     ...masked,
     ruling: { risk, reason, policy },
     ...release,
+    queue: queue && { ...queue, validUntil },
     grants: grants?.map(({ id, by }) => ({ id, by: by.person })),
   };
   const isRepeatable = pass.key ? true : undefined;

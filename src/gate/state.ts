@@ -8,7 +8,7 @@ import type { UsageSnapshot } from "../grants/limits.ts";
 import type { AllowedCall, AllowedCallEvent } from "../holds/allowed-call.ts";
 import type { Answer } from "../holds/answer.ts";
 import type { HoldEvent } from "../holds/events.ts";
-import type { Hold } from "../holds/hold.ts";
+import type { Hold, QueueJob } from "../holds/hold.ts";
 import type { Pauses } from "../holds/pauses.ts";
 import type { Snapshot } from "../holds/refresh.ts";
 import type { RejectedCall, Rejection } from "../holds/rejection.ts";
@@ -39,7 +39,7 @@ export interface IncomingCall {
   takesOver?: boolean;
   /** The hash of the Idempotency-Key header together with the scope. */
   key?: string;
-  queue?: Hold["queue"];
+  queue?: QueueJob;
 }
 
 /**

@@ -1,6 +1,6 @@
 // Whether a held call's offer can be taken now, for how long, and which other pending calls it covers.
 
-import type { Hold } from "../holds/hold.ts";
+import { type Hold, mustAskPerson } from "../holds/hold.ts";
 import type { Offer, OfferView } from "../holds/offer.ts";
 import { activePause, type Pauses } from "../holds/pauses.ts";
 import { wasRejected } from "../holds/rejection.ts";
@@ -28,7 +28,7 @@ export function currentOffer(
   if (hold.state.status !== "pending" || snapshot.now >= hold.expiresAt) {
     return "it is not waiting";
   }
-  if (hold.queue) return "its runtime asks about each call itself";
+  if (mustAskPerson(hold)) return "its runtime asks about each call itself";
   if (!offer)
     return "the policy offers none for it (its rule has no grant, another rule asks about it too, or it cannot be read)";
   if (activePause(snapshot.pauses, hold, snapshot.now))

@@ -1,13 +1,13 @@
 // A call that ran without being held, but was stored before its answer because a limit or a grant
-// had to count it. Its id serves the outcome report and the audit. Stored names call it a "pass".
-// Other allowed calls go only to the call log.
+// had to count it, or because a job must get its decision. Its id serves the outcome report and the
+// audit. Stored names call it a "pass". Other allowed calls go only to the call log.
 
 import type { Args, Call } from "../calls/call.ts";
 import type { Scoped } from "../calls/scope.ts";
 import type { Reason } from "../policy/verdict.ts";
-import { type Answer, reasonText, ruleOf } from "./answer.ts";
+import { type Answer, iso, reasonText, ruleOf } from "./answer.ts";
 import type { Release } from "./events.ts";
-import type { Hold, StoredVerdict, Use } from "./hold.ts";
+import type { Hold, QueueJob, StoredVerdict, Use } from "./hold.ts";
 
 /** Text from the agent is masked but not escaped. The arguments are stored apart, like a hold's. */
 export interface AllowedCall extends Omit<Call, "args">, Scoped, Use {
@@ -16,6 +16,8 @@ export interface AllowedCall extends Omit<Call, "args">, Scoped, Use {
   ruling: Pick<StoredVerdict, "risk" | "policy"> & { reason: Reason };
   /** The grants that it used, and who made them. Each part of a shell command may use a different one. */
   grants?: { id: string; by: string }[];
+  /** Set for a job, whose runtime must not start the call after `validUntil`. */
+  queue?: QueueJob & { validUntil: number };
   outcome?: { at: number; ok: boolean; detail?: string };
 }
 
@@ -58,13 +60,15 @@ export function grantMakersOf({ grants = [] }: AllowedCall): string[] {
 }
 
 export function answerOfAllowedCall(pass: AllowedCall): Answer {
-  const { id, scope, grants, ruling } = pass;
+  const { id, scope, grants, ruling, queue } = pass;
   return {
     status: statusOfAllowedCall(pass),
     execution_id: id,
     scope,
     grant: grants?.[0]?.id,
     decided_by: grantMakersOf(pass).join(", ") || undefined,
+    decided_at: queue && iso(pass.at),
+    valid_until: queue && iso(queue.validUntil),
     reason: grants ? undefined : reasonText(ruling.reason),
     rule: ruleOf(ruling.reason),
   };

@@ -92,6 +92,16 @@ export interface EarlierRejection
   differs?: true;
 }
 
+/** What a job on the queue says besides its call. */
+export interface QueueJob {
+  executionId: string;
+  /** As the job spelled it. The queue for the decision is named after this. */
+  agent: string;
+  url?: string;
+  /** The runtime runs a call that the policy allows, so no person has to be asked. */
+  acceptsAllow?: true;
+}
+
 /** What is known of a hold when it opens. Text from the agent is masked but not escaped. */
 export interface Opening extends Omit<Call, "args"> {
   id: string;
@@ -114,12 +124,7 @@ export interface Opening extends Omit<Call, "args"> {
   context?: string;
   summary?: string;
   /** Set when a runtime holds the call itself and sent it over the queue. */
-  queue?: {
-    executionId: string;
-    /** As the job spelled it. The queue for the decision is named after this. */
-    agent: string;
-    url?: string;
-  };
+  queue?: QueueJob;
   /** What the queue or a relay gave. It counts only where it is above the rule's. */
   severity?: Severity;
   /** The verdict that the call is held under. */
@@ -196,6 +201,11 @@ export function resultOf(hold: Hold): "succeeded" | "failed" | undefined {
 
 /** For this long after a hold is used or denied, the same call gets that hold's answer and opens no new one. */
 export const REPEAT_WINDOW_MS = 15 * MINUTE;
+
+/** Whether it is a job whose runtime has chosen to ask, so that no rule or grant may answer it. */
+export function mustAskPerson({ queue }: { queue?: Partial<QueueJob> }) {
+  return queue !== undefined && !queue.acceptsAllow;
+}
 
 export function isOpen({ state }: Hold): boolean {
   return state.status === "pending" || state.status === "approved";

@@ -8,6 +8,7 @@
 //   3. The result is returned only once it is safe from a failover (durability/).
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
+import { type AllowedCall, isHold } from "../holds/allowed-call.ts";
 import type { Hold } from "../holds/hold.ts";
 import { Refusal } from "../refusal.ts";
 import { commit, defineCommit, type Outcome } from "./commit.ts";
@@ -23,7 +24,7 @@ import type { LedgerEvent } from "./events.ts";
 import { Reader } from "./reader.ts";
 import { checkWritable } from "./redis/connection.ts";
 import { Transaction } from "./transaction.ts";
-import { holds } from "./views/views.ts";
+import { readStoredCall } from "./views/views.ts";
 
 const MAX_ATTEMPTS = 200;
 
@@ -103,12 +104,16 @@ export class Ledger extends Reader {
     );
   }
 
-  /** Reads a hold whose decision is about to be sent to a queue. Sending a yes counts as a release. */
-  holdToPublish(id: string): Promise<Hold | undefined> {
+  /** Reads a job's call, whose decision is about to be sent to a queue. Sending a yes counts as a release. */
+  callToPublish(id: string) {
+    const isYes = (call: Hold | AllowedCall) =>
+      !isHold(call) || "use" in call.state;
     return this.#run(
-      () => this.get(holds, id),
-      (_, hold) =>
-        hold && "state" in hold && "use" in hold.state ? "release" : "routine",
+      () => readStoredCall(this, id),
+      (_, call) =>
+        call && !(call instanceof Refusal) && isYes(call)
+          ? "release"
+          : "routine",
     );
   }
 

@@ -35,6 +35,7 @@ export interface CallRow extends Omit<Call, "args"> {
   /** This field and those below are only for a stored call. */
   id?: string;
   queued?: boolean;
+  accepts_allow?: true;
   status?: HoldStatus | AllowedCallStatus;
   /** The grant that let it run. `decided_by` then names the grant's maker. */
   grant?: string;
@@ -69,6 +70,10 @@ export function rowOfCall(call: Omit<LoggedCall, "judgedRisk">): CallRow {
   };
 }
 
+function queueFields({ queue }: Pick<StoredCall, "queue">) {
+  return { queued: queue && true, accepts_allow: queue?.acceptsAllow };
+}
+
 /** The log's row for a ledger event, if it has one. The row does not yet have its call's outcome. */
 export function rowOfEvent(
   event: LedgerEvent,
@@ -77,15 +82,15 @@ export function rowOfEvent(
     const { pass, args } = event;
     const { reason } = pass.ruling;
     const row = rowOfCall({ ...pass, verdict: "allow", args, reason });
-    return { ...row, id: pass.id };
+    return { ...row, id: pass.id, ...queueFields(pass) };
   }
   if (isOpening(event)) {
     const { opening, args } = event;
-    const { id, openedAt: at, preview, queue } = opening;
+    const { id, openedAt: at, preview } = opening;
     const { reason } = opening.ruling;
     const verdict = event.type === "hold.opened" ? "ask" : "block";
     const row = rowOfCall({ ...opening, at, verdict, args, reason });
-    return { ...row, preview, id, queued: queue && true };
+    return { ...row, preview, id, ...queueFields(opening) };
   }
   if (event.type !== "policy.changed" && event.type !== "team.changed")
     return undefined;

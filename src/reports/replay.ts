@@ -48,7 +48,7 @@ export function replay(
     if (readsLostArgument(rule, call)) unsure ??= rule;
   };
   const judged = simulation.judge({ ...call, args }, Date.parse(call.at), {
-    isQueued: call.queued,
+    queue: call.queued ? { acceptsAllow: call.accepts_allow } : undefined,
     onTried,
   });
   const { reason } = unsure ?? judged;

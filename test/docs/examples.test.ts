@@ -67,7 +67,9 @@ test("the Python program prints the denial", async () => {
 });
 
 test("the package has what the examples import", async () => {
-  const imports = textOf("docs/agents.md").match(/^import .*/gm);
+  const imports = ["docs/agents.md", "docs/api.md"].flatMap((page) =>
+    textOf(page).match(/^import .*/gm),
+  );
   expect(imports.length).toBeGreaterThan(1);
   for (const line of imports) {
     expect(await runModule(line)).toMatchObject({ code: 0, stderr: "" });

@@ -173,16 +173,6 @@ export function judgeAnswer(model: Model, ask: Ask, answer: Answer): void {
   }
 }
 
-/** The runtime has chosen to ask, so a job is held or blocked, and the same job again is the same hold. */
-export function judgeJob(model: Model, call: Call, job: string, id: string) {
-  const known = model.holdOf({ call, job });
-  if (known && known.id !== id) model.fail("A job got a second card");
-  const hold = known ?? model.open(id, call, { job });
-  const isBlocked = model.isBlocked(call);
-  if (isBlocked && isOpen(hold)) hold.status = "blocked";
-  if (!known && !isBlocked) hold.deeds.push({ event: "held", call });
-}
-
 export function noteOutcome(model: Model, yes: Yes, ok: boolean): void {
   if (yes.outcome) return;
   yes.outcome = ok ? "succeeded" : "failed";

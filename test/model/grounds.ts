@@ -96,13 +96,13 @@ export function hasJustRun(hold: Hold | undefined, model: Model): boolean {
 export function byPolicy(model: Model, ask: Ask): Ground {
   const { call } = ask;
   const { verdict } = model.ruleFor(call);
-  const latest = model.holdOf({ call });
+  const latest = model.holdOf({ call, job: ask.job });
   const overLimit = latest && isOpen(latest) ? latest.overLimit : undefined;
   const isLimited = verdict === "limit";
   const copiesRefused = refusalsAgainst(model, call).some(
     ({ hold }) =>
       hold.rule?.verdict === "allow" &&
-      !hold.job &&
+      (!hold.job || hold.acceptsAllow) &&
       isNearCopy(hold.call, call),
   );
   return {
@@ -174,7 +174,7 @@ export function coverOf(model: Model, grant: Grant, call: Call): Ground {
 
 export function byGrant(model: Model, ask: Ask, grant: Grant): Ground {
   const { bar, isSure } = coverOf(model, grant, ask.call);
-  const latest = model.holdOf({ call: ask.call });
+  const latest = model.holdOf({ call: ask.call, job: ask.job });
   return {
     name: "grant",
     bar: firstOf(bar, latest && isOpen(latest) && "the call is held already"),

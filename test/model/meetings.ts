@@ -53,6 +53,7 @@ export function setback(choose: Choices, model: Model, call: Call): Step[] {
     [block, ask, unblock],
     [{ kind: "wait", minutes: choose.pick([4, 6, 14, 16]) }],
     [ask, { kind: "deny", call, person: MANAGER }],
+    [{ kind: "report", call, ok: choose.odds(0.7) }],
     [ask, ...fate(choose, call)],
     [{ kind: "revoke", call: model.grants.at(-1)?.from ?? call }],
   ]);

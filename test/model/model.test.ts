@@ -11,6 +11,11 @@ const GROUNDS = [
   "yes by repeat",
   "yes by hand-over",
   "yes to a job",
+  "yes to an edited job",
+  "yes to a job by rule",
+  "yes to a job by limit",
+  "yes to a job by grant",
+  "release of a waiting job",
   "yes to an edited call",
   "yes to a waiting call that the policy now allows",
   "approval by a quorum",
@@ -26,6 +31,11 @@ const GROUNDS = [
 
 const REFUSALS = [
   "no by a block",
+  "no to a job by rule: it accepts no allow",
+  "no to a job by rule: a pause is in force",
+  "no to a job by rule: an earlier job was refused",
+  "no to a job by limit: it has no room",
+  "no to a job by grant: it accepts no allow",
   "no by rule: a pause is in force",
   "no by rule: it was denied",
   "no by rule: its decision was undone",

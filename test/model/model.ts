@@ -29,6 +29,7 @@ export interface Hold {
   id: string;
   call: Call;
   job?: string;
+  acceptsAllow?: boolean;
   acceptsEdits?: boolean;
   openedAt: number;
   status: string;
@@ -70,6 +71,7 @@ export interface Grant {
 /** A yes that has an id, and so might be repeated. */
 export interface Yes {
   id: string;
+  job?: string;
   sent: Call;
   ran: Call;
   at: number;
@@ -151,8 +153,10 @@ export class Model {
       .at(older ? -2 : -1);
   }
 
-  ruleFor(call: Call): Rule {
-    return ruleFor(this.policy, call);
+  /** A job that accepts no allow passes over an allow rule. In this world only a limit has a rule below it. */
+  ruleFor(call: Call, { job, acceptsAllow }: Partial<Hold> = {}): Rule {
+    const rule = ruleFor(this.policy, call);
+    return job && !acceptsAllow && rule === RULES.limit ? RULES.ask : rule;
   }
 
   pausesOf(call: Call) {
@@ -186,9 +190,10 @@ export class Model {
   }
 
   /** Whether this person's yes alone is enough for a call that they have edited. */
-  mayEditTo(person: string, edited: Call): boolean {
-    const rule = this.ruleFor(edited);
-    if (rule.verdict === "allow") return true;
+  mayEditTo(person: string, edited: Call, hold: Hold): boolean {
+    const rule = this.ruleFor(edited, hold);
+    if (rule.verdict === "allow" && (!hold.job || hold.acceptsAllow))
+      return true;
     if (rule.verdict === "block" || rule.needsTwo) return false;
     return this.mayApprove(person, rule, edited);
   }
@@ -202,7 +207,7 @@ export class Model {
       people: [],
       decidedAt: 0,
       validUntil: 0,
-      rule: this.ruleFor(call),
+      rule: this.ruleFor(call, more),
       reopenings: 0,
       deeds: [],
       ...more,
@@ -339,7 +344,7 @@ export class Model {
   }
 
   judgeAgain(hold: Hold): void {
-    const rule = this.ruleFor(hold.call);
+    const rule = this.ruleFor(hold.call, hold);
     if (rule !== RULES.limit && hold.overLimit) hold.overLimit = "perhaps";
     if (rule.verdict === "ask") {
       hold.rule = rule;
@@ -356,7 +361,8 @@ export class Model {
 
   #recount(hold: Hold): void {
     const { rule, call, edited, people } = hold;
-    if (edited && !this.mayEditTo(people[0], edited)) this.reopen(hold, []);
+    if (edited && !this.mayEditTo(people[0], edited, hold))
+      this.reopen(hold, []);
     if (!rule) return;
     const standing = hold.people.filter((one) =>
       this.mayApprove(one, rule, call),

@@ -10,8 +10,8 @@ import {
 } from "./choices.ts";
 import { meetings, retry, setback } from "./meetings.ts";
 import type { Model } from "./model.ts";
-import type { Step } from "./steps.ts";
-import { FINANCE_GROUPS, MANAGER, RULES } from "./world.ts";
+import type { Job, Step } from "./steps.ts";
+import { type Call, FINANCE_GROUPS, MANAGER, RULES } from "./world.ts";
 
 const WAITS = [1, 4, 6, 6, 14, 16, 16, 16, 61, 121, 241];
 const QUESTIONS = ["Drop STAGING?", "Drop PRODUCTION?"];
@@ -31,7 +31,7 @@ export function chooseMoves(choose: Choices, model: Model): Move[] {
     ...some(0.5, interruptions(choose, model)),
     ...some(0.4, fileEdits(choose)),
     ...some(0.2, historyMoves(choose, model)),
-    ...some(0.15, queueMoves(choose, model)),
+    ...some(0.3, queueMoves(choose, model)),
     ...some(0.12, batchMoves(choose, model)),
     ...some(0.1, questionMoves(choose)),
     ...some(0.1, prying(choose)),
@@ -240,15 +240,48 @@ function historyMoves(choose: Choices, model: Model): Move[] {
 
 function queueMoves(choose: Choices, model: Model): Move[] {
   let jobs = 0;
+  const newJob = (call: Call): Job => ({
+    kind: "job",
+    call,
+    job: `job-${++jobs}`,
+    acceptsAllow: choose.odds(0.7),
+    acceptsEdits: choose.hasEdits && choose.odds(0.85),
+  });
   const send = (): Step => {
-    const earlier = choose.recent(model.holds.filter(({ job }) => job));
+    const earlier = choose.recent(
+      [
+        ...model.yeses.map(({ job, sent }) => ({ job, call: sent })),
+        ...model.holds,
+      ].filter(({ job }) => job),
+    );
     if (earlier?.job && choose.odds(0.25))
-      return { kind: "job", call: earlier.call, job: earlier.job };
-    const isDuplicate = earlier && choose.odds(0.6);
-    const call = isDuplicate ? earlier.call : choose.knownCall();
-    return { kind: "job", call, job: `job-${++jobs}` };
+      return { ...newJob(earlier.call), job: earlier.job };
+    if (earlier && choose.odds(0.5)) return newJob(earlier.call);
+    return newJob(choose.odds(0.5) ? choose.knownCall() : choose.newCall());
   };
-  return [[10, send]];
+  /** A job is held by a pause and refused, and the same call comes again, perhaps much later. */
+  const afterRefusal = (): Step[] => {
+    const first = newJob(choose.newCall());
+    const { call, job } = first;
+    const edit = choose.pick(WORDINGS);
+    const press = { call, job, person: MANAGER };
+    return [
+      { kind: "pause" },
+      { ...first, acceptsEdits: true },
+      choose.odds(0.6)
+        ? { kind: "deny", ...press }
+        : { kind: "approve", ...press, edit },
+      { kind: "resume" },
+      ...[0, 1].flatMap((): Step[] => [
+        { kind: "wait", minutes: choose.pick([1, 241]) },
+        newJob(call),
+      ]),
+    ];
+  };
+  return [
+    [22, send],
+    [2, afterRefusal],
+  ];
 }
 
 function batchMoves(choose: Choices, model: Model): Move[] {

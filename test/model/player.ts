@@ -1,5 +1,6 @@
 // Takes each step on the product, and has the model judge what came of it.
-import { isYes, judgeAnswer, judgeJob, noteOutcome } from "./answers.ts";
+import { isYes, judgeAnswer, noteOutcome } from "./answers.ts";
+import { judgeJob } from "./jobs.ts";
 import { type Hold, isOpen, Model } from "./model.ts";
 import {
   barToUndo,
@@ -122,8 +123,8 @@ export class Player {
         return this.#ask(step);
       case "job":
         return product
-          .takeJob(step.call, step.job)
-          .then((id) => judgeJob(model, step.call, step.job, id));
+          .takeJob(step)
+          .then((answer) => judgeJob(model, step, answer));
       case "approve":
       case "deny":
         return this.#vote(step);

@@ -6,6 +6,7 @@ import {
   REFUSAL_BINDS_FOR,
   REMEMBERED_FOR,
 } from "./grounds.ts";
+import { wasJobRefused } from "./jobs.ts";
 import { type Grant, type Hold, type Model, quorumOf } from "./model.ts";
 import {
   type Call,
@@ -79,7 +80,8 @@ function approve(model: Model, hold: Hold): void {
   if (model.isBlocked(call)) {
     hold.status = "blocked";
   } else if (job) {
-    model.reached.push("yes to a job");
+    model.reached.push(edited ? "yes to an edited job" : "yes to a job");
+    if (releasedBy) model.reached.push("release of a waiting job");
     useApproval(model, hold);
   }
 }
@@ -102,7 +104,8 @@ export function judgeEdit(model: Model, pressed: Pressed, edited: Call) {
   const { hold, person } = pressed;
   let bar: string | undefined = barToVote(model, pressed);
   if (!hold.acceptsEdits) bar ??= "the caller takes no edits";
-  if (!model.mayEditTo(person, edited)) bar ??= "one yes is not enough for it";
+  if (!model.mayEditTo(person, edited, hold))
+    bar ??= "one yes is not enough for it";
   const refusals = model.refusals.filter((one) =>
     isSameCall(one.hold.call, edited),
   );
@@ -149,7 +152,7 @@ export function judgeDenial(model: Model, pressed: Pressed): void {
   model.refuse(hold, "it was denied");
   model.forbidRepeatsOf(call, "a denial came since");
   for (const grant of model.grants) {
-    if (!hold.job && isSameScope(grant.from, call))
+    if (isSameScope(grant.from, call))
       model.endGrant(grant, "its own call was denied");
     else if (isSameCall(grant.from, call)) doubtGrant(model, grant);
   }
@@ -222,7 +225,10 @@ function judgeReleases(model: Model, grant: Grant, granted: Granted): void {
   );
   const groundOf = (hold: Hold) => {
     const ground = coverOf(model, grant, hold.call);
-    if (hold.job) ground.bar ??= "the call is from the queue";
+    if (hold.job && !hold.acceptsAllow)
+      ground.bar ??= "the job accepts no allow";
+    if (hold.job && wasJobRefused(model, hold.call))
+      ground.bar ??= "an earlier job was refused";
     if (knownWhenRead && !knownWhenRead.includes(hold))
       ground.bar ??= "the call was held after the sentence was read";
     return ground;
@@ -247,7 +253,8 @@ export function judgeGrant(model: Model, pressed: Pressed, granted: Granted) {
   const { hold, person } = pressed;
   const rule = model.ruleFor(hold.call);
   let bar: string | undefined = barToVote(model, pressed);
-  if (!rule.grant || hold.job) bar ??= "the policy offers none";
+  if (!rule.grant || (hold.job && !hold.acceptsAllow))
+    bar ??= "the policy offers none";
   if (model.pausesOf(hold.call).length > 0) bar ??= "a pause is in force";
   const isSure = !granted.knownWhenRead && !model.isHistoryLost;
   if (!counts(model, "A grant", pressed, bar, isSure)) return;

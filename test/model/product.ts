@@ -5,6 +5,7 @@ import { cardOf, messageOfCard } from "../../src/cards/hold/card.ts";
 import { plainText } from "../../src/cards/message/plain-text.ts";
 import { itemOfFinding } from "../../src/desk/ranking.ts";
 import { additionInput } from "../../src/findings/report.ts";
+import { answerOfAllowedCall, isHold } from "../../src/holds/allowed-call.ts";
 import { verify } from "../../src/ledger/replay/verify.ts";
 import { actOnItem } from "../../src/operations/desk/act.ts";
 import { actOnMany } from "../../src/operations/desk/act-on-many.ts";
@@ -42,7 +43,7 @@ import { Refusal } from "../../src/refusal.ts";
 import { configOf, connectDesk, inSlack } from "../support/desk.ts";
 import type { Answer } from "./answers.ts";
 import type { AuditRow, Card } from "./record.ts";
-import type { Ask, PauseStep } from "./steps.ts";
+import type { Ask, Job, PauseStep } from "./steps.ts";
 import {
   argsOf,
   CALLERS,
@@ -167,10 +168,26 @@ export async function startProduct(server: string) {
       };
       return made.ask(body, { as: tokens[ask.call.caller], key: ask.key });
     },
-    async takeJob(call: Call, job: string) {
-      const data = { ...bodyOf(call), ...CALLERS[call.caller] };
-      const parsed = callJob.parse({ ...data, execution_id: job });
-      return (await takeJob(desk, parsed)).id;
+    /** Gives the job's id and, unless it has a card, its decision. */
+    async takeJob({
+      call,
+      job,
+      acceptsAllow,
+      acceptsEdits,
+    }: Job): Promise<Answer> {
+      const parsed = callJob.parse({
+        ...bodyOf(call),
+        ...CALLERS[call.caller],
+        execution_id: job,
+        accepts_allow: acceptsAllow,
+        accepts_edits: acceptsEdits,
+      });
+      const { id } = await takeJob(desk, parsed);
+      const stored = await desk.ledger.callToPublish(id);
+      const isAllowed = stored && !isHold(stored);
+      return isAllowed
+        ? answerOfAllowedCall(stored)
+        : { status: "held", execution_id: id };
     },
     cancel: (caller: Caller, id: string) =>
       tried(cancelHold(desk, tokens[caller], id)),

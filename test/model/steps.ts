@@ -28,6 +28,14 @@ export interface Ask extends Target {
   twice?: boolean;
 }
 
+export interface Job {
+  kind: "job";
+  call: Call;
+  job: string;
+  acceptsAllow?: boolean;
+  acceptsEdits?: boolean;
+}
+
 export interface Press extends Target {
   person: string;
   /** The card whose round is sent. The terminal sends none. */
@@ -88,7 +96,7 @@ export type Step =
   | PauseStep
   | QuestionStep
   | Change
-  | { kind: "job"; call: Call; job: string }
+  | Job
   | ({ kind: "cancel" } & Target)
   | { kind: "report"; call: Call; ok: boolean }
   | ({ kind: "pry"; by: Caller } & Target)

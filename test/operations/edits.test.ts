@@ -74,11 +74,11 @@ test("a caller that would run the original never gets the yes, even with the sam
   expect((await ask(PLAIN, { key: "k" })).status).toBe("already_used");
 });
 
-test("a call without accepts_edits, and a queued one, cannot be edited", async () => {
+test("a call or a job without accepts_edits cannot be edited", async () => {
   const { desk, edit, click } = await held(PLAIN);
   await expect(edit({ amount: 9000 })).rejects.toThrow("accepts_edits");
   const job = callJob.parse(
-    withoutRuntimeFields({ ...CALL, agent: "q", execution_id: "1" }),
+    withoutRuntimeFields({ ...PLAIN, agent: "q", execution_id: "1" }),
   );
   const { id } = await takeJob(desk, job);
   await expect(

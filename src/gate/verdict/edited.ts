@@ -9,7 +9,7 @@ import type { Policy } from "../../policy/policy.ts";
 import { type Reason, sentenceOf } from "../../policy/verdict.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Team } from "../../team/team.ts";
-import { judge } from "./judge.ts";
+import { isUnmasked, judgeMasked } from "./rejudge.ts";
 
 type Editing = Pick<Edited, "edits" | "by">;
 
@@ -23,7 +23,11 @@ export function verdictAsEdited(
   const call = { ...original, args: withEdits(original.args, edits) };
   const why = "an edited call does not run under a limit";
   const heldFor: Reason = { ...hold.ruling.reason, limit: true, why };
-  return judge(call, { policy, heldFor });
+  const { queue } = hold;
+  const { judged, isUnsure } = judgeMasked(call, { policy, queue, heldFor });
+  // Over HTTP the edit is judged again on the real arguments, when the agent collects it. A job's never is.
+  const isUnchecked = queue && isUnsure && !isUnmasked(hold, original);
+  return { ...judged, isUnchecked };
 }
 
 const refuse = (cause: string) =>
@@ -45,6 +49,11 @@ export function judgeEdited(
   if (unlisted) return refuse(`${unlisted.path} is no longer editable`);
   const judged = verdictAsEdited(hold, original, editing, policy);
   const { verdict, reason, terms } = judged;
+  if (judged.isUnchecked) {
+    return refuse(
+      "A rule reads a masked argument of this queued call, so an edit of it cannot be checked. Approve it as it is, or deny it with a reason",
+    );
+  }
   if (verdict === "allow") return reason;
   const rule = sentenceOf(reason);
   if (verdict === "block")

@@ -3,7 +3,11 @@
 import type { Call } from "../../calls/call.ts";
 import { type Grant, grantsCovering } from "../../grants/grant.ts";
 import { excessOf, type UsageSnapshot } from "../../grants/limits.ts";
-import type { StoredVerdict } from "../../holds/hold.ts";
+import {
+  mustAskPerson,
+  type QueueJob,
+  type StoredVerdict,
+} from "../../holds/hold.ts";
 import type { ActivePause } from "../../holds/pauses.ts";
 import { evaluate } from "../../policy/evaluate.ts";
 import { nameOfLimit } from "../../policy/limit.ts";
@@ -18,8 +22,8 @@ export interface Circumstances {
   policy: Policy;
   /** The pause that covers the call. */
   pause?: ActivePause;
-  /** The call came over the queue, so its runtime has already chosen to ask. */
-  isQueued?: boolean;
+  /** Set if the call came over the queue. Without `acceptsAllow`, its runtime has already chosen to ask. */
+  queue?: Pick<QueueJob, "acceptsAllow">;
   /** What is spent of the call's limits. Without it, nothing is. */
   spending?: UsageSnapshot;
   /** Why the call's hold was opened. If a limit was the cause, it stays so while the call is held. */
@@ -46,7 +50,8 @@ const ASKED_BY_RUNTIME = {
 
 /** Every surface gets its verdict here. A pause or the queue can only make the policy's verdict stricter. */
 export function judge(call: Call, circumstances: Circumstances): Judged {
-  const { policy, pause, isQueued, onTried, spending, heldFor } = circumstances;
+  const { policy, pause, queue, onTried, spending, heldFor } = circumstances;
+  const mustAsk = mustAskPerson(circumstances);
   let limited: Rule | undefined;
   const ofPolicy = evaluate(policy, call, {
     onTried,
@@ -59,7 +64,7 @@ export function judge(call: Call, circumstances: Circumstances): Judged {
   });
   const { verdict, reason, terms } = ofPolicy;
   const judged: Judged = { policy: policy.hash, limited, pause, ...ofPolicy };
-  if (isQueued) judged.route = hashOfRoute(policy, call);
+  if (queue) judged.route = hashOfRoute(policy, call);
   if (verdict === "block") return judged;
   if (pause?.block) {
     return { ...judged, verdict: "block", reason: pause.reason };
@@ -67,14 +72,31 @@ export function judge(call: Call, circumstances: Circumstances): Judged {
   if (verdict === "ask") {
     // A rule that offers a grant has no quorum. But if it is unsure whether that rule fits, the
     // call can get the quorum of a rule below it.
-    const isGrantable = !isQueued && !reason.limit && terms.quorum === 1;
+    const isGrantable = !mustAsk && !reason.limit && terms.quorum === 1;
     const offer = isGrantable ? offerOf(policy, call) : undefined;
     return offer ? { ...judged, offer } : judged;
   }
   // The policy allows the call, but a pause or the queue turns that into an ask.
-  if (!pause && !isQueued) return judged;
+  if (!pause && !mustAsk) return judged;
+  const asking = mustAsk ? nextAskingRule(call, circumstances) : undefined;
   const why = pause?.reason ?? { ...reason, ...ASKED_BY_RUNTIME };
-  return { ...judged, verdict: "ask", reason: why };
+  return { ...judged, reason: why, ...asking, verdict: "ask" };
+}
+
+/**
+ * The verdict of the rule that would ask about the call if none allowed it, so that an allow rule
+ * does not take a job away from its approvers. A block below the allow rule was never meant for it.
+ */
+function nextAskingRule(call: Call, { policy, onTried }: Circumstances) {
+  let isAsked = false;
+  const verdict = evaluate(policy, call, {
+    onlyAsking: true,
+    onTried(rule, applies) {
+      isAsked ||= applies;
+      onTried?.(rule, applies);
+    },
+  });
+  return isAsked ? verdict : undefined;
 }
 
 /** The grants, among those in force, that let an asked call run. During a pause, none does. */

@@ -7,7 +7,12 @@ import type { Hold } from "../../holds/hold.ts";
 import { readsLost } from "../../policy/match/condition.ts";
 import type { Policy, Rule } from "../../policy/policy.ts";
 import { holdsMask } from "../../secrets/mask.ts";
-import { hashOfRoute, type Judged, judge } from "./judge.ts";
+import {
+  type Circumstances,
+  hashOfRoute,
+  type Judged,
+  judge,
+} from "./judge.ts";
 
 const CANNOT_CHECK = {
   rule: "policy changed",
@@ -28,24 +33,36 @@ export function readsLostArgument(
   );
 }
 
+/** Judges a hold's masked call. `isUnsure` says that the real arguments could get another verdict. */
+export function judgeMasked(call: Call, circumstances: Circumstances) {
+  const { connector, action, account, requester } = call;
+  let isUnsure = holdsMask([connector, action, account, requester]);
+  const judged = judge(call, {
+    ...circumstances,
+    onTried(rule) {
+      isUnsure ||= readsLostArgument(rule, call);
+    },
+  });
+  return { judged, isUnsure };
+}
+
+/** Whether the hold's stored call is exactly the one that its agent sent. */
+export function isUnmasked(hold: Hold, call: Call): boolean {
+  return scopeOf(call, hold.queue?.executionId) === hold.scope;
+}
+
 /** Returns undefined if the hold should stay as it is until its agent's next request. */
 export function rejudge(
   hold: Hold,
   args: Args,
   policy: Policy,
 ): Judged | undefined {
-  const { connector, action, account, requester, queue, ruling } = hold;
+  const { queue, ruling } = hold;
   const call = { ...hold, args };
-  let isUnsure = holdsMask([connector, action, account, requester]);
-  const judged = judge(call, {
-    policy,
-    heldFor: ruling.reason,
-    onTried(rule) {
-      isUnsure ||= readsLostArgument(rule, call);
-    },
-  });
-  const isUnmasked = scopeOf(call, queue?.executionId) === hold.scope;
-  if (isUnmasked || (judged.verdict === "block" && !isUnsure)) return judged;
+  const heldFor = ruling.reason;
+  const { judged, isUnsure } = judgeMasked(call, { policy, queue, heldFor });
+  if (isUnmasked(hold, call) || (judged.verdict === "block" && !isUnsure))
+    return judged;
 
   // Over HTTP the agent comes back with the real arguments, and those are judged then.
   if (!queue) return undefined;

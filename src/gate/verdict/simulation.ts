@@ -17,7 +17,7 @@ export class Simulation {
   judge(
     call: Call,
     now: number,
-    more?: Pick<Circumstances, "isQueued" | "onTried">,
+    more?: Pick<Circumstances, "queue" | "onTried">,
   ): Judged {
     const { policy } = this;
     const spending = { usages: this.#usages, now };

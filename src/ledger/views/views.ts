@@ -32,7 +32,7 @@ import {
   type LedgerEvent,
 } from "../events.ts";
 import { grantKinds, grantOrigins, grants, limitUsages } from "./grants.ts";
-import { inRedis, type View } from "./table.ts";
+import { inRedis, type Table, type View } from "./table.ts";
 
 /** The index of all open holds, scored by their next deadline. */
 export const OPEN_HOLDS = "open";
@@ -100,6 +100,20 @@ export const allowedCalls: View<AllowedCall, AllowedCallEvent> = {
   evolve: evolveAllowedCall,
 };
 
+/** The hold or the allowed call that this event stores, if it is the first event of one. */
+export function storedCallIn(event: LedgerEvent) {
+  if (isCallPassed(event)) return event.pass;
+  return isOpening(event) ? event.opening : undefined;
+}
+
+/** An id does not show whether it is a hold's or an allowed call's, so both are looked up. */
+export async function readStoredCall(
+  records: { get<T>(table: Table<T>, id: string): Promise<T | undefined> },
+  id: string,
+): Promise<Hold | AllowedCall | undefined> {
+  return (await records.get(holds, id)) ?? records.get(allowedCalls, id);
+}
+
 /** Maps an Idempotency-Key to the latest call in `allowedCalls` that had it. */
 export const allowedCallKeys = lookup(
   "pass-keys",
@@ -133,13 +147,13 @@ export const scopes = lookup(
 
 export const executionKey = (agent: string, id: string) => `${agent} ${id}`;
 
-/** The hold of each queued job, by its agent and that runtime's execution id. */
+/** The hold or the allowed call of each queued job, by its agent and that runtime's execution id. */
 export const executions = lookup(
   "executions",
   (event) => {
-    if (!isOpening(event) || !event.opening.queue) return undefined;
-    const { agent, queue } = event.opening;
-    return [executionKey(agent, queue.executionId), event.hold];
+    const call = storedCallIn(event);
+    if (!call?.queue) return undefined;
+    return [executionKey(call.agent, call.queue.executionId), call.id];
   },
   "needed",
 );

@@ -17,7 +17,7 @@ import type { Actor } from "../../team/actor.ts";
 import { ownsCall } from "../../team/tokens.ts";
 import { type Agent, asAgent } from "../access/identify.ts";
 import type { Context } from "../context.ts";
-import { findOwnHold } from "./read.ts";
+import { findOwnHold, storedIdOf } from "./read.ts";
 import { HoldWriter } from "./writer.ts";
 
 export function cancelHold(context: Context, actor: Actor, id: string) {
@@ -34,14 +34,13 @@ export function cancelHold(context: Context, actor: Actor, id: string) {
 export function reportOutcome(
   context: Context,
   actor: Actor,
-  id: string,
+  givenId: string,
   { ok, detail }: OutcomeReport,
 ): Promise<Hold | AllowedCall> {
   return context.ledger.transact<Hold | AllowedCall>(async (tx) => {
-    const [agent, allowed] = await Promise.all([
-      asAgent(context, actor, tx),
-      tx.get(allowedCalls, id),
-    ]);
+    const agent = await asAgent(context, actor, tx);
+    const id = await storedIdOf(context, agent, givenId);
+    const allowed = await tx.get(allowedCalls, id);
     const maskedFor = async (call: { id: string }) => {
       const args = await tx.get(ifReadable(holdArgs), call.id);
       return { ok, detail: maskAbout(detail, args) };
@@ -57,7 +56,7 @@ export function reportOutcome(
       return evolveAllowedCall(allowed, event) ?? allowed;
     }
 
-    const writer = await loadOwnHold(context, tx, agent, id);
+    const writer = await loadOwnHold(context, tx, agent, givenId);
     const { hold } = writer;
     if (outcomeOf(hold)?.ok === ok) return hold;
     if (outcomeOf(hold) || !("use" in hold.state))

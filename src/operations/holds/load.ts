@@ -45,13 +45,14 @@ export async function loadState(
   const verdict = judge(call, {
     policy,
     pause: activePause(pauses, call, context.now()),
-    isQueued: request.queue !== undefined,
+    queue: request.queue,
   });
   // `limited` is the call's allow rule if that has limits, and `offer` is the grant that could cover it.
   const { limited, offer } = verdict;
   const charges = limited ? chargesOf(policy, limited, call) : [];
   const isBlocked = verdict.verdict === "block";
-  const isPlainAllow = verdict.verdict === "allow" && !limited;
+  const isPlainAllow =
+    verdict.verdict === "allow" && !limited && !request.queue;
   const mayOpenHold = !request.holdId && !isPlainAllow && !isBlocked;
   // If the agent never received its yes, it retries with the same key, perhaps after a newer hold was opened.
   const mayHaveUsedHold = key && !request.holdId && !isPlainAllow;
@@ -127,8 +128,9 @@ async function readUsage(tx: Transaction, charges: Charge[]) {
 }
 
 /**
- * Twins are holds of the same call that came another way, such as over the queue. They only add a
- * warning to the card that the call could run twice, so they are read outside the transaction.
+ * Twins are holds of the same call that came another way, such as over the queue. They are read
+ * outside the transaction: a twin's run only adds a warning to the card, and its rejection changes
+ * the list of rejections, which is guarded.
  */
 async function readTwins({ ledger, now }: Context, request: IncomingCall) {
   const ids = await Promise.all([

@@ -1,5 +1,6 @@
 // "Allow more like this": a person approves a held call and makes a grant from it.
 
+import { afterApproval } from "../../gate/release.ts";
 import {
   type Grant,
   grantersOf,
@@ -58,7 +59,7 @@ export function approveWithGrant(
     const offer = currentOffer(hold, snapshot);
     if (typeof offer === "string") {
       return new Refusal(
-        hold.ruling.offer && !hold.queue ? "conflict" : "invalid",
+        hold.ruling.offer ? "conflict" : "invalid",
         `No grant can be made from this call: ${offer}. Nothing was approved. You can still approve it once.`,
       );
     }
@@ -80,6 +81,7 @@ export function approveWithGrant(
     const made = { id: grant.id, until: grant.until };
     await writer.apply(amendApproval(changes, { made }));
     tx.emit({ type: "grant.made", at: by.at, id: grant.id, grant });
+    await writer.apply(afterApproval(writer.hold, snapshot));
     const approved = await approveUnder(writer, grant, pending);
     for (const event of usesOf(grant, approved, by.at)) tx.emit(event);
     return { hold: writer.hold, grant: { ...grant, used: approved.length } };
@@ -108,6 +110,7 @@ async function approveUnder(
     const lapsesAt = snapshot.now + hold.ruling.terms.collectWithin;
     const validUntil = Math.min(lapsesAt, grant.until);
     await writer.apply(amendApproval(changes, { under: grant.id, validUntil }));
+    await writer.apply(afterApproval(writer.hold, snapshot));
     approved.push(hold.id);
   }
   return approved;

@@ -23,7 +23,7 @@ import {
 } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { type Actor, proofOf } from "../../team/actor.ts";
-import { isManager } from "../../team/team.ts";
+import { isManager, type Team } from "../../team/team.ts";
 import { ownsCall } from "../../team/tokens.ts";
 import { type Agent, asAgent, identify } from "../access/identify.ts";
 import { readOpenHolds } from "../access/in-force.ts";
@@ -79,13 +79,15 @@ export async function viewHold(context: Context, id: string) {
   return hold && viewOf(context, hold);
 }
 
-/** Finds an agent's own hold, by its id or by the execution id that the agent gave it on the queue. */
+/** An agent may name a job by the execution id that it gave it on the queue. This gives the desk's id for either. */
+export async function storedIdOf(context: Context, agent: Agent, id: string) {
+  const key = executionKey(agent.name, id);
+  return (await context.ledger.get(ifReadable(executions), key)) ?? id;
+}
+
 export async function findOwnHold(context: Context, agent: Agent, id: string) {
-  const queued = await context.ledger.get(
-    ifReadable(executions),
-    executionKey(agent.name, id),
-  );
-  const hold = await context.ledger.get(holds, queued ?? id);
+  const stored = await storedIdOf(context, agent, id);
+  const hold = await context.ledger.get(holds, stored);
   if (hold && ownsCall(agent, hold)) return hold;
   throw noSuchHold();
 }
@@ -125,23 +127,25 @@ export async function listOwnHolds(context: Context, actor: Actor) {
 /** Reads whichever the id names, a hold or an allowed call, with its masked arguments. */
 export async function readCall(context: Context, actor: Actor, id: string) {
   const { ledger } = context;
-  const allowed = await ledger.get(allowedCalls, id);
-  if (allowed && (await maySeeAllowed(context, actor, allowed)))
-    return { call: allowed, args: await ledger.get(holdArgs, id) };
+  const caller = await identify(context, actor);
+  const stored =
+    caller.kind === "agent" ? await storedIdOf(context, caller, id) : id;
+  const allowed = await ledger.get(allowedCalls, stored);
+  if (allowed && maySeeAllowed(allowed, context.config.team, caller))
+    return { call: allowed, args: await ledger.get(holdArgs, stored) };
   const { hold, args } = await readHold(context, actor, id);
   return { call: hold, args };
 }
 
 /** An allowed call is shown to its agent, its requester, the maker of its grant and the managers. */
-async function maySeeAllowed(
-  context: Context,
-  actor: Actor,
+export function maySeeAllowed(
   call: AllowedCall,
+  team: Team,
+  caller: Agent | { kind: "person"; name: string },
 ) {
-  const caller = await identify(context, actor);
   if (caller.kind === "agent") return ownsCall(caller, call);
   return (
-    isManager(context.config.team, caller.name) ||
+    isManager(team, caller.name) ||
     [call.requester, ...grantMakersOf(call)].includes(caller.name)
   );
 }

@@ -2,8 +2,8 @@
 // pause or an edit of the policy or the team. Only the masked copy of the call is known then.
 
 import pTimeout from "p-timeout";
+import { newRulingOf } from "../../gate/refresh.ts";
 import { recheckEdit } from "../../gate/verdict/edited.ts";
-import { toStore } from "../../gate/verdict/judge.ts";
 import { rejudge } from "../../gate/verdict/rejudge.ts";
 import { remindersDue } from "../../holds/deadlines.ts";
 import { isOpen } from "../../holds/hold.ts";
@@ -37,7 +37,7 @@ export async function refreshFromStored(writer: HoldWriter, voter?: Act) {
   const judged = hasPolicyChanged
     ? rejudge(hold, (await readMaskedCall(context, hold)).args, policy)
     : undefined;
-  const ruling = judged?.verdict === "ask" ? toStore(judged) : undefined;
+  const ruling = judged && newRulingOf(judged);
   await writer.refresh(ruling, voter);
   // The hold ends now, so that its card does not offer or show an approval that cannot be used.
   if (judged?.verdict === "block")

@@ -9,11 +9,17 @@ import { isFromHook } from "../../calls/request.ts";
 import { digestOf, scopeOf } from "../../calls/scope.ts";
 import { decide } from "../../gate/decide.ts";
 import type { IncomingCall } from "../../gate/state.ts";
+import { isHold } from "../../holds/allowed-call.ts";
 import type { Answer } from "../../holds/answer.ts";
 import type { Pauses } from "../../holds/pauses.ts";
 import { isHoldEvent } from "../../ledger/events.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
-import { executionKey, executions, holds } from "../../ledger/views/views.ts";
+import {
+  executionKey,
+  executions,
+  holds,
+  readStoredCall,
+} from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
 import { requesterNamed } from "../../team/team.ts";
@@ -74,27 +80,28 @@ export async function requestCall(
   return { ...answer, args: withEdits(call.args, answer.edits) };
 }
 
-/**
- * Holds a call from the queue. Its runtime has already chosen to ask, so the policy may block the
- * call or say who decides it, but cannot let it run unasked.
- */
+/** Takes a call from the queue. Its decision is published later, from the events that are stored here. */
 export function takeJob(context: Context, job: CallJob) {
   const incoming = fromQueue(context, job);
   async function take(tx: Transaction) {
-    const [holdId, pauses] = await Promise.all([
+    const [id, pauses] = await Promise.all([
       tx.get(executions, executionKey(incoming.call.agent, job.execution_id)),
       readPauses(tx),
     ]);
-    if (holdId && (await tx.get(holds, holdId))?.scope !== incoming.scope) {
+    const known = id ? await readStoredCall(tx, id) : undefined;
+    if (id && known?.scope !== incoming.scope) {
       throw new Refusal(
         "invalid",
         "execution_id was already used for a call with other arguments. Give each call its own.",
       );
     }
-    const request = { ...incoming, holdId };
+    if (known && !isHold(known)) return { id: known.id, isNew: false };
+    // A job that is sent again cannot change what it accepts.
+    const queue = known?.queue ?? incoming.queue;
+    const request = { ...incoming, holdId: id, queue };
     const decided = await loadDecideAppend(context, tx, request, pauses);
     if (decided instanceof Refusal) return decided;
-    return { id: decided.answer.execution_id as string, isNew: !holdId };
+    return { id: decided.answer.execution_id as string, isNew: !id };
   }
   return context.ledger
     .answerCall(take, () => false)
@@ -167,10 +174,12 @@ function fromQueue(context: Context, job: CallJob): IncomingCall {
     summary: job.approval_summary,
     expiresAt: job.expires_at,
     severity: job.severity,
+    acceptsEdits: job.accepts_edits,
     queue: {
       executionId: job.execution_id,
       agent: job.agent,
       url: job.approval_url,
+      acceptsAllow: job.accepts_allow || undefined,
     },
   };
 }

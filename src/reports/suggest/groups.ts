@@ -50,7 +50,8 @@ export function addToGroups(
   row: Row,
 ): void {
   const decision = decisionOf(row);
-  if (!decision || row.queued || row.rule === PAUSE_RULE) return;
+  const mustAsk = row.queued && !row.accepts_allow;
+  if (!decision || mustAsk || row.rule === PAUSE_RULE) return;
   // The approval of an edited call does not approve the call as the agent sent it.
   if (decision === "approved" && row.edits) return;
   const verdict = judge(row, { policy });
