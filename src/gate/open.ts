@@ -15,6 +15,7 @@ import {
 import { displayFor } from "../policy/route.ts";
 import { holdsMask } from "../secrets/mask.ts";
 import { rejectedTwin, similarRejected } from "./rejections.ts";
+import { programsOf } from "./similarity.ts";
 import type { IncomingCall, Input } from "./state.ts";
 import { type Judged, toStore } from "./verdict/judge.ts";
 
@@ -46,6 +47,7 @@ export function openingOf(input: Input) {
     preview: previewOf(args, ruling.reason.tested),
     display,
     headline: headlineText(display, args),
+    programs: programsOf(input.policy, { ...request.call, args }),
     acceptsEdits: request.acceptsEdits || undefined,
     context: maskAbout(request.context, args),
     summary: maskAbout(request.summary, args),

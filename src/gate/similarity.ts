@@ -1,16 +1,20 @@
 // Whether a call is another try at one that a person rejected. Shell commands are compared by what
-// they act on, and other calls by their arguments.
+// they act on, and other calls by their arguments. For a batch, commands are compared by program and effect.
 
 import { posix } from "node:path";
 import type { Args, Call } from "../calls/call.ts";
 import { contextOf } from "../effects/context.ts";
 import type { Effect, Part } from "../effects/effect.ts";
 import { USES } from "../effects/tools/uses.ts";
+import type { Programs } from "../holds/hold.ts";
 import { isObject, type Json } from "../input/json.ts";
 import type { Policy } from "../policy/policy.ts";
+import { shortHash } from "../text/hash.ts";
+import { shorten } from "../text/shorten.ts";
 import { commandsOf } from "./verdict/parts-asked.ts";
 
 const EVERYDAY: Effect[] = ["read", "edit", "run"];
+const LONGEST_NAMES = 60;
 /** Words that unrelated commands have in common. */
 const COMMON_OPERAND = /^(|\.|-|origin|upstream|head|latest|npm|https?)$/;
 /** The parts of a word that a retry may change: a package's version and extras, and a branch's prefix. */
@@ -55,7 +59,7 @@ function commandsIn(policy: Policy, call: Call): Command[] {
     .map((part) => ({ ...part, operands: operandsOf(part, folder) }));
 }
 
-/** The commands that a rejection was about, without the `cd` before them or the `tail` after them. */
+/** The commands that a call is about, without the `cd` before them or the `tail` after them. */
 function mainCommands(commands: Command[]): Command[] {
   const doingMoreThan = (mild: Effect[]) =>
     commands.filter(({ effects }) =>
@@ -63,6 +67,20 @@ function mainCommands(commands: Command[]): Command[] {
     );
   const choices = [doingMoreThan(EVERYDAY), doingMoreThan(["read"]), commands];
   return choices.find((choice) => choice.length > 0) ?? [];
+}
+
+/** Undefined for a call that runs no command. Its arguments must be masked, since the result is stored. */
+export function programsOf(policy: Policy, call: Call): Programs | undefined {
+  const commands = mainCommands(commandsIn(policy, call));
+  if (commands.length === 0) return undefined;
+  const names = new Set(commands.flatMap(({ name }) => name ?? []));
+  const kinds = new Set(
+    commands.map(({ name, effects }) => `${name} ${effects.toSorted()}`),
+  );
+  return {
+    names: shorten([...names].join(", "), LONGEST_NAMES),
+    kind: shortHash(JSON.stringify([...kinds].sort())),
+  };
 }
 
 function areCommandsSimilar(earlier: Command, command: Command): boolean {

@@ -5,7 +5,7 @@ import { toolOf } from "../calls/call.ts";
 import type { ChatGroup } from "../team/chat-groups.ts";
 import type { Person, Team } from "../team/team.ts";
 import { shortHash } from "../text/hash.ts";
-import { HOUR } from "../time/duration.ts";
+import { HOUR, MINUTE } from "../time/duration.ts";
 import { approversOf, chatGroupsOf } from "./deciders.ts";
 import type { Hold } from "./hold.ts";
 import { isUrgent, severityOfHold } from "./urgency.ts";
@@ -14,6 +14,8 @@ import { isUrgent, severityOfHold } from "./urgency.ts";
 export const FIRST_FEW = 3;
 /** A call that joins a batch notifies nobody, so a batch that is older than this takes no more. */
 const OPEN_FOR_MS = HOUR;
+/** After a gap this long, people have stopped watching the batch, so the next call must notify them. */
+const QUIET_SPELL_MS = 5 * MINUTE;
 export const LARGEST_BATCH = 1000;
 
 export interface Batch {
@@ -43,13 +45,14 @@ export function hasOwnCard({ holds }: Batch, hold: Hold): boolean {
   return holds.indexOf(hold.id) < FIRST_FEW || isUrgent(hold);
 }
 
-/** Calls are of one kind if their cards would go to the same place and the same people. */
+/** Calls are of one kind if they do the same thing, and their cards would go to the same place and the same people. */
 export function batchKindOf(hold: Hold, team: Team): string {
   const { reason, terms } = hold.ruling;
   return shortHash(
     JSON.stringify([
       hold.agent,
       toolOf(hold),
+      hold.programs?.kind,
       reason.rule,
       terms.channel,
       severityOfHold(hold),
@@ -73,8 +76,10 @@ export function join({ holds, batch }: Burst, hold: Hold): Burst {
   const isRecent = (at: number) => Math.abs(hold.openedAt - at) < OPEN_FOR_MS;
   const canBeJoined = (one: Hold) => isWaiting(one) || !isWaiting(hold);
   if (batch) {
+    const latest = Math.max(...holds.map(({ openedAt }) => openedAt));
     const takesMore =
       isRecent(batch.startedAt) &&
+      hold.openedAt - latest < QUIET_SPELL_MS &&
       holds.length < LARGEST_BATCH &&
       holds.some(canBeJoined);
     return takesMore ? { holds: [...holds, hold], batch } : { holds: [hold] };

@@ -102,6 +102,14 @@ export interface QueueJob {
   acceptsAllow?: true;
 }
 
+/** What a shell command runs. */
+export interface Programs {
+  /** Such as `git add, git push`. */
+  names: string;
+  /** A hash that is equal for commands with the same programs and effects. */
+  kind: string;
+}
+
 /** What is known of a hold when it opens. Text from the agent is masked but not escaped. */
 export interface Opening extends Omit<Call, "args"> {
   id: string;
@@ -117,6 +125,7 @@ export interface Opening extends Omit<Call, "args"> {
   display?: Display;
   /** The filled-in headline, for lists. */
   headline?: string;
+  programs?: Programs;
   /** The caller runs the arguments that come back with the approval, so an approver may edit them. */
   acceptsEdits?: true;
   /** This, `context` and `summary` are the agent's own words, which nobody has checked. */

@@ -81,6 +81,37 @@ describe.each(PLATFORMS)("an urgent call on %s", (name) => {
   });
 });
 
+describe.each(PLATFORMS)("a batch on %s", (name) => {
+  test("takes only commands with the same program and effect", async () => {
+    const { chat, hold, card } = await start(name);
+    const run = (command) => [{ command }, "claude-code.Bash"];
+    for (const n of [1, 2, 3, 4])
+      await hold(...run(`git push origin fix-${n}`));
+    await hold(...run("cd shop && git push origin fix-5 | tail -1"));
+    expect((await chat.message("5 waiting")).text).toContain("git push");
+    for (const command of [
+      "sudo systemctl stop postgresql",
+      "git push --force origin main",
+    ])
+      expect((await card(...run(command))).pings).toEqual([chat.users.lead]);
+  });
+
+  test("does not take a call in silence after a quiet spell", async () => {
+    const rig = await start(name);
+    const { chat } = rig;
+    await fillBatch(rig);
+    for (const n of [6, 7]) {
+      rig.pass(4 * MINUTE);
+      await job(rig, n);
+      await rig.settled();
+    }
+    expect(chat.messages()).toHaveLength(4);
+    rig.pass(5 * MINUTE);
+    const card = await chat.message(await job(rig, 8));
+    expect(card.pings).toEqual([chat.users.lead]);
+  });
+});
+
 test("someone on two platforms gets an urgent call's DM once", async () => {
   const rig = await start(["slack", "discord"]);
   await job(rig, 1, { severity: "P0" });

@@ -63,6 +63,8 @@ export function batchCard(view: BatchView): Card {
   const waiting = holds.filter(isWaiting);
   const sample = waiting[0] ?? holds[0];
   const { reason, terms } = sample.ruling;
+  const tool = toolOf(sample);
+  const programs = sample.programs?.names;
   const words = `Batch of ${holds.length} calls, ${waiting.length || "none"} waiting`;
   const voted = waiting.filter(({ votes }) => votes.length > 0).length;
   // The buttons carry the batch's size as their round, so that Deny all leaves out calls that join
@@ -71,10 +73,10 @@ export function batchCard(view: BatchView): Card {
     (action): Button => ({ action, item: id, round: holds.length }),
   );
   return {
-    notification: `${words}: ${safeName(toolOf(sample), "a tool")} from ${safeName(sample.agent, "an agent")}`,
+    notification: `${words}: ${safeName(tool, "a tool")} from ${safeName(sample.agent, "an agent")}`,
     tone: waiting.length > 0 ? "waiting" : "neutral",
     head: flatten<Part>(
-      heading(`${words}: `, code(toolOf(sample))),
+      heading(`${words}: `, joined([programs && code(programs), code(tool)])),
       line(phrase`Agent ${code(sample.agent)} · risk: ${sample.ruling.risk}`),
       line("Held because: ", untrusted(reason.description ?? reason.why)),
       waiting.length < holds.length && tallyLine(holds),
