@@ -3,7 +3,14 @@ export type Notice =
   | { kind: "digest" }
   /** The new P0s of one run: the ids of the first few, and how many there are. */
   | { kind: "alert"; findings: string[]; total: number }
-  | { kind: "reminder" | "escalation"; hold: string };
+  | HoldNotice;
+
+/** It is sent as one more copy of the hold's card. */
+export interface HoldNotice {
+  /** A `setback` is an approved call that failed, or whose approval lapsed. */
+  kind: "reminder" | "escalation" | "setback";
+  hold: string;
+}
 
 export interface NoticeEvent {
   type: "notice.due";

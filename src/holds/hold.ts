@@ -208,6 +208,11 @@ export function resultOf(hold: Hold): "succeeded" | "failed" | undefined {
   return outcome && (outcome.ok ? "succeeded" : "failed");
 }
 
+/** Whether people approved the call, and it then failed or was never collected. */
+export function isSetback({ state }: Hold): boolean {
+  return state.status === "failed" || state.status === "lapsed";
+}
+
 /** For this long after a hold is used or denied, the same call gets that hold's answer and opens no new one. */
 export const REPEAT_WINDOW_MS = 15 * MINUTE;
 

@@ -1,8 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { callJob } from "../../src/calls/request.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
+import { reportOutcome } from "../../src/operations/holds/close.ts";
+import { refreshOpenHolds } from "../../src/operations/holds/refresh.ts";
 import { takeJob } from "../../src/operations/holds/request.ts";
-import { MINUTE } from "../../src/time/duration.ts";
+import { HOUR, MINUTE } from "../../src/time/duration.ts";
 import { PLATFORMS, useRigs } from "./rig.ts";
 
 const start = useRigs();
@@ -109,6 +111,41 @@ describe.each(PLATFORMS)("a batch on %s", (name) => {
     rig.pass(5 * MINUTE);
     const card = await chat.message(await job(rig, 8));
     expect(card.pings).toEqual([chat.users.lead]);
+  });
+});
+
+describe.each(PLATFORMS)("the approver on %s", (name) => {
+  const outcome = ({ desk, agent }, id, ok) =>
+    reportOutcome(desk, agent, id, { ok, detail: "Mailbox full" });
+
+  test("is told once of a call that failed or lapsed, and not of one that worked", async () => {
+    const rig = await start(name);
+    const { chat, desk } = rig;
+    const [failed, worked] = [await job(rig, 1), await job(rig, 2)];
+    const lapsed = await rig.hold({ n: 3 });
+    for (const id of [failed, worked, lapsed]) await rig.click("lead", id);
+    await outcome(rig, worked, true);
+    for (const _ of [1, 2]) await outcome(rig, failed, false);
+    await chat.dm(chat.users.lead, "Mailbox full");
+    rig.pass(HOUR);
+    for (const _ of [1, 2]) await refreshOpenHolds(desk);
+    await rig.settled();
+    expect(chat.dms(chat.users.lead)).toMatchObject([
+      { notification: expect.stringContaining("failed") },
+      { notification: expect.stringContaining("lapsed") },
+    ]);
+  });
+
+  test("gets one message for the failures inside a batch, which names them", async () => {
+    const rig = await start(name);
+    const { chat } = rig;
+    for (const id of (await fillBatch(rig)).slice(3)) {
+      await rig.click("lead", id);
+      await outcome(rig, id, false);
+    }
+    const dm = await chat.dm(chat.users.lead, "2 calls that you approved");
+    expect(dm.text).toMatch(/n: 4.*Mailbox full.*n: 5/s);
+    expect(chat.dms(chat.users.lead)).toHaveLength(1);
   });
 });
 

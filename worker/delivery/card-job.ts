@@ -48,7 +48,8 @@ async function updateCopies(
     });
     if (!failure) return undefined;
     const mayBeStale = copy.id !== undefined || !failure.isRefused;
-    if (isPending || (mayBeStale && failure.failingFor < GIVE_UP_AFTER_MS))
+    const isWanted = mayBeStale || copy.occasion === "setback";
+    if (isPending || (isWanted && failure.failingFor < GIVE_UP_AFTER_MS))
       retryDelays.push(failure.retryIn);
     return failure;
   }
@@ -81,11 +82,11 @@ async function updateCopies(
       if (first === platform.name) await deliverTo(person, isPending);
     }
   }
-  // What is left are reminders, and copies in places where the card would no longer be posted.
+  // What is left are notices, and copies in places where the card would no longer be posted.
   for (const copy of unvisited) {
     const mayDecide = people.some(({ name }) => name === copy.person);
-    const isReminder = copy.occasion !== undefined && !copy.gone;
-    await deliver(copy, isPending && mayDecide && isReminder);
+    const isDue = copy.occasion === "setback" || (isPending && mayDecide);
+    await deliver(copy, isDue && copy.occasion !== undefined && !copy.gone);
   }
   return retryDelays;
 }

@@ -1,6 +1,6 @@
 // Works out which delivery jobs the ledger's events call for, and in what order they should run.
 import { SEVERITIES, type Severity } from "../../src/calls/severity.ts";
-import type { NoticeEvent } from "../../src/desk/notice.ts";
+import type { HoldNotice, NoticeEvent } from "../../src/desk/notice.ts";
 import { hasOwnCard } from "../../src/holds/batch.ts";
 import type { Hold } from "../../src/holds/hold.ts";
 import { severityOfHold } from "../../src/holds/urgency.ts";
@@ -144,20 +144,26 @@ export class JobPlanner {
   async #queueNotice(entryId: string, { person, notice }: NoticeEvent) {
     const [queue] = queuesReaching(this.#context, person, this.#queues);
     if (!queue) return;
-    if (notice.kind === "digest" || notice.kind === "alert") {
-      const id = `n_${entryId}`;
-      const priority = PRIORITY[notice.kind];
-      return queue.add([{ kind: "notice", id, person, notice, priority }]);
-    }
-    // A reminder or an escalation is one more copy of the hold's card, or of its batch's.
-    await this.#assignCards([notice.hold]);
-    const batch = await batchIdOf(this.#context, notice.hold);
-    const copies = this.#copies(queue, batch ?? notice.hold);
-    // Each person is reminded of a batch only once, however many calls it has.
+    if ("hold" in notice) return this.#requestCopy(queue, person, notice);
+    const id = `n_${entryId}`;
+    const priority = PRIORITY[notice.kind];
+    return queue.add([{ kind: "notice", id, person, notice, priority }]);
+  }
+
+  /** Asks for one more copy of a hold's card, or of its batch's, in a person's DMs. */
+  async #requestCopy(queue: DeliveryQueue, person: string, notice: HoldNotice) {
+    const { kind, hold } = notice;
+    const cards = await this.#assignCards([hold]);
+    const batch = await batchIdOf(this.#context, hold);
+    // One reminder serves for a whole batch, but a call that has its own card has its own outcome.
+    const isOfOwnCard = !batch || (kind === "setback" && cards.has(hold));
+    const copies = this.#copies(queue, isOfOwnCard ? hold : batch);
     const isReminder = (copy: Copy) =>
-      copy.person === person && copy.occasion !== undefined;
-    if (batch && (await copies.all()).some(isReminder)) return;
-    await copies.request({ person, occasion: notice.kind });
-    await this.#queueCards([notice.hold]);
+      copy.person === person &&
+      (copy.occasion === "reminder" || copy.occasion === "escalation");
+    if (batch && kind !== "setback" && (await copies.all()).some(isReminder))
+      return;
+    await copies.request({ person, occasion: kind });
+    await this.#queueCards([hold]);
   }
 }

@@ -1,5 +1,5 @@
 // Loads what a card is about: a hold, a batch of holds, or a question. All three are delivered alike.
-import { batchCard } from "../../src/cards/batch/card.ts";
+import { batchCard, setbacksCard } from "../../src/cards/batch/card.ts";
 import {
   questionCard,
   smallestQuestion,
@@ -51,8 +51,8 @@ const OCCASIONS = {
 };
 
 function withOccasion(card: Card, { occasion }: Copy): Card {
-  if (!occasion || occasion === "urgent" || card.tone !== "waiting")
-    return card;
+  const isReminder = occasion === "reminder" || occasion === "escalation";
+  if (!isReminder || card.tone !== "waiting") return card;
   const { prefix, words } = OCCASIONS[occasion];
   return {
     ...card,
@@ -65,7 +65,7 @@ function withOccasion(card: Card, { occasion }: Copy): Card {
 function subjectOfCard(
   { config: { team } }: Context,
   platform: Platform,
-  card: Card,
+  cardFor: (copy: Copy) => Card,
   hold: Hold,
   people: Person[],
 ): Subject {
@@ -80,7 +80,7 @@ function subjectOfCard(
     people,
     isEscalatedToGroup: groups.some(({ ids }) => ids[platform.name]),
     render(copy) {
-      const shown = withOccasion(card, copy);
+      const shown = withOccasion(cardFor(copy), copy);
       const message = fitCard(shown, platform.fullness);
       return { message, smaller: () => smallestCard(shown) };
     },
@@ -97,8 +97,9 @@ export async function loadHolds(
     const view = await viewBatch(context, id);
     if (!view) return undefined;
     const hold = view.holds.findLast(isWaiting) ?? view.holds[0];
-    const card = batchCard(view);
-    return subjectOfCard(context, platform, card, hold, view.deciders);
+    const cardFor = ({ occasion, person = "" }: Copy) =>
+      occasion === "setback" ? setbacksCard(view, person) : batchCard(view);
+    return subjectOfCard(context, platform, cardFor, hold, view.deciders);
   }
   const [view, batch] = await Promise.all([
     viewHold(context, id),
@@ -107,7 +108,7 @@ export async function loadHolds(
   if (!view) return undefined;
   const card = cardOf(view, context.now());
   return {
-    ...subjectOfCard(context, platform, card, view.hold, view.deciders),
+    ...subjectOfCard(context, platform, () => card, view.hold, view.deciders),
     isUrgent: isUrgent(view.hold),
     isInBatch: batch !== undefined && !hasOwnCard(batch, view.hold),
   };

@@ -1,13 +1,15 @@
 // The card that stands for a batch of calls, and the review from which they are approved.
 
 import { toolOf } from "../../calls/call.ts";
+import { titleOf } from "../../holds/answer.ts";
 import { type BatchView, isWaiting } from "../../holds/batch.ts";
-import type { Hold } from "../../holds/hold.ts";
+import { type Hold, isSetback, outcomeOf } from "../../holds/hold.ts";
 import { decidedBy } from "../../holds/votes.ts";
 import { type Card, ruleLine } from "../hold/card.ts";
 import { STATUSES } from "../hold/status-lines.ts";
 import type { Button } from "../message/button.ts";
 import {
+  brief,
   code,
   counted,
   flatten,
@@ -25,6 +27,8 @@ import {
   untrusted,
 } from "../message/message.ts";
 import type { Compared, Comparison } from "./comparison.ts";
+
+const MOST_SETBACKS_NAMED = 5;
 
 /** The statuses whose usual words do not read well after a number. */
 const TALLY_WORDS: Record<string, string> = {
@@ -90,6 +94,32 @@ export function batchCard(view: BatchView): Card {
       ruleLine(sample, id, url),
     ),
     buttons: waiting.length > 0 ? buttons : [],
+  };
+}
+
+/** Tells an approver which of their calls in a batch failed or lapsed. */
+export function setbacksCard(view: BatchView, person: string): Card {
+  const { id, holds, url } = view;
+  const theirs = holds.filter(
+    (hold) => isSetback(hold) && decidedBy(hold).includes(person),
+  );
+  const words = `${counted(theirs.length, "call")} that you approved failed or lapsed`;
+  const lines = theirs.slice(0, MOST_SETBACKS_NAMED).map((hold) => {
+    const detail = outcomeOf(hold)?.detail;
+    return line(
+      `${STATUSES[hold.state.status].words}: `,
+      joined([titleOf(hold), detail].map((one) => one && brief(one, 120))),
+    );
+  });
+  const more = theirs.length - lines.length;
+  return {
+    notification: `${words}: ${safeName(toolOf(holds[0]), "a tool")}`,
+    tone: "bad",
+    head: [heading(words), ...lines],
+    args: [],
+    claims: [],
+    foot: [quiet(more > 0 && `And ${more} more · `, link(url, id))],
+    buttons: [],
   };
 }
 

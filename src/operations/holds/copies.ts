@@ -1,6 +1,7 @@
 // A card or a notice may be posted in several places. Each posted message is a copy, and is tracked
 // here so that it can be updated later.
 
+import type { HoldNotice } from "../../desk/notice.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { sideTable } from "../../ledger/views/table.ts";
 
@@ -9,7 +10,7 @@ export interface Copy {
   /** The person who gets it as a direct message. Absent for a copy in a channel. */
   person?: string;
   /** Why that person gets it, unless all their cards come as direct messages. */
-  occasion?: "reminder" | "escalation" | "urgent";
+  occasion?: HoldNotice["kind"] | "urgent";
   /** For a direct message, this is known once the conversation has been opened. */
   channel?: string;
   /** The message's id, once it is known to exist. */

@@ -2,14 +2,21 @@
 // in the same transaction: the list of rejections, the end of a grant, a reminder, a desk item.
 
 import { randomUUID } from "node:crypto";
+import type { HoldNotice } from "../../desk/notice.ts";
 import { titleOf } from "../../holds/answer.ts";
 import { awaitedFor, decidersOf } from "../../holds/deciders.ts";
 import type { HoldChange, HoldEvent } from "../../holds/events.ts";
 import { eventsOf, evolveHold, isOpening } from "../../holds/events.ts";
-import { type Hold, isOpen, type StoredVerdict } from "../../holds/hold.ts";
+import {
+  type Hold,
+  isOpen,
+  isSetback,
+  type StoredVerdict,
+} from "../../holds/hold.ts";
 import { changesDue, type Snapshot } from "../../holds/refresh.ts";
 import { isApprovedAsSent, whoDeniedOrUndid } from "../../holds/rejection.ts";
 import { severityOfHold } from "../../holds/urgency.ts";
+import { decidedBy } from "../../holds/votes.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { faults, holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
@@ -125,23 +132,33 @@ export class HoldWriter {
         return;
       case "hold.expired":
         return this.#reportUnanswered();
+      case "hold.reported":
+      case "hold.lapsed":
+        if (isSetback(this.hold)) this.#notify("setback", decidedBy(this.hold));
+        return;
       case "hold.reminded":
-        return this.#notify("reminder");
+        return this.#remind("reminder");
       case "hold.escalated":
-        return this.#notify("escalation");
+        return this.#remind("escalation");
     }
   }
 
   /** A reminder goes to everyone who has yet to vote, and an escalation only to the people that it adds. */
-  #notify(kind: "reminder" | "escalation"): void {
+  #remind(kind: "reminder" | "escalation"): void {
     const { hold } = this;
     const { team, now } = this.snapshot;
     const added = peopleNamed(team, hold.ruling.terms.escalate?.to ?? []);
+    const people = awaitedFor(hold, team, now).filter(
+      (person) => kind === "reminder" || added.includes(person),
+    );
+    this.#notify(kind, people);
+  }
+
+  #notify(kind: HoldNotice["kind"], people: string[]): void {
+    const { hold } = this;
     const isP0 = severityOfHold(hold) === "P0";
-    for (const person of awaitedFor(hold, team, now)) {
-      if (kind === "escalation" && !added.includes(person)) continue;
+    for (const person of people)
       notify(this.context, this.tx, person, { kind, hold: hold.id }, isP0);
-    }
   }
 
   /** Counts an agent's expired holds in one desk item until someone resolves it, so that none expires unnoticed. */
