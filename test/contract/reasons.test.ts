@@ -8,7 +8,7 @@ test.each([
   ["discord", 4000],
   ["telegram", 4000],
 ])(
-  "%s takes a reason of %i characters, and the card keeps its lines",
+  "%s takes a reason of %i characters, and Details keeps its lines",
   async (name, length) => {
     const { chat, card, ask } = await start(name);
     const reason = "Wrong address.\n``` <!channel> @everyone\n".padEnd(
@@ -22,7 +22,11 @@ test.each([
     );
     await (await pressed.opened()).submit(reason);
     const denied = await chat.message("Denied by lead");
-    expect(denied.text).toContain("Wrong address.\n");
+    const seen = await chat.click(denied, "Details", chat.users.lead);
+    const details = await seen.shown((page) => page.buttons.length > 0);
+    expect(details.text + seen.files.map(({ text }) => text)).toContain(
+      "Wrong address.\n",
+    );
     expect(denied.pings).toEqual([]);
     expect((await ask()).reason).toBe(reason);
   },

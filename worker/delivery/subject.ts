@@ -6,6 +6,7 @@ import {
 } from "../../src/cards/desk/question.ts";
 import { type Card, cardOf } from "../../src/cards/hold/card.ts";
 import { fitCard, smallestCard } from "../../src/cards/hold/fit.ts";
+import { shrunk } from "../../src/cards/hold/summary.ts";
 import { line } from "../../src/cards/message/message.ts";
 import type { Platform } from "../../src/cards/platform.ts";
 import { itemOfFinding } from "../../src/desk/ranking.ts";
@@ -106,7 +107,7 @@ export async function loadHolds(
     batchOf(context, id),
   ]);
   if (!view) return undefined;
-  const card = cardOf(view, context.now());
+  const card = shrunk(cardOf(view, context.now()), view);
   return {
     ...subjectOfCard(context, platform, () => card, view.hold, view.deciders),
     isUrgent: isUrgent(view.hold),

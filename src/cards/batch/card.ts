@@ -76,24 +76,33 @@ export function batchCard(view: BatchView): Card {
   const buttons = (["review", "deny_all"] as const).map(
     (action): Button => ({ action, item: id, round: holds.length }),
   );
-  return {
+  const title = heading(
+    `${words}: `,
+    joined([programs && code(programs), code(tool)]),
+  );
+  const card = {
+    args: [],
+    claims: [],
     notification: `${words}: ${safeName(tool, "a tool")} from ${safeName(sample.agent, "an agent")}`,
-    tone: waiting.length > 0 ? "waiting" : "neutral",
+  };
+  if (waiting.length === 0) {
+    const tally = line(tallyLine(holds).spans, " · ", link(url, id));
+    const head = [title, tally];
+    return { ...card, tone: "neutral", head, foot: [], buttons: [] };
+  }
+  return {
+    ...card,
+    tone: "waiting",
     head: flatten<Part>(
-      heading(`${words}: `, joined([programs && code(programs), code(tool)])),
+      title,
       line(phrase`Agent ${code(sample.agent)} · risk: ${sample.ruling.risk}`),
       line("Held because: ", untrusted(reason.description ?? reason.why)),
       waiting.length < holds.length && tallyLine(holds),
       voted > 0 &&
         line(`${voted} with some of the ${terms.quorum} approvals needed`),
     ),
-    args: [],
-    claims: [],
-    foot: flatten<Line>(
-      waiting.length > 0 && waitingLine(view, waiting),
-      ruleLine(sample, id, url),
-    ),
-    buttons: waiting.length > 0 ? buttons : [],
+    foot: [waitingLine(view, waiting), ruleLine(sample, id, url)],
+    buttons,
   };
 }
 

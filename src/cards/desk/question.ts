@@ -109,9 +109,11 @@ function cardAt(question: QuestionView, maxLength: number): Message {
   const blocks = flatten<Block>(
     heading(`${words}: `, brief(item.title, maxLength)),
     answerLine(item, maxLength),
-    detail && field("Detail", { box: shorten(visible(detail), maxLength) }),
-    item.url && line(code(shorten(item.url, maxLength))),
-    isWaiting && options.lines,
+    isWaiting && [
+      detail && field("Detail", { box: shorten(visible(detail), maxLength) }),
+      item.url && line(code(shorten(item.url, maxLength))),
+      options.lines,
+    ],
     quiet(origin),
     // An answered card has no buttons, so a double tap does nothing.
     isWaiting && [options.buttons, buttonRow(actions)],

@@ -56,7 +56,7 @@ export interface Card {
 }
 
 /** Keeps connector `a.b` with action `c` from reading like connector `a` with action `b.c`. */
-function toolPhrase(hold: Hold): Phrase {
+export function toolPhrase(hold: Hold): Phrase {
   return hold.connector.includes(".")
     ? phrase`${code(hold.connector)} . ${code(hold.action)}`
     : code(toolOf(hold));

@@ -13,6 +13,7 @@ import {
   flatten,
   type Line,
   line,
+  listed,
   type Part,
   type Phrase,
   phrase,
@@ -21,6 +22,7 @@ import {
 
 const LONGEST_IN_A_LINE = 48;
 const MOST_AMOUNTS_ON_A_CARD = 5;
+const MOST_EDITS_IN_A_LINE = 3;
 
 /** A value before or after an edit. `reading` is how the policy formats it, such as $90.00. */
 type Side = { value: Json; reading?: string };
@@ -79,6 +81,17 @@ export function changeLines(
     amounts.slice(0, mostAmounts),
     left > 0 && line(`And ${counted(left, "more amount")}.`),
   );
+}
+
+/** The edits as part of one line, in which a long value is only named. */
+export function editsPhrase({ hold, args }: HoldView): Phrase {
+  if (!hold.edited) return undefined;
+  const { by, edits } = hold.edited;
+  const original = { args: withoutEdits(args, edits), display: hold.display };
+  const changes = changeLines(original, edits, 0)
+    .slice(0, edits.length)
+    .map((part) => (part.kind === "line" ? part.spans : code(part.label)));
+  return phrase`Edited by ${untrusted(by.person)}: ${listed(changes, MOST_EDITS_IN_A_LINE)}`;
 }
 
 /** Who edited the call, and what they changed. */

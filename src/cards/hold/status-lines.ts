@@ -65,7 +65,7 @@ const because = (reason?: string): Phrase =>
   reason && [": ", untrusted(reason)];
 
 /** A guest, who votes through a chat group, is known only by a chat id. A mention shows it as their name. */
-function voter({ person, chatId, through }: Vote): Phrase {
+export function voter({ person, chatId, through }: Vote): Phrase {
   if (!through) return untrusted(person);
   const chatIds = { [through.platform]: chatId ?? "" };
   const who: Span =
@@ -75,7 +75,8 @@ function voter({ person, chatId, through }: Vote): Phrase {
   return phrase`${who} of ${untrusted(through.group)}`;
 }
 
-const voters = ({ votes }: Hold) => listed(votes.map(voter), MOST_VOTERS_NAMED);
+export const voters = ({ votes }: Hold) =>
+  listed(votes.map(voter), MOST_VOTERS_NAMED);
 
 export const approvalCount = ({ votes, ruling }: Hold) =>
   `${votes.length} of ${ruling.terms.quorum} approvals`;

@@ -1,0 +1,26 @@
+import { describe, expect, test } from "vitest";
+import { PLATFORMS, useRigs } from "./rig.ts";
+
+const start = useRigs();
+
+describe.each(PLATFORMS)("a decided card on %s", (name) => {
+  test("is two lines, with the rest behind Details, and is whole again after Undo", async () => {
+    const { chat, card } = await start(name);
+    const args = { to: "ana@shop.test", cc: "b", subject: "Hi", body: "A\nB" };
+    const held = await card(args, "gmail.send", { approval_context: "Asked" });
+    const form = await (
+      await chat.click(held, "Deny", chat.users.lead)
+    ).opened();
+    await form.submit(`Wrong\ncustomer ${"x".repeat(500)} end`);
+    const denied = await chat.message("Denied by lead");
+    expect(denied.text.split("\n")).toEqual([
+      expect.stringMatching(/Denied: gmail.send to: ana@shop.test/),
+      expect.stringMatching(/Denied by lead.*Wrong customer x+…/),
+    ]);
+    expect(denied.buttons).toEqual(["Details", "Undo"]);
+    const seen = await chat.click(denied, "Details", chat.users.lead);
+    expect((await seen.shown("Asked")).text).toContain("x end");
+    await chat.click(denied, "Undo", chat.users.lead);
+    expect((await chat.message("Pending again")).text).toContain("Asked");
+  });
+});
