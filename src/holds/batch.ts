@@ -3,7 +3,8 @@
 
 import { toolOf } from "../calls/call.ts";
 import type { ChatGroup } from "../team/chat-groups.ts";
-import type { Person, Team } from "../team/team.ts";
+import type { Addressee } from "../team/quiet.ts";
+import type { Team } from "../team/team.ts";
 import { shortHash } from "../text/hash.ts";
 import { HOUR, MINUTE } from "../time/duration.ts";
 import { approversOf, chatGroupsOf } from "./deciders.ts";
@@ -31,7 +32,7 @@ export interface BatchView {
   /** As they stand at the time of reading. */
   holds: [Hold, ...Hold[]];
   /** Everyone who may approve at least one of the pending holds. */
-  deciders: Person[];
+  deciders: Addressee[];
   groups?: ChatGroup[];
   url: string;
 }

@@ -6,6 +6,7 @@ import {
   type ChatGroup,
   chatGroupsNamed,
 } from "../team/chat-groups.ts";
+import { type Addressee, spareResting } from "../team/quiet.ts";
 import {
   isManager,
   type Person,
@@ -14,6 +15,7 @@ import {
 } from "../team/team.ts";
 import { escalationTime } from "./deadlines.ts";
 import type { Asked, Hold, Vote } from "./hold.ts";
+import { severityOfHold } from "./urgency.ts";
 
 /** The people and groups that the hold's rule names at this time. */
 function namedInRule(hold: Asked, team: Team, at: number): string[] {
@@ -190,11 +192,30 @@ export function describeMissingApprovers(
     : sentence;
 }
 
+/** The approvers that the hold is waiting for, of whom a P0 spares none. */
+export function addresseesOf(hold: Hold, team: Team, at: number): Addressee[] {
+  const people = awaitedFor(hold, team, at).flatMap(
+    (name) => team.people.get(name) ?? [],
+  );
+  if (severityOfHold(hold) === "P0") return people;
+  const hasGroup = chatGroupsOf([hold], team, at).length > 0;
+  const missing = Math.max(hold.ruling.terms.quorum - hold.votes.length, 1);
+  return spareResting(people, hasGroup ? 0 : missing, at);
+}
+
 /** The people and the chat groups that a card lists as able to approve any of these holds. */
 export function approversToShow(holds: Hold[], team: Team, at: number) {
   const names = new Set(holds.flatMap((hold) => approversOf(hold, team, at)));
-  return {
-    deciders: [...names].flatMap((name) => team.people.get(name) ?? []),
-    groups: chatGroupsOf(holds, team, at),
-  };
+  const notified = new Set(
+    holds
+      .flatMap((hold) => addresseesOf(hold, team, at))
+      .flatMap(({ name, isSpared }) => (isSpared ? [] : name)),
+  );
+  const deciders = [...names]
+    .flatMap((name) => team.people.get(name) ?? [])
+    .map(
+      (one): Addressee =>
+        notified.has(one.name) ? one : { ...one, isSpared: true },
+    );
+  return { deciders, groups: chatGroupsOf(holds, team, at) };
 }

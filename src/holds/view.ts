@@ -1,6 +1,7 @@
 import type { Args } from "../calls/call.ts";
 import type { ChatGroup } from "../team/chat-groups.ts";
-import type { Person, Team } from "../team/team.ts";
+import type { Addressee } from "../team/quiet.ts";
+import type { Team } from "../team/team.ts";
 import type { Hold } from "./hold.ts";
 import type { OfferView } from "./offer.ts";
 
@@ -11,7 +12,7 @@ export interface HoldView {
   /** Masked, and with any edits made. */
   args: Args;
   /** Who may approve it now. */
-  deciders: Person[];
+  deciders: Addressee[];
   /** The chat groups whose members may approve it too. */
   groups?: ChatGroup[];
   /** Set when one person reads the hold: the team, with that person added to their chat groups. */

@@ -6,7 +6,7 @@ import type { Finding } from "../findings/finding.ts";
 import type { Transaction } from "../ledger/transaction.ts";
 import { sideTable } from "../ledger/views/table.ts";
 import { quietUntil } from "../team/quiet.ts";
-import { audienceOf } from "../team/team.ts";
+import { audienceOf, hasChat } from "../team/team.ts";
 import type { Context } from "./context.ts";
 import { forEachSettled } from "./for-each-settled.ts";
 
@@ -24,7 +24,7 @@ export function notify(
   isP0 = false,
 ): boolean {
   const person = context.config.team.people.get(name);
-  if (!person || Object.keys(person.chatIds).length === 0) return false;
+  if (!person || !hasChat(person)) return false;
   const at = context.now();
   if (isP0 || quietUntil(person, at) === undefined) {
     tx.emit({ type: "notice.due", at, person: name, notice });

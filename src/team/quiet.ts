@@ -1,11 +1,31 @@
 import { DateTime } from "luxon";
-import type { Person } from "./team.ts";
+import { hasChat, type Person } from "./team.ts";
 
 /** The given time of day on a local date. A time that a clock change skips moves past the gap. */
 export function atMinutes(day: DateTime, minutes: number): DateTime {
   return day
     .startOf("day")
     .set({ hour: Math.floor(minutes / 60), minute: minutes % 60 });
+}
+
+/** A person as a card names them. */
+export interface Addressee extends Person {
+  /** Set if the card must not notify them. */
+  isSpared?: true;
+}
+
+/** Marks those who are in quiet hours as spared, unless that would leave fewer than `needed` to notify. */
+export function spareResting(
+  people: Person[],
+  needed: number,
+  now: number,
+): Addressee[] {
+  const isResting = (person: Person) => quietUntil(person, now) !== undefined;
+  const reached = people.filter((one) => hasChat(one) && !isResting(one));
+  if (reached.length < needed) return people;
+  return people.map((one) =>
+    isResting(one) ? { ...one, isSpared: true } : one,
+  );
 }
 
 /**

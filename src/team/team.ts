@@ -67,6 +67,10 @@ export function personWithChatId(
   );
 }
 
+export function hasChat({ chatIds }: Person): boolean {
+  return Object.keys(chatIds).length > 0;
+}
+
 export function hasChatId(person: Person, id = ""): boolean {
   return Object.values(person.chatIds).includes(id);
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { PLATFORMS, useRigs } from "./rig.ts";
+import { PLATFORMS, POLICY, useRigs } from "./rig.ts";
 
 const start = useRigs();
 
@@ -22,5 +22,23 @@ describe.each(PLATFORMS)("a decided card on %s", (name) => {
     expect((await seen.shown("Asked")).text).toContain("x end");
     await chat.click(denied, "Undo", chat.users.lead);
     expect((await chat.message("Pending again")).text).toContain("Asked");
+  });
+});
+
+describe.each(PLATFORMS)("in quiet hours on %s", (name) => {
+  test("a card names a person without a ping, unless it is a P0 or needs them", async () => {
+    const rig = await start(name, { lead: 'quiet: "11:00-13:00"' });
+    const { lead, cfo } = rig.chat.users;
+    rig.rewrite({
+      policy: `${POLICY}
+  - { match: crm.edit, action: require_approval, approvers: [finance] }
+  - { match: crm.wipe, action: require_approval, approvers: [finance], severity: P0 }`,
+    });
+    const routine = await rig.card({}, "crm.edit");
+    expect(routine.pings).toEqual([cfo]);
+    expect(routine.text).toMatch(/Can decide: .*, lead/);
+    expect((await rig.card({}, "crm.wipe")).pings).toEqual([lead, cfo]);
+    expect((await rig.card({}, "stripe.refund")).pings).toEqual([lead, cfo]);
+    expect((await rig.card({}, "gmail.send")).pings).toEqual([lead]);
   });
 });

@@ -20,6 +20,7 @@ import { batchOf, viewBatch } from "../../src/operations/holds/batches.ts";
 import type { Copy } from "../../src/operations/holds/copies.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
 import { chatGroupsNamed } from "../../src/team/chat-groups.ts";
+import { spareResting } from "../../src/team/quiet.ts";
 import { audienceOf, type ChatIds, type Person } from "../../src/team/team.ts";
 import type { Content } from "./posting.ts";
 
@@ -125,14 +126,16 @@ export async function loadQuestion(
   if (!finding) return undefined;
   const { report } = finding;
   const now = context.now();
-  const people = audienceOf(team, report.for).flatMap(
+  const audience = audienceOf(team, report.for).flatMap(
     (name) => team.people.get(name) ?? [],
   );
+  const isP0 = report.severity === "P0";
+  const people = isP0 ? audience : spareResting(audience, 1, now);
   const question = { item: itemOfFinding(finding, now), people };
   const isForChannel = report.posted === "channel";
   return {
     isPending: isOnDesk(finding, now),
-    isP0: report.severity === "P0",
+    isP0,
     channel: isForChannel ? team.channels.get("default") : undefined,
     people,
     render: () => ({

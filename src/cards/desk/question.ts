@@ -5,7 +5,7 @@ import {
   type FindingStatus,
   isClosedOrDeferred,
 } from "../../findings/finding.ts";
-import type { Person } from "../../team/team.ts";
+import type { Addressee } from "../../team/quiet.ts";
 import { shorten } from "../../text/shorten.ts";
 import { visible } from "../../text/visible.ts";
 import { type Button, labelOf, type View } from "../message/button.ts";
@@ -50,7 +50,7 @@ const STATES: Record<FindingStatus | "withdrawn", [words: string, Tone]> = {
 interface QuestionView {
   item: FindingItem;
   /** The people whom it is for. */
-  people: Person[];
+  people: Addressee[];
   /** Set for a private copy, which is redrawn after a press. */
   view?: View;
 }

@@ -1,4 +1,5 @@
 import type { ChatGroup } from "../../team/chat-groups.ts";
+import type { Addressee } from "../../team/quiet.ts";
 import type { ChatIds, Person } from "../../team/team.ts";
 import type { Range } from "../../text/range.ts";
 import { shorten } from "../../text/shorten.ts";
@@ -176,8 +177,11 @@ export function listed(parts: Phrase[], most: number, separator = ", ") {
 
 const MOST_MENTIONS = 25;
 
-/** Groups come first, so that a list that is cut short still pings them. */
-export function mentions(people: Person[], groups: ChatGroup[] = []): Span[] {
+/** Those who are spared are only named. They come last, so that a list that is cut short still pings the others. */
+export function mentions(
+  people: Addressee[],
+  groups: ChatGroup[] = [],
+): Span[] {
   const ofGroups = groups.map(
     ({ name, ids }): Span => ({
       kind: "mention",
@@ -185,8 +189,13 @@ export function mentions(people: Person[], groups: ChatGroup[] = []): Span[] {
       groupIds: ids,
     }),
   );
-  const ofPeople = people.map((person): Span => ({ kind: "mention", person }));
-  return listed([...ofGroups, ...ofPeople], MOST_MENTIONS);
+  const notified = people
+    .filter(({ isSpared }) => !isSpared)
+    .map((person): Span => ({ kind: "mention", person }));
+  const spared = people
+    .filter(({ isSpared }) => isSpared)
+    .map(({ name }) => untrusted(name));
+  return listed([...ofGroups, ...notified, ...spared], MOST_MENTIONS);
 }
 
 /** `1 line`, `1,200 lines`. */
