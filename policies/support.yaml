@@ -79,3 +79,7 @@ display:
       - Refund {amount}
     values:
       amount: { as: cents, currency: USD } # unless the call names a currency
+  - match: gmail.send_email
+    headline:
+      - "Mail to {to}: {subject}"
+      - Mail to {to}

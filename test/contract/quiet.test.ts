@@ -1,4 +1,7 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { additionInput } from "../../src/findings/report.ts";
+import { addFinding } from "../../src/operations/findings/report.ts";
 import { PLATFORMS, POLICY, useRigs } from "./rig.ts";
 
 const start = useRigs();
@@ -40,5 +43,27 @@ describe.each(PLATFORMS)("in quiet hours on %s", (name) => {
     expect((await rig.card({}, "crm.wipe")).pings).toEqual([lead, cfo]);
     expect((await rig.card({}, "stripe.refund")).pings).toEqual([lead, cfo]);
     expect((await rig.card({}, "gmail.send")).pings).toEqual([lead]);
+  });
+});
+
+describe.each(PLATFORMS)("a notification on %s", (name) => {
+  test("says what its mail, call, question or P0 is about", async () => {
+    const { chat, desk, agent, card, report, rewrite } = await start(name);
+    rewrite({ policy: readFileSync("policies/support.yaml", "utf8") });
+    const args = { to: "ana@shop.test", subject: "Your order" };
+    expect((await card(args, "gmail.send_email")).notification).toMatch(
+      /Mail to .?ana@shop.test.?: .?Your order/,
+    );
+    const merge = await card({ into: 1042 }, "helpdesk.merge_tickets");
+    expect(merge.notification).toMatch(/merge_tickets.*1042/s);
+
+    const question = { title: "Which logo?", options: ["round", "square"] };
+    await addFinding(desk, agent, "design", additionInput.parse(question));
+    expect((await chat.message("Which logo")).notification).toContain("logo?");
+
+    await report([{ title: "Checkout is down <!here>", severity: "P0" }]);
+    const alert = await chat.dm(chat.users.lead, "Checkout is down");
+    expect(alert.notification).toContain("Checkout is down");
+    expect(alert.pings).toEqual([]);
   });
 });

@@ -4,7 +4,11 @@ import {
   deskTitle,
   ROWS_ON_A_PAGE,
 } from "../../src/cards/desk/list.ts";
-import { line, type Message } from "../../src/cards/message/message.ts";
+import {
+  line,
+  type Message,
+  untrusted,
+} from "../../src/cards/message/message.ts";
 import type { Notice } from "../../src/desk/notice.ts";
 import { itemOfFinding } from "../../src/desk/ranking.ts";
 import { findings } from "../../src/ledger/views/views.ts";
@@ -78,7 +82,9 @@ export async function sendNotice(
     message,
     smaller: () => ({
       ...message,
-      blocks: [line(`${message.notification}. Type /desk to see more.`)],
+      blocks: [
+        line(untrusted(message.notification), ". Type /desk to see more."),
+      ],
     }),
     mayPost: true,
     repostIfDeleted: false,

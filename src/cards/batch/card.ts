@@ -22,10 +22,10 @@ import {
   type Part,
   phrase,
   quiet,
-  safeName,
   time,
   untrusted,
 } from "../message/message.ts";
+import { safeName, safeWords } from "../message/notification.ts";
 import type { Compared, Comparison } from "./comparison.ts";
 
 const MOST_SETBACKS_NAMED = 5;
@@ -69,6 +69,7 @@ export function batchCard(view: BatchView): Card {
   const { reason, terms } = sample.ruling;
   const tool = toolOf(sample);
   const programs = sample.programs?.names;
+  const example = sample.headline ?? sample.preview;
   const words = `Batch of ${holds.length} calls, ${waiting.length || "none"} waiting`;
   const voted = waiting.filter(({ votes }) => votes.length > 0).length;
   // The buttons carry the batch's size as their round, so that Deny all leaves out calls that join
@@ -83,7 +84,7 @@ export function batchCard(view: BatchView): Card {
   const card = {
     args: [],
     claims: [],
-    notification: `${words}: ${safeName(tool, "a tool")} from ${safeName(sample.agent, "an agent")}`,
+    notification: `${words}: ${safeName(tool, "a tool")} from ${safeName(sample.agent, "an agent")}${example && ` · such as ${safeWords(example)}`}`,
   };
   if (waiting.length === 0) {
     const tally = line(tallyLine(holds).spans, " · ", link(url, id));

@@ -19,6 +19,7 @@ import {
   quiet,
   time,
 } from "../message/message.ts";
+import { safeWords } from "../message/notification.ts";
 import { type Fullness, firstThatFits } from "../platform.ts";
 import { optionBlocks } from "./question.ts";
 import { type DeskRow, rowOf } from "./row.ts";
@@ -101,10 +102,13 @@ function rowBlocks(item: Item, { view, answered }: Listing, size: RowSize) {
 
 function listMessage(listing: Listing, foot: Block[], fullness: Fullness) {
   const { title, items, feedback } = listing;
+  const [first] = items;
+  const lead = items.length > 1 ? " · First: " : " · ";
+  const notification = first ? title + lead + safeWords(first.title) : title;
   return firstThatFits(SIZES, fullness, (size) => {
     const rows = items.map((item) => rowBlocks(item, listing, size));
     const blocks = flatten<Block>(feedback, heading(title), rows, foot);
-    return { notification: title, tone: "neutral", blocks };
+    return { notification, tone: "neutral", blocks };
   });
 }
 

@@ -24,11 +24,11 @@ import {
   mentions,
   phrase,
   quiet,
-  safeName,
   type Tone,
   time,
   untrusted,
 } from "../message/message.ts";
+import { safeName, safeWords } from "../message/notification.ts";
 import { type Fullness, firstThatFits } from "../platform.ts";
 import { findingButtons, optionButtons } from "./row.ts";
 
@@ -119,7 +119,7 @@ function cardAt(question: QuestionView, maxLength: number): Message {
     isWaiting && [options.buttons, buttonRow(actions)],
   );
   const opening = isWaiting ? "A question" : `${words}: a question`;
-  const notification = `${opening} from ${safeName(item.source, "an agent")}`;
+  const notification = `${opening} from ${safeName(item.source, "an agent")}: ${safeWords(item.title)}`;
   return { notification, tone, blocks };
 }
 

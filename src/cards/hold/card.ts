@@ -24,10 +24,10 @@ import {
   type Phrase,
   phrase,
   quiet,
-  safeName,
   type Tone,
   untrusted,
 } from "../message/message.ts";
+import { safeName, safeWords } from "../message/notification.ts";
 import { argumentFields, textField } from "./arguments.ts";
 import { askedAgainLines } from "./asked-again.ts";
 import { editedLines } from "./edited.ts";
@@ -83,7 +83,9 @@ function titleLines(hold: Hold, headline?: HeadlinePart[]): Line[] {
 function notificationOf(hold: Hold, headline?: HeadlinePart[]): string {
   const { words } = STATUSES[hold.state.status];
   const call = `${safeName(toolOf(hold), "a call")} from ${safeName(hold.agent, "an agent")}`;
-  if (!headline) return `${words}: ${call}`;
+  const { preview } = hold.edited ?? hold;
+  if (!headline)
+    return `${words}: ${call}${preview && ` · ${safeWords(preview)}`}`;
   return hold.state.status === "pending"
     ? `${headlineNotification(headline)} · ${words}: ${call}`
     : `${words}: ${headlineNotification(headline)} · ${call}`;

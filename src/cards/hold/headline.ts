@@ -1,12 +1,16 @@
-import { type HeadlinePart, isPlainValue } from "../../calls/display.ts";
+import type { HeadlinePart } from "../../calls/display.ts";
 import { code, type Span, untrusted } from "../message/message.ts";
+import { safeWords } from "../message/notification.ts";
 
 /** A value that is one plain word runs on with the policy's text. Any other value is set apart as code. */
 export function headlineSpans(parts: HeadlinePart[]): Span[] {
   const spans: Span[] = [];
   let words = "";
   const endWords = () => {
-    if (words.startsWith(" ")) spans.push(" ");
+    // Discord would set punctuation apart as code, which then runs into the code before it.
+    const [start = ""] = /^[:;,.)]* ?/.exec(words) ?? [];
+    if (start) spans.push(start);
+    words = words.slice(start.length);
     if (words.trim()) spans.push(untrusted(words.trim()));
     if (/\S $/.test(words)) spans.push(" ");
     words = "";
@@ -23,18 +27,13 @@ export function headlineSpans(parts: HeadlinePart[]): Span[] {
   return spans;
 }
 
-/**
- * Some platforms read markup in notifications, so anything that could be markup, a mention or a
- * link is left out.
- */
+/** A value of several words is quoted, so that it cannot pass for the policy's text. */
 export function headlineNotification(parts: HeadlinePart[]): string {
-  const isInert = (value: string) =>
-    isPlainValue(value) &&
-    !/@(everyone|here|channel)|\.\w+\/|^www\./i.test(value);
   return parts
     .map((part) => {
       if (typeof part === "string") return part.replace(/[<>*`~|@\p{C}]/gu, "");
-      return isInert(part.value) ? part.value : "…";
+      const words = safeWords(part.value.replace(/["“”]/g, "'"));
+      return words.includes(" ") ? `“${words}”` : words;
     })
     .join("");
 }

@@ -121,11 +121,6 @@ export function withLocalTimes(text: string): Span[] {
   });
 }
 
-/** Some platforms read markup in notifications, so a name is used there only if it cannot be markup. */
-export function safeName(name: string, otherwise: string): string {
-  return /^[a-z\d][\w.-]{0,80}$/i.test(name) ? name : otherwise;
-}
-
 export function field(label: string, rest: Partial<Field>): Field {
   return { kind: "field", label, spans: [], ...rest };
 }
