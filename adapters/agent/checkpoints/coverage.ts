@@ -1,0 +1,154 @@
+// Whether a snapshot holds all that a command would destroy. Any doubt means that it does not.
+import {
+  attempt,
+  childOf,
+  fileAt,
+  foldersAbove,
+  isWithin,
+  type Name,
+  nameOf,
+  namesIn,
+  shown,
+} from "./files.ts";
+import { gitList } from "./git.ts";
+import { LIST_IGNORED } from "./repository.ts";
+import type { Snapshot } from "./save.ts";
+
+const fs = process.getBuiltinModule("node:fs");
+
+/** Something that a command would delete or overwrite. */
+export interface Loss {
+  /** Absolute, and inside the root or the root itself. */
+  path: string;
+  /** Whether the shell expands the path. */
+  isGlob?: boolean;
+  /** `all` takes ignored files too, as `rm -r` does. With `unignored` the path is a git pathspec, and ignored files stay unless they are tracked. */
+  reach: "all" | "unignored";
+}
+
+const WILDCARD = /[*?[{(\\]/;
+/** These can match across folders, or start with a dot unseen. */
+const HARD_GLOB = /\*\*|[{(\\]/;
+
+function exists(root: string, name: Name): boolean {
+  try {
+    return Boolean(fs.lstatSync(fileAt(root, name)));
+  } catch (error) {
+    return !["ENOENT", "ENOTDIR"].includes(Object(error).code);
+  }
+}
+
+/** Matches at least what the shell would. `?` and `[…]` stand for any text, since a character may be several bytes. */
+function patternOf(glob: string): RegExp {
+  const pieces = glob
+    .split(/\[.*\]|[*?]/s)
+    .filter((piece, at, all) => piece || at === 0 || at === all.length - 1);
+  const source = pieces.map((piece) => piece.replace(/\W/g, "\\$&")).join(".*");
+  return new RegExp(`^${glob.startsWith(".") ? "" : "(?!\\.)"}${source}$`, "s");
+}
+
+function expand(root: string, folder: Name, [part, ...rest]: string[]): Name[] {
+  if (part === undefined || HARD_GLOB.test(part)) return [folder];
+  if (!WILDCARD.test(part)) return expand(root, childOf(folder, part), rest);
+  if (!exists(root, `${folder}/`)) return [];
+  const pattern = patternOf(part);
+  return fs
+    .readdirSync(fileAt(root, folder), "latin1")
+    .filter((child) => pattern.test(child))
+    .flatMap((child) => expand(root, childOf(folder, child), rest));
+}
+
+/** Files and folders that between them contain the whole loss. */
+function namesOf(root: string, { path, isGlob, reach }: Loss): Name[] {
+  const parts = nameOf(path.slice(root.length + 1)).split("/");
+  if (reach === "all")
+    return isGlob ? expand(root, "", parts) : [parts.join("/")];
+  // A pathspec's wildcards match across folders, and a leading colon can name the top.
+  if (parts.some((part) => part.startsWith(":"))) return [""];
+  const wild = parts.findIndex((part) => WILDCARD.test(part));
+  return [parts.slice(0, wild < 0 ? undefined : wild).join("/")];
+}
+
+function checkerFor(
+  snapshot: Snapshot,
+  isBuildOutput: (path: string) => boolean,
+) {
+  const { store, index, repository, unsaved } = snapshot;
+  const { root } = store;
+  const options = { index, excludes: repository.excludes };
+  const saved = new Set(
+    gitList(store, ["ls-tree", "-r", "--name-only", snapshot.tree]),
+  );
+  const listed = gitList(
+    store,
+    [...LIST_IGNORED, "--others", "--directory"],
+    options,
+  );
+  const ignored = new Set(listed.map((name) => name.replace(/\/$/, "")));
+  const uncovered = unsaved.filter((name) => exists(root, name));
+
+  function canBeLost(name: Name, reach: Loss["reach"]): boolean {
+    const names = [...foldersAbove(name), name];
+    const first = names.findIndex((one) => ignored.has(one));
+    if (first < 0 || uncovered.some((one) => isWithin(one, name))) return false;
+    if (reach === "unignored" && repository.trackedIgnored) return true;
+    return names.slice(first).some((one) => isBuildOutput(`/${shown(one)}`));
+  }
+
+  /** `cp` and `>` write through a symlink, so its target counts too. */
+  function isTargetCovered(name: Name, reach: Loss["reach"], seen: Set<Name>) {
+    if (!fs.existsSync(fileAt(root, name))) return true;
+    const real = fs.realpathSync.native(fileAt(root, name), "latin1");
+    if (!isWithin(real, nameOf(root))) return false;
+    return isCovered(real.slice(nameOf(root).length + 1), reach, seen);
+  }
+
+  function isCovered(
+    name: Name,
+    reach: Loss["reach"],
+    seen: Set<Name>,
+  ): boolean {
+    if (seen.has(name) || canBeLost(name, reach)) return true;
+    seen.add(name);
+    const stats = fs.lstatSync(fileAt(root, name));
+    if (stats.isSymbolicLink() && reach === "all")
+      return saved.has(name) && isTargetCovered(name, reach, seen);
+    if (!stats.isDirectory()) return saved.has(name);
+    return namesIn(root, name)
+      .filter((child) => child !== ".git" || reach === "all")
+      .every((child) => isCovered(child, reach, seen));
+  }
+
+  return (name: Name, reach: Loss["reach"]) => {
+    const folder = foldersAbove(name).at(-1) ?? "";
+    const real = fs.realpathSync.native(fileAt(root, folder), "latin1");
+    if (!isWithin(real, nameOf(root))) return false;
+    const last = name.slice(name.lastIndexOf("/") + 1);
+    const inside = childOf(real.slice(nameOf(root).length + 1), last);
+    if (last === "..") return false;
+    return isCovered(inside.replace(/(^|\/)\.?$/, ""), reach, new Set());
+  };
+}
+
+/**
+ * For each loss, whether `desk restore` could put back everything that is there. Without a snapshot,
+ * only a path that does not exist is covered. `isBuildOutput` gets the path of an ignored file or
+ * folder, such as `/dist`, and says whether it can be lost.
+ */
+export function coverage(
+  root: string,
+  snapshot: Snapshot | undefined,
+  losses: Loss[],
+  isBuildOutput: (path: string) => boolean,
+): boolean[] {
+  let isCovered: ReturnType<typeof checkerFor> | undefined;
+  function covers(loss: Loss): boolean {
+    if (!isWithin(loss.path, root)) return false;
+    const names = namesOf(root, loss).filter((name) => exists(root, name));
+    if (names.length === 0) return true;
+    if (!snapshot) return false;
+    isCovered ??= checkerFor(snapshot, isBuildOutput);
+    return names.every((name) => isCovered?.(name, loss.reach));
+  }
+  return losses.map((loss) => attempt(() => covers(loss)) ?? false);
+}
