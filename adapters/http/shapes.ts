@@ -84,12 +84,14 @@ export const itemShape = z.object({
   now: z
     .literal(true)
     .optional()
-    .describe("An unacknowledged P0, or a call that is about to expire."),
+    .describe("An unacknowledged P0, or a call or question that waits."),
   first_seen: z.string(),
   status: z.string(),
   agent: text,
   expires_at: text,
   batch: text.describe("The batch that a call is in."),
+  decided_by: text.describe("For a past call: names, joined by commas."),
+  decided_at: text,
   source: text,
   key: text,
   detail: text,
@@ -129,10 +131,13 @@ export function itemJson(item: Item): ItemJson {
     first_seen: iso(item.firstSeen),
   };
   if (item.type === "call") {
-    const { agent, expiresAt, batch } = item;
+    const { agent, expiresAt, batch, past } = item;
+    const ended = past?.status === "pending" ? undefined : past;
     return {
       ...row,
-      status: "pending_approval",
+      status: ended?.status ?? "pending_approval",
+      decided_by: ended?.by.join(", ") || undefined,
+      decided_at: isoIfAny(ended?.at),
       agent,
       batch,
       expires_at: iso(expiresAt),

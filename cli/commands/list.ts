@@ -12,12 +12,15 @@ type ListOptions = Output &
 
 function linesOfRow(item: ItemJson): Lines {
   const row = (label: string, text: string) => `${label.padEnd(18)}  ${text}`;
-  const from =
-    item.type === "call" ? `held for ${item.agent}` : `from ${item.source}`;
+  const isHeld = item.status === "pending_approval";
+  const from = isHeld
+    ? `held for ${item.agent}`
+    : `from ${item.source ?? item.agent}`;
+  const score = item.score > 0 ? `score ${item.score.toFixed(1)}` : "";
   const options = !item.choice && item.options;
   return [
     row(item.id, shorten(item.title, 200)),
-    row(`score ${item.score.toFixed(1)}`, `${item.why} · ${from}`),
+    row(score, `${item.why} · ${from}`),
     options && row("options", shorten(options.join(" | "), 200)),
   ];
 }
@@ -75,7 +78,7 @@ export function addListCommands(program: Command): void {
     .option("--source <name>", "only this source's findings")
     .option(
       "--all",
-      "also show closed and deferred findings, and each call of a batch",
+      "also show closed and deferred findings, each call of a batch and, with words or a filter, past calls",
     )
     .option("--limit <count>", "show at most this many items", "50")
     .action(async (words: string[], options: ListOptions) => {
@@ -98,7 +101,7 @@ export function addListCommands(program: Command): void {
   program
     .command("show")
     .argument("<id>", "the item's id, as `desk` lists it")
-    .description("show a held call, a batch or a finding in full")
+    .description("show a call, a batch or a finding in full")
     .action(async (id: string, options: Output) => {
       type Shown = (HoldJson & { card: string }) | ItemJson | BatchJson;
       const item = await request<Shown>("GET", itemPath(id));

@@ -1,11 +1,20 @@
 import { z } from "zod";
+import { type Args, toolOf } from "../calls/call.ts";
+import { searchable, searchFor, textOfArgs } from "../calls/search.ts";
 import { readSeverity, type Severity } from "../calls/severity.ts";
 import type { Finding } from "../findings/finding.ts";
 import { isQuestion } from "../findings/question.ts";
-import type { CallItem } from "./item.ts";
+import {
+  type AllowedCall,
+  grantMakersOf,
+  isHold,
+} from "../holds/allowed-call.ts";
+import type { Hold } from "../holds/hold.ts";
+import { severityOfHold } from "../holds/urgency.ts";
 
 /** Only the start of a detail is searched, because the searched text is kept in memory. */
 const SEARCHED_DETAIL = 2000;
+const CALL_KINDS = ["call"];
 
 const filterText = z.string().trim().max(200).optional();
 const listOf = (text = "") =>
@@ -26,7 +35,10 @@ export const deskFilter = z.object({
   agent: filterText.describe("The agent whose calls they are."),
   source: filterText.describe("The source whose findings they are."),
 });
-export type DeskFilter = z.output<typeof deskFilter>;
+export type DeskFilter = z.output<typeof deskFilter> & {
+  /** For a filter that is still being typed: the start of an agent's or a source's name is enough. */
+  byPrefix?: boolean;
+};
 export const FILTERS = deskFilter.keyof().options;
 
 export const isFiltered = (filter: DeskFilter) =>
@@ -41,14 +53,11 @@ export interface Traits {
   source?: string;
 }
 
-const normalised = (...texts: (string | undefined)[]) =>
-  texts.join("\n").normalize("NFKC").toLowerCase();
-
 export function traitsOfFinding({ id, source, key, report }: Finding): Traits {
   const { title, detail, url, severity, kind, agent } = report;
   const start = detail?.slice(0, SEARCHED_DETAIL);
   return {
-    text: normalised(id, title, start, url, source, key),
+    text: searchable([id, title, start, url, source, key]),
     kinds: ["finding"].concat(isQuestion(report) ? "question" : [], kind ?? []),
     severity,
     agent: agent?.toLowerCase(),
@@ -56,19 +65,36 @@ export function traitsOfFinding({ id, source, key, report }: Finding): Traits {
   };
 }
 
-export function traitsOfCall(call: CallItem): Traits {
-  const { id, title, tool, preview, agent, severity } = call;
+export function traitsOfCall(call: Hold | AllowedCall, args: Args): Traits {
+  const { id, headline, agent, requester, account, context, queue } = call;
+  const names = [
+    id,
+    queue?.executionId,
+    toolOf(call),
+    agent,
+    requester,
+    account,
+  ];
   return {
-    text: normalised(id, title, tool, preview, agent),
-    kinds: ["call"],
-    severity,
+    text: searchable([
+      ...names,
+      ...(isHold(call) ? [] : grantMakersOf(call)),
+      headline,
+      context?.slice(0, SEARCHED_DETAIL),
+      textOfArgs(args, call.display),
+    ]),
+    kinds: CALL_KINDS,
+    severity: severityOfHold(call),
     agent: agent.toLowerCase(),
   };
 }
 
 export function matcherOf(filter: DeskFilter): (traits: Traits) => boolean {
-  const terms = normalised(filter.q).matchAll(/["“]([^"”]+)["”]|[^\s"“”]+/g);
-  const words = [...terms].map(([word, phrase]) => phrase ?? word);
+  // A word such as P0 also finds the items of that severity.
+  const words = searchFor(filter.q).map((word) => ({
+    word,
+    asSeverity: word.toUpperCase(),
+  }));
   // Accept plurals too.
   const kinds = listOf(filter.kind).map((kind) =>
     kind.replace(/^(call|finding|question)s$/, "$1"),
@@ -77,10 +103,16 @@ export function matcherOf(filter: DeskFilter): (traits: Traits) => boolean {
   const [agents, sources] = [listOf(filter.agent), listOf(filter.source)];
   const fits = (wanted: unknown[], value: unknown) =>
     wanted.length === 0 || wanted.includes(value);
+  const fitsName = (wanted: string[], name?: string) =>
+    fits(wanted, name) ||
+    (!!filter.byPrefix && wanted.some((start) => name?.startsWith(start)));
   return (one) =>
     fits(severities, one.severity) &&
-    fits(agents, one.agent) &&
-    fits(sources, one.source) &&
+    fitsName(agents, one.agent) &&
+    fitsName(sources, one.source) &&
     one.kinds.some((kind) => fits(kinds, kind)) &&
-    words.every((word) => one.text.includes(word));
+    words.every(
+      ({ word, asSeverity }) =>
+        one.text.includes(word) || one.severity === asSeverity,
+    );
 }

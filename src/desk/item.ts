@@ -1,5 +1,6 @@
 import type { Severity } from "../calls/severity.ts";
 import type { FindingAction, FindingStatus } from "../findings/finding.ts";
+import type { HoldStatus } from "../holds/hold.ts";
 
 export const HOLD_ACTIONS = ["approve", "deny", "undo"] as const;
 export type HoldAction = (typeof HOLD_ACTIONS)[number];
@@ -25,7 +26,7 @@ interface Row {
   /** Why it ranks where it does, besides its severity: `waiting 9d`, `mentions production`. */
   reasons: string[];
   firstSeen: number;
-  /** An unacknowledged P0, or a call that is about to expire. */
+  /** An unacknowledged P0, or a call or a question that an agent waits on. */
   isNow: boolean;
 }
 
@@ -43,6 +44,19 @@ export interface CallItem extends Row {
   isUrgent: boolean;
   /** The batch that it is in. In the row for a whole batch, `id` equals this. */
   batch?: string;
+  /** Set on a call that a search found, and that does not wait for this person. */
+  past?: PastCall;
+}
+
+export interface PastCall {
+  status: HoldStatus;
+  /** Who approved or denied it or, with `isGranted`, whose grant let it run. */
+  by: string[];
+  isGranted: boolean;
+  /** When it was decided or ended, or else when it was held. */
+  at: number;
+  /** False for a call that was allowed as it arrived. */
+  hadCard: boolean;
 }
 
 export interface FindingItem extends Row {
@@ -78,5 +92,8 @@ export interface DeskPage {
   items: Item[];
   total: number;
 }
+
+export const isPastCall = (item: Item) =>
+  item.type === "call" && item.past !== undefined;
 
 export const isHoldId = (id: string) => id.startsWith("c_");

@@ -2,7 +2,7 @@
 // indexed by age within a group of the same weight and audience, and the top of a desk can be found
 // among the oldest few of each group.
 import type { Finding } from "../findings/finding.ts";
-import { fixedFactors, WEIGHTS, weightOf } from "./ranking.ts";
+import { fixedFactors, weightOf } from "./ranking.ts";
 
 export interface RankGroup {
   /** `pressing` is an unacknowledged P0 or P1; `away` is closed or deferred. */
@@ -23,14 +23,6 @@ export function rankGroupOf(finding: Finding): RankGroup {
     state = urgent ? "pressing" : "open";
   if (action === "ack") state = "open";
   return { state, weight: weightOf(fixedFactors(finding)), for: audience };
-}
-
-/** A P1 can weigh the same as a P0, so such a group may hold both. */
-export function mayHoldP0({ state, weight }: RankGroup): boolean {
-  const weights = [1, ...Object.values(WEIGHTS.kinds)]
-    .map((kind) => WEIGHTS.severity.P0 * kind)
-    .flatMap((narrow) => [narrow, narrow * WEIGHTS.blast]);
-  return state === "pressing" && weights.includes(weight);
 }
 
 export function indexOfGroup(group: RankGroup): string {

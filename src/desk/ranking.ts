@@ -1,4 +1,5 @@
 import { type Risk, toolOf } from "../calls/call.ts";
+import type { Severity } from "../calls/severity.ts";
 import type { FindingAction, FindingStatus } from "../findings/finding.ts";
 import {
   type Finding,
@@ -58,13 +59,27 @@ export function byRank(a: Ranked, b: Ranked): number {
   );
 }
 
-type Timed = { isNow?: boolean; timeLeft?: number };
+type Timed = { isNow?: boolean; severity?: Severity; timeLeft?: number };
 
-/** Calls that are about to expire come first, soonest first, and then open P0s. The rest compare equal. */
+/**
+ * Open P0s come first, so that nothing pushes one off the first page, and then the rest of Now. In
+ * each, calls that are about to expire come first, soonest first. The rest compare equal.
+ */
 export function byUrgency(a: Timed, b: Timed): number {
+  const tier = ({ isNow, severity }: Timed) =>
+    isNow ? 1 + Number(severity === "P0") : 0;
   const deadline = ({ timeLeft = Infinity }: Timed) =>
     Math.min(timeLeft, ABOUT_TO_EXPIRE + 1);
-  return Number(!!b.isNow) - Number(!!a.isNow) || deadline(a) - deadline(b);
+  return tier(b) - tier(a) || deadline(a) - deadline(b);
+}
+
+/**
+ * Whether it stands under Now while it is open. Nobody waits on a question that came in a whole run,
+ * but an agent at its max_open does wait.
+ */
+export function isForNow({ present, report }: Finding): boolean {
+  const { severity, posted, agent } = report;
+  return present && (severity === "P0" || Boolean(posted ?? agent));
 }
 
 /**
@@ -130,7 +145,7 @@ export function itemOfFinding(finding: Finding, now: number): FindingItem {
       ...(word ? [`mentions ${word}`] : []),
     ],
     firstSeen,
-    isNow: finding.present && severity === "P0" && status === "open",
+    isNow: isForNow(finding) && status === "open",
     source,
     key,
     detail,
@@ -183,7 +198,7 @@ export function itemOfHold(hold: Hold, now: number): CallItem {
       ...(word ? [`mentions ${word}`] : []),
     ],
     firstSeen,
-    isNow: severity === "P0" || expiresAt - now <= ABOUT_TO_EXPIRE,
+    isNow: true,
     isUrgent: isUrgent(hold),
     agent,
     expiresAt,

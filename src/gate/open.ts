@@ -16,18 +16,22 @@ import { displayFor } from "../policy/route.ts";
 import { holdsMask } from "../secrets/mask.ts";
 import { rejectedTwin, similarRejected } from "./rejections.ts";
 import { programsOf } from "./similarity.ts";
-import type { IncomingCall, Input } from "./state.ts";
+import type { Input } from "./state.ts";
 import { type Judged, toStore } from "./verdict/judge.ts";
 
 /** The part of a request that both holds and allowed calls store, with its secrets masked. */
-export function maskForStorage(request: IncomingCall) {
+export function maskForStorage({ request, policy }: Input) {
   const { call, maskedNames, scope, queue } = request;
   const args = maskArgs(call.args, call);
+  const display = displayFor(policy, call);
   return {
     scope,
     isWhole: holdsMask([maskedNames, args]) ? undefined : (true as const),
     ...maskedNames,
     session: maskOptional(request.session),
+    context: maskAbout(request.context, args),
+    display,
+    headline: headlineText(display, args),
     queue: queue && { ...queue, url: maskOptional(queue.url) },
     args,
   };
@@ -38,18 +42,14 @@ export function openingOf(input: Input) {
   const { request, hold: previous, twins, now } = input;
   const { digest } = request;
   const ruling = rulingOf(input.verdict);
-  const display = displayFor(input.policy, request.call);
-  const { args, ...masked } = maskForStorage(request);
+  const { args, ...masked } = maskForStorage(input);
   const opening: Opening = {
     id: input.newId,
     digest,
     ...masked,
     preview: previewOf(args, ruling.reason.tested),
-    display,
-    headline: headlineText(display, args),
     programs: programsOf(input.policy, { ...request.call, args }),
     acceptsEdits: request.acceptsEdits || undefined,
-    context: maskAbout(request.context, args),
     summary: maskAbout(request.summary, args),
     severity: request.severity,
     ruling,

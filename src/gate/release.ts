@@ -51,10 +51,10 @@ export function releaseHold(
 
 /** Lets a call run that was never held: as a job, under a limit, or under these `grants`. */
 export function recordAllowedCall(input: Input, grants?: Grant[]): Decision {
-  const { request, verdict, now: at, newId: id } = input;
+  const { verdict, now: at, newId: id } = input;
   const { risk, reason, policy } = verdict;
   const { handsOver, ...release } = releaseOf(input);
-  const { args, queue, ...masked } = maskForStorage(request);
+  const { args, queue, ...masked } = maskForStorage(input);
   const grantEnds = grants?.map(({ until }) => until) ?? [];
   const validUntil = Math.min(at + verdict.terms.collectWithin, ...grantEnds);
   const pass: AllowedCall = {

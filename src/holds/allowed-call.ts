@@ -10,9 +10,11 @@ import type { Release } from "./events.ts";
 import type { Hold, QueueJob, StoredVerdict, Use } from "./hold.ts";
 
 /** Text from the agent is masked but not escaped. The arguments are stored apart, like a hold's. */
-export interface AllowedCall extends Omit<Call, "args">, Scoped, Use {
-  id: string;
-  session?: string;
+export interface AllowedCall
+  extends Omit<Call, "args">,
+    Pick<Hold, "id" | "session" | "context" | "display" | "headline">,
+    Scoped,
+    Use {
   ruling: Pick<StoredVerdict, "risk" | "policy"> & { reason: Reason };
   /** The grants that it used, and who made them. Each part of a shell command may use a different one. */
   grants?: { id: string; by: string }[];

@@ -72,7 +72,9 @@ export function answerOfVerdict({ verdict, reason }: Verdict): Answer {
   return { status, reason: reasonText(reason), rule: ruleOf(reason) };
 }
 
-export function titleOf(hold: Hold): string {
+export function titleOf(
+  hold: Pick<Hold, "connector" | "action" | "headline" | "preview" | "edited">,
+): string {
   const { headline, preview } = hold.edited ?? hold;
   if (headline) return `${headline} (${toolOf(hold)})`;
   return preview ? `${toolOf(hold)} (${preview})` : toolOf(hold);

@@ -133,7 +133,7 @@ export function awaitedFor(hold: Hold, team: Team, at: number): string[] {
   return approversOf(hold, team, at).filter((one) => !voters.includes(one));
 }
 
-export function maySee(hold: Hold, team: Team, person: string, at: number) {
+export function maySee(hold: Asked, team: Team, person: string, at: number) {
   return (
     isManager(team, person) ||
     person === hold.requester ||

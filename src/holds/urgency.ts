@@ -4,7 +4,7 @@ import type { Risk } from "../calls/call.ts";
 import { SEVERITIES, type Severity } from "../calls/severity.ts";
 import { MINUTE } from "../time/duration.ts";
 import type { HoldChange } from "./events.ts";
-import type { Hold } from "./hold.ts";
+import type { Hold, StoredVerdict } from "./hold.ts";
 
 export const ABOUT_TO_EXPIRE = 15 * MINUTE;
 
@@ -18,8 +18,14 @@ const isAbove = (one: Severity, other: Severity) =>
   SEVERITIES.indexOf(one) < SEVERITIES.indexOf(other);
 
 /** The rule's severity, unless the call's sender gave a higher one. */
-export function severityOfHold({ ruling, severity }: Hold): Severity {
-  const ofRule = ruling.terms.severity ?? SEVERITY_OF_RISK[ruling.risk];
+export function severityOfHold({
+  ruling,
+  severity,
+}: {
+  ruling: Pick<StoredVerdict, "risk"> & Partial<StoredVerdict>;
+  severity?: Severity;
+}): Severity {
+  const ofRule = ruling.terms?.severity ?? SEVERITY_OF_RISK[ruling.risk];
   return severity && isAbove(severity, ofRule) ? severity : ofRule;
 }
 

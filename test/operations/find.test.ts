@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
+import { additionInput } from "../../src/findings/report.ts";
+import { iso } from "../../src/holds/answer.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
+import { addFinding } from "../../src/operations/findings/report.ts";
 import { MINUTE } from "../../src/time/duration.ts";
-import { connectDesk, useDesks } from "../support/desk.ts";
+import { connectDesk, MAIL, useDesks } from "../support/desk.ts";
 
 const makeDesk = useDesks();
 const titlesOn = async (desk, query, person = "lead") =>
@@ -13,29 +16,52 @@ const heavy = (count) =>
     kind: "irreversible",
   }));
 
-test("a P0 and a call about to expire come first on request, and keep their scores", async () => {
-  const { desk, report, ask, click, clock, pass } = await makeDesk();
-  const { expires_at } = await ask();
-  pass(Date.parse(expires_at) - clock.now - 16 * MINUTE);
+test("a P0 comes first on request, then those who wait, and all keep their scores", async () => {
+  const { desk, agent, report, ask, click, clock, pass } = await makeDesk();
   await report([...heavy(30), { title: "Fire", severity: "P0" }]);
-  const top = { limit: 2, nowFirst: true };
-  expect((await titlesOn(desk, top))[0]).toBe("Fire");
-  expect((await titlesOn(desk, top))[1]).toContain("leak");
+  await report([{ title: "In a run?", options: ["a", "b"] }], {
+    source: "run",
+  });
+  const question = additionInput.parse({ title: "Which logo?", at_once: true });
+  const asked = await addFinding(desk, agent, "design", question);
+  await ask({ ...MAIL, args: { to: "patient" }, risk: "destructive" });
+  const expires_at = iso(clock.now + 20 * MINUTE);
+  for (let n = 0; n < 6; n++)
+    await ask({ ...MAIL, args: { to: `late${n}` }, expires_at });
+  const top = { limit: 10, nowFirst: true };
+  const [fire, patient, late, leak] = ["Fire", "patient", "late", "leak"].map(
+    (word) => expect.stringContaining(word),
+  );
+  const lates = Array(6).fill(late);
+  expect(await titlesOn(desk, top)).toEqual([
+    fire,
+    patient,
+    ...lates,
+    "Which logo?",
+    leak,
+  ]);
+  pass(6 * MINUTE);
+  expect(await titlesOn(desk, top)).toEqual([
+    fire,
+    ...lates,
+    patient,
+    "Which logo?",
+    leak,
+  ]);
 
-  pass(11 * MINUTE);
-  const [call, fire] = (await deskOf(desk, "lead", top)).items;
-  expect([call.type, fire.title]).toEqual(["call", "Fire"]);
+  const { items } = await deskOf(desk, "lead", top);
   const ranked = (await deskOf(desk, "lead", { limit: 50 })).items;
   expect(ranked[0].isNow).toBe(false);
-  expect(ranked).toEqual(expect.arrayContaining([call, fire]));
+  expect(ranked).toEqual(expect.arrayContaining(items));
 
   const paged = [];
-  for (let offset = 0; offset < 35; offset += 5)
+  for (let offset = 0; offset < 45; offset += 5)
     paged.push(...(await titlesOn(desk, { limit: 5, offset, nowFirst: true })));
-  expect([paged.length, new Set(paged).size]).toEqual([32, 32]);
+  expect([paged.length, new Set(paged).size]).toEqual([40, 40]);
 
-  await click("lead", fire.id, "ack");
-  expect(await titlesOn(desk, top)).not.toContain("Fire");
+  await click("lead", items[0].id, "ack");
+  await click("lead", asked.id, "ack");
+  expect((await titlesOn(desk, top)).slice(7)).toEqual([leak, leak, leak]);
 });
 
 test("words and filters narrow a desk, and show nobody another's findings", async () => {
@@ -55,6 +81,9 @@ test("words and filters narrow a desk, and show nobody another's findings", asyn
     [{ q: "CAFE\u0301 leaked" }, ["Leaked KEY"]],
     [{ q: '"key leaked"' }, []],
     [{ q: "key", severity: "p0, high" }, ["Leaked KEY"]],
+    [{ q: "cafe p1" }, ["Leaked KEY"]],
+    [{ agent: "supp" }, []],
+    [{ agent: "supp", byPrefix: true }, [call]],
     [{ q: "gmail" }, [call]],
     [{ kind: "Calls" }, [call]],
     [{ kind: "question,due_date" }, ["Key rotation", "Which logo?"]],

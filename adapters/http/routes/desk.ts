@@ -3,6 +3,7 @@
 import { z } from "zod";
 import { formatShape } from "../../../src/calls/display.ts";
 import { maskText } from "../../../src/calls/masking.ts";
+import { allowedCallCard } from "../../../src/cards/allowed-call.ts";
 import { batchCard, leftOutLine } from "../../../src/cards/batch/card.ts";
 import { cardOf, messageOfCard } from "../../../src/cards/hold/card.ts";
 import { plainText } from "../../../src/cards/message/plain-text.ts";
@@ -34,7 +35,10 @@ import {
   noteOfferRead,
   offersFor,
 } from "../../../src/operations/holds/offers.ts";
-import { readHold } from "../../../src/operations/holds/read.ts";
+import {
+  readAllowedCall,
+  readHold,
+} from "../../../src/operations/holds/read.ts";
 import type { Actor } from "../../../src/team/actor.ts";
 import type { Api } from "../api.ts";
 import {
@@ -56,7 +60,9 @@ const flag = (meaning: string) => z.stringbool().optional().describe(meaning);
 const deskQuery = deskFilter.extend({
   limit: count.min(1).max(10_000).default(50),
   offset: count.min(0).max(1_000_000).default(0),
-  all: flag("Also list closed and deferred findings."),
+  all: flag(
+    "Also list closed and deferred findings and, with a filter, past calls.",
+  ),
   batches: flag("List the calls of a batch as one row."),
   now_first: flag("List items with `now` before the rest."),
 });
@@ -191,9 +197,21 @@ export function deskRoutes(api: Api, context: Context): void {
         await recordQuestionsRead(context, actor, [item]);
         return itemJson(item);
       }
+      const now = context.now();
+      const allowed = await readAllowedCall(context, actor, id);
+      if (allowed) {
+        const { call, args } = allowed;
+        const { blocks } = messageOfCard(allowedCallCard(call, args));
+        return {
+          ...callJson(call, context.url),
+          args,
+          // Here `grant` is what a waiting call offers. The card names the grant that allowed this one.
+          grant: undefined,
+          card: plainText(blocks, now),
+        };
+      }
       const view = await readHold(context, actor, id);
       await noteOfferRead(context, actor, view);
-      const now = context.now();
       const editable = editablePaths(view.hold, view.args);
       const card = plainText(messageOfCard(cardOf(view, now)).blocks, now);
       return {

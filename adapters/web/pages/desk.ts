@@ -3,7 +3,11 @@ import { SEVERITIES } from "../../../src/calls/severity.ts";
 import type { FormValues } from "../../../src/cards/message/form.ts";
 import type { Span } from "../../../src/cards/message/message.ts";
 import { isFiltered } from "../../../src/desk/filter.ts";
-import type { DeskPage, Item } from "../../../src/desk/item.ts";
+import {
+  type DeskPage,
+  type Item,
+  isPastCall,
+} from "../../../src/desk/item.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { type DeskParams, deskPath } from "../paths.ts";
 import {
@@ -132,10 +136,12 @@ function listHtml(visit: Visit, view: DeskView): Content {
     rows.length > 0 &&
     html`<section id="${id}" class="group">${title && html`<h2>${title}</h2>`}<ol class="panel rows">${rows.map(row)}</ol></section>`;
   const urgent = items.filter(({ isNow }) => isNow);
-  const rest = items.filter(({ isNow }) => !isNow);
+  const past = items.filter(isPastCall);
+  const rest = items.filter((item) => !item.isNow && !isPastCall(item));
   return [
     group("now", "Now", urgent),
     group("rest", urgent.length > 0 && "Then, by rank", rest),
+    group("past", "Other calls, newest first", past),
     pagination(visit, view),
   ];
 }

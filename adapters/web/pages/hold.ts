@@ -73,6 +73,22 @@ function headHtml(visit: Visit, block: Part): Content {
 }
 
 /** The controls come after the last argument, so that nobody reaches Approve without passing them all. */
+export function articleHtml(
+  visit: Visit,
+  card: Card,
+  controls?: Content,
+): Html {
+  const section = (title: string, fields: Field[]) =>
+    fields.length > 0 &&
+    html`<section><h2>${title}</h2>${fieldsHtml(visit, fields)}</section>`;
+  return html`<article class="panel card ${card.tone}">
+    <header>${card.head.map((block) => headHtml(visit, block))}</header>
+    ${section("Arguments", card.args)}
+    ${section("In the agent's words", card.claims)}
+    <footer>${controls}<div>${blocksHtml(visit, card.foot)}</div></footer>
+  </article>`;
+}
+
 export function cardHtml(
   visit: Visit,
   { hold, args, offered }: HoldView,
@@ -80,15 +96,7 @@ export function cardHtml(
   controls: Content,
   above?: Content,
 ): Html {
-  const section = (title: string, fields: Field[]) =>
-    fields.length > 0 &&
-    html`<section><h2>${title}</h2>${fieldsHtml(visit, fields)}</section>`;
-  const article = html`<article class="panel card ${card.tone}">
-    <header>${card.head.map((block) => headHtml(visit, block))}</header>
-    ${section("Arguments", card.args)}
-    ${section("In the agent's words", card.claims)}
-    <footer>${controls}<div>${blocksHtml(visit, card.foot)}</div></footer>
-  </article>`;
+  const article = articleHtml(visit, card, controls);
   if (hold.state.status !== "pending")
     return liveCard(article, undefined, decisionSpans(hold));
   const grants = offered && durationButtons(hold, offered);

@@ -6,6 +6,7 @@ import { type FormValues, formOf } from "../../../src/cards/message/form.ts";
 import { brief } from "../../../src/cards/message/message.ts";
 import type { FindingItem, Item } from "../../../src/desk/item.ts";
 import { isClosedOrDeferred } from "../../../src/findings/finding.ts";
+import { ABOUT_TO_EXPIRE } from "../../../src/holds/urgency.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { batchPath, callPath, type DeskParams, deskPath } from "../paths.ts";
 import {
@@ -25,6 +26,12 @@ import { spansHtml, textHtml, timeHtml } from "./spans.ts";
 
 const LONGEST_TEXT = 200;
 
+/** Every call that waits is under Now, so only these are drawn in its colour. */
+const cannotWait = (item: Item) =>
+  item.isNow &&
+  (item.severity === "P0" ||
+    (item.type === "call" && item.timeLeft <= ABOUT_TO_EXPIRE));
+
 function pathOfRow(item: Item, params: DeskParams): string {
   const { id } = item;
   if (item.type === "finding") return deskPath({ ...params, open: id });
@@ -32,14 +39,16 @@ function pathOfRow(item: Item, params: DeskParams): string {
 }
 
 function statusHtml(visit: Visit, item: Item, row: DeskRow): Content {
-  if (item.type === "call") {
+  if (item.type === "call" && !item.past) {
     const expiry = timeHtml(visit, item.expiresAt, "relative");
     return html`<span class="status waiting">Approval needed</span> · <span class="expiry">expires ${expiry}</span> · `;
   }
   if (row.status.length > 0)
     return html`<span class="status">${spansHtml(visit, row.status)}</span> · `;
   return (
-    item.isQuestion && html`<span class="status asking">Question</span> · `
+    item.type === "finding" &&
+    item.isQuestion &&
+    html`<span class="status asking">Question</span> · `
   );
 }
 
@@ -64,7 +73,7 @@ export function rowHtml(
   const buttons =
     finding &&
     html`<div class="buttons quick">${row.actions.map((button) => buttonHtml(visit, finding, button, "row"))}</div>`;
-  return html`<li id="${item.id}" class="row ${item.type}${finding && isClosedOrDeferred(finding.status) && " closed"}${item.isNow && " now"}"${version && html` data-pinned="${version}"`}>
+  return html`<li id="${item.id}" class="row ${item.type}${finding && isClosedOrDeferred(finding.status) && " closed"}${cannotWait(item) && " now"}"${version && html` data-pinned="${version}"`}>
     ${finding && checkbox(finding, isSelected)}
     <span class="severity ${item.severity}" title="Score ${item.score.toFixed(1)}">${item.severity}</span>
     <div class="about">

@@ -1,4 +1,5 @@
 // Reads what the desk page and an item's own page show.
+import { allowedCallCard } from "../../../src/cards/allowed-call.ts";
 import { batchCard } from "../../../src/cards/batch/card.ts";
 import { answerSpans } from "../../../src/cards/desk/row.ts";
 import { cardOf } from "../../../src/cards/hold/card.ts";
@@ -6,7 +7,7 @@ import { decisionSpans } from "../../../src/cards/hold/status-lines.ts";
 import type { ButtonAction } from "../../../src/cards/message/button.ts";
 import type { FormValues } from "../../../src/cards/message/form.ts";
 import { deskFilter } from "../../../src/desk/filter.ts";
-import { type DeskPage, isHoldId } from "../../../src/desk/item.ts";
+import { type DeskPage, isHoldId, isPastCall } from "../../../src/desk/item.ts";
 import { isBatchId, isWaiting } from "../../../src/holds/batch.ts";
 import { reviewBatch } from "../../../src/operations/desk/batch-review.ts";
 import { isUnused } from "../../../src/operations/desk/counts.ts";
@@ -16,14 +17,17 @@ import {
   readReceipt,
 } from "../../../src/operations/desk/receipt.ts";
 import { readBatch } from "../../../src/operations/holds/batches.ts";
-import { readHold } from "../../../src/operations/holds/read.ts";
+import {
+  readAllowedCall,
+  readHold,
+} from "../../../src/operations/holds/read.ts";
 import type { Content } from "../html.ts";
 import { batchHtml } from "../pages/batch.ts";
 import { type DeskView, deskPage, ROWS_ON_A_PAGE } from "../pages/desk.ts";
 import { notice } from "../pages/elements.ts";
 import { findingCard } from "../pages/finding.ts";
 import { itemPage } from "../pages/frame.ts";
-import { holdHtml } from "../pages/hold.ts";
+import { articleHtml, holdHtml, liveCard } from "../pages/hold.ts";
 import { receiptNotice } from "../pages/receipt.ts";
 import {
   afterAnswer,
@@ -52,13 +56,24 @@ async function drawItem(
 ): Promise<{ title: string; card: Content }> {
   const { context, actor } = visit;
   if (isBatchId(id)) {
-    const review = await reviewBatch(context, actor, id, params);
+    const review = await reviewBatch(context, actor, id, {
+      ...params,
+      byPrefix: true,
+    });
     const card = batchHtml(visit, review, refused !== undefined);
     return { title: batchCard(review.batch).notification, card };
   }
   if (id.startsWith("f_")) {
     const item = await readFinding(context, actor, id);
     return { title: "Finding", card: findingCard(visit, item, refused) };
+  }
+  const allowed = await readAllowedCall(context, actor, id);
+  if (allowed) {
+    const card = allowedCallCard(allowed.call, allowed.args);
+    return {
+      title: card.notification,
+      card: liveCard(articleHtml(visit, card), undefined),
+    };
   }
   const view = await readHold(context, actor, id);
   const team = view.team ?? context.config.team;
@@ -89,6 +104,8 @@ async function readRows(
   const rows = await readDesk(visit.context, visit.actor, {
     ...params,
     all: Boolean(params.all),
+    past: Boolean(params.q),
+    byPrefix: true,
     batches: true,
     narrowsBatches: true,
     nowFirst: true,
@@ -133,7 +150,12 @@ export async function drawDesk(
 ) {
   const { page, ...rows } = await readRows(signedIn, asked);
   const ids = rows.items.map(({ id }) => id);
-  const open = next ? (ids.find((id) => id === next) ?? ids[0]) : asked.open;
+  const waiting = rows.items
+    .filter((item) => !isPastCall(item))
+    .map(({ id }) => id);
+  const open = next
+    ? (waiting.find((id) => id === next) ?? waiting[0])
+    : asked.open;
   const params = { ...asked, page, open };
   const address = deskPath(params);
   const returnFields = { desk: deskQuery(params) };
@@ -147,8 +169,8 @@ export async function drawDesk(
 
   async function drawOpenItem(id: string): Promise<Content> {
     // After an answer, the row below opens, or the row above if this was the last.
-    const index = ids.indexOf(id);
-    const next = ids[index + 1] ?? ids[index - 1] ?? "";
+    const index = waiting.indexOf(id);
+    const next = waiting[index + 1] ?? waiting[index - 1] ?? "";
     const inItem = { ...visit, returnFields: { ...returnFields, next } };
     try {
       const { card } = await drawItem(inItem, id, asked, refused);

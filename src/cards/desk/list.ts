@@ -76,7 +76,14 @@ function titleLines(item: Item, row: DeskRow, { maxLength }: RowSize): Line[] {
   const title = brief(row.title, maxLength);
   const detail = row.detail.length > 0 && row.detail;
   if (item.type === "call")
-    return [line(rank, "Held call: ", title, detail && phrase` (${detail})`)];
+    return [
+      line(
+        rank,
+        item.past ? "Call: " : "Held call: ",
+        title,
+        detail && phrase` (${detail})`,
+      ),
+    ];
   return flatten<Line>(
     line(rank, title),
     detail && line("› ", detail),
@@ -89,7 +96,9 @@ function rowBlocks(item: Item, { view, answered }: Listing, size: RowSize) {
   const facts = joined([
     row.status,
     row.facts,
-    item.type === "call" && phrase`expires ${time(item.expiresAt, "relative")}`,
+    item.type === "call" &&
+      !item.past &&
+      phrase`expires ${time(item.expiresAt, "relative")}`,
   ]);
   return flatten<Block>(
     { kind: "divider" },

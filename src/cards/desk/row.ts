@@ -1,10 +1,11 @@
 // What one row of a person's desk says and offers. Chat, the web page and the API only lay it out.
 
-import type { CallItem, FindingItem, Item } from "../../desk/item.ts";
+import type { CallItem, FindingItem, Item, PastCall } from "../../desk/item.ts";
 import { isClosedOrDeferred, OWN_SOURCE } from "../../findings/finding.ts";
 import { optionKey } from "../../findings/question.ts";
 import { shorten } from "../../text/shorten.ts";
 import { formatDuration } from "../../time/duration.ts";
+import { STATUSES } from "../hold/status-lines.ts";
 import type { Button } from "../message/button.ts";
 import {
   brief,
@@ -16,6 +17,7 @@ import {
   untrusted,
   withLocalTimes,
 } from "../message/message.ts";
+import { utcTime } from "../message/plain-text.ts";
 
 export interface DeskRow {
   /** Untrusted text. A call's title is the policy's headline for it, or else its tool. */
@@ -23,7 +25,7 @@ export interface DeskRow {
   titleIsTool?: boolean;
   /** The start of a call's arguments, or of a finding's detail. */
   detail: Span[];
-  /** Who answered a finding and how. Empty while it waits. */
+  /** Who decided a call or answered a finding, and how. Empty while it waits. */
   status: Span[];
   /** The chosen option, the note, the agent or source, and the reasons for its rank. */
   facts: Span[];
@@ -88,29 +90,54 @@ export function findingButtons(item: FindingItem, isManager = true): Button[] {
   );
 }
 
+/** `Approved by cfo`, `Allowed by cfo's grant, and it failed` or `Expired`. */
+function describePast({ status, by, isGranted }: PastCall): string {
+  if (status === "pending") return "Not decided yet";
+  const people = by.join(" and ");
+  if (status === "denied") return `Denied by ${people}`;
+  if (status === "blocked" || status === "expired" || status === "cancelled")
+    return STATUSES[status].words;
+  const approval = isGranted
+    ? `Allowed by a grant of ${people}`
+    : `Approved by ${people}`;
+  const yes = people ? approval : STATUSES.allowed.words;
+  if (status === "lapsed") return `${yes}, but not collected`;
+  return status === "failed" ? `${yes}, but it failed` : yes;
+}
+
 /** The API's `why`, which the terminal prints: `P1 · waiting 2h · write · expires in 4h`. */
 export function whyOf(item: Item): string {
   const parts = [item.severity, ...item.reasons];
-  if (item.type === "call")
+  if (item.type === "call" && item.past)
+    parts.push(describePast(item.past), utcTime(item.past.at));
+  else if (item.type === "call")
     parts.push(`expires in ${formatDuration(item.timeLeft)}`);
   else if (item.status !== "open") parts.push(item.status);
   return parts.join(" · ");
 }
 
 function callRow(item: CallItem, { maxLength }: RowOptions): DeskRow {
-  const { id, tool, preview, agent, reasons } = item;
+  const { id, tool, preview, agent, reasons, past } = item;
   const isBatch = id === item.batch;
   // A batch's calls each have their own headline, so none of them can name the batch.
   const headline = isBatch ? undefined : item.headline;
-  const detail = headline ? tool : preview;
+  // A past call was found by its arguments, which a headline may leave out.
+  const detail = headline && !past ? tool : preview;
   return {
     title: headline || tool,
     titleIsTool: !headline,
     detail: detail ? [brief(detail, maxLength)] : [],
-    status: [],
-    facts: joined([phrase`from ${brief(agent, maxLength)}`, ...reasons]),
+    status: past ? [untrusted(describePast(past))] : [],
+    facts: joined([
+      past && time(past.at),
+      phrase`from ${brief(agent, maxLength)}`,
+      ...reasons,
+    ]),
     options: [],
-    actions: [{ action: isBatch ? "review" : "open", item: id }],
+    actions:
+      past?.hadCard === false
+        ? []
+        : [{ action: isBatch ? "review" : "open", item: id }],
   };
 }
 

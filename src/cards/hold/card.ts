@@ -91,7 +91,11 @@ function notificationOf(hold: Hold, headline?: HeadlinePart[]): string {
     : `${words}: ${headlineNotification(headline)} · ${call}`;
 }
 
-function claimsOf({ summary, context, session }: Hold): Field[] {
+export function claimsOf({
+  summary,
+  context,
+  session,
+}: Pick<Hold, "summary" | "context" | "session">): Field[] {
   const claims = {
     "Agent's summary": summary,
     "Agent's explanation": context,

@@ -1,5 +1,6 @@
 // The sentences on a card that say how a hold stands, how it ended, and what to watch out for.
 
+import type { AllowedCall } from "../../holds/allowed-call.ts";
 import { hasQuorum } from "../../holds/deciders.ts";
 import {
   type Hold,
@@ -201,7 +202,7 @@ export function waitingLine({ hold, deciders, groups }: HoldView): Line {
 }
 
 /** The agent, whom it acts for, and where. */
-export function callerLine(hold: Hold): Line {
+export function callerLine(hold: Hold | AllowedCall): Line {
   const { agent, requester, account, workspace, ruling } = hold;
   const named = (label: string, value?: string) =>
     value !== undefined && [label, code(value)];

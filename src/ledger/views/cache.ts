@@ -58,27 +58,32 @@ function openCache<T, Summary>(
     return (await ledger.isInRedis(from)) ? { ids: [...ids], end } : undefined;
   }
 
-  return coalesce(async () => {
+  return async () => {
     const changes = cursor ? await changesSince(cursor) : undefined;
     const { ids, end } = changes ?? (await reset());
     for (let start = 0; start < ids.length; start += BATCH_SIZE)
       await Promise.all(ids.slice(start, start + BATCH_SIZE).map(refresh));
     cursor = end;
     return summaries;
-  });
+  };
 }
 
 /**
- * Keeps summaries of a view's records in memory, for queries that no index answers. Returns the
- * function that reads them. Each read first catches up with the ledger, so it is never stale. The
- * memory is freed after an hour without a read.
+ * Keeps what `open` reads in memory, for queries that no index answers. Returns the function that
+ * reads it. Each read must first catch up with the ledger, so that it is never stale. The memory is
+ * freed after an hour without a read.
  */
-export function cachedView<T, Summary>(options: CacheOptions<T, Summary>) {
-  type Read = () => Promise<Map<string, Summary>>;
+export function keptInMemory<T>(open: (ledger: Ledger) => () => Promise<T>) {
+  type Read = () => Promise<T>;
   const caches = new LRUCache<Ledger, Read>({ ttl: HOUR, ttlAutopurge: true });
   return (ledger: Ledger) => {
-    const read = caches.get(ledger) ?? openCache(ledger, options);
+    const read = caches.get(ledger) ?? coalesce(open(ledger));
     caches.set(ledger, read);
     return read();
   };
+}
+
+/** Keeps summaries of a view's records in memory. */
+export function cachedView<T, Summary>(options: CacheOptions<T, Summary>) {
+  return keptInMemory((ledger) => openCache(ledger, options));
 }

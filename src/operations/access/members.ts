@@ -24,7 +24,7 @@ import type { Context } from "../context.ts";
 import { asPerson } from "./identify.ts";
 
 /** Who acts or reads. Only a guest needs the other fields, which give their chat account. */
-type Reader = Pick<Act, "person" | "at"> & Partial<Act>;
+export type Reader = Pick<Act, "person" | "at"> & Partial<Act>;
 
 /** The guest behind a chat account that is not in the team file. A browser session is never a guest. */
 export function guestOf({ config }: Context, actor: Actor) {

@@ -5,8 +5,7 @@ import { pMapIterable } from "p-map";
 import { reviewCard } from "../../cards/batch/card.ts";
 import { type Comparison, compare } from "../../cards/batch/comparison.ts";
 import type { Card } from "../../cards/hold/card.ts";
-import { type DeskFilter, matcherOf, traitsOfCall } from "../../desk/filter.ts";
-import { itemOfHold } from "../../desk/ranking.ts";
+import type { DeskFilter } from "../../desk/filter.ts";
 import { type BatchView, isWaiting } from "../../holds/batch.ts";
 import { decidersOf } from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
@@ -20,6 +19,7 @@ import { asPersonOrGuest } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { readBatch } from "../holds/batches.ts";
 import { viewHold } from "../holds/read.ts";
+import { holdsThatFit } from "./find-calls.ts";
 
 /** Calls beyond either limit are left for the next review. */
 const MOST_CALLS = 200;
@@ -77,10 +77,7 @@ export async function reviewBatch(
 ): Promise<Review> {
   const { view: whole, person, team } = await readBatch(context, actor, id);
   const now = context.now();
-  const fits = matcherOf(filter);
-  const fitting = whole.holds.filter((hold) =>
-    fits(traitsOfCall(itemOfHold(hold, now))),
-  );
+  const fitting = await holdsThatFit(context, whole.holds, filter);
   const waiting = fitting.filter(isWaiting);
   const decidable = waiting
     .filter((hold) => decidersOf(hold, team, now).includes(person))

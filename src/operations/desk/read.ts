@@ -1,11 +1,7 @@
 import type { DeskSummary } from "../../desk/digest.ts";
-import {
-  type DeskFilter,
-  isFiltered,
-  matcherOf,
-  traitsOfCall,
-} from "../../desk/filter.ts";
-import type { CallItem, DeskPage } from "../../desk/item.ts";
+import { type DeskFilter, isFiltered } from "../../desk/filter.ts";
+import type { CallItem, DeskPage, Item } from "../../desk/item.ts";
+import { itemOfPastCall } from "../../desk/past-call.ts";
 import {
   indexOfGroup,
   type RankGroup,
@@ -25,24 +21,31 @@ import { awaitedFor, decidersOf } from "../../holds/deciders.ts";
 import {
   DEFERRED,
   findings,
+  holdArgs,
   holds,
   OPEN_HOLDS,
+  readStoredCall,
 } from "../../ledger/views/views.ts";
 import type { Actor } from "../../team/actor.ts";
 import { audienceOf } from "../../team/team.ts";
 import { shortHash } from "../../text/hash.ts";
 import { asPerson } from "../access/identify.ts";
-import { teamSeenBy } from "../access/members.ts";
+import { asPersonOrGuest, guestOf, teamSeenBy } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { findingFor } from "../findings/answer.ts";
 import { batchIdOf } from "../holds/batches.ts";
-import { type Candidate, findingsThatFit, openP0s } from "./search.ts";
+import { holdsThatFit, storedCallsThatFit } from "./find-calls.ts";
+import { type Candidate, findingsForNow, findingsThatFit } from "./search.ts";
+
+const DEFAULT_LIMIT = 20;
 
 interface DeskQuery extends DeskFilter {
   limit?: number;
   offset?: number;
   /** Also closed and deferred findings, after the rest, and holds that the person has voted on. */
   all?: boolean;
+  /** Also the calls that do not wait for the person, newest first, after the rest. `all` with a filter implies it. */
+  past?: boolean;
   /** Show the calls of a batch as one row, unless `all` is set. */
   batches?: boolean;
   /**
@@ -66,8 +69,7 @@ async function heldCalls(
   const peopleOf = all ? decidersOf : awaitedFor;
   return open
     .filter((hold) => asOf(hold, now).state.status === "pending")
-    .filter((hold) => peopleOf(hold, team, now).includes(person))
-    .map((hold) => itemOfHold(hold, now));
+    .filter((hold) => peopleOf(hold, team, now).includes(person));
 }
 
 /** One row for the calls of a batch, which ranks as the highest of them does. */
@@ -79,7 +81,6 @@ function batchItem(batch: string, calls: CallItem[]): CallItem {
     id: batch,
     preview,
     title: `${top.tool} (${preview})`,
-    isNow: calls.some(({ isNow }) => isNow),
     expiresAt: Math.min(...calls.map(({ expiresAt }) => expiresAt)),
     timeLeft: Math.min(...calls.map(({ timeLeft }) => timeLeft)),
   };
@@ -92,7 +93,12 @@ async function callRows(
   query: DeskQuery,
   now: number,
 ) {
-  const calls = await heldCalls(context, person, now, query.all);
+  const held = await heldCalls(context, person, now, query.all);
+  const calls = held.map((hold) => itemOfHold(hold, now));
+  const found = isFiltered(query)
+    ? await holdsThatFit(context, held, query)
+    : held;
+  const foundIds = new Set(found.map(({ id }) => id));
   const batchIds = await Promise.all(
     calls.map(({ id, isUrgent }) =>
       isUrgent ? undefined : batchIdOf(context, id),
@@ -104,17 +110,15 @@ async function callRows(
     if (!byBatch.has(batch)) byBatch.set(batch, []);
     byBatch.get(batch)?.push({ ...call, batch });
   }
-  const fits = matcherOf(query);
-  return [...byBatch].flatMap(([batch, whole]) => {
-    const fitting = isFiltered(query)
-      ? whole.filter((call) => fits(traitsOfCall(call)))
-      : whole;
+  const rows = [...byBatch].flatMap(([batch, whole]) => {
+    const fitting = whole.filter(({ id }) => foundIds.has(id));
     // A batch's id stands for all of its calls, including those that a search left out.
     const isExact = fitting.length === whole.length || query.narrowsBatches;
     const isOneRow =
       query.batches && !query.all && isExact && fitting.length > FIRST_FEW;
     return batch && isOneRow ? [batchItem(batch, fitting)] : fitting;
   });
+  return { rows, foundIds };
 }
 
 /** Findings whose deferral has ended, but which are indexed as deferred until the next tick. */
@@ -153,7 +157,7 @@ async function findingsAtTop(
   const [undeferred, groups, urgent] = await Promise.all([
     endedDeferrals(context, person, now),
     rankGroupsFor(context, person, all),
-    nowFirst ? openP0s(context, person, now) : [],
+    nowFirst ? findingsForNow(context, person, now) : [],
   ]);
   const count = depth + undeferred.length;
   const candidates = new Map<string, Candidate>();
@@ -182,31 +186,49 @@ export async function deskOf(
   person: string,
   query: DeskQuery = {},
 ): Promise<DeskPage> {
-  const { limit = 20, offset = 0, nowFirst } = query;
+  const { limit = DEFAULT_LIMIT, offset = 0, nowFirst } = query;
   const now = context.now();
-  const [calls, found] = await Promise.all([
+  const wantsPast = query.past || (query.all && isFiltered(query));
+  const [{ rows: calls, foundIds }, found, stored] = await Promise.all([
     callRows(context, person, query, now),
     findingsAtTop(context, person, query, offset + limit, now),
+    wantsPast ? storedCallsThatFit(context, { person, at: now }, query) : [],
   ]);
+  const past = stored.filter(({ id }) => !foundIds.has(id));
 
+  const partOf = ({ isPast, isAway }: Candidate) =>
+    isPast ? 2 : Number(!!isAway);
   const order = (a: Candidate, b: Candidate) =>
-    Number(!!a.isAway) - Number(!!b.isAway) ||
+    partOf(a) - partOf(b) ||
+    (a.isPast && b.firstSeen - a.firstSeen) ||
     (nowFirst && byUrgency(a, b)) ||
     byRank(a, b);
-  const candidates = found.candidates.concat(calls);
+  const candidates = found.candidates.concat(calls, past);
   const page = firstInOrder(candidates, offset + limit, order).slice(offset);
   const callsById = new Map(calls.map((call) => [call.id, call]));
   const items = await Promise.all(
-    page.map(async ({ id }) => {
-      if (callsById.has(id)) return callsById.get(id);
-      const finding = await context.ledger.get(findings, id);
-      return finding && itemOfFinding(finding, now);
-    }),
+    page.map((one) => callsById.get(one.id) ?? readItem(context, one, now)),
   );
   return {
     items: items.filter((item) => item !== undefined),
-    total: calls.length + found.total,
+    total: calls.length + found.total + past.length,
   };
+}
+
+async function readItem(
+  { ledger }: Context,
+  { id, isPast }: Candidate,
+  now: number,
+): Promise<Item | undefined> {
+  if (!isPast) {
+    const finding = await ledger.get(findings, id);
+    return finding && itemOfFinding(finding, now);
+  }
+  const [call, args = {}] = await Promise.all([
+    readStoredCall(ledger, id),
+    ledger.get(holdArgs, id),
+  ]);
+  return call && itemOfPastCall(call, args, now);
 }
 
 /** Summarises a whole desk for a digest, without reading every finding. */
@@ -216,7 +238,9 @@ export async function summariseDesk(
 ): Promise<DeskSummary> {
   const now = context.now();
   const unindexed = [
-    ...(await heldCalls(context, person, now)),
+    ...(await heldCalls(context, person, now)).map((hold) =>
+      itemOfHold(hold, now),
+    ),
     ...(await endedDeferrals(context, person, now)),
   ];
   const groups = await rankGroupsFor(context, person);
@@ -240,6 +264,27 @@ export async function readDesk(
 ) {
   const { person } = await asPerson(context, actor);
   return deskOf(context, person, query);
+}
+
+/** Open and past calls that have all the words of `q`. A guest from a chat group has no desk, but may do this. */
+export async function findCalls(
+  context: Context,
+  actor: Actor,
+  query: Pick<DeskQuery, "q" | "limit" | "offset">,
+): Promise<DeskPage> {
+  const filter = { ...query, kind: "call", all: true, nowFirst: true };
+  if (!guestOf(context, actor)) return readDesk(context, actor, filter);
+  const guest = await asPersonOrGuest(context, actor);
+  const found = await storedCallsThatFit(context, guest, filter);
+  const { limit = DEFAULT_LIMIT, offset = 0 } = query;
+  const page = found.slice(offset, offset + limit);
+  const items = await Promise.all(
+    page.map((one) => readItem(context, one, guest.at)),
+  );
+  return {
+    items: items.filter((item) => item !== undefined),
+    total: found.length,
+  };
 }
 
 export async function readFinding(context: Context, actor: Actor, id: string) {

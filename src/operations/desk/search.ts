@@ -1,5 +1,6 @@
-// Search, and the list of open P0s. The rank groups cannot answer either, so each process caches a
+// Search, and the findings under Now. The rank groups cannot answer either, so each process caches a
 // summary of the findings in memory.
+import type { Severity } from "../../calls/severity.ts";
 import {
   type DeskFilter,
   matcherOf,
@@ -8,12 +9,11 @@ import {
 } from "../../desk/filter.ts";
 import {
   indexOfGroup,
-  mayHoldP0,
   rankGroupOf,
   rankGroupsAmong,
 } from "../../desk/rank-groups.ts";
-import { ageFactor } from "../../desk/ranking.ts";
-import type { Finding } from "../../findings/finding.ts";
+import { ageFactor, isForNow } from "../../desk/ranking.ts";
+import { type Finding, statusOf } from "../../findings/finding.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { cachedView } from "../../ledger/views/cache.ts";
 import { findings, findingsOf } from "../../ledger/views/views.ts";
@@ -27,7 +27,10 @@ export interface Candidate {
   firstSeen: number;
   /** It is closed or deferred. */
   isAway?: boolean;
+  /** It is a call that does not wait for this person. */
+  isPast?: boolean;
   isNow?: boolean;
+  severity?: Severity;
   timeLeft?: number;
 }
 
@@ -41,13 +44,10 @@ function summaryOf(finding: Finding) {
     /** The names that it is for, joined into one key. */
     audience: report.for.join("\n"),
     deferredUntil: answer?.until,
+    isForNow: isForNow(finding),
+    isUnanswered: !answer || answer.action === "reopen",
   };
 }
-
-const isOpenP0 = (finding: Finding) =>
-  finding.present &&
-  finding.report.severity === "P0" &&
-  rankGroupOf(finding).state === "pressing";
 
 async function idsIn(ledger: Ledger, indexes: string[]) {
   return (await Promise.all(indexes.map((name) => ledger.ids(name)))).flat();
@@ -63,13 +63,17 @@ const findingsCache = cachedView({
   keep: (finding) => (finding.present ? summaryOf(finding) : undefined),
 });
 
-const openP0sCache = cachedView({
+const nowCache = cachedView({
   view: findings,
   async ids(ledger) {
     const groups = rankGroupsAmong(await ledger.indexNames());
-    return idsIn(ledger, groups.filter(mayHoldP0).map(indexOfGroup));
+    const open = groups.filter(({ state }) => state !== "away");
+    return idsIn(ledger, open.map(indexOfGroup));
   },
-  keep: (finding) => (isOpenP0(finding) ? summaryOf(finding) : undefined),
+  keep: (finding) =>
+    isForNow(finding) && statusOf(finding, 0) === "open"
+      ? summaryOf(finding)
+      : undefined,
 });
 
 function candidatesFor(
@@ -96,9 +100,8 @@ function candidatesFor(
       firstSeen,
       score: group.weight * ageFactor(firstSeen, now),
       isAway: group.state === "away" && !deferralEnded,
-      isNow:
-        traits.severity === "P0" &&
-        (group.state === "pressing" || deferralEnded),
+      isNow: summary.isForNow && (summary.isUnanswered || deferralEnded),
+      severity: traits.severity,
     });
   }
   return found;
@@ -115,7 +118,11 @@ export async function findingsThatFit(
   return candidatesFor(context, person, all, matcherOf(filter), now);
 }
 
-export async function openP0s(context: Context, person: string, now: number) {
-  const all = await openP0sCache(context.ledger);
+export async function findingsForNow(
+  context: Context,
+  person: string,
+  now: number,
+) {
+  const all = await nowCache(context.ledger);
   return candidatesFor(context, person, all, () => true, now);
 }

@@ -124,21 +124,32 @@ export async function listOwnHolds(context: Context, actor: Actor) {
     .filter(isOpen);
 }
 
-/** Reads whichever the id names, a hold or an allowed call, with its masked arguments. */
-export async function readCall(context: Context, actor: Actor, id: string) {
+/** Undefined unless the id names an allowed call that the actor may see. */
+export async function readAllowedCall(
+  context: Context,
+  actor: Actor,
+  id: string,
+) {
   const { ledger } = context;
   const caller = await identify(context, actor);
   const stored =
     caller.kind === "agent" ? await storedIdOf(context, caller, id) : id;
-  const allowed = await ledger.get(allowedCalls, stored);
-  if (allowed && maySeeAllowed(allowed, context.config.team, caller))
-    return { call: allowed, args: await ledger.get(holdArgs, stored) };
+  const call = await ledger.get(allowedCalls, stored);
+  if (!call || !maySeeAllowed(call, context.config.team, caller))
+    return undefined;
+  return { call, args: (await ledger.get(holdArgs, stored)) ?? {} };
+}
+
+/** Reads whichever the id names, a hold or an allowed call, with its masked arguments. */
+export async function readCall(context: Context, actor: Actor, id: string) {
+  const allowed = await readAllowedCall(context, actor, id);
+  if (allowed) return allowed;
   const { hold, args } = await readHold(context, actor, id);
   return { call: hold, args };
 }
 
 /** An allowed call is shown to its agent, its requester, the maker of its grant and the managers. */
-export function maySeeAllowed(
+function maySeeAllowed(
   call: AllowedCall,
   team: Team,
   caller: Agent | { kind: "person"; name: string },
