@@ -5,6 +5,7 @@ import { visible } from "../src/text/visible.ts";
 import { addActCommands } from "./commands/act.ts";
 import { addAskCommand } from "./commands/ask.ts";
 import { addRecordCommands } from "./commands/audit/commands.ts";
+import { addCheckpointCommands } from "./commands/checkpoints.ts";
 import { addDemoCommand } from "./commands/demo/index.ts";
 import { addDigestCommand } from "./commands/digest.ts";
 import { addDoctorCommand } from "./commands/doctor/index.ts";
@@ -38,6 +39,7 @@ const COMMAND_GROUPS = {
     addActCommands,
     addGrantCommands,
     addPauseCommands,
+    addCheckpointCommands,
     addLoginCommand,
   ],
   "Setting up and running the desk:": [

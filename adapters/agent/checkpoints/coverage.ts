@@ -15,6 +15,7 @@ import { LIST_IGNORED } from "./repository.ts";
 import type { Snapshot } from "./save.ts";
 
 const fs = process.getBuiltinModule("node:fs");
+const { join } = process.getBuiltinModule("node:path");
 
 /** Something that a command would delete or overwrite. */
 export interface Loss {
@@ -25,6 +26,8 @@ export interface Loss {
   /** `all` takes ignored files too, as `rm -r` does. With `unignored` the path is a git pathspec, and ignored files stay unless they are tracked. */
   reach: "all" | "unignored";
 }
+
+type Reach = Loss["reach"];
 
 const WILDCARD = /[*?[{(\\]/;
 /** These can match across folders, or start with a dot unseen. */
@@ -39,22 +42,25 @@ function exists(root: string, name: Name): boolean {
 }
 
 /** Matches at least what the shell would. `?` and `[…]` stand for any text, since a character may be several bytes. */
-function patternOf(glob: string): RegExp {
-  const pieces = glob
-    .split(/\[.*\]|[*?]/s)
-    .filter((piece, at, all) => piece || at === 0 || at === all.length - 1);
-  const source = pieces.map((piece) => piece.replace(/\W/g, "\\$&")).join(".*");
-  return new RegExp(`^${glob.startsWith(".") ? "" : "(?!\\.)"}${source}$`, "s");
+function mayMatch(glob: string, name: Name): boolean {
+  if (name.startsWith(".") && !glob.startsWith(".")) return false;
+  const pieces = glob.split(/\[.*\]|[*?]/s);
+  let at = 0;
+  for (const piece of pieces) {
+    at = name.indexOf(piece, at);
+    if (at < 0) return false;
+    at += piece.length;
+  }
+  return name.startsWith(pieces[0] ?? "") && name.endsWith(pieces.at(-1) ?? "");
 }
 
 function expand(root: string, folder: Name, [part, ...rest]: string[]): Name[] {
   if (part === undefined || HARD_GLOB.test(part)) return [folder];
   if (!WILDCARD.test(part)) return expand(root, childOf(folder, part), rest);
   if (!exists(root, `${folder}/`)) return [];
-  const pattern = patternOf(part);
   return fs
     .readdirSync(fileAt(root, folder), "latin1")
-    .filter((child) => pattern.test(child))
+    .filter((child) => mayMatch(part, child))
     .flatMap((child) => expand(root, childOf(folder, child), rest));
 }
 
@@ -87,7 +93,7 @@ function checkerFor(
   const ignored = new Set(listed.map((name) => name.replace(/\/$/, "")));
   const uncovered = unsaved.filter((name) => exists(root, name));
 
-  function canBeLost(name: Name, reach: Loss["reach"]): boolean {
+  function canBeLost(name: Name, reach: Reach): boolean {
     const names = [...foldersAbove(name), name];
     const first = names.findIndex((one) => ignored.has(one));
     if (first < 0 || uncovered.some((one) => isWithin(one, name))) return false;
@@ -96,37 +102,38 @@ function checkerFor(
   }
 
   /** `cp` and `>` write through a symlink, so its target counts too. */
-  function isTargetCovered(name: Name, reach: Loss["reach"], seen: Set<Name>) {
+  function isTargetCovered(name: Name, reach: Reach, seen: Set<Name>) {
     if (!fs.existsSync(fileAt(root, name))) return true;
     const real = fs.realpathSync.native(fileAt(root, name), "latin1");
-    if (!isWithin(real, nameOf(root))) return false;
-    return isCovered(real.slice(nameOf(root).length + 1), reach, seen);
+    return isPathCovered(real, reach, seen);
   }
 
-  function isCovered(
-    name: Name,
-    reach: Loss["reach"],
-    seen: Set<Name>,
-  ): boolean {
-    if (seen.has(name) || canBeLost(name, reach)) return true;
+  function isPathCovered(path: string, reach: Reach, seen: Set<Name>): boolean {
+    const top = nameOf(root);
+    return (
+      isWithin(path, top) && isCovered(path.slice(top.length + 1), reach, seen)
+    );
+  }
+
+  function isCovered(name: Name, reach: Reach, seen: Set<Name>): boolean {
+    if (seen.has(name)) return true;
     seen.add(name);
     const stats = fs.lstatSync(fileAt(root, name));
-    if (stats.isSymbolicLink() && reach === "all")
-      return saved.has(name) && isTargetCovered(name, reach, seen);
+    const isFollowed = stats.isSymbolicLink() && reach === "all";
+    if (isFollowed && !isTargetCovered(name, reach, seen)) return false;
+    if (canBeLost(name, reach)) return true;
     if (!stats.isDirectory()) return saved.has(name);
     return namesIn(root, name)
       .filter((child) => child !== ".git" || reach === "all")
       .every((child) => isCovered(child, reach, seen));
   }
 
-  return (name: Name, reach: Loss["reach"]) => {
+  return (name: Name, reach: Reach) => {
+    // The last part is not resolved, since it may be a symlink that is itself to be deleted.
     const folder = foldersAbove(name).at(-1) ?? "";
     const real = fs.realpathSync.native(fileAt(root, folder), "latin1");
-    if (!isWithin(real, nameOf(root))) return false;
-    const last = name.slice(name.lastIndexOf("/") + 1);
-    const inside = childOf(real.slice(nameOf(root).length + 1), last);
-    if (last === "..") return false;
-    return isCovered(inside.replace(/(^|\/)\.?$/, ""), reach, new Set());
+    const path = join(real, name.slice(name.lastIndexOf("/") + 1));
+    return isPathCovered(path, reach, new Set());
   };
 }
 

@@ -60,7 +60,7 @@ export function git(store: Store, args: string[], options: GitOptions = {}) {
     throw new Refusal("too_large", message);
   }
   const cause = result.stderr?.trim().split("\n").at(-1) || code;
-  const message = `git ${args[0]} failed for the checkpoints (${cause ?? result.signal}). Check that ${store.folder} can be written and has room.`;
+  const message = `git ${args[0]} failed for the checkpoints (${cause ?? result.signal}). Check that ${store.folder} can be written and has room, or delete it to start afresh.`;
   throw new Refusal("unavailable", message);
 }
 

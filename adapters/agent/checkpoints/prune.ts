@@ -55,11 +55,10 @@ export function prune(store: Store, maxBytes = MAX_STORE_BYTES): number {
 }
 
 /** A deleted workspace keeps its store until the checkpoints expire, since they can bring it back. */
-function removeIdleStores(): void {
+function removeIdleStores(own: Store): void {
   for (const name of namesAt(storesFolder())) {
     const folder = join(storesFolder(), name);
-    // Every save that finds a change writes in this folder, and so does the daily pruning.
-    if (!isOlder(folder, MAX_AGE_MS + DAY)) continue;
+    if (folder === own.folder || !isOlder(folder, MAX_AGE_MS + DAY)) continue;
     // A hook that wakes meanwhile must find the whole store or none of it.
     const trash = join(storesFolder(), `trash-${randomId()}`);
     attempt(() => {
@@ -72,8 +71,9 @@ function removeIdleStores(): void {
 export function pruneDaily(store: Store): void {
   const marker = join(store.folder, "pruned");
   if (isOlder(marker, DAY) === false) return;
+  // Making the file anew also dates its folder, which shows that the store is in use.
   remove(marker);
   fs.writeFileSync(marker, "");
   attempt(() => prune(store));
-  removeIdleStores();
+  removeIdleStores(store);
 }

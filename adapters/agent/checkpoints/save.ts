@@ -69,21 +69,19 @@ function isCurrent(store: Store, state: State): boolean {
   );
 }
 
-/** Which files to take out of the index, and which to put in anew. */
+/** Which files to take out of the index, and which to put in anew. `forced` files stay though they are ignored. */
 function plan(
   store: Store,
   index: string,
   forced: Name[],
-  next: Pick<State, "recent" | "repository">,
+  recent: Name[],
+  excludes: string,
 ) {
-  const { excludes } = next.repository;
   const { changed, added } = differences(store, index, excludes);
   if (added.length > MAX_NEW_FILES) {
     const limit = `${MAX_NEW_FILES.toLocaleString("en")} new files`;
-    throw tooMuch(
-      limit,
-      added.map((name) => [name, 1]),
-    );
+    const counts = added.map((name): [Name, number] => [name, 1]);
+    throw tooMuch(limit, counts);
   }
   const listed = gitList(store, [...LIST_IGNORED, "--cached"], {
     index,
@@ -93,7 +91,7 @@ function plan(
   const isWanted = (name: Name) => kept.has(name) || !ignored.has(name);
   const stale = [
     ...changed,
-    ...next.recent,
+    ...recent,
     ...listed.filter((name) => !isWanted(name)),
   ];
   const missing = forced.filter((name) => !ignored.has(name));
@@ -116,20 +114,19 @@ function update(
   if (last) fs.copyFileSync(last.index, draft);
   const repository = readRepository(store, scratch);
   const forced = [...(repository.trackedIgnored ?? []), ...also];
-  const { stale, sizes } = plan(store, draft, forced, {
-    repository,
-    recent: last?.recent ?? [],
-  });
+  const { stale, sizes } = plan(
+    store,
+    draft,
+    forced,
+    last?.recent ?? [],
+    repository.excludes,
+  );
   const bytes = makeRoom(store, last?.bytes ?? prune(store), sizes);
   const names = sizes.map(([name]) => name);
   // Without its old entry, git reads a file whatever its times say.
   gitEach(store, ["update-index", "--force-remove"], stale, draft);
-  gitEach(
-    store,
-    ["update-index", "--add", "--remove", "--replace"],
-    names,
-    draft,
-  );
+  const add = ["update-index", "--add", "--remove", "--replace"];
+  gitEach(store, add, names, draft);
   const tree = git(store, ["write-tree"], { index: draft }).trim();
 
   const modeOf = readModes(store, last);

@@ -36,7 +36,7 @@ export interface Checkpoint extends Contents {
 
 export const storesFolder = () => join(userFolder("state"), "checkpoints");
 
-const realPath = (path: string): string =>
+export const realPath = (path: string): string =>
   attempt(() => fs.realpathSync.native(path)) ??
   join(realPath(dirname(path)), path.slice(dirname(path).length));
 
