@@ -5,6 +5,7 @@ import { visible } from "../src/text/visible.ts";
 import { addActCommands } from "./commands/act.ts";
 import { addAskCommand } from "./commands/ask.ts";
 import { addRecordCommands } from "./commands/audit/commands.ts";
+import { addAwayCommands } from "./commands/away.ts";
 import { addCheckpointCommands } from "./commands/checkpoints.ts";
 import { addDemoCommand } from "./commands/demo/index.ts";
 import { addDigestCommand } from "./commands/digest.ts";
@@ -40,6 +41,7 @@ const COMMAND_GROUPS = {
     addGrantCommands,
     addPauseCommands,
     addCheckpointCommands,
+    addAwayCommands,
     addLoginCommand,
   ],
   "Setting up and running the desk:": [

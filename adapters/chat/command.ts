@@ -5,6 +5,8 @@ export const USAGE: [string, string][] = [
   ["/desk", "what needs you, most urgent first"],
   ["/desk all", "the same, with closed and deferred findings"],
   ["/desk grants", "the grants in force, each with a button to revoke it"],
+  ["/desk away [DAY]", "stop pings until that day, and let your cover decide"],
+  ["/desk back", "end your absence"],
   ["/desk login", "a link that signs you in to the web page"],
   [
     "/desk pause [--agent NAME] [--connector NAME] [--block] [--for 1h]",
@@ -54,9 +56,10 @@ export function readCommand(text: string) {
     .split(/\s+/);
   const name = first.toLowerCase().replace(/^--/, "");
   if (name === "pause")
-    return { name, ...readOptions(name, args, PAUSE) } as const;
+    return { name, options: readOptions(name, args, PAUSE) } as const;
   if (name === "resume")
-    return { name, ...readOptions(name, args, TARGET) } as const;
+    return { name, options: readOptions(name, args, TARGET) } as const;
+  if (name === "away") return { name, words: args.join(" ") } as const;
   return { name: commandWithoutOptions(name, args) } as const;
 }
 
@@ -64,5 +67,5 @@ function commandWithoutOptions(name: string, args: string[]) {
   if (/^grants?$/.test(name)) return "grants";
   if (args.length > 0) return "help";
   if (name === "" || name === "list") return "desk";
-  return name === "all" || name === "login" ? name : "help";
+  return name === "all" || name === "login" || name === "back" ? name : "help";
 }

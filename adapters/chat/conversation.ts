@@ -3,6 +3,8 @@ import type { Button } from "../../src/cards/message/button.ts";
 import { type FormValues, formOf } from "../../src/cards/message/form.ts";
 import type { Fullness } from "../../src/cards/platform.ts";
 import {
+  awayReply,
+  backReply,
   helpMessage,
   pausedReply,
   refusalReply,
@@ -10,6 +12,7 @@ import {
   signInReply,
 } from "../../src/cards/replies.ts";
 import { isHoldId } from "../../src/desk/item.ts";
+import { comeBack, goAway } from "../../src/operations/access/away.ts";
 import { asPerson } from "../../src/operations/access/identify.ts";
 import { signInLink } from "../../src/operations/access/sign-in.ts";
 import type { Context } from "../../src/operations/context.ts";
@@ -63,12 +66,16 @@ async function press(request: ChatRequest, button: Button) {
 
 async function command(request: ChatRequest, text: string) {
   const { context, actor } = request;
-  const { name, ...options } = readCommand(text);
+  const { name, options, words } = readCommand(text);
   switch (name) {
     case "desk":
     case "all":
     case "grants":
       return listPage(request, { name, page: 0 });
+    case "away":
+      return awayReply(await goAway(context, actor, { until: words }));
+    case "back":
+      return backReply(await comeBack(context, actor));
     case "login":
       return signInReply(await signInLink(context, actor));
     case "pause":

@@ -2,6 +2,7 @@
 
 import { callJob, callRequest } from "../../dist/src/calls/request.js";
 import { runInput } from "../../dist/src/findings/report.js";
+import { goAway } from "../../dist/src/operations/access/away.js";
 import { actOnItem } from "../../dist/src/operations/desk/act.js";
 import { reportRun } from "../../dist/src/operations/findings/report.js";
 import {
@@ -123,6 +124,7 @@ export async function playStory(desk) {
   await report(findings, fromNow(-600));
   await act(lead, ids[1], "defer", { until: "30m" });
   await report(findings.slice(0, 2));
+  await goAway(desk, lead, { until: "10m" });
   await pass(11);
   await pass(35);
 

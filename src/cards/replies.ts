@@ -145,6 +145,27 @@ export function resumedReply(result: {
   return line(phrase`${words} Still in force: ${named}`);
 }
 
+/** `wayBack` says how to end the absence on the surface that shows this. */
+export function awayReply(
+  { until, cover }: { until?: number; cover?: string },
+  wayBack: Phrase = phrase` End it with ${code("/desk back")}.`,
+): Line {
+  return line(
+    phrase`You are away${until && phrase` until ${time(until)}`}. `,
+    cover
+      ? phrase`${untrusted(cover)} decides calls in your place.`
+      : "The team file names no cover for you.",
+    " You are pinged only for a P0, or if nobody else can decide.",
+    wayBack,
+  );
+}
+
+export function backReply({ wasAway }: { wasAway: boolean }): Line {
+  return line(
+    wasAway ? "Welcome back. Cards ping you again." : "You were not away.",
+  );
+}
+
 export function signInReply(signIn: { url: string; expiresAt: number }): Line {
   return line(
     link(signIn.url, "Sign in to the desk"),

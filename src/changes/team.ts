@@ -24,7 +24,7 @@ const clock = (minutes: number) =>
   new Date(minutes * 60_000).toISOString().slice(11, 16);
 
 function personSettings(person: Person): Settings {
-  const { name, chatIds, timezone, digest, quiet } = person;
+  const { name, chatIds, timezone, digest, quiet, cover } = person;
   const hours = quiet && `${clock(quiet.from)}-${clock(quiet.to)}`;
   const digests = digest.map(clock).join(" and ") || "off";
   return [
@@ -32,6 +32,7 @@ function personSettings(person: Person): Settings {
     [`${name}'s timezone`, { ...plain(timezone), unset: plain("UTC") }],
     [`${name}'s digest`, { ...plain(digests), unset: plain("09:00") }],
     [`${name}'s quiet hours`, plain(hours)],
+    [`${name}'s cover`, members(cover ? [cover] : [])],
   ];
 }
 

@@ -1,7 +1,7 @@
 // A grant is a narrow allow rule with an end, which a person makes from a held call.
 
 import { type Call, namesOf } from "../calls/call.ts";
-import { approversOf } from "../holds/deciders.ts";
+import { seatsOf } from "../holds/deciders.ts";
 import type { Hold } from "../holds/hold.ts";
 import type { Offer } from "../holds/offer.ts";
 import { allRules, type Policy } from "../policy/policy.ts";
@@ -121,13 +121,13 @@ export function usesOf(grant: Grant, calls: string[], at: number) {
   return isUsedUp ? [...uses, endOf(grant, "count", at)] : uses;
 }
 
-/** Who may make such a grant: the rule's approvers, without anyone that an escalation would add. */
+/** Who may make such a grant: the rule's approvers, without their covers or anyone that an escalation would add. */
 export function grantersOf(
   { requester, terms }: Pick<Grant, "requester" | "terms">,
   team: Team,
 ): string[] {
   const ruling = { terms: { ...terms, escalate: undefined } };
-  return approversOf({ requester, ruling, openedAt: 0 }, team, 0);
+  return seatsOf({ requester, ruling, openedAt: 0 }, team, 0);
 }
 
 /** Whether a person may see a grant and revoke it. */

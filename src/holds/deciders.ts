@@ -1,12 +1,15 @@
 // Who may approve, deny or see a hold. A decider may deny it. An approver is a decider who may also
 // approve it, which a rule can forbid to the person who started the work.
+//
+// Each approver whom the rule names has one seat, and a vote fills one. While someone is away their
+// cover may fill it, so a quorum always takes that many different people in that many different seats.
 
+import { coverOf, withCovers } from "../team/away.ts";
 import {
   areKnownApart,
   type ChatGroup,
   chatGroupsNamed,
 } from "../team/chat-groups.ts";
-import { type Addressee, spareResting } from "../team/quiet.ts";
 import {
   isManager,
   type Person,
@@ -15,7 +18,6 @@ import {
 } from "../team/team.ts";
 import { escalationTime } from "./deadlines.ts";
 import type { Asked, Hold, Vote } from "./hold.ts";
-import { severityOfHold } from "./urgency.ts";
 
 /** The people and groups that the hold's rule names at this time. */
 function namedInRule(hold: Asked, team: Team, at: number): string[] {
@@ -30,7 +32,12 @@ function namedInRule(hold: Asked, team: Team, at: number): string[] {
 
 /** The people who may deny the hold at this time. */
 export function decidersOf(hold: Asked, team: Team, at: number): string[] {
-  return peopleNamed(team, namedInRule(hold, team, at));
+  return withCovers(team, peopleNamed(team, namedInRule(hold, team, at)));
+}
+
+/** The people whom the hold's escalation adds. */
+export function escalatedTo({ ruling }: Asked, team: Team): string[] {
+  return withCovers(team, peopleNamed(team, ruling.terms.escalate?.to ?? []));
 }
 
 /** The chat groups whose members may decide any of these holds at this time. */
@@ -117,9 +124,50 @@ export function isBarred(hold: Asked, team: Team, name: string): boolean {
   return isRequester(hold, team, name) || mayBeRequester(hold, team, name);
 }
 
+/** The people who may approve the hold in their own right. A barred requester has no seat, so their cover gets none. */
+export function seatsOf(hold: Asked, team: Team, at: number): string[] {
+  const named = peopleNamed(team, namedInRule(hold, team, at));
+  return named.filter((one) => !isBarred(hold, team, one));
+}
+
 /** The people who may approve the hold at this time. */
 export function approversOf(hold: Asked, team: Team, at: number): string[] {
-  return decidersOf(hold, team, at).filter((one) => !isBarred(hold, team, one));
+  const people = withCovers(team, seatsOf(hold, team, at));
+  return people.filter((one) => !isBarred(hold, team, one));
+}
+
+/** The first of the seats that this person may fill: their own, or else that of someone whom they cover for. */
+function seatAmong(seats: string[], team: Team, person: string) {
+  if (seats.includes(person)) return person;
+  return seats.find((seat) => coverOf(team, seat) === person);
+}
+
+/** The seat that an approver's vote would fill. Undefined if each that they may fill has its vote. */
+export function freeSeatOf(hold: Hold, team: Team, person: string, at: number) {
+  const filled = hold.votes.map((vote) => vote.covers ?? vote.person);
+  const free = seatsOf(hold, team, at).filter((one) => !filled.includes(one));
+  return seatAmong(free, team, person);
+}
+
+/** In whose place a decider would deny the hold. That is their own if the rule names them. */
+export function placeOfDenier(
+  hold: Asked,
+  team: Team,
+  person: string,
+  at: number,
+) {
+  const named = peopleNamed(team, namedInRule(hold, team, at));
+  return seatAmong(named, team, person);
+}
+
+/** A cover's vote outlasts the absence, but not the line of the team file that made them the cover. */
+export function stillCounts(vote: Vote, hold: Asked, team: Team): boolean {
+  const { person, covers, at } = vote;
+  if (covers && team.people.get(covers)?.cover !== person) return false;
+  return (
+    seatsOf(hold, team, at).includes(covers ?? person) &&
+    !isBarred(hold, team, person)
+  );
 }
 
 /** A pending hold can have enough votes if its quorum was lowered. It still needs one more press to be approved. */
@@ -129,14 +177,28 @@ export function hasQuorum({ state, votes, ruling }: Hold): boolean {
 
 /** The approvers that the hold is waiting for: those who have not voted or, once it has its quorum, all of them. */
 export function awaitedFor(hold: Hold, team: Team, at: number): string[] {
-  const voters = hasQuorum(hold) ? [] : hold.votes.map((vote) => vote.person);
-  return approversOf(hold, team, at).filter((one) => !voters.includes(one));
+  const approvers = approversOf(hold, team, at);
+  if (hold.votes.length === 0) return approvers;
+  return approvers.filter((one) =>
+    hold.votes.some(({ person }) => person === one)
+      ? hasQuorum(hold)
+      : freeSeatOf(hold, team, one, at),
+  );
 }
 
-export function maySee(hold: Asked, team: Team, person: string, at: number) {
+/** Someone who voted as a cover can still see what they voted on. */
+export function maySee(
+  hold: Asked | Hold,
+  team: Team,
+  person: string,
+  at: number,
+) {
+  const { state, votes = [] }: Partial<Hold> = "state" in hold ? hold : {};
+  const cast = state?.status === "denied" ? [state.denial] : votes;
   return (
     isManager(team, person) ||
     person === hold.requester ||
+    cast.some((vote) => vote.covers && vote.person === person) ||
     decidersOf(hold, team, at).includes(person)
   );
 }
@@ -160,7 +222,7 @@ export function hasSameReaders(earlier: Hold, later: Hold, team: Team) {
 
 /** The most votes that a hold can get. A guest's vote counts only together with votes from the guest's own platform. */
 function mostVotes(hold: Asked, team: Team, at: number): number {
-  const people = approversOf(hold, team, at).flatMap(
+  const people = seatsOf(hold, team, at).flatMap(
     (name) => team.people.get(name) ?? [],
   );
   const platforms = new Set(people.flatMap((one) => Object.keys(one.chatIds)));
@@ -190,32 +252,4 @@ export function describeMissingApprovers(
   return barsSomeone
     ? `${sentence} It bars the requester, and anyone who may be the requester.`
     : sentence;
-}
-
-/** The approvers that the hold is waiting for, of whom a P0 spares none. */
-export function addresseesOf(hold: Hold, team: Team, at: number): Addressee[] {
-  const people = awaitedFor(hold, team, at).flatMap(
-    (name) => team.people.get(name) ?? [],
-  );
-  if (severityOfHold(hold) === "P0") return people;
-  const hasGroup = chatGroupsOf([hold], team, at).length > 0;
-  const missing = Math.max(hold.ruling.terms.quorum - hold.votes.length, 1);
-  return spareResting(people, hasGroup ? 0 : missing, at);
-}
-
-/** The people and the chat groups that a card lists as able to approve any of these holds. */
-export function approversToShow(holds: Hold[], team: Team, at: number) {
-  const names = new Set(holds.flatMap((hold) => approversOf(hold, team, at)));
-  const notified = new Set(
-    holds
-      .flatMap((hold) => addresseesOf(hold, team, at))
-      .flatMap(({ name, isSpared }) => (isSpared ? [] : name)),
-  );
-  const deciders = [...names]
-    .flatMap((name) => team.people.get(name) ?? [])
-    .map(
-      (one): Addressee =>
-        notified.has(one.name) ? one : { ...one, isSpared: true },
-    );
-  return { deciders, groups: chatGroupsOf(holds, team, at) };
 }

@@ -42,10 +42,13 @@ export type HoldChange =
   | { type: "hold.edited"; edited: Edited; rule: string; policy: string }
   /** A person took back their own vote. The other votes stay, and the hold is pending. */
   | { type: "hold.withdrawn"; by: Act }
-  | ({ type: "hold.approved"; by: string[]; isEdited?: true } & Omit<
-      Approval,
-      "at"
-    >)
+  /** `covered` are the people in whose place some of `by` voted. */
+  | ({
+      type: "hold.approved";
+      by: string[];
+      covered?: string[];
+      isEdited?: true;
+    } & Omit<Approval, "at">)
   | ({ type: "hold.denied" } & Cast)
   /** Only these votes still count, and the hold is pending. */
   | { type: "hold.recounted"; votes: Vote[]; afterUndo?: boolean }

@@ -14,6 +14,8 @@ export interface Vote extends Act {
   reason?: string;
   /** Set if the person could vote only as a member of this chat group. */
   through?: Membership;
+  /** Set if they voted in the place of this person, who was away. */
+  covers?: string;
 }
 
 export interface Approval {
@@ -162,7 +164,7 @@ export interface Opening extends Omit<Call, "args"> {
 /** What the approver changed. It is dropped if their approval is taken back. */
 export interface Edited
   extends Pick<Opening, "preview" | "headline" | "digest"> {
-  by: Act;
+  by: Omit<Vote, "reason">;
   edits: Edit[];
 }
 

@@ -5,7 +5,7 @@ import type { Reason } from "../policy/verdict.ts";
 import { isStillAuthorised } from "../team/actor.ts";
 import type { Team } from "../team/team.ts";
 import { timeOut } from "./deadlines.ts";
-import { approversOf, possibleDoubleVote } from "./deciders.ts";
+import { possibleDoubleVote, stillCounts } from "./deciders.ts";
 import { applyChanges, type HoldChange } from "./events.ts";
 import { type Hold, isOpen, outcomeOf, type StoredVerdict } from "./hold.ts";
 import { type Pauses, pauseSince } from "./pauses.ts";
@@ -15,7 +15,7 @@ import { missedRewind } from "./rewind.ts";
 /** Everything outside a hold that a decision about it depends on, as read at one time. */
 export interface Snapshot {
   now: number;
-  /** Includes the members of chat groups who have voted on the hold or are about to. */
+  /** Says who is away, and includes the members of chat groups who have voted on the hold or are about to. */
   team: Team;
   pauses: Pauses;
   /** Which of the tokens behind the hold's votes are revoked. */
@@ -66,7 +66,7 @@ function recount(hold: Hold, snapshot: Snapshot): HoldChange | undefined {
   const entitled = hold.votes.filter(
     (vote) =>
       isStillAuthorised(vote, team, revokedTokens) &&
-      approversOf(hold, team, vote.at).includes(vote.person),
+      stillCounts(vote, hold, team),
   );
   const votes = entitled.filter(
     ({ person }, index) =>

@@ -6,8 +6,10 @@ import { isManager, type Team } from "../team/team.ts";
 import {
   approversOf,
   decidersOf,
+  freeSeatOf,
   isBarred,
   mayBeRequester,
+  placeOfDenier,
   possibleDoubleVote,
   whomToAsk,
 } from "./deciders.ts";
@@ -79,12 +81,16 @@ function isCurrentRound(hold: Hold, round: number | undefined): boolean {
 
 const UNDO_FIRST =
   "Until the agent collects the approval, whoever gave it, or a manager, can undo it.";
+const SEAT_FILLED =
+  "A person and their cover share one vote, and it has been given. This call needs someone else's approval.";
 const STALE_VOTE =
   "That button is from before this call was reopened. Use the current card.";
 const STALE_UNDO =
   "That button is for an earlier decision. Use the current card.";
 
-function cast({ ruling }: Hold, vote: Vote): Cast {
+/** `seat` is the person in whose place the vote is cast, who may be the voter. */
+function cast({ ruling }: Hold, given: Vote, seat?: string): Cast {
+  const vote = { ...given, covers: seat === given.person ? undefined : seat };
   return { vote, rule: ruling.reason.rule, policy: ruling.policy };
 }
 
@@ -154,16 +160,24 @@ export function approve(
   }
 
   const changes: HoldChange[] = [];
-  const by = hold.votes.map(({ person }) => person);
-  if (!by.includes(vote.person)) {
-    by.push(vote.person);
-    changes.push({ type: "hold.voted", ...cast(hold, vote) });
+  const votes = [...hold.votes];
+  if (!hasVoted(hold, vote.person)) {
+    const seat = freeSeatOf(hold, snapshot.team, vote.person, now);
+    if (!seat) return new Refusal("conflict", SEAT_FILLED);
+    const voted = cast(hold, vote, seat);
+    votes.push(voted.vote);
+    changes.push({ type: "hold.voted", ...voted });
   }
   const { quorum, collectWithin } = hold.ruling.terms;
-  if (by.length >= quorum) {
-    const validUntil = now + collectWithin;
-    const pausesSeen = pauses.made;
-    changes.push({ type: "hold.approved", by, validUntil, pausesSeen });
+  if (votes.length >= quorum) {
+    const covered = votes.flatMap(({ covers }) => covers ?? []);
+    changes.push({
+      type: "hold.approved",
+      by: votes.map(({ person }) => person),
+      covered: covered.length > 0 ? covered : undefined,
+      validUntil: now + collectWithin,
+      pausesSeen: pauses.made,
+    });
   }
   return changes;
 }
@@ -185,7 +199,9 @@ export function deny(
   snapshot: Snapshot,
 ): HoldChange[] | Refusal {
   const refusal = checkVote(hold, vote.person, "deny", round, snapshot);
-  return refusal ?? [{ type: "hold.denied", ...cast(hold, vote) }];
+  if (refusal) return refusal;
+  const place = placeOfDenier(hold, snapshot.team, vote.person, snapshot.now);
+  return [{ type: "hold.denied", ...cast(hold, vote, place) }];
 }
 
 export function mayUndo(hold: Hold, team: Team, person: string): boolean {
@@ -259,6 +275,7 @@ export function undo(
 ): HoldChange[] | Refusal {
   const hasSay =
     isManager(team, by.person) ||
+    hasVoted(hold, by.person) ||
     decidersOf(hold, team, now).includes(by.person);
   if (hold.state.status === "pending" && hasSay)
     return withdraw(hold, by, round);

@@ -10,6 +10,7 @@ import type { PauseEvent } from "../holds/pauses.ts";
 import type { RewindEvent } from "../holds/rewind.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import type { Proof } from "../team/actor.ts";
+import type { AbsenceEvent } from "../team/away.ts";
 import type { TokenEvent } from "../team/tokens.ts";
 
 /**
@@ -70,6 +71,7 @@ export type LedgerEvent =
   | PauseEvent
   | RewindEvent
   | TokenEvent
+  | AbsenceEvent
   | NoticeEvent
   | SourceEvent
   | ConfigEvent

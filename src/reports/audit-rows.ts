@@ -91,7 +91,8 @@ function fieldsOf(event: LedgerEvent): Fields | undefined {
     case "hold.voted":
     case "hold.denied": {
       const { vote, rule, policy } = event;
-      return { ...actorFields(vote), rule, policy };
+      const detail = vote.covers && `as cover for ${vote.covers}`;
+      return { ...actorFields(vote), rule, policy, detail };
     }
     case "hold.edited": {
       const { edited, rule, policy } = event;
@@ -102,7 +103,11 @@ function fieldsOf(event: LedgerEvent): Fields | undefined {
       // The grant's maker never saw this call, so only the row for the grant's use names them.
       return event.under
         ? { grant: event.under, detail: "released by a grant" }
-        : { person: event.by.join(", ") };
+        : {
+            person: event.by.join(", "),
+            detail:
+              event.covered && `with cover for ${event.covered.join(", ")}`,
+          };
     case "hold.reopened":
       return {
         event: event.cause === "undo" ? "undone" : `voided_by_${event.cause}`,
@@ -155,6 +160,14 @@ function fieldsOf(event: LedgerEvent): Fields | undefined {
       const detail = `pause ${event.number}`;
       return { event: "resumed", ...actorFields(event.by), detail };
     }
+    case "person.away": {
+      const { by, person, until, cover } = event;
+      const end = until ? `until ${iso(until)}` : "until they are back";
+      const detail = `${end}, ${cover ? `covered by ${cover}` : "with no cover"}`;
+      return { event: "away", ...actorFields(by), person, detail };
+    }
+    case "person.back":
+      return { event: "back", ...actorFields(event.by), person: event.person };
     case "history.rewound": {
       const { since } = event.rewind;
       const span = since ? `since ${iso(since)}` : "before this";

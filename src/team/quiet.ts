@@ -12,20 +12,33 @@ export function atMinutes(day: DateTime, minutes: number): DateTime {
 export interface Addressee extends Person {
   /** Set if the card must not notify them. */
   isSpared?: true;
+  /** Whose place they take. */
+  covers?: string;
 }
 
-/** Marks those who are in quiet hours as spared, unless that would leave fewer than `needed` to notify. */
+/**
+ * Marks those who are away or in quiet hours as spared. If that would leave fewer than `needed` to
+ * notify, it spares only those who are away, or else nobody.
+ */
 export function spareResting(
   people: Person[],
   needed: number,
   now: number,
 ): Addressee[] {
-  const isResting = (person: Person) => quietUntil(person, now) !== undefined;
-  const reached = people.filter((one) => hasChat(one) && !isResting(one));
-  if (reached.length < needed) return people;
+  const away = people.filter((one) => one.away);
+  const resting = people.filter((one) => one.away || quietUntil(one, now));
+  const leavesEnough = (spared: Person[]) =>
+    people.filter((one) => hasChat(one) && !spared.includes(one)).length >=
+    needed;
+  const spared = [resting, away].find(leavesEnough) ?? [];
   return people.map((one) =>
-    isResting(one) ? { ...one, isSpared: true } : one,
+    spared.includes(one) ? { ...one, isSpared: true } : one,
   );
+}
+
+/** A DM waits for the end of quiet hours, but one for someone who is away and not needed is never sent. */
+export function isLeftAlone({ away, isSpared }: Addressee): boolean {
+  return Boolean(away && isSpared);
 }
 
 /**

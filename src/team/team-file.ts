@@ -40,13 +40,14 @@ function readChatIds(
 function readPeople(section: Field | undefined, platforms: PlatformKeys[]) {
   const names = platforms.map(({ name }) => name);
   const owners = new Map<string, string>();
-  return readNamed<Person>(section, (field, name) => {
+  const covers = new Map<Person, Field>();
+  const people = readNamed(section, (field, name) => {
     if (name === "managers") {
       throw field.refusal(
         "managers cannot be a person. Is it indented too far?",
       );
     }
-    const keys = field.keys([...names, "timezone", "digest", "quiet"]);
+    const keys = field.keys([...names, "timezone", "digest", "quiet", "cover"]);
     const chatIds = readChatIds(platforms, keys, "member");
     for (const [platform, id] of Object.entries(chatIds)) {
       const owner = owners.get(id);
@@ -57,14 +58,27 @@ function readPeople(section: Field | undefined, platforms: PlatformKeys[]) {
       }
       owners.set(id, name);
     }
-    return {
+    const person: Person = {
       name,
       chatIds,
       timezone: keys.timezone ? readTimezone(keys.timezone) : "UTC",
       digest: keys.digest ? readDigest(keys.digest) : [NINE_IN_THE_MORNING],
       quiet: keys.quiet && readQuiet(keys.quiet),
     };
+    if (keys.cover) covers.set(person, keys.cover);
+    return person;
   });
+  // A cover may be listed after the person whom they cover for.
+  for (const [person, field] of covers)
+    person.cover = readCover(field, person, people);
+  return people;
+}
+
+function readCover(field: Field, { name }: Person, people: Team["people"]) {
+  const [cover, ...more] = readMembers(field, people);
+  if (more.length > 0) throw field.refusal("cover takes one person. Keep one.");
+  if (cover !== name) return cover;
+  throw field.refusal(`${name} cannot be their own cover. Name someone else.`);
 }
 
 function readMembers(

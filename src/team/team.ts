@@ -10,6 +10,10 @@ export interface Person {
   digest: number[];
   /** Minutes after local midnight; `from` is larger than `to` when the hours span midnight. */
   quiet?: { from: number; to: number };
+  /** Who decides calls in their place while they are away. */
+  cover?: string;
+  /** Set by `withAbsences`, and never on the team as its file gives it. */
+  away?: { until?: number };
   /** Set for a member of a chat group who is not in the team file. */
   isGuest?: true;
 }

@@ -1,4 +1,4 @@
-import { DateTime } from "luxon";
+import { DateTime, Info } from "luxon";
 import { Refusal } from "../refusal.ts";
 import { DAY, parseDuration } from "./duration.ts";
 
@@ -44,10 +44,21 @@ function readDate(given: string, field: string, zone: string): DateTime {
   return date ?? refuse("is not a date. Write it like 2027-01-15, or 3d.");
 }
 
-/** When a deferral ends: the start of a day in the person's zone, or some hours from now. */
+const WEEKDAYS = Info.weekdays("long", { locale: "en" });
+
+/** How far off `tomorrow` or the next such weekday is. A weekday may be cut to three letters or more. */
+function spanToNamedDay(text: string, today: DateTime): number | undefined {
+  const word = text.trim().toLowerCase();
+  if (word === "tomorrow") return DAY;
+  const index = WEEKDAYS.findIndex((day) => day.toLowerCase().startsWith(word));
+  if (index < 0 || word.length < 3) return undefined;
+  return (((index + 7 - today.weekday) % 7) + 1) * DAY;
+}
+
+/** When a deferral or an absence ends: the start of a day in the person's zone, or some hours from now. */
 export function readUntil(text: string, zone: string, now: number): number {
-  const span = /^tomorrow$/i.test(text.trim()) ? DAY : parseDuration(text);
   const local = DateTime.fromMillis(now, { zone });
+  const span = spanToNamedDay(text, local) ?? parseDuration(text);
   const isInDays = !/\d *[hms]/i.test(text);
   let until: DateTime;
   if (span === undefined) until = readDate(text, "until", zone);
@@ -58,7 +69,7 @@ export function readUntil(text: string, zone: string, now: number): number {
   const problem =
     ahead <= 0
       ? "is not in the future. Give a later day."
-      : "is too far away. Leave it out to defer indefinitely.";
+      : "is too far away. Leave it out to set no end.";
   throw new Refusal("invalid", `until ${JSON.stringify(text)} ${problem}`);
 }
 

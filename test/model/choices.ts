@@ -110,9 +110,10 @@ export class Choices {
     );
     const hold = this.recent(fitting);
     if (!hold) return undefined;
-    const deciders = model
-      .decidersOf(hold.rule ?? RULES.ask, hold.call)
-      .filter((person) => person !== undefined);
+    const deciders = PEOPLE.filter(
+      (one) =>
+        model.placesToDeny(one, hold.rule ?? RULES.ask, hold.call).length > 0,
+    );
     const isStale = hold.staleRound && this.odds(0.2);
     return {
       ...this.target(model, hold),

@@ -41,6 +41,7 @@ function fate(choose: Choices, call: Call): Step[] {
     [deny, undo],
     [{ kind: "lose history", late: choose.odds(0.4) }, { kind: "settle" }],
     [edit, choose.ask(call, { acceptsEdits: true })],
+    [edit],
     [approve, { ...approve, person: "cfo" }, { ...undo, how: "own" }],
   ]);
 }
@@ -76,13 +77,14 @@ export function meetings(choose: Choices, model: Model): Move[] {
     const call = choose.newCall();
     if (!model.ruleFor(call).grant) return undefined;
     const other = { ...call, subject: (call.subject + 1) % 4 };
+    const undo = { kind: "undo", call: other, person: MANAGER } as const;
     const interrupt = [{ kind: "cancel", call } as const, choose.ask(call)];
     return [
       choose.ask(call, { acceptsEdits: true }),
       ...fate(choose, call),
       choose.ask(other),
       { kind: "grant", call: other, person: MANAGER, minutes: 480 },
-      ...choose.pick([[], interrupt, [...interrupt, ...interrupt]]),
+      ...choose.pick([[], interrupt, [...interrupt, ...interrupt], [undo]]),
       choose.ask({ ...call, wording: choose.pick([call.wording, 1]) }),
     ];
   };

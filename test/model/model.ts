@@ -3,6 +3,7 @@ import type { PauseStep, Target } from "./steps.ts";
 import {
   CALLERS,
   type Call,
+  COVERS,
   FINANCE_GROUPS,
   fitsLimit,
   HOLD_TTL,
@@ -23,6 +24,8 @@ export interface Deed {
   event: string;
   person?: string;
   call?: Call;
+  /** In whose place the person acted. */
+  covers?: string;
 }
 
 export interface Hold {
@@ -35,6 +38,8 @@ export interface Hold {
   status: string;
   /** Who approved it, or who denied it. */
   people: string[];
+  /** For each person who last voted as a cover, in whose place. */
+  places: Record<string, string | undefined>;
   /** The votes that it had when it was denied. */
   votesBeforeDenial?: string[];
   decidedAt: number;
@@ -115,6 +120,9 @@ export class Model {
   now: number;
   policy: Policy;
   finance = FINANCE_GROUPS[0];
+  covers = COVERS[0];
+  /** Until when each person is away. */
+  readonly away = new Map<string, number>();
   pauses: (PauseStep & { until: number })[] = [];
   isHistoryLost = false;
   /** Something has happened that cards follow only when the service reviews its holds. */
@@ -183,10 +191,40 @@ export class Model {
     return rule.isForFinance ? this.finance : [MANAGER, requester];
   }
 
+  #isBarred(person: string, rule: Rule, call: Call) {
+    return rule.barsRequester && person === CALLERS[call.caller].requester;
+  }
+
+  /** In their own right. */
   mayApprove(person: string, rule: Rule, call: Call): boolean {
-    if (rule.barsRequester && person === CALLERS[call.caller].requester)
-      return false;
+    if (this.#isBarred(person, rule, call)) return false;
     return this.decidersOf(rule, call).includes(person);
+  }
+
+  /** The deciders for whom this person may deny now, beginning with themselves. */
+  placesToDeny(person: string, rule: Rule, call: Call): string[] {
+    const deciders = this.decidersOf(rule, call).flatMap((one) => one ?? []);
+    const covered = deciders.filter(
+      (one) =>
+        this.covers[one] === person && this.now < (this.away.get(one) ?? 0),
+    );
+    return deciders.includes(person) ? [person, ...covered] : covered;
+  }
+
+  placesToApprove(person: string, rule: Rule, call: Call): string[] {
+    if (this.#isBarred(person, rule, call)) return [];
+    return this.placesToDeny(person, rule, call).filter((one) =>
+      this.mayApprove(one, rule, call),
+    );
+  }
+
+  /** Whether their vote on the hold counts under this rule, whoever is away by now. */
+  stillCounts(person: string, { places }: Hold, rule: Rule, call: Call) {
+    const place = places[person] ?? person;
+    if (place !== person && this.covers[place] !== person) return false;
+    return (
+      !this.#isBarred(person, rule, call) && this.mayApprove(place, rule, call)
+    );
   }
 
   /** Whether this person's yes alone is enough for a call that they have edited. */
@@ -195,7 +233,9 @@ export class Model {
     if (rule.verdict === "allow" && (!hold.job || hold.acceptsAllow))
       return true;
     if (rule.verdict === "block" || rule.needsTwo) return false;
-    return this.mayApprove(person, rule, edited);
+    if (hold.edited && this.stillCounts(person, hold, rule, edited))
+      return true;
+    return this.placesToApprove(person, rule, edited).length > 0;
   }
 
   open(id: string, call: Call, more: Partial<Hold>): Hold {
@@ -205,6 +245,7 @@ export class Model {
       openedAt: this.now,
       status: "pending",
       people: [],
+      places: {},
       decidedAt: 0,
       validUntil: 0,
       rule: this.ruleFor(call, more),
@@ -365,7 +406,7 @@ export class Model {
       this.reopen(hold, []);
     if (!rule) return;
     const standing = hold.people.filter((one) =>
-      this.mayApprove(one, rule, call),
+      this.stillCounts(one, hold, rule, call),
     );
     const needed = hold.edited ? 1 : quorumOf(rule);
     if (hold.status === "pending" || standing.length < needed)

@@ -11,7 +11,14 @@ import {
 import { meetings, retry, setback } from "./meetings.ts";
 import type { Model } from "./model.ts";
 import type { Job, Step } from "./steps.ts";
-import { type Call, FINANCE_GROUPS, MANAGER, RULES } from "./world.ts";
+import {
+  type Call,
+  COVERS,
+  FINANCE_GROUPS,
+  MANAGER,
+  PEOPLE,
+  RULES,
+} from "./world.ts";
 
 const WAITS = [1, 4, 6, 6, 14, 16, 16, 16, 61, 121, 241];
 const QUESTIONS = ["Drop STAGING?", "Drop PRODUCTION?"];
@@ -30,6 +37,7 @@ export function chooseMoves(choose: Choices, model: Model): Move[] {
     ...some(0.5, undoMoves(choose, model)),
     ...some(0.5, interruptions(choose, model)),
     ...some(0.4, fileEdits(choose)),
+    ...some("isForFinance" in first ? 0.7 : 0.2, coverMoves(choose, model)),
     ...some(0.2, historyMoves(choose, model)),
     ...some(0.3, queueMoves(choose, model)),
     ...some(0.12, batchMoves(choose, model)),
@@ -228,6 +236,57 @@ function fileEdits(choose: Choices): Move[] {
   return [
     [7, policy],
     [usesGroup ? 4 : 1, team],
+  ];
+}
+
+function coverMoves(choose: Choices, model: Model): Move[] {
+  const away = (person = choose.pick(PEOPLE)): Step => ({
+    kind: "away",
+    person,
+    minutes: choose.pick([undefined, undefined, 5]),
+  });
+  const back = (person = choose.pick(PEOPLE)): Step => ({
+    kind: "back",
+    person,
+  });
+  const covers = (): Step => ({
+    kind: "covers",
+    covers: choose.pick([...COVERS.keys()]),
+    late: choose.odds(0.4),
+  });
+  const bothVote = (): Step[] | undefined => {
+    const press = choose.press(model, "pending");
+    const cover = press && model.covers[press.person];
+    if (!cover) return undefined;
+    const { person } = press;
+    const voters = choose.odds(0.5) ? [cover, person] : [person, cover];
+    const [first, second] = voters.map(
+      (one) => ({ ...press, kind: "approve", person: one }) as const,
+    );
+    const between = choose.pick([[], [], [back(person)], [covers()]]);
+    return [away(person), first, ...between, second];
+  };
+  const coverActs = (): Step[] | undefined => {
+    const call = choose.newCall();
+    const person = model.covers[MANAGER];
+    const act = model.ruleFor(call).grant
+      ? ({ kind: "grant", call, person, minutes: 60 } as const)
+      : ({
+          kind: "approve",
+          call,
+          person,
+          edit: choose.pick(WORDINGS),
+        } as const);
+    const ask = choose.ask(call, { acceptsEdits: true });
+    const then = choose.pick([back(MANAGER), covers()]);
+    return [away(MANAGER), ask, act, then, ask];
+  };
+  return [
+    [3, coverActs],
+    [4, away],
+    [2, back],
+    [2, covers],
+    [5, bothVote],
   ];
 }
 

@@ -20,7 +20,14 @@ import {
   followCard,
 } from "./record.ts";
 import type { Ask, MakeGrant, Press, Step, Undo, Vote } from "./steps.ts";
-import { argsOf, isSameScope, MINUTE, type Policy, TOOLS } from "./world.ts";
+import {
+  argsOf,
+  COVERS,
+  isSameScope,
+  MINUTE,
+  type Policy,
+  TOOLS,
+} from "./world.ts";
 
 /** Each step takes this long, so that none falls exactly on a deadline. */
 const STEP_MS = 10;
@@ -51,7 +58,7 @@ export class Player {
     this.#product = product;
     this.model = new Model(policy, product.clock.now);
     this.#questions = new Questions(this.model, product);
-    product.setFiles(policy, this.model.finance);
+    product.setFiles(this.model);
   }
 
   async play(step: Step): Promise<void> {
@@ -167,10 +174,23 @@ export class Player {
           { ...model.policy, [step.tool]: step.rule },
           model.finance,
         );
-        return product.setFiles(model.policy, model.finance);
+        return product.setFiles(model);
       case "team":
         model.editFiles(model.policy, step.finance);
-        return product.setFiles(model.policy, model.finance);
+        return product.setFiles(model);
+      case "covers":
+        model.covers = COVERS[step.covers];
+        model.editFiles(model.policy, model.finance);
+        return product.setFiles(model);
+      case "away":
+        model.away.set(
+          step.person,
+          model.now + (step.minutes ?? Infinity) * MINUTE,
+        );
+        return product.away(step.person, step.minutes);
+      case "back":
+        model.away.delete(step.person);
+        return product.back(step.person);
       case "wait":
         return this.#wait(step.minutes * MINUTE);
       case "tick":

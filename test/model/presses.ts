@@ -47,16 +47,39 @@ function barToVote(model: Model, pressed: Pressed, isDenial = false) {
   if (hold.status !== "pending") return "the call does not wait";
   if (isStale) return "the card is stale";
   if (!rule) return undefined;
-  const isEntitled = isDenial
-    ? model.decidersOf(rule, call).includes(person)
-    : model.mayApprove(person, rule, call);
-  return isEntitled ? undefined : "the person may not decide";
+  const places = isDenial
+    ? model.placesToDeny(person, rule, call)
+    : model.placesToApprove(person, rule, call);
+  return places.length > 0 ? undefined : "the person may not decide";
 }
 
-function addVote(hold: Hold, person: string): void {
+/** The first place that the person may vote in, and in which nobody has. */
+function freePlace(model: Model, hold: Hold, person: string) {
+  const { rule, call, people, places } = hold;
+  if (!rule) return person;
+  return model
+    .placesToApprove(person, rule, call)
+    .find((place) => people.every((one) => (places[one] ?? one) !== place));
+}
+
+function barToApprove(model: Model, pressed: Pressed) {
+  const { hold, person } = pressed;
+  const hasPlace =
+    hold.people.includes(person) || freePlace(model, hold, person);
+  return (
+    barToVote(model, pressed) ?? (hasPlace ? undefined : "its place has voted")
+  );
+}
+
+function addVote(model: Model, hold: Hold, person: string): void {
   if (hold.people.includes(person)) return;
+  const place = freePlace(model, hold, person);
+  const covers = place === person ? undefined : place;
+  if (covers) model.reached.push("vote of a cover");
+  hold.places[person] = covers;
   hold.people.push(person);
-  hold.deeds.push({ event: "voted", person, call: hold.edited ?? hold.call });
+  const call = hold.edited ?? hold.call;
+  hold.deeds.push({ event: "voted", person, call, covers });
 }
 
 function approve(model: Model, hold: Hold): void {
@@ -89,9 +112,9 @@ function approve(model: Model, hold: Hold): void {
 /** `status` is the hold's afterwards, which the model follows only where no rule gives a quorum. */
 export function judgeApproval(model: Model, pressed: Pressed, status?: string) {
   const { hold, person } = pressed;
-  const bar = barToVote(model, pressed);
+  const bar = barToApprove(model, pressed);
   if (!counts(model, "A vote", pressed, bar, !hold.isUnsure)) return;
-  addVote(hold, person);
+  addVote(model, hold, person);
   const isEnough = hold.rule
     ? hold.people.length >= quorumOf(hold.rule)
     : status !== "pending";
@@ -127,7 +150,11 @@ export function judgeEdit(model: Model, pressed: Pressed, edited: Call) {
   hold.isUnsure ||= model.ruleFor(hold.call).verdict !== "ask";
   hold.deeds.push({ event: "edited", person, call: edited });
   model.refuse(hold, "it was edited");
-  addVote(hold, person);
+  addVote(model, hold, person);
+  // If the edited call needs them in another place than they voted in, it may end with that absence.
+  const rule = model.ruleFor(edited, hold);
+  hold.isUnsure ||=
+    rule.verdict !== "allow" && !model.stillCounts(person, hold, rule, edited);
   approve(model, hold);
 }
 
@@ -238,7 +265,10 @@ function judgeReleases(model: Model, grant: Grant, granted: Granted): void {
     model.reached.push("release of a waiting call");
     grant.callsLeft--;
     hold.releasedBy = grant;
-    hold.people = [...new Set([...hold.people, grant.person])];
+    if (!hold.people.includes(grant.person)) {
+      hold.people.push(grant.person);
+      hold.places[grant.person] = undefined;
+    }
     approve(model, hold);
   }
   for (const hold of waiting.filter((one) => !released.includes(one))) {
@@ -252,9 +282,11 @@ function judgeReleases(model: Model, grant: Grant, granted: Granted): void {
 export function judgeGrant(model: Model, pressed: Pressed, granted: Granted) {
   const { hold, person } = pressed;
   const rule = model.ruleFor(hold.call);
-  let bar: string | undefined = barToVote(model, pressed);
+  let bar: string | undefined = barToApprove(model, pressed);
   if (!rule.grant || (hold.job && !hold.acceptsAllow))
     bar ??= "the policy offers none";
+  if (!model.mayApprove(person, rule, hold.call))
+    bar ??= "the person is only a cover";
   if (model.pausesOf(hold.call).length > 0) bar ??= "a pause is in force";
   const isSure = !granted.knownWhenRead && !model.isHistoryLost;
   if (!counts(model, "A grant", pressed, bar, isSure)) return;
@@ -268,7 +300,7 @@ export function judgeGrant(model: Model, pressed: Pressed, granted: Granted) {
   };
   model.grants.push(grant);
   hold.madeGrant = grant;
-  addVote(hold, person);
+  addVote(model, hold, person);
   approve(model, hold);
   judgeReleases(model, grant, granted);
 }

@@ -7,6 +7,7 @@ import { itemOfFinding } from "../../src/desk/ranking.ts";
 import { additionInput } from "../../src/findings/report.ts";
 import { answerOfAllowedCall, isHold } from "../../src/holds/allowed-call.ts";
 import { verify } from "../../src/ledger/replay/verify.ts";
+import { comeBack, goAway } from "../../src/operations/access/away.ts";
 import { actOnItem } from "../../src/operations/desk/act.ts";
 import { actOnMany } from "../../src/operations/desk/act-on-many.ts";
 import {
@@ -62,6 +63,12 @@ export interface QuestionCard {
   round: number;
   words: string;
   shown?: { person: string; answer: string };
+}
+
+interface Files {
+  policy: Policy;
+  finance: string[];
+  covers: Record<string, string>;
 }
 
 const SOURCE = "questions";
@@ -144,10 +151,13 @@ export async function startProduct(server: string) {
       await desk.callLog.flush();
       redis.disconnect();
     },
-    setFiles(policy: Policy, finance: string[]) {
-      const name = JSON.stringify([policy, finance]);
+    setFiles({ policy, finance, covers }: Files) {
+      const name = JSON.stringify([policy, finance, covers]);
       if (!configs.has(name))
-        configs.set(name, configOf(teamFile(finance), policyFile(policy)));
+        configs.set(
+          name,
+          configOf(teamFile(finance, covers), policyFile(policy)),
+        );
       desk.config = configs.get(name);
     },
     /** What the service does after an edit of its files, and the tick within a minute. */
@@ -252,6 +262,9 @@ export async function startProduct(server: string) {
       }));
     },
 
+    away: (person: string, minutes?: number) =>
+      goAway(desk, inSlack(person), { until: minutes && `${minutes}m` }),
+    back: (person: string) => comeBack(desk, inSlack(person)),
     revoke: (grant: string) => revokeGrant(desk, manager, grant),
     pause: ({ block, agent, tool, only, minutes }: PauseStep) =>
       pause(desk, manager, {
@@ -297,6 +310,9 @@ export async function startProduct(server: string) {
         status: state.status,
         round,
         people: people.map(({ person }) => person),
+        places: Object.fromEntries(
+          votes.map((one) => [one.person, one.covers]),
+        ),
         args: view.args,
         text: () =>
           plainText(messageOfCard(cardOf(view, clock.now)).blocks, clock.now),

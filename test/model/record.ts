@@ -9,6 +9,8 @@ export interface Card {
   round: number;
   /** Who has voted, or who denied it. */
   people: string[];
+  /** In whose place each cover among the voters voted. */
+  places: Hold["places"];
   args: object;
   text(): string;
 }
@@ -18,6 +20,7 @@ export interface AuditRow {
   id?: string;
   person?: string;
   outcome?: string;
+  detail?: string;
   args?: object;
 }
 
@@ -48,6 +51,7 @@ const ACTIVITY_SHOWS = 24 * HOUR;
 /** Where the promises leave it open, a hold may lose votes and its approval, but gain neither. */
 export function followCard(model: Model, hold: Hold, card: Card): void {
   if (!hold.isUnsure || !isOpen(hold)) return;
+  Object.assign(hold.places, card.places);
   const votes = hold.people.filter((one) => card.people.includes(one));
   if (card.status === "pending" || card.status === "expired")
     model.reopen(hold, votes);
@@ -82,6 +86,9 @@ export function checkCard(model: Model, hold: Hold, card: Card): void {
   const namesPeople = isOpen(hold) || DECIDED.includes(hold.status);
   if (namesPeople && !isDeepStrictEqual(card.people, hold.people))
     fail("The card has other votes", `[${card.people}], not [${hold.people}]`);
+  const places = card.people.map((one) => card.places[one] ?? one);
+  if (new Set(places).size < places.length)
+    fail("The card has two votes in one person's place", `[${places}]`);
   if (namesPeople && !isDeepStrictEqual(card.args, argsOf(shownCall(hold))))
     fail("The card has other arguments", JSON.stringify(card.args));
   if (RAN.includes(hold.status) && /nothing was released/i.test(card.text()))
@@ -113,8 +120,10 @@ function checkDeeds(model: Model, hold: Hold, all: AuditRow[]): void {
     );
     return;
   }
-  for (const [index, { event, call }] of hold.deeds.entries()) {
-    const { args } = rows[index];
+  for (const [index, { event, call, covers }] of hold.deeds.entries()) {
+    const { args, detail } = rows[index];
+    if (covers && !hold.isUnsure && detail !== `as cover for ${covers}`)
+      model.failRow("The audit does not say in whose place a cover voted");
     if (call && !isDeepStrictEqual(args, argsOf(call)))
       model.failRow(
         "The audit has other arguments than its event had",

@@ -85,6 +85,8 @@ export type QuestionStep =
 type Change = { late?: boolean } & (
   | { kind: "policy"; tool: Tool; rule: RuleName }
   | { kind: "team"; finance: string[] }
+  /** `covers` is an index into COVERS. */
+  | { kind: "covers"; covers: number }
   | { kind: "lose history" }
 );
 
@@ -103,6 +105,7 @@ export type Step =
   | ({ kind: "read" | "review batch"; person: string } & Target)
   | { kind: "decide batch"; person: string; action: "approve" | "deny" }
   | { kind: "revoke"; call: Call }
+  | { kind: "away" | "back"; person: string; minutes?: number }
   | { kind: "wait"; minutes: number }
   | { kind: "resume" | "settle" | "tick" };
 

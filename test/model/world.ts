@@ -15,6 +15,13 @@ export const FINANCE_GROUPS = [
   ["lead", "cfo", "dev"],
 ];
 
+/** Who covers for whom: one for two people, a pair for each other, and a chain. */
+export const COVERS: Record<string, string>[] = [
+  { lead: "dev", cfo: "dev" },
+  { lead: "cfo", cfo: "lead" },
+  { lead: "cfo", cfo: "dev", dev: "lead" },
+];
+
 /** Two people's tokens have the same agent name. */
 export const CALLERS = {
   "dev's agent": { agent: "support", requester: "dev" },
@@ -184,10 +191,14 @@ policies:
 ${rules.join("")}`;
 }
 
-export function teamFile(finance: string[]): string {
-  const people = PEOPLE.map(
-    (name) => `  ${name}: { slack: U0${name.toUpperCase()} }\n`,
-  );
+export function teamFile(
+  finance: string[],
+  covers: Record<string, string>,
+): string {
+  const people = PEOPLE.map((name) => {
+    const keys = { slack: `U0${name.toUpperCase()}`, cover: covers[name] };
+    return `  ${name}: ${JSON.stringify(keys)}\n`;
+  });
   return `people:
 ${people.join("")}managers: [${MANAGER}]
 groups: { finance: [${finance.join(", ")}] }

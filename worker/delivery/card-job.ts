@@ -5,8 +5,11 @@ import {
   raiseFault,
 } from "../../src/operations/findings/faults.ts";
 import { type Copy, isSameCopy } from "../../src/operations/holds/copies.ts";
-import { quietUntil } from "../../src/team/quiet.ts";
-import type { Person } from "../../src/team/team.ts";
+import {
+  type Addressee,
+  isLeftAlone,
+  quietUntil,
+} from "../../src/team/quiet.ts";
 import { DAY } from "../../src/time/duration.ts";
 import { NOBODY_TO_TELL } from "./faults.ts";
 import { MAX_RETRY_DELAY_MS, type Sender } from "./sender.ts";
@@ -54,13 +57,13 @@ async function updateCopies(
     return failure;
   }
 
-  async function deliverTo(person: Person, mayPost: boolean): Promise<void> {
+  async function deliverTo(person: Addressee, mayPost: boolean): Promise<void> {
     // This is a copy of its own, so that a call which becomes urgent later notifies them again.
     const occasion = subject.isUrgent ? "urgent" : undefined;
     const copy = take({ person: person.name, occasion });
     const now = context.now();
     const quietEnds = subject.isP0 ? undefined : quietUntil(person, now);
-    await deliver(copy, mayPost && !quietEnds);
+    await deliver(copy, mayPost && !quietEnds && !isLeftAlone(person));
     if (quietEnds && isPending && !copy.id)
       retryDelays.push(Math.min(quietEnds - now, MAX_RETRY_DELAY_MS));
     // They have the card itself in their DMs, so an escalation needs no second message.

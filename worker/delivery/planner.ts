@@ -29,6 +29,13 @@ const INVISIBLE_EVENTS = new Set([
   "hold.reminded",
 ]);
 
+/** These can change who may decide any open call. */
+const CHANGES_OF_PEOPLE = new Set([
+  "team.changed",
+  "person.away",
+  "person.back",
+]);
+
 /** The queues of the platforms on which a person has a chat id, in order of preference. */
 export function queuesReaching(
   { config }: Context,
@@ -65,7 +72,7 @@ export class JobPlanner {
         if (mayHaveCard) findingIds.add(event.finding);
       }
     }
-    if (entries.some(({ event }) => event.type === "team.changed")) {
+    if (entries.some(({ event }) => CHANGES_OF_PEOPLE.has(event.type))) {
       await clearFaultsOfFormerIds(this.#context);
       for (const id of await this.#context.ledger.ids(OPEN_HOLDS))
         holdIds.add(id);

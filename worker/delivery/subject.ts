@@ -11,17 +11,19 @@ import { line } from "../../src/cards/message/message.ts";
 import type { Platform } from "../../src/cards/platform.ts";
 import { itemOfFinding } from "../../src/desk/ranking.ts";
 import { isOnDesk } from "../../src/findings/finding.ts";
+import { channelOf } from "../../src/holds/addressees.ts";
 import { hasOwnCard, isBatchId, isWaiting } from "../../src/holds/batch.ts";
 import type { Hold } from "../../src/holds/hold.ts";
 import { isUrgent, severityOfHold } from "../../src/holds/urgency.ts";
 import { findings } from "../../src/ledger/views/views.ts";
+import { readTeam } from "../../src/operations/access/in-force.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { batchOf, viewBatch } from "../../src/operations/holds/batches.ts";
 import type { Copy } from "../../src/operations/holds/copies.ts";
 import { viewHold } from "../../src/operations/holds/read.ts";
 import { chatGroupsNamed } from "../../src/team/chat-groups.ts";
-import { spareResting } from "../../src/team/quiet.ts";
-import { audienceOf, type ChatIds, type Person } from "../../src/team/team.ts";
+import { type Addressee, spareResting } from "../../src/team/quiet.ts";
+import { audienceOf, type ChatIds } from "../../src/team/team.ts";
 import type { Content } from "./posting.ts";
 
 export interface Subject {
@@ -33,7 +35,7 @@ export interface Subject {
   isUrgent?: boolean;
   /** Where the card goes. If there is no channel on a platform, it goes to the people's DMs. */
   channel?: ChatIds;
-  people: Person[];
+  people: Addressee[];
   /** Set for a hold that its batch's card shows, and that so needs no card of its own. */
   isInBatch?: boolean;
   /** Set for a hold that has been escalated to a group of this chat platform. */
@@ -69,16 +71,14 @@ function subjectOfCard(
   platform: Platform,
   cardFor: (copy: Copy) => Card,
   hold: Hold,
-  people: Person[],
+  people: Addressee[],
 ): Subject {
-  const { channel = "default", escalate } = hold.ruling.terms;
+  const { escalate } = hold.ruling.terms;
   const groups = chatGroupsNamed(team, (hold.escalated && escalate?.to) || []);
   return {
     isPending: hold.state.status === "pending",
     isP0: severityOfHold(hold) === "P0",
-    // If the rule's channel exists but not on this platform, do not fall back to `default`: the
-    // rule's author did not choose its readers.
-    channel: team.channels.get(channel) ?? team.channels.get("default"),
+    channel: channelOf(hold, team),
     people,
     isEscalatedToGroup: groups.some(({ ids }) => ids[platform.name]),
     render(copy) {
@@ -121,7 +121,7 @@ export async function loadQuestion(
   platform: Platform,
   id: string,
 ): Promise<Subject | undefined> {
-  const { team } = context.config;
+  const team = await readTeam(context);
   const finding = await context.ledger.get(findings, id);
   if (!finding) return undefined;
   const { report } = finding;

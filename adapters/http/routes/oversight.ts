@@ -1,8 +1,13 @@
-// The routes with which people oversee the desk: pauses, grants, limits, digests and sign-in links.
+// The routes with which people oversee the desk: pauses, absences, grants, limits, digests and sign-in links.
 
 import { z } from "zod";
 import { limitStatus } from "../../../src/grants/limit-status.ts";
 import { iso } from "../../../src/holds/answer.ts";
+import {
+  awayRequest,
+  comeBack,
+  goAway,
+} from "../../../src/operations/access/away.ts";
 import { signInLink } from "../../../src/operations/access/sign-in.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { sendDigestsNow } from "../../../src/operations/desk/digests.ts";
@@ -26,6 +31,11 @@ const resumeShape = z.object({
   ended: pauseList,
   left: pauseList,
   warning: z.string().optional(),
+});
+const awayShape = z.object({
+  person: z.string(),
+  until: z.string().optional(),
+  cover: z.string().optional(),
 });
 const linkShape = z.object({
   url: z.string(),
@@ -57,6 +67,31 @@ export function oversightRoutes(api: Api, context: Context): void {
         left: left.map(pauseJson),
         warning,
       };
+    },
+  });
+
+  api.post("/v1/away", {
+    schema: {
+      summary: "Mark the caller as away, so that their cover decides for them",
+      body: awayRequest,
+      response: { 200: awayShape },
+    },
+    async handler({ actor, body }) {
+      const { until, ...rest } = await goAway(context, actor, body);
+      return { ...rest, until: until ? iso(until) : undefined };
+    },
+  });
+
+  api.post("/v1/back", {
+    schema: {
+      summary: "End the caller's absence",
+      response: {
+        200: z.object({ person: z.string(), was_away: z.boolean() }),
+      },
+    },
+    async handler({ actor }) {
+      const { person, wasAway } = await comeBack(context, actor);
+      return { person, was_away: wasAway };
     },
   });
 

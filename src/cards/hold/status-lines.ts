@@ -66,7 +66,9 @@ const because = (reason?: string): Phrase =>
   reason && [": ", untrusted(reason)];
 
 /** A guest, who votes through a chat group, is known only by a chat id. A mention shows it as their name. */
-export function voter({ person, chatId, through }: Vote): Phrase {
+export function voter({ person, chatId, through, covers }: Vote): Phrase {
+  if (covers)
+    return phrase`${untrusted(person)} as cover for ${untrusted(covers)}`;
   if (!through) return untrusted(person);
   const chatIds = { [through.platform]: chatId ?? "" };
   const who: Span =

@@ -172,6 +172,10 @@ export function listed(parts: Phrase[], most: number, separator = ", ") {
 
 const MOST_MENTIONS = 25;
 
+function remarkOn({ away, covers }: Addressee): Phrase {
+  return covers ? phrase` (for ${untrusted(covers)})` : away && " (away)";
+}
+
 /** Those who are spared are only named. They come last, so that a list that is cut short still pings the others. */
 export function mentions(
   people: Addressee[],
@@ -186,10 +190,10 @@ export function mentions(
   );
   const notified = people
     .filter(({ isSpared }) => !isSpared)
-    .map((person): Span => ({ kind: "mention", person }));
+    .map((person): Phrase => [{ kind: "mention", person }, remarkOn(person)]);
   const spared = people
     .filter(({ isSpared }) => isSpared)
-    .map(({ name }) => untrusted(name));
+    .map((person) => [untrusted(person.name), remarkOn(person)]);
   return listed([...ofGroups, ...notified, ...spared], MOST_MENTIONS);
 }
 

@@ -2,7 +2,7 @@
 
 import type { Call } from "../../calls/call.ts";
 import { withEdits } from "../../calls/edit.ts";
-import { approversOf, whomToAsk } from "../../holds/deciders.ts";
+import { approversOf, stillCounts, whomToAsk } from "../../holds/deciders.ts";
 import type { HoldChange } from "../../holds/events.ts";
 import type { Edited, Hold } from "../../holds/hold.ts";
 import type { Policy } from "../../policy/policy.ts";
@@ -65,7 +65,8 @@ export function judgeEdited(
   }
   const asked = { ...hold, ruling: { terms } };
   const approvers = approversOf(asked, team, by.at);
-  if (approvers.includes(by.person)) return reason;
+  if (approvers.includes(by.person) || stillCounts(by, asked, team))
+    return reason;
   const whom = whomToAsk(approvers, asked, team, by.at) || "someone else";
   return refuse(`The edited call needs the approval of ${whom}. See ${rule}`);
 }

@@ -4,7 +4,7 @@ import type { LedgerEvent } from "../events.ts";
 
 /**
  * - "release" lets a call run. If Redis forgot it, the call could run again.
- * - "stop" keeps calls from running: a denial, undo, cancel, pause or revocation. If Redis forgot
+ * - "stop" keeps calls from running: a denial, undo, cancel, pause, revocation or the end of a cover. If Redis forgot
  *   it, they could run after all.
  * - "routine" is everything else. Unlike the other two, it succeeds even if no replica confirms it.
  */
@@ -22,6 +22,7 @@ function levelOfEvent(event: LedgerEvent): DurabilityLevel {
     case "hold.cancelled":
     case "pause.began":
     case "token.revoked":
+    case "person.back":
     case "history.rewound":
       return "stop";
     case "hold.reopened":

@@ -23,6 +23,7 @@ import {
   NO_PAUSES,
   type Pauses,
 } from "../../holds/pauses.ts";
+import { type Absence, evolveAbsences } from "../../team/away.ts";
 import { evolveToken, type Token } from "../../team/tokens.ts";
 import {
   type EventAbout,
@@ -230,6 +231,15 @@ export const pauses: View<Pauses, EventAbout<"pause" | "history">> = {
   },
 };
 
+/** The id of the one record that lists everyone who is away. */
+export const ALL_ABSENCES = "all";
+
+export const absences: View<Absence[], EventAbout<"person">> = {
+  key: "desk:view:absences",
+  idOf: (event) => (isAbout("person", event) ? ALL_ABSENCES : undefined),
+  evolve: evolveAbsences,
+};
+
 export const findings: View<Finding, EventAbout<"finding">> = {
   key: "desk:view:findings",
   moves: "needed",
@@ -269,5 +279,6 @@ export const VIEWS: View<unknown>[] = [
   fileHashes,
   tokens,
   pauses,
+  absences,
   findings,
 ];

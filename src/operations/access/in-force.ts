@@ -8,7 +8,9 @@ import { activePause, NO_PAUSES, type Pauses } from "../../holds/pauses.ts";
 import type { Records } from "../../ledger/ledger.ts";
 import { grants } from "../../ledger/views/grants.ts";
 import {
+  ALL_ABSENCES,
   ALL_PAUSES,
+  absences,
   holdArgs,
   holds,
   holdsOf,
@@ -17,11 +19,23 @@ import {
   tokens,
 } from "../../ledger/views/views.ts";
 import type { Act, Actor } from "../../team/actor.ts";
+import { type Absence, withAbsences } from "../../team/away.ts";
+import type { Team } from "../../team/team.ts";
 import type { Context } from "../context.ts";
 import { asAgent } from "./identify.ts";
 
 export async function readPauses(records: Records): Promise<Pauses> {
   return (await records.get(pauses, ALL_PAUSES)) ?? NO_PAUSES;
+}
+
+export async function readAbsences(records: Records): Promise<Absence[]> {
+  return (await records.get(absences, ALL_ABSENCES)) ?? [];
+}
+
+/** The team, with those who are away now marked. */
+export async function readTeam(context: Context): Promise<Team> {
+  const away = await readAbsences(context.ledger);
+  return withAbsences(context.config.team, away, context.now());
 }
 
 /** The hashes of the revoked tokens among those that these acts were made with. */

@@ -22,6 +22,7 @@ import {
 } from "../../team/team.ts";
 import type { Context } from "../context.ts";
 import { asPerson } from "./identify.ts";
+import { readTeam } from "./in-force.ts";
 
 /** Who acts or reads. Only a guest needs the other fields, which give their chat account. */
 export type Reader = Pick<Act, "person" | "at"> & Partial<Act>;
@@ -131,19 +132,19 @@ async function membershipsOf(context: Context, act: Reader, calls: Asked[]) {
   return found?.members ?? [];
 }
 
-/** The team with this person added to their chat groups, to work out which calls they may see. Not for votes. */
+/** The team with its absences, and this person added to their chat groups, to work out which calls they may see. Not for votes. */
 export async function teamSeenBy(
   context: Context,
   act: Reader,
   calls: Asked[],
 ): Promise<Team> {
-  if (context.config.team.chatGroups.size === 0) return context.config.team;
+  if (context.config.team.chatGroups.size === 0) return readTeam(context);
   const members = await membershipsOf(context, act, calls).catch((error) => {
     // If a platform is down, a person in the team file still sees what the file lets them see.
     if (context.config.team.people.has(act.person)) return [];
     throw error;
   });
-  return withMembers(context.config.team, members);
+  return withMembers(await readTeam(context), members);
 }
 
 /**
@@ -185,7 +186,8 @@ export async function checkMembers(
   const { team, teamHash } = context.config;
   const voters = call.votes.flatMap((vote) => {
     const person = personBehind(team, vote);
-    const isByFile = decidersOf(call, team, vote.at).includes(vote.person);
+    const isByFile =
+      vote.covers || decidersOf(call, team, vote.at).includes(vote.person);
     return person && !isByFile ? [{ vote, person }] : [];
   });
   const newVoter = voter && personBehind(team, voter);

@@ -9,6 +9,7 @@ import { sideTable } from "../../ledger/views/table.ts";
 import type { Actor } from "../../team/actor.ts";
 import { isManager, type Person } from "../../team/team.ts";
 import { asPerson } from "../access/identify.ts";
+import { readTeam } from "../access/in-force.ts";
 import type { Context } from "../context.ts";
 import { forEachSettled } from "../for-each-settled.ts";
 import { dropHeldBackDigest, notify } from "../notices.ts";
@@ -29,6 +30,7 @@ function sendIfDue(context: Context, person: Person): Promise<void> {
     let { sent } = log;
     const summary = await summariseDesk(context, person.name);
     if (
+      !person.away &&
       !isBeforeJoining(slot, log, now) &&
       isWorthSending(summary, log, slot)
     ) {
@@ -41,7 +43,7 @@ function sendIfDue(context: Context, person: Person): Promise<void> {
 }
 
 export async function sendDueDigests(context: Context): Promise<void> {
-  const people = context.config.team.people.values();
+  const people = (await readTeam(context)).people.values();
   await forEachSettled(people, (person) => sendIfDue(context, person));
 }
 

@@ -1,5 +1,6 @@
 // Stores which holds are shown together on one batch card (see holds/batch.ts), and reads batches.
 
+import { approversToShow } from "../../holds/addressees.ts";
 import {
   type Batch,
   type BatchView,
@@ -9,13 +10,14 @@ import {
   join,
 } from "../../holds/batch.ts";
 import { asOf } from "../../holds/deadlines.ts";
-import { approversToShow, maySee } from "../../holds/deciders.ts";
+import { maySee } from "../../holds/deciders.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { isUrgent } from "../../holds/urgency.ts";
 import { ifReadable, sideTable } from "../../ledger/views/table.ts";
 import { holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
+import { readTeam } from "../access/in-force.ts";
 import { asPersonOrGuest, teamSeenBy } from "../access/members.ts";
 import type { Context } from "../context.ts";
 
@@ -96,7 +98,7 @@ export async function viewBatch(
   return {
     id,
     holds: [first, ...rest],
-    ...approversToShow(pending, context.config.team, context.now()),
+    ...approversToShow(pending, await readTeam(context), context.now()),
     url: `${context.url}/batches/${id}`,
   };
 }

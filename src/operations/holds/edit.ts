@@ -49,7 +49,8 @@ export async function approveEdited(
   const edits = editsOf(hold, args, given);
   if (edits.length === 0) return approve(hold, vote, round, snapshot);
 
-  const { reason: _personsReason, ...by } = vote;
+  const voted = approval.find((change) => change.type === "hold.voted");
+  const { reason: _personsReason, ...by } = voted?.vote ?? vote;
   const config = { policy: context.config.policy, team: snapshot.team };
   const reason = judgeEdited(hold, original, { edits, by }, config);
   if (reason instanceof Refusal) return reason;

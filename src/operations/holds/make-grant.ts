@@ -74,7 +74,7 @@ export function approveWithGrant(
     if (!grantersOf(grant, context.config.team).includes(by.person)) {
       return new Refusal(
         "forbidden",
-        "This call was escalated to you, so you may approve it, but not more like it.",
+        "This call was escalated to you or you decide it as a cover, so you may approve it, but not more like it.",
       );
     }
 

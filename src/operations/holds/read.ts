@@ -1,14 +1,11 @@
 // Reads holds and allowed calls for cards, pages and the API. Nothing here changes or uses a hold.
 
 import { withEdits } from "../../calls/edit.ts";
+import { approversToShow } from "../../holds/addressees.ts";
 import { type AllowedCall, grantMakersOf } from "../../holds/allowed-call.ts";
 import { urlOf } from "../../holds/answer.ts";
 import { asOf } from "../../holds/deadlines.ts";
-import {
-  approversToShow,
-  hasSameReaders,
-  maySee,
-} from "../../holds/deciders.ts";
+import { hasSameReaders, maySee } from "../../holds/deciders.ts";
 import { type Hold, isOpen } from "../../holds/hold.ts";
 import type { HoldView } from "../../holds/view.ts";
 import { whyNotUndoable } from "../../holds/votes.ts";
@@ -26,7 +23,7 @@ import { type Actor, proofOf } from "../../team/actor.ts";
 import { isManager, type Team } from "../../team/team.ts";
 import { ownsCall } from "../../team/tokens.ts";
 import { type Agent, asAgent, identify } from "../access/identify.ts";
-import { readOpenHolds } from "../access/in-force.ts";
+import { readOpenHolds, readTeam } from "../access/in-force.ts";
 import { guestOf, teamSeenBy } from "../access/members.ts";
 import type { Context } from "../context.ts";
 import { viewOffer } from "./offers.ts";
@@ -55,17 +52,18 @@ async function viewOf(
   stored: Hold,
   person?: string,
 ): Promise<HoldView> {
-  const [args = {}, latest, offered] = await Promise.all([
+  const [args = {}, latest, offered, team] = await Promise.all([
     context.ledger.get(holdArgs, stored.id),
     context.ledger.get(scopes, stored.scope),
     viewOffer(context, stored, person),
+    readTeam(context),
   ]);
   const now = context.now();
   const { hold, denied } = await withRejectionShown(context, asOf(stored, now));
   return {
     hold,
     args: withEdits(args, hold.edited?.edits),
-    ...approversToShow([hold], context.config.team, now),
+    ...approversToShow([hold], team, now),
     url: urlOf(context.url, hold.id),
     denied,
     undoable: !whyNotUndoable(hold, latest === hold.id, now),

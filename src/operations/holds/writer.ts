@@ -3,8 +3,9 @@
 
 import { randomUUID } from "node:crypto";
 import type { HoldNotice } from "../../desk/notice.ts";
+import { addresseesOf } from "../../holds/addressees.ts";
 import { titleOf } from "../../holds/answer.ts";
-import { awaitedFor, decidersOf } from "../../holds/deciders.ts";
+import { decidersOf, escalatedTo } from "../../holds/deciders.ts";
 import type { HoldChange, HoldEvent } from "../../holds/events.ts";
 import { eventsOf, evolveHold, isOpening } from "../../holds/events.ts";
 import {
@@ -21,8 +22,11 @@ import type { Transaction } from "../../ledger/transaction.ts";
 import { faults, holds } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Act } from "../../team/actor.ts";
-import { isManager, peopleNamed } from "../../team/team.ts";
+import { type Absence, withAbsences } from "../../team/away.ts";
+import { isLeftAlone } from "../../team/quiet.ts";
+import { isManager } from "../../team/team.ts";
 import {
+  readAbsences,
   readGrants,
   readPauses,
   readRevokedTokens,
@@ -53,6 +57,7 @@ export class HoldWriter {
   members?: CheckedMembers;
   readonly context: Context;
   readonly tx: Transaction;
+  #absences: Absence[] = [];
 
   private constructor(
     context: Context,
@@ -67,18 +72,21 @@ export class HoldWriter {
   }
 
   static async load(context: Context, tx: Transaction, id: string) {
-    const [hold, pauses] = await Promise.all([
+    const [hold, pauses, absences] = await Promise.all([
       tx.get(holds, id),
       readPauses(tx),
+      readAbsences(tx),
     ]);
     if (!hold) throw noSuchHold();
     const revokedTokens = await readRevokedTokens(tx, hold.votes);
     const grantedKind = await readGrantedKind(context, tx, hold);
     // The clock and the team are read last, so that a slow Redis cannot make them stale.
     const now = context.now();
-    const { team } = context.config;
+    const team = withAbsences(context.config.team, absences, now);
     const snapshot = { now, team, pauses, revokedTokens, grantedKind };
-    return new HoldWriter(context, tx, hold, snapshot);
+    const writer = new HoldWriter(context, tx, hold, snapshot);
+    writer.#absences = absences;
+    return writer;
   }
 
   /**
@@ -93,8 +101,9 @@ export class HoldWriter {
       ? { ...hold, ruling: ruling ?? hold.ruling }
       : { ...hold, votes: [] };
     this.members = await checkMembers(this.context, call, voter);
-    const { team } = this.members;
-    this.snapshot = { ...this.snapshot, team, now: this.context.now() };
+    const now = this.context.now();
+    const team = withAbsences(this.members.team, this.#absences, now);
+    this.snapshot = { ...this.snapshot, team, now };
   }
 
   /** Applies the changes that are due. The parameters are those of `lookUpMembers`. */
@@ -147,10 +156,10 @@ export class HoldWriter {
   #remind(kind: "reminder" | "escalation"): void {
     const { hold } = this;
     const { team, now } = this.snapshot;
-    const added = peopleNamed(team, hold.ruling.terms.escalate?.to ?? []);
-    const people = awaitedFor(hold, team, now).filter(
-      (person) => kind === "reminder" || added.includes(person),
-    );
+    const among = kind === "escalation" ? escalatedTo(hold, team) : undefined;
+    const people = addresseesOf(hold, team, now, among)
+      .filter((person) => !isLeftAlone(person))
+      .map(({ name }) => name);
     this.#notify(kind, people);
   }
 

@@ -1,3 +1,4 @@
+import { endAbsences } from "../access/away.ts";
 import { archiveWhenDue, watchArchive } from "../archive/archive.ts";
 import type { Context } from "../context.ts";
 import { sendDueDigests } from "../desk/digests.ts";
@@ -23,6 +24,7 @@ export async function tick(context: Context): Promise<void> {
   const steps = {
     "record a change of policy or team": recordConfig,
     "end timed pauses": endTimedPauses,
+    "end absences": endAbsences,
     "show that history went back": showUnsettledLoss,
     "review the held calls": refreshOpenHolds,
     "see that each call has approvers": watchApprovers,

@@ -8,8 +8,7 @@ test.each([
 ])("%j is the same pause", (text) => {
   expect(readCommand(text)).toEqual({
     name: "pause",
-    agent: "support",
-    for: "1h",
+    options: { agent: "support", for: "1h" },
   });
 });
 
