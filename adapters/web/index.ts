@@ -10,6 +10,7 @@ import { addAssets } from "./assets.ts";
 import { addErrorPages } from "./errors.ts";
 import { liveRoute } from "./live.ts";
 import { answerRoutes } from "./routes/answers.ts";
+import { auditRoutes } from "./routes/audit.ts";
 import { deskRoutes } from "./routes/desk.ts";
 import { editRoutes } from "./routes/edit.ts";
 import { insightRoutes } from "./routes/insights.ts";
@@ -83,4 +84,5 @@ export async function webPages(
   editRoutes(router);
   oversightRoutes(router, context);
   insightRoutes(router);
+  auditRoutes(router);
 }

@@ -17,7 +17,7 @@ function spentLines({ spent, max, more, spent_until }: LimitStatus): Lines {
     return `counts as spent until ${spent_until}, or \`desk ledger settle\`: the ledger's history went back`;
   if (spent.length === 0) return "nothing spent";
   const rows = spent.map((one) => [
-    `${one.spent} of ${max}`,
+    one.reading ?? `${one.spent} of ${max}`,
     ...one.by,
     `eases in ${formatDuration(Date.parse(one.eases_at) - Date.now())}`,
   ]);
@@ -27,7 +27,7 @@ function spentLines({ spent, max, more, spent_until }: LimitStatus): Lines {
 function linesOf({ limits }: Limits): Lines {
   if (limits.length === 0) return "No rule of the policy has a limit.";
   return limits.map((one) => [
-    `${one.rule}: ${one.limit} (${one.place})`,
+    `${one.rule}: ${one.reading} (${one.place})`,
     prefixed("  ", spentLines(one)),
   ]);
 }

@@ -6,6 +6,7 @@ import { z } from "zod";
 import type { Json } from "../input/json.ts";
 import { shorten } from "../text/shorten.ts";
 import type { Args } from "./call.ts";
+import { describeEdits, type Edit } from "./edit.ts";
 import { formatMoney, type Unit, unitOf } from "./money.ts";
 
 export const FORMATS = ["cents", "money", "unix_time"] as const;
@@ -131,6 +132,31 @@ export function amountsIn(
   const amounts: Amount[] = [];
   mapAmounts(display, args, path, (amount) => amounts.push(amount));
   return amounts;
+}
+
+/** The arguments with each amount as money, for a list. A card shows the exact value too. */
+export function withMoney(display: Display | undefined, args: Args): Args {
+  return mapAmounts(
+    display,
+    args,
+    [],
+    ({ reading, value }) => reading ?? value,
+  ) as Args;
+}
+
+/** `amount from $840.00 to $90.00`. `args` supply the currency. */
+export function describeEditsAsMoney(
+  display: Display | undefined,
+  args: Args,
+  edits: Edit[],
+  longest?: number,
+): string {
+  return describeEdits(
+    edits,
+    longest,
+    (path, value) =>
+      display && formatted(display, args, path.split("."), value),
+  );
 }
 
 function fill(display: Display, args: Args, name: string) {

@@ -52,13 +52,18 @@ export function withoutEdits<Args>(args: Args, edits: Edit[] = []): Args {
   );
 }
 
-/** `amount from 84000 to 9000` */
-export function describeEdits(edits: Edit[], longest = Infinity): string {
-  const shown = (value: Json) => shorten(JSON.stringify(value), longest);
+/** `amount from 84000 to 9000`. `format` may give a value in other words. */
+export function describeEdits(
+  edits: Edit[],
+  longest = Infinity,
+  format?: (path: string, value: Json) => string | undefined,
+): string {
+  const shown = (path: string, value: Json) =>
+    format?.(path, value) ?? shorten(JSON.stringify(value), longest);
   return edits
     .map(
       ({ path, before, after }) =>
-        `${path} from ${shown(before)} to ${shown(after)}`,
+        `${path} from ${shown(path, before)} to ${shown(path, after)}`,
     )
     .join("; ");
 }

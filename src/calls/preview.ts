@@ -55,15 +55,25 @@ function withChangeSummarised(entries: [string, Json][]): [string, Json][] {
     );
 }
 
+/** How many arguments, and how many characters in all. */
+export interface PreviewSize {
+  count: number;
+  length: number;
+}
+
 /** One line for lists. Nothing is ever approved from it. */
-export function previewOf(args: Args, tested: readonly string[]): string {
+export function previewOf(
+  args: Args,
+  tested: readonly string[],
+  { count, length }: PreviewSize = { count: 3, length: 100 },
+): string {
   const entries = withChangeSummarised(byImportance(args, tested));
-  const parts = entries.slice(0, 3).map(([key, value]) => {
+  const parts = entries.slice(0, count).map(([key, value]) => {
     const text = typeof value === "string" ? value : JSON.stringify(value);
-    return `${key}: ${text.slice(0, 200)}`;
+    return `${key}: ${shorten(text, 200)}`;
   });
   if (entries.length > parts.length) parts.push("…");
-  return shorten(parts.join(", "), 100);
+  return shorten(parts.join(", "), length);
 }
 
 /** These match names such as `old_string`, `oldText` and `search`, once case and separators are removed. */

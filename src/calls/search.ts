@@ -25,11 +25,15 @@ function valuesIn(key: string, value: Json): string[] {
 }
 
 /** Each value with its name, and each amount as money. Short ones come first, so that a long text hides no id. */
-export function textOfArgs(args: Args, display?: Display): string {
+export function textOfArgs(
+  args: Args,
+  display?: Display,
+  longest = MOST_CHARACTERS,
+): string {
   const money = amountsIn(display, args).flatMap(
     ({ reading }) => reading ?? [],
   );
   const texts = [...money, ...valuesIn("", args)];
   texts.sort((a, b) => a.length - b.length);
-  return texts.join("\n").slice(0, MOST_CHARACTERS);
+  return texts.join("\n").slice(0, longest);
 }

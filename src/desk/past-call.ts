@@ -1,5 +1,7 @@
 // The row of a call that a search found, which says what became of it and has no rank.
 import { type Args, toolOf } from "../calls/call.ts";
+import { withMoney } from "../calls/display.ts";
+import { withEdits } from "../calls/edit.ts";
 import { previewOf } from "../calls/preview.ts";
 import {
   type AllowedCall,
@@ -49,9 +51,10 @@ export function itemOfPastCall(
   now: number,
 ): CallItem {
   const call = isHold(stored) ? asOf(stored, now) : stored;
-  const { headline, preview } = isHold(call)
-    ? (call.edited ?? call)
-    : { ...call, preview: previewOf(args, call.ruling.reason.tested) };
+  const edited = isHold(call) ? call.edited : undefined;
+  const { headline } = edited ?? call;
+  const shown = withMoney(call.display, withEdits(args, edited?.edits));
+  const preview = previewOf(shown, call.ruling.reason.tested);
   const past = pastOf(call);
   const expiresAt = isHold(call) ? call.expiresAt : call.at;
   return {

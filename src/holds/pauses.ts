@@ -34,8 +34,8 @@ export interface Pauses {
 
 export type PauseEvent = { at: number } & (
   | { type: "pause.began"; pause: Pause }
-  /** `by` is absent if the pause's time ran out. */
-  | { type: "pause.ended"; number: number; by?: Act }
+  /** `by` is absent if the pause's time ran out. `agent` is the pause's, for the audit's filter. */
+  | { type: "pause.ended"; number: number; agent?: string; by?: Act }
 );
 
 /** The rule name that a verdict shows when a pause decided it. */

@@ -1,9 +1,16 @@
 import { type Args, type Call, toolOf, type Workspace } from "../calls/call.ts";
-import { describeEdits, withEdits } from "../calls/edit.ts";
+import {
+  type Display,
+  describeEditsAsMoney,
+  withMoney,
+} from "../calls/display.ts";
+import { describeEdits, type Edit, withEdits } from "../calls/edit.ts";
+import { type PreviewSize, previewOf } from "../calls/preview.ts";
 import { coverSentence } from "../cards/grants.ts";
 import { linesOfChanges } from "../changes/change.ts";
 import { describeAnswer } from "../findings/finding.ts";
 import { ENDINGS } from "../grants/grant.ts";
+import { isHold } from "../holds/allowed-call.ts";
 import { iso } from "../holds/answer.ts";
 import type { Vote } from "../holds/hold.ts";
 import { describePause } from "../holds/pauses.ts";
@@ -36,6 +43,9 @@ export const AUDIT_COLUMNS = [
   "workspace",
   "group", // the chat group that let the person vote
   "changes", // what an edit of the policy or the team file changed, a line for each
+  "headline", // the policy's words for the call, as its card began
+  "explanation", // the agent's own, unverified
+  "execution_id", // a runtime's own id for a queued call
 ] as const;
 
 interface TypedFields {
@@ -45,6 +55,9 @@ interface TypedFields {
   args?: Args;
   workspace?: Workspace;
   changes?: string[];
+  /** How the card showed the arguments, by dot path. This and `edits` are not in the CSV. */
+  formats?: Display["formats"];
+  edits?: Edit[];
 }
 type TextField = Exclude<(typeof AUDIT_COLUMNS)[number], keyof TypedFields>;
 
@@ -97,7 +110,13 @@ function fieldsOf(event: LedgerEvent): Fields | undefined {
     case "hold.edited": {
       const { edited, rule, policy } = event;
       const detail = describeEdits(edited.edits);
-      return { ...actorFields(edited.by), rule, policy, detail };
+      return {
+        ...actorFields(edited.by),
+        rule,
+        policy,
+        detail,
+        edits: edited.edits,
+      };
     }
     case "hold.approved":
       // The grant's maker never saw this call, so only the row for the grant's use names them.
@@ -154,11 +173,21 @@ function fieldsOf(event: LedgerEvent): Fields | undefined {
       const { pause } = event;
       const until = pause.until ? ` until ${iso(pause.until)}` : "";
       const detail = `pause ${pause.number}: ${describePause(pause)}${until}`;
-      return { event: "paused", ...actorFields(pause.by), detail };
+      return {
+        event: "paused",
+        agent: pause.agent,
+        ...actorFields(pause.by),
+        detail,
+      };
     }
     case "pause.ended": {
       const detail = `pause ${event.number}`;
-      return { event: "resumed", ...actorFields(event.by), detail };
+      return {
+        event: "resumed",
+        agent: event.agent,
+        ...actorFields(event.by),
+        detail,
+      };
     }
     case "person.away": {
       const { by, person, until, cover } = event;
@@ -273,4 +302,23 @@ export function addCall(
   }
   row.outcome = outcomeFields(call).status;
   row.args = args && edits ? withEdits(args, edits) : args;
+  row.formats = call.display?.formats;
+  row.headline = ((isHold(then) && then.edited) || then).headline;
+  row.explanation = call.context;
+  row.execution_id = call.queue?.executionId;
+}
+
+/** The formats of a row, in the shape that the functions for money take. */
+export const displayOf = ({ formats }: Pick<AuditRow, "formats">) =>
+  formats && { headlines: [], formats };
+
+/** A row's arguments on one line, with amounts as money. */
+export function argumentsOf(row: AuditRow, size?: PreviewSize) {
+  return row.args && previewOf(withMoney(displayOf(row), row.args), [], size);
+}
+
+/** A row's detail, with the amounts of an edit as money. */
+export function detailOf(row: AuditRow) {
+  const { edits, args = {}, detail } = row;
+  return edits ? describeEditsAsMoney(displayOf(row), args, edits) : detail;
 }

@@ -44,12 +44,21 @@ export class CallCounter implements VerdictCounts {
 
   /** Null if nobody decided a call. */
   get medianSeconds(): number | null {
-    let seen = 0;
-    for (const [time, count] of [...this.#times].sort(([a], [b]) => a - b)) {
-      seen += count;
-      if (seen >= this.decided / 2) return time;
-    }
-    return null;
+    const times = [...this.#times].sort(([a], [b]) => a - b);
+    const total = times.reduce((sum, [, count]) => sum + count, 0);
+    if (total === 0) return null;
+    const timeAt = (rank: number) => {
+      let seen = 0;
+      for (const [time, count] of times) {
+        seen += count;
+        if (seen > rank) return time;
+      }
+      return 0;
+    };
+    // The two ranks are the same if the count is odd.
+    const middle = (total - 1) / 2;
+    const mean = (timeAt(Math.floor(middle)) + timeAt(Math.ceil(middle))) / 2;
+    return Number(mean.toPrecision(3));
   }
 }
 

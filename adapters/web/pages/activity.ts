@@ -1,7 +1,7 @@
-import { describeEdits } from "../../../src/calls/edit.ts";
 import { joined, time, untrusted } from "../../../src/cards/message/message.ts";
 import {
   type Activity,
+  type ActivityRow,
   withActive,
 } from "../../../src/operations/oversight/activity.ts";
 import {
@@ -72,7 +72,7 @@ function agentCells(
   ];
 }
 
-function callHtml(visit: Visit, call: KeyedRow): Html {
+function callHtml(visit: Visit, call: ActivityRow): Html {
   const { verdict, status, grant, decided_by: people = [] } = call;
   const tool = textHtml(call.tool);
   const by = grant ? "granted by " : "decided by ";
@@ -86,9 +86,9 @@ function callHtml(visit: Visit, call: KeyedRow): Html {
   return html`<li class="entry" id="call-${call.key}" data-row>
     <span class="verdict ${verdict}">${VERDICT_NAMES[verdict]}</span>
     <div>
-      <p class="title tool">${verdict === "ask" ? link(visit, callPath(call.id ?? ""), tool) : tool}</p>
+      <p class="title tool">${call.id ? link(visit, callPath(call.id), tool) : tool}</p>
       ${call.preview && html`<p class="detail">${textHtml(call.preview)}</p>`}
-      ${call.edits && html`<p class="detail">Edited: ${textHtml(describeEdits(call.edits, 60))}</p>`}
+      ${call.editsInWords && html`<p class="detail">Edited: ${textHtml(call.editsInWords)}</p>`}
       <p class="quiet">${spansHtml(visit, facts)}</p>
     </div>
   </li>`;

@@ -14,6 +14,7 @@ import {
   linkButton,
   live,
   type Option,
+  pageLinks,
   selectOptions,
   type Visit,
   viewLink,
@@ -90,14 +91,13 @@ function filtersHtml(visit: Visit, { params, items }: DeskView): Html {
 function pagination(visit: Visit, { total, params }: DeskView): Content {
   const { page = 1 } = params;
   const last = Math.ceil(total / ROWS_ON_A_PAGE);
-  if (last <= 1) return undefined;
-  const link = (label: string, rel: string, to: number) =>
-    html`<a class="button" rel="${rel}" href="${visit.base}${deskPath({ ...params, page: to, open: undefined })}">${label}</a>`;
-  return html`<nav class="buttons pages" aria-label="Pages">
-    ${page > 1 && link("Previous", "prev", page - 1)}
-    <span class="quiet">Page ${page} of ${figure(last)}</span>
-    ${page < last && link("Next", "next", page + 1)}
-  </nav>`;
+  const pathTo = (to: number) =>
+    deskPath({ ...params, page: to, open: undefined });
+  return pageLinks(visit, {
+    previous: page > 1 && pathTo(page - 1),
+    next: page < last && pathTo(page + 1),
+    place: `Page ${page} of ${figure(last)}`,
+  });
 }
 
 const FIRST_STEPS = html`<h2>Nothing needs you yet</h2>

@@ -96,6 +96,25 @@ export function viewLink(
   return html`<a href="${visit.base}${path}"${isCurrent && html` aria-current="page"`}>${label}</a>`;
 }
 
+/** Links to the pages before and after this one, if there are any. `place` says which this is. */
+export function pageLinks(
+  visit: Visit,
+  {
+    previous,
+    next,
+    place,
+  }: { previous: string | false; next: string | false; place: string },
+): Content {
+  if (!previous && !next) return undefined;
+  const turn = (label: string, rel: string, path: string) =>
+    html`<a class="button" rel="${rel}" href="${visit.base}${path}">${label}</a>`;
+  return html`<nav class="buttons pages" aria-label="Pages">
+    ${previous && turn("Previous", "prev", previous)}
+    <span class="quiet">${place}</span>
+    ${next && turn("Next", "next", next)}
+  </nav>`;
+}
+
 export type Option = [value: string, label: string];
 
 /** A selected value that is not among the known ones is added, so that the form sends it again. */

@@ -1,5 +1,9 @@
-import { previewOf } from "../../../src/calls/preview.ts";
-import { type AuditRow, SEAL_BROKEN } from "../../../src/reports/audit-rows.ts";
+import {
+  type AuditRow,
+  argumentsOf,
+  detailOf,
+  SEAL_BROKEN,
+} from "../../../src/reports/audit-rows.ts";
 import { auditCsv } from "../../../src/reports/csv.ts";
 import {
   type Lines,
@@ -22,8 +26,8 @@ function joined(by: string, ...parts: (string | false | undefined)[]): string {
 
 /** The call, and who acted on it from where. */
 function subjectOf(row: AuditRow): string {
-  const { id, agent, tool, args, person, token } = row;
-  const preview = args && previewOf(args, []);
+  const { id, agent, tool, person, token } = row;
+  const preview = argumentsOf(row);
   const call = joined(" ", id, agent, tool, preview && `(${preview})`);
   const proof = joined(
     " ",
@@ -42,7 +46,7 @@ function detailsOf(row: AuditRow): string {
     row.group && `as a member of ${row.group}`,
     row.reason && `reason: ${JSON.stringify(row.reason)}`,
     row.grant && `grant ${row.grant}`,
-    row.detail,
+    detailOf(row),
     showsRule && row.rule && `rule: ${row.rule}`,
     showsRule && row.policy && `policy ${row.policy.slice(0, 12)}`,
   );

@@ -32,10 +32,19 @@ export function addRecordCommands(program: Command): void {
 
   addFilterOptions(program.command("audit"))
     .description("show who decided what, and every change of authority")
+    .argument(
+      "[words...]",
+      "only rows that have all these words, such as an id or any argument",
+    )
     .option("--person <name>", "only what this person did")
     .option(...JSON_LINES)
     .addOption(new Option("--csv", "print CSV").conflicts("json"))
-    .action(async (options) => (await import("./audit.ts")).showAudit(options));
+    .action(async (words: string[], options) =>
+      (await import("./audit.ts")).showAudit({
+        ...options,
+        q: words.join(" "),
+      }),
+    );
 
   addFilterOptions(program.command("stats"))
     .description(

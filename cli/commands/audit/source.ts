@@ -29,12 +29,12 @@ export interface Source {
 }
 
 function paramsOf(filters: Filters): Record<string, string> {
-  const { since, until, tool, agent, person, after, changes } = filters;
+  const { since, until, tool, agent, person, q, after, changes } = filters;
   const now = Date.now();
   const params = {
     since: since && readBound(since, "since", now),
     until: until && readBound(until, "until", now),
-    ...{ tool, agent, person, after, changes },
+    ...{ tool, agent, person, q, after, changes },
   };
   const given = Object.entries(params).filter(([, value]) => value);
   return Object.fromEntries(given) as Record<string, string>;

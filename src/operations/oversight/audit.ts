@@ -13,7 +13,7 @@ import {
   SEAL_BROKEN,
 } from "../../reports/audit-rows.ts";
 import { ItemHistory } from "../../reports/item-history.ts";
-import { type AuditQuery, filterOf } from "../../reports/query.ts";
+import { type AuditQuery, filterOf, searchOf } from "../../reports/query.ts";
 import type { Report } from "../../reports/stream.ts";
 import { DAY } from "../../time/duration.ts";
 import { findSealFault, isBroken } from "./audit-seal.ts";
@@ -96,9 +96,9 @@ export async function* readAudit(
   context: ReportContext,
   query: AuditQuery,
 ): Report<AuditRow> {
-  const isWanted = filterOf(query);
+  const [isWanted, isFound] = [filterOf(query), searchOf(query)];
   for await (const row of withoutGrantVotes(rowsOfEvents(context, query))) {
-    if (isWanted(row)) yield row;
+    if (isWanted(row) && isFound(row)) yield row;
   }
   const fault = await findSealFault(context, query);
   if (fault && isBroken(fault, context)) {

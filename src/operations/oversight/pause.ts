@@ -137,8 +137,8 @@ async function endPauses(
   by?: Act,
 ) {
   for (const pause of pauses) {
-    const { number } = pause;
-    tx.emit({ type: "pause.ended", at: context.now(), number, by });
+    const { number, agent } = pause;
+    tx.emit({ type: "pause.ended", at: context.now(), number, agent, by });
     await clearFaultIn(context, tx, keyOf(pause));
   }
 }

@@ -17,13 +17,13 @@ export interface LiveStatus {
 }
 
 function limitHtml(visit: Visit, status: LimitStatus): Html {
-  const { rule, limit, place, max, more, spent_until } = status;
-  const rows = status.spent.map(({ by, spent, eases_at }) => [
+  const { rule, reading: limit, place, max, more, spent_until } = status;
+  const rows = status.spent.map(({ by, spent, reading, eases_at }) => [
     [
       textHtml(by.join(", ") || "All calls"),
       barSvg(spent / max, spent < max ? "allow" : "block"),
     ],
-    `${figure(spent)} of ${figure(max)}`,
+    reading ?? `${figure(spent)} of ${figure(max)}`,
     timeHtml(visit, Date.parse(eases_at), "relative"),
   ]);
   const name = `${rule}: ${limit}`;
