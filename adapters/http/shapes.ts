@@ -138,6 +138,7 @@ export function itemJson(item: Item): ItemJson {
       status: ended?.status ?? "pending_approval",
       decided_by: ended?.by.join(", ") || undefined,
       decided_at: isoIfAny(ended?.at),
+      detail: past && item.headline ? item.preview : undefined,
       agent,
       batch,
       expires_at: iso(expiresAt),

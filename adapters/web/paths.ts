@@ -35,6 +35,7 @@ export function currentPath({ method, url, body }: FastifyRequest): string {
   const transient = {
     pressed: undefined,
     answered: undefined,
+    done: undefined,
     live: undefined,
   };
   return withQuery(localPath.parse(url), transient);
@@ -98,8 +99,12 @@ export function deskParamsOf(form: unknown): DeskParams {
   return deskParams.parse(Object.fromEntries(query));
 }
 
-/** What `pathAfterAnswer` adds to the desk's query: the receipt to show, and the item to open. */
-export const afterAnswer = z.object({ answered: itemId, next: itemId });
+/** What a press adds to the next page's query: the receipt or the confirmation to show, and the item to open. */
+export const afterAnswer = z.object({
+  answered: itemId,
+  done: itemId,
+  next: itemId,
+});
 
 /** Back to the desk, with the next item open in place of the one that was answered. */
 export function pathAfterAnswer(form: unknown, receiptId: string): string {

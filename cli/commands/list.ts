@@ -20,6 +20,7 @@ function linesOfRow(item: ItemJson): Lines {
   const options = !item.choice && item.options;
   return [
     row(item.id, shorten(item.title, 200)),
+    item.type === "call" && item.detail && row("", item.detail),
     row(score, `${item.why} · ${from}`),
     options && row("options", shorten(options.join(" | "), 200)),
   ];

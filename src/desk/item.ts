@@ -74,6 +74,8 @@ export interface FindingItem extends Row {
   isQuestion: boolean;
   /** A question that its source no longer asks. */
   isWithdrawn: boolean;
+  /** Its source no longer reports it. */
+  hasLeft: boolean;
   options?: string[];
   choice?: string;
   decided?: { person: string; at: number };

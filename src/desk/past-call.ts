@@ -3,6 +3,7 @@ import { type Args, toolOf } from "../calls/call.ts";
 import { withMoney } from "../calls/display.ts";
 import { withEdits } from "../calls/edit.ts";
 import { previewOf } from "../calls/preview.ts";
+import { searchable, searchFor } from "../calls/search.ts";
 import {
   type AllowedCall,
   grantMakersOf,
@@ -45,16 +46,26 @@ function pastOf(call: Hold | AllowedCall): PastCall {
   };
 }
 
+/** The arguments that the search found, which its row shows first. */
+function keysFoundIn(args: Args, query?: string): string[] {
+  const words = searchFor(query);
+  return Object.keys(args).filter((key) => {
+    const text = searchable([JSON.stringify(args[key])]);
+    return words.some((word) => text.includes(word));
+  });
+}
+
 export function itemOfPastCall(
   stored: Hold | AllowedCall,
   args: Args,
   now: number,
+  query?: string,
 ): CallItem {
   const call = isHold(stored) ? asOf(stored, now) : stored;
   const edited = isHold(call) ? call.edited : undefined;
   const { headline } = edited ?? call;
   const shown = withMoney(call.display, withEdits(args, edited?.edits));
-  const preview = previewOf(shown, call.ruling.reason.tested);
+  const preview = previewOf(shown, keysFoundIn(shown, query));
   const past = pastOf(call);
   const expiresAt = isHold(call) ? call.expiresAt : call.at;
   return {

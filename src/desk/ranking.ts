@@ -155,6 +155,7 @@ export function itemOfFinding(finding: Finding, now: number): FindingItem {
     note: answer?.note,
     isQuestion: isQuestion(report),
     isWithdrawn: isWithdrawn(finding),
+    hasLeft: !finding.present,
     options: report.options,
     choice: answer?.choice,
     decided: answer && { person: answer.by.person, at: answer.by.at },

@@ -23,6 +23,7 @@ export function describeType(value: Json): string {
 /** The dot paths that can be edited in this call. A null cannot be, because an edit must keep the value's type. */
 export function editablePaths(hold: Hold, args: Args): string[] {
   if (!hold.acceptsEdits || hold.state.status !== "pending") return [];
+  if (hold.ruling.noEditPasses) return [];
   return (hold.ruling.terms.editable ?? []).filter((path) => {
     const value = valueAt(args, path) ?? null;
     return value !== null && !holdsMask(value);

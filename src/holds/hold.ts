@@ -81,6 +81,8 @@ export interface StoredVerdict {
   route?: string;
   /** The grant that can be made from the call. */
   offer?: Offer;
+  /** Its rule lists editable arguments, but the edited call would need a quorum too. */
+  noEditPasses?: true;
 }
 
 /** A rejection of the same call or a similar one, which the card warns of. */

@@ -130,11 +130,8 @@ export async function startProduct(server: string) {
 
   async function pressForReceipt(person: string, id: string, action) {
     const actor = inSlack(person);
-    // Release 0.1.0 is also told what is pressed.
-    const about =
-      withReceipt.length > 3 ? [{ ids: [id], pressed: action.action }] : [];
     let acted;
-    const receipt = await withReceipt(desk, actor, ...about, async () => {
+    const receipt = await withReceipt(desk, actor, async () => {
       acted = await actOnItem(desk, actor, id, action);
       return [{ id, acted }];
     });

@@ -177,7 +177,7 @@ test("neither a pause nor the queue spends, or eases the terms of a call past it
       ({ ruling }) => ruling.terms.quorum,
     );
   };
-  expect(await quorumsNow()).toEqual([1, 1]);
+  expect(await quorumsNow()).toEqual([1, 2]);
   expect(await statuses(it, 2)).toEqual(["allowed", "allowed"]);
   expect(await quorumsNow()).toEqual([2, 2]);
 });

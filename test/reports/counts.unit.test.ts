@@ -27,6 +27,8 @@ test("time to decide counts people's decisions, and not a grant's", () => {
   byDay.add(row(at, "ask", { seconds_to_decide: 1, grant: "g_1" }));
   expect(byDay.total.waits).toEqual([1, 1, 0, 0, 0, 1]);
   expect(byDay.total.medianSeconds).toBe(10);
+  byDay.add(row(at, "ask", { seconds_to_decide: 30 }));
+  expect(byDay.total.medianSeconds).toBe(20);
 });
 
 test("a rule whose calls people edit is no rubber stamp", () => {

@@ -2,6 +2,7 @@
 import { privateAddress } from "./address.js";
 import { commands } from "./keys.js";
 import { addressNow, read, refresh } from "./live.js";
+import { sayNothingWasSent } from "./offline.js";
 import { applyNextUpdateAtOnce, keepRowsCurrent, rowsOf } from "./rows.js";
 import { restoreTicks } from "./ticks.js";
 
@@ -54,6 +55,7 @@ async function open(id, { isClick, isBack } = {}) {
   }
   const { status, page } = await read(addressNow()).catch(() => ({}));
   if (openId() !== id) return;
+  if (!status) return sayNothingWasSent();
   if (status !== 200) return location.assign(privateAddress(addressNow()));
   const item = page.getElementById("item");
   byId("item").replaceWith(item);
@@ -81,9 +83,10 @@ function step(by, how) {
 }
 
 function countSelected() {
-  byId("selected-count").textContent = boxes().filter(
-    (box) => box.checked,
-  ).length;
+  const { length } = boxes().filter((box) => box.checked);
+  byId("selected-count").textContent = length;
+  const hasOtherPages = document.querySelector("#list .pages");
+  byId("selected-page").hidden = !hasOtherPages || length < boxes().length;
 }
 
 function selectAll(isChecked) {
@@ -120,11 +123,22 @@ const BUTTONS = {
   following: () => step(1, { isClick: true }),
   "select-all": () => selectAll(true),
   "select-none": () => selectAll(false),
-  dismiss: (button) => button.closest(".notice").remove(),
 };
+
+/** A link to another view was drawn for the last search that came back, which typing may have overtaken. */
+function addTypedFilters(link) {
+  const url = new URL(link.href);
+  for (const [name, value] of new FormData(byId("filters"))) {
+    if (name === "all") continue;
+    if (value) url.searchParams.set(name, value);
+    else url.searchParams.delete(name);
+  }
+  link.href = url;
+}
 
 function onClick(event) {
   const { target, ctrlKey, metaKey, shiftKey } = event;
+  if (target.matches("#views a")) addTypedFilters(target);
   if (ctrlKey || metaKey || shiftKey) return;
   const row = target.closest(".title")?.closest(".row");
   if (row) open(row.id, { isClick: event.detail > 0 });
@@ -169,7 +183,7 @@ function start() {
   commands.set("j", () => step(1));
   commands.set("k", () => step(-1));
   commands.set("Escape", () =>
-    boxes().some((box) => box.checked) ? selectAll(false) : open(),
+    boxes().some((box) => box.checked) ? selectAll(false) : openId() && open(),
   );
   commands.set("x", () => {
     const row = document.activeElement.closest(".row") ?? byId(openId());

@@ -31,3 +31,7 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   stops[0]?.focus();
 });
+
+document.addEventListener("click", ({ target }) => {
+  if (target.id === "dismiss") target.closest(".notice").remove();
+});

@@ -21,8 +21,10 @@ export const updaters = new Map();
 export const addressNow = () =>
   publicAddress(document.body.dataset.address ?? location.href);
 
-function showConnection(state) {
-  for (const name of ["lost", "signed-out"]) byId(name).hidden = name !== state;
+export function showConnection(state) {
+  for (const name of ["lost", "signed-out", "forbidden"])
+    byId(name).hidden = name !== state;
+  if (state !== "lost") byId("not-sent").hidden = true;
 }
 
 export async function read(address, headers) {
@@ -47,6 +49,9 @@ function mustNotChange(part, fresh) {
 }
 
 function update(page) {
+  // Someone else has signed in, in another tab, and this one's presses would now be theirs.
+  if (page.body.dataset.viewer !== document.body.dataset.viewer)
+    return location.replace(privateAddress(location.href.split("#")[0]));
   document.title = page.title;
   let stale;
   for (const part of parts()) {
@@ -83,6 +88,7 @@ export async function refresh() {
     ).catch(() => ({}));
     lastRead = status < 500 ? performance.now() : -MAX_AGE_MS;
     if (status === 401) showConnection("signed-out");
+    else if (status === 403) showConnection("forbidden");
     else showConnection(isLost || status >= 500 ? "lost" : "live");
     if (address !== addressNow()) isWanted = true;
     else if (status === 200) update(page);
@@ -108,4 +114,6 @@ if (byId("lost")) {
   refresh();
   addEventListener("offline", () => showConnection("lost"));
   addEventListener("online", refresh);
+  // Another tab has signed in.
+  addEventListener("storage", refresh);
 }

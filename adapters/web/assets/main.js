@@ -6,6 +6,7 @@ import "./dialogs.js";
 import "./keys.js";
 import "./notify.js";
 import "./live.js";
+import "./offline.js";
 import "./scroll.js";
 import "./steady.js";
 import "./ticks.js";

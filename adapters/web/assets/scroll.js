@@ -17,7 +17,9 @@ document.addEventListener(
 
 const [path, top] = JSON.parse(sessionStorage.getItem(KEY)) ?? [];
 sessionStorage.removeItem(KEY);
-// An item that fills the screen should be read from its top.
-const isListHidden = document.getElementById("list")?.offsetParent === null;
-if (path === pathNow() && !isListHidden) scrollTo(0, top);
+// An item that fills the screen should be read from its top, where its outcome is.
+const isItemAlone =
+  document.getElementById("card") &&
+  !document.getElementById("list")?.offsetParent;
+if (path === pathNow() && !isItemAlone) scrollTo(0, top);
 document.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });

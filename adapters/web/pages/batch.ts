@@ -20,7 +20,7 @@ import {
   type Visit,
 } from "./elements.ts";
 import { liveCard } from "./hold.ts";
-import { blocksHtml, spansHtml, textHtml } from "./spans.ts";
+import { blocksHtml, spansHtml, textHtml, timeHtml } from "./spans.ts";
 
 const idAndRound = ({ hold }: Compared) => `${hold.id}:${hold.round}`;
 
@@ -53,7 +53,7 @@ function callHtml(
   return html`<li id="tick-${hold.id}"${isMarked && html` class="odd"`}>
     <div class="tick">
       <label class="choice"><input type="checkbox" name="seen:${hold.id}" value="${idAndRound(call)}"${isTicked && html` checked`}> Call ${index + 1}</label>
-      <a class="quiet" href="${url}">${hold.id}</a>
+      <span class="quiet">expires ${timeHtml(visit, hold.expiresAt, "relative")} · <a class="quiet" href="${url}">${hold.id}</a></span>
     </div>
     ${blocksHtml(visit, own)}
   </li>`;
@@ -65,12 +65,21 @@ function waitingCalls(visit: Visit, review: Review, tickNone: boolean): Html {
   const isTicked = (call: Compared) => !tickNone && !call.isMarked;
   const ticked = counted(calls.filter(isTicked).length, "ticked call");
   const hasMarks = calls.some((call) => call.isMarked);
+  const denyTicked = dialog({
+    id: `deny-ticked-${batch.id}`,
+    label: "Deny ticked",
+    style: "large",
+    title: "Deny the ticked calls",
+    content: inputsHtml(DENY_FORM),
+    buttons: html`<button class="filled" name="action" value="deny">Deny the ticked calls</button>`,
+  });
   const list = html`<div class="fields">
     ${hasMarks && html`<p class="quiet">A call with ⚠ is approved only if you tick it.</p>`}
     <ol class="compared" id="ticks">${calls.map((call, index) => callHtml(visit, call, index, isTicked(call)))}</ol>
     ${more > 0 && blocksHtml(visit, [leftOutLine(more)])}
     <div class="buttons">
-      <button class="large filled good" data-focus-key="a">Approve <span id="ticked-count">${ticked}</span></button>
+      <button class="large filled good" name="action" value="approve" data-focus-key="a">Approve <span id="ticked-count">${ticked}</span></button>
+      ${denyTicked}
       <button type="button" id="tick-all" class="plain scripted">Tick all</button>
       <button type="button" id="tick-none" class="plain scripted">Untick all</button>
     </div>
@@ -84,7 +93,7 @@ function waitingCalls(visit: Visit, review: Review, tickNone: boolean): Html {
   );
   return html`
     <section><h2>The same in all of them</h2>${blocksHtml(visit, shared)}</section>
-    <section><h2>What differs</h2>${form(visit, path, { action: "approve" }, list)}</section>
+    <section><h2>What differs</h2>${form(visit, path, {}, list)}</section>
     <section><div class="buttons">${denyAll}</div></section>`;
 }
 

@@ -28,6 +28,8 @@ export interface Visit {
   returnFields?: Params;
   /** The page to return to after Pause, Resume or Revoke. */
   here?: string;
+  /** What the last press did, if it left no receipt with an Undo. */
+  confirmation?: Content;
   /** The pauses in force. */
   pauses?: Pause[];
 }
@@ -51,7 +53,12 @@ export function live(id: string, ...topics: Topic[]): Html {
 }
 
 export function hiddenFields(visit: Visit, fields: Params = {}): Content {
-  const all = { _csrf: visit.csrf, ...visit.returnFields, ...fields };
+  const all = {
+    _csrf: visit.csrf,
+    viewer: visit.viewer?.name,
+    ...visit.returnFields,
+    ...fields,
+  };
   return Object.entries(all).map(
     ([name, value]) =>
       value !== undefined &&

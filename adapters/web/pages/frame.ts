@@ -1,6 +1,7 @@
 // What surrounds every page: the head, the tabs, the keyboard help and the notices at the bottom.
 import { STYLESHEETS } from "../assets.ts";
 import { type Content, type Html, html } from "../html.ts";
+import { batchPath } from "../paths.ts";
 import { form, link, live, type Viewer, type Visit } from "./elements.ts";
 import { pauseBanner } from "./pause.ts";
 
@@ -30,7 +31,8 @@ const KEYS = [
 /** Hidden until the script needs them. */
 const CONNECTION_NOTICES = html`
   <div id="stale" class="notice waiting" hidden><p><span id="stale-news"></span> You are still seeing the earlier version.</p><a id="stale-link" class="button" href=".">Show it as it is now</a></div>
-  <div id="lost" class="notice waiting" hidden><p>Connection lost, so this may be out of date. Reconnecting…</p></div>
+  <div id="lost" class="notice waiting" hidden><p>Connection lost, so this may be out of date. Reconnecting… <b id="not-sent" hidden>Nothing was sent. Press again once this notice has gone.</b></p></div>
+  <div id="forbidden" class="notice bad" hidden><p>You may no longer see this page, so it is out of date.</p></div>
   <div id="signed-out" class="notice bad" hidden><p>Your sign-in has ended, so this is out of date. Run <code>desk login</code>.</p></div>`;
 
 function keyboardHelp(tabs: typeof TABS): Html {
@@ -91,23 +93,32 @@ export function page(
   ${STYLESHEETS.map((name) => html`<link rel="stylesheet" href="${base}/assets/${name}">`)}
   <script type="module" src="${base}/assets/main.js"${mayHaveSession && html` blocking="render"`}></script>
 </head>
-<body${viewer && html` data-now="${visit.now}"`}${mayHaveSession && " data-lost"}${address && html` data-address="${base}${address}"`}>
+<body${viewer && html` data-now="${visit.now}" data-viewer="${viewer.name}"`}${mayHaveSession && " data-lost"}${address && html` data-address="${base}${address}"`}>
   <header class="top">
     <a class="brand" href="${base}/"><img src="${base}/assets/icon.svg" alt="" width="24" height="24">Decision Desk</a>
     ${viewer && navigation(visit, viewer, count)}
   </header>
   <main${isWide && html` class="wide"`}>
     ${content}
-    <div class="dock" aria-live="polite">${viewer && pauseBanner(visit)}${docked}${viewer && CONNECTION_NOTICES}</div>
+    <div class="dock" aria-live="polite">${viewer && pauseBanner(visit)}${visit.confirmation}${docked}${viewer && CONNECTION_NOTICES}</div>
   </main>
   ${visit.followsPress && html`<div class="settling"></div>`}
 </body>
 </html>`;
 }
 
-/** A call or a batch on a page of its own. */
-export function itemPage(visit: Visit, title: string, content: Content): Html {
-  const back = html`<p>${link(visit, "/", "← Your desk", "quiet")}</p>`;
+/** A call or a batch on a page of its own. `batch` is the one that the call is in. */
+export function itemPage(
+  visit: Visit,
+  title: string,
+  content: Content,
+  batch?: string,
+): Html {
+  const toBatch = batch && [
+    " · ",
+    link(visit, batchPath(batch), "Its batch", "quiet"),
+  ];
+  const back = html`<p>${link(visit, "/", "← Your desk", "quiet")}${toBatch}</p>`;
   return page(visit, title, [back, content]);
 }
 

@@ -14,6 +14,9 @@ import {
 } from "./elements.ts";
 import { spansHtml } from "./spans.ts";
 
+/** More are folded into one line, or they would cover a phone's screen. */
+const MOST_PAUSES_SHOWN = 2;
+
 interface PauseValues {
   agent?: string;
   connector?: string;
@@ -81,6 +84,11 @@ function pauseNotice(visit: Visit, pause: Pause): Html {
 }
 
 export function pauseBanner(visit: Visit): Html {
-  const notices = visit.pauses?.map((pause) => pauseNotice(visit, pause));
-  return html`<div class="pauses" ${live("paused", "pauses")}>${notices}</div>`;
+  const { pauses = [] } = visit;
+  const notices = pauses.map((pause) => pauseNotice(visit, pause));
+  const tone = pauses.some(({ block }) => block) ? "bad" : "waiting";
+  const folded =
+    pauses.length > MOST_PAUSES_SHOWN &&
+    html`<details id="all-pauses"><summary class="notice ${tone}"><b>${pauses.length} pauses are in force</b></summary><div class="pauses">${notices}</div></details>`;
+  return html`<div class="pauses" ${live("paused", "pauses")}>${folded || notices}</div>`;
 }

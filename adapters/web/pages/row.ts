@@ -106,7 +106,7 @@ export function selectionBar(visit: Visit, refused?: FormValues): Html {
   return html`<form id="selected" class="notice neutral" method="post" action="${visit.base}/findings">
     ${hiddenFields(visit)}
     <button disabled hidden></button>
-    <p><b id="selected-count"></b> selected</p>
+    <p><b id="selected-count"></b> selected<span id="selected-page" hidden>: all on this page, and none on the others</span></p>
     <div class="buttons">
       ${buttons}
       <button type="button" id="select-all" class="plain scripted">Select all</button>

@@ -2,8 +2,15 @@
 import { z } from "zod";
 import type { Button } from "../../../src/cards/message/button.ts";
 import { type FormValues, filledIn } from "../../../src/cards/message/form.ts";
+import {
+  counted,
+  type Line,
+  line,
+} from "../../../src/cards/message/message.ts";
+import { holdReply } from "../../../src/cards/replies.ts";
 import { HOLD_ACTIONS } from "../../../src/desk/item.ts";
 import { FINDING_ACTIONS } from "../../../src/findings/finding.ts";
+import { isWaiting } from "../../../src/holds/batch.ts";
 import { RepeatedPress } from "../../../src/holds/votes.ts";
 import {
   actOnMany,
@@ -15,6 +22,7 @@ import {
   undoReceipt,
   withReceipt,
 } from "../../../src/operations/desk/receipt.ts";
+import { readBatch } from "../../../src/operations/holds/batches.ts";
 import { pauseAgentOf } from "../../../src/operations/oversight/pause.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { receiptPage } from "../pages/receipt.ts";
@@ -29,7 +37,7 @@ import {
   returnFields,
 } from "../paths.ts";
 import { drawDesk, drawItemPage, type RefusedPress } from "./desk.ts";
-import type { PageRequest, Router } from "./router.ts";
+import { confirmed, type PageRequest, type Router } from "./router.ts";
 
 const text = z.string().trim().default("");
 
@@ -94,8 +102,23 @@ export async function pressOnDesk(
 function pressForMany(
   { context, actor }: PageRequest,
   given: z.input<typeof manyActions>,
+  more?: () => Promise<Line[]>,
 ) {
-  return withReceipt(context, actor, () => actOnMany(context, actor, given));
+  return withReceipt(
+    context,
+    actor,
+    () => actOnMany(context, actor, given),
+    more,
+  );
+}
+
+async function stillWaiting({ context, actor, id }: PageRequest) {
+  const { view } = await readBatch(context, actor, id);
+  const { length } = view.holds.filter(isWaiting);
+  const verb = length === 1 ? "waits" : "wait";
+  return length > 0
+    ? [line(`${counted(length, "call")} of this batch still ${verb}.`)]
+    : [];
 }
 
 /** Shows the item again where the press was made: on the desk, or on its own page. */
@@ -116,9 +139,11 @@ export function answerRoutes(router: Router): void {
       const button: Button = { action, item: id, round, option };
       if (isFromDesk(body) && action !== "undo")
         return pressOnDesk(visit, button, { reason });
-      await actOnButton(context, actor, button, { reason });
-      if (isFromDesk(body))
-        return deskPath({ ...deskParamsOf(body), open: id });
+      const acted = await actOnButton(context, actor, button, { reason });
+      if (isFromDesk(body) && acted.type === "call") {
+        const path = deskPath({ ...deskParamsOf(body), open: id });
+        return confirmed(visit, path, holdReply(acted.hold, round));
+      }
       // A grant's button is in a dialog, so a double tap could land on the button beneath it.
       return callPath(id) + (span ? "?pressed=1" : "");
     },
@@ -128,11 +153,19 @@ export function answerRoutes(router: Router): void {
 
   router.form("/batches/:id", {
     fields: batchForm,
-    async submit(visit, fields) {
+    async submit(visit, { action, reason }) {
       const { context, id, query, body } = visit;
       const seen = itemsSeen(body);
       if (seen.ids.length === 0) throw nothingDone("No call was ticked");
-      const receipt = await pressForMany(visit, { ...fields, ...seen });
+      // A reason that was typed for Deny ticked stays in the form after its dialog is closed.
+      const given = {
+        action,
+        reason: action === "deny" ? reason : "",
+        ...seen,
+      };
+      const receipt = await pressForMany(visit, given, () =>
+        stillWaiting(visit),
+      );
       if (isFromDesk(body)) return pathAfterAnswer(body, receipt.id);
       const canUndo = await isUndoable(context, receipt);
       const path = batchPath(id, deskParams.parse(query));
@@ -182,11 +215,12 @@ export function answerRoutes(router: Router): void {
 
   router.form("/undo", {
     fields: z.object({ receipt: z.string().max(100) }),
-    async submit({ context, actor, body }, { receipt }) {
+    async submit(visit, { receipt }) {
+      const { context, actor, body } = visit;
       await undoReceipt(context, actor, receipt);
       const params = deskParamsOf(body);
       const open = returnFields.parse(body).next ?? params.open;
-      return deskPath({ ...params, open }, { pressed: 1 });
+      return confirmed(visit, deskPath({ ...params, open }), line("Undone."));
     },
     redraw: (visit, feedback) =>
       drawDesk(visit, deskParamsOf(visit.body), { feedback }),

@@ -16,7 +16,7 @@ import {
   isUndoable,
   readReceipt,
 } from "../../../src/operations/desk/receipt.ts";
-import { readBatch } from "../../../src/operations/holds/batches.ts";
+import { batchIdOf, readBatch } from "../../../src/operations/holds/batches.ts";
 import {
   readAllowedCall,
   readHold,
@@ -88,7 +88,10 @@ async function drawItem(
 export async function drawItemPage(visit: PageRequest, refused?: RefusedPress) {
   const params = deskParams.parse(visit.query);
   const { title, card } = await drawItem(visit, visit.id, params, refused);
-  return itemPage(visit, title, [refused?.notice, card]);
+  const batch = isHoldId(visit.id)
+    ? await batchIdOf(visit.context, visit.id)
+    : undefined;
+  return itemPage(visit, title, [refused?.notice, card], batch);
 }
 
 async function readRows(

@@ -1,5 +1,6 @@
 // Activity, grants and pauses. The forms are on several pages, and each returns to the one that it was on.
 import { z } from "zod";
+import { revokedReply } from "../../../src/cards/grants.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import {
   ActivityLog,
@@ -17,7 +18,7 @@ import { grantsPage } from "../pages/grants.ts";
 import { refusedPauseForm } from "../pages/pause.ts";
 import { withQuery } from "../paths.ts";
 import type { SignedIn } from "../site.ts";
-import type { Router } from "./router.ts";
+import { confirmed, type Router } from "./router.ts";
 
 /** Browsers send a field that was left empty as "", which this reads as undefined. */
 const optionalText = z
@@ -63,8 +64,8 @@ export function oversightRoutes(router: Router, context: Context): void {
   router.form("/grants/:id/revoke", {
     fields: z.unknown(),
     async submit(visit) {
-      await revokeGrant(context, visit.actor, visit.id);
-      return returnPath(visit);
+      const grant = await revokeGrant(context, visit.actor, visit.id);
+      return confirmed(visit, visit.here, revokedReply(grant));
     },
     redraw: drawGrants,
   });

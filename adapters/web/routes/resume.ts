@@ -17,7 +17,9 @@ import { signedOutPage } from "../pages/sign-in.ts";
 import { localPath, withQuery } from "../paths.ts";
 import { type Site, sendPage } from "../site.ts";
 
-export const HOLD_PATH = /^\/(calls|batches)\/\w{1,64}$/;
+/** The address of one item, which a sign-in returns to. */
+export const ITEM_PATH =
+  /^\/(?:(?:calls|batches)\/\w{1,64}(?:\/edit)?|\?open=\w{1,64})$/;
 
 /** True for a browser. Programs, and all requests under /v1, get the API's JSON. */
 export function wantsPage({ method, url, headers }: FastifyRequest): boolean {
@@ -44,8 +46,13 @@ export function mayResume(site: Site, request: FastifyRequest): boolean {
 
 function askToSignIn(site: Site, reply: FastifyReply, mayHaveSession = false) {
   const { request } = reply;
-  const [path = ""] = wantedPath(site, request).split("?");
-  if (HOLD_PATH.test(path) && !reply.hasHeader("refresh"))
+  const { pathname, searchParams } = new URL(
+    wantedPath(site, request),
+    "http://desk",
+  );
+  const open = pathname === "/" ? searchParams.get("open") : undefined;
+  const path = withQuery(pathname, { open: open ?? undefined });
+  if (ITEM_PATH.test(path) && !reply.hasHeader("refresh"))
     site.setCookie(reply, "next", path, LINK_LIFE);
   const visit = { ...site.publicVisit(), mayHaveSession };
   return sendPage(reply, signedOutPage(visit, request.method === "POST"), 401);

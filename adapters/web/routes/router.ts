@@ -1,14 +1,21 @@
 // What the routes for signed-in people share: the session, the form, and the handling of a refusal.
 import type { IncomingHttpHeaders } from "node:http";
 import type { FastifyInstance, FastifyReply } from "fastify";
-import type { z } from "zod";
+import { z } from "zod";
+import type { Line } from "../../../src/cards/message/message.ts";
 import { RepeatedPress } from "../../../src/holds/votes.ts";
 import { readFields } from "../../../src/input/fields.ts";
+import {
+  readReceipt,
+  saveReceipt,
+} from "../../../src/operations/desk/receipt.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { visible } from "../../../src/text/visible.ts";
 import { HTTP_STATUS } from "../../http/problems.ts";
 import type { Html } from "../html.ts";
 import { notice, withCommands } from "../pages/elements.ts";
+import { confirmationNotice } from "../pages/receipt.ts";
+import { afterAnswer, withQuery } from "../paths.ts";
 import { type SignedIn, type Site, sendPage } from "../site.ts";
 
 /** A signed-in person's request. `id` is the one in the path, for a route that has one. */
@@ -46,6 +53,34 @@ function refusalNotice(refusal: Refusal): Html {
   return notice("bad", withCommands(visible(message)));
 }
 
+const drawnFor = z.object({ viewer: z.string().optional() }).catch({});
+
+/** A browser has one session, so a sign-in in another tab changes whose press this would be. */
+function checkViewer({ body, viewer }: PageRequest): void {
+  const { viewer: shown = viewer.name } = drawnFor.parse(body);
+  if (shown === viewer.name) return;
+  throw new Refusal(
+    "conflict",
+    `That page was opened by ${shown}, and this browser has since signed in as ${viewer.name}.`,
+  );
+}
+
+/** The path with a confirmation, which the page at that path then shows. */
+export async function confirmed(
+  { context, viewer }: PageRequest,
+  path: string,
+  words: Line,
+) {
+  const { id } = await saveReceipt(context, viewer.name, [words]);
+  return withQuery(path, { pressed: 1, done: id });
+}
+
+async function readConfirmation(visit: SignedIn, query: unknown) {
+  const { done } = afterAnswer.parse(query);
+  const receipt = done && (await readReceipt(visit.context, visit.actor, done));
+  return receipt && confirmationNotice(visit, receipt.lines);
+}
+
 export type Router = ReturnType<typeof createRouter>;
 
 export function createRouter(app: FastifyInstance, site: Site) {
@@ -53,7 +88,8 @@ export function createRouter(app: FastifyInstance, site: Site) {
     const { params, query, body, headers } = reply.request;
     const { id = "" } = params as { id?: string };
     const visit = await site.signedIn(reply.request, reply);
-    return { ...visit, id, query, body, headers };
+    const confirmation = await readConfirmation(visit, query);
+    return { ...visit, confirmation, id, query, body, headers };
   }
 
   const send = (reply: FastifyReply, outcome: Outcome) =>
@@ -78,6 +114,7 @@ export function createRouter(app: FastifyInstance, site: Site) {
     const { bodyLimit, submit, redraw } = route;
     app.post(path, { bodyLimit }, async (_request, reply) => {
       const visit = await readRequest(reply);
+      checkViewer(visit);
       const fields = readFields(route.fields, visit.body, "The form");
       try {
         return send(reply, await submit(visit, fields));

@@ -13,7 +13,7 @@ import {
 import { signInPage } from "../pages/sign-in.ts";
 import { newPrivatePath, privatePathOf } from "../private-path.ts";
 import { SignedOut, type Site, sendPage } from "../site.ts";
-import { HOLD_PATH } from "./resume.ts";
+import { ITEM_PATH } from "./resume.ts";
 
 const loginFields = z.object({ code: z.string().min(1).max(200) });
 
@@ -48,7 +48,7 @@ export function signInRoutes(app: FastifyInstance, site: Site): void {
     if (replaced) await signOut(site.context, replaced);
     const next = site.readCookie(request, "next") ?? "";
     if (next) site.setCookie(reply, "next", next, SECOND_CLICK);
-    const wanted = HOLD_PATH.test(next) ? next : "/";
+    const wanted = ITEM_PATH.test(next) ? next : "/";
     if (!isBrowser(request)) {
       site.setCookie(reply, "session", secret, SESSION_LIFE);
       return site.goTo(reply, wanted);

@@ -60,8 +60,7 @@ export function statusSpans(item: FindingItem, withPerson = true): Span[] {
 
 /** Who answered the finding and how, or that it was withdrawn. Empty while it waits. */
 export function answerSpans(item: FindingItem): Span[] {
-  if (item.isWithdrawn && !isClosedOrDeferred(item.status))
-    return ["Withdrawn"];
+  if (item.hasLeft && !isClosedOrDeferred(item.status)) return ["Withdrawn"];
   return item.status === "open" ? [] : statusSpans(item);
 }
 

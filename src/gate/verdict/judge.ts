@@ -15,6 +15,7 @@ import type { Policy, Rule } from "../../policy/policy.ts";
 import { routeOf } from "../../policy/route.ts";
 import type { Reason, Verdict } from "../../policy/verdict.ts";
 import { shortHash } from "../../text/hash.ts";
+import { mayAnyEditPass } from "./editing.ts";
 import { offerOf } from "./offer.ts";
 
 /** Everything besides the call that a verdict depends on. */
@@ -50,6 +51,18 @@ const ASKED_BY_RUNTIME = {
 
 /** Every surface gets its verdict here. A pause or the queue can only make the policy's verdict stricter. */
 export function judge(call: Call, circumstances: Circumstances): Judged {
+  const judged = judgeAsSent(call, circumstances);
+  const { quorum, editable } = judged.terms;
+  if (
+    quorum > 1 &&
+    editable &&
+    !mayAnyEditPass(circumstances.policy, call, editable)
+  )
+    judged.noEditPasses = true;
+  return judged;
+}
+
+function judgeAsSent(call: Call, circumstances: Circumstances): Judged {
   const { policy, pause, queue, onTried, spending, heldFor } = circumstances;
   const mustAsk = mustAskPerson(circumstances);
   let limited: Rule | undefined;
@@ -108,8 +121,8 @@ export function grantsFor<Made extends Pick<Grant, "offer">>(
 }
 
 export function toStore(judged: Judged): StoredVerdict {
-  const { risk, reason, terms, policy, route, offer } = judged;
-  return { risk, reason, terms, policy, route, offer };
+  const { risk, reason, terms, policy, route, offer, noEditPasses } = judged;
+  return { risk, reason, terms, policy, route, offer, noEditPasses };
 }
 
 /** Changes with any edit of the policy that could change its verdict on this agent's use of this tool. */

@@ -207,7 +207,9 @@ export async function deskOf(
   const page = firstInOrder(candidates, offset + limit, order).slice(offset);
   const callsById = new Map(calls.map((call) => [call.id, call]));
   const items = await Promise.all(
-    page.map((one) => callsById.get(one.id) ?? readItem(context, one, now)),
+    page.map(
+      (one) => callsById.get(one.id) ?? readItem(context, one, now, query.q),
+    ),
   );
   return {
     items: items.filter((item) => item !== undefined),
@@ -219,6 +221,7 @@ async function readItem(
   { ledger }: Context,
   { id, isPast }: Candidate,
   now: number,
+  q?: string,
 ): Promise<Item | undefined> {
   if (!isPast) {
     const finding = await ledger.get(findings, id);
@@ -228,7 +231,7 @@ async function readItem(
     readStoredCall(ledger, id),
     ledger.get(holdArgs, id),
   ]);
-  return call && itemOfPastCall(call, args, now);
+  return call && itemOfPastCall(call, args, now, q);
 }
 
 /** Summarises a whole desk for a digest, without reading every finding. */
@@ -279,7 +282,7 @@ export async function findCalls(
   const { limit = DEFAULT_LIMIT, offset = 0 } = query;
   const page = found.slice(offset, offset + limit);
   const items = await Promise.all(
-    page.map((one) => readItem(context, one, guest.at)),
+    page.map((one) => readItem(context, one, guest.at, query.q)),
   );
   return {
     items: items.filter((item) => item !== undefined),

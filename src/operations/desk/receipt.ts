@@ -1,6 +1,7 @@
 // A receipt records what one press on the web page did, and how to undo it. If one expires, its
 // items can still be undone or reopened one by one.
 import { randomBytes } from "node:crypto";
+import { grantedReply } from "../../cards/grants.ts";
 import type { Line } from "../../cards/message/message.ts";
 import {
   answeredLines,
@@ -63,7 +64,10 @@ function linesOf(results: Result[]): Line[] {
   }
   const calls = callResults(results);
   const only = calls.length === 1 && calls[0]?.hold;
-  return only ? [holdReply(only)] : bulkOutcomeLines(calls);
+  if (!only) return bulkOutcomeLines(calls);
+  const { acted } = results[0] ?? {};
+  const grant = acted?.type === "call" && acted.grant;
+  return grant ? [holdReply(only), grantedReply(grant)] : [holdReply(only)];
 }
 
 function undoTargetsOf(result: Result, person: string): UndoTarget[] {
@@ -76,18 +80,16 @@ function undoTargetsOf(result: Result, person: string): UndoTarget[] {
   );
 }
 
-/** Runs `act`, and saves a receipt for what it did. */
-export async function withReceipt(
+export async function saveReceipt(
   context: Context,
-  actor: Actor,
-  act: () => Promise<Result[]>,
+  person: string,
+  lines: Line[],
+  results: Result[] = [],
 ): Promise<Receipt> {
-  const { person } = await asPerson(context, actor);
-  const results = await act();
   const receipt: Receipt = {
     id: `r_${randomBytes(8).toString("hex")}`,
     person,
-    lines: linesOf(results),
+    lines,
     undoings: results.flatMap((result) => undoTargetsOf(result, person)),
   };
   // The action is stored by now, so failing to save its receipt must not make it look as if it failed.
@@ -95,6 +97,19 @@ export async function withReceipt(
     .set(context.ledger.redis, `${person}:${receipt.id}`, receipt)
     .catch(() => {});
   return receipt;
+}
+
+/** Runs `act`, and saves a receipt for what it did. `more` may add lines to it. */
+export async function withReceipt(
+  context: Context,
+  actor: Actor,
+  act: () => Promise<Result[]>,
+  more?: () => Promise<Line[]>,
+): Promise<Receipt> {
+  const { person } = await asPerson(context, actor);
+  const results = await act();
+  const added = (await more?.().catch(() => [])) ?? [];
+  return saveReceipt(context, person, [...linesOf(results), ...added], results);
 }
 
 export async function readReceipt(context: Context, actor: Actor, id: string) {
