@@ -3,6 +3,8 @@ export type Notice =
   | { kind: "digest" }
   /** The new P0s of one run: the ids of the first few, and how many there are. */
   | { kind: "alert"; findings: string[]; total: number }
+  /** The waiting calls that someone has become able to decide, likewise. A newcomer's welcome may have none. */
+  | { kind: "entrusted" | "welcome"; holds: string[]; total: number }
   | HoldNotice;
 
 /** It is sent as one more copy of the hold's card. */

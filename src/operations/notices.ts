@@ -1,4 +1,4 @@
-// Direct messages other than cards: digests, P0 alerts, reminders and escalations. An operation emits
+// Direct messages other than cards: digests, P0 alerts, reminders and the like. An operation emits
 // a `notice.due` event, and the worker sends the message.
 import { randomUUID } from "node:crypto";
 import type { Notice } from "../desk/notice.ts";
@@ -13,7 +13,7 @@ import { forEachSettled } from "./for-each-settled.ts";
 /** The notices that wait for the end of someone's quiet hours. */
 const heldBack = sideTable<{ person: string; notice: Notice }>("held-back");
 
-const NAMED_IN_ALERT = 20;
+export const NAMED_IN_NOTICE = 20;
 
 /** Queues a DM. Unless it is about a P0, it waits until quiet hours end. Returns false if the person has no chat id. */
 export function notify(
@@ -51,7 +51,10 @@ export function alert(
     }
   }
   for (const [person, ids] of byPerson) {
-    const named = { findings: ids.slice(0, NAMED_IN_ALERT), total: ids.length };
+    const named = {
+      findings: ids.slice(0, NAMED_IN_NOTICE),
+      total: ids.length,
+    };
     notify(context, tx, person, { kind: "alert", ...named }, true);
   }
 }

@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { refreshHold } from "../../src/operations/holds/refresh.ts";
+import { recordConfig } from "../../src/operations/schedule/record-config.ts";
+import { tick } from "../../src/operations/schedule/tick.ts";
 import { HOUR } from "../../src/time/duration.ts";
-import { PLATFORMS, POLICY, useRigs } from "./rig.ts";
+import { PLATFORMS, POLICY, teamFor, useRigs } from "./rig.ts";
 
 const start = useRigs();
 const WITH_FINANCE = `${POLICY}
@@ -44,5 +46,65 @@ describe.each(PLATFORMS)("/desk away on %s", (name) => {
     expect(cardsOf(lead)).toHaveLength(1);
     await chat.command(lead, "back");
     await chat.dm(lead, shared);
+  });
+});
+
+describe.each(PLATFORMS)("whoever becomes able to decide on %s", (name) => {
+  const editFiles = async ({ desk, rewrite, settled }, files) => {
+    rewrite(files);
+    await recordConfig(desk);
+    await tick(desk);
+    await settled();
+  };
+
+  test("as a cover gets one message for all the calls, and can decide from it", async () => {
+    const rig = await start(name, { lead: "cover: dev" });
+    const { chat } = rig;
+    const { lead, dev } = chat.users;
+    for (const n of [1, 2]) await rig.card({ n });
+    await chat.command(lead, "away");
+    const list = await chat.dm(dev, "You can now decide 2 waiting calls");
+    await editFiles(rig, {});
+    expect(chat.dms(dev)).toHaveLength(1);
+    const seen = await chat.click(list, "Open", dev);
+    await chat.click(await seen.shown("Held because"), "Approve");
+    await chat.message("Approved by dev as cover for lead");
+  });
+
+  test("by an edit of the team or the policy is told, and nobody else is", async () => {
+    const rig = await start(name);
+    const { chat } = rig;
+    await editFiles(rig, { policy: WITH_FINANCE });
+    await rig.card({ n: 1 }, "crm.edit");
+    await editFiles(rig, {
+      team: teamFor([chat]).replace("[lead, cfo]", "[lead, cfo, dev]"),
+    });
+    await editFiles(rig, {
+      policy: WITH_FINANCE.replace("[finance] }", "[finance, oncall] }"),
+    });
+    const toldOf = (person) =>
+      chat
+        .dms(chat.users[person])
+        .filter(({ text }) => /now decide.*crm.edit/s.test(text));
+    const counts = ["lead", "cfo", "dev", "oncall"].map(
+      (one) => toldOf(one).length,
+    );
+    expect(counts).toEqual([0, 0, 1, 1]);
+  });
+
+  test("by joining the team gets one welcome, which lists what waits", async () => {
+    const rig = await start(name);
+    const { chat } = rig;
+    const { stranger, cfo } = chat.users;
+    await rig.card({ amount: 900 }, "stripe.refund");
+    const team = teamFor([chat])
+      .replace("managers:", `  ana: { ${name}: "${stranger}" }\nmanagers:`)
+      .replace("[lead, cfo]", "[lead, cfo, ana]");
+    await editFiles(rig, { team });
+    await editFiles(rig, { team: `${team}keep: 90d` });
+    expect(chat.dms(stranger)).toMatchObject([
+      { text: expect.stringMatching(/Welcome.*stripe.refund.*\/desk/s) },
+    ]);
+    expect(chat.dms(cfo)).toEqual([]);
   });
 });

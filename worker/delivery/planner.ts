@@ -7,6 +7,7 @@ import { severityOfHold } from "../../src/holds/urgency.ts";
 import { type Entry, isAbout, isHoldEvent } from "../../src/ledger/events.ts";
 import { ifReadable } from "../../src/ledger/views/table.ts";
 import { findings, holds, OPEN_HOLDS } from "../../src/ledger/views/views.ts";
+import { readOpenHolds } from "../../src/operations/access/in-force.ts";
 import type { Context } from "../../src/operations/context.ts";
 import {
   batchIdOf,
@@ -14,11 +15,12 @@ import {
   gather,
 } from "../../src/operations/holds/batches.ts";
 import { Copies, type Copy } from "../../src/operations/holds/copies.ts";
+import { tellNewcomers } from "../../src/operations/holds/newcomers.ts";
 import { clearFaultsOfFormerIds } from "./faults.ts";
 import type { DeliveryJob, DeliveryQueue } from "./queue.ts";
 
 /** Lowest runs first. A card that still offers Approve after its hold has ended misleads, so edits lead. */
-const PRIORITY = { edit: 1, alert: 2, digest: 2 + SEVERITIES.length };
+const PRIORITY = { edit: 1, alert: 2, other: 2 + SEVERITIES.length };
 const priorityOfNewCard = (severity: Severity) =>
   PRIORITY.alert + SEVERITIES.indexOf(severity);
 
@@ -57,7 +59,8 @@ export class JobPlanner {
 
   /** At the start: calls that were held before a platform was turned on get their cards now. */
   async queueMissingCards(): Promise<void> {
-    const open = await this.#context.ledger.ids(OPEN_HOLDS);
+    const open = await readOpenHolds(this.#context);
+    await tellNewcomers(this.#context, open);
     await this.#queueCards(open, { newOnly: true });
   }
 
@@ -72,12 +75,19 @@ export class JobPlanner {
         if (mayHaveCard) findingIds.add(event.finding);
       }
     }
-    if (entries.some(({ event }) => CHANGES_OF_PEOPLE.has(event.type))) {
+    const havePeopleChanged = entries.some(({ event }) =>
+      CHANGES_OF_PEOPLE.has(event.type),
+    );
+    if (havePeopleChanged) {
       await clearFaultsOfFormerIds(this.#context);
       for (const id of await this.#context.ledger.ids(OPEN_HOLDS))
         holdIds.add(id);
     }
-    await this.#queueCards([...holdIds]);
+    const changed = await this.#context.ledger.getMany(holds, [...holdIds]);
+    // This comes first, so that someone who is added in between is pinged twice rather than never.
+    if (havePeopleChanged || changed.length > 0)
+      await tellNewcomers(this.#context, changed);
+    await this.#queueCards(changed);
     for (const { id, event } of entries) {
       if (event.type === "notice.due") await this.#queueNotice(id, event);
     }
@@ -96,9 +106,8 @@ export class JobPlanner {
    * Groups new holds into batches. Returns the ids of the cards that show the holds, each with one of
    * its holds. A hold whose own card is already posted keeps it.
    */
-  async #assignCards(holdIds: string[]): Promise<Map<string, Hold>> {
+  async #assignCards(all: Hold[]): Promise<Map<string, Hold>> {
     const context = this.#context;
-    const all = await context.ledger.getMany(holds, holdIds);
     const isPosted = await Promise.all(
       all.map(async ({ id }) => {
         const each = this.#queues.map((queue) => this.#isPosted(queue, id));
@@ -120,8 +129,8 @@ export class JobPlanner {
     return cards;
   }
 
-  async #queueCards(holdIds: string[], { newOnly = false } = {}) {
-    const cards = await this.#assignCards(holdIds);
+  async #queueCards(all: Hold[], { newOnly = false } = {}) {
+    const cards = await this.#assignCards(all);
     for (const queue of this.#queues) {
       const jobs = [...cards].map(async ([id, hold]): Promise<DeliveryJob> => {
         const priority = (await this.#isPosted(queue, id))
@@ -153,14 +162,15 @@ export class JobPlanner {
     if (!queue) return;
     if ("hold" in notice) return this.#requestCopy(queue, person, notice);
     const id = `n_${entryId}`;
-    const priority = PRIORITY[notice.kind];
+    const priority = notice.kind === "alert" ? PRIORITY.alert : PRIORITY.other;
     return queue.add([{ kind: "notice", id, person, notice, priority }]);
   }
 
   /** Asks for one more copy of a hold's card, or of its batch's, in a person's DMs. */
   async #requestCopy(queue: DeliveryQueue, person: string, notice: HoldNotice) {
     const { kind, hold } = notice;
-    const cards = await this.#assignCards([hold]);
+    const all = await this.#context.ledger.getMany(holds, [hold]);
+    const cards = await this.#assignCards(all);
     const batch = await batchIdOf(this.#context, hold);
     // One reminder serves for a whole batch, but a call that has its own card has its own outcome.
     const isOfOwnCard = !batch || (kind === "setback" && cards.has(hold));
@@ -171,6 +181,6 @@ export class JobPlanner {
     if (batch && kind !== "setback" && (await copies.all()).some(isReminder))
       return;
     await copies.request({ person, occasion: kind });
-    await this.#queueCards([hold]);
+    await this.#queueCards(all);
   }
 }

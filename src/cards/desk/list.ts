@@ -168,7 +168,23 @@ export function deskTitle(total: number, all: boolean): string {
     : `Your desk: ${counted(total, "item")}`;
 }
 
-/** The new P0s of one run. `more` counts those that are not among the items. */
+/** A list that the desk sends unasked, and that has no pages. `more` counts what is not among the items. */
+function noticeMessage(
+  { title, items, more }: { title: string; items: Item[]; more: number },
+  foot: Line[],
+  fullness: Fullness,
+): Message {
+  const rest = `And ${more.toLocaleString("en-US")} more: /desk shows them all.`;
+  const view: View = { name: "desk", page: 0 };
+  const listing = { title, items, total: items.length + more, view };
+  return listMessage(
+    listing,
+    flatten<Line>(more > 0 && quiet(rest), foot),
+    fullness,
+  );
+}
+
+/** The new P0s of one run. */
 export function alertMessage(
   items: Item[],
   more: number,
@@ -177,9 +193,32 @@ export function alertMessage(
   const total = items.length + more;
   const title =
     total === 1 ? "A new P0 needs you" : `${counted(total, "new P0")} need you`;
-  const rest = `And ${more.toLocaleString("en-US")} more: /desk shows them all.`;
-  const view: View = { name: "desk", page: 0 };
-  const foot = more > 0 ? [quiet(rest)] : [];
-  const message = listMessage({ title, items, total, view }, foot, fullness);
-  return { ...message, tone: "bad" };
+  return {
+    ...noticeMessage({ title, items, more }, [], fullness),
+    tone: "bad",
+  };
+}
+
+/** The waiting calls that someone has become able to decide. */
+export function entrustedMessage(
+  items: Item[],
+  more: number,
+  fullness: Fullness,
+): Message {
+  const title = `You can now decide ${counted(items.length + more, "waiting call")}`;
+  return noticeMessage({ title, items, more }, [], fullness);
+}
+
+/** The same for someone who has just joined the team, with how to begin. */
+export function welcomeMessage(
+  items: Item[],
+  more: number,
+  fullness: Fullness,
+): Message {
+  const guide = line(
+    "AI agents ask here before they do something risky. You are pinged when a call needs your Approve or Deny. ",
+    phrase`${code("/desk")} shows what waits for you, and ${code("/desk help")} what else you can do.`,
+  );
+  const title = "Welcome to Decision Desk";
+  return noticeMessage({ title, items, more }, [guide], fullness);
 }

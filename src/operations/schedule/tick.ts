@@ -7,6 +7,7 @@ import { wakeDeferred } from "../findings/answer.ts";
 import { withFailureReport } from "../findings/failures.ts";
 import { clearAgentsWithRoom } from "../holds/max-open.ts";
 import { watchApprovers } from "../holds/missing-approvers.ts";
+import { tellNewcomers } from "../holds/newcomers.ts";
 import { refreshOpenHolds } from "../holds/refresh.ts";
 import { releaseHeldBack } from "../notices.ts";
 import { showUnsettledLoss } from "../oversight/history-loss.ts";
@@ -28,6 +29,7 @@ export async function tick(context: Context): Promise<void> {
     "show that history went back": showUnsettledLoss,
     "review the held calls": refreshOpenHolds,
     "see that each call has approvers": watchApprovers,
+    "tell people what they can now decide": tellNewcomers,
     "see which agents have room again": clearAgentsWithRoom,
     "rank findings by this release's weights": reindexFindings,
     "bring back deferred findings": wakeDeferred,
