@@ -35,6 +35,11 @@ export function addInitCommand(program: Command): void {
       "who is being set up (default: the first manager)",
     )
     .option(
+      "--group <name>",
+      "add that person to this group, or to managers (repeatable)",
+      (name: string, earlier: string[] = []) => [...earlier, name],
+    )
+    .option(
       "--timezone <zone>",
       "that person's time zone (default: this machine's)",
     )

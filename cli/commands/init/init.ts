@@ -22,7 +22,13 @@ import {
 } from "./env-file.ts";
 import { type InitOptions, readChatFlags } from "./options.ts";
 import { InitRun } from "./run.ts";
-import { copyStarterPolicy, ensurePerson, setInTeam } from "./team-file.ts";
+import {
+  addToGroup,
+  copyStarterPolicy,
+  ensurePerson,
+  readGroups,
+  setInTeam,
+} from "./team-file.ts";
 
 const DEFAULT_POLICY = "default.yaml";
 
@@ -111,12 +117,15 @@ export async function init(options: InitOptions): Promise<void> {
   );
   const waitMs = readWait(options.wait);
   const run = new InitRun(settingsWithoutChatTokens(), options);
+  const groups = readGroups(run);
   if (agents[0]) {
     const { refuseAnotherDesk } = await import("../hook/token.ts");
     await refuseAnotherDesk(agents[0], run.settings);
   }
 
   const person = ensurePerson(run, gatesAgent ? CODING_POLICY : DEFAULT_POLICY);
+  // The groups come before the chat id, so that the person's welcome can list what waits for them.
+  for (const group of groups) addToGroup(run, person, group);
   if (hasSeparateEnvFile) writeSeparateEnvFile(run);
   ignoreSecrets(run);
   const ready: boolean[] = [];

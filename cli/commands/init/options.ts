@@ -5,6 +5,7 @@ import { Refusal } from "../../../src/refusal.ts";
 export interface InitOptions {
   here?: boolean;
   person?: string;
+  group?: string[];
   timezone?: string;
   /** If undefined, pair only at a terminal, and only if the person has no id yet. */
   pair?: boolean;
@@ -14,7 +15,7 @@ export interface InitOptions {
   unattended?: boolean;
   json?: boolean;
   /** The flags of each chat platform and coding agent. */
-  [flag: string]: string | boolean | undefined;
+  [flag: string]: string | string[] | boolean | undefined;
 }
 
 /** The values given for one platform: `user`, `channel`, `app-id`, and each token under its variable. */

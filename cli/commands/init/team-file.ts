@@ -10,11 +10,12 @@ import { basename, dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { loadTeam, teamFileOf } from "../../../src/config/config.ts";
 import { shippedPolicy } from "../../../src/input/shipped.ts";
+import { oneTypoFrom } from "../../../src/input/spelling.ts";
 import { Refusal } from "../../../src/refusal.ts";
-import type { Team } from "../../../src/team/team.ts";
+import { peopleNamed, type Team } from "../../../src/team/team.ts";
 import { parseTeam, soloTeam } from "../../../src/team/team-file.ts";
 import type { InitRun } from "./run.ts";
-import { withValue } from "./yaml-edit.ts";
+import { withItem, withValue } from "./yaml-edit.ts";
 
 function starterTeam(person: string, timezone: string, policy: string): string {
   const name = stringify(person).trimEnd();
@@ -70,16 +71,62 @@ function validated(
   }
 }
 
-export function setInTeam(run: InitRun, keys: string[], value: string): void {
+/** `wanted` and `done` say what the edit is, for a refusal and for the output. */
+function editTeam(
+  run: InitRun,
+  { wanted, done }: { wanted: string; done: string },
+  edit: (text: string) => string,
+): void {
   const { path, shown } = teamFileOf(run.settings);
-  const setting = `${keys.join(".")} to ${value}`;
   const before = readFileSync(path, "utf8");
-  const after = validated(run, `set ${setting}`, () =>
-    withValue(before, keys, value),
-  );
+  const after = validated(run, wanted, () => edit(before));
   if (after === before) return;
   writeFileSync(path, after);
-  run.wrote(path, `Set ${setting} in ${shown}`);
+  run.wrote(path, `${done} in ${shown}`);
+}
+
+export function setInTeam(run: InitRun, keys: string[], value: string): void {
+  const setting = `${keys.join(".")} to ${value}`;
+  editTeam(run, { wanted: `set ${setting}`, done: `Set ${setting}` }, (text) =>
+    withValue(text, keys, value),
+  );
+}
+
+/** The groups of `--group`. One that the team lacks will be made, unless it looks like a slip. */
+export function readGroups(run: InitRun): string[] {
+  const names = (run.options.group ?? [])
+    .flatMap((given) => given.split(","))
+    .map((name) => name.trim().toLowerCase());
+  if (names.length === 0) return [];
+  const team = existsSync(run.settings.teamFile)
+    ? currentTeam(run)
+    : soloTeam();
+  const known = [...team.groups.keys(), "managers"];
+  for (const name of names) {
+    const meant = !known.includes(name) && oneTypoFrom(name, known);
+    const problem =
+      (!name && "needs a group's name.") ||
+      (meant && `${name} is not a group. Did you mean ${meant}?`) ||
+      (team.people.has(name) && `${name} is a person. Name a group.`) ||
+      (team.chatGroups.has(name) &&
+        `${name} is kept by a chat platform. Add them to it there.`);
+    if (problem) throw new Refusal("invalid", `--group ${problem}`);
+  }
+  return names;
+}
+
+export function addToGroup(run: InitRun, person: string, group: string): void {
+  const team = currentTeam(run);
+  if (peopleNamed(team, [group]).includes(person)) return;
+  const isManagers = group === "managers";
+  const name =
+    isManagers || team.groups.has(group) ? group : `a new group, ${group},`;
+  const words = {
+    wanted: `add ${person} to ${group}`,
+    done: `Added ${person} to ${name}`,
+  };
+  const keys = isManagers ? [group] : ["groups", group];
+  editTeam(run, words, (text) => withItem(text, keys, person));
 }
 
 /** Makes sure that there is a team file with the person in it, and gives their name. */

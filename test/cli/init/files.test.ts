@@ -122,3 +122,26 @@ test.each([
   expect(stderr).toContain(hint);
   expect(readdirSync(folder.dir)).toEqual([]);
 });
+
+test("--group adds the person to each group once, and refuses a slip before it writes", async () => {
+  const team =
+    "people:\n  lead: {}\nmanagers: lead # ours\ngroups:\n  finance:\n    - lead\n";
+  const folder = await folderFor(undefined, { team });
+  const add = (...groups) =>
+    folder.desk([
+      "init",
+      "--person",
+      "Ana",
+      ...groups.flatMap((one) => ["--group", one]),
+    ]);
+  expect(await add("finanse")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Did you mean finance?"),
+  });
+  expect(folder.read("desk.yaml")).toBe(team);
+  const { stdout } = await add("Finance,managers", "night", "finance");
+  expect(stdout).toContain("Added ana to a new group, night,");
+  expect(folder.read("desk.yaml")).toContain(
+    "managers: [ lead, ana ] # ours\ngroups:\n  finance:\n    - lead\n    - ana\n  night: [ ana ]\n",
+  );
+});

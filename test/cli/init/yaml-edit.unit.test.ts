@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withValue } from "../../../cli/commands/init/yaml-edit.ts";
+import { withItem, withValue } from "../../../cli/commands/init/yaml-edit.ts";
 
 const path = ["people", "lead", "slack"];
 
@@ -60,3 +60,10 @@ test("a value that others share through an alias is not changed", () => {
   const text = "people:\n  cfo: &same { digest: off }\n  lead: *same\n";
   expect(() => withValue(text, path, "U1")).toThrow("cannot be edited");
 });
+
+test.each(["a: &same [x]\nb: *same\n", "b: &same [x]\na: *same\n"])(
+  "no item is added to a list that %j shares",
+  (text) => {
+    expect(() => withItem(text, ["a"], "y")).toThrow("cannot be edited safely");
+  },
+);
