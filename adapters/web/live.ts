@@ -27,6 +27,7 @@ const TOPICS: Record<string, Topic[]> = {
   limit: ["limits"],
   policy: ["desk", "calls", "grants", "limits"],
   team: ["desk", "calls", "grants"],
+  person: ["desk", "calls"],
   token: ["desk"],
 };
 

@@ -2,7 +2,7 @@ import type { CookieSerializeOptions } from "@fastify/cookie";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { inForce } from "../../src/holds/pauses.ts";
 import { asPerson } from "../../src/operations/access/identify.ts";
-import { readPauses } from "../../src/operations/access/in-force.ts";
+import { readPauses, readTeam } from "../../src/operations/access/in-force.ts";
 import { actorOfSession } from "../../src/operations/access/sign-in.ts";
 import type { Context } from "../../src/operations/context.ts";
 import { deskOf } from "../../src/operations/desk/read.ts";
@@ -122,7 +122,8 @@ export class Site {
   ): Promise<SignedIn> {
     const { context } = this;
     const { actor, name } = await this.personOf(request);
-    const { team } = context.config;
+    const team = await readTeam(context);
+    const { timezone = "UTC", cover, away } = team.people.get(name) ?? {};
     const manages = isManager(team, name);
     const desk = await deskOf(context, name, { limit: 1, batches: true });
     return {
@@ -131,7 +132,9 @@ export class Site {
       actor,
       viewer: {
         name,
-        timezone: team.people.get(name)?.timezone ?? "UTC",
+        timezone,
+        cover,
+        away,
         isManager: manages,
         waiting: desk.total,
         agents: manages ? await knownAgents(context) : [],

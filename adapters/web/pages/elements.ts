@@ -6,6 +6,7 @@ import type {
 } from "../../../src/cards/message/form.ts";
 import type { Tone } from "../../../src/cards/message/message.ts";
 import type { Pause } from "../../../src/holds/pauses.ts";
+import type { Person } from "../../../src/team/team.ts";
 import { type Content, type Html, html } from "../html.ts";
 import type { Params } from "../paths.ts";
 
@@ -38,6 +39,8 @@ export interface Viewer {
   name: string;
   timezone: string;
   isManager: boolean;
+  cover?: string;
+  away?: Person["away"];
   /** How many items are on their desk. */
   waiting: number;
   /** The agents that they may pause. */

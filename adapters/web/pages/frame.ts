@@ -2,6 +2,7 @@
 import { STYLESHEETS } from "../assets.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { batchPath } from "../paths.ts";
+import { awayBanner, awayButton } from "./away.ts";
 import { form, link, live, type Viewer, type Visit } from "./elements.ts";
 import { pauseBanner } from "./pause.ts";
 
@@ -64,6 +65,7 @@ function navigation(visit: Visit, viewer: Viewer, count: Content): Html {
       <button type="button" id="notify" class="plain wide-only" hidden>Notify me</button>
       ${keyboardHelp(tabs)}
       <span class="quiet">${viewer.name}</span>
+      ${awayButton(visit, viewer)}
       ${form(visit, "/logout", {}, html`<button class="plain">Sign out</button>`)}
     </div>`;
 }
@@ -100,7 +102,7 @@ export function page(
   </header>
   <main${isWide && html` class="wide"`}>
     ${content}
-    <div class="dock" aria-live="polite">${viewer && pauseBanner(visit)}${visit.confirmation}${docked}${viewer && CONNECTION_NOTICES}</div>
+    <div class="dock" aria-live="polite">${viewer && [awayBanner(visit, viewer), pauseBanner(visit)]}${visit.confirmation}${docked}${viewer && CONNECTION_NOTICES}</div>
   </main>
   ${visit.followsPress && html`<div class="settling"></div>`}
 </body>

@@ -1,6 +1,7 @@
-// Activity, grants and pauses. The forms are on several pages, and each returns to the one that it was on.
+// Activity, grants, pauses and absences. The forms are on several pages, and each returns to the one that it was on.
 import { z } from "zod";
 import { revokedReply } from "../../../src/cards/grants.ts";
+import { comeBack, goAway } from "../../../src/operations/access/away.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import {
   ActivityLog,
@@ -13,6 +14,7 @@ import {
 import { pause, resume } from "../../../src/operations/oversight/pause.ts";
 import type { Html } from "../html.ts";
 import { activityPage } from "../pages/activity.ts";
+import { refusedAwayForm } from "../pages/away.ts";
 import { page } from "../pages/frame.ts";
 import { grantsPage } from "../pages/grants.ts";
 import { refusedPauseForm } from "../pages/pause.ts";
@@ -81,6 +83,26 @@ export function oversightRoutes(router: Router, context: Context): void {
       const agents = withActive(visit.viewer.agents, active);
       const form = refusedPauseForm(visit, agents, fields, refusal);
       return page({ ...visit, address: visit.here }, "Pause agents", form);
+    },
+  });
+
+  router.form("/away", {
+    fields: z.object({ until: optionalText }),
+    async submit(visit, fields) {
+      await goAway(context, visit.actor, fields);
+      return returnPath(visit);
+    },
+    async redraw(visit, refusal, { until }) {
+      const form = refusedAwayForm(visit, until, refusal);
+      return page({ ...visit, address: visit.here }, "Away", form);
+    },
+  });
+
+  router.form("/back", {
+    fields: z.unknown(),
+    async submit(visit) {
+      await comeBack(context, visit.actor);
+      return returnPath(visit);
     },
   });
 
