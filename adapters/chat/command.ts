@@ -1,9 +1,11 @@
 import { parseArgs } from "node:util";
+import { searchFor } from "../../src/calls/search.ts";
 import { Refusal } from "../../src/refusal.ts";
 
 export const USAGE: [string, string][] = [
   ["/desk", "what needs you, most urgent first"],
   ["/desk all", "the same, with closed and deferred findings"],
+  ["/desk find WORDS", "past and open calls with those words, and who decided"],
   ["/desk grants", "the grants in force, each with a button to revoke it"],
   ["/desk away [DAY]", "stop pings until that day, and let your cover decide"],
   ["/desk back", "end your absence"],
@@ -43,8 +45,22 @@ function readOptions<T extends typeof TARGET>(
   } catch {
     // An unknown option gets the same refusal.
   }
+  throw wrongForm(name);
+}
+
+function wrongForm(name: string): Refusal {
   const usage = USAGE.find(([form]) => form.startsWith(`/desk ${name}`));
-  throw new Refusal("invalid", `Nothing was done. Write it as ${usage?.[0]}`);
+  return new Refusal("invalid", `Nothing was done. Write it as ${usage?.[0]}`);
+}
+
+/** The words are as they were typed, since quotes make a phrase and a command has its own dashes. */
+function readWordsToFind(text: string): string {
+  const words = text
+    .trim()
+    .replace(/^\S+\s*/, "")
+    .replaceAll("`", "");
+  if (searchFor(words).length === 0) throw wrongForm("find");
+  return words;
 }
 
 /** Parses what follows `/desk`. It undoes what phones do to typing: dashes for `--`, curly quotes and capitals. */
@@ -59,6 +75,8 @@ export function readCommand(text: string) {
     return { name, options: readOptions(name, args, PAUSE) } as const;
   if (name === "resume")
     return { name, options: readOptions(name, args, TARGET) } as const;
+  if (name === "find" || name === "search")
+    return { name: "find", words: readWordsToFind(text) } as const;
   if (name === "away") return { name, words: args.join(" ") } as const;
   return { name: commandWithoutOptions(name, args) } as const;
 }

@@ -28,7 +28,13 @@ import { isForBatch, pressOnBatch } from "./batches.ts";
 import { readCommand, USAGE } from "./command.ts";
 import { openEditForm, pressOnPreview, previewEdit } from "./edits.ts";
 import { pressOnHold } from "./holds.ts";
-import { FIRST_PAGE, listPage, pressOnFinding, revoke } from "./lists.ts";
+import {
+  FIRST_PAGE,
+  foundPage,
+  listPage,
+  pressOnFinding,
+  revoke,
+} from "./lists.ts";
 import {
   type ChatRequest,
   type Conversation,
@@ -72,6 +78,8 @@ async function command(request: ChatRequest, text: string) {
     case "all":
     case "grants":
       return listPage(request, { name, page: 0 });
+    case "find":
+      return foundPage(request, words);
     case "away":
       return awayReply(await goAway(context, actor, { until: words }));
     case "back":

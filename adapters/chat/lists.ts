@@ -2,6 +2,7 @@
 import {
   deskMessage,
   deskTitle,
+  foundMessage,
   ROWS_ON_A_PAGE,
   refusedRow,
 } from "../../src/cards/desk/list.ts";
@@ -20,7 +21,15 @@ import {
   resumedReply,
 } from "../../src/cards/replies.ts";
 import { actOnButton } from "../../src/operations/desk/press.ts";
-import { readDesk, readFinding } from "../../src/operations/desk/read.ts";
+import {
+  findCalls,
+  readDesk,
+  readFinding,
+} from "../../src/operations/desk/read.ts";
+import {
+  readSearch,
+  saveSearch,
+} from "../../src/operations/desk/saved-search.ts";
 import {
   listGrants,
   revokeGrant,
@@ -48,13 +57,33 @@ async function readPage({ context, actor }: ChatRequest, view: View) {
   return { ...page, view, title: deskTitle(page.total, all) };
 }
 
-/** A page of the desk or of the grants. `feedback` says what the last press did. */
+/** Without a `view`, this is a new search, and it is saved if it has more pages. */
+export async function foundPage(
+  { context, actor, fullness }: ChatRequest,
+  q: string,
+  view: View = { name: "found", page: 0 },
+): Promise<Message> {
+  const offset = view.page * ROWS_ON_A_PAGE;
+  const found = await findCalls(context, actor, {
+    q,
+    limit: ROWS_ON_A_PAGE,
+    offset,
+  });
+  const hasPages = found.total > ROWS_ON_A_PAGE;
+  const search =
+    view.search ?? (hasPages ? await saveSearch(context, q) : undefined);
+  return foundMessage({ ...found, view: { ...view, search } }, q, fullness);
+}
+
+/** A page of the desk, of the grants or of a search. `feedback` says what the last press did. */
 export async function listPage(
   request: ChatRequest,
   view: View,
   feedback?: Line,
 ): Promise<Message> {
   const { context, actor, fullness } = request;
+  if (view.search)
+    return foundPage(request, await readSearch(context, view.search), view);
   if (view.name === "grants") {
     const grants = await listGrants(context, actor);
     return grantsMessage(grants, view.page, fullness, feedback);

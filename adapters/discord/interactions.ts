@@ -47,7 +47,7 @@ export const DESK_COMMAND: RESTPostAPIChatInputApplicationCommandsJSONBody = {
       type: ApplicationCommandOptionType.String,
       name: WORDS_OPTION,
       description:
-        "all, away [DAY], back, grants, login, pause [--agent NAME] [--for 1h], resume, help",
+        "all, find WORDS, away [DAY], back, grants, login, pause [--agent NAME] [--for 1h], resume, help",
     },
   ],
 };

@@ -166,7 +166,12 @@ export function handleInteractions(
     const actor = actorOf({ user, workspace, grid });
     const { ephemeral } = repliesTo(client, actor);
     const show = (reply: Reply) => ephemeral(command.response_url, reply);
-    const pending = conversation.command(actor, command.text);
+    // Slack may send these three characters as entities, which a search would not find.
+    const text = command.text
+      .replaceAll("&lt;", "<")
+      .replaceAll("&gt;", ">")
+      .replaceAll("&amp;", "&");
+    const pending = conversation.command(actor, text);
     await respond(pending, ackAndShow(ack, show));
   });
 }

@@ -30,7 +30,8 @@ export const MANIFEST = {
       {
         command: "/desk",
         description: "What waits for you, most urgent first",
-        usage_hint: "[all | away | back | grants | pause | resume | login]",
+        usage_hint:
+          "[all | find WORDS | away | back | grants | pause | resume | login]",
         should_escape: false,
       },
     ],

@@ -180,7 +180,7 @@ export function grantsMessage(
       feedback,
       heading(title),
       all.slice(from, from + count).map(rowBlocks),
-      buttonRow(pageButtons("grants", { previous, next })),
+      buttonRow(pageButtons({ name: "grants" }, { previous, next })),
     );
     return { notification: title, tone: "neutral", blocks };
   });

@@ -23,6 +23,8 @@ export interface IndexedCall {
   /** When it stopped waiting. An escalation that was due later never showed it to anyone. */
   closedAt?: number;
   readers: Readers;
+  /** Who voted on it as a cover, and so may see it after the absence. */
+  covers?: string[];
   traits: Traits;
 }
 
@@ -62,6 +64,8 @@ export class CallIndex {
   #change(event: HoldEvent): void {
     const call = this.calls.get(event.hold);
     if (!call) return;
+    if ("vote" in event && event.vote.covers)
+      call.covers = [...(call.covers ?? []), event.vote.person];
     switch (event.type) {
       case "hold.ruled":
         if ("ruling" in call.readers) {
@@ -89,8 +93,14 @@ export class CallIndex {
         call.closedAt = event.at;
         return;
       case "hold.reopened":
-      case "hold.recounted":
+      case "hold.recounted": {
+        const left = event.votes?.filter(({ covers }) => covers);
+        call.covers = left?.map(({ person }) => person);
+        call.closedAt = undefined;
+        return;
+      }
       case "hold.withdrawn":
+        call.covers = call.covers?.filter((one) => one !== event.by.person);
         call.closedAt = undefined;
         return;
       case "job.blocked":

@@ -194,7 +194,7 @@ export function maySee(
   at: number,
 ) {
   const { state, votes = [] }: Partial<Hold> = "state" in hold ? hold : {};
-  const cast = state?.status === "denied" ? [state.denial] : votes;
+  const cast = state?.status === "denied" ? [...votes, state.denial] : votes;
   return (
     isManager(team, person) ||
     person === hold.requester ||

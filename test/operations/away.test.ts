@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { comeBack, goAway } from "../../src/operations/access/away.ts";
-import { deskOf } from "../../src/operations/desk/read.ts";
+import { deskOf, findCalls } from "../../src/operations/desk/read.ts";
 import { readHold } from "../../src/operations/holds/read.ts";
 import { tick } from "../../src/operations/schedule/tick.ts";
 import { auditRowOf } from "../../src/reports/audit-rows.ts";
@@ -42,6 +42,7 @@ test("a cover decides only during the absence, and the audit says in whose place
   await back("cfo");
   expect(await statusOf("one")).toBe("approved");
   await readHold(desk, inSlack("dev"), id);
+  expect((await findCalls(desk, inSlack("dev"), { q: "pay" })).total).toBe(1);
   expect((await events()).map(auditRowOf).slice(-5)).toMatchObject([
     { event: "away", person: "cfo", detail: expect.stringContaining("by dev") },
     { event: "voted", person: "dev", detail: "as cover for cfo" },

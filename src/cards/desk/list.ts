@@ -129,7 +129,7 @@ function pagination({ total, items, view }: Listing): Block[] {
   const next = skipped + ROWS_ON_A_PAGE < total ? view.page + 1 : undefined;
   return [
     quiet(`Showing ${range} of ${total.toLocaleString("en-US")}`),
-    ...buttonRow(pageButtons(view.name, { previous, next })),
+    ...buttonRow(pageButtons(view, { previous, next })),
   ];
 }
 
@@ -140,6 +140,25 @@ export function deskMessage(listing: Listing, fullness: Fullness): Message {
   const notification = "Nothing needs you.";
   const blocks = flatten<Block>(feedback, line(notification));
   return { notification, tone: "neutral", blocks };
+}
+
+/** A page of the calls that have these words. */
+export function foundMessage(
+  found: DeskPage & { view: View },
+  words: string,
+  fullness: Fullness,
+): Message {
+  const { total } = found;
+  const asked = code(shorten(words, 100));
+  if (total === 0) {
+    const none = line(
+      phrase`No call that you may see has all of ${asked}. Try fewer words.`,
+    );
+    return { notification: "No call found", tone: "neutral", blocks: [none] };
+  }
+  const title = `Found ${counted(total, "call")}`;
+  const listing = { ...found, title, feedback: quiet("Search: ", asked) };
+  return listMessage(listing, pagination(listing), fullness);
 }
 
 /**

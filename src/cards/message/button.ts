@@ -45,12 +45,14 @@ export interface Button {
   view?: View;
 }
 
-const VIEWS = ["desk", "all", "card", "details", "grants"] as const;
+const VIEWS = ["desk", "all", "card", "details", "grants", "found"] as const;
 
 /** A private message that is redrawn after a press. Pages count from 0. */
 export interface View {
   name: (typeof VIEWS)[number];
   page: number;
+  /** For `found`: the id under which the words are stored, since a button has no room for them. */
+  search?: string;
 }
 
 /** Marks an Undo that takes back only the person's own vote, even if a colleague has decided since. */
@@ -78,7 +80,8 @@ export function emphasisOf({
 export function encodeButton(button: Button): string {
   const { action, item, round, view, option } = button;
   const target = option ? `${item}/${option}` : item;
-  return [action, round, view?.name, view?.page, target].join(":");
+  const viewName = view?.search ? `${view.name}_${view.search}` : view?.name;
+  return [action, round, viewName, view?.page, target].join(":");
 }
 
 function isAction(word: string): word is ButtonAction {
@@ -87,7 +90,8 @@ function isAction(word: string): word is ButtonAction {
 
 export function decodeButton(text: string): Button | undefined {
   const parts = /^(\w+):(\d{0,9}):(\w*):(\d{0,9}):(.*)$/.exec(text);
-  const [, action = "", round, viewName, page, target = ""] = parts ?? [];
+  const [, action = "", round, shown = "", page, target = ""] = parts ?? [];
+  const [viewName, search] = shown.split("_");
   const [item = "", option] = target.split("/");
   if (!isAction(action)) return undefined;
   const name = VIEWS.find((view) => view === viewName);
@@ -96,18 +100,20 @@ export function decodeButton(text: string): Button | undefined {
     item,
     ...(option && { option }),
     ...(round && { round: Number(round) }),
-    ...(name && { view: { name, page: Number(page) } }),
+    ...(name && { view: { name, page: Number(page), search } }),
   };
 }
 
 /** The buttons that turn a list to these pages. One whose page is undefined is left out. */
 export function pageButtons(
-  name: View["name"],
+  list: Omit<View, "page">,
   pages: { previous?: number; next?: number },
 ): Button[] {
   return (["previous", "next"] as const).flatMap((action) => {
     const page = pages[action];
-    return page === undefined ? [] : { action, item: "", view: { name, page } };
+    return page === undefined
+      ? []
+      : { action, item: "", view: { ...list, page } };
   });
 }
 

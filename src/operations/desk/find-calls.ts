@@ -98,7 +98,7 @@ export async function storedCallsThatFit(
     const hasEscalated = isEscalated(call, now);
     const known = hasEscalated ? judged.after : judged.before;
     if (!known.has(readers)) known.set(readers, judge(readers, hasEscalated));
-    if (known.get(readers))
+    if (known.get(readers) || call.covers?.includes(person))
       found.push({ id, score: 0, firstSeen: openedAt, isPast: true });
   }
   return found.reverse();
