@@ -6,12 +6,14 @@ import { SECOND } from "../../src/time/duration.ts";
 import {
   type Conversation,
   type FormReply,
+  type MessageReply,
   type Reply,
   respond,
   textReply,
   UNCONFIRMED,
 } from "../chat/replies.ts";
 import type { SlackClient } from "./api.ts";
+import type { Home } from "./home.ts";
 import { FORM_ID, messageOfReply, modalOf, readSubmission } from "./modals.ts";
 import { contentOf } from "./platform.ts";
 
@@ -40,6 +42,12 @@ function senderOf(body: BlockButtonAction | ViewSubmitAction): Sender {
   const { user, enterprise } = body;
   return { user: user.id, workspace: user.team_id, grid: enterprise?.id };
 }
+
+/** Of the replies to a press in a list, only the list as it now stands takes that one's place. */
+const isList = (
+  reply: Reply | FormReply,
+): reply is MessageReply & { replaces: true } =>
+  reply.kind === "message" && reply.replaces === true;
 
 /** The ways to show one person a reply. Each falls back to a DM. */
 function repliesTo(client: SlackClient, { chatId }: ChatActor) {
@@ -104,6 +112,7 @@ export function handleInteractions(
   client: SlackClient,
   conversation: Conversation,
   actorOf: (sender: Sender) => ChatActor,
+  home: Home,
 ): void {
   app.action<BlockButtonAction>(/^/, async ({ ack, action, body }) => {
     const button = decodeButton(action.value ?? "");
@@ -111,12 +120,18 @@ export function handleInteractions(
     const actor = actorOf(senderOf(body));
     const { ephemeral, inModal } = repliesTo(client, actor);
     const { trigger_id, response_url } = body;
-    let viewId = body.view?.id;
-    const opensModal = !viewId && OPENS_MODAL.includes(button.action);
+    // A press in the Home tab has no URL to answer at, so every reply but a list needs a modal.
+    const isFromHome = body.view?.type === "home";
+    let viewId = isFromHome ? undefined : body.view?.id;
+    const opensModal =
+      !viewId && (isFromHome || OPENS_MODAL.includes(button.action));
 
     async function openModal(reply: Reply | FormReply) {
       // An edit's form gets no URL to answer at, so its preview appears in the same modal.
-      const view = modalOf(reply, opensModal ? undefined : response_url);
+      const view = modalOf(
+        reply,
+        opensModal ? { isFromHome } : { responseUrl: response_url },
+      );
       try {
         viewId = (await client.views.open({ trigger_id, view })).view?.id;
       } catch (error) {
@@ -128,9 +143,12 @@ export function handleInteractions(
 
     function show(reply: Reply | FormReply) {
       if (viewId) return inModal(viewId, reply);
+      if (isFromHome && isList(reply))
+        return home.show(actor, reply.message, button?.view);
       if (reply.kind === "form") return openModal(reply);
       if (opensModal && reply === UNCONFIRMED) return openModal(LOADING);
-      if (opensModal && reply.kind === "details") return openModal(reply);
+      if (isFromHome || (opensModal && reply.kind === "details"))
+        return openModal(reply);
       return ephemeral(response_url, reply);
     }
 
@@ -141,7 +159,7 @@ export function handleInteractions(
   });
 
   app.view<ViewSubmitAction>(FORM_ID, async ({ ack, body, view }) => {
-    const { button, responseUrl, values } = readSubmission(view);
+    const { button, responseUrl, isFromHome, values } = readSubmission(view);
     const actor = actorOf(senderOf(body));
     const { ephemeral, inModal } = repliesTo(client, actor);
     const pending = conversation.submit(actor, button, values);
@@ -151,8 +169,14 @@ export function handleInteractions(
     }
     await respond(pending, {
       // The reply goes in the acknowledgement, which could otherwise arrive later and wipe it out.
-      acknowledge: (reply) =>
-        ack(reply && { response_action: "update", view: modalOf(reply) }),
+      async acknowledge(reply) {
+        if (!isFromHome || !reply || !isList(reply))
+          return ack(
+            reply && { response_action: "update", view: modalOf(reply) },
+          );
+        await ack();
+        await home.show(actor, reply.message, button.view);
+      },
       async followUp(reply) {
         await sleep(ACK_DELAY_MS);
         await inModal(view.id, reply);

@@ -2,7 +2,7 @@ import { App, SocketModeReceiver } from "@slack/bolt";
 import type { AuthTestResponse } from "@slack/web-api";
 import type { Context } from "../../src/operations/context.ts";
 import type { ChatActor } from "../../src/team/actor.ts";
-import { type Listener, ListenerTasks } from "../chat/listener.ts";
+import { type Listener, ListenerTasks, waitBriefly } from "../chat/listener.ts";
 import type { Conversation } from "../chat/replies.ts";
 import {
   clientOptions,
@@ -11,6 +11,7 @@ import {
   silentLogger,
   socketOptions,
 } from "./api.ts";
+import { Home } from "./home.ts";
 import { handleInteractions, type Sender } from "./interactions.ts";
 
 export { checkAppToken as checkToken } from "./api.ts";
@@ -47,7 +48,14 @@ export function listen(
     const outsider = !theirs.some((id) => id && allowed.includes(id));
     return { surface: "slack", chatId: user, outsider };
   }
-  handleInteractions(app, client, conversation, actorOf);
+  const home = new Home(client, conversation, context);
+  handleInteractions(app, client, conversation, actorOf, home);
+  app.event("app_home_opened", async ({ event, body }) => {
+    // The event also comes for the Messages tab.
+    if (event.tab !== "home") return;
+    const sender = { workspace: body.team_id, grid: body.enterprise_id };
+    await home.open(actorOf({ ...sender, user: event.user }));
+  });
 
   // The socket reconnects by calling its own `start`, where a failure is an unhandled rejection and
   // is never retried. So `start` is replaced with one that retries until it succeeds.
@@ -65,7 +73,7 @@ export function listen(
   return {
     isConnected: () => socket.websocket?.isActive() ?? false,
     async stop() {
-      await tasks.stop();
+      await Promise.all([tasks.stop(), waitBriefly(home.stop())]);
       await app.stop();
     },
   };

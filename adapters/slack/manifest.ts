@@ -21,7 +21,7 @@ export const MANIFEST = {
   features: {
     bot_user: { display_name: "desk", always_online: false },
     app_home: {
-      home_tab_enabled: false,
+      home_tab_enabled: true,
       messages_tab_enabled: true,
       // A read-only tab would not let people type /desk under their digest.
       messages_tab_read_only_enabled: false,
@@ -39,6 +39,7 @@ export const MANIFEST = {
   oauth_config: { scopes: { bot: SCOPES } },
   settings: {
     socket_mode_enabled: true,
+    event_subscriptions: { bot_events: ["app_home_opened"] },
     interactivity: { is_enabled: true },
     token_rotation_enabled: false,
   },

@@ -12,6 +12,8 @@ export const FORM_ID = "form";
 interface FormOrigin {
   button: Button;
   responseUrl?: string;
+  /** The press was in the Home tab, which is then where a list goes. */
+  isFromHome?: boolean;
 }
 
 /** Slack refuses a form whose field allows more. */
@@ -50,7 +52,7 @@ export function messageOfReply(reply: Reply): Message {
 
 export function modalOf(
   reply: Reply | FormReply,
-  responseUrl?: string,
+  place: Omit<FormOrigin, "button"> = {},
 ): types.ModalView {
   if (reply.kind !== "form") {
     return {
@@ -61,7 +63,7 @@ export function modalOf(
     };
   }
   const { form, button } = reply;
-  const origin: FormOrigin = { button, responseUrl };
+  const origin: FormOrigin = { button, ...place };
   return {
     type: "modal",
     callback_id: FORM_ID,

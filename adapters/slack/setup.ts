@@ -1,6 +1,7 @@
 import { type EventEmitter, once } from "node:events";
 import { SocketModeReceiver } from "@slack/bolt";
 import { failed, passed, warned } from "../../src/config/check.ts";
+import { messageOf } from "../../src/refusal.ts";
 import { type PairingSession, typeInChannel } from "../chat/pairing.ts";
 import { failedRequest, type PlatformSetup } from "../chat/setup.ts";
 import {
@@ -16,8 +17,29 @@ import { SCOPES } from "./manifest.ts";
 const ALREADY_CONNECTED =
   "Something else is connected as this Slack app, most likely `desk start`. Stop it while you pair. Or type /desk in Slack, which tells a newcomer their id, and give that with --slack-user.";
 
+/** It tries the bot's own tab, so that nobody's desk is replaced. Any other failure says nothing of the setting. */
+async function checkHomeTab(bot: SlackClient, user_id: string) {
+  const view = {
+    type: "home" as const,
+    blocks: [{ type: "divider" as const }],
+  };
+  const failure = await bot.views
+    .publish({ user_id, view })
+    .then(() => "", messageOf);
+  if (!failure.includes("not_enabled")) return [];
+  const fix =
+    "To show each person's desk there, turn on the Home tab under App Home, and add the bot event app_home_opened under Event Subscriptions.";
+  return [warned("Slack Home tab", "is off", fix)];
+}
+
 async function checkBotToken(bot: SlackClient, label: string) {
-  const { user, team, bot_id, response_metadata } = await bot.auth.test();
+  const {
+    user,
+    user_id = "",
+    team,
+    bot_id,
+    response_metadata,
+  } = await bot.auth.test();
   const found = "SLACK_BOT_TOKEN is not a bot's token";
   if (!bot_id) return [failed(label, found, ERRORS.token.fix)];
   const granted = response_metadata?.scopes ?? [];
@@ -25,7 +47,11 @@ async function checkBotToken(bot: SlackClient, label: string) {
   const scopes = missing
     ? failed("Slack scopes", `missing ${missing}`, scopeFix(missing))
     : passed("Slack scopes", "all granted");
-  return [passed(label, `@${user} in ${team}`), scopes];
+  return [
+    passed(label, `@${user} in ${team}`),
+    scopes,
+    ...(await checkHomeTab(bot, user_id)),
+  ];
 }
 
 /** Listens over Socket Mode for `/desk pair CODE`. */

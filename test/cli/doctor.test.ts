@@ -103,3 +103,12 @@ test("a running service is found and left running, and a bad DESK_TOKEN is named
     like(/DESK_TOKEN/),
   );
 });
+
+test("a Slack app whose Home tab is off gets a warning with the fix", async () => {
+  const chat = await startSlack();
+  chat.workspace.hasHomeTab = false;
+  expect(await examine(await withChat(chat))).toEqual({
+    code: 0,
+    troubles: like(/Home tab: is off.*app_home_opened/),
+  });
+});

@@ -41,6 +41,8 @@ export async function startSlack(options = {}) {
     click: (...what) => people.click(...what),
     submit: (...what) => people.submit(...what),
     command: (...what) => people.command(...what),
+    openHome: (...what) => people.openHome(...what),
+    home: (user) => people.form(workspace.homes.get(user)),
 
     deleteMessage({ id }) {
       workspace.messages.find((one) => one.id === id).deleted = true;

@@ -159,6 +159,16 @@ export class People {
     });
   }
 
+  /** Slack sends the same event for the Messages tab. */
+  async openHome(user, tab = "home") {
+    const channel = this.workspace.dmWith(user).id;
+    await this.#send(this.#begin(user, {}), "events_api", {
+      type: "event_callback",
+      team_id: TEAM,
+      event: { type: "app_home_opened", user, channel, tab },
+    });
+  }
+
   async command(user, text = "", options = {}) {
     const { workspace } = this;
     const { dm, channel: named = CHANNELS.approvals } = options;

@@ -70,6 +70,7 @@ export const viewMethods = {
   },
 
   "views.publish"(workspace, body) {
+    if (!workspace.hasHomeTab) throw new Rejection("not_enabled");
     const home = { stack: [], user: body.user_id };
     const view = pushView(workspace, home, body.view);
     workspace.homes.set(body.user_id, view);

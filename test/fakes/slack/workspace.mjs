@@ -44,6 +44,7 @@ export class Workspace {
   uploads = new Map();
   views = new Map();
   homes = new Map();
+  hasHomeTab = true;
   interactions = new Map();
   closedDms = new Set();
   groups = new Map([[GROUPS.rota, []]]);
