@@ -8,6 +8,7 @@ import { argumentFields } from "./hold/arguments.ts";
 import { type Card, claimsOf } from "./hold/card.ts";
 import { headlineSpans } from "./hold/headline.ts";
 import { callerLine, withReason } from "./hold/status-lines.ts";
+import { linksField } from "./links.ts";
 import {
   code,
   flatten,
@@ -20,7 +21,11 @@ import {
   untrusted,
 } from "./message/message.ts";
 
-export function allowedCallCard(call: AllowedCall, args: Args): Card {
+export function allowedCallCard(
+  call: AllowedCall,
+  args: Args,
+  links?: string[],
+): Card {
   const { id, at, grants, outcome, display } = call;
   const { reason } = call.ruling;
   const headline = headlineOf(display, args);
@@ -42,7 +47,7 @@ export function allowedCallCard(call: AllowedCall, args: Args): Card {
       callerLine(call),
     ),
     args: argumentFields(byImportance(args, reason.tested), call),
-    claims: claimsOf(call),
+    claims: [...claimsOf(call), ...linksField(links)],
     foot: [
       quiet(
         phrase`Rule ${code(reason.fitted ?? reason.rule)} in ${untrusted(placeOf(reason))} · ${id}`,

@@ -82,6 +82,8 @@ export function outlineOfTeam({ team, policyPath }: TeamConfig): Settings {
       items: spellIds(ids),
       gain: "maybe",
     })),
+    // An agent can make a link to any page of such a host.
+    ["links", members(team.links)],
     // A shorter `keep` is looser, since less of the record stays in Redis.
     [
       "keep",

@@ -66,6 +66,8 @@ export interface FindingItem extends Row {
   detail?: string;
   /** An http or https address that the agent gave. */
   url?: string;
+  /** The addresses in it that may be links. */
+  links: string[];
   status: FindingStatus;
   /** An answer sends this back, so that an answer to an outdated version can be refused. */
   round: number;

@@ -11,6 +11,7 @@ import { isQuestion, isWithdrawn } from "../findings/question.ts";
 import { titleOf } from "../holds/answer.ts";
 import type { Hold } from "../holds/hold.ts";
 import { ABOUT_TO_EXPIRE, isUrgent, severityOfHold } from "../holds/urgency.ts";
+import { linksIn } from "../text/links.ts";
 import { DAY, formatDuration, HOUR } from "../time/duration.ts";
 import type { CallItem, Factors, FindingItem } from "./item.ts";
 
@@ -126,7 +127,11 @@ const ACTIONS_BY_STATUS: Record<FindingStatus, FindingAction[]> = {
   deferred: ["reopen", "resolve", "drop", "defer"],
 };
 
-export function itemOfFinding(finding: Finding, now: number): FindingItem {
+export function itemOfFinding(
+  finding: Finding,
+  now: number,
+  linkHosts?: string[],
+): FindingItem {
   const { id, source, key, firstSeen, answer, report } = finding;
   const { title, detail, url, severity, kind = "", pause } = report;
   const factors = { ...fixedFactors(finding), age: ageFactor(firstSeen, now) };
@@ -150,6 +155,7 @@ export function itemOfFinding(finding: Finding, now: number): FindingItem {
     key,
     detail,
     url,
+    links: linksIn([url, title, detail], linkHosts),
     status,
     round: roundOf(finding),
     note: answer?.note,

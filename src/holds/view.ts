@@ -18,6 +18,8 @@ export interface HoldView {
   /** Set when one person reads the hold: the team, with that person added to their chat groups. */
   team?: Team;
   url: string;
+  /** The addresses among its arguments and its agent's words that may be links. */
+  links?: string[];
   /** The hold that was rejected earlier, with its masked arguments if it was only a similar call. */
   denied?: { url: string; args?: Args };
   /** Whether its denial or unused approval can still be taken back. */

@@ -2,6 +2,7 @@ import { oneOf, oneTypoFrom, quoted } from "../input/spelling.ts";
 import type { Field } from "../input/yaml-field.ts";
 import { parseYaml } from "../input/yaml-file.ts";
 import type { PlatformKeys } from "./chat-ids.ts";
+import { readLinkHosts } from "./link-hosts.ts";
 import { readDigest, readQuiet, readTimezone } from "./local-time.ts";
 import type { AgentSettings, ChatIds, Person, Team } from "./team.ts";
 
@@ -172,6 +173,7 @@ export function parseTeam(
     "agents",
     "sources",
     "keep",
+    "links",
     ...lists.map(([key]) => key),
   ]);
   const people = readPeople(keys.people, platforms);
@@ -210,6 +212,7 @@ export function parseTeam(
     channels,
     agents: readNamed(keys.agents, readAgent),
     sources: readNamed(keys.sources, readSource),
+    links: readLinkHosts(keys.links),
     idLists: new Map(
       lists.map(([key, read]) => [key, keys[key]?.list().map(read) ?? []]),
     ),

@@ -37,6 +37,8 @@ export interface Team {
   agents: Map<string, AgentSettings>;
   /** `expectEvery` is in milliseconds. */
   sources: Map<string, { expectEvery?: number }>;
+  /** The hosts whose addresses may be shown as links. */
+  links: string[];
   /** The lists of ids that chat platforms keep under keys of their own. */
   idLists: Map<string, string[]>;
   /** Matches an account id, for each platform that the file uses. */

@@ -28,6 +28,7 @@ const hook = (url) => ({
 
 test.each([
   [people({ dev: {} }), "Loosens: people: added dev"],
+  [{ links: ["Help.Example.com"] }, "Loosens: links: none → help.example.com"],
   [{ managers: ["lead", "finance"] }, "Loosens: managers: added cfo"],
   [
     { groups: { finance: ["cfo", "lead"] } },

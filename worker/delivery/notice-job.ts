@@ -49,7 +49,9 @@ async function waitingFor(context: Context, person: string, ids: string[]) {
 async function openFindings(context: Context, ids: string[]) {
   return (await context.ledger.getMany(findings, ids))
     .filter((finding) => finding.present)
-    .map((finding) => itemOfFinding(finding, context.now()))
+    .map((finding) =>
+      itemOfFinding(finding, context.now(), context.config.team.links),
+    )
     .filter((item) => item.status === "open");
 }
 

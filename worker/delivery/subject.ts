@@ -131,7 +131,10 @@ export async function loadQuestion(
   );
   const isP0 = report.severity === "P0";
   const people = isP0 ? audience : spareResting(audience, 1, now);
-  const question = { item: itemOfFinding(finding, now), people };
+  const question = {
+    item: itemOfFinding(finding, now, context.config.team.links),
+    people,
+  };
   const isForChannel = report.posted === "channel";
   return {
     isPending: isOnDesk(finding, now),

@@ -5,6 +5,7 @@ import {
   optionButtons,
   takesAnswer,
 } from "../../../src/cards/desk/row.ts";
+import { linksField } from "../../../src/cards/links.ts";
 import { type Button, labelOf } from "../../../src/cards/message/button.ts";
 import { type FormValues, formOf } from "../../../src/cards/message/form.ts";
 import {
@@ -30,7 +31,7 @@ import {
 } from "./elements.ts";
 import { liveCard } from "./hold.ts";
 import { resumeButton } from "./pause.ts";
-import { spansHtml, textHtml } from "./spans.ts";
+import { fieldsHtml, spansHtml, textHtml } from "./spans.ts";
 
 export const FINDING_KEYS: Partial<Record<Button["action"], string>> = {
   resolve: "e",
@@ -141,6 +142,7 @@ export function findingCard(
     </header>
     ${textSection("Detail", detailHtml(visit, item))}
     ${url && html`<section><h2>Address</h2><p>${spansHtml(visit, code(url))}</p></section>`}
+    ${item.links.length > 0 && html`<section>${fieldsHtml(visit, linksField(item.links))}</section>`}
     ${textSection("Chosen", multiline(item.choice))}
     ${textSection("Note", multiline(item.note))}
     <footer>${retry || controls}</footer>

@@ -69,7 +69,7 @@ async function drawItem(
   }
   const allowed = await readAllowedCall(context, actor, id);
   if (allowed) {
-    const card = allowedCallCard(allowed.call, allowed.args);
+    const card = allowedCallCard(allowed.call, allowed.args, allowed.links);
     return {
       title: card.notification,
       card: liveCard(articleHtml(visit, card), undefined),

@@ -2,6 +2,7 @@
 
 import type { DeskPage, Item } from "../../desk/item.ts";
 import { shorten } from "../../text/shorten.ts";
+import { linksField } from "../links.ts";
 import { pageButtons, refreshButton, type View } from "../message/button.ts";
 import {
   type Block,
@@ -103,6 +104,10 @@ function rowBlocks(item: Item, { view, answered }: Listing, size: RowSize) {
   return flatten<Block>(
     { kind: "divider" },
     titleLines(item, row, size),
+    // A link cannot be cut, so it goes once the page is short of room.
+    item.type === "finding" &&
+      size.maxLength > 80 &&
+      linksField(item.links.slice(0, 1)),
     answered?.id === item.id
       ? [answered.feedback, refreshRow(view)]
       : [quiet(facts), controlsOf(item, view, size)],

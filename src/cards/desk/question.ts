@@ -8,6 +8,7 @@ import {
 import type { Addressee } from "../../team/quiet.ts";
 import { shorten } from "../../text/shorten.ts";
 import { visible } from "../../text/visible.ts";
+import { linksField } from "../links.ts";
 import { type Button, labelOf, type View } from "../message/button.ts";
 import {
   type Block,
@@ -112,6 +113,7 @@ function cardAt(question: QuestionView, maxLength: number): Message {
     isWaiting && [
       detail && field("Detail", { box: shorten(visible(detail), maxLength) }),
       item.url && line(code(shorten(item.url, maxLength))),
+      maxLength > SHORTEST_TEXT && linksField(item.links),
       options.lines,
     ],
     quiet(origin),

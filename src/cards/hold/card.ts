@@ -8,6 +8,7 @@ import { isUrgent, severityOfHold } from "../../holds/urgency.ts";
 import type { HoldView } from "../../holds/view.ts";
 import { placeOf } from "../../policy/verdict.ts";
 import { offerLine } from "../grants.ts";
+import { linksField } from "../links.ts";
 import { type Button, type ButtonAction, OWN_VOTE } from "../message/button.ts";
 import {
   buttonRow,
@@ -167,7 +168,7 @@ export function cardOf(stored: HoldView, now: number): Card {
       fields.length === 0 && line("No arguments."),
     ),
     args: fields,
-    claims: claimsOf(hold),
+    claims: [...claimsOf(hold), ...linksField(view.links)],
     foot: flatten<Line>(
       editable.length > 0 && quiet("Can be edited: ", joined(editable, ", ")),
       offered && quiet(offerLine(offered).spans),

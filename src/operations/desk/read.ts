@@ -218,14 +218,14 @@ export async function deskOf(
 }
 
 async function readItem(
-  { ledger }: Context,
+  { ledger, config }: Context,
   { id, isPast }: Candidate,
   now: number,
   q?: string,
 ): Promise<Item | undefined> {
   if (!isPast) {
     const finding = await ledger.get(findings, id);
-    return finding && itemOfFinding(finding, now);
+    return finding && itemOfFinding(finding, now, config.team.links);
   }
   const [call, args = {}] = await Promise.all([
     readStoredCall(ledger, id),
@@ -294,5 +294,5 @@ export async function readFinding(context: Context, actor: Actor, id: string) {
   const { person } = await asPerson(context, actor);
   const stored = await context.ledger.get(findings, id);
   const finding = findingFor(context.config.team, person, stored);
-  return itemOfFinding(finding, context.now());
+  return itemOfFinding(finding, context.now(), context.config.team.links);
 }

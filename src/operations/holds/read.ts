@@ -22,6 +22,7 @@ import { Refusal } from "../../refusal.ts";
 import { type Actor, proofOf } from "../../team/actor.ts";
 import { isManager, type Team } from "../../team/team.ts";
 import { ownsCall } from "../../team/tokens.ts";
+import { linksIn } from "../../text/links.ts";
 import { type Agent, asAgent, identify } from "../access/identify.ts";
 import { readOpenHolds, readTeam } from "../access/in-force.ts";
 import { guestOf, teamSeenBy } from "../access/members.ts";
@@ -60,9 +61,12 @@ async function viewOf(
   ]);
   const now = context.now();
   const { hold, denied } = await withRejectionShown(context, asOf(stored, now));
+  const shown = withEdits(args, hold.edited?.edits);
+  const words = [shown, hold.summary, hold.context, hold.queue?.url];
   return {
     hold,
-    args: withEdits(args, hold.edited?.edits),
+    args: shown,
+    links: linksIn(words, context.config.team.links),
     ...approversToShow([hold], team, now),
     url: urlOf(context.url, hold.id),
     denied,
@@ -135,7 +139,9 @@ export async function readAllowedCall(
   const call = await ledger.get(allowedCalls, stored);
   if (!call || !maySeeAllowed(call, context.config.team, caller))
     return undefined;
-  return { call, args: (await ledger.get(holdArgs, stored)) ?? {} };
+  const args = (await ledger.get(holdArgs, stored)) ?? {};
+  const links = linksIn([args, call.context], context.config.team.links);
+  return { call, args, links };
 }
 
 /** Reads whichever the id names, a hold or an allowed call, with its masked arguments. */
