@@ -1,4 +1,4 @@
-import { awayReply } from "../../../src/cards/replies.ts";
+import { time } from "../../../src/cards/message/message.ts";
 import { type Content, type Html, html } from "../html.ts";
 import {
   dialog,
@@ -51,7 +51,7 @@ export function awayBanner(visit: Visit, { away, cover }: Viewer): Html {
   const notice =
     away &&
     html`<div class="notice neutral">
-      <p>${spansHtml(visit, awayReply({ ...away, cover }, "").spans)}</p>
+      <p><b>You are away</b>${away.until && spansHtml(visit, [" until ", time(away.until)])}.${cover && ` ${cover} decides calls in your place.`}</p>
       ${form(visit, "/back", { here: visit.here }, mainButton("I am back"))}
     </div>`;
   return html`<div class="pauses" ${live("absence", "desk")}>${notice}</div>`;

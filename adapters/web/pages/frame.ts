@@ -64,8 +64,8 @@ function navigation(visit: Visit, viewer: Viewer, count: Content): Html {
     <div class="account">
       <button type="button" id="notify" class="plain wide-only" hidden>Notify me</button>
       ${keyboardHelp(tabs)}
-      <span class="quiet">${viewer.name}</span>
       ${awayButton(visit, viewer)}
+      <span class="quiet">${viewer.name}</span>
       ${form(visit, "/logout", {}, html`<button class="plain">Sign out</button>`)}
     </div>`;
 }

@@ -69,7 +69,7 @@ function headHtml(visit: Visit, block: Part): Content {
   const [state, ...tool] = block.spans;
   if (typeof state !== "string")
     return html`<h1>${spansHtml(visit, block.spans)}</h1>`;
-  return html`<h1><span class="state">${state.replace(/: $/, " ")}</span>${spansHtml(visit, tool)}</h1>`;
+  return html`<h1><span class="state">${state.replace(/(:| ·) $/, " ")}</span>${spansHtml(visit, tool)}</h1>`;
 }
 
 /** The controls come after the last argument, so that nobody reaches Approve without passing them all. */
