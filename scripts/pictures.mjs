@@ -9,7 +9,7 @@ import { slackCardHtml } from "./pictures/slack-card.mjs";
 
 const FOLDER = "docs/images";
 const SCREEN = {
-  viewport: { width: 800, height: 400 },
+  viewport: { width: 880, height: 400 },
   deviceScaleFactor: 1.25,
 };
 
@@ -50,12 +50,37 @@ managers: [lead]
 channels: { default: { slack: ${channels.approvals} } }
 `;
 
-async function drawSlackCard(page, slack) {
-  const card = await slack.message("stripe.create_refund");
+async function drawInSlack(page, slack, messages, name) {
   const names = { [slack.users.lead]: "lead", [slack.users.cfo]: "cfo" };
   const icon = readFileSync("adapters/web/assets/icon.svg", "utf8");
-  await page.setContent(slackCardHtml(card.raw.blocks, names, icon));
-  await page.locator("main").screenshot({ path: `${FOLDER}/slack-card.png` });
+  await page.setContent(
+    slackCardHtml(
+      messages.map(({ raw }) => raw.blocks),
+      names,
+      icon,
+    ),
+  );
+  await page.locator("main").screenshot({ path: `${FOLDER}/${name}.png` });
+}
+
+/** Two decided refunds, and one that cannot wait. */
+async function playChannel(service, slack) {
+  const relay = await service.agent("helpdesk", "--relay");
+  const refund = async (charge, amount, more) => {
+    const args = { charge, amount, currency: "usd" };
+    const call = { connector: "stripe", action: "create_refund", args };
+    return (await relay.post("/v1/calls", { ...call, ...more })).body;
+  };
+  const approved = (await refund("ch_3Pk1", 1900)).execution_id;
+  await slack.click(await slack.message(approved), "Approve", slack.users.lead);
+  await refund("ch_3Pk1", 1900);
+  await relay.post(`/v1/calls/${approved}/outcome`, { ok: true });
+  const denied = (await refund("ch_3Pm7", 12000)).execution_id;
+  await slack.message(denied);
+  await service.desk(["deny", denied, "--reason", "Refunded on Friday"]);
+  await refund("ch_3Pq9", 45000, { severity: "P0" });
+  const patterns = ["It succeeded", "Denied by", "Urgent"];
+  return Promise.all(patterns.map((pattern) => slack.message(pattern)));
 }
 
 async function photographPages(page, service, agent) {
@@ -92,7 +117,10 @@ try {
     findings: FINDINGS.slice(0, 2),
   });
   await photographPages(await browser.newPage(SCREEN), service, agent);
-  await drawSlackCard(await browser.newPage(SCREEN), slack);
+  const page = await browser.newPage(SCREEN);
+  const card = await slack.message("stripe.create_refund");
+  await drawInSlack(page, slack, [card], "slack-card");
+  await drawInSlack(page, slack, await playChannel(service, slack), "channel");
 } finally {
   await Promise.all([browser.close(), service.close(), slack.close()]);
 }

@@ -11,8 +11,8 @@ import type {
   Line,
   Message,
   Span,
-  Tone,
 } from "../../src/cards/message/message.ts";
+import { TONE_ICONS } from "../../src/cards/message/message.ts";
 import { utcTime } from "../../src/cards/message/plain-text.ts";
 import { boxPieces, boxText } from "../../src/cards/message/wrapping.ts";
 
@@ -25,12 +25,6 @@ const MAX_TEXT_LENGTH = 3000;
 /** A code point may count as two characters, so a longer text is split at half the limit. */
 const TEXT_CHUNK = new RegExp(`.{1,${MAX_TEXT_LENGTH / 2}}`, "gsu");
 
-const TONE_ICONS: Record<Tone, string> = {
-  waiting: "⏳ ",
-  good: "✅ ",
-  bad: "⛔ ",
-  neutral: "",
-};
 const DATE_FORMAT = "{date_short_pretty} at {time}";
 
 type Style = types.RichTextText["style"];
@@ -179,6 +173,7 @@ export function blocksOf({ blocks, tone }: Message): types.KnownBlock[] {
       index === 0 &&
       block.kind === "line" &&
       block.style === "heading" &&
+      !/^\p{Extended_Pictographic}/u.test(String(block.spans[0])) &&
       TONE_ICONS[tone];
     const next = slackBlock(
       isTitle ? { ...block, spans: [TONE_ICONS[tone], ...block.spans] } : block,

@@ -14,6 +14,7 @@ const STYLE = `
   pre { margin: 4px 0; padding: 8px; border-radius: 4px; white-space: pre-wrap }
   a { color: #1264a3 }
   .user { padding: 0 2px; border-radius: 3px; background: #e8f5fa; color: #1264a3 }
+  .actions + div { margin-top: 10px }
   .rich_text { white-space: pre-wrap }
   .context { color: #616061; font-size: 13px }
   button { height: 28px; margin-right: 8px; padding: 0 12px; border: 1px solid #bbb; border-radius: 4px; background: #fff; font: bold 13px Lato, "Liberation Sans", sans-serif }
@@ -31,8 +32,8 @@ function date(seconds) {
   return `${isToday ? "today" : "tomorrow"} at ${time}`;
 }
 
-/** `names` gives each member id's name. */
-export function slackCardHtml(blocks, names, icon) {
+/** `messages` has the blocks of each message, and `names` each member id's name. */
+export function slackCardHtml(messages, names, icon) {
   const user = (id) => tag("span", `@${names[id]}`, "user");
 
   function inline({ type, text, style = {}, user_id, timestamp }) {
@@ -72,6 +73,6 @@ export function slackCardHtml(blocks, names, icon) {
   }
 
   const from = tag("div", "<b>Decision Desk</b> <small>APP</small>", "from");
-  const message = tag("div", from + blocks.map(block).join(""));
+  const message = tag("div", from + messages.flat().map(block).join(""));
   return `<!doctype html><style>${STYLE}</style><main>${tag("span", icon, "icon")}${message}</main>`;
 }

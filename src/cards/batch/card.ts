@@ -77,10 +77,10 @@ export function batchCard(view: BatchView): Card {
   const buttons = (["review", "deny_all"] as const).map(
     (action): Button => ({ action, item: id, round: holds.length }),
   );
-  const title = heading(
+  const title = [
     `${words}: `,
     joined([programs && code(programs), code(tool)]),
-  );
+  ];
   const card = {
     args: [],
     claims: [],
@@ -88,14 +88,14 @@ export function batchCard(view: BatchView): Card {
   };
   if (waiting.length === 0) {
     const tally = line(tallyLine(holds).spans, " · ", link(url, id));
-    const head = [title, tally];
+    const head = [line(title), tally];
     return { ...card, tone: "neutral", head, foot: [], buttons: [] };
   }
   return {
     ...card,
     tone: "waiting",
     head: flatten<Part>(
-      title,
+      heading(title),
       line(phrase`Agent ${code(sample.agent)} · risk: ${sample.ruling.risk}`),
       line("Held because: ", untrusted(reason.description ?? reason.why)),
       waiting.length < holds.length && tallyLine(holds),
@@ -113,7 +113,8 @@ export function setbacksCard(view: BatchView, person: string): Card {
   const theirs = holds.filter(
     (hold) => isSetback(hold) && decidedBy(hold).includes(person),
   );
-  const words = `${counted(theirs.length, "call")} that you approved failed or lapsed`;
+  const statuses = new Set(theirs.map(({ state }) => state.status));
+  const words = `${counted(theirs.length, "call")} that you approved ${[...statuses].sort().join(" or ")}`;
   const lines = theirs.slice(0, MOST_SETBACKS_NAMED).map((hold) => {
     const detail = outcomeOf(hold)?.detail;
     return line(
@@ -123,7 +124,7 @@ export function setbacksCard(view: BatchView, person: string): Card {
   });
   const more = theirs.length - lines.length;
   return {
-    notification: `${words}: ${safeName(toolOf(holds[0]), "a tool")}`,
+    notification: `${words}: ${safeWords(titleOf(theirs[0] ?? holds[0]))}`,
     tone: "bad",
     head: [heading(words), ...lines],
     args: [],

@@ -75,7 +75,7 @@ function titleLines(hold: Hold, headline?: HeadlinePart[]): Line[] {
   const state = `${STATUSES[hold.state.status].words}: `;
   const tool = toolPhrase(hold);
   const mark = urgencyMark(hold);
-  if (!headline) return [heading(mark, state, tool)];
+  if (!headline) return [heading(mark + state, tool)];
   return hold.state.status === "pending"
     ? [heading(mark, headlineSpans(headline)), line(state, tool)]
     : [heading(state, headlineSpans(headline)), line(tool)];

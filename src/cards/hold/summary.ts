@@ -7,12 +7,12 @@ import type { HoldView } from "../../holds/view.ts";
 import {
   brief,
   code,
-  heading,
   joined,
   line,
   link,
   type Phrase,
   phrase,
+  TONE_ICONS,
   time,
 } from "../message/message.ts";
 import { type Card, toolPhrase } from "./card.ts";
@@ -80,7 +80,9 @@ export function shrunk(card: Card, view: HoldView): Card {
     headline && toolPhrase(hold),
     link(url, hold.id),
   ]);
-  const title = heading(`${STATUSES[hold.state.status].words}: `, call);
+  const { words, tone } = STATUSES[hold.state.status];
+  // It is no heading, so that only the cards which wait are in bold.
+  const title = line(TONE_ICONS[tone], `${words}: `, call);
   return {
     ...card,
     head: [title, line(facts)],

@@ -60,6 +60,13 @@ export type Block =
 
 export type Tone = "waiting" | "good" | "bad" | "neutral";
 
+export const TONE_ICONS: Record<Tone, string> = {
+  waiting: "⏳ ",
+  good: "✅ ",
+  bad: "⛔ ",
+  neutral: "",
+};
+
 /** A message in a form that every surface can render. */
 export interface Message {
   /** For notifications and screen readers. No agent can put markup in it. */
