@@ -195,6 +195,8 @@ const ROUTES = [
   ["GET /v1/sources", "nothing", [...PEOPLE, ...AGENTS]],
   ["POST /v1/pause", "nothing", ["manager"], { agent: "idle" }],
   ["POST /v1/resume", "a pause", ["manager"]],
+  ["POST /v1/away", "nothing", PEOPLE],
+  ["POST /v1/back", "nothing", PEOPLE],
   ["POST /v1/digests", "nothing", PEOPLE],
   ["POST /v1/sign-in-links", "nothing", PEOPLE],
   ["GET /v1/log", "nothing", ["manager"]],

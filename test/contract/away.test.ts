@@ -63,7 +63,7 @@ describe.each(PLATFORMS)("whoever becomes able to decide on %s", (name) => {
     const { lead, dev } = chat.users;
     for (const n of [1, 2]) await rig.card({ n });
     await chat.command(lead, "away");
-    const list = await chat.dm(dev, "You can now decide 2 waiting calls");
+    const list = await chat.dm(dev, /now decide 2 waiting calls.*Held call/s);
     await editFiles(rig, {});
     expect(chat.dms(dev)).toHaveLength(1);
     const seen = await chat.click(list, "Open", dev);
