@@ -71,13 +71,12 @@ export function shrunk(card: Card, view: HoldView): Card {
   const headline = headlineOf(hold.display, args);
   const { preview } = hold.edited ?? hold;
   const call = headline
-    ? headlineSpans(headline)
+    ? joined([headlineSpans(headline), toolPhrase(hold)])
     : joined([toolPhrase(hold), preview && code(preview)], " ");
   const facts = joined([
     endPhrase(hold),
     editsPhrase(view),
     resultPhrase(hold),
-    headline && toolPhrase(hold),
     link(url, hold.id),
   ]);
   const { words, tone } = STATUSES[hold.state.status];
