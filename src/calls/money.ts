@@ -20,8 +20,13 @@ export interface Unit {
   isInCents: boolean;
 }
 
+// Intl is slow to list its currencies and to make a format, and a search reads thousands of amounts.
+let currencies: Set<string> | undefined;
+const formats = new Map<string, Intl.NumberFormat>();
+
 export function isCurrency(code: string): boolean {
-  return Intl.supportedValuesOf("currency").includes(code.toUpperCase());
+  currencies ??= new Set(Intl.supportedValuesOf("currency"));
+  return currencies.has(code.toUpperCase());
 }
 
 /** Undefined if amounts in this currency cannot be read for sure. */
@@ -40,11 +45,15 @@ function formatNumber(
   options: Intl.NumberFormatOptions,
 ): string {
   const exact = `${amount}e-${isInCents ? places : 0}` as `${number}`;
-  return new Intl.NumberFormat("en-US", {
+  const all = {
     ...options,
     minimumFractionDigits: places,
     maximumFractionDigits: 8,
-  }).format(exact);
+  };
+  const key = JSON.stringify(all);
+  const format = formats.get(key) ?? new Intl.NumberFormat("en-US", all);
+  formats.set(key, format);
+  return format.format(exact);
 }
 
 /** `$840.00`, never rounded. Undefined for a fraction of a cent. */
