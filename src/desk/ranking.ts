@@ -75,12 +75,12 @@ export function byUrgency(a: Timed, b: Timed): number {
 }
 
 /**
- * Whether it stands under Now while it is open. Nobody waits on a question that came in a whole run,
- * but an agent at its max_open does wait.
+ * Whether it stands under Now while it is open. Agents wait on a posted question, on a pause and on
+ * their max_open, but not on a question that came in a whole run.
  */
 export function isForNow({ present, report }: Finding): boolean {
-  const { severity, posted, agent } = report;
-  return present && (severity === "P0" || Boolean(posted ?? agent));
+  const { severity, posted, pause, agent } = report;
+  return present && (severity === "P0" || Boolean(posted ?? pause ?? agent));
 }
 
 /**

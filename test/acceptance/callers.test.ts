@@ -105,9 +105,8 @@ const GIVEN = {
     const findings = [
       {
         title: `Question ${++made}.`,
-        severity: "P1",
-        kind: "irreversible",
-        detail: "production",
+        // It must be on the first page, above the calls that earlier tests left waiting.
+        severity: "P0",
       },
     ];
     await api.agent.put("/v1/sources/audit/findings", { findings });
