@@ -47,6 +47,15 @@ describe.each(PLATFORMS)("/desk away on %s", (name) => {
     await chat.command(lead, "back");
     await chat.dm(lead, shared);
   });
+
+  test("does not swallow an escalation that has nobody else to go to", async () => {
+    const { chat, desk, hold, pass } = await start(name, { channel: false });
+    await chat.command(chat.users.oncall, "away");
+    const id = await hold({}, "ops.restart");
+    pass(HOUR);
+    await refreshHold(desk, id);
+    await chat.dm(chat.users.oncall, "Escalated to you");
+  });
 });
 
 describe.each(PLATFORMS)("whoever becomes able to decide on %s", (name) => {

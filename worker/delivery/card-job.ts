@@ -66,6 +66,7 @@ async function updateCopies(
     await deliver(copy, mayPost && !quietEnds && !isLeftAlone(person));
     if (quietEnds && isPending && !copy.id)
       retryDelays.push(Math.min(quietEnds - now, MAX_RETRY_DELAY_MS));
+    if (isLeftAlone(person)) return;
     // They have the card itself in their DMs, so an escalation needs no second message.
     await deliver(take({ person: person.name, occasion: "escalation" }), false);
   }
