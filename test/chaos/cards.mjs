@@ -24,7 +24,8 @@ const STATUS_OF_HEADLINE = {
 /** What a person reads on a card. Undefined for any other message. */
 function readCard(message) {
   const { text, controls, buttons } = message;
-  const status = STATUS_OF_HEADLINE[/^\W*([\w ,]+):/.exec(text)?.[1]];
+  const [, headline] = /^\W*(?:Urgent, [\w ]+ · )?([\w ,]+):/.exec(text) ?? [];
+  const status = STATUS_OF_HEADLINE[headline];
   const details = controls.find(({ label }) => label === "Details")?.element;
   if (!status || !details) return undefined;
   const { item, round } = decodeButton(
