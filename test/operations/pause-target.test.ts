@@ -66,10 +66,10 @@ test("a connector whose only hold has ended is still known", async () => {
 test.each([
   { connector: "paypal" },
   { connector: "db2" },
-  readCommand("pause --connector stripes --unseen"),
+  readCommand("pause --connector stripes --unseen").options,
 ])(
   "%j is paused before its first call, and the answer says so",
-  async ({ name: _, ...target }) => {
+  async (target) => {
     const { block, status } = await busyDesk();
     const begun = await block(target);
     expect(describePause(begun)).toContain(

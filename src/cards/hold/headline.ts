@@ -7,7 +7,7 @@ export function headlineSpans(parts: HeadlinePart[]): Span[] {
   const spans: Span[] = [];
   let words = "";
   const endWords = () => {
-    // Discord would set punctuation apart as code, which then runs into the code before it.
+    // A platform may set punctuation apart as code, which then runs into the code before it.
     const [start = ""] = /^[:;,.)]* ?/.exec(words) ?? [];
     if (start) spans.push(start);
     words = words.slice(start.length);
