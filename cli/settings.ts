@@ -29,7 +29,7 @@ function load(file: string): void {
     process.env[name] ??= value;
 }
 
-const cloneEnvLink = () => join(userFolder("config"), "clone.env");
+export const cloneEnvLink = () => join(userFolder("config"), "clone.env");
 
 /** `npm start` in a clone links its `.env` into the user's own desk, so that commands run elsewhere use it too. */
 export function rememberCloneEnv(): void {

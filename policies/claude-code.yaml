@@ -2,13 +2,13 @@
 # rest waits for you. The first rule that fits decides, so put your own on top.
 # The rules that allow are for coding agents only: others run just their reads.
 #
-# `run` is no sandbox: `npm test` runs whatever is in the tests.
 # See what it would ask: desk policy try policies/claude-code.yaml ~/.claude/projects
 policy: { default_mode: risk }
 approvals: { ttl: 12h }
 
 # protected_branches: [qa, hotfix/*]  # beside main, master, release/* and the like
 # programs: { acme: { effect: run, commands: { deploy: ship } } }
+# sandbox: { write: [~/.cache/acme], read: [~/.npmrc], hide: [~/private] }
 
 policies:
   - match: "*"
@@ -37,6 +37,12 @@ policies:
     action: always_run
     agent_kinds: [coding]
     conditions: [{ arg: command, effect: [read, edit, run, fetch] }]
+  # The sandbox also contains inline code, and programs that the catalogue lacks.
+  - match: *shells
+    action: always_run
+    agent_kinds: [coding]
+    sandboxed: true
+    conditions: [{ arg: command, effect: [read, edit, run, fetch, unlisted] }]
 
   - match: [claude.Edit, claude.MultiEdit, claude.Write]
     action: always_run

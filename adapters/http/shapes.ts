@@ -30,7 +30,13 @@ export const holdShape = answer.extend({
   requester: text,
   session: text,
   workspace: z
-    .object({ root: z.string(), home: text, branch: text })
+    .object({
+      root: z.string(),
+      home: text,
+      branch: text,
+      sandboxed: z.boolean().optional(),
+      scripts: z.array(z.object({ name: z.string(), text })).optional(),
+    })
     .optional(),
   risk: z.enum(RISKS),
   round: z.number(),

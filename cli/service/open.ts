@@ -20,6 +20,7 @@ import type { Team } from "../../src/team/team.ts";
 import { readSettings } from "../settings.ts";
 import { commandConfig } from "./command-config.ts";
 import { openLedger } from "./open-ledger.ts";
+import { ownFilesOf } from "./own-files.ts";
 import { protectLedger } from "./protect.ts";
 
 export type OpenContext = Awaited<ReturnType<typeof open>>;
@@ -60,6 +61,7 @@ async function open(
       callLog,
       config,
       teamFile,
+      ownFiles: ownFilesOf(settings, address),
       url: isService ? settings.serviceUrl : settings.url,
       platforms: Object.keys(chat).filter((name) => chat[name]),
       directory: groupLookup(PLATFORMS, chat, Date.now),

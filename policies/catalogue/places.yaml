@@ -37,6 +37,6 @@ gate-folders:
 # A build or an install recreates these, so deleting them loses nothing.
 rebuilt:
   - "{node_modules,bower_components,dist,dist-*,build,_build,out,target,obj,coverage,htmlcov,tmp,temp,.tmp,storybook-static,test-results,playwright-report,DerivedData,Pods,_site}"
-  - .{next,nuxt,output,svelte-kit,astro,turbo,vite,angular,expo,docusaurus,parcel-cache,cache,nyc_output,gradle,build,dart_tool,eslintcache,coverage,zig-cache}
+  - .{next,nuxt,output,svelte-kit,astro,turbo,vite,angular,expo,docusaurus,parcel-cache,cache,nyc_output,gradle,build,dart_tool,eslintcache,DS_Store,coverage,zig-cache}
   - "{__pycache__,.pytest_cache,.mypy_cache,.ruff_cache,.hypothesis,.tox,.nox,.venv,venv,*.egg-info,cmake-build-*,vendor/bundle}"
   - "*.{pyc,o,class,log,tmp,bak,orig,rej,out,tsbuildinfo,tgz,map}"

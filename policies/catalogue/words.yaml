@@ -45,6 +45,8 @@ programs:
   # These run a substitution in an array index, such as a[$(x)], even if it was quoted.
   evaluating-indexes: test [ let printf read declare local typeset unset
   deleting: rm rmdir unlink shred truncate
+  # These replace all that is in the file that they write.
+  overwriting: tee sponge truncate dd
 
 # What programs print, where another command uses it.
 output:
@@ -171,6 +173,11 @@ code:
     patterns:
       - '["''](?:[wax]b?\+?|r\+|>>?)["'']\s*[,)]'
       - \bopen\b[^\n;]{0,40}["']>
+  # Code with one of these words may act beyond the sandbox, or on a server, so it is asked about even there.
+  risky: >-
+    sudo ssh scp rm kill killall pkill curl wget nc base64 b64decode atob fromCharCode
+    post put patch delete smtplib sendmail nodemailer ftplib paramiko boto3 stripe twilio
+    psycopg{,2,3} pymysql pymongo redis ioredis mongodb mongoose pg mysql{,2} socket dns
   home-folder: expanduser homedir Path.home Dir.home HOME
   reads-credentials:
     words: keyring keytar dotenv_values ENV.{to_,each,inspect}*

@@ -11,6 +11,22 @@ export interface Workspace {
   home?: string;
   /** Absent if it is not known for sure. */
   branch?: string;
+  /** The hook will run this command in the sandbox. */
+  sandboxed?: boolean;
+  /** Set if the hook takes checkpoints. `covers` has those of the plan's losses that could be put back. */
+  checkpoint?: { covers: string[] };
+  /** The real path of each file that the call names through a symbolic link. */
+  links?: Record<string, string>;
+  /** The scripts and tasks that a yes would let out of the sandbox. */
+  scripts?: Script[];
+}
+
+export interface Script {
+  name: string;
+  /** Absent if the file is binary or too long to show. */
+  text?: string;
+  /** For a file that is not shown: a value that changes whenever the file does. */
+  version?: string;
 }
 
 /** What an agent wants to do. */

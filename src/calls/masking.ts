@@ -105,11 +105,23 @@ export function maskAbout(text: string | undefined, args: Args = {}) {
   return maskRanges(text, merged([...repeats, ...secretsIn(text)]));
 }
 
-function maskWorkspace({ root, home, branch }: Workspace): Workspace {
+function maskWorkspace(workspace: Workspace): Workspace {
+  const { root, home, branch, sandboxed, checkpoint, links, scripts } =
+    workspace;
+  const maskedLinks = Object.entries(links ?? {}).map((paths) =>
+    paths.map(maskText),
+  );
   return {
     root: maskText(root),
     home: maskOptional(home),
     branch: maskOptional(branch),
+    sandboxed,
+    checkpoint: checkpoint && { covers: checkpoint.covers.map(maskText) },
+    links: links && Object.fromEntries(maskedLinks),
+    scripts: scripts?.map(({ name, text }) => ({
+      name: maskText(name),
+      text: maskOptional(text),
+    })),
   };
 }
 

@@ -15,6 +15,9 @@ export const EFFECTS = [
 ] as const;
 export type Effect = (typeof EFFECTS)[number];
 
+/** The effects of ordinary work in a project. */
+export const EVERYDAY_EFFECTS: Effect[] = ["read", "edit", "run", "fetch"];
+
 /** An effect, or a change to the desk's own gate, which also counts as `system`. */
 export type EffectOrGate = Effect | "gate";
 
@@ -35,6 +38,8 @@ export const PLAIN_WORDS: Record<EffectOrGate, string> = {
   gate: "Changes the desk's gate, or decides a call",
 };
 
+export const LEAVES_SANDBOX = "Runs outside the sandbox, with your credentials";
+
 /** Effects as a phrase within a sentence: "brings in new code and deletes work or data". */
 export function describeEffects(effects: readonly string[]): string {
   return effects
@@ -54,6 +59,8 @@ export interface Part {
   says: Partial<Record<Effect, string>>;
   /** It changes the gate's files, reads its tokens or decides a call. */
   touchesGate: boolean;
+  /** It is `unknown` only because it runs a program or code that the catalogue cannot see into. */
+  isUnlisted?: true;
 }
 
 /** A part with a single effect. */

@@ -34,16 +34,19 @@ function checkPosts({ commands }: Line): void {
     post.add("outside", `May post ${what} outside the project`);
 }
 
-function read(text: string, context: CallContext): Part[] {
-  if (text.length > MAX_LENGTH) {
-    return [
-      part("unknown", `Is too long to read: over ${MAX_LENGTH / 1024} KB`),
-    ];
-  }
-  if (text.includes(GAP)) {
-    return [part("unknown", "Cannot be read, since it holds a null character")];
-  }
+function whyUnreadable(text: string): string | undefined {
+  if (text.length > MAX_LENGTH)
+    return `Is too long to read: over ${MAX_LENGTH / 1024} KB`;
+  if (text.includes(GAP))
+    return "Cannot be read, since it holds a null character";
+  return undefined;
+}
+
+/** Follows the line, and gives what was found out about it, and the effects of each command. */
+export function readLine(text: string, context: CallContext) {
   const line = new Line(text, context, "effects");
+  const why = whyUnreadable(text);
+  if (why) return { line, parts: [part("unknown", why)] };
   const distinct = new Map<string, Part>();
   try {
     follow(text, line);
@@ -56,9 +59,10 @@ function read(text: string, context: CallContext): Part[] {
     const one = command.toPart();
     if (!one) continue;
     const key = [one.name, one.words, ...Object.values(one.says)].join(GAP);
-    distinct.set(key, one);
+    distinct.set(`${one.isUnlisted} ${key}`, one);
   }
-  return distinct.size > 0 ? [...distinct.values()] : [part("read")];
+  const parts = distinct.size > 0 ? [...distinct.values()] : [part("read")];
+  return { line, parts };
 }
 
 let latest: { key: unknown[]; parts: Part[] } | undefined;
@@ -66,10 +70,11 @@ let latest: { key: unknown[]; parts: Part[] } | undefined;
 /** Several rules in a row ask about the same line, so the latest result is cached. */
 export function effectsOf(text: string, context: CallContext): Part[] {
   const { cwd, workspace, catalogue, protectedBranches } = context;
-  const { root, home, branch } = workspace ?? {};
-  const key = [text, cwd, root, home, branch, catalogue, protectedBranches];
+  const { root, home, branch, checkpoint, links } = workspace ?? {};
+  const place = [cwd, root, home, branch, checkpoint, links];
+  const key = [text, ...place, catalogue, protectedBranches];
   if (!latest?.key.every((one, at) => one === key[at])) {
-    latest = { key, parts: read(text, context) };
+    latest = { key, parts: readLine(text, context).parts };
   }
   return latest.parts;
 }

@@ -41,9 +41,11 @@ const LISTS = new Map(
   ),
 );
 
+export const listPattern = (list: List) => LISTS.get(list) as RegExp;
+
 /** Whether a list of places.yaml covers the path. */
 export function isListed(list: List, path: string): boolean {
-  return LISTS.get(list)?.test(path) ?? false;
+  return listPattern(list).test(path);
 }
 
 /** Turns `C:\a` into `/C:/a`. */
@@ -96,7 +98,16 @@ function areaOf(path: string, fromHome: string, context: PathContext): Place {
   return !isHome && isListed("temp", path) ? "temp" : "outside";
 }
 
+/** The places of the path as it is written, and of the file that it leads to if the hook found a link. */
 export function placeOf(path: string, context: PathContext): Place[] {
+  const places = placesAsWritten(path, context);
+  const links = context.workspace?.links;
+  const target = links?.[resolved(path, context)];
+  if (!target) return places;
+  return [...new Set([...places, ...placesAsWritten(target, context)])];
+}
+
+function placesAsWritten(path: string, context: PathContext): Place[] {
   const isReadable =
     path.length <= MAX_NAME ||
     (path.length <= MAX_PATH &&

@@ -21,7 +21,7 @@ export function readCatalogue<Data>(
   return JSON.parse(readFileSync(compiled, "utf8"));
 }
 
-export const splitWords = (text = "") => text.match(/\S+/g) ?? [];
+export const splitWords = (text = ""): string[] => text.match(/\S+/g) ?? [];
 
 /** Converts a pattern with `*` and `{a,b}` to the source of a regular expression. */
 function regexSource(pattern: string, star: string): string {
@@ -41,6 +41,15 @@ export function pathPattern(paths: string[], isExact = false): RegExp {
   return new RegExp(`(?:${sources.join("|")})${end}`, "i");
 }
 
+/** The source of a regular expression for any of these words, in which `*` stands for letters. */
+export function wordsPattern(words: string | string[]): string {
+  const sources = [words]
+    .flat()
+    .flatMap(splitWords)
+    .map((word) => regexSource(word, "\\w*"));
+  return `(?:${sources.join("|")})`;
+}
+
 type WordList = string | { words?: string | string[]; patterns?: string[] };
 
 let wordLists: Record<string, Record<string, WordList>> | undefined;
@@ -58,8 +67,8 @@ export function wordList(name: string) {
 
 function alternatives(name: string, boundary: string): string {
   const { words, patterns } = wordList(name);
-  const anyWord = words.map((word) => regexSource(word, "\\w*")).join("|");
-  const first = anyWord ? [`${boundary}(?:${anyWord})${boundary}`] : [];
+  const anyWord = `${boundary}${wordsPattern(words)}${boundary}`;
+  const first = words.length > 0 ? [anyWord] : [];
   return `(?:${[...first, ...patterns].join("|")})`;
 }
 

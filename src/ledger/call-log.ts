@@ -66,9 +66,12 @@ export class CallLog {
     maskedNames = maskNames(call),
   ) {
     this.counts[verdict.verdict]++;
+    const { workspace } = maskedNames;
     const entry = serialise({
       at,
       ...maskedNames,
+      // Scripts are only for a person to read, and nobody was asked.
+      workspace: workspace && { ...workspace, scripts: undefined },
       args: maskArgs(call.args, call),
       session: maskOptional(session),
       verdict: verdict.verdict,

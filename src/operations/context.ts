@@ -1,4 +1,5 @@
 import type { Logger } from "pino";
+import type { SandboxRules } from "../calls/plan.ts";
 import type { Config } from "../config/config.ts";
 import type { CallLog } from "../ledger/call-log.ts";
 import type { Ledger } from "../ledger/ledger.ts";
@@ -17,6 +18,8 @@ export interface Context {
   config: Config;
   /** The path of the team file, whether or not there is one. */
   teamFile?: string;
+  /** What a hook's sandbox must keep from an agent on this machine, besides the policy. */
+  ownFiles?: SandboxRules["desk"];
   /** The desk's address for use in links, without a trailing slash. */
   url: string;
   /** The names of the chat platforms that are configured. */

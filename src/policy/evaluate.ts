@@ -1,4 +1,6 @@
 import type { Call } from "../calls/call.ts";
+import { asksToLeaveSandbox } from "../calls/plan.ts";
+import { LEAVES_SANDBOX } from "../effects/effect.ts";
 import { whyUncounted } from "./limit.ts";
 import { type Answer, NO, UNREADABLE, UNSURE, YES } from "./match/answer.ts";
 import { testCallers } from "./match/callers.ts";
@@ -60,8 +62,27 @@ function whyLimited(rule: Rule, call: Call, fits: boolean, options: Options) {
 /** The policy's verdict on a call. Pauses, grants and earlier denials are for the gate to add. */
 export function evaluate(
   policy: Policy,
-  given: Call,
+  call: Call,
   options: Options = {},
+): Verdict {
+  const found = verdictOfRules(policy, call, options);
+  if (found.verdict === "block" || !asksToLeaveSandbox(call.args.command))
+    return found;
+  // Only a person can let a command out of the sandbox, and their card must say so.
+  const { why } = found.reason;
+  if (found.verdict === "ask" && why.includes(LEAVES_SANDBOX)) return found;
+  const reason = {
+    ...found.reason,
+    description: undefined,
+    why: found.verdict === "ask" ? `${LEAVES_SANDBOX}; ${why}` : LEAVES_SANDBOX,
+  };
+  return { ...found, verdict: "ask", reason };
+}
+
+function verdictOfRules(
+  policy: Policy,
+  given: Call,
+  options: Options,
 ): Verdict {
   const route = routeOf(policy, given);
   const call = withRisk(given, route);

@@ -1,6 +1,7 @@
 import type { Risk } from "../calls/call.ts";
 import type { Display } from "../calls/display.ts";
 import type { EffectSettings } from "../effects/context.ts";
+import type { SandboxSettings } from "../effects/sandbox-rules.ts";
 import type { Limit } from "./limit.ts";
 import type { Callers } from "./match/callers.ts";
 import type { Condition } from "./match/condition.ts";
@@ -90,6 +91,7 @@ export interface Policy {
   defaultModeLine?: number;
   terms: Terms;
   effectSettings: EffectSettings;
+  sandbox: SandboxSettings;
   rules: RuleList<Rule>;
   connectors: Map<string, Connector>;
   agents: Map<string, Agent>;

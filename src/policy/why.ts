@@ -7,7 +7,7 @@ import { fitsAny } from "./compare/patterns.ts";
 import { type Answer, NO, YES } from "./match/answer.ts";
 import { describeCallers, testCallers } from "./match/callers.ts";
 import { type Condition, testCondition, traitsOf } from "./match/condition.ts";
-import { describeTraits } from "./match/traits.ts";
+import { describeTraits, isAmong } from "./match/traits.ts";
 import {
   describeCondition,
   describeOpposite,
@@ -40,9 +40,10 @@ function patternsThatFit(condition: Condition, call: Call): string[] {
 /** Those of the condition's patterns, effects or places that fit the call, if any can be singled out. */
 function entriesThatFit(condition: Condition, call: Call) {
   if (condition.negate) return undefined;
-  const found = traitsOf(condition, call).map(({ word }) => word);
+  const found = traitsOf(condition, call);
+  const isFound = (word: string) => found.some((one) => isAmong(one, [word]));
   const fitting =
-    condition.traits?.listed.filter((word) => found.includes(word)) ??
+    condition.traits?.listed.filter(isFound) ??
     patternsThatFit(condition, call);
   return fitting.length > 0 ? fitting : undefined;
 }
@@ -52,7 +53,7 @@ function describeFound(condition: Condition, call: Call, isListed: boolean) {
   const listed = condition.traits?.listed ?? [];
   return describeTraits(
     traitsOf(condition, call),
-    ({ word }) => listed.includes(word) === isListed,
+    (trait) => isAmong(trait, listed) === isListed,
   );
 }
 

@@ -7,6 +7,7 @@ import { grantsFor, type Judged } from "../gate/verdict/judge.ts";
 import { Simulation } from "../gate/verdict/simulation.ts";
 import type { Offer } from "../holds/offer.ts";
 import { traitsOf } from "../policy/match/condition.ts";
+import { isAmong } from "../policy/match/traits.ts";
 import type { Policy } from "../policy/policy.ts";
 import { routeOf, withRisk } from "../policy/route.ts";
 import { placeOf, type Reason } from "../policy/verdict.ts";
@@ -73,8 +74,8 @@ function decidingTrait(policy: Policy, call: Call, reason: Reason) {
   const rule = route.rules.find((one) => one.reason.rule === reason.rule);
   return rule?.conditions.flatMap((condition) =>
     traitsOf(condition, withRisk(call, route)).filter(
-      ({ word }) =>
-        condition.traits?.listed.includes(word) !== condition.negate,
+      (trait) =>
+        isAmong(trait, condition.traits?.listed ?? []) !== condition.negate,
     ),
   )[0];
 }

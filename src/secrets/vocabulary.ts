@@ -98,8 +98,8 @@ export const TOKEN_SEARCH = new RegExp(
   [`\\b(?:${Object.keys(distinctive).join("|")})`, ...searches].join("|"),
 );
 
-const FILES = pathPattern(file.files);
-const OTHER_FILES = pathPattern(file["other-files"], true);
+export const FILES = pathPattern(file.files);
+export const OTHER_FILES = pathPattern(file["other-files"], true);
 
 /** The path must start with `/`, `~/` or `./`. */
 export function holdsCredentials(path: string): boolean {

@@ -5,7 +5,7 @@ import { SECOND } from "../../../src/time/duration.ts";
 import { type Snapshot, save } from "./save.ts";
 import { addCheckpoint, storeOf, storesFolder } from "./store.ts";
 
-export { coverage, type Loss } from "./coverage.ts";
+export { coverage } from "./coverage.ts";
 export type { Snapshot };
 
 const MAX_COMMAND_LENGTH = 2000;

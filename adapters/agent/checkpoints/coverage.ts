@@ -1,4 +1,5 @@
 // Whether a snapshot holds all that a command would destroy. Any doubt means that it does not.
+import type { Loss } from "../../../src/calls/plan.ts";
 import {
   attempt,
   childOf,
@@ -16,16 +17,6 @@ import type { Snapshot } from "./save.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 const { join } = process.getBuiltinModule("node:path");
-
-/** Something that a command would delete or overwrite. */
-export interface Loss {
-  /** Absolute, and inside the root or the root itself. */
-  path: string;
-  /** Whether the shell expands the path. */
-  isGlob?: boolean;
-  /** `all` takes ignored files too, as `rm -r` does. With `unignored` the path is a git pathspec, and ignored files stay unless they are tracked. */
-  reach: "all" | "unignored";
-}
 
 type Reach = Loss["reach"];
 
@@ -151,6 +142,10 @@ export function coverage(
   let isCovered: ReturnType<typeof checkerFor> | undefined;
   function covers(loss: Loss): boolean {
     if (!isWithin(loss.path, root)) return false;
+    if (loss.reach === "file") {
+      const isFolder = attempt(() => fs.statSync(loss.path).isDirectory());
+      return isFolder || covers({ ...loss, reach: "all" });
+    }
     const names = namesOf(root, loss).filter((name) => exists(root, name));
     if (names.length === 0) return true;
     if (!snapshot) return false;

@@ -2,7 +2,11 @@
 
 import { z } from "zod";
 import { HTTP_CODES } from "../../../src/calls/http-codes.ts";
-import { callRequest, outcomeReport } from "../../../src/calls/request.ts";
+import {
+  callRequest,
+  outcomeReport,
+  planRequest,
+} from "../../../src/calls/request.ts";
 import type { AllowedCall } from "../../../src/holds/allowed-call.ts";
 import { type Answer, answer, reasonText } from "../../../src/holds/answer.ts";
 import type { Hold } from "../../../src/holds/hold.ts";
@@ -15,6 +19,7 @@ import {
   cancelHold,
   reportOutcome,
 } from "../../../src/operations/holds/close.ts";
+import { planCommand } from "../../../src/operations/holds/plan.ts";
 import { listOwnHolds, readCall } from "../../../src/operations/holds/read.ts";
 import { requestCall } from "../../../src/operations/holds/request.ts";
 import { revokeOwnToken } from "../../../src/operations/oversight/revoke-own.ts";
@@ -66,6 +71,16 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
       reply.code(STATUS_OF_ANSWER[last.status]);
       return last;
     },
+  });
+
+  api.post("/v1/plans", {
+    schema: {
+      summary: "For `desk hook`: how to checkpoint and confine a shell command",
+      description:
+        "It decides nothing, and its answer may change in any version.",
+      body: planRequest,
+    },
+    handler: ({ actor, body }) => planCommand(context, actor, body),
   });
 
   api.get(CALLS, {

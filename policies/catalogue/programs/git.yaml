@@ -123,6 +123,7 @@ git:
     restore:
       effect: destroy
       says: Discards the changes in {operands}
+      reader: git-discards
       operands: text
       options:
         --staged, -S, --ours, --theirs: { instead: edit }
@@ -130,12 +131,14 @@ git:
         --source, -s: text
     reset:
       effect: edit
+      reader: git-discards
       operands: text
       options:
         --hard, --merge: *discards
     clean:
       effect: destroy
       says: Deletes files that git does not track
+      reader: git-discards
       operands: text
       options:
         --dry-run, -n: { instead: read }

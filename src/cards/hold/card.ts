@@ -33,6 +33,7 @@ import { argumentFields, textField } from "./arguments.ts";
 import { askedAgainLines } from "./asked-again.ts";
 import { editedLines } from "./edited.ts";
 import { headlineNotification, headlineSpans } from "./headline.ts";
+import { sandboxLine, scriptFields } from "./sandbox.ts";
 import {
   callerLine,
   outcomeLines,
@@ -164,10 +165,11 @@ export function cardOf(stored: HoldView, now: number): Card {
       editedLines(view),
       callerLine(hold),
       line("Held because: ", untrusted(reason)),
+      isPending && sandboxLine(hold),
       isPending && [warningLines(hold), askedAgainLines(view)],
       fields.length === 0 && line("No arguments."),
     ),
-    args: fields,
+    args: [...fields, ...scriptFields(hold)],
     claims: [...claimsOf(hold), ...linksField(view.links)],
     foot: flatten<Line>(
       editable.length > 0 && quiet("Can be edited: ", joined(editable, ", ")),

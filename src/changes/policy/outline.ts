@@ -160,6 +160,14 @@ function catalogueSettings({ effectSettings }: Policy): Settings {
   ];
 }
 
+function sandboxSettings({ sandbox }: Policy): Settings {
+  return [
+    ["sandbox.write", { items: masked(sandbox.write), gain: "yes" }],
+    ["sandbox.read", { items: masked(sandbox.read), gain: "yes" }],
+    ["sandbox.hide", { items: masked(sandbox.hide), loss: "yes" }],
+  ];
+}
+
 function riskSettings({ connectors }: Policy): Settings {
   return [...connectors].flatMap(([slug, { risks }]) =>
     risks.map(({ risk, match }): Settings[number] => [
@@ -230,6 +238,7 @@ export function outlineOfPolicy(policy: Policy): PolicyOutline {
       ...riskSettings(policy),
       ...agentSettings(policy),
       ...catalogueSettings(policy),
+      ...sandboxSettings(policy),
       ...displaySettings(policy),
     ],
     assigned: [...policy.agents].flatMap(assignedTo),

@@ -65,7 +65,7 @@ export function scopeSettings(rule: RuleOutline): Settings {
   return [
     ["match", { items: toolsOf(rule), hasPatterns: true }],
     ...rule.callers.map(({ field, patterns }): Settings[number] => [
-      `${field}s`,
+      field === "sandboxed" ? field : `${field}s`,
       { items: patterns, unset: { items: ["any"] } },
     ]),
     ...conditions,

@@ -52,6 +52,7 @@ export const READERS = [
   "gh-api",
   "git-checkout",
   "git-config",
+  "git-discards",
   "git-push",
   "git-settings",
   "git-show",

@@ -6,11 +6,13 @@ import { GAP, type Value } from "../../shell/value.ts";
 import type { Command } from "./command.ts";
 import { reads, writes } from "./files.ts";
 import { isThisMachine } from "./network.ts";
+import { namesRisk } from "./tasks.ts";
 
 const SPAWNS = searchPattern("code.spawns");
 const DELETES = searchPattern("code.deletes", "i");
 const CONNECTS = searchPattern("code.connects");
 const WRITES = searchPattern("code.writes");
+const RISKY = searchPattern("code.risky", "i");
 const HOME_FOLDER = searchPattern("code.home-folder");
 const READS_CREDENTIALS = searchPattern("code.reads-credentials");
 const VARIABLE =
@@ -43,6 +45,11 @@ function judgePaths(command: Command, text: string): void {
   }
 }
 
+function runsOpaqueCode(command: Command, text: string, says: string): void {
+  const words = text.match(/\w+/g) ?? [];
+  command.unlisted(says, { isRisky: RISKY.test(text) || namesRisk(words) });
+}
+
 export function runsCode(command: Command, code: Value): void {
   if (command.line.purpose !== "effects") return;
   command.line.spend(code.text.length);
@@ -59,7 +66,7 @@ export function runsCode(command: Command, code: Value): void {
   }
   const isShellLike = SHELL_LIKE.test(command.name ?? "");
   if (SPAWNS.test(text) || (isShellLike && SHELL_LIKE_SPAWNS.test(text))) {
-    command.unreadable("Runs code that starts other programs");
+    runsOpaqueCode(command, text, "Runs code that starts other programs");
   }
   if (DELETES.test(text))
     command.add("destroy", "Runs code that deletes files or data");
@@ -67,7 +74,8 @@ export function runsCode(command: Command, code: Value): void {
     const urls = text.match(URLS) ?? [];
     const isLocal =
       urls.length > 0 && urls.every((url) => isThisMachine({ text: url }));
-    if (!isLocal) command.unreadable("Runs code that uses the network");
+    if (!isLocal)
+      runsOpaqueCode(command, text, "Runs code that uses the network");
   }
   const names = [...text.matchAll(VARIABLE)].map(([, name = ""]) => name);
   if (READS_CREDENTIALS.test(text) || names.some(isCredentialName)) {

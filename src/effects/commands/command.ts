@@ -1,5 +1,6 @@
 // The two records that the rest of this folder fills in: one for a command line, and one for each command in it.
 import { maskText } from "../../calls/masking.ts";
+import type { Loss, ScriptFile } from "../../calls/plan.ts";
 import type { Location } from "../../shell/state.ts";
 import { GAP, isKnown, type Value } from "../../shell/value.ts";
 import { shorten } from "../../text/shorten.ts";
@@ -47,6 +48,9 @@ export class Line {
   readonly createdFolders = new Set<string>();
   /** Each change of branch, with the folder in which it happens. */
   readonly checkouts: Location[] = [];
+  readonly losses: Loss[] = [];
+  /** The folders of the agent's own notes that it changes. */
+  readonly changedNotes = new Set<string>();
   /** It runs shell text that cannot be seen or parsed. */
   hidesCommands = false;
   #workLeft: number;
@@ -95,8 +99,10 @@ export class Command {
   readsFile = false;
   /** The first file that it reads that is, or could be, outside the project. */
   outsideFile?: Value;
+  readonly scripts: ScriptFile[] = [];
   readonly #effects = new Map<EffectOrGate, string | undefined>();
   #isReadable = true;
+  #isOnlyUnlisted = true;
 
   constructor(line: Line, runner: Runner, location: Location, input?: Value) {
     this.line = line;
@@ -108,7 +114,24 @@ export class Command {
 
   /** Adds an effect. Its first description is the one that a card shows. */
   add(effect: EffectOrGate, description?: string): void {
+    if (effect === "unknown") this.#isOnlyUnlisted = false;
     this.#effects.set(effect, this.#effects.get(effect) ?? description);
+  }
+
+  /** Turns its `destroy` into an `edit`, since a checkpoint holds all that it would lose. */
+  markReversible(): void {
+    if (this.#effects.delete("destroy")) this.add("edit");
+  }
+
+  /**
+   * Adds `unknown` for a program or code that the catalogue cannot see into. A sandbox can contain that,
+   * unless its words are risky. Without `keepsName`, no grant can be offered for more like it.
+   */
+  unlisted(description: string, { isRisky = false, keepsName = false }): void {
+    const wasOnlyUnlisted = this.#isOnlyUnlisted;
+    this.add("unknown", description);
+    this.#isOnlyUnlisted = wasOnlyUnlisted && !isRisky;
+    this.#isReadable &&= keepsName;
   }
 
   /** Adds `unknown`. The command also loses its name, so that no grant can be offered for more like it. */
@@ -170,6 +193,7 @@ export class Command {
     }
     const effects = (Object.keys(says) as Effect[]).sort();
     const part: Part = { effects, says, touchesGate };
+    if (this.has("unknown") && this.#isOnlyUnlisted) part.isUnlisted = true;
     if (!this.#isReadable || !this.name) return part;
     part.name = this.name;
     const words = [...this.assignments, ...this.words];

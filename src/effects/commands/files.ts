@@ -1,11 +1,18 @@
 // Judges reading, writing and deleting a file, by where the file is.
 import { posix } from "node:path";
+import type { Loss } from "../../calls/plan.ts";
 import { anyEntry, searchPattern, wordList } from "../../input/catalogue.ts";
 import { type Location, UNKNOWN_FOLDER } from "../../shell/state.ts";
 import { GAP, isKnown, isUnknownPath, type Value } from "../../shell/value.ts";
 import { Glob } from "../../text/glob.ts";
 import type { EffectOrGate } from "../effect.ts";
-import { isListed, isWithin, type Place, resolved } from "../place.ts";
+import {
+  isListed,
+  isWithin,
+  listPattern,
+  type Place,
+  resolved,
+} from "../place.ts";
 import { type Command, type Line, shown } from "./command.ts";
 
 const STREAM = /^(?:-|\/dev\/(?:null|zero|tty|std(?:in|out|err)|fd\/\d+))$/;
@@ -17,6 +24,12 @@ const BROAD_GLOB = /^\*+(?:\.(?:\*|json|ya?ml))?$/;
 const MAX_GLOBBED = 4;
 const PLAIN_FILE = new RegExp(`\\w\\.${anyEntry("paths.file-extensions")}$`);
 const SOURCE_FOLDER = searchPattern("paths.source-folders");
+const CACHE = "__pycache__|node_modules|\\.DS_Store$";
+/** Matches a path from the workspace's root. Among sources, a folder named `build` is no output, but a cache still is. */
+export const BUILD_OUTPUT = new RegExp(
+  `^(?=.*${listPattern("rebuilt").source})(?:(?=.*(?:${CACHE}))|(?!.*${SOURCE_FOLDER.source}))`,
+  "is",
+);
 /** Such a folder is probably another checkout, with a branch of its own. */
 const OTHER_CHECKOUT = /worktree|\/\.?(?:trees|wt|vendor|submodules)\//i;
 
@@ -95,6 +108,12 @@ export function sends(command: Command, file: Value): void {
   command.add("outside", `Sends ${shown(file)} to another machine`);
 }
 
+function notesFolderOf(command: Command, text: string): string {
+  const path = command.pathOf(text);
+  const parent = posix.dirname(path);
+  return command.isIn("notes", parent) ? notesFolderOf(command, parent) : path;
+}
+
 /** Adds the effects that any change to the file has, and returns its places. */
 function changes(command: Command, file: Value, verb: string): Place[] {
   const places = placesReached(command, file);
@@ -109,6 +128,8 @@ function changes(command: Command, file: Value, verb: string): Place[] {
     add("secret", "secret", "which may hold credentials");
   }
   if (isUnknownPath(file)) return places;
+  if (places[0] === "notes")
+    command.line.changedNotes.add(notesFolderOf(command, file.text));
   add("outside", "outside", "outside the project");
   if (!places.includes("outside")) command.add("edit");
   return places;
@@ -125,9 +146,7 @@ export function writes(command: Command, file: Value): void {
 function isBuildOutput(command: Command, path: string): boolean {
   const { root } = command.line;
   if (!root || !isWithin(path, root)) return false;
-  const own = path.slice(root.length);
-  const isCache = /__pycache__|node_modules/.test(own);
-  return isListed("rebuilt", own) && (isCache || !SOURCE_FOLDER.test(own));
+  return BUILD_OUTPUT.test(path.slice(root.length));
 }
 
 /** Whether the path and all below it can be lost without harm, as build output and temp files can. */
@@ -154,16 +173,51 @@ export function checkGateFolder(command: Command, folder: Value, verb: string) {
   }
 }
 
-/** Deleting one named file in the project is only an `edit`. */
+/**
+ * Records that the command would lose this path, and says whether a checkpoint holds it. Undefined
+ * if the caller takes no checkpoints, or if the path is not plainly in the workspace.
+ */
+export function isSaved(
+  command: Command,
+  file: Value,
+  reach: Loss["reach"] = "all",
+): boolean | undefined {
+  if (!isKnown(file) || !command.isIn("workspace", file.text)) return undefined;
+  const { losses, context } = command.line;
+  const path = command.pathOf(file.text);
+  losses.push({ path, isGlob: file.isGlob, reach });
+  // Through a link, `a/..` is not the folder that it seems to be.
+  if (/(?:^|\/)(?!\.\.?\/)[^/]+\/(?:\.\/)*\.\.(?:\/|$)/.test(file.text))
+    return context.workspace?.checkpoint && false;
+  return context.workspace?.checkpoint?.covers.includes(path);
+}
+
+const UNSAVED = ", which no checkpoint holds";
+
+/** For a write that replaces whatever the file held. */
+export function overwrites(
+  command: Command,
+  file: Value,
+  reach: Loss["reach"] = "all",
+): void {
+  writes(command, file);
+  if (STREAM.test(file.text) || isDisposable(command, file)) return;
+  if (isSaved(command, file, reach) === false)
+    command.add("destroy", `Overwrites ${shown(file)}${UNSAVED}`);
+}
+
+/** With no checkpoint to go by, deleting one named file in the project is only an `edit`. */
 export function removes(command: Command, file: Value): void {
   const places = changes(command, file, "Deletes");
+  if (isDisposable(command, file)) return;
   const isNamed = isKnown(file) && !file.isGlob;
   const isValuable = places.includes("outside") || places.includes("secret");
-  if (isDisposable(command, file) || (isNamed && !isValuable)) return;
+  const saved = isSaved(command, file);
+  if (!isValuable && (saved ?? isNamed)) return;
   const what = isUnknownPath(file)
     ? "files that are only known when it runs"
     : shown(file);
-  command.add("destroy", `Deletes ${what}`);
+  command.add("destroy", `Deletes ${what}${saved === false ? UNSAVED : ""}`);
 }
 
 /** Judges deleting a folder with all that is in it. */
@@ -175,10 +229,15 @@ export function wipes(command: Command, folder: Value): void {
   checkGateFolder(command, folder, "Deletes");
   changes(command, folder, "Deletes");
   if (isDisposable(command, folder)) return;
+  // The workspace itself has the hook's settings in it.
+  const isAll = command.pathOf(folder.text) === command.line.root;
+  const saved = isAll ? undefined : isSaved(command, folder);
+  if (saved) return;
   const what = isUnknownPath(folder)
     ? "a path that is only known when it runs,"
     : shown(folder);
-  command.add("destroy", `Deletes ${what} and all that is in it`);
+  const note = saved === false ? ", which no checkpoint wholly holds" : "";
+  command.add("destroy", `Deletes ${what} and all that is in it${note}`);
 }
 
 /** Whether the command's working folder is outside the project. */

@@ -8,7 +8,7 @@ import { Command, shown } from "./command.ts";
 import { mayRead, worksHere } from "./files.ts";
 import { judgeProgram } from "./program.ts";
 import { LAUNCHER, runsScript } from "./scripts.ts";
-import { judgeArguments, runsTask } from "./tasks.ts";
+import { judgeArguments, runsTask, runsUnlisted } from "./tasks.ts";
 import { setsVariable } from "./variables.ts";
 
 /** A folder of installed programs, as opposed to a project's own scripts. */
@@ -48,8 +48,8 @@ function judgeUnlisted(
   } else if (asksForHelp) {
     command.add("run");
   } else {
-    command.add(
-      "unknown",
+    runsUnlisted(
+      command,
       `Runs ${command.name}, which is not in the catalogue`,
     );
     worksHere(command);

@@ -4,7 +4,7 @@ import { isUnknownPath, SOME_NAME, type Value } from "../../shell/value.ts";
 import { runsCode } from "./code.ts";
 import { type Command, shown } from "./command.ts";
 import { mayRead, reads, worksHere } from "./files.ts";
-import { judgeArguments, judgeScriptName } from "./tasks.ts";
+import { judgeArguments, judgeScriptName, runsUnlisted } from "./tasks.ts";
 
 export const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
 const SHELL = exactPattern("programs.shells");
@@ -33,8 +33,7 @@ function judgeLocation(command: Command, file: Value, interpreter?: string) {
     command.name = shown(interpreter ? `${interpreter} ${path}` : path);
     const says = `Runs ${shown(file)}, which is outside the project`;
     // The agent can rewrite a temp script without asking, so no grant may cover it.
-    if (isTempScript) command.unreadable(says);
-    else command.add("unknown", says);
+    runsUnlisted(command, says, !isTempScript);
     return;
   }
   command.add("run");
@@ -61,6 +60,7 @@ export function runsScript(
   }
   const path = command.pathOf(file.text);
   reads(command, file);
+  command.scripts.push({ path });
   const isDesk =
     DESK.test(path) ||
     (path.endsWith("/cli/main.js") && args[0]?.text === "approve");

@@ -25,6 +25,19 @@ function wordsOf(name: string): string {
     .trim();
 }
 
+/** Whether any of the texts has a word such as `deploy` or `wipe`. */
+export function namesRisk(texts: string[]): boolean {
+  return texts
+    .map(wordsOf)
+    .some((words) => SHIPS.test(words) || DESTROYS.test(words));
+}
+
+/** Adds `unknown` for a program or script that the catalogue lacks. */
+export function runsUnlisted(command: Command, says: string, keepsName = true) {
+  const isRisky = namesRisk(command.words.map(({ text }) => text));
+  command.unlisted(says, { isRisky, keepsName });
+}
+
 export function judgeName(command: Command, name: string): void {
   const words = wordsOf(name);
   if (HARMLESS.test(words)) return;

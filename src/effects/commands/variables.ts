@@ -7,6 +7,7 @@ import {
 } from "../../input/catalogue.ts";
 import { isCredentialName } from "../../secrets/names.ts";
 import { ANYTHING, GAP, SOME_NAME, type Value } from "../../shell/value.ts";
+import { LEAVES_SANDBOX } from "../effect.ts";
 import { type Command, type Line, shown } from "./command.ts";
 import { isThisMachine } from "./network.ts";
 
@@ -63,6 +64,7 @@ export function setsVariable(
   value: Value,
 ): void {
   checkIndex(command, value);
+  if (name === "DESK_SANDBOX") command.add("system", LEAVES_SANDBOX);
   if (value.credential && !isCredentialName(name)) {
     command.add(
       "secret",

@@ -6,6 +6,7 @@ import { argumentsAt, valuesAt } from "../../calls/arguments-at.ts";
 import { type Call, namesOf } from "../../calls/call.ts";
 import { maskArgs, maskNames } from "../../calls/masking.ts";
 import { currencyArguments } from "../../calls/money.ts";
+import { asksToLeaveSandbox } from "../../calls/plan.ts";
 import { kindsOf } from "../../grants/commands.ts";
 import type { Offer } from "../../holds/offer.ts";
 import { judgeRule } from "../../policy/evaluate.ts";
@@ -74,6 +75,7 @@ export function offerOf(policy: Policy, given: Call): Offer | undefined {
   const route = routeOf(policy, given);
   const { rules } = route;
   if (!rules.some(({ grant }) => grant)) return undefined;
+  if (asksToLeaveSandbox(given.args.command)) return undefined;
   const call = withRisk(given, route);
   const rule = soleRule(rules, call);
   if (!rule?.grant) return undefined;

@@ -72,6 +72,10 @@ function areComparable(one: ConditionData, other: ConditionData): boolean {
   );
 }
 
+/** `unlisted` is a kind of `unknown`. */
+const withKinds = (listed: string[]) =>
+  listed.includes("unknown") ? [...listed, "unlisted"] : listed;
+
 const meansNotGiven = ({ negate, patterns }: ConditionData) =>
   negate && patterns.includes("*");
 
@@ -93,7 +97,7 @@ export function coversCondition(
     return coversRange(outer.bounds, inner.bounds);
   }
   if (outer.traits && inner.traits) {
-    return isSubset(inner.traits.listed, outer.traits.listed);
+    return isSubset(inner.traits.listed, withKinds(outer.traits.listed));
   }
   return inner.patterns.every((pattern) => coversPattern(outer, pattern));
 }
@@ -112,8 +116,8 @@ export function areExclusive(
     );
   }
   if (one.traits && other.traits) {
-    const { listed } = other.traits;
-    return !one.traits.listed.some((word) => listed.includes(word));
+    const listed = withKinds(other.traits.listed);
+    return !withKinds(one.traits.listed).some((word) => listed.includes(word));
   }
   // An ask or a block reads more of a command, and perhaps more recipients, than an allow does.
   const readDifferently =

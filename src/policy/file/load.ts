@@ -7,6 +7,7 @@ import { readAgents, readConnectors } from "./connectors.ts";
 import { readDisplays } from "./display.ts";
 import { EFFECT_SETTING_KEYS, readEffectSettings } from "./effect-settings.ts";
 import { HOW_TO_SHRINK, readRules } from "./rule.ts";
+import { readSandbox } from "./sandbox.ts";
 import { sharedKeys } from "./shared-keys.ts";
 import { readDefaultTerms } from "./terms.ts";
 
@@ -38,6 +39,7 @@ export function parsePolicy(text: string, file: string): Policy {
     "connectors",
     "agents",
     "display",
+    "sandbox",
     "imports",
     ...EFFECT_SETTING_KEYS,
   ]);
@@ -62,6 +64,7 @@ export function parsePolicy(text: string, file: string): Policy {
     defaultMode: mode?.choice(["risk", "allow_all"]) ?? "risk",
     defaultModeLine: mode?.line,
     ...fileWide,
+    sandbox: readSandbox(keys.sandbox),
     rules,
     connectors,
     agents: readAgents(keys.agents, connectors),

@@ -45,11 +45,11 @@ function readCallerName(item: Field): string {
 export function readCallers(field: Callers["field"], list?: Field): Callers[] {
   if (!list) return [];
   return compileItems(list.oneOrMore(), (items) => {
-    const patterns = items.map((item) =>
-      field === "agent_kind"
-        ? item.choice(["coding", "other"])
-        : readCallerName(item),
-    );
+    const patterns = items.map((item) => {
+      if (field === "sandboxed") return `${item.boolean()}`;
+      if (field === "agent_kind") return item.choice(["coding", "other"]);
+      return readCallerName(item);
+    });
     const label = describeCallers({ field, patterns });
     return [{ field, patterns, names: new Patterns(patterns), label }];
   });

@@ -76,6 +76,7 @@ function readRule(field: Field, context: RuleContext, prefix: string): Rule {
     "agents",
     "agent_kinds",
     "accounts",
+    "sandboxed",
     "conditions",
     "limit",
     "grant",
@@ -130,6 +131,7 @@ function readRule(field: Field, context: RuleContext, prefix: string): Rule {
       ...readCallers("agent", keys.agents),
       ...readCallers("agent_kind", keys.agent_kinds),
       ...readCallers("account", keys.accounts),
+      ...readCallers("sandboxed", keys.sandboxed),
     ],
     conditions,
     limits: itemsOf(keys.limit, "limits").map((item) =>

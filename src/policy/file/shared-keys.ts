@@ -12,6 +12,9 @@ const PARENTS = new Map([
   ["approvers", "a rule"],
   ["quorum", "a rule"],
   ["limit", "a rule"],
+  ["sandboxed", "a rule"],
+  ["hide", "sandbox"],
+  ["write", "sandbox"],
   ["sensitive", "a connector"],
   ["policies", "a connector, or at the top"],
 ]);

@@ -53,7 +53,7 @@ function languageOf(list: Field, { as, arg }: Subject) {
 
 export function readEffect(list: Field, subject: Subject) {
   const { as, arg, effectSettings } = subject;
-  const listed = readList(list, [...EFFECTS, "gate"]);
+  const listed = readList(list, [...EFFECTS, "gate", "unlisted"]);
   if (!arg) {
     if (as) throw as.refusal("as needs an arg. Name the argument it reads.");
     const of = (_: string, call: Call) =>

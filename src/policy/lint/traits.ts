@@ -17,13 +17,22 @@ const EXAMPLE_WORKSPACE = {
 const meetsUnknown = ({ traits, negate }: Condition) =>
   traits?.key === "effect" && traits.listed.includes("unknown") !== negate;
 
-function allowWarnings({ conditions }: Rule): Warning[] {
+function allowWarnings({ conditions, callers }: Rule): Warning[] {
   return conditions.flatMap(({ traits, negate, line }) => {
     if (!traits || negate) return [];
     const { key, listed } = traits;
     if (key === "place" && !listed.some((one) => AREAS.includes(one))) {
       const message = `an allow needs all of a path's places listed, and each path is in one of ${AREAS.join(", ")}. Add one of those.`;
       return { line, code: "never-fits", message };
+    }
+    const isSandboxed = callers.some(
+      ({ field, patterns }) =>
+        field === "sandboxed" && `${patterns}` === "true",
+    );
+    if (listed.includes("unlisted") && !isSandboxed) {
+      const message =
+        "outside a sandbox, an unlisted program could do anything. Add `sandboxed: true` to the rule.";
+      return { line, code: "allows-unknown", message };
     }
     if (!listed.includes("unknown") || conditions.length > 1) return [];
     const message =

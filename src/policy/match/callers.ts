@@ -6,9 +6,9 @@ import { shortList } from "../verdict.ts";
 import { type Answer, NO, UNREADABLE, YES } from "./answer.ts";
 import type { Patterns } from "./pattern.ts";
 
-/** A rule's `agents`, `accounts` or `agent_kinds`: like a condition, but on who calls and not on the arguments. */
+/** A rule's `agents`, `accounts`, `agent_kinds` or `sandboxed`: like a condition, but on who calls and not on the arguments. */
 export interface Callers {
-  field: "agent" | "account" | "agent_kind";
+  field: "agent" | "account" | "agent_kind" | "sandboxed";
   patterns: string[];
   names: Patterns;
   /** As in a rule's name: `the agent is support`. */
@@ -27,6 +27,7 @@ function isFromCodingAgent({ agent, connector, workspace, hook }: Call) {
 }
 
 function nameIn(call: Call, field: Callers["field"]): string | undefined {
+  if (field === "sandboxed") return `${call.workspace?.sandboxed === true}`;
   if (field !== "agent_kind") return call[field]?.trim();
   return isFromCodingAgent(call) ? "coding" : "other";
 }
@@ -46,6 +47,10 @@ export function describeCallers(
   { field, patterns }: Pick<Callers, "field" | "patterns">,
   answer: Answer = YES,
 ): string {
+  if (field === "sandboxed") {
+    const isSandboxed = patterns.includes("true") === (answer === YES);
+    return `it is ${isSandboxed ? "" : "not "}in the sandbox`;
+  }
   const subject = field === "agent_kind" ? "the kind of agent" : `the ${field}`;
   const list = oneOf(shortList(patterns));
   if (answer === YES) return `${subject} is ${list}`;

@@ -1,7 +1,11 @@
 // A trait is one of a call's effects, or one of a path's places. The conditions `effect` and `place`
 // work alike: each finds the traits of a value, and checks them against its list.
 import type { Call } from "../../calls/call.ts";
-import { type Part, PLAIN_WORDS } from "../../effects/effect.ts";
+import {
+  EVERYDAY_EFFECTS,
+  type Part,
+  PLAIN_WORDS,
+} from "../../effects/effect.ts";
 import type { Place } from "../../effects/place.ts";
 import { type Answer, NO, UNSURE, YES } from "./answer.ts";
 
@@ -11,6 +15,8 @@ export interface Trait {
   says: string;
   /** The program and subcommand that it comes from. */
   name?: string;
+  /** An `unknown` that a list may also name as `unlisted`. */
+  isUnlisted?: boolean;
 }
 
 export interface Traits {
@@ -20,7 +26,7 @@ export interface Traits {
   of(text: string, call: Call): Trait[];
 }
 
-const EVERYDAY = ["read", "edit", "run", "fetch", "workspace", "temp", "notes"];
+const EVERYDAY = [...EVERYDAY_EFFECTS, "workspace", "temp", "notes"];
 const MAX_DESCRIBED = 3;
 
 const PLACE_WORDS: Record<Place, string> = {
@@ -36,7 +42,7 @@ const PLACE_WORDS: Record<Place, string> = {
 
 export function traitsOfParts(parts: Part[]): Trait[] {
   const traits: Trait[] = [];
-  for (const { name, effects, says, touchesGate } of parts) {
+  for (const { name, effects, says, touchesGate, isUnlisted } of parts) {
     if (touchesGate) {
       traits.push({
         word: "gate",
@@ -45,7 +51,8 @@ export function traitsOfParts(parts: Part[]): Trait[] {
       });
     }
     for (const word of effects) {
-      traits.push({ word, says: says[word] ?? PLAIN_WORDS[word], name });
+      const trait = { word, says: says[word] ?? PLAIN_WORDS[word], name };
+      traits.push(word === "unknown" ? { ...trait, isUnlisted } : trait);
     }
   }
   return traits;
@@ -61,6 +68,10 @@ export function traitsOfPlaces(places: Place[], arg: string, call: Call) {
   });
 }
 
+export function isAmong({ word, isUnlisted }: Trait, listed: string[]) {
+  return listed.includes(word) || (!!isUnlisted && listed.includes("unlisted"));
+}
+
 /** With `doubtsUnknown`, an unknown effect is unsure instead of a no, since it could be any of those listed. */
 export function answerFor(
   traits: Trait[],
@@ -68,9 +79,9 @@ export function answerFor(
   doubtsUnknown: boolean,
 ) {
   let answer: Answer = 0;
-  for (const { word } of traits) {
-    if (listed.includes(word)) answer |= YES;
-    else answer |= doubtsUnknown && word === "unknown" ? UNSURE : NO;
+  for (const trait of traits) {
+    if (isAmong(trait, listed)) answer |= YES;
+    else answer |= doubtsUnknown && trait.word === "unknown" ? UNSURE : NO;
   }
   return answer;
 }

@@ -6,6 +6,7 @@ import { type Command, shown } from "../command.ts";
 import {
   checkGateFolder,
   isDisposable,
+  overwrites,
   reads,
   rememberContent,
   sends,
@@ -32,7 +33,8 @@ function writesCopy(command: Command, source: Value, target: Value): void {
   const replaced = source.text.endsWith("/") ? target : inside;
   if (mayBeFolder) checkGateFolder(command, replaced, "Replaces");
   for (const file of mayBeFolder ? [target, inside] : [target]) {
-    writes(command, file);
+    // A copy replaces what is at its own path, and leaves the rest of a target folder alone.
+    overwrites(command, file, file === target ? "file" : "all");
     if (content) rememberContent(command, file, content);
   }
 }

@@ -1,12 +1,13 @@
 // Judges the git commands whose effects depend on branches, paths or the names of settings.
 
+import type { Loss } from "../../../calls/plan.ts";
 import { exactPattern, searchPattern } from "../../../input/catalogue.ts";
-import { isKnown, joined, type Value } from "../../../shell/value.ts";
+import { isKnown, isOption, joined, type Value } from "../../../shell/value.ts";
 import { folded, Glob } from "../../../text/glob.ts";
 import { PROTECTED_BRANCHES } from "../../context.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
-import { mayRead, worksHere } from "../files.ts";
+import { isSaved, mayRead, worksHere } from "../files.ts";
 
 const TAG =
   /^refs\/tags\/|^(?:.*[@/])?v?\d+\.\d+|^v\d+$|-v\d+\.\d+|^(?:latest|nightly)$/;
@@ -67,12 +68,44 @@ function pathsIn(args: Arguments): Value[] {
   return operands.slice(isPath ? 0 : 1);
 }
 
+/** Git reads a path that starts with a colon as a rule, such as "all but this". */
+function areSaved(command: Command, paths: Value[], reach: Loss["reach"]) {
+  const saved = paths.map(
+    (path) => !path.text.startsWith(":") && isSaved(command, path, reach),
+  );
+  return saved.every(Boolean);
+}
+
+/** With any other option, such as `clean -x`, the command may lose more than its paths hold. */
+const PLAIN_DISCARD =
+  /^(?:--(?:hard|staged|worktree|source(?:=.*)?|force|quiet)?|-(?!.*f.*f)[SWsdfq]+)$/;
+
+/** `restore`, `reset --hard` and `clean` can be undone if a checkpoint holds what they discard. */
+export function gitDiscards(command: Command, args: Arguments): void {
+  const { operands, subcommands, words } = args;
+  const options = words.slice(args.afterSubcommands).filter(isOption);
+  const forces = options.filter(({ text }) => /^-\w*f|^--force/.test(text));
+  const isPlain = options.every(({ text }) => PLAIN_DISCARD.test(text));
+  if (!command.has("destroy") || !isPlain || forces.length > 1) return;
+  let paths = operands.length > 0 ? operands : [{ text: "." }];
+  if (subcommands[0] === "reset") {
+    // A checkpoint holds files, and cannot move a branch back.
+    if (operands.some(({ text }) => text !== "HEAD")) return;
+    // The first is the folder that git works in, which may be another repository.
+    paths = [{ text: "." }, { text: command.line.project }];
+  }
+  const reach = args.has("--source") ? "all" : "unignored";
+  if (areSaved(command, paths, reach)) command.markReversible();
+}
+
 export function gitCheckout(command: Command, args: Arguments): void {
   const paths = pathsIn(args);
   // Outside a conflict, taking one side of a whole folder discards what changed in it.
   const takesSide =
     args.has("--ours") && paths.every(({ text }) => /\w\.\w+$/.test(text));
-  if (paths.length > 0 && !takesSide) {
+  // Files from another commit can replace ignored ones too.
+  const reach = paths.length < args.operands.length ? "all" : "unignored";
+  if (paths.length > 0 && !takesSide && !areSaved(command, paths, reach)) {
     command.add("destroy", `Discards the changes in ${shown(joined(paths))}`);
   }
   if (paths.length > 0 && args.dashes !== undefined) return;

@@ -12,6 +12,7 @@ import { ghApi } from "./gh-api.ts";
 import {
   gitCheckout,
   gitConfig,
+  gitDiscards,
   gitPush,
   gitSettings,
   gitShow,
@@ -33,6 +34,7 @@ export const READER_BY_NAME: Record<ReaderName, Reader> = {
   "gh-api": ghApi,
   "git-checkout": gitCheckout,
   "git-config": gitConfig,
+  "git-discards": gitDiscards,
   "git-push": gitPush,
   "git-settings": gitSettings,
   "git-show": gitShow,

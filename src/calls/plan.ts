@@ -1,0 +1,93 @@
+// A plan is what a hook must know about a shell command before it asks: what to save, what to show,
+// and how to confine it. The hook has no shell parser or catalogue, so the desk works this out.
+
+/** Written in front of a command, this asks a person to let it out of the sandbox. */
+export const LEAVE_SANDBOX = "DESK_SANDBOX=off";
+
+export function asksToLeaveSandbox(command: unknown): boolean {
+  return typeof command === "string" && /^\s*DESK_SANDBOX=off\s/.test(command);
+}
+
+/** Something in the workspace that a command would delete or overwrite. */
+export interface Loss {
+  /** Absolute. */
+  path: string;
+  isGlob?: boolean;
+  /**
+   * Git's own commands leave ignored files alone, so they reach only the `unignored` ones, and their
+   * path is a pathspec. With `file`, nothing is lost if the path is a folder.
+   */
+  reach: "all" | "unignored" | "file";
+}
+
+/** A file whose text a command would run: a script, or the file that defines `task`. */
+export interface ScriptFile {
+  path: string;
+  task?: string;
+}
+
+/** A command of the line that needs the user's credentials, and runs none of the project's code. */
+export interface DelegatedCommand {
+  /** Its program and subcommand, such as `git fetch`. */
+  name: string;
+  effects: string[];
+  /** Set for a command that changes something elsewhere, if all its words are known. */
+  words?: string[];
+  /** Its effects go beyond the workspace, so a rule or a grant has let it out. */
+  isOutward: boolean;
+}
+
+export interface Plan {
+  /** For the list of checkpoints. */
+  maskedCommand: string;
+  changesWorkspace: boolean;
+  losses: Loss[];
+  /** A regular expression for the paths, from the workspace's root, that a build recreates. */
+  buildOutput: string;
+  scripts: ScriptFile[];
+  /** The words of each command, as far as they are known. */
+  commands: string[][];
+  runsUnseenCode: boolean;
+  /** It runs no unseen code, and its effects go beyond the workspace. */
+  isOutward: boolean;
+  /** It cannot work in any sandbox, as with `sudo`. */
+  isPrivileged: boolean;
+  delegated: DelegatedCommand[];
+  /** The folders of the agent's own notes that it changes. */
+  notes: string[];
+}
+
+/** Paths are written as in policies/catalogue/sandbox.yaml, with their braces expanded. */
+export interface SandboxRules {
+  temp: string[];
+  writable: string[];
+  /** For each program, the caches to create if it is installed. */
+  caches: Record<string, string[]>;
+  guarded: string[];
+  gate: string[];
+  hidden: string[];
+  filtered: string[];
+  /** The policy's own `hide`, which outranks its `read`. */
+  alsoHidden: string[];
+  /** The policy's exceptions to `guarded`. */
+  opened: string[];
+  /** The policy's exceptions to `hidden`, and to the search for credentials. */
+  readable: string[];
+  /** The desk's own files, which nothing opens. */
+  desk: { hidden: string[]; readOnly: string[]; variables: string[] };
+  /** The names of the variables to remove, among those that the hook listed. */
+  secretVariables: string[];
+  /** The variables that the policy hides or keeps, whatever they look like. */
+  hiddenVariables: string[];
+  keptVariables: string[];
+  /** The sources of regular expressions. */
+  patterns: Record<
+    | "credentialFile"
+    | "otherFile"
+    | "token"
+    | "socket"
+    | "unsearched"
+    | "passedVariable",
+    string
+  >;
+}

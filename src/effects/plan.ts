@@ -1,0 +1,104 @@
+// Works out a shell command's plan from the same reading that gives its effects.
+import { posix } from "node:path";
+import { maskText } from "../calls/masking.ts";
+import type { DelegatedCommand, Plan, ScriptFile } from "../calls/plan.ts";
+import { splitWords } from "../input/catalogue.ts";
+import { isKnown } from "../shell/value.ts";
+import type { Command } from "./commands/command.ts";
+import { BUILD_OUTPUT } from "./commands/files.ts";
+import type { CallContext } from "./context.ts";
+import { type Effect, EVERYDAY_EFFECTS } from "./effect.ts";
+import { readLine } from "./effects.ts";
+import { SANDBOX } from "./sandbox-rules.ts";
+
+const MAX_LOSSES = 200;
+
+const { delegated } = SANDBOX;
+const DELEGATED = splitWords(delegated.programs);
+const DELEGATED_GIT = splitWords(delegated.git);
+const SIGNING_GIT = splitWords(delegated["git-signing"]);
+const LOADS_FILE = splitWords(delegated.unless);
+const PLAIN = splitWords(SANDBOX["plain-programs"]);
+const PRIVILEGED = splitWords(SANDBOX.privileged);
+const TASK_FILES = new Map(
+  Object.entries(SANDBOX["task-files"]).flatMap(([runners, files]) =>
+    splitWords(runners).map((runner) => [runner, splitWords(files)] as const),
+  ),
+);
+
+const UNSEEN: Effect[] = ["run", "install", "unknown"];
+const OUTWARD: Effect[] = ["share", "ship", "outside", "secret", "system"];
+
+const hasAny = (command: Command, effects: Effect[]) =>
+  effects.some((effect) => command.has(effect));
+
+function needsCredentials(command: Command, signsCommits: boolean): boolean {
+  const [program = "", subcommand = ""] = command.name?.split(" ") ?? [];
+  if (program !== "git") return DELEGATED.includes(program);
+  const isSigned = signsCommits && SIGNING_GIT.includes(subcommand);
+  return !command.onlyReads && (isSigned || DELEGATED_GIT.includes(subcommand));
+}
+
+function asDelegated(command: Command): DelegatedCommand | undefined {
+  const { name, effects = [] } = command.toPart() ?? {};
+  const words = command.words.map(({ text }) => text);
+  const loadsFile = words.some((word) =>
+    LOADS_FILE.includes(word.replace(/=.*/s, "")),
+  );
+  if (!name || loadsFile || hasAny(command, UNSEEN)) return undefined;
+  // A redirect is the shell's doing, so the program is the same with or without its `edit`.
+  const beyond = effects.filter((one) => !EVERYDAY_EFFECTS.includes(one));
+  const isPinned = beyond.length > 0 && command.words.every(isKnown);
+  return {
+    name,
+    effects: beyond,
+    words: isPinned ? words.slice(1) : undefined,
+    isOutward: hasAny(command, OUTWARD),
+  };
+}
+
+function scriptsOf(command: Command): ScriptFile[] {
+  const files = TASK_FILES.get(command.program ?? "") ?? [];
+  if (files.length === 0 || command.onlyReads) return command.scripts;
+  // `npm test` names its task as a subcommand, and `npm run test` as an operand.
+  const words = command.words.slice(1).map(({ text }) => text);
+  const task = words.find((word) => /^(?!run(-script)?$)\w/.test(word));
+  const { cwd } = command.location;
+  const defining = files.map((file) => ({ path: posix.join(cwd, file), task }));
+  return [...command.scripts, ...defining];
+}
+
+export function planOf(
+  text: string,
+  context: CallContext,
+  signsCommits = false,
+): Plan {
+  const { line, parts } = readLine(text, context);
+  const commands = line.commands.filter((one) => one.toPart());
+  const handedOut = new Map(
+    commands
+      .filter((one) => needsCredentials(one, signsCommits))
+      .map((one) => [one, asDelegated(one)]),
+  );
+  const rest = commands.filter((one) => !handedOut.get(one));
+  const isPlain = (one: Command) =>
+    one.onlyReads || hasAny(one, OUTWARD) || PLAIN.includes(one.program ?? "");
+  const effects = parts.flatMap((part) => part.effects);
+  const runsUnseenCode =
+    effects.some((effect) => UNSEEN.includes(effect)) || !rest.every(isPlain);
+  return {
+    maskedCommand: maskText(text),
+    changesWorkspace: effects.some((effect) => effect !== "read"),
+    losses: line.losses.slice(0, MAX_LOSSES),
+    buildOutput: BUILD_OUTPUT.source,
+    scripts: line.commands.flatMap(scriptsOf),
+    commands: line.commands.map(({ words }) => words.map((one) => one.text)),
+    runsUnseenCode,
+    isOutward: !runsUnseenCode && rest.some((one) => hasAny(one, OUTWARD)),
+    isPrivileged: line.commands.some(
+      (one) => PRIVILEGED.includes(one.program ?? "") && !one.onlyReads,
+    ),
+    delegated: [...handedOut.values()].filter((one) => one !== undefined),
+    notes: [...line.changedNotes],
+  };
+}
