@@ -33,8 +33,9 @@ async function hook(env) {
     hook_event_name: "PreToolUse",
     session_id: "bench",
     cwd: "/home/dev/app",
-    tool_name: "Bash",
-    tool_input: { command: "git status && npm test" },
+    // sandbox.mjs times a shell command.
+    tool_name: "Read",
+    tool_input: { file_path: "/home/dev/app/README.md" },
   });
   const shell = (line) => () =>
     timed(() => {

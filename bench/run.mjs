@@ -7,6 +7,7 @@ const PARTS = [
   "transcripts",
   "desk",
   "agents",
+  "sandbox",
   "requests",
   "cycle",
   "waiting",

@@ -35,6 +35,9 @@ const INTERACTIVE_FLAGS = [
   "--help",
   "-h",
 ];
+// Without a listener this signal opens Node's debugger, and a sandboxed command can send signals.
+process.on("SIGUSR1", () => {});
+
 const [command, ...args] = process.argv.slice(2);
 
 if (

@@ -20,6 +20,13 @@ const PROGRAMS = {
     // Ubuntu 22.04 and Debian 11 have Redis 6.
     leastVersion: 7,
   },
+  // macOS has a sandbox of its own.
+  bubblewrap: {
+    commands: ["bwrap", "sandbox-exec"],
+    apt: "bubblewrap",
+    brew: "bubblewrap",
+    conda: "bubblewrap",
+  },
   chromium: {
     commands: ["chromium", "chromium-browser", "google-chrome"],
     elsewhere: ["/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"],

@@ -12,3 +12,8 @@ export function shellLine(words: string[]): string {
     })
     .join(" ");
 }
+
+/** One word, quoted with no backslash. Agents quote commands in this way, and their rules read no other. */
+export function quotedPlainly(text: string): string {
+  return `'${text.replaceAll("'", `'"'"'`)}'`;
+}

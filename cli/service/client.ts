@@ -1,8 +1,10 @@
 // How a command talks to the running desk.
+
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import type { Request } from "../../adapters/agent/client/connection.ts";
 import { exchange, openResponse } from "../../adapters/agent/client/http.ts";
+import { SANDBOX_MARKER } from "../../adapters/agent/sandbox/confine.ts";
 import { addressOf } from "../../src/config/address.ts";
 import { readOwnerToken } from "../../src/config/data-folder.ts";
 import type { Settings } from "../../src/config/settings.ts";
@@ -25,6 +27,11 @@ const normalized = (url: string) =>
 export function connectionOfCaller() {
   const settings = readSettings();
   const { url, dataDir, token = readOwnerToken(dataDir) } = settings;
+  if (!token && process.env[SANDBOX_MARKER]) {
+    const message =
+      "This command is in an agent's sandbox, which has no token for the desk. Ask the user to run it.";
+    throw new Refusal("unauthenticated", message);
+  }
   if (!token) {
     throw new Refusal(
       "unauthenticated",

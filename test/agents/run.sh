@@ -5,7 +5,7 @@ if ! unshare --map-root-user --net ip link set lo up; then
   echo "This needs Linux, with unshare, ip, and leave to make a user namespace." >&2
   exit 1
 fi
-node scripts/setup.mjs redis
+node scripts/setup.mjs redis bubblewrap
 installed=scripts/agents/node_modules/.package-lock.json
 if [ ! -e $installed ] || [ scripts/agents/package-lock.json -nt $installed ]; then
   # With scripts: two of the agents put their program in place with one.

@@ -6,6 +6,8 @@ import type { Connection } from "../client/connection.ts";
 import { reportOutcome, sendOutcome } from "../client/holds.ts";
 import { approverNote } from "../client/note.ts";
 import { askQuestion, withdrawQuestion } from "../client/question.ts";
+import { adviceOn, type Running } from "../sandbox/advice.ts";
+import { noteYes, voidTicket } from "../sandbox/ticket.ts";
 import { isInProject } from "../workspace.ts";
 import type {
   CallStep,
@@ -13,16 +15,22 @@ import type {
   Dialog,
   HookEvent,
   HookMode,
+  OutcomeStep,
   Reply,
   Step,
 } from "./coding-agent.ts";
+import { inputOf, textIn } from "./events.ts";
+import { linksIn } from "./links.ts";
+import { noteIfBypassed } from "./routes.ts";
 import { sessionSummary } from "./session-summary.ts";
+import { type LocalSetup, prepareShellCall } from "./shell-call.ts";
 import type { HookState } from "./state.ts";
 
 export interface HookOptions extends HookMode, AskOptions {
   agent: CodingAgent;
   connection: Connection;
   state: HookState;
+  local?: LocalSetup;
 }
 
 /** `desk doctor` sets this field on its test event, and looks for `TEST_CALL_ANSWERED` in the reply. */
@@ -74,26 +82,64 @@ async function replyToDialog(
     : reply("allow", text, input);
 }
 
-async function replyToCall(step: CallStep, options: HookOptions) {
+/** Adds what only this machine knows to the call's workspace. `release` is for a shell command. */
+async function prepare({ call, shell }: CallStep, options: HookOptions) {
+  const { local } = options;
+  const { workspace, args = {} } = call;
+  if (!local || !workspace) return { workspace, release: undefined };
+  if (shell) return prepareShellCall(shell, workspace, { ...options, local });
+  const links = linksIn(args, workspace);
+  return { workspace: { ...workspace, links }, release: undefined };
+}
+
+const runningKey = (key: string) => `${key}-running`;
+
+async function replyToCall(
+  step: CallStep,
+  event: HookEvent,
+  options: HookOptions,
+) {
   const { connection, state } = options;
   const deadline = Date.now() + options.waitMs;
-  const call = { ...step.call, accepts_edits: step.applyEdits && true };
+  const { workspace, release } = await prepare(step, options);
+  const accepts_edits = step.applyEdits && true;
+  const call = { ...step.call, workspace, accepts_edits };
   const answer = await ask(connection, call, options);
   if (!mayRun(answer)) return reply("deny", advise(answer));
 
+  async function refuse(detail: string) {
+    await reportOutcome(connection, answer, { ok: false, detail });
+    return reply("deny", detail);
+  }
   let input: object | undefined;
   try {
     input = answer.edits ? step.applyEdits?.(answer.edits) : step.input;
   } catch (error) {
-    const detail = `The approver's edit cannot be made, so the call did not run. ${messageOf(error)}`;
-    await reportOutcome(connection, answer, { ok: false, detail });
-    return reply("deny", detail);
+    return refuse(
+      `The approver's edit cannot be made, so the call did not run. ${messageOf(error)}`,
+    );
   }
+  let released: Awaited<ReturnType<NonNullable<typeof release>>>;
+  try {
+    const isYes = answer.status === "approved";
+    if (isYes && options.local) noteYes();
+    const edited = answer.edits && textIn({ ...input }, "command");
+    released = await release?.(edited ?? step.shell?.command ?? "", isYes);
+  } catch (error) {
+    return refuse(`The command did not run. ${messageOf(error)}`);
+  }
+  const command = released?.rewritten;
+  const confined = command
+    ? { ...(input ?? inputOf(event)), command }
+    : undefined;
+
   const skipsPrompt = isApproved(answer) || options.unattended;
   try {
     const hold = answer.execution_id;
-    const key = hold && step.outcomeKey(input);
-    if (hold && key) await state.put(key, hold);
+    const key = (hold || released) && step.outcomeKey(confined ?? input);
+    if (key && hold) await state.put(key, hold);
+    if (key && released)
+      await state.put(runningKey(key), JSON.stringify(released.running));
     if (skipsPrompt && step.promptKey)
       await state.put(step.promptKey, "waived");
   } catch (error) {
@@ -104,9 +150,32 @@ async function replyToCall(step: CallStep, options: HookOptions) {
     input = isApproved(answer) ? step.dialog.approvedInput : undefined;
     if (!input) return replyToDialog(step.dialog, options, deadline);
   }
-  if (!skipsPrompt && !step.input) return undefined;
+  const sandbox = released && { confined, ticket: released.running.ticket };
+  if (!skipsPrompt && !step.input)
+    return sandbox && { ...reply("pass", explain(answer)), ...sandbox };
   const note = approverNote(answer);
-  return { ...reply("allow", explain(answer), input), note };
+  return { ...reply("allow", explain(answer), input), note, ...sandbox };
+}
+
+async function replyToOutcome(step: OutcomeStep, options: HookOptions) {
+  const { connection, state } = options;
+  const { key, outcome, printed } = step;
+  if (!key) return undefined;
+  const hold = await state.take(key);
+  if (hold && outcome) {
+    await sendOutcome(connection, hold, outcome).catch((error) => {
+      // A conflict means that an MCP proxy behind the hook reported it first.
+      if (error.code !== "conflict") throw error;
+    });
+  }
+  const isConfined = options.local?.sandbox && !step.isStillRunning;
+  const stored = isConfined && (await state.take(runningKey(key)));
+  if (!stored) return undefined;
+  const running: Running = JSON.parse(stored);
+  if (outcome?.ok) noteIfBypassed(running.ticket);
+  voidTicket(running.ticket);
+  const text = printed && adviceOn(running, printed.text, printed.hasFailed);
+  return text ? ({ type: "context", text } as const) : undefined;
 }
 
 /** With no reply, the agent's own permission rules decide. */
@@ -116,7 +185,7 @@ async function replyTo(step: Step, event: HookEvent, options: HookOptions) {
     case "call":
       return event[TEST_CALL_FIELD] === true
         ? replyToTestCall(step, connection)
-        : replyToCall(step, options);
+        : replyToCall(step, event, options);
     case "prompt":
       if (!(await state.take(step.key))) return undefined;
       return reply("allow", "The desk has already released this call.");
@@ -129,18 +198,13 @@ async function replyTo(step: Step, event: HookEvent, options: HookOptions) {
       const text = await sessionSummary(connection, isSameProject);
       return text ? ({ type: "context", text } as const) : undefined;
     }
-    case "outcome": {
-      const hold = step.key && (await state.take(step.key));
-      if (!hold || !step.outcome) return undefined;
-      await sendOutcome(connection, hold, step.outcome).catch((error) => {
-        // A conflict means that an MCP proxy behind the hook reported it first.
-        if (error.code !== "conflict") throw error;
-      });
-      return undefined;
-    }
+    case "outcome":
+      return replyToOutcome(step, options);
     case "end":
       for (const key of await state.keys()) {
-        if (key.startsWith(step.keyPrefix)) await state.take(key);
+        const value = key.startsWith(step.keyPrefix) && (await state.take(key));
+        if (value && key.endsWith(runningKey("")))
+          voidTicket(JSON.parse(value).ticket);
       }
       return undefined;
   }

@@ -2,6 +2,7 @@
 // installing the hook. Asking the desk, waiting and reporting outcomes are shared (see answer.ts).
 import type { Call, Workspace } from "../../../src/calls/call.ts";
 import type { Edit } from "../../../src/calls/edit.ts";
+import type { Plan } from "../../../src/calls/plan.ts";
 import type { Check } from "../../../src/config/check.ts";
 import type { CallRequest } from "../client/ask.ts";
 import type { Outcome } from "../client/outcome.ts";
@@ -39,11 +40,39 @@ export type Step =
   | CallStep
   /** The agent is about to show its own permission prompt. */
   | { type: "prompt"; key: string }
-  /** `outcome` is missing if the agent does not know how the call ended. */
-  | { type: "outcome"; key?: string; outcome?: Outcome }
+  | OutcomeStep
   /** A turn or session has ended, so no outcome will come for keys with this prefix. */
   | { type: "end"; keyPrefix: string }
   | { type: "start"; workspace?: Workspace };
+
+export interface OutcomeStep {
+  type: "outcome";
+  key?: string;
+  /** Missing if the agent does not know how the call ended. */
+  outcome?: Outcome;
+  /** What a shell command printed. `hasFailed` is missing if the agent does not say. */
+  printed?: { text: string; hasFailed?: boolean };
+  /** The command was started in the background, and may not have reached the sandbox's runner yet. */
+  isStillRunning?: boolean;
+}
+
+export interface ShellCommand {
+  command: string;
+  cwd: string;
+  /** The folder that the agent was started in. */
+  project: string;
+  /** How this command gets to the sandbox's runner. Undefined if it cannot. */
+  route?(runner: string, plan: Plan): Route | undefined;
+}
+
+export interface Route {
+  /** The name under which the runner will look for the ticket. */
+  ticket: string;
+  /** Missing if the agent starts the runner by itself. */
+  rewrite?(command: string): string;
+  /** The user has told the agent to change nothing. */
+  isReadOnly?: boolean;
+}
 
 export interface CallStep {
   type: "call";
@@ -57,6 +86,7 @@ export interface CallStep {
   /** Returns the tool's input with an approver's edits, or throws. Missing if the call takes no edits. */
   applyEdits?: (edits: Edit[]) => object;
   dialog?: Dialog;
+  shell?: ShellCommand;
 }
 
 /** The questions that a tool would ask the person at the terminal. */
@@ -69,11 +99,15 @@ export interface Dialog {
 }
 
 export interface Reply {
-  /** `context` is text for the model at the start of a session. */
-  type: "allow" | "deny" | "context";
+  /** With `pass`, the agent's own permission rules decide. `context` is only text for the model. */
+  type: "allow" | "deny" | "pass" | "context";
   text: string;
   /** With an allow: the input to run in place of the model's. The model must then be shown `text`. */
   input?: object;
+  /** The input with its command rewritten for the sandbox. It outranks `input`, and the model need not be told. */
+  confined?: object;
+  /** The name of the command's ticket for the sandbox. */
+  ticket?: string;
   /** With an allow: what the approver changed or wrote, for the model. */
   note?: string;
 }
@@ -125,6 +159,10 @@ export interface Installer extends SettingsEditor {
   filesRead(place: Place): string[];
   /** Top-level settings that the hook needs. Uninstalling restores their earlier values. */
   requiredSettings?: Record<string, boolean>;
+  /** The setting, as a dot path, through which the agent starts the sandbox's runner by itself. */
+  runnerSetting?: { key: string; value(): string };
+  /** Other files that the agent needs to start the runner, such as a rule that spares it a prompt. */
+  runnerFiles?(runner: string): { file: string; text: string }[];
   /** The environment variable in which the agent passes the project's folder to a hook. */
   projectVariable?: string;
   /** Throws if the installed agent would run a tool when the request fails. */

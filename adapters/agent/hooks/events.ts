@@ -4,7 +4,8 @@ import { type Edit, withEdits } from "../../../src/calls/edit.ts";
 import { isObject } from "../../../src/input/json.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import type { CallRequest } from "../client/ask.ts";
-import type { HookEvent } from "./coding-agent.ts";
+import type { HookEvent, ShellCommand } from "./coding-agent.ts";
+import { withoutRunner } from "./routes.ts";
 
 export function textIn(event: HookEvent, field: string): string | undefined {
   const value = event[field];
@@ -42,6 +43,8 @@ interface Tool {
   /** What to judge, if not the event's own `tool_input`. */
   input?: HookEvent;
   workspace?: Workspace;
+  /** For a shell whose commands the hook can checkpoint and confine. */
+  shell?: Pick<ShellCommand, "project" | "route">;
 }
 
 function callOf(event: HookEvent, tool: Tool): CallRequest {
@@ -61,6 +64,8 @@ function callOf(event: HookEvent, tool: Tool): CallRequest {
   // The model writes a new description and timeout each time, but a repeat must find the same hold.
   const { description: _description, timeout: _timeout, ...args } = input;
   const approval_context = textIn(input, "description");
+  if (typeof args.command === "string")
+    args.command = withoutRunner(args.command);
   return { connector, action, args: { ...args, cwd }, approval_context };
 }
 
@@ -77,7 +82,14 @@ export function callStep(event: HookEvent, tool: Tool, key?: string) {
       throw new Refusal("invalid", "A hook cannot change a command's folder.");
     return withEdits(inputOf(event), edits);
   }
-  return { type: "call", call, outcomeKey: () => key, applyEdits } as const;
+  const { cwd, mcp } = tool;
+  const command = textIn(call.args as HookEvent, "command");
+  const shell =
+    tool.shell && !mcp && command && cwd
+      ? { ...tool.shell, command, cwd }
+      : undefined;
+  const outcomeKey = () => key;
+  return { type: "call", call, outcomeKey, applyEdits, shell } as const;
 }
 
 /**

@@ -31,6 +31,12 @@ export function settingsIn(text: string): Record<string, unknown> {
   return isObject(settings) ? settings : {};
 }
 
+export function settingAt(text: string, dotPath: string): unknown {
+  return dotPath
+    .split(".")
+    .reduce<unknown>((parent, key) => Object(parent)[key], settingsIn(text));
+}
+
 function invalidFile(file: string, problem: string): never {
   const message = `${file}${problem}. Fix it and try again; nothing was changed.`;
   throw new Refusal("invalid", message);

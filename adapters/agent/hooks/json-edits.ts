@@ -76,13 +76,22 @@ export function withoutValue(text: string, path: JSONPath): string {
   return applyEdits(text, [removal, { offset, length: 1, content: "" }]);
 }
 
-/** Sets these top-level values, and removes those that are `null`. */
+/** An object that loses its last value goes too. */
+function withoutSetting(text: string, path: JSONPath): string {
+  if (!nodeAt(text, path)) return text;
+  const rest = withoutValue(text, path);
+  const parent = path.slice(0, -1);
+  const isEmpty = parent.length > 0 && !nodeAt(rest, parent)?.children?.length;
+  return isEmpty ? withoutSetting(rest, parent) : rest;
+}
+
+/** Sets these values, each at its dot path, and removes those that are `null`. */
 export function withSettings(text: string, values: object = {}): string {
   return Object.entries(values).reduce(
     (edited, [key, value]) =>
       value === null
-        ? withoutValue(edited, [key])
-        : withValue(edited, [key], value),
+        ? withoutSetting(edited, key.split("."))
+        : withValue(edited, key.split("."), value),
     text,
   );
 }

@@ -30,6 +30,7 @@ import {
 } from "../hook/project.ts";
 import { hasGitHook, needsGitHook } from "../hook/worktrees.ts";
 import { probeHook } from "./hook-call.ts";
+import { checkSandbox } from "./sandbox.ts";
 
 interface Subject {
   name: string;
@@ -102,6 +103,14 @@ function checkNotLost({ name, agent, installer, project }: Subject): Check[] {
   });
 }
 
+function credentialsOf({ agent, project }: Subject, hook: Installation) {
+  const named = credentialsFiles(agent).find((file) =>
+    hook.text.includes(basename(file)),
+  );
+  const own = credentialsFile(agent, hook.isUsers ? undefined : project.id);
+  return readCredentials(named ?? own);
+}
+
 async function checkCall(subject: Subject, hook: Installation, place: Place) {
   const { name, agent, project } = subject;
   const install = installCommand(subject, hook);
@@ -110,11 +119,8 @@ async function checkCall(subject: Subject, hook: Installation, place: Place) {
     const found = `${hook.file} came with the repository, so its command was not tried`;
     return [warned(name, found, `Take its hook out, and run ${install}`)];
   }
-  const named = credentialsFiles(agent).find((file) =>
-    hook.text.includes(basename(file)),
-  );
   // Running the hook now would start a new, empty desk in place of the lost one.
-  const { madeIn } = readCredentials(named ?? own);
+  const { madeIn } = credentialsOf(subject, hook);
   if (madeIn && isDataFolderLost(madeIn)) {
     const found = `its desk's data folder, ${madeIn}, is gone`;
     const fix = `Restore that folder. To begin with an empty desk instead, run ${install}`;
@@ -182,7 +188,11 @@ export async function checkHook(agent: CodingAgent, name: string) {
   // A line that says "ok" would mislead next to a failure of the same hook.
   const isMisleading = enabled.result === "ok" && hasFailure(problems);
   const checks = isMisleading ? problems : [enabled, ...problems];
-  return checks.toSorted(
-    (a, b) => Number(b.result === "failed") - Number(a.result === "failed"),
-  );
+  const install = installCommand(subject, hook);
+  const about = { title: agent.title, installer, hook, install };
+  return checks
+    .toSorted(
+      (a, b) => Number(b.result === "failed") - Number(a.result === "failed"),
+    )
+    .concat(checkSandbox(about, credentialsOf(subject, hook)));
 }

@@ -3,6 +3,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
+import type { SandboxSetup } from "../../../adapters/agent/hooks/shell-call.ts";
 import { shellLine } from "../../../adapters/agent/shell-words.ts";
 import { writePrivately } from "../../../src/config/private-file.ts";
 import { userFolder } from "../../../src/config/user-folder.ts";
@@ -15,13 +16,15 @@ import {
   writeLauncher,
 } from "../../background/launcher.ts";
 
-/** The hook reads the first three fields. The others are for uninstalling and `desk doctor`. */
+/** The hook reads the first four fields. The others are for uninstalling and `desk doctor`. */
 export interface Credentials {
   /** Stored with the token, so that nothing in the agent's environment can redirect the token. */
   url?: string;
   token?: string;
   /** The whole environment with which the hook starts the user's own desk when it is stopped. */
   autostart?: Record<string, string>;
+  /** False after `--no-sandbox`. Missing for an HTTP hook, which takes no checkpoints either. */
+  sandbox?: SandboxSetup | false;
   /** The folder whose settings file has the hook. Missing for a `--user` hook. */
   project?: string;
   /** The data folder whose embedded Redis has the token, if the installer created the token. */

@@ -8,6 +8,7 @@ import {
   outputFor,
 } from "../../../adapters/agent/hooks/answer.ts";
 import { agentNamed } from "../../../adapters/agent/hooks/registry.ts";
+import type { LocalSetup } from "../../../adapters/agent/hooks/shell-call.ts";
 import { stateInFiles } from "../../../adapters/agent/hooks/state.ts";
 import { objectIn } from "../../../src/input/json.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
@@ -34,9 +35,9 @@ function loadCredentials(file: string | undefined, agent: string) {
   if (file === undefined) return { connection: connectionFrom() };
   try {
     const text = new TextDecoder().decode(fs.readFileSync(file));
-    const { url, token, autostart } = JSON.parse(text);
+    const { url, token, autostart, sandbox } = JSON.parse(text);
     if (!url || !token) throw new Error("it needs a url and a token");
-    return { connection: connectionFrom({ url, token }), autostart };
+    return { connection: connectionFrom({ url, token }), autostart, sandbox };
   } catch (error) {
     // The parser's own message would quote the text, which contains the token.
     const cause =
@@ -44,6 +45,22 @@ function loadCredentials(file: string | undefined, agent: string) {
     const message = `${file} cannot be used (${cause}). ${reinstall(agent)}`;
     throw new Refusal("invalid", message);
   }
+}
+
+function localSetup(agent: string, sandbox: LocalSetup["sandbox"]): LocalSetup {
+  const { resolve } = process.getBuiltinModule("node:path");
+  const program = fs.realpathSync(process.argv[1] ?? "");
+  return {
+    sandbox,
+    packageFolder: resolve(program, "../../.."),
+    coverWorktrees: [
+      process.execPath,
+      program,
+      "hook",
+      agent,
+      "--cover-worktree",
+    ],
+  };
 }
 
 async function readInput(title: string): Promise<string> {
@@ -114,7 +131,7 @@ export async function answerEvent(
     .parseArgs({ args, options: OPTIONS, allowPositionals: true });
   const agent = agentNamed(positionals.join(" "));
   const waitMs = parseWait(flags.wait);
-  const { connection, autostart } = loadCredentials(
+  const { connection, autostart, sandbox } = loadCredentials(
     flags.credentials,
     agent.name,
   );
@@ -136,6 +153,7 @@ export async function answerEvent(
     unattended: flags.unattended,
     connection: { ...connection, startDesk },
     state: stateInFiles,
+    local: sandbox === undefined ? undefined : localSetup(agent.name, sandbox),
     signal: stop.signal,
     onPending({ execution_id: hold }) {
       isHeld = true;

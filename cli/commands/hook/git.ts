@@ -1,32 +1,13 @@
 // What git makes of an agent's settings file, which may be reached through a link.
 import { spawnSync } from "node:child_process";
-import {
-  appendFileSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readlinkSync,
-  realpathSync,
-} from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { realPath } from "../../../adapters/agent/sandbox/paths.ts";
 import { workspaceAt } from "../../../adapters/agent/workspace.ts";
 
 export function git(cwd: string, ...args: string[]) {
   const { status, stdout } = spawnSync("git", args, { cwd, encoding: "utf8" });
   return { status, output: status === 0 ? stdout.replace(/\n$/, "") : "" };
-}
-
-/** Where a write would land, even through a link to a file that does not exist yet. */
-export function realPath(file: string): string {
-  try {
-    return realpathSync(file);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
-  }
-  const folder = realPath(dirname(file));
-  return lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()
-    ? realPath(resolve(folder, readlinkSync(file)))
-    : join(folder, basename(file));
 }
 
 /** Runs git on the file's real path, in whichever checkout contains that. */

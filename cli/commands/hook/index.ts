@@ -59,6 +59,7 @@ export function addHookCommand(program: Command): void {
       "--http",
       "have the agent call the desk over HTTP, with no hook process",
     )
+    .option("--no-sandbox", "let allowed commands run with all your rights")
     .option(
       "--agent <name>",
       "the agent's name on its token (default: the coding agent's)",

@@ -1,12 +1,15 @@
 import { existsSync } from "node:fs";
+import { checkpointProblem } from "../../../adapters/agent/checkpoints/checkpoint.ts";
 import { connectionFrom } from "../../../adapters/agent/client/connection.ts";
 import { listHolds } from "../../../adapters/agent/client/holds.ts";
 import { HOOK_WAIT, parseWait } from "../../../adapters/agent/client/wait.ts";
 import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
-import { settingsIn } from "../../../adapters/agent/hooks/hooks-file.ts";
+import { settingAt } from "../../../adapters/agent/hooks/hooks-file.ts";
 import { withSettings } from "../../../adapters/agent/hooks/json-edits.ts";
+import { realPath } from "../../../adapters/agent/sandbox/paths.ts";
 import { workspaceAt } from "../../../adapters/agent/workspace.ts";
 import { addressOf } from "../../../src/config/address.ts";
+import { textOrEmpty } from "../../../src/input/text-file.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { DAY } from "../../../src/time/duration.ts";
 import {
@@ -21,9 +24,14 @@ import {
   removeHookFiles,
   writeHookFiles,
 } from "./credentials.ts";
-import { realPath } from "./git.ts";
 import { installationsAt, installationsIn, projectAt } from "./project.ts";
 import { retireToken } from "./revoke.ts";
+import {
+  provenSandbox,
+  removeUnusedRule,
+  whyRedisIsExposed,
+  writeSandboxFiles,
+} from "./sandbox.ts";
 import { type Scope, scopeOf } from "./scope.ts";
 import {
   planRemoval,
@@ -32,7 +40,12 @@ import {
   textToEdit,
   writeSettings,
 } from "./settings-file.ts";
-import { checkToken, obtainToken, type TokenOptions } from "./token.ts";
+import {
+  checkToken,
+  obtainToken,
+  refuseAnotherDesk,
+  type TokenOptions,
+} from "./token.ts";
 import { copyAcrossProject } from "./worktrees.ts";
 
 export interface InstallOptions extends TokenOptions {
@@ -40,6 +53,8 @@ export interface InstallOptions extends TokenOptions {
   unattended?: boolean;
   user?: boolean;
   http?: boolean;
+  /** False with `--no-sandbox`. */
+  sandbox?: boolean;
 }
 
 /** A JavaScript timer of 2^31 ms or more, just under 25 days, fires at once. */
@@ -115,14 +130,56 @@ function refuseDuplicateHook(scope: Scope) {
   );
 }
 
-/** The values that the required settings had before the first install, for uninstalling to restore. */
-function replacedSettings({ installer, file, credentials }: Scope) {
-  const current = settingsIn(textToEdit(file));
+/** The agent's settings that the hook needs. Without the sandbox, the runner's setting is removed if it is ours. */
+function settingsToSet({ installer, file }: Scope, hasSandbox: boolean) {
+  const { requiredSettings, runnerSetting } = installer;
+  if (!runnerSetting) return requiredSettings;
+  const { key } = runnerSetting;
+  const ours = runnerSetting.value();
+  const valueIn = (one: string) => settingAt(textOrEmpty(one), key);
+  if (!hasSandbox)
+    return {
+      ...requiredSettings,
+      ...(valueIn(file) === ours && { [key]: null }),
+    };
+  const other = [file, installer.userFile()].find(
+    (one) => (valueIn(one) || ours) !== ours,
+  );
+  if (!other) return { ...requiredSettings, [key]: ours };
+  throw new Refusal(
+    "conflict",
+    `${other} sets ${key}, which the sandbox needs for itself. Take it out, or add --no-sandbox.`,
+  );
+}
+
+/** The values that these settings had before the first install, for uninstalling to restore. */
+function replacedSettings(
+  { installer, file, credentials }: Scope,
+  settings: object = {},
+) {
   const replaced = { ...readCredentials(credentials).replaced };
-  for (const [key, value] of Object.entries(installer.requiredSettings ?? {})) {
-    if (current[key] !== value) replaced[key] = current[key] ?? null;
+  for (const [key, value] of Object.entries(settings)) {
+    const current = settingAt(textToEdit(file), key) ?? null;
+    if (key === installer.runnerSetting?.key) replaced[key] = null;
+    else if (current !== value) replaced[key] = current;
   }
   return replaced;
+}
+
+function notesOnSandbox(options: InstallOptions, root?: string): string[] {
+  const unconfined =
+    "An allowed command can do all that you can, such as approve its own calls.";
+  if (options.http)
+    return [
+      `An HTTP hook has no sandbox and takes no checkpoints. ${unconfined}`,
+    ];
+  const unsaved = root && checkpointProblem(root);
+  const exposed = whyRedisIsExposed(readSettings());
+  return [
+    options.sandbox === false && `The sandbox is off. ${unconfined}`,
+    exposed && `Take care: ${exposed.cause}. ${exposed.fix}`,
+    unsaved,
+  ].filter((note) => typeof note === "string");
 }
 
 /** Installs the hook for the project around the current folder, or with `user` for all projects. */
@@ -133,6 +190,10 @@ export async function installHook(agent: CodingAgent, options: InstallOptions) {
   textWithHook(scope, options, "");
   refuseDuplicateHook(scope);
   const removeCopies = planRemoval(scope, scope.copies);
+  if (!options.tokenStdin) await refuseAnotherDesk(agent, readSettings());
+  const wantsSandbox = !options.http && options.sandbox !== false;
+  const sandbox = wantsSandbox ? provenSandbox() : undefined;
+  const required = settingsToSet(scope, wantsSandbox);
   const oldTokens = oldCredentials.map(readCredentials);
 
   const { token, notes, ...holder } = await obtainToken(scope, options);
@@ -145,18 +206,16 @@ export async function installHook(agent: CodingAgent, options: InstallOptions) {
 
   if (options.http) prepareForToken(file);
   const isInEmbeddedRedis = !options.tokenStdin && !settings.redisUrl;
+  if (sandbox) writeSandboxFiles(installer, sandbox);
   writeHookFiles(credentials, {
     ...connection,
     autostart: startsDesk ? startVariables(settings) : undefined,
+    sandbox: options.http ? undefined : (sandbox ?? false),
     project: project?.root,
     madeIn: isInEmbeddedRedis ? settings.dataDir : undefined,
-    replaced: replacedSettings(scope),
+    replaced: replacedSettings(scope, required),
   });
-  writeSettings(
-    file,
-    withSettings(text, installer.requiredSettings),
-    options.http,
-  );
+  writeSettings(file, withSettings(text, required), options.http);
   removeCopies();
   const hooks = installationsIn(installer, [file]);
   notes.push(...hooks.flatMap((hook) => copyAcrossProject(scope, hook)));
@@ -173,6 +232,11 @@ export async function installHook(agent: CodingAgent, options: InstallOptions) {
     if (error) notes.push(error);
   }
 
+  removeUnusedRule(agent, installer);
+  notes.push(
+    ...notesOnSandbox(options, project && workspaceAt(process.cwd()).root),
+  );
+
   const place = project?.here ?? { folder: process.cwd() };
   const steps = hooks.flatMap((hook) => [
     ...installer.disablingSettings(hook, place),
@@ -183,6 +247,7 @@ export async function installHook(agent: CodingAgent, options: InstallOptions) {
     credentials,
     url: connection.url,
     user: Boolean(options.user),
+    sandboxed: sandbox !== undefined,
     gated: steps.length === 0,
     ...holder,
     notes: [...notes, ...steps],
@@ -202,6 +267,9 @@ export function installedLines(
     `${title} ${asks} the desk at ${url} before each tool call ${where}${as}.`,
     `  hooks  ${settings}`,
     `  token  ${credentials}`,
+    ...(installed.sandboxed
+      ? ["What runs unasked is in a sandbox, which has just passed its test."]
+      : []),
     ...(user ? [] : [tip]),
     ...notes,
   ];

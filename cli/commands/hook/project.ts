@@ -7,9 +7,10 @@ import type {
   Installer,
   Place,
 } from "../../../adapters/agent/hooks/coding-agent.ts";
+import { realPath } from "../../../adapters/agent/sandbox/paths.ts";
 import { workspaceAt } from "../../../adapters/agent/workspace.ts";
 import { textOrEmpty } from "../../../src/input/text-file.ts";
-import { git, realPath } from "./git.ts";
+import { git } from "./git.ts";
 
 /** A git repository with all its worktrees, or a single folder outside git. */
 export interface Project {

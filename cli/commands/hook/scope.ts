@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
+import { realPath } from "../../../adapters/agent/sandbox/paths.ts";
 import { textOrEmpty } from "../../../src/input/text-file.ts";
 import {
   credentialsFile,
   credentialsFiles,
   readCredentials,
 } from "./credentials.ts";
-import { realPath } from "./git.ts";
 import { placesWithHook, projectAt } from "./project.ts";
 
 export type Scope = Awaited<ReturnType<typeof scopeOf>>;

@@ -10,15 +10,11 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { withSettings } from "../../../adapters/agent/hooks/json-edits.ts";
+import { realPath } from "../../../adapters/agent/sandbox/paths.ts";
 import { readTextFile } from "../../../src/input/text-file.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { readCredentials } from "./credentials.ts";
-import {
-  excludeFromGit,
-  isTracked,
-  realPath,
-  wouldBeCommitted,
-} from "./git.ts";
+import { excludeFromGit, isTracked, wouldBeCommitted } from "./git.ts";
 import type { Scope } from "./scope.ts";
 
 /** Refuses a file that is not UTF-8, since writing it back would corrupt it. */

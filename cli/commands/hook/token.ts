@@ -135,7 +135,6 @@ export async function obtainToken(
   options: TokenOptions,
 ): Promise<HookToken> {
   if (!options.tokenStdin) {
-    await refuseAnotherDesk(scope.agent, readSettings());
     return withContext((context) =>
       createOrReuseToken(context, scope, options),
     );

@@ -6,6 +6,7 @@ import {
 } from "./credentials.ts";
 import { installationsIn } from "./project.ts";
 import { retireToken } from "./revoke.ts";
+import { removeUnusedRule } from "./sandbox.ts";
 import { scopeOf } from "./scope.ts";
 import { planRemoval } from "./settings-file.ts";
 import { removeGitHook } from "./worktrees.ts";
@@ -29,6 +30,7 @@ export async function uninstallHook(agent: CodingAgent, isUsers?: boolean) {
     if (error) total.faults.push(error);
     else removeHookFiles(file);
   }
+  removeUnusedRule(agent, scope.installer);
   const settings = files[0] ?? scope.file;
   return { settings, removed: files.length > 0, ...total };
 }

@@ -8,11 +8,15 @@ import type {
   Installer,
   Place,
 } from "../../../adapters/agent/hooks/coding-agent.ts";
+import { settingAt } from "../../../adapters/agent/hooks/hooks-file.ts";
 import { withSettings } from "../../../adapters/agent/hooks/json-edits.ts";
+import { SANDBOX_MARKER } from "../../../adapters/agent/sandbox/confine.ts";
+import { realPath } from "../../../adapters/agent/sandbox/paths.ts";
+import { repositoryAt } from "../../../adapters/agent/sandbox/repository.ts";
 import { textOrEmpty } from "../../../src/input/text-file.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
 import { hookCommand } from "./credentials.ts";
-import { excludeFromGit, git, realPath } from "./git.ts";
+import { excludeFromGit, git } from "./git.ts";
 import {
   installationsAt,
   installationsIn,
@@ -33,7 +37,14 @@ function copyTo(installer: Installer, source: Installation, folder: string) {
   const copy = installer.withCopy(file, textToEdit(file), source.text);
   const isHttp = "url" in source.handler;
   if (isHttp) prepareForToken(file);
-  writeSettings(file, withSettings(copy, installer.requiredSettings), isHttp);
+  const { requiredSettings, runnerSetting } = installer;
+  const key = runnerSetting?.key;
+  const runner = key && settingAt(source.text, key);
+  const settings = {
+    ...requiredSettings,
+    ...(key && runner ? { [key]: runner } : {}),
+  };
+  writeSettings(file, withSettings(copy, settings), isHttp);
   return excludeFromGit(file);
 }
 
@@ -71,7 +82,7 @@ export function copyAcrossProject(scope: Scope, hook: Installation): string[] {
   ];
 }
 
-/** `--cover-worktree`, which git's post-checkout hook runs in a new worktree. */
+/** `--cover-worktree`, which git's post-checkout hook runs in a new worktree, and the sandbox after a command that added one. */
 export async function coverWorktree(agent: CodingAgent): Promise<string[]> {
   const installer = await agent.installer();
   const project = projectAt(process.cwd());
@@ -79,7 +90,14 @@ export async function coverWorktree(agent: CodingAgent): Promise<string[]> {
     join(one.folder, installer.projectFile),
   );
   const [source] = installationsIn(installer, files);
-  return source ? copyWhereMissing(installer, source, [project.here]) : [];
+  // Git also lists a folder that a sandboxed command has only claimed to be a worktree.
+  const real = repositoryAt(realPath(project.root))?.worktrees ?? [];
+  const places = project.worktrees.filter(({ folder }) =>
+    real.includes(realPath(folder)),
+  );
+  return source
+    ? copyWhereMissing(installer, source, [project.here, ...places])
+    : [];
 }
 
 /** Whether the agent would miss the main checkout's hook in a worktree that is created later. */
@@ -136,7 +154,8 @@ function addGitHook({ agent, credentials }: Scope, project: Project): string[] {
   }
   const command = hookCommand(agent, credentials, ["--cover-worktree"]);
   // The previous commit, $1, is all zeros in a new worktree. The line goes first, as the script may exit early.
-  const line = `case "$1" in *[!0]*) ;; *) ${command} </dev/null || true ;; esac ${markerOf(agent)}`;
+  // The launcher cannot be read in the sandbox, whose runner covers the worktree afterwards.
+  const line = `case "$1" in *[!0]*) ;; *) [ "$${SANDBOX_MARKER}" ] || ${command} </dev/null || true ;; esac ${markerOf(agent)}`;
   const [shebang, ...rest] = text.split("\n");
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, [shebang, line, ...rest].join("\n"), { mode: 0o755 });

@@ -29,6 +29,7 @@ export function addInitCommand(program: Command): void {
       "--http",
       "have the agent call the desk over HTTP, with no hook process",
     )
+    .option("--no-sandbox", "let allowed commands run with all your rights")
     .option("--unattended", "let allowed calls skip the agent's own prompts")
     .option(
       "--person <name>",

@@ -71,8 +71,8 @@ async function gateAgent(run: InitRun, agent: CodingAgent): Promise<void> {
   const { installedLines, installHook } = await import("../hook/install.ts");
   run.heading(agent.title);
   adoptCodingPolicy(run);
-  const { person, user, http, unattended } = run.options;
-  const options = { for: person, user, http, unattended };
+  const { person, user, http, unattended, sandbox } = run.options;
+  const options = { for: person, user, http, unattended, sandbox };
   const installed = await installHook(agent, options);
   for (const line of installedLines(agent, installed)) run.say(line);
   run.record(agent.name.replaceAll("-", "_"), installed);

@@ -12,6 +12,7 @@ export interface InitOptions {
   wait: string;
   user?: boolean;
   http?: boolean;
+  sandbox?: boolean;
   unattended?: boolean;
   json?: boolean;
   /** The flags of each chat platform and coding agent. */

@@ -1,5 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
@@ -34,8 +40,14 @@ test.each([
     const { cwd, HOME, git, hook, install } = await project();
     expect((await install(name)).stdout).toMatch(step);
     expect(git("status", "--porcelain")).toBe("");
-    expect(existsSync(join(HOME, `.${name}`))).toBe(false);
+    // All that it puts among the user's own settings is the rule for the sandbox's runner.
+    const usersFiles = () =>
+      readdirSync(HOME, { recursive: true }).filter((one) =>
+        new RegExp(`^\\.${name}/.*\\.`).test(one),
+      );
+    expect(usersFiles().join()).toMatch(/^(\S+\/decision-desk\.\w+)?$/);
     await hook(name, "--uninstall");
+    expect(usersFiles()).toEqual([]);
     const path = join(cwd, file);
     expect(existsSync(path) ? readFileSync(path, "utf8") : "").not.toContain(
       "desk",
@@ -96,8 +108,8 @@ test("the opencode plugin returns on a yes, and throws on anything else", async 
   const plugin = await DecisionDesk({ directory: cwd });
   const call = () =>
     plugin["tool.execute.before"](
-      { tool: "bash", sessionID: "s", callID: "c" },
-      { args: { command: "ls" } },
+      { tool: "read", sessionID: "s", callID: "c" },
+      { args: { filePath: "notes.md" } },
     );
   await call();
   await expect(call()).rejects.toThrow("Not today");
@@ -111,8 +123,8 @@ test("the opencode plugin adds an approver's note to the tool's result", async (
   const file = join(cwd, ".opencode/plugins/decision-desk.js");
   const { DecisionDesk } = await import(pathToFileURL(file).href);
   const plugin = await DecisionDesk({ directory: cwd });
-  const use = { tool: "bash", sessionID: "s", callID: "c" };
-  await plugin["tool.execute.before"](use, { args: { command: "ls" } });
+  const use = { tool: "read", sessionID: "s", callID: "c" };
+  await plugin["tool.execute.before"](use, { args: { filePath: "notes.md" } });
   const result = { output: "notes.md" };
   await plugin["tool.execute.after"](use, result);
   expect(result.output).toMatch(/^notes\.md\n.*Only this once/s);

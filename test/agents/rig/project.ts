@@ -58,12 +58,15 @@ function checkout(name, deskEnv) {
       );
       return checks.find((check) => check.name.endsWith(" hook"));
     },
-    async run(calls, { server, args = [], cwd = project } = {}) {
+    async run(
+      calls,
+      { server, args = [], cwd = project, edit = (all) => all } = {},
+    ) {
       const model = await startModel(calls);
       const start = agent.start(model.url, server, home);
       const child = spawn(
         join(PINNED, agent.program),
-        [...start.args, ...args],
+        edit([...start.args, ...args]),
         {
           cwd,
           detached: true,

@@ -35,6 +35,26 @@ export function outcomeOf(event: HookEvent): Outcome | undefined {
   return event.is_interrupt ? undefined : failureFrom(textIn(event, "error"));
 }
 
+function stepAfterTool(event: HookEvent, key?: string): Step {
+  const outcome = outcomeOf(event);
+  const {
+    stdout = "",
+    stderr = "",
+    backgroundTaskId,
+  } = Object(event.tool_response);
+  const text = textIn(event, "error") ?? `${stdout}\n${stderr}`;
+  return {
+    type: "outcome",
+    key,
+    outcome,
+    printed: { text, hasFailed: !outcome?.ok },
+    isStillRunning:
+      Boolean(backgroundTaskId) ||
+      Object(event.tool_input).run_in_background === true ||
+      event.tool_name === "Monitor",
+  };
+}
+
 function stepOf(event: HookEvent, mode: HookMode): Step | undefined {
   const id = textIn(event, "tool_use_id");
   const sessionPrefix = `${textIn(event, "session_id")}-`;
@@ -46,7 +66,7 @@ function stepOf(event: HookEvent, mode: HookMode): Step | undefined {
       return stepBeforeTool(event, mode, key);
     case "PostToolUse":
     case "PostToolUseFailure":
-      return { type: "outcome", key, outcome: outcomeOf(event) };
+      return stepAfterTool(event, key);
     case "PermissionDenied": {
       const reason = textIn(event, "reason") ?? "";
       const detail = `Claude Code's own rules refused it, so it did not run. ${reason}`;
@@ -66,7 +86,8 @@ function stepOf(event: HookEvent, mode: HookMode): Step | undefined {
   }
 }
 
-export function outputOf({ type, text, input, note }: Reply, event: HookEvent) {
+export function outputOf(reply: Reply, event: HookEvent) {
+  const { type, text, input, note, confined } = reply;
   if (type === "context")
     return specificOutput(event, { additionalContext: text });
   // The model sees neither the reason for an allow nor a replaced input, only the added context.
@@ -75,6 +96,7 @@ export function outputOf({ type, text, input, note }: Reply, event: HookEvent) {
     permissionDecisionReason: text,
     ...(note && { additionalContext: note }),
     ...(input && { updatedInput: input, additionalContext: text }),
+    ...(confined && { updatedInput: confined }),
   });
 }
 
@@ -88,7 +110,11 @@ export const claudeCode: CodingAgent = {
     tool_input: { file_path },
   }),
   stepOf,
-  outputOf,
+  outputOf(reply, event) {
+    if (reply.type !== "pass") return outputOf(reply, event);
+    const { confined } = reply;
+    return confined && specificOutput(event, { updatedInput: confined });
+  },
   installer: async () => (await import("./settings.ts")).installer,
   transcripts: async () => (await import("./transcript.ts")).transcriptReader(),
 };

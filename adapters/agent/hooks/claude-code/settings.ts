@@ -14,6 +14,7 @@ import {
   timeoutSeconds,
   withHandlers,
 } from "../hooks-file.ts";
+import { prefixFile, prefixScript } from "./prefix.ts";
 
 const projectFile = ".claude/settings.local.json";
 const BLOCKING = { onFailure: "block", statusMessage: "Asking Decision Desk" };
@@ -114,6 +115,8 @@ export const installer: Installer = {
   projectVariable: "CLAUDE_PROJECT_DIR",
   // No hook sees the inline shell commands of a skill or a slash command.
   requiredSettings: { disableSkillShellExecution: true },
+  runnerSetting: { key: "env.CLAUDE_CODE_SHELL_PREFIX", value: prefixFile },
+  runnerFiles: () => [{ file: prefixFile(), text: prefixScript() }],
   userFile,
   filesRead,
   disablingSettings,

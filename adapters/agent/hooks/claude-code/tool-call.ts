@@ -1,6 +1,7 @@
 import type { Workspace } from "../../../../src/calls/call.ts";
 import type { HookEvent } from "../coding-agent.ts";
 import { callStep, requiredText, splitMcpName } from "../events.ts";
+import { routeOf } from "./prefix.ts";
 
 export const connector = "claude";
 const SHELLS = ["Bash", "PowerShell", "Monitor"];
@@ -15,5 +16,10 @@ export function toolStep(
   const isShell = SHELLS.includes(name);
   const cwd = isShell ? requiredText(event, "cwd") : undefined;
   const mcp = splitMcpName(name);
-  return callStep(event, { connector, mcp, isShell, cwd, workspace }, key);
+  const project = process.env.CLAUDE_PROJECT_DIR || (cwd ?? "");
+  // The desk reads commands as Bash, and so does the sandbox's runner.
+  const shell =
+    isShell && name !== "PowerShell" ? { project, route: routeOf } : undefined;
+  const tool = { connector, mcp, isShell, cwd, workspace, shell };
+  return callStep(event, tool, key);
 }

@@ -1,3 +1,4 @@
+import type { Plan } from "../../../../src/calls/plan.ts";
 import { isObject } from "../../../../src/input/json.ts";
 import { shellLine } from "../../shell-words.ts";
 import { workspaceAt } from "../../workspace.ts";
@@ -10,6 +11,7 @@ import {
   splitMcpName,
   textIn,
 } from "../events.ts";
+import { routeOf } from "./sandbox.ts";
 
 const connector = "codex";
 
@@ -28,6 +30,13 @@ function workspaceOf(event: HookEvent) {
   return workspaceAt(textIn(event, "cwd") ?? process.cwd(), process.cwd());
 }
 
+function shellOf(event: HookEvent) {
+  const transcript = textIn(event, "transcript_path");
+  const route = (runner: string, plan: Plan) =>
+    routeOf(runner, plan, transcript);
+  return { project: process.cwd(), route };
+}
+
 function stepOf(event: HookEvent): Step | undefined {
   const id = textIn(event, "tool_use_id");
   const key = id && `${textIn(event, "session_id")}-${id}`;
@@ -39,6 +48,7 @@ function stepOf(event: HookEvent): Step | undefined {
         isShell: true,
         cwd: requiredText(event, "cwd"),
         workspace: workspaceOf(event),
+        shell: event.tool_name === "Bash" ? shellOf(event) : undefined,
       };
       return { ...callStep(event, tool, key), promptKey: promptKeyOf(event) };
     }
@@ -49,7 +59,9 @@ function stepOf(event: HookEvent): Step | undefined {
     case "PostToolUse": {
       const response = event.tool_response;
       const ok = !(isObject(response) && response.isError === true);
-      return { type: "outcome", key, outcome: { ok } };
+      const printed =
+        typeof response === "string" ? { text: response } : undefined;
+      return { type: "outcome", key, outcome: { ok }, printed };
     }
     case "SessionStart":
       return { type: "start", workspace: workspaceOf(event) };
@@ -58,19 +70,20 @@ function stepOf(event: HookEvent): Step | undefined {
   }
 }
 
-function outputOf({ type, text, input, note }: Reply, event: HookEvent) {
+function outputOf(reply: Reply, event: HookEvent) {
+  const { type, text, input, note, confined } = reply;
   const output = (fields: object) => specificOutput(event, fields);
   if (event.hook_event_name === "PermissionRequest")
     return output({ decision: { behavior: type } });
   if (type === "context") return output({ additionalContext: text });
-  const decision = { permissionDecision: type };
   if (type === "deny")
-    return output({ ...decision, permissionDecisionReason: text });
-  if (input)
+    return output({ permissionDecision: type, permissionDecisionReason: text });
+  // Codex takes a new input only with an `allow`, which does not waive its own prompts.
+  if (input || confined)
     return output({
-      ...decision,
-      updatedInput: input,
-      additionalContext: text,
+      permissionDecision: "allow",
+      updatedInput: confined ?? input,
+      additionalContext: input ? text : note,
     });
   // Codex treats an `allow` without a new input as a failure of the hook.
   return note ? output({ additionalContext: note }) : undefined;

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { failed, passed, warned } from "../../../../src/config/check.ts";
 import { textOrEmpty } from "../../../../src/input/text-file.ts";
 import { foldersUp } from "../../workspace.ts";
@@ -12,6 +11,7 @@ import {
   refusingOnFailure,
 } from "../hooks-file.ts";
 import { type ListedHook, listHooks } from "./hooks-list.ts";
+import { codexHome } from "./sandbox.ts";
 
 const projectFile = ".codex/hooks.json";
 const HOW_TO_TRUST =
@@ -39,16 +39,22 @@ const FORMAT: HooksFormat = {
   },
 };
 
-const userFolder = () =>
-  resolve(process.env.CODEX_HOME || join(homedir(), ".codex"));
-
 const isTrusted = ({ enabled, trustStatus }: ListedHook) =>
   enabled !== false && ["trusted", "managed"].includes(trustStatus);
 
 export const installer: Installer = {
   ...hooksFileEditor(FORMAT),
   projectFile,
-  userFile: () => join(userFolder(), "hooks.json"),
+  userFile: () => join(codexHome(), "hooks.json"),
+
+  runnerFiles: (runner) => [
+    {
+      file: join(codexHome(), "rules/decision-desk.rules"),
+      text: `# Written by Decision Desk. Its runner starts a sandbox of its own.
+prefix_rule(pattern=${JSON.stringify([runner, "run"])}, decision="allow")
+`,
+    },
+  ],
 
   // In a worktree Codex reads the main checkout's file, but only if the worktree has a `.codex` folder too.
   filesRead: ({ folder, top = folder, main = top }) =>
@@ -58,7 +64,7 @@ export const installer: Installer = {
 
   disablingSettings(_hook, { folder, top = folder }) {
     const files = [
-      join(userFolder(), "config.toml"),
+      join(codexHome(), "config.toml"),
       ...foldersUp(folder, top).map((one) => join(one, ".codex/config.toml")),
       "/etc/codex/config.toml",
       "/etc/codex/managed_config.toml",

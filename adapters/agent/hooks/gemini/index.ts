@@ -11,6 +11,7 @@ import {
   specificOutput,
   textIn,
 } from "../events.ts";
+import { beforeOriginal } from "../routes.ts";
 import { resolvePaths } from "./paths.ts";
 
 const { resolve } = process.getBuiltinModule("node:path");
@@ -35,6 +36,7 @@ function stepBeforeTool(event: HookEvent): Step {
   const { judged, pinned } = resolvePaths(name, inputOf(event), cwd);
   const mcp = event.mcp_context;
   const isShell = name === SHELL;
+  const project = process.env.GEMINI_PROJECT_DIR || cwd;
   const step = callStep(event, {
     connector,
     mcp: isObject(mcp)
@@ -44,6 +46,7 @@ function stepBeforeTool(event: HookEvent): Step {
     cwd: isShell ? resolve(cwd, textIn(judged, "dir_path") ?? "") : cwd,
     input: judged,
     workspace: workspaceOf(event),
+    shell: isShell ? { project, route: beforeOriginal } : undefined,
   });
   return {
     ...step,
@@ -71,8 +74,12 @@ function stepOf(event: HookEvent): Step | undefined {
   switch (event.hook_event_name) {
     case "BeforeTool":
       return stepBeforeTool(event);
-    case "AfterTool":
-      return { type: "outcome", key: keyOf(event), outcome: outcomeOf(event) };
+    case "AfterTool": {
+      const outcome = outcomeOf(event);
+      const text = `${Object(event.tool_response).llmContent}`;
+      const printed = { text, hasFailed: !outcome?.ok };
+      return { type: "outcome", key: keyOf(event), outcome, printed };
+    }
     case "AfterAgent":
       return { type: "end", keyPrefix: `${event.session_id}-` };
     case "SessionStart":
@@ -82,11 +89,14 @@ function stepOf(event: HookEvent): Step | undefined {
   }
 }
 
-function outputOf({ type, text, input }: Reply, event: HookEvent): object {
+function outputOf(reply: Reply, event: HookEvent): object {
+  const { type, text, confined: input = reply.input } = reply;
   if (type === "context")
     return specificOutput(event, { additionalContext: text });
   const edit = input && specificOutput(event, { tool_input: input });
-  return { decision: type, reason: text, ...edit };
+  return type === "pass"
+    ? { ...edit }
+    : { decision: type, reason: text, ...edit };
 }
 
 export const gemini: CodingAgent = {

@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
 import { textOrEmpty } from "../../../../src/input/text-file.ts";
 import { SECOND } from "../../../../src/time/duration.ts";
+import { shellLine } from "../../shell-words.ts";
 import type { Installer, Place } from "../coding-agent.ts";
 import {
   type HooksFormat,
@@ -72,12 +73,34 @@ function settingsFiles(place: Place): string[] {
   return [defaults, userFile(), ...filesRead(place), system];
 }
 
+/**
+ * The rule fits the runner's two commands only on their own. One that fitted the whole line would take
+ * the place of the rule for the mode, and even `yolo` would then refuse a redirect.
+ */
+function runnerRule(runner: string) {
+  const start = JSON.stringify(shellLine([runner, "run"])).slice(1, -1);
+  const pattern = `(?:${start.replace(/[^\w /-]/g, "\\$&")} [0-9a-f]{16}|exit)"`;
+  const text = `# Written by Decision Desk. The command that follows its runner is still judged by your own rules.
+[[rule]]
+toolName = "run_shell_command"
+commandRegex = ${JSON.stringify(pattern)}
+decision = "allow"
+priority = 1
+`;
+  return {
+    file: join(dirname(userFile()), "policies/decision-desk.toml"),
+    text,
+  };
+}
+
 export const installer: Installer = {
   ...hooksFileEditor(FORMAT),
   projectFile,
   projectVariable: "GEMINI_PROJECT_DIR",
   userFile,
   filesRead,
+
+  runnerFiles: (runner) => [runnerRule(runner)],
 
   disablingSettings(_hook, place) {
     const configs = settingsFiles(place).map((file) => {

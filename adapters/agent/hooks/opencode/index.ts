@@ -9,6 +9,7 @@ import {
   requiredText,
   textIn,
 } from "../events.ts";
+import { routeFor } from "./shell.ts";
 
 const { resolve } = process.getBuiltinModule("node:path");
 
@@ -41,12 +42,17 @@ function stepOf(event: HookEvent): Step | undefined {
       const cwd = resolve(project, workdir || "");
       const mcp = mcpToolOf(name, event.mcp_servers);
       const workspace = workspaceAt(cwd, project);
-      return callStep(event, { connector, mcp, isShell, cwd, workspace }, key);
+      const route = routeFor(textIn(event, "shell"));
+      const shell = isShell ? { project, route } : undefined;
+      const tool = { connector, mcp, isShell, cwd, workspace, shell };
+      return callStep(event, tool, key);
     }
     case "tool.execute.after": {
       const error = textIn(event, "error");
       const outcome = error ? failureFrom(error) : { ok: true };
-      return { type: "outcome", key, outcome };
+      const text = textIn(event, "output") ?? "";
+      const printed = { text, hasFailed: !outcome?.ok };
+      return { type: "outcome", key, outcome, printed };
     }
     default:
       return ignoreUnlessTool(event);

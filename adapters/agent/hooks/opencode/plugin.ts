@@ -2,10 +2,11 @@
 // that fails to load, so this imports none of the desk's code and starts the hook for each call.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import type { Reply } from "../coding-agent.ts";
 
 const COMMAND = "{command}";
+const SHELLS = "{shells}";
 const TIMEOUT_MS = Number("{timeout}");
 
 interface ToolUse {
@@ -29,6 +30,17 @@ interface BusEvent {
   };
 }
 
+interface Settings {
+  mcp?: object;
+  shell?: string;
+}
+
+/** The sandbox's runner under the name of the user's shell, which opencode tells the model. */
+function runnerAsShell({ shell = process.env.SHELL || "bash" }: Settings) {
+  const file = `${SHELLS}/${shell.slice(shell.lastIndexOf("/") + 1)}`;
+  return existsSync(file) ? file : undefined;
+}
+
 async function runHook(event: object, signal?: AbortSignal) {
   const options = { signal, timeout: TIMEOUT_MS };
   const hook = spawn("/bin/sh", ["-c", `exec ${COMMAND}`], options);
@@ -47,15 +59,21 @@ async function runHook(event: object, signal?: AbortSignal) {
   return output ? (JSON.parse(output) as Reply) : undefined;
 }
 
+function errorIn({ isError, metadata }: Result): string | undefined {
+  if (isError) return "The tool gave an error.";
+  if (metadata?.exit === null) return "The command was stopped.";
+  return metadata?.exit ? `Exit code ${metadata.exit}` : undefined;
+}
+
 export const DecisionDesk = async ({ directory }: { directory: string }) => {
   // `desk doctor` looks for this file to learn that the plugin was loaded.
   const marker = process.env.DESK_PLUGIN_PROBE;
   if (marker) writeFileSync(marker, "loaded");
 
-  let settings: { mcp?: object } = {};
+  let settings: Settings = {};
   const waiting = new Map<AbortController, string>();
-  /** The released calls by id, each with the text that tells the model of an approver's edit or note, if any. */
-  const running = new Map<string, string | undefined>();
+  /** The released calls by id, each with the hook's reply. */
+  const running = new Map<string, Reply | undefined>();
 
   const eventOf = (name: string, { tool, sessionID, callID }: ToolUse) => ({
     hook_event_name: name,
@@ -65,23 +83,25 @@ export const DecisionDesk = async ({ directory }: { directory: string }) => {
     cwd: directory,
   });
 
-  async function report(use: ToolUse, error?: string) {
-    if (!running.delete(use.callID)) return;
+  async function report(use: ToolUse, error?: string, output?: string) {
+    if (!running.delete(use.callID)) return undefined;
+    const event = { ...eventOf("tool.execute.after", use), error, output };
     // Ignore a failure to report, or a call that ran would look failed.
-    await runHook({ ...eventOf("tool.execute.after", use), error }).catch(
-      () => {},
-    );
+    return runHook(event).catch(() => undefined);
   }
 
   return {
-    async config(given: typeof settings) {
+    async config(given: Settings) {
       settings = given;
+      const runner = runnerAsShell(given);
+      if (runner) given.shell = runner;
     },
 
     async "tool.execute.before"(use: ToolUse, { args }: { args: object }) {
       const event = {
         ...eventOf("tool.execute.before", use),
         tool_input: args,
+        shell: settings.shell,
         mcp_servers: Object.keys(settings.mcp ?? {}),
       };
       const stop = new AbortController();
@@ -89,20 +109,26 @@ export const DecisionDesk = async ({ directory }: { directory: string }) => {
       const reply = await runHook(event, stop.signal).finally(() =>
         waiting.delete(stop),
       );
-      if (reply && reply.type !== "allow") throw new Error(reply.text);
+      if (reply && reply.type !== "allow" && reply.type !== "pass")
+        throw new Error(reply.text);
       // opencode ignores a new object, so the arguments are changed in place.
-      Object.assign(args, reply?.input);
-      running.set(use.callID, reply?.note);
+      Object.assign(args, reply?.confined ?? reply?.input);
+      running.set(use.callID, reply);
+    },
+
+    async "shell.env"({ callID = "" }, { env }: { env: NodeJS.ProcessEnv }) {
+      const ticket = running.get(callID)?.ticket;
+      if (ticket) env.DESK_TICKET = ticket;
     },
 
     async "tool.execute.after"(use: ToolUse, result: Result = {}) {
-      const text = running.get(use.callID);
-      if (text && result.content) result.content.push({ type: "text", text });
-      else if (text) result.output = `${result.output ?? ""}\n\n${text}`;
-      const exit = result.metadata?.exit;
-      if (result.isError) await report(use, "The tool gave an error.");
-      else if (exit === null) await report(use, "The command was stopped.");
-      else await report(use, exit ? `Exit code ${exit}` : undefined);
+      const note = running.get(use.callID)?.note;
+      const output = use.tool === "bash" ? result.output : undefined;
+      const advice = await report(use, errorIn(result), output);
+      for (const text of [note, advice?.text]) {
+        if (text && result.content) result.content.push({ type: "text", text });
+        else if (text) result.output = `${result.output ?? ""}\n\n${text}`;
+      }
     },
 
     async event({ event: { type, properties } }: { event: BusEvent }) {

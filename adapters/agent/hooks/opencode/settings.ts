@@ -9,6 +9,7 @@ import { MINUTE, SECOND } from "../../../../src/time/duration.ts";
 import { foldersUp } from "../../workspace.ts";
 import type { Installation, Installer } from "../coding-agent.ts";
 import { timeoutSeconds } from "../hooks-file.ts";
+import { shellFiles, shellsFolder } from "./shell.ts";
 
 const PLUGIN = "plugins/decision-desk.js";
 const projectFile = `.opencode/${PLUGIN}`;
@@ -57,6 +58,7 @@ export const installer: Installer = {
   userFile: () => join(dirname(userFolder("config")), "opencode", PLUGIN),
   filesRead: ({ folder, top }) =>
     [...foldersUp(folder, top), homedir()].map((one) => join(one, projectFile)),
+  runnerFiles: shellFiles,
   withCopy,
   withoutHook: (_file, text) => (isOurs(text) ? "" : text),
   checkWithAgent,
@@ -69,6 +71,7 @@ export const installer: Installer = {
   withHook(file, text, command, waitMs) {
     const plugin = readFileSync(new URL("plugin.js", import.meta.url), "utf8")
       .replace('Number("{timeout}")', `${timeoutSeconds(waitMs) * SECOND}`)
+      .replace('"{shells}"', () => JSON.stringify(shellsFolder()))
       .replace('"{command}"', () => JSON.stringify(command));
     return withCopy(file, text, HEADER + plugin);
   },

@@ -1,0 +1,171 @@
+// What the hook does around a shell command besides asking: it saves the workspace, tells the desk what
+// the checkpoint covers, and leaves a ticket that holds the command to its verdict.
+import type { Workspace } from "../../../src/calls/call.ts";
+import { asksToLeaveSandbox, type Plan } from "../../../src/calls/plan.ts";
+import { messageOf, Refusal } from "../../../src/refusal.ts";
+import {
+  coverage,
+  recordCheckpoint,
+  type Snapshot,
+  saveWorkspace,
+} from "../checkpoints/checkpoint.ts";
+import type { Connection } from "../client/connection.ts";
+import { findingsPath, sendFindings } from "../client/findings.ts";
+import { fetchPlan } from "../client/plan.ts";
+import { realPath } from "../sandbox/paths.ts";
+import { repositoryAt, signsCommits } from "../sandbox/repository.ts";
+import { readScripts } from "../sandbox/scripts.ts";
+import { type Ticket, writeTicket } from "../sandbox/ticket.ts";
+import { workspaceAt } from "../workspace.ts";
+import type { ShellCommand } from "./coding-agent.ts";
+import type { HookState } from "./state.ts";
+
+const { existsSync } = process.getBuiltinModule("node:fs");
+const { basename } = process.getBuiltinModule("node:path");
+const { isDeepStrictEqual } = process.getBuiltinModule("node:util");
+
+/** What the installer found and wrote. */
+export interface SandboxSetup {
+  /** The path of bwrap or of sandbox-exec. */
+  program: string;
+  runner: string;
+}
+
+/** Set for a hook that the installer set up on the agent's own machine. */
+export interface LocalSetup {
+  /** False after `--no-sandbox`. Checkpoints are still taken. */
+  sandbox: SandboxSetup | false;
+  packageFolder: string;
+  /** The command that copies the hook to new worktrees. */
+  coverWorktrees: string[];
+}
+
+interface Options {
+  connection: Connection;
+  state: HookState;
+  local: LocalSetup;
+}
+
+/** Without a checkpoint, whatever would lose a file is asked about. The person is told why, once. */
+async function saveOrReport(root: string, { connection, state }: Options) {
+  try {
+    return saveWorkspace(root);
+  } catch (error) {
+    const key = `checkpoint-${basename(root).slice(0, 60)}-${root.length}`;
+    const wasReported = await state.take(key);
+    await state.put(key, "reported");
+    if (wasReported) return undefined;
+    const title = `No checkpoint can be taken in ${basename(root)}`;
+    const body = { key, title, detail: messageOf(error), severity: "P2" };
+    const request = { method: "POST", path: findingsPath("checkpoints"), body };
+    await sendFindings(connection, request).catch(() => {});
+    return undefined;
+  }
+}
+
+function coveredPaths(
+  root: string,
+  snapshot: Snapshot | undefined,
+  plan: Plan,
+) {
+  const { losses } = plan;
+  const buildOutput = new RegExp(plan.buildOutput, "is");
+  const covered = coverage(root, snapshot, losses, (one) =>
+    buildOutput.test(one),
+  );
+  const paths = new Set(losses.map(({ path }) => path));
+  for (const [at, { path }] of losses.entries())
+    if (!covered[at]) paths.delete(path);
+  return [...paths];
+}
+
+function levelOf(plan: Plan, isApproved: boolean): Ticket["level"] {
+  // A rule or a grant that allows such effects lets them happen, but never lets unseen code out.
+  if (!isApproved && !plan.isOutward) return "closed";
+  return plan.isPrivileged ? "none" : "open";
+}
+
+/** Call this before asking. `workspace` of the result goes into the call. */
+export async function prepareShellCall(
+  shell: ShellCommand,
+  given: Workspace,
+  options: Options,
+) {
+  const { connection, local } = options;
+  const { cwd } = shell;
+  const { root, home = "" } = given;
+  const { sandbox } = local;
+  if (sandbox && ![sandbox.program, sandbox.runner].every(existsSync)) {
+    const message = `The sandbox needs ${sandbox.program} and ${sandbox.runner}, and one is gone. Install the hook again.`;
+    throw new Refusal("unavailable", message);
+  }
+  const top = realPath(workspaceAt(shell.project).root);
+  const planFor = (command: string) =>
+    fetchPlan(connection, {
+      command,
+      cwd,
+      workspace: given,
+      variables: sandbox ? Object.keys(process.env) : undefined,
+      signs_commits: sandbox && signsCommits(top, home),
+    });
+  let plan = await planFor(shell.command);
+  const route = sandbox && shell.route?.(sandbox.runner, plan);
+  let snapshot = plan.changesWorkspace
+    ? await saveOrReport(root, options)
+    : undefined;
+  const covers = coveredPaths(root, snapshot, plan);
+  const shownFiles = route ? plan.scripts : [];
+  const { scripts } = readScripts(shownFiles, root, cwd);
+  const staysIn = !asksToLeaveSandbox(shell.command) && !plan.isPrivileged;
+  const workspace: Workspace = {
+    ...given,
+    sandboxed: route ? staysIn : undefined,
+    checkpoint: plan.losses.length > 0 ? { covers } : undefined,
+    scripts: scripts.length > 0 ? scripts : undefined,
+  };
+
+  /** Call this once the desk has said yes. `command` differs if the approver edited it. */
+  async function release(command: string, isApproved: boolean) {
+    const approved = isApproved
+      ? readScripts(shownFiles, root, cwd)
+      : undefined;
+    if (approved && !isDeepStrictEqual(approved.scripts, scripts)) {
+      throw new Refusal(
+        "conflict",
+        "A script that the command runs has changed since the card was made, so the approval is void. Repeat the call to ask again.",
+      );
+    }
+    if (command !== shell.command) plan = await planFor(command);
+    // Files may have changed while a person decided.
+    if (isApproved && plan.changesWorkspace)
+      snapshot = await saveOrReport(root, options);
+    if (snapshot) recordCheckpoint(snapshot, plan.maskedCommand);
+    if (!sandbox || !route || !plan.sandbox) return undefined;
+
+    const level = levelOf(plan, isApproved);
+    writeTicket({
+      name: route.ticket,
+      command,
+      level,
+      program: sandbox.program,
+      plan,
+      rules: plan.sandbox,
+      site: {
+        home: realPath(home),
+        root: realPath(root),
+        project: realPath(shell.project),
+        repository: repositoryAt(top),
+        packageFolder: local.packageFolder,
+        notes: plan.notes,
+        isReadOnly: route.isReadOnly,
+      },
+      connection,
+      approvedFiles: approved?.contents,
+      coverWorktrees: local.coverWorktrees,
+    });
+    const { runsUnseenCode } = plan;
+    const running = { ticket: route.ticket, level, runsUnseenCode };
+    return { running, rewritten: route.rewrite?.(command) };
+  }
+  return { workspace, release };
+}

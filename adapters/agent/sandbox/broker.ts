@@ -1,0 +1,197 @@
+// Runs a command line in the closed sandbox, and its delegated commands, such as `git fetch`, beside it
+// with the user's credentials. Inside, a shim of each delegated program comes first on PATH and calls here.
+// A script in the same line can call the shim too, so each request is judged again from its own words.
+import { spawn } from "node:child_process";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { createServer, type Socket } from "node:net";
+import { delimiter, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { isDeepStrictEqual } from "node:util";
+import type { DelegatedCommand } from "../../../src/calls/plan.ts";
+import { messageOf } from "../../../src/refusal.ts";
+import { shellQuoted } from "../../../src/text/shell-quote.ts";
+import { supervise } from "../child.ts";
+import type { Connection } from "../client/connection.ts";
+import { fetchPlan } from "../client/plan.ts";
+import { shellLine } from "../shell-words.ts";
+import { workspaceAt } from "../workspace.ts";
+import { confinedHooks, whyGitIsUnsafe } from "./git-safety.ts";
+import type { Level } from "./layout.ts";
+import { findProgram, isWithin, realPath } from "./paths.ts";
+import type { ShimReply, ShimRequest } from "./shim.ts";
+
+export interface BrokerJob {
+  /** For the shims. Commands can read it, but not write. */
+  folder: string;
+  connection: Connection;
+  project: string;
+  delegated: DelegatedCommand[];
+  confinements: Record<Level, string[]>;
+  /** The folders on PATH in which the sandbox cannot put a program. */
+  trustedPath: string[];
+  credentials: string[];
+  passedVariable: string;
+  /** The git folder whose settings the sandbox could never write. */
+  gitFolder?: string;
+}
+
+const [jobFile = "", ...commandWords] = process.argv.slice(2);
+const job: BrokerJob = JSON.parse(readFileSync(jobFile, "utf8"));
+const shims = join(job.folder, "bin");
+// A socket's path must be short.
+const socketFolder = mkdtempSync("/tmp/desk-broker-");
+const socketPath = join(socketFolder, "socket");
+const shim = shellLine([
+  process.execPath,
+  fileURLToPath(new URL("shim.js", import.meta.url)),
+  socketPath,
+]);
+const trustedEnv = { ...process.env, PATH: job.trustedPath.join(delimiter) };
+
+function writeShims(): void {
+  mkdirSync(shims, { recursive: true });
+  const names = job.delegated.map(({ name }) => name.split(" "));
+  for (const program of new Set(names.map(([first = ""]) => first))) {
+    // Starting Node.js for every `git status` of a script would be slow.
+    const wanted = names
+      .filter(([first]) => first === program)
+      .map(([, word]) => (word ? `*${shellQuoted(` ${word} `)}*` : "*"));
+    const own = shellQuoted(`${shims}:`);
+    const script = `#!/bin/sh
+case $PATH in *${own}*) PATH=\${PATH%%${own}*}\${PATH#*${own}} ;; esac
+case " $* " in ${wanted.join(" | ")}) exec ${shim} program ${program} "$@" ;; esac
+exec ${program} "$@"
+`;
+    writeFileSync(join(shims, program), script, { mode: 0o755 });
+  }
+}
+
+/** The line's own command that this request repeats, if there is one. */
+async function delegatedAs({ words, cwd }: ShimRequest) {
+  const { commands, delegated } = await fetchPlan(job.connection, {
+    command: shellLine(words),
+    cwd,
+    workspace: workspaceAt(cwd, job.project),
+    signs_commits: true,
+  });
+  const [asked] = delegated;
+  if (!asked || commands.length !== 1) return undefined;
+  return job.delegated.find(
+    ({ name, effects, words }) =>
+      name === asked.name &&
+      asked.effects.every((effect) => effects.includes(effect)) &&
+      (!words || isDeepStrictEqual(words, asked.words)),
+  );
+}
+
+/** The desk reads a path as it is written, but a script may have made it a link to a credential. */
+function credentialNamed({ words, cwd }: ShimRequest): string | undefined {
+  return words
+    .flatMap((word) => [
+      word,
+      word.slice(2),
+      ...word.split(/[=@,]|fileb?:\/\//),
+    ])
+    .filter((word) => word !== "" && word.length < 4096)
+    .find((word) => {
+      const path = realPath(
+        resolve(cwd, word.replace(/^~/, `${process.env.HOME}`)),
+      );
+      return job.credentials.some((one) => isWithin(path, one));
+    });
+}
+
+const variablesLike = (env: ShimRequest["env"], pattern: RegExp) =>
+  Object.entries(env).filter(([name]) => pattern.test(name));
+
+/** How to run a request, or why it must stay in the sandbox. */
+async function launchFor(request: ShimRequest) {
+  const { kind, words, env, cwd } = request;
+  if (kind === "hook") {
+    // The variables are set inside the sandbox, and anyone in it could have run this there already.
+    const own = variablesLike(env, /^GIT_(?!CONFIG_|EXEC_PATH)\w+$/);
+    const assignments = own.map(([name, value]) => `${name}=${value}`);
+    const inside = ["/usr/bin/env", ...assignments, ...words];
+    return { words: [...job.confinements.closed, ...inside], env: process.env };
+  }
+  const [name = "", ...args] = words;
+  const command = await delegatedAs(request);
+  const program = findProgram(name, job.trustedPath);
+  if (!command || !program) return { why: undefined };
+  const credential =
+    !command.effects.includes("secret") && credentialNamed(request);
+  if (credential) return { why: `${credential} leads to a credential` };
+
+  const outside: NodeJS.ProcessEnv = {
+    ...trustedEnv,
+    ...Object.fromEntries(variablesLike(env, new RegExp(job.passedVariable))),
+  };
+  // These two run git as well.
+  if (["git", "gh", "glab"].includes(name)) {
+    const site = { ...job, args, cwd, env: trustedEnv };
+    const why = whyGitIsUnsafe(site);
+    if (why) return { why };
+    Object.assign(outside, confinedHooks(site, `${shim} hook`));
+  }
+  const level = command.isOutward ? "open" : "credentials";
+  return {
+    words: [...job.confinements[level], program, ...args],
+    env: outside,
+  };
+}
+
+async function serve(socket: Socket): Promise<void> {
+  const send = (reply: ShimReply) => socket.write(`${JSON.stringify(reply)}\n`);
+  const lines = createInterface({ input: socket }).on("error", () => {});
+  const { value: line } = await lines[Symbol.asyncIterator]().next();
+  const request: ShimRequest = JSON.parse(line);
+  const launch = await launchFor(request).catch((error) => ({
+    why: messageOf(error),
+  }));
+  if ("why" in launch) {
+    send({ declined: launch.why ?? true });
+    return;
+  }
+  const [program = "", ...args] = launch.words;
+  const { child, ended } = supervise(() =>
+    spawn(program, args, { cwd: request.cwd, env: launch.env }),
+  );
+  socket.on("close", () => child.kill());
+  child.stdin.on("error", () => {}).end(request.input, "base64");
+  const forward = async (stream: "stdout" | "stderr") => {
+    for await (const chunk of child[stream])
+      send({ [stream]: chunk.toString("base64") });
+  };
+  const [{ code }] = await Promise.all([
+    ended,
+    forward("stdout"),
+    forward("stderr"),
+  ]);
+  send({ code });
+}
+
+// Without a listener, this signal from a command would open Node's debugger.
+process.on("SIGUSR1", () => {});
+writeShims();
+const server = createServer((socket) => {
+  socket.on("error", () => {});
+  serve(socket)
+    .catch(() => {})
+    .finally(() => socket.end());
+}).listen(socketPath);
+
+const [program = "", ...args] = [...job.confinements.closed, ...commandWords];
+const env = { ...process.env, PATH: `${shims}${delimiter}${process.env.PATH}` };
+const { ended } = supervise(() =>
+  spawn(program, args, { env, stdio: "inherit" }),
+);
+process.exitCode = (await ended).code;
+server.close();
+rmSync(socketFolder, { recursive: true, force: true });

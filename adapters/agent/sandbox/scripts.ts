@@ -1,0 +1,81 @@
+// Reads the scripts and tasks that a command would run, so that an approver sees what a yes lets out of the sandbox.
+import type { Script } from "../../../src/calls/call.ts";
+import type { ScriptFile } from "../../../src/calls/plan.ts";
+import { isObject, objectIn } from "../../../src/input/json.ts";
+import { isWithin, realPath } from "./paths.ts";
+
+const fs = process.getBuiltinModule("node:fs");
+const { basename, dirname, join, relative, resolve } =
+  process.getBuiltinModule("node:path");
+
+const MAX_SCRIPTS = 8;
+const MAX_SHOWN_BYTES = 20_000;
+/** A word that may name another script. */
+const SCRIPT_NAME =
+  /[\w./-]+\.(?:sh|bash|zsh|py|rb|pl|[cm]?[jt]s)\b|\.\/[\w./-]+/g;
+
+/** The task, and those that the package manager runs with it or that it names. All of them, for an install. */
+function packageTasks(text: string, task = ""): string {
+  const { scripts } = objectIn(text) ?? {};
+  const all = new Map(Object.entries(isObject(scripts) ? scripts : {}));
+  const wanted = new Set(all.has(task) ? [task] : all.keys());
+  for (const name of wanted) {
+    const named = `${all.get(name)}`.match(/[\w:.-]+/g) ?? [];
+    for (const other of [`pre${name}`, `post${name}`, ...named])
+      if (all.has(other)) wanted.add(other);
+  }
+  return [...wanted].map((name) => `${name}: ${all.get(name)}`).join("\n");
+}
+
+function statsOfFile(path: string) {
+  try {
+    return [fs.statSync(path)].find((stats) => stats.isFile());
+  } catch {
+    return undefined;
+  }
+}
+
+/** A package manager looks for its file in the folders above too. */
+function nearest(path: string, root: string): string {
+  const above = join(dirname(path), "..", basename(path));
+  const isFinal = statsOfFile(path) || !isWithin(above, root) || above === path;
+  return isFinal ? path : nearest(above, root);
+}
+
+/** `contents` has each file that is shown, as it was read. */
+export function readScripts(files: ScriptFile[], root: string, cwd: string) {
+  const scripts: Script[] = [];
+  const contents = new Map<string, Buffer>();
+  const queue = new Map(
+    files.map(({ path, task }) => [task ? nearest(path, root) : path, task]),
+  );
+  for (const [path, task] of queue) {
+    const stats = statsOfFile(path);
+    if (!stats || scripts.length >= MAX_SCRIPTS) continue;
+    const name = isWithin(path, root) ? relative(root, path) : path;
+    // The hook is not in the sandbox, so it must not follow a link to a file that the agent may not read.
+    const isScratch =
+      isWithin(realPath(path), realPath(root)) ||
+      /^(?:\/private)?\/tmp\//.test(realPath(path));
+    const isTasks = basename(path) === "package.json";
+    const isSmall = stats.size <= MAX_SHOWN_BYTES * (isTasks ? 10 : 1);
+    const content = isScratch && isSmall ? fs.readFileSync(path) : undefined;
+    const text = isTasks ? packageTasks(`${content}`, task) : `${content}`;
+    if (!content || content.includes(0) || text.length > MAX_SHOWN_BYTES) {
+      // No program can set a file's ctime back.
+      scripts.push({
+        name,
+        version: `${stats.ino} ${stats.size} ${stats.ctimeMs}`,
+      });
+      continue;
+    }
+    if (text) scripts.push({ name, text });
+    contents.set(path, content);
+    for (const word of text.match(SCRIPT_NAME)?.slice(0, 100) ?? []) {
+      const near = [resolve(cwd, word), join(dirname(path), word)];
+      for (const other of near.filter((one) => isWithin(one, root)))
+        if (!queue.has(other)) queue.set(other, undefined);
+    }
+  }
+  return { scripts, contents };
+}
