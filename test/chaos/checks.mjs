@@ -272,11 +272,16 @@ function* cardDoubled({ cards, holds }) {
         yield `${platform} has ${all.length} cards of ${batch.id}`;
     }
   }
+  // Each approver of a call that failed or lapsed gets a DM, perhaps after one about the urgent call.
+  const setbacks = [...holds.values()]
+    .filter(({ status }) => status === "failed" || status === "lapsed")
+    .flatMap(({ decided_by }) => decided_by?.split(", ") ?? []).length;
   for (const [platform, all] of Object.entries(cards)) {
     const places = new Set(
       all.map(({ hold, channel }) => `${hold} ${channel}`),
     );
-    if (places.size < all.length) yield `${platform} has ${all.length} cards`;
+    if (places.size + setbacks < all.length)
+      yield `${platform} has ${all.length} cards`;
   }
 }
 
