@@ -72,13 +72,13 @@ const shownLists = <Key extends string>(lists: Record<Key, Name[]>) =>
     ]),
   ) as Record<Key, string[]>;
 
-function listing(store: Store, isAll: boolean): Listing {
+async function listing(store: Store, isAll: boolean): Promise<Listing> {
   const all = unexpiredIn(store);
   const checkpoints: Row[] = [];
   let next: Contents | undefined;
   let warning: string | undefined;
   try {
-    if (all.length > 0) next = saveWorkspace(store.root);
+    if (all.length > 0) next = await saveWorkspace(store.root);
   } catch (error) {
     warning = messageOf(error);
   }
@@ -176,8 +176,8 @@ export function addCheckpointCommands(program: Command): void {
       "--all",
       "also show older ones, and those after which nothing changed",
     )
-    .action((options: Output & { all?: boolean }) => {
-      const result = listing(currentStore(), options.all === true);
+    .action(async (options: Output & { all?: boolean }) => {
+      const result = await listing(currentStore(), options.all === true);
       print(options, result, listingLines);
       printWarning(options, result.warning);
     });

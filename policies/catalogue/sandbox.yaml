@@ -42,7 +42,7 @@ guarded:
   - "{~/.cargo,$CARGO_HOME}/{bin,env,config,config.toml}"
   - "{~/.gradle,$GRADLE_USER_HOME}/{init.d,init.gradle,init.gradle.kts,gradle.properties}"
   - "~/{.m2/settings.xml,.m2/extensions.xml,.dotnet/tools,.dotnet/dotnet,.mix/escripts,.pub-cache/bin}"
-  - "{~/.cache,$XDG_CACHE_HOME}/{opencode*,claude*,p10k*,gitstatus,nvim,oh-my-posh,zsh*}"
+  - "{~/.cache,$XDG_CACHE_HOME}/{opencode*,claude*,p10k*,gitstatus*,nvim*,oh-my-posh*,zsh*}"
   # These matter only if the home folder is the workspace.
   - "~/{.bashrc,.bash_profile,.bash_login,.profile,.zshrc,.zshenv,.zprofile,.zlogin,.gitconfig}"
   - "~/{.config,.local/bin,bin,.ssh,Library/LaunchAgents}"

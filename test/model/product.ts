@@ -89,7 +89,12 @@ async function tried<T>(
 
 function bodyOf(call: Call) {
   const { connector, action } = TOOLS[call.tool];
-  const workspace = call.root ? { root: call.root } : undefined;
+  // What a hook adds for a shell command must change no promise.
+  const facts = call.tool === "shell" && {
+    sandboxed: true,
+    scripts: [{ name: "package.json", text: "postinstall: node setup.js" }],
+  };
+  const workspace = call.root ? { root: call.root, ...facts } : undefined;
   return { connector, action, args: argsOf(call), workspace };
 }
 

@@ -2,7 +2,7 @@
 import { messageOf, Refusal } from "../../../src/refusal.ts";
 import { shorten } from "../../../src/text/shorten.ts";
 import { SECOND } from "../../../src/time/duration.ts";
-import { type Snapshot, save } from "./save.ts";
+import { lastIfCurrent, type Snapshot, save } from "./save.ts";
 import { addCheckpoint, storeOf, storesFolder } from "./store.ts";
 
 export { coverage } from "./coverage.ts";
@@ -11,9 +11,10 @@ export type { Snapshot };
 const MAX_COMMAND_LENGTH = 2000;
 const MAX_SNAPSHOT_AGE_MS = 5 * SECOND;
 
-export function saveWorkspace(root: string): Snapshot {
+export async function saveWorkspace(root: string): Promise<Snapshot> {
   try {
-    return save(storeOf(root));
+    const store = storeOf(root);
+    return (await lastIfCurrent(store)) ?? save(store);
   } catch (error) {
     if (error instanceof Refusal) throw error;
     const message = `No checkpoint was taken (${messageOf(error)}). Check that ${storesFolder()} can be written and has room.`;
@@ -22,19 +23,14 @@ export function saveWorkspace(root: string): Snapshot {
 }
 
 /** Returns the checkpoint's id. After a wait for a person it saves again, so it can throw as `saveWorkspace` does. */
-export function recordCheckpoint(snapshot: Snapshot, command: string): string {
+export async function recordCheckpoint(snapshot: Snapshot, command: string) {
   const { store, at } = snapshot;
   const isFresh = Date.now() - at < MAX_SNAPSHOT_AGE_MS;
-  const contents = isFresh ? snapshot : saveWorkspace(store.root);
+  const contents = isFresh ? snapshot : await saveWorkspace(store.root);
   return addCheckpoint(store, contents, shorten(command, MAX_COMMAND_LENGTH));
 }
 
 /** Why checkpoints cannot be taken in this root, if they cannot. It finds out by saving, which also spares the first command that wait. */
-export function checkpointProblem(root: string): string | undefined {
-  try {
-    saveWorkspace(root);
-    return undefined;
-  } catch (error) {
-    return messageOf(error);
-  }
+export function checkpointProblem(root: string): Promise<string | undefined> {
+  return saveWorkspace(root).then(() => undefined, messageOf);
 }

@@ -35,12 +35,10 @@ export function gitProgram(root: string): string {
   throw new Refusal("unavailable", message);
 }
 
-/** The input and the result are bytes, as a `Name` is. */
-export function git(store: Store, args: string[], options: GitOptions = {}) {
-  const { spawnSync } = process.getBuiltinModule("node:child_process");
+function invocation(store: Store, args: string[], options: GitOptions) {
   const excludes = `core.excludesFile=${options.excludes ?? "/dev/null"}`;
   const settings = options.env ? [] : ["-c", excludes];
-  const result = spawnSync(gitProgram(store.root), [...settings, ...args], {
+  const how = {
     cwd: store.root,
     env: options.env ?? {
       GIT_DIR: store.folder,
@@ -52,7 +50,14 @@ export function git(store: Store, args: string[], options: GitOptions = {}) {
     encoding: "latin1",
     maxBuffer: 64 * MEGABYTE,
     timeout: TIMEOUT_MS,
-  });
+  } as const;
+  return [gitProgram(store.root), [...settings, ...args], how] as const;
+}
+
+/** The input and the result are bytes, as a `Name` is. */
+export function git(store: Store, args: string[], options: GitOptions = {}) {
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const result = spawnSync(...invocation(store, args, options));
   if (result.status === 0) return result.stdout;
   const { code } = Object(result.error);
   if (code === "ETIMEDOUT" || code === "ENOBUFS") {
@@ -64,10 +69,26 @@ export function git(store: Store, args: string[], options: GitOptions = {}) {
   throw new Refusal("unavailable", message);
 }
 
+const withZeros = (args: string[]) => args.toSpliced(1, 0, "-z");
+const listIn = (output: string) => output.split("\0").slice(0, -1);
+
 /** Runs a command that prints a list. */
 export function gitList(store: Store, args: string[], options?: GitOptions) {
-  const withZeros = args.toSpliced(1, 0, "-z");
-  return git(store, withZeros, options).split("\0").slice(0, -1);
+  return listIn(git(store, withZeros(args), options));
+}
+
+/** The same, while the caller goes on. Undefined if git fails. */
+export function startGitList(
+  store: Store,
+  args: string[],
+  options: GitOptions,
+) {
+  const { execFile } = process.getBuiltinModule("node:child_process");
+  return new Promise<Name[] | undefined>((resolve) => {
+    execFile(...invocation(store, withZeros(args), options), (error, output) =>
+      resolve(error ? undefined : listIn(output)),
+    );
+  });
 }
 
 /** Runs a command on each of the files. */

@@ -9,6 +9,7 @@ import {
   makeGitFolder,
   randomId,
   type Store,
+  startGitList,
   writeWhole,
 } from "./git.ts";
 import {
@@ -48,25 +49,33 @@ export interface Snapshot extends State {
 
 const stateFile = ({ folder }: Store) => join(folder, "state.json");
 
-/** One `ls-files --modified --others` is no quicker. It misses `chmod`, and reads a touched file on every call. */
-function differences(store: Store, index: string, excludes: string) {
-  const others = ["ls-files", "--others", "--exclude-standard"];
-  return {
-    changed: gitList(store, ["diff-files", "--name-only"], { index }),
-    added: gitList(store, others, { index, excludes }),
-  };
-}
+// One `ls-files --modified --others` is no quicker. It misses `chmod`, and reads a touched file on every call.
+const LIST_CHANGED = ["diff-files", "--name-only"];
+const LIST_ADDED = ["ls-files", "--others", "--exclude-standard"];
 
-function isCurrent(store: Store, state: State): boolean {
-  const { excludes, sources, stamp } = state.repository;
-  if (state.recent.length > 0 || stamp !== stampOf(sources)) return false;
-  const { changed, added } = differences(store, state.index, excludes);
-  return (
-    changed.length === 0 &&
-    ![...added, ...state.unsaved].some((name) => savable(store.root, name)) &&
+/** The last save, if nothing has changed since. Git looks for changes while the caller does other work. */
+export async function lastIfCurrent(
+  store: Store,
+): Promise<Snapshot | undefined> {
+  checkRoot(store);
+  const state = readJson<State>(stateFile(store));
+  if (!state || recentFailure(store)) return undefined;
+  const { index, repository, recent, unsaved } = state;
+  const { excludes, sources, stamp } = repository;
+  if (recent.length > 0 || stamp !== stampOf(sources)) return undefined;
+  const at = Date.now();
+  const [changed, added] = await Promise.all([
+    startGitList(store, LIST_CHANGED, { index }),
+    startGitList(store, LIST_ADDED, { index, excludes }),
+  ]);
+  const isCurrent =
+    changed?.length === 0 &&
+    added?.concat(unsaved).every((name) => !savable(store.root, name)) &&
     // Git takes a missing index for an empty one.
-    fs.existsSync(state.index)
-  );
+    fs.existsSync(index);
+  if (!isCurrent) return undefined;
+  pruneDaily(store);
+  return { ...state, store, at };
 }
 
 /** Which files to take out of the index, and which to put in anew. `forced` files stay though they are ignored. */
@@ -77,7 +86,8 @@ function plan(
   recent: Name[],
   excludes: string,
 ) {
-  const { changed, added } = differences(store, index, excludes);
+  const changed = gitList(store, LIST_CHANGED, { index });
+  const added = gitList(store, LIST_ADDED, { index, excludes });
   if (added.length > MAX_NEW_FILES) {
     const limit = `${MAX_NEW_FILES.toLocaleString("en")} new files`;
     const counts = added.map((name): [Name, number] => [name, 1]);
@@ -145,7 +155,6 @@ function update(
 }
 
 function saveFrom(store: Store, last: State | undefined, also: Name[]): State {
-  if (last && also.length === 0 && isCurrent(store, last)) return last;
   if (!last) makeGitFolder(store.folder);
   const state = withScratch(store, (scratch) =>
     update(store, scratch, last, also),

@@ -20,8 +20,8 @@ import { workspaceAt } from "../workspace.ts";
 import type { ShellCommand } from "./coding-agent.ts";
 import type { HookState } from "./state.ts";
 
-const { existsSync } = process.getBuiltinModule("node:fs");
-const { basename } = process.getBuiltinModule("node:path");
+const { existsSync, mkdirSync } = process.getBuiltinModule("node:fs");
+const { basename, join } = process.getBuiltinModule("node:path");
 const { isDeepStrictEqual } = process.getBuiltinModule("node:util");
 
 /** What the installer found and wrote. */
@@ -49,7 +49,7 @@ interface Options {
 /** Without a checkpoint, whatever would lose a file is asked about. The person is told why, once. */
 async function saveOrReport(root: string, { connection, state }: Options) {
   try {
-    return saveWorkspace(root);
+    return await saveWorkspace(root);
   } catch (error) {
     const key = `checkpoint-${basename(root).slice(0, 60)}-${root.length}`;
     const wasReported = await state.take(key);
@@ -110,17 +110,19 @@ export async function prepareShellCall(
     });
   let plan = await planFor(shell.command);
   const route = sandbox && shell.route?.(sandbox.runner, plan);
-  let snapshot = plan.changesWorkspace
-    ? await saveOrReport(root, options)
-    : undefined;
-  const covers = coveredPaths(root, snapshot, plan);
+  const save = () =>
+    plan.changesWorkspace ? saveOrReport(root, options) : undefined;
+  // Git works while the desk is asked, unless the verdict depends on what it saves.
+  let saving = save();
+  const covers =
+    plan.losses.length > 0 && coveredPaths(root, await saving, plan);
   const shownFiles = route ? plan.scripts : [];
   const { scripts } = readScripts(shownFiles, root, cwd);
   const staysIn = !asksToLeaveSandbox(shell.command) && !plan.isPrivileged;
   const workspace: Workspace = {
     ...given,
     sandboxed: route ? staysIn : undefined,
-    checkpoint: plan.losses.length > 0 ? { covers } : undefined,
+    checkpoint: covers ? { covers } : undefined,
     scripts: scripts.length > 0 ? scripts : undefined,
   };
 
@@ -137,12 +139,27 @@ export async function prepareShellCall(
     }
     if (command !== shell.command) plan = await planFor(command);
     // Files may have changed while a person decided.
-    if (isApproved && plan.changesWorkspace)
-      snapshot = await saveOrReport(root, options);
-    if (snapshot) recordCheckpoint(snapshot, plan.maskedCommand);
-    if (!sandbox || !route || !plan.sandbox) return undefined;
+    if (isApproved) saving = save();
+    const confined = confine(
+      command,
+      levelOf(plan, isApproved),
+      approved?.contents,
+    );
+    const snapshot = await saving;
+    if (snapshot) await recordCheckpoint(snapshot, plan.maskedCommand);
+    return confined;
+  }
 
-    const level = levelOf(plan, isApproved);
+  function confine(
+    command: string,
+    level: Ticket["level"],
+    approvedFiles: Ticket["approvedFiles"],
+  ) {
+    if (!sandbox || !route || !plan.sandbox) return undefined;
+    const repository = repositoryAt(top);
+    // Only a folder that exists can be made read-only.
+    if (repository && route.settingsFolder)
+      mkdirSync(join(shell.project, route.settingsFolder), { recursive: true });
     writeTicket({
       name: route.ticket,
       command,
@@ -154,13 +171,13 @@ export async function prepareShellCall(
         home: realPath(home),
         root: realPath(root),
         project: realPath(shell.project),
-        repository: repositoryAt(top),
+        repository,
         packageFolder: local.packageFolder,
         notes: plan.notes,
         isReadOnly: route.isReadOnly,
       },
       connection,
-      approvedFiles: approved?.contents,
+      approvedFiles,
       coverWorktrees: local.coverWorktrees,
     });
     const { runsUnseenCode } = plan;

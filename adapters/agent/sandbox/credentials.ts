@@ -1,8 +1,9 @@
 // Finds the user's credentials: files in the home folder, sockets, and variables.
 import type { SandboxRules } from "../../../src/calls/plan.ts";
+import { objectIn } from "../../../src/input/json.ts";
 import { MINUTE } from "../../../src/time/duration.ts";
 import { writeWhole } from "../checkpoints/git.ts";
-import { entriesIn, entryAt, sandboxFolder, textOfFile } from "./paths.ts";
+import { entriesIn, sandboxFolder, textOfFile } from "./paths.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 const { basename, join } = process.getBuiltinModule("node:path");
@@ -16,12 +17,19 @@ const SEARCH_TTL_MS = 5 * MINUTE;
 const PROMPTING =
   process.platform === "darwin" ? ["Desktop", "Documents", "Downloads"] : [];
 
+interface Search {
+  at: number;
+  /** What the home folder itself had in it. */
+  names: string[];
+  found: string[];
+}
+
 /** A bundle of certificates is a `.pem` file too, and TLS fails without it. */
 const isCertificate = (path: string) =>
   path.endsWith(".pem") &&
   /^(?!.*PRIVATE KEY).*CERTIFICATE/s.test(textOfFile(path));
 
-function search(home: string, depth: number, { patterns }: SandboxRules) {
+function search(home: string, { patterns }: SandboxRules) {
   const secret = new RegExp(patterns.credentialFile, "i");
   const other = new RegExp(patterns.otherFile, "i");
   const unsearched = new RegExp(patterns.unsearched);
@@ -42,7 +50,8 @@ function search(home: string, depth: number, { patterns }: SandboxRules) {
         entry.isDirectory() ||
         (entry.isSymbolicLink() && path.startsWith("/."));
       const isSkipped = unsearched.test(name) || PROMPTING.includes(name);
-      const hasRoom = level < depth && folders.length < MAX_SEARCHED_FOLDERS;
+      const hasRoom =
+        level < SEARCH_DEPTH && folders.length < MAX_SEARCHED_FOLDERS;
       if (isFolder && !isSkipped && hasRoom)
         folders.push({ folder: path, level: level + 1 });
     }
@@ -50,16 +59,17 @@ function search(home: string, depth: number, { patterns }: SandboxRules) {
   return found;
 }
 
-/** The deep search takes too long for each command, so only the top of the home folder is always fresh. */
+/** The search takes too long for each command. It is repeated after a while, or when the home folder has a new name in it. */
 export function credentialFiles(home: string, rules: SandboxRules): string[] {
-  const cache = sandboxFolder("credential-files");
-  const age = Date.now() - (entryAt(cache)?.mtimeMs ?? 0);
-  if (age > SEARCH_TTL_MS || age < -MINUTE) {
-    const found = search(home, SEARCH_DEPTH, rules).slice(0, MAX_FOUND);
-    writeWhole(cache, found.join("\0"));
-  }
-  const deep = textOfFile(cache).split("\0").filter(Boolean);
-  return [...new Set([...search(home, 1, rules), ...deep])];
+  const cache = sandboxFolder("credential-files.json");
+  const last = objectIn(textOfFile(cache)) as Search | undefined;
+  const names = entriesIn(home).map(({ name }) => `${home}/${name}`);
+  const isFresh = last && Math.abs(Date.now() - last.at) < SEARCH_TTL_MS;
+  if (isFresh && names.every((name) => last.names.includes(name)))
+    return last.found;
+  const found = search(home, rules).slice(0, MAX_FOUND);
+  writeWhole(cache, JSON.stringify({ at: Date.now(), names, found }));
+  return found;
 }
 
 export function listeningSockets({ patterns }: SandboxRules): string[] {

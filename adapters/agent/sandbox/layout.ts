@@ -62,8 +62,11 @@ export interface Site {
 }
 
 export function accessAt({ access }: Pick<Layout, "access">, path: string) {
-  const nearest = foldersUp(path).find((folder) => access.has(folder));
-  return access.get(nearest ?? "/") ?? "read";
+  for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1)) {
+    const found = access.get(path.slice(0, end));
+    if (found) return found;
+  }
+  return access.get("/") ?? "read";
 }
 
 const exists = (path: string) => fs.existsSync(path);
@@ -76,9 +79,13 @@ function setAll(layout: Layout, paths: string[], access: Access): void {
 /** Makes the paths read-only, if the command could otherwise write them. */
 function guard(layout: Layout, paths: string[]): void {
   const isWritable = (path: string) => accessAt(layout, path) === "write";
+  const realFolders = new Map<string, string>();
   for (const given of new Set(paths)) {
     const entry = entryAt(given);
-    const path = join(realPath(dirname(given)), basename(given));
+    const folder = dirname(given);
+    const real = realFolders.get(folder) ?? realPath(folder);
+    realFolders.set(folder, real);
+    const path = real === folder ? given : join(real, basename(given));
     const target = entry?.isSymbolicLink() ? realPath(path) : path;
     if (target !== path && isWritable(path))
       layout.links.push([path, fs.readlinkSync(path)]);

@@ -5,13 +5,16 @@ const fs = process.getBuiltinModule("node:fs");
 const { basename, dirname, isAbsolute, join, resolve } =
   process.getBuiltinModule("node:path");
 
+/** Links can lead in a circle. The kernel follows no more than this either. */
+const MAX_LINKS = 40;
+
 /** Where the sandbox keeps its own files. Commands can read only what is under `shared`. */
 export function sandboxFolder(...names: string[]): string {
   return join(userFolder("state"), "sandbox", ...names);
 }
 
 export function isWithin(path: string, folder: string): boolean {
-  return `${path}/`.startsWith(join(folder, "/"));
+  return folder === "/" || path === folder || path.startsWith(`${folder}/`);
 }
 
 /** What is at the path itself, without following a link there. */
@@ -25,6 +28,8 @@ export function entryAt(path: string) {
 
 export function entriesIn(folder: string) {
   try {
+    // Most folders asked about are missing, and an exception is slow.
+    if (!fs.existsSync(folder)) return [];
     return fs.readdirSync(folder, { withFileTypes: true });
   } catch {
     return [];
@@ -32,15 +37,11 @@ export function entriesIn(folder: string) {
 }
 
 /** Where a write would land, even through a link to a file that does not exist yet. */
-export function realPath(path: string): string {
-  try {
-    return fs.realpathSync.native(path);
-  } catch (error) {
-    if (Object(error).code !== "ENOENT") return path;
-  }
-  const folder = realPath(dirname(path));
-  return entryAt(path)?.isSymbolicLink()
-    ? realPath(resolve(folder, fs.readlinkSync(path)))
+export function realPath(path: string, linksLeft = MAX_LINKS): string {
+  if (fs.existsSync(path)) return fs.realpathSync.native(path);
+  const folder = realPath(dirname(path), linksLeft);
+  return entryAt(path)?.isSymbolicLink() && linksLeft > 0
+    ? realPath(resolve(folder, fs.readlinkSync(path)), linksLeft - 1)
     : join(folder, basename(path));
 }
 

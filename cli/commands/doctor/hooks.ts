@@ -194,5 +194,5 @@ export async function checkHook(agent: CodingAgent, name: string) {
     .toSorted(
       (a, b) => Number(b.result === "failed") - Number(a.result === "failed"),
     )
-    .concat(checkSandbox(about, credentialsOf(subject, hook)));
+    .concat(await checkSandbox(about, credentialsOf(subject, hook)));
 }

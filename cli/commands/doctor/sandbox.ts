@@ -53,14 +53,14 @@ function checkConfinement(subject: Subject, { sandbox }: Credentials): Check {
 }
 
 /** Whether the hook's commands are confined, and their workspace saved. */
-export function checkSandbox(
+export async function checkSandbox(
   subject: Subject,
   credentials: Credentials,
-): Check[] {
+): Promise<Check[]> {
   const checks = [checkConfinement(subject, credentials)];
   const { root, home } = workspaceAt(process.cwd());
   const takesCheckpoints = credentials.sandbox !== undefined && root !== home;
-  const problem = takesCheckpoints && checkpointProblem(root);
+  const problem = takesCheckpoints && (await checkpointProblem(root));
   if (!problem) return checks;
   const found =
     "none can be taken, so each command that would lose a file is asked about";

@@ -166,14 +166,14 @@ function replacedSettings(
   return replaced;
 }
 
-function notesOnSandbox(options: InstallOptions, root?: string): string[] {
+async function notesOnSandbox(options: InstallOptions, root?: string) {
   const unconfined =
     "An allowed command can do all that you can, such as approve its own calls.";
   if (options.http)
     return [
       `An HTTP hook has no sandbox and takes no checkpoints. ${unconfined}`,
     ];
-  const unsaved = root && checkpointProblem(root);
+  const unsaved = root && (await checkpointProblem(root));
   const exposed = whyRedisIsExposed(readSettings());
   return [
     options.sandbox === false && `The sandbox is off. ${unconfined}`,
@@ -234,7 +234,10 @@ export async function installHook(agent: CodingAgent, options: InstallOptions) {
 
   removeUnusedRule(agent, installer);
   notes.push(
-    ...notesOnSandbox(options, project && workspaceAt(process.cwd()).root),
+    ...(await notesOnSandbox(
+      options,
+      project && workspaceAt(process.cwd()).root,
+    )),
   );
 
   const place = project?.here ?? { folder: process.cwd() };

@@ -51,5 +51,6 @@ export const prefixScript = () => runnerScript(MAIN);
 export function routeOf(runner: string): Route {
   const isPrefixed = process.env[PREFIX_MARKER] === prefixFile();
   const session = `claude-${process.env.CLAUDE_PID || "any"}`;
-  return (isPrefixed && unchanged(session)) || byRunner(runner);
+  const route = (isPrefixed && unchanged(session)) || byRunner(runner);
+  return { ...route, settingsFolder: ".claude" };
 }

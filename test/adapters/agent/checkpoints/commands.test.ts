@@ -10,14 +10,14 @@ function desk(cwd, ...args) {
   });
 }
 
-test("the list is newest first, says what changed, and leaves out commands that changed nothing", () => {
+test("the list is newest first, says what changed, and leaves out commands that changed nothing", async () => {
   const p = project({ "notes.md": "", "src/a": "", "src/b": "", "src/c": "" });
   expect(desk(p.root, "checkpoints").stdout).toMatch(/no checkpoints/);
-  const first = p.checkpoint("sh tidy.sh");
+  const first = await p.checkpoint("sh tidy.sh");
   p.remove("notes.md");
   p.write({ "src/a": "1", "src/b": "1", "src/c": "1" });
-  p.checkpoint("npm test");
-  const last = p.checkpoint("touch\n\u001b[2J");
+  await p.checkpoint("npm test");
+  const last = await p.checkpoint("touch\n\u001b[2J");
   p.write({ "x\u001b[2J": "" });
   const lines = desk(p.at("src"), "checkpoints").stdout.split("\n");
   expect(
@@ -36,9 +36,9 @@ test("the list is newest first, says what changed, and leaves out commands that 
   ]);
 });
 
-test("restore takes paths from the current folder, and prints the command that undoes it", () => {
+test("restore takes paths from the current folder, and prints the command that undoes it", async () => {
   const p = project({ "src/é.md": "draft", b: "" });
-  const id = p.checkpoint();
+  const id = await p.checkpoint();
   p.remove("src/é.md");
   p.remove("b");
   const before = picture(p.root);
@@ -50,9 +50,9 @@ test("restore takes paths from the current folder, and prints the command that u
   expect(picture(p.root)).toEqual(before);
 });
 
-test("restore says what is wrong with an id, a path or what is in the way", () => {
+test("restore says what is wrong with an id, a path or what is in the way", async () => {
   const p = project({ a: "" });
-  const id = p.checkpoint();
+  const id = await p.checkpoint();
   p.writeLarge("a");
   const failure = (status, text) => ({
     status,

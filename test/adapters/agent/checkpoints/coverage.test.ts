@@ -19,7 +19,7 @@ function usual() {
   return p;
 }
 
-test("saved files and build output are covered, and other ignored files and .git are not", () => {
+test("saved files and build output are covered, and other ignored files and .git are not", async () => {
   const covered = [
     "src",
     "src/",
@@ -41,10 +41,10 @@ test("saved files and build output are covered, and other ignored files and .git
     "src/..",
     "src/../.env",
   ];
-  expect(usual().covered([...covered, ...others])).toEqual(covered);
+  expect(await usual().covered([...covered, ...others])).toEqual(covered);
 });
 
-test("a glob is covered if all that it may match is", () => {
+test("a glob is covered if all that it may match is", async () => {
   const covered = [
     "src/*",
     "s*",
@@ -64,24 +64,24 @@ test("a glob is covered if all that it may match is", () => {
     "{src,data}",
     "**/*.db",
   ];
-  expect(usual().covered([...covered, ...others], "all", true)).toEqual(
+  expect(await usual().covered([...covered, ...others], "all", true)).toEqual(
     covered,
   );
 });
 
-test("git's own commands leave ignored files alone, unless they are tracked", () => {
+test("git's own commands leave ignored files alone, unless they are tracked", async () => {
   const p = usual();
   const paths = ["", "*.db", ":/", "data", "mixed"];
-  expect(p.covered(paths, "unignored")).toEqual(paths);
+  expect(await p.covered(paths, "unignored")).toEqual(paths);
   p.git("add", "--force", "data/tickets.db");
   p.writeLarge("data/tickets.db");
-  expect(p.covered(paths, "unignored")).toEqual(["mixed"]);
+  expect(await p.covered(paths, "unignored")).toEqual(["mixed"]);
 });
 
-test("ignored files are in doubt when the repository's index cannot be read", () => {
+test("ignored files are in doubt when the repository's index cannot be read", async () => {
   const p = usual();
   p.write({ ".git/index": "damaged" });
-  expect(p.covered(["src", "data"], "unignored")).toEqual(["src"]);
+  expect(await p.covered(["src", "data"], "unignored")).toEqual(["src"]);
 });
 
 test.each(["all", "unignored"])(
@@ -94,22 +94,22 @@ test.each(["all", "unignored"])(
     await new Promise((done) => server.listen(p.at("run/socket"), done));
     onTestFinished(() => void server.close());
     const paths = ["fine", "outer", "outer/nested/a", "big", "run", ""];
-    expect(p.covered(paths, reach)).toEqual(["fine"]);
+    expect(await p.covered(paths, reach)).toEqual(["fine"]);
   },
 );
 
 test.skipIf(process.getuid() === 0)(
   "what cannot be read is not covered",
-  () => {
+  async () => {
     const p = project({ a: "", b: "", "closed/c": "" });
     for (const name of ["b", "closed"]) fs.chmodSync(p.at(name), 0);
-    const covered = p.covered(["a", "b", "closed", "closed/c"]);
+    const covered = await p.covered(["a", "b", "closed", "closed/c"]);
     fs.chmodSync(p.at("closed"), 0o700);
     expect(covered).toEqual(["a"]);
   },
 );
 
-test("a symlink is covered only if what it leads to is", () => {
+test("a symlink is covered only if what it leads to is", async () => {
   const p = usual();
   p.write({ "../outside/file": "" });
   const links = {
@@ -124,11 +124,11 @@ test("a symlink is covered only if what it leads to is", () => {
     fs.symlinkSync(target, p.at(name));
   const covered = ["in", "in/a.ts", "src", "broken"];
   const others = ["out", "out/", "out/file", "out/../outside", "env", "dist"];
-  expect(p.covered([...covered, ...others])).toEqual(covered);
-  expect(p.covered(["o*/*"], "all", true)).toEqual([]);
+  expect(await p.covered([...covered, ...others])).toEqual(covered);
+  expect(await p.covered(["o*/*"], "all", true)).toEqual([]);
 });
 
-test("without a snapshot, only what does not exist is covered", () => {
+test("without a snapshot, only what does not exist is covered", async () => {
   const p = usual();
   const losses = ["absent", "src", "src/dist"].map((name) => ({
     path: p.at(name),

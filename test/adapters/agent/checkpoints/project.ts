@@ -76,15 +76,16 @@ export function project(files = {}) {
     },
     git: (...args) =>
       execFileSync("git", [...identity, ...args], { cwd: root, stdio: "pipe" }),
-    checkpoint: (command = "true") =>
-      recordCheckpoint(saveWorkspace(root), command),
-    saved: () => [...filesIn(store, saveWorkspace(root)).keys()].map(shown),
+    checkpoint: async (command = "true") =>
+      await recordCheckpoint(await saveWorkspace(root), command),
+    saved: async () =>
+      [...filesIn(store, await saveWorkspace(root)).keys()].map(shown),
     restore(id, paths = [""]) {
       const checkpoint = checkpointsIn(store).find((one) => one.id === id);
       return restore(store, checkpoint, paths.map(nameOf), "desk restore");
     },
     /** Those of the paths that a new snapshot covers. */
-    covered(paths, reach = "all", isGlob = false) {
+    async covered(paths, reach = "all", isGlob = false) {
       const losses = paths.map((path) => ({
         path: path ? `${root}/${path}` : root,
         reach,
@@ -93,7 +94,7 @@ export function project(files = {}) {
       const isBuildOutput = (path) => /\/(dist|node_modules)$/.test(path);
       const answers = coverage(
         root,
-        saveWorkspace(root),
+        await saveWorkspace(root),
         losses,
         isBuildOutput,
       );

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { picture, project } from "./project.ts";
 
-test("odd names, permissions and symlinks come back exactly", () => {
+test("odd names, permissions and symlinks come back exactly", async () => {
   const names = [
     "-rf",
     "a\nb",
@@ -27,7 +27,7 @@ test("odd names, permissions and symlinks come back exactly", () => {
   fs.chmodSync(p.at("*"), 0o755);
   fs.symlinkSync("/nowhere", p.at("link"));
   const before = picture(p.root);
-  const id = p.checkpoint();
+  const id = await p.checkpoint();
   p.remove("");
   fs.mkdirSync(p.root);
   const { undo } = p.restore(id);
@@ -36,9 +36,9 @@ test("odd names, permissions and symlinks come back exactly", () => {
   expect(picture(p.root)).toEqual({});
 });
 
-test("files made since are kept, and only the chosen paths are restored", () => {
+test("files made since are kept, and only the chosen paths are restored", async () => {
   const p = project({ "src/a": "old", "src2/b": "old" });
-  const id = p.checkpoint();
+  const id = await p.checkpoint();
   p.write({ "src/a": "new", "src2/b": "new", "src/c": "", d: "" });
   expect(p.restore(id, ["src"])).toMatchObject({
     restored: ["src/a"],
@@ -48,20 +48,20 @@ test("files made since are kept, and only the chosen paths are restored", () => 
   expect([p.read("src/a"), p.read("src2/b")]).toEqual(["old", "new"]);
 });
 
-test("a file that is ignored by now is saved before it is overwritten", () => {
+test("a file that is ignored by now is saved before it is overwritten", async () => {
   const p = project({ "a.db": "old" });
-  const id = p.checkpoint();
+  const id = await p.checkpoint();
   p.write({ "a.db": "newer", ".gitignore": "*.db\n" });
   const { undo } = p.restore(id);
   expect(p.read("a.db")).toBe("old");
   p.restore(undo);
   expect(p.read("a.db")).toBe("newer");
-  expect(p.saved()).toEqual([".gitignore"]);
+  expect(await p.saved()).toEqual([".gitignore"]);
 });
 
-test("what cannot be saved is never overwritten", () => {
+test("what cannot be saved is never overwritten", async () => {
   const p = project({ a: "", b: "", "c/d": "", e: "", ".gitignore": "*.db" });
-  const id = p.checkpoint();
+  const id = await p.checkpoint();
   for (const name of ["b", "c", "e"]) p.remove(name);
   for (const name of ["a", "c"]) p.writeLarge(name);
   p.write({ "b/tickets.db": "precious" });
@@ -73,14 +73,14 @@ test("what cannot be saved is never overwritten", () => {
   expect(fs.statSync(p.at("a")).size).toBeGreaterThan(0);
 });
 
-test("nothing is written through a symlink or a hard link", () => {
+test("nothing is written through a symlink or a hard link", async () => {
   const p = project({
     "src/a": "ours",
     b: "ours",
     c: "ours",
     "../outside/a": "theirs",
   });
-  const id = p.checkpoint();
+  const id = await p.checkpoint();
   for (const name of ["src", "b", "c"]) p.remove(name);
   fs.symlinkSync("../outside", p.at("src"));
   fs.symlinkSync("../outside/a", p.at("b"));
@@ -126,15 +126,17 @@ function apply(p, { kind, path, text, mode }) {
   fs.chmodSync(p.at(path), mode);
 }
 
-test("after any edits, a restore brings back what was saved, and its undo brings back everything", () => {
+test("after any edits, a restore brings back what was saved, and its undo brings back everything", async () => {
   const p = project();
   const edits = fc.array(edit, { minLength: 3, maxLength: 8 });
-  const property = fc.property(edits, edits, (first, second) => {
+  const property = fc.asyncProperty(edits, edits, async (first, second) => {
     p.remove("");
     fs.mkdirSync(p.root);
     for (const one of first) apply(p, one);
-    const id = p.checkpoint();
-    const saved = p.saved().map((name) => Buffer.from(name).toString("latin1"));
+    const id = await p.checkpoint();
+    const saved = (await p.saved()).map((name) =>
+      Buffer.from(name).toString("latin1"),
+    );
     const original = picture(p.root);
     for (const one of second) apply(p, one);
     const edited = picture(p.root);
@@ -156,5 +158,5 @@ test("after any edits, a restore brings back what was saved, and its undo brings
     expect(picture(p.root)).toEqual(restored);
     expect(fs.readdirSync(p.home)).toEqual([".local"]);
   });
-  fc.assert(property, { seed: 1, numRuns: 15 });
+  await fc.assert(property, { seed: 1, numRuns: 15 });
 });

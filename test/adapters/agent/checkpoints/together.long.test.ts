@@ -14,7 +14,7 @@ for (let round = 0; round < rounds; round++) {
   fs.writeFileSync(name, String(round % 10));
   if (round % 2) fs.rmSync(name + ".tmp");
   else fs.writeFileSync(name + ".tmp", "");
-  recordCheckpoint(saveWorkspace(process.cwd()), name + " " + (round % 10));
+  await recordCheckpoint((await saveWorkspace(process.cwd())), name + " " + (round % 10));
 }`;
 
 function startHook(root, name, rounds) {
@@ -45,5 +45,5 @@ test("hooks that run together, among others that are killed, each save what they
     p.restore(id, [name]);
     expect(p.read(name)).toBe(text);
   }
-  expect(p.saved().sort()).toEqual(Object.keys(picture(p.root)).sort());
+  expect((await p.saved()).sort()).toEqual(Object.keys(picture(p.root)).sort());
 });
