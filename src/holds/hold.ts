@@ -83,6 +83,8 @@ export interface StoredVerdict {
   offer?: Offer;
   /** Its rule lists editable arguments, but the edited call would need a quorum too. */
   noEditPasses?: true;
+  /** An allow rule fits the call, and was passed over because its job did not accept that. */
+  isAllowPassedOver?: true;
 }
 
 /** A rejection of the same call or a similar one, which the card warns of. */

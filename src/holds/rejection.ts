@@ -74,9 +74,10 @@ export function wasRejected(hold: Hold): boolean {
   );
 }
 
-/** Whether the call was held only because of a pause or an earlier rejection. */
+/** Whether the call was held only because of a pause, an earlier rejection or its runtime's choice. */
 export function wasAllowedByPolicy({ ruling }: Hold): boolean {
-  return [PAUSE_RULE, REJECTED_RULE].includes(ruling.reason.rule);
+  const { isAllowPassedOver = false, reason } = ruling;
+  return isAllowPassedOver || [PAUSE_RULE, REJECTED_RULE].includes(reason.rule);
 }
 
 export function denialOf({ id, state }: Hold): EarlierRejection | undefined {

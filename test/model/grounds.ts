@@ -100,10 +100,7 @@ export function byPolicy(model: Model, ask: Ask): Ground {
   const overLimit = latest && isOpen(latest) ? latest.overLimit : undefined;
   const isLimited = verdict === "limit";
   const copiesRefused = refusalsAgainst(model, call).some(
-    ({ hold }) =>
-      hold.rule?.verdict === "allow" &&
-      (!hold.job || hold.acceptsAllow) &&
-      isNearCopy(hold.call, call),
+    ({ hold }) => hold.rule?.verdict === "allow" && isNearCopy(hold.call, call),
   );
   return {
     name: isLimited ? "limit" : "rule",

@@ -42,6 +42,26 @@ test("with no asking rule below the allow, the job is held on the default terms"
   });
 });
 
+test.each([
+  ["an asking rule's terms", [SMALL, FINANCE]],
+  ["the default terms", [SMALL]],
+])(
+  "a no to a job that was held on %s stops its near copies, which the policy allows",
+  async (_terms, rules) => {
+    const { send, click, ask } = await deskWith(...rules);
+    const { id } = await send("a", { charge: "ch_1", amount: 1000 });
+    await click("lead", id, "deny");
+    const allow = { accepts_allow: true };
+    const copy = await send("b", { charge: "ch_1", amount: 999 }, allow);
+    expect(copy).toMatchObject({ state: { status: "pending" } });
+    const args = { charge: "ch_1", amount: 998 };
+    const overHttp = await ask({ connector: "stripe", action: "refund", args });
+    expect(overHttp.status).toBe("pending_approval");
+    const other = await send("c", { charge: "ch_2", amount: 999 }, allow);
+    expect(other).not.toHaveProperty("state");
+  },
+);
+
 test("the policy answers a job only as it arrives, and not after its expiry", async () => {
   const { send } = await deskWith(SMALL, FINANCE);
   const allow = { accepts_allow: true };

@@ -91,6 +91,7 @@ function judgeAsSent(call: Call, circumstances: Circumstances): Judged {
   }
   // The policy allows the call, but a pause or the queue turns that into an ask.
   if (!pause && !mustAsk) return judged;
+  if (mustAsk) judged.isAllowPassedOver = true;
   const asking = mustAsk ? nextAskingRule(call, circumstances) : undefined;
   const why = pause?.reason ?? { ...reason, ...ASKED_BY_RUNTIME };
   return { ...judged, reason: why, ...asking, verdict: "ask" };
@@ -121,8 +122,10 @@ export function grantsFor<Made extends Pick<Grant, "offer">>(
 }
 
 export function toStore(judged: Judged): StoredVerdict {
-  const { risk, reason, terms, policy, route, offer, noEditPasses } = judged;
-  return { risk, reason, terms, policy, route, offer, noEditPasses };
+  const { risk, reason, terms, policy, route, offer } = judged;
+  const { noEditPasses, isAllowPassedOver } = judged;
+  const marks = { noEditPasses, isAllowPassedOver };
+  return { risk, reason, terms, policy, route, offer, ...marks };
 }
 
 /** Changes with any edit of the policy that could change its verdict on this agent's use of this tool. */
