@@ -64,6 +64,7 @@ function decisionOf(call: Hold | AllowedCall, deskUrl: string) {
     hold_id: call.id,
     status: answer.status,
     scope: call.scope,
+    requester: call.requester,
     decided_by: answer.decided_by ?? null,
     reason: answer.reason ?? null,
     decided_at: answer.decided_at,

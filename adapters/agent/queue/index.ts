@@ -8,6 +8,7 @@ import {
   INTAKE_QUEUE,
 } from "../../../src/calls/queue-names.ts";
 import { callJob } from "../../../src/calls/request.ts";
+import { scopeOf } from "../../../src/calls/scope.ts";
 import type { Severity } from "../../../src/calls/severity.ts";
 import { redisAddress } from "../../../src/config/settings.ts";
 import { readFields, spelledName } from "../../../src/input/fields.ts";
@@ -51,6 +52,8 @@ export interface Decision {
     | "cancelled"
     | "lapsed";
   scope: string;
+  /** As the desk names them, which is by name if the call gave a chat id. */
+  requester?: string;
   decided_by: string | null;
   reason: string | null;
   decided_at: string;
@@ -74,6 +77,10 @@ export interface ConsumeOptions {
 }
 
 const RETRY_DELAY_MS = 5 * SECOND;
+const FOR_ANOTHER_CALL = {
+  status: "blocked",
+  reason: "The desk's yes is for another call with the same execution_id.",
+} as const;
 
 export class DeskQueue {
   readonly #agent: string;
@@ -140,6 +147,8 @@ export class DeskQueue {
       });
       if (!call) return;
       if (!isYes(decision)) await onRefused?.(call, decision);
+      else if (!isAbout(decision, call))
+        await onRefused?.(call, { ...decision, ...FOR_ANOTHER_CALL });
       else if (!(Date.now() < Date.parse(decision.valid_until ?? "")))
         await onRefused?.(call, { ...decision, status: "lapsed" });
       else
@@ -190,6 +199,18 @@ export class DeskQueue {
 
 const isYes = ({ status }: Decision) =>
   status === "allowed" || status === "approved";
+
+/** The id is not enough: another producer may have used it, or Redis may have lost the call that was kept first. */
+function isAbout(decision: Decision, call: DecidedCall): boolean {
+  const job = readFields(callJob, call, "The call");
+  const agent = job.agent.toLowerCase();
+  // The decision's name for the requester is masked if it looks like a secret.
+  return [job.requester?.trim().toLowerCase(), decision.requester].some(
+    (requester) =>
+      scopeOf({ ...job, agent, requester }, job.execution_id) ===
+      decision.scope,
+  );
+}
 
 /** The desk gives a malformed job no decision, so its faults are thrown here, where the caller hears of them. */
 function checkedJob(job: object): DecidedCall {

@@ -4,6 +4,7 @@ import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { DeskQueue } from "../../../adapters/agent/queue/index.ts";
+import { scopeOf } from "../../../src/calls/scope.ts";
 import { POLICY, TEAM } from "../../support/desk.ts";
 import { startService } from "../../support/service.mjs";
 
@@ -47,6 +48,7 @@ function runtime(agent, run = () => {}) {
   return {
     ...heard,
     cards,
+    connection,
     decisions,
     ask: (amount, more?) =>
       queue.ask({
@@ -130,20 +132,46 @@ test("a yes that is too old runs nothing, and a call that throws is not run agai
       throw new Error("The bank is closed.");
     },
   );
-  const yes = (execution_id, valid_until) =>
-    decisions.add(
-      "approved",
-      { status: "approved", execution_id, valid_until },
-      { attempts: 3 },
-    );
-  await yes(await ask(6000), "2020-01-01T00:00:00Z");
-  await yes(await ask(7000), "2999-01-01T00:00:00Z");
-  await yes("stranger", "2999-01-01T00:00:00Z");
+  const yes = (execution_id, amount, valid_until) => {
+    const call = { agent: "faults", connector: "stripe", action: "refund" };
+    const args = { charge: "faults", amount };
+    const scope = scopeOf({ ...call, args }, execution_id);
+    const data = { status: "approved", execution_id, scope, valid_until };
+    return decisions.add("approved", data, { attempts: 3 });
+  };
+  await yes(await ask(6000), 6000, "2020-01-01T00:00:00Z");
+  await yes(await ask(7000), 7000, "2999-01-01T00:00:00Z");
+  await yes("stranger", 1, "2999-01-01T00:00:00Z");
   await expect.poll(() => errors).toContain("The bank is closed.");
   await drained();
   expect(refused).toMatchObject([{ status: "lapsed" }]);
   expect(ran).toMatchObject([{ args: { amount: 7000 } }]);
   expect(errors.join()).toContain("stranger, which no DeskQueue asked about");
+});
+
+test("a yes does not run another call that was kept under its id", async () => {
+  const { ask, cards, connection, decide, ran, refused } = runtime("lost");
+  await ask(6000, { execution_id: "one" });
+  await expect.poll(cards).toHaveLength(1);
+  await connection.del("desk-kept:lost:one");
+  await ask(900_000, { execution_id: "one" });
+  await decide({ action: "approve" });
+  await expect.poll(() => refused).toMatchObject([{ status: "blocked" }]);
+  expect(ran).toEqual([]);
+});
+
+test("a yes runs its call however the desk respells the names in it", async () => {
+  const { ask, ran } = runtime("Spelling");
+  const workspace = { root: "/shop", branch: "" };
+  const more = { accepts_allow: true, account: null, workspace };
+  for (const requester of ["U0LEAD", " Ana@Example.com ", null])
+    await ask(1, {
+      ...more,
+      requester,
+      args: { charge: `${requester}`, amount: 1 },
+    });
+  await expect.poll(() => ran).toHaveLength(3);
+  expect(ran.map(({ requester }) => requester)).toContain("lead");
 });
 
 test("a job that the desk would refuse is refused to its caller", async () => {
