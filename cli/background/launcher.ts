@@ -1,5 +1,6 @@
 // The script through which a hook or a service runs `desk`. It finds Node.js and the program
 // again after an upgrade, so the command that names it never has to change.
+
 import { existsSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, sep } from "node:path";
@@ -7,8 +8,8 @@ import { fileURLToPath } from "node:url";
 import { workspaceAt } from "../../adapters/agent/workspace.ts";
 import { writePrivately } from "../../src/config/private-file.ts";
 import { userFolder } from "../../src/config/user-folder.ts";
+import { isWithin, realPath } from "../../src/input/paths.ts";
 import { shellQuoted } from "../../src/text/shell-quote.ts";
-import { realPath } from "./processes.ts";
 
 export const PROGRAM = fileURLToPath(new URL("../desk.cjs", import.meta.url));
 const GLOBAL_PROGRAM = "../lib/node_modules/decision-desk/dist/cli/desk.cjs";
@@ -24,19 +25,19 @@ const SYSTEM_FOLDERS = [
   "/bin",
 ];
 
-function isWithin(path: string, folder: string): boolean {
-  return join(realPath(path), sep).startsWith(join(realPath(folder), sep));
+function isReallyIn(path: string, folder: string): boolean {
+  return isWithin(realPath(path), realPath(folder));
 }
 
 /** The current PATH, without the folders that a project, and so its agent, can write to. */
 export function trustedPath(): string {
   const { root } = workspaceAt(process.cwd());
-  const isProject = !isWithin(homedir(), root);
+  const isProject = !isReallyIn(homedir(), root);
   const folders = (process.env.PATH ?? "")
     .split(delimiter)
     .filter((folder) => isAbsolute(folder))
     .filter((folder) => !folder.split(sep).includes("node_modules"))
-    .filter((folder) => !(isProject && isWithin(folder, root)));
+    .filter((folder) => !(isProject && isReallyIn(folder, root)));
   return [...new Set([...folders, ...SYSTEM_FOLDERS])].join(delimiter);
 }
 

@@ -1,18 +1,14 @@
 // Finds and stops this user's `desk start` processes. Each writes a record of itself, outside its
 // data folder so that it can still be stopped when that folder is gone.
+
 import { spawnSync } from "node:child_process";
-import {
-  existsSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-} from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { writePrivately } from "../../src/config/private-file.ts";
 import { userFolder } from "../../src/config/user-folder.ts";
 import { objectIn } from "../../src/input/json.ts";
+import { realPath } from "../../src/input/paths.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { SECOND } from "../../src/time/duration.ts";
 
@@ -48,10 +44,6 @@ export async function waitUntil(
   }
   return true;
 }
-
-/** Resolves symbolic links, if the path exists. */
-export const realPath = (path: string) =>
-  existsSync(path) ? realpathSync(path) : path;
 
 /** Empty if the file has gone, as it may at any moment. */
 function readOrEmpty(file: string): string {

@@ -7,7 +7,6 @@ import {
 } from "../../adapters/agent/checkpoints/changes.ts";
 import { saveWorkspace } from "../../adapters/agent/checkpoints/checkpoint.ts";
 import {
-  isWithin,
   type Name,
   nameOf,
   shown,
@@ -18,11 +17,11 @@ import { restore } from "../../adapters/agent/checkpoints/restore.ts";
 import {
   type Contents,
   checkpointsIn,
-  realPath,
   storeOf,
 } from "../../adapters/agent/checkpoints/store.ts";
 import { shellLine } from "../../adapters/agent/shell-words.ts";
 import { foldersUp } from "../../adapters/agent/workspace.ts";
+import { isWithin, realPath } from "../../src/input/paths.ts";
 import { messageOf, Refusal } from "../../src/refusal.ts";
 import { shorten } from "../../src/text/shorten.ts";
 import { formatDuration } from "../../src/time/duration.ts";

@@ -1,11 +1,12 @@
 // Whether a snapshot holds all that a command would destroy. Any doubt means that it does not.
+
 import type { Loss } from "../../../src/calls/plan.ts";
+import { isWithin } from "../../../src/input/paths.ts";
 import {
   attempt,
   childOf,
   fileAt,
   foldersAbove,
-  isWithin,
   type Name,
   nameOf,
   namesIn,

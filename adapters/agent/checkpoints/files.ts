@@ -19,9 +19,6 @@ export const shown = (name: Name) => Buffer.from(name, "latin1").toString();
 export const fileAt = (root: string, name: Name) =>
   Buffer.from(`${nameOf(root)}/${name}`, "latin1");
 
-export const isWithin = (name: string, folder: string) =>
-  folder === "" || name === folder || name.startsWith(`${folder}/`);
-
 export const childOf = (folder: Name, child: Name) =>
   folder ? `${folder}/${child}` : child;
 

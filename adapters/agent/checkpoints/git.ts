@@ -1,7 +1,8 @@
 // Git runs outside the sandbox here, so it gets no settings, variables or hooks from the workspace.
+import { isWithin } from "../../../src/input/paths.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { SECOND } from "../../../src/time/duration.ts";
-import { attempt, isWithin, MEGABYTE, type Name } from "./files.ts";
+import { attempt, MEGABYTE, type Name } from "./files.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 const { delimiter, isAbsolute, join } = process.getBuiltinModule("node:path");

@@ -1,11 +1,11 @@
 // Puts a checkpoint's files back. It overwrites or deletes only what it has just saved.
+import { isWithin } from "../../../src/input/paths.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
 import { changesBetween, type Files, filesIn } from "./changes.ts";
 import {
   attempt,
   fileAt,
   foldersAbove,
-  isWithin,
   type Name,
   namesIn,
   shown,

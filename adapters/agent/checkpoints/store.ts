@@ -4,9 +4,11 @@
 //   log/         a file for each checkpoint
 // Nothing is locked. An index never changes once it is named in state.json, and each save builds its
 // own copy, so hooks can run together or be killed.
+
 import { userFolder } from "../../../src/config/user-folder.ts";
+import { isWithin, realPath } from "../../../src/input/paths.ts";
 import { Refusal } from "../../../src/refusal.ts";
-import { attempt, isWithin, type Name, nameOf } from "./files.ts";
+import { attempt, type Name, nameOf } from "./files.ts";
 import { randomId, type Store, writeWhole } from "./git.ts";
 
 const fs = process.getBuiltinModule("node:fs");
@@ -35,10 +37,6 @@ export interface Checkpoint extends Contents {
 }
 
 export const storesFolder = () => join(userFolder("state"), "checkpoints");
-
-export const realPath = (path: string): string =>
-  attempt(() => fs.realpathSync.native(path)) ??
-  join(realPath(dirname(path)), path.slice(dirname(path).length));
 
 /** FNV-1a, because loading node:crypto would slow every hook. */
 function hashOf(text: string): string {

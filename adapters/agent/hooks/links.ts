@@ -1,7 +1,8 @@
 // An agent's own file tools are not in the sandbox, and a command can leave a link to any file.
 // So the hook tells the desk where each path of a call really leads.
+
 import type { Workspace } from "../../../src/calls/call.ts";
-import { isWithin, realPath } from "../sandbox/paths.ts";
+import { isWithin, realPath } from "../../../src/input/paths.ts";
 
 const { join, relative, resolve } = process.getBuiltinModule("node:path");
 

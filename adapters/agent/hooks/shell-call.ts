@@ -1,7 +1,9 @@
 // What the hook does around a shell command besides asking: it saves the workspace, tells the desk what
 // the checkpoint covers, and leaves a ticket that holds the command to its verdict.
+
 import type { Workspace } from "../../../src/calls/call.ts";
 import { asksToLeaveSandbox, type Plan } from "../../../src/calls/plan.ts";
+import { realPath } from "../../../src/input/paths.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
 import {
   coverage,
@@ -12,7 +14,6 @@ import {
 import type { Connection } from "../client/connection.ts";
 import { findingsPath, sendFindings } from "../client/findings.ts";
 import { fetchPlan } from "../client/plan.ts";
-import { realPath } from "../sandbox/paths.ts";
 import { repositoryAt, signsCommits } from "../sandbox/repository.ts";
 import { readScripts } from "../sandbox/scripts.ts";
 import { type Ticket, writeTicket } from "../sandbox/ticket.ts";

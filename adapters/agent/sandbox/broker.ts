@@ -1,6 +1,7 @@
 // Runs a command line in the closed sandbox, and its delegated commands, such as `git fetch`, beside it
 // with the user's credentials. Inside, a shim of each delegated program comes first on PATH and calls here.
 // A script in the same line can call the shim too, so each request is judged again from its own words.
+
 import { spawn } from "node:child_process";
 import {
   mkdirSync,
@@ -15,6 +16,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { isDeepStrictEqual } from "node:util";
 import type { DelegatedCommand } from "../../../src/calls/plan.ts";
+import { isWithin, realPath } from "../../../src/input/paths.ts";
 import { messageOf } from "../../../src/refusal.ts";
 import { shellQuoted } from "../../../src/text/shell-quote.ts";
 import { supervise } from "../child.ts";
@@ -24,7 +26,7 @@ import { shellLine } from "../shell-words.ts";
 import { workspaceAt } from "../workspace.ts";
 import { confinedHooks, whyGitIsUnsafe } from "./git-safety.ts";
 import type { Level } from "./layout.ts";
-import { findProgram, isWithin, realPath } from "./paths.ts";
+import { findProgram } from "./paths.ts";
 import type { ShimReply, ShimRequest } from "./shim.ts";
 
 export interface BrokerJob {

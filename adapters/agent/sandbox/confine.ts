@@ -1,9 +1,10 @@
 // Turns a layout into the words that start a command in it: bubblewrap on Linux, and Seatbelt on macOS.
 // There is no new namespace for processes or the network, so that background servers, `kill` and localhost work.
+import { entryAt } from "../../../src/input/paths.ts";
 import { foldersUp } from "../workspace.ts";
 import { emptyFileFor } from "./credentials.ts";
 import { type Access, accessAt, type Layout } from "./layout.ts";
-import { entriesIn, entryAt } from "./paths.ts";
+import { entriesIn } from "./paths.ts";
 
 const { dirname } = process.getBuiltinModule("node:path");
 

@@ -1,5 +1,6 @@
 // Git runs the programs that a repository's settings and hooks name. Before git gets the user's
 // credentials, this checks that a sandboxed command cannot have chosen any of those.
+
 import { spawnSync } from "node:child_process";
 import {
   existsSync,
@@ -9,9 +10,10 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { realPath } from "../../../src/input/paths.ts";
 import { shellQuoted } from "../../../src/text/shell-quote.ts";
 import type { BrokerJob } from "./broker.ts";
-import { entriesIn, realPath, textOfFile } from "./paths.ts";
+import { entriesIn, textOfFile } from "./paths.ts";
 
 interface GitSite extends BrokerJob {
   args: string[];

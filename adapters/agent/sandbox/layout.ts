@@ -1,6 +1,8 @@
 // Decides what a command may write, what it may only read, and what it cannot see.
+
 import type { SandboxRules } from "../../../src/calls/plan.ts";
 import { userFolder } from "../../../src/config/user-folder.ts";
+import { entryAt, isWithin, realPath } from "../../../src/input/paths.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { foldersUp } from "../workspace.ts";
 import {
@@ -12,12 +14,9 @@ import {
 } from "./credentials.ts";
 import {
   entriesIn,
-  entryAt,
   expand,
   findProgram,
   foldersOnPath,
-  isWithin,
-  realPath,
   sandboxFolder,
 } from "./paths.ts";
 import type { Repository } from "./repository.ts";

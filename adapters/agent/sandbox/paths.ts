@@ -5,25 +5,9 @@ const fs = process.getBuiltinModule("node:fs");
 const { basename, dirname, isAbsolute, join, resolve } =
   process.getBuiltinModule("node:path");
 
-/** Links can lead in a circle. The kernel follows no more than this either. */
-const MAX_LINKS = 40;
-
 /** Where the sandbox keeps its own files. Commands can read only what is under `shared`. */
 export function sandboxFolder(...names: string[]): string {
   return join(userFolder("state"), "sandbox", ...names);
-}
-
-export function isWithin(path: string, folder: string): boolean {
-  return folder === "/" || path === folder || path.startsWith(`${folder}/`);
-}
-
-/** What is at the path itself, without following a link there. */
-export function entryAt(path: string) {
-  try {
-    return fs.lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }
 
 export function entriesIn(folder: string) {
@@ -34,15 +18,6 @@ export function entriesIn(folder: string) {
   } catch {
     return [];
   }
-}
-
-/** Where a write would land, even through a link to a file that does not exist yet. */
-export function realPath(path: string, linksLeft = MAX_LINKS): string {
-  if (fs.existsSync(path)) return fs.realpathSync.native(path);
-  const folder = realPath(dirname(path), linksLeft);
-  return entryAt(path)?.isSymbolicLink() && linksLeft > 0
-    ? realPath(resolve(folder, fs.readlinkSync(path)), linksLeft - 1)
-    : join(folder, basename(path));
 }
 
 /** The text of a regular file. Reading a named pipe that a command left there would never end. */

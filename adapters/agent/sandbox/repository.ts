@@ -1,6 +1,7 @@
 // Finds a project's git folder and worktrees. A sandboxed command can write the files that point to
 // them, so a pointer counts only if its other end points back.
-import { entriesIn, entryAt, realPath, textOfFile } from "./paths.ts";
+import { entryAt, realPath } from "../../../src/input/paths.ts";
+import { entriesIn, textOfFile } from "./paths.ts";
 
 const { basename, dirname, join, resolve } =
   process.getBuiltinModule("node:path");

@@ -1,8 +1,9 @@
 // Reads the scripts and tasks that a command would run, so that an approver sees what a yes lets out of the sandbox.
+
 import type { Script } from "../../../src/calls/call.ts";
 import type { ScriptFile } from "../../../src/calls/plan.ts";
 import { isObject, objectIn } from "../../../src/input/json.ts";
-import { isWithin, realPath } from "./paths.ts";
+import { isWithin, realPath } from "../../../src/input/paths.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 const { basename, dirname, join, relative, resolve } =

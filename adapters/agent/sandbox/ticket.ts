@@ -1,6 +1,8 @@
 // A ticket is a piece of shell script that tells the runner how to confine one command. No command can
 // read or write the tickets' folder, so none can choose its own sandbox.
+
 import type { Plan, SandboxRules } from "../../../src/calls/plan.ts";
+import { entryAt, realPath } from "../../../src/input/paths.ts";
 import { shellQuoted } from "../../../src/text/shell-quote.ts";
 import { DAY, MINUTE, SECOND } from "../../../src/time/duration.ts";
 import { writeWhole } from "../checkpoints/git.ts";
@@ -15,13 +17,7 @@ import {
   layoutOf,
   type Site,
 } from "./layout.ts";
-import {
-  entriesIn,
-  entryAt,
-  foldersOnPath,
-  realPath,
-  sandboxFolder,
-} from "./paths.ts";
+import { entriesIn, foldersOnPath, sandboxFolder } from "./paths.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 const { join } = process.getBuiltinModule("node:path");

@@ -1,9 +1,10 @@
 // What git makes of an agent's settings file, which may be reached through a link.
+
 import { spawnSync } from "node:child_process";
 import { appendFileSync, existsSync, mkdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { realPath } from "../../../adapters/agent/sandbox/paths.ts";
 import { workspaceAt } from "../../../adapters/agent/workspace.ts";
+import { realPath } from "../../../src/input/paths.ts";
 
 export function git(cwd: string, ...args: string[]) {
   const { status, stdout } = spawnSync("git", args, { cwd, encoding: "utf8" });

@@ -7,8 +7,8 @@ import type {
   Installer,
   Place,
 } from "../../../adapters/agent/hooks/coding-agent.ts";
-import { realPath } from "../../../adapters/agent/sandbox/paths.ts";
 import { workspaceAt } from "../../../adapters/agent/workspace.ts";
+import { realPath } from "../../../src/input/paths.ts";
 import { textOrEmpty } from "../../../src/input/text-file.ts";
 import { git } from "./git.ts";
 

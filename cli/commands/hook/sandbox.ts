@@ -1,4 +1,5 @@
 // Sets the sandbox up for a hook, and proves with a canary that it holds on this machine.
+
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
@@ -12,7 +13,6 @@ import { confinement } from "../../../adapters/agent/sandbox/confine.ts";
 import { layoutOf } from "../../../adapters/agent/sandbox/layout.ts";
 import {
   findProgram,
-  realPath,
   sandboxFolder,
 } from "../../../adapters/agent/sandbox/paths.ts";
 import {
@@ -23,6 +23,7 @@ import { prepareSandboxFolder } from "../../../adapters/agent/sandbox/ticket.ts"
 import { writePrivately } from "../../../src/config/private-file.ts";
 import type { Settings } from "../../../src/config/settings.ts";
 import { sandboxRules } from "../../../src/effects/sandbox-rules.ts";
+import { realPath } from "../../../src/input/paths.ts";
 import { textOrEmpty } from "../../../src/input/text-file.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { PROGRAM, trustedPath } from "../../background/launcher.ts";

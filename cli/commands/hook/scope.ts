@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
-import { realPath } from "../../../adapters/agent/sandbox/paths.ts";
+import { realPath } from "../../../src/input/paths.ts";
 import { textOrEmpty } from "../../../src/input/text-file.ts";
 import {
   credentialsFile,

@@ -1,4 +1,5 @@
 // Writes an agent's settings file. An HTTP hook has its token in that file, so git must not see it.
+
 import {
   chmodSync,
   existsSync,
@@ -10,7 +11,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { withSettings } from "../../../adapters/agent/hooks/json-edits.ts";
-import { realPath } from "../../../adapters/agent/sandbox/paths.ts";
+import { realPath } from "../../../src/input/paths.ts";
 import { readTextFile } from "../../../src/input/text-file.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { readCredentials } from "./credentials.ts";

@@ -11,8 +11,8 @@ import type {
 import { settingAt } from "../../../adapters/agent/hooks/hooks-file.ts";
 import { withSettings } from "../../../adapters/agent/hooks/json-edits.ts";
 import { SANDBOX_MARKER } from "../../../adapters/agent/sandbox/confine.ts";
-import { realPath } from "../../../adapters/agent/sandbox/paths.ts";
 import { repositoryAt } from "../../../adapters/agent/sandbox/repository.ts";
+import { realPath } from "../../../src/input/paths.ts";
 import { textOrEmpty } from "../../../src/input/text-file.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
 import { hookCommand } from "./credentials.ts";

@@ -1,6 +1,7 @@
 // The archive's files are the only copy, so a command must put them where the service reads them.
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, sep } from "node:path";
+
+import { sep } from "node:path";
+import { realPath } from "../../input/paths.ts";
 import { dataFolderId } from "../../ledger/durability/mark-files.ts";
 import { sideTable } from "../../ledger/views/table.ts";
 import { Refusal } from "../../refusal.ts";
@@ -15,15 +16,9 @@ interface Folder {
 const folders = sideTable<Folder>("archive-folder");
 const SERVICE = "service";
 
-/** Resolves symbolic links in a path that need not exist yet. */
-function realPathOf(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
-  return join(realPathOf(dirname(path)), basename(path));
-}
-
 function folderOf({ ledger, keyStore }: Context): Folder {
-  const path = realPathOf(ledger.archive.folder);
-  const dataDir = keyStore && realPathOf(keyStore.dataDir);
+  const path = realPath(ledger.archive.folder);
+  const dataDir = keyStore && realPath(keyStore.dataDir);
   const isInside = dataDir && path.startsWith(dataDir + sep);
   return { path, inside: isInside ? dataFolderId(dataDir) : undefined };
 }

@@ -1,9 +1,11 @@
 // Codex's own sandbox kills background processes, and can hide credentials only from every command, approved
 // or not. So a rule lets the runner start outside it, and the desk's sandbox takes its place.
+
 import type { Plan } from "../../../../src/calls/plan.ts";
 import { objectIn } from "../../../../src/input/json.ts";
+import { entryAt } from "../../../../src/input/paths.ts";
 import { Refusal } from "../../../../src/refusal.ts";
-import { entriesIn, entryAt, textOfFile } from "../../sandbox/paths.ts";
+import { entriesIn, textOfFile } from "../../sandbox/paths.ts";
 import { foldersUp, workspaceAt } from "../../workspace.ts";
 import type { Route } from "../coding-agent.ts";
 import { byRunner } from "../routes.ts";
