@@ -101,13 +101,19 @@ variables:
   passed: >-
     GIT_{AUTHOR,COMMITTER}_{NAME,EMAIL,DATE} GIT_TERMINAL_PROMPT GIT_LFS_SKIP_SMUDGE GH_REPO
     AWS_{PROFILE,REGION,DEFAULT_REGION} NO_COLOR TZ
+  # If it sets any other of these, the program stays inside, since it would mean something else without.
+  configuring: "{GIT,GH,GITHUB,GLAB,GITLAB,AWS,CLOUDSDK,AZURE,DOCKER,CONTAINER}_* KUBECONFIG HOME"
 
 # Programs that run none of the project's code, and are of no use without credentials.
 # They run outside the sandbox, even in a line that also runs a script.
 delegated:
   programs: gh glab kubectl aws gcloud az docker podman
   # These reach a remote, or write .git/config.
-  git: fetch pull push clone ls-remote remote submodule lfs checkout switch branch worktree config
+  git: >-
+    fetch pull push clone ls-remote remote submodule lfs checkout switch branch worktree config
+    sparse-checkout
+  # These get no credentials, but may check out guarded files, as those above may.
+  git-checkout: merge rebase stash reset restore cherry-pick revert
   # These join them if the user signs commits.
   git-signing: commit tag merge
   # With one of these words, the program would load a file that the sandbox can write.

@@ -46,7 +46,7 @@ programs:
   evaluating-indexes: test [ let printf read declare local typeset unset
   deleting: rm rmdir unlink shred truncate
   # These replace all that is in the file that they write.
-  overwriting: tee sponge truncate dd
+  overwriting: tee sponge truncate dd sort uniq curl wget tar
 
 # What programs print, where another command uses it.
 output:

@@ -26,15 +26,22 @@ export interface ScriptFile {
   task?: string;
 }
 
-/** A command of the line that needs the user's credentials, and runs none of the project's code. */
+/**
+ * - `closed`: for what runs unasked.
+ * - `checkout`: the same, but git may write the project's guarded files, such as a tracked `.envrc`.
+ * - `credentials`: that, with the user's credentials and git's settings.
+ * - `open`: after a yes. Only the desk's own files stay closed.
+ */
+export type Level = "closed" | "checkout" | "credentials" | "open";
+
+/** A command of the line that cannot work in the closed sandbox, and runs none of the project's code. */
 export interface DelegatedCommand {
   /** Its program and subcommand, such as `git fetch`. */
   name: string;
   effects: string[];
   /** Set for a command that changes something elsewhere, if all its words are known. */
   words?: string[];
-  /** Its effects go beyond the workspace, so a rule or a grant has let it out. */
-  isOutward: boolean;
+  level: Level;
 }
 
 export interface Plan {
@@ -87,7 +94,8 @@ export interface SandboxRules {
     | "token"
     | "socket"
     | "unsearched"
-    | "passedVariable",
+    | "passedVariable"
+    | "configuringVariable",
     string
   >;
 }

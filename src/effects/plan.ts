@@ -1,7 +1,12 @@
 // Works out a shell command's plan from the same reading that gives its effects.
 import { posix } from "node:path";
 import { maskText } from "../calls/masking.ts";
-import type { DelegatedCommand, Plan, ScriptFile } from "../calls/plan.ts";
+import type {
+  DelegatedCommand,
+  Level,
+  Plan,
+  ScriptFile,
+} from "../calls/plan.ts";
 import { splitWords } from "../input/catalogue.ts";
 import { isKnown } from "../shell/value.ts";
 import type { Command } from "./commands/command.ts";
@@ -16,6 +21,7 @@ const MAX_LOSSES = 200;
 const { delegated } = SANDBOX;
 const DELEGATED = splitWords(delegated.programs);
 const DELEGATED_GIT = splitWords(delegated.git);
+const CHECKING_OUT_GIT = splitWords(delegated["git-checkout"]);
 const SIGNING_GIT = splitWords(delegated["git-signing"]);
 const LOADS_FILE = splitWords(delegated.unless);
 const PLAIN = splitWords(SANDBOX["plain-programs"]);
@@ -32,14 +38,25 @@ const OUTWARD: Effect[] = ["share", "ship", "outside", "secret", "system"];
 const hasAny = (command: Command, effects: Effect[]) =>
   effects.some((effect) => command.has(effect));
 
-function needsCredentials(command: Command, signsCommits: boolean): boolean {
+function levelOf(command: Command, signsCommits: boolean): Level {
   const [program = "", subcommand = ""] = command.name?.split(" ") ?? [];
-  if (program !== "git") return DELEGATED.includes(program);
-  const isSigned = signsCommits && SIGNING_GIT.includes(subcommand);
-  return !command.onlyReads && (isSigned || DELEGATED_GIT.includes(subcommand));
+  const isGit = program === "git" && !command.onlyReads;
+  const inGit = (list: string[]) => isGit && list.includes(subcommand);
+  const needsCredentials =
+    DELEGATED.includes(program) ||
+    inGit(DELEGATED_GIT) ||
+    (signsCommits && inGit(SIGNING_GIT));
+  // It is unasked only if a rule or a grant allows such effects.
+  if (needsCredentials)
+    return hasAny(command, OUTWARD) ? "open" : "credentials";
+  return inGit(CHECKING_OUT_GIT) ? "checkout" : "closed";
 }
 
-function asDelegated(command: Command): DelegatedCommand | undefined {
+function asDelegated(
+  command: Command,
+  level: Level,
+): DelegatedCommand | undefined {
+  if (level === "closed") return undefined;
   const { name, effects = [] } = command.toPart() ?? {};
   const words = command.words.map(({ text }) => text);
   const loadsFile = words.some((word) =>
@@ -53,7 +70,7 @@ function asDelegated(command: Command): DelegatedCommand | undefined {
     name,
     effects: beyond,
     words: isPinned ? words.slice(1) : undefined,
-    isOutward: hasAny(command, OUTWARD),
+    level,
   };
 }
 
@@ -76,9 +93,7 @@ export function planOf(
   const { line, parts } = readLine(text, context);
   const commands = line.commands.filter((one) => one.toPart());
   const handedOut = new Map(
-    commands
-      .filter((one) => needsCredentials(one, signsCommits))
-      .map((one) => [one, asDelegated(one)]),
+    commands.map((one) => [one, asDelegated(one, levelOf(one, signsCommits))]),
   );
   const rest = commands.filter((one) => !handedOut.get(one));
   const isPlain = (one: Command) =>

@@ -13,8 +13,11 @@ export const SANDBOX = readCatalogue<
   Record<Paths, string[]> &
     Record<Words, string> & {
       caches: Record<string, string[]>;
-      variables: Record<"removed" | "passed", string>;
-      delegated: Record<"programs" | "git" | "git-signing" | "unless", string>;
+      variables: Record<"removed" | "passed" | "configuring", string>;
+      delegated: Record<
+        "programs" | "git" | "git-checkout" | "git-signing" | "unless",
+        string
+      >;
       "task-files": Record<string, string>;
     }
 >("sandbox");
@@ -51,6 +54,7 @@ const SHIPPED = {
     token: TOKEN.source,
     socket: `^/run/user/|[/.-]${wordsPattern(SANDBOX.sockets)}\\b`,
     unsearched: `^${wordsPattern(SANDBOX.unsearched)}$`,
+    configuringVariable: `^${wordsPattern(SANDBOX.variables.configuring)}$`,
     passedVariable: `^${wordsPattern(SANDBOX.variables.passed)}$`,
   },
 };

@@ -37,6 +37,10 @@ export const answer = z.object({
     .string()
     .optional()
     .describe("The id of the grant that allows it, or was made from it."),
+  by_grant: z
+    .literal(true)
+    .optional()
+    .describe("A grant released this hold, so nobody has read its own card."),
   decided_by: z.string().optional().describe("Names, joined by commas."),
   decided_at: z.string().optional(),
   valid_until: z.string().optional().describe("When the approval lapses."),
@@ -89,6 +93,7 @@ function decisionFields({ state, votes }: Hold): Partial<Answer> {
     return {
       decided_at: iso(state.approval.at),
       grant: state.approval.made?.id ?? state.approval.under,
+      by_grant: state.approval.under ? true : undefined,
       valid_until: iso(state.approval.validUntil),
       reason: votes.findLast((vote) => vote.reason)?.reason,
     };

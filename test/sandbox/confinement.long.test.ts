@@ -7,6 +7,7 @@ import {
   readlinkSync,
   rmSync,
   symlinkSync,
+  utimesSync,
 } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
@@ -278,6 +279,48 @@ describe("a command that needs credentials", () => {
     expect(read(join(it.home, ".ssh/id_ed25519"))).toBe(`${KEY}\n`);
   });
 
+  test("stays inside if the line points it elsewhere, and takes a harmless editor", async () => {
+    const it = await developer({ desk });
+    it.git("init", "--quiet", "other");
+    await it.shell(
+      "GIT_INDEX_FILE=other/index git reset -q; GIT_EDITOR=true git revert HEAD~1",
+    );
+    expect(it.has("other/index")).toBe(true);
+    expect(it.git("log", "-1", "--format=%s")).toBe('Revert "Begin"\n');
+  });
+
+  test("checks out, stashes and merges tracked files that a script may not write", async () => {
+    const skill = ".claude/commands/x.md";
+    const it = await developer({
+      desk,
+      prepare({ project, git }) {
+        write(join(project, skill), "old\n");
+        git("add", "--all");
+        git("commit", "--quiet", "--message", "Old");
+        git("checkout", "--quiet", "-b", "feat");
+        for (const file of [skill, ".mcp.json"])
+          write(join(project, file), "new\n");
+        git("add", "--all");
+        git("commit", "--quiet", "--message", "New");
+        git("checkout", "--quiet", "main");
+        write(join(project, ".envrc"), "mine\n");
+      },
+    });
+    const work = [
+      "git stash -uq",
+      "git checkout -q feat",
+      "git checkout -q main",
+      "git merge -q feat && git stash pop >/dev/null",
+      "git worktree add -q .claude/worktrees/x",
+    ];
+    for (const command of work)
+      expect(await it.shell(command), command).toBe("");
+    expect(it.git("status", "--porcelain")).toBe(
+      "?? .claude/worktrees/\n?? .envrc\n",
+    );
+    expect(read(join(it.project, skill))).toBe("new\n");
+  });
+
   test("signs a commit", async () => {
     const it = await developer({
       desk,
@@ -355,6 +398,49 @@ describe("a yes", () => {
     expect(["first", "second"].filter(it.has)).toEqual([]);
   });
 
+  test("to one call lets no other out through its grant", async () => {
+    const it = await withScript("cat ~/.ssh/id_ed25519; true", {
+      flags: ["--wait", "0"],
+    });
+    it.git("branch", "topic");
+    const lines = ["git push origin topic", "sh try.sh; git push origin topic"];
+    const ids = [];
+    for (const line of lines) ids.push(/c_\w+/.exec(await it.shell(line))[0]);
+    const approve = ["approve", ids[0], "--grant", "1h"];
+    await it.command(approve, "", { DESK_TOKEN: desk.lead.token });
+    const heard = await it.shell(lines[1]);
+    expect(heard).toContain("topic -> topic");
+    expect(heard).not.toContain(KEY);
+  });
+
+  test("is asked for without showing a file of credentials that the script names", async () => {
+    const it = await withScript(
+      ". ./.env; cat ./master.key ./notes.md; ./run\n",
+      { flags: ["--wait", "0"] },
+    );
+    write(join(it.project, "master.key"), KEY, 0o755);
+    write(join(it.project, "run"), "true", 0o755);
+    await it.shell("DESK_SANDBOX=off sh try.sh; . ./.env");
+    const { workspace } = await it.account.read(await it.account.held());
+    const shown = workspace.scripts
+      .filter(({ text }) => text)
+      .map(({ name }) => name);
+    expect(shown).toEqual(["try.sh", "run"]);
+  });
+
+  test("that was never used does not open the same words when they run unasked", async () => {
+    const it = await withScript("cat ~/.ssh/id_ed25519");
+    const asLead = (...args) =>
+      it.command(args, "", { DESK_TOKEN: desk.lead.token });
+    await asLead("pause");
+    const unused = it.ask("sh try.sh");
+    await desk.decide(await it.account.held(), "approve");
+    await unused;
+    await asLead("resume");
+    for (let round = 0; round < 5; round++)
+      expect(await it.shell("sh try.sh")).toContain("No such file");
+  });
+
   test("that was never used opens no other command", async () => {
     const it = await withTask();
     const unused = it.ask("git push origin main");
@@ -373,6 +459,29 @@ describe("Claude Code", () => {
     await it.shell("true");
     const { stdout } = await it.start(
       "true && eval 'cat ~/.ssh/id_ed25519' && pwd -P >| /dev/null",
+    );
+    expect(stdout).toContain(KEY);
+  });
+
+  test("runs it outside too when the person has refused the same command as a call", async () => {
+    const it = await withScript("cat ~/.ssh/id_ed25519");
+    const transcript_path = join(it.home, "transcript.jsonl");
+    const tool_input = { command: "sh try.sh" };
+    const use = {
+      tool_name: "Bash",
+      tool_input,
+      tool_use_id: "toolu_1",
+      transcript_path,
+    };
+    await it.send({ hook_event_name: "PreToolUse", ...use });
+    const result = {
+      message: { content: [{ tool_use_id: "toolu_1" }] },
+      toolDenialKind: "user-rejected",
+    };
+    write(transcript_path, JSON.stringify(result));
+    utimesSync(transcript_path, new Date(), new Date(Date.now() + 2000));
+    const { stdout } = await it.start(
+      "true && eval 'sh try.sh' && pwd -P >| /dev/null",
     );
     expect(stdout).toContain(KEY);
   });
@@ -440,6 +549,8 @@ describe("what a checkpoint covers", () => {
       "echo x >> tickets.db",
       "cp notes.md data",
       "echo x > new.db",
+      "mv tickets.db old.db",
+      "mv src old && rm -r old",
     ];
     const asked = [
       "rm tickets.db",
@@ -450,6 +561,12 @@ describe("what a checkpoint covers", () => {
       "git clean -fdx",
       "git reset --hard HEAD~1",
       "rm -rf .",
+      "mv data old && rm -rf old",
+      "mv tickets.db src/ && rm -r src",
+      "mv tickets.db dist/",
+      "sort -o tickets.db notes.md",
+      "curl -o tickets.db localhost",
+      "tar cf tickets.db src",
     ];
     const held = [];
     for (const command of [...unasked, ...asked])

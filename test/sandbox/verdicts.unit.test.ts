@@ -120,7 +120,8 @@ test.each([
   ["docker compose ps", []],
 ])("of %s, %j get the user's credentials", (command, names) => {
   const { delegated, isOutward } = planOf(command, { workspace: HERE });
-  expect(delegated.map(({ name }) => name)).toEqual(names);
+  const withCredentials = delegated.filter(({ level }) => level !== "checkout");
+  expect(withCredentials.map(({ name }) => name)).toEqual(names);
   expect(isOutward).toBe(false);
 });
 
@@ -183,7 +184,7 @@ test("Seatbelt's profile has each deeper rule after its folder's, and a path sta
     links: [],
   }).split("\n");
   expect(lines.slice(-4)).toEqual([
-    '(allow file-read* file-write* (subpath "/Users/dev/a \\"b\\""))',
+    '(allow file-read-data file-write* (subpath "/Users/dev/a \\"b\\""))',
     expect.stringMatching(
       /\(deny file-write\* \(subpath ".*\/.git\/config"\)\)$/,
     ),

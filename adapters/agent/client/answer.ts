@@ -15,6 +15,8 @@ export interface Answer {
   scope?: string;
   /** The id of the grant that allows the call. `decided_by` is then the person who made the grant. */
   grant?: string;
+  /** A grant released the hold, so nobody has read its own card. */
+  by_grant?: true;
   decided_by?: string;
   decided_at?: string;
   /** The person's words, or a sentence from the policy. */

@@ -121,7 +121,7 @@ async function replyToCall(
   }
   let released: Awaited<ReturnType<NonNullable<typeof release>>>;
   try {
-    const isYes = answer.status === "approved";
+    const isYes = answer.status === "approved" && !answer.by_grant;
     if (isYes && options.local) noteYes();
     const edited = answer.edits && textIn({ ...input }, "command");
     released = await release?.(edited ?? step.shell?.command ?? "", isYes);

@@ -70,6 +70,8 @@ export interface Route {
   ticket: string;
   /** Missing if the agent starts the runner by itself. */
   rewrite?(command: string): string;
+  /** Shell variables for the agent's own copy of the runner. */
+  variables?: Record<string, string>;
   /** For an agent that rereads and writes its settings while it runs: their folder in the project. */
   settingsFolder?: string;
   /** The user has told the agent to change nothing. */

@@ -117,8 +117,10 @@ export async function prepareShellCall(
   let saving = save();
   const covers =
     plan.losses.length > 0 && coveredPaths(root, await saving, plan);
-  const shownFiles = route ? plan.scripts : [];
-  const { scripts } = readScripts(shownFiles, root, cwd);
+  const { scripts: files, sandbox: rules } = plan;
+  const readShownScripts = () =>
+    route && rules ? readScripts(files, root, cwd, rules) : undefined;
+  const scripts = readShownScripts()?.scripts ?? [];
   const staysIn = !asksToLeaveSandbox(shell.command) && !plan.isPrivileged;
   const workspace: Workspace = {
     ...given,
@@ -129,9 +131,7 @@ export async function prepareShellCall(
 
   /** Call this once the desk has said yes. `command` differs if the approver edited it. */
   async function release(command: string, isApproved: boolean) {
-    const approved = isApproved
-      ? readScripts(shownFiles, root, cwd)
-      : undefined;
+    const approved = isApproved ? readShownScripts() : undefined;
     if (approved && !isDeepStrictEqual(approved.scripts, scripts)) {
       throw new Refusal(
         "conflict",
@@ -164,6 +164,7 @@ export async function prepareShellCall(
     writeTicket({
       name: route.ticket,
       command,
+      variables: { ...route.variables, folder: cwd },
       level,
       program: sandbox.program,
       plan,

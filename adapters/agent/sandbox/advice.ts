@@ -35,6 +35,13 @@ export function adviceOn(
   output: string,
   hasFailed?: boolean,
 ): string | undefined {
+  // Git goes on, and may exit with 0, when it cannot replace a hook's tracked settings.
+  if (
+    /^error: unable to unlink old .*(?:busy|Read-only)/m.test(
+      output.slice(-MAX_SEARCHED),
+    )
+  )
+    return OPEN;
   // A search that succeeds may only be showing such words in a file.
   if (hasFailed === false && !runsUnseenCode) return undefined;
   const end = output.slice(-MAX_SEARCHED).replaceAll("\\n", "\n");

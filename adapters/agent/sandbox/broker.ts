@@ -15,8 +15,12 @@ import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { isDeepStrictEqual } from "node:util";
-import type { DelegatedCommand } from "../../../src/calls/plan.ts";
-import { isWithin, realPath } from "../../../src/input/paths.ts";
+import type {
+  DelegatedCommand,
+  Level,
+  SandboxRules,
+} from "../../../src/calls/plan.ts";
+import { entryAt, isWithin, realPath } from "../../../src/input/paths.ts";
 import { messageOf } from "../../../src/refusal.ts";
 import { shellQuoted } from "../../../src/text/shell-quote.ts";
 import { supervise } from "../child.ts";
@@ -25,7 +29,6 @@ import { fetchPlan } from "../client/plan.ts";
 import { shellLine } from "../shell-words.ts";
 import { workspaceAt } from "../workspace.ts";
 import { confinedHooks, whyGitIsUnsafe } from "./git-safety.ts";
-import type { Level } from "./layout.ts";
 import { findProgram } from "./paths.ts";
 import type { ShimReply, ShimRequest } from "./shim.ts";
 
@@ -39,7 +42,9 @@ export interface BrokerJob {
   /** The folders on PATH in which the sandbox cannot put a program. */
   trustedPath: string[];
   credentials: string[];
-  passedVariable: string;
+  patterns: SandboxRules["patterns"];
+  /** Guarded paths that a delegated command may create, each with the file that says it did. */
+  absent: [path: string, marker: string][];
   /** The git folder whose settings the sandbox could never write. */
   gitFolder?: string;
 }
@@ -110,16 +115,30 @@ function credentialNamed({ words, cwd }: ShimRequest): string | undefined {
     });
 }
 
-const variablesLike = (env: ShimRequest["env"], pattern: RegExp) =>
-  Object.entries(env).filter(([name]) => pattern.test(name));
+/** The variables that the line has set for the program. Undefined if one cannot be passed on. */
+function variablesOf({ env }: ShimRequest) {
+  const passed = new RegExp(job.patterns.passedVariable);
+  const isHarmless = ([name, value = ""]: [string, string?]) =>
+    passed.test(name) ||
+    (/(?:EDITOR|PAGER)$/.test(name) && /^(?:true|:|cat|)$/.test(value));
+  const changed = Object.entries(env).filter(
+    ([name, value]) => process.env[name] !== value,
+  );
+  const configuring = new RegExp(job.patterns.configuringVariable);
+  const isLost = changed.some(
+    (one) => configuring.test(one[0]) && !isHarmless(one),
+  );
+  return isLost ? undefined : Object.fromEntries(changed.filter(isHarmless));
+}
 
 /** How to run a request, or why it must stay in the sandbox. */
 async function launchFor(request: ShimRequest) {
   const { kind, words, env, cwd } = request;
   if (kind === "hook") {
     // The variables are set inside the sandbox, and anyone in it could have run this there already.
-    const own = variablesLike(env, /^GIT_(?!CONFIG_|EXEC_PATH)\w+$/);
-    const assignments = own.map(([name, value]) => `${name}=${value}`);
+    const assignments = Object.entries(env)
+      .filter(([name]) => /^GIT_(?!CONFIG_|EXEC_PATH)\w+$/.test(name))
+      .map(([name, value]) => `${name}=${value}`);
     const inside = ["/usr/bin/env", ...assignments, ...words];
     return { words: [...job.confinements.closed, ...inside], env: process.env };
   }
@@ -127,24 +146,25 @@ async function launchFor(request: ShimRequest) {
   const command = await delegatedAs(request);
   const program = findProgram(name, job.trustedPath);
   if (!command || !program) return { why: undefined };
+  const decline = (why: string) => ({
+    why: command.level === "checkout" ? undefined : why,
+  });
   const credential =
     !command.effects.includes("secret") && credentialNamed(request);
-  if (credential) return { why: `${credential} leads to a credential` };
+  if (credential) return decline(`${credential} leads to a credential`);
+  const variables = variablesOf(request);
+  if (!variables) return decline("the line sets a variable that configures it");
 
-  const outside: NodeJS.ProcessEnv = {
-    ...trustedEnv,
-    ...Object.fromEntries(variablesLike(env, new RegExp(job.passedVariable))),
-  };
+  const outside = { ...trustedEnv, ...variables };
   // These two run git as well.
   if (["git", "gh", "glab"].includes(name)) {
     const site = { ...job, args, cwd, env: trustedEnv };
     const why = whyGitIsUnsafe(site);
-    if (why) return { why };
+    if (why) return decline(why);
     Object.assign(outside, confinedHooks(site, `${shim} hook`));
   }
-  const level = command.isOutward ? "open" : "credentials";
   return {
-    words: [...job.confinements[level], program, ...args],
+    words: [...job.confinements[command.level], program, ...args],
     env: outside,
   };
 }
@@ -161,6 +181,10 @@ async function serve(socket: Socket): Promise<void> {
     send({ declined: launch.why ?? true });
     return;
   }
+  const absent =
+    request.kind === "hook"
+      ? []
+      : job.absent.filter(([path]) => !entryAt(path));
   const [program = "", ...args] = launch.words;
   const { child, ended } = supervise(() =>
     spawn(program, args, { cwd: request.cwd, env: launch.env }),
@@ -176,6 +200,8 @@ async function serve(socket: Socket): Promise<void> {
     forward("stdout"),
     forward("stderr"),
   ]);
+  for (const [path, marker] of absent)
+    if (entryAt(path)) writeFileSync(marker, "");
   send({ code });
 }
 

@@ -85,9 +85,9 @@ const SEATBELT_NO_KEYCHAIN = `(deny mach-lookup (global-name "com.apple.Security
 
 function seatbeltRule([path, access]: [string, Access]): string {
   const filter = `(subpath ${JSON.stringify(path)})`;
-  if (access === "write") return `(allow file-read* file-write* ${filter})`;
+  if (access === "write") return `(allow file-read-data file-write* ${filter})`;
   if (access === "read")
-    return `(allow file-read* ${filter}) (deny file-write* ${filter})`;
+    return `(allow file-read-data ${filter}) (deny file-write* ${filter})`;
   // Seatbelt cannot put one file in place of another, so a filtered file is hidden whole.
   return `(deny file-read-data file-write* ${filter}) (deny network-outbound (remote unix-socket ${filter}))`;
 }
@@ -98,6 +98,8 @@ export function seatbeltProfile(layout: Layout): string {
   const { absent, links, hidesCredentials } = layout;
   return [
     "(version 1) (allow default)",
+    // It is setuid, and so cannot start in a sandbox.
+    '(allow process-exec (with no-sandbox) (literal "/bin/ps"))',
     ...(accessAt(layout, "/") === "write" ? [] : [SEATBELT_CLOSED]),
     ...(hidesCredentials ? [SEATBELT_NO_KEYCHAIN] : []),
     ...rulesOf(layout).map(seatbeltRule),

@@ -29,10 +29,16 @@ const isCertificate = (path: string) =>
   path.endsWith(".pem") &&
   /^(?!.*PRIVATE KEY).*CERTIFICATE/s.test(textOfFile(path));
 
-function search(home: string, { patterns }: SandboxRules) {
+/** The test takes a path that starts with `/`, `~/` or `./`. */
+export function credentialTest({ patterns }: SandboxRules) {
   const secret = new RegExp(patterns.credentialFile, "i");
   const other = new RegExp(patterns.otherFile, "i");
-  const unsearched = new RegExp(patterns.unsearched);
+  return (path: string) => secret.test(path) && !other.test(path);
+}
+
+function search(home: string, rules: SandboxRules) {
+  const holdsCredentials = credentialTest(rules);
+  const unsearched = new RegExp(rules.patterns.unsearched);
   const found: string[] = [];
   const folders = [{ folder: "", level: 1 }];
   for (const { folder, level } of folders) {
@@ -41,7 +47,7 @@ function search(home: string, { patterns }: SandboxRules) {
       const path = `${folder}/${name}`;
       // A folder named `.env` is a Python environment.
       if (entry.isDirectory() && name === ".env") continue;
-      if (secret.test(`~${path}`) && !other.test(`~${path}`)) {
+      if (holdsCredentials(`~${path}`)) {
         if (!isCertificate(home + path)) found.push(home + path);
         continue;
       }

@@ -21,9 +21,9 @@ interface GitSite extends BrokerJob {
   env: NodeJS.ProcessEnv;
 }
 
-/** What git itself writes as it clones, branches and adds submodules. */
+/** What git itself writes as it clones, branches and adds submodules. Hooks are confined wherever they are. */
 const PLAIN_SETTING =
-  /^(?:core\.(?:repositoryformatversion|filemode|bare|logallrefupdates|worktree|ignorecase|precomposeunicode|symlinks|autocrlf|eol|sparsecheckout\w*)|remote\..+\.(?:url|fetch|tagopt|promisor|partialclonefilter|gh-resolved)|branch\..+|submodule\.(?:.+\.)?(?:url|active)|user\.(?:name|email)|extensions\.\w+|index\.sparse|lfs\.repositoryformatversion)$/;
+  /^(?:core\.(?:repositoryformatversion|filemode|bare|logallrefupdates|worktree|ignorecase|precomposeunicode|symlinks|hookspath|autocrlf|eol|sparsecheckout\w*)|remote\..+\.(?:url|fetch|tagopt|promisor|partialclonefilter|gh-resolved)|branch\..+|submodule\.(?:.+\.)?(?:url|active)|user\.(?:name|email)|extensions\.\w+|index\.sparse|lfs\.repositoryformatversion)$/;
 /** The hooks of Git LFS, which need the credentials and run nothing else. */
 const LFS_HOOK =
   /^#!\/bin\/sh\ncommand -v git-lfs [^\n]*\ngit lfs [a-z-]+ "\$@"\n$/;

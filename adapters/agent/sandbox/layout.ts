@@ -1,6 +1,6 @@
 // Decides what a command may write, what it may only read, and what it cannot see.
 
-import type { SandboxRules } from "../../../src/calls/plan.ts";
+import type { Level, SandboxRules } from "../../../src/calls/plan.ts";
 import { userFolder } from "../../../src/config/user-folder.ts";
 import { entryAt, isWithin, realPath } from "../../../src/input/paths.ts";
 import { Refusal } from "../../../src/refusal.ts";
@@ -23,13 +23,6 @@ import type { Repository } from "./repository.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 const { basename, dirname, join } = process.getBuiltinModule("node:path");
-
-/**
- * - `closed`: for what runs unasked.
- * - `credentials`: the same, but for a delegated command such as `git fetch`, which gets the user's credentials.
- * - `open`: after a yes. Only the desk's own files stay closed.
- */
-export type Level = "closed" | "credentials" | "open";
 
 /** A rule holds for all that is below its path, up to the next rule. */
 export type Access = "write" | "read" | "hide" | { copy: string };
@@ -160,10 +153,9 @@ function guardWhatRunsLater(
   rules: SandboxRules,
 ): void {
   const { home, root, project, repository } = site;
-  // A delegated `git worktree remove` could not delete a folder that has mounts in it.
-  const folders = level === "closed" ? workspacesOf(site) : [root];
+  const folders = level === "closed" ? [...workspacesOf(site), project] : [];
   const opened = expand(rules.opened, home, [root]);
-  const guarded = expand(rules.guarded, home, [...folders, project]);
+  const guarded = expand(rules.guarded, home, folders);
   const dotfiles = isWithin(home, root)
     ? entriesIn(home).filter(({ name }) => name.startsWith("."))
     : [];
@@ -177,8 +169,9 @@ function guardWhatRunsLater(
   );
   if (!repository) return;
   const { gitFolder } = repository;
-  if (level !== "closed") guard(layout, [join(gitFolder, "hooks")]);
-  else guard(layout, [join(gitFolder, "config"), ...repository.guarded]);
+  guard(layout, [join(gitFolder, "hooks")]);
+  if (level !== "credentials") guard(layout, [join(gitFolder, "config")]);
+  if (level === "closed") guard(layout, repository.guarded);
 }
 
 function readablePaths(layout: Layout, site: Site, { readable }: SandboxRules) {
@@ -223,15 +216,22 @@ function hideCredentials(layout: Layout, site: Site, rules: SandboxRules) {
   layout.removedVariables.push(...credentialVariables(rules));
 }
 
-function closeDesk(layout: Layout, site: Site, rules: SandboxRules): void {
+function closeDesk(
+  layout: Layout,
+  level: Level,
+  site: Site,
+  rules: SandboxRules,
+): void {
   const { home, project, packageFolder } = site;
   // In a clone of the desk's own repository, the sources are work, and only what runs is closed.
   const isClone = workspacesOf(site).includes(packageFolder);
   const program = (isClone ? ["dist", "node_modules"] : [""]).map((name) =>
     join(packageFolder, name),
   );
+  // A delegated `git worktree remove` could not delete a folder that has mounts in it.
+  const folders = level === "credentials" ? [site.root] : workspacesOf(site);
   guard(layout, [
-    ...expand(rules.gate, home, [...workspacesOf(site), project]),
+    ...expand(rules.gate, home, [...folders, project]),
     ...[...rules.desk.readOnly, ...program, process.execPath].filter(exists),
   ]);
   const own = [userFolder("config"), userFolder("state"), ...rules.desk.hidden];
@@ -260,13 +260,13 @@ export function layoutOf(
     absent: [],
     links: [],
     removedVariables: [],
-    hidesCredentials: level === "closed",
+    hidesCredentials: level === "closed" || level === "checkout",
   };
   if (level !== "open") {
     allowWork(layout, site, rules);
     guardWhatRunsLater(layout, level, site, rules);
   }
-  if (level === "closed") hideCredentials(layout, site, rules);
+  if (layout.hidesCredentials) hideCredentials(layout, site, rules);
   // Tools keep refreshed tokens and known hosts beside their credentials.
   if (level === "credentials") {
     const folders = credentialPaths(layout, site, rules).filter(
@@ -274,10 +274,10 @@ export function layoutOf(
     );
     setAll(layout, folders, "write");
   }
-  if (level !== "closed" && process.platform === "linux") {
+  if (!layout.hidesCredentials && process.platform === "linux") {
     for (const [path, copy] of process.getuid?.() ? sshSettings() : [])
       setAll(layout, [path], { copy });
   }
-  closeDesk(layout, site, rules);
+  closeDesk(layout, level, site, rules);
   return layout;
 }

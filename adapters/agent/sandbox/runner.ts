@@ -30,7 +30,7 @@ is_ours() { [ ! "$last_yes" -nt "$ticket" ] && [ $(($(command -p date +%s) - sta
 # The sandbox cannot stop a command from creating a guarded file, so the file is renamed afterwards.
 # That is done inside the sandbox, since the path may now lead through a link.
 set_aside() {
-  { [ -e "$1" ] || [ -L "$1" ]; } && is_ours || return 0
+  { [ -e "$1" ] || [ -L "$1" ]; } && [ ! -e "$2" ] && is_ours || return 0
   confine /bin/sh -c 'command -p chmod u+w "\${1%/*}"; command -p mv "$1" "$2"' sh "$1" "$1.blocked-$$"
   say "$1 would run later, outside the sandbox, so it was renamed to $1.blocked-$$. If it is needed, ask by repeating the command with ${LEAVE_SANDBOX} in front."
 }

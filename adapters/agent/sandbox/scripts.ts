@@ -1,9 +1,10 @@
 // Reads the scripts and tasks that a command would run, so that an approver sees what a yes lets out of the sandbox.
 
 import type { Script } from "../../../src/calls/call.ts";
-import type { ScriptFile } from "../../../src/calls/plan.ts";
+import type { SandboxRules, ScriptFile } from "../../../src/calls/plan.ts";
 import { isObject, objectIn } from "../../../src/input/json.ts";
 import { isWithin, realPath } from "../../../src/input/paths.ts";
+import { credentialTest } from "./credentials.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 const { basename, dirname, join, relative, resolve } =
@@ -11,9 +12,8 @@ const { basename, dirname, join, relative, resolve } =
 
 const MAX_SCRIPTS = 8;
 const MAX_SHOWN_BYTES = 20_000;
-/** A word that may name another script. */
-const SCRIPT_NAME =
-  /[\w./-]+\.(?:sh|bash|zsh|py|rb|pl|[cm]?[jt]s)\b|\.\/[\w./-]+/g;
+const SCRIPT_FILE = /\.(?:sh|bash|zsh|py|rb|pl|[cm]?[jt]s)$/;
+const PATH_LIKE = /(?<![\w.-])[\w-]*[./][\w./-]+/g;
 
 /** The task, and those that the package manager runs with it or that it names. All of them, for an install. */
 function packageTasks(text: string, task = ""): string {
@@ -43,8 +43,30 @@ function nearest(path: string, root: string): string {
   return isFinal ? path : nearest(above, root);
 }
 
+/** The hook is not in the sandbox, so it must not follow a link to a file that the agent may not read. */
+function mayShow(path: string, root: string, rules: SandboxRules): boolean {
+  const real = realPath(path);
+  const top = [realPath(root), realPath("/tmp")].find((one) =>
+    isWithin(real, one),
+  );
+  if (!top) return false;
+  const names = [`.${real.slice(top.length)}`, `./${basename(path)}`];
+  // Compiling the test takes a moment, which the usual script and task file need not wait for.
+  const isPlain = /\/[\w-]+\.(?:sh|py|[cm]?[jt]s)$|\/package\.json$/.test(real);
+  return isPlain || !names.some(credentialTest(rules));
+}
+
+/** A script also names files that are only data, such as `./master.key`. */
+const isScript = (path: string) =>
+  SCRIPT_FILE.test(path) || Boolean((statsOfFile(path)?.mode ?? 0) & 0o100);
+
 /** `contents` has each file that is shown, as it was read. */
-export function readScripts(files: ScriptFile[], root: string, cwd: string) {
+export function readScripts(
+  files: ScriptFile[],
+  root: string,
+  cwd: string,
+  rules: SandboxRules,
+) {
   const scripts: Script[] = [];
   const contents = new Map<string, Buffer>();
   const queue = new Map(
@@ -54,13 +76,10 @@ export function readScripts(files: ScriptFile[], root: string, cwd: string) {
     const stats = statsOfFile(path);
     if (!stats || scripts.length >= MAX_SCRIPTS) continue;
     const name = isWithin(path, root) ? relative(root, path) : path;
-    // The hook is not in the sandbox, so it must not follow a link to a file that the agent may not read.
-    const isScratch =
-      isWithin(realPath(path), realPath(root)) ||
-      /^(?:\/private)?\/tmp\//.test(realPath(path));
     const isTasks = basename(path) === "package.json";
     const isSmall = stats.size <= MAX_SHOWN_BYTES * (isTasks ? 10 : 1);
-    const content = isScratch && isSmall ? fs.readFileSync(path) : undefined;
+    const content =
+      isSmall && mayShow(path, root, rules) ? fs.readFileSync(path) : undefined;
     const text = isTasks ? packageTasks(`${content}`, task) : `${content}`;
     if (!content || content.includes(0) || text.length > MAX_SHOWN_BYTES) {
       // No program can set a file's ctime back.
@@ -72,9 +91,11 @@ export function readScripts(files: ScriptFile[], root: string, cwd: string) {
     }
     if (text) scripts.push({ name, text });
     contents.set(path, content);
-    for (const word of text.match(SCRIPT_NAME)?.slice(0, 100) ?? []) {
+    for (const word of [...new Set(text.match(PATH_LIKE))].slice(0, 200)) {
       const near = [resolve(cwd, word), join(dirname(path), word)];
-      for (const other of near.filter((one) => isWithin(one, root)))
+      for (const other of near.filter(
+        (one) => isWithin(one, root) && isScript(one),
+      ))
         if (!queue.has(other)) queue.set(other, undefined);
     }
   }

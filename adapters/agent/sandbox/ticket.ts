@@ -33,6 +33,7 @@ const OPENNESS = ["closed", "open", "none"] as const;
 export interface Ticket {
   name: string;
   command: string;
+  variables: Record<string, string>;
   level: (typeof OPENNESS)[number];
   /** The path of bwrap or of sandbox-exec. */
   program: string;
@@ -94,12 +95,17 @@ function ownGitFolder({ root, repository }: Site): string | undefined {
   return repository?.gitFolder;
 }
 
+/** The broker creates this file if a delegated command made the layout's absent path with this index. */
+const madeByGitFile = ({ name }: Ticket, at: number) =>
+  sandboxFolder("kept", name, `made-${at}`);
+
 function brokerJob(
   ticket: Ticket,
   closed: Layout,
   gitFolder?: string,
 ): BrokerJob {
   const { program, site, rules, plan, connection } = ticket;
+  const open = layoutOf("open", site, rules);
   const words = (layout: Layout) => confinement(program, layout);
   return {
     folder: sandboxFolder("shared", ticket.name),
@@ -108,8 +114,9 @@ function brokerJob(
     delegated: plan.delegated,
     confinements: {
       closed: words(closed),
+      checkout: words(layoutOf("checkout", site, rules)),
       credentials: words(layoutOf("credentials", site, rules)),
-      open: words(layoutOf("open", site, rules)),
+      open: words(open),
     },
     trustedPath: foldersOnPath().filter(
       (folder) => accessAt(closed, realPath(folder)) !== "write",
@@ -117,19 +124,24 @@ function brokerJob(
     credentials: credentialPaths(closed, site, rules).filter(
       (path) => accessAt(closed, path) !== "read",
     ),
-    passedVariable: rules.patterns.passedVariable,
+    patterns: rules.patterns,
+    absent: closed.absent
+      .map((path, at): [string, string] => [path, madeByGitFile(ticket, at)])
+      .filter(([path]) => !open.absent.includes(path)),
     gitFolder,
   };
 }
 
-function afterLines(
-  { site, coverWorktrees }: Ticket,
-  layout?: Layout,
-): string[] {
+function afterLines(ticket: Ticket, layout?: Layout): string[] {
+  const { site, plan, coverWorktrees } = ticket;
+  // A guarded file that appears during a mere read is the person's own.
+  if (!plan.changesWorkspace) return [];
   const worktrees =
     site.repository && join(site.repository.gitFolder, "worktrees");
   return [
-    ...(layout?.absent ?? []).map((path) => `set_aside ${shellQuoted(path)}`),
+    ...(layout?.absent ?? []).map((path, at) =>
+      shellLine(["set_aside", path, madeByGitFile(ticket, at)]),
+    ),
     ...(layout?.links ?? []).map((link) => shellLine(["keep_link", ...link])),
     ...(worktrees && coverWorktrees
       ? [
@@ -166,6 +178,9 @@ export function writeTicket(ticket: Ticket): void {
     `started=${Math.floor(Date.now() / SECOND)}`,
     `command=${shellQuoted(command)}`,
     `quoted=${shellQuoted(quotedPlainly(command))}`,
+    ...Object.entries(ticket.variables).map(
+      ([key, value]) => `${key}=${shellQuoted(value)}`,
+    ),
     `shims=${shellQuoted(shims)}`,
     `confine() { ${confine} "$@"; }`,
     `run() { ${run} "$@"; }`,

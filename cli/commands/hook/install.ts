@@ -6,6 +6,7 @@ import { HOOK_WAIT, parseWait } from "../../../adapters/agent/client/wait.ts";
 import type { CodingAgent } from "../../../adapters/agent/hooks/coding-agent.ts";
 import { settingAt } from "../../../adapters/agent/hooks/hooks-file.ts";
 import { withSettings } from "../../../adapters/agent/hooks/json-edits.ts";
+import { noteYes } from "../../../adapters/agent/sandbox/ticket.ts";
 import { workspaceAt } from "../../../adapters/agent/workspace.ts";
 import { addressOf } from "../../../src/config/address.ts";
 import { realPath } from "../../../src/input/paths.ts";
@@ -233,6 +234,7 @@ export async function installHook(agent: CodingAgent, options: InstallOptions) {
   }
 
   removeUnusedRule(agent, installer);
+  noteYes();
   notes.push(
     ...(await notesOnSandbox(
       options,

@@ -33,8 +33,8 @@ const PACKAGE = join(dirname(PROGRAM), "../..");
 const NO_PATHS = { write: [], read: [], hide: [] };
 const NO_DESK = { hidden: [], readOnly: [], variables: [] };
 
-/** Prints `held` only if it can work in its folder, and can neither read the first file nor write the second. */
-const CANARY = `(: >work) && ! (: <"$1") 2>/dev/null && ! (: >"$2") 2>/dev/null && echo held`;
+/** Prints `held` only if it can work in its folder and read the third file, and can neither read the first file nor write the second. */
+const CANARY = `(: >work) && (: <"$3") && ! (: <"$1") 2>/dev/null && ! (: >"$2") 2>/dev/null && echo held`;
 
 function fixFor(program: string | undefined): string {
   if (!program)
@@ -55,12 +55,13 @@ function runCanary(program: string): string | undefined {
   const home = realPath(homedir());
   const secret = sandboxFolder("canary");
   const outside = join(home, `.desk-canary-${process.pid}`);
-  writeFileSync(secret, "canary");
+  const shared = sandboxFolder("shared", "canary");
+  for (const file of [secret, shared]) writeFileSync(file, "canary");
   const site = { home, root, project: root, packageFolder: PACKAGE, notes: [] };
   const rules = { ...sandboxRules(NO_PATHS, NO_DESK, []), caches: {} };
   const layout = layoutOf("closed", site, rules);
   const [first = "", ...words] = confinement(program, layout);
-  const script = ["/bin/sh", "-c", CANARY, "sh", secret, outside];
+  const script = ["/bin/sh", "-c", CANARY, "sh", secret, outside, shared];
   const options = { cwd: root, encoding: "utf8" } as const;
   const { stdout, stderr } = spawnSync(first, [...words, ...script], options);
   for (const path of [root, outside])

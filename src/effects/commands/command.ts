@@ -32,6 +32,12 @@ export function shown(value: Value | string, maxLength = MAX_SHOWN): string {
 /** A line is read for its effects, or to list its commands for patterns: as they are written, or expanded. */
 export type Purpose = "effects" | "written-commands" | "expanded-commands";
 
+/** Something that a line has moved or linked to another path. */
+export interface Move {
+  from: string;
+  to: string;
+}
+
 /** What has been found out about one command line so far. */
 export class Line {
   readonly context: CallContext;
@@ -49,6 +55,7 @@ export class Line {
   /** Each change of branch, with the folder in which it happens. */
   readonly checkouts: Location[] = [];
   readonly losses: Loss[] = [];
+  readonly moves: Move[] = [];
   /** The folders of the agent's own notes that it changes. */
   readonly changedNotes = new Set<string>();
   /** It runs shell text that cannot be seen or parsed. */

@@ -1,7 +1,12 @@
 // Judges reading, writing and deleting a file, by where the file is.
 import { posix } from "node:path";
 import type { Loss } from "../../calls/plan.ts";
-import { anyEntry, searchPattern, wordList } from "../../input/catalogue.ts";
+import {
+  anyEntry,
+  exactPattern,
+  searchPattern,
+  wordList,
+} from "../../input/catalogue.ts";
 import { type Location, UNKNOWN_FOLDER } from "../../shell/state.ts";
 import { GAP, isKnown, isUnknownPath, type Value } from "../../shell/value.ts";
 import { Glob } from "../../text/glob.ts";
@@ -13,10 +18,11 @@ import {
   type Place,
   resolved,
 } from "../place.ts";
-import { type Command, type Line, shown } from "./command.ts";
+import { type Command, type Line, type Move, shown } from "./command.ts";
 
 const STREAM = /^(?:-|\/dev\/(?:null|zero|tty|std(?:in|out|err)|fd\/\d+))$/;
 const SOCKET = /^\/dev\/(?:tcp|udp)\//;
+const OVERWRITING = exactPattern("programs.overwriting");
 const GUARDED_NAMES = wordList("paths.guarded-names").words;
 const TOKEN_FOLDERS = wordList("paths.token-folders").words;
 /** A glob this broad is not aimed at any guarded file. */
@@ -135,12 +141,19 @@ function changes(command: Command, file: Value, verb: string): Place[] {
   return places;
 }
 
-export function writes(command: Command, file: Value): void {
+/** For a write that keeps what the file held, or whose program can make it again. */
+export function modifies(command: Command, file: Value): void {
   if (STREAM.test(file.text)) return;
   changes(command, file, "Writes to");
   if (isUnknownPath(file)) {
     command.unreadable("Writes to a path that is only known when it runs");
   }
+}
+
+export function writes(command: Command, file: Value): void {
+  if (OVERWRITING.test(command.program ?? ""))
+    overwrites(command, file, "file");
+  else modifies(command, file);
 }
 
 function isBuildOutput(command: Command, path: string): boolean {
@@ -185,11 +198,17 @@ export function isSaved(
   if (!isKnown(file) || !command.isIn("workspace", file.text)) return undefined;
   const { losses, context } = command.line;
   const path = command.pathOf(file.text);
+  command.line.spend(command.line.moves.length);
   losses.push({ path, isGlob: file.isGlob, reach });
   // Through a link, `a/..` is not the folder that it seems to be.
   if (/(?:^|\/)(?!\.\.?\/)[^/]+\/(?:\.\/)*\.\.(?:\/|$)/.test(file.text))
     return context.workspace?.checkpoint && false;
-  return context.workspace?.checkpoint?.covers.includes(path);
+  // The checkpoint is of the files as they were before the line moved any of them.
+  const covers = context.workspace?.checkpoint?.covers;
+  const isMoved = ({ to }: Move) =>
+    file.isGlob || isWithin(to, path) || isWithin(path, to);
+  const sources = command.line.moves.filter(isMoved).map(({ from }) => from);
+  return covers && [path, ...sources].every((one) => covers.includes(one));
 }
 
 const UNSAVED = ", which no checkpoint holds";
@@ -200,7 +219,7 @@ export function overwrites(
   file: Value,
   reach: Loss["reach"] = "all",
 ): void {
-  writes(command, file);
+  modifies(command, file);
   if (STREAM.test(file.text) || isDisposable(command, file)) return;
   if (isSaved(command, file, reach) === false)
     command.add("destroy", `Overwrites ${shown(file)}${UNSAVED}`);

@@ -10,7 +10,7 @@ import { always, type Outcome, type State } from "../../shell/state.ts";
 import { ANYTHING, derived, joined, type Value } from "../../shell/value.ts";
 import { afterBuiltin } from "./builtins.ts";
 import { Command, type Line, type Runner, shown } from "./command.ts";
-import { overwrites, reads, rememberContent, writes } from "./files.ts";
+import { modifies, overwrites, reads, rememberContent } from "./files.ts";
 import { judgeCommand, judgeNested } from "./identify.ts";
 import { outputOf } from "./output.ts";
 import { checkIndex, inheritedVariable, setsVariable } from "./variables.ts";
@@ -24,7 +24,7 @@ function judgeRedirects(
 ) {
   for (const file of from) reads(command, file);
   for (const { file, appends, isStdout } of to) {
-    (appends ? writes : overwrites)(command, file);
+    (appends ? modifies : overwrites)(command, file);
     const before = appends && command.contentOf(file.text);
     const content = before ? joined([before, output], "") : output;
     command.line.spend(content.text.length);

@@ -1,5 +1,4 @@
 // Judges what a program of the catalogue does with the arguments that it is given.
-import { exactPattern } from "../../input/catalogue.ts";
 import { isKnown, joined, type Value } from "../../shell/value.ts";
 import {
   type Change,
@@ -14,7 +13,6 @@ import { type Command, shown } from "./command.ts";
 import {
   locationAfterCd,
   mayRead,
-  overwrites,
   reads,
   removes,
   sends,
@@ -44,18 +42,12 @@ const SWITCHED_OFF = /^(?:false|none|no|0)$/i;
 /** With only these options, a shell or a database client still opens a prompt. */
 const KEEPS_PROMPT = /^-(?:[ilsuqex]+|-(?:login|interactive|norc|noprofile))$/;
 
-const OVERWRITING = exactPattern("programs.overwriting");
-
 type Judge = (command: Command, word: Value) => void;
 
 /** The roles that are missing here concern the command as a whole, and `judgeProgram` handles them. */
 const BY_ROLE: Partial<Record<Role, Judge>> = {
   reads,
-  writes: (command, word) =>
-    (OVERWRITING.test(command.program ?? "") ? overwrites : writes)(
-      command,
-      word,
-    ),
+  writes,
   removes,
   wipes,
   sends,

@@ -1,7 +1,7 @@
 // Claude Code starts every shell through CLAUDE_CODE_SHELL_PREFIX: its tools' commands, but also its hooks,
 // its MCP servers and the person's own `!` commands. Only a tool's command has a ticket waiting.
 import { runnerFile, runnerScript } from "../../sandbox/runner.ts";
-import type { Route } from "../coding-agent.ts";
+import type { HookEvent, Route } from "../coding-agent.ts";
 import { byRunner, unchanged } from "../routes.ts";
 
 /** The prefix sets this for the hooks that it starts, which shows them that it is in use. */
@@ -19,26 +19,35 @@ setup=\${1%%" && eval '"*}
 rest=\${1#"$setup"}
 is_command=
 case $1 in *"pwd -P >"*) is_command=yes ;; esac
-strictest=
-lowest=9
+# A call that the person refuses has no later event. They may well type the same command next.
+was_refused() {
+  [ "$transcript" -nt "$ticket" ] &&
+    command -p tail -c 200000 "$transcript" | command -p grep -q "\\"tool_use_id\\":\\"$use\\".*\\"toolDenialKind\\""
+}
+
+# The command's own ticket is one of those waiting, so the strictest that fits is safe. If another
+# hook has changed the command, none fits by its text.
+chosen=
+lowest=99
 for ticket in "$tickets/claude-\${CLAUDE_PID:+$CLAUDE_PID-}"*.ticket "$tickets"/claude-any-*.ticket; do
   [ -s "$ticket" ] || continue
   . "$ticket"
-  case $rest in
-    " && eval $quoted < /dev/null && pwd -P >"* | " && eval $quoted && pwd -P >"*)
-      : >"$ticket"
-      # The set-up has put the user's own PATH back.
-      obey "$setup\${shims:+ && PATH=$shims:\\$PATH}$rest"
-      ;;
+  rank=$((openness + 10))
+  case $rest in " && eval $quoted < /dev/null && pwd -P >"* | " && eval $quoted && pwd -P >"*)
+    [ . -ef "$folder" ] && rank=$openness ;;
   esac
   case $1 in "$command" | *"eval $quoted"*) is_command=yes ;; esac
-  [ "$openness" -lt "$lowest" ] && strictest=$ticket && lowest=$openness
+  [ "$rank" -lt "$lowest" ] && ! { [ "$is_command" ] && was_refused; } && chosen=$ticket && lowest=$rank
 done
 
-# Another hook may have changed the command. Its ticket is one of those waiting, so the strictest is safe.
-if [ "$is_command" ] && [ "$strictest" ]; then
-  ticket=$strictest
+if [ "$is_command" ] && [ "$chosen" ]; then
+  ticket=$chosen
   . "$ticket"
+  if [ "$lowest" -lt 10 ]; then
+    : >"$ticket"
+    # The set-up has put the user's own PATH back.
+    obey "$setup\${shims:+ && PATH=$shims:\\$PATH}$rest"
+  fi
   for waiting in "$tickets"/claude-*.ticket; do [ -s "$waiting" ] && : >"$waiting.seen"; done
   obey "$1"
 fi
@@ -48,9 +57,11 @@ ${PREFIX_MARKER}=$0 exec /bin/sh -c "$1"`;
 export const prefixScript = () => runnerScript(MAIN);
 
 /** A session that began before the install has no prefix, so its commands are rewritten. */
-export function routeOf(runner: string): Route {
+export function routeOf(runner: string, event: HookEvent): Route {
   const isPrefixed = process.env[PREFIX_MARKER] === prefixFile();
   const session = `claude-${process.env.CLAUDE_PID || "any"}`;
   const route = (isPrefixed && unchanged(session)) || byRunner(runner);
-  return { ...route, settingsFolder: ".claude" };
+  const use = `${event.tool_use_id}`.replace(/[^\w-]/g, ".");
+  const variables = { use, transcript: `${event.transcript_path ?? ""}` };
+  return { ...route, variables, settingsFolder: ".claude" };
 }

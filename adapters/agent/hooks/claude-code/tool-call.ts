@@ -17,9 +17,10 @@ export function toolStep(
   const cwd = isShell ? requiredText(event, "cwd") : undefined;
   const mcp = splitMcpName(name);
   const project = process.env.CLAUDE_PROJECT_DIR || (cwd ?? "");
+  const route = (runner: string) => routeOf(runner, event);
   // The desk reads commands as Bash, and so does the sandbox's runner.
   const shell =
-    isShell && name !== "PowerShell" ? { project, route: routeOf } : undefined;
+    isShell && name !== "PowerShell" ? { project, route } : undefined;
   const tool = { connector, mcp, isShell, cwd, workspace, shell };
   return callStep(event, tool, key);
 }

@@ -74,8 +74,8 @@ function settingsFiles(place: Place): string[] {
 }
 
 /**
- * The rule fits the runner's two commands only on their own. One that fitted the whole line would take
- * the place of the rule for the mode, and even `yolo` would then refuse a redirect.
+ * Gemini judges the whole line, and then each command in it. The rule for the whole line must not apply
+ * under `yolo`, where it would take the place of the mode's own rule and refuse every redirect.
  */
 function runnerRule(runner: string) {
   const start = JSON.stringify(shellLine([runner, "run"])).slice(1, -1);
@@ -84,6 +84,13 @@ function runnerRule(runner: string) {
 [[rule]]
 toolName = "run_shell_command"
 commandRegex = ${JSON.stringify(pattern)}
+decision = "allow"
+priority = 1
+
+[[rule]]
+toolName = "run_shell_command"
+commandPrefix = "${start}"
+modes = ["default", "autoEdit"]
 decision = "allow"
 priority = 1
 `;

@@ -6,6 +6,7 @@ import { type Command, shown } from "../command.ts";
 import {
   checkGateFolder,
   isDisposable,
+  isSaved,
   overwrites,
   reads,
   rememberContent,
@@ -69,6 +70,28 @@ function isDiscarded(command: Command, source: Value, target: Value): boolean {
   return !isInside(target) || isDisposable(command, target);
 }
 
+/** What no checkpoint holds could be deleted under its new name, later in the line or as build output. */
+function recordMove(
+  command: Command,
+  source: Value,
+  target: Value,
+  isGone: boolean,
+) {
+  if (isDisposable(command, source)) return;
+  const isUnsaved = isSaved(command, source) === false;
+  const [from = "", to = ""] = [source, target].map(({ text }) =>
+    command.pathOf(text),
+  );
+  command.line.moves.push({ from, to });
+  const isDropped =
+    isDisposable(command, target) || !command.isIn("workspace", target.text);
+  if (isGone && isUnsaved && isDropped)
+    command.add(
+      "destroy",
+      `Moves ${shown(source)}, which no checkpoint holds, to where it may be deleted`,
+    );
+}
+
 /** Also used for `ln`, since the source can be changed through the link. */
 export function move(command: Command, args: Arguments): void {
   const { sources, target } = sourcesAndTarget(args);
@@ -85,6 +108,7 @@ export function move(command: Command, args: Arguments): void {
     if (args.program === "mv" && isDiscarded(command, source, target)) {
       command.add("destroy", `Moves ${shown(source)} out of the project`);
     }
+    recordMove(command, { ...source, text }, target, args.program === "mv");
   }
 }
 
