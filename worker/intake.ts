@@ -8,7 +8,11 @@ import {
   Worker,
 } from "bullmq";
 import { INTAKE_QUEUE } from "../src/calls/queue-names.ts";
-import { callJob, withoutRuntimeFields } from "../src/calls/request.ts";
+import {
+  callJob,
+  outcomeJob,
+  withoutRuntimeFields,
+} from "../src/calls/request.ts";
 import { readFields } from "../src/input/fields.ts";
 import { MAX_CALL_BYTES, parseStrictJson } from "../src/input/strict-json.ts";
 import type { Context } from "../src/operations/context.ts";
@@ -17,6 +21,7 @@ import {
   reportFailure,
 } from "../src/operations/findings/failures.ts";
 import { clearFault, raiseFault } from "../src/operations/findings/faults.ts";
+import { takeOutcomeJob } from "../src/operations/holds/close.ts";
 import { takeJob } from "../src/operations/holds/request.ts";
 import { Refusal } from "../src/refusal.ts";
 import { shorten } from "../src/text/shorten.ts";
@@ -34,8 +39,11 @@ class TextWorker extends Worker<string> {
 }
 
 function readJob({ name, data }: Job<string>) {
-  if (name !== "pending_approval") {
-    throw new Refusal("invalid", "The job's name must be pending_approval.");
+  if (name !== "pending_approval" && name !== "outcome") {
+    throw new Refusal(
+      "invalid",
+      "The job's name must be pending_approval or outcome.",
+    );
   }
   if (Buffer.byteLength(data) > MAX_CALL_BYTES) {
     throw new Refusal(
@@ -43,8 +51,15 @@ function readJob({ name, data }: Job<string>) {
       "The job's data is over the limit of 1 MiB.",
     );
   }
-  const fields = withoutRuntimeFields(parseStrictJson(data));
-  return readFields(callJob, fields, "The job's data");
+  const fields = parseStrictJson(data);
+  return name === "outcome"
+    ? readFields(outcomeJob, fields, "The job's data")
+    : readFields(callJob, withoutRuntimeFields(fields), "The job's data");
+}
+
+/** The runtime may have reported over HTTP first, and nobody need hear of that. */
+function ignoreConflict(error: unknown): void {
+  if (!(error instanceof Refusal) || error.code !== "conflict") throw error;
 }
 
 /** Names a job, even a malformed one. A corrected job gets the same name, and so clears the first one's fault. */
@@ -65,9 +80,10 @@ async function take(context: Context, job: Job<string>): Promise<void> {
   const key = `job:${name}`;
   const stuck = `stuck-job:${name}`;
   try {
-    const call = readJob(job);
-    const { isNew } = await takeJob(context, call);
-    if (isNew) await clearFault(context, key);
+    const data = readJob(job);
+    if ("ok" in data) await takeOutcomeJob(context, data).catch(ignoreConflict);
+    else if ((await takeJob(context, data)).isNew)
+      await clearFault(context, key);
     await clearFailure(context, stuck);
   } catch (error) {
     if (!(error instanceof Refusal) || error.code === "unavailable") {
@@ -80,10 +96,14 @@ async function take(context: Context, job: Job<string>): Promise<void> {
     await clearFailure(context, stuck);
     // The agent is at its max_open, which has its own desk item. The job is tried again later.
     if (error.code === "too_many") throw error;
+    const lost =
+      job.name === "outcome"
+        ? "was not recorded"
+        : "was not held and will get no decision";
     await raiseFault(context, {
       key,
       title: `A malformed job was refused: ${error.message}`,
-      detail: `The job ${name} on ${INTAKE_QUEUE} was not held and will get no decision. ${error.message}`,
+      detail: `The job ${name} on ${INTAKE_QUEUE} ${lost}. ${error.message}`,
     });
     throw new UnrecoverableError(error.message);
   }

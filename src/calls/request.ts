@@ -156,3 +156,10 @@ export const outcomeReport = z.strictObject({
   detail: optional(prose),
 });
 export type OutcomeReport = z.output<typeof outcomeReport>;
+
+/** The data of an `outcome` job. */
+export const outcomeJob = outcomeReport.extend({
+  agent: spelledName,
+  execution_id: name,
+});
+export type OutcomeJob = z.output<typeof outcomeJob>;

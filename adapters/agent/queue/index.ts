@@ -21,9 +21,15 @@ import {
   connectWithOfflineQueue,
   orUnavailable,
 } from "../../../src/ledger/redis/connection.ts";
-import { Refusal } from "../../../src/refusal.ts";
+import { messageOf, Refusal } from "../../../src/refusal.ts";
+import { shorten } from "../../../src/text/shorten.ts";
 import { SECOND } from "../../../src/time/duration.ts";
 import type { CallRequest } from "../client/ask.ts";
+import {
+  failureFrom,
+  isInterruption,
+  type Outcome,
+} from "../client/outcome.ts";
 import { snapshot } from "../client/tool-arguments.ts";
 import { claimCall, keepCall } from "./kept-calls.ts";
 
@@ -77,6 +83,11 @@ export interface ConsumeOptions {
 }
 
 const RETRY_DELAY_MS = 5 * SECOND;
+const MAX_DETAIL = 2000;
+const TOO_LATE = {
+  ok: false,
+  detail: "The yes reached the runtime too late, so the call did not run.",
+};
 const FOR_ANOTHER_CALL = {
   status: "blocked",
   reason: "The desk's yes is for another call with the same execution_id.",
@@ -121,7 +132,7 @@ export class DeskQueue {
   /**
    * Calls `run` for each call that is allowed or approved, with the approver's edits made. A call
    * runs at most once, however many consumers there are: if `run` throws or its process dies, it
-   * is not tried again.
+   * is not tried again. The desk is told that it succeeded when `run` returns, or failed if it throws.
    */
   consume(
     run: (call: DecidedCall, decision: Decision) => unknown,
@@ -132,6 +143,18 @@ export class DeskQueue {
     }: ConsumeOptions = {},
   ): void {
     const redis = connectWithOfflineQueue(this.#address);
+    const runAndReport = async (call: DecidedCall, decision: Decision) => {
+      try {
+        await run(call, decision);
+      } catch (error) {
+        const failure = isInterruption(error)
+          ? undefined
+          : failureFrom(shorten(messageOf(error), MAX_DETAIL));
+        if (failure) await this.#report(decision, failure).catch(onError);
+        throw error;
+      }
+      await this.#report(decision, { ok: true });
+    };
     const settle = async (job: Job<Decision>, token?: string) => {
       const decision = checkedDecision(job);
       const call = await claimCall(
@@ -149,13 +172,15 @@ export class DeskQueue {
       if (!isYes(decision)) await onRefused?.(call, decision);
       else if (!isAbout(decision, call))
         await onRefused?.(call, { ...decision, ...FOR_ANOTHER_CALL });
-      else if (!(Date.now() < Date.parse(decision.valid_until ?? "")))
-        await onRefused?.(call, { ...decision, status: "lapsed" });
-      else
-        await run(
+      else if (Date.now() < Date.parse(decision.valid_until ?? ""))
+        await runAndReport(
           { ...call, args: withEdits(call.args, decision.edits) },
           decision,
         );
+      else {
+        await this.#report(decision, TOO_LATE).catch(onError);
+        await onRefused?.(call, { ...decision, status: "lapsed" });
+      }
     };
     const worker = new Worker(decisionsQueue(this.#agent), settle, {
       connection: redis,
@@ -178,6 +203,12 @@ export class DeskQueue {
     this.#producer = undefined;
     await producer?.intake.close();
     producer?.redis.disconnect();
+  }
+
+  async #report({ execution_id }: Decision, outcome: Outcome): Promise<void> {
+    const { intake } = await this.#connectProducer();
+    const data = { agent: this.#agent, execution_id, ...outcome };
+    await orUnavailable(intake.add("outcome", data));
   }
 
   #connectProducer() {

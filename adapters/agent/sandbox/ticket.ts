@@ -66,6 +66,9 @@ export function voidTicket(name: string): void {
 }
 
 function deleteOld(): void {
+  const stamp = sandboxFolder("last-cleaned");
+  if (Math.abs(Date.now() - (entryAt(stamp)?.mtimeMs ?? 0)) < MINUTE) return;
+  fs.writeFileSync(stamp, "cleaned");
   for (const folder of Object.keys(FOLDERS) as (keyof typeof FOLDERS)[]) {
     for (const { name } of entriesIn(sandboxFolder(folder))) {
       const path = sandboxFolder(folder, name);

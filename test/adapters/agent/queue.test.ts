@@ -79,8 +79,10 @@ test("an allowed job runs once with no card, takes an outcome, and the next one 
   expect(await cards()).toEqual([]);
 
   const agent = await service.agent("allowed");
-  await agent.post("/v1/calls/first/outcome", { ok: true });
-  expect((await agent.get("/v1/calls/first")).body.status).toBe("succeeded");
+  const status = async () => (await agent.get("/v1/calls/first")).body.status;
+  await expect.poll(status).toBe("succeeded");
+  const again = await agent.post("/v1/calls/first/outcome", { ok: true });
+  expect(again.status).toBe(200);
 
   await ask(100, job);
   await decisions.add("allowed", ran[0]);
@@ -147,6 +149,24 @@ test("a yes that is too old runs nothing, and a call that throws is not run agai
   expect(refused).toMatchObject([{ status: "lapsed" }]);
   expect(ran).toMatchObject([{ args: { amount: 7000 } }]);
   expect(errors.join()).toContain("stranger, which no DeskQueue asked about");
+});
+
+test("the desk hears that an approved call failed, but not that one was cut off", async () => {
+  const problems = ["The request timed out.", "The bank is closed."];
+  const { ask, decide, errors } = runtime("Outcomes", () => {
+    throw new Error(problems.shift());
+  });
+  for (const [at, execution_id] of ["cut", "failed"].entries()) {
+    await ask(6000 + at, { execution_id });
+    await decide({ action: "approve" });
+    await expect.poll(() => errors).toHaveLength(at + 1);
+  }
+  const agent = await service.agent("outcomes");
+  const read = async (id) => (await agent.get(`/v1/calls/${id}`)).body;
+  await expect
+    .poll(() => read("failed"))
+    .toMatchObject({ status: "failed", outcome: "The bank is closed." });
+  expect((await read("cut")).status).toBe("used");
 });
 
 test("a yes does not run another call that was kept under its id", async () => {
