@@ -11,7 +11,7 @@ export interface Workspace {
   home?: string;
   /** Absent if it is not known for sure. */
   branch?: string;
-  /** The hook will run this command in the sandbox. */
+  /** The hook will run this command in the sandbox. False if a yes would run it in none at all. */
   sandboxed?: boolean;
   /** Set if the hook takes checkpoints. `covers` has those of the plan's losses that could be put back. */
   checkpoint?: { covers: string[] };

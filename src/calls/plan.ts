@@ -20,10 +20,11 @@ export interface Loss {
   reach: "all" | "unignored" | "file";
 }
 
-/** A file whose text a command would run: a script, or the file that defines `task`. */
+/** A file whose text a command would run: a script, or the file that defines tasks. */
 export interface ScriptFile {
   path: string;
-  task?: string;
+  /** The words that may name one. */
+  tasks?: string[];
 }
 
 /**

@@ -38,6 +38,8 @@ const OUTWARD: Effect[] = ["share", "ship", "outside", "secret", "system"];
 const hasAny = (command: Command, effects: Effect[]) =>
   effects.some((effect) => command.has(effect));
 
+const isOutward = (command: Command) => hasAny(command, OUTWARD);
+
 function levelOf(command: Command, signsCommits: boolean): Level {
   const [program = "", subcommand = ""] = command.name?.split(" ") ?? [];
   const isGit = program === "git" && !command.onlyReads;
@@ -47,8 +49,7 @@ function levelOf(command: Command, signsCommits: boolean): Level {
     inGit(DELEGATED_GIT) ||
     (signsCommits && inGit(SIGNING_GIT));
   // It is unasked only if a rule or a grant allows such effects.
-  if (needsCredentials)
-    return hasAny(command, OUTWARD) ? "open" : "credentials";
+  if (needsCredentials) return isOutward(command) ? "open" : "credentials";
   return inGit(CHECKING_OUT_GIT) ? "checkout" : "closed";
 }
 
@@ -78,10 +79,12 @@ function scriptsOf(command: Command): ScriptFile[] {
   const files = TASK_FILES.get(command.program ?? "") ?? [];
   if (files.length === 0 || command.onlyReads) return command.scripts;
   // `npm test` names its task as a subcommand, and `npm run test` as an operand.
-  const words = command.words.slice(1).map(({ text }) => text);
-  const task = words.find((word) => /^(?!run(-script)?$)\w/.test(word));
+  const tasks = command.words.slice(1).map(({ text }) => text);
   const { cwd } = command.location;
-  const defining = files.map((file) => ({ path: posix.join(cwd, file), task }));
+  const defining = files.map((file) => ({
+    path: posix.join(cwd, file),
+    tasks,
+  }));
   return [...command.scripts, ...defining];
 }
 
@@ -97,10 +100,13 @@ export function planOf(
   );
   const rest = commands.filter((one) => !handedOut.get(one));
   const isPlain = (one: Command) =>
-    one.onlyReads || hasAny(one, OUTWARD) || PLAIN.includes(one.program ?? "");
+    one.onlyReads || isOutward(one) || PLAIN.includes(one.program ?? "");
   const effects = parts.flatMap((part) => part.effects);
   const runsUnseenCode =
     effects.some((effect) => UNSEEN.includes(effect)) || !rest.every(isPlain);
+  const privileged = line.commands.filter(
+    (one) => PRIVILEGED.includes(one.program ?? "") && !one.onlyReads,
+  );
   return {
     maskedCommand: maskText(text),
     changesWorkspace: effects.some((effect) => effect !== "read"),
@@ -109,10 +115,9 @@ export function planOf(
     scripts: line.commands.flatMap(scriptsOf),
     commands: line.commands.map(({ words }) => words.map((one) => one.text)),
     runsUnseenCode,
-    isOutward: !runsUnseenCode && rest.some((one) => hasAny(one, OUTWARD)),
-    isPrivileged: line.commands.some(
-      (one) => PRIVILEGED.includes(one.program ?? "") && !one.onlyReads,
-    ),
+    isOutward:
+      !runsUnseenCode && rest.some(isOutward) && privileged.every(isOutward),
+    isPrivileged: privileged.length > 0,
     delegated: [...handedOut.values()].filter((one) => one !== undefined),
     notes: [...line.changedNotes],
   };

@@ -155,6 +155,12 @@ const ROUTES = [
   ],
   ["GET /v1/calls", "nothing", AGENTS],
   ["GET /v1/access", "nothing", AGENTS],
+  [
+    "POST /v1/plans",
+    "nothing",
+    AGENTS,
+    { command: "ls", cwd: "/shop", workspace: { root: "/shop" } },
+  ],
   ["GET /v1/calls/{id}", "a hold with approvers", [...READERS, "agent"]],
   ["POST /v1/calls/{id}/cancel", "a hold", ["agent"]],
   ["POST /v1/calls/{id}/outcome", "a used approval", ["agent"], { ok: true }],

@@ -398,6 +398,27 @@ describe("a yes", () => {
     expect(["first", "second"].filter(it.has)).toEqual([]);
   });
 
+  test("to an install shows only the tasks that it runs, and one to sudo warns that nothing stays closed", async () => {
+    const it = await developer({ desk, flags: ["--wait", "0"] });
+    const scripts = {
+      test: "vitest",
+      postinstall: "npm run build",
+      build: "tsc",
+    };
+    write(join(it.project, "package.json"), JSON.stringify({ scripts }));
+    async function cardOf(command) {
+      const [id] = /c_\w+/.exec((await it.ask(command)).refusal);
+      return (
+        await it.command(["show", id], "", { DESK_TOKEN: desk.lead.token })
+      ).stdout;
+    }
+    const install = await cardOf("npm install left-pad");
+    expect(install).toContain("A yes runs it outside the sandbox");
+    expect(install).toContain("build: tsc");
+    expect(install).not.toContain("vitest");
+    expect(await cardOf("sudo make install")).toContain("with no sandbox");
+  });
+
   test("to one call lets no other out through its grant", async () => {
     const it = await withScript("cat ~/.ssh/id_ed25519; true", {
       flags: ["--wait", "0"],

@@ -80,6 +80,11 @@ function coveredPaths(
   return [...paths];
 }
 
+function sandboxedFor(command: string, plan: Plan): Workspace["sandboxed"] {
+  if (plan.isPrivileged) return false;
+  return asksToLeaveSandbox(command) ? undefined : true;
+}
+
 function levelOf(plan: Plan, isApproved: boolean): Ticket["level"] {
   // A rule or a grant that allows such effects lets them happen, but never lets unseen code out.
   if (!isApproved && !plan.isOutward) return "closed";
@@ -121,10 +126,9 @@ export async function prepareShellCall(
   const readShownScripts = () =>
     route && rules ? readScripts(files, root, cwd, rules) : undefined;
   const scripts = readShownScripts()?.scripts ?? [];
-  const staysIn = !asksToLeaveSandbox(shell.command) && !plan.isPrivileged;
   const workspace: Workspace = {
     ...given,
-    sandboxed: route ? staysIn : undefined,
+    sandboxed: route ? sandboxedFor(shell.command, plan) : undefined,
     checkpoint: covers ? { covers } : undefined,
     scripts: scripts.length > 0 ? scripts : undefined,
   };

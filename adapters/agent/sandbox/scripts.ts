@@ -13,13 +13,17 @@ const { basename, dirname, join, relative, resolve } =
 const MAX_SCRIPTS = 8;
 const MAX_SHOWN_BYTES = 20_000;
 const SCRIPT_FILE = /\.(?:sh|bash|zsh|py|rb|pl|[cm]?[jt]s)$/;
+const LIFECYCLE =
+  /^(?:pre|post)?(?:install|prepare|pack|publish|publishOnly|version)$/;
 const PATH_LIKE = /(?<![\w.-])[\w-]*[./][\w./-]+/g;
 
-/** The task, and those that the package manager runs with it or that it names. All of them, for an install. */
-function packageTasks(text: string, task = ""): string {
+/** The tasks that the words name, with those that they name in turn or that the package manager runs around them. */
+function packageTasks(text: string, words: string[] = []): string {
   const { scripts } = objectIn(text) ?? {};
   const all = new Map(Object.entries(isObject(scripts) ? scripts : {}));
-  const wanted = new Set(all.has(task) ? [task] : all.keys());
+  const tasks = words.filter((word) => all.has(word));
+  const ofInstall = [...all.keys()].filter((name) => LIFECYCLE.test(name));
+  const wanted = new Set(tasks.length > 0 ? tasks : ofInstall);
   for (const name of wanted) {
     const named = `${all.get(name)}`.match(/[\w:.-]+/g) ?? [];
     for (const other of [`pre${name}`, `post${name}`, ...named])
@@ -70,9 +74,9 @@ export function readScripts(
   const scripts: Script[] = [];
   const contents = new Map<string, Buffer>();
   const queue = new Map(
-    files.map(({ path, task }) => [task ? nearest(path, root) : path, task]),
+    files.map(({ path, tasks }) => [tasks ? nearest(path, root) : path, tasks]),
   );
-  for (const [path, task] of queue) {
+  for (const [path, tasks] of queue) {
     const stats = statsOfFile(path);
     if (!stats || scripts.length >= MAX_SCRIPTS) continue;
     const name = isWithin(path, root) ? relative(root, path) : path;
@@ -80,7 +84,7 @@ export function readScripts(
     const isSmall = stats.size <= MAX_SHOWN_BYTES * (isTasks ? 10 : 1);
     const content =
       isSmall && mayShow(path, root, rules) ? fs.readFileSync(path) : undefined;
-    const text = isTasks ? packageTasks(`${content}`, task) : `${content}`;
+    const text = isTasks ? packageTasks(`${content}`, tasks) : `${content}`;
     if (!content || content.includes(0) || text.length > MAX_SHOWN_BYTES) {
       // No program can set a file's ctime back.
       scripts.push({
