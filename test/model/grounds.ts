@@ -64,10 +64,14 @@ function refusalsAgainst(model: Model, call: Call) {
 }
 
 /** A person's no to this very call, which only their approval of it lifts. */
-function refusalOf(model: Model, call: Call): string | undefined {
+function refusalOf(model: Model, call: Call, job?: string): string | undefined {
+  // A job has a scope of its own, so for it an approval of the same call anywhere counts.
   const own = model.refusals.findLast(
-    ({ hold, isLifted }) =>
-      !isLifted && !hold.job && isSameScope(hold.call, call),
+    ({ hold, isLifted, isApprovedAnywhere }) =>
+      !isLifted &&
+      !(job && isApprovedAnywhere) &&
+      !hold.job &&
+      isSameScope(hold.call, call),
   );
   return firstOf(
     own?.why,
@@ -112,7 +116,7 @@ export function byPolicy(model: Model, ask: Ask): Ground {
         !latest.edited &&
         !latest.isUnsure &&
         "it has an approval to use",
-      refusalOf(model, call),
+      refusalOf(model, call, ask.job),
       copiesRefused && "a near copy was refused",
       isLimited && isInOtherCurrency(call) && "it is in another currency",
       isLimited && !model.hasRoom(call) && "it has no room",
@@ -142,7 +146,12 @@ export function isInReach(grant: Grant, call: Call): boolean {
 }
 
 /** For a call that a grant lets run, and for a waiting one that it releases. */
-export function coverOf(model: Model, grant: Grant, call: Call): Ground {
+export function coverOf(
+  model: Model,
+  grant: Grant,
+  call: Call,
+  job?: string,
+): Ground {
   const against = refusalsAgainst(model, call);
   // A grant for one recipient still covers a mail that says something else.
   const isLikeDenied =
@@ -156,7 +165,7 @@ export function coverOf(model: Model, grant: Grant, call: Call): Ground {
       model.ruleFor(call) !== grant.rule && "another rule asks",
       grant.callsLeft <= 0 && "its calls are used up",
       model.pausesOf(call).length > 0 && "a pause is in force",
-      refusalOf(model, call),
+      refusalOf(model, call, job),
       isLikeDenied && "a call with the same subject was denied",
       against.some(({ hold }) => isNearCopy(hold.call, call)) &&
         "a near copy was refused",
@@ -170,7 +179,7 @@ export function coverOf(model: Model, grant: Grant, call: Call): Ground {
 }
 
 export function byGrant(model: Model, ask: Ask, grant: Grant): Ground {
-  const { bar, isSure } = coverOf(model, grant, ask.call);
+  const { bar, isSure } = coverOf(model, grant, ask.call, ask.job);
   const latest = model.holdOf({ call: ask.call, job: ask.job });
   return {
     name: "grant",
