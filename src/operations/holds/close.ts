@@ -16,6 +16,7 @@ import {
   executionKey,
   executions,
   holdArgs,
+  readStoredCall,
 } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Actor } from "../../team/actor.ts";
@@ -45,12 +46,9 @@ export function reportOutcome(
 ) {
   return context.ledger.transact<Hold | AllowedCall>(async (tx) => {
     const agent = await asAgent(context, actor, tx);
-    const allowed = await tx.get(
-      allowedCalls,
-      await storedIdOf(context, agent, givenId),
-    );
-    const isOwn = allowed && ownsCall(agent, allowed);
-    const { id } = isOwn ? allowed : await findOwnHold(context, agent, givenId);
+    const id = await storedIdOf(context, agent, givenId);
+    const call = await readStoredCall(tx, id);
+    if (!call || !ownsCall(agent, call)) throw noSuchHold();
     return recordOutcome(context, tx, id, report);
   });
 }
