@@ -2,6 +2,7 @@
 import { isWithin } from "../../../src/input/paths.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import { SECOND } from "../../../src/time/duration.ts";
+import { writeWhole } from "../whole-file.ts";
 import { attempt, MEGABYTE, type Name } from "./files.ts";
 
 const fs = process.getBuiltinModule("node:fs");
@@ -116,14 +117,4 @@ export function makeGitFolder(folder: string, objectFormat = "sha1"): void {
   };
   for (const [name, text] of Object.entries(files))
     writeWhole(join(folder, name), text);
-}
-
-export const randomId = () =>
-  Math.random().toString(16).slice(2, 10).padEnd(8, "0");
-
-/** Another hook sees the old text or the new, and never a part. */
-export function writeWhole(file: string, text: string | Buffer): void {
-  const draft = `${file}.${randomId()}`;
-  fs.writeFileSync(draft, text);
-  fs.renameSync(draft, file);
 }

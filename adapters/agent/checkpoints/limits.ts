@@ -1,8 +1,9 @@
 // Refuses a save that would take too long or too much room.
 import { Refusal } from "../../../src/refusal.ts";
 import { MINUTE } from "../../../src/time/duration.ts";
+import { writeWhole } from "../whole-file.ts";
 import { MEGABYTE, type Name, shown, stampOf } from "./files.ts";
-import { type Store, writeWhole } from "./git.ts";
+import type { Store } from "./git.ts";
 import { MAX_STORE_BYTES, prune } from "./prune.ts";
 import { readJson } from "./store.ts";
 

@@ -1,7 +1,8 @@
 // Keeps the stores within their age and size.
 import { DAY, MINUTE } from "../../../src/time/duration.ts";
+import { randomId } from "../whole-file.ts";
 import { attempt, MEGABYTE } from "./files.ts";
-import { git, randomId, type Store } from "./git.ts";
+import { git, type Store } from "./git.ts";
 import { checkpointsIn, namesAt, remove, storesFolder } from "./store.ts";
 
 const fs = process.getBuiltinModule("node:fs");

@@ -1,8 +1,9 @@
 // What a save needs from the user's repository, which is only ever read: its ignore rules, and the
 // files that it tracks in spite of them.
 import { textOrEmpty } from "../../../src/input/text-file.ts";
+import { writeWhole } from "../whole-file.ts";
 import { attempt, type Name, stampOf } from "./files.ts";
-import { gitList, makeGitFolder, type Store, writeWhole } from "./git.ts";
+import { gitList, makeGitFolder, type Store } from "./git.ts";
 import { namesAt } from "./store.ts";
 
 const fs = process.getBuiltinModule("node:fs");

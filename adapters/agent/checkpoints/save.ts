@@ -1,16 +1,15 @@
 // Saves a workspace's files, at the cost of only what changed since the last save.
 import { Refusal } from "../../../src/refusal.ts";
 import { SECOND } from "../../../src/time/duration.ts";
+import { randomId, writeWhole } from "../whole-file.ts";
 import { attempt, fileAt, type Name, savable, stampOf } from "./files.ts";
 import {
   git,
   gitEach,
   gitList,
   makeGitFolder,
-  randomId,
   type Store,
   startGitList,
-  writeWhole,
 } from "./git.ts";
 import {
   MAX_NEW_FILES,

@@ -8,8 +8,9 @@
 import { userFolder } from "../../../src/config/user-folder.ts";
 import { isWithin, realPath } from "../../../src/input/paths.ts";
 import { Refusal } from "../../../src/refusal.ts";
+import { randomId, writeWhole } from "../whole-file.ts";
 import { attempt, type Name, nameOf } from "./files.ts";
-import { randomId, type Store, writeWhole } from "./git.ts";
+import type { Store } from "./git.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 const { dirname, join, resolve } = process.getBuiltinModule("node:path");

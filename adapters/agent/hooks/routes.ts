@@ -1,9 +1,9 @@
 // The ways in which a command gets to the sandbox's runner. The best leaves it unchanged, so that `cd`
 // lasts and the agent's own permission rules see the real text. The others rewrite it.
 import { entryAt } from "../../../src/input/paths.ts";
-import { randomId, writeWhole } from "../checkpoints/git.ts";
 import { ticketFile } from "../sandbox/ticket.ts";
 import { quotedPlainly, shellLine } from "../shell-words.ts";
+import { randomId, writeWhole } from "../whole-file.ts";
 import type { Route } from "./coding-agent.ts";
 
 const newTicket = () => randomId() + randomId();

@@ -38,7 +38,8 @@ export interface BrokerJob {
   connection: Connection;
   project: string;
   delegated: DelegatedCommand[];
-  confinements: Record<Level, string[]>;
+  /** Besides `closed`, it has only the levels of the delegated commands. */
+  confinements: { closed: string[] } & Partial<Record<Level, string[]>>;
   /** The folders on PATH in which the sandbox cannot put a program. */
   trustedPath: string[];
   credentials: string[];
@@ -145,7 +146,8 @@ async function launchFor(request: ShimRequest) {
   const [name = "", ...args] = words;
   const command = await delegatedAs(request);
   const program = findProgram(name, job.trustedPath);
-  if (!command || !program) return { why: undefined };
+  const confinement = command && job.confinements[command.level];
+  if (!confinement || !program) return { why: undefined };
   const decline = (why: string) => ({
     why: command.level === "checkout" ? undefined : why,
   });
@@ -164,7 +166,7 @@ async function launchFor(request: ShimRequest) {
     Object.assign(outside, confinedHooks(site, `${shim} hook`));
   }
   return {
-    words: [...job.confinements[command.level], program, ...args],
+    words: [...confinement, program, ...args],
     env: outside,
   };
 }

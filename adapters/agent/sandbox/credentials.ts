@@ -2,7 +2,7 @@
 import type { SandboxRules } from "../../../src/calls/plan.ts";
 import { objectIn } from "../../../src/input/json.ts";
 import { MINUTE } from "../../../src/time/duration.ts";
-import { writeWhole } from "../checkpoints/git.ts";
+import { writeWhole } from "../whole-file.ts";
 import { entriesIn, sandboxFolder, textOfFile } from "./paths.ts";
 
 const fs = process.getBuiltinModule("node:fs");

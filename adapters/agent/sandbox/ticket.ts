@@ -5,9 +5,9 @@ import type { Plan, SandboxRules } from "../../../src/calls/plan.ts";
 import { entryAt, realPath } from "../../../src/input/paths.ts";
 import { shellQuoted } from "../../../src/text/shell-quote.ts";
 import { DAY, MINUTE, SECOND } from "../../../src/time/duration.ts";
-import { writeWhole } from "../checkpoints/git.ts";
 import type { Connection } from "../client/connection.ts";
 import { quotedPlainly, shellLine } from "../shell-words.ts";
+import { writeWhole } from "../whole-file.ts";
 import type { BrokerJob } from "./broker.ts";
 import { confinement } from "./confine.ts";
 import {
@@ -110,17 +110,17 @@ function brokerJob(
   const { program, site, rules, plan, connection } = ticket;
   const open = layoutOf("open", site, rules);
   const words = (layout: Layout) => confinement(program, layout);
+  const levels = new Set(plan.delegated.map(({ level }) => level));
+  const delegated = [...levels].map((level) => [
+    level,
+    words(level === "open" ? open : layoutOf(level, site, rules)),
+  ]);
   return {
     folder: sandboxFolder("shared", ticket.name),
     connection: { url: connection.url, token: connection.token },
     project: site.project,
     delegated: plan.delegated,
-    confinements: {
-      closed: words(closed),
-      checkout: words(layoutOf("checkout", site, rules)),
-      credentials: words(layoutOf("credentials", site, rules)),
-      open: words(open),
-    },
+    confinements: { ...Object.fromEntries(delegated), closed: words(closed) },
     trustedPath: foldersOnPath().filter(
       (folder) => accessAt(closed, realPath(folder)) !== "write",
     ),
