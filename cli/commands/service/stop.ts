@@ -59,10 +59,12 @@ export async function stop(output: Output): Promise<void> {
 
   const stopped = processes.length > 0;
   const pids = processes.map(({ pid }) => pid);
-  const rescued = rescuedIn(dataDir).filter(
-    (one) => !rescuedEarlier.includes(one),
-  );
-  const hookRestartsIt = isUsersOwn && !isDataFolderLost(dataDir);
+  const isLost = isDataFolderLost(dataDir);
+  // A desk that loses its folder while it starts saves its ledger and exits before anyone stops it.
+  const rescued = isLost
+    ? rescuedIn(dataDir).slice(-1)
+    : rescuedIn(dataDir).filter((one) => !rescuedEarlier.includes(one));
+  const hookRestartsIt = isUsersOwn && !isLost;
   print(output, { stopped, pids, redis_running: redisRuns }, () => [
     stopped ? "The desk is stopped." : "The desk was not running.",
     redisRuns && "Its Redis runs until the other `desk` commands have ended.",

@@ -138,6 +138,9 @@ test("a desk whose data is deleted as it starts saves its ledger on desk stop, a
   expect(said).not.toContain("hook starts it");
   expect((await it.read()).stderr).toMatch(/data folder.*is gone/);
   expect(it.running()).toEqual([]);
+  expect(await it.succeed(["stop"])).toMatch(
+    /not running.*Restore .*rescued-/s,
+  );
   expect((await it.desk(["doctor"])).stdout).toMatch(/Restore .*rescued-/);
 });
 
