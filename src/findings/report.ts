@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { maskOptional, maskText } from "../calls/masking.ts";
-import { workspace } from "../calls/request.ts";
 import { readSeverity, type Severity } from "../calls/severity.ts";
+import { workspace } from "../calls/workspace.ts";
 import { isoTime, optional } from "../input/fields.ts";
 import { shorten } from "../text/shorten.ts";
 

@@ -2,11 +2,8 @@
 
 import { z } from "zod";
 import { HTTP_CODES } from "../../../src/calls/http-codes.ts";
-import {
-  callRequest,
-  outcomeReport,
-  planRequest,
-} from "../../../src/calls/request.ts";
+import { callRequest, outcomeReport } from "../../../src/calls/request.ts";
+import { planRequest } from "../../../src/calls/workspace.ts";
 import type { AllowedCall } from "../../../src/holds/allowed-call.ts";
 import { type Answer, answer, reasonText } from "../../../src/holds/answer.ts";
 import type { Hold } from "../../../src/holds/hold.ts";

@@ -1,7 +1,7 @@
 // Tells a hook how to save the workspace and confine a shell command. Nothing is decided or stored.
 import { dirname, resolve } from "node:path";
 import type { Plan, SandboxRules } from "../../calls/plan.ts";
-import type { PlanRequest } from "../../calls/request.ts";
+import type { PlanRequest } from "../../calls/workspace.ts";
 import { planOf } from "../../effects/plan.ts";
 import { sandboxRules } from "../../effects/sandbox-rules.ts";
 import type { Actor } from "../../team/actor.ts";
