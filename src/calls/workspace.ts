@@ -1,0 +1,53 @@
+// The schemas of what a hook says about the place where its agent works.
+
+import { z } from "zod";
+import { optional } from "../input/fields.ts";
+
+const label = z.string().max(500);
+const prose = z.string().max(20_000);
+
+const folder = z
+  .string()
+  .max(4096)
+  .regex(
+    /^(?:\/|[A-Za-z]:[/\\]|\\\\)/,
+    "must be an absolute path, such as /home/dev/shop",
+  );
+
+const script = z.strictObject({
+  name: z.string().max(4096),
+  text: optional(prose),
+  version: optional(label),
+});
+
+export const workspace = z.strictObject({
+  root: folder.describe("The project's top folder."),
+  home: optional(folder).describe("The user's home folder."),
+  branch: optional(label)
+    .transform((given) => given || undefined)
+    .describe("The branch that is checked out, if that is certain."),
+  sandboxed: optional(z.boolean()).describe(
+    "The command will run in the desk's sandbox. Set it only if it will.",
+  ),
+  checkpoint: optional(z.strictObject({ covers: z.array(folder) })).describe(
+    "From a hook: the paths that the command would lose, and a checkpoint holds.",
+  ),
+  links: optional(z.record(folder, folder)).describe(
+    "From a hook: the real path of each file that is named through a link.",
+  ),
+  scripts: optional(z.array(script).max(20)).describe(
+    "From a hook: the scripts and tasks that the command would run.",
+  ),
+});
+
+/** What a hook sends to learn a shell command's plan. */
+export const planRequest = z.strictObject({
+  command: z.string(),
+  cwd: folder,
+  workspace,
+  variables: optional(z.array(z.string()).max(10_000)).describe(
+    "The names in the command's environment. With them, the answer has the sandbox's rules.",
+  ),
+  signs_commits: optional(z.boolean()),
+});
+export type PlanRequest = z.output<typeof planRequest>;
