@@ -34,6 +34,12 @@ export const holdShape = answer.extend({
       root: z.string(),
       home: text,
       branch: text,
+      repository: text,
+      worktrees: z.array(z.string()).optional(),
+      remotes: z.record(z.string(), z.string()).optional(),
+      push_remote: text,
+      agent_folder: text,
+      processes: z.array(z.number()).optional(),
       sandboxed: z.boolean().optional(),
       scripts: z.array(z.object({ name: z.string(), text })).optional(),
     })

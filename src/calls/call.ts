@@ -5,12 +5,26 @@ export type Args = JsonObject;
 export const RISKS = ["read", "write", "destructive"] as const;
 export type Risk = (typeof RISKS)[number];
 
+export const MAX_WORKTREES = 500;
+
 /** Where the agent works, as reported by its process and its git checkout. */
 export interface Workspace {
   root: string;
   home?: string;
   /** Absent if it is not known for sure. */
   branch?: string;
+  /** The same in every worktree: the main checkout, or the git folder if there is none. */
+  repository?: string;
+  /** The repository's other checkouts. */
+  worktrees?: string[];
+  /** Where each remote is pushed to, without credentials. Several addresses are joined by spaces. */
+  remotes?: Record<string, string>;
+  /** The remote that `git push` uses on this branch if it is given none. */
+  push_remote?: string;
+  /** Where the agent keeps its settings, plans and memory, such as `~/.claude`. */
+  agent_folder?: string;
+  /** Those of the process ids in the command that the session's own commands started. */
+  processes?: number[];
   /** The hook will run this command in the sandbox. False if a yes would run it in none at all. */
   sandboxed?: boolean;
   /** Set if the hook takes checkpoints. `covers` has those of the plan's losses that could be put back. */

@@ -105,19 +105,26 @@ export function maskAbout(text: string | undefined, args: Args = {}) {
   return maskRanges(text, merged([...repeats, ...secretsIn(text)]));
 }
 
+function maskRecord(record: Record<string, string> | undefined) {
+  const entries = Object.entries(record ?? {});
+  return record && Object.fromEntries(entries.map((one) => one.map(maskText)));
+}
+
 function maskWorkspace(workspace: Workspace): Workspace {
-  const { root, home, branch, sandboxed, checkpoint, links, scripts } =
-    workspace;
-  const maskedLinks = Object.entries(links ?? {}).map((paths) =>
-    paths.map(maskText),
-  );
+  const { checkpoint, scripts } = workspace;
   return {
-    root: maskText(root),
-    home: maskOptional(home),
-    branch: maskOptional(branch),
-    sandboxed,
+    root: maskText(workspace.root),
+    home: maskOptional(workspace.home),
+    branch: maskOptional(workspace.branch),
+    repository: maskOptional(workspace.repository),
+    worktrees: workspace.worktrees?.map(maskText),
+    remotes: maskRecord(workspace.remotes),
+    push_remote: maskOptional(workspace.push_remote),
+    agent_folder: maskOptional(workspace.agent_folder),
+    processes: workspace.processes,
+    sandboxed: workspace.sandboxed,
     checkpoint: checkpoint && { covers: checkpoint.covers.map(maskText) },
-    links: links && Object.fromEntries(maskedLinks),
+    links: maskRecord(workspace.links),
     scripts: scripts?.map(({ name, text }) => ({
       name: maskText(name),
       text: maskOptional(text),

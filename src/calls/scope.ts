@@ -1,7 +1,12 @@
 import canonicalize from "canonicalize";
 import { sha256 } from "../text/hash.ts";
-import type { Call } from "./call.ts";
+import type { Call, Workspace } from "./call.ts";
 import { keyedHash } from "./fingerprint.ts";
+
+/** Worktrees and processes come and go while a person decides, and a repeat must find the same hold. */
+function coveredPart(workspace: Workspace): Workspace {
+  return { ...workspace, worktrees: undefined, processes: undefined };
+}
 
 /**
  * A call's scope is the hash of everything that one approval covers. For a queued call, that
@@ -15,7 +20,7 @@ export function scopeOf(call: Call, executionId?: string): string {
     action: call.action,
     account: call.account ?? null,
     args: call.args,
-    workspace: call.workspace,
+    workspace: call.workspace && coveredPart(call.workspace),
     execution_id: executionId,
   };
   return sha256(canonicalize(covered) as string);

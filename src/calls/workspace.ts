@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import { optional } from "../input/fields.ts";
+import { MAX_WORKTREES } from "./call.ts";
 
 const label = z.string().max(500);
 const prose = z.string().max(20_000);
@@ -26,6 +27,24 @@ export const workspace = z.strictObject({
   branch: optional(label)
     .transform((given) => given || undefined)
     .describe("The branch that is checked out, if that is certain."),
+  repository: optional(folder).describe(
+    "The same in every worktree: the main checkout, or the git folder if there is none.",
+  ),
+  worktrees: optional(z.array(folder).max(MAX_WORKTREES)).describe(
+    "The repository's other checkouts, which count as the workspace too.",
+  ),
+  remotes: optional(z.record(label, z.string().max(4096))).describe(
+    "The address that each remote is pushed to, without credentials.",
+  ),
+  push_remote: optional(label).describe(
+    "The remote that `git push` uses on this branch if it is given none.",
+  ),
+  agent_folder: optional(folder).describe(
+    "Where the agent keeps its settings, plans and memory.",
+  ),
+  processes: optional(z.array(z.int().positive()).max(1000)).describe(
+    "From a hook: the process ids in the command that the session's own commands started.",
+  ),
   sandboxed: optional(z.boolean()).describe(
     "The command will run in the desk's sandbox. Set it only if it will.",
   ),
