@@ -1,17 +1,17 @@
-// Works out an agent's workspace from git's own files, because starting git would double the hook's run time.
-import type { Workspace } from "../../src/calls/call.ts";
-import { textOrEmpty } from "../../src/input/text-file.ts";
+// Works out an agent's workspace, without starting git.
+import { MAX_WORKTREES, type Workspace } from "../../src/calls/call.ts";
+import { realPath } from "../../src/input/paths.ts";
+import {
+  checkoutsOf,
+  gitFoldersOf,
+  lineIn,
+  mayJoinWorkspace,
+  sharedFolderOf,
+} from "./git-files.ts";
+import { remotesOf } from "./remotes.ts";
 
-const { existsSync, realpathSync } = process.getBuiltinModule("node:fs");
+const { existsSync } = process.getBuiltinModule("node:fs");
 const { dirname, join, resolve, sep } = process.getBuiltinModule("node:path");
-
-interface Checkout {
-  top: string;
-  /** The folder that contains its HEAD file. */
-  gitFolder: string;
-}
-
-const lineIn = (file: string) => textOrEmpty(file).trim();
 
 /** The folder and its parents, up to `top` or else to the root of the disk. */
 export function foldersUp(folder: string, top?: string): string[] {
@@ -20,30 +20,22 @@ export function foldersUp(folder: string, top?: string): string[] {
 }
 
 /** Stops below the home folder, so that a dotfiles repository there does not make everything one project. */
-function checkoutAround(folder: string, home: string): Checkout | undefined {
+function checkoutAround(folder: string, home: string): string | undefined {
   const candidates = foldersUp(folder, home).slice(0, -1);
-  const top = candidates.find((one) => existsSync(join(one, ".git")));
-  if (!top) return undefined;
-  // In a linked worktree or a submodule `.git` is a file that names the real folder.
-  const named = /^gitdir: (.+)$/.exec(lineIn(join(top, ".git")))?.[1];
-  return { top, gitFolder: resolve(top, named ?? ".git") };
+  return candidates.find((one) => existsSync(join(one, ".git")));
 }
 
 /** Undefined for a detached HEAD, and for a reftable repository, whose HEAD file names `.invalid`. */
-function branchOf({ gitFolder }: Checkout): string | undefined {
+function branchOf(checkout: string): string | undefined {
   if (process.env.GIT_DIR) return undefined;
-  const head = lineIn(join(gitFolder, "HEAD"));
+  const head = lineIn(join(gitFoldersOf(checkout).own, "HEAD"));
   return /^ref: refs\/heads\/([^.\s]\S{0,499})$/.exec(head)?.[1];
 }
 
-function isSameRepository(one: Checkout, other: Checkout): boolean {
-  const sharedFolder = ({ gitFolder }: Checkout) =>
-    realpathSync(resolve(gitFolder, lineIn(join(gitFolder, "commondir"))));
-  try {
-    return sharedFolder(one) === sharedFolder(other);
-  } catch {
-    return false;
-  }
+function isSameRepository(one: string, other: string): boolean {
+  const sharedBy = (checkout: string) =>
+    realPath(gitFoldersOf(checkout).shared);
+  return sharedBy(one) === sharedBy(other);
 }
 
 /**
@@ -55,9 +47,27 @@ export function workspaceAt(cwd: string, project = cwd): Workspace {
   const own = checkoutAround(resolve(project), home);
   if (!own) return { root: resolve(project), home };
   const here = checkoutAround(resolve(cwd), home);
-  const isOurs = here && (here.top === own.top || isSameRepository(here, own));
-  if (!isOurs) return { root: own.top, home };
-  return { root: here.top, home, branch: branchOf(here) };
+  const isOurs =
+    here === own ||
+    (here && mayJoinWorkspace(here, home) && isSameRepository(here, own));
+  if (!here || !isOurs) return { root: own, home };
+  return { root: here, home, branch: branchOf(here) };
+}
+
+/** Adds the workspace's repository, with its other checkouts and its remotes. */
+export function withRepository(workspace: Workspace): Workspace {
+  const { root, home = root, branch } = workspace;
+  const top = realPath(root);
+  const shared = root !== home && sharedFolderOf(top);
+  if (!shared) return workspace;
+  const { main, all } = checkoutsOf(shared);
+  const others = all.filter((one) => one !== top).slice(0, MAX_WORKTREES);
+  return {
+    ...workspace,
+    repository: main ?? shared,
+    worktrees: others.length > 0 ? others : undefined,
+    ...(!process.env.GIT_DIR && remotesOf(gitFoldersOf(top), branch)),
+  };
 }
 
 /** Whether a folder is in the same project as a workspace, or in another worktree of its repository. */

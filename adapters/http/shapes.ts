@@ -40,6 +40,7 @@ export const holdShape = answer.extend({
       push_remote: text,
       agent_folder: text,
       processes: z.array(z.number()).optional(),
+      process_searches: z.array(z.string()).optional(),
       sandboxed: z.boolean().optional(),
       scripts: z.array(z.object({ name: z.string(), text })).optional(),
     })

@@ -25,6 +25,8 @@ export interface Workspace {
   agent_folder?: string;
   /** Those of the process ids in the command that the session's own commands started. */
   processes?: number[];
+  /** Those of the plan's `processSearches` that find some processes, and only such ones. */
+  process_searches?: string[];
   /** The hook will run this command in the sandbox. False if a yes would run it in none at all. */
   sandboxed?: boolean;
   /** Set if the hook takes checkpoints. `covers` has those of the plan's losses that could be put back. */

@@ -122,6 +122,7 @@ function maskWorkspace(workspace: Workspace): Workspace {
     push_remote: maskOptional(workspace.push_remote),
     agent_folder: maskOptional(workspace.agent_folder),
     processes: workspace.processes,
+    process_searches: workspace.process_searches?.map(maskText),
     sandboxed: workspace.sandboxed,
     checkpoint: checkpoint && { covers: checkpoint.covers.map(maskText) },
     links: maskRecord(workspace.links),

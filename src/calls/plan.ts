@@ -49,12 +49,18 @@ export interface Plan {
   /** For the list of checkpoints. */
   maskedCommand: string;
   changesWorkspace: boolean;
+  /** The other worktrees and granted folders that it may change. */
+  changedFolders: string[];
+  /** The folders that grants let this agent work in. */
+  granted?: string[];
   losses: Loss[];
   /** A regular expression for the paths, from the workspace's root, that a build recreates. */
   buildOutput: string;
   scripts: ScriptFile[];
   /** The words of each command, as far as they are known. */
   commands: string[][];
+  /** How it looks for processes to stop: `port 3000`, `name node`, or `line node app.js` for `pkill -f`. */
+  processSearches?: string[];
   runsUnseenCode: boolean;
   /** It runs no unseen code, and its effects go beyond the workspace. */
   isOutward: boolean;

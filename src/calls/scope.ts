@@ -5,7 +5,12 @@ import { keyedHash } from "./fingerprint.ts";
 
 /** Worktrees and processes come and go while a person decides, and a repeat must find the same hold. */
 function coveredPart(workspace: Workspace): Workspace {
-  return { ...workspace, worktrees: undefined, processes: undefined };
+  return {
+    ...workspace,
+    worktrees: undefined,
+    processes: undefined,
+    process_searches: undefined,
+  };
 }
 
 /**

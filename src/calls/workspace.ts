@@ -45,6 +45,9 @@ export const workspace = z.strictObject({
   processes: optional(z.array(z.int().positive()).max(1000)).describe(
     "From a hook: the process ids in the command that the session's own commands started.",
   ),
+  process_searches: optional(z.array(prose).max(1000)).describe(
+    "From a hook: the command's searches, such as `port 3000`, that find only such processes.",
+  ),
   sandboxed: optional(z.boolean()).describe(
     "The command will run in the desk's sandbox. Set it only if it will.",
   ),

@@ -8,12 +8,14 @@ import type {
   ScriptFile,
 } from "../calls/plan.ts";
 import { splitWords } from "../input/catalogue.ts";
+import { innermost } from "../input/paths.ts";
 import { isKnown } from "../shell/value.ts";
-import type { Command } from "./commands/command.ts";
+import type { Command, Line } from "./commands/command.ts";
 import { BUILD_OUTPUT } from "./commands/files.ts";
 import type { CallContext } from "./context.ts";
 import { type Effect, EVERYDAY_EFFECTS } from "./effect.ts";
 import { readLine } from "./effects.ts";
+import { rootOf } from "./place.ts";
 import { SANDBOX } from "./sandbox-rules.ts";
 
 const MAX_LOSSES = 200;
@@ -88,6 +90,23 @@ function scriptsOf(command: Command): ScriptFile[] {
   return [...command.scripts, ...defining];
 }
 
+/** Those of the other checkouts in which a command that changes something works, or names a path. */
+function changedFoldersOf({ commands, losses, context }: Line): string[] {
+  const folders = context.workspace?.worktrees ?? [];
+  if (folders.length === 0) return [];
+  const named = commands
+    .filter((one) => one.toPart() && !one.onlyReads)
+    .flatMap((one) => [
+      one.location.cwd,
+      ...one.words.map(({ text }) => one.pathOf(text)),
+    ]);
+  const paths = [...named, ...losses.map(({ path }) => path)];
+  const around = paths.map((path) =>
+    innermost([rootOf(context) ?? "/", ...folders], path),
+  );
+  return folders.filter((folder) => around.includes(folder));
+}
+
 export function planOf(
   text: string,
   context: CallContext,
@@ -110,6 +129,7 @@ export function planOf(
   return {
     maskedCommand: maskText(text),
     changesWorkspace: effects.some((effect) => effect !== "read"),
+    changedFolders: changedFoldersOf(line),
     losses: line.losses.slice(0, MAX_LOSSES),
     buildOutput: BUILD_OUTPUT.source,
     scripts: line.commands.flatMap(scriptsOf),

@@ -12,6 +12,13 @@ export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(`${folder}/`);
 }
 
+/** The deepest of the folders that contain the path. A worktree may lie inside another. */
+export function innermost(folders: string[], path: string): string | undefined {
+  return folders
+    .filter((folder) => isWithin(path, folder))
+    .sort((a, b) => b.length - a.length)[0];
+}
+
 /** What is at the path itself, without following a link there. */
 export function entryAt(path: string) {
   try {

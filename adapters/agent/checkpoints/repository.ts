@@ -1,6 +1,6 @@
 // What a save needs from the user's repository, which is only ever read: its ignore rules, and the
 // files that it tracks in spite of them.
-import { textOrEmpty } from "../../../src/input/text-file.ts";
+import { gitFoldersOf, lineIn } from "../git-files.ts";
 import { writeWhole } from "../whole-file.ts";
 import { attempt, type Name, stampOf } from "./files.ts";
 import { gitList, makeGitFolder, type Store } from "./git.ts";
@@ -23,7 +23,6 @@ export interface Repository {
 
 /** Reading a named pipe would never end. */
 const isFile = (file: string) => attempt(() => fs.statSync(file).isFile());
-const lineIn = (file: string) => (isFile(file) ? textOrEmpty(file).trim() : "");
 
 /** Our own git folder reads a copy of the index, since the repository's settings can name programs. */
 function trackedIgnoredIn(store: Store, own: string, excludes: string) {
@@ -36,9 +35,7 @@ function trackedIgnoredIn(store: Store, own: string, excludes: string) {
 
 export function readRepository(store: Store, scratch: string): Repository {
   const { root } = store;
-  const named = /^gitdir: (.+)$/.exec(lineIn(join(root, ".git")))?.[1];
-  const own = resolve(root, named ?? ".git");
-  const shared = resolve(own, lineIn(join(own, "commondir")));
+  const { own, shared } = gitFoldersOf(root);
   const HOME =
     process.env.HOME || process.getBuiltinModule("node:os").homedir();
   const XDG_CONFIG_HOME = process.env.XDG_CONFIG_HOME || join(HOME, ".config");

@@ -3,7 +3,7 @@
 
 import type { Workspace } from "../../../src/calls/call.ts";
 import { asksToLeaveSandbox, type Plan } from "../../../src/calls/plan.ts";
-import { realPath } from "../../../src/input/paths.ts";
+import { innermost, realPath } from "../../../src/input/paths.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
 import {
   coverage,
@@ -14,6 +14,7 @@ import {
 import type { Connection } from "../client/connection.ts";
 import { findingsPath, sendFindings } from "../client/findings.ts";
 import { fetchPlan } from "../client/plan.ts";
+import { mayJoinWorkspace } from "../git-files.ts";
 import { repositoryAt, signsCommits } from "../sandbox/repository.ts";
 import { readScripts } from "../sandbox/scripts.ts";
 import { type Ticket, writeTicket } from "../sandbox/ticket.ts";
@@ -22,7 +23,7 @@ import type { ShellCommand } from "./coding-agent.ts";
 import type { HookState } from "./state.ts";
 
 const { existsSync, mkdirSync } = process.getBuiltinModule("node:fs");
-const { basename, join } = process.getBuiltinModule("node:path");
+const { basename, join, relative } = process.getBuiltinModule("node:path");
 const { isDeepStrictEqual } = process.getBuiltinModule("node:util");
 
 /** What the installer found and wrote. */
@@ -45,6 +46,7 @@ interface Options {
   connection: Connection;
   state: HookState;
   local: LocalSetup;
+  session?: string;
 }
 
 /** Without a checkpoint, whatever would lose a file is asked about. The person is told why, once. */
@@ -64,20 +66,45 @@ async function saveOrReport(root: string, { connection, state }: Options) {
   }
 }
 
-function coveredPaths(
-  root: string,
-  snapshot: Snapshot | undefined,
-  plan: Plan,
-) {
-  const { losses } = plan;
-  const buildOutput = new RegExp(plan.buildOutput, "is");
-  const covered = coverage(root, snapshot, losses, (one) =>
-    buildOutput.test(one),
-  );
+/** A snapshot of each checkout that the command may change, if one could be taken. */
+type Snapshots = Map<string, Snapshot | undefined>;
+
+async function saveAll(root: string, plan: Plan, options: Options) {
+  const snapshots: Snapshots = new Map();
+  if (!plan.changesWorkspace) return snapshots;
+  const others = plan.changedFolders.filter(existsSync);
+  for (const folder of [root, ...others])
+    snapshots.set(folder, await saveOrReport(folder, options));
+  return snapshots;
+}
+
+function coveredPaths(snapshots: Snapshots, { losses, buildOutput }: Plan) {
+  const pattern = new RegExp(buildOutput, "is");
+  const folders = [...snapshots.keys()];
+  const covered = [...snapshots].flatMap(([folder, snapshot]) => {
+    const own = losses.filter(
+      ({ path }) => innermost(folders, path) === folder,
+    );
+    const results = coverage(folder, snapshot, own, (one) => pattern.test(one));
+    return own.filter((_, at) => results[at]);
+  });
   const paths = new Set(losses.map(({ path }) => path));
-  for (const [at, { path }] of losses.entries())
-    if (!covered[at]) paths.delete(path);
+  for (const loss of losses)
+    if (!covered.includes(loss)) paths.delete(loss.path);
   return [...paths];
+}
+
+/** A link that has taken a granted folder's place must not open whatever it points to. */
+function grantedSites({ granted = [] }: Plan, home: string) {
+  const realHome = realPath(home);
+  return granted.flatMap((folder) => {
+    const root = realPath(folder);
+    const isItself = [folder, join(realHome, relative(home, folder))].includes(
+      root,
+    );
+    if (!isItself || !mayJoinWorkspace(root, realHome)) return [];
+    return { root, repository: repositoryAt(root) };
+  });
 }
 
 function sandboxedFor(command: string, plan: Plan): Workspace["sandboxed"] {
@@ -116,12 +143,10 @@ export async function prepareShellCall(
     });
   let plan = await planFor(shell.command);
   const route = sandbox && shell.route?.(sandbox.runner, plan);
-  const save = () =>
-    plan.changesWorkspace ? saveOrReport(root, options) : undefined;
+  const save = () => saveAll(root, plan, options);
   // Git works while the desk is asked, unless the verdict depends on what it saves.
   let saving = save();
-  const covers =
-    plan.losses.length > 0 && coveredPaths(root, await saving, plan);
+  const covers = plan.losses.length > 0 && coveredPaths(await saving, plan);
   const { scripts: files, sandbox: rules } = plan;
   const readShownScripts = () =>
     route && rules ? readScripts(files, root, cwd, rules) : undefined;
@@ -150,8 +175,8 @@ export async function prepareShellCall(
       levelOf(plan, isApproved),
       approved?.contents,
     );
-    const snapshot = await saving;
-    if (snapshot) await recordCheckpoint(snapshot, plan.maskedCommand);
+    for (const snapshot of (await saving).values())
+      if (snapshot) await recordCheckpoint(snapshot, plan.maskedCommand);
     return confined;
   }
 
@@ -178,6 +203,8 @@ export async function prepareShellCall(
         root: realPath(root),
         project: realPath(shell.project),
         repository,
+        granted: grantedSites(plan, home),
+        session: options.session,
         packageFolder: local.packageFolder,
         notes: plan.notes,
         isReadOnly: route.isReadOnly,
@@ -190,5 +217,5 @@ export async function prepareShellCall(
     const running = { ticket: route.ticket, level, runsUnseenCode };
     return { running, rewritten: route.rewrite?.(command) };
   }
-  return { workspace, release };
+  return { workspace, plan, release };
 }

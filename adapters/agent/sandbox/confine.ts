@@ -11,6 +11,9 @@ const { dirname } = process.getBuiltinModule("node:path");
 /** A variable that is set inside the sandbox. Nothing that matters for safety may trust it. */
 export const SANDBOX_MARKER = "DESK_SANDBOXED";
 
+/** Holds the id of the session whose command started a process. */
+export const SESSION_MARKER = "DESK_SESSION";
+
 const ACCELERATOR = /^(?:nvidia.*|dri|kfd|dxg|kvm|accel)$/;
 
 /** The rules that change anything, with parents before their children. */
@@ -127,6 +130,7 @@ export function confinement(program: string, layout: Layout): string[] {
     "/usr/bin/env",
     ...removed,
     `${SANDBOX_MARKER}=1`,
+    ...(layout.session ? [`${SESSION_MARKER}=${layout.session}`] : []),
     ...settings,
     program,
     ...words,

@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { realPath } from "../../../src/input/paths.ts";
+import { Refusal } from "../../../src/refusal.ts";
 import { shellQuoted } from "../../../src/text/shell-quote.ts";
 import type { BrokerJob } from "./broker.ts";
 import { entriesIn, textOfFile } from "./paths.ts";
@@ -28,17 +29,30 @@ const PLAIN_SETTING =
 const LFS_HOOK =
   /^#!\/bin\/sh\ncommand -v git-lfs [^\n]*\ngit lfs [a-z-]+ "\$@"\n$/;
 
-/** The checks run in the closed sandbox, in case git starts a program after all. */
+const NO_REPOSITORY = /^fatal: not a git repository \(or any /;
+
+/**
+ * The checks run in the closed sandbox, in case git starts a program after all. Undefined outside a
+ * repository. Any other failure throws, since the same git may succeed once it has the credentials.
+ */
 function git({ confinements, env }: GitSite, cwd: string, ...args: string[]) {
   const [program = "", ...words] = confinements.closed;
   const command = ["git", "-c", "core.fsmonitor=false", ...args];
-  const options = { cwd, env, encoding: "utf8", maxBuffer: 2 ** 28 } as const;
-  const { status, stdout } = spawnSync(
+  const options = {
+    cwd,
+    // A missing repository is known by git's English words for it.
+    env: { ...env, LC_ALL: "C" },
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  } as const;
+  const { status, stdout, stderr } = spawnSync(
     program,
     [...words, ...command],
     options,
   );
-  return status === 0 ? stdout : undefined;
+  if (status === 0) return stdout;
+  if (status === 128 && NO_REPOSITORY.test(stderr)) return undefined;
+  throw new Refusal("unavailable", `git ${args[0]} fails in ${cwd}`);
 }
 
 function folderOf({ args, cwd }: GitSite): string {
@@ -61,9 +75,8 @@ function whySettingsAreUnsafe(site: GitSite, file: string): string | undefined {
     "--list",
     "--name-only",
   );
-  if (names === undefined) return `${file} cannot be read`;
   const odd = names
-    .split("\n")
+    ?.split("\n")
     .find((name) => name && !PLAIN_SETTING.test(name));
   return odd && `${file} sets ${odd}`;
 }

@@ -36,6 +36,7 @@ export interface Layout {
   links: [path: string, target: string][];
   removedVariables: string[];
   hidesCredentials: boolean;
+  session?: string;
 }
 
 /** Where a command runs. All paths are real. */
@@ -45,6 +46,10 @@ export interface Site {
   /** The folder that the agent was started in. */
   project: string;
   repository?: Repository;
+  /** The folders that a grant lets the agent work in, as if each were the workspace. */
+  granted?: { root: string; repository?: Repository }[];
+  /** The agent's id for its session. */
+  session?: string;
   /** The desk's own program. */
   packageFolder: string;
   /** The folders of the agent's own notes that the command changes. */
@@ -87,9 +92,16 @@ function guard(layout: Layout, paths: string[]): void {
   }
 }
 
-const workspacesOf = ({ root, repository }: Site) => [
-  ...new Set([root, ...(repository?.worktrees ?? [])]),
+const workspacesOf = ({ root, repository, granted = [] }: Site) => [
+  ...new Set([
+    root,
+    ...(repository?.worktrees ?? []),
+    ...granted.map((one) => one.root),
+  ]),
 ];
+
+const repositoriesOf = (site: Site) =>
+  [site, ...(site.granted ?? [])].flatMap((one) => one.repository ?? []);
 
 function createCaches({ caches }: SandboxRules, home: string): string[] {
   return Object.entries(caches).flatMap(([program, rules]) => {
@@ -121,10 +133,10 @@ function open(layout: Layout, paths: string[], access: Access): void {
 }
 
 function allowWork(layout: Layout, site: Site, rules: SandboxRules): void {
-  const { home, root, repository, notes } = site;
+  const { home, root, notes } = site;
   const project = [
     ...workspacesOf(site),
-    ...(repository ? [repository.gitFolder] : []),
+    ...repositoriesOf(site).map(({ gitFolder }) => gitFolder),
   ];
   setAll(layout, project, "write");
   open(layout, expand(rules.temp, home), "write");
@@ -152,7 +164,7 @@ function guardWhatRunsLater(
   site: Site,
   rules: SandboxRules,
 ): void {
-  const { home, root, project, repository } = site;
+  const { home, root, project } = site;
   const folders = level === "closed" ? [...workspacesOf(site), project] : [];
   const opened = expand(rules.opened, home, [root]);
   const guarded = expand(rules.guarded, home, folders);
@@ -167,11 +179,12 @@ function guardWhatRunsLater(
     layout,
     [...guarded, ...settings].filter((path) => !isOpened(path)),
   );
-  if (!repository) return;
-  const { gitFolder } = repository;
-  guard(layout, [join(gitFolder, "hooks")]);
-  if (level !== "credentials") guard(layout, [join(gitFolder, "config")]);
-  if (level === "closed") guard(layout, repository.guarded);
+  for (const repository of repositoriesOf(site)) {
+    const { gitFolder } = repository;
+    guard(layout, [join(gitFolder, "hooks")]);
+    if (level !== "credentials") guard(layout, [join(gitFolder, "config")]);
+    if (level === "closed") guard(layout, repository.guarded);
+  }
 }
 
 function readablePaths(layout: Layout, site: Site, { readable }: SandboxRules) {
@@ -261,6 +274,7 @@ export function layoutOf(
     links: [],
     removedVariables: [],
     hidesCredentials: level === "closed" || level === "checkout",
+    session: site.session,
   };
   if (level !== "open") {
     allowWork(layout, site, rules);

@@ -1,10 +1,12 @@
-// Finds a project's git folder and worktrees. A sandboxed command can write the files that point to
-// them, so a pointer counts only if its other end points back.
-import { entryAt, realPath } from "../../../src/input/paths.ts";
-import { entriesIn, textOfFile } from "./paths.ts";
+// What the sandbox must open and guard in a project's repository.
+import {
+  checkoutsOf,
+  settingIn,
+  settingsIn,
+  sharedFolderOf,
+} from "../git-files.ts";
 
-const { basename, dirname, join, resolve } =
-  process.getBuiltinModule("node:path");
+const { join, resolve } = process.getBuiltinModule("node:path");
 
 export interface Repository {
   /** The folder that all worktrees share. */
@@ -14,52 +16,26 @@ export interface Repository {
   guarded: string[];
 }
 
-/** The folder that a checkout's `.git` file names. */
-function namedBy(checkout: string): string | undefined {
-  const text = textOfFile(join(checkout, ".git"));
-  const [, path] = /^gitdir: (.+)$/m.exec(text) ?? [];
-  return path && realPath(resolve(checkout, path));
-}
-
-function checkoutOf(ownFolder: string): string | undefined {
-  const pointer = textOfFile(join(ownFolder, "gitdir")).trim();
-  const submodule = settingIn(ownFolder, "worktree");
-  const path = pointer ? dirname(pointer) : submodule;
-  const checkout = path && realPath(resolve(ownFolder, path));
-  return checkout && namedBy(checkout) === ownFolder ? checkout : undefined;
-}
-
-function settingIn(gitFolder: string, key: string): string | undefined {
-  const line = new RegExp(`^\\s*${key}\\s*=\\s*"?(.*?)"?\\s*$`, "im");
-  return line.exec(textOfFile(join(gitFolder, "config")))?.[1];
-}
-
-function gitFolderOf(root: string): string | undefined {
-  if (entryAt(join(root, ".git"))?.isDirectory()) return join(root, ".git");
-  const own = namedBy(root);
-  if (!own || checkoutOf(own) !== root) return undefined;
-  return basename(dirname(own)) === "worktrees" ? resolve(own, "../..") : own;
-}
-
-const foldersIn = (folder: string) =>
-  entriesIn(folder).map(({ name }) => join(folder, name));
-
 /** `root` is a real path. */
 export function repositoryAt(root: string): Repository | undefined {
-  const gitFolder = gitFolderOf(root);
+  const gitFolder = sharedFolderOf(root);
   if (!gitFolder) return undefined;
-  const linked = foldersIn(join(gitFolder, "worktrees")).filter(checkoutOf);
-  const main = basename(gitFolder) === ".git" ? [dirname(gitFolder)] : [];
-  const others = linked.flatMap((one) => checkoutOf(one) ?? []);
-  const worktrees = [...new Set([root, ...main, ...others])];
-  const hooksPath = settingIn(gitFolder, "hooksPath");
+  const { linked, all } = checkoutsOf(gitFolder);
+  const worktrees = [...new Set([root, ...all])];
+  const hooksPath = settingIn(gitFolder, "core.hookspath");
   const filesIn = (folders: string[], names: string[]) =>
     folders.flatMap((folder) => names.map((name) => resolve(folder, name)));
   const guarded = [
     ...filesIn([gitFolder], ["hooks", "commondir", "config.worktree"]),
     ...filesIn(worktrees, hooksPath ? [hooksPath] : []),
-    ...filesIn(linked, ["commondir", "config.worktree"]),
-    ...filesIn(others, [".git"]),
+    ...filesIn(
+      linked.map(({ own }) => own),
+      ["commondir", "config.worktree"],
+    ),
+    ...filesIn(
+      linked.map(({ top }) => top),
+      [".git"],
+    ),
   ];
   return { gitFolder, worktrees, guarded };
 }
@@ -69,8 +45,11 @@ export function signsCommits(root: string, home: string): boolean {
   const files = [
     join(home, ".gitconfig"),
     join(configHome, "git/config"),
-    join(gitFolderOf(root) ?? join(root, ".git"), "config"),
+    join(sharedFolderOf(root) ?? join(root, ".git"), "config"),
   ];
-  const setting = /^\s*gpgsign\s*(?:=\s*(?:true|yes|on|1))?\s*$/im;
-  return files.some((file) => setting.test(textOfFile(file)));
+  return [...settingsIn(...files)].some(
+    ([name, values]) =>
+      name.endsWith(".gpgsign") &&
+      values.some((value) => /^(?:true|yes|on|1)$/i.test(value)),
+  );
 }

@@ -1,0 +1,7 @@
+import { folderIn, type SessionReader } from "../session.ts";
+
+const { join } = process.getBuiltinModule("node:path");
+
+export const session: SessionReader = {
+  folder: () => join(folderIn("GEMINI_CLI_HOME", "."), ".gemini"),
+};

@@ -1,0 +1,7 @@
+import { folderIn, type SessionReader } from "../session.ts";
+
+const { join } = process.getBuiltinModule("node:path");
+
+export const session: SessionReader = {
+  folder: () => join(folderIn("XDG_CONFIG_HOME", ".config"), "opencode"),
+};
