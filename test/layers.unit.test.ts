@@ -20,6 +20,7 @@ const LAYERS = [
   "src/grants/",
   "src/gate/",
   "src/findings/",
+  "src/sessions/",
   "src/desk/",
   "src/cards/",
   "src/ledger/",

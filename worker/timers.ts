@@ -24,8 +24,13 @@ interface Timer {
   refused?: { agent: string; holds: string[] };
 }
 
-/** These can void votes. If a command stored them, nothing has updated the open holds yet, so a tick must. */
+/**
+ * Most of these can void votes. If a command stored them, nothing has updated the open holds yet, so
+ * a tick must. An absence changes which sessions are on a desk.
+ */
 const NEEDS_TICK = new Set<LedgerEvent["type"]>([
+  "person.away",
+  "person.back",
   "token.revoked",
   "pause.began",
   "team.changed",

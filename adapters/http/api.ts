@@ -7,6 +7,7 @@ import { readFields } from "../../src/input/fields.ts";
 import { parseStrictJson } from "../../src/input/strict-json.ts";
 import { identify } from "../../src/operations/access/identify.ts";
 import type { Context } from "../../src/operations/context.ts";
+import { isPass, readPass } from "../../src/operations/sessions/pass.ts";
 import { Refusal } from "../../src/refusal.ts";
 import type { TokenActor } from "../../src/team/actor.ts";
 import { hashOfSecret } from "../../src/team/tokens.ts";
@@ -17,10 +18,15 @@ declare module "fastify" {
   interface FastifyRequest {
     /** The token that the request came with. Operations check it again. */
     actor: TokenActor;
+    /** Set if it came with a pass: the coding agent's session that the pass is for. */
+    session?: string;
+  }
+  interface FastifyContextConfig {
+    takesPass?: true;
   }
 }
 
-function actorOf({ headers }: FastifyRequest): TokenActor {
+function secretOf({ headers }: FastifyRequest): string {
   const secret = /^Bearer +(\S+) *$/i.exec(headers.authorization ?? "")?.[1];
   if (!secret) {
     throw new Refusal(
@@ -28,8 +34,20 @@ function actorOf({ headers }: FastifyRequest): TokenActor {
       "Send the header `Authorization: Bearer TOKEN`. `desk token create` makes a token.",
     );
   }
-  const surface = headers["user-agent"] === "desk-cli" ? "cli" : "api";
-  return { surface, token: hashOfSecret(secret) };
+  return secret;
+}
+
+/** The hash of the token that a pass stands for. */
+async function tokenOfPass(context: Context, request: FastifyRequest) {
+  if (!request.routeOptions.config.takesPass) {
+    throw new Refusal(
+      "forbidden",
+      "In an agent's shell, only `desk add` and `desk ask` reach the desk.",
+    );
+  }
+  const { token, session } = await readPass(context, secretOf(request));
+  request.session = session;
+  return token;
 }
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
@@ -51,10 +69,17 @@ export function apiScope(
   parse: (body: Buffer, request: FastifyRequest) => unknown = parseBody,
 ) {
   app.decorateRequest("actor");
+  app.decorateRequest("session");
   const knownTokens = new Set<string>();
   // The token is checked before the body is read, so a caller without one is not told what is wrong with the body.
   app.addHook("onRequest", async (request) => {
-    const actor = actorOf(request);
+    const secret = secretOf(request);
+    const actor: TokenActor = {
+      surface: request.headers["user-agent"] === "desk-cli" ? "cli" : "api",
+      token: isPass(secret)
+        ? await tokenOfPass(context, request)
+        : hashOfSecret(secret),
+    };
     request.actor = actor;
     // Skipping the check saves a round trip on every tool call. It is safe because `requestCall`
     // checks the token itself.

@@ -17,6 +17,7 @@ import { healthRoutes } from "./routes/health.ts";
 import { hookRoutes } from "./routes/hooks.ts";
 import { oversightRoutes } from "./routes/oversight.ts";
 import { recordRoutes } from "./routes/record.ts";
+import { sessionRoutes } from "./routes/sessions.ts";
 import { sourceRoutes } from "./routes/sources.ts";
 
 const NO_ROUTE = "There is no such route. /openapi.json lists them.";
@@ -71,6 +72,7 @@ export async function buildServer(
   await app.register(async (scope) => {
     const api = apiScope(scope, context);
     callRoutes(api, context, tail);
+    sessionRoutes(api, context, tail);
     deskRoutes(api, context);
     sourceRoutes(api, context, tail);
     oversightRoutes(api, context);

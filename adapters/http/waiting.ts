@@ -12,6 +12,8 @@ import type { Context } from "../../src/operations/context.ts";
 import { SECOND } from "../../src/time/duration.ts";
 
 const MAX_WAIT = 60;
+/** No event says that a session has gone on, or has gained an item, so its listener looks this often. */
+const SESSION_CHECK_MS = 3 * SECOND;
 
 export function waitQuery(meaning: string) {
   return z.object({
@@ -87,6 +89,23 @@ export async function untilAnswered(awaited: Finding[], wait: Wait) {
     await nextChange(wait, ids, end - performance.now(), areAllOpen);
     if (!(await areAllOpen())) return;
   }
+}
+
+/** Keeps a session's request open until `report` gives news. It is called again whenever there may be some. */
+export async function untilNews<
+  T extends { news: unknown[]; awaits: string[]; isListening: boolean },
+>(wait: Wait, report: () => Promise<T>): Promise<T> {
+  const end = performance.now() + wait.seconds * SECOND;
+  let result = await report();
+  const goesOn = () =>
+    result.news.length === 0 && result.isListening && !isCutOff(wait);
+  while (goesOn() && performance.now() < end) {
+    const ms = Math.min(end - performance.now(), SESSION_CHECK_MS);
+    await nextChange(wait, result.awaits, ms, async () => true);
+    // News is given once, so it must not be spent on a caller who has gone.
+    if (!isCutOff(wait)) result = await report();
+  }
+  return result;
 }
 
 /** Resolves when one of the items has an event, `ms` have passed, or the caller hangs up. */

@@ -65,6 +65,12 @@ export const callRequest = z.strictObject({
   takes_over: optional(z.boolean()).describe(
     "From a proxy, with an Idempotency-Key: take over the yes that this agent's hook has just had for the same call.",
   ),
+  at_terminal: optional(z.boolean()).describe(
+    "From a hook: a person is at the session, so a card waits 30 seconds before it goes to chat.",
+  ),
+  prompted: optional(z.boolean()).describe(
+    "From a hook: the agent's own rules ask about the call, so it is held even if the policy allows it.",
+  ),
 });
 export type CallRequest = z.output<typeof callRequest>;
 
@@ -78,7 +84,12 @@ export function isFromHook({
 
 /** The data of a `pending_approval` job. */
 export const callJob = callRequest
-  .omit({ hands_over: true, takes_over: true })
+  .omit({
+    hands_over: true,
+    takes_over: true,
+    at_terminal: true,
+    prompted: true,
+  })
   .extend({
     agent: spelledName,
     execution_id: name,

@@ -80,7 +80,7 @@ export interface FindingItem extends Row {
   hasLeft: boolean;
   options?: string[];
   choice?: string;
-  decided?: { person: string; at: number };
+  decided?: { person: string; at: number; atTerminal?: true };
   deferredUntil?: number;
   /** The actions that would be accepted and would change something. */
   actions: FindingAction[];

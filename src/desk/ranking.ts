@@ -11,6 +11,7 @@ import { isQuestion, isWithdrawn } from "../findings/question.ts";
 import { titleOf } from "../holds/answer.ts";
 import type { Hold } from "../holds/hold.ts";
 import { ABOUT_TO_EXPIRE, isUrgent, severityOfHold } from "../holds/urgency.ts";
+import { TERMINAL } from "../team/actor.ts";
 import { linksIn } from "../text/links.ts";
 import { DAY, formatDuration, HOUR } from "../time/duration.ts";
 import type { CallItem, Factors, FindingItem } from "./item.ts";
@@ -164,7 +165,11 @@ export function itemOfFinding(
     hasLeft: !finding.present,
     options: report.options,
     choice: answer?.choice,
-    decided: answer && { person: answer.by.person, at: answer.by.at },
+    decided: answer && {
+      person: answer.by.person,
+      at: answer.by.at,
+      atTerminal: answer.by.surface === TERMINAL || undefined,
+    },
     deferredUntil: status === "deferred" ? answer?.until : undefined,
     actions: ACTIONS_BY_STATUS[status].filter(
       (action) =>

@@ -26,6 +26,8 @@ export interface Report {
    * it names.
    */
   posted?: "channel" | "people";
+  /** The person who is also asked this question in a coding agent's own dialog. */
+  terminal?: string;
   /** For the desk's own findings: how often it has happened, or the number of the pause. */
   count?: number;
   pause?: number;
@@ -91,6 +93,9 @@ export const additionInput = findingInput.extend({
   ),
   at_once: optional(z.boolean()).describe(
     "Post it now, as a question with a card of its own. The default for a finding with options.",
+  ),
+  at_terminal: optional(z.boolean()).describe(
+    "From a hook: the agent's person is asked too, so the card waits 30 seconds.",
   ),
 });
 export type AdditionInput = z.output<typeof additionInput>;

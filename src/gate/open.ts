@@ -17,7 +17,7 @@ import { holdsMask } from "../secrets/mask.ts";
 import { rejectedTwin, similarRejected } from "./rejections.ts";
 import { programsOf } from "./similarity.ts";
 import type { Input } from "./state.ts";
-import { type Judged, toStore } from "./verdict/judge.ts";
+import { toStore } from "./verdict/judge.ts";
 
 /** The part of a request that both holds and allowed calls store, with its secrets masked. */
 export function maskForStorage({ request, policy }: Input) {
@@ -41,7 +41,7 @@ export function maskForStorage({ request, policy }: Input) {
 export function openingOf(input: Input) {
   const { request, hold: previous, twins, now } = input;
   const { digest } = request;
-  const ruling = rulingOf(input.verdict);
+  const ruling = rulingOf(input);
   const { args, ...masked } = maskForStorage(input);
   const opening: Opening = {
     id: input.newId,
@@ -52,6 +52,7 @@ export function openingOf(input: Input) {
     acceptsEdits: request.acceptsEdits || undefined,
     summary: maskAbout(request.summary, args),
     severity: request.severity,
+    dialog: request.atTerminal ? "expected" : undefined,
     ruling,
     openedAt: now,
     expiresAt: Math.min(now + ruling.terms.ttl, request.expiresAt ?? Infinity),
@@ -71,14 +72,23 @@ export function openingOf(input: Input) {
   return { opening, args };
 }
 
-/** A call that the policy allows is held only because of a rejection, so its card gives that reason. */
-function rulingOf(verdict: Judged): StoredVerdict {
+const REJECTED = {
+  rule: REJECTED_RULE,
+  why: "the policy allows this call, but an earlier decision on it, or on one just like it, outweighs the policy",
+};
+const PROMPTED = {
+  rule: "(agent's own prompt)",
+  why: "the policy allows this call, but the agent's own permission rules ask about it",
+};
+
+/** If the policy allows the call, its card says why it is held all the same. */
+function rulingOf({ verdict, request }: Input): StoredVerdict {
   const ruling = toStore(verdict);
-  if (verdict.verdict !== "allow") return ruling;
-  const why =
-    "the policy allows this call, but an earlier decision on it, or on one just like it, outweighs the policy";
+  const isPrompted = request.isPrompted && ruling.isAllowPassedOver;
+  if (verdict.verdict !== "allow" && !isPrompted) return ruling;
   const { file, tested } = verdict.reason;
-  return { ...ruling, reason: { file, rule: REJECTED_RULE, why, tested } };
+  const reason = { file, ...(isPrompted ? PROMPTED : REJECTED), tested };
+  return { ...ruling, reason };
 }
 
 /** What a hold takes over from the previous hold of its scope. */
@@ -94,7 +104,7 @@ function inheritedFrom(previous: Hold): Partial<Opening> {
 function rejectionsOf(previous: Hold): Partial<Opening> {
   const { state, edited } = previous;
   const inherited: Partial<Opening> = {};
-  if (!("use" in state))
+  if (!("use" in state) || previous.overtook?.denial)
     inherited.earlierDenial = denialOf(previous) ?? previous.earlierDenial;
   if (edited) {
     inherited.earlierEdit = { person: edited.by.person, at: edited.by.at };

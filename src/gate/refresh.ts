@@ -4,9 +4,11 @@ import { asOf, timeOut } from "../holds/deadlines.ts";
 import { applyChanges, eventsOf, type HoldChange } from "../holds/events.ts";
 import type { Hold, StoredVerdict } from "../holds/hold.ts";
 import { REPEAT_WINDOW_MS } from "../holds/hold.ts";
+import type { ActivePause } from "../holds/pauses.ts";
 import { changesDue } from "../holds/refresh.ts";
 import { unrecordedUntil } from "../holds/rewind.ts";
 import { hurry } from "../holds/urgency.ts";
+import { TERMINAL } from "../team/actor.ts";
 import type { GateEvent, IncomingCall, Input, State } from "./state.ts";
 import { recheckEdit } from "./verdict/edited.ts";
 import { type Judged, judge, QUEUE_RULE, toStore } from "./verdict/judge.ts";
@@ -26,6 +28,8 @@ export function stillAnswers(
     case "succeeded":
       return !request.again && now < state.use.at + REPEAT_WINDOW_MS;
     case "denied":
+      // Esc is a no too. Someone who pressed it and then says "go ahead" is asked again.
+      if (request.atTerminal && state.denial.surface === TERMINAL) return false;
       return now < state.denial.at + REPEAT_WINDOW_MS;
     case "allowed":
     case "failed":
@@ -37,6 +41,11 @@ export function stillAnswers(
   }
 }
 
+/** An agent's own prompt is judged like a job whose runtime has chosen to ask. A pause asks already. */
+export function runtimeOf(request: IncomingCall, pause?: ActivePause) {
+  return request.queue ?? (request.isPrompted && !pause ? {} : undefined);
+}
+
 /** Judges a call under a limit again, now that it is known what has been spent. */
 export function verdictWithLimits(state: State, now: number): Judged {
   const { request, policy, verdict, hold, usages, pauses } = state;
@@ -45,7 +54,7 @@ export function verdictWithLimits(state: State, now: number): Judged {
   return judge(request.call, {
     policy,
     pause: verdict.pause,
-    queue: request.queue,
+    queue: runtimeOf(request, verdict.pause),
     spending: { usages, now, unrecordedUntil: unrecordedUntil(pauses.rewind) },
     heldFor: isHeld ? hold.ruling.reason : undefined,
   });
@@ -78,8 +87,11 @@ export function refreshedHold(input: Input, verdict: Judged) {
     apply(timeOut(hold, now));
   } else {
     apply(hurry(hold, request, now));
-    apply(changesDue(hold, { ...snapshot, now }, newRulingOf(verdict)));
+    const isPrompted = request.isPrompted && verdict.isAllowPassedOver;
+    const ruling = isPrompted ? undefined : newRulingOf(verdict);
+    apply(changesDue(hold, { ...snapshot, now }, ruling));
     apply(recheckEdit(hold, request.call, { policy, team: snapshot.team }));
   }
+  if (hold.unheard) apply([{ type: "hold.heard" }]);
   return { hold, events };
 }

@@ -32,11 +32,13 @@ export interface IncomingCall {
   summary?: string;
   expiresAt?: number;
   severity?: Severity;
-  /** This and the next three are the request's flags, which `callRequest` describes. */
+  /** This and the next five are the request's flags, which `callRequest` describes. */
   again?: boolean;
   acceptsEdits?: boolean;
   handsOver?: boolean;
   takesOver?: boolean;
+  atTerminal?: boolean;
+  isPrompted?: boolean;
   /** The hash of the Idempotency-Key header together with the scope. */
   key?: string;
   queue?: QueueJob;

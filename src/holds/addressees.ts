@@ -1,7 +1,7 @@
 // Whom a hold's card and its reminders notify, and whom they only name.
 
 import { type Addressee, spareResting } from "../team/quiet.ts";
-import type { Team } from "../team/team.ts";
+import type { Person, Team } from "../team/team.ts";
 import {
   approversOf,
   awaitedFor,
@@ -10,6 +10,12 @@ import {
 } from "./deciders.ts";
 import type { Hold } from "./hold.ts";
 import { severityOfHold } from "./urgency.ts";
+
+/** Someone who has left their own session running, and has no cover, wants its cards. */
+function reachableFor({ dialog, requester }: Hold, person: Person): Person {
+  const isOwn = dialog && person.name === requester && !person.cover;
+  return isOwn ? { ...person, away: undefined } : person;
+}
 
 /** The approvers that the hold is waiting for, or those of them who are in `among`. A P0 spares none. */
 export function addresseesOf(
@@ -21,6 +27,7 @@ export function addresseesOf(
   const people = awaitedFor(hold, team, at)
     .filter((name) => !among || among.includes(name))
     .flatMap((name) => team.people.get(name) ?? [])
+    .map((person) => reachableFor(hold, person))
     .map((person): Addressee => {
       const seat = freeSeatOf(hold, team, person.name, at);
       return seat === person.name ? person : { ...person, covers: seat };

@@ -12,6 +12,7 @@ import type {
   HoldState,
   Opening,
   StoredVerdict,
+  Unheard,
   Use,
   Vote,
 } from "./hold.ts";
@@ -67,6 +68,12 @@ export type HoldChange =
       Pick<StoredVerdict, "reason" | "policy">)
   /** A block came after the yes. This deletes the request's key, so that a retry cannot replay the yes. */
   | { type: "hold.sealed" }
+  | ({ type: "hold.shown" } & Pick<Hold, "dialog">)
+  /** The call ran, as it was sent, on a yes at the terminal. The desk learned that too late to accept or refuse the yes. */
+  | { type: "hold.overtaken"; vote: Vote; pausesSeen: number }
+  | { type: "hold.left"; unheard: Unheard }
+  /** The session has been told, or has asked again. An unused approval now lasts until `validUntil`. */
+  | { type: "hold.heard"; validUntil?: number }
   | { type: "hold.reported"; ok: boolean; detail?: string }
   | { type: "hold.blocked"; reason: Reason }
   | { type: "hold.expired" | "hold.lapsed" | "hold.cancelled" }
@@ -113,6 +120,19 @@ function stateIn<Status extends "approved" | "used">(
 
 function useOf({ key, pausesSeen, denialsSeen }: Release, at: number): Use {
   return { at, key, pausesSeen, denialsSeen };
+}
+
+/** An approval from a grant keeps its time, which depends on the grant's. */
+function lastingUntil({ state }: Hold, time: number | undefined): HoldState {
+  if (state.status !== "approved" || state.approval.under || !time)
+    return state;
+  return { ...state, approval: { ...state.approval, validUntil: time } };
+}
+
+/** How long an approval lasts. While its agent cannot hear of it, that is as long as a hold does. */
+export function timeToCollect({ ruling, unheard }: Hold): number {
+  const { collectWithin, ttl } = ruling.terms;
+  return unheard ? Math.max(collectWithin, ttl) : collectWithin;
 }
 
 /** The fields of the hold that a change sets. */
@@ -179,6 +199,35 @@ function fieldsSetBy(
       const yes = state.status === "allowed" ? state : stateIn(hold, "used");
       return { state: { ...yes, use: { ...yes.use, key: undefined } } };
     }
+    case "hold.shown":
+      return { dialog: change.dialog };
+    case "hold.overtaken": {
+      const { state } = hold;
+      const { vote, pausesSeen } = change;
+      const approval = { at, validUntil: at, pausesSeen };
+      const denial = state.status === "denied" ? state.denial : undefined;
+      return {
+        state: { status: "used", approval, use: { at, pausesSeen } },
+        votes: [vote],
+        edited: undefined,
+        unheard: undefined,
+        overtook: { status: state.status, denial },
+      };
+    }
+    case "hold.left": {
+      const { unheard } = change;
+      const until = at + timeToCollect({ ...hold, unheard });
+      return {
+        unheard,
+        dialog: hold.dialog === "open" ? "closed" : hold.dialog,
+        state: hold.unheard ? hold.state : lastingUntil(hold, until),
+      };
+    }
+    case "hold.heard":
+      return {
+        unheard: undefined,
+        state: lastingUntil(hold, change.validUntil),
+      };
     case "hold.reported": {
       const { ok, detail } = change;
       if (hold.state.status === "allowed")

@@ -96,6 +96,8 @@ export interface EarlierRejection
   how?: "edited" | "undone";
   /** Set if the rejected call was only similar to this one. */
   differs?: true;
+  /** Set for a denial in the agent's own dialog. */
+  atTerminal?: true;
 }
 
 /** What a job on the queue says besides its call. */
@@ -163,6 +165,15 @@ export interface Opening extends Omit<Call, "args"> {
   twin?: string;
   /** The number of the last rewind (see rewind.ts) that happened while the call was open. */
   rewound?: number;
+  /** Set if its agent shows it in a dialog too (see dialog.ts). It is `expected` until the hook has said so. */
+  dialog?: "expected" | "open" | "closed";
+}
+
+/** A session has stopped waiting for a hold, and is to be told how it ends. */
+export interface Unheard {
+  /** The command that resumes the session. */
+  resume?: string;
+  isGone?: true;
 }
 
 /** What the approver changed. It is dropped if their approval is taken back. */
@@ -194,6 +205,9 @@ export interface Hold extends Opening {
   isCutShort?: true;
   escalated?: true;
   reminded?: true;
+  unheard?: Unheard;
+  /** Set if it had ended otherwise by the time the desk learned that it ran, on a yes at the terminal. */
+  overtook?: { status: HoldStatus; denial?: Vote };
 }
 
 /** The part of a hold that determines who may decide it. */

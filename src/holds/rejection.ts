@@ -4,7 +4,7 @@
 // too.
 
 import type { Args } from "../calls/call.ts";
-import type { Act } from "../team/actor.ts";
+import { type Act, TERMINAL } from "../team/actor.ts";
 import { HOUR } from "../time/duration.ts";
 import type { HoldEvent } from "./events.ts";
 import type { EarlierRejection, Hold } from "./hold.ts";
@@ -62,7 +62,7 @@ export function wasUndone(hold: Hold): boolean {
  */
 export function wasRejected(hold: Hold): boolean {
   const { state, earlierDenial } = hold;
-  if (hold.edited) return true;
+  if (hold.edited || hold.overtook?.denial) return true;
   if ("approval" in state || state.status === "allowed") return false;
   return (
     state.status === "denied" ||
@@ -80,10 +80,14 @@ export function wasAllowedByPolicy({ ruling }: Hold): boolean {
   return isAllowPassedOver || [PAUSE_RULE, REJECTED_RULE].includes(reason.rule);
 }
 
-export function denialOf({ id, state }: Hold): EarlierRejection | undefined {
-  if (state.status !== "denied") return undefined;
-  const { person, at, reason } = state.denial;
-  return { person, at, reason, hold: id };
+/** A denial that came too late to stop its call still counts against the next one. */
+export function denialOf(hold: Hold): EarlierRejection | undefined {
+  const { id, state, overtook } = hold;
+  const denial = state.status === "denied" ? state.denial : overtook?.denial;
+  if (!denial) return undefined;
+  const { person, at, reason, surface } = denial;
+  const atTerminal = surface === TERMINAL || undefined;
+  return { person, at, reason, hold: id, atTerminal };
 }
 
 function editOrUndoOf(hold: Hold): EarlierRejection | undefined {

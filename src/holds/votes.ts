@@ -13,7 +13,7 @@ import {
   possibleDoubleVote,
   whomToAsk,
 } from "./deciders.ts";
-import type { Cast, HoldChange } from "./events.ts";
+import { type Cast, type HoldChange, timeToCollect } from "./events.ts";
 import type { Approval, Hold, Vote } from "./hold.ts";
 import type { Snapshot } from "./refresh.ts";
 
@@ -168,14 +168,13 @@ export function approve(
     votes.push(voted.vote);
     changes.push({ type: "hold.voted", ...voted });
   }
-  const { quorum, collectWithin } = hold.ruling.terms;
-  if (votes.length >= quorum) {
+  if (votes.length >= hold.ruling.terms.quorum) {
     const covered = votes.flatMap(({ covers }) => covers ?? []);
     changes.push({
       type: "hold.approved",
       by: votes.map(({ person }) => person),
       covered: covered.length > 0 ? covered : undefined,
-      validUntil: now + collectWithin,
+      validUntil: now + timeToCollect(hold),
       pausesSeen: pauses.made,
     });
   }

@@ -138,6 +138,10 @@ function fieldsOf(event: LedgerEvent): Fields | undefined {
       const left = event.votes.map((vote) => vote.person).join(", ") || "none";
       return { detail: `votes that still count: ${left}` };
     }
+    case "hold.overtaken": {
+      const detail = "it had already run on a yes at the terminal";
+      return { event: "approved", ...actorFields(event.vote), detail };
+    }
     case "hold.reported":
       return { event: event.ok ? "succeeded" : "failed", detail: event.detail };
     case "call.reported": {
@@ -249,6 +253,9 @@ function fieldsOf(event: LedgerEvent): Fields | undefined {
     case "history.settled":
       return {};
     case "hold.shortened":
+    case "hold.shown":
+    case "hold.left":
+    case "hold.heard":
     case "hold.sealed":
     case "hold.warned":
     case "hold.reminded":
@@ -300,6 +307,8 @@ export function addCall(
     row.rule = then.ruling.reason.rule;
     row.policy = then.ruling.policy;
   }
+  const overtook = isHold(call) ? call.overtook : undefined;
+  if (overtook?.denial && row.event === "denied") row.event = "late_denial";
   row.outcome = outcomeFields(call).status;
   row.args = args && edits ? withEdits(args, edits) : args;
   row.formats = call.display?.formats;

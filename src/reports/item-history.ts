@@ -8,6 +8,7 @@ import { isHoldEvent, type LedgerEvent } from "../ledger/events.ts";
 const FINAL_EVENTS = new Set<LedgerEvent["type"]>([
   "job.blocked",
   "hold.used",
+  "hold.overtaken",
   "hold.allowed",
   "hold.sealed",
   "hold.reported",

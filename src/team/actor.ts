@@ -26,6 +26,9 @@ export interface WebActor {
 /** The credentials behind a request. Each operation looks up afresh which person or agent they belong to. */
 export type Actor = ChatActor | TokenActor | WebActor;
 
+/** The surface of an answer in a coding agent's own dialog. Its token is the hook's, which reported the answer. */
+export const TERMINAL = "terminal";
+
 /** Where an action was taken, and with which chat account or token. */
 export interface Proof {
   surface: Actor["surface"];

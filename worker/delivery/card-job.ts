@@ -10,13 +10,15 @@ import {
   isLeftAlone,
   quietUntil,
 } from "../../src/team/quiet.ts";
-import { DAY } from "../../src/time/duration.ts";
+import { DAY, SECOND } from "../../src/time/duration.ts";
 import { NOBODY_TO_TELL } from "./faults.ts";
 import { MAX_RETRY_DELAY_MS, type Sender } from "./sender.ts";
 import { loadHolds, loadQuestion, type Subject } from "./subject.ts";
 
 /** How long to keep trying to correct a card that no longer waits for an answer. */
 const GIVE_UP_AFTER_MS = 7 * DAY;
+/** A delayed card is posted at once if its person leaves. */
+const AWAY_CHECK_MS = 2 * SECOND;
 
 export interface CardJob {
   /** "card" is for a hold or a batch. */
@@ -110,7 +112,11 @@ export async function showCard(
 
   // A hold that ended before its card was posted still gets one, so that the channel shows every call.
   const wasPosted = copies.some((copy) => copy.id ?? copy.gone);
-  const mayPost = subject.isPending || (isHold && !wasPosted);
+  const delay = (subject.delayedUntil ?? 0) - context.now();
+  if (delay > 0 && subject.isPending && copies.length === 0)
+    return Math.min(delay, AWAY_CHECK_MS);
+  const isOwed = isHold && !wasPosted && !subject.wasAtTerminal;
+  const mayPost = subject.isPending || isOwed;
   const retryDelays = await updateCopies(sender, subject, copies, mayPost);
 
   if (isHold && subject.isPending) {

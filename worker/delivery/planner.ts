@@ -16,6 +16,7 @@ import {
 } from "../../src/operations/holds/batches.ts";
 import { Copies, type Copy } from "../../src/operations/holds/copies.ts";
 import { tellNewcomers } from "../../src/operations/holds/newcomers.ts";
+import { TERMINAL } from "../../src/team/actor.ts";
 import { clearFaultsOfFormerIds } from "./faults.ts";
 import type { DeliveryJob, DeliveryQueue } from "./queue.ts";
 
@@ -170,6 +171,8 @@ export class JobPlanner {
   async #requestCopy(queue: DeliveryQueue, person: string, notice: HoldNotice) {
     const { kind, hold } = notice;
     const all = await this.#context.ledger.getMany(holds, [hold]);
+    // Whoever approved it at the terminal saw it fail there.
+    if (kind === "setback" && all[0]?.votes[0]?.surface === TERMINAL) return;
     const cards = await this.#assignCards(all);
     const batch = await batchIdOf(this.#context, hold);
     // One reminder serves for a whole batch, but a call that has its own card has its own outcome.

@@ -13,6 +13,7 @@ import { itemOfFinding } from "../../src/desk/ranking.ts";
 import { isOnDesk } from "../../src/findings/finding.ts";
 import { channelOf } from "../../src/holds/addressees.ts";
 import { hasOwnCard, isBatchId, isWaiting } from "../../src/holds/batch.ts";
+import { CARD_DELAY_MS, cardDelayedUntil } from "../../src/holds/dialog.ts";
 import type { Hold } from "../../src/holds/hold.ts";
 import { isUrgent, severityOfHold } from "../../src/holds/urgency.ts";
 import { findings } from "../../src/ledger/views/views.ts";
@@ -40,6 +41,10 @@ export interface Subject {
   isInBatch?: boolean;
   /** Set for a hold that has been escalated to a group of this chat platform. */
   isEscalatedToGroup?: boolean;
+  /** Set while someone at a terminal is asked too: the time before which no card is posted. */
+  delayedUntil?: number;
+  /** It was also asked at a terminal, so it gets no card if it has ended without one. */
+  wasAtTerminal?: boolean;
   render(copy: Copy): Content;
 }
 
@@ -103,15 +108,18 @@ export async function loadHolds(
       occasion === "setback" ? setbacksCard(view, person) : batchCard(view);
     return subjectOfCard(context, platform, cardFor, hold, view.deciders);
   }
-  const [view, batch] = await Promise.all([
+  const [view, batch, team] = await Promise.all([
     viewHold(context, id),
     batchOf(context, id),
+    readTeam(context),
   ]);
   if (!view) return undefined;
   const card = shrunk(cardOf(view, context.now()), view);
   return {
     ...subjectOfCard(context, platform, () => card, view.hold, view.deciders),
     isUrgent: isUrgent(view.hold),
+    delayedUntil: cardDelayedUntil(view.hold, team),
+    wasAtTerminal: view.hold.dialog !== undefined,
     isInBatch: batch !== undefined && !hasOwnCard(batch, view.hold),
   };
 }
@@ -136,8 +144,11 @@ export async function loadQuestion(
     people,
   };
   const isForChannel = report.posted === "channel";
+  const isAtKeyboard =
+    report.terminal && !team.people.get(report.terminal)?.away;
   return {
     isPending: isOnDesk(finding, now),
+    delayedUntil: isAtKeyboard ? finding.firstSeen + CARD_DELAY_MS : undefined,
     isP0,
     channel: isForChannel ? team.channels.get("default") : undefined,
     people,

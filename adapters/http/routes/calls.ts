@@ -16,6 +16,7 @@ import {
   cancelHold,
   reportOutcome,
 } from "../../../src/operations/holds/close.ts";
+import { noteProxy } from "../../../src/operations/holds/dialog.ts";
 import { planCommand } from "../../../src/operations/holds/plan.ts";
 import { listOwnHolds, readCall } from "../../../src/operations/holds/read.ts";
 import { requestCall } from "../../../src/operations/holds/request.ts";
@@ -61,6 +62,8 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
     handler: async ({ actor, headers, body, query }, reply) => {
       const key = headers["idempotency-key"]?.toString() || undefined;
       const first = await requestCall(context, actor, body, key);
+      if (body.takes_over && first.status === "pending_approval")
+        await noteProxy(context, actor, body.connector);
       const wait = { context, tail, reply, seconds: query.wait };
       const last = await whilePending(first, wait, (id) =>
         requestCall(context, actor, { ...body, execution_id: id }, key),
@@ -140,6 +143,7 @@ export function callRoutes(api: Api, context: Context, tail: Tail): void {
     },
     handler: async ({ actor, query }) => {
       const why = await whyConnectorBarred(context, actor, query);
+      await noteProxy(context, actor, query.connector);
       return { barred: why !== undefined, reason: why && reasonText(why) };
     },
   });

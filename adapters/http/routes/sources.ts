@@ -27,6 +27,8 @@ import {
   readReported,
   readSource,
 } from "../../../src/operations/findings/sources.ts";
+import { answerAtTerminal } from "../../../src/operations/findings/terminal.ts";
+import { awaitFinding } from "../../../src/operations/sessions/pass.ts";
 import type { Api } from "../api.ts";
 import { type FindingJson, findingJson, findingShape } from "../shapes.ts";
 import { untilAnswered, waitQuery } from "../waiting.ts";
@@ -35,6 +37,8 @@ const url = "/v1/sources/:source/findings";
 const params = z.object({ source: plainName });
 const findingParams = params.extend({ id: z.string() });
 const response = { 200: findingShape };
+/** For the routes that `desk add` and `desk ask` use. */
+const config = { takesPass: true } as const;
 
 const answersQuery = waitQuery(
   "Seconds to wait for the next answer. If the source has questions, only their answers count.",
@@ -111,14 +115,16 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
   });
 
   api.post(url, {
+    config,
     schema: {
       summary: "Add one finding to the latest run",
       params,
       body: additionInput,
       response,
     },
-    handler: async ({ actor, params: { source }, body }, reply) => {
+    handler: async ({ actor, session, params: { source }, body }, reply) => {
       const finding = await addFinding(context, actor, source, body);
+      if (session) await awaitFinding(context, actor, session, finding.id);
       return {
         ...(await oneToSend(reply, finding)),
         warning: severityWarning([body]),
@@ -149,6 +155,7 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
   });
 
   api.get(`${url}/:id`, {
+    config,
     schema: {
       summary: "Read the answer to one finding",
       params: findingParams,
@@ -174,7 +181,22 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
       oneToSend(reply, await withdrawFinding(context, actor, source, id)),
   });
 
+  api.post(`${url}/:id/dialog`, {
+    schema: {
+      summary: "For `desk hook`: what was answered in the agent's own dialog",
+      params: findingParams,
+      body: z.strictObject({ answer: z.string().min(1).max(20_000) }),
+      response,
+    },
+    handler: async ({ actor, params, body }, reply) =>
+      oneToSend(
+        reply,
+        await answerAtTerminal(context, actor, params, body.answer),
+      ),
+  });
+
   api.get("/v1/sources", {
+    config,
     schema: {
       summary: "List the caller's sources",
       response: { 200: sourcesShape },

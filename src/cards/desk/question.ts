@@ -5,6 +5,7 @@ import {
   type FindingStatus,
   isClosedOrDeferred,
 } from "../../findings/finding.ts";
+import { SESSIONS_SOURCE } from "../../sessions/session.ts";
 import type { Addressee } from "../../team/quiet.ts";
 import { shorten } from "../../text/shorten.ts";
 import { visible } from "../../text/visible.ts";
@@ -48,6 +49,12 @@ const STATES: Record<FindingStatus | "withdrawn", [words: string, Tone]> = {
   withdrawn: ["Withdrawn", "neutral"],
 };
 
+const SESSION_STATES: Partial<Record<keyof typeof STATES, string>> = {
+  open: "Waiting for you",
+  acknowledged: "Waiting for you",
+  withdrawn: "No longer waiting",
+};
+
 interface QuestionView {
   item: FindingItem;
   /** The people whom it is for. */
@@ -83,7 +90,8 @@ export function optionBlocks(
 function answerLine(item: FindingItem, maxLength: number): Line | undefined {
   const { status, decided, choice, note, deferredUntil } = item;
   if (!decided || !isClosedOrDeferred(status)) return undefined;
-  const person = brief(decided.person, maxLength);
+  const where = decided.atTerminal && " at the terminal";
+  const person = [brief(decided.person, maxLength), where];
   const answer = [choice, note].map((text) => text && brief(text, maxLength));
   return line(
     phrase`${STATES[status][0]} by ${person}, ${time(decided.at)}`,
@@ -95,7 +103,10 @@ function answerLine(item: FindingItem, maxLength: number): Line | undefined {
 function cardAt(question: QuestionView, maxLength: number): Message {
   const { item, people, view } = question;
   const isWithdrawn = item.isWithdrawn && !isClosedOrDeferred(item.status);
-  const [words, tone] = STATES[isWithdrawn ? "withdrawn" : item.status];
+  const state = isWithdrawn ? "withdrawn" : item.status;
+  const [usual, tone] = STATES[state];
+  const isSession = item.source === SESSIONS_SOURCE;
+  const words = (isSession && SESSION_STATES[state]) || usual;
   const isWaiting = tone === "waiting";
   const detail = item.detail?.replaceAll("\r\n", "\n").trim();
   const origin = joined([
@@ -121,7 +132,8 @@ function cardAt(question: QuestionView, maxLength: number): Message {
     isWaiting && [options.buttons, buttonRow(actions)],
   );
   const opening = isWaiting ? "A question" : `${words}: a question`;
-  const notification = `${opening} from ${safeName(item.source, "an agent")}: ${safeWords(item.title)}`;
+  const from = `${opening} from ${safeName(item.source, "an agent")}`;
+  const notification = `${isSession ? words : from}: ${safeWords(item.title)}`;
   return { notification, tone, blocks };
 }
 

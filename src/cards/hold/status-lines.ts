@@ -5,11 +5,13 @@ import { hasQuorum } from "../../holds/deciders.ts";
 import {
   type Hold,
   type HoldStatus,
+  isOpen,
   resultOf,
   type Vote,
 } from "../../holds/hold.ts";
 import type { HoldView } from "../../holds/view.ts";
 import { decidedBy } from "../../holds/votes.ts";
+import { TERMINAL } from "../../team/actor.ts";
 import {
   code,
   flatten,
@@ -66,7 +68,9 @@ const because = (reason?: string): Phrase =>
   reason && [": ", untrusted(reason)];
 
 /** A guest, who votes through a chat group, is known only by a chat id. A mention shows it as their name. */
-export function voter({ person, chatId, through, covers }: Vote): Phrase {
+export function voter(vote: Vote): Phrase {
+  const { person, chatId, through, covers, surface } = vote;
+  if (surface === TERMINAL) return phrase`${untrusted(person)} at the terminal`;
   if (covers)
     return phrase`${untrusted(person)} as cover for ${untrusted(covers)}`;
   if (!through) return untrusted(person);
@@ -126,6 +130,8 @@ function outcomePhrase(hold: Hold): Phrase {
     case "denied":
       return undefined;
     case "approved":
+      if (hold.unheard)
+        return phrase`Not collected yet. It lapses ${time(state.approval.validUntil)} unless the agent hears of it by then.`;
       return phrase`Not collected yet. The agent has until ${time(state.approval.validUntil)} to use the approval.`;
     case "lapsed":
       return "The agent did not collect it in time, so nothing was released.";
@@ -150,8 +156,32 @@ function outcomePhrase(hold: Hold): Phrase {
     case "expired":
       return phrase`Expired ${time(state.at)} with no decision. Nothing was released.`;
     case "cancelled":
+      if (hold.dialog === "open")
+        return phrase`Cancelled at the terminal ${time(state.at)}. Nothing was released.`;
       return phrase`Cancelled ${time(state.at)}. Nothing was released.`;
   }
+}
+
+/** Whether the session that made an open call will learn of the decision. */
+function sessionLine(hold: Hold): Line | undefined {
+  if (!hold.unheard || !isOpen(hold)) return undefined;
+  const { resume, isGone } = hold.unheard;
+  const command = resume && phrase` with ${code(resume)}`;
+  return line(
+    isGone
+      ? phrase`Its session has ended. Resume it${command}, or start another in that project.`
+      : phrase`The agent has stopped waiting, and is told when its session next stops or gets a prompt. If that has ended, resume it${command}.`,
+  );
+}
+
+function overtakenLine({ overtook }: Hold): Line | undefined {
+  if (!overtook) return undefined;
+  const { status, denial } = overtook;
+  if (!denial && status !== "approved" && status !== "used") return undefined;
+  const late = denial ? phrase`The denial by ${voter(denial)}` : "An edit";
+  return line(
+    phrase`⚠ ${late} came too late. The call had already started, as it was sent.`,
+  );
 }
 
 /** Who ended the hold, when and why, and what came of the call. */
@@ -162,7 +192,10 @@ export function outcomeLines(hold: Hold): Part[] {
     return withReason(action, denial.reason);
   }
   const outcome = outcomePhrase(hold);
-  return outcome ? [...approvalLines(hold), line(outcome)] : [];
+  return flatten<Part>(
+    outcome && [approvalLines(hold), overtakenLine(hold), line(outcome)],
+    sessionLine(hold),
+  );
 }
 
 /** What someone who is about to decide should know about the call's past. */

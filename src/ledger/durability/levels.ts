@@ -46,6 +46,8 @@ function isNeededWhenFull(event: LedgerEvent): boolean {
     case "policy.changed":
     case "team.changed":
     case "hold.expired":
+    case "hold.overtaken":
+    case "hold.heard":
     // These give a yes that the policy or an earlier release already covers.
     case "hold.allowed":
     case "call.repeated":

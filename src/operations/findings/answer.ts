@@ -15,6 +15,7 @@ import {
 import { choiceOf, isQuestion } from "../../findings/question.ts";
 import { DEFERRED, findings } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
+import { SESSIONS_SOURCE } from "../../sessions/session.ts";
 import type { Actor } from "../../team/actor.ts";
 import { audienceOf, isManager, type Team } from "../../team/team.ts";
 import { readUntil } from "../../time/dates.ts";
@@ -62,6 +63,14 @@ export function answerFinding(
     const whyNot = whyNotAnswerable(finding, action, until);
     if (whyNot) throw new Refusal("conflict", whyNot);
     checkCurrent(finding, action, by.person, given.round);
+    const audience = finding.report.for;
+    // A reply is a prompt, which runs with the rights of the session's person.
+    const isPrompt = action === "resolve" && finding.source === SESSIONS_SOURCE;
+    if (isPrompt && !audience.includes(by.person))
+      throw new Refusal(
+        "forbidden",
+        `Only ${audience} can reply to this session.`,
+      );
 
     if (action === "resolve" && isQuestion(finding.report)) {
       if (given.isOneOfMany) {

@@ -32,7 +32,7 @@ function checkedFindings(
   team: Team,
   caller: Caller,
   source: string,
-  inputs: FindingInput[],
+  inputs: (FindingInput & Partial<AdditionInput>)[],
 ): ReportedFinding[] {
   const own = caller.kind === "agent" ? caller.for : caller.name;
   const defaultFor = own ? ["managers", own] : ["managers"];
@@ -58,6 +58,7 @@ function checkedFindings(
       );
     }
     const report = reportOf(input, defaultFor);
+    if (input.at_terminal && own) report.terminal = own;
     return { id: findingId(source, key), source, key: maskText(key), report };
   });
 }

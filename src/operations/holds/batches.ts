@@ -68,7 +68,8 @@ function gatherKind(context: Context, kind: string, arrived: Hold[]) {
 export async function gather(context: Context, arrived: Hold[]) {
   const byKind = new Map<string, Hold[]>();
   for (const hold of arrived.toSorted((a, b) => a.openedAt - b.openedAt)) {
-    if (isUrgent(hold)) continue;
+    // A batch's card would tell of a call that someone may be about to answer at the terminal.
+    if (isUrgent(hold) || hold.dialog) continue;
     const kind = batchKindOf(hold, context.config.team);
     byKind.set(kind, [...(byKind.get(kind) ?? []), hold]);
   }

@@ -3,7 +3,11 @@
 // allowed call, which is most calls, needs only the first round. `State` describes each thing that is read.
 
 import { scopeOf } from "../../calls/scope.ts";
-import { newRulingOf, verdictWithLimits } from "../../gate/refresh.ts";
+import {
+  newRulingOf,
+  runtimeOf,
+  verdictWithLimits,
+} from "../../gate/refresh.ts";
 import { grantsBehind } from "../../gate/repeat.ts";
 import type { IncomingCall, State } from "../../gate/state.ts";
 import { judge } from "../../gate/verdict/judge.ts";
@@ -42,11 +46,9 @@ export async function loadState(
 ): Promise<{ state: State; writer?: HoldWriter }> {
   const { call, scope, digest, key } = request;
   const { policy } = context.config;
-  const verdict = judge(call, {
-    policy,
-    pause: activePause(pauses, call, context.now()),
-    queue: request.queue,
-  });
+  const pause = activePause(pauses, call, context.now());
+  const queue = runtimeOf(request, pause);
+  const verdict = judge(call, { policy, pause, queue });
   // `limited` is the call's allow rule if that has limits, and `offer` is the grant that could cover it.
   const { limited, offer } = verdict;
   const charges = limited ? chargesOf(policy, limited, call) : [];

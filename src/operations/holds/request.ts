@@ -157,6 +157,8 @@ function fromHttp(
     acceptsEdits: request.accepts_edits,
     handsOver: request.hands_over,
     takesOver: request.takes_over,
+    atTerminal: request.at_terminal,
+    isPrompted: request.prompted,
     key: idempotencyKey && shortHash(`${scope} ${idempotencyKey}`),
   };
 }

@@ -13,6 +13,7 @@ import { releaseHeldBack } from "../notices.ts";
 import { showUnsettledLoss } from "../oversight/history-loss.ts";
 import { clearStaleUsage } from "../oversight/limits.ts";
 import { endTimedPauses } from "../oversight/pause.ts";
+import { reviewSessions } from "../sessions/store.ts";
 import { recordConfig } from "./record-config.ts";
 import { watchPlatforms, watchSources } from "./watchdog.ts";
 
@@ -26,6 +27,7 @@ export async function tick(context: Context): Promise<void> {
     "record a change of policy or team": recordConfig,
     "end timed pauses": endTimedPauses,
     "end absences": endAbsences,
+    "review the agents' sessions": reviewSessions,
     "show that history went back": showUnsettledLoss,
     "review the held calls": refreshOpenHolds,
     "see that each call has approvers": watchApprovers,
