@@ -31,6 +31,7 @@ const LAYERS = [
   "src/operations/access/",
   "src/operations/findings/",
   "src/operations/holds/",
+  "src/operations/sessions/",
   "src/operations/desk/",
   "src/operations/oversight/",
   "src/operations/archive/",
