@@ -21,7 +21,7 @@ export interface Workspace {
   remotes?: Record<string, string>;
   /** The remote that `git push` uses on this branch if it is given none. */
   push_remote?: string;
-  /** Where the agent keeps its settings, plans and memory, such as `~/.claude`. */
+  /** Where the agent keeps its settings, plans and memory. */
   agent_folder?: string;
   /** Those of the process ids in the command that the session's own commands started. */
   processes?: number[];

@@ -151,6 +151,9 @@ export class TryReport {
     return {
       ...this.#total,
       unasked_share: this.#total.allowed / this.#total.calls,
+      unasked_share_by_policy:
+        (this.#total.allowed - (this.#grants?.covered ?? 0)) /
+        this.#total.calls,
       grants: this.#grants && { ...this.#grants },
       sessions: [...this.#sessions.values()].sort(
         (a, b) => b.asked + b.blocked - (a.asked + a.blocked),

@@ -107,3 +107,92 @@ it("refuses a path with no calls, or that is not there", async () => {
     stderr: expect.stringContaining("nowhere: there is no such file"),
   });
 });
+
+const result = async (...args) =>
+  JSON.parse((await tried(...args, "--json")).stdout);
+const stopped = ({ causes }) =>
+  causes.flatMap(({ examples }) => examples.map(({ call }) => call)).sort();
+
+it("reads Codex's calls once each, whether they are direct or made from a script", async () => {
+  const cwd = "/home/dev/app";
+  const response = (type, call_id, more) => ({
+    type: "response_item",
+    payload: { type, call_id, ...more },
+  });
+  const ended = (type, id, more) => ({
+    type: "event_msg",
+    payload: { type: "item_completed", item: { type, id, ...more } },
+  });
+  const ran = (id, text) =>
+    ended("CommandExecution", id, {
+      command: ["/bin/bash", "-lc", text],
+      cwd: `file://${cwd}`,
+    });
+  const script = (id, input) =>
+    response("custom_tool_call", id, { name: "exec", input });
+  const file = write("rollout.jsonl", [
+    {
+      type: "session_meta",
+      payload: { id: "one", cwd, git: { branch: "main" } },
+    },
+    response("function_call", "1", {
+      name: "exec_command",
+      arguments: '{"cmd":"git push"}',
+    }),
+    ran("1", "git push"),
+    script("2", 'await tools.exec_command({cmd: "npm publish"})'),
+    script("3", 'await tools.exec_command({"cmd":"ls"})'),
+    ran("exec-1", "/home/dev/launchers/sandbox run 0123456789abcdef 'ls'"),
+    script("4", "for (const cmd of all) await tools.exec_command({ cmd })"),
+    ran("exec-2", "cat ~/.ssh/id_rsa"),
+    ended("FileChange", "exec-3", {
+      changes: { [`${cwd}/a.ts`]: { type: "add" } },
+    }),
+    ended("McpToolCall", "exec-4", {
+      server: "linear",
+      tool: "get_issue",
+      arguments: {},
+    }),
+    response("function_call", "5", { name: "write_stdin", arguments: "{}" }),
+  ]);
+  const counts = await result(file);
+  expect(counts).toMatchObject({ calls: 6, allowed: 3, skipped: 0 });
+  expect(stopped(counts)).toEqual([
+    "cat ~/.ssh/id_rsa",
+    "git push",
+    "npm publish",
+  ]);
+});
+
+it("reads what opencode exports, and passes over other JSON files in a folder", async () => {
+  const part = (callID, tool, input) => ({
+    type: "tool",
+    sessionID: "ses_1",
+    callID,
+    tool,
+    state: { status: "completed", input },
+  });
+  const parts = [
+    part("1", "write", { filePath: "/home/dev/app/a.ts" }),
+    part("2", "bash", { command: "touch a", workdir: "../other" }),
+    part("3", "linear_get_issue", {}),
+  ];
+  const exported = {
+    info: { id: "ses_1", directory: "/home/dev/app" },
+    messages: [{ info: { sessionID: "ses_1" }, parts }],
+  };
+  write("opencode/one.json", [JSON.stringify(exported, null, 2)]);
+  write("opencode/settings.json", [JSON.stringify({ theme: "x" }, null, 2)]);
+  const counts = await result(join(folder, "opencode"));
+  expect(counts).toMatchObject({ calls: 3, allowed: 2, skipped: 0 });
+  expect(stopped(counts)).toEqual(["touch a"]);
+});
+
+it("with --sandboxed, judges commands as the sandbox's hook has them judged", async () => {
+  const file = write("unlisted.jsonl", [
+    turn("1", "Bash", { command: "frobnicate src" }),
+    turn("2", "Bash", { command: "DESK_SANDBOX=off frobnicate src" }),
+  ]);
+  expect(await result(file)).toMatchObject({ allowed: 0 });
+  expect(await result(file, "--sandboxed")).toMatchObject({ allowed: 1 });
+});

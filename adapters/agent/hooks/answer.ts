@@ -20,10 +20,10 @@ import type {
   Step,
 } from "./coding-agent.ts";
 import { inputOf, textIn } from "./events.ts";
-import { linksIn } from "./links.ts";
+import { prepareCall } from "./prepare-call.ts";
 import { noteIfBypassed } from "./routes.ts";
 import { sessionSummary } from "./session-summary.ts";
-import { type LocalSetup, prepareShellCall } from "./shell-call.ts";
+import type { LocalSetup } from "./shell-call.ts";
 import type { HookState } from "./state.ts";
 
 export interface HookOptions extends HookMode, AskOptions {
@@ -82,16 +82,6 @@ async function replyToDialog(
     : reply("allow", text, input);
 }
 
-/** Adds what only this machine knows to the call's workspace. `release` is for a shell command. */
-async function prepare({ call, shell }: CallStep, options: HookOptions) {
-  const { local } = options;
-  const { workspace, args = {} } = call;
-  if (!local || !workspace) return { workspace, release: undefined };
-  if (shell) return prepareShellCall(shell, workspace, { ...options, local });
-  const links = linksIn(args, workspace);
-  return { workspace: { ...workspace, links }, release: undefined };
-}
-
 const runningKey = (key: string) => `${key}-running`;
 
 async function replyToCall(
@@ -101,7 +91,7 @@ async function replyToCall(
 ) {
   const { connection, state } = options;
   const deadline = Date.now() + options.waitMs;
-  const { workspace, release } = await prepare(step, options);
+  const { workspace, release } = await prepareCall(step, options);
   const accepts_edits = step.applyEdits && true;
   const call = { ...step.call, workspace, accepts_edits };
   const answer = await ask(connection, call, options);

@@ -1,12 +1,13 @@
 // What each coding agent's folder provides: reading its hook events, wording the replies, and
 // installing the hook. Asking the desk, waiting and reporting outcomes are shared (see answer.ts).
-import type { Call, Workspace } from "../../../src/calls/call.ts";
+import type { Workspace } from "../../../src/calls/call.ts";
 import type { Edit } from "../../../src/calls/edit.ts";
 import type { Plan } from "../../../src/calls/plan.ts";
 import type { Check } from "../../../src/config/check.ts";
 import type { CallRequest } from "../client/ask.ts";
 import type { Outcome } from "../client/outcome.ts";
 import type { Question } from "../client/question.ts";
+import type { SessionReader } from "./session.ts";
 
 export interface CodingAgent {
   /** As in `desk hook NAME` and `desk init --NAME`. Installed hooks and their credentials depend on it. */
@@ -20,9 +21,9 @@ export interface CodingAgent {
   stepOf(event: HookEvent, mode: HookMode): Step | undefined;
   /** The JSON to print for the agent, if any. */
   outputOf(reply: Reply, event: HookEvent): object | undefined;
-  /** Loaded on demand, like `transcripts`, to keep its libraries out of the hook's bundle. */
+  /** Loaded on demand, to keep its libraries out of the hook's bundle. */
   installer(): Promise<Installer>;
-  transcripts?(): Promise<TranscriptReader>;
+  session: SessionReader;
 }
 
 /** The JSON that an agent writes to its hook's standard input. */
@@ -183,16 +184,3 @@ export interface Installer extends SettingsEditor {
   /** Asks the agent itself whether it runs the hook. `desk doctor` prefers this to `stepsLeft`. */
   checkWithAgent?(name: string, hook: Installation): Promise<Check>;
 }
-
-/** A call in a transcript, as the hook would have sent it. */
-interface PastCall {
-  call: Omit<Call, "agent">;
-  session: string;
-  at?: number;
-}
-
-/** Takes a transcript's lines in order. Returns undefined for a line in another agent's format. */
-export type TranscriptReader = (
-  line: Record<string, unknown>,
-  file: string,
-) => PastCall[] | undefined;

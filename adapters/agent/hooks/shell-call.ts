@@ -107,7 +107,10 @@ function grantedSites({ granted = [] }: Plan, home: string) {
   });
 }
 
-function sandboxedFor(command: string, plan: Plan): Workspace["sandboxed"] {
+export function sandboxedFor(
+  command: string,
+  plan: Plan,
+): Workspace["sandboxed"] {
   if (plan.isPrivileged) return false;
   return asksToLeaveSandbox(command) ? undefined : true;
 }

@@ -54,6 +54,10 @@ export function addPolicyCommands(program: Command): void {
       "--grants",
       "assume that a person accepts each grant that is offered",
     )
+    .option(
+      "--sandboxed",
+      "judge shell commands as if the hook ran them in its sandbox",
+    )
     .option("--all", "list every cause and session, with more examples")
     .action(async (file, paths, options) =>
       (await import("./try/try.ts")).tryPolicy(

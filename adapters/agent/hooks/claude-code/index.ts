@@ -9,6 +9,7 @@ import type {
 } from "../coding-agent.ts";
 import { ignoreUnlessTool, specificOutput, textIn } from "../events.ts";
 import { dialogOf } from "./dialogs.ts";
+import { session } from "./session.ts";
 import { connector, toolStep } from "./tool-call.ts";
 
 function workspaceOf(event: HookEvent, mode: HookMode) {
@@ -116,5 +117,5 @@ export const claudeCode: CodingAgent = {
     return confined && specificOutput(event, { updatedInput: confined });
   },
   installer: async () => (await import("./settings.ts")).installer,
-  transcripts: async () => (await import("./transcript.ts")).transcriptReader(),
+  session,
 };

@@ -12,6 +12,7 @@ import {
   textIn,
 } from "../events.ts";
 import { routeOf } from "./sandbox.ts";
+import { session } from "./session.ts";
 
 const connector = "codex";
 
@@ -101,4 +102,5 @@ export const codex: CodingAgent = {
   stepOf,
   outputOf,
   installer: async () => (await import("./settings.ts")).installer,
+  session,
 };

@@ -13,6 +13,7 @@ import {
 } from "../events.ts";
 import { beforeOriginal } from "../routes.ts";
 import { resolvePaths } from "./paths.ts";
+import { session } from "./session.ts";
 
 const { resolve } = process.getBuiltinModule("node:path");
 
@@ -111,4 +112,5 @@ export const gemini: CodingAgent = {
   stepOf,
   outputOf,
   installer: async () => (await import("./settings.ts")).installer,
+  session,
 };

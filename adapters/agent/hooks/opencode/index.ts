@@ -9,6 +9,7 @@ import {
   requiredText,
   textIn,
 } from "../events.ts";
+import { session } from "./session.ts";
 import { routeFor } from "./shell.ts";
 
 const { resolve } = process.getBuiltinModule("node:path");
@@ -71,4 +72,5 @@ export const opencode: CodingAgent = {
   stepOf,
   outputOf: (reply) => reply,
   installer: async () => (await import("./settings.ts")).installer,
+  session,
 };

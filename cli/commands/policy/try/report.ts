@@ -23,6 +23,8 @@ function summary(result: Result): Lines {
       `Asked in a session: ${asks[asks.length >> 1]} at the median and ${asks.at(-1)} at most. Never in ${counted(quiet, "session")}.`,
     grants &&
       `Of those asked, ${number(grants.made)} offered a grant, and each was taken. Of those unasked, ${number(grants.covered)} ran under one.`,
+    grants &&
+      `Unasked: ${percent(allowed - grants.covered, calls)} by policy, and ${percent(allowed, calls)} with grants.`,
   ];
 }
 
